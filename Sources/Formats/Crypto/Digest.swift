@@ -1,0 +1,72 @@
+internal import CCrypto
+import ResidueModel
+
+package enum HashFunction: String, CaseIterable, Sendable {
+  case md5, sha1, sha224, sha256, sha384, sha512
+
+  fileprivate var method: OpaquePointer? {
+    switch self {
+    case .md5: EVP_md5()
+    case .sha1: EVP_sha1()
+    case .sha224: EVP_sha224()
+    case .sha256: EVP_sha256()
+    case .sha384: EVP_sha384()
+    case .sha512: EVP_sha512()
+    }
+  }
+
+  package func hash(_ bytes: Bytes) -> Bytes {
+    let digest = Digest(self)
+    digest.update(bytes)
+    return digest.finish()
+  }
+
+  package func hmac(_ message: Bytes, key: Bytes) -> Bytes {
+    Bytes(capacity: Int(EVP_MAX_MD_SIZE)) { output in
+      var length: UInt32 = 0
+      key.withBuffer { key in
+        message.withBuffer {
+          _ = HMAC(
+            method, key.baseAddress, Int32(key.count), $0.baseAddress, $0.count, output.baseAddress, &length)
+        }
+      }
+      return Int(length)
+    }
+  }
+
+  /// PBKDF2. Empty if libcrypto refuses the parameters.
+  package func deriveKey(password: Bytes, salt: Bytes, iterations: Int32, length: Int) -> Bytes {
+    Bytes(capacity: length) { output in
+      let status = password.withBuffer { password in
+        salt.withBuffer { salt in
+          PKCS5_PBKDF2_HMAC(
+            UnsafeRawPointer(password.baseAddress)?.assumingMemoryBound(to: CChar.self),
+            Int32(clamping: password.count), salt.baseAddress, Int32(clamping: salt.count), iterations,
+            method, Int32(length), output.baseAddress)
+        }
+      }
+      return status == 1 ? length : 0
+    }
+  }
+}
+
+/// Hashes content that arrives in pieces.
+package final class Digest {
+  private let context: OpaquePointer? = EVP_MD_CTX_new()
+
+  package init(_ function: HashFunction) { EVP_DigestInit_ex(context, function.method, nil) }
+
+  deinit { EVP_MD_CTX_free(context) }
+
+  package func update(_ bytes: Bytes) {
+    _ = bytes.withBuffer { EVP_DigestUpdate(context, $0.baseAddress, $0.count) }
+  }
+
+  package func finish() -> Bytes {
+    Bytes(capacity: Int(EVP_MAX_MD_SIZE)) { output in
+      var length: UInt32 = 0
+      EVP_DigestFinal_ex(context, output.baseAddress, &length)
+      return Int(length)
+    }
+  }
+}

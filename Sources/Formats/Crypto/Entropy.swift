@@ -1,0 +1,25 @@
+import Foundation
+import ResidueModel
+
+package enum Entropy {
+  /// Shannon entropy in bits per byte.
+  package static func bits(of bytes: Bytes) -> Double {
+    let total = Double(bytes.count)
+    return histogram(of: bytes).reduce(0) {
+      $1 == 0 ? $0 : $0 - Double($1) / total * log2(Double($1) / total)
+    }
+  }
+
+  /// Whether the bytes are as evenly spread as ciphertext is. Too few to tell is a no.
+  package static func looksEncrypted(_ bytes: Bytes) -> Bool {
+    guard bytes.count >= 64 else { return false }
+    let expected = Double(bytes.count) / 256
+    let chiSquared = histogram(of: bytes).reduce(0) { $0 + pow(Double($1) - expected, 2) / expected }
+    // Random bytes give 255 with a standard deviation of 23.
+    return chiSquared < 420
+  }
+
+  private static func histogram(of bytes: Bytes) -> [Int] {
+    bytes.reduce(into: [Int](repeating: 0, count: 256)) { $0[Int($1)] += 1 }
+  }
+}

@@ -1,0 +1,34 @@
+import ResidueModel
+
+/// Reads binary and XML property lists.
+package enum PropertyList {
+  package static let binaryMagic: Bytes = "bplist00"
+
+  /// Whether the content starts as a property list does. `head` may be only its first bytes.
+  package static func isPropertyList(_ head: Bytes) -> Bool {
+    guard !head.hasPrefix(binaryMagic) else { return true }
+    guard let first = head.first, first.is("<") || first.isSpace || first >= 0xEF else { return false }
+    var scanner = XMLScanner(TextEncoding.honouringByteOrderMark(head.slice(upTo: 1024)))
+    while let token = scanner.next() {
+      switch token {
+      case .open(let name, _, _): return name == "plist"
+      case .text(let text) where !text.trimmed.isEmpty: return false
+      default: continue
+      }
+    }
+    return false
+  }
+
+  /// Reads an intact property list.
+  package static func parse(_ bytes: Bytes) throws(FormatError) -> Value {
+    let (value, damage) = salvage(bytes)
+    if let damage { throw damage }
+    return value
+  }
+
+  /// Reads what there is to read, and says what stopped it if anything did.
+  package static func salvage(_ bytes: Bytes) -> (value: Value, damage: FormatError?) {
+    bytes.hasPrefix(binaryMagic)
+      ? BinaryPropertyList.read(bytes) : XMLPropertyList.read(TextEncoding.honouringByteOrderMark(bytes))
+  }
+}

@@ -1,0 +1,45 @@
+import ResidueModel
+
+package enum Base64 {
+  private static let invalid: UInt8 = 0xFF
+  private static let values: Bytes = Bytes(
+    (0...UInt8.max).map { byte -> UInt8 in
+      switch byte {
+      case "+", "-": 62
+      case "/", "_": 63
+      default: byte.isUpper ? byte - 65 : byte.isLower ? byte - 71 : byte.isDigit ? byte + 4 : invalid
+      }
+    })
+
+  /// Decodes either alphabet. Padding, line breaks and any other character are passed over.
+  package static func decode(_ text: Bytes) -> Bytes {
+    let values = values
+    return Bytes(capacity: text.count * 3 / 4 + 1) { output in
+      var (bits, held, written): (UInt32, UInt32, Int) = (0, 0, 0)
+      for character in text {
+        let value = values[Int(character)]
+        guard value != invalid else { continue }
+        bits = bits << 6 | UInt32(value)
+        held += 6
+        guard held >= 8 else { continue }
+        held -= 8
+        output[written] = UInt8(truncatingIfNeeded: bits >> held)
+        written += 1
+      }
+      return written
+    }
+  }
+}
+
+package enum Hex {
+  /// Nil unless `text` is an even number of hexadecimal digits.
+  package static func decode(_ text: Bytes) -> Bytes? {
+    guard text.count % 2 == 0, text.allSatisfy(\.isHexDigit) else { return nil }
+    return Bytes(capacity: text.count / 2) { output in
+      for index in output.indices {
+        output[index] = (text[index * 2].hexValue ?? 0) << 4 | (text[index * 2 + 1].hexValue ?? 0)
+      }
+      return output.count
+    }
+  }
+}

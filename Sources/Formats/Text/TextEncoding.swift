@@ -1,0 +1,55 @@
+import ResidueModel
+
+/// Turns the encodings that iOS stores text in into UTF-8.
+package enum TextEncoding {
+  /// A lone surrogate becomes U+FFFD, and an odd last byte is dropped.
+  package static func utf8(fromUTF16 bytes: Bytes, bigEndian: Bool) -> Bytes {
+    let count = bytes.count / 2
+    return Bytes(capacity: count * 3) { output in
+      func unit(_ index: Int) -> UInt32 {
+        let (first, second) = (UInt32(bytes[index * 2]), UInt32(bytes[index * 2 + 1]))
+        return bigEndian ? first << 8 | second : second << 8 | first
+      }
+      var (index, written) = (0, 0)
+      while index < count {
+        var scalar = unit(index)
+        index += 1
+        if scalar & 0xFC00 == 0xD800, index < count, unit(index) & 0xFC00 == 0xDC00 {
+          scalar = 0x10000 + (scalar & 0x3FF) << 10 + unit(index) & 0x3FF
+          index += 1
+        }
+        append(scalar, to: output, at: &written)
+      }
+      return written
+    }
+  }
+
+  package static func utf8(fromLatin1 bytes: Bytes) -> Bytes {
+    guard bytes.contains(where: { $0 >= 0x80 }) else { return bytes }
+    return Bytes(capacity: bytes.count * 2) { output in
+      bytes.reduce(into: 0) { written, byte in append(UInt32(byte), to: output, at: &written) }
+    }
+  }
+
+  /// Text that starts with a byte order mark, as UTF-8 without it; anything else as it is.
+  package static func honouringByteOrderMark(_ bytes: Bytes) -> Bytes {
+    if bytes.starts(with: [0xEF, 0xBB, 0xBF]) { return bytes.slice(from: 3) }
+    if bytes.starts(with: [0xFF, 0xFE]) { return utf8(fromUTF16: bytes.slice(from: 2), bigEndian: false) }
+    if bytes.starts(with: [0xFE, 0xFF]) { return utf8(fromUTF16: bytes.slice(from: 2), bigEndian: true) }
+    return bytes
+  }
+
+  /// Writes up to four bytes.
+  @inline(__always)
+  static func append(_ code: UInt32, to output: UnsafeMutableBufferPointer<UInt8>, at written: inout Int) {
+    guard code >= 0x80 else {
+      output[written] = UInt8(code)
+      written += 1
+      return
+    }
+    UTF8.encode(Unicode.Scalar(code) ?? "\u{FFFD}") {
+      output[written] = $0
+      written += 1
+    }
+  }
+}

@@ -1,0 +1,128 @@
+/// An immutable run of bytes, indexed from zero. A slice shares its storage, so slicing copies nothing.
+///
+/// Subscripts trap when out of range. Read lengths and offsets that come from evidence with
+/// ``ByteReader`` or ``slice(at:count:for:)``, which throw.
+public struct Bytes: RandomAccessCollection, @unchecked Sendable {
+  @usableFromInline let storage: Storage?
+  @usableFromInline let start: UnsafePointer<UInt8>
+  public let count: Int
+
+  @usableFromInline
+  final class Storage {
+    let memory: UnsafeMutablePointer<UInt8>
+
+    init(capacity: Int) { memory = .allocate(capacity: Swift.max(capacity, 1)) }
+
+    deinit { memory.deallocate() }
+  }
+
+  @inlinable
+  init(storage: Storage?, start: UnsafePointer<UInt8>, count: Int) {
+    self.storage = storage
+    self.start = start
+    self.count = count
+  }
+
+  /// No bytes.
+  @inlinable
+  public init() { self.init(StaticString()) }
+
+  @inlinable
+  init(_ literal: StaticString) {
+    self.init(storage: nil, start: literal.utf8Start, count: literal.utf8CodeUnitCount)
+  }
+
+  /// A copy of `bytes`.
+  public init(_ bytes: some Sequence<UInt8>) {
+    self =
+      bytes.withContiguousStorageIfAvailable(Bytes.init(copying:))
+      ?? Array(bytes).withUnsafeBufferPointer(Bytes.init(copying:))
+  }
+
+  /// The UTF-8 form of `text`.
+  public init(utf8 text: String) { self.init(text.utf8) }
+
+  private init(copying source: UnsafeBufferPointer<UInt8>) {
+    self.init(capacity: source.count) { $0.initialize(fromContentsOf: source) }
+  }
+
+  /// Lets `fill` write up to `capacity` bytes; it returns how many it wrote.
+  package init(capacity: Int, _ fill: (UnsafeMutableBufferPointer<UInt8>) throws -> Int) rethrows {
+    let storage = Storage(capacity: capacity)
+    let count = try fill(UnsafeMutableBufferPointer(start: storage.memory, count: capacity))
+    precondition(count >= 0 && count <= capacity)
+    self.init(storage: storage, start: storage.memory, count: count)
+  }
+
+  package init(joining parts: [Bytes]) {
+    guard parts.count != 1 else {
+      self = parts[0]
+      return
+    }
+    self.init(capacity: parts.reduce(0) { $0 + $1.count }) { output in
+      parts.reduce(0) { offset, part in part.withBuffer { output[offset...].initialize(fromContentsOf: $0) } }
+    }
+  }
+
+  @inlinable public var startIndex: Int { 0 }
+  @inlinable public var endIndex: Int { count }
+
+  @inlinable
+  public subscript(position: Int) -> UInt8 {
+    precondition(UInt(bitPattern: position) < UInt(bitPattern: count))
+    return withExtendedLifetime(storage) { start[position] }
+  }
+
+  @inlinable
+  public func withContiguousStorageIfAvailable<Result>(
+    _ body: (UnsafeBufferPointer<UInt8>) throws -> Result
+  ) rethrows -> Result? {
+    try withBuffer(body)
+  }
+
+  /// The buffer's base address is never nil.
+  @inlinable
+  package func withBuffer<Result>(_ body: (UnsafeBufferPointer<UInt8>) throws -> Result) rethrows -> Result {
+    defer { withExtendedLifetime(storage) {} }
+    return try body(UnsafeBufferPointer(start: start, count: count))
+  }
+
+  /// A part whose bounds the caller has checked.
+  @inlinable
+  package func slice(_ range: Range<Int>) -> Bytes {
+    precondition(range.lowerBound >= 0 && range.upperBound <= count)
+    return Bytes(storage: storage, start: start + range.lowerBound, count: range.count)
+  }
+
+  /// Everything from `offset` on; empty past the end.
+  @inlinable
+  package func slice(from offset: Int) -> Bytes { slice(Swift.min(Swift.max(offset, 0), count)..<count) }
+
+  /// At most the first `limit` bytes.
+  @inlinable
+  package func slice(upTo limit: Int) -> Bytes { slice(0..<Swift.min(Swift.max(limit, 0), count)) }
+
+  /// A part whose bounds come from evidence.
+  @inlinable
+  public func slice(
+    at offset: some BinaryInteger, count length: some BinaryInteger, for part: StaticString
+  ) throws(FormatError) -> Bytes {
+    guard let offset = Int(exactly: offset), let length = Int(exactly: length),
+      offset >= 0, length >= 0, offset <= count, length <= count - offset
+    else { throw .truncated(part, offset: Int(clamping: offset)) }
+    return slice(offset..<offset + length)
+  }
+
+  /// The bytes as UTF-8 text, with invalid sequences replaced.
+  public var string: String { withBuffer { String(decoding: $0, as: UTF8.self) } }
+
+  /// A copy that does not keep a larger buffer alive.
+  package var detached: Bytes { withBuffer(Bytes.init(copying:)) }
+}
+
+extension Bytes: ExpressibleByStringLiteral {
+  @inlinable
+  public init(stringLiteral literal: StaticString) {
+    self = literal.hasPointerRepresentation ? Bytes(literal) : Bytes(utf8: literal.description)
+  }
+}

@@ -1,0 +1,32 @@
+/// Where a file stopped making sense. `StaticString` keeps its content out of logs and reports.
+public struct FormatError: Error, CustomStringConvertible {
+  public let description: String
+
+  /// The file ends before `part` does.
+  public static func truncated(_ part: StaticString, offset: Int) -> FormatError {
+    FormatError(description: "truncated \(part) at byte \(offset)")
+  }
+
+  /// `part` holds something that the format does not allow.
+  public static func invalid(_ part: StaticString, offset: Int) -> FormatError {
+    FormatError(description: "invalid \(part) at byte \(offset)")
+  }
+
+  /// The file is past one of the documented limits, such as "nesting depth".
+  public static func limit(_ what: StaticString) -> FormatError {
+    FormatError(description: "past the limit on \(what)")
+  }
+
+  /// Any other reason, with an optional number after it: `.because("truncated at page", 7)`.
+  public static func because(_ reason: StaticString, _ number: Int? = nil) -> FormatError {
+    FormatError(description: reason.description + (number.map { " \($0)" } ?? ""))
+  }
+
+  /// For the operating system's own wording, which never quotes a file.
+  package static func system(_ message: String) -> FormatError { FormatError(description: message) }
+
+  /// Words any error for a report. Another error's message might quote evidence, so only its type shows.
+  package static func reason(for error: any Error) -> String {
+    (error as? FormatError)?.description ?? "the carver threw \(type(of: error))"
+  }
+}

@@ -1,0 +1,85 @@
+/// A file handed to a ``Carver``. It may come from a folder, an archive, a backup or another file.
+public struct Artifact {
+  /// Relative to the app's container, or to the source outside any container.
+  public let path: String
+  package let source: any ByteSource
+  package let neighbours: any Neighbourhood
+  package let options: CarvingOptions
+
+  package init(
+    path: String, source: any ByteSource, neighbours: any Neighbourhood,
+    options: CarvingOptions = CarvingOptions()
+  ) {
+    self.path = path
+    self.source = source
+    self.neighbours = neighbours
+    self.options = options
+  }
+
+  /// The last component of ``path``.
+  public var name: String { String(path.split(separator: "/").last ?? "") }
+
+  /// The size in bytes.
+  public var size: Int { source.size }
+
+  /// The whole file. Throws above 256 MB.
+  public func bytes() throws(FormatError) -> Bytes { try source.readAll() }
+
+  /// Part of the file, for those too large to hold.
+  public func bytes(at offset: Int, count: Int) throws(FormatError) -> Bytes {
+    try source.read(at: offset, count: count, for: "file")
+  }
+
+  /// The content of a file at a path relative to this one's folder, or nil if there is none.
+  public func neighbour(_ relativePath: String) throws(FormatError) -> Bytes? {
+    try neighbours.open(relativePath)?.readAll()
+  }
+}
+
+/// The files around an artifact. Paths are relative to its folder and may start with `../`.
+package protocol Neighbourhood {
+  func open(_ relativePath: String) throws(FormatError) -> (any ByteSource)?
+
+  /// The names of the files directly in a folder, sorted. The artifact's own folder is `.`.
+  func list(_ relativeFolder: String) -> [String]
+}
+
+/// The neighbours of a file that lies in memory with others, as in a nested archive.
+package struct MemoryNeighbourhood: Neighbourhood {
+  private let folder: [Substring]
+  private let files: [String: Bytes]
+
+  /// `files` is keyed by whole path, as `path` is.
+  package init(of path: String = "", among files: [String: Bytes] = [:]) {
+    folder = path.split(separator: "/").dropLast()
+    self.files = files
+  }
+
+  package func open(_ relativePath: String) -> (any ByteSource)? {
+    files[Self.resolve(relativePath, from: folder)].map(MemorySource.init)
+  }
+
+  package func list(_ relativeFolder: String) -> [String] {
+    let wanted = Self.resolve(relativeFolder, from: folder).split(separator: "/")
+    return files.keys.map { $0.split(separator: "/") }.filter { $0.dropLast() == wanted[...] }
+      .compactMap { $0.last.map(String.init) }.sorted()
+  }
+
+  package static func resolve(_ relativePath: String, from folder: [Substring]) -> String {
+    relativePath.split(separator: "/").reduce(into: folder) { path, step in
+      if step == ".." { _ = path.popLast() } else if step != "." { path.append(step) }
+    }.joined(separator: "/")
+  }
+}
+
+package struct CarvingOptions: Sendable {
+  /// Tesseract's language codes joined by `+`, or nil when OCR is switched off.
+  package var ocrLanguage: String? = "eng"
+  package var pictures: PictureRequest = .none
+  /// Extraction wants content and has no use for OCR, or for a gap where it is missing.
+  package var isExtracting: Bool = false
+
+  package enum PictureRequest: Sendable { case none, preview, fullSize }
+
+  package init() {}
+}

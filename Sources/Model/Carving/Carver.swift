@@ -1,0 +1,56 @@
+/// Reads one kind of artifact. It says what is stored and where; rules decide what is secret.
+public protocol Carver: Sendable {
+  /// The carver's name and the files that it reads.
+  var descriptor: CarverDescriptor { get }
+
+  /// Pushes the file's records to `sink` as it reads them.
+  ///
+  /// - Throws: ``FormatError`` when the file is damaged. The file becomes a gap, and the records
+  ///   pushed so far are kept.
+  func carve(_ file: Artifact, into sink: RecordSink) throws
+}
+
+/// What a ``Carver`` is called and which files it wants.
+public struct CarverDescriptor: Sendable {
+  /// The name in reports, in lower case with dashes.
+  public let id: String
+  /// One line for `residue carvers`.
+  public let summary: String
+  /// A file goes to the first carver with a matching claim.
+  public let claims: [Claim]
+  /// Files beside a claimed one that belong to the same store.
+  public let companions: [Companion]
+  /// Set when the carver emits the store's free space itself, which leaves the raw pass only canaries
+  /// to look for.
+  package var recoversFreeSpace: Bool = false
+
+  /// Creates a descriptor.
+  public init(id: String, summary: String = "", claims: [Claim], companions: [Companion] = []) {
+    self.id = id
+    self.summary = summary
+    self.claims = claims
+    self.companions = companions
+  }
+
+  package func recoveringFreeSpace() -> CarverDescriptor {
+    var copy = self
+    copy.recoversFreeSpace = true
+    return copy
+  }
+}
+
+/// A file that is read together with another.
+public struct Companion: Sendable, Hashable {
+  package enum Kind: Hashable {
+    case suffix(String)
+    case folder(String)
+  }
+
+  package let kind: Kind
+
+  /// The claimed file's name with `suffix` added, such as `-wal`.
+  public static func suffix(_ suffix: String) -> Companion { Companion(kind: .suffix(suffix)) }
+
+  /// Every file directly in a sibling folder. The file must be claimed by its path.
+  public static func folder(_ name: String) -> Companion { Companion(kind: .folder(name)) }
+}

@@ -1,0 +1,67 @@
+/// A test that picks the files a ``Carver`` reads.
+public struct Claim: Sendable {
+  /// How many leading bytes a content test sees.
+  package static let headSize: Int = 8192
+
+  package let glob: PathGlob?
+  package let test: (@Sendable (_ head: Bytes, _ size: Int) -> Bool)?
+
+  /// Files whose path ends with `pattern`, compared by whole components. `*` stands for any run of
+  /// characters within a name and `**` for any number of folders: `Library/Preferences/*.plist`.
+  public static func path(_ pattern: String) -> Claim { Claim(glob: PathGlob(pattern), test: nil) }
+
+  /// Files that have `signature` at `offset`, under any name.
+  public static func magic(_ signature: Bytes, at offset: Int = 0) -> Claim {
+    content { head, _ in head.has(signature, at: offset) }
+  }
+
+  /// Files whose first bytes and size pass `test`. It runs on every file, so it must be quick.
+  package static func content(_ test: @escaping @Sendable (_ head: Bytes, _ size: Int) -> Bool) -> Claim {
+    Claim(glob: nil, test: test)
+  }
+
+  /// Narrows a claim by content to the paths that end with `pattern`.
+  public func at(_ pattern: String) -> Claim { Claim(glob: PathGlob(pattern), test: test) }
+
+  package func matches(path: [Bytes], head: Bytes, size: Int) -> Bool {
+    glob?.matches(path) != false && test?(head, size) != false
+  }
+}
+
+/// A pattern over the last components of a path.
+package struct PathGlob: Sendable {
+  private let components: [Bytes]
+
+  package init(_ pattern: String) { components = Bytes(utf8: pattern).parts(separatedBy: 0x2F) }
+
+  package func matches(_ path: [Bytes]) -> Bool { matches(components.count, path, path.count) }
+
+  private func matches(_ patternEnd: Int, _ path: [Bytes], _ pathEnd: Int) -> Bool {
+    guard patternEnd > 0 else { return true }
+    let pattern = components[patternEnd - 1]
+    if pattern == "**" { return (0...pathEnd).contains { matches(patternEnd - 1, path, $0) } }
+    return pathEnd > 0 && Self.matches(pattern, name: path[pathEnd - 1])
+      && matches(patternEnd - 1, path, pathEnd - 1)
+  }
+
+  /// Whether the whole of `name` fits `pattern`, in which `*` is any run of bytes.
+  package static func matches(_ pattern: Bytes, name: Bytes) -> Bool {
+    if let last = pattern.last, !last.is("*"), last != name.last { return false }
+    var (next, read) = (0, 0)
+    var retry: (next: Int, read: Int)?
+    while read < name.count {
+      if next < pattern.count, pattern[next].is("*") {
+        next += 1
+        retry = (next, read)
+      } else if next < pattern.count, pattern[next] == name[read] {
+        (next, read) = (next + 1, read + 1)
+      } else if let star = retry {
+        (next, read) = (star.next, star.read + 1)
+        retry = (next, read)
+      } else {
+        return false
+      }
+    }
+    return pattern[next...].allSatisfy { $0.is("*") }
+  }
+}

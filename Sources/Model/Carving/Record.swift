@@ -1,0 +1,98 @@
+/// One thing that a store holds: a row, a cookie, a cached request.
+public struct Record {
+  /// What tells this record's place from others and survives a reinstall, such as a table's name or a
+  /// cookie's host. It enters the fingerprint, so it must hold no row id and no offset.
+  public var identity: [String]
+  /// How a report words the place. It may name a row or a line. Defaults to the identity.
+  public var label: [String] {
+    get { describe?() ?? identity }
+    set { describe = { newValue } }
+  }
+  /// The values, each under the name that the app gave it.
+  public var fields: [Field]
+  /// Whether the app would still read this record.
+  public var state: DataState
+
+  /// The formats that were decoded to reach the record, such as `["sqlite"]`.
+  package var trail: [String] = []
+  /// Whether a live record adds to its artifact's `records`. Schema rows and the like do not.
+  package var isCounted: Bool = true
+  /// Deferred, as few records of a large store are ever reported.
+  package var describe: (() -> [String])?
+
+  /// Creates a record.
+  public init(identity: [String] = [], fields: [Field], state: DataState = .live) {
+    self.identity = identity
+    self.fields = fields
+    self.state = state
+  }
+
+  package init(
+    identity: [String], label: @autoclosure @escaping () -> [String], fields: [Field],
+    state: DataState = .live, trail: [String], isCounted: Bool = true
+  ) {
+    self.init(identity: identity, fields: fields, state: state)
+    self.trail = trail
+    self.isCounted = isCounted
+    describe = label
+  }
+}
+
+/// A named value in a ``Record``. The scan unwraps it, so pass it on as it is stored.
+public struct Field {
+  /// The key, column or property. Rules read it: text under `password` is a finding. May be empty.
+  public let name: String
+  package let value: Value
+  package var role: Role = .value
+  /// Formats decoded on top of the record's own trail.
+  package var trail: [String] = []
+  /// Replaces the record's identity: a request header belongs to its host, not to one URL.
+  package var identity: [String]?
+
+  package enum Role {
+    /// `name` is the app's own name for the value.
+    case value
+    /// `name` is our wording, such as "request body", and says nothing about the value.
+    case part
+    /// A map of HTTP header names to their values.
+    case headers
+    /// `name` is a cookie's.
+    case cookie
+    /// Text with one learned keyboard word on each line, in no order.
+    case words
+    /// Bytes of no known structure: free space, or a file that could not be parsed.
+    case unparsed
+    /// Text that OCR read, with where each word lies in it and on the picture.
+    case screenText([ScreenWord])
+  }
+
+  /// A field that holds text.
+  public init(_ name: String, text: String) { self.init(name, .string(text)) }
+
+  /// A field that holds bytes in any format or encoding.
+  public init(_ name: String, bytes: Bytes) { self.init(name, .data(bytes)) }
+
+  /// A field that holds a whole number.
+  public init(_ name: String, integer: Int64) { self.init(name, .integer(integer)) }
+
+  package init(
+    _ name: String, _ value: Value, role: Role = .value, trail: [String] = [], identity: [String]? = nil
+  ) {
+    self.name = name
+    self.value = value
+    self.role = role
+    self.trail = trail
+    self.identity = identity
+  }
+}
+
+package struct ScreenWord: Sendable {
+  /// Byte offsets in the field's text.
+  package let range: Range<Int>
+  package let box: Box
+
+  package init(range: Range<Int>, box: Box) {
+    self.range = range
+    self.box = box
+  }
+}

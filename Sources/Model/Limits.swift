@@ -1,0 +1,12 @@
+/// Bounds on untrusted input. Past one, the file is a gap. `docs/limits.md` lists them for users.
+package enum Limits {
+  /// The most that is read into memory in one piece. Databases and the raw pass stream.
+  package static let loadedBytes: Int = 256 << 20
+  /// Containers inside containers, within one document.
+  package static let nesting: Int = 256
+  /// Encodings around a value.
+  package static let wrappings: Int = 24
+  /// What one compressed stream may expand to.
+  package static let expandedBytes: Int = 256 << 20
+  package static let pixels: Int = 50_000_000
+}

@@ -1,0 +1,98 @@
+/// What a scan read, and what it could not.
+public struct Coverage: Codable, Sendable, Equatable {
+  /// How many files were scanned.
+  public package(set) var files: Int = 0
+  /// Their total size.
+  public package(set) var bytes: Int = 0
+  /// The carvers that this kind of source cannot feed: a backup has no caches or snapshots.
+  public package(set) var notInSource: [String] = []
+  /// The folders of a container that this kind of source leaves out, such as `tmp`.
+  public package(set) var foldersNotInSource: [String] = []
+  /// What could not be read. A leak may hide in any of these.
+  public package(set) var gaps: [Gap] = []
+
+  package init() {}
+}
+
+/// A file or folder that could not be read in full.
+public struct Gap: Codable, Sendable, Hashable {
+  /// The bundle or group id; nil outside any container.
+  @ExplicitNull public package(set) var app: String?
+  /// Relative to the container. A folder's ends with `/`; `.` is the source as a whole.
+  public package(set) var path: String
+  /// What went wrong. It never quotes the file.
+  public package(set) var reason: String
+
+  package init(app: String?, path: String, reason: String) {
+    self.path = path
+    self.reason = reason
+    self.app = app
+  }
+}
+
+/// A file that a carver read, with its companions.
+public struct ArtifactSummary: Codable, Sendable, Equatable {
+  /// The carver's id, or `file` if none claimed it.
+  public package(set) var carver: String
+  /// The bundle or group id; nil outside any container.
+  @ExplicitNull public package(set) var app: String?
+  /// Relative to the container.
+  public package(set) var path: String
+  /// Where the file lies within the source.
+  public package(set) var evidencePath: String = ""
+  /// How much of it was read.
+  public package(set) var status: ArtifactStatus = .read
+  /// How many live requests, cookies, words, messages, rows or objects it holds.
+  public package(set) var records: Int = 0
+  /// Its size in bytes, without companions.
+  public package(set) var size: Int = 0
+  /// When it was last changed, in ISO 8601.
+  public package(set) var modified: String?
+  /// Held back from a file with a finding unless values are revealed: a hash can give a PIN away.
+  public package(set) var sha256: String?
+  /// The data-protection class, where known.
+  public package(set) var protectionClass: Int?
+  /// One line about the store, such as its format version.
+  public package(set) var detail: String?
+  /// Its tables, preference keys or cached hosts.
+  public package(set) var inventory: [InventoryItem]?
+  /// What a snapshot shows.
+  public package(set) var picture: Picture?
+
+  package init(carver: String, app: String?, path: String) {
+    self.carver = carver
+    self.path = path
+    self.app = app
+  }
+}
+
+/// The name of something that a store holds.
+public struct InventoryItem: Codable, Sendable, Hashable {
+  /// `table`, `key` or `host`.
+  public let kind: String
+  /// The name, scrubbed of found values.
+  public package(set) var name: String
+
+  package enum Kind: String { case table, key, host }
+
+  package init(kind: Kind, name: String) {
+    self.kind = kind.rawValue
+    self.name = name
+  }
+}
+
+/// A decoded snapshot.
+public struct Picture: Codable, Sendable, Equatable {
+  /// In pixels.
+  public let width: Int
+  /// In pixels.
+  public let height: Int
+  /// `content`, `blank`, `blurred`, `splash`, `launch image` or `twin`.
+  public package(set) var shows: String
+  /// A PNG of it in base64, perhaps scaled down. Only present when asked for: it can show secrets.
+  public package(set) var png: String?
+
+  package init(width: Int, height: Int, shows: String, png: String? = nil) {
+    (self.width, self.height, self.shows, self.png) = (width, height, shows, png)
+  }
+}

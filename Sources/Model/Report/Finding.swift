@@ -1,0 +1,108 @@
+/// One kind of secret at one place.
+public struct Finding: Codable, Sendable, Equatable {
+  /// The id of the rule that matched.
+  public package(set) var rule: String
+  /// The canary's label, when the rule is `canary`.
+  public package(set) var canary: String?
+  /// How bad it is.
+  public package(set) var severity: Severity
+  /// The leak in plain words, such as "Password in the HTTP cache".
+  public package(set) var title: String = ""
+  /// The bundle or group id; nil outside any container.
+  @ExplicitNull public package(set) var app: String?
+  /// The carver that read the file, or `file` if none did.
+  public package(set) var carver: String = "file"
+  /// Identifies the place, never the value, and stays the same across reinstalls.
+  public package(set) var fingerprint: String = ""
+  /// The fingerprint without the app, for comparing builds with different bundle ids.
+  public package(set) var placeFingerprint: String = ""
+  /// How many different live values are there. Remnants do not count.
+  public package(set) var distinctValues: Int = 0
+  /// Why it matters.
+  public package(set) var why: String = ""
+  /// What an iOS developer should change, in paragraphs.
+  public package(set) var fix: [String] = []
+  /// OWASP and CWE ids: `MASVS-STORAGE-1`, `MASWE-0001`, `MASTG-TEST-0302`, `CWE-312`.
+  public package(set) var references: [String] = []
+  /// Whether the file would reach a backup.
+  public package(set) var backup: BackupReach = .likely
+  /// The data-protection class, where known: 1 Complete, 2 CompleteUnlessOpen,
+  /// 3 CompleteUntilFirstUserAuthentication, 4 None.
+  public package(set) var protectionClass: Int?
+  /// Set when the configuration accepts the finding. It stays visible and fails nothing.
+  public package(set) var accepted: Acceptance?
+  /// How many occurrences there are; ``occurrences`` may list fewer.
+  public package(set) var occurrenceCount: Int = 0
+  /// Where it was seen, live ones first. Never empty.
+  public package(set) var occurrences: [Occurrence] = []
+
+  package init(rule: String, severity: Severity, app: String?) {
+    self.rule = rule
+    self.severity = severity
+    self.app = app
+  }
+
+  /// Whether the app would still read the value.
+  public var isLive: Bool { occurrences.contains { $0.state == .live } }
+}
+
+/// One sighting of a ``Finding``.
+public struct Occurrence: Codable, Sendable, Equatable {
+  /// The file, relative to its container.
+  public package(set) var path: String
+  /// Live data, or what is left of deleted data.
+  public package(set) var state: DataState
+  /// The way from the file to the value, in steps joined by ` › `.
+  public package(set) var location: String
+  /// The formats that were decoded on the way.
+  public package(set) var trail: [String]
+  /// More about the value that does not give it away, such as a token's expiry.
+  public package(set) var detail: String?
+  /// Where on a snapshot the value shows.
+  public package(set) var box: Box?
+  /// The value itself, only when the scan was asked to reveal it.
+  public package(set) var value: String?
+
+  package init(path: String, state: DataState, location: String, trail: [String]) {
+    self.path = path
+    self.state = state
+    self.location = location
+    self.trail = trail
+  }
+}
+
+/// A team's decision to live with a finding.
+public struct Acceptance: Codable, Sendable, Equatable {
+  /// Why it is accepted.
+  public package(set) var reason: String
+  /// The last day on which it is, as `YYYY-MM-DD`.
+  public package(set) var expires: String?
+
+  package init(reason: String, expires: String?) {
+    self.reason = reason
+    self.expires = expires
+  }
+}
+
+/// A rectangle in a picture's pixels, measured from its top left corner.
+public struct Box: Codable, Sendable, Hashable {
+  /// The left edge.
+  public let x: Int
+  /// The top edge.
+  public let y: Int
+  /// The width.
+  public let width: Int
+  /// The height.
+  public let height: Int
+
+  package init(x: Int, y: Int, width: Int, height: Int) {
+    (self.x, self.y, self.width, self.height) = (x, y, width, height)
+  }
+
+  package func union(_ other: Box) -> Box {
+    let (left, top) = (min(x, other.x), min(y, other.y))
+    return Box(
+      x: left, y: top, width: max(x + width, other.x + other.width) - left,
+      height: max(y + height, other.y + other.height) - top)
+  }
+}

@@ -1,0 +1,115 @@
+/// The result of a scan. It holds no found value unless the scan was asked to reveal them.
+public struct Report: Codable, Sendable, Equatable {
+  package static let currentSchemaVersion: Int = 1
+
+  /// The version of the JSON form.
+  public package(set) var schemaVersion: Int = Report.currentSchemaVersion
+  /// What wrote the report.
+  public package(set) var tool: Tool = Tool()
+  /// What was scanned: one source, or several after a merge.
+  public package(set) var sources: [SourceDescription] = []
+  /// What was looked for.
+  public package(set) var options: SearchDescription = SearchDescription()
+  /// The containers that were scanned, third-party ones first.
+  public package(set) var apps: [App] = []
+  /// The leaks, worst first.
+  public package(set) var findings: [Finding] = []
+  /// The files that a carver read, and any other file with a finding.
+  public package(set) var artifacts: [ArtifactSummary] = []
+  /// What was and was not read.
+  public package(set) var coverage: Coverage = Coverage()
+  /// Things to know that are neither findings nor gaps, such as a stale accepted finding.
+  public package(set) var notes: [String] = []
+
+  package init() {}
+
+  /// The findings at or above `threshold` that the configuration does not accept.
+  public func findings(atLeast threshold: Severity) -> [Finding] {
+    findings.filter { $0.severity >= threshold && $0.accepted == nil }
+  }
+
+  /// The labels of the canaries that were searched for and found nowhere.
+  public var canariesNotFound: [String] {
+    let found = Set(findings.compactMap(\.canary))
+    return options.canaries.filter { !found.contains($0) }
+  }
+}
+
+/// The program that wrote a report.
+public struct Tool: Codable, Sendable, Equatable {
+  /// Always `residue`.
+  public package(set) var name: String = "residue"
+  /// Its release.
+  public package(set) var version: String = "1.0.0"
+
+  package init() {}
+}
+
+/// Where evidence came from, for chain of custody.
+public struct SourceDescription: Codable, Sendable, Equatable {
+  /// `container`, `xcappdata`, `bundle`, `folder`, `simulator`, `image`, `backup` or `file`.
+  public package(set) var kind: String
+  /// The last component of its path.
+  public package(set) var name: String
+  /// `folder`, `file`, `zip`, `tar` or `compressed tar`.
+  public package(set) var packaging: String
+  /// The model, such as `iPhone9,3`, where the source says.
+  public package(set) var device: String?
+  /// The version of iOS, where the source says.
+  public package(set) var iosVersion: String?
+  /// Whether it is an encrypted backup.
+  public package(set) var encrypted: Bool = false
+  /// When the scan began, in ISO 8601.
+  public package(set) var scannedAt: String = ""
+
+  package init(kind: String, name: String, packaging: String) {
+    self.kind = kind
+    self.name = name
+    self.packaging = packaging
+  }
+}
+
+/// What a scan looked for. A diff needs it to tell "fixed" from "not searched".
+public struct SearchDescription: Codable, Sendable, Equatable {
+  /// The canaries' labels, never their values.
+  public package(set) var canaries: [String] = []
+  /// The ids of the rules that ran.
+  public package(set) var rules: [String] = []
+  /// The ids of the carvers that ran.
+  public package(set) var carvers: [String] = []
+  /// The `--app` selectors; empty when every app was scanned.
+  public package(set) var apps: [String] = []
+  /// The severity that fails the run, or nil for `never`.
+  public package(set) var failOn: Severity? = .medium
+  /// Whether gaps were allowed to pass.
+  public package(set) var allowGaps: Bool = false
+  /// Whether the report holds found values.
+  public package(set) var reveal: Bool = false
+  /// Whether OCR was asked for.
+  public package(set) var ocr: Bool = true
+
+  package init() {}
+}
+
+/// A container in the evidence.
+public struct App: Codable, Sendable, Equatable {
+  /// The bundle or group id.
+  public package(set) var id: String
+  /// `app`, `group` or `plugin`.
+  public package(set) var kind: String
+  /// The app that a group or plug-in belongs to.
+  public package(set) var owner: String?
+  /// The display name, where the bundle is present.
+  public package(set) var name: String?
+  /// The version, where the bundle is present.
+  public package(set) var version: String?
+  /// False when nothing named the container and ``id`` is its folder's name.
+  public package(set) var identified: Bool = true
+  /// How many files it holds.
+  public package(set) var files: Int = 0
+
+  package init(id: String, kind: String) {
+    self.id = id
+    self.kind = kind
+  }
+}

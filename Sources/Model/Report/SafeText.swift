@@ -1,0 +1,14 @@
+extension String {
+  /// The text with control and direction-changing characters written as escapes, so that it cannot move
+  /// a terminal's cursor or disguise a name.
+  package var withVisibleControls: String {
+    guard utf8.contains(where: { $0 < 0x20 || $0 >= 0x7F }) else { return self }
+    return unicodeScalars.reduce(into: "") { output, scalar in
+      switch scalar.value {
+      case 0..<0x20, 0x7F...0x9F, 0x61C, 0x200E, 0x200F, 0x2028...0x202E, 0x2066...0x2069, 0xFFFE, 0xFFFF:
+        output += "\\u{\(String(scalar.value, radix: 16))}"
+      default: output.unicodeScalars.append(scalar)
+      }
+    }
+  }
+}
