@@ -15,6 +15,9 @@ func system(_ name: String, _ pkgConfig: String, apt: String, brew: String) -> T
 let systemLibraries: [Target] = [
   system("CArchive", "libarchive", apt: "libarchive-dev", brew: "libarchive"),
   system("CCrypto", "libcrypto", apt: "libssl-dev", brew: "openssl@3"),
+  system("CJPEG", "libjpeg", apt: "libjpeg-dev", brew: "jpeg-turbo"),
+  system("CMobileDevice", "libimobiledevice-1.0", apt: "libimobiledevice-dev", brew: "libimobiledevice"),
+  system("CPNG", "libpng", apt: "libpng-dev", brew: "libpng"),
   system("CPCRE2", "libpcre2-8", apt: "libpcre2-dev", brew: "pcre2"),
   system("CPlist", "libplist-2.0", apt: "libplist-dev", brew: "libplist"),
   system("CSnappy", "snappy", apt: "libsnappy-dev", brew: "snappy"),
@@ -23,21 +26,40 @@ let systemLibraries: [Target] = [
   system("CZlib", "zlib", apt: "zlib1g-dev", brew: "zlib"),
 ]
 
+let shims: [Target] = [
+  .target(name: "CDevice", dependencies: ["CMobileDevice", "CPlist"], path: "Sources/Shims/CDevice"),
+  .target(
+    name: "CImageCodecs", dependencies: ["CJPEG", "CPNG"], path: "Sources/Shims/CImageCodecs",
+    linkerSettings: [
+      .linkedLibrary("astcenc", .when(platforms: [.linux])), .linkedLibrary("jpeg"), .linkedLibrary("png"),
+    ]),
+  .target(name: "CProcess", path: "Sources/Shims/CProcess"),
+]
+
 let modules: [Target] = [
   module("Model"),
   module("Formats", ["ResidueModel", "CCrypto", "CSnappy", "CZlib"]),
-  module("Carvers", ["ResidueModel", "ResidueFormats"]),
+  module("Platform", ["ResidueModel", "CProcess"]),
+  module("Imaging", ["ResidueFormats", "ResiduePlatform", "CImageCodecs"]),
+  module("Evidence", ["ResidueFormats", "ResiduePlatform", "CArchive"]),
+  module("Carvers", ["ResidueFormats", "ResidueImaging"]),
+  module("Reporting", ["ResidueModel"]),
+  module("Device", ["ResiduePlatform", "CDevice", "CMobileDevice", "CPlist"]),
 ]
 
 let tests: [Target] = [
   .target(
     name: "ParserHarness", dependencies: ["ResidueFormats", "ResidueCarvers"], path: "Tests/ParserHarness"),
-  .testTarget(name: "ResidueTests", dependencies: ["ParserHarness", "CPlist", "CSQLite"]),
+  .testTarget(
+    name: "ResidueTests",
+    dependencies: [
+      "ParserHarness", "ResidueEvidence", "ResidueReporting", "ResidueDevice", "CPlist", "CSQLite",
+    ]),
 ]
 
 let package = Package(
   name: "residue",
   platforms: [.macOS(.v13)],
-  targets: systemLibraries + modules + tests,
+  targets: systemLibraries + shims + modules + tests,
   swiftLanguageModes: [.v6]
 )

@@ -1,0 +1,5 @@
+import ResidueModel
+
+extension BuiltInCarvers {
+  static let databases: [any Carver] = []
+}

@@ -1,0 +1,1 @@
+#include <libimobiledevice/libimobiledevice.h>

@@ -1,0 +1,6 @@
+import ResidueFormats
+import ResidueModel
+
+extension ParserTarget {
+  static let archives: [ParserTarget] = []
+}
