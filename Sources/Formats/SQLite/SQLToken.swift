@@ -1,0 +1,53 @@
+import ResidueModel
+
+/// A piece of a `CREATE` statement. Statements from evidence are only ever read, never run.
+struct SQLToken {
+  /// Without quotes.
+  let text: String
+  let isQuoted: Bool
+  /// How many parentheses are open around it.
+  let depth: Int
+
+  /// Keywords and punctuation in upper case; empty for anything quoted.
+  var keyword: String { isQuoted ? "" : text.uppercased() }
+
+  static func split(_ sql: Bytes) -> [SQLToken] {
+    var tokens: [SQLToken] = []
+    var (offset, depth) = (0, 0)
+    while offset < sql.count {
+      let (start, byte) = (offset, sql[offset])
+      offset += 1
+      switch byte {
+      case _ where byte.isSpace: continue
+      case "-" where sql.has("-", at: offset): offset = sql.find(byte: 0x0A, from: offset) ?? sql.count
+      case "/" where sql.has("*", at: offset): offset = (sql.find("*/", from: offset + 1) ?? sql.count) + 2
+      case "'", "\"", "`", "[":
+        let text = quoted(in: sql, at: &offset, until: byte.is("[") ? 0x5D : byte)
+        tokens.append(SQLToken(text: text, isQuoted: true, depth: depth))
+      default:
+        while isWord(byte), offset < sql.count, isWord(sql[offset]) { offset += 1 }
+        if byte.is(")") { depth -= 1 }
+        tokens.append(SQLToken(text: sql.slice(start..<offset).string, isQuoted: false, depth: depth))
+        if byte.is("(") { depth += 1 }
+      }
+    }
+    return tokens
+  }
+
+  private static func isWord(_ byte: UInt8) -> Bool {
+    byte.isAlphanumeric || byte >= 0x80 || byte.is("_") || byte.is("$") || byte.is(".")
+  }
+
+  private static func quoted(in sql: Bytes, at offset: inout Int, until quote: UInt8) -> String {
+    var text: [UInt8] = []
+    while offset < sql.count {
+      offset += 1
+      if sql[offset - 1] == quote {
+        guard offset < sql.count, sql[offset] == quote else { break }
+        offset += 1
+      }
+      text.append(sql[offset - 1])
+    }
+    return String(decoding: text, as: UTF8.self)
+  }
+}

@@ -1,0 +1,57 @@
+import ResidueModel
+
+/// The page images of a `-journal` file, and which of them SQLite would roll back.
+struct SQLiteJournal {
+  static let magic: Bytes = Bytes([0xD9, 0xD5, 0x05, 0xF9, 0x20, 0xA1, 0x63, 0xD7])
+  private static let headerSize: Int = 28
+
+  let pageSize: Int
+  /// Every image in file order, including those of a finished transaction.
+  private(set) var images: [SQLitePageImage] = []
+  /// How many leading images undo an unfinished transaction.
+  private(set) var hotCount: Int = 0
+  /// The database's size in pages before the unfinished transaction.
+  private(set) var originalPageCount: Int?
+
+  /// Nil when the header is wiped and no database gives the page size.
+  init?(_ file: SQLitePageFile, pageSize known: Int?) throws(FormatError) {
+    let header = try file.read(at: 0, upTo: Self.headerSize)
+    pageSize = known ?? header.sqliteUInt32(at: 24)
+    guard SQLiteHeader.isPageSize(pageSize) else { return nil }
+    let sectorSize = try Self.sectorSize(of: file, header: header)
+    var isHot = header.hasPrefix(Self.magic) && header.sqliteUInt32(at: 24) == pageSize
+    if isHot { originalPageCount = header.sqliteUInt32(at: 16) }
+    var (promised, nonce) = (header.sqliteUInt32(at: 8), header.sqliteUInt32(at: 12))
+    var offset = sectorSize
+    while offset + 4 < file.size {
+      // Each time a long transaction syncs, a further header starts at the next sector.
+      let boundary = (offset + sectorSize - 1) / sectorSize * sectorSize
+      let next = try file.read(at: boundary, upTo: Self.headerSize)
+      if next.sqliteUInt32(at: 20) == sectorSize, next.sqliteUInt32(at: 24) == pageSize {
+        isHot = isHot && promised == 0 && next.hasPrefix(Self.magic)
+        (promised, nonce) = (next.sqliteUInt32(at: 8), next.sqliteUInt32(at: 12))
+        offset = boundary + sectorSize
+        continue
+      }
+      let entry = try file.read(at: offset, upTo: pageSize + 8)
+      images.append(SQLitePageImage(number: entry.sqliteUInt32(at: 0), file: file, offset: offset + 4))
+      isHot = isHot && promised > 0 && isIntact(entry, nonce: nonce)
+      if isHot { (hotCount, promised) = (images.count, promised - 1) }
+      offset += pageSize + 8
+    }
+  }
+
+  private func isIntact(_ entry: Bytes, nonce: Int) -> Bool {
+    guard entry.count == pageSize + 8, entry.sqliteUInt32(at: 0) > 0 else { return false }
+    let sum = stride(from: pageSize - 200, to: 0, by: -200).reduce(nonce) { $0 + Int(entry[4 + $1]) }
+    return sum & 0xFFFF_FFFF == entry.sqliteUInt32(at: 4 + pageSize)
+  }
+
+  /// A commit wipes the header, and then only the zeros before the first page number tell its length.
+  private static func sectorSize(of file: SQLitePageFile, header: Bytes) throws(FormatError) -> Int {
+    let stated = header.sqliteUInt32(at: 20)
+    if SQLiteHeader.isPageSize(stated) { return stated }
+    for size in (9...16).map({ 1 << $0 }) where try !file.read(at: size, upTo: 4).isAllZero { return size }
+    return 512
+  }
+}

@@ -1,0 +1,34 @@
+import ResidueModel
+
+/// Serves page-sized reads from a few large blocks, so that a walk makes few system calls.
+final class SQLitePageFile {
+  private static let blockSize: Int = 64 << 10
+
+  private let source: any ByteSource
+  private var blocks: [(index: Int, bytes: Bytes)] = Array(repeating: (-1, Bytes()), count: 64)
+  let size: Int
+
+  init(_ source: any ByteSource) {
+    self.source = source
+    size = source.size
+  }
+
+  /// Up to `count` bytes; fewer only at the end of the file.
+  func read(at offset: Int, upTo count: Int) throws(FormatError) -> Bytes {
+    guard offset < size else { return Bytes() }
+    let (index, start) = offset.quotientAndRemainder(dividingBy: Self.blockSize)
+    guard start + count <= Self.blockSize else { return try source.read(at: offset, upTo: count) }
+    let slot = index % blocks.count
+    if blocks[slot].index != index {
+      blocks[slot] = (index, try source.read(at: offset - start, upTo: Self.blockSize))
+    }
+    return blocks[slot].bytes.slice(from: start).slice(upTo: count)
+  }
+}
+
+/// Where one version of a page lies.
+struct SQLitePageImage {
+  let number: Int
+  let file: SQLitePageFile
+  let offset: Int
+}

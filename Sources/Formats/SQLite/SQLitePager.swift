@@ -1,0 +1,81 @@
+import ResidueModel
+
+/// The pages as the app would see them: the main file, with a hot journal undone and the log applied.
+final class SQLitePager {
+  let main: SQLitePageFile
+  let log: SQLiteWriteAheadLog?
+  let journal: SQLiteJournal?
+  let header: SQLiteHeader
+  let pageCount: Int
+  /// The current pages that are not in the main file.
+  let replacements: [Int: SQLitePageImage]
+  /// Set when ``header`` is a guess.
+  private(set) var headerDamage: FormatError?
+
+  init(_ source: any ByteSource, wal: (any ByteSource)?, journal undo: (any ByteSource)?) throws(FormatError)
+  {
+    main = SQLitePageFile(source)
+    var head = try main.read(at: 0, upTo: SQLiteHeader.size)
+    let stated = try? SQLiteHeader(head).pageSize
+    log = if let wal { try SQLiteWriteAheadLog(SQLitePageFile(wal), pageSize: stated) } else { nil }
+    let known = stated ?? log?.pageSize
+    journal = if let undo { try SQLiteJournal(SQLitePageFile(undo), pageSize: known) } else { nil }
+
+    var replacements: [Int: SQLitePageImage] = [:]
+    var count = journal?.originalPageCount
+    if let journal {
+      for image in journal.images.prefix(journal.hotCount).reversed() { replacements[image.number] = image }
+    }
+    for frame in log?.frames.prefix(log?.committedCount ?? 0) ?? [] {
+      replacements[frame.image.number] = frame.image
+      count = frame.commitSize
+    }
+    self.replacements = replacements
+    if let first = replacements[1] { head = try first.file.read(at: first.offset, upTo: SQLiteHeader.size) }
+
+    let pageSize = known ?? journal?.pageSize
+    do throws(FormatError) {
+      let parsed = try SQLiteHeader(head)
+      guard parsed.pageSize == pageSize else { throw .invalid("page size", offset: 16) }
+      header = parsed
+    } catch {
+      let guess = if let pageSize { pageSize } else { try Self.guessPageSize(of: main) }
+      guard let size = guess else { throw error }
+      header = SQLiteHeader(pageSize: size)
+      headerDamage = error
+    }
+    pageCount = count ?? header.pageCount ?? (main.size + header.pageSize - 1) / header.pageSize
+  }
+
+  /// The largest size whose multiples include every offset at which a b-tree page seems to start.
+  private static func guessPageSize(of file: SQLitePageFile) throws(FormatError) -> Int? {
+    var offsets = 0
+    for offset in stride(from: 512, to: min(file.size, 1 << 20), by: 512) {
+      let start = try file.read(at: offset, upTo: 10)
+      let (cells, content) = (start.sqliteUInt16(at: 3), start.sqliteUInt16(at: 5))
+      if start.first == 13, cells > 0, content >= 8 + cells * 2, start.sqliteUInt16(at: 8) >= content,
+        start[7] <= 60,
+        cells < 2048, start.sqliteUInt16(at: 1) == 0
+      {
+        offsets |= offset
+      }
+    }
+    return offsets == 0 ? nil : min(1 << offsets.trailingZeroBitCount, 65536)
+  }
+
+  func mainImage(of number: Int) -> SQLitePageImage {
+    SQLitePageImage(number: number, file: main, offset: (number - 1) * header.pageSize)
+  }
+
+  /// The usable part of a page, or less where its file is cut off.
+  func read(_ image: SQLitePageImage) throws(FormatError) -> Bytes {
+    try image.file.read(at: image.offset, upTo: header.usableSize)
+  }
+
+  func page(_ number: Int) throws(FormatError) -> Bytes {
+    guard number >= 1, number <= pageCount else { throw .because("invalid reference to page", number) }
+    let bytes = try read(replacements[number] ?? mainImage(of: number))
+    guard bytes.count == header.usableSize else { throw .because("truncated at page", number) }
+    return bytes
+  }
+}

@@ -1,0 +1,54 @@
+import ResidueModel
+
+/// SQLite's record format: a header of serial types, then the values.
+enum SQLiteRecord {
+  /// How many bytes a value takes. Nil for a type that no file holds.
+  @inline(__always)
+  static func size(ofType type: Int) -> Int? {
+    switch type {
+    case 12...0xFFFF_FFFF: (type - 12) >> 1
+    case 0...4: type
+    case 5: 6
+    case 6, 7: 8
+    case 8, 9: 0
+    default: nil
+    }
+  }
+
+  /// The values that lie wholly within `payload`, and the bytes after the last of them. Those are nil for
+  /// a sound record.
+  static func decode(_ payload: Bytes, encoding: SQLiteHeader.Encoding) -> (values: [Value], rest: Bytes?) {
+    var offset = 0
+    guard var body = payload.sqliteVarint(at: &offset), body >= offset, body <= min(payload.count, 98307)
+    else {
+      return ([], payload)
+    }
+    let header = payload.slice(upTo: body)
+    var values: [Value] = []
+    values.reserveCapacity(header.count)
+    while offset < header.count {
+      guard let type = header.sqliteVarint(at: &offset), let size = size(ofType: type),
+        size <= payload.count - body
+      else { return (values, payload.slice(from: body)) }
+      values.append(value(ofType: type, payload.slice(body..<body + size), encoding: encoding))
+      body += size
+    }
+    return (values, body == payload.count ? nil : payload.slice(from: body))
+  }
+
+  @inline(__always)
+  static func value(ofType type: Int, _ bytes: Bytes, encoding: SQLiteHeader.Encoding) -> Value {
+    switch type {
+    case 0: return .null
+    case 1...7:
+      let number = bytes.reduce(bytes[0] < 0x80 ? Int64(0) : -1) { $0 << 8 | Int64($1) }
+      return type == 7 ? .real(Double(bitPattern: UInt64(bitPattern: number))) : .integer(number)
+    case 8, 9: return .integer(Int64(type - 8))
+    default:
+      guard type & 1 == 1 else { return .data(bytes) }
+      return .text(
+        encoding == .utf8
+          ? bytes : TextEncoding.utf8(fromUTF16: bytes, bigEndian: encoding == .utf16BigEndian))
+    }
+  }
+}

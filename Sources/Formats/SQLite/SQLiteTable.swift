@@ -1,0 +1,64 @@
+import ResidueModel
+
+/// A table that has rows of its own. A virtual table has none; its shadow tables hold them.
+package struct SQLiteTable {
+  private static let constraints: Set<String> = ["CONSTRAINT", "PRIMARY", "UNIQUE", "CHECK", "FOREIGN"]
+
+  package let name: String
+  /// The stored columns, in the order of their declaration.
+  package let columns: [String]
+  let rootPage: Int
+  let hasRowIDs: Bool
+  let definitions: [SQLiteColumn]
+  /// The column that stands for the row id, and is stored as NULL.
+  let rowIDColumn: Int?
+  /// The column of each value in a record. A WITHOUT ROWID table stores its key first.
+  let storageOrder: [Int]
+  private let realColumns: [Int]
+
+  init(name: String, rootPage: Int, sql: Bytes) {
+    let tokens = SQLToken.split(sql)
+    let body = tokens.drop { $0.depth < 1 }.prefix { $0.depth >= 1 }
+    var definitions: [SQLiteColumn] = []
+    var keyNames: [String] = []
+    for part in body.split(whereSeparator: { $0.depth == 1 && $0.keyword == "," }).prefix(2000) {
+      if !Self.constraints.contains(part[part.startIndex].keyword) {
+        definitions.append(SQLiteColumn(part))
+      } else if part.contains(where: { $0.keyword == "PRIMARY" }) {
+        let list = part.drop { $0.keyword != "PRIMARY" }.drop { $0.depth < 2 }.prefix { $0.depth >= 2 }
+        keyNames = list.split { $0.keyword == "," }.prefix(2000).compactMap { $0.first?.text.lowercased() }
+      }
+    }
+    definitions.removeAll { !$0.isStored }
+    let names = definitions.map { $0.name.lowercased() }
+    var key = definitions.indices.filter { definitions[$0].isPrimaryKey }
+    for column in keyNames.compactMap(names.firstIndex) where !key.contains(column) { key.append(column) }
+
+    self.name = name
+    self.rootPage = rootPage
+    self.definitions = definitions
+    columns = definitions.map(\.name)
+    hasRowIDs = !tokens[body.endIndex...].contains { $0.keyword == "WITHOUT" }
+    rowIDColumn = hasRowIDs && key.count == 1 && definitions[key[0]].canAliasRowID ? key[0] : nil
+    storageOrder = hasRowIDs ? Array(names.indices) : key + names.indices.filter { !key.contains($0) }
+    realColumns = definitions.indices.filter { definitions[$0].affinity == .real }
+  }
+
+  /// The position of a column, whatever the case of its name.
+  package func column(named name: String) -> Int? {
+    columns.firstIndex { $0.lowercased() == name.lowercased() }
+  }
+
+  /// Turns a record's values into one for each column. Any that the schema has no name for come last.
+  func arrange(_ values: inout [Value], rowID: Int64?) {
+    while values.count < columns.count { values.append(definitions[storageOrder[values.count]].defaultValue) }
+    if !hasRowIDs {
+      let stored = values
+      for (position, column) in storageOrder.enumerated() { values[column] = stored[position] }
+    }
+    if let rowIDColumn, let rowID, case .null = values[rowIDColumn] { values[rowIDColumn] = .integer(rowID) }
+    for column in realColumns {
+      if case .integer(let whole) = values[column] { values[column] = .real(Double(whole)) }
+    }
+  }
+}

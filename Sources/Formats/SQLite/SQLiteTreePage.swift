@@ -1,0 +1,83 @@
+import ResidueModel
+
+/// One page of a table's or an index's b-tree.
+struct SQLiteTreePage {
+  struct Cell {
+    /// Where the cell lies on its page.
+    let range: Range<Int>
+    let rowID: Int64?
+    /// The part of the payload that is on the page.
+    let local: Bytes
+    let payloadSize: Int
+    /// The page on which the payload goes on, if it is longer than ``local``.
+    let overflowPage: Int
+  }
+
+  let bytes: Bytes
+  let isLeaf: Bool
+  /// Whether cells are keyed by row id. Indexes and WITHOUT ROWID tables are keyed by their payload.
+  let hasRowIDs: Bool
+  let cellCount: Int
+  let headerOffset: Int
+  private let usableSize: Int
+
+  /// Nil if the bytes do not start as a b-tree page does.
+  init?(_ bytes: Bytes, number: Int, usableSize: Int) {
+    headerOffset = number == 1 ? SQLiteHeader.size : 0
+    guard bytes.count >= headerOffset + 12 else { return nil }
+    let kind = bytes[headerOffset]
+    guard kind & ~8 == 2 || kind & ~8 == 5 else { return nil }
+    self.bytes = bytes
+    self.usableSize = usableSize
+    isLeaf = kind & 8 != 0
+    hasRowIDs = kind & 1 != 0
+    cellCount = bytes.sqliteUInt16(at: headerOffset + 3)
+    guard pointersEnd <= usableSize else { return nil }
+  }
+
+  var hasPayloads: Bool { isLeaf || !hasRowIDs }
+  var pointersEnd: Int { pointer(cellCount) }
+
+  private func pointer(_ index: Int) -> Int { headerOffset + (isLeaf ? 8 : 12) + index * 2 }
+
+  func cellOffset(_ index: Int) -> Int { bytes.sqliteUInt16(at: pointer(index)) }
+
+  /// The page left of a cell; `cellCount` gives the rightmost child.
+  func child(_ index: Int) -> Int {
+    bytes.sqliteUInt32(at: index == cellCount ? headerOffset + 8 : cellOffset(index))
+  }
+
+  func cell(_ index: Int) -> Cell? {
+    let offset = cellOffset(index)
+    guard offset >= pointersEnd else { return nil }
+    return Cell(in: bytes, at: offset, skipping: isLeaf ? 0 : 4, hasRowID: hasRowIDs, usableSize: usableSize)
+  }
+}
+
+extension SQLiteTreePage.Cell {
+  init?(in page: Bytes, at start: Int, skipping childSize: Int = 0, hasRowID: Bool, usableSize: Int) {
+    var offset = start + childSize
+    guard let size = page.sqliteVarint(at: &offset), size >= 0, size <= Int32.max else { return nil }
+    if hasRowID {
+      guard let key = page.sqliteVarint(at: &offset) else { return nil }
+      rowID = Int64(key)
+    } else {
+      rowID = nil
+    }
+    let localEnd = offset + Self.localSize(ofPayload: size, hasRowID: hasRowID, usableSize: usableSize)
+    let spills = localEnd - offset < size
+    range = start..<localEnd + (spills ? 4 : 0)
+    guard range.upperBound <= page.count else { return nil }
+    local = page.slice(offset..<localEnd)
+    payloadSize = size
+    overflowPage = spills ? page.sqliteUInt32(at: localEnd) : 0
+  }
+
+  static func localSize(ofPayload size: Int, hasRowID: Bool, usableSize: Int) -> Int {
+    let most = hasRowID ? usableSize - 35 : (usableSize - 12) * 64 / 255 - 23
+    guard size > most else { return size }
+    let least = (usableSize - 12) * 32 / 255 - 23
+    let fitted = least + (size - least) % (usableSize - 4)
+    return fitted <= most ? fitted : least
+  }
+}
