@@ -43,17 +43,22 @@ let modules: [Target] = [
   module("Imaging", ["ResidueFormats", "ResiduePlatform", "CImageCodecs"]),
   module("Evidence", ["ResidueFormats", "ResiduePlatform", "CArchive"]),
   module("Carvers", ["ResidueFormats", "ResidueImaging"]),
+  module("Detection", ["ResidueFormats", "CPCRE2", "CVectorscan"]),
+  .target(
+    name: "ResidueKit",
+    dependencies: ["ResidueCarvers", "ResidueDetection", "ResidueEvidence", "ResidueReporting"]),
   module("Reporting", ["ResidueModel"]),
   module("Device", ["ResiduePlatform", "CDevice", "CMobileDevice", "CPlist"]),
 ]
 
 let tests: [Target] = [
   .target(
-    name: "ParserHarness", dependencies: ["ResidueFormats", "ResidueCarvers"], path: "Tests/ParserHarness"),
+    name: "ParserHarness", dependencies: ["ResidueFormats", "ResidueCarvers", "ResidueDetection"],
+    path: "Tests/ParserHarness"),
   .testTarget(
     name: "ResidueTests",
     dependencies: [
-      "ParserHarness", "ResidueEvidence", "ResidueReporting", "ResidueDevice", "CPlist", "CSQLite",
+      "ParserHarness", "ResidueKit", "ResidueDevice", "CPlist", "CSQLite",
     ]),
 ]
 

@@ -25,9 +25,13 @@ struct BinaryPropertyList {
       var reader = BinaryPropertyList(bytes, try layout(of: bytes))
       return (reader.value(reader.layout.root, depth: 0), reader.damage)
     } catch {
-      var reader = BinaryPropertyList(bytes, BinaryPropertyListSalvage.layout(of: bytes))
-      return (reader.value(0, depth: 0), error)
+      return (readWithoutTrailer(bytes), error)
     }
+  }
+
+  static func readWithoutTrailer(_ bytes: Bytes) -> Value {
+    var reader = BinaryPropertyList(bytes, BinaryPropertyListSalvage.layout(of: bytes))
+    return reader.value(0, depth: 0)
   }
 
   private init(_ bytes: Bytes, _ layout: Layout) {

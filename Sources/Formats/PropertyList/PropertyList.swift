@@ -26,6 +26,11 @@ package enum PropertyList {
     return value
   }
 
+  /// Reads a binary property list at the start of `bytes` whose end is not known.
+  package static func embedded(atStartOf bytes: Bytes) -> Value {
+    BinaryPropertyList.readWithoutTrailer(bytes)
+  }
+
   /// Reads what there is to read, and says what stopped it if anything did.
   package static func salvage(_ bytes: Bytes) -> (value: Value, damage: FormatError?) {
     bytes.hasPrefix(binaryMagic)

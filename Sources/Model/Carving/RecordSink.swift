@@ -36,6 +36,9 @@ public final class RecordSink {
     if damage.count < 3, !damage.contains(error.description) { damage.append(error.description) }
   }
 
+  /// For a carver that emits many records as one, such as a block of log lines.
+  package func count(liveRecords count: Int) { liveRecords += count }
+
   package func note(_ fact: Fact) { facts.append(fact) }
 
   /// Names a table, preference key or host, so that a diff can show what a new build stores.

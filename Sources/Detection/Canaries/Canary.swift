@@ -1,0 +1,37 @@
+import Foundation
+import ResidueModel
+
+/// A value that a tester typed into the app, and that must not reach the disk.
+public struct Canary: Sendable, CustomStringConvertible, CustomReflectable {
+  /// The name that reports use in place of the value.
+  public let label: String
+  package let value: String
+
+  /// - Throws: ``UsageError`` if the label or the value is empty.
+  public init(label: String, value: String) throws(UsageError) {
+    guard !label.isEmpty else { throw UsageError("a canary has no label; write LABEL=VALUE") }
+    guard !value.allSatisfy(\.isWhitespace) else {
+      throw UsageError("a canary has an empty value; write LABEL=VALUE")
+    }
+    self.label = label
+    self.value = value
+  }
+
+  /// Reads `LABEL=VALUE` as given on a command line.
+  public static func parse(argument: String) throws(UsageError) -> Canary {
+    let bytes = Bytes(utf8: argument)
+    guard let equals = bytes.find(byte: 0x3D) else { throw UsageError("a canary needs the form LABEL=VALUE") }
+    return try Canary(
+      label: bytes.slice(upTo: equals).trimmed.string, value: bytes.slice(from: equals + 1).string)
+  }
+
+  /// Reads the content of a canary file: `label=value` lines, or a JSON object.
+  ///
+  /// - Throws: ``UsageError`` with the number of the bad line, never its text.
+  public static func parse(file: Bytes) throws(UsageError) -> [Canary] { try CanaryFile.parse(file) }
+
+  /// The label alone, so that printing a canary does not leak it.
+  public var description: String { label }
+
+  public var customMirror: Mirror { Mirror(self, children: ["label": label]) }
+}

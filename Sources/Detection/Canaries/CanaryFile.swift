@@ -1,0 +1,70 @@
+import Foundation
+import ResidueFormats
+import ResidueModel
+
+/// Reads canary files as people save them. A misread value would pass as clean, so doubt is an error.
+enum CanaryFile {
+  static func parse(_ file: Bytes) throws(UsageError) -> [Canary] {
+    let text = try TypedText.decode(file, what: "the canary file")
+    let canaries = text.trimmed.hasPrefix("{") ? try object(text) : try lines(text)
+    guard !canaries.isEmpty else {
+      throw UsageError("the canary file holds no canary; write label=value lines")
+    }
+    return canaries
+  }
+
+  private static func object(_ text: Bytes) throws(UsageError) -> [Canary] {
+    var canaries: [Canary] = []
+    for member in try TypedJSON.parse(text, what: "the canary file").members ?? [] {
+      for item in member.node.items ?? [member.node] {
+        guard let value = item.scalarText, let canary = try? Canary(label: member.key, value: value) else {
+          throw UsageError("the canary file, line \(item.line): each label needs a text that is not empty")
+        }
+        canaries.append(canary)
+      }
+    }
+    return canaries
+  }
+
+  private static func lines(_ text: Bytes) throws(UsageError) -> [Canary] {
+    var canaries: [Canary] = []
+    for (index, bytes) in text.parts(separatedBy: 0x0A).enumerated() {
+      func failure(_ problem: String) -> UsageError {
+        UsageError("the canary file, line \(index + 1): \(problem)")
+      }
+      var line = Bytes(utf8: trim(bytes.string))
+      guard !line.isEmpty, !line.hasPrefix("#") else { continue }
+      if line.hasPrefix("export ") || line.hasPrefix("export\t") { line = line.slice(from: 7) }
+      guard let equals = line.find(byte: 0x3D) else { throw failure("expected label=value") }
+      guard let label = unquote(trim(line.slice(upTo: equals).string)),
+        let value = unquote(trim(line.slice(from: equals + 1).string))
+      else { throw failure("a quote is not closed; put the whole value in the other kind of quotes") }
+      guard let canary = try? Canary(label: label, value: value) else {
+        throw failure("the label or the value is empty")
+      }
+      canaries.append(canary)
+    }
+    return canaries
+  }
+
+  private static func trim(_ text: String) -> String {
+    text.trimmingCharacters(
+      in: .whitespacesAndNewlines.union(CharacterSet(charactersIn: "\u{FEFF}\u{200B}\u{1A}")))
+  }
+
+  /// Takes off straight or typographic quotes, and a comment after them. Nil if they are not closed.
+  private static func unquote(_ text: String) -> String? {
+    let closers: [Character: Character] = ["\"": "\"", "'": "'", "“": "”", "‘": "’", "„": "“"]
+    guard let opener = text.first, let closer = closers[opener] else { return text }
+    let rest = text.dropFirst()
+    let ends = rest.indices.filter { rest[$0] == closer }
+    let beforeComment = ends.first { end in
+      let tail = rest[end...].dropFirst()
+      return tail.first?.isWhitespace == true && trim(String(tail)).hasPrefix("#")
+    }
+    guard let end = rest.last == closer ? ends.last : beforeComment else { return nil }
+    guard opener == "\"" else { return String(rest[..<end]) }
+    // Inside double quotes a shell unescapes these four and nothing else.
+    return rest[..<end].replacingOccurrences(of: #"\\(["\\$`])"#, with: "$1", options: .regularExpression)
+  }
+}

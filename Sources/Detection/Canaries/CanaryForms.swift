@@ -1,0 +1,76 @@
+import Foundation
+import ResidueFormats
+import ResidueModel
+
+/// One way in which a canary may be stored.
+struct CanaryForm {
+  let canary: Int
+  let bytes: Bytes
+  /// What to add to the trail when it is found in this form.
+  let trail: [String]
+  /// A short value turns up by chance, so it counts only as a whole word of text.
+  let isShort: Bool
+
+  /// Forms that decoding cannot be relied on to undo: a fragment of base64, a hash, text in binary data.
+  static func all(of value: String, canary: Int) -> [CanaryForm] {
+    var forms: [CanaryForm] = []
+    var seen: Set<Bytes> = []
+    for spelling in spellings(of: value) {
+      let plain = Bytes(utf8: spelling)
+      let isShort = spelling.count < 8
+      func add(_ bytes: Bytes, _ trail: String..., isShort: Bool = isShort) {
+        guard seen.insert(bytes).inserted else { return }
+        forms.append(CanaryForm(canary: canary, bytes: bytes, trail: trail, isShort: isShort))
+      }
+      add(plain)
+      add(Bytes(plain.map { $0 == 0x20 ? 0x2B : $0 }), "form")
+      // The hex of a short number is just another number.
+      if !isShort || plain.count >= 4 { add(Bytes(utf8: plain.hex), "hex") }
+      for function in HashFunction.allCases {
+        let hash = function.hash(plain)
+        add(hash, function.rawValue, isShort: false)
+        add(Bytes(utf8: hash.hex), "hex", function.rawValue, isShort: false)
+      }
+      guard !isShort else {
+        if plain.count >= 4 { add(Bytes(base64(plain).prefix { !$0.is("=") }), "base64") }
+        continue
+      }
+      for fragment in base64Fragments(of: plain) {
+        add(fragment, "base64")
+        add(Bytes(fragment.map { $0.is("+") ? 0x2D : $0.is("/") ? 0x5F : $0 }), "base64url")
+      }
+      add(Bytes(spelling.utf16.flatMap { [UInt8($0 & 255), UInt8($0 >> 8)] }), "utf-16")
+      add(Bytes(spelling.utf16.flatMap { [UInt8($0 >> 8), UInt8($0 & 255)] }), "utf-16")
+      if spelling.utf16.allSatisfy({ $0 < 256 }) { add(Bytes(spelling.utf16.map { UInt8($0) }), "latin-1") }
+    }
+    return forms
+  }
+
+  /// The digits of a number, however it was grouped; nil for any other value.
+  static func digits(of value: String) -> String? {
+    guard value.utf8.allSatisfy({ $0.isDigit || " -()+".utf8.contains($0) }) else { return nil }
+    let digits = value.filter(\.isNumber)
+    return digits.count >= 4 ? digits : nil
+  }
+
+  private static func spellings(of value: String) -> [String] {
+    var spellings = [value]
+    if value.utf8.contains(where: { $0 >= 0x80 }) {
+      spellings += [value.precomposedStringWithCanonicalMapping, value.decomposedStringWithCanonicalMapping]
+    }
+    if let digits = digits(of: value), digits != value { spellings.append(digits) }
+    // Trackers hash an address after putting it in lower case.
+    if value.contains("@"), value.lowercased() != value { spellings.append(value.lowercased()) }
+    return spellings
+  }
+
+  private static func base64(_ bytes: Bytes) -> Bytes { Bytes(Data(bytes).base64EncodedData()) }
+
+  /// For each of the three alignments, the characters that do not depend on the neighbouring bytes.
+  private static func base64Fragments(of plain: Bytes) -> [Bytes] {
+    (0..<3).map { lead in
+      base64(Bytes(repeatElement(0, count: lead) + Array(plain)))
+        .slice((lead * 8 + 5) / 6..<(lead + plain.count) * 8 / 6)
+    }
+  }
+}

@@ -1,0 +1,136 @@
+import Foundation
+import ResidueModel
+
+/// Finds canaries in bytes, in keyboard words and in text read from a screen.
+final class CanarySet: Sendable {
+  struct Match {
+    let canary: Int
+    let range: Range<Int>
+    let trail: [String]
+  }
+
+  let canaries: [Canary]
+  private let long: [CanaryForm]
+  private let short: [CanaryForm]
+  private let longMatcher: LiteralMatcher
+  private let shortMatcher: LiteralMatcher
+  /// The canaries that are numbers, by their digits.
+  private let numbers: [(canary: Int, digits: Bytes)]
+  private let numberMatcher: LiteralMatcher
+  private let integers: [Int64: [Int]]
+
+  init(_ canaries: [Canary]) {
+    self.canaries = canaries
+    let forms = canaries.enumerated().flatMap { CanaryForm.all(of: $1.value, canary: $0) }
+    (long, short) = (forms.filter { !$0.isShort }, forms.filter(\.isShort))
+    (longMatcher, shortMatcher) = (LiteralMatcher(long.map(\.bytes)), LiteralMatcher(short.map(\.bytes)))
+    numbers = canaries.enumerated().compactMap { index, canary in
+      CanaryForm.digits(of: canary.value).map { (index, Bytes(utf8: $0)) }
+    }
+    numberMatcher = LiteralMatcher(numbers.map(\.digits))
+    integers = canaries.enumerated().reduce(into: [:]) { integers, entry in
+      let digits = CanaryForm.digits(of: entry.element.value) ?? entry.element.value
+      if let number = Int64(digits), String(number) == digits || digits.count >= 8 {
+        integers[number, default: []].append(entry.offset)
+      }
+    }
+  }
+
+  func matches(inBinary bytes: Bytes) -> [Match] {
+    longMatcher.matches(in: bytes).map { Match(canary: long[$0].canary, range: $1, trail: long[$0].trail) }
+  }
+
+  func matches(inText text: Bytes, hasDigits: Bool, allowingShort: Bool) -> [Match] {
+    var found = matches(inBinary: text)
+    if allowingShort, !shortMatcher.isEmpty {
+      for (index, range) in shortMatcher.matches(in: text)
+      where text.has(short[index].bytes, at: range.lowerBound) && Self.isWholeWord(range, in: text) {
+        found.append(Match(canary: short[index].canary, range: range, trail: short[index].trail))
+      }
+    }
+    if hasDigits, !numbers.isEmpty { found += groupedNumbers(in: text, allowingShort: allowingShort) }
+    return found
+  }
+
+  func canaries(equalTo number: Int64) -> [Int] { integers.isEmpty ? [] : integers[number] ?? [] }
+
+  private func groupedNumbers(in text: Bytes, allowingShort: Bool) -> [Match] {
+    Runs.groupedDigits(in: text).flatMap { run -> [Match] in
+      let positions = run.filter { text[$0].isDigit }
+      return numberMatcher.matches(in: Bytes(positions.map { text[$0] })).compactMap { index, digits in
+        let range = positions[digits.lowerBound]..<positions[digits.upperBound - 1] + 1
+        let fits = digits.count >= 8 || (allowingShort && range == run && Self.isWholeWord(range, in: text))
+        guard fits, range.count > digits.count else { return nil }
+        return Match(canary: numbers[index].canary, range: range, trail: ["grouped digits"])
+      }
+    }
+  }
+
+  /// Part of a UUID, a decimal, a date or a time is not a word of its own.
+  static func isWholeWord(_ range: Range<Int>, in text: Bytes) -> Bool {
+    func byte(_ index: Int) -> UInt8 { text.indices.contains(index) ? text[index] : 0 }
+    func continues(edge: Int, step: Int) -> Bool {
+      let next = byte(edge + step)
+      guard byte(edge).isAlphanumeric else { return false }
+      return next.isAlphanumeric
+        || (byte(edge).isDigit && (next.is(".") || next.is("-")) && byte(edge + step * 2).isDigit)
+    }
+    let isInUUID = [9, 14, 19].contains {
+      range.lowerBound >= $0 && PlaceTemplate.isUUID(text.slice(from: range.lowerBound - $0).slice(upTo: 36))
+    }
+    return !isInUUID && !continues(edge: range.lowerBound, step: -1)
+      && !continues(edge: range.upperBound - 1, step: 1)
+  }
+
+  /// The keyboard keeps single words in no order, so a canary is there when all its words are.
+  func canaries(amongWords list: Bytes) -> [Int] {
+    func fold(_ text: String) -> String { text.lowercased().replacingOccurrences(of: "’", with: "'") }
+    let known = Set(fold(list.string).split(separator: "\n"))
+    return canaries.indices.filter { index in
+      fold(canaries[index].value).split(whereSeparator: \.isWhitespace).allSatisfy { word in
+        let parts = word.split { !$0.isLetter && !$0.isNumber && $0 != "'" }
+        // Punctuation on its own is never learned.
+        return known.contains(word)
+          || (parts.isEmpty ? word.count < canaries[index].value.count : parts.allSatisfy(known.contains))
+      }
+    }
+  }
+
+  /// Matches what OCR read, which confuses similar characters and drops or adds spaces and accents.
+  func matches(onScreen text: Bytes) -> [Match] {
+    let (screen, origins) = Self.foldForOCR(text.string)
+    return canaries.indices.compactMap { index in
+      let needle = Self.foldForOCR(canaries[index].value).folded
+      var next = 0
+      while let start = screen.find(needle, from: next) {
+        let range = origins[start].lowerBound..<origins[start + needle.count - 1].upperBound
+        if range.upperBound <= text.count, needle.count >= 8 || Self.isWholeWord(range, in: text) {
+          return Match(canary: index, range: range, trail: [])
+        }
+        next = start + 1
+      }
+      return nil
+    }
+  }
+
+  private static func foldForOCR(_ text: String) -> (folded: Bytes, origins: [Range<Int>]) {
+    var (folded, origins, offset): ([UInt8], [Range<Int>], Int) = ([], [], 0)
+    for character in text {
+      let origin = offset..<offset + character.utf8.count
+      offset = origin.upperBound
+      guard !character.isWhitespace, character != "-" else { continue }
+      let base =
+        character.isASCII
+        ? String(character) : String(character).folding(options: .diacriticInsensitive, locale: nil)
+      for byte in base.lowercased().utf8 {
+        switch byte {
+        case "o": folded.append(0x30)
+        case "l", "i", "|": folded.append(0x31)
+        default: folded.append(byte)
+        }
+        origins.append(origin)
+      }
+    }
+    return (Bytes(folded), origins)
+  }
+}

@@ -1,0 +1,107 @@
+import ResidueModel
+
+/// A tolerant JSON reader: a cut-off end, a lone surrogate or invalid UTF-8 loses nothing before it.
+package struct JSONDocument {
+  private let bytes: Bytes
+  private var position: Int = 0
+  private var isBroken: Bool = false
+
+  /// Several documents in a row, as in JSON Lines, give a list. Numbers that fit no `Int64` stay text
+  /// if they are whole.
+  package static func parse(_ bytes: Bytes) -> (value: Value, isComplete: Bool) {
+    var reader = JSONDocument(bytes: bytes)
+    var documents: [Value] = []
+    while !reader.isBroken, reader.peek() != nil { documents.append(reader.value(depth: 0)) }
+    return (documents.count == 1 ? documents[0] : .list(documents), !reader.isBroken && !documents.isEmpty)
+  }
+
+  @inline(__always)
+  private mutating func peek() -> UInt8? {
+    while position < bytes.count {
+      guard bytes[position].isSpace else { return bytes[position] }
+      position += 1
+    }
+    return nil
+  }
+
+  @inline(__always)
+  private mutating func consume(_ character: Unicode.Scalar) -> Bool {
+    guard peek()?.is(character) == true else { return false }
+    position += 1
+    return true
+  }
+
+  private mutating func value(depth: Int) -> Value {
+    guard depth < Limits.nesting, let first = peek() else { return broken() }
+    switch first {
+    case "{": return object(depth: depth)
+    case "[": return array(depth: depth)
+    case "\"": return .text(string())
+    default: return literal()
+    }
+  }
+
+  private mutating func broken() -> Value {
+    isBroken = true
+    return .null
+  }
+
+  private mutating func object(depth: Int) -> Value {
+    position += 1
+    var members: [Value.Member] = []
+    while !isBroken, !consume("}") {
+      guard peek()?.is("\"") == true else {
+        isBroken = true
+        break
+      }
+      if members.isEmpty { members.reserveCapacity(8) }
+      let key = string()
+      members.append(Value.Member(key, consume(":") ? value(depth: depth + 1) : broken()))
+      if !consume(","), peek()?.is("}") != true { isBroken = true }
+    }
+    return .map(members)
+  }
+
+  private mutating func array(depth: Int) -> Value {
+    position += 1
+    var items: [Value] = []
+    while !isBroken, !consume("]") {
+      items.append(value(depth: depth + 1))
+      if !consume(","), peek()?.is("]") != true { isBroken = true }
+    }
+    return .list(items)
+  }
+
+  private mutating func string() -> Bytes {
+    let start = position + 1
+    var end = bytes.find(byte: 0x22, from: start)
+    while let quote = end, bytes[quote - 1].is("\\"),
+      bytes[start..<quote].reversed().prefix(while: { $0.is("\\") }).count % 2 == 1
+    {
+      end = bytes.find(byte: 0x22, from: quote + 1)
+    }
+    if end == nil { isBroken = true }
+    position = min((end ?? bytes.count) + 1, bytes.count)
+    return Escapes.backslashDecoded(bytes.slice(start..<(end ?? bytes.count)))
+  }
+
+  private mutating func literal() -> Value {
+    let start = position
+    var (number, isWhole): (Int64, Bool) = (0, true)
+    while position < bytes.count {
+      let byte = bytes[position]
+      guard byte.isAlphanumeric || byte.is("-") || byte.is("+") || byte.is(".") else { break }
+      isWhole = isWhole && byte.isDigit
+      number = number &* 10 &+ Int64(byte & 15)
+      position += 1
+    }
+    let word = bytes.slice(start..<position)
+    if isWhole, !word.isEmpty {
+      return word.count > 18 || (word.count > 1 && word[0].is("0")) ? .text(word) : .integer(number)
+    }
+    if word == "null" { return .null }
+    if word == "true" || word == "false" { return .bool(word.count == 4) }
+    let text = word.string
+    return Int64(text).map(Value.integer) ?? Double(text).map(Value.real) ?? broken()
+  }
+}

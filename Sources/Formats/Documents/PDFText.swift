@@ -1,0 +1,42 @@
+import ResidueModel
+
+/// Joins the strings that a PDF content stream draws, which kerning cuts into pieces.
+///
+/// Text in a font with its own glyph numbering comes out as noise.
+package enum PDFText {
+  package static func of(contentStream stream: Bytes) -> Bytes? {
+    guard stream.find("BT") != nil, stream.find("Tj") != nil || stream.find("TJ") != nil else { return nil }
+    var text: [UInt8] = []
+    var position = 0
+    while position < stream.count {
+      if stream[position].is("(") {
+        position = appendString(in: stream, from: position + 1, to: &text)
+      } else if stream.has("ET", at: position) || stream.has("T*", at: position) {
+        text.append(0x0A)
+      }
+      position += 1
+    }
+    return Bytes(text)
+  }
+
+  /// Returns where the string's closing parenthesis is.
+  private static func appendString(in stream: Bytes, from start: Int, to text: inout [UInt8]) -> Int {
+    var (position, depth) = (start, 0)
+    while position < stream.count {
+      var byte = stream[position]
+      if byte.is("\\"), position + 1 < stream.count {
+        let octal = stream.slice(from: position + 1).slice(upTo: 3).prefix { $0 &- 48 < 8 }
+        byte = octal.isEmpty ? stream[position + 1] : octal.reduce(0) { $0 &* 8 &+ ($1 - 48) }
+        position += max(octal.count, 1)
+      } else if byte.is("(") {
+        depth += 1
+      } else if byte.is(")") {
+        guard depth > 0 else { break }
+        depth -= 1
+      }
+      text.append(byte)
+      position += 1
+    }
+    return position
+  }
+}

@@ -1,0 +1,20 @@
+import Foundation
+import ResidueModel
+
+/// Decodes a file that a person typed, whichever editor saved it.
+package enum TypedText {
+  /// UTF-8 with `\n` line endings. `what` names the file in errors.
+  package static func decode(_ file: Bytes, what: String) throws(UsageError) -> Bytes {
+    var text = TextEncoding.honouringByteOrderMark(file)
+    if text.count >= 2, (text[0] == 0) != (text[1] == 0) {
+      text = TextEncoding.utf8(fromUTF16: text, bigEndian: text[0] == 0)
+    }
+    text = Bytes(text.indices.compactMap { text.has("\r\n", at: $0) ? nil : text[$0] == 13 ? 10 : text[$0] })
+    // Guessing a legacy code page could search for the wrong value and call the app clean.
+    let lines = text.parts(separatedBy: 0x0A)
+    if let bad = lines.firstIndex(where: { $0.contains(0) || Bytes(utf8: $0.string) != $0 }) {
+      throw UsageError("\(what), line \(bad + 1): not UTF-8 or UTF-16 text; save the file as UTF-8")
+    }
+    return text
+  }
+}

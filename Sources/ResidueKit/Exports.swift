@@ -1,0 +1,3 @@
+// `import ResidueKit` is all that a caller needs.
+@_exported import ResidueDetection
+@_exported import ResidueModel
