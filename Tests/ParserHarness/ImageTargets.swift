@@ -2,5 +2,7 @@ import ResidueFormats
 import ResidueModel
 
 extension ParserTarget {
-  static let images: [ParserTarget] = []
+  static let images: [ParserTarget] = [
+    ParserTarget("lzfse") { _ = LZFSE.expand($0, limit: 4 << 20) }
+  ]
 }

@@ -1,0 +1,44 @@
+import ResidueModel
+
+/// Apple's LZFSE: a series of stored, LZVN or entropy-coded blocks that share one window.
+package enum LZFSE {
+  package static func isStream(_ head: Bytes) -> Bool {
+    head.count >= 8 && head.hasPrefix("bvx") && ("-12n" as Bytes).contains(head[3])
+  }
+
+  /// Expands the one stream at the start of `input`, keeping what comes before any damage.
+  package static func expand(_ input: Bytes, limit: Int = Limits.expandedBytes) -> Expansion {
+    let window = MatchWindow(limit: limit)
+    var reader = ByteReader(input)
+    var ending = Expansion.Ending.complete
+    do {
+      while try expandBlock(&reader, into: window) {}
+    } catch {
+      ending = window.isPastLimit ? .pastLimit : .damaged
+    }
+    return Expansion(bytes: window.bytes, consumed: reader.offset, ending: ending)
+  }
+
+  /// Returns false at the end of the stream.
+  private static func expandBlock(
+    _ reader: inout ByteReader, into window: MatchWindow
+  ) throws(FormatError) -> Bool {
+    try reader.expect("bvx", for: "LZFSE block")
+    let kind = try reader.byte(for: "LZFSE block")
+    if kind.is("$") { return false }
+    let size = Int(try reader.littleEndian(UInt32.self, for: "LZFSE block"))
+    let end = window.count + size
+    switch kind {
+    case "-":
+      try window.append(reader.take(min(size, reader.remaining), for: "stored block"))
+    case "n":
+      let packedSize = Int(try reader.littleEndian(UInt32.self, for: "LZVN block"))
+      try LZVN.expand(reader.take(min(packedSize, reader.remaining), for: "LZVN block"), into: window)
+    case "1": try EntropyBlock(plainHeader: &reader).expand(&reader, into: window)
+    case "2": try EntropyBlock(packedHeader: &reader).expand(&reader, into: window)
+    default: throw .invalid("LZFSE block", offset: reader.offset)
+    }
+    guard window.count == end else { throw .invalid("LZFSE block size", offset: reader.offset) }
+    return true
+  }
+}

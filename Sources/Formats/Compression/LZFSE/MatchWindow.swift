@@ -1,0 +1,56 @@
+import ResidueModel
+
+/// The output of an LZ decoder. It grows with what is written, never with what a header claims.
+final class MatchWindow {
+  private let limit: Int
+  private var capacity: Int = 4096
+  private var memory: UnsafeMutablePointer<UInt8> = .allocate(capacity: 4096)
+  private(set) var count: Int = 0
+  private(set) var isPastLimit: Bool = false
+
+  init(limit: Int) { self.limit = max(limit, 0) }
+
+  deinit { memory.deallocate() }
+
+  var bytes: Bytes { Bytes(UnsafeBufferPointer(start: memory, count: count)) }
+
+  func append(_ literals: Bytes) throws(FormatError) {
+    let room = makeRoom(for: literals.count)
+    literals.withBuffer { (memory + count).update(from: $0.baseAddress!, count: room) }
+    try advance(by: room)
+  }
+
+  /// Repeats `length` bytes from `distance` back. The two stretches may overlap.
+  func copy(_ length: Int, from distance: Int) throws(FormatError) {
+    if length == 0 { return }
+    guard distance > 0, distance <= count else { throw .invalid("match distance", offset: count) }
+    let room = makeRoom(for: length)
+    var copied = 0
+    // Each pass doubles the repeated stretch, so a long run takes few copies.
+    while copied < room {
+      let step = min(distance + copied, room - copied)
+      (memory + count + copied).update(from: memory + count - distance, count: step)
+      copied += step
+    }
+    try advance(by: room)
+  }
+
+  /// Returns how many of `wanted` bytes fit under the limit.
+  private func makeRoom(for wanted: Int) -> Int {
+    isPastLimit = wanted > limit - count
+    let room = isPastLimit ? limit - count : wanted
+    if count + room > capacity {
+      capacity = min(max(capacity * 2, count + room), limit)
+      let larger = UnsafeMutablePointer<UInt8>.allocate(capacity: capacity)
+      larger.update(from: memory, count: count)
+      memory.deallocate()
+      memory = larger
+    }
+    return room
+  }
+
+  private func advance(by written: Int) throws(FormatError) {
+    count += written
+    if isPastLimit { throw .limit("expanded bytes") }
+  }
+}
