@@ -1,0 +1,117 @@
+internal import CCrypto
+import ResidueModel
+
+/// An encrypted Realm file: groups of one table of counters and HMACs, followed by up to 64 pages.
+///
+/// The first half of a key is for AES-256-CBC and the second for HMAC-SHA224.
+package final class RealmCipher {
+  package static let keySize: Int = 64
+  private static let pageSize: Int = 4096
+  private static let slotSize: Int = 64
+  private static let groupPages: Int = 64
+
+  /// The first page that ``decrypted(key:)`` had to leave blank.
+  package private(set) var damage: FormatError?
+
+  private let source: any ByteSource
+  private let firstSlot: Bytes
+  private let firstPage: Bytes
+  /// Kept from key to key, as setting one up costs more than a trial.
+  private let context: OpaquePointer? = EVP_CIPHER_CTX_new()
+
+  /// Whether `head` is a table of counters followed by ciphertext.
+  package static func isEncryptedRealm(_ head: Bytes) -> Bool {
+    guard head.count >= 2 * pageSize, !head.slice(upTo: 4).isAllZero else { return false }
+    return (0..<groupPages).allSatisfy { index in
+      let slot = head.slice(index * slotSize..<(index + 1) * slotSize)
+      let (new, old) = (Write(slot, at: 0), Write(slot, at: 32))
+      return new.counter &- old.counter < 256 && new.isConsistent && old.isConsistent
+    } && Entropy.looksEncrypted(head.slice(pageSize..<2 * pageSize))
+  }
+
+  package init(_ source: any ByteSource) throws(FormatError) {
+    self.source = source
+    firstSlot = try source.read(at: 0, count: Self.slotSize, for: "Realm page table")
+    firstPage = try source.read(at: Self.pageSize, count: Self.pageSize, for: "Realm page")
+    guard EVP_DecryptInit_ex(context, EVP_aes_256_ecb(), nil, nil, nil) == 1 else {
+      throw .because("libcrypto has no AES")
+    }
+  }
+
+  deinit { EVP_CIPHER_CTX_free(context) }
+
+  /// Whether both halves of `key` are right: one yields the signature, the other the first page's HMAC.
+  package func accepts(key: Bytes) -> Bool {
+    key.count == Self.keySize && yieldsSignature(key)
+      && Self.counter(of: firstPage, slot: firstSlot, key: key) != nil
+  }
+
+  /// The signature starts the second block, which CBC chains to the first block and not to the IV.
+  private func yieldsSignature(_ key: Bytes) -> Bool {
+    guard key.withBuffer({ EVP_DecryptInit_ex(context, nil, nil, $0.baseAddress, nil) }) == 1 else {
+      return false
+    }
+    return firstPage.withBuffer { page in
+      withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 16) { block in
+        let signature: Bytes = "T-DB"
+        return EVP_Cipher(context, block.baseAddress, page.baseAddress?.advanced(by: 16), 16) > 0
+          && (0..<4).allSatisfy { block[$0] ^ page[$0] == signature[$0] }
+      }
+    }
+  }
+
+  /// The plain file, in memory. A page that fails its HMAC comes back as zeros and sets ``damage``.
+  package func decrypted(key: Bytes) -> any ByteSource {
+    let stored = (source.size + Self.pageSize - 1) / Self.pageSize
+    let pages = stored - (stored + Self.groupPages) / (Self.groupPages + 1)
+    let kept = min(pages, Limits.loadedBytes / Self.pageSize)
+    damage = kept < pages ? .limit("bytes held in memory") : nil
+    return MemorySource(
+      Bytes(capacity: kept * Self.pageSize) { output in
+        output.initialize(repeating: 0)
+        for number in 0..<kept {
+          do throws(FormatError) {
+            let page = try decryptPage(number, key: key)
+            _ = page.withBuffer { output[(number * Self.pageSize)...].update(fromContentsOf: $0) }
+          } catch { damage = damage ?? error }
+        }
+        return output.count
+      })
+  }
+
+  /// Empty for a page that was never written.
+  private func decryptPage(_ number: Int, key: Bytes) throws(FormatError) -> Bytes {
+    let (group, index) = number.quotientAndRemainder(dividingBy: Self.groupPages)
+    let table = group * (Self.groupPages + 1) * Self.pageSize
+    let slot = try source.read(
+      at: table + index * Self.slotSize, count: Self.slotSize, for: "Realm page table")
+    let page = try source.read(
+      at: table + (index + 1) * Self.pageSize, count: Self.pageSize, for: "Realm page")
+    guard !page.isAllZero else { return Bytes() }
+    guard let counter = Self.counter(of: page, slot: slot, key: key) else {
+      throw .because("wrong HMAC on Realm page", number)
+    }
+    let position = UInt64(number * Self.pageSize)
+    let words = [counter, UInt32(truncatingIfNeeded: position), UInt32(position >> 32), 0]
+    let iv = words.map(\.littleEndian).withUnsafeBytes { Bytes($0) }
+    return try AES.decryptCBC(page, key: key.slice(upTo: 32), iv: iv)
+  }
+
+  /// A slot also keeps the write before the last, in case the page itself was not reached.
+  private static func counter(of page: Bytes, slot: Bytes, key: Bytes) -> UInt32? {
+    let hmac = HashFunction.sha224.hmac(page, key: key.slice(from: 32))
+    return [Write(slot, at: 0), Write(slot, at: 32)].first { $0.hmac == hmac }?.counter
+  }
+
+  private struct Write {
+    let counter: UInt32
+    let hmac: Bytes
+
+    init(_ slot: Bytes, at offset: Int) {
+      counter = (try? slot.littleEndian(UInt32.self, at: offset, for: "counter")) ?? 0
+      hmac = slot.slice(offset + 4..<offset + 32)
+    }
+
+    var isConsistent: Bool { (counter == 0) == hmac.isAllZero }
+  }
+}
