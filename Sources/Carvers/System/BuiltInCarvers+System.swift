@@ -1,5 +1,9 @@
 import ResidueModel
 
 extension BuiltInCarvers {
-  static let system: [any Carver] = []
+  /// Text logs come last, as their claims are the widest.
+  static let system: [any Carver] = [
+    PasteboardCarver(), CookieCarver(), KeyboardCarver(), PreferencesCarver(), SavedStateCarver(),
+    WebCacheCarver(), SystemLogCarver(), TextLogCarver(),
+  ]
 }

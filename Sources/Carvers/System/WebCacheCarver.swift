@@ -1,0 +1,73 @@
+import ResidueFormats
+import ResidueModel
+
+/// Reads the pages and resources that `WKWebView` has cached.
+struct WebCacheCarver: Carver {
+  private static let blobSuffix: String = "-blob"
+
+  let descriptor: CarverDescriptor = CarverDescriptor(
+    id: "web-cache", summary: "WebKit's network cache: URLs, headers and bodies",
+    claims: [.path("NetworkCache/**/Records/*/**/*"), .path("WebKitCache/**/Records/*/**/*")],
+    companions: [.suffix(blobSuffix)])
+
+  func carve(_ file: Artifact, into sink: RecordSink) throws {
+    // A blob gets here only when its record has been evicted.
+    guard !file.name.hasSuffix(Self.blobSuffix) else {
+      return try sink.emit(Record(fields: [body(.stream(Value.Stream(file.source)))], state: .remnant))
+    }
+    let record = try NetworkCacheRecord(file.bytes())
+    if !record.isHeaderWhole { sink.record(damage: .truncated("response header", offset: file.size)) }
+    let address = WebCacheAddress(record.url)
+    var fields = [Field("URL", .text(record.url), role: .part)] + headerFields(of: record, host: address.host)
+    try sink.recordingDamage {
+      let source = try record.inlineBody.map(MemorySource.init) ?? blob(of: file)
+      fields.append(body(record.inlineBody.map(Value.data) ?? .stream(Value.Stream(source))))
+      guard source.size >= record.bodySize else { throw FormatError.truncated("body", offset: source.size) }
+    }
+    if !address.host.isEmpty { sink.list(.host, address.host) }
+    try sink.emit(
+      Record(
+        identity: [address.place], label: [address.place], fields: fields, trail: ["web-cache"],
+        isCounted: record.type == "Resource"))
+  }
+
+  private func body(_ value: Value) -> Field { Field("response body", value, role: .part) }
+
+  private func blob(of file: Artifact) throws -> any ByteSource {
+    guard let blob = try file.neighbours.open(file.name + Self.blobSuffix) else {
+      throw FormatError.because("the file that holds the body is missing")
+    }
+    return blob
+  }
+
+  private func headerFields(of record: NetworkCacheRecord, host: String) -> [Field] {
+    func metadata(_ parts: [Bytes], role: Field.Role) -> [Field] {
+      parts.filter { !$0.isEmpty }.map { Field("metadata", .data($0), role: role) }
+    }
+    guard let response = try? NetworkCacheResponse(record.header) else {
+      return metadata([record.partition], role: .part) + metadata([record.header], role: .unparsed)
+    }
+    var fields = [
+      Field("response headers", .map(response.headers), role: .headers),
+      Field("request headers", .map(response.requestHeaders), role: .headers, identity: [host]),
+    ]
+    if response.url != record.url { fields.append(Field("response URL", .text(response.url), role: .part)) }
+    return fields + metadata([record.partition] + response.details, role: .part)
+      + metadata(response.unparsed, role: .unparsed)
+  }
+}
+
+/// A URL without the parts that may hold a secret.
+private struct WebCacheAddress {
+  let host: String
+  let place: String
+
+  init(_ url: Bytes) {
+    let start = url.slice(upTo: 32).find("://").map { $0 + 3 } ?? 0
+    let rest = url.slice(from: start)
+    let pathStart = rest.firstIndex { "/?#".utf8.contains($0) } ?? rest.count
+    let path = rest[pathStart...].prefix { !"?#;".utf8.contains($0) }
+    host = rest.slice(upTo: pathStart).parts(separatedBy: 0x40).last?.string ?? ""
+    place = url.slice(upTo: start).string + host + Bytes(path).string
+  }
+}

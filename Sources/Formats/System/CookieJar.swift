@@ -1,0 +1,73 @@
+import ResidueModel
+
+/// Reads `.binarycookies` files.
+package enum CookieJar {
+  package struct Cookie {
+    package let domain: Bytes
+    package let name: Bytes
+    package let path: Bytes
+    package let value: Bytes
+    package let comment: Bytes
+    /// What follows the strings: a property list of newer attributes, or nothing.
+    package let extras: Bytes
+  }
+
+  package static let magic: Bytes = "cook"
+  private static let cookieHeaderSize: Int = 56
+
+  /// Visits the pages in order, a cut-off last one included.
+  ///
+  /// - Returns: The property list of settings that ends the file; empty in old files.
+  package static func forEachPage(in bytes: Bytes, _ visit: (Bytes) throws -> Void) throws -> Bytes {
+    var file = ByteReader(bytes)
+    try file.expect(magic, for: "cookie file signature")
+    let pageCount = try file.bigEndian(UInt32.self, for: "page count")
+    // Taking the whole table first stops a forged count from driving the loop.
+    var sizes = ByteReader(try file.take(UInt64(pageCount) * 4, for: "page table"))
+    while !sizes.isAtEnd {
+      let size = Int(try sizes.bigEndian(UInt32.self, for: "page size"))
+      try visit(file.rest.slice(upTo: size))
+      _ = try file.take(size, for: "cookie page")
+    }
+    // A checksum, a signature and a length come first.
+    return file.rest.slice(from: 12)
+  }
+
+  /// Visits every intact cookie of a page, then throws if any was damaged.
+  package static func forEachCookie(in page: Bytes, _ visit: (Cookie) throws -> Void) throws {
+    var header = ByteReader(page)
+    try header.expect("\0\0\u{1}\0", for: "cookie page signature")
+    let count = try header.littleEndian(UInt32.self, for: "cookie count")
+    var offsets = ByteReader(try header.take(UInt64(count) * 4, for: "cookie table"))
+    var unread = page.count
+    var damage: FormatError?
+    while !offsets.isAtEnd {
+      let offset = Int(try offsets.littleEndian(UInt32.self, for: "cookie offset"))
+      do {
+        let size = try page.littleEndian(UInt32.self, at: offset, for: "cookie")
+        let record = try page.slice(at: offset, count: size, for: "cookie")
+        // Cookies that overlap could make a small page yield gigabytes.
+        guard record.count <= unread else { throw FormatError.invalid("cookie size", offset: offset) }
+        unread -= record.count
+        try visit(cookie(record))
+      } catch let error as FormatError {
+        damage = damage ?? error
+      }
+    }
+    if let damage { throw damage }
+  }
+
+  private static func cookie(_ record: Bytes) throws(FormatError) -> Cookie {
+    var end = cookieHeaderSize
+    func string(at field: Int) throws(FormatError) -> Bytes {
+      let offset = try record.littleEndian(UInt32.self, at: field, for: "cookie header")
+      guard offset != 0 else { return Bytes() }
+      var reader = try ByteReader(record, at: offset, for: "cookie text")
+      defer { end = max(end, reader.offset) }
+      return try reader.nulTerminated(for: "cookie text")
+    }
+    return try Cookie(
+      domain: string(at: 16), name: string(at: 20), path: string(at: 24), value: string(at: 28),
+      comment: (try? string(at: 32)) ?? Bytes(), extras: record.slice(from: end))
+  }
+}
