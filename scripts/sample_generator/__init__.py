@@ -1,0 +1,1 @@
+"""Writes the sample containers of an imaginary banking app."""
