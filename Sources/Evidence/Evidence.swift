@@ -1,1 +1,86 @@
-import Foundation
+import ResidueFormats
+import ResidueModel
+import ResiduePlatform
+
+/// An index of the files in a folder, an archive or a backup, by container and path.
+///
+/// It never changes, so threads and forked processes share it. Each reads through its own ``EvidenceReader``.
+package final class Evidence: Sendable {
+  private struct Place: Hashable {
+    let container: Int?
+    let path: String
+  }
+
+  package let description: SourceDescription
+  /// The carvers that this kind of source cannot feed.
+  package let notInSource: [String]
+  /// The folders of a container that this kind of source leaves out.
+  package let foldersNotInSource: [String]
+  package let notes: [String]
+  /// Third-party ones before Apple's.
+  package let containers: [Container]
+  /// Every folder that holds files.
+  package let folders: [EvidenceFolder]
+  /// What could not be listed, or is known to be incomplete. Paths are written as ``Gap/path`` is.
+  package let gaps: [(container: Int?, path: String, reason: String)]
+
+  let store: any FileStore
+  let bundles: [AppBundle]
+  private let folderNumbers: [Place: Int]
+
+  /// Indexes whatever is at `path`. `password` is called only for an encrypted backup, and only once.
+  package static func open(_ path: String, password: () throws -> String?) throws -> Evidence {
+    let (listing, location) = try list(path)
+    guard !listing.folders.isEmpty else {
+      let reason = listing.gaps.first?.reason ?? "it holds no files"
+      throw EvidenceError("nothing to scan in \(path): \(reason)")
+    }
+    return Evidence(Survey(listing, at: location), backup: nil)
+  }
+
+  private init(_ survey: Survey, backup: BackupFacts?) {
+    let layout = ContainerLayout(survey)
+    let profile = SourceProfile(survey, containers: layout.containers, backup: backup)
+    (description, notes) = (profile.description, profile.notes)
+    (notInSource, foldersNotInSource) = (profile.missingCarvers, profile.missingFolders)
+    (store, containers, bundles) = (survey.listing.store, layout.containers, layout.bundles)
+    folders = layout.folders
+    gaps = (survey.listing.gaps + profile.gaps).map { gap in
+      let (container, path) = layout.place(ofGap: gap.path)
+      return (container, path, gap.reason)
+    }
+    folderNumbers = Dictionary(
+      folders.enumerated().lazy.map { (Place(container: $1.container, path: $1.path), $0) }
+    ) { first, _ in first }
+  }
+
+  /// The index in ``folders`` of a folder that holds files.
+  package func folder(container: Int?, path: String) -> Int? {
+    folderNumbers[Place(container: container, path: path)]
+  }
+
+  package func makeReader() -> EvidenceReader { EvidenceReader(self) }
+
+  /// Also gives the components of the source's absolute path.
+  private static func list(_ path: String) throws -> (Listing, location: [String]) {
+    do {
+      let (resolved, kind) = try OpenFolder.resolve(path)
+      switch kind {
+      case .folder: return (try FolderStore.list(folder: resolved), resolved.steps)
+      case .file: return (try list(fileAt: resolved.steps), resolved.steps)
+      case .other: throw EvidenceError("\(path) is a pipe or a device; save it to a file and scan that")
+      }
+    } catch let error as FormatError {
+      throw EvidenceError("cannot open \(path): \(error)")
+    }
+  }
+
+  private static func list(fileAt location: [String]) throws -> Listing {
+    let (folder, name) = ("/" + location.dropLast().joined(separator: "/"), location.last ?? "")
+    let file = try OpenFolder(path: folder).file(Bytes(utf8: name))
+    let head = try file.read(at: 0, upTo: 512)
+    guard !head.isEmpty else { throw EvidenceError("nothing to scan in \(name): the file is empty") }
+    let archive = ZipArchive.isZip(head) ? try ZipStore.list(file) : try TarStore.list(file, head: head)
+    return try archive ?? FolderStore.list(file: name, in: folder)
+  }
+}

@@ -1,0 +1,58 @@
+import Foundation
+
+extension Evidence {
+  /// The containers of the apps that `apps` names by id or glob, with their groups and plug-ins.
+  ///
+  /// `groupsLeftOut` are those that the apps might use all the same: their owner is unknown, or is named
+  /// much like one of the apps. With no selector, every container is taken.
+  package func select(apps: [String]) throws(EvidenceError) -> (containers: Set<Int>, groupsLeftOut: [String]) {
+    guard !apps.isEmpty else { return (Set(containers.indices), []) }
+    var selected: Set<Int> = []
+    for selector in apps {
+      let pattern = selector.lowercased()
+      let matches = containers.indices.filter { number in
+        let id = containers[number].id.lowercased()
+        let stems = Ownership.stems(of: id).dropLast()
+ return id == pattern || ([id] + stems).contains { fnmatch(pattern, $0, 0) == 0 }
+      }
+      guard !matches.isEmpty else { throw unknown(app: selector) }
+      selected.formUnion(matches)
+    }
+    let ids = Set(selected.map { containers[$0].id })
+    let reader = store.makeReader()
+    let entitled = Set(bundles.filter { ids.contains($0.id) }.flatMap { $0.appGroups(reader: reader) })
+    for (number, container) in containers.enumerated()
+    where entitled.contains(container.id) || container.owner.map(ids.contains) == true {
+      selected.insert(number)
+    }
+    let words = Set(ids.flatMap(Ownership.distinctiveWords))
+    let leftOut = containers.enumerated().filter { number, group in
+      group.kind == .group && !selected.contains(number) && !group.isApples
+        && (group.owner == nil || !words.isDisjoint(with: Ownership.distinctiveWords(in: group.id)))
+    }
+    return (selected, Set(leftOut.map(\.element.id)).sorted())
+  }
+
+  private func unknown(app selector: String) -> EvidenceError {
+    let wanted = selector.lowercased()
+    let nearest = Set(containers.map { $0.owner ?? $0.id }).map { id in
+      (id.lowercased().contains(wanted) ? 0 : Self.editDistance(wanted, id.lowercased()), id)
+    }.sorted { $0 < $1 }.prefix(3).map(\.1)
+    return EvidenceError(
+      nearest.isEmpty
+        ? "no app matches \(selector): the source holds no app container; leave out --app"
+        : "no app matches \(selector); the nearest ids are \(nearest.joined(separator: ", "))")
+  }
+
+  private static func editDistance(_ left: String, _ right: String) -> Int {
+    var row = Array(0...right.utf8.count)
+    for first in left.utf8 {
+      var next = [row[0] + 1]
+      for (index, second) in right.utf8.enumerated() {
+        next.append(min(row[index] + (first == second ? 0 : 1), row[index + 1] + 1, next[index] + 1))
+      }
+      row = next
+    }
+    return row[right.utf8.count]
+  }
+}

@@ -1,0 +1,83 @@
+import ResidueModel
+
+/// Works out whose container a folder is, from the surest sign that it has.
+struct ContainerNaming {
+  private static let contentClasses: [Int: Container.Kind] = [1: .bundle, 2: .app, 4: .plugin, 7: .group, 13: .group]
+  /// Libraries keep preferences and caches under their own names in the container of every app that uses them.
+  private static let libraryPrefixes: [String] = [
+    "com.adjust.", "com.amplitude.", "com.appsflyer.", "com.braze.", "com.bugsnag.", "com.crashlytics",
+    "com.facebook.sdk", "com.firebase.", "com.google.firebase", "com.google.gmp", "com.google.iid",
+    "com.google.uid", "com.hackemist.", "com.mixpanel.", "com.onesignal.", "com.onevcat.",
+    "com.plausiblelabs.", "com.revenuecat.", "com.segment.", "com.urbanairship.", "io.branch.", "io.fabric.",
+    "io.sentry", "org.alamofire.",
+  ]
+
+  let root: Survey.Root
+  let tree: FolderTree
+
+  func container(holding bundle: AppBundle?) -> Container {
+    if case .domain(let id) = root.sign { return Container(id: id, kind: root.kind) }
+    let metadata = tree.plist(Survey.metadataName, in: root.node)
+    var kind = metadata?["MCMMetadataContentClass"]?.int.flatMap { Self.contentClasses[$0] } ?? root.kind
+    let id =
+      metadata?["MCMMetadataIdentifier"]?.identifier
+      ?? packageInfo?["CFBundleIdentifier"]?.identifier ?? bundle?.id ?? idFromContents()
+    if kind == .app, id?.hasPrefix("group.") == true { kind = .group }
+    return Container(id: id ?? folderName, kind: kind, isIdentified: id != nil)
+  }
+
+  private var isPackaged: Bool { tree[root.node].name == "AppData" }
+
+  private var packageInfo: Value? { tree.plist("AppDataInfo.plist", in: isPackaged ? tree[root.node].parent : nil) }
+
+  private var folderName: String { tree.name(above: root.node, by: isPackaged ? 1 : 0) }
+
+  /// The id that the names in `Library` speak for most. iOS chooses some of them; any code may choose others.
+  private func idFromContents() -> String? {
+    guard let library = tree.node("Library", from: root.node) else { return nil }
+    var votes: [String: Int] = [:]
+    func vote(_ weight: Int, for names: [String]) {
+      for name in Set(names) where Self.couldBeAnApp(name) { votes[name, default: 0] += weight }
+    }
+    func folders(in node: Int?) -> [String] { tree.children(of: node).map { tree[$0].name } }
+    let snapshots = [["SplashBoard", "Snapshots"], ["Caches", "Snapshots"]]
+      .flatMap { folders(in: tree.node($0[0], $0[1], from: library)) }
+    vote(16, for: snapshots.map(Self.id(inSnapshotFolder:)))
+    let states = folders(in: tree.node("Saved Application State", from: library))
+    vote(16, for: states.compactMap { $0.removing(suffix: ".savedState") })
+    let caches = tree.children(of: tree.node("Caches", from: library))
+    let urlCaches = caches.filter { tree.has(file: "Cache.db", in: $0) }.map { tree[$0].name }
+    let storages = folders(in: tree.node("HTTPStorages", from: library))
+    let preferences = (tree.node("Preferences", from: library).map { tree[$0].files } ?? [])
+      .compactMap { $0.name.removing(suffix: ".plist") }
+    // Apple's frameworks leave their names in every container, so those count only when nothing else does.
+    let isThirdParty = { (name: String) in !name.hasPrefix("com.apple.") }
+    vote(1, for: urlCaches + storages)
+    vote(6, for: (urlCaches + storages).filter(isThirdParty))
+    vote(3, for: preferences.filter { isThirdParty($0) && $0.hasPrefix("group.") == (root.kind == .group) })
+    vote(2, for: preferences.filter { $0.hasPrefix("group.") })
+    vote(2, for: caches.map { tree[$0].name }.filter { isThirdParty($0) && votes[$0] != nil })
+    let best = votes.filter { $0.value == votes.values.max() }.keys.sorted()
+    if best.contains(folderName) { return folderName }
+    // An app's suites are usually named after it. Any other tie names nobody.
+    return best.first.flatMap { first in best.dropFirst().allSatisfy { $0.hasPrefix(first + ".") } ? first : nil }
+  }
+
+  /// From `ID`, `ID - {DEFAULT GROUP}`, `sceneID:ID-default` or `sceneID:ID-UUID`.
+  private static func id(inSnapshotFolder name: String) -> String {
+    guard name.hasPrefix("sceneID") else { return String(name.prefix { $0 != " " }) }
+    let scene = String(name.dropFirst("sceneID:".count))
+    return scene.removing(suffix: "-default") ?? (String(scene.suffix(36)).isUUID ? String(scene.dropLast(37)) : "")
+  }
+
+  private static func couldBeAnApp(_ name: String) -> Bool {
+    name.utf8.first?.isAlphanumeric == true && name.contains(".")
+      && name.utf8.allSatisfy { $0.isAlphanumeric || $0.is(".") || $0.is("-") }
+      && !libraryPrefixes.contains(where: name.hasPrefix)
+  }
+}
+
+extension Value {
+  /// Text that is short enough to stand in a report as an id, a name or a version.
+  var identifier: String? { string.flatMap { (1...255).contains($0.utf8.count) ? $0 : nil } }
+}

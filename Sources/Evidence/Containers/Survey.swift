@@ -1,0 +1,126 @@
+/// Finds the folders of a listing that are containers.
+struct Survey {
+  /// The top of a container.
+  struct Root {
+    enum Sign {
+      /// It has a metadata plist, lies where iOS puts containers, or is laid out as one.
+      case metadata, place, layout
+      /// It is a backup's domain, whose name gives the id.
+      case domain(id: String)
+      /// It is an `.app` outside any container.
+      case looseBundle
+    }
+
+    let node: Int
+    let sign: Sign
+    var kind: Container.Kind = .app
+  }
+
+  static let metadataName: String = ".com.apple.mobile_container_manager.metadata.plist"
+  private static let places: [[String]: Container.Kind] = [
+    ["Data", "Application"]: .app, ["Data", "PluginKitPlugin"]: .plugin, ["Data", "InternalDaemon"]: .app,
+    ["Data", "System"]: .app, ["Shared", "AppGroup"]: .group, ["Shared", "SystemGroup"]: .group,
+    ["Bundle", "Application"]: .bundle,
+  ]
+  private static let domains: [(prefix: String, kind: Container.Kind)] = [
+    ("AppDomain-", .app), ("AppDomainGroup-", .group), ("AppDomainPlugin-", .plugin),
+  ]
+  private static let domainFolders: [String: Container.Kind] = [
+    "AppDomain": .app, "AppDomainGroup": .group, "AppDomainPlugin": .plugin,
+  ]
+  private static let containerFolders: Set<String> = ["Documents", "Library", "tmp", "SystemData", "StoreKit"]
+  private static let libraryFolders: [String] = [
+    "Preferences", "Caches", "Cookies", "Application Support", "SplashBoard", "Saved Application State",
+    "WebKit", "HTTPStorages",
+  ]
+
+  let listing: Listing
+  let tree: FolderTree
+  /// Outer ones first.
+  private(set) var roots: [Root] = []
+  /// The folders that lie in no container, outer ones first.
+  private(set) var looseNodes: [Int] = []
+  /// The outermost folders that belong to a device as a whole.
+  private(set) var deviceNodes: [Int] = []
+
+  init(_ listing: Listing, at location: [String]) {
+    (self.listing, tree) = (listing, FolderTree(listing, at: location))
+    guard listing.packaging != "file" else { return }
+    // A layout is only a hint: it counts for nothing on a device, and a surer sign below it wins.
+    var waiting = [(node: FolderTree.top, trustsLayout: true, isLoose: true)][...]
+    while var (node, trustsLayout, isLoose) = waiting.popFirst() {
+      // The Finder mirrors a zip's tree here, for attributes alone.
+      if tree[node].name == "__MACOSX" { continue }
+      if let root = markedRoot(at: node) ?? (isLoose ? looseBundle(at: node) : nil) {
+        roots.append(root)
+        continue
+      }
+      if trustsLayout, isDeviceWide(node) {
+        deviceNodes.append(node)
+        trustsLayout = false
+      } else if trustsLayout, isLaidOutAsContainer(node) {
+        roots.append(Root(node: node, sign: .layout))
+        (trustsLayout, isLoose) = (false, false)
+      }
+      if isLoose { looseNodes.append(node) }
+      waiting += tree.children(of: node).map { ($0, trustsLayout, isLoose) }
+    }
+  }
+
+  /// Whether a name is that of a backup domain, such as `HomeDomain` or `AppDomain-com.example.app`.
+  static func isDomain(_ name: String) -> Bool {
+    let family = name.prefix { $0 != "-" }
+    return family.first?.isUppercase == true && family.allSatisfy(\.isLetter)
+      && (family.hasPrefix("AppDomain") || (family.hasSuffix("Domain") && family != "Domain"))
+  }
+
+  private func markedRoot(at node: Int) -> Root? {
+    let (name, parent) = (tree[node].name, tree.name(above: node, by: 1))
+    for (prefix, kind) in Self.domains where name.utf8.starts(with: prefix.utf8) {
+      return Root(node: node, sign: .domain(id: String(name.dropFirst(prefix.count))), kind: kind)
+    }
+    if let kind = Self.domainFolders[parent] { return Root(node: node, sign: .domain(id: name), kind: kind) }
+    let place = Self.places[[tree.name(above: node, by: 2), parent]]
+    if tree.has(file: Self.metadataName, in: node) { return Root(node: node, sign: .metadata, kind: place ?? .app) }
+    if let place, name.isUUID || tree.name(above: node, by: 3).lowercased() == "containers" {
+      return Root(node: node, sign: .place, kind: place)
+    }
+    let isPackaged =
+      name == "AppData"
+      && (parent.hasSuffix(".xcappdata") || tree[node].parent.map { tree.has(file: "AppDataInfo.plist", in: $0) } == true)
+    return isPackaged || (parent == "Applications" && name.isUUID) ? Root(node: node, sign: .place) : nil
+  }
+
+  private func looseBundle(at node: Int) -> Root? {
+    guard tree[node].name.hasSuffix(".app"),
+      tree.has(file: "Info.plist", in: node) || tree.name(above: node, by: 1) == "Payload"
+    else { return nil }
+    return Root(node: node, sign: .looseBundle, kind: .bundle)
+  }
+
+  /// Homes and system folders have a `Library` too.
+  private func isDeviceWide(_ node: Int) -> Bool {
+    func has(_ first: String, _ second: String) -> Bool { tree.node(first, second, from: node) != nil }
+    let (name, children) = (tree[node].name, tree[node].children)
+    if Self.isDomain(name) { return true }
+    if has("private", "var") || has("System", "Library") || has("var", "mobile") { return true }
+    if ["Library", "Containers", "Media", "Applications"].contains(where: { has("mobile", $0) }) { return true }
+    if ["Data", "Shared", "Bundle"].contains(where: { has("Containers", $0) }) { return true }
+    if tree.children(of: children["Applications"]).contains(where: { tree[$0].name.isUUID }) { return true }
+    guard let library = children["Library"] else { return name == "mobile" && children["Documents"] != nil }
+    let parent = tree.name(above: node, by: 1)
+    if name == "mobile" || (name == "root" && parent == "var") || (name == "data" && parent.isUUID) { return true }
+    let hasSharedStores =
+      tree.node("Keyboard", from: library) ?? tree.node("Caches", "com.apple.Pasteboard", from: library)
+      ?? tree.node("Caches", "com.apple.UIKit.pboard", from: library)
+    return hasSharedStores != nil && children["Documents"] == nil && !name.isUUID
+  }
+
+  private func isLaidOutAsContainer(_ node: Int) -> Bool {
+    let children = tree[node].children
+    guard children["Documents"] != nil || children["Library"] != nil else { return false }
+    return Self.libraryFolders.contains { tree.node("Library", $0, from: node) != nil }
+      || (children["Documents"] != nil && children["Library"] != nil)
+      || children.keys.allSatisfy { Self.containerFolders.contains($0) || $0.hasSuffix(".app") }
+  }
+}

@@ -1,0 +1,103 @@
+import ResidueModel
+
+/// What a backup says about itself.
+struct BackupFacts {
+  var device: String?
+  var iosVersion: String?
+  var isEncrypted: Bool = false
+  var notes: [String] = []
+}
+
+/// What kind of source a survey shows, and what such a source cannot hold.
+struct SourceProfile {
+  static let foldersNotBackedUp: [String] = [
+    "Library/Caches", "Library/HTTPStorages", "Library/Saved Application State", "Library/SplashBoard",
+    "SystemData", "tmp",
+  ]
+  private static let deviceWideCarvers: [String] = ["keyboard", "pasteboard"]
+  private static let cacheCarvers: [String] = ["saved-state", "snapshot", "url-cache", "web-cache"]
+  private static let libraryCarvers: [String] = ["cookies", "preferences", "web-storage"]
+  private static let dataFolders: [String] = ["Library", "SystemData", "tmp"]
+
+  private(set) var description: SourceDescription
+  private(set) var missingCarvers: [String] = []
+  private(set) var missingFolders: [String] = []
+  private(set) var notes: [String] = []
+  /// Paths are relative to the source.
+  private(set) var gaps: [(path: String, reason: String)] = []
+
+  init(_ survey: Survey, containers: [Container], backup: BackupFacts?) {
+    let tree = survey.tree
+    description = SourceDescription(
+      kind: backup == nil ? Self.kind(of: survey, containers) : "backup", name: tree[FolderTree.top].name,
+      packaging: survey.listing.packaging)
+    switch description.kind {
+    case "backup":
+      (missingCarvers, missingFolders) = (Self.deviceWideCarvers + Self.cacheCarvers, Self.foldersNotBackedUp)
+    case "bundle":
+      missingCarvers = Self.deviceWideCarvers + Self.cacheCarvers + Self.libraryCarvers
+      missingFolders = ["Documents"] + Self.dataFolders
+    case "container", "xcappdata": missingCarvers = Self.deviceWideCarvers
+    default: describeDevice(survey)
+    }
+    if let backup {
+      (description.device, description.iosVersion) = (backup.device, backup.iosVersion)
+      (description.encrypted, notes) = (backup.isEncrypted, backup.notes)
+    }
+    for node in survey.looseNodes {
+      if let record = tree.plist("ResidueCollection.plist", in: node) { apply(record, of: tree.path(of: node)) }
+    }
+    missingCarvers = Set(missingCarvers).sorted()
+    missingFolders = Set(missingFolders).sorted()
+  }
+
+  private static func kind(of survey: Survey, _ containers: [Container]) -> String {
+    let tree = survey.tree
+    if survey.listing.packaging == "file" { return "file" }
+    if survey.deviceNodes.contains(where: { tree[$0].name == "data" || tree.name(above: $0, by: 1) == "iPhone Simulator" }) {
+      return "simulator"
+    }
+    if !survey.deviceNodes.isEmpty { return "image" }
+    guard containers.count == 1 else { return "folder" }
+    return containers[0].kind == .bundle ? "bundle" : tree[survey.roots[0].node].name == "AppData" ? "xcappdata" : "container"
+  }
+
+  private mutating func describeDevice(_ survey: Survey) {
+    let tree = survey.tree
+    for node in survey.deviceNodes where description.iosVersion == nil {
+      let system = tree.plist("SystemVersion.plist", in: tree.node("System", "Library", "CoreServices", from: node))
+      let data = tree.node("private", "var", from: node) ?? tree.node("var", from: node) ?? node
+      let build = tree.plist(
+        "LastBuildInfo.plist", in: tree.node("installd", "Library", "MobileInstallation", from: data))
+      let network = tree.plist("preferences.plist", in: tree.node("preferences", "SystemConfiguration", from: data))
+      let simulator = tree.plist("device.plist", in: tree[node].parent)
+      // A simulator's values end as `SimRuntime.iOS-17-2` and `SimDeviceType.iPhone-15` do.
+      let runtime = simulator?["runtime"]?.identifier?.split(separator: ".").last?.split(separator: "-")
+      description.iosVersion =
+        (system ?? build)?["ProductVersion"]?.identifier ?? runtime?.dropFirst().joined(separator: ".")
+      description.device =
+        description.device ?? network?["Model"]?.identifier
+        ?? simulator?["deviceType"]?.identifier?.split(separator: ".").last.map(String.init)
+    }
+  }
+
+  /// Takes in the record that is left in an `.xcappdata` when it is pulled from a device.
+  private mutating func apply(_ record: Value, of package: String) {
+    for failure in record["Failures"]?.items ?? [] {
+      let path = failure["Path"]?.string ?? ""
+      let tidy = MemberSorter.listedPath(Bytes(utf8: path))
+      gaps.append(
+        (
+          package.appending(step: "AppData").appending(step: tidy) + (path.hasSuffix("/") ? "/" : ""),
+          "not copied from the device: \(failure["Reason"]?.identifier ?? "no reason was recorded")"
+        ))
+    }
+    if record["Complete"]?.bool != true, record["Failures"]?.items?.isEmpty != false {
+      gaps.append((".", "the copy from the device did not finish"))
+    }
+    guard record["Scope"]?.string == "documents" else { return }
+    missingCarvers += Self.cacheCarvers + Self.libraryCarvers
+    missingFolders += Self.dataFolders
+    notes.append("The device shared only the app's Documents folder, so Library and tmp were not scanned.")
+  }
+}

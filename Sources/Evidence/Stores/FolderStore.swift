@@ -1,0 +1,100 @@
+import ResidueFormats
+import ResidueModel
+import ResiduePlatform
+
+/// Files on disk. A handle is the folder's number, and below it the number of a name that was not UTF-8.
+struct FolderStore: FileStore {
+  private static let companionSuffixes: [String] = ["-wal", "-shm", "-journal", ".crc", "-blob"]
+
+  fileprivate let rootPath: String
+  fileprivate let root: OpenFolder
+  fileprivate var folderPaths: [Bytes] = []
+  /// The first stands for every name that is stored as it is shown.
+  fileprivate var rawNames: [Bytes] = [Bytes()]
+
+  private init(_ path: String) throws(FormatError) { (rootPath, root) = (path, try OpenFolder(path: path)) }
+
+  static func list(folder path: String) throws(FormatError) -> Listing {
+    var store = try FolderStore(path)
+    let (folders, gaps) = store.walk(from: Bytes())
+    return Listing(store: store, packaging: "folder", folders: folders, gaps: gaps)
+  }
+
+  /// One file, with the companions that hold part of its content.
+  static func list(file name: String, in folder: String) throws(FormatError) -> Listing {
+    var store = try FolderStore(folder)
+    store.folderPaths = [Bytes()]
+    let names = [name] + companionSuffixes.map { name + $0 }.filter { store.root.kind(of: Bytes(utf8: $0)) == .file }
+    let hasBodies = name.hasPrefix("Cache.db") && store.root.kind(of: "fsCachedData") == .folder
+    let (folders, gaps) = hasBodies ? store.walk(from: "fsCachedData") : ([], [])
+    let top = Listing.Folder(path: "", files: names.map { EvidenceFile(name: $0, handle: 0) })
+    return Listing(store: store, packaging: "file", folders: [top] + folders, gaps: gaps)
+  }
+
+  func makeReader() -> any FileStoreReader { FolderReader(self) }
+
+  private mutating func walk(from top: Bytes) -> ([Listing.Folder], [(path: String, reason: String)]) {
+    var folders: [Listing.Folder] = []
+    var gaps: [(path: String, reason: String)] = []
+    var waiting = [top]
+    while let path = waiting.popLast() {
+      var files: [EvidenceFile] = []
+      do {
+        try root.forEachEntry(in: path) { name, kind in
+          if kind == .file { files.append(file(named: name)) }
+          if kind == .folder { waiting.append(path.isEmpty ? Bytes(name) : Bytes(joining: [path, "/", Bytes(name)])) }
+        }
+      } catch {
+        gaps.append((path.isEmpty ? "." : String(fileName: path) + "/", "cannot list the folder: \(error)"))
+      }
+      guard !files.isEmpty else { continue }
+      folders.append(Listing.Folder(path: String(fileName: path), files: files))
+      folderPaths.append(path)
+    }
+    return (folders, gaps)
+  }
+
+  private mutating func file(named raw: UnsafeBufferPointer<UInt8>) -> EvidenceFile {
+    let name = String(fileName: raw)
+    guard name.utf8.count != raw.count else { return EvidenceFile(name: name, handle: folderPaths.count << 32) }
+    rawNames.append(Bytes(raw))
+    return EvidenceFile(name: name, handle: folderPaths.count << 32 | (rawNames.count - 1))
+  }
+}
+
+private final class FolderReader: FileStoreReader {
+  /// Smaller files are read at once, which frees their descriptor.
+  private static let mostHeld: Int = 128 << 10
+
+  private let store: FolderStore
+  private var current: (number: Int, folder: OpenFolder)?
+
+  init(_ store: FolderStore) { self.store = store }
+
+  func open(_ file: EvidenceFile) throws(FormatError) -> OpenFile {
+    let opened = try folder(file.handle >> 32).file(rawName(of: file))
+    let source: any ByteSource = opened.size <= Self.mostHeld ? MemorySource(try opened.readAll()) : opened
+    return OpenFile(source: source, modified: opened.modified)
+  }
+
+  func isExcludedFromBackup(_ file: EvidenceFile, in folder: String) -> Bool {
+    var path = Bytes(utf8: store.rootPath)
+    let steps = store.folderPaths[file.handle >> 32].parts(separatedBy: 47) + [rawName(of: file)]
+    return steps.contains { step in
+      path = Bytes(joining: [path, "/", step])
+      return !step.isEmpty && BackupExclusion.isNamed(in: OpenFolder.attributeNames(atPath: path))
+    }
+  }
+
+  private func folder(_ number: Int) throws(FormatError) -> OpenFolder {
+    if let current, current.number == number { return current.folder }
+    let folder = try store.root.folder(store.folderPaths[number])
+    current = (number, folder)
+    return folder
+  }
+
+  private func rawName(of file: EvidenceFile) -> Bytes {
+    let number = file.handle & 0xFFFF_FFFF
+    return number == 0 ? Bytes(utf8: file.name) : store.rawNames[number]
+  }
+}

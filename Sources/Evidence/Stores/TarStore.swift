@@ -1,0 +1,83 @@
+import ResidueFormats
+import ResidueModel
+import ResiduePlatform
+
+/// The members of a tar, plain or within gzip. A handle is a member's number.
+struct TarStore: FileStore {
+  fileprivate struct Member {
+    let offset: Int
+    let size: Int
+    let modified: Int?
+  }
+
+  fileprivate let file: RegularFile
+  fileprivate var gzipIndex: InflatingSource.Index?
+  fileprivate var members: [Member] = []
+  fileprivate var excludedPaths: Set<String> = []
+
+  /// Nil if `file` holds no tar.
+  static func list(_ file: RegularFile, head: Bytes) throws(EvidenceError) -> Listing? {
+    if TarArchive.isTar(head) { return list(file, packaging: "tar") }
+    if head.hasPrefix(Inflater.gzipMagic) {
+      let gzip = InflatingSource(file, .gzip)
+      guard let start = try? gzip.read(at: 0, upTo: 512), TarArchive.isTar(start) else { return nil }
+      return list(file, through: gzip, packaging: "compressed tar")
+    }
+    guard let (expanded, damage) = try TarExpander.expand(file, head: head) else { return nil }
+    return list(expanded, packaging: "compressed tar", damage: damage)
+  }
+
+  func makeReader() -> any FileStoreReader { TarStoreReader(self) }
+
+  private static func list(
+    _ file: RegularFile, through gzip: InflatingSource? = nil, packaging: String, damage: FormatError? = nil
+  ) -> Listing {
+    var store = TarStore(file: file)
+    var sorter = MemberSorter()
+    var links: [(name: Bytes, target: String)] = []
+    var gaps: [(path: String, reason: String)] = []
+    let tarDamage = TarArchive.forEachEntry(in: gzip ?? file) { entry in
+      if entry.attributeNames.contains(where: BackupExclusion.isNamed) {
+        store.excludedPaths.insert(MemberSorter.listedPath(entry.name))
+      }
+      if let damage = entry.damage { gaps.append((MemberSorter.listedPath(entry.name), damage.description)) }
+      if case .hardLink(let target) = entry.kind { links.append((entry.name, MemberSorter.listedPath(target))) }
+      guard entry.kind == .file else { return }
+      sorter.add(entry.name, handle: store.members.count)
+      store.members.append(Member(offset: entry.offset, size: entry.size, modified: entry.modified))
+    }
+    // A hard link is a file of its own on the device, perhaps in another app's container.
+    let targets = sorter.handles(at: Set(links.map(\.target)))
+    for link in links {
+      if let handle = targets[link.target] { sorter.add(link.name, handle: handle) }
+    }
+    if let damage = damage ?? gzip?.damage ?? tarDamage { gaps.append((".", damage.description)) }
+    store.gzipIndex = gzip?.index
+    return Listing(
+      store: store, packaging: packaging, folders: sorter.takeFolders(), gaps: gaps,
+      keepsFolderOrder: packaging != "tar")
+  }
+}
+
+private final class TarStoreReader: FileStoreReader {
+  private let store: TarStore
+  private let archive: any ByteSource
+
+  init(_ store: TarStore) {
+    self.store = store
+    archive = store.gzipIndex.map { InflatingSource(store.file, .gzip, index: $0) } ?? store.file
+  }
+
+  func open(_ file: EvidenceFile) -> OpenFile {
+    let member = store.members[file.handle]
+    return OpenFile(source: SourceWindow(archive, offset: member.offset, size: member.size), modified: member.modified)
+  }
+
+  func isExcludedFromBackup(_ file: EvidenceFile, in folder: String) -> Bool {
+    var path = ""
+    return (folder.steps + [file.name]).contains { step in
+      path = path.appending(step: step)
+      return store.excludedPaths.contains(path)
+    }
+  }
+}

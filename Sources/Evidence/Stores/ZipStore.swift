@@ -1,0 +1,41 @@
+import ResidueFormats
+import ResidueModel
+import ResiduePlatform
+
+/// The members of a zip. A handle is a member's number.
+final class ZipStore: FileStore, FileStoreReader {
+  private let archive: RegularFile
+  private let members: [ZipMember]
+
+  private init(archive: RegularFile, members: [ZipMember]) { (self.archive, self.members) = (archive, members) }
+
+  static func list(_ archive: RegularFile) throws(EvidenceError) -> Listing {
+    var sorter = MemberSorter()
+    var members: [ZipMember] = []
+    var gaps: [(path: String, reason: String)] = []
+    let damage = ZipArchive.forEachEntry(in: archive) { entry in
+      // Some Windows tools write their own separator.
+      let isWindowsPath = entry.name.find(byte: 47) == nil && entry.name.find(byte: 92) != nil
+      let path = isWindowsPath ? Bytes(entry.name.map { $0 == 92 ? 47 : $0 }) : entry.name
+      sorter.add(path, handle: members.count)
+      members.append(entry.member)
+      if entry.member.isCutOff { gaps.append((MemberSorter.listedPath(path), "the archive ends within this file")) }
+    }
+    if let damage { gaps.append((".", damage.description)) }
+    if members.contains(where: \.isEncrypted), members.allSatisfy({ $0.isEncrypted || $0.size == 0 }) {
+      throw EvidenceError("the zip is protected by a password; unpack it and scan the folder")
+    }
+    return Listing(
+      store: ZipStore(archive: archive, members: members), packaging: "zip", folders: sorter.takeFolders(),
+      gaps: gaps)
+  }
+
+  func makeReader() -> any FileStoreReader { self }
+
+  func open(_ file: EvidenceFile) throws(FormatError) -> OpenFile {
+    let member = members[file.handle]
+    return OpenFile(source: try member.open(in: archive), modified: Int(member.modified))
+  }
+
+  func salvage(_ file: EvidenceFile) -> (any ByteSource)? { try? members[file.handle].salvage(in: archive) }
+}

@@ -1,0 +1,34 @@
+import ResidueModel
+
+/// Serves many small reads that move forward from few large ones.
+struct BufferedSource {
+  let source: any ByteSource
+  private let capacity: Int
+  private var buffer: Bytes = Bytes()
+  private var start: Int = 0
+
+  init(_ source: any ByteSource, capacity: Int) { (self.source, self.capacity) = (source, capacity) }
+
+  mutating func read(at offset: Int, upTo count: Int) throws(FormatError) -> Bytes {
+    if offset < start || count > buffer.count - (offset - start) {
+      (buffer, start) = (try source.read(at: offset, upTo: max(count, capacity)), offset)
+    }
+    return buffer.slice(from: offset - start).slice(upTo: count)
+  }
+
+  mutating func read(at offset: Int, count: Int, for part: StaticString) throws(FormatError) -> Bytes {
+    let bytes = try read(at: offset, upTo: count)
+    guard bytes.count == count else { throw .truncated(part, offset: offset) }
+    return bytes
+  }
+
+  /// Where `needle` next stands, at or after `offset`.
+  mutating func find(_ needle: Bytes, from offset: Int) throws(FormatError) -> Int? {
+    var position = offset
+    while case let window = try read(at: position, upTo: 4096), window.count >= needle.count {
+      if let found = window.find(needle) { return position + found }
+      position += window.count - needle.count + 1
+    }
+    return nil
+  }
+}

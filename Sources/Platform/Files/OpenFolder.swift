@@ -1,0 +1,109 @@
+internal import CProcess
+import Foundation
+import ResidueModel
+
+/// An open folder. Links within it are never followed, and pipes are never waited for.
+///
+/// Names are bytes, since a file system need not hold UTF-8.
+package final class OpenFolder: Sendable {
+  package enum EntryKind { case file, folder, other }
+
+  private static let readOnly: Int32 = O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC
+
+  private let descriptor: Int32
+
+  private init(descriptor: Int32) throws(FormatError) {
+    guard descriptor >= 0 else { throw .system(errorNumber: errno) }
+    self.descriptor = descriptor
+  }
+
+  /// `path` has been through ``resolve(_:)``.
+  package convenience init(path: String) throws(FormatError) {
+    try self.init(descriptor: open(path, Self.readOnly | O_DIRECTORY))
+  }
+
+  deinit { close(descriptor) }
+
+  /// The absolute path, free of links, of something that the user named.
+  package static func resolve(_ path: String) throws(FormatError) -> (path: String, kind: EntryKind) {
+    guard let resolved = realpath(path, nil) else { throw .system(errorNumber: errno) }
+    defer { free(resolved) }
+    return (String(cString: resolved), kind(of: resolved, in: AT_FDCWD))
+  }
+
+  /// The names of a path's extended attributes, each ended by NUL.
+  package static func attributeNames(atPath path: Bytes) -> Bytes {
+    Bytes(capacity: 64 << 10) { output in
+      output.withMemoryRebound(to: CChar.self) { names in
+        max(path.withCString { residue_list_attributes($0, names.baseAddress, names.count) }, 0)
+      }
+    }
+  }
+
+  /// The empty path is this folder.
+  package func folder(_ path: Bytes) throws(FormatError) -> OpenFolder {
+    try OpenFolder(descriptor: openEntry(path.isEmpty ? "." : path, flags: O_DIRECTORY))
+  }
+
+  package func file(_ name: Bytes) throws(FormatError) -> RegularFile {
+    try RegularFile(descriptor: openEntry(name, flags: 0))
+  }
+
+  package func kind(of name: Bytes) -> EntryKind? {
+    name.withCString { name in
+      var status = stat()
+      return fstatat(descriptor, name, &status, AT_SYMLINK_NOFOLLOW) == 0 ? Self.kind(of: name, in: descriptor) : nil
+    }
+  }
+
+  /// Visits what the folder at `path` holds. A name is valid only during its visit.
+  package func forEachEntry(
+    in path: Bytes, _ visit: (UnsafeBufferPointer<UInt8>, EntryKind) -> Void
+  ) throws(FormatError) {
+    let folder = openEntry(path.isEmpty ? "." : path, flags: O_DIRECTORY)
+    guard folder >= 0 else { throw .system(errorNumber: errno) }
+    guard let stream = fdopendir(folder) else {
+      defer { close(folder) }
+      throw .system(errorNumber: errno)
+    }
+    defer { closedir(stream) }
+    let nameOffset = MemoryLayout<dirent>.offset(of: \.d_name) ?? 0
+    errno = 0
+    while let entry = readdir(stream) {
+      let start = UnsafeRawPointer(entry) + nameOffset
+      let text = start.assumingMemoryBound(to: CChar.self)
+      let name = UnsafeBufferPointer(start: start.assumingMemoryBound(to: UInt8.self), count: strlen(text))
+      switch Int(entry.pointee.d_type) {
+      case _ where name.count <= 2 && name.allSatisfy { $0.is(".") }: break
+      case Int(DT_REG): visit(name, .file)
+      case Int(DT_DIR): visit(name, .folder)
+      case Int(DT_UNKNOWN): visit(name, Self.kind(of: text, in: folder))
+      default: visit(name, .other)
+      }
+      errno = 0
+    }
+    guard errno == 0 else { throw .system(errorNumber: errno) }
+  }
+
+  private func openEntry(_ path: Bytes, flags: Int32) -> Int32 {
+    path.withCString { openat(descriptor, $0, Self.readOnly | flags) }
+  }
+
+  /// What cannot be examined counts as a file, so that the failure to open it gets reported.
+  private static func kind(of name: UnsafePointer<CChar>, in folder: Int32) -> EntryKind {
+    var status = stat()
+    guard fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0 else { return .file }
+    return status.st_mode & S_IFMT == S_IFREG ? .file : status.st_mode & S_IFMT == S_IFDIR ? .folder : .other
+  }
+}
+
+extension Bytes {
+  fileprivate func withCString<Result>(_ body: (UnsafePointer<CChar>) -> Result) -> Result {
+    withUnsafeTemporaryAllocation(of: CChar.self, capacity: count + 1) { text in
+      let start = text.baseAddress.unsafelyUnwrapped
+      withBuffer { UnsafeMutableRawPointer(start).copyMemory(from: $0.baseAddress.unsafelyUnwrapped, byteCount: count) }
+      start[count] = 0
+      return body(start)
+    }
+  }
+}

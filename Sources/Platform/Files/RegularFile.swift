@@ -1,0 +1,75 @@
+import Foundation
+import ResidueModel
+
+/// An open file. Reads state their offset, so threads and forked processes can share it.
+package final class RegularFile: ByteSource, Sendable {
+  package let size: Int
+  /// Seconds since 1970.
+  package let modified: Int
+  private let descriptor: Int32
+
+  /// Takes over the result of a call that opens a file.
+  init(descriptor: Int32) throws(FormatError) {
+    guard descriptor >= 0 else { throw .lastSystemError }
+    var status = stat()
+    guard fstat(descriptor, &status) == 0, status.st_mode & S_IFMT == S_IFREG else {
+      close(descriptor)
+      throw .because("not a regular file")
+    }
+    self.descriptor = descriptor
+    size = Int(status.st_size)
+    #if canImport(Darwin)
+      modified = status.st_mtimespec.tv_sec
+    #else
+      modified = status.st_mtim.tv_sec
+    #endif
+  }
+
+  deinit { close(descriptor) }
+
+  package func read(at offset: Int, upTo count: Int) throws(FormatError) -> Bytes {
+    guard offset < size else { return Bytes() }
+    var failure: FormatError?
+    let bytes = Bytes(capacity: min(count, size - offset)) { output in
+      var filled = 0
+      while filled < output.count, failure == nil, let start = output.baseAddress {
+        let read = pread(descriptor, start + filled, min(output.count - filled, 1 << 30), off_t(offset + filled))
+        if read > 0 {
+          filled += read
+        } else if read == 0 {
+          failure = .because("the file shrank while it was read")
+        } else if errno != EINTR {
+          failure = .lastSystemError
+        }
+      }
+      return filled
+    }
+    if let failure { throw failure }
+    return bytes
+  }
+
+  /// A temporary file that holds what `next` gives until it gives nil.
+  ///
+  /// The file has lost its name before the first byte is written, so no way of ending leaves it behind.
+  package static func unnamed(_ next: () -> Bytes?) throws(FormatError) -> RegularFile {
+    var template = Array((NSTemporaryDirectory() + "/residue-XXXXXX").utf8CString)
+    let descriptor = mkstemp(&template)
+    guard descriptor >= 0 else { throw .lastSystemError }
+    defer { close(descriptor) }
+    unlink(template)
+    while var piece = next() {
+      while !piece.isEmpty {
+        let written = piece.withBuffer { write(descriptor, $0.baseAddress, $0.count) }
+        guard written >= 0 || errno == EINTR else { throw .lastSystemError }
+        piece = piece.slice(from: written)
+      }
+    }
+    return try RegularFile(descriptor: fcntl(descriptor, F_DUPFD_CLOEXEC, 0))
+  }
+}
+
+extension FormatError {
+  fileprivate static var lastSystemError: FormatError { .system(errorNumber: errno) }
+
+  static func system(errorNumber: Int32) -> FormatError { .system(String(cString: strerror(errorNumber))) }
+}
