@@ -31,11 +31,17 @@ package final class Evidence: Sendable {
   /// Indexes whatever is at `path`. `password` is called only for an encrypted backup, and only once.
   package static func open(_ path: String, password: () throws -> String?) throws -> Evidence {
     let (listing, location) = try list(path)
-    guard !listing.folders.isEmpty else {
-      let reason = listing.gaps.first?.reason ?? "it holds no files"
+    var survey = Survey(listing, at: location)
+    var backup = survey.roots.contains(where: \.isDomain) ? BackupFacts() : nil
+    if let folder = try BackupFolder.find(in: survey) {
+      let (inner, facts) = try BackupStore.list(folder, in: listing, password: password)
+      (survey, backup) = (Survey(inner, at: location), facts)
+    }
+    guard !survey.listing.folders.isEmpty else {
+      let reason = survey.listing.gaps.first?.reason ?? "it holds no files"
       throw EvidenceError("nothing to scan in \(path): \(reason)")
     }
-    return Evidence(Survey(listing, at: location), backup: nil)
+    return Evidence(survey, backup: backup)
   }
 
   private init(_ survey: Survey, backup: BackupFacts?) {
@@ -77,7 +83,12 @@ package final class Evidence: Sendable {
 
   private static func list(fileAt location: [String]) throws -> Listing {
     let (folder, name) = ("/" + location.dropLast().joined(separator: "/"), location.last ?? "")
-    let file = try OpenFolder(path: folder).file(Bytes(utf8: name))
+    let parent = try OpenFolder(path: folder)
+    if name.hasPrefix("Manifest."), BackupFolder.ownFiles.contains(name), parent.kind(of: "Info.plist") != nil
+    {
+      throw EvidenceError("\(name) only describes a backup; scan the folder that holds it")
+    }
+    let file = try parent.file(Bytes(utf8: name))
     let head = try file.read(at: 0, upTo: 512)
     guard !head.isEmpty else { throw EvidenceError("nothing to scan in \(name): the file is empty") }
     let archive = ZipArchive.isZip(head) ? try ZipStore.list(file) : try TarStore.list(file, head: head)

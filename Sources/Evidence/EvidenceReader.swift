@@ -32,8 +32,10 @@ package final class EvidenceReader {
       return .excluded
     }
     guard let container = folder.container else { return .unknown }
-    let isBundled = evidence.containers[container].kind == .bundle || folder.path.steps.first?.hasSuffix(".app") == true
-    return isBundled || SourceProfile.foldersNotBackedUp.contains(where: folder.path.isWithin) ? .excluded : .likely
+    let isBundled =
+      evidence.containers[container].kind == .bundle || folder.path.steps.first?.hasSuffix(".app") == true
+    return isBundled || SourceProfile.foldersNotBackedUp.contains(where: folder.path.isWithin)
+      ? .excluded : .likely
   }
 
   /// macOS keeps attributes in a `._` file beside the item where an archive or a volume cannot hold them.

@@ -44,8 +44,10 @@ struct SourceProfile {
       (description.device, description.iosVersion) = (backup.device, backup.iosVersion)
       (description.encrypted, notes) = (backup.isEncrypted, backup.notes)
     }
-    for node in survey.looseNodes {
-      if let record = tree.plist("ResidueCollection.plist", in: node) { apply(record, of: tree.path(of: node)) }
+    for node in survey.unmarkedNodes {
+      if let record = tree.plist("ResidueCollection.plist", in: node) {
+        apply(record, of: tree.path(of: node))
+      }
     }
     missingCarvers = Set(missingCarvers).sorted()
     missingFolders = Set(missingFolders).sorted()
@@ -54,22 +56,27 @@ struct SourceProfile {
   private static func kind(of survey: Survey, _ containers: [Container]) -> String {
     let tree = survey.tree
     if survey.listing.packaging == "file" { return "file" }
-    if survey.deviceNodes.contains(where: { tree[$0].name == "data" || tree.name(above: $0, by: 1) == "iPhone Simulator" }) {
+    if survey.deviceNodes.contains(where: {
+      tree[$0].name == "data" || tree.name(above: $0, by: 1) == "iPhone Simulator"
+    }) {
       return "simulator"
     }
     if !survey.deviceNodes.isEmpty { return "image" }
     guard containers.count == 1 else { return "folder" }
-    return containers[0].kind == .bundle ? "bundle" : tree[survey.roots[0].node].name == "AppData" ? "xcappdata" : "container"
+    return containers[0].kind == .bundle
+      ? "bundle" : tree[survey.roots[0].node].name == "AppData" ? "xcappdata" : "container"
   }
 
   private mutating func describeDevice(_ survey: Survey) {
     let tree = survey.tree
     for node in survey.deviceNodes where description.iosVersion == nil {
-      let system = tree.plist("SystemVersion.plist", in: tree.node("System", "Library", "CoreServices", from: node))
+      let system = tree.plist(
+        "SystemVersion.plist", in: tree.node("System", "Library", "CoreServices", from: node))
       let data = tree.node("private", "var", from: node) ?? tree.node("var", from: node) ?? node
       let build = tree.plist(
         "LastBuildInfo.plist", in: tree.node("installd", "Library", "MobileInstallation", from: data))
-      let network = tree.plist("preferences.plist", in: tree.node("preferences", "SystemConfiguration", from: data))
+      let network = tree.plist(
+        "preferences.plist", in: tree.node("preferences", "SystemConfiguration", from: data))
       let simulator = tree.plist("device.plist", in: tree[node].parent)
       // A simulator's values end as `SimRuntime.iOS-17-2` and `SimDeviceType.iPhone-15` do.
       let runtime = simulator?["runtime"]?.identifier?.split(separator: ".").last?.split(separator: "-")

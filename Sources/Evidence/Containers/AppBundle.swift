@@ -13,14 +13,16 @@ struct AppBundle: Sendable {
   init?(at root: Survey.Root, in tree: FolderTree) {
     let node = (tree.children(of: root.node) + [root.node])
       .first { tree[$0].name.hasSuffix(".app") && tree.has(file: "Info.plist", in: $0) }
-    guard let node, let info = tree.plist("Info.plist", in: node), let id = info["CFBundleIdentifier"]?.identifier
+    guard let node, let info = tree.plist("Info.plist", in: node),
+      let id = info["CFBundleIdentifier"]?.identifier
     else { return nil }
     self.id = id
     name = info["CFBundleDisplayName"]?.identifier ?? info["CFBundleName"]?.identifier
     version = info["CFBundleShortVersionString"]?.identifier ?? info["CFBundleVersion"]?.identifier
     let files = tree[node].files
     executable = files.named(info["CFBundleExecutable"]?.string ?? String(tree[node].name.dropLast(4)))
-    profiles = files.filter { $0.name.hasSuffix(".xcent") || $0.name.hasSuffix(".entitlements") }
+    profiles =
+      files.filter { $0.name.hasSuffix(".xcent") || $0.name.hasSuffix(".entitlements") }
       + files.filter { $0.name == "embedded.mobileprovision" }
   }
 
@@ -28,7 +30,9 @@ struct AppBundle: Sendable {
   func appGroups(reader: any FileStoreReader) -> [String] {
     let signed = executable.flatMap { try? Entitlements.appGroups(inExecutable: reader.open($0).source) }
     return signed ?? profiles.lazy
-      .compactMap { try? Entitlements.appGroups(inProfile: reader.open($0).source.read(at: 0, upTo: 1 << 20)) }
+      .compactMap {
+        try? Entitlements.appGroups(inProfile: reader.open($0).source.read(at: 0, upTo: 1 << 20))
+      }
       .first ?? []
   }
 }

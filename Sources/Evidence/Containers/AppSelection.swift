@@ -5,7 +5,8 @@ extension Evidence {
   ///
   /// `groupsLeftOut` are those that the apps might use all the same: their owner is unknown, or is named
   /// much like one of the apps. With no selector, every container is taken.
-  package func select(apps: [String]) throws(EvidenceError) -> (containers: Set<Int>, groupsLeftOut: [String]) {
+  package func select(apps: [String]) throws(EvidenceError) -> (containers: Set<Int>, groupsLeftOut: [String])
+  {
     guard !apps.isEmpty else { return (Set(containers.indices), []) }
     var selected: Set<Int> = []
     for selector in apps {
@@ -13,7 +14,7 @@ extension Evidence {
       let matches = containers.indices.filter { number in
         let id = containers[number].id.lowercased()
         let stems = Ownership.stems(of: id).dropLast()
- return id == pattern || ([id] + stems).contains { fnmatch(pattern, $0, 0) == 0 }
+        return id == pattern || ([id] + stems).contains { fnmatch(pattern, $0, 0) == 0 }
       }
       guard !matches.isEmpty else { throw unknown(app: selector) }
       selected.formUnion(matches)

@@ -28,7 +28,9 @@ struct ContainerLayout {
       containerOfNode[node] = tree.nodes[node].parent.flatMap { containerOfNode[$0] }
     }
     containers = Ownership(bundles: bundles, reader: tree.reader).attribute(named.map(\.container))
-    (self.survey, self.bundles, self.containerOfNode, roots) = (survey, bundles, containerOfNode, named.map(\.root))
+    (self.survey, self.bundles, self.containerOfNode, roots) = (
+      survey, bundles, containerOfNode, named.map(\.root)
+    )
   }
 
   var folders: [EvidenceFolder] {
@@ -36,7 +38,8 @@ struct ContainerLayout {
       let container = containerOfNode[node]
       return EvidenceFolder(
         container: container, path: path(folder.path, in: container), files: folder.files,
-        listedPath: folder.path, isInBackup: folder.isInBackup)
+        listedPath: folder.path, isInBackup: folder.isInBackup || container.map { roots[$0].isDomain } == true
+      )
     }
   }
 

@@ -2,7 +2,9 @@ import ResidueModel
 
 /// Works out whose container a folder is, from the surest sign that it has.
 struct ContainerNaming {
-  private static let contentClasses: [Int: Container.Kind] = [1: .bundle, 2: .app, 4: .plugin, 7: .group, 13: .group]
+  private static let contentClasses: [Int: Container.Kind] = [
+    1: .bundle, 2: .app, 4: .plugin, 7: .group, 13: .group,
+  ]
   /// Libraries keep preferences and caches under their own names in the container of every app that uses them.
   private static let libraryPrefixes: [String] = [
     "com.adjust.", "com.amplitude.", "com.appsflyer.", "com.braze.", "com.bugsnag.", "com.crashlytics",
@@ -28,7 +30,9 @@ struct ContainerNaming {
 
   private var isPackaged: Bool { tree[root.node].name == "AppData" }
 
-  private var packageInfo: Value? { tree.plist("AppDataInfo.plist", in: isPackaged ? tree[root.node].parent : nil) }
+  private var packageInfo: Value? {
+    tree.plist("AppDataInfo.plist", in: isPackaged ? tree[root.node].parent : nil)
+  }
 
   private var folderName: String { tree.name(above: root.node, by: isPackaged ? 1 : 0) }
 
@@ -60,14 +64,17 @@ struct ContainerNaming {
     let best = votes.filter { $0.value == votes.values.max() }.keys.sorted()
     if best.contains(folderName) { return folderName }
     // An app's suites are usually named after it. Any other tie names nobody.
-    return best.first.flatMap { first in best.dropFirst().allSatisfy { $0.hasPrefix(first + ".") } ? first : nil }
+    return best.first.flatMap { first in
+      best.dropFirst().allSatisfy { $0.hasPrefix(first + ".") } ? first : nil
+    }
   }
 
   /// From `ID`, `ID - {DEFAULT GROUP}`, `sceneID:ID-default` or `sceneID:ID-UUID`.
   private static func id(inSnapshotFolder name: String) -> String {
     guard name.hasPrefix("sceneID") else { return String(name.prefix { $0 != " " }) }
     let scene = String(name.dropFirst("sceneID:".count))
-    return scene.removing(suffix: "-default") ?? (String(scene.suffix(36)).isUUID ? String(scene.dropLast(37)) : "")
+    return scene.removing(suffix: "-default")
+      ?? (String(scene.suffix(36)).isUUID ? String(scene.dropLast(37)) : "")
   }
 
   private static func couldBeAnApp(_ name: String) -> Bool {

@@ -32,7 +32,8 @@ struct FolderTree {
       // Neighbours in a listing share most of their path, so only the rest is looked up.
       let path = Bytes(utf8: folder.path)
       var node = previous.node
-      while let parent = nodes[node].parent, !path.isWithin(previous.path.slice(upTo: nodes[node].pathLength)) {
+      while let parent = nodes[node].parent, !path.isWithin(previous.path.slice(upTo: nodes[node].pathLength))
+      {
         node = parent
       }
       for step in path.slice(from: nodes[node].pathLength).parts(separatedBy: 47) where !step.isEmpty {
@@ -56,7 +57,8 @@ struct FolderTree {
   }
 
   func path(of node: Int) -> String {
-    sequence(first: node) { nodes[$0].parent }.reversed().dropFirst().map { nodes[$0].name }.joined(separator: "/")
+    sequence(first: node) { nodes[$0].parent }.reversed().dropFirst().map { nodes[$0].name }.joined(
+      separator: "/")
   }
 
   /// The name of the folder `levels` above a node, even where that is outside the source.

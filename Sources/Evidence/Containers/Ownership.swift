@@ -15,7 +15,9 @@ struct Ownership {
     return containers.map { container in
       var container = container
       if container.kind == .app || container.kind == .bundle {
-        (container.name, container.version) = (bundlesByID[container.id]?.name, bundlesByID[container.id]?.version)
+        (container.name, container.version) = (
+          bundlesByID[container.id]?.name, bundlesByID[container.id]?.version
+        )
       } else {
         let byID = Self.stems(of: container.id).first(where: apps.contains)
         let claimants = entitled[container.id] ?? []
@@ -32,7 +34,8 @@ struct Ownership {
   }
 
   static func distinctiveWords(in id: String) -> Set<String> {
-    Set(id.lowercased().split(separator: ".").map(String.init).filter { $0.count > 2 }).subtracting(commonWords)
+    Set(id.lowercased().split(separator: ".").map(String.init).filter { $0.count > 2 }).subtracting(
+      commonWords)
   }
 
   private func entitledOwners(of groups: [String]) -> [String: [String]] {

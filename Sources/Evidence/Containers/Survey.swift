@@ -14,6 +14,8 @@ struct Survey {
     let node: Int
     let sign: Sign
     var kind: Container.Kind = .app
+
+    var isDomain: Bool { if case .domain = sign { true } else { false } }
   }
 
   static let metadataName: String = ".com.apple.mobile_container_manager.metadata.plist"
@@ -28,7 +30,9 @@ struct Survey {
   private static let domainFolders: [String: Container.Kind] = [
     "AppDomain": .app, "AppDomainGroup": .group, "AppDomainPlugin": .plugin,
   ]
-  private static let containerFolders: Set<String> = ["Documents", "Library", "tmp", "SystemData", "StoreKit"]
+  private static let containerFolders: Set<String> = [
+    "Documents", "Library", "tmp", "SystemData", "StoreKit",
+  ]
   private static let libraryFolders: [String] = [
     "Preferences", "Caches", "Cookies", "Application Support", "SplashBoard", "Saved Application State",
     "WebKit", "HTTPStorages",
@@ -38,8 +42,8 @@ struct Survey {
   let tree: FolderTree
   /// Outer ones first.
   private(set) var roots: [Root] = []
-  /// The folders that lie in no container, outer ones first.
-  private(set) var looseNodes: [Int] = []
+  /// The folders that lie in no container but one known by its layout alone, outer ones first.
+  private(set) var unmarkedNodes: [Int] = []
   /// The outermost folders that belong to a device as a whole.
   private(set) var deviceNodes: [Int] = []
 
@@ -48,7 +52,7 @@ struct Survey {
     guard listing.packaging != "file" else { return }
     // A layout is only a hint: it counts for nothing on a device, and a surer sign below it wins.
     var waiting = [(node: FolderTree.top, trustsLayout: true, isLoose: true)][...]
-    while var (node, trustsLayout, isLoose) = waiting.popFirst() {
+    while case (let node, var trustsLayout, var isLoose)? = waiting.popFirst() {
       // The Finder mirrors a zip's tree here, for attributes alone.
       if tree[node].name == "__MACOSX" { continue }
       if let root = markedRoot(at: node) ?? (isLoose ? looseBundle(at: node) : nil) {
@@ -62,7 +66,7 @@ struct Survey {
         roots.append(Root(node: node, sign: .layout))
         (trustsLayout, isLoose) = (false, false)
       }
-      if isLoose { looseNodes.append(node) }
+      unmarkedNodes.append(node)
       waiting += tree.children(of: node).map { ($0, trustsLayout, isLoose) }
     }
   }
@@ -81,13 +85,16 @@ struct Survey {
     }
     if let kind = Self.domainFolders[parent] { return Root(node: node, sign: .domain(id: name), kind: kind) }
     let place = Self.places[[tree.name(above: node, by: 2), parent]]
-    if tree.has(file: Self.metadataName, in: node) { return Root(node: node, sign: .metadata, kind: place ?? .app) }
+    if tree.has(file: Self.metadataName, in: node) {
+      return Root(node: node, sign: .metadata, kind: place ?? .app)
+    }
     if let place, name.isUUID || tree.name(above: node, by: 3).lowercased() == "containers" {
       return Root(node: node, sign: .place, kind: place)
     }
     let isPackaged =
       name == "AppData"
-      && (parent.hasSuffix(".xcappdata") || tree[node].parent.map { tree.has(file: "AppDataInfo.plist", in: $0) } == true)
+      && (parent.hasSuffix(".xcappdata")
+        || tree[node].parent.map { tree.has(file: "AppDataInfo.plist", in: $0) } == true)
     return isPackaged || (parent == "Applications" && name.isUUID) ? Root(node: node, sign: .place) : nil
   }
 
@@ -104,12 +111,16 @@ struct Survey {
     let (name, children) = (tree[node].name, tree[node].children)
     if Self.isDomain(name) { return true }
     if has("private", "var") || has("System", "Library") || has("var", "mobile") { return true }
-    if ["Library", "Containers", "Media", "Applications"].contains(where: { has("mobile", $0) }) { return true }
+    if ["Library", "Containers", "Media", "Applications"].contains(where: { has("mobile", $0) }) {
+      return true
+    }
     if ["Data", "Shared", "Bundle"].contains(where: { has("Containers", $0) }) { return true }
     if tree.children(of: children["Applications"]).contains(where: { tree[$0].name.isUUID }) { return true }
     guard let library = children["Library"] else { return name == "mobile" && children["Documents"] != nil }
     let parent = tree.name(above: node, by: 1)
-    if name == "mobile" || (name == "root" && parent == "var") || (name == "data" && parent.isUUID) { return true }
+    if name == "mobile" || (name == "root" && parent == "var") || (name == "data" && parent.isUUID) {
+      return true
+    }
     let hasSharedStores =
       tree.node("Keyboard", from: library) ?? tree.node("Caches", "com.apple.Pasteboard", from: library)
       ?? tree.node("Caches", "com.apple.UIKit.pboard", from: library)

@@ -45,7 +45,8 @@ struct Listing {
 
   /// Puts files in order of name and, unless the store is cheaper to read as it lies, folders too.
   init(
-    store: any FileStore, packaging: String, folders: consuming [Folder], gaps: [(path: String, reason: String)],
+    store: any FileStore, packaging: String, folders: consuming [Folder],
+    gaps: [(path: String, reason: String)],
     keepsFolderOrder: Bool = false
   ) {
     (self.store, self.packaging) = (store, packaging)

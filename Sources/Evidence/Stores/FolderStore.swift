@@ -24,7 +24,8 @@ struct FolderStore: FileStore {
   static func list(file name: String, in folder: String) throws(FormatError) -> Listing {
     var store = try FolderStore(folder)
     store.folderPaths = [Bytes()]
-    let names = [name] + companionSuffixes.map { name + $0 }.filter { store.root.kind(of: Bytes(utf8: $0)) == .file }
+    let names =
+      [name] + companionSuffixes.map { name + $0 }.filter { store.root.kind(of: Bytes(utf8: $0)) == .file }
     let hasBodies = name.hasPrefix("Cache.db") && store.root.kind(of: "fsCachedData") == .folder
     let (folders, gaps) = hasBodies ? store.walk(from: "fsCachedData") : ([], [])
     let top = Listing.Folder(path: "", files: names.map { EvidenceFile(name: $0, handle: 0) })
@@ -42,7 +43,9 @@ struct FolderStore: FileStore {
       do {
         try root.forEachEntry(in: path) { name, kind in
           if kind == .file { files.append(file(named: name)) }
-          if kind == .folder { waiting.append(path.isEmpty ? Bytes(name) : Bytes(joining: [path, "/", Bytes(name)])) }
+          if kind == .folder {
+            waiting.append(path.isEmpty ? Bytes(name) : Bytes(joining: [path, "/", Bytes(name)]))
+          }
         }
       } catch {
         gaps.append((path.isEmpty ? "." : String(fileName: path) + "/", "cannot list the folder: \(error)"))
@@ -56,7 +59,9 @@ struct FolderStore: FileStore {
 
   private mutating func file(named raw: UnsafeBufferPointer<UInt8>) -> EvidenceFile {
     let name = String(fileName: raw)
-    guard name.utf8.count != raw.count else { return EvidenceFile(name: name, handle: folderPaths.count << 32) }
+    guard name.utf8.count != raw.count else {
+      return EvidenceFile(name: name, handle: folderPaths.count << 32)
+    }
     rawNames.append(Bytes(raw))
     return EvidenceFile(name: name, handle: folderPaths.count << 32 | (rawNames.count - 1))
   }

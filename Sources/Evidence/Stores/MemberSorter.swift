@@ -12,7 +12,8 @@ struct MemberSorter {
     let name = path.slice(from: nameStart)
     if name.count <= 2, case let tidy = Self.tidy(path), tidy != path { return add(tidy, handle: handle) }
     let number = folder(path.slice(upTo: nameStart))
-    folders[number].files.append(EvidenceFile(name: name.isEmpty ? "unnamed" : String(fileName: name), handle: handle))
+    folders[number].files.append(
+      EvidenceFile(name: name.isEmpty ? "unnamed" : String(fileName: name), handle: handle))
   }
 
   /// The handles of the files that are listed under `paths`.

@@ -24,7 +24,9 @@ final class TarExpander {
   static func expand(_ file: RegularFile, head: Bytes) throws(EvidenceError) -> (RegularFile, FormatError?)? {
     guard signatures.contains(where: { head.starts(with: $0) }) else { return nil }
     let expander = TarExpander(file)
-    guard expander.start(), let header = expander.read(upTo: 512), TarArchive.isTar(header) else { return nil }
+    guard expander.start(), let header = expander.read(upTo: 512), TarArchive.isTar(header) else {
+      return nil
+    }
     var first = [header]
     do {
       return (try RegularFile.unnamed { first.popLast() ?? expander.read(upTo: 64 << 10) }, expander.damage)

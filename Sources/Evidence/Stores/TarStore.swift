@@ -41,7 +41,9 @@ struct TarStore: FileStore {
         store.excludedPaths.insert(MemberSorter.listedPath(entry.name))
       }
       if let damage = entry.damage { gaps.append((MemberSorter.listedPath(entry.name), damage.description)) }
-      if case .hardLink(let target) = entry.kind { links.append((entry.name, MemberSorter.listedPath(target))) }
+      if case .hardLink(let target) = entry.kind {
+        links.append((entry.name, MemberSorter.listedPath(target)))
+      }
       guard entry.kind == .file else { return }
       sorter.add(entry.name, handle: store.members.count)
       store.members.append(Member(offset: entry.offset, size: entry.size, modified: entry.modified))
@@ -70,7 +72,8 @@ private final class TarStoreReader: FileStoreReader {
 
   func open(_ file: EvidenceFile) -> OpenFile {
     let member = store.members[file.handle]
-    return OpenFile(source: SourceWindow(archive, offset: member.offset, size: member.size), modified: member.modified)
+    return OpenFile(
+      source: SourceWindow(archive, offset: member.offset, size: member.size), modified: member.modified)
   }
 
   func isExcludedFromBackup(_ file: EvidenceFile, in folder: String) -> Bool {

@@ -7,7 +7,9 @@ final class ZipStore: FileStore, FileStoreReader {
   private let archive: RegularFile
   private let members: [ZipMember]
 
-  private init(archive: RegularFile, members: [ZipMember]) { (self.archive, self.members) = (archive, members) }
+  private init(archive: RegularFile, members: [ZipMember]) {
+    (self.archive, self.members) = (archive, members)
+  }
 
   static func list(_ archive: RegularFile) throws(EvidenceError) -> Listing {
     var sorter = MemberSorter()
@@ -19,7 +21,9 @@ final class ZipStore: FileStore, FileStoreReader {
       let path = isWindowsPath ? Bytes(entry.name.map { $0 == 92 ? 47 : $0 }) : entry.name
       sorter.add(path, handle: members.count)
       members.append(entry.member)
-      if entry.member.isCutOff { gaps.append((MemberSorter.listedPath(path), "the archive ends within this file")) }
+      if entry.member.isCutOff {
+        gaps.append((MemberSorter.listedPath(path), "the archive ends within this file"))
+      }
     }
     if let damage { gaps.append((".", damage.description)) }
     if members.contains(where: \.isEncrypted), members.allSatisfy({ $0.isEncrypted || $0.size == 0 }) {

@@ -8,11 +8,14 @@ package enum Entitlements {
   package static func appGroups(inProfile bytes: Bytes) -> [String]? {
     var document = bytes
     if !PropertyList.isPropertyList(bytes) {
-      guard let start = bytes.find("<plist"), let end = bytes.find("</plist>", from: start) else { return nil }
+      guard let start = bytes.find("<plist"), let end = bytes.find("</plist>", from: start) else {
+        return nil
+      }
       document = bytes.slice(start..<end + 8)
     }
     let plist = PropertyList.salvage(document).value
-    return (plist["Entitlements"] ?? plist)["com.apple.security.application-groups"]?.items?.compactMap(\.string)
+    return (plist["Entitlements"] ?? plist)["com.apple.security.application-groups"]?.items?.compactMap(
+      \.string)
   }
 
   /// From a Mach-O file's code signature, or from the section that a simulator build has in its place.
@@ -47,7 +50,9 @@ package enum Entitlements {
     return SourceWindow(file, offset: Int(try head.bigEndian(UInt32.self, at: 16, for: "offset")), size: .max)
   }
 
-  private static func signedEntitlements(in image: any ByteSource, at start: Int) throws(FormatError) -> Bytes? {
+  private static func signedEntitlements(in image: any ByteSource, at start: Int) throws(FormatError)
+    -> Bytes?
+  {
     let part: StaticString = "code signature"
     var index = try ByteReader(image.read(at: start, upTo: 1024), at: 8, for: part)
     for _ in 0..<(try index.bigEndian(UInt32.self, for: part)) {

@@ -94,7 +94,8 @@ package final class InflatingSource: ByteSource {
   }
 
   private func resume(before number: Int) {
-    let start = [index.checkpoints.keys, recentCheckpoints.values.keys].joined().lazy.filter { $0 <= number }
+    let start =
+      [index.checkpoints.keys, recentCheckpoints.values.keys].joined().lazy.filter { $0 <= number }
       .max() ?? 0
     guard !(start...number).contains(nextBlock) else { return }
     let checkpoint = index.checkpoints[start] ?? recentCheckpoints.values[start]
@@ -147,9 +148,10 @@ package final class InflatingSource: ByteSource {
     case .damaged: throw .invalid("compressed data", offset: input)
     case .more where step.read == 0 && step.written == 0: throw .truncated("compressed data", offset: input)
     case .more: break
-    // Parallel compressors write one gzip member after another, and tape drivers pad with zeros.
-    case .ended where try framing == .gzip && !base.read(at: input, upTo: 512).isAllZero: inflater.reset()
-    case .ended: hasEnded = true
+    case .ended:
+      // Parallel compressors write one gzip member after another, and tape drivers pad with zeros.
+      let rest = framing == .gzip ? try base.read(at: input, upTo: 512) : Bytes()
+      if rest.isAllZero { hasEnded = true } else { inflater.reset() }
     }
   }
 }

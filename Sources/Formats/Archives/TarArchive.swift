@@ -85,7 +85,9 @@ private struct TarReader {
     while true {
       let block = try archive.read(at: position, upTo: TarHeader.length)
       guard block.count == TarHeader.length else {
-        guard hasEnded, block.isAllZero else { throw .because("the tar is cut off at byte", archive.source.size) }
+        guard hasEnded, block.isAllZero else {
+          throw .because("the tar is cut off at byte", archive.source.size)
+        }
         return nil
       }
       position += block.count
@@ -119,7 +121,8 @@ private struct TarReader {
     let isFolder = header.type.is("5") || header.type.is("D") || (size == 0 && name.hasSuffix("/"))
     var entry = TarArchive.Entry(
       name: name,
-      kind: isFolder ? .folder : hasData ? .file : .hardLink(target: extensions.linkTarget ?? header.linkTarget),
+      kind: isFolder
+        ? .folder : hasData ? .file : .hardLink(target: extensions.linkTarget ?? header.linkTarget),
       offset: position, size: size, modified: extensions.modified ?? header.modified,
       attributeNames: extensions.attributeNames)
     if size > 0, try archive.read(at: position + size - 1, upTo: 1).isEmpty {

@@ -22,10 +22,13 @@ package struct ZipArchive {
     (self.entries, self.source) = (entries, source)
   }
 
-  package func open(_ entry: Entry) throws(FormatError) -> any ByteSource { try entry.member.open(in: source) }
+  package func open(_ entry: Entry) throws(FormatError) -> any ByteSource {
+    try entry.member.open(in: source)
+  }
 
   package static func isZip(_ head: Bytes) -> Bool {
-    [ZipMember.signature, ZipDirectory.endSignature, "PK\u{7}\u{8}PK", "PK00PK"].contains(where: head.hasPrefix)
+    [ZipMember.signature, ZipDirectory.endSignature, "PK\u{7}\u{8}PK", "PK00PK"].contains(
+      where: head.hasPrefix)
   }
 
   /// Visits the files without holding the directory in memory, and returns any damage.

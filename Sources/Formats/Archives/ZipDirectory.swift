@@ -51,7 +51,8 @@ struct ZipDirectory {
       let nameLength = Int(try fields.littleEndian(UInt16.self, for: part))
       let extraLength = Int(try fields.littleEndian(UInt16.self, for: part))
       let commentLength = Int(try fields.littleEndian(UInt16.self, for: part))
-      let rest = try directory.read(at: position + Self.headerSize, count: nameLength + extraLength, for: part)
+      let rest = try directory.read(
+        at: position + Self.headerSize, count: nameLength + extraLength, for: part)
       try member.apply(extraFields: rest.slice(from: nameLength))
       if offsetsWrap {
         member.headerOffset = previousOffset + (member.headerOffset - previousOffset) & 0xFFFF_FFFF

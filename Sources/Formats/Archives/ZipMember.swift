@@ -90,7 +90,9 @@ extension ZipMember {
     while fields.remaining >= 4 {
       let tag = try fields.littleEndian(UInt16.self, for: part)
       // Aligning tools pad this area with bytes that are no field.
-      guard let body = try? fields.take(fields.littleEndian(UInt16.self, for: part), for: part) else { return }
+      guard let body = try? fields.take(fields.littleEndian(UInt16.self, for: part), for: part) else {
+        return
+      }
       if tag == 1 {
         var wide = ByteReader(body)
         if size == UInt32.max { size = try wide.zip64Number() }

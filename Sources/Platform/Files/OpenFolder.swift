@@ -52,7 +52,8 @@ package final class OpenFolder: Sendable {
   package func kind(of name: Bytes) -> EntryKind? {
     name.withCString { name in
       var status = stat()
-      return fstatat(descriptor, name, &status, AT_SYMLINK_NOFOLLOW) == 0 ? Self.kind(of: name, in: descriptor) : nil
+      return fstatat(descriptor, name, &status, AT_SYMLINK_NOFOLLOW) == 0
+        ? Self.kind(of: name, in: descriptor) : nil
     }
   }
 
@@ -101,7 +102,9 @@ extension Bytes {
   fileprivate func withCString<Result>(_ body: (UnsafePointer<CChar>) -> Result) -> Result {
     withUnsafeTemporaryAllocation(of: CChar.self, capacity: count + 1) { text in
       let start = text.baseAddress.unsafelyUnwrapped
-      withBuffer { UnsafeMutableRawPointer(start).copyMemory(from: $0.baseAddress.unsafelyUnwrapped, byteCount: count) }
+      withBuffer {
+        UnsafeMutableRawPointer(start).copyMemory(from: $0.baseAddress.unsafelyUnwrapped, byteCount: count)
+      }
       start[count] = 0
       return body(start)
     }

@@ -33,7 +33,8 @@ package final class RegularFile: ByteSource, Sendable {
     let bytes = Bytes(capacity: min(count, size - offset)) { output in
       var filled = 0
       while filled < output.count, failure == nil, let start = output.baseAddress {
-        let read = pread(descriptor, start + filled, min(output.count - filled, 1 << 30), off_t(offset + filled))
+        let read = pread(
+          descriptor, start + filled, min(output.count - filled, 1 << 30), off_t(offset + filled))
         if read > 0 {
           filled += read
         } else if read == 0 {

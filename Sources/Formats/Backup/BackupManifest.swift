@@ -1,0 +1,80 @@
+import ResidueModel
+
+/// The list of files in an iTunes or Finder backup: Manifest.db, or Manifest.mbdb up to iOS 9.
+package enum BackupManifest {
+  /// A regular file. Its size is left out: a file may change between being listed and being copied.
+  package struct Entry {
+    /// The name that its content is stored under.
+    package let fileID: String
+    package let domain: Bytes
+    package let path: Bytes
+    package let details: Details
+  }
+
+  package enum Details: Sendable {
+    /// An archived `MBFile`, which is decoded only if the file is opened.
+    case archived(Bytes)
+    case known(Attributes)
+
+    package var attributes: Attributes {
+      switch self {
+      case .known(let attributes): return attributes
+      case .archived(let bytes):
+        let file = KeyedArchive.resolve(PropertyList.salvage(bytes).value)
+        return Attributes(
+          modified: file?["LastModified"]?.int, protectionClass: file?["ProtectionClass"]?.int,
+          wrappedKey: file?["EncryptionKey"]?.bytes)
+      }
+    }
+  }
+
+  package struct Attributes: Sendable {
+    package let modified: Int?
+    package let protectionClass: Int?
+    package let wrappedKey: Bytes?
+  }
+
+  package static let mbdbMagic: Bytes = "mbdb\u{5}\0"
+
+  /// - Throws: `FormatError` once the intact entries are visited.
+  package static func forEachEntry(in database: SQLiteDatabase, _ visit: (Entry) -> Void) throws {
+    let table = database.table(named: "Files")
+    let columns = ["fileID", "domain", "relativePath", "flags", "file"].compactMap {
+      table?.column(named: $0)
+    }
+    guard let table, columns.count == 5 else { throw database.damage ?? .because("no table of files") }
+    try database.forEachRow(in: table) { _, row in
+      // 2 is a folder and 4 a link.
+      guard row[columns[3]].int == 1, let fileID = row[columns[0]].bytes else { return }
+      visit(
+        Entry(
+          fileID: fileID.string, domain: row[columns[1]].bytes ?? Bytes(),
+          path: row[columns[2]].bytes ?? Bytes(),
+          details: .archived(row[columns[4]].bytes?.detached ?? Bytes())))
+    }
+    if let damage = database.damage { throw damage }
+  }
+
+  /// - Throws: `FormatError` once the intact entries are visited.
+  package static func forEachEntry(inMBDB bytes: Bytes, _ visit: (Entry) -> Void) throws(FormatError) {
+    let part: StaticString = "manifest record"
+    var reader = ByteReader(bytes)
+    func string() throws(FormatError) -> Bytes {
+      let length = try reader.bigEndian(UInt16.self, for: part)
+      return length == .max ? Bytes() : try reader.take(length, for: part)
+    }
+    try reader.expect(mbdbMagic, for: "signature")
+    while !reader.isAtEnd {
+      let (domain, path, _, _, key) = (try string(), try string(), try string(), try string(), try string())
+      // Mode, inode, user, group, three times, size, protection class and the count of properties.
+      let fixed = try reader.take(40, for: part)
+      for _ in 0..<Int(fixed[39]) * 2 { _ = try string() }
+      guard fixed[0] >> 4 == 8 else { continue }
+      let attributes = Attributes(
+        modified: Int(try fixed.bigEndian(UInt32.self, at: 18, for: part)), protectionClass: Int(fixed[38]),
+        wrappedKey: key.isEmpty ? nil : key)
+      let fileID = HashFunction.sha1.hash(Bytes(joining: [domain, "-", path])).hex
+      visit(Entry(fileID: fileID, domain: domain, path: path, details: .known(attributes)))
+    }
+  }
+}

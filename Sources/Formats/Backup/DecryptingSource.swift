@@ -1,0 +1,37 @@
+import ResidueModel
+
+/// Random access to a file of an encrypted backup: AES-256 in CBC mode, with a zero IV and PKCS #7 padding.
+package final class DecryptingSource: ByteSource {
+  private static let blockSize: Int = 16
+  private static let zeroBlock: Bytes = Bytes(repeatElement(0, count: blockSize))
+
+  package private(set) var size: Int
+  /// False if the file does not end in padding, as when it is cut off. Its whole blocks can still be read.
+  package private(set) var isIntact: Bool = false
+  private let base: any ByteSource
+  private let key: Bytes
+
+  package init(_ base: any ByteSource, key: Bytes) throws(FormatError) {
+    (self.base, self.key, size) = (base, key, base.size - base.size % Self.blockSize)
+    guard size > 0, size == base.size else { return }
+    let last = try read(at: size - Self.blockSize, upTo: Self.blockSize)
+    guard let padding = last.last, (1...16).contains(padding),
+      last.suffix(Int(padding)).allSatisfy({ $0 == padding })
+    else { return }
+    size -= Int(padding)
+    isIntact = true
+  }
+
+  package func read(at offset: Int, upTo count: Int) throws(FormatError) -> Bytes {
+    guard offset < size, count > 0 else { return Bytes() }
+    let count = min(count, size - offset)
+    let start = offset - offset % Self.blockSize
+    let end = (offset + count + Self.blockSize - 1) / Self.blockSize * Self.blockSize
+    // Each block is chained to the one before it, which serves as the IV.
+    let lead = start == 0 ? 0 : Self.blockSize
+    let sealed = try base.read(at: start - lead, upTo: end - start + lead)
+    let iv = start == 0 ? Self.zeroBlock : sealed.slice(upTo: lead)
+    return try AES.decryptCBC(sealed.slice(from: lead), key: key, iv: iv)
+      .slice(at: offset - start, count: count, for: "encrypted file")
+  }
+}
