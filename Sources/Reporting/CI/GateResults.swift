@@ -1,0 +1,53 @@
+import ResidueModel
+
+/// What a CI system is told about a scan, with or without a baseline. It never holds a value.
+struct GateResults {
+  struct Result {
+    let finding: Finding
+    /// Nil without a baseline.
+    let status: Change.Status?
+    let fails: Bool
+  }
+
+  /// A gap or an unverified change.
+  struct Doubt {
+    let app: String?
+    let path: String
+    let name: String
+    let reason: String
+    let fails: Bool
+  }
+
+  let results: [Result]
+  let doubts: [Doubt]
+  let notes: [String]
+
+  init(_ report: Report, diff: ReportDiff?) {
+    let isStrict = !(diff?.new ?? report).options.allowGaps
+    func doubts(_ gaps: [Gap], fail: Bool) -> [Doubt] {
+      gaps.map {
+        Doubt(app: $0.app, path: $0.path, name: "Could not read \($0.place)", reason: $0.reason, fails: fail)
+      }
+    }
+    guard let diff else {
+      results = report.findings.map {
+        Result(finding: $0.withoutValues, status: nil, fails: report.options.fails($0))
+      }
+      self.doubts = doubts(report.coverage.gaps, fail: isStrict)
+      notes = report.caveats
+      return
+    }
+    results = diff.changes.filter(\.status.isPresent).map {
+      Result(finding: $0.finding.withoutValues, status: $0.status, fails: diff.fails($0))
+    }
+    let unverified = diff.changes(that: .unverified).map {
+      Doubt(
+        app: $0.finding.app, path: $0.finding.path,
+        name: "Not shown to be fixed: \($0.finding.heading) [\($0.finding.fingerprint)]",
+        reason: $0.reason ?? "",
+        fails: isStrict && $0.needsProof)
+    }
+    self.doubts = doubts(diff.newGaps, fail: isStrict) + doubts(diff.knownGaps, fail: false) + unverified
+    notes = diff.notes
+  }
+}

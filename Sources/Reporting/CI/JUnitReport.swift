@@ -1,0 +1,69 @@
+import ResidueModel
+
+/// JUnit XML: a suite for each app, a `failure` for each failing finding, an `error` for each failing gap.
+package enum JUnitReport {
+  private struct TestCase {
+    enum Outcome { case passed, failure, error, skipped }
+
+    let suite: String
+    let name: String
+    let outcome: Outcome
+    let message: String
+    var lines: [String] = []
+  }
+
+  package static func render(_ report: Report, diff: ReportDiff? = nil) -> String {
+    let gate = GateResults(report, diff: diff)
+    // Always there, since CI systems take a file without tests for a broken job.
+    let scan = TestCase(
+      suite: "Coverage", name: "Scan ran", outcome: .passed, message: "", lines: [report.extent] + gate.notes)
+    let doubts = gate.doubts.map {
+      TestCase(suite: "Coverage", name: $0.name, outcome: $0.fails ? .error : .skipped, message: $0.reason)
+    }
+    let cases = gate.results.map(testCase) + [scan] + doubts
+    let suites: [Markup] = cases.groups(by: \.suite).map {
+      "  <testsuite name=\"\($0[0].suite)\" \(counts($0))>\n\(each: $0.map(element))  </testsuite>\n"
+    }
+    let document: Markup = """
+      <?xml version="1.0" encoding="UTF-8"?>
+      <testsuites name="residue" \(counts(cases))>
+      \(each: suites)</testsuites>
+
+      """
+    return document.source
+  }
+
+  private static func testCase(_ result: GateResults.Result) -> TestCase {
+    let finding = result.finding
+    let excuse =
+      finding.accepted?.summary ?? (result.status == .unchanged ? "In the baseline" : "Below the threshold")
+    let summary = "\(finding.severity.rawValue): \(finding.place)"
+    let lines =
+      [summary] + finding.remarks + [finding.why] + finding.fix.map { "Fix: \($0)" }
+      + [finding.references.joined(separator: ", ")]
+    return TestCase(
+      suite: appLabel(finding.app), name: "\(finding.heading) [\(finding.fingerprint)]",
+      outcome: result.fails ? .failure : .skipped, message: result.fails ? summary : "\(excuse). \(summary)",
+      lines: lines.filter { !$0.isEmpty })
+  }
+
+  private static func counts(_ cases: [TestCase]) -> Markup {
+    func count(_ outcome: TestCase.Outcome) -> Int { cases.count { $0.outcome == outcome } }
+    return """
+      tests="\(cases.count)" failures="\(count(.failure))" errors="\(count(.error))" \
+      skipped="\(count(.skipped))" time="0"
+      """
+  }
+
+  private static func element(_ test: TestCase) -> Markup {
+    let text: [Markup] = test.lines.map { "\($0)\n" }
+    let body: Markup =
+      switch test.outcome {
+      case .passed: "<system-out>\(each: text)</system-out>"
+      case .failure: "<failure type=\"leak\" message=\"\(test.message)\">\(each: text)</failure>"
+      case .error: "<error type=\"gap\" message=\"\(test.message)\"/>"
+      case .skipped: "<skipped message=\"\(test.message)\"/>"
+      }
+    return "    <testcase classname=\"\(test.suite)\" name=\"\(test.name)\" time=\"0\">\(body)</testcase>\n"
+  }
+}

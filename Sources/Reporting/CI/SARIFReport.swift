@@ -1,0 +1,103 @@
+import ResidueModel
+
+/// SARIF 2.1.0 for code-scanning dashboards. Only what fails the run has the level `error`.
+package enum SARIFReport {
+  package static func render(_ report: Report, diff: ReportDiff? = nil) -> String {
+    let gate = GateResults(report, diff: diff)
+    let rules = gate.results.map(\.finding).groups(by: \.rule)
+    let indices = Dictionary(uniqueKeysWithValues: rules.enumerated().map { ($1[0].rule, $0) })
+    let notes: [JSONValue] = gate.notes.map { ["level": "note", "message": message($0)] }
+    let driver: JSONValue = [
+      "name": .string(report.tool.name), "version": .string(report.tool.version),
+      "rules": .array(rules.map(rule)),
+    ]
+    let invocation: JSONValue = [
+      "executionSuccessful": .bool(true),
+      "toolExecutionNotifications": .array(gate.doubts.map(notification) + notes),
+    ]
+    let run: JSONValue = [
+      "tool": ["driver": driver], "invocations": [invocation],
+      "results": .array(gate.results.map { result($0, ruleIndex: indices[$0.finding.rule] ?? -1) }),
+    ]
+    let log: JSONValue = [
+      "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
+      "version": "2.1.0", "runs": [run],
+    ]
+    return JSONReport.encode(log) + "\n"
+  }
+
+  /// A rule's advice depends on the store, so its help gathers that of all its findings.
+  private static func rule(_ findings: [Finding]) -> JSONValue {
+    let worst = findings.min(by: Finding.isWorse) ?? findings[0]
+    let name =
+      findings.allSatisfy { $0.heading == worst.heading } ? worst.heading : "Stored on disk: \(worst.rule)"
+    let references = findings.flatMap(\.references).uniqued()
+    let help = ([worst.why] + findings.flatMap(\.fix).uniqued() + [references.joined(separator: ", ")])
+      .filter { !$0.isEmpty }.joined(separator: "\n\n")
+    let weaknesses = references.filter { $0.hasPrefix("CWE-") }.map { "external/cwe/\($0.lowercased())" }
+    // GitHub sorts alerts into its own bands by this score.
+    let scores: [Severity: String] = [.critical: "9.5", .high: "8.0", .medium: "5.5", .low: "3.0"]
+    return [
+      "id": .string(worst.rule), "shortDescription": ["text": .string(name)],
+      "fullDescription": ["text": .string(worst.why.isEmpty ? name : worst.why)],
+      "help": ["text": .string(help.isEmpty ? name : help)],
+      "helpUri": .optional(references.lazy.compactMap(referenceURL).first),
+      "properties": [
+        "tags": .strings((["security"] + weaknesses).uniqued()),
+        "security-severity": .string(scores[worst.severity] ?? "0.0"),
+      ],
+    ]
+  }
+
+  private static func result(_ result: GateResults.Result, ruleIndex: Int) -> JSONValue {
+    let finding = result.finding
+    let remarks = finding.remarks.isEmpty ? "" : " (\(finding.remarks.joined(separator: ", ")))"
+    let states: [Change.Status?: String] = [.new: "new", .grew: "updated", .unchanged: "unchanged"]
+    let suppressions: JSONValue? = finding.accepted.map {
+      [["kind": "external", "status": "accepted", "justification": .string($0.summary)]]
+    }
+    return [
+      "ruleId": .string(finding.rule), "ruleIndex": .number(ruleIndex),
+      "level": result.fails ? "error" : finding.severity >= .medium ? "warning" : "note",
+      "message": message("\(finding.heading): \(finding.place)\(remarks)"),
+      "locations": [location(finding.path, in: finding.app)],
+      "partialFingerprints": ["residuePlace/v1": .string(finding.fingerprint)],
+      "baselineState": .optional(states[result.status]), "suppressions": suppressions ?? .null,
+      "properties": [
+        "severity": .string(finding.severity.rawValue), "app": .optional(finding.app),
+        "canary": .optional(finding.canary), "carver": .string(finding.carver),
+        "state": finding.isLive ? "live" : "remnant",
+      ],
+    ]
+  }
+
+  private static func notification(_ doubt: GateResults.Doubt) -> JSONValue {
+    [
+      "level": doubt.fails ? "error" : "warning", "message": message("\(doubt.name): \(doubt.reason)"),
+      "locations": [location(doubt.path, in: doubt.app)],
+    ]
+  }
+
+  /// In a SARIF message, brackets make a link and braces a placeholder.
+  private static func message(_ text: String) -> JSONValue {
+    let escaped = text.withVisibleControls.unicodeScalars.reduce(into: "") { output, scalar in
+      if scalar == "[" || scalar == "]" || scalar == "\\" { output += "\\" }
+      if scalar == "{" || scalar == "}" { output.unicodeScalars.append(scalar) }
+      output.unicodeScalars.append(scalar)
+    }
+    return ["text": .string(escaped)]
+  }
+
+  /// Evidence has no lines, but dashboards want a region.
+  private static func location(_ path: String, in app: String?) -> JSONValue {
+    let uri = ((app.map { "\($0)/" } ?? "") + path).utf8.drop { $0.is("/") }.map { byte in
+      byte.isAlphanumeric || "/-._~".utf8.contains(byte)
+        ? String(Unicode.Scalar(byte)) : "%" + Bytes([byte]).hex.uppercased()
+    }
+    return [
+      "physicalLocation": [
+        "artifactLocation": ["uri": .string(uri.joined())], "region": ["startLine": .number(1)],
+      ]
+    ]
+  }
+}

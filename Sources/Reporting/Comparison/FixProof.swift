@@ -1,0 +1,176 @@
+import ResidueModel
+
+/// Decides whether a finding that the new scan lacks is fixed, or was only out of its sight.
+struct FixProof {
+  private typealias Place = PlaceIndex.Place
+  private typealias Container = PlaceIndex.Container
+
+  private let before: PlaceIndex
+  private let after: PlaceIndex
+  /// Where the new scan found something that the old one did not look for.
+  private let newlySearchedPlaces: Set<Place>
+  /// The Realms that the old scan read without being given a key, and the apps whose key it found.
+  private let plainRealms: Set<Place>
+  private let exposedKeys: Set<Container>
+  private let oldBundles: Set<Container>
+  private let newBundles: Set<Container>
+  private let newData: Set<Container>
+
+  private var options: SearchDescription { after.report.options }
+  private var sources: [SourceDescription] { after.report.sources }
+
+  init(before: PlaceIndex, after: PlaceIndex) {
+    self.before = before
+    self.after = after
+    let old = before.report.findings
+    newlySearchedPlaces = Set(
+      after.report.findings.filter { !before.searched(for: $0) }.flatMap {
+        Self.valuePlaces(of: $0, in: after)
+      })
+    plainRealms = Set(old.filter { $0.rule == "realm.unencrypted" }.map { before.place($0.path, in: $0.app) })
+    exposedKeys = Set(old.filter { $0.rule.hasPrefix("realm.key-") }.map { before.container($0.app) })
+    oldBundles = Set(before.artifacts.keys.filter(Self.isInBundle).map(\.container))
+    newBundles = Set(after.artifacts.keys.filter(Self.isInBundle).map(\.container))
+    newData = Set(after.artifacts.keys.filter { !Self.isInBundle($0) }.map(\.container))
+  }
+
+  func judge(_ finding: Finding) -> Change {
+    let places = finding.occurrences.map { before.place($0.path, in: finding.app) }.uniqued()
+    let doubt =
+      doubtAboutSearch(for: finding) ?? doubtAboutContainer(of: finding)
+      ?? places.lazy.compactMap { doubtAboutFile(at: $0, of: finding) }.first
+    if let doubt { return Change(finding: finding, status: .unverified, reason: doubt) }
+    let statuses = places.flatMap { after.artifacts[$0] ?? [] }.map(\.status)
+    let proof =
+      statuses.contains(.encrypted)
+      ? "The store is now encrypted."
+      : statuses.isEmpty
+        ? "It is gone from a source that would hold it." : "The file was read and no longer holds it."
+    return Change(finding: finding, status: .fixed, reason: proof)
+  }
+
+  private func doubtAboutSearch(for finding: Finding) -> String? {
+    guard after.searched(for: finding) else {
+      return "The new scan did not look for this \(finding.canary == nil ? "rule" : "canary")."
+    }
+    if before.report.options.carvers.contains(finding.carver), !options.carvers.contains(finding.carver) {
+      return "The new scan ran without the \(finding.carver) carver."
+    }
+    if finding.carver == "snapshot", finding.rule != "snapshot.unobscured", before.report.options.ocr,
+      !options.ocr
+    {
+      return "The new scan did not read the text in snapshots."
+    }
+    // A value is reported under its most specific rule only, so a new canary can take a finding over.
+    if !newlySearchedPlaces.isEmpty,
+      !newlySearchedPlaces.isDisjoint(with: Self.valuePlaces(of: finding, in: before))
+    {
+      return "A rule or canary that the old scan lacked now matches at this place."
+    }
+    guard sources.count >= before.report.sources.count else {
+      return "The new report covers fewer sources than the old one."
+    }
+    return nil
+  }
+
+  private func doubtAboutContainer(of finding: Finding) -> String? {
+    let container = before.container(finding.app)
+    guard container != .outside else {
+      let isAlwaysSearched = finding.canary != nil && ["keyboard", "pasteboard"].contains(finding.carver)
+      return options.apps.isEmpty || isAlwaysSearched ? nil : "--app left this place out of the new scan."
+    }
+    let count = after.containers[container] ?? 0
+    guard count == 0 || count < before.containers[container] ?? 0 else { return nil }
+    return options.apps.isEmpty
+      ? "The app is not in the new source." : "--app left this app out of the new scan."
+  }
+
+  private func doubtAboutFile(at place: Place, of finding: Finding) -> String? {
+    if let gap = gap(over: place) { return "The new scan could not read it all: \(gap.reason)." }
+    let artifacts = after.artifacts[place] ?? []
+    guard artifacts.allSatisfy({ $0.status == .read || $0.status == .encrypted }) else {
+      return "The new scan could not read all of the file."
+    }
+    if finding.carver == "realm", artifacts.contains(where: { $0.status == .encrypted }),
+      !plainRealms.contains(place), !exposedKeys.contains(place.container)
+    {
+      return "The Realm was encrypted before too, and the new scan had no key for it."
+    }
+    if finding.rule == "file.unprotected", artifacts.contains(where: { $0.protectionClass == nil }) {
+      return "The new source does not record protection classes."
+    }
+    if finding.rule == "realm.key-exposed", oldBundles.contains(place.container),
+      !newBundles.contains(place.container)
+    {
+      return "The key may be in the app's bundle, which the new source lacks."
+    }
+    // In a merged report, one source that holds the file says nothing for one that cannot.
+    return artifacts.isEmpty || sources.count > 1 ? doubtAboutSource(holding: place, of: finding) : nil
+  }
+
+  private func doubtAboutSource(holding place: Place, of finding: Finding) -> String? {
+    let coverage = after.report.coverage
+    if coverage.notInSource.contains(finding.carver) {
+      return "The new source cannot hold \(finding.carver) artifacts."
+    }
+    if let folder = coverage.foldersNotInSource.first(where: { Self.folder($0, holds: place.name) }) {
+      return "The new source leaves out \(folder)."
+    }
+    if sources.contains(where: { $0.kind == "backup" }), finding.backup == .excluded {
+      return "The new source is a backup, which leaves this file out."
+    }
+    if sources.contains(where: { $0.kind == "file" && !Self.isFile($0, at: finding) }) {
+      return "The new source is a single file, and another one."
+    }
+    if let gap = gapAroundContainer(of: place) {
+      return "The new scan could not read \(gap.path): \(gap.reason)."
+    }
+    if place.container == .outside {
+      func kinds(_ sources: [SourceDescription]) -> Set<String> {
+        Set(sources.map { "\($0.kind) \($0.encrypted)" })
+      }
+      return kinds(sources) == kinds(before.report.sources) ? nil : "The new source is of another kind."
+    }
+    if Self.isInBundle(place) {
+      return newBundles.contains(place.container) ? nil : "The new source lacks the app's bundle."
+    }
+    let isBundleOnly =
+      sources.allSatisfy { $0.kind == "bundle" }
+      || newBundles.contains(place.container) && !newData.contains(place.container)
+    return isBundleOnly ? "The new source holds the app's bundle but not its data." : nil
+  }
+
+  /// A gap at the file, at a companion, at a folder above it or over the whole source.
+  private func gap(over place: Place) -> Gap? {
+    guard !after.gaps.isEmpty else { return nil }
+    let names =
+      ["", "-wal", "-journal", ".crc"].map { place.name + $0 } + Self.folders(above: place.name) + ["."]
+    return names.lazy.compactMap { after.gaps[Place(container: place.container, name: $0)] }.first
+      ?? after.gaps[Place(container: .outside, name: ".")]
+  }
+
+  /// An unreadable folder outside every container, where the old source kept the file.
+  private func gapAroundContainer(of place: Place) -> Gap? {
+    guard !after.gaps.isEmpty, let path = before.artifacts[place]?.first?.evidencePath else { return nil }
+    return Self.folders(above: PlaceTemplate.of(path)).lazy
+      .compactMap { after.gaps[Place(container: .outside, name: $0)] }.first
+  }
+
+  private static func valuePlaces(of finding: Finding, in index: PlaceIndex) -> [Place] {
+    finding.occurrences.map { index.place("\($0.path) › \($0.location)", in: finding.app) }
+  }
+
+  private static func folders(above path: String) -> [String] {
+    path.indices.filter { path[$0] == "/" }.map { String(path[...$0]) }
+  }
+
+  private static func folder(_ folder: String, holds path: String) -> Bool {
+    path.hasPrefix(folder.hasSuffix("/") ? folder : folder + "/")
+  }
+
+  private static func isFile(_ source: SourceDescription, at finding: Finding) -> Bool {
+    PlaceTemplate.of(source.name) == PlaceTemplate.of(String(finding.path.split(separator: "/").last ?? ""))
+  }
+
+  private static func isInBundle(_ place: Place) -> Bool { isBundlePath(place.name) }
+}

@@ -1,0 +1,89 @@
+import ResidueModel
+
+/// One side of a diff, indexed by names that are the same on both sides.
+struct PlaceIndex {
+  enum Container: Hashable {
+    case outside
+    case unidentified
+    case app(String)
+  }
+
+  /// A templated path, or a place fingerprint, in a container.
+  struct Place: Hashable {
+    let container: Container
+    let name: String
+  }
+
+  let report: Report
+  /// How many of the report's containers go by each name.
+  let containers: [Container: Int]
+  private(set) var artifacts: [Place: [ArtifactSummary]] = [:]
+  private(set) var gaps: [Place: Gap] = [:]
+  private let unidentified: Set<String>
+  private let appMap: [String: String]
+  private let rules: Set<String>
+
+  static func pair(old: Report, new: Report, appMap: [String: String]) -> (PlaceIndex, PlaceIndex) {
+    // A lone container can be named in one build and not in the next, as when its preferences are gone.
+    let apps = old.apps + new.apps
+    let isLonePair =
+      appMap.isEmpty && old.apps.count == 1 && new.apps.count == 1 && apps.contains { !$0.identified }
+    let targets = Set(appMap.values)
+    func index(_ report: Report, appMap: [String: String]) -> PlaceIndex {
+      let unnamed = report.apps.filter { isLonePair || !$0.identified }.map(\.id)
+      return PlaceIndex(report, unidentified: Set(unnamed).subtracting(targets), appMap: appMap)
+    }
+    return (index(old, appMap: appMap), index(new, appMap: [:]))
+  }
+
+  private init(_ report: Report, unidentified: Set<String>, appMap: [String: String]) {
+    self.report = report
+    self.unidentified = unidentified
+    self.appMap = appMap
+    rules = Set(report.options.rules)
+    containers = Dictionary(
+      report.apps.map { (Self.container($0.id, unidentified, appMap), 1) }, uniquingKeysWith: +)
+    artifacts = Dictionary(grouping: report.artifacts) { place($0.path, in: $0.app) }
+    gaps = Dictionary(report.coverage.gaps.map { (place($0.path, in: $0.app), $0) }) { first, _ in first }
+  }
+
+  func container(_ app: String?) -> Container { Self.container(app, unidentified, appMap) }
+
+  func place(_ path: String, in app: String?) -> Place {
+    Place(container: container(app), name: PlaceTemplate.of(path, app: app))
+  }
+
+  func identity(of finding: Finding) -> Place {
+    Place(container: container(finding.app), name: finding.placeFingerprint)
+  }
+
+  /// A whole source can fall short in unrelated ways, so there the reason counts.
+  func identity(of gap: Gap) -> Place { place(gap.path == "." ? "./\(gap.reason)" : gap.path, in: gap.app) }
+
+  func searched(for finding: Finding) -> Bool {
+    finding.canary.map(report.options.canaries.contains) ?? rules.contains(finding.rule)
+  }
+
+  /// The new id for `id`, `id.extension`, `group.id` or `group.id.shared`; the longest match wins.
+  static func mapped(_ id: String, by appMap: [String: String]) -> String? {
+    for (old, new) in appMap.sorted(by: { $0.key.count > $1.key.count }) {
+      for prefix in ["", "group."] where id == prefix + old || id.hasPrefix("\(prefix)\(old).") {
+        return prefix + new + id.dropFirst(prefix.count + old.count)
+      }
+    }
+    return nil
+  }
+
+  private static func container(_ app: String?, _ unidentified: Set<String>, _ appMap: [String: String])
+    -> Container
+  {
+    guard let app else { return .outside }
+    if let id = mapped(app, by: appMap) { return .app(id) }
+    return unidentified.contains(app) ? .unidentified : .app(app)
+  }
+}
+
+/// Whether a container-relative path lies in the app's bundle rather than among its data.
+func isBundlePath(_ path: String) -> Bool {
+  path.split(separator: "/").dropLast().prefix(1).contains { $0.hasSuffix(".app") }
+}

@@ -1,0 +1,94 @@
+import ResidueModel
+
+/// Joins the reports of parallel simulators or CI shards.
+///
+/// The result claims only what holds for every shard, so that a later diff cannot take it for more proof
+/// than it is.
+package enum ReportMerge {
+  package static func merge(_ reports: [Report]) -> Report {
+    guard reports.count > 1 else { return reports.first ?? Report() }
+    var merged = Report()
+    merged.sources = reports.flatMap(\.sources)
+    merged.options = options(reports.map(\.options))
+    merged.coverage = coverage(reports.map(\.coverage))
+    merged.apps = reports.flatMap(\.apps).groups(by: \.id).map { twins in
+      var app = twins.first { $0.name != nil } ?? twins[0]
+      app.files = total(twins.map(\.files))
+      return app
+    }
+    let unidentified = Set(merged.apps.filter { !$0.identified }.map(\.id))
+    let findings = reports.flatMap(\.findings).map { merged.options.reveal ? $0 : $0.withoutValues }
+    merged.findings =
+      findings.groups { [$0.app.map { unidentified.contains($0) ? "" : $0 }, $0.fingerprint] }
+      .map(finding).sorted(by: Finding.isWorse)
+    let leaking = Set(findings.flatMap { finding in finding.occurrences.map { [finding.app, $0.path] } })
+    merged.artifacts = reports.flatMap(\.artifacts).groups { [$0.app, $0.path, $0.carver] }.map { twins in
+      artifact(twins, mayShowHash: merged.options.reveal || !leaking.contains([twins[0].app, twins[0].path]))
+    }
+    merged.notes = reports.flatMap(\.notes).uniqued() + notes(reports.map(\.options), merged: merged.options)
+    return merged
+  }
+
+  private static func options(_ shards: [SearchDescription]) -> SearchDescription {
+    func common(_ list: KeyPath<SearchDescription, [String]>) -> [String] {
+      shards[0][keyPath: list].filter { item in shards.allSatisfy { $0[keyPath: list].contains(item) } }
+    }
+    var options = SearchDescription()
+    options.canaries = common(\.canaries)
+    options.rules = common(\.rules)
+    options.carvers = common(\.carvers)
+    options.apps = shards.flatMap(\.apps).uniqued()
+    options.failOn = shards.compactMap(\.failOn).min()
+    options.allowGaps = shards.allSatisfy(\.allowGaps)
+    options.reveal = shards.allSatisfy(\.reveal)
+    options.ocr = shards.allSatisfy(\.ocr)
+    return options
+  }
+
+  private static func notes(_ shards: [SearchDescription], merged: SearchDescription) -> [String] {
+    let lists = [("Canaries", \SearchDescription.canaries), ("Rules", \.rules), ("Carvers", \.carvers)]
+    return lists.compactMap { noun, list in
+      let partial = Set(shards.flatMap { $0[keyPath: list] }).subtracting(merged[keyPath: list]).sorted()
+      return partial.isEmpty ? nil : "\(noun) that only some shards used: \(partial.joined(separator: ", "))."
+    }
+  }
+
+  private static func coverage(_ shards: [Coverage]) -> Coverage {
+    var coverage = Coverage()
+    coverage.files = total(shards.map(\.files))
+    coverage.bytes = total(shards.map(\.bytes))
+    coverage.notInSource = shards.flatMap(\.notInSource).uniqued()
+    coverage.foldersNotInSource = shards.flatMap(\.foldersNotInSource).uniqued()
+    coverage.gaps = shards.flatMap(\.gaps).uniqued()
+    return coverage
+  }
+
+  private static func finding(_ twins: [Finding]) -> Finding {
+    var finding = twins.min(by: Finding.isWorse) ?? twins[0]
+    // Each shard logs in for itself, so a sum would grow with the number of shards.
+    finding.distinctValues = twins.map(\.distinctValues).max() ?? 0
+    finding.occurrenceCount = total(twins.map(\.occurrenceCount))
+    if twins.contains(where: { $0.accepted == nil }) { finding.accepted = nil }
+    let occurrences = twins.flatMap(\.occurrences)
+      .groups { [$0.path, $0.location, $0.state.rawValue, $0.value] }.map { $0[0] }
+    finding.occurrences = occurrences.filter { $0.state == .live } + occurrences.filter { $0.state != .live }
+    return finding
+  }
+
+  private static func artifact(_ twins: [ArtifactSummary], mayShowHash: Bool) -> ArtifactSummary {
+    let worst = [ArtifactStatus.unreadable, .partial, .read].compactMap { status in
+      twins.first { $0.status == status }
+    }
+    var artifact = worst.first ?? twins[0]
+    artifact.records = twins.map(\.records).max() ?? 0
+    let inventory = twins.flatMap { $0.inventory ?? [] }.uniqued()
+    artifact.inventory = inventory.isEmpty ? artifact.inventory : inventory
+    if !mayShowHash || twins.contains(where: { $0.sha256 != artifact.sha256 }) { artifact.sha256 = nil }
+    return artifact
+  }
+
+  /// The counts come from files, so the sum stops at the largest integer rather than trap.
+  private static func total(_ counts: [Int]) -> Int {
+    counts.reduce(0) { $0 + min(max($1, 0), Int.max - $0) }
+  }
+}

@@ -1,0 +1,71 @@
+import ResidueModel
+
+/// The plain tables at the end of the page.
+enum Appendix {
+  private static let longestTable: Int = 25
+
+  static func gaps(_ gaps: [Gap], known: [Gap] = []) -> PageSection? {
+    func row(_ gap: Gap, remark: String) -> Markup {
+      "<td><code>\(gap.place)</code></td><td>\(gap.reason)\(remark)</td>"
+    }
+    return section(
+      "gaps", "Not read", introduction: "A leak may hide in any of these.", columns: ["Place", "Reason"],
+      rows: gaps.map { row($0, remark: "") } + known.map { row($0, remark: " (as in the old scan)") })
+  }
+
+  static func newlyStored(_ items: [StoredItem]) -> PageSection? {
+    section(
+      "stored", "Newly stored",
+      introduction: "What the new build keeps and the old one did not, leak or not.",
+      columns: ["What", "File", "App"],
+      rows: items.map { "<td>\($0.summary)</td><td><code>\($0.path)</code></td><td>\(appLabel($0.app))</td>" }
+    )
+  }
+
+  static func about(_ scans: [(title: String, report: Report)]) -> PageSection {
+    let cards: [Markup] = scans.map { title, report in
+      let terms: [Markup] = facts(about: report).map { "<dt>\($0)</dt><dd>\($1)</dd>" }
+      return "<div class=\"card\"><h3>\(title)</h3><dl>\(each: terms)</dl></div>"
+    }
+    return PageSection(id: "about", title: "Scope", body: "<div class=\"columns\">\(each: cards)</div>")
+  }
+
+  private static func facts(about report: Report) -> [(String, String)] {
+    let options = report.options
+    let sources = report.sources.map { source in
+      let parts = [
+        source.name, source.kind, source.device, source.iosVersion.map { "iOS \($0)" }, source.scannedAt,
+      ]
+      return ("Source", parts.compactMap { $0 }.filter { !$0.isEmpty }.joined(separator: " · "))
+    }
+    let versions = report.apps.compactMap { app in app.version.map { "\(app.name ?? app.id) \($0)" } }
+    let facts = [
+      ("Read", "\(counted(report.coverage.files, "file")), \(byteSize(report.coverage.bytes))"),
+      ("Versions", versions.count > longestTable ? "" : versions.joined(separator: ", ")),
+      ("Apps", options.apps.isEmpty ? "all in the source" : options.apps.joined(separator: ", ")),
+      ("Canaries", options.canaries.isEmpty ? "none" : options.canaries.joined(separator: ", ")),
+      (
+        "Checks",
+        "\(counted(options.rules.count, "rule")), \(counted(options.carvers.count, "kind")) of artifact, OCR \(options.ocr ? "on" : "off")"
+      ),
+      ("Fails at", options.failOn.map { "\($0.rawValue) or above" } ?? "never"),
+      ("Values", options.reveal ? "revealed" : "redacted"),
+      ("Tool", "\(report.tool.name) \(report.tool.version)"),
+    ]
+    return sources + facts.filter { !$1.isEmpty }
+  }
+
+  private static func section(
+    _ id: String, _ title: String, introduction: String, columns: [String], rows: [Markup]
+  ) -> PageSection? {
+    guard !rows.isEmpty else { return nil }
+    let rest = Array(rows.dropFirst(longestTable))
+    let more = "\(grouped(rest.count)) more"
+    let body: Markup = """
+      <p class="muted">\(introduction)</p>
+      \(.table(title, columns: columns, rows: Array(rows.prefix(longestTable))))
+      \(rest.isEmpty ? nil : Markup.folded(more, .table(more, columns: columns, rows: rest)))
+      """
+    return PageSection(id: id, title: title, body: body)
+  }
+}

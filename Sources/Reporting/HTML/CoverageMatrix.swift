@@ -1,0 +1,123 @@
+import ResidueModel
+
+/// What became of each kind of artifact in each app.
+struct CoverageMatrix {
+  /// What can be said of a place apart from its findings.
+  enum State: String, CaseIterable {
+    case clean, unreadable, encrypted, unknown, absent
+    case notInSource = "not in source"
+
+    fileprivate var meaning: String {
+      switch self {
+      case .clean: "read in full, nothing found"
+      case .unreadable: "not read in full"
+      case .encrypted: "encrypted, so not read"
+      case .unknown: "may lie in what could not be read"
+      case .absent: "there is none"
+      case .notInSource: "this kind of source cannot hold it"
+      }
+    }
+  }
+
+  private struct Cell: Hashable {
+    let app: String?
+    let carver: String
+  }
+
+  private static let mainCarvers: [String] = [
+    "url-cache", "preferences", "web-storage", "cookies", "saved-state", "snapshot", "realm", "keyboard",
+    "pasteboard",
+  ]
+  private static let longestTable: Int = 15
+
+  /// The rows; nil stands for everything outside a container.
+  let apps: [String?]
+  let carvers: [String]
+  private let report: Report
+  private let findings: [Cell: [Finding]]
+  private let statuses: [Cell: Set<ArtifactStatus>]
+  /// Apps with a gap that belongs to no known artifact, and those where it is a whole folder.
+  private let appsWithLooseGaps: Set<String?>
+  private let appsWithFolderGaps: Set<String?>
+  private let isSourceIncomplete: Bool
+
+  init(_ report: Report) {
+    self.report = report
+    let gaps = report.coverage.gaps
+    let carverAt = Dictionary(report.artifacts.map { ([$0.app, $0.path], $0.carver) }) { first, _ in first }
+    var statuses: [Cell: Set<ArtifactStatus>] = [:]
+    for artifact in report.artifacts {
+      statuses[Cell(app: artifact.app, carver: artifact.carver), default: []].insert(artifact.status)
+    }
+    for gap in gaps {
+      statuses[Cell(app: gap.app, carver: carverAt[[gap.app, gap.path]] ?? "file"), default: []].insert(
+        .partial)
+    }
+    self.statuses = statuses
+    findings = Dictionary(grouping: report.findings) { Cell(app: $0.app, carver: $0.carver) }
+    appsWithLooseGaps = Set(gaps.filter { carverAt[[$0.app, $0.path]] == nil }.map(\.app))
+    appsWithFolderGaps = Set(gaps.filter { $0.path == "." || $0.path.hasSuffix("/") }.map(\.app))
+    isSourceIncomplete = gaps.contains { $0.app == nil && $0.path == "." }
+    let others = report.apps.map(\.id) + report.artifacts.map(\.app) + gaps.map(\.app)
+    apps = (report.findings.map(\.app) + others).uniqued()
+    let seen = report.artifacts.map(\.carver) + report.findings.map(\.carver) + report.coverage.notInSource
+    carvers = (Self.mainCarvers + Set(seen).sorted()).uniqued().filter { $0 != "file" } + ["file"]
+  }
+
+  func state(of carver: String, in app: String?) -> State {
+    let statuses = statuses[Cell(app: app, carver: carver)] ?? []
+    if !statuses.isSubset(of: [.read, .encrypted]) { return .unreadable }
+    if statuses.isEmpty, report.coverage.notInSource.contains(carver) { return .notInSource }
+    if isSourceIncomplete || appsWithFolderGaps.contains(app) { return .unknown }
+    // Files that no carver claims are listed only when they have a finding, but all of them are searched.
+    if statuses.contains(.read) || carver == "file" { return .clean }
+    if !statuses.isEmpty { return .encrypted }
+    return appsWithLooseGaps.contains(app) ? .unknown : .absent
+  }
+
+  var section: PageSection? {
+    guard !apps.isEmpty else { return nil }
+    func table(_ apps: ArraySlice<String?>, label: String) -> Markup {
+      let rows: [Markup] = apps.map { app in
+        "<th scope=\"row\">\(appLabel(app))</th>\(each: carvers.map { "<td>\(cell($0, in: app))</td>" })"
+      }
+      return .table(label, style: "matrix", columns: ["App"] + carvers.map(artifactLabel), rows: rows)
+    }
+    let rest = apps.dropFirst(Self.longestTable)
+    let more = counted(rest.count, "more container")
+    let legend: [Markup] = State.allCases.map { "<li>\(mark($0)) <b>\($0.rawValue)</b>: \($0.meaning)</li>" }
+    let body: Markup = """
+      \(table(apps.prefix(Self.longestTable), label: "Apps by artifact"))
+      \(rest.isEmpty ? nil : Markup.folded(more, table(rest, label: more)))
+      <ul class="legend"><li><span class="mark high">2</span> <b>leaks</b>: findings, coloured by the worst</li>
+      \(each: legend)</ul>
+      """
+    return PageSection(id: "matrix", title: "Apps and artifacts", body: body)
+  }
+
+  private func cell(_ carver: String, in app: String?) -> Markup {
+    let state = state(of: carver, in: app)
+    guard let findings = findings[Cell(app: app, carver: carver)], let worst = findings.map(\.severity).max()
+    else {
+      return mark(state)
+    }
+    return """
+      <a class="mark \(worst.rawValue)" href="#findings" data-app="\(appLabel(app))" data-carver="\(carver)" \
+      aria-label="\(counted(findings.count, "finding")), worst \(worst.rawValue)">\(findings.count)</a>\
+      \(state == .unreadable ? mark(state) : nil)
+      """
+  }
+
+  private func mark(_ state: State) -> Markup {
+    let (symbol, tone) =
+      switch state {
+      case .clean: ("✓", "passed")
+      case .unreadable: ("!", "incomplete")
+      case .encrypted: ("enc", "passed")
+      case .unknown: ("?", "incomplete")
+      case .absent: ("·", "none")
+      case .notInSource: ("n/a", "none")
+      }
+    return "<span class=\"mark \(tone)\" role=\"img\" title=\"\(state.rawValue)\">\(symbol)</span>"
+  }
+}

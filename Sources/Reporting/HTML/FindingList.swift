@@ -1,0 +1,134 @@
+import ResidueModel
+
+/// The findings as data for ``PageScript``, which draws only those on screen. That keeps a long report quick.
+struct FindingList {
+  struct Entry {
+    let finding: Finding
+    /// Nil outside a diff.
+    let change: Change?
+    /// The fragment that links to it.
+    let anchor: String
+  }
+
+  let entries: [Entry]
+  private let appNames: [String?: String]
+
+  /// By app, the app with the worst finding first.
+  init(_ report: Report) {
+    let findings = report.findings.sorted(by: Finding.isWorse).groups(by: \.app).joined()
+    self.init(findings.map { ($0, nil) }, apps: report.apps)
+  }
+
+  init(_ diff: ReportDiff) { self.init(diff.changes.map { ($0.finding, $0) }, apps: diff.new.apps) }
+
+  private init(_ findings: [(Finding, Change?)], apps: [App]) {
+    var uses: [String: Int] = [:]
+    entries = findings.map { finding, change in
+      let name = String(decoding: finding.fingerprint.utf8.filter(\.isAlphanumeric), as: UTF8.self)
+      let use = uses[name, default: 0] + 1
+      uses[name] = use
+      return Entry(finding: finding, change: change, anchor: use > 1 ? "f-\(name)-\(use)" : "f-\(name)")
+    }
+    appNames = apps.reduce(into: [:]) { names, app in names[app.id] = app.name.map { "\($0) (\(app.id))" } }
+  }
+
+  var section: PageSection {
+    guard !entries.isEmpty else {
+      return PageSection(
+        id: "findings", title: "Findings", body: "<p>Nothing was found in what was read.</p>")
+    }
+    let findings = entries.map(\.finding)
+    let statuses = entries.compactMap(\.change?.status.rawValue).uniqued()
+    let filters: [Markup?] = [
+      statuses.isEmpty ? nil : select("status", "Change", statuses.map { ($0, $0) }),
+      select(
+        "severity", "Severity", Set(findings.map(\.severity)).sorted(by: >).map { ($0.rawValue, $0.rawValue) }
+      ),
+      select("app", "App", findings.map(\.app).uniqued().map { (appLabel($0), appLabel($0)) }),
+      select("carver", "Artifact", findings.map(\.carver).uniqued().sorted().map { ($0, artifactLabel($0)) }),
+      select("state", "State", [("live", "live"), ("remnant", "remnant")]),
+    ]
+    let body: Markup = """
+      <noscript><p class="warning">The list of findings needs JavaScript. Open this file in a browser.</p></noscript>
+      <form id="filters" role="search">
+      <label class="search">Search<input type="search" name="search" placeholder="Title, path, key or rule"></label>
+      \(each: filters.compactMap { $0 })</form>
+      <div class="toolbar"><span id="count" role="status"></span>
+      <button id="clear" type="button">Clear filters</button><button id="expand" type="button">Expand all</button></div>
+      <div id="list"></div><button id="more" type="button" hidden>Show more</button>
+      """
+    return PageSection(id: "findings", title: "Findings", body: body)
+  }
+
+  /// JSON that cannot end its script element. Advice repeats, so findings refer to it by index.
+  var data: Markup {
+    var adviceIndices: [[[String]]: Int] = [:]
+    var advice: [JSONValue] = []
+    let findings = entries.map { entry in
+      let key = [[entry.finding.why], entry.finding.fix, entry.finding.references]
+      let index = adviceIndices[key] ?? advice.count
+      if index == advice.count {
+        adviceIndices[key] = index
+        advice.append(Self.advice(for: entry.finding))
+      }
+      return json(entry, advice: index)
+    }
+    let text = JSONReport.encode(
+      ["advice": .array(advice), "findings": .array(findings)] as JSONValue, pretty: false)
+    let escaped = text.utf8.split(separator: UInt8(ascii: "<"), omittingEmptySubsequences: false)
+    return Markup(trusted: escaped.map { String(Substring($0)) }.joined(separator: #"\u003c"#))
+  }
+
+  private func select(_ name: String, _ label: String, _ options: [(value: String, label: String)]) -> Markup
+  {
+    """
+    <label>\(label)<select name="\(name)"><option value="">All</option>
+    \(each: options.map { "<option value=\"\($0.value)\">\($0.label)</option>" })</select></label>
+    """
+  }
+
+  private func json(_ entry: Entry, advice: Int) -> JSONValue {
+    let finding = entry.finding
+    let occurrences: [JSONValue] = finding.occurrences.map {
+      [
+        "path": Self.text($0.path), "location": Self.text($0.location), "state": Self.text($0.state.rawValue),
+        "trail": Self.texts($0.trail), "detail": Self.text($0.detail), "value": Self.text($0.value),
+      ]
+    }
+    let notes = [entry.change?.reason, finding.accepted?.summary].compactMap { $0 }
+    return [
+      "anchor": .string(entry.anchor), "title": Self.text(finding.heading), "rule": Self.text(finding.rule),
+      "severity": .string(finding.severity.rawValue), "status": .optional(entry.change?.status.rawValue),
+      "app": Self.text(appLabel(finding.app)), "appName": Self.text(appNames[finding.app]),
+      "carver": Self.text(finding.carver), "fingerprint": Self.text(finding.fingerprint),
+      "accepted": finding.accepted == nil ? .null : .bool(true), "notes": Self.texts(notes),
+      "facts": Self.texts(Self.facts(about: finding)), "count": .number(finding.occurrenceCount),
+      "occurrences": .array(occurrences), "advice": .number(advice),
+    ]
+  }
+
+  private static func facts(about finding: Finding) -> [String] {
+    let reach: [BackupReach: String] = [
+      .certain: "Found in a backup", .likely: "Reaches backups", .excluded: "Left out of backups",
+    ]
+    let classes: [Int?: String] = [
+      1: "Complete", 2: "CompleteUnlessOpen", 3: "CompleteUntilFirstUserAuthentication", 4: "None",
+    ]
+    return [
+      artifactLabel(finding.carver),
+      finding.distinctValues > 1 ? "\(grouped(finding.distinctValues)) different values" : nil,
+      reach[finding.backup], classes[finding.protectionClass].map { "Data protection: \($0)" },
+    ].compactMap { $0 }
+  }
+
+  private static func advice(for finding: Finding) -> JSONValue {
+    [
+      "why": text(finding.why), "fix": texts(finding.fix),
+      "references": .array(finding.references.map { ["id": text($0), "url": .optional(referenceURL($0))] }),
+    ]
+  }
+
+  private static func text(_ text: String?) -> JSONValue { .optional(text?.withVisibleControls) }
+
+  private static func texts(_ texts: [String]) -> JSONValue { .strings(texts.map(\.withVisibleControls)) }
+}

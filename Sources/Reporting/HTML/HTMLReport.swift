@@ -1,0 +1,132 @@
+import ResidueModel
+
+/// One page that works offline and loads nothing.
+package enum HTMLReport {
+  package static func render(_ report: Report) -> String {
+    let list = FindingList(report)
+    let tiles = Severity.allCases.reversed().map { severity in
+      Overview.Tile(
+        filter: "severity", value: severity.rawValue, count: report.findings.count { $0.severity == severity }
+      )
+    }
+    let overview = Overview(
+      verdict: Verdict(report), tiles: tiles, worst: list.entries.filter { $0.finding.accepted == nil },
+      gaps: report.coverage.gaps, caveats: report.caveats)
+    let sections = [
+      list.section, CoverageMatrix(report).section, TestResults(report).section,
+      SnapshotGallery(report, list: list).section, Appendix.gaps(report.coverage.gaps),
+      Appendix.about([("Scan", report)]),
+    ]
+    return page(
+      kind: "What the app left on disk", title: report.sourceNames, report: report, overview: overview,
+      sections: sections, list: list)
+  }
+
+  package static func render(_ diff: ReportDiff) -> String {
+    let list = FindingList(diff)
+    let tiles = Change.Status.allCases.map {
+      Overview.Tile(filter: "status", value: $0.rawValue, count: diff.changes(that: $0).count)
+    }
+    let overview = Overview(
+      verdict: Verdict(diff), tiles: tiles,
+      worst: list.entries.filter { $0.change?.status.isWorse == true && $0.finding.accepted == nil },
+      gaps: diff.newGaps + diff.knownGaps, caveats: diff.notes)
+    let sections = [
+      list.section, Appendix.newlyStored(diff.newlyStored),
+      Appendix.gaps(diff.newGaps, known: diff.knownGaps),
+      Appendix.about([("Old scan", diff.old), ("New scan", diff.new)]),
+    ]
+    return page(
+      kind: "What changed on disk", title: "\(diff.old.sourceNames) → \(diff.new.sourceNames)",
+      report: diff.new,
+      overview: overview, sections: sections, list: list)
+  }
+
+  private static func page(
+    kind: String, title: String, report: Report, overview: Overview, sections: [PageSection?],
+    list: FindingList
+  ) -> String {
+    let sections = sections.compactMap { $0 }
+    let policy = Markup(
+      trusted: "default-src 'none'; img-src data:; style-src 'sha256-\(PageStyle.sha256)'; "
+        + "script-src 'sha256-\(PageScript.sha256)'; base-uri 'none'; form-action 'none'")
+    let date = report.sources.map(\.scannedAt).max()?.prefix(10) ?? ""
+    let document: Markup = """
+      <!doctype html>
+      <html lang="en">
+      <head>
+      <meta charset="utf-8">
+      <meta http-equiv="Content-Security-Policy" content="\(policy)">
+      <meta name="viewport" content="width=device-width, initial-scale=1">
+      <meta name="referrer" content="no-referrer">
+      <title>\(title) · residue</title>
+      <link rel="icon" href="data:,">
+      <style>\(Markup(trusted: PageStyle.source))</style>
+      </head>
+      <body>
+      <header>
+      <p class="kicker"><b>residue</b> \(kind)</p>
+      <h1>\(title)</h1>
+      <p class="muted">\(report.extent)\(date.isEmpty ? "" : " · \(date)")</p>
+      <nav aria-label="Sections">\(each: sections.map { "<a href=\"#\($0.id)\">\($0.title)</a>" })</nav>
+      </header>
+      <main>
+      \(warning(report))
+      \(overview.markup)
+      \(each: sections.map { "<section id=\"\($0.id)\"><h2>\($0.title)</h2>\n\($0.body)</section>\n" })
+      </main>
+      <script type="application/json" id="data">\(list.data)</script>
+      <script>\(Markup(trusted: PageScript.source))</script>
+      </body>
+      </html>
+
+      """
+    return document.source
+  }
+
+  private static func warning(_ report: Report) -> Markup? {
+    let hasPictures = report.artifacts.contains { $0.picture?.png != nil }
+    guard report.options.reveal || hasPictures else { return nil }
+    let content =
+      report.options.reveal ? "shows the values that were found" : "was made with the app's screens"
+    return "<p class=\"warning\"><b>Confidential.</b> This report \(content). Treat it like the evidence.</p>"
+  }
+}
+
+/// A part of the page with an entry in its navigation.
+struct PageSection {
+  let id: String
+  let title: String
+  let body: Markup
+}
+
+extension Markup {
+  /// A table that scrolls sideways on a narrow screen, by keyboard too.
+  static func table(_ label: String, style: String = "", columns: [String], rows: [Markup]) -> Markup {
+    """
+    <div class="scroll" role="region" aria-label="\(label)" tabindex="0"><table class="\(style)">
+    <thead><tr>\(each: columns.map { "<th scope=\"col\">\($0)</th>" })</tr></thead>
+    <tbody>\(each: rows.map { "<tr>\($0)</tr>\n" })</tbody></table></div>
+    """
+  }
+
+  /// Content behind a disclosure, which opens for printing.
+  static func folded(_ summary: String, _ content: Markup) -> Markup {
+    "<details class=\"folded\"><summary>\(summary)</summary>\(content)</details>"
+  }
+
+  static func badge(_ text: String, tone: String) -> Markup { "<span class=\"badge \(tone)\">\(text)</span>" }
+}
+
+/// A carver's id as a reader would say it.
+func artifactLabel(_ carver: String) -> String {
+  let labels = [
+    "url-cache": "HTTP cache", "preferences": "Preferences", "pasteboard": "Pasteboard",
+    "keyboard": "Keyboard",
+    "snapshot": "Snapshots", "saved-state": "Saved state", "web-storage": "Web storage", "realm": "Realm",
+    "cookies": "Cookies", "key-value": "Key-value", "log": "Logs", "web-cache": "Web cache",
+    "sqlite": "SQLite",
+    "plist": "Plists", "file": "Other files",
+  ]
+  return labels[carver] ?? carver
+}

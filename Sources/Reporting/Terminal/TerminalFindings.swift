@@ -1,0 +1,95 @@
+import ResidueModel
+
+/// Findings for a terminal: alike ones under one numbered heading, and each piece of advice only once.
+struct TerminalFindings {
+  /// A finding, and what a diff says about it.
+  typealias Entry = (finding: Finding, reason: String?)
+
+  private static let indent: Int = 4
+
+  private var headings: Int = 0
+  /// The heading under which each paragraph of advice was printed.
+  private var advised: [String: Int] = [:]
+
+  mutating func detail(_ entries: [Entry], withFixes: Bool, on page: inout TerminalPage) {
+    let groups = entries.groups { [$0.finding.severity.rawValue, $0.finding.heading] }
+    page.list(groups, limit: 25, indent: 0) { page, group in
+      let first = group[0].finding
+      headings += 1
+      page.line()
+      page.line(
+        ("\(headings).".padded(to: Self.indent), .dim),
+        (first.severity.rawValue.uppercased(), first.severity.ink),
+        ("  \(first.heading)", .bold), ("  \(first.rule)", .dim))
+      var file: [String?] = []
+      page.list(group, limit: 5, indent: Self.indent) { page, entry in
+        if file != [entry.finding.app, entry.finding.path] {
+          file = [entry.finding.app, entry.finding.path]
+          page.line(
+            indent: Self.indent, (entry.finding.app.map { "\($0)  " } ?? "", .dim),
+            (entry.finding.path, .plain))
+        }
+        Self.show(entry, on: &page)
+      }
+      if withFixes { advise(group.flatMap(\.finding.fix).uniqued(), on: &page) }
+    }
+  }
+
+  /// One line for each rule.
+  static func summarize(_ findings: [Finding], on page: inout TerminalPage) {
+    let groups = findings.groups { [$0.severity.rawValue, $0.rule] }
+    let width = groups.map { $0[0].rule.count }.max() ?? 0
+    page.list(groups, limit: 12, indent: 2) { page, group in
+      let apps = group.map(\.app).uniqued()
+      let owner = apps.count > 1 ? counted(apps.count, "container") : apps[0] ?? "files outside any app"
+      page.line(
+        indent: 2, (group[0].severity.rawValue.padded(to: 9), group[0].severity.ink),
+        (group[0].rule.padded(to: width + 2), .plain), ("\(grouped(group.count)) in \(owner)", .dim))
+    }
+  }
+
+  private static func show(_ entry: Entry, on page: inout TerminalPage) {
+    let finding = entry.finding
+    let remarks = finding.remarks.joined(separator: ", ")
+    if !finding.location.isEmpty || !remarks.isEmpty {
+      page.line(
+        indent: indent + 2, (finding.location.isEmpty ? "" : "› \(finding.location)", .plain),
+        (remarks.isEmpty ? "" : "\(finding.location.isEmpty ? "" : "  ")(\(remarks))", .dim))
+    }
+    page.list(finding.occurrences.compactMap(\.value).uniqued(), limit: 3, indent: indent + 4) {
+      $0.line(indent: indent + 4, ("= ", .dim), ($1, .magenta))
+    }
+    for note in [entry.reason, finding.accepted?.summary] {
+      page.paragraph(note ?? "", indent: indent + 2, ink: .dim)
+    }
+  }
+
+  private mutating func advise(_ paragraphs: [String], on page: inout TerminalPage) {
+    let earlier = paragraphs.compactMap { advised[$0] }.uniqued().sorted().map(String.init)
+    var advice = paragraphs.filter { advised[$0] == nil }
+    for paragraph in advice { advised[paragraph] = headings }
+    if !earlier.isEmpty {
+      advice.append("\(advice.isEmpty ? "As" : "Also as") for \(earlier.joined(separator: " and ")).")
+    }
+    for (index, paragraph) in advice.enumerated() {
+      page.paragraph(paragraph, indent: Self.indent, label: index == 0 ? "Fix: " : "     ")
+    }
+  }
+}
+
+extension Severity {
+  fileprivate var ink: TerminalPage.Ink {
+    switch self {
+    case .critical: .magenta
+    case .high: .red
+    case .medium: .yellow
+    default: .cyan
+    }
+  }
+}
+
+extension String {
+  fileprivate func padded(to width: Int) -> String {
+    self + String(repeating: " ", count: max(width - count, 1))
+  }
+}

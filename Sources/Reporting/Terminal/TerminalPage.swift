@@ -1,0 +1,80 @@
+import ResidueModel
+
+/// What the terminal can show.
+package struct TerminalStyle: Sendable {
+  package let color: Bool
+  package let width: Int
+
+  package init(color: Bool, width: Int) {
+    self.color = color
+    self.width = width
+  }
+}
+
+/// Lines for a terminal. All text passes through here, where its control characters are made visible.
+struct TerminalPage {
+  /// SGR codes.
+  enum Ink: String {
+    case plain = ""
+    case bold = "1"
+    case dim = "2"
+    case red = "1;31"
+    case green = "1;32"
+    case yellow = "1;33"
+    case magenta = "1;35"
+    case cyan = "36"
+  }
+
+  private static let longestSpan: Int = 400
+
+  private let style: TerminalStyle
+  private(set) var text: String = ""
+
+  init(_ style: TerminalStyle) { self.style = style }
+
+  /// One line, never wrapped, so that a path can be copied.
+  mutating func line(indent: Int = 0, _ spans: (String, Ink)...) {
+    text += String(repeating: " ", count: indent)
+    for (span, ink) in spans {
+      let shown = span.unicodeScalars.prefix(Self.longestSpan)
+      let cut = shown.endIndex < span.endIndex ? "…" : ""
+      text += painted(String(shown).withVisibleControls + cut, ink)
+    }
+    text += "\n"
+  }
+
+  mutating func heading(_ title: String, _ ink: Ink = .bold) {
+    line()
+    line((title, ink))
+  }
+
+  /// Prose wrapped to the width, hanging under `label`.
+  mutating func paragraph(_ prose: String, indent: Int, label: String = "", ink: Ink = .plain) {
+    let margin = indent + label.count
+    let room = max(min(style.width, 110) - margin, 24)
+    var rows: [String] = []
+    for word in prose.withVisibleControls.split(separator: " ") {
+      if let row = rows.last, row.count + 1 + word.count <= room {
+        rows[rows.count - 1] = "\(row) \(word)"
+      } else {
+        rows.append(String(word))
+      }
+    }
+    for (index, row) in rows.enumerated() {
+      line(indent: index == 0 ? indent : margin, (index == 0 ? label : "", .cyan), (row, ink))
+    }
+  }
+
+  /// Shows the first `limit` items and says how many were left out.
+  mutating func list<Item>(
+    _ items: [Item], limit: Int, indent: Int, _ show: (inout TerminalPage, Item) -> Void
+  ) {
+    for item in items.prefix(limit) { show(&self, item) }
+    guard items.count > limit else { return }
+    line(indent: indent, ("… and \(grouped(items.count - limit)) more; --html or --json lists all", .dim))
+  }
+
+  private func painted(_ span: String, _ ink: Ink) -> String {
+    style.color && ink != .plain && !span.isEmpty ? "\u{1B}[\(ink.rawValue)m\(span)\u{1B}[0m" : span
+  }
+}

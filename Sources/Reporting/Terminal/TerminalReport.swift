@@ -1,0 +1,94 @@
+import ResidueModel
+
+/// The summary for a terminal or a CI log. The verdict comes last, where it stays on screen.
+package enum TerminalReport {
+  package static func render(_ report: Report, style: TerminalStyle) -> String {
+    var page = TerminalPage(style)
+    page.line((report.sourceNames, .bold), ("  \(report.extent)", .dim))
+    let open = report.findings.filter { $0.accepted == nil }.sorted { $0.severity > $1.severity }
+    let detailed = min(report.options.failOn ?? .medium, .medium)
+    var findings = TerminalFindings()
+    findings.detail(open.filter { $0.severity >= detailed }.map { ($0, nil) }, withFixes: true, on: &page)
+    summary("Lower severity", of: open.filter { $0.severity < detailed }, on: &page)
+    accepted(report.findings.filter { $0.accepted != nil }, on: &page)
+    gaps("Could not read", report.coverage.gaps, on: &page)
+    notes(report.caveats, on: &page)
+    let tally = open.groups(by: \.severity).map { "\(grouped($0.count)) \($0[0].severity.rawValue)" }
+    verdict(Verdict(report), tally: tally.joined(separator: " · "), on: &page)
+    return page.text
+  }
+
+  package static func render(_ diff: ReportDiff, style: TerminalStyle) -> String {
+    var page = TerminalPage(style)
+    page.line((diff.old.sourceNames, .bold), (" → ", .dim), (diff.new.sourceNames, .bold))
+    var findings = TerminalFindings()
+    let sections: [(Change.Status, TerminalPage.Ink)] = [
+      (.new, .red), (.grew, .red), (.unverified, .yellow), (.fixed, .green),
+    ]
+    for (status, ink) in sections {
+      let changes = diff.changes(that: status)
+      guard !changes.isEmpty else { continue }
+      page.heading("\(status.rawValue.uppercased()) (\(grouped(changes.count)))", ink)
+      findings.detail(changes.map { ($0.finding, $0.reason) }, withFixes: status.isWorse, on: &page)
+    }
+    summary("Unchanged", of: diff.changes(that: .unchanged).map(\.finding), on: &page)
+    stored(diff.newlyStored, on: &page)
+    gaps("Newly could not read", diff.newGaps, on: &page)
+    gaps("Could not read, as before", diff.knownGaps, on: &page)
+    notes(diff.notes, on: &page)
+    verdict(Verdict(diff), tally: diff.tally, on: &page)
+    return page.text
+  }
+
+  private static func summary(_ title: String, of findings: [Finding], on page: inout TerminalPage) {
+    guard !findings.isEmpty else { return }
+    page.heading("\(title) (\(grouped(findings.count)))")
+    TerminalFindings.summarize(findings, on: &page)
+  }
+
+  private static func accepted(_ findings: [Finding], on page: inout TerminalPage) {
+    guard !findings.isEmpty else { return }
+    page.heading("Accepted (\(grouped(findings.count)))")
+    page.list(findings, limit: 10, indent: 2) { page, finding in
+      page.line(indent: 2, (finding.heading, .plain), ("  \(finding.place)", .dim))
+      page.paragraph(finding.accepted?.summary ?? "", indent: 4, ink: .dim)
+    }
+  }
+
+  private static func stored(_ items: [StoredItem], on page: inout TerminalPage) {
+    guard !items.isEmpty else { return }
+    page.heading("Newly stored (\(grouped(items.count)))")
+    page.list(items.groups { [$0.app, $0.path] }, limit: 10, indent: 2) { page, store in
+      page.line(indent: 2, (store[0].app.map { "\($0)  " } ?? "", .dim), (store[0].path, .plain))
+      page.list(store, limit: 6, indent: 4) { $0.line(indent: 4, ("+ ", .cyan), ($1.summary, .plain)) }
+    }
+  }
+
+  private static func gaps(_ title: String, _ gaps: [Gap], on page: inout TerminalPage) {
+    guard !gaps.isEmpty else { return }
+    page.heading("\(title) (\(grouped(gaps.count)))", .yellow)
+    page.list(gaps.groups(by: \.reason), limit: 10, indent: 2) { page, alike in
+      page.paragraph(alike[0].reason, indent: 2)
+      page.list(alike, limit: 3, indent: 4) { $0.line(indent: 4, ($1.place, .dim)) }
+    }
+  }
+
+  private static func notes(_ notes: [String], on page: inout TerminalPage) {
+    guard !notes.isEmpty else { return }
+    page.heading("Notes")
+    page.list(notes, limit: 20, indent: 2) { $0.paragraph($1, indent: 2, label: "· ") }
+  }
+
+  private static func verdict(_ verdict: Verdict, tally: String, on page: inout TerminalPage) {
+    let ink: TerminalPage.Ink =
+      switch verdict.outcome {
+      case .passed: .green
+      case .failed: .red
+      case .incomplete: .yellow
+      }
+    page.line()
+    if !tally.isEmpty { page.line((tally, .plain)) }
+    page.line((verdict.outcome.rawValue.uppercased(), ink), ("  \(verdict.headline).", .bold))
+    page.paragraph(verdict.detail, indent: 0, ink: .dim)
+  }
+}

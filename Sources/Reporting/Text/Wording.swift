@@ -1,0 +1,97 @@
+import ResidueModel
+
+// The phrases that the outputs share, so that they say the same thing in the same words.
+
+/// `1 file`, `1,200 files`.
+func counted(_ count: Int, _ noun: String) -> String { "\(grouped(count)) \(noun)\(count == 1 ? "" : "s")" }
+
+/// The number with thousands separators, whatever the locale.
+func grouped(_ number: Int) -> String {
+  guard number >= 1000 else { return String(number) }
+  return "\(grouped(number / 1000)),\(String(1000 + number % 1000).dropFirst())"
+}
+
+func byteSize(_ bytes: Int) -> String {
+  for (unit, size) in [("GB", 1_000_000_000), ("MB", 1_000_000), ("kB", 1000)] where bytes >= size {
+    return "\(bytes / size).\(bytes % size / (size / 10)) \(unit)"
+  }
+  return counted(bytes, "byte")
+}
+
+func appLabel(_ app: String?) -> String { app ?? "Outside any app" }
+
+extension Finding {
+  var path: String { occurrences.first?.path ?? "" }
+  var location: String { occurrences.first?.location ?? "" }
+
+  /// The title, naming the canary if the title does not.
+  var heading: String {
+    let title = title.isEmpty ? rule : title
+    guard let canary, title.firstRange(of: canary) == nil else { return title }
+    return "\(title) (\(canary))"
+  }
+
+  /// The file and the way from it to the value.
+  var place: String { location.isEmpty ? path : "\(path) › \(location)" }
+
+  /// Short facts that set it apart from one live value, seen once.
+  var remarks: [String] {
+    [
+      isLive ? nil : "remnant of deleted data",
+      distinctValues > 1 ? "\(grouped(distinctValues)) different values" : nil,
+      occurrenceCount > max(distinctValues, 1) ? "seen \(grouped(occurrenceCount)) times" : nil,
+      occurrences.first?.detail,
+    ].compactMap { $0 }
+  }
+
+  var withoutValues: Finding {
+    var finding = self
+    for index in occurrences.indices { finding.occurrences[index].value = nil }
+    return finding
+  }
+}
+
+extension Acceptance {
+  var summary: String { "Accepted\(expires.map { " until \($0)" } ?? ""): \(reason)" }
+}
+
+extension Gap {
+  var place: String {
+    guard path != "." else { return app ?? "The source as a whole" }
+    return app.map { "\($0) › \(path)" } ?? path
+  }
+}
+
+extension Report {
+  var sourceNames: String {
+    let names = sources.map(\.name).uniqued()
+    let shown = names.prefix(3).joined(separator: ", ")
+    return names.count > 3 ? "\(shown) and \(names.count - 3) more" : shown
+  }
+
+  /// What kind of evidence was read, and how much.
+  var extent: String {
+    let kinds = sources.map { $0.encrypted ? "encrypted \($0.kind)" : $0.kind }.uniqued()
+    let containers = apps.isEmpty ? [] : [counted(apps.count, "container")]
+    return (kinds + containers + [counted(coverage.files, "file"), byteSize(coverage.bytes)])
+      .joined(separator: " · ")
+  }
+
+  /// What limits the result without being a gap, then the report's own notes.
+  var caveats: [String] {
+    let lists = [
+      ("Not in this kind of source, so not checked", coverage.notInSource + coverage.foldersNotInSource),
+      ("Only these apps were scanned", options.apps),
+      ("Canaries found nowhere", canariesNotFound),
+    ]
+    return lists.filter { !$1.isEmpty }.map { "\($0): \($1.joined(separator: ", "))." } + notes
+  }
+}
+
+/// The page that explains an OWASP or CWE id; nil for anything else, so that no report can supply a link.
+func referenceURL(_ id: String) -> String? {
+  guard id.utf8.allSatisfy({ $0.isUpper || $0.isDigit || $0.is("-") }) else { return nil }
+  if id.hasPrefix("CWE-") { return "https://cwe.mitre.org/data/definitions/\(id.dropFirst(4)).html" }
+  if id.hasPrefix("MASVS-") { return "https://mas.owasp.org/MASVS/controls/\(id)/" }
+  return id.hasPrefix("MASWE-") || id.hasPrefix("MASTG-") ? "https://mas.owasp.org/\(id)/" : nil
+}

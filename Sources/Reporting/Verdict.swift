@@ -1,0 +1,72 @@
+import ResidueModel
+
+/// Whether a scan or a diff passes, and why. Every output takes its result from here.
+package struct Verdict: Sendable, Equatable {
+  enum Outcome: String, Sendable { case passed, failed, incomplete }
+
+  let outcome: Outcome
+  /// The result in a few words.
+  let headline: String
+  /// What qualifies it, in sentences; may be empty.
+  let detail: String
+
+  package var exitCode: Int32 {
+    switch outcome {
+    case .passed: 0
+    case .failed: 1
+    case .incomplete: 3
+    }
+  }
+
+  package init(_ report: Report) {
+    let options = report.options
+    let failing = report.findings.count(where: options.fails)
+    let accepted = report.findings.count { $0.accepted != nil }
+    let others = report.findings.count - failing - accepted
+    let gaps = report.coverage.gaps.count
+    self.init(
+      failing: failing, of: "finding", isIncomplete: gaps > 0, options: options,
+      remarks: [
+        (others, "\(counted(others, "finding")) \(options.failOn == nil ? "in all" : "of lower severity")."),
+        (accepted, "\(counted(accepted, "accepted finding"))."),
+        (gaps, "\(counted(gaps, "place")) could not be read in full and may hide a leak."),
+      ])
+  }
+
+  package init(_ diff: ReportDiff) {
+    let failing = diff.changes.count(where: diff.fails)
+    let others = diff.changes.count { $0.status.isWorse } - failing
+    let unverified = diff.changes.count(where: \.needsProof)
+    let gaps = diff.newGaps.count
+    self.init(
+      failing: failing, of: "new or grown finding", isIncomplete: unverified > 0 || gaps > 0,
+      options: diff.new.options,
+      remarks: [
+        (others, "\(counted(others, "new or grown finding")) that the gate lets pass."),
+        (unverified, "\(counted(unverified, "old finding")) could not be shown to be fixed."),
+        (gaps, "\(counted(gaps, "place")) newly could not be read in full."),
+      ])
+  }
+
+  private init(
+    failing: Int, of noun: String, isIncomplete: Bool, options: SearchDescription,
+    remarks: [(count: Int, text: String)]
+  ) {
+    outcome = failing > 0 ? .failed : isIncomplete && !options.allowGaps ? .incomplete : .passed
+    let scope = isIncomplete && failing == 0 ? " in what was read" : ""
+    if let threshold = options.failOn?.rawValue {
+      headline = "\(failing > 0 ? counted(failing, noun) : "No \(noun)s") at \(threshold) or above\(scope)"
+    } else {
+      headline = "No severity is set to fail the run"
+    }
+    detail = remarks.filter { $0.count > 0 }.map(\.text).joined(separator: " ")
+  }
+}
+
+extension SearchDescription {
+  /// Whether `finding` fails a run with these options.
+  func fails(_ finding: Finding) -> Bool {
+    guard let failOn else { return false }
+    return finding.severity >= failOn && finding.accepted == nil
+  }
+}

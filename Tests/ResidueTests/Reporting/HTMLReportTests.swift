@@ -1,0 +1,86 @@
+import Foundation
+import ResidueFormats
+import ResidueModel
+import Testing
+
+@testable import ResidueReporting
+
+/// What the page does in a browser is tested in Tests/Browser.
+struct HTMLReportTests {
+  @Test func thePolicyHasTheHashesOfTheStyleAndTheScript() {
+    func hash(_ text: String) -> String {
+      Data(HashFunction.sha256.hash(Bytes(utf8: text))).base64EncodedString()
+    }
+    #expect(PageStyle.sha256 == hash(PageStyle.source))
+    #expect(PageScript.sha256 == hash(PageScript.source))
+  }
+
+  @Test func evidenceIsNeverMarkup() {
+    var report = Bank.hostileReport(value: Bank.hostile)
+    report.artifacts[0].picture = Picture(width: -1, height: .max, shows: "content", png: Bank.hostile)
+    for page in [HTMLReport.render(report), HTMLReport.render(ReportDiff(old: Bank.report(), new: report))] {
+      #expect(!page.contains("<img"))
+      #expect(page.ranges(of: "</script>").count == 2)
+      #expect(!page.unicodeScalars.contains { $0 == "\u{1B}" || $0 == "\u{202E}" })
+    }
+  }
+
+  @Test func theMatrixTellsCleanFromUnread() {
+    func states(_ edit: (inout Report) -> Void) -> [CoverageMatrix.State] {
+      let matrix = CoverageMatrix(Bank.report([], edit))
+      return ["preferences", "url-cache", "file"].map { matrix.state(of: $0, in: Bank.id) }
+    }
+    func gap(_ path: String, app: String? = Bank.id) -> (inout Report) -> Void {
+      { $0.coverage.gaps = [Gap(app: app, path: path, reason: "damaged")] }
+    }
+    #expect(states { _ in } == [.clean, .absent, .clean])
+    #expect(states { $0.coverage.notInSource = ["url-cache"] } == [.clean, .notInSource, .clean])
+    #expect(states { $0.artifacts[0].status = .encrypted } == [.encrypted, .absent, .clean])
+    #expect(states(gap(Bank.preferences)) == [.unreadable, .absent, .clean])
+    #expect(states(gap(Bank.cache)) == [.clean, .unknown, .unreadable])
+    #expect(states(gap("Library/")) == [.unknown, .unknown, .unreadable])
+    #expect(states(gap(".", app: nil)) == [.unknown, .unknown, .unknown])
+  }
+
+  @Test func aTestWithoutFindingsNeedsReadEvidence() throws {
+    func result(_ number: String, _ findings: [Finding] = [], _ edit: (inout Report) -> Void = { _ in })
+      throws -> TestResults.Result
+    {
+      let topic = try #require(TestResults.topics.first { $0.tests.contains("MASTG-TEST-\(number)") })
+      return TestResults(Bank.report(findings, edit)).result(of: topic).result
+    }
+    let snapshot = ArtifactSummary(carver: "snapshot", app: Bank.id, path: "a.ktx")
+    let unread = Gap(app: Bank.id, path: "a.ktx", reason: "no OCR")
+    let results = try [
+      result("0302"), result("0302", [Bank.finding()]), result("0302", [Bank.finding(severity: .low)]),
+      result("0302") { $0.artifacts[0].status = .unreadable },
+      result("0302") { $0.coverage.notInSource = ["url-cache"] },
+      result("0302") { $0.sources[0].kind = "bundle" },
+      result("0290"), result("0290") { $0.coverage.notInSource = ["snapshot"] },
+      result("0290") { $0.artifacts = [snapshot] },
+      result("0290") { ($0.artifacts, $0.coverage.gaps) = ([snapshot], [unread]) }, result("0214"),
+    ]
+    #expect(
+      results == [
+        .nothingFound, .failed, .review, .incomplete, .incomplete, .notTested, .notTested, .notTested,
+        .nothingFound,
+        .incomplete, .notTested,
+      ])
+  }
+
+  @Test func hitsAreOutlinedInTheFullPicturesPixels() {
+    let hit = Bank.finding(carver: "snapshot", path: "a.ktx") {
+      $0.occurrences[0].box = Box(x: 10, y: 20, width: 300, height: 40)
+    }
+    var report = Bank.report([hit]) {
+      $0.artifacts[1].picture = Picture(width: 750, height: 1334, shows: "content")
+    }
+    let page = HTMLReport.render(report)
+    #expect(page.contains(#"viewBox="0 0 750 1334""#))
+    #expect(page.contains(#"<rect x="10" y="20" width="300" height="40"/>"#))
+    #expect(!page.contains("data:image/png") && !page.contains("Confidential"))
+    report.artifacts[1].picture?.png = "iVBORw0K"
+    #expect(HTMLReport.render(report).contains("data:image/png;base64,iVBORw0K"))
+    #expect(HTMLReport.render(report).contains("Confidential"))
+  }
+}

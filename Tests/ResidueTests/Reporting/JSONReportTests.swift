@@ -1,0 +1,59 @@
+import Foundation
+import ResidueModel
+import ResidueReporting
+import Testing
+
+struct JSONReportTests {
+  private let report = Bank.hostileReport(value: "pässwörd 🔑")
+
+  @Test(arguments: [String.Encoding.utf8, .utf16LittleEndian, .utf16BigEndian], ["", "\u{FEFF}"])
+  func readsWhatItWrites(encoding: String.Encoding, mark: String) throws {
+    let data = try #require((mark + JSONReport.render(report)).data(using: encoding))
+    #expect(try JSONReport.read(Bytes(data)) == report)
+  }
+
+  @Test func neverFailingSurvivesARoundTrip() throws {
+    let text = JSONReport.render(Bank.report([Bank.finding()]) { $0.options.failOn = nil })
+    #expect(text.contains(Bank.preferences))
+    #expect(try Verdict(JSONReport.read(Bytes(utf8: text))).exitCode == 0)
+  }
+
+  /// The fixture is never regenerated: it stands for the baselines that teams have committed.
+  @Test func readsAFrozenVersion1Report() throws {
+    let file = URL(fileURLWithPath: "\(Repository.root)/Tests/Fixtures/report-v1.json")
+    let frozen = try JSONReport.read(Bytes(Data(contentsOf: file)))
+    #expect(frozen.findings.contains { $0.canary == "password" && $0.severity == .high })
+    #expect(Verdict(frozen).exitCode == 1)
+    #expect(ReportDiff(old: frozen, new: frozen).changes.allSatisfy { $0.status == .unchanged })
+  }
+
+  @Test func saysWhatIsWrongWithAFile() {
+    let text = JSONReport.render(report)
+    let cases: [(String, ReportReadingError)] = [
+      (" \n", .empty), ("[]", .notOurs), ("SQLite format 3", .notOurs), (#"{"version": "2.1.0"}"#, .notOurs),
+      (#"{"schemaVersion": 7, "tool": {"name": "other"}}"#, .notOurs),
+      (#"{"schemaVersion": 2, "tool": {"name": "residue"}}"#, .newerSchema(2)),
+      (JSONReport.render(ReportDiff(old: report, new: report)), .isDiff),
+      (
+        text.replacing(#""severity" : "medium""#, with: #""severity" : "x""#),
+        .damaged(at: "findings[0].severity")
+      ),
+      (
+        JSONReport.render(Bank.report { $0.findings = [Bank.finding { $0.occurrences = [] }] }),
+        .damaged(at: "findings[0].occurrences")
+      ),
+    ]
+    for (input, error) in cases { #expect(throws: error) { try JSONReport.read(Bytes(utf8: input)) } }
+    for length in stride(from: 1, to: text.utf8.count - 2, by: 97) {
+      #expect(throws: ReportReadingError.cutOff) { try JSONReport.read(Bytes(text.utf8.prefix(length))) }
+    }
+  }
+
+  @Test func aChangeIsAFindingWithAStatus() throws {
+    let diff = ReportDiff(old: Bank.report(), new: Bank.report([Bank.finding("canary")]))
+    let document =
+      try JSONSerialization.jsonObject(with: Data(JSONReport.render(diff).utf8)) as? [String: Any]
+    let change = try #require((document?["changes"] as? [[String: Any]])?.first)
+    #expect(["status", "canary", "app"].map { change[$0] as? String } == ["new", "password", Bank.id])
+  }
+}

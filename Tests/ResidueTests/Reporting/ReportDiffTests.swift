@@ -1,0 +1,155 @@
+import ResidueModel
+import ResidueReporting
+import Testing
+
+struct ReportDiffTests {
+  private func statuses(_ old: Report, _ new: Report, map: [String: String] = [:]) -> [Change.Status] {
+    ReportDiff(old: old, new: new, appMap: map).changes.map(\.status)
+  }
+
+  private func exitCode(_ old: Report, _ new: Report) -> Int32 {
+    Verdict(ReportDiff(old: old, new: new)).exitCode
+  }
+
+  @Test func aReinstallIsNoChange() {
+    let old = Bank.report([Bank.finding(carver: "sqlite", path: "tmp/log-2026-05-11.db")])
+    let new = Bank.report([Bank.finding(carver: "sqlite", path: "tmp/log-2026-06-27.db")])
+    let diff = ReportDiff(old: old, new: new)
+    #expect(diff.changes.map(\.status) == [.unchanged])
+    #expect(diff.newlyStored.isEmpty)
+    #expect(Verdict(diff).exitCode == 0)
+  }
+
+  @Test func newAndGrownFindingsFail() {
+    let old = Bank.report([Bank.finding()])
+    let another = Bank.report([Bank.finding(), Bank.finding("canary", severity: .high)])
+    let grown = Bank.report([Bank.finding { $0.distinctValues = 2 }])
+    #expect(statuses(old, another) == [.new, .unchanged])
+    #expect(statuses(old, grown) == [.grew])
+    #expect([exitCode(old, another), exitCode(old, grown), exitCode(grown, old)] == [1, 1, 0])
+  }
+
+  @Test func lowAndAcceptedFindingsPass() {
+    let accepted = Bank.finding { $0.accepted = Acceptance(reason: "Known", expires: nil) }
+    #expect(exitCode(Bank.report(), Bank.report([Bank.finding("email", severity: .low), accepted])) == 0)
+  }
+
+  @Test func aRemnantThatBecameLiveIsNewButNotTheReverse() {
+    let (remnant, live) = (Bank.report([Bank.finding(state: .remnant)]), Bank.report([Bank.finding()]))
+    #expect(statuses(remnant, live) == [.new])
+    #expect(statuses(live, remnant) == [.unchanged])
+  }
+
+  @Test(arguments: [("", ""), ("", ".widget"), ("group.", ""), ("group.", ".shared")])
+  func mappedAppsMatch(prefix: String, suffix: String) {
+    func report(_ id: String) -> Report {
+      let app = prefix + id + suffix
+      return Bank.report([Bank.finding(app: app, path: "Library/Preferences/\(app).plist")], app: app)
+    }
+    let (old, new) = (report("com.example.debug"), report(Bank.id))
+    #expect(statuses(old, new, map: ["com.example.debug": Bank.id]) == [.unchanged])
+    #expect(statuses(old, new, map: ["com.example.deb": Bank.id]) == [.new, .unverified])
+    #expect(ReportDiff(old: old, new: new).notes.contains { $0.contains("--map-app") })
+  }
+
+  @Test func unidentifiedContainersMatchWhateverTheirFolders() {
+    func report(_ folders: String...) -> Report {
+      Bank.report(folders.map { Bank.finding(app: $0, path: "Documents/a") }) {
+        $0.apps += folders.map { App(id: $0, kind: "app") }
+        for index in $0.apps.indices.dropFirst() { $0.apps[index].identified = false }
+      }
+    }
+    #expect(statuses(report("one"), report("two")) == [.unchanged])
+    #expect(statuses(report("one"), report("two", "three")) == [.new, .unchanged])
+    #expect(statuses(report("two", "three"), report("one")) == [.unverified, .unchanged])
+  }
+
+  @Test func proofMakesAFindingFixed() {
+    let old = Bank.report([Bank.finding(), Bank.finding(carver: "sqlite", path: "Documents/a.db")])
+    let elsewhere = Gap(app: Bank.id, path: "Documents/b/", reason: "permission denied")
+    var encrypted = ArtifactSummary(carver: "sqlite", app: Bank.id, path: "Documents/a.db")
+    encrypted.status = .encrypted
+    #expect(statuses(old, Bank.report { $0.coverage.gaps = [elsewhere] }) == [.fixed, .fixed])
+    #expect(statuses(old, Bank.report { $0.artifacts.append(encrypted) }) == [.fixed, .fixed])
+    #expect(exitCode(old, Bank.report()) == 0)
+  }
+
+  @Test func everyBlindSpotMakesItUnverified() {
+    let path = "Library/Caches/run-1234/Cache.db"
+    let leak = Bank.finding("canary", carver: "url-cache", path: path) { $0.backup = .excluded }
+    let old = Bank.report([leak]) { $0.artifacts[1].evidencePath = "Data/Application/\(path)" }
+    func gap(_ path: String, app: String? = Bank.id) -> (inout Report) -> Void {
+      { $0.coverage.gaps = [Gap(app: app, path: path, reason: "damaged")] }
+    }
+    let blindSpots: [String: (inout Report) -> Void] = [
+      "file": gap("Library/Caches/run-9876/Cache.db"), "companion": gap(path + "-wal"),
+      "folder": gap("Library/"), "container": gap("."), "source": gap(".", app: nil),
+      "folder above the container": gap("Data/", app: nil),
+      "canary": { $0.options.canaries = ["email"] }, "carver": { $0.options.carvers = [] },
+      "kind": { $0.coverage.notInSource = ["url-cache"] },
+      "folder kind": { $0.coverage.foldersNotInSource = ["Library/Caches"] },
+      "app": { $0.apps = [] }, "backup": { $0.sources[0].kind = "backup" },
+      "single file": { $0.sources[0].kind = "file" }, "bundle": { $0.sources[0].kind = "bundle" },
+      "only its bundle": { $0.artifacts[0].path = "Bank.app/Info.plist" },
+    ]
+    #expect(statuses(old, Bank.report()) == [.fixed])
+    for (name, edit) in blindSpots {
+      var new = Bank.report([], edit)
+      #expect(statuses(old, new) == [.unverified], "\(name)")
+      #expect(exitCode(old, new) == 3, "\(name)")
+      new.options.allowGaps = true
+      #expect(exitCode(old, new) == 0, "\(name)")
+    }
+  }
+
+  @Test func someFindingsNeedMoreThanAReadFile() {
+    func status(_ finding: Finding, _ edit: (inout Report) -> Void) -> [Change.Status] {
+      var new = Bank.report([finding], edit)
+      new.findings = []
+      return statuses(Bank.report([finding]), new)
+    }
+    let unverified: [Change.Status] = [.unverified]
+    #expect(status(Bank.finding()) { $0.options.rules = ["email"] } == unverified)
+    #expect(status(Bank.finding()) { $0.artifacts[0].status = .partial } == unverified)
+    #expect(status(Bank.finding(carver: "snapshot", path: "a.ktx")) { $0.options.ocr = false } == unverified)
+    #expect(status(Bank.finding("file.unprotected")) { _ in } == unverified)
+    #expect(status(Bank.finding("file.unprotected")) { $0.artifacts[0].protectionClass = 1 } == [.fixed])
+    #expect(status(Bank.finding(app: nil, path: "a")) { $0.options.apps = [Bank.id] } == unverified)
+    #expect(
+      status(Bank.finding(carver: "realm", path: "a")) { $0.artifacts[1].status = .encrypted } == unverified)
+    let plainRealm = Bank.finding("realm.unencrypted", carver: "realm", path: "a")
+    #expect(status(plainRealm) { $0.artifacts[1].status = .encrypted } == [.fixed])
+    #expect(statuses(Bank.report([Bank.finding(path: "Bank.app/keys")]), Bank.report()) == unverified)
+  }
+
+  @Test func aFindingTakenOverByANewCanaryIsNotFixed() {
+    let old = Bank.report([Bank.finding()]) { $0.options.canaries = [] }
+    #expect(statuses(old, Bank.report([Bank.finding("canary")])) == [.new, .unverified])
+  }
+
+  @Test func onlyNewGapsFail() {
+    func report(_ path: String, _ reason: String) -> Report {
+      Bank.report { $0.coverage.gaps = [Gap(app: Bank.id, path: path, reason: reason)] }
+    }
+    #expect(exitCode(report("tmp/17.db", "cut at page 7"), report("tmp/42.db", "cut at page 9")) == 0)
+    #expect(exitCode(report("tmp/a.db", "cut"), report("tmp/b.db", "cut")) == 3)
+    #expect(exitCode(report(".", "the archive is cut off"), report(".", "too many files")) == 3)
+  }
+
+  @Test func listsWhatOnlyTheNewBuildStores() {
+    func keys(_ names: String...) -> [InventoryItem] { names.map { InventoryItem(kind: .key, name: $0) } }
+    let old = Bank.report { $0.artifacts[0].inventory = keys("theme", "seen-1001") }
+    let new = Bank.report {
+      $0.artifacts[0].inventory = keys("theme", "seen-2002", "lastLogin")
+      $0.artifacts.append(ArtifactSummary(carver: "url-cache", app: Bank.id, path: Bank.cache))
+    }
+    let stored = ReportDiff(old: old, new: new).newlyStored
+    #expect(stored.map { $0.name ?? $0.path } == ["lastLogin", Bank.cache])
+  }
+
+  @Test func aRevealedBaselineShowsNoValue() {
+    let diff = ReportDiff(old: Bank.hostileReport(value: "fake-secret"), new: Bank.report())
+    #expect(diff.changes.count == 2)
+    #expect(!JSONReport.render(diff).contains("fake-secret"))
+  }
+}

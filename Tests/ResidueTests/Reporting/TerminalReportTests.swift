@@ -1,0 +1,66 @@
+import ResidueModel
+import ResidueReporting
+import Testing
+
+struct TerminalReportTests {
+  private let plain = TerminalStyle(color: false, width: 80)
+
+  @Test func exitCodesFollowTheOptions() {
+    let gap = Gap(app: nil, path: "a", reason: "cut off")
+    let reports = [
+      Bank.report([Bank.finding(severity: .low)]),
+      Bank.report([Bank.finding(severity: .low)]) { $0.options.failOn = .low },
+      Bank.report([Bank.finding { $0.accepted = Acceptance(reason: "Known", expires: nil) }]),
+      Bank.report([Bank.finding()]) { $0.coverage.gaps = [gap] },
+      Bank.report { $0.coverage.gaps = [gap] },
+      Bank.report { ($0.coverage.gaps, $0.options.allowGaps) = ([gap], true) },
+    ]
+    #expect(reports.map { Verdict($0).exitCode } == [0, 1, 0, 1, 3, 0])
+  }
+
+  @Test func worstComesFirstAndAFixOnlyOnce() throws {
+    let findings = [
+      Bank.finding(), Bank.finding("email", severity: .low), Bank.finding("canary", severity: .high),
+    ]
+    let text = TerminalReport.render(Bank.report(findings), style: plain)
+    let positions = try ["HIGH", "MEDIUM", "Lower severity", "FAILED"].map {
+      try #require(text.firstRange(of: $0)).lowerBound
+    }
+    #expect(positions == positions.sorted())
+    #expect(text.ranges(of: "Keep it in the Keychain.").count == 1)
+    #expect(text.contains("Fix: As for 1."))
+    #expect(text.contains(Bank.preferences))
+  }
+
+  @Test func anUnreadFileDoesNotLookClean() {
+    let report = Bank.report {
+      $0.coverage.gaps = [Gap(app: Bank.id, path: "Documents/old.db", reason: "truncated at page 7")]
+      $0.coverage.notInSource = ["snapshot"]
+    }
+    let text = TerminalReport.render(report, style: plain)
+    for part in [
+      "INCOMPLETE", "Documents/old.db", "page 7", "not checked: snapshot", "found nowhere: password",
+    ] {
+      #expect(text.contains(part))
+    }
+  }
+
+  @Test func longListsAreCapped() {
+    let report = Bank.report((0..<2000).map { Bank.finding("rule\($0 % 40)", location: "key \($0)") })
+    let text = TerminalReport.render(report, style: plain)
+    #expect(text.split(separator: "\n").count < 300)
+    #expect(text.contains("and 15 more; --html or --json"))
+    #expect(text.contains("2,000 findings"))
+  }
+
+  @Test func evidenceCannotControlTheTerminal() {
+    let report = Bank.hostileReport(value: "fake\u{1B}secret")
+    let diff = ReportDiff(old: Bank.report([Bank.finding(location: Bank.hostile)]), new: report)
+    for text in [TerminalReport.render(report, style: plain), TerminalReport.render(diff, style: plain)] {
+      #expect(text.split(separator: "\n").allSatisfy { String($0).withVisibleControls == $0 })
+      #expect(text.contains(#"fake\u{1b}secret"#))
+    }
+    #expect(
+      TerminalReport.render(report, style: TerminalStyle(color: true, width: 0)).contains("\u{1B}[1;31m"))
+  }
+}
