@@ -13,4 +13,14 @@ extension Carving {
   func storedTexts(_ state: DataState) -> [String] {
     records.filter { $0.state == state }.flatMap(\.fields).compactMap { $0.value.bytes?.string }
   }
+
+  /// The text values of a key-value store, each as `key=value`.
+  func storedPairs(_ state: DataState) -> [String] {
+    storedMembers(state).compactMap { member in member.value.bytes.map { "\(member.key.string)=\($0.string)" }
+    }
+  }
+
+  func storedMembers(_ state: DataState) -> [Value.Member] {
+    records.filter { $0.state == state }.flatMap(\.fields).flatMap { $0.value.members ?? [] }
+  }
 }

@@ -1,0 +1,44 @@
+import ResidueModel
+
+/// A box of Flutter's Hive: frames of length, key, value and CRC-32.
+package enum HiveBox {
+  package static func read(_ file: Bytes) -> KeyValueLog {
+    var log = KeyValueLog()
+    var frames: [(key: Bytes, value: Bytes)] = []
+    var firstMismatch: Int?
+    var reader = ByteReader(file)
+    do throws(FormatError) {
+      while !reader.rest.isAllZero {
+        let start = reader.offset
+        let length = Int(try reader.littleEndian(UInt32.self, for: "Hive frame"))
+        guard length > 8 else { throw .invalid("Hive frame", offset: start) }
+        // A frame that was cut off still yields the start of its value.
+        var frame = ByteReader(reader.rest.slice(upTo: length - 8))
+        frames.append((try HiveValue.key(from: &frame), frame.rest))
+        _ = try reader.take(length - 8, for: "Hive frame")
+        let checksum = try reader.littleEndian(UInt32.self, for: "Hive frame")
+        if firstMismatch == nil, checksum != CRC32.of(file.slice(start..<start + length - 4)) {
+          firstMismatch = start
+        }
+      }
+    } catch { log.damage = error }
+
+    // An encrypted box seeds its checksums from the key, and holds an IV and whole AES blocks for each value.
+    let values = frames.dropLast(log.damage == nil ? 0 : 1).map(\.value).filter { !$0.isEmpty }
+    let sample = Bytes(joining: values.prefix(64).map { $0.slice(upTo: 1024) })
+    log.isEncrypted =
+      firstMismatch == 0 && values.allSatisfy { $0.count >= 32 && $0.count % 16 == 0 }
+      && (sample.count < 64
+        ? !values.contains { HiveValue.decode($0) != nil } : Entropy.looksEncrypted(sample))
+    if !log.isEncrypted, let firstMismatch { log.damage = .invalid("Hive checksum", offset: firstMismatch) }
+
+    let isEncrypted = log.isEncrypted
+    log.writes = frames.map { key, stored in
+      KeyValueLog.Write(
+        key: key,
+        value: stored.isEmpty
+          ? nil : isEncrypted ? .null : HiveValue.decode(stored) ?? HiveValue.salvage(stored))
+    }
+    return log
+  }
+}

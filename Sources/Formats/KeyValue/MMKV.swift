@@ -1,0 +1,85 @@
+import ResidueModel
+
+/// Tencent's MMKV: a size, a placeholder, and then keys and values, each after its length.
+package enum MMKV {
+  /// What the `.crc` file says about its store.
+  private struct Metadata {
+    var checksum: UInt32?
+    var size: UInt32?
+    var hasIV: Bool = false
+    var hasExpiry: Bool = false
+
+    init(_ file: Bytes) {
+      guard let version = try? file.littleEndian(UInt32.self, at: 4, for: "version"), version > 0 else {
+        return
+      }
+      checksum = try? file.littleEndian(UInt32.self, at: 0, for: "checksum")
+      hasIV = !file.slice(from: 12).slice(upTo: 16).isAllZero
+      if version >= 3 { size = try? file.littleEndian(UInt32.self, at: 28, for: "size") }
+      hasExpiry = version >= 4 && file.count > 104 && file[104] & 1 == 1
+    }
+  }
+
+  /// Whether a file starts as a plain store does. There is no signature, so every entry in `head` must fit.
+  package static func isPlainStore(head: Bytes, size: Int) -> Bool {
+    guard head.count > 8, size % 4096 == 0, head[4] & head[5] & head[6] >= 0x80, (1..<0x80).contains(head[7]),
+      let used = try? head.littleEndian(UInt32.self, at: 0, for: "size"), used < size
+    else { return false }
+    var reader = ByteReader(head.slice(upTo: used == 0 ? size : Int(used) + 4).slice(from: 8))
+    var keys = 0
+    while let key = try? reader.varintPrefixed(for: "key") {
+      if key.isEmpty { return keys > 0 && reader.rest.isAllZero }
+      guard key.isTextKey, let length = try? reader.varint(for: "value"), length < size else { return false }
+      keys += 1
+      if (try? reader.take(length, for: "value")) == nil { break }
+    }
+    return keys > 0
+  }
+
+  package static func read(_ file: Bytes, metadata: Bytes?) -> KeyValueLog {
+    let metadata = Metadata(metadata ?? Bytes())
+    // Current versions leave the size in the store at zero.
+    let ownSize = (try? file.littleEndian(UInt32.self, at: 0, for: "size")).flatMap { $0 == 0 ? nil : $0 }
+    let size = (metadata.size ?? ownSize).map { Int($0) }
+    let used: Int = size ?? ((file.lastIndex { $0 != 0 } ?? 0) - 3)
+    let body = file.slice(from: 4).slice(upTo: size ?? file.count)
+
+    var log = KeyValueLog()
+    do throws(FormatError) {
+      var reader = try ByteReader(file.slice(upTo: body.count + 4), at: 4, for: "MMKV header")
+      if used > 0 { _ = try reader.varint(for: "MMKV header") }
+      while reader.offset - 4 < used {
+        let key = try reader.varintPrefixed(for: "MMKV key")
+        guard !key.isEmpty else { throw .invalid("MMKV key", offset: reader.offset) }
+        let stored = try reader.varintPrefixed(for: "MMKV value")
+        let content = metadata.hasExpiry ? stored.slice(upTo: stored.count - 4) : stored
+        log.writes.append(KeyValueLog.Write(key: key, value: stored.isEmpty ? nil : value(of: content)))
+      }
+    } catch { log.damage = error }
+
+    guard log.damage != nil || !log.writes.allSatisfy(\.key.isTextKey) else { return log }
+    // Nothing marks a store as encrypted. One that is intact and still makes no sense must be.
+    let isIntact = metadata.hasIV && metadata.checksum == CRC32.of(body)
+    let makesSense = log.writes.first?.key.isTextKey == true && log.writes.count > 1
+    guard !makesSense, isIntact || Entropy.looksEncrypted(body.slice(upTo: min(used, 1 << 16))) else {
+      return log
+    }
+    return KeyValueLog(isEncrypted: true)
+  }
+
+  /// Values carry no type: the app knows which getter to call.
+  private static func value(of stored: Bytes) -> Value {
+    var reader = ByteReader(stored)
+    if let number = try? reader.varint(for: "value") {
+      if reader.isAtEnd { return .integer(Int64(bitPattern: number)) }
+      if number == reader.remaining { return reader.rest.isTextKey ? .text(reader.rest) : .data(reader.rest) }
+    }
+    // JavaScript stores every number as a double.
+    if stored.count == 8, let bits = try? stored.littleEndian(UInt64.self, at: 0, for: "value"),
+      let number = Int64(exactly: Double(bitPattern: bits)), number.magnitude < 1 << 53
+    {
+      return .integer(number)
+    }
+    return .data(stored)
+  }
+}
