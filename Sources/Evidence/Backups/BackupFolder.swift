@@ -16,9 +16,14 @@ struct BackupFolder {
 
   /// The one backup in a survey, if there is one.
   static func find(in survey: Survey) throws(EvidenceError) -> BackupFolder? {
+    // A device keeps lists of its own backups. They are files of the image like any other.
+    let containers = survey.roots.filter { !$0.isDomain }.map { survey.tree.path(of: $0.node) }
+    let devices = survey.deviceNodes.map(survey.tree.path).filter { device in
+      containers.contains { $0.isWithin(device) }
+    }
     var found: [BackupFolder] = []
     for backup in survey.unmarkedNodes.compactMap({ BackupFolder(at: $0, in: survey.tree) })
-    where !found.contains(where: { backup.path.isWithin($0.path) }) {
+    where !(devices + found.map(\.path)).contains(where: backup.path.isWithin) {
       found.append(backup)
     }
     guard found.count > 1 else { return found.first }

@@ -131,6 +131,10 @@ private final class BackupReader: FileStoreReader {
     return base.storedPath(of: stored.file, in: store.storedFolders[stored.folder])
   }
 
+  func isExcludedFromBackup(_ file: EvidenceFile, in folder: String) -> Bool {
+    store.items[file.handle].stored.map { base.isExcludedFromBackup($0.file, in: folder) } ?? false
+  }
+
   /// Nil for what was never encrypted.
   private func decrypt(
     _ source: any ByteSource, of item: BackupStore.Item, wrappedKey: Bytes?

@@ -139,7 +139,8 @@ package final class InflatingSource: ByteSource {
   }
 
   private func step(into output: UnsafeMutableBufferPointer<UInt8>, written: inout Int) throws(FormatError) {
-    if pending.isEmpty { pending = try base.read(at: input, upTo: 64 << 10) }
+    // Reads start small, since a short stream may lie at the start of a long source.
+    if pending.isEmpty { pending = try base.read(at: input, upTo: min(input + 4096, 64 << 10)) }
     let step = inflater.step(pending, into: UnsafeMutableBufferPointer(rebasing: output[written...]))
     pending = pending.slice(from: step.read)
     input += step.read
