@@ -1,1 +1,59 @@
-import Foundation
+internal import CImageCodecs
+import ResidueModel
+
+/// Opaque pixels in rows from the top, one byte for each channel: grey, or red, green and blue.
+package struct Bitmap {
+  package let width: Int
+  package let height: Int
+  let channels: Int
+  package let samples: Bytes
+
+  /// `fill` starts from zeroes.
+  package init(width: Int, height: Int, channels: Int = 1, fill: (UnsafeMutablePointer<UInt8>) -> Void) {
+    (self.width, self.height, self.channels) = (width, height, channels)
+    samples = Bytes(capacity: width * height * channels) { output in
+      output.initialize(repeating: 0)
+      fill(output.baseAddress!)
+      return output.count
+    }
+  }
+
+  var area: Int { width * height }
+  /// The measure for what is large on a screen, whatever its scale and orientation.
+  var shortSide: Int { min(width, height) }
+
+  func read<Result>(_ body: (UnsafePointer<UInt8>) -> Result) -> Result {
+    samples.withBuffer { body($0.baseAddress!) }
+  }
+
+  /// A colour picture's brightness. The weights add up to 256.
+  func grey(red: Int = 77, green: Int = 150, blue: Int = 29) -> Bitmap {
+    Bitmap(width: width, height: height) { output in
+      read { input in
+        repeating(area) { index in
+          let pixel = input + index * 3
+          output[index] = UInt8((Int(pixel[0]) * red + Int(pixel[1]) * green + Int(pixel[2]) * blue) >> 8)
+        }
+      }
+    }
+  }
+
+  /// A colour picture as a PNG file.
+  package func png() -> Bytes {
+    precondition(channels == 3)
+    let size = residue_image_size(width: UInt32(width), height: UInt32(height))
+    return Bytes(capacity: (samples.count + height) * 9 / 8 + 1024) { output in
+      read { residue_png_encode($0, size, output.baseAddress, output.count) }
+    }
+  }
+}
+
+/// A loop for pixels. In a debug build, `for` over a range costs ten times the work done in it.
+@inline(__always)
+func repeating(_ count: Int, _ body: (_ index: Int) -> Void) {
+  var index = 0
+  while index < count {
+    body(index)
+    index &+= 1
+  }
+}

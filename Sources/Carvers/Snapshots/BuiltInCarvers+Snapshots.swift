@@ -1,5 +1,5 @@
 import ResidueModel
 
 extension BuiltInCarvers {
-  static let snapshots: [any Carver] = []
+  static let snapshots: [any Carver] = [SnapshotCarver()]
 }

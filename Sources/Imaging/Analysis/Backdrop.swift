@@ -1,0 +1,78 @@
+/// The smooth surfaces of a screen that text is drawn on: the page, bars, cards and buttons.
+struct Backdrop {
+  /// The most that neighbouring pixels of a surface differ by. It allows for gradients and compression.
+  private static let roughness: Int = 6
+
+  private let grey: Bitmap
+  private let mask: Bitmap
+
+  init(of grey: Bitmap) {
+    self.grey = grey
+    let side = grey.shortSide
+    mask = Bitmap(width: grey.width, height: grey.height) { output in
+      Region.forEach(in: Self.smoothPixels(of: grey)) { region in
+        // The strokes of a bold letter are smooth too, but they are neither this large nor this solid.
+        let frame = region.frame
+        let isLarge = max(frame.width, frame.height) > side / 5
+        let isButton =
+          min(frame.width, frame.height) > side / 18 && region.area * 5 > frame.width * frame.height * 3
+        if isLarge || isButton { region.forEachPixel { output[$0] = 1 } }
+      }
+    }
+  }
+
+  private static func smoothPixels(of grey: Bitmap) -> Bitmap {
+    let width = grey.width
+    return Bitmap(width: width, height: grey.height) { output in
+      grey.read { input in
+        repeating(grey.area) { output[$0] = 1 }
+        func separate(_ one: Int, _ other: Int) {
+          let step = Int(input[one]) - Int(input[other])
+          if step > roughness || step < -roughness { (output[one], output[other]) = (0, 0) }
+        }
+        repeating(grey.area - 1) { if ($0 + 1) % width != 0 { separate($0, $0 + 1) } }
+        repeating(grey.area - width) { separate($0, $0 + width) }
+      }
+    }
+  }
+
+  /// How far each pixel is lighter or darker than all of the nearest surfaces above, below and beside it.
+  /// That is zero on a surface, and on the edge between two.
+  func contrast() -> Bitmap {
+    let (width, height) = (grey.width, grey.height)
+    var darkest = [UInt8](repeating: 255, count: grey.area)
+    var lightest = [UInt8](repeating: 0, count: grey.area)
+    return Bitmap(width: width, height: height) { output in
+      grey.read { shades in
+        mask.read { isSurface in
+          func sweep(from start: Int, by step: Int, count: Int) {
+            var surface = -1
+            repeating(count) {
+              let index = start + $0 * step
+              if isSurface[index] != 0 {
+                surface = index
+              } else if surface >= 0 {
+                darkest[index] = min(darkest[index], shades[surface])
+                lightest[index] = max(lightest[index], shades[surface])
+              }
+            }
+          }
+          for y in 0..<height {
+            sweep(from: y * width, by: 1, count: width)
+            sweep(from: y * width + width - 1, by: -1, count: width)
+          }
+          for x in 0..<width {
+            sweep(from: x, by: width, count: height)
+            sweep(from: (height - 1) * width + x, by: -width, count: height)
+          }
+          repeating(grey.area) { index in
+            guard isSurface[index] == 0 else { return }
+            // With no surface in sight, as in a photograph, the two bounds stay crossed and all is kept.
+            let shade = Int(shades[index])
+            output[index] = UInt8(max(Int(darkest[index]) - shade, shade - Int(lightest[index]), 0))
+          }
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,97 @@
+/// A picture of a screen, and what it appears to show.
+package struct Screen {
+  package enum Kind: String {
+    case content, blank, blurred, splash
+  }
+
+  /// Above any device's screen. A larger picture is scaled down to it, which bounds time and memory.
+  private static let mostPixels: Double = 8_000_000
+
+  let original: Bitmap
+  let grey: Bitmap
+  let ink: Ink
+
+  package init(_ bitmap: Bitmap) {
+    original = bitmap
+    let colour = bitmap.scaled(by: min((Self.mostPixels / Double(bitmap.area)).squareRoot(), 1))
+    var grey = colour.grey()
+    var ink = Ink(of: grey)
+    // Text can be as bright as its background and differ only in hue.
+    if ink.marks.isEmpty, !colour.isOneColour {
+      let red = colour.grey(red: 256, green: 0, blue: 0)
+      let redInk = Ink(of: red)
+      if !redInk.marks.isEmpty { (grey, ink) = (red, redInk) }
+    }
+    (self.grey, self.ink) = (grey, ink)
+  }
+
+  /// Whether anything on it might be text. A cover can carry some too.
+  package var hasMarks: Bool { !ink.marks.isEmpty }
+
+  /// Black-on-white pages for OCR. A photograph is too busy to have a backdrop, but text laid over one is
+  /// nearly always its lightest or darkest part, so each of those gets a page.
+  var pages: [Bitmap] {
+    let photographs = ink.marks.filter { $0.isSharp && $0.area * 50 > grey.area }.map(\.frame)
+    if photographs.isEmpty { return [ink.page] }
+    return [ink.page] + [0, 255].map { grey.isolating(shade: $0, within: photographs) }
+  }
+
+  /// Judges by the layout, and then by `text` if it was read.
+  package func kind(given text: ScreenText?) -> Kind {
+    // The status bar and home indicator show over a cover as well.
+    let margin = max(grey.width, grey.height) / 22
+    let marks = ink.marks.filter {
+      $0.isSharp && $0.frame.bottom > margin && $0.frame.top < grey.height - margin / 2
+    }
+    if marks.isEmpty {
+      return text?.isLegible(below: margin * original.height / grey.height) == true
+        ? .content : grey.isFlat ? .blank : .blurred
+    }
+    return isCover(marks) && text?.holdsData != true ? .splash : .content
+  }
+
+  /// A splash screen or privacy cover has a logo and a few words, all centred.
+  private func isCover(_ marks: [Ink.Mark]) -> Bool {
+    guard marks.count <= 80, marks.reduce(0, { $0 + $1.area }) * 6 < grey.area else { return false }
+    let side = grey.shortSide
+    let groups = Self.groups(of: marks, gap: side / 12).filter { $0.count > 2 || $0.frame.height > side / 8 }
+    return groups.count <= 4
+      && groups.allSatisfy { abs($0.frame.left + $0.frame.right - grey.width) < side / 10 }
+  }
+
+  /// Joins marks that stand side by side.
+  private static func groups(of marks: [Ink.Mark], gap: Int) -> [(frame: Frame, count: Int)] {
+    marks.map(\.frame).sorted { $0.left < $1.left }.reduce(into: []) { groups, frame in
+      guard
+        let near = groups.firstIndex(where: {
+          $0.frame.isLevel(with: frame) && frame.left - $0.frame.right < gap
+        })
+      else { return groups.append((frame, 1)) }
+      groups[near].frame.include(frame)
+      groups[near].count += 1
+    }
+  }
+}
+
+extension Bitmap {
+  fileprivate var isOneColour: Bool { samples.hasPrefix(samples.slice(from: channels)) }
+
+  fileprivate func isolating(shade: Int, within frames: [Frame]) -> Bitmap {
+    Bitmap(width: width, height: height) { output in
+      output.update(repeating: 255, count: area)
+      for frame in frames {
+        repeating(frame.width * frame.height) {
+          let index = (frame.top + $0 / frame.width) * width + frame.left + $0 % frame.width
+          output[index] = UInt8(clamping: (abs(Int(samples[index]) - shade) - 30) * 4)
+        }
+      }
+    }
+  }
+
+  /// Whether a few shades cover nearly all of a grey picture, as plain panels do and a blur does not.
+  fileprivate var isFlat: Bool {
+    var counts = [Int](repeating: 0, count: 256)
+    read { shades in repeating(area) { counts[Int(shades[$0])] += 1 } }
+    return counts.sorted().suffix(4).reduce(0, +) * 100 >= area * 98
+  }
+}

@@ -1,0 +1,69 @@
+internal import CImageCodecs
+import ResidueModel
+
+/// A picture file's pixels, as far as they could be read.
+package struct DecodedPicture {
+  package let bitmap: Bitmap
+  /// Set when some pixels are missing or wrong.
+  package let damage: FormatError?
+  /// The formats that were decoded, outermost first.
+  package let trail: [String]
+
+  private static let jpegMagic: Bytes = Bytes([0xFF, 0xD8, 0xFF])
+
+  package static func isPicture(_ head: Bytes) -> Bool {
+    [PNG.magic, jpegMagic, Texture.ktxMagic, Texture.appleMagic].contains(where: head.hasPrefix)
+  }
+
+  package init(_ file: Bytes, pixelLimit: Int = Limits.pixels) throws(FormatError) {
+    if file.hasPrefix(PNG.magic) {
+      let standard = try PNG.standardized(file, pixelLimit: pixelLimit)
+      try self.init(
+        standard ?? file, codec: residue_png_decode, layout: standard == nil ? .rgba : .premultipliedBGRA,
+        trail: ["png"], pixelLimit: pixelLimit)
+    } else if file.hasPrefix(Self.jpegMagic) {
+      try self.init(file, codec: residue_jpeg_decode, layout: .rgba, trail: ["jpeg"], pixelLimit: pixelLimit)
+    } else {
+      try self.init(Texture(file), pixelLimit: pixelLimit)
+    }
+  }
+
+  private typealias Codec = (
+    UnsafePointer<UInt8>?, Int, UnsafeMutablePointer<residue_image_size>?, UnsafeMutablePointer<UInt8>?
+  ) -> Bool
+
+  private init(_ file: Bytes, codec: Codec, layout: PixelLayout, trail: [String], pixelLimit: Int)
+    throws(FormatError)
+  {
+    var size = residue_image_size()
+    guard file.withBuffer({ codec($0.baseAddress, $0.count, &size, nil) }) else {
+      throw .because("invalid picture header")
+    }
+    var isWhole = false
+    bitmap = try layout.flatten(PixelSize(size.width, size.height, limit: pixelLimit)) { pixels in
+      isWhole = file.withBuffer { codec($0.baseAddress, $0.count, &size, pixels) }
+    }
+    damage = isWhole ? nil : .because("the picture is cut off or damaged")
+    self.trail = trail
+  }
+
+  private init(_ texture: Texture, pixelLimit: Int) throws(FormatError) {
+    let size = try PixelSize(texture.width, texture.height, limit: pixelLimit)
+    let grid = try BlockGrid(format: texture.format, size: size)
+    let (blocks, isWhole) = try grid.rowMajorBlocks(of: texture)
+    var invalid = 0
+    bitmap = PixelLayout.premultipliedRGBA.flatten(size) { pixels in
+      invalid = blocks.withBuffer {
+        residue_astc_decode(
+          $0.baseAddress, $0.count, residue_image_size(width: grid.block.width, height: grid.block.height),
+          residue_image_size(width: texture.width, height: texture.height), pixels)
+      }
+    }
+    guard invalid >= 0 else { throw .because("this build has no ASTC decoder; scan on Linux to read it") }
+    damage =
+      !isWhole
+      ? .because("the texture is cut off or damaged")
+      : invalid > 0 ? .because("invalid ASTC blocks:", invalid) : nil
+    trail = texture.isCompressed ? ["ktx", "lzfse", "astc"] : ["ktx", "astc"]
+  }
+}

@@ -1,0 +1,47 @@
+import ResidueFormats
+import ResidueModel
+
+/// Turns Apple's CgBI variant, whose pixel data lacks zlib's framing, into a file that libpng reads.
+enum PNG {
+  static let magic: Bytes = Bytes([0x89, 0x50, 0x4E, 0x47, 0x0D, 0x0A, 0x1A, 0x0A])
+
+  /// Returns nil if the file is a standard PNG already.
+  static func standardized(_ file: Bytes, pixelLimit: Int) throws(FormatError) -> Bytes? {
+    guard file.has("CgBI", at: 12) else { return nil }
+    var reader = try ByteReader(file, at: magic.count, for: "PNG signature")
+    var header: [Bytes] = []
+    var data: [UInt8] = []
+    while reader.remaining >= 8 {
+      let size = Int(try reader.bigEndian(UInt32.self, for: "PNG chunk"))
+      let tag = try reader.take(4, for: "PNG chunk")
+      let body = try reader.take(min(size + 4, reader.remaining), for: "PNG chunk").slice(upTo: size)
+      if tag == "IDAT" { data += body }
+      if ["IHDR", "PLTE", "tRNS"].contains(tag), header.count < 3 { header.append(chunk(tag, body)) }
+    }
+    let deflated = Bytes(data)
+    let rows = Inflater.expand(deflated, .raw, limit: min(pixelLimit * 5, Limits.expandedBytes))
+    let framed = Bytes(joining: [
+      Bytes([0x78, 0x9C]), deflated.slice(upTo: rows.consumed),
+      rows.ending == .complete ? bigEndian(adler32(rows.bytes)) : Bytes(),
+    ])
+    return Bytes(joining: [magic] + header + [chunk("IDAT", framed), chunk("IEND", Bytes())])
+  }
+
+  private static func chunk(_ tag: Bytes, _ body: Bytes) -> Bytes {
+    let checksum = CRC32.of(body, continuing: CRC32.of(tag))
+    return Bytes(joining: [bigEndian(UInt32(body.count)), tag, body, bigEndian(checksum)])
+  }
+
+  private static func bigEndian(_ number: UInt32) -> Bytes {
+    withUnsafeBytes(of: number.bigEndian) { Bytes($0) }
+  }
+
+  private static func adler32(_ bytes: Bytes) -> UInt32 {
+    var (low, high): (UInt32, UInt32) = (1, 0)
+    repeating(bytes.count) { index in
+      low = (low + UInt32(bytes[index])) % 65521
+      high = (high + low) % 65521
+    }
+    return high << 16 | low
+  }
+}

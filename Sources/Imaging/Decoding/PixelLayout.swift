@@ -1,0 +1,42 @@
+import ResidueModel
+
+/// A width and height from a file's header, checked before anything is allocated.
+struct PixelSize {
+  let width: Int
+  let height: Int
+
+  init(_ width: UInt32, _ height: UInt32, limit: Int) throws(FormatError) {
+    guard width > 0, height > 0 else { throw .because("the picture has no pixels") }
+    guard width <= UInt16.max, height <= UInt16.max, Int(width) * Int(height) <= limit else {
+      throw .limit("pixels")
+    }
+    (self.width, self.height) = (Int(width), Int(height))
+  }
+}
+
+/// How a decoder arranges the four bytes of a pixel.
+enum PixelLayout {
+  case rgba, premultipliedRGBA, premultipliedBGRA
+
+  /// Lays what `decode` writes over mid-grey, against which both black and white text show.
+  func flatten(_ size: PixelSize, decode: (UnsafeMutablePointer<UInt8>) -> Void) -> Bitmap {
+    let decoded = Bitmap(width: size.width, height: size.height, channels: 4, fill: decode)
+    let (red, blue) = self == .premultipliedBGRA ? (2, 0) : (0, 2)
+    let isPremultiplied = self != .rgba
+    func blend(_ sample: UInt8, _ alpha: UInt8) -> UInt8 {
+      if alpha == 255 { return sample }
+      let colour = isPremultiplied ? Int(sample) : Int(sample) * Int(alpha) / 255
+      return UInt8(min(colour + Int(255 - alpha) / 2, 255))
+    }
+    return Bitmap(width: size.width, height: size.height, channels: 3) { output in
+      decoded.read { input in
+        repeating(decoded.area) { index in
+          let pixel = input + index * 4
+          output[index * 3] = blend(pixel[red], pixel[3])
+          output[index * 3 + 1] = blend(pixel[1], pixel[3])
+          output[index * 3 + 2] = blend(pixel[blue], pixel[3])
+        }
+      }
+    }
+  }
+}

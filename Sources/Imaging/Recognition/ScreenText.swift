@@ -1,0 +1,83 @@
+import ResidueModel
+
+/// The words read from a screen, in lines from the top.
+package struct ScreenText {
+  struct Word {
+    let text: String
+    let frame: Frame
+    /// From 0 to 100.
+    let confidence: Double
+  }
+
+  private(set) var lines: [[Word]] = []
+
+  /// Lines come from the words' places, so that a label stays beside its value however far apart they are.
+  mutating func add(_ words: [Word]) {
+    var added: [[Word]] = []
+    for word in words.sorted(by: { $0.frame.left < $1.frame.left }) {
+      func offset(_ line: Int) -> Int {
+        let last = added[line][added[line].count - 1].frame
+        return abs(last.top + last.bottom - word.frame.top - word.frame.bottom)
+      }
+      let level = added.indices.filter { added[$0].last?.frame.isLevel(with: word.frame) == true }
+      if let line = level.min(by: { offset($0) < offset($1) }), offset(line) <= word.frame.height {
+        added[line].append(word)
+      } else {
+        added.append([word])
+      }
+    }
+    added += added.flatMap(Self.repairedCardNumbers).map { [$0] }
+    let known = Set(lines.map { $0.map(\.text) })
+    lines += added.filter { !known.contains($0.map(\.text)) }.sorted { $0[0].frame.top < $1[0].frame.top }
+  }
+
+  /// Tesseract drops some of the spaces in a card number, or takes a digit for a letter, and no rule would
+  /// know the result. The repair is a guess, so it stands beside the reading and does not replace it.
+  private static func repairedCardNumbers(in line: [Word]) -> [Word] {
+    let lookalikes: [Character: Character] = ["A": "4", "O": "0", "I": "1", "l": "1"]
+    return line.split { word in
+      !word.text.count.isMultiple(of: 4) || !word.text.allSatisfy { $0.isNumber || lookalikes[$0] != nil }
+    }.compactMap { groups in
+      let read = groups.map(\.text).joined()
+      let letters = read.count { !$0.isNumber }
+      guard read.count == 16, letters <= 2, letters > 0 || (2...3).contains(groups.count),
+        let first = groups.first
+      else { return nil }
+      let frame = groups.reduce(into: first.frame) { $0.include($1.frame) }
+      return Word(text: String(read.map { lookalikes[$0] ?? $0 }), frame: frame, confidence: 0)
+    }
+  }
+
+  /// The words joined by spaces and the lines by line feeds, with where each word lies.
+  package var joined: (text: String, words: [ScreenWord]) {
+    var text = ""
+    var words: [ScreenWord] = []
+    for line in lines {
+      for (position, word) in line.enumerated() {
+        if !text.isEmpty { text += position == 0 ? "\n" : " " }
+        let (start, frame) = (text.utf8.count, word.frame)
+        text += word.text
+        let box = Box(x: frame.left, y: frame.top, width: frame.width, height: frame.height)
+        words.append(ScreenWord(range: start..<text.utf8.count, box: box))
+      }
+    }
+    return (text, words)
+  }
+
+  /// Whether several words came through clearly, which a blur should have prevented.
+  func isLegible(below top: Int) -> Bool {
+    lines.joined().count { $0.frame.bottom > top && $0.confidence >= 80 && $0.text.count >= 4 } >= 3
+  }
+
+  /// Whether it has a long number, an amount or an address, as no slogan or version number does.
+  var holdsData: Bool {
+    lines.contains { line in
+      let text = line.map(\.text).joined()
+      let numbers = text.split { !$0.isNumber }
+      let hasAmount = zip(text, text.dropFirst()).contains { $0.isCurrencySymbol && $1.isNumber }
+      let hasAddress = line.contains { $0.text.dropFirst().drop { $0 != "@" }.contains(".") }
+      return hasAmount || hasAddress || numbers.contains { $0.count >= 6 }
+        || (numbers.joined().count >= 9 && !text.contains("."))
+    }
+  }
+}

@@ -1,0 +1,59 @@
+#include "image_codecs.h"
+
+#include <setjmp.h>
+#include <stdio.h>
+
+#include <jerror.h>
+#include <jpeglib.h>
+
+// Each scan of a progressive file is a pass over the whole picture. Encoders write about ten.
+enum { most_scans = 100 };
+
+typedef struct {
+  struct jpeg_decompress_struct jpeg;
+  struct jpeg_error_mgr errors;
+  struct jpeg_progress_mgr progress;
+  jmp_buf escape;
+  bool isDamaged;
+} decoder;
+
+static void fail(j_common_ptr jpeg) { longjmp(((decoder *)jpeg)->escape, 1); }
+
+// libjpeg only warns about missing or corrupt data, and fills in grey.
+static void note_warning(j_common_ptr jpeg, int level) {
+  if (level < 0 && jpeg->err->msg_code != JWRN_JFIF_MAJOR) ((decoder *)jpeg)->isDamaged = true;
+}
+
+static void limit_scans(j_common_ptr jpeg) {
+  if (((j_decompress_ptr)jpeg)->input_scan_number > most_scans) fail(jpeg);
+}
+
+static bool decode(decoder *state, const uint8_t *file, size_t count, residue_image_size *size,
+                   uint8_t *rgba) {
+  j_decompress_ptr jpeg = &state->jpeg;
+  if (setjmp(state->escape)) return false;
+  jpeg_create_decompress(jpeg);
+  jpeg->progress = &state->progress;
+  jpeg_mem_src(jpeg, file, count);
+  jpeg_read_header(jpeg, TRUE);
+  *size = (residue_image_size){jpeg->image_width, jpeg->image_height};
+  if (!rgba) return true;
+
+  jpeg->out_color_space = JCS_EXT_RGBA;
+  jpeg_start_decompress(jpeg);
+  while (jpeg->output_scanline < size->height) {
+    JSAMPROW row = rgba + (size_t)jpeg->output_scanline * size->width * 4;
+    if (jpeg_read_scanlines(jpeg, &row, 1) != 1) return false;
+  }
+  return !state->isDamaged;
+}
+
+bool residue_jpeg_decode(const uint8_t *file, size_t count, residue_image_size *size, uint8_t *rgba) {
+  decoder state = {.progress.progress_monitor = limit_scans};
+  state.jpeg.err = jpeg_std_error(&state.errors);
+  state.errors.error_exit = fail;
+  state.errors.emit_message = note_warning;
+  bool isWhole = decode(&state, file, count, size, rgba);
+  jpeg_destroy_decompress(&state.jpeg);
+  return isWhole;
+}
