@@ -16,7 +16,7 @@ package enum MarkdownReport {
       blocks += section(title, diff.changes(that: status).map(item))
     }
     let fixes = diff.changes.filter(diff.fails).flatMap(\.finding.fix).uniqued()
-    blocks += section("How to fix", fixes.map(advice), isCounted: false)
+    blocks += section("How to fix", fixes.map(prose), isCounted: false)
     blocks += section("Newly could not read", diff.newGaps.map(item))
     blocks += folded("Newly stored", diff.newlyStored.map(item))
     blocks += folded("Unchanged", diff.changes(that: .unchanged).map(item))
@@ -64,12 +64,6 @@ package enum MarkdownReport {
     let fence = String(repeating: "`", count: longestRun + 1)
     let space = longestRun > 0 || shown.isEmpty ? " " : ""
     return fence + space + shown + space + fence
-  }
-
-  /// Advice marks API names with backticks.
-  private static func advice(_ text: String) -> String {
-    text.split(separator: "`", omittingEmptySubsequences: false).enumerated()
-      .map { $0 % 2 == 1 ? code(String($1)) : prose(String($1)) }.joined()
   }
 
   private static func prose(_ text: String) -> String {

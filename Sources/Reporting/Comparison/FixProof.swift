@@ -80,7 +80,8 @@ struct FixProof {
       return options.apps.isEmpty || isAlwaysSearched ? nil : "--app left this place out of the new scan."
     }
     let count = after.containers[container] ?? 0
-    guard count == 0 || count < before.containers[container] ?? 0 else { return nil }
+    let expected = container == .unidentified ? before.containers[container] ?? 1 : 1
+    guard count < expected else { return nil }
     return options.apps.isEmpty
       ? "The app is not in the new source." : "--app left this app out of the new scan."
   }

@@ -79,7 +79,10 @@ struct CoverageMatrix {
     guard !apps.isEmpty else { return nil }
     func table(_ apps: ArraySlice<String?>, label: String) -> Markup {
       let rows: [Markup] = apps.map { app in
-        "<th scope=\"row\">\(appLabel(app))</th>\(each: carvers.map { "<td>\(cell($0, in: app))</td>" })"
+        let name: [Markup] = appLabel(app).split(separator: ".").enumerated().map {
+          $0 == 0 ? "\(String($1))" : "<wbr>.\(String($1))"
+        }
+        return "<th scope=\"row\">\(each: name)</th>\(each: carvers.map { "<td>\(cell($0, in: app))</td>" })"
       }
       return .table(label, style: "matrix", columns: ["App"] + carvers.map(artifactLabel), rows: rows)
     }

@@ -19,7 +19,7 @@ package enum HTMLReport {
     ]
     return page(
       kind: "What the app left on disk", title: report.sourceNames, report: report, overview: overview,
-      sections: sections, list: list)
+      sections: sections, list: list, hasPictures: report.artifacts.contains { $0.picture?.png != nil })
   }
 
   package static func render(_ diff: ReportDiff) -> String {
@@ -39,12 +39,12 @@ package enum HTMLReport {
     return page(
       kind: "What changed on disk", title: "\(diff.old.sourceNames) → \(diff.new.sourceNames)",
       report: diff.new,
-      overview: overview, sections: sections, list: list)
+      overview: overview, sections: sections, list: list, hasPictures: false)
   }
 
   private static func page(
     kind: String, title: String, report: Report, overview: Overview, sections: [PageSection?],
-    list: FindingList
+    list: FindingList, hasPictures: Bool
   ) -> String {
     let sections = sections.compactMap { $0 }
     let policy = Markup(
@@ -71,7 +71,7 @@ package enum HTMLReport {
       <nav aria-label="Sections">\(each: sections.map { "<a href=\"#\($0.id)\">\($0.title)</a>" })</nav>
       </header>
       <main>
-      \(warning(report))
+      \(warning(isRevealed: report.options.reveal, hasPictures: hasPictures))
       \(overview.markup)
       \(each: sections.map { "<section id=\"\($0.id)\"><h2>\($0.title)</h2>\n\($0.body)</section>\n" })
       </main>
@@ -84,11 +84,9 @@ package enum HTMLReport {
     return document.source
   }
 
-  private static func warning(_ report: Report) -> Markup? {
-    let hasPictures = report.artifacts.contains { $0.picture?.png != nil }
-    guard report.options.reveal || hasPictures else { return nil }
-    let content =
-      report.options.reveal ? "shows the values that were found" : "was made with the app's screens"
+  private static func warning(isRevealed: Bool, hasPictures: Bool) -> Markup? {
+    guard isRevealed || hasPictures else { return nil }
+    let content = isRevealed ? "shows the values that were found" : "includes pictures of the app's screens"
     return "<p class=\"warning\"><b>Confidential.</b> This report \(content). Treat it like the evidence.</p>"
   }
 }

@@ -1,7 +1,7 @@
 /// Draws, filters and copies the findings of ``FindingList``. It builds nodes and never parses markup.
 enum PageScript {
   /// In base64, for the content security policy. `HTMLReportTests` prints the new one after an edit.
-  static let sha256: String = "JZc19AD9EPjCSXU6T9gSgQDYM6MwOJfGj7ARig37saw="
+  static let sha256: String = "A+Orbd+7OxxWGs9+Px2YhzeOMkEInCTCfHD+1F3FPF0="
 
   static let source: String = #"""
     "use strict";
@@ -23,9 +23,7 @@ enum PageScript {
     const groupOf = (finding) => finding.status ?? finding.appName ?? finding.app;
     const hasState = (finding, state) => finding.occurrences.some((seen) => seen.state === state);
     const placeOf = (seen) => [seen.path, seen.location].filter(Boolean).join(" › ");
-    // Advice marks API names with backticks.
-    const prose = (text) =>
-      el("p", "", ...text.split("`").map((part, index) => (index % 2 ? el("code", "", part) : part)));
+    const prose = (text) => el("p", "", text);
 
     function way(seen) {
       const steps = seen.location.split(" › ").filter(Boolean).map((step) => el("li", "", step));
@@ -88,7 +86,7 @@ enum PageScript {
       end = Math.min(end + PAGE, matches.length);
       append(matches, from, end, (node) => expanded && open(node));
       const range = end - first < matches.length ? `, showing ${number(first + 1)}–${number(end)}` : "";
-      count.textContent = `${number(matches.length)} of ${number(findings.length)} match${range}`;
+      count.textContent = `${number(matches.length)} of ${number(findings.length)} findings${range}`;
       clear.hidden = matches.length === findings.length && first === 0;
       more.hidden = end === matches.length;
     }
@@ -133,13 +131,12 @@ enum PageScript {
         const fence = "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0) + 1);
         return fence.length > 1 ? `${fence} ${text} ${fence}` : fence + text + fence;
       };
-      const rich = (text) => text.split("`").map((part, index) => (index % 2 ? code : plain)(part)).join("");
       return [
         `## ${plain(finding.title)}`,
         `**Severity:** ${finding.severity} · **App:** ${code(finding.app)} · **Rule:** ${code(finding.rule)}`,
         ...finding.notes.map(plain), "### Where",
         finding.occurrences.map((seen) => `- ${code(placeOf(seen))} (${plain(seen.state)})`).join("\n"),
-        "### Why it matters", rich(why), "### How to fix it", ...fix.map(rich),
+        "### Why it matters", plain(why), "### How to fix it", ...fix.map(plain),
         references.map(({ id, url }) => (url ? `[${id}](${url})` : plain(id))).join(", "),
         `Fingerprint: ${code(finding.fingerprint)}`,
       ].filter(Boolean).join("\n\n") + "\n";

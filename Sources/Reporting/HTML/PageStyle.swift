@@ -1,7 +1,7 @@
 /// The page's style sheet. A tone class such as `high` or `passed` sets `--tone`, which the parts paint with.
 enum PageStyle {
   /// In base64, for the content security policy. `HTMLReportTests` prints the new one after an edit.
-  static let sha256: String = "0kMBcOFJ3GwhaM4LHk065J9oycJiVu8cFfWC8XGLXIo="
+  static let sha256: String = "6NRIB4WIe8Yk8xLoE5VhZ5RBgNK+uDyFtVqUt9H1YEM="
 
   static let source: String = #"""
     :root {
@@ -77,6 +77,7 @@ enum PageStyle {
     .worst, .plain, .legend, .way ol { margin: 0; padding: 0; list-style: none; }
     .worst li { display: flex; align-items: baseline; gap: 12px; }
     .worst li, .plain li { margin-bottom: 9px; }
+    .worst div { min-width: 0; }
     .worst a { font-weight: 600; }
     .caveat { padding-top: 8px; border-top: 1px solid var(--line); font-size: 13.5px; }
 
@@ -98,7 +99,7 @@ enum PageStyle {
     .finding[open] summary::after { content: "−"; }
     .what { flex: 1; min-width: 0; }
     .what b { font-weight: 600; }
-    .what small { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+    .what small, .worst small { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
     .body { padding: 0 16px 12px; border-top: 1px solid var(--line); }
     .note { margin: 12px 0 0; font-weight: 500; }
     .way { margin-bottom: 6px; padding: 8px 12px; border-radius: 6px; background: var(--page); }
@@ -131,7 +132,7 @@ enum PageStyle {
     .mark.none { background: none; font-weight: 400; }
     .legend { display: flex; flex-wrap: wrap; gap: 6px 20px; margin-top: 12px; color: var(--muted); font-size: 13px; }
     .folded > summary { padding: 10px 0; color: var(--link); }
-    .gallery { display: grid; grid-template-columns: repeat(auto-fill, minmax(160px, 1fr)); gap: 20px; }
+    .gallery { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(190px, 45%), 1fr)); gap: 20px; }
     figure { margin: 0; }
     svg { display: block; width: 100%; border: 1px solid var(--line); border-radius: 12px; background: var(--card); }
     rect { fill: #e5281a22; stroke: #e5281a; stroke-width: 2; vector-effect: non-scaling-stroke; }
@@ -152,7 +153,12 @@ enum PageStyle {
       .finding summary { flex-wrap: wrap; gap: 4px 8px; }
       .finding summary::after { margin-left: auto; }
       .what { order: 1; flex-basis: 100%; }
-      .matrix tbody th { min-width: 150px; }
+      .matrix tbody th { min-width: 130px; }
+      .tests thead { display: none; }
+      .tests tr { display: flex; flex-wrap: wrap; gap: 4px 10px; padding: 10px 14px; }
+      .tests tr:first-child { border: 0; }
+      .tests tr > * { min-width: 0; padding: 0; }
+      .tests th, .tests td:nth-child(2) { width: 100%; }
     }
     @page { margin: 14mm; }
     @media print {

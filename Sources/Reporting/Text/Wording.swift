@@ -27,7 +27,7 @@ extension Finding {
   /// The title, naming the canary if the title does not.
   var heading: String {
     let title = title.isEmpty ? rule : title
-    guard let canary, title.firstRange(of: canary) == nil else { return title }
+    guard let canary, title.lowercased().firstRange(of: canary.lowercased()) == nil else { return title }
     return "\(title) (\(canary))"
   }
 
@@ -72,8 +72,8 @@ extension Report {
   /// What kind of evidence was read, and how much.
   var extent: String {
     let kinds = sources.map { $0.encrypted ? "encrypted \($0.kind)" : $0.kind }.uniqued()
-    let containers = apps.isEmpty ? [] : [counted(apps.count, "container")]
-    return (kinds + containers + [counted(coverage.files, "file"), byteSize(coverage.bytes)])
+    let containers = apps.count > 1 ? [counted(apps.count, "container")] : apps.map(\.id)
+    return (containers + kinds + [counted(coverage.files, "file"), byteSize(coverage.bytes)])
       .joined(separator: " · ")
   }
 
