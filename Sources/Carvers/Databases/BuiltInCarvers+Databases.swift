@@ -1,5 +1,5 @@
 import ResidueModel
 
 extension BuiltInCarvers {
-  static let databases: [any Carver] = []
+  static let databases: [any Carver] = [URLCacheCarver(), WebStorageCarver(), SQLiteCarver()]
 }

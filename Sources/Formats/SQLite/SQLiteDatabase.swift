@@ -10,38 +10,52 @@ package final class SQLiteDatabase {
   package let schema: SQLiteTable = SQLiteTable(
     name: "sqlite_master", rootPage: 1, sql: "(type TEXT, name TEXT, tbl_name TEXT, rootpage INT, sql TEXT)")
   package private(set) var tables: [SQLiteTable] = []
-  /// Set when the header or the schema is damaged, so that ``tables`` may lack some.
+  /// Set when the file is cut off or its header or schema is damaged, so that ``tables`` may lack some.
   package private(set) var damage: FormatError?
 
   let pager: SQLitePager
-  let walker: SQLiteTreeWalker
+  let usage: SQLitePageUsage = SQLitePageUsage()
+  private var indexRoots: [Int] = []
+  private var cursors: [Int: SQLiteCursor] = [:]
+
+  /// Whether `head` starts as a write-ahead log or a hot journal does.
+  package static func isCompanion(_ head: Bytes) -> Bool {
+    SQLiteWriteAheadLog.hasSignature(head) || head.hasPrefix(SQLiteJournal.magic)
+  }
+
+  /// Whether `head` has a database's header, even one that has lost its signature.
+  package static func hasHeader(_ head: Bytes) -> Bool {
+    head.hasPrefix(magic) || (head.has("@  ", at: 21) && SQLiteHeader.isPageSize(head.sqliteUInt16(at: 16)))
+  }
 
   /// Opens the database as its app would find it. None of the three sources is written to.
   package init(
     _ main: any ByteSource, wal: (any ByteSource)? = nil, journal: (any ByteSource)? = nil
   ) throws(FormatError) {
     pager = try SQLitePager(main, wal: wal, journal: journal)
-    walker = SQLiteTreeWalker(pager)
-    damage = pager.headerDamage
+    damage = pager.damage
     var roots: Set<Int> = [1]
-    do {
-      try forEachRow(in: schema) { _, row in
-        guard let root = row[3].int, root != 0, row[0].bytes == "table" else { return }
-        guard roots.insert(root).inserted else {
-          damage = damage ?? .because("second reference to page", root)
-          return
-        }
-        tables.append(SQLiteTable(name: row[1].string ?? "", rootPage: root, sql: row[4].bytes ?? Bytes()))
+    let cursor = rows(in: schema)
+    while let row = cursor.next() {
+      guard let root = row.values[3].int, root != 0 else { continue }
+      if !roots.insert(root).inserted {
+        damage = damage ?? .because("second reference to page", root)
+      } else if let table = SQLiteTable(schemaRow: row.values) {
+        tables.append(table)
+      } else {
+        indexRoots.append(root)
       }
-    } catch {
-      damage = damage ?? error as? FormatError
     }
+    damage = damage ?? cursor.damage
   }
 
   /// The table of that name, whatever its case.
   package func table(named name: String) -> SQLiteTable? {
-    tables.first { $0.name.lowercased() == name.lowercased() }
+    let wanted = name.lowercased()
+    return tables.first { $0.name.lowercased() == wanted }
   }
+
+  package func rows(in table: SQLiteTable) -> SQLiteCursor { cursor(root: table.rootPage, table: table) }
 
   /// Visits a table's rows. `values` has at least one for each of the table's columns, with text as UTF-8.
   ///
@@ -49,9 +63,32 @@ package final class SQLiteDatabase {
   package func forEachRow(
     in table: SQLiteTable, _ visit: (_ rowID: Int64?, _ values: [Value]) throws -> Void
   ) throws {
-    try walker.forEachRecord(root: table.rootPage) { rowID, values in
-      table.arrange(&values, rowID: rowID)
-      try visit(rowID, values)
+    let cursor = rows(in: table)
+    while let row = cursor.next() { try visit(row.id, row.values) }
+    if let damage = cursor.damage { throw damage }
+  }
+
+  /// Visits what the files hold besides the rows of ``tables``: old and deleted rows, rows that damage cut
+  /// off, and bytes that make no row. Copies of live rows and repeats are left out.
+  ///
+  /// - Throws: `FormatError` after the last of them if any tree is damaged, or what a closure throws.
+  package func recover(
+    rows: @escaping (SQLiteRow) throws -> Void, fragments: @escaping (SQLiteFragment) throws -> Void
+  ) throws {
+    var damage = damage
+    for root in tables.map(\.rootPage) + indexRoots {
+      let cursor = cursors[root] ?? cursor(root: root, table: nil)
+      while cursor.next() != nil {}
+      damage = damage ?? cursor.damage
     }
+    let output = SQLiteRecoveryOutput(self, rows: rows, fragments: fragments)
+    try SQLiteRecovery(self, isDamaged: damage != nil, output: output).run()
+    if let damage { throw damage }
+  }
+
+  private func cursor(root: Int, table: SQLiteTable?) -> SQLiteCursor {
+    let cursor = SQLiteCursor(root: root, table: table, pager: pager, usage: usage)
+    cursors[root] = cursor
+    return cursor
   }
 }

@@ -15,6 +15,25 @@ enum SQLiteRecord {
     }
   }
 
+  /// The serial types in a record's header, as far as it goes.
+  static func types(in payload: Bytes) -> [Int] {
+    var offset = 0
+    let header = payload.slice(upTo: payload.sqliteVarint(at: &offset) ?? 0)
+    var types: [Int] = []
+    while let type = header.sqliteVarint(at: &offset) { types.append(type) }
+    return types
+  }
+
+  /// The header that SQLite writes for values of these types.
+  static func header(for types: [Int]) -> Bytes {
+    func varint(_ number: Int) -> [UInt8] {
+      let groups = max((Int.bitWidth - number.leadingZeroBitCount + 6) / 7, 1)
+      return (0..<groups).reversed().map { UInt8(number >> ($0 * 7) & 0x7F) | ($0 > 0 ? 0x80 : 0) }
+    }
+    let encoded = types.flatMap(varint)
+    return Bytes(varint(encoded.count + (encoded.count < 127 ? 1 : 2)) + encoded)
+  }
+
   /// The values that lie wholly within `payload`, and the bytes after the last of them. Those are nil for
   /// a sound record.
   static func decode(_ payload: Bytes, encoding: SQLiteHeader.Encoding) -> (values: [Value], rest: Bytes?) {

@@ -11,6 +11,8 @@ struct SQLiteTreePage {
     let payloadSize: Int
     /// The page on which the payload goes on, if it is longer than ``local``.
     let overflowPage: Int
+
+    var spills: Bool { local.count < payloadSize }
   }
 
   let bytes: Bytes
@@ -38,6 +40,13 @@ struct SQLiteTreePage {
   var hasPayloads: Bool { isLeaf || !hasRowIDs }
   var pointersEnd: Int { pointer(cellCount) }
 
+  /// Whether the page has a freed cell, or anything between the cell pointers and the cells.
+  var hasLeftovers: Bool {
+    let contentStart = bytes.sqliteUInt16(at: headerOffset + 5)
+    return bytes.sqliteUInt16(at: headerOffset + 1) != 0
+      || !bytes.slice(upTo: contentStart == 0 ? 65536 : contentStart).slice(from: pointersEnd).isAllZero
+  }
+
   private func pointer(_ index: Int) -> Int { headerOffset + (isLeaf ? 8 : 12) + index * 2 }
 
   func cellOffset(_ index: Int) -> Int { bytes.sqliteUInt16(at: pointer(index)) }
@@ -50,11 +59,19 @@ struct SQLiteTreePage {
   func cell(_ index: Int) -> Cell? {
     let offset = cellOffset(index)
     guard offset >= pointersEnd else { return nil }
-    return Cell(in: bytes, at: offset, skipping: isLeaf ? 0 : 4, hasRowID: hasRowIDs, usableSize: usableSize)
+    guard hasPayloads else {
+      var end = offset + 4
+      guard bytes.sqliteVarint(at: &end) != nil else { return nil }
+      return Cell(range: offset..<end, rowID: nil, local: Bytes(), payloadSize: 0, overflowPage: 0)
+    }
+    let cell = Cell(
+      in: bytes, at: offset, skipping: isLeaf ? 0 : 4, hasRowID: hasRowIDs, usableSize: usableSize)
+    return cell.flatMap { $0.range.upperBound <= bytes.count ? $0 : nil }
   }
 }
 
 extension SQLiteTreePage.Cell {
+  /// The cell may run past the end of `page`; ``range`` then says so.
   init?(in page: Bytes, at start: Int, skipping childSize: Int = 0, hasRowID: Bool, usableSize: Int) {
     var offset = start + childSize
     guard let size = page.sqliteVarint(at: &offset), size >= 0, size <= Int32.max else { return nil }
@@ -67,8 +84,7 @@ extension SQLiteTreePage.Cell {
     let localEnd = offset + Self.localSize(ofPayload: size, hasRowID: hasRowID, usableSize: usableSize)
     let spills = localEnd - offset < size
     range = start..<localEnd + (spills ? 4 : 0)
-    guard range.upperBound <= page.count else { return nil }
-    local = page.slice(offset..<localEnd)
+    local = page.slice(upTo: localEnd).slice(from: offset)
     payloadSize = size
     overflowPage = spills ? page.sqliteUInt32(at: localEnd) : 0
   }

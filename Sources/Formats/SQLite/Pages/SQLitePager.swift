@@ -9,8 +9,8 @@ final class SQLitePager {
   let pageCount: Int
   /// The current pages that are not in the main file.
   let replacements: [Int: SQLitePageImage]
-  /// Set when ``header`` is a guess.
-  private(set) var headerDamage: FormatError?
+  /// Set when ``header`` is a guess or the file is cut off.
+  private(set) var damage: FormatError?
 
   init(_ source: any ByteSource, wal: (any ByteSource)?, journal undo: (any ByteSource)?) throws(FormatError)
   {
@@ -42,9 +42,12 @@ final class SQLitePager {
       let guess = if let pageSize { pageSize } else { try Self.guessPageSize(of: main) }
       guard let size = guess else { throw error }
       header = SQLiteHeader(pageSize: size)
-      headerDamage = error
+      damage = error
     }
     pageCount = count ?? header.pageCount ?? (main.size + header.pageSize - 1) / header.pageSize
+    if replacements.isEmpty, main.size / header.pageSize < pageCount {
+      damage = damage ?? .because("truncated at page", main.size / header.pageSize + 1)
+    }
   }
 
   /// The largest size whose multiples include every offset at which a b-tree page seems to start.
@@ -67,6 +70,8 @@ final class SQLitePager {
     SQLitePageImage(number: number, file: main, offset: (number - 1) * header.pageSize)
   }
 
+  func currentImage(of number: Int) -> SQLitePageImage { replacements[number] ?? mainImage(of: number) }
+
   /// The usable part of a page, or less where its file is cut off.
   func read(_ image: SQLitePageImage) throws(FormatError) -> Bytes {
     try image.file.read(at: image.offset, upTo: header.usableSize)
@@ -74,7 +79,7 @@ final class SQLitePager {
 
   func page(_ number: Int) throws(FormatError) -> Bytes {
     guard number >= 1, number <= pageCount else { throw .because("invalid reference to page", number) }
-    let bytes = try read(replacements[number] ?? mainImage(of: number))
+    let bytes = try read(currentImage(of: number))
     guard bytes.count == header.usableSize else { throw .because("truncated at page", number) }
     return bytes
   }

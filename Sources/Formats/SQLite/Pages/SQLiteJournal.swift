@@ -13,12 +13,14 @@ struct SQLiteJournal {
   /// The database's size in pages before the unfinished transaction.
   private(set) var originalPageCount: Int?
 
-  /// Nil when the header is wiped and no database gives the page size.
+  /// Nil when the header is wiped and nothing else gives the page size.
   init?(_ file: SQLitePageFile, pageSize known: Int?) throws(FormatError) {
     let header = try file.read(at: 0, upTo: Self.headerSize)
-    pageSize = known ?? header.sqliteUInt32(at: 24)
-    guard SQLiteHeader.isPageSize(pageSize) else { return nil }
     let sectorSize = try Self.sectorSize(of: file, header: header)
+    let fitting = (9...16).map { 1 << $0 }.filter { (file.size - sectorSize) % ($0 + 8) == 0 }
+    guard let size = known ?? ([header.sqliteUInt32(at: 24)] + fitting).first(where: SQLiteHeader.isPageSize)
+    else { return nil }
+    pageSize = size
     var isHot = header.hasPrefix(Self.magic) && header.sqliteUInt32(at: 24) == pageSize
     if isHot { originalPageCount = header.sqliteUInt32(at: 16) }
     var (promised, nonce) = (header.sqliteUInt32(at: 8), header.sqliteUInt32(at: 12))

@@ -12,6 +12,8 @@ struct SQLiteColumn {
   let name: String
   let affinity: Affinity
   let isPrimaryKey: Bool
+  /// Text that the app orders by its own rules may be binary, as IndexedDB's keys are.
+  let hasCollation: Bool
   /// Whether it would stand for the row id as the table's only key.
   let canAliasRowID: Bool
   /// False for a generated column that is computed on reading.
@@ -27,6 +29,7 @@ struct SQLiteColumn {
     let type = tokens.prefix { !Self.constraints.contains($0.keyword) }.map { $0.text.uppercased() }.joined()
     affinity = Self.affinity(ofType: Bytes(utf8: type))
     isPrimaryKey = words.contains("PRIMARY")
+    hasCollation = words.contains("COLLATE")
     canAliasRowID = type == "INTEGER" && !words.contains("DESC")
     isStored = !words.contains("AS") || words.contains("STORED")
     defaultValue = words.firstIndex(of: "DEFAULT").map { Self.literal(tokens[($0 + 1)...]) } ?? .null

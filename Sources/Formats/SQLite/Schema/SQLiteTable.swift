@@ -1,7 +1,7 @@
 import ResidueModel
 
 /// A table that has rows of its own. A virtual table has none; its shadow tables hold them.
-package struct SQLiteTable {
+package final class SQLiteTable {
   private static let constraints: Set<String> = ["CONSTRAINT", "PRIMARY", "UNIQUE", "CHECK", "FOREIGN"]
 
   package let name: String
@@ -15,6 +15,13 @@ package struct SQLiteTable {
   /// The column of each value in a record. A WITHOUT ROWID table stores its key first.
   let storageOrder: [Int]
   private let realColumns: [Int]
+  private let positions: [String: Int]
+
+  /// Nil unless the five values of the schema's row describe a table.
+  convenience init?(schemaRow row: [Value]) {
+    guard row[0].bytes == "table", let root = row[3].int, root != 0 else { return nil }
+    self.init(name: row[1].string ?? "", rootPage: root, sql: row[4].bytes ?? Bytes())
+  }
 
   init(name: String, rootPage: Int, sql: Bytes) {
     let tokens = SQLToken.split(sql)
@@ -38,6 +45,7 @@ package struct SQLiteTable {
     self.rootPage = rootPage
     self.definitions = definitions
     columns = definitions.map(\.name)
+    positions = Dictionary(zip(names, names.indices)) { first, _ in first }
     hasRowIDs = !tokens[body.endIndex...].contains { $0.keyword == "WITHOUT" }
     rowIDColumn = hasRowIDs && key.count == 1 && definitions[key[0]].canAliasRowID ? key[0] : nil
     storageOrder = hasRowIDs ? Array(names.indices) : key + names.indices.filter { !key.contains($0) }
@@ -45,9 +53,7 @@ package struct SQLiteTable {
   }
 
   /// The position of a column, whatever the case of its name.
-  package func column(named name: String) -> Int? {
-    columns.firstIndex { $0.lowercased() == name.lowercased() }
-  }
+  package func column(named name: String) -> Int? { positions[name.lowercased()] }
 
   /// Turns a record's values into one for each column. Any that the schema has no name for come last.
   func arrange(_ values: inout [Value], rowID: Int64?) {

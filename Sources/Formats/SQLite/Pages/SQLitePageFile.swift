@@ -27,8 +27,12 @@ final class SQLitePageFile {
 }
 
 /// Where one version of a page lies.
-struct SQLitePageImage {
+struct SQLitePageImage: Hashable {
   let number: Int
   let file: SQLitePageFile
   let offset: Int
+
+  static func == (left: Self, right: Self) -> Bool { left.file === right.file && left.offset == right.offset }
+
+  func hash(into hasher: inout Hasher) { hasher.combine(offset) }
 }

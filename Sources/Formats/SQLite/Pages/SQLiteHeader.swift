@@ -13,9 +13,12 @@ struct SQLiteHeader {
   /// Nil when the writer did not keep the count up to date.
   private(set) var pageCount: Int?
   private(set) var firstFreelistTrunk: Int = 0
-  private(set) var hasPointerMaps: Bool = false
+  private var hasPointerMaps: Bool = false
 
   static func isPageSize(_ size: Int) -> Bool { (512...65536).contains(size) && size.nonzeroBitCount == 1 }
+
+  /// Auto-vacuum keeps its bookkeeping on page 2 and at fixed steps after it.
+  func isPointerMap(page number: Int) -> Bool { hasPointerMaps && (number - 2) % (usableSize / 5 + 1) == 0 }
 
   /// The usual settings, for pages whose header is lost.
   init(pageSize: Int) {

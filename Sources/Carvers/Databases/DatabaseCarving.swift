@@ -1,0 +1,86 @@
+import ResidueFormats
+import ResidueModel
+
+/// What every SQLite-based carver does: open the files, emit the rows, then emit what was deleted.
+struct DatabaseCarving {
+  static let trail: [String] = ["sqlite"]
+
+  let database: SQLiteDatabase
+  let sink: RecordSink
+  /// What stands before the table's name in a record's identity, such as a web origin.
+  var scope: [String] = []
+  /// Set for a log or journal without its database. No app would read any of it.
+  private var isOrphan: Bool = false
+
+  /// Nil if the database is encrypted, which the sink is then told.
+  init?(_ file: Artifact, into sink: RecordSink) throws {
+    guard try !DatabaseFile.isEncrypted(file.source) else {
+      sink.markEncrypted()
+      return nil
+    }
+    var companions: [String: any ByteSource] = [:]
+    for suffix in ["-wal", "-journal"] {
+      try sink.recordingDamage { companions[suffix] = try file.neighbours.open(file.name + suffix) }
+    }
+    database = try SQLiteDatabase(file.source, wal: companions["-wal"], journal: companions["-journal"])
+    self.sink = sink
+  }
+
+  init(orphan file: Artifact, isLog: Bool, into sink: RecordSink) throws {
+    database = try SQLiteDatabase(
+      MemorySource(Bytes()), wal: isLog ? file.source : nil, journal: isLog ? nil : file.source)
+    self.sink = sink
+    isOrphan = true
+  }
+
+  /// Hands every row, live or recovered, to `visit`, and emits the bytes that make no row.
+  ///
+  /// The live rows of `skipped` tables are the caller's to read, beforehand.
+  func run(skipping skipped: [SQLiteTable] = [], _ visit: @escaping (SQLiteRow) throws -> Void) throws {
+    for table in [database.schema] + database.tables {
+      if !Self.isInternal(table) { sink.list(.table, table.name) }
+      guard !skipped.contains(where: { $0 === table }) else { continue }
+      let cursor = database.rows(in: table)
+      while let row = cursor.next() { try visit(row) }
+    }
+    do { try database.recover(rows: visit, fragments: emit) } catch let error as FormatError {
+      // An orphan lacks every page that its last transactions did not touch, and that is no damage.
+      if !isOrphan { sink.record(damage: error) }
+    }
+  }
+
+  /// A row as a record with one field for each column that is not NULL.
+  func record(for row: SQLiteRow) -> Record {
+    let columns = row.table?.columns ?? []
+    var fields: [Field] = []
+    fields.reserveCapacity(row.values.count)
+    for (index, value) in row.values.enumerated() {
+      if case .null = value { continue }
+      fields.append(
+        index < columns.count
+          ? Field(columns[index], value) : Field("column \(index + 1)", value, role: .part))
+    }
+    return record(for: row, in: row.table.map { [$0.name] } ?? [], fields: fields)
+  }
+
+  func record(for row: SQLiteRow, in place: [String], fields: [Field], isCounted: Bool = true) -> Record {
+    let (identity, id, origin) = (scope + place, row.id, row.origin)
+    return Record(
+      identity: identity, label: identity + [origin?.description ?? id.map { "row \($0)" }].compactMap { $0 },
+      fields: fields, state: isOrphan ? .remnant : row.state, trail: Self.trail,
+      isCounted: isCounted && row.table.map(Self.isInternal) == false)
+  }
+
+  private func emit(_ fragment: SQLiteFragment) throws {
+    let place = scope + [fragment.table?.name, fragment.column].compactMap { $0 }
+    try sink.emit(
+      Record(
+        identity: place, label: place + [fragment.origin.description],
+        fields: [Field("", .data(fragment.bytes), role: .unparsed)],
+        state: isOrphan ? .remnant : fragment.origin.state, trail: Self.trail, isCounted: false))
+  }
+
+  private static func isInternal(_ table: SQLiteTable) -> Bool {
+    table.name.utf8.starts(with: "sqlite_".utf8)
+  }
+}

@@ -1,0 +1,39 @@
+import ResidueFormats
+import ResidueModel
+
+/// Reads any SQLite database that no other carver claims, and logs and journals that have lost theirs.
+struct SQLiteCarver: Carver {
+  let descriptor: CarverDescriptor = CarverDescriptor(
+    id: "sqlite", summary: "Any SQLite or Core Data store, with its deleted rows",
+    claims: [
+      DatabaseFile.plain, .content { head, _ in SQLiteDatabase.isCompanion(head) },
+      Claim.content { head, _ in Self.isFinishedJournal(head) }.at("*-journal"),
+    ] + ["*.sqlite", "*.sqlite3"].map(DatabaseFile.expected.at)
+      + ["*.db", "*.db3", "*.sqlitedb", "*.store", "*.storedata", "*.sqlcipher", "*.cblite2"].map(
+        DatabaseFile.plainOrEncrypted.at),
+    companions: DatabaseFile.companions
+  ).recoveringFreeSpace()
+
+  func carve(_ file: Artifact, into sink: RecordSink) throws {
+    let head = try file.source.read(at: 0, upTo: Claim.headSize)
+    if SQLiteDatabase.isCompanion(head) || (file.name.hasSuffix("-journal") && Self.isFinishedJournal(head)) {
+      let carving = try DatabaseCarving(orphan: file, isLog: head[0] == 0x37, into: sink)
+      sink.detail = "without its database"
+      return try carving.run { try sink.emit(carving.record(for: $0)) }
+    }
+    guard let carving = try DatabaseCarving(file, into: sink) else { return }
+    // A cache under another name shows its tables only here if they are still in its log.
+    if URLCacheReader.canRead(carving.database) { return try URLCacheReader(file, into: sink).read(carving) }
+    let coreData = CoreDataStore(file, database: carving.database)
+    try carving.run { row in
+      var record = carving.record(for: row)
+      try coreData?.resolveBinaryData(in: &record, sink: sink)
+      try sink.emit(record)
+    }
+  }
+
+  /// A commit wipes the header and leaves the pages.
+  private static func isFinishedJournal(_ head: Bytes) -> Bool {
+    head.slice(upTo: 512).isAllZero && !head.isAllZero
+  }
+}

@@ -1,0 +1,204 @@
+import ResidueModel
+
+/// Finds the cells that are left in a stretch of a page that nothing points to.
+struct SQLiteFreeSpace {
+  typealias Cell = SQLiteTreePage.Cell
+
+  enum Piece {
+    case cell(Cell, hasRowID: Bool)
+    case bytes(Bytes)
+  }
+
+  /// SQLite leaves up to three bytes unused between cells.
+  private static let slack: Int = 3
+  /// Freeing a cell writes the next free block's offset and this block's size over its start.
+  private static let blockHeaderSize: Int = 4
+  /// With one byte each for the payload's size and the row id.
+  private static let longestShortCell: Int = 129
+
+  /// The page up to the end of the stretch.
+  let page: Bytes
+  let usableSize: Int
+  let owner: SQLiteTable?
+  /// False on an index's page, where a freed cell has lost too much to be told from a row's.
+  let mayHoldRows: Bool
+  let matcher: SQLiteTableMatcher
+
+  func pieces(from start: Int) -> [Piece] {
+    var pieces: [Piece] = []
+    var (offset, unexplained) = (start, start)
+    while offset < page.count {
+      guard let (cell, hasRowID) = cell(at: offset) else {
+        offset += 1
+        continue
+      }
+      pieces.append(.bytes(page.slice(unexplained..<offset)))
+      let end = min(startOfLaterCells(within: cell.range) ?? cell.range.upperBound, page.count)
+      pieces.append(.cell(cut(cell, at: end, hasRowID: hasRowID), hasRowID: hasRowID))
+      (offset, unexplained) = (end, end)
+    }
+    return pieces + [.bytes(page.slice(from: unexplained))]
+  }
+
+  private func cut(_ cell: Cell, at end: Int, hasRowID: Bool) -> Cell {
+    guard end < cell.range.upperBound else { return cell }
+    let whole = Cell.localSize(ofPayload: cell.payloadSize, hasRowID: hasRowID, usableSize: usableSize)
+    let lost = cell.range.upperBound - end - (whole < cell.payloadSize ? 4 : 0)
+    return Cell(
+      range: cell.range.lowerBound..<end, rowID: cell.rowID, local: cell.local.slice(upTo: whole - lost),
+      payloadSize: cell.payloadSize, overflowPage: 0)
+  }
+
+  /// Space is handed out from its end, so newer cells overwrite the tail of an older one.
+  private func startOfLaterCells(within range: Range<Int>) -> Int? {
+    let end = min(range.upperBound, page.count)
+    var (offset, runStart, runEnd) = (range.lowerBound + Self.blockHeaderSize, 0, -Self.slack)
+    while offset < end {
+      guard let later = cell(at: offset)?.0.range, later.upperBound <= page.count else {
+        offset += 1
+        continue
+      }
+      if offset > runEnd + Self.slack { runStart = offset }
+      (offset, runEnd) = (later.upperBound, later.upperBound)
+      if runEnd >= end - Self.slack, isBoundary(runEnd) { return runStart }
+    }
+    return nil
+  }
+
+  private func cell(at offset: Int) -> (Cell, hasRowID: Bool)? {
+    if let cell = wholeCell(at: offset, hasRowID: true) { return (cell, true) }
+    if let cell = freedCell(at: offset) { return (cell, true) }
+    return wholeCell(at: offset, hasRowID: false).map { ($0, false) }
+  }
+
+  /// A cell whose stated size is just what its record's header adds up to.
+  private func wholeCell(at start: Int, hasRowID: Bool) -> Cell? {
+    var offset = start
+    guard let size = page.sqliteVarint(at: &offset), size >= 4,
+      !hasRowID || page.sqliteVarint(at: &offset) != nil,
+      let header = header(at: offset, within: size), header.payloadSize == size,
+      let cell = Cell(in: page, at: start, hasRowID: hasRowID, usableSize: usableSize),
+      cell.range.upperBound <= usableSize
+    else { return nil }
+    return isBoundary(cell.range.upperBound) || isKnown(header.types, hasRowID: hasRowID) ? cell : nil
+  }
+
+  /// A row's cell whose first four bytes are lost. It must fit a table and end where something else starts.
+  private func freedCell(at start: Int) -> Cell? {
+    guard mayHoldRows, let blockEnd = endOfBlock(at: start) else { return nil }
+    let (block, visible) = (start..<blockEnd, start + Self.blockHeaderSize)
+    // A long size or row id leaves the record's header whole.
+    for offset in visible...visible + 8 {
+      guard let header = header(at: offset, within: .max) else { continue }
+      if let cell = cell(in: block, types: header.types, body: header.end) { return cell }
+    }
+    // Otherwise the header's length is lost, and in a short cell also the first type.
+    var (types, offset, bodySize) = ([Int](), visible, 0)
+    while types.count < min(matcher.widest, 127), bodySize < 16384 {
+      let isShort = offset + bodySize - start <= Self.longestShortCell
+      if isShort, let cell = shortCell(in: block, laterTypes: types, body: offset) { return cell }
+      guard let type = page.sqliteVarint(at: &offset), let size = SQLiteRecord.size(ofType: type) else {
+        break
+      }
+      types.append(type)
+      bodySize += size
+      let lacksFirst = owner?.rowIDColumn == 0 && owner?.columns.count == types.count + 1
+      for guess in lacksFirst ? [[0] + types, types] : [types, [0] + types] {
+        if let cell = cell(in: block, types: guess, body: offset),
+          guess.count == types.count || isSoundGuess(cell, types: guess)
+        {
+          return cell
+        }
+      }
+    }
+    return nil
+  }
+
+  /// A first value whose type is lost takes up what the others leave before the next cell.
+  private func shortCell(in block: Range<Int>, laterTypes: [Int], body: Int) -> Cell? {
+    guard let owner, owner.rowIDColumn != 0, owner.columns.count == laterTypes.count + 1 else { return nil }
+    let shortest = laterTypes.reduce(body) { $0 + (SQLiteRecord.size(ofType: $1) ?? 0) }
+    let isText = owner.definitions[0].affinity == .text
+    // With nothing after it, text that was cut short would pass for whole.
+    guard shortest > body || !isText else { return nil }
+    for size in 0...(isText ? 57 : 4) {
+      let end = shortest + size
+      guard end <= page.count, end - block.lowerBound <= Self.longestShortCell,
+        !isText || size == 0 || page[body + size - 1] >= 0x20
+      else { break }
+      // Blocks that were merged all end where the first does.
+      if end == block.upperBound || endOfBlock(at: end) == block.upperBound
+        || wholeCell(at: end, hasRowID: true) != nil
+      {
+        let types = [isText ? size * 2 + 13 : size] + laterTypes
+        return cell(in: block, types: types, body: body).flatMap { isSoundGuess($0, types: types) ? $0 : nil }
+      }
+    }
+    return nil
+  }
+
+  /// Any letter is also the type of some text or blob, so a guess must have numbers where they are declared.
+  private func isSoundGuess(_ cell: Cell, types: [Int]) -> Bool {
+    cell.range.count <= Self.longestShortCell
+      && matcher.tables(fitting: types, hasRowID: true, owner: owner).contains { table in
+        zip(types, table.definitions).allSatisfy { $0 < 12 || $1.affinity == .text || $1.affinity == .none }
+      }
+  }
+
+  private func cell(in block: Range<Int>, types: [Int], body: Int) -> Cell? {
+    let bodySize = types.reduce(0) { $0 + (SQLiteRecord.size(ofType: $1) ?? 0) }
+    guard bodySize <= block.upperBound - body || bodySize > usableSize / 2 else { return nil }
+    let header = SQLiteRecord.header(for: types)
+    let size = header.count + bodySize
+    let localSize = Cell.localSize(ofPayload: size, hasRowID: true, usableSize: usableSize)
+    let localEnd = body - header.count + localSize
+    let end = localEnd + (localSize < size ? 4 : 0)
+    guard localEnd > body, end <= min(block.upperBound, page.count), size <= Int32.max,
+      end >= block.upperBound - Self.slack || isBoundary(end), isKnown(types, hasRowID: true)
+    else { return nil }
+    return Cell(
+      range: block.lowerBound..<end, rowID: nil,
+      local: Bytes(joining: [header, page.slice(body..<localEnd)]),
+      payloadSize: size, overflowPage: localSize < size ? page.sqliteUInt32(at: localEnd) : 0)
+  }
+
+  private func isKnown(_ types: [Int], hasRowID: Bool) -> Bool {
+    matcher.tables(fitting: types, hasRowID: hasRowID, owner: owner).first?.columns.count == types.count
+  }
+
+  private func endOfBlock(at start: Int) -> Int? {
+    let end = start + page.sqliteUInt16(at: start + 2)
+    guard end > start + Self.blockHeaderSize, end <= usableSize else { return nil }
+    let next = page.sqliteUInt16(at: start)
+    return next == 0 || (next >= end && next < usableSize) ? end : nil
+  }
+
+  /// Whether the stretch ends at `offset` or another cell seems to start there.
+  private func isBoundary(_ offset: Int) -> Bool {
+    guard offset < page.count - Self.slack else { return offset <= page.count }
+    return (offset...offset + Self.slack).contains { start in
+      var next = start
+      guard endOfBlock(at: start) == nil else { return start == offset }
+      guard let size = page.sqliteVarint(at: &next) else { return false }
+      if header(at: next, within: size)?.payloadSize == size { return true }
+      return page.sqliteVarint(at: &next) != nil && header(at: next, within: size)?.payloadSize == size
+    }
+  }
+
+  /// A record's header that promises some bytes, and no more than `limit`.
+  private func header(at start: Int, within limit: Int) -> (types: [Int], end: Int, payloadSize: Int)? {
+    var offset = start
+    guard let length = page.sqliteVarint(at: &offset), length >= 2, length < limit,
+      length <= min(max(matcher.widest * 2 + 8, 32), 600), length <= page.count - start
+    else { return nil }
+    var (types, size) = ([Int](), length)
+    while offset < start + length {
+      guard let type = page.sqliteVarint(at: &offset), let more = SQLiteRecord.size(ofType: type),
+        size + more <= limit
+      else { return nil }
+      types.append(type)
+      size += more
+    }
+    return offset == start + length && size > length ? (types, offset, size) : nil
+  }
+}

@@ -1,0 +1,92 @@
+import ResidueModel
+
+/// Remembers live and already recovered content by its hash, as a log repeats a page hundreds of times.
+final class SQLiteKnownContent {
+  /// Past this many entries, repeats are recovered again. That costs time but loses nothing.
+  private static let capacity: Int = 2 << 20
+
+  /// Bytes that were seen in one role are still new in another.
+  enum Role: Int {
+    case stretch = -1
+    case overflowPage = -2
+    case value = -3
+  }
+
+  private let pager: SQLitePager
+  private let usage: SQLitePageUsage
+  private var hashes: Set<UInt64> = []
+  /// The page of a live cell, by its row id and size.
+  private var livePages: [UInt64: Int] = [:]
+  private var hasLiveContent: Bool = false
+
+  init(_ database: SQLiteDatabase) {
+    pager = database.pager
+    usage = database.usage
+  }
+
+  /// Whether the bytes are neither a live overflow page's nor seen before.
+  func isNew(_ bytes: Bytes, as role: Role) throws(FormatError) -> Bool {
+    try learnLiveContent()
+    return insert(Self.hash(bytes, seed: role.rawValue))
+  }
+
+  /// Whether the cell is neither a live one, nor the start of one, nor seen before.
+  func isNew(_ cell: SQLiteTreePage.Cell) throws(FormatError) -> Bool {
+    try learnLiveContent()
+    guard insert(Self.hash(cell.local, seed: cell.overflowPage)) else { return false }
+    guard cell.spills, cell.overflowPage == 0, let page = livePages[Self.key(cell)] else { return true }
+    return try pager.page(page).find(cell.local) == nil
+  }
+
+  func contains(_ bytes: Bytes, as role: Role) -> Bool {
+    hashes.contains(Self.hash(bytes, seed: role.rawValue))
+  }
+
+  func remember(_ bytes: Bytes, as role: Role) { _ = insert(Self.hash(bytes, seed: role.rawValue)) }
+
+  private func insert(_ hash: UInt64) -> Bool {
+    hashes.count < Self.capacity ? hashes.insert(hash).inserted : !hashes.contains(hash)
+  }
+
+  /// Put off until something is found, so that a clean database is read once.
+  private func learnLiveContent() throws(FormatError) {
+    guard !hasLiveContent else { return }
+    hasLiveContent = true
+    for number in usage.visits.keys.sorted() where hashes.count < Self.capacity / 2 {
+      let bytes = try pager.page(number)
+      guard let page = SQLiteTreePage(bytes, number: number, usableSize: pager.header.usableSize) else {
+        remember(bytes.slice(from: 4), as: .overflowPage)
+        continue
+      }
+      let broken = usage.brokenCells[number] ?? []
+      for index in 0..<(page.hasPayloads ? page.cellCount : 0) where !broken.contains(index) {
+        guard let cell = page.cell(index) else { continue }
+        hashes.insert(Self.hash(cell.local, seed: cell.overflowPage))
+        livePages[Self.key(cell)] = number
+      }
+    }
+  }
+
+  private static func key(_ cell: SQLiteTreePage.Cell) -> UInt64 {
+    UInt64(bitPattern: cell.rowID ?? 0) << 24 ^ UInt64(cell.payloadSize)
+  }
+
+  /// Unlike `Hasher`, it is the same in every run, and so is the report.
+  private static func hash(_ bytes: Bytes, seed: Int) -> UInt64 {
+    bytes.withBuffer { buffer in
+      let words = UnsafeRawBufferPointer(buffer)
+      var (hash, offset) = (UInt64(truncatingIfNeeded: seed) << 32 ^ UInt64(words.count), 0)
+      func mix(_ word: UInt64) {
+        let product = (hash ^ word ^ 0xA076_1D64_78BD_642F).multipliedFullWidth(by: 0x9E37_79B9_7F4A_7C15)
+        hash = product.high ^ product.low
+      }
+      mix(0)
+      while offset + 8 <= words.count {
+        mix(words.loadUnaligned(fromByteOffset: offset, as: UInt64.self))
+        offset += 8
+      }
+      mix(words[offset...].reduce(0) { $0 << 8 | UInt64($1) })
+      return hash
+    }
+  }
+}

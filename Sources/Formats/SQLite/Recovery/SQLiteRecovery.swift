@@ -1,0 +1,178 @@
+import ResidueModel
+
+/// Goes through every page image that holds more than live rows.
+///
+/// The surest sources come first: whole cells, then free space, then what no cell accounts for. Later
+/// copies of the same content are dropped, so each is reported with the best name it can have.
+final class SQLiteRecovery {
+  private typealias Version = SQLitePageHistory.Version
+  private typealias Cell = SQLiteTreePage.Cell
+
+  private let pager: SQLitePager
+  private let usage: SQLitePageUsage
+  private let isDamaged: Bool
+  private let history: SQLitePageHistory
+  private let output: SQLiteRecoveryOutput
+  private var chains: SQLiteOverflowChains
+
+  init(_ database: SQLiteDatabase, isDamaged: Bool, output: SQLiteRecoveryOutput) {
+    pager = database.pager
+    usage = database.usage
+    self.isDamaged = isDamaged
+    self.output = output
+    history = SQLitePageHistory(pager)
+    chains = SQLiteOverflowChains(pager: pager, usage: usage, history: history, known: output.known)
+  }
+
+  func run() throws {
+    var (schema, tables, indexes, others) = ([Version](), [Version](), [Version](), [Version]())
+    for version in try history.oldVersions + currentVersions() {
+      let (number, bytes) = (version.image.number, try pager.read(version.image))
+      if bytes.isAllZero || (pager.header.isPointerMap(page: number) && bytes[0] <= 5) { continue }
+      guard let page = treePage(bytes, of: version) else {
+        others.append(version)
+        continue
+      }
+      if number == 1 || usage.visits[number]?.root == 1 {
+        schema.append(version)
+      } else if page.hasRowIDs {
+        tables.append(version)
+      } else {
+        indexes.append(version)
+      }
+    }
+    // The schema goes first, as it names dropped tables.
+    for versions in [schema, tables, indexes] {
+      try versions.forEach(recoverCells)
+      try versions.forEach(recoverFreeSpace)
+    }
+    try recoverOtherPages(others)
+    for (number, start) in usage.overflowTails.sorted(by: <) {
+      let version = Version(image: pager.currentImage(of: number), moment: .now, kind: .freeSpace)
+      try carve(pager.read(version.image), from: start, of: version)
+    }
+  }
+
+  /// The current pages that no tree reaches, and those of a tree that hold more than sound cells.
+  private func currentVersions() throws(FormatError) -> [Version] {
+    let inMain = min(pager.pageCount, pager.main.size / pager.header.pageSize + 1)
+    let beyond = pager.replacements.keys.filter { $0 > inMain && $0 <= pager.pageCount }.sorted()
+    let free = isDamaged ? try freelist() : nil
+    return (stride(from: 1, through: inMain, by: 1) + beyond).compactMap { number in
+      let kind: SQLiteOrigin.Kind? =
+        if usage.visits[number] == nil {
+          free?.contains(number) == false ? .salvaged : .freePage
+        } else if usage.brokenCells[number] != nil {
+          .salvaged
+        } else {
+          usage.pagesWithLeftovers.contains(number) ? .freeSpace : nil
+        }
+      return kind.map { Version(image: pager.currentImage(of: number), moment: .now, kind: $0) }
+    }
+  }
+
+  private func freelist() throws(FormatError) -> Set<Int> {
+    var pages: Set<Int> = []
+    var trunk = pager.header.firstFreelistTrunk
+    while trunk > 1, pages.insert(trunk).inserted {
+      let bytes = try pager.read(pager.currentImage(of: trunk))
+      guard let leaves = chains.freelistLeaves(in: bytes) else { break }
+      pages.formUnion(leaves)
+      trunk = bytes.sqliteUInt32(at: 0)
+    }
+    return pages
+  }
+
+  private func treePage(_ bytes: Bytes, of version: Version) -> SQLiteTreePage? {
+    SQLiteTreePage(bytes, number: version.image.number, usableSize: pager.header.usableSize)
+  }
+
+  /// The cells that the page points to, in their order on it and without any that overlap.
+  private func cells(of page: SQLiteTreePage) -> [Cell] {
+    var end = 0
+    return (0..<page.cellCount).compactMap(page.cell).sorted { $0.range.lowerBound < $1.range.lowerBound }
+      .filter {
+        guard $0.range.lowerBound >= end else { return false }
+        end = $0.range.upperBound
+        return true
+      }
+  }
+
+  private func recoverCells(of version: Version) throws {
+    guard version.kind != .freeSpace, let page = treePage(try pager.read(version.image), of: version),
+      page.hasPayloads
+    else { return }
+    for cell in cells(of: page) {
+      try recover(cell, hasRowID: page.hasRowIDs, of: version, isFreed: version.kind == .freePage)
+    }
+  }
+
+  private func recoverFreeSpace(of version: Version) throws {
+    guard let page = treePage(try pager.read(version.image), of: version) else { return }
+    let cells = cells(of: page)
+    // Between all the cells of a salvaged page lies only what was deleted.
+    let isDeleted = version.kind == .salvaged && cells.count == page.cellCount
+    let version = isDeleted ? Version(image: version.image, moment: .now, kind: .freeSpace) : version
+    var start = endOfPointers(in: page.bytes, from: page.pointersEnd)
+    for range in cells.map(\.range) + [page.bytes.count..<page.bytes.count] {
+      try carve(page.bytes.slice(upTo: range.lowerBound), from: start, of: version)
+      start = range.upperBound
+    }
+  }
+
+  /// Passes over the pointers of cells that the page once had.
+  private func endOfPointers(in page: Bytes, from start: Int) -> Int {
+    var offset = start
+    // Larger offsets cannot be told from text.
+    let plausible = 256..<min(pager.header.usableSize, 0x2000)
+    while plausible.contains(page.sqliteUInt16(at: offset)) {
+      offset += 2
+    }
+    // The last two may instead be the start of a cell.
+    return page.sqliteUInt32(at: offset) == 0 ? offset : max(start, offset - 4)
+  }
+
+  private func recoverOtherPages(_ versions: [Version]) throws {
+    var overflow: [Version] = []
+    for version in versions {
+      let bytes = try pager.read(version.image)
+      if let used = chains.usedLength(of: version.image) {
+        try carve(bytes, from: used, of: version)
+      } else if let leaves = chains.freelistLeaves(in: bytes) {
+        try carve(bytes, from: 8 + leaves.count * 4, of: version)
+      } else if bytes.sqliteUInt32(at: 0) > history.lastPage {
+        try carve(bytes, from: 0, of: version)
+      } else if try output.known.isNew(bytes.slice(from: 4), as: .overflowPage) {
+        overflow.append(version)
+      }
+    }
+    try chains.forEachStrayChain(among: overflow) { bytes, first in
+      try output.emit(SQLiteFragment(bytes: bytes, origin: first.origin))
+    }
+  }
+
+  private func owner(of version: Version) -> SQLiteTable? {
+    output.matcher.table(rootedAt: usage.visits[version.image.number]?.root ?? version.image.number)
+  }
+
+  private func carve(_ page: Bytes, from start: Int, of version: Version) throws {
+    let stretch = page.slice(from: start)
+    guard stretch.count > 4, !stretch.isAllZero, try output.known.isNew(stretch, as: .stretch) else { return }
+    let space = SQLiteFreeSpace(
+      page: page, usableSize: pager.header.usableSize, owner: owner(of: version),
+      mayHoldRows: treePage(page, of: version)?.hasRowIDs != false, matcher: output.matcher)
+    for piece in space.pieces(from: start) {
+      switch piece {
+      case .cell(let cell, let hasRowID): try recover(cell, hasRowID: hasRowID, of: version, isFreed: true)
+      case .bytes(let bytes): try output.emit(SQLiteFragment(bytes: bytes, origin: version.origin))
+      }
+    }
+  }
+
+  private func recover(_ cell: Cell, hasRowID: Bool, of version: Version, isFreed: Bool) throws {
+    guard try output.known.isNew(cell) else { return }
+    try output.emit(
+      payload: chains.payload(of: cell, at: version.moment, isFreed: isFreed), rowID: cell.rowID,
+      hasRowID: hasRowID, isFreed: isFreed, owner: owner(of: version), origin: version.origin)
+  }
+}

@@ -1,0 +1,62 @@
+import ResidueModel
+
+/// Tells which table a stray record came from, by the number and types of its values.
+final class SQLiteTableMatcher {
+  private static let mostPerWidth: Int = 256
+
+  private var byWidth: [Int: [SQLiteTable]] = [:]
+  private var byRoot: [Int: SQLiteTable] = [:]
+  private var names: Set<String> = []
+  /// The most columns that any table has.
+  private(set) var widest: Int = 0
+
+  init(_ tables: [SQLiteTable]) { tables.forEach(add) }
+
+  /// Adds a table, such as a dropped one whose definition was recovered.
+  func add(_ table: SQLiteTable) {
+    guard names.insert(table.name).inserted else { return }
+    byRoot[table.rootPage] = byRoot[table.rootPage] ?? table
+    if byWidth[table.columns.count, default: []].count < Self.mostPerWidth {
+      byWidth[table.columns.count, default: []].append(table)
+    }
+    widest = max(widest, table.columns.count)
+  }
+
+  func table(rootedAt page: Int) -> SQLiteTable? { byRoot[page] }
+
+  /// The tables that fit best. Pages change hands, so the page's present `owner` is only a first guess.
+  func tables(fitting types: [Int], hasRowID: Bool, owner: SQLiteTable?) -> [SQLiteTable] {
+    // Indexes have no row ids either, and their entries would fit such a table by chance.
+    let rivals = hasRowID ? byWidth[types.count] ?? [] : []
+    let ownScore = owner.flatMap { $0.hasRowIDs == hasRowID ? Self.score(types, in: $0) : nil }
+    if let owner, ownScore != nil, owner.columns.count == types.count { return [owner] }
+    let scored = rivals.filter(\.hasRowIDs).compactMap { table in
+      Self.score(types, in: table).map { (table, $0) }
+    }
+    guard let best = scored.map(\.1).max() else {
+      // Rows written before a column was added are shorter than their table.
+      return owner.map { ownScore != nil && types.count * 2 > $0.columns.count ? [$0] : [] } ?? []
+    }
+    return scored.filter { $0.1 == best }.map(\.0)
+  }
+
+  /// How many values have the type that their column declares. Nil if the table cannot hold them.
+  private static func score(_ types: [Int], in table: SQLiteTable) -> Int? {
+    guard types.count <= table.columns.count else { return nil }
+    var score = 0
+    for (type, column) in zip(types, table.storageOrder) {
+      if column == table.rowIDColumn {
+        guard type == 0 else { return nil }
+        score += 1
+      } else if type != 0 {
+        switch table.definitions[column].affinity {
+        case .text where type < 12: return nil
+        case .text: score += type & 1
+        case .numeric, .real: score += type < 12 ? 1 : -1
+        case .none: score += type >= 12 && type & 1 == 0 ? 1 : 0
+        }
+      }
+    }
+    return score
+  }
+}

@@ -1,0 +1,40 @@
+import ResidueModel
+
+/// The two ways in which WebKit writes down the site that owns some storage.
+package enum WebOrigin {
+  /// Reads a name such as `https_example.com_0`.
+  package static func parse(identifier: Substring) -> String? {
+    let parts = identifier.split(separator: "_", omittingEmptySubsequences: false)
+    guard parts.count >= 3, parts[0].first?.isLowercase == true, let port = UInt16(parts[parts.count - 1])
+    else { return nil }
+    return text(
+      scheme: String(parts[0]), host: parts.dropFirst().dropLast().joined(separator: "_"), port: port)
+  }
+
+  /// Reads an `origin` file. It names the page and the frame, which differ for embedded content.
+  package static func parse(file bytes: Bytes) throws(FormatError) -> String {
+    var reader = ByteReader(bytes)
+    let first = try origin(&reader)
+    guard let second = try? origin(&reader), second != first else { return first }
+    return "\(first), \(second)"
+  }
+
+  private static func origin(_ reader: inout ByteReader) throws(FormatError) -> String {
+    let (scheme, host) = (try string(&reader), try string(&reader))
+    let hasPort = try reader.byte(for: "origin port") != 0
+    return text(
+      scheme: scheme, host: host, port: hasPort ? try reader.littleEndian(UInt16.self, for: "origin port") : 0
+    )
+  }
+
+  private static func string(_ reader: inout ByteReader) throws(FormatError) -> String {
+    let length = try reader.littleEndian(UInt32.self, for: "origin")
+    guard length != .max else { return "" }
+    let isLatin1 = try reader.byte(for: "origin") != 0
+    return try reader.webKitText(length: length, isLatin1: isLatin1).string
+  }
+
+  private static func text(scheme: String, host: String, port: UInt16) -> String {
+    "\(scheme)://\(host)" + (port == 0 ? "" : ":\(port)")
+  }
+}
