@@ -1,7 +1,7 @@
 import ResidueModel
 
 /// Finds the cells that are left in a stretch of a page that nothing points to.
-struct SQLiteFreeSpace {
+final class SQLiteFreeSpace {
   typealias Cell = SQLiteTreePage.Cell
 
   enum Piece {
@@ -17,14 +17,25 @@ struct SQLiteFreeSpace {
   private static let longestShortCell: Int = 129
 
   /// The page up to the end of the stretch.
-  let page: Bytes
-  let usableSize: Int
-  let owner: SQLiteTable?
+  private let page: Bytes
+  private let usableSize: Int
+  private let owner: SQLiteTable?
   /// False on an index's page, where a freed cell has lost too much to be told from a row's.
-  let mayHoldRows: Bool
-  let matcher: SQLiteTableMatcher
+  private let mayHoldRows: Bool
+  private let matcher: SQLiteTableMatcher
+  /// Bounds the search in forged bytes. Once it is spent, the rest of the stretch is passed on unparsed.
+  private var effort: Int = 0
+
+  init(page: Bytes, usableSize: Int, owner: SQLiteTable?, mayHoldRows: Bool, matcher: SQLiteTableMatcher) {
+    self.page = page
+    self.usableSize = usableSize
+    self.owner = owner
+    self.mayHoldRows = mayHoldRows
+    self.matcher = matcher
+  }
 
   func pieces(from start: Int) -> [Piece] {
+    effort = 2048 + (page.count - start) * 64
     var pieces: [Piece] = []
     var (offset, unexplained) = (start, start)
     while offset < page.count {
@@ -66,6 +77,7 @@ struct SQLiteFreeSpace {
   }
 
   private func cell(at offset: Int) -> (Cell, hasRowID: Bool)? {
+    guard effort > 0, page.sqliteUInt32(at: offset) != 0 else { return nil }
     if let cell = wholeCell(at: offset, hasRowID: true) { return (cell, true) }
     if let cell = freedCell(at: offset) { return (cell, true) }
     return wholeCell(at: offset, hasRowID: false).map { ($0, false) }
@@ -146,6 +158,7 @@ struct SQLiteFreeSpace {
   }
 
   private func cell(in block: Range<Int>, types: [Int], body: Int) -> Cell? {
+    effort -= types.count
     let bodySize = types.reduce(0) { $0 + (SQLiteRecord.size(ofType: $1) ?? 0) }
     guard bodySize <= block.upperBound - body || bodySize > usableSize / 2 else { return nil }
     let header = SQLiteRecord.header(for: types)
@@ -163,7 +176,9 @@ struct SQLiteFreeSpace {
   }
 
   private func isKnown(_ types: [Int], hasRowID: Bool) -> Bool {
-    matcher.tables(fitting: types, hasRowID: hasRowID, owner: owner).first?.columns.count == types.count
+    effort -= 64
+    return matcher.tables(fitting: types, hasRowID: hasRowID, owner: owner).first?.columns.count
+      == types.count
   }
 
   private func endOfBlock(at start: Int) -> Int? {
@@ -198,6 +213,7 @@ struct SQLiteFreeSpace {
       else { return nil }
       types.append(type)
       size += more
+      effort -= 1
     }
     return offset == start + length && size > length ? (types, offset, size) : nil
   }

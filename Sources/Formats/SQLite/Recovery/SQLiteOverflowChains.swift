@@ -8,9 +8,14 @@ struct SQLiteOverflowChains {
   private let known: SQLiteKnownContent
   /// How much of each image a recovered cell accounts for, and how many cells have led to it.
   private var used: [SQLitePageImage: (length: Int, cells: Int)] = [:]
+  /// How many more pages may be followed, as forged cells could all lead into one long chain.
+  private var steps: Int
 
   init(pager: SQLitePager, usage: SQLitePageUsage, history: SQLitePageHistory, known: SQLiteKnownContent) {
     self.known = known
+    steps =
+      16
+      * (64 + pager.main.size / pager.header.pageSize + pager.replacements.count + history.oldVersions.count)
     self.pager = pager
     self.usage = usage
     self.history = history
@@ -34,9 +39,10 @@ struct SQLiteOverflowChains {
     var links: [(image: SQLitePageImage, length: Int)] = []
     var seen: Set<Int> = []
     var (next, missing) = (cell.overflowPage, cell.payloadSize - cell.local.count)
-    while missing > 0, cell.payloadSize - missing < Limits.loadedBytes, seen.insert(next).inserted,
+    while missing > 0, steps > 0, cell.payloadSize - missing < Limits.loadedBytes, seen.insert(next).inserted,
       let image = history.image(of: next, at: moment), isAvailable(image, isFreed: isFreed)
     {
+      steps -= 1
       let page = try pager.read(image)
       let part = page.slice(from: 4).slice(upTo: missing)
       (next, missing) = (page.sqliteUInt32(at: 0), missing - part.count)
@@ -62,7 +68,7 @@ struct SQLiteOverflowChains {
   }
 
   private func isAvailable(_ image: SQLitePageImage, isFreed: Bool) -> Bool {
-    // Versions of a row that was updated in place share pages, but forged cells must not multiply them.
+    // Versions of a row that was updated in place share pages; a few of them are enough.
     guard isFreed else { return used[image]?.cells ?? 0 < 8 }
     return used[image] == nil
       && (usage.visits[image.number] == nil || image != pager.currentImage(of: image.number))
