@@ -1,0 +1,118 @@
+import Foundation
+import ResidueModel
+
+/// A folder for its owner alone, in which only new things are made and no link is followed.
+///
+/// Names may come from evidence. Each becomes one plain path component that nothing else has.
+package final class OutputFolder {
+  private static let longestStem: Int = 120
+
+  private let descriptor: Int32
+  /// The way from the top folder, ending in `/`; empty for the top folder itself.
+  private let prefix: String
+  /// The last number tried for a name, so that many equal names do not take quadratic time.
+  private var attempts: [String: Int] = [:]
+
+  private init(descriptor: Int32, prefix: String) throws(UsageError) {
+    guard descriptor >= 0 else { throw .cannotWrite }
+    (self.descriptor, self.prefix) = (descriptor, prefix)
+  }
+
+  /// Creates the folder and its parents, or takes one that is empty.
+  package convenience init(emptyAt path: String) throws(UsageError) {
+    for slash in path.indices where path[slash] == "/" { mkdir(String(path[..<slash]), 0o700) }
+    guard mkdir(path, 0o700) == 0 || errno == EEXIST else { throw .cannotWrite }
+    try self.init(descriptor: open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC), prefix: "")
+    guard (try? FileManager.default.contentsOfDirectory(atPath: path))?.isEmpty == true else {
+      throw UsageError("the output folder is not empty; name a new or empty one")
+    }
+    guard fchmod(descriptor, 0o700) == 0 else { throw .cannotWrite }
+  }
+
+  deinit { close(descriptor) }
+
+  /// Returns the name that the new folder got.
+  package func addFolder(_ name: String) throws(UsageError) -> String {
+    try claim(name, suffix: "") { mkdirat(descriptor, $0, 0o700) }.name
+  }
+
+  /// Opens a folder by the name that ``addFolder(_:)`` returned.
+  package func folder(_ name: String) throws(UsageError) -> OutputFolder {
+    try OutputFolder(
+      descriptor: openat(descriptor, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC),
+      prefix: prefix + name + "/")
+  }
+
+  package func addFile(_ stem: String, suffix: StaticString) throws(UsageError) -> OutputFile {
+    let (name, file) = try claim(stem, suffix: suffix.description) {
+      openat(descriptor, $0, O_WRONLY | O_CREAT | O_EXCL | O_NOFOLLOW | O_CLOEXEC, 0o600)
+    }
+    return OutputFile(descriptor: file, path: prefix + name)
+  }
+
+  private func claim(_ wanted: String, suffix: String, create: (String) -> Int32) throws(UsageError)
+    -> (name: String, result: Int32)
+  {
+    let stem = Self.plain(wanted.hasSuffix(suffix) ? String(wanted.dropLast(suffix.count)) : wanted)
+    while true {
+      let attempt = attempts[stem + suffix, default: 0] + 1
+      let name = attempt == 1 ? stem + suffix : "\(stem)-\(attempt)\(suffix)"
+      let result = create(name)
+      guard result >= 0 || errno == EEXIST else { throw .cannotWrite }
+      if attempt > 1 || result < 0 { attempts[stem + suffix] = attempt }
+      if result >= 0 { return (name, result) }
+    }
+  }
+
+  /// Keeps letters, digits and mild punctuation. The result is not hidden, and is not taken for an option.
+  private static func plain(_ name: String) -> String {
+    var plain = ""
+    for scalar in name.unicodeScalars.prefix(longestStem) where plain.utf8.count < longestStem {
+      let isKept =
+        scalar.properties.isAlphabetic || ("0"..."9").contains(scalar)
+        || (!plain.isEmpty && ".-@+".unicodeScalars.contains(scalar))
+      plain.unicodeScalars.append(isKept ? scalar : "_")
+    }
+    return plain.isEmpty ? "_" : plain
+  }
+}
+
+/// A new file in an ``OutputFolder``. What is written may be held back until ``flush()``.
+package final class OutputFile {
+  private static let bufferSize: Int = 1 << 16
+
+  /// Relative to the top folder.
+  package let path: String
+  private let descriptor: Int32
+  private var buffer: [UInt8] = []
+
+  fileprivate init(descriptor: Int32, path: String) { (self.descriptor, self.path) = (descriptor, path) }
+
+  deinit { close(descriptor) }
+
+  package func append(_ bytes: Bytes) throws(UsageError) {
+    if buffer.count + bytes.count > Self.bufferSize { try flush() }
+    if bytes.count > Self.bufferSize { try send(bytes) } else { bytes.withBuffer { buffer += $0 } }
+  }
+
+  package func flush() throws(UsageError) {
+    try send(Bytes(buffer))
+    buffer.removeAll(keepingCapacity: true)
+  }
+
+  private func send(_ bytes: Bytes) throws(UsageError) {
+    var rest = bytes
+    while !rest.isEmpty {
+      let written = rest.withBuffer { write(descriptor, $0.baseAddress, $0.count) }
+      guard written > 0 || errno == EINTR else { throw .cannotWrite }
+      rest = rest.slice(from: written)
+    }
+  }
+}
+
+extension UsageError {
+  fileprivate static var cannotWrite: UsageError {
+    let reason = FormatError.system(errorNumber: errno)
+    return UsageError("cannot write to the output folder: \(reason)")
+  }
+}

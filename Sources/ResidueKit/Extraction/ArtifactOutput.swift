@@ -1,0 +1,96 @@
+import ResidueFormats
+import ResidueModel
+import ResiduePlatform
+
+/// The files made from one artifact. Nothing is created until there is something to put in it.
+final class ArtifactOutput {
+  private static let chunkSize: Int = 1 << 20
+
+  private let name: String
+  private let openFolder: () throws -> OutputFolder
+  /// The files that grow record by record, by suffix.
+  private var growing: [String: OutputFile] = [:]
+  private var valuesFolder: OutputFolder?
+  private(set) var fileCount: Int = 0
+  /// Why something was left out, if it was.
+  private(set) var omission: FormatError?
+
+  init(name: String, in openFolder: @escaping () throws -> OutputFolder) {
+    (self.name, self.openFolder) = (name, openFolder)
+  }
+
+  /// Adds to the artifact's one file with this suffix, and returns its path.
+  @discardableResult
+  func append(_ parts: Bytes..., to suffix: StaticString) throws -> String {
+    let file = try growing[suffix.description] ?? addFile(name, suffix: suffix, in: openFolder())
+    growing[suffix.description] = file
+    for part in parts { try file.append(part) }
+    return file.path
+  }
+
+  /// Writes a whole new file, and returns its path.
+  func write(_ parts: Bytes..., stem: String? = nil, suffix: StaticString) throws -> String {
+    let file = try addFile(stem ?? name, suffix: suffix, in: openFolder())
+    for part in parts { try file.append(part) }
+    try file.flush()
+    return file.path
+  }
+
+  /// Copies a value to a file typed by its content, and describes that file. A compressed value is
+  /// also saved expanded.
+  func save(_ source: any ByteSource, as stem: String) throws -> [Value.Member] {
+    var members = try copy(source, as: stem)
+    let head = (try? source.read(at: 0, upTo: 8)) ?? Bytes()
+    if head.isCompressed,
+      let expanded = source.bytes(upTo: Limits.loadedBytes)?.expanded(limit: Limits.expandedBytes)
+    {
+      members.append(Value.Member("expanded", .map(try copy(MemorySource(expanded), as: stem))))
+    }
+    return members
+  }
+
+  /// What stands in for a value that was left out.
+  func omit(because reason: FormatError) -> Value {
+    omission = omission ?? reason
+    return .object(["$omitted": .string(reason.description)])
+  }
+
+  func finish() throws {
+    for file in growing.values { try file.flush() }
+  }
+
+  private func copy(_ source: any ByteSource, as stem: String) throws -> [Value.Member] {
+    let head = (try? source.read(at: 0, upTo: FileType.headSize)) ?? Bytes()
+    let file = try addFile(stem, suffix: FileType.suffix(of: head), in: folderForValues())
+    let digest = Digest(.sha256)
+    var members = [Value.Member("$file", .string(file.path))]
+    var size = 0
+    do {
+      while size < source.size {
+        let chunk = try source.read(at: size, count: min(Self.chunkSize, source.size - size), for: "value")
+        digest.update(chunk)
+        try file.append(chunk)
+        size += chunk.count
+      }
+    } catch let damage as FormatError {
+      members.append(Value.Member("rest", omit(because: damage)))
+    }
+    try file.flush()
+    return members + [
+      Value.Member("size", .integer(Int64(size))), Value.Member("sha256", .string(digest.finish().hex)),
+    ]
+  }
+
+  private func folderForValues() throws -> OutputFolder {
+    if let valuesFolder { return valuesFolder }
+    let parent = try openFolder()
+    let folder = try parent.folder(parent.addFolder(name + "-files"))
+    valuesFolder = folder
+    return folder
+  }
+
+  private func addFile(_ stem: String, suffix: StaticString, in folder: OutputFolder) throws -> OutputFile {
+    fileCount += 1
+    return try folder.addFile(stem, suffix: suffix)
+  }
+}

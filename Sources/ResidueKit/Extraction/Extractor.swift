@@ -1,0 +1,150 @@
+import ResidueFormats
+import ResidueModel
+import ResiduePlatform
+
+/// Turns records into files that a person can open, in folders by app and carver.
+///
+/// Call ``begin(app:carver:path:evidencePath:sha256:)``, ``add(_:)`` and ``end(picture:)`` for each artifact
+/// in turn, then ``finish()``. They throw `UsageError` when the output cannot be written.
+package final class Extractor {
+  /// The artifact being extracted.
+  private struct Current {
+    let summary: ArtifactSummary
+    let name: String
+    /// What every line of `records.jsonl` starts with.
+    let origin: [Value.Member]
+    let output: ArtifactOutput
+    var archive: HTTPArchive?
+    var recordCount: Int = 0
+  }
+
+  private let root: OutputFolder
+  private let index: OutputFile
+  /// The names that folders got, by app and by app and carver.
+  private var folderNames: [[String?]: String] = [:]
+  private var current: Current?
+  private var totals: (files: Int, records: Int) = (2, 0)
+  /// The artifacts from which a value was left out, or was cut short.
+  package private(set) var gaps: [Gap] = []
+
+  package init(folder: String) throws {
+    root = try OutputFolder(emptyAt: folder)
+    let notice = try root.addFile("README", suffix: ".txt")
+    try notice.append(Self.notice)
+    try notice.flush()
+    index = try root.addFile("records", suffix: ".jsonl")
+  }
+
+  package func begin(app: String?, carver: String, path: String, evidencePath: String, sha256: String?) throws
+  {
+    try end(picture: nil)
+    let name = String(path.split(separator: "/").last ?? "")
+    let output = ArtifactOutput(name: name) { [unowned self] in try folder(app: app, carver: carver) }
+    let origin = Value.object([
+      "carver": .string(carver), "app": app.map(Value.string) ?? .null, "path": .string(path),
+      "evidencePath": .string(evidencePath), "sha256": sha256.map(Value.string) ?? .null,
+    ])
+    current = Current(
+      summary: ArtifactSummary(carver: carver, app: app, path: path), name: name,
+      origin: origin.members ?? [], output: output,
+      archive: carver == "url-cache" ? try HTTPArchive(in: output) : nil)
+  }
+
+  package func add(_ record: Record) throws {
+    current?.recordCount += 1
+    guard let artifact = current else { preconditionFailure("add(_:) before begin") }
+    let output = artifact.output
+    var values = ReadableValues(savingTo: output, as: Self.stem(for: record, number: artifact.recordCount))
+    let fields = try record.fields.map { Value.Member(Bytes(utf8: $0.name), try values.readable($0)) }
+    // A document has one field with no name, and stands better alone.
+    let content = fields.count == 1 && fields[0].key.isEmpty ? fields[0].value : .map(fields)
+    let place = Value.list(record.label.map(Value.string))
+
+    let file: String
+    if let archive = try current?.archive?.add(record) {
+      file = archive
+    } else if let first = record.fields.first, case .words = first.role, let words = first.value.bytes {
+      file = try output.append(words, to: ".txt")
+    } else if Self.isDocument(record, of: artifact.summary.carver) {
+      file = try output.write(content.json(isIndented: true), "\n", suffix: ".json")
+    } else {
+      let row = Value.object(["place": place, "state": .string(record.state.rawValue), "fields": content])
+      file = try output.append(row.json(), "\n", to: ".jsonl")
+      // A cache's own bookkeeping would pass for requests in the index.
+      if artifact.archive != nil, record.state == .live, !record.fields.contains(where: \.isBody) { return }
+    }
+    try list(content, at: place, state: record.state, in: file)
+  }
+
+  package func end(picture: Picture?) throws {
+    guard let artifact = current else { return }
+    if let picture, let png = picture.png {
+      let stem = artifact.name.lastIndex(of: ".").map { String(artifact.name[..<$0]) }
+      let file = try artifact.output.write(Base64.decode(Bytes(utf8: png)), stem: stem, suffix: ".png")
+      let content = Value.object([
+        "width": .integer(Int64(picture.width)), "height": .integer(Int64(picture.height)),
+        "shows": .string(picture.shows),
+      ])
+      try list(content, at: .list([]), state: .live, in: file)
+    }
+    try artifact.archive?.finish()
+    try artifact.output.finish()
+    totals.files += artifact.output.fileCount
+    if let omission = artifact.output.omission {
+      gaps.append(Gap(app: artifact.summary.app, path: artifact.summary.path, reason: omission.description))
+    }
+    current = nil
+  }
+
+  /// Returns how many files were written, and how many lines `records.jsonl` has.
+  package func finish() throws -> (files: Int, records: Int) {
+    try end(picture: nil)
+    try index.flush()
+    return totals
+  }
+
+  private func list(_ content: Value, at place: Value, state: DataState, in file: String) throws {
+    let rest = Value.object([
+      "state": .string(state.rawValue), "place": place, "file": .string(file),
+      "fields": content.members == nil ? .object(["value": content]) : content,
+    ])
+    try index.append(Value.map((current?.origin ?? []) + (rest.members ?? [])).json())
+    try index.append("\n")
+    totals.records += 1
+  }
+
+  /// Folders are opened anew each time: a device has more of them than a process may hold open.
+  private func folder(app: String?, carver: String) throws -> OutputFolder {
+    func open(_ name: String, key: [String?], in parent: OutputFolder) throws -> OutputFolder {
+      let given = try folderNames[key] ?? parent.addFolder(name)
+      folderNames[key] = given
+      return try parent.folder(given)
+    }
+    return try open(carver, key: [app, carver], in: open(app ?? "no-app", key: [app], in: root))
+  }
+
+  private static func isDocument(_ record: Record, of carver: String) -> Bool {
+    record.state == .live && record.fields.count == 1 && record.fields[0].name.isEmpty
+      && (record.trail == ["plist"] || carver == "saved-state")
+  }
+
+  /// The record's number, and the end of its URL's path if it has one. A query may hold a secret.
+  private static func stem(for record: Record, number: Int) -> String {
+    let padded = String(repeating: "0", count: max(4 - String(number).count, 0)) + String(number)
+    let path = record["URL"]?.string?.prefix { $0 != "?" && $0 != "#" }.split(separator: "/").dropFirst(2)
+    return path?.last.map { "\(padded)-\($0.prefix(60))" } ?? padded
+  }
+
+  private static let notice: Bytes = """
+    THIS FOLDER HOLDS SECRETS.
+
+    residue extracted it from an iOS app's data. Nothing is redacted: it may hold passwords, tokens,
+    personal data and pictures of screens. Do not attach it to a ticket. Delete it when you are done.
+
+    The files are whatever the app stored, so open HTML, SVG and PDF files with care.
+
+    records.jsonl   one line for each record, with its source file, that file's hash, and where it went
+    APP/CARVER/     the files made from each artifact
+
+    """
+}

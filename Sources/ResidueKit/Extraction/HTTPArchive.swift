@@ -1,0 +1,117 @@
+import Foundation
+import ResidueFormats
+import ResidueModel
+
+/// Writes a URL cache's requests as HAR 1.2, an entry at a time.
+struct HTTPArchive {
+  private let output: ArtifactOutput
+  private var isEmpty: Bool = true
+
+  init(in output: ArtifactOutput) throws {
+    self.output = output
+    let creator = Value.object(["name": .string("residue"), "version": .string(Tool().version)])
+    try output.append(
+      "{\"log\":{\"version\":\"1.2\",\"creator\":", creator.json(), ",\"entries\":[", to: ".har")
+  }
+
+  /// Returns the archive's path, or nil if the record is no request.
+  mutating func add(_ record: Record) throws -> String? {
+    guard let url = record["URL"]?.bytes else { return nil }
+    defer { isEmpty = false }
+    return try output.append(isEmpty ? "\n" : ",\n", Entry(record: record, url: url).value.json(), to: ".har")
+  }
+
+  func finish() throws { try output.append("\n]}}\n", to: ".har") }
+}
+
+/// The cache keeps no protocol version, status text or timings, but HAR requires their members.
+private struct Entry {
+  private static let largestBody: Int = 16 << 20
+
+  let record: Record
+  let url: Bytes
+
+  var value: Value {
+    .object([
+      "startedDateTime": started, "time": .integer(0), "request": request, "response": response,
+      "cache": .map([]),
+      "timings": .object(["send": .integer(0), "wait": .integer(0), "receive": .integer(0)]),
+      "comment": record.state == .live ? nil : .text("Recovered: the app would no longer read this entry."),
+    ])
+  }
+
+  /// SQLite writes the time in UTC, without saying so.
+  private var started: Value {
+    let text = record["time"]?.string.map { $0.prefix(19).replacingOccurrences(of: " ", with: "T") + "Z" }
+    let date = text.flatMap { try? Date($0, strategy: .iso8601) } ?? Date(timeIntervalSince1970: 0)
+    return .string(date.formatted(.iso8601))
+  }
+
+  private var request: Value {
+    let headers = Headers(record["request headers"])
+    let body = record["request body"]?.source
+    let query = url.slice(from: url.find("?").map { $0 + 1 } ?? url.count)
+    let parameters = query.slice(upTo: query.find("#") ?? query.count).parts(separatedBy: 0x26)
+      .filter { !$0.isEmpty }.map { parameter in
+        let equals = parameter.find("=") ?? parameter.count
+        return (
+          Escapes.percentDecoded(parameter.slice(upTo: equals), plusIsSpace: true),
+          Escapes.percentDecoded(parameter.slice(from: equals + 1), plusIsSpace: true)
+        )
+      }
+    return .object([
+      "method": .text(record["method"]?.bytes ?? "GET"), "url": .text(url), "httpVersion": .text(""),
+      "cookies": Self.pairs(headers["cookie"].flatMap(FormData.cookies)), "headers": Self.pairs(headers.all),
+      "queryString": Self.pairs(parameters),
+      "postData": body.map { Self.content(of: $0, type: headers["content-type"].first, isRequest: true) },
+      "headersSize": .integer(-1), "bodySize": .integer(Int64(body?.size ?? 0)),
+    ])
+  }
+
+  private var response: Value {
+    let headers = Headers(record["response headers"])
+    let type = record["MIME type"]?.bytes ?? headers["content-type"].first
+    let body = record["response body"]?.source ?? MemorySource(Bytes())
+    return .object([
+      "status": .integer(Int64(record["status"]?.int ?? 0)), "statusText": .text(""),
+      "httpVersion": .text(""),
+      "cookies": Self.pairs(headers["set-cookie"].flatMap { FormData.cookies(in: $0).prefix(1) }),
+      "headers": Self.pairs(headers.all), "content": Self.content(of: body, type: type, isRequest: false),
+      "redirectURL": .text(headers["location"].first ?? ""), "headersSize": .integer(-1),
+      "bodySize": .integer(-1),
+    ])
+  }
+
+  /// A request's body is cached as it was sent, perhaps compressed. HAR has no encoding member for it,
+  /// so a binary one gets a custom member.
+  private static func content(of body: any ByteSource, type: Bytes?, isRequest: Bool) -> Value {
+    let stored = body.bytes(upTo: largestBody)
+    let bytes = (isRequest ? stored?.expanded(limit: largestBody) : nil) ?? stored ?? Bytes()
+    let isText = bytes.find(byte: 0) == nil && bytes.isUTF8
+    return .object([
+      "size": isRequest ? nil : .integer(Int64(body.size)),
+      "mimeType": .text(type ?? "application/octet-stream"),
+      "text": isText ? .text(bytes) : .string(Data(bytes).base64EncodedString()),
+      isRequest ? "_encoding" : "encoding": isText ? nil : .text("base64"),
+      "comment": stored == nil ? .text("The body is not included; records.jsonl names its file.") : nil,
+    ])
+  }
+
+  private static func pairs(_ pairs: [(Bytes, Bytes)]) -> Value {
+    .list(pairs.map { .object(["name": .text($0), "value": .text($1)]) })
+  }
+}
+
+private struct Headers {
+  let all: [(Bytes, Bytes)]
+
+  init(_ map: Value?) { all = (map?.members ?? []).map { ($0.key, $0.value.bytes ?? $0.value.json()) } }
+
+  subscript(lowercased: Bytes) -> [Bytes] {
+    all.filter { $0.0.lazy.map(\.lowered).elementsEqual(lowercased) }.map(\.1)
+  }
+}
+
+extension Record {
+  subscript(name: String) -> Value? { fields.first { $0.name == name }?.value }
+}

@@ -1,0 +1,130 @@
+import Foundation
+import ResidueFormats
+import ResidueModel
+
+/// Rewrites one record's values so that JSON can hold them and a person can read them.
+struct ReadableValues {
+  /// Data above this size goes to a file of its own.
+  private static let largestInline: Int = 1 << 20
+  private static let mostWrappings: Int = 8
+  /// What a file counts for, however small it is.
+  private static let fileCost: Int = 16 << 10
+
+  private let output: ArtifactOutput
+  /// What to call the files that values are moved to.
+  private let stem: String
+  /// A small property list can refer to one large value any number of times.
+  private var budget: Int = 2 * Limits.loadedBytes
+
+  init(savingTo output: ArtifactOutput, as stem: String) { (self.output, self.stem) = (output, stem) }
+
+  mutating func readable(_ field: Field) throws -> Value {
+    guard field.isBody, let source = field.value.source, source.size > 0 else {
+      return try readable(field.value, depth: 0)
+    }
+    var members = try output.save(source, as: stem)
+    if let bytes = source.bytes(upTo: Self.largestInline), let content = try decoded(bytes, depth: 0) {
+      members.append(Value.Member("content", content))
+    }
+    return .map(members)
+  }
+
+  private mutating func readable(_ value: Value, depth: Int) throws -> Value {
+    budget -= 32 + (value.bytes?.count ?? 0)
+    guard budget >= 0 else { return output.omit(because: .limit("the size of a record")) }
+    switch value {
+    case .list(let items): return .list(try items.map { try readable($0, depth: depth + 1) })
+    case .map(let stored):
+      if depth < Limits.nesting / 2, let tree = KeyedArchive.resolve(value) {
+        return try readable(tree, depth: depth + Limits.nesting / 2 / Self.mostWrappings)
+      }
+      return .map(
+        try stored.map { member in
+          budget -= member.key.count
+          return Value.Member(budget < 0 ? "" : member.key, try readable(member.value, depth: depth + 1))
+        })
+    case .text(let text) where text.isUTF8: return value
+    default: return try value.source.map { try readable(data: $0, depth: depth) } ?? value
+    }
+  }
+
+  private mutating func readable(data source: any ByteSource, depth: Int) throws -> Value {
+    let head = (try? source.read(at: 0, upTo: FileType.headSize)) ?? Bytes()
+    let limit = PropertyList.isPropertyList(head) ? Limits.loadedBytes : Self.largestInline
+    if let bytes = source.bytes(upTo: limit) {
+      if let content = try decoded(bytes, depth: depth) { return content }
+      if FileType.signedSuffix(of: head) == nil, bytes.count <= Self.largestInline {
+        return .object(["$base64": .string(Data(bytes).base64EncodedString()), "strings": bytes.strings])
+      }
+    }
+    budget -= Self.fileCost
+    return .map(try output.save(source, as: stem))
+  }
+
+  /// The text or tree in `bytes`, or nil if they hold neither.
+  private mutating func decoded(_ bytes: Bytes, depth: Int) throws -> Value? {
+    if depth < Limits.nesting / 2 {
+      let inner = depth + Limits.nesting / 2 / Self.mostWrappings
+      if PropertyList.isPropertyList(bytes), let tree = try? PropertyList.parse(bytes) {
+        return try readable(tree, depth: inner)
+      }
+      if bytes.isCompressed {
+        budget -= Self.fileCost
+        guard let expanded = bytes.expanded(limit: Self.largestInline) else { return nil }
+        budget -= expanded.count
+        return try decoded(expanded, depth: inner)
+      }
+    }
+    return bytes.asText.map(Value.text)
+  }
+}
+
+extension Field {
+  /// Whether this is the payload of a request, a response or a pasteboard, which always becomes a file.
+  var isBody: Bool {
+    guard case .part = role else { return false }
+    return name.hasSuffix(" body") || name == "copied item"
+  }
+}
+
+extension Value {
+  var source: (any ByteSource)? {
+    if case .stream(let stream) = self { stream.source } else { bytes.map(MemorySource.init) }
+  }
+}
+
+extension ByteSource {
+  /// The content, unless it is larger than `limit` or cannot be read.
+  func bytes(upTo limit: Int) -> Bytes? { size <= limit ? try? readAll() : nil }
+}
+
+extension Bytes {
+  var isUTF8: Bool { allSatisfy { $0 < 0x80 } || Bytes(utf8: string) == self }
+
+  var isCompressed: Bool { hasPrefix(Inflater.gzipMagic) || LZFSE.isStream(self) }
+
+  /// What the bytes expand to if they are one whole gzip or LZFSE stream.
+  func expanded(limit: Int) -> Bytes? {
+    guard isCompressed else { return nil }
+    let expansion =
+      LZFSE.isStream(self) ? LZFSE.expand(self, limit: limit) : Inflater.expand(self, .gzip, limit: limit)
+    return expansion.ending == .complete && expansion.consumed == count ? expansion.bytes : nil
+  }
+
+  /// The bytes as UTF-8, if they are text in that or in UTF-16.
+  fileprivate var asText: Bytes? {
+    let isWide = count >= 4 && count.isMultiple(of: 2) && self[1] == 0 && self[3] == 0
+    let text =
+      isWide
+      ? TextEncoding.utf8(fromUTF16: self, bigEndian: false) : TextEncoding.honouringByteOrderMark(self)
+    // Nearly any bytes are valid UTF-16, so most of it must be ASCII.
+    let isPlausible = !isWide || text.count * 4 <= count * 3
+    return isEmpty || (isPlausible && PlainText.isText(text) && text.isUTF8) ? text : nil
+  }
+
+  /// The runs of printable ASCII, so that a search of the output finds what binary data holds.
+  fileprivate var strings: Value? {
+    let runs = split { $0 < 0x20 || $0 >= 0x7F }.filter { $0.count >= 6 }
+    return runs.isEmpty ? nil : .list(runs.map { .text(Bytes($0)) })
+  }
+}

@@ -1,0 +1,87 @@
+import Foundation
+import ResidueModel
+
+extension Value {
+  /// A map with the members that are not nil.
+  static func object(_ members: KeyValuePairs<Bytes, Value?>) -> Value {
+    .map(members.compactMap { key, value in value.map { Member(key, $0) } })
+  }
+
+  /// The value as JSON. Data must have been through ``ReadableValues``; any that is left is taken as text.
+  func json(isIndented: Bool = false) -> Bytes {
+    var writer = JSONWriter(isIndented: isIndented)
+    writer.write(self, depth: 0)
+    return Bytes(writer.output)
+  }
+}
+
+private struct JSONWriter {
+  /// From year 1 to year 9999, in seconds since 2001.
+  private static let writableDates: Range<Double> = -63_113_904_000..<252_423_993_600
+
+  let isIndented: Bool
+  var output: [UInt8] = []
+
+  mutating func write(_ value: Value, depth: Int) {
+    switch value {
+    case .null, .stream: output += "null".utf8
+    case .bool(let flag): output += String(flag).utf8
+    case .integer(let number): output += String(number).utf8
+    case .real(let number): output += (number.isFinite ? "\(number)" : "\"\(number)\"").utf8
+    case .date(let seconds) where Self.writableDates.contains(seconds):
+      write(text: Bytes(utf8: Date(timeIntervalSinceReferenceDate: seconds).formatted(.iso8601)))
+    case .date(let seconds): write(.real(seconds), depth: depth)
+    case .reference(let index): write(.object(["$ref": .integer(Int64(index))]), depth: depth)
+    case .text(let text), .data(let text): write(text: text)
+    case .list(let items): write(items, between: "[]", depth: depth) { $0.write($1, depth: depth + 1) }
+    case .map(let members):
+      // Most readers keep only the last of equal keys.
+      var uses: [String: Int] = [:]
+      write(members, between: "{}", depth: depth) { writer, member in
+        let key = member.key.string
+        uses[key, default: 0] += 1
+        writer.write(text: uses[key] == 1 ? member.key : Bytes(utf8: "\(key) (\(uses[key, default: 0]))"))
+        writer.output += (writer.isIndented ? ": " : ":").utf8
+        writer.write(member.value, depth: depth + 1)
+      }
+    }
+  }
+
+  private mutating func write<Item>(
+    _ items: [Item], between brackets: Bytes, depth: Int, each: (inout JSONWriter, Item) -> Void
+  ) {
+    output.append(brackets[0])
+    for (index, item) in items.enumerated() {
+      if index > 0 { output += ",".utf8 }
+      startLine(depth: depth + 1)
+      each(&self, item)
+    }
+    if !items.isEmpty { startLine(depth: depth) }
+    output.append(brackets[1])
+  }
+
+  private mutating func startLine(depth: Int) {
+    if isIndented { output += [0x0A] + repeatElement(0x20, count: 2 * min(depth, 24)) }
+  }
+
+  private mutating func write(text: Bytes) {
+    output += "\"".utf8
+    if text.allSatisfy({ $0 >= 0x20 && $0 < 0x7F && !$0.is("\"") && !$0.is("\\") }) {
+      text.withBuffer { output += $0 }
+    } else {
+      for scalar in text.string.unicodeScalars { write(scalar) }
+    }
+    output += "\"".utf8
+  }
+
+  private mutating func write(_ scalar: Unicode.Scalar) {
+    switch scalar {
+    case "\"", "\\": output += [0x5C, UInt8(ascii: scalar)]
+    case "\n": output += "\\n".utf8
+    // These would move a terminal's cursor, reorder its text or split a line of JSON Lines.
+    case "\0"..<" ", "\u{7F}"..."\u{9F}", "\u{2028}"..."\u{202E}", "\u{2066}"..."\u{2069}":
+      output += ("\\u" + String(0x10000 + scalar.value, radix: 16).dropFirst()).utf8
+    default: UTF8.encode(scalar) { output.append($0) }
+    }
+  }
+}
