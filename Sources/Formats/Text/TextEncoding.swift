@@ -39,6 +39,28 @@ package enum TextEncoding {
     return bytes
   }
 
+  /// The text of UTF-16 that has a byte order mark or starts in a Latin script; nil for anything else.
+  package static func utf8(ifUTF16 bytes: Bytes) -> Bytes? {
+    if bytes.starts(with: [0xFF, 0xFE]) || bytes.starts(with: [0xFE, 0xFF]) {
+      return honouringByteOrderMark(bytes)
+    }
+    let units = min(bytes.count / 2, 48)
+    guard units >= 2, bytes.count % 2 == 0 else { return nil }
+    for low in 0...1 {
+      let latin = (0..<units).count {
+        bytes[$0 * 2 + 1 - low] == 0 && (bytes[$0 * 2 + low] >= 0x20 || bytes[$0 * 2 + low].isSpace)
+      }
+      if latin * 3 >= units * 2 { return utf8(fromUTF16: bytes, bigEndian: low == 1) }
+    }
+    return nil
+  }
+
+  /// Whether the first byte above ASCII starts no UTF-8 character.
+  package static func isLatin1(_ bytes: Bytes) -> Bool {
+    guard let first = bytes.firstIndex(where: { $0 >= 0x80 }) else { return false }
+    return bytes[first] < 0xC2 || first + 1 == bytes.count || bytes[first + 1] & 0xC0 != 0x80
+  }
+
   /// Writes up to four bytes.
   @inline(__always)
   static func append(_ code: UInt32, to output: UnsafeMutableBufferPointer<UInt8>, at written: inout Int) {

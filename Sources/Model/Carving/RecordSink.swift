@@ -32,6 +32,19 @@ public final class RecordSink {
   /// Says that the file is encrypted, as it should be. It is listed, and is no gap.
   public func markEncrypted() { isEncrypted = true }
 
+  /// Runs a carver. Whatever it throws becomes damage, except the receiver's own error, which is returned.
+  @discardableResult
+  package func run(_ carver: any Carver, on file: Artifact) -> (any Error)? {
+    do {
+      try carver.carve(file, into: self)
+    } catch let stop as Stop {
+      return stop.cause
+    } catch {
+      record(damage: .system(FormatError.reason(for: error)))
+    }
+    return nil
+  }
+
   package func record(damage error: FormatError) {
     if damage.count < 3, !damage.contains(error.description) { damage.append(error.description) }
   }

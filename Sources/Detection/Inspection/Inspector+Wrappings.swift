@@ -1,0 +1,150 @@
+import ResidueFormats
+import ResidueModel
+
+/// Recognises what bytes are wrapped in and opens it. The bytes as they are get searched too.
+extension Inspector {
+  func unwrap(_ format: String, size: Int = 0, _ context: Context, _ body: (Context) -> Void) {
+    guard context.depth < Limits.wrappings else { return note(.limit("nested encodings")) }
+    if spend(size) { through(format) { body(context.unwrapped) } }
+  }
+
+  /// `isText` is the store's word for it, which is trusted only over a stray control character.
+  func inspect(bytes: Bytes, isText: Bool, _ context: Context) {
+    guard !bytes.isEmpty else { return }
+    observer?(bytes) { keyPath }
+    let traits = TextTraits(of: bytes)
+    guard traits.contains(.control) else { return inspect(text: bytes, traits, context) }
+    let mark = hits.count
+    let isOpened = openBinary(bytes, context)
+    rereading(since: mark) {
+      if isOpened {
+        report(canaries.matches(inBinary: bytes), in: bytes, context)
+      } else if isText {
+        search(text: bytes, TextTraits(rawValue: .max), context)
+      } else {
+        search(binary: bytes, context)
+      }
+    }
+  }
+
+  private func inspect(text: Bytes, _ traits: TextTraits, _ context: Context) {
+    let mark = hits.count
+    guard openText(text, traits, context) else { return search(text: text, traits, context) }
+    rereading(since: mark) { report(canaries.matches(inBinary: text), in: text, context) }
+  }
+
+  /// Returns whether every value in the text has been inspected through its structure.
+  private func openText(_ text: Bytes, _ traits: TextTraits, _ context: Context) -> Bool {
+    if traits.contains(.nonASCII), let decoded = Self.transcoded(text) {
+      unwrap(decoded.format, size: text.count, context) { inspect(bytes: decoded.text, isText: true, $0) }
+      // One stray byte in UTF-8 must not hide the rest of it.
+      return decoded.format != "latin-1"
+    }
+    guard let first = text.first(where: { !$0.isSpace }) else { return true }
+    switch first {
+    case "{", "[", "\"":
+      let (value, isComplete) = text.count <= Self.wholeFileLimit ? JSONDocument.parse(text) : (.null, false)
+      guard isComplete else { return false }
+      unwrap("json", size: text.count, context) { inspect(value, $0) }
+    case "<":
+      guard !PropertyList.isPropertyList(text) else { return openPropertyList(text, context) }
+      guard text.count <= Self.wholeFileLimit, let tree = XMLTree.parse(text) else { return false }
+      unwrap("xml", size: text.count, context) { inspect(tree, $0) }
+    case "-": return openMultipart(text, context)
+    default: return traits.contains(.equals) && openForm(text, context)
+    }
+    return true
+  }
+
+  private static func transcoded(_ text: Bytes) -> (format: String, text: Bytes)? {
+    let unmarked = TextEncoding.honouringByteOrderMark(text)
+    if unmarked != text { return (text[0] == 0xEF ? "utf-8" : "utf-16", unmarked) }
+    return TextEncoding.isLatin1(text) ? ("latin-1", TextEncoding.utf8(fromLatin1: text)) : nil
+  }
+
+  private func openForm(_ text: Bytes, _ context: Context) -> Bool {
+    // A password with `=` in it is a password, not a form.
+    guard context.name?.candidates.isEmpty != false, text.count <= Self.wholeFileLimit,
+      let (base, pairs) = FormData.parse(text)
+    else { return false }
+    let mark = hits.count
+    unwrap("form", size: text.count, context) { inspect(members: pairs, $0.named(nil)) }
+    rereading(since: mark) {
+      if !base.isEmpty { search(text: base, TextTraits(of: base), context.named(nil)) }
+      matchShapes(in: text, context.named(nil), onlyUnambiguous: true)
+      // A writer that forgot to escape leaves `&` and `+` in a value.
+      guard !canaries.canaries.isEmpty, text.find(byte: 0x25) != nil else { return }
+      let decoded = Escapes.percentDecoded(text, plusIsSpace: false)
+      rereading(since: mark) { report(canaries.matches(inBinary: decoded), in: decoded, context) }
+    }
+    return true
+  }
+
+  private func openMultipart(_ bytes: Bytes, _ context: Context) -> Bool {
+    guard let parts = Multipart.parts(of: bytes) else { return false }
+    unwrap("multipart", size: bytes.count, context) { inspect(members: parts, $0.named(nil)) }
+    return true
+  }
+
+  private func openPropertyList(_ bytes: Bytes, _ context: Context) -> Bool {
+    let (value, damage) = PropertyList.salvage(bytes)
+    if let damage { note(damage, in: context) }
+    unwrap("plist", size: bytes.count, context) { inspect(value, $0) }
+    return damage == nil
+  }
+
+  /// Damage is a gap only in what certainly is that format and is still in use.
+  func note(_ damage: FormatError, in context: Context) {
+    if !context.isGuess, !context.isFragment { note(damage) }
+  }
+
+  /// Returns whether nothing is left to search but the canaries' own forms.
+  private func openBinary(_ bytes: Bytes, _ context: Context) -> Bool {
+    if bytes.hasPrefix(PropertyList.binaryMagic) { return openPropertyList(bytes, context) }
+    if let isComplete = openCompressed(bytes, context) { return isComplete }
+    if openArchive(MemorySource(bytes), head: bytes, context) || openMultipart(bytes, context) { return true }
+    if bytes.count >= 24, openStore(bytes, context) { return true }
+    if let text = TextEncoding.utf8(ifUTF16: bytes) {
+      unwrap("utf-16", size: bytes.count, context) { inspect(bytes: text, isText: true, $0) }
+      return !TextTraits(of: text).contains(.control)
+    }
+    if let candidate = context.name?.candidates.first(where: {
+      !$0.isStrict && $0.value.accepts(binary: bytes)
+    }) {
+      report(rule: candidate.rule, value: Bytes(utf8: bytes.hex), detail: "\(bytes.count) bytes", context)
+    }
+    guard !Self.isMedia(bytes) else { return false }
+    if !openRawDeflate(bytes, context) { openProtobuf(bytes, context) }
+    return false
+  }
+
+  private func openProtobuf(_ bytes: Bytes, _ context: Context) {
+    // Noise parses as nested messages all too well, so this guess gives way before the limit.
+    guard context.depth < Limits.wrappings - 4, let fields = Protobuf.fields(of: bytes) else { return }
+    unwrap("protobuf", size: bytes.count, context.guessed) { inner in
+      // A map's entry is a message with the key in field 1 and the value in field 2.
+      let key =
+        fields.count == 2 && fields[0].number == 1 && fields[0].value.isName ? fields[0].value.bytes : nil
+      for (index, field) in fields.enumerated() {
+        // Small numbers and scraps are as likely to be noise as a short canary.
+        guard field.value.int.map({ $0 >= 100_000 }) ?? (field.value.bytes?.count ?? 0 >= 4) else { continue }
+        let name =
+          index == 1 && key.map { TextTraits(of: $0).isDisjoint(with: [.control, .nonASCII]) } == true
+          ? key : nil
+        within(.name("#\(field.number)")) {
+          let meaning = name.map { names.entry(for: $0).meaning }
+          inspect(
+            field.value, namedBySibling: meaning?.candidates.isEmpty == false ? name : nil,
+            inner.named(fields.count == 1 ? inner.name : nil))
+        }
+      }
+    }
+  }
+
+  /// Pictures, sound and video hold no encoded values of their own, though their metadata is searched.
+  static func isMedia(_ bytes: Bytes) -> Bool {
+    bytes.starts(with: [0xFF, 0xD8, 0xFF]) || bytes.has("PNG\r\n", at: 1) || bytes.has("ftyp", at: 4)
+      || bytes.hasPrefix("RIFF") || bytes.hasPrefix("GIF8") || bytes.has("KTX ", at: 1)
+      || bytes.hasPrefix("AAPL")
+  }
+}

@@ -1,0 +1,55 @@
+import ResidueModel
+
+/// Splits a key, column or header name into lower-case words.
+enum NameWords {
+  static func split(_ name: Bytes) -> [String] {
+    var words: [String] = []
+    var start = 0
+    for index in 0...name.count {
+      let byte = index < name.count ? name[index] : 0
+      let isLetter = byte.isLetter || byte >= 0x80
+      guard !isLetter || (index > start && startsWord(at: index, in: name)) else { continue }
+      if index > start { words.append(name.slice(start..<index).string.lowercased()) }
+      start = isLetter ? index : index + 1
+    }
+    return words
+  }
+
+  /// The `T` of `accessToken` and of `APIToken`.
+  private static func startsWord(at index: Int, in name: Bytes) -> Bool {
+    name[index].isUpper && (!name[index - 1].isUpper || (index + 1 < name.count && name[index + 1].isLower))
+  }
+
+  /// Words after a term that leave it the name's subject: `passwordValue`, `kTokenDefaultsKey`.
+  static let neutral: Set<String> = set(
+    """
+    key keys value val string str text data field input plain plaintext clear raw new old current confirm
+    confirmation again repeat saved stored cached pref prefs preference preferences default defaults user v b base
+    hex encoded header code number prod production dev staging storage
+    """)
+
+  /// Words after a term that make the name about the secret rather than the secret itself.
+  static let about: Set<String> = set(
+    """
+    hint placeholder label title subtitle description desc message msg prompt error err warning help button btn
+    icon image img png jpg jpeg svg pdf html js css json plist strings url urls uri link endpoint path host page screen
+    view type types kind format mode method methods scheme algorithm alg name names id ids identifier uuid tag alias
+    length len size min max count attempts retries tries limit policy rule rules regex pattern requirements strength
+    required enabled disabled shown visible set changed change reset updated created date time timestamp at ts
+    expiry expires expiration expired ttl timeout interval duration lifetime age status state version index idx
+    salt iv nonce hash digest fingerprint checksum encrypted scope scopes issuer provider domain domains service
+    symbol address balance price amount color manager settings config flag flags style prefix suffix last mask masked
+    """)
+
+  /// Last words of a name that account for a long number under it.
+  static let numbering: Set<String> = set(
+    """
+    id ids identifier uid guid pk time timestamp ts at date micros nanos ms us ns order invoice reference ref
+    tracking transaction sequence seq serial hash seed nonce imei iccid barcode ean sku isbn size offset version
+    cursor token key build part
+    """)
+
+  private static func set(_ words: String) -> Set<String> {
+    Set(words.utf8.split(whereSeparator: \.isSpace).map { String(Substring($0)) })
+  }
+}

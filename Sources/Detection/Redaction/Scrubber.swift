@@ -1,0 +1,70 @@
+import ResidueFormats
+import ResidueModel
+
+/// Takes found values and canaries out of paths, keys and messages, in whatever encoding they stand there.
+package struct Scrubber {
+  package static let mask: String = "‹redacted›"
+
+  private let values: [Bytes]
+  private let matcher: LiteralMatcher
+  private let canaries: CanarySet
+
+  package init(values: Set<Bytes>, detector: Detector) {
+    self.values = values.filter { $0.count >= 3 }
+    matcher = LiteralMatcher(self.values)
+    canaries = detector.canarySet
+  }
+
+  package func scrub(_ text: String) -> String {
+    let bytes = Bytes(utf8: text)
+    var hidden = ranges(in: bytes)
+    // An encoded value has no edges to find, so the whole name or word that holds it goes.
+    if bytes.contains(where: { "%&\\".utf8.contains($0) }) {
+      for word in bytes.split(whereSeparator: { $0.is("/") || $0.is(" ") })
+      where holdsEscapedValue(bytes.slice(word.startIndex..<word.endIndex)) {
+        hidden.append(word.startIndex..<word.endIndex)
+      }
+    }
+    hidden += Runs.encoded(in: bytes).filter { run in
+      (0...3).contains {
+        !matcher.matches(in: Base64.decode(bytes.slice(run).slice(from: $0))).allSatisfy {
+          $0.range.count < 8
+        }
+      }
+    }
+    guard !hidden.isEmpty else { return text }
+    var (output, position) = ("", 0)
+    for range in hidden.sorted(by: { $0.lowerBound < $1.lowerBound }) {
+      if range.lowerBound >= position {
+        output += bytes.slice(position..<range.lowerBound).string + Self.mask
+      }
+      position = max(position, range.upperBound)
+    }
+    return output + bytes.slice(from: position).string
+  }
+
+  /// As ``scrub(_:)``, for a key or label, which may be a URL with credentials or a query in it.
+  package func scrub(step: String) -> String {
+    let bytes = Bytes(utf8: step)
+    guard let scheme = bytes.find("://") else { return scrub(step) }
+    let rest = bytes.slice(from: scheme + 3)
+    let address = rest.slice(upTo: rest.firstIndex { $0.is("?") || $0.is("#") } ?? rest.count)
+    let userEnd = address.slice(upTo: address.find(byte: 0x2F) ?? address.count).lastIndex(of: 0x40)
+    return scrub(
+      bytes.slice(upTo: scheme + 3).string + address.slice(from: userEnd.map { $0 + 1 } ?? 0).string)
+  }
+
+  private func ranges(in text: Bytes) -> [Range<Int>] {
+    matcher.matches(in: text).filter {
+      $1.count >= 8 || (text.has(values[$0], at: $1.lowerBound) && CanarySet.isWholeWord($1, in: text))
+    }.map(\.range) + canaries.matches(inText: text, hasDigits: true, allowingShort: true).map(\.range)
+  }
+
+  private func holdsEscapedValue(_ word: Bytes, depth: Int = 0) -> Bool {
+    depth < 3
+      && [
+        Escapes.percentDecoded(word, plusIsSpace: false), Escapes.percentDecoded(word, plusIsSpace: true),
+        Escapes.backslashDecoded(word), Escapes.entitiesDecoded(word),
+      ].contains { $0 != word && (!ranges(in: $0).isEmpty || holdsEscapedValue($0, depth: depth + 1)) }
+  }
+}

@@ -1,0 +1,51 @@
+extension Rule {
+  package static let canary: Rule = Rule(
+    "canary", "Canary", .high,
+    Advice(
+      why: "A value typed into the app during the test is on disk, where anyone with the files can read it.",
+      fix: "Keep the value in memory, or in the Keychain if it must outlast the app."), .reported)
+
+  static let facts: [Rule] = [
+    Rule(
+      "realm.unencrypted", "Unencrypted Realm", .medium,
+      Advice(
+        why: "Everything in this database, deleted objects included, is readable by anyone who has the file.",
+        fix: "Set Realm.Configuration.encryptionKey to 64 random bytes kept in the Keychain."), .reported),
+    Rule(
+      "realm.key-exposed", "Realm key left on disk", .critical,
+      .realmKey(why: "The key lies in the app's own files, and it opened the database during this scan."),
+      .reported),
+    Rule(
+      "realm.key-weak", "Guessable Realm key", .high,
+      .realmKey(why: "The key can be guessed: this scan guessed it and opened the database."), .reported),
+    Rule(
+      "preferences.security-switch", "Security switch in preferences", .low,
+      Advice(
+        why: "Anyone who can edit this file, or restore an edited backup, can switch the protection off.",
+        fix:
+          "Do not let a flag decide. Tie access to a Keychain item guarded by SecAccessControl, and compile "
+          + "pinning and jailbreak checks in.",
+        references: ["CWE-807"]), .reported),
+    Rule(
+      "preferences.iv-beside-ciphertext", "Ciphertext with its IV and salt in preferences", .low,
+      Advice(
+        why: "An IV and a salt are not secret, but with them a short PIN or a built-in key is all that "
+          + "protects the data, and it can be guessed offline.",
+        fix: "Check where the key comes from. Keep the data in the Keychain, or encrypt it with a random key "
+          + "that is.",
+        references: ["MASVS-CRYPTO-2"]), .reported),
+    Rule(
+      "snapshot.unobscured", "Screen not hidden in the app switcher", .low,
+      Advice(
+        why: "iOS saved a picture of the app with content on it. Whatever the screen shows ends up on disk.",
+        fix: "Cover the window in sceneWillResignActive(_:), or whenever scenePhase is not .active."),
+      .reported),
+    Rule(
+      "file.unprotected", "Sensitive file without data protection", .medium,
+      Advice(
+        why: "The file has findings and is in protection class None, so the passcode does not guard it.",
+        fix:
+          "Write it with .completeFileProtection, or set the Data Protection entitlement for the whole app.",
+        references: ["CWE-311"]), .reported),
+  ]
+}

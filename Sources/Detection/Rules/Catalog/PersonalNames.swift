@@ -1,0 +1,37 @@
+extension Rule {
+  /// Numbers whose shape alone says too little.
+  static let personalNames: [Rule] = [
+    Rule(
+      "financial.card-field", "Payment card number", .high, .financial,
+      .name(NameTest("cardnumber cardno cardnum creditcard ccnumber pan kartennummer 卡号", value: .card)),
+      matches: ["cardNumber ← 4222222222222"], ignores: ["cardNumber ← **** **** **** 1111"]),
+    Rule(
+      "financial.security-code", "Card security code", .high, .financial,
+      .name(NameTest("cvv cvc cardsecuritycode", value: .digits(3...4))),
+      matches: ["cvv2 ← 123"], ignores: ["cvvLength ← 3", "cvc ← ***"]),
+    Rule(
+      "financial.account", "Bank account number", .medium, .financial,
+      .name(
+        NameTest(
+          "accountnumber accountno acctnumber bankaccount kontonummer numerodecuenta clabe",
+          value: .digits(7...20))),
+      matches: ["account_number ← 000123456789"], ignores: ["accountNumber ← 2", "accountNumber ← ****6789"]),
+    Rule(
+      "identity.number", "Identity number", .medium, .identity,
+      .name(
+        NameTest(
+          """
+          ssn socialsecurity socialsecuritynumber socialinsurancenumber nationalid nationalidnumber
+          nationalinsurancenumber nino taxid taxnumber passportnumber passportno driverslicense driverlicense
+          driverslicensenumber cpf dni curp aadhaar aadhar personnummer pesel bsn codicefiscale steuerid nric снилс
+          身份证 マイナンバー 주민등록번호
+          """, value: .document)),
+      matches: ["ssn ← 219099999", "passportNumber ← X0000123"],
+      ignores: ["ssn ← ***-**-9999", "ssn ← required"]),
+    Rule(
+      "contact.phone-field", "Phone number", .low, .contact,
+      .name(
+        NameTest("phone phonenumber mobilenumber msisdn telefon telefono telefone", value: .digits(7...15))),
+      matches: ["phoneNumber ← 202-555-0123"], ignores: ["phone ← iPhone10,4"]),
+  ]
+}

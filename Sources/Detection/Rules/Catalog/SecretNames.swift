@@ -1,0 +1,165 @@
+import ResidueModel
+
+extension Rule {
+  private static let random: String = "FAKE0f4k3T0k3nFAKE9zq7Xw2B"
+
+  /// Tokens that open nothing: cursors, counters and markers.
+  private static let markers: String = """
+    page next prev previous cursor continuation pagination paging sync change delta history resume seek dedupe
+    dedup idempotency idempotence request correlation trace tracking tracker click event ad ads attribution
+    impression csrf xsrf antiforgery cancel cancellation observer captcha recaptcha config variant experiment
+    design color colour theme contract consent version cache feed rank ranking ubiquity receipt
+    """
+
+  /// Names that sound secret and are not. They come before the general rules to keep these values low.
+  static let harmlessNames: [Rule] = [
+    Rule(
+      "identifier.push-token", "Push token", .info, .identifier,
+      .name(
+        NameTest(
+          """
+          pushtoken devicetoken apnstoken apnsdevicetoken apntoken fcmtoken gcmtoken voiptoken notificationtoken
+          notificationstoken registrationtoken messagingtoken pushkittoken firebasetoken
+          """, unless: "auth trusted trust", value: .opaque)),
+      matches: ["adj_push_token ← \(random)", "ZDEVICETOKEN ← \(random)"], ignores: ["pushToken ← none"]),
+    Rule(
+      "identifier.installation", "Analytics or installation id", .info, .identifier,
+      .name(
+        NameTest(
+          "installationsauth installationauth appinstanceidtoken idfa advertisingid advertisingidentifier",
+          value: .opaque)),
+      matches: ["x-goog-firebase-installations-auth ← \(random)"], ignores: ["idfa ← 0"]),
+    Rule(
+      "key.client", "Client API key", .low, .clientKey,
+      .name(
+        NameTest(
+          "apikey appkey sdkkey clientkey writekey publishablekey consumerkey apptoken clienttoken projecttoken",
+          unless: "secret private admin master user server", value: .token)),
+      matches: ["X-Api-Key ← \(random)"], ignores: ["apiKey ← YOUR_API_KEY", "secret_api_key ← \(random)"]),
+  ]
+
+  static let secretNames: [Rule] = [
+    Rule(
+      "password.hash", "Password hash", .medium, .password,
+      .name(
+        NameTest(
+          "passwordhash hashedpassword passwdhash pwdhash passhash pinhash hashedpin passcodehash passworddigest",
+          value: .token)),
+      matches: ["pinHash ← \(random)"], ignores: ["passwordHash ← sha256"]),
+    Rule(
+      "password.pin", "PIN", .high, .pin,
+      .name(
+        NameTest(
+          "pin pincode pinnumber mpin passcode codepin geheimzahl пин пинкод 暗証番号",
+          unless:
+            "map drop location board chat message post gpio postal zip address shipping billing delivery",
+          value: .digits(4...12))),
+      matches: ["kUserPIN ← 482913", "ZPIN ← 0042"],
+      ignores: ["pinnedTab ← 1024", "shipping ← 4820", "pinTimeout ← 1800", "map_pin ← 1024"]),
+    Rule(
+      "password.plain", "Password", .high, .password,
+      .name(
+        NameTest(
+          """
+          password passwords passwd passphrase passcode pwd pass pw pswd passwort kennwort wachtwoord motdepasse mdp
+          contraseña contrasena senha palavrapasse parola parolă hasło haslo heslo jelszó lösenord losenord
+          adgangskode passord salasana şifre sifre katasandi matkhau mậtkhẩu пароль κωδικός 密码 密碼 パスワード 비밀번호
+          كلمةالمرور סיסמה पासवर्ड รหัสผ่าน
+          """,
+          unless: """
+            forgot forgotten show hide enter invalid wrong incorrect encrypted hashed boarding season battle
+            render wallet apple kit day gate low high has is needs use uses require
+            """, value: .password)),
+      matches: [
+        "password ← Fake-Horse7", "senhaUsuario ← Fake-Horse7", "пароль ← fakehorse",
+        "ZUSERPASSWORD ← Fake-Horse7",
+        "mot_de_passe ← fake horse battery staple", "登录密码 ← Fake-Horse7", "login password=Fake-Horse7 ok",
+      ],
+      ignores: [
+        "needs_password ← false", "password_placeholder ← Enter your password", "password ← ********",
+        "password ← Passwort", "ic_show_password@2x.png ← 0a1b2c3d", "{password:e.password}", "password=%@",
+        "password ← This field is required.", "compass ← north-west",
+      ]),
+    Rule(
+      "password.recovery", "Recovery secret", .high, .password,
+      .name(
+        NameTest(
+          """
+          mnemonic seedphrase recoveryphrase secretphrase recoverycode recoverycodes backupcode backupcodes
+          recoverykey securityanswer secretanswer totpsecret otpsecret totpseed
+          """, value: .password)),
+      matches: ["seed_phrase ← fake fake horse battery staple"], ignores: ["seedPhraseTitle ← Back it up"]),
+    Rule(
+      "password.one-time", "One-time code", .low, .pin,
+      .name(NameTest("otp otpcode smscode verificationcode mfacode 验证码", value: .digits(4...10))),
+      matches: ["sms_code ← 482913"], ignores: ["otpLength ← 6"]),
+    Rule(
+      "key.cipher", "Encryption key", .high, .cipherKey,
+      .name(
+        NameTest(
+          """
+          encryptionkey encryptkey enckey decryptionkey cryptokey cryptkey cipherkey aeskey aes256key symmetrickey
+          masterkey databasekey dbkey realmkey sqlcipherkey privatekey privkey signingkey hmackey
+          """, unless: "public pub encrypted wrapped", value: .key)),
+      matches: ["dbEncryptionKey ← \(random)"],
+      ignores: ["encryptionKeyId ← \(random)", "publicSigningKey ← \(random)", "privateKey ← keychain"]),
+    Rule(
+      "token.authorization", "Authorization header", .medium, .token,
+      .name(
+        NameTest("authorization authorisation", unless: "location push camera photo", value: .credentials)),
+      matches: ["Authorization ← Basic bWU6ZmFrZS1ob3JzZQ==", "Authorization ← \(random)"],
+      ignores: ["Authorization ← Bearer", "Authorization ← Bearer null", "authorization ← notDetermined"]),
+    Rule(
+      "token.refresh", "Refresh token", .high, .token,
+      .name(NameTest("refreshtoken", unless: "encrypted", value: .opaque)),
+      matches: ["refresh_token ← \(random)"], ignores: ["refreshTokenExpiry ← 2026-05-08T17:19:55Z"]),
+    Rule(
+      "token.session-cookie", "Session cookie", .medium, .token,
+      .name(
+        NameTest(
+          """
+          session sessionid sessid sess sid ssid hsid lsid psid plsid apisid papisid sapisid auth authp token jwt
+          login remember rememberme identity aspxauth aspnetcorecookies loggedin wlssc msaauthp estsauth
+          estsauthpersistent
+          """,
+          unless:
+            "ai ga hj hp uet amp amplitude analytics csrf xsrf tracking optimizely visitor anon guest ab",
+          value: .opaque, cookies: true))),
+    Rule(
+      "token.access", "Access token", .medium, .token,
+      .name(
+        NameTest(
+          """
+          accesstoken authtoken authenticationtoken authorizationtoken bearertoken bearer idtoken identitytoken
+          sessiontoken sessionkey usertoken logintoken apitoken oauthtoken securitytoken jwt authkey jsessionid
+          phpsessid
+          """, unless: "encrypted csrf xsrf", value: .opaque)),
+      matches: ["accessToken ← \(random)", "auth_token ← 0f4ce000-1111-4222-8333-0123456789ab"],
+      ignores: ["access_token_url ← https://example.com/oauth/token", "accessToken ← undefined"]),
+    Rule(
+      "key.secret", "Secret key", .medium, .serverKey,
+      .name(
+        NameTest(
+          "secret secretkey secretaccesskey accesskey serverkey adminkey apikey geheim segredo secreto секрет 密钥",
+          unless: "encrypted", value: .token)),
+      matches: ["client_secret ← \(random)", "secret_api_key ← \(random)"],
+      ignores: ["secret ← Shh, it is a surprise"]),
+    Rule(
+      "token.generic", "Token", .medium, .token,
+      .name(
+        NameTest(
+          "token auth credential credentials jeton токен 令牌 トークン 토큰", unless: "encrypted " + markers,
+          value: .token)),
+      matches: ["token ← \(random)", "token ← 0f4ce000-1111-4222-8333-0123456789ab"],
+      ignores: [
+        "nextPageToken ← \(random)", "token_type ← Bearer", "tracker_token ← unattr", "author ← \(random)",
+        "upload_token ← 0f4ce000-1111-4222-8333-0123456789ab",
+      ]),
+    Rule(
+      "token.session-id", "Session id", .medium, .token,
+      .name(
+        NameTest(
+          "sessionid", unless: "analytics tracking playback ad ads search " + markers, value: .mixedCase)),
+      matches: ["session_id ← \(random)"], ignores: ["sessionIdKey ← 0F4CE000-1111-4222-8333-0123456789AB"]),
+  ]
+}

@@ -1,0 +1,134 @@
+import Foundation
+import ResidueModel
+
+extension Rule {
+  private static let jwtPattern: String = #"eyJ[\w-]{8,}+\.[\w-]*+\.[\w-]*+(?:\.[\w-]++\.[\w-]++)?"#
+  /// Not part of a longer word, a decimal, a path or a dashed id.
+  private static let alone: (before: String, after: String) = (
+    #"(?<![\w./+%#-])"#, #"(?![\w/%]|[.-][0-9A-Za-z])"#
+  )
+
+  private static func fakeJWT(_ claims: String) -> String {
+    [#"{"alg":"HS256"}"#, claims, "not a signature"]
+      .map { Data($0.utf8).base64EncodedString().filter { $0 != "=" } }.joined(separator: ".")
+  }
+
+  private static func number(
+    _ trigger: String, _ pattern: String, isValid: (@Sendable (Bytes) -> Bool)? = nil,
+    detail: (@Sendable (Bytes) -> String?)? = nil
+  ) -> Test {
+    .shape(
+      Shape(
+        trigger: trigger, "\(alone.before)(?:\(pattern))\(alone.after)", yieldsToName: true, isValid: isValid,
+        detail: detail))
+  }
+
+  static let shapes: [Rule] = [
+    Rule(
+      "key.supabase-service-role", "Supabase service role key", .critical, .serverKey,
+      .shape(Shape(trigger: "eyJ", jwtPattern, isValid: { Checksums.hasRole("service_role", $0) })),
+      matches: [fakeJWT(#"{"role":"service_role"}"#)], ignores: [fakeJWT(#"{"role":"anon"}"#)]),
+    Rule(
+      "key.supabase-anon", "Supabase anonymous key", .info, .clientKey,
+      .shape(Shape(trigger: "eyJ", jwtPattern, isValid: { Checksums.hasRole("anon", $0) })),
+      matches: [fakeJWT(#"{"role":"anon"}"#)], ignores: [fakeJWT(#"{"role":"authenticated"}"#)]),
+    Rule(
+      "token.jwt", "JSON Web Token", .medium, .token,
+      .shape(Shape(trigger: "eyJ", jwtPattern, isValid: Checksums.isJWT, detail: Checksums.jwtExpiry)),
+      matches: [fakeJWT(#"{"sub":"42","exp":4000000000}"#)], ignores: ["eyJvcyI6ImlPUyJ9.cached.json"]),
+    Rule(
+      "key.private", "Private key", .high, .cipherKey,
+      .shape(
+        Shape(
+          trigger: "PRIVATE KEY",
+          #"-----BEGIN (?:RSA |EC |DSA |OPENSSH |PGP )?PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[nr])*+"#
+            + #"(?:(?:Version|Comment): .*\s+)*+((?:[A-Za-z0-9+/=]++(?:\s|\\[nr/])*+){1,200})"#,
+          isValid: { $0.count >= 48 })),
+      matches: ["-----BEGIN EC PRIVATE" + " KEY-----\n" + String(repeating: "FAKE", count: 30)],
+      ignores: ["-----BEGIN PRIVATE" + " KEY-----\n%@\n-----END PRIVATE KEY-----"]),
+    Rule(
+      "key.sentry-dsn", "Sentry DSN", .info, .clientKey,
+      .shape(Shape(trigger: #"sentry\.io"#, #"://([a-f0-9]{32}(?::[a-f0-9]{32})?)@[\w.]{0,60}sentry\.io"#)),
+      matches: ["https://\(String(repeating: "fa4e", count: 8))@o1.ingest.sentry.io/1"],
+      ignores: ["https://sentry.io/welcome"]),
+    Rule(
+      "password.url", "Password in a URL", .high, .password,
+      .shape(
+        Shape(
+          trigger: "@", #"[a-z]://[^\s:/?#@"'<>]{0,128}+:([^\s/?#@"'<>]{3,256}+)@[\w\[]"#,
+          isValid: { ValueKind.password.extract(from: $0, strict: false) != nil })),
+      matches: ["postgres://me:fake-4-secret@db.example.com/x"],
+      ignores: ["https://example.com:8443/a@2x.png", "https://user:password@host/", "ftp://%@:%@@%@"]),
+    Rule(
+      "token.bearer", "Bearer token", .medium, .token,
+      .shape(
+        Shape(
+          trigger: "[Bb]earer ", #"\b[Bb]earer ([\w.~+/-]{16,}+=*)"#,
+          isValid: { ValueKind.token.extract(from: $0, strict: false) != nil })),
+      matches: ["sent Bearer FAKE0f4k3T0k3nFAKE9z to the API"],
+      ignores: ["Bearer authentication_is_required", "Bearer YOUR_ACCESS_TOKEN"]),
+    Rule(
+      "financial.card", "Payment card number", .high, .financial,
+      number(
+        #"\d{13}|\d{4}[ -]\d{4}"#,
+        #"[2-6]\d{14,15}|(?<!\d{4} )[2-6]\d{3}(?:(?:[ -]\d{4}){3}|[ -]\d{6}[ -]\d{4,5})(?! \d{4} \d{4})"#,
+        isValid: { Checksums.cardIssuer($0) != nil }, detail: Checksums.cardIssuer),
+      matches: ["paid with 4111 1111 1111 1111", "378282246310005", "5555-5555-5555-4444"],
+      ignores: ["4111111111111112", "0.4111111111111111", "orderId ← 4111111111111111", "1683566395200017"]),
+    Rule(
+      "financial.iban", "Bank account number (IBAN)", .medium, .financial,
+      .shape(
+        Shape(
+          trigger: #"[A-Z]{2}\d\d ?[A-Z0-9]{4}"#,
+          #"(?<![\w+/-])[A-Z]{2}\d\d(?:[A-Z0-9]{11,29}|(?: [A-Z0-9]{4}){2,7}(?: [A-Z]?\d[A-Z0-9]{0,2})?)(?![\w+/-])"#,
+          isValid: Checksums.isIBAN)),
+      matches: ["DE89370400440532013000", "to GB82 WEST 1234 5698 7654 32."],
+      ignores: ["DE89370400440532013001"]),
+    Rule(
+      "identity.us-ssn", "US Social Security number", .medium, .identity,
+      number(#"\d{3}-\d\d-\d{4}"#, #"(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}"#),
+      matches: ["219-09-9999"], ignores: ["000-12-3456", "1-219-09-9999", "orderNumber ← 219-09-9999"]),
+    Rule(
+      "identity.uk-nino", "UK National Insurance number", .medium, .identity,
+      number(#"\d\d \d\d \d\d [A-D]"#, #"[A-CEGHJ-PR-TW-Z]{2} \d\d \d\d \d\d [A-D]"#),
+      matches: ["AB 12 34 56 C"], ignores: ["QQ 12 34 56 C"]),
+    Rule(
+      "identity.br-cpf", "Brazilian CPF", .medium, .identity,
+      number(#"\.\d{3}-\d\d"#, #"\d{3}\.\d{3}\.\d{3}-\d\d"#, isValid: Checksums.isBrazilianCPF),
+      matches: ["123.456.789-09"], ignores: ["123.456.789-10", "111.111.111-11"]),
+    Rule(
+      "identity.cn-resident", "Chinese resident id", .medium, .identity,
+      number(
+        #"\d{13}"#,
+        #"(?:1[1-5]|2[1-3]|3[1-7]|4[1-6]|5[0-4]|6[1-5])\d{4}(?:19[3-9]|20[0-2])\d(?:0[1-9]|1[0-2])[0-3]\d{4}[\dX]"#,
+        isValid: Checksums.isChineseResidentID),
+      matches: ["11010519491231002X"], ignores: ["110105194912310021"]),
+    Rule(
+      "identity.es-dni", "Spanish DNI", .medium, .identity,
+      number(#"\d{8}-[A-Z]"#, #"\d{8}-[A-Z]"#, isValid: Checksums.isSpanishDNI),
+      matches: ["12345678-Z"], ignores: ["12345678-A"]),
+    Rule(
+      "identifier.fcm-token", "Push token", .info, .identifier,
+      .shape(Shape(trigger: ":APA91b", #"(?<![\w-])[\w-]{11,22}:APA91b[\w-]{100,}"#)),
+      matches: ["FAKE0fake10:APA91b" + String(repeating: "FAKE", count: 30)], ignores: ["id:APA91b"]),
+    Rule(
+      "contact.email", "E-mail address", .low, .contact,
+      .shape(
+        Shape(
+          trigger: "@",
+          #"(?<![\w.+%/\\-])(?!(?i:no-?reply|support|help|info|contact|privacy|sales|admin|feedback|git)@)"#
+            + #"[A-Za-z0-9][\w.+-]{1,63}+@(?!\dx\b)(?:[A-Za-z0-9-]{1,63}+\.){1,5}"#
+            + #"(?!(?:png|jpe?g|gif|webp|svg|ktx|js|css|json|plist)\b)[a-z]{2,18}+(?![\w@-])"#)),
+      matches: ["mail jane.fake@example.org now"],
+      ignores: ["icon@2x.png", "support@example.org", "lib@1.2.3"]),
+    Rule(
+      "contact.phone", "Phone number", .low, .contact,
+      .shape(
+        Shape(
+          trigger: #"\+[1-9]\d{0,2}[ -]?\(?\d|\(\d{3}\) "#,
+          #"(?<![\w+/.:=-])(?:\+[1-9]\d{0,2}(?:[ -]?\(?\d{1,4}\)?){2,5}|\([2-9]\d\d\) [2-9]\d\d-\d{4})(?![\w/+]|[.:-]\d)"#,
+          isValid: { (10...15).contains($0.count(where: \.isDigit)) })),
+      matches: ["+12025550123", "call (202) 555-0123", "+44 20 7946 0000"],
+      ignores: ["17:19:55 +0200", "1+12025550123", "+1683566395.25"]),
+  ]
+}
