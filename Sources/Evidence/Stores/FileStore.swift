@@ -59,12 +59,14 @@ struct Listing {
 
 extension [EvidenceFile] {
   /// The files are in order of name.
-  func named(_ name: String) -> EvidenceFile? {
+  package func index(named name: String) -> Int? {
     var (low, high) = (0, count)
     while low < high {
       let middle = (low + high) / 2
       if self[middle].name < name { low = middle + 1 } else { high = middle }
     }
-    return low < count && self[low].name == name ? self[low] : nil
+    return low < count && self[low].name == name ? low : nil
   }
+
+  func named(_ name: String) -> EvidenceFile? { index(named: name).map { self[$0] } }
 }

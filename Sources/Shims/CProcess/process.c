@@ -1,1 +1,53 @@
+#define _GNU_SOURCE
 #include "process.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <malloc.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#endif
+
+pid_t residue_fork_worker(void) {
+  fflush(NULL);
+  pid_t child = fork();
+  if (child != 0) return child;
+
+  // A core file or a backtrace would be a copy of evidence.
+  struct rlimit none = {0, 0};
+  setrlimit(RLIMIT_CORE, &none);
+  int signals[] = {SIGILL, SIGTRAP, SIGABRT, SIGFPE, SIGBUS, SIGSEGV, SIGINT, SIGTERM, SIGHUP};
+  for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) signal(signals[i], SIG_DFL);
+  signal(SIGPIPE, SIG_IGN);
+  int null = open("/dev/null", O_RDWR);
+  for (int stream = 0; null >= 0 && stream < 3; stream++) dup2(null, stream);
+  if (null > 2) close(null);
+#ifdef __linux__
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+  return 0;
+}
+
+int64_t residue_load(const int64_t *slot) { return __atomic_load_n(slot, __ATOMIC_ACQUIRE); }
+
+void residue_store(int64_t *slot, int64_t value) { __atomic_store_n(slot, value, __ATOMIC_RELEASE); }
+
+int residue_processor_count(void) {
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
+  long online = sysconf(_SC_NPROCESSORS_ONLN);
+  return online > 0 ? (int)online : 1;
+}
+
+void residue_keep_freed_memory(void) {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 48 << 20);
+#endif
+}

@@ -1,0 +1,133 @@
+import ResidueEvidence
+
+/// Turns the workers' results into a report that holds no found value unless it was asked to.
+struct ReportBuilder {
+  private let scan: Scan
+  private let plan: WorkPlan
+  private let harvest: Harvest
+  private let results: [FileResult]
+  private let scrubber: Scrubber
+  private let apps: [App]
+  private let appOrder: [String?: Int]
+
+  init(scan: Scan, plan: WorkPlan, results harvest: Harvest) {
+    (self.scan, self.plan, self.harvest) = (scan, plan, harvest)
+    results = AppRules.apply(to: harvest.results + Self.folderNames(in: plan), plan: plan)
+    // Values that a rule has since set aside, such as another app's on the pasteboard, stay hidden too.
+    let values = (harvest.results + results).flatMap(\.sightings).flatMap { [$0.value, $0.storedForm] }
+    scrubber = Scrubber(values: Set(values.compactMap { $0.map { Bytes($0) } }), detector: plan.detector)
+    apps = AppList.of(plan.evidence, selection: plan.selection)
+    appOrder = Dictionary(uniqueKeysWithValues: apps.enumerated().map { ($1.id, $0) })
+  }
+
+  func report(startedAt time: String) -> Report {
+    var report = Report()
+    var source = plan.evidence.description
+    (source.name, source.scannedAt) = (scrubber.scrub(source.name), time)
+    report.sources = [source]
+    report.options = options
+    report.apps = apps
+    report.findings = findings
+    report.artifacts = artifacts
+    report.coverage = coverage
+    report.notes = plan.evidence.notes.map(scrubber.scrub(_:))
+    if !plan.selection.groupsLeftOut.isEmpty {
+      report.notes.append(
+        "App groups left out: \(plan.selection.groupsLeftOut.joined(separator: ", ")). Add any that the app uses with --app."
+      )
+    }
+    scan.configuration?.accept(in: &report, today: String(time.prefix(10)))
+    return report
+  }
+
+  /// A folder's name is searched once, and reported with its first file.
+  private static func folderNames(in plan: WorkPlan) -> [FileResult] {
+    let inspector = Inspector(plan.detector)
+    var seen: Set<String> = []
+    return plan.evidence.folders.enumerated().compactMap { index, folder in
+      guard plan.selection.includes(folder.container) else { return nil }
+      inspector.begin(size: 0)
+      var path = folder.path[...]
+      while !path.isEmpty, seen.insert("\(folder.container ?? -1)/\(path)").inserted {
+        let slash = path.utf8.lastIndex(of: 0x2F)
+        inspector.inspect(folderName: String(slash.map { path[path.utf8.index(after: $0)...] } ?? path))
+        path = path[..<(slash ?? path.startIndex)]
+      }
+      let sightings = inspector.takeHits().map(Sighting.init)
+      guard !sightings.isEmpty else { return nil }
+      return FileResult(file: FileID(folder: index, file: 0), sightings: sightings, isAboutFolder: true)
+    }
+  }
+
+  private func app(of container: Int?) -> String? { container.map { plan.evidence.containers[$0].id } }
+
+  private func rank(_ app: String?) -> Int { appOrder[app] ?? .max }
+
+  private var options: SearchDescription {
+    var options = SearchDescription()
+    options.canaries = Set(scan.canaries.map(\.label)).sorted()
+    options.rules = plan.detector.rules.map(\.id).sorted()
+    options.carvers = scan.allCarvers.map(\.id).sorted()
+    (options.apps, options.failOn, options.allowGaps) = (scan.apps, scan.failOn, scan.allowGaps)
+    (options.reveal, options.ocr) = (scan.reveal, scan.ocrLanguage != nil)
+    return options
+  }
+
+  private var findings: [Finding] {
+    var builder = FindingBuilder(plan: plan, scrubber: scrubber)
+    for result in results { builder.add(result) }
+    return builder.findings.sorted { left, right in
+      guard left.severity == right.severity else { return left.severity > right.severity }
+      let (first, second) = (left.occurrences[0], right.occurrences[0])
+      return (rank(left.app), left.isLive ? 0 : 1, first.path, left.rule, first.location, left.fingerprint)
+        < (rank(right.app), right.isLive ? 0 : 1, second.path, right.rule, second.location, right.fingerprint)
+    }
+  }
+
+  private var artifacts: [ArtifactSummary] {
+    let reader = plan.evidence.makeReader()
+    return results.filter { !$0.isAboutFolder && ($0.carver != nil || !$0.sightings.isEmpty) }.map { result in
+      var artifact = ArtifactSummary(
+        carver: result.carver ?? "file", app: app(of: plan.container(of: result.file)),
+        path: scrubber.scrub(plan.path(of: result.file)))
+      artifact.evidencePath = scrubber.scrub(
+        reader.evidencePath(folder: result.file.folder, file: result.file.file))
+      (artifact.status, artifact.records, artifact.size) = (result.status, result.records, result.size)
+      artifact.modified = result.modified.flatMap(Timestamp.iso8601)
+      (artifact.sha256, artifact.protectionClass, artifact.picture) = (
+        result.sha256, result.protectionClass, result.picture
+      )
+      artifact.detail = result.detail.map(scrubber.scrub(_:))
+      artifact.inventory = result.inventory?.map {
+        var item = $0
+        item.name = scrubber.scrub(step: item.name)
+        return item
+      }
+      return artifact
+    }.sorted { (rank($0.app), $0.path, $0.evidencePath) < (rank($1.app), $1.path, $1.evidencePath) }
+  }
+
+  private var coverage: Coverage {
+    var coverage = Coverage()
+    (coverage.files, coverage.bytes) = (harvest.files, harvest.bytes)
+    coverage.notInSource = plan.evidence.notInSource
+    coverage.foldersNotInSource = plan.evidence.foldersNotInSource
+    coverage.gaps = plan.gaps(among: results).map {
+      Gap(app: $0.app, path: scrubber.scrub($0.path), reason: scrubber.scrub($0.reason))
+    }.sorted { (rank($0.app), $0.path, $0.reason) < (rank($1.app), $1.path, $1.reason) }
+    return coverage
+  }
+}
+
+extension WorkPlan {
+  /// Not yet scrubbed.
+  func gaps(among results: [FileResult]) -> [Gap] {
+    let unlisted = evidence.gaps.filter { selection.includes(gapAt: $0.path, in: $0.container) }
+    let unread = results.filter { !$0.damage.isEmpty }.map {
+      (container: container(of: $0.file), path: path(of: $0.file), reason: $0.damage.joined(separator: "; "))
+    }
+    return (unlisted + unread).map {
+      Gap(app: $0.container.map { evidence.containers[$0].id }, path: $0.path, reason: $0.reason)
+    }
+  }
+}

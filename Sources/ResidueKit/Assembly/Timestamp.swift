@@ -1,0 +1,11 @@
+import Foundation
+
+enum Timestamp {
+  static var now: String { iso8601(Int(Date().timeIntervalSince1970)) ?? "" }
+
+  /// Nil for a time that no file has, as a damaged archive may claim.
+  static func iso8601(_ secondsSince1970: Int) -> String? {
+    guard (1..<253_402_300_800).contains(secondsSince1970) else { return nil }
+    return Date(timeIntervalSince1970: Double(secondsSince1970)).formatted(.iso8601)
+  }
+}

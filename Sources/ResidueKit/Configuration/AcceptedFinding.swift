@@ -1,0 +1,48 @@
+import Foundation
+
+/// An entry of the configuration's `accepted` list. Every criterion that it gives must hold.
+struct AcceptedFinding: Sendable {
+  let acceptance: Acceptance
+  let origin: String
+  private let fingerprint: String?
+  private let rule: String?
+  private let canary: String?
+  private let app: String?
+  private let path: String?
+
+  init(_ setting: Setting, rules: [String]) throws(UsageError) {
+    let keys = try setting.object(allowing: [
+      "fingerprint", "rule", "canary", "app", "path", "reason", "expires",
+    ])
+    guard let reason = try keys["reason"]?.text() else { throw setting.mistake("\"reason\" is missing") }
+    acceptance = Acceptance(reason: reason, expires: try keys["expires"].map(Self.day))
+    origin = setting.origin
+    (fingerprint, rule) = (try keys["fingerprint"]?.text().lowercased(), try keys["rule"]?.text())
+    (canary, app, path) = (try keys["canary"]?.text(), try keys["app"]?.text(), try keys["path"]?.text())
+    guard fingerprint != nil || rule != nil else {
+      throw setting.mistake("give a \"fingerprint\" or a \"rule\"")
+    }
+    if let rule, !rules.contains(rule) {
+      throw (keys["rule"] ?? setting).mistake("no rule has this id; `residue rules` lists them")
+    }
+  }
+
+  private static func day(_ setting: Setting) throws(UsageError) -> String {
+    let day = try setting.text()
+    guard (try? Date(day + "T00:00:00Z", strategy: .iso8601))?.formatted(.iso8601).prefix(10) == day[...]
+    else {
+      throw setting.mistake("expected a date as YYYY-MM-DD")
+    }
+    return day
+  }
+
+  func matches(_ finding: Finding) -> Bool {
+    func fits(_ pattern: String?, _ text: String?) -> Bool {
+      pattern.map { PathGlob.matches(Bytes(utf8: $0), name: Bytes(utf8: text ?? "")) } ?? true
+    }
+    return (fingerprint ?? finding.fingerprint) == finding.fingerprint
+      && (rule ?? finding.rule) == finding.rule
+      && fits(canary, finding.canary) && fits(app, finding.app)
+      && finding.occurrences.allSatisfy { fits(path, $0.path) }
+  }
+}

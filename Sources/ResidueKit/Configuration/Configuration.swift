@@ -1,0 +1,70 @@
+import Foundation
+import ResidueFormats
+
+/// A team's settings, from `residue.json`.
+public struct Configuration: Sendable {
+  /// The path of the canary file, resolved against the configuration's folder.
+  public internal(set) var canaryFile: String?
+  /// The threshold: nil when the file sets none, `.some(nil)` for `never`.
+  public internal(set) var failOn: Severity??
+
+  var rules: [Rule] = Rule.builtIn
+  var accepted: [AcceptedFinding] = []
+
+  /// Reads and checks a configuration.
+  ///
+  /// - Throws: ``UsageError`` naming the key and the line of the first mistake.
+  public init(contentsOfFile path: String) throws(UsageError) {
+    let url = URL(fileURLWithPath: path)
+    guard let data = try? Data(contentsOf: url) else {
+      throw UsageError("cannot read the configuration \(path.withVisibleControls)")
+    }
+    let name = url.lastPathComponent.withVisibleControls
+    let root = try TypedJSON.parse(TypedText.decode(Bytes(data), what: name), what: name)
+    try read(Setting(root, key: "", file: name))
+    canaryFile = canaryFile.map {
+      $0.hasPrefix("/") ? $0 : url.deletingLastPathComponent().appendingPathComponent($0).path
+    }
+  }
+
+  private mutating func read(_ root: Setting) throws(UsageError) {
+    let settings = try root.object(allowing: [
+      "$schema", "canaryFile", "failOn", "severity", "rules", "accepted",
+    ])
+    canaryFile = try settings["canaryFile"]?.text()
+    if let setting = settings["failOn"] {
+      failOn = .some(try setting.text() == "never" ? nil : setting.severity())
+    }
+    for setting in try settings["rules"]?.list() ?? [] {
+      let rule = try TeamRule.read(setting)
+      guard !rules.contains(where: { $0.id == rule.id }) else {
+        throw setting.mistake("another rule has this id")
+      }
+      // A team knows its own values best, so its rules name a value before any but the canary's.
+      rules.insert(rule, at: rules.count - Rule.builtIn.count + 1)
+    }
+    for (id, setting) in try settings["severity"]?.object(allowing: rules.map(\.id)) ?? [:] {
+      let severity = try setting.severity()
+      for index in rules.indices where rules[index].id == id { rules[index].severity = severity }
+    }
+    for setting in try settings["accepted"]?.list() ?? [] {
+      accepted.append(try AcceptedFinding(setting, rules: rules.map(\.id)))
+    }
+  }
+
+  /// Marks the accepted findings, and notes the entries that have expired or match nothing.
+  func accept(in report: inout Report, today: String) {
+    for entry in accepted {
+      let matches = report.findings.indices.filter { entry.matches(report.findings[$0]) }
+      if matches.isEmpty {
+        report.notes.append(
+          "The accepted finding at \(entry.origin) is stale: nothing in this scan matches it.")
+      } else if let expires = entry.acceptance.expires, expires < today {
+        report.notes.append(
+          "The accepted finding at \(entry.origin) expired on \(expires), so it counts again.")
+      } else {
+        for index in matches { report.findings[index].accepted = entry.acceptance }
+      }
+    }
+  }
+}

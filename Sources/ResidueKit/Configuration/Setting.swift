@@ -1,0 +1,54 @@
+import ResidueFormats
+
+/// A value in the configuration, which can say where it stands when it is wrong.
+struct Setting {
+  private let node: TypedJSON.Node
+  private let key: String
+  private let file: String
+
+  init(_ node: TypedJSON.Node, key: String, file: String) {
+    (self.node, self.key, self.file) = (node, key, file)
+  }
+
+  var origin: String { "\(file), line \(node.line)" }
+
+  func mistake(_ problem: String) -> UsageError {
+    UsageError("\(origin): \(key.isEmpty ? "" : "\"\(key)\": ")\(problem)".withVisibleControls)
+  }
+
+  /// A key set to null counts as absent.
+  func object(allowing keys: [String]) throws(UsageError) -> [String: Setting] {
+    guard let members = node.members else { throw mistake("expected an object in { }") }
+    var settings: [String: Setting] = [:]
+    for member in members {
+      let setting = Setting(member.node, key: key.isEmpty ? member.key : "\(key).\(member.key)", file: file)
+      guard keys.contains(member.key) else {
+        let choices =
+          keys.count > 12 ? "`residue rules` lists them" : "the keys are \(keys.joined(separator: ", "))"
+        throw setting.mistake("unknown key; \(choices)")
+      }
+      guard settings[member.key] == nil else { throw setting.mistake("the key is given twice") }
+      if member.node.literal != "null" { settings[member.key] = setting }
+    }
+    return settings
+  }
+
+  func list() throws(UsageError) -> [Setting] {
+    guard let items = node.items else { throw mistake("expected a list in [ ]") }
+    return items.enumerated().map { Setting($1, key: "\(key)[\($0)]", file: file) }
+  }
+
+  func text() throws(UsageError) -> String {
+    guard let text = node.text, !text.allSatisfy(\.isWhitespace) else {
+      throw mistake("expected text in quotes")
+    }
+    return text
+  }
+
+  func severity() throws(UsageError) -> Severity {
+    guard let severity = Severity(rawValue: Bytes(utf8: try text()).trimmed.string.lowercased()) else {
+      throw mistake("expected info, low, medium, high or critical")
+    }
+    return severity
+  }
+}

@@ -1,0 +1,42 @@
+/// Reads a rule from the configuration, and holds it to its own examples.
+enum TeamRule {
+  static func read(_ setting: Setting) throws(UsageError) -> Rule {
+    let keys = try setting.object(allowing: [
+      "id", "title", "severity", "pattern", "names", "why", "fix", "examples", "counterexamples",
+    ])
+    guard let id = try keys["id"]?.text() else { throw setting.mistake("\"id\" is missing") }
+    let (examples, counterexamples) = (
+      try keys["examples"]?.list() ?? [], try keys["counterexamples"]?.list() ?? []
+    )
+    let rule = Rule(
+      id, try keys["title"]?.text() ?? id, try keys["severity"]?.severity() ?? .medium,
+      Advice(
+        why: try keys["why"]?.text() ?? "Your team's configuration says that this must not be on disk.",
+        fix: try keys["fix"]?.text() ?? "Keep the value in memory or in the Keychain."),
+      try test(keys, of: setting), matches: try texts(examples), ignores: try texts(counterexamples))
+    guard !examples.isEmpty || !counterexamples.isEmpty else { return rule }
+    let inspector = Inspector(Detector(rules: [.canary, rule]))
+    for example in examples where inspector.rules(matching: try example.text()).isEmpty {
+      throw example.mistake("the rule does not match this example")
+    }
+    for example in counterexamples where !inspector.rules(matching: try example.text()).isEmpty {
+      throw example.mistake("the rule matches this counterexample")
+    }
+    return rule
+  }
+
+  private static func texts(_ settings: [Setting]) throws(UsageError) -> [String] {
+    try settings.map { setting throws(UsageError) in try setting.text() }
+  }
+
+  private static func test(_ keys: [String: Setting], of rule: Setting) throws(UsageError) -> Rule.Test {
+    switch (keys["pattern"], keys["names"]) {
+    case (let setting?, nil):
+      let pattern = try setting.text()
+      guard Pattern(pattern) != nil else { throw setting.mistake("not a valid PCRE2 pattern") }
+      return .shape(Shape(trigger: pattern, pattern))
+    case (nil, let setting?): return .name(NameTest(names: try texts(setting.list())))
+    default: throw rule.mistake("give either \"pattern\" or \"names\"")
+    }
+  }
+}

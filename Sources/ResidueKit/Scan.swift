@@ -1,0 +1,114 @@
+import ResidueCarvers
+import ResidueEvidence
+import ResidueFormats
+
+/// A scan of a container, a device image, an archive, a backup or one file.
+///
+/// ```swift
+/// var scan = Scan(path: "Bank.xcappdata")
+/// scan.canaries = [try Canary(label: "password", value: typedPassword)]
+/// let report = try scan.run()
+/// #expect(report.findings(atLeast: .medium).isEmpty && report.coverage.gaps.isEmpty)
+/// ```
+public struct Scan {
+  /// The evidence. It is never written to.
+  public var path: String
+  /// Values that were typed into the app.
+  public var canaries: [Canary] = []
+  /// Bundle ids or globs to scan, with their groups and plug-ins. Empty scans everything.
+  public var apps: [String] = []
+  /// Whether the report may hold the values that were found.
+  public var reveal: Bool = false
+  /// Whether the report holds pictures of snapshots even without ``reveal``.
+  public var embedSnapshots: Bool = false
+  /// Whether gaps alone still let the report pass.
+  public var allowGaps: Bool = false
+  /// The severity that fails the report, or nil for none.
+  public var failOn: Severity? = .medium
+  /// Tesseract's language codes joined by `+`. Nil switches OCR off, which makes screens with content gaps.
+  public var ocrLanguage: String? = "eng"
+  /// How many files are read at once. Nil uses every processor.
+  public var jobs: Int?
+  /// Your own carvers. They are offered each file before the built-in ones.
+  public var carvers: [any Carver] = []
+  /// Severity overrides, a team's own rules and accepted findings. Its canary file and threshold are the
+  /// caller's to apply.
+  public var configuration: Configuration?
+  /// Keys to open your own encrypted Realms with, of 64 bytes each.
+  public var realmKeys: [Bytes] = []
+  /// Gives the password of an encrypted backup. It is called once, and only for such a backup.
+  public var password: () throws -> String? = { nil }
+  /// Called now and then on the thread that runs the scan.
+  public var progress: ((ScanProgress) -> Void)?
+
+  /// Forks workers so that a trap or a hang costs one file. Safe only in a process with one thread.
+  package var usesWorkerProcesses: Bool = false
+
+  /// Creates a scan with the command line's defaults.
+  public init(path: String) { self.path = path }
+
+  /// Runs the scan. A damaged file is a gap in the report, not an error.
+  ///
+  /// - Throws: ``UsageError`` when nothing could be audited.
+  public func run() throws -> Report {
+    let started = Timestamp.now
+    let plan = try makePlan()
+    let results = try Schedule(plan, jobs: jobs, usesProcesses: usesWorkerProcesses, progress: progress).run()
+    return ReportBuilder(scan: self, plan: plan, results: results).report(startedAt: started)
+  }
+
+  /// The containers in the evidence, without scanning them.
+  public func listApps() throws -> [App] {
+    let evidence = try openEvidence()
+    return AppList.of(evidence, selection: try Selection(apps, in: evidence))
+  }
+
+  /// Your carvers and the built-in ones, one for each id.
+  public var allCarvers: [CarverDescriptor] {
+    var seen: Set<String> = []
+    return (carvers + BuiltInCarvers.all).map(\.descriptor).filter { seen.insert($0.id).inserted }
+  }
+
+  /// The built-in rules and the configuration's, with its severities.
+  public var allRules: [Rule] { configuration?.rules ?? Rule.builtIn }
+
+  /// Reads the content of a key file: 64 bytes as hex, as base64 or raw.
+  public static func realmKey(fromFile file: Bytes) throws(UsageError) -> Bytes {
+    let text = Bytes(TextEncoding.honouringByteOrderMark(file).filter { !$0.isSpace })
+    let readings = [
+      file, Hex.decode(text.slice(from: text.hasPrefix("0x") ? 2 : 0)), Base64.decode(text), file.trimmed,
+    ]
+    guard let key = readings.compactMap(\.self).first(where: { $0.count == RealmCipher.keySize }) else {
+      throw UsageError("a Realm key is 64 bytes: give it as 128 hex digits, as base64 or raw")
+    }
+    return key
+  }
+
+  func makePlan(isExtracting: Bool = false) throws -> WorkPlan {
+    let evidence = try openEvidence()
+    var options = CarvingOptions()
+    options.ocrLanguage = isExtracting ? nil : ocrLanguage
+    options.pictures = isExtracting ? .fullSize : reveal || embedSnapshots ? .preview : .none
+    options.isExtracting = isExtracting
+    return WorkPlan(
+      evidence: evidence, selection: try Selection(apps, in: evidence),
+      detector: Detector(rules: allRules, canaries: canaries, carvers: carvers + BuiltInCarvers.all),
+      options: options, reveal: reveal, realmKeys: realmKeys, plugIns: Set(carvers.map(\.descriptor.id)))
+  }
+
+  private func openEvidence() throws -> Evidence {
+    do { return try Evidence.open(path, password: password) } catch let error as EvidenceError {
+      throw UsageError(error.description)
+    }
+  }
+}
+
+/// How far a scan has come.
+public struct ScanProgress: Sendable {
+  /// The files read so far.
+  public let files: Int
+  /// The files to read.
+  public let totalFiles: Int
+  /// The bytes read so far.
+  public let bytes: Int
+}

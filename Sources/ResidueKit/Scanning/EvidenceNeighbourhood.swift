@@ -1,0 +1,38 @@
+import ResidueEvidence
+
+/// Lets a carver reach the files around its own, within the same container.
+final class EvidenceNeighbourhood: Neighbourhood {
+  private let evidence: Evidence
+  private let reader: EvidenceReader
+  private let home: Int
+  /// What the carver has opened, with its size.
+  private(set) var opened: [FileID: Int] = [:]
+  var didOpen: (_ size: Int) -> Void = { _ in }
+
+  init(of file: FileID, in evidence: Evidence, reader: EvidenceReader) {
+    (self.evidence, self.reader, home) = (evidence, reader, file.folder)
+  }
+
+  func open(_ relativePath: String) throws(FormatError) -> (any ByteSource)? {
+    let steps = relativePath.split(separator: "/")
+    guard let name = steps.last, let folder = folder(steps.dropLast().joined(separator: "/")),
+      let file = evidence.folders[folder].files.index(named: String(name))
+    else { return nil }
+    let source = try reader.open(folder: folder, file: file).source
+    opened[FileID(folder: folder, file: file)] = source.size
+    didOpen(source.size)
+    return source
+  }
+
+  func list(_ relativeFolder: String) -> [String] {
+    folder(relativeFolder).map { evidence.folders[$0].files.map(\.name) } ?? []
+  }
+
+  private func folder(_ relativePath: String) -> Int? {
+    guard !relativePath.isEmpty, relativePath != "." else { return home }
+    let own = evidence.folders[home]
+    return evidence.folder(
+      container: own.container,
+      path: MemoryNeighbourhood.resolve(relativePath, from: own.path.split(separator: "/")))
+  }
+}

@@ -1,0 +1,114 @@
+import ResidueEvidence
+
+/// A file of the evidence, by its indices.
+struct FileID: Codable, Hashable, Comparable, Sendable {
+  let folder: Int
+  let file: Int
+
+  static func < (left: FileID, right: FileID) -> Bool {
+    (left.folder, left.file) < (right.folder, right.file)
+  }
+}
+
+/// Everything that workers share: the evidence, what to look for, and the files to start from.
+final class WorkPlan: Sendable {
+  typealias Attachment = (file: FileID, companion: Companion)
+
+  let evidence: Evidence
+  let selection: Selection
+  let detector: Detector
+  let options: CarvingOptions
+  let reveal: Bool
+  let realmKeys: [Bytes]
+  /// The ids of the caller's own carvers.
+  let plugIns: Set<String>
+
+  /// Each stands for itself and its companions.
+  let units: [FileID]
+  let fileCount: Int
+  private let attached: [FileID: [Attachment]]
+
+  init(
+    evidence: Evidence, selection: Selection, detector: Detector, options: CarvingOptions, reveal: Bool,
+    realmKeys: [Bytes], plugIns: Set<String>
+  ) {
+    (self.evidence, self.selection, self.detector) = (evidence, selection, detector)
+    (self.options, self.reveal, self.realmKeys, self.plugIns) = (options, reveal, realmKeys, plugIns)
+    var (suffixes, folderNames): (Set<String>, Set<String>) = ([], [])
+    for companion in detector.dispatch.entries.flatMap(\.descriptor.companions) {
+      switch companion.kind {
+      case .suffix(let suffix): suffixes.insert(suffix)
+      case .folder(let name): folderNames.insert(name)
+      }
+    }
+    let endings = suffixes.sorted().map { (text: $0, bytes: Array($0.utf8)) }
+    let reader = evidence.makeReader()
+    var (units, attached, fileCount): ([FileID], [FileID: [Attachment]], Int) = ([], [:], 0)
+    for (index, folder) in evidence.folders.enumerated() {
+      guard
+        selection.includes(folder.container)
+          || (folder.container == nil && !detector.canaries.isEmpty
+            && Selection.isDeviceWideStore(folder.path))
+      else { continue }
+      fileCount += folder.files.count
+      let owner = Self.owner(of: folder, named: folderNames, in: evidence, reader, detector.dispatch)
+      for file in folder.readingOrder {
+        let id = FileID(folder: index, file: file)
+        if let owner {
+          attached[owner.file, default: []].append((id, owner.companion))
+        } else if let (store, suffix) = Self.store(of: file, in: folder, endings: endings) {
+          attached[FileID(folder: index, file: store), default: []].append((id, .suffix(suffix)))
+        } else {
+          units.append(id)
+        }
+      }
+    }
+    (self.units, self.attached, self.fileCount) = (units, attached, fileCount)
+  }
+
+  func name(of id: FileID) -> String { evidence.folders[id.folder].files[id.file].name }
+
+  func path(of id: FileID) -> String {
+    let folder = evidence.folders[id.folder].path
+    return folder.isEmpty ? name(of: id) : "\(folder)/\(name(of: id))"
+  }
+
+  func container(of id: FileID) -> Int? { evidence.folders[id.folder].container }
+
+  /// The files that were left out of ``units`` because `id` stands for them. Its carver may not want them.
+  func attachments(of id: FileID) -> [Attachment] { attached[id] ?? [] }
+
+  /// The file whose name this one's extends by a companion's suffix.
+  private static func store(
+    of file: Int, in folder: EvidenceFolder, endings: [(text: String, bytes: [UInt8])]
+  ) -> (file: Int, suffix: String)? {
+    let name = folder.files[file].name.utf8
+    let last = name.last
+    for ending in endings
+    where ending.bytes.last == last && name.suffix(ending.bytes.count).elementsEqual(ending.bytes) {
+      let base = String(decoding: name.dropLast(ending.bytes.count), as: UTF8.self)
+      if let store = folder.files.index(named: base) { return (store, ending.text) }
+    }
+    return nil
+  }
+
+  private static func owner(
+    of folder: EvidenceFolder, named names: Set<String>, in evidence: Evidence, _ reader: EvidenceReader,
+    _ dispatch: CarverDispatch
+  ) -> Attachment? {
+    guard let name = names.first(where: { folder.path == $0 || folder.path.hasSuffix("/" + $0) }) else {
+      return nil
+    }
+    let parentPath = String(folder.path.dropLast(name.count + 1))
+    guard let parent = evidence.folder(container: folder.container, path: parentPath) else { return nil }
+    let files = evidence.folders[parent].files
+    return files.indices.first { file in
+      guard let source = try? reader.open(folder: parent, file: file).source,
+        let head = try? source.read(at: 0, upTo: Claim.headSize), !head.isEmpty
+      else { return false }
+      let path = Bytes(utf8: "\(parentPath)/\(files[file].name)").parts(separatedBy: 0x2F)
+      return dispatch.entry(for: path, start: head, size: source.size)?.descriptor.companions.contains(
+        .folder(name)) == true
+    }.map { (FileID(folder: parent, file: $0), .folder(name)) }
+  }
+}

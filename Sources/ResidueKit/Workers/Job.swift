@@ -1,0 +1,26 @@
+/// A piece of work for one worker.
+struct Job: Codable {
+  enum Task: Codable {
+    /// Positions in the plan's units.
+    case scan(Range<Int>, FileScanner.Caution)
+    case searchRealmKey(FileID)
+  }
+
+  let task: Task
+
+  /// `starting` is told the position of each unit before it is read.
+  func run(with scanner: FileScanner, starting: (Int) -> Void = { _ in }) -> Harvest {
+    var harvest = Harvest()
+    switch task {
+    case .scan(let units, let caution):
+      for position in units {
+        starting(position)
+        scanner.scan(scanner.plan.units[position], caution: caution, into: &harvest)
+      }
+    case .searchRealmKey(let realm):
+      starting(0)
+      RealmKeySearch.run(on: realm, with: scanner, into: &harvest)
+    }
+    return harvest
+  }
+}

@@ -1,0 +1,47 @@
+import ResiduePlatform
+
+/// Runs a plan: every file first, then a key search for each encrypted Realm that turned up.
+struct Schedule {
+  private let plan: WorkPlan
+  private let workers: Int
+  private let usesProcesses: Bool
+  private let progress: ((ScanProgress) -> Void)?
+
+  init(_ plan: WorkPlan, jobs: Int?, usesProcesses: Bool, progress: ((ScanProgress) -> Void)?) {
+    (self.plan, self.usesProcesses, self.progress) = (plan, usesProcesses, progress)
+    workers = min(max(jobs ?? WorkerProcess.processorCount, 1), 256)
+  }
+
+  /// The results are in the order of the evidence, whatever the number of workers.
+  func run() throws(UsageError) -> Harvest {
+    // Batches keep messages few; small ones keep the workers evenly loaded and a crash cheap.
+    let size = min(max(plan.units.count / (workers * 48), 1), 512)
+    let batches = stride(from: 0, to: plan.units.count, by: size).map {
+      Job(task: .scan($0..<min($0 + size, plan.units.count), .none))
+    }
+    var harvest = try run(batches) {
+      progress?(ScanProgress(files: $0.files, totalFiles: plan.fileCount, bytes: $0.bytes))
+    }
+    let locked = harvest.results.filter { $0.carver == "realm" && $0.status == .encrypted }
+    let searched = try run(locked.map { Job(task: .searchRealmKey($0.file)) }) { _ in }.results
+    var byFile = Dictionary(harvest.results.map { ($0.file, $0) }) { first, _ in first }
+    for result in searched {
+      // A search that crashed says only that.
+      if result.carver == nil {
+        byFile[result.file]?.add(damage: result.damage)
+      } else {
+        byFile[result.file] = result
+      }
+    }
+    harvest.results = byFile.values.sorted { $0.file < $1.file }
+    return harvest
+  }
+
+  private func run(_ jobs: [Job], progress: (Harvest) -> Void) throws(UsageError) -> Harvest {
+    guard !jobs.isEmpty else { return Harvest() }
+    let count = min(workers, jobs.count)
+    return usesProcesses
+      ? try ProcessPool(plan, workers: count).run(jobs, progress: progress)
+      : ThreadPool(plan, jobs: jobs).run(workers: count, progress: progress)
+  }
+}
