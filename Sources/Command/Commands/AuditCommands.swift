@@ -1,0 +1,65 @@
+import ResidueKit
+import ResidueReporting
+
+extension Command {
+  static let scan: Command = Command(
+    "scan", summary: "Find the secrets and personal data that an app left on disk.",
+    details: """
+      PATH is an app container, an .xcappdata, an .ipa, a simulator's folder, a device image, a backup, \
+      an archive of any of these, or one file. It is never written to. Reports hold no found value \
+      unless --reveal is given.
+      """,
+    operands: .path, options: Option.scanning,
+    examples: [
+      "scan Bank.xcappdata --canaries canaries.env --html report.html",
+      "scan image.zip --app com.example.bank --json -",
+      "scan container --baseline main.json --sarif residue.sarif",
+    ]
+  ) { invocation in
+    let audit = try Audit(invocation, evidence: invocation.operands)
+    return try audit.conclude(with: audit.scan(invocation.operands[0]))
+  }
+
+  static let diff: Command = Command(
+    "diff", summary: "Compare two builds, and fail on new leaks only.",
+    details: """
+      OLD and NEW are each a JSON report or anything that scan takes. Every finding is new, grew, \
+      unchanged, fixed or unverified.
+      """,
+    operands: Operands(synopsis: "OLD NEW", count: 2...2, kind: .path),
+    options: Option.searching + Option.reporting + Option.gating,
+    examples: [
+      "diff main.json branch.json --markdown comment.md",
+      "diff debug-container release-container --map-app com.example.bank.debug=com.example.bank",
+    ]
+  ) { invocation in
+    let paths = invocation.operands
+    let reports = paths.filter(StoredReport.isOne)
+    let evidence = paths.filter { !reports.contains($0) }
+    if evidence.isEmpty, let unused = Option.searching.first(where: invocation.has) {
+      Console.remark("Both sides are reports, so \(unused.name) has no effect.")
+    }
+    let audit = try Audit(invocation, evidence: evidence, reports: reports)
+    // Reports first: a damaged one should not wait for a long scan of the other side.
+    let stored = try paths.map { reports.contains($0) ? try audit.read($0) : nil }
+    return try audit.conclude(
+      comparing: stored[0] ?? audit.scan(paths[0]), with: stored[1] ?? audit.scan(paths[1]))
+  }
+
+  static let merge: Command = Command(
+    "merge", summary: "Join the JSON reports of parallel simulators or CI shards.",
+    details: "The result is reported and gated as one scan.",
+    operands: Operands(synopsis: "REPORT...", count: 1...Int.max, kind: .path),
+    options: Option.reporting + Option.gating + [.baseline],
+    examples: [
+      "merge shard-*.json --json all.json --html all.html", "merge a.json b.json --baseline main.json",
+    ]
+  ) { invocation in
+    let audit = try Audit(invocation, evidence: [], reports: invocation.operands)
+    return try audit.conclude(with: ReportMerge.merge(invocation.operands.map(audit.read)))
+  }
+}
+
+extension Operands {
+  static let path: Operands = Operands(synopsis: "PATH", count: 1...1, kind: .path)
+}

@@ -1,0 +1,54 @@
+import ResidueKit
+
+extension Command {
+  static let extract: Command = Command(
+    "extract", summary: "Turn evidence into files that a person can open.",
+    details: """
+      Cached bodies, databases, property lists and snapshots are written by app and carver, and \
+      records.jsonl ties each to its source. Nothing is redacted, so only you can open the folder.
+      """,
+    operands: .path,
+    options: [.outFolder, .app, .passwordFile, .realmKeyFile, .jobs, .allowGaps, .quiet],
+    examples: [
+      "extract Bank.xcappdata --out extracted", "extract backup --app com.example.bank --out extracted",
+    ]
+  ) { invocation in
+    let folder = invocation[required: .outFolder]
+    try ReportWriter.refuse(folder, of: .outFolder, inside: invocation.operands)
+    let result = try ScanSettings(invocation, evidence: invocation.operands)
+      .withScan(of: invocation.operands[0]) { try $0.extract(to: folder) }
+    if !invocation.has(.quiet) {
+      let written = "\(result.files.counting("file")) and \(result.records.counting("record"))"
+      try Console.print("Wrote \(written) to \(folder.withVisibleControls).")
+      try Console.print("The folder holds the app's secrets in the clear. Delete it when you are done.")
+      if !result.gaps.isEmpty {
+        let rows = result.gaps.map { [$0.app ?? "", $0.path, $0.reason] }
+        try Console.print("\nNot read in full:\n" + TextLayout().table(["APP", "PATH", "REASON"], rows))
+      }
+    }
+    return result.gaps.isEmpty || invocation.has(.allowGaps) ? ExitStatus.passed : ExitStatus.incomplete
+  }
+
+  static let apps: Command = Command(
+    "apps", summary: "List the apps, groups and plug-ins in the evidence.",
+    details: "The ids are what --app takes. Third-party apps come first.",
+    operands: .path, options: [.passwordFile],
+    examples: ["apps image.zip", "apps backup --password-file password.txt"]
+  ) { invocation in
+    let apps = try ScanSettings(invocation, evidence: invocation.operands)
+      .withScan(of: invocation.operands[0]) { try $0.listApps() }
+    let rows = apps.map {
+      [$0.id, $0.kind, String($0.files), $0.owner ?? "", $0.version ?? "", $0.name ?? ""]
+    }
+    try Console.print(
+      apps.isEmpty
+        ? "The evidence holds no app container."
+        : TextLayout().table(["ID", "KIND", "FILES", "OWNER", "VERSION", "NAME"], rows))
+    return ExitStatus.passed
+  }
+}
+
+extension Option {
+  package static let outFolder: Option = Option(
+    "--out", "FOLDER", kind: .path, required: true, help: "Write to this folder, which must be new or empty.")
+}

@@ -1,0 +1,35 @@
+import Foundation
+import ResidueKit
+
+/// The manual page, in roff.
+enum ManualPage {
+  static func render(_ program: Program) -> String {
+    let name = escaped(program.name)
+    var lines = [
+      ".TH \(name.uppercased()) 1 \"\" \"\(name) \(Tool().version)\" \"User Commands\"",
+      ".SH NAME", "\(name) \\- \(HelpText.tagline)", ".SH SYNOPSIS", ".nf",
+    ]
+    lines += program.commands.map { "\\fB\(name)\\fR \(escaped($0.usage))" } + [".fi", ".SH COMMANDS"]
+    for command in program.commands {
+      lines += [".SS \(escaped(command.name))", escaped("\(command.summary) \(command.details)")]
+      lines += list(command.options.filter { $0 != .help }.map { ($0.synopsis, $0.explanation) })
+      lines += [".PP", "Examples:", ".RS", ".nf"] + command.examples.map { "\(name) \(escaped($0))" }
+      lines += [".fi", ".RE"]
+    }
+    lines += [".SH EXIT STATUS"] + list(ExitStatus.meanings)
+    lines += [".SH ENVIRONMENT"] + list(EnvironmentVariable.meanings)
+    return lines.joined(separator: "\n")
+  }
+
+  private static func list(_ entries: [(term: String, text: String)]) -> [String] {
+    entries.flatMap { [".TP", "\\fB\(escaped($0.term))\\fR", escaped($0.text)] }
+  }
+
+  /// Keeps dashes and quotes as they are typed, so that an example can be pasted into a shell.
+  private static func escaped(_ text: String) -> String {
+    let plain = [("\\", "\\e"), ("-", "\\-"), ("'", "\\(aq"), ("~", "\\(ti")].reduce(text) {
+      $0.replacingOccurrences(of: $1.0, with: $1.1)
+    }
+    return plain.hasPrefix(".") ? "\\&" + plain : plain
+  }
+}

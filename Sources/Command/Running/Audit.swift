@@ -1,0 +1,54 @@
+import ResidueKit
+import ResidueReporting
+
+/// The way from evidence or stored reports to written reports and an exit status.
+///
+/// Making one reads and checks everything but the evidence, which need not exist yet.
+package struct Audit {
+  private let invocation: Invocation
+  private let settings: ScanSettings
+  private let writer: ReportWriter
+  private let appMap: [String: String]
+  private var baseline: Report?
+
+  package init(_ invocation: Invocation, evidence: [String], reports: [String] = []) throws {
+    if invocation.command.options.contains(.baseline) {
+      try invocation.require(.baseline, for: [.markdown, .mapApp])
+    }
+    self.invocation = invocation
+    appMap = try invocation.values(.mapApp).reduce(into: [:]) { map, pair in
+      let ids = pair.split(separator: "=").map(String.init)
+      guard ids.count == 2, map.updateValue(ids[1], forKey: ids[0]) == nil else {
+        throw CommandError("--map-app takes two bundle ids joined by an equals sign, and each old id once")
+      }
+    }
+    settings = try ScanSettings(invocation, evidence: evidence)
+    writer = try ReportWriter(
+      invocation, evidence: evidence, inputs: settings.inputs + reports + invocation.values(.baseline))
+    baseline = try invocation.value(.baseline).map(read)
+  }
+
+  /// `apps` stands in for `--app`, where that has already chosen what was collected.
+  package func scan(_ path: String, apps: [String]? = nil) throws -> Report {
+    try settings.withScan(of: path) { scan in
+      var scan = scan
+      scan.apps = apps ?? scan.apps
+      return try scan.run()
+    }
+  }
+
+  func read(_ path: String) throws -> Report {
+    try StoredReport.read(path, for: invocation, failOn: settings.failOn)
+  }
+
+  /// Writes the reports, gating on the baseline if there is one, and returns the exit status.
+  package func conclude(with report: Report) throws -> Int32 {
+    let diff = baseline.map { ReportDiff(old: $0, new: report, appMap: appMap) }
+    return try writer.write(report, diff: diff) { JSONReport.render(report) }
+  }
+
+  func conclude(comparing old: Report, with new: Report) throws -> Int32 {
+    let diff = ReportDiff(old: old, new: new, appMap: appMap)
+    return try writer.write(new, diff: diff) { JSONReport.render(diff) }
+  }
+}

@@ -1,0 +1,40 @@
+import Foundation
+import ResidueKit
+import ResiduePlatform
+
+/// A file that the user names, which may be a pipe such as `<(pass show backup)`.
+enum InputFile {
+  /// `name` stands for the path in errors: a secret may have been typed where its file belongs.
+  static func read(_ path: String, called name: String, upTo limit: Int) throws -> Bytes {
+    guard let file = fopen(path, "rb") else { throw failure(name) }
+    defer { fclose(file) }
+    var parts: [Bytes] = []
+    var left = limit
+    while left > 0, feof(file) == 0 {
+      let part = Bytes(capacity: min(left, 1 << 20)) { fread($0.baseAddress, 1, $0.count, file) }
+      guard ferror(file) == 0 else { throw failure(name) }
+      parts.append(part)
+      left -= part.count
+    }
+    return Bytes(joining: parts)
+  }
+
+  /// Reads and parses a small file of secrets, naming it by its option.
+  static func parse<Result>(_ path: String, of option: Option, _ parse: (Bytes) throws -> Result) throws
+    -> Result
+  {
+    let (name, limit) = ("the \(option.name) file", 16 << 20)
+    let bytes = try read(path, called: name, upTo: limit)
+    guard bytes.count < limit else { throw CommandError("\(name) is too large") }
+    do {
+      return try parse(bytes)
+    } catch {
+      throw CommandError("\(path): \(error)")
+    }
+  }
+
+  private static func failure(_ name: String) -> CommandError {
+    let reason = String(cString: strerror(errno))
+    return CommandError("cannot read \(name): \(reason)")
+  }
+}

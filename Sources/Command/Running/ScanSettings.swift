@@ -1,0 +1,104 @@
+import Foundation
+import ResidueKit
+import ResiduePlatform
+
+/// What the options, the environment and the configuration ask of a scan. Every file is read once, up front.
+struct ScanSettings {
+  private static let defaultConfiguration: String = "residue.json"
+
+  let failOn: Severity?
+  /// The files that were read, which no report may replace.
+  private(set) var inputs: [String] = []
+
+  private let invocation: Invocation
+  private let configuration: Configuration?
+  private let jobs: Int?
+  private var canaries: [Canary] = []
+  private let realmKeys: [Bytes]
+  private let password: String?
+
+  init(_ invocation: Invocation, evidence: [String]) throws {
+    guard !invocation.has(.noOCR) || !invocation.has(.ocrLanguage) else {
+      throw CommandError("--no-ocr and --ocr-language contradict each other")
+    }
+    self.invocation = invocation
+    jobs = try invocation.number(.jobs, in: 1...256)
+    let configurationFile = Self.configurationFile(for: invocation, evidence: evidence)
+    configuration = try configurationFile.map(Configuration.init(contentsOfFile:))
+    failOn = invocation.value(.failOn).map(Severity.init(rawValue:)) ?? configuration?.failOn ?? .medium
+    realmKeys = try invocation.values(.realmKeyFile).map {
+      try InputFile.parse($0, of: .realmKeyFile, Scan.realmKey(fromFile:))
+    }
+    password = try invocation.value(.passwordFile).map {
+      try InputFile.parse($0, of: .passwordFile, Self.password)
+    }
+    inputs = [configurationFile, configuration?.canaryFile].compactMap { $0 }
+    inputs += [.canaries, .passwordFile, .realmKeyFile].flatMap(invocation.values)
+    if invocation.command.options.contains(.canary), !evidence.isEmpty { canaries = try readCanaries() }
+  }
+
+  /// Gives `body` a scan of `path`, with a progress bar that is gone when it returns.
+  func withScan<Result>(of path: String, _ body: (Scan) throws -> Result) rethrows -> Result {
+    let bar = ProgressBar(for: invocation)
+    defer { bar.clear() }
+    var scan = Scan(path: path)
+    scan.canaries = canaries
+    scan.apps = invocation.values(.app)
+    scan.reveal = invocation.has(.reveal)
+    scan.embedSnapshots = invocation.has(.embedSnapshots)
+    scan.allowGaps = invocation.has(.allowGaps)
+    scan.ocrLanguage = invocation.has(.noOCR) ? nil : invocation.value(.ocrLanguage) ?? "eng"
+    scan.failOn = failOn
+    scan.jobs = jobs
+    scan.carvers = invocation.program.carvers
+    scan.configuration = configuration
+    scan.realmKeys = realmKeys
+    scan.usesWorkerProcesses = true
+    scan.progress = { bar.show(files: $0.files, of: $0.totalFiles, bytes: $0.bytes) }
+    scan.password = { [password] in
+      bar.clear()
+      let variable = ProcessInfo.processInfo.environment[EnvironmentVariable.backupPassword]
+      return password ?? (variable == "" ? nil : variable)
+        ?? PasswordPrompt.ask("Password of the backup \(path.withVisibleControls): ")
+    }
+    return try body(scan)
+  }
+
+  private static func configurationFile(for invocation: Invocation, evidence: [String]) -> String? {
+    if let named = invocation.value(.config) { return named }
+    guard invocation.command.options.contains(.config), ResolvedPath.kind(of: defaultConfiguration) == .file
+    else {
+      return nil
+    }
+    // Evidence must not get to accept its own findings.
+    guard !evidence.contains(where: { ResolvedPath(".").isWithin(ResolvedPath($0)) }) else {
+      Console.remark(
+        "./\(defaultConfiguration) is part of the evidence, so it is not used; --config would use it.")
+      return nil
+    }
+    return defaultConfiguration
+  }
+
+  private static func password(in file: Bytes) -> String {
+    let ending = file.hasSuffix("\r\n") ? 2 : file.hasSuffix("\n") ? 1 : 0
+    return file.slice(upTo: file.count - ending).string
+  }
+
+  private func readCanaries() throws -> [Canary] {
+    let files =
+      invocation.has(.canaries) ? invocation.values(.canaries) : configuration?.canaryFile.map { [$0] }
+    let stored = try (files ?? []).flatMap { try InputFile.parse($0, of: .canaries, Canary.parse(file:)) }
+    let variables = ProcessInfo.processInfo.environment.filter {
+      $0.key.hasPrefix(EnvironmentVariable.canaryPrefix)
+    }
+    let inherited = try variables.sorted { $0.key < $1.key }.map { name, value in
+      do {
+        return try Canary(
+          label: name.dropFirst(EnvironmentVariable.canaryPrefix.count).lowercased(), value: value)
+      } catch {
+        throw CommandError("\(name): \(error)")
+      }
+    }
+    return try stored + inherited + invocation.values(.canary).map(Canary.parse(argument:))
+  }
+}

@@ -1,0 +1,101 @@
+import ResidueKit
+
+/// A command with its parsed arguments. Its errors never repeat a value: any of them could be a secret.
+package struct Invocation {
+  let program: Program
+  let command: Command
+  private(set) var operands: [String] = []
+  private var given: [Option: [String]] = [:]
+
+  package var requiredOptions: [Option] { command.options.filter(\.isRequired) }
+
+  package func has(_ option: Option) -> Bool { given[option] != nil }
+
+  package func value(_ option: Option) -> String? { given[option]?.first }
+
+  package func values(_ option: Option) -> [String] { given[option] ?? [] }
+
+  /// The value of an option that the table marks as required.
+  package subscript(required option: Option) -> String { value(option) ?? "" }
+
+  package func number(_ option: Option, in range: ClosedRange<Int>) throws -> Int? {
+    guard let text = value(option) else { return nil }
+    guard let number = Int(text), range.contains(number) else {
+      throw CommandError(
+        "\(option.name) takes a whole number from \(range.lowerBound) to \(range.upperBound)")
+    }
+    return number
+  }
+
+  /// Refuses any of `options` that was given without `other`, rather than ignoring it.
+  package func require(_ other: Option, for options: [Option]) throws {
+    guard !has(other), let option = options.first(where: has) else { return }
+    throw CommandError("\(option.name) needs \(other.name)")
+  }
+
+  /// The indices of `arguments` are their places on the command line.
+  init(of command: Command, in program: Program, arguments: ArraySlice<String>) throws {
+    self.command = command
+    self.program = program
+    var rest = arguments
+    var takesOptions = true
+    while let argument = rest.popFirst() {
+      if takesOptions, argument == "--" {
+        takesOptions = false
+      } else if takesOptions, argument.hasPrefix("-"), argument != "-" {
+        try readOption(argument, followedBy: &rest)
+      } else if operands.count < command.operands.count.upperBound {
+        guard !argument.isEmpty else { throw misuse("argument \(rest.startIndex) is empty") }
+        operands.append(argument)
+      } else {
+        throw misuse("argument \(rest.startIndex) is one too many (quote a value that holds spaces)")
+      }
+    }
+    guard command.operands.count.contains(operands.count) else {
+      throw misuse("\(command.name) needs \(command.operands.synopsis)")
+    }
+    if let missing = requiredOptions.first(where: { !has($0) }) {
+      throw misuse("\(command.name) needs \(missing.synopsis)")
+    }
+    for operand in operands { try check(operand, is: command.operands.kind, for: command.name) }
+  }
+
+  private mutating func readOption(_ argument: String, followedBy rest: inout ArraySlice<String>) throws {
+    let name = String(argument.unicodeScalars.prefix { $0 != "=" })
+    var value = name == argument ? nil : String(argument.unicodeScalars.drop { $0 != "=" }.dropFirst())
+    guard let option = command.options.first(where: { $0.name == name }) else {
+      throw unknownOption(name, position: rest.startIndex)
+    }
+    if let placeholder = option.placeholder {
+      if value == nil, rest.first?.hasPrefix("--") == false { value = rest.popFirst() }
+      guard let value, !value.isEmpty else { throw misuse("\(name) needs \(placeholder)") }
+      guard option.repeats || !has(option) else { throw misuse("\(name) is given twice") }
+      try check(value, is: option.kind, for: name)
+    } else if value != nil {
+      throw misuse("\(name) takes no value")
+    }
+    given[option, default: []].append(value ?? "")
+  }
+
+  private func check(_ value: String, is kind: ValueKind, for name: String) throws {
+    guard case .choice(let choices) = kind, !choices.contains(value) else { return }
+    throw CommandError("\(name) takes one of: \(choices.joined(separator: ", "))")
+  }
+
+  private func unknownOption(_ name: String, position: Int) -> CommandError {
+    if program.commands.contains(where: { $0.options.contains { $0.name == name } }) {
+      return misuse("\(command.name) does not take \(name)")
+    }
+    // Only what is spelled like an option is repeated; `-Tr0ub4dor` is the end of an unquoted value.
+    let isSpelledLikeOne = name.hasPrefix("--") && name.utf8.allSatisfy { $0.isLower || $0.is("-") }
+    let problem = "unknown option " + (isSpelledLikeOne ? name : "in argument \(position)")
+    guard let nearest = Suggestion.nearest(to: name, among: command.options.map(\.name)) else {
+      return misuse(problem)
+    }
+    return CommandError("\(problem); did you mean \(nearest)?")
+  }
+
+  private func misuse(_ problem: String) -> CommandError {
+    CommandError("\(problem); see '\(program.name) \(command.name) --help'")
+  }
+}

@@ -1,0 +1,108 @@
+import ResidueKit
+
+/// An option, declared once with its help.
+package struct Option: Sendable, Hashable {
+  /// With its dashes.
+  package let name: String
+  /// What stands for its value in help; nil for a switch.
+  let placeholder: String?
+  let kind: ValueKind
+  let repeats: Bool
+  let isRequired: Bool
+  let help: String
+
+  package init(
+    _ name: String, _ placeholder: String? = nil, kind: ValueKind = .text, repeats: Bool = false,
+    required: Bool = false, help: String
+  ) {
+    self.name = name
+    self.placeholder = placeholder
+    self.kind = kind
+    self.repeats = repeats
+    self.isRequired = required
+    self.help = help
+  }
+
+  var synopsis: String { placeholder.map { "\(name) \($0)" } ?? name }
+
+  var explanation: String { repeats ? help + " May be repeated." : help }
+
+  /// By name, so that a command can word an option for itself and shared code still finds the value.
+  package static func == (left: Option, right: Option) -> Bool { left.name == right.name }
+
+  package func hash(into hasher: inout Hasher) { hasher.combine(name) }
+}
+
+extension Option {
+  static let canaries: Option = Option(
+    "--canaries", "FILE", kind: .path, repeats: true,
+    help: "Search for the values in this file of label=value lines, or this JSON object.")
+  static let canary: Option = Option(
+    "--canary", "LABEL=VALUE", repeats: true, help: "Search for a value that was typed into the app.")
+  package static let app: Option = Option(
+    "--app", "ID", repeats: true, help: "Take only this app, with its groups and plug-ins. ID may be a glob.")
+  static let config: Option = Option(
+    "--config", "FILE", kind: .path,
+    help: "Read settings from this file. Default: ./residue.json, if present.")
+  static let passwordFile: Option = Option(
+    "--password-file", "FILE", kind: .path, help: "Open an encrypted backup with the password in this file.")
+  static let realmKeyFile: Option = Option(
+    "--realm-key-file", "FILE", kind: .path, repeats: true,
+    help: "Open encrypted Realms with the key in this file: hex, base64 or 64 raw bytes.")
+  static let noOCR: Option = Option(
+    "--no-ocr", help: "Do not read the text of snapshots. Each one with content becomes a gap.")
+  static let ocrLanguage: Option = Option(
+    "--ocr-language", "LANG",
+    help: "Read snapshots in these tesseract languages, as in eng+deu. Default: eng.")
+  static let jobs: Option = Option("--jobs", "N", help: "Use this many workers. Default: one for each core.")
+
+  static let json: Option = report("--json", "JSON")
+  static let html: Option = report("--html", "one self-contained HTML page")
+  static let sarif: Option = report("--sarif", "SARIF 2.1.0")
+  static let junit: Option = report("--junit", "JUnit XML")
+  static let markdown: Option = report("--markdown", "the comparison as Markdown, for a pull request")
+  static let reveal: Option = Option(
+    "--reveal", help: "Put the found values and the snapshots in the reports. Only you can read the files.")
+  static let embedSnapshots: Option = Option(
+    "--embed-snapshots", help: "Put the snapshots in the reports. A picture can show secrets.")
+  package static let quiet: Option = Option("--quiet", help: "Print errors only.")
+
+  static let failOn: Option = Option(
+    "--fail-on", "LEVEL", kind: .choice(Severity.allCases.map(\.rawValue) + ["never"]),
+    help: "Exit 1 at or above this severity: info, low, medium, high, critical or never. Default: medium.")
+  package static let allowGaps: Option = Option(
+    "--allow-gaps", help: "Exit 0, not 3, when something could not be read.")
+  static let baseline: Option = Option(
+    "--baseline", "REPORT", kind: .path, help: "Fail only on what is new or has grown since this JSON report."
+  )
+  static let mapApp: Option = Option(
+    "--map-app", "OLD=NEW", repeats: true, help: "Compare the app with id OLD to the one with id NEW.")
+
+  static let help: Option = Option("--help", help: "Show this help.")
+
+  static let searching: [Option] = [
+    .canaries, .canary, .app, .passwordFile, .realmKeyFile, .noOCR, .ocrLanguage, .jobs,
+  ]
+  static let reporting: [Option] = [
+    .json, .html, .sarif, .junit, .markdown, .reveal, .embedSnapshots, .quiet,
+  ]
+  static let gating: [Option] = [.config, .failOn, .allowGaps, .mapApp]
+  /// All that `scan` takes.
+  package static let scanning: [Option] = searching + reporting + gating + [.baseline]
+
+  private static func report(_ name: String, _ what: String) -> Option {
+    Option(name, "FILE", kind: .path, help: "Write \(what); - is standard output.")
+  }
+}
+
+enum EnvironmentVariable {
+  static let canaryPrefix: String = "RESIDUE_CANARY_"
+  static let backupPassword: String = "RESIDUE_BACKUP_PASSWORD"
+  static let noColor: String = "NO_COLOR"
+
+  static let meanings: [(term: String, text: String)] = [
+    (canaryPrefix + "<LABEL>", "A canary. Its label is the rest of the name, in lower case."),
+    (backupPassword, "An encrypted backup's password, unless --password-file is given."),
+    (noColor, "Turns colour off, unless empty."),
+  ]
+}

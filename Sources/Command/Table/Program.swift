@@ -1,0 +1,66 @@
+import ResidueKit
+
+/// The table of commands, and the way from arguments to one of them.
+struct Program {
+  let name: String
+  let commands: [Command]
+  let carvers: [any Carver]
+
+  /// The words that can come first, in the table's order.
+  var firstWords: [String] {
+    commands.map { $0.words[0] }.reduce(into: []) { if !$0.contains($1) { $0.append($1) } }
+  }
+
+  /// The commands whose name is `group` and one more word.
+  func members(of group: String) -> [Command] { commands.filter { $0.words.dropLast() == [group] } }
+
+  func command(startingWith arguments: [String]) -> Command? {
+    commands.first { arguments.starts(with: $0.words) }
+  }
+
+  func run(_ arguments: [String]) throws -> Int32 {
+    if let command = command(startingWith: arguments) {
+      let rest = arguments.dropFirst(command.words.count)
+      guard rest.prefix(while: { $0 != "--" }).contains(where: Self.asksForHelp) else {
+        return try command.run(Invocation(of: command, in: self, arguments: rest))
+      }
+      try Console.print(HelpText(self).page(for: command))
+    } else if arguments == ["--version"] {
+      try Console.print("\(name) \(Tool().version)")
+    } else if let last = arguments.last, Self.asksForHelp(last) {
+      try Console.print(help(about: arguments.dropLast()))
+    } else if arguments.isEmpty {
+      Console.remark(HelpText(self).overview(of: commands))
+      return ExitStatus.notAudited
+    } else {
+      throw unknownCommand(arguments)
+    }
+    return ExitStatus.passed
+  }
+
+  func help(about words: [String]) throws -> String {
+    if let command = command(startingWith: words) { return HelpText(self).page(for: command) }
+    let listed = words.first.map(members) ?? commands
+    guard !listed.isEmpty, words.count < 2 else { throw unknownCommand(words) }
+    return HelpText(self).overview(of: listed)
+  }
+
+  private static func asksForHelp(_ argument: String) -> Bool {
+    argument == Option.help.name || argument == "-h"
+  }
+
+  /// The word itself is not repeated: it could be a secret that was meant for an option.
+  private func unknownCommand(_ words: [String]) -> CommandError {
+    let group = members(of: words[0]).map { $0.words[1] }
+    let nearest =
+      group.isEmpty
+      ? Suggestion.nearest(to: words[0], among: firstWords + ["--version", Option.help.name])
+      : words.dropFirst().first.flatMap { Suggestion.nearest(to: $0, among: group) }.map {
+        "\(words[0]) \($0)"
+      }
+    if let nearest { return CommandError("unknown command; did you mean '\(name) \(nearest)'?") }
+    let choices = (group.isEmpty ? firstWords : group).joined(separator: ", ")
+    return CommandError(
+      "\(group.isEmpty ? "start with" : "\(words[0]) needs") one of these commands: \(choices)")
+  }
+}

@@ -1,0 +1,28 @@
+import Foundation
+
+package enum PasswordPrompt {
+  /// Reads a line without echo. Returns nil when nobody is at a terminal or nothing is typed.
+  package static func ask(_ question: String) -> String? {
+    var original = termios()
+    guard isatty(STDERR_FILENO) == 1, tcgetattr(STDIN_FILENO, &original) == 0 else { return nil }
+    var silent = original
+    // Ctrl-C ends the line instead of the process, so that the echo is always turned back on.
+    silent.c_lflag &= ~tcflag_t(ECHO | ISIG)
+    let interrupt = withUnsafeMutableBytes(of: &silent.c_cc) { keys in
+      keys[Int(VEOL)] = keys[Int(VINTR)]
+      return keys[Int(VINTR)]
+    }
+    guard tcsetattr(STDIN_FILENO, TCSAFLUSH, &silent) == 0 else { return nil }
+    try? StandardStream.error.write(question)
+    var line: [UInt8] = []
+    var key: UInt8 = 0x0A
+    while read(STDIN_FILENO, &key, 1) == 1, key != 0x0A, key != interrupt { line.append(key) }
+    tcsetattr(STDIN_FILENO, TCSAFLUSH, &original)
+    try? StandardStream.error.write("\n")
+    guard key != interrupt else {
+      raise(SIGINT)
+      return nil
+    }
+    return line.isEmpty ? nil : String(decoding: line, as: UTF8.self)
+  }
+}
