@@ -22,12 +22,12 @@ let systemLibraries: [Target] = [
   system("CPlist", "libplist-2.0", apt: "libplist-dev", brew: "libplist"),
   system("CSnappy", "snappy", apt: "libsnappy-dev", brew: "snappy"),
   system("CSQLite", "sqlite3", apt: "libsqlite3-dev", brew: "sqlite"),
+  system("CUSBMux", "libusbmuxd-2.0", apt: "libusbmuxd-dev", brew: "libusbmuxd"),
   system("CVectorscan", "libhs", apt: "libvectorscan-dev", brew: "vectorscan"),
   system("CZlib", "zlib", apt: "zlib1g-dev", brew: "zlib"),
 ]
 
 let shims: [Target] = [
-  .target(name: "CDevice", dependencies: ["CMobileDevice", "CPlist"], path: "Sources/Shims/CDevice"),
   .target(
     name: "CImageCodecs", dependencies: ["CJPEG", "CPNG"], path: "Sources/Shims/CImageCodecs",
     linkerSettings: [
@@ -48,7 +48,9 @@ let modules: [Target] = [
     name: "ResidueKit",
     dependencies: ["ResidueCarvers", "ResidueDetection", "ResidueEvidence", "ResidueReporting"]),
   module("Reporting", ["ResidueModel"]),
-  module("Device", ["ResiduePlatform", "CDevice", "CMobileDevice", "CPlist"]),
+  module("Device", ["ResidueFormats", "ResiduePlatform", "CMobileDevice", "CPlist", "CUSBMux"]),
+  module("Command", ["ResidueKit", "ResiduePlatform", "ResidueReporting"]),
+  .executableTarget(name: "residue", dependencies: ["ResidueCommand", "ResidueDevice"]),
 ]
 
 let tests: [Target] = [
@@ -58,13 +60,18 @@ let tests: [Target] = [
   .testTarget(
     name: "ResidueTests",
     dependencies: [
-      "ParserHarness", "ResidueKit", "ResidueDevice", "CPlist", "CSQLite",
+      "ParserHarness", "ResidueKit", "ResidueCommand", "ResidueDevice", "CPlist", "CSQLite",
     ]),
 ]
 
 let package = Package(
   name: "residue",
   platforms: [.macOS(.v13)],
+  products: [
+    .executable(name: "residue", targets: ["residue"]),
+    .library(name: "ResidueKit", targets: ["ResidueKit"]),
+    .library(name: "ResidueCommand", targets: ["ResidueCommand"]),
+  ],
   targets: systemLibraries + shims + modules + tests,
   swiftLanguageModes: [.v6]
 )

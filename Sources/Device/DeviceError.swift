@@ -1,0 +1,35 @@
+import CMobileDevice
+
+/// Why nothing could be collected, and what to do about it.
+package struct DeviceError: Error, CustomStringConvertible {
+  package let description: String
+
+  init(_ description: String) { self.description = description }
+
+  static let noDaemon: DeviceError = DeviceError(
+    "usbmuxd is not running; plug the device in, and on Linux install and start usbmuxd")
+  static let noDevice: DeviceError = DeviceError("no device is connected; plug one in by USB and unlock it")
+  static let locked: DeviceError = DeviceError("the device is locked; unlock it, keep it awake and try again")
+  static let untrusted: DeviceError = DeviceError(
+    "the device does not trust this computer; have its owner unlock it, run 'idevicepair pair' and tap Trust")
+
+  static func notResponding(to request: String, code: some BinaryInteger) -> DeviceError {
+    DeviceError(
+      "the device did not answer \(request) (error \(code)); check the cable, unlock it and try again")
+  }
+
+  /// Throws what a lockdown status means, unless it is success.
+  static func check(_ status: lockdownd_error_t, of request: String) throws {
+    switch status {
+    case LOCKDOWN_E_SUCCESS: return
+    case LOCKDOWN_E_PASSWORD_PROTECTED, LOCKDOWN_E_ESCROW_LOCKED: throw locked
+    case LOCKDOWN_E_INVALID_HOST_ID, LOCKDOWN_E_INVALID_CONF, LOCKDOWN_E_INVALID_PAIR_RECORD,
+      LOCKDOWN_E_USER_DENIED_PAIRING, LOCKDOWN_E_PAIRING_DIALOG_RESPONSE_PENDING:
+      throw untrusted
+    case LOCKDOWN_E_INVALID_SERVICE, LOCKDOWN_E_SERVICE_PROHIBITED, LOCKDOWN_E_MC_PROTECTED:
+      throw DeviceError(
+        "the device refused \(request); a management profile may forbid it, so use another device")
+    default: throw notResponding(to: request, code: status.rawValue)
+    }
+  }
+}

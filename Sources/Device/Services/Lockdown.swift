@@ -1,0 +1,58 @@
+import CMobileDevice
+import ResidueModel
+
+/// A connection to lockdownd, which answers questions about a device and starts its services.
+final class Lockdown {
+  private static let label: String = "residue"
+
+  private let device: Device
+  private let client: lockdownd_client_t?
+
+  init(withoutSession device: Device) throws {
+    var client: lockdownd_client_t?
+    try DeviceError.check(lockdownd_client_new(device.handle, &client, Self.label), of: "the greeting")
+    self.device = device
+    self.client = client
+  }
+
+  /// Opens a session with an unlocked device that already trusts this computer.
+  init(_ device: Device) throws {
+    // The library's handshake pairs by itself when it finds no record, or takes the device for iOS 6 or
+    // older. Pairing changes the device, so both are ruled out first.
+    guard device.hasPairRecord else { throw DeviceError.untrusted }
+    let version = try Lockdown(withoutSession: device).values()["ProductVersion"]?.string ?? ""
+    guard Int(version.prefix { $0 != "." }) ?? 0 >= 7 else {
+      throw DeviceError("the device does not report iOS 7 or later; scan a backup of it instead")
+    }
+    var client: lockdownd_client_t?
+    let status = lockdownd_client_new_with_handshake(device.handle, &client, Self.label)
+    try DeviceError.check(status, of: "the request for a session")
+    self.device = device
+    self.client = client
+    // True only while the screen is locked, when protected files cannot be read.
+    guard try values()["PasswordProtected"]?.bool != true else { throw DeviceError.locked }
+  }
+
+  deinit { lockdownd_client_free(client) }
+
+  func values() throws -> Value {
+    var node: plist_t?
+    try DeviceError.check(lockdownd_get_value(client, nil, nil, &node), of: "the request for its description")
+    return Value(taking: node) ?? .null
+  }
+
+  /// Starts a service and connects to it with the library's constructor. The caller frees the client.
+  func connect<Status: RawRepresentable>(
+    to service: String,
+    with constructor: (idevice_t?, lockdownd_service_descriptor_t?, UnsafeMutablePointer<OpaquePointer?>?) ->
+      Status
+  ) throws -> OpaquePointer where Status.RawValue: BinaryInteger {
+    var descriptor: lockdownd_service_descriptor_t?
+    defer { lockdownd_service_descriptor_free(descriptor) }
+    try DeviceError.check(lockdownd_start_service(client, service, &descriptor), of: service)
+    var connection: OpaquePointer?
+    let code = constructor(device.handle, descriptor, &connection).rawValue
+    guard code == 0, let connection else { throw DeviceError.notResponding(to: service, code: code) }
+    return connection
+  }
+}

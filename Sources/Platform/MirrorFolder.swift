@@ -1,0 +1,64 @@
+import Foundation
+import ResidueModel
+
+/// A private copy of a remote folder that keeps every name's bytes and every file's time.
+///
+/// No path leads out of it: each step must be a plain name, and it never holds a link.
+package final class MirrorFolder {
+  private let descriptor: Int32
+
+  /// Throws unless `path` is missing or an empty folder.
+  package static func checkUnused(_ path: String) throws(FormatError) {
+    let isEmpty = (try? FileManager.default.contentsOfDirectory(atPath: path))?.isEmpty == true
+    guard isEmpty || ResolvedPath.kind(of: path) == .missing else {
+      throw .system("\(path) is in use; name a new or empty folder")
+    }
+  }
+
+  /// Makes `path` an empty folder that only its owner can open.
+  package static func claim(_ path: String) throws(FormatError) {
+    try checkUnused(path)
+    try? FileManager.default.createDirectory(
+      atPath: ResolvedPath(path).parent.path, withIntermediateDirectories: true)
+    guard mkdir(path, 0o700) == 0 || errno == EEXIST, chmod(path, 0o700) == 0 else {
+      throw .system("cannot create \(path): \(FormatError.system(errorNumber: errno))")
+    }
+  }
+
+  package static func isPlainName(_ name: Bytes) -> Bool {
+    !name.isEmpty && name != "." && name != ".." && !name.contains { $0 == 0 || $0.is("/") }
+  }
+
+  package init(_ path: String) throws(FormatError) {
+    try Self.claim(path)
+    descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
+    guard descriptor >= 0 else { throw .system(errorNumber: errno) }
+  }
+
+  deinit { close(descriptor) }
+
+  package func makeFolder(_ path: Bytes) throws(FormatError) {
+    guard mkdirat(descriptor, try checked(path), 0o700) == 0 else { throw .system(errorNumber: errno) }
+  }
+
+  /// Never replaces a file. What `fill` appended before it threw is kept.
+  package func makeFile(_ path: Bytes, _ fill: (_ append: (Bytes) throws -> Void) throws -> Void) throws {
+    let file = openat(descriptor, try checked(path), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o600)
+    guard file >= 0 else { throw FormatError.system(errorNumber: errno) }
+    defer { close(file) }
+    try fill { try AtomicFile.write($0, toDescriptor: file) }
+  }
+
+  package func setTime(of path: Bytes, nanoseconds: Int) {
+    guard let name = try? checked(path) else { return }
+    let time = timespec(tv_sec: nanoseconds / 1_000_000_000, tv_nsec: nanoseconds % 1_000_000_000)
+    utimensat(descriptor, name, [time, time], AT_SYMLINK_NOFOLLOW)
+  }
+
+  private func checked(_ path: Bytes) throws(FormatError) -> [CChar] {
+    guard path.parts(separatedBy: 0x2F).allSatisfy(Self.isPlainName) else {
+      throw .system(errorNumber: EINVAL)
+    }
+    return path.map(CChar.init(truncatingIfNeeded:)) + [0]
+  }
+}

@@ -1,0 +1,3 @@
+import ResidueCommand
+
+CommandLineTool.main(carvers: [], adding: DeviceCommands.all)
