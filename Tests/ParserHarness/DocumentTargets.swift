@@ -1,8 +1,29 @@
+import ResidueCarvers
+import ResidueDetection
 import ResidueFormats
 import ResidueModel
 
 extension ParserTarget {
   static let documents: [ParserTarget] = [
-    ParserTarget("plist") { _ = KeyedArchive.resolve(PropertyList.salvage($0).value) }
+    ParserTarget("plist") { _ = KeyedArchive.resolve(PropertyList.salvage($0).value) },
+    ParserTarget("typed-files") { input in
+      _ = try? Canary.parse(file: input)
+      _ = try? TypedJSON.parse(input, what: "input")
+    },
+    // JSON, XML, forms, multipart, protobuf, PDF text and every escape and encoding lie behind this one.
+    ParserTarget("unwrap") { input in
+      let inspector = Inspector(detector)
+      inspector.begin(size: input.count)
+      inspector.inspect(Record(fields: [Field("password", bytes: input)]))
+      inspector.inspect(Record(fields: [Field("", bytes: input)]))
+      let values = Set(inspector.takeHits().map(\.value))
+      _ = Scrubber(values: values, detector: detector).scrub(step: input.slice(upTo: 300).string)
+    },
   ]
+
+  private static let detector: Detector = Detector(
+    canaries: ["a=fake-canary", "b=5180", "c=4111 1111 1111 1111"].compactMap {
+      try? Canary.parse(argument: $0)
+    },
+    carvers: BuiltInCarvers.all.filter { $0.descriptor.id != "snapshot" })
 }

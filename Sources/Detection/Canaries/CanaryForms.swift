@@ -10,6 +10,19 @@ struct CanaryForm {
   let trail: [String]
   /// A short value turns up by chance, so it counts only as a whole word of text.
   let isShort: Bool
+  /// For a fragment of base64: the value, and how many bytes of its first group belong to what precedes it.
+  var encoded: (plain: Bytes, lead: Int)?
+
+  /// A fragment leaves out the bits that its ends share with their neighbours, which is all that tells
+  /// `secret-1` from `secret-2`. Decoding it with one more character at each end settles it.
+  func isConfirmed(at range: Range<Int>, in text: Bytes) -> Bool {
+    guard let (plain, lead) = encoded else { return true }
+    let start = range.lowerBound - min(lead, 1)
+    guard start >= 0 else { return false }
+    let padding = Bytes(repeatElement(0x41, count: lead))
+    return Base64.decode(Bytes(joining: [padding, text.slice(from: start).slice(upTo: range.count + 2)])).has(
+      plain, at: lead)
+  }
 
   /// Forms that decoding cannot be relied on to undo: a fragment of base64, a hash, text in binary data.
   static func all(of value: String, canary: Int) -> [CanaryForm] {
@@ -18,9 +31,11 @@ struct CanaryForm {
     for spelling in spellings(of: value) {
       let plain = Bytes(utf8: spelling)
       let isShort = spelling.count < 8
-      func add(_ bytes: Bytes, _ trail: String..., isShort: Bool = isShort) {
+      func add(_ bytes: Bytes, _ trail: String..., isShort: Bool = isShort, lead: Int? = nil) {
         guard seen.insert(bytes).inserted else { return }
-        forms.append(CanaryForm(canary: canary, bytes: bytes, trail: trail, isShort: isShort))
+        forms.append(
+          CanaryForm(
+            canary: canary, bytes: bytes, trail: trail, isShort: isShort, encoded: lead.map { (plain, $0) }))
       }
       add(plain)
       add(Bytes(plain.map { $0 == 0x20 ? 0x2B : $0 }), "form")
@@ -35,9 +50,9 @@ struct CanaryForm {
         if plain.count >= 4 { add(Bytes(base64(plain).prefix { !$0.is("=") }), "base64") }
         continue
       }
-      for fragment in base64Fragments(of: plain) {
-        add(fragment, "base64")
-        add(Bytes(fragment.map { $0.is("+") ? 0x2D : $0.is("/") ? 0x5F : $0 }), "base64url")
+      for (lead, fragment) in base64Fragments(of: plain).enumerated() {
+        add(fragment, "base64", lead: lead)
+        add(Bytes(fragment.map { $0.is("+") ? 0x2D : $0.is("/") ? 0x5F : $0 }), "base64url", lead: lead)
       }
       add(Bytes(spelling.utf16.flatMap { [UInt8($0 & 255), UInt8($0 >> 8)] }), "utf-16")
       add(Bytes(spelling.utf16.flatMap { [UInt8($0 >> 8), UInt8($0 & 255)] }), "utf-16")

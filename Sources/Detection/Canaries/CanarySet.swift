@@ -37,7 +37,10 @@ final class CanarySet: Sendable {
   }
 
   func matches(inBinary bytes: Bytes) -> [Match] {
-    longMatcher.matches(in: bytes).map { Match(canary: long[$0].canary, range: $1, trail: long[$0].trail) }
+    let found = longMatcher.matches(in: bytes)
+    guard !found.isEmpty else { return [] }
+    return found.filter { long[$0].isConfirmed(at: $1, in: bytes) }
+      .map { Match(canary: long[$0].canary, range: $1, trail: long[$0].trail) }
   }
 
   func matches(inText text: Bytes, hasDigits: Bool, allowingShort: Bool) -> [Match] {

@@ -19,7 +19,6 @@ extension Inspector {
     let found = canaries.matches(
       inText: text, hasDigits: traits.contains(.digit), allowingShort: allowingShortCanaries)
     report(found, in: text, context)
-    guard text.count >= 7 else { return }
     matchShapes(in: text, context)
     if !traits.isDisjoint(with: [.equals, .colon]) { matchAssignments(in: text, context) }
   }

@@ -29,16 +29,18 @@ extension Inspector {
 
   private func inspect(text: Bytes, _ traits: TextTraits, _ context: Context) {
     let mark = hits.count
-    guard openText(text, traits, context) else { return search(text: text, traits, context) }
-    rereading(since: mark) { report(canaries.matches(inBinary: text), in: text, context) }
+    let isOpened = openText(text, traits, context)
+    rereading(since: mark) {
+      isOpened
+        ? report(canaries.matches(inBinary: text), in: text, context) : search(text: text, traits, context)
+    }
   }
 
   /// Returns whether every value in the text has been inspected through its structure.
   private func openText(_ text: Bytes, _ traits: TextTraits, _ context: Context) -> Bool {
     if traits.contains(.nonASCII), let decoded = Self.transcoded(text) {
       unwrap(decoded.format, size: text.count, context) { inspect(bytes: decoded.text, isText: true, $0) }
-      // One stray byte in UTF-8 must not hide the rest of it.
-      return decoded.format != "latin-1"
+      return true
     }
     guard let first = text.first(where: { !$0.isSpace }) else { return true }
     switch first {

@@ -124,7 +124,9 @@ extension Rule {
           """,
           unless:
             "ai ga hj hp uet amp amplitude analytics csrf xsrf tracking optimizely visitor anon guest ab",
-          value: .opaque, cookies: true))),
+          value: .opaque, cookies: true)),
+      matches: ["Cookie ← lang=en; sid=\(random)"],
+      ignores: ["Cookie ← ai_session=\(random)", "sid ← \(random)"]),
     Rule(
       "token.access", "Access token", .medium, .token,
       .name(

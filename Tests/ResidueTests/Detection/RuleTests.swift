@@ -1,0 +1,71 @@
+import ResidueDetection
+import ResidueModel
+import Testing
+
+@Suite struct RuleTests {
+  private let inspector = Inspector(Self.detector)
+  private static let detector = Detector()
+
+  @Test func examplesMatchAndCounterexamplesDoNot() {
+    for rule in Rule.builtIn {
+      for example in rule.examples {
+        #expect(inspector.rules(matching: example).contains(rule.id), "\(rule.id) misses \(example)")
+      }
+      for example in rule.counterexamples {
+        #expect(!inspector.rules(matching: example).contains(rule.id), "\(rule.id) flags \(example)")
+      }
+    }
+  }
+
+  @Test func everyRuleIsComplete() {
+    #expect(Set(Rule.builtIn.map(\.id)).count == Rule.builtIn.count)
+    #expect(Rule.builtIn.count { $0.id.hasPrefix("key.") } >= 40)
+    for rule in Rule.builtIn {
+      if case .reported = rule.test { continue }
+      #expect(!rule.examples.isEmpty && !rule.counterexamples.isEmpty, "\(rule.id)")
+    }
+  }
+
+  @Test func oneValueHasOneRule() throws {
+    let jwt = try #require(Rule.builtIn.first { $0.id == "token.jwt" }?.examples.first)
+    #expect(inspector.rules(matching: "Authorization ← Bearer \(jwt)") == ["token.jwt"])
+    #expect(inspector.rules(matching: "sent token=\(jwt) once") == ["token.jwt"])
+  }
+
+  @Test(arguments: [
+    #"{"name": "password", "value": "Fake-Horse7"}"#, #"{"password": {"value": "Fake-Horse7"}}"#,
+    #"<login><password>Fake-Horse7</password></login>"#, #"<field name="password" value="Fake-Horse7"/>"#,
+    "user=me&passwd=Fake-Horse7", "https://example.com/in?pwd=Fake-Horse7",
+    #"body {\"password\":\"Fake-Horse7\"}"#,
+    "{\n    password = \"Fake-Horse7\";\n}", #"Login(password: Optional("Fake-Horse7"))"#,
+    "--b\r\nContent-Disposition: form-data; name=\"password\"\r\n\r\nFake-Horse7\r\n--b--\r\n",
+    #"{"cut": "off", "password": "Fake-Horse7", "next": "#,
+  ])
+  func aNameReachesItsValue(text: String) {
+    inspector.begin(size: 0)
+    inspector.inspect(Record(fields: [Field("", text: text)]))
+    #expect(inspector.takeHits().map(\.value) == ["Fake-Horse7"])
+  }
+
+  @Test func randomTokensAreNotMissed() {
+    var random = SeededRandom(1)
+    for alphabet in [
+      "0123456789abcdef", "abcdefghijklmnopqrstuvwxyz0123456789", "ABCDEFGHJKLMNPabcdefghijkmnp23456789-_",
+    ] {
+      for name in ["token", "accessToken", "Authorization"] {
+        for _ in 0..<100 {
+          let token = random.text(40, from: alphabet)
+          #expect(!inspector.rules(matching: "\(name) ← \(token)").isEmpty, "\(name): \(token)")
+        }
+      }
+    }
+  }
+
+  @Test func randomBytesHoldNothing() {
+    var random = SeededRandom(2)
+    inspector.begin(size: 0)
+    inspector.inspect(Record(fields: [Field("", bytes: random.bytes(1 << 20))]))
+    #expect(inspector.takeHits().isEmpty)
+    #expect(inspector.damage.isEmpty)
+  }
+}

@@ -1,0 +1,105 @@
+import ResidueCarvers
+import ResidueDetection
+import ResidueModel
+import Testing
+
+@Suite struct UnwrappingTests {
+  private static let value = #"Fa4ke&ä/"ho +rse"#
+
+  private func inspect(_ bytes: Bytes, for value: String = value) throws -> (hits: [Hit], damage: [String]) {
+    let canary = try Canary(label: "a", value: value)
+    let inspector = Inspector(Detector(rules: [.canary], canaries: [canary], carvers: BuiltInCarvers.all))
+    inspector.begin(size: bytes.count)
+    inspector.inspect(Record(fields: [Field("", bytes: bytes)]))
+    return (inspector.takeHits(), inspector.damage)
+  }
+
+  private static let wrappings: [(python: String, trail: [String])] = [
+    ("json.dumps({'a': [s]})", ["json"]),
+    ("json.dumps({'a': json.dumps([s])})", ["json", "json"]),
+    ("'sent ' + json.dumps(json.dumps(s))", ["escapes", "escapes"]),
+    ("'<p>' + html.escape(s).replace('ä', '&auml;') + '<br>'", ["entities"]),
+    ("'<a b=\"%s\"/>' % html.escape(s)", ["xml"]),
+    ("urlencode({'u': 'me', 'p': s})", ["form"]),
+    ("'go ' + quote(quote(s, safe=''), safe='')", ["percent", "percent"]),
+    ("'go ' + quote_plus(s)", ["percent"]),
+    ("v.hex().upper()", ["hex"]),
+    ("base64.b64encode(b'x' + v)", ["base64"]),
+    ("base64.encodebytes(gzip.compress(bytes(range(200)) + v))", ["base64", "gzip"]),
+    ("b'id_' + base64.urlsafe_b64encode(gzip.compress(v))", ["base64", "gzip"]),
+    (
+      "b'eyJhbGciOiJub25lIn0.' + base64.urlsafe_b64encode(json.dumps({'sub': s}).encode()).rstrip(b'=') + b'.'",
+      ["jwt", "json"]
+    ),
+    ("zlib.compress(v)", ["zlib"]),
+    ("zlib.compress(v * 3)[2:-4]", ["deflate"]),
+    ("gzip.compress(b'first') + gzip.compress(v)", ["gzip"]),
+    ("bytes(range(99)) + gzip.compress(v) + bytes(9)", ["gzip"]),
+    ("zipped('a/b.txt', v)", ["zip"]),
+    ("gzip.compress(tarred('a', zlib.compress(v)))", ["gzip", "tar", "zlib"]),
+    ("plistlib.dumps({'a': v})", ["plist"]),
+    ("plistlib.dumps({s: 1}, fmt=plistlib.FMT_BINARY)", ["plist"]),
+    ("sized(18, sized(10, zlib.compress(v)))", ["protobuf", "protobuf", "zlib"]),
+    ("json.dumps([s]).encode('utf-16-be')", ["utf-16", "json"]),
+    ("s.encode('latin-1')", ["latin-1"]),
+    ("json.dumps(list(v))", ["json", "byte list"]),
+    ("hashlib.sha1(v).hexdigest()", ["hex", "sha1"]),
+    ("bytes(3) + hashlib.sha512(v).digest()", ["sha512"]),
+    ("s.replace('ä', 'a\\u0308')", []),
+    (
+      "b'%PDF-1.4\\n%\\0\\nstream\\n' + zlib.compress(b'BT [(' + v[:4] + b') -9 (' + v[4:] + b')] TJ ET')",
+      ["pdf", "zlib"]
+    ),
+  ]
+
+  @Test func findsACanaryThroughEachWrappingAndKeepsTheTrail() throws {
+    let samples = try python(Self.wrappings.map(\.python), on: Self.value)
+    try #require(samples.count == Self.wrappings.count)
+    for (sample, wrapping) in zip(samples, Self.wrappings) {
+      let (hits, damage) = try inspect(sample)
+      #expect(hits.map(\.trail) == [wrapping.trail], "\(wrapping.python)")
+      #expect(damage.isEmpty, "\(wrapping.python)")
+      #expect(try inspect(sample, for: "Fa4ke&ä/\"ho +rsf").hits.isEmpty, "\(wrapping.python)")
+      try expectSurvivesDamage("unwrap", sample: sample, rounds: 6)
+    }
+  }
+
+  @Test(arguments: [
+    ("pin 5180.", true), ("{\"a\":5180}", true), ("NTE4MA==", true), ("x=5180&y=1", true), ("15180", false),
+    ("0.5180", false), ("a5180", false), ("0F4CE000-5180-A222-8333-0123456789AB", false),
+    ("\0\u{1} 5180 \0", false),
+  ])
+  func aShortCanaryMustBeAWholeWord(text: String, isFound: Bool) throws {
+    #expect(try inspect(Bytes(utf8: text), for: "5180").hits.isEmpty != isFound)
+  }
+
+  @Test(arguments: ["4111 1111 1111 1111", "4111-1111-1111-1111", "4111111111111111", "[4111111111111111]"])
+  func aNumberIsFoundHoweverItIsGrouped(text: String) throws {
+    #expect(try inspect(Bytes(utf8: text), for: "411111 1111111111").hits.count == 1)
+  }
+
+  @Test func findsACanaryAtEveryOffsetAndLength() throws {
+    var random = SeededRandom(5)
+    for length in 8...40 {
+      let value = random.text(length)
+      for offset in 0..<18 {
+        let bytes = Bytes(joining: [
+          [0x01].withUnsafeBytes { Bytes($0) }, random.bytes(offset), Bytes(utf8: value),
+        ])
+        #expect(try !inspect(bytes, for: value).hits.isEmpty, "\(length) at \(offset)")
+      }
+    }
+  }
+
+  @Test func damageAndLimitsAreGapsThatKeepWhatWasRead() throws {
+    let samples = try python(
+      [
+        "gzip.compress(v + bytes(range(256)) * 9)[:-90]",
+        "__import__('functools').reduce(lambda d, _: gzip.compress(d), range(40), v)",
+      ],
+      on: Self.value)
+    let cut = try inspect(samples[0])
+    #expect(cut.hits.count == 1 && cut.damage == ["a compressed stream is cut off or damaged"])
+    #expect(try inspect(samples[1]).damage == ["past the limit on nested encodings"])
+  }
+}

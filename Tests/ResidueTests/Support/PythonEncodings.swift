@@ -1,0 +1,33 @@
+import Foundation
+import ResidueFormats
+import ResidueModel
+
+/// Has Python's standard library transform `input`, as a second implementation of each encoding.
+/// Each expression is in terms of the bytes `v` or the text `s`.
+func python(_ expressions: [String], on input: String) throws -> [Bytes] {
+  let script = """
+    import base64, gzip, hashlib, html, io, json, plistlib, sys, tarfile, zipfile, zlib
+    from urllib.parse import quote, quote_plus, urlencode
+    v = bytes.fromhex(sys.argv[1]); s = v.decode()
+    def zipped(name, data):
+        out = io.BytesIO()
+        with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive: archive.writestr(name, data)
+        return out.getvalue()
+    def tarred(name, data):
+        out, info = io.BytesIO(), tarfile.TarInfo(name); info.size = len(data)
+        with tarfile.open(fileobj=out, mode="w") as archive: archive.addfile(info, io.BytesIO(data))
+        return out.getvalue()
+    def sized(tag, data): return bytes([tag, len(data)]) + data
+    for expression in sys.argv[2:]:
+        result = eval(expression)
+        print((result.encode() if isinstance(result, str) else result).hex())
+    """
+  let (process, output) = (Process(), Pipe())
+  process.executableURL = URL(fileURLWithPath: "/usr/bin/env")
+  process.arguments = ["python3", "-c", script, Bytes(utf8: input).hex] + expressions
+  process.standardOutput = output
+  try process.run()
+  let lines = Bytes(output.fileHandleForReading.readDataToEndOfFile()).trimmed.parts(separatedBy: 0x0A)
+  process.waitUntilExit()
+  return lines.compactMap(Hex.decode)
+}
