@@ -28,12 +28,25 @@ package struct Screen {
   /// Whether anything on it might be text. A cover can carry some too.
   package var hasMarks: Bool { !ink.marks.isEmpty }
 
+  /// Whether a reading left a short word's worth of marks unexplained. `words` are in `original`'s pixels.
+  func hasMarks(outside words: [Frame]) -> Bool {
+    let unread = ink.marks.lazy.filter { mark in
+      let x = (mark.frame.left + mark.frame.right) * original.width / grey.width / 2
+      let y = (mark.frame.top + mark.frame.bottom) * original.height / grey.height / 2
+      return !words.contains { $0.left <= x && x <= $0.right && $0.top <= y && y <= $0.bottom }
+    }
+    return words.isEmpty || !photographs.isEmpty || unread.prefix(3).count == 3
+  }
+
   /// Black-on-white pages for OCR. A photograph is too busy to have a backdrop, but text laid over one is
   /// nearly always its lightest or darkest part, so each of those gets a page.
   var pages: [Bitmap] {
-    let photographs = ink.marks.filter { $0.isSharp && $0.area * 50 > grey.area }.map(\.frame)
     if photographs.isEmpty { return [ink.page] }
     return [ink.page] + [0, 255].map { grey.isolating(shade: $0, within: photographs) }
+  }
+
+  private var photographs: [Frame] {
+    ink.marks.filter { $0.isSharp && $0.area * 50 > grey.area }.map(\.frame)
   }
 
   /// Judges by the layout, and then by `text` if it was read.

@@ -5,6 +5,12 @@ import ResiduePlatform
 
 /// Reads text with the `tesseract` program. Pixels reach it through its standard input, never a file.
 package struct Tesseract {
+  /// Page segmentation modes. The first misreads less; the second finds text among icons and pictures.
+  private enum Layout: String {
+    case rows = "6"
+    case scattered = "11"
+  }
+
   private static let secondsAllowed: Int = 40
   private static let installedLanguages: Memo<String, [Substring]> = Memo()
   private static let readings: Memo<Bytes, [ScreenText.Word]> = Memo()
@@ -26,22 +32,30 @@ package struct Tesseract {
 
   package func read(_ screen: Screen) throws(FormatError) -> ScreenText {
     var text = ScreenText()
-    for page in screen.pages { text.add(try words(on: page, of: screen.original)) }
+    let rows = try words(on: screen.ink.page, as: .rows, of: screen.original)
+    text.add(rows)
+    if screen.hasMarks(outside: rows.filter { $0.confidence >= 50 }.map(\.frame)) {
+      for page in screen.pages { text.add(try words(on: page, as: .scattered, of: screen.original)) }
+    }
     return text
   }
 
   /// Frames are in the pixels of `original`.
-  private func words(on page: Bitmap, of original: Bitmap) throws(FormatError) -> [ScreenText.Word] {
+  private func words(on page: Bitmap, as layout: Layout, of original: Bitmap) throws(FormatError)
+    -> [ScreenText.Word]
+  {
     let key = Digest(.sha256)
-    key.update(Bytes(utf8: "\(program) \(language) \(original.width) \(original.height)\n"))
+    key.update(Bytes(utf8: "\(program) \(language) \(layout) \(original.width) \(original.height)\n"))
     key.update(page.samples)
     return try Self.readings.value(for: key.finish()) { () throws(FormatError) in
       // Below a 2x screen's size, letters have too few pixels for tesseract.
       let page = page.shortSide < 640 && page.area < 1_000_000 ? page.scaled(by: 2) : page
       let table = try Self.run(
         program,
-        // Mode 11 looks for scattered text, not for columns of prose.
-        ["stdin", "stdout", "-l", language, "--psm", "11", "--dpi", "300", "-c", "tessedit_create_tsv=1"],
+        [
+          "stdin", "stdout", "-l", language, "--psm", layout.rawValue, "--dpi", "300", "-c",
+          "tessedit_create_tsv=1",
+        ],
         input: Bytes(joining: [Bytes(utf8: "P5\n\(page.width) \(page.height)\n255\n"), page.samples]))
       return try Self.words(in: table, scale: Double(original.width) / Double(page.width))
     }
