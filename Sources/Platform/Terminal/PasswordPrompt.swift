@@ -21,7 +21,8 @@ package enum PasswordPrompt {
     try? StandardStream.error.write("\n")
     guard key != interrupt else {
       raise(SIGINT)
-      return nil
+      // Reached when the parent process left the signal blocked or ignored.
+      exit(128 + SIGINT)
     }
     return line.isEmpty ? nil : String(decoding: line, as: UTF8.self)
   }
