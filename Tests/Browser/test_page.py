@@ -76,7 +76,7 @@ def test_copy_as_markdown_by_keyboard(page: Page, sample: Output) -> None:
     card = page.locator("#f-" + finding["fingerprint"])
     card.locator("summary").press("Enter")
     card.get_by_text("Copy as Markdown").press("Enter")
-    expect(card.get_by_text("Copied")).to_be_visible()
+    expect(card.get_by_role("button", name="Copied")).to_be_visible()
     text, seen = page.evaluate("navigator.clipboard.readText()"), finding["occurrences"][0]
     assert text.startswith("## ") and seen["path"] in text and "(https://cwe.mitre.org/" in text
     assert seen["value"] in card.inner_text() and seen["value"] not in text

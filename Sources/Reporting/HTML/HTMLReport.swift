@@ -11,7 +11,7 @@ package enum HTMLReport {
     }
     let overview = Overview(
       verdict: Verdict(report), tiles: tiles, worst: list.entries.filter { $0.finding.accepted == nil },
-      gaps: report.coverage.gaps, caveats: report.caveats)
+      gaps: report.coverage.gaps, caveats: report.caveats, report: report)
     let sections = [
       list.section, CoverageMatrix(report).section, TestResults(report).section,
       SnapshotGallery(report, list: list).section, Appendix.gaps(report.coverage.gaps),
@@ -30,7 +30,7 @@ package enum HTMLReport {
     let overview = Overview(
       verdict: Verdict(diff), tiles: tiles,
       worst: list.entries.filter { $0.change?.status.isWorse == true && $0.finding.accepted == nil },
-      gaps: diff.newGaps + diff.knownGaps, caveats: diff.notes)
+      gaps: diff.newGaps + diff.knownGaps, caveats: diff.notes, report: diff.new)
     let sections = [
       list.section, Appendix.newlyStored(diff.newlyStored),
       Appendix.gaps(diff.newGaps, known: diff.knownGaps),

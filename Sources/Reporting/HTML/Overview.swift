@@ -16,6 +16,8 @@ struct Overview {
   let worst: [FindingList.Entry]
   let gaps: [Gap]
   let caveats: [String]
+  /// The scan, or the newer one of a diff.
+  let report: Report
 
   var markup: Markup {
     let outcome = verdict.outcome.rawValue
@@ -37,6 +39,7 @@ struct Overview {
   }
 
   private var worstFindings: Markup? {
+    let worst = worst.filter { $0.finding.severity > .info }
     guard !worst.isEmpty else { return nil }
     let groups = worst.sorted { Finding.isWorse($0.finding, than: $1.finding) }.groups(by: \.finding.heading)
     let items: [Markup] = groups.prefix(Self.longestList).map { group in
@@ -60,11 +63,16 @@ struct Overview {
     }
     let unread: Markup =
       gaps.isEmpty
-      ? "<h3>Coverage</h3><p>No file was left unread.</p>"
+      ? "<h3>Coverage</h3><p>\(counted(report.coverage.files, "file")) searched, none left unread.</p>"
       : """
       <h3>Could not be read</h3><ul class="plain">\(each: items)</ul>
       \(gaps.count > items.count ? "<p><a href=\"#gaps\">See all \(grouped(gaps.count))</a></p>" as Markup : "")
       """
-    return "\(unread)\(each: caveats.map { "<p class=\"caveat\">\($0)</p>" })"
+    let canaries = report.options.canaries.count
+    let search =
+      canaries == 0
+      ? "No canaries were given, so a secret with no telling name or shape would be missed."
+      : "Canaries, the values typed into the app for this test: \(grouped(canaries - report.canariesNotFound.count)) of \(grouped(canaries)) found on disk."
+    return "\(unread)\(each: ([search] + caveats).map { "<p class=\"caveat\">\($0)</p>" })"
   }
 }

@@ -1,7 +1,7 @@
 /// Draws, filters and copies the findings of ``FindingList``. It builds nodes and never parses markup.
 enum PageScript {
   /// In base64, for the content security policy. `HTMLReportTests` prints the new one after an edit.
-  static let sha256: String = "A+Orbd+7OxxWGs9+Px2YhzeOMkEInCTCfHD+1F3FPF0="
+  static let sha256: String = "dsYrFgxien+bm8SawRbWHl/tpo5YcXSVUpBVqwE0Lao="
 
   static let source: String = #"""
     "use strict";
@@ -25,15 +25,31 @@ enum PageScript {
     const placeOf = (seen) => [seen.path, seen.location].filter(Boolean).join(" › ");
     const prose = (text) => el("p", "", text);
 
-    function way(seen) {
-      const steps = seen.location.split(" › ").filter(Boolean).map((step) => el("li", "", step));
+    function groups(items, key) {
+      const byKey = new Map();
+      for (const item of items) byKey.get(key(item))?.push(item) ?? byKey.set(key(item), [item]);
+      return [...byKey.values()];
+    }
+
+    function sighting([seen, ...twins]) {
       const notes = [
-        seen.state === "remnant" && "Deleted, but still on disk",
-        seen.trail.length && `Decoded: ${seen.trail.join(" → ")}`,
+        seen.state === "remnant" ? "Deleted, but still on disk" : "Live",
+        seen.trail.length && `decoded from ${seen.trail.join(" → ")}`,
         seen.detail,
+        twins.length && `${number(twins.length + 1)} times`,
       ];
-      return el("div", "way", el("ol", "", el("li", "", seen.path), ...steps),
-        el("small", "", notes.filter(Boolean).join(" · ")), seen.value && el("pre", "", seen.value));
+      return el("div", "", el("small", "", notes.filter(Boolean).join(" · ")), seen.value && el("pre", "", seen.value));
+    }
+
+    function way(sightings) {
+      const steps = placeOf(sightings[0]).split(" › ").map((step) => el("li", "", step));
+      return el("div", "way", el("ol", "", ...steps), ...groups(sightings, JSON.stringify).map(sighting));
+    }
+
+    // The last steps tell findings apart, so long ones give way in the middle.
+    function shortPlace({ path, location }) {
+      const steps = [path.split("/").pop(), ...location.split(" › ")].filter(Boolean);
+      return steps.map((step) => (step.length > 60 ? `${step.slice(0, 38)}…${step.slice(-18)}` : step));
     }
 
     function guidance({ why, fix, references }) {
@@ -48,7 +64,7 @@ enum PageScript {
       const copy = el("button", "", "Copy as Markdown");
       copy.onclick = () => copyText(markdown(finding), copy);
       return el("div", "body", ...finding.notes.map((note) => el("p", "note", note)),
-        el("h4", "", "Where"), ...finding.occurrences.map(way),
+        el("h4", "", "Where"), ...groups(finding.occurrences, placeOf).map(way),
         unlisted > 0 && el("p", "muted", `Seen ${number(unlisted)} more times.`), help,
         el("footer", "", el("small", "", [...finding.facts, finding.rule, finding.fingerprint].join(" · ")),
           link("Link", `#${finding.anchor}`), copy));
@@ -56,7 +72,7 @@ enum PageScript {
 
     function card(finding) {
       const tags = [!hasState(finding, "live") && "remnant", finding.accepted && "accepted"];
-      const place = [finding.status && finding.app, placeOf(finding.occurrences[0])].filter(Boolean);
+      const place = [finding.status && finding.app, ...shortPlace(finding.occurrences[0])].filter(Boolean);
       const node = el("details", "finding", el("summary", "", badge(finding.severity),
         el("span", "what", el("b", "", finding.title), el("small", "", place.join(" › "))),
         ...tags.map((tag) => tag && badge(tag, "none"))));
@@ -131,11 +147,12 @@ enum PageScript {
         const fence = "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0) + 1);
         return fence.length > 1 ? `${fence} ${text} ${fence}` : fence + text + fence;
       };
+      const places = finding.occurrences.map((seen) => `- ${code(placeOf(seen))} (${plain(seen.state)})`);
       return [
         `## ${plain(finding.title)}`,
         `**Severity:** ${finding.severity} · **App:** ${code(finding.app)} · **Rule:** ${code(finding.rule)}`,
         ...finding.notes.map(plain), "### Where",
-        finding.occurrences.map((seen) => `- ${code(placeOf(seen))} (${plain(seen.state)})`).join("\n"),
+        [...new Set(places)].join("\n"),
         "### Why it matters", plain(why), "### How to fix it", ...fix.map(plain),
         references.map(({ id, url }) => (url ? `[${id}](${url})` : plain(id))).join(", "),
         `Fingerprint: ${code(finding.fingerprint)}`,

@@ -1,7 +1,7 @@
 /// The page's style sheet. A tone class such as `high` or `passed` sets `--tone`, which the parts paint with.
 enum PageStyle {
   /// In base64, for the content security policy. `HTMLReportTests` prints the new one after an edit.
-  static let sha256: String = "6NRIB4WIe8Yk8xLoE5VhZ5RBgNK+uDyFtVqUt9H1YEM="
+  static let sha256: String = "dhnZ3lD7QIIaB3yB/FLixKyGUtllulNx48IxhzmEEs8="
 
   static let source: String = #"""
     :root {
@@ -135,7 +135,10 @@ enum PageStyle {
     .gallery { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(190px, 45%), 1fr)); gap: 20px; }
     figure { margin: 0; }
     svg { display: block; width: 100%; border: 1px solid var(--line); border-radius: 12px; background: var(--card); }
-    rect { fill: #e5281a22; stroke: #e5281a; stroke-width: 2; vector-effect: non-scaling-stroke; }
+    rect {
+      fill: none; stroke: #e5281a; stroke-width: 2; vector-effect: non-scaling-stroke;
+      transform: scale(1.06, 1.9); transform-box: fill-box; transform-origin: center;
+    }
     figcaption a { display: block; margin: 6px 0; font-size: 13px; line-height: 1.3; }
     figcaption small { font-size: 11.5px; }
     dl { display: grid; grid-template-columns: max-content 1fr; gap: 4px 22px; margin: 0 0 8px; font-size: 14px; }

@@ -103,7 +103,7 @@ struct TestResults {
         matrix.carvers.filter { !Self.carversWithOwnTests.contains($0) }
       }
     let states = Set(matrix.apps.flatMap { app in carvers.map { matrix.state(of: $0, in: app) } })
-    let missing = carvers.filter(report.coverage.notInSource.contains)
+    let missing = carvers.filter(report.carversNotChecked.contains)
     switch scope {
     case .carver where !missing.isEmpty: return (.notTested, "This kind of source cannot hold them.")
     case .carver("keyboard") where report.options.canaries.isEmpty:

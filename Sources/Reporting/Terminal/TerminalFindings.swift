@@ -1,24 +1,21 @@
 import ResidueModel
 
-/// Findings for a terminal: alike ones under one numbered heading, and each piece of advice only once.
+/// Findings for a terminal: alike ones under one heading, and each fix once, numbered for later reference.
 struct TerminalFindings {
   /// A finding, and what a diff says about it.
   typealias Entry = (finding: Finding, reason: String?)
 
-  private static let indent: Int = 4
+  private static let indent: Int = 2
 
-  private var headings: Int = 0
-  /// The heading under which each paragraph of advice was printed.
-  private var advised: [String: Int] = [:]
+  private var fixNumbers: [String: Int] = [:]
 
   mutating func detail(_ entries: [Entry], withFixes: Bool, on page: inout TerminalPage) {
     let groups = entries.groups { [$0.finding.severity.rawValue, $0.finding.heading] }
     page.list(groups, limit: 25, indent: 0) { page, group in
       let first = group[0].finding
-      headings += 1
       page.line()
       page.line(
-        ("\(headings).".padded(to: Self.indent), .dim),
+
         (first.severity.rawValue.uppercased(), first.severity.ink),
         ("  \(first.heading)", .bold), ("  \(first.rule)", .dim))
       var file: [String?] = []
@@ -64,16 +61,15 @@ struct TerminalFindings {
     }
   }
 
-  private mutating func advise(_ paragraphs: [String], on page: inout TerminalPage) {
-    let earlier = paragraphs.compactMap { advised[$0] }.uniqued().sorted().map(String.init)
-    var advice = paragraphs.filter { advised[$0] == nil }
-    for paragraph in advice { advised[paragraph] = headings }
-    if !earlier.isEmpty {
-      advice.append("\(advice.isEmpty ? "As" : "Also as") for \(earlier.joined(separator: " and ")).")
+  private mutating func advise(_ fixes: [String], on page: inout TerminalPage) {
+    let earlier = fixes.compactMap { fixNumbers[$0] }.sorted().map(String.init)
+    for fix in fixes where fixNumbers[fix] == nil {
+      let number = fixNumbers.count + 1
+      fixNumbers[fix] = number
+      page.paragraph(fix, indent: Self.indent, label: "Fix \(number): ")
     }
-    for (index, paragraph) in advice.enumerated() {
-      page.paragraph(paragraph, indent: Self.indent, label: index == 0 ? "Fix: " : "     ")
-    }
+    guard !earlier.isEmpty else { return }
+    page.line(indent: Self.indent, ("See fix \(earlier.joined(separator: " and ")) above.", .cyan))
   }
 }
 

@@ -28,6 +28,7 @@ extension Finding {
   static func isWorse(_ left: Finding, than right: Finding) -> Bool {
     guard left.severity == right.severity else { return left.severity > right.severity }
     guard left.isLive == right.isLive else { return left.isLive }
-    return (left.app ?? "", left.path, left.fingerprint) < (right.app ?? "", right.path, right.fingerprint)
+    return (left.app ?? "", left.title, left.path, left.fingerprint)
+      < (right.app ?? "", right.title, right.path, right.fingerprint)
   }
 }

@@ -77,10 +77,17 @@ extension Report {
       .joined(separator: " · ")
   }
 
+  /// A folder can hold more than its kind promises, as when the keyboard's words are copied in. A backup or
+  /// a merged report stays short of such a kind even if it has a stray file of it.
+  var carversNotChecked: [String] {
+    guard sources.count == 1, sources[0].kind == "container" else { return coverage.notInSource }
+    return coverage.notInSource.filter { carver in !artifacts.contains { $0.carver == carver } }
+  }
+
   /// What limits the result without being a gap, then the report's own notes.
   var caveats: [String] {
     let lists = [
-      ("Not in this kind of source, so not checked", coverage.notInSource + coverage.foldersNotInSource),
+      ("Not in this kind of source, so not checked", carversNotChecked + coverage.foldersNotInSource),
       ("Only these apps were scanned", options.apps),
       ("Canaries found nowhere", canariesNotFound),
     ]

@@ -28,7 +28,7 @@ struct TerminalReportTests {
     }
     #expect(positions == positions.sorted())
     #expect(text.ranges(of: "Keep it in the Keychain.").count == 1)
-    #expect(text.contains("Fix: As for 1."))
+    #expect(text.contains("See fix 1 above."))
     #expect(text.contains(Bank.preferences))
   }
 
@@ -43,6 +43,13 @@ struct TerminalReportTests {
     ] {
       #expect(text.contains(part))
     }
+  }
+
+  @Test func aKindThatWasReadIsNotCalledUnchecked() {
+    let report = Bank.report([Bank.finding(carver: "keyboard", path: "dynamic-lexicon.dat")]) {
+      $0.coverage.notInSource = ["keyboard", "pasteboard"]
+    }
+    #expect(TerminalReport.render(report, style: plain).contains("not checked: pasteboard."))
   }
 
   @Test func longListsAreCapped() {
