@@ -1,7 +1,7 @@
 /// Draws, filters and copies the findings of ``FindingList``. It builds nodes and never parses markup.
 enum PageScript {
   /// In base64, for the content security policy. `HTMLReportTests` prints the new one after an edit.
-  static let sha256: String = "dsYrFgxien+bm8SawRbWHl/tpo5YcXSVUpBVqwE0Lao="
+  static let sha256: String = "ZWN5ePWF1UuGOf+84GMU9Q1pvXTVnXwTRAIyrUfb3Ew="
 
   static let source: String = #"""
     "use strict";
@@ -65,7 +65,7 @@ enum PageScript {
       copy.onclick = () => copyText(markdown(finding), copy);
       return el("div", "body", ...finding.notes.map((note) => el("p", "note", note)),
         el("h4", "", "Where"), ...groups(finding.occurrences, placeOf).map(way),
-        unlisted > 0 && el("p", "muted", `Seen ${number(unlisted)} more times.`), help,
+        unlisted > 0 && el("p", "muted", `Seen ${number(finding.count)} times in all.`), help,
         el("footer", "", el("small", "", [...finding.facts, finding.rule, finding.fingerprint].join(" · ")),
           link("Link", `#${finding.anchor}`), copy));
     }
