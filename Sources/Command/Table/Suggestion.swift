@@ -1,12 +1,12 @@
 package enum Suggestion {
-  /// The candidate that `typed` is a slip for, or the start of; nil when none is close.
+  /// The candidate that `typed` is a slip for, or a part of; nil when none is close.
   package static func nearest(to typed: String, among candidates: [String]) -> String? {
     let word = letters(of: typed)
     let scored = candidates.map { (name: $0, distance: distance(word, letters(of: $0))) }
     if let best = scored.min(by: { $0.distance < $1.distance }), best.distance <= max(1, word.count / 3) {
       return best.name
     }
-    return word.count < 3 ? nil : candidates.first { letters(of: $0).starts(with: word) }
+    return word.count < 3 ? nil : candidates.first { letters(of: $0).contains(word) }
   }
 
   private static func letters(of word: String) -> [Character] {

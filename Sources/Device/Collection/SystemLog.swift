@@ -35,6 +35,7 @@ package struct SystemLog {
       progress(fraction)
     }
     take(&message, through: &filter)
+    if !isComplete { text += "residue: this capture ended early\n".utf8 }
   }
 
   private mutating func take(_ message: inout [UInt8], through filter: inout LogFilter) {
