@@ -146,5 +146,5 @@ def test_twenty_thousand_findings(page: Page, tmp_path: Path) -> None:
     anchor = "#f-" + findings[-1]["fingerprint"]
     page.goto(report.url + anchor)
     expect(page.locator(f"{anchor} .body")).to_be_in_viewport()
-    printed = "dispatchEvent(new Event('beforeprint')), document.querySelectorAll('.body').length"
+    printed = "dispatchEvent(new Event('beforeprint')), document.querySelectorAll('.body, .line').length"
     assert page.evaluate(printed) == 20_000

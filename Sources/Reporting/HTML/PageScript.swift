@@ -1,14 +1,14 @@
 /// Draws, filters and copies the findings of ``FindingList``. It builds nodes and never parses markup.
 enum PageScript {
   /// In base64, for the content security policy. `HTMLReportTests` prints the new one after an edit.
-  static let sha256: String = "ZWN5ePWF1UuGOf+84GMU9Q1pvXTVnXwTRAIyrUfb3Ew="
+  static let sha256: String = "FG24mZUGa05k+x/Iu+4KI9PrpJQFV6/JRlYgRBcWep0="
 
   static let source: String = #"""
     "use strict";
     const { findings, advice } = JSON.parse(document.getElementById("data").textContent);
     const [filters, list, count, clear, expand, more] =
       ["filters", "list", "count", "clear", "expand", "more"].map((id) => document.getElementById(id));
-    const PAGE = 100;
+    const PAGE = 100, MOST_PRINTED_CARDS = 500;
     let matches = findings, first = 0, end = 0, expanded = false;
 
     function el(tag, className, ...children) {
@@ -85,22 +85,23 @@ enum PageScript {
     function open(node, help) {
       node.fill(help);
       node.open = true;
+      return node;
     }
 
-    function append(items, from, to, prepare) {
+    function append(items, from, to, draw) {
       for (let index = from; index < to; index++) {
         const finding = items[index];
         if (!list.firstChild || groupOf(items[index - 1]) !== groupOf(finding)) {
           list.append(el("h3", finding.status ? `status ${finding.status}` : "", groupOf(finding)));
         }
-        prepare(list.appendChild(card(finding)), finding);
+        list.append(draw(finding));
       }
     }
 
     function showMore() {
       const from = end;
       end = Math.min(end + PAGE, matches.length);
-      append(matches, from, end, (node) => expanded && open(node));
+      append(matches, from, end, (finding) => (expanded ? open(card(finding)) : card(finding)));
       const range = end - first < matches.length ? `, showing ${number(first + 1)}–${number(end)}` : "";
       count.textContent = `${number(matches.length)} of ${number(findings.length)} findings${range}`;
       clear.hidden = matches.length === findings.length && first === 0;
@@ -171,6 +172,15 @@ enum PageScript {
       }
     }
 
+    // Thousands of cards take a browser many minutes to break into pages; plain lines do not.
+    function printedLine(finding, earlier) {
+      const places = finding.occurrences.map((seen) =>
+        `${placeOf(seen)} (${seen.state})${seen.value ? ` = ${seen.value}` : ""}`);
+      const title = `${finding.severity.toUpperCase()} ${finding.title} · ${finding.app} · ${finding.fingerprint}`;
+      return el("p", "line", [title, ...new Set(places), ...finding.notes].join("\n")
+        + ` · fix as for ${earlier.fingerprint.slice(0, 8)}`);
+    }
+
     // Paper gets every finding, whatever the filters, and each piece of advice once.
     let restore = null;
     addEventListener("beforeprint", () => {
@@ -184,10 +194,11 @@ enum PageScript {
       };
       const advised = new Map();
       list?.replaceChildren();
-      append(findings, 0, findings.length, (node, finding) => {
+      append(findings, 0, findings.length, (finding) => {
         const earlier = advised.get(finding.advice);
         if (!earlier) advised.set(finding.advice, finding);
-        open(node, earlier && el("p", "muted", "Why it matters and how to fix it: see ",
+        if (earlier && findings.length > MOST_PRINTED_CARDS) return printedLine(finding, earlier);
+        return open(card(finding), earlier && el("p", "muted", "Why it matters and how to fix it: see ",
           link(`${earlier.title} (${earlier.fingerprint})`, `#${earlier.anchor}`), "."));
       });
     });

@@ -1,7 +1,7 @@
 /// The page's style sheet. A tone class such as `high` or `passed` sets `--tone`, which the parts paint with.
 enum PageStyle {
   /// In base64, for the content security policy. `HTMLReportTests` prints the new one after an edit.
-  static let sha256: String = "dhnZ3lD7QIIaB3yB/FLixKyGUtllulNx48IxhzmEEs8="
+  static let sha256: String = "Q2DSgSse5M9s13FDsyYXJ+X2kWC+h2x5ZMZak/82rrg="
 
   static let source: String = #"""
     :root {
@@ -172,6 +172,7 @@ enum PageStyle {
       h2, h3, h2 + p { break-after: avoid; }
       .scroll, pre { max-height: none; overflow: visible; }
       .matrix { zoom: .85; }
+      .line { margin: 0 0 4px; font-size: 11px; white-space: pre-line; }
     }
     """#
 }
