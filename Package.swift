@@ -38,10 +38,10 @@ let shims: [Target] = [
 
 let modules: [Target] = [
   module("Model"),
-  module("Formats", ["ResidueModel", "CCrypto", "CSnappy", "CZlib"]),
+  module("Formats", ["ResidueModel", "CArchive", "CCrypto", "CSnappy", "CZlib"]),
   module("Platform", ["ResidueModel", "CProcess"]),
   module("Imaging", ["ResidueFormats", "ResiduePlatform", "CImageCodecs"]),
-  module("Evidence", ["ResidueFormats", "ResiduePlatform", "CArchive"]),
+  module("Evidence", ["ResidueFormats", "ResiduePlatform"]),
   module("Carvers", ["ResidueFormats", "ResidueImaging"]),
   module("Detection", ["ResidueFormats", "CPCRE2", "CVectorscan"]),
   .target(
@@ -55,14 +55,26 @@ let modules: [Target] = [
 
 let tests: [Target] = [
   .target(
-    name: "ParserHarness", dependencies: ["ResidueFormats", "ResidueCarvers", "ResidueDetection"],
+    name: "ParserHarness",
+    dependencies: ["ResidueFormats", "ResidueCarvers", "ResidueDetection", "ResidueReporting"],
     path: "Tests/ParserHarness"),
+  .executableTarget(name: "FaultyCarvers", dependencies: ["ResidueCommand"], path: "Tests/FaultyCarvers"),
   .testTarget(
     name: "ResidueTests",
     dependencies: [
       "ParserHarness", "ResidueKit", "ResidueCommand", "ResidueDevice", "CPlist", "CSQLite",
     ]),
 ]
+
+/// libFuzzer brings its own `main`, so this links only as `scripts/fuzz` builds it.
+let fuzzer: [Target] =
+  Context.environment["RESIDUE_FUZZER"] == nil
+  ? []
+  : [
+    .executableTarget(
+      name: "Fuzzer", dependencies: ["ParserHarness"], path: "Tests/Fuzzer",
+      swiftSettings: [.unsafeFlags(["-parse-as-library"])])
+  ]
 
 let package = Package(
   name: "residue",
@@ -72,6 +84,6 @@ let package = Package(
     .library(name: "ResidueKit", targets: ["ResidueKit"]),
     .library(name: "ResidueCommand", targets: ["ResidueCommand"]),
   ],
-  targets: systemLibraries + shims + modules + tests,
+  targets: systemLibraries + shims + modules + tests + fuzzer,
   swiftLanguageModes: [.v6]
 )

@@ -2,10 +2,17 @@ import ResidueModel
 
 /// What a scan looks for, compiled once and shared by all workers.
 package final class Detector: Sendable {
+  /// No rule, but found as one is. It takes the index after the last rule's.
+  static let spacedHex: Shape = Shape(
+    trigger: "[0-9a-f]{8} [0-9a-f]{8}|(?:[ :][0-9a-fA-F]{2}){6}",
+    #"(?i)\b(?:[0-9a-f]{8}(?: [0-9a-f]{8})++(?: (?:[0-9a-f]{2}){1,3})?|[0-9a-f]{2}(?:[ :][0-9a-f]{2}\b){7,}+)\b"#
+  )
+
   package let rules: [Rule]
   package let dispatch: CarverDispatch
   let canarySet: CanarySet
   let prefilter: Prefilter
+  let numberPrefilter: Prefilter
   let names: NameIndex
   let canaryRule: Int
   private let ruleIndices: [String: Int]
@@ -17,10 +24,17 @@ package final class Detector: Sendable {
     names = NameIndex(rules)
     ruleIndices = Dictionary(rules.enumerated().map { ($1.id, $0) }) { first, _ in first }
     canaryRule = ruleIndices[Rule.canary.id] ?? 0
-    prefilter = Prefilter(
-      triggers: rules.enumerated().compactMap { index, rule in
-        if case .shape(let shape) = rule.test { (index, shape.trigger) } else { nil }
-      })
+    func compile(numeric: Bool) -> Prefilter {
+      Prefilter(
+        triggers: rules.enumerated().compactMap { index, rule in
+          if case .shape(let shape) = rule.test, shape.isNumeric == numeric {
+            (index, shape.trigger)
+          } else {
+            nil
+          }
+        } + (numeric ? [(rules.count, Self.spacedHex.trigger)] : []))
+    }
+    (prefilter, numberPrefilter) = (compile(numeric: false), compile(numeric: true))
   }
 
   package var canaries: [Canary] { canarySet.canaries }

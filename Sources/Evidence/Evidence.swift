@@ -92,6 +92,13 @@ package final class Evidence: Sendable {
     let head = try file.read(at: 0, upTo: 512)
     guard !head.isEmpty else { throw EvidenceError("nothing to scan in \(name): the file is empty") }
     let archive = ZipArchive.isZip(head) ? try ZipStore.list(file) : try TarStore.list(file, head: head)
+    let endings = [
+      ".zip", ".ipa", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".7z", ".rar", ".dmg",
+    ]
+    if archive == nil, endings.contains(where: name.lowercased().hasSuffix) {
+      throw EvidenceError(
+        "\(name) is not a zip or tar that can be read; check the download, or unpack it and scan the folder")
+    }
     return try archive ?? FolderStore.list(file: name, in: folder)
   }
 }

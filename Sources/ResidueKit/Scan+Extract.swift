@@ -21,7 +21,7 @@ extension Scan {
       progress?(ScanProgress(files: files, totalFiles: plan.fileCount, bytes: bytes))
     }
     let written = try extractor.finish()
-    return (written.files, written.records, plan.gaps(among: damaged))
+    return (written.files, written.records, plan.gaps(among: damaged) + extractor.gaps)
   }
 
   /// Returns the kinds of companion that were read with the file.
@@ -29,7 +29,9 @@ extension Scan {
     _ result: inout FileResult, with scanner: FileScanner, to extractor: Extractor
   ) throws -> [Companion] {
     let (plan, id) = (scanner.plan, result.file)
-    guard let stored = scanner.open(id, for: &result), let entry = scanner.carver(for: id, stored) else { return [] }
+    guard let stored = scanner.open(id, for: &result), let entry = scanner.carver(for: id, stored) else {
+      return []
+    }
     try extractor.begin(
       app: plan.container(of: id).map { plan.evidence.containers[$0].id }, carver: entry.descriptor.id,
       path: plan.path(of: id), evidencePath: scanner.reader.evidencePath(folder: id.folder, file: id.file),
@@ -38,7 +40,8 @@ extension Scan {
     let sink = RecordSink(extractor.add)
     let file = Artifact(
       path: plan.path(of: id), source: opened?.source ?? stored,
-      neighbours: EvidenceNeighbourhood(of: id, in: plan.evidence, reader: scanner.reader), options: plan.options)
+      neighbours: EvidenceNeighbourhood(of: id, in: plan.evidence, reader: scanner.reader),
+      options: plan.options)
     if let error = sink.run(entry.carver, on: file) { throw error }
     try extractor.end(picture: sink.picture)
     result.add(damage: sink.damage + (opened?.damage.map { [$0.description] } ?? []))

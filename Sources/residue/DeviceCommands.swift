@@ -109,12 +109,6 @@ enum DeviceCommands {
     }
     run.remark("Captured \(log.messages.counting("message")) in \(run.destination).")
     if !log.isComplete { run.remark("The capture is incomplete: it ended before the time was up.") }
-    return try run.conclude(isWhole: log.isComplete) { audit in
-      var report = try audit.scan(run.destination, apps: [])
-      if !log.isComplete {
-        report.coverage.gaps.append(Gap(app: nil, path: ".", reason: "the capture ended early"))
-      }
-      return report
-    }
+    return try run.conclude(isWhole: log.isComplete) { try $0.scan(run.destination, apps: []) }
   }
 }

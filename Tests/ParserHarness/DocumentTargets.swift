@@ -2,6 +2,7 @@ import ResidueCarvers
 import ResidueDetection
 import ResidueFormats
 import ResidueModel
+import ResidueReporting
 
 extension ParserTarget {
   static let documents: [ParserTarget] = [
@@ -9,6 +10,7 @@ extension ParserTarget {
     ParserTarget("typed-files") { input in
       _ = try? Canary.parse(file: input)
       _ = try? TypedJSON.parse(input, what: "input")
+      _ = try? JSONReport.read(input)
     },
     // JSON, XML, forms, multipart, protobuf, PDF text and every escape and encoding lie behind this one.
     ParserTarget("unwrap") { input in

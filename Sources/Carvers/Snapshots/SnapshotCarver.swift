@@ -13,14 +13,10 @@ struct SnapshotCarver: Carver {
       // By name as well, so that a picture with a damaged signature is a gap.
       ["*.ktx", "*.png", "*.jpg", "*.jpeg", "*.heic"].map { Claim.path(folder + $0) }
         + [Claim.content { head, _ in DecodedPicture.isPicture(head) }.at(folder + "*")]
-    } + [Claim.content { head, _ in Texture.resemblesSnapshot(head) }.at("*.ktx")])
+    } + [Claim.content { head, _ in Texture.resemblesSnapshot(head) }.at("*.ktx").except("*.app/**/*")])
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     let folders = file.path.split(separator: "/").dropLast()
-    if folders.contains(where: { $0.hasSuffix(".app") }), !folders.contains("Snapshots") {
-      sink.detail = "a texture that ships with the app"
-      return
-    }
     let picture = try DecodedPicture(file.bytes())
     if let damage = picture.damage { sink.record(damage: damage) }
     let bitmap = picture.bitmap

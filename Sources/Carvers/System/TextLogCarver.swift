@@ -21,6 +21,11 @@ struct TextLogCarver: Carver {
       sink.count(liveRecords: lineCount)
       try sink.emit(uncounted: Field("", .text(text)), label: ["line \(firstLine)"])
     }
+    // `residue device log` signs off with this when it loses the device.
+    let lost: Bytes = "residue: this capture ended early\n"
+    if try file.source.read(at: max(file.size - lost.count, 0), upTo: lost.count) == lost {
+      throw FormatError.because("the capture ended early")
+    }
   }
 
   /// Leaves LevelDB's binary `.log` files, compressed logs and property lists to others.

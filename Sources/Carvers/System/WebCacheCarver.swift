@@ -17,7 +17,7 @@ struct WebCacheCarver: Carver {
     }
     let record = try NetworkCacheRecord(file.bytes())
     if !record.isHeaderWhole { sink.record(damage: .truncated("response header", offset: file.size)) }
-    let address = WebCacheAddress(record.url)
+    let address = CachedAddress(record.url)
     var fields = [Field("URL", .text(record.url), role: .part)] + headerFields(of: record, host: address.host)
     try sink.recordingDamage {
       let source = try record.inlineBody.map(MemorySource.init) ?? blob(of: file)
@@ -27,7 +27,8 @@ struct WebCacheCarver: Carver {
     if !address.host.isEmpty { sink.list(.host, address.host) }
     try sink.emit(
       Record(
-        identity: [address.place], label: [address.place], fields: fields, trail: ["web-cache"],
+        identity: [address.withoutSecrets], label: [address.withoutSecrets], fields: fields,
+        trail: ["web-cache"],
         isCounted: record.type == "Resource"))
   }
 
@@ -54,20 +55,5 @@ struct WebCacheCarver: Carver {
     if response.url != record.url { fields.append(Field("response URL", .text(response.url), role: .part)) }
     return fields + metadata([record.partition] + response.details, role: .part)
       + metadata(response.unparsed, role: .unparsed)
-  }
-}
-
-/// A URL without the parts that may hold a secret.
-private struct WebCacheAddress {
-  let host: String
-  let place: String
-
-  init(_ url: Bytes) {
-    let start = url.slice(upTo: 32).find("://").map { $0 + 3 } ?? 0
-    let rest = url.slice(from: start)
-    let pathStart = rest.firstIndex { "/?#".utf8.contains($0) } ?? rest.count
-    let path = rest[pathStart...].prefix { !"?#;".utf8.contains($0) }
-    host = rest.slice(upTo: pathStart).parts(separatedBy: 0x40).last?.string ?? ""
-    place = url.slice(upTo: start).string + host + Bytes(path).string
   }
 }

@@ -72,8 +72,22 @@ struct CanaryForm {
     var spellings = [value]
     if value.utf8.contains(where: { $0 >= 0x80 }) {
       spellings += [value.precomposedStringWithCanonicalMapping, value.decomposedStringWithCanonicalMapping]
+      // The search folds only ASCII case.
+      if value.count >= 8 { spellings += [value.uppercased(), value.lowercased()] }
     }
     if let digits = digits(of: value), digits != value { spellings.append(digits) }
+    // Smart punctuation changes what was typed, and CSV and SQL double a quote.
+    for (typed, stored) in [("'", "’"), ("’", "'"), ("'", "''"), ("\"", "\"\"")] where value.contains(typed) {
+      spellings.append(value.replacingOccurrences(of: typed, with: stored))
+    }
+    // An IBAN or a recovery code is shown in fours and stored either way.
+    let compact = Array(value.filter { $0 != " " && $0 != "-" })
+    if compact.count >= 12, compact.contains(where: \.isNumber), compact.contains(where: \.isUppercase),
+      compact.allSatisfy({ $0.isNumber || $0.isUppercase })
+    {
+      let fours = stride(from: 0, to: compact.count, by: 4).map { String(compact[$0...].prefix(4)) }
+      spellings += ["", " ", "-"].map { fours.joined(separator: $0) }
+    }
     // Trackers hash an address after putting it in lower case.
     if value.contains("@"), value.lowercased() != value { spellings.append(value.lowercased()) }
     return spellings

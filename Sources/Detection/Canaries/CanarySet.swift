@@ -18,6 +18,8 @@ final class CanarySet: Sendable {
   private let numbers: [(canary: Int, digits: Bytes)]
   private let numberMatcher: LiteralMatcher
   private let integers: [Int64: [Int]]
+  /// The canaries that are amounts, such as `7234.51`.
+  private let reals: [(canary: Int, number: Double)]
 
   init(_ canaries: [Canary]) {
     self.canaries = canaries
@@ -28,9 +30,13 @@ final class CanarySet: Sendable {
       CanaryForm.digits(of: canary.value).map { (index, Bytes(utf8: $0)) }
     }
     numberMatcher = LiteralMatcher(numbers.map(\.digits))
+    reals = canaries.enumerated().compactMap { index, canary in
+      canary.value.utf8.allSatisfy { $0.isDigit || $0.is(".") }
+        ? Double(canary.value).map { (index, $0) } : nil
+    }.filter { $0.1 != $0.1.rounded() }
     integers = canaries.enumerated().reduce(into: [:]) { integers, entry in
       let digits = CanaryForm.digits(of: entry.element.value) ?? entry.element.value
-      if let number = Int64(digits), String(number) == digits || digits.count >= 8 {
+      if let number = Int64(digits), String(number) == digits || String(number).count >= 5 {
         integers[number, default: []].append(entry.offset)
       }
     }
@@ -57,6 +63,14 @@ final class CanarySet: Sendable {
 
   func canaries(equalTo number: Int64) -> [Int] { integers.isEmpty ? [] : integers[number] ?? [] }
 
+  /// An app may have stored the amount as a `Float`.
+  func canaries(equalTo number: Double) -> [Int] {
+    reals.isEmpty
+      ? [] : reals.filter { $0.number == number || Double(Float($0.number)) == number }.map(\.canary)
+  }
+
+  var hasShort: Bool { !shortMatcher.isEmpty }
+
   private func groupedNumbers(in text: Bytes, allowingShort: Bool) -> [Match] {
     Runs.groupedDigits(in: text).flatMap { run -> [Match] in
       let positions = run.filter { text[$0].isDigit }
@@ -75,7 +89,9 @@ final class CanarySet: Sendable {
     func continues(edge: Int, step: Int) -> Bool {
       let next = byte(edge + step)
       guard byte(edge).isAlphanumeric else { return false }
-      return next.isAlphanumeric
+      // These lead the UTF-8 of accented Latin, Greek and Cyrillic letters.
+      let isLetter = (0xC3...0xD4).contains(step > 0 ? next : byte(edge - 2)) && next >= 0x80
+      return next.isAlphanumeric || isLetter
         || (byte(edge).isDigit && (next.is(".") || next.is("-")) && byte(edge + step * 2).isDigit)
     }
     let isInUUID = [9, 14, 19].contains {

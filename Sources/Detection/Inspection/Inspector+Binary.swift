@@ -15,9 +15,9 @@ extension Inspector {
         }
         let head = try source.read(at: 0, upTo: Claim.headSize)
         if openArchive(source, head: head, context) { return }
-        if head.hasPrefix(Inflater.gzipMagic) || PropertyList.isPropertyList(head) || LZFSE.isStream(head)
-          || Self.startsLikeZlib(head, at: 0) || head.hasPrefix("%PDF")
-        {
+        // One file in 500 starts like zlib by chance, so its stream has to get under way.
+        let isZlib = Self.startsLikeZlib(head, at: 0) && Inflater.expand(head, .zlib).consumed == head.count
+        if Self.isCompressed(head) || isZlib || PropertyList.isPropertyList(head) || head.hasPrefix("%PDF") {
           if source.size <= Limits.loadedBytes {
             return inspect(bytes: try source.readAll(), isText: false, context)
           }
@@ -110,7 +110,20 @@ extension Inspector {
       }
       return expansion.consumed
     }
+    each(0x50) { start in
+      guard bytes.has("PK\u{3}\u{4}", at: start), spend(bytes.count - start) else { return 0 }
+      let archive = bytes.slice(from: start)
+      _ = openArchive(MemorySource(archive), head: archive, context)
+      return archive.count
+    }
     each(0x62) { start in
+      if bytes.has("bv", at: start),
+        let (format, expansion) = Self.expandingBySignature(bytes.slice(from: start)),
+        spend(expansion.bytes.count), expansion.ending != .damaged
+      {
+        inspect(expansion, format, context)
+        return expansion.consumed
+      }
       guard bytes.has(PropertyList.binaryMagic, at: start) else { return 0 }
       let plist = bytes.slice(from: start).slice(upTo: 1 << 18)
       unwrap("plist", size: plist.count / 16, context) {

@@ -15,14 +15,37 @@ extension Inspector {
       }
       return offset == bytes.count
     }
-    guard LZFSE.isStream(bytes) || Self.startsLikeZlib(bytes, at: 0) else { return nil }
-    let isZlib = !LZFSE.isStream(bytes)
-    let expansion = isZlib ? Inflater.expand(bytes, .zlib) : LZFSE.expand(bytes)
+    if let (format, expansion) = Self.expandingBySignature(bytes) {
+      return inspect(expansion, format, context) && expansion.consumed == bytes.count
+    }
+    if Self.closedArchives.contains(where: bytes.hasPrefix) {
+      note(.because("a 7z, RAR or Apple archive, which has to be unpacked first"), in: context)
+    }
+    guard Self.startsLikeZlib(bytes, at: 0) else { return nil }
+    let expansion = Inflater.expand(bytes, .zlib)
     // Two bytes are too weak a signature to call the file damaged.
-    guard !isZlib || !expansion.bytes.isEmpty else { return nil }
-    let isSure = !isZlib || expansion.ending != .damaged || expansion.bytes.count > 1024
-    return inspect(expansion, isZlib ? "zlib" : "lzfse", isSure ? context : context.guessed)
-      && expansion.consumed == bytes.count
+    guard !expansion.bytes.isEmpty else { return nil }
+    let isSure = expansion.ending != .damaged || expansion.bytes.count > 1024
+    return inspect(expansion, "zlib", isSure ? context : context.guessed) && expansion.consumed == bytes.count
+  }
+
+  private static let closedArchives: [Bytes] = [
+    Bytes([0x37, 0x7A, 0xBC, 0xAF, 0x27, 0x1C]), "Rar!\u{1A}\u{7}", "pbze\0", "pbzx\0",
+  ]
+
+  static func isCompressed(_ head: Bytes) -> Bool {
+    head.hasPrefix(Inflater.gzipMagic) || LZFSE.isStream(head) || AppleLZ4.isStream(head)
+      || Decompressor.format(of: head) != nil || closedArchives.contains(where: head.hasPrefix)
+  }
+
+  package static func hasKnownSignature(_ head: Bytes) -> Bool {
+    isCompressed(head) || isMedia(head) || startsLikeZlib(head, at: 0) || head.hasPrefix("PK")
+  }
+
+  static func expandingBySignature(_ bytes: Bytes) -> (format: String, expansion: Expansion)? {
+    if LZFSE.isStream(bytes) { return ("lzfse", LZFSE.expand(bytes)) }
+    if AppleLZ4.isStream(bytes) { return ("lz4", AppleLZ4.expand(bytes)) }
+    return Decompressor.format(of: bytes).map { ($0, Decompressor.expand(bytes)) }
   }
 
   static func startsLikeZlib(_ bytes: Bytes, at offset: Int) -> Bool {
@@ -87,6 +110,11 @@ extension Inspector {
             let source = try member.open()
             guard spend(source.size) else { return }
             let path = member.name.string
+            if path.hasSuffix("Manifest.plist"),
+              (try? PropertyList.parse(source.readAll()))?["IsEncrypted"] == .bool(true)
+            {
+              note(.because("it holds an encrypted backup; scan this file itself, with the password"))
+            }
             let mark = hits.count
             let isRead = try carve(
               source, path: path, ArchiveNeighbourhood(path: path, members: byPath), context)

@@ -33,10 +33,16 @@ extension Inspector {
     case canaries
   }
 
-  package func inspect(file source: any ByteSource, _ pass: RawPass) {
+  /// A small file's `name` is taken as its content's: `access_token.txt`.
+  package func inspect(file source: any ByteSource, named name: String = "", _ pass: RawPass) {
     let mark = hits.count
     switch pass {
-    case .everything, .salvage: inspect(source: source, Context(isGuess: pass == .salvage))
+    case .everything, .salvage:
+      let stem = Bytes(name.utf8.dropLast(name.hasSuffix(".txt") || name.hasSuffix(".dat") ? 4 : 0))
+      let isNamed = source.size <= 4096 && !stem.contains(where: \.isDigit)
+      inspect(
+        source: source,
+        Context(name: isNamed ? names.entry(for: stem).meaning : nil, isGuess: pass == .salvage))
     default: searchInChunks(source, canariesOnly: pass == .canaries, Context(isGuess: true))
     }
     if pass == .unambiguous {
@@ -115,7 +121,9 @@ extension Inspector {
       let name = record.fields.prefix(32).first {
         $0.value.isName && names.entry(for: $0.name).meaning.role == .naming
       }
-      inspect(field.value, namedBySibling: name?.value.bytes, context)
+      // Failing that, the `value` column of a table called `auth_token` is one.
+      let table = name == nil ? record.identity.last.map { names.entry(for: $0).meaning } : nil
+      inspect(field.value, namedBySibling: name?.value.bytes, context.named(table))
     case .cookie:
       let name = Bytes(utf8: field.name)
       _ = inspect(key: name, context)
@@ -123,7 +131,14 @@ extension Inspector {
     case .unparsed:
       guard let bytes = field.value.bytes else { return inspect(field.value, context.guessed) }
       observer?(bytes) { keyPath }
+      let mark = hits.count
       search(binary: bytes, fromStart: true, context)
+      // A store's free space is old content, not noise, so six characters there are no chance.
+      guard canaries.hasShort else { return }
+      let short = canaries.matches(inText: bytes, hasDigits: false, allowingShort: true).filter {
+        $0.range.count >= 6
+      }
+      rereading(since: mark) { report(short, in: bytes, context) }
     case .words: inspect(words: field.value.bytes ?? Bytes(), context)
     case .screenText(let words): inspect(screen: field.value.bytes ?? Bytes(), words: words, context)
     }

@@ -6,8 +6,16 @@ extension Inspector {
   func search(text: Bytes, _ traits: TextTraits, allowingShortCanaries: Bool = true, _ context: Context) {
     let mark = hits.count
     matchName(of: text, range: 0..<text.count, context)
+    // Apps store many UUIDs, and only a name or a canary can make one a secret.
+    guard !PlaceTemplate.isUUID(text) else {
+      report(canaries.matches(inBinary: text), in: text, context)
+      return settle(since: mark)
+    }
     matchAll(in: text, traits, allowingShortCanaries: allowingShortCanaries, context)
     if text.count >= 16 { rereading(since: mark) { openEncodedRuns(in: text, context) } }
+    if canaries.hasShort, traits.contains(.upper) {
+      rereading(since: mark) { openShortBase64(text, context) }
+    }
     if traits.contains(.escape) { rereading(since: mark) { openEscapedLines(in: text, context) } }
     guard hits.count > mark else { return }
     if origin == nil, traits.contains(.newline) { numberLines(since: mark, in: text) }
@@ -19,19 +27,23 @@ extension Inspector {
     let found = canaries.matches(
       inText: text, hasDigits: traits.contains(.digit), allowingShort: allowingShortCanaries)
     report(found, in: text, context)
-    matchShapes(in: text, context)
-    if !traits.isDisjoint(with: [.equals, .colon]) { matchAssignments(in: text, context) }
+    matchShapes(in: text, withNumbers: traits.contains(.digit), context)
+    if !traits.isDisjoint(with: [.equals, .colon, .nonASCII]) { matchAssignments(in: text, context) }
   }
 
-  /// `onlyUnambiguous` leaves out the shapes that need their value's name to be judged.
-  func matchShapes(in text: Bytes, _ context: Context, onlyUnambiguous: Bool = false) {
+  func matchShapes(in text: Bytes, withNumbers: Bool, _ context: Context) {
     do {
-      for rule in try prefilter.candidates(in: text) {
-        guard case .shape(let shape) = detector.rules[rule].test, !(onlyUnambiguous && shape.yieldsToName)
-        else { continue }
+      var rules = try prefilter.candidates(in: text)
+      if withNumbers, text.count >= 9 { rules += try numberPrefilter.candidates(in: text) }
+      for rule in rules {
+        guard rule < detector.rules.count else {
+          try openSpacedHex(in: text, context)
+          continue
+        }
+        guard case .shape(let shape) = detector.rules[rule].test else { continue }
         guard let pattern = pattern(of: rule, shape) else { continue }
         for range in try pattern.ranges(in: text) {
-          let value = text.slice(range).trimmed
+          let value = shape.clean?(text.slice(range)) ?? text.slice(range).trimmed
           guard shape.isValid?(value) != false, !(shape.yieldsToName && isExplained(range, in: text, context))
           else { continue }
           report(rule: rule, value: value, range: range, detail: shape.detail?(value), context)
@@ -49,13 +61,13 @@ extension Inspector {
   }
 
   private func matchAssignments(in text: Bytes, _ context: Context) {
-    for separator: UInt8 in [0x3D, 0x3A] {
+    for separator in Assignment.separators {
       var next = 0
-      while let position = text.find(byte: separator, from: next) {
-        next = position + 1
+      while let position = text.find(separator, from: next) {
+        next = position + separator.count
         guard let name = Assignment.name(beforeSeparatorAt: position, in: text) else { continue }
         let meaning = names.entry(for: name).meaning
-        if meaning.role == .cookieHeader, separator == 0x3A {
+        if meaning.role == .cookieHeader, separator == ":" {
           let line = text.slice(from: next).slice(upTo: 8192)
           let header = line.slice(upTo: line.firstIndex { $0 < 0x20 || $0.is("\"") } ?? line.count)
           for (cookie, value) in FormData.cookies(in: header) {
@@ -65,7 +77,7 @@ extension Inspector {
           }
         }
         guard !meaning.candidates.isEmpty,
-          let (range, value) = Assignment.value(afterSeparatorAt: position, in: text)
+          let (range, value) = Assignment.value(after: position..<next, in: text)
         else { continue }
         within(.key(name)) { matchName(of: value, range: range, context.named(meaning)) }
       }
@@ -90,6 +102,33 @@ extension Inspector {
           run.hasPrefix("eyJ") && text.has(".", at: range.lowerBound - 1)
           && text.has(".", at: range.upperBound)
         unwrap(isClaims ? "jwt" : "base64", size: run.count, inner) { openBase64(run, $0) }
+      }
+    }
+  }
+
+  /// `me:1234` is too short to stand out as a run, but it may be a whole value or a Basic header's.
+  private func openShortBase64(_ text: Bytes, _ context: Context) {
+    let run = text.slice(from: text.hasPrefix("Basic ") ? 6 : 0)
+    guard (8...16).contains(run.count), run.count % 4 == 0,
+      run.allSatisfy({ $0.isAlphanumeric || "+/=".utf8.contains($0) })
+    else { return }
+    let decoded = Base64.decode(run)
+    guard TextTraits(of: decoded).isDisjoint(with: [.control, .nonASCII]) else { return }
+    decoding(text.count - run.count..<text.count, of: text) {
+      through("base64") {
+        report(canaries.matches(inText: decoded, hasDigits: false, allowingShort: true), in: decoded, context)
+      }
+    }
+  }
+
+  /// Hex dumps, and how NSData describes itself.
+  private func openSpacedHex(in text: Bytes, _ context: Context) throws(FormatError) {
+    for range in try pattern(of: detector.rules.count, Detector.spacedHex)?.ranges(in: text) ?? [] {
+      guard let bytes = Hex.decode(Bytes(text[range].filter(\.isHexDigit))) else { continue }
+      decoding(range, of: text) {
+        unwrap("hex", size: range.count, context.guessed.named(nil)) {
+          inspect(bytes: bytes, isText: false, $0)
+        }
       }
     }
   }
@@ -156,9 +195,18 @@ extension Inspector {
       let value: Bytes
       let line: Int?
     }
+    guard hits.count > mark else { return }
     var kept: [Hit] = []
     var positions: [Sighting: Int] = [:]
+    // A canary's grouped digits, or the Basic header that encodes it, are that canary.
+    let forms = hits[mark...].prefix(200).compactMap { $0.canary == nil ? nil : $0.storedForm }
+    let header = detector.index(ofRule: "token.authorization")
     for var hit in hits[mark...] {
+      if hit.canary == nil,
+        forms.contains(where: { hit.value == $0 || hit.rule == header && hit.value.find($0) != nil })
+      {
+        continue
+      }
       let sighting = Sighting(value: hit.value, line: hit.line)
       let wasSettled = hit.isSettled
       hit.isSettled = true

@@ -9,12 +9,15 @@ extension Inspector {
     case .data(let bytes): inspect(bytes: bytes, isText: false, context)
     case .stream(let stream): inspect(source: stream.source, context)
     case .integer(let number): inspect(number: number, context)
-    case .real(let number): if let whole = Int64(exactly: number) { inspect(number: whole, context) }
+    case .real(let number):
+      if let whole = Int64(exactly: number) { return inspect(number: whole, context) }
+      for canary in canaries.canaries(equalTo: number) { report(canary: canary, context) }
     case .list(let items): inspect(items: items, context)
     case .map(let members):
       if members.contains(where: { $0.key == "$objects" }), let archive = KeyedArchive.resolve(value) {
         return unwrap("keyed archive", context) { inspect(archive, $0) }
       }
+      if members.contains(where: { $0.key == "kty" }) { matchKey(inMap: value, context) }
       inspect(members: members, context)
     case .null, .bool, .date, .reference: return
     }
@@ -22,6 +25,14 @@ extension Inspector {
 
   private func inspect(items: [Value], _ context: Context) {
     guard hasRoomToDescend() else { return }
+    // A map is often written as a list of pairs. Two labels in a row are not one, so the value must convince.
+    if items.count == 2, case .text(let name) = items[0], name.count <= 64, let value = items[1].bytes,
+      names.entry(for: name).meaning.candidates.contains(where: { $0.isBare || $0.value != .password }),
+      ValueKind.password.extract(from: value, strict: true) != nil
+        || ValueKind.token.extract(from: value, strict: true) != nil
+    {
+      return inspect(members: [Value.Member(name, items[1])], context)
+    }
     for (index, item) in items.enumerated() { within(.index(index)) { inspect(item, context) } }
     // `Buffer` and `[UInt8]` are encoded as lists of numbers.
     guard items.count >= 8, items.allSatisfy({ $0.int.map { (-128...255).contains($0) } == true }) else {
@@ -37,6 +48,11 @@ extension Inspector {
       let entry = names.entry(for: member.key)
       within(.key(member.key)) {
         if !entry.isHarmless { entry.isHarmless = !inspect(key: member.key, context) }
+        // `tokens: {access: …}` is an access token.
+        if entry.meaning.role == .qualifying, context.name?.candidates.isEmpty == false {
+          let name = Bytes(joining: [member.key, "_token"])
+          return inspect(member.value, named: names.entry(for: name).meaning, context)
+        }
         guard entry.meaning.role == .holding else {
           return inspect(member.value, named: entry.meaning, context)
         }

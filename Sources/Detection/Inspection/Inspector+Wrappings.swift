@@ -43,6 +43,7 @@ extension Inspector {
       return true
     }
     guard let first = text.first(where: { !$0.isSpace }) else { return true }
+    if traits.contains(.newline), openTable(text, context) { return true }
     switch first {
     case "{", "[", "\"":
       let (value, isComplete) = text.count <= Self.wholeFileLimit ? JSONDocument.parse(text) : (.null, false)
@@ -73,7 +74,8 @@ extension Inspector {
     unwrap("form", size: text.count, context) { inspect(members: pairs, $0.named(nil)) }
     rereading(since: mark) {
       if !base.isEmpty { search(text: base, TextTraits(of: base), context.named(nil)) }
-      matchShapes(in: text, context.named(nil), onlyUnambiguous: true)
+      // A key such as `AccountKey=…` spans a pair. Numbers need their name to be judged, and have had it.
+      matchShapes(in: text, withNumbers: false, context.named(nil))
       // A writer that forgot to escape leaves `&` and `+` in a value.
       guard !canaries.canaries.isEmpty, text.find(byte: 0x25) != nil else { return }
       let decoded = Escapes.percentDecoded(text, plusIsSpace: false)
@@ -110,14 +112,39 @@ extension Inspector {
       unwrap("utf-16", size: bytes.count, context) { inspect(bytes: text, isText: true, $0) }
       return !TextTraits(of: text).contains(.control)
     }
-    if let candidate = context.name?.candidates.first(where: {
-      !$0.isStrict && $0.value.accepts(binary: bytes)
-    }) {
-      report(rule: candidate.rule, value: Bytes(utf8: bytes.hex), detail: "\(bytes.count) bytes", context)
-    }
+    matchKey(inBinary: bytes, context)
     guard !Self.isMedia(bytes) else { return false }
-    if !openRawDeflate(bytes, context) { openProtobuf(bytes, context) }
+    if !openFrames(bytes, context), !openRawDeflate(bytes, context) { openProtobuf(bytes, context) }
     return false
+  }
+
+  /// gRPC puts a flag and a length before each message.
+  private func openFrames(_ bytes: Bytes, _ context: Context) -> Bool {
+    var reader = ByteReader(bytes)
+    var messages: [Bytes] = []
+    while !reader.isAtEnd {
+      guard let flag = try? reader.byte(for: "flag"), flag & 0x7E == 0,
+        let message = try? reader.take(reader.bigEndian(UInt32.self, for: "length"), for: "message"),
+        !message.isEmpty
+      else { return false }
+      messages.append(message)
+    }
+    unwrap("grpc", size: bytes.count, context.guessed) {
+      for message in messages { inspect(bytes: message, isText: false, $0) }
+    }
+    return true
+  }
+
+  /// Only a column's name makes it worth reading a table cell by cell.
+  private func openTable(_ text: Bytes, _ context: Context) -> Bool {
+    guard text.count <= Self.wholeFileLimit, let (header, separator) = CSV.header(of: text),
+      header.contains(where: { names.entry(for: $0).meaning.candidates.contains { !$0.isStrict } })
+    else { return false }
+    let rows = CSV.rows(of: text, separator: separator).dropFirst()
+    guard !rows.isEmpty, rows.allSatisfy({ $0.count == header.count }) else { return false }
+    let table = Value.list(rows.map { .map(zip(header, $0).map { Value.Member($0, .text($1)) }) })
+    unwrap("csv", size: text.count, context.named(nil)) { inspect(table, $0) }
+    return true
   }
 
   private func openProtobuf(_ bytes: Bytes, _ context: Context) {

@@ -36,10 +36,11 @@ package final class Inspector {
 
   package let detector: Detector
   /// Sees every text and data value, with a way to ask where it lies. The Realm key search uses it.
-  package var observer: ((Bytes, _ place: () -> [String]) -> Void)?
+  @exclusivity(unchecked) package var observer: ((Bytes, _ place: () -> [String]) -> Void)?
 
   let canaries: CanarySet
   let prefilter: Prefilter.Scratch
+  let numberPrefilter: Prefilter.Scratch
   let names: NameCache
   private var patterns: [Pattern?]
 
@@ -56,8 +57,9 @@ package final class Inspector {
     self.detector = detector
     canaries = detector.canarySet
     prefilter = Prefilter.Scratch(detector.prefilter)
+    numberPrefilter = Prefilter.Scratch(detector.numberPrefilter)
     names = NameCache(detector.names)
-    patterns = Array(repeating: nil, count: detector.rules.count)
+    patterns = Array(repeating: nil, count: detector.rules.count + 1)
   }
 
   /// Starts on a file of `size` bytes.

@@ -58,7 +58,7 @@ struct LiteralMatcher: Sendable {
           entries.append(Entry(gram: word & gramMask, literal: Int32(member), offset: Int32(offset)))
         }
       }
-      let bits = min(max(Int.bitWidth - entries.count.leadingZeroBitCount + 8, 16), 24)
+      let bits = min(max(Int.bitWidth - entries.count.leadingZeroBitCount + 7, 15), 24)
       shift = UInt64(64 - bits)
       var filter = [UInt64](repeating: 0, count: 1 << (bits - 6))
       for entry in entries {
@@ -76,27 +76,54 @@ struct LiteralMatcher: Sendable {
     @inline(__always)
     private static func word(in buffer: UnsafeBufferPointer<UInt8>, at offset: Int) -> UInt64 {
       var word: UInt64 = 0
-      if offset &+ 8 <= buffer.count {
-        word =
-          UnsafeRawBufferPointer(buffer).loadUnaligned(fromByteOffset: offset, as: UInt64.self).littleEndian
+      if buffer.count >= 8 {
+        let start = min(offset, buffer.count &- 8)
+        word = load(buffer, at: start) &>> UInt64(truncatingIfNeeded: (offset &- start) &* 8)
       } else {
         for index in (offset..<buffer.count).reversed() { word = word << 8 | UInt64(buffer[index]) }
       }
-      return word | 0x2020_2020_2020_2020
+      return word | caseBits
+    }
+
+    private static var caseBits: UInt64 { 0x2020_2020_2020_2020 }
+
+    @inline(__always)
+    private static func load(_ buffer: UnsafeBufferPointer<UInt8>, at offset: Int) -> UInt64 {
+      UnsafeRawBufferPointer(buffer).loadUnaligned(fromByteOffset: offset, as: UInt64.self).littleEndian
     }
 
     func search(_ bytes: Bytes, literals: [Bytes], into found: inout [(literal: Int, range: Range<Int>)]) {
       let (stride, gramMask, shift, last) = (stride, gramMask, shift, bytes.count - gramSize)
       bytes.withBuffer { buffer in
         filter.withUnsafeBufferPointer { filter in
+          @inline(__always)
+          func isListed(_ word: UInt64) -> UInt64 {
+            let slot = Self.mix(word & gramMask) &>> shift
+            return filter[Int(truncatingIfNeeded: slot &>> 6)] &>> slot & 1
+          }
+          @inline(__always)
+          func isListed(at position: Int) -> UInt64 {
+            isListed(Self.load(buffer, at: position) | Self.caseBits)
+          }
+          let (second, third, fourth, block) = (stride, stride * 2, stride * 3, stride * 4)
+          let lastBlock = buffer.count - 8 - fourth
           var position = stride - 1
           while position <= last {
-            let gram = Self.word(in: buffer, at: position) & gramMask
-            let slot = Self.mix(gram) &>> shift
-            if filter[Int(truncatingIfNeeded: slot &>> 6)] & (1 &<< slot) != 0 {
-              confirm(gram, at: position, in: bytes, literals: literals, into: &found)
+            // Four samples to a branch, until one of them is listed.
+            while position <= lastBlock,
+              isListed(at: position) | isListed(at: position &+ second) | isListed(at: position &+ third)
+                | isListed(at: position &+ fourth) == 0
+            {
+              position &+= block
             }
-            position &+= stride
+            let end = min(position &+ fourth, last)
+            while position <= end {
+              let word = Self.word(in: buffer, at: position)
+              if isListed(word) != 0 {
+                confirm(word & gramMask, at: position, in: bytes, literals: literals, into: &found)
+              }
+              position &+= stride
+            }
           }
         }
       }

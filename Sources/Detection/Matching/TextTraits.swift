@@ -10,6 +10,7 @@ struct TextTraits: OptionSet {
   static var digit: TextTraits { TextTraits(rawValue: 4) }
   static var upper: TextTraits { TextTraits(rawValue: 8) }
   static var equals: TextTraits { TextTraits(rawValue: 16) }
+  /// `:` or `>`.
   static var colon: TextTraits { TextTraits(rawValue: 32) }
   /// `%`, `&` or a backslash.
   static var escape: TextTraits { TextTraits(rawValue: 64) }
@@ -37,7 +38,7 @@ struct TextTraits: OptionSet {
       let traits: TextTraits =
         switch byte {
         case "=": .equals
-        case ":": .colon
+        case ":", ">": .colon
         case "%", "&", "\\": .escape
         case "\n": .newline
         case "\u{1B}": []

@@ -23,6 +23,8 @@ final class NameMeaning: Sendable {
     case naming
     /// `value` or `data`: it stands for whatever its parent or sibling names.
     case holding
+    /// `access` or `refresh`: it says which of its parent's tokens this is.
+    case qualifying
     case cookieHeader
   }
 
@@ -57,9 +59,17 @@ struct NameIndex: Sendable {
     if name.count > 2, name[0].is("Z"), !name.contains(where: \.isLower), let first = words.first {
       words[0] = String(first.dropFirst())
     }
+    if let last = words.last,
+      let owner = NameWords.owners.first(where: {
+        last == $0 + "pin" || last == $0 + "pwd" || last == $0 + "pass"
+      })
+    {
+      words.replaceSubrange((words.count - 1)..., with: [owner, String(last.dropFirst(owner.count))])
+    }
     let candidates = candidates(in: words, isCookie: isCookie)
     return NameMeaning(
-      candidates: candidates, explainsNumbers: Self.explainsNumbers(words), role: Self.role(of: words))
+      candidates: candidates, explainsNumbers: Self.explainsNumbers(words),
+      role: candidates.isEmpty ? Self.role(of: words) : .other)
   }
 
   private func candidates(in words: [String], isCookie: Bool) -> [NameMeaning.Candidate] {
@@ -73,9 +83,11 @@ struct NameIndex: Sendable {
         test.isForCookies || !after.contains(where: NameWords.about.contains),
         !test.exceptions.contains(where: { $0.utf8.count > 3 && lead.hasSuffix($0) })
       else { continue }
-      // `pass` and `pw` mean a password only on their own, or after a word such as `user` or `db`.
+      // `pass` and `pw` mean a password only on their own, and `resetPassword` is as likely a button.
       let isVague =
-        test.value == .password && words[start].utf8.count <= 4 && end - start == 1 && !before.isEmpty
+        test.value == .password && !before.isEmpty
+        && (words[start].utf8.count <= 4 && end - start == 1
+          || before.contains(where: NameWords.actions.contains))
       found.append(
         NameMeaning.Candidate(
           rule: rule, value: test.value,
@@ -123,6 +135,7 @@ struct NameIndex: Sendable {
     case "key", "name", "k", "field", "property", "setting": return .naming
     case "value", "val", "values": return .holding
     case "v", "data", "string", "text", "raw", "content": return words.count == 1 ? .holding : .other
+    case "access", "refresh": return words.count == 1 ? .qualifying : .other
     case "cookie", "cookies": return .cookieHeader
     default: return .other
     }

@@ -39,6 +39,7 @@ enum NameWords {
     expiry expires expiration expired ttl timeout interval duration lifetime age status state version index idx
     salt iv nonce hash digest fingerprint checksum encrypted scope scopes issuer provider domain domains service
     symbol address balance price amount color manager settings config flag flags style prefix suffix last mask masked
+    characters chars allowed verifier formatted generation requirement
     """)
 
   /// Last words of a name that account for a long number under it.
@@ -49,7 +50,15 @@ enum NameWords {
     cursor token key build part
     """)
 
-  private static func set(_ words: String) -> Set<String> {
+  /// Words before a term that make the name a command or a part of the interface.
+  static let actions: Set<String> = set(
+    "change save reset confirm remember update create set choose recover verify icon ic btn button label lbl title"
+  )
+
+  /// Words that are run together with a short term, as in `ZUSERPIN`.
+  static let owners: Set<String> = set("user app my login lock card account saved master admin db wallet")
+
+  static func set(_ words: String) -> Set<String> {
     Set(words.utf8.split(whereSeparator: \.isSpace).map { String(Substring($0)) })
   }
 }

@@ -30,7 +30,7 @@ package enum ValueKind: Sendable, Equatable {
     case .password: return Self.isPassword(value, strict: strict) ? value : nil
     case .token, .opaque, .credentials:
       let (token, hadScheme) = Self.withoutScheme(value)
-      if self == .credentials, hadScheme, token.count >= 8, !Self.isPlaceholder(token), !strict {
+      if self == .credentials, hadScheme, token.count >= 8, !Wording.isPlaceholder(token), !strict {
         return token
       }
       if isUUID { return !strict && (self != .token || bare) && Set(value).count > 3 ? value : nil }
@@ -39,7 +39,14 @@ package enum ValueKind: Sendable, Equatable {
     case .mixedCase:
       let isMixed = value.contains(where: \.isUpper) && value.contains(where: \.isLower)
       return isMixed && !strict && !isUUID && Self.isRandom(value, shortest: 24) ? value : nil
-    case .key: return !strict && Self.isRandom(value, shortest: 16) ? value : nil
+    case .key:
+      // What is not the key is usually the name under which the Keychain has it.
+      let isAlias =
+        value.contains(0x2E) || value.contains(0x5F)
+        || !value.contains(0x2D) && !value.contains(where: \.isDigit)
+      return !strict
+        && (Self.isRandom(value, shortest: 16) || Self.isUnbroken(value, shortest: 16) && !isAlias && !isUUID)
+        ? value : nil
     case .digits(let lengths):
       let isNumber = value.count <= 32 && value.allSatisfy { $0.isDigit || " -()+".utf8.contains($0) }
       return isNumber && !strict && !value.hasPrefix("-") && lengths.contains(value.count(where: \.isDigit))
@@ -68,36 +75,15 @@ package enum ValueKind: Sendable, Equatable {
     return known.contains(scheme) || isRandom(rest, shortest: 20) ? (rest, true) : (value, false)
   }
 
-  private static let placeholders: Set<Substring> = Set(
-    """
-    null nil none undefined true false yes no n/a unknown empty unset default required optional hidden redacted
-    filtered masked private secret string text boolean number object function enabled disabled invalid incorrect
-    missing expired changed reset updated accepted rejected failed success error pass test sample example
-    placeholder changeme keychain (null) password passwort kennwort wachtwoord contraseña senha parola hasło heslo
-    jelszó lösenord adgangskode passord salasana şifre пароль 密码 密碼 パスワード 비밀번호 passcode current-password
-    new-password
-    """.split(whereSeparator: \.isWhitespace))
-
-  private static func isPlaceholder(_ value: Bytes) -> Bool {
-    guard let first = value.first, let last = value.last else { return true }
-    let isBracketed = [("<", ">"), ("[", "]"), ("{", "}"), ("$", "}"), ("$", ")")].contains {
-      first.is($0.0) && last.is($0.1)
-    }
-    let isFormat = first.is("%") && value.count <= 10 && (last.is("@") || last.is("s") || last.is("d"))
-    let text = value.string.lowercased()
-    return (isBracketed && !value.contains(where: \.isDigit)) || isFormat || value.hasPrefix("%@")
-      || text.allSatisfy { "*•●x.-_# ".contains($0) } || value.find("***") != nil
-      || placeholders.contains(text[...]) || value.hasPrefix("YOUR_") || value.hasPrefix("your_")
-      || value.hasPrefix("__CF")
-  }
-
   private static func isLocation(_ value: Bytes) -> Bool {
-    value.slice(upTo: 20).find("://") != nil
-      || (value.hasPrefix("/") && value.allSatisfy { !$0.is("+") && !$0.is("=") } && !hasRandomWord(value))
+    value.slice(upTo: 20).find("://") != nil || value.hasPrefix("arn:")
+      || (value.hasPrefix("/") && value.find(byte: 0x2F, from: 1) != nil
+        && value.allSatisfy { !$0.is("+") && !$0.is("=") } && !hasRandomWord(value))
   }
 
   private static func isPassword(_ value: Bytes, strict: Bool) -> Bool {
-    guard (4...256).contains(value.count), !isPlaceholder(value), !isLocation(value), !value.contains(0x0A)
+    guard (4...256).contains(value.count), !Wording.isPlaceholder(value), !isLocation(value),
+      !value.contains(0x0A)
     else { return false }
     let hasDigit = value.contains(where: \.isDigit)
     let spaces = value.count { $0 == 0x20 }
@@ -107,26 +93,14 @@ package enum ValueKind: Sendable, Equatable {
       return spaces == 0 && (6...64).contains(value.count) && value.contains(where: \.isLetter)
         && !PlaceTemplate.isUUID(value) && (hasSymbol || (hasDigit && isMixed))
     }
-    let words = NameWords.split(value)
-    // Interface text: a sentence, a mention of the term itself, or a phrase in an unspaced script.
-    let isProse = value.allSatisfy { $0.isAlphanumeric || $0 >= 0x80 || " .,:;!?'()-".utf8.contains($0) }
-    if isProse, spaces > 0, !value[0].isLower, !value[0].isDigit, !hasDigit || spaces >= 3 { return false }
-    if !hasDigit, isProse || value.contains(0x5F) {
-      if words.contains(where: {
-        placeholders.contains($0[...]) && ($0.utf8.count > 6 || spaces > 0 && words.count < 6)
-      }) {
-        return false
-      }
-      if value[0] >= 0xD0, value.allSatisfy({ $0 >= 0x80 || $0 == 0x20 }), value[0] >= 0xD7 { return false }
-    }
-    return true
+    return !Wording.isInterfaceText(value)
   }
 
   private static func isUnbroken(_ value: Bytes, shortest: Int) -> Bool {
     let isDate = (11...35).contains(value.count) && value[4].is("-") && value[7].is("-") && value[10].is("T")
     return (shortest...16384).contains(value.count)
       && value.allSatisfy { $0 > 0x20 && $0 < 0x7F && !$0.is("\"") }
-      && !isDate && !isLocation(value) && Entropy.bits(of: value) >= 2.7 && !isPlaceholder(value)
+      && !isDate && !isLocation(value) && Entropy.bits(of: value) >= 2.7 && !Wording.isPlaceholder(value)
   }
 
   private static func isRandom(_ value: Bytes, shortest: Int) -> Bool {

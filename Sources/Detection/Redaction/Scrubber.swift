@@ -10,7 +10,15 @@ package struct Scrubber {
   private let canaries: CanarySet
 
   package init(values: Set<Bytes>, detector: Detector) {
-    self.values = values.filter { $0.count >= 3 }
+    var forms = values.union(detector.canaries.map { Bytes(utf8: $0.value) })
+    // Apps name files and keys after a value's digits or its hash, and a short value's hash gives it away.
+    for value in values.filter({ (4...40).contains($0.count) }).sorted(by: { $0.count < $1.count }).prefix(
+      5000)
+    {
+      forms.formUnion([HashFunction.md5, .sha1, .sha256].map { Bytes(utf8: $0.hash(value).hex) })
+      if let digits = CanaryForm.digits(of: value.string) { forms.insert(Bytes(utf8: digits)) }
+    }
+    self.values = forms.filter { $0.count >= 3 }
     matcher = LiteralMatcher(self.values)
     canaries = detector.canarySet
   }
@@ -46,7 +54,10 @@ package struct Scrubber {
   /// As ``scrub(_:)``, for a key or label, which may be a URL with credentials or a query in it.
   package func scrub(step: String) -> String {
     let bytes = Bytes(utf8: step)
-    guard let scheme = bytes.find("://") else { return scrub(step) }
+    guard let scheme = bytes.find("://") else {
+      let query = bytes.find(byte: 0x3F).flatMap { bytes.find(byte: 0x3D, from: $0) == nil ? nil : $0 }
+      return scrub(query.map { bytes.slice(upTo: $0).string } ?? step)
+    }
     let rest = bytes.slice(from: scheme + 3)
     let address = rest.slice(upTo: rest.firstIndex { $0.is("?") || $0.is("#") } ?? rest.count)
     let userEnd = address.slice(upTo: address.find(byte: 0x2F) ?? address.count).lastIndex(of: 0x40)
@@ -56,8 +67,18 @@ package struct Scrubber {
 
   private func ranges(in text: Bytes) -> [Range<Int>] {
     matcher.matches(in: text).filter {
-      $1.count >= 8 || (text.has(values[$0], at: $1.lowerBound) && CanarySet.isWholeWord($1, in: text))
+      $1.count >= 8 || (text.has(values[$0], at: $1.lowerBound) && Self.standsOut($1, in: text))
     }.map(\.range) + canaries.matches(inText: text, hasDigits: true, allowingShort: true).map(\.range)
+  }
+
+  /// A short value counts in `user4821`, but not where chance put it into a longer number or a hash.
+  private static func standsOut(_ range: Range<Int>, in text: Bytes) -> Bool {
+    guard !CanarySet.isWholeWord(range, in: text), range.count < 6 else { return true }
+    let before = text[..<range.lowerBound].reversed().prefix(while: \.isAlphanumeric)
+    let after = text[range.upperBound...].prefix(while: \.isAlphanumeric)
+    let around = Array(before) + Array(after)
+    return text[range].allSatisfy(\.isDigit) && around.allSatisfy(\.isLetter)
+      && !around.allSatisfy(\.isHexDigit)
   }
 
   private func holdsEscapedValue(_ word: Bytes, depth: Int = 0) -> Bool {

@@ -23,8 +23,17 @@ struct TarStore: FileStore {
       guard let start = try? gzip.read(at: 0, upTo: 512), TarArchive.isTar(start) else { return nil }
       return list(file, through: gzip, packaging: "compressed tar")
     }
-    guard let (expanded, damage) = try TarExpander.expand(file, head: head) else { return nil }
-    return list(expanded, packaging: "compressed tar", damage: damage)
+    guard Decompressor.format(of: head) != nil else { return nil }
+    // These formats allow no random access, so the tar is expanded into a file without a name.
+    let decompressor = Decompressor(file)
+    guard let header = decompressor.read(upTo: 512), TarArchive.isTar(header) else { return nil }
+    var first = [header]
+    do {
+      let expanded = try RegularFile.unnamed { first.popLast() ?? decompressor.read(upTo: 64 << 10) }
+      return list(expanded, packaging: "compressed tar", damage: decompressor.damage)
+    } catch {
+      throw EvidenceError("cannot expand the tar (\(error)); set TMPDIR to a folder with room for it")
+    }
   }
 
   func makeReader() -> any FileStoreReader { TarStoreReader(self) }

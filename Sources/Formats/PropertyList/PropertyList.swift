@@ -6,7 +6,8 @@ package enum PropertyList {
 
   /// Whether the content starts as a property list does. `head` may be only its first bytes.
   package static func isPropertyList(_ head: Bytes) -> Bool {
-    guard !head.hasPrefix(binaryMagic) else { return true }
+    // Percent-encoding leaves the signature as it is.
+    guard !head.hasPrefix(binaryMagic) else { return !head.has("%", at: binaryMagic.count) }
     guard let first = head.first, first.is("<") || first.isSpace || first >= 0xEF else { return false }
     var scanner = XMLScanner(TextEncoding.honouringByteOrderMark(head.slice(upTo: 1024)))
     while let token = scanner.next() {

@@ -46,6 +46,13 @@ package final class RealmCipher {
       && Self.counter(of: firstPage, slot: firstSlot, key: key) != nil
   }
 
+  /// Whether the second half of the key is padding, which means that the first is probably a short text.
+  package var hasPaddedKey: Bool {
+    [0, 0x20, 0x30].contains {
+      Self.counter(of: firstPage, slot: firstSlot, key: Bytes(repeatElement($0, count: Self.keySize))) != nil
+    }
+  }
+
   /// The signature starts the second block, which CBC chains to the first block and not to the IV.
   private func yieldsSignature(_ key: Bytes) -> Bool {
     guard key.withBuffer({ EVP_DecryptInit_ex(context, nil, nil, $0.baseAddress, nil) }) == 1 else {

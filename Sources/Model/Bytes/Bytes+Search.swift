@@ -13,18 +13,22 @@ extension Bytes: Hashable {
 
 extension Bytes {
   /// Whether `other` stands at `offset`; false when out of range.
-  @usableFromInline
+  @inlinable
   package func has(_ other: Bytes, at offset: Int) -> Bool {
-    guard offset >= 0, other.count <= count - offset else { return false }
+    guard offset >= 0, other.count <= count &- offset else { return false }
+    guard other.count > 0 else { return true }
+    guard self[offset] == other[0] else { return false }
     return withExtendedLifetime((storage, other.storage)) {
       memcmp(start + offset, other.start, other.count) == 0
     }
   }
 
+  @inlinable
   package func hasPrefix(_ other: Bytes) -> Bool { has(other, at: 0) }
 
   package func hasSuffix(_ other: Bytes) -> Bool { has(other, at: count - other.count) }
 
+  @inlinable
   package func find(byte: UInt8, from offset: Int = 0) -> Int? {
     guard offset >= 0, offset < count else { return nil }
     return withExtendedLifetime(storage) {

@@ -5,6 +5,7 @@ public struct Claim: Sendable {
 
   package let glob: PathGlob?
   package let test: (@Sendable (_ head: Bytes, _ size: Int) -> Bool)?
+  package var exception: PathGlob?
 
   /// Files whose path ends with `pattern`, compared by whole components. `*` stands for any run of
   /// characters within a name and `**` for any number of folders: `Library/Preferences/*.plist`.
@@ -23,8 +24,13 @@ public struct Claim: Sendable {
   /// Narrows a claim by content to the paths that end with `pattern`.
   public func at(_ pattern: String) -> Claim { Claim(glob: PathGlob(pattern), test: test) }
 
+  /// Leaves out the paths that end with `pattern`.
+  package func except(_ pattern: String) -> Claim {
+    Claim(glob: glob, test: test, exception: PathGlob(pattern))
+  }
+
   package func matches(path: [Bytes], head: Bytes, size: Int) -> Bool {
-    glob?.matches(path) != false && test?(head, size) != false
+    glob?.matches(path) != false && test?(head, size) != false && exception?.matches(path) != true
   }
 }
 

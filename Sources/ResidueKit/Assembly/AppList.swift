@@ -2,15 +2,16 @@ import ResidueEvidence
 
 enum AppList {
   /// One entry for each id: an app's bundle and its data are one app.
-  static func of(_ evidence: Evidence, selection: Selection) -> [App] {
+  static func of(_ evidence: Evidence, selection: Selection, id: (Container) -> String = \.id) -> [App] {
     var files = [Int](repeating: 0, count: evidence.containers.count)
     for folder in evidence.folders { folder.container.map { files[$0] += folder.files.count } }
     var (apps, positions): ([App], [String: Int]) = ([], [:])
     for (index, container) in evidence.containers.enumerated() where selection.includes(index) {
-      let position = positions[container.id] ?? apps.count
+      let position = positions[id(container)] ?? apps.count
       if position == apps.count {
-        positions[container.id] = position
-        apps.append(App(id: container.id, kind: (container.kind == .bundle ? .app : container.kind).rawValue))
+        positions[id(container)] = position
+        apps.append(
+          App(id: id(container), kind: (container.kind == .bundle ? .app : container.kind).rawValue))
       }
       apps[position].files += files[index]
       apps[position].identified = container.isIdentified

@@ -5,6 +5,8 @@ enum AppRules {
   static func apply(to results: [FileResult], plan: WorkPlan) -> [FileResult] {
     var results = results.compactMap { keepingSelected($0, plan: plan) }
     nameTokensByTheirOtherUses(&results, plan: plan)
+    nameClientKeysByTheirHosts(&results, plan: plan)
+    dropTranslations(&results, plan: plan)
     flagUnprotectedFiles(&results, plan: plan)
     return results
   }
@@ -37,6 +39,34 @@ enum AppRules {
         let use = Use(container: plan.container(of: results[index].file), value: sighting.value)
         results[index].sightings[position].rule = known[use] ?? generic
       }
+    }
+  }
+
+  /// These services' mobile SDKs send the app's public key as the Authorization header.
+  private static func nameClientKeysByTheirHosts(_ results: inout [FileResult], plan: WorkPlan) {
+    let hosts = [
+      "sdk.split.io", "auth.split.io", "events.split.io", "telemetry.split.io", "api.segment.io",
+      "clientsdk.launchdarkly.com", "clientstream.launchdarkly.com", "mobile.launchdarkly.com",
+    ]
+    guard let clientKey = plan.detector.index(ofRule: "key.client") else { return }
+    let headerRules = ["token.bearer", "token.authorization"].compactMap(plan.detector.index)
+    for index in results.indices {
+      for (position, sighting) in results[index].sightings.enumerated()
+      where headerRules.contains(sighting.rule) && sighting.identity.first.map(hosts.contains) == true {
+        results[index].sightings[position].rule = clientKey
+      }
+    }
+  }
+
+  /// In a translation table, a word under `password` is the label.
+  private static func dropTranslations(_ results: inout [FileResult], plan: WorkPlan) {
+    let password = plan.detector.index(ofRule: "password.plain")
+    let tables = ["*.lproj/**/*", "*.strings", "locales/**/*", "i18n/**/*", "translations/**/*"].map(
+      PathGlob.init)
+    for index in results.indices where !results[index].sightings.isEmpty {
+      let path = Bytes(utf8: plan.path(of: results[index].file)).parts(separatedBy: 0x2F)
+      guard tables.contains(where: { $0.matches(path) }) else { continue }
+      results[index].sightings.removeAll { $0.rule == password && !$0.value.contains(where: \.isDigit) }
     }
   }
 

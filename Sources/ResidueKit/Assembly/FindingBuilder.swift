@@ -59,7 +59,7 @@ struct FindingBuilder {
   var findings: [Finding] { groups.values.map(finish) }
 
   private func start(_ rule: Rule, _ result: FileResult, _ container: Container?, path: String) -> Group {
-    var finding = Finding(rule: rule.id, severity: rule.severity, app: container?.id)
+    var finding = Finding(rule: rule.id, severity: rule.severity, app: container?.reportedID(scrubber))
     finding.carver = result.carver ?? "file"
     finding.backup = result.backup ?? .unknown
     finding.protectionClass = result.protectionClass
@@ -73,6 +73,7 @@ struct FindingBuilder {
       let isIndex = step.hasPrefix("[") && Int(step.dropFirst().dropLast()) != nil
       if isIndex, !steps.isEmpty { steps[steps.count - 1] += step } else { steps.append(step) }
     }
+    if !plan.reveal { steps = steps.map(LikelySecrets.hidden) }
     let location = steps.map { $0.count > 200 ? $0.prefix(199) + "…" : $0 }.joined(separator: " › ")
     var occurrence = Occurrence(path: path, state: sighting.state, location: location, trail: sighting.trail)
     (occurrence.detail, occurrence.box) = (sighting.detail, sighting.box)
@@ -109,6 +110,11 @@ struct FindingBuilder {
   private static func order(_ reference: String) -> (Int, String) {
     (["MASVS", "MASWE", "MASTG"].firstIndex(where: reference.hasPrefix) ?? 3, reference)
   }
+}
+
+extension Container {
+  /// A folder's name may be anything, unlike a bundle id.
+  func reportedID(_ scrubber: Scrubber) -> String { isIdentified ? id : scrubber.scrub(id) }
 }
 
 extension Rule {

@@ -1,10 +1,13 @@
+import Foundation
 import ResidueFormats
 
 /// Names a finding by its place. Baselines store these, so the recipe must never change.
 enum Fingerprint {
   /// All parts are already scrubbed of found values.
   static func place(rule: String, canary: String?, path: String, steps: [String], app: String?) -> String {
-    digest([rule, canary ?? ""] + ([path] + steps).map { PlaceTemplate.of($0, app: app) })
+    // A mask stands where an id could, so that scrubbing one by chance changes nothing.
+    let parts = ([path] + steps).map { $0.replacingOccurrences(of: Scrubber.mask, with: "00") }
+    return digest([rule, canary ?? ""] + parts.map { PlaceTemplate.of($0, app: app) })
   }
 
   /// `app` is nil outside any container, and for one that is known only by its folder's name.

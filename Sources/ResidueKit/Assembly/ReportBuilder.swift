@@ -15,8 +15,9 @@ struct ReportBuilder {
     results = AppRules.apply(to: harvest.results + Self.folderNames(in: plan), plan: plan)
     // Values that a rule has since set aside, such as another app's on the pasteboard, stay hidden too.
     let values = (harvest.results + results).flatMap(\.sightings).flatMap { [$0.value, $0.storedForm] }
-    scrubber = Scrubber(values: Set(values.compactMap { $0.map { Bytes($0) } }), detector: plan.detector)
-    apps = AppList.of(plan.evidence, selection: plan.selection)
+    let scrubber = Scrubber(values: Set(values.compactMap { $0.map { Bytes($0) } }), detector: plan.detector)
+    self.scrubber = scrubber
+    apps = AppList.of(plan.evidence, selection: plan.selection) { $0.reportedID(scrubber) }
     appOrder = Dictionary(uniqueKeysWithValues: apps.enumerated().map { ($1.id, $0) })
   }
 
@@ -59,7 +60,9 @@ struct ReportBuilder {
     }
   }
 
-  private func app(of container: Int?) -> String? { container.map { plan.evidence.containers[$0].id } }
+  private func app(of container: Int?) -> String? {
+    container.map { plan.evidence.containers[$0].reportedID(scrubber) }
+  }
 
   private func rank(_ app: String?) -> Int { appOrder[app] ?? .max }
 
@@ -86,12 +89,16 @@ struct ReportBuilder {
 
   private var artifacts: [ArtifactSummary] {
     let reader = plan.evidence.makeReader()
-    return results.filter { !$0.isAboutFolder && ($0.carver != nil || !$0.sightings.isEmpty) }.map { result in
+    return results.filter(\.isArtifact).map { result in
       var artifact = ArtifactSummary(
         carver: result.carver ?? "file", app: app(of: plan.container(of: result.file)),
         path: scrubber.scrub(plan.path(of: result.file)))
       artifact.evidencePath = scrubber.scrub(
         reader.evidencePath(folder: result.file.folder, file: result.file.file))
+      // A backup names each file by the hash of its path.
+      if artifact.path.contains(Scrubber.mask), !artifact.evidencePath.contains(Scrubber.mask) {
+        artifact.evidencePath = Scrubber.mask
+      }
       (artifact.status, artifact.records, artifact.size) = (result.status, result.records, result.size)
       artifact.modified = result.modified.flatMap(Timestamp.iso8601)
       (artifact.sha256, artifact.protectionClass, artifact.picture) = (
@@ -100,7 +107,7 @@ struct ReportBuilder {
       artifact.detail = result.detail.map(scrubber.scrub(_:))
       artifact.inventory = result.inventory?.map {
         var item = $0
-        item.name = scrubber.scrub(step: item.name)
+        item.name = LikelySecrets.hidden(in: scrubber.scrub(step: item.name))
         return item
       }
       return artifact
@@ -110,9 +117,11 @@ struct ReportBuilder {
   private var coverage: Coverage {
     var coverage = Coverage()
     (coverage.files, coverage.bytes) = (harvest.files, harvest.bytes)
-    coverage.notInSource = plan.evidence.notInSource
+    // A container may have a keyboard cache of its own, though the device's lies outside it.
+    let fed = Set(results.compactMap(\.carver)).intersection(Selection.deviceWideCarvers)
+    coverage.notInSource = plan.evidence.notInSource.filter { !fed.contains($0) }
     coverage.foldersNotInSource = plan.evidence.foldersNotInSource
-    coverage.gaps = plan.gaps(among: results).map {
+    coverage.gaps = plan.gaps(among: results) { $0.reportedID(scrubber) }.map {
       Gap(app: $0.app, path: scrubber.scrub($0.path), reason: scrubber.scrub($0.reason))
     }.sorted { (rank($0.app), $0.path, $0.reason) < (rank($1.app), $1.path, $1.reason) }
     return coverage
@@ -121,13 +130,13 @@ struct ReportBuilder {
 
 extension WorkPlan {
   /// Not yet scrubbed.
-  func gaps(among results: [FileResult]) -> [Gap] {
+  func gaps(among results: [FileResult], id: (Container) -> String = \.id) -> [Gap] {
     let unlisted = evidence.gaps.filter { selection.includes(gapAt: $0.path, in: $0.container) }
     let unread = results.filter { !$0.damage.isEmpty }.map {
       (container: container(of: $0.file), path: path(of: $0.file), reason: $0.damage.joined(separator: "; "))
     }
     return (unlisted + unread).map {
-      Gap(app: $0.container.map { evidence.containers[$0].id }, path: $0.path, reason: $0.reason)
+      Gap(app: $0.container.map { id(evidence.containers[$0]) }, path: $0.path, reason: $0.reason)
     }
   }
 }

@@ -21,7 +21,9 @@ struct FileResult: Codable {
   var isAboutFolder: Bool = false
 
   /// Most files of a device are none of these, and are only counted.
-  var isWorthReporting: Bool { carver != nil || !damage.isEmpty || !sightings.isEmpty }
+  var isWorthReporting: Bool { isArtifact || !damage.isEmpty }
+
+  var isArtifact: Bool { !isAboutFolder && (carver != nil || status == .encrypted || !sightings.isEmpty) }
 
   mutating func add(damage reasons: [String]) {
     for reason in reasons where damage.count < 3 && !damage.contains(reason) { damage.append(reason) }

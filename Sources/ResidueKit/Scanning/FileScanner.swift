@@ -9,6 +9,8 @@ final class FileScanner {
   /// Files up to this size are read once, for the carver, the raw pass and the hash.
   private static let sharedReadLimit: Int = 8 << 20
 
+  private static let storeEndings: [String] = [".plist", ".json", ".store", ".archive", ".enc", ".encrypted"]
+
   let plan: WorkPlan
   let reader: EvidenceReader
   let inspector: Inspector
@@ -29,6 +31,7 @@ final class FileScanner {
     var result = FileResult(file: id)
     var collector = HitCollector()
     let stored = open(id, for: &result)
+    let isIntact = result.damage.isEmpty
     let attachments = plan.attachments(of: id)
     var strays = attachments.map(\.file)
     harvest.files += 1
@@ -48,8 +51,11 @@ final class FileScanner {
           path: plan.path(of: id), source: source, neighbours: neighbours, options: plan.options)
         pass = carve(file, with: entry, into: &result, &collector)
       }
+      if caution == .none, isIntact, isOpaqueStore(id, source, result) {
+        (result.status, result.damage, result.records) = (.encrypted, [], 0)
+      }
       let isWhole = entry != nil && caution == .none && result.status == .read && !isPlugIn(entry)
-      inspector.inspect(file: source, pass)
+      inspector.inspect(file: source, named: plan.name(of: id), pass)
       collector.add(raw: inspector.takeHits(), asRemnants: isWhole)
       let wanted = attachments.filter { entry?.descriptor.companions.contains($0.companion) == true }
       strays = attachments.filter { entry?.descriptor.companions.contains($0.companion) != true }.map(\.file)
@@ -103,6 +109,18 @@ final class FileScanner {
     return plan.detector.dispatch.entry(for: folder.components, start: head, size: source.size)
   }
 
+  /// Whether a file is ciphertext where a store was expected, by its carver or its name.
+  private func isOpaqueStore(_ id: FileID, _ source: any ByteSource, _ result: FileResult) -> Bool {
+    let isExpected =
+      result.carver.map { $0 != "snapshot" && !result.damage.isEmpty }
+      ?? Self.storeEndings.contains(where: plan.name(of: id).hasSuffix)
+    guard isExpected, let start = try? source.read(at: 0, upTo: 64 << 10), Entropy.looksEncrypted(start)
+    else { return false }
+    // A known signature means damage or compression, however random the rest is.
+    return !Inspector.hasKnownSignature(start)
+      && plan.detector.dispatch.entry(for: [], start: start, size: source.size) == nil
+  }
+
   /// A plug-in need not emit all that a file holds, so what it leaves out may well be live.
   private func isPlugIn(_ entry: CarverDispatch.Entry?) -> Bool {
     entry.map { plan.plugIns.contains($0.descriptor.id) } == true
@@ -145,7 +163,7 @@ final class FileScanner {
     if !result.sightings.isEmpty {
       result.backup = reader.backupReach(folder: result.file.folder, file: result.file.file)
     }
-    guard result.sightings.isEmpty ? result.carver != nil : plan.reveal else { return }
+    guard result.sightings.isEmpty ? result.isArtifact : plan.reveal else { return }
     result.sha256 = source.flatMap(Self.sha256)
   }
 

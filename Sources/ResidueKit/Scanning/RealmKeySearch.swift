@@ -42,7 +42,7 @@ final class RealmKeySearch {
   private var givenKey: Bytes? { plan.realmKeys.first(where: cipher.accepts) }
 
   private func find() -> (key: Bytes, hit: Hit)? {
-    weakKey(from: plan.detector.canaries.map { Bytes(utf8: $0.value) }) ?? exposedKey()
+    weakKey(from: plan.detector.canaries.map { Bytes(utf8: $0.value) }) ?? repeatedPair() ?? exposedKey()
       ?? weakKey(from: passwords.sorted { $0.lexicographicallyPrecedes($1) })
   }
 
@@ -55,6 +55,9 @@ final class RealmKeySearch {
     guard key != nil else {
       result.detail =
         "encrypted; none of \(tried) candidates was its key, which does not prove that the key is safe"
+      if cipher.hasPaddedKey {
+        result.detail?.append("; half of the key is padding, so it is probably a short text")
+      }
       if !plan.realmKeys.isEmpty { result.detail?.append("; the given key does not open it") }
       return [result]
     }
@@ -94,7 +97,7 @@ final class RealmKeySearch {
   private func exposedKey() -> (key: Bytes, hit: Hit)? {
     var found: (key: Bytes, place: [String])?
     scanner.inspector.observer = { [self] bytes, place in
-      if found == nil, let key = key(in: bytes) { found = (key.detached, place()) }
+      if found == nil, let key = key(in: bytes) ?? key(fromTextIn: bytes) { found = (key.detached, place()) }
     }
     defer { scanner.inspector.observer = nil }
     let family = relatedContainers()
@@ -125,6 +128,38 @@ final class RealmKeySearch {
     guard bytes.slice(upTo: 512).find(byte: 0) == nil else { return nil }
     return bytes.split { $0.isSpace || "\"'=:,<>".utf8.contains($0) }.lazy.filter { $0.count == size }
       .map { bytes.slice($0.startIndex..<$0.endIndex) }.first(where: accepts)
+  }
+
+  /// A short text that the app stretches to 64 bytes, or the key's bytes written as decimals.
+  private func key(fromTextIn bytes: Bytes) -> Bytes? {
+    let size = RealmCipher.keySize
+    if (size * 2 - 1...size * 6).contains(bytes.count) {
+      let numbers = bytes.split { !$0.isDigit && !$0.is("-") }.compactMap { Int(Bytes($0).string) }
+      let key = Bytes(numbers.map { UInt8(truncatingIfNeeded: $0) })
+      if key.count == size, accepts(key) { return key }
+    }
+    guard tried < Self.candidateLimit * 3 / 4 else { return nil }
+    var start = 0
+    while start < bytes.count {
+      let text = bytes.slice(from: start).untilNul
+      start += text.count + 1
+      guard (4..<size).contains(text.count), text.allSatisfy({ (0x20..<0x7F).contains($0) }) else { continue }
+      let fillers: [Bytes] = ["\0", " ", "0", text]
+      let keys = fillers.lazy.map {
+        Bytes(joining: [text] + Array(repeating: $0, count: size / $0.count)).slice(upTo: size)
+      }
+      if let key = keys.first(where: accepts) { return key }
+    }
+    return nil
+  }
+
+  private func repeatedPair() -> (key: Bytes, hit: Hit)? {
+    (0...UInt16.max).lazy.map { pair in
+      [UInt16](repeating: pair, count: RealmCipher.keySize / 2).withUnsafeBytes { Bytes($0) }
+    }
+    .first(where: accepts).flatMap {
+      finding("realm.key-weak", key: $0, label: ["the key is two repeated bytes"])
+    }
   }
 
   /// The app, its bundle, its groups and its plug-ins.

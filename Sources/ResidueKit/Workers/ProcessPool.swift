@@ -15,11 +15,11 @@ final class ProcessPool {
   private static let (unitSlot, deadlineSlot): (Int, Int) = (0, 1)
   private static var uptime: Int { Int(DispatchTime.now().uptimeNanoseconds / 1_000_000) }
 
-  /// Every file gets this long, and a second more for each megabyte.
+  /// Every file gets this long, which OCR's passes fit in, and a second more for each megabyte.
   private let milliseconds: Int =
     ProcessInfo.processInfo.environment["RESIDUE_SECONDS_PER_FILE"].flatMap(UInt16.init).map {
       Int($0) * 1000
-    } ?? 120_000
+    } ?? 200_000
   private let plan: WorkPlan
   private let size: Int
   private var workers: [Worker] = []

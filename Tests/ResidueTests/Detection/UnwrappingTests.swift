@@ -32,6 +32,15 @@ import Testing
       ["jwt", "json"]
     ),
     ("zlib.compress(v)", ["zlib"]),
+    ("__import__('bz2').compress(v)", ["bzip2"]),
+    ("__import__('lzma').compress(v)", ["xz"]),
+    (
+      "b'bv41' + bytes([len(v) + 4, 0, 0, 0, len(v) + 4, 0, 0, 0, 0x40]) + v[:4] + bytes([4, 0, (len(v) - 4) << 4]) + v[4:] + b'bv4$'",
+      ["lz4"]
+    ),
+    ("b'header' + zipped('a', v + b'.' * 99)", ["zip"]),
+    ("bytes([0, 0, 0, 0, len(v) + 2]) + sized(18, v)", ["grpc", "protobuf"]),
+    ("'data <%s>' % v.hex(' ', -4)", ["hex"]),
     ("zlib.compress(v * 3)[2:-4]", ["deflate"]),
     ("gzip.compress(b'first') + gzip.compress(v)", ["gzip"]),
     ("bytes(range(99)) + gzip.compress(v) + bytes(9)", ["gzip"]),
@@ -65,7 +74,8 @@ import Testing
   }
 
   @Test(arguments: [
-    ("pin 5180.", true), ("{\"a\":5180}", true), ("NTE4MA==", true), ("x=5180&y=1", true), ("15180", false),
+    ("pin 5180.", true), ("{\"a\":5180}", true), ("NTE4MA==", true), ("x=5180&y=1", true),
+    ("Basic bWU6NTE4MA==", true), ("É5180", false), ("15180", false),
     ("0.5180", false), ("a5180", false), ("0F4CE000-5180-A222-8333-0123456789AB", false),
     ("\0\u{1} 5180 \0", false),
   ])
@@ -76,6 +86,19 @@ import Testing
   @Test(arguments: ["4111 1111 1111 1111", "4111-1111-1111-1111", "4111111111111111", "[4111111111111111]"])
   func aNumberIsFoundHoweverItIsGrouped(text: String) throws {
     #expect(try inspect(Bytes(utf8: text), for: "411111 1111111111").hits.count == 1)
+  }
+
+  @Test(arguments: [
+    ("DE89370400440532013000", "DE89 3704 0044 0532 0130 00"), ("7234.51", "[7234.510]"),
+    ("048213", "[48213]"),
+    ("Fake O'Tester", "Fake O’Tester"), ("Тестов Фейк", "ТЕСТОВ ФЕЙК"),
+  ])
+  func findsACanaryAsTheAppRewroteIt(typed: String, stored: String) throws {
+    #expect(try inspect(Bytes(utf8: stored), for: typed).hits.count == 1)
+  }
+
+  @Test func anArchiveThatCannotBeOpenedIsAGap() throws {
+    #expect(try inspect(Bytes([0x37, 0x7A, 0xBC, 0xAF, 0x27, 0x1C, 0, 4])).damage.count == 1)
   }
 
   @Test func findsACanaryAtEveryOffsetAndLength() throws {

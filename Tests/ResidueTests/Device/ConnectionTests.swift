@@ -23,10 +23,10 @@ import Testing
     #expect(try double.residue.run(["idevice_id", "-l"]).output == Phone().udid + "\n")
     // The serial number is told only in a session, so this goes through the pair record and TLS.
     #expect(try double.residue.run(["ideviceinfo"]).output.contains("SerialNumber: FAKESERIAL"))
-    // It never ends by itself, so it is stopped after its greeting and one message, or a minute.
+    // It never ends by itself, so it is stopped at the message, or after a minute of silence.
     let script = """
       mkfifo lines; idevicesyslog > lines & exec 3< lines
-      for _ in 1 2; do read -r -t 60 -u 3 line; done; kill -9 $!; echo "$line"
+      while read -r -t 60 -u 3 line && [[ $line != *hello ]]; do :; done; kill -9 $!; echo "$line"
       """
     #expect(try double.residue.run(["bash", "-c", script]).output.hasSuffix("Bank[412] <Notice>: hello\n"))
   }

@@ -86,6 +86,37 @@ import Testing
     #expect(report.findings.map(\.rule) == ["password.plain"] && report.findings[0].isLive)
   }
 
+  @Test func aFoundPINIsScrubbedFromNamesAndSoIsItsHash() throws {
+    let hash = try python(["hashlib.sha256(v).hexdigest()"], on: "4821")[0].string
+    let other = try binaryPlist(["card_4111111111111111": true])
+    let json = JSONReport.render(
+      try scan([
+        Self.preferences: binaryPlist(["pin": "4821"]), "Library/Preferences/user4821.plist": other,
+        "Library/Preferences/\(hash).plist": other,
+      ]))
+    for value in ["user4821", hash, "4111111111111111"] { #expect(!json.contains(value)) }
+  }
+
+  @Test func ciphertextIsListedAndIsNoGap() throws {
+    var random = SeededRandom(4)
+    let report = try scan([Self.preferences: random.bytes(5000), "Documents/vault.plist": random.bytes(5000)])
+    #expect(report.artifacts.count { $0.status == .encrypted } == 2 && report.coverage.gaps.isEmpty)
+  }
+
+  @Test func aFileNamesWhatItHolds() throws {
+    let report = try scan([
+      "Documents/access_token.txt": "FAKE0f4k3T0k3nFAKE9zq7Xw2B\n",
+      "de.lproj/a.strings": #""password" = "Eingabe";"#,
+    ])
+    #expect(report.findings.map(\.rule) == ["token.access"])
+  }
+
+  @Test func aBrokenDownloadIsNotScannedAsAFile() throws {
+    let scratch = try Scratch()
+    let path = try scratch.write("image.zip", "<html>404</html>")
+    #expect(throws: UsageError.self) { try withExtendedLifetime(scratch) { try Scan(path: path).run() } }
+  }
+
   @Test func aLogHitNamesItsLine() throws {
     let report = try scan(["tmp/app.log": "start\nidle\nlogin password=Fake-Horse7 ok\n"])
     #expect(report.findings.map { $0.occurrences[0].location } == ["line 3 › password"])

@@ -50,11 +50,11 @@ extension Rule {
       "password.pin", "PIN", .high, .pin,
       .name(
         NameTest(
-          "pin pincode pinnumber mpin passcode codepin geheimzahl пин пинкод 暗証番号",
+          "pin pincode pinnumber mpin passcode lockcode unlockcode codepin geheimzahl пин пинкод 暗証番号",
           unless:
             "map drop location board chat message post gpio postal zip address shipping billing delivery",
           value: .digits(4...12))),
-      matches: ["kUserPIN ← 482913", "ZPIN ← 0042"],
+      matches: ["kUserPIN ← 482913", "ZUSERPIN ← 0042"],
       ignores: ["pinnedTab ← 1024", "shipping ← 4820", "pinTimeout ← 1800", "map_pin ← 1024"]),
     Rule(
       "password.plain", "Password", .high, .password,
@@ -62,7 +62,7 @@ extension Rule {
         NameTest(
           """
           password passwords passwd passphrase passcode pwd pass pw pswd passwort kennwort wachtwoord motdepasse mdp
-          contraseña contrasena senha palavrapasse parola parolă hasło haslo heslo jelszó lösenord losenord
+          contraseña contrasena senha palavrapasse parola parolă hasło lozinka haslo heslo jelszó lösenord losenord
           adgangskode passord salasana şifre sifre katasandi matkhau mậtkhẩu пароль κωδικός 密码 密碼 パスワード 비밀번호
           كلمةالمرور סיסמה पासवर्ड รหัสผ่าน
           """,
@@ -74,11 +74,18 @@ extension Rule {
         "password ← Fake-Horse7", "senhaUsuario ← Fake-Horse7", "пароль ← fakehorse",
         "ZUSERPASSWORD ← Fake-Horse7",
         "mot_de_passe ← fake horse battery staple", "登录密码 ← Fake-Horse7", "login password=Fake-Horse7 ok",
+        "DB_PASSWORD=FakeSunshine", "password=!Fake.word(4)2", "password   => 'Fake-Horse7'",
+        "密码：Fake-Horse7", "sent <password>Fake-Horse7</password>", "passwordValue ← MyPassword",
+        "password ← I love my 2 dogs",
+        "user,password\nme,Fake-Horse7\n", #"[["password", "Fake-Horse7"]]"#,
       ],
       ignores: [
         "needs_password ← false", "password_placeholder ← Enter your password", "password ← ********",
         "password ← Passwort", "ic_show_password@2x.png ← 0a1b2c3d", "{password:e.password}", "password=%@",
         "password ← This field is required.", "compass ← north-west",
+        "password ← must be at least 8 characters", "password ← required|min:8", "password ← Password*",
+        "resetPassword ← auth/reset", #"["password", "username"]"#,
+        "PasswordAllowedCharacters ← abcXYZ019!", "password: basic[1]",
       ]),
     Rule(
       "password.recovery", "Recovery secret", .high, .password,
@@ -112,7 +119,8 @@ extension Rule {
     Rule(
       "token.refresh", "Refresh token", .high, .token,
       .name(NameTest("refreshtoken", unless: "encrypted", value: .opaque)),
-      matches: ["refresh_token ← \(random)"], ignores: ["refreshTokenExpiry ← 2026-05-08T17:19:55Z"]),
+      matches: ["refresh_token ← \(random)", "tokens ← {\"refresh\": \"\(random)\"}"],
+      ignores: ["refreshTokenExpiry ← 2026-05-08T17:19:55Z"]),
     Rule(
       "token.session-cookie", "Session cookie", .medium, .token,
       .name(
@@ -150,18 +158,20 @@ extension Rule {
       "token.generic", "Token", .medium, .token,
       .name(
         NameTest(
-          "token auth credential credentials jeton токен 令牌 トークン 토큰", unless: "encrypted " + markers,
+          "token tokens auth credential credentials jeton токен 令牌 トークン 토큰", unless: "encrypted " + markers,
           value: .token)),
       matches: ["token ← \(random)", "token ← 0f4ce000-1111-4222-8333-0123456789ab"],
       ignores: [
-        "nextPageToken ← \(random)", "token_type ← Bearer", "tracker_token ← unattr", "author ← \(random)",
+        "emptyToken ← __empty_slot_token_4c24_98dc", "nextPageToken ← \(random)", "token_type ← Bearer",
+        "tracker_token ← unattr", "author ← \(random)",
         "upload_token ← 0f4ce000-1111-4222-8333-0123456789ab",
       ]),
     Rule(
       "token.session-id", "Session id", .medium, .token,
       .name(
         NameTest(
-          "sessionid", unless: "analytics tracking playback ad ads search " + markers, value: .mixedCase)),
+          "sessionid session", unless: "analytics tracking playback ad ads search " + markers,
+          value: .mixedCase)),
       matches: ["session_id ← \(random)"], ignores: ["sessionIdKey ← 0F4CE000-1111-4222-8333-0123456789AB"]),
   ]
 }

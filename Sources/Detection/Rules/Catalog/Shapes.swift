@@ -1,4 +1,5 @@
 import Foundation
+import ResidueFormats
 import ResidueModel
 
 extension Rule {
@@ -19,7 +20,8 @@ extension Rule {
   ) -> Test {
     .shape(
       Shape(
-        trigger: trigger, "\(alone.before)(?:\(pattern))\(alone.after)", yieldsToName: true, isValid: isValid,
+        trigger: trigger, "\(alone.before)(?:\(pattern))\(alone.after)", yieldsToName: true, isNumeric: true,
+        isValid: isValid,
         detail: detail))
   }
 
@@ -43,9 +45,11 @@ extension Rule {
           trigger: "PRIVATE KEY",
           #"-----BEGIN (?:RSA |EC |DSA |OPENSSH |PGP )?PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[nr])*+"#
             + #"(?:(?:Version|Comment): .*\s+)*+((?:[A-Za-z0-9+/=]++(?:\s|\\[nr/])*+){1,200})"#,
-          isValid: { $0.count >= 48 })),
-      matches: ["-----BEGIN EC PRIVATE" + " KEY-----\n" + String(repeating: "FAKE", count: 30)],
-      ignores: ["-----BEGIN PRIVATE" + " KEY-----\n%@\n-----END PRIVATE KEY-----"]),
+          clean: { Bytes(Escapes.backslashDecoded($0).filter { !$0.isSpace }) }, isValid: { $0.count >= 48 })),
+      matches: [
+        "-----BEGIN EC PRIVATE" + " KEY-----\n" + String(repeating: "FAKE", count: 30),
+        #"{"kty": "EC", "d": "FAKE0f4k3T0k3nFAKE9z"}"#,
+      ], ignores: ["-----BEGIN PRIVATE" + " KEY-----\n%@\n-----END PRIVATE KEY-----"]),
     Rule(
       "key.sentry-dsn", "Sentry DSN", .info, .clientKey,
       .shape(Shape(trigger: #"sentry\.io"#, #"://([a-f0-9]{32}(?::[a-f0-9]{32})?)@[\w.]{0,60}sentry\.io"#)),
@@ -64,7 +68,7 @@ extension Rule {
       .shape(
         Shape(
           trigger: "[Bb]earer ", #"\b[Bb]earer ([\w.~+/-]{16,}+=*)"#,
-          isValid: { ValueKind.token.extract(from: $0, strict: false) != nil })),
+          isValid: { ValueKind.opaque.extract(from: $0, strict: false) != nil })),
       matches: ["sent Bearer FAKE0f4k3T0k3nFAKE9z to the API"],
       ignores: ["Bearer authentication_is_required", "Bearer YOUR_ACCESS_TOKEN"]),
     Rule(
@@ -81,7 +85,7 @@ extension Rule {
         Shape(
           trigger: #"[A-Z]{2}\d\d ?[A-Z0-9]{4}"#,
           #"(?<![\w+/-])[A-Z]{2}\d\d(?:[A-Z0-9]{11,29}|(?: [A-Z0-9]{4}){2,7}(?: [A-Z]?\d[A-Z0-9]{0,2})?)(?![\w+/-])"#,
-          isValid: Checksums.isIBAN)),
+          isNumeric: true, isValid: Checksums.isIBAN)),
       matches: ["DE89370400440532013000", "to GB82 WEST 1234 5698 7654 32."],
       ignores: ["DE89370400440532013001"]),
     Rule(
@@ -127,7 +131,7 @@ extension Rule {
         Shape(
           trigger: #"\+[1-9]\d{0,2}[ -]?\(?\d|\(\d{3}\) "#,
           #"(?<![\w+/.:=-])(?:\+[1-9]\d{0,2}(?:[ -]?\(?\d{1,4}\)?){2,5}|\([2-9]\d\d\) [2-9]\d\d-\d{4})(?![\w/+]|[.:-]\d)"#,
-          isValid: { (10...15).contains($0.count(where: \.isDigit)) })),
+          isNumeric: true, isValid: { (10...15).contains($0.count(where: \.isDigit)) })),
       matches: ["+12025550123", "call (202) 555-0123", "+44 20 7946 0000"],
       ignores: ["17:19:55 +0200", "1+12025550123", "+1683566395.25"]),
   ]

@@ -16,7 +16,10 @@ package enum StreamingProcess {
   ) throws(FormatError) -> Int32 {
     var ends: [Int32] = [-1, -1]
     guard pipe(&ends) == 0 else { throw .system(errorNumber: errno) }
-    let (child, failure) = spawn([program] + arguments, pipe: ends)
+    for end in ends { _ = fcntl(end, F_SETFD, FD_CLOEXEC) }
+    let (child, failure) = spawn(
+      [program] + arguments, input: nil, output: ends[1], errors: ends[1],
+      environment: ProcessInfo.processInfo.environment)
     close(ends[1])
     defer { close(ends[0]) }
     guard failure == 0 else {
@@ -39,26 +42,4 @@ package enum StreamingProcess {
     return status
   }
 
-  private static func spawn(_ command: [String], pipe ends: [Int32]) -> (child: pid_t, failure: Int32) {
-    #if canImport(Darwin)
-      var actions: posix_spawn_file_actions_t?
-    #else
-      var actions = posix_spawn_file_actions_t()
-    #endif
-    posix_spawn_file_actions_init(&actions)
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0)
-    for stream in [STDOUT_FILENO, STDERR_FILENO] {
-      posix_spawn_file_actions_adddup2(&actions, ends[1], stream)
-    }
-    for end in ends { posix_spawn_file_actions_addclose(&actions, end) }
-    let words = command.map { strdup($0) } + [nil]
-    let variables = ProcessInfo.processInfo.environment.map { strdup("\($0)=\($1)") } + [nil]
-    defer {
-      for text in words + variables { free(text) }
-      posix_spawn_file_actions_destroy(&actions)
-    }
-    var child: pid_t = 0
-    let failure = posix_spawn(&child, command[0], &actions, nil, words, variables)
-    return (child, failure)
-  }
 }

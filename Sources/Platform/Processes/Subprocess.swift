@@ -20,9 +20,10 @@ package struct Subprocess {
     let deadline = ContinuousClock.now + timeout
     let (ours, theirs) = try Self.channel()
     defer { close(ours) }
-    let child = spawn(on: theirs)
+    let (child, failure) = spawn(
+      arguments, input: theirs, output: theirs, errors: nil, environment: environment)
     close(theirs)
-    guard let child else { throw .notStarted }
+    guard failure == 0 else { throw .notStarted }
     var status: Int32 = -1
     do throws(Failure) {
       let output = try Self.exchange(input, over: ours, until: deadline)
@@ -51,32 +52,6 @@ package struct Subprocess {
     guard socketpair(AF_UNIX, type, 0, &ends) == 0 else { throw .failed }
     _ = fcntl(ends[0], F_SETFL, O_NONBLOCK)
     return (ends[0], ends[1])
-  }
-
-  private func spawn(on channel: Int32) -> pid_t? {
-    #if canImport(Darwin)
-      var actions: posix_spawn_file_actions_t?
-      var attributes: posix_spawnattr_t?
-      let flags = Int16(POSIX_SPAWN_CLOEXEC_DEFAULT)
-    #else
-      var (actions, attributes) = (posix_spawn_file_actions_t(), posix_spawnattr_t())
-      let flags: Int16 = 0
-    #endif
-    posix_spawnattr_init(&attributes)
-    posix_spawnattr_setflags(&attributes, flags)
-    posix_spawn_file_actions_init(&actions)
-    posix_spawn_file_actions_adddup2(&actions, channel, STDIN_FILENO)
-    posix_spawn_file_actions_adddup2(&actions, channel, STDOUT_FILENO)
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0)
-    let words = arguments.map { strdup($0) } + [nil]
-    let variables = environment.map { strdup("\($0)=\($1)") } + [nil]
-    defer {
-      for text in words + variables { free(text) }
-      posix_spawn_file_actions_destroy(&actions)
-      posix_spawnattr_destroy(&attributes)
-    }
-    var child: pid_t = 0
-    return posix_spawnp(&child, arguments[0], &actions, &attributes, words, variables) == 0 ? child : nil
   }
 
   /// Writes and reads in turn, since a filter may answer before it has read everything.

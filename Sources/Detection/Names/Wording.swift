@@ -1,0 +1,62 @@
+import ResidueModel
+
+/// Tells what an app says about a secret from the secret itself.
+enum Wording {
+  private static let placeholders: Set<String> = NameWords.set(
+    """
+    null nil none undefined true false yes no n/a unknown empty unset default required optional hidden redacted
+    filtered masked private secret string text boolean number object function enabled disabled invalid incorrect
+    missing expired changed reset updated accepted rejected fail failed success error pass test sample example
+    placeholder changeme keychain (null) current-password new-password always never
+    """
+  ).union(terms)
+
+  /// The label of a password field, in the languages that apps are translated into.
+  private static let terms: Set<String> = NameWords.set(
+    """
+    password passwords passwd passcode passwort kennwort wachtwoord contraseña contrasenya senha palavra-passe parola
+    parolă hasło heslo geslo lozinka jelszó lösenord adgangskode kodeord passord salasana parool parole slaptažodis
+    şifre пароль парола лозинка κωδικός 密码 密碼 パスワード 비밀번호
+    """)
+
+  /// Words of validation messages and prompts.
+  private static let interfaceWords: Set<String> = NameWords.set(
+    """
+    characters character chars must least enter required please blank too invalid incorrect forgot match min minimum
+    zeichen caracteres caractères
+    """
+  ).union(terms)
+
+  static func isPlaceholder(_ value: Bytes) -> Bool {
+    guard let first = value.first, let last = value.last else { return true }
+    let isBracketed = [("<", ">"), ("[", "]"), ("{", "}")].contains { first.is($0.0) && last.is($0.1) }
+    let isFormat = first.is("%") && value.count <= 10 && (last.is("@") || last.is("s") || last.is("d"))
+    let text = value.string.lowercased()
+    return (isBracketed && !value.contains(where: \.isDigit)) || isFormat
+      || text.allSatisfy { "*•●x.-_# ".contains($0) } || placeholders.contains(text)
+      || (["%@", "${", "$(", "YOUR_", "your_", "__CFURL", "__empty"] as [Bytes]).contains(
+        where: value.hasPrefix)
+      || (["***", "EXAMPLE", "abcdefghijklmnopqrstuvwxyz"] as [Bytes]).contains { value.find($0) != nil }
+  }
+
+  /// A label, a prompt, a validation message or the key of one.
+  static func isInterfaceText(_ value: Bytes) -> Bool {
+    let words = NameWords.split(value)
+    let hasDigit = value.contains(where: \.isDigit)
+    let mentions = words.contains(where: interfaceWords.contains)
+    if value.contains(0x20) {
+      let isSentence =
+        !value[0].isLower && !hasDigit
+        && value.allSatisfy { $0.isLetter || $0 >= 0x80 || " .,:;!?'()-".utf8.contains($0) }
+      return mentions || isSentence
+    }
+    if value.contains(0x7C) { return mentions }
+    guard !hasDigit else { return false }
+    // Scripts from Hebrew on are not typed into password fields.
+    if value[0] >= 0xD7, value.allSatisfy({ $0 >= 0x80 }) { return true }
+    let isKey =
+      value[0].isLower && words.count > 1 || value.contains(0x5F) || value.hasSuffix("*")
+      || value.hasSuffix(":")
+    return isKey && words.contains(where: terms.contains)
+  }
+}
