@@ -1,0 +1,4 @@
+import NotesCarver
+import ResidueCommand
+
+CommandLineTool.main(carvers: [NotesCarver()])
