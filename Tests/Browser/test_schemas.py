@@ -54,3 +54,14 @@ def test_diff_and_baseline(sample: str, tmp_path: Path) -> None:
 
 def test_frozen_report() -> None:
     validate(ROOT / "Tests/Fixtures/report-v1.json")
+
+
+def test_documented_configuration(tmp_path: Path) -> None:
+    example = (ROOT / "docs/configuration.md").read_text(encoding="utf-8").split("```")[1].removeprefix("json")
+    config, report = tmp_path / "residue.json", tmp_path / "report.json"
+    config.write_text(example)
+    (tmp_path / "canaries.env").write_bytes(CANARIES.read_bytes())
+    Draft202012Validator(load(ROOT / "docs/config.schema.json")).validate(load(config))
+    residue("scan", SAMPLES / "leaky-v1", "--config", config, "--json", report)
+    validate(report)
+    assert "team.member-id" in load(report)["options"]["rules"]
