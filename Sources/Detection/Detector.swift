@@ -10,6 +10,7 @@ package final class Detector: Sendable {
 
   package let rules: [Rule]
   package let dispatch: CarverDispatch
+  package let contentDispatch: CarverDispatch
   let canarySet: CanarySet
   let prefilter: Prefilter
   let numberPrefilter: Prefilter
@@ -20,6 +21,7 @@ package final class Detector: Sendable {
   package init(rules: [Rule] = Rule.builtIn, canaries: [Canary] = [], carvers: [any Carver] = []) {
     self.rules = rules
     dispatch = CarverDispatch(carvers)
+    contentDispatch = dispatch.byContentAlone
     canarySet = CanarySet(canaries)
     names = NameIndex(rules)
     ruleIndices = Dictionary(rules.enumerated().map { ($1.id, $0) }) { first, _ in first }

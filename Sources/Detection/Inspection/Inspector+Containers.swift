@@ -140,7 +140,8 @@ extension Inspector {
     let components = path.isEmpty ? [] : Bytes(utf8: path).parts(separatedBy: 0x2F)
     let head = try source.read(at: 0, upTo: Claim.headSize)
     guard !head.isEmpty, !head.isAppleDouble,
-      let entry = detector.dispatch.entry(for: components, start: head, size: source.size)
+      let entry = (path.isEmpty ? detector.contentDispatch : detector.dispatch).entry(
+        for: components, start: head, size: source.size)
     else { return false }
     var isRead = false
     unwrap(entry.descriptor.id, size: source.size, context.named(nil)) { context in

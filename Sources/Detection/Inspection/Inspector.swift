@@ -3,8 +3,8 @@ import ResidueModel
 
 /// Unwraps values and matches canaries and rules against every layer. Each worker owns one.
 ///
-/// Its extensions hold the passes: `+Values` walks trees, `+Wrappings` opens encodings, `+Text` and
-/// `+Binary` search what is left, and `+Records` is the way in.
+/// Its extensions hold the passes: `+Values` walks trees, `+Wrappings`, `+Containers` and
+/// `+Encodings` open things, `+Text` and `+Binary` search what is left, and `+Records` is the way in.
 package final class Inspector {
   /// Where the walk stands. Strings are made from it only when something is found.
   enum Step {

@@ -58,12 +58,12 @@ struct LiteralMatcher: Sendable {
           entries.append(Entry(gram: word & gramMask, literal: Int32(member), offset: Int32(offset)))
         }
       }
-      let bits = min(max(Int.bitWidth - entries.count.leadingZeroBitCount + 7, 15), 24)
-      shift = UInt64(64 - bits)
+      let bits = min(max(Int.bitWidth - entries.count.leadingZeroBitCount + 5, 15), 24)
+      shift = UInt64(64 - bits + 6)
       var filter = [UInt64](repeating: 0, count: 1 << (bits - 6))
       for entry in entries {
-        let slot = Self.mix(entry.gram) >> shift
-        filter[Int(slot >> 6)] |= 1 << (slot & 63)
+        let slot = Self.mix(entry.gram)
+        filter[Int(slot >> shift)] |= Self.bits(of: slot)
       }
       self.filter = filter
       self.entries = entries.sorted { $0.gram < $1.gram }
@@ -71,6 +71,9 @@ struct LiteralMatcher: Sendable {
 
     @inline(__always)
     private static func mix(_ gram: UInt64) -> UInt64 { gram &* 0x9E37_79B9_7F4A_7C15 }
+
+    /// Two bits of one word, which keeps the filter small enough for the processor's nearest cache.
+    private static func bits(of slot: UInt64) -> UInt64 { (1 &<< (slot &>> 34)) | (1 &<< (slot &>> 40)) }
 
     /// Eight bytes with their case bit set, padded at the end of the buffer.
     @inline(__always)
@@ -98,8 +101,9 @@ struct LiteralMatcher: Sendable {
         filter.withUnsafeBufferPointer { filter in
           @inline(__always)
           func isListed(_ word: UInt64) -> UInt64 {
-            let slot = Self.mix(word & gramMask) &>> shift
-            return filter[Int(truncatingIfNeeded: slot &>> 6)] &>> slot & 1
+            let slot = Self.mix(word & gramMask)
+            let bits = filter[Int(truncatingIfNeeded: slot &>> shift)]
+            return (bits &>> (slot &>> 34)) & (bits &>> (slot &>> 40)) & 1
           }
           @inline(__always)
           func isListed(at position: Int) -> UInt64 {

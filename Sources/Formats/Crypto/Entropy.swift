@@ -12,7 +12,7 @@ package enum Entropy {
 
   /// Whether the bytes are as evenly spread as ciphertext is. Too few to tell is a no.
   package static func looksEncrypted(_ bytes: Bytes) -> Bool {
-    guard bytes.count >= 64 else { return false }
+    guard bytes.count >= 64, bytes.slice(upTo: 512).contains(where: { $0 >= 0x80 }) else { return false }
     let expected = Double(bytes.count) / 256
     let chiSquared = histogram(of: bytes).reduce(0) { $0 + pow(Double($1) - expected, 2) / expected }
     // Random bytes give 255 with a standard deviation of 23.

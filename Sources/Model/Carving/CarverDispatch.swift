@@ -6,18 +6,38 @@ package struct CarverDispatch: Sendable {
   }
 
   package let entries: [Entry]
-  private let claims: [(claim: Claim, entry: Int)]
+  private var claims: [(claim: Claim, entry: Int)]
+  /// For each claim, the byte that a name must end with; 0 for any. Testing it first spares most globs.
+  private var endings: [UInt8]
 
   package init(_ carvers: [any Carver]) {
     entries = carvers.map { Entry(carver: $0, descriptor: $0.descriptor) }
     claims = entries.enumerated().flatMap { index, entry in entry.descriptor.claims.map { ($0, index) } }
+    endings = claims.map { $0.claim.glob?.name.last.flatMap { $0.is("*") ? nil : $0 } ?? 0 }
+  }
+
+  /// The same choice for the files of one folder, among only the claims that reach into it.
+  package func narrowed(toFolder folder: [Bytes]) -> CarverDispatch {
+    keeping { $0.glob?.admits(folder: folder) != false }
+  }
+
+  /// For bytes that have no name.
+  package var byContentAlone: CarverDispatch { keeping { $0.glob == nil } }
+
+  private func keeping(_ isKept: (Claim) -> Bool) -> CarverDispatch {
+    let kept = claims.indices.filter { isKept(claims[$0].claim) }
+    var narrowed = self
+    (narrowed.claims, narrowed.endings) = (kept.map { claims[$0] }, kept.map { endings[$0] })
+    return narrowed
   }
 
   /// `start` is the file's first bytes, or all of them.
   package func entry(for path: [Bytes], start: Bytes, size: Int) -> Entry? {
-    let head = start.slice(upTo: Claim.headSize)
-    for index in claims.indices where claims[index].claim.matches(path: path, head: head, size: size) {
-      return entries[claims[index].entry]
+    let (head, last) = (start.slice(upTo: Claim.headSize), path.last?.last)
+    for index in endings.indices where endings[index] == 0 || endings[index] == last {
+      if claims[index].claim.matches(path: path, head: head, size: size) {
+        return entries[claims[index].entry]
+      }
     }
     return nil
   }

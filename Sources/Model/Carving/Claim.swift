@@ -40,7 +40,15 @@ package struct PathGlob: Sendable {
 
   package init(_ pattern: String) { components = Bytes(utf8: pattern).parts(separatedBy: 0x2F) }
 
+  /// The pattern for the file's own name.
+  package var name: Bytes { components[components.count - 1] }
+
   package func matches(_ path: [Bytes]) -> Bool { matches(components.count, path, path.count) }
+
+  /// Whether a file in `folder` could match, whatever its name.
+  package func admits(folder: [Bytes]) -> Bool {
+    name == "**" || matches(components.count - 1, folder, folder.count)
+  }
 
   private func matches(_ patternEnd: Int, _ path: [Bytes], _ pathEnd: Int) -> Bool {
     guard patternEnd > 0 else { return true }

@@ -31,6 +31,14 @@ struct ReportBuilder {
     report.findings = findings
     report.artifacts = artifacts
     report.coverage = coverage
+    // An archive may end within a file that still reads without complaint.
+    let cut = Set(report.coverage.gaps.map { [$0.app, $0.path] })
+    for index in report.artifacts.indices
+    where !cut.isEmpty && report.artifacts[index].status == .read
+      && cut.contains([report.artifacts[index].app, report.artifacts[index].path])
+    {
+      report.artifacts[index].status = .partial
+    }
     report.notes = plan.evidence.notes.map(scrubber.scrub(_:))
     if !plan.selection.groupsLeftOut.isEmpty {
       report.notes.append(

@@ -25,6 +25,19 @@ struct FileResult: Codable {
 
   var isArtifact: Bool { !isAboutFolder && (carver != nil || status == .encrypted || !sightings.isEmpty) }
 
+  /// Takes over what a carver said about the file.
+  mutating func take(_ sink: RecordSink) {
+    add(damage: sink.damage)
+    (records, detail, picture) = (sink.liveRecords, sink.detail, sink.picture)
+    inventory =
+      sink.inventory.isEmpty ? nil : sink.inventory.sorted { ($0.kind, $0.name) < ($1.kind, $1.name) }
+    if !damage.isEmpty {
+      status = sink.hasRecords || picture != nil ? .partial : .unreadable
+    } else if sink.isEncrypted {
+      status = .encrypted
+    }
+  }
+
   mutating func add(damage reasons: [String]) {
     for reason in reasons where damage.count < 3 && !damage.contains(reason) { damage.append(reason) }
   }

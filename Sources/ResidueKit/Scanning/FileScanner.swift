@@ -6,81 +6,97 @@ final class FileScanner {
   /// How much of the usual work to attempt. Each crash on a file takes a step down.
   enum Caution: Int, Codable { case none, rawOnly, canariesOnly }
 
+  /// One file in progress.
+  private struct Work {
+    var result: FileResult
+    let caution: Caution
+    var collector: HitCollector = HitCollector()
+    /// What is left for the raw pass.
+    var pass: Inspector.RawPass = .everything
+    /// Whether a carver read all that is live, which makes anything else a remnant.
+    var isWhole: Bool = false
+    /// The neighbours that the carver read, with their sizes.
+    var opened: [FileID: Int] = [:]
+  }
+
   /// Files up to this size are read once, for the carver, the raw pass and the hash.
   private static let sharedReadLimit: Int = 8 << 20
 
-  private static let storeEndings: [String] = [".plist", ".json", ".store", ".archive", ".enc", ".encrypted"]
+  private static let storeEndings: [Bytes] = [".plist", ".json", ".store", ".archive", ".enc", ".encrypted"]
 
   let plan: WorkPlan
   let reader: EvidenceReader
   let inspector: Inspector
   /// Told the size of each file as it is opened, so that the time allowed can grow with it.
   var willRead: (Int) -> Void = { _ in }
-  private var folder: (index: Int, components: [Bytes]) = (-1, [])
+  /// The folder of the last file, since the next is usually beside it.
+  private var folder: (index: Int, components: [Bytes], dispatch: CarverDispatch)
 
   init(_ plan: WorkPlan) {
     self.plan = plan
     reader = plan.evidence.makeReader()
     inspector = Inspector(plan.detector)
+    folder = (-1, [], plan.detector.dispatch)
   }
 
   /// `decrypted` stands in for the file's own content.
   func scan(
     _ id: FileID, caution: Caution = .none, decrypted: (any ByteSource)? = nil, into harvest: inout Harvest
   ) {
-    var result = FileResult(file: id)
-    var collector = HitCollector()
-    let stored = open(id, for: &result)
-    let isIntact = result.damage.isEmpty
+    var work = Work(result: FileResult(file: id), caution: caution)
+    let stored = open(id, for: &work.result)
     let attachments = plan.attachments(of: id)
     var strays = attachments.map(\.file)
     harvest.files += 1
-    harvest.bytes += result.size
-    inspector.begin(size: result.size)
+    harvest.bytes += work.result.size
+    inspector.begin(size: work.result.size)
     if let source = decrypted ?? stored, source.size > 0 {
-      let entry = carver(for: id, source)
-      let neighbours = EvidenceNeighbourhood(of: id, in: plan.evidence, reader: reader)
-      neighbours.didOpen = { [self] in
-        willRead($0)
-        inspector.extendBudget(forSize: $0)
-      }
-      result.carver = entry?.descriptor.id
-      var pass: Inspector.RawPass = caution == .none ? .everything : caution == .rawOnly ? .flat : .canaries
-      if let entry, caution == .none {
-        let file = Artifact(
-          path: plan.path(of: id), source: source, neighbours: neighbours, options: plan.options)
-        pass = carve(file, with: entry, into: &result, &collector)
-      }
-      if caution == .none, isIntact, isOpaqueStore(id, source, result) {
-        (result.status, result.damage, result.records) = (.encrypted, [], 0)
-      }
-      let isWhole = entry != nil && caution == .none && result.status == .read && !isPlugIn(entry)
-      inspector.inspect(file: source, named: plan.name(of: id), pass)
-      collector.add(raw: inspector.takeHits(), asRemnants: isWhole)
-      let wanted = attachments.filter { entry?.descriptor.companions.contains($0.companion) == true }
-      strays = attachments.filter { entry?.descriptor.companions.contains($0.companion) != true }.map(\.file)
-      for (file, companion) in wanted {
+      let wanted = read(source, &work)
+      let companions = attachments.filter { wanted.contains($0.companion) }
+      strays = attachments.filter { !wanted.contains($0.companion) }.map(\.file)
+      for companion in companions {
         harvest.files += 1
-        strays += plan.attachments(of: file).map(\.file)
-        // The carver has emitted each body that it opened as a value of its own.
-        if isWhole, !companion.isSuffix, let size = neighbours.opened[file] {
-          harvest.bytes += size
-          continue
-        }
-        var part = FileResult(file: file)
-        if let source = open(file, for: &part) {
-          inspector.inspect(file: source, companion.isSuffix ? pass : .salvage)
-        }
-        collector.add(raw: inspector.takeHits(), asRemnants: isWhole)
-        result.add(damage: part.damage.map { "\(plan.name(of: file)): \($0)" })
-        harvest.bytes += part.size
+        harvest.bytes += read(companion, &work)
+        strays += plan.attachments(of: companion.file).map(\.file)
       }
     }
     if caution == .none { inspector.inspect(fileName: plan.name(of: id)) }
-    collector.add(inspector.takeHits())
-    finish(&result, collector, source: stored)
-    if result.isWorthReporting { harvest.results.append(result) }
+    work.collector.add(inspector.takeHits())
+    finish(&work.result, work.collector, source: stored)
+    if work.result.isWorthReporting { harvest.results.append(work.result) }
     for stray in strays { scan(stray, caution: caution, into: &harvest) }
+  }
+
+  /// Returns the kinds of companion that the file's carver reads with it.
+  private func read(_ source: any ByteSource, _ work: inout Work) -> [Companion] {
+    let (id, isIntact) = (work.result.file, work.result.damage.isEmpty)
+    let entry = carver(for: id, source)
+    work.result.carver = entry?.descriptor.id
+    if work.caution != .none {
+      work.pass = work.caution == .rawOnly ? .flat : .canaries
+    } else {
+      if let entry { carve(source, with: entry, &work) }
+      if isIntact, isOpaqueStore(id, source, work.result) {
+        (work.result.status, work.result.damage, work.result.records) = (.encrypted, [], 0)
+      }
+    }
+    inspector.inspect(file: source, named: plan.name(of: id), work.pass)
+    work.collector.add(raw: inspector.takeHits(), asRemnants: work.isWhole)
+    return entry?.descriptor.companions ?? []
+  }
+
+  /// Gives a companion its raw pass, and returns its size.
+  private func read(_ attachment: WorkPlan.Attachment, _ work: inout Work) -> Int {
+    let (file, isSuffix) = (attachment.file, attachment.companion.isSuffix)
+    // The carver has emitted each body that it opened as a value of its own.
+    if work.isWhole, !isSuffix, let size = work.opened[file] { return size }
+    var part = FileResult(file: file)
+    if let source = open(file, for: &part) {
+      inspector.inspect(file: source, isSuffix ? work.pass : .salvage)
+    }
+    work.collector.add(raw: inspector.takeHits(), asRemnants: work.isWhole)
+    work.result.add(damage: part.damage.map { "\(plan.name(of: file)): \($0)" })
+    return part.size
   }
 
   func open(_ id: FileID, for result: inout FileResult) -> (any ByteSource)? {
@@ -102,54 +118,51 @@ final class FileScanner {
       return nil
     }
     if folder.index != id.folder {
-      folder = (id.folder, Bytes(utf8: plan.evidence.folders[id.folder].path).parts(separatedBy: 0x2F))
+      let components = Bytes(utf8: plan.evidence.folders[id.folder].path).parts(separatedBy: 0x2F)
+      folder = (id.folder, components, plan.detector.dispatch.narrowed(toFolder: components))
     }
     folder.components.append(Bytes(utf8: plan.name(of: id)))
     defer { folder.components.removeLast() }
-    return plan.detector.dispatch.entry(for: folder.components, start: head, size: source.size)
+    return folder.dispatch.entry(for: folder.components, start: head, size: source.size)
   }
 
   /// Whether a file is ciphertext where a store was expected, by its carver or its name.
   private func isOpaqueStore(_ id: FileID, _ source: any ByteSource, _ result: FileResult) -> Bool {
     let isExpected =
       result.carver.map { $0 != "snapshot" && !result.damage.isEmpty }
-      ?? Self.storeEndings.contains(where: plan.name(of: id).hasSuffix)
+      ?? Self.storeEndings.contains(where: Bytes(utf8: plan.name(of: id)).hasSuffix)
     guard isExpected, let start = try? source.read(at: 0, upTo: 64 << 10), Entropy.looksEncrypted(start)
     else { return false }
     // A known signature means damage or compression, however random the rest is.
     return !Inspector.hasKnownSignature(start)
-      && plan.detector.dispatch.entry(for: [], start: start, size: source.size) == nil
+      && plan.detector.contentDispatch.entry(for: [], start: start, size: source.size) == nil
   }
 
-  /// A plug-in need not emit all that a file holds, so what it leaves out may well be live.
-  private func isPlugIn(_ entry: CarverDispatch.Entry?) -> Bool {
-    entry.map { plan.plugIns.contains($0.descriptor.id) } == true
-  }
-
-  /// Returns what is left for the raw pass.
-  private func carve(
-    _ file: Artifact, with entry: CarverDispatch.Entry, into result: inout FileResult,
-    _ collector: inout HitCollector
-  ) -> Inspector.RawPass {
-    var gathered = HitCollector()
+  private func carve(_ source: any ByteSource, with entry: CarverDispatch.Entry, _ work: inout Work) {
+    let neighbours = EvidenceNeighbourhood(of: work.result.file, in: plan.evidence, reader: reader)
+    neighbours.didOpen = { [self] in
+      willRead($0)
+      inspector.extendBudget(forSize: $0)
+    }
+    var collector = HitCollector()
     let sink = RecordSink { [inspector] record in
       inspector.inspect(record)
-      if inspector.hasHits { gathered.add(inspector.takeHits()) }
+      if inspector.hasHits { collector.add(inspector.takeHits()) }
     }
-    sink.run(entry.carver, on: file)
-    gathered.add(sink.facts.compactMap(plan.detector.hit))
-    collector = gathered
-    result.add(damage: sink.damage)
-    (result.records, result.detail, result.picture) = (sink.liveRecords, sink.detail, sink.picture)
-    result.inventory =
-      sink.inventory.isEmpty ? nil : sink.inventory.sorted { ($0.kind, $0.name) < ($1.kind, $1.name) }
-    guard result.damage.isEmpty else {
-      result.status = sink.hasRecords || sink.picture != nil ? .partial : .unreadable
-      return sink.hasRecords ? .flat : .salvage
+    sink.run(
+      entry.carver,
+      on: Artifact(
+        path: plan.path(of: work.result.file), source: source, neighbours: neighbours, options: plan.options))
+    collector.add(sink.facts.compactMap(plan.detector.hit))
+    (work.collector, work.opened) = (collector, neighbours.opened)
+    work.result.take(sink)
+    // A plug-in need not emit all that a file holds, so what it leaves out may well be live.
+    work.isWhole = work.result.status == .read && !plan.plugIns.contains(entry.descriptor.id)
+    if work.isWhole {
+      work.pass = entry.descriptor.recoversFreeSpace ? .canaries : .unambiguous
+    } else {
+      work.pass = work.result.status == .unreadable ? .salvage : .flat
     }
-    if sink.isEncrypted { result.status = .encrypted }
-    if sink.isEncrypted || isPlugIn(entry) { return .flat }
-    return entry.descriptor.recoversFreeSpace ? .canaries : .unambiguous
   }
 
   private func finish(_ result: inout FileResult, _ collector: HitCollector, source: (any ByteSource)?) {

@@ -11,6 +11,10 @@ extension Rule {
     design color colour theme contract consent version cache feed rank ranking ubiquity receipt
     """
 
+  /// Whose sessions are visits, not logins.
+  private static let trackers: String =
+    "ai ga hj hp uet amp amplitude analytics csrf xsrf tracking optimizely visitor anon guest ab"
+
   /// Names that sound secret and are not. They come before the general rules to keep these values low.
   static let harmlessNames: [Rule] = [
     Rule(
@@ -130,8 +134,7 @@ extension Rule {
           login remember rememberme identity aspxauth aspnetcorecookies loggedin wlssc msaauthp estsauth
           estsauthpersistent
           """,
-          unless:
-            "ai ga hj hp uet amp amplitude analytics csrf xsrf tracking optimizely visitor anon guest ab",
+          unless: trackers,
           value: .opaque, cookies: true)),
       matches: ["Cookie ← lang=en; sid=\(random)"],
       ignores: ["Cookie ← ai_session=\(random)", "sid ← \(random)"]),
@@ -170,8 +173,9 @@ extension Rule {
       "token.session-id", "Session id", .medium, .token,
       .name(
         NameTest(
-          "sessionid session", unless: "analytics tracking playback ad ads search " + markers,
+          "sessionid session", unless: "playback search \(trackers) \(markers)",
           value: .mixedCase)),
-      matches: ["session_id ← \(random)"], ignores: ["sessionIdKey ← 0F4CE000-1111-4222-8333-0123456789AB"]),
+      matches: ["session_id ← \(random)"],
+      ignores: ["ai_session ← \(random)", "sessionIdKey ← 0F4CE000-1111-4222-8333-0123456789AB"]),
   ]
 }
