@@ -38,6 +38,10 @@ def compare(commands: Sequence[Command], rounds: int) -> list[Measure]:
 
 
 def _run(command: Command) -> Measure:
+    if command[0] == "kingfisher":
+        # It leaves these behind in its copy, and crashes on them the next time.
+        for index in Path(command[2]).rglob("*-shm"):
+            index.unlink()
     peaks: dict[str, float] = {}
     start = time.perf_counter()
     child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

@@ -6,7 +6,9 @@ import ResidueModel
 enum CanaryFile {
   static func parse(_ file: Bytes) throws(UsageError) -> [Canary] {
     let text = try TypedText.decode(file, what: "the canary file")
-    let canaries = text.trimmed.hasPrefix("{") ? try object(text) : try lines(text)
+    let canaries =
+      (["{", "//", "/*"] as [Bytes]).contains(where: text.trimmed.hasPrefix)
+      ? try object(text) : try lines(text)
     guard !canaries.isEmpty else {
       throw UsageError("the canary file holds no canary; write label=value lines")
     }

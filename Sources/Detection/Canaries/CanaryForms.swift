@@ -28,7 +28,9 @@ struct CanaryForm {
   static func all(of value: String, canary: Int) -> [CanaryForm] {
     var forms: [CanaryForm] = []
     var seen: Set<Bytes> = []
-    for spelling in spellings(of: value) {
+    var spelled: Set<Bytes> = []
+    for spelling in spellings(of: value)
+    where !spelling.isEmpty && spelled.insert(Bytes(utf8: spelling)).inserted {
       let plain = Bytes(utf8: spelling)
       let isShort = spelling.count < 8
       func add(_ bytes: Bytes, _ trail: String..., isShort: Bool = isShort, lead: Int? = nil) {
@@ -76,6 +78,8 @@ struct CanaryForm {
       if value.count >= 8 { spellings += [value.uppercased(), value.lowercased()] }
     }
     if let digits = digits(of: value), digits != value { spellings.append(digits) }
+    // A value pasted from a document may have gained a no-break space, or one at an end.
+    spellings.append(value.replacingOccurrences(of: "\u{A0}", with: " ").trimmingCharacters(in: .whitespaces))
     // Smart punctuation changes what was typed, and CSV and SQL double a quote.
     for (typed, stored) in [("'", "’"), ("’", "'"), ("'", "''"), ("\"", "\"\"")] where value.contains(typed) {
       spellings.append(value.replacingOccurrences(of: typed, with: stored))

@@ -30,6 +30,12 @@ package struct PlaceAdvice: Sendable {
 
   package static func of(carver: String) -> PlaceAdvice { byCarver[carver] ?? PlaceAdvice("a file") }
 
+  /// Each once, from the most general to the most specific.
+  package static func ordered(_ references: [String]) -> [String] {
+    func rank(_ id: String) -> Int { ["MASVS", "MASWE", "MASTG"].firstIndex(where: id.hasPrefix) ?? 3 }
+    return Set(references).sorted { (rank($0), $0) < (rank($1), $1) }
+  }
+
   package static let bundle: PlaceAdvice = PlaceAdvice(
     "the app bundle", fix: "Everyone who downloads the app gets this file. Remove the value from the build.",
     references: ["MASVS-STORAGE-1", "MASWE-0004", "MASTG-TEST-0213", "MASTG-TEST-0214", "CWE-798"])
@@ -85,7 +91,7 @@ package struct PlaceAdvice: Sendable {
         + "Cache-Control: no-store.",
       references: cache, remnants: webRemnants),
     "cookies": PlaceAdvice(
-      "cookies",
+      "the cookie store",
       fix: "A cookie with Expires or Max-Age is written to disk. Drop those attributes, or use an ephemeral "
         + "session or a non-persistent WKWebsiteDataStore.",
       references: cache),

@@ -13,7 +13,7 @@ public struct Rule: Sendable {
   /// What an iOS developer should change.
   public let fix: String
   /// OWASP and CWE ids that hold wherever the value is found.
-  public let references: [String]
+  package let ownReferences: [String]
   /// Inputs that must match, as text or as `name ← value`.
   public let examples: [String]
   /// Inputs that must not.
@@ -36,10 +36,16 @@ public struct Rule: Sendable {
     self.id = id
     self.title = title
     self.severity = severity
-    (why, fix, references) = (advice.why, advice.fix, advice.references)
+    (why, fix, ownReferences) = (advice.why, advice.fix, advice.references)
     self.test = test
     self.examples = examples
     self.counterexamples = counterexamples
+  }
+
+  /// OWASP and CWE ids. A finding has those of its own place, such as the pasteboard's, in place of local storage's.
+  public var references: [String] {
+    let carver = id.hasPrefix("snapshot.") ? "snapshot" : "file"
+    return PlaceAdvice.ordered(PlaceAdvice.of(carver: carver).references + ownReferences)
   }
 
   /// Most specific first: when several match one value, the earliest names it.

@@ -101,14 +101,8 @@ struct FindingBuilder {
       }
     }
     let backup = finding.backup == .certain ? PlaceAdvice.backupReferences : []
-    finding.references = Set(advice.references + rule.references + backup).sorted {
-      Self.order($0) < Self.order($1)
-    }
+    finding.references = PlaceAdvice.ordered(advice.references + rule.ownReferences + backup)
     return finding
-  }
-
-  private static func order(_ reference: String) -> (Int, String) {
-    (["MASVS", "MASWE", "MASTG"].firstIndex(where: reference.hasPrefix) ?? 3, reference)
   }
 }
 

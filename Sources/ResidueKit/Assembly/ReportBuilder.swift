@@ -39,14 +39,30 @@ struct ReportBuilder {
     {
       report.artifacts[index].status = .partial
     }
-    report.notes = plan.evidence.notes.map(scrubber.scrub(_:))
-    if !plan.selection.groupsLeftOut.isEmpty {
-      report.notes.append(
-        "App groups left out: \(plan.selection.groupsLeftOut.joined(separator: ", ")). Add any that the app uses with --app."
-      )
-    }
+    report.notes = notes(for: report)
     scan.configuration?.accept(in: &report, today: String(time.prefix(10)))
     return report
+  }
+
+  private func notes(for report: Report) -> [String] {
+    var notes = plan.evidence.notes.map(scrubber.scrub(_:))
+    if !plan.selection.groupsLeftOut.isEmpty {
+      let groups = plan.selection.groupsLeftOut.joined(separator: ", ")
+      notes.append("App groups left out: \(groups). Add any that the app uses with --app.")
+    }
+    for artifact in report.artifacts.filter({ $0.carver == "realm" && $0.status == .encrypted }).prefix(10) {
+      notes.append(
+        "\([artifact.app, artifact.path].compactMap(\.self).joined(separator: " › ")): \(artifact.detail ?? "encrypted")."
+      )
+    }
+    let missing = Set(report.canariesNotFound)
+    for canary in scan.canaries
+    where missing.contains(canary.label) && (canary.value.contains(" #") || canary.value.contains(" ;")) {
+      notes.append(
+        "If the canary “\(canary.label)” ends in a comment, move that to a line of its own: it was searched for as part of the value."
+      )
+    }
+    return notes
   }
 
   /// A folder's name is searched once, and reported with its first file.

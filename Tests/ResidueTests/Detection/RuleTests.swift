@@ -21,6 +21,8 @@ import Testing
     #expect(Set(Rule.builtIn.map(\.id)).count == Rule.builtIn.count)
     #expect(Rule.builtIn.count { $0.id.hasPrefix("key.") } >= 40)
     for rule in Rule.builtIn {
+      #expect(
+        ["MASVS", "MASWE", "CWE"].allSatisfy { kind in rule.references.contains { $0.hasPrefix(kind) } })
       if case .reported = rule.test { continue }
       #expect(!rule.examples.isEmpty && !rule.counterexamples.isEmpty, "\(rule.id)")
     }

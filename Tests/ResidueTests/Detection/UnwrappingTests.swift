@@ -91,7 +91,7 @@ import Testing
   @Test(arguments: [
     ("DE89370400440532013000", "DE89 3704 0044 0532 0130 00"), ("7234.51", "[7234.510]"),
     ("048213", "[48213]"),
-    ("Fake O'Tester", "Fake O’Tester"), ("Тестов Фейк", "ТЕСТОВ ФЕЙК"),
+    ("Fake O'Tester", "Fake O’Tester"), (" Fake\u{A0}Tester ", "Fake Tester"), ("Тестов Фейк", "ТЕСТОВ ФЕЙК"),
   ])
   func findsACanaryAsTheAppRewroteIt(typed: String, stored: String) throws {
     #expect(try inspect(Bytes(utf8: stored), for: typed).hits.count == 1)
