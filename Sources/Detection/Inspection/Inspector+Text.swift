@@ -66,6 +66,11 @@ extension Inspector {
       while let position = text.find(separator, from: next) {
         next = position + separator.count
         guard let name = Assignment.name(beforeSeparatorAt: position, in: text) else { continue }
+        // Every few hundred megabytes of video spell `pw=` and a few more letters by chance.
+        guard
+          !context.isFragment || text.count >= 32
+            || name.split(whereSeparator: { !$0.isLetter }).contains(where: { $0.count >= 5 })
+        else { continue }
         let meaning = names.entry(for: name).meaning
         if meaning.role == .cookieHeader, separator == ":" {
           let line = text.slice(from: next).slice(upTo: 8192)

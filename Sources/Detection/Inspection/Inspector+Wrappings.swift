@@ -13,7 +13,9 @@ extension Inspector {
     guard !bytes.isEmpty else { return }
     observer?(bytes) { keyPath }
     let traits = TextTraits(of: bytes)
-    guard traits.contains(.control) else { return inspect(text: bytes, traits, context) }
+    // A short random token often decodes to bytes without a control character.
+    let isNoise = !isText && context.isGuess && traits.contains(.nonASCII) && TextEncoding.isNoise(bytes)
+    guard traits.contains(.control) || isNoise else { return inspect(text: bytes, traits, context) }
     let mark = hits.count
     let isOpened = openBinary(bytes, context)
     rereading(since: mark) {

@@ -8,7 +8,12 @@ final class Prefilter: @unchecked Sendable {
   /// Rules whose trigger Vectorscan could not take; all of them on a processor it does not support.
   private let alwaysRun: [Int]
 
-  init(triggers: [(rule: Int, expression: String)]) {
+  /// Rules triggered by `@`. `memchr` finds it, and one-byte triggers make Vectorscan compile much more slowly.
+  private let atSignRules: [Int]
+
+  init(triggers all: [(rule: Int, expression: String)]) {
+    atSignRules = all.filter { $0.expression == "@" }.map(\.rule)
+    let triggers = all.filter { $0.expression != "@" }
     if let whole = Self.compile(triggers) {
       (database, alwaysRun) = (whole, [])
       return
@@ -56,6 +61,7 @@ final class Prefilter: @unchecked Sendable {
 
     func candidates(in text: Bytes) throws(FormatError) -> [Int] {
       var rules = prefilter.alwaysRun
+      if !prefilter.atSignRules.isEmpty, text.find(byte: 0x40) != nil { rules += prefilter.atSignRules }
       guard let database = prefilter.database else { return rules }
       let status = withUnsafeMutablePointer(to: &rules) { rules in
         text.withBuffer { text in

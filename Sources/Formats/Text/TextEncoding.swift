@@ -55,6 +55,12 @@ package enum TextEncoding {
     return nil
   }
 
+  /// Whether short bytes are not UTF-8, and have more above ASCII than any Latin-1 text does.
+  package static func isNoise(_ bytes: Bytes) -> Bool {
+    bytes.count <= 256 && bytes.count { $0 >= 0x80 } * 4 > bytes.count && Bytes(utf8: bytes.string) != bytes
+      && honouringByteOrderMark(bytes) == bytes
+  }
+
   /// Whether the first byte above ASCII starts no UTF-8 character.
   package static func isLatin1(_ bytes: Bytes) -> Bool {
     guard let first = bytes.firstIndex(where: { $0 >= 0x80 }) else { return false }

@@ -2,21 +2,19 @@ import Foundation
 
 /// Judgements that need all of an app's files.
 enum AppRules {
-  static func apply(to results: [FileResult], plan: WorkPlan) -> [FileResult] {
-    var results = results.compactMap { keepingSelected($0, plan: plan) }
+  static func apply(to results: inout [FileResult], plan: WorkPlan) {
+    keepOnlyCanariesOutsideSelection(&results, plan: plan)
     nameTokensByTheirOtherUses(&results, plan: plan)
     nameClientKeysByTheirHosts(&results, plan: plan)
     dropTranslations(&results, plan: plan)
     flagUnprotectedFiles(&results, plan: plan)
-    return results
   }
 
   /// The keyboard and pasteboard hold every app's text. Only a canary ties it to the selected one.
-  private static func keepingSelected(_ result: FileResult, plan: WorkPlan) -> FileResult? {
-    guard !plan.selection.includes(plan.container(of: result.file)) else { return result }
-    var result = result
-    result.sightings.removeAll { $0.canary == nil }
-    return result.isWorthReporting ? result : nil
+  private static func keepOnlyCanariesOutsideSelection(_ results: inout [FileResult], plan: WorkPlan) {
+    for index in results.indices where !plan.selection.includes(plan.container(of: results[index].file)) {
+      results[index].sightings.removeAll { $0.canary == nil }
+    }
   }
 
   /// A push token sent as `{"token": …}` is still a push token if the app calls it that anywhere.

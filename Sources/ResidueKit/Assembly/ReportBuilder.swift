@@ -4,17 +4,21 @@ import ResidueEvidence
 struct ReportBuilder {
   private let scan: Scan
   private let plan: WorkPlan
-  private let harvest: Harvest
+  private let totals: (files: Int, bytes: Int)
   private let results: [FileResult]
   private let scrubber: Scrubber
   private let apps: [App]
   private let appOrder: [String?: Int]
 
-  init(scan: Scan, plan: WorkPlan, results harvest: Harvest) {
-    (self.scan, self.plan, self.harvest) = (scan, plan, harvest)
-    results = AppRules.apply(to: harvest.results + Self.folderNames(in: plan), plan: plan)
-    // Values that a rule has since set aside, such as another app's on the pasteboard, stay hidden too.
-    let values = (harvest.results + results).flatMap(\.sightings).flatMap { [$0.value, $0.storedForm] }
+  init(scan: Scan, plan: WorkPlan, results harvest: consuming Harvest) {
+    (self.scan, self.plan, totals) = (scan, plan, (harvest.files, harvest.bytes))
+    var results: [FileResult] = []
+    swap(&results, &harvest.results)
+    results += Self.folderNames(in: plan)
+    // Values that a rule will set aside, such as another app's on the pasteboard, stay hidden too.
+    let values = results.flatMap { $0.sightings.flatMap { [$0.value, $0.storedForm] } }
+    AppRules.apply(to: &results, plan: plan)
+    self.results = results
     let scrubber = Scrubber(values: Set(values.compactMap { $0.map { Bytes($0) } }), detector: plan.detector)
     self.scrubber = scrubber
     apps = AppList.of(plan.evidence, selection: plan.selection) { $0.reportedID(scrubber) }
@@ -113,7 +117,9 @@ struct ReportBuilder {
 
   private var artifacts: [ArtifactSummary] {
     let reader = plan.evidence.makeReader()
-    return results.filter(\.isArtifact).map { result in
+    var artifacts: [ArtifactSummary] = []
+    artifacts.reserveCapacity(results.count)
+    for result in results where result.isArtifact {
       var artifact = ArtifactSummary(
         carver: result.carver ?? "file", app: app(of: plan.container(of: result.file)),
         path: scrubber.scrub(plan.path(of: result.file)))
@@ -134,13 +140,15 @@ struct ReportBuilder {
         item.name = LikelySecrets.hidden(in: scrubber.scrub(step: item.name))
         return item
       }
-      return artifact
-    }.sorted { (rank($0.app), $0.path, $0.evidencePath) < (rank($1.app), $1.path, $1.evidencePath) }
+      artifacts.append(artifact)
+    }
+    artifacts.sort { (rank($0.app), $0.path, $0.evidencePath) < (rank($1.app), $1.path, $1.evidencePath) }
+    return artifacts
   }
 
   private var coverage: Coverage {
     var coverage = Coverage()
-    (coverage.files, coverage.bytes) = (harvest.files, harvest.bytes)
+    (coverage.files, coverage.bytes) = totals
     // A container may have a keyboard cache of its own, though the device's lies outside it.
     let fed = Set(results.compactMap(\.carver)).intersection(Selection.deviceWideCarvers)
     coverage.notInSource = plan.evidence.notInSource.filter { !fed.contains($0) }

@@ -24,16 +24,16 @@ struct Schedule {
     }
     let locked = harvest.results.filter { $0.carver == "realm" && $0.status == .encrypted }
     let searched = try run(locked.map { Job(task: .searchRealmKey($0.file)) }) { _ in }.results
-    var byFile = Dictionary(harvest.results.map { ($0.file, $0) }) { first, _ in first }
+    harvest.results.sort { $0.file < $1.file }
     for result in searched {
+      guard let index = harvest.results.firstIndex(where: { $0.file == result.file }) else { continue }
       // A search that crashed says only that.
       if result.carver == nil {
-        byFile[result.file]?.add(damage: result.damage)
+        harvest.results[index].add(damage: result.damage)
       } else {
-        byFile[result.file] = result
+        harvest.results[index] = result
       }
     }
-    harvest.results = byFile.values.sorted { $0.file < $1.file }
     return harvest
   }
 

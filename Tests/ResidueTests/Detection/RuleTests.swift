@@ -63,6 +63,12 @@ import Testing
     }
   }
 
+  @Test func aScrapOfBinaryDataNeedsAWholeWordToNameASecret() {
+    inspector.begin(size: 0)
+    inspector.inspect(Record(fields: [Field("", bytes: "\u{1}Q%pw=x7$Lk2^q\u{2}\u{1}passwd=y8$Mn3^r\u{2}")]))
+    #expect(inspector.takeHits().map(\.value) == ["y8$Mn3^r"])
+  }
+
   @Test func randomBytesHoldNothing() {
     var random = SeededRandom(2)
     inspector.begin(size: 0)
