@@ -119,7 +119,7 @@ extension Inspector {
     each(0x62) { start in
       if bytes.has("bv", at: start),
         let (format, expansion) = Self.expandingBySignature(bytes.slice(from: start)),
-        spend(expansion.bytes.count), expansion.ending != .damaged
+        spend(expansion.bytes.count), expansion.ending == .complete || expansion.bytes.count > 1 << 20
       {
         inspect(expansion, format, context)
         return expansion.consumed

@@ -72,7 +72,8 @@ import Testing
   @Test func randomBytesHoldNothing() {
     var random = SeededRandom(2)
     inspector.begin(size: 0)
-    inspector.inspect(Record(fields: [Field("", bytes: random.bytes(1 << 20))]))
+    inspector.inspect(
+      Record(fields: [Field("", bytes: Bytes(joining: [random.bytes(1 << 20), "bv41", random.bytes(99)]))]))
     #expect(inspector.takeHits().isEmpty)
     #expect(inspector.damage.isEmpty)
   }

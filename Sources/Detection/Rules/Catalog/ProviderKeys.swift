@@ -14,12 +14,14 @@ extension Rule {
     _ id: String, _ title: String, _ severity: Severity, _ prefix: String, _ rest: String, _ start: String,
     _ body: String, advice: Advice? = nil
   ) -> Rule {
+    // A long base64url token holds every short prefix sooner or later, so a key must stand apart from one.
     let shape = Shape(
-      trigger: prefix, "(?<![A-Za-z0-9])(?:\(prefix))\(rest)(?![A-Za-z0-9])",
+      trigger: prefix, #"(?<![A-Za-z0-9]|[\w-]{24})(?:\#(prefix))\#(rest)(?![A-Za-z0-9]|[\w-]{12})"#,
       isValid: { $0.find("EXAMPLE") == nil && $0.find("xxxxxx") == nil && $0.find("XXXXXX") == nil })
     return Rule(
       "key.\(id)", title, severity, advice ?? (severity >= .medium ? .serverKey : .clientKey), .shape(shape),
-      matches: ["key \(start)\(body) used"], ignores: ["key \(start)\(body.prefix(3)) used"])
+      matches: ["key \(start)\(body) used"],
+      ignores: ["key \(start)\(body.prefix(3)) used", "\(fake(30))_\(start)\(body)_\(fake(30))"])
   }
 
   // swift-format-ignore
