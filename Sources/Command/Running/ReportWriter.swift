@@ -51,8 +51,8 @@ struct ReportWriter {
       if Self.standardOutput.contains(path) {
         try Console.print(text)
       } else {
-        try CommandError.writing(path) {
-          try AtomicFile.write(Bytes(utf8: text), to: path, ownerOnly: holdsSecrets)
+        try Bytes.borrowing(text) { bytes in
+          try CommandError.writing(path) { try AtomicFile.write(bytes, to: path, ownerOnly: holdsSecrets) }
         }
       }
     }

@@ -49,8 +49,9 @@ final class CanarySet: Sendable {
       .map { Match(canary: long[$0].canary, range: $1, trail: long[$0].trail) }
   }
 
-  func matches(inText text: Bytes, hasDigits: Bool, allowingShort: Bool) -> [Match] {
-    var found = matches(inBinary: text)
+  func matches(inText text: Bytes, hasDigits: Bool, allowingShort: Bool, allowingLong: Bool = true) -> [Match]
+  {
+    var found = allowingLong ? matches(inBinary: text) : []
     if allowingShort, !shortMatcher.isEmpty {
       for (index, range) in shortMatcher.matches(in: text)
       where text.has(short[index].bytes, at: range.lowerBound) && Self.isWholeWord(range, in: text) {

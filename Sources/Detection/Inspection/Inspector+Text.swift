@@ -8,7 +8,7 @@ extension Inspector {
     matchName(of: text, range: 0..<text.count, context)
     // Apps store many UUIDs, and only a name or a canary can make one a secret.
     guard !PlaceTemplate.isUUID(text) else {
-      report(canaries.matches(inBinary: text), in: text, context)
+      report(longCanaries(in: text), in: text, context)
       return settle(since: mark)
     }
     matchAll(in: text, traits, allowingShortCanaries: allowingShortCanaries, context)
@@ -25,7 +25,8 @@ extension Inspector {
   private func matchAll(in text: Bytes, _ traits: TextTraits, allowingShortCanaries: Bool, _ context: Context)
   {
     let found = canaries.matches(
-      inText: text, hasDigits: traits.contains(.digit), allowingShort: allowingShortCanaries)
+      inText: text, hasDigits: traits.contains(.digit), allowingShort: allowingShortCanaries,
+      allowingLong: survey.mayHaveCanary(in: text))
     report(found, in: text, context)
     matchShapes(in: text, withNumbers: traits.contains(.digit), context)
     if !traits.isDisjoint(with: [.equals, .colon, .nonASCII]) { matchAssignments(in: text, context) }
@@ -33,7 +34,7 @@ extension Inspector {
 
   func matchShapes(in text: Bytes, withNumbers: Bool, _ context: Context) {
     do {
-      var rules = try prefilter.candidates(in: text)
+      var rules = survey.mayHaveTrigger(in: text) ? try prefilter.candidates(in: text) : []
       if withNumbers, text.count >= 9 { rules += try numberPrefilter.candidates(in: text) }
       for rule in rules {
         guard rule < detector.rules.count else {

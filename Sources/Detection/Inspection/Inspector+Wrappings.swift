@@ -17,6 +17,10 @@ extension Inspector {
     let isNoise = !isText && context.isGuess && traits.contains(.nonASCII) && TextEncoding.isNoise(bytes)
     guard traits.contains(.control) || isNoise else { return inspect(text: bytes, traits, context) }
     let mark = hits.count
+    guard !bytes.hasPrefix(PropertyList.binaryMagic) else {
+      if !openPropertyList(bytes, context) { rereading(since: mark) { search(binary: bytes, context) } }
+      return
+    }
     let isOpened = openBinary(bytes, context)
     rereading(since: mark) {
       if isOpened {
@@ -31,17 +35,18 @@ extension Inspector {
 
   private func inspect(text: Bytes, _ traits: TextTraits, _ context: Context) {
     let mark = hits.count
-    let isOpened = openText(text, traits, context)
-    rereading(since: mark) {
-      isOpened
-        ? report(canaries.matches(inBinary: text), in: text, context) : search(text: text, traits, context)
-    }
+    if !openText(text, traits, context) { rereading(since: mark) { search(text: text, traits, context) } }
+  }
+
+  /// Inspects what a document was parsed into, and then its own bytes for canaries.
+  private func inspect(_ value: Value, from document: Bytes, as format: String, _ context: Context) {
+    surveying(document, context) { unwrap(format, size: document.count, context) { inspect(value, $0) } }
   }
 
   /// Returns whether every value in the text has been inspected through its structure.
   private func openText(_ text: Bytes, _ traits: TextTraits, _ context: Context) -> Bool {
     if traits.contains(.nonASCII), let decoded = Self.transcoded(text) {
-      unwrap(decoded.format, size: text.count, context) { inspect(bytes: decoded.text, isText: true, $0) }
+      inspect(.text(decoded.text), from: text, as: decoded.format, context)
       return true
     }
     guard let first = text.first(where: { !$0.isSpace }) else { return true }
@@ -50,11 +55,11 @@ extension Inspector {
     case "{", "[", "\"":
       let (value, isComplete) = text.count <= Self.wholeFileLimit ? JSONDocument.parse(text) : (.null, false)
       guard isComplete else { return false }
-      unwrap("json", size: text.count, context) { inspect(value, $0) }
+      inspect(value, from: text, as: "json", context)
     case "<":
       guard !PropertyList.isPropertyList(text) else { return openPropertyList(text, context) }
       guard text.count <= Self.wholeFileLimit, let tree = XMLTree.parse(text) else { return false }
-      unwrap("xml", size: text.count, context) { inspect(tree, $0) }
+      inspect(tree, from: text, as: "xml", context)
     case "-": return openMultipart(text, context)
     default: return traits.contains(.equals) && openForm(text, context)
     }
@@ -73,7 +78,7 @@ extension Inspector {
       let (base, pairs) = FormData.parse(text)
     else { return false }
     let mark = hits.count
-    unwrap("form", size: text.count, context) { inspect(members: pairs, $0.named(nil)) }
+    inspect(.map(pairs), from: text, as: "form", context.named(nil))
     rereading(since: mark) {
       if !base.isEmpty { search(text: base, TextTraits(of: base), context.named(nil)) }
       // A key such as `AccountKey=…` spans a pair. Numbers need their name to be judged, and have had it.
@@ -88,14 +93,14 @@ extension Inspector {
 
   private func openMultipart(_ bytes: Bytes, _ context: Context) -> Bool {
     guard let parts = Multipart.parts(of: bytes) else { return false }
-    unwrap("multipart", size: bytes.count, context) { inspect(members: parts, $0.named(nil)) }
+    inspect(.map(parts), from: bytes, as: "multipart", context.named(nil))
     return true
   }
 
   private func openPropertyList(_ bytes: Bytes, _ context: Context) -> Bool {
     let (value, damage) = PropertyList.salvage(bytes)
     if let damage { note(damage, in: context) }
-    unwrap("plist", size: bytes.count, context) { inspect(value, $0) }
+    inspect(value, from: bytes, as: "plist", context)
     return damage == nil
   }
 
@@ -106,7 +111,7 @@ extension Inspector {
 
   /// Returns whether nothing is left to search but the canaries' own forms.
   private func openBinary(_ bytes: Bytes, _ context: Context) -> Bool {
-    if bytes.hasPrefix(PropertyList.binaryMagic) { return openPropertyList(bytes, context) }
+
     if let isComplete = openCompressed(bytes, context) { return isComplete }
     if openArchive(MemorySource(bytes), head: bytes, context) || openMultipart(bytes, context) { return true }
     if bytes.count >= 24, openStore(bytes, context) { return true }
@@ -145,7 +150,7 @@ extension Inspector {
     let rows = CSV.rows(of: text, separator: separator).dropFirst()
     guard !rows.isEmpty, rows.allSatisfy({ $0.count == header.count }) else { return false }
     let table = Value.list(rows.map { .map(zip(header, $0).map { Value.Member($0, .text($1)) }) })
-    unwrap("csv", size: text.count, context.named(nil)) { inspect(table, $0) }
+    inspect(table, from: text, as: "csv", context.named(nil))
     return true
   }
 

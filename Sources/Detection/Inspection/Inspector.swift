@@ -49,6 +49,7 @@ package final class Inspector {
   @exclusivity(unchecked) var trail: [String] = []
   /// The part of the outermost text that is being decoded, which is where hits inside it lie.
   @exclusivity(unchecked) var origin: (text: Bytes, range: Range<Int>)?
+  @exclusivity(unchecked) var survey: Survey = Survey()
   /// What this file may still decode, in bytes.
   @exclusivity(unchecked) private var budget: Int = 0
   private var problems: [String] = []

@@ -5,7 +5,8 @@ package enum Escapes {
   private typealias Escape = (scalar: UInt32, length: Int)
 
   package static func percentDecoded(_ text: Bytes, plusIsSpace: Bool) -> Bytes {
-    Bytes(capacity: text.count) { output in
+    guard text.contains(where: { $0.is("%") || $0.is("+") }) else { return text }
+    return Bytes(capacity: text.count) { output in
       var (read, written) = (0, 0)
       while read < text.count {
         if text[read].is("%"), let byte = number(in: text, at: read + 1, hexDigits: 2) {

@@ -116,6 +116,14 @@ public struct Bytes: RandomAccessCollection, @unchecked Sendable {
   /// The bytes as UTF-8 text, with invalid sequences replaced.
   public var string: String { withBuffer { String(decoding: $0, as: UTF8.self) } }
 
+  /// Lends `body` the text's UTF-8 without copying it. The bytes must not outlive the call.
+  package static func borrowing<Result>(_ text: String, _ body: (Bytes) throws -> Result) rethrows -> Result {
+    var text = text
+    return try text.withUTF8 { buffer in
+      try body(buffer.baseAddress.map { Bytes(storage: nil, start: $0, count: buffer.count) } ?? Bytes())
+    }
+  }
+
   /// A copy that does not keep a larger buffer alive.
   package var detached: Bytes { withBuffer(Bytes.init(copying:)) }
 }

@@ -149,7 +149,7 @@ import Testing
     let settings = try configuration(
       #"""
       {"severity": {"contact.email": "high"},
-       "rules": [{"id": "team.member", "pattern": "MBR-\\d{6}", "examples": ["MBR-000000"]},
+       "rules": [{"id": "team.member", "pattern": "^MBR-\\d{6}$", "examples": ["MBR-000000"]},
                  {"id": "team.diagnosis", "names": ["icd_code"], "severity": "critical"}],
        "accepted": [{"rule": "password.plain", "path": "tmp/*", "reason": "Demo account"},
                     {"rule": "team.member", "reason": "Until the fix", "expires": "2020-01-31"},
