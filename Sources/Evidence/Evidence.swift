@@ -21,6 +21,8 @@ package final class Evidence: Sendable {
   package let containers: [Container]
   /// Every folder that holds files.
   package let folders: [EvidenceFolder]
+  /// Links, and folders with no file below them. Only their names can hold anything.
+  package let bareEntries: [(container: Int?, path: String)]
   /// What could not be listed, or is known to be incomplete. Paths are written as ``Gap/path`` is.
   package let gaps: [(container: Int?, path: String, reason: String)]
 
@@ -50,7 +52,7 @@ package final class Evidence: Sendable {
     (description, notes) = (profile.description, profile.notes)
     (notInSource, foldersNotInSource) = (profile.missingCarvers, profile.missingFolders)
     (store, containers, bundles) = (survey.listing.store, layout.containers, layout.bundles)
-    folders = layout.folders
+    (folders, bareEntries) = (layout.folders, layout.bareEntries)
     gaps = (survey.listing.gaps + profile.gaps).map { gap in
       let (container, path) = layout.place(ofGap: gap.path)
       return (container, path, gap.reason)

@@ -28,7 +28,8 @@ struct BackupStore: FileStore {
     let storedCount = store.items.count
     var sorter = MemberSorter()
     let damage = backup.forEachEntry { entry in
-      sorter.add(Bytes(joining: [entry.domain, "/", entry.path]), handle: store.claim(entry))
+      let path = Bytes(joining: [entry.domain, "/", entry.path, entry.kind == .folder ? "/" : ""])
+      if entry.kind == .file { sorter.add(path, handle: store.claim(entry)) } else { sorter.add(bare: path) }
     }
     let top = folder.path
     var others = MemberSorter()
@@ -57,7 +58,8 @@ struct BackupStore: FileStore {
       Listing.Folder(path: $0.path, files: $0.files, isInBackup: true)
     }
     let listing = Listing(
-      store: store, packaging: outer.packaging, folders: folders + others.takeFolders(), gaps: gaps)
+      store: store, packaging: outer.packaging, folders: folders + others.takeFolders(), gaps: gaps,
+      bareEntries: sorter.bareEntries + outer.bareEntries.map { store.domainPath($0, below: top) ?? $0 })
     return (listing, facts)
   }
 

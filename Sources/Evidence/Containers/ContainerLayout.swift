@@ -43,15 +43,28 @@ struct ContainerLayout {
     }
   }
 
+  /// Without the folders that have files below them, which archives list or not as they please.
+  var bareEntries: [(container: Int?, path: String)] {
+    survey.listing.bareEntries.compactMap { listedPath in
+      let (node, isWhole) = nearestNode(to: listedPath)
+      return isWhole ? nil : (containerOfNode[node], path(listedPath, in: containerOfNode[node]))
+    }
+  }
+
   func place(ofGap listedPath: String) -> (container: Int?, path: String) {
     guard listedPath != "." else { return (nil, listedPath) }
+    let container = containerOfNode[nearestNode(to: listedPath).node]
+    let path = path(listedPath, in: container)
+    return (container, path.isEmpty ? "." : path)
+  }
+
+  private func nearestNode(to listedPath: String) -> (node: Int, isWhole: Bool) {
     var node = FolderTree.top
     for step in listedPath.steps {
-      guard let child = survey.tree.node(step, from: node) else { break }
+      guard let child = survey.tree.node(step, from: node) else { return (node, false) }
       node = child
     }
-    let path = path(listedPath, in: containerOfNode[node])
-    return (containerOfNode[node], path.isEmpty ? "." : path)
+    return (node, true)
   }
 
   private func path(_ listedPath: String, in container: Int?) -> String {

@@ -42,14 +42,15 @@ struct Listing {
   var folders: [Folder]
   /// Paths are relative to the source, and written as ``Gap/path`` is.
   var gaps: [(path: String, reason: String)]
+  /// The paths of what has a name and no content: links, and folders, which end with `/`.
+  let bareEntries: [String]
 
   /// Puts files in order of name and, unless the store is cheaper to read as it lies, folders too.
   init(
     store: any FileStore, packaging: String, folders: consuming [Folder],
-    gaps: [(path: String, reason: String)],
-    keepsFolderOrder: Bool = false
+    gaps: [(path: String, reason: String)], bareEntries: [String] = [], keepsFolderOrder: Bool = false
   ) {
-    (self.store, self.packaging) = (store, packaging)
+    (self.store, self.packaging, self.bareEntries) = (store, packaging, bareEntries.sorted())
     self.gaps = gaps.sorted { $0 < $1 }
     self.folders = folders
     for index in self.folders.indices { self.folders[index].files.sort { $0.name < $1.name } }

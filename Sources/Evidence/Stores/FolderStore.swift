@@ -11,13 +11,15 @@ struct FolderStore: FileStore {
   fileprivate var folderPaths: [Bytes] = []
   /// The first stands for every name that is stored as it is shown.
   fileprivate var rawNames: [Bytes] = [Bytes()]
+  private var bareEntries: [String] = []
 
   private init(_ path: String) throws(FormatError) { (rootPath, root) = (path, try OpenFolder(path: path)) }
 
   static func list(folder path: String) throws(FormatError) -> Listing {
     var store = try FolderStore(path)
     let (folders, gaps) = store.walk(from: Bytes())
-    return Listing(store: store, packaging: "folder", folders: folders, gaps: gaps)
+    return Listing(
+      store: store, packaging: "folder", folders: folders, gaps: gaps, bareEntries: store.bareEntries)
   }
 
   /// One file, with the companions that hold part of its content.
@@ -42,15 +44,17 @@ struct FolderStore: FileStore {
       var files: [EvidenceFile] = []
       do {
         try root.forEachEntry(in: path) { name, kind in
-          if kind == .file { files.append(file(named: name)) }
-          if kind == .folder {
-            waiting.append(path.isEmpty ? Bytes(name) : Bytes(joining: [path, "/", Bytes(name)]))
-          }
+          guard kind != .file else { return files.append(file(named: name)) }
+          let inner = path.isEmpty ? Bytes(name) : Bytes(joining: [path, "/", Bytes(name)])
+          if kind == .folder { waiting.append(inner) } else { bareEntries.append(String(fileName: inner)) }
         }
       } catch {
         gaps.append((path.isEmpty ? "." : String(fileName: path) + "/", "cannot list the folder: \(error)"))
       }
-      guard !files.isEmpty else { continue }
+      guard !files.isEmpty else {
+        bareEntries.append(String(fileName: path) + "/")
+        continue
+      }
       folders.append(Listing.Folder(path: String(fileName: path), files: files))
       folderPaths.append(path)
     }

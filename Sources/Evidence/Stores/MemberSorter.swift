@@ -4,6 +4,7 @@ import ResidueModel
 struct MemberSorter {
   private var folders: [Listing.Folder] = []
   private var numbers: [Bytes: Int] = [:]
+  private var bare: [Bytes] = []
   /// Neighbours mostly share a folder, which spares hashing its path.
   private var last: (path: Bytes, number: Int)?
 
@@ -14,6 +15,17 @@ struct MemberSorter {
     let number = folder(path.slice(upTo: nameStart))
     folders[number].files.append(
       EvidenceFile(name: name.isEmpty ? "unnamed" : String(fileName: name), handle: handle))
+  }
+
+  /// For a member without content. A folder's path ends with `/`.
+  mutating func add(bare path: Bytes) { bare.append(path.detached) }
+
+  /// Without the folders that are listed for their files.
+  var bareEntries: [String] {
+    bare.compactMap { path in
+      let tidy = Self.tidy(path)
+      return numbers[tidy] != nil ? nil : String(fileName: tidy) + (path.hasSuffix("/") ? "/" : "")
+    }
   }
 
   /// The handles of the files that are listed under `paths`.
@@ -28,7 +40,7 @@ struct MemberSorter {
 
   /// Gives the folders away, so that sorting them copies nothing.
   mutating func takeFolders() -> [Listing.Folder] {
-    defer { self = MemberSorter() }
+    defer { (folders, last) = ([], nil) }
     return folders
   }
 

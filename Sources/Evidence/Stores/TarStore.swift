@@ -8,11 +8,13 @@ struct TarStore: FileStore {
     let offset: Int
     let size: Int
     let modified: Int?
+
   }
 
   fileprivate let file: RegularFile
   fileprivate var gzipIndex: InflatingSource.Index?
   fileprivate var members: [Member] = []
+  fileprivate var sparseMaps: [Int: SparseMap] = [:]
   fileprivate var excludedPaths: Set<String> = []
 
   /// Nil if `file` holds no tar.
@@ -53,7 +55,10 @@ struct TarStore: FileStore {
       if case .hardLink(let target) = entry.kind {
         links.append((entry.name, MemberSorter.listedPath(target)))
       }
+      if entry.kind == .folder { sorter.add(bare: Bytes(joining: [entry.name, "/"])) }
+      if entry.kind == .special { sorter.add(bare: entry.name) }
       guard entry.kind == .file else { return }
+      store.sparseMaps[store.members.count] = entry.sparseMap
       sorter.add(entry.name, handle: store.members.count)
       store.members.append(Member(offset: entry.offset, size: entry.size, modified: entry.modified))
     }
@@ -66,7 +71,7 @@ struct TarStore: FileStore {
     store.gzipIndex = gzip?.index
     return Listing(
       store: store, packaging: packaging, folders: sorter.takeFolders(), gaps: gaps,
-      keepsFolderOrder: packaging != "tar")
+      bareEntries: sorter.bareEntries, keepsFolderOrder: packaging != "tar")
   }
 }
 
@@ -81,8 +86,9 @@ private final class TarStoreReader: FileStoreReader {
 
   func open(_ file: EvidenceFile) -> OpenFile {
     let member = store.members[file.handle]
+    let stored = SourceWindow(archive, offset: member.offset, size: member.size)
     return OpenFile(
-      source: SourceWindow(archive, offset: member.offset, size: member.size), modified: member.modified)
+      source: store.sparseMaps[file.handle]?.expand(stored) ?? stored, modified: member.modified)
   }
 
   func isExcludedFromBackup(_ file: EvidenceFile, in folder: String) -> Bool {

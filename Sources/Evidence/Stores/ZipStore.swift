@@ -15,23 +15,29 @@ final class ZipStore: FileStore, FileStoreReader {
     var sorter = MemberSorter()
     var members: [ZipMember] = []
     var gaps: [(path: String, reason: String)] = []
-    let damage = ZipArchive.forEachEntry(in: archive) { entry in
-      // Some Windows tools write their own separator.
-      let isWindowsPath = entry.name.find(byte: 47) == nil && entry.name.find(byte: 92) != nil
-      let path = isWindowsPath ? Bytes(entry.name.map { $0 == 92 ? 47 : $0 }) : entry.name
+    var bare: [Bytes] = []
+    let damage = ZipArchive.forEachEntry(in: archive, other: { bare.append(Self.path(of: $0).detached) }) {
+      entry in
+      let path = Self.path(of: entry.name)
       sorter.add(path, handle: members.count)
       members.append(entry.member)
       if entry.member.isCutOff {
         gaps.append((MemberSorter.listedPath(path), "the archive ends within this file"))
       }
     }
+    for path in bare { sorter.add(bare: path) }
     if let damage { gaps.append((".", damage.description)) }
     if members.contains(where: \.isEncrypted), members.allSatisfy({ $0.isEncrypted || $0.size == 0 }) {
       throw EvidenceError("the zip is protected by a password; unpack it and scan the folder")
     }
     return Listing(
       store: ZipStore(archive: archive, members: members), packaging: "zip", folders: sorter.takeFolders(),
-      gaps: gaps)
+      gaps: gaps, bareEntries: sorter.bareEntries)
+  }
+
+  /// Some Windows tools write their own separator.
+  private static func path(of name: Bytes) -> Bytes {
+    name.find(byte: 47) == nil && name.find(byte: 92) != nil ? Bytes(name.map { $0 == 92 ? 47 : $0 }) : name
   }
 
   func makeReader() -> any FileStoreReader { self }

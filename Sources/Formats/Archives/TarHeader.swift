@@ -21,8 +21,9 @@ struct TarHeader {
   var type: UInt8 { block[156] }
   var modified: Int? { Self.number(block.slice(136..<148)) }
   var linkTarget: Bytes { block.slice(157..<257).untilNul }
-  /// Whether more blocks of a GNU sparse file's map follow.
-  var hasSparseExtension: Bool { type.is("S") && block[482] != 0 }
+  /// The start of a GNU sparse file's map, and whether more blocks of it follow.
+  var sparseFields: (Bytes, continues: Bool) { (block.slice(386..<482), block[482] != 0) }
+  var sparseSize: Int? { Self.number(block.slice(483..<495)) }
 
   var name: Bytes {
     let name = block.slice(0..<100).untilNul
@@ -31,7 +32,7 @@ struct TarHeader {
   }
 
   /// Octal text, or base 256 behind a set high bit. Small enough that adding a few cannot overflow.
-  private static func number(_ field: Bytes) -> Int? {
+  static func number(_ field: Bytes) -> Int? {
     let isBinary = field[0] == 0x80
     var value = 0
     for byte in isBinary ? field.slice(from: 1) : field.untilNul.trimmed {
@@ -49,7 +50,11 @@ struct TarExtensions {
   var size: Int?
   var modified: Int?
   var attributeNames: [Bytes] = []
-  private(set) var isSparse: Bool = false
+  var isSparse: Bool = false
+  var sparseSize: Int?
+  /// Each part's offset and length in turn.
+  var sparseNumbers: [Int?] = []
+  private(set) var hasMapInData: Bool = false
   private(set) var sparseName: Bytes?
 
   /// Each record is its own length in decimal, a space, `key=value` and a line feed.
@@ -71,8 +76,11 @@ struct TarExtensions {
     case "size": size = Int(value.string).flatMap { (0..<1 << 56).contains($0) ? $0 : nil }
     case "mtime": modified = Int(value.parts(separatedBy: 46)[0].string)
     case "GNU.sparse.name": sparseName = value.detached
+    case "GNU.sparse.major": hasMapInData = value == "1"
+    case "GNU.sparse.size", "GNU.sparse.realsize": (isSparse, sparseSize) = (true, Int(value.string))
+    case "GNU.sparse.map", "GNU.sparse.offset", "GNU.sparse.numbytes":
+      sparseNumbers += value.parts(separatedBy: 0x2C).map { Int($0.string) }
     default:
-      if key.hasPrefix("GNU.sparse.") { isSparse = true }
       for prefix: Bytes in ["SCHILY.xattr.", "LIBARCHIVE.xattr."] where key.hasPrefix(prefix) {
         attributeNames.append(key.slice(from: prefix.count).detached)
       }

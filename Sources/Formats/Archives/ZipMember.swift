@@ -6,6 +6,9 @@ package struct ZipMember: Sendable {
   static let headerSize: Int = 30
   static let stored: UInt16 = 0
   static let deflated: UInt16 = 8
+  private static let lzma: UInt16 = 14
+  /// bzip2, LZMA, zstd and xz. They allow no random access, so such a member is held whole.
+  private static let sequential: [UInt16] = [12, lzma, 93, 95]
   static let mismatch: FormatError = .because("the content does not match the zip's size and checksum")
   /// Larger members are streamed.
   private static let mostHeld: Int = 4 << 20
@@ -23,6 +26,7 @@ package struct ZipMember: Sendable {
 
   package func open(in archive: any ByteSource) throws(FormatError) -> any ByteSource {
     guard !isCutOff else { return try salvage(in: archive) }
+    guard !Self.sequential.contains(method) else { return MemorySource(try checked(expand(in: archive))) }
     guard max(size, compressedSize) > Self.mostHeld else { return MemorySource(try load(from: archive)) }
     let data = try storedData(in: archive)
     if method == Self.deflated { return InflatingSource(data, .raw, expected: (size, checksum)) }
@@ -32,6 +36,7 @@ package struct ZipMember: Sendable {
 
   /// The content up to any damage, unchecked.
   package func salvage(in archive: any ByteSource) throws(FormatError) -> any ByteSource {
+    guard !Self.sequential.contains(method) else { return MemorySource(try expand(in: archive)) }
     let data = try storedData(in: archive)
     guard method == Self.deflated else { return data }
     let content = InflatingSource(data, .raw)
@@ -55,13 +60,30 @@ package struct ZipMember: Sendable {
     if method == Self.deflated {
       content = Bytes(capacity: size + 1) { Inflater(.raw).step(content, into: $0).written }
     }
+    return try checked(content)
+  }
+
+  private func expand(in archive: any ByteSource) throws(FormatError) -> Bytes {
+    guard size <= Limits.expandedBytes else { throw .limit("expanded size") }
+    var data = try storedData(in: archive).readAll()
+    if method == Self.lzma {
+      // libarchive reads the `.lzma` file, which has the size after the five bytes of properties.
+      let length = withUnsafeBytes(of: UInt64(size).littleEndian) { Bytes($0) }
+      data = Bytes(joining: [
+        try data.slice(at: 4, count: 5, for: "LZMA header"), length, data.slice(from: 9),
+      ])
+    }
+    return Decompressor.expand(data, limit: size, isLZMA: method == Self.lzma).bytes
+  }
+
+  private func checked(_ content: Bytes) throws(FormatError) -> Bytes {
     guard content.count == size, CRC32.of(content) == checksum else { throw Self.mismatch }
     return content
   }
 
   private func headerLength(_ header: Bytes) throws(FormatError) -> Int {
     guard !isEncrypted else { throw .because("the zip member is protected by a password") }
-    guard method == Self.stored || method == Self.deflated else {
+    guard method == Self.stored || method == Self.deflated || Self.sequential.contains(method) else {
       throw .because("unsupported zip compression method", Int(method))
     }
     guard header.hasPrefix(Self.signature) else { throw .invalid("zip member header", offset: headerOffset) }

@@ -2,8 +2,11 @@ import ResidueModel
 
 /// The list of files in an iTunes or Finder backup: Manifest.db, or Manifest.mbdb up to iOS 9.
 package enum BackupManifest {
-  /// A regular file. Its size is left out: a file may change between being listed and being copied.
+  /// A file, folder or link. Its size is left out: a file may change between being listed and being copied.
   package struct Entry {
+    package enum Kind { case file, folder, link }
+
+    package let kind: Kind
     /// The name that its content is stored under.
     package let fileID: String
     package let domain: Bytes
@@ -44,11 +47,12 @@ package enum BackupManifest {
     }
     guard let table, columns.count == 5 else { throw database.damage ?? .because("no table of files") }
     try database.forEachRow(in: table) { _, row in
-      // 2 is a folder and 4 a link.
-      guard row[columns[3]].int == 1, let fileID = row[columns[0]].bytes else { return }
+      guard let fileID = row[columns[0]].bytes else { return }
+      let flags = row[columns[3]].int
       visit(
         Entry(
-          fileID: fileID.string, domain: row[columns[1]].bytes ?? Bytes(),
+          kind: flags == 1 ? .file : flags == 2 ? .folder : .link, fileID: fileID.string,
+          domain: row[columns[1]].bytes ?? Bytes(),
           path: row[columns[2]].bytes ?? Bytes(),
           details: .archived(row[columns[4]].bytes?.detached ?? Bytes())))
     }
@@ -69,12 +73,12 @@ package enum BackupManifest {
       // Mode, inode, user, group, three times, size, protection class and the count of properties.
       let fixed = try reader.take(40, for: part)
       for _ in 0..<Int(fixed[39]) * 2 { _ = try string() }
-      guard fixed[0] >> 4 == 8 else { continue }
+      let kind: Entry.Kind = fixed[0] >> 4 == 8 ? .file : fixed[0] >> 4 == 4 ? .folder : .link
       let attributes = Attributes(
         modified: Int(try fixed.bigEndian(UInt32.self, at: 18, for: part)), protectionClass: Int(fixed[38]),
         wrappedKey: key.isEmpty ? nil : key)
       let fileID = HashFunction.sha1.hash(Bytes(joining: [domain, "-", path])).hex
-      visit(Entry(fileID: fileID, domain: domain, path: path, details: .known(attributes)))
+      visit(Entry(kind: kind, fileID: fileID, domain: domain, path: path, details: .known(attributes)))
     }
   }
 }

@@ -23,13 +23,15 @@ package final class Decompressor {
     }
   }
 
-  package init(_ source: any ByteSource) {
+  /// LZMA has no signature, so it is tried only when asked for.
+  package init(_ source: any ByteSource, isLZMA: Bool = false) {
     self.source = source
     // Where a codec is not linked in, libarchive would run a program on the evidence, and warns of it.
-    let filters = [
-      archive_read_support_filter_bzip2, archive_read_support_filter_xz, archive_read_support_filter_zstd,
-      archive_read_support_filter_lz4,
-    ]
+    let filters =
+      [
+        archive_read_support_filter_bzip2, archive_read_support_filter_xz, archive_read_support_filter_zstd,
+        archive_read_support_filter_lz4,
+      ] + (isLZMA ? [archive_read_support_filter_lzma] : [])
     var entry: OpaquePointer?
     let isOpen =
       filters.allSatisfy { $0(archive) == ARCHIVE_OK }
@@ -59,8 +61,10 @@ package final class Decompressor {
     return piece.isEmpty ? nil : piece
   }
 
-  package static func expand(_ input: Bytes, limit: Int = Limits.expandedBytes) -> Expansion {
-    let decompressor = Decompressor(MemorySource(input))
+  package static func expand(_ input: Bytes, limit: Int = Limits.expandedBytes, isLZMA: Bool = false)
+    -> Expansion
+  {
+    let decompressor = Decompressor(MemorySource(input), isLZMA: isLZMA)
     var (pieces, total): ([Bytes], Int) = ([], 0)
     while total <= limit, let piece = decompressor.read(upTo: 64 << 10) {
       pieces.append(piece)

@@ -28,10 +28,22 @@ struct FindingBuilder {
 
   mutating func add(_ result: FileResult) {
     guard !result.sightings.isEmpty else { return }
-    let container = plan.container(of: result.file).map { plan.evidence.containers[$0] }
-    let path = scrubber.scrub(plan.path(of: result.file))
+    add(result.sightings, at: plan.path(of: result.file), in: plan.container(of: result.file), of: result)
+  }
+
+  mutating func add(_ name: NameSearch.Result) {
+    add(name.sightings, at: name.path, in: name.container, of: nil)
+  }
+
+  var findings: [Finding] { groups.values.map(finish) }
+
+  private mutating func add(
+    _ sightings: [Sighting], at path: String, in container: Int?, of result: FileResult?
+  ) {
+    let container = container.map { plan.evidence.containers[$0] }
+    let path = scrubber.scrub(path)
     let knownID = container?.isIdentified == true ? container?.id : nil
-    for sighting in result.sightings {
+    for sighting in sightings {
       let rule = plan.detector.rules[sighting.rule]
       let canary = sighting.canary.map { plan.detector.canaries[$0].label }
       let keyPath = sighting.keyPath.map(scrubber.scrub(step:))
@@ -56,13 +68,11 @@ struct FindingBuilder {
     }
   }
 
-  var findings: [Finding] { groups.values.map(finish) }
-
-  private func start(_ rule: Rule, _ result: FileResult, _ container: Container?, path: String) -> Group {
+  private func start(_ rule: Rule, _ result: FileResult?, _ container: Container?, path: String) -> Group {
     var finding = Finding(rule: rule.id, severity: rule.severity, app: container?.reportedID(scrubber))
-    finding.carver = result.carver ?? "file"
-    finding.backup = result.backup ?? .unknown
-    finding.protectionClass = result.protectionClass
+    finding.carver = result?.carver ?? "file"
+    finding.backup = result?.backup ?? .unknown
+    finding.protectionClass = result?.protectionClass
     let isBundled = container?.kind == .bundle || path.split(separator: "/").first?.hasSuffix(".app") == true
     return Group(finding: finding, rule: rule, advice: isBundled ? .bundle : .of(carver: finding.carver))
   }

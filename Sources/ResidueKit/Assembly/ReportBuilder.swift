@@ -6,6 +6,7 @@ struct ReportBuilder {
   private let plan: WorkPlan
   private let totals: (files: Int, bytes: Int)
   private let results: [FileResult]
+  private let names: [NameSearch.Result]
   private let scrubber: Scrubber
   private let apps: [App]
   private let appOrder: [String?: Int]
@@ -14,9 +15,11 @@ struct ReportBuilder {
     (self.scan, self.plan, totals) = (scan, plan, (harvest.files, harvest.bytes))
     var results: [FileResult] = []
     swap(&results, &harvest.results)
-    results += Self.folderNames(in: plan)
+    names = NameSearch(plan).results
     // Values that a rule will set aside, such as another app's on the pasteboard, stay hidden too.
-    let values = results.flatMap { $0.sightings.flatMap { [$0.value, $0.storedForm] } }
+    let values = (results.flatMap(\.sightings) + names.flatMap(\.sightings)).flatMap {
+      [$0.value, $0.storedForm]
+    }
     AppRules.apply(to: &results, plan: plan)
     self.results = results
     let scrubber = Scrubber(values: Set(values.compactMap { $0.map { Bytes($0) } }), detector: plan.detector)
@@ -44,7 +47,7 @@ struct ReportBuilder {
       report.artifacts[index].status = .partial
     }
     report.notes = notes(for: report)
-    scan.configuration?.accept(in: &report, today: String(time.prefix(10)))
+    scan.configuration?.accept(in: &report)
     return report
   }
 
@@ -69,25 +72,6 @@ struct ReportBuilder {
     return notes
   }
 
-  /// A folder's name is searched once, and reported with its first file.
-  private static func folderNames(in plan: WorkPlan) -> [FileResult] {
-    let inspector = Inspector(plan.detector)
-    var seen: Set<String> = []
-    return plan.evidence.folders.enumerated().compactMap { index, folder in
-      guard plan.selection.includes(folder.container) else { return nil }
-      inspector.begin(size: 0)
-      var path = folder.path[...]
-      while !path.isEmpty, seen.insert("\(folder.container ?? -1)/\(path)").inserted {
-        let slash = path.utf8.lastIndex(of: 0x2F)
-        inspector.inspect(folderName: String(slash.map { path[path.utf8.index(after: $0)...] } ?? path))
-        path = path[..<(slash ?? path.startIndex)]
-      }
-      let sightings = inspector.takeHits().map(Sighting.init)
-      guard !sightings.isEmpty else { return nil }
-      return FileResult(file: FileID(folder: index, file: 0), sightings: sightings, isAboutFolder: true)
-    }
-  }
-
   private func app(of container: Int?) -> String? {
     container.map { plan.evidence.containers[$0].reportedID(scrubber) }
   }
@@ -107,6 +91,7 @@ struct ReportBuilder {
   private var findings: [Finding] {
     var builder = FindingBuilder(plan: plan, scrubber: scrubber)
     for result in results { builder.add(result) }
+    for name in names { builder.add(name) }
     return builder.findings.sorted { left, right in
       guard left.severity == right.severity else { return left.severity > right.severity }
       let (first, second) = (left.occurrences[0], right.occurrences[0])

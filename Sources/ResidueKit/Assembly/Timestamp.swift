@@ -8,4 +8,7 @@ enum Timestamp {
     guard (1..<253_402_300_800).contains(secondsSince1970) else { return nil }
     return Date(timeIntervalSince1970: Double(secondsSince1970)).formatted(.iso8601)
   }
+
+  /// In UTC, as `YYYY-MM-DD`.
+  static var today: String { String(now.prefix(10)) }
 }

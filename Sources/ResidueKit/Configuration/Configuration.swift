@@ -10,6 +10,7 @@ public struct Configuration: Sendable {
 
   var rules: [Rule] = Rule.builtIn
   var accepted: [AcceptedFinding] = []
+  var severities: [String: Severity] = [:]
 
   /// Reads and checks a configuration.
   ///
@@ -45,26 +46,11 @@ public struct Configuration: Sendable {
     }
     for (id, setting) in try settings["severity"]?.object(allowing: rules.map(\.id)) ?? [:] {
       let severity = try setting.severity()
+      severities[id] = severity
       for index in rules.indices where rules[index].id == id { rules[index].severity = severity }
     }
     for setting in try settings["accepted"]?.list() ?? [] {
       accepted.append(try AcceptedFinding(setting, rules: rules.map(\.id)))
-    }
-  }
-
-  /// Marks the accepted findings, and notes the entries that have expired or match nothing.
-  func accept(in report: inout Report, today: String) {
-    for entry in accepted {
-      let matches = report.findings.indices.filter { entry.matches(report.findings[$0]) }
-      if matches.isEmpty {
-        report.notes.append(
-          "The accepted finding at \(entry.origin) is stale: nothing in this scan matches it.")
-      } else if let expires = entry.acceptance.expires, expires < today {
-        report.notes.append(
-          "The accepted finding at \(entry.origin) expired on \(expires), so it counts again.")
-      } else {
-        for index in matches { report.findings[index].accepted = entry.acceptance }
-      }
     }
   }
 }

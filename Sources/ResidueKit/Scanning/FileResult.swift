@@ -17,13 +17,11 @@ struct FileResult: Codable {
   var detail: String?
   var inventory: [InventoryItem]?
   var picture: Picture?
-  /// Set when the sightings are in the name of a folder above the file.
-  var isAboutFolder: Bool = false
 
   /// Most files of a device are none of these, and are only counted.
   var isWorthReporting: Bool { isArtifact || !damage.isEmpty }
 
-  var isArtifact: Bool { !isAboutFolder && (carver != nil || status == .encrypted || !sightings.isEmpty) }
+  var isArtifact: Bool { carver != nil || status == .encrypted || !sightings.isEmpty }
 
   /// Takes over what a carver said about the file.
   mutating func take(_ sink: RecordSink) {

@@ -132,4 +132,42 @@ import Testing
     try expectSurvivesDamage(
       "archive", sample: writer.pack(["\(Self.home)/\(Self.home)": "long", "b": "short"]))
   }
+
+  @Test(arguments: ["zipfile.ZIP_BZIP2", "zipfile.ZIP_LZMA"])
+  func readsOtherZipMethods(_ method: String) throws {
+    let zip = try python(["zipped('a', v * 500, \(method))"], on: "fake ")[0]
+    #expect(try open(zip).contents == [":a": Bytes(utf8: String(repeating: "fake ", count: 500))])
+    try expectSurvivesDamage("archive", sample: zip)
+  }
+
+  #if os(Linux)
+    @Test(arguments: [
+      "gnu", "pax --sparse-version=0.0", "pax --sparse-version=0.1", "pax --sparse-version=1.0",
+    ])
+    func fillsTheHolesOfASparseMember(_ format: String) throws {
+      var content = [UInt8](repeating: 0, count: 200_000)
+      for start in stride(from: 3000, to: 190_000, by: 6000) { content[start] = 1 + UInt8(start % 251) }
+      try scratch.write("in/sparse", Bytes(content))
+      try scratch.write("in/after", "after")
+      // GNU tar looks for holes only in a file that has one.
+      let script = """
+        cd "$0" && truncate -s 1M in/sparse && tar -C in --format=\(format) -S --hole-detection=raw -cf tar sparse after
+        """
+      _ = try CommandRunner().run(["sh", "-c", script, scratch.path])
+      let tar = try scratch.read("tar")
+      let evidence = try open(tar)
+      let matches = try evidence.contents == [":sparse": scratch.read("in/sparse"), ":after": "after"]
+      #expect(matches && evidence.gaps.isEmpty && tar.count < 50_000)
+      try expectSurvivesDamage("archive", sample: tar.slice(upTo: 4096))
+    }
+  #endif
+
+  @Test(arguments: [LibarchiveWriter("zip"), LibarchiveWriter("pax")])
+  func listsLinksAndEmptyFoldersByName(_ writer: LibarchiveWriter) throws {
+    let archive = try writer.pack([
+      .init(name: "a/"), .init(name: "a/b/"), .init(name: "a/b/file", content: "file"),
+      .init(name: "a/empty/"), .init(name: "a/link", symbolicLink: "b"),
+    ])
+    #expect(try open(archive).bareEntries.map(\.path) == ["a/empty/", "a/link"])
+  }
 }

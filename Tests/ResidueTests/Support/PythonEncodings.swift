@@ -9,9 +9,9 @@ func python(_ expressions: [String], on input: String) throws -> [Bytes] {
     import base64, gzip, hashlib, html, io, json, plistlib, sys, tarfile, zipfile, zlib
     from urllib.parse import quote, quote_plus, urlencode
     v = bytes.fromhex(sys.argv[1]); s = v.decode()
-    def zipped(name, data):
+    def zipped(name, data, method=zipfile.ZIP_DEFLATED):
         out = io.BytesIO()
-        with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive: archive.writestr(name, data)
+        with zipfile.ZipFile(out, "w", method) as archive: archive.writestr(name, data)
         return out.getvalue()
     def tarred(name, data):
         out, info = io.BytesIO(), tarfile.TarInfo(name); info.size = len(data)

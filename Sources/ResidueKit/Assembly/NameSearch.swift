@@ -1,0 +1,42 @@
+/// Searches the names that no file's scan covers: those of folders, empty or not, and of links.
+struct NameSearch {
+  struct Result {
+    let container: Int?
+    /// A folder's ends with `/`.
+    let path: String
+    let sightings: [Sighting]
+  }
+
+  private let inspector: Inspector
+  private var searchedFolders: [Int?: Set<String>] = [:]
+  private(set) var results: [Result] = []
+
+  init(_ plan: WorkPlan) {
+    inspector = Inspector(plan.detector)
+    for folder in plan.evidence.folders where plan.selection.includes(folder.container) {
+      search(folder.path + "/", in: folder.container)
+    }
+    for entry in plan.evidence.bareEntries where plan.selection.includes(entry.container) {
+      search(entry.path, in: entry.container)
+    }
+  }
+
+  /// Goes up from `path` until it meets a folder that has been searched.
+  private mutating func search(_ path: String, in container: Int?) {
+    inspector.begin(size: 0)
+    var rest = Bytes(utf8: path)
+    while rest.count > 0, rest != "/" {
+      let isFolder = rest.hasSuffix("/")
+      guard !isFolder || searchedFolders[container, default: []].insert(rest.string).inserted else { return }
+      let end = rest.count - (isFolder ? 1 : 0)
+      let start = rest.slice(upTo: end).lastIndex(of: 0x2F).map { $0 + 1 } ?? 0
+      let name = rest.slice(start..<end).string
+      if isFolder { inspector.inspect(folderName: name) } else { inspector.inspect(fileName: name) }
+      if inspector.hasHits {
+        let sightings = inspector.takeHits().map(Sighting.init)
+        results.append(Result(container: container, path: rest.string, sightings: sightings))
+      }
+      rest = rest.slice(upTo: start)
+    }
+  }
+}

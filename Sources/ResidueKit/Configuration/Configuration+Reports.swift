@@ -1,0 +1,32 @@
+extension Configuration {
+  private static let noteStart: String = "The accepted finding at"
+
+  /// Judges a stored report as a scan would today. Without a configuration, acceptances only expire.
+  package static func review(_ report: inout Report, by configuration: Configuration?) {
+    let today = Timestamp.today
+    for (index, finding) in report.findings.enumerated() {
+      report.findings[index].severity = configuration?.severities[finding.rule] ?? finding.severity
+      if configuration != nil || finding.accepted?.expires.map({ $0 < today }) == true {
+        report.findings[index].accepted = nil
+      }
+    }
+    guard let configuration else { return }
+    report.findings.sort { $0.severity > $1.severity }
+    report.notes.removeAll { $0.hasPrefix(noteStart) }
+    configuration.accept(in: &report)
+  }
+
+  /// Marks the accepted findings, and notes the entries that have expired or match nothing.
+  func accept(in report: inout Report) {
+    for entry in accepted {
+      let matches = report.findings.indices.filter { entry.matches(report.findings[$0]) }
+      if matches.isEmpty {
+        report.notes.append("\(Self.noteStart) \(entry.origin) is stale: nothing in this scan matches it.")
+      } else if let expires = entry.acceptance.expires, expires < Timestamp.today {
+        report.notes.append("\(Self.noteStart) \(entry.origin) expired on \(expires), so it counts again.")
+      } else {
+        for index in matches { report.findings[index].accepted = entry.acceptance }
+      }
+    }
+  }
+}
