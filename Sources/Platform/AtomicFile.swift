@@ -17,24 +17,30 @@ package enum AtomicFile {
     }
   }
 
-  /// A pipe or a device such as `/dev/null` is written to, not replaced.
-  package static func write(_ bytes: Bytes, to path: String, ownerOnly: Bool) throws(FormatError) {
+  package static func write(_ bytes: Bytes, to path: String, ownerOnly: Bool) throws {
+    try write(to: path, ownerOnly: ownerOnly) { try $0(bytes) }
+  }
+
+  /// `fill` gives the content piece by piece. A pipe or a device such as `/dev/null` is written to, not replaced.
+  package static func write(to path: String, ownerOnly: Bool, _ fill: ((Bytes) throws -> Void) throws -> Void)
+    throws
+  {
     guard ResolvedPath.kind(of: path) != .special else {
       let descriptor = open(path, O_WRONLY | O_CLOEXEC)
-      guard descriptor >= 0 else { throw .system(errorNumber: errno) }
+      guard descriptor >= 0 else { throw FormatError.system(errorNumber: errno) }
       defer { close(descriptor) }
-      return try write(bytes, toDescriptor: descriptor)
+      return try fill { try write($0, toDescriptor: descriptor) }
     }
     let target = ResolvedPath(path)
-    try holdingSignals { () throws(FormatError) in
+    try holdingSignals {
       let (descriptor, draft) = try createDraft(beside: target, mode: ownerOnly ? 0o600 : 0o666)
       defer {
         close(descriptor)
         unlink(draft)
       }
-      try write(bytes, toDescriptor: descriptor)
+      try fill { try write($0, toDescriptor: descriptor) }
       guard fsync(descriptor) == 0 || errno == EINVAL, rename(draft, target.path) == 0 else {
-        throw .system(errorNumber: errno)
+        throw FormatError.system(errorNumber: errno)
       }
     }
   }
@@ -58,7 +64,7 @@ package enum AtomicFile {
   }
 
   /// Ctrl-C waits until the draft is renamed or removed.
-  private static func holdingSignals(_ body: () throws(FormatError) -> Void) throws(FormatError) {
+  private static func holdingSignals<Failure>(_ body: () throws(Failure) -> Void) throws(Failure) {
     var (held, previous) = (sigset_t(), sigset_t())
     sigemptyset(&held)
     for signal in [SIGINT, SIGTERM, SIGHUP, SIGQUIT] { sigaddset(&held, signal) }
@@ -71,5 +77,4 @@ package enum AtomicFile {
     }
     try body()
   }
-
 }

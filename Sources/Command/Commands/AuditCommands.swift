@@ -56,7 +56,8 @@ extension Command {
     ]
   ) { invocation in
     let audit = try Audit(invocation, evidence: [], reports: invocation.operands)
-    return try audit.conclude(with: ReportMerge.merge(invocation.operands.map(audit.read)))
+    // An accepted finding is stale only if no shard has it.
+    return try audit.conclude(with: audit.reviewed(ReportMerge.merge(invocation.operands.map(audit.read))))
   }
 }
 

@@ -38,17 +38,22 @@ package struct Audit {
   }
 
   func read(_ path: String) throws -> Report {
-    try StoredReport.read(path, for: invocation, failOn: settings.failOn)
+    reviewed(try StoredReport.read(path, for: invocation, failOn: settings.failOn))
+  }
+
+  func reviewed(_ report: consuming Report) -> Report {
+    Configuration.review(&report, by: settings.configuration)
+    return report
   }
 
   /// Writes the reports, gating on the baseline if there is one, and returns the exit status.
   package func conclude(with report: Report) throws -> Int32 {
     let diff = baseline.map { ReportDiff(old: $0, new: report, appMap: appMap) }
-    return try writer.write(report, diff: diff) { JSONReport.render(report) }
+    return try writer.write(report, diff: diff, jsonHoldsDiff: false)
   }
 
   func conclude(comparing old: Report, with new: Report) throws -> Int32 {
     let diff = ReportDiff(old: old, new: new, appMap: appMap)
-    return try writer.write(new, diff: diff) { JSONReport.render(diff) }
+    return try writer.write(new, diff: diff, jsonHoldsDiff: true)
   }
 }

@@ -36,23 +36,20 @@ struct ReportWriter {
 
   /// Writes every format that was asked for, and returns the exit status.
   ///
-  /// - Parameter json: What `--json` holds. With a baseline that is the scan, to be the next baseline.
-  func write(_ report: Report, diff: ReportDiff?, json: () -> String) throws -> Int32 {
+  /// - Parameter jsonHoldsDiff: With a baseline, `--json` holds the scan instead, to be the next baseline.
+  func write(_ report: Report, diff: ReportDiff?, jsonHoldsDiff: Bool) throws -> Int32 {
     let holdsSecrets = invocation.has(.reveal) || invocation.has(.embedSnapshots)
     for (format, path) in destinations {
-      let text =
-        switch format {
-        case .json: json()
-        case .html: diff.map { HTMLReport.render($0) } ?? HTMLReport.render(report)
-        case .sarif: SARIFReport.render(report, diff: diff)
-        case .junit: JUnitReport.render(report, diff: diff)
-        default: diff.map { MarkdownReport.render($0) } ?? ""
-        }
+      let diff = format == .json && !jsonHoldsDiff ? nil : diff
       if Self.standardOutput.contains(path) {
-        try Console.print(text)
-      } else {
-        try Bytes.borrowing(text) { bytes in
-          try CommandError.writing(path) { try AtomicFile.write(bytes, to: path, ownerOnly: holdsSecrets) }
+        try Console.print(Self.render(report, diff: diff, as: format))
+        continue
+      }
+      // A whole device's JSON is long, so it is never held whole.
+      let text = format == .json && diff == nil ? nil : Self.render(report, diff: diff, as: format)
+      try CommandError.writing(path) {
+        try AtomicFile.write(to: path, ownerOnly: holdsSecrets) { output in
+          if let text { try Bytes.borrowing(text, output) } else { try JSONReport.write(report, to: output) }
         }
       }
     }
@@ -62,5 +59,15 @@ struct ReportWriter {
         diff.map { TerminalReport.render($0, style: style) } ?? TerminalReport.render(report, style: style))
     }
     return Int32((diff.map { Verdict($0) } ?? Verdict(report)).exitCode)
+  }
+
+  private static func render(_ report: Report, diff: ReportDiff?, as format: Option) -> String {
+    switch format {
+    case .json: diff.map { JSONReport.render($0) } ?? JSONReport.render(report)
+    case .html: diff.map { HTMLReport.render($0) } ?? HTMLReport.render(report)
+    case .sarif: SARIFReport.render(report, diff: diff)
+    case .junit: JUnitReport.render(report, diff: diff)
+    default: diff.map { MarkdownReport.render($0) } ?? ""
+    }
   }
 }

@@ -7,11 +7,12 @@ struct ScanSettings {
   private static let defaultConfiguration: String = "residue.json"
 
   let failOn: Severity?
+  let configuration: Configuration?
   /// The files that were read, which no report may replace.
   private(set) var inputs: [String] = []
 
   private let invocation: Invocation
-  private let configuration: Configuration?
+
   private let jobs: Int?
   private var canaries: [Canary] = []
   private let realmKeys: [Bytes]

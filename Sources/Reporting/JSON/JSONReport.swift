@@ -3,32 +3,35 @@ import ResidueModel
 
 /// The JSON form of reports and diffs, as `docs/report.schema.json` describes it.
 package enum JSONReport {
-  /// JSONEncoder needs ten times the size of its output, so the two long lists go through it in pieces.
   package static func render(_ report: Report) -> String {
+    var pieces: [Bytes] = []
+    write(report) { pieces.append($0) }
+    return Bytes(joining: pieces).string
+  }
+
+  /// JSONEncoder needs ten times the size of its output, so the two long lists go through it in pieces.
+  package static func write(_ report: Report, to output: (Bytes) throws -> Void) rethrows {
     var frame = report
     (frame.artifacts, frame.findings) = ([], [])
-    var rest = Bytes(utf8: encode(frame))
-    var output = ""
-    output.reserveCapacity(rest.count + report.artifacts.count * 768 + report.findings.count * 2048)
-    splice(report.artifacts, after: "\n  \"artifacts\" : [", of: &rest, into: &output)
-    splice(report.findings, after: "\n  \"findings\" : [", of: &rest, into: &output)
-    output += rest.string + "\n"
-    return output
+    var rest = Bytes(utf8: encode(frame) + "\n")
+    try splice(report.artifacts, after: "\n  \"artifacts\" : [", of: &rest, into: output)
+    try splice(report.findings, after: "\n  \"findings\" : [", of: &rest, into: output)
+    try output(rest)
   }
 
   private static func splice(
-    _ items: [some Encodable], after opening: Bytes, of rest: inout Bytes, into output: inout String
-  ) {
+    _ items: [some Encodable], after opening: Bytes, of rest: inout Bytes, into output: (Bytes) throws -> Void
+  ) rethrows {
     guard let start = rest.find(opening), let end = rest.find(byte: 0x5D, from: start) else {
       preconditionFailure("Pretty-printed JSON has each top-level key on a line of its own.")
     }
-    output += rest.slice(upTo: start + opening.count).string
-    for first in stride(from: 0, to: items.count, by: 256) {
-      let lines = Bytes(utf8: encode(Array(items[first...].prefix(256)))).parts(separatedBy: 0x0A)
-      if first > 0 { output += "," }
-      output += Bytes(joining: lines.dropFirst().dropLast().flatMap { ["\n  ", $0] }).string
+    try output(rest.slice(upTo: start + opening.count))
+    for first in stride(from: 0, to: items.count, by: 128) {
+      let lines = Bytes(utf8: encode(Array(items[first...].prefix(128)))).parts(separatedBy: 0x0A)
+      try output(
+        Bytes(joining: [first > 0 ? "," : ""] + lines.dropFirst().dropLast().flatMap { ["\n  ", $0] }))
     }
-    if !items.isEmpty { output += "\n  " }
+    if !items.isEmpty { try output("\n  ") }
     rest = rest.slice(from: end)
   }
 

@@ -144,4 +144,38 @@ import Testing
     let piped = try residue("scan", "leaky", Self.canary)
     #expect(!piped.output.contains("\u{1B}") && piped.errors == "")
   }
+
+  @Test func findsACanaryInTheNameOfAnEmptyFolderOrALink() throws {
+    let documents = residue.scratch["clean/AppData/Documents"]
+    try FileManager.default.createDirectory(
+      atPath: "\(documents)/\(Self.secret)/inbox", withIntermediateDirectories: true)
+    try FileManager.default.createSymbolicLink(
+      atPath: "\(documents)/\(Self.secret).db", withDestinationPath: "none")
+    let outcome = try residue("scan", "clean", Self.canary, "--json", "-")
+    #expect(
+      try outcome.report().findings.map { $0.occurrences[0].location }.sorted() == [
+        "file name", "folder name",
+      ])
+    #expect(!outcome.output.contains(Self.secret))
+  }
+
+  @Test func judgesStoredReportsByTodaysConfiguration() throws {
+    try residue("scan", "clean", Self.canary, "--json", "old")
+    try residue("scan", "leaky", Self.canary, "--json", "new")
+    try residue.scratch.write("accepts", #"{"accepted": [{"rule": "canary", "reason": "Test data"}]}"#)
+    try residue.scratch.write("lowers", #"{"severity": {"canary": "low"}}"#)
+    for file in ["accepts", "lowers"] {
+      #expect(try residue("diff", "old", "new", "--config", file).status == 0)
+    }
+    #expect(try residue("merge", "old", "new", "--config", "accepts", "--json", "-").report().notes.isEmpty)
+
+    try residue("scan", "leaky", Self.canary, "--config", "accepts", "--json", "accepted")
+    #expect(try residue("merge", "accepted").status == 0)
+    try residue.scratch.write("withdrawn", "{}")
+    #expect(try residue("merge", "accepted", "--config", "withdrawn").status == 1)
+    let stored = try residue.scratch.read("accepted").string
+    try residue.scratch.write(
+      "expired", text: stored.replacing(#""Test data""#, with: #""Test data", "expires": "2020-01-01""#))
+    #expect(try residue("merge", "expired").status == 1)
+  }
 }
