@@ -6,9 +6,14 @@ struct Backdrop {
   private let grey: Bitmap
   private let mask: Bitmap
 
-  init(of grey: Bitmap) {
+  /// Whether a surface is shaped like a large bold letter, and so might be one.
+  let hasDoubtfulSurfaces: Bool
+
+  /// With `sparingLetters`, such a shape is no surface.
+  init(of grey: Bitmap, sparingLetters: Bool) {
     self.grey = grey
     let side = grey.shortSide
+    var hasDoubtfulSurfaces = false
     mask = Bitmap(width: grey.width, height: grey.height) { output in
       Region.forEach(in: Self.smoothPixels(of: grey)) { region in
         // The strokes of a bold letter are smooth too, but they are neither this large nor this solid.
@@ -16,9 +21,13 @@ struct Backdrop {
         let isLarge = max(frame.width, frame.height) > side / 5
         let isButton =
           min(frame.width, frame.height) > side / 18 && region.area * 5 > frame.width * frame.height * 3
-        if isLarge || isButton { region.forEachPixel { output[$0] = 1 } }
+        guard isLarge || isButton else { return }
+        let isLetterShaped = frame.height < side * 2 / 5 && frame.width * 4 < frame.height * 5
+        hasDoubtfulSurfaces = hasDoubtfulSurfaces || isLetterShaped
+        if !(isLetterShaped && sparingLetters) { region.forEachPixel { output[$0] = 1 } }
       }
     }
+    self.hasDoubtfulSurfaces = hasDoubtfulSurfaces
   }
 
   private static func smoothPixels(of grey: Bitmap) -> Bitmap {

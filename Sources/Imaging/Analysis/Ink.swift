@@ -19,8 +19,12 @@ struct Ink {
   let page: Bitmap
   let marks: [Mark]
 
-  init(of grey: Bitmap) {
-    let contrast = Backdrop(of: grey).contrast()
+  /// Whether there may be large letters, which the page lacks or tesseract takes for pictures.
+  let mayHaveLargeLetters: Bool
+
+  init(of grey: Bitmap, sparingLetters: Bool = false) {
+    let backdrop = Backdrop(of: grey, sparingLetters: sparingLetters)
+    let contrast = backdrop.contrast()
     var marks: [Mark] = []
     page = Bitmap(width: grey.width, height: grey.height) { output in
       output.update(repeating: 255, count: grey.area)
@@ -38,6 +42,8 @@ struct Ink {
       }
     }
     self.marks = marks
+    mayHaveLargeLetters =
+      backdrop.hasDoubtfulSurfaces || marks.contains { $0.isSharp && $0.frame.height > grey.shortSide / 14 }
   }
 
   /// The pixels that stand out, less separators and underlines, which would join the letters they touch.

@@ -10,23 +10,28 @@ package struct Screen {
   let original: Bitmap
   let grey: Bitmap
   let ink: Ink
+  /// Pages that bring out text which ``ink`` may lose: large letters, and those that differ only in hue.
+  let otherPages: [Bitmap]
 
   package init(_ bitmap: Bitmap) {
     original = bitmap
     let colour = bitmap.scaled(by: min((Self.mostPixels / Double(bitmap.area)).squareRoot(), 1))
     var grey = colour.grey()
     var ink = Ink(of: grey)
-    // Text can be as bright as its background and differ only in hue.
-    if ink.marks.isEmpty, !colour.isOneColour {
-      let red = colour.grey(red: 256, green: 0, blue: 0)
-      let redInk = Ink(of: red)
-      if !redInk.marks.isEmpty { (grey, ink) = (red, redInk) }
+    var otherPages: [Bitmap] = []
+    if let channel = colour.channelWithEdges(missingFrom: grey) {
+      let hueInk = Ink(of: channel)
+      if ink.marks.isEmpty { (grey, ink) = (channel, hueInk) } else { otherPages.append(hueInk.page) }
     }
-    (self.grey, self.ink) = (grey, ink)
+    if ink.mayHaveLargeLetters {
+      otherPages.append(
+        Ink(of: grey.scaled(by: min(400 / Double(grey.shortSide), 1)), sparingLetters: true).page)
+    }
+    (self.grey, self.ink, self.otherPages) = (grey, ink, otherPages)
   }
 
   /// Whether anything on it might be text. A cover can carry some too.
-  package var hasMarks: Bool { !ink.marks.isEmpty }
+  package var hasMarks: Bool { !ink.marks.isEmpty || ink.mayHaveLargeLetters }
 
   /// Whether a reading left a short word's worth of marks unexplained. `words` are in `original`'s pixels.
   func hasMarks(outside words: [Frame]) -> Bool {
@@ -57,7 +62,7 @@ package struct Screen {
       $0.isSharp && $0.frame.bottom > margin && $0.frame.top < grey.height - margin / 2
     }
     if marks.isEmpty {
-      return text?.isLegible(below: margin * original.height / grey.height) == true
+      return text?.isLegible(below: margin * original.height / grey.height) == true || text?.holdsData == true
         ? .content : grey.isFlat ? .blank : .blurred
     }
     return isCover(marks) && text?.holdsData != true ? .splash : .content
@@ -87,7 +92,24 @@ package struct Screen {
 }
 
 extension Bitmap {
-  fileprivate var isOneColour: Bool { samples.hasPrefix(samples.slice(from: channels)) }
+  /// The red or blue channel, if it has a word's worth of edges where the brightness has next to none.
+  fileprivate func channelWithEdges(missingFrom grey: Bitmap) -> Bitmap? {
+    var (red, blue) = (0, 0)
+    read { colours in
+      grey.read { shades in
+        func step(_ samples: UnsafePointer<UInt8>, _ one: Int, _ other: Int) -> Int {
+          abs(Int(samples[one]) - Int(samples[other]))
+        }
+        repeating(area - 2) { index in
+          let least = max(step(shades, index, index + 2) * 6, 24)
+          if step(colours, index * 3, index * 3 + 6) > least { red += 1 }
+          if step(colours, index * 3 + 2, index * 3 + 8) > least { blue += 1 }
+        }
+      }
+    }
+    guard max(red, blue) > shortSide / 4 else { return nil }
+    return self.grey(red: red >= blue ? 256 : 0, green: 0, blue: red >= blue ? 0 : 256)
+  }
 
   fileprivate func isolating(shade: Int, within frames: [Frame]) -> Bitmap {
     Bitmap(width: width, height: height) { output in

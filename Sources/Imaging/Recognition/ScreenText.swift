@@ -74,7 +74,11 @@ package struct ScreenText {
     lines.contains { line in
       let text = line.map(\.text).joined()
       let numbers = text.split { !$0.isNumber }
-      let hasAmount = zip(text, text.dropFirst()).contains { $0.isCurrencySymbol && $1.isNumber }
+      let hasAmount =
+        zip(text, text.dropFirst()).contains {
+          $0.isCurrencySymbol && $1.isNumber || $0.isNumber && $1.isCurrencySymbol
+        }
+        || text.contains(/\d(,\d{3}\.|\.\d{3},|'\d{3}\.)\d\d|(USD|EUR|GBP|CHF)\d|\d(USD|EUR|GBP|CHF)/)
       let hasAddress = line.contains { $0.text.dropFirst().drop { $0 != "@" }.contains(".") }
       return hasAmount || hasAddress || numbers.contains { $0.count >= 6 }
         || (numbers.joined().count >= 9 && !text.contains("."))

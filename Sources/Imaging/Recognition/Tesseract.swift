@@ -37,6 +37,7 @@ package struct Tesseract {
     if screen.hasMarks(outside: rows.filter { $0.confidence >= 50 }.map(\.frame)) {
       for page in screen.pages { text.add(try words(on: page, as: .scattered, of: screen.original)) }
     }
+    for page in screen.otherPages { text.add(try words(on: page, as: .rows, of: screen.original)) }
     return text
   }
 

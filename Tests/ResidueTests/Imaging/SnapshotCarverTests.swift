@@ -134,4 +134,18 @@ import Testing
       try Subprocess("sleep", ["600"]).output(for: large, timeout: .milliseconds(20))
     }
   }
+
+  @Test func readsTextThatDiffersOnlyInHueBesideOtherText() throws {
+    let plain = try screen(Line(left: 10), Line(picture: PictureSamples.card, top: 200))
+    let coloured = Bitmap(width: plain.width, height: plain.height, channels: 3) { pixels in
+      for index in 0..<plain.width * plain.height {
+        let ink = 255 - Int(plain.samples[index * 3])
+        let colour = index < plain.width * 150 ? [255, 255, 255] : [255, 28, 75]
+        for (channel, paper) in [88, 86, 214].enumerated() {
+          pixels[index * 3 + channel] = UInt8(paper + (colour[channel] - paper) * ink / 255)
+        }
+      }
+    }
+    #expect(showsCard(carve(coloured)))
+  }
 }
