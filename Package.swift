@@ -81,7 +81,8 @@ let package = Package(
   platforms: [.macOS(.v13)],
   products: [
     .executable(name: "residue", targets: ["residue"]),
-    .library(name: "ResidueKit", targets: ["ResidueKit"]),
+    // The API check covers only the targets that a product lists, and ResidueKit exports these two.
+    .library(name: "ResidueKit", targets: ["ResidueKit", "ResidueModel", "ResidueDetection"]),
     .library(name: "ResidueCommand", targets: ["ResidueCommand"]),
   ],
   targets: systemLibraries + shims + modules + tests + fuzzer,
