@@ -16,8 +16,7 @@ package final class Detector: Sendable {
   let numberPrefilter: Prefilter
   let names: NameIndex
   let canaryRule: Int
-  /// A team's pattern may say `^…$`, and then matches a value though not the document around it.
-  let hasWholeValuePatterns: Bool
+  let hasTeamRules: Bool
   private let ruleIndices: [String: Int]
 
   package init(rules: [Rule] = Rule.builtIn, canaries: [Canary] = [], carvers: [any Carver] = []) {
@@ -28,9 +27,7 @@ package final class Detector: Sendable {
     names = NameIndex(rules)
     ruleIndices = Dictionary(rules.enumerated().map { ($1.id, $0) }) { first, _ in first }
     canaryRule = ruleIndices[Rule.canary.id] ?? 0
-    hasWholeValuePatterns = rules.contains {
-      if case .shape(let shape) = $0.test { shape.trigger == shape.pattern } else { false }
-    }
+    hasTeamRules = rules.contains(where: \.isTeams)
     func compile(numeric: Bool) -> Prefilter {
       Prefilter(
         triggers: rules.enumerated().compactMap { index, rule in

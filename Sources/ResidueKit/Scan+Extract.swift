@@ -1,14 +1,14 @@
 extension Scan {
   /// Writes what the carvers read into `folder` as files that a person can open. They hold secrets.
   ///
-  /// - Returns: How much was written, and what could not be read.
+  /// - Returns: How much was written, how many files no carver reads, and what could not be read.
   /// - Throws: If the source cannot be opened, or the folder is in use or cannot be written.
-  package func extract(to folder: String) throws -> (files: Int, records: Int, gaps: [Gap]) {
+  package func extract(to folder: String) throws -> (files: Int, records: Int, unclaimed: Int, gaps: [Gap]) {
     let plan = try makePlan(isExtracting: true)
     let extractor = try Extractor(folder: folder)
     let scanner = FileScanner(plan)
     var damaged: [FileResult] = []
-    var (files, bytes) = (0, 0)
+    var (files, bytes, unclaimed) = (0, 0, 0)
     var waiting = Array(plan.units.reversed())
     while let id = waiting.popLast() {
       var result = FileResult(file: id)
@@ -16,12 +16,12 @@ extension Scan {
       let attachments = plan.attachments(of: id)
       let strays = attachments.filter { !companions.contains($0.companion) }
       waiting += strays.map(\.file)
-      if !result.damage.isEmpty { damaged.append(result) }
+      if !result.damage.isEmpty { damaged.append(result) } else if result.carver == nil { unclaimed += 1 }
       (files, bytes) = (files + 1 + attachments.count - strays.count, bytes + result.size)
       progress?(ScanProgress(files: files, totalFiles: plan.fileCount, bytes: bytes))
     }
     let written = try extractor.finish()
-    return (written.files, written.records, plan.gaps(among: damaged) + extractor.gaps)
+    return (written.files, written.records, unclaimed, plan.gaps(among: damaged) + extractor.gaps)
   }
 
   /// Returns the kinds of companion that were read with the file.
@@ -32,6 +32,7 @@ extension Scan {
     guard let stored = scanner.open(id, for: &result), let entry = scanner.carver(for: id, stored) else {
       return []
     }
+    result.carver = entry.descriptor.id
     try extractor.begin(
       app: plan.container(of: id).map { plan.evidence.containers[$0].id }, carver: entry.descriptor.id,
       path: plan.path(of: id), evidencePath: scanner.reader.evidencePath(folder: id.folder, file: id.file),

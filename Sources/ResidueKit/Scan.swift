@@ -96,7 +96,7 @@ public struct Scan {
       options: options, reveal: reveal, realmKeys: realmKeys, plugIns: Set(carvers.map(\.descriptor.id)))
   }
 
-  private func openEvidence() throws -> Evidence {
+  func openEvidence() throws -> Evidence {
     do { return try Evidence.open(path, password: password) } catch let error as EvidenceError {
       throw UsageError(error.description)
     }

@@ -1,4 +1,5 @@
 import ResidueKit
+import ResiduePlatform
 import ResidueReporting
 
 extension Command {
@@ -41,9 +42,12 @@ extension Command {
     }
     let audit = try Audit(invocation, evidence: evidence, reports: reports)
     // Reports first: a damaged one should not wait for a long scan of the other side.
-    let stored = try paths.map { reports.contains($0) ? try audit.read($0) : nil }
+    let stored = try paths.indices.map {
+      reports.contains(paths[$0]) ? try audit.read(paths[$0], asBaseline: $0 == 0) : nil
+    }
     return try audit.conclude(
-      comparing: stored[0] ?? audit.scan(paths[0]), with: stored[1] ?? audit.scan(paths[1]))
+      comparing: stored[0] ?? audit.scan(paths[0], asBaseline: true),
+      with: stored[1] ?? audit.scan(paths[1], asBaseline: false))
   }
 
   static let merge: Command = Command(
@@ -56,8 +60,13 @@ extension Command {
     ]
   ) { invocation in
     let audit = try Audit(invocation, evidence: [], reports: invocation.operands)
+    // A shard that is named twice must not stand in for a missing one.
+    var seen: Set<String> = []
+    let shards = try invocation.operands.filter { seen.insert(ResolvedPath($0).path).inserted }.map {
+      try audit.read($0)
+    }
     // An accepted finding is stale only if no shard has it.
-    return try audit.conclude(with: audit.reviewed(ReportMerge.merge(invocation.operands.map(audit.read))))
+    return try audit.conclude(with: audit.reviewed(ReportMerge.merge(shards)))
   }
 }
 

@@ -20,6 +20,10 @@ extension Command {
     if !invocation.has(.quiet) {
       let written = "\(result.files.counting("file")) and \(result.records.counting("record"))"
       try Console.print("Wrote \(written) to \(folder.withVisibleControls).")
+      if result.unclaimed > 0 {
+        try Console.print(
+          "Left out \(result.unclaimed.counting("file")) that no carver reads; scan searches those too.")
+      }
       try Console.print("The folder holds the app's secrets in the clear. Delete it when you are done.")
       if !result.gaps.isEmpty {
         let rows = result.gaps.map { [$0.app ?? "", $0.path, $0.reason] }

@@ -25,7 +25,7 @@ package struct Audit {
     settings = try ScanSettings(invocation, evidence: evidence)
     writer = try ReportWriter(
       invocation, evidence: evidence, inputs: settings.inputs + reports + invocation.values(.baseline))
-    baseline = try invocation.value(.baseline).map(read)
+    baseline = try invocation.value(.baseline).map { try read($0, asBaseline: true) }
   }
 
   /// `apps` stands in for `--app`, where that has already chosen what was collected.
@@ -37,12 +37,25 @@ package struct Audit {
     }
   }
 
-  func read(_ path: String) throws -> Report {
-    reviewed(try StoredReport.read(path, for: invocation, failOn: settings.failOn))
+  /// Scans one side of a diff. `--app` may give either of the ids that `--map-app` joins.
+  func scan(_ path: String, asBaseline: Bool) throws -> Report {
+    let ids = asBaseline ? Dictionary(appMap.map { ($1, $0) }, uniquingKeysWith: min) : appMap
+    let report = try scan(path, apps: invocation.values(.app).map { ids[$0] ?? $0 })
+    // Two reports scanned as evidence would show no change.
+    if report.apps.isEmpty, report.coverage.files <= 50, !report.sources.contains(where: \.encrypted),
+      try Scan(path: path).holdsReport()
+    {
+      throw CommandError("\(path) holds a report and no app; unpack it if need be, and give the JSON file")
+    }
+    return report
   }
 
-  func reviewed(_ report: consuming Report) -> Report {
-    Configuration.review(&report, by: settings.configuration)
+  func read(_ path: String, asBaseline: Bool = false) throws -> Report {
+    reviewed(try StoredReport.read(path, for: invocation, failOn: settings.failOn), asBaseline: asBaseline)
+  }
+
+  func reviewed(_ report: consuming Report, asBaseline: Bool = false) -> Report {
+    Configuration.review(&report, by: settings.configuration, asBaseline: asBaseline)
     return report
   }
 

@@ -19,11 +19,11 @@ enum InputFile {
     return Bytes(joining: parts)
   }
 
-  /// Reads and parses a small file of secrets, naming it by its option.
-  static func parse<Result>(_ path: String, of option: Option, _ parse: (Bytes) throws -> Result) throws
+  /// Reads and parses a small file of secrets, naming it by the option or setting that gave it.
+  static func parse<Result>(_ path: String, of setting: String, _ parse: (Bytes) throws -> Result) throws
     -> Result
   {
-    let (name, limit) = ("the \(option.name) file", 16 << 20)
+    let (name, limit) = ("the \(setting) file", 16 << 20)
     let bytes = try read(path, called: name, upTo: limit)
     guard bytes.count < limit else { throw CommandError("\(name) is too large") }
     do {

@@ -28,10 +28,10 @@ struct ScanSettings {
     configuration = try configurationFile.map(Configuration.init(contentsOfFile:))
     failOn = invocation.value(.failOn).map(Severity.init(rawValue:)) ?? configuration?.failOn ?? .medium
     realmKeys = try invocation.values(.realmKeyFile).map {
-      try InputFile.parse($0, of: .realmKeyFile, Scan.realmKey(fromFile:))
+      try InputFile.parse($0, of: Option.realmKeyFile.name, Scan.realmKey(fromFile:))
     }
     password = try invocation.value(.passwordFile).map {
-      try InputFile.parse($0, of: .passwordFile, Self.password)
+      try InputFile.parse($0, of: Option.passwordFile.name, Self.password)
     }
     inputs = [configurationFile, configuration?.canaryFile].compactMap { $0 }
     inputs += [.canaries, .passwordFile, .realmKeyFile].flatMap(invocation.values)
@@ -88,7 +88,8 @@ struct ScanSettings {
   private func readCanaries() throws -> [Canary] {
     let files =
       invocation.has(.canaries) ? invocation.values(.canaries) : configuration?.canaryFile.map { [$0] }
-    let stored = try (files ?? []).flatMap { try InputFile.parse($0, of: .canaries, Canary.parse(file:)) }
+    let setting = invocation.has(.canaries) ? Option.canaries.name : "canaryFile"
+    let stored = try (files ?? []).flatMap { try InputFile.parse($0, of: setting, Canary.parse(file:)) }
     let variables = ProcessInfo.processInfo.environment.filter {
       $0.key.hasPrefix(EnvironmentVariable.canaryPrefix)
     }

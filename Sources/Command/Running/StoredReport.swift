@@ -6,7 +6,8 @@ import ResidueReporting
 enum StoredReport {
   /// Whether the file is meant as a report, however damaged. Scanning one as evidence would pass for clean.
   static func isOne(_ path: String) -> Bool {
-    guard ResolvedPath.kind(of: path) == .file else { return false }
+    // Evidence cannot come through a pipe.
+    guard ResolvedPath.kind(of: path) == .file else { return ResolvedPath.kind(of: path) == .special }
     guard !path.lowercased().hasSuffix(".json") else { return true }
     guard let head = try? InputFile.read(path, called: path, upTo: 4096) else { return false }
     let text = head.slice(from: head.hasPrefix("\u{FEFF}") ? 3 : 0).trimmed.string.lowercased()

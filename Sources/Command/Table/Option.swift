@@ -50,7 +50,7 @@ extension Option {
     "--realm-key-file", "FILE", kind: .path, repeats: true,
     help: "Open encrypted Realms with the key in this file: hex, base64 or 64 raw bytes.")
   static let noOCR: Option = Option(
-    "--no-ocr", help: "Do not read the text of snapshots. Each one with content becomes a gap.")
+    "--no-ocr", help: "Do not read the text of snapshots. Each one with anything to read becomes a gap.")
   static let ocrLanguage: Option = Option(
     "--ocr-language", "LANG",
     help: "Read snapshots in these tesseract languages, as in eng+deu. Default: eng.")
@@ -103,6 +103,7 @@ enum EnvironmentVariable {
   static let meanings: [(term: String, text: String)] = [
     (canaryPrefix + "<LABEL>", "A canary. Its label is the rest of the name, in lower case."),
     (backupPassword, "An encrypted backup's password, unless --password-file is given."),
+    ("RESIDUE_SECONDS_PER_FILE", "The time that a file gets before it becomes a gap. Default: 200."),
     (noColor, "Turns colour off, unless empty."),
   ]
 }

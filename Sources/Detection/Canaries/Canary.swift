@@ -7,14 +7,17 @@ public struct Canary: Sendable, CustomStringConvertible, CustomReflectable {
   public let label: String
   package let value: String
 
+  /// Line endings around the value are dropped: a pasted secret has one, and the typed text does not.
+  ///
   /// - Throws: ``UsageError`` if the label or the value is empty.
   public init(label: String, value: String) throws(UsageError) {
     guard !label.isEmpty else { throw UsageError("a canary has no label; write LABEL=VALUE") }
-    guard !value.allSatisfy(\.isWhitespace) else {
+    // Base64 without a label ends in its padding, and would itself be printed as the label.
+    guard !value.allSatisfy({ $0.isWhitespace || $0 == "=" }) else {
       throw UsageError("a canary has an empty value; write LABEL=VALUE")
     }
     self.label = label
-    self.value = value
+    self.value = value.trimmingCharacters(in: .newlines)
   }
 
   /// Reads `LABEL=VALUE` as given on a command line.

@@ -62,9 +62,10 @@ enum CanaryFile {
     let ends = rest.indices.filter { rest[$0] == closer }
     let beforeComment = ends.first { end in
       let tail = rest[end...].dropFirst()
-      return tail.first?.isWhitespace == true && trim(String(tail)).hasPrefix("#")
+      return rest[..<end].last != "\\" && tail.first?.isWhitespace == true
+        && trim(String(tail)).hasPrefix("#")
     }
-    guard let end = rest.last == closer ? ends.last : beforeComment else { return nil }
+    guard let end = beforeComment ?? (rest.last == closer ? ends.last : nil) else { return nil }
     guard opener == "\"" else { return String(rest[..<end]) }
     // Inside double quotes a shell unescapes these four and nothing else.
     return rest[..<end].replacingOccurrences(of: #"\\(["\\$`])"#, with: "$1", options: .regularExpression)

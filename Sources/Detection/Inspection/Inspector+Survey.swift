@@ -33,9 +33,10 @@ extension Inspector {
   func surveying(_ document: Bytes, _ context: Context, _ body: () -> Void) {
     let (outer, mark) = (survey, hits.count)
     let found = longCanaries(in: document)
+    // A team's pattern may say `^…$`, and then matches a value though not the document around it.
     let hasTrigger =
       outer.mayHaveTrigger(in: document)
-      && (detector.hasWholeValuePatterns || (try? prefilter.candidates(in: document).isEmpty) != true)
+      && (detector.hasTeamRules || (try? prefilter.candidates(in: document).isEmpty) != true)
     survey = Survey(of: document, hasCanary: !found.isEmpty, hasTrigger: hasTrigger)
     withExtendedLifetime(document, body)
     survey = outer

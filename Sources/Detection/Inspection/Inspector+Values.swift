@@ -12,6 +12,7 @@ extension Inspector {
     case .real(let number):
       if let whole = Int64(exactly: number) { return inspect(number: whole, context) }
       for canary in canaries.canaries(equalTo: number) { report(canary: canary, context) }
+      if detector.hasTeamRules { matchTeamRules(number: String(number), context) }
     case .list(let items): inspect(items: items, context)
     case .map(let members):
       if members.contains(where: { $0.key == "$objects" }), let archive = KeyedArchive.resolve(value) {
@@ -106,8 +107,20 @@ extension Inspector {
   private func inspect(number: Int64, _ context: Context) {
     let found = canaries.canaries(equalTo: number)
     for canary in found { report(canary: canary, context) }
-    guard found.isEmpty, number >= 100, let name = context.name, !name.candidates.isEmpty else { return }
+    guard found.isEmpty else { return }
+    if detector.hasTeamRules, matchTeamRules(number: String(number), context) { return }
+    guard number >= 100, let name = context.name, !name.candidates.isEmpty else { return }
     matchName(of: Bytes(utf8: String(number)), context)
+  }
+
+  /// The built-in rules would take too many numbers for secrets. A team's take what it told them to.
+  @discardableResult
+  private func matchTeamRules(number: String, _ context: Context) -> Bool {
+    let (mark, text) = (hits.count, Bytes(utf8: number))
+    matchName(of: text, context)
+    if hits.count == mark { matchShapes(in: text, withNumbers: false, context) }
+    hits[mark...].removeAll { !detector.rules[$0.rule].isTeams }
+    return hits.count > mark
   }
 
   /// Reports a whole value under the first rule that its name and its looks both fit.

@@ -3,7 +3,7 @@ import ResidueModel
 
 /// Takes found values and canaries out of paths, keys and messages, in whatever encoding they stand there.
 package struct Scrubber {
-  package static let mask: String = "‹redacted›"
+  package static let mask: String = PlaceTemplate.mask
 
   private let values: [Bytes]
   private let matcher: LiteralMatcher

@@ -19,6 +19,8 @@ public struct Rule: Sendable {
   /// Inputs that must not.
   public let counterexamples: [String]
   package let test: Test
+  /// Whether it comes from the configuration.
+  package var isTeams: Bool = false
 
   package enum Test: Sendable {
     /// The value says what it is.

@@ -45,7 +45,7 @@ struct FixProof {
       statuses.contains(.encrypted)
       ? "The store is now encrypted."
       : statuses.isEmpty
-        ? "It is gone from a source that would hold it." : "The file was read and no longer holds it."
+        ? "The new source would hold it, and does not." : "The file was read and no longer holds it."
     return Change(finding: finding, status: .fixed, reason: proof)
   }
 
@@ -69,6 +69,9 @@ struct FixProof {
     }
     guard sources.count >= before.report.sources.count else {
       return "The new report covers fewer sources than the old one."
+    }
+    if sources.count > 1, !options.apps.isEmpty, Set(options.apps) != Set(before.report.options.apps) {
+      return "A shard of the new report used another --app than the old one."
     }
     return nil
   }
@@ -114,10 +117,14 @@ struct FixProof {
     if coverage.notInSource.contains(finding.carver) {
       return "The new source cannot hold \(finding.carver) artifacts."
     }
-    if let folder = coverage.foldersNotInSource.first(where: { Self.folder($0, holds: place.name) }) {
+    if let folder = coverage.folderNotInSource(holding: place.name) {
       return "The new source leaves out \(folder)."
     }
-    if sources.contains(where: { $0.kind == "backup" }), finding.backup == .excluded {
+    // React Native excludes its store unless the app opts in.
+    let isExcluded =
+      finding.backup == .excluded
+      || finding.backup != .certain && finding.path.contains("/RCTAsyncLocalStorage")
+    if sources.contains(where: { $0.kind == "backup" }), isExcluded {
       return "The new source is a backup, which leaves this file out."
     }
     if sources.contains(where: { $0.kind == "file" && !Self.isFile($0, at: finding) }) {
@@ -165,13 +172,15 @@ struct FixProof {
     path.indices.filter { path[$0] == "/" }.map { String(path[...$0]) }
   }
 
-  private static func folder(_ folder: String, holds path: String) -> Bool {
-    path.hasPrefix(folder.hasSuffix("/") ? folder : folder + "/")
-  }
-
   private static func isFile(_ source: SourceDescription, at finding: Finding) -> Bool {
     PlaceTemplate.of(source.name) == PlaceTemplate.of(String(finding.path.split(separator: "/").last ?? ""))
   }
 
   private static func isInBundle(_ place: Place) -> Bool { isBundlePath(place.name) }
+}
+
+extension Coverage {
+  func folderNotInSource(holding path: String) -> String? {
+    foldersNotInSource.first { path.hasPrefix($0.hasSuffix("/") ? $0 : $0 + "/") }
+  }
 }

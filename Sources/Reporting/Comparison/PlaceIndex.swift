@@ -50,7 +50,7 @@ struct PlaceIndex {
   func container(_ app: String?) -> Container { Self.container(app, unidentified, appMap) }
 
   func place(_ path: String, in app: String?) -> Place {
-    Place(container: container(app), name: PlaceTemplate.of(path, app: app))
+    Place(container: container(app), name: PlaceTemplate.of(path: path, app: app))
   }
 
   func identity(of finding: Finding) -> Place {

@@ -25,9 +25,7 @@ package struct ReportDiff: Sendable {
         new.options.reveal
           ? $0 : Change(finding: $0.finding.withoutValues, status: $0.status, reason: $0.reason)
       }
-    let oldGaps = Set(old.coverage.gaps.map(before.identity))
-    newGaps = new.coverage.gaps.filter { !oldGaps.contains(after.identity(of: $0)) }
-    knownGaps = new.coverage.gaps.filter { oldGaps.contains(after.identity(of: $0)) }
+    (knownGaps, newGaps) = Self.gaps(before, after)
     newlyStored = Self.storedItems(in: after, butNotIn: before)
     notes = Self.notes(before, after, appMap: appMap) + new.caveats
   }
@@ -43,27 +41,29 @@ package struct ReportDiff: Sendable {
   }
 
   private static func compare(_ before: PlaceIndex, _ after: PlaceIndex) -> [Change] {
-    // Unidentified containers can share a place. Pairing them largest first finds growth only where it is.
-    func largestFirst(_ findings: [Finding]) -> [Finding] {
-      findings.sorted { $0.distinctValues > $1.distinctValues }
-    }
-    var unmatched = Dictionary(grouping: largestFirst(before.report.findings), by: before.identity)
-    let present = largestFirst(after.report.findings).map { finding in
-      let identity = after.identity(of: finding)
-      guard unmatched[identity]?.isEmpty == false, let previous = unmatched[identity]?.removeFirst() else {
-        let reason = before.searched(for: finding) ? nil : "The old scan did not look for it."
-        return Change(finding: finding, status: .new, reason: reason)
-      }
-      return change(from: previous, to: finding)
-    }
+    let pairing = Pairing(before, after)
     let proof = FixProof(before: before, after: after)
-    return present
-      + before.report.findings.map(before.identity).uniqued().flatMap { unmatched[$0] ?? [] }.map(proof.judge)
+    return pairing.pairs.map(change) + pairing.onlyOld.map(proof.judge)
+      + pairing.onlyNew.map { Change(finding: $0, status: .new, reason: blindSpot(of: before, for: $0)) }
+  }
+
+  private static func blindSpot(of before: PlaceIndex, for finding: Finding) -> String? {
+    guard before.searched(for: finding) else { return "The old scan did not look for it." }
+    let coverage = before.report.coverage
+    return coverage.notInSource.contains(finding.carver)
+      || coverage.folderNotInSource(holding: finding.path) != nil
+      ? "The old source could not hold it." : nil
   }
 
   private static func change(from previous: Finding, to finding: Finding) -> Change {
     if finding.isLive, !previous.isLive {
       return Change(finding: finding, status: .new, reason: "It was a remnant and is now live.")
+    }
+    if previous.accepted != nil, finding.accepted == nil {
+      return Change(finding: finding, status: .new, reason: "It was accepted and no longer is.")
+    }
+    if previous.isOnlyHashed, !finding.isOnlyHashed {
+      return Change(finding: finding, status: .new, reason: "It was a hash and is now the value itself.")
     }
     if finding.distinctValues > previous.distinctValues {
       let reason = "From \(previous.distinctValues) to \(finding.distinctValues) different values."
@@ -71,6 +71,19 @@ package struct ReportDiff: Sendable {
     }
     let reason = previous.isLive && !finding.isLive ? "It is deleted now, but still on disk." : nil
     return Change(finding: finding, status: .unchanged, reason: reason)
+  }
+
+  /// Each old gap excuses one new one at its place. iOS keeps any number of snapshots, so one excuses all.
+  private static func gaps(_ before: PlaceIndex, _ after: PlaceIndex) -> (known: [Gap], new: [Gap]) {
+    var excuses = Dictionary(
+      before.report.coverage.gaps.map { (before.identity(of: $0), 1) }, uniquingKeysWith: +)
+    var (known, new): ([Gap], [Gap]) = ([], [])
+    for gap in after.report.coverage.gaps {
+      let place = after.identity(of: gap)
+      if excuses[place, default: 0] > 0 { known.append(gap) } else { new.append(gap) }
+      if !place.name.hasSuffix("Snapshots/*") { excuses[place, default: 0] -= 1 }
+    }
+    return (known, new)
   }
 
   private static func storedItems(in after: PlaceIndex, butNotIn before: PlaceIndex) -> [StoredItem] {
@@ -112,4 +125,10 @@ package struct ReportDiff: Sendable {
 
 extension StoredItem {
   var summary: String { name.map { "\(kind) \($0)" } ?? "new \(carver) store" }
+}
+
+extension Finding {
+  fileprivate var isOnlyHashed: Bool {
+    occurrences.allSatisfy { $0.trail.contains { $0 == "md5" || $0.hasPrefix("sha") } }
+  }
 }

@@ -24,6 +24,7 @@ package enum HTMLReport {
 
   package static func render(_ diff: ReportDiff) -> String {
     let list = FindingList(diff)
+    let hasPictures = diff.new.artifacts.contains { $0.picture?.png != nil }
     let tiles = Change.Status.allCases.map {
       Overview.Tile(filter: "status", value: $0.rawValue, count: diff.changes(that: $0).count)
     }
@@ -33,13 +34,14 @@ package enum HTMLReport {
       gaps: diff.newGaps + diff.knownGaps, caveats: diff.notes, report: diff.new)
     let sections = [
       list.section, Appendix.newlyStored(diff.newlyStored),
+      hasPictures ? SnapshotGallery(diff.new, list: list).section : nil,
       Appendix.gaps(diff.newGaps, known: diff.knownGaps),
       Appendix.about([("Old scan", diff.old), ("New scan", diff.new)]),
     ]
     return page(
       kind: "What changed on disk", title: "\(diff.old.sourceNames) → \(diff.new.sourceNames)",
       report: diff.new,
-      overview: overview, sections: sections, list: list, hasPictures: false)
+      overview: overview, sections: sections, list: list, hasPictures: hasPictures)
   }
 
   private static func page(

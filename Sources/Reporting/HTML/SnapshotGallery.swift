@@ -7,7 +7,8 @@ struct SnapshotGallery {
 
   init(_ report: Report, list: FindingList) {
     snapshots = report.artifacts.filter { $0.picture != nil }
-    entries = list.entries.reduce(into: [:]) { entries, entry in
+    entries = list.entries.filter { $0.change?.status.isPresent ?? true }.reduce(into: [:]) {
+      entries, entry in
       for path in entry.finding.occurrences.map(\.path).uniqued() {
         entries[[entry.finding.app, path], default: []].append(entry)
       }

@@ -108,6 +108,8 @@ struct TestResults {
     case .carver where !missing.isEmpty: return (.notTested, "This kind of source cannot hold them.")
     case .carver("keyboard") where report.options.canaries.isEmpty:
       return (.notTested, "The keyboard keeps single words, so it takes a canary to test it.")
+    case .carver("pasteboard") where !report.options.apps.isEmpty && report.options.canaries.isEmpty:
+      return (.notTested, "Every app shares the pasteboard, so with --app it takes a canary to test it.")
     case .bundle where !report.artifacts.contains { isBundlePath($0.path) }:
       return (.notTested, "The app's bundle is not in the source.")
     case .appData where !hasAppData, .backups where !hasAppData:

@@ -83,7 +83,8 @@ struct FindingBuilder {
       let isIndex = step.hasPrefix("[") && Int(step.dropFirst().dropLast()) != nil
       if isIndex, !steps.isEmpty { steps[steps.count - 1] += step } else { steps.append(step) }
     }
-    if !plan.reveal { steps = steps.map(LikelySecrets.hidden) }
+    // Even with --reveal, since SARIF and later diffs take the location and leave the value.
+    steps = steps.map(LikelySecrets.hidden)
     let location = steps.map { $0.count > 200 ? $0.prefix(199) + "…" : $0 }.joined(separator: " › ")
     var occurrence = Occurrence(path: path, state: sighting.state, location: location, trail: sighting.trail)
     (occurrence.detail, occurrence.box) = (sighting.detail, sighting.box)

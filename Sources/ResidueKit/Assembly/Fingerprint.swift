@@ -6,8 +6,10 @@ enum Fingerprint {
   /// All parts are already scrubbed of found values.
   static func place(rule: String, canary: String?, path: String, steps: [String], app: String?) -> String {
     // A mask stands where an id could, so that scrubbing one by chance changes nothing.
-    let parts = ([path] + steps).map { $0.replacingOccurrences(of: Scrubber.mask, with: "00") }
-    return digest([rule, canary ?? ""] + parts.map { PlaceTemplate.of($0, app: app) })
+    func unmasked(_ text: String) -> String { text.replacingOccurrences(of: Scrubber.mask, with: "00") }
+    return digest(
+      [rule, canary ?? "", PlaceTemplate.of(path: unmasked(path), app: app)]
+        + steps.map { PlaceTemplate.of(unmasked($0), app: app) })
   }
 
   /// `app` is nil outside any container, and for one that is known only by its folder's name.

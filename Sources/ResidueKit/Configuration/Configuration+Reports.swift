@@ -2,11 +2,13 @@ extension Configuration {
   private static let noteStart: String = "The accepted finding at"
 
   /// Judges a stored report as a scan would today. Without a configuration, acceptances only expire.
-  package static func review(_ report: inout Report, by configuration: Configuration?) {
+  ///
+  /// A baseline keeps what it had accepted, so that a diff can tell when an acceptance has ended.
+  package static func review(_ report: inout Report, by configuration: Configuration?, asBaseline: Bool) {
     let today = Timestamp.today
     for (index, finding) in report.findings.enumerated() {
       report.findings[index].severity = configuration?.severities[finding.rule] ?? finding.severity
-      if configuration != nil || finding.accepted?.expires.map({ $0 < today }) == true {
+      if !asBaseline, configuration != nil || finding.accepted?.expires.map({ $0 < today }) == true {
         report.findings[index].accepted = nil
       }
     }

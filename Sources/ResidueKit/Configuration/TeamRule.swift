@@ -8,12 +8,13 @@ enum TeamRule {
     let (examples, counterexamples) = (
       try keys["examples"]?.list() ?? [], try keys["counterexamples"]?.list() ?? []
     )
-    let rule = Rule(
+    var rule = Rule(
       id, try keys["title"]?.text() ?? id, try keys["severity"]?.severity() ?? .medium,
       Advice(
         why: try keys["why"]?.text() ?? "Your team's configuration says that this must not be on disk.",
         fix: try keys["fix"]?.text() ?? "Keep the value in memory or in the Keychain."),
       try test(keys, of: setting), matches: try texts(examples), ignores: try texts(counterexamples))
+    rule.isTeams = true
     guard !examples.isEmpty || !counterexamples.isEmpty else { return rule }
     let inspector = Inspector(Detector(rules: [.canary, rule]))
     for example in examples where inspector.rules(matching: try example.text()).isEmpty {

@@ -42,6 +42,8 @@ import Testing
   @Test mutating func takesCanariesFromTheEnvironment() throws {
     residue.environment["RESIDUE_CANARY_MY_WORD"] = Self.secret
     #expect(try residue("scan", "leaky", "--json", "-").report().findings.map(\.canary) == ["my_word"])
+    residue.environment["RESIDUE_CANARY_MY_WORD"] = Self.secret + "\r\n"
+    #expect(try residue("scan", "leaky").status == 1)
     // An unset CI secret expands to nothing, which must not pass for clean.
     residue.environment["RESIDUE_CANARY_MY_WORD"] = ""
     #expect(try residue("scan", "leaky").isRefusal(saying: "RESIDUE_CANARY_MY_WORD"))
@@ -110,6 +112,8 @@ import Testing
 
   @Test func mapsOneBundleIdToAnother() throws {
     try makeApp("debug", id: "com.example.debug", note: Self.secret)
+    let options = [Self.canary, "--map-app=com.example.debug=com.example.bank", "--app=com.example.bank"]
+    #expect(try residue.run([CommandRunner.executable, "diff", "debug", "leaky"] + options).status == 0)
     #expect(try residue("diff", "debug", "leaky", Self.canary).status == 1)
     #expect(
       try residue("diff", "debug", "leaky", Self.canary, "--map-app=com.example.debug=com.example.bank")
@@ -121,6 +125,8 @@ import Testing
     try residue.scratch.write("cut", try residue.scratch.read("whole").slice(upTo: 40))
     try residue.scratch.write("foreign", #"{"results": []}"#)
     try residue.scratch.write("empty.json", "")
+    try residue.scratch.write("download/report.json", residue.scratch.read("whole"))
+    #expect(try residue("diff", "whole", "download").isRefusal(saying: "holds a report"))
     for name in ["cut", "foreign", "empty.json", "page", "tests"] {
       #expect(try residue("diff", "whole", name).isRefusal(saying: "\(name): "), "\(name)")
     }
@@ -172,10 +178,23 @@ import Testing
     try residue("scan", "leaky", Self.canary, "--config", "accepts", "--json", "accepted")
     #expect(try residue("merge", "accepted").status == 0)
     try residue.scratch.write("withdrawn", "{}")
+    #expect(
+      try residue("scan", "leaky", Self.canary, "--baseline", "accepted", "--config", "withdrawn").status == 1
+    )
     #expect(try residue("merge", "accepted", "--config", "withdrawn").status == 1)
     let stored = try residue.scratch.read("accepted").string
     try residue.scratch.write(
       "expired", text: stored.replacing(#""Test data""#, with: #""Test data", "expires": "2020-01-01""#))
     #expect(try residue("merge", "expired").status == 1)
+  }
+
+  @Test func aTeamsRulesTakeNumbers() throws {
+    try residue.scratch.write(
+      "clean/AppData/Documents/a.json", #"{"grade": 7, "due": 12.5, "n": 123456789, "m": 5}"#)
+    try residue.scratch.write(
+      "residue.json",
+      #"{"rules": [{"id": "a", "names": ["grade", "due"]}, {"id": "b", "pattern": "^\\d{9}$"}]}"#)
+    let findings = try residue("scan", "clean", "--json", "-").report().findings
+    #expect(findings.map { $0.occurrences[0].location }.sorted() == ["due", "grade", "n"])
   }
 }

@@ -152,4 +152,54 @@ struct ReportDiffTests {
     #expect(diff.changes.count == 2)
     #expect(!JSONReport.render(diff).contains("fake-secret"))
   }
+
+  private func report(locations: String...) -> Report {
+    Bank.report(locations.map { Bank.finding(location: $0) })
+  }
+
+  @Test(arguments: [
+    ("bookings/08U4BH/me", "bookings/1PEBUW/me"), ("u/01yl8ymme37uoye", "u/0we82ttzwbsihup"),
+    ("upload.1xs8Mi", "upload.3Gpdfd"), ("access_token", "access_‹redacted›"),
+  ])
+  func anIdOrAMaskThatChangesTheFingerprintIsNoChange(old: String, new: String) {
+    #expect(report(locations: old).findings[0].fingerprint != report(locations: new).findings[0].fingerprint)
+    #expect(statuses(report(locations: old), report(locations: new)) == [.unchanged])
+  }
+
+  @Test(arguments: [
+    ("userPwdV2", "lastPwdV2"), ("address1", "address2"), ("accessToken", "loginSecret"),
+    ("v1/login", "v2/login"),
+    ("‹redacted› › token", "a › b › token"),
+  ])
+  func anotherNameIsAChange(old: String, new: String) {
+    #expect(statuses(report(locations: old), report(locations: new)) == [.new, .fixed])
+  }
+
+  @Test func anIdThatPassesForAWordGoesWithItsSiblings() {
+    let (plain, both) = (
+      report(locations: "u/a1b2c3d4e5f6g7h"), report(locations: "u/a1b2c3d4e5f6g7h", "u/kzvtq1mhgdwrxpb")
+    )
+    #expect(statuses(plain, both) == [.unchanged, .unchanged] && statuses(both, plain) == [.unchanged])
+    #expect(
+      statuses(plain, report(locations: "u/a1b2c3d4e5f6g7h", "u/oauth2LoginData")) == [.new, .unchanged])
+  }
+
+  @Test func anEndedAcceptanceAndAHashTurnedPlainAreNew() {
+    let accepted = Bank.finding { $0.accepted = Acceptance(reason: "Known", expires: nil) }
+    let hashed = Bank.finding { $0.occurrences[0].trail += ["hex", "sha256"] }
+    for old in [accepted, hashed] {
+      #expect(statuses(Bank.report([old]), Bank.report([Bank.finding()])) == [.new])
+      #expect(statuses(Bank.report([Bank.finding()]), Bank.report([old])) == [.unchanged])
+    }
+  }
+
+  @Test func oneOldGapDoesNotExcuseThreeNewOnes() {
+    func report(gaps: Int) -> Report {
+      Bank.report {
+        $0.coverage.gaps = (0..<gaps).map { Gap(app: Bank.id, path: "tmp/\($0).db", reason: "cut") }
+      }
+    }
+    #expect(
+      [exitCode(report(gaps: 1), report(gaps: 3)), exitCode(report(gaps: 3), report(gaps: 1))] == [3, 0])
+  }
 }

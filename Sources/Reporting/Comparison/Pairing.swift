@@ -1,0 +1,67 @@
+import ResidueModel
+
+/// Pairs each finding of the new scan with the old scan's at the same place.
+struct Pairing {
+  /// Above this many comparisons for one rule in one kind of store, only fingerprints count.
+  private static let mostComparisons: Int = 250_000
+
+  private struct Kind: Hashable {
+    let container: PlaceIndex.Container
+    let names: [String?]
+
+    init(_ finding: Finding, in index: PlaceIndex) {
+      (container, names) = (index.container(finding.app), [finding.rule, finding.canary, finding.carver])
+    }
+  }
+
+  private(set) var pairs: [(old: Finding, new: Finding)] = []
+  private(set) var onlyNew: [Finding] = []
+  private(set) var onlyOld: [Finding] = []
+
+  init(_ before: PlaceIndex, _ after: PlaceIndex) {
+    // Unidentified containers can share a place. Pairing them largest first finds growth only where it is.
+    func largestFirst(_ findings: [Finding]) -> [Finding] {
+      findings.sorted { $0.distinctValues > $1.distinctValues }
+    }
+    var unmatched = Dictionary(grouping: largestFirst(before.report.findings), by: before.identity)
+    var come: [Finding] = []
+    for finding in largestFirst(after.report.findings) {
+      let identity = after.identity(of: finding)
+      if unmatched[identity]?.isEmpty == false, let previous = unmatched[identity]?.removeFirst() {
+        pairs.append((previous, finding))
+      } else {
+        come.append(finding)
+      }
+    }
+    let gone = before.report.findings.map(before.identity).uniqued().flatMap { unmatched[$0] ?? [] }
+    let comeByKind = Dictionary(grouping: come) { Kind($0, in: after) }
+    let goneByKind = Dictionary(grouping: gone) { Kind($0, in: before) }
+    let keptByKind = Dictionary(grouping: pairs) { Kind($0.new, in: after) }
+    for kind in (come.map { Kind($0, in: after) } + gone.map { Kind($0, in: before) }).uniqued() {
+      pairLookalikes(come: comeByKind[kind] ?? [], gone: goneByKind[kind] ?? [], kept: keptByKind[kind] ?? [])
+    }
+  }
+
+  private mutating func pairLookalikes(come: [Finding], gone: [Finding], kept: [(old: Finding, new: Finding)])
+  {
+    guard come.count * gone.count + (come.count + gone.count) * kept.count <= Self.mostComparisons else {
+      onlyNew += come
+      onlyOld += gone
+      return
+    }
+    let apps = [come.first?.app, gone.first?.app].compactMap(\.self).filter { $0.contains(".") }
+    var left = gone.map { Lookalike($0, apps: apps) }
+    let siblings = kept.map { Lookalike($0.old, apps: apps) }
+    for candidate in come.map({ Lookalike($0, apps: apps) }) {
+      if let index = left.firstIndex(where: candidate.replaces) {
+        pairs.append((left.remove(at: index).finding, candidate.finding))
+      } else if let sibling = siblings.first(where: candidate.isSibling) {
+        pairs.append((sibling.finding, candidate.finding))
+      } else {
+        onlyNew.append(candidate.finding)
+      }
+    }
+    // The leak goes on under other ids, so this one is not fixed.
+    onlyOld += left.filter { !siblings.contains(where: $0.isSibling) }.map(\.finding)
+  }
+}
