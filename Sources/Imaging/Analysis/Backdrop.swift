@@ -18,9 +18,12 @@ struct Backdrop {
       Region.forEach(in: Self.smoothPixels(of: grey)) { region in
         // The strokes of a bold letter are smooth too, but they are neither this large nor this solid.
         let frame = region.frame
-        let isLarge = max(frame.width, frame.height) > side / 5
-        let isButton =
-          min(frame.width, frame.height) > side / 18 && region.area * 5 > frame.width * frame.height * 3
+        let (narrow, isSolid) = (
+          min(frame.width, frame.height), region.area * 5 > frame.width * frame.height * 3
+        )
+        // An underline joins the letters that it touches into one long shape.
+        let isLarge = max(frame.width, frame.height) > side / 5 && narrow > side / (isSolid ? 100 : 10)
+        let isButton = narrow > side / 18 && isSolid
         guard isLarge || isButton else { return }
         let isLetterShaped = frame.height < side * 2 / 5 && frame.width * 4 < frame.height * 5
         hasDoubtfulSurfaces = hasDoubtfulSurfaces || isLetterShaped

@@ -30,7 +30,7 @@ struct Ink {
       output.update(repeating: 255, count: grey.area)
       contrast.read { strength in
         Region.forEach(in: Self.withoutRules(contrast)) { region in
-          if Self.isSideOfBox(region, in: contrast) { return }
+          if Self.isSideOfBox(region, in: contrast) || Self.isBox(region, in: contrast) { return }
           var peak = 0
           region.forEachPixel { peak = max(peak, Int(strength[$0])) }
           let full = max(peak, Self.fullStrength)
@@ -60,16 +60,31 @@ struct Ink {
           repeating(width + 1) { x in
             let end = row + x
             if x < width, strength[end] >= faintest { return }
-            let isLong = end - start > side / 4
+            let isLong = end - start > side / 6
             repeating(end - start) {
               let index = start + $0
-              if !(isLong && isClear(index - gap) && isClear(index + gap)) { output[index] = 1 }
+              if !(isLong && isClear(index + gap)) { output[index] = 1 }
             }
             start = end + 1
           }
         }
       }
     }
+  }
+
+  /// The border around one digit of a code. Unlike a large `0`, it keeps to the edges of its frame.
+  private static func isBox(_ region: Region, in contrast: Bitmap) -> Bool {
+    let (frame, width) = (region.frame, contrast.width)
+    guard min(frame.width, frame.height) > contrast.shortSide / 16 else { return false }
+    let margin = min(frame.width, frame.height) / 16
+    var inside = 0
+    region.forEachPixel { index in
+      let (x, y) = (index % width, index / width)
+      if min(x - frame.left, frame.right - 1 - x, y - frame.top, frame.bottom - 1 - y) > margin {
+        inside += 1
+      }
+    }
+    return inside * 10 < region.area
   }
 
   /// A tall, narrow arc is what remains of a text field's border. It would be read as a bracket.

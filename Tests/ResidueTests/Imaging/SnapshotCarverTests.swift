@@ -148,4 +148,16 @@ import Testing
     }
     #expect(showsCard(carve(coloured)))
   }
+
+  @Test func readsTextThatTouchesItsUnderline() throws {
+    let plain = try screen(Line(picture: PictureSamples.card))
+    let baseline = try #require(plain.samples.lastIndex { $0 < 128 }) / (plain.width * 3)
+    let underlined = Bitmap(width: plain.width, height: plain.height, channels: 3) { pixels in
+      for (index, sample) in plain.samples.enumerated() {
+        let (x, y) = (index / 3 % plain.width, index / 3 / plain.width)
+        pixels[index] = (40..<320).contains(x) && (baseline + 1...baseline + 2).contains(y) ? 0 : sample
+      }
+    }
+    #expect(showsCard(carve(underlined)))
+  }
 }
