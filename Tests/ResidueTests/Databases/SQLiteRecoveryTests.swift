@@ -36,6 +36,26 @@ struct SQLiteRecoveryTests {
     #expect(carving.sink.damage.isEmpty)
   }
 
+  @Test(arguments: [
+    (
+      "kv(key TEXT PRIMARY KEY, pin TEXT)", "'pin', '482913'", "DELETE FROM kv WHERE key = 'pin'"
+    ),
+    ("kv(id INTEGER PRIMARY KEY, pin INTEGER)", "1, 482913", "DELETE FROM kv"),
+    (
+      "kv(id INTEGER PRIMARY KEY, name TEXT, pin TEXT)", "1, 'Jane', '482913'",
+      "DELETE FROM kv WHERE id = 1; ALTER TABLE kv ADD COLUMN z"
+    ),
+  ])
+  func rebuildsATinyRow(table: String, row: String, later: String) throws {
+    let writer = try SQLiteWriter(
+      "CREATE TABLE other(a, b, c); CREATE TABLE \(table); INSERT INTO kv VALUES(\(row)); \(later)")
+    let fields = Carving("a.sqlite", writtenBy: writer).records.flatMap(\.fields)
+    #expect(
+      fields.filter { $0.name == "pin" }.map { $0.value.string ?? $0.value.int.map(String.init) } == [
+        "482913"
+      ])
+  }
+
   @Test func findsNothingAfterSecureDeletion() throws {
     let writer = try SQLiteWriter(
       "PRAGMA secure_delete = 1;" + Self.table + Self.rows(around: "fake-secret")

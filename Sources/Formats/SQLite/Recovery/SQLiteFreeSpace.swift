@@ -79,7 +79,12 @@ final class SQLiteFreeSpace {
   private func cell(at offset: Int) -> (Cell, hasRowID: Bool)? {
     guard effort > 0, page.sqliteUInt32(at: offset) != 0 else { return nil }
     if let cell = wholeCell(at: offset, hasRowID: true) { return (cell, true) }
-    if let cell = freedCell(at: offset) { return (cell, true) }
+    // Zeros and the first byte of a whole cell read as the header of a small free block.
+    if let cell = freedCell(at: offset),
+      wholeCell(at: offset + 3, hasRowID: true).map({ isBoundary($0.range.upperBound) }) != true
+    {
+      return (cell, true)
+    }
     return wholeCell(at: offset, hasRowID: false).map { ($0, false) }
   }
 
@@ -114,6 +119,10 @@ final class SQLiteFreeSpace {
       }
       types.append(type)
       bodySize += size
+      // The guesses below would take a key of three letters for slack.
+      if let cell = shortCell(in: block, laterTypes: types, body: offset, longestFirst: Self.slack) {
+        return cell
+      }
       let lacksFirst = owner?.rowIDColumn == 0 && owner?.columns.count == types.count + 1
       for guess in lacksFirst ? [[0] + types, types] : [types, [0] + types] {
         if let cell = cell(in: block, types: guess, body: offset),
@@ -127,13 +136,14 @@ final class SQLiteFreeSpace {
   }
 
   /// A first value whose type is lost takes up what the others leave before the next cell.
-  private func shortCell(in block: Range<Int>, laterTypes: [Int], body: Int) -> Cell? {
+  private func shortCell(in block: Range<Int>, laterTypes: [Int], body: Int, longestFirst: Int = 57) -> Cell?
+  {
     guard let owner, owner.rowIDColumn != 0, owner.columns.count == laterTypes.count + 1 else { return nil }
     let shortest = laterTypes.reduce(body) { $0 + (SQLiteRecord.size(ofType: $1) ?? 0) }
     let isText = owner.definitions[0].affinity == .text
     // With nothing after it, text that was cut short would pass for whole.
     guard shortest > body || !isText else { return nil }
-    for size in 0...(isText ? 57 : 4) {
+    for size in 0...min(longestFirst, isText ? 57 : 4) {
       let end = shortest + size
       guard end <= page.count, end - block.lowerBound <= Self.longestShortCell,
         !isText || size == 0 || page[body + size - 1] >= 0x20
@@ -167,7 +177,8 @@ final class SQLiteFreeSpace {
     let localEnd = body - header.count + localSize
     let end = localEnd + (localSize < size ? 4 : 0)
     guard localEnd > body, end <= min(block.upperBound, page.count), size <= Int32.max,
-      end >= block.upperBound - Self.slack || isBoundary(end), isKnown(types, hasRowID: true)
+      end >= block.upperBound - Self.slack || isBoundary(end),
+      isKnown(types, hasRowID: true) || end == block.upperBound && localSize == size && predatesAColumn(types)
     else { return nil }
     return Cell(
       range: block.lowerBound..<end, rowID: nil,
@@ -179,6 +190,12 @@ final class SQLiteFreeSpace {
     effort -= 64
     return matcher.tables(fitting: types, hasRowID: hasRowID, owner: owner).first?.columns.count
       == types.count
+  }
+
+  /// Whether it could be a row from before a migration added columns to the page's table.
+  private func predatesAColumn(_ types: [Int]) -> Bool {
+    types.count >= 3 && types.contains { $0 >= 12 }
+      && matcher.tables(fitting: types, hasRowID: true, owner: owner).first === owner && owner != nil
   }
 
   private func endOfBlock(at start: Int) -> Int? {

@@ -33,9 +33,10 @@ final class SQLiteTableMatcher {
     let scored = rivals.filter(\.hasRowIDs).compactMap { table in
       Self.score(types, in: table).map { (table, $0) }
     }
-    guard let best = scored.map(\.1).max() else {
-      // Rows written before a column was added are shorter than their table.
-      return owner.map { ownScore != nil && types.count * 2 > $0.columns.count ? [$0] : [] } ?? []
+    let best = scored.map(\.1).max()
+    // Rows written before a column was added are shorter than their table.
+    if let owner, let ownScore, types.count * 2 > owner.columns.count, ownScore > best ?? .min {
+      return [owner]
     }
     return scored.filter { $0.1 == best }.map(\.0)
   }
