@@ -39,7 +39,7 @@ package final class Evidence: Sendable {
       let (inner, facts) = try BackupStore.list(folder, in: listing, password: password)
       (survey, backup) = (Survey(inner, at: location), facts)
     }
-    guard !survey.listing.folders.isEmpty else {
+    guard survey.listing.folders.contains(where: { $0.files.contains { $0.name != ".DS_Store" } }) else {
       let reason = survey.listing.gaps.first?.reason ?? "it holds no files"
       throw EvidenceError("nothing to scan in \(path): \(reason)")
     }

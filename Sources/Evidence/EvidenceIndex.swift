@@ -15,6 +15,8 @@ package struct Container: Sendable, Equatable {
   package internal(set) var kind: Kind
   /// False when nothing named the container and ``id`` is its folder's name.
   package internal(set) var isIdentified: Bool = true
+  /// Set when its metadata plist is there but names nobody, and nothing else does.
+  package internal(set) var hasLostItsName: Bool = false
   /// The app that a group or plug-in belongs to.
   package internal(set) var owner: String?
   package internal(set) var name: String?

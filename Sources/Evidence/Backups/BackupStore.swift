@@ -46,6 +46,10 @@ struct BackupStore: FileStore {
       }
     }
     store.numbers = [:]
+    guard backup.keys != nil || !store.holdsCiphertext else {
+      throw EvidenceError(
+        "the backup's manifest is decrypted but its files are not; scan the original with --password-file")
+    }
     var gaps = outer.gaps.map { (store.domainPath($0.path, below: top) ?? $0.path, $0.reason) }
     if let damage { gaps.append((".", damage)) }
     if folder.isUnfinished { gaps.append((".", "the backup did not finish")) }
@@ -85,6 +89,19 @@ struct BackupStore: FileStore {
 
   func makeReader() -> any FileStoreReader { BackupReader(self) }
 
+  /// Whether every file sampled that the manifest has a key for is whole blocks of noise.
+  private var holdsCiphertext: Bool {
+    let reader = base.makeReader()
+    let samples = items.prefix(256).lazy.compactMap { item -> (size: Int, head: Bytes)? in
+      guard item.details?.attributes.wrappedKey != nil, let file = item.stored?.file,
+        let source = try? reader.open(file).source, source.size >= 64,
+        let head = try? source.read(at: 0, upTo: 4096)
+      else { return nil }
+      return (source.size, head)
+    }
+    return !samples.isEmpty && samples.allSatisfy { $0.size % 16 == 0 && Entropy.looksEncrypted($0.head) }
+  }
+
   private mutating func claim(_ entry: BackupManifest.Entry) -> Int {
     let number = numbers[entry.fileID.lowercased()] ?? items.count
     if number == items.count { items.append(Item(stored: nil, isContent: true)) }
@@ -115,7 +132,12 @@ private final class BackupReader: FileStoreReader {
     let opened = try base.open(stored.file)
     let attributes = item.details?.attributes
     let decrypted = try decrypt(opened.source, of: item, wrappedKey: attributes?.wrappedKey)
-    guard decrypted?.isIntact != false else { throw .because("will not decrypt: it is damaged or cut off") }
+    let isEmptied =
+      store.keys != nil && opened.source.size == 0 && attributes?.wrappedKey != nil
+      && attributes?.wasEmpty == false
+    guard decrypted?.isIntact != false, !isEmptied else {
+      throw .because("will not decrypt: it is damaged or cut off")
+    }
     return OpenFile(
       source: decrypted ?? opened.source, modified: attributes?.modified ?? opened.modified,
       protectionClass: attributes?.protectionClass.flatMap { $0 > 0 ? $0 : nil })

@@ -25,7 +25,9 @@ struct ContainerNaming {
       metadata?["MCMMetadataIdentifier"]?.identifier
       ?? packageInfo?["CFBundleIdentifier"]?.identifier ?? bundle?.id ?? idFromContents()
     if kind == .app, id?.hasPrefix("group.") == true { kind = .group }
-    return Container(id: id ?? folderName, kind: kind, isIdentified: id != nil)
+    return Container(
+      id: id ?? folderName, kind: kind, isIdentified: id != nil,
+      hasLostItsName: id == nil && tree.has(file: Survey.metadataName, in: root.node))
   }
 
   private var isPackaged: Bool { tree[root.node].name == "AppData" }

@@ -26,7 +26,7 @@ package enum BackupManifest {
         let file = KeyedArchive.resolve(PropertyList.salvage(bytes).value)
         return Attributes(
           modified: file?["LastModified"]?.int, protectionClass: file?["ProtectionClass"]?.int,
-          wrappedKey: file?["EncryptionKey"]?.bytes)
+          wrappedKey: file?["EncryptionKey"]?.bytes, wasEmpty: file?["Size"]?.int ?? 0 == 0)
       }
     }
   }
@@ -35,6 +35,8 @@ package enum BackupManifest {
     package let modified: Int?
     package let protectionClass: Int?
     package let wrappedKey: Bytes?
+    /// When it was listed.
+    package let wasEmpty: Bool
   }
 
   package static let mbdbMagic: Bytes = "mbdb\u{5}\0"
@@ -76,7 +78,7 @@ package enum BackupManifest {
       let kind: Entry.Kind = fixed[0] >> 4 == 8 ? .file : fixed[0] >> 4 == 4 ? .folder : .link
       let attributes = Attributes(
         modified: Int(try fixed.bigEndian(UInt32.self, at: 18, for: part)), protectionClass: Int(fixed[38]),
-        wrappedKey: key.isEmpty ? nil : key)
+        wrappedKey: key.isEmpty ? nil : key, wasEmpty: fixed.slice(30..<38).isAllZero)
       let fileID = HashFunction.sha1.hash(Bytes(joining: [domain, "-", path])).hex
       visit(Entry(kind: kind, fileID: fileID, domain: domain, path: path, details: .known(attributes)))
     }

@@ -152,7 +152,16 @@ extension WorkPlan {
     let unread = results.filter { !$0.damage.isEmpty }.map {
       (container: container(of: $0.file), path: path(of: $0.file), reason: $0.damage.joined(separator: "; "))
     }
-    return (unlisted + unread).map {
+    let nameless = evidence.containers.indices.filter {
+      evidence.containers[$0].hasLostItsName && !selection.includes($0)
+    }
+    .map {
+      (
+        container: Optional($0), path: ".",
+        reason: "its metadata is damaged, so --app cannot tell whose it is"
+      )
+    }
+    return (unlisted + unread + nameless).map {
       Gap(app: $0.container.map { id(evidence.containers[$0]) }, path: $0.path, reason: $0.reason)
     }
   }

@@ -215,4 +215,16 @@ private struct SampleBackup {
     try expectSurvivesDamage("manifest", sample: #require(SampleBackup(mbdb: true).files["Manifest.mbdb"]))
     try expectSurvivesDamage("manifest", sample: #require(SampleBackup().files["Manifest.db"]))
   }
+
+  @Test func refusesABackupWhoseManifestAloneIsDecrypted() throws {
+    var (backup, random) = (try SampleBackup(), SeededRandom(1))
+    backup.files[SampleBackup.storedName(0)] = random.bytes(4096)
+    expectRefusal(saying: "its files are not") { try open(backup) }
+  }
+
+  @Test func anEncryptedFileThatLostAllItsBytesWillNotDecrypt() throws {
+    var backup = try SampleBackup(encrypted: true)
+    backup.files[SampleBackup.storedName(0)] = Bytes()
+    #expect(try open(backup).contents["com.example.bank:Documents/a"]?.hasPrefix("will not decrypt") == true)
+  }
 }
