@@ -3,10 +3,10 @@ import ResidueModel
 /// What a scan looks for, compiled once and shared by all workers.
 package final class Detector: Sendable {
   /// No rule, but found as one is. It takes the index after the last rule's.
-  static let spacedHex: Shape = Shape(
-    trigger: "[0-9a-f]{8} [0-9a-f]{8}|(?:[ :][0-9a-fA-F]{2}){6}",
+  static let listedBytes: Shape = Shape(
+    trigger: #"[0-9a-f]{8} [0-9a-f]{8}|(?:[ :][0-9a-fA-F]{2}){6}|\d, ?-?\d{1,3}, ?-?\d{1,3},"#,
     #"(?i)\b(?:[0-9a-f]{8}(?: [0-9a-f]{8})++(?: (?:[0-9a-f]{2}){1,3})?|[0-9a-f]{2}(?:[ :][0-9a-f]{2}\b){7,}+)\b"#
-  )
+      + #"|(?<=\[)-?\d{1,3}+(?:, ?+-?\d{1,3}+){7,999}+(?=\])"#)
 
   package let rules: [Rule]
   package let dispatch: CarverDispatch
@@ -36,7 +36,7 @@ package final class Detector: Sendable {
           } else {
             nil
           }
-        } + (numeric ? [(rules.count, Self.spacedHex.trigger)] : []))
+        } + (numeric ? [(rules.count, Self.listedBytes.trigger)] : []))
     }
     (prefilter, numberPrefilter) = (compile(numeric: false), compile(numeric: true))
   }

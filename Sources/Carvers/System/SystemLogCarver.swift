@@ -13,7 +13,7 @@ struct SystemLogCarver: Carver {
       let (number, sender) = (count, message.sender.string)
       let origin = ([message.sender] + message.origin).filter { !$0.isEmpty }.map(Value.text)
       let fields = [
-        Field("", .text(message.text)), Field("origin", .list(origin), role: .part),
+        Field("", .text(message.text), role: .message), Field("origin", .list(origin), role: .part),
         Field("attributes", .map(message.attributes), role: .part),
       ]
       try sink.emit(

@@ -19,7 +19,7 @@ struct TextLogCarver: Carver {
     // A record for each line would cost more than searching it. The scan works out a hit's own line.
     try PlainText.forEachBlock(in: file.source) { text, firstLine, lineCount in
       sink.count(liveRecords: lineCount)
-      try sink.emit(uncounted: Field("", .text(text)), label: ["line \(firstLine)"])
+      try sink.emit(uncounted: Field("", .text(text), role: .message), label: ["line \(firstLine)"])
     }
     // `residue device log` signs off with this when it loses the device.
     let lost: Bytes = "residue: this capture ended early\n"

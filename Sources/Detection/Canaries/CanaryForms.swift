@@ -48,6 +48,17 @@ struct CanaryForm {
         add(hash, function.rawValue, isShort: false)
         add(Bytes(utf8: hash.hex), "hex", function.rawValue, isShort: false)
       }
+      if plain.count > spelling.utf16.count {
+        add(escaped(plain) { "=" + $0.uppercased() }, "quoted-printable")
+        if spelling.utf16.allSatisfy({ $0 < 256 }) {
+          add(escaped(Bytes(spelling.utf16.map { UInt8($0) })) { "\\'" + $0 }, "rtf")
+        }
+      }
+      // Four characters of a large script are as telling as eight bytes.
+      if !isShort || spelling.utf16.count(where: { $0 >= 0x2E80 }) >= 4 {
+        add(Bytes(spelling.utf16.flatMap { [UInt8($0 & 255), UInt8($0 >> 8)] }), "utf-16", isShort: false)
+        add(Bytes(spelling.utf16.flatMap { [UInt8($0 >> 8), UInt8($0 & 255)] }), "utf-16", isShort: false)
+      }
       guard !isShort else {
         if plain.count >= 4 { add(Bytes(base64(plain).prefix { !$0.is("=") }), "base64") }
         continue
@@ -56,8 +67,6 @@ struct CanaryForm {
         add(fragment, "base64", lead: lead)
         add(Bytes(fragment.map { $0.is("+") ? 0x2D : $0.is("/") ? 0x5F : $0 }), "base64url", lead: lead)
       }
-      add(Bytes(spelling.utf16.flatMap { [UInt8($0 & 255), UInt8($0 >> 8)] }), "utf-16")
-      add(Bytes(spelling.utf16.flatMap { [UInt8($0 >> 8), UInt8($0 & 255)] }), "utf-16")
       if spelling.utf16.allSatisfy({ $0 < 256 }) { add(Bytes(spelling.utf16.map { UInt8($0) }), "latin-1") }
     }
     return forms
@@ -84,6 +93,9 @@ struct CanaryForm {
     for (typed, stored) in [("'", "’"), ("’", "'"), ("'", "''"), ("\"", "\"\"")] where value.contains(typed) {
       spellings.append(value.replacingOccurrences(of: typed, with: stored))
     }
+    if case let parts = value.split(separator: "\"", omittingEmptySubsequences: false), parts.count > 1 {
+      spellings.append(parts.enumerated().map { ($0 == 0 ? "" : $0 % 2 == 1 ? "“" : "”") + $1 }.joined())
+    }
     // An IBAN or a recovery code is shown in fours and stored either way.
     let compact = Array(value.filter { $0 != " " && $0 != "-" })
     if compact.count >= 12, compact.contains(where: \.isNumber), compact.contains(where: \.isUppercase),
@@ -95,6 +107,11 @@ struct CanaryForm {
     // Trackers hash an address after putting it in lower case.
     if value.contains("@"), value.lowercased() != value { spellings.append(value.lowercased()) }
     return spellings
+  }
+
+  /// Writes each byte above ASCII as `escape` makes of its two hex digits.
+  private static func escaped(_ bytes: Bytes, _ escape: (String) -> String) -> Bytes {
+    Bytes(bytes.flatMap { $0 < 0x80 ? [$0] : Array(escape(Bytes([$0]).hex).utf8) })
   }
 
   private static func base64(_ bytes: Bytes) -> Bytes { Bytes(Data(bytes).base64EncodedData()) }

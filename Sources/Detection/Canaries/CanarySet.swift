@@ -10,6 +10,7 @@ final class CanarySet: Sendable {
   }
 
   let canaries: [Canary]
+  let hasBackslash: Bool
   private let long: [CanaryForm]
   private let short: [CanaryForm]
   private let longMatcher: LiteralMatcher
@@ -23,6 +24,7 @@ final class CanarySet: Sendable {
 
   init(_ canaries: [Canary]) {
     self.canaries = canaries
+    hasBackslash = canaries.contains { $0.value.contains("\\") }
     let forms = canaries.enumerated().flatMap { CanaryForm.all(of: $1.value, canary: $0) }
     (long, short) = (forms.filter { !$0.isShort }, forms.filter(\.isShort))
     (longMatcher, shortMatcher) = (LiteralMatcher(long.map(\.bytes)), LiteralMatcher(short.map(\.bytes)))
@@ -35,7 +37,10 @@ final class CanarySet: Sendable {
         ? Double(canary.value).map { (index, $0) } : nil
     }.filter { $0.1 != $0.1.rounded() }
     integers = canaries.enumerated().reduce(into: [:]) { integers, entry in
-      let digits = CanaryForm.digits(of: entry.element.value) ?? entry.element.value
+      let value = entry.element.value
+      let digits =
+        CanaryForm.digits(of: value)
+        ?? (value.count >= 8 && value.hasSuffix(".00") ? String(value.dropLast(3)) : value)
       if let number = Int64(digits), String(number) == digits || String(number).count >= 5 {
         integers[number, default: []].append(entry.offset)
       }
@@ -62,6 +67,33 @@ final class CanarySet: Sendable {
     return found
   }
 
+  /// A store's free space is old content, not noise, so six characters there are no chance. Its fields have
+  /// lost their bounds, so a number may stand right against its key.
+  func shortMatches(inFreeSpace bytes: Bytes) -> [Match] {
+    let narrowed = bytes.find(byte: 0) == nil ? bytes : Bytes(bytes.filter { $0 != 0 })
+    func isBounded(_ range: Range<Int>, in text: Bytes) -> Bool {
+      guard !Self.isWholeWord(range, in: text) else { return true }
+      let before = text.slice(upTo: range.lowerBound).suffix(3)
+      return text[range].allSatisfy(\.isDigit) && before.allSatisfy(\.isLetter)
+        && !before.allSatisfy(\.isHexDigit)
+        && Self.isWholeWord(0..<range.count, in: text.slice(from: range.lowerBound))
+    }
+    let found = matches(inText: bytes, hasDigits: false, allowingShort: true).filter { $0.range.count >= 6 }
+    // Without its zeros, UTF-16 reads as ASCII.
+    return found
+      + shortMatcher.matches(in: narrowed).compactMap { index, range in
+        guard range.count >= 6, narrowed.has(short[index].bytes, at: range.lowerBound),
+          isBounded(range, in: narrowed),
+          !found.contains(where: { $0.canary == short[index].canary })
+        else { return nil }
+        let wide = Bytes(short[index].bytes.flatMap { [$0, 0] }.dropLast())
+        let spot =
+          bytes.find(short[index].bytes).map { $0..<$0 + range.count }
+          ?? bytes.find(wide).map { $0..<$0 + wide.count }
+        return spot.map { Match(canary: short[index].canary, range: $0, trail: short[index].trail) }
+      }
+  }
+
   func canaries(equalTo number: Int64) -> [Int] { integers.isEmpty ? [] : integers[number] ?? [] }
 
   /// An app may have stored the amount as a `Float`.
@@ -77,7 +109,13 @@ final class CanarySet: Sendable {
       let positions = run.filter { text[$0].isDigit }
       return numberMatcher.matches(in: Bytes(positions.map { text[$0] })).compactMap { index, digits in
         let range = positions[digits.lowerBound]..<positions[digits.upperBound - 1] + 1
-        let fits = digits.count >= 8 || (allowingShort && range == run && Self.isWholeWord(range, in: text))
+        // Eight digits also turn up across a date and its hour.
+        let isGroups =
+          [range.lowerBound - 1, range.upperBound].allSatisfy { !run.contains($0) || !text[$0].isDigit }
+          && !text.has(":", at: range.upperBound)
+        let fits =
+          digits.count >= 10 || digits.count >= 8 && isGroups
+          || (allowingShort && range == run && Self.isWholeWord(range, in: text))
         guard fits, range.count > digits.count else { return nil }
         return Match(canary: numbers[index].canary, range: range, trail: ["grouped digits"])
       }
@@ -98,7 +136,12 @@ final class CanarySet: Sendable {
     let isInUUID = [9, 14, 19].contains {
       range.lowerBound >= $0 && PlaceTemplate.isUUID(text.slice(from: range.lowerBound - $0).slice(upTo: 36))
     }
-    return !isInUUID && !continues(edge: range.lowerBound, step: -1)
+    // A terminal's colour code ends in `m`.
+    let code = text.slice(upTo: range.lowerBound).suffix(12).dropLast().reversed().drop {
+      $0.isDigit || $0.is(";")
+    }
+    let isAfterColour = byte(range.lowerBound - 1).is("m") && code.starts(with: [0x5B, 0x1B])
+    return !isInUUID && (isAfterColour || !continues(edge: range.lowerBound, step: -1))
       && !continues(edge: range.upperBound - 1, step: 1)
   }
 

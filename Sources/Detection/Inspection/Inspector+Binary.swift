@@ -17,7 +17,10 @@ extension Inspector {
         if openArchive(source, head: head, context) { return }
         // One file in 500 starts like zlib by chance, so its stream has to get under way.
         let isZlib = Self.startsLikeZlib(head, at: 0) && Inflater.expand(head, .zlib).consumed == head.count
-        if Self.isCompressed(head) || isZlib || PropertyList.isPropertyList(head) || head.hasPrefix("%PDF") {
+        let isDeflate = head[0] & 6 != 6 && Inflater.expand(head, .raw).consumed == head.count
+        if Self.isCompressed(head) || isZlib || isDeflate || PropertyList.isPropertyList(head)
+          || head.hasPrefix("%PDF")
+        {
           if source.size <= Limits.loadedBytes {
             return inspect(bytes: try source.readAll(), isText: false, context)
           }
@@ -130,6 +133,21 @@ extension Inspector {
         inspect(PropertyList.embedded(atStartOf: plist), $0)
       }
       return 0
+    }
+  }
+
+  func openASCII85Streams(in pdf: Bytes, _ context: Context) {
+    var next = 0
+    while hasBudget, let filter = pdf.find("/ASCII85Decode", from: next),
+      let keyword = pdf.find("stream", from: filter),
+      let end = pdf.find("~>", from: keyword)
+    {
+      next = end
+      unwrap("ascii85", size: end - keyword, context.named(nil).guessed) { inner in
+        let stream = ASCII85.decode(pdf.slice(keyword + 6..<end))
+        guard Self.startsLikeZlib(stream, at: 0) else { return inspect(bytes: stream, isText: false, inner) }
+        inspectStream(Inflater.expand(stream, .zlib), of: pdf, inner)
+      }
     }
   }
 

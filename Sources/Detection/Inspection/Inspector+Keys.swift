@@ -9,9 +9,12 @@ extension Inspector {
       // As base64, it is the same value as the PEM block that it may have come from.
       return report(rule: rule, value: Bytes(Data(bytes).base64EncodedData()), detail: "DER", context)
     }
-    guard
-      let named = context.name?.candidates.first(where: { !$0.isStrict && $0.value.accepts(binary: bytes) })
-    else { return }
+    let named = context.name?.candidates.first {
+      // Data called `token` is mostly a push token; data called `secret` is a key.
+      !$0.isStrict
+        && ($0.rule == detector.index(ofRule: "key.secret") ? .key : $0.value).accepts(binary: bytes)
+    }
+    guard let named else { return }
     report(rule: named.rule, value: Bytes(utf8: bytes.hex), detail: "\(bytes.count) bytes", context)
   }
 

@@ -38,7 +38,9 @@ extension Inspector {
     let mark = hits.count
     switch pass {
     case .everything, .salvage:
-      let stem = Bytes(name.utf8.dropLast(name.hasSuffix(".txt") || name.hasSuffix(".dat") ? 4 : 0))
+      let stem = Bytes(
+        name.utf8.dropLast(
+          name.hasSuffix(".json") ? 5 : name.hasSuffix(".txt") || name.hasSuffix(".dat") ? 4 : 0))
       let isNamed = source.size <= 4096 && !stem.contains(where: \.isDigit)
       inspect(
         source: source,
@@ -65,7 +67,11 @@ extension Inspector {
     hits[mark...].removeAll { hit in
       if case .shape(let shape) = detector.rules[hit.rule].test { shape.yieldsToName } else { false }
     }
-    for index in mark..<hits.count { hits[index].keyPath = [place] }
+    for index in mark..<hits.count {
+      hits[index].keyPath = [place]
+      // The scrubber must know how the name spells the value.
+      if hits[index].trail.count > 1 { hits[index].storedForm = Bytes(utf8: name) }
+    }
   }
 
   /// The ids of the rules that match a rule's example, which is text or `name ← value`.
@@ -113,17 +119,16 @@ extension Inspector {
   private func inspect(_ field: Field, of record: Record, _ context: Context) {
     switch field.role {
     case .part, .headers: inspect(field.value, context)
+    case .message:
+      var context = context
+      context.isLog = true
+      inspect(field.value, context)
     case .value:
       guard !field.name.isEmpty else { return inspect(field.value, context) }
       let entry = names.entry(for: field.name)
       if !entry.isHarmless { entry.isHarmless = !inspect(key: entry.name, context) }
       guard entry.meaning.role == .holding else { return inspect(field.value, named: entry.meaning, context) }
-      let name = record.fields.prefix(32).first {
-        $0.value.isName && names.entry(for: $0.name).meaning.role == .naming
-      }
-      // Failing that, the `value` column of a table called `auth_token` is one.
-      let table = name == nil ? record.identity.last.map { names.entry(for: $0).meaning } : nil
-      inspect(field.value, namedBySibling: name?.value.bytes, context.named(table))
+      inspect(held: field.value, in: record, context)
     case .cookie:
       let name = Bytes(utf8: field.name)
       _ = inspect(key: name, context)
@@ -133,12 +138,9 @@ extension Inspector {
       observer?(bytes) { keyPath }
       let mark = hits.count
       search(binary: bytes, fromStart: true, context)
-      // A store's free space is old content, not noise, so six characters there are no chance.
-      guard canaries.hasShort else { return }
-      let short = canaries.matches(inText: bytes, hasDigits: false, allowingShort: true).filter {
-        $0.range.count >= 6
+      if canaries.hasShort {
+        rereading(since: mark) { report(canaries.shortMatches(inFreeSpace: bytes), in: bytes, context) }
       }
-      rereading(since: mark) { report(short, in: bytes, context) }
     case .words: inspect(words: field.value.bytes ?? Bytes(), context)
     case .screenText(let words): inspect(screen: field.value.bytes ?? Bytes(), words: words, context)
     }

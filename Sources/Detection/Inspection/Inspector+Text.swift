@@ -14,7 +14,7 @@ extension Inspector {
     matchAll(in: text, traits, allowingShortCanaries: allowingShortCanaries, context)
     if text.count >= 16 { rereading(since: mark) { openEncodedRuns(in: text, context) } }
     if canaries.hasShort, traits.contains(.upper) {
-      rereading(since: mark) { openShortBase64(text, context) }
+      rereading(since: mark) { openShortBase64(in: text, context) }
     }
     if traits.contains(.escape) { rereading(since: mark) { openEscapedLines(in: text, context) } }
     guard hits.count > mark else { return }
@@ -38,7 +38,7 @@ extension Inspector {
       if withNumbers, text.count >= 9 { rules += try numberPrefilter.candidates(in: text) }
       for rule in rules {
         guard rule < detector.rules.count else {
-          try openSpacedHex(in: text, context)
+          try openListedBytes(in: text, context)
           continue
         }
         guard case .shape(let shape) = detector.rules[rule].test else { continue }
@@ -83,9 +83,12 @@ extension Inspector {
           }
         }
         guard !meaning.candidates.isEmpty,
-          let (range, value) = Assignment.value(after: position..<next, in: text)
+          let (range, value) = Assignment.value(
+            of: name, after: position..<next, in: text, isLog: context.isLog)
         else { continue }
-        within(.key(name)) { matchName(of: value, range: range, context.named(meaning)) }
+        if let value { within(.key(name)) { matchName(of: value, range: range, context.named(meaning)) } }
+        // Reading a long value again from each separator in it would take quadratic time.
+        if range.count > 4096 { next = range.upperBound }
       }
     }
   }

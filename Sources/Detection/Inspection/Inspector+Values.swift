@@ -35,34 +35,44 @@ extension Inspector {
       return inspect(members: [Value.Member(name, items[1])], context)
     }
     for (index, item) in items.enumerated() { within(.index(index)) { inspect(item, context) } }
-    // `Buffer` and `[UInt8]` are encoded as lists of numbers.
-    guard items.count >= 8, items.allSatisfy({ $0.int.map { (-128...255).contains($0) } == true }) else {
-      return
-    }
-    let bytes = Bytes(items.map { UInt8(truncatingIfNeeded: $0.int ?? 0) })
-    unwrap("byte list", context.guessed) { inspect(bytes: bytes, isText: false, $0) }
+    open(byteList: items, context)
   }
 
   func inspect(members: [Value.Member], _ context: Context) {
     guard hasRoomToDescend() else { return }
+    if members.first?.key == "0" { open(byteList: members.lazy.map(\.value), context) }
+    // An icon font maps `password` and `pin` to code points in Unicode's private areas.
+    let isGlyphMap =
+      members.count >= 20
+      && members.allSatisfy { $0.value.int.map { $0 >= 0xE000 && $0 <= 0x10FFFF } == true }
     for member in members {
       let entry = names.entry(for: member.key)
       within(.key(member.key)) {
         if !entry.isHarmless { entry.isHarmless = !inspect(key: member.key, context) }
+        if isGlyphMap { return inspect(member.value, context.named(nil)) }
         // `tokens: {access: …}` is an access token.
         if entry.meaning.role == .qualifying, context.name?.candidates.isEmpty == false {
           let name = Bytes(joining: [member.key, "_token"])
           return inspect(member.value, named: names.entry(for: name).meaning, context)
         }
-        guard entry.meaning.role == .holding else {
+        guard entry.meaning.role != .holding else {
+          return inspect(held: member.value, among: members, context)
+        }
+        guard entry.meaning.needsSurroundings else {
           return inspect(member.value, named: entry.meaning, context)
         }
-        let name = members.prefix(32).first {
-          $0.value.isName && names.entry(for: $0.key).meaning.role == .naming
-        }
-        inspect(member.value, namedBySibling: name?.value.bytes, context)
+        inspect(member.value, named: meaning(of: entry, among: members), context)
       }
     }
+  }
+
+  /// `Buffer` and `[UInt8]` are encoded as lists of numbers, and JavaScript's typed arrays as maps of them.
+  private func open(byteList items: some Collection<Value>, _ context: Context) {
+    guard items.count >= (canaries.hasShort ? 4 : 8),
+      items.allSatisfy({ $0.int.map { (-128...255).contains($0) } == true })
+    else { return }
+    let bytes = Bytes(items.map { UInt8(truncatingIfNeeded: $0.int ?? 0) })
+    unwrap("byte list", context.guessed) { inspect(bytes: bytes, isText: false, $0) }
   }
 
   /// Documents inside documents add up, and the stack has an end.
@@ -79,17 +89,10 @@ extension Inspector {
     for index in mark..<hits.count {
       hits[index].detail = hits[index].detail ?? "in the key"
       hits[index].isFragment = context.isFragment
+      // The key goes into the report, and the scrubber cannot undo every encoding.
+      if hits[index].trail.count > trail.count + 1 { hits[index].storedForm = key.detached }
     }
     return hits.count > mark || !hasBudget || context.depth > Limits.wrappings / 2
-  }
-
-  /// `{"name": "password", "value": …}` and key-value tables name a value by its neighbour. Without one,
-  /// `value` stands for whatever its parent is called.
-  func inspect(_ value: Value, namedBySibling name: Bytes?, _ context: Context) {
-    guard let name else { return inspect(value, context) }
-    let own = steps.popLast()
-    within(.key(name)) { inspect(value, named: names.entry(for: name).meaning, context) }
-    if let own { steps.append(own) }
   }
 
   @inline(__always)
@@ -132,9 +135,4 @@ extension Inspector {
       return report(rule: candidate.rule, value: secret, range: range, context)
     }
   }
-}
-
-extension Value {
-  /// Whether this could be the name of another value.
-  var isName: Bool { bytes.map { (1...200).contains($0.count) } == true }
 }

@@ -12,6 +12,7 @@ extension Inspector {
   func inspect(bytes: Bytes, isText: Bool, _ context: Context) {
     guard !bytes.isEmpty else { return }
     observer?(bytes) { keyPath }
+    if bytes.hasPrefix("%PDF") { openASCII85Streams(in: bytes, context) }
     let traits = TextTraits(of: bytes)
     // A short random token often decodes to bytes without a control character.
     let isNoise = !isText && context.isGuess && traits.contains(.nonASCII) && TextEncoding.isNoise(bytes)
@@ -111,7 +112,6 @@ extension Inspector {
 
   /// Returns whether nothing is left to search but the canaries' own forms.
   private func openBinary(_ bytes: Bytes, _ context: Context) -> Bool {
-
     if let isComplete = openCompressed(bytes, context) { return isComplete }
     if openArchive(MemorySource(bytes), head: bytes, context) || openMultipart(bytes, context) { return true }
     if bytes.count >= 24, openStore(bytes, context) { return true }
@@ -121,8 +121,17 @@ extension Inspector {
     }
     matchKey(inBinary: bytes, context)
     guard !Self.isMedia(bytes) else { return false }
-    if !openFrames(bytes, context), !openRawDeflate(bytes, context) { openProtobuf(bytes, context) }
-    return false
+    let mark = hits.count
+    if !openFrames(bytes, context), !openRawDeflate(bytes, context), !openProtobuf(bytes, context) {
+      for message in Protobuf.delimitedMessages(in: bytes) { openProtobuf(message, context) }
+    }
+    // A C string, or a file that was given its size in advance.
+    guard bytes.last == 0, case let text = bytes.untilNul, text.count >= 4,
+      bytes.slice(from: text.count).isAllZero,
+      !TextTraits(of: text).contains(.control)
+    else { return false }
+    rereading(since: mark) { inspect(bytes: text, isText: false, context) }
+    return true
   }
 
   /// gRPC puts a flag and a length before each message.
@@ -145,7 +154,9 @@ extension Inspector {
   /// Only a column's name makes it worth reading a table cell by cell.
   private func openTable(_ text: Bytes, _ context: Context) -> Bool {
     guard text.count <= Self.wholeFileLimit, let (header, separator) = CSV.header(of: text),
-      header.contains(where: { names.entry(for: $0).meaning.candidates.contains { !$0.isStrict } })
+      header.lazy.map({ self.names.entry(for: $0).meaning }).contains(where: {
+        $0.explainsNumbers || $0.candidates.contains { !$0.isStrict }
+      })
     else { return false }
     let rows = CSV.rows(of: text, separator: separator).dropFirst()
     guard !rows.isEmpty, rows.allSatisfy({ $0.count == header.count }) else { return false }
@@ -154,9 +165,10 @@ extension Inspector {
     return true
   }
 
-  private func openProtobuf(_ bytes: Bytes, _ context: Context) {
+  @discardableResult
+  private func openProtobuf(_ bytes: Bytes, _ context: Context) -> Bool {
     // Noise parses as nested messages all too well, so this guess gives way before the limit.
-    guard context.depth < Limits.wrappings - 4, let fields = Protobuf.fields(of: bytes) else { return }
+    guard context.depth < Limits.wrappings - 4, let fields = Protobuf.fields(of: bytes) else { return false }
     unwrap("protobuf", size: bytes.count, context.guessed) { inner in
       // A map's entry is a message with the key in field 1 and the value in field 2.
       let key =
@@ -175,6 +187,7 @@ extension Inspector {
         }
       }
     }
+    return true
   }
 
   /// Pictures, sound and video hold no encoded values of their own, though their metadata is searched.

@@ -3,7 +3,7 @@ import ResidueModel
 
 /// Unwraps values and matches canaries and rules against every layer. Each worker owns one.
 ///
-/// Its extensions hold the passes: `+Values` walks trees, `+Wrappings`, `+Containers` and
+/// Its extensions hold the passes: `+Values` and `+Neighbours` walk trees, `+Wrappings`, `+Containers` and
 /// `+Encodings` open things, `+Text` and `+Binary` search what is left, and `+Records` is the way in.
 package final class Inspector {
   /// Where the walk stands. Strings are made from it only when something is found.
@@ -21,13 +21,19 @@ package final class Inspector {
     var isGuess: Bool = false
     /// Set inside bytes of unknown structure.
     var isFragment: Bool = false
+    /// Set inside a log, which holds values and no code.
+    var isLog: Bool = false
 
-    func named(_ name: NameMeaning?) -> Context {
-      Context(name: name, depth: depth, isGuess: isGuess, isFragment: isFragment)
+    func named(_ name: NameMeaning?) -> Context { changed { $0.name = name } }
+
+    var unwrapped: Context { changed { $0.depth += 1 } }
+    var guessed: Context { changed { $0.isGuess = true } }
+
+    private func changed(_ change: (inout Context) -> Void) -> Context {
+      var copy = self
+      change(&copy)
+      return copy
     }
-
-    var unwrapped: Context { Context(name: name, depth: depth + 1, isGuess: isGuess, isFragment: isFragment) }
-    var guessed: Context { Context(name: name, depth: depth, isGuess: true, isFragment: isFragment) }
   }
 
   /// The most of a file that is decoded in one piece. Larger ones are searched in overlapping chunks.

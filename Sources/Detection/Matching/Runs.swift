@@ -57,6 +57,13 @@ enum Runs {
           if byte.isDigit {
             isGrouped = isGrouped || position > end
             end = position + 1
+          } else if byte == 0xE2, position == end, position + 3 < text.count, text[position + 1] == 0x80,
+            (0x90...0x93).contains(text[position + 2]) || text[position + 2] == 0xAF,
+            text[position + 3].isDigit
+          {
+            // Unicode's hyphens and its narrow no-break space, which iOS formats numbers with.
+            (isGrouped, end) = (true, position + 4)
+            position += 3
           } else if !(byte.is(" ") || byte.is("-") || byte.is(")") || byte.is("(") || byte == 0xC2
             || byte == 0xA0)
           {

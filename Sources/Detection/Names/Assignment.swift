@@ -6,6 +6,8 @@ enum Assignment {
   /// The last is the full-width colon of Chinese and Japanese.
   static let separators: [Bytes] = ["=", ":", ">", "："]
 
+  private static let secondWords: [Bytes] = ["key", "Key", "number", "Number", "code", "Code", "phrase"]
+
   private static func isNameByte(_ byte: UInt8) -> Bool {
     byte.isAlphanumeric || byte.is("_") || byte.is("-") || byte.is(".") || byte >= 0x80
   }
@@ -26,10 +28,37 @@ enum Assignment {
       start -= 1
       hasLetter = hasLetter || text[start].isLetter || text[start] >= 0x80
     }
-    guard hasLetter, end - start >= 2, !text.has(">", at: position) || text.has("<", at: start - 1) else {
-      return nil
+    guard hasLetter, end - start >= 2 else { return nil }
+    let name = text.slice(start..<end)
+    guard !text.has(">", at: position) else { return elementName(name, at: start, in: text) }
+    if name == "value", let field = fieldName(before: start, in: text) { return field }
+    // A log says `Encryption key:` and `Account number:`.
+    guard text.has(" ", at: start - 1), name.count <= 6, secondWords.contains(name) else { return name }
+    let first = text.slice(upTo: start - 1).suffix(16).reversed().prefix(while: \.isLetter).count
+    return text.slice(start - 1 - first..<end)
+  }
+
+  /// `<name>` or `<prefix:name>`; for a property list's `<string>`, the key before it.
+  private static func elementName(_ name: Bytes, at start: Int, in text: Bytes) -> Bytes? {
+    let lead = text.slice(max(start - 128, 0)..<start)
+    guard !lead.hasSuffix(":") else {
+      return lead.dropLast().suffix(16).last { !$0.isAlphanumeric } == 0x3C ? name : nil
     }
-    return text.slice(start..<end)
+    guard lead.hasSuffix("<") else { return nil }
+    guard name == "string", case let before = lead.slice(upTo: lead.count - 1).trimmed,
+      before.hasSuffix("</key>"),
+      let open = before.dropLast(6).lastIndex(of: 0x3E)
+    else { return name }
+    return before.slice(open + 1..<before.count - 6)
+  }
+
+  /// The `name` of the HTML field whose `value` starts at `start`.
+  private static func fieldName(before start: Int, in text: Bytes) -> Bytes? {
+    let lead = text.slice(max(start - 256, 0)..<start)
+    guard lead.hasSuffix("\" "), let open = lead.lastIndex(of: 0x3C), lead.has("<input ", at: open),
+      let name = lead.find(" name=\"", from: open), let close = lead.find(byte: 0x22, from: name + 7)
+    else { return nil }
+    return lead.slice(name + 7..<close)
   }
 
   static func name(beforeValueAt position: Int, in text: Bytes) -> Bytes? {
@@ -39,7 +68,10 @@ enum Assignment {
     return name(beforeSeparatorAt: "=:>".utf8.contains(lead[last]) ? index : index + 1, in: text)
   }
 
-  static func value(after separator: Range<Int>, in text: Bytes) -> (range: Range<Int>, value: Bytes)? {
+  /// The value is nil for code. In a log a plain word is a value; elsewhere it is more often a variable.
+  static func value(of name: Bytes, after separator: Range<Int>, in text: Bytes, isLog: Bool) -> (
+    range: Range<Int>, value: Bytes?
+  )? {
     var start = separator.upperBound
     let mark = text[separator.lowerBound]
     if mark.is("="), text.has(">", at: start) { start += 1 }
@@ -47,11 +79,27 @@ enum Assignment {
     if text.has("Optional(", at: start) { start += 9 }
     let rest = text.slice(from: start).slice(upTo: 16384)
     guard let first = rest.first else { return nil }
-    let found: (length: Int, value: Bytes)? =
-      mark.is(">")
-      ? element(rest)
-      : isQuote(first) ? quoted(rest) : bare(rest, isTight: !mark.is(":") && start == separator.upperBound)
+    let found: (length: Int, value: Bytes?)?
+    if mark.is(">") || isQuote(first) {
+      found = (mark.is(">") ? element(rest) : quoted(rest)).map { ($0.length, $0.value) }
+    } else if let phrase = seedPhrase(startingAt: rest) {
+      found = (phrase.count, phrase)
+    } else {
+      let isTight = !mark.is(":") && start == separator.upperBound
+      // Minified code sets `n.password` from an expression, and a connection string has `Password=word;`.
+      let isMinified = name.find(byte: 0x2E).map { $0 <= 2 } == true && !isLog
+      found = isMinified ? nil : bare(rest, isTight: isTight, takesWords: isLog || isTight && name[0].isUpper)
+    }
     return found.map { (start..<start + $0.length, $0.value) }
+  }
+
+  /// A wallet's 12 to 24 short words, which end their line.
+  private static func seedPhrase(startingAt text: Bytes) -> Bytes? {
+    let end = text.slice(upTo: 220).firstIndex { !$0.isLower && !$0.is(" ") } ?? text.count
+    guard (47..<220).contains(end), end == text.count || text[end].isSpace else { return nil }
+    let words = text.slice(upTo: end).trimmed.parts(separatedBy: 0x20)
+    return [12, 15, 18, 21, 24].contains(words.count) && words.allSatisfy { (3...8).contains($0.count) }
+      ? text.slice(upTo: end).trimmed : nil
   }
 
   private static func element(_ text: Bytes) -> (length: Int, value: Bytes)? {
@@ -71,7 +119,7 @@ enum Assignment {
 
   /// Without quotes, a value may be an expression in code or the next word of a sentence. `name=value` with no
   /// space in it and none of code's punctuation after it is how logs and `.env` files write a literal.
-  private static func bare(_ text: Bytes, isTight: Bool) -> (length: Int, value: Bytes)? {
+  private static func bare(_ text: Bytes, isTight: Bool, takesWords: Bool) -> (length: Int, value: Bytes?) {
     let scheme = (["Bearer ", "Basic ", "Token "] as [Bytes]).first(where: text.hasPrefix)?.count ?? 0
     let end = text[scheme...].firstIndex { $0 <= 0x20 || "&;,\"<\\".utf8.contains($0) } ?? text.count
     var value = text.slice(upTo: end)
@@ -79,9 +127,13 @@ enum Assignment {
     let isLiteral =
       isTight && value.count == end && !text.has(",", at: end) && !text.has(";", at: end)
       && !text.has("\"", at: end)
+    // The end of a field shows that the word is no sentence's first.
+    let isWord =
+      takesWords && value.count >= 6 && value.allSatisfy(\.isLetter) && value.count < text.count
+      && (isTight ? ";" : ";,}").utf8.contains(text[value.count])
     guard let first = value.first, !"=>{[(:`".utf8.contains(first), value.find("||") == nil,
-      isLiteral ? !isMember(value, ofNameUpTo: 1) : !isCode(value)
-    else { return nil }
+      isLiteral ? !isMember(value, ofNameUpTo: 1) : isWord || !isCode(value)
+    else { return (value.count, nil) }
     return (value.count, Escapes.percentDecoded(value, plusIsSpace: false))
   }
 
@@ -94,6 +146,6 @@ enum Assignment {
     let isIdentifier = value.allSatisfy { $0.isLetter || "_.$?:".utf8.contains($0) }
     return (["->", "[", "{", "(", "::"] as [Bytes]).contains { value.find($0) != nil }
       || (value.count < 24 && (isIdentifier || value.hasPrefix("!") || value.hasPrefix("/")))
-      || (isIdentifier && value.contains(0x2E)) || isMember(value, ofNameUpTo: 4)
+      || (isIdentifier && (value.contains(0x2E) || value.hasSuffix(":"))) || isMember(value, ofNameUpTo: 4)
   }
 }

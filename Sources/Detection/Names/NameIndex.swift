@@ -1,40 +1,5 @@
 import ResidueModel
 
-/// What a name says about the value under it.
-final class NameMeaning: Sendable {
-  struct Candidate {
-    let rule: Int
-    let value: ValueKind
-    /// Set when other words blur the term, so that the value has to be more convincing.
-    let isStrict: Bool
-    /// Set when the name is the term and nothing else.
-    let isBare: Bool
-  }
-
-  /// In the order of the rules.
-  let candidates: [Candidate]
-  /// Whether it names an id or a time, which is then no card number even if it looks like one.
-  let explainsNumbers: Bool
-  let role: Role
-
-  enum Role {
-    case other
-    /// `key` or `name`: its value may name a sibling.
-    case naming
-    /// `value` or `data`: it stands for whatever its parent or sibling names.
-    case holding
-    /// `access` or `refresh`: it says which of its parent's tokens this is.
-    case qualifying
-    case cookieHeader
-  }
-
-  init(candidates: [Candidate], explainsNumbers: Bool, role: Role) {
-    self.candidates = candidates
-    self.explainsNumbers = explainsNumbers
-    self.role = role
-  }
-}
-
 /// Looks names up in the name rules.
 struct NameIndex: Sendable {
   private let tests: [Int: NameTest]
@@ -59,17 +24,13 @@ struct NameIndex: Sendable {
     if name.count > 2, name[0].is("Z"), !name.contains(where: \.isLower), let first = words.first {
       words[0] = String(first.dropFirst())
     }
-    if let last = words.last,
-      let owner = NameWords.owners.first(where: {
-        last == $0 + "pin" || last == $0 + "pwd" || last == $0 + "pass"
-      })
-    {
-      words.replaceSubrange((words.count - 1)..., with: [owner, String(last.dropFirst(owner.count))])
-    }
+    if let last = words.popLast() { words += NameWords.parts(ofRunTogether: last) }
     let candidates = candidates(in: words, isCookie: isCookie)
     return NameMeaning(
       candidates: candidates, explainsNumbers: Self.explainsNumbers(words),
-      role: candidates.isEmpty ? Self.role(of: words) : .other)
+      role: candidates.isEmpty || words.last == "cookie" ? Self.role(of: words) : .other,
+      needsSurroundings: [["token"], ["number"], ["pincode"]].contains(words)
+        || candidates.contains { $0.value == .password })
   }
 
   private func candidates(in words: [String], isCookie: Bool) -> [NameMeaning.Candidate] {
@@ -79,15 +40,16 @@ struct NameIndex: Sendable {
     for (rule, lead, start, end) in occurrences(in: words) {
       guard let test = tests[rule], isCookie || !test.isForCookies else { continue }
       let (before, after) = (words[..<start] + (lead.isEmpty ? [] : [lead]), words[end...])
+      let isShort = words[start].utf8.count <= 4 && end - start == 1
       guard !(before + after).contains(where: test.exceptions.contains),
+        !isShort || !(before + after).contains(where: test.shortExceptions.contains),
         test.isForCookies || !after.contains(where: NameWords.about.contains),
         !test.exceptions.contains(where: { $0.utf8.count > 3 && lead.hasSuffix($0) })
       else { continue }
       // `pass` and `pw` mean a password only on their own, and `resetPassword` is as likely a button.
       let isVague =
         test.value == .password && !before.isEmpty
-        && (words[start].utf8.count <= 4 && end - start == 1
-          || before.contains(where: NameWords.actions.contains))
+        && (isShort || before.contains(where: NameWords.actions.contains))
       found.append(
         NameMeaning.Candidate(
           rule: rule, value: test.value,
@@ -134,6 +96,9 @@ struct NameIndex: Sendable {
     switch last {
     case "key", "name", "k", "field", "property", "setting": return .naming
     case "value", "val", "values": return .holding
+    case "data" where words.first == "inline": return .holding
+    case "id": return words.count == 1 ? .identifying : .other
+    case "domain": return words.count == 1 ? .domain : .other
     case "v", "data", "string", "text", "raw", "content": return words.count == 1 ? .holding : .other
     case "access", "refresh": return words.count == 1 ? .qualifying : .other
     case "cookie", "cookies": return .cookieHeader

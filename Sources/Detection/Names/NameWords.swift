@@ -55,8 +55,22 @@ enum NameWords {
     "change save reset confirm remember update create set choose recover verify icon ic btn button label lbl title"
   )
 
-  /// Words that are run together with a short term, as in `ZUSERPIN`.
-  static let owners: Set<String> = set("user app my login lock card account saved master admin db wallet")
+  private static let owners: Set<String> = set(
+    "user app my login lock card account saved master admin db wallet security secret access transaction unlock"
+  )
+
+  /// Core Data's capitals hide where words part, as in `ZUSERPIN` and `ZPASSWORDTEXT`.
+  static func parts(ofRunTogether word: String) -> [String] {
+    for term in ["pin", "pwd", "pass", "cvv", "cvc"] where word.hasSuffix(term) {
+      if case let owner = String(word.dropLast(term.count)), owners.contains(owner) { return [owner, term] }
+    }
+    for term in ["password", "token", "secret"] {
+      for ending in ["text", "string", "value", "data"] where word.hasSuffix(term + ending) {
+        return [String(word.dropLast(ending.count)), ending]
+      }
+    }
+    return [word]
+  }
 
   static func set(_ words: String) -> Set<String> {
     Set(words.utf8.split(whereSeparator: \.isSpace).map { String(Substring($0)) })

@@ -7,7 +7,7 @@ enum Wording {
     null nil none undefined true false yes no n/a unknown empty unset default required optional hidden redacted
     filtered masked private secret string text boolean number object function enabled disabled invalid incorrect
     missing expired changed reset updated accepted rejected fail failed success error pass test sample example
-    placeholder changeme keychain (null) current-password new-password always never
+    placeholder changeme keychain (null) current-password new-password always never void control treatment
     """
   ).union(terms)
 
@@ -32,7 +32,8 @@ enum Wording {
     let isBracketed = [("<", ">"), ("[", "]"), ("{", "}")].contains { first.is($0.0) && last.is($0.1) }
     let isFormat = first.is("%") && value.count <= 10 && (last.is("@") || last.is("s") || last.is("d"))
     let text = value.string.lowercased()
-    return (isBracketed && !value.contains(where: \.isDigit)) || isFormat
+    let isPattern = first.is("^") && last.is("$") || value.find("(?=") != nil
+    return isPattern || (isBracketed && !value.contains(where: \.isDigit)) || isFormat
       || text.allSatisfy { "*•●x.-_# ".contains($0) } || placeholders.contains(text)
       || (["%@", "${", "$(", "YOUR_", "your_", "__CFURL", "__empty"] as [Bytes]).contains(
         where: value.hasPrefix)

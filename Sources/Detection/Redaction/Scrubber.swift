@@ -1,3 +1,4 @@
+import Foundation
 import ResidueFormats
 import ResidueModel
 
@@ -15,7 +16,13 @@ package struct Scrubber {
     for value in values.filter({ (4...40).contains($0.count) }).sorted(by: { $0.count < $1.count }).prefix(
       5000)
     {
-      forms.formUnion([HashFunction.md5, .sha1, .sha256].map { Bytes(utf8: $0.hash(value).hex) })
+      forms.formUnion(HashFunction.allCases.map { Bytes(utf8: $0.hash(value).hex) })
+      // File systems keep names decomposed.
+      forms.formUnion(
+        [
+          value.string.decomposedStringWithCanonicalMapping,
+          value.string.precomposedStringWithCanonicalMapping,
+        ].map(Bytes.init(utf8:)))
       if let digits = CanaryForm.digits(of: value.string) { forms.insert(Bytes(utf8: digits)) }
     }
     self.values = forms.filter { $0.count >= 3 }
@@ -26,20 +33,8 @@ package struct Scrubber {
   package func scrub(_ text: String) -> String {
     let bytes = Bytes(utf8: text)
     var hidden = ranges(in: bytes)
-    // An encoded value has no edges to find, so the whole name or word that holds it goes.
-    if bytes.contains(where: { "%&\\".utf8.contains($0) }) {
-      for word in bytes.split(whereSeparator: { $0.is("/") || $0.is(" ") })
-      where holdsEscapedValue(bytes.slice(word.startIndex..<word.endIndex)) {
-        hidden.append(word.startIndex..<word.endIndex)
-      }
-    }
-    hidden += Runs.encoded(in: bytes).filter { run in
-      (0...3).contains {
-        !matcher.matches(in: Base64.decode(bytes.slice(run).slice(from: $0))).allSatisfy {
-          $0.range.count < 8
-        }
-      }
-    }
+    if bytes.contains(where: { "%&\\".utf8.contains($0) }) { hidden += wordsWithEscapedValues(in: bytes) }
+    hidden += Runs.encoded(in: bytes).filter { holdsValue(base64: bytes.slice($0)) }
     guard !hidden.isEmpty else { return text }
     var (output, position) = ("", 0)
     for range in hidden.sorted(by: { $0.lowerBound < $1.lowerBound }) {
@@ -81,11 +76,39 @@ package struct Scrubber {
       && !around.allSatisfy(\.isHexDigit)
   }
 
+  private func holdsValue(base64 run: Bytes) -> Bool {
+    (0...3).contains { shift in
+      let decoded = Base64.decode(run.slice(from: shift))
+      return TextTraits(of: decoded).isDisjoint(with: [.control, .nonASCII])
+        ? !ranges(in: decoded).isEmpty : matcher.matches(in: decoded).contains { $0.range.count >= 8 }
+    }
+  }
+
+  /// An encoded value has no edges to find, so the fewest words that hold it go whole.
+  private func wordsWithEscapedValues(in text: Bytes) -> [Range<Int>] {
+    guard holdsEscapedValue(text) else { return [] }
+    var words = text.split { $0.is("/") || $0.is(" ") }.map(\.indices)[...]
+    guard words.count <= 64 else { return [text.indices] }
+    var found: [Range<Int>] = []
+    while let start = words.first?.lowerBound,
+      let last = words.firstIndex(where: { holdsEscapedValue(text.slice(start..<$0.upperBound)) })
+    {
+      let end = words[last].upperBound
+      let first = words[...last].last { holdsEscapedValue(text.slice($0.lowerBound..<end)) }
+      found.append((first?.lowerBound ?? start)..<end)
+      words = words[(last + 1)...]
+    }
+    return found
+  }
+
   private func holdsEscapedValue(_ word: Bytes, depth: Int = 0) -> Bool {
     depth < 3
       && [
         Escapes.percentDecoded(word, plusIsSpace: false), Escapes.percentDecoded(word, plusIsSpace: true),
         Escapes.backslashDecoded(word), Escapes.entitiesDecoded(word),
-      ].contains { $0 != word && (!ranges(in: $0).isEmpty || holdsEscapedValue($0, depth: depth + 1)) }
+      ].contains {
+        $0 != word
+          && (ranges(in: $0).count > ranges(in: word).count || holdsEscapedValue($0, depth: depth + 1))
+      }
   }
 }

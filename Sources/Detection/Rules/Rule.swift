@@ -91,14 +91,19 @@ package struct NameTest: Sendable {
   let terms: [String]
   /// Words anywhere in a name that give the term another meaning.
   let exceptions: Set<String>
+  /// Those that do so only for a term of up to four letters: `walletPass` is none, and `walletPassword` is one.
+  let shortExceptions: Set<String>
   let value: ValueKind
   /// Whether the name must be a cookie's.
   let isForCookies: Bool
 
-  /// `terms` and `exceptions` are separated by white space.
-  package init(_ terms: String, unless exceptions: String = "", value: ValueKind, cookies: Bool = false) {
+  /// The words of each list are separated by white space.
+  package init(
+    _ terms: String, unless exceptions: String = "", ifShortUnless shortExceptions: String = "",
+    value: ValueKind, cookies: Bool = false
+  ) {
     self.terms = terms.utf8.split(whereSeparator: \.isSpace).map { String(Substring($0)) }
-    self.exceptions = Set(exceptions.utf8.split(whereSeparator: \.isSpace).map { String(Substring($0)) })
+    (self.exceptions, self.shortExceptions) = (NameWords.set(exceptions), NameWords.set(shortExceptions))
     self.value = value
     isForCookies = cookies
   }

@@ -11,6 +11,10 @@ package enum PDFText {
     while position < stream.count {
       if stream[position].is("(") {
         position = appendString(in: stream, from: position + 1, to: &text)
+      } else if stream[position].is("<") {
+        let digits = stream.slice(from: position + 1).prefix(while: \.isHexDigit)
+        text += Hex.decode(Bytes(digits)) ?? Bytes()
+        position += digits.count
       } else if stream.has("ET", at: position) || stream.has("T*", at: position) {
         text.append(0x0A)
       }

@@ -25,4 +25,17 @@ package enum Protobuf {
     default: nil
     }
   }
+
+  /// The messages of a stream that puts each one's length before it; none unless that accounts for all of it.
+  package static func delimitedMessages(in bytes: Bytes) -> [Bytes] {
+    var reader = ByteReader(bytes)
+    var messages: [Bytes] = []
+    while !reader.isAtEnd {
+      guard let message = try? reader.take(reader.varint(for: "length"), for: "message"),
+        fields(of: message) != nil
+      else { return [] }
+      messages.append(message)
+    }
+    return messages
+  }
 }

@@ -39,7 +39,7 @@ package enum TextEncoding {
     return bytes
   }
 
-  /// The text of UTF-16 that has a byte order mark or starts in a Latin script; nil for anything else.
+  /// The text of UTF-16 that has a byte order mark or starts in an alphabet from Latin to Thai; nil for anything else.
   package static func utf8(ifUTF16 bytes: Bytes) -> Bytes? {
     if bytes.starts(with: [0xFF, 0xFE]) || bytes.starts(with: [0xFE, 0xFF]) {
       return honouringByteOrderMark(bytes)
@@ -50,7 +50,14 @@ package enum TextEncoding {
       let latin = (0..<units).count {
         bytes[$0 * 2 + 1 - low] == 0 && (bytes[$0 * 2 + low] >= 0x20 || bytes[$0 * 2 + low].isSpace)
       }
-      if latin * 3 >= units * 2 { return utf8(fromUTF16: bytes, bigEndian: low == 1) }
+      // One such alphabet lies within 256 code points. Half of the units' bytes being the same is no chance.
+      let pages = (0..<units).lazy.map { bytes[$0 * 2 + 1 - low] }
+      let isOneAlphabet =
+        units >= 6
+        && pages.first { $0 != 0 }.map { page in
+          [3, 4, 5, 6, 9, 14].contains(page) && latin + pages.count { $0 == page } == units
+        } == true
+      if latin * 3 >= units * 2 || isOneAlphabet { return utf8(fromUTF16: bytes, bigEndian: low == 1) }
     }
     return nil
   }

@@ -56,6 +56,8 @@ public struct Field {
     case part
     /// A map of HTTP header names to their values.
     case headers
+    /// Text that the app logged.
+    case message
     /// `name` is a cookie's.
     case cookie
     /// Text with one learned keyboard word on each line, in no order.

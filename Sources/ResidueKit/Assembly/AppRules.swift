@@ -58,13 +58,16 @@ enum AppRules {
 
   /// In a translation table, a word under `password` is the label.
   private static func dropTranslations(_ results: inout [FileResult], plan: WorkPlan) {
-    let password = plan.detector.index(ofRule: "password.plain")
+    let passwords = ["password.plain", "password.recovery"].compactMap(plan.detector.index)
     let tables = ["*.lproj/**/*", "*.strings", "locales/**/*", "i18n/**/*", "translations/**/*"].map(
       PathGlob.init)
     for index in results.indices where !results[index].sightings.isEmpty {
       let path = Bytes(utf8: plan.path(of: results[index].file)).parts(separatedBy: 0x2F)
       guard tables.contains(where: { $0.matches(path) }) else { continue }
-      results[index].sightings.removeAll { $0.rule == password && !$0.value.contains(where: \.isDigit) }
+      results[index].sightings.removeAll {
+        passwords.contains($0.rule)
+          && (!$0.value.contains(where: \.isDigit) || $0.value.contains { $0 >= 0x80 })
+      }
     }
   }
 

@@ -97,7 +97,9 @@ final class RealmKeySearch {
   private func exposedKey() -> (key: Bytes, hit: Hit)? {
     var found: (key: Bytes, place: [String])?
     scanner.inspector.observer = { [self] bytes, place in
-      if found == nil, let key = key(in: bytes) ?? key(fromTextIn: bytes) { found = (key.detached, place()) }
+      if found == nil, let key = key(in: bytes) ?? key(encodedIn: bytes) ?? key(fromTextIn: bytes) {
+        found = (key.detached, place())
+      }
     }
     defer { scanner.inspector.observer = nil }
     let family = relatedContainers()
@@ -126,8 +128,27 @@ final class RealmKeySearch {
       return (0...bytes.count - size).lazy.map { bytes.slice($0..<$0 + size) }.first(where: accepts)
     }
     guard bytes.slice(upTo: 512).find(byte: 0) == nil else { return nil }
-    return bytes.split { $0.isSpace || "\"'=:,<>".utf8.contains($0) }.lazy.filter { $0.count == size }
+    return bytes.split { $0.isSpace || "\"'`=:,<>".utf8.contains($0) }.lazy.filter { $0.count == size }
       .map { bytes.slice($0.startIndex..<$0.endIndex) }.first(where: accepts)
+  }
+
+  /// Hermes stores its strings end to end, so a key's hex or base64 has neighbours run into it.
+  private func key(encodedIn bytes: Bytes) -> Bytes? {
+    let size = RealmCipher.keySize
+    for run in bytes.split(whereSeparator: { !$0.isHexDigit })
+    where (size * 2...size * 3).contains(run.count) {
+      let keys = (run.startIndex...run.endIndex - size * 2).lazy.compactMap {
+        Hex.decode(bytes.slice($0..<$0 + size * 2))
+      }
+      if let key = keys.first(where: accepts) { return key }
+    }
+    var next = 86
+    while let padding = bytes.find("==", from: next) {
+      next = padding + 2
+      let key = Base64.decode(bytes.slice(padding - 86..<padding))
+      if key.count == size, accepts(key) { return key }
+    }
+    return nil
   }
 
   /// A short text that the app stretches to 64 bytes, or the key's bytes written as decimals.

@@ -77,4 +77,18 @@ import Testing
     #expect(inspector.takeHits().isEmpty)
     #expect(inspector.damage.isEmpty)
   }
+
+  @Test func aPlainWordIsAValueInALogAndAVariableElsewhere() {
+    inspector.begin(size: 0)
+    inspector.inspect(Record(fields: [Field("", text: "{ password = sunshine; }")]))
+    #expect(inspector.takeHits().isEmpty)
+    inspector.inspect(Record(fields: [Field("", .text("{ password = sunshine; }"), role: .message)]))
+    #expect(inspector.takeHits().map(\.value) == ["sunshine"])
+  }
+
+  @Test func anIconFontsCodePointsAreNoPINs() {
+    let glyphs = (0..<20).map { #""icon\#($0)": 61000"# }.joined(separator: ",")
+    #expect(inspector.rules(matching: #"{"pin": 61709, \#(glyphs)}"#).isEmpty)
+    #expect(inspector.rules(matching: #"{"pin": 61709}"#) == ["password.pin"])
+  }
 }

@@ -52,6 +52,13 @@ import Testing
     ("json.dumps([s]).encode('utf-16-be')", ["utf-16", "json"]),
     ("s.encode('latin-1')", ["latin-1"]),
     ("json.dumps(list(v))", ["json", "byte list"]),
+    ("'sent %s' % list(v)", ["byte list"]),
+    ("json.dumps(dict(enumerate(v)))", ["json", "byte list"]),
+    ("__import__('quopri').encodestring(v)", ["quoted-printable"]),
+    (
+      "b'%PDF-1.4 /ASCII85Decode stream\\n' + base64.a85encode(zlib.compress(b'BT [<%s> 9 <%s>] TJ ET' % (v[:4].hex().encode(), v[4:].hex().encode()))) + b'~>'",
+      ["ascii85", "pdf", "zlib"]
+    ),
     ("hashlib.sha1(v).hexdigest()", ["hex", "sha1"]),
     ("bytes(3) + hashlib.sha512(v).digest()", ["sha512"]),
     ("s.replace('ä', 'a\\u0308')", []),
@@ -75,7 +82,10 @@ import Testing
 
   @Test(arguments: [
     ("pin 5180.", true), ("{\"a\":5180}", true), ("NTE4MA==", true), ("x=5180&y=1", true),
-    ("Basic bWU6NTE4MA==", true), ("É5180", false), ("15180", false),
+    ("Basic bWU6NTE4MA==", true), ("sent Basic bWU6NTE4MA== once", true), ("\u{1B}[32m5180\u{1B}[0m", true),
+    ("[53, 49, 56, 48]", true),
+    ("[5180]\0\0\0", true), ("\u{6}\u{12}\u{4}5180", true), ("base64-eyJhIjoiNTE4MCIsImIiOiJjIn0=", true),
+    ("É5180", false), ("15180", false),
     ("0.5180", false), ("a5180", false), ("0F4CE000-5180-A222-8333-0123456789AB", false),
     ("\0\u{1} 5180 \0", false),
   ])
@@ -90,7 +100,9 @@ import Testing
 
   @Test(arguments: [
     ("DE89370400440532013000", "DE89 3704 0044 0532 0130 00"), ("7234.51", "[7234.510]"),
-    ("048213", "[48213]"),
+    ("048213", "[48213]"), ("72345.00", "[72345]"), ("2025550123", "(202) 555\u{2011}0123"),
+    (#"Fake "Horse""#, "Fake “Horse”"),
+    ("Jörg Fälscher", #"{\rtf1 J\'f6rg F\'e4lscher}"#), (#"Fake\nag&7x"#, #"<p>Fake\nag&amp;7x<br>"#),
     ("Fake O'Tester", "Fake O’Tester"), (" Fake\u{A0}Tester ", "Fake Tester"), ("Тестов Фейк", "ТЕСТОВ ФЕЙК"),
   ])
   func findsACanaryAsTheAppRewroteIt(typed: String, stored: String) throws {
@@ -124,5 +136,15 @@ import Testing
     let cut = try inspect(samples[0])
     #expect(cut.hits.count == 1 && cut.damage == ["a compressed stream is cut off or damaged"])
     #expect(try inspect(samples[1]).damage == ["past the limit on nested encodings"])
+  }
+
+  @Test(arguments: [("Фейков", "Фейков"), ("山田偽太郎", "山田偽太郎"), ("482913", "Здравствуйте, ваш код 482913")])
+  func findsAShortCanaryInUTF16OfAnotherScript(typed: String, stored: String) throws {
+    let bytes = Bytes(stored.utf16.flatMap { [UInt8($0 & 255), UInt8($0 >> 8)] })
+    #expect(try inspect(bytes, for: typed).hits.count == 1)
+  }
+
+  @Test func aNumberIsNotReadAcrossADateAndItsHour() throws {
+    #expect(try inspect("2026-05-08 17:19:55", for: "26050817").hits.isEmpty)
   }
 }

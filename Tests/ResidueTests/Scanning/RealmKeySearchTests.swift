@@ -31,6 +31,9 @@ import Testing
     for file in [
       Self.key, Bytes(utf8: "opening with \(Self.key.hex)\n"),
       try binaryPlist(["k": Data(Self.key).base64EncodedString()]),
+      Bytes(utf8: "\0\u{1}propTypes\(Self.key.hex)onPress"),
+      Bytes(utf8: "\0\u{1}props\(Data(Self.key).base64EncodedString())onPress"),
+      Bytes(utf8: "var k = new Int8Array(\(Self.key.map { Int8(bitPattern: $0) }));"),
     ] {
       let report = try scan(beside: file)
       #expect(rules(report) == ["realm.key-exposed", "canary"])

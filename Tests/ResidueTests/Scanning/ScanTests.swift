@@ -178,4 +178,26 @@ import Testing
     let error = try #require(throws: UsageError.self) { try configuration("{\n\(setting)\n}") }
     #expect(error.description.hasPrefix("residue.json, line 2: \"\(key)\""))
   }
+
+  @Test func anEncodedNameDoesNotShowItsValue() throws {
+    let names = try python(
+      ["base64.urlsafe_b64encode(gzip.compress(v))", "json.dumps({json.dumps({'a': s}): 1})"],
+      on: "Fäke Horse!7")
+    let files = ["tmp/Fäke Horse%217.txt": "x", "tmp/\(names[0].string)": "x", "tmp/a.json": names[1]]
+    let report = try scan(files) { $0.canaries = [try Canary(label: "a", value: "Fäke Horse!7")] }
+    let json = JSONReport.render(report)
+    #expect(report.artifacts.count { $0.carver == "file" } == 3)
+    #expect(!json.contains("Horse") && !json.contains(names[0].string))
+  }
+
+  @Test func aContainerThatLostItsNameIsAGapWhenAnAppIsChosen() throws {
+    let scratch = try Scratch()
+    let name = ".com.apple.mobile_container_manager.metadata.plist"
+    try scratch.write("a/\(name)", binaryPlist(["MCMMetadataIdentifier": "com.example.bank"]))
+    try scratch.write("b/\(name)", "bplist00cut")
+    var scan = Scan(path: scratch.path)
+    scan.apps = ["com.example.bank"]
+    #expect(try scan.run().coverage.gaps.map(\.app) == ["b"])
+    withExtendedLifetime(scratch) {}
+  }
 }

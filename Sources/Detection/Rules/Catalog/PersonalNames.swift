@@ -4,7 +4,8 @@ extension Rule {
     Rule(
       "financial.card-field", "Payment card number", .high, .financial,
       .name(NameTest("cardnumber cardno cardnum creditcard ccnumber pan kartennummer 卡号", value: .card)),
-      matches: ["cardNumber ← 4222222222222"], ignores: ["cardNumber ← **** **** **** 1111"]),
+      matches: ["cardNumber ← 4222222222222", #"{"card": {"number": 4111111111111111}}"#],
+      ignores: ["cardNumber ← **** **** **** 1111"]),
     Rule(
       "financial.security-code", "Card security code", .high, .financial,
       .name(NameTest("cvv cvc cardsecuritycode", value: .digits(3...4))),

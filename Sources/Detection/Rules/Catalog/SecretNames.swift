@@ -8,12 +8,14 @@ extension Rule {
     page next prev previous cursor continuation pagination paging sync change delta history resume seek dedupe
     dedup idempotency idempotence request correlation trace tracking tracker click event ad ads attribution
     impression csrf xsrf antiforgery cancel cancellation observer captcha recaptcha config variant experiment
-    design color colour theme contract consent version cache feed rank ranking ubiquity receipt
+    design color colour theme contract consent version cache feed rank ranking ubiquity receipt waf
     """
 
   /// Whose sessions are visits, not logins.
-  private static let trackers: String =
-    "ai ga hj hp uet amp amplitude analytics csrf xsrf tracking optimizely visitor anon guest ab"
+  private static let trackers: String = """
+    ai ga hj hp uet amp amplitude analytics csrf xsrf tracking optimizely visitor anon guest ab stripe waf kndctr rl
+    sbjs verification
+    """
 
   /// Names that sound secret and are not. They come before the general rules to keep these values low.
   static let harmlessNames: [Rule] = [
@@ -56,10 +58,13 @@ extension Rule {
         NameTest(
           "pin pincode pinnumber mpin passcode lockcode unlockcode codepin geheimzahl пин пинкод 暗証番号",
           unless:
-            "map drop location board chat message post gpio postal zip address shipping billing delivery",
+            "map drop location board chat message post gpio postal zip address shipping billing delivery with auto",
           value: .digits(4...12))),
-      matches: ["kUserPIN ← 482913", "ZUSERPIN ← 0042"],
-      ignores: ["pinnedTab ← 1024", "shipping ← 4820", "pinTimeout ← 1800", "map_pin ← 1024"]),
+      matches: ["kUserPIN ← 482913", "ZUSERPIN ← 0042", "ZSECURITYPIN ← 4820"],
+      ignores: [
+        "pinnedTab ← 1024", "shipping ← 4820", "pinTimeout ← 1800", "map_pin ← 1024",
+        "autoLockPasscode ← 3600", #"{"address": {"pincode": "411001"}}"#,
+      ]),
     Rule(
       "password.plain", "Password", .high, .password,
       .name(
@@ -71,16 +76,20 @@ extension Rule {
           كلمةالمرور סיסמה पासवर्ड รหัสผ่าน
           """,
           unless: """
-            forgot forgotten show hide enter invalid wrong incorrect encrypted hashed boarding season battle
-            render wallet apple kit day gate low high has is needs use uses require
-            """, value: .password)),
+            forgot forgotten show hide enter invalid wrong incorrect missing encrypted hashed has is needs use uses
+            require
+            """, ifShortUnless: "boarding season battle render wallet apple kit day gate low high",
+          value: .password)),
       matches: [
         "password ← Fake-Horse7", "senhaUsuario ← Fake-Horse7", "пароль ← fakehorse",
         "ZUSERPASSWORD ← Fake-Horse7",
         "mot_de_passe ← fake horse battery staple", "登录密码 ← Fake-Horse7", "login password=Fake-Horse7 ok",
         "DB_PASSWORD=FakeSunshine", "password=!Fake.word(4)2", "password   => 'Fake-Horse7'",
         "密码：Fake-Horse7", "sent <password>Fake-Horse7</password>", "passwordValue ← MyPassword",
-        "password ← I love my 2 dogs",
+        "password ← I love my 2 dogs", "walletPassword ← Fake-Horse7", "ZPASSWORDTEXT ← Fake-Horse7",
+        "Server=x;Password=FakeSunshine;", "sent <a:password>Fake-Horse7</a:password>",
+        "sent <key>password</key> <string>Fake-Horse7</string>",
+        #"<br><input name="password" value="Fake-Horse7">"#,
         "user,password\nme,Fake-Horse7\n", #"[["password", "Fake-Horse7"]]"#,
       ],
       ignores: [
@@ -89,7 +98,10 @@ extension Rule {
         "password ← This field is required.", "compass ← north-west",
         "password ← must be at least 8 characters", "password ← required|min:8", "password ← Password*",
         "resetPassword ← auth/reset", #"["password", "username"]"#,
-        "PasswordAllowedCharacters ← abcXYZ019!", "password: basic[1]",
+        "PasswordAllowedCharacters ← abcXYZ019!", "password: basic[1]", "walletPass ← Fake-Horse7",
+        "a=1,n.password=void 0",
+        "URLWithScheme:user:password:host:port:path:query:fragment:", #"password ← ^(?=.*[A-Z]).{8,}$"#,
+        #"{"errors": {"password": ["too_short"]}}"#,
       ]),
     Rule(
       "password.recovery", "Recovery secret", .high, .password,
@@ -99,7 +111,10 @@ extension Rule {
           mnemonic seedphrase recoveryphrase secretphrase recoverycode recoverycodes backupcode backupcodes
           recoverykey securityanswer secretanswer totpsecret otpsecret totpseed
           """, value: .password)),
-      matches: ["seed_phrase ← fake fake horse battery staple"], ignores: ["seedPhraseTitle ← Back it up"]),
+      matches: [
+        "seed_phrase ← fake fake horse battery staple",
+        "mnemonic: " + String(repeating: "fake horse ", count: 6),
+      ], ignores: ["seedPhraseTitle ← Back it up"]),
     Rule(
       "password.one-time", "One-time code", .low, .pin,
       .name(NameTest("otp otpcode smscode verificationcode mfacode 验证码", value: .digits(4...10))),
@@ -112,7 +127,7 @@ extension Rule {
           encryptionkey encryptkey enckey decryptionkey cryptokey cryptkey cipherkey aeskey aes256key symmetrickey
           masterkey databasekey dbkey realmkey sqlcipherkey privatekey privkey signingkey hmackey
           """, unless: "public pub encrypted wrapped", value: .key)),
-      matches: ["dbEncryptionKey ← \(random)"],
+      matches: ["dbEncryptionKey ← \(random)", "Made an encryption key: \(random)"],
       ignores: ["encryptionKeyId ← \(random)", "publicSigningKey ← \(random)", "privateKey ← keychain"]),
     Rule(
       "token.authorization", "Authorization header", .medium, .token,
@@ -136,7 +151,10 @@ extension Rule {
           """,
           unless: trackers,
           value: .opaque, cookies: true)),
-      matches: ["Cookie ← lang=en; sid=\(random)"],
+      matches: [
+        "Cookie ← lang=en; sid=\(random)",
+        #"{"Name": "sid", "Value": "\#(random)", "Domain": "example.com"}"#,
+      ],
       ignores: ["Cookie ← ai_session=\(random)", "sid ← \(random)"]),
     Rule(
       "token.access", "Access token", .medium, .token,
@@ -145,7 +163,7 @@ extension Rule {
           """
           accesstoken authtoken authenticationtoken authorizationtoken bearertoken bearer idtoken identitytoken
           sessiontoken sessionkey usertoken logintoken apitoken oauthtoken securitytoken jwt authkey jsessionid
-          phpsessid
+          phpsessid sessioncookie authcookie
           """, unless: "encrypted csrf xsrf", value: .opaque)),
       matches: ["accessToken ← \(random)", "auth_token ← 0f4ce000-1111-4222-8333-0123456789ab"],
       ignores: ["access_token_url ← https://example.com/oauth/token", "accessToken ← undefined"]),
@@ -167,7 +185,10 @@ extension Rule {
       ignores: [
         "emptyToken ← __empty_slot_token_4c24_98dc", "nextPageToken ← \(random)", "token_type ← Bearer",
         "tracker_token ← unattr", "author ← \(random)",
-        "upload_token ← 0f4ce000-1111-4222-8333-0123456789ab",
+        "upload_token ← 0f4ce000-1111-4222-8333-0123456789ab", #"{"apns": {"token": "\#(random)"}}"#,
+        #"{"token": "\#(random)", "mp_lib": "swift"}"#, #"{"pagination": {"token": "\#(random)"}}"#,
+        "fromToken ← 0x" + String(repeating: "0fa4e", count: 8),
+        "token ← ExponentPushToken[FAKE0f4k3T0k3nFAKE9zq7]",
       ]),
     Rule(
       "token.session-id", "Session id", .medium, .token,

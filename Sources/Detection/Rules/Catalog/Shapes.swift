@@ -3,7 +3,7 @@ import ResidueFormats
 import ResidueModel
 
 extension Rule {
-  private static let jwtPattern: String = #"eyJ[\w-]{8,}+\.[\w-]*+\.[\w-]*+(?:\.[\w-]++\.[\w-]++)?"#
+  private static let jwtPattern: String = #"eyJ[\w-]{8,}+(*SKIP)\.[\w-]*+\.[\w-]*+(?:\.[\w-]++\.[\w-]++)?"#
   /// Not part of a longer word, a decimal, a path or a dashed id.
   private static let alone: (before: String, after: String) = (
     #"(?<![\w./+%#-])"#, #"(?![\w/%]|[.-][0-9A-Za-z])"#
@@ -64,6 +64,14 @@ extension Rule {
       matches: ["postgres://me:fake-4-secret@db.example.com/x"],
       ignores: ["https://example.com:8443/a@2x.png", "https://user:password@host/", "ftp://%@:%@@%@"]),
     Rule(
+      "password.totp", "One-time password seed", .high, .password,
+      .shape(
+        Shape(
+          trigger: "otpauth://",
+          #"otpauth://[^\s"'?]{0,256}+\?(?:[^\s"'&]{0,256}+&){0,8}?secret=([A-Za-z2-7]{16,}+)"#)),
+      matches: ["otpauth://totp/Bank:jane?issuer=Bank&secret=FAKEFAKEFAKEFAKE"],
+      ignores: ["otpauth://totp/%@?secret=%@"]),
+    Rule(
       "token.bearer", "Bearer token", .medium, .token,
       .shape(
         Shape(
@@ -74,11 +82,17 @@ extension Rule {
     Rule(
       "financial.card", "Payment card number", .high, .financial,
       number(
-        #"\d{13}|\d{4}[ -]\d{4}"#,
-        #"[2-6]\d{14,15}|(?<!\d{4} )[2-6]\d{3}(?:(?:[ -]\d{4}){3}|[ -]\d{6}[ -]\d{4,5})(?! \d{4} \d{4})"#,
+        #"\d{13}|\d{4}(?:[ -]|\xC2\xA0)\d{4}"#,
+        #"[2-6]\d{14,15}|(?<!\d{4} )[2-6]\d{3}(?:(?:(?:[ -]|\xC2\xA0)\d{4}){3}|[ -]\d{6}[ -]\d{4,5})(?! \d{4} \d{4})"#,
         isValid: { Checksums.cardIssuer($0) != nil }, detail: Checksums.cardIssuer),
-      matches: ["paid with 4111 1111 1111 1111", "378282246310005", "5555-5555-5555-4444"],
-      ignores: ["4111111111111112", "0.4111111111111111", "orderId ← 4111111111111111", "1683566395200017"]),
+      matches: [
+        "paid with 4111 1111 1111 1111", "378282246310005", "5555-5555-5555-4444",
+        "4111\u{A0}1111\u{A0}1111\u{A0}1111",
+      ],
+      ignores: [
+        "4111111111111112", "0.4111111111111111", "orderId ← 4111111111111111", "1683566395200017",
+        "id,count\n4111111111111111,1\n",
+      ]),
     Rule(
       "financial.iban", "Bank account number (IBAN)", .medium, .financial,
       .shape(
@@ -115,6 +129,10 @@ extension Rule {
       "identifier.fcm-token", "Push token", .info, .identifier,
       .shape(Shape(trigger: ":APA91b", #"(?<![\w-])[\w-]{11,22}:APA91b[\w-]{100,}"#)),
       matches: ["FAKE0fake10:APA91b" + String(repeating: "FAKE", count: 30)], ignores: ["id:APA91b"]),
+    Rule(
+      "identifier.expo-token", "Push token", .info, .identifier,
+      .shape(Shape(trigger: #"PushToken\["#, #"Expo(?:nent)?PushToken\[[\w-]{16,64}\]"#)),
+      matches: ["ExponentPushToken[FAKE0f4k3T0k3nFAKE9zq7]"], ignores: ["ExponentPushToken[%@]"]),
     Rule(
       "contact.email", "E-mail address", .low, .contact,
       .shape(
