@@ -39,7 +39,7 @@ enum NameWords {
     expiry expires expiration expired ttl timeout interval duration lifetime age status state version index idx
     salt iv nonce hash digest fingerprint checksum encrypted scope scopes issuer provider domain domains service
     symbol address balance price amount color manager settings config flag flags style prefix suffix last mask masked
-    characters chars allowed verifier formatted generation requirement
+    characters chars allowed verifier formatted generation requirement keyboard keyboards
     """)
 
   /// Last words of a name that account for a long number under it.

@@ -51,7 +51,9 @@ package enum ValueKind: Sendable, Equatable {
         ? value : nil
     case .digits(let lengths):
       let isNumber = value.count <= 32 && value.allSatisfy { $0.isDigit || " -()+".utf8.contains($0) }
-      return isNumber && !strict && !value.hasPrefix("-") && lengths.contains(value.count(where: \.isDigit))
+      let isDate = value.count == 10 && value[4].is("-") && value[7].is("-")
+      return isNumber && !isDate && !strict && !value.hasPrefix("-")
+        && lengths.contains(value.count(where: \.isDigit))
         ? value : nil
     case .card:
       return ValueKind.digits(13...19).extract(from: value, strict: strict)

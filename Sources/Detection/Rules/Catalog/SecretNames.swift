@@ -62,7 +62,7 @@ extension Rule {
           value: .digits(4...12))),
       matches: ["kUserPIN ← 482913", "ZUSERPIN ← 0042", "ZSECURITYPIN ← 4820"],
       ignores: [
-        "pinnedTab ← 1024", "shipping ← 4820", "pinTimeout ← 1800", "map_pin ← 1024",
+        "pinnedTab ← 1024", "shipping ← 4820", "pinTimeout ← 1800", "map_pin ← 1024", "pin ← 2026-05-08",
         "autoLockPasscode ← 3600", #"{"address": {"pincode": "411001"}}"#,
       ]),
     Rule(
@@ -99,6 +99,7 @@ extension Rule {
         "password ← must be at least 8 characters", "password ← required|min:8", "password ← Password*",
         "resetPassword ← auth/reset", #"["password", "username"]"#,
         "PasswordAllowedCharacters ← abcXYZ019!", "password: basic[1]", "walletPass ← Fake-Horse7",
+        "ApplePasscodeKeyboards ← en_GB@sw=QWERTY",
         "a=1,n.password=void 0",
         "URLWithScheme:user:password:host:port:path:query:fragment:", #"password ← ^(?=.*[A-Z]).{8,}$"#,
         #"{"errors": {"password": ["too_short"]}}"#,
