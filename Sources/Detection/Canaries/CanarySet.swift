@@ -110,11 +110,10 @@ final class CanarySet: Sendable {
       return numberMatcher.matches(in: Bytes(positions.map { text[$0] })).compactMap { index, digits in
         let range = positions[digits.lowerBound]..<positions[digits.upperBound - 1] + 1
         // Eight digits also turn up across a date and its hour.
-        let isGroups =
-          [range.lowerBound - 1, range.upperBound].allSatisfy { !run.contains($0) || !text[$0].isDigit }
-          && !text.has(":", at: range.upperBound)
+        let isTime =
+          text.has(":", at: run.upperBound) && text.slice(from: run.upperBound + 1).first?.isDigit == true
         let fits =
-          digits.count >= 10 || digits.count >= 8 && isGroups
+          digits.count >= 10 || digits.count >= 8 && !isTime
           || (allowingShort && range == run && Self.isWholeWord(range, in: text))
         guard fits, range.count > digits.count else { return nil }
         return Match(canary: numbers[index].canary, range: range, trail: ["grouped digits"])

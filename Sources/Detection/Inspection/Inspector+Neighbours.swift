@@ -5,7 +5,7 @@ extension Inspector {
   /// A parent that says what a bare `token`, `number` or `pincode` is, and the name that the two stand for.
   private static let qualifiers: [(key: String, parents: Set<String>, name: Bytes)] = [
     ("token", NameWords.set("apns push fcm gcm voip notification notifications"), "push_token"),
-    ("token", NameWords.set("pagination paging page cursor"), "page_token"),
+    ("token", NameWords.set("pagination paging cursor"), "page_token"),
     ("number", NameWords.set("card cards"), "card_number"),
     ("pincode", NameWords.set("address addresses shipping billing"), "postal_pincode"),
   ]
@@ -29,7 +29,9 @@ extension Inspector {
     for sibling in members.prefix(64) {
       // Mixpanel puts its project's public token into every event.
       if sibling.key == "mp_lib" { return names.entry(for: "project_token" as Bytes).meaning }
-      if let text = sibling.value.bytes, text.count <= 4, ["apns", "fcm"].contains(text.string.lowercased()) {
+      if sibling.key == "platform" || sibling.key == "type",
+        ["apns", "fcm"].contains(sibling.value.string?.lowercased())
+      {
         return names.entry(for: "push_token" as Bytes).meaning
       }
     }
@@ -68,10 +70,12 @@ extension Inspector {
       record.fields.prefix(32).first { $0.value.isName && names.entry(for: $0.name).meaning.role == role }?
         .value.bytes
     }
-    // A text id is a name only where it says what a rule looks for.
+    // A text id is a name only where it says what a rule looks for. One with a dot is a translation's.
     let name =
       first(.naming)
-      ?? first(.identifying).flatMap { names.entry(for: $0).meaning.candidates.isEmpty ? nil : $0 }
+      ?? first(.identifying).flatMap {
+        names.entry(for: $0).meaning.candidates.isEmpty || $0.contains(0x2E) ? nil : $0
+      }
     // Failing that, the `value` column of a table called `auth_token` is one.
     let table = name == nil ? record.identity.last.map { names.entry(for: $0).meaning } : nil
     inspect(value, namedBySibling: name, isCookie: name != nil && first(.domain) != nil, context.named(table))

@@ -38,9 +38,9 @@ extension Inspector {
     let mark = hits.count
     switch pass {
     case .everything, .salvage:
+      let isJSONText = name.hasSuffix(".json") && (try? source.read(at: 0, upTo: 1)) == "\""
       let stem = Bytes(
-        name.utf8.dropLast(
-          name.hasSuffix(".json") ? 5 : name.hasSuffix(".txt") || name.hasSuffix(".dat") ? 4 : 0))
+        name.utf8.dropLast(isJSONText ? 5 : name.hasSuffix(".txt") || name.hasSuffix(".dat") ? 4 : 0))
       let isNamed = source.size <= 4096 && !stem.contains(where: \.isDigit)
       inspect(
         source: source,

@@ -66,7 +66,9 @@ extension Inspector {
       var next = 0
       while let position = text.find(separator, from: next) {
         next = position + separator.count
-        guard let name = Assignment.name(beforeSeparatorAt: position, in: text) else { continue }
+        guard let name = Assignment.name(beforeSeparatorAt: position, in: text, isLog: context.isLog) else {
+          continue
+        }
         // Every few hundred megabytes of video spell `pw=` and a few more letters by chance.
         guard
           !context.isFragment || text.count >= 32

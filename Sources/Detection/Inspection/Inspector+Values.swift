@@ -105,6 +105,8 @@ extension Inspector {
       within(.key(name)) { inspect(bytes: value, isText: true, context.named(names.meaning(ofCookie: name))) }
     }
     rereading(since: mark) { report(canaries.matches(inBinary: header), in: header, context) }
+    // `authCookie` may hold one value whose `=` is padding.
+    if hits.count == mark { matchName(of: header, context.named(meaning)) }
   }
 
   private func inspect(number: Int64, _ context: Context) {

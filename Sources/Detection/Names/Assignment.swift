@@ -6,7 +6,7 @@ enum Assignment {
   /// The last is the full-width colon of Chinese and Japanese.
   static let separators: [Bytes] = ["=", ":", ">", "："]
 
-  private static let secondWords: [Bytes] = ["key", "Key", "number", "Number", "code", "Code", "phrase"]
+  private static let secondWords: [Bytes] = ["key", "Key", "number", "Number", "phrase"]
 
   private static func isNameByte(_ byte: UInt8) -> Bool {
     byte.isAlphanumeric || byte.is("_") || byte.is("-") || byte.is(".") || byte >= 0x80
@@ -16,7 +16,7 @@ enum Assignment {
 
   private static func isBlank(_ byte: UInt8) -> Bool { byte.is(" ") || byte.is("\t") }
 
-  static func name(beforeSeparatorAt position: Int, in text: Bytes) -> Bytes? {
+  static func name(beforeSeparatorAt position: Int, in text: Bytes, isLog: Bool = false) -> Bytes? {
     var end = position
     while end > 0, position - end < 32, isBlank(text[end - 1]) { end -= 1 }
     // Swift prints a dictionary's key as AnyHashable("name").
@@ -33,7 +33,9 @@ enum Assignment {
     guard !text.has(">", at: position) else { return elementName(name, at: start, in: text) }
     if name == "value", let field = fieldName(before: start, in: text) { return field }
     // A log says `Encryption key:` and `Account number:`.
-    guard text.has(" ", at: start - 1), name.count <= 6, secondWords.contains(name) else { return name }
+    guard isLog, text.has(" ", at: start - 1), name.count <= 6, secondWords.contains(name) else {
+      return name
+    }
     let first = text.slice(upTo: start - 1).suffix(16).reversed().prefix(while: \.isLetter).count
     return text.slice(start - 1 - first..<end)
   }
@@ -52,10 +54,11 @@ enum Assignment {
     return before.slice(open + 1..<before.count - 6)
   }
 
-  /// The `name` of the HTML field whose `value` starts at `start`.
+  /// The `name` of the HTML password field whose `value` starts at `start`. Hidden fields hold CSRF tokens.
   private static func fieldName(before start: Int, in text: Bytes) -> Bytes? {
     let lead = text.slice(max(start - 256, 0)..<start)
     guard lead.hasSuffix("\" "), let open = lead.lastIndex(of: 0x3C), lead.has("<input ", at: open),
+      lead.find(" type=\"password\"", from: open) != nil,
       let name = lead.find(" name=\"", from: open), let close = lead.find(byte: 0x22, from: name + 7)
     else { return nil }
     return lead.slice(name + 7..<close)
@@ -86,11 +89,25 @@ enum Assignment {
       found = (phrase.count, phrase)
     } else {
       let isTight = !mark.is(":") && start == separator.upperBound
-      // Minified code sets `n.password` from an expression, and a connection string has `Password=word;`.
-      let isMinified = name.find(byte: 0x2E).map { $0 <= 2 } == true && !isLog
-      found = isMinified ? nil : bare(rest, isTight: isTight, takesWords: isLog || isTight && name[0].isUpper)
+      let lead = text.slice(upTo: max(separator.lowerBound - name.count, 0))
+      guard !isMinified(name, after: lead) else { return nil }
+      // A connection string has `Password=word;`, and a logged dictionary `password = word;` or `{password: word}`.
+      let wordEndings: Bytes =
+        if isTight {
+          name[0].isUpper && !name.contains(0x2E) ? ";" : ""
+        } else if isLog {
+          mark.is("=") ? ";" : lead.suffix(256).last { "{}\n".utf8.contains($0) } == 0x7B ? ",}" : ""
+        } else {
+          ""
+        }
+      found = bare(rest, isTight: isTight, wordEndings: wordEndings)
     }
     return found.map { (start..<start + $0.length, $0.value) }
+  }
+
+  /// Minified code sets `n.password` from an expression.
+  private static func isMinified(_ name: Bytes, after lead: Bytes) -> Bool {
+    name.slice(upTo: 3).contains(0x2E) && lead.last.map(",;({?:|".utf8.contains) == true
   }
 
   /// A wallet's 12 to 24 short words, which end their line.
@@ -119,7 +136,7 @@ enum Assignment {
 
   /// Without quotes, a value may be an expression in code or the next word of a sentence. `name=value` with no
   /// space in it and none of code's punctuation after it is how logs and `.env` files write a literal.
-  private static func bare(_ text: Bytes, isTight: Bool, takesWords: Bool) -> (length: Int, value: Bytes?) {
+  private static func bare(_ text: Bytes, isTight: Bool, wordEndings: Bytes) -> (length: Int, value: Bytes?) {
     let scheme = (["Bearer ", "Basic ", "Token "] as [Bytes]).first(where: text.hasPrefix)?.count ?? 0
     let end = text[scheme...].firstIndex { $0 <= 0x20 || "&;,\"<\\".utf8.contains($0) } ?? text.count
     var value = text.slice(upTo: end)
@@ -127,10 +144,10 @@ enum Assignment {
     let isLiteral =
       isTight && value.count == end && !text.has(",", at: end) && !text.has(";", at: end)
       && !text.has("\"", at: end)
-    // The end of a field shows that the word is no sentence's first.
+    // A word in camel case is an enum's case, such as `notSet`.
     let isWord =
-      takesWords && value.count >= 6 && value.allSatisfy(\.isLetter) && value.count < text.count
-      && (isTight ? ";" : ";,}").utf8.contains(text[value.count])
+      value.count >= 6 && value.allSatisfy(\.isLetter) && (value[0].isUpper || value.allSatisfy(\.isLower))
+      && value.count < text.count && wordEndings.contains(text[value.count])
     guard let first = value.first, !"=>{[(:`".utf8.contains(first), value.find("||") == nil,
       isLiteral ? !isMember(value, ofNameUpTo: 1) : isWord || !isCode(value)
     else { return (value.count, nil) }

@@ -36,7 +36,7 @@ package enum ValueKind: Sendable, Equatable {
       if isUUID { return !strict && (self != .token || bare) && Set(value).count > 3 ? value : nil }
       guard self == .token || strict else { return Self.isOpaque(token) ? token : nil }
       // A wallet app's tokens are coins, known by their contract's address.
-      guard token.count != 42 || !token.hasPrefix("0x") else { return nil }
+      guard bare || token.count != 42 || !token.hasPrefix("0x") else { return nil }
       return Self.isRandom(token, shortest: strict ? 24 : 16) ? token : nil
     case .mixedCase:
       let isMixed = value.contains(where: \.isUpper) && value.contains(where: \.isLower)

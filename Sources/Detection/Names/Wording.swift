@@ -8,6 +8,7 @@ enum Wording {
     filtered masked private secret string text boolean number object function enabled disabled invalid incorrect
     missing expired changed reset updated accepted rejected fail failed success error pass test sample example
     placeholder changeme keychain (null) current-password new-password always never void control treatment
+    present absent
     """
   ).union(terms)
 
@@ -32,7 +33,8 @@ enum Wording {
     let isBracketed = [("<", ">"), ("[", "]"), ("{", "}")].contains { first.is($0.0) && last.is($0.1) }
     let isFormat = first.is("%") && value.count <= 10 && (last.is("@") || last.is("s") || last.is("d"))
     let text = value.string.lowercased()
-    let isPattern = first.is("^") && last.is("$") || value.find("(?=") != nil
+    let isPattern =
+      first.is("^") && last.is("$") && value.contains(where: "[{\\".utf8.contains) || value.find("(?=") != nil
     return isPattern || (isBracketed && !value.contains(where: \.isDigit)) || isFormat
       || text.allSatisfy { "*•●x.-_# ".contains($0) } || placeholders.contains(text)
       || (["%@", "${", "$(", "YOUR_", "your_", "__CFURL", "__empty"] as [Bytes]).contains(

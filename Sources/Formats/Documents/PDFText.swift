@@ -13,7 +13,8 @@ package enum PDFText {
         position = appendString(in: stream, from: position + 1, to: &text)
       } else if stream[position].is("<") {
         let digits = stream.slice(from: position + 1).prefix(while: \.isHexDigit)
-        text += Hex.decode(Bytes(digits)) ?? Bytes()
+        // With a byte order mark it is a note for screen readers, and is not drawn.
+        if !digits.starts(with: "FEFF".utf8) { text += Hex.decode(Bytes(digits)) ?? Bytes() }
         position += digits.count
       } else if stream.has("ET", at: position) || stream.has("T*", at: position) {
         text.append(0x0A)

@@ -18,12 +18,16 @@ struct Backdrop {
       Region.forEach(in: Self.smoothPixels(of: grey)) { region in
         // The strokes of a bold letter are smooth too, but they are neither this large nor this solid.
         let frame = region.frame
-        let (narrow, isSolid) = (
-          min(frame.width, frame.height), region.area * 5 > frame.width * frame.height * 3
-        )
-        // An underline joins the letters that it touches into one long shape.
-        let isLarge = max(frame.width, frame.height) > side / 5 && narrow > side / (isSolid ? 100 : 10)
-        let isButton = narrow > side / 18 && isSolid
+        let narrow = min(frame.width, frame.height)
+        // An underline joins the letters that it touches into one long shape. Unlike a badge, it has no top.
+        let hasTop = {
+          region.runs.contains {
+            $0.count * 2 > frame.width && $0.lowerBound / grey.width < frame.top + narrow / 4
+          }
+        }
+        let isLarge =
+          max(frame.width, frame.height) > side / 5 && (narrow > side / 10 || narrow > side / 100 && hasTop())
+        let isButton = narrow > side / 18 && region.area * 5 > frame.width * frame.height * 3
         guard isLarge || isButton else { return }
         let isLetterShaped = frame.height < side * 2 / 5 && frame.width * 4 < frame.height * 5
         hasDoubtfulSurfaces = hasDoubtfulSurfaces || isLetterShaped

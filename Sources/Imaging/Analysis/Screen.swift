@@ -24,14 +24,14 @@ package struct Screen {
       if ink.marks.isEmpty { (grey, ink) = (channel, hueInk) } else { otherPages.append(hueInk.page) }
     }
     if ink.mayHaveLargeLetters {
-      otherPages.append(
-        Ink(of: grey.scaled(by: min(400 / Double(grey.shortSide), 1)), sparingLetters: true).page)
+      let large = Ink(of: grey.scaled(by: min(400 / Double(grey.shortSide), 1)), sparingLetters: true)
+      if large.marks.count >= 3 { otherPages.append(large.page) }
     }
     (self.grey, self.ink, self.otherPages) = (grey, ink, otherPages)
   }
 
   /// Whether anything on it might be text. A cover can carry some too.
-  package var hasMarks: Bool { !ink.marks.isEmpty || ink.mayHaveLargeLetters }
+  package var hasMarks: Bool { !ink.marks.isEmpty || !otherPages.isEmpty }
 
   /// Whether a reading left a short word's worth of marks unexplained. `words` are in `original`'s pixels.
   func hasMarks(outside words: [Frame]) -> Bool {

@@ -3,11 +3,12 @@ package enum PlaceTemplate {
   /// Stands for a found value in a path or key.
   package static let mask: String = "‹redacted›"
   private static let snapshotFolders: [Bytes] = ["SplashBoard/Snapshots/", "Caches/Snapshots/"]
+  private static let snapshotEndings: [Bytes] = ["/", ".ktx", ".png", ".jpg", ".jpeg", ".heic"]
 
   /// As ``of(_:app:)``. All of an app's snapshots are one place, and so are the rotations of a log.
   package static func of(path: String, app: String?) -> String {
     let template = Bytes(utf8: of(path, app: app))
-    for folder in snapshotFolders {
+    for folder in snapshotFolders where snapshotEndings.contains(where: template.hasSuffix) {
       guard let end = template.find(folder).map({ $0 + folder.count }), end < template.count else { continue }
       return template.slice(upTo: end).string + "*"
     }

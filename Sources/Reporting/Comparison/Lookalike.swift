@@ -9,11 +9,17 @@ struct Lookalike {
   /// With the app's id templated and as it stands, since a mask may lie within it.
   private let templates: [Bytes]
   private let segments: [Bytes]
+  /// The host and the value's own key, which are names whatever they look like.
+  private let names: [String]
 
   /// `apps` holds the app's id on both sides, since a debug build may keep the release id in its keys.
   init(_ finding: Finding, apps: [String]) {
     let text = apps.sorted { $0.count > $1.count }.reduce(finding.place) { $0.replacing($1, with: "{app}") }
     self.finding = finding
+    let host = finding.location.firstRange(of: "://").map {
+      finding.location[$0.upperBound...].prefix { $0 != "/" && $0 != " " }
+    }
+    names = [host, finding.location.split(separator: " › ").last].map { PlaceTemplate.of(String($0 ?? "")) }
     templates = [text, finding.place].map { Bytes(utf8: PlaceTemplate.of($0)) }
     segments = Bytes(utf8: text).split { "/ .:@".utf8.contains($0) }.map { Bytes($0) }
   }
@@ -28,11 +34,14 @@ struct Lookalike {
 
   /// For one that stands beside a finding that both scans have, whose id was seen for what it is.
   func isSibling(of other: Lookalike) -> Bool {
-    differsOnlyByIDs(from: other) { !GeneratedText.readsAsName($0) && PlaceTemplate.of($1.string) == "*" }
+    differsOnlyByIDs(from: other) {
+      $0.count >= 10 && !GeneratedText.readsAsName($0) && $1.contains(where: \.isLetter)
+        && PlaceTemplate.of($1.string) == "*"
+    }
   }
 
   private func differsOnlyByIDs(from other: Lookalike, _ areIDs: (Bytes, Bytes) -> Bool) -> Bool {
-    guard segments.count == other.segments.count else { return false }
+    guard segments.count == other.segments.count, names == other.names else { return false }
     let differing = zip(segments, other.segments).filter {
       $0 != $1 && PlaceTemplate.of($0.string) != PlaceTemplate.of($1.string)
     }
@@ -55,7 +64,7 @@ struct Lookalike {
       || capitals * 5 > text.count && text.contains(where: \.isLower)
   }
 
-  /// Whether the two agree once each mask in `masked` stands for a part of one name.
+  /// Whether the two agree once each mask in `masked` stands for one word of a longer name, or for a long id.
   private static func template(_ masked: Bytes, covers text: Bytes) -> Bool {
     let mask = Bytes(utf8: PlaceTemplate.mask)
     guard let start = masked.find(mask) else { return masked == text }
@@ -63,8 +72,12 @@ struct Lookalike {
     let (after, rest) = (masked.slice(from: start + mask.count), text.slice(from: start))
     let next = after.slice(upTo: after.find(mask) ?? after.count)
     let end = next.count == after.count ? rest.count - next.count : rest.find(next, from: 1) ?? 0
-    guard end > 0, case let hidden = rest.slice(upTo: end), !hidden.contains(0x2F), hidden.find(" › ") == nil
-    else { return false }
+    let isPart =
+      start > 0 && !"/ ".utf8.contains(masked[start - 1])
+      || after.first.map { $0.isLetter || $0.is("_") } == true
+    let hidden = rest.slice(upTo: end)
+    let isID = hidden.count >= 20 && hidden.allSatisfy(\.isAlphanumeric) && isMixed(hidden)
+    guard end > 0, isID || isPart && hidden.allSatisfy(\.isLetter) else { return false }
     return template(after, covers: rest.slice(from: end))
   }
 }

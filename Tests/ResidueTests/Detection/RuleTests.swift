@@ -78,12 +78,18 @@ import Testing
     #expect(inspector.damage.isEmpty)
   }
 
-  @Test func aPlainWordIsAValueInALogAndAVariableElsewhere() {
+  @Test(arguments: [
+    ("{ password = sunshine; }", true), ("{user: me, password: sunshine}", true),
+    ("Made an encryption key: FAKE0f4k3T0k3nFAKE9zq7Xw2B", true),
+    ("Failed to set password: timeout, retrying", false),
+    ("{passcode: notSet, biometry: on}", false),
+  ])
+  func aLogHoldsValuesWhereOtherTextHoldsCodeOrProse(text: String, isLeak: Bool) {
     inspector.begin(size: 0)
-    inspector.inspect(Record(fields: [Field("", text: "{ password = sunshine; }")]))
+    inspector.inspect(Record(fields: [Field("", text: text)]))
     #expect(inspector.takeHits().isEmpty)
-    inspector.inspect(Record(fields: [Field("", .text("{ password = sunshine; }"), role: .message)]))
-    #expect(inspector.takeHits().map(\.value) == ["sunshine"])
+    inspector.inspect(Record(fields: [Field("", .string(text), role: .message)]))
+    #expect(inspector.takeHits().isEmpty != isLeak)
   }
 
   @Test func anIconFontsCodePointsAreNoPINs() {

@@ -158,8 +158,8 @@ struct ReportDiffTests {
   }
 
   @Test(arguments: [
-    ("bookings/08U4BH/me", "bookings/1PEBUW/me"), ("u/01yl8ymme37uoye", "u/0we82ttzwbsihup"),
-    ("upload.1xs8Mi", "upload.3Gpdfd"), ("access_token", "access_‹redacted›"),
+    ("bookings/08U4BH › a", "bookings/1PEBUW › a"), ("u/01yl8ymme37uoye › a", "u/0we82ttzwbsihup › a"),
+    ("upload.1xs8Mi › a", "upload.3Gpdfd › a"), ("access_token", "access_‹redacted›"),
   ])
   func anIdOrAMaskThatChangesTheFingerprintIsNoChange(old: String, new: String) {
     #expect(report(locations: old).findings[0].fingerprint != report(locations: new).findings[0].fingerprint)
@@ -169,7 +169,8 @@ struct ReportDiffTests {
   @Test(arguments: [
     ("userPwdV2", "lastPwdV2"), ("address1", "address2"), ("accessToken", "loginSecret"),
     ("v1/login", "v2/login"),
-    ("‹redacted› › token", "a › b › token"),
+    ("‹redacted› › token", "drafts › token"), ("kUserPIN", "myATMPin"),
+    ("https://a.bank24.com/ › a", "https://a.ad4pix.com/ › a"),
   ])
   func anotherNameIsAChange(old: String, new: String) {
     #expect(statuses(report(locations: old), report(locations: new)) == [.new, .fixed])
@@ -177,11 +178,14 @@ struct ReportDiffTests {
 
   @Test func anIdThatPassesForAWordGoesWithItsSiblings() {
     let (plain, both) = (
-      report(locations: "u/a1b2c3d4e5f6g7h"), report(locations: "u/a1b2c3d4e5f6g7h", "u/kzvtq1mhgdwrxpb")
+      report(locations: "u/a1b2c3d4e5f6g7h › a"),
+      report(locations: "u/a1b2c3d4e5f6g7h › a", "u/kzvtq1mhgdwrxpb › a")
     )
     #expect(statuses(plain, both) == [.unchanged, .unchanged] && statuses(both, plain) == [.unchanged])
     #expect(
-      statuses(plain, report(locations: "u/a1b2c3d4e5f6g7h", "u/oauth2LoginData")) == [.new, .unchanged])
+      statuses(plain, report(locations: "u/a1b2c3d4e5f6g7h › a", "u/oauth2LoginData › a")) == [
+        .new, .unchanged,
+      ])
   }
 
   @Test func anEndedAcceptanceAndAHashTurnedPlainAreNew() {

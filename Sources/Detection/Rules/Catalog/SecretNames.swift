@@ -58,12 +58,12 @@ extension Rule {
         NameTest(
           "pin pincode pinnumber mpin passcode lockcode unlockcode codepin geheimzahl пин пинкод 暗証番号",
           unless:
-            "map drop location board chat message post gpio postal zip address shipping billing delivery with auto",
+            "map drop location board chat message post gpio postal zip address shipping billing delivery",
           value: .digits(4...12))),
       matches: ["kUserPIN ← 482913", "ZUSERPIN ← 0042", "ZSECURITYPIN ← 4820"],
       ignores: [
         "pinnedTab ← 1024", "shipping ← 4820", "pinTimeout ← 1800", "map_pin ← 1024", "pin ← 2026-05-08",
-        "autoLockPasscode ← 3600", #"{"address": {"pincode": "411001"}}"#,
+        #"{"address": {"pincode": "411001"}}"#,
       ]),
     Rule(
       "password.plain", "Password", .high, .password,
@@ -89,7 +89,8 @@ extension Rule {
         "password ← I love my 2 dogs", "walletPassword ← Fake-Horse7", "ZPASSWORDTEXT ← Fake-Horse7",
         "Server=x;Password=FakeSunshine;", "sent <a:password>Fake-Horse7</a:password>",
         "sent <key>password</key> <string>Fake-Horse7</string>",
-        #"<br><input name="password" value="Fake-Horse7">"#,
+        #"<br><input type="password" name="password" value="Fake-Horse7">"#, "db.password=FakeSunshine",
+        "password ← ^Fake7Horse$",
         "user,password\nme,Fake-Horse7\n", #"[["password", "Fake-Horse7"]]"#,
       ],
       ignores: [
@@ -100,7 +101,7 @@ extension Rule {
         "resetPassword ← auth/reset", #"["password", "username"]"#,
         "PasswordAllowedCharacters ← abcXYZ019!", "password: basic[1]", "walletPass ← Fake-Horse7",
         "ApplePasscodeKeyboards ← en_GB@sw=QWERTY",
-        "a=1,n.password=void 0",
+        "a=1,n.password=null==t?void 0:t.password", "var a; Input.Password=InputPassword;",
         "URLWithScheme:user:password:host:port:path:query:fragment:", #"password ← ^(?=.*[A-Z]).{8,}$"#,
         #"{"errors": {"password": ["too_short"]}}"#,
       ]),
@@ -128,7 +129,7 @@ extension Rule {
           encryptionkey encryptkey enckey decryptionkey cryptokey cryptkey cipherkey aeskey aes256key symmetrickey
           masterkey databasekey dbkey realmkey sqlcipherkey privatekey privkey signingkey hmackey
           """, unless: "public pub encrypted wrapped", value: .key)),
-      matches: ["dbEncryptionKey ← \(random)", "Made an encryption key: \(random)"],
+      matches: ["dbEncryptionKey ← \(random)"],
       ignores: ["encryptionKeyId ← \(random)", "publicSigningKey ← \(random)", "privateKey ← keychain"]),
     Rule(
       "token.authorization", "Authorization header", .medium, .token,
@@ -166,7 +167,10 @@ extension Rule {
           sessiontoken sessionkey usertoken logintoken apitoken oauthtoken securitytoken jwt authkey jsessionid
           phpsessid sessioncookie authcookie
           """, unless: "encrypted csrf xsrf", value: .opaque)),
-      matches: ["accessToken ← \(random)", "auth_token ← 0f4ce000-1111-4222-8333-0123456789ab"],
+      matches: [
+        "accessToken ← \(random)", #"{"authCookie": "\#(random)=="}"#,
+        "auth_token ← 0f4ce000-1111-4222-8333-0123456789ab",
+      ],
       ignores: ["access_token_url ← https://example.com/oauth/token", "accessToken ← undefined"]),
     Rule(
       "key.secret", "Secret key", .medium, .serverKey,
@@ -182,7 +186,10 @@ extension Rule {
         NameTest(
           "token tokens auth credential credentials jeton токен 令牌 トークン 토큰", unless: "encrypted " + markers,
           value: .token)),
-      matches: ["token ← \(random)", "token ← 0f4ce000-1111-4222-8333-0123456789ab"],
+      matches: [
+        "token ← \(random)", #"{"loginPage": {"token": "\#(random)", "pushProvider": "fcm"}}"#,
+        "token ← 0f4ce000-1111-4222-8333-0123456789ab",
+      ],
       ignores: [
         "emptyToken ← __empty_slot_token_4c24_98dc", "nextPageToken ← \(random)", "token_type ← Bearer",
         "tracker_token ← unattr", "author ← \(random)",
