@@ -1,0 +1,57 @@
+import Foundation
+import ResidueModel
+
+/// Finds canaries where only their words survive: in the keyboard's lexicon and in what OCR read.
+extension CanarySet {
+  /// The keyboard keeps single words in no order, so a canary is there when all its words are.
+  func canaries(amongWords list: Bytes) -> [Int] {
+    func fold(_ text: String) -> String { text.lowercased().replacingOccurrences(of: "’", with: "'") }
+    let known = Set(fold(list.string).split(separator: "\n"))
+    return canaries.indices.filter { index in
+      fold(canaries[index].value).split(whereSeparator: \.isWhitespace).allSatisfy { word in
+        let parts = word.split { !$0.isLetter && !$0.isNumber && $0 != "'" }
+        // Punctuation on its own is never learned.
+        return known.contains(word)
+          || (parts.isEmpty ? word.count < canaries[index].value.count : parts.allSatisfy(known.contains))
+      }
+    }
+  }
+
+  /// Matches what OCR read, which confuses similar characters and drops or adds spaces and accents.
+  func matches(onScreen text: Bytes) -> [Match] {
+    let (screen, origins) = Self.foldForOCR(text.string)
+    return canaries.indices.compactMap { index in
+      let needle = Self.foldForOCR(canaries[index].value).folded
+      var next = 0
+      while let start = screen.find(needle, from: next) {
+        let range = origins[start].lowerBound..<origins[start + needle.count - 1].upperBound
+        if range.upperBound <= text.count, needle.count >= 8 || Self.isWholeWord(range, in: text) {
+          return Match(canary: index, range: range, trail: [])
+        }
+        next = start + 1
+      }
+      return nil
+    }
+  }
+
+  private static func foldForOCR(_ text: String) -> (folded: Bytes, origins: [Range<Int>]) {
+    var (folded, origins, offset): ([UInt8], [Range<Int>], Int) = ([], [], 0)
+    for character in text {
+      let origin = offset..<offset + character.utf8.count
+      offset = origin.upperBound
+      guard !character.isWhitespace, character != "-" else { continue }
+      let base =
+        character.isASCII
+        ? String(character) : String(character).folding(options: .diacriticInsensitive, locale: nil)
+      for byte in base.lowercased().utf8 {
+        switch byte {
+        case "o": folded.append(0x30)
+        case "l", "i", "|": folded.append(0x31)
+        default: folded.append(byte)
+        }
+        origins.append(origin)
+      }
+    }
+    return (Bytes(folded), origins)
+  }
+}

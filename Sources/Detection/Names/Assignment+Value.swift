@@ -1,0 +1,100 @@
+import ResidueFormats
+import ResidueModel
+
+/// Reads what follows the separator, and tells a value from code.
+extension Assignment {
+  /// The value is nil for code. In a log a plain word is a value; elsewhere it is more often a variable.
+  static func value(of name: Bytes, after separator: Range<Int>, in text: Bytes, isLog: Bool) -> (
+    range: Range<Int>, value: Bytes?
+  )? {
+    var start = separator.upperBound
+    let mark = text[separator.lowerBound]
+    if mark.is("="), text.has(">", at: start) { start += 1 }
+    start += text.slice(from: start).slice(upTo: 32).prefix(while: isBlank).count
+    if text.has("Optional(", at: start) { start += 9 }
+    let rest = text.slice(from: start).slice(upTo: 16384)
+    guard let first = rest.first else { return nil }
+    let found: (length: Int, value: Bytes?)?
+    if mark.is(">") || isQuote(first) {
+      found = (mark.is(">") ? element(rest) : quoted(rest)).map { ($0.length, $0.value) }
+    } else if let phrase = seedPhrase(startingAt: rest) {
+      found = (phrase.count, phrase)
+    } else {
+      let isTight = !mark.is(":") && start == separator.upperBound
+      let lead = text.slice(upTo: max(separator.lowerBound - name.count, 0))
+      guard !isMinified(name, after: lead) else { return nil }
+      // A connection string has `Password=word;`, and a logged dictionary `password = word;` or `{password: word}`.
+      let wordEndings: Bytes =
+        if isTight {
+          name[0].isUpper && !name.contains(0x2E) ? ";" : ""
+        } else if isLog {
+          mark.is("=") ? ";" : lead.suffix(256).last { "{}\n".utf8.contains($0) } == 0x7B ? ",}" : ""
+        } else {
+          ""
+        }
+      found = bare(rest, isTight: isTight, wordEndings: wordEndings)
+    }
+    return found.map { (start..<start + $0.length, $0.value) }
+  }
+
+  /// Minified code sets `n.password` from an expression.
+  private static func isMinified(_ name: Bytes, after lead: Bytes) -> Bool {
+    name.slice(upTo: 3).contains(0x2E) && lead.last.map(",;({?:|".utf8.contains) == true
+  }
+
+  /// A wallet's 12 to 24 short words, which end their line.
+  private static func seedPhrase(startingAt text: Bytes) -> Bytes? {
+    let end = text.slice(upTo: 220).firstIndex { !$0.isLower && !$0.is(" ") } ?? text.count
+    guard (47..<220).contains(end), end == text.count || text[end].isSpace else { return nil }
+    let words = text.slice(upTo: end).trimmed.parts(separatedBy: 0x20)
+    return [12, 15, 18, 21, 24].contains(words.count) && words.allSatisfy { (3...8).contains($0.count) }
+      ? text.slice(upTo: end).trimmed : nil
+  }
+
+  private static func element(_ text: Bytes) -> (length: Int, value: Bytes)? {
+    text.find(byte: 0x3C).flatMap {
+      text.has("</", at: $0) ? ($0, Escapes.entitiesDecoded(text.slice(upTo: $0))) : nil
+    }
+  }
+
+  private static func quoted(_ text: Bytes) -> (length: Int, value: Bytes)? {
+    let close = (1..<text.count).first { text[$0] == 0x0A || (text[$0] == text[0] && !text[$0 - 1].is("\\")) }
+    guard let close, text[close] == text[0] else { return nil }
+    let value = text.slice(1..<close)
+    // In code, what looks like a quoted value may lie between two strings: "password=" + x + "&".
+    guard !value.trimmed.hasPrefix("+"), !value.hasPrefix(","), !value.hasPrefix(")") else { return nil }
+    return (close + 1, Escapes.backslashDecoded(value))
+  }
+
+  /// Without quotes, a value may be an expression in code or the next word of a sentence. `name=value` with no
+  /// space in it and none of code's punctuation after it is how logs and `.env` files write a literal.
+  private static func bare(_ text: Bytes, isTight: Bool, wordEndings: Bytes) -> (length: Int, value: Bytes?) {
+    let scheme = (["Bearer ", "Basic ", "Token "] as [Bytes]).first(where: text.hasPrefix)?.count ?? 0
+    let end = text[scheme...].firstIndex { $0 <= 0x20 || "&;,\"<\\".utf8.contains($0) } ?? text.count
+    var value = text.slice(upTo: end)
+    while let last = value.last, ")]}'".utf8.contains(last) { value = value.slice(upTo: value.count - 1) }
+    let isLiteral =
+      isTight && value.count == end && !text.has(",", at: end) && !text.has(";", at: end)
+      && !text.has("\"", at: end)
+    // A word in camel case is an enum's case, such as `notSet`.
+    let isWord =
+      value.count >= 6 && value.allSatisfy(\.isLetter) && (value[0].isUpper || value.allSatisfy(\.isLower))
+      && value.count < text.count && wordEndings.contains(text[value.count])
+    guard let first = value.first, !"=>{[(:`".utf8.contains(first), value.find("||") == nil,
+      isLiteral ? !isMember(value, ofNameUpTo: 1) : isWord || !isCode(value)
+    else { return (value.count, nil) }
+    return (value.count, Escapes.percentDecoded(value, plusIsSpace: false))
+  }
+
+  private static func isMember(_ value: Bytes, ofNameUpTo length: Int) -> Bool {
+    value.hasPrefix("this.") || value.hasPrefix("self.")
+      || value.find(byte: 0x2E).map { $0 <= length && value[0].isLetter && value.count < 24 } == true
+  }
+
+  private static func isCode(_ value: Bytes) -> Bool {
+    let isIdentifier = value.allSatisfy { $0.isLetter || "_.$?:".utf8.contains($0) }
+    return (["->", "[", "{", "(", "::"] as [Bytes]).contains { value.find($0) != nil }
+      || (value.count < 24 && (isIdentifier || value.hasPrefix("!") || value.hasPrefix("/")))
+      || (isIdentifier && (value.contains(0x2E) || value.hasSuffix(":"))) || isMember(value, ofNameUpTo: 4)
+  }
+}
