@@ -16,8 +16,8 @@ final class ZipStore: FileStore, FileStoreReader {
     var members: [ZipMember] = []
     var gaps: [(path: String, reason: String)] = []
     var bare: [Bytes] = []
-    let damage = ZipArchive.forEachEntry(in: archive, other: { bare.append(Self.path(of: $0).detached) }) {
-      entry in
+    func keepName(_ name: Bytes) { bare.append(Self.path(of: name).detached) }
+    let damage = ZipArchive.forEachEntry(in: archive, other: keepName) { entry in
       let path = Self.path(of: entry.name)
       sorter.add(path, handle: members.count)
       members.append(entry.member)
