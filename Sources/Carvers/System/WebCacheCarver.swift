@@ -18,7 +18,8 @@ struct WebCacheCarver: Carver {
     let record = try NetworkCacheRecord(file.bytes())
     if !record.isHeaderWhole { sink.record(damage: .truncated("response header", offset: file.size)) }
     let address = CachedAddress(record.url)
-    var fields = [Field("URL", .text(record.url), role: .part)] + headerFields(of: record, host: address.host)
+    var fields = [Field("URL", .text(record.url), role: .part)]
+    fields += headerFields(of: record, host: address.host, sink: sink)
     try sink.recordingDamage {
       let source = try record.inlineBody.map(MemorySource.init) ?? blob(of: file)
       fields.append(body(record.inlineBody.map(Value.data) ?? .stream(Value.Stream(source))))
@@ -41,11 +42,15 @@ struct WebCacheCarver: Carver {
     return blob
   }
 
-  private func headerFields(of record: NetworkCacheRecord, host: String) -> [Field] {
+  private func headerFields(of record: NetworkCacheRecord, host: String, sink: RecordSink) -> [Field] {
     func metadata(_ parts: [Bytes], role: Field.Role) -> [Field] {
       parts.filter { !$0.isEmpty }.map { Field("metadata", .data($0), role: role) }
     }
     guard let response = try? NetworkCacheResponse(record.header) else {
+      // A response holds its URL in any layout. Searched as bytes, its cookies and tokens have no names.
+      if record.type == "Resource", record.isHeaderWhole, record.header.find(record.url) != nil {
+        sink.record(damage: .because("the response headers are damaged or in an unknown layout"))
+      }
       return metadata([record.partition], role: .part) + metadata([record.header], role: .unparsed)
     }
     var fields = [

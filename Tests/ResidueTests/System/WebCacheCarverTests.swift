@@ -61,6 +61,14 @@ extension StoreLayout {
     #expect(carving.contents(ofField: "metadata").contains("new layout") && carving.sink.damage.isEmpty)
   }
 
+  @Test func aResponseWhoseHeadersCannotBeNamedIsAGap() {
+    let otherLayout = Bytes(joining: ["\u{1}", Self.response])
+    for header in [otherLayout, Self.response.slice(upTo: Self.url.utf8.count + 20)] {
+      let carving = Carving(path, record(header: header))
+      #expect(carving.contents(ofField: "response body") == ["hello"] && carving.sink.damage.count == 1)
+    }
+  }
+
   @Test func aBlobWithoutItsRecordIsARemnant() {
     #expect(Carving(path + "-blob", "hello").records.map(\.state) == [.remnant])
   }
