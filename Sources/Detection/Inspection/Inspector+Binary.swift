@@ -17,7 +17,8 @@ extension Inspector {
         if openArchive(source, head: head, context) { return }
         // One file in 500 starts like zlib by chance, so its stream has to get under way.
         let isZlib = Self.startsLikeZlib(head, at: 0) && Inflater.expand(head, .zlib).consumed == head.count
-        let isDeflate = head[0] & 6 != 6 && Inflater.expand(head, .raw).consumed == head.count
+        let isDeflate =
+          head.first.map { $0 & 6 != 6 } == true && Inflater.expand(head, .raw).consumed == head.count
         if Self.isCompressed(head) || isZlib || isDeflate || PropertyList.isPropertyList(head)
           || head.hasPrefix("%PDF")
         {
