@@ -12,7 +12,6 @@ struct ScanSettings {
   private(set) var inputs: [String] = []
 
   private let invocation: Invocation
-
   private let jobs: Int?
   private var canaries: [Canary] = []
   private let realmKeys: [Bytes]

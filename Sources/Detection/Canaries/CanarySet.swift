@@ -143,5 +143,4 @@ final class CanarySet: Sendable {
     return !isInUUID && (isAfterColour || !continues(edge: range.lowerBound, step: -1))
       && !continues(edge: range.upperBound - 1, step: 1)
   }
-
 }

@@ -31,18 +31,14 @@ extension Inspector {
     var start = 0
     while let scheme = text.find("Basic ", from: start) {
       start = scheme + 6
-      let run = text.slice(from: start).slice(upTo: 17).prefix {
-        $0.isAlphanumeric || "+/=".utf8.contains($0)
-      }
+      let run = text.slice(from: start).slice(upTo: 17).prefix(while: \.isBase64)
       openShortBase64(start..<start + run.count, of: text, context)
     }
   }
 
   private func openShortBase64(_ range: Range<Int>, of text: Bytes, _ context: Context) {
     let run = text.slice(range)
-    guard (8...16).contains(run.count), run.count % 4 == 0,
-      run.allSatisfy({ $0.isAlphanumeric || "+/=".utf8.contains($0) })
-    else { return }
+    guard (8...16).contains(run.count), run.count % 4 == 0, run.allSatisfy(\.isBase64) else { return }
     let decoded = Base64.decode(run)
     guard TextTraits(of: decoded).isDisjoint(with: [.control, .nonASCII]) else { return }
     decoding(range, of: text) {

@@ -138,11 +138,7 @@ struct LiteralMatcher: Sendable {
       _ gram: UInt64, at position: Int, in bytes: Bytes, literals: [Bytes],
       into found: inout [(literal: Int, range: Range<Int>)]
     ) {
-      var (low, high) = (0, entries.count)
-      while low < high {
-        let middle = (low + high) / 2
-        if entries[middle].gram < gram { low = middle + 1 } else { high = middle }
-      }
+      var low = entries.partitionPoint { $0.gram < gram }
       while low < entries.count, entries[low].gram == gram {
         let literal = literals[Int(entries[low].literal)]
         let start = position - Int(entries[low].offset)

@@ -69,5 +69,4 @@ enum Assignment {
     let index = position - lead.count + last
     return name(beforeSeparatorAt: "=:>".utf8.contains(lead[last]) ? index : index + 1, in: text)
   }
-
 }

@@ -61,11 +61,7 @@ struct Listing {
 extension [EvidenceFile] {
   /// The files are in order of name.
   package func index(named name: String) -> Int? {
-    var (low, high) = (0, count)
-    while low < high {
-      let middle = (low + high) / 2
-      if self[middle].name < name { low = middle + 1 } else { high = middle }
-    }
+    let low = partitionPoint { $0.name < name }
     return low < count && self[low].name == name ? low : nil
   }
 

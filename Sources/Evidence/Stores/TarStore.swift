@@ -8,7 +8,6 @@ struct TarStore: FileStore {
     let offset: Int
     let size: Int
     let modified: Int?
-
   }
 
   fileprivate let file: RegularFile

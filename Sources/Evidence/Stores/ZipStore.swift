@@ -15,8 +15,7 @@ final class ZipStore: FileStore, FileStoreReader {
     var sorter = MemberSorter()
     var members: [ZipMember] = []
     var gaps: [(path: String, reason: String)] = []
-    var bare: [Bytes] = []
-    func keepName(_ name: Bytes) { bare.append(Self.path(of: name).detached) }
+    func keepName(_ name: Bytes) { sorter.add(bare: Self.path(of: name)) }
     let damage = ZipArchive.forEachEntry(in: archive, other: keepName) { entry in
       let path = Self.path(of: entry.name)
       sorter.add(path, handle: members.count)
@@ -25,7 +24,6 @@ final class ZipStore: FileStore, FileStoreReader {
         gaps.append((MemberSorter.listedPath(path), "the archive ends within this file"))
       }
     }
-    for path in bare { sorter.add(bare: path) }
     if let damage { gaps.append((".", damage.description)) }
     if members.contains(where: \.isEncrypted), members.allSatisfy({ $0.isEncrypted || $0.size == 0 }) {
       throw EvidenceError("the zip is protected by a password; unpack it and scan the folder")

@@ -41,7 +41,8 @@ private final class SparseSource: ByteSource {
     guard offset < size else { return Bytes() }
     let wanted = offset..<offset + min(count, size - offset)
     var output = [UInt8](repeating: 0, count: wanted.count)
-    for part in map.parts[firstPart(endingAfter: offset)...] {
+    let first = map.parts.partitionPoint { $0.range.upperBound <= offset }
+    for part in map.parts[first...] {
       guard part.range.lowerBound < wanted.upperBound else { break }
       let shared = part.range.clamped(to: wanted)
       let piece = try stored.read(
@@ -50,14 +51,5 @@ private final class SparseSource: ByteSource {
       output.replaceSubrange(start..<start + piece.count, with: piece)
     }
     return Bytes(output)
-  }
-
-  private func firstPart(endingAfter offset: Int) -> Int {
-    var (low, high) = (0, map.parts.count)
-    while low < high {
-      let middle = (low + high) / 2
-      if map.parts[middle].range.upperBound <= offset { low = middle + 1 } else { high = middle }
-    }
-    return low
   }
 }

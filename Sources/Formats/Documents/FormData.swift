@@ -16,7 +16,7 @@ package enum FormData {
     let pairs = sections.flatMap { $0.parts(separatedBy: 0x26) }.map { pair in
       let (name, value) = split(pair)
       // A writer that leaves `+` unescaped in base64 does not mean a space by it.
-      let plusIsSpace = value.count < 24 || !value.allSatisfy { $0.isAlphanumeric || "+/=".utf8.contains($0) }
+      let plusIsSpace = value.count < 24 || !value.allSatisfy(\.isBase64)
       return Value.Member(
         Escapes.percentDecoded(name, plusIsSpace: true),
         .data(Escapes.percentDecoded(value, plusIsSpace: plusIsSpace)))

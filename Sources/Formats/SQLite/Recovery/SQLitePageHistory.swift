@@ -85,11 +85,7 @@ struct SQLitePageHistory {
   private static func neighbours(
     of offset: Int, in images: [SQLitePageImage]
   ) -> (before: SQLitePageImage?, after: SQLitePageImage?) {
-    var (low, high) = (0, images.count)
-    while low < high {
-      let middle = (low + high) / 2
-      if images[middle].offset > offset { low = middle + 1 } else { high = middle }
-    }
+    let low = images.partitionPoint { $0.offset > offset }
     return (images[low...].first, images[..<low].last)
   }
 }
