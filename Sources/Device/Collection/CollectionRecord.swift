@@ -14,13 +14,28 @@ package struct CollectionRecord {
 
   func write(in folder: String) throws {
     let listed = failures.map { ["Path": $0.path.withVisibleControls, "Reason": $0.reason] }
-    try writePropertyList(
-      ["Complete": isComplete, "Scope": scope.rawValue, "Failures": listed], to: "\(folder)/\(Self.fileName)")
+    let stored = Stored(isComplete: isComplete, scope: scope.rawValue, failures: listed)
+    try writePropertyList(stored, to: "\(folder)/\(Self.fileName)")
+  }
+
+  private struct Stored: Encodable {
+    let isComplete: Bool
+    let scope: String
+    let failures: [[String: String]]
+
+    enum CodingKeys: String, CodingKey {
+      case isComplete = "Complete"
+      case scope = "Scope"
+      case failures = "Failures"
+    }
   }
 }
 
-func writePropertyList(_ content: [String: Any], to path: String) throws {
-  let data = try PropertyListSerialization.data(fromPropertyList: content, format: .xml, options: 0)
+func writePropertyList(_ content: some Encodable, to path: String) throws {
+  // PropertyListSerialization rejects arrays once the Swift runtime is linked statically.
+  let encoder = PropertyListEncoder()
+  encoder.outputFormat = .xml
+  let data = try encoder.encode(content)
   do {
     try AtomicFile.write(Bytes(data), to: path, ownerOnly: true)
   } catch {
