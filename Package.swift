@@ -2,8 +2,12 @@
 import PackageDescription
 
 /// Module names carry a prefix so that they cannot collide with those of a package that imports ours.
-func module(_ folder: String, _ dependencies: [Target.Dependency] = []) -> Target {
-  .target(name: "Residue\(folder)", dependencies: dependencies, path: "Sources/\(folder)")
+func module(
+  _ folder: String, _ dependencies: [Target.Dependency] = [], embedding files: [String] = []
+) -> Target {
+  .target(
+    name: "Residue\(folder)", dependencies: dependencies, path: "Sources/\(folder)",
+    resources: files.map(Resource.embedInCode))
 }
 
 func system(_ name: String, _ pkgConfig: String, apt: String, brew: String) -> Target {
@@ -43,11 +47,11 @@ let modules: [Target] = [
   module("Imaging", ["ResidueFormats", "ResiduePlatform", "CImageCodecs"]),
   module("Evidence", ["ResidueFormats", "ResiduePlatform"]),
   module("Carvers", ["ResidueFormats", "ResidueImaging"]),
-  module("Detection", ["ResidueFormats", "CPCRE2", "CVectorscan"]),
+  module("Detection", ["ResidueFormats", "CPCRE2", "CVectorscan"], embedding: ["Words/bip39_english.txt"]),
   .target(
     name: "ResidueKit",
     dependencies: ["ResidueCarvers", "ResidueDetection", "ResidueEvidence", "ResidueReporting"]),
-  module("Reporting", ["ResidueModel"]),
+  module("Reporting", ["ResidueFormats"], embedding: ["HTML/Assets/report.css", "HTML/Assets/report.js"]),
   module("Device", ["ResidueFormats", "ResiduePlatform", "CMobileDevice", "CPlist", "CUSBMux"]),
   module("Command", ["ResidueKit", "ResiduePlatform", "ResidueReporting"]),
   .executableTarget(name: "residue", dependencies: ["ResidueCommand", "ResidueDevice"]),

@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// The findings as data for ``PageScript``, which draws only those on screen. That keeps a long report quick.
+/// The findings as data for `report.js`, which draws only those on screen. That keeps a long report quick.
 struct FindingList {
   struct Entry {
     let finding: Finding

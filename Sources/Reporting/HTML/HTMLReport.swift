@@ -50,8 +50,8 @@ package enum HTMLReport {
   ) -> String {
     let sections = sections.compactMap { $0 }
     let policy = Markup(
-      trusted: "default-src 'none'; img-src data:; style-src 'sha256-\(PageStyle.sha256)'; "
-        + "script-src 'sha256-\(PageScript.sha256)'; base-uri 'none'; form-action 'none'")
+      trusted: "default-src 'none'; img-src data:; style-src \(PageAsset.style.policySource); "
+        + "script-src \(PageAsset.script.policySource); base-uri 'none'; form-action 'none'")
     let date = report.sources.map(\.scannedAt).max()?.prefix(10) ?? ""
     let document: Markup = """
       <!doctype html>
@@ -63,7 +63,7 @@ package enum HTMLReport {
       <meta name="referrer" content="no-referrer">
       <title>\(title) · residue</title>
       <link rel="icon" href="data:,">
-      <style>\(Markup(trusted: PageStyle.source))</style>
+      <style>\(PageAsset.style.markup)</style>
       </head>
       <body>
       <header>
@@ -78,7 +78,7 @@ package enum HTMLReport {
       \(each: sections.map { "<section id=\"\($0.id)\"><h2>\($0.title)</h2>\n\($0.body)</section>\n" })
       </main>
       <script type="application/json" id="data">\(list.data)</script>
-      <script>\(Markup(trusted: PageScript.source))</script>
+      <script>\(PageAsset.script.markup)</script>
       </body>
       </html>
 

@@ -7,12 +7,12 @@ import Testing
 
 /// What the page does in a browser is tested in Tests/Browser.
 struct HTMLReportTests {
-  @Test func thePolicyHasTheHashesOfTheStyleAndTheScript() {
-    func hash(_ text: String) -> String {
-      Data(HashFunction.sha256.hash(Bytes(utf8: text))).base64EncodedString()
-    }
-    #expect(PageStyle.sha256 == hash(PageStyle.source))
-    #expect(PageScript.sha256 == hash(PageScript.source))
+  @Test(arguments: ["style", "script"])
+  func thePolicyAllowsWhatThePageHolds(tag: String) throws {
+    let page = HTMLReport.render(Bank.report())
+    let content = page.components(separatedBy: "<\(tag)>")[1].components(separatedBy: "</\(tag)>")[0]
+    let hash = Data(HashFunction.sha256.hash(Bytes(utf8: content))).base64EncodedString()
+    #expect(content.count > 1000 && page.contains("\(tag)-src 'sha256-\(hash)'"))
   }
 
   @Test func evidenceIsNeverMarkup() {

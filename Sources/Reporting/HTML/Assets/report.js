@@ -1,0 +1,308 @@
+// Draws, filters and copies the findings that FindingList.swift writes. It builds nodes and never parses markup.
+
+const { findings, advice } = JSON.parse(document.getElementById("data").textContent);
+const [filters, list, count, clear, expand, more] = [
+  "filters",
+  "list",
+  "count",
+  "clear",
+  "expand",
+  "more",
+].map((id) => document.getElementById(id));
+const PAGE = 100,
+  MOST_PRINTED_CARDS = 500;
+let matches = findings,
+  first = 0,
+  end = 0,
+  expanded = false;
+
+function el(tag, className, ...children) {
+  const node = document.createElement(tag);
+  if (className) node.className = className;
+  node.append(...children.filter(Boolean));
+  return node;
+}
+const link = (text, href) => Object.assign(el("a", "", text), { href });
+const badge = (text, tone = text) => el("span", `badge ${tone}`, text);
+const number = (value) => value.toLocaleString("en");
+const groupOf = (finding) => finding.status ?? finding.appName ?? finding.app;
+const hasState = (finding, state) => finding.occurrences.some((seen) => seen.state === state);
+const placeOf = (seen) => [seen.path, seen.location].filter(Boolean).join(" › ");
+const prose = (text) => el("p", "", text);
+
+function groups(items, key) {
+  const byKey = new Map();
+  for (const item of items) byKey.get(key(item))?.push(item) ?? byKey.set(key(item), [item]);
+  return [...byKey.values()];
+}
+
+function sighting([seen, ...twins]) {
+  const notes = [
+    seen.state === "remnant" ? "Deleted, but still on disk" : "Live",
+    seen.trail.length && `decoded from ${seen.trail.join(" → ")}`,
+    seen.detail,
+    twins.length && `${number(twins.length + 1)} times`,
+  ];
+  return el(
+    "div",
+    "",
+    el("small", "", notes.filter(Boolean).join(" · ")),
+    seen.value && el("pre", "", seen.value),
+  );
+}
+
+function way(sightings) {
+  const steps = placeOf(sightings[0])
+    .split(" › ")
+    .map((step) => el("li", "", step));
+  return el("div", "way", el("ol", "", ...steps), ...groups(sightings, JSON.stringify).map(sighting));
+}
+
+// The last steps tell findings apart, so long ones give way in the middle.
+function shortPlace({ path, location }) {
+  const steps = [path.split("/").pop(), ...location.split(" › ")].filter(Boolean);
+  return steps.map((step) => (step.length > 60 ? `${step.slice(0, 38)}…${step.slice(-18)}` : step));
+}
+
+function guidance({ why, fix, references }) {
+  return el(
+    "div",
+    "guidance",
+    why && el("div", "", el("h4", "", "Why it matters"), prose(why)),
+    fix.length && el("div", "", el("h4", "", "How to fix it"), ...fix.map(prose)),
+    el("p", "references", ...references.map(({ id, url }) => (url ? link(id, url) : el("span", "", id)))),
+  );
+}
+
+function body(finding, help = guidance(advice[finding.advice])) {
+  const unlisted = finding.count - finding.occurrences.length;
+  const copy = el("button", "", "Copy as Markdown");
+  copy.onclick = () => copyText(markdown(finding), copy);
+  return el(
+    "div",
+    "body",
+    ...finding.notes.map((note) => el("p", "note", note)),
+    el("h4", "", "Where"),
+    ...groups(finding.occurrences, placeOf).map(way),
+    unlisted > 0 && el("p", "muted", `Seen ${number(finding.count)} times in all.`),
+    help,
+    el(
+      "footer",
+      "",
+      el("small", "", [...finding.facts, finding.rule, finding.fingerprint].join(" · ")),
+      link("Link", `#${finding.anchor}`),
+      copy,
+    ),
+  );
+}
+
+function card(finding) {
+  const tags = [!hasState(finding, "live") && "remnant", finding.accepted && "accepted"];
+  const place = [finding.status && finding.app, ...shortPlace(finding.occurrences[0])].filter(Boolean);
+  const node = el(
+    "details",
+    "finding",
+    el(
+      "summary",
+      "",
+      badge(finding.severity),
+      el("span", "what", el("b", "", finding.title), el("small", "", place.join(" › "))),
+      ...tags.map((tag) => tag && badge(tag, "none")),
+    ),
+  );
+  node.id = finding.anchor;
+  node.fill = (help) => node.childElementCount > 1 || node.append(body(finding, help));
+  node.ontoggle = () => node.open && node.fill();
+  return node;
+}
+
+function open(node, help) {
+  node.fill(help);
+  node.open = true;
+  return node;
+}
+
+function append(items, from, to, draw) {
+  for (let index = from; index < to; index++) {
+    const finding = items[index];
+    if (!list.firstChild || groupOf(items[index - 1]) !== groupOf(finding)) {
+      list.append(el("h3", finding.status ? `status ${finding.status}` : "", groupOf(finding)));
+    }
+    list.append(draw(finding));
+  }
+}
+
+function showMore() {
+  const from = end;
+  end = Math.min(end + PAGE, matches.length);
+  append(matches, from, end, (finding) => (expanded ? open(card(finding)) : card(finding)));
+  const range = end - first < matches.length ? `, showing ${number(first + 1)}–${number(end)}` : "";
+  count.textContent = `${number(matches.length)} of ${number(findings.length)} findings${range}`;
+  clear.hidden = matches.length === findings.length && first === 0;
+  more.hidden = end === matches.length;
+}
+
+function searchText(finding) {
+  finding.searchText ??= [
+    finding.title,
+    finding.rule,
+    finding.app,
+    finding.appName,
+    finding.fingerprint,
+    ...finding.facts,
+    ...advice[finding.advice].references.map(({ id }) => id),
+    ...finding.occurrences.flatMap((seen) => [placeOf(seen), seen.value]),
+  ]
+    .join("\n")
+    .toLowerCase();
+  return finding.searchText;
+}
+
+function applyFilters(start = 0) {
+  const { search, state, ...exact } = Object.fromEntries(new FormData(filters));
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const wanted = Object.entries(exact).filter(([, value]) => value);
+  matches = findings.filter(
+    (finding) =>
+      wanted.every(([name, value]) => finding[name] === value) &&
+      (!state || hasState(finding, state)) &&
+      words.every((word) => searchText(finding).includes(word)),
+  );
+  first = end = start;
+  list.replaceChildren();
+  showMore();
+}
+
+function reveal(hash) {
+  const index = findings.findIndex((finding) => `#${finding.anchor}` === hash);
+  if (index < 0) return;
+  if (!document.getElementById(hash.slice(1))) {
+    filters.reset();
+    applyFilters(index - (index % PAGE));
+  }
+  const node = document.getElementById(hash.slice(1));
+  open(node);
+  node.scrollIntoView();
+  node.firstChild.focus({ preventScroll: true });
+}
+
+// A ticket never gets a value, even from a report that reveals them.
+function markdown(finding) {
+  const { why, fix, references } = advice[finding.advice];
+  const plain = (text) => text.replace(/[\\`*_[\]<>&~|#@$!]/g, "\\$&");
+  const code = (text) => {
+    const fence = "`".repeat(
+      (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0) + 1,
+    );
+    return fence.length > 1 ? `${fence} ${text} ${fence}` : fence + text + fence;
+  };
+  const places = finding.occurrences.map((seen) => `- ${code(placeOf(seen))} (${plain(seen.state)})`);
+  const paragraphs = [
+    `## ${plain(finding.title)}`,
+    `**Severity:** ${finding.severity} · **App:** ${code(finding.app)} · **Rule:** ${code(finding.rule)}`,
+    ...finding.notes.map(plain),
+    "### Where",
+    [...new Set(places)].join("\n"),
+    "### Why it matters",
+    plain(why),
+    "### How to fix it",
+    ...fix.map(plain),
+    references.map(({ id, url }) => (url ? `[${id}](${url})` : plain(id))).join(", "),
+    `Fingerprint: ${code(finding.fingerprint)}`,
+  ];
+  return `${paragraphs.filter(Boolean).join("\n\n")}\n`;
+}
+
+async function copyText(text, button) {
+  try {
+    await navigator.clipboard.writeText(text);
+    button.textContent = "Copied";
+  } catch {
+    // Browsers keep the clipboard from pages served without TLS.
+    const field = Object.assign(el("textarea"), { value: text, readOnly: true, ariaLabel: "Markdown" });
+    button.replaceWith(field);
+    field.select();
+  }
+}
+
+// Thousands of cards take a browser many minutes to break into pages; plain lines do not.
+function printedLine(finding, earlier) {
+  const places = finding.occurrences.map(
+    (seen) => `${placeOf(seen)} (${seen.state})${seen.value ? ` = ${seen.value}` : ""}`,
+  );
+  const title = `${finding.severity.toUpperCase()} ${finding.title} · ${finding.app} · ${finding.fingerprint}`;
+  return el(
+    "p",
+    "line",
+    [title, ...new Set(places), ...finding.notes].join("\n") +
+      ` · fix as for ${earlier.fingerprint.slice(0, 8)}`,
+  );
+}
+
+// Paper gets every finding, whatever the filters, and each piece of advice once.
+let restore = null;
+addEventListener("beforeprint", () => {
+  if (restore) return;
+  const folded = [...document.querySelectorAll(".folded:not([open])")];
+  const onScreen = [...(list?.children ?? [])];
+  for (const node of folded) node.open = true;
+  restore = () => {
+    for (const node of folded) node.open = false;
+    list?.replaceChildren(...onScreen);
+  };
+  const advised = new Map();
+  list?.replaceChildren();
+  append(findings, 0, findings.length, (finding) => {
+    const earlier = advised.get(finding.advice);
+    if (!earlier) advised.set(finding.advice, finding);
+    if (earlier && findings.length > MOST_PRINTED_CARDS) return printedLine(finding, earlier);
+    return open(
+      card(finding),
+      earlier &&
+        el(
+          "p",
+          "muted",
+          "Why it matters and how to fix it: see ",
+          link(`${earlier.title} (${earlier.fingerprint})`, `#${earlier.anchor}`),
+          ".",
+        ),
+    );
+  });
+});
+addEventListener("afterprint", () => {
+  restore?.();
+  restore = null;
+});
+
+if (filters) {
+  filters.oninput = () => applyFilters();
+  filters.onsubmit = (event) => event.preventDefault();
+  more.onclick = showMore;
+  clear.onclick = () => {
+    filters.reset();
+    applyFilters();
+    filters.elements.search.focus();
+  };
+  expand.onclick = () => {
+    expanded = !expanded;
+    expand.textContent = expanded ? "Collapse all" : "Expand all";
+    for (const node of list.querySelectorAll("details")) {
+      if (expanded) open(node);
+      else node.open = false;
+    }
+  };
+  addEventListener("click", (event) => {
+    const anchor = event.target.closest("a[href^='#']");
+    const choices = Object.entries(anchor?.dataset ?? {});
+    if (choices.length) {
+      filters.reset();
+      for (const [name, value] of choices) filters.elements[name].value = value;
+      applyFilters();
+    } else if (anchor) {
+      reveal(anchor.hash);
+    }
+  });
+  addEventListener("hashchange", () => reveal(location.hash));
+  applyFilters();
+  reveal(location.hash);
+}
