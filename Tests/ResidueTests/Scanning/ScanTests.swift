@@ -6,20 +6,6 @@ import Testing
 @Suite struct ScanTests {
   private static let preferences = "Library/Preferences/com.example.bank.plist"
 
-  private func scan(_ files: [String: Bytes], _ adjust: (inout Scan) throws -> Void = { _ in }) throws
-    -> Report
-  {
-    let scratch = try Scratch()
-    let metadata = try binaryPlist([
-      "MCMMetadataIdentifier": "com.example.bank", "MCMMetadataContentClass": 2,
-    ])
-    try scratch.write(".com.apple.mobile_container_manager.metadata.plist", metadata)
-    for (path, bytes) in files { try scratch.write(path, bytes) }
-    var scan = Scan(path: scratch.path)
-    try adjust(&scan)
-    return try withExtendedLifetime(scratch) { try scan.run() }
-  }
-
   private func sample(_ name: String, jobs: Int = 2) throws -> Report {
     var scan = Scan(path: "\(Repository.root)/Samples/\(name)")
     scan.canaries = try Canary.parse(
@@ -139,22 +125,16 @@ import Testing
     #expect(try scan(named).findings(atLeast: .low).isEmpty)
   }
 
-  private func configuration(_ json: String) throws -> Configuration {
-    let scratch = try Scratch()
-    defer { withExtendedLifetime(scratch) {} }
-    return try Configuration(contentsOfFile: scratch.write("residue.json", text: json))
-  }
-
   @Test func aConfigurationAddsRulesChangesSeveritiesAndAcceptsFindings() throws {
-    let settings = try configuration(
-      #"""
-      {"severity": {"contact.email": "high"},
-       "rules": [{"id": "team.member", "pattern": "^MBR-\\d{6}$", "examples": ["MBR-000000"]},
-                 {"id": "team.diagnosis", "names": ["icd_code"], "severity": "critical"}],
-       "accepted": [{"rule": "password.plain", "path": "tmp/*", "reason": "Demo account"},
-                    {"rule": "team.member", "reason": "Until the fix", "expires": "2020-01-31"},
-                    {"fingerprint": "00", "reason": "Gone"}]}
-      """#)
+    let settings = try Configuration(
+      json: #"""
+        {"severity": {"contact.email": "high"},
+         "rules": [{"id": "team.member", "pattern": "^MBR-\\d{6}$", "examples": ["MBR-000000"]},
+                   {"id": "team.diagnosis", "names": ["icd_code"], "severity": "critical"}],
+         "accepted": [{"rule": "password.plain", "path": "tmp/*", "reason": "Demo account"},
+                      {"rule": "team.member", "reason": "Until the fix", "expires": "2020-01-31"},
+                      {"fingerprint": "00", "reason": "Gone"}]}
+        """#)
     let file: Bytes =
       #"{"a": "jane.fake@example.org", "b": "MBR-123456", "icdCode": "Z00", "password": "Fake-Horse7"}"#
     let report = try scan(["tmp/a.json": file]) { $0.configuration = settings }
@@ -175,7 +155,7 @@ import Testing
     (#""rules": [{"id": "a", "pattern": "abc", "examples": ["x"]}]"#, "rules[0].examples[0]"),
   ])
   func aMistakeInAConfigurationNamesTheKeyAndTheLine(setting: String, key: String) throws {
-    let error = try #require(throws: UsageError.self) { try configuration("{\n\(setting)\n}") }
+    let error = try #require(throws: UsageError.self) { try Configuration(json: "{\n\(setting)\n}") }
     #expect(error.description.hasPrefix("residue.json, line 2: \"\(key)\""))
   }
 

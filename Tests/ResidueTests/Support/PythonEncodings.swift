@@ -5,10 +5,14 @@ import ResidueModel
 /// Has Python's standard library transform `input`, as a second implementation of each encoding.
 /// Each expression is in terms of the bytes `v` or the text `s`.
 func python(_ expressions: [String], on input: String) throws -> [Bytes] {
+  try python(expressions, onBytes: Bytes(utf8: input))
+}
+
+func python(_ expressions: [String], onBytes input: Bytes) throws -> [Bytes] {
   let script = """
     import base64, gzip, hashlib, html, io, json, plistlib, sys, tarfile, zipfile, zlib
     from urllib.parse import quote, quote_plus, urlencode
-    v = bytes.fromhex(sys.argv[1]); s = v.decode()
+    v = bytes.fromhex(sys.argv[1]); s = v.decode(errors="replace")
     def zipped(name, data, method=zipfile.ZIP_DEFLATED):
         out = io.BytesIO()
         with zipfile.ZipFile(out, "w", method) as archive: archive.writestr(name, data)
@@ -24,7 +28,7 @@ func python(_ expressions: [String], on input: String) throws -> [Bytes] {
     """
   let (process, output) = (Process(), Pipe())
   process.executableURL = URL(fileURLWithPath: "/usr/bin/env")
-  process.arguments = ["python3", "-c", script, Bytes(utf8: input).hex] + expressions
+  process.arguments = ["python3", "-c", script, input.hex] + expressions
   process.standardOutput = output
   try process.run()
   let lines = Bytes(output.fileHandleForReading.readDataToEndOfFile()).trimmed.parts(separatedBy: 0x0A)
