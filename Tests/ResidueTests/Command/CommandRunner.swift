@@ -20,11 +20,14 @@ struct CommandRunner {
     }
   }
 
-  static let executable: String = {
+  /// `RESIDUE_BINARY` puts a packaged binary to the same tests. Linking statically changes Foundation.
+  static let executable = ProcessInfo.processInfo.environment["RESIDUE_BINARY"] ?? built("residue")
+
+  static func built(_ product: String) -> String {
     let bundle = Bundle(for: Scratch.self).bundleURL
     let folder = bundle.pathExtension == "xctest" ? bundle.deletingLastPathComponent() : bundle
-    return folder.appendingPathComponent("residue").path
-  }()
+    return folder.appendingPathComponent(product).path
+  }
 
   let scratch: Scratch
   var environment: [String: String]

@@ -11,8 +11,7 @@ import Testing
       try scratch.write("app/\(name)", "private words, fake-canary")
     }
     let process = Process()
-    process.executableURL = URL(fileURLWithPath: CommandRunner.executable).deletingLastPathComponent()
-      .appendingPathComponent("FaultyCarvers")
+    process.executableURL = URL(fileURLWithPath: CommandRunner.built("FaultyCarvers"))
     process.arguments = [
       "scan", scratch["app"], "--canary", "a=fake-canary", "--quiet", "--json", scratch["r.json"],
     ]

@@ -1,0 +1,29 @@
+import Testing
+
+/// `.ci/run` repeats this with the packaged binary, where Foundation behaves differently.
+@Suite struct EveryCommandTests {
+  @Test func eachCommandInTheManualDoesItsWork() throws {
+    let double = try DeviceDouble(
+      DeviceDouble.Phone(log: ["May  8 17:19:55 iPhone Bank[311] <Notice>: started\n"]))
+    let (sample, app) = (CommandRunner.sample("clean"), "com.example.bank")
+    let runs: KeyValuePairs<String, [String]> = [
+      "scan": [sample, "--json", "a.json"] + ["html", "sarif", "junit"].flatMap { ["--\($0)", "a.\($0)"] },
+      "diff": ["a.json", sample, "--markdown", "a.md"], "merge": ["a.json"],
+      "extract": [sample, "--out", "extracted"], "apps": [sample],
+      "device list": [], "device apps": [], "device pull": ["--app", app, "--out", "pulled"],
+      "device backup": ["--out", "backup"], "device log": ["--app", app, "--seconds", "1", "--out", "a.log"],
+      "rules": [], "carvers": [], "completions": ["bash"], "man": [], "help": [],
+    ]
+    for (command, arguments) in runs {
+      let words = command.split(separator: " ").map(String.init)
+      let outcome = try double.residue.run([CommandRunner.executable] + words + arguments)
+      #expect(outcome.status == 0, "\(command): \(outcome.errors)")
+    }
+    let listed = try double.residue("help").output.matches(of: #/\n  ([a-z]+(?: [a-z]+)?)  /#).map {
+      String($0.1)
+    }
+    #expect(Set(listed) == Set(runs.map(\.key)))
+    #expect(
+      try Set(double.residue.names()).isSuperset(of: ["a.html", "extracted", "pulled", "backup", "a.log"]))
+  }
+}
