@@ -1,6 +1,25 @@
 import ResidueModel
 
 package enum BuiltInCarvers {
-  /// A file goes to the first that claims it, so the general ones come last.
-  package static let all: [any Carver] = snapshots + databases + thirdParty + system + [PropertyListCarver()]
+  /// A file goes to the first that claims it, so those with the widest claims come last.
+  package static let all: [any Carver] = [
+    SnapshotCarver(),
+    URLCacheCarver(),
+    WebStorageCarver(),
+    SQLiteCarver(),
+    RealmCarver(),
+    LevelDBCarver(),
+    HiveCarver(),
+    AsyncStorageCarver(),
+    MMKVCarver(),
+    PasteboardCarver(),
+    CookieCarver(),
+    KeyboardCarver(),
+    PreferencesCarver(),
+    SavedStateCarver(),
+    WebCacheCarver(),
+    SystemLogCarver(),
+    TextLogCarver(),
+    PropertyListCarver(),
+  ]
 }

@@ -3,8 +3,8 @@ import ResidueModel
 
 /// Reads any property list that no other carver claims.
 struct PropertyListCarver: Carver {
-  let descriptor: CarverDescriptor = CarverDescriptor(
-    id: "plist", summary: "Any binary or XML property list, and keyed archives",
+  let descriptor: CarverDescriptor = .init(
+    kind: .propertyList, summary: "Any binary or XML property list, and keyed archives",
     claims: [.content { head, _ in PropertyList.isPropertyList(head) }])
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
@@ -15,11 +15,11 @@ struct PropertyListCarver: Carver {
 extension RecordSink {
   /// Emits a property list as one record, keeping what comes before any damage.
   @discardableResult
-  func emit(document bytes: Bytes, identity: [String] = []) throws -> Value {
+  func emit(document bytes: Bytes) throws -> Value {
     let (value, damage) = PropertyList.salvage(bytes)
     if let damage { record(damage: damage) }
     guard value != .null || damage == nil else { return value }
-    try emit(Record(identity: identity, label: identity, fields: [Field("", value)], trail: ["plist"]))
+    try emit(Record(fields: [Field("", value)], trail: ["plist"]))
     return value
   }
 }

@@ -12,8 +12,8 @@ package final class Evidence: Sendable {
   }
 
   package let description: SourceDescription
-  /// The carvers that this kind of source cannot feed.
-  package let notInSource: [String]
+  /// A store that iOS keeps in one of these cannot be in this kind of source.
+  package let homesNotInSource: Set<StoreKind.Home>
   /// The folders of a container that this kind of source leaves out.
   package let foldersNotInSource: [String]
   package let notes: [String]
@@ -50,7 +50,8 @@ package final class Evidence: Sendable {
     let layout = ContainerLayout(survey)
     let profile = SourceProfile(survey, containers: layout.containers, backup: backup)
     (description, notes) = (profile.description, profile.notes)
-    (notInSource, foldersNotInSource) = (profile.missingCarvers, profile.missingFolders)
+    homesNotInSource = profile.missingHomes
+    foldersNotInSource = profile.missingFolders
     (store, containers, bundles) = (survey.listing.store, layout.containers, layout.bundles)
     (folders, bareEntries) = (layout.folders, layout.bareEntries)
     gaps = (survey.listing.gaps + profile.gaps).map { gap in

@@ -14,13 +14,10 @@ struct SourceProfile {
     "Library/Caches", "Library/HTTPStorages", "Library/Saved Application State", "Library/SplashBoard",
     "SystemData", "tmp",
   ]
-  private static let deviceWideCarvers: [String] = ["keyboard", "pasteboard"]
-  private static let cacheCarvers: [String] = ["saved-state", "snapshot", "url-cache", "web-cache"]
-  private static let libraryCarvers: [String] = ["cookies", "preferences", "web-storage"]
   private static let dataFolders: [String] = ["Library", "SystemData", "tmp"]
 
   private(set) var description: SourceDescription
-  private(set) var missingCarvers: [String] = []
+  private(set) var missingHomes: Set<StoreKind.Home> = []
   private(set) var missingFolders: [String] = []
   private(set) var notes: [String] = []
   /// Paths are relative to the source.
@@ -29,15 +26,16 @@ struct SourceProfile {
   init(_ survey: Survey, containers: [Container], backup: BackupFacts?) {
     let tree = survey.tree
     description = SourceDescription(
-      kind: backup == nil ? Self.kind(of: survey, containers) : "backup", name: tree[FolderTree.top].name,
+      kind: backup == nil ? Self.kind(of: survey, containers) : .backup, name: tree[FolderTree.top].name,
       packaging: survey.listing.packaging)
-    switch description.kind {
-    case "backup":
-      (missingCarvers, missingFolders) = (Self.deviceWideCarvers + Self.cacheCarvers, Self.foldersNotBackedUp)
-    case "bundle":
-      missingCarvers = Self.deviceWideCarvers + Self.cacheCarvers + Self.libraryCarvers
+    switch description.sourceKind {
+    case .backup:
+      missingHomes = [.device, .caches]
+      missingFolders = Self.foldersNotBackedUp
+    case .bundle:
+      missingHomes = [.device, .caches, .library]
       missingFolders = ["Documents"] + Self.dataFolders
-    case "container", "xcappdata": missingCarvers = Self.deviceWideCarvers
+    case .container, .xcappdata: missingHomes = [.device]
     default: describeDevice(survey)
     }
     if let backup {
@@ -49,22 +47,21 @@ struct SourceProfile {
         apply(record, of: tree.path(of: node))
       }
     }
-    missingCarvers = Set(missingCarvers).sorted()
     missingFolders = Set(missingFolders).sorted()
   }
 
-  private static func kind(of survey: Survey, _ containers: [Container]) -> String {
+  private static func kind(of survey: Survey, _ containers: [Container]) -> SourceKind {
     let tree = survey.tree
-    if survey.listing.packaging == "file" { return "file" }
+    if survey.listing.packaging == "file" { return .file }
     if survey.deviceNodes.contains(where: {
       tree[$0].name == "data" || tree.name(above: $0, by: 1) == "iPhone Simulator"
     }) {
-      return "simulator"
+      return .simulator
     }
-    if !survey.deviceNodes.isEmpty { return "image" }
-    guard containers.count == 1 else { return "folder" }
+    if !survey.deviceNodes.isEmpty { return .image }
+    guard containers.count == 1 else { return .folder }
     return containers[0].kind == .bundle
-      ? "bundle" : tree[survey.roots[0].node].name == "AppData" ? "xcappdata" : "container"
+      ? .bundle : tree[survey.roots[0].node].name == "AppData" ? .xcappdata : .container
   }
 
   private mutating func describeDevice(_ survey: Survey) {
@@ -103,7 +100,7 @@ struct SourceProfile {
       gaps.append((".", "the copy from the device did not finish"))
     }
     guard record["Scope"]?.string == "documents" else { return }
-    missingCarvers += Self.cacheCarvers + Self.libraryCarvers
+    missingHomes.formUnion([.caches, .library])
     missingFolders += Self.dataFolders
     notes.append("The device shared only the app's Documents folder, so Library and tmp were not scanned.")
   }

@@ -2,6 +2,12 @@
 package enum Limits {
   /// The most that is read into memory in one piece. Databases and the raw pass stream.
   package static let loadedBytes: Int = 256 << 20
+  /// The most text that is parsed as one document. More is searched as running text.
+  package static let parsedBytes: Int = 16 << 20
+  /// What may be decoded for any file, and on top of that for each of its bytes.
+  package static let decodedBytes: (base: Int, perByte: Int) = (768 << 20, 16)
+  /// Different findings in one file.
+  package static let findings: Int = 200_000
   /// Containers inside containers, within one document.
   package static let nesting: Int = 256
   /// Encodings around a value.

@@ -29,21 +29,21 @@ extension Scan {
     _ result: inout FileResult, with scanner: FileScanner, to extractor: Extractor
   ) throws -> [Companion] {
     let (plan, id) = (scanner.plan, result.file)
-    guard let stored = scanner.open(id, for: &result), let entry = scanner.carver(for: id, stored) else {
+    guard let stored = scanner.open(id, for: &result), let entry = scanner.carver(for: &result, stored) else {
       return []
     }
     result.carver = entry.descriptor.id
     try extractor.begin(
-      app: plan.container(of: id).map { plan.evidence.containers[$0].id }, carver: entry.descriptor.id,
+      app: plan.container(of: id).map { plan.evidence.containers[$0].id }, store: entry.descriptor.kind,
       path: plan.path(of: id), evidencePath: scanner.reader.evidencePath(folder: id.folder, file: id.file),
       sha256: FileScanner.sha256(of: stored))
-    let opened = entry.descriptor.id == "realm" ? RealmKeySearch.decrypt(id, with: scanner) : nil
+    let opened = entry.descriptor.kind == .realm ? RealmKeySearch.decrypt(id, with: scanner) : nil
     let sink = RecordSink(extractor.add)
-    let file = Artifact(
-      path: plan.path(of: id), source: opened?.source ?? stored,
-      neighbours: EvidenceNeighbourhood(of: id, in: plan.evidence, reader: scanner.reader),
-      options: plan.options)
-    if let error = sink.run(entry.carver, on: file) { throw error }
+    let neighbours = EvidenceNeighbourhood(of: id, in: plan.evidence, reader: scanner.reader)
+    let source = opened?.source ?? stored
+    if let error = plan.runner.run(entry, on: source, at: plan.path(of: id), among: neighbours, into: sink) {
+      throw error
+    }
     try extractor.end(picture: sink.picture)
     result.add(damage: sink.damage + (opened?.damage.map { [$0.description] } ?? []))
     return entry.descriptor.companions

@@ -69,8 +69,8 @@ public struct Scan {
     return (carvers + BuiltInCarvers.all).map(\.descriptor).filter { seen.insert($0.id).inserted }
   }
 
-  /// The built-in rules and the configuration's, with its severities.
-  public var allRules: [Rule] { configuration?.rules ?? Rule.builtIn }
+  /// The built-in rules, the facts of your carvers and the configuration's rules, with its severities.
+  public var allRules: [Rule] { (configuration?.rules ?? Rule.builtIn).adding(factsOf: carvers) }
 
   /// Reads the content of a key file: 64 bytes as hex, as base64 or raw.
   public static func realmKey(fromFile file: Bytes) throws(UsageError) -> Bytes {
@@ -92,8 +92,9 @@ public struct Scan {
     options.isExtracting = isExtracting
     return WorkPlan(
       evidence: evidence, selection: try Selection(apps, in: evidence),
-      detector: Detector(rules: allRules, canaries: canaries, carvers: carvers + BuiltInCarvers.all),
-      options: options, reveal: reveal, realmKeys: realmKeys, plugIns: Set(carvers.map(\.descriptor.id)))
+      detector: Detector(
+        rules: allRules, canaries: canaries, carvers: carvers + BuiltInCarvers.all, options: options),
+      reveal: reveal, realmKeys: realmKeys, plugIns: Set(carvers.map(\.descriptor.id)))
   }
 
   func openEvidence() throws -> Evidence {
@@ -111,4 +112,11 @@ public struct ScanProgress: Sendable {
   public let totalFiles: Int
   /// The bytes read so far.
   public let bytes: Int
+}
+
+extension [Rule] {
+  func adding(factsOf carvers: [any Carver]) -> [Rule] {
+    var ids = Set(map(\.id))
+    return self + carvers.flatMap(\.descriptor.facts).filter { ids.insert($0.id).inserted }.map(Rule.init)
+  }
 }

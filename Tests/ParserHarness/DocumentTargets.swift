@@ -14,11 +14,11 @@ extension ParserTarget {
     },
     // JSON, XML, forms, multipart, protobuf, PDF text and every escape and encoding lie behind this one.
     ParserTarget("unwrap") { input in
-      let inspector = Inspector(detector)
-      inspector.begin(size: input.count)
-      inspector.inspect(Record(fields: [Field("password", bytes: input)]))
-      inspector.inspect(Record(fields: [Field("", bytes: input)]))
-      let values = Set(inspector.takeHits().map(\.value))
+      let walker = Walker(detector)
+      walker.begin(size: input.count)
+      let matches = ["password", ""].flatMap { walker.matches(in: Record(fields: [Field($0, bytes: input)])) }
+      let values = Set(matches.map(\.value))
+      _ = Unwrapping.content(of: input, limit: 1 << 20)
       _ = Scrubber(values: values, detector: detector).scrub(step: input.slice(upTo: 300).string)
     },
   ]

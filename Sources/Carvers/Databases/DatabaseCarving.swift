@@ -7,8 +7,8 @@ struct DatabaseCarving {
 
   let database: SQLiteDatabase
   let sink: RecordSink
-  /// What stands before the table's name in a record's identity, such as a web origin.
-  var scope: [String] = []
+  /// The web origin that the database belongs to. It stands before the table's name.
+  var site: String?
   /// Set for a log or journal without its database. No app would read any of it.
   private var isOrphan: Bool = false
 
@@ -60,24 +60,33 @@ struct DatabaseCarving {
         index < columns.count
           ? Field(columns[index], value) : Field("column \(index + 1)", value, role: .part))
     }
-    return record(for: row, in: row.table.map { [$0.name] } ?? [], fields: fields)
+    return record(for: row, in: row.table?.name, fields: fields)
   }
 
-  func record(for row: SQLiteRow, in place: [String], fields: [Field], isCounted: Bool = true) -> Record {
-    let (identity, id, origin) = (scope + place, row.id, row.origin)
+  func record(for row: SQLiteRow, in table: String?, fields: [Field], isCounted: Bool = true) -> Record {
+    let (site, id, origin) = (site, row.id, row.origin)
+    func place() -> [Step] {
+      let position = origin.map { Step.part($0.description) } ?? id.map { Step(.row, "row \($0)") }
+      return Self.steps(site: site, table: table) + [position].compactMap(\.self)
+    }
     return Record(
-      identity: identity, label: identity + [origin?.description ?? id.map { "row \($0)" }].compactMap { $0 },
+      identity: [site, table].compactMap { $0 }, place: place(),
       fields: fields, state: isOrphan ? .remnant : row.state, trail: Self.trail,
       isCounted: isCounted && row.table.map(Self.isInternal) == false)
   }
 
   private func emit(_ fragment: SQLiteFragment) throws {
-    let place = scope + [fragment.table?.name, fragment.column].compactMap { $0 }
+    let column = fragment.column.map { [Step.key($0)] } ?? []
+    let place = Self.steps(site: site, table: fragment.table?.name) + column
     try sink.emit(
       Record(
-        identity: place, label: place + [fragment.origin.description],
+        identity: place.map(\.text), place: place + [.part(fragment.origin.description)],
         fields: [Field("", .data(fragment.bytes), role: .unparsed)],
         state: isOrphan ? .remnant : fragment.origin.state, trail: Self.trail, isCounted: false))
+  }
+
+  private static func steps(site: String?, table: String?) -> [Step] {
+    [site.map { Step(.host, $0) }, table.map { Step(.table, $0) }].compactMap { $0 }
   }
 
   private static func isInternal(_ table: SQLiteTable) -> Bool {

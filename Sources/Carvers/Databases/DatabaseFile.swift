@@ -42,8 +42,10 @@ enum DatabaseFile {
     let isText = TextEncoding.honouringByteOrderMark(head).allSatisfy { $0 >= 0x20 || $0.isSpace }
     if isText || PropertyList.isPropertyList(head) || head.has("T-DB", at: 16) { return true }
     return otherSignatures.contains(where: head.hasPrefix)
-      || (BuiltInCarvers.thirdParty + BuiltInCarvers.system).contains { carver in
-        carver.descriptor.claims.contains { $0.glob == nil && $0.matches(path: [], head: head, size: size) }
-      }
+      || otherStores.entry(for: [], start: head, size: size) != nil
   }
+
+  private static let otherStores: CarverDispatch = CarverDispatch(
+    BuiltInCarvers.all.filter { ![.sqlite, .urlCache, .webStorage].contains($0.descriptor.kind) }
+  ).byContentAlone
 }

@@ -3,8 +3,8 @@ import ResidueModel
 
 /// Reads any SQLite database that no other carver claims, and logs and journals that have lost theirs.
 struct SQLiteCarver: Carver {
-  let descriptor: CarverDescriptor = CarverDescriptor(
-    id: "sqlite", summary: "Any SQLite or Core Data store, with its deleted rows",
+  let descriptor: CarverDescriptor = .init(
+    kind: .sqlite, summary: "Any SQLite or Core Data store, with its deleted rows",
     claims: [
       DatabaseFile.plain, .content { head, _ in SQLiteDatabase.isCompanion(head) },
       Claim.content { head, _ in Self.isFinishedJournal(head) }.at("*-journal"),

@@ -7,8 +7,8 @@ struct SnapshotCarver: Carver {
   private static let folders: [String] = ["SplashBoard/Snapshots/**/", "Caches/Snapshots/**/"]
   private static let previewSide: Double = 480
 
-  let descriptor: CarverDescriptor = CarverDescriptor(
-    id: "snapshot", summary: "App switcher snapshots, with their text read by OCR",
+  let descriptor: CarverDescriptor = .init(
+    kind: .snapshot, summary: "App switcher snapshots, with their text read by OCR",
     claims: folders.flatMap { folder in
       // By name as well, so that a picture with a damaged signature is a gap.
       ["*.ktx", "*.png", "*.jpg", "*.jpeg", "*.heic"].map { Claim.path(folder + $0) }
@@ -48,10 +48,10 @@ struct SnapshotCarver: Carver {
       }
     }
     let kind = screen.kind(given: text)
-    if kind == .content { sink.note(Fact("snapshot.unobscured")) }
+    if kind == .content { sink.note(Fact(.unobscuredSnapshot)) }
     if let (text, words) = text?.joined, !words.isEmpty {
       let field = Field("screen text", .string(text), role: .screenText(words))
-      try sink.emit(Record(identity: [], label: [], fields: [field], trail: picture.trail + ["ocr"]))
+      try sink.emit(Record(fields: [field], trail: picture.trail + ["ocr"]))
     }
     return kind
   }

@@ -24,7 +24,9 @@ struct ScanSettings {
     self.invocation = invocation
     jobs = try invocation.number(.jobs, in: 1...256)
     let configurationFile = Self.configurationFile(for: invocation, evidence: evidence)
-    configuration = try configurationFile.map(Configuration.init(contentsOfFile:))
+    configuration = try configurationFile.map {
+      try Configuration(contentsOfFile: $0, carvers: invocation.program.carvers)
+    }
     failOn = invocation.value(.failOn).map(Severity.init(rawValue:)) ?? configuration?.failOn ?? .medium
     realmKeys = try invocation.values(.realmKeyFile).map {
       try InputFile.parse($0, of: Option.realmKeyFile.name, Scan.realmKey(fromFile:))

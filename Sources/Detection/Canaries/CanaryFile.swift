@@ -30,7 +30,7 @@ enum CanaryFile {
 
   private static func lines(_ text: Bytes) throws(UsageError) -> [Canary] {
     var canaries: [Canary] = []
-    for (index, bytes) in text.parts(separatedBy: 0x0A).enumerated() {
+    for (index, bytes) in text.parts(separatedBy: "\n").enumerated() {
       func failure(_ problem: String) -> UsageError {
         UsageError("the canary file, line \(index + 1): \(problem)")
       }

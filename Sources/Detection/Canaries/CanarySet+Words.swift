@@ -18,7 +18,7 @@ extension CanarySet {
   }
 
   /// Matches what OCR read, which confuses similar characters and drops or adds spaces and accents.
-  func matches(onScreen text: Bytes) -> [Match] {
+  func matches(onScreen text: Bytes) -> [Hit] {
     let (screen, origins) = Self.foldForOCR(text.string)
     return canaries.indices.compactMap { index in
       let needle = Self.foldForOCR(canaries[index].value).folded
@@ -26,7 +26,7 @@ extension CanarySet {
       while let start = screen.find(needle, from: next) {
         let range = origins[start].lowerBound..<origins[start + needle.count - 1].upperBound
         if range.upperBound <= text.count, needle.count >= 8 || Self.isWholeWord(range, in: text) {
-          return Match(canary: index, range: range, trail: [])
+          return Hit(canary: index, range: range, trail: [])
         }
         next = start + 1
       }

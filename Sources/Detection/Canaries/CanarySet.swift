@@ -3,7 +3,7 @@ import ResidueModel
 
 /// Finds canaries in bytes, text and numbers.
 final class CanarySet: Sendable {
-  struct Match {
+  struct Hit {
     let canary: Int
     let range: Range<Int>
     let trail: [String]
@@ -47,20 +47,19 @@ final class CanarySet: Sendable {
     }
   }
 
-  func matches(inBinary bytes: Bytes) -> [Match] {
+  func matches(inBinary bytes: Bytes) -> [Hit] {
     let found = longMatcher.matches(in: bytes)
     guard !found.isEmpty else { return [] }
     return found.filter { long[$0].isConfirmed(at: $1, in: bytes) }
-      .map { Match(canary: long[$0].canary, range: $1, trail: long[$0].trail) }
+      .map { Hit(canary: long[$0].canary, range: $1, trail: long[$0].trail) }
   }
 
-  func matches(inText text: Bytes, hasDigits: Bool, allowingShort: Bool, allowingLong: Bool = true) -> [Match]
-  {
+  func matches(inText text: Bytes, hasDigits: Bool, allowingShort: Bool, allowingLong: Bool = true) -> [Hit] {
     var found = allowingLong ? matches(inBinary: text) : []
     if allowingShort, !shortMatcher.isEmpty {
       for (index, range) in shortMatcher.matches(in: text)
       where text.has(short[index].bytes, at: range.lowerBound) && Self.isWholeWord(range, in: text) {
-        found.append(Match(canary: short[index].canary, range: range, trail: short[index].trail))
+        found.append(Hit(canary: short[index].canary, range: range, trail: short[index].trail))
       }
     }
     if hasDigits, !numbers.isEmpty { found += groupedNumbers(in: text, allowingShort: allowingShort) }
@@ -69,7 +68,7 @@ final class CanarySet: Sendable {
 
   /// A store's free space is old content, not noise, so six characters there are no chance. Its fields have
   /// lost their bounds, so a number may stand right against its key.
-  func shortMatches(inFreeSpace bytes: Bytes) -> [Match] {
+  func shortMatches(inFreeSpace bytes: Bytes) -> [Hit] {
     let narrowed = bytes.find(byte: 0) == nil ? bytes : Bytes(bytes.filter { $0 != 0 })
     func isBounded(_ range: Range<Int>, in text: Bytes) -> Bool {
       guard !Self.isWholeWord(range, in: text) else { return true }
@@ -90,7 +89,7 @@ final class CanarySet: Sendable {
         let spot =
           bytes.find(short[index].bytes).map { $0..<$0 + range.count }
           ?? bytes.find(wide).map { $0..<$0 + wide.count }
-        return spot.map { Match(canary: short[index].canary, range: $0, trail: short[index].trail) }
+        return spot.map { Hit(canary: short[index].canary, range: $0, trail: short[index].trail) }
       }
   }
 
@@ -104,8 +103,8 @@ final class CanarySet: Sendable {
 
   var hasShort: Bool { !shortMatcher.isEmpty }
 
-  private func groupedNumbers(in text: Bytes, allowingShort: Bool) -> [Match] {
-    Runs.groupedDigits(in: text).flatMap { run -> [Match] in
+  private func groupedNumbers(in text: Bytes, allowingShort: Bool) -> [Hit] {
+    Runs.groupedDigits(in: text).flatMap { run -> [Hit] in
       let positions = run.filter { text[$0].isDigit }
       return numberMatcher.matches(in: Bytes(positions.map { text[$0] })).compactMap { index, digits in
         let range = positions[digits.lowerBound]..<positions[digits.upperBound - 1] + 1
@@ -116,7 +115,7 @@ final class CanarySet: Sendable {
           digits.count >= 10 || digits.count >= 8 && !isTime
           || (allowingShort && range == run && Self.isWholeWord(range, in: text))
         guard fits, range.count > digits.count else { return nil }
-        return Match(canary: numbers[index].canary, range: range, trail: ["grouped digits"])
+        return Hit(canary: numbers[index].canary, range: range, trail: ["grouped digits"])
       }
     }
   }

@@ -46,7 +46,7 @@ extension Assignment {
   private static func seedPhrase(startingAt text: Bytes) -> Bytes? {
     let end = text.slice(upTo: 220).firstIndex { !$0.isLower && !$0.is(" ") } ?? text.count
     guard (47..<220).contains(end), end == text.count || text[end].isSpace else { return nil }
-    let words = text.slice(upTo: end).trimmed.parts(separatedBy: 0x20)
+    let words = text.slice(upTo: end).trimmed.parts(separatedBy: " ")
     return [12, 15, 18, 21, 24].contains(words.count) && words.allSatisfy { (3...8).contains($0.count) }
       ? text.slice(upTo: end).trimmed : nil
   }

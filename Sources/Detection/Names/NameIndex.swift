@@ -29,8 +29,7 @@ struct NameIndex: Sendable {
     return NameMeaning(
       candidates: candidates, explainsNumbers: Self.explainsNumbers(words),
       role: candidates.isEmpty || words.last == "cookie" ? Self.role(of: words) : .other,
-      needsSurroundings: [["token"], ["number"], ["pincode"]].contains(words)
-        || candidates.contains { $0.value == .password })
+      cues: words == ["kty"] ? .keyType : [])
   }
 
   private func candidates(in words: [String], isCookie: Bool) -> [NameMeaning.Candidate] {
@@ -98,6 +97,7 @@ struct NameIndex: Sendable {
     case "value", "val", "values": return .holding
     case "data" where words.first == "inline": return .holding
     case "id": return words.count == 1 ? .identifying : .other
+    case "number": return words.count == 1 ? .number : .other
     case "domain": return words.count == 1 ? .domain : .other
     case "v", "data", "string", "text", "raw", "content": return words.count == 1 ? .holding : .other
     case "access", "refresh": return words.count == 1 ? .qualifying : .other

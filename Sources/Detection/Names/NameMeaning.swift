@@ -26,24 +26,32 @@ final class NameMeaning: Sendable {
     case cookieHeader
     /// `id`: its value names a sibling if nothing else does.
     case identifying
+    /// `number`: its parent says of what.
+    case number
     /// `domain`: a name and a value beside it are a cookie.
     case domain
   }
 
-  /// Whether the keys around it can change its meaning, as `apns` does that of `token`.
+  /// What a name says about the record or map that has it.
+  struct Cues: OptionSet {
+    let rawValue: UInt8
+
+    /// `kty`, as in a JSON Web Key.
+    static var keyType: Cues { Cues(rawValue: 1) }
+  }
+
+  let cues: Cues
+  /// Whether the keys around it can change its meaning.
   let needsSurroundings: Bool
 
-  init(candidates: [Candidate], explainsNumbers: Bool, role: Role, needsSurroundings: Bool = false) {
-    self.needsSurroundings = needsSurroundings
+  init(candidates: [Candidate], explainsNumbers: Bool, role: Role, cues: Cues) {
     self.candidates = candidates
     self.explainsNumbers = explainsNumbers
     self.role = role
+    self.cues = cues
+    needsSurroundings = role == .holding || role == .qualifying || role == .number
   }
 
-  /// The same, but only a convincing value counts.
-  var doubted: NameMeaning {
-    NameMeaning(
-      candidates: candidates.map { Candidate(rule: $0.rule, value: $0.value, isStrict: true, isBare: false) },
-      explainsNumbers: explainsNumbers, role: role)
-  }
+  /// Whether it changes what becomes of the value under it.
+  var isTelling: Bool { explainsNumbers || candidates.contains { !$0.isStrict } }
 }

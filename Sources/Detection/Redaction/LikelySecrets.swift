@@ -7,7 +7,7 @@ package enum LikelySecrets {
   package static func hidden(in step: String) -> String {
     let text = Bytes(utf8: step)
     let isAddress = text.find("://") != nil
-    return text.parts(separatedBy: 0x2F).map { segment in
+    return text.parts(separatedBy: "/").map { segment in
       guard isAddress, isToken(segment) || isMailAddress(segment) else {
         return hidingCardNumbers(in: segment)
       }

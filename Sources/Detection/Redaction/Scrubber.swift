@@ -47,17 +47,21 @@ package struct Scrubber {
   }
 
   /// As ``scrub(_:)``, for a key or label, which may be a URL with credentials or a query in it.
-  package func scrub(step: String) -> String {
-    let bytes = Bytes(utf8: step)
+  package func scrub(step: String) -> String { scrub(Self.withoutSecretsOfURL(step)) }
+
+  package func scrub(_ step: Step) -> Step { Step(step.kind, scrub(step: step.text)) }
+
+  /// Without a user, a password, a query or a fragment.
+  package static func withoutSecretsOfURL(_ text: String) -> String {
+    let bytes = Bytes(utf8: text)
     guard let scheme = bytes.find("://") else {
-      let query = bytes.find(byte: 0x3F).flatMap { bytes.find(byte: 0x3D, from: $0) == nil ? nil : $0 }
-      return scrub(query.map { bytes.slice(upTo: $0).string } ?? step)
+      let query = bytes.find("?").flatMap { bytes.find("=", from: $0) == nil ? nil : $0 }
+      return query.map { bytes.slice(upTo: $0).string } ?? text
     }
     let rest = bytes.slice(from: scheme + 3)
     let address = rest.slice(upTo: rest.firstIndex { $0.is("?") || $0.is("#") } ?? rest.count)
-    let userEnd = address.slice(upTo: address.find(byte: 0x2F) ?? address.count).lastIndex(of: 0x40)
-    return scrub(
-      bytes.slice(upTo: scheme + 3).string + address.slice(from: userEnd.map { $0 + 1 } ?? 0).string)
+    let userEnd = address.slice(upTo: address.find("/") ?? address.count).lastIndex(of: "@")
+    return bytes.slice(upTo: scheme + 3).string + address.slice(from: userEnd.map { $0 + 1 } ?? 0).string
   }
 
   private func ranges(in text: Bytes) -> [Range<Int>] {

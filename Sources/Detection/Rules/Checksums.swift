@@ -71,7 +71,7 @@ enum Checksums {
   }
 
   private static func jwtPart(_ index: Int, of token: Bytes) -> Value {
-    JSONDocument.parse(Base64.decode(token.parts(separatedBy: 0x2E)[index])).value
+    JSONDocument.parse(Base64.decode(token.parts(separatedBy: ".")[index])).value
   }
 
   static func isJWT(_ token: Bytes) -> Bool { jwtPart(0, of: token)["alg"] != nil }

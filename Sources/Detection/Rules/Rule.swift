@@ -19,26 +19,40 @@ public struct Rule: Sendable {
   /// Inputs that must not.
   public let counterexamples: [String]
   package let test: Test
-  /// Whether it comes from the configuration.
-  package var isTeams: Bool = false
+  package var origin: Origin = .release1
+
+  package enum Origin: Sendable {
+    case release1
+    /// Users' baselines and accepted entries may know its values under another rule.
+    case laterRelease
+    /// The configuration.
+    case team
+    case plugIn
+  }
 
   package enum Test: Sendable {
     /// The value says what it is.
     case shape(Shape)
     /// The value's name says what it is.
     case name(NameTest)
-    /// A canary, or a fact that a carver reports.
-    case reported
+    /// The value is one that the tester typed.
+    case canary
+    /// An exception turns another rule's match into it.
+    case outcome
+    /// A carver, or the scan, says it of a store.
+    case fact
   }
 
   package init(
-    _ id: String, _ title: String, _ severity: Severity, _ advice: Advice, _ test: Test,
+    _ id: RuleID, _ title: String, _ severity: Severity, _ advice: Advice, _ test: Test,
     matches examples: [String] = [], ignores counterexamples: [String] = []
   ) {
-    self.id = id
+    self.id = id.text
     self.title = title
     self.severity = severity
-    (why, fix, ownReferences) = (advice.why, advice.fix, advice.references)
+    why = advice.why
+    fix = advice.fix
+    ownReferences = advice.references
     self.test = test
     self.examples = examples
     self.counterexamples = counterexamples
@@ -46,71 +60,34 @@ public struct Rule: Sendable {
 
   /// OWASP and CWE ids. A finding has those of its own place, such as the pasteboard's, in place of local storage's.
   public var references: [String] {
-    let carver = id.hasPrefix("snapshot.") ? "snapshot" : "file"
-    return PlaceAdvice.ordered(PlaceAdvice.of(carver: carver).references + ownReferences)
+    let store: StoreKind = ruleID == .unobscuredSnapshot ? .snapshot : .file
+    return References.ordered(store.advice.references + ownReferences)
+  }
+
+  package var ruleID: RuleID { RuleID(id) }
+
+  /// Whether it is about a store rather than a value in one.
+  package var isFact: Bool { if case .fact = test { true } else { false } }
+
+  var needsNoName: Bool { if case .shape = test { true } else { false } }
+
+  var comesByChance: Bool { if case .shape(let shape) = test { shape.yieldsToName } else { false } }
+
+  /// Marks a rule that release 1 did not have.
+  var added: Rule {
+    var rule = self
+    rule.origin = .laterRelease
+    return rule
   }
 
   /// Most specific first: when several match one value, the earliest names it.
   package static let builtIn: [Rule] =
-    [canary] + providerKeys + harmlessNames + shapes + secretNames + personalNames + facts
+    [canary] + providerKeys + harmlessNames + shapes + secretNames + personalNames + outcomes + facts
 }
 
-package struct Shape: Sendable {
-  /// A cheap pattern that any text with a match also matches. Vectorscan runs all triggers at once.
-  let trigger: String
-  /// PCRE2; the first group, if any, is the value.
-  let pattern: String
-  /// Whether chance produces this shape, so that a name such as `orderId` explains it away.
-  let yieldsToName: Bool
-  /// Whether every match has a digit. Such triggers are slow, and most text can skip them.
-  let isNumeric: Bool
-  /// Takes out of a match what is only layout.
-  let clean: (@Sendable (Bytes) -> Bytes)?
-  /// A checksum or other test that a pattern cannot express.
-  let isValid: (@Sendable (Bytes) -> Bool)?
-  /// Something about the value that is safe to report.
-  let detail: (@Sendable (Bytes) -> String?)?
-
-  package init(
-    trigger: String, _ pattern: String, yieldsToName: Bool = false, isNumeric: Bool = false,
-    clean: (@Sendable (Bytes) -> Bytes)? = nil,
-    isValid: (@Sendable (Bytes) -> Bool)? = nil, detail: (@Sendable (Bytes) -> String?)? = nil
-  ) {
-    self.trigger = trigger
-    self.pattern = pattern
-    self.yieldsToName = yieldsToName
-    self.isNumeric = isNumeric
-    self.clean = clean
-    self.isValid = isValid
-    self.detail = detail
-  }
-}
-
-package struct NameTest: Sendable {
-  /// Lower-case words, or several run together: `accesstoken` matches `access_token` and `kAccessToken`.
-  let terms: [String]
-  /// Words anywhere in a name that give the term another meaning.
-  let exceptions: Set<String>
-  /// Those that do so only for a term of up to four letters: `walletPass` is none, and `walletPassword` is one.
-  let shortExceptions: Set<String>
-  let value: ValueKind
-  /// Whether the name must be a cookie's.
-  let isForCookies: Bool
-
-  /// The words of each list are separated by white space.
-  package init(
-    _ terms: String, unless exceptions: String = "", ifShortUnless shortExceptions: String = "",
-    value: ValueKind, cookies: Bool = false
-  ) {
-    self.terms = terms.utf8.split(whereSeparator: \.isSpace).map { String(Substring($0)) }
-    (self.exceptions, self.shortExceptions) = (NameWords.set(exceptions), NameWords.set(shortExceptions))
-    self.value = value
-    isForCookies = cookies
-  }
-
-  /// A team's own names, written in any style. Any value under one counts.
-  package init(names: [String]) {
-    self.init(
-      names.map { NameWords.split(Bytes(utf8: $0)).joined() }.joined(separator: " "), value: .anything)
+extension Rule {
+  package init(_ kind: FactKind) {
+    self.init(RuleID(kind.id), kind.title, kind.severity, Advice(why: kind.why, fix: kind.fix), .fact)
+    origin = .plugIn
   }
 }

@@ -5,14 +5,29 @@ package struct JSONDocument {
   private let bytes: Bytes
   private var position: Int = 0
   private var isBroken: Bool = false
+  private var isTooDeep: Bool = false
 
   /// Several documents in a row, as in JSON Lines, give a list. Numbers that fit no `Int64` stay text
   /// if they are whole.
   package static func parse(_ bytes: Bytes) -> (value: Value, isComplete: Bool) {
     var reader = JSONDocument(bytes: bytes)
+    return reader.documents()
+  }
+
+  /// Nil unless all of the text is JSON.
+  ///
+  /// - Throws: Past the limit on nesting.
+  package static func parseWhole(_ bytes: Bytes) throws(FormatError) -> Value? {
+    var reader = JSONDocument(bytes: bytes)
+    let (value, isComplete) = reader.documents()
+    guard !reader.isTooDeep else { throw .limit("nesting depth") }
+    return isComplete ? value : nil
+  }
+
+  private mutating func documents() -> (value: Value, isComplete: Bool) {
     var documents: [Value] = []
-    while !reader.isBroken, reader.peek() != nil { documents.append(reader.value(depth: 0)) }
-    return (documents.count == 1 ? documents[0] : .list(documents), !reader.isBroken && !documents.isEmpty)
+    while !isBroken, peek() != nil { documents.append(value(depth: 0)) }
+    return (documents.count == 1 ? documents[0] : .list(documents), !isBroken && !documents.isEmpty)
   }
 
   @inline(__always)
@@ -32,7 +47,8 @@ package struct JSONDocument {
   }
 
   private mutating func value(depth: Int) -> Value {
-    guard depth < Limits.nesting, let first = peek() else { return broken() }
+    isTooDeep = depth >= Limits.nesting
+    guard !isTooDeep, let first = peek() else { return broken() }
     switch first {
     case "{": return object(depth: depth)
     case "[": return array(depth: depth)

@@ -57,6 +57,15 @@ extension Bytes {
     return parts + [slice(from: next)]
   }
 
+  package func parts(separatedBy separator: Unicode.Scalar) -> [Bytes] {
+    parts(separatedBy: UInt8(ascii: separator))
+  }
+
+  @inlinable
+  package func holds(_ character: Unicode.Scalar) -> Bool { find(byte: UInt8(ascii: character)) != nil }
+
+  package func lastIndex(of character: Unicode.Scalar) -> Int? { lastIndex(of: UInt8(ascii: character)) }
+
   /// Everything before the first NUL.
   package var untilNul: Bytes { slice(upTo: find(byte: 0) ?? count) }
 

@@ -1,6 +1,8 @@
 /// Where a file stopped making sense. `StaticString` keeps its content out of logs and reports.
 public struct FormatError: Error, CustomStringConvertible {
   public let description: String
+  /// Unlike damage, a limit is a gap even in bytes that were only guessed to be of a format.
+  package private(set) var isLimit: Bool = false
 
   /// The file ends before `part` does.
   public static func truncated(_ part: StaticString, offset: Int) -> FormatError {
@@ -14,7 +16,7 @@ public struct FormatError: Error, CustomStringConvertible {
 
   /// The file is past one of the documented limits, such as "nesting depth".
   public static func limit(_ what: StaticString) -> FormatError {
-    FormatError(description: "past the limit on \(what)")
+    FormatError(description: "past the limit on \(what)", isLimit: true)
   }
 
   /// Any other reason, with an optional number after it: `.because("truncated at page", 7)`.
@@ -26,7 +28,9 @@ public struct FormatError: Error, CustomStringConvertible {
   package static func system(_ message: String) -> FormatError { FormatError(description: message) }
 
   /// Words any error for a report. Another error's message might quote evidence, so only its type shows.
-  package static func reason(for error: any Error) -> String {
-    (error as? FormatError)?.description ?? "the carver threw \(type(of: error))"
+  package static func reason(for error: any Error) -> String { wording(error).description }
+
+  package static func wording(_ error: any Error) -> FormatError {
+    error as? FormatError ?? .system("the carver threw \(type(of: error))")
   }
 }

@@ -14,22 +14,36 @@ public protocol Carver: Sendable {
 public struct CarverDescriptor: Sendable {
   /// The name in reports, in lower case with dashes.
   public let id: String
+  /// The kind of store that it reads, with the advice for a leak in one.
+  public let kind: StoreKind
   /// One line for `residue carvers`.
   public let summary: String
   /// A file goes to the first carver with a matching claim.
   public let claims: [Claim]
   /// Files beside a claimed one that belong to the same store.
   public let companions: [Companion]
+  /// What it may report about a store with ``RecordSink/report(_:at:detail:)``.
+  public let facts: [FactKind]
   /// Set when the carver emits the store's free space itself, which leaves the raw pass only canaries
   /// to look for.
   package var recoversFreeSpace: Bool = false
 
-  /// Creates a descriptor.
+  /// Creates a descriptor whose findings get the advice for any file.
   public init(id: String, summary: String = "", claims: [Claim], companions: [Companion] = []) {
-    self.id = id
+    self.init(kind: StoreKind(id: id), summary: summary, claims: claims, companions: companions)
+  }
+
+  /// Creates a descriptor with its own advice and facts.
+  public init(
+    kind: StoreKind, summary: String = "", claims: [Claim], companions: [Companion] = [],
+    facts: [FactKind] = []
+  ) {
+    id = kind.id
+    self.kind = kind
     self.summary = summary
     self.claims = claims
     self.companions = companions
+    self.facts = facts
   }
 
   package func recoveringFreeSpace() -> CarverDescriptor {

@@ -38,7 +38,7 @@ public struct Claim: Sendable {
 package struct PathGlob: Sendable {
   private let components: [Bytes]
 
-  package init(_ pattern: String) { components = Bytes(utf8: pattern).parts(separatedBy: 0x2F) }
+  package init(_ pattern: String) { components = Bytes(utf8: pattern).parts(separatedBy: "/") }
 
   /// The pattern for the file's own name.
   package var name: Bytes { components[components.count - 1] }

@@ -5,8 +5,8 @@ public struct Record {
   public var identity: [String]
   /// How a report words the place. It may name a row or a line. Defaults to the identity.
   public var label: [String] {
-    get { describe?() ?? identity }
-    set { describe = { newValue } }
+    get { place.map(\.text) }
+    set { describe = { newValue.map(Step.part) } }
   }
   /// The values, each under the name that the app gave it.
   public var fields: [Field]
@@ -17,8 +17,13 @@ public struct Record {
   package var trail: [String] = []
   /// Whether a live record adds to its artifact's `records`. Schema rows and the like do not.
   package var isCounted: Bool = true
+  /// For a block of lines, the number of its first. A match is then placed on its own line.
+  package var firstLine: Int?
   /// Deferred, as few records of a large store are ever reported.
-  package var describe: (() -> [String])?
+  private var describe: (() -> [Step])?
+
+  /// The steps that ``label`` words.
+  package var place: [Step] { firstLine.map { [.line($0)] } ?? describe?() ?? identity.map(Step.part) }
 
   /// Creates a record.
   public init(identity: [String] = [], fields: [Field], state: DataState = .live) {
@@ -28,13 +33,13 @@ public struct Record {
   }
 
   package init(
-    identity: [String], label: @autoclosure @escaping () -> [String], fields: [Field],
+    identity: [String] = [], place: @autoclosure @escaping () -> [Step] = [], fields: [Field],
     state: DataState = .live, trail: [String], isCounted: Bool = true
   ) {
     self.init(identity: identity, fields: fields, state: state)
     self.trail = trail
     self.isCounted = isCounted
-    describe = label
+    describe = place
   }
 }
 
@@ -76,6 +81,9 @@ public struct Field {
 
   /// A field that holds a whole number.
   public init(_ name: String, integer: Int64) { self.init(name, .integer(integer)) }
+
+  /// A field that holds nested values.
+  public init(_ name: String, tree: Tree) { self.init(name, tree.value) }
 
   package init(
     _ name: String, _ value: Value, role: Role = .value, trail: [String] = [], identity: [String]? = nil

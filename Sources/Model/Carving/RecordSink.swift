@@ -4,13 +4,15 @@ public final class RecordSink {
 
   package private(set) var liveRecords: Int = 0
   package private(set) var hasRecords: Bool = false
-  package private(set) var damage: [String] = []
+  package private(set) var problems: Problems = .init()
   package private(set) var facts: [Fact] = []
   package private(set) var inventory: Set<InventoryItem> = []
   package private(set) var isEncrypted: Bool = false
   /// One line about the store for the report, such as "file format 23". Never a stored value.
   package var detail: String?
   package var picture: Picture?
+
+  package var damage: [String] { problems.reasons }
 
   package init(_ receive: @escaping (Record) throws -> Void) { self.receive = receive }
 
@@ -40,17 +42,22 @@ public final class RecordSink {
     } catch let stop as Stop {
       return stop.cause
     } catch {
-      record(damage: .system(FormatError.reason(for: error)))
+      record(damage: .wording(error))
     }
     return nil
   }
 
-  package func record(damage error: FormatError) {
-    if damage.count < 3, !damage.contains(error.description) { damage.append(error.description) }
-  }
+  package func record(damage error: FormatError) { problems.add(error) }
 
   /// For a carver that emits many records as one, such as a block of log lines.
   package func count(liveRecords count: Int) { liveRecords += count }
+
+  /// Reports something about the store as a whole, or about the place that `keys` lead to.
+  ///
+  /// `kind` must be among the descriptor's facts, or the file is a gap. `detail` must hold no stored value.
+  public func report(_ kind: FactKind, at keys: [String] = [], detail: String? = nil) {
+    note(Fact(RuleID(kind.id), place: keys, detail: detail))
+  }
 
   package func note(_ fact: Fact) { facts.append(fact) }
 
@@ -62,19 +69,5 @@ public final class RecordSink {
   /// Wraps the receiver's error so that no carver takes it for damage.
   package struct Stop: Error {
     package let cause: any Error
-  }
-}
-
-/// Something true of a store that is not a value in it. The rule of the same id gives it a severity.
-package struct Fact: Sendable, Equatable {
-  package let rule: String
-  /// The place within the file, such as a preference key; empty for the file as a whole.
-  package let place: [String]
-  package let detail: String?
-
-  package init(_ rule: String, place: [String] = [], detail: String? = nil) {
-    self.rule = rule
-    self.place = place
-    self.detail = detail
   }
 }

@@ -92,6 +92,8 @@ public struct Picture: Codable, Sendable, Equatable {
   /// A PNG of it in base64, perhaps scaled down. Only present when asked for: it can show secrets.
   public package(set) var png: String?
 
+  package var showsContent: Bool { shows == "content" }
+
   package init(width: Int, height: Int, shows: String, png: String? = nil) {
     (self.width, self.height, self.shows, self.png) = (width, height, shows, png)
   }

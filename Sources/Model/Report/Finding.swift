@@ -11,7 +11,7 @@ public struct Finding: Codable, Sendable, Equatable {
   /// The bundle or group id; nil outside any container.
   @ExplicitNull public package(set) var app: String?
   /// The carver that read the file, or `file` if none did.
-  public package(set) var carver: String = "file"
+  public package(set) var carver: String = StoreKind.file.id
   /// Identifies the place, never the value, and stays the same across reinstalls.
   public package(set) var fingerprint: String = ""
   /// The fingerprint without the app, for comparing builds with different bundle ids.
@@ -36,6 +36,9 @@ public struct Finding: Codable, Sendable, Equatable {
   /// Where it was seen, live ones first. Never empty.
   public package(set) var occurrences: [Occurrence] = []
 
+  /// What release 1 would have called it, where that differs. Baselines and accepted entries may hold this.
+  @Transient package var formerNames: [FormerName]? = nil
+
   package init(rule: String, severity: Severity, app: String?) {
     self.rule = rule
     self.severity = severity
@@ -44,6 +47,19 @@ public struct Finding: Codable, Sendable, Equatable {
 
   /// Whether the app would still read the value.
   public var isLive: Bool { occurrences.contains { $0.state == .live } }
+}
+
+/// How an earlier release named a finding. It may hash a value that is now redacted, so it is never printed.
+package struct FormerName: Hashable, Sendable {
+  package let rule: RuleID
+  package let fingerprint: String
+  package let placeFingerprint: String
+
+  package init(rule: RuleID, fingerprint: String, placeFingerprint: String) {
+    self.rule = rule
+    self.fingerprint = fingerprint
+    self.placeFingerprint = placeFingerprint
+  }
 }
 
 /// One sighting of a ``Finding``.
@@ -63,12 +79,18 @@ public struct Occurrence: Codable, Sendable, Equatable {
   /// The value itself, only when the scan was asked to reveal it.
   public package(set) var value: String?
 
-  package init(path: String, state: DataState, location: String, trail: [String]) {
+  /// What ``location`` was printed from. The reports of release 1 lack it.
+  private var steps: [Step]?
+
+  package init(path: String, state: DataState, place: Place, trail: [String]) {
     self.path = path
     self.state = state
-    self.location = location
     self.trail = trail
+    location = place.printed
+    steps = place.steps
   }
+
+  package var place: Place { steps.map(Place.init) ?? Place(printed: location) }
 }
 
 /// A team's decision to live with a finding.
@@ -77,6 +99,9 @@ public struct Acceptance: Codable, Sendable, Equatable {
   public package(set) var reason: String
   /// The last day on which it is, as `YYYY-MM-DD`.
   public package(set) var expires: String?
+
+  /// Set when the entry names the finding as an earlier release did, which a stored report cannot work out.
+  package var byFormerName: Bool?
 
   package init(reason: String, expires: String?) {
     self.reason = reason

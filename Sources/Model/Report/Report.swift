@@ -20,6 +20,8 @@ public struct Report: Codable, Sendable, Equatable {
   public package(set) var coverage: Coverage = Coverage()
   /// Things to know that are neither findings nor gaps, such as a stale accepted finding.
   public package(set) var notes: [String] = []
+  /// The kinds of store that the carvers read. The reports of release 1 lack it.
+  package var stores: [StoreKind]?
 
   package init() {}
 
@@ -40,7 +42,7 @@ public struct Tool: Codable, Sendable, Equatable {
   /// Always `residue`.
   public package(set) var name: String = "residue"
   /// Its release.
-  public package(set) var version: String = "1.0.0"
+  public package(set) var version: String = "1.1.0"
 
   package init() {}
 }
@@ -62,8 +64,8 @@ public struct SourceDescription: Codable, Sendable, Equatable {
   /// When the scan began, in ISO 8601.
   public package(set) var scannedAt: String = ""
 
-  package init(kind: String, name: String, packaging: String) {
-    self.kind = kind
+  package init(kind: SourceKind, name: String, packaging: String) {
+    self.kind = kind.rawValue
     self.name = name
     self.packaging = packaging
   }
@@ -75,6 +77,8 @@ public struct SearchDescription: Codable, Sendable, Equatable {
   public package(set) var canaries: [String] = []
   /// The ids of the rules that ran.
   public package(set) var rules: [String] = []
+  /// Those of ``rules`` that the configuration or a plug-in carver added. The reports of release 1 lack it.
+  package var customRules: [String]?
   /// The ids of the carvers that ran.
   public package(set) var carvers: [String] = []
   /// The `--app` selectors; empty when every app was scanned.

@@ -12,10 +12,12 @@ package struct Change: Sendable, Equatable, Encodable {
   }
 
   /// From the new report, or from the old one if the new one lacks it.
-  package let finding: Finding
+  package internal(set) var finding: Finding
   package let status: Status
   /// Why it has that status, where the status does not say it all.
   package let reason: String?
+  /// Set when the old scan's release had no rule for it. Upgrading residue must not fail a build.
+  var isUnderNewerRule: Bool = false
 
   var needsProof: Bool { status == .unverified && finding.accepted == nil }
 

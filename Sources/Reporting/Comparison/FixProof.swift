@@ -2,15 +2,15 @@ import ResidueModel
 
 /// Decides whether a finding that the new scan lacks is fixed, or was only out of its sight.
 struct FixProof {
-  private typealias Place = PlaceIndex.Place
+  private typealias Spot = PlaceIndex.Spot
   private typealias Container = PlaceIndex.Container
 
   private let before: PlaceIndex
   private let after: PlaceIndex
   /// Where the new scan found something that the old one did not look for.
-  private let newlySearchedPlaces: Set<Place>
+  private let newlySearchedPlaces: Set<Spot>
   /// The Realms that the old scan read without being given a key, and the apps whose key it found.
-  private let plainRealms: Set<Place>
+  private let plainRealms: Set<Spot>
   private let exposedKeys: Set<Container>
   private let oldBundles: Set<Container>
   private let newBundles: Set<Container>
@@ -25,10 +25,13 @@ struct FixProof {
     let old = before.report.findings
     newlySearchedPlaces = Set(
       after.report.findings.filter { !before.searched(for: $0) }.flatMap {
-        Self.valuePlaces(of: $0, in: after)
+        after.valueSpots(of: $0)
       })
-    plainRealms = Set(old.filter { $0.rule == "realm.unencrypted" }.map { before.place($0.path, in: $0.app) })
-    exposedKeys = Set(old.filter { $0.rule.hasPrefix("realm.key-") }.map { before.container($0.app) })
+    plainRealms = Set(old.filter { $0.ruleID == .unencryptedRealm }.map { before.place($0.path, in: $0.app) })
+    exposedKeys = Set(
+      old.filter { $0.ruleID == .exposedRealmKey || $0.ruleID == .weakRealmKey }.map {
+        before.container($0.app)
+      })
     oldBundles = Set(before.artifacts.keys.filter(Self.isInBundle).map(\.container))
     newBundles = Set(after.artifacts.keys.filter(Self.isInBundle).map(\.container))
     newData = Set(after.artifacts.keys.filter { !Self.isInBundle($0) }.map(\.container))
@@ -56,14 +59,13 @@ struct FixProof {
     if before.report.options.carvers.contains(finding.carver), !options.carvers.contains(finding.carver) {
       return "The new scan ran without the \(finding.carver) carver."
     }
-    if finding.carver == "snapshot", finding.rule != "snapshot.unobscured", before.report.options.ocr,
-      !options.ocr
-    {
+    let wasReadByOCR = finding.lies(in: .snapshot) && finding.ruleID != .unobscuredSnapshot
+    if wasReadByOCR, before.report.options.ocr, !options.ocr {
       return "The new scan did not read the text in snapshots."
     }
     // A value is reported under its most specific rule only, so a new canary can take a finding over.
     if !newlySearchedPlaces.isEmpty,
-      !newlySearchedPlaces.isDisjoint(with: Self.valuePlaces(of: finding, in: before))
+      !newlySearchedPlaces.isDisjoint(with: before.valueSpots(of: finding))
     {
       return "A rule or canary that the old scan lacked now matches at this place."
     }
@@ -79,7 +81,7 @@ struct FixProof {
   private func doubtAboutContainer(of finding: Finding) -> String? {
     let container = before.container(finding.app)
     guard container != .outside else {
-      let isAlwaysSearched = finding.canary != nil && ["keyboard", "pasteboard"].contains(finding.carver)
+      let isAlwaysSearched = finding.canary != nil && before.report.storeKind(finding.carver).home == .device
       return options.apps.isEmpty || isAlwaysSearched ? nil : "--app left this place out of the new scan."
     }
     let count = after.containers[container] ?? 0
@@ -89,21 +91,21 @@ struct FixProof {
       ? "The app is not in the new source." : "--app left this app out of the new scan."
   }
 
-  private func doubtAboutFile(at place: Place, of finding: Finding) -> String? {
+  private func doubtAboutFile(at place: Spot, of finding: Finding) -> String? {
     if let gap = gap(over: place) { return "The new scan could not read it all: \(gap.reason)." }
     let artifacts = after.artifacts[place] ?? []
     guard artifacts.allSatisfy({ $0.status == .read || $0.status == .encrypted }) else {
       return "The new scan could not read all of the file."
     }
-    if finding.carver == "realm", artifacts.contains(where: { $0.status == .encrypted }),
+    if finding.lies(in: .realm), artifacts.contains(where: { $0.status == .encrypted }),
       !plainRealms.contains(place), !exposedKeys.contains(place.container)
     {
       return "The Realm was encrypted before too, and the new scan had no key for it."
     }
-    if finding.rule == "file.unprotected", artifacts.contains(where: { $0.protectionClass == nil }) {
+    if finding.ruleID == .unprotectedFile, artifacts.contains(where: { $0.protectionClass == nil }) {
       return "The new source does not record protection classes."
     }
-    if finding.rule == "realm.key-exposed", oldBundles.contains(place.container),
+    if finding.ruleID == .exposedRealmKey, oldBundles.contains(place.container),
       !newBundles.contains(place.container)
     {
       return "The key may be in the app's bundle, which the new source lacks."
@@ -112,7 +114,7 @@ struct FixProof {
     return artifacts.isEmpty || sources.count > 1 ? doubtAboutSource(holding: place, of: finding) : nil
   }
 
-  private func doubtAboutSource(holding place: Place, of finding: Finding) -> String? {
+  private func doubtAboutSource(holding place: Spot, of finding: Finding) -> String? {
     let coverage = after.report.coverage
     if coverage.notInSource.contains(finding.carver) {
       return "The new source cannot hold \(finding.carver) artifacts."
@@ -120,14 +122,14 @@ struct FixProof {
     if let folder = coverage.folderNotInSource(holding: place.name) {
       return "The new source leaves out \(folder)."
     }
-    // React Native excludes its store unless the app opts in.
     let isExcluded =
       finding.backup == .excluded
-      || finding.backup != .certain && finding.path.contains("/RCTAsyncLocalStorage")
-    if sources.contains(where: { $0.kind == "backup" }), isExcluded {
+      || finding.backup != .certain
+        && before.report.storeKind(finding.carver).isLeftOutOfBackups(finding.path)
+    if sources.contains(where: { $0.sourceKind == .backup }), isExcluded {
       return "The new source is a backup, which leaves this file out."
     }
-    if sources.contains(where: { $0.kind == "file" && !Self.isFile($0, at: finding) }) {
+    if sources.contains(where: { $0.sourceKind == .file && !Self.isFile($0, at: finding) }) {
       return "The new source is a single file, and another one."
     }
     if let gap = gapAroundContainer(of: place) {
@@ -143,29 +145,25 @@ struct FixProof {
       return newBundles.contains(place.container) ? nil : "The new source lacks the app's bundle."
     }
     let isBundleOnly =
-      sources.allSatisfy { $0.kind == "bundle" }
+      sources.allSatisfy { $0.sourceKind == .bundle }
       || newBundles.contains(place.container) && !newData.contains(place.container)
     return isBundleOnly ? "The new source holds the app's bundle but not its data." : nil
   }
 
   /// A gap at the file, at a companion, at a folder above it or over the whole source.
-  private func gap(over place: Place) -> Gap? {
+  private func gap(over place: Spot) -> Gap? {
     guard !after.gaps.isEmpty else { return nil }
     let names =
       ["", "-wal", "-journal", ".crc"].map { place.name + $0 } + Self.folders(above: place.name) + ["."]
-    return names.lazy.compactMap { after.gaps[Place(container: place.container, name: $0)] }.first
-      ?? after.gaps[Place(container: .outside, name: ".")]
+    return names.lazy.compactMap { after.gaps[Spot(container: place.container, name: $0)] }.first
+      ?? after.gaps[Spot(container: .outside, name: ".")]
   }
 
   /// An unreadable folder outside every container, where the old source kept the file.
-  private func gapAroundContainer(of place: Place) -> Gap? {
+  private func gapAroundContainer(of place: Spot) -> Gap? {
     guard !after.gaps.isEmpty, let path = before.artifacts[place]?.first?.evidencePath else { return nil }
     return Self.folders(above: PlaceTemplate.of(path)).lazy
-      .compactMap { after.gaps[Place(container: .outside, name: $0)] }.first
-  }
-
-  private static func valuePlaces(of finding: Finding, in index: PlaceIndex) -> [Place] {
-    finding.occurrences.map { index.place("\($0.path) › \($0.location)", in: finding.app) }
+      .compactMap { after.gaps[Spot(container: .outside, name: $0)] }.first
   }
 
   private static func folders(above path: String) -> [String] {
@@ -176,7 +174,7 @@ struct FixProof {
     PlaceTemplate.of(source.name) == PlaceTemplate.of(String(finding.path.split(separator: "/").last ?? ""))
   }
 
-  private static func isInBundle(_ place: Place) -> Bool { isBundlePath(place.name) }
+  private static func isInBundle(_ place: Spot) -> Bool { isBundlePath(place.name) }
 }
 
 extension Coverage {

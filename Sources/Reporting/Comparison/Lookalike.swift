@@ -16,10 +16,10 @@ struct Lookalike {
   init(_ finding: Finding, apps: [String]) {
     let text = apps.sorted { $0.count > $1.count }.reduce(finding.place) { $0.replacing($1, with: "{app}") }
     self.finding = finding
-    let host = finding.location.firstRange(of: "://").map {
-      finding.location[$0.upperBound...].prefix { $0 != "/" && $0 != " " }
+    let place = finding.occurrences.first?.place ?? Place([])
+    names = [place.steps.lazy.compactMap(\.hostOfURL).first, place.words.last].map {
+      PlaceTemplate.of($0 ?? "")
     }
-    names = [host, finding.location.split(separator: " › ").last].map { PlaceTemplate.of(String($0 ?? "")) }
     templates = [text, finding.place].map { Bytes(utf8: PlaceTemplate.of($0)) }
     segments = Bytes(utf8: text).split { "/ .:@".utf8.contains($0) }.map { Bytes($0) }
   }

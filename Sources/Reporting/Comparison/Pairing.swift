@@ -24,22 +24,55 @@ struct Pairing {
       findings.sorted { $0.distinctValues > $1.distinctValues }
     }
     var unmatched = Dictionary(grouping: largestFirst(before.report.findings), by: before.identity)
-    var come: [Finding] = []
-    for finding in largestFirst(after.report.findings) {
-      let identity = after.identity(of: finding)
-      if unmatched[identity]?.isEmpty == false, let previous = unmatched[identity]?.removeFirst() {
-        pairs.append((previous, finding))
-      } else {
-        come.append(finding)
+    var come = pair(largestFirst(after.report.findings)) { unmatched.takeFirst(at: after.identity(of: $0)) }
+    come = pair(come) { finding in
+      for name in finding.formerNames ?? [] {
+        let spot = after.identity(name, of: finding)
+        guard let previous = unmatched[spot]?.first else { continue }
+        // A worse kind of secret that the old scan would have named is a change.
+        let isChange = finding.severity > previous.severity && before.searched(for: finding)
+        if !isChange { return unmatched.takeFirst(at: spot) }
       }
+      return nil
     }
-    let gone = before.report.findings.map(before.identity).uniqued().flatMap { unmatched[$0] ?? [] }
+    var gone = before.report.findings.map(before.identity).uniqued().flatMap { unmatched[$0] ?? [] }
+    pairRenamed(come: &come, gone: &gone, before, after)
     let comeByKind = Dictionary(grouping: come) { Kind($0, in: after) }
     let goneByKind = Dictionary(grouping: gone) { Kind($0, in: before) }
     let keptByKind = Dictionary(grouping: pairs) { Kind($0.new, in: after) }
     for kind in (come.map { Kind($0, in: after) } + gone.map { Kind($0, in: before) }).uniqued() {
       pairLookalikes(come: comeByKind[kind] ?? [], gone: goneByKind[kind] ?? [], kept: keptByKind[kind] ?? [])
     }
+  }
+
+  /// Returns the findings for which `previous` has none.
+  private mutating func pair(_ findings: [Finding], with previous: (Finding) -> Finding?) -> [Finding] {
+    findings.filter { finding in
+      guard let old = previous(finding) else { return true }
+      pairs.append((old, finding))
+      return false
+    }
+  }
+
+  /// A stored report has lost its former names. A newer rule that took a value over still shows by its place.
+  private mutating func pairRenamed(
+    come: inout [Finding], gone: inout [Finding], _ before: PlaceIndex, _ after: PlaceIndex
+  ) {
+    func isUnderNewerRule(_ finding: Finding) -> Bool { before.predates(finding.ruleID, of: after.report) }
+    guard come.contains(where: isUnderNewerRule) else { return }
+    let candidates = gone
+    var positions = Dictionary(grouping: candidates.indices.filter { candidates[$0].canary == nil }) {
+      before.valueSpots(of: candidates[$0]).first
+    }
+    var taken: Set<Int> = []
+    come = pair(come) { finding in
+      guard isUnderNewerRule(finding),
+        let position = positions.takeFirst(at: after.valueSpots(of: finding).first)
+      else { return nil }
+      taken.insert(position)
+      return candidates[position]
+    }
+    gone = candidates.indices.filter { !taken.contains($0) }.map { candidates[$0] }
   }
 
   private mutating func pairLookalikes(come: [Finding], gone: [Finding], kept: [(old: Finding, new: Finding)])
@@ -63,5 +96,11 @@ struct Pairing {
     }
     // The leak goes on under other ids, so this one is not fixed.
     onlyOld += left.filter { !siblings.contains(where: $0.isSibling) }.map(\.finding)
+  }
+}
+
+extension Dictionary where Value: RangeReplaceableCollection {
+  fileprivate mutating func takeFirst(at key: Key) -> Value.Element? {
+    self[key]?.isEmpty == false ? self[key]?.removeFirst() : nil
   }
 }

@@ -9,7 +9,7 @@ struct PlaceIndex {
   }
 
   /// A templated path, or a place fingerprint, in a container.
-  struct Place: Hashable {
+  struct Spot: Hashable {
     let container: Container
     let name: String
   }
@@ -17,8 +17,8 @@ struct PlaceIndex {
   let report: Report
   /// How many of the report's containers go by each name.
   let containers: [Container: Int]
-  private(set) var artifacts: [Place: [ArtifactSummary]] = [:]
-  private(set) var gaps: [Place: Gap] = [:]
+  private(set) var artifacts: [Spot: [ArtifactSummary]] = [:]
+  private(set) var gaps: [Spot: Gap] = [:]
   private let unidentified: Set<String>
   private let appMap: [String: String]
   private let rules: Set<String>
@@ -49,16 +49,30 @@ struct PlaceIndex {
 
   func container(_ app: String?) -> Container { Self.container(app, unidentified, appMap) }
 
-  func place(_ path: String, in app: String?) -> Place {
-    Place(container: container(app), name: PlaceTemplate.of(path: path, app: app))
+  func place(_ path: String, in app: String?) -> Spot {
+    Spot(container: container(app), name: PlaceTemplate.of(path: path, app: app))
   }
 
-  func identity(of finding: Finding) -> Place {
-    Place(container: container(finding.app), name: finding.placeFingerprint)
+  func identity(of finding: Finding) -> Spot {
+    Spot(container: container(finding.app), name: finding.placeFingerprint)
+  }
+
+  func identity(_ name: FormerName, of finding: Finding) -> Spot {
+    Spot(container: container(finding.app), name: name.placeFingerprint)
+  }
+
+  /// Where its values lie, whatever the rule.
+  func valueSpots(of finding: Finding) -> [Spot] {
+    finding.occurrences.map { place("\($0.path)\0\($0.location)", in: finding.app) }
+  }
+
+  /// Whether the release that wrote this report lacked a rule that is built into the one that wrote `later`.
+  func predates(_ rule: RuleID, of later: Report) -> Bool {
+    !rules.contains(rule.text) && later.options.customRules?.contains(rule.text) == false
   }
 
   /// A whole source can fall short in unrelated ways, so there the reason counts.
-  func identity(of gap: Gap) -> Place { place(gap.path == "." ? "./\(gap.reason)" : gap.path, in: gap.app) }
+  func identity(of gap: Gap) -> Spot { place(gap.path == "." ? "./\(gap.reason)" : gap.path, in: gap.app) }
 
   func searched(for finding: Finding) -> Bool {
     finding.canary.map(report.options.canaries.contains) ?? rules.contains(finding.rule)

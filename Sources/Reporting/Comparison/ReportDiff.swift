@@ -1,3 +1,4 @@
+import ResidueFormats
 import ResidueModel
 
 /// What changed between two scans. The new report's options decide what fails and whether values show.
@@ -21,18 +22,21 @@ package struct ReportDiff: Sendable {
     let byStatus = Dictionary(grouping: Self.compare(before, after), by: \.status)
     changes = Change.Status.allCases
       .flatMap { byStatus[$0, default: []].sorted { Finding.isWorse($0.finding, than: $1.finding) } }
-      .map {
-        new.options.reveal
-          ? $0 : Change(finding: $0.finding.withoutValues, status: $0.status, reason: $0.reason)
+      .map { change in
+        var change = change
+        if !new.options.reveal { change.finding = change.finding.withoutValues }
+        return change
       }
     (knownGaps, newGaps) = Self.gaps(before, after)
     newlyStored = Self.storedItems(in: after, butNotIn: before)
-    notes = Self.notes(before, after, appMap: appMap) + new.caveats
+    notes = Self.notes(before, after, appMap: appMap) + Self.upgradeNotes(changes) + new.caveats
   }
 
   package func changes(that status: Change.Status) -> [Change] { changes.filter { $0.status == status } }
 
-  package func fails(_ change: Change) -> Bool { change.status.isWorse && new.options.fails(change.finding) }
+  package func fails(_ change: Change) -> Bool {
+    change.status.isWorse && !change.isUnderNewerRule && new.options.fails(change.finding)
+  }
 
   /// `2 new · 0 grew · …`
   var tally: String {
@@ -44,7 +48,26 @@ package struct ReportDiff: Sendable {
     let pairing = Pairing(before, after)
     let proof = FixProof(before: before, after: after)
     return pairing.pairs.map(change) + pairing.onlyOld.map(proof.judge)
-      + pairing.onlyNew.map { Change(finding: $0, status: .new, reason: blindSpot(of: before, for: $0)) }
+      + pairing.onlyNew.map { arrival(of: $0, before, after) }
+  }
+
+  private static func arrival(of finding: Finding, _ before: PlaceIndex, _ after: PlaceIndex) -> Change {
+    // If an older rule would have caught the value, the old scan could have seen it.
+    let rules = [finding.ruleID] + (finding.formerNames ?? []).map(\.rule)
+    guard rules.allSatisfy({ before.predates($0, of: after.report) }) else {
+      return Change(finding: finding, status: .new, reason: blindSpot(of: before, for: finding))
+    }
+    let reason = "The release of residue that wrote the baseline had no such rule."
+    return Change(finding: finding, status: .new, reason: reason, isUnderNewerRule: true)
+  }
+
+  private static func upgradeNotes(_ changes: [Change]) -> [String] {
+    let rules = Set(changes.filter(\.isUnderNewerRule).map(\.finding.rule)).sorted()
+    guard !rules.isEmpty else { return [] }
+    return [
+      "The baseline is older than these rules, so their findings do not fail the run: "
+        + "\(rules.joined(separator: ", ")). Review them, then refresh the baseline."
+    ]
   }
 
   private static func blindSpot(of before: PlaceIndex, for finding: Finding) -> String? {
@@ -92,7 +115,7 @@ package struct ReportDiff: Sendable {
     }
     // Unclaimed files are listed only when they have a finding, so their absence says nothing.
     let stores = after.report.artifacts.filter {
-      $0.carver != "file" && !before.report.coverage.notInSource.contains($0.carver)
+      !$0.is(.file) && !before.report.coverage.notInSource.contains($0.carver)
     }
     return stores.groups { after.place($0.path, in: $0.app) }.flatMap { twins -> [StoredItem] in
       let store = twins[0]
@@ -129,6 +152,6 @@ extension StoredItem {
 
 extension Finding {
   fileprivate var isOnlyHashed: Bool {
-    occurrences.allSatisfy { $0.trail.contains { $0 == "md5" || $0.hasPrefix("sha") } }
+    occurrences.allSatisfy { $0.trail.contains { HashFunction(rawValue: $0) != nil } }
   }
 }

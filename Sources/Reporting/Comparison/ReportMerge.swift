@@ -10,6 +10,7 @@ package enum ReportMerge {
     var merged = Report()
     merged.sources = reports.flatMap(\.sources)
     merged.options = options(reports.map(\.options))
+    merged.stores = reports.flatMap { $0.stores ?? [] }.groups(by: \.id).map { $0[0] }
     merged.coverage = coverage(reports.map(\.coverage))
     merged.apps = reports.flatMap(\.apps).groups(by: \.id).map { twins in
       var app = twins.first { $0.name != nil } ?? twins[0]
@@ -36,6 +37,8 @@ package enum ReportMerge {
     var options = SearchDescription()
     options.canaries = common(\.canaries)
     options.rules = common(\.rules)
+    let customRules = shards.compactMap(\.customRules)
+    options.customRules = customRules.count == shards.count ? customRules.joined().uniqued() : nil
     options.carvers = common(\.carvers)
     options.apps = shards.flatMap(\.apps).uniqued()
     options.failOn = shards.compactMap(\.failOn).min()

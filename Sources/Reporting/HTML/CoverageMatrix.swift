@@ -24,9 +24,9 @@ struct CoverageMatrix {
     let carver: String
   }
 
-  private static let mainCarvers: [String] = [
-    "url-cache", "preferences", "web-storage", "cookies", "saved-state", "snapshot", "realm", "keyboard",
-    "pasteboard",
+  /// These have a column even where no app has one.
+  private static let mainStores: [StoreKind] = [
+    .urlCache, .preferences, .webStorage, .cookies, .savedState, .snapshot, .realm, .keyboard, .pasteboard,
   ]
   private static let longestTable: Int = 15
 
@@ -49,9 +49,10 @@ struct CoverageMatrix {
     for artifact in report.artifacts {
       statuses[Cell(app: artifact.app, carver: artifact.carver), default: []].insert(artifact.status)
     }
+    let unclaimed = StoreKind.file.id
     for gap in gaps {
-      statuses[Cell(app: gap.app, carver: carverAt[[gap.app, gap.path]] ?? "file"), default: []].insert(
-        .partial)
+      let cell = Cell(app: gap.app, carver: carverAt[[gap.app, gap.path]] ?? unclaimed)
+      statuses[cell, default: []].insert(.partial)
     }
     self.statuses = statuses
     findings = Dictionary(grouping: report.findings) { Cell(app: $0.app, carver: $0.carver) }
@@ -61,7 +62,8 @@ struct CoverageMatrix {
     let others = report.apps.map(\.id) + report.artifacts.map(\.app) + gaps.map(\.app)
     apps = (report.findings.map(\.app) + others).uniqued()
     let seen = report.artifacts.map(\.carver) + report.findings.map(\.carver) + report.coverage.notInSource
-    carvers = (Self.mainCarvers + Set(seen).sorted()).uniqued().filter { $0 != "file" } + ["file"]
+    carvers =
+      (Self.mainStores.map(\.id) + Set(seen).sorted()).uniqued().filter { $0 != unclaimed } + [unclaimed]
   }
 
   func state(of carver: String, in app: String?) -> State {
@@ -70,7 +72,7 @@ struct CoverageMatrix {
     if statuses.isEmpty, report.coverage.notInSource.contains(carver) { return .notInSource }
     if isSourceIncomplete || appsWithFolderGaps.contains(app) { return .unknown }
     // Files that no carver claims are listed only when they have a finding, but all of them are searched.
-    if statuses.contains(.read) || carver == "file" { return .clean }
+    if statuses.contains(.read) || carver == StoreKind.file.id { return .clean }
     if !statuses.isEmpty { return .encrypted }
     return appsWithLooseGaps.contains(app) ? .unknown : .absent
   }
@@ -84,7 +86,8 @@ struct CoverageMatrix {
         }
         return "<th scope=\"row\">\(each: name)</th>\(each: carvers.map { "<td>\(cell($0, in: app))</td>" })"
       }
-      return .table(label, style: "matrix", columns: ["App"] + carvers.map(artifactLabel), rows: rows)
+      let titles = carvers.map { report.storeKind($0).title }
+      return .table(label, style: "matrix", columns: ["App"] + titles, rows: rows)
     }
     let rest = apps.dropFirst(Self.longestTable)
     let more = counted(rest.count, "more container")

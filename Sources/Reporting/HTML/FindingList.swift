@@ -11,17 +11,19 @@ struct FindingList {
   }
 
   let entries: [Entry]
+  private let report: Report
   private let appNames: [String?: String]
 
   /// By app, the app with the worst finding first.
   init(_ report: Report) {
     let findings = report.findings.sorted(by: Finding.isWorse).groups(by: \.app).joined()
-    self.init(findings.map { ($0, nil) }, apps: report.apps)
+    self.init(findings.map { ($0, nil) }, of: report)
   }
 
-  init(_ diff: ReportDiff) { self.init(diff.changes.map { ($0.finding, $0) }, apps: diff.new.apps) }
+  init(_ diff: ReportDiff) { self.init(diff.changes.map { ($0.finding, $0) }, of: diff.new) }
 
-  private init(_ findings: [(Finding, Change?)], apps: [App]) {
+  private init(_ findings: [(Finding, Change?)], of report: Report) {
+    self.report = report
     var uses: [String: Int] = [:]
     entries = findings.map { finding, change in
       let name = String(decoding: finding.fingerprint.utf8.filter(\.isAlphanumeric), as: UTF8.self)
@@ -29,7 +31,9 @@ struct FindingList {
       uses[name] = use
       return Entry(finding: finding, change: change, anchor: use > 1 ? "f-\(name)-\(use)" : "f-\(name)")
     }
-    appNames = apps.reduce(into: [:]) { names, app in names[app.id] = app.name.map { "\($0) (\(app.id))" } }
+    appNames = report.apps.reduce(into: [:]) { names, app in
+      names[app.id] = app.name.map { "\($0) (\(app.id))" }
+    }
   }
 
   var section: PageSection {
@@ -45,7 +49,9 @@ struct FindingList {
         "severity", "Severity", Set(findings.map(\.severity)).sorted(by: >).map { ($0.rawValue, $0.rawValue) }
       ),
       select("app", "App", findings.map(\.app).uniqued().map { (appLabel($0), appLabel($0)) }),
-      select("carver", "Artifact", findings.map(\.carver).uniqued().sorted().map { ($0, artifactLabel($0)) }),
+      select(
+        "carver", "Artifact",
+        findings.map(\.carver).uniqued().sorted().map { ($0, report.storeKind($0).title) }),
       select("state", "State", [("live", "live"), ("remnant", "remnant")]),
     ]
     let body: Markup = """
@@ -91,7 +97,8 @@ struct FindingList {
     let finding = entry.finding
     let occurrences: [JSONValue] = finding.occurrences.map {
       [
-        "path": Self.text($0.path), "location": Self.text($0.location), "state": Self.text($0.state.rawValue),
+        "path": Self.text($0.path), "steps": Self.texts($0.place.words),
+        "state": Self.text($0.state.rawValue),
         "trail": Self.texts($0.trail), "detail": Self.text($0.detail), "value": Self.text($0.value),
       ]
     }
@@ -102,12 +109,12 @@ struct FindingList {
       "app": Self.text(appLabel(finding.app)), "appName": Self.text(appNames[finding.app]),
       "carver": Self.text(finding.carver), "fingerprint": Self.text(finding.fingerprint),
       "accepted": finding.accepted == nil ? .null : .bool(true), "notes": Self.texts(notes),
-      "facts": Self.texts(Self.facts(about: finding)), "count": .number(finding.occurrenceCount),
+      "facts": Self.texts(facts(about: finding)), "count": .number(finding.occurrenceCount),
       "occurrences": .array(occurrences), "advice": .number(advice),
     ]
   }
 
-  private static func facts(about finding: Finding) -> [String] {
+  private func facts(about finding: Finding) -> [String] {
     let reach: [BackupReach: String] = [
       .certain: "Found in a backup", .likely: "Reaches backups", .excluded: "Left out of backups",
     ]
@@ -115,7 +122,7 @@ struct FindingList {
       1: "Complete", 2: "CompleteUnlessOpen", 3: "CompleteUntilFirstUserAuthentication", 4: "None",
     ]
     return [
-      artifactLabel(finding.carver),
+      report.storeKind(finding.carver).title,
       finding.distinctValues > 1 ? "\(grouped(finding.distinctValues)) different values" : nil,
       reach[finding.backup], classes[finding.protectionClass].map { "Data protection: \($0)" },
     ].compactMap { $0 }

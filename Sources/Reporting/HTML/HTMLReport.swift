@@ -117,16 +117,3 @@ extension Markup {
 
   static func badge(_ text: String, tone: String) -> Markup { "<span class=\"badge \(tone)\">\(text)</span>" }
 }
-
-/// A carver's id as a reader would say it.
-func artifactLabel(_ carver: String) -> String {
-  let labels = [
-    "url-cache": "HTTP cache", "preferences": "Preferences", "pasteboard": "Pasteboard",
-    "keyboard": "Keyboard",
-    "snapshot": "Snapshots", "saved-state": "Saved state", "web-storage": "Web storage", "realm": "Realm",
-    "cookies": "Cookies", "key-value": "Key-value", "log": "Logs", "web-cache": "Web cache",
-    "sqlite": "SQLite",
-    "plist": "Plists", "file": "Other files",
-  ]
-  return labels[carver] ?? carver
-}

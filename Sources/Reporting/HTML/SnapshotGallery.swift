@@ -18,7 +18,7 @@ struct SnapshotGallery {
   var section: PageSection? {
     guard !snapshots.isEmpty else { return nil }
     func isShown(_ snapshot: ArtifactSummary) -> Bool {
-      snapshot.picture?.shows == "content" || entries[[snapshot.app, snapshot.path]] != nil
+      snapshot.picture?.showsContent == true || entries[[snapshot.app, snapshot.path]] != nil
     }
     let shown = snapshots.filter(isShown)
     let others = snapshots.filter { !isShown($0) }.compactMap(\.picture?.shows).groups { $0 }

@@ -5,7 +5,7 @@ import ResidueModel
 struct TestResults {
   struct Topic {
     enum Scope {
-      case carver(String)
+      case store(StoreKind)
       case appData, backups, bundle
       /// A test that only a custom rule names.
       case other
@@ -29,15 +29,17 @@ struct TestResults {
   }
 
   private static let prefix: String = "MASTG-TEST-"
-  private static let carversWithOwnTests: Set<String> = ["log", "pasteboard", "keyboard", "snapshot"]
+  private static let carversWithOwnTests: [String] = topics.compactMap {
+    if case .store(let kind) = $0.scope { kind.id } else { nil }
+  }
   static let topics: [Topic] = [
     Topic("Unencrypted data in the app's files", ["0302"], .appData),
     Topic("Data that reaches backups", ["0215", "0298"], .backups),
     Topic("Keys stored or shipped with the app", ["0213", "0214"], .bundle),
-    Topic("Data in logs", ["0296", "0297"], .carver("log")),
-    Topic("Data on the pasteboard", ["0276", "0277", "0278", "0279", "0280"], .carver("pasteboard")),
-    Topic("Words learned by the keyboard", ["0313", "0314"], .carver("keyboard")),
-    Topic("Screens saved for the app switcher", ["0290"], .carver("snapshot")),
+    Topic("Data in logs", ["0296", "0297"], .store(.log)),
+    Topic("Data on the pasteboard", ["0276", "0277", "0278", "0279", "0280"], .store(.pasteboard)),
+    Topic("Words learned by the keyboard", ["0313", "0314"], .store(.keyboard)),
+    Topic("Screens saved for the app switcher", ["0290"], .store(.snapshot)),
   ]
 
   private let report: Report
@@ -91,7 +93,7 @@ struct TestResults {
   private func bears(_ finding: Finding, on topic: Topic) -> Bool {
     if finding.references.contains(where: topic.tests.contains) { return true }
     switch topic.scope {
-    case .carver(let carver): return finding.carver == carver
+    case .store(let kind): return finding.lies(in: kind)
     case .backups: return finding.backup == .certain || finding.backup == .likely
     case .appData, .bundle, .other: return false
     }
@@ -99,16 +101,16 @@ struct TestResults {
 
   private func resultWithoutFindings(_ scope: Topic.Scope) -> (Result, String) {
     let carvers =
-      if case .carver(let carver) = scope { [carver] } else {
+      if case .store(let kind) = scope { [kind.id] } else {
         matrix.carvers.filter { !Self.carversWithOwnTests.contains($0) }
       }
     let states = Set(matrix.apps.flatMap { app in carvers.map { matrix.state(of: $0, in: app) } })
     let missing = carvers.filter(report.carversNotChecked.contains)
     switch scope {
-    case .carver where !missing.isEmpty: return (.notTested, "This kind of source cannot hold them.")
-    case .carver("keyboard") where report.options.canaries.isEmpty:
+    case .store where !missing.isEmpty: return (.notTested, "This kind of source cannot hold them.")
+    case .store(.keyboard) where report.options.canaries.isEmpty:
       return (.notTested, "The keyboard keeps single words, so it takes a canary to test it.")
-    case .carver("pasteboard") where !report.options.apps.isEmpty && report.options.canaries.isEmpty:
+    case .store(.pasteboard) where !report.options.apps.isEmpty && report.options.canaries.isEmpty:
       return (.notTested, "Every app shares the pasteboard, so with --app it takes a canary to test it.")
     case .bundle where !report.artifacts.contains { isBundlePath($0.path) }:
       return (.notTested, "The app's bundle is not in the source.")
@@ -120,13 +122,13 @@ struct TestResults {
       return (.incomplete, "Nothing found, but not everything could be read.")
     }
     if case .appData = scope, !missing.isEmpty {
-      return (
-        .incomplete,
-        "Nothing found, but the source lacks: \(missing.map(artifactLabel).joined(separator: ", "))."
-      )
+      let titles = missing.map { report.storeKind($0).title }
+      return (.incomplete, "Nothing found, but the source lacks: \(titles.joined(separator: ", ")).")
     }
     return states.contains(.clean) ? (.nothingFound, "Read in full.") : (.notTested, "The source has none.")
   }
 
-  private var hasAppData: Bool { report.sources.contains { $0.kind != "bundle" && $0.kind != "file" } }
+  private var hasAppData: Bool {
+    report.sources.contains { $0.sourceKind != .bundle && $0.sourceKind != .file }
+  }
 }

@@ -27,7 +27,7 @@ package enum JSONReport {
     }
     try output(rest.slice(upTo: start + opening.count))
     for first in stride(from: 0, to: items.count, by: 128) {
-      let lines = Bytes(utf8: encode(Array(items[first...].prefix(128)))).parts(separatedBy: 0x0A)
+      let lines = Bytes(utf8: encode(Array(items[first...].prefix(128)))).parts(separatedBy: "\n")
       try output(
         Bytes(joining: [first > 0 ? "," : ""] + lines.dropFirst().dropLast().flatMap { ["\n  ", $0] }))
     }

@@ -80,7 +80,7 @@ extension Report {
   /// A folder can hold more than its kind promises, as when the keyboard's words are copied in. A backup or
   /// a merged report stays short of such a kind even if it has a stray file of it.
   var carversNotChecked: [String] {
-    guard sources.count == 1, sources[0].kind == "container" else { return coverage.notInSource }
+    guard sources.count == 1, sources[0].sourceKind == .container else { return coverage.notInSource }
     return coverage.notInSource.filter { carver in !artifacts.contains { $0.carver == carver } }
   }
 

@@ -5,6 +5,7 @@ import ResidueEvidence
 struct FindingBuilder {
   /// More are counted and not listed.
   private static let listedOccurrences: Int = 50
+  private static let longestStep: Int = 200
 
   private struct Key: Hashable {
     let app: String?
@@ -17,14 +18,20 @@ struct FindingBuilder {
     var live: [Occurrence] = []
     var remnants: [Occurrence] = []
     let rule: Rule
-    let advice: PlaceAdvice
+    let advice: StoreAdvice
+    var formerNames: Set<FormerName> = []
   }
 
   private let plan: WorkPlan
   private let scrubber: Scrubber
+  private let stores: [StoreKind]
   private var groups: [Key: Group] = [:]
 
-  init(plan: WorkPlan, scrubber: Scrubber) { (self.plan, self.scrubber) = (plan, scrubber) }
+  init(plan: WorkPlan, scrubber: Scrubber, stores: [StoreKind]) {
+    self.plan = plan
+    self.scrubber = scrubber
+    self.stores = stores
+  }
 
   mutating func add(_ result: FileResult) {
     guard !result.sightings.isEmpty else { return }
@@ -38,25 +45,33 @@ struct FindingBuilder {
   var findings: [Finding] { groups.values.map(finish) }
 
   private mutating func add(
-    _ sightings: [Sighting], at path: String, in container: Int?, of result: FileResult?
+    _ sightings: [Sighting], at storedPath: String, in container: Int?, of result: FileResult?
   ) {
     let container = container.map { plan.evidence.containers[$0] }
-    let path = scrubber.scrub(path)
+    let path = scrubber.scrub(storedPath)
     let knownID = container?.isIdentified == true ? container?.id : nil
     for sighting in sightings {
       let rule = plan.detector.rules[sighting.rule]
       let canary = sighting.canary.map { plan.detector.canaries[$0].label }
-      let keyPath = sighting.keyPath.map(scrubber.scrub(step:))
-      let place = Fingerprint.place(
-        rule: rule.id, canary: canary, path: path,
-        steps: sighting.identity.map(scrubber.scrub(step:)) + keyPath,
-        app: knownID)
+      let keyPath = sighting.keyPath.map(scrubber.scrub(_:))
+      let steps = sighting.identity.map(scrubber.scrub(step:)) + keyPath.map(\.text)
+      let place = Fingerprint.place(rule: rule.id, canary: canary, path: path, steps: steps, app: knownID)
       let key = Key(app: container?.id, place: place)
       var group = groups.removeValue(forKey: key) ?? start(rule, result, container, path: path)
       if group.finding.fingerprint.isEmpty {
-        (group.finding.canary, group.finding.placeFingerprint) = (canary, place)
+        group.finding.canary = canary
+        group.finding.placeFingerprint = place
         group.finding.fingerprint = Fingerprint.whole(place: place, app: knownID)
       }
+      // An earlier release may have known the value under another rule, or not have known what is masked now.
+      var spellings = [(path: path, steps: steps)]
+      if ([path] + steps).contains(where: { $0.contains(Scrubber.mask) }) {
+        let stored = sighting.identity + sighting.keyPath.map(\.text)
+        spellings.append((storedPath, stored.map(Scrubber.withoutSecretsOfURL)))
+      }
+      let rules = [rule.ruleID] + (sighting.formerRule.map { [plan.detector.rules[$0].ruleID] } ?? [])
+      group.formerNames.formUnion(
+        Fingerprint.formerNames(rules: rules, canary: canary, spellings: spellings, app: knownID))
       group.finding.occurrenceCount += sighting.count
       if sighting.state == .live { group.liveValues.insert(sighting.value) }
       let list: WritableKeyPath<Group, [Occurrence]> = sighting.state == .live ? \.live : \.remnants
@@ -70,24 +85,23 @@ struct FindingBuilder {
 
   private func start(_ rule: Rule, _ result: FileResult?, _ container: Container?, path: String) -> Group {
     var finding = Finding(rule: rule.id, severity: rule.severity, app: container?.reportedID(scrubber))
-    finding.carver = result?.carver ?? "file"
+    finding.carver = result?.carver ?? StoreKind.file.id
     finding.backup = result?.backup ?? .unknown
     finding.protectionClass = result?.protectionClass
     let isBundled = container?.kind == .bundle || path.split(separator: "/").first?.hasSuffix(".app") == true
-    return Group(finding: finding, rule: rule, advice: isBundled ? .bundle : .of(carver: finding.carver))
+    let store = stores.first(where: finding.lies(in:)) ?? .file
+    return Group(finding: finding, rule: rule, advice: isBundled ? .bundle : store.advice)
   }
 
-  private func occurrence(of sighting: Sighting, path: String, keyPath: [String]) -> Occurrence {
-    var steps = sighting.label.map(scrubber.scrub(step:)).filter { !$0.isEmpty }
-    for step in keyPath where !step.isEmpty {
-      let isIndex = step.hasPrefix("[") && Int(step.dropFirst().dropLast()) != nil
-      if isIndex, !steps.isEmpty { steps[steps.count - 1] += step } else { steps.append(step) }
+  private func occurrence(of sighting: Sighting, path: String, keyPath: [Step]) -> Occurrence {
+    let steps = (sighting.label.map(scrubber.scrub(_:)) + keyPath).filter { !$0.text.isEmpty }.map { step in
+      // Even with --reveal, since SARIF and later diffs take the location and leave the value.
+      let text = LikelySecrets.hidden(in: step.text)
+      return Step(step.kind, text.count > Self.longestStep ? text.prefix(Self.longestStep - 1) + "…" : text)
     }
-    // Even with --reveal, since SARIF and later diffs take the location and leave the value.
-    steps = steps.map(LikelySecrets.hidden)
-    let location = steps.map { $0.count > 200 ? $0.prefix(199) + "…" : $0 }.joined(separator: " › ")
-    var occurrence = Occurrence(path: path, state: sighting.state, location: location, trail: sighting.trail)
-    (occurrence.detail, occurrence.box) = (sighting.detail, sighting.box)
+    var occurrence = Occurrence(path: path, state: sighting.state, place: Place(steps), trail: sighting.trail)
+    occurrence.detail = sighting.detail
+    occurrence.box = sighting.box
     if plan.reveal, !sighting.value.isEmpty {
       occurrence.value = String(decoding: sighting.value, as: UTF8.self)
     }
@@ -99,20 +113,21 @@ struct FindingBuilder {
     let (rule, advice) = (group.rule, group.advice)
     finding.occurrences = group.live + group.remnants
     finding.distinctValues = group.liveValues.count
+    finding.formerNames = group.formerNames.sorted { $0.fingerprint < $1.fingerprint }
     finding.why = rule.why
     finding.title = rule.title
     finding.fix = [rule.fix]
     if !rule.isFact {
       let subject = finding.canary.map { "Canary “\($0)”" } ?? rule.title
-      finding.title = "\(subject) \(group.live.isEmpty ? "left behind in" : "in") \(advice.name)"
+      finding.title = "\(subject) \(group.live.isEmpty ? "left behind in" : "in") \(advice.place)"
       // The place's fix is the concrete one. An identifier needs none.
       let placeFixes = (group.remnants.isEmpty ? [] : [advice.remnantFix]) + (advice.fix.map { [$0] } ?? [])
       if rule.severity > .info {
         finding.fix.insert(contentsOf: group.live.isEmpty ? placeFixes : placeFixes.reversed(), at: 0)
       }
     }
-    let backup = finding.backup == .certain ? PlaceAdvice.backupReferences : []
-    finding.references = PlaceAdvice.ordered(advice.references + rule.ownReferences + backup)
+    let backup = finding.backup == .certain ? References.backup : []
+    finding.references = References.ordered(advice.references + rule.ownReferences + backup)
     return finding
   }
 }
@@ -120,9 +135,4 @@ struct FindingBuilder {
 extension Container {
   /// A folder's name may be anything, unlike a bundle id.
   func reportedID(_ scrubber: Scrubber) -> String { isIdentified ? id : scrubber.scrub(id) }
-}
-
-extension Rule {
-  /// Whether it is about a store rather than a value in one.
-  var isFact: Bool { if case .reported = test { id != Rule.canary.id } else { false } }
 }

@@ -15,6 +15,16 @@ enum Fingerprint {
   /// `app` is nil outside any container, and for one that is known only by its folder's name.
   static func whole(place: String, app: String?) -> String { digest([app ?? "", place]) }
 
+  /// Every pairing of a rule and a spelling of the place but the first of each, which is today's.
+  static func formerNames(
+    rules: [RuleID], canary: String?, spellings: [(path: String, steps: [String])], app: String?
+  ) -> [FormerName] {
+    rules.flatMap { rule in spellings.map { (rule, $0) } }.dropFirst().map { rule, spelling in
+      let place = place(rule: rule.text, canary: canary, path: spelling.path, steps: spelling.steps, app: app)
+      return FormerName(rule: rule, fingerprint: whole(place: place, app: app), placeFingerprint: place)
+    }
+  }
+
   private static func digest(_ parts: [String]) -> String {
     HashFunction.sha256.hash(Bytes(utf8: parts.joined(separator: "\0"))).slice(upTo: 16).hex
   }

@@ -7,12 +7,14 @@ struct NameSearch {
     let sightings: [Sighting]
   }
 
-  private let inspector: Inspector
+  private let detector: Detector
+  private let walker: Walker
   private var searchedFolders: [Int?: Set<String>] = [:]
   private(set) var results: [Result] = []
 
   init(_ plan: WorkPlan) {
-    inspector = Inspector(plan.detector)
+    detector = plan.detector
+    walker = Walker(detector)
     for folder in plan.evidence.folders where plan.selection.includes(folder.container) {
       search(folder.path + "/", in: folder.container)
     }
@@ -23,17 +25,17 @@ struct NameSearch {
 
   /// Goes up from `path` until it meets a folder that has been searched.
   private mutating func search(_ path: String, in container: Int?) {
-    inspector.begin(size: 0)
+    walker.begin(size: 0, path: path)
     var rest = Bytes(utf8: path)
     while rest.count > 0, rest != "/" {
       let isFolder = rest.hasSuffix("/")
       guard !isFolder || searchedFolders[container, default: []].insert(rest.string).inserted else { return }
       let end = rest.count - (isFolder ? 1 : 0)
-      let start = rest.slice(upTo: end).lastIndex(of: 0x2F).map { $0 + 1 } ?? 0
+      let start = rest.slice(upTo: end).lastIndex(of: "/").map { $0 + 1 } ?? 0
       let name = rest.slice(start..<end).string
-      if isFolder { inspector.inspect(folderName: name) } else { inspector.inspect(fileName: name) }
-      if inspector.hasHits {
-        let sightings = inspector.takeHits().map(Sighting.init)
+      var matches = Reconciler.File(detector)
+      matches.add(walker.matches(inName: name, ofFolder: isFolder))
+      if case let sightings = matches.sightings, !sightings.isEmpty {
         results.append(Result(container: container, path: rest.string, sightings: sightings))
       }
       rest = rest.slice(upTo: start)

@@ -9,10 +9,14 @@ struct ReportBuilder {
   private let names: [NameSearch.Result]
   private let scrubber: Scrubber
   private let apps: [App]
+  private let stores: [StoreKind]
   private let appOrder: [String?: Int]
 
   init(scan: Scan, plan: WorkPlan, results harvest: consuming Harvest) {
-    (self.scan, self.plan, totals) = (scan, plan, (harvest.files, harvest.bytes))
+    self.scan = scan
+    self.plan = plan
+    totals = (harvest.files, harvest.bytes)
+    stores = scan.allCarvers.map(\.kind).sorted { $0.id < $1.id }
     var results: [FileResult] = []
     swap(&results, &harvest.results)
     names = NameSearch(plan).results
@@ -31,9 +35,11 @@ struct ReportBuilder {
   func report(startedAt time: String) -> Report {
     var report = Report()
     var source = plan.evidence.description
-    (source.name, source.scannedAt) = (scrubber.scrub(source.name), time)
+    source.name = scrubber.scrub(source.name)
+    source.scannedAt = time
     report.sources = [source]
     report.options = options
+    report.stores = stores
     report.apps = apps
     report.findings = findings
     report.artifacts = artifacts
@@ -57,7 +63,7 @@ struct ReportBuilder {
       let groups = plan.selection.groupsLeftOut.joined(separator: ", ")
       notes.append("App groups left out: \(groups). Add any that the app uses with --app.")
     }
-    for artifact in report.artifacts.filter({ $0.carver == "realm" && $0.status == .encrypted }).prefix(10) {
+    for artifact in report.artifacts.filter({ $0.is(.realm) && $0.status == .encrypted }).prefix(10) {
       notes.append(
         "\([artifact.app, artifact.path].compactMap(\.self).joined(separator: " › ")): \(artifact.detail ?? "encrypted")."
       )
@@ -82,14 +88,19 @@ struct ReportBuilder {
     var options = SearchDescription()
     options.canaries = Set(scan.canaries.map(\.label)).sorted()
     options.rules = plan.detector.rules.map(\.id).sorted()
-    options.carvers = scan.allCarvers.map(\.id).sorted()
-    (options.apps, options.failOn, options.allowGaps) = (scan.apps, scan.failOn, scan.allowGaps)
-    (options.reveal, options.ocr) = (scan.reveal, scan.ocrLanguage != nil)
+    options.customRules = plan.detector.rules.filter { $0.origin == .team || $0.origin == .plugIn }.map(\.id)
+      .sorted()
+    options.carvers = stores.map(\.id)
+    options.apps = scan.apps
+    options.failOn = scan.failOn
+    options.allowGaps = scan.allowGaps
+    options.reveal = scan.reveal
+    options.ocr = scan.ocrLanguage != nil
     return options
   }
 
   private var findings: [Finding] {
-    var builder = FindingBuilder(plan: plan, scrubber: scrubber)
+    var builder = FindingBuilder(plan: plan, scrubber: scrubber, stores: stores)
     for result in results { builder.add(result) }
     for name in names { builder.add(name) }
     return builder.findings.sorted { left, right in
@@ -106,7 +117,7 @@ struct ReportBuilder {
     artifacts.reserveCapacity(results.count)
     for result in results where result.isArtifact {
       var artifact = ArtifactSummary(
-        carver: result.carver ?? "file", app: app(of: plan.container(of: result.file)),
+        carver: result.carver ?? StoreKind.file.id, app: app(of: plan.container(of: result.file)),
         path: scrubber.scrub(plan.path(of: result.file)))
       artifact.evidencePath = scrubber.scrub(
         reader.evidencePath(folder: result.file.folder, file: result.file.file))
@@ -114,11 +125,13 @@ struct ReportBuilder {
       if artifact.path.contains(Scrubber.mask), !artifact.evidencePath.contains(Scrubber.mask) {
         artifact.evidencePath = Scrubber.mask
       }
-      (artifact.status, artifact.records, artifact.size) = (result.status, result.records, result.size)
+      artifact.status = result.status
+      artifact.records = result.records
+      artifact.size = result.size
       artifact.modified = result.modified.flatMap(Timestamp.iso8601)
-      (artifact.sha256, artifact.protectionClass, artifact.picture) = (
-        result.sha256, result.protectionClass, result.picture
-      )
+      artifact.sha256 = result.sha256
+      artifact.protectionClass = result.protectionClass
+      artifact.picture = result.picture
       artifact.detail = result.detail.map(scrubber.scrub(_:))
       artifact.inventory = result.inventory?.map {
         var item = $0
@@ -135,8 +148,11 @@ struct ReportBuilder {
     var coverage = Coverage()
     (coverage.files, coverage.bytes) = totals
     // A container may have a keyboard cache of its own, though the device's lies outside it.
-    let fed = Set(results.compactMap(\.carver)).intersection(Selection.deviceWideCarvers)
-    coverage.notInSource = plan.evidence.notInSource.filter { !fed.contains($0) }
+    let fed = Set(results.compactMap(\.carver))
+    coverage.notInSource = stores.filter { store in
+      plan.evidence.homesNotInSource.contains(store.home)
+        && !(store.home == .device && fed.contains(store.id))
+    }.map(\.id)
     coverage.foldersNotInSource = plan.evidence.foldersNotInSource
     coverage.gaps = plan.gaps(among: results) { $0.reportedID(scrubber) }.map {
       Gap(app: $0.app, path: scrubber.scrub($0.path), reason: scrubber.scrub($0.reason))

@@ -36,13 +36,23 @@ struct AcceptedFinding: Sendable {
     return day
   }
 
-  func matches(_ finding: Finding) -> Bool {
+  /// The acceptance that this entry gives the finding, if it matches.
+  func acceptance(of finding: Finding) -> Acceptance? {
     func fits(_ pattern: String?, _ text: String?) -> Bool {
       pattern.map { PathGlob.matches(Bytes(utf8: $0), name: Bytes(utf8: text ?? "")) } ?? true
     }
-    return (fingerprint ?? finding.fingerprint) == finding.fingerprint
-      && (rule ?? finding.rule) == finding.rule
-      && fits(canary, finding.canary) && fits(app, finding.app)
-      && finding.occurrences.allSatisfy { fits(path, $0.path) }
+    guard fits(canary, finding.canary), fits(app, finding.app),
+      finding.occurrences.allSatisfy({ fits(path, $0.path) })
+    else { return nil }
+    if names(rule: finding.ruleID, fingerprint: finding.fingerprint) { return acceptance }
+    var former = acceptance
+    former.byFormerName = true
+    // A stored report has no former names, and only shows that its scan matched this entry by one.
+    let isNamed = finding.formerNames?.contains { names(rule: $0.rule, fingerprint: $0.fingerprint) }
+    return isNamed ?? (finding.accepted == former) ? former : nil
+  }
+
+  private func names(rule id: RuleID, fingerprint other: String) -> Bool {
+    (fingerprint ?? other) == other && (rule ?? id.text) == id.text
   }
 }

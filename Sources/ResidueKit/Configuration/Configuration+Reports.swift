@@ -8,7 +8,8 @@ extension Configuration {
     let today = Timestamp.today
     for (index, finding) in report.findings.enumerated() {
       report.findings[index].severity = configuration?.severities[finding.rule] ?? finding.severity
-      if !asBaseline, configuration != nil || finding.accepted?.expires.map({ $0 < today }) == true {
+      let isExpired = finding.accepted?.expires.map { $0 < today } == true
+      if !asBaseline, isExpired || configuration?.decidesAnew(on: finding) == true {
         report.findings[index].accepted = nil
       }
     }
@@ -18,16 +19,24 @@ extension Configuration {
     configuration.accept(in: &report)
   }
 
+  /// An entry that matched by a former name cannot be matched again, so it holds for as long as it is there.
+  private func decidesAnew(on finding: Finding) -> Bool {
+    finding.accepted?.byFormerName != true
+      || !accepted.contains { $0.acceptance(of: finding) == finding.accepted }
+  }
+
   /// Marks the accepted findings, and notes the entries that have expired or match nothing.
   func accept(in report: inout Report) {
     for entry in accepted {
-      let matches = report.findings.indices.filter { entry.matches(report.findings[$0]) }
+      let matches = report.findings.enumerated().compactMap { index, finding in
+        entry.acceptance(of: finding).map { (index: index, acceptance: $0) }
+      }
       if matches.isEmpty {
         report.notes.append("\(Self.noteStart) \(entry.origin) is stale: nothing in this scan matches it.")
       } else if let expires = entry.acceptance.expires, expires < Timestamp.today {
         report.notes.append("\(Self.noteStart) \(entry.origin) expired on \(expires), so it counts again.")
       } else {
-        for index in matches { report.findings[index].accepted = entry.acceptance }
+        for (index, acceptance) in matches { report.findings[index].accepted = acceptance }
       }
     }
   }

@@ -8,7 +8,7 @@ public struct Configuration: Sendable {
   /// The threshold: nil when the file sets none, `.some(nil)` for `never`.
   public internal(set) var failOn: Severity??
 
-  var rules: [Rule] = Rule.builtIn
+  var rules: [Rule]
   var accepted: [AcceptedFinding] = []
   var severities: [String: Severity] = [:]
 
@@ -16,6 +16,12 @@ public struct Configuration: Sendable {
   ///
   /// - Throws: ``UsageError`` naming the key and the line of the first mistake.
   public init(contentsOfFile path: String) throws(UsageError) {
+    try self.init(contentsOfFile: path, carvers: [])
+  }
+
+  /// Reads and checks a configuration that may also name the facts of your own carvers.
+  public init(contentsOfFile path: String, carvers: [any Carver]) throws(UsageError) {
+    rules = Rule.builtIn.adding(factsOf: carvers)
     let url = URL(fileURLWithPath: path)
     guard let data = try? Data(contentsOf: url) else {
       throw UsageError("cannot read the configuration \(path.withVisibleControls)")
@@ -42,7 +48,7 @@ public struct Configuration: Sendable {
         throw setting.mistake("another rule has this id")
       }
       // A team knows its own values best, so its rules name a value before any but the canary's.
-      rules.insert(rule, at: rules.count - Rule.builtIn.count + 1)
+      rules.insert(rule, at: rules.count { $0.origin == .team } + 1)
     }
     for (id, setting) in try settings["severity"]?.object(allowing: rules.map(\.id)) ?? [:] {
       let severity = try setting.severity()

@@ -9,18 +9,18 @@ enum TeamRule {
       try keys["examples"]?.list() ?? [], try keys["counterexamples"]?.list() ?? []
     )
     var rule = Rule(
-      id, try keys["title"]?.text() ?? id, try keys["severity"]?.severity() ?? .medium,
+      RuleID(id), try keys["title"]?.text() ?? id, try keys["severity"]?.severity() ?? .medium,
       Advice(
         why: try keys["why"]?.text() ?? "Your team's configuration says that this must not be on disk.",
         fix: try keys["fix"]?.text() ?? "Keep the value in memory or in the Keychain."),
       try test(keys, of: setting), matches: try texts(examples), ignores: try texts(counterexamples))
-    rule.isTeams = true
+    rule.origin = .team
     guard !examples.isEmpty || !counterexamples.isEmpty else { return rule }
-    let inspector = Inspector(Detector(rules: [.canary, rule]))
-    for example in examples where inspector.rules(matching: try example.text()).isEmpty {
+    let detector = Detector(rules: [.canary, rule])
+    for example in examples where Example(try example.text()).rules(by: detector).isEmpty {
       throw example.mistake("the rule does not match this example")
     }
-    for example in counterexamples where !inspector.rules(matching: try example.text()).isEmpty {
+    for example in counterexamples where !Example(try example.text()).rules(by: detector).isEmpty {
       throw example.mistake("the rule matches this counterexample")
     }
     return rule

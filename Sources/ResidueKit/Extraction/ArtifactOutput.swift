@@ -40,8 +40,8 @@ final class ArtifactOutput {
   /// also saved expanded.
   func save(_ source: any ByteSource, as stem: String) throws -> [Value.Member] {
     var members = try copy(source, as: stem)
-    let head = (try? source.read(at: 0, upTo: 8)) ?? Bytes()
-    if head.isCompressed,
+    let head = (try? source.read(at: 0, upTo: FileType.headSize)) ?? Bytes()
+    if Unwrapping.mayOpen(head),
       let expanded = source.bytes(upTo: Limits.loadedBytes)?.expanded(limit: Limits.expandedBytes)
     {
       members.append(Value.Member("expanded", .map(try copy(MemorySource(expanded), as: stem))))

@@ -4,7 +4,7 @@ import ResiduePlatform
 
 /// Turns records into files that a person can open, in folders by app and carver.
 ///
-/// Call ``begin(app:carver:path:evidencePath:sha256:)``, ``add(_:)`` and ``end(picture:)`` for each artifact
+/// Call ``begin(app:store:path:evidencePath:sha256:)``, ``add(_:)`` and ``end(picture:)`` for each artifact
 /// in turn, then ``finish()``. They throw `UsageError` when the output cannot be written.
 package final class Extractor {
   /// The artifact being extracted.
@@ -35,9 +35,11 @@ package final class Extractor {
     index = try root.addFile("records", suffix: ".jsonl")
   }
 
-  package func begin(app: String?, carver: String, path: String, evidencePath: String, sha256: String?) throws
+  package func begin(app: String?, store: StoreKind, path: String, evidencePath: String, sha256: String?)
+    throws
   {
     try end(picture: nil)
+    let carver = store.id
     let name = String(path.split(separator: "/").last ?? "")
     let output = ArtifactOutput(name: name) { [unowned self] in try folder(app: app, carver: carver) }
     let origin = Value.object([
@@ -47,7 +49,7 @@ package final class Extractor {
     current = Current(
       summary: ArtifactSummary(carver: carver, app: app, path: path), name: name,
       origin: origin.members ?? [], output: output,
-      archive: carver == "url-cache" ? try HTTPArchive(in: output) : nil)
+      archive: store == .urlCache ? try HTTPArchive(in: output) : nil)
   }
 
   package func add(_ record: Record) throws {
@@ -65,7 +67,7 @@ package final class Extractor {
       file = archive
     } else if let first = record.fields.first, case .words = first.role, let words = first.value.bytes {
       file = try output.append(words, to: ".txt")
-    } else if Self.isDocument(record, of: artifact.summary.carver) {
+    } else if Self.isDocument(record, of: artifact.summary) {
       file = try output.write(content.json(isIndented: true), "\n", suffix: ".json")
     } else {
       let row = Value.object(["place": place, "state": .string(record.state.rawValue), "fields": content])
@@ -123,9 +125,9 @@ package final class Extractor {
     return try open(carver, key: [app, carver], in: open(app ?? "no-app", key: [app], in: root))
   }
 
-  private static func isDocument(_ record: Record, of carver: String) -> Bool {
+  private static func isDocument(_ record: Record, of artifact: ArtifactSummary) -> Bool {
     record.state == .live && record.fields.count == 1 && record.fields[0].name.isEmpty
-      && (record.trail == ["plist"] || carver == "saved-state")
+      && (record.trail == ["plist"] || artifact.is(.savedState))
   }
 
   /// The record's number, and the end of its URL's path if it has one. A query may hold a secret.

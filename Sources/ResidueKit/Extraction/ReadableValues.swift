@@ -35,7 +35,7 @@ struct ReadableValues {
     switch value {
     case .list(let items): return .list(try items.map { try readable($0, depth: depth + 1) })
     case .map(let stored):
-      if depth < Limits.nesting / 2, let tree = KeyedArchive.resolve(value) {
+      if depth < Limits.nesting / 2, let tree = Unwrapping.content(ofTree: value) {
         return try readable(tree, depth: depth + Limits.nesting / 2 / Self.mostWrappings)
       }
       return .map(
@@ -63,16 +63,15 @@ struct ReadableValues {
 
   /// The text or tree in `bytes`, or nil if they hold neither.
   private mutating func decoded(_ bytes: Bytes, depth: Int) throws -> Value? {
-    if depth < Limits.nesting / 2 {
+    if depth < Limits.nesting / 2, Unwrapping.mayOpen(bytes) {
       let inner = depth + Limits.nesting / 2 / Self.mostWrappings
-      if PropertyList.isPropertyList(bytes), let tree = try? PropertyList.parse(bytes) {
-        return try readable(tree, depth: inner)
-      }
-      if bytes.isCompressed {
-        budget -= Self.fileCost
-        guard let expanded = bytes.expanded(limit: Self.largestInline) else { return nil }
+      budget -= PropertyList.isPropertyList(bytes) ? 0 : Self.fileCost
+      switch Unwrapping.content(of: bytes, limit: Self.largestInline) {
+      case .data(let expanded):
         budget -= expanded.count
         return try decoded(expanded, depth: inner)
+      case let tree?: return try readable(tree, depth: inner)
+      case nil: break
       }
     }
     return bytes.asText.map(Value.text)
@@ -101,14 +100,12 @@ extension ByteSource {
 extension Bytes {
   var isUTF8: Bool { allSatisfy { $0 < 0x80 } || Bytes(utf8: string) == self }
 
-  var isCompressed: Bool { hasPrefix(Inflater.gzipMagic) || LZFSE.isStream(self) }
-
-  /// What the bytes expand to if they are one whole gzip or LZFSE stream.
+  /// What the bytes expand to if they are one whole compressed stream.
   func expanded(limit: Int) -> Bytes? {
-    guard isCompressed else { return nil }
-    let expansion =
-      LZFSE.isStream(self) ? LZFSE.expand(self, limit: limit) : Inflater.expand(self, .gzip, limit: limit)
-    return expansion.ending == .complete && expansion.consumed == count ? expansion.bytes : nil
+    guard !PropertyList.isPropertyList(self),
+      case .data(let expanded) = Unwrapping.content(of: self, limit: limit)
+    else { return nil }
+    return expanded
   }
 
   /// The bytes as UTF-8, if they are text in that or in UTF-16.

@@ -1,5 +1,3 @@
-import Foundation
-
 /// What a worker learned of one file and its companions. It holds found values, so it is no report yet.
 struct FileResult: Codable {
   let file: FileID
@@ -23,10 +21,21 @@ struct FileResult: Codable {
 
   var isArtifact: Bool { carver != nil || status == .encrypted || !sightings.isEmpty }
 
+  func `is`(_ kind: StoreKind) -> Bool { carver == kind.id }
+
+  /// Ciphertext has no records, and failing to parse it is no damage.
+  mutating func markEncrypted() {
+    status = .encrypted
+    damage = []
+    records = 0
+  }
+
   /// Takes over what a carver said about the file.
   mutating func take(_ sink: RecordSink) {
     add(damage: sink.damage)
-    (records, detail, picture) = (sink.liveRecords, sink.detail, sink.picture)
+    records = sink.liveRecords
+    detail = sink.detail
+    picture = sink.picture
     inventory =
       sink.inventory.isEmpty ? nil : sink.inventory.sorted { ($0.kind, $0.name) < ($1.kind, $1.name) }
     if !damage.isEmpty {
@@ -38,31 +47,6 @@ struct FileResult: Codable {
 
   mutating func add(damage reasons: [String]) {
     for reason in reasons where damage.count < 3 && !damage.contains(reason) { damage.append(reason) }
-  }
-}
-
-/// A ``Hit`` in the form that crosses from a worker to the report.
-struct Sighting: Codable {
-  var rule: Int
-  let canary: Int?
-  let value: Data
-  let storedForm: Data?
-  let state: DataState
-  let identity: [String]
-  let label: [String]
-  let keyPath: [String]
-  let trail: [String]
-  let detail: String?
-  let box: Box?
-  /// How often the same value stands at the same kind of place in this file.
-  var count: Int = 1
-
-  init(_ hit: Hit) {
-    (rule, canary, value, storedForm) = (
-      hit.rule, hit.canary, Data(hit.value), hit.storedForm.map { Data($0) }
-    )
-    (state, identity, label, keyPath) = (hit.state, hit.identity, hit.label, hit.keyPath)
-    (trail, detail, box) = (hit.trail, hit.detail, hit.box)
   }
 }
 

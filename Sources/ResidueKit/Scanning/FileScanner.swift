@@ -10,9 +10,9 @@ final class FileScanner {
   private struct Work {
     var result: FileResult
     let caution: Caution
-    var collector: HitCollector = HitCollector()
+    var matches: Reconciler.File
     /// What is left for the raw pass.
-    var pass: Inspector.RawPass = .everything
+    var pass: Walker.RawPass = .everything
     /// Whether a carver read all that is live, which makes anything else a remnant.
     var isWhole: Bool = false
     /// The neighbours that the carver read, with their sizes.
@@ -26,7 +26,7 @@ final class FileScanner {
 
   let plan: WorkPlan
   let reader: EvidenceReader
-  let inspector: Inspector
+  let walker: Walker
   /// Told the size of each file as it is opened, so that the time allowed can grow with it.
   var willRead: (Int) -> Void = { _ in }
   /// The folder of the last file, since the next is usually beside it.
@@ -35,21 +35,21 @@ final class FileScanner {
   init(_ plan: WorkPlan) {
     self.plan = plan
     reader = plan.evidence.makeReader()
-    inspector = Inspector(plan.detector)
-    folder = (-1, [], plan.detector.dispatch)
+    walker = Walker(plan.detector)
+    folder = (-1, [], plan.runner.dispatch)
   }
 
   /// `decrypted` stands in for the file's own content.
   func scan(
     _ id: FileID, caution: Caution = .none, decrypted: (any ByteSource)? = nil, into harvest: inout Harvest
   ) {
-    var work = Work(result: FileResult(file: id), caution: caution)
+    var work = Work(result: FileResult(file: id), caution: caution, matches: Reconciler.File(plan.detector))
     let stored = open(id, for: &work.result)
     let attachments = plan.attachments(of: id)
     var strays = attachments.map(\.file)
     harvest.files += 1
     harvest.bytes += work.result.size
-    inspector.begin(size: work.result.size)
+    walker.begin(size: work.result.size, path: self.plan.path(of: id))
     if let source = decrypted ?? stored, source.size > 0 {
       let wanted = read(source, &work)
       let companions = attachments.filter { wanted.contains($0.companion) }
@@ -60,9 +60,8 @@ final class FileScanner {
         strays += plan.attachments(of: companion.file).map(\.file)
       }
     }
-    if caution == .none { inspector.inspect(fileName: plan.name(of: id)) }
-    work.collector.add(inspector.takeHits())
-    finish(&work.result, work.collector, source: stored)
+    if caution == .none { work.matches.add(walker.matches(inName: plan.name(of: id))) }
+    finish(&work.result, work.matches, source: stored)
     if work.result.isWorthReporting { harvest.results.append(work.result) }
     for stray in strays { scan(stray, caution: caution, into: &harvest) }
   }
@@ -70,18 +69,16 @@ final class FileScanner {
   /// Returns the kinds of companion that the file's carver reads with it.
   private func read(_ source: any ByteSource, _ work: inout Work) -> [Companion] {
     let (id, isIntact) = (work.result.file, work.result.damage.isEmpty)
-    let entry = carver(for: id, source)
+    let entry = carver(for: &work.result, source)
     work.result.carver = entry?.descriptor.id
     if work.caution != .none {
       work.pass = work.caution == .rawOnly ? .flat : .canaries
     } else {
       if let entry { carve(source, with: entry, &work) }
-      if isIntact, isOpaqueStore(id, source, work.result) {
-        (work.result.status, work.result.damage, work.result.records) = (.encrypted, [], 0)
-      }
+      if isIntact, isOpaqueStore(id, source, work.result) { work.result.markEncrypted() }
     }
-    inspector.inspect(file: source, named: plan.name(of: id), work.pass)
-    work.collector.add(raw: inspector.takeHits(), asRemnants: work.isWhole)
+    work.matches.add(
+      raw: walker.matches(inFile: source, named: plan.name(of: id), work.pass), asRemnants: work.isWhole)
     return entry?.descriptor.companions ?? []
   }
 
@@ -92,9 +89,9 @@ final class FileScanner {
     if work.isWhole, !isSuffix, let size = work.opened[file] { return size }
     var part = FileResult(file: file)
     if let source = open(file, for: &part) {
-      inspector.inspect(file: source, isSuffix ? work.pass : .salvage)
+      work.matches.add(
+        raw: walker.matches(inFile: source, isSuffix ? work.pass : .salvage), asRemnants: work.isWhole)
     }
-    work.collector.add(raw: inspector.takeHits(), asRemnants: work.isWhole)
     work.result.add(damage: part.damage.map { "\(plan.name(of: file)): \($0)" })
     return part.size
   }
@@ -102,9 +99,9 @@ final class FileScanner {
   func open(_ id: FileID, for result: inout FileResult) -> (any ByteSource)? {
     do {
       let file = try reader.open(folder: id.folder, file: id.file)
-      (result.size, result.modified, result.protectionClass) = (
-        file.source.size, file.modified, file.protectionClass
-      )
+      result.size = file.source.size
+      result.modified = file.modified
+      result.protectionClass = file.protectionClass
       willRead(result.size)
       return result.size <= Self.sharedReadLimit ? MemorySource(try file.source.readAll()) : file.source
     } catch {
@@ -113,48 +110,47 @@ final class FileScanner {
     }
   }
 
-  func carver(for id: FileID, _ source: any ByteSource) -> CarverDispatch.Entry? {
-    guard let head = try? source.read(at: 0, upTo: Claim.headSize), !head.isEmpty, !head.isAppleDouble else {
-      return nil
-    }
+  func carver(for result: inout FileResult, _ source: any ByteSource) -> CarverDispatch.Entry? {
+    let id = result.file
     if folder.index != id.folder {
-      let components = Bytes(utf8: plan.evidence.folders[id.folder].path).parts(separatedBy: 0x2F)
-      folder = (id.folder, components, plan.detector.dispatch.narrowed(toFolder: components))
+      let components = Bytes(utf8: plan.evidence.folders[id.folder].path).parts(separatedBy: "/")
+      folder = (id.folder, components, plan.runner.dispatch.narrowed(toFolder: components))
     }
     folder.components.append(Bytes(utf8: plan.name(of: id)))
     defer { folder.components.removeLast() }
-    return folder.dispatch.entry(for: folder.components, start: head, size: source.size)
+    do {
+      return try plan.runner.carver(for: folder.components, source, among: folder.dispatch)
+    } catch {
+      result.add(damage: [error.description])
+      return nil
+    }
   }
 
   /// Whether a file is ciphertext where a store was expected, by its carver or its name.
   private func isOpaqueStore(_ id: FileID, _ source: any ByteSource, _ result: FileResult) -> Bool {
     let isExpected =
-      result.carver.map { $0 != "snapshot" && !result.damage.isEmpty }
-      ?? Self.storeEndings.contains(where: Bytes(utf8: plan.name(of: id)).hasSuffix)
+      result.carver != nil
+      ? !result.is(.snapshot) && !result.damage.isEmpty
+      : Self.storeEndings.contains(where: Bytes(utf8: plan.name(of: id)).hasSuffix)
     guard isExpected, let start = try? source.read(at: 0, upTo: 64 << 10), Entropy.looksEncrypted(start)
     else { return false }
     // A known signature means damage or compression, however random the rest is.
-    return !Inspector.hasKnownSignature(start)
-      && plan.detector.contentDispatch.entry(for: [], start: start, size: source.size) == nil
+    return !Unwrapping.hasSignature(start)
+      && plan.runner.contentDispatch.entry(for: [], start: start, size: source.size) == nil
   }
 
   private func carve(_ source: any ByteSource, with entry: CarverDispatch.Entry, _ work: inout Work) {
     let neighbours = EvidenceNeighbourhood(of: work.result.file, in: plan.evidence, reader: reader)
     neighbours.didOpen = { [self] in
       willRead($0)
-      inspector.extendBudget(forSize: $0)
+      walker.extendBudget(forSize: $0)
     }
-    var collector = HitCollector()
-    let sink = RecordSink { [inspector] record in
-      inspector.inspect(record)
-      if inspector.hasHits { collector.add(inspector.takeHits()) }
-    }
-    sink.run(
-      entry.carver,
-      on: Artifact(
-        path: plan.path(of: work.result.file), source: source, neighbours: neighbours, options: plan.options))
-    collector.add(sink.facts.compactMap(plan.detector.hit))
-    (work.collector, work.opened) = (collector, neighbours.opened)
+    var matches = work.matches
+    let sink = RecordSink { [walker] in matches.add(walker.matches(in: $0)) }
+    plan.runner.run(entry, on: source, at: plan.path(of: work.result.file), among: neighbours, into: sink)
+    matches.add(walker.matches(for: sink.facts))
+    work.matches = matches
+    work.opened = neighbours.opened
     work.result.take(sink)
     // A plug-in need not emit all that a file holds, so what it leaves out may well be live.
     work.isWhole = work.result.status == .read && !plan.plugIns.contains(entry.descriptor.id)
@@ -165,11 +161,9 @@ final class FileScanner {
     }
   }
 
-  private func finish(_ result: inout FileResult, _ collector: HitCollector, source: (any ByteSource)?) {
-    result.sightings = collector.sightings
-    result.add(
-      damage: inspector.damage
-        + (collector.isOverflowing ? [FormatError.limit("findings per file").description] : []))
+  private func finish(_ result: inout FileResult, _ matches: Reconciler.File, source: (any ByteSource)?) {
+    result.sightings = matches.sightings
+    result.add(damage: walker.damage + matches.damage)
     if !result.damage.isEmpty, result.status != .unreadable {
       result.status = source == nil ? .unreadable : .partial
     }

@@ -37,7 +37,7 @@ final class RealmKeySearch {
 
   private var givenKey: Bytes? { plan.realmKeys.first(where: cipher.accepts) }
 
-  private func find() -> (key: Bytes, hit: Hit)? {
+  private func find() -> (key: Bytes, sighting: Sighting)? {
     weakKey(from: plan.detector.canaries.map { Bytes(utf8: $0.value) }) ?? repeatedPair() ?? exposedKey()
       ?? weakKey(from: passwords.sorted { $0.lexicographicallyPrecedes($1) })
   }
@@ -57,41 +57,44 @@ final class RealmKeySearch {
       if !plan.realmKeys.isEmpty { result.detail?.append("; the given key does not open it") }
       return [result]
     }
-    result.sightings.removeAll { $0.rule == plan.detector.index(ofRule: "realm.unencrypted") }
+    result.sightings = Reconciler(plan.detector).reconcile(decrypted: result.sightings)
     result.detail = "encrypted; opened with \(found == nil ? "the given key" : "a key that the scan found")"
     if let damage = cipher.damage {
       result.add(damage: [damage.description])
       result.status = .partial
     }
     if let found {
-      result.sightings.append(Sighting(found.hit))
+      result.sightings.append(found.sighting)
       result.backup = scanner.reader.backupReach(folder: realm.folder, file: realm.file)
       if !plan.reveal { result.sha256 = nil }
     }
     return [result]
   }
 
-  private func finding(_ rule: String, key: Bytes, label: [String]) -> (key: Bytes, hit: Hit)? {
-    plan.detector.index(ofRule: rule).map {
-      var hit = Hit(rule: $0, value: Bytes(utf8: key.hex))
-      (hit.label, hit.storedForm) = (label, key)
-      return (key, hit)
+  private func finding(
+    _ rule: RuleID, key: Bytes, _ description: String, at steps: [Step] = []
+  ) -> (key: Bytes, sighting: Sighting)? {
+    plan.detector.index(of: rule).map {
+      (
+        key,
+        Sighting(rule: $0, value: Bytes(utf8: key.hex), storedForm: key, label: [.part(description)] + steps)
+      )
     }
   }
 
-  private func weakKey(from texts: [Bytes]) -> (key: Bytes, hit: Hit)? {
+  private func weakKey(from texts: [Bytes]) -> (key: Bytes, sighting: Sighting)? {
     RealmWeakKeys.candidates(texts: Array(texts.prefix(2000))).first { trials.accepts($0.key) }
-      .flatMap { finding("realm.key-weak", key: $0.key, label: ["the key is \($0.description)"]) }
+      .flatMap { finding(.weakRealmKey, key: $0.key, "the key is \($0.description)") }
   }
 
-  private func exposedKey() -> (key: Bytes, hit: Hit)? {
-    var found: (key: Bytes, place: [String])?
-    scanner.inspector.observer = { [self] bytes, place in
+  private func exposedKey() -> (key: Bytes, sighting: Sighting)? {
+    var found: (key: Bytes, place: [Step])?
+    scanner.walker.observer = { [self] bytes, place in
       if found == nil, let key = trials.key(in: bytes) {
         found = (key.detached, place())
       }
     }
-    defer { scanner.inspector.observer = nil }
+    defer { scanner.walker.observer = nil }
     let family = relatedContainers()
     for unit in plan.units where unit != realm && family.contains(plan.container(of: unit)) {
       guard !trials.isExhausted else { break }
@@ -105,17 +108,17 @@ final class RealmKeySearch {
       let holder = plan.container(of: unit)
       let owner = holder == plan.container(of: realm) ? nil : holder.map { plan.evidence.containers[$0].id }
       let place = "the key lies in \(owner.map { "\($0): " } ?? "")\(plan.path(of: unit))"
-      return finding("realm.key-exposed", key: found.key, label: [place] + found.place)
+      return finding(.exposedRealmKey, key: found.key, place, at: found.place)
     }
     return nil
   }
 
-  private func repeatedPair() -> (key: Bytes, hit: Hit)? {
+  private func repeatedPair() -> (key: Bytes, sighting: Sighting)? {
     (0...UInt16.max).lazy.map { pair in
       [UInt16](repeating: pair, count: RealmCipher.keySize / 2).withUnsafeBytes { Bytes($0) }
     }
     .first(where: trials.accepts).flatMap {
-      finding("realm.key-weak", key: $0, label: ["the key is two repeated bytes"])
+      finding(.weakRealmKey, key: $0, "the key is two repeated bytes")
     }
   }
 
@@ -131,6 +134,6 @@ final class RealmKeySearch {
 
 extension Rule {
   fileprivate var mayBeKeyMaterial: Bool {
-    ["password.", "key.cipher", "key.secret"].contains(where: id.hasPrefix)
+    id.hasPrefix("password.") || [.cipherKey, .secretKey, .falseAlarm].contains(ruleID)
   }
 }

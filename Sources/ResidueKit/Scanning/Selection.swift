@@ -6,9 +6,6 @@ struct Selection: Sendable {
   let containers: Set<Int>?
   let groupsLeftOut: [String]
 
-  /// The carvers whose stores belong to the whole device and are searched for any app's canaries.
-  static let deviceWideCarvers: Set<String> = ["keyboard", "pasteboard"]
-
   init(_ apps: [String], in evidence: Evidence) throws(UsageError) {
     guard !apps.isEmpty else {
       (containers, groupsLeftOut) = (nil, [])

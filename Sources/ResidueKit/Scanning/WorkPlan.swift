@@ -17,7 +17,6 @@ final class WorkPlan: Sendable {
   let evidence: Evidence
   let selection: Selection
   let detector: Detector
-  let options: CarvingOptions
   let reveal: Bool
   let realmKeys: [Bytes]
   /// The ids of the caller's own carvers.
@@ -29,13 +28,17 @@ final class WorkPlan: Sendable {
   private let attached: [FileID: [Attachment]]
 
   init(
-    evidence: Evidence, selection: Selection, detector: Detector, options: CarvingOptions, reveal: Bool,
+    evidence: Evidence, selection: Selection, detector: Detector, reveal: Bool,
     realmKeys: [Bytes], plugIns: Set<String>
   ) {
-    (self.evidence, self.selection, self.detector) = (evidence, selection, detector)
-    (self.options, self.reveal, self.realmKeys, self.plugIns) = (options, reveal, realmKeys, plugIns)
+    self.evidence = evidence
+    self.selection = selection
+    self.detector = detector
+    self.reveal = reveal
+    self.realmKeys = realmKeys
+    self.plugIns = plugIns
     var (suffixes, folderNames): (Set<String>, Set<String>) = ([], [])
-    for companion in detector.dispatch.entries.flatMap(\.descriptor.companions) {
+    for companion in detector.runner.dispatch.entries.flatMap(\.descriptor.companions) {
       switch companion.kind {
       case .suffix(let suffix): suffixes.insert(suffix)
       case .folder(let name): folderNames.insert(name)
@@ -51,7 +54,7 @@ final class WorkPlan: Sendable {
             && Selection.isDeviceWideStore(folder.path))
       else { continue }
       fileCount += folder.files.count
-      let owner = Self.owner(of: folder, named: folderNames, in: evidence, reader, detector.dispatch)
+      let owner = Self.owner(of: folder, named: folderNames, in: evidence, reader, detector.runner)
       for file in folder.readingOrder {
         let id = FileID(folder: index, file: file)
         if let owner {
@@ -65,6 +68,8 @@ final class WorkPlan: Sendable {
     }
     (self.units, self.attached, self.fileCount) = (units, attached, fileCount)
   }
+
+  var runner: CarverRunner { detector.runner }
 
   func name(of id: FileID) -> String { evidence.folders[id.folder].files[id.file].name }
 
@@ -94,7 +99,7 @@ final class WorkPlan: Sendable {
 
   private static func owner(
     of folder: EvidenceFolder, named names: Set<String>, in evidence: Evidence, _ reader: EvidenceReader,
-    _ dispatch: CarverDispatch
+    _ runner: CarverRunner
   ) -> Attachment? {
     guard let name = names.first(where: { folder.path == $0 || folder.path.hasSuffix("/" + $0) }) else {
       return nil
@@ -103,12 +108,10 @@ final class WorkPlan: Sendable {
     guard let parent = evidence.folder(container: folder.container, path: parentPath) else { return nil }
     let files = evidence.folders[parent].files
     return files.indices.first { file in
-      guard let source = try? reader.open(folder: parent, file: file).source,
-        let head = try? source.read(at: 0, upTo: Claim.headSize), !head.isEmpty
-      else { return false }
-      let path = Bytes(utf8: "\(parentPath)/\(files[file].name)").parts(separatedBy: 0x2F)
-      return dispatch.entry(for: path, start: head, size: source.size)?.descriptor.companions.contains(
-        .folder(name)) == true
+      // A file that cannot be read is a gap when its own turn comes.
+      guard let source = try? reader.open(folder: parent, file: file).source else { return false }
+      let path = Bytes(utf8: "\(parentPath)/\(files[file].name)").parts(separatedBy: "/")
+      return (try? runner.carver(for: path, source))?.descriptor.companions.contains(.folder(name)) == true
     }.map { (FileID(folder: parent, file: $0), .folder(name)) }
   }
 }

@@ -22,7 +22,7 @@ struct Schedule {
     var harvest = try run(batches) {
       progress?(ScanProgress(files: $0.files, totalFiles: plan.fileCount, bytes: $0.bytes))
     }
-    let locked = harvest.results.filter { $0.carver == "realm" && $0.status == .encrypted }
+    let locked = harvest.results.filter { $0.is(.realm) && $0.status == .encrypted }
     let searched = try run(locked.map { Job(task: .searchRealmKey($0.file)) }) { _ in }.results
     harvest.results.sort { $0.file < $1.file }
     for result in searched {

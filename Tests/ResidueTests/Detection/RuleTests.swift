@@ -3,16 +3,13 @@ import ResidueModel
 import Testing
 
 @Suite struct RuleTests {
-  private let inspector = Inspector(Self.detector)
-  private static let detector = Detector()
-
   @Test func examplesMatchAndCounterexamplesDoNot() {
     for rule in Rule.builtIn {
       for example in rule.examples {
-        #expect(inspector.rules(matching: example).contains(rule.id), "\(rule.id) misses \(example)")
+        #expect(rules(matching: example).contains(rule.id), "\(rule.id) misses \(example)")
       }
       for example in rule.counterexamples {
-        #expect(!inspector.rules(matching: example).contains(rule.id), "\(rule.id) flags \(example)")
+        #expect(!rules(matching: example).contains(rule.id), "\(rule.id) flags \(example)")
       }
     }
   }
@@ -23,15 +20,18 @@ import Testing
     for rule in Rule.builtIn {
       #expect(
         ["MASVS", "MASWE", "CWE"].allSatisfy { kind in rule.references.contains { $0.hasPrefix(kind) } })
-      if case .reported = rule.test { continue }
+      switch rule.test {
+      case .canary, .outcome, .fact: continue
+      default: break
+      }
       #expect(!rule.examples.isEmpty && !rule.counterexamples.isEmpty, "\(rule.id)")
     }
   }
 
   @Test func oneValueHasOneRule() throws {
     let jwt = try #require(Rule.builtIn.first { $0.id == "token.jwt" }?.examples.first)
-    #expect(inspector.rules(matching: "Authorization ← Bearer \(jwt)") == ["token.jwt"])
-    #expect(inspector.rules(matching: "sent token=\(jwt) once") == ["token.jwt"])
+    #expect(rules(matching: "Authorization ← Bearer \(jwt)") == ["token.jwt"])
+    #expect(rules(matching: "sent token=\(jwt) once") == ["token.jwt"])
   }
 
   @Test(arguments: [
@@ -44,9 +44,7 @@ import Testing
     #"{"cut": "off", "password": "Fake-Horse7", "next": "#,
   ])
   func aNameReachesItsValue(text: String) {
-    inspector.begin(size: 0)
-    inspector.inspect(Record(fields: [Field("", text: text)]))
-    #expect(inspector.takeHits().map(\.value) == ["Fake-Horse7"])
+    #expect(Walk(Field("", text: text)).values == ["Fake-Horse7"])
   }
 
   @Test func randomTokensAreNotMissed() {
@@ -57,25 +55,21 @@ import Testing
       for name in ["token", "accessToken", "Authorization"] {
         for _ in 0..<100 {
           let token = random.text(40, from: alphabet)
-          #expect(!inspector.rules(matching: "\(name) ← \(token)").isEmpty, "\(name): \(token)")
+          #expect(!rules(matching: "\(name) ← \(token)").isEmpty, "\(name): \(token)")
         }
       }
     }
   }
 
   @Test func aScrapOfBinaryDataNeedsAWholeWordToNameASecret() {
-    inspector.begin(size: 0)
-    inspector.inspect(Record(fields: [Field("", bytes: "\u{1}Q%pw=x7$Lk2^q\u{2}\u{1}passwd=y8$Mn3^r\u{2}")]))
-    #expect(inspector.takeHits().map(\.value) == ["y8$Mn3^r"])
+    let scraps: Bytes = "\u{1}Q%pw=x7$Lk2^q\u{2}\u{1}passwd=y8$Mn3^r\u{2}"
+    #expect(Walk(Field("", bytes: scraps)).values == ["y8$Mn3^r"])
   }
 
   @Test func randomBytesHoldNothing() {
     var random = SeededRandom(2)
-    inspector.begin(size: 0)
-    inspector.inspect(
-      Record(fields: [Field("", bytes: Bytes(joining: [random.bytes(1 << 20), "bv41", random.bytes(99)]))]))
-    #expect(inspector.takeHits().isEmpty)
-    #expect(inspector.damage.isEmpty)
+    let walk = Walk(Field("", bytes: Bytes(joining: [random.bytes(1 << 20), "bv41", random.bytes(99)])))
+    #expect(walk.sightings.isEmpty && walk.damage.isEmpty)
   }
 
   @Test(arguments: [
@@ -85,16 +79,7 @@ import Testing
     ("{passcode: notSet, biometry: on}", false),
   ])
   func aLogHoldsValuesWhereOtherTextHoldsCodeOrProse(text: String, isLeak: Bool) {
-    inspector.begin(size: 0)
-    inspector.inspect(Record(fields: [Field("", text: text)]))
-    #expect(inspector.takeHits().isEmpty)
-    inspector.inspect(Record(fields: [Field("", .string(text), role: .message)]))
-    #expect(inspector.takeHits().isEmpty != isLeak)
-  }
-
-  @Test func anIconFontsCodePointsAreNoPINs() {
-    let glyphs = (0..<20).map { #""icon\#($0)": 61000"# }.joined(separator: ",")
-    #expect(inspector.rules(matching: #"{"pin": 61709, \#(glyphs)}"#).isEmpty)
-    #expect(inspector.rules(matching: #"{"pin": 61709}"#) == ["password.pin"])
+    #expect(Walk(Field("", text: text)).sightings.isEmpty)
+    #expect(Walk(Field("", .string(text), role: .message)).sightings.isEmpty != isLeak)
   }
 }

@@ -6,12 +6,14 @@ import Testing
 @Suite struct UnwrappingTests {
   private static let value = #"Fa4ke&ä/"ho +rse"#
 
-  private func inspect(_ bytes: Bytes, for value: String = value) throws -> (hits: [Hit], damage: [String]) {
+  private func inspect(_ bytes: Bytes, for value: String = value) throws -> (
+    hits: [Sighting], damage: [String]
+  ) {
     let canary = try Canary(label: "a", value: value)
-    let inspector = Inspector(Detector(rules: [.canary], canaries: [canary], carvers: BuiltInCarvers.all))
-    inspector.begin(size: bytes.count)
-    inspector.inspect(Record(fields: [Field("", bytes: bytes)]))
-    return (inspector.takeHits(), inspector.damage)
+    let walk = Walk(
+      Field("", bytes: bytes), by: Detector(rules: [.canary], canaries: [canary], carvers: BuiltInCarvers.all)
+    )
+    return (walk.sightings, walk.damage)
   }
 
   private static let wrappings: [(python: String, trail: [String])] = [

@@ -16,7 +16,8 @@ import Testing
   private func extract(
     _ records: Record..., app: String? = "app", carver: String, path: String, picture: Picture? = nil
   ) throws {
-    try extractor.begin(app: app, carver: carver, path: path, evidencePath: "top/" + path, sha256: "00ff")
+    try extractor.begin(
+      app: app, store: StoreKind(id: carver), path: path, evidencePath: "top/" + path, sha256: "00ff")
     for record in records { try extractor.add(record) }
     try extractor.end(picture: picture)
   }
@@ -34,7 +35,7 @@ import Testing
   }
 
   private func stored(_ value: Value, trail: String) -> Record {
-    Record(identity: [], label: [], fields: [Field("", value)], trail: [trail])
+    Record(fields: [Field("", value)], trail: [trail])
   }
 
   @Test func aCacheBecomesAnArchiveAndTypedBodies() throws {

@@ -25,7 +25,11 @@ enum Bank {
     finding.fix = ["Keep it in the Keychain."]
     finding.references = ["MASVS-STORAGE-1", "MASTG-TEST-0302", "CWE-312"]
     finding.occurrenceCount = 1
-    finding.occurrences = [Occurrence(path: path, state: state, location: location, trail: ["plist"])]
+    finding.occurrences = [
+      Occurrence(
+        path: path, state: state, place: Place(location.split(separator: " › ").map { .key(String($0)) }),
+        trail: ["plist"])
+    ]
     edit(&finding)
     return finding
   }
@@ -35,7 +39,7 @@ enum Bank {
     -> Report
   {
     var report = Report()
-    report.sources = [SourceDescription(kind: "container", name: "Bank", packaging: "folder")]
+    report.sources = [SourceDescription(kind: .container, name: "Bank", packaging: "folder")]
     report.options.canaries = ["password"]
     report.options.rules = [
       "token", "email", "canary", "realm.unencrypted", "realm.key-exposed", "file.unprotected",

@@ -94,7 +94,7 @@ import Testing
       "Documents/access_token.txt": "FAKE0f4k3T0k3nFAKE9zq7Xw2B\n",
       "de.lproj/a.strings": #""password" = "Eingabe";"#,
     ])
-    #expect(report.findings.map(\.rule) == ["token.access"])
+    #expect(report.findings.map(\.rule) == ["token.access", "lookalike"])
   }
 
   @Test func aBrokenDownloadIsNotScannedAsAFile() throws {

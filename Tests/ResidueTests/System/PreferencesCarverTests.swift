@@ -7,7 +7,7 @@ import Testing
   private let path = "Library/Preferences/com.example.app.plist"
 
   private func places(_ rule: String, _ preferences: [String: Any]) throws -> Set<[String]> {
-    Set(Carving(path, try binaryPlist(preferences)).sink.facts.filter { $0.rule == rule }.map(\.place))
+    Set(Carving(path, try binaryPlist(preferences)).sink.facts.filter { $0.rule.text == rule }.map(\.place))
   }
 
   private func switches(_ preferences: [String: Any]) throws -> Set<[String]> {

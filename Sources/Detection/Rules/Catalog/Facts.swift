@@ -1,23 +1,25 @@
+import ResidueModel
+
 extension Rule {
   package static let canary: Rule = Rule(
     "canary", "Canary", .high,
     Advice(
       why: "A value typed into the app during the test is on disk, where anyone with the files can read it.",
-      fix: "Keep the value in memory, or in the Keychain if it must outlast the app."), .reported)
+      fix: "Keep the value in memory, or in the Keychain if it must outlast the app."), .canary)
 
   static let facts: [Rule] = [
     Rule(
       "realm.unencrypted", "Unencrypted Realm", .medium,
       Advice(
         why: "Everything in this database, deleted objects included, is readable by anyone who has the file.",
-        fix: "Set Realm.Configuration.encryptionKey to 64 random bytes kept in the Keychain."), .reported),
+        fix: "Set Realm.Configuration.encryptionKey to 64 random bytes kept in the Keychain."), .fact),
     Rule(
       "realm.key-exposed", "Realm key left on disk", .critical,
       .realmKey(why: "The key lies in the app's own files, and it opened the database during this scan."),
-      .reported),
+      .fact),
     Rule(
       "realm.key-weak", "Guessable Realm key", .high,
-      .realmKey(why: "The key can be guessed: this scan guessed it and opened the database."), .reported),
+      .realmKey(why: "The key can be guessed: this scan guessed it and opened the database."), .fact),
     Rule(
       "preferences.security-switch", "Security switch in preferences", .low,
       Advice(
@@ -25,7 +27,7 @@ extension Rule {
         fix:
           "Do not let a flag decide. Tie access to a Keychain item guarded by SecAccessControl, and compile "
           + "pinning and jailbreak checks in.",
-        references: ["CWE-807"]), .reported),
+        references: ["CWE-807"]), .fact),
     Rule(
       "preferences.iv-beside-ciphertext", "Ciphertext with its IV and salt in preferences", .low,
       Advice(
@@ -33,19 +35,19 @@ extension Rule {
           + "protects the data, and it can be guessed offline.",
         fix: "Check where the key comes from. Keep the data in the Keychain, or encrypt it with a random key "
           + "that is.",
-        references: ["MASVS-CRYPTO-2"]), .reported),
+        references: ["MASVS-CRYPTO-2"]), .fact),
     Rule(
       "snapshot.unobscured", "Screen not hidden in the app switcher", .low,
       Advice(
         why: "iOS saved a picture of the app with content on it. Whatever the screen shows ends up on disk.",
         fix: "Cover the window in sceneWillResignActive(_:), or whenever scenePhase is not .active."),
-      .reported),
+      .fact),
     Rule(
       "file.unprotected", "Sensitive file without data protection", .medium,
       Advice(
         why: "The file has findings and is in protection class None, so the passcode does not guard it.",
         fix:
           "Write it with .completeFileProtection, or set the Data Protection entitlement for the whole app.",
-        references: ["CWE-311"]), .reported),
+        references: ["CWE-311"]), .fact),
   ]
 }

@@ -19,7 +19,8 @@ extension Rule {
       trigger: prefix, #"(?<![A-Za-z0-9]|[\w-]{24})(?:\#(prefix))\#(rest)(?![A-Za-z0-9]|[\w-]{12})"#,
       isValid: { $0.find("EXAMPLE") == nil && $0.find("xxxxxx") == nil && $0.find("XXXXXX") == nil })
     return Rule(
-      "key.\(id)", title, severity, advice ?? (severity >= .medium ? .serverKey : .clientKey), .shape(shape),
+      RuleID("key.\(id)"), title, severity, advice ?? (severity >= .medium ? .serverKey : .clientKey),
+      .shape(shape),
       matches: ["key \(start)\(body) used"],
       ignores: ["key \(start)\(body.prefix(3)) used", "\(fake(30))_\(start)\(body)_\(fake(30))"])
   }

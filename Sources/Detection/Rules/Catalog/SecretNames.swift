@@ -1,7 +1,8 @@
 import ResidueModel
 
 extension Rule {
-  private static let random: String = "FAKE0f4k3T0k3nFAKE9zq7Xw2B"
+  static let randomExample: String = "FAKE0f4k3T0k3nFAKE9zq7Xw2B"
+  private static let random: String = randomExample
 
   /// Tokens that open nothing: cursors, counters and markers.
   private static let markers: String = """

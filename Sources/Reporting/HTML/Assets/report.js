@@ -27,7 +27,8 @@ const badge = (text, tone = text) => el("span", `badge ${tone}`, text);
 const number = (value) => value.toLocaleString("en");
 const groupOf = (finding) => finding.status ?? finding.appName ?? finding.app;
 const hasState = (finding, state) => finding.occurrences.some((seen) => seen.state === state);
-const placeOf = (seen) => [seen.path, seen.location].filter(Boolean).join(" › ");
+const stepsOf = (seen) => [seen.path, ...seen.steps].filter(Boolean);
+const placeOf = (seen) => stepsOf(seen).join(" › ");
 const prose = (text) => el("p", "", text);
 
 function groups(items, key) {
@@ -52,15 +53,14 @@ function sighting([seen, ...twins]) {
 }
 
 function way(sightings) {
-  const steps = placeOf(sightings[0])
-    .split(" › ")
+  const steps = stepsOf(sightings[0])
     .map((step) => el("li", "", step));
   return el("div", "way", el("ol", "", ...steps), ...groups(sightings, JSON.stringify).map(sighting));
 }
 
 // The last steps tell findings apart, so long ones give way in the middle.
-function shortPlace({ path, location }) {
-  const steps = [path.split("/").pop(), ...location.split(" › ")].filter(Boolean);
+function shortPlace(seen) {
+  const steps = [seen.path.split("/").pop(), ...seen.steps].filter(Boolean);
   return steps.map((step) => (step.length > 60 ? `${step.slice(0, 38)}…${step.slice(-18)}` : step));
 }
 

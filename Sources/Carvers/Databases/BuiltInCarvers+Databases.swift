@@ -1,5 +1,0 @@
-import ResidueModel
-
-extension BuiltInCarvers {
-  static let databases: [any Carver] = [URLCacheCarver(), WebStorageCarver(), SQLiteCarver()]
-}

@@ -1,0 +1,51 @@
+import ResidueFormats
+import ResidueModel
+
+/// Reads React Native's AsyncStorage. Short values lie in a manifest; a long one is null there, and lies in
+/// a file named for the MD5 of its key.
+struct AsyncStorageCarver: Carver {
+  private static let manifestName: String = "manifest.json"
+  private static let format: String = "async-storage"
+
+  let descriptor: CarverDescriptor = .keyValue(claims: [.path("R*AsyncLocalStorage*/*")])
+
+  func carve(_ file: Artifact, into sink: RecordSink) throws {
+    sink.detail = "AsyncStorage"
+    if file.name == Self.manifestName {
+      try carve(manifest: file.bytes(), into: sink)
+    } else {
+      try carve(valueFile: file, into: sink)
+    }
+  }
+
+  private func carve(manifest bytes: Bytes, into sink: RecordSink) throws {
+    let (manifest, isComplete) = JSONDocument.parse(bytes)
+    for member in manifest.members ?? [] {
+      // A null stands for a file, which is counted when it is read.
+      if member.value == .null {
+        let fields = [Field("", .map([member]))]
+        try sink.emit(Record(fields: fields, trail: [Self.format], isCounted: false))
+      } else {
+        try sink.emit(key: member.key, value: member.value, state: .live, format: Self.format)
+      }
+    }
+    guard bytes.isEmpty || (isComplete && manifest.members != nil) else {
+      throw FormatError.because("the AsyncStorage manifest is not a whole JSON object")
+    }
+  }
+
+  private func carve(valueFile file: Artifact, into sink: RecordSink) throws {
+    let (manifest, isComplete) = JSONDocument.parse((try? file.neighbour(Self.manifestName) ?? "{}") ?? "")
+    let name = file.name.lowercased()
+    if let member = manifest.members?.first(where: { HashFunction.md5.hash($0.key).hex == name }) {
+      let state: DataState = member.value == .null ? .live : .remnant
+      return try sink.emit(key: member.key, value: .text(file.bytes()), state: state, format: Self.format)
+    }
+    // Only a whole manifest proves that no key leads here.
+    let isOrphan = isComplete && name.utf8.count == 32 && name.utf8.allSatisfy(\.isHexDigit)
+    try sink.emit(
+      Record(
+        fields: [Field("", .stream(Value.Stream(file.source)))],
+        state: isOrphan ? .remnant : .live, trail: [Self.format], isCounted: false))
+  }
+}

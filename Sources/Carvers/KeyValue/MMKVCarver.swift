@@ -1,0 +1,23 @@
+import ResidueFormats
+import ResidueModel
+
+/// Reads an MMKV store with its `.crc` file.
+struct MMKVCarver: Carver {
+  let descriptor: CarverDescriptor = .keyValue(
+    claims: [.path("mmkv/*"), .path("mmkv/specialCharacter/*"), .content(MMKV.isPlainStore)],
+    companions: [.suffix(".crc")])
+
+  func carve(_ file: Artifact, into sink: RecordSink) throws {
+    let (bytes, metadata) = (try file.bytes(), try file.neighbour(file.name + ".crc"))
+    guard !bytes.isAllZero else { return }
+    let log = MMKV.read(bytes, metadata: metadata)
+    // Other files share the folder. MMKV's own come in whole pages.
+    let isStore = metadata != nil || (bytes.count % 4096 == 0 && !file.name.hasSuffix(".crc"))
+    guard isStore else {
+      return try sink.emit(
+        Record(fields: [Field("", bytes: bytes)], trail: [], isCounted: false))
+    }
+    sink.detail = "MMKV"
+    try sink.emit(log, format: "mmkv")
+  }
+}

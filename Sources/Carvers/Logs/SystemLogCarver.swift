@@ -1,0 +1,25 @@
+import ResidueFormats
+import ResidueModel
+
+/// Reads Apple System Log stores, where `NSLog` wrote before iOS 10.
+struct SystemLogCarver: Carver {
+  let descriptor: CarverDescriptor = .init(
+    kind: .log, summary: TextLogCarver.summary, claims: [.magic(SystemLogStore.magic)])
+
+  func carve(_ file: Artifact, into sink: RecordSink) throws {
+    var count = 0
+    try SystemLogStore.forEachMessage(in: file.bytes()) { message in
+      count += 1
+      let (number, sender) = (count, message.sender.string)
+      let origin = ([message.sender] + message.origin).filter { !$0.isEmpty }.map(Value.text)
+      let fields = [
+        Field("", .text(message.text), role: .message), Field("origin", .list(origin), role: .part),
+        Field("attributes", .map(message.attributes), role: .part),
+      ]
+      try sink.emit(
+        Record(
+          identity: [sender], place: [.part(sender), Step(.row, "message \(number)")], fields: fields,
+          trail: ["asl"]))
+    }
+  }
+}

@@ -1,0 +1,86 @@
+import ResidueFormats
+import ResidueModel
+
+/// Finds weak practice in preferences that shows in their shape, not in any one secret value.
+struct PreferenceReview {
+  private static let deepest: Int = 8
+  private static let mostFacts: Int = 1000
+
+  private var facts: [Fact] = []
+  /// Archives may be shared and nested, so the walk is bounded by its total work.
+  private var budget: Int = 2_000_000
+
+  static func facts(in preferences: Value) -> [Fact] {
+    var review = PreferenceReview()
+    review.visit(preferences, at: [], depth: 0)
+    return review.facts
+  }
+
+  private mutating func visit(_ value: Value, at path: [Bytes], depth: Int) {
+    budget -= 1
+    guard depth < Self.deepest, budget > 0, facts.count < Self.mostFacts else { return }
+    if Self.isBoolean(value), SecuritySwitch.isNamed(by: path) {
+      note(.securitySwitch, at: path)
+    }
+    switch KeyedArchive.resolve(value) ?? value {
+    case .map(let members):
+      if let vector = Self.vectorBesideCiphertext(in: members) {
+        note(.vectorBesideCiphertext, at: path + [vector])
+      }
+      for member in members { visit(member.value, at: path + [member.key], depth: depth + 1) }
+    case .list(let items):
+      for item in items where item.members != nil { visit(item, at: path, depth: depth + 1) }
+    case .data(let bytes) where bytes.hasPrefix(PropertyList.binaryMagic):
+      budget -= bytes.count / 8
+      visit(PropertyList.salvage(bytes).value, at: path, depth: depth + 1)
+    case .data(let bytes) where bytes.hasPrefix("{"), .text(let bytes) where bytes.hasPrefix("{"):
+      budget -= bytes.count / 8
+      visit(JSONDocument.parse(bytes).value, at: path, depth: depth + 1)
+    default: break
+    }
+  }
+
+  private mutating func note(_ rule: RuleID, at path: [Bytes]) {
+    let fact = Fact(rule, place: path.map(\.string))
+    if !facts.contains(fact) { facts.append(fact) }
+  }
+
+  private static func isBoolean(_ value: Value) -> Bool {
+    switch value {
+    case .bool, .integer(0), .integer(1): true
+    case .text(let text) where text.count <= 5:
+      ["yes", "no", "true", "false", "0", "1"].contains(text.string.lowercased())
+    default: false
+    }
+  }
+
+  /// The key of the IV, if a salt and a ciphertext are among its siblings.
+  private static func vectorBesideCiphertext(in members: [Value.Member]) -> Bytes? {
+    let blobs = members.compactMap { member in
+      member.value.bytes.flatMap(binary).map { (key: member.key, words: KeyWords(member.key), bytes: $0) }
+    }
+    guard
+      let vector = blobs.first(where: { $0.bytes.count <= 32 && $0.words.hasAny(of: vectorNames) }),
+      let salt = blobs.first(where: { $0.key != vector.key && $0.words.hasAny(of: ["salt"]) })
+    else { return nil }
+    let hasCiphertext = blobs.contains {
+      $0.key != vector.key && $0.key != salt.key && $0.bytes.count >= 16
+        && ($0.words.hasAny(of: ciphertextNames) || ($0.bytes.count % 16 == 0 && !PlainText.isText($0.bytes)))
+    }
+    return hasCiphertext ? vector.key : nil
+  }
+
+  private static let vectorNames: Set<String> = ["iv", "nonce", "initializationvector", "initvector"]
+  private static let ciphertextNames: Set<String> = [
+    "cipher", "ciphertext", "ct", "enc", "encrypted", "sealed",
+  ]
+
+  /// The bytes of a value that is binary, hex or base64; nil for prose and nested property lists.
+  private static func binary(_ value: Bytes) -> Bytes? {
+    let head = value.slice(upTo: 256).trimmed
+    guard head.count >= 8, !head.hasPrefix(PropertyList.binaryMagic) else { return nil }
+    if head.allSatisfy(\.isHexDigit) { return Hex.decode(head) }
+    if head.allSatisfy({ $0.isAlphanumeric || "+/=-_\r\n".utf8.contains($0) }) { return Base64.decode(head) }
+    return head.contains { $0 >= 0x7F || $0 < 0x09 } ? value.slice(upTo: 256) : nil
+  }
+}

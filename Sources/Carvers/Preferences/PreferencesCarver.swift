@@ -1,0 +1,39 @@
+import ResidueFormats
+import ResidueModel
+
+/// Reads the `UserDefaults` of apps and app groups.
+struct PreferencesCarver: Carver {
+  let descriptor: CarverDescriptor = .init(
+    kind: .preferences, summary: "UserDefaults of apps and groups, and the security switches among them",
+    claims: [.path("Library/Preferences/**/*.plist"), .path("Library/SyncedPreferences/*.plist")])
+
+  func carve(_ file: Artifact, into sink: RecordSink) throws {
+    let bytes = try file.bytes()
+    let head = bytes.slice(upTo: Claim.headSize)
+    if PropertyList.isPropertyList(head) { return review(try sink.emit(document: bytes), into: sink) }
+    // Some libraries keep JSON or other text under this extension. Anything else may still unwrap.
+    try sink.emit(Record(fields: [Field("", bytes: bytes)]))
+    let text = TextEncoding.honouringByteOrderMark(head)
+    guard PlainText.isText(text), !isStartOfPropertyList(text) else {
+      throw FormatError.invalid("property list", offset: 0)
+    }
+    if text.trimmed.hasPrefix("{") {
+      review(JSONDocument.parse(TextEncoding.honouringByteOrderMark(bytes)).value, into: sink)
+    }
+  }
+
+  private func review(_ preferences: Value, into sink: RecordSink) {
+    for member in preferences.members ?? [] { sink.list(.key, member.key.string) }
+    PreferenceReview.facts(in: preferences).forEach(sink.note)
+  }
+
+  /// Whether a property list was cut off before it could be recognised.
+  private func isStartOfPropertyList(_ text: Bytes) -> Bool {
+    if text.hasPrefix("bplist") || PropertyList.binaryMagic.hasPrefix(text) { return true }
+    let tags = text.trimmed.parts(separatedBy: 0x3C)
+    return tags.count > 1 && tags[0].isEmpty
+      && tags.dropFirst().allSatisfy {
+        $0.hasPrefix("?") || $0.hasPrefix("!") || $0.hasPrefix("plist") || Bytes("plist").hasPrefix($0)
+      }
+  }
+}

@@ -1,0 +1,67 @@
+import ResidueFormats
+import ResidueModel
+
+/// Reads a plain Realm object by object, and recognises an encrypted one.
+struct RealmCarver: Carver {
+  private static let classPrefix: String = "class_"
+
+  let descriptor: CarverDescriptor = .init(
+    kind: .realm, summary: "Realm databases: objects, earlier versions, and whether the file is encrypted",
+    claims: [
+      .content { head, _ in RealmHeader(head) != nil || RealmCipher.isEncryptedRealm(head) },
+      .path("*.realm"),
+    ]
+  ).recoveringFreeSpace()
+
+  func carve(_ file: Artifact, into sink: RecordSink) throws {
+    let head = try file.source.read(at: 0, upTo: Claim.headSize)
+    let header = RealmHeader(head)
+    if let header {
+      sink.detail = "file format \(header.format)"
+      sink.note(Fact(.unencryptedRealm, detail: sink.detail))
+    } else if head.isEmpty {
+      return
+    } else if RealmCipher.isEncryptedRealm(head) || Entropy.looksEncrypted(head) {
+      return sink.markEncrypted()
+    } else {
+      sink.record(damage: .because("neither a Realm header nor ciphertext"))
+    }
+
+    let reader = try RealmReader(file.source, header: header)
+    try reader.forEachObject { try sink.emit(record(of: $0)) }
+    for name in reader.tables.compactMap(className) { sink.list(.table, name) }
+    try reader.forEachLeftover { try sink.emit(record(of: $0)) }
+    if let damage = reader.damage { throw damage }
+  }
+
+  /// Nil for the tables that Realm keeps for itself.
+  private func className(of table: String) -> String? {
+    table.utf8.starts(with: Self.classPrefix.utf8) ? String(table.dropFirst(Self.classPrefix.count)) : nil
+  }
+
+  private func record(of object: RealmReader.Object) -> Record {
+    let className = className(of: object.table)
+    let (name, number) = (className ?? object.table, object.number)
+    return Record(
+      identity: [name], place: [Step(.table, name), Step(.row, "object \(number)")],
+      fields: object.properties.map { Field($0, $1) },
+      trail: ["realm"], isCounted: className != nil)
+  }
+
+  private func record(of leftover: RealmLeftover) -> Record {
+    let place =
+      switch leftover.origin {
+      case .current: "strings"
+      case .history: "history"
+      case .freeSpace: "free space"
+      }
+    let fields =
+      switch leftover.content {
+      case .values(let values): values.map { Field("", $0) }
+      case .unparsed(let bytes): [Field("", .data(bytes), role: .unparsed)]
+      }
+    return Record(
+      identity: [place], place: [.part("\(place) at byte \(leftover.offset)")], fields: fields,
+      state: leftover.origin == .current ? .live : .remnant, trail: ["realm"], isCounted: false)
+  }
+}

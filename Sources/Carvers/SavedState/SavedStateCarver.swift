@@ -1,0 +1,53 @@
+import ResidueFormats
+import ResidueModel
+
+/// Reads what an app saved to restore its screens or windows.
+struct SavedStateCarver: Carver {
+  let descriptor: CarverDescriptor = .init(
+    kind: .savedState, summary: "State restoration archives of iOS, macOS and Mac Catalyst apps",
+    claims: [
+      .path("*.savedState/**/data.data"), .path("*.savedState/**/userInfo.data"),
+      .path("*.savedState/**/windows.plist"), .magic(WindowState.magic).at("data.data"),
+    ])
+
+  func carve(_ file: Artifact, into sink: RecordSink) throws {
+    let bytes = try file.bytes()
+    if bytes.hasPrefix(WindowState.magic) {
+      try carveWindows(bytes, keys: file.neighbour("windows.plist"), into: sink)
+    } else if file.name == "windows.plist" {
+      try carveWindowList(bytes, into: sink)
+    } else {
+      try sink.emit(document: bytes)
+    }
+  }
+
+  /// The system's own keys are left out: no app can help their being there.
+  private func carveWindowList(_ bytes: Bytes, into sink: RecordSink) throws {
+    let (list, damage) = PropertyList.salvage(bytes)
+    if let damage { sink.record(damage: damage) }
+    for window in list.items ?? [list] where window != .null {
+      let value = window.members.map { Value.map($0.filter { $0.key != WindowState.keyName }) } ?? window
+      try sink.emit(Record(fields: [Field("", value)], trail: ["plist"]))
+    }
+  }
+
+  private func carveWindows(_ bytes: Bytes, keys: Bytes?, into sink: RecordSink) throws {
+    guard let keys else { throw FormatError.because("windows.plist, which holds the keys, is missing") }
+    let state = WindowState(windows: PropertyList.salvage(keys).value)
+    var entries: [WindowState.Entry] = []
+    try sink.recordingDamage {
+      try WindowState.forEachRecord(in: bytes) { window, ciphertext in
+        try sink.recordingDamage { entries.append(try state.decrypt(ciphertext, window: window)) }
+      }
+    }
+    // Each save appends, so only the last record of a name in a window is restored.
+    var restored: [Int: Set<Bytes>] = [:]
+    for entry in entries.reversed() {
+      let isLatest = restored[entry.window, default: []].insert(entry.name).inserted
+      try sink.emit(
+        Record(
+          identity: [entry.name.string], place: [.part("window \(entry.window)"), .key(entry.name.string)],
+          fields: [Field("", bytes: entry.archive)], state: isLatest ? .live : .remnant, trail: ["aes"]))
+    }
+  }
+}

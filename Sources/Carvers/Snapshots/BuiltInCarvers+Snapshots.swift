@@ -1,5 +1,0 @@
-import ResidueModel
-
-extension BuiltInCarvers {
-  static let snapshots: [any Carver] = [SnapshotCarver()]
-}

@@ -1,0 +1,25 @@
+import ResidueModel
+
+/// The parts of a URL that a report may show: no user, password, parameters, query or fragment.
+struct CachedAddress {
+  let host: String
+  let path: String
+  let withoutSecrets: String
+
+  init(_ url: Bytes) {
+    let base = url.slice(upTo: url.firstIndex { $0.is("?") || $0.is("#") } ?? url.count)
+    guard let colon = base.find(byte: 0x3A), base.has("//", at: colon + 1) else {
+      // What follows the scheme of a `data:` URL or the like is content.
+      (host, path) = ("", "")
+      withoutSecrets =
+        base.find(byte: 0x3A).map { base.slice(upTo: min($0, 16)).string + ":" } ?? "unknown request"
+      return
+    }
+    let rest = base.slice(from: colon + 3)
+    let authority = rest.slice(upTo: rest.find(byte: 0x2F) ?? rest.count)
+    host = authority.slice(from: authority.lastIndex(of: "@").map { $0 + 1 } ?? 0).string.lowercased()
+    let tail = rest.slice(from: authority.count)
+    path = tail.slice(upTo: tail.find(byte: 0x3B) ?? tail.count).string
+    withoutSecrets = base.slice(upTo: colon + 3).string + host + path
+  }
+}

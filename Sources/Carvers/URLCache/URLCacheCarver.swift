@@ -1,0 +1,25 @@
+import ResidueFormats
+import ResidueModel
+
+/// Reads the requests and responses that `URLCache` keeps.
+struct URLCacheCarver: Carver {
+  let descriptor: CarverDescriptor = .init(
+    kind: .urlCache, summary: "Cached HTTP requests and responses, evicted ones included",
+    claims: [
+      DatabaseFile.expected.at("Cache.db"),
+      .content { head, _ in
+        head.hasPrefix(SQLiteDatabase.magic) && head.find("CREATE TABLE cfurl_cache_") != nil
+      },
+    ],
+    companions: DatabaseFile.companions + [.folder(URLCacheReader.bodyFolder)]
+  ).recoveringFreeSpace()
+
+  func carve(_ file: Artifact, into sink: RecordSink) throws {
+    let reader = URLCacheReader(file, into: sink)
+    try sink.recordingDamage {
+      if let carving = try DatabaseCarving(file, into: sink) { try reader.read(carving) }
+    }
+    // Beside a renamed copy, the bodies may be another cache's.
+    if file.name == "Cache.db" { try reader.emitOrphanedBodies() }
+  }
+}

@@ -1,0 +1,104 @@
+import ResidueFormats
+import ResidueModel
+
+/// Joins a cache's three tables and its body files into one record for each request.
+final class URLCacheReader {
+  static let bodyFolder: String = "fsCachedData"
+  private static let tables: [String] = [
+    "cfurl_cache_response", "cfurl_cache_blob_data", "cfurl_cache_receiver_data",
+  ]
+
+  private let neighbours: any Neighbourhood
+  private let sink: RecordSink
+  /// The body files that no row has named yet. Only these are opened, whatever a row says.
+  private var unclaimedBodies: Set<String>
+  /// Recovered rows, by entry, that wait for the others of their request.
+  private var recovered: [Int64: [SQLiteRow]] = [:]
+  private var recoveredBytes: Int = 0
+
+  static func canRead(_ database: SQLiteDatabase) -> Bool {
+    database.tables.contains { tables.contains($0.name) }
+  }
+
+  init(_ file: Artifact, into sink: RecordSink) {
+    neighbours = file.neighbours
+    self.sink = sink
+    unclaimedBodies = Set(neighbours.list(Self.bodyFolder))
+  }
+
+  func read(_ carving: DatabaseCarving) throws {
+    let tables = Self.tables.compactMap(carving.database.table)
+    // The entry id is the row id in all three, so they can be read side by side.
+    let cursors = tables.map(carving.database.rows)
+    var heads = cursors.map { $0.next() }
+    while let id = heads.compactMap({ $0.map { $0.id ?? 0 } }).min() {
+      var rows: [SQLiteRow] = []
+      for index in heads.indices {
+        guard let row = heads[index], row.id ?? 0 == id else { continue }
+        rows.append(row)
+        heads[index] = cursors[index].next()
+      }
+      try emit(rows)
+    }
+    try carving.run(skipping: tables) { [self] row in
+      guard let name = row.table?.name, Self.tables.contains(name) else {
+        var record = carving.record(for: row)
+        record.isCounted = tables.isEmpty && record.isCounted
+        return try sink.emit(record)
+      }
+      try hold(row)
+    }
+    try emitRecovered()
+  }
+
+  /// Emits the body files that no request names.
+  func emitOrphanedBodies() throws {
+    // If the database could not be read to the end, its lost rows may well name them.
+    let state: DataState = sink.damage.isEmpty && !sink.isEncrypted ? .remnant : .live
+    for name in unclaimedBodies.sorted() {
+      guard let body = try body(named: name) else { continue }
+      try sink.emit(
+        Record(
+          identity: [Self.bodyFolder], place: [.part("\(Self.bodyFolder)/\(name)")],
+          fields: [Field("response body", body, role: .part)], state: state, trail: [], isCounted: false))
+    }
+  }
+
+  private func hold(_ row: SQLiteRow) throws {
+    guard let id = row.id else { return try emit([row]) }
+    if let held = recovered[id], held.contains(where: { $0.table === row.table || $0.state != row.state }) {
+      try emit(held)
+      recovered[id] = nil
+    }
+    recovered[id, default: []].append(row)
+    recoveredBytes += row.values.reduce(64 << 10) { $0 + ($1.bytes?.count ?? 0) }
+    if recoveredBytes > 128 << 20 { try emitRecovered() }
+  }
+
+  private func emitRecovered() throws {
+    for (_, rows) in recovered.sorted(by: { $0.key < $1.key }) { try emit(rows) }
+    (recovered, recoveredBytes) = ([:], 0)
+  }
+
+  private func emit(_ rows: [SQLiteRow]) throws {
+    var request = CachedRequest(rows)
+    if let name = request.bodyFile { request.responseBody = try body(named: name) }
+    if rows[0].state == .live {
+      if let damage = request.damage { sink.record(damage: damage) }
+      if !request.address.host.isEmpty { sink.list(.host, request.address.host) }
+    }
+    var record = request.record(bodyFolder: Self.bodyFolder)
+    record.state = rows[0].state
+    // A salvaged row may belong to a request that is counted already.
+    record.isCounted = rows[0].origin == nil || rows.contains { $0.table?.name == Self.tables[0] }
+    try sink.emit(record)
+  }
+
+  /// Nil if the file is gone: the system purges bodies without telling the database.
+  private func body(named name: String) throws -> Value? {
+    guard unclaimedBodies.remove(name) != nil else { return nil }
+    var source: (any ByteSource)?
+    try sink.recordingDamage { source = try neighbours.open("\(Self.bodyFolder)/\(name)") }
+    return source.map { .stream(Value.Stream($0)) }
+  }
+}

@@ -1,0 +1,21 @@
+import ResidueFormats
+import ResidueModel
+
+/// Reads what the keyboard has learned from typing in any app.
+struct KeyboardCarver: Carver {
+  let descriptor: CarverDescriptor = .init(
+    kind: .keyboard, summary: "Words that the keyboard has learned, in any language",
+    claims: [
+      .path("*dynamic-text.dat"), .path("*dynamic.lm/*.dat"), .magic(KeyboardLexicon.magic).at("*.dat"),
+    ])
+
+  func carve(_ file: Artifact, into sink: RecordSink) throws {
+    let (words, damage) = KeyboardLexicon.read(try file.bytes())
+    if let damage { sink.record(damage: damage) }
+    guard !words.isEmpty else { return }
+    sink.count(liveRecords: words.count)
+    // One field, since a typed phrase is found only by seeing all of its words together.
+    let list = Bytes(joining: words.flatMap { [$0, "\n"] })
+    try sink.emit(uncounted: Field("learned words", .text(list), role: .words))
+  }
+}

@@ -1,0 +1,64 @@
+import ResidueFormats
+import ResidueModel
+
+/// Reads the pages and resources that `WKWebView` has cached.
+struct WebCacheCarver: Carver {
+  private static let blobSuffix: String = "-blob"
+
+  let descriptor: CarverDescriptor = .init(
+    kind: .webCache, summary: "WebKit's network cache: URLs, headers and bodies",
+    claims: [.path("NetworkCache/**/Records/*/**/*"), .path("WebKitCache/**/Records/*/**/*")],
+    companions: [.suffix(blobSuffix)])
+
+  func carve(_ file: Artifact, into sink: RecordSink) throws {
+    // A blob gets here only when its record has been evicted.
+    guard !file.name.hasSuffix(Self.blobSuffix) else {
+      return try sink.emit(Record(fields: [body(.stream(Value.Stream(file.source)))], state: .remnant))
+    }
+    let record = try NetworkCacheRecord(file.bytes())
+    if !record.isHeaderWhole { sink.record(damage: .truncated("response header", offset: file.size)) }
+    let address = CachedAddress(record.url)
+    var fields = [Field("URL", .text(record.url), role: .part)]
+    fields += headerFields(of: record, host: address.host, sink: sink)
+    try sink.recordingDamage {
+      let source = try record.inlineBody.map(MemorySource.init) ?? blob(of: file)
+      fields.append(body(record.inlineBody.map(Value.data) ?? .stream(Value.Stream(source))))
+      guard source.size >= record.bodySize else { throw FormatError.truncated("body", offset: source.size) }
+    }
+    if !address.host.isEmpty { sink.list(.host, address.host) }
+    try sink.emit(
+      Record(
+        identity: [address.withoutSecrets], place: [Step(.request, address.withoutSecrets)], fields: fields,
+        trail: ["web-cache"],
+        isCounted: record.type == "Resource"))
+  }
+
+  private func body(_ value: Value) -> Field { Field("response body", value, role: .part) }
+
+  private func blob(of file: Artifact) throws -> any ByteSource {
+    guard let blob = try file.neighbours.open(file.name + Self.blobSuffix) else {
+      throw FormatError.because("the file that holds the body is missing")
+    }
+    return blob
+  }
+
+  private func headerFields(of record: NetworkCacheRecord, host: String, sink: RecordSink) -> [Field] {
+    func metadata(_ parts: [Bytes], role: Field.Role) -> [Field] {
+      parts.filter { !$0.isEmpty }.map { Field("metadata", .data($0), role: role) }
+    }
+    guard let response = try? NetworkCacheResponse(record.header) else {
+      // A response holds its URL in any layout. Searched as bytes, its cookies and tokens have no names.
+      if record.type == "Resource", record.isHeaderWhole, record.header.find(record.url) != nil {
+        sink.record(damage: .because("the response headers are damaged or in an unknown layout"))
+      }
+      return metadata([record.partition], role: .part) + metadata([record.header], role: .unparsed)
+    }
+    var fields = [
+      Field("response headers", .map(response.headers), role: .headers),
+      Field("request headers", .map(response.requestHeaders), role: .headers, identity: [host]),
+    ]
+    if response.url != record.url { fields.append(Field("response URL", .text(response.url), role: .part)) }
+    return fields + metadata([record.partition] + response.details, role: .part)
+      + metadata(response.unparsed, role: .unparsed)
+  }
+}

@@ -1,0 +1,38 @@
+import Foundation
+import ResidueFormats
+import ResidueModel
+
+/// Finds key material that has no text form for a pattern to match.
+struct KeyMatcher: GroupMatcher {
+  let cue: NameMeaning.Cues = .keyType
+  let detector: Detector
+  let locator: Locator
+
+  func matches(inBinary bytes: Bytes, _ context: Context) -> [Match] {
+    if PrivateKeyDER.matches(bytes), let rule = detector.index(of: .privateKey) {
+      // As base64, it is the same value as the PEM block that it may have come from.
+      let find = Locator.Find(rule: rule, value: Bytes(Data(bytes).base64EncodedData()), detail: "DER")
+      return locator.matches(find, context)
+    }
+    let named = context.name?.candidates.first { candidate in
+      // Data called `token` is mostly a push token; data called `secret` is a key.
+      let kind = candidate.rule == detector.index(of: .secretKey) ? .key : candidate.value
+      return !candidate.isStrict && kind.accepts(binary: bytes)
+    }
+    guard let named else { return [] }
+    return locator.matches(
+      Locator.Find(rule: named.rule, value: Bytes(utf8: bytes.hex), detail: "\(bytes.count) bytes"), context)
+  }
+
+  /// A JSON Web Key is private when it has `d`, or `k` if it is symmetric.
+  func matches(among members: [Value.Member], _ context: Context) -> [Match] {
+    let key = Value.map(members)
+    guard let type = key["kty"]?.bytes else { return [] }
+    let (name, id): (Bytes, RuleID) = type == "oct" ? ("k", .cipherKey) : ("d", .privateKey)
+    guard let secret = key[name]?.bytes, secret.count >= 16, let rule = detector.index(of: id) else {
+      return []
+    }
+    return locator.matches(
+      Locator.Find(rule: rule, value: secret, steps: [.key(name.string)], detail: "JSON Web Key"), context)
+  }
+}

@@ -1,0 +1,103 @@
+import ResidueModel
+
+/// Judges a record or a map as a whole, for what no one value in it shows.
+protocol GroupMatcher {
+  /// It sees only the groups in which some name has this cue.
+  var cue: NameMeaning.Cues { get }
+
+  func matches(among members: [Value.Member], _ context: Context) -> [Match]
+}
+
+/// One worker's matchers, and which of them see what.
+final class Matchers {
+  /// The smallest number that a name can make a secret.
+  private static let smallestSecret: Int64 = 100
+
+  let canaries: CanaryMatcher
+  let shapes: ShapeMatcher
+  let names: NameMatcher
+  let keys: KeyMatcher
+  private let groups: [any GroupMatcher]
+  private let detector: Detector
+  private let locator: Locator
+  private let reconciler: Reconciler
+  private let budget: Budget
+  private let hasTeamRules: Bool
+
+  init(_ detector: Detector, names cache: NameCache, locator: Locator, budget: Budget) {
+    self.detector = detector
+    self.locator = locator
+    self.budget = budget
+    reconciler = Reconciler(detector)
+    hasTeamRules = detector.rules.contains { $0.origin == .team }
+    canaries = CanaryMatcher(detector, locator: locator)
+    shapes = ShapeMatcher(
+      search: ShapeSet.Search(detector.shapes, budget: budget), names: cache, locator: locator)
+    names = NameMatcher(rules: detector.rules, names: cache, locator: locator)
+    keys = KeyMatcher(detector: detector, locator: locator)
+    groups = [keys]
+  }
+
+  /// The text as it stands. `candidates` are the shape search's for it.
+  func matches(
+    inText text: Bytes, _ traits: TextTraits, candidates: [Int], allowingShortCanaries: Bool,
+    _ context: Context
+  ) -> [Match] {
+    var found = names.matches(text, context)
+    found.add(
+      canaries.matches(
+        inText: text, hasDigits: traits.contains(.digit), allowingShort: allowingShortCanaries, context))
+    if !candidates.isEmpty { found.add(shapes.matches(in: text, candidates: candidates, context)) }
+    if !traits.isDisjoint(with: [.equals, .colon, .nonASCII]) {
+      found.add(names.matches(assignedIn: text, context))
+    }
+    return found
+  }
+
+  /// Apps store many UUIDs, and only a name or a canary can make one a secret.
+  func matches(uuid: Bytes, _ context: Context) -> [Match] {
+    var found = names.matches(uuid, context)
+    found.add(canaries.matches(inBinary: uuid, context))
+    return found
+  }
+
+  func matches(integer: Int64, _ context: Context) -> [Match] {
+    var found = canaries.matches(equalTo: integer, context)
+    if found.isEmpty, hasTeamRules { found = teamMatches(number: String(integer), context) }
+    guard found.isEmpty, integer >= Self.smallestSecret, context.isNamed else { return found }
+    return names.matches(Bytes(utf8: String(integer)), context)
+  }
+
+  func matches(real: Double, _ context: Context) -> [Match] {
+    if let whole = Int64(exactly: real) { return matches(integer: whole, context) }
+    var found = canaries.matches(equalTo: real, context)
+    if hasTeamRules { found.add(teamMatches(number: String(real), context)) }
+    return found
+  }
+
+  func matches(among group: Position.Group, cues: NameMeaning.Cues, _ context: Context) -> [Match] {
+    let members = group.members()
+    return groups.filter { cues.contains($0.cue) }.flatMap { $0.matches(among: members, context) }
+  }
+
+  /// What a carver says of its store. A fact that has no rule must not pass for nothing.
+  func matches(for facts: [Fact], _ context: Context) -> [Match] {
+    facts.flatMap { fact -> [Match] in
+      guard let rule = detector.index(of: fact.rule) else {
+        budget.giveUp(.because("the carver reported a fact that its descriptor does not list"))
+        return []
+      }
+      let find = Locator.Find(
+        rule: rule, value: Bytes(), steps: fact.place.map(Step.key), detail: fact.detail)
+      return locator.matches(find, context)
+    }
+  }
+
+  /// The built-in rules would take too many numbers for secrets. A team's take what it told them to.
+  private func teamMatches(number: String, _ context: Context) -> [Match] {
+    let text = Bytes(utf8: number)
+    let named = names.matches(text, context)
+    return reconciler.keep(
+      .ofTeams, among: named.isEmpty ? shapes.matchesWithoutNumbers(in: text, context) : named)
+  }
+}

@@ -1,0 +1,76 @@
+import ResidueFormats
+import ResidueModel
+
+/// Finds values that look the part under a name that says what they are.
+struct NameMatcher {
+  /// A value this long is not read again from each separator in it, which would take quadratic time.
+  private static let longValue: Int = 4096
+  private static let longestCookieHeader: Int = 8192
+
+  let rules: [Rule]
+  let names: NameCache
+  let locator: Locator
+
+  /// The whole of `value`, under the first rule that its name and its looks both fit.
+  @inline(__always)
+  func matches(_ value: Bytes, _ context: Context) -> [Match] {
+    guard let name = context.name, !name.candidates.isEmpty else { return [] }
+    return matches(value, meaning: name, context)
+  }
+
+  func matches(
+    _ value: Bytes, meaning: NameMeaning, under key: Bytes? = nil, at passage: (Bytes, Range<Int>)? = nil,
+    _ context: Context
+  ) -> [Match] {
+    var fitting = meaning.candidates.lazy.compactMap { candidate in
+      candidate.value.extract(from: value, strict: candidate.isStrict, bare: candidate.isBare)
+        .map { (rule: candidate.rule, secret: $0) }
+    }.makeIterator()
+    guard let (rule, secret) = fitting.next() else { return [] }
+    var find = Locator.Find(rule: rule, value: secret, passage: passage ?? (value, value.indices))
+    find.steps = key.map { [.key($0.string)] } ?? []
+    if rules[rule].origin == .laterRelease {
+      find.formerRule = IteratorSequence(fitting).first { rules[$0.rule].origin == .release1 }?.rule
+    }
+    return locator.matches(find, context)
+  }
+
+  /// `name=value` and its like, in running text.
+  func matches(assignedIn text: Bytes, _ context: Context) -> [Match] {
+    var found: [Match] = []
+    for separator in Assignment.separators {
+      var next = 0
+      while let position = text.find(separator, from: next) {
+        next = position + separator.count
+        guard let name = Assignment.name(beforeSeparatorAt: position, in: text, isLog: context.isLog),
+          !Self.mayBeChance(name, in: text, context)
+        else { continue }
+        let meaning = names.entry(for: name).meaning
+        if meaning.role == .cookieHeader, separator == ":" {
+          found.add(matches(inCookieHeaderAfter: position..<next, in: text, context))
+        }
+        guard !meaning.candidates.isEmpty,
+          let (range, value) = Assignment.value(
+            of: name, after: position..<next, in: text, isLog: context.isLog)
+        else { continue }
+        if let value { found.add(matches(value, meaning: meaning, under: name, at: (text, range), context)) }
+        if range.count > Self.longValue { next = range.upperBound }
+      }
+    }
+    return found
+  }
+
+  private func matches(inCookieHeaderAfter colon: Range<Int>, in text: Bytes, _ context: Context) -> [Match] {
+    let line = text.slice(from: colon.upperBound).slice(upTo: Self.longestCookieHeader)
+    let header = line.slice(upTo: line.firstIndex { $0 < 0x20 || $0.is("\"") } ?? line.count)
+    return FormData.cookies(in: header).flatMap { name, value in
+      matches(value, meaning: names.meaning(ofCookie: name), under: name, at: (text, colon), context)
+    }
+  }
+
+  /// Every few hundred megabytes of video spell `pw=` and a few more letters.
+  private static func mayBeChance(_ name: Bytes, in text: Bytes, _ context: Context) -> Bool {
+    context.isFragment && text.count < 32
+      && !name.split(whereSeparator: { !$0.isLetter }).contains { $0.count >= 5 }
+  }
+}

@@ -1,0 +1,81 @@
+import ResidueModel
+
+/// What a value is called, once the keys above and beside it have had their say.
+enum Naming {
+  case own(NameMeaning)
+  /// Its own name is only `value`, so it stands for whatever holds it.
+  case inherited(NameMeaning?)
+  /// A neighbour names it, as in `{"name": "password", "value": …}`.
+  case given(Bytes, NameMeaning)
+}
+
+extension NameCache {
+  /// How many of a value's neighbours may name it. Asking all would take quadratic time.
+  private static let mostNeighbours: Int = 32
+
+  /// For a key whose meaning needs its surroundings.
+  func naming(of entry: Entry, among members: [Value.Member], parent: () -> Bytes?, inherited: NameMeaning?)
+    -> Naming
+  {
+    switch entry.meaning.role {
+    case .qualifying where inherited?.candidates.isEmpty == false:
+      return .own(self.entry(for: Bytes(joining: [entry.name, "_token"])).meaning)
+    case .number where ["card", "cards"].contains(NameWords.split(parent() ?? "").last):
+      return .own(self.entry(for: "card_number" as Bytes).meaning)
+    case .holding:
+      func neighbour(_ role: NameMeaning.Role) -> Value? {
+        members.prefix(Self.mostNeighbours).first {
+          $0.value.asName != nil && self.entry(for: $0.key).meaning.role == role
+        }?.value
+      }
+      guard let name = neighbour(.naming)?.asName else { return .inherited(inherited) }
+      return naming(given: name, domain: neighbour(.domain))
+    default: return .own(entry.meaning)
+    }
+  }
+
+  /// For the `value` column of a key-value table.
+  func naming(ofValueIn record: Record) -> Naming {
+    func neighbour(_ role: NameMeaning.Role) -> Value? {
+      record.fields.prefix(Self.mostNeighbours).first {
+        $0.value.asName != nil && entry(for: $0.name).meaning.role == role
+      }?.value
+    }
+    // A text id is a name only where it says what a rule looks for. One with a dot is a translation's.
+    func isTelling(id: Bytes) -> Bool { !entry(for: id).meaning.candidates.isEmpty && !id.holds(".") }
+    if let name = neighbour(.naming)?.asName
+      ?? neighbour(.identifying)?.asName.flatMap({ isTelling(id: $0) ? $0 : nil })
+    {
+      return naming(given: name, domain: neighbour(.domain))
+    }
+    // Failing that, the values of a table called `auth_token` are tokens.
+    return .inherited(record.identity.last.map { entry(for: $0).meaning })
+  }
+
+  /// For a message's field that may be the value of a map's entry.
+  func naming(ofEntry key: Bytes?, inherited: NameMeaning?) -> Naming {
+    guard let key, case let meaning = entry(for: key).meaning, !meaning.candidates.isEmpty else {
+      return .inherited(inherited)
+    }
+    return .given(key, meaning)
+  }
+
+  /// A map is often written as a list of pairs. Two labels in a row are not one, so the value must convince.
+  func member(writtenAsPair items: [Value]) -> Value.Member? {
+    guard items.count == 2, case .text(let name) = items[0], name.count <= 64, let value = items[1].bytes,
+      entry(for: name).meaning.candidates.contains(where: { $0.isBare || $0.value != .password })
+    else { return nil }
+    let convinces = [ValueKind.password, .token].contains { $0.extract(from: value, strict: true) != nil }
+    return convinces ? Value.Member(name, items[1]) : nil
+  }
+
+  /// A name and a value with a domain beside them are a cookie.
+  private func naming(given name: Bytes, domain: Value?) -> Naming {
+    .given(name, domain == nil ? entry(for: name).meaning : meaning(ofCookie: name))
+  }
+}
+
+extension Value {
+  /// The text, if it could be the name of another value.
+  var asName: Bytes? { bytes.flatMap { (1...200).contains($0.count) ? $0 : nil } }
+}

@@ -1,0 +1,46 @@
+import Foundation
+import ResidueModel
+
+/// Judgements that need more than one file.
+extension Reconciler {
+  /// The sightings of each of one app's files, after the exceptions that look at the whole app.
+  package func reconcile(app files: [[Sighting]]) -> [[Sighting]] {
+    var harmless: [Data: Int] = [:]
+    let exceptions = detector.exceptions.ofWholeApp
+    for sighting in files.joined() {
+      if let position = exceptions.firstIndex(where: { $0.outcome == sighting.rule }) {
+        harmless[sighting.value] = position
+      }
+    }
+    guard !harmless.isEmpty else { return files }
+    return files.map { sightings in
+      sightings.map { sighting in
+        guard let exception = harmless[sighting.value].map({ exceptions[$0] }),
+          exception.rules.contains(sighting.rule)
+        else { return sighting }
+        return sighting.renamed(by: exception)
+      }
+    }
+  }
+
+  /// The keyboard and pasteboard hold every app's text. Only a canary ties it to the selected one.
+  package func reconcile(sharedWithOtherApps sightings: [Sighting]) -> [Sighting] {
+    sightings.filter { $0.canary != nil }
+  }
+
+  /// A store that was decrypted for the scan looks plain to its carver, and is not.
+  package func reconcile(decrypted sightings: [Sighting]) -> [Sighting] {
+    sightings.filter { $0.rule != detector.index(of: .unencryptedRealm) }
+  }
+}
+
+extension Sighting {
+  /// The finding stays in the report, and says why it was lowered.
+  func renamed(by exception: ExceptionIndex.Entry) -> Sighting {
+    var renamed = self
+    renamed.formerRule = formerRule ?? rule
+    renamed.rule = exception.outcome
+    renamed.detail = [exception.reason, detail].compactMap(\.self).joined(separator: "; ")
+    return renamed
+  }
+}

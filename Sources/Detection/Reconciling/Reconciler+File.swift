@@ -1,0 +1,77 @@
+import ResidueModel
+
+extension Reconciler {
+  /// Gathers the matches of one file and its companions.
+  package struct File {
+    private struct Key: Hashable {
+      let rule: Int
+      let canary: Int?
+      let exception: Int?
+      let value: Bytes
+      let state: DataState
+      let place: String
+    }
+
+    private struct Entry {
+      let match: Match
+      let state: DataState
+      var count: Int = 1
+    }
+
+    private let detector: Detector
+    private var entries: [Entry] = []
+    private var positions: [Key: Int] = [:]
+    private var isOverflowing: Bool = false
+
+    package init(_ detector: Detector) { self.detector = detector }
+
+    /// Why matches were left out.
+    package var damage: [String] { isOverflowing ? [FormatError.limit("findings per file").description] : [] }
+
+    package mutating func add(_ matches: [Match]) {
+      for match in matches { add(match, state: match.site.state) }
+    }
+
+    /// Adds what the raw pass found and no record explains. In a store that was read whole, that is a remnant.
+    package mutating func add(raw matches: [Match], asRemnants: Bool) {
+      guard !matches.isEmpty else { return }
+      let known = KnownMatches(entries.lazy.map(\.match))
+      for match in matches where !known.explains(match) {
+        add(match, state: asRemnants ? .remnant : match.site.state)
+      }
+    }
+
+    /// A live value is not reported again for its older copies, nor a rebuilt record for its fragments.
+    package var sightings: [Sighting] {
+      guard !entries.isEmpty else { return [] }
+      let live = KnownMatches(
+        entries.lazy.filter { $0.state == .live && !$0.match.value.isEmpty }.map(\.match))
+      let whole = KnownMatches(entries.lazy.map(\.match).filter { !$0.site.isFragment })
+      func isCopy(_ match: Match) -> Bool {
+        match.site.isFragment
+          ? live.explains(match) || whole.explains(match) : live.explains(match, allowingOverlap: false)
+      }
+      return entries.filter { $0.state == .live || !isCopy($0.match) }.map { entry in
+        let sighting = Sighting(entry.match, state: entry.state, count: entry.count)
+        return entry.match.exception.map { sighting.renamed(by: detector.exceptions[$0]) } ?? sighting
+      }
+    }
+
+    private mutating func add(_ match: Match, state: DataState) {
+      let steps = match.site.identity + match.keyPath.map(\.text)
+      let key = Key(
+        rule: match.rule, canary: match.canary, exception: match.exception, value: match.value, state: state,
+        place: PlaceTemplate.of(steps.joined(separator: "\0")))
+      // A flood of other findings must not crowd a canary out.
+      let limit = match.canary == nil ? Limits.findings : Limits.findings * 2
+      if let position = positions[key] {
+        entries[position].count += 1
+      } else if entries.count < limit {
+        positions[key] = entries.count
+        entries.append(Entry(match: match, state: state))
+      } else {
+        isOverflowing = true
+      }
+    }
+  }
+}

@@ -1,0 +1,49 @@
+import Foundation
+import ResidueModel
+
+/// A reconciled ``Match``, in the form that crosses from a worker to the report. It still holds the value.
+package struct Sighting: Codable, Sendable {
+  package internal(set) var rule: Int
+  /// The rule that an earlier release may have reported it under.
+  package internal(set) var formerRule: Int?
+  package internal(set) var detail: String?
+  package let canary: Int?
+  package let value: Data
+  package let storedForm: Data?
+  package let state: DataState
+  package let identity: [String]
+  package let label: [Step]
+  package let keyPath: [Step]
+  package let trail: [String]
+  package let box: Box?
+  /// How often the same value stands at the same kind of place in this file.
+  package let count: Int
+
+  init(_ match: Match, state: DataState, count: Int) {
+    rule = match.rule
+    formerRule = match.formerRule
+    detail = match.site.detail
+    canary = match.canary
+    value = Data(match.value)
+    storedForm = match.site.storedForm.map { Data($0) }
+    self.state = state
+    identity = match.site.identity
+    label = match.site.label
+    keyPath = match.keyPath
+    trail = match.site.trail
+    box = match.site.box
+    self.count = count
+  }
+
+  /// What the scan concluded about a file as a whole, outside any walk.
+  package init(
+    rule: Int, value: Bytes = Bytes(), storedForm: Bytes? = nil, label: [Step] = [], detail: String? = nil
+  ) {
+    let site = Match.Site(
+      state: .live, identity: [], label: label, trail: [], detail: detail, box: nil, storedForm: storedForm,
+      isFragment: false, span: nil, line: nil)
+    let match = Match(
+      rule: rule, canary: nil, value: value, formerRule: nil, exception: nil, keyPath: [], site: site)
+    self.init(match, state: .live, count: 1)
+  }
+}

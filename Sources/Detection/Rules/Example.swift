@@ -1,0 +1,38 @@
+import ResidueModel
+
+/// An input that a rule or an exception is held to.
+package struct Example: Sendable, ExpressibleByStringInterpolation {
+  private static let arrow: Bytes = " ← "
+
+  /// Text, or `name ← value`.
+  package let text: String
+  private let path: String
+  private let host: String?
+
+  /// `path` is its file's, and `host` that of the request that it came with.
+  package init(_ text: String, path: String = "", host: String? = nil) {
+    self.text = text
+    self.path = path
+    self.host = host
+  }
+
+  package init(stringLiteral text: String) { self.init(text) }
+
+  /// What a scan finds in it.
+  package func sightings(by detector: Detector) -> [Sighting] {
+    let bytes = Bytes(utf8: text)
+    let named = bytes.find(Self.arrow).map {
+      Field(bytes.slice(upTo: $0).string, .text(bytes.slice(from: $0 + Self.arrow.count)))
+    }
+    let place = host.map { [Step(.host, $0)] } ?? []
+    let walker = Walker(detector)
+    walker.begin(size: bytes.count, path: path)
+    var file = Reconciler.File(detector)
+    file.add(walker.matches(in: Record(place: place, fields: [named ?? Field("", .text(bytes))], trail: [])))
+    return Reconciler(detector).reconcile(app: [file.sightings])[0]
+  }
+
+  package func rules(by detector: Detector) -> [RuleID] {
+    sightings(by: detector).map { detector.rules[$0.rule].ruleID }
+  }
+}

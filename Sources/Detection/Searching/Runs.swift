@@ -1,0 +1,133 @@
+import ResidueModel
+
+/// Finds stretches of one kind of character without looking at every byte.
+enum Runs {
+  private static let isEncoded: Bytes = Bytes(
+    (0...UInt8.max).map { $0.isAlphanumeric || "+/-_".utf8.contains($0) ? 1 : 0 })
+
+  static let shortestEncoded: Int = 16
+
+  /// Stretches of base64 or hex characters. Wrapped lines, as in PEM and MIME, are one run.
+  static func encoded(in text: Bytes) -> [Range<Int>] {
+    let shortest = shortestEncoded
+    return text.withBuffer { text in
+      isEncoded.withBuffer { table in
+        func fits(_ index: Int) -> Bool { index < text.count && table[Int(text[index])] != 0 }
+        var runs: [Range<Int>] = []
+        var start = 0
+        while start &+ shortest <= text.count {
+          // Probing backwards from the far end skips most of the text.
+          var probe = start &+ shortest
+          while probe > start, table[Int(text[probe &- 1])] != 0 { probe &-= 1 }
+          guard probe == start else {
+            start = probe
+            continue
+          }
+          var (line, end) = (start, start + shortest)
+          while true {
+            while fits(end) { end += 1 }
+            guard end - line >= 60, (end - line) % 4 == 0, end < text.count,
+              text[end] == 10 || text[end] == 13
+            else { break }
+            line = end
+            while line < text.count, text[line].isSpace { line += 1 }
+            guard fits(line) else { break }
+            end = line
+          }
+          runs.append(start..<end)
+          start = end + 1
+        }
+        return runs
+      }
+    }
+  }
+
+  /// Digits in two or more groups, as people write card and phone numbers.
+  static func groupedDigits(in text: Bytes) -> [Range<Int>] {
+    text.withBuffer { text in
+      var runs: [Range<Int>] = []
+      var position = 0
+      while position < text.count {
+        guard text[position].isDigit else {
+          position &+= 1
+          continue
+        }
+        let start = position
+        var (end, isGrouped) = (position, false)
+        while position < text.count, position - end <= 2 {
+          let byte = text[position]
+          if byte.isDigit {
+            isGrouped = isGrouped || position > end
+            end = position + 1
+          } else if byte == 0xE2, position == end, position + 3 < text.count, text[position + 1] == 0x80,
+            (0x90...0x93).contains(text[position + 2]) || text[position + 2] == 0xAF,
+            text[position + 3].isDigit
+          {
+            // Unicode's hyphens and its narrow no-break space, which iOS formats numbers with.
+            (isGrouped, end) = (true, position + 4)
+            position += 3
+          } else if !(byte.is(" ") || byte.is("-") || byte.is(")") || byte.is("(") || byte == 0xC2
+            || byte == 0xA0)
+          {
+            break
+          }
+          position += 1
+        }
+        if isGrouped { runs.append(start..<end) }
+      }
+      return runs
+    }
+  }
+
+  /// Text inside binary data: every stretch of 11 or more ASCII bytes and of 8 or more UTF-16 units.
+  static func strings(in bytes: Bytes) -> [(range: Range<Int>, isUTF16: Bool)] {
+    bytes.withBuffer { bytes in
+      let raw = UnsafeRawBufferPointer(bytes)
+      var runs: [(range: Range<Int>, isUTF16: Bool)] = []
+      var (position, floor) = (0, 0)
+      while position &+ 8 <= bytes.count {
+        let word = raw.loadUnaligned(fromByteOffset: position, as: UInt64.self)
+        // Only one random word in 256 gets past this.
+        if word & 0x8080_8080_8080_8080 == 0, word != 0,
+          let run = string(in: bytes, around: position, notBefore: floor)
+        {
+          runs.append(run)
+          (position, floor) = (run.range.upperBound, run.range.upperBound)
+        } else {
+          position &+= 4
+        }
+      }
+      return runs
+    }
+  }
+
+  private static func string(
+    in bytes: UnsafeBufferPointer<UInt8>, around position: Int, notBefore floor: Int
+  ) -> (range: Range<Int>, isUTF16: Bool)? {
+    func isASCII(_ index: Int) -> Bool { bytes[index] &- 0x20 < 0x5F || bytes[index].isSpace }
+    /// The length of the printable UTF-8 character at `index`, or 0.
+    func character(at index: Int) -> Int {
+      guard index >= floor, index < bytes.count else { return 0 }
+      guard bytes[index] >= 0xC2, bytes[index] <= 0xF4 else { return isASCII(index) ? 1 : 0 }
+      let length = (~bytes[index]).leadingZeroBitCount
+      return index + length <= bytes.count && (1..<length).allSatisfy { bytes[index + $0] & 0xC0 == 0x80 }
+        ? length : 0
+    }
+    func isUnit(_ index: Int) -> Bool {
+      index >= floor && index + 1 < bytes.count && bytes[index + 1] == 0
+        && (isASCII(index) || bytes[index] >= 0xA0)
+    }
+    var (start, end) = (position, position)
+    if (position..<position + 8).allSatisfy(isASCII) {
+      while let length = (1...4).first(where: { character(at: start - $0) == $0 }) { start -= length }
+      while case let length = character(at: end), length > 0 { end += length }
+      return (start..<end, false)
+    }
+    // Big-endian text reads as little-endian one byte later.
+    if bytes[position] == 0 { (start, end) = (position + 1, position + 1) }
+    guard isUnit(start), isUnit(start + 2), isUnit(start + 4) else { return nil }
+    while isUnit(start - 2) { start -= 2 }
+    while isUnit(end) { end += 2 }
+    return end - start >= 16 ? (start..<end, true) : nil
+  }
+}

@@ -1,0 +1,62 @@
+import ResidueFormats
+import ResidueModel
+
+/// Searches bytes whose format nobody parses.
+extension Walker {
+  /// Chance makes shorter strings, and short canaries in them.
+  private static let shortestRealString: Int = 64
+
+  /// `fromStart` is for bytes whose first has not already been tried as the start of a stream.
+  func search(binary bytes: Bytes, isMedia: Bool = false, fromStart: Bool = false, _ context: Context)
+    -> [Match]
+  {
+    var context = context
+    context.name = nil
+    context.isGuess = true
+    context.isFragment = true
+    var found = walk(
+      embeddedIn: bytes, from: fromStart ? 0 : 1, isMedia: isMedia || FileType.isMedia(bytes), context)
+    found = reconciler.merge(found, rereading: search(stringsIn: bytes, context))
+    return reconciler.merge(found, rereading: matchers.canaries.matches(inBinary: bytes, context))
+  }
+
+  /// Streams, archives and property lists that start in the middle of other data.
+  private func walk(embeddedIn bytes: Bytes, from offset: Int, isMedia: Bool, _ context: Context) -> [Match] {
+    var found: [Match] = []
+    for (first, signatures) in wrappings.embedded {
+      guard !isMedia || signatures.contains(where: { $0.reach == .insideDataAndMedia }) else { continue }
+      var next = offset
+      while let start = bytes.find(byte: first, from: next), !budget.isSpent {
+        next = start + 1
+        guard let signature = signatures.first(where: { bytes.has($0.bytes, at: start) }) else { continue }
+        let input = Wrapped(bytes: bytes.slice(from: start), host: bytes, interest: interest)
+        let (matches, opened, _) = open(input, with: signature.position, context)
+        found.add(matches)
+        guard let opened else { continue }
+        let consumed = min(opened.consumed, input.bytes.count)
+        // Another stream may start within a torn one.
+        if budget.spend(consumed + opened.discarded), opened.isIntact { next = start + max(consumed, 1) }
+      }
+    }
+    return found
+  }
+
+  private func search(stringsIn bytes: Bytes, _ context: Context) -> [Match] {
+    var found: [Match] = []
+    for (range, isUTF16) in Runs.strings(in: bytes) {
+      let matches = position.decoding(range, of: bytes) {
+        guard isUTF16 else { return search(string: bytes.slice(range), context) }
+        let text = TextEncoding.utf8(fromUTF16: bytes.slice(range), bigEndian: false)
+        return position.through(.utf16) { search(string: text, context) }
+      }
+      found.add(matches)
+    }
+    return found
+  }
+
+  private func search(string: Bytes, _ context: Context) -> [Match] {
+    observe(string)
+    let isReal = string.count >= Self.shortestRealString
+    return search(text: string, TextTraits(of: string), allowingShortCanaries: isReal, context)
+  }
+}

@@ -1,0 +1,162 @@
+import ResidueFormats
+import ResidueModel
+
+/// Tries the wrappings on a value and walks the layers that they find.
+extension Walker {
+  /// What came of opening a value.
+  struct Opening {
+    var matches: [Match] = []
+    /// Whether the layers hold everything that the value does.
+    var isWhole: Bool = false
+    /// Whether the value's own bytes have been searched for canaries along the way.
+    var isSurveyed: Bool = false
+  }
+
+  /// `isText` is the store's word for it, which is trusted only over a stray control character.
+  func walk(_ bytes: Bytes, isText: Bool, _ context: Context) -> [Match] {
+    guard !bytes.isEmpty else { return [] }
+    observe(bytes)
+    let traits = TextTraits(of: bytes)
+    // A short random token often decodes to bytes without a control character.
+    let isNoise = !isText && context.isGuess && traits.contains(.nonASCII) && TextEncoding.isNoise(bytes)
+    let isBinary = traits.contains(.control) || isNoise
+    return isBinary ? walk(binary: bytes, isText: isText, context) : walk(text: bytes, traits, context)
+  }
+
+  private func walk(text: Bytes, _ traits: TextTraits, _ context: Context) -> [Match] {
+    guard let first = text.first(where: { !$0.isSpace }) else { return [] }
+    let candidates = wrappings.documents(startingWith: first, traits)
+    guard !candidates.isEmpty else { return search(text: text, traits, context) }
+    let opened = open(
+      Wrapped(bytes: text, isNamed: context.isNamed, interest: interest), by: candidates, context)
+    guard !opened.isWhole else { return opened.matches }
+    return reconciler.merge(opened.matches, rereading: search(text: text, traits, context))
+  }
+
+  private func walk(binary bytes: Bytes, isText: Bool, _ context: Context) -> [Match] {
+    let input = Wrapped(bytes: bytes, isNamed: context.isNamed, interest: interest)
+    var opened = open(input, by: wrappings.signed(bytes), context)
+    // A damaged document of a known format is not worth a guess, and neither is its carver.
+    if !opened.isWhole, !opened.isSurveyed { opened = open(unsigned: input, after: opened, context) }
+    guard !opened.isWhole else {
+      guard !opened.isSurveyed else { return opened.matches }
+      return reconciler.merge(opened.matches, rereading: matchers.canaries.matches(inBinary: bytes, context))
+    }
+    let isStrayControl = isText && !opened.isSurveyed
+    let rest = isStrayControl ? search(text: bytes, .all, context) : search(binary: bytes, context)
+    return reconciler.merge(opened.matches, rereading: rest)
+  }
+
+  /// Binary data that no signature accounts for may be a store, a key, or what one of the guesses reads.
+  private func open(unsigned input: Wrapped, after earlier: Opening, _ context: Context) -> Opening {
+    var opened = carve(value: input.bytes, context)
+    if !opened.isWhole, !FileType.isMedia(input.bytes) {
+      let guessed = open(input, by: wrappings.guesses, context)
+      let key = guessed.isWhole ? [] : matchers.keys.matches(inBinary: input.bytes, context)
+      opened.matches.add(key + guessed.matches)
+      opened.isWhole = guessed.isWhole
+    }
+    opened.matches = reconciler.merge(earlier.matches, rereading: opened.matches)
+    return opened
+  }
+
+  /// Tries each candidate until one accounts for all of the input.
+  func open(_ input: Wrapped, by candidates: WrappingTable.Candidates, _ context: Context) -> Opening {
+    var opening = Opening()
+    for candidate in candidates {
+      let (matches, opened, isSurveyed) = open(input, with: candidate, context)
+      opening.matches = reconciler.merge(opening.matches, rereading: matches)
+      opening.isSurveyed = opening.isSurveyed || isSurveyed
+      opening.isWhole = opened?.covers(input.bytes.count) == true
+      if opening.isWhole { break }
+    }
+    return opening
+  }
+
+  func open(
+    _ input: Wrapped, with candidate: Int, _ context: Context
+  ) -> (matches: [Match], opened: Opened?, isSurveyed: Bool) {
+    var found: [Match] = []
+    // The matches of the last layer and its rereadings.
+    var latest: [Match] = []
+    var isSurveyed = false
+    let opened = wrappings.wrappings[candidate].open(input) { layer in
+      let matches = walk(layer, of: input.bytes, context)
+      if case .document = layer.content { isSurveyed = true }
+      if layer.traits.contains(.rereading) {
+        latest = reconciler.merge(latest, rereading: matches)
+      } else {
+        found.add(latest)
+        latest = matches
+      }
+    }
+    found.add(latest)
+    return (found, opened, isSurveyed)
+  }
+
+  private func walk(_ layer: Layer, of input: Bytes, _ context: Context) -> [Match] {
+    var inner = context
+    if layer.traits.contains(.guess) { inner.isGuess = true }
+    if layer.traits.contains(.nameless) { inner.name = nil }
+    if let damage = layer.damage { budget.giveUp(damage, in: inner) }
+    return position.decoding(layer.range, of: input) {
+      guard let format = layer.format else { return walk(contentOf: layer, inner) }
+      guard case .document = layer.content else { return enter(layer, as: format, inner) }
+      return surveying(input, inner) { enter(layer, as: format, $0) }
+    }
+  }
+
+  private func enter(_ layer: Layer, as format: Format, _ context: Context) -> [Match] {
+    // A message in a message is nested within one document, not encoded once more.
+    let isNested = layer.field != nil && position.formats.last == format
+    return descend(through: format, cost: layer.cost, isNested: isNested, context) {
+      walk(contentOf: layer, $0)
+    }
+  }
+
+  /// The one way into a layer, so that no limit is met in silence.
+  func descend(
+    through format: Format, cost: Int, isNested: Bool = false, _ context: Context,
+    _ body: (Context) -> [Match]
+  ) -> [Match] {
+    guard isNested ? position.formats.count < Limits.nesting : context.depth < Limits.wrappings else {
+      budget.giveUp(isNested ? .limit("nesting depth") : .limit("nested encodings"))
+      return []
+    }
+    guard budget.spend(cost) else { return [] }
+    return position.through(format) { body(context.with { $0.depth += isNested ? 0 : 1 }) }
+  }
+
+  private func walk(contentOf layer: Layer, _ context: Context) -> [Match] {
+    switch layer.content {
+    case .value(let value), .document(let value):
+      if let field = layer.field {
+        return walk(
+          value, at: .field(field.number), names.naming(ofEntry: field.name, inherited: context.name), context
+        )
+      }
+      return layer.address == nil
+        ? walk(value, context) : position.inQuery(of: layer.address) { walk(value, context) }
+    case .files(let files): return walk(files, context)
+    case .text(let text): return search(text: text, TextTraits(of: text), context)
+    case .scrap(let bytes): return search(binary: bytes, fromStart: true, context)
+    case .unnamed(let text):
+      return reconciler.settle(matchers.shapes.matchesWithoutNumbers(in: text, context))
+    case .doubtful(let text):
+      return matchers.canaries.matches(inText: text, hasDigits: false, allowingShort: true, context)
+    }
+  }
+
+  /// Runs `body` on the parts of `document`, and adds any canary that lies across them.
+  private func surveying(_ document: Bytes, _ context: Context, _ body: (Context) -> [Match]) -> [Match] {
+    let search = matchers.shapes.search
+    let hits = matchers.canaries.hits(inBinary: document, context)
+    let hasTrigger =
+      context.survey.mayHaveTrigger(in: document)
+      && (!search.set.isFoundInDocuments
+        || !search.candidates(in: document, words: true, numbers: false).isEmpty)
+    let survey = Survey(of: document, hasCanary: !hits.isEmpty, hasTrigger: hasTrigger)
+    let found = withExtendedLifetime(document) { body(context.with { $0.survey = survey }) }
+    return reconciler.merge(found, rereading: matchers.canaries.matches(hits, in: document, context))
+  }
+}

@@ -1,0 +1,103 @@
+import ResidueFormats
+import ResidueModel
+
+/// Follows decoded trees, carrying each value's name to it.
+extension Walker {
+  /// Documents inside documents add up, and the stack has an end.
+  private static let deepest: Int = Limits.nesting * 3
+
+  func walk(_ value: Value, _ context: Context) -> [Match] {
+    switch value {
+    case .text(let bytes): walk(bytes, isText: true, context)
+    case .data(let bytes): walk(bytes, isText: false, context)
+    case .stream(let stream): walk(stream.source, context)
+    case .integer(let number): matchers.matches(integer: number, context)
+    case .real(let number): matchers.matches(real: number, context)
+    case .list, .map: walk(tree: value, context)
+    case .null, .bool, .date, .reference: []
+    }
+  }
+
+  private func walk(tree: Value, _ context: Context) -> [Match] {
+    guard position.moves.count < Self.deepest else {
+      budget.giveUp(.limit("nesting depth"))
+      return []
+    }
+    let candidates = wrappings.trees(for: tree)
+    guard !candidates.isEmpty else { return walk(childrenOf: tree, context) }
+    let opened = open(Wrapped(bytes: Bytes(), value: tree, interest: interest), by: candidates, context)
+    return opened.isWhole ? opened.matches : walk(childrenOf: tree, context) + opened.matches
+  }
+
+  private func walk(childrenOf tree: Value, _ context: Context) -> [Match] {
+    guard case .list(let items) = tree else { return walk(members: tree.members ?? [], context) }
+    if let pair = names.member(writtenAsPair: items) { return walk(members: [pair], context) }
+    var found: [Match] = []
+    for index in items.indices { found.add(position.at(.index(index)) { walk(items[index], context) }) }
+    return found
+  }
+
+  private func walk(members: [Value.Member], _ context: Context) -> [Match] {
+    position.among(.members(members)) {
+      var found: [Match] = []
+      var cues: NameMeaning.Cues = []
+      for member in members {
+        let entry = names.entry(for: member.key)
+        cues.formUnion(entry.meaning.cues)
+        if !entry.isHarmless { found.add(position.at(.key(member.key)) { search(key: entry, context) }) }
+        let naming =
+          entry.meaning.needsSurroundings
+          ? names.naming(of: entry, among: members, parent: parentKey, inherited: context.name)
+          : .own(entry.meaning)
+        found.add(walk(member.value, at: .key(member.key), naming, context))
+      }
+      guard !cues.isEmpty else { return found }
+      return reconciler.fill(found, from: matchers.matches(among: .members(members), cues: cues, context))
+    }
+  }
+
+  /// A name that a neighbour gives replaces the value's own `move` in its place.
+  @inline(__always)
+  func walk(_ value: Value, at move: Position.Move, _ naming: Naming, _ context: Context) -> [Match] {
+    switch naming {
+    case .own(let meaning): position.at(move) { walk(value, named: meaning, context) }
+    case .inherited(let meaning): position.at(move) { walk(value, context.named(meaning)) }
+    case .given(let name, let meaning): position.at(.key(name)) { walk(value, named: meaning, context) }
+    }
+  }
+
+  @inline(__always)
+  private func walk(_ value: Value, named meaning: NameMeaning, _ context: Context) -> [Match] {
+    guard meaning.role == .cookieHeader, case .text(let header) = value, header.holds("=") else {
+      return walk(value, context.named(meaning))
+    }
+    return walk(cookieHeader: header, context.named(meaning))
+  }
+
+  private func walk(cookieHeader header: Bytes, _ context: Context) -> [Match] {
+    let cookies = FormData.cookies(in: header).flatMap { name, value in
+      position.at(.key(name)) { walk(value, isText: true, context.named(names.meaning(ofCookie: name))) }
+    }
+    let found = reconciler.merge(cookies, rereading: matchers.canaries.matches(inBinary: header, context))
+    // `authCookie` may hold one value whose `=` is padding.
+    return found.isEmpty ? matchers.names.matches(header, context) : found
+  }
+
+  /// Remembers a key that was searched in full and held nothing.
+  func search(key entry: NameCache.Entry, _ context: Context) -> [Match] {
+    let found = search(key: entry.name, context)
+    entry.isHarmless = found.isEmpty && !budget.isSpent && context.depth <= Limits.wrappings / 2
+    return found
+  }
+
+  func search(key: Bytes, _ context: Context) -> [Match] {
+    let inner = Context(depth: context.depth, isGuess: true, isRemnant: context.isRemnant, showsLines: false)
+    return position.searching(name: key, .key(isFragment: context.isFragment)) {
+      walk(key, isText: true, inner)
+    }
+  }
+
+  private func parentKey() -> Bytes? {
+    position.moves.last { if case .index = $0 { false } else { true } }.map { Bytes(utf8: $0.step.text) }
+  }
+}

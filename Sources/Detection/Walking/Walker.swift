@@ -1,0 +1,109 @@
+import ResidueFormats
+import ResidueModel
+
+/// Takes a file apart down to its leaves and returns what the matchers make of them. Each worker owns one.
+///
+/// It has no matches of its own to edit: each step returns those of what it covered, and the ``Reconciler``
+/// joins them. Whatever it gives up on goes to the ``Budget``, and from there into ``damage``.
+///
+/// This file has the ways in. `+Records` and `+Trees` follow structure, `+Layers` opens wrappings,
+/// `+Text` and `+Binary` search what is left, and `+Files` reads what is too large to hold or has a carver.
+package final class Walker {
+  /// How much of a file the raw pass has left to find.
+  package enum RawPass {
+    /// No carver read it: decode it as any other value.
+    case everything
+    /// As `everything`, but its carver has already said what is wrong with it.
+    case salvage
+    /// A carver read some of it: search its bytes without parsing them again.
+    case flat
+    /// A carver read all its content: only values that need no context count, in what lies around it.
+    case unambiguous
+    /// A carver emitted every byte of it.
+    case canaries
+  }
+
+  /// A file up to this size may be one value, which its name then names: `access_token.txt`.
+  private static let largestNamedFile: Int = 4096
+
+  /// Sees every text and data value, with a way to ask where it lies. The Realm key search uses it.
+  @exclusivity(unchecked) package var observer: ((Bytes, _ place: () -> [Step]) -> Void)?
+
+  let runner: CarverRunner
+  let wrappings: WrappingTable = .builtIn
+  let position: Position = .init()
+  let budget: Budget = .init()
+  let locator: Locator
+  let names: NameCache
+  let interest: Interest
+  let matchers: Matchers
+  let reconciler: Reconciler
+
+  package init(_ detector: Detector) {
+    let names = NameCache(detector.names)
+    self.names = names
+    runner = detector.runner
+    locator = Locator(position, budget: budget, exceptions: detector.exceptions)
+    matchers = Matchers(detector, names: names, locator: locator, budget: budget)
+    reconciler = Reconciler(detector)
+    interest = Interest(
+      budget: budget, wantsShortValues: detector.canarySet.hasShort,
+      wantsBackslashes: detector.canarySet.hasBackslash
+    ) { names.entry(for: $0).meaning.isTelling }
+  }
+
+  /// Starts on a file of `size` bytes.
+  package func begin(size: Int, path: @autoclosure @escaping () -> String = "") {
+    budget.begin(size: size)
+    position.begin(path: path)
+  }
+
+  /// Allows for a companion.
+  package func extendBudget(forSize size: Int) { budget.extend(forSize: size) }
+
+  /// Why part of the file went unread.
+  package var damage: [String] { budget.problems.reasons }
+
+  package func matches(in record: Record) -> [Match] {
+    budget.resetMatches()
+    return position.inside(record) { walk(fieldsOf: record, isNested: false, Context()) }
+  }
+
+  package func matches(for facts: [Fact]) -> [Match] {
+    budget.resetMatches()
+    return matchers.matches(for: facts, Context())
+  }
+
+  package func matches(inFile source: any ByteSource, named name: String = "", _ pass: RawPass) -> [Match] {
+    budget.resetMatches()
+    switch pass {
+    case .everything, .salvage:
+      return walk(source, Context(name: meaning(ofFile: name, source), isGuess: pass == .salvage))
+    case .flat: return search(source, Context(isGuess: true))
+    case .unambiguous: return reconciler.keep(.unambiguous, among: search(source, Context(isGuess: true)))
+    case .canaries: return search(source, onlyForCanaries: true, Context(isGuess: true))
+    }
+  }
+
+  package func matches(inName name: String, ofFolder: Bool = false) -> [Match] {
+    budget.resetMatches()
+    let text = Bytes(utf8: name)
+    let found = position.searching(name: text, .path(.part(ofFolder ? "folder name" : "file name"))) {
+      walk(text, isText: true, Context(isGuess: true, showsLines: false))
+    }
+    // Cache files are named by numbers, and one in ten of those passes a card's checksum.
+    return reconciler.keep(.beyondChance, among: found)
+  }
+
+  @inline(__always)
+  func observe(_ bytes: Bytes) { observer?(bytes) { locator.keyPath } }
+
+  private func meaning(ofFile name: String, _ source: any ByteSource) -> NameMeaning? {
+    guard source.size <= Self.largestNamedFile else { return nil }
+    let name = Bytes(utf8: name)
+    let isJSONText = name.hasSuffix(".json") && (try? source.read(at: 0, upTo: 1)) == "\""
+    let endings: [Bytes] = isJSONText ? [".json"] : [".txt", ".dat"]
+    let stem = name.slice(upTo: name.count - (endings.first(where: name.hasSuffix)?.count ?? 0))
+    return stem.contains(where: \.isDigit) ? nil : names.entry(for: stem).meaning
+  }
+}

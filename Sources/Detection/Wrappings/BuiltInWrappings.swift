@@ -1,0 +1,35 @@
+/// Where several apply to one value they are tried in this order, until one accounts for all of it.
+let builtInWrappings: [any Wrapping] = [
+  // Signatures
+  Gzip(),
+  AppleCompression(),
+  OtherCompression(),
+  Zlib(),
+  Zip(),
+  Tar(),
+  ClosedArchive(),
+  PDF(),
+  // Whole texts
+  OtherTextEncoding(),
+  Table(),
+  JSON(),
+  Plist(),
+  XML(),
+  MultipartBody(),
+  Form(),
+  // Guesses, from the cheapest up
+  UTF16Text(),
+  GRPCFrames(),
+  RawDeflate(),
+  ProtobufMessage(),
+  ProtobufStream(),
+  PaddedText(),
+  // Parts of running text
+  ListedBytes(),
+  EncodedRuns(),
+  ShortBase64(),
+  EscapedLines(),
+  // Trees
+  ArchivedObjects(),
+  ByteList(),
+]

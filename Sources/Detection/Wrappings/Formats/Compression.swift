@@ -1,0 +1,134 @@
+import ResidueFormats
+import ResidueModel
+
+struct Gzip: Wrapping {
+  private static let format: Format = .init("gzip")
+
+  let recognitions: [Recognition] = [.signature([Inflater.gzipMagic], reach: .insideDataAndMedia)]
+
+  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+    var offset = 0
+    // Log rotation appends members. Inside other data, the search for signatures comes to each by itself.
+    repeat {
+      let member = Inflater.expand(input.bytes.slice(from: offset), .gzip, limit: input.limit)
+      visit(member.layer(Self.format))
+      offset += member.consumed
+      guard member.ending == .complete else { return Opened(consumed: offset, isIntact: false) }
+    } while input.host == nil && input.wantsMore && input.bytes.has(Inflater.gzipMagic, at: offset)
+    return Opened(consumed: offset, isIntact: true)
+  }
+}
+
+/// LZFSE, and LZ4 in Apple's framing.
+struct AppleCompression: Wrapping {
+  let recognitions: [Recognition] = [
+    .signature(["bvx-", "bvx1", "bvx2", "bvxn", "bv41", "bv4-"], reach: .insideData)
+  ]
+
+  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+    let isLZFSE = LZFSE.isStream(input.bytes)
+    guard isLZFSE || AppleLZ4.isStream(input.bytes) else { return nil }
+    let expansion =
+      isLZFSE
+      ? LZFSE.expand(input.bytes, limit: input.limit) : AppleLZ4.expand(input.bytes, limit: input.limit)
+    let mayBeChance = input.host != nil && expansion.ending != .complete && expansion.bytes.count <= 1 << 20
+    guard !mayBeChance else { return expansion.discarded }
+    visit(expansion.layer(Format(isLZFSE ? "lzfse" : "lz4")))
+    return expansion.opened
+  }
+}
+
+/// bzip2, xz, zstd and LZ4 frames.
+struct OtherCompression: Wrapping {
+  let recognitions: [Recognition] = [.header { Decompressor.format(of: $0) != nil }]
+
+  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+    guard let name = Decompressor.format(of: input.bytes) else { return nil }
+    let expansion = Decompressor.expand(input.bytes, limit: input.limit)
+    visit(expansion.layer(Format(name)))
+    return expansion.opened
+  }
+}
+
+struct Zlib: Wrapping {
+  static let format: Format = .init("zlib")
+  private static let shortest: Int = 8
+
+  /// Every header that needs no preset dictionary. The last four, for the usual window, start with `x`.
+  static let signatures: [Bytes] = (0..<8).flatMap { (window: Int) in
+    (0..<4).map { (level: Int) -> Bytes in
+      let header: Int = window << 12 | 8 << 8 | level << 6
+      return Bytes([UInt8(header >> 8), UInt8(header & 0xFF + (31 - header % 31) % 31)])
+    }
+  }
+
+  let recognitions: [Recognition] = [
+    .signature(signatures.dropLast(4)), .signature(signatures.suffix(4), reach: .insideData),
+  ]
+
+  /// One file in 2,000 starts like this by chance, so its stream has to get under way.
+  func isCertain(of head: Bytes) -> Bool {
+    hasSignature(head) && Inflater.expand(head, .zlib).consumed == head.count
+  }
+
+  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+    guard input.bytes.count >= Self.shortest else { return nil }
+    let expansion = Inflater.expand(input.bytes, .zlib, limit: input.limit)
+    guard let host = input.host else {
+      guard !expansion.bytes.isEmpty else { return nil }
+      // Two bytes are too weak a signature to call the input damaged.
+      let mayBeChance = expansion.ending == .damaged && expansion.bytes.count <= 1024
+      visit(expansion.layer(Self.format, mayBeChance ? .guess : []))
+      return expansion.opened
+    }
+    guard expansion.ending != .damaged else { return expansion.discarded }
+    if host.has("IDAT", at: host.count - input.bytes.count - 4) {
+      // A PNG's stream is its pixels.
+      return Opened(consumed: expansion.consumed, isIntact: true, discarded: expansion.bytes.count)
+    } else if host.hasPrefix(PDF.signature) {
+      PDF.open(stream: expansion, visit: visit)
+    } else {
+      visit(expansion.layer(Self.format))
+    }
+    return expansion.opened
+  }
+}
+
+/// What `NSData.compressed(using: .zlib)` writes. With no signature, only a stream that fits counts.
+struct RawDeflate: Wrapping {
+  private static let format: Format = .init("deflate")
+
+  let recognitions: [Recognition] = [.guess]
+
+  func isCertain(of head: Bytes) -> Bool {
+    Self.hasValidBlockType(head) && Inflater.expand(head, .raw).consumed == head.count
+  }
+
+  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+    guard Self.hasValidBlockType(input.bytes) else { return nil }
+    let expansion = Inflater.expand(input.bytes, .raw, limit: input.limit)
+    // A checksum may follow the stream.
+    let fillsInput = expansion.ending == .complete && expansion.consumed >= input.bytes.count - 8
+    guard fillsInput || expansion.ending == .pastLimit else { return nil }
+    visit(expansion.layer(Self.format, .guess))
+    return .inPart
+  }
+
+  private static func hasValidBlockType(_ bytes: Bytes) -> Bool { bytes.count >= 6 && bytes[0] & 6 != 6 }
+}
+
+extension Expansion {
+  func layer(_ format: Format, _ traits: Layer.Traits = []) -> Layer {
+    let damage: FormatError? =
+      switch ending {
+      case .complete: nil
+      case .damaged: .because("a compressed stream is cut off or damaged")
+      case .pastLimit: .limit("expanded size")
+      }
+    return Layer(format, .value(.data(bytes)), traits, cost: bytes.count, damage: damage)
+  }
+
+  fileprivate var opened: Opened { Opened(consumed: consumed, isIntact: ending == .complete) }
+
+  fileprivate var discarded: Opened { Opened(consumed: consumed, isIntact: false, discarded: bytes.count) }
+}

@@ -1,0 +1,40 @@
+import ResidueFormats
+import ResidueModel
+
+/// Opens a PDF's ASCII85 streams. ``Zlib`` finds the others, as it does in any data.
+struct PDF: Wrapping {
+  static let signature: Bytes = "%PDF"
+
+  let recognitions: [Recognition] = [.signature([signature]), .document(startingWith: "%")]
+
+  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+    let pdf = input.bytes
+    guard pdf.hasPrefix(Self.signature) else { return nil }
+    var next = 0
+    while input.wantsMore, let filter = pdf.find("/ASCII85Decode", from: next),
+      let keyword = pdf.find("stream", from: filter),
+      let end = pdf.find("~>", from: keyword)
+    {
+      next = end
+      let stream = ASCII85.decode(pdf.slice(keyword + "stream".utf8.count..<end))
+      guard Zlib.signatures.contains(where: stream.hasPrefix) else {
+        visit(Layer(Format("ascii85"), .value(.data(stream)), [.guess, .nameless], cost: stream.count))
+        continue
+      }
+      Self.open(stream: Inflater.expand(stream, .zlib, limit: input.limit), within: ["ascii85"], visit: visit)
+    }
+    return .inPart
+  }
+
+  /// The text that a deflated stream draws, if it does, and then the stream itself.
+  static func open(stream: Expansion, within outer: [String] = [], visit: (Layer) -> Void) {
+    var traits: Layer.Traits = [.guess, .nameless]
+    if let text = PDFText.of(contentStream: stream.bytes) {
+      visit(
+        Layer(
+          Format(names: outer + ["pdf"] + Zlib.format.names), .value(.text(text)), traits, cost: text.count))
+      traits.insert(.rereading)
+    }
+    visit(stream.layer(Format(names: outer + Zlib.format.names), traits))
+  }
+}

@@ -1,0 +1,46 @@
+import ResidueFormats
+import ResidueModel
+
+/// Text with a byte order mark, or in Latin-1.
+struct OtherTextEncoding: Wrapping {
+  let recognitions: [Recognition] = [.document(holding: .nonASCII)]
+
+  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+    let text = input.bytes
+    let unmarked = TextEncoding.honouringByteOrderMark(text)
+    if unmarked != text {
+      let format: Format = text.hasPrefix("\u{FEFF}") ? Format("utf-8") : .utf16
+      visit(Layer(format, .document(.text(unmarked)), cost: text.count))
+    } else if TextEncoding.isLatin1(text) {
+      visit(Layer(Format("latin-1"), .document(.text(TextEncoding.utf8(fromLatin1: text))), cost: text.count))
+    } else {
+      return nil
+    }
+    return .whole
+  }
+}
+
+struct UTF16Text: Wrapping {
+  let recognitions: [Recognition] = [.guess]
+
+  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+    guard let text = TextEncoding.utf8(ifUTF16: input.bytes) else { return nil }
+    visit(Layer(.utf16, .value(.text(text)), cost: input.bytes.count))
+    return TextTraits(of: text).contains(.control) ? .inPart : .whole
+  }
+}
+
+/// A C string, or a file that was given its size in advance.
+struct PaddedText: Wrapping {
+  let recognitions: [Recognition] = [.guess]
+
+  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+    guard input.bytes.last == 0 else { return nil }
+    let text = input.bytes.untilNul
+    guard text.count >= 4, input.bytes.slice(from: text.count).isAllZero,
+      !TextTraits(of: text).contains(.control)
+    else { return nil }
+    visit(Layer(nil, .value(.data(text))))
+    return .whole
+  }
+}

@@ -1,0 +1,121 @@
+import ResidueModel
+
+/// The wrappings, indexed so that most values learn from a look-up or two that none applies.
+final class WrappingTable: Sendable {
+  /// Positions in the table, as bits.
+  struct Candidates: Sequence, IteratorProtocol {
+    fileprivate var bits: UInt64 = 0
+
+    var isEmpty: Bool { bits == 0 }
+
+    mutating func next() -> Int? {
+      guard bits != 0 else { return nil }
+      defer { bits &= bits - 1 }
+      return bits.trailingZeroBitCount
+    }
+
+    fileprivate mutating func insert(_ position: Int) { bits |= 1 << position }
+  }
+
+  struct Signature {
+    let bytes: Bytes
+    let position: Int
+    let reach: Recognition.Reach
+  }
+
+  static let builtIn: WrappingTable = .init(builtInWrappings)
+
+  let wrappings: [any Wrapping]
+  let guesses: Candidates
+  let patterns: [(position: Int, shape: Shape)]
+  /// The signatures that are looked for inside other data, grouped by their first byte.
+  let embedded: [(first: UInt8, signatures: [Signature])]
+
+  private let signaturesByFirstByte: [[Signature]]
+  private let headers: [(position: Int, test: @Sendable (Bytes) -> Bool)]
+  private let documentsByFirstByte: [Candidates]
+  private let documentsByTraits: [Candidates]
+  private let passages: [(position: Int, traits: TextTraits, shortest: Int)]
+  private let trees: [(position: Int, test: @Sendable (Value) -> Bool)]
+
+  private init(_ wrappings: [any Wrapping]) {
+    precondition(wrappings.count <= UInt64.bitWidth)
+    let recognitions = wrappings.enumerated().flatMap { position, wrapping in
+      wrapping.recognitions.map { (position, $0) }
+    }
+    let signatures = recognitions.flatMap { position, recognition -> [Signature] in
+      guard case .signature(let starts, let reach) = recognition else { return [] }
+      return starts.map { Signature(bytes: $0, position: position, reach: reach) }
+    }
+    let byFirstByte = Dictionary(grouping: signatures) { $0.bytes[0] }
+    self.wrappings = wrappings
+    signaturesByFirstByte = (0...UInt8.max).map { byFirstByte[$0] ?? [] }
+    embedded = byFirstByte.keys.sorted()
+      .map { ($0, byFirstByte[$0, default: []].filter { $0.reach != .start }) }
+      .filter { !$1.isEmpty }
+    guesses = Self.candidates(recognitions.compactMap { if case .guess = $1 { $0 } else { nil } })
+    headers = recognitions.compactMap { if case .header(let test) = $1 { ($0, test) } else { nil } }
+    patterns = recognitions.compactMap { if case .pattern(let shape) = $1 { ($0, shape) } else { nil } }
+    trees = recognitions.compactMap { if case .tree(let test) = $1 { ($0, test) } else { nil } }
+    passages = recognitions.compactMap {
+      if case .passage(let traits, let shortest) = $1 { ($0, traits, shortest) } else { nil }
+    }
+    let documents: [(position: Int, firsts: Bytes, traits: TextTraits)] = recognitions.compactMap {
+      if case .document(let firsts, let traits) = $1 { ($0, firsts, traits) } else { nil }
+    }
+    documentsByFirstByte = (0...UInt8.max).map { byte in
+      Self.candidates(documents.lazy.filter { $0.firsts.isEmpty || $0.firsts.contains(byte) }.map(\.position))
+    }
+    documentsByTraits = (0...UInt8.max).map { bits in
+      Self.candidates(
+        documents.lazy.filter { TextTraits(rawValue: bits).has(anyOf: $0.traits) }.map(\.position))
+    }
+  }
+
+  private static func candidates(_ positions: some Sequence<Int>) -> Candidates {
+    positions.reduce(into: Candidates()) { $0.insert($1) }
+  }
+
+  /// Those whose signature or header starts binary data.
+  func signed(_ bytes: Bytes) -> Candidates {
+    var found = Candidates()
+    guard let first = bytes.first else { return found }
+    for signature in signaturesByFirstByte[Int(first)] where bytes.hasPrefix(signature.bytes) {
+      found.insert(signature.position)
+    }
+    for header in headers where header.test(bytes) { found.insert(header.position) }
+    return found
+  }
+
+  /// Those that may open a whole text, given its first character that is not a space.
+  func documents(startingWith first: UInt8, _ traits: TextTraits) -> Candidates {
+    Candidates(bits: documentsByFirstByte[Int(first)].bits & documentsByTraits[Int(traits.rawValue)].bits)
+  }
+
+  func passages(inTextOf size: Int, _ traits: TextTraits) -> Candidates {
+    var found = Candidates()
+    for passage in passages where size >= passage.shortest && traits.has(anyOf: passage.traits) {
+      found.insert(passage.position)
+    }
+    return found
+  }
+
+  func trees(for value: Value) -> Candidates {
+    var found = Candidates()
+    for tree in trees where tree.test(value) { found.insert(tree.position) }
+    return found
+  }
+
+  /// Those that can read a source that starts with `head` without loading it.
+  func streaming(_ head: Bytes) -> Candidates {
+    Self.candidates(signed(head).filter { wrappings[$0].streams })
+  }
+
+  /// Whether a source that starts with `head` makes sense only once it is loaded whole.
+  func needsLoading(_ head: Bytes) -> Bool { wrappings.contains { !$0.streams && $0.isCertain(of: head) } }
+}
+
+extension TextTraits {
+  /// No traits ask for nothing.
+  fileprivate func has(anyOf wanted: TextTraits) -> Bool { wanted.isEmpty || !isDisjoint(with: wanted) }
+}

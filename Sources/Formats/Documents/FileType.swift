@@ -1,0 +1,43 @@
+import ResidueModel
+
+/// Names a file's type from its first bytes. What a server or an app called it is not trusted.
+package enum FileType {
+  package static let headSize: Int = 4096
+
+  private static let jpeg: Bytes = .init([0xFF, 0xD8, 0xFF])
+  private static let signatures: [(suffix: StaticString, offset: Int, magic: Bytes)] = [
+    (".png", 1, "PNG\r\n"), (".jpg", 0, jpeg), (".gif", 0, "GIF87a"),
+    (".gif", 0, "GIF89a"), (".webp", 8, "WEBPVP8"), (".wav", 8, "WAVEfmt"), (".tiff", 0, "II*\0"),
+    (".tiff", 0, "MM\0*"), (".ktx", 1, "KTX 11"), (".ktx", 0, "AAPL\r\n"), (".heic", 4, "ftyphei"),
+    (".heic", 4, "ftypmif1"), (".avif", 4, "ftypavi"), (".mov", 4, "ftypqt"), (".m4a", 4, "ftypM4A"),
+    (".mp4", 4, "ftypmp4"), (".mp4", 4, "ftypiso"), (".mp3", 0, "ID3\u{3}"), (".mp3", 0, "ID3\u{4}"),
+    (".pdf", 0, "%PDF-"), (".zip", 0, "PK\u{3}\u{4}"), (".gz", 0, Inflater.gzipMagic),
+    (".tar", 257, "ustar"), (".sqlite", 0, "SQLite format 3\0"), (".woff", 0, "wOFF"),
+    (".woff2", 0, "wOF2"), (".rtf", 0, "{\\rtf"),
+  ]
+
+  /// Pictures, sound and video. Their metadata is text, but the rest holds no encoded values.
+  package static func isMedia(_ head: Bytes) -> Bool {
+    head.hasPrefix(jpeg) || head.has("PNG\r\n", at: 1) || head.has("ftyp", at: 4) || head.hasPrefix("RIFF")
+      || head.hasPrefix("GIF8") || head.has("KTX ", at: 1) || head.hasPrefix("AAPL")
+  }
+
+  /// The suffix of a binary format that has a signature.
+  package static func signedSuffix(of head: Bytes) -> StaticString? {
+    signatures.first { head.has($0.magic, at: $0.offset) }?.suffix
+  }
+
+  package static func suffix(of head: Bytes) -> StaticString {
+    if let suffix = signedSuffix(of: head) { return suffix }
+    if PropertyList.isPropertyList(head) { return ".plist" }
+    let text = TextEncoding.honouringByteOrderMark(head).trimmed
+    guard PlainText.isText(text) else { return ".bin" }
+    if text.hasPrefix("<") {
+      let markup = Bytes(text.prefix(512).map(\.lowered))
+      if markup.find("<html") != nil || markup.hasPrefix("<!doctype html") { return ".html" }
+      return markup.find("<svg") != nil ? ".svg" : ".xml"
+    }
+    guard text.hasPrefix("{") || text.hasPrefix("[") else { return ".txt" }
+    return head.count >= headSize || JSONDocument.parse(text).isComplete ? ".json" : ".txt"
+  }
+}

@@ -1,0 +1,88 @@
+/// Takes out of a path or key what a reinstall changes, so that the same place compares equal.
+package enum PlaceTemplate {
+  /// Stands for a found value in a path or key.
+  package static let mask: String = "‹redacted›"
+  private static let snapshotFolders: [Bytes] = ["SplashBoard/Snapshots/", "Caches/Snapshots/"]
+  private static let snapshotEndings: [Bytes] = ["/", ".ktx", ".png", ".jpg", ".jpeg", ".heic"]
+
+  /// As ``of(_:app:)``. All of an app's snapshots are one place, and so are the rotations of a log.
+  package static func of(path: String, app: String?) -> String {
+    let template = Bytes(utf8: of(path, app: app))
+    for folder in snapshotFolders where snapshotEndings.contains(where: template.hasSuffix) {
+      guard let end = template.find(folder).map({ $0 + folder.count }), end < template.count else { continue }
+      return template.slice(upTo: end).string + "*"
+    }
+    let nameStart = template.lastIndex(of: "/").map { $0 + 1 } ?? 0
+    let name = template.slice(from: nameStart)
+    guard name.hasSuffix(".log") || name.hasSuffix(".log.*") else { return template.string }
+    return template.slice(upTo: nameStart).string
+      + name.split { "*. ".utf8.contains($0) }.map { Bytes($0).string }.joined(separator: ".")
+  }
+
+  /// `app` is templated too, since file names repeat the bundle id.
+  package static func of(_ text: String, app: String? = nil) -> String {
+    let bytes = Bytes(utf8: text)
+    let appID = Bytes(utf8: app ?? "")
+    var output: [UInt8] = []
+    var position = 0
+    while position < bytes.count {
+      guard bytes[position].isAlphanumeric else {
+        output.append(bytes[position])
+        position += 1
+        continue
+      }
+      let end = bytes[position...].firstIndex { !$0.isAlphanumeric } ?? bytes.count
+      if appID.contains(0x2E), bytes.has(appID, at: position) {
+        output += "{app}".utf8
+        position += appID.count
+      } else if isUUID(bytes.slice(from: position).slice(upTo: 36)) {
+        appendPlaceholder(to: &output)
+        position += 36
+      } else if let length = GeneratedText.runLength(in: bytes, at: position) {
+        appendPlaceholder(to: &output)
+        position += length
+      } else {
+        append(word: bytes.slice(position..<end), to: &output)
+        position = end
+      }
+    }
+    return String(decoding: output, as: UTF8.self)
+  }
+
+  @inlinable
+  package static func isUUID(_ text: Bytes) -> Bool {
+    guard text.count == 36, text[8].is("-"), text[13].is("-"), text[18].is("-"), text[23].is("-") else {
+      return false
+    }
+    // Counting has no branch for random digits and letters to defeat.
+    return text.withBuffer { $0.reduce(0) { $0 &+ ($1.isDigit ? 1 : 0) &+ (($1 | 32) &- 97 < 6 ? 1 : 0) } }
+      == 32
+  }
+
+  private static func append(word: Bytes, to output: inout [UInt8]) {
+    guard !GeneratedText.isGenerated(word) else { return appendPlaceholder(to: &output) }
+    // One digit tells `address1` from `address2` and `v1` from `v2`; more are a counter or a date.
+    var position = 0
+    while position < word.count {
+      let end = word[position...].firstIndex { $0.isDigit != word[position].isDigit } ?? word.count
+      if word[position].isDigit, end - position > 1 {
+        appendPlaceholder(to: &output)
+      } else {
+        output += word[position..<end]
+      }
+      position = end
+    }
+  }
+
+  /// Neighbouring placeholders merge, so that a date is one however it is punctuated.
+  private static func appendPlaceholder(to output: inout [UInt8]) {
+    let separators = output.reversed().prefix { "-_:., T+".utf8.contains($0) }.count
+    if output.dropLast(separators).last?.is("*") == true {
+      output.removeLast(separators)
+    } else {
+      // A random id may start with one of these.
+      while output.last?.is("-") == true || output.last?.is("_") == true { output.removeLast() }
+      output.append(0x2A)
+    }
+  }
+}

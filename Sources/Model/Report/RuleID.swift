@@ -1,0 +1,51 @@
+/// A rule's id in reports. It never changes. The members are those that code refers to.
+package struct RuleID: Hashable, Sendable, ExpressibleByStringLiteral {
+  package let text: String
+
+  package init(_ text: String) { self.text = text }
+
+  package init(stringLiteral text: String) { self.init(text) }
+
+  package static let canary: RuleID = "canary"
+  package static let falseAlarm: RuleID = "lookalike"
+
+  package static let password: RuleID = "password.plain"
+  package static let passwordHash: RuleID = "password.hash"
+  package static let pin: RuleID = "password.pin"
+  package static let recoverySecret: RuleID = "password.recovery"
+  package static let walletPhrase: RuleID = "wallet.phrase"
+
+  package static let accessToken: RuleID = "token.access"
+  package static let authorization: RuleID = "token.authorization"
+  package static let bearerToken: RuleID = "token.bearer"
+  package static let genericToken: RuleID = "token.generic"
+  package static let jwt: RuleID = "token.jwt"
+  package static let refreshToken: RuleID = "token.refresh"
+  package static let signInCookie: RuleID = "token.sign-in-cookie"
+  package static let signedAddress: RuleID = "token.signed-address"
+
+  package static let awsKey: RuleID = "key.aws"
+  package static let temporaryAWSKey: RuleID = "key.aws-temporary"
+  package static let cipherKey: RuleID = "key.cipher"
+  package static let clientKey: RuleID = "key.client"
+  package static let privateKey: RuleID = "key.private"
+  package static let secretKey: RuleID = "key.secret"
+
+  package static let card: RuleID = "financial.card"
+  package static let email: RuleID = "contact.email"
+  package static let chatID: RuleID = "identifier.chat"
+  package static let installationID: RuleID = "identifier.installation"
+  package static let pushToken: RuleID = "identifier.push-token"
+
+  package static let unencryptedRealm: RuleID = "realm.unencrypted"
+  package static let exposedRealmKey: RuleID = "realm.key-exposed"
+  package static let weakRealmKey: RuleID = "realm.key-weak"
+  package static let securitySwitch: RuleID = "preferences.security-switch"
+  package static let vectorBesideCiphertext: RuleID = "preferences.iv-beside-ciphertext"
+  package static let unobscuredSnapshot: RuleID = "snapshot.unobscured"
+  package static let unprotectedFile: RuleID = "file.unprotected"
+}
+
+extension Finding {
+  package var ruleID: RuleID { RuleID(rule) }
+}

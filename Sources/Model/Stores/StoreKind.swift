@@ -1,0 +1,63 @@
+/// A kind of store, as its carver declares it. Reports carry it, so that they can be read without the carver.
+public struct StoreKind: Codable, Sendable, Equatable {
+  /// Where iOS keeps such a store, which decides the sources that can hold it.
+  package enum Home: String, Codable, Sendable {
+    /// Outside every container, shared by all apps.
+    case device
+    /// In a part of the container that backups leave out.
+    case caches
+    /// In the container's Library folder.
+    case library
+    case anywhere
+  }
+
+  /// The name in reports, in lower case with dashes.
+  public let id: String
+  /// The heading of its column in the HTML report, such as "Cookies".
+  public let title: String
+  package let home: Home
+  /// Folders that the store's framework keeps out of backups unless the app opts in, by their beginning.
+  package let foldersNotBackedUp: [String]?
+  /// Findings carry their advice themselves.
+  @Transient private var ownAdvice: StoreAdvice?
+
+  /// Creates a kind of store.
+  public init(id: String, title: String, advice: StoreAdvice) {
+    self.init(id: id, title: title, home: .anywhere, advice: advice)
+  }
+
+  package init(
+    id: String, title: String, home: Home, foldersNotBackedUp: [String]? = nil, advice: StoreAdvice
+  ) {
+    self.id = id
+    self.title = title
+    self.home = home
+    self.foldersNotBackedUp = foldersNotBackedUp
+    ownAdvice = advice
+  }
+
+  /// The kind of release 1 that has this id, or else one of which nothing is known.
+  package init(id: String) {
+    self = Self.ofRelease1.first { $0.id == id } ?? StoreKind(id: id, title: id, advice: .file)
+  }
+
+  package var advice: StoreAdvice { ownAdvice ?? .file }
+
+  package func isLeftOutOfBackups(_ path: String) -> Bool {
+    let folders = path.split(separator: "/").dropLast()
+    return (foldersNotBackedUp ?? []).contains { start in folders.contains { $0.hasPrefix(start) } }
+  }
+}
+
+extension Report {
+  /// The kind of store that a finding's or an artifact's `carver` names.
+  package func storeKind(_ id: String) -> StoreKind { stores?.first { $0.id == id } ?? StoreKind(id: id) }
+}
+
+extension Finding {
+  package func lies(in kind: StoreKind) -> Bool { carver == kind.id }
+}
+
+extension ArtifactSummary {
+  package func `is`(_ kind: StoreKind) -> Bool { carver == kind.id }
+}
