@@ -31,13 +31,29 @@ package struct Condition: Sendable {
     return Condition { names.contains(NameWords.split($0.name).joined()) }
   }
 
-  /// The key above the value's own ends with one of these words.
-  static func parent(endsWith list: String) -> Condition {
+  static func name(has list: String) -> Condition { key(has: list) { [$0.name] } }
+
+  static func name(startsWith list: String) -> Condition {
     let words = NameWords.set(list)
-    return Condition {
-      $0.keys.dropLast().last.flatMap { NameWords.split($0).last }.map(words.contains) == true
-    }
+    return Condition { NameWords.split($0.name).first.map(words.contains) == true }
   }
+
+  static func name(endsWith list: String) -> Condition { key(endsWith: list, \.name) }
+
+  static func name(isFileEndingIn list: String) -> Condition {
+    let endings = NameWords.set(list)
+    return Condition { endings.contains(ending(of: $0.name)) }
+  }
+
+  static func name(_ test: @escaping @Sendable (Bytes) -> Bool) -> Condition { Condition { test($0.name) } }
+
+  /// The key right above the value's own.
+  static func parent(has list: String) -> Condition { key(has: list) { [$0.parent] } }
+
+  static func parent(endsWith list: String) -> Condition { key(endsWith: list, \.parent) }
+
+  /// Any key above the value's own.
+  static func above(has list: String) -> Condition { key(has: list) { $0.keys.dropLast() } }
 
   /// A neighbour has one of these keys and, if `values` are given, one of those.
   static func neighbour(_ keys: String, is values: String? = nil) -> Condition {
@@ -74,4 +90,71 @@ package struct Condition: Sendable {
   }
 
   static func value(_ test: @escaping @Sendable (Bytes) -> Bool) -> Condition { Condition { test($0.value) } }
+
+  static func value(startsWith list: String) -> Condition {
+    let starts = texts(list)
+    return value { starts.contains(where: $0.hasPrefix) }
+  }
+
+  static func value(endsWith list: String) -> Condition {
+    let ends = texts(list)
+    return value { ends.contains(where: $0.hasSuffix) }
+  }
+
+  /// The running text right before the value.
+  static func textBefore(endsWith list: String) -> Condition {
+    let ends = texts(list)
+    return Condition { surroundings in
+      guard let (text, range) = surroundings.passage else { return false }
+      return ends.contains(where: text.slice(upTo: range.lowerBound).hasSuffix)
+    }
+  }
+
+  /// The URL that holds the value has one of these, each `name` or `name=value`, in any case.
+  static func address(hasParameter list: String) -> Condition {
+    let wanted = NameWords.set(list)
+    return Condition { surroundings in
+      surroundings.addressParts?.parameters.contains { parameter in
+        wanted.contains(parameter) || wanted.contains(String(parameter.prefix { $0 != "=" }))
+      } == true
+    }
+  }
+
+  static func address(isOfFileEndingIn list: String) -> Condition {
+    let endings = NameWords.set(list)
+    return Condition { $0.addressParts.map { endings.contains(ending(of: $0.path)) } == true }
+  }
+
+  static func address(hasHostWord list: String) -> Condition {
+    let words = NameWords.set(list)
+    return Condition {
+      $0.addressParts.map { NameWords.split($0.host).contains(where: words.contains) } == true
+    }
+  }
+
+  /// Two neighbouring words also count as one, so `allowlist` matches `allow_list`.
+  private static func key(has list: String, _ keys: @escaping @Sendable (Surroundings) -> [Bytes])
+    -> Condition
+  {
+    let wanted = NameWords.set(list)
+    return Condition { surroundings in
+      keys(surroundings).map(NameWords.split).contains { words in
+        words.contains(where: wanted.contains)
+          || zip(words, words.dropFirst()).contains { wanted.contains($0 + $1) }
+      }
+    }
+  }
+
+  private static func key(endsWith list: String, _ key: @escaping @Sendable (Surroundings) -> Bytes)
+    -> Condition
+  {
+    let words = NameWords.set(list)
+    return Condition { NameWords.split(key($0)).last.map(words.contains) == true }
+  }
+
+  private static func texts(_ list: String) -> [Bytes] { NameWords.set(list).map(Bytes.init(utf8:)) }
+
+  private static func ending(of path: Bytes) -> String {
+    path.lastIndex(of: ".").map { path.slice(from: $0 + 1).string.lowercased() } ?? ""
+  }
 }

@@ -21,10 +21,27 @@ struct Surroundings {
 
   var name: Bytes { keys.last ?? Bytes() }
 
+  var parent: Bytes { keys.dropLast().last ?? Bytes() }
+
   var neighbours: [Value.Member] { group?.members(upTo: Self.mostNeighbours) ?? [] }
 
-  /// The URL that holds the value.
-  var address: Bytes? {
+  /// Of the URL that holds the value. The parameters are `name=value`, in lower case.
+  var addressParts: (host: Bytes, path: Bytes, parameters: [String])? {
+    guard let address = address?.slice(upTo: Self.longestAddress), let query = address.find("?") else {
+      return nil
+    }
+    let base = address.slice(upTo: query)
+    let hostStart = base.find("://").map { $0 + 3 } ?? 0
+    let pathStart = base.find("/", from: hostStart) ?? base.count
+    // In HTML, `&amp;` parts the parameters.
+    let parameters = address.slice(from: query + 1).split { $0.is("&") || $0.is(";") }
+    return (
+      base.slice(hostStart..<pathStart), base.slice(from: pathStart),
+      parameters.map { Bytes($0).string.lowercased() }
+    )
+  }
+
+  private var address: Bytes? {
     if let query { return query }
     guard let (text, range) = passage else { return nil }
     func isInAddress(_ byte: UInt8) -> Bool { byte > 0x20 && !"\"'<>".utf8.contains(byte) }

@@ -2,7 +2,7 @@ import ResidueModel
 
 /// Judges a record or a map as a whole, for what no one value in it shows.
 protocol GroupMatcher {
-  /// It sees only the groups in which some name has this cue.
+  /// It sees only the groups whose names have all of these cues between them.
   var cue: NameMeaning.Cues { get }
 
   func matches(among members: [Value.Member], _ context: Context) -> [Match]
@@ -17,6 +17,7 @@ final class Matchers {
   let shapes: ShapeMatcher
   let names: NameMatcher
   let keys: KeyMatcher
+  let wallets: WalletMatcher
   private let groups: [any GroupMatcher]
   private let detector: Detector
   private let locator: Locator
@@ -33,9 +34,11 @@ final class Matchers {
     canaries = CanaryMatcher(detector, locator: locator)
     shapes = ShapeMatcher(
       search: ShapeSet.Search(detector.shapes, budget: budget), names: cache, locator: locator)
-    names = NameMatcher(rules: detector.rules, names: cache, locator: locator)
+    let cards = CardMatcher(detector, names: cache, locator: locator)
+    wallets = WalletMatcher(detector, locator: locator)
+    names = NameMatcher(rules: detector.rules, names: cache, cards: cards, locator: locator)
     keys = KeyMatcher(detector: detector, locator: locator)
-    groups = [keys]
+    groups = [keys, cards]
   }
 
   /// The text as it stands. `candidates` are the shape search's for it.
@@ -48,6 +51,7 @@ final class Matchers {
       canaries.matches(
         inText: text, hasDigits: traits.contains(.digit), allowingShort: allowingShortCanaries, context))
     if !candidates.isEmpty { found.add(shapes.matches(in: text, candidates: candidates, context)) }
+    found.add(wallets.matches(in: text, context))
     if !traits.isDisjoint(with: [.equals, .colon, .nonASCII]) {
       found.add(names.matches(assignedIn: text, context))
     }
@@ -76,8 +80,11 @@ final class Matchers {
   }
 
   func matches(among group: Position.Group, cues: NameMeaning.Cues, _ context: Context) -> [Match] {
-    let members = group.members()
-    return groups.filter { cues.contains($0.cue) }.flatMap { $0.matches(among: members, context) }
+    var found: [Match] = []
+    for matcher in groups where cues.contains(matcher.cue) {
+      found.add(matcher.matches(among: group.members(), context))
+    }
+    return found
   }
 
   /// What a carver says of its store. A fact that has no rule must not pass for nothing.

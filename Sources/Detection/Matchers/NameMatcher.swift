@@ -9,6 +9,7 @@ struct NameMatcher {
 
   let rules: [Rule]
   let names: NameCache
+  let cards: CardMatcher
   let locator: Locator
 
   /// The whole of `value`, under the first rule that its name and its looks both fit.
@@ -49,6 +50,9 @@ struct NameMatcher {
         if meaning.role == .cookieHeader, separator == ":" {
           found.add(matches(inCookieHeaderAfter: position..<next, in: text, context))
         }
+        if meaning.cues.contains(.cardNumber) {
+          found.add(cards.matches(of: name, after: position..<next, in: text, context))
+        }
         guard !meaning.candidates.isEmpty,
           let (range, value) = Assignment.value(
             of: name, after: position..<next, in: text, isLog: context.isLog)
@@ -63,8 +67,11 @@ struct NameMatcher {
   private func matches(inCookieHeaderAfter colon: Range<Int>, in text: Bytes, _ context: Context) -> [Match] {
     let line = text.slice(from: colon.upperBound).slice(upTo: Self.longestCookieHeader)
     let header = line.slice(upTo: line.firstIndex { $0 < 0x20 || $0.is("\"") } ?? line.count)
-    return FormData.cookies(in: header).flatMap { name, value in
-      matches(value, meaning: names.meaning(ofCookie: name), under: name, at: (text, colon), context)
+    let cookies = FormData.cookies(in: header)
+    return cookies.flatMap { name, value in
+      // The text's own record says nothing of where a logged request went.
+      let meaning = names.meaning(ofCookie: name, host: nil, header: cookies)
+      return matches(value, meaning: meaning, under: name, at: (text, colon), context)
     }
   }
 

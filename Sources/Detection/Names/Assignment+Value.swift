@@ -62,7 +62,8 @@ extension Assignment {
     guard let close, text[close] == text[0] else { return nil }
     let value = text.slice(1..<close)
     // In code, what looks like a quoted value may lie between two strings: "password=" + x + "&".
-    guard !value.trimmed.hasPrefix("+"), !value.hasPrefix(","), !value.hasPrefix(")") else { return nil }
+    let isBetweenStrings = value.trimmed.hasPrefix("+") || value.hasPrefix(",") || value.hasPrefix(")")
+    guard !isBetweenStrings || isRandomBase64(value) else { return nil }
     return (close + 1, Escapes.backslashDecoded(value))
   }
 
@@ -81,9 +82,14 @@ extension Assignment {
       value.count >= 6 && value.allSatisfy(\.isLetter) && (value[0].isUpper || value.allSatisfy(\.isLower))
       && value.count < text.count && wordEndings.contains(text[value.count])
     guard let first = value.first, !"=>{[(:`".utf8.contains(first), value.find("||") == nil,
-      isLiteral ? !isMember(value, ofNameUpTo: 1) : isWord || !isCode(value)
+      isLiteral ? !isMember(value, ofNameUpTo: 1) : isWord || !isCode(value) || isRandomBase64(value)
     else { return (value.count, nil) }
     return (value.count, Escapes.percentDecoded(value, plusIsSpace: false))
+  }
+
+  /// A token may have no digit, or start as an expression or a path would.
+  private static func isRandomBase64(_ value: Bytes) -> Bool {
+    value.allSatisfy { $0.isBase64 || $0.is("-") || $0.is("_") } && ValueKind.isRandom(value, shortest: 16)
   }
 
   private static func isMember(_ value: Bytes, ofNameUpTo length: Int) -> Bool {

@@ -38,5 +38,11 @@ final class NameCache {
     return entry
   }
 
-  func meaning(ofCookie name: Bytes) -> NameMeaning { index.meaning(of: name, isCookie: true) }
+  /// `header` holds the cookies and attributes of the header that it came in.
+  func meaning(
+    ofCookie name: Bytes, host: @autoclosure () -> String?, header: [(name: Bytes, value: Bytes)] = []
+  ) -> NameMeaning {
+    index.meaning(
+      of: name, isCookie: true, isSignIn: SignInCookies.includes(name, host: host, header: header))
+  }
 }

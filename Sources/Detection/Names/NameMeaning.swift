@@ -7,6 +7,9 @@ final class NameMeaning: Sendable {
     let isStrict: Bool
     /// Set when the name is the term and nothing else.
     let isBare: Bool
+
+    /// `login` and `account` name anything at all, and say something only about `user:password`.
+    var namesAnyValue: Bool { if case .login = value { false } else { true } }
   }
 
   /// In the order of the rules.
@@ -38,9 +41,16 @@ final class NameMeaning: Sendable {
 
     /// `kty`, as in a JSON Web Key.
     static var keyType: Cues { Cues(rawValue: 1) }
+    /// A card's security code or expiry.
+    static var cardDetail: Cues { Cues(rawValue: 2) }
+    static var securityCode: Cues { Cues(rawValue: 4) }
+    /// It could be a card number's name, if a detail stands beside it.
+    static var cardNumber: Cues { Cues(rawValue: 8) }
   }
 
   let cues: Cues
+  /// Whether a rule takes the value under it for a secret, if it looks the part.
+  let namesASecret: Bool
   /// Whether the keys around it can change its meaning.
   let needsSurroundings: Bool
 
@@ -49,9 +59,10 @@ final class NameMeaning: Sendable {
     self.explainsNumbers = explainsNumbers
     self.role = role
     self.cues = cues
+    namesASecret = candidates.contains(where: \.namesAnyValue)
     needsSurroundings = role == .holding || role == .qualifying || role == .number
   }
 
   /// Whether it changes what becomes of the value under it.
-  var isTelling: Bool { explainsNumbers || candidates.contains { !$0.isStrict } }
+  var isTelling: Bool { explainsNumbers || candidates.contains { !$0.isStrict && $0.namesAnyValue } }
 }

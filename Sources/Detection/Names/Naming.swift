@@ -18,7 +18,7 @@ extension NameCache {
     -> Naming
   {
     switch entry.meaning.role {
-    case .qualifying where inherited?.candidates.isEmpty == false:
+    case .qualifying where inherited?.namesASecret == true:
       return .own(self.entry(for: Bytes(joining: [entry.name, "_token"])).meaning)
     case .number where ["card", "cards"].contains(NameWords.split(parent() ?? "").last):
       return .own(self.entry(for: "card_number" as Bytes).meaning)
@@ -42,7 +42,7 @@ extension NameCache {
       }?.value
     }
     // A text id is a name only where it says what a rule looks for. One with a dot is a translation's.
-    func isTelling(id: Bytes) -> Bool { !entry(for: id).meaning.candidates.isEmpty && !id.holds(".") }
+    func isTelling(id: Bytes) -> Bool { entry(for: id).meaning.namesASecret && !id.holds(".") }
     if let name = neighbour(.naming)?.asName
       ?? neighbour(.identifying)?.asName.flatMap({ isTelling(id: $0) ? $0 : nil })
     {
@@ -54,7 +54,7 @@ extension NameCache {
 
   /// For a message's field that may be the value of a map's entry.
   func naming(ofEntry key: Bytes?, inherited: NameMeaning?) -> Naming {
-    guard let key, case let meaning = entry(for: key).meaning, !meaning.candidates.isEmpty else {
+    guard let key, case let meaning = entry(for: key).meaning, meaning.namesASecret else {
       return .inherited(inherited)
     }
     return .given(key, meaning)
@@ -63,7 +63,9 @@ extension NameCache {
   /// A map is often written as a list of pairs. Two labels in a row are not one, so the value must convince.
   func member(writtenAsPair items: [Value]) -> Value.Member? {
     guard items.count == 2, case .text(let name) = items[0], name.count <= 64, let value = items[1].bytes,
-      entry(for: name).meaning.candidates.contains(where: { $0.isBare || $0.value != .password })
+      entry(for: name).meaning.candidates.contains(where: {
+        $0.namesAnyValue && ($0.isBare || $0.value != .password)
+      })
     else { return nil }
     let convinces = [ValueKind.password, .token].contains { $0.extract(from: value, strict: true) != nil }
     return convinces ? Value.Member(name, items[1]) : nil
@@ -71,7 +73,8 @@ extension NameCache {
 
   /// A name and a value with a domain beside them are a cookie.
   private func naming(given name: Bytes, domain: Value?) -> Naming {
-    .given(name, domain == nil ? entry(for: name).meaning : meaning(ofCookie: name))
+    .given(
+      name, domain == nil ? entry(for: name).meaning : meaning(ofCookie: name, host: domain?.bytes?.string))
   }
 }
 

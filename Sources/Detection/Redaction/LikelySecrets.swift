@@ -16,8 +16,8 @@ package enum LikelySecrets {
   }
 
   private static func isToken(_ segment: Bytes) -> Bool {
-    segment.count >= 20 && !PlaceTemplate.isUUID(segment) && PlaceTemplate.of(segment.string) == "*"
-      && segment.contains(where: \.isLetter)
+    segment.count >= 20 && !PlaceTemplate.isUUID(segment) && segment.contains(where: \.isLetter)
+      && segment.allSatisfy { $0.isBase64 || $0.is("-") || $0.is("_") } && Randomness.looksRandom(segment)
   }
 
   private static func isMailAddress(_ segment: Bytes) -> Bool {

@@ -27,6 +27,19 @@ package struct Advice: Sendable {
       + "(.applicationPassword or .biometryCurrentSet).",
     references: ["CWE-256"])
 
+  static let oneTimeCode: Advice = .init(
+    why:
+      "Anyone who reads this file before the code expires can finish the sign-in or payment that it confirms.",
+    fix: "Send the code to the server and drop it. Keep it out of logs, caches and saved state, and have the "
+      + "server refuse it after one use.",
+    references: ["CWE-522"])
+
+  static let wallet: Advice = .init(
+    why: "Anyone who reads this file controls the wallet or identity for good. The secret cannot be revoked.",
+    fix: "Keep it only in the Keychain, with kSecAttrAccessibleWhenPasscodeSetThisDeviceOnly and "
+      + "SecAccessControl. Move the funds of any wallet whose secret has been on disk.",
+    references: keyReferences)
+
   static let token: Advice = Advice(
     why: "Anyone who reads this file can act as the user until the token expires or is revoked.",
     fix: "Keep tokens in the Keychain (kSecAttrAccessibleAfterFirstUnlockThisDeviceOnly) or in memory, and "

@@ -74,6 +74,8 @@ enum Checksums {
     JSONDocument.parse(Base64.decode(token.parts(separatedBy: ".")[index])).value
   }
 
+  static func claims(of token: Bytes) -> Value { token.holds(".") ? jwtPart(1, of: token) : .null }
+
   static func isJWT(_ token: Bytes) -> Bool { jwtPart(0, of: token)["alg"] != nil }
 
   /// Supabase's keys are JWTs that name their role.

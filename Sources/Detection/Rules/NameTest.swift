@@ -5,20 +5,21 @@ package struct NameTest: Sendable {
   /// Lower-case words, or several run together: `accesstoken` matches `access_token` and `kAccessToken`.
   let terms: [String]
   /// Words anywhere in a name that give the term another meaning.
-  let exceptions: Set<String>
+  let otherMeanings: Set<String>
   /// Those that do so only for a term of up to four letters: `walletPass` is none, and `walletPassword` is one.
-  let shortExceptions: Set<String>
+  let otherMeaningsIfShort: Set<String>
   let value: ValueKind
   /// Whether the name must be a cookie's.
   let isForCookies: Bool
 
   /// The words of each list are separated by white space.
   package init(
-    _ terms: String, unless exceptions: String = "", ifShortUnless shortExceptions: String = "",
+    _ terms: String, unless words: String = "", ifShortUnless wordsIfShort: String = "",
     value: ValueKind, cookies: Bool = false
   ) {
     self.terms = terms.utf8.split(whereSeparator: \.isSpace).map { String(Substring($0)) }
-    (self.exceptions, self.shortExceptions) = (NameWords.set(exceptions), NameWords.set(shortExceptions))
+    otherMeanings = NameWords.set(words)
+    otherMeaningsIfShort = NameWords.set(wordsIfShort)
     self.value = value
     isForCookies = cookies
   }

@@ -34,13 +34,19 @@ public struct Rule: Sendable {
     /// The value says what it is.
     case shape(Shape)
     /// The value's name says what it is.
-    case name(NameTest)
+    case names([NameTest])
+    /// The value passes a checksum, and a matcher of its own finds it.
+    case checksum
+    /// What stands around the value says what it is.
+    case surroundings
     /// The value is one that the tester typed.
     case canary
     /// An exception turns another rule's match into it.
     case outcome
     /// A carver, or the scan, says it of a store.
     case fact
+
+    package static func name(_ test: NameTest) -> Test { .names([test]) }
   }
 
   package init(
@@ -69,7 +75,12 @@ public struct Rule: Sendable {
   /// Whether it is about a store rather than a value in one.
   package var isFact: Bool { if case .fact = test { true } else { false } }
 
-  var needsNoName: Bool { if case .shape = test { true } else { false } }
+  var needsNoName: Bool {
+    switch test {
+    case .shape, .checksum: true
+    default: false
+    }
+  }
 
   var comesByChance: Bool { if case .shape(let shape) = test { shape.yieldsToName } else { false } }
 
@@ -82,7 +93,8 @@ public struct Rule: Sendable {
 
   /// Most specific first: when several match one value, the earliest names it.
   package static let builtIn: [Rule] =
-    [canary] + providerKeys + harmlessNames + shapes + secretNames + personalNames + outcomes + facts
+    [canary] + providerKeys + harmlessNames + shapes + passwordNames + wallets + tokenNames + personalNames
+    + outcomes + facts
 }
 
 extension Rule {

@@ -5,41 +5,78 @@ enum Runs {
   private static let isEncoded: Bytes = Bytes(
     (0...UInt8.max).map { $0.isAlphanumeric || "+/-_".utf8.contains($0) ? 1 : 0 })
 
+  private static let isAlphanumeric: Bytes = .init((0...UInt8.max).map { $0.isAlphanumeric ? 1 : 0 })
+
   static let shortestEncoded: Int = 16
 
   /// Stretches of base64 or hex characters. Wrapped lines, as in PEM and MIME, are one run.
   static func encoded(in text: Bytes) -> [Range<Int>] {
-    let shortest = shortestEncoded
-    return text.withBuffer { text in
+    text.withBuffer { text in
       isEncoded.withBuffer { table in
-        func fits(_ index: Int) -> Bool { index < text.count && table[Int(text[index])] != 0 }
         var runs: [Range<Int>] = []
-        var start = 0
-        while start &+ shortest <= text.count {
-          // Probing backwards from the far end skips most of the text.
-          var probe = start &+ shortest
-          while probe > start, table[Int(text[probe &- 1])] != 0 { probe &-= 1 }
-          guard probe == start else {
-            start = probe
-            continue
+        var next = 0
+        while let first = firstRun(in: text, of: table, from: next, shortest: shortestEncoded) {
+          var line = first
+          // A wrapped line is long, holds whole groups of four, and ends where its line does.
+          while line.count >= 60, line.count.isMultiple(of: 4), line.upperBound < text.count,
+            text[line.upperBound].is("\n") || text[line.upperBound].is("\r")
+          {
+            let start = text[line.upperBound...].firstIndex { !$0.isSpace } ?? text.count
+            let following = start..<end(ofRunAt: start, in: text, of: table)
+            guard !following.isEmpty else { break }
+            line = following
           }
-          var (line, end) = (start, start + shortest)
-          while true {
-            while fits(end) { end += 1 }
-            guard end - line >= 60, (end - line) % 4 == 0, end < text.count,
-              text[end] == 10 || text[end] == 13
-            else { break }
-            line = end
-            while line < text.count, text[line].isSpace { line += 1 }
-            guard fits(line) else { break }
-            end = line
-          }
-          runs.append(start..<end)
-          start = end + 1
+          runs.append(first.lowerBound..<line.upperBound)
+          next = line.upperBound + 1
         }
         return runs
       }
     }
+  }
+
+  /// Words of at least `shortest` letters and digits.
+  static func alphanumeric(in text: Bytes, shortest: Int) -> [Range<Int>] {
+    text.withBuffer { text in
+      isAlphanumeric.withBuffer { table in
+        var runs: [Range<Int>] = []
+        var next = 0
+        while let run = firstRun(in: text, of: table, from: next, shortest: shortest) {
+          runs.append(run)
+          next = run.upperBound + 1
+        }
+        return runs
+      }
+    }
+  }
+
+  /// `table` is 1 for the bytes that belong.
+  @inline(__always)
+  private static func firstRun(
+    in text: UnsafeBufferPointer<UInt8>, of table: UnsafeBufferPointer<UInt8>, from offset: Int, shortest: Int
+  ) -> Range<Int>? {
+    var (start, checked) = (offset, offset)
+    while start &+ shortest <= text.count {
+      // Probing backwards from the far end skips most of the text.
+      var probe = start &+ shortest
+      while probe > checked, table[Int(text[probe &- 1])] != 0 { probe &-= 1 }
+      guard probe > checked else { return start..<end(ofRunAt: start &+ shortest, in: text, of: table) }
+      (start, checked) = (probe, start &+ shortest)
+    }
+    return nil
+  }
+
+  @inline(__always)
+  private static func end(
+    ofRunAt offset: Int, in text: UnsafeBufferPointer<UInt8>, of table: UnsafeBufferPointer<UInt8>
+  ) -> Int {
+    func belongs(_ index: Int) -> UInt8 { table[Int(text[index])] }
+    var end = offset
+    // Four bytes to a branch.
+    while end &+ 4 <= text.count,
+      belongs(end) & belongs(end &+ 1) & belongs(end &+ 2) & belongs(end &+ 3) != 0
+    { end &+= 4 }
+    while end < text.count, belongs(end) != 0 { end &+= 1 }
+    return end
   }
 
   /// Digits in two or more groups, as people write card and phone numbers.

@@ -16,7 +16,7 @@ struct Context {
   var showsLines: Bool = true
   var survey: Survey = .init()
 
-  var isNamed: Bool { name?.candidates.isEmpty == false }
+  var isNamed: Bool { name?.namesASecret == true }
 
   @inline(__always)
   func with(_ change: (inout Context) -> Void) -> Context {

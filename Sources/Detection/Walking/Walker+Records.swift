@@ -43,7 +43,8 @@ extension Walker {
     case .cookie:
       let name = Bytes(utf8: field.name)
       return position.at(.key(name)) {
-        search(key: name, context) + walk(field.value, context.named(names.meaning(ofCookie: name)))
+        search(key: name, context)
+          + walk(field.value, context.named(names.meaning(ofCookie: name, host: locator.host)))
       }
     default: return position.at(.part(field.name)) { walk(contentOf: field, context) }
     }

@@ -34,6 +34,7 @@ extension Walker {
     if let pair = names.member(writtenAsPair: items) { return walk(members: [pair], context) }
     var found: [Match] = []
     for index in items.indices { found.add(position.at(.index(index)) { walk(items[index], context) }) }
+    found.add(matchers.wallets.matches(inList: items, context))
     return found
   }
 
@@ -75,10 +76,12 @@ extension Walker {
   }
 
   private func walk(cookieHeader header: Bytes, _ context: Context) -> [Match] {
-    let cookies = FormData.cookies(in: header).flatMap { name, value in
-      position.at(.key(name)) { walk(value, isText: true, context.named(names.meaning(ofCookie: name))) }
+    let cookies = FormData.cookies(in: header)
+    let values = cookies.flatMap { name, value in
+      let meaning = names.meaning(ofCookie: name, host: locator.host, header: cookies)
+      return position.at(.key(name)) { walk(value, isText: true, context.named(meaning)) }
     }
-    let found = reconciler.merge(cookies, rereading: matchers.canaries.matches(inBinary: header, context))
+    let found = reconciler.merge(values, rereading: matchers.canaries.matches(inBinary: header, context))
     // `authCookie` may hold one value whose `=` is padding.
     return found.isEmpty ? matchers.names.matches(header, context) : found
   }

@@ -15,13 +15,19 @@ package enum FormData {
     let sections = start > 0 ? query.parts(separatedBy: 0x23) : [query]
     let pairs = sections.flatMap { $0.parts(separatedBy: 0x26) }.map { pair in
       let (name, value) = split(pair)
-      // A writer that leaves `+` unescaped in base64 does not mean a space by it.
-      let plusIsSpace = value.count < 24 || !value.allSatisfy(\.isBase64)
       return Value.Member(
         Escapes.percentDecoded(name, plusIsSpace: true),
-        .data(Escapes.percentDecoded(value, plusIsSpace: plusIsSpace)))
+        .data(Escapes.percentDecoded(value, plusIsSpace: !isBase64(value))))
     }
     return (text.slice(upTo: start), pairs)
+  }
+
+  /// A writer that leaves `+` unescaped in base64 does not mean a space by it. Between words it is one.
+  private static func isBase64(_ value: Bytes) -> Bool {
+    guard value.count >= 16, value.holds("+"), value.allSatisfy(\.isBase64) else { return false }
+    return !value.parts(separatedBy: "+").allSatisfy { part in
+      part.allSatisfy(\.isDigit) || part.dropFirst().allSatisfy(\.isLower)
+    }
   }
 
   /// The cookies of a Cookie or Set-Cookie header. Attributes such as `Path` come along.

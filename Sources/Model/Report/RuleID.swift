@@ -11,8 +11,10 @@ package struct RuleID: Hashable, Sendable, ExpressibleByStringLiteral {
 
   package static let password: RuleID = "password.plain"
   package static let passwordHash: RuleID = "password.hash"
+  package static let oneTimeCode: RuleID = "password.one-time"
   package static let pin: RuleID = "password.pin"
   package static let recoverySecret: RuleID = "password.recovery"
+  package static let walletKey: RuleID = "wallet.key"
   package static let walletPhrase: RuleID = "wallet.phrase"
 
   package static let accessToken: RuleID = "token.access"
@@ -32,6 +34,7 @@ package struct RuleID: Hashable, Sendable, ExpressibleByStringLiteral {
   package static let secretKey: RuleID = "key.secret"
 
   package static let card: RuleID = "financial.card"
+  package static let cardAmongDetails: RuleID = "financial.card-details"
   package static let email: RuleID = "contact.email"
   package static let chatID: RuleID = "identifier.chat"
   package static let installationID: RuleID = "identifier.installation"

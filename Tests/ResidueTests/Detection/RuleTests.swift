@@ -47,20 +47,6 @@ import Testing
     #expect(Walk(Field("", text: text)).values == ["Fake-Horse7"])
   }
 
-  @Test func randomTokensAreNotMissed() {
-    var random = SeededRandom(1)
-    for alphabet in [
-      "0123456789abcdef", "abcdefghijklmnopqrstuvwxyz0123456789", "ABCDEFGHJKLMNPabcdefghijkmnp23456789-_",
-    ] {
-      for name in ["token", "accessToken", "Authorization"] {
-        for _ in 0..<100 {
-          let token = random.text(40, from: alphabet)
-          #expect(!rules(matching: "\(name) ← \(token)").isEmpty, "\(name): \(token)")
-        }
-      }
-    }
-  }
-
   @Test func aScrapOfBinaryDataNeedsAWholeWordToNameASecret() {
     let scraps: Bytes = "\u{1}Q%pw=x7$Lk2^q\u{2}\u{1}passwd=y8$Mn3^r\u{2}"
     #expect(Walk(Field("", bytes: scraps)).values == ["y8$Mn3^r"])

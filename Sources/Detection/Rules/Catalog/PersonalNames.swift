@@ -1,11 +1,27 @@
+import ResidueModel
+
 extension Rule {
   /// Numbers whose shape alone says too little.
   static let personalNames: [Rule] = [
     Rule(
       "financial.card-field", "Payment card number", .high, .financial,
-      .name(NameTest("cardnumber cardno cardnum creditcard ccnumber pan kartennummer 卡号", value: .card)),
+      .name(
+        NameTest("cardnumber cardno cardnum creditcard ccnumber ccnum ccno pan kartennummer 卡号", value: .card)
+      ),
       matches: ["cardNumber ← 4222222222222", #"{"card": {"number": 4111111111111111}}"#],
       ignores: ["cardNumber ← **** **** **** 1111"]),
+    Rule(
+      .cardAmongDetails, "Payment card number", .high, .financial, .surroundings,
+      matches: [
+        #"{"number": "1234 5678 1234 5678", "expiry": "12/29"}"#, #"{"cardNo": 1234567812345678, "cvv": ""}"#,
+        "paid with cardNumber: 1234-5678-1234-5678, cvv: ***",
+      ],
+      ignores: [
+        #"{"cardNumber": "1234567812345678"}"#,
+        #"{"loyaltyCardNumber": "1234567812345678", "expiry": "12/29"}"#,
+        #"{"number": "1234567812345678", "expires": "2029-12-31"}"#,
+      ]
+    ).added,
     Rule(
       "financial.security-code", "Card security code", .high, .financial,
       .name(NameTest("cvv cvc cardsecuritycode", value: .digits(3...4))),
@@ -14,7 +30,7 @@ extension Rule {
       "financial.account", "Bank account number", .medium, .financial,
       .name(
         NameTest(
-          "accountnumber accountno acctnumber bankaccount kontonummer numerodecuenta clabe",
+          "accountnumber accountno accountnum acctnumber acctnum acctno bankaccount kontonummer numerodecuenta clabe",
           value: .digits(7...20))),
       matches: ["account_number ← 000123456789"], ignores: ["accountNumber ← 2", "accountNumber ← ****6789"]),
     Rule(
@@ -32,7 +48,8 @@ extension Rule {
     Rule(
       "contact.phone-field", "Phone number", .low, .contact,
       .name(
-        NameTest("phone phonenumber mobilenumber msisdn telefon telefono telefone", value: .digits(7...15))),
+        NameTest(
+          "phone phonenumber mobilenumber mobileno msisdn telefon telefono telefone", value: .digits(7...15))),
       matches: ["phoneNumber ← 202-555-0123"], ignores: ["phone ← iPhone10,4"]),
   ]
 }

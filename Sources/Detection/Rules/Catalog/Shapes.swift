@@ -9,7 +9,7 @@ extension Rule {
     #"(?<![\w./+%#-])"#, #"(?![\w/%]|[.-][0-9A-Za-z])"#
   )
 
-  private static func fakeJWT(_ claims: String) -> String {
+  static func fakeJWT(_ claims: String) -> String {
     [#"{"alg":"HS256"}"#, claims, "not a signature"]
       .map { Data($0.utf8).base64EncodedString().filter { $0 != "=" } }.joined(separator: ".")
   }
@@ -63,6 +63,21 @@ extension Rule {
           isValid: { ValueKind.password.extract(from: $0, strict: false) != nil })),
       matches: ["postgres://me:fake-4-secret@db.example.com/x"],
       ignores: ["https://example.com:8443/a@2x.png", "https://user:password@host/", "ftp://%@:%@@%@"]),
+    Rule(
+      "password.command", "Password in a curl command", .high, .password,
+      .shape(
+        Shape(
+          trigger: "[ \t]-[uU]|-user[ =]",
+          #"\bcurl\s(?s:.{0,4000}?)(?<=\s)(?:-[uU] ?|--(?:proxy-)?user[ =])"#
+            + #"(?|'[^\s:']++:([^'\n]++)'|"[^\s:"]++:([^"\n]++)"|[^\s:'"]++:([^\s"\\]++))"#,
+          isValid: { !$0.hasPrefix("$") && ValueKind.password.extract(from: $0, strict: false) != nil })),
+      matches: [
+        "$ curl -v \\\n\t-u jane:Fake-Horse7 \\\n\thttps://example.com", "curl --user 'jane:fake horse 7' x",
+      ],
+      ignores: [
+        "curl -u user:password https://example.com", "curl -u $USER:$SECRET x", "docker run -u 1000:1000 x",
+      ]
+    ).added,
     Rule(
       "password.totp", "One-time password seed", .high, .password,
       .shape(

@@ -45,93 +45,7 @@ extension Rule {
       matches: ["X-Api-Key ← \(random)"], ignores: ["apiKey ← YOUR_API_KEY", "secret_api_key ← \(random)"]),
   ]
 
-  static let secretNames: [Rule] = [
-    Rule(
-      "password.hash", "Password hash", .medium, .password,
-      .name(
-        NameTest(
-          "passwordhash hashedpassword passwdhash pwdhash passhash pinhash hashedpin passcodehash passworddigest",
-          value: .token)),
-      matches: ["pinHash ← \(random)"], ignores: ["passwordHash ← sha256"]),
-    Rule(
-      "password.pin", "PIN", .high, .pin,
-      .name(
-        NameTest(
-          "pin pincode pinnumber mpin passcode lockcode unlockcode codepin geheimzahl пин пинкод 暗証番号",
-          unless:
-            "map drop location board chat message post gpio postal zip address shipping billing delivery",
-          value: .digits(4...12))),
-      matches: ["kUserPIN ← 482913", "ZUSERPIN ← 0042", "ZSECURITYPIN ← 4820"],
-      ignores: [
-        "pinnedTab ← 1024", "shipping ← 4820", "pinTimeout ← 1800", "map_pin ← 1024", "pin ← 2026-05-08",
-        #"{"address": {"pincode": "411001"}}"#,
-      ]),
-    Rule(
-      "password.plain", "Password", .high, .password,
-      .name(
-        NameTest(
-          """
-          password passwords passwd passphrase passcode pwd pass pw pswd passwort kennwort wachtwoord motdepasse mdp
-          contraseña contrasena senha palavrapasse parola parolă hasło lozinka haslo heslo jelszó lösenord losenord
-          adgangskode passord salasana şifre sifre katasandi matkhau mậtkhẩu пароль κωδικός 密码 密碼 パスワード 비밀번호
-          كلمةالمرور סיסמה पासवर्ड รหัสผ่าน
-          """,
-          unless: """
-            forgot forgotten show hide enter invalid wrong incorrect missing encrypted hashed has is needs use uses
-            require
-            """, ifShortUnless: "boarding season battle render wallet apple kit day gate low high",
-          value: .password)),
-      matches: [
-        "password ← Fake-Horse7", "senhaUsuario ← Fake-Horse7", "пароль ← fakehorse",
-        "ZUSERPASSWORD ← Fake-Horse7",
-        "mot_de_passe ← fake horse battery staple", "登录密码 ← Fake-Horse7", "login password=Fake-Horse7 ok",
-        "DB_PASSWORD=FakeSunshine", "password=!Fake.word(4)2", "password   => 'Fake-Horse7'",
-        "密码：Fake-Horse7", "sent <password>Fake-Horse7</password>", "passwordValue ← MyPassword",
-        "password ← I love my 2 dogs", "walletPassword ← Fake-Horse7", "ZPASSWORDTEXT ← Fake-Horse7",
-        "Server=x;Password=FakeSunshine;", "sent <a:password>Fake-Horse7</a:password>",
-        "sent <key>password</key> <string>Fake-Horse7</string>",
-        #"<br><input type="password" name="password" value="Fake-Horse7">"#, "db.password=FakeSunshine",
-        "password ← ^Fake7Horse$",
-        "user,password\nme,Fake-Horse7\n", #"[["password", "Fake-Horse7"]]"#,
-      ],
-      ignores: [
-        "needs_password ← false", "password_placeholder ← Enter your password", "password ← ********",
-        "password ← Passwort", "ic_show_password@2x.png ← 0a1b2c3d", "{password:e.password}", "password=%@",
-        "password ← This field is required.", "compass ← north-west",
-        "password ← must be at least 8 characters", "password ← required|min:8", "password ← Password*",
-        "resetPassword ← auth/reset", #"["password", "username"]"#,
-        "PasswordAllowedCharacters ← abcXYZ019!", "password: basic[1]", "walletPass ← Fake-Horse7",
-        "ApplePasscodeKeyboards ← en_GB@sw=QWERTY",
-        "a=1,n.password=null==t?void 0:t.password", "var a; Input.Password=InputPassword;",
-        "URLWithScheme:user:password:host:port:path:query:fragment:", #"password ← ^(?=.*[A-Z]).{8,}$"#,
-        #"{"errors": {"password": ["too_short"]}}"#,
-      ]),
-    Rule(
-      "password.recovery", "Recovery secret", .high, .password,
-      .name(
-        NameTest(
-          """
-          mnemonic seedphrase recoveryphrase secretphrase recoverycode recoverycodes backupcode backupcodes
-          recoverykey securityanswer secretanswer totpsecret otpsecret totpseed
-          """, value: .password)),
-      matches: [
-        "seed_phrase ← fake fake horse battery staple",
-        "mnemonic: " + String(repeating: "fake horse ", count: 6),
-      ], ignores: ["seedPhraseTitle ← Back it up"]),
-    Rule(
-      "password.one-time", "One-time code", .low, .pin,
-      .name(NameTest("otp otpcode smscode verificationcode mfacode 验证码", value: .digits(4...10))),
-      matches: ["sms_code ← 482913"], ignores: ["otpLength ← 6"]),
-    Rule(
-      "key.cipher", "Encryption key", .high, .cipherKey,
-      .name(
-        NameTest(
-          """
-          encryptionkey encryptkey enckey decryptionkey cryptokey cryptkey cipherkey aeskey aes256key symmetrickey
-          masterkey databasekey dbkey realmkey sqlcipherkey privatekey privkey signingkey hmackey
-          """, unless: "public pub encrypted wrapped", value: .key)),
-      matches: ["dbEncryptionKey ← \(random)"],
-      ignores: ["encryptionKeyId ← \(random)", "publicSigningKey ← \(random)", "privateKey ← keychain"]),
+  static let tokenNames: [Rule] = [
     Rule(
       "token.authorization", "Authorization header", .medium, .token,
       .name(
@@ -185,7 +99,10 @@ extension Rule {
       "token.generic", "Token", .medium, .token,
       .name(
         NameTest(
-          "token tokens auth credential credentials jeton токен 令牌 トークン 토큰", unless: "encrypted " + markers,
+          """
+          token tokens tkn accesstok authtok refreshtok sessiontok auth credential credentials creds jeton токен
+          令牌 トークン 토큰
+          """, unless: "encrypted " + markers,
           value: .token)),
       matches: [
         "token ← \(random)", #"{"loginPage": {"token": "\#(random)", "pushProvider": "fcm"}}"#,
@@ -207,5 +124,12 @@ extension Rule {
           value: .mixedCase)),
       matches: ["session_id ← \(random)"],
       ignores: ["ai_session ← \(random)", "sessionIdKey ← 0F4CE000-1111-4222-8333-0123456789AB"]),
+    Rule(
+      .signInCookie, "Sign-in provider's session cookie", .medium, .token, .surroundings,
+      matches: [
+        "Cookie ← c_user=100000000000001; xs=12%3A\(random)%3A2%3A1700000000", "Cookie ← li_at=\(random)",
+      ],
+      ignores: ["Cookie ← xs=\(random)", "Set-Cookie ← xs=deleted; domain=.facebook.com"]
+    ).added,
   ]
 }

@@ -25,7 +25,7 @@ enum NameWords {
     """
     key keys value val string str text data field input plain plaintext clear raw new old current confirm
     confirmation again repeat saved stored cached pref prefs preference preferences default defaults user v b base
-    hex encoded header code number prod production dev staging storage
+    hex encoded header code number no num nr nbr tok tkn prod production dev staging storage
     """)
 
   /// Words after a term that make the name about the secret rather than the secret itself.

@@ -1,0 +1,49 @@
+import ResidueModel
+
+extension RuleException {
+  private static let quantities: String = """
+    timeout duration interval delay period elapsed latency uptime ttl lifetime age seconds secs millis milliseconds
+    microseconds nanoseconds minutes ticks count counter total bytes attempts retries failures remaining max min
+    limit threshold
+    """
+
+  private static let chatDomains: String = """
+    @s.whatsapp.net @c.us @g.us @hosted.lid @thread.v2 @thread.tacv2 @thread.skype @unq.gbl.spaces @chat.facebook.com
+    @talk.kik.com @groups.kik.com @groupchat.google.com
+    """
+
+  /// Numbers that measure something, and ids that are written as e-mail addresses are.
+  static let ofNumbersAndAddresses: [RuleException] = [
+    RuleException(
+      "Its name says that it is a duration or a count", rules: [.card, .pin, .password, .oneTimeCode],
+      when: .value { $0.allSatisfy(\.isDigit) }
+        && (.name(endsWith: quantities)
+          || .name(startsWith: "\(quantities) time last") && .value(isRoundOrATime)),
+      becomes: .falseAlarm, example: "idleServerTimeout: 2419500012345674",
+      butNot: "maxCard: 4111111111111111"),
+    RuleException(
+      "It is the time after which the app locks", rules: [.pin, .password],
+      when: .name(has: "autolock auto after grace lockout idle require ask") && .value(isRoundOrATime),
+      becomes: .falseAlarm, example: #"{"autoLockPasscode": 3600}"#, butNot: #"{"autoLockPasscode": 4816}"#),
+    RuleException(
+      "It is too round a number for a card", rules: [.card], when: .value { $0.hasSuffix("000000") },
+      becomes: .falseAlarm, example: "waited 2419500000000000", butNot: "paid with 4111111111111111"),
+    RuleException(
+      "A chat service writes its ids in this way", rules: [.email],
+      when: .value(endsWith: chatDomains)
+        || .value { $0.find("@conference.") != nil || $0.find("@muc.") != nil }
+        || .name(endsWith: "jid jids") || .textBefore(endsWith: "xmpp: acct:"),
+      becomes: .chatID, example: "12025550123@s.whatsapp.net", butNot: "jane.fake@whatsapp.example"),
+    RuleException(
+      "With a leading @, it is a handle on a federated network", rules: [.email],
+      when: .textBefore(endsWith: "@"),
+      becomes: .chatID, example: "follow @jane@social.example.org", butNot: "mail @ jane@social.example.org"),
+  ]
+
+  /// Whole five minutes in seconds, whole seconds in milliseconds, or a time since 1970.
+  @Sendable private static func isRoundOrATime(_ value: Bytes) -> Bool {
+    guard !value.hasPrefix("0"), let number = Int(value.string) else { return false }
+    return number.isMultiple(of: 300) || number.isMultiple(of: 1000)
+      || value.count == 10 && value.hasPrefix("1")
+  }
+}

@@ -1,0 +1,91 @@
+import ResidueFormats
+import ResidueModel
+
+extension RuleException {
+  private static let translations: Condition = .path(
+    "*.lproj/**/* *.strings *.arb locale/**/* locales/**/* i18n/**/* l10n/**/* translations/**/*")
+
+  /// How SOPS, Jasypt, Spring, OpenSSL, Vault, Ansible, Fernet and Instagram mark what they have encrypted.
+  private static let ciphertextMarks: String = """
+    ENC[ ENC( {cipher} {AES} U2FsdGVkX1 vault:v $ANSIBLE_VAULT; gAAAAA #PWD_INSTAGRAM:4: #PWD_INSTAGRAM_BROWSER:10:
+    """
+
+  /// What stands under `password` or `pin` and is neither.
+  static let ofPasswords: [RuleException] = [
+    RuleException(
+      "It is marked as ciphertext", rules: [.password, .recoverySecret, .cipherKey, .secretKey],
+      when: .value(startsWith: ciphertextMarks) && .value { $0.count >= 24 }, becomes: .falseAlarm,
+      example: "password ← ENC[AES256_GCM,data:FAKE0f4k3==,iv:FAKE1f4k3==,type:str]",
+      butNot: "password ← ENC(fake)7"),
+    RuleException(
+      "It is ciphertext, with its IV beside it", rules: [.password, .recoverySecret],
+      when: .value { isEncodedNoise($0) } && .neighbour("iv nonce initializationvector")
+        || .value { value in
+          let parts = value.parts(separatedBy: ":")
+          return (2...3).contains(parts.count) && parts.allSatisfy { isEncodedNoise($0, shortest: 12) }
+        },
+      becomes: .falseAlarm, example: #"{"password": "+kQB9/pEAff6RAH3+kQB9w==", "iv": "+kQB9/pEAff6RAH3"}"#,
+      butNot: #"{"password": "Fake-Horse7", "iv": "+kQB9/pEAff6RAH3"}"#),
+    RuleException(
+      "It is a salted hash", rules: [.password],
+      when: .value(startsWith: "$2a$ $2b$ $2y$ $argon2 $scrypt$ $pbkdf2 pbkdf2_sha $6$")
+        && .value { $0.count >= 40 },
+      becomes: .passwordHash, example: "password ← $2b$12$\(random)\(random)F", butNot: "password ← $2b$Fake7"
+    ),
+    RuleException(
+      "It is a message or a setting for a form's field", rules: [.password, .recoverySecret],
+      when: .parent(endsWith: "errors validation validations features flags labels placeholders")
+        && .value { !isConvincing($0) },
+      becomes: .falseAlarm, example: #"{"errors": {"password": ["too_short"]}}"#,
+      butNot: #"{"errors": {"password": "Fake-Horse7"}}"#),
+    RuleException(
+      "In a table of translations, it is the field's label", rules: [.password, .recoverySecret],
+      when: translations && .value(isLabel)
+        && (Condition(namesLanguage) || .value { !$0[0].isLower } && !Condition(standsBesideAccount)),
+      becomes: .falseAlarm, example: Example("password ← mot secret", path: "translations/fr-CA.json"),
+      butNot: Example(#"{"user": "jane", "password": "Sunshine"}"#, path: "translations/account.json")),
+    RuleException(
+      "In an address, a pincode is a postal code", rules: [.pin],
+      when: .name(is: "pincode") && .parent(endsWith: "address addresses shipping billing"),
+      becomes: .falseAlarm,
+      example: #"{"address": {"pincode": "411001"}}"#, butNot: #"{"user": {"pincode": "411001"}}"#),
+    RuleException(
+      "An icon font maps its names to code points", rules: [.pin, .password, .oneTimeCode],
+      when: .neighbours(atLeast: 20) { $0.int.map((0xE000...0x10FFFF).contains) == true },
+      becomes: .falseAlarm,
+      example: #"{"pin": 61709\#(String(repeating: #", "icon": 61000"#, count: 20))}"#,
+      butNot: #"{"pin": 61709, "icon": 61000}"#),
+  ]
+
+  /// Hex or base64 of bytes that are no text.
+  private static func isEncodedNoise(_ value: Bytes, shortest: Int = 16) -> Bool {
+    guard value.allSatisfy(\.isBase64), value.count.isMultiple(of: 4) else { return false }
+    let bytes = Hex.decode(value) ?? Base64.decode(value)
+    return bytes.count >= shortest && !TextTraits(of: bytes).isPlainASCII && Randomness.looksRandom(value)
+  }
+
+  /// Words, with a digit or a sign only where a sentence would have one.
+  @Sendable private static func isLabel(_ value: Bytes) -> Bool {
+    if value.holds(" ") || value.count(where: { $0 >= 0x80 }) * 2 > value.count { return true }
+    let word = value.dropLast(value.reversed().prefix(while: ":*?.".utf8.contains).count)
+    return word.allSatisfy { $0.isLetter || $0 >= 0x80 || "-_'".utf8.contains($0) }
+      && !isConvincing(Bytes(word))
+  }
+
+  /// Whether its file, a folder or a key above it is called `de`, `pt-BR` or the like.
+  @Sendable private static func namesLanguage(_ surroundings: Surroundings) -> Bool {
+    let path = Bytes(utf8: surroundings.filePath)
+    if path.find(".lproj/") != nil || path.hasSuffix(".strings") || path.hasSuffix(".arb") { return true }
+    return (path.parts(separatedBy: "/").suffix(3) + surroundings.keys.dropLast()).contains { name in
+      name.split { "._-".utf8.contains($0) }.contains { $0.count == 2 && $0.allSatisfy(\.isLower) }
+    }
+  }
+
+  /// A table's label for a user's name starts with a capital, and a real one mostly does not.
+  @Sendable private static func standsBesideAccount(_ surroundings: Surroundings) -> Bool {
+    surroundings.neighbours.contains { member in
+      ["user", "username", "login", "email"].contains(NameWords.split(member.key).joined())
+        && member.value.bytes.map { $0.first?.isLower == true || $0.holds("@") } == true
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import ResidueModel
+
+extension RuleException {
+  /// SDKs whose one token names the project, ships in every copy of the app, and can only send data.
+  private static let analytics: String = """
+    mixpanel amplitude posthog datadog instabug bugsnag appsflyer adjust heap countly raygun rollbar loggly
+    logentries newrelic smartlook uxcam flurry kochava
+    """
+
+  /// What these hosts are sent, and send back, only reads the app's feature flags.
+  private static let flagHosts: String = """
+    sdk.split.io auth.split.io events.split.io telemetry.split.io streaming.split.io clientsdk.launchdarkly.com
+    clientstream.launchdarkly.com mobile.launchdarkly.com config.ff.harness.io events.ff.harness.io
+    """
+
+  /// Keys and tokens that services mean to be public.
+  static let ofServices: [RuleException] = [
+    RuleException(
+      "Mixpanel puts its public project token into every event",
+      rules: [.genericToken],
+      when: .name(is: "token")
+        && (.neighbour("mp_lib $distinct_id") || .path("*_MPDB.sqlite")
+          || .host("api.mixpanel.com api-eu.mixpanel.com api-js.mixpanel.com decide.mixpanel.com")),
+      becomes: .clientKey, example: #"{"token": "\#(random)", "mp_lib": "swift"}"#,
+      butNot: #"{"token": "\#(random)"}"#),
+    RuleException(
+      "This SDK's project token is public",
+      rules: [.genericToken],
+      when: .name(endsWith: "token") && (.name(has: analytics) || .parent(has: analytics)),
+      becomes: .clientKey, example: #"{"integrations": {"Mixpanel": {"token": "\#(random)"}}}"#,
+      butNot: #"{"Mixpanel": {"user": {"token": "\#(random)"}}}"#),
+    RuleException(
+      "This service's SDK sends the app's public key as its Authorization header",
+      rules: [.bearerToken, .authorization], when: .host("\(flagHosts) api.segment.io"), becomes: .clientKey,
+      example: Example("Authorization ← Bearer \(random)", host: "sdk.split.io"),
+      butNot: Example("Authorization ← Bearer \(random)", host: "api.split.io")),
+    RuleException(
+      "A feature-flag service trades this for the app's public key",
+      rules: [.jwt, .genericToken, .accessToken],
+      when: .host(flagHosts) && .name(is: "token authtoken accesstoken authorization")
+        || .value { Checksums.claims(of: $0)["x-ably-capability"]?.bytes?.find("_splits\"") != nil },
+      becomes: .clientKey, example: Example(#"{"token": "\#(Rule.fakeJWT("{}"))"}"#, host: "auth.split.io"),
+      butNot: Example(#"{"key": {"idToken": "\#(Rule.fakeJWT("{}"))"}}"#, host: "auth.split.io")),
+    RuleException(
+      "It stands with the settings for notifications",
+      rules: [.genericToken],
+      when: .name(is: "token")
+        && (.parent(endsWith: "apns push fcm gcm voip notification notifications")
+          || .neighbour("platform type", is: "apns fcm")),
+      becomes: .pushToken, example: #"{"apns": {"token": "\#(random)"}}"#,
+      butNot: #"{"loginPage": {"token": "\#(random)", "pushProvider": "fcm"}}"#),
+    calledElsewhere("pushToken", .pushToken),
+    calledElsewhere("idfa", .installationID),
+    calledElsewhere("apiKey", .clientKey),
+  ]
+
+  /// A push token that is sent as `{"token": …}` is still a push token.
+  private static func calledElsewhere(_ name: String, _ outcome: RuleID) -> RuleException {
+    RuleException(
+      "The app calls the same value so elsewhere", rules: [.genericToken], when: .calledSoElsewhere,
+      becomes: outcome, example: #"{"token": "\#(random)", "\#(name)": "\#(random)"}"#,
+      butNot: #"{"token": "\#(random)", "\#(name)": "\#(String(random.reversed()))"}"#)
+  }
+}

@@ -1,0 +1,121 @@
+import ResidueModel
+
+extension RuleException {
+  private static let digest: String = .init(repeating: "fa4e01b7", count: 4)
+
+  private static let fileEndings: String = """
+    png jpg jpeg gif webp svg heic ico ttf otf woff woff2 js mjs ts css html json xml plist strings map wasm bundle
+    framework dylib car nib zip gz pdf mp3 mp4 m4a mov m3u8 webm ipa pkg dmg bin
+    """
+
+  private static let accessLists: String = """
+    acl acls accesslist accesscontrol allowlist whitelist denylist blacklist blocklist permissions privileges roles
+    """
+
+  /// Random text that opens no account.
+  static let ofTokens: [RuleException] = [
+    RuleException(
+      "It marks a position in a list", rules: [.genericToken],
+      when: .name(is: "token") && .parent(endsWith: "pagination paging cursor"), becomes: .falseAlarm,
+      example: #"{"pagination": {"token": "\#(random)"}}"#,
+      butNot: #"{"user": {"token": "\#(random)"}}"#),
+    RuleException(
+      "It is a captcha's answer, which is good for one request", rules: [.jwt, .genericToken, .accessToken],
+      when: .name(has: "captcha recaptcha hcaptcha turnstile")
+        || .parent(has: "captcha recaptcha hcaptcha turnstile") && .name(is: "token response answer key")
+        || .textBefore(endsWith: "P0_ P1_"),
+      becomes: .falseAlarm, example: #"{"captcha_key": "P1_\#(Rule.fakeJWT("{}"))"}"#,
+      butNot: #"{"captcha": {"accessToken": "\#(Rule.fakeJWT("{}"))"}}"#),
+    RuleException(
+      "It is the checksum of a file or a package",
+      rules: [.genericToken, .accessToken, .refreshToken, .secretKey, .cipherKey, .password, .authorization],
+      when: .value(isDigest)
+        && (.name(isFileEndingIn: fileEndings) || .name(isPackage) || .path("*.lock *-lock.json")
+          || .parent(has: "checksum checksums hashes digests integrity")),
+      becomes: .falseAlarm, example: #"{"assets/tokens/font-400.ttf": "\#(digest)"}"#,
+      butNot: #"{"https://example.com/auth/token": "\#(digest)"}"#),
+    RuleException(
+      "It stands in a table of checksums", rules: [.genericToken, .secretKey],
+      when: !.name(is: "token secret") && !.name(endsWith: "token secret key")
+        && .neighbours(atLeast: 4) { $0.bytes.map(isDigest) == true },
+      becomes: .falseAlarm,
+      example: #"{"FirebaseAuth": "\#(digest)", "A": "\#(digest)", "B": "\#(digest)", "C": "\#(digest)"}"#,
+      butNot: #"{"app_secret": "\#(digest)", "A": "\#(digest)", "B": "\#(digest)", "C": "\#(digest)"}"#),
+    RuleException(
+      "It is an entry of an access list", rules: [.genericToken, .secretKey, .authorization, .password],
+      when: .name(has: accessLists) && !.name(endsWith: "token secret key password")
+        || .above(has: accessLists) && .value { !isConvincing($0) } || .value(isPermission),
+      becomes: .falseAlarm, example: #"{"acl": {"password": ["owner", "staff"]}}"#,
+      butNot: #"{"acl": {"password": "Fake-Horse7"}}"#),
+    RuleException(
+      "It is part of the address's signature",
+      rules: [.genericToken, .accessToken, .secretKey, .awsKey, .temporaryAWSKey],
+      when: .address(hasParameter: "x-amz-signature x-goog-signature signature sig")
+        && .address(hasParameter: "x-amz-expires x-goog-expires expires se policy")
+        && .name(
+          is:
+            "token securitytoken xamzsecuritytoken xamzcredential xgoogcredential awsaccesskeyid ossaccesskeyid"
+        ),
+      becomes: .signedAddress,
+      example:
+        "https://files.example.com/a?X-Amz-Security-Token=\(random)&X-Amz-Expires=60&X-Amz-Signature=fa4e",
+      butNot: "https://files.example.com/a?access_token=\(random)&X-Amz-Expires=60&X-Amz-Signature=fa4e"),
+    RuleException(
+      "It opens the one file that the address names", rules: [.genericToken, .secretKey],
+      when: .name(is: "token accesskey auth")
+        && (.address(hasParameter: "alt=media")
+          || .address(isOfFileEndingIn: fileEndings)
+            && (.address(hasParameter: "expires expiry exp e") || .value(holdsExpiry)
+              || .address(hasHostWord: "cdn media img images static assets files storage download downloads"))),
+      becomes: .signedAddress, example: "https://cdn.example.com/a.jpg?token=\(random)",
+      butNot: "https://api.example.com/statement.pdf?token=\(random)"),
+    RuleException(
+      "Its claims name one file and no user", rules: [.jwt],
+      when: .value { token in
+        let claims = Checksums.claims(of: token)
+        return claims["sub"] == nil && (claims["url"] ?? claims["path"]) != nil
+      } && .address(isOfFileEndingIn: fileEndings),
+      becomes: .signedAddress,
+      example: "https://example.com/a.png?token=\(Rule.fakeJWT(#"{"url":"a.png"}"#))",
+      butNot: "https://example.com/a.png?token=\(Rule.fakeJWT(#"{"sub":"42"}"#))"),
+  ]
+
+  /// MD5, SHA-1 or SHA-2 in hex, or a hash that names its function.
+  @Sendable private static func isDigest(_ value: Bytes) -> Bool {
+    [32, 40, 64, 128].contains(value.count) && value.allSatisfy(\.isHexDigit)
+      || (["sha1-", "sha256-", "sha384-", "sha512-", "sha256:", "md5:"] as [Bytes]).contains(
+        where: value.hasPrefix)
+  }
+
+  /// `@scope/name`, `name@1.2.3`, or a path into a folder of packages.
+  @Sendable private static func isPackage(_ name: Bytes) -> Bool {
+    let isVersioned = name.lastIndex(of: "@").map { name.slice(from: $0 + 1) }.map { version in
+      version.holds(".") && version.allSatisfy { $0.isDigit || $0.is(".") }
+    }
+    return isVersioned == true
+      || name.hasPrefix("@") && name.holds("/") && !name.holds(":") && !name.holds(".")
+        && !["token", "secret", "key", "password"].contains(NameWords.split(name).last ?? "")
+      || name.find("node_modules/") != nil
+  }
+
+  private static let permissions: Set<String> = NameWords.set(
+    "read write readonly readwrite only create update delete execute allow allowed deny denied granted rw rwx xr"
+  )
+
+  @Sendable private static func isPermission(_ value: Bytes) -> Bool {
+    let words = NameWords.split(value)
+    return !words.isEmpty && words.allSatisfy(permissions.contains)
+      && value.allSatisfy { $0.isLetter || " ,|-_".utf8.contains($0) }
+  }
+
+  /// `1700000000_…` or `exp=1700000000~…`, as content networks write them.
+  @Sendable private static func holdsExpiry(_ value: Bytes) -> Bool {
+    let startsWithTime = value.hasPrefix("1") && value.prefix(while: \.isDigit).count == 10
+    return startsWithTime && value.count > 10 && !value[10].isLetter || value.find("exp=1") != nil
+  }
+
+  /// Whether it would pass for a secret under the vaguest name.
+  static func isConvincing(_ value: Bytes) -> Bool {
+    ValueKind.password.extract(from: value, strict: true) != nil || ValueKind.isRandom(value, shortest: 16)
+  }
+}

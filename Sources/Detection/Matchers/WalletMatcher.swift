@@ -1,0 +1,39 @@
+import ResidueModel
+
+/// Finds wallets' secrets, which a checksum tells from any other words or letters.
+struct WalletMatcher {
+  private let phraseRule: Int?
+  private let keyRule: Int?
+  private let locator: Locator
+
+  init(_ detector: Detector, locator: Locator) {
+    phraseRule = detector.index(of: .walletPhrase)
+    keyRule = detector.index(of: .walletKey)
+    self.locator = locator
+  }
+
+  func matches(in text: Bytes, _ context: Context) -> [Match] {
+    guard text.count >= SeedPhrase.shortest, let phraseRule, let keyRule else { return [] }
+    var found: [Match] = []
+    for range in SeedPhrase.ranges(in: text) {
+      found.add(
+        locator.matches(
+          Locator.Find(rule: phraseRule, value: text.slice(range), passage: (text, range)), context))
+    }
+    for (range, format) in WalletKey.keys(in: text) {
+      let find = Locator.Find(rule: keyRule, value: text.slice(range), passage: (text, range), detail: format)
+      found.add(locator.matches(find, context))
+    }
+    return found
+  }
+
+  /// A phrase that is kept as a list of its words.
+  func matches(inList items: [Value], _ context: Context) -> [Match] {
+    guard let phraseRule, items.count >= 12, SeedPhrase.wordCounts.contains(items.count),
+      items.allSatisfy({ $0.bytes.flatMap(SeedWords.number) != nil })
+    else { return [] }
+    let phrase = Bytes(items.compactMap(\.bytes).joined(separator: " ".utf8))
+    guard SeedPhrase.ranges(in: phrase) == [phrase.indices] else { return [] }
+    return locator.matches(Locator.Find(rule: phraseRule, value: phrase), context)
+  }
+}

@@ -1,0 +1,91 @@
+import ResidueFormats
+import ResidueModel
+
+/// Finds BIP-39 phrases by their checksum, whether spaces, commas, lines or numbers part their words.
+enum SeedPhrase {
+  static let wordCounts: [Int] = [24, 21, 18, 15, 12]
+  /// Twelve words of three letters.
+  static let shortest: Int = 47
+  /// Every phrase has a word that starts within this many bytes of any place in its first part.
+  private static let stride: Int = 32
+  /// As in `",\n    "`.
+  private static let longestGap: Int = 12
+  /// The list also has `seed`, `phrase` and `secret`, so a phrase may run into the words around it.
+  private static let mostStrays: Int = 2
+
+  private struct Word {
+    let number: Int
+    let range: Range<Int>
+  }
+
+  static func ranges(in text: Bytes) -> [Range<Int>] {
+    var found: [Range<Int>] = []
+    var probe = stride / 2
+    while probe < text.count {
+      guard let word = word(around: probe, in: text) else {
+        probe += stride
+        continue
+      }
+      let run = run(through: word, in: text)
+      if run.count >= 12 { found += phrases(among: run, in: text) }
+      probe = max(probe + stride, run[run.count - 1].range.upperBound + 1)
+    }
+    return found
+  }
+
+  /// The listed word that holds `position`, or that comes next.
+  private static func word(around position: Int, in text: Bytes, step: Int = 1) -> Word? {
+    var inside = position
+    while text.indices.contains(inside), isGap(text[inside]), abs(inside - position) < longestGap {
+      inside += step
+    }
+    guard text.indices.contains(inside), text[inside].isLetter else { return nil }
+    var (start, end) = (inside, inside + 1)
+    let longest = SeedWords.lengths.upperBound
+    while start > 0, end - start <= longest, text[start - 1].isLetter { start -= 1 }
+    while end < text.count, end - start <= longest, text[end].isLetter { end += 1 }
+    return SeedWords.number(of: text.slice(start..<end)).map { Word(number: $0, range: start..<end) }
+  }
+
+  private static func isGap(_ byte: UInt8) -> Bool {
+    switch byte {
+    case ",", "\"", "'", ".", ")", "-", "+", "%", "|": true
+    default: byte.isSpace || byte.isDigit
+    }
+  }
+
+  private static func run(through middle: Word, in text: Bytes) -> [Word] {
+    let before = sequence(first: middle) { word(around: $0.range.lowerBound - 1, in: text, step: -1) }
+    let after = sequence(first: middle) { word(around: $0.range.upperBound, in: text) }
+    return before.reversed() + after.dropFirst()
+  }
+
+  private static func phrases(among run: [Word], in text: Bytes) -> [Range<Int>] {
+    if let phrase = phrase(among: run[...]) { return [phrase] }
+    // A file may keep one phrase on each line.
+    let starts = run.indices.filter { index in
+      index == 0 || text.slice(run[index - 1].range.upperBound..<run[index].range.lowerBound).holds("\n")
+    }
+    return zip(starts, starts.dropFirst() + [run.count]).compactMap { phrase(among: run[$0..<$1]) }
+  }
+
+  private static func phrase(among run: ArraySlice<Word>) -> Range<Int>? {
+    // Wallets ship the list itself.
+    guard zip(run, run.dropFirst()).contains(where: { $0.number >= $1.number }),
+      let count = wordCounts.first(where: { (0...mostStrays).contains(run.count - $0) })
+    else { return nil }
+    let start = (run.startIndex...run.endIndex - count).last {
+      hasValidChecksum(run[$0..<$0 + count].map(\.number))
+    }
+    return start.map { run[$0].range.lowerBound..<run[$0 + count - 1].range.upperBound }
+  }
+
+  /// Each word is 11 bits. One bit in 33 is from the SHA-256 of the others.
+  private static func hasValidChecksum(_ numbers: [Int]) -> Bool {
+    let bits = numbers.flatMap { number in (0..<11).reversed().map { UInt8(number >> $0 & 1) } }
+    func byte(_ bits: ArraySlice<UInt8>) -> UInt8 { bits.reduce(0) { $0 << 1 | $1 } }
+    let checkBits = bits.count / 33
+    let entropy = Swift.stride(from: 0, to: bits.count - checkBits, by: 8).map { byte(bits[$0..<$0 + 8]) }
+    return HashFunction.sha256.hash(Bytes(entropy))[0] >> (8 - checkBits) == byte(bits.suffix(checkBits))
+  }
+}
