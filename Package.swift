@@ -24,7 +24,6 @@ let systemLibraries: [Target] = [
   system("CPNG", "libpng", apt: "libpng-dev", brew: "libpng"),
   system("CPCRE2", "libpcre2-8", apt: "libpcre2-dev", brew: "pcre2"),
   system("CPlist", "libplist-2.0", apt: "libplist-dev", brew: "libplist"),
-  system("CSnappy", "snappy", apt: "libsnappy-dev", brew: "snappy"),
   system("CSQLite", "sqlite3", apt: "libsqlite3-dev", brew: "sqlite"),
   system("CUSBMux", "libusbmuxd-2.0", apt: "libusbmuxd-dev", brew: "libusbmuxd"),
   system("CVectorscan", "libhs", apt: "libvectorscan-dev", brew: "vectorscan"),
@@ -34,15 +33,13 @@ let systemLibraries: [Target] = [
 let shims: [Target] = [
   .target(
     name: "CImageCodecs", dependencies: ["CJPEG", "CPNG"], path: "Sources/Shims/CImageCodecs",
-    linkerSettings: [
-      .linkedLibrary("astcenc", .when(platforms: [.linux])), .linkedLibrary("jpeg"), .linkedLibrary("png"),
-    ]),
+    linkerSettings: [.linkedLibrary("jpeg"), .linkedLibrary("png")]),
   .target(name: "CProcess", path: "Sources/Shims/CProcess"),
 ]
 
 let modules: [Target] = [
   module("Model"),
-  module("Formats", ["ResidueModel", "CArchive", "CCrypto", "CSnappy", "CZlib"]),
+  module("Formats", ["ResidueModel", "CArchive", "CCrypto", "CZlib"]),
   module("Platform", ["ResidueModel", "CProcess"]),
   module("Imaging", ["ResidueFormats", "ResiduePlatform", "CImageCodecs"]),
   module("Evidence", ["ResidueFormats", "ResiduePlatform"]),

@@ -1,4 +1,3 @@
-internal import CSnappy
 import ResidueModel
 
 /// A table holds blocks of sorted writes, an index of those blocks, and a footer that points to the index.
@@ -93,7 +92,8 @@ extension LevelDBFile {
     let checksum = try stored.littleEndian(UInt32.self, at: size + 1, for: "LevelDB block")
     if checksum != LevelDBChecksum(of: stored.slice(upTo: size + 1)).stored { note(damage) }
     guard stored[size] <= 1 else { throw .because("unknown LevelDB compression", Int(stored[size])) }
-    guard let block = stored[size] == 0 ? stored.slice(upTo: size) : Self.expand(stored.slice(upTo: size)),
+    let content = stored.slice(upTo: size)
+    guard let block = stored[size] == 0 ? content : try? Snappy.expand(content),
       let restarts = try? block.littleEndian(UInt32.self, at: block.count - 4, for: "LevelDB block"),
       restarts < block.count / 4
     else { throw damage }
@@ -112,22 +112,5 @@ extension LevelDBFile {
       key = Bytes(joining: [key.slice(upTo: Int(shared)), suffix])
       visit(key, value)
     }
-  }
-
-  private static func expand(_ packed: Bytes) -> Bytes? {
-    var reader = ByteReader(packed)
-    // Snappy's best case is 64 bytes from 3.
-    guard let size = try? reader.varint(for: "size"), size <= min(packed.count * 22, Limits.expandedBytes)
-    else {
-      return nil
-    }
-    let block = Bytes(capacity: Int(size)) { output in
-      var written = output.count
-      let status = packed.withBuffer {
-        snappy_uncompress($0.baseAddress, $0.count, output.baseAddress, &written)
-      }
-      return status == SNAPPY_OK ? written : 0
-    }
-    return block.isEmpty ? nil : block
   }
 }

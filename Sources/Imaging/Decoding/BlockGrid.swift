@@ -4,18 +4,13 @@ import ResidueModel
 /// Where a texture's ASTC blocks lie. A wrong guess would decode without error, often to a flat colour,
 /// so the number of blocks must fit a known layout.
 struct BlockGrid {
-  private static let blockBytes: Int = 16
+  private static let blockBytes: Int = ASTCDecoder.blockBytes
   private static let tileSide: Int = 32
-  /// In the order of OpenGL's format numbers.
-  private static let blockSizes: [(width: UInt32, height: UInt32)] = [
-    (4, 4), (5, 4), (5, 5), (6, 5), (6, 6), (8, 5), (8, 6), (8, 8), (10, 5), (10, 6), (10, 8), (10, 10),
-    (12, 10), (12, 12),
-  ]
   /// A block of one transparent colour, which stands in for those that are missing.
   private static let emptyBlock: Bytes = Bytes(
     [0xFC, 0xFD] + [UInt8](repeating: 0xFF, count: 6) + [UInt8](repeating: 0, count: 8))
 
-  let block: (width: UInt32, height: UInt32)
+  let block: ASTCDecoder.BlockSize
   private let across: Int
   private let down: Int
 
@@ -23,9 +18,9 @@ struct BlockGrid {
     guard (0x93B0...0x93BD).contains(format) || (0x93D0...0x93DD).contains(format) else {
       throw .because("unknown texture format", Int(format))
     }
-    block = Self.blockSizes[Int(format & 15)]
-    across = (size.width - 1) / Int(block.width) + 1
-    down = (size.height - 1) / Int(block.height) + 1
+    block = ASTCDecoder.BlockSize.all[Int(format & 15)]
+    across = (size.width - 1) / block.width + 1
+    down = (size.height - 1) / block.height + 1
   }
 
   private var tilesAcross: Int { (across - 1) / Self.tileSide + 1 }

@@ -53,13 +53,9 @@ package struct DecodedPicture {
     let (blocks, isWhole) = try grid.rowMajorBlocks(of: texture)
     var invalid = 0
     bitmap = PixelLayout.premultipliedRGBA.flatten(size) { pixels in
-      invalid = blocks.withBuffer {
-        residue_astc_decode(
-          $0.baseAddress, $0.count, residue_image_size(width: grid.block.width, height: grid.block.height),
-          residue_image_size(width: texture.width, height: texture.height), pixels)
-      }
+      invalid = ASTCDecoder.decode(
+        blocks, of: grid.block, width: size.width, height: size.height, into: pixels)
     }
-    guard invalid >= 0 else { throw .because("this build has no ASTC decoder; scan on Linux to read it") }
     damage =
       !isWhole
       ? .because("the texture is cut off or damaged")

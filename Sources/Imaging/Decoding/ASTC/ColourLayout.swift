@@ -1,0 +1,43 @@
+/// How an ASTC block stores its endpoints, in the bits that its weights leave.
+struct ColourLayout {
+  let partitions: Int
+  /// Each partition's way of storing its endpoints.
+  private(set) var modes: SIMD4<Int>
+  /// The channel that has weights of its own.
+  private(set) var secondPlaneChannel: Int?
+  /// The bit at which the values start.
+  let start: Int
+  private(set) var valueCount: Int = 0
+  let quantization: Quantization
+
+  /// Nil if the format forbids the combination, or the values do not fit.
+  init?(_ block: BlockBits, _ grid: WeightGrid) {
+    partitions = block.field(at: 11, count: 2) + 1
+    guard partitions < 4 || grid.planes == 1 else { return nil }
+    start = partitions == 1 ? 17 : 29
+    modes = SIMD4(repeating: block.field(at: start - 4, count: 4))
+    var end = 128 - grid.bitCount
+
+    // Partitions that differ have a class each, at most one above a shared one, and a mode within it.
+    let selector = partitions == 1 ? 0 : block.field(at: 23, count: 2)
+    if selector != 0 {
+      let overflow = 3 * partitions - 4
+      end -= overflow
+      let choices = block.field(at: 25, count: 4) | block.field(at: end, count: overflow) << 4
+      for partition in 0..<partitions {
+        let modeClass = selector - 1 + choices.bits(partition)
+        modes[partition] = modeClass << 2 | choices.bits(partitions + 2 * partition, 2)
+      }
+    }
+    if grid.planes == 2 {
+      end -= 2
+      secondPlaneChannel = block.field(at: end, count: 2)
+    }
+
+    for partition in 0..<partitions { valueCount += Endpoints.valueCount(ofMode: modes[partition]) }
+    let (count, room) = (valueCount, end - start)
+    let finest = Quantization.colours.first { $0.sequence.bitCount(of: count) <= room }
+    guard count <= 18, let finest else { return nil }
+    quantization = finest
+  }
+}

@@ -1,0 +1,49 @@
+/// A range of stored numbers, and the colour value or weight that each stands for.
+struct Quantization {
+  let sequence: IntegerSequence
+  let meanings: [Int]
+
+  /// Values from 0 to 255, finest first. No range has fewer than 6 levels.
+  static let colours: [Quantization] = IntegerSequence.all.filter { $0.levels >= 6 }.reversed().map { range in
+    Quantization(
+      sequence: range, meanings: (0..<range.levels).map { widen($0, in: range, to: 8, by: colourScales) })
+  }
+
+  /// Weights from 0 to 64, in the order of a block mode's numbers.
+  static let weights: [Quantization] = IntegerSequence.all.filter { $0.levels <= 32 }.map { range in
+    let bareDigits: [Int: [Int]] = [3: [0, 32, 63], 5: [0, 16, 32, 47, 63]]
+    let widened =
+      bareDigits[range.levels] ?? (0..<range.levels).map { widen($0, in: range, to: 6, by: weightScales) }
+    return Quantization(sequence: range, meanings: widened.map { $0 > 32 ? $0 + 1 : $0 })
+  }
+
+  /// The format's constants for a range with a leading digit: what the digit is multiplied by, and where
+  /// the plain bits go, of which `b` is the second lowest.
+  private typealias Scale = (factor: Int, layout: String)
+
+  private static let colourScales: [Int: Scale] = [
+    6: (204, ""), 10: (113, ""), 12: (93, "b000b0bb0"), 20: (54, "b0000bb00"), 24: (44, "cb000cbcb"),
+    40: (26, "cb0000cbc"), 48: (22, "dcb000dcb"), 80: (13, "dcb0000dc"), 96: (11, "edcb000ed"),
+    160: (6, "edcb0000e"), 192: (5, "fedcb000f"),
+  ]
+  private static let weightScales: [Int: Scale] = [
+    6: (50, ""), 10: (28, ""), 12: (23, "b000b0b"), 20: (13, "b0000b0"), 24: (11, "cb000cb"),
+  ]
+
+  private static func widen(_ number: Int, in range: IntegerSequence, to width: Int, by scales: [Int: Scale])
+    -> Int
+  {
+    guard let scale = scales[range.levels] else {
+      // Plain bits are repeated until they fill the width.
+      return stride(from: width - range.plainBits, to: -range.plainBits, by: -range.plainBits)
+        .reduce(0) { $0 | number << $1 }
+    }
+    let spread = scale.layout.utf8.reduce(0) { (spread: Int, letter: UInt8) in
+      spread << 1 | (letter == UInt8(ascii: "0") ? 0 : number.bits(Int(letter - UInt8(ascii: "a"))))
+    }
+    // The lowest bit mirrors the value into the upper half.
+    let mirror = number.bits(0) == 1 ? (2 << width) - 1 : 0
+    let scaled = (number >> range.plainBits) * scale.factor + spread
+    return (mirror & 1 << (width - 1)) | (scaled ^ mirror) >> 2
+  }
+}
