@@ -10,7 +10,15 @@ func module(
     resources: files.map(Resource.embedInCode))
 }
 
-func system(_ name: String, _ pkgConfig: String, apt: String, brew: String) -> Target {
+// utf8proc's pkg-config file has a flag that SwiftPM warns of, and only Homebrew's needs finding.
+#if os(Linux)
+  let utf8procConfig: String? = nil
+#else
+  let utf8procConfig: String? = "libutf8proc"
+#endif
+
+/// With `pkgConfig` nil, the library must be where the compiler looks by itself.
+func system(_ name: String, _ pkgConfig: String?, apt: String, brew: String) -> Target {
   .systemLibrary(
     name: name, path: "Sources/System/\(name)", pkgConfig: pkgConfig,
     providers: [.apt([apt]), .brew([brew])])
@@ -26,8 +34,9 @@ let systemLibraries: [Target] = [
   system("CPlist", "libplist-2.0", apt: "libplist-dev", brew: "libplist"),
   system("CSQLite", "sqlite3", apt: "libsqlite3-dev", brew: "sqlite"),
   system("CUSBMux", "libusbmuxd-2.0", apt: "libusbmuxd-dev", brew: "libusbmuxd"),
+  system("CUTF8Proc", utf8procConfig, apt: "libutf8proc-dev", brew: "utf8proc"),
   system("CVectorscan", "libhs", apt: "libvectorscan-dev", brew: "vectorscan"),
-  system("CZlib", "zlib", apt: "zlib1g-dev", brew: "zlib"),
+  system("CZlib", nil, apt: "zlib1g-dev", brew: "zlib"),
 ]
 
 let shims: [Target] = [
@@ -38,7 +47,8 @@ let shims: [Target] = [
 ]
 
 let modules: [Target] = [
-  module("Model"),
+  module("Essentials", ["CUTF8Proc"]),
+  module("Model", ["ResidueEssentials"]),
   module("Formats", ["ResidueModel", "CArchive", "CCrypto", "CZlib"]),
   module("Platform", ["ResidueModel", "CProcess"]),
   module("Imaging", ["ResidueFormats", "ResiduePlatform", "CImageCodecs"]),

@@ -1,6 +1,6 @@
 import CMobileDevice
 import CUSBMux
-import Foundation
+import ResidueEssentials
 import ResidueModel
 
 /// A device on USB. Those that usbmuxd sees over Wi-Fi are left alone.

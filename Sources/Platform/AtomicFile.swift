@@ -1,5 +1,8 @@
-import Foundation
+import ResidueEssentials
 import ResidueModel
+
+/// write(2), which the methods of that name hide.
+private let systemWrite: @Sendable (Int32, UnsafeRawPointer?, Int) -> Int = { write($0, $1, $2) }
 
 /// Writes a file whole or not at all.
 package enum AtomicFile {
@@ -48,7 +51,7 @@ package enum AtomicFile {
   package static func write(_ bytes: Bytes, toDescriptor descriptor: Int32) throws(FormatError) {
     var rest = bytes
     while !rest.isEmpty {
-      let written = rest.withBuffer { Foundation.write(descriptor, $0.baseAddress, $0.count) }
+      let written = rest.withBuffer { systemWrite(descriptor, $0.baseAddress, $0.count) }
       guard written >= 0 || errno == EINTR else { throw .system(errorNumber: errno) }
       rest = rest.slice(from: written)
     }

@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueModel
 
 /// A private copy of a remote folder that keeps every name's bytes and every file's time.

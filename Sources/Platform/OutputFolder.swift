@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueModel
 
 /// A folder for its owner alone, in which only new things are made and no link is followed.

@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 
 /// Where a path leads once its links are followed, whether or not anything is there yet.
 package struct ResolvedPath: Equatable {

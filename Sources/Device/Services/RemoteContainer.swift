@@ -1,5 +1,5 @@
 import CMobileDevice
-import Foundation
+import ResidueEssentials
 import ResidueModel
 
 /// An app's files on the device, through house_arrest and AFC. It can only read.

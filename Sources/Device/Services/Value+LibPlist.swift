@@ -1,5 +1,5 @@
 import CMobileDevice
-import Foundation
+import ResidueEssentials
 import ResidueFormats
 import ResidueModel
 

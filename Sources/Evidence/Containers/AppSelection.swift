@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 
 extension Evidence {
   /// The containers of the apps that `apps` names by id or glob, with their groups and plug-ins.

@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueModel
 
 /// The Realm keys that someone could guess.
@@ -42,7 +42,7 @@ package enum RealmWeakKeys {
     fitted(text, called: name)
       + HashFunction.allCases.flatMap { function in
         let digest = function.hash(text)
-        let hash = function.rawValue.uppercased().replacingOccurrences(of: "SHA", with: "SHA-")
+        let hash = function.rawValue.uppercased().replacing("SHA", with: "SHA-")
         return fitted(digest, called: "the \(hash) of \(name)")
           + [digest.hex, digest.hex.uppercased()].flatMap {
             fitted(Bytes(utf8: $0), called: "the \(hash) of \(name) in hex")

@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueFormats
 import ResidueModel
 import ResiduePlatform
@@ -95,7 +95,7 @@ package struct Tesseract {
 
 /// Remembers results for the life of the process, up to a fixed number.
 private final class Memo<Key: Hashable, Result>: @unchecked Sendable {
-  private let lock: NSLock = NSLock()
+  private let lock: Lock = .init()
   private var results: [Key: Result] = [:]
 
   func value(for key: Key, compute: () throws(FormatError) -> Result) throws(FormatError) -> Result {

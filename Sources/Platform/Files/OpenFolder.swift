@@ -1,5 +1,5 @@
 internal import CProcess
-import Foundation
+import ResidueEssentials
 import ResidueModel
 
 /// An open folder. Links within it are never followed, and pipes are never waited for.

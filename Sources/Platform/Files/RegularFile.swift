@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueModel
 
 /// An open file. Reads state their offset, so threads and forked processes can share it.
@@ -53,7 +53,7 @@ package final class RegularFile: ByteSource, Sendable {
   ///
   /// The file has lost its name before the first byte is written, so no way of ending leaves it behind.
   package static func unnamed(_ next: () -> Bytes?) throws(FormatError) -> RegularFile {
-    var template = Array((NSTemporaryDirectory() + "/residue-XXXXXX").utf8CString)
+    var template = Array((FileManager.default.temporaryDirectory.path + "/residue-XXXXXX").utf8CString)
     let descriptor = mkstemp(&template)
     guard descriptor >= 0 else { throw .lastSystemError }
     defer { close(descriptor) }

@@ -1,5 +1,5 @@
 internal import CProcess
-import Foundation
+import ResidueEssentials
 
 /// Numbers that a process shares with those it forks, and that outlive their crash.
 package final class SharedCounters: @unchecked Sendable {

@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 
 /// Starts a program from `PATH` without a shell. A stream that is nil is `/dev/null`.
 ///

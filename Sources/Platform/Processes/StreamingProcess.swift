@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueModel
 
 /// Runs a long job and follows its output. Foundation's `Process` would start threads, and a scan forks later.

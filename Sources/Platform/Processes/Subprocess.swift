@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueModel
 
 /// Runs a program from `PATH` as a filter, without a shell. Its error output is discarded.

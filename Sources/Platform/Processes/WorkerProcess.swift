@@ -1,5 +1,5 @@
 internal import CProcess
-import Foundation
+import ResidueEssentials
 import ResidueModel
 
 /// A forked copy of this process, which answers each request with one message.
@@ -11,6 +11,9 @@ package final class WorkerProcess {
   private let replies: Int32
 
   package static var processorCount: Int { Int(residue_processor_count()) }
+
+  /// In milliseconds, and the same in every process. It stands still while the machine sleeps.
+  package static var uptime: Int { Int(residue_uptime()) }
 
   /// `serve` runs in the child and makes the function that answers requests. Nil if the system refuses.
   package init?(serve: () -> (Bytes) -> Bytes) {

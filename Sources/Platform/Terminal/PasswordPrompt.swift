@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 
 package enum PasswordPrompt {
   /// Reads a line without echo. Returns nil when nobody is at a terminal or nothing is typed.

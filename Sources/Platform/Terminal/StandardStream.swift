@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueModel
 
 /// Standard output or standard error, unbuffered so that a forked worker has nothing to flush twice.

@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResiduePlatform
 
 /// Runs jobs in forked workers, since a Swift trap cannot be caught. One that dies or hangs costs one file.
@@ -13,7 +13,7 @@ final class ProcessPool {
   }
 
   private static let (unitSlot, deadlineSlot): (Int, Int) = (0, 1)
-  private static var uptime: Int { Int(DispatchTime.now().uptimeNanoseconds / 1_000_000) }
+  private static var uptime: Int { WorkerProcess.uptime }
 
   /// Every file gets this long, which OCR's passes fit in, and a second more for each megabyte.
   private let milliseconds: Int =

@@ -1,10 +1,11 @@
-import Foundation
+import ResidueEssentials
+import ResiduePlatform
 
 /// Runs jobs inside the caller's process, where forking is not safe.
 final class ThreadPool: @unchecked Sendable {
   private let plan: WorkPlan
   /// Guards the three properties below it.
-  private let condition: NSCondition = NSCondition()
+  private let condition: Lock = .init()
   private var waiting: ArraySlice<Job>
   private var harvest: Harvest = Harvest()
   private var running: Int = 0
@@ -14,10 +15,8 @@ final class ThreadPool: @unchecked Sendable {
   func run(workers: Int, progress: (Harvest) -> Void) -> Harvest {
     running = workers
     for _ in 0..<workers {
-      let thread = Thread { self.work() }
       // Unwrapping recurses, and a secondary thread's usual stack is small.
-      thread.stackSize = 16 << 20
-      thread.start()
+      if !BackgroundThread.start(stackSize: 16 << 20, { self.work() }) { work() }
     }
     return condition.withLock {
       while running > 0 {

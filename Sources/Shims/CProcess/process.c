@@ -2,9 +2,11 @@
 #include "process.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 #ifdef __linux__
 #include <malloc.h>
@@ -35,6 +37,27 @@ pid_t residue_fork_worker(void) {
 int64_t residue_load(const int64_t *slot) { return __atomic_load_n(slot, __ATOMIC_ACQUIRE); }
 
 void residue_store(int64_t *slot, int64_t value) { __atomic_store_n(slot, value, __ATOMIC_RELEASE); }
+
+int64_t residue_uptime(void) {
+  struct timespec now;
+#ifdef __APPLE__
+  clock_gettime(CLOCK_UPTIME_RAW, &now);
+#else
+  clock_gettime(CLOCK_MONOTONIC, &now);
+#endif
+  return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+bool residue_start_thread(size_t stack_size, void *argument, void *(*body)(void *)) {
+  pthread_attr_t attributes;
+  pthread_t thread;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, stack_size);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  int failure = pthread_create(&thread, &attributes, body, argument);
+  pthread_attr_destroy(&attributes);
+  return failure == 0;
+}
 
 int residue_processor_count(void) {
 #ifdef __linux__

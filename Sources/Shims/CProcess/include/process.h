@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
 
@@ -9,6 +10,12 @@ pid_t residue_fork_worker(void);
 /// Atomic access to memory shared between processes.
 int64_t residue_load(const int64_t *slot);
 void residue_store(int64_t *slot, int64_t value);
+
+/// Milliseconds on a clock that stops while the machine sleeps.
+int64_t residue_uptime(void);
+
+/// Starts a thread that nobody joins.
+bool residue_start_thread(size_t stack_size, void *argument, void *(*body)(void *));
 
 /// The processors that this process may run on.
 int residue_processor_count(void);
