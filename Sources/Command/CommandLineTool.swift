@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueKit
 import ResiduePlatform
 
@@ -37,7 +37,7 @@ public enum CommandLineTool {
       argument.indices.filter { argument[$0] == "=" }.map { String(argument[$0...]) }
     }
     return values.filter { $0 != "=" }.sorted { $0.count > $1.count }
-      .reduce(String(describing: error)) { $0.replacingOccurrences(of: $1, with: "=…") }
+      .reduce(String(describing: error)) { $0.replacing($1, with: "=…") }
       .withVisibleControls
   }
 }

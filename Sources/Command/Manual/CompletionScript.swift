@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 
 /// Tab completion for each shell.
 struct CompletionScript {
@@ -65,7 +65,7 @@ struct CompletionScript {
   }
 
   private var zsh: String {
-    func quoted(_ text: String) -> String { "'" + text.replacingOccurrences(of: "'", with: "'\\''") + "'" }
+    func quoted(_ text: String) -> String { "'" + text.replacing("'", with: "'\\''") + "'" }
     func offer(_ kind: ValueKind) -> String {
       switch kind {
       case .text: " "
@@ -105,7 +105,7 @@ struct CompletionScript {
   }
 
   private var fish: String {
-    func quoted(_ text: String) -> String { "'" + text.replacingOccurrences(of: "'", with: "\\'") + "'" }
+    func quoted(_ text: String) -> String { "'" + text.replacing("'", with: "\\'") + "'" }
     func after(_ words: String, _ completion: String) -> String {
       "complete -c \(program.name) -n '\(function)_after \"\(words)\"' \(completion)"
     }

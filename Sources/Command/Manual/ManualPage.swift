@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueKit
 
 /// The manual page, in roff.
@@ -28,7 +28,7 @@ enum ManualPage {
   /// Keeps dashes and quotes as they are typed, so that an example can be pasted into a shell.
   private static func escaped(_ text: String) -> String {
     let plain = [("\\", "\\e"), ("-", "\\-"), ("'", "\\(aq"), ("~", "\\(ti")].reduce(text) {
-      $0.replacingOccurrences(of: $1.0, with: $1.1)
+      $0.replacing($1.0, with: $1.1)
     }
     return plain.hasPrefix(".") ? "\\&" + plain : plain
   }

@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResiduePlatform
 import ResidueReporting
 

@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueKit
 import ResiduePlatform
 

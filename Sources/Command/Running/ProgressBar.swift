@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResiduePlatform
 
 /// One line on standard error that is redrawn as work goes on. Silent unless that is a terminal.
@@ -46,14 +46,14 @@ package final class ProgressBar {
     // An estimate from the first moments is noise.
     if seconds >= 1, fraction >= 0.001 {
       let left = Int(seconds * (1 - fraction) / fraction)
-      parts.append(String(format: "%d:%02d left", left / 60, left % 60))
+      parts.append("\(left / 60):\(left % 60 / 10)\(left % 10) left")
     }
     return parts.joined(separator: "  ")
   }
 
   private static func size(_ bytes: Double) -> String {
     let (unit, name) = [(1e9, "GB"), (1e6, "MB")].first { bytes >= $0.0 } ?? (1e3, "kB")
-    return String(format: "%.1f ", bytes / unit) + name
+    return "\((bytes / unit * 10).rounded(.toNearestOrEven) / 10) \(name)"
   }
 
   private func draw(_ line: (_ seconds: Double) -> String) {

@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueModel
 
 /// A value that a tester typed into the app, and that must not reach the disk.
@@ -17,7 +17,7 @@ public struct Canary: Sendable, CustomStringConvertible, CustomReflectable {
       throw UsageError("a canary has an empty value; write LABEL=VALUE")
     }
     self.label = label
-    self.value = value.trimmingCharacters(in: .newlines)
+    self.value = value.trimming(where: \.isNewline)
   }
 
   /// Reads `LABEL=VALUE` as given on a command line.

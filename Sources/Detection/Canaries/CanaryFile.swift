@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueFormats
 import ResidueModel
 
@@ -50,8 +50,7 @@ enum CanaryFile {
   }
 
   private static func trim(_ text: String) -> String {
-    text.trimmingCharacters(
-      in: .whitespacesAndNewlines.union(CharacterSet(charactersIn: "\u{FEFF}\u{200B}\u{1A}")))
+    text.trimming { $0.isBlank || $0.isNewline || $0 == "\u{FEFF}" || $0 == "\u{1A}" }
   }
 
   /// Takes off straight or typographic quotes, and a comment after them. Nil if they are not closed.
@@ -68,6 +67,6 @@ enum CanaryFile {
     guard let end = beforeComment ?? (rest.last == closer ? ends.last : nil) else { return nil }
     guard opener == "\"" else { return String(rest[..<end]) }
     // Inside double quotes a shell unescapes these four and nothing else.
-    return rest[..<end].replacingOccurrences(of: #"\\(["\\$`])"#, with: "$1", options: .regularExpression)
+    return String(rest[..<end].replacing(#/\\(["\\$`])/#.matchingSemantics(.unicodeScalar), with: \.output.1))
   }
 }

@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueFormats
 import ResidueModel
 
@@ -82,16 +82,16 @@ struct CanaryForm {
   private static func spellings(of value: String) -> [String] {
     var spellings = [value]
     if value.utf8.contains(where: { $0 >= 0x80 }) {
-      spellings += [value.precomposedStringWithCanonicalMapping, value.decomposedStringWithCanonicalMapping]
+      spellings += [value.composed, value.decomposed]
       // The search folds only ASCII case.
       if value.count >= 8 { spellings += [value.uppercased(), value.lowercased()] }
     }
     if let digits = digits(of: value), digits != value { spellings.append(digits) }
     // A value pasted from a document may have gained a no-break space, or one at an end.
-    spellings.append(value.replacingOccurrences(of: "\u{A0}", with: " ").trimmingCharacters(in: .whitespaces))
+    spellings.append(value.replacing("\u{A0}", with: " ").trimming(where: \.isBlank))
     // Smart punctuation changes what was typed, and CSV and SQL double a quote.
     for (typed, stored) in [("'", "’"), ("’", "'"), ("'", "''"), ("\"", "\"\"")] where value.contains(typed) {
-      spellings.append(value.replacingOccurrences(of: typed, with: stored))
+      spellings.append(value.replacing(typed, with: stored))
     }
     if case let parts = value.split(separator: "\"", omittingEmptySubsequences: false), parts.count > 1 {
       spellings.append(parts.enumerated().map { ($0 == 0 ? "" : $0 % 2 == 1 ? "“" : "”") + $1 }.joined())

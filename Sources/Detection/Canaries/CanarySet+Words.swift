@@ -1,11 +1,11 @@
-import Foundation
+import ResidueEssentials
 import ResidueModel
 
 /// Finds canaries where only their words survive: in the keyboard's lexicon and in what OCR read.
 extension CanarySet {
   /// The keyboard keeps single words in no order, so a canary is there when all its words are.
   func canaries(amongWords list: Bytes) -> [Int] {
-    func fold(_ text: String) -> String { text.lowercased().replacingOccurrences(of: "’", with: "'") }
+    func fold(_ text: String) -> String { text.lowercased().replacing("’", with: "'") }
     let known = Set(fold(list.string).split(separator: "\n"))
     return canaries.indices.filter { index in
       fold(canaries[index].value).split(whereSeparator: \.isWhitespace).allSatisfy { word in
@@ -42,7 +42,7 @@ extension CanarySet {
       guard !character.isWhitespace, character != "-" else { continue }
       let base =
         character.isASCII
-        ? String(character) : String(character).folding(options: .diacriticInsensitive, locale: nil)
+        ? String(character) : String(character).withoutDiacritics
       for byte in base.lowercased().utf8 {
         switch byte {
         case "o": folded.append(0x30)

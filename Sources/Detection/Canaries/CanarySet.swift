@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueModel
 
 /// Finds canaries in bytes, text and numbers.

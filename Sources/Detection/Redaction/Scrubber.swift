@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueFormats
 import ResidueModel
 
@@ -20,8 +20,8 @@ package struct Scrubber {
       // File systems keep names decomposed.
       forms.formUnion(
         [
-          value.string.decomposedStringWithCanonicalMapping,
-          value.string.precomposedStringWithCanonicalMapping,
+          value.string.decomposed,
+          value.string.composed,
         ].map(Bytes.init(utf8:)))
       if let digits = CanaryForm.digits(of: value.string) { forms.insert(Bytes(utf8: digits)) }
     }

@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueModel
 
 /// Hive's encoding of Dart values: a type byte and then the value.

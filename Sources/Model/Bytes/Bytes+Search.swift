@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 
 extension Bytes: Hashable {
   @inlinable

@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueModel
 
 /// Why a file cannot be used as a report. It never quotes the file.

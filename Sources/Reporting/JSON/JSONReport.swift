@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueModel
 
 /// The JSON form of reports and diffs, as `docs/report.schema.json` describes it.

@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 
 /// Judgements that need all of an app's files.
 enum AppRules {

@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueEvidence
 
 /// Groups sightings by place into findings, and words them. Nothing passes it unscrubbed.

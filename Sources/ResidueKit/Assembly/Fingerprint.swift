@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueFormats
 
 /// Names a finding by its place. Baselines store these, so the recipe must never change.
@@ -6,7 +6,7 @@ enum Fingerprint {
   /// All parts are already scrubbed of found values.
   static func place(rule: String, canary: String?, path: String, steps: [String], app: String?) -> String {
     // A mask stands where an id could, so that scrubbing one by chance changes nothing.
-    func unmasked(_ text: String) -> String { text.replacingOccurrences(of: Scrubber.mask, with: "00") }
+    func unmasked(_ text: String) -> String { text.replacing(Scrubber.mask, with: "00") }
     return digest(
       [rule, canary ?? "", PlaceTemplate.of(path: unmasked(path), app: app)]
         + steps.map { PlaceTemplate.of(unmasked($0), app: app) })

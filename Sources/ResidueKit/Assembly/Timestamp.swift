@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 
 enum Timestamp {
   static var now: String { iso8601(Int(Date().timeIntervalSince1970)) ?? "" }

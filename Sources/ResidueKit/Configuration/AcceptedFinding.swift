@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 
 /// An entry of the configuration's `accepted` list. Every criterion that it gives must hold.
 struct AcceptedFinding: Sendable {

@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueFormats
 
 /// A team's settings, from `residue.json`.

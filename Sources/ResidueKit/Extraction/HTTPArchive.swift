@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueFormats
 import ResidueModel
 
@@ -42,7 +42,7 @@ private struct Entry {
 
   /// SQLite writes the time in UTC, without saying so.
   private var started: Value {
-    let text = record["time"]?.string.map { $0.prefix(19).replacingOccurrences(of: " ", with: "T") + "Z" }
+    let text = record["time"]?.string.map { $0.prefix(19).replacing(" ", with: "T") + "Z" }
     let date = text.flatMap { try? Date($0, strategy: .iso8601) } ?? Date(timeIntervalSince1970: 0)
     return .string(date.formatted(.iso8601))
   }

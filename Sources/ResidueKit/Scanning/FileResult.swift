@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 
 /// What a worker learned of one file and its companions. It holds found values, so it is no report yet.
 struct FileResult: Codable {
