@@ -19,4 +19,11 @@ struct FaultyCarver: Carver {
   }
 }
 
+// Stands for an app that writes to its container just as the scan starts.
+if let path = ProcessInfo.processInfo.environment["FILE_THAT_WORKERS_ADD"],
+  !CommandLine.arguments.contains("scan")
+{
+  try Data("new".utf8).write(to: URL(fileURLWithPath: path))
+}
+
 CommandLineTool.main(carvers: [FaultyCarver()])

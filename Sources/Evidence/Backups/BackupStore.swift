@@ -1,5 +1,6 @@
 import ResidueFormats
 import ResidueModel
+import ResiduePlatform
 
 /// A backup as a tree with one folder for each domain, on top of the store that holds it.
 ///
@@ -19,6 +20,8 @@ struct BackupStore: FileStore {
   fileprivate var items: [Item] = []
   /// The items by file id, while the manifest is read.
   private var numbers: [String: Int] = [:]
+
+  var expandedTar: RegularFile? { base.expandedTar }
 
   static func list(_ folder: BackupFolder, in outer: Listing, password: () throws -> String?) throws
     -> (Listing, BackupFacts)

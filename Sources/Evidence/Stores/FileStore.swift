@@ -1,8 +1,16 @@
 import ResidueModel
+import ResiduePlatform
 
 /// A folder, an archive or a backup: something that gives the content of the files that it listed.
 protocol FileStore: Sendable {
+  /// See ``ExpandedTar``.
+  var expandedTar: RegularFile? { get }
+
   func makeReader() -> any FileStoreReader
+}
+
+extension FileStore {
+  var expandedTar: RegularFile? { nil }
 }
 
 /// One worker's access to a store.

@@ -11,6 +11,7 @@ struct TarStore: FileStore {
   }
 
   fileprivate let file: RegularFile
+  let expandedTar: RegularFile?
   fileprivate var gzipIndex: InflatingSource.Index?
   fileprivate var members: [Member] = []
   fileprivate var sparseMaps: [Int: SparseMap] = [:]
@@ -30,8 +31,10 @@ struct TarStore: FileStore {
     guard let header = decompressor.read(upTo: 512), TarArchive.isTar(header) else { return nil }
     var first = [header]
     do {
-      let expanded = try RegularFile.unnamed { first.popLast() ?? decompressor.read(upTo: 64 << 10) }
-      return list(expanded, packaging: "compressed tar", damage: decompressor.damage)
+      let expanded =
+        try ExpandedTar.inherited.get()
+        ?? RegularFile.unnamed { first.popLast() ?? decompressor.read(upTo: 64 << 10) }
+      return list(expanded, packaging: "compressed tar", isExpanded: true, damage: decompressor.damage)
     } catch {
       throw EvidenceError("cannot expand the tar (\(error)); set TMPDIR to a folder with room for it")
     }
@@ -40,9 +43,10 @@ struct TarStore: FileStore {
   func makeReader() -> any FileStoreReader { TarStoreReader(self) }
 
   private static func list(
-    _ file: RegularFile, through gzip: InflatingSource? = nil, packaging: String, damage: FormatError? = nil
+    _ file: RegularFile, through gzip: InflatingSource? = nil, packaging: String, isExpanded: Bool = false,
+    damage: FormatError? = nil
   ) -> Listing {
-    var store = TarStore(file: file)
+    var store = TarStore(file: file, expandedTar: isExpanded ? file : nil)
     var sorter = MemberSorter()
     var links: [(name: Bytes, target: String)] = []
     var gaps: [(path: String, reason: String)] = []

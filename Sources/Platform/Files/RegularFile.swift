@@ -6,7 +6,7 @@ package final class RegularFile: ByteSource, Sendable {
   package let size: Int
   /// Seconds since 1970.
   package let modified: Int
-  private let descriptor: Int32
+  let descriptor: Int32
 
   /// Takes over the result of a call that opens a file.
   init(descriptor: Int32) throws(FormatError) {

@@ -1,21 +1,36 @@
 internal import CProcess
 import ResidueEssentials
 
-/// Numbers that a process shares with those it forks, and that outlive their crash.
+/// Numbers that a process shares with a worker, and that outlive its crash.
 package final class SharedCounters: @unchecked Sendable {
+  /// Nil for memory that only a forked worker can share.
+  let descriptor: Int32?
   private let memory: UnsafeMutablePointer<Int64>
-  private let count: Int
+
+  private static let size: Int = 64
 
   /// All zero. Nil if the system refuses the memory.
-  package init?(count: Int) {
-    guard let memory = mmap(nil, count * 8, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0),
-      memory != MAP_FAILED
-    else { return nil }
-    self.memory = memory.bindMemory(to: Int64.self, capacity: count)
-    self.count = count
+  convenience init?(withDescriptor: Bool) {
+    self.init(descriptor: withDescriptor ? residue_shared_memory(Self.size) : nil)
   }
 
-  deinit { munmap(memory, count * 8) }
+  /// Takes `descriptor` over.
+  init?(descriptor: Int32?) {
+    let flags = descriptor == nil ? MAP_SHARED | MAP_ANON : MAP_SHARED
+    guard let memory = mmap(nil, Self.size, PROT_READ | PROT_WRITE, flags, descriptor ?? -1, 0),
+      memory != MAP_FAILED
+    else {
+      if let descriptor { close(descriptor) }
+      return nil
+    }
+    self.descriptor = descriptor
+    self.memory = memory.bindMemory(to: Int64.self, capacity: Self.size / 8)
+  }
+
+  deinit {
+    munmap(memory, Self.size)
+    if let descriptor { close(descriptor) }
+  }
 
   package subscript(index: Int) -> Int {
     get { Int(residue_load(slot(index))) }
@@ -23,7 +38,7 @@ package final class SharedCounters: @unchecked Sendable {
   }
 
   private func slot(_ index: Int) -> UnsafeMutablePointer<Int64> {
-    precondition(index >= 0 && index < count)
+    precondition(index >= 0 && index < Self.size / 8)
     return memory + index
   }
 }

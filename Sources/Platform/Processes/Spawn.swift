@@ -1,10 +1,10 @@
 import ResidueEssentials
 
-/// Starts a program from `PATH` without a shell. A stream that is nil is `/dev/null`.
+/// Starts a program from `PATH` without a shell. `descriptors` become its own from 0 up, and nil is `/dev/null`.
 ///
 /// - Returns: The child, or the number of the error that kept it from starting.
 func spawn(
-  _ command: [String], input: Int32?, output: Int32?, errors: Int32?, environment: [String: String]
+  _ command: [String], descriptors: [Int32?], environment: [String: String]
 ) -> (child: pid_t, failure: Int32) {
   #if canImport(Darwin)
     var actions: posix_spawn_file_actions_t?
@@ -17,7 +17,7 @@ func spawn(
   posix_spawnattr_init(&attributes)
   posix_spawnattr_setflags(&attributes, flags)
   posix_spawn_file_actions_init(&actions)
-  for (stream, descriptor) in [(STDIN_FILENO, input), (STDOUT_FILENO, output), (STDERR_FILENO, errors)] {
+  for (stream, descriptor) in zip(Int32(0)..., descriptors) {
     if let descriptor {
       posix_spawn_file_actions_adddup2(&actions, descriptor, stream)
     } else {

@@ -1,7 +1,7 @@
 import ResidueEssentials
 import ResidueModel
 
-/// Runs a long job and follows its output. Foundation's `Process` would start threads, and a scan forks later.
+/// Runs a long job and follows its output. It starts no thread, since a scan may fork later.
 package enum StreamingProcess {
   /// Where `name` is on `PATH`.
   package static func locate(_ name: String) -> String? {
@@ -18,7 +18,7 @@ package enum StreamingProcess {
     guard pipe(&ends) == 0 else { throw .system(errorNumber: errno) }
     for end in ends { _ = fcntl(end, F_SETFD, FD_CLOEXEC) }
     let (child, failure) = spawn(
-      [program] + arguments, input: nil, output: ends[1], errors: ends[1],
+      [program] + arguments, descriptors: [nil, ends[1], ends[1]],
       environment: ProcessInfo.processInfo.environment)
     close(ends[1])
     defer { close(ends[0]) }

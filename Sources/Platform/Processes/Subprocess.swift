@@ -21,7 +21,7 @@ package struct Subprocess {
     let (ours, theirs) = try Self.channel()
     defer { close(ours) }
     let (child, failure) = spawn(
-      arguments, input: theirs, output: theirs, errors: nil, environment: environment)
+      arguments, descriptors: [theirs, theirs, nil], environment: environment)
     close(theirs)
     guard failure == 0 else { throw .notStarted }
     var status: Int32 = -1

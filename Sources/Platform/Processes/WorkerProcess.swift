@@ -2,83 +2,101 @@ internal import CProcess
 import ResidueEssentials
 import ResidueModel
 
-/// A forked copy of this process, which answers each request with one message.
-///
-/// The process must have no other thread when it forks.
+/// A second process that runs this program's code, so that its crash is not ours.
 package final class WorkerProcess {
+  /// The descriptors with which a spawned worker starts.
+  private enum Inherited: Int32, CaseIterable {
+    case incoming = 3
+    case outgoing, counters, file
+  }
+
+  private static let spawnedMark: String = "--serve-as-worker"
+
+  package let link: WorkerLink
   private let id: pid_t
-  private let requests: Int32
-  private let replies: Int32
 
   package static var processorCount: Int { Int(residue_processor_count()) }
 
   /// In milliseconds, and the same in every process. It stands still while the machine sleeps.
   package static var uptime: Int { Int(residue_uptime()) }
 
-  /// `serve` runs in the child and makes the function that answers requests. Nil if the system refuses.
-  package init?(serve: () -> (Bytes) -> Bytes) {
-    var (down, up): ([Int32], [Int32]) = ([-1, -1], [-1, -1])
-    signal(SIGPIPE, SIG_IGN)
-    let hasPipes = pipe(&down) == 0 && pipe(&up) == 0
-    // The OCR program must not hold a pipe open after its worker has died.
-    for end in down + up { _ = fcntl(end, F_SETFD, FD_CLOEXEC) }
-    let id = hasPipes ? residue_fork_worker() : -1
-    if id == 0 {
-      close(down[1])
-      close(up[0])
-      residue_keep_freed_memory()
-      let answer = serve()
-      while let request = Self.receive(from: down[0]) { Self.send(answer(request), to: up[1]) }
-      _exit(0)
+  #if os(Linux)
+    /// Runs `serve` in a copy of this process, which must have no other thread. Nil if the system refuses.
+    ///
+    /// Apple's frameworks must not be used after a fork, so macOS does not have this.
+    package convenience init?(forking serve: (WorkerLink) -> Void) {
+      self.init(SharedCounters(withDescriptor: false)) { parent, worker in
+        let id = residue_fork()
+        guard id == 0 else { return id }
+        parent.closePipes()
+        residue_become_worker()
+        serve(worker)
+        _exit(0)
+      }
     }
-    for end in id < 0 ? down + up : [down[0], up[1]] { close(end) }
-    guard id > 0 else { return nil }
-    (self.id, requests, replies) = (id, down[1], up[0])
+  #endif
+
+  /// Starts this program afresh; it must call ``serveIfSpawned(_:)`` first. Nil if the system refuses.
+  package convenience init?(spawningWith file: RegularFile?) {
+    var path = [CChar](repeating: 0, count: Int(PATH_MAX))
+    guard residue_own_executable(&path, UInt32(path.count)) else { return nil }
+    let program = String(
+      decoding: path.prefix { $0 != 0 }.map(UInt8.init(truncatingIfNeeded:)), as: UTF8.self)
+    self.init(SharedCounters(withDescriptor: true)) { _, worker in
+      let sources = [worker.incoming, worker.outgoing, worker.counters.descriptor, file?.descriptor]
+      // Copies with higher numbers cannot be overwritten while the descriptors are put in their places.
+      let copies = sources.map { $0.map { fcntl($0, F_DUPFD_CLOEXEC, Inherited.file.rawValue + 1) } }
+      defer { for case let copy? in copies { close(copy) } }
+      let (child, failure) = spawn(
+        [program, Self.spawnedMark], descriptors: [nil, nil, nil] + copies,
+        environment: ProcessInfo.processInfo.environment)
+      return failure == 0 ? child : -1
+    }
   }
 
-  package func send(_ request: Bytes) { Self.send(request, to: requests) }
+  private init?(_ counters: SharedCounters?, start: (_ parent: WorkerLink, _ worker: WorkerLink) -> pid_t) {
+    signal(SIGPIPE, SIG_IGN)
+    guard let (parent, worker) = counters.flatMap(WorkerLink.pair) else { return nil }
+    let id = start(parent, worker)
+    worker.closePipes()
+    guard id > 0 else {
+      parent.closePipes()
+      return nil
+    }
+    self.id = id
+    link = parent
+  }
 
-  /// Nil if the worker has died.
-  package func receive() -> Bytes? { Self.receive(from: replies) }
+  /// In a spawned worker, runs `serve` with the file that it was given and exits. Elsewhere it does nothing.
+  package static func serveIfSpawned(_ serve: (WorkerLink, RegularFile?) -> Void) {
+    guard CommandLine.arguments.dropFirst() == [spawnedMark],
+      let counters = SharedCounters(descriptor: Inherited.counters.rawValue)
+    else { return }
+    for descriptor in Inherited.allCases { _ = fcntl(descriptor.rawValue, F_SETFD, FD_CLOEXEC) }
+    residue_become_worker()
+    // A worker that hangs would not see its pipe close, and macOS does not end it with its parent.
+    let parent = getppid()
+    _ = BackgroundThread.start(stackSize: 1 << 20) {
+      while getppid() == parent { sleep(1) }
+      _exit(0)
+    }
+    serve(
+      WorkerLink(
+        counters: counters, incoming: Inherited.incoming.rawValue, outgoing: Inherited.outgoing.rawValue),
+      try? RegularFile(descriptor: Inherited.file.rawValue))
+    _exit(0)
+  }
 
   package func stop() {
     kill(id, SIGKILL)
-    close(requests)
-    close(replies)
+    link.closePipes()
     while waitpid(id, nil, 0) < 0, errno == EINTR {}
   }
 
   /// Waits until some workers have a reply or have died, and returns their indices.
   package static func ready(among workers: [WorkerProcess], withinMilliseconds wait: Int32) -> Set<Int> {
-    var watched = workers.map { pollfd(fd: $0.replies, events: Int16(POLLIN), revents: 0) }
+    var watched = workers.map { pollfd(fd: $0.link.incoming, events: Int16(POLLIN), revents: 0) }
     guard poll(&watched, nfds_t(watched.count), wait) > 0 else { return [] }
     return Set(watched.indices.filter { watched[$0].revents != 0 })
-  }
-
-  private static func send(_ message: Bytes, to pipe: Int32) {
-    var rest = Bytes(joining: [withUnsafeBytes(of: Int64(message.count).littleEndian) { Bytes($0) }, message])
-    while !rest.isEmpty {
-      let written = rest.withBuffer { write(pipe, $0.baseAddress, $0.count) }
-      guard written >= 0 || errno == EINTR else { return }
-      rest = rest.slice(from: written)
-    }
-  }
-
-  private static func receive(from pipe: Int32) -> Bytes? {
-    let length = try? receive(8, from: pipe)?.littleEndian(Int64.self, at: 0, for: "length")
-    return length.flatMap { receive(Int($0), from: pipe) }
-  }
-
-  private static func receive(_ count: Int, from pipe: Int32) -> Bytes? {
-    let bytes = Bytes(capacity: count) { buffer in
-      var filled = 0
-      while filled < count {
-        let got = read(pipe, buffer.baseAddress?.advanced(by: filled), count - filled)
-        guard got > 0 || (got < 0 && errno == EINTR) else { break }
-        filled += max(got, 0)
-      }
-      return filled
-    }
-    return bytes.count == count ? bytes : nil
   }
 }

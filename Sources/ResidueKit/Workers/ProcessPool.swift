@@ -1,27 +1,31 @@
 import ResidueEssentials
+import ResidueEvidence
 import ResiduePlatform
 
-/// Runs jobs in forked workers, since a Swift trap cannot be caught. One that dies or hangs costs one file.
+/// Runs jobs in worker processes, since a Swift trap cannot be caught. One that dies or hangs costs one file.
+///
+/// On Linux a worker is forked and inherits the plan. On macOS it is spawned and makes the plan again.
 final class ProcessPool {
   private final class Worker {
     let process: WorkerProcess
-    /// The unit being read, and the uptime in milliseconds by which it must be done.
-    let status: SharedCounters
+    /// True until a spawned worker has shown that its plan is ours.
+    var isStarting: Bool
     var job: Job?
 
-    init(process: WorkerProcess, status: SharedCounters) { (self.process, self.status) = (process, status) }
+    var status: SharedCounters { process.link.counters }
+
+    init(_ process: WorkerProcess, isStarting: Bool) {
+      self.process = process
+      self.isStarting = isStarting
+    }
   }
 
-  private static let (unitSlot, deadlineSlot): (Int, Int) = (0, 1)
-  private static var uptime: Int { WorkerProcess.uptime }
-
-  /// Every file gets this long, which OCR's passes fit in, and a second more for each megabyte.
-  private let milliseconds: Int =
-    ProcessInfo.processInfo.environment["RESIDUE_SECONDS_PER_FILE"].flatMap(UInt16.init).map {
-      Int($0) * 1000
-    } ?? 200_000
   private let plan: WorkPlan
+  private let order: WorkOrder
   private let size: Int
+  private lazy var checksum: Bytes = plan.checksum
+  /// Set once a spawned worker has failed to make our plan. Later ones would fail too.
+  private var isPlanOutdated: Bool = false
   private var workers: [Worker] = []
   /// The next job is last.
   private var waiting: [Job] = []
@@ -29,15 +33,26 @@ final class ProcessPool {
   /// Why each file that took a worker down did so.
   private var casualties: [FileID: String] = [:]
 
-  init(_ plan: WorkPlan, workers: Int) { (self.plan, size) = (plan, workers) }
+  init(_ plan: WorkPlan, order: WorkOrder, workers: Int) {
+    self.plan = plan
+    self.order = order
+    size = workers
+  }
 
   func run(_ jobs: [Job], progress: (Harvest) -> Void) throws(UsageError) -> Harvest {
     waiting = jobs.reversed()
     defer { for worker in workers { worker.process.stop() } }
     while !waiting.isEmpty || workers.contains(where: { $0.job != nil }) {
-      while workers.count < size, !waiting.isEmpty, let worker = start() { workers.append(worker) }
-      guard !workers.isEmpty else { throw UsageError("the system would not start a worker process") }
-      for worker in workers where worker.job == nil { assign(to: worker) }
+      while workers.count < size, !waiting.isEmpty, !isPlanOutdated, let worker = start() {
+        workers.append(worker)
+      }
+      if workers.isEmpty {
+        guard isPlanOutdated else { throw UsageError("the system would not start a worker process") }
+        // Only this process has the plan now. Every file is still read, but a crash ends the scan.
+        harvest.add(ThreadPool(plan, jobs: waiting.reversed()).run(workers: size, progress: progress))
+        break
+      }
+      for worker in workers where worker.job == nil && !worker.isStarting { assign(to: worker) }
       collect()
       progress(harvest)
     }
@@ -46,40 +61,49 @@ final class ProcessPool {
   }
 
   private func start() -> Worker? {
-    guard let status = SharedCounters(count: 2) else { return nil }
-    let process = WorkerProcess { [plan, milliseconds] in
-      let scanner = FileScanner(plan)
-      scanner.willRead = { size in
-        status[Self.deadlineSlot] = max(status[Self.deadlineSlot], Self.uptime + milliseconds) + (size >> 10)
+    #if os(Linux)
+      if ProcessInfo.processInfo.environment["RESIDUE_WORKERS"] != "spawn" {
+        return WorkerProcess(forking: { WorkerService($0).serve(plan) }).map { Worker($0, isStarting: false) }
       }
-      return { request in
-        let harvest = try? JSONDecoder().decode(Job.self, from: Data(request)).run(with: scanner) {
-          (status[Self.unitSlot], status[Self.deadlineSlot]) = ($0, Self.uptime + milliseconds)
-        }
-        status[Self.deadlineSlot] = .max
-        return Bytes((try? JSONEncoder().encode(harvest)) ?? Data())
-      }
-    }
-    return process.map { Worker(process: $0, status: status) }
+    #endif
+    guard let process = WorkerProcess(spawningWith: ExpandedTar.of(plan.evidence)) else { return nil }
+    process.link.send(Bytes((try? JSONEncoder().encode(order)) ?? Data()))
+    return Worker(process, isStarting: true)
+  }
+
+  private func admit(_ worker: Worker) {
+    worker.isStarting = false
+    guard worker.process.link.receive() != checksum else { return }
+    isPlanOutdated = true
+    dismiss(worker)
+  }
+
+  private func dismiss(_ worker: Worker) {
+    worker.process.stop()
+    workers.removeAll { $0 === worker }
   }
 
   private func assign(to worker: Worker) {
     guard let job = waiting.popLast() else { return }
     worker.job = job
-    if case .scan(let units, _) = job.task { worker.status[Self.unitSlot] = units.lowerBound }
-    worker.status[Self.deadlineSlot] = Self.uptime + milliseconds
-    worker.process.send(Bytes((try? JSONEncoder().encode(job)) ?? Data()))
+    if case .scan(let units, _) = job.task { worker.status.unit = units.lowerBound }
+    worker.status.deadline = WorkerService.nextDeadline
+    worker.process.link.send(Bytes((try? JSONEncoder().encode(job)) ?? Data()))
   }
 
   private func collect() {
-    let busy = workers.filter { $0.job != nil }
+    let busy = workers.filter { $0.job != nil || $0.isStarting }
     let ready = WorkerProcess.ready(among: busy.map(\.process), withinMilliseconds: 100)
     for (index, worker) in busy.enumerated() {
-      guard ready.contains(index) else {
-        if worker.status[Self.deadlineSlot] < Self.uptime { bury(worker, "past the limit on time per file") }
+      if worker.isStarting {
+        if ready.contains(index) { admit(worker) }
         continue
       }
-      guard let reply = worker.process.receive() else {
+      guard ready.contains(index) else {
+        if worker.status.deadline < WorkerProcess.uptime { bury(worker, "past the limit on time per file") }
+        continue
+      }
+      guard let reply = worker.process.link.receive() else {
         bury(worker, "reading it crashed a worker")
         continue
       }
@@ -97,13 +121,12 @@ final class ProcessPool {
 
   /// Takes up the dead worker's job again, with more caution for the file that it was reading.
   private func bury(_ worker: Worker, _ reason: String) {
-    worker.process.stop()
-    workers.removeAll { $0 === worker }
+    dismiss(worker)
     guard let job = worker.job else { return }
     guard case .scan(let units, let caution) = job.task else {
       return giveUp(on: job, "the key search failed: \(reason)")
     }
-    let culprit = min(max(worker.status[Self.unitSlot], units.lowerBound), units.upperBound - 1)
+    let culprit = min(max(worker.status.unit, units.lowerBound), units.upperBound - 1)
     for rest in [units.lowerBound..<culprit, culprit + 1..<units.upperBound] where !rest.isEmpty {
       waiting.append(Job(task: .scan(rest, caution)))
     }

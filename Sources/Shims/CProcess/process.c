@@ -5,20 +5,28 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 #ifdef __linux__
 #include <malloc.h>
 #include <sched.h>
 #include <sys/prctl.h>
 #endif
 
-pid_t residue_fork_worker(void) {
+#ifdef __linux__
+pid_t residue_fork(void) {
   fflush(NULL);
-  pid_t child = fork();
-  if (child != 0) return child;
+  return fork();
+}
+#endif
 
+void residue_become_worker(void) {
   // A core file or a backtrace would be a copy of evidence.
   struct rlimit none = {0, 0};
   setrlimit(RLIMIT_CORE, &none);
@@ -31,7 +39,32 @@ pid_t residue_fork_worker(void) {
 #ifdef __linux__
   prctl(PR_SET_PDEATHSIG, SIGKILL);
 #endif
-  return 0;
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 48 << 20);
+#endif
+}
+
+bool residue_own_executable(char *path, uint32_t capacity) {
+#ifdef __APPLE__
+  return _NSGetExecutablePath(path, &capacity) == 0;
+#else
+  return snprintf(path, capacity, "/proc/self/exe") < (int)capacity;
+#endif
+}
+
+int residue_shared_memory(size_t size) {
+#ifdef __APPLE__
+  char name[32];
+  snprintf(name, sizeof name, "/residue-%08x%08x", arc4random(), arc4random());
+  int memory = shm_open(name, O_RDWR | O_CREAT | O_EXCL, 0600);
+  if (memory >= 0) shm_unlink(name);
+#else
+  int memory = memfd_create("residue", MFD_CLOEXEC);
+#endif
+  if (memory < 0 || ftruncate(memory, (off_t)size) == 0) return memory;
+  close(memory);
+  return -1;
 }
 
 int64_t residue_load(const int64_t *slot) { return __atomic_load_n(slot, __ATOMIC_ACQUIRE); }
@@ -66,11 +99,4 @@ int residue_processor_count(void) {
 #endif
   long online = sysconf(_SC_NPROCESSORS_ONLN);
   return online > 0 ? (int)online : 1;
-}
-
-void residue_keep_freed_memory(void) {
-#ifdef __GLIBC__
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 48 << 20);
-#endif
 }

@@ -4,8 +4,19 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-/// fork(2), which Swift does not import. The child dies quietly and leaves no core file.
-pid_t residue_fork_worker(void);
+#ifdef __linux__
+/// fork(2), which Swift does not import.
+pid_t residue_fork(void);
+#endif
+
+/// From here on the process dies quietly, leaves no core file, and keeps large buffers for reuse.
+void residue_become_worker(void);
+
+/// Writes a path by which this program can be started again.
+bool residue_own_executable(char *path, uint32_t capacity);
+
+/// A descriptor for zeroed memory that has no name, or -1.
+int residue_shared_memory(size_t size);
 
 /// Atomic access to memory shared between processes.
 int64_t residue_load(const int64_t *slot);
@@ -19,6 +30,3 @@ bool residue_start_thread(size_t stack_size, void *argument, void *(*body)(void 
 
 /// The processors that this process may run on.
 int residue_processor_count(void);
-
-/// Has the allocator keep large buffers for reuse, where it can be told to.
-void residue_keep_freed_memory(void);
