@@ -12,13 +12,14 @@ import ResiduePlatform
 public enum CommandLineTool {
   /// Runs the command that the process's arguments name, and exits with its status.
   ///
-  /// Every command is there except `device`, so libimobiledevice is not needed. A scan forks its
-  /// workers: call this from synchronous code, before anything has started a thread.
+  /// Every command is there except `device`, so libimobiledevice is not needed. A scan's workers
+  /// are forked, or on macOS this program started again: call this first, before anything starts a thread.
   ///
   /// - Parameter carvers: Carvers to run as well as the built-in ones.
   public static func main(carvers: [any Carver] = []) -> Never { main(carvers: carvers, adding: []) }
 
   package static func main(carvers: [any Carver], adding commands: [Command]) -> Never {
+    Scan.serveIfWorker(carvers: carvers)
     let arguments = Array(CommandLine.arguments.dropFirst())
     let program = Program(
       name: CommandLine.arguments.first?.split(separator: "/").last.map(String.init) ?? "residue",

@@ -52,8 +52,8 @@ public struct Scan {
   /// - Throws: ``UsageError`` when nothing could be audited.
   public func run() throws -> Report {
     let started = Timestamp.now
-    let plan = try makePlan()
-    let results = try Schedule(plan, jobs: jobs, usesProcesses: usesWorkerProcesses, progress: progress).run()
+    let (plan, order) = try makePlanAndOrder()
+    let results = try Schedule(plan, jobs: jobs, order: order, progress: progress).run()
     return ReportBuilder(scan: self, plan: plan, results: results).report(startedAt: started)
   }
 

@@ -8,6 +8,8 @@ public struct Configuration: Sendable {
   /// The threshold: nil when the file sets none, `.some(nil)` for `never`.
   public internal(set) var failOn: Severity??
 
+  /// The file's content, from which a spawned worker reads the same settings.
+  let source: Bytes
   var rules: [Rule] = Rule.builtIn
   var accepted: [AcceptedFinding] = []
   var severities: [String: Severity] = [:]
@@ -20,12 +22,16 @@ public struct Configuration: Sendable {
     guard let data = try? Data(contentsOf: url) else {
       throw UsageError("cannot read the configuration \(path.withVisibleControls)")
     }
-    let name = url.lastPathComponent.withVisibleControls
-    let root = try TypedJSON.parse(TypedText.decode(Bytes(data), what: name), what: name)
-    try read(Setting(root, key: "", file: name))
+    try self.init(source: Bytes(data), name: url.lastPathComponent.withVisibleControls)
     canaryFile = canaryFile.map {
       $0.hasPrefix("/") ? $0 : url.deletingLastPathComponent().appendingPathComponent($0).path
     }
+  }
+
+  init(source: Bytes, name: String) throws(UsageError) {
+    self.source = source
+    let root = try TypedJSON.parse(TypedText.decode(source, what: name), what: name)
+    try read(Setting(root, key: "", file: name))
   }
 
   private mutating func read(_ root: Setting) throws(UsageError) {

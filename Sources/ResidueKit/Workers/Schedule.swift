@@ -4,11 +4,12 @@ import ResiduePlatform
 struct Schedule {
   private let plan: WorkPlan
   private let workers: Int
-  private let usesProcesses: Bool
+  /// Nil where the workers are threads.
+  private let order: WorkOrder?
   private let progress: ((ScanProgress) -> Void)?
 
-  init(_ plan: WorkPlan, jobs: Int?, usesProcesses: Bool, progress: ((ScanProgress) -> Void)?) {
-    (self.plan, self.usesProcesses, self.progress) = (plan, usesProcesses, progress)
+  init(_ plan: WorkPlan, jobs: Int?, order: WorkOrder?, progress: ((ScanProgress) -> Void)?) {
+    (self.plan, self.order, self.progress) = (plan, order, progress)
     workers = min(max(jobs ?? WorkerProcess.processorCount, 1), 256)
   }
 
@@ -40,8 +41,7 @@ struct Schedule {
   private func run(_ jobs: [Job], progress: (Harvest) -> Void) throws(UsageError) -> Harvest {
     guard !jobs.isEmpty else { return Harvest() }
     let count = min(workers, jobs.count)
-    return usesProcesses
-      ? try ProcessPool(plan, workers: count).run(jobs, progress: progress)
-      : ThreadPool(plan, jobs: jobs).run(workers: count, progress: progress)
+    guard let order else { return ThreadPool(plan, jobs: jobs).run(workers: count, progress: progress) }
+    return try ProcessPool(plan, order: order, workers: count).run(jobs, progress: progress)
   }
 }
