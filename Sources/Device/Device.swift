@@ -1,24 +1,32 @@
-import CMobileDevice
-import CUSBMux
 import ResidueEssentials
 import ResidueModel
 
 /// A device on USB. Those that usbmuxd sees over Wi-Fi are left alone.
 package final class Device {
   package let udid: String
-  let handle: idevice_t
+  let library: MobileDevice
+  let handle: OpaquePointer
+
+  /// The layout of libusbmuxd's description of a device.
+  private enum Listed {
+    static let size: Int = 256
+    static let udid: Range<Int> = 8..<52
+    static let connectionType: Int = 52
+    static let usb: UInt32 = 1
+  }
 
   /// The ids of the connected devices.
   package static func connected() throws -> [String] {
     // A write to a pulled cable must fail, not end the process.
     signal(SIGPIPE, SIG_IGN)
-    var list: UnsafeMutablePointer<usbmuxd_device_info_t>?
-    let count = usbmuxd_get_device_list(&list)
+    let library = try MobileDevice.shared
+    var list: UnsafeMutableRawPointer?
+    let count = Int(library.listDevices(&list))
     guard count >= 0 else { throw DeviceError.noDaemon }
-    defer { usbmuxd_device_list_free(&list) }
-    let udids = UnsafeBufferPointer(start: list, count: Int(count))
-      .filter { $0.conn_type == CONNECTION_TYPE_USB }
-      .map { withUnsafeBytes(of: $0.udid) { Bytes($0).untilNul.string } }
+    defer { _ = library.freeDeviceList(&list) }
+    let udids = (0..<count).compactMap { list?.advanced(by: $0 * Listed.size) }
+      .filter { $0.load(fromByteOffset: Listed.connectionType, as: UInt32.self) == Listed.usb }
+      .map { Bytes(UnsafeRawBufferPointer(start: $0, count: Listed.size)[Listed.udid]).untilNul.string }
     guard !udids.isEmpty else { throw DeviceError.noDevice }
     return udids.sorted()
   }
@@ -31,13 +39,14 @@ package final class Device {
       let problem = wanted == nil ? "several devices are connected" : "that device is not connected"
       throw DeviceError("\(problem); give --udid one of: \(udids.joined(separator: ", "))")
     }
-    var handle: idevice_t?
-    guard idevice_new(&handle, udid) == IDEVICE_E_SUCCESS, let handle else { throw DeviceError.noDevice }
+    library = try MobileDevice.shared
+    var handle: OpaquePointer?
+    guard library.openDevice(&handle, udid) == 0, let handle else { throw DeviceError.noDevice }
     self.udid = udid
     self.handle = handle
   }
 
-  deinit { idevice_free(handle) }
+  deinit { _ = library.freeDevice(handle) }
 
   /// What any device tells any computer. Empty where it does not answer.
   package var identity: (name: String, model: String, iosVersion: String) {
@@ -55,6 +64,6 @@ package final class Device {
     var record: UnsafeMutablePointer<CChar>?
     var size: UInt32 = 0
     defer { free(record) }
-    return usbmuxd_read_pair_record(udid, &record, &size) >= 0 && Value(parsing: record, count: size) != nil
+    return library.readPairRecord(udid, &record, &size) >= 0 && Value(parsing: record, count: size) != nil
   }
 }

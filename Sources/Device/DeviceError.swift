@@ -1,11 +1,12 @@
-import CMobileDevice
-
 /// Why nothing could be collected, and what to do about it.
 package struct DeviceError: Error, CustomStringConvertible {
   package let description: String
 
   init(_ description: String) { self.description = description }
 
+  static let noLibrary: DeviceError = DeviceError(
+    "the device commands need libimobiledevice; install libimobiledevice-utils and usbmuxd (apt), or libimobiledevice (brew)"
+  )
   static let noDaemon: DeviceError = DeviceError(
     "usbmuxd is not running; plug the device in, and on Linux install and start usbmuxd")
   static let noDevice: DeviceError = DeviceError("no device is connected; plug one in by USB and unlock it")
@@ -19,17 +20,16 @@ package struct DeviceError: Error, CustomStringConvertible {
   }
 
   /// Throws what a lockdown status means, unless it is success.
-  static func check(_ status: lockdownd_error_t, of request: String) throws {
-    switch status {
-    case LOCKDOWN_E_SUCCESS: return
-    case LOCKDOWN_E_PASSWORD_PROTECTED, LOCKDOWN_E_ESCROW_LOCKED: throw locked
-    case LOCKDOWN_E_INVALID_HOST_ID, LOCKDOWN_E_INVALID_CONF, LOCKDOWN_E_INVALID_PAIR_RECORD,
-      LOCKDOWN_E_USER_DENIED_PAIRING, LOCKDOWN_E_PAIRING_DIALOG_RESPONSE_PENDING:
+  static func check(_ status: MobileDevice.Status, of request: String) throws {
+    guard status != 0 else { return }
+    switch LockdownStatus(rawValue: status) {
+    case .passwordProtected, .escrowLocked: throw locked
+    case .invalidHostID, .invalidConfiguration, .invalidPairRecord, .userDeniedPairing, .pairingDialogPending:
       throw untrusted
-    case LOCKDOWN_E_INVALID_SERVICE, LOCKDOWN_E_SERVICE_PROHIBITED, LOCKDOWN_E_MC_PROTECTED:
+    case .invalidService, .serviceProhibited, .protectedByProfile:
       throw DeviceError(
         "the device refused \(request); a management profile may forbid it, so use another device")
-    default: throw notResponding(to: request, code: status.rawValue)
+    case nil: throw notResponding(to: request, code: status)
     }
   }
 }

@@ -108,6 +108,9 @@ enum DeviceCommands {
       try AtomicFile.write(Bytes(log.text), to: run.destination, ownerOnly: true)
     }
     run.remark("Captured \(log.messages.counting("message")) in \(run.destination).")
+    if !log.hasEveryLevel {
+      run.remark("The device did not offer debug and info messages, so the capture has none.")
+    }
     if !log.isComplete { run.remark("The capture is incomplete: it ended before the time was up.") }
     return try run.conclude(isWhole: log.isComplete) { try $0.scan(run.destination, apps: []) }
   }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from . import afc, backup, services
+from . import afc, backup, os_trace, services
 from .channel import Channel, Message
 from .scenario import HOST_ID, Device, Scenario
 
@@ -12,6 +12,7 @@ SERVICES = {
     "com.apple.mobile.installation_proxy": services.installation_proxy,
     "com.apple.mobile.house_arrest": services.house_arrest,
     "com.apple.syslog_relay": services.syslog_relay,
+    "com.apple.os_trace_relay": os_trace.serve,
     "com.apple.mobile.notification_proxy": services.notification_proxy,
     "com.apple.afc": afc.serve_nothing,
     "com.apple.mobilebackup2": backup.serve,
@@ -48,7 +49,8 @@ def start_service(name: str, device: Device, in_session: bool) -> Message:
         return {"Error": "NoRunningSession"}
     if device.locked:
         return {"Error": "PasswordProtected"}
-    if name not in SERVICES:
+    is_withheld = name == "com.apple.os_trace_relay" and device.os_trace == "refused"
+    if name not in SERVICES or is_withheld:
         return {"Error": "InvalidService"}
     port = FIRST_SERVICE_PORT + list(SERVICES).index(name)
     return {"Service": name, "Port": port, "EnableServiceSSL": True}

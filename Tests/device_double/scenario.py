@@ -31,6 +31,8 @@ class Device:
     # Names that Documents lists on top of its own.
     extra_names: list[str]
     log: list[str]
+    # "offered", "refused" or "changed" (its packets have another layout).
+    os_trace: str
     # A folder with the backup that the device sends.
     backup: str
     # The cable is pulled midway through the file with this name, or after the "log".

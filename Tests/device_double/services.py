@@ -60,7 +60,8 @@ def house_arrest(channel: Channel, device: Device, scenario: Scenario) -> None:
 
 def syslog_relay(channel: Channel, device: Device, scenario: Scenario) -> None:
     for message in device.log:
-        channel.write(message.encode() + b"\n\0")
+        if "<Debug>" not in message and "<Info>" not in message:
+            channel.write(message.encode() + b"\n\0")
     if device.unplug_at == "log":
         device.unplugged = True
     else:

@@ -31,7 +31,7 @@ package enum DeviceBackup {
     ) {
       line in
       // The tool exits with 0 on some failures, so its last word counts too.
-      isSuccessful = isSuccessful || line == "Backup Successful."
+      isSuccessful = isSuccessful || line.hasSuffix("Backup Successful.")
       if line.lowercased().hasPrefix("error") { complaint = line }
       if let fraction = overallProgress(in: line) { progress(fraction) }
     }
@@ -44,9 +44,12 @@ package enum DeviceBackup {
     return backup
   }
 
-  /// Reads `[====    ]  42% Finished`. Bars without the last word are about one batch of files.
+  /// Reads `[====    ]  42% Finished`, or from versions after 1.4.0 `Backup     [###.....]  42%` behind
+  /// codes that move the cursor. Other bars are about one batch of files.
   static func overallProgress(in line: String) -> Double? {
-    guard line.hasPrefix("["), line.hasSuffix("% Finished") else { return nil }
-    return Int(line.filter(\.isNumber)).map { Double($0) / 100 }
+    let isOlder = line.hasPrefix("[") && line.hasSuffix("% Finished")
+    let isNewer = line.contains("Backup     [") && line.hasSuffix("%")
+    guard isOlder || isNewer, let barEnd = line.lastIndex(of: "]") else { return nil }
+    return Int(line[barEnd...].filter(\.isNumber)).map { Double($0) / 100 }
   }
 }

@@ -1,4 +1,3 @@
-import CMobileDevice
 import ResidueModel
 
 /// How much of an app's container iOS hands over.
@@ -11,10 +10,18 @@ package enum ContainerScope: String {
 
 /// An app, as the device's installation proxy describes it.
 package struct InstalledApp {
-  private static let attributes: [String] = [
-    "CFBundleIdentifier", "CFBundleDisplayName", "CFBundleName", "CFBundleShortVersionString",
-    "CFBundleExecutable", "ApplicationType", "Entitlements", "UIFileSharingEnabled",
-  ]
+  private struct Query: Encodable {
+    let type: String = "Any"
+    let attributes: [String] = [
+      "CFBundleIdentifier", "CFBundleDisplayName", "CFBundleName", "CFBundleShortVersionString",
+      "CFBundleExecutable", "ApplicationType", "Entitlements", "UIFileSharingEnabled",
+    ]
+
+    enum CodingKeys: String, CodingKey {
+      case type = "ApplicationType"
+      case attributes = "ReturnAttributes"
+    }
+  }
 
   package let id: String
   package let name: String
@@ -42,17 +49,16 @@ package struct InstalledApp {
 
   /// Apple's included, sorted by id.
   package static func all(on device: Device) throws -> [InstalledApp] {
-    let client = try Lockdown(device).connect(to: INSTPROXY_SERVICE_NAME, with: instproxy_client_new)
-    defer { instproxy_client_free(client) }
-    let (options, names) = (plist_new_dict(), plist_new_array())
-    defer { plist_free(options) }
-    for attribute in attributes { plist_array_append_item(names, plist_new_string(attribute)) }
-    plist_dict_set_item(options, "ReturnAttributes", names)
-    plist_dict_set_item(options, "ApplicationType", plist_new_string("Any"))
-    var result: plist_t?
-    let status = instproxy_browse(client, options, &result)
-    guard status == INSTPROXY_E_SUCCESS, let apps = Value(taking: result)?.items else {
-      throw DeviceError.notResponding(to: "the request for its apps", code: status.rawValue)
+    let library = device.library
+    let client = try Lockdown(device).connect(
+      to: "com.apple.mobile.installation_proxy", with: library.connectToInstaller)
+    defer { _ = library.freeInstaller(client) }
+    let query = try library.node(for: Query())
+    defer { library.freePlist(query) }
+    var result: OpaquePointer?
+    let status = library.browseApps(client, query, &result)
+    guard status == 0, let apps = library.value(taking: result)?.items else {
+      throw DeviceError.notResponding(to: "the request for its apps", code: status)
     }
     return apps.compactMap(InstalledApp.init).sorted { $0.id < $1.id }
   }

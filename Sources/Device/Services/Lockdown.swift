@@ -1,4 +1,3 @@
-import CMobileDevice
 import ResidueModel
 
 /// A connection to lockdownd, which answers questions about a device and starts its services.
@@ -6,11 +5,11 @@ final class Lockdown {
   private static let label: String = "residue"
 
   private let device: Device
-  private let client: lockdownd_client_t?
+  private let client: OpaquePointer?
 
   init(withoutSession device: Device) throws {
-    var client: lockdownd_client_t?
-    try DeviceError.check(lockdownd_client_new(device.handle, &client, Self.label), of: "the greeting")
+    var client: OpaquePointer?
+    try DeviceError.check(device.library.greet(device.handle, &client, Self.label), of: "the greeting")
     self.device = device
     self.client = client
   }
@@ -24,8 +23,8 @@ final class Lockdown {
     guard Int(version.prefix { $0 != "." }) ?? 0 >= 7 else {
       throw DeviceError("the device does not report iOS 7 or later; scan a backup of it instead")
     }
-    var client: lockdownd_client_t?
-    let status = lockdownd_client_new_with_handshake(device.handle, &client, Self.label)
+    var client: OpaquePointer?
+    let status = device.library.greetWithSession(device.handle, &client, Self.label)
     try DeviceError.check(status, of: "the request for a session")
     self.device = device
     self.client = client
@@ -33,25 +32,22 @@ final class Lockdown {
     guard try values()["PasswordProtected"]?.bool != true else { throw DeviceError.locked }
   }
 
-  deinit { lockdownd_client_free(client) }
+  deinit { _ = device.library.freeLockdown(client) }
 
   func values() throws -> Value {
-    var node: plist_t?
-    try DeviceError.check(lockdownd_get_value(client, nil, nil, &node), of: "the request for its description")
-    return Value(taking: node) ?? .null
+    var node: OpaquePointer?
+    try DeviceError.check(
+      device.library.getValue(client, nil, nil, &node), of: "the request for its description")
+    return device.library.value(taking: node) ?? .null
   }
 
   /// Starts a service and connects to it with the library's constructor. The caller frees the client.
-  func connect<Status: RawRepresentable>(
-    to service: String,
-    with constructor: (idevice_t?, lockdownd_service_descriptor_t?, UnsafeMutablePointer<OpaquePointer?>?) ->
-      Status
-  ) throws -> OpaquePointer where Status.RawValue: BinaryInteger {
-    var descriptor: lockdownd_service_descriptor_t?
-    defer { lockdownd_service_descriptor_free(descriptor) }
-    try DeviceError.check(lockdownd_start_service(client, service, &descriptor), of: service)
+  func connect(to service: String, with constructor: MobileDevice.Connect) throws -> OpaquePointer {
+    var descriptor: OpaquePointer?
+    defer { _ = device.library.freeServiceDescription(descriptor) }
+    try DeviceError.check(device.library.startService(client, service, &descriptor), of: service)
     var connection: OpaquePointer?
-    let code = constructor(device.handle, descriptor, &connection).rawValue
+    let code = constructor(device.handle, descriptor, &connection)
     guard code == 0, let connection else { throw DeviceError.notResponding(to: service, code: code) }
     return connection
   }

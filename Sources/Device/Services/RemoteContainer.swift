@@ -1,4 +1,3 @@
-import CMobileDevice
 import ResidueEssentials
 import ResidueModel
 
@@ -23,48 +22,55 @@ final class RemoteContainer {
   }
 
   let scope: ContainerScope
-  private let houseArrest: house_arrest_client_t
-  private let client: afc_client_t
+  private let library: MobileDevice
+  private let houseArrest: OpaquePointer
+  private let client: OpaquePointer
 
   /// Takes as much as the device grants. It has the last word, whatever the app's entitlements suggest.
   static func open(_ app: InstalledApp, on device: Device) throws -> RemoteContainer {
     let lockdown = try Lockdown(device)
     for scope in [ContainerScope.container, .documents] {
-      if let container = try RemoteContainer(scope, of: app.id, through: lockdown) { return container }
+      if let container = try RemoteContainer(scope, of: app.id, through: lockdown, device.library) {
+        return container
+      }
     }
     throw DeviceError(
       "iOS hands over only the container of a development-signed app, and \(app.id) is not one; make a backup "
         + "with 'residue device backup --out FOLDER --scan --app \(app.id)'")
   }
 
-  private init?(_ scope: ContainerScope, of app: String, through lockdown: Lockdown) throws {
-    let service = try lockdown.connect(to: HOUSE_ARREST_SERVICE_NAME, with: house_arrest_client_new)
-    var answer: plist_t?
-    var status = house_arrest_send_command(
+  private init?(_ scope: ContainerScope, of app: String, through lockdown: Lockdown, _ library: MobileDevice)
+    throws
+  {
+    let service = try lockdown.connect(
+      to: "com.apple.mobile.house_arrest", with: library.connectToHouseArrest)
+    var answer: OpaquePointer?
+    var status = library.askHouseArrest(
       service, scope == .container ? "VendContainer" : "VendDocuments", app)
-    if status == HOUSE_ARREST_E_SUCCESS { status = house_arrest_get_result(service, &answer) }
-    let result = Value(taking: answer)
-    var files: afc_client_t?
-    if result?["Status"]?.string == "Complete" { afc_client_new_from_house_arrest_client(service, &files) }
+    if status == 0 { status = library.houseArrestsAnswer(service, &answer) }
+    let result = library.value(taking: answer)
+    var files: OpaquePointer?
+    if result?["Status"]?.string == "Complete" { _ = library.filesOfHouseArrest(service, &files) }
     guard let files else {
-      house_arrest_client_free(service)
+      _ = library.freeHouseArrest(service)
       guard result?["Error"] == nil else { return nil }
-      throw DeviceError.notResponding(to: "the request for the container", code: status.rawValue)
+      throw DeviceError.notResponding(to: "the request for the container", code: status)
     }
+    self.library = library
     (self.scope, houseArrest, client) = (scope, service, files)
   }
 
   deinit {
-    afc_client_free(client)
-    house_arrest_client_free(houseArrest)
+    _ = library.freeFiles(client)
+    _ = library.freeHouseArrest(houseArrest)
   }
 
   func names(in folder: Bytes) throws(Failure) -> [Bytes] {
-    try strings(for: folder, from: afc_read_directory).filter { $0 != "." && $0 != ".." }
+    try strings(for: folder, from: library.listFolder).filter { $0 != "." && $0 != ".." }
   }
 
   func entry(at path: Bytes) throws(Failure) -> Entry {
-    let pairs = try strings(for: path, from: afc_get_file_info)
+    let pairs = try strings(for: path, from: library.describeFile)
     func field(_ name: Bytes) -> String {
       stride(from: 1, to: pairs.count, by: 2).first { pairs[$0 - 1] == name }.map { pairs[$0].string } ?? ""
     }
@@ -77,14 +83,15 @@ final class RemoteContainer {
 
   /// Passes the file to `receive` in pieces, and returns how many bytes that was.
   func read(_ path: Bytes, upTo limit: Int, _ receive: (Bytes) throws -> Void) throws -> Int {
+    let readOnly: UInt32 = 1
     var file: UInt64 = 0
-    try Self.check(afc_file_open(client, Self.terminated(path), AFC_FOPEN_RDONLY, &file))
-    defer { afc_file_close(client, file) }
+    try Self.check(library.openFile(client, Self.terminated(path), readOnly, &file))
+    defer { _ = library.closeFile(client, file) }
     var total = 0
     while total < limit {
       let piece = try Bytes(capacity: 1 << 20) { buffer in
         var count: UInt32 = 0
-        try Self.check(afc_file_read(client, file, buffer.baseAddress, UInt32(buffer.count), &count))
+        try Self.check(library.readFile(client, file, buffer.baseAddress, UInt32(buffer.count), &count))
         return Int(count)
       }
       guard !piece.isEmpty else { break }
@@ -94,16 +101,11 @@ final class RemoteContainer {
     return total
   }
 
-  private typealias StringList = UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>
-
-  private func strings(
-    for path: Bytes,
-    from request: (afc_client_t?, UnsafePointer<CChar>?, UnsafeMutablePointer<StringList?>?) -> afc_error_t
-  ) throws(Failure) -> [Bytes] {
-    var list: StringList?
+  private func strings(for path: Bytes, from request: MobileDevice.Describe) throws(Failure) -> [Bytes] {
+    var list: MobileDevice.TextList?
     try Self.check(request(client, Self.terminated(path), &list))
     guard let list else { return [] }
-    defer { afc_dictionary_free(list) }
+    defer { _ = library.freeTextList(list) }
     return (0...).lazy.map { list[$0] }.prefix { $0 != nil }.compactMap { text in
       text.map { Bytes(UnsafeRawBufferPointer(start: $0, count: strlen($0))) }
     }
@@ -113,14 +115,14 @@ final class RemoteContainer {
     [0x2F] + path.map(CChar.init(truncatingIfNeeded:)) + [0]
   }
 
-  private static func check(_ status: afc_error_t) throws(Failure) {
-    switch status {
-    case AFC_E_SUCCESS: return
-    case AFC_E_PERM_DENIED: throw Failure(reason: "the device refused to hand it over")
-    case AFC_E_OBJECT_NOT_FOUND: throw Failure(reason: "it was gone when its turn came")
-    case AFC_E_MUX_ERROR, AFC_E_NOT_ENOUGH_DATA, AFC_E_OP_HEADER_INVALID, AFC_E_SERVICE_NOT_CONNECTED:
+  private static func check(_ status: MobileDevice.Status) throws(Failure) {
+    switch FileStatus(rawValue: status) {
+    case .success: return
+    case .permissionDenied: throw Failure(reason: "the device refused to hand it over")
+    case .notFound: throw Failure(reason: "it was gone when its turn came")
+    case .muxError, .notEnoughData, .invalidHeader, .notConnected, .timedOut, .endOfData, .tlsError:
       throw Failure(reason: "the connection to the device was lost", isFatal: true)
-    default: throw Failure(reason: "the device could not read it (AFC error \(status.rawValue))")
+    case nil: throw Failure(reason: "the device could not read it (AFC error \(status))")
     }
   }
 }

@@ -123,28 +123,75 @@ import Testing
     #expect(try [2, 3].contains(double.residue("scan", "out", "--fail-on", "never").status))
   }
 
-  @Test func findsACanaryInTheAppsLog() throws {
+  @Test func findsACanaryInTheOlderLogServiceAndSaysWhatItLacks() throws {
     let log = [
       "May  4 17:19:02 Test-iPhone Banker[9] <Notice>: another app",
       #"May  4 17:19:03 Test-iPhone Bank(Foundation)[412] <Notice>: signed in with FAKE-K\M-C\M-$se-77"#,
       "May  4 17:19:04 Test-iPhone SpringBoard[33] <Notice>: launched Bank[412] <x>",
+      "May  4 17:19:05 Test-iPhone Bank[412] <Debug>: never relayed",
     ]
-    let double = try DeviceDouble(Phone(log: log))
+    let double = try DeviceDouble(Phone(log: log, osTrace: "refused"))
     let capture = ["device", "log", "--app", "com.example.bank", "--seconds", "1", "--out", "bank.log"]
     let outcome = try double.residue.run(
       [CommandRunner.executable] + capture + ["--scan", "--canary", "word=FAKE-Käse-77", "--json", "-"])
     #expect(try outcome.status == 1 && outcome.report().findings.map(\.canary) == ["word"])
     let kept = try double.residue.scratch.read("bank.log")
     #expect(
-      kept == "May  4 17:19:03 Test-iPhone Bank(Foundation)[412] <Notice>: signed in with FAKE-Käse-77\n")
+      kept == """
+        residue: debug and info messages were not captured
+        May  4 17:19:03 Test-iPhone Bank(Foundation)[412] <Notice>: signed in with FAKE-Käse-77
+
+        """)
+    #expect(outcome.errors.contains("did not offer debug and info messages"))
     #expect(try double.residue.permissions(of: "bank.log") == 0o600 && double.changes() == [])
     #expect(try double.residue.run([CommandRunner.executable] + capture).isRefusal(saying: "exists"))
   }
 
-  @Test(arguments: [("com.example.bank", 3), ("com.example.shop", 2)])
-  func aCaptureThatIsCutShortOrEmptyDoesNotPass(app: String, status: Int32) throws {
+  @Test(arguments: ["offered", "changed"])
+  func findsACanaryInADebugMessage(osTrace: String) throws {
+    let log = [
+      "May  4 17:19:02 iPhone Banker[9] <Debug>: another app",
+      "May  4 17:19:02 iPhone Bank(Foundation)[412] <Debug>: signed in with FAKE-Käse-77",
+      "May  4 17:19:02 iPhone Bank[412] <Info>: done",
+    ]
+    let double = try DeviceDouble(Phone(log: log, osTrace: osTrace))
+    let outcome = try double.residue(
+      "device", "log", "--app", "com.example.bank", "--seconds", "1", "--out", "capture", "--scan",
+      "--canary",
+      "word=FAKE-Käse-77", "--json", "-")
+    #expect(try outcome.status == 1 && outcome.report().findings.map(\.canary) == ["word"])
+    let kept = try double.residue.scratch.read("capture").string
+    #expect(try !kept.contains("another app") && double.changes() == [])
+    guard osTrace == "offered" else { return }
+    #expect(try outcome.report().artifacts.map(\.carver) == ["log"])
+    #expect(
+      kept == """
+        2026-05-04 17:19:02Z Bank(Foundation)[412] <Debug>: signed in with FAKE-Käse-77
+        2026-05-04 17:19:02Z Bank[412] <Info>: done
+
+        """)
+  }
+
+  @Test func aTracePacketOfAnyBytesIsSafeToRead() {
+    var random = SeededRandom(12)
+    for length in 0..<400 {
+      let packet = Bytes(random.bytes(length).map { $0 < 200 ? 0 : $0 })
+      #expect(TraceEntry.line(for: packet, ifFrom: "Bank") == nil)
+    }
+  }
+
+  @Test func readsTheProgressOfEitherIdevicebackup2() {
+    let lines = ["[===   ]  42% Finished", "\u{1B}[2K\u{1B}[1GBackup     [###...]  42%", "[===>  ]  17.0%"]
+    #expect(lines.map(DeviceBackup.overallProgress) == [0.42, 0.42, nil])
+  }
+
+  @Test(arguments: [("com.example.bank", Int32(3)), ("com.example.shop", 2)], ["offered", "refused"])
+  func aCaptureThatIsCutShortOrEmptyDoesNotPass(expected: (app: String, status: Int32), osTrace: String)
+    throws
+  {
+    let (app, status) = expected
     let double = try DeviceDouble(
-      Phone(log: ["May  4 17:19:02 iPhone Bank[412] <Notice>: hello"], unplugAt: "log"))
+      Phone(log: ["May  4 17:19:02 iPhone Bank[412] <Notice>: hello"], osTrace: osTrace, unplugAt: "log"))
     #expect(
       try double.residue("device", "log", "--app", app, "--seconds", "60", "--out", "l", "--scan").status
         == status)

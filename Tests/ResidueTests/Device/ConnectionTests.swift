@@ -57,6 +57,13 @@ import Testing
     #expect(try double.residue("device", "apps", "--udid", "bb").output.contains("com.example.bank"))
   }
 
+  @Test func withoutLibimobiledeviceOnlyTheDeviceCommandsAreRefused() throws {
+    var residue = try CommandRunner()
+    residue.environment["RESIDUE_LIBIMOBILEDEVICE"] = residue.scratch["missing"]
+    try expectEveryCommandRefused(by: residue, saying: "install libimobiledevice-utils")
+    #expect(try residue("scan", CommandRunner.sample("clean"), "--no-ocr", "--allow-gaps").status == 0)
+  }
+
   @Test func noUsbmuxd() throws {
     try expectEveryCommandRefused(by: CommandRunner(), saying: "start usbmuxd")
   }

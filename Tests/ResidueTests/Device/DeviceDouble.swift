@@ -17,6 +17,7 @@ final class DeviceDouble {
     var refused: [String] = []
     var extraNames: [String] = []
     var log: [String] = []
+    var osTrace: String = "offered"
     var backup: String = CommandRunner.sample("backup")
     var unplugAt: String = ""
     var connection: String = "USB"
@@ -66,7 +67,7 @@ final class DeviceDouble {
   func changes() throws -> [Substring] {
     let harmless: Set<Substring> = [
       "ListDevices", "ReadBUID", "ReadPairRecord", "Connect", "QueryType", "GetValue", "StartSession",
-      "StopSession", "StartService", "Browse", "VendContainer", "VendDocuments", "Backup",
+      "StopSession", "StartService", "Browse", "VendContainer", "VendDocuments", "Backup", "StartActivity",
     ]
     return try residue.scratch.read("journal").string.split(separator: "\n")
       .filter { !harmless.contains($0.split(separator: " ")[1]) }

@@ -1,0 +1,53 @@
+import ResidueModel
+
+/// A stream of bytes to and from one of a device's services.
+final class ServiceConnection {
+  /// The device has gone, or stopped in the middle of a message.
+  struct Lost: Error {}
+
+  private let library: MobileDevice
+  private let client: OpaquePointer
+
+  init(to service: String, on device: Device) throws {
+    library = device.library
+    client = try Lockdown(device).connect(to: service, with: library.connectToService)
+  }
+
+  deinit { _ = library.freeService(client) }
+
+  func send(_ bytes: Bytes) throws(Lost) {
+    var sent: UInt32 = 0
+    let status = bytes.withBuffer { library.send(client, $0.baseAddress, UInt32($0.count), &sent) }
+    guard status == 0, sent == bytes.count else { throw Lost() }
+  }
+
+  /// Nil if none comes within a moment.
+  ///
+  /// Waiting is done for one byte only: over TLS, libimobiledevice 1.3 drops what it has read of a longer
+  /// request when that times out.
+  func nextByte() throws(Lost) -> UInt8? {
+    var (byte, count): (UInt8, UInt32) = (0, 0)
+    switch ServiceStatus(rawValue: library.receive(client, &byte, 1, &count, 100)) {
+    case .success where count == 1: return byte
+    case .timedOut: return nil
+    default: throw Lost()
+    }
+  }
+
+  /// Bytes that the device is due to send.
+  func receive(_ count: Int) throws(Lost) -> Bytes {
+    let bytes = Bytes(capacity: count) { buffer in
+      var filled = 0
+      while filled < count {
+        var got: UInt32 = 0
+        let status = library.receive(
+          client, buffer.baseAddress?.advanced(by: filled), UInt32(count - filled), &got, 10_000)
+        guard status == 0, got > 0 else { break }
+        filled += Int(got)
+      }
+      return filled
+    }
+    guard bytes.count == count else { throw Lost() }
+    return bytes
+  }
+}
