@@ -21,6 +21,11 @@ struct TextLogCarver: Carver {
       sink.count(liveRecords: lineCount)
       try sink.emit(uncounted: Field("", .text(text), role: .message), label: ["line \(firstLine)"])
     }
+    // `residue device log` starts with this when the device offers only the older log service.
+    let partial: Bytes = "residue: debug and info messages were not captured\n"
+    if try file.source.read(at: 0, upTo: partial.count) == partial {
+      sink.detail = "debug and info messages were not captured"
+    }
     // `residue device log` signs off with this when it loses the device.
     let lost: Bytes = "residue: this capture ended early\n"
     if try file.source.read(at: max(file.size - lost.count, 0), upTo: lost.count) == lost {
