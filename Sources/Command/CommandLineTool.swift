@@ -1,4 +1,5 @@
 import ResidueEssentials
+import ResidueFormats
 import ResidueKit
 import ResiduePlatform
 
@@ -19,6 +20,7 @@ public enum CommandLineTool {
   public static func main(carvers: [any Carver] = []) -> Never { main(carvers: carvers, adding: []) }
 
   package static func main(carvers: [any Carver], adding commands: [Command]) -> Never {
+    CryptoLibrary.ignoreSystemConfiguration()
     Scan.serveIfWorker(carvers: carvers)
     let arguments = Array(CommandLine.arguments.dropFirst())
     let program = Program(
