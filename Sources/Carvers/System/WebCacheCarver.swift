@@ -21,7 +21,7 @@ struct WebCacheCarver: Carver {
     var fields = [Field("URL", .text(record.url), role: .part)]
     fields += headerFields(of: record, host: address.host, sink: sink)
     try sink.recordingDamage {
-      let source = try record.inlineBody.map(MemorySource.init) ?? blob(of: file)
+      let source: any ByteSource = try record.inlineBody.map { MemorySource($0) } ?? blob(of: file)
       fields.append(body(record.inlineBody.map(Value.data) ?? .stream(Value.Stream(source))))
       guard source.size >= record.bodySize else { throw FormatError.truncated("body", offset: source.size) }
     }

@@ -70,7 +70,7 @@ extension Assignment {
   /// space in it and none of code's punctuation after it is how logs and `.env` files write a literal.
   private static func bare(_ text: Bytes, isTight: Bool, wordEndings: Bytes) -> (length: Int, value: Bytes?) {
     let scheme = (["Bearer ", "Basic ", "Token "] as [Bytes]).first(where: text.hasPrefix)?.count ?? 0
-    let end = text[scheme...].firstIndex { $0 <= 0x20 || "&;,\"<\\".utf8.contains($0) } ?? text.count
+    let end: Int = text[scheme...].firstIndex { $0 <= 0x20 || "&;,\"<\\".utf8.contains($0) } ?? text.count
     var value = text.slice(upTo: end)
     while let last = value.last, ")]}'".utf8.contains(last) { value = value.slice(upTo: value.count - 1) }
     let isLiteral =

@@ -52,7 +52,7 @@ public struct Rule: Sendable {
 
   /// Most specific first: when several match one value, the earliest names it.
   package static let builtIn: [Rule] =
-    [canary] + providerKeys + harmlessNames + shapes + secretNames + personalNames + facts
+    Array([[canary], providerKeys, harmlessNames, shapes, secretNames, personalNames, facts].joined())
 }
 
 package struct Shape: Sendable {

@@ -68,7 +68,7 @@ struct PlaceIndex {
   static func mapped(_ id: String, by appMap: [String: String]) -> String? {
     for (old, new) in appMap.sorted(by: { $0.key.count > $1.key.count }) {
       for prefix in ["", "group."] where id == prefix + old || id.hasPrefix("\(prefix)\(old).") {
-        return prefix + new + id.dropFirst(prefix.count + old.count)
+        return "\(prefix)\(new)\(id.dropFirst(prefix.count + old.count))"
       }
     }
     return nil
