@@ -4,14 +4,25 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 if [[ $(uname) == Darwin ]]; then
   # Homebrew keeps these two out of the default search path.
-  PKG_CONFIG_PATH=$(brew --prefix)/opt/libarchive/lib/pkgconfig:$(brew --prefix)/opt/sqlite/lib/pkgconfig
+  for keg in libarchive sqlite; do
+    PKG_CONFIG_PATH=${PKG_CONFIG_PATH:+$PKG_CONFIG_PATH:}$(brew --prefix)/opt/$keg/lib/pkgconfig
+  done
   export PKG_CONFIG_PATH
 fi
 
+# shellcheck disable=SC2034 # For the scripts that source this one.
+cache=${XDG_CACHE_HOME:-$HOME/.cache}
+
+as_root() {
+  if [[ $EUID == 0 ]]; then "$@"; else sudo "$@"; fi
+}
+
 # Builds .build/release/residue. On Linux it carries the Swift runtime, so it runs without a toolchain.
+# Options go to `swift build`.
+# shellcheck disable=SC2120
 build_release() {
   scripts/setup build
   local options=(-c release --product residue)
   [[ $(uname) == Darwin ]] || options+=(--static-swift-stdlib)
-  swift build "${options[@]}" >&2
+  swift build "${options[@]}" "$@" >&2
 }

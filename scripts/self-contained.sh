@@ -1,0 +1,44 @@
+# shellcheck shell=bash
+# Sourced by scripts/package: links residue so that it needs only the C and C++ runtimes.
+
+libraries=/usr/lib/$(gcc -print-multiarch)
+# Linked in. libcrypto must be: a bundled copy would also be given to the system's libimobiledevice.
+linked_libraries=(archive bz2 crypto jpeg lz4 lzma pcre2-8 png16 utf8proc z zstd)
+# Shipped in lib/residue. Vectorscan holds its engine once for each kind of processor, 9 MB in all.
+bundled_libraries=(libhs.so.5)
+
+# Prints the options for `swift build`, one a line.
+self_contained_options() {
+  local folder=$PWD/.build/self-contained archives=() name
+  rm -rf "$folder" && mkdir -p "$folder"
+  for name in "${linked_libraries[@]}"; do archives+=("$libraries/lib$name.a"); done
+  # The linker looks here first, and finds under each library's name a script that lists all the archives.
+  for name in "${linked_libraries[@]}" png; do echo "GROUP(${archives[*]})" >"$folder/lib$name.a"; done
+  for name in libarchive libcrypto libhs libjpeg libpcre2-8 libpng; do
+    sed "s|^libdir=.*|libdir=$folder|" "$(pkg-config --path $name)" >"$folder/$name.pc"
+  done
+  # shellcheck disable=SC2016 # The loader expands it.
+  printf '%s\n' --pkg-config-path "$folder" -Xlinker --icf=safe -Xlinker --no-export-dynamic \
+    -Xlinker '-rpath=$ORIGIN/../lib/residue'
+}
+
+# Copies the notices of everything that is linked in or bundled to the given folder.
+collect_notices() {
+  local folder=$1 file package toolchain
+  mkdir -p "$folder"
+  for file in $(printf 'lib%s.a ' "${linked_libraries[@]}") "${bundled_libraries[@]}"; do
+    package=$(dpkg-query -S "*/${libraries##*/}/$file" | cut -d: -f1)
+    cp -L "/usr/share/doc/$package/copyright" "$folder/${package%-dev}.txt"
+    dpkg-query -W -f '${source:Package} ${source:Version}\n' "$package"
+  done >"$folder/VERSIONS.txt"
+  # Debian's notices refer to these texts by their path.
+  grep -hoE '/usr/share/common-licenses/[A-Za-z0-9.-]*[A-Za-z0-9]' "$folder"/*.txt | sort -u | while read -r file; do
+    cp -L "$file" "$folder/"
+  done
+  toolchain=$(swiftc -print-target-info | jq -r .paths.runtimeResourcePath)
+  file=$toolchain/../../share/swift/LICENSE.txt
+  [[ -f $file ]] || file=/usr/share/doc/swiftlang/copyright
+  cp "$file" "$folder/swift.txt"
+  swiftc --version 2>/dev/null | head -n 1 >>"$folder/VERSIONS.txt"
+  echo "This software is based in part on the work of the Independent JPEG Group." >"$folder/NOTICE.txt"
+}
