@@ -28,7 +28,10 @@ enum SQLiteRecord {
   static func header(for types: [Int]) -> Bytes {
     func varint(_ number: Int) -> [UInt8] {
       let groups = max((Int.bitWidth - number.leadingZeroBitCount + 6) / 7, 1)
-      return (0..<groups).reversed().map { UInt8(number >> ($0 * 7) & 0x7F) | ($0 > 0 ? 0x80 : 0) }
+      return (0..<groups).reversed().map { (group: Int) -> UInt8 in
+        let continues: UInt8 = group > 0 ? 0x80 : 0
+        return UInt8(truncatingIfNeeded: number >> (group * 7)) & 0x7F | continues
+      }
     }
     let encoded = types.flatMap(varint)
     return Bytes(varint(encoded.count + (encoded.count < 127 ? 1 : 2)) + encoded)

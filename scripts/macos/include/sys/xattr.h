@@ -1,0 +1,6 @@
+// Zig's copy of macOS's headers lacks this one. The declaration follows listxattr(2).
+#include <sys/types.h>
+
+#define XATTR_NOFOLLOW 0x0001
+
+ssize_t listxattr(const char *path, char *names, size_t size, int options);
