@@ -72,5 +72,12 @@ package final class RegularFile: ByteSource, Sendable {
 extension FormatError {
   fileprivate static var lastSystemError: FormatError { .system(errorNumber: errno) }
 
-  static func system(errorNumber: Int32) -> FormatError { .system(String(cString: strerror(errorNumber))) }
+  static func system(errorNumber: Int32) -> FormatError {
+    let reason = String(cString: strerror(errorNumber))
+    #if os(macOS)
+      // This is how macOS refuses a protected folder, such as that of Finder's backups.
+      if errorNumber == EPERM { return .system("\(reason) (the terminal may need Full Disk Access)") }
+    #endif
+    return .system(reason)
+  }
 }
