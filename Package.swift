@@ -10,7 +10,15 @@ func module(
     resources: files.map(Resource.embedInCode))
 }
 
-func system(_ name: String, _ pkgConfig: String, apt: String, brew: String) -> Target {
+// utf8proc's pkg-config file has a flag that SwiftPM warns of, and only Homebrew's needs finding.
+#if os(Linux)
+  let utf8procConfig: String? = nil
+#else
+  let utf8procConfig: String? = "libutf8proc"
+#endif
+
+/// With `pkgConfig` nil, the library must be where the compiler looks by itself.
+func system(_ name: String, _ pkgConfig: String?, apt: String, brew: String) -> Target {
   .systemLibrary(
     name: name, path: "Sources/System/\(name)", pkgConfig: pkgConfig,
     providers: [.apt([apt]), .brew([brew])])
@@ -20,29 +28,26 @@ let systemLibraries: [Target] = [
   system("CArchive", "libarchive", apt: "libarchive-dev", brew: "libarchive"),
   system("CCrypto", "libcrypto", apt: "libssl-dev", brew: "openssl@3"),
   system("CJPEG", "libjpeg", apt: "libjpeg-dev", brew: "jpeg-turbo"),
-  system("CMobileDevice", "libimobiledevice-1.0", apt: "libimobiledevice-dev", brew: "libimobiledevice"),
   system("CPNG", "libpng", apt: "libpng-dev", brew: "libpng"),
   system("CPCRE2", "libpcre2-8", apt: "libpcre2-dev", brew: "pcre2"),
   system("CPlist", "libplist-2.0", apt: "libplist-dev", brew: "libplist"),
-  system("CSnappy", "snappy", apt: "libsnappy-dev", brew: "snappy"),
   system("CSQLite", "sqlite3", apt: "libsqlite3-dev", brew: "sqlite"),
-  system("CUSBMux", "libusbmuxd-2.0", apt: "libusbmuxd-dev", brew: "libusbmuxd"),
+  system("CUTF8Proc", utf8procConfig, apt: "libutf8proc-dev", brew: "utf8proc"),
   system("CVectorscan", "libhs", apt: "libvectorscan-dev", brew: "vectorscan"),
-  system("CZlib", "zlib", apt: "zlib1g-dev", brew: "zlib"),
+  system("CZlib", nil, apt: "zlib1g-dev", brew: "zlib"),
 ]
 
 let shims: [Target] = [
   .target(
     name: "CImageCodecs", dependencies: ["CJPEG", "CPNG"], path: "Sources/Shims/CImageCodecs",
-    linkerSettings: [
-      .linkedLibrary("astcenc", .when(platforms: [.linux])), .linkedLibrary("jpeg"), .linkedLibrary("png"),
-    ]),
+    linkerSettings: [.linkedLibrary("jpeg"), .linkedLibrary("png")]),
   .target(name: "CProcess", path: "Sources/Shims/CProcess"),
 ]
 
 let modules: [Target] = [
-  module("Model"),
-  module("Formats", ["ResidueModel", "CArchive", "CCrypto", "CSnappy", "CZlib"]),
+  module("Essentials", ["CUTF8Proc"]),
+  module("Model", ["ResidueEssentials"]),
+  module("Formats", ["ResidueModel", "CArchive", "CCrypto", "CZlib"]),
   module("Platform", ["ResidueModel", "CProcess"]),
   module("Imaging", ["ResidueFormats", "ResiduePlatform", "CImageCodecs"]),
   module("Evidence", ["ResidueFormats", "ResiduePlatform"]),
@@ -52,7 +57,7 @@ let modules: [Target] = [
     name: "ResidueKit",
     dependencies: ["ResidueCarvers", "ResidueDetection", "ResidueEvidence", "ResidueReporting"]),
   module("Reporting", ["ResidueFormats"], embedding: ["HTML/Assets/report.css", "HTML/Assets/report.js"]),
-  module("Device", ["ResidueFormats", "ResiduePlatform", "CMobileDevice", "CPlist", "CUSBMux"]),
+  module("Device", ["ResidueFormats", "ResiduePlatform"]),
   module("Command", ["ResidueKit", "ResiduePlatform", "ResidueReporting"]),
   .executableTarget(name: "residue", dependencies: ["ResidueCommand", "ResidueDevice"]),
 ]

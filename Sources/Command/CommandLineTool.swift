@@ -1,4 +1,5 @@
-import Foundation
+import ResidueEssentials
+import ResidueFormats
 import ResidueKit
 import ResiduePlatform
 
@@ -12,13 +13,15 @@ import ResiduePlatform
 public enum CommandLineTool {
   /// Runs the command that the process's arguments name, and exits with its status.
   ///
-  /// Every command is there except `device`, so libimobiledevice is not needed. A scan forks its
-  /// workers: call this from synchronous code, before anything has started a thread.
+  /// Every command is there except `device`, so libimobiledevice is not needed. A scan's workers
+  /// are forked, or on macOS this program started again: call this first, before anything starts a thread.
   ///
   /// - Parameter carvers: Carvers to run as well as the built-in ones.
   public static func main(carvers: [any Carver] = []) -> Never { main(carvers: carvers, adding: []) }
 
   package static func main(carvers: [any Carver], adding commands: [Command]) -> Never {
+    CryptoLibrary.ignoreSystemConfiguration()
+    Scan.serveIfWorker(carvers: carvers)
     let arguments = Array(CommandLine.arguments.dropFirst())
     let program = Program(
       name: CommandLine.arguments.first?.split(separator: "/").last.map(String.init) ?? "residue",
@@ -37,7 +40,7 @@ public enum CommandLineTool {
       argument.indices.filter { argument[$0] == "=" }.map { String(argument[$0...]) }
     }
     return values.filter { $0 != "=" }.sorted { $0.count > $1.count }
-      .reduce(String(describing: error)) { $0.replacingOccurrences(of: $1, with: "=…") }
+      .reduce(String(describing: error)) { $0.replacing($1, with: "=…") }
       .withVisibleControls
   }
 }

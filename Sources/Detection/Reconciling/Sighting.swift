@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueModel
 
 /// A reconciled ``Match``, in the form that crosses from a worker to the report. It still holds the value.

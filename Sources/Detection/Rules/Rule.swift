@@ -92,9 +92,11 @@ public struct Rule: Sendable {
   }
 
   /// Most specific first: when several match one value, the earliest names it.
-  package static let builtIn: [Rule] =
-    [canary] + providerKeys + harmlessNames + shapes + passwordNames + wallets + tokenNames + personalNames
-    + outcomes + facts
+  package static let builtIn: [Rule] = Array(
+    [
+      [canary], providerKeys, harmlessNames, shapes, passwordNames, wallets, tokenNames, personalNames,
+      outcomes, facts,
+    ].joined())
 }
 
 extension Rule {

@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueModel
 
 /// Detection's one test of whether text is random, or something that a programmer wrote.

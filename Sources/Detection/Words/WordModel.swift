@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueModel
 
 /// How surprising each character is in an identifier: English words in any style, with numbers and separators.

@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueModel
 
 /// An open file. Reads state their offset, so threads and forked processes can share it.
@@ -6,7 +6,7 @@ package final class RegularFile: ByteSource, Sendable {
   package let size: Int
   /// Seconds since 1970.
   package let modified: Int
-  private let descriptor: Int32
+  let descriptor: Int32
 
   /// Takes over the result of a call that opens a file.
   init(descriptor: Int32) throws(FormatError) {
@@ -53,7 +53,7 @@ package final class RegularFile: ByteSource, Sendable {
   ///
   /// The file has lost its name before the first byte is written, so no way of ending leaves it behind.
   package static func unnamed(_ next: () -> Bytes?) throws(FormatError) -> RegularFile {
-    var template = Array((NSTemporaryDirectory() + "/residue-XXXXXX").utf8CString)
+    var template = Array((FileManager.default.temporaryDirectory.path + "/residue-XXXXXX").utf8CString)
     let descriptor = mkstemp(&template)
     guard descriptor >= 0 else { throw .lastSystemError }
     defer { close(descriptor) }
@@ -72,5 +72,12 @@ package final class RegularFile: ByteSource, Sendable {
 extension FormatError {
   fileprivate static var lastSystemError: FormatError { .system(errorNumber: errno) }
 
-  static func system(errorNumber: Int32) -> FormatError { .system(String(cString: strerror(errorNumber))) }
+  static func system(errorNumber: Int32) -> FormatError {
+    let reason = String(cString: strerror(errorNumber))
+    #if os(macOS)
+      // This is how macOS refuses a protected folder, such as that of Finder's backups.
+      if errorNumber == EPERM { return .system("\(reason) (the terminal may need Full Disk Access)") }
+    #endif
+    return .system(reason)
+  }
 }

@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueModel
 
 /// Runs a program from `PATH` as a filter, without a shell. Its error output is discarded.
@@ -21,7 +21,7 @@ package struct Subprocess {
     let (ours, theirs) = try Self.channel()
     defer { close(ours) }
     let (child, failure) = spawn(
-      arguments, input: theirs, output: theirs, errors: nil, environment: environment)
+      arguments, descriptors: [theirs, theirs, nil], environment: environment)
     close(theirs)
     guard failure == 0 else { throw .notStarted }
     var status: Int32 = -1

@@ -1,4 +1,4 @@
-import Foundation
+import ResidueEssentials
 import ResidueFormats
 
 /// A team's settings, from `residue.json`.
@@ -8,6 +8,8 @@ public struct Configuration: Sendable {
   /// The threshold: nil when the file sets none, `.some(nil)` for `never`.
   public internal(set) var failOn: Severity??
 
+  /// The file's content, from which a spawned worker reads the same settings.
+  let source: Bytes
   var rules: [Rule]
   var accepted: [AcceptedFinding] = []
   var severities: [String: Severity] = [:]
@@ -21,17 +23,21 @@ public struct Configuration: Sendable {
 
   /// Reads and checks a configuration that may also name the facts of your own carvers.
   public init(contentsOfFile path: String, carvers: [any Carver]) throws(UsageError) {
-    rules = Rule.builtIn.adding(factsOf: carvers)
     let url = URL(fileURLWithPath: path)
     guard let data = try? Data(contentsOf: url) else {
       throw UsageError("cannot read the configuration \(path.withVisibleControls)")
     }
-    let name = url.lastPathComponent.withVisibleControls
-    let root = try TypedJSON.parse(TypedText.decode(Bytes(data), what: name), what: name)
-    try read(Setting(root, key: "", file: name))
+    try self.init(source: Bytes(data), name: url.lastPathComponent.withVisibleControls, carvers: carvers)
     canaryFile = canaryFile.map {
       $0.hasPrefix("/") ? $0 : url.deletingLastPathComponent().appendingPathComponent($0).path
     }
+  }
+
+  init(source: Bytes, name: String, carvers: [any Carver]) throws(UsageError) {
+    self.source = source
+    rules = Rule.builtIn.adding(factsOf: carvers)
+    let root = try TypedJSON.parse(TypedText.decode(source, what: name), what: name)
+    try read(Setting(root, key: "", file: name))
   }
 
   private mutating func read(_ root: Setting) throws(UsageError) {
