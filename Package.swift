@@ -20,7 +20,7 @@ func module(
 /// With `pkgConfig` nil, the library must be where the compiler looks by itself.
 func system(_ name: String, _ pkgConfig: String?, apt: String, brew: String) -> Target {
   .systemLibrary(
-    name: name, path: "Sources/System/\(name)", pkgConfig: pkgConfig,
+    name: name, path: "Sources/Libraries/\(name)", pkgConfig: pkgConfig,
     providers: [.apt([apt]), .brew([brew])])
 }
 

@@ -40,5 +40,5 @@ collect_notices() {
   [[ -f $file ]] || file=/usr/share/doc/swiftlang/copyright
   cp "$file" "$folder/swift.txt"
   swiftc --version 2>/dev/null | head -n 1 >>"$folder/VERSIONS.txt"
-  echo "This software is based in part on the work of the Independent JPEG Group." >"$folder/NOTICE.txt"
+  { cat NOTICE && printf '\nThis software is based in part on the work of the Independent JPEG Group.\n'; } >"$folder/NOTICE.txt"
 }

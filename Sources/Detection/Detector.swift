@@ -13,7 +13,7 @@ package final class Detector: Sendable {
 
   package init(
     rules: [Rule] = Rule.builtIn, canaries: [Canary] = [], carvers: [any Carver] = [],
-    options: CarvingOptions = CarvingOptions()
+    options: CarvingOptions = .init()
   ) {
     let indices = Dictionary(rules.enumerated().map { ($1.ruleID, $0) }) { first, _ in first }
     self.rules = rules

@@ -4,14 +4,14 @@ package struct DeviceError: Error, CustomStringConvertible {
 
   init(_ description: String) { self.description = description }
 
-  static let noLibrary: DeviceError = DeviceError(
+  static let noLibrary: DeviceError = .init(
     "the device commands need libimobiledevice; install libimobiledevice-utils and usbmuxd (apt), or libimobiledevice (brew)"
   )
-  static let noDaemon: DeviceError = DeviceError(
+  static let noDaemon: DeviceError = .init(
     "usbmuxd is not running; plug the device in, and on Linux install and start usbmuxd")
-  static let noDevice: DeviceError = DeviceError("no device is connected; plug one in by USB and unlock it")
-  static let locked: DeviceError = DeviceError("the device is locked; unlock it, keep it awake and try again")
-  static let untrusted: DeviceError = DeviceError(
+  static let noDevice: DeviceError = .init("no device is connected; plug one in by USB and unlock it")
+  static let locked: DeviceError = .init("the device is locked; unlock it, keep it awake and try again")
+  static let untrusted: DeviceError = .init(
     "the device does not trust this computer; have its owner unlock it, run 'idevicepair pair' and tap Trust")
 
   static func notResponding(to request: String, code: some BinaryInteger) -> DeviceError {

@@ -52,7 +52,9 @@ package final class Evidence: Sendable {
     (description, notes) = (profile.description, profile.notes)
     homesNotInSource = profile.missingHomes
     foldersNotInSource = profile.missingFolders
-    (store, containers, bundles) = (survey.listing.store, layout.containers, layout.bundles)
+    store = survey.listing.store
+    containers = layout.containers
+    bundles = layout.bundles
     (folders, bareEntries) = (layout.folders, layout.bareEntries)
     gaps = (survey.listing.gaps + profile.gaps).map { gap in
       let (container, path) = layout.place(ofGap: gap.path)

@@ -10,7 +10,9 @@ package struct Bitmap {
 
   /// `fill` starts from zeroes.
   package init(width: Int, height: Int, channels: Int = 1, fill: (UnsafeMutablePointer<UInt8>) -> Void) {
-    (self.width, self.height, self.channels) = (width, height, channels)
+    self.width = width
+    self.height = height
+    self.channels = channels
     samples = Bytes(capacity: width * height * channels) { output in
       output.initialize(repeating: 0)
       fill(output.baseAddress!)

@@ -56,7 +56,7 @@ package final class MirrorFolder {
   }
 
   private func checked(_ path: Bytes) throws(FormatError) -> [CChar] {
-    guard path.parts(separatedBy: 0x2F).allSatisfy(Self.isPlainName) else {
+    guard path.parts(separatedBy: "/").allSatisfy(Self.isPlainName) else {
       throw .system(errorNumber: EINVAL)
     }
     return path.map(CChar.init(truncatingIfNeeded:)) + [0]

@@ -15,7 +15,8 @@ package final class OutputFolder {
 
   private init(descriptor: Int32, prefix: String) throws(UsageError) {
     guard descriptor >= 0 else { throw .cannotWrite }
-    (self.descriptor, self.prefix) = (descriptor, prefix)
+    self.descriptor = descriptor
+    self.prefix = prefix
   }
 
   /// Creates the folder and its parents, or takes one that is empty.

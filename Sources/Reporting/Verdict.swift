@@ -10,6 +10,10 @@ package struct Verdict: Sendable, Equatable {
   /// What qualifies it, in sentences; may be empty.
   let detail: String
 
+  package var summary: String {
+    ["\(outcome.rawValue.uppercased()): \(headline).", detail].filter { !$0.isEmpty }.joined(separator: " ")
+  }
+
   package var exitCode: Int32 {
     switch outcome {
     case .passed: 0

@@ -8,7 +8,9 @@ extension Scan {
     let extractor = try Extractor(folder: folder)
     let scanner = FileScanner(plan)
     var damaged: [FileResult] = []
-    var (files, bytes, unclaimed) = (0, 0, 0)
+    var files = 0
+    var bytes = 0
+    var unclaimed = 0
     var waiting = Array(plan.units.reversed())
     while let id = waiting.popLast() {
       var result = FileResult(file: id)

@@ -31,8 +31,8 @@ public struct Scan {
   public var jobs: Int?
   /// Your own carvers. They are offered each file before the built-in ones.
   public var carvers: [any Carver] = []
-  /// Severity overrides, a team's own rules and accepted findings. Its canary file and threshold are the
-  /// caller's to apply.
+  /// Severity overrides, a team's own rules and accepted findings. ``init(path:configurationFile:carvers:)``
+  /// also applies its canary file and threshold.
   public var configuration: Configuration?
   /// Keys to open your own encrypted Realms with, of 64 bytes each.
   public var realmKeys: [Bytes] = []
@@ -40,6 +40,9 @@ public struct Scan {
   public var password: () throws -> String? = { nil }
   /// Called now and then on the thread that runs the scan.
   public var progress: ((ScanProgress) -> Void)?
+  /// Asked several times a second on the thread that runs the scan, so it may be `{ Task.isCancelled }`.
+  /// Once it is true, the files in hand are finished and ``run()`` throws `CancellationError`.
+  public var isCancelled: () -> Bool = { false }
 
   /// Forks workers so that a trap or a hang costs one file. Safe only in a process with one thread.
   package var usesWorkerProcesses: Bool = false
@@ -53,7 +56,7 @@ public struct Scan {
   public func run() throws -> Report {
     let started = Timestamp.now
     let (plan, order) = try makePlanAndOrder()
-    let results = try Schedule(plan, jobs: jobs, order: order, progress: progress).run()
+    let results = try Schedule(plan, order: order, of: self).run()
     return ReportBuilder(scan: self, plan: plan, results: results).report(startedAt: started)
   }
 

@@ -49,11 +49,11 @@ struct Collecting {
 }
 
 extension Option {
-  static let udid: Option = Option("--udid", "UDID", help: "Use this device, when several are connected.")
-  static let scan: Option = Option(
+  static let udid: Option = .init("--udid", "UDID", help: "Use this device, when several are connected.")
+  static let scan: Option = .init(
     "--scan", help: "Go on to scan what was collected, with the options below.")
-  static let installedApp: Option = Option("--app", "ID", required: true, help: "The app's bundle id.")
-  static let seconds: Option = Option("--seconds", "N", required: true, help: "Capture for this long.")
-  static let outFile: Option = Option(
+  static let installedApp: Option = .init("--app", "ID", required: true, help: "The app's bundle id.")
+  static let seconds: Option = .init("--seconds", "N", required: true, help: "Capture for this long.")
+  static let outFile: Option = .init(
     "--out", "FILE", kind: .path, required: true, help: "Write to this new file.")
 }

@@ -7,7 +7,7 @@ import ResiduePlatform
 enum DeviceCommands {
   static let all: [Command] = [list, apps, pull, backup, log]
 
-  private static let list: Command = Command(
+  private static let list: Command = .init(
     "device list", summary: "List the devices on USB.",
     details: "Each is ready, or the list says what it needs.",
     examples: ["device list"],
@@ -25,7 +25,7 @@ enum DeviceCommands {
       return TextLayout().table(["UDID", "NAME", "MODEL", "IOS", "STATE"], rows)
     })
 
-  private static let apps: Command = Command(
+  private static let apps: Command = .init(
     "device apps", summary: "List a device's apps, and what iOS hands over of each.",
     details: "That is the container of a development-signed app, and Documents of an app that shares files.",
     options: [.udid], examples: ["device apps"],
@@ -35,7 +35,7 @@ enum DeviceCommands {
       return TextLayout().table(["ID", "ACCESS", "VERSION", "NAME"], rows)
     })
 
-  private static let pull: Command = Command(
+  private static let pull: Command = .init(
     "device pull", summary: "Copy an app's container off a device.",
     details: """
       FOLDER becomes an .xcappdata, with the files' times. It records what could not be copied, and a scan \
@@ -65,7 +65,7 @@ enum DeviceCommands {
     return try run.conclude(isWhole: isWhole) { try $0.scan(run.destination, apps: []) }
   }
 
-  private static let backup: Command = Command(
+  private static let backup: Command = .init(
     "device backup", summary: "Back a device up, which reaches App Store apps too.",
     details: "It runs idevicebackup2. The backup is encrypted if the device is set to encrypt its backups.",
     options: Collecting.options([.outFolder]),
@@ -83,7 +83,7 @@ enum DeviceCommands {
     return try run.conclude(isWhole: true) { try $0.scan(backup) }
   }
 
-  private static let log: Command = Command(
+  private static let log: Command = .init(
     "device log", summary: "Capture what an app writes to the system log.",
     details: "Use the app while it runs. The messages of other processes are not kept.",
     options: Collecting.options([.installedApp, .seconds, .outFile]),

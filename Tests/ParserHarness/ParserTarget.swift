@@ -29,7 +29,7 @@ package struct ParserTarget: Sendable {
   package static let separator: Bytes = "--next file--"
 
   package static let all: [ParserTarget] = [
-    documents, archives, databases, systemStores, thirdPartyStores, images,
+    documents, archives, databases, systemStores, keyValueStores, images,
   ].flatMap { $0 }
 
   package static func named(_ name: String) -> ParserTarget? { all.first { $0.name == name } }

@@ -45,7 +45,7 @@ enum DatabaseFile {
       || otherStores.entry(for: [], start: head, size: size) != nil
   }
 
-  private static let otherStores: CarverDispatch = CarverDispatch(
+  private static let otherStores: CarverDispatch = .init(
     BuiltInCarvers.all.filter { ![.sqlite, .urlCache, .webStorage].contains($0.descriptor.kind) }
   ).byContentAlone
 }

@@ -44,7 +44,7 @@ struct TextLogCarver: Carver {
   /// Whether one of the first two lines has a timestamp and a process; a capture may start with a banner.
   private static func startsAsConsoleOutput(_ head: Bytes) -> Bool {
     let head = head.slice(upTo: 512)
-    return [0, (head.find(byte: 0x0A) ?? head.count) + 1].contains { start in
+    return [0, (head.find(byte: UInt8(ascii: "\n")) ?? head.count) + 1].contains { start in
       let line = head.slice(from: start).slice(upTo: 160)
       return timestamps.contains { fits(line, $0) } && hasProcess(line)
     }

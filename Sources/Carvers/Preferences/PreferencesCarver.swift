@@ -30,7 +30,7 @@ struct PreferencesCarver: Carver {
   /// Whether a property list was cut off before it could be recognised.
   private func isStartOfPropertyList(_ text: Bytes) -> Bool {
     if text.hasPrefix("bplist") || PropertyList.binaryMagic.hasPrefix(text) { return true }
-    let tags = text.trimmed.parts(separatedBy: 0x3C)
+    let tags = text.trimmed.parts(separatedBy: "<")
     return tags.count > 1 && tags[0].isEmpty
       && tags.dropFirst().allSatisfy {
         $0.hasPrefix("?") || $0.hasPrefix("!") || $0.hasPrefix("plist") || Bytes("plist").hasPrefix($0)

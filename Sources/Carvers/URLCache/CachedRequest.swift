@@ -10,16 +10,16 @@ struct CachedRequest {
   private var method: Bytes?
   /// The request's own URL first, then any others that the entry holds.
   private var urls: [(name: String, text: Bytes)] = []
-  private var requestHeaders: CachedHeaders = CachedHeaders()
+  private var requestHeaders: CachedHeaders = .init()
   private var requestBody: Value?
   private var status: Value?
-  private var responseHeaders: CachedHeaders = CachedHeaders()
+  private var responseHeaders: CachedHeaders = .init()
   private var mimeType: Value?
   private var time: Value?
   private var others: [Field] = []
   var responseBody: Value?
   private(set) var bodyFile: String?
-  private(set) var address: CachedAddress = CachedAddress("")
+  private(set) var address: CachedAddress = .init("")
   private(set) var damage: FormatError?
 
   init(_ rows: [SQLiteRow]) {

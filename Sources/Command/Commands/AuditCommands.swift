@@ -3,7 +3,7 @@ import ResiduePlatform
 import ResidueReporting
 
 extension Command {
-  static let scan: Command = Command(
+  static let scan: Command = .init(
     "scan", summary: "Find the secrets and personal data that an app left on disk.",
     details: """
       PATH is an app container, an .xcappdata, an .ipa, a simulator's folder, a device image, a backup, \
@@ -21,7 +21,7 @@ extension Command {
     return try audit.conclude(with: audit.scan(invocation.operands[0]))
   }
 
-  static let diff: Command = Command(
+  static let diff: Command = .init(
     "diff", summary: "Compare two builds, and fail on new leaks only.",
     details: """
       OLD and NEW are each a JSON report or anything that scan takes. Every finding is new, grew, \
@@ -50,7 +50,7 @@ extension Command {
       with: stored[1] ?? audit.scan(paths[1], asBaseline: false))
   }
 
-  static let merge: Command = Command(
+  static let merge: Command = .init(
     "merge", summary: "Join the JSON reports of parallel simulators or CI shards.",
     details: "The result is reported and gated as one scan.",
     operands: Operands(synopsis: "REPORT...", count: 1...Int.max, kind: .path),
@@ -71,5 +71,5 @@ extension Command {
 }
 
 extension Operands {
-  static let path: Operands = Operands(synopsis: "PATH", count: 1...1, kind: .path)
+  static let path: Operands = .init(synopsis: "PATH", count: 1...1, kind: .path)
 }

@@ -1,7 +1,7 @@
 import ResidueKit
 
 extension Command {
-  static let extract: Command = Command(
+  static let extract: Command = .init(
     "extract", summary: "Turn evidence into files that a person can open.",
     details: """
       Cached bodies, databases, property lists and snapshots are written by app and carver, and \
@@ -33,7 +33,7 @@ extension Command {
     return result.gaps.isEmpty || invocation.has(.allowGaps) ? ExitStatus.passed : ExitStatus.incomplete
   }
 
-  static let apps: Command = Command(
+  static let apps: Command = .init(
     "apps", summary: "List the apps, groups and plug-ins in the evidence.",
     details: "The ids are what --app takes. Third-party apps come first.",
     operands: .path, options: [.passwordFile],
@@ -53,6 +53,6 @@ extension Command {
 }
 
 extension Option {
-  package static let outFolder: Option = Option(
+  package static let outFolder: Option = .init(
     "--out", "FOLDER", kind: .path, required: true, help: "Write to this folder, which must be new or empty.")
 }

@@ -1,7 +1,7 @@
 import ResidueKit
 
 extension Command {
-  static let rules: Command = Command(
+  static let rules: Command = .init(
     "rules", summary: "List the rules, or explain one.",
     details: "The list includes those of the configuration.",
     operands: Operands(synopsis: "[ID]", count: 0...1, kind: .text), options: [.config],
@@ -20,7 +20,7 @@ extension Command {
       return explanation(of: rule)
     })
 
-  static let carvers: Command = Command(
+  static let carvers: Command = .init(
     "carvers", summary: "List the kinds of artifact that are read by their format.",
     details: "Every other file is still searched as raw bytes.", examples: ["carvers"],
     run: printing { invocation in
@@ -28,7 +28,7 @@ extension Command {
       return TextLayout().table(["ID", "READS"], carvers.map { [$0.id, $0.summary] })
     })
 
-  static let completions: Command = Command(
+  static let completions: Command = .init(
     "completions", summary: "Print a shell's completion script.", details: "SHELL is bash, zsh or fish.",
     operands: Operands(
       synopsis: "SHELL", count: 1...1, kind: .choice(CompletionScript.Shell.allCases.map(\.rawValue))),
@@ -39,11 +39,11 @@ extension Command {
     ],
     run: printing { CompletionScript($0.program).render(for: .init(rawValue: $0.operands[0]) ?? .bash) })
 
-  static let man: Command = Command(
+  static let man: Command = .init(
     "man", summary: "Print the manual page.", details: "It is roff, for man to show.",
     examples: ["man > /usr/local/share/man/man1/residue.1"], run: printing { ManualPage.render($0.program) })
 
-  static let help: Command = Command(
+  static let help: Command = .init(
     "help", summary: "Explain a command.", details: "With no command, list them all.",
     operands: Operands(synopsis: "[COMMAND]", count: 0...2, kind: .text), examples: ["help scan"],
     run: printing { try $0.program.help(about: $0.operands) })

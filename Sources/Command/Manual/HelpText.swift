@@ -3,7 +3,7 @@ struct HelpText {
   static let tagline: String = "shows what an iOS app left on disk"
 
   private let program: Program
-  private let layout: TextLayout = TextLayout()
+  private let layout: TextLayout = .init()
 
   init(_ program: Program) { self.program = program }
 

@@ -5,13 +5,16 @@ import ResidueReporting
 /// Where results go. The paths are checked when it is made, so that a mistake does not cost a scan.
 struct ReportWriter {
   private static let standardOutput: Set<String> = ["-", "/dev/stdout"]
+  private static let formats: [(option: Option, format: ReportFormat)] = [
+    (.json, .json), (.html, .html), (.sarif, .sarif), (.junit, .junit), (.markdown, .markdown),
+  ]
 
   private let invocation: Invocation
   private let destinations: [(format: Option, path: String)]
 
   init(_ invocation: Invocation, evidence: [String], inputs: [String]) throws {
     self.invocation = invocation
-    destinations = [Option.json, .html, .sarif, .junit, .markdown].compactMap { format in
+    destinations = Self.formats.map(\.option).compactMap { format in
       invocation.value(format).map { (format, $0) }
     }
     guard destinations.count(where: { Self.standardOutput.contains($0.path) }) < 2 else {
@@ -61,13 +64,7 @@ struct ReportWriter {
     return Int32((diff.map { Verdict($0) } ?? Verdict(report)).exitCode)
   }
 
-  private static func render(_ report: Report, diff: ReportDiff?, as format: Option) -> String {
-    switch format {
-    case .json: diff.map { JSONReport.render($0) } ?? JSONReport.render(report)
-    case .html: diff.map { HTMLReport.render($0) } ?? HTMLReport.render(report)
-    case .sarif: SARIFReport.render(report, diff: diff)
-    case .junit: JUnitReport.render(report, diff: diff)
-    default: diff.map { MarkdownReport.render($0) } ?? ""
-    }
+  private static func render(_ report: Report, diff: ReportDiff?, as option: Option) -> String {
+    formats.first { $0.option == option }?.format.render(report, diff: diff) ?? ""
   }
 }

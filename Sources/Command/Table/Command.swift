@@ -39,7 +39,7 @@ package struct Command: Sendable {
 
 /// The arguments of a command that are not options.
 package struct Operands: Sendable {
-  package static let none: Operands = Operands(synopsis: "", count: 0...0, kind: .text)
+  package static let none: Operands = .init(synopsis: "", count: 0...0, kind: .text)
 
   let synopsis: String
   let count: ClosedRange<Int>

@@ -34,51 +34,51 @@ package struct Option: Sendable, Hashable {
 }
 
 extension Option {
-  static let canaries: Option = Option(
+  static let canaries: Option = .init(
     "--canaries", "FILE", kind: .path, repeats: true,
     help: "Search for the values in this file of label=value lines, or this JSON object.")
-  static let canary: Option = Option(
+  static let canary: Option = .init(
     "--canary", "LABEL=VALUE", repeats: true, help: "Search for a value that was typed into the app.")
-  package static let app: Option = Option(
+  package static let app: Option = .init(
     "--app", "ID", repeats: true, help: "Take only this app, with its groups and plug-ins. ID may be a glob.")
-  static let config: Option = Option(
+  static let config: Option = .init(
     "--config", "FILE", kind: .path,
     help: "Read settings from this file. Default: ./residue.json, if present.")
-  static let passwordFile: Option = Option(
+  static let passwordFile: Option = .init(
     "--password-file", "FILE", kind: .path, help: "Open an encrypted backup with the password in this file.")
-  static let realmKeyFile: Option = Option(
+  static let realmKeyFile: Option = .init(
     "--realm-key-file", "FILE", kind: .path, repeats: true,
     help: "Open encrypted Realms with the key in this file: hex, base64 or 64 raw bytes.")
-  static let noOCR: Option = Option(
+  static let noOCR: Option = .init(
     "--no-ocr", help: "Do not read the text of snapshots. Each one with anything to read becomes a gap.")
-  static let ocrLanguage: Option = Option(
+  static let ocrLanguage: Option = .init(
     "--ocr-language", "LANG",
     help: "Read snapshots in these tesseract languages, as in eng+deu. Default: eng.")
-  static let jobs: Option = Option("--jobs", "N", help: "Use this many workers. Default: one for each core.")
+  static let jobs: Option = .init("--jobs", "N", help: "Use this many workers. Default: one for each core.")
 
   static let json: Option = report("--json", "JSON")
   static let html: Option = report("--html", "one self-contained HTML page")
   static let sarif: Option = report("--sarif", "SARIF 2.1.0")
   static let junit: Option = report("--junit", "JUnit XML")
   static let markdown: Option = report("--markdown", "the comparison as Markdown, for a pull request")
-  static let reveal: Option = Option(
+  static let reveal: Option = .init(
     "--reveal", help: "Put the found values and the snapshots in the reports. Only you can read the files.")
-  static let embedSnapshots: Option = Option(
+  static let embedSnapshots: Option = .init(
     "--embed-snapshots", help: "Put the snapshots in the reports. A picture can show secrets.")
-  package static let quiet: Option = Option("--quiet", help: "Print errors only.")
+  package static let quiet: Option = .init("--quiet", help: "Print errors only.")
 
-  static let failOn: Option = Option(
+  static let failOn: Option = .init(
     "--fail-on", "LEVEL", kind: .choice(Severity.allCases.map(\.rawValue) + ["never"]),
     help: "Exit 1 at or above this severity: info, low, medium, high, critical or never. Default: medium.")
-  package static let allowGaps: Option = Option(
+  package static let allowGaps: Option = .init(
     "--allow-gaps", help: "Exit 0, not 3, when something could not be read.")
-  static let baseline: Option = Option(
+  static let baseline: Option = .init(
     "--baseline", "REPORT", kind: .path, help: "Fail only on what is new or has grown since this JSON report."
   )
-  static let mapApp: Option = Option(
+  static let mapApp: Option = .init(
     "--map-app", "OLD=NEW", repeats: true, help: "Compare the app with id OLD to the one with id NEW.")
 
-  static let help: Option = Option("--help", help: "Show this help.")
+  static let help: Option = .init("--help", help: "Show this help.")
 
   static let searching: [Option] = [
     .canaries, .canary, .app, .passwordFile, .realmKeyFile, .noOCR, .ocrLanguage, .jobs,

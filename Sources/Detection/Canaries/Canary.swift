@@ -23,7 +23,9 @@ public struct Canary: Sendable, CustomStringConvertible, CustomReflectable {
   /// Reads `LABEL=VALUE` as given on a command line.
   public static func parse(argument: String) throws(UsageError) -> Canary {
     let bytes = Bytes(utf8: argument)
-    guard let equals = bytes.find(byte: 0x3D) else { throw UsageError("a canary needs the form LABEL=VALUE") }
+    guard let equals = bytes.find(byte: UInt8(ascii: "=")) else {
+      throw UsageError("a canary needs the form LABEL=VALUE")
+    }
     return try Canary(
       label: bytes.slice(upTo: equals).trimmed.string, value: bytes.slice(from: equals + 1).string)
   }

@@ -37,7 +37,7 @@ enum CanaryFile {
       var line = Bytes(utf8: trim(bytes.string))
       guard !line.isEmpty, !line.hasPrefix("#") else { continue }
       if line.hasPrefix("export ") || line.hasPrefix("export\t") { line = line.slice(from: 7) }
-      guard let equals = line.find(byte: 0x3D) else { throw failure("expected label=value") }
+      guard let equals = line.find(byte: UInt8(ascii: "=")) else { throw failure("expected label=value") }
       guard let label = unquote(trim(line.slice(upTo: equals).string)),
         let value = unquote(trim(line.slice(from: equals + 1).string))
       else { throw failure("a quote is not closed; put the whole value in the other kind of quotes") }

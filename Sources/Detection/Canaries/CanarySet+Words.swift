@@ -35,7 +35,9 @@ extension CanarySet {
   }
 
   private static func foldForOCR(_ text: String) -> (folded: Bytes, origins: [Range<Int>]) {
-    var (folded, origins, offset): ([UInt8], [Range<Int>], Int) = ([], [], 0)
+    var folded: [UInt8] = []
+    var origins: [Range<Int>] = []
+    var offset: Int = 0
     for character in text {
       let origin = offset..<offset + character.utf8.count
       offset = origin.upperBound

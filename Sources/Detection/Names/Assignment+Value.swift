@@ -52,7 +52,7 @@ extension Assignment {
   }
 
   private static func element(_ text: Bytes) -> (length: Int, value: Bytes)? {
-    text.find(byte: 0x3C).flatMap {
+    text.find(byte: UInt8(ascii: "<")).flatMap {
       text.has("</", at: $0) ? ($0, Escapes.entitiesDecoded(text.slice(upTo: $0))) : nil
     }
   }
@@ -94,7 +94,8 @@ extension Assignment {
 
   private static func isMember(_ value: Bytes, ofNameUpTo length: Int) -> Bool {
     value.hasPrefix("this.") || value.hasPrefix("self.")
-      || value.find(byte: 0x2E).map { $0 <= length && value[0].isLetter && value.count < 24 } == true
+      || value.find(byte: UInt8(ascii: ".")).map { $0 <= length && value[0].isLetter && value.count < 24 }
+        == true
   }
 
   private static func isCode(_ value: Bytes) -> Bool {

@@ -58,7 +58,8 @@ enum Assignment {
     let lead = text.slice(max(start - 256, 0)..<start)
     guard lead.hasSuffix("\" "), let open = lead.lastIndex(of: 0x3C), lead.has("<input ", at: open),
       lead.find(" type=\"password\"", from: open) != nil,
-      let name = lead.find(" name=\"", from: open), let close = lead.find(byte: 0x22, from: name + 7)
+      let name = lead.find(" name=\"", from: open),
+      let close = lead.find(byte: UInt8(ascii: "\""), from: name + 7)
     else { return nil }
     return lead.slice(name + 7..<close)
   }

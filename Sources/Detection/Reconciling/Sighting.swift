@@ -37,7 +37,7 @@ package struct Sighting: Codable, Sendable {
 
   /// What the scan concluded about a file as a whole, outside any walk.
   package init(
-    rule: Int, value: Bytes = Bytes(), storedForm: Bytes? = nil, label: [Step] = [], detail: String? = nil
+    rule: Int, value: Bytes = .init(), storedForm: Bytes? = nil, label: [Step] = [], detail: String? = nil
   ) {
     let site = Match.Site(
       state: .live, identity: [], label: label, trail: [], detail: detail, box: nil, storedForm: storedForm,

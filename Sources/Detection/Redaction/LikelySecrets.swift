@@ -22,8 +22,8 @@ package enum LikelySecrets {
 
   private static func isMailAddress(_ segment: Bytes) -> Bool {
     let decoded = Escapes.percentDecoded(segment, plusIsSpace: false)
-    guard let at = decoded.find(byte: 0x40), at > 0, at + 1 < decoded.count else { return false }
-    return decoded[at + 1].isLetter && decoded.find(byte: 0x2E, from: at) != nil
+    guard let at = decoded.find(byte: UInt8(ascii: "@")), at > 0, at + 1 < decoded.count else { return false }
+    return decoded[at + 1].isLetter && decoded.find(byte: UInt8(ascii: "."), from: at) != nil
   }
 
   private static func hidingCardNumbers(in text: Bytes) -> String {

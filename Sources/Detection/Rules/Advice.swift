@@ -14,14 +14,14 @@ package struct Advice: Sendable {
     "MASVS-CRYPTO-2", "MASWE-0003", "MASTG-TEST-0213", "MASTG-TEST-0214", "CWE-321",
   ]
 
-  static let password: Advice = Advice(
+  static let password: Advice = .init(
     why: "Anyone who reads this file can sign in as the user, here and wherever they reuse the secret.",
     fix:
       "Do not keep it after sign-in; keep a revocable token instead. If it must be stored, use the Keychain "
       + "with kSecAttrAccessibleWhenUnlockedThisDeviceOnly.",
     references: ["CWE-256"])
 
-  static let pin: Advice = Advice(
+  static let pin: Advice = .init(
     why: "Anyone who reads this file can unlock the app. Hashing does not help: there are too few PINs.",
     fix: "Do not store the PIN. Have the server check it, or guard a Keychain item with SecAccessControl "
       + "(.applicationPassword or .biometryCurrentSet).",
@@ -40,44 +40,44 @@ package struct Advice: Sendable {
       + "SecAccessControl. Move the funds of any wallet whose secret has been on disk.",
     references: keyReferences)
 
-  static let token: Advice = Advice(
+  static let token: Advice = .init(
     why: "Anyone who reads this file can act as the user until the token expires or is revoked.",
     fix: "Keep tokens in the Keychain (kSecAttrAccessibleAfterFirstUnlockThisDeviceOnly) or in memory, and "
       + "revoke them on logout.",
     references: ["CWE-522"])
 
-  static let serverKey: Advice = Advice(
+  static let serverKey: Advice = .init(
     why: "This key acts for your account with the provider. Whoever takes it from one device can use it.",
     fix: "Revoke the key now. Call the provider from your server, and give the app only short-lived tokens "
       + "scoped to one user.",
     references: ["MASVS-CRYPTO-2", "MASWE-0004", "MASTG-TEST-0213", "MASTG-TEST-0214", "CWE-798"])
 
-  static let clientKey: Advice = Advice(
+  static let clientKey: Advice = .init(
     why: "Keys of this kind are meant to ship in apps. They are a risk only if they are not restricted.",
     fix: "Check in the provider's console that the key is limited to your bundle id and the APIs you use.")
 
-  static let cipherKey: Advice = Advice(
+  static let cipherKey: Advice = .init(
     why: "Data encrypted or signed with a key that lies beside it is not protected.",
     fix: "Generate the key on the device and keep it in the Keychain, or in the Secure Enclave "
       + "(kSecAttrTokenIDSecureEnclave). Replace this one.",
     references: keyReferences)
 
-  static let financial: Advice = Advice(
+  static let financial: Advice = .init(
     why: "Card and account data allow fraud, and PCI DSS forbids keeping card data readable.",
     fix: "Keep only the payment provider's token and the last four digits. Never store a security code.",
     references: ["CWE-359"])
 
-  static let identity: Advice = Advice(
+  static let identity: Advice = .init(
     why: "An identity number allows impersonation and cannot be changed once it has leaked.",
     fix: "Fetch it when it is shown and keep it in memory, or encrypt it with a key from the Keychain.",
     references: ["CWE-359"])
 
-  static let contact: Advice = Advice(
+  static let contact: Advice = .init(
     why: "This is personal data. It opens no account, but privacy law covers it.",
     fix: "Keep it only if the app needs it offline, use NSFileProtectionComplete, and delete it on logout.",
     references: ["CWE-359"])
 
-  static let identifier: Advice = Advice(
+  static let identifier: Advice = .init(
     why: "This identifies the device or installation. It opens no account.",
     fix: "Usually nothing. Delete it on logout if it ties the device to the user.")
 

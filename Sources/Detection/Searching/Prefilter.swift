@@ -61,7 +61,9 @@ final class Prefilter: @unchecked Sendable {
 
     func candidates(in text: Bytes) throws(FormatError) -> [Int] {
       var rules = prefilter.alwaysRun
-      if !prefilter.atSignRules.isEmpty, text.find(byte: 0x40) != nil { rules += prefilter.atSignRules }
+      if !prefilter.atSignRules.isEmpty, text.find(byte: UInt8(ascii: "@")) != nil {
+        rules += prefilter.atSignRules
+      }
       guard let database = prefilter.database else { return rules }
       let status = withUnsafeMutablePointer(to: &rules) { rules in
         text.withBuffer { text in

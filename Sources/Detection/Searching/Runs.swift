@@ -2,7 +2,7 @@ import ResidueModel
 
 /// Finds stretches of one kind of character without looking at every byte.
 enum Runs {
-  private static let isEncoded: Bytes = Bytes(
+  private static let isEncoded: Bytes = .init(
     (0...UInt8.max).map { $0.isAlphanumeric || "+/-_".utf8.contains($0) ? 1 : 0 })
 
   private static let isAlphanumeric: Bytes = .init((0...UInt8.max).map { $0.isAlphanumeric ? 1 : 0 })

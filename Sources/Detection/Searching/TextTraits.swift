@@ -38,7 +38,7 @@ struct TextTraits: OptionSet {
     }
   }
 
-  private static let table: Bytes = Bytes(
+  private static let table: Bytes = .init(
     (0...UInt8.max).map { byte -> UInt8 in
       let traits: TextTraits =
         switch byte {

@@ -22,7 +22,8 @@ struct LogFilter {
     }
     let header = message.slice(upTo: end).slice(from: Self.timestampLength)
     let senders = [
-      header.find(byte: 0x20).map { $0 + 1 }, header.hasPrefix(deviceName) ? deviceName.count : nil,
+      header.find(byte: UInt8(ascii: " ")).map { $0 + 1 },
+      header.hasPrefix(deviceName) ? deviceName.count : nil,
     ]
     acceptedLast = senders.compactMap { $0.map(header.slice(from:)) }.contains { sender in
       sender.hasPrefix(process.slice(upTo: Self.longestName))

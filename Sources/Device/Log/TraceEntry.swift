@@ -40,8 +40,8 @@ struct TraceEntry {
     guard texts.remaining == labels, processPath.hasSuffix("\0") else {
       throw .invalid("trace lengths", offset: 0)
     }
-    process = processPath.untilNul.parts(separatedBy: 0x2F).last ?? ""
-    image = imagePath.untilNul.parts(separatedBy: 0x2F).last ?? ""
+    process = processPath.untilNul.parts(separatedBy: "/").last ?? ""
+    image = imagePath.untilNul.parts(separatedBy: "/").last ?? ""
     message = Bytes(text.filter { $0 != 0 })
   }
 

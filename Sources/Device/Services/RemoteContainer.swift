@@ -57,7 +57,9 @@ final class RemoteContainer {
       throw DeviceError.notResponding(to: "the request for the container", code: status)
     }
     self.library = library
-    (self.scope, houseArrest, client) = (scope, service, files)
+    self.scope = scope
+    houseArrest = service
+    client = files
   }
 
   deinit {

@@ -49,7 +49,9 @@ struct BackupFolder {
     // Other programs name files `Manifest` too, and the pasteboard even keeps one among hashes.
     let isDescribed = manifest?["IsEncrypted"] != nil
     guard hasDomains || isDescribed || (hasList && (hasContent || plists >= 2)) else { return nil }
-    (self.node, self.tree, isUnpacked) = (node, tree, hasDomains && !hasContent)
+    self.node = node
+    self.tree = tree
+    isUnpacked = hasDomains && !hasContent
   }
 
   static func isFileID(_ name: String) -> Bool { name.utf8.count == 40 && name.utf8.allSatisfy(\.isHexDigit) }

@@ -71,7 +71,9 @@ struct BackupStore: FileStore {
   }
 
   private init(_ outer: Listing, top: String, keys: Keybag.ClassKeys?) {
-    (base, storedFolders, self.keys) = (outer.store, outer.folders.map(\.path), keys)
+    base = outer.store
+    storedFolders = outer.folders.map(\.path)
+    self.keys = keys
     for (number, folder) in outer.folders.enumerated() {
       let isInside = folder.path.isWithin(top) && domainPath(folder.path, below: top) == nil
       for file in folder.files where folder.path != top || !BackupFolder.ownFiles.contains(file.name) {

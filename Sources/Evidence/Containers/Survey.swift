@@ -48,7 +48,8 @@ struct Survey {
   private(set) var deviceNodes: [Int] = []
 
   init(_ listing: Listing, at location: [String]) {
-    (self.listing, tree) = (listing, FolderTree(listing, at: location))
+    self.listing = listing
+    tree = FolderTree(listing, at: location)
     guard listing.packaging != "file" else { return }
     // A layout is only a hint: it counts for nothing on a device, and a surer sign below it wins.
     var waiting = [(node: FolderTree.top, trustsLayout: true, isLoose: true)][...]

@@ -58,7 +58,9 @@ struct Listing {
     store: any FileStore, packaging: String, folders: consuming [Folder],
     gaps: [(path: String, reason: String)], bareEntries: [String] = [], keepsFolderOrder: Bool = false
   ) {
-    (self.store, self.packaging, self.bareEntries) = (store, packaging, bareEntries.sorted())
+    self.store = store
+    self.packaging = packaging
+    self.bareEntries = bareEntries.sorted()
     self.gaps = gaps.sorted { $0 < $1 }
     self.folders = folders
     for index in self.folders.indices { self.folders[index].files.sort { $0.name < $1.name } }

@@ -8,7 +8,8 @@ final class ZipStore: FileStore, FileStoreReader {
   private let members: [ZipMember]
 
   private init(archive: RegularFile, members: [ZipMember]) {
-    (self.archive, self.members) = (archive, members)
+    self.archive = archive
+    self.members = members
   }
 
   static func list(_ archive: RegularFile) throws(EvidenceError) -> Listing {

@@ -4,7 +4,7 @@ import ResidueModel
 struct BufferedSource {
   let source: any ByteSource
   private let capacity: Int
-  private var buffer: Bytes = Bytes()
+  private var buffer: Bytes = .init()
   private var start: Int = 0
 
   init(_ source: any ByteSource, capacity: Int) { (self.source, self.capacity) = (source, capacity) }

@@ -39,16 +39,19 @@ package final class InflatingSource: ByteSource {
   private var inflater: Inflater
   private var nextBlock: Int = 0
   private var input: Int = 0
-  private var pending: Bytes = Bytes()
+  private var pending: Bytes = .init()
   private var checksum: UInt32 = 0
   private var hasEnded: Bool = false
 
   /// With `expected`, a read that meets damage throws. Without, the content ends there.
   package init(
     _ base: any ByteSource, _ framing: Inflater.Framing, expected: (size: Int, checksum: UInt32)? = nil,
-    index: Index = Index()
+    index: Index = .init()
   ) {
-    (self.base, self.framing, self.expected, self.index) = (base, framing, expected, index)
+    self.base = base
+    self.framing = framing
+    self.expected = expected
+    self.index = index
     inflater = Inflater(framing)
   }
 
@@ -101,7 +104,9 @@ package final class InflatingSource: ByteSource {
     let checkpoint = index.checkpoints[start] ?? recentCheckpoints.values[start]
     inflater = checkpoint.map { Inflater(copying: $0.inflater) } ?? Inflater(framing)
     (input, checksum) = (checkpoint?.input ?? 0, checkpoint?.checksum ?? 0)
-    (nextBlock, pending, hasEnded) = (start, Bytes(), false)
+    nextBlock = start
+    pending = Bytes()
+    hasEnded = false
   }
 
   private func saveCheckpoint() {

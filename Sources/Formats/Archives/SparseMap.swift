@@ -23,7 +23,8 @@ package struct SparseMap: Sendable {
       stored += length
     }
     guard stored == storedSize else { return nil }
-    (self.parts, self.size) = (parts, size)
+    self.parts = parts
+    self.size = size
   }
 
   package func expand(_ stored: any ByteSource) -> any ByteSource { SparseSource(map: self, stored: stored) }

@@ -33,7 +33,8 @@ package struct TarArchive {
     var entries: [Entry] = []
     let damage = Self.forEachEntry(in: source) { if $0.kind == .file { entries.append($0) } }
     if entries.isEmpty, let damage { throw damage }
-    (self.entries, self.source) = (entries, source)
+    self.entries = entries
+    self.source = source
     self.damage = damage ?? entries.lazy.compactMap(\.damage).first
   }
 

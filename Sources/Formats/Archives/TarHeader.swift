@@ -15,7 +15,8 @@ struct TarHeader {
     // The checksum's own field counts as spaces.
     let sum = block.withBuffer { $0.reduce(0) { $0 &+ Int($1) } - $0[148..<156].reduce(0) { $0 &+ Int($1) } }
     guard stated == sum + 8 * 32 else { return nil }
-    (self.block, self.size) = (block, size)
+    self.block = block
+    self.size = size
   }
 
   var type: UInt8 { block[156] }
@@ -79,7 +80,7 @@ struct TarExtensions {
     case "GNU.sparse.major": hasMapInData = value == "1"
     case "GNU.sparse.size", "GNU.sparse.realsize": (isSparse, sparseSize) = (true, Int(value.string))
     case "GNU.sparse.map", "GNU.sparse.offset", "GNU.sparse.numbytes":
-      sparseNumbers += value.parts(separatedBy: 0x2C).map { Int($0.string) }
+      sparseNumbers += value.parts(separatedBy: ",").map { Int($0.string) }
     default:
       for prefix: Bytes in ["SCHILY.xattr.", "LIBARCHIVE.xattr."] where key.hasPrefix(prefix) {
         attributeNames.append(key.slice(from: prefix.count).detached)

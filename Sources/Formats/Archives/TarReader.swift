@@ -108,7 +108,7 @@ struct TarReader {
     var (numbers, length): ([Int], Int) = ([], 0)
     while numbers.first.map({ (numbers.count - 1) / 2 < $0 }) ?? true {
       let text = try archive.read(at: position + length, upTo: 24)
-      guard let end = text.find(byte: 0x0A), let number = Int(text.slice(upTo: end).string),
+      guard let end = text.find(byte: UInt8(ascii: "\n")), let number = Int(text.slice(upTo: end).string),
         length + end < min(entry.size, Self.mostExtensionBytes)
       else { return [nil] }
       numbers.append(number)

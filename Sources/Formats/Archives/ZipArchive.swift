@@ -19,7 +19,8 @@ package struct ZipArchive {
     var entries: [Entry] = []
     damage = Self.forEachEntry(in: source) { entries.append($0) }
     if entries.isEmpty, let damage { throw damage }
-    (self.entries, self.source) = (entries, source)
+    self.entries = entries
+    self.source = source
   }
 
   package func open(_ entry: Entry) throws(FormatError) -> any ByteSource {

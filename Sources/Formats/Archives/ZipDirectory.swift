@@ -34,7 +34,9 @@ struct ZipDirectory {
     guard size <= end, isZip64 ? start == end - size : start == (end - size) & 0xFFFF_FFFF else {
       throw .invalid(part, offset: end)
     }
-    (self.source, range, offsetsWrap) = (source, end - size..<end, start != end - size)
+    self.source = source
+    range = end - size..<end
+    offsetsWrap = start != end - size
   }
 
   /// Goes by the directory's length, since its count of entries wraps around at 65,536.

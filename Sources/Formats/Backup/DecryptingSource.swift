@@ -3,7 +3,7 @@ import ResidueModel
 /// Random access to a file of an encrypted backup: AES-256 in CBC mode, with a zero IV and PKCS #7 padding.
 package final class DecryptingSource: ByteSource {
   private static let blockSize: Int = 16
-  private static let zeroBlock: Bytes = Bytes(repeatElement(0, count: blockSize))
+  private static let zeroBlock: Bytes = .init(repeatElement(0, count: blockSize))
 
   package private(set) var size: Int
   /// False if the file does not end in padding, as when it is cut off. Its whole blocks can still be read.
@@ -12,7 +12,9 @@ package final class DecryptingSource: ByteSource {
   private let key: Bytes
 
   package init(_ base: any ByteSource, key: Bytes) throws(FormatError) {
-    (self.base, self.key, size) = (base, key, base.size - base.size % Self.blockSize)
+    self.base = base
+    self.key = key
+    size = base.size - base.size % Self.blockSize
     guard size > 0, size == base.size else { return }
     let last = try read(at: size - Self.blockSize, upTo: Self.blockSize)
     guard let padding = last.last, (1...16).contains(padding),

@@ -13,7 +13,7 @@ package final class Decompressor {
   private let source: any ByteSource
   private var position: Int = 0
   /// libarchive reads from this until it asks for more.
-  private var input: Bytes = Bytes()
+  private var input: Bytes = .init()
   package private(set) var damage: FormatError?
 
   /// The name of the format that `head` starts with, if it is one of these.

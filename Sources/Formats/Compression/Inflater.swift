@@ -60,12 +60,14 @@ package struct Expansion {
   package let ending: Ending
 
   package init(bytes: Bytes, consumed: Int, ending: Ending) {
-    (self.bytes, self.consumed, self.ending) = (bytes, consumed, ending)
+    self.bytes = bytes
+    self.consumed = consumed
+    self.ending = ending
   }
 }
 
 extension Inflater {
-  package static let gzipMagic: Bytes = Bytes([0x1F, 0x8B, 0x08])
+  package static let gzipMagic: Bytes = .init([0x1F, 0x8B, 0x08])
 
   /// Expands the one stream at the start of `input`.
   package static func expand(_ input: Bytes, _ framing: Framing, limit: Int = Limits.expandedBytes)

@@ -4,7 +4,7 @@ import ResidueModel
 package enum CSV {
   /// The header's names, if the first line could be one.
   package static func header(of text: Bytes) -> (names: [Bytes], separator: UInt8)? {
-    guard let end = text.slice(upTo: 2048).find(byte: 0x0A) else { return nil }
+    guard let end = text.slice(upTo: 2048).find(byte: UInt8(ascii: "\n")) else { return nil }
     let line = text.slice(upTo: end)
     guard !line.contains(where: { $0.is("=") || $0.is(":") || $0.is("{") }),
       let separator = ",;\t".utf8.first(where: { line.find(byte: $0) != nil })
@@ -13,7 +13,9 @@ package enum CSV {
   }
 
   package static func rows(of text: Bytes, separator: UInt8) -> [[Bytes]] {
-    var (rows, row, cell): ([[Bytes]], [Bytes], [UInt8]) = ([], [], [])
+    var rows: [[Bytes]] = []
+    var row: [Bytes] = []
+    var cell: [UInt8] = []
     var (position, isQuoted) = (0, false)
     while position <= text.count {
       let byte = position < text.count ? text[position] : 0x0A

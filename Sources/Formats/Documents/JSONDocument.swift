@@ -90,11 +90,11 @@ package struct JSONDocument {
 
   private mutating func string() -> Bytes {
     let start = position + 1
-    var end = bytes.find(byte: 0x22, from: start)
+    var end = bytes.find(byte: UInt8(ascii: "\""), from: start)
     while let quote = end, bytes[quote - 1].is("\\"),
       bytes[start..<quote].reversed().prefix(while: { $0.is("\\") }).count % 2 == 1
     {
-      end = bytes.find(byte: 0x22, from: quote + 1)
+      end = bytes.find(byte: UInt8(ascii: "\""), from: quote + 1)
     }
     if end == nil { isBroken = true }
     position = min((end ?? bytes.count) + 1, bytes.count)

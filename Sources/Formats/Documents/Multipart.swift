@@ -5,7 +5,8 @@ package enum Multipart {
   /// Each part's headers, and its content under its form name.
   package static func parts(of body: Bytes) -> [Value.Member]? {
     let body = body.slice(from: body.hasPrefix("\r\n") ? 2 : 0)
-    guard body.hasPrefix("--"), let lineEnd = body.slice(upTo: 80).find(byte: 0x0A), lineEnd > 3,
+    guard body.hasPrefix("--"), let lineEnd = body.slice(upTo: 80).find(byte: UInt8(ascii: "\n")),
+      lineEnd > 3,
       body.slice(from: lineEnd + 1).slice(upTo: 8).map(\.lowered).elementsEqual("content-".utf8)
     else { return nil }
     let newline: Bytes = body[lineEnd - 1].is("\r") ? "\r\n" : "\n"

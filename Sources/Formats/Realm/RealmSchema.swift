@@ -52,7 +52,9 @@ extension RealmValueDecoder {
     let subspecs = isClustered ? nil : try store.optionalChild(3, of: spec)
     let enumerations = try store.optionalChild(4, of: spec)
     let keys = isClustered ? try store.child(5, of: spec) : nil
-    var (indexes, subspec, enumerated) = (0, 0, 0)
+    var indexes = 0
+    var subspec = 0
+    var enumerated = 0
     return try names.enumerated().compactMap { position, name in
       guard let type = RealmType(rawValue: try types.integer(position) & 0xFFFF) else {
         throw FormatError.invalid("Realm column type", offset: types.offset)

@@ -46,7 +46,9 @@ package final class SQLiteCursor {
     try usage.claim(number, for: visit)
     if page.hasLeftovers { usage.pagesWithLeftovers.insert(number) }
     if !page.isLeaf { pending += (0...page.cellCount).reversed().map(page.child) }
-    (current, cells, room) = ((number, page), 0..<(page.hasPayloads ? page.cellCount : 0), bytes.count)
+    current = (number, page)
+    cells = 0..<(page.hasPayloads ? page.cellCount : 0)
+    room = bytes.count
   }
 
   private func row(_ index: Int, of page: SQLiteTreePage, number: Int) throws(FormatError) -> SQLiteRow? {

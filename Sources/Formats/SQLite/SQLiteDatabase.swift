@@ -7,14 +7,14 @@ package final class SQLiteDatabase {
   package static let magic: Bytes = "SQLite format 3\0"
 
   /// The table that describes the others. It is not among ``tables``.
-  package let schema: SQLiteTable = SQLiteTable(
+  package let schema: SQLiteTable = .init(
     name: "sqlite_master", rootPage: 1, sql: "(type TEXT, name TEXT, tbl_name TEXT, rootpage INT, sql TEXT)")
   package private(set) var tables: [SQLiteTable] = []
   /// Set when the file is cut off or its header or schema is damaged, so that ``tables`` may lack some.
   package private(set) var damage: FormatError?
 
   let pager: SQLitePager
-  let usage: SQLitePageUsage = SQLitePageUsage()
+  let usage: SQLitePageUsage = .init()
   private var indexRoots: [Int] = []
   private var cursors: [Int: SQLiteCursor] = [:]
 

@@ -2,6 +2,9 @@ import ResidueModel
 
 /// SQLite's record format: a header of serial types, then the values.
 enum SQLiteRecord {
+  /// SQLite itself takes a longer header for damage: three bytes for each of 32,768 columns, and its length.
+  private static let largestHeader: Int = 98307
+
   /// How many bytes a value takes. Nil for a type that no file holds.
   @inline(__always)
   static func size(ofType type: Int) -> Int? {
@@ -27,21 +30,30 @@ enum SQLiteRecord {
   /// The header that SQLite writes for values of these types.
   static func header(for types: [Int]) -> Bytes {
     func varint(_ number: Int) -> [UInt8] {
-      let groups = max((Int.bitWidth - number.leadingZeroBitCount + 6) / 7, 1)
-      return (0..<groups).reversed().map { (group: Int) -> UInt8 in
+      (0..<varintSize(of: number)).reversed().map { (group: Int) -> UInt8 in
         let continues: UInt8 = group > 0 ? 0x80 : 0
         return UInt8(truncatingIfNeeded: number >> (group * 7)) & 0x7F | continues
       }
     }
-    let encoded = types.flatMap(varint)
-    return Bytes(varint(encoded.count + (encoded.count < 127 ? 1 : 2)) + encoded)
+    return Bytes(varint(headerSize(for: types)) + types.flatMap(varint))
+  }
+
+  /// The header starts with this number, which counts itself.
+  static func headerSize(for types: [Int]) -> Int {
+    let size = types.reduce(0) { $0 + varintSize(of: $1) }
+    return size + (size < 127 ? 1 : 2)
+  }
+
+  private static func varintSize(of number: Int) -> Int {
+    max((Int.bitWidth - number.leadingZeroBitCount + 6) / 7, 1)
   }
 
   /// The values that lie wholly within `payload`, and the bytes after the last of them. Those are nil for
   /// a sound record.
   static func decode(_ payload: Bytes, encoding: SQLiteHeader.Encoding) -> (values: [Value], rest: Bytes?) {
     var offset = 0
-    guard var body = payload.sqliteVarint(at: &offset), body >= offset, body <= min(payload.count, 98307)
+    guard var body = payload.sqliteVarint(at: &offset), body >= offset,
+      body <= min(payload.count, largestHeader)
     else {
       return ([], payload)
     }

@@ -2,7 +2,7 @@ import ResidueModel
 
 package enum Base64 {
   private static let invalid: UInt8 = 0xFF
-  private static let values: Bytes = Bytes(
+  private static let values: Bytes = .init(
     (0...UInt8.max).map { byte -> UInt8 in
       switch byte {
       case "+", "-": 62
@@ -15,7 +15,9 @@ package enum Base64 {
   package static func decode(_ text: Bytes) -> Bytes {
     let values = values
     return Bytes(capacity: text.count * 3 / 4 + 1) { output in
-      var (bits, held, written): (UInt32, UInt32, Int) = (0, 0, 0)
+      var bits: UInt32 = 0
+      var held: UInt32 = 0
+      var written: Int = 0
       for character in text {
         let value = values[Int(character)]
         guard value != invalid else { continue }

@@ -43,7 +43,8 @@ package enum Escapes {
   /// XML's entities, numeric references, and HTML's names for Latin-1.
   package static func entitiesDecoded(_ text: Bytes) -> Bytes {
     replacing(in: text, marker: 0x26) { position in
-      guard let length = text.slice(from: position + 1).slice(upTo: 12).find(byte: 0x3B), length > 1
+      guard let length = text.slice(from: position + 1).slice(upTo: 12).find(byte: UInt8(ascii: ";")),
+        length > 1
       else { return nil }
       let name = text.slice(position + 1..<position + 1 + length)
       guard name[0].is("#") else { return entities[name].map { ($0, length + 2) } }

@@ -20,7 +20,7 @@ package struct XMLScanner {
   package mutating func next() -> Token? {
     guard offset < bytes.count else { return nil }
     guard bytes[offset].is("<") else {
-      let end = bytes.find(byte: 0x3C, from: offset) ?? bytes.count
+      let end = bytes.find(byte: UInt8(ascii: "<"), from: offset) ?? bytes.count
       defer { offset = end }
       return .text(bytes.slice(offset..<end))
     }
@@ -38,7 +38,7 @@ package struct XMLScanner {
   package static func attributes(in text: Bytes) -> [(name: Bytes, value: Bytes)] {
     var attributes: [(name: Bytes, value: Bytes)] = []
     var position = 0
-    while let equals = text.find(byte: 0x3D, from: position),
+    while let equals = text.find(byte: UInt8(ascii: "="), from: position),
       let open = text[(equals + 1)...].firstIndex(where: { !$0.isSpace })
     {
       let name = text.slice(position..<equals).trimmed

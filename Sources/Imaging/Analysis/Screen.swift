@@ -27,7 +27,9 @@ package struct Screen {
       let large = Ink(of: grey.scaled(by: min(400 / Double(grey.shortSide), 1)), sparingLetters: true)
       if large.marks.count >= 3 { otherPages.append(large.page) }
     }
-    (self.grey, self.ink, self.otherPages) = (grey, ink, otherPages)
+    self.grey = grey
+    self.ink = ink
+    self.otherPages = otherPages
   }
 
   /// Whether anything on it might be text. A cover can carry some too.

@@ -7,7 +7,7 @@ struct BlockGrid {
   private static let blockBytes: Int = ASTCDecoder.blockBytes
   private static let tileSide: Int = 32
   /// A block of one transparent colour, which stands in for those that are missing.
-  private static let emptyBlock: Bytes = Bytes(
+  private static let emptyBlock: Bytes = .init(
     [0xFC, 0xFD] + [UInt8](repeating: 0xFF, count: 6) + [UInt8](repeating: 0, count: 8))
 
   let block: ASTCDecoder.BlockSize

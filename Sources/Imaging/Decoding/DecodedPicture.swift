@@ -9,7 +9,7 @@ package struct DecodedPicture {
   /// The formats that were decoded, outermost first.
   package let trail: [String]
 
-  private static let jpegMagic: Bytes = Bytes([0xFF, 0xD8, 0xFF])
+  private static let jpegMagic: Bytes = .init([0xFF, 0xD8, 0xFF])
 
   package static func isPicture(_ head: Bytes) -> Bool {
     [PNG.magic, jpegMagic, Texture.ktxMagic, Texture.appleMagic].contains(where: head.hasPrefix)

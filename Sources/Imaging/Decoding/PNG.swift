@@ -3,7 +3,7 @@ import ResidueModel
 
 /// Turns Apple's CgBI variant, whose pixel data lacks zlib's framing, into a file that libpng reads.
 enum PNG {
-  static let magic: Bytes = Bytes([0x89, 0x50, 0x4E, 0x47, 0x0D, 0x0A, 0x1A, 0x0A])
+  static let magic: Bytes = .init([0x89, 0x50, 0x4E, 0x47, 0x0D, 0x0A, 0x1A, 0x0A])
 
   /// Returns nil if the file is a standard PNG already.
   static func standardized(_ file: Bytes, pixelLimit: Int) throws(FormatError) -> Bytes? {

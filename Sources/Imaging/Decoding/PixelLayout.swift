@@ -10,7 +10,8 @@ struct PixelSize {
     guard width <= UInt16.max, height <= UInt16.max, Int(width) * Int(height) <= limit else {
       throw .limit("pixels")
     }
-    (self.width, self.height) = (Int(width), Int(height))
+    self.width = Int(width)
+    self.height = Int(height)
   }
 }
 

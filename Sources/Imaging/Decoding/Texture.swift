@@ -2,7 +2,7 @@ import ResidueModel
 
 /// The header and payload of a `.ktx` file, which is one of two containers: KTX 1.1 or Apple's AAPL.
 package struct Texture {
-  static let ktxMagic: Bytes = Bytes(joining: [Bytes([0xAB]), "KTX 11", Bytes([0xBB]), "\r\n\u{1A}\n"])
+  static let ktxMagic: Bytes = .init(joining: [Bytes([0xAB]), "KTX 11", Bytes([0xBB]), "\r\n\u{1A}\n"])
   static let appleMagic: Bytes = "AAPL\r\n\u{1A}\n"
 
   /// OpenGL's number for the pixel format.
@@ -13,7 +13,7 @@ package struct Texture {
   private(set) var isCompressed: Bool = false
   /// Whether the file ends before its payload does.
   private(set) var isCutOff: Bool = false
-  private(set) var payload: Bytes = Bytes()
+  private(set) var payload: Bytes = .init()
 
   /// Whether a file starts as iOS starts a snapshot. A game's textures have mipmaps or other formats.
   package static func resemblesSnapshot(_ head: Bytes) -> Bool {

@@ -20,7 +20,8 @@ package struct Tesseract {
 
   /// - Throws: When the program or one of the languages, which `+` joins, is not installed.
   package init(language: String, program: String = "tesseract") throws(FormatError) {
-    (self.program, self.language) = (program, language)
+    self.program = program
+    self.language = language
     let installed = try Self.installedLanguages.value(for: program) { () throws(FormatError) in
       try Self.run(program, ["--list-langs"]).string.split(separator: "\n")
     }
@@ -66,7 +67,7 @@ package struct Tesseract {
     guard table.hasPrefix("level\t") else {
       throw .because("the screen was not read: tesseract gave no result")
     }
-    return table.parts(separatedBy: 0x0A).compactMap { row in
+    return table.parts(separatedBy: "\n").compactMap { row in
       let cells = row.parts(separatedBy: 0x09).map(\.trimmed.string)
       guard cells.count == 12, !cells[11].isEmpty, let confidence = Double(cells[10]) else { return nil }
       let box = cells[6...9].compactMap { Int32($0) }.map { Int(Double($0) * scale) }
@@ -76,7 +77,7 @@ package struct Tesseract {
     }
   }
 
-  private static func run(_ program: String, _ arguments: [String], input: Bytes = Bytes())
+  private static func run(_ program: String, _ arguments: [String], input: Bytes = .init())
     throws(FormatError) -> Bytes
   {
     do {

@@ -8,7 +8,7 @@ public struct Artifact {
 
   package init(
     path: String, source: any ByteSource, neighbours: any Neighbourhood,
-    options: CarvingOptions = CarvingOptions()
+    options: CarvingOptions = .init()
   ) {
     self.path = path
     self.source = source

@@ -5,7 +5,7 @@ package struct CarverRunner: Sendable {
   package let contentDispatch: CarverDispatch
   package let options: CarvingOptions
 
-  package init(_ carvers: [any Carver], options: CarvingOptions = CarvingOptions()) {
+  package init(_ carvers: [any Carver], options: CarvingOptions = .init()) {
     dispatch = CarverDispatch(carvers)
     contentDispatch = dispatch.byContentAlone
     self.options = options

@@ -37,7 +37,9 @@ package enum GeneratedText {
 
   /// Whether most of it is syllables and one of them can be spoken, as in `b2bLogin` and `userPwdV2`.
   package static func readsAsName(_ text: Bytes) -> Bool {
-    var (covered, hasWord, position) = (0, false, 0)
+    var covered = 0
+    var hasWord = false
+    var position = 0
     while position < text.count {
       let end = text[(position + 1)...].firstIndex { !$0.isLower } ?? text.count
       let hump = text.slice(position..<end).drop { !$0.isLetter }

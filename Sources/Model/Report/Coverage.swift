@@ -95,6 +95,9 @@ public struct Picture: Codable, Sendable, Equatable {
   package var showsContent: Bool { shows == "content" }
 
   package init(width: Int, height: Int, shows: String, png: String? = nil) {
-    (self.width, self.height, self.shows, self.png) = (width, height, shows, png)
+    self.width = width
+    self.height = height
+    self.shows = shows
+    self.png = png
   }
 }

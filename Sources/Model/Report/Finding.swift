@@ -121,7 +121,10 @@ public struct Box: Codable, Sendable, Hashable {
   public let height: Int
 
   package init(x: Int, y: Int, width: Int, height: Int) {
-    (self.x, self.y, self.width, self.height) = (x, y, width, height)
+    self.x = x
+    self.y = y
+    self.width = width
+    self.height = height
   }
 
   package func union(_ other: Box) -> Box {

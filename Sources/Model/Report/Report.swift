@@ -5,11 +5,11 @@ public struct Report: Codable, Sendable, Equatable {
   /// The version of the JSON form.
   public package(set) var schemaVersion: Int = Report.currentSchemaVersion
   /// What wrote the report.
-  public package(set) var tool: Tool = Tool()
+  public package(set) var tool: Tool = .init()
   /// What was scanned: one source, or several after a merge.
   public package(set) var sources: [SourceDescription] = []
   /// What was looked for.
-  public package(set) var options: SearchDescription = SearchDescription()
+  public package(set) var options: SearchDescription = .init()
   /// The containers that were scanned, third-party ones first.
   public package(set) var apps: [App] = []
   /// The leaks, worst first.
@@ -17,7 +17,7 @@ public struct Report: Codable, Sendable, Equatable {
   /// The files that a carver read, and any other file with a finding.
   public package(set) var artifacts: [ArtifactSummary] = []
   /// What was and was not read.
-  public package(set) var coverage: Coverage = Coverage()
+  public package(set) var coverage: Coverage = .init()
   /// Things to know that are neither findings nor gaps, such as a stale accepted finding.
   public package(set) var notes: [String] = []
   /// The kinds of store that the carvers read. The reports of release 1 lack it.

@@ -6,15 +6,15 @@ public struct Severity: RawRepresentable, Codable, Sendable, Hashable, Comparabl
   private let rank: Int
 
   /// Worth knowing.
-  public static let info: Severity = Severity(rank: 0)
+  public static let info: Severity = .init(rank: 0)
   /// Personal data or weak practice that opens no account.
-  public static let low: Severity = Severity(rank: 1)
+  public static let low: Severity = .init(rank: 1)
   /// A token, key or number that should not be on disk.
-  public static let medium: Severity = Severity(rank: 2)
+  public static let medium: Severity = .init(rank: 2)
   /// A canary, or a secret that opens an account.
-  public static let high: Severity = Severity(rank: 3)
+  public static let high: Severity = .init(rank: 3)
   /// A secret that opens more than one user's account.
-  public static let critical: Severity = Severity(rank: 4)
+  public static let critical: Severity = .init(rank: 4)
   /// From `info` to `critical`.
   public static let allCases: [Severity] = [.info, .low, .medium, .high, .critical]
 
@@ -49,13 +49,13 @@ public struct ArtifactStatus: RawRepresentable, Codable, Sendable, Hashable {
   public init(rawValue: String) { self.rawValue = rawValue }
 
   /// All of it.
-  public static let read: ArtifactStatus = ArtifactStatus(rawValue: "read")
+  public static let read: ArtifactStatus = .init(rawValue: "read")
   /// Some of it; a gap.
-  public static let partial: ArtifactStatus = ArtifactStatus(rawValue: "partial")
+  public static let partial: ArtifactStatus = .init(rawValue: "partial")
   /// None of it; a gap.
-  public static let unreadable: ArtifactStatus = ArtifactStatus(rawValue: "unreadable")
+  public static let unreadable: ArtifactStatus = .init(rawValue: "unreadable")
   /// None of it, because it is encrypted; no gap.
-  public static let encrypted: ArtifactStatus = ArtifactStatus(rawValue: "encrypted")
+  public static let encrypted: ArtifactStatus = .init(rawValue: "encrypted")
 }
 
 /// Whether a file would reach a backup of the device.
@@ -65,13 +65,13 @@ public struct BackupReach: RawRepresentable, Codable, Sendable, Hashable {
   public init(rawValue: String) { self.rawValue = rawValue }
 
   /// It was found in one.
-  public static let certain: BackupReach = BackupReach(rawValue: "certain")
+  public static let certain: BackupReach = .init(rawValue: "certain")
   /// Its folder is backed up and no exclusion was seen.
-  public static let likely: BackupReach = BackupReach(rawValue: "likely")
+  public static let likely: BackupReach = .init(rawValue: "likely")
   /// Its folder is not backed up, or it carries the exclusion attribute.
-  public static let excluded: BackupReach = BackupReach(rawValue: "excluded")
+  public static let excluded: BackupReach = .init(rawValue: "excluded")
   /// It lies outside any container.
-  public static let unknown: BackupReach = BackupReach(rawValue: "unknown")
+  public static let unknown: BackupReach = .init(rawValue: "unknown")
 }
 
 /// Writes a missing string as JSON `null`, where the report's contract asks for the key to be there.

@@ -3,8 +3,8 @@ import ResidueModel
 
 /// Standard output or standard error, unbuffered so that a forked worker has nothing to flush twice.
 package struct StandardStream: Sendable {
-  package static let output: StandardStream = StandardStream(descriptor: STDOUT_FILENO)
-  package static let error: StandardStream = StandardStream(descriptor: STDERR_FILENO)
+  package static let output: StandardStream = .init(descriptor: STDOUT_FILENO)
+  package static let error: StandardStream = .init(descriptor: STDERR_FILENO)
 
   private let descriptor: Int32
 

@@ -1,9 +1,21 @@
 import ResidueModel
 
-/// A diff as a pull request comment. It never holds a value, and its lists are capped to keep it short.
+/// A report or a diff as a pull request comment. It never holds a value, and its lists are capped to keep it short.
 package enum MarkdownReport {
   private static let longestList: Int = 20
   private static let longestCode: Int = 200
+
+  package static func render(_ report: Report) -> String {
+    let verdict = Verdict(report)
+    var blocks = [
+      "## residue \(verdict.outcome.rawValue): \(verdict.headline)", code(report.sourceNames), verdict.detail,
+    ]
+    blocks += section(
+      "Findings", report.findings.map { item(Change(finding: $0, status: .new, reason: nil)) })
+    blocks += section("Could not read", report.coverage.gaps.map(item))
+    blocks += folded("Notes", report.caveats.map(prose))
+    return blocks.filter { !$0.isEmpty }.joined(separator: "\n\n") + "\n"
+  }
 
   package static func render(_ diff: ReportDiff) -> String {
     let verdict = Verdict(diff)

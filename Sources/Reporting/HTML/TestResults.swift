@@ -16,7 +16,9 @@ struct TestResults {
     let scope: Scope
 
     init(_ name: String, _ numbers: [String], _ scope: Scope) {
-      (self.name, self.tests, self.scope) = (name, numbers.map { TestResults.prefix + $0 }, scope)
+      self.name = name
+      self.tests = numbers.map { TestResults.prefix + $0 }
+      self.scope = scope
     }
   }
 

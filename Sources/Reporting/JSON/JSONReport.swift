@@ -22,7 +22,7 @@ package enum JSONReport {
   private static func splice(
     _ items: [some Encodable], after opening: Bytes, of rest: inout Bytes, into output: (Bytes) throws -> Void
   ) rethrows {
-    guard let start = rest.find(opening), let end = rest.find(byte: 0x5D, from: start) else {
+    guard let start = rest.find(opening), let end = rest.find(byte: UInt8(ascii: "]"), from: start) else {
       preconditionFailure("Pretty-printed JSON has each top-level key on a line of its own.")
     }
     try output(rest.slice(upTo: start + opening.count))
@@ -55,7 +55,7 @@ private struct DiffDocument: Encodable {
   }
 
   let schemaVersion: Int = Report.currentSchemaVersion
-  let tool: Tool = Tool()
+  let tool: Tool = .init()
   let old: Side
   let new: Side
   let summary: [String: Int]

@@ -18,7 +18,9 @@ struct AcceptedFinding: Sendable {
     acceptance = Acceptance(reason: reason, expires: try keys["expires"].map(Self.day))
     origin = setting.origin
     (fingerprint, rule) = (try keys["fingerprint"]?.text().lowercased(), try keys["rule"]?.text())
-    (canary, app, path) = (try keys["canary"]?.text(), try keys["app"]?.text(), try keys["path"]?.text())
+    canary = try keys["canary"]?.text()
+    app = try keys["app"]?.text()
+    path = try keys["path"]?.text()
     guard fingerprint != nil || rule != nil else {
       throw setting.mistake("give a \"fingerprint\" or a \"rule\"")
     }

@@ -24,10 +24,8 @@ public struct Configuration: Sendable {
   /// Reads and checks a configuration that may also name the facts of your own carvers.
   public init(contentsOfFile path: String, carvers: [any Carver]) throws(UsageError) {
     let url = URL(fileURLWithPath: path)
-    guard let data = try? Data(contentsOf: url) else {
-      throw UsageError("cannot read the configuration \(path.withVisibleControls)")
-    }
-    try self.init(source: Bytes(data), name: url.lastPathComponent.withVisibleControls, carvers: carvers)
+    let source = try Bytes(contentsOfFile: path, called: "the configuration")
+    try self.init(source: source, name: url.lastPathComponent.withVisibleControls, carvers: carvers)
     canaryFile = canaryFile.map {
       $0.hasPrefix("/") ? $0 : url.deletingLastPathComponent().appendingPathComponent($0).path
     }

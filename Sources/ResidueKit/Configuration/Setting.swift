@@ -7,7 +7,9 @@ struct Setting {
   private let file: String
 
   init(_ node: TypedJSON.Node, key: String, file: String) {
-    (self.node, self.key, self.file) = (node, key, file)
+    self.node = node
+    self.key = key
+    self.file = file
   }
 
   var origin: String { "\(file), line \(node.line)" }

@@ -16,7 +16,8 @@ final class ArtifactOutput {
   private(set) var omission: FormatError?
 
   init(name: String, in openFolder: @escaping () throws -> OutputFolder) {
-    (self.name, self.openFolder) = (name, openFolder)
+    self.name = name
+    self.openFolder = openFolder
   }
 
   /// Adds to the artifact's one file with this suffix, and returns its path.

@@ -51,7 +51,7 @@ private struct Entry {
     let headers = Headers(record["request headers"])
     let body = record["request body"]?.source
     let query = url.slice(from: url.find("?").map { $0 + 1 } ?? url.count)
-    let parameters = query.slice(upTo: query.find("#") ?? query.count).parts(separatedBy: 0x26)
+    let parameters = query.slice(upTo: query.find("#") ?? query.count).parts(separatedBy: "&")
       .filter { !$0.isEmpty }.map { parameter in
         let equals = parameter.find("=") ?? parameter.count
         return (

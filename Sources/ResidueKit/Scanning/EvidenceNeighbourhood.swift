@@ -10,7 +10,9 @@ final class EvidenceNeighbourhood: Neighbourhood {
   var didOpen: (_ size: Int) -> Void = { _ in }
 
   init(of file: FileID, in evidence: Evidence, reader: EvidenceReader) {
-    (self.evidence, self.reader, home) = (evidence, reader, file.folder)
+    self.evidence = evidence
+    self.reader = reader
+    home = file.folder
   }
 
   func open(_ relativePath: String) throws(FormatError) -> (any ByteSource)? {

@@ -32,7 +32,10 @@ final class RealmKeySearch {
       let head = try? source.read(at: 0, upTo: Claim.headSize), RealmCipher.isEncryptedRealm(head),
       let cipher = try? RealmCipher(source)
     else { return nil }
-    (self.scanner, self.realm, self.cipher, trials) = (scanner, realm, cipher, RealmKeyTrials(cipher))
+    self.scanner = scanner
+    self.realm = realm
+    self.cipher = cipher
+    trials = RealmKeyTrials(cipher)
   }
 
   private var givenKey: Bytes? { plan.realmKeys.first(where: cipher.accepts) }

@@ -46,7 +46,9 @@ final class WorkPlan: Sendable {
     }
     let endings = suffixes.sorted().map { (text: $0, bytes: Array($0.utf8)) }
     let reader = evidence.makeReader()
-    var (units, attached, fileCount): ([FileID], [FileID: [Attachment]], Int) = ([], [:], 0)
+    var units: [FileID] = []
+    var attached: [FileID: [Attachment]] = [:]
+    var fileCount: Int = 0
     for (index, folder) in evidence.folders.enumerated() {
       guard
         selection.includes(folder.container)
@@ -66,7 +68,9 @@ final class WorkPlan: Sendable {
         }
       }
     }
-    (self.units, self.attached, self.fileCount) = (units, attached, fileCount)
+    self.units = units
+    self.attached = attached
+    self.fileCount = fileCount
   }
 
   var runner: CarverRunner { detector.runner }

@@ -8,18 +8,16 @@ struct Job: Codable {
 
   let task: Task
 
-  /// `starting` is told the position of each unit before it is read.
-  func run(with scanner: FileScanner, starting: (Int) -> Void = { _ in }) -> Harvest {
+  /// `mayStart` is asked with the position of each unit before it is read.
+  func run(with scanner: FileScanner, mayStart: (Int) -> Bool) -> Harvest {
     var harvest = Harvest()
     switch task {
     case .scan(let units, let caution):
-      for position in units {
-        starting(position)
+      for position in units where mayStart(position) {
         scanner.scan(scanner.plan.units[position], caution: caution, into: &harvest)
       }
     case .searchRealmKey(let realm):
-      starting(0)
-      RealmKeySearch.run(on: realm, with: scanner, into: &harvest)
+      if mayStart(0) { RealmKeySearch.run(on: realm, with: scanner, into: &harvest) }
     }
     return harvest
   }

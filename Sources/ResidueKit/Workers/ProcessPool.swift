@@ -29,7 +29,7 @@ final class ProcessPool {
   private var workers: [Worker] = []
   /// The next job is last.
   private var waiting: [Job] = []
-  private var harvest: Harvest = Harvest()
+  private var harvest: Harvest = .init()
   /// Why each file that took a worker down did so.
   private var casualties: [FileID: String] = [:]
 
@@ -39,7 +39,7 @@ final class ProcessPool {
     size = workers
   }
 
-  func run(_ jobs: [Job], progress: (Harvest) -> Void) throws(UsageError) -> Harvest {
+  func run(_ jobs: [Job], progress: (Harvest) throws -> Void) throws -> Harvest {
     waiting = jobs.reversed()
     defer { for worker in workers { worker.process.stop() } }
     while !waiting.isEmpty || workers.contains(where: { $0.job != nil }) {
@@ -49,12 +49,12 @@ final class ProcessPool {
       if workers.isEmpty {
         guard isPlanOutdated else { throw UsageError("the system would not start a worker process") }
         // Only this process has the plan now. Every file is still read, but a crash ends the scan.
-        harvest.add(ThreadPool(plan, jobs: waiting.reversed()).run(workers: size, progress: progress))
+        harvest.add(try ThreadPool(plan, jobs: waiting.reversed()).run(workers: size, progress: progress))
         break
       }
       for worker in workers where worker.job == nil && !worker.isStarting { assign(to: worker) }
       collect()
-      progress(harvest)
+      try progress(harvest)
     }
     markCasualties()
     return harvest

@@ -7,14 +7,18 @@ struct Schedule {
   /// Nil where the workers are threads.
   private let order: WorkOrder?
   private let progress: ((ScanProgress) -> Void)?
+  private let isCancelled: () -> Bool
 
-  init(_ plan: WorkPlan, jobs: Int?, order: WorkOrder?, progress: ((ScanProgress) -> Void)?) {
-    (self.plan, self.order, self.progress) = (plan, order, progress)
-    workers = min(max(jobs ?? WorkerProcess.processorCount, 1), 256)
+  init(_ plan: WorkPlan, order: WorkOrder?, of scan: Scan) {
+    self.plan = plan
+    self.order = order
+    progress = scan.progress
+    isCancelled = scan.isCancelled
+    workers = min(max(scan.jobs ?? WorkerProcess.processorCount, 1), 256)
   }
 
   /// The results are in the order of the evidence, whatever the number of workers.
-  func run() throws(UsageError) -> Harvest {
+  func run() throws -> Harvest {
     // Batches keep messages few; small ones keep the workers evenly loaded and a crash cheap.
     let size = min(max(plan.units.count / (workers * 48), 1), 512)
     let batches = stride(from: 0, to: plan.units.count, by: size).map {
@@ -38,10 +42,14 @@ struct Schedule {
     return harvest
   }
 
-  private func run(_ jobs: [Job], progress: (Harvest) -> Void) throws(UsageError) -> Harvest {
+  private func run(_ jobs: [Job], progress: (Harvest) -> Void) throws -> Harvest {
     guard !jobs.isEmpty else { return Harvest() }
     let count = min(workers, jobs.count)
-    guard let order else { return ThreadPool(plan, jobs: jobs).run(workers: count, progress: progress) }
-    return try ProcessPool(plan, order: order, workers: count).run(jobs, progress: progress)
+    func watch(_ harvest: Harvest) throws {
+      progress(harvest)
+      if isCancelled() { throw CancellationError() }
+    }
+    guard let order else { return try ThreadPool(plan, jobs: jobs).run(workers: count, progress: watch) }
+    return try ProcessPool(plan, order: order, workers: count).run(jobs, progress: watch)
   }
 }

@@ -4,24 +4,30 @@ import ResiduePlatform
 /// Runs jobs inside the caller's process, where forking is not safe.
 final class ThreadPool: @unchecked Sendable {
   private let plan: WorkPlan
-  /// Guards the three properties below it.
+  /// Guards the properties below it.
   private let condition: Lock = .init()
   private var waiting: ArraySlice<Job>
-  private var harvest: Harvest = Harvest()
+  private var harvest: Harvest = .init()
   private var running: Int = 0
+  private var isStopped: Bool = false
 
   init(_ plan: WorkPlan, jobs: [Job]) { (self.plan, waiting) = (plan, jobs[...]) }
 
-  func run(workers: Int, progress: (Harvest) -> Void) -> Harvest {
+  /// If `progress` throws, each worker stops after the file that it is reading.
+  func run(workers: Int, progress: (Harvest) throws -> Void) rethrows -> Harvest {
     running = workers
     for _ in 0..<workers {
       // Unwrapping recurses, and a secondary thread's usual stack is small.
       if !BackgroundThread.start(stackSize: 16 << 20, { self.work() }) { work() }
     }
-    return condition.withLock {
+    return try condition.withLock {
+      defer {
+        isStopped = true
+        while running > 0 { condition.wait(milliseconds: 100) }
+      }
       while running > 0 {
-        condition.wait()
-        progress(harvest)
+        condition.wait(milliseconds: 100)
+        try progress(harvest)
       }
       return harvest
     }
@@ -29,8 +35,8 @@ final class ThreadPool: @unchecked Sendable {
 
   private func work() {
     let scanner = FileScanner(plan)
-    while let job = condition.withLock({ waiting.popFirst() }) {
-      let done = job.run(with: scanner)
+    while let job = condition.withLock({ isStopped ? nil : waiting.popFirst() }) {
+      let done = job.run(with: scanner) { _ in condition.withLock { !isStopped } }
       condition.withLock { harvest.add(done) }
       condition.signal()
     }

@@ -25,6 +25,7 @@ struct WorkerService {
       let harvest = try? JSONDecoder().decode(Job.self, from: Data(request)).run(with: scanner) { unit in
         status.unit = unit
         status.deadline = Self.nextDeadline
+        return true
       }
       status.deadline = .max
       link.send(Bytes((try? JSONEncoder().encode(harvest)) ?? Data()))

@@ -59,7 +59,9 @@ import Testing
       "path", "canaries", "apps", "reveal", "embedSnapshots", "ocrLanguage", "configuration", "realmKeys",
       "password",
     ]
-    let withParent = ["allowGaps", "failOn", "jobs", "carvers", "progress", "usesWorkerProcesses"]
+    let withParent = [
+      "allowGaps", "failOn", "jobs", "carvers", "progress", "isCancelled", "usesWorkerProcesses",
+    ]
     let settings = Mirror(reflecting: Scan(path: "")).children.compactMap(\.label)
     #expect(
       Set(settings) == Set(inOrder + withParent), "add it to WorkOrder, or say here that workers do without")

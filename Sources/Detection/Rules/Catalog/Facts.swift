@@ -1,7 +1,7 @@
 import ResidueModel
 
 extension Rule {
-  package static let canary: Rule = Rule(
+  package static let canary: Rule = .init(
     "canary", "Canary", .high,
     Advice(
       why: "A value typed into the app during the test is on disk, where anyone with the files can read it.",

@@ -31,8 +31,8 @@ struct EntropyBlock {
   private static let mostMatches: Int = 10_000
   private static let mostLiterals: Int = 40_000
 
-  private var literals: Section = Section()
-  private var matches: Section = Section()
+  private var literals: Section = .init()
+  private var matches: Section = .init()
   private let tables: Tables
 
   /// Reads the rest of a `bvx1` header.
@@ -51,7 +51,9 @@ struct EntropyBlock {
   /// Reads the rest of a `bvx2` header.
   init(packedHeader reader: inout ByteReader) throws(FormatError) {
     var fields = ForwardBits(try reader.take(24, for: "LZFSE header"))
-    (literals.count, literals.size, matches.count) = (fields.take(20), fields.take(20), fields.take(20))
+    literals.count = fields.take(20)
+    literals.size = fields.take(20)
+    matches.count = fields.take(20)
     literals.padding = 7 - fields.take(4) & 7
     literals.states = (0..<4).map { _ in fields.take(10) }
     matches.size = fields.take(20)
@@ -67,7 +69,9 @@ struct EntropyBlock {
     else { throw .invalid("LZFSE header", offset: reader.offset) }
     var pending = ByteReader(try decodeLiterals(&reader))
     var input = try matches.bits(from: &reader)
-    var (countState, lengthState, distanceState) = (matches.states[0], matches.states[1], matches.states[2])
+    var countState = matches.states[0]
+    var lengthState = matches.states[1]
+    var distanceState = matches.states[2]
     var distance = 0
     for _ in 0..<matches.count {
       let count = try tables.literalCounts.decode(&countState, from: &input)

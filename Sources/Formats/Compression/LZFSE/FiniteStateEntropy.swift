@@ -5,10 +5,10 @@ struct EntropyAlphabet {
   let stateCount: Int
   let extraBits: [Int]
 
-  static let literalCounts: Self = Self(stateCount: 64, extraBits: exact(16) + [2, 3, 5, 8])
-  static let matchLengths: Self = Self(stateCount: 64, extraBits: exact(16) + [3, 5, 8, 11])
-  static let distances: Self = Self(stateCount: 256, extraBits: (0..<64).map { $0 / 4 })
-  static let literals: Self = Self(stateCount: 1024, extraBits: exact(256))
+  static let literalCounts: Self = .init(stateCount: 64, extraBits: exact(16) + [2, 3, 5, 8])
+  static let matchLengths: Self = .init(stateCount: 64, extraBits: exact(16) + [3, 5, 8, 11])
+  static let distances: Self = .init(stateCount: 256, extraBits: (0..<64).map { $0 / 4 })
+  static let literals: Self = .init(stateCount: 1024, extraBits: exact(256))
 
   private static func exact(_ count: Int) -> [Int] { Array(repeating: 0, count: count) }
 }

@@ -19,7 +19,9 @@ enum LZVN {
         throw .invalid("LZVN instruction", offset: reader.offset)
       case 0xA0...0xBF:  // 101LLMMM DDDDDDMM DDDDDDDD
         let word = try operand() | operand() << 8
-        (literals, length, distance) = (opcode >> 3 & 3, ((opcode & 7) << 2 | word & 3) + 3, word >> 2)
+        literals = opcode >> 3 & 3
+        length = ((opcode & 7) << 2 | word & 3) + 3
+        distance = word >> 2
       case 0xE0: (literals, length) = (try operand() + 16, 0)
       case 0xE1...0xEF: (literals, length) = (opcode & 15, 0)
       case 0xF0: (literals, length) = (0, try operand() + 16)

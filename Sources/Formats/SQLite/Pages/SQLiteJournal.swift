@@ -2,7 +2,7 @@ import ResidueModel
 
 /// The page images of a `-journal` file, and which of them SQLite would roll back.
 struct SQLiteJournal {
-  static let magic: Bytes = Bytes([0xD9, 0xD5, 0x05, 0xF9, 0x20, 0xA1, 0x63, 0xD7])
+  static let magic: Bytes = .init([0xD9, 0xD5, 0x05, 0xF9, 0x20, 0xA1, 0x63, 0xD7])
   private static let headerSize: Int = 28
 
   let pageSize: Int

@@ -15,6 +15,10 @@ final class SQLiteFreeSpace {
   private static let blockHeaderSize: Int = 4
   /// With one byte each for the payload's size and the row id.
   private static let longestShortCell: Int = 129
+  /// The longest text whose type takes one byte.
+  private static let longestShortText: Int = 57
+  /// A cell that spills ends with the number of its first overflow page.
+  private static let pointerSize: Int = 4
 
   /// The page up to the end of the stretch.
   private let page: Bytes
@@ -54,7 +58,7 @@ final class SQLiteFreeSpace {
   private func cut(_ cell: Cell, at end: Int, hasRowID: Bool) -> Cell {
     guard end < cell.range.upperBound else { return cell }
     let whole = Cell.localSize(ofPayload: cell.payloadSize, hasRowID: hasRowID, usableSize: usableSize)
-    let lost = cell.range.upperBound - end - (whole < cell.payloadSize ? 4 : 0)
+    let lost = cell.range.upperBound - end - (whole < cell.payloadSize ? Self.pointerSize : 0)
     return Cell(
       range: cell.range.lowerBound..<end, rowID: cell.rowID, local: cell.local.slice(upTo: whole - lost),
       payloadSize: cell.payloadSize, overflowPage: 0)
@@ -63,7 +67,9 @@ final class SQLiteFreeSpace {
   /// Space is handed out from its end, so newer cells overwrite the tail of an older one.
   private func startOfLaterCells(within range: Range<Int>) -> Int? {
     let end = min(range.upperBound, page.count)
-    var (offset, runStart, runEnd) = (range.lowerBound + Self.blockHeaderSize, 0, -Self.slack)
+    var offset = range.lowerBound + Self.blockHeaderSize
+    var runStart = 0
+    var runEnd = -Self.slack
     while offset < end {
       guard let later = cell(at: offset)?.0.range, later.upperBound <= page.count else {
         offset += 1
@@ -110,7 +116,9 @@ final class SQLiteFreeSpace {
       if let cell = cell(in: block, types: header.types, body: header.end) { return cell }
     }
     // Otherwise the header's length is lost, and in a short cell also the first type.
-    var (types, offset, bodySize) = ([Int](), visible, 0)
+    var types = [Int]()
+    var offset = visible
+    var bodySize = 0
     while types.count < min(matcher.widest, 127), bodySize < 16384 {
       let isShort = offset + bodySize - start <= Self.longestShortCell
       if isShort, let cell = shortCell(in: block, laterTypes: types, body: offset) { return cell }
@@ -136,14 +144,15 @@ final class SQLiteFreeSpace {
   }
 
   /// A first value whose type is lost takes up what the others leave before the next cell.
-  private func shortCell(in block: Range<Int>, laterTypes: [Int], body: Int, longestFirst: Int = 57) -> Cell?
-  {
+  private func shortCell(
+    in block: Range<Int>, laterTypes: [Int], body: Int, longestFirst: Int = longestShortText
+  ) -> Cell? {
     guard let owner, owner.rowIDColumn != 0, owner.columns.count == laterTypes.count + 1 else { return nil }
     let shortest = laterTypes.reduce(body) { $0 + (SQLiteRecord.size(ofType: $1) ?? 0) }
     let isText = owner.definitions[0].affinity == .text
     // With nothing after it, text that was cut short would pass for whole.
     guard shortest > body || !isText else { return nil }
-    for size in 0...min(longestFirst, isText ? 57 : 4) {
+    for size in 0...min(longestFirst, isText ? Self.longestShortText : 4) {
       let end = shortest + size
       guard end <= page.count, end - block.lowerBound <= Self.longestShortCell,
         !isText || size == 0 || page[body + size - 1] >= 0x20
@@ -171,19 +180,20 @@ final class SQLiteFreeSpace {
     effort -= types.count
     let bodySize = types.reduce(0) { $0 + (SQLiteRecord.size(ofType: $1) ?? 0) }
     guard bodySize <= block.upperBound - body || bodySize > usableSize / 2 else { return nil }
-    let header = SQLiteRecord.header(for: types)
-    let size = header.count + bodySize
+    let size = SQLiteRecord.headerSize(for: types) + bodySize
     let localSize = Cell.localSize(ofPayload: size, hasRowID: true, usableSize: usableSize)
-    let localEnd = body - header.count + localSize
-    let end = localEnd + (localSize < size ? 4 : 0)
-    guard localEnd > body, end <= min(block.upperBound, page.count), size <= Int32.max,
-      end >= block.upperBound - Self.slack || isBoundary(end),
-      isKnown(types, hasRowID: true) || end == block.upperBound && localSize == size && predatesAColumn(types)
-    else { return nil }
+    let spills = localSize < size
+    let localEnd = body + localSize - (size - bodySize)
+    let end = localEnd + (spills ? Self.pointerSize : 0)
+    let fitsBlock = localEnd > body && end <= min(block.upperBound, page.count) && size <= Int32.max
+    let fillsBlock = end >= block.upperBound - Self.slack
+    guard fitsBlock, fillsBlock || isBoundary(end) else { return nil }
+    let isExactFit = end == block.upperBound && !spills
+    guard isKnown(types, hasRowID: true) || isExactFit && predatesAColumn(types) else { return nil }
     return Cell(
       range: block.lowerBound..<end, rowID: nil,
-      local: Bytes(joining: [header, page.slice(body..<localEnd)]),
-      payloadSize: size, overflowPage: localSize < size ? page.sqliteUInt32(at: localEnd) : 0)
+      local: Bytes(joining: [SQLiteRecord.header(for: types), page.slice(body..<localEnd)]),
+      payloadSize: size, overflowPage: spills ? page.sqliteUInt32(at: localEnd) : 0)
   }
 
   private func isKnown(_ types: [Int], hasRowID: Bool) -> Bool {

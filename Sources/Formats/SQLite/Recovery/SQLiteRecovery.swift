@@ -25,7 +25,10 @@ final class SQLiteRecovery {
   }
 
   func run() throws {
-    var (schema, tables, indexes, others) = ([Version](), [Version](), [Version](), [Version]())
+    var schema = [Version]()
+    var tables = [Version]()
+    var indexes = [Version]()
+    var others = [Version]()
     for version in try history.oldVersions + currentVersions() {
       let (number, bytes) = (version.image.number, try pager.read(version.image))
       if bytes.isAllZero || (pager.header.isPointerMap(page: number) && bytes[0] <= 5) { continue }

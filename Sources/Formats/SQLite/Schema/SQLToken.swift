@@ -19,7 +19,8 @@ struct SQLToken {
       offset += 1
       switch byte {
       case _ where byte.isSpace: continue
-      case "-" where sql.has("-", at: offset): offset = sql.find(byte: 0x0A, from: offset) ?? sql.count
+      case "-" where sql.has("-", at: offset):
+        offset = sql.find(byte: UInt8(ascii: "\n"), from: offset) ?? sql.count
       case "/" where sql.has("*", at: offset): offset = (sql.find("*/", from: offset + 1) ?? sql.count) + 2
       case "'", "\"", "`", "[":
         let text = quoted(in: sql, at: &offset, until: byte.is("[") ? 0x5D : byte)

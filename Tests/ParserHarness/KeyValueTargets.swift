@@ -2,7 +2,7 @@ import ResidueFormats
 import ResidueModel
 
 extension ParserTarget {
-  static let thirdPartyStores: [ParserTarget] = [
+  static let keyValueStores: [ParserTarget] = [
     ParserTarget("realm") { input in
       guard Carving("default.realm", input).sink.isEncrypted else { return }
       let (cipher, key) = (try RealmCipher(MemorySource(input)), Bytes(repeatElement(1, count: 64)))

@@ -4,7 +4,7 @@ import ResidueModel
 package enum KeyboardLexicon {
   package static let magic: Bytes = "DynamicDictionary-"
   private static let recordMagic: Bytes = "DynamicDictionary-9\0"
-  private static let trailerMagic: Bytes = Bytes([0x56, 0xA0, 0x5C, 0x84])
+  private static let trailerMagic: Bytes = .init([0x56, 0xA0, 0x5C, 0x84])
   private static let trailerSize: Int = 21
 
   /// The words as UTF-8: by record where the layout is known, otherwise by the file's strings.

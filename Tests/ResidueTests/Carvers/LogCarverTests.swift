@@ -77,4 +77,10 @@ import Testing
     let carving = Carving("a.asl", systemLog(lastLink: 100))
     #expect(carving.sink.liveRecords == 2 && carving.sink.damage.count == 1)
   }
+
+  @Test func aCaptureSaysWhatItLacks() {
+    let capture = Carving("device.log", "residue: debug and info messages were not captured\nidle\n")
+    #expect(capture.sink.detail?.contains("not captured") == true)
+    #expect(Carving("device.log", "idle\n").sink.detail == nil)
+  }
 }

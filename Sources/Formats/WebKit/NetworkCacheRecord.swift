@@ -61,7 +61,7 @@ package struct NetworkCacheResponse {
     var rest = reader.rest
     let varying = headers.first { $0.key.string.lowercased() == "vary" }?.value.bytes ?? Bytes()
     // They lie past certificates and flags of no fixed layout, so each is found by its encoded name.
-    for name in varying.slice(upTo: 1024).parts(separatedBy: 0x2C).prefix(Self.mostVaryingHeaders).map(
+    for name in varying.slice(upTo: 1024).parts(separatedBy: ",").prefix(Self.mostVaryingHeaders).map(
       \.trimmed)
     {
       let encoded = Bytes(joining: [Bytes([UInt8(clamping: name.count), 0, 0, 0, 1]), name])

@@ -33,7 +33,7 @@ package struct TypedJSON {
     while position < bytes.count {
       var next = position + 1
       if bytes.has("//", at: position) {
-        next = bytes.find(byte: 0x0A, from: position) ?? bytes.count
+        next = bytes.find(byte: UInt8(ascii: "\n"), from: position) ?? bytes.count
       } else if bytes.has("/*", at: position) {
         next = bytes.find("*/", from: position + 2).map { $0 + 2 } ?? bytes.count
       } else if !bytes[position].isSpace {

@@ -25,12 +25,12 @@ package enum PlainText {
     var (offset, line) = (0, 1)
     while offset < source.size {
       var block = try source.read(at: offset, upTo: blockSize)
-      if block.find(byte: 0x0A) == nil, offset + block.count < source.size {
+      if block.find(byte: UInt8(ascii: "\n")) == nil, offset + block.count < source.size {
         block = try source.read(at: offset, upTo: blockSize * 16)
       }
       guard !block.isEmpty else { throw FormatError.truncated("text", offset: offset) }
       var (lineCount, end) = (0, 0)
-      while let newline = block.find(byte: 0x0A, from: end) {
+      while let newline = block.find(byte: UInt8(ascii: "\n"), from: end) {
         (lineCount, end) = (lineCount + 1, newline + 1)
       }
       if offset + block.count >= source.size {

@@ -1,0 +1,17 @@
+/// Spellings for the types whose names other modules use too, as SwiftUI does `App`.
+public enum Residue {
+  public typealias App = ResidueModel.App
+  public typealias Artifact = ResidueModel.Artifact
+  public typealias Box = ResidueModel.Box
+  public typealias Bytes = ResidueModel.Bytes
+  public typealias Configuration = ResidueKit.Configuration
+  public typealias Field = ResidueModel.Field
+  public typealias Picture = ResidueModel.Picture
+  public typealias Record = ResidueModel.Record
+  public typealias Report = ResidueModel.Report
+  public typealias Rule = ResidueDetection.Rule
+  public typealias Scan = ResidueKit.Scan
+  public typealias Severity = ResidueModel.Severity
+  public typealias Tool = ResidueModel.Tool
+  public typealias Tree = ResidueModel.Tree
+}
