@@ -53,8 +53,7 @@ function sighting([seen, ...twins]) {
 }
 
 function way(sightings) {
-  const steps = stepsOf(sightings[0])
-    .map((step) => el("li", "", step));
+  const steps = stepsOf(sightings[0]).map((step) => el("li", "", step));
   return el("div", "way", el("ol", "", ...steps), ...groups(sightings, JSON.stringify).map(sighting));
 }
 
