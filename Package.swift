@@ -26,6 +26,7 @@ func system(_ name: String, _ pkgConfig: String?, apt: String, brew: String) -> 
 
 let systemLibraries: [Target] = [
   system("CArchive", "libarchive", apt: "libarchive-dev", brew: "libarchive"),
+  system("CBrotli", "libbrotlidec", apt: "libbrotli-dev", brew: "brotli"),
   system("CCrypto", "libcrypto", apt: "libssl-dev", brew: "openssl@3"),
   system("CJPEG", "libjpeg", apt: "libjpeg-dev", brew: "jpeg-turbo"),
   system("CPNG", "libpng", apt: "libpng-dev", brew: "libpng"),
@@ -34,6 +35,7 @@ let systemLibraries: [Target] = [
   system("CSQLite", "sqlite3", apt: "libsqlite3-dev", brew: "sqlite"),
   system("CUTF8Proc", utf8procConfig, apt: "libutf8proc-dev", brew: "utf8proc"),
   system("CVectorscan", "libhs", apt: "libvectorscan-dev", brew: "vectorscan"),
+  system("CWebP", "libwebp", apt: "libwebp-dev", brew: "webp"),
   system("CZlib", nil, apt: "zlib1g-dev", brew: "zlib"),
 ]
 
@@ -47,9 +49,9 @@ let shims: [Target] = [
 let modules: [Target] = [
   module("Essentials", ["CUTF8Proc"]),
   module("Model", ["ResidueEssentials"]),
-  module("Formats", ["ResidueModel", "CArchive", "CCrypto", "CZlib"]),
+  module("Formats", ["ResidueModel", "CArchive", "CBrotli", "CCrypto", "CZlib"]),
   module("Platform", ["ResidueModel", "CProcess"]),
-  module("Imaging", ["ResidueFormats", "ResiduePlatform", "CImageCodecs"]),
+  module("Imaging", ["ResidueFormats", "ResiduePlatform", "CImageCodecs", "CWebP"]),
   module("Evidence", ["ResidueFormats", "ResiduePlatform"]),
   module("Carvers", ["ResidueFormats", "ResidueImaging"]),
   module("Detection", ["ResidueFormats", "CPCRE2", "CVectorscan"], embedding: ["Words/bip39_english.txt"]),

@@ -3,7 +3,7 @@
 
 libraries=/usr/lib/$(gcc -print-multiarch)
 # Linked in. libcrypto must be: a bundled copy would also be given to the system's libimobiledevice.
-linked_libraries=(archive bz2 crypto jpeg lz4 lzma pcre2-8 png16 utf8proc z zstd)
+linked_libraries=(archive brotlicommon brotlidec bz2 crypto jpeg lz4 lzma pcre2-8 png16 utf8proc webp z zstd)
 # Shipped in lib/residue. Vectorscan holds its engine once for each kind of processor, 9 MB in all.
 bundled_libraries=(libhs.so.5)
 
@@ -14,7 +14,7 @@ self_contained_options() {
   for name in "${linked_libraries[@]}"; do archives+=("$libraries/lib$name.a"); done
   # The linker looks here first, and finds under each library's name a script that lists all the archives.
   for name in "${linked_libraries[@]}" png; do echo "GROUP(${archives[*]})" >"$folder/lib$name.a"; done
-  for name in libarchive libcrypto libhs libjpeg libpcre2-8 libpng; do
+  for name in libarchive libbrotlicommon libbrotlidec libcrypto libhs libjpeg libpcre2-8 libpng libwebp; do
     sed "s|^libdir=.*|libdir=$folder|" "$(pkg-config --path $name)" >"$folder/$name.pc"
   done
   # shellcheck disable=SC2016 # The loader expands it.
@@ -30,7 +30,7 @@ collect_notices() {
     package=$(dpkg-query -S "*/${libraries##*/}/$file" | cut -d: -f1)
     cp -L "/usr/share/doc/$package/copyright" "$folder/${package%-dev}.txt"
     dpkg-query -W -f '${source:Package} ${source:Version}\n' "$package"
-  done >"$folder/VERSIONS.txt"
+  done | uniq >"$folder/VERSIONS.txt"
   # Debian's notices refer to these texts by their path.
   grep -hoE '/usr/share/common-licenses/[A-Za-z0-9.-]*[A-Za-z0-9]' "$folder"/*.txt | sort -u | while read -r file; do
     cp -L "$file" "$folder/"

@@ -21,5 +21,7 @@ package enum BuiltInCarvers {
     SystemLogCarver(),
     TextLogCarver(),
     PropertyListCarver(),
+    PictureCarver(),
+    DocumentCarver(),
   ]
 }

@@ -5,7 +5,10 @@ import ResidueModel
 struct PropertyListCarver: Carver {
   let descriptor: CarverDescriptor = .init(
     kind: .propertyList, summary: "Any binary or XML property list, and keyed archives",
-    claims: [.content { head, _ in PropertyList.isPropertyList(head) }])
+    claims: [
+      .content { head, _ in PropertyList.isPropertyList(head) }, Claim.zeros.at("*.plist"),
+      Claim.content { head, _ in PropertyList.isCutOffStart(head) }.at("*.plist"),
+    ])
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     try sink.emit(document: file.bytes())

@@ -20,6 +20,9 @@ public enum CommandLineTool {
   public static func main(carvers: [any Carver] = []) -> Never { main(carvers: carvers, adding: []) }
 
   package static func main(carvers: [any Carver], adding commands: [Command]) -> Never {
+    StandardStream.fillClosedStreams()
+    // Past a limit on file size, a write then fails and is reported.
+    signal(SIGXFSZ, SIG_IGN)
     CryptoLibrary.ignoreSystemConfiguration()
     Scan.serveIfWorker(carvers: carvers)
     let arguments = Array(CommandLine.arguments.dropFirst())

@@ -23,9 +23,9 @@ package final class Lock: @unchecked Sendable {
 
   /// Gives the lock up until another thread signals or the time has passed. It may also return for no reason.
   package func wait(milliseconds: Int) {
-    var now = timespec()
-    clock_gettime(CLOCK_REALTIME, &now)
-    let (seconds, nanoseconds) = (now.tv_nsec + milliseconds * 1_000_000).quotientAndRemainder(
+    var now = timeval()
+    gettimeofday(&now, nil)
+    let (seconds, nanoseconds) = (Int(now.tv_usec) * 1000 + milliseconds * 1_000_000).quotientAndRemainder(
       dividingBy: 1_000_000_000)
     var deadline = timespec(tv_sec: now.tv_sec + seconds, tv_nsec: nanoseconds)
     pthread_cond_timedwait(condition, mutex, &deadline)

@@ -17,6 +17,10 @@ package struct Container: Sendable, Equatable {
   package internal(set) var isIdentified: Bool = true
   /// Set when its metadata plist is there but names nobody, and nothing else does.
   package internal(set) var hasLostItsName: Bool = false
+  /// Whether it is a backup's domain, which lacks what backups leave out.
+  package internal(set) var isInBackup: Bool = false
+  /// The names of the folders above a nameless one, where a tool may have put the app's id.
+  var foldersAbove: [String] = []
   /// The app that a group or plug-in belongs to.
   package internal(set) var owner: String?
   package internal(set) var name: String?

@@ -25,8 +25,18 @@ struct SourceProfile {
 
   init(_ survey: Survey, containers: [Container], backup: BackupFacts?) {
     let tree = survey.tree
+    // Beside a whole container, a backup's limits hold only for its own apps.
+    let isMixed =
+      backup != nil
+      && survey.roots.contains {
+        !$0.isDomain && $0.kind != .bundle && !tree.path(of: $0.node).steps.contains(where: Survey.isDomain)
+      }
+    if isMixed {
+      notes = ["Some apps are only in the backup, which leaves out their caches, snapshots and tmp."]
+    }
     description = SourceDescription(
-      kind: backup == nil ? Self.kind(of: survey, containers) : .backup, name: tree[FolderTree.top].name,
+      kind: backup == nil ? Self.kind(of: survey, containers) : isMixed ? .folder : .backup,
+      name: tree[FolderTree.top].name,
       packaging: survey.listing.packaging)
     switch description.sourceKind {
     case .backup:
@@ -36,11 +46,13 @@ struct SourceProfile {
       missingHomes = [.device, .caches, .library]
       missingFolders = ["Documents"] + Self.dataFolders
     case .container, .xcappdata: missingHomes = [.device]
+    case .folder where isMixed: missingHomes = [.device]
     default: describeDevice(survey)
     }
     if let backup {
       (description.device, description.iosVersion) = (backup.device, backup.iosVersion)
-      (description.encrypted, notes) = (backup.isEncrypted, backup.notes)
+      description.encrypted = backup.isEncrypted
+      notes += backup.notes
     }
     for node in survey.unmarkedNodes {
       if let record = tree.plist("ResidueCollection.plist", in: node) {

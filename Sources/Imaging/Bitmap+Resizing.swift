@@ -3,6 +3,68 @@ extension Bitmap {
     resized(width: max(Int(Double(width) * factor), 1), height: max(Int(Double(height) * factor), 1))
   }
 
+  /// For a grey picture.
+  package func halved(toAtMost pixels: Int) -> Bitmap {
+    guard area > pixels, shortSide >= 2 else { return self }
+    let half = width / 2
+    return Bitmap(width: half, height: height / 2) { output in
+      read { input in
+        repeating(height / 2) { y in
+          let (upper, lower) = (input + y * 2 * width, input + (y * 2 + 1) * width)
+          repeating(half) { x in
+            let (top, bottom) = (
+              Int(upper[x * 2]) + Int(upper[x * 2 + 1]), Int(lower[x * 2]) + Int(lower[x * 2 + 1])
+            )
+            output[y * half + x] = UInt8(truncatingIfNeeded: (top + bottom) / 4)
+          }
+        }
+      }
+    }.halved(toAtMost: pixels)
+  }
+
+  /// A part of a grey picture, turned about its centre so that a line with this slope comes out level.
+  func cropped(to frame: Frame, levelling slope: Double) -> Bitmap {
+    let cosine = 1 / (1 + slope * slope).squareRoot()
+    let sine = slope * cosine
+    let centre = (x: Double(frame.left + frame.right) / 2, y: Double(frame.top + frame.bottom) / 2)
+    return Bitmap(width: frame.width, height: frame.height) { output in
+      read { input in
+        func shade(_ x: Int, _ y: Int) -> Double {
+          Double(input[min(y, height - 1) * width + min(x, width - 1)])
+        }
+        repeating(frame.width * frame.height) { index in
+          let across = Double(frame.left + index % frame.width) - centre.x
+          let down = Double(frame.top + index / frame.width) - centre.y
+          let (x, y) = (
+            max(centre.x + across * cosine - down * sine, 0), max(centre.y + across * sine + down * cosine, 0)
+          )
+          let (left, top) = (Int(x), Int(y))
+          let (right, below) = (x - Double(left), y - Double(top))
+          let upper = shade(left, top) * (1 - right) + shade(left + 1, top) * right
+          let lower = shade(left, top + 1) * (1 - right) + shade(left + 1, top + 1) * right
+          output[index] = UInt8(upper * (1 - below) + lower * below)
+        }
+      }
+    }
+  }
+
+  /// Undoes one of EXIF's eight orientations. 6 turns it a quarter to the right, and 8 to the left.
+  package func upright(from orientation: Int) -> Bitmap {
+    guard (2...8).contains(orientation) else { return self }
+    let isTurned = orientation >= 5
+    let (flipsX, flipsY) = ([2, 3, 7, 8].contains(orientation), [3, 4, 6, 7].contains(orientation))
+    let newWidth = isTurned ? height : width
+    return Bitmap(width: newWidth, height: isTurned ? width : height, channels: channels) { output in
+      read { input in
+        repeating(area) { index in
+          let (x, y) = isTurned ? (index / newWidth, index % newWidth) : (index % newWidth, index / newWidth)
+          let source = (flipsY ? height - 1 - y : y) * width + (flipsX ? width - 1 - x : x)
+          repeating(channels) { output[index * channels + $0] = input[source * channels + $0] }
+        }
+      }
+    }
+  }
+
   /// Averages when it shrinks and interpolates when it grows.
   func resized(width newWidth: Int, height newHeight: Int) -> Bitmap {
     if (newWidth, newHeight) == (width, height) { return self }

@@ -28,9 +28,10 @@ package struct Bitmap {
     samples.withBuffer { body($0.baseAddress!) }
   }
 
-  /// A colour picture's brightness. The weights add up to 256.
-  func grey(red: Int = 77, green: Int = 150, blue: Int = 29) -> Bitmap {
-    Bitmap(width: width, height: height) { output in
+  /// Its brightness. The weights add up to 256.
+  package func grey(red: Int = 77, green: Int = 150, blue: Int = 29) -> Bitmap {
+    guard channels == 3 else { return self }
+    return Bitmap(width: width, height: height) { output in
       read { input in
         repeating(area) { index in
           let pixel = input + index * 3
@@ -38,6 +39,20 @@ package struct Bitmap {
         }
       }
     }
+  }
+
+  /// A grey picture in the form that other programs are given.
+  var portableGreyMap: Bytes { Bytes(joining: [Bytes(utf8: "P5\n\(width) \(height)\n255\n"), samples]) }
+
+  /// Reads what ``portableGreyMap`` writes.
+  init?(portableGreyMap file: Bytes) {
+    let fields = file.slice(upTo: 32).split(maxSplits: 4, whereSeparator: \.isSpace)
+    guard file.hasPrefix("P5"), fields.count >= 4, let width = UInt16(Bytes(fields[1]).string),
+      let height = UInt16(Bytes(fields[2]).string), width > 0, height > 0
+    else { return nil }
+    (self.width, self.height, channels) = (Int(width), Int(height), 1)
+    samples = file.slice(from: fields[3].endIndex + 1)
+    guard samples.count == area else { return nil }
   }
 
   /// A colour picture as a PNG file.

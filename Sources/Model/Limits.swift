@@ -2,8 +2,10 @@
 package enum Limits {
   /// The most that is read into memory in one piece. Databases and the raw pass stream.
   package static let loadedBytes: Int = 256 << 20
-  /// The most text that is parsed as one document. More is searched as running text.
+  /// The most text that is parsed in one piece. A larger document is read in parts.
   package static let parsedBytes: Int = 16 << 20
+  /// One string or row of a document that is read in parts.
+  package static let valueBytes: Int = 64 << 20
   /// What may be decoded for any file, and on top of that for each of its bytes.
   package static let decodedBytes: (base: Int, perByte: Int) = (768 << 20, 16)
   /// Different findings in one file.
@@ -12,7 +14,9 @@ package enum Limits {
   package static let nesting: Int = 256
   /// Encodings around a value.
   package static let wrappings: Int = 24
-  /// What one compressed stream may expand to.
+  /// What a compressed stream may expand to where it has to be held in memory.
   package static let expandedBytes: Int = 256 << 20
   package static let pixels: Int = 50_000_000
+  /// The pictures and scanned pages of one container that are read. The rest are counted, and are no gap.
+  package static let pictures: Int = 50
 }

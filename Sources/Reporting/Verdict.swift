@@ -34,6 +34,7 @@ package struct Verdict: Sendable, Equatable {
         (others, "\(counted(others, "finding")) \(options.failOn == nil ? "in all" : "of lower severity")."),
         (accepted, "\(counted(accepted, "accepted finding"))."),
         (gaps, "\(counted(gaps, "place")) could not be read in full and may hide a leak."),
+        (1, report.notReadRemark ?? ""),
       ])
   }
 
@@ -49,6 +50,7 @@ package struct Verdict: Sendable, Equatable {
         (others, "\(counted(others, "new or grown finding")) that the gate lets pass."),
         (unverified, "\(counted(unverified, "old finding")) could not be shown to be fixed."),
         (gaps, "\(counted(gaps, "place")) newly could not be read in full."),
+        (1, diff.new.notReadRemark ?? ""),
       ])
   }
 
@@ -63,7 +65,7 @@ package struct Verdict: Sendable, Equatable {
     } else {
       headline = "No severity is set to fail the run"
     }
-    detail = remarks.filter { $0.count > 0 }.map(\.text).joined(separator: " ")
+    detail = remarks.filter { $0.count > 0 && !$0.text.isEmpty }.map(\.text).joined(separator: " ")
   }
 }
 

@@ -31,7 +31,9 @@ extension Scan {
     _ result: inout FileResult, with scanner: FileScanner, to extractor: Extractor
   ) throws -> [Companion] {
     let (plan, id) = (scanner.plan, result.file)
-    guard let stored = scanner.open(id, for: &result), let entry = scanner.carver(for: &result, stored) else {
+    guard let stored = scanner.open(id, for: &result), let entry = scanner.carver(for: &result, stored),
+      !entry.descriptor.readsAppearance
+    else {
       return []
     }
     result.carver = entry.descriptor.id

@@ -27,6 +27,8 @@ public struct Scan {
   public var failOn: Severity? = .medium
   /// Tesseract's language codes joined by `+`. Nil switches OCR off, which makes screens with content gaps.
   public var ocrLanguage: String? = "eng"
+  /// Which pictures are read, besides snapshots. With no ``ocrLanguage``, none is.
+  public var pictures: PictureReading = .auto
   /// How many files are read at once. Nil uses every processor.
   public var jobs: Int?
   /// Your own carvers. They are offered each file before the built-in ones.
@@ -93,6 +95,7 @@ public struct Scan {
     options.ocrLanguage = isExtracting ? nil : ocrLanguage
     options.pictures = isExtracting ? .fullSize : reveal || embedSnapshots ? .preview : .none
     options.isExtracting = isExtracting
+    options.pictureReading = pictures
     return WorkPlan(
       evidence: evidence, selection: try Selection(apps, in: evidence),
       detector: Detector(

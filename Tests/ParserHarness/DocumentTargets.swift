@@ -12,6 +12,22 @@ extension ParserTarget {
       _ = try? TypedJSON.parse(input, what: "input")
       _ = try? JSONReport.read(input)
     },
+    // The first byte chooses the size of the window.
+    ParserTarget("in-parts") { input in
+      let (source, size) = (MemorySource(input.slice(from: 1)), Int(input.first ?? 0) + 1)
+      _ = try? JSONStream.read(source, windowSize: size) { _ in }
+      _ = try? XMLTree.read(source, windowSize: size) { _, _, _ in }
+      _ = try? CSV(head: source.bytes)?.read(source, windowSize: size) { _, _ in }
+      try Multipart(head: source.bytes)?.read(source) { _ in }
+    },
+    ParserTarget("packed") { input in
+      _ = (PackedDocument(input, as: .messagePack), PackedDocument(input, as: .cbor))
+    },
+    ParserTarget("brotli") { _ = BrotliDecoder.expand($0, limit: 4 << 20) },
+    ParserTarget("outlines") { input in
+      _ = (PDFOutline(input), KeyStoreFile(input), EXIF(in: input)?.orientation)
+      _ = try FileEnding.isWhole(MemorySource(input))
+    },
     // JSON, XML, forms, multipart, protobuf, PDF text and every escape and encoding lie behind this one.
     ParserTarget("unwrap") { input in
       let walker = Walker(detector)
@@ -19,7 +35,8 @@ extension ParserTarget {
       let matches = ["password", ""].flatMap { walker.matches(in: Record(fields: [Field($0, bytes: input)])) }
       let values = Set(matches.map(\.value))
       _ = Unwrapping.content(of: input, limit: 1 << 20)
-      _ = Scrubber(values: values, detector: detector).scrub(step: input.slice(upTo: 300).string)
+      _ = Scrubber(values: values, sensitive: values, detector: detector).scrub(
+        step: input.slice(upTo: 300).string)
     },
   ]
 
@@ -27,5 +44,5 @@ extension ParserTarget {
     canaries: ["a=fake-canary", "b=5180", "c=4111 1111 1111 1111"].compactMap {
       try? Canary.parse(argument: $0)
     },
-    carvers: BuiltInCarvers.all.filter { $0.descriptor.id != "snapshot" })
+    carvers: BuiltInCarvers.all.filter { !["snapshot", "picture", "document"].contains($0.descriptor.id) })
 }

@@ -15,7 +15,9 @@ extension ParserTarget {
     },
     // Not the carver, which would start tesseract for each input.
     ParserTarget("picture") {
-      _ = Screen(try DecodedPicture($0, pixelLimit: 1 << 15).bitmap).kind(given: nil)
+      let bitmap = try DecodedPicture($0, pixelLimit: 1 << 15).bitmap
+      _ = (Screen(bitmap).kind(given: nil), Lettering(of: bitmap.grey()))
+      _ = try DecodedPicture.glance(at: $0, pixels: 1 << 12)
     },
   ]
 }

@@ -13,17 +13,22 @@ struct DatabaseCarving {
   private var isOrphan: Bool = false
 
   /// Nil if the database is encrypted, which the sink is then told.
-  init?(_ file: Artifact, into sink: RecordSink) throws {
+  init?(_ file: Artifact, of store: StoreKind, into sink: RecordSink) throws {
     guard try !DatabaseFile.isEncrypted(file.source) else {
+      guard !store.isWrittenBySystem else {
+        throw FormatError.because("noise in place of a database that iOS writes")
+      }
       sink.markEncrypted()
       return nil
     }
     var companions: [String: any ByteSource] = [:]
-    for suffix in ["-wal", "-journal"] {
+    for suffix in ["-wal", "-shm", "-journal"] {
       try sink.recordingDamage { companions[suffix] = try file.neighbours.open(file.name + suffix) }
     }
     database = try SQLiteDatabase(file.source, wal: companions["-wal"], journal: companions["-journal"])
     self.sink = sink
+    let index = try companions["-shm"]?.read(at: 0, upTo: 96)
+    if let damage = database.damageToLog(givenIndex: index) { sink.record(damage: damage) }
   }
 
   init(orphan file: Artifact, isLog: Bool, into sink: RecordSink) throws {

@@ -7,7 +7,7 @@ struct SQLiteCarver: Carver {
     kind: .sqlite, summary: "Any SQLite or Core Data store, with its deleted rows",
     claims: [
       DatabaseFile.plain, .content { head, _ in SQLiteDatabase.isCompanion(head) },
-      Claim.content { head, _ in Self.isFinishedJournal(head) }.at("*-journal"),
+      Claim.content { head, _ in Self.isFinishedJournal(head) }.at("*-journal"), Claim.zeros.at("*.db"),
     ] + ["*.sqlite", "*.sqlite3"].map(DatabaseFile.expected.at)
       + ["*.db", "*.db3", "*.sqlitedb", "*.store", "*.storedata", "*.sqlcipher", "*.cblite2"].map(
         DatabaseFile.plainOrEncrypted.at),
@@ -21,7 +21,7 @@ struct SQLiteCarver: Carver {
       sink.detail = "without its database"
       return try carving.run { try sink.emit(carving.record(for: $0)) }
     }
-    guard let carving = try DatabaseCarving(file, into: sink) else { return }
+    guard let carving = try DatabaseCarving(file, of: .sqlite, into: sink) else { return }
     // A cache under another name shows its tables only here if they are still in its log.
     if URLCacheReader.canRead(carving.database) { return try URLCacheReader(file, into: sink).read(carving) }
     let coreData = CoreDataStore(file, database: carving.database)

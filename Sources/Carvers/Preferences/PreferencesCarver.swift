@@ -14,7 +14,7 @@ struct PreferencesCarver: Carver {
     // Some libraries keep JSON or other text under this extension. Anything else may still unwrap.
     try sink.emit(Record(fields: [Field("", bytes: bytes)]))
     let text = TextEncoding.honouringByteOrderMark(head)
-    guard PlainText.isText(text), !isStartOfPropertyList(text) else {
+    guard PlainText.isText(text), !PropertyList.isCutOffStart(text) else {
       throw FormatError.invalid("property list", offset: 0)
     }
     if text.trimmed.hasPrefix("{") {
@@ -25,15 +25,5 @@ struct PreferencesCarver: Carver {
   private func review(_ preferences: Value, into sink: RecordSink) {
     for member in preferences.members ?? [] { sink.list(.key, member.key.string) }
     PreferenceReview.facts(in: preferences).forEach(sink.note)
-  }
-
-  /// Whether a property list was cut off before it could be recognised.
-  private func isStartOfPropertyList(_ text: Bytes) -> Bool {
-    if text.hasPrefix("bplist") || PropertyList.binaryMagic.hasPrefix(text) { return true }
-    let tags = text.trimmed.parts(separatedBy: "<")
-    return tags.count > 1 && tags[0].isEmpty
-      && tags.dropFirst().allSatisfy {
-        $0.hasPrefix("?") || $0.hasPrefix("!") || $0.hasPrefix("plist") || Bytes("plist").hasPrefix($0)
-      }
   }
 }

@@ -27,6 +27,9 @@ struct SnapshotCarver: Carver {
       shows = "twin"
     } else {
       shows = try read(picture, options: file.options, into: sink).rawValue
+      if !file.options.isExtracting, file.options.ocrLanguage != nil {
+        try readCodes(on: picture, of: file, into: sink)
+      }
     }
     sink.picture = Picture(
       width: bitmap.width, height: bitmap.height, shows: shows,
@@ -54,6 +57,13 @@ struct SnapshotCarver: Carver {
       try sink.emit(Record(fields: [field], trail: picture.trail + ["ocr"]))
     }
     return kind
+  }
+
+  private func readCodes(on picture: DecodedPicture, of file: Artifact, into sink: RecordSink) throws {
+    let grey = picture.bitmap.grey()
+    guard Lettering(of: grey.halved(toAtMost: Lettering.pixels)).hasCode else { return }
+    try PictureReader(file: file, item: ReadingLedger.Item(file.source), sink: sink, trail: picture.trail)
+      .readCodes(grey)
   }
 
   /// A name proves nothing either way, so twins are matched by their pixels.

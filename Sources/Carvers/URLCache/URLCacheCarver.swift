@@ -17,7 +17,7 @@ struct URLCacheCarver: Carver {
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     let reader = URLCacheReader(file, into: sink)
     try sink.recordingDamage {
-      if let carving = try DatabaseCarving(file, into: sink) { try reader.read(carving) }
+      if let carving = try DatabaseCarving(file, of: .urlCache, into: sink) { try reader.read(carving) }
     }
     // Beside a renamed copy, the bodies may be another cache's.
     if file.name == "Cache.db" { try reader.emitOrphanedBodies() }

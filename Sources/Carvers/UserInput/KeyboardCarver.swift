@@ -10,7 +10,12 @@ struct KeyboardCarver: Carver {
     ])
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
-    let (words, damage) = KeyboardLexicon.read(try file.bytes())
+    let bytes = try file.bytes()
+    let isLexicon = file.name.hasSuffix("dynamic-text.dat") || file.name.hasSuffix("lexicon.dat")
+    if isLexicon, bytes.isAllZero || Entropy.looksEncrypted(bytes) {
+      throw FormatError.because("zeros or noise in place of a lexicon")
+    }
+    let (words, damage) = KeyboardLexicon.read(bytes)
     if let damage { sink.record(damage: damage) }
     guard !words.isEmpty else { return }
     sink.count(liveRecords: words.count)

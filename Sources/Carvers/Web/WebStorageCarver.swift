@@ -12,7 +12,7 @@ struct WebStorageCarver: Carver {
   ).recoveringFreeSpace()
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
-    guard var opened = try DatabaseCarving(file, into: sink) else { return }
+    guard var opened = try DatabaseCarving(file, of: .webStorage, into: sink) else { return }
     opened.site = Self.origin(of: file)
     let carving = opened
     let indexedDB = IndexedDBStores(carving)

@@ -50,6 +50,7 @@ struct ScanSettings {
     scan.embedSnapshots = invocation.has(.embedSnapshots)
     scan.allowGaps = invocation.has(.allowGaps)
     scan.ocrLanguage = invocation.has(.noOCR) ? nil : invocation.value(.ocrLanguage) ?? "eng"
+    scan.pictures = invocation.value(.pictures).flatMap(PictureReading.init(rawValue:)) ?? .auto
     scan.failOn = failOn
     scan.jobs = jobs
     scan.carvers = invocation.program.carvers

@@ -50,10 +50,17 @@ extension Option {
     "--realm-key-file", "FILE", kind: .path, repeats: true,
     help: "Open encrypted Realms with the key in this file: hex, base64 or 64 raw bytes.")
   static let noOCR: Option = .init(
-    "--no-ocr", help: "Do not read the text of snapshots. Each one with anything to read becomes a gap.")
+    "--no-ocr",
+    help: "Read no snapshot or picture. A snapshot with anything to read becomes a gap; pictures are counted."
+  )
   static let ocrLanguage: Option = .init(
     "--ocr-language", "LANG",
-    help: "Read snapshots in these tesseract languages, as in eng+deu. Default: eng.")
+    help: "Read snapshots and pictures in these tesseract languages, as in eng+deu. Default: eng.")
+  static let pictures: Option = .init(
+    "--pictures", "WHICH", kind: .choice(PictureReading.allCases.map(\.rawValue)),
+    help:
+      "Read all pictures, none, or with auto up to 50 per container that look like text or a code. Default: auto."
+  )
   static let jobs: Option = .init("--jobs", "N", help: "Use this many workers. Default: one for each core.")
 
   static let json: Option = report("--json", "JSON")
@@ -81,7 +88,7 @@ extension Option {
   static let help: Option = .init("--help", help: "Show this help.")
 
   static let searching: [Option] = [
-    .canaries, .canary, .app, .passwordFile, .realmKeyFile, .noOCR, .ocrLanguage, .jobs,
+    .canaries, .canary, .app, .passwordFile, .realmKeyFile, .noOCR, .ocrLanguage, .pictures, .jobs,
   ]
   static let reporting: [Option] = [
     .json, .html, .sarif, .junit, .markdown, .reveal, .embedSnapshots, .quiet,

@@ -9,9 +9,12 @@ struct KeyMatcher: GroupMatcher {
   let locator: Locator
 
   func matches(inBinary bytes: Bytes, _ context: Context) -> [Match] {
-    if PrivateKeyDER.matches(bytes), let rule = detector.index(of: .privateKey) {
+    let isBareKey = PrivateKeyDER.matches(bytes)
+    if isBareKey || KeyStoreFile(bytes) == .openKey, let rule = detector.index(of: .privateKey) {
       // As base64, it is the same value as the PEM block that it may have come from.
-      let find = Locator.Find(rule: rule, value: Bytes(Data(bytes).base64EncodedData()), detail: "DER")
+      let find = Locator.Find(
+        rule: rule, value: Bytes(Data(bytes).base64EncodedData()),
+        detail: isBareKey ? "DER" : "PKCS #12 with no password")
       return locator.matches(find, context)
     }
     let named = context.name?.candidates.first { candidate in

@@ -65,7 +65,8 @@ struct Locator {
     return Match.Site(
       state: context.isRemnant ? .remnant : .live, identity: identity, label: lineStep.map { [$0] } ?? place,
       trail: trail, detail: find.detail ?? remark, box: span.flatMap { field?.box(around: $0) },
-      storedForm: storedForm(of: find), isFragment: isFragment, span: span, line: line)
+      storedForm: storedForm(of: find), isFragment: isFragment, span: span, line: line,
+      stepsToUnparsed: context.stepsToUnparsed)
   }
 
   /// A line is the place of a match that has no better one.

@@ -32,6 +32,8 @@ package struct Match {
     /// Where it lies in the outermost text.
     let span: Range<Int>?
     let line: Int?
+    /// See ``Context/stepsToUnparsed``.
+    var stepsToUnparsed: Int?
   }
 }
 

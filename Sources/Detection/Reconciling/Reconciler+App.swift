@@ -28,6 +28,12 @@ extension Reconciler {
     sightings.filter { $0.canary != nil }
   }
 
+  /// What files that repeat a store's content add to it.
+  package func reconcile(copies files: [[Sighting]], of originals: [Sighting]) -> [[Sighting]] {
+    let known = Set(originals.map(\.value))
+    return files.map { $0.filter { !known.contains($0.value) } }
+  }
+
   /// A store that was decrypted for the scan looks plain to its carver, and is not.
   package func reconcile(decrypted sightings: [Sighting]) -> [Sighting] {
     sightings.filter { $0.rule != detector.index(of: .unencryptedRealm) }

@@ -18,6 +18,15 @@ package struct Sighting: Codable, Sendable {
   package let box: Box?
   /// How often the same value stands at the same kind of place in this file.
   package let count: Int
+  private let stepsToUnparsed: Int?
+
+  /// The key paths that release 1 may have given it, where that did not parse the document around it.
+  package var formerKeyPaths: [[Step]] {
+    guard let stepsToUnparsed else { return [] }
+    let (outer, inner) = (Array(keyPath.prefix(stepsToUnparsed)), keyPath.dropFirst(stepsToUnparsed))
+    // It saw the name before the value, or a document within the one that it did not parse.
+    return (0...min(inner.count, 6)).map { outer + inner.suffix($0) }
+  }
 
   init(_ match: Match, state: DataState, count: Int) {
     rule = match.rule
@@ -33,6 +42,7 @@ package struct Sighting: Codable, Sendable {
     trail = match.site.trail
     box = match.site.box
     self.count = count
+    stepsToUnparsed = match.site.stepsToUnparsed
   }
 
   /// What the scan concluded about a file as a whole, outside any walk.

@@ -34,6 +34,12 @@ enum Runs {
     }
   }
 
+  /// Whether all of `text` could lie within base64 or hex, in wrapped lines or with JSON's escaped slashes.
+  static func isOneEncodedRun(_ text: Bytes) -> Bool {
+    text.allSatisfy { isEncoded[Int($0)] != 0 || $0.is("\n") || $0.is("\r") || $0.is("\\") }
+      && text.contains { $0 != text[0] } && text.count(where: \.isSpace) * 25 < text.count
+  }
+
   /// Words of at least `shortest` letters and digits.
   static func alphanumeric(in text: Bytes, shortest: Int) -> [Range<Int>] {
     text.withBuffer { text in

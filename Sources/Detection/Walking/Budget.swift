@@ -12,6 +12,7 @@ final class Budget {
   private(set) var problems: Problems = .init()
 
   var isSpent: Bool { bytes < 0 }
+  var remaining: Int { max(bytes, 0) }
 
   func begin(size: Int) {
     bytes = Limits.decodedBytes.base

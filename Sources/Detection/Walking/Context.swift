@@ -14,6 +14,11 @@ struct Context {
   var isRemnant: Bool = false
   /// Whether a line's number would help a reader to find the value.
   var showsLines: Bool = true
+  /// For the value in hand, and not what lies within it: whether it is a file, and has been to its carver.
+  var isFile: Bool = false
+  var isCarved: Bool = false
+  /// Inside a document that release 1 searched as plain text, how many steps lead to that document.
+  var stepsToUnparsed: Int?
   var survey: Survey = .init()
 
   var isNamed: Bool { name?.namesASecret == true }

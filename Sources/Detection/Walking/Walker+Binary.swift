@@ -23,6 +23,18 @@ extension Walker {
   /// Streams, archives and property lists that start in the middle of other data.
   private func walk(embeddedIn bytes: Bytes, from offset: Int, isMedia: Bool, _ context: Context) -> [Match] {
     var found: [Match] = []
+    forEachSignature(in: bytes, from: offset, isMedia: isMedia) { input, wrapping in
+      let (matches, opened, _) = open(input, with: wrapping, context)
+      found.add(matches)
+      return opened
+    }
+    return found
+  }
+
+  /// Has `open` try the wrapping of each signature, but for those within what it has read.
+  func forEachSignature(
+    in bytes: Bytes, from offset: Int, isMedia: Bool, _ open: (Wrapped, _ wrapping: Int) -> Opened?
+  ) {
     for (first, signatures) in wrappings.embedded {
       guard !isMedia || signatures.contains(where: { $0.reach == .insideDataAndMedia }) else { continue }
       var next = offset
@@ -30,15 +42,12 @@ extension Walker {
         next = start + 1
         guard let signature = signatures.first(where: { bytes.has($0.bytes, at: start) }) else { continue }
         let input = Wrapped(bytes: bytes.slice(from: start), host: bytes, interest: interest)
-        let (matches, opened, _) = open(input, with: signature.position, context)
-        found.add(matches)
-        guard let opened else { continue }
+        guard let opened = open(input, signature.position) else { continue }
         let consumed = min(opened.consumed, input.bytes.count)
         // Another stream may start within a torn one.
         if budget.spend(consumed + opened.discarded), opened.isIntact { next = start + max(consumed, 1) }
       }
     }
-    return found
   }
 
   private func search(stringsIn bytes: Bytes, _ context: Context) -> [Match] {

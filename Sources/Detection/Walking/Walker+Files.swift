@@ -6,20 +6,25 @@ extension Walker {
   private static let pieceSize: Int = 1 << 20
   /// Longer than any value that a rule matches.
   private static let pieceOverlap: Int = 32 << 10
-  /// No store that a carver reads is smaller.
-  private static let smallestStore: Int = 24
+  /// The longest line of encoded text that a piece is extended to hold.
+  private static let longestPiece: Int = Limits.valueBytes
 
   func walk(_ source: any ByteSource, _ context: Context) -> [Match] {
+    let context = context.with { $0.isFile = true }
     var opened = Opening()
     do {
       guard source.size > Limits.parsedBytes else {
         return walk(try source.readAll(), isText: false, context)
       }
-      let head = try source.read(at: 0, upTo: Claim.headSize)
-      let input = Wrapped(bytes: head, value: .stream(Value.Stream(source)), interest: interest)
-      opened = open(input, by: wrappings.streaming(head), context)
-      if opened.isWhole { return opened.matches }
+      let mark: Bytes = "\u{FEFF}"
+      let lead = try source.read(at: 0, upTo: mark.count) == mark ? mark.count : 0
+      let content = lead == 0 ? source : SourceWindow(source, offset: lead, size: .max)
+      let head = try content.read(at: 0, upTo: Claim.headSize)
       if wrappings.needsLoading(head) { return walk(try source.readAll(), isText: false, context) }
+      let input = Wrapped(bytes: head, value: .stream(Value.Stream(content)), interest: interest)
+      if !FileType.isMedia(head) { opened = open(input, by: wrappings.streaming(head), context) }
+      if opened.isWhole { return opened.matches }
+      if !opened.isRecognised { count(unread: head, size: source.size, context) }
     } catch {
       budget.giveUp(error)
     }
@@ -34,11 +39,15 @@ extension Walker {
     context.isFragment = true
     context.showsLines = false
     var (found, previous): ([Match], [Match]) = ([], [])
-    var isMedia = false
     do {
-      for offset in stride(from: 0, to: source.size, by: Self.pieceSize) {
-        let piece = try source.read(at: offset, upTo: Self.pieceSize + Self.pieceOverlap)
-        if offset == 0 { isMedia = FileType.isMedia(piece) }
+      let isMedia = FileType.isMedia(try source.read(at: 0, upTo: 16))
+      var offset = 0
+      while offset < source.size {
+        let piece =
+          try onlyForCanaries
+          ? source.read(at: offset, upTo: Self.pieceSize + Self.pieceOverlap)
+          : piece(of: source, at: offset, isMedia: isMedia)
+        defer { offset += max(piece.count - Self.pieceOverlap, Self.pieceSize) }
         let matches = position.inPiece(at: offset) {
           onlyForCanaries
             ? matchers.canaries.matches(inBinary: piece, context)
@@ -53,6 +62,34 @@ extension Walker {
     return found
   }
 
+  /// A piece does not end within an encoded run or a compressed stream that is longer than the overlap.
+  private func piece(of source: any ByteSource, at offset: Int, isMedia: Bool) throws(FormatError) -> Bytes {
+    var size = Self.pieceSize + Self.pieceOverlap
+    while true {
+      let piece = try source.read(at: offset, upTo: size)
+      guard offset + size < source.size, !isMedia,
+        Runs.isOneEncodedRun(piece.slice(from: size - Self.pieceOverlap)) || endsWithinStream(piece)
+      else { return piece }
+      guard size < Self.longestPiece else {
+        budget.giveUp(.limit("the size of one value"))
+        return piece
+      }
+      size *= 2
+    }
+  }
+
+  private func endsWithinStream(_ piece: Bytes) -> Bool {
+    guard Entropy.looksCompressed(piece.slice(from: piece.count - Self.pieceOverlap)) else { return false }
+    var isCut = false
+    forEachSignature(in: piece, from: 0, isMedia: false) { input, wrapping in
+      guard input.bytes.count > Self.pieceOverlap else { return nil }
+      let opened = wrappings.wrappings[wrapping].open(input) { _ in }
+      isCut = isCut || (opened?.isIntact == false && opened?.consumed == input.bytes.count)
+      return opened
+    }
+    return isCut
+  }
+
   private func search(piece: Bytes, isMedia: Bool, _ context: Context) -> [Match] {
     observe(piece)
     if let text = TextEncoding.utf8(ifUTF16: piece), case let traits = TextTraits(of: text),
@@ -64,70 +101,5 @@ extension Walker {
     return traits.contains(.control)
       ? search(binary: piece, isMedia: isMedia, fromStart: true, context)
       : search(text: piece, traits, context)
-  }
-
-  /// Each file of an archive goes to its carver, and then gets a raw pass.
-  func walk(_ files: [ArchivedFile], _ context: Context) -> [Match] {
-    let byPath = Dictionary(files.map { ($0.name.string, $0.open) }) { _, last in last }
-    var found: [Match] = []
-    for file in files where !budget.isSpent {
-      let neighbours = ArchiveNeighbourhood(path: file.name.string, members: byPath)
-      found.add(
-        position.at(.key(file.name)) {
-          search(key: file.name, context) + walk(file, among: neighbours, context)
-        })
-    }
-    return found
-  }
-
-  private func walk(_ file: ArchivedFile, among neighbours: ArchiveNeighbourhood, _ context: Context)
-    -> [Match]
-  {
-    do {
-      let source = try file.open()
-      guard budget.spend(source.size) else { return [] }
-      let carved = try carve(source, at: file.name, among: neighbours, context)
-      let rest = carved.isWhole ? search(source, onlyForCanaries: true, context) : walk(source, context)
-      return reconciler.merge(carved.matches, rereading: rest)
-    } catch {
-      budget.giveUp(.wording(error), in: context)
-      return []
-    }
-  }
-
-  /// A database, Realm or cookie jar held in a value goes to its carver, as a file would.
-  func carve(value bytes: Bytes, _ context: Context) -> Opening {
-    guard bytes.count >= Self.smallestStore else { return Opening() }
-    do {
-      return try carve(MemorySource(bytes), at: "", among: MemoryNeighbourhood(), context)
-    } catch {
-      budget.giveUp(error, in: context)
-      return Opening()
-    }
-  }
-
-  private func carve(
-    _ source: any ByteSource, at path: Bytes, among neighbours: @autoclosure () -> any Neighbourhood,
-    _ context: Context
-  ) throws(FormatError) -> Opening {
-    guard let entry = try runner.carver(for: path.isEmpty ? [] : path.parts(separatedBy: "/"), source) else {
-      return Opening()
-    }
-    var isWhole = false
-    let matches = descend(through: Format(entry.descriptor.id), cost: source.size, context) { outer in
-      let context = outer.with {
-        $0.name = nil
-        $0.showsLines = false
-      }
-      var found: [Match] = []
-      let sink = RecordSink { [self] record in
-        found.add(position.inside(nested: record) { walk(fieldsOf: record, isNested: true, context) })
-      }
-      runner.run(entry, on: source, at: path.string, among: neighbours(), into: sink)
-      for problem in sink.problems.errors { budget.giveUp(problem, in: context) }
-      isWhole = sink.damage.isEmpty && entry.descriptor.recoversFreeSpace
-      return found + matchers.matches(for: sink.facts, context)
-    }
-    return Opening(matches: matches, isWhole: isWhole)
   }
 }

@@ -8,6 +8,8 @@ extension Walker {
     var matches: [Match] = []
     /// Whether the layers hold everything that the value does.
     var isWhole: Bool = false
+    /// Whether a wrapping or a carver took it for its own.
+    var isRecognised: Bool = false
     /// Whether the value's own bytes have been searched for canaries along the way.
     var isSurveyed: Bool = false
   }
@@ -20,7 +22,10 @@ extension Walker {
     // A short random token often decodes to bytes without a control character.
     let isNoise = !isText && context.isGuess && traits.contains(.nonASCII) && TextEncoding.isNoise(bytes)
     let isBinary = traits.contains(.control) || isNoise
-    return isBinary ? walk(binary: bytes, isText: isText, context) : walk(text: bytes, traits, context)
+    guard !isBinary else { return walk(binary: bytes, isText: isText, context) }
+    guard bytes.hasPrefix(PDF.signature) else { return walk(text: bytes, traits, context) }
+    return reconciler.merge(
+      carve(value: bytes, context).matches, rereading: walk(text: bytes, traits, context))
   }
 
   private func walk(text: Bytes, _ traits: TextTraits, _ context: Context) -> [Match] {
@@ -55,6 +60,14 @@ extension Walker {
       let key = guessed.isWhole ? [] : matchers.keys.matches(inBinary: input.bytes, context)
       opened.matches.add(key + guessed.matches)
       opened.isWhole = guessed.isWhole
+      opened.isRecognised = opened.isRecognised || guessed.isRecognised || !key.isEmpty
+    }
+    if !opened.isRecognised, !earlier.isRecognised {
+      if KeyStoreFile(input.bytes) == .locked {
+        count(encrypted: input.source, context)
+      } else {
+        count(unread: input.bytes, size: input.bytes.count, context)
+      }
     }
     opened.matches = reconciler.merge(earlier.matches, rereading: opened.matches)
     return opened
@@ -66,6 +79,7 @@ extension Walker {
     for candidate in candidates {
       let (matches, opened, isSurveyed) = open(input, with: candidate, context)
       opening.matches = reconciler.merge(opening.matches, rereading: matches)
+      opening.isRecognised = opening.isRecognised || opened != nil
       opening.isSurveyed = opening.isSurveyed || isSurveyed
       opening.isWhole = opened?.covers(input.bytes.count) == true
       if opening.isWhole { break }
@@ -98,11 +112,17 @@ extension Walker {
     var inner = context
     if layer.traits.contains(.guess) { inner.isGuess = true }
     if layer.traits.contains(.nameless) { inner.name = nil }
+    if layer.traits.contains(.formerlyUnparsed) {
+      inner.stepsToUnparsed = context.stepsToUnparsed ?? position.moves.count
+    }
     if let damage = layer.damage { budget.giveUp(damage, in: inner) }
     return position.decoding(layer.range, of: input) {
       guard let format = layer.format else { return walk(contentOf: layer, inner) }
-      guard case .document = layer.content else { return enter(layer, as: format, inner) }
-      return surveying(input, inner) { enter(layer, as: format, $0) }
+      switch layer.content {
+      case .document: return surveying(input, inner) { enter(layer, as: format, $0) }
+      case .part(let part): return surveying(part.text, inner) { enter(layer, as: format, $0) }
+      default: return enter(layer, as: format, inner)
+      }
     }
   }
 
@@ -124,7 +144,10 @@ extension Walker {
       return []
     }
     guard budget.spend(cost) else { return [] }
-    return position.through(format) { body(context.with { $0.depth += isNested ? 0 : 1 }) }
+    var inner = context
+    inner.depth += isNested ? 0 : 1
+    (inner.isFile, inner.isCarved) = (false, false)
+    return position.through(format) { body(inner) }
   }
 
   private func walk(contentOf layer: Layer, _ context: Context) -> [Match] {
@@ -137,6 +160,7 @@ extension Walker {
       }
       return layer.address == nil
         ? walk(value, context) : position.inQuery(of: layer.address) { walk(value, context) }
+    case .part(let part): return walk(part, below: part.path[...], context)
     case .files(let files): return walk(files, context)
     case .text(let text): return search(text: text, TextTraits(of: text), context)
     case .scrap(let bytes): return search(binary: bytes, fromStart: true, context)

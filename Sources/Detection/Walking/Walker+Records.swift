@@ -57,6 +57,7 @@ extension Walker {
     case .message: walk(field.value, context.with { $0.isLog = true })
     case .unparsed: search(freeSpace: field.value, context)
     case .words: search(words: field.value.bytes ?? Bytes(), context.with { $0.showsLines = false })
+    case .page(let flowing): search(page: field.value.bytes ?? Bytes(), flowing: flowing, context)
     case .screenText(let words):
       search(screen: field.value.bytes ?? Bytes(), words: words, context.with { $0.showsLines = false })
     }
@@ -67,6 +68,11 @@ extension Walker {
     observe(bytes)
     let found = search(binary: bytes, fromStart: true, context)
     return reconciler.merge(found, rereading: matchers.canaries.matches(inFreeSpace: bytes, context))
+  }
+
+  private func search(page text: Bytes, flowing: Bytes, _ context: Context) -> [Match] {
+    let canaries = matchers.canaries.matches(inText: flowing, hasDigits: true, allowingShort: true, context)
+    return reconciler.merge(search(text: text, TextTraits(of: text), context), rereading: canaries)
   }
 
   private func search(words list: Bytes, _ context: Context) -> [Match] {

@@ -10,7 +10,7 @@ extension Walker {
     switch value {
     case .text(let bytes): walk(bytes, isText: true, context)
     case .data(let bytes): walk(bytes, isText: false, context)
-    case .stream(let stream): walk(stream.source, context)
+    case .stream(let stream): walk(stream: stream.source, context)
     case .integer(let number): matchers.matches(integer: number, context)
     case .real(let number): matchers.matches(real: number, context)
     case .list, .map: walk(tree: value, context)
@@ -18,22 +18,39 @@ extension Walker {
     }
   }
 
-  private func walk(tree: Value, _ context: Context) -> [Match] {
+  /// `path` is the way that is still to go to the part.
+  func walk(_ part: DocumentPart, below path: ArraySlice<DocumentPart.Step>, _ context: Context) -> [Match] {
+    switch path.first {
+    case nil:
+      return part.firstIndex == 0
+        ? walk(part.value, context) : walk(tree: part.value, from: part.firstIndex, context)
+    case .index(let index): return position.at(.index(index)) { walk(part, below: path.dropFirst(), context) }
+    case .key(let key):
+      let meaning = names.entry(for: key).meaning
+      let inner = meaning.role == .holding ? context : context.named(meaning)
+      return position.at(.key(key)) { search(key: key, context) + walk(part, below: path.dropFirst(), inner) }
+    }
+  }
+
+  /// `first` is the index of a list's first item.
+  private func walk(tree: Value, from first: Int = 0, _ context: Context) -> [Match] {
     guard position.moves.count < Self.deepest else {
       budget.giveUp(.limit("nesting depth"))
       return []
     }
     let candidates = wrappings.trees(for: tree)
-    guard !candidates.isEmpty else { return walk(childrenOf: tree, context) }
+    guard !candidates.isEmpty else { return walk(childrenOf: tree, from: first, context) }
     let opened = open(Wrapped(bytes: Bytes(), value: tree, interest: interest), by: candidates, context)
-    return opened.isWhole ? opened.matches : walk(childrenOf: tree, context) + opened.matches
+    return opened.isWhole ? opened.matches : walk(childrenOf: tree, from: first, context) + opened.matches
   }
 
-  private func walk(childrenOf tree: Value, _ context: Context) -> [Match] {
+  private func walk(childrenOf tree: Value, from first: Int, _ context: Context) -> [Match] {
     guard case .list(let items) = tree else { return walk(members: tree.members ?? [], context) }
     if let pair = names.member(writtenAsPair: items) { return walk(members: [pair], context) }
     var found: [Match] = []
-    for index in items.indices { found.add(position.at(.index(index)) { walk(items[index], context) }) }
+    for index in items.indices {
+      found.add(position.at(.index(first + index)) { walk(items[index], context) })
+    }
     found.add(matchers.wallets.matches(inList: items, context))
     return found
   }

@@ -7,12 +7,15 @@ import ResidueModel
 /// joins them. Whatever it gives up on goes to the ``Budget``, and from there into ``damage``.
 ///
 /// This file has the ways in. `+Records` and `+Trees` follow structure, `+Layers` opens wrappings,
-/// `+Text` and `+Binary` search what is left, and `+Files` reads what is too large to hold or has a carver.
+/// `+Text` and `+Binary` search what is left, `+Files` reads what is too large to hold, and `+Carvers`
+/// hands over what has a carver.
 package final class Walker {
   /// How much of a file the raw pass has left to find.
   package enum RawPass {
     /// No carver read it: decode it as any other value.
     case everything
+    /// As `everything`, but a carver has read what it shows.
+    case besidesAppearance
     /// As `everything`, but its carver has already said what is wrong with it.
     case salvage
     /// A carver read some of it: search its bytes without parsing them again.
@@ -28,6 +31,9 @@ package final class Walker {
 
   /// Sees every text and data value, with a way to ask where it lies. The Realm key search uses it.
   @exclusivity(unchecked) package var observer: ((Bytes, _ place: () -> [Step]) -> Void)?
+
+  /// What the file in hand holds that is searched only as bytes.
+  package private(set) var ledger: ReadingLedger = .init()
 
   let runner: CarverRunner
   let wrappings: WrappingTable = .builtIn
@@ -53,7 +59,10 @@ package final class Walker {
   }
 
   /// Starts on a file of `size` bytes.
-  package func begin(size: Int, path: @autoclosure @escaping () -> String = "") {
+  package func begin(
+    size: Int, path: @autoclosure @escaping () -> String = "", ledger: ReadingLedger = .init()
+  ) {
+    self.ledger = ledger
     budget.begin(size: size)
     position.begin(path: path)
   }
@@ -77,8 +86,10 @@ package final class Walker {
   package func matches(inFile source: any ByteSource, named name: String = "", _ pass: RawPass) -> [Match] {
     budget.resetMatches()
     switch pass {
-    case .everything, .salvage:
-      return walk(source, Context(name: meaning(ofFile: name, source), isGuess: pass == .salvage))
+    case .everything, .besidesAppearance, .salvage:
+      let meaning = meaning(ofFile: name, source)
+      return walk(
+        source, Context(name: meaning, isGuess: pass == .salvage, isCarved: pass == .besidesAppearance))
     case .flat: return search(source, Context(isGuess: true))
     case .unambiguous: return reconciler.keep(.unambiguous, among: search(source, Context(isGuess: true)))
     case .canaries: return search(source, onlyForCanaries: true, Context(isGuess: true))

@@ -15,7 +15,7 @@ extension NameWords {
         start += uuidLength
         continue
       }
-      let end = name[start...].firstIndex { !$0.isAlphanumeric && $0 < 0x80 } ?? name.count
+      let end: Int = name[start...].firstIndex(where: { !$0.isAlphanumeric && $0 < 0x80 }) ?? name.count
       let part = name.slice(start..<end)
       let pieces = split(part)
       start = end + 1

@@ -10,6 +10,8 @@ let builtInWrappings: [any Wrapping] = [
   ClosedArchive(),
   PDF(),
   // Whole texts
+  Packed(dialect: .messagePack),
+  Packed(dialect: .cbor),
   OtherTextEncoding(),
   Table(),
   JSON(),
@@ -24,6 +26,8 @@ let builtInWrappings: [any Wrapping] = [
   ProtobufMessage(),
   ProtobufStream(),
   PaddedText(),
+  FramedJSON(),
+  Brotli(),
   // Parts of running text
   ListedBytes(),
   EncodedRuns(),

@@ -1,3 +1,4 @@
+import ResidueFormats
 import ResidueModel
 
 /// One thing that a wrapping found inside its input.
@@ -7,6 +8,8 @@ struct Layer {
     case value(Value)
     /// A tree whose strings are mostly slices of the input.
     case document(Value)
+    /// Some of a document.
+    case part(DocumentPart)
     case files([ArchivedFile])
     /// Running text that is not to be opened as a document again.
     case text(Bytes)
@@ -27,6 +30,8 @@ struct Layer {
     static var nameless: Traits { Traits(rawValue: 2) }
     /// It is another reading of the layer before it, and counts only for what it adds.
     static var rereading: Traits { Traits(rawValue: 4) }
+    /// Release 1 searched such input without parsing it, and gave its findings other places.
+    static var formerlyUnparsed: Traits { Traits(rawValue: 8) }
   }
 
   /// Nil when nothing was decoded.

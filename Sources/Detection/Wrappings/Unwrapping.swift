@@ -24,7 +24,7 @@ package enum Unwrapping {
   }
 
   private static func openers(of head: Bytes) -> [any Wrapping] {
-    table.wrappings.filter { !$0.streams && ($0.hasSignature(head) || $0.isCertain(of: head)) }
+    table.wrappings.filter { $0.holdsOneValue && ($0.hasSignature(head) || $0.isCertain(of: head)) }
   }
 
   private static func content(of input: Wrapped, by wrappings: [any Wrapping]) -> Value? {

@@ -8,6 +8,9 @@ protocol Wrapping: Sendable {
   /// Whether it reads ``Wrapped/source`` in pieces, so that the input may be of any size.
   var streams: Bool { get }
 
+  /// False for an archive, whose files are not one value.
+  var holdsOneValue: Bool { get }
+
   /// Whether input that starts with `head` is this beyond doubt, and worth loading whole however large it is.
   func isCertain(of head: Bytes) -> Bool
 
@@ -17,6 +20,7 @@ protocol Wrapping: Sendable {
 
 extension Wrapping {
   var streams: Bool { false }
+  var holdsOneValue: Bool { true }
 
   func isCertain(of head: Bytes) -> Bool { hasSignature(head) }
 
@@ -69,6 +73,9 @@ struct Wrapped {
 
   /// Whether another layer would still be looked at.
   var wantsMore: Bool { interest?.budget.isSpent == false }
+
+  /// Whether ``bytes`` is only its head.
+  var isStream: Bool { if case .stream = value { true } else { false } }
 
   var source: any ByteSource {
     if case .stream(let stream) = value { stream.source } else { MemorySource(bytes) }

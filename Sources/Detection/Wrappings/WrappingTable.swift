@@ -108,7 +108,9 @@ final class WrappingTable: Sendable {
 
   /// Those that can read a source that starts with `head` without loading it.
   func streaming(_ head: Bytes) -> Candidates {
-    Self.candidates(signed(head).filter { wrappings[$0].streams })
+    let first = head.first { !$0.isSpace } ?? 0
+    let all = Candidates(bits: signed(head).bits | documentsByFirstByte[Int(first)].bits | guesses.bits)
+    return Self.candidates(all.filter { wrappings[$0].streams })
   }
 
   /// Whether a source that starts with `head` makes sense only once it is loaded whole.

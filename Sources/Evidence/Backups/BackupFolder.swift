@@ -13,6 +13,8 @@ struct BackupFolder {
   /// A tool has restored the real names, under one folder for each domain.
   let isUnpacked: Bool
   let manifest: Value?
+  /// It has lost its manifests. An app's cache may be laid out alike.
+  private let isKnownByLayout: Bool
 
   /// The one backup in a survey, if there is one.
   static func find(in survey: Survey) throws(EvidenceError) -> BackupFolder? {
@@ -23,7 +25,9 @@ struct BackupFolder {
     }
     var found: [BackupFolder] = []
     for backup in survey.unmarkedNodes.compactMap({ BackupFolder(at: $0, in: survey.tree) })
-    where !(devices + found.map(\.path)).contains(where: backup.path.isWithin) {
+    where !(devices + found.map(\.path) + (backup.isKnownByLayout ? containers : [])).contains(
+      where: backup.path.isWithin)
+    {
       found.append(backup)
     }
     guard found.count > 1 else { return found.first }
@@ -42,16 +46,27 @@ struct BackupFolder {
     }
     let hasList = tree.has(file: "Manifest.db", in: node) || tree.has(file: "Manifest.mbdb", in: node)
     let plists = ["Info.plist", "Status.plist", "Manifest.plist"].count { tree.has(file: $0, in: node) }
-    guard hasDomains || hasList || plists >= 2 else { return nil }
+    let hasLayout = Self.isLaidOutAsBackup(node, in: tree)
+    guard hasDomains || hasList || plists >= 2 || hasLayout else { return nil }
     let holders = [node] + tree.children(of: node).filter { tree[$0].name.utf8.count == 2 }
     let hasContent = holders.contains { tree[$0].files.contains { Self.isFileID($0.name) } }
     manifest = tree.plist("Manifest.plist", in: node)
     // Other programs name files `Manifest` too, and the pasteboard even keeps one among hashes.
     let isDescribed = manifest?["IsEncrypted"] != nil
-    guard hasDomains || isDescribed || (hasList && (hasContent || plists >= 2)) else { return nil }
+    isKnownByLayout = !(hasDomains || isDescribed || (hasList && (hasContent || plists >= 2)))
+    guard !isKnownByLayout || hasLayout else { return nil }
     self.node = node
     self.tree = tree
     isUnpacked = hasDomains && !hasContent
+  }
+
+  /// Whether all its folders hold files that are named by a hash, under the hash's first two digits.
+  private static func isLaidOutAsBackup(_ node: Int, in tree: FolderTree) -> Bool {
+    let folders = tree[node].children
+    return !folders.isEmpty
+      && folders.allSatisfy { name, folder in
+        name.utf8.count == 2 && tree[folder].files.contains { isFileID($0.name) && $0.name.hasPrefix(name) }
+      }
   }
 
   static func isFileID(_ name: String) -> Bool { name.utf8.count == 40 && name.utf8.allSatisfy(\.isHexDigit) }

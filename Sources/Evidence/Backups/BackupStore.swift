@@ -31,8 +31,9 @@ struct BackupStore: FileStore {
     let storedCount = store.items.count
     var sorter = MemberSorter()
     let damage = backup.forEachEntry { entry in
-      let path = Bytes(joining: [entry.domain, "/", entry.path, entry.kind == .folder ? "/" : ""])
-      if entry.kind == .file { sorter.add(path, handle: store.claim(entry)) } else { sorter.add(bare: path) }
+      let kind = entry.kind(hasContent: store.numbers[entry.fileID.lowercased()] != nil)
+      let path = Bytes(joining: [entry.domain, "/", entry.path, kind == .folder ? "/" : ""])
+      if kind == .file { sorter.add(path, handle: store.claim(entry)) } else { sorter.add(bare: path) }
     }
     let top = folder.path
     var others = MemberSorter()
@@ -139,12 +140,16 @@ private final class BackupReader: FileStoreReader {
     let decrypted = try decrypt(opened.source, of: item, wrappedKey: attributes?.wrappedKey)
     let isEmptied =
       store.keys != nil && opened.source.size == 0 && attributes?.wrappedKey != nil
-      && attributes?.wasEmpty == false
+      && attributes?.size != 0
     guard decrypted?.isIntact != false, !isEmptied else {
       throw .because("will not decrypt: it is damaged or cut off")
     }
+    let source = decrypted ?? opened.source
+    if source.size < attributes?.size ?? 0, try !Self.isWhole(source, named: file.name) {
+      throw .because("shorter than the backup's manifest says: it ends at byte", source.size)
+    }
     return OpenFile(
-      source: decrypted ?? opened.source, modified: attributes?.modified ?? opened.modified,
+      source: source, modified: attributes?.modified ?? opened.modified,
       protectionClass: attributes?.protectionClass.flatMap { $0 > 0 ? $0 : nil })
   }
 
@@ -162,6 +167,11 @@ private final class BackupReader: FileStoreReader {
 
   func isExcludedFromBackup(_ file: EvidenceFile, in folder: String) -> Bool {
     store.items[file.handle].stored.map { base.isExcludedFromBackup($0.file, in: folder) } ?? false
+  }
+
+  /// SQLite empties and rebuilds these at will, and its reader tells when one is cut.
+  private static func isWhole(_ source: any ByteSource, named name: String) throws(FormatError) -> Bool {
+    ["-wal", "-shm", "-journal"].contains(where: name.hasSuffix) ? true : try FileEnding.isWhole(source)
   }
 
   /// Nil for what was never encrypted.

@@ -14,7 +14,8 @@ extension Evidence {
       let matches = containers.indices.filter { number in
         let id = containers[number].id.lowercased()
         let stems = Ownership.stems(of: id).dropLast()
-        return id == pattern || ([id] + stems).contains { fnmatch(pattern, $0, 0) == 0 }
+        let above = containers[number].foldersAbove.filter { $0.contains(".") }.map { $0.lowercased() }
+        return id == pattern || ([id] + stems + above).contains { fnmatch(pattern, $0, 0) == 0 }
       }
       guard !matches.isEmpty else { throw unknown(app: selector) }
       selected.formUnion(matches)

@@ -18,7 +18,7 @@ struct ContainerNaming {
   let tree: FolderTree
 
   func container(holding bundle: AppBundle?) -> Container {
-    if case .domain(let id) = root.sign { return Container(id: id, kind: root.kind) }
+    if case .domain(let id) = root.sign { return Container(id: id, kind: root.kind, isInBackup: true) }
     let metadata = tree.plist(Survey.metadataName, in: root.node)
     var kind = metadata?["MCMMetadataContentClass"]?.int.flatMap { Self.contentClasses[$0] } ?? root.kind
     let id =
@@ -27,7 +27,8 @@ struct ContainerNaming {
     if kind == .app, id?.hasPrefix("group.") == true { kind = .group }
     return Container(
       id: id ?? folderName, kind: kind, isIdentified: id != nil,
-      hasLostItsName: id == nil && tree.has(file: Survey.metadataName, in: root.node))
+      hasLostItsName: id == nil && tree.has(file: Survey.metadataName, in: root.node),
+      foldersAbove: id == nil ? tree.path(of: root.node).steps : [])
   }
 
   private var isPackaged: Bool { tree[root.node].name == "AppData" }

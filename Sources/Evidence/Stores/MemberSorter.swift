@@ -28,12 +28,12 @@ struct MemberSorter {
     }
   }
 
-  /// The handles of the files that are listed under `paths`.
-  func handles(at paths: Set<String>) -> [String: Int] {
-    let names = Set(paths.compactMap(\.steps.last))
+  /// The handles of the files that are listed under `paths`. As strings, two Unicode forms would be one name.
+  func handles(at paths: Set<Bytes>) -> [Bytes: Int] {
+    let names = Set(paths.compactMap(\.string.steps.last))
     return folders.reduce(into: [:]) { handles, folder in
       for file in folder.files where names.contains(file.name) {
-        handles[folder.path.appending(step: file.name)] = file.handle
+        handles[Bytes(utf8: folder.path.appending(step: file.name))] = file.handle
       }
     }
   }

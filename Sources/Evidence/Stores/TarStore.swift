@@ -48,7 +48,7 @@ struct TarStore: FileStore {
   ) -> Listing {
     var store = TarStore(file: file, expandedTar: isExpanded ? file : nil)
     var sorter = MemberSorter()
-    var links: [(name: Bytes, target: String)] = []
+    var links: [(name: Bytes, target: Bytes)] = []
     var gaps: [(path: String, reason: String)] = []
     let tarDamage = TarArchive.forEachEntry(in: gzip ?? file) { entry in
       if entry.attributeNames.contains(where: BackupExclusion.isNamed) {
@@ -56,7 +56,7 @@ struct TarStore: FileStore {
       }
       if let damage = entry.damage { gaps.append((MemberSorter.listedPath(entry.name), damage.description)) }
       if case .hardLink(let target) = entry.kind {
-        links.append((entry.name, MemberSorter.listedPath(target)))
+        links.append((entry.name, Bytes(utf8: MemberSorter.listedPath(target))))
       }
       if entry.kind == .folder { sorter.add(bare: Bytes(joining: [entry.name, "/"])) }
       if entry.kind == .special { sorter.add(bare: entry.name) }
@@ -68,7 +68,11 @@ struct TarStore: FileStore {
     // A hard link is a file of its own on the device, perhaps in another app's container.
     let targets = sorter.handles(at: Set(links.map(\.target)))
     for link in links {
-      if let handle = targets[link.target] { sorter.add(link.name, handle: handle) }
+      if let handle = targets[link.target] {
+        sorter.add(link.name, handle: handle)
+      } else {
+        gaps.append((MemberSorter.listedPath(link.name), "a hard link to a file that the tar lacks"))
+      }
     }
     if let damage = damage ?? gzip?.damage ?? tarDamage { gaps.append((".", damage.description)) }
     store.gzipIndex = gzip?.index

@@ -4,7 +4,7 @@ import ResidueModel
 ///
 /// The content is expanded in blocks. Copies of the decompressor's state let a read resume near its offset:
 /// a thinning set over the whole stream, and one for each block that was passed lately.
-package final class InflatingSource: ByteSource {
+package final class InflatingSource: ExpandingSource {
   /// What one pass has learnt about a stream. Other readers of that stream can start from it.
   package struct Index: Sendable {
     fileprivate var checkpoints: [Int: Checkpoint] = [:]
@@ -62,6 +62,12 @@ package final class InflatingSource: ByteSource {
   package func measure() -> Int {
     while !hasEnded { _ = expandBlock() }
     return input
+  }
+
+  package func measure(limit: Int) -> (size: Int, ending: Expansion.Ending) {
+    while !hasEnded, nextBlock * Self.blockSize <= limit { _ = expandBlock() }
+    guard let end = index.end else { return (nextBlock * Self.blockSize, .pastLimit) }
+    return (end, damage == nil ? .complete : .damaged)
   }
 
   package func read(at offset: Int, upTo count: Int) throws(FormatError) -> Bytes {

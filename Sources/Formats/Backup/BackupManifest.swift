@@ -2,16 +2,27 @@ import ResidueModel
 
 /// The list of files in an iTunes or Finder backup: Manifest.db, or Manifest.mbdb up to iOS 9.
 package enum BackupManifest {
-  /// A file, folder or link. Its size is left out: a file may change between being listed and being copied.
+  /// A file, folder or link.
   package struct Entry {
-    package enum Kind { case file, folder, link }
+    package enum Kind {
+      case file, folder, link
 
-    package let kind: Kind
+      init(mode: Int) { self = mode >> 12 & 15 == 8 ? .file : mode >> 12 & 15 == 4 ? .folder : .link }
+    }
+
+    /// What its row says. Nil for a flag of no known meaning.
+    fileprivate let listedKind: Kind?
     /// The name that its content is stored under.
     package let fileID: String
     package let domain: Bytes
     package let path: Bytes
     package let details: Details
+
+    /// Its mode decides. That is slow to get at, so the row is believed where the backup's content agrees.
+    package func kind(hasContent: Bool) -> Kind {
+      if let listedKind, (listedKind == .file) == hasContent { return listedKind }
+      return details.attributes.mode.map(Kind.init(mode:)) ?? listedKind ?? (hasContent ? .file : .link)
+    }
   }
 
   package enum Details: Sendable {
@@ -26,7 +37,8 @@ package enum BackupManifest {
         let file = KeyedArchive.resolve(PropertyList.salvage(bytes).value)
         return Attributes(
           modified: file?["LastModified"]?.int, protectionClass: file?["ProtectionClass"]?.int,
-          wrappedKey: file?["EncryptionKey"]?.bytes, wasEmpty: file?["Size"]?.int ?? 0 == 0)
+          wrappedKey: file?["EncryptionKey"]?.bytes, size: file?["Size"]?.int ?? 0,
+          mode: file?["Mode"]?.int.flatMap { $0 >> 12 == 0 ? nil : $0 })
       }
     }
   }
@@ -35,8 +47,9 @@ package enum BackupManifest {
     package let modified: Int?
     package let protectionClass: Int?
     package let wrappedKey: Bytes?
-    /// When it was listed.
-    package let wasEmpty: Bool
+    /// When it was listed. A file may change before it is copied.
+    package let size: Int
+    let mode: Int?
   }
 
   package static let mbdbMagic: Bytes = "mbdb\u{5}\0"
@@ -53,7 +66,8 @@ package enum BackupManifest {
       let flags = row[columns[3]].int
       visit(
         Entry(
-          kind: flags == 1 ? .file : flags == 2 ? .folder : .link, fileID: fileID.string,
+          listedKind: flags == 1 ? .file : flags == 2 ? .folder : flags == 4 ? .link : nil,
+          fileID: fileID.string,
           domain: row[columns[1]].bytes ?? Bytes(),
           path: row[columns[2]].bytes ?? Bytes(),
           details: .archived(row[columns[4]].bytes?.detached ?? Bytes())))
@@ -75,12 +89,15 @@ package enum BackupManifest {
       // Mode, inode, user, group, three times, size, protection class and the count of properties.
       let fixed = try reader.take(40, for: part)
       for _ in 0..<Int(fixed[39]) * 2 { _ = try string() }
-      let kind: Entry.Kind = fixed[0] >> 4 == 8 ? .file : fixed[0] >> 4 == 4 ? .folder : .link
       let attributes = Attributes(
         modified: Int(try fixed.bigEndian(UInt32.self, at: 18, for: part)), protectionClass: Int(fixed[38]),
-        wrappedKey: key.isEmpty ? nil : key, wasEmpty: fixed.slice(30..<38).isAllZero)
+        wrappedKey: key.isEmpty ? nil : key,
+        size: Int(clamping: try fixed.bigEndian(UInt64.self, at: 30, for: part)), mode: Int(fixed[0]) << 8)
       let fileID = HashFunction.sha1.hash(Bytes(joining: [domain, "-", path])).hex
-      visit(Entry(kind: kind, fileID: fileID, domain: domain, path: path, details: .known(attributes)))
+      visit(
+        Entry(
+          listedKind: Entry.Kind(mode: Int(fixed[0]) << 8), fileID: fileID, domain: domain, path: path,
+          details: .known(attributes)))
     }
   }
 }

@@ -2,7 +2,7 @@ internal import CArchive
 import ResidueModel
 
 /// Reads bzip2, xz, zstd and LZ4 frames from start to end, through libarchive.
-package final class Decompressor {
+package final class Decompressor: StreamDecoder {
   private static let signatures: [(format: String, bytes: Bytes)] = [
     ("bzip2", "BZh"), ("xz", Bytes([0xFD, 0x37, 0x7A, 0x58, 0x5A])),
     ("zstd", Bytes([0x28, 0xB5, 0x2F, 0xFD])),
@@ -64,15 +64,7 @@ package final class Decompressor {
   package static func expand(_ input: Bytes, limit: Int = Limits.expandedBytes, isLZMA: Bool = false)
     -> Expansion
   {
-    let decompressor = Decompressor(MemorySource(input), isLZMA: isLZMA)
-    var (pieces, total): ([Bytes], Int) = ([], 0)
-    while total <= limit, let piece = decompressor.read(upTo: 64 << 10) {
-      pieces.append(piece)
-      total += piece.count
-    }
-    return Expansion(
-      bytes: Bytes(joining: pieces), consumed: input.count,
-      ending: total > limit ? .pastLimit : decompressor.damage == nil ? .complete : .damaged)
+    Decompressor(MemorySource(input), isLZMA: isLZMA).expansion(limit: limit) { input.count }
   }
 
   private func supply(_ buffer: UnsafeMutablePointer<UnsafeRawPointer?>) -> Int {

@@ -19,6 +19,11 @@ package enum Entropy {
     return chiSquared < 420
   }
 
+  /// Whether about half of the first bytes are above ASCII, as in compressed data and in no text or table.
+  package static func looksCompressed(_ bytes: Bytes) -> Bool {
+    (300...724).contains(bytes.prefix(1024).count { $0 >= 0x80 })
+  }
+
   private static func histogram(of bytes: Bytes) -> [Int] {
     bytes.reduce(into: [Int](repeating: 0, count: 256)) { $0[Int($1)] += 1 }
   }

@@ -22,6 +22,34 @@ package enum FileType {
       || head.hasPrefix("GIF8") || head.has("KTX ", at: 1) || head.hasPrefix("AAPL")
   }
 
+  private static let pictureBrands: [Bytes] = ["hei", "hev", "mif", "msf", "avi"]
+  private static let recordingSignatures: [Bytes] = [
+    "ID3\u{2}", "ID3\u{3}", "ID3\u{4}", "caff\0", "OggS\0", "fLaC", "#!AMR", "FLV\u{1}",
+    Bytes([0x1A, 0x45, 0xDF, 0xA3]),
+  ]
+
+  /// Whether it is a still picture, in a format that can be decoded here or not.
+  package static func isPicture(_ head: Bytes) -> Bool {
+    guard head.count >= 12 else { return false }
+    if head.has("ftyp", at: 4) { return pictureBrands.contains { head.has($0, at: 8) } }
+    return head.hasPrefix(jpeg) || head.has("PNG\r\n", at: 1) || head.has("WEBPVP8", at: 8)
+      || head.hasPrefix("GIF87a") || head.hasPrefix("GIF89a") || head.has("KTX 11", at: 1)
+      || head.hasPrefix("AAPL\r\n") || head.hasPrefix("II*\0") || head.hasPrefix("MM\0*")
+      || (head.hasPrefix("BM") && head.has("\0\0\0\0", at: 6) && head.has("\0\0\0", at: 15))
+  }
+
+  /// Whether it is sound or video.
+  package static func isRecording(_ head: Bytes) -> Bool {
+    guard head.count >= 16 else { return false }
+    if head.has("ftyp", at: 4) || head.has("styp", at: 4) || head.has("moof", at: 4) {
+      return !isPicture(head)
+    }
+    let isTransportStream = (0..<4).allSatisfy { head.has("G", at: $0 * 188) }
+    return isTransportStream || head.has("WAVEfmt", at: 8) || head.has("AVI LIST", at: 8)
+      || (head.hasPrefix("FORM") && head.has("AIF", at: 8))
+      || recordingSignatures.contains(where: head.hasPrefix)
+  }
+
   /// The suffix of a binary format that has a signature.
   package static func signedSuffix(of head: Bytes) -> StaticString? {
     signatures.first { head.has($0.magic, at: $0.offset) }?.suffix

@@ -24,6 +24,22 @@ package struct JSONDocument {
     return isComplete ? value : nil
   }
 
+  struct Reading {
+    let value: Value
+    /// How many bytes were read, up to any damage.
+    let length: Int
+    let isComplete: Bool
+    let isTooDeep: Bool
+  }
+
+  /// The one value at the start of `bytes`, which lies inside `depth` others.
+  static func first(in bytes: Bytes, depth: Int = 0) -> Reading {
+    var reader = JSONDocument(bytes: bytes)
+    let value = reader.value(depth: depth)
+    return Reading(
+      value: value, length: reader.position, isComplete: !reader.isBroken, isTooDeep: reader.isTooDeep)
+  }
+
   private mutating func documents() -> (value: Value, isComplete: Bool) {
     var documents: [Value] = []
     while !isBroken, peek() != nil { documents.append(value(depth: 0)) }

@@ -96,6 +96,10 @@ struct BinaryPropertyList {
       guard depth < Limits.nesting else { throw FormatError.limit("nesting depth") }
       var reader = try ByteReader(bytes, at: layout.offsets[index], for: "object")
       let (marker, body) = try Self.object(in: &reader, referenceSize: layout.referenceSize)
+      // A writer stores null once, so a run of them is a stretch that was wiped.
+      if marker == 0, reader.rest.slice(upTo: 15).isAllZero {
+        throw FormatError.invalid("object", offset: reader.offset)
+      }
       if visits[index] == .done {
         repeatBudget -= marker >= 0xA0 ? body.count * 8 + 8 : body.count / 4
         guard repeatBudget >= 0 || (marker < 0xA0 && body.count <= 64) else { return .null }

@@ -31,6 +31,9 @@ package struct KeyedArchive {
     switch value {
     case .reference(let index): object(index, depth: depth)
     case .list(let items): .list(items.map { resolve($0, depth: depth + 1) })
+    // Converters to JSON and other writers spell a reference out.
+    case .map(let members) where members.count == 1 && members[0].key == "CF$UID":
+      members[0].value.int.map { object($0, depth: depth) } ?? value
     case .map(let members): instance(value, members, depth: depth + 1)
     default: value
     }

@@ -20,6 +20,16 @@ package enum PropertyList {
     return false
   }
 
+  /// Whether a property list was cut off before it could be recognised.
+  package static func isCutOffStart(_ text: Bytes) -> Bool {
+    if text.hasPrefix("bplist") || binaryMagic.hasPrefix(text) { return true }
+    let tags = text.trimmed.parts(separatedBy: "<")
+    return tags.count > 1 && tags[0].isEmpty
+      && tags.dropFirst().allSatisfy {
+        $0.hasPrefix("?") || $0.hasPrefix("!") || $0.hasPrefix("plist") || Bytes("plist").hasPrefix($0)
+      }
+  }
+
   /// Reads an intact property list.
   package static func parse(_ bytes: Bytes) throws(FormatError) -> Value {
     let (value, damage) = salvage(bytes)

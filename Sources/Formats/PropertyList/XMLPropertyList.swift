@@ -12,6 +12,9 @@ struct XMLPropertyList {
       return (.null, .invalid("property list", offset: 0))
     }
     let values = root.isEmpty ? [] : reader.children(depth: 0)
+    if let wiped = bytes.slice(upTo: reader.scanner.offset).find("\0\0\0\0") {
+      reader.damage = reader.damage ?? .invalid("property list", offset: wiped)
+    }
     return (values.count > 1 ? .list(values) : values.first ?? .null, reader.damage)
   }
 

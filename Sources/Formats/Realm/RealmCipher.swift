@@ -1,4 +1,3 @@
-internal import CCrypto
 import ResidueModel
 
 /// An encrypted Realm file: groups of one table of counters and HMACs, followed by up to 64 pages.
@@ -15,9 +14,7 @@ package final class RealmCipher {
 
   private let source: any ByteSource
   private let firstSlot: Bytes
-  private let firstPage: Bytes
-  /// Kept from key to key, as setting one up costs more than a trial.
-  private let context: OpaquePointer? = EVP_CIPHER_CTX_new()
+  let firstPage: Bytes
 
   /// Whether `head` is a table of counters followed by ciphertext.
   package static func isEncryptedRealm(_ head: Bytes) -> Bool {
@@ -33,16 +30,11 @@ package final class RealmCipher {
     self.source = source
     firstSlot = try source.read(at: 0, count: Self.slotSize, for: "Realm page table")
     firstPage = try source.read(at: Self.pageSize, count: Self.pageSize, for: "Realm page")
-    guard EVP_DecryptInit_ex(context, EVP_aes_256_ecb(), nil, nil, nil) == 1 else {
-      throw .because("libcrypto has no AES")
-    }
   }
-
-  deinit { EVP_CIPHER_CTX_free(context) }
 
   /// Whether both halves of `key` are right: one yields the signature, the other the first page's HMAC.
   package func accepts(key: Bytes) -> Bool {
-    key.count == Self.keySize && yieldsSignature(key)
+    key.count == Self.keySize && !RealmKeySieve([self]).positions(passing: key).isEmpty
       && Self.counter(of: firstPage, slot: firstSlot, key: key) != nil
   }
 
@@ -50,20 +42,6 @@ package final class RealmCipher {
   package var hasPaddedKey: Bool {
     [0, 0x20, 0x30].contains {
       Self.counter(of: firstPage, slot: firstSlot, key: Bytes(repeatElement($0, count: Self.keySize))) != nil
-    }
-  }
-
-  /// The signature starts the second block, which CBC chains to the first block and not to the IV.
-  private func yieldsSignature(_ key: Bytes) -> Bool {
-    guard key.withBuffer({ EVP_DecryptInit_ex(context, nil, nil, $0.baseAddress, nil) }) == 1 else {
-      return false
-    }
-    return firstPage.withBuffer { page in
-      withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 16) { block in
-        let signature: Bytes = "T-DB"
-        return EVP_Cipher(context, block.baseAddress, page.baseAddress?.advanced(by: 16), 16) > 0
-          && (0..<4).allSatisfy { block[$0] ^ page[$0] == signature[$0] }
-      }
     }
   }
 

@@ -49,6 +49,12 @@ package final class SQLiteDatabase {
     damage = damage ?? cursor.damage
   }
 
+  /// Why the write-ahead log may lack something. `index` is the start of the `-shm` file.
+  package func damageToLog(givenIndex index: Bytes?) -> FormatError? {
+    guard let log = pager.log else { return pager.hasUnreadableLog ? SQLiteWriteAheadLog.invalidHeader : nil }
+    return log.damage ?? index.flatMap(log.commitsMissing(fromIndex:))
+  }
+
   /// The table of that name, whatever its case.
   package func table(named name: String) -> SQLiteTable? {
     let wanted = name.lowercased()

@@ -13,6 +13,10 @@ struct Frame {
     (right, bottom) = (max(right, other.right), max(bottom, other.bottom))
   }
 
+  func scaled(by factor: Int) -> Frame {
+    Frame(left: left * factor, top: top * factor, right: right * factor, bottom: bottom * factor)
+  }
+
   /// Whether the two could stand on one line of text.
   func isLevel(with other: Frame) -> Bool {
     (min(bottom, other.bottom) - max(top, other.top)) * 2 > min(height, other.height)
@@ -31,17 +35,23 @@ struct Region {
   }
 
   /// Visits each region of pixels that are not zero in `mask`.
-  static func forEach(in mask: Bitmap, _ visit: (Region) -> Void) {
+  static func forEach(in mask: Bitmap, joiningCorners: Bool = false, _ visit: (Region) -> Void) {
     let (width, area) = (mask.width, mask.area)
     var unvisited = Array(mask.samples)
     unvisited.withUnsafeMutableBufferPointer { buffer in
       let pixels = buffer.baseAddress!
-      repeating(area) { if pixels[$0] != 0 { visit(Region(erasing: $0, in: pixels, width, area)) } }
+      repeating(area) {
+        if pixels[$0] != 0 {
+          visit(Region(erasing: $0, in: pixels, width, area, reach: joiningCorners ? 1 : 0))
+        }
+      }
     }
   }
 
   /// A flood fill that works a run at a time.
-  private init(erasing seed: Int, in pixels: UnsafeMutablePointer<UInt8>, _ width: Int, _ total: Int) {
+  private init(
+    erasing seed: Int, in pixels: UnsafeMutablePointer<UInt8>, _ width: Int, _ total: Int, reach: Int
+  ) {
     frame = Frame(left: seed % width, top: seed / width, right: seed % width, bottom: seed / width)
     var seeds = [seed]
     while let next = seeds.popLast() {
@@ -54,7 +64,9 @@ struct Region {
       runs.append(start..<end)
       area += end - start
       frame.include(Frame(left: start - row, top: y, right: end - row, bottom: y + 1))
-      for first in [start - width, start + width] where first >= 0 && first < total {
+      (start, end) = (max(start - reach, row), min(end + reach, row + width))
+      for first in stride(from: start - width, through: start + width, by: width * 2)
+      where first >= 0 && first < total {
         repeating(end - start) {
           if pixels[first + $0] != 0, $0 == 0 || pixels[first + $0 - 1] == 0 { seeds.append(first + $0) }
         }

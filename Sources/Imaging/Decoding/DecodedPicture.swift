@@ -1,4 +1,5 @@
 internal import CImageCodecs
+internal import CWebP
 import ResidueModel
 
 /// A picture file's pixels, as far as they could be read.
@@ -13,6 +14,28 @@ package struct DecodedPicture {
 
   package static func isPicture(_ head: Bytes) -> Bool {
     [PNG.magic, jpegMagic, Texture.ktxMagic, Texture.appleMagic].contains(where: head.hasPrefix)
+      || isWebP(head)
+  }
+
+  private static func isWebP(_ head: Bytes) -> Bool { head.hasPrefix("RIFF") && head.has("WEBP", at: 8) }
+
+  /// The brightness of an intact picture, halved until about `pixels` are left. For a JPEG that is far quicker.
+  package static func glance(at file: Bytes, pixels: Int) throws(FormatError) -> Bitmap {
+    guard file.hasPrefix(jpegMagic) else {
+      let picture = try DecodedPicture(file)
+      if let damage = picture.damage { throw damage }
+      return picture.bitmap.grey().halved(toAtMost: pixels)
+    }
+    var size = residue_image_size()
+    func decode(into output: UnsafeMutablePointer<UInt8>?) -> Bool {
+      file.withBuffer { residue_jpeg_glance($0.baseAddress, $0.count, pixels, &size, output) }
+    }
+    guard decode(into: nil) else { throw .because("invalid picture header") }
+    let checked = try PixelSize(size.width, size.height, limit: pixels)
+    var isWhole = false
+    let grey = Bitmap(width: checked.width, height: checked.height) { isWhole = decode(into: $0) }
+    guard isWhole else { throw .because("the picture is cut off or damaged") }
+    return grey
   }
 
   package init(_ file: Bytes, pixelLimit: Int = Limits.pixels) throws(FormatError) {
@@ -23,6 +46,8 @@ package struct DecodedPicture {
         trail: ["png"], pixelLimit: pixelLimit)
     } else if file.hasPrefix(Self.jpegMagic) {
       try self.init(file, codec: residue_jpeg_decode, layout: .rgba, trail: ["jpeg"], pixelLimit: pixelLimit)
+    } else if Self.isWebP(file) {
+      try self.init(file, codec: Self.decodeWebP, layout: .rgba, trail: ["webp"], pixelLimit: pixelLimit)
     } else {
       try self.init(Texture(file), pixelLimit: pixelLimit)
     }
@@ -31,6 +56,17 @@ package struct DecodedPicture {
   private typealias Codec = (
     UnsafePointer<UInt8>?, Int, UnsafeMutablePointer<residue_image_size>?, UnsafeMutablePointer<UInt8>?
   ) -> Bool
+
+  private static func decodeWebP(
+    _ file: UnsafePointer<UInt8>?, count: Int, size: UnsafeMutablePointer<residue_image_size>?,
+    rgba: UnsafeMutablePointer<UInt8>?
+  ) -> Bool {
+    var (width, height): (Int32, Int32) = (0, 0)
+    guard WebPGetInfo(file, count, &width, &height) != 0 else { return false }
+    size?.pointee = residue_image_size(width: UInt32(clamping: width), height: UInt32(clamping: height))
+    return rgba == nil
+      || WebPDecodeRGBAInto(file, count, rgba, Int(width) * Int(height) * 4, width * 4) != nil
+  }
 
   private init(_ file: Bytes, codec: Codec, layout: PixelLayout, trail: [String], pixelLimit: Int)
     throws(FormatError)

@@ -7,6 +7,8 @@ package struct ScreenText {
     let frame: Frame
     /// From 0 to 100.
     let confidence: Double
+
+    var isClear: Bool { confidence >= 50 && text.count >= 4 }
   }
 
   private(set) var lines: [[Word]] = []
@@ -63,6 +65,8 @@ package struct ScreenText {
     }
     return (text, words)
   }
+
+  package var hasClearWord: Bool { lines.joined().contains(where: \.isClear) }
 
   /// Whether several words came through clearly, which a blur should have prevented.
   func isLegible(below top: Int) -> Bool {

@@ -12,6 +12,8 @@ package struct Tesseract {
   }
 
   private static let secondsAllowed: Int = 40
+  /// A little more than a page at 300 dpi.
+  private static let mostPixels: Int = 10_000_000
   private static let installedLanguages: Memo<String, [Substring]> = Memo()
   private static let readings: Memo<Bytes, [ScreenText.Word]> = Memo()
 
@@ -42,6 +44,31 @@ package struct Tesseract {
     return text
   }
 
+  /// Reads a photo, a scan or any other picture, in which light and direction are not a screen's.
+  package func read(picture grey: Bitmap, with lettering: Lettering) throws(FormatError) -> ScreenText {
+    var text = ScreenText()
+    for turn in lettering.isSideways ? [6, 8] : [1] {
+      let upright = grey.halved(toAtMost: Self.mostPixels).upright(from: turn)
+      let glance = upright.halved(toAtMost: Lettering.pixels)
+      let block = (turn == 1 ? lettering : Lettering(of: glance)).block
+      let whole = Frame(left: 0, top: 0, right: upright.width, bottom: upright.height)
+      let frame = block?.frame.scaled(by: upright.width / glance.width) ?? whole
+      // Tesseract loses slanted lines, and whatever a busy background surrounds.
+      let part = upright.cropped(to: frame, levelling: block?.slope ?? 0)
+      let reach = max(upright.shortSide / 600, 2)
+      for isDark in lettering.prints.isEmpty ? [true] : lettering.prints {
+        let rows = try words(on: Surround(of: part, reach: reach).page(ofDark: isDark), as: .rows, of: part)
+        text.add(rows)
+        // What looked most like text was none.
+        guard block == nil || rows.contains(where: \.isClear) else { continue }
+        text.add(
+          try words(on: Surround(of: upright, reach: reach).page(ofDark: isDark), as: .scattered, of: upright)
+        )
+      }
+    }
+    return text
+  }
+
   /// Frames are in the pixels of `original`.
   private func words(on page: Bitmap, as layout: Layout, of original: Bitmap) throws(FormatError)
     -> [ScreenText.Word]
@@ -58,7 +85,7 @@ package struct Tesseract {
           "stdin", "stdout", "-l", language, "--psm", layout.rawValue, "--dpi", "300", "-c",
           "tessedit_create_tsv=1",
         ],
-        input: Bytes(joining: [Bytes(utf8: "P5\n\(page.width) \(page.height)\n255\n"), page.samples]))
+        input: page.portableGreyMap)
       return try Self.words(in: table, scale: Double(original.width) / Double(page.width))
     }
   }

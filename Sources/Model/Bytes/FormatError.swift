@@ -24,6 +24,11 @@ public struct FormatError: Error, CustomStringConvertible {
     FormatError(description: reason.description + (number.map { " \($0)" } ?? ""))
   }
 
+  /// A program that would read the file is missing. As with a limit, the file is not to blame.
+  package static func missingProgram(_ advice: StaticString) -> FormatError {
+    FormatError(description: advice.description, isLimit: true)
+  }
+
   /// For the operating system's own wording, which never quotes a file.
   package static func system(_ message: String) -> FormatError { FormatError(description: message) }
 

@@ -5,15 +5,17 @@ public struct Artifact {
   package let source: any ByteSource
   package let neighbours: any Neighbourhood
   package let options: CarvingOptions
+  package let ledger: ReadingLedger
 
   package init(
     path: String, source: any ByteSource, neighbours: any Neighbourhood,
-    options: CarvingOptions = .init()
+    options: CarvingOptions = .init(), ledger: ReadingLedger = .init()
   ) {
     self.path = path
     self.source = source
     self.neighbours = neighbours
     self.options = options
+    self.ledger = ledger
   }
 
   /// The last component of ``path``.
@@ -75,6 +77,8 @@ package struct MemoryNeighbourhood: Neighbourhood {
 package struct CarvingOptions: Sendable {
   /// Tesseract's language codes joined by `+`, or nil when OCR is switched off.
   package var ocrLanguage: String? = "eng"
+  package var pictureReading: PictureReading = .auto
+  /// What a snapshot leaves in the report or the extraction.
   package var pictures: PictureRequest = .none
   /// Extraction wants content and has no use for OCR, or for a gap where it is missing.
   package var isExtracting: Bool = false

@@ -27,6 +27,8 @@ public struct CarverDescriptor: Sendable {
   /// Set when the carver emits the store's free space itself, which leaves the raw pass only canaries
   /// to look for.
   package var recoversFreeSpace: Bool = false
+  /// Set when the carver reads only what a file shows, as a picture does. Its bytes get the whole raw pass.
+  package var readsAppearance: Bool = false
 
   /// Creates a descriptor whose findings get the advice for any file.
   public init(id: String, summary: String = "", claims: [Claim], companions: [Companion] = []) {
@@ -44,6 +46,12 @@ public struct CarverDescriptor: Sendable {
     self.claims = claims
     self.companions = companions
     self.facts = facts
+  }
+
+  package func readingAppearance() -> CarverDescriptor {
+    var copy = self
+    copy.readsAppearance = true
+    return copy
   }
 
   package func recoveringFreeSpace() -> CarverDescriptor {

@@ -26,9 +26,11 @@ package struct CarverRunner: Sendable {
   package func run(
     _ entry: CarverDispatch.Entry, on source: any ByteSource, at path: String,
     among neighbours: any Neighbourhood,
-    into sink: RecordSink
+    ledger: ReadingLedger = .init(), into sink: RecordSink
   ) -> (any Error)? {
-    sink.run(entry.carver, on: Artifact(path: path, source: source, neighbours: neighbours, options: options))
+    sink.run(
+      entry.carver,
+      on: Artifact(path: path, source: source, neighbours: neighbours, options: options, ledger: ledger))
   }
 }
 

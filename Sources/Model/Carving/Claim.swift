@@ -21,6 +21,9 @@ public struct Claim: Sendable {
     Claim(glob: nil, test: test)
   }
 
+  /// What is left of a file whose content never reached the disk.
+  package static let zeros: Claim = .content { head, _ in head.isAllZero }
+
   /// Narrows a claim by content to the paths that end with `pattern`.
   public func at(_ pattern: String) -> Claim { Claim(glob: PathGlob(pattern), test: test) }
 

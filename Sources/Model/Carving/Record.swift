@@ -71,6 +71,8 @@ public struct Field {
     case unparsed
     /// Text that OCR read, with where each word lies in it and on the picture.
     case screenText([ScreenWord])
+    /// A page as it is laid out, with its words again in the order of reading.
+    case page(flowing: Bytes)
   }
 
   /// A field that holds text.

@@ -5,6 +5,20 @@ package enum PlaceTemplate {
   private static let snapshotFolders: [Bytes] = ["SplashBoard/Snapshots/", "Caches/Snapshots/"]
   private static let snapshotEndings: [Bytes] = ["/", ".ktx", ".png", ".jpg", ".jpeg", ".heic"]
 
+  /// `text` with one mask for each stretch that `ranges` cover; nil if there are none.
+  package static func masking(_ ranges: [Range<Int>], in text: Bytes) -> String? {
+    guard !ranges.isEmpty else { return nil }
+    var (output, position) = ("", 0)
+    for range in ranges.sorted(by: { $0.lowerBound < $1.lowerBound }) {
+      if range.lowerBound >= position { output += text.slice(position..<range.lowerBound).string + mask }
+      position = max(position, range.upperBound)
+    }
+    return output + text.slice(from: position).string
+  }
+
+  /// A mask stands where an id could, so that masking one by chance changes no template.
+  package static func unmasked(_ text: String) -> String { text.replacing(mask, with: "00") }
+
   /// As ``of(_:app:)``. All of an app's snapshots are one place, and so are the rotations of a log.
   package static func of(path: String, app: String?) -> String {
     let template = Bytes(utf8: of(path, app: app))

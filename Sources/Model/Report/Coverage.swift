@@ -10,6 +10,10 @@ public struct Coverage: Codable, Sendable, Equatable {
   public package(set) var foldersNotInSource: [String] = []
   /// What could not be read. A leak may hide in any of these.
   public package(set) var gaps: [Gap] = []
+  /// What was searched only as bytes. The reports of release 1 lack it.
+  public package(set) var notRead: [NotRead]?
+  /// What became of the files, which adds up to ``files``. The reports of release 1 lack it.
+  public package(set) var outcomes: FileOutcomes?
 
   package init() {}
 }

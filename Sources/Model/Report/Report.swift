@@ -109,6 +109,8 @@ public struct App: Codable, Sendable, Equatable {
   public package(set) var version: String?
   /// False when nothing named the container and ``id`` is its folder's name.
   public package(set) var identified: Bool = true
+  /// True for an app that is only in a backup, in a source that also holds whole containers.
+  public package(set) var onlyInBackup: Bool?
   /// How many files it holds.
   public package(set) var files: Int = 0
 

@@ -61,7 +61,7 @@ extension StoreKind {
         + "NSUserActivity.userInfo and @SceneStorage; store an id and fetch it again."))
 
   package static let webStorage: StoreKind = .init(
-    id: "web-storage", title: "Web storage", home: .library,
+    id: "web-storage", title: "Web storage", home: .library, foldersNotBackedUp: ["WebKit"],
     advice: StoreAdvice(
       place: "web storage",
       fix: "Give the web view WKWebsiteDataStore.nonPersistent(), or keep the value out of localStorage and "

@@ -41,7 +41,16 @@ public struct StoreKind: Codable, Sendable, Equatable {
     self = Self.ofRelease1.first { $0.id == id } ?? StoreKind(id: id, title: id, advice: .file)
   }
 
+  /// iOS encrypts none of its own stores, so noise in one is damage.
+  package var isWrittenBySystem: Bool { home != .anywhere }
+
   package var advice: StoreAdvice { ownAdvice ?? .file }
+
+  /// Whether `path` is in the folder where WebKit's cache links each body under its hash.
+  package static func isSecondCopyOfWebBody(_ path: String) -> Bool {
+    let folders = path.split(separator: "/").dropLast()
+    return folders.last == "Blobs" && (folders.contains("NetworkCache") || folders.contains("WebKitCache"))
+  }
 
   package func isLeftOutOfBackups(_ path: String) -> Bool {
     let folders = path.split(separator: "/").dropLast()

@@ -1,7 +1,7 @@
 import ResidueEssentials
 import ResidueModel
 
-/// Runs a program from `PATH` as a filter, without a shell. Its error output is discarded.
+/// Runs a program from `PATH` as a filter, without a shell.
 package struct Subprocess {
   package enum Failure: Error { case notStarted, timedOut, failed }
 
@@ -16,12 +16,22 @@ package struct Subprocess {
     self.environment = ProcessInfo.processInfo.environment.merging(environment) { $1 }
   }
 
+  /// What it writes if it succeeds. Its error output is discarded.
   package func output(for input: Bytes, timeout: Duration) throws(Failure) -> Bytes {
+    let (status, output) = try run(on: input, timeout: timeout)
+    guard status == 0 else { throw .failed }
+    return output
+  }
+
+  /// Throws if it does not exit by itself.
+  package func run(on input: Bytes, withErrorOutput: Bool = false, timeout: Duration) throws(Failure) -> (
+    status: Int32, output: Bytes
+  ) {
     let deadline = ContinuousClock.now + timeout
     let (ours, theirs) = try Self.channel()
     defer { close(ours) }
     let (child, failure) = spawn(
-      arguments, descriptors: [theirs, theirs, nil], environment: environment)
+      arguments, descriptors: [theirs, theirs, withErrorOutput ? theirs : nil], environment: environment)
     close(theirs)
     guard failure == 0 else { throw .notStarted }
     var status: Int32 = -1
@@ -31,7 +41,7 @@ package struct Subprocess {
         guard ContinuousClock.now < deadline else { throw .timedOut }
         usleep(1000)
       }
-      if status == 0 { return output }
+      if status & 0x7F == 0 { return (status >> 8 & 0xFF, output) }
     } catch {
       kill(child, SIGKILL)
       while waitpid(child, &status, 0) < 0, errno == EINTR {}

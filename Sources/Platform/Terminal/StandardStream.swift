@@ -8,6 +8,14 @@ package struct StandardStream: Sendable {
 
   private let descriptor: Int32
 
+  /// For a program to call first. A file that took a closed stream's number would get that stream's output.
+  package static func fillClosedStreams() {
+    for descriptor in [STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO] where fcntl(descriptor, F_GETFD, 0) < 0 {
+      // A report that goes nowhere must still fail.
+      _ = open("/dev/null", descriptor == STDERR_FILENO ? O_WRONLY : O_RDONLY)
+    }
+  }
+
   /// Whether it is a terminal that understands escape sequences.
   package var isTerminal: Bool {
     isatty(descriptor) == 1 && ProcessInfo.processInfo.environment["TERM"] != "dumb"

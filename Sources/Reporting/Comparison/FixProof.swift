@@ -15,6 +15,8 @@ struct FixProof {
   private let oldBundles: Set<Container>
   private let newBundles: Set<Container>
   private let newData: Set<Container>
+  private let unreadPictures: Set<Container>
+  private let onlyInBackup: Set<Container>
 
   private var options: SearchDescription { after.report.options }
   private var sources: [SourceDescription] { after.report.sources }
@@ -32,6 +34,11 @@ struct FixProof {
       old.filter { $0.ruleID == .exposedRealmKey || $0.ruleID == .weakRealmKey }.map {
         before.container($0.app)
       })
+    unreadPictures = Set(
+      (after.report.coverage.notRead ?? []).filter { $0.kind == NotRead.Kind.picture.rawValue }.map {
+        after.container($0.app)
+      })
+    onlyInBackup = Set(after.report.apps.filter { $0.onlyInBackup == true }.map { after.container($0.id) })
     oldBundles = Set(before.artifacts.keys.filter(Self.isInBundle).map(\.container))
     newBundles = Set(after.artifacts.keys.filter(Self.isInBundle).map(\.container))
     newData = Set(after.artifacts.keys.filter { !Self.isInBundle($0) }.map(\.container))
@@ -63,6 +70,11 @@ struct FixProof {
     if wasReadByOCR, before.report.options.ocr, !options.ocr {
       return "The new scan did not read the text in snapshots."
     }
+    if finding.wasReadFromPicture, unreadPictures.contains(before.container(finding.app)),
+      mayStillBeThere(finding)
+    {
+      return "The new scan left some of the app's pictures unread."
+    }
     // A value is reported under its most specific rule only, so a new canary can take a finding over.
     if !newlySearchedPlaces.isEmpty,
       !newlySearchedPlaces.isDisjoint(with: before.valueSpots(of: finding))
@@ -76,6 +88,12 @@ struct FixProof {
       return "A shard of the new report used another --app than the old one."
     }
     return nil
+  }
+
+  /// A file with no artifact is gone. Any other may hold the picture still.
+  private func mayStillBeThere(_ finding: Finding) -> Bool {
+    finding.lies(in: .file)
+      || finding.occurrences.contains { after.artifacts[before.place($0.path, in: finding.app)] != nil }
   }
 
   private func doubtAboutContainer(of finding: Finding) -> String? {
@@ -110,6 +128,13 @@ struct FixProof {
     {
       return "The key may be in the app's bundle, which the new source lacks."
     }
+    // Other sites' stores have the same place, so one that is there says nothing for one that is not.
+    if isInBackup(place), before.report.storeKind(finding.carver).isLeftOutOfBackups(finding.path),
+      finding.backup != .certain || artifacts.count < before.artifacts[place]?.count ?? 1,
+      artifacts.isEmpty || finding.lies(in: .webStorage)
+    {
+      return "The new source is a backup, which may leave this store out."
+    }
     // In a merged report, one source that holds the file says nothing for one that cannot.
     return artifacts.isEmpty || sources.count > 1 ? doubtAboutSource(holding: place, of: finding) : nil
   }
@@ -122,11 +147,7 @@ struct FixProof {
     if let folder = coverage.folderNotInSource(holding: place.name) {
       return "The new source leaves out \(folder)."
     }
-    let isExcluded =
-      finding.backup == .excluded
-      || finding.backup != .certain
-        && before.report.storeKind(finding.carver).isLeftOutOfBackups(finding.path)
-    if sources.contains(where: { $0.sourceKind == .backup }), isExcluded {
+    if isInBackup(place), finding.backup == .excluded {
       return "The new source is a backup, which leaves this file out."
     }
     if sources.contains(where: { $0.sourceKind == .file && !Self.isFile($0, at: finding) }) {
@@ -148,6 +169,10 @@ struct FixProof {
       sources.allSatisfy { $0.sourceKind == .bundle }
       || newBundles.contains(place.container) && !newData.contains(place.container)
     return isBundleOnly ? "The new source holds the app's bundle but not its data." : nil
+  }
+
+  private func isInBackup(_ place: Spot) -> Bool {
+    onlyInBackup.contains(place.container) || sources.contains { $0.sourceKind == .backup }
   }
 
   /// A gap at the file, at a companion, at a folder above it or over the whole source.
@@ -175,6 +200,14 @@ struct FixProof {
   }
 
   private static func isInBundle(_ place: Spot) -> Bool { isBundlePath(place.name) }
+}
+
+extension Finding {
+  fileprivate var wasReadFromPicture: Bool {
+    occurrences.contains {
+      $0.trail.contains("barcode") || ($0.trail.contains("ocr") && !lies(in: .snapshot))
+    }
+  }
 }
 
 extension Coverage {

@@ -37,6 +37,7 @@ struct Pairing {
     }
     var gone = before.report.findings.map(before.identity).uniqued().flatMap { unmatched[$0] ?? [] }
     pairRenamed(come: &come, gone: &gone, before, after)
+    if before.report.isOfRelease1 { pairRespelled(come: &come, gone: &gone, before, after) }
     let comeByKind = Dictionary(grouping: come) { Kind($0, in: after) }
     let goneByKind = Dictionary(grouping: gone) { Kind($0, in: before) }
     let keptByKind = Dictionary(grouping: pairs) { Kind($0.new, in: after) }
@@ -75,6 +76,28 @@ struct Pairing {
     gone = candidates.indices.filter { !taken.contains($0) }.map { candidates[$0] }
   }
 
+  /// Nor does a stored report know how release 1 wrote a place that is now masked, or parsed.
+  private mutating func pairRespelled(
+    come: inout [Finding], gone: inout [Finding], _ before: PlaceIndex, _ after: PlaceIndex
+  ) {
+    guard come.count * gone.count <= Self.mostComparisons else { return }
+    var left = gone
+    come = pair(come) { new in
+      left.firstIndex { old in
+        before.container(old.app) == after.container(new.app)
+          && (old.rule, old.canary) == (new.rule, new.canary)
+          && new.respells(
+            old, isSameFile: before.place(old.path, in: old.app) == after.place(new.path, in: new.app))
+      }.map { left.remove(at: $0) }
+    }
+    // A cached web body is no longer reported a second time, which fixes nothing.
+    let cached = Set(
+      after.report.findings.filter { $0.lies(in: .webCache) }.map { [$0.app, $0.rule, $0.canary] })
+    gone = left.filter {
+      !StoreKind.isSecondCopyOfWebBody($0.path) || !cached.contains([$0.app, $0.rule, $0.canary])
+    }
+  }
+
   private mutating func pairLookalikes(come: [Finding], gone: [Finding], kept: [(old: Finding, new: Finding)])
   {
     guard come.count * gone.count + (come.count + gone.count) * kept.count <= Self.mostComparisons else {
@@ -96,6 +119,23 @@ struct Pairing {
     }
     // The leak goes on under other ids, so this one is not fixed.
     onlyOld += left.filter { !siblings.contains(where: $0.isSibling) }.map(\.finding)
+  }
+}
+
+extension Finding {
+  fileprivate func respells(_ old: Finding, isSameFile: Bool) -> Bool {
+    guard isSameFile || path.couldMask(old.path), let now = occurrences.first,
+      let then = old.occurrences.first
+    else {
+      return false
+    }
+    guard now.location != then.location, !now.location.couldMask(then.location) else { return true }
+    let isNewlyParsed = Set(now.trail).subtracting(then.trail).contains {
+      ["json", "xml", "csv", "multipart", "msgpack", "cbor", "pdf"].contains($0)
+    }
+    // Unparsed, a value had its own name, or its line.
+    let name = then.place.words.last { !$0.hasPrefix("line ") }
+    return isNewlyParsed && name.map { name in now.place.steps.contains { $0.text == name } } ?? true
   }
 }
 

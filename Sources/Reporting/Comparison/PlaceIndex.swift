@@ -28,12 +28,24 @@ struct PlaceIndex {
     let apps = old.apps + new.apps
     let isLonePair =
       appMap.isEmpty && old.apps.count == 1 && new.apps.count == 1 && apps.contains { !$0.identified }
+    let appMap = appMap.merging(newlyMaskedIDs(old: old, new: new)) { given, _ in given }
     let targets = Set(appMap.values)
     func index(_ report: Report, appMap: [String: String]) -> PlaceIndex {
       let unnamed = report.apps.filter { isLonePair || !$0.identified }.map(\.id)
       return PlaceIndex(report, unidentified: Set(unnamed).subtracting(targets), appMap: appMap)
     }
     return (index(old, appMap: appMap), index(new, appMap: [:]))
+  }
+
+  /// An id that holds a canary or a found value is masked in one scan, and perhaps not in the other.
+  private static func newlyMaskedIDs(old: Report, new: Report) -> [String: String] {
+    let (oldIDs, newIDs) = (
+      Set(old.apps.filter(\.identified).map(\.id)), Set(new.apps.filter(\.identified).map(\.id))
+    )
+    let (gone, come) = (oldIDs.subtracting(newIDs).sorted(), newIDs.subtracting(oldIDs).sorted())
+    return gone.reduce(into: [:]) { map, id in
+      map[id] = come.first { $0.couldMask(id) || id.couldMask($0) }
+    }
   }
 
   private init(_ report: Report, unidentified: Set<String>, appMap: [String: String]) {
@@ -50,7 +62,10 @@ struct PlaceIndex {
   func container(_ app: String?) -> Container { Self.container(app, unidentified, appMap) }
 
   func place(_ path: String, in app: String?) -> Spot {
-    Spot(container: container(app), name: PlaceTemplate.of(path: path, app: app))
+    // Release 1 left addresses and numbers in paths.
+    let masked = report.isOfRelease1 ? PersonalText.hidden(in: path) : path
+    return Spot(
+      container: container(app), name: PlaceTemplate.of(path: PlaceTemplate.unmasked(masked), app: app))
   }
 
   func identity(of finding: Finding) -> Spot {
@@ -94,6 +109,18 @@ struct PlaceIndex {
     guard let app else { return .outside }
     if let id = mapped(app, by: appMap) { return .app(id) }
     return unidentified.contains(app) ? .unidentified : .app(app)
+  }
+}
+
+extension Report {
+  var isOfRelease1: Bool { stores == nil }
+}
+
+extension String {
+  /// Whether this has masks, and is `other` but for them.
+  func couldMask(_ other: String) -> Bool {
+    contains(PlaceTemplate.mask)
+      && PathGlob.matches(Bytes(utf8: replacing(PlaceTemplate.mask, with: "*")), name: Bytes(utf8: other))
   }
 }
 

@@ -72,6 +72,9 @@ package struct ReportDiff: Sendable {
 
   private static func blindSpot(of before: PlaceIndex, for finding: Finding) -> String? {
     guard before.searched(for: finding) else { return "The old scan did not look for it." }
+    if !before.report.options.carvers.contains(finding.carver), !finding.lies(in: .file) {
+      return "The old scan had no \(finding.carver) carver."
+    }
     let coverage = before.report.coverage
     return coverage.notInSource.contains(finding.carver)
       || coverage.folderNotInSource(holding: finding.path) != nil
@@ -115,7 +118,8 @@ package struct ReportDiff: Sendable {
     }
     // Unclaimed files are listed only when they have a finding, so their absence says nothing.
     let stores = after.report.artifacts.filter {
-      !$0.is(.file) && !before.report.coverage.notInSource.contains($0.carver)
+      !$0.is(.file) && !(before.report.isOfRelease1 && ($0.is(.picture) || $0.is(.document)))
+        && !before.report.coverage.notInSource.contains($0.carver)
     }
     return stores.groups { after.place($0.path, in: $0.app) }.flatMap { twins -> [StoredItem] in
       let store = twins[0]
@@ -147,7 +151,9 @@ package struct ReportDiff: Sendable {
 }
 
 extension StoredItem {
-  var summary: String { name.map { "\(kind) \($0)" } ?? "new \(carver) store" }
+  var summary: String { name.map { "\(kind) \($0)" } ?? (isStore ? "new \(carver) store" : "new \(carver)") }
+
+  private var isStore: Bool { carver != StoreKind.picture.id && carver != StoreKind.document.id }
 }
 
 extension Finding {

@@ -14,7 +14,8 @@ package enum ReportMerge {
     merged.coverage = coverage(reports.map(\.coverage))
     merged.apps = reports.flatMap(\.apps).groups(by: \.id).map { twins in
       var app = twins.first { $0.name != nil } ?? twins[0]
-      app.files = total(twins.map(\.files))
+      app.onlyInBackup = twins.contains { $0.onlyInBackup == true } ? true : nil
+      app.files = twins.map(\.files).saturatingSum
       return app
     }
     let unidentified = Set(merged.apps.filter { !$0.identified }.map(\.id))
@@ -58,11 +59,19 @@ package enum ReportMerge {
 
   private static func coverage(_ shards: [Coverage]) -> Coverage {
     var coverage = Coverage()
-    coverage.files = total(shards.map(\.files))
-    coverage.bytes = total(shards.map(\.bytes))
+    coverage.files = shards.map(\.files).saturatingSum
+    coverage.bytes = shards.map(\.bytes).saturatingSum
     coverage.notInSource = shards.flatMap(\.notInSource).uniqued()
     coverage.foldersNotInSource = shards.flatMap(\.foldersNotInSource).uniqued()
     coverage.gaps = shards.flatMap(\.gaps).uniqued()
+    coverage.notRead = NotRead.totals(of: shards.flatMap { $0.notRead ?? [] })
+    if case let counts = shards.compactMap(\.outcomes), counts.count == shards.count {
+      var outcomes = FileOutcomes()
+      for outcome in [\FileOutcomes.read, \.encrypted, \.gap, \.notRead] {
+        outcomes[keyPath: outcome] = counts.map { $0[keyPath: outcome] }.saturatingSum
+      }
+      coverage.outcomes = outcomes
+    }
     return coverage
   }
 
@@ -70,7 +79,7 @@ package enum ReportMerge {
     var finding = twins.min(by: Finding.isWorse) ?? twins[0]
     // Each shard logs in for itself, so a sum would grow with the number of shards.
     finding.distinctValues = twins.map(\.distinctValues).max() ?? 0
-    finding.occurrenceCount = total(twins.map(\.occurrenceCount))
+    finding.occurrenceCount = twins.map(\.occurrenceCount).saturatingSum
     if twins.contains(where: { $0.accepted == nil }) { finding.accepted = nil }
     let occurrences = twins.flatMap(\.occurrences)
       .groups { [$0.path, $0.location, $0.state.rawValue, $0.value] }.map { $0[0] }
@@ -88,10 +97,5 @@ package enum ReportMerge {
     artifact.inventory = inventory.isEmpty ? artifact.inventory : inventory
     if !mayShowHash || twins.contains(where: { $0.sha256 != artifact.sha256 }) { artifact.sha256 = nil }
     return artifact
-  }
-
-  /// The counts come from files, so the sum stops at the largest integer rather than trap.
-  private static func total(_ counts: [Int]) -> Int {
-    counts.reduce(0) { $0 + min(max($1, 0), Int.max - $0) }
   }
 }

@@ -5,6 +5,7 @@ struct CoverageMatrix {
   /// What can be said of a place apart from its findings.
   enum State: String, CaseIterable {
     case clean, unreadable, encrypted, unknown, absent
+    case notRead = "not read"
     case notInSource = "not in source"
 
     fileprivate var meaning: String {
@@ -14,6 +15,7 @@ struct CoverageMatrix {
       case .encrypted: "encrypted, so not read"
       case .unknown: "may lie in what could not be read"
       case .absent: "there is none"
+      case .notRead: "some were searched only as bytes"
       case .notInSource: "this kind of source cannot hold it"
       }
     }
@@ -40,6 +42,7 @@ struct CoverageMatrix {
   private let appsWithLooseGaps: Set<String?>
   private let appsWithFolderGaps: Set<String?>
   private let isSourceIncomplete: Bool
+  private let notRead: Set<Cell>
 
   init(_ report: Report) {
     self.report = report
@@ -59,6 +62,10 @@ struct CoverageMatrix {
     appsWithLooseGaps = Set(gaps.filter { carverAt[[$0.app, $0.path]] == nil }.map(\.app))
     appsWithFolderGaps = Set(gaps.filter { $0.path == "." || $0.path.hasSuffix("/") }.map(\.app))
     isSourceIncomplete = gaps.contains { $0.app == nil && $0.path == "." }
+    notRead = Set(
+      (report.coverage.notRead ?? []).map {
+        Cell(app: $0.app, carver: $0.kind == NotRead.Kind.picture.rawValue ? StoreKind.picture.id : unclaimed)
+      })
     let others = report.apps.map(\.id) + report.artifacts.map(\.app) + gaps.map(\.app)
     apps = (report.findings.map(\.app) + others).uniqued()
     let seen = report.artifacts.map(\.carver) + report.findings.map(\.carver) + report.coverage.notInSource
@@ -71,6 +78,7 @@ struct CoverageMatrix {
     if !statuses.isSubset(of: [.read, .encrypted]) { return .unreadable }
     if statuses.isEmpty, report.coverage.notInSource.contains(carver) { return .notInSource }
     if isSourceIncomplete || appsWithFolderGaps.contains(app) { return .unknown }
+    if notRead.contains(Cell(app: app, carver: carver)) { return .notRead }
     // Files that no carver claims are listed only when they have a finding, but all of them are searched.
     if statuses.contains(.read) || carver == StoreKind.file.id { return .clean }
     if !statuses.isEmpty { return .encrypted }
@@ -122,6 +130,7 @@ struct CoverageMatrix {
       case .encrypted: ("enc", "passed")
       case .unknown: ("?", "incomplete")
       case .absent: ("·", "none")
+      case .notRead: ("~", "none")
       case .notInSource: ("n/a", "none")
       }
     return "<span class=\"mark \(tone)\" role=\"img\" title=\"\(state.rawValue)\">\(symbol)</span>"

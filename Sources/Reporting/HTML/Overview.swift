@@ -63,7 +63,7 @@ struct Overview {
     }
     let unread: Markup =
       gaps.isEmpty
-      ? "<h3>Coverage</h3><p>\(counted(report.coverage.files, "file")) searched, none left unread.</p>"
+      ? "<h3>Coverage</h3><p>\(counted(report.coverage.files, "file")) searched, with no gap.</p>"
       : """
       <h3>Could not be read</h3><ul class="plain">\(each: items)</ul>
       \(gaps.count > items.count ? "<p><a href=\"#gaps\">See all \(grouped(gaps.count))</a></p>" as Markup : "")

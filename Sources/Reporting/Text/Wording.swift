@@ -84,6 +84,18 @@ extension Report {
     return coverage.notInSource.filter { carver in !artifacts.contains { $0.carver == carver } }
   }
 
+  /// A sentence on what was searched only as bytes; nil if nothing was.
+  var notReadRemark: String? {
+    let nouns = [("picture", "picture"), ("media", "sound or video file"), ("opaque", "opaque file")]
+    let parts = nouns.compactMap { kind, noun -> String? in
+      let entries = (coverage.notRead ?? []).filter { $0.kind == kind }
+      guard !entries.isEmpty else { return nil }
+      return
+        "\(counted(entries.map(\.files).saturatingSum, noun)) (\(byteSize(entries.map(\.bytes).saturatingSum)))"
+    }
+    return parts.isEmpty ? nil : "Not read, only searched as bytes: \(parts.joined(separator: ", "))."
+  }
+
   /// What limits the result without being a gap, then the report's own notes.
   var caveats: [String] {
     let lists = [

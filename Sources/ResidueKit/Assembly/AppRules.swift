@@ -9,6 +9,7 @@ enum AppRules {
     for (container, indices) in Dictionary(
       grouping: withSightings, by: { plan.container(of: results[$0].file) })
     {
+      dropSecondCopiesOfBodies(among: indices, in: &results, plan: plan)
       let files = indices.map { results[$0].sightings }
       let reconciled =
         plan.selection.includes(container)
@@ -18,6 +19,18 @@ enum AppRules {
         if container != nil { flagIfUnprotected(&results[index], plan.detector) }
       }
     }
+  }
+
+  /// WebKit keeps each large body under two names. The one beside its record has the address to report.
+  private static func dropSecondCopiesOfBodies(
+    among indices: [Int], in results: inout [FileResult], plan: WorkPlan
+  ) {
+    let cached = indices.filter { results[$0].is(.webCache) }.flatMap { results[$0].sightings }
+    guard !cached.isEmpty else { return }
+    let copies = indices.filter { StoreKind.isSecondCopyOfWebBody(plan.path(of: results[$0].file)) }
+    let reconciled = Reconciler(plan.detector).reconcile(
+      copies: copies.map { results[$0].sightings }, of: cached)
+    for (index, sightings) in zip(copies, reconciled) { results[index].sightings = sightings }
   }
 
   private static func flagIfUnprotected(_ result: inout FileResult, _ detector: Detector) {

@@ -49,13 +49,14 @@ struct FindingBuilder {
   ) {
     let container = container.map { plan.evidence.containers[$0] }
     let path = scrubber.scrub(storedPath)
-    let knownID = container?.isIdentified == true ? container?.id : nil
+    let knownID = container?.isIdentified == true ? container?.reportedID(scrubber) : nil
     for sighting in sightings {
       let rule = plan.detector.rules[sighting.rule]
       let canary = sighting.canary.map { plan.detector.canaries[$0].label }
       let keyPath = sighting.keyPath.map(scrubber.scrub(_:))
       let steps = sighting.identity.map(scrubber.scrub(step:)) + keyPath.map(\.text)
-      let place = Fingerprint.place(rule: rule.id, canary: canary, path: path, steps: steps, app: knownID)
+      let spelling = Fingerprint.Spelling(path: path, steps: steps, app: knownID)
+      let place = Fingerprint.place(rule: rule.id, canary: canary, spelling)
       let key = Key(app: container?.id, place: place)
       var group = groups.removeValue(forKey: key) ?? start(rule, result, container, path: path)
       if group.finding.fingerprint.isEmpty {
@@ -63,24 +64,43 @@ struct FindingBuilder {
         group.finding.placeFingerprint = place
         group.finding.fingerprint = Fingerprint.whole(place: place, app: knownID)
       }
-      // An earlier release may have known the value under another rule, or not have known what is masked now.
-      var spellings = [(path: path, steps: steps)]
-      if ([path] + steps).contains(where: { $0.contains(Scrubber.mask) }) {
-        let stored = sighting.identity + sighting.keyPath.map(\.text)
-        spellings.append((storedPath, stored.map(Scrubber.withoutSecretsOfURL)))
-      }
+      let spellings =
+        [spelling] + formerSpellings(of: sighting, at: storedPath, in: container, besides: spelling)
       let rules = [rule.ruleID] + (sighting.formerRule.map { [plan.detector.rules[$0].ruleID] } ?? [])
       group.formerNames.formUnion(
-        Fingerprint.formerNames(rules: rules, canary: canary, spellings: spellings, app: knownID))
+        Fingerprint.formerNames(rules: rules, canary: canary, spellings: spellings))
       group.finding.occurrenceCount += sighting.count
       if sighting.state == .live { group.liveValues.insert(sighting.value) }
       let list: WritableKeyPath<Group, [Occurrence]> = sighting.state == .live ? \.live : \.remnants
       // With --reveal the reader wants every value.
       if plan.reveal || group[keyPath: list].count < Self.listedOccurrences {
-        group[keyPath: list].append(occurrence(of: sighting, path: path, keyPath: keyPath))
+        var occurrence = occurrence(of: sighting, path: path, keyPath: keyPath)
+        // Other pictures are turned and scaled before they are read.
+        if result?.is(.snapshot) == true { occurrence.box = sighting.box }
+        group[keyPath: list].append(occurrence)
       }
       groups[key] = group
     }
+  }
+
+  /// Release 1 masked less, did not know all that is masked now, and parsed fewer documents.
+  private func formerSpellings(
+    of sighting: Sighting, at path: String, in container: Container?, besides today: Fingerprint.Spelling
+  ) -> [Fingerprint.Spelling] {
+    let isMasked = ([today.path, today.app ?? ""] + today.steps).contains { $0.contains(Scrubber.mask) }
+    let otherKeyPaths = sighting.formerKeyPaths
+    guard isMasked || !otherKeyPaths.isEmpty else { return [] }
+    let app = container?.isIdentified == true ? container?.id : nil
+    return ([sighting.keyPath] + otherKeyPaths).flatMap { keyPath -> [Fingerprint.Spelling] in
+      let steps = (sighting.identity + keyPath.map(\.text)).map(Scrubber.withoutSecretsOfURL)
+      let stored = Fingerprint.Spelling(path: path, steps: steps, app: app)
+      guard isMasked else { return [stored] }
+      return [
+        stored,
+        Fingerprint.Spelling(
+          path: scrubber.firstRound(path), steps: steps.map(scrubber.firstRound), app: app),
+      ]
+    }.filter { $0 != today }
   }
 
   private func start(_ rule: Rule, _ result: FileResult?, _ container: Container?, path: String) -> Group {
@@ -101,7 +121,6 @@ struct FindingBuilder {
     }
     var occurrence = Occurrence(path: path, state: sighting.state, place: Place(steps), trail: sighting.trail)
     occurrence.detail = sighting.detail
-    occurrence.box = sighting.box
     if plan.reveal, !sighting.value.isEmpty {
       occurrence.value = String(decoding: sighting.value, as: UTF8.self)
     }
@@ -134,5 +153,7 @@ struct FindingBuilder {
 
 extension Container {
   /// A folder's name may be anything, unlike a bundle id.
-  func reportedID(_ scrubber: Scrubber) -> String { isIdentified ? id : scrubber.scrub(id) }
+  func reportedID(_ scrubber: Scrubber) -> String {
+    isIdentified ? scrubber.scrub(appID: id) : scrubber.scrub(id)
+  }
 }

@@ -4,31 +4,36 @@ import ResidueEvidence
 struct ReportBuilder {
   private let scan: Scan
   private let plan: WorkPlan
-  private let totals: (files: Int, bytes: Int)
+  private let totals: (files: Int, bytes: Int, unremarkable: Int)
   private let results: [FileResult]
   private let names: [NameSearch.Result]
   private let scrubber: Scrubber
   private let apps: [App]
   private let stores: [StoreKind]
+  private let appIDs: [String]
   private let appOrder: [String?: Int]
 
   init(scan: Scan, plan: WorkPlan, results harvest: consuming Harvest) {
     self.scan = scan
     self.plan = plan
-    totals = (harvest.files, harvest.bytes)
+    totals = (harvest.files, harvest.bytes, harvest.unremarkable)
     stores = scan.allCarvers.map(\.kind).sorted { $0.id < $1.id }
     var results: [FileResult] = []
     swap(&results, &harvest.results)
     names = NameSearch(plan).results
     // Values that a rule will set aside, such as another app's on the pasteboard, stay hidden too.
-    let values = (results.flatMap(\.sightings) + names.flatMap(\.sightings)).flatMap {
-      [$0.value, $0.storedForm]
+    let sightings = results.flatMap(\.sightings) + names.flatMap(\.sightings)
+    let values = Set(
+      sightings.lazy.flatMap { [$0.value, $0.storedForm] }.compactMap { $0.map { Bytes($0) } })
+    let sensitive = sightings.lazy.filter { plan.detector.rules[$0.rule].severity > .info }.map {
+      Bytes($0.value)
     }
+    let scrubber = Scrubber(values: values, sensitive: sensitive, detector: plan.detector)
+    self.scrubber = scrubber
     AppRules.apply(to: &results, plan: plan)
     self.results = results
-    let scrubber = Scrubber(values: Set(values.compactMap { $0.map { Bytes($0) } }), detector: plan.detector)
-    self.scrubber = scrubber
-    apps = AppList.of(plan.evidence, selection: plan.selection) { $0.reportedID(scrubber) }
+    apps = AppList.of(plan.evidence, selection: plan.selection, scrubber: scrubber)
+    appIDs = plan.evidence.containers.map { $0.reportedID(scrubber) }
     appOrder = Dictionary(uniqueKeysWithValues: apps.enumerated().map { ($1.id, $0) })
   }
 
@@ -60,9 +65,18 @@ struct ReportBuilder {
   private func notes(for report: Report) -> [String] {
     var notes = plan.evidence.notes.map(scrubber.scrub(_:))
     if !plan.selection.groupsLeftOut.isEmpty {
-      let groups = plan.selection.groupsLeftOut.joined(separator: ", ")
+      let groups = plan.selection.groupsLeftOut.map(scrubber.scrub(appID:)).joined(separator: ", ")
       notes.append("App groups left out: \(groups). Add any that the app uses with --app.")
     }
+    if !plan.selection.nameless.isEmpty {
+      let search = scan.canaries.isEmpty ? "were left out" : "were searched for canaries only"
+      let names = plan.selection.nameless.sorted().map { appIDs[$0] }
+      let more = names.count > 5 ? " and \(names.count - 5) more" : ""
+      notes.append(
+        "Containers that nothing names \(search): \(names.prefix(5).joined(separator: ", "))\(more). Add any that is the app's with --app."
+      )
+    }
+    notes += Set(results.flatMap(\.notes)).sorted()
     for artifact in report.artifacts.filter({ $0.is(.realm) && $0.status == .encrypted }).prefix(10) {
       notes.append(
         "\([artifact.app, artifact.path].compactMap(\.self).joined(separator: " › ")): \(artifact.detail ?? "encrypted")."
@@ -79,7 +93,7 @@ struct ReportBuilder {
   }
 
   private func app(of container: Int?) -> String? {
-    container.map { plan.evidence.containers[$0].reportedID(scrubber) }
+    container.map { appIDs[$0] }
   }
 
   private func rank(_ app: String?) -> Int { appOrder[app] ?? .max }
@@ -91,7 +105,7 @@ struct ReportBuilder {
     options.customRules = plan.detector.rules.filter { $0.origin == .team || $0.origin == .plugIn }.map(\.id)
       .sorted()
     options.carvers = stores.map(\.id)
-    options.apps = scan.apps
+    options.apps = scan.apps.map(scrubber.scrub(appID:))
     options.failOn = scan.failOn
     options.allowGaps = scan.allowGaps
     options.reveal = scan.reveal
@@ -115,7 +129,14 @@ struct ReportBuilder {
     let reader = plan.evidence.makeReader()
     var artifacts: [ArtifactSummary] = []
     artifacts.reserveCapacity(results.count)
+    var picturePlaces: Set<[String?]> = []
     for result in results where result.isArtifact {
+      // A cache has thousands of pictures, and one of them is enough to show a diff that it exists.
+      if result.is(.picture), result.sightings.isEmpty, result.damage.isEmpty {
+        let app = app(of: plan.container(of: result.file))
+        let place = PlaceTemplate.of(path: plan.path(of: result.file), app: app)
+        guard !plan.isInBundle(result.file), picturePlaces.insert([app, place]).inserted else { continue }
+      }
       var artifact = ArtifactSummary(
         carver: result.carver ?? StoreKind.file.id, app: app(of: plan.container(of: result.file)),
         path: scrubber.scrub(plan.path(of: result.file)))
@@ -146,7 +167,19 @@ struct ReportBuilder {
 
   private var coverage: Coverage {
     var coverage = Coverage()
-    (coverage.files, coverage.bytes) = totals
+    (coverage.files, coverage.bytes) = (totals.files, totals.bytes)
+    var outcomes = FileOutcomes()
+    outcomes.read = totals.unremarkable
+    for result in results { outcomes[keyPath: result.outcome] += result.files }
+    coverage.outcomes = outcomes
+    coverage.notRead = NotRead.totals(
+      of: results.flatMap { result in
+        result.notRead.map { entry in
+          var entry = entry
+          entry.app = app(of: plan.container(of: result.file))
+          return entry
+        }
+      })
     // A container may have a keyboard cache of its own, though the device's lies outside it.
     let fed = Set(results.compactMap(\.carver))
     coverage.notInSource = stores.filter { store in

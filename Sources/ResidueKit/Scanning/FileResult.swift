@@ -15,9 +15,19 @@ struct FileResult: Codable {
   var detail: String?
   var inventory: [InventoryItem]?
   var picture: Picture?
+  /// The file and its companions.
+  var files: Int = 1
+  var notRead: [NotRead] = []
+  /// How many of its pictures look worth reading.
+  var picturesWanted: Int = 0
+  var notes: [String] = []
 
   /// Most files of a device are none of these, and are only counted.
-  var isWorthReporting: Bool { isArtifact || !damage.isEmpty }
+  var isWorthReporting: Bool { isArtifact || !damage.isEmpty || !notRead.isEmpty || picturesWanted > 0 }
+
+  var outcome: WritableKeyPath<FileOutcomes, Int> {
+    !damage.isEmpty ? \.gap : status == .encrypted ? \.encrypted : notRead.isEmpty ? \.read : \.notRead
+  }
 
   var isArtifact: Bool { carver != nil || status == .encrypted || !sightings.isEmpty }
 
@@ -55,10 +65,13 @@ struct Harvest: Codable {
   var results: [FileResult] = []
   var files: Int = 0
   var bytes: Int = 0
+  /// The files that were read in full and have no result.
+  var unremarkable: Int = 0
 
   mutating func add(_ other: Harvest) {
     results += other.results
     files += other.files
     bytes += other.bytes
+    unremarkable += other.unremarkable
   }
 }

@@ -29,6 +29,8 @@ final class FileScanner {
   let walker: Walker
   /// Told the size of each file as it is opened, so that the time allowed can grow with it.
   var willRead: (Int) -> Void = { _ in }
+  /// Told of each picture that gets its turn, which has the time that a file has.
+  var willReadPicture: () -> Void = {}
   /// The folder of the last file, since the next is usually beside it.
   private var folder: (index: Int, components: [Bytes], dispatch: CarverDispatch)
 
@@ -39,9 +41,10 @@ final class FileScanner {
     folder = (-1, [], plan.runner.dispatch)
   }
 
-  /// `decrypted` stands in for the file's own content.
+  /// `decrypted` stands in for the file's own content. Up to `pictures` of those that look worth it are read.
   func scan(
-    _ id: FileID, caution: Caution = .none, decrypted: (any ByteSource)? = nil, into harvest: inout Harvest
+    _ id: FileID, caution: Caution = .none, decrypted: (any ByteSource)? = nil, pictures: Int = 0,
+    into harvest: inout Harvest
   ) {
     var work = Work(result: FileResult(file: id), caution: caution, matches: Reconciler.File(plan.detector))
     let stored = open(id, for: &work.result)
@@ -49,20 +52,27 @@ final class FileScanner {
     var strays = attachments.map(\.file)
     harvest.files += 1
     harvest.bytes += work.result.size
-    walker.begin(size: work.result.size, path: self.plan.path(of: id))
+    let ledger = ReadingLedger(isInBundle: plan.isInBundle(id), picturesAllowed: pictures)
+    ledger.didAdmit = willReadPicture
+    walker.begin(size: work.result.size, path: self.plan.path(of: id), ledger: ledger)
     if let source = decrypted ?? stored, source.size > 0 {
       let wanted = read(source, &work)
       let companions = attachments.filter { wanted.contains($0.companion) }
       strays = attachments.filter { !wanted.contains($0.companion) }.map(\.file)
       for companion in companions {
         harvest.files += 1
+        work.result.files += 1
         harvest.bytes += read(companion, &work)
         strays += plan.attachments(of: companion.file).map(\.file)
       }
     }
     if caution == .none { work.matches.add(walker.matches(inName: plan.name(of: id))) }
     finish(&work.result, work.matches, source: stored)
-    if work.result.isWorthReporting { harvest.results.append(work.result) }
+    if work.result.isWorthReporting {
+      harvest.results.append(work.result)
+    } else {
+      harvest.unremarkable += work.result.files
+    }
     for stray in strays { scan(stray, caution: caution, into: &harvest) }
   }
 
@@ -75,7 +85,7 @@ final class FileScanner {
       work.pass = work.caution == .rawOnly ? .flat : .canaries
     } else {
       if let entry { carve(source, with: entry, &work) }
-      if isIntact, isOpaqueStore(id, source, work.result) { work.result.markEncrypted() }
+      if isIntact, isOpaqueStore(id, source, work.result, entry) { work.result.markEncrypted() }
     }
     work.matches.add(
       raw: walker.matches(inFile: source, named: plan.name(of: id), work.pass), asRemnants: work.isWhole)
@@ -127,10 +137,12 @@ final class FileScanner {
   }
 
   /// Whether a file is ciphertext where a store was expected, by its carver or its name.
-  private func isOpaqueStore(_ id: FileID, _ source: any ByteSource, _ result: FileResult) -> Bool {
+  private func isOpaqueStore(
+    _ id: FileID, _ source: any ByteSource, _ result: FileResult, _ entry: CarverDispatch.Entry?
+  ) -> Bool {
     let isExpected =
       result.carver != nil
-      ? !result.is(.snapshot) && !result.damage.isEmpty
+      ? !result.damage.isEmpty && entry?.descriptor.kind.isWrittenBySystem == false
       : Self.storeEndings.contains(where: Bytes(utf8: plan.name(of: id)).hasSuffix)
     guard isExpected, let start = try? source.read(at: 0, upTo: 64 << 10), Entropy.looksEncrypted(start)
     else { return false }
@@ -147,11 +159,17 @@ final class FileScanner {
     }
     var matches = work.matches
     let sink = RecordSink { [walker] in matches.add(walker.matches(in: $0)) }
-    plan.runner.run(entry, on: source, at: plan.path(of: work.result.file), among: neighbours, into: sink)
+    plan.runner.run(
+      entry, on: source, at: plan.path(of: work.result.file), among: neighbours, ledger: walker.ledger,
+      into: sink)
     matches.add(walker.matches(for: sink.facts))
     work.matches = matches
     work.opened = neighbours.opened
     work.result.take(sink)
+    guard !entry.descriptor.readsAppearance else {
+      work.pass = .besidesAppearance
+      return
+    }
     // A plug-in need not emit all that a file holds, so what it leaves out may well be live.
     work.isWhole = work.result.status == .read && !plan.plugIns.contains(entry.descriptor.id)
     if work.isWhole {
@@ -167,10 +185,14 @@ final class FileScanner {
     if !result.damage.isEmpty, result.status != .unreadable {
       result.status = source == nil ? .unreadable : .partial
     }
+    if walker.ledger.isEncrypted, result.carver == nil, result.damage.isEmpty { result.markEncrypted() }
+    if result.status == .read { result.notRead = walker.ledger.notRead }
+    result.picturesWanted = walker.ledger.picturesWanted
+    result.notes = walker.ledger.notes.sorted()
     if !result.sightings.isEmpty {
       result.backup = reader.backupReach(folder: result.file.folder, file: result.file.file)
     }
-    guard result.sightings.isEmpty ? result.isArtifact : plan.reveal else { return }
+    guard result.sightings.isEmpty ? result.isArtifact && !result.is(.picture) : plan.reveal else { return }
     result.sha256 = source.flatMap(Self.sha256)
   }
 

@@ -5,18 +5,27 @@ struct Selection: Sendable {
   /// Nil when everything is.
   let containers: Set<Int>?
   let groupsLeftOut: [String]
+  /// The containers that nothing names, and that may be the selected apps' all the same.
+  let nameless: Set<Int>
 
   init(_ apps: [String], in evidence: Evidence) throws(UsageError) {
     guard !apps.isEmpty else {
-      (containers, groupsLeftOut) = (nil, [])
+      (containers, groupsLeftOut, nameless) = (nil, [], [])
       return
     }
     do { (containers, groupsLeftOut) = try evidence.select(apps: apps) as (Set<Int>, [String]) } catch {
       throw UsageError(error.description)
     }
+    nameless = Set(evidence.containers.indices.filter { !evidence.containers[$0].isIdentified }).subtracting(
+      containers ?? [])
   }
 
   func includes(_ container: Int?) -> Bool { containers.map { container.map($0.contains) ?? false } ?? true }
+
+  /// For a folder that is not included. Only a canary could tie what it holds to the selected apps.
+  func mayHoldCanaries(_ folder: EvidenceFolder) -> Bool {
+    folder.container.map(nameless.contains) ?? Self.isDeviceWideStore(folder.path)
+  }
 
   static func isDeviceWideStore(_ path: String) -> Bool {
     let path = Bytes(utf8: path)

@@ -52,8 +52,7 @@ final class WorkPlan: Sendable {
     for (index, folder) in evidence.folders.enumerated() {
       guard
         selection.includes(folder.container)
-          || (folder.container == nil && !detector.canaries.isEmpty
-            && Selection.isDeviceWideStore(folder.path))
+          || (!detector.canaries.isEmpty && selection.mayHoldCanaries(folder))
       else { continue }
       fileCount += folder.files.count
       let owner = Self.owner(of: folder, named: folderNames, in: evidence, reader, detector.runner)
@@ -83,6 +82,21 @@ final class WorkPlan: Sendable {
   }
 
   func container(of id: FileID) -> Int? { evidence.folders[id.folder].container }
+
+  /// The app that the file's container is, or belongs to.
+  func family(of id: FileID) -> String? {
+    container(of: id).map { evidence.containers[$0].owner ?? evidence.containers[$0].id }
+  }
+
+  /// Whether the file ships with an app or with iOS.
+  func isInBundle(_ id: FileID) -> Bool {
+    let path = Bytes(utf8: evidence.folders[id.folder].path)
+    let isInApp = path.hasSuffix(".app") || path.find(".app/") != nil
+    guard let container = container(of: id) else { return isInApp || path.find("System/Library") != nil }
+    // A bundle id may end with `.app` too, and names folders in a container.
+    return evidence.containers[container].kind == .bundle
+      || Bytes(path.prefix { !$0.is("/") }).hasSuffix(".app")
+  }
 
   /// The files that were left out of ``units`` because `id` stands for them. Its carver may not want them.
   func attachments(of id: FileID) -> [Attachment] { attached[id] ?? [] }

@@ -3,7 +3,10 @@ struct Job: Codable {
   enum Task: Codable {
     /// Positions in the plan's units.
     case scan(Range<Int>, FileScanner.Caution)
-    case searchRealmKey(FileID)
+    /// Scans a file again, and reads this many of its pictures.
+    case readPictures(FileID, Int)
+    /// The encrypted Realms of one app.
+    case searchRealmKeys([FileID])
   }
 
   let task: Task
@@ -16,8 +19,11 @@ struct Job: Codable {
       for position in units where mayStart(position) {
         scanner.scan(scanner.plan.units[position], caution: caution, into: &harvest)
       }
-    case .searchRealmKey(let realm):
-      if mayStart(0) { RealmKeySearch.run(on: realm, with: scanner, into: &harvest) }
+    case .readPictures(let file, let count):
+      if mayStart(0) { scanner.scan(file, pictures: count, into: &harvest) }
+      harvest.results.removeAll { $0.file != file }
+    case .searchRealmKeys(let realms):
+      if mayStart(0) { harvest.results = RealmKeySearch(for: realms, with: scanner).results() }
     }
     return harvest
   }

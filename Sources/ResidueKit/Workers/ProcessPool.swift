@@ -32,6 +32,7 @@ final class ProcessPool {
   private var harvest: Harvest = .init()
   /// Why each file that took a worker down did so.
   private var casualties: [FileID: String] = [:]
+  private var abandoned: Set<FileID> = []
 
   init(_ plan: WorkPlan, order: WorkOrder, workers: Int) {
     self.plan = plan
@@ -124,7 +125,7 @@ final class ProcessPool {
     dismiss(worker)
     guard let job = worker.job else { return }
     guard case .scan(let units, let caution) = job.task else {
-      return giveUp(on: job, "the key search failed: \(reason)")
+      return giveUp(on: job, reason)
     }
     let culprit = min(max(worker.status.unit, units.lowerBound), units.upperBound - 1)
     for rest in [units.lowerBound..<culprit, culprit + 1..<units.upperBound] where !rest.isEmpty {
@@ -142,8 +143,11 @@ final class ProcessPool {
     switch job.task {
     case .scan(let units, _):
       for file in plan.units[units] { casualties[file] = reason }
+      abandoned.formUnion(plan.units[units])
       harvest.files += units.count
-    case .searchRealmKey(let realm): casualties[realm] = reason
+    case .readPictures(let file, _): casualties[file] = "its pictures were not read: \(reason)"
+    case .searchRealmKeys(let realms):
+      for realm in realms { casualties[realm] = "the key search failed: \(reason)" }
     }
   }
 
@@ -153,6 +157,10 @@ final class ProcessPool {
       harvest.results[index].damage.insert(reason, at: 0)
       harvest.results[index].status = .unreadable
     }
-    harvest.results += casualties.map { FileResult(file: $0.key, status: .unreadable, damage: [$0.value]) }
+    for (file, reason) in casualties {
+      // A cautious second reading has counted it already, unless that failed too.
+      if !abandoned.contains(file) { harvest.unremarkable -= 1 }
+      harvest.results.append(FileResult(file: file, status: .unreadable, damage: [reason]))
+    }
   }
 }

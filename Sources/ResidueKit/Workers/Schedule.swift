@@ -1,6 +1,6 @@
 import ResiduePlatform
 
-/// Runs a plan: every file first, then a key search for each encrypted Realm that turned up.
+/// Runs a plan: every file first, then the pictures worth reading, then a search for the keys of encrypted Realms.
 struct Schedule {
   private let plan: WorkPlan
   private let workers: Int
@@ -27,19 +27,42 @@ struct Schedule {
     var harvest = try run(batches) {
       progress?(ScanProgress(files: $0.files, totalFiles: plan.fileCount, bytes: $0.bytes))
     }
-    let locked = harvest.results.filter { $0.is(.realm) && $0.status == .encrypted }
-    let searched = try run(locked.map { Job(task: .searchRealmKey($0.file)) }) { _ in }.results
     harvest.results.sort { $0.file < $1.file }
-    for result in searched {
-      guard let index = harvest.results.firstIndex(where: { $0.file == result.file }) else { continue }
-      // A search that crashed says only that.
-      if result.carver == nil {
+    try revise(&harvest, by: pictureJobs(after: harvest.results))
+    let locked = harvest.results.filter { $0.is(.realm) && $0.status == .encrypted }.map(\.file)
+    let families = Dictionary(grouping: locked, by: plan.family(of:)).values.sorted { $0[0] < $1[0] }
+    try revise(&harvest, by: families.map { Job(task: .searchRealmKeys($0)) })
+    return harvest
+  }
+
+  /// Workers only judge pictures at first, so that which ones are read does not depend on who got there first.
+  private func pictureJobs(after results: [FileResult]) -> [Job] {
+    let waiting = results.filter { $0.picturesWanted > 0 }.map { (result: $0, path: plan.path(of: $0.file)) }
+    // What the user made comes before what the app downloaded.
+    func rank(_ path: String) -> (Int, String) { (path.hasPrefix("Library/Caches/") ? 1 : 0, path) }
+    let most = plan.runner.options.pictureReading == .all ? Int.max : Limits.pictures
+    var left: [Int?: Int] = [:]
+    return waiting.sorted { rank($0.path) < rank($1.path) }.compactMap { result, _ in
+      let container = plan.container(of: result.file)
+      let count = min(result.picturesWanted, left[container, default: most])
+      left[container, default: most] -= count
+      return count > 0 ? Job(task: .readPictures(result.file, count)) : nil
+    }
+  }
+
+  /// Replaces the first results of the jobs' files.
+  private func revise(_ harvest: inout Harvest, by jobs: [Job]) throws {
+    for result in try run(jobs, progress: { _ in }).results {
+      let index = harvest.results.partitionPoint { $0.file < result.file }
+      guard index < harvest.results.count, harvest.results[index].file == result.file else { continue }
+      // A job that crashed says only that.
+      if result.size == 0 {
         harvest.results[index].add(damage: result.damage)
+        harvest.results[index].notRead = []
       } else {
         harvest.results[index] = result
       }
     }
-    return harvest
   }
 
   private func run(_ jobs: [Job], progress: (Harvest) -> Void) throws -> Harvest {

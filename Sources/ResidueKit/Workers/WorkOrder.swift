@@ -14,6 +14,7 @@ struct WorkOrder: Codable {
   private let reveal: Bool
   private let embedSnapshots: Bool
   private let ocrLanguage: String?
+  private let pictures: PictureReading
   private let configuration: Data?
   private let realmKeys: [Data]
   private let password: String?
@@ -25,6 +26,7 @@ struct WorkOrder: Codable {
     reveal = scan.reveal
     embedSnapshots = scan.embedSnapshots
     ocrLanguage = scan.ocrLanguage
+    pictures = scan.pictures
     configuration = scan.configuration.map { Data($0.source) }
     realmKeys = scan.realmKeys.map { Data($0) }
     self.password = password
@@ -37,6 +39,7 @@ struct WorkOrder: Codable {
     scan.reveal = reveal
     scan.embedSnapshots = embedSnapshots
     scan.ocrLanguage = ocrLanguage
+    scan.pictures = pictures
     scan.configuration = try configuration.map {
       try Configuration(source: Bytes($0), name: "", carvers: carvers)
     }

@@ -21,6 +21,7 @@ struct WorkerService {
     let status = link.counters
     let scanner = FileScanner(plan)
     scanner.willRead = { size in status.deadline = max(status.deadline, Self.nextDeadline) + (size >> 10) }
+    scanner.willReadPicture = { status.deadline = max(status.deadline, Self.nextDeadline) }
     while let request = link.receive() {
       let harvest = try? JSONDecoder().decode(Job.self, from: Data(request)).run(with: scanner) { unit in
         status.unit = unit

@@ -15,6 +15,8 @@ typedef struct {
   struct jpeg_progress_mgr progress;
   jmp_buf escape;
   bool isDamaged;
+  // Zero for full size and colour.
+  size_t glance_pixels;
 } decoder;
 
 static void fail(j_common_ptr jpeg) { longjmp(((decoder *)jpeg)->escape, 1); }
@@ -29,31 +31,41 @@ static void limit_scans(j_common_ptr jpeg) {
 }
 
 static bool decode(decoder *state, const uint8_t *file, size_t count, residue_image_size *size,
-                   uint8_t *rgba) {
+                   uint8_t *pixels) {
   j_decompress_ptr jpeg = &state->jpeg;
   if (setjmp(state->escape)) return false;
   jpeg_create_decompress(jpeg);
   jpeg->progress = &state->progress;
   jpeg_mem_src(jpeg, file, count);
   jpeg_read_header(jpeg, TRUE);
-  *size = (residue_image_size){jpeg->image_width, jpeg->image_height};
-  if (!rgba) return true;
+  jpeg->out_color_space = state->glance_pixels ? JCS_GRAYSCALE : JCS_EXT_RGBA;
+  size_t area = (size_t)jpeg->image_width * jpeg->image_height;
+  for (; state->glance_pixels && area > state->glance_pixels && jpeg->scale_denom < 8; area /= 4) {
+    jpeg->scale_denom *= 2;
+  }
+  jpeg_calc_output_dimensions(jpeg);
+  *size = (residue_image_size){jpeg->output_width, jpeg->output_height};
+  if (!pixels) return true;
 
-  jpeg->out_color_space = JCS_EXT_RGBA;
   jpeg_start_decompress(jpeg);
   while (jpeg->output_scanline < size->height) {
-    JSAMPROW row = rgba + (size_t)jpeg->output_scanline * size->width * 4;
+    JSAMPROW row = pixels + (size_t)jpeg->output_scanline * size->width * jpeg->output_components;
     if (jpeg_read_scanlines(jpeg, &row, 1) != 1) return false;
   }
   return !state->isDamaged;
 }
 
-bool residue_jpeg_decode(const uint8_t *file, size_t count, residue_image_size *size, uint8_t *rgba) {
-  decoder state = {.progress.progress_monitor = limit_scans};
+bool residue_jpeg_glance(const uint8_t *file, size_t count, size_t most_pixels, residue_image_size *size,
+                         uint8_t *grey) {
+  decoder state = {.progress.progress_monitor = limit_scans, .glance_pixels = most_pixels};
   state.jpeg.err = jpeg_std_error(&state.errors);
   state.errors.error_exit = fail;
   state.errors.emit_message = note_warning;
-  bool isWhole = decode(&state, file, count, size, rgba);
+  bool isWhole = decode(&state, file, count, size, grey);
   jpeg_destroy_decompress(&state.jpeg);
   return isWhole;
+}
+
+bool residue_jpeg_decode(const uint8_t *file, size_t count, residue_image_size *size, uint8_t *rgba) {
+  return residue_jpeg_glance(file, count, 0, size, rgba);
 }

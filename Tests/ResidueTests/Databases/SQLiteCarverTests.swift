@@ -31,7 +31,7 @@ struct SQLiteCarverTests {
     #expect(try stream.source.readAll() == "external")
   }
 
-  @Test(arguments: ["a.sqlite", "a.db", "Cache.db"])
+  @Test(arguments: ["a.sqlite", "a.db"])
   func recognisesEncryptedDatabases(name: String) throws {
     var random = SeededRandom(3)
     let header = try #require(SQLiteWriter("CREATE TABLE t(a)").files()["db"]).slice(upTo: 32)

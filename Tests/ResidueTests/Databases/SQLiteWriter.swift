@@ -51,6 +51,8 @@ final class SQLiteWriter {
     }
   }
 
+  func logIndex() throws -> Bytes { try scratch.read("db-shm") }
+
   /// The database and its companions as they are now, as if the app had been killed.
   func files(at path: String = "db") -> [String: Bytes] {
     ["", "-wal", "-journal"].reduce(into: [:]) { $0[path + $1] = try? scratch.read("db" + $1) }

@@ -76,7 +76,8 @@ import Testing
     for (sample, wrapping) in zip(samples, Self.wrappings) {
       let (hits, damage) = try inspect(sample)
       #expect(hits.map(\.trail) == [wrapping.trail], "\(wrapping.python)")
-      #expect(damage.isEmpty, "\(wrapping.python)")
+      // These PDFs are a bare stream each, which only our own search reads.
+      #expect(damage.isEmpty != sample.hasPrefix("%PDF"), "\(wrapping.python)")
       #expect(try inspect(sample, for: "Fa4ke&ä/\"ho +rsf").hits.isEmpty, "\(wrapping.python)")
       try expectSurvivesDamage("unwrap", sample: sample, rounds: 6)
     }

@@ -22,7 +22,7 @@ private struct SampleBackup {
 
   var files: [String: Bytes] = [:]
 
-  init(encrypted: Bool = false, mbdb: Bool = false, rounds: UInt32 = 3) throws {
+  init(encrypted: Bool = false, mbdb: Bool = false, rounds: UInt32 = 3, flags: Int = 1) throws {
     let wrapped = Bytes(joining: [
       UInt32(4).lowByteFirst, Self.encrypt(Self.fileKey, Self.classKey, wrapping: true),
     ])
@@ -34,15 +34,19 @@ private struct SampleBackup {
       let name = Self.storedName(number)
       files[mbdb ? String(name.dropFirst(3)) : name] = seal(entry.content)
       let details = try keyedArchive(
-        ["Size": 1, "ProtectionClass": 4, "LastModified": 1000, "EncryptionKey": Data(wrapped)]
+        [
+          "Size": entry.content.count, "Mode": 0o100644, "ProtectionClass": 4, "LastModified": 1000,
+          "EncryptionKey": Data(wrapped),
+        ]
           as NSDictionary)
       try database.run(
-        "INSERT INTO Files VALUES('\(name.dropFirst(3))', '\(entry.domain)', '\(entry.path)', 1, x'\(details.hex)')"
+        "INSERT INTO Files VALUES('\(name.dropFirst(3))', '\(entry.domain)', '\(entry.path)', \(flags), x'\(details.hex)')"
       )
       records += [Bytes(utf8: entry.domain), Bytes(utf8: entry.path), Bytes(), Bytes(), wrapped]
         .flatMap { [$0.isEmpty ? UInt16.max.highByteFirst : UInt16($0.count).highByteFirst, $0] }
       records +=
-        [UInt16(0o100644).highByteFirst] + [0, 0, 0, 0, 1000, 0, 0, 0, 1].map { UInt32($0).highByteFirst }
+        [UInt16(0o100644).highByteFirst]
+        + [0, 0, 0, 0, 1000, 0, 0, 0, entry.content.count].map { UInt32($0).highByteFirst }
       records.append(Bytes([4, 0]))
     }
     try database.run("INSERT INTO Files VALUES('folder', 'HomeDomain', 'Library', 2, NULL)")
@@ -116,6 +120,30 @@ private struct SampleBackup {
     #expect(SampleBackup.storedName(0).hasSuffix(reader.evidencePath(folder: 0, file: 0)))
   }
 
+  @Test(arguments: [0, 2, 4, 9])
+  func aRowIsAFileIfItsModeSaysSo(flags: Int) throws {
+    #expect(try open(SampleBackup(flags: flags)).contents == SampleBackup.contents)
+  }
+
+  @Test(arguments: [
+    ("exactly two", false), ("", false), (#"{"a": 1}"#, true), ("{\"a\": 1}\n{\"a\": 2}\n", false),
+    ("<a><b/></a>", true),
+    ("<a><b/>", false),
+  ])
+  func aShortFileIsAGapUnlessItShowsThatItIsWhole(content: String, isWhole: Bool) throws {
+    var backup = try SampleBackup()
+    backup.files[SampleBackup.storedName(0)] = Bytes(utf8: content)
+    let reader = try open(backup).makeReader()
+    #expect(((try? reader.open(folder: 0, file: 0)) != nil) == isWhole)
+    #expect(try reader.salvage(folder: 0, file: 0)?.readAll() == Bytes(utf8: content))
+  }
+
+  @Test func aBackupThatHasLostItsManifestsIsAGap() throws {
+    var backup = try SampleBackup(encrypted: true)
+    for name in ["Manifest.db", "Manifest.plist", "Info.plist"] { backup.files[name] = nil }
+    #expect(try open(backup).gaps.map(\.path) == ["."])
+  }
+
   @Test func readsAZipOfTheFolderAboveABackup() throws {
     var files = try SampleBackup(encrypted: true).files.reduce(into: [:]) {
       $0["Backup/device/\($1.key)"] = $1.value
@@ -152,7 +180,8 @@ private struct SampleBackup {
     #expect(evidence.contents["group.com.example.bank:b"]?.find("missing from the backup") != nil)
     #expect(evidence.contents[":" + stray]?.hasPrefix(encrypted ? "will not decrypt" : "shared") == true)
     #expect(
-      evidence.contents["com.example.bank:Documents/a"]?.hasPrefix(encrypted ? "will not decrypt" : "exactly")
+      evidence.contents["com.example.bank:Documents/a"]?.hasPrefix(
+        encrypted ? "will not decrypt" : "shorter than")
         == true)
     #expect(try evidence.makeReader().salvage(folder: 0, file: 0)?.readAll() == "exactly two bloc")
     #expect(evidence.gapPlaces == [":."])

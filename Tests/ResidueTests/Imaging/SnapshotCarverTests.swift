@@ -118,7 +118,7 @@ import Testing
     let texture = writer.aapl(writer.rowMajorBlocks)
     #expect(Carving("copied.ktx", texture).sink.picture?.width == 8)
     #expect(Carving("Game.app/wall.ktx", texture).sink.picture == nil)
-    #expect(Carving("Documents/photo.jpg", PictureSamples.jpeg).carver == nil)
+    #expect(Carving("Documents/photo.jpg", PictureSamples.jpeg).carver == "picture")
     #expect(Carving("Library/Caches/Snapshots/a/no-suffix", PictureSamples.jpeg).carver == "snapshot")
     #expect(!Carving(Self.folder + "torn.ktx", "not a texture").sink.damage.isEmpty)
   }

@@ -19,6 +19,13 @@ import Testing
       $0.reveal = true
     }
     try expect(report, matches: "generated")
+    // Lines are only ever added to this list. A finding that is renamed must still know its former fingerprint.
+    let list = "\(Repository.root)/Tests/Fixtures/golden/generated-fingerprints.txt"
+    let known = Set(report.findings.flatMap { [$0.fingerprint] + ($0.formerNames ?? []).map(\.fingerprint) })
+    #expect(
+      try String(contentsOfFile: list, encoding: .utf8).split(separator: "\n").filter {
+        !known.contains(String($0))
+      } == [])
   }
 
   private func expect(_ report: Report, matches name: String) throws {

@@ -39,6 +39,17 @@ import Testing
     for new in [report, stored] { #expect(new.compared(with: old).changes.map(\.status) == ["unchanged"]) }
   }
 
+  /// Release 1 read a torn document as text, where a value has only its own name.
+  @Test func aFindingInANewlyParsedDocumentMatchesItsBaseline() throws {
+    var old = try asRelease1(scan(["Documents/a.json": #"x "password": "Fake-Horse-7", "a"#]))
+    old.stores = nil
+    let report = try scan(["Documents/a.json": #"{"user": {"password": "Fake-Horse-7", "a"#])
+    #expect(
+      report.findings[0].formerNames?.contains { $0.fingerprint == old.findings[0].fingerprint } == true)
+    let stored = try JSONReport.read(Bytes(utf8: report.text(as: .json)))
+    for new in [report, stored] { #expect(new.compared(with: old).changes.map(\.status) == ["unchanged"]) }
+  }
+
   @Test func anAcceptedFingerprintOutlivesARenaming() throws {
     let old = try scan(["Documents/a.json": #"{"to": "jane.fake@example.org"}"#]).findings[0].fingerprint
     let settings = try Configuration(json: #"{"accepted": [{"fingerprint": "\#(old)", "reason": "Known"}]}"#)

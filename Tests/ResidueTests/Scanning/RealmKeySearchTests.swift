@@ -42,6 +42,20 @@ import Testing
     }
   }
 
+  @Test func oneSearchOpensEachOfAnAppsRealms() throws {
+    let plain = RealmWriter().file(tables: [:])
+    let keys = ["a", "b", "c"].map { HashFunction.sha512.hash(Bytes(utf8: "fake seed \($0)")) }
+    var files = [
+      "Library/Preferences/com.example.bank.plist": try binaryPlist(["k": Data(keys[0])]), "tmp/k": keys[1],
+    ]
+    for (name, key) in zip(["a", "b", "c"], keys) {
+      files["Documents/\(name).realm"] = RealmWriter.encrypt(plain, key: key)
+    }
+    let report = try ResidueTests.scan(files)
+    #expect(report.findings.map(\.occurrences[0].path) == ["Documents/a.realm", "Documents/b.realm"])
+    #expect(report.coverage.outcomes?.encrypted == 1 && !report.notes.joined().contains("cut short"))
+  }
+
   @Test func aPaddedTextIsFoundWhereTheAppKeepsIt() throws {
     let key = Bytes(Array("my fake key".utf8) + repeatElement(0, count: 53))
     #expect(try rules(scan(key: key, beside: "\u{1}\0my fake key\0")) == ["realm.key-exposed", "canary"])

@@ -85,7 +85,9 @@ import Testing
 
   @Test func ciphertextIsListedAndIsNoGap() throws {
     var random = SeededRandom(4)
-    let report = try scan([Self.preferences: random.bytes(5000), "Documents/vault.plist": random.bytes(5000)])
+    let report = try scan([
+      "Documents/vault.json": random.bytes(5000), "Documents/vault.plist": random.bytes(5000),
+    ])
     #expect(report.artifacts.count { $0.status == .encrypted } == 2 && report.coverage.gaps.isEmpty)
   }
 

@@ -57,7 +57,7 @@ import Testing
   @Test func everySettingOfAScanIsInTheOrderOrStaysWithTheParent() {
     let inOrder = [
       "path", "canaries", "apps", "reveal", "embedSnapshots", "ocrLanguage", "configuration", "realmKeys",
-      "password",
+      "password", "pictures",
     ]
     let withParent = [
       "allowGaps", "failOn", "jobs", "carvers", "progress", "isCancelled", "usesWorkerProcesses",

@@ -10,7 +10,7 @@ func python(_ expressions: [String], on input: String) throws -> [Bytes] {
 
 func python(_ expressions: [String], onBytes input: Bytes) throws -> [Bytes] {
   let script = """
-    import base64, gzip, hashlib, html, io, json, plistlib, sys, tarfile, zipfile, zlib
+    import base64, bz2, gzip, hashlib, html, io, json, lzma, plistlib, subprocess, sys, tarfile, zipfile, zlib
     from urllib.parse import quote, quote_plus, urlencode
     v = bytes.fromhex(sys.argv[1]); s = v.decode(errors="replace")
     def zipped(name, data, method=zipfile.ZIP_DEFLATED):
@@ -21,6 +21,7 @@ func python(_ expressions: [String], onBytes input: Bytes) throws -> [Bytes] {
         out, info = io.BytesIO(), tarfile.TarInfo(name); info.size = len(data)
         with tarfile.open(fileobj=out, mode="w") as archive: archive.addfile(info, io.BytesIO(data))
         return out.getvalue()
+    def piped(command, data): return subprocess.run(command, shell=True, input=data, capture_output=True, check=True).stdout
     def sized(tag, data): return bytes([tag, len(data)]) + data
     for expression in sys.argv[2:]:
         result = eval(expression)

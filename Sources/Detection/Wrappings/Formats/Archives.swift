@@ -4,6 +4,7 @@ import ResidueModel
 struct Zip: Wrapping {
   let recognitions: [Recognition] = [.signature(["PK\u{3}\u{4}"], reach: .insideData)]
   let streams: Bool = true
+  let holdsOneValue: Bool = false
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
     let opened = openArchive(Format("zip"), visit: visit) {
@@ -18,6 +19,7 @@ struct Zip: Wrapping {
 struct Tar: Wrapping {
   let recognitions: [Recognition] = [.header { TarArchive.isTar($0) }]
   let streams: Bool = true
+  let holdsOneValue: Bool = false
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
     openArchive(Format("tar"), visit: visit) {
@@ -33,6 +35,7 @@ struct ClosedArchive: Wrapping {
     .signature([Bytes([0x37, 0x7A, 0xBC, 0xAF, 0x27, 0x1C]), "Rar!\u{1A}\u{7}", "pbze\0", "pbzx\0"])
   ]
   let streams: Bool = true
+  let holdsOneValue: Bool = false
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
     visit(.unreadable(.because("a 7z, RAR or Apple archive, which has to be unpacked first")))

@@ -25,33 +25,47 @@ struct Plist: Wrapping {
   }
 }
 
-/// JSON and JSON Lines.
-struct JSON: Wrapping {
-  let recognitions: [Recognition] = [.document(startingWith: #"{[""#)]
-
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
-    openDocument(input, as: .json, visit: visit) { try JSONDocument.parseWhole($0) }
-  }
-}
-
 struct XML: Wrapping {
   private static let format: Format = .init("xml")
+  private static let runs: Format = .init("xml", "joined runs")
 
   let recognitions: [Recognition] = [.document(startingWith: "<")]
+  let streams: Bool = true
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
     guard !PropertyList.isPropertyList(input.bytes) else { return nil }
-    return openDocument(input, as: Self.format, visit: visit) { try XMLTree.parse($0) }
+    return Opened(visit: visit) {
+      try XMLTree.read(input.source) { parts, paragraphs, isOnePiece in
+        for part in parts { visit(Layer(Self.format, .part(part), isOnePiece ? [] : .formerlyUnparsed)) }
+        guard !paragraphs.isEmpty else { return }
+        visit(Layer(Self.runs, .text(paragraphs), [.nameless, .rereading], cost: paragraphs.count))
+      }
+    }
   }
 }
 
 struct MultipartBody: Wrapping {
+  private static let format: Format = .init("multipart")
+
   let recognitions: [Recognition] = [.document(startingWith: "-"), .guess]
+  let streams: Bool = true
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
-    guard let parts = Multipart.parts(of: input.bytes) else { return nil }
-    visit(Layer(Format("multipart"), .document(.map(parts)), .nameless, cost: input.bytes.count))
-    return .whole
+    guard let body = Multipart(head: input.bytes) else { return nil }
+    return Opened(visit: visit) {
+      var members: [Value.Member] = []
+      try body.read(input.source) { part in
+        guard input.isStream else {
+          members += part
+          return
+        }
+        visit(Layer(Self.format, .value(.map(part)), [.nameless, .formerlyUnparsed]))
+      }
+      if !input.isStream {
+        visit(Layer(Self.format, .document(.map(members)), .nameless, cost: input.bytes.count))
+      }
+      return true
+    }
   }
 }
 
@@ -60,31 +74,62 @@ struct Table: Wrapping {
   private static let format: Format = .init("csv")
 
   let recognitions: [Recognition] = [.document(holding: .newline)]
+  let streams: Bool = true
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
-    guard let interest = input.interest, let (header, separator) = CSV.header(of: input.bytes),
-      header.contains(where: interest.wantsColumn)
+    guard let interest = input.interest, let table = CSV(head: input.bytes),
+      table.header.contains(where: interest.wantsColumn)
     else { return nil }
-    return openDocument(input, as: Self.format, .nameless, visit: visit) { text in
-      let rows = CSV.rows(of: text, separator: separator).dropFirst()
-      guard !rows.isEmpty, rows.allSatisfy({ $0.count == header.count }) else { return nil }
-      return .list(rows.map { row in .map(zip(header, row).map { Value.Member($0, .text($1)) }) })
+    let source = input.source
+    return Opened(visit: visit) {
+      try table.read(source) { part, isRegular in
+        let wasParsed = isRegular && source.size <= Limits.parsedBytes
+        visit(Layer(Self.format, .part(part), wasParsed ? .nameless : [.nameless, .formerlyUnparsed]))
+      }
     }
   }
 }
 
-/// `parse` returns nil for text that is not wholly in its format, and throws past a limit.
-private func openDocument(
-  _ input: Wrapped, as format: Format, _ traits: Layer.Traits = [], visit: (Layer) -> Void,
-  parse: (Bytes) throws -> Value?
-) -> Opened? {
-  guard input.bytes.count <= Limits.parsedBytes else { return nil }
-  do {
-    guard let tree = try parse(input.bytes) else { return nil }
-    visit(Layer(format, .document(tree), traits, cost: input.bytes.count))
-    return .whole
-  } catch {
-    visit(.unreadable(.wording(error)))
+/// MessagePack or CBOR.
+struct Packed: Wrapping {
+  let dialect: PackedDocument.Dialect
+
+  /// The type bytes of lists and maps, and of the tag that marks CBOR. A short one may have no control character.
+  private var starts: Bytes {
+    Bytes(dialect == .cbor ? Array(0x81...0xBF) + [0xD9] : Array(0x81...0x9F) + Array(0xDC...0xDF))
+  }
+
+  var recognitions: [Recognition] { [.guess, .document(startingWith: starts)] }
+
+  func isCertain(of head: Bytes) -> Bool { document(in: head) != nil }
+
+  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+    guard let document = document(in: input.bytes) else { return nil }
+    visit(
+      Layer(
+        Format(dialect.rawValue), .value(document.value), [.guess, .formerlyUnparsed],
+        cost: input.bytes.count,
+        damage: document.damage))
     return .inPart
+  }
+
+  private func document(in bytes: Bytes) -> PackedDocument? {
+    guard bytes.count >= 6, (0x81...0xBF).contains(bytes[0]) || (0xD9...0xDF).contains(bytes[0]) else {
+      return nil
+    }
+    return PackedDocument(bytes, as: dialect)
+  }
+}
+
+extension Opened {
+  /// `read` returns whether its layers hold all of the input, or nil if that is not in its format after all.
+  init?(visit: (Layer) -> Void, read: () throws -> Bool?) {
+    do {
+      guard let isWhole = try read() else { return nil }
+      self = isWhole ? .whole : .inPart
+    } catch {
+      visit(.unreadable(.wording(error)))
+      self = .inPart
+    }
   }
 }

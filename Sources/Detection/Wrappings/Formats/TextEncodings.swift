@@ -7,6 +7,8 @@ struct OtherTextEncoding: Wrapping {
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
     let text = input.bytes
+    // A PDF's second line is there to make it look binary.
+    guard !text.hasPrefix(PDF.signature) else { return nil }
     let unmarked = TextEncoding.honouringByteOrderMark(text)
     if unmarked != text {
       let format: Format = text.hasPrefix("\u{FEFF}") ? Format("utf-8") : .utf16
@@ -22,6 +24,14 @@ struct OtherTextEncoding: Wrapping {
 
 struct UTF16Text: Wrapping {
   let recognitions: [Recognition] = [.guess]
+
+  /// Running text can be searched in pieces, but the readers of documents take only UTF-8.
+  func isCertain(of head: Bytes) -> Bool {
+    guard head.count == Claim.headSize, let text = TextEncoding.utf8(ifUTF16: head)?.trimmed else {
+      return false
+    }
+    return JSONStream.startsWithNames(text) || text.hasPrefix("<?xml") || CSV(head: text) != nil
+  }
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
     guard let text = TextEncoding.utf8(ifUTF16: input.bytes) else { return nil }

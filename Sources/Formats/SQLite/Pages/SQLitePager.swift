@@ -4,6 +4,8 @@ import ResidueModel
 final class SQLitePager {
   let main: SQLitePageFile
   let log: SQLiteWriteAheadLog?
+  /// Set when there is a log with too little of a header to find its frames.
+  let hasUnreadableLog: Bool
   let journal: SQLiteJournal?
   let header: SQLiteHeader
   let pageCount: Int
@@ -18,6 +20,7 @@ final class SQLitePager {
     var head = try main.read(at: 0, upTo: SQLiteHeader.size)
     let stated = try? SQLiteHeader(head).pageSize
     log = if let wal { try SQLiteWriteAheadLog(SQLitePageFile(wal), pageSize: stated) } else { nil }
+    hasUnreadableLog = log == nil && wal?.size ?? 0 > 0
     let known = stated ?? log?.pageSize
     journal = if let undo { try SQLiteJournal(SQLitePageFile(undo), pageSize: known) } else { nil }
 

@@ -4,6 +4,7 @@ import ResidueModel
 struct SQLiteWriteAheadLog {
   private static let headerSize: Int = 32
   private static let frameHeaderSize: Int = 24
+  static let invalidHeader: FormatError = .because("the write-ahead log's header is damaged")
 
   struct Frame {
     let image: SQLitePageImage
@@ -18,6 +19,9 @@ struct SQLiteWriteAheadLog {
   private(set) var frames: [Frame] = []
   /// How many leading frames belong to committed transactions.
   private(set) var committedCount: Int = 0
+  /// Frames of an earlier round after the last commit are normal, even cut short, and are no damage.
+  private(set) var damage: FormatError?
+  private let salts: Bytes
 
   static func hasSignature(_ head: Bytes) -> Bool { head.sqliteUInt32(at: 0) | 1 == 0x377F_0683 }
 
@@ -26,11 +30,13 @@ struct SQLiteWriteAheadLog {
     let header = try file.read(at: 0, upTo: Self.headerSize)
     pageSize = known ?? header.sqliteUInt32(at: 8)
     guard header.count == Self.headerSize, SQLiteHeader.isPageSize(pageSize) else { return nil }
+    salts = header.slice(16..<24)
     var checksum = Checksum(isBigEndian: header[3] & 1 == 1)
     checksum.add(header.slice(0..<24))
     var isValid =
       Self.hasSignature(header) && header.sqliteUInt32(at: 8) == pageSize
       && checksum.isStored(in: header, at: 24)
+    if !isValid { damage = Self.invalidHeader }
     let frameSize = Self.frameHeaderSize + pageSize
     for offset in stride(from: Self.headerSize, to: file.size - Self.frameHeaderSize, by: frameSize) {
       let bytes = try file.read(at: offset, upTo: isValid ? frameSize : Self.frameHeaderSize)
@@ -38,14 +44,23 @@ struct SQLiteWriteAheadLog {
         number: bytes.sqliteUInt32(at: 0), file: file, offset: offset + Self.frameHeaderSize)
       let frame = Frame(image: image, salt: bytes.sqliteUInt32(at: 8), commitSize: bytes.sqliteUInt32(at: 4))
       frames.append(frame)
-      isValid =
-        isValid && bytes.count == frameSize && image.number > 0 && bytes.has(header.slice(16..<24), at: 8)
+      isValid = isValid && image.number > 0 && bytes.has(salts, at: 8)
+      if isValid, bytes.count < frameSize { damage = .truncated("write-ahead log", offset: file.size) }
+      isValid = isValid && bytes.count == frameSize
       guard isValid else { continue }
       checksum.add(bytes.slice(0..<8))
       checksum.add(bytes.slice(from: Self.frameHeaderSize))
       isValid = checksum.isStored(in: bytes, at: 16)
       if isValid, frame.commitSize > 0 { committedCount = frames.count }
     }
+  }
+
+  /// The index keeps two copies of a header that names the log by its salts and counts its committed frames.
+  func commitsMissing(fromIndex index: Bytes) -> FormatError? {
+    guard index.has(index.slice(upTo: 48), at: 48), index.has(salts, at: 32),
+      let frames = try? index.littleEndian(UInt32.self, at: 16, for: "log index"), frames > committedCount
+    else { return nil }
+    return .because("the write-ahead log lacks commits after frame", committedCount)
   }
 
   private struct Checksum {

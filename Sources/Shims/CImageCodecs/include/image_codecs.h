@@ -15,5 +15,10 @@ typedef struct {
 bool residue_png_decode(const uint8_t *file, size_t count, residue_image_size *size, uint8_t *rgba);
 bool residue_jpeg_decode(const uint8_t *file, size_t count, residue_image_size *size, uint8_t *rgba);
 
+// The same for a quick look: one grey byte a pixel, and halved until at most `most_pixels` are left or it is
+// an eighth as wide.
+bool residue_jpeg_glance(const uint8_t *file, size_t count, size_t most_pixels, residue_image_size *size,
+                         uint8_t *grey);
+
 // Returns the PNG's length, or 0 if it does not fit in `capacity`.
 size_t residue_png_encode(const uint8_t *rgb, residue_image_size size, uint8_t *png, size_t capacity);

@@ -1,0 +1,68 @@
+import ResidueEssentials
+import ResidueFormats
+import ResidueModel
+
+/// Finds values in names whatever their case, accents and separators: `jane.doe@example.org` in `Jane_Doe_example_org`.
+struct FoldedValues {
+  /// Fewer letters than this make a word that a name may have by chance.
+  private static let shortest: Int = 6
+  /// From here on, a value counts even within a longer word.
+  private static let telling: Int = 12
+  private static let longest: Int = 256
+
+  private let index: ValueIndex
+
+  init(_ values: some Sequence<Bytes>) {
+    index = ValueIndex(
+      values.lazy.filter { $0.count <= Self.longest }.map { Self.folded($0).text }, shortest: Self.shortest)
+  }
+
+  func ranges(in text: Bytes) -> [Range<Int>] {
+    guard !index.isEmpty else { return [] }
+    let (folded, origins) = Self.folded(text)
+    return index.ranges(in: folded).compactMap { match in
+      let range = origins[match.lowerBound].lowerBound..<origins[match.upperBound - 1].upperBound
+      let standsAlone =
+        Self.isBetweenWords(range.lowerBound, in: text) && Self.isBetweenWords(range.upperBound, in: text)
+      return standsAlone || match.count >= Self.telling ? range : nil
+    }
+  }
+
+  private static func isBetweenWords(_ index: Int, in text: Bytes) -> Bool {
+    guard index > 0, index < text.count else { return true }
+    let (before, after) = (text[index - 1], text[index])
+    let isAfterEscape = text.has("%", at: index - 3)
+    return !before.isAlphanumeric || !after.isAlphanumeric || isAfterEscape
+      || (before.isLower && after.isUpper)
+      || (before.isDigit != after.isDigit && !(before.isHexDigit && after.isHexDigit))
+  }
+
+  /// The letters and digits, with where each byte of them came from.
+  private static func folded(_ text: Bytes) -> (text: Bytes, origins: [Range<Int>]) {
+    var (output, origins): ([UInt8], [Range<Int>]) = ([], [])
+    var position = 0
+    while position < text.count {
+      let start = position
+      var byte = text[position]
+      position += 1
+      if byte.is("%"), let escaped = Hex.decode(text.slice(from: position).slice(upTo: 2))?.first,
+        escaped < 0x80
+      {
+        (byte, position) = (escaped, position + 2)
+      }
+      if byte.isAlphanumeric {
+        output.append(byte.lowered)
+        origins.append(start..<position)
+      } else if byte >= 0x80 {
+        while position < text.count, text[position] & 0xC0 == 0x80 { position += 1 }
+        let plain = text.slice(start..<position).string.lowercased().decomposed.unicodeScalars
+          .filter { $0.properties.isAlphabetic && !$0.properties.isGraphemeExtend }
+        for byte in String(String.UnicodeScalarView(plain)).utf8 {
+          output.append(byte)
+          origins.append(start..<position)
+        }
+      }
+    }
+    return (Bytes(output), origins)
+  }
+}

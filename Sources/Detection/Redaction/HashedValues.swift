@@ -1,0 +1,69 @@
+import ResidueFormats
+import ResidueModel
+
+/// Finds the hashes of values in names. Apps name files and keys so, and a short value's hash gives it away.
+final class HashedValues {
+  /// Apps cut a hash down to this many digits. Fewer could be chance.
+  private static let shortestDigits: Int = 16
+  /// A longer value cannot be guessed from its hash.
+  private static let lengths: ClosedRange<Int> = 4...64
+
+  private let values: [Bytes]
+  /// The first eight bytes of each hash. They are worked out when a name first has that many hex digits.
+  private var starts: [HashFunction: Set<UInt64>] = [:]
+
+  init(_ values: some Sequence<Bytes>) { self.values = values.filter { Self.lengths.contains($0.count) } }
+
+  func ranges(in text: Bytes) -> [Range<Int>] {
+    guard !values.isEmpty else { return [] }
+    var found: [Range<Int>] = []
+    for run in text.split(whereSeparator: { !$0.isHexDigit }) where run.count >= Self.shortestDigits {
+      // Only the common ones are cut short.
+      for (function, digits) in Self.functions
+      where run.count >= digits || [.md5, .sha1, .sha256].contains(function) {
+        let known = starts(of: function)
+        var window: UInt64 = 0
+        for index in run.indices {
+          window = window << 4 | UInt64(run[index].hexValue ?? 0)
+          let start = index + 1 - Self.shortestDigits
+          if start >= run.startIndex, known.contains(window) {
+            found.append(start..<min(start + digits, run.endIndex))
+          }
+        }
+      }
+    }
+    return found
+  }
+
+  /// Whether `digest` is one of the hashes as it stands.
+  func holds(_ digest: Bytes) -> Bool {
+    guard !values.isEmpty,
+      let function = Self.functions.first(where: { $0.digits == digest.count * 2 })?.function
+    else {
+      return false
+    }
+    return starts(of: function).contains(Self.start(of: digest))
+  }
+
+  private static let functions: [(function: HashFunction, digits: Int)] = HashFunction.allCases.map {
+    ($0, $0.hash("").count * 2)
+  }
+
+  private func starts(of function: HashFunction) -> Set<UInt64> {
+    if let known = starts[function] { return known }
+    var made: Set<UInt64> = []
+    for value in values {
+      made.insert(Self.start(of: function.hash(value)))
+      // Trackers hash an address after putting it in lower case.
+      if value.holds("@"), value.contains(where: \.isUpper) {
+        made.insert(Self.start(of: function.hash(Bytes(value.map(\.lowered)))))
+      }
+    }
+    starts[function] = made
+    return made
+  }
+
+  private static func start(of digest: Bytes) -> UInt64 {
+    digest.prefix(8).reduce(0) { $0 << 8 | UInt64($1) }
+  }
+}

@@ -1,0 +1,51 @@
+import ResidueFormats
+import ResidueModel
+
+/// JSON and JSON Lines, of any size, whole or torn.
+struct JSON: Wrapping {
+  let recognitions: [Recognition] = [.document(startingWith: #"{[""#)]
+  let streams: Bool = true
+
+  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+    let source = input.source
+    let isLarge = source.size > Limits.parsedBytes
+    return Opened(visit: visit) {
+      if !isLarge, let tree = try JSONDocument.parseWhole(input.bytes) {
+        visit(Layer(.json, .document(tree), cost: input.bytes.count))
+        return true
+      }
+      // A log's lines start with a bracket too.
+      let head = input.bytes.slice(upTo: Limits.parsedBytes)
+      guard JSONStream.startsWithNames(head) || (isLarge && JSONStream.staysValid(head)) else { return nil }
+      return try JSONStream.read(source) { visit(Layer(.json, .part($0), .formerlyUnparsed)) }
+    }
+  }
+}
+
+/// JSON maps between other bytes, as a queue stores them behind lengths or between NULs.
+struct FramedJSON: Wrapping {
+  private static let mapStart: Bytes = "{\""
+  /// In text, a length is a byte or two that happen to be printable, or digits and a separator.
+  private static let longestLength: Int = 12
+
+  let recognitions: [Recognition] = [.guess, .document(holding: .colon)]
+  let streams: Bool = true
+
+  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+    guard Self.isFramed(input.bytes) else { return nil }
+    return Opened(visit: visit) {
+      _ = try JSONStream.read(input.source) {
+        visit(Layer(.json, .part($0), [.guess, .nameless, .formerlyUnparsed]))
+      }
+      return false
+    }
+  }
+
+  private static func isFramed(_ bytes: Bytes) -> Bool {
+    guard let start = bytes.slice(upTo: Claim.headSize).find(mapStart) else { return false }
+    let isBehindLength =
+      (1...longestLength).contains(start) && bytes.slice(upTo: start - 2).allSatisfy(\.isHexDigit)
+    return (isBehindLength || TextTraits(of: bytes).contains(.control))
+      && JSONStream.startsWithNames(bytes.slice(from: start).slice(upTo: Claim.headSize))
+  }
+}

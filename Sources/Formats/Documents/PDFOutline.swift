@@ -1,0 +1,51 @@
+import ResidueModel
+
+/// What can be told of a PDF without laying it out.
+package struct PDFOutline {
+  /// With any of these, the strings that a page draws are not its text, or lie in streams that stay closed.
+  private static let obstacles: [Bytes] = [
+    "/Encrypt", "/Type0", "/Type3", "/ToUnicode", "/Differences", "/FontFile2", "/LZWDecode",
+    "/RunLengthDecode",
+    "/ASCIIHexDecode",
+  ]
+
+  package private(set) var damage: FormatError?
+  /// Whether it has text that ``PDFText`` cannot read.
+  package private(set) var hidesText: Bool
+  package let hasImages: Bool
+  /// What its streams draw that are not compressed.
+  package private(set) var plainText: [Bytes] = []
+
+  package init(_ pdf: Bytes) {
+    hidesText = Self.obstacles.contains { pdf.find($0) != nil }
+    hasImages = pdf.find("/Image") != nil
+    let isEncrypted = pdf.find("/Encrypt") != nil
+    let end = pdf.lastIndex { $0 != 0 } ?? 0
+    if pdf.slice(from: end - 1024).find("%%EOF") == nil { damage = .truncated("PDF", offset: pdf.count) }
+    var (next, allowance) = (0, Limits.expandedBytes)
+    while let keyword = pdf.find("stream", from: next), let end = pdf.find("endstream", from: keyword + 6) {
+      let start = keyword + 6 + (pdf.has("\r\n", at: keyword + 6) ? 2 : 1)
+      let dictionary = pdf.slice(max(next, keyword - 1024)..<keyword)
+      let stream = pdf.slice(min(start, end)..<end)
+      next = end + 9
+      if dictionary.find("/Filter") == nil {
+        PDFText.of(contentStream: stream).map { plainText.append($0) }
+      } else if !isEncrypted, allowance > 0, Self.isOnlyDeflated(dictionary), stream.count > 8 {
+        let expansion = Inflater.expand(stream, .zlib, limit: allowance)
+        allowance -= expansion.bytes.count
+        // Some writers leave the checksum out.
+        let lacksOnlyChecksum = { Inflater.expand(stream.slice(from: 2), .raw).consumed > stream.count - 6 }
+        if expansion.ending == .damaged, !lacksOnlyChecksum() {
+          damage = damage ?? .invalid("PDF stream", offset: start)
+        }
+        let holdsObjects = dictionary.find("/ObjStm") != nil
+        hidesText = hidesText || holdsObjects && Self.obstacles.contains { expansion.bytes.find($0) != nil }
+      }
+    }
+  }
+
+  private static func isOnlyDeflated(_ dictionary: Bytes) -> Bool {
+    dictionary.find("/FlateDecode") != nil && dictionary.find("/ASCII") == nil
+      && dictionary.find("/Crypt") == nil
+  }
+}

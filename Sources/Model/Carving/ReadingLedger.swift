@@ -1,0 +1,58 @@
+/// What one file holds that was searched only as bytes. The carvers of the file and of all within it share one.
+package final class ReadingLedger {
+  /// One picture or recording, wherever it lies. Several readings of the same bytes come to it again.
+  package struct Item: Hashable {
+    package let size: Int
+    private let checksum: Int
+
+    /// `sample` is enough of the content to tell it from others of its size.
+    package init(size: Int, sample: Bytes, page: Int = 0) {
+      self.size = size
+      checksum = sample.reduce(page) { $0 &* 31 &+ Int($1) }
+    }
+
+    /// A page gets its share of the size.
+    package init(_ source: any ByteSource, page: Int = 0, of pages: Int = 1) {
+      let sample = try? source.read(at: max(source.size / 2 - 256, 0), upTo: 512)
+      self.init(size: source.size / pages, sample: sample ?? Bytes(), page: page)
+    }
+  }
+
+  /// An app's own artwork and manuals are not read as a user's pictures and documents are.
+  package let isInBundle: Bool
+  /// What a reader should be told, such as that a program is missing.
+  package private(set) var notes: Set<String> = []
+  /// Set when the file as a whole is a known kind of ciphertext.
+  package var isEncrypted: Bool = false
+  package var didAdmit: () -> Void = {}
+
+  private let picturesAllowed: Int
+  private var pictures: [Item: Bool] = [:]
+  private var items: [Item: NotRead.Kind] = [:]
+
+  package init(isInBundle: Bool = false, picturesAllowed: Int = Limits.pictures) {
+    self.isInBundle = isInBundle
+    self.picturesAllowed = picturesAllowed
+  }
+
+  /// How many pictures have asked to be read.
+  package var picturesWanted: Int { pictures.count }
+
+  /// For each kind, in no app yet.
+  package var notRead: [NotRead] {
+    NotRead.totals(of: items.map { NotRead(kind: $1, bytes: $0.size) })
+  }
+
+  package func leave(_ item: Item, as kind: NotRead.Kind, note: String? = nil) {
+    items[item] = kind
+    if let note { notes.insert(note) }
+  }
+
+  /// Whether it is this picture's turn to be read. If not, it is counted.
+  package func admits(picture: Item) -> Bool {
+    let isAdmitted = pictures[picture] ?? (pictures.count < picturesAllowed)
+    pictures[picture] = isAdmitted
+    if isAdmitted { didAdmit() } else { leave(picture, as: .picture) }
+    return isAdmitted
+  }
+}

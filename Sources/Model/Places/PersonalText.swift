@@ -1,0 +1,83 @@
+/// Finds the e-mail addresses and long numbers in a key, a path or an id, whether or not a rule reported them.
+package enum PersonalText {
+  private static let fileEndings: Set<Bytes> = Set(
+    Bytes("json plist db sqlite sqlite3 realm txt log dat xml png jpg jpeg pdf js css html").parts(
+      separatedBy: " "))
+
+  package static func hidden(in text: String) -> String {
+    let bytes = Bytes(utf8: text)
+    return PlaceTemplate.masking(ranges(in: bytes), in: bytes) ?? text
+  }
+
+  package static func ranges(in text: Bytes) -> [Range<Int>] { addresses(in: text) + numbers(in: text) }
+
+  private static func addresses(in text: Bytes) -> [Range<Int>] {
+    var found: [Range<Int>] = []
+    for sign in ["@", "%40"] as [Bytes] {
+      var next = 0
+      while let at = text.find(sign, from: next) {
+        next = at + sign.count
+        // Firebase forbids dots in keys, so apps write commas.
+        let name = text[..<at].reversed().prefix(64).prefix { $0.isAlphanumeric || ".,+-_".utf8.contains($0) }
+        let domain = text[next...].prefix(255).prefix { $0.isAlphanumeric || ".,-".utf8.contains($0) }
+        var labels = domain.split { $0.is(".") || $0.is(",") }
+        while let last = labels.last, !last.allSatisfy(\.isLetter) || fileEndings.contains(Bytes(last)) {
+          labels.removeLast()
+        }
+        // `icon@2x.png` and `lodash@4.min.js` are none.
+        guard !name.isEmpty, labels.count >= 2, labels[0].count > 2 || labels[0].first?.isLetter == true,
+          let end = labels.last?.endIndex
+        else { continue }
+        found.append(at - name.count..<end)
+      }
+    }
+    return found
+  }
+
+  private static func numbers(in text: Bytes) -> [Range<Int>] {
+    var (found, next): ([Range<Int>], Int) = ([], 0)
+    while let start = text[next...].firstIndex(where: \.isDigit) {
+      let digits = text.slice(start..<(text[start...].firstIndex { !$0.isDigit } ?? text.count))
+      next = start + digits.count
+      if let end = endOfDialledNumber(at: start, in: text) {
+        found.append(start..<end)
+        next = end
+      } else if digits.count >= 10, !isTime(digits), !isWithinID(start..<next, in: text) {
+        found.append(start..<next)
+      }
+    }
+    return found
+  }
+
+  /// After a plus sign and in any grouping, or grouped as in North America.
+  private static func endOfDialledNumber(at start: Int, in text: Bytes) -> Int? {
+    let run = text[start...].prefix(24).prefix { $0.isDigit || " -.()".utf8.contains($0) }
+    guard let last = run.lastIndex(where: \.isDigit) else { return nil }
+    let before = text.slice(upTo: start)
+    let isInternational =
+      (before.hasSuffix("+") && before.dropLast().last?.isAlphanumeric != true) || before.hasSuffix("%2B")
+    let groups = run.split { !$0.isDigit }.map(\.count)
+    let isGrouped = (groups == [3, 3, 4] || groups == [3, 2, 4]) && before.last?.isAlphanumeric != true
+    return isGrouped || (isInternational && groups.reduce(0, +) >= 8) ? last + 1 : nil
+  }
+
+  /// Files are named after the second, or a fraction of it, since 1970, or after a date and an hour.
+  private static func isTime(_ digits: Bytes) -> Bool {
+    let isSince1970 = [10, 13, 16, 19].contains(digits.count) && digits[0].is("1") && digits[1] >= 0x32
+    let isDate =
+      [12, 14, 17].contains(digits.count) && digits.hasPrefix("20") && digits[2] <= 0x33 && digits[4] <= 0x31
+    return isSince1970 || isDate
+  }
+
+  /// Hashes and UUIDs have long runs of digits by chance.
+  private static func isWithinID(_ range: Range<Int>, in text: Bytes) -> Bool {
+    let before = text[..<range.lowerBound].reversed().prefix(64).prefix(while: \.isAlphanumeric)
+    let after = text[range.upperBound...].prefix(64).prefix(while: \.isAlphanumeric)
+    let around = Array(before) + Array(after)
+    let isInUUID =
+      range.lowerBound - before.count >= 24
+      && PlaceTemplate.isUUID(text.slice(from: range.lowerBound - before.count - 24).slice(upTo: 36))
+    return isInUUID || around.contains(where: \.isDigit)
+      || (!around.isEmpty && around.allSatisfy(\.isHexDigit))
+  }
+}

@@ -1,0 +1,51 @@
+/// Files of one kind in one container that were searched only as bytes. They are no gap.
+public struct NotRead: Codable, Sendable, Equatable {
+  package enum Kind: String { case picture, media, opaque }
+
+  /// The bundle or group id; nil outside any container.
+  @ExplicitNull public package(set) var app: String?
+  /// `picture`, `media` for sound and video, or `opaque` for random-looking bytes of no known format.
+  public let kind: String
+  /// How many there are. One that lies inside another file counts too.
+  public private(set) var files: Int = 1
+  /// Their total size.
+  public private(set) var bytes: Int
+
+  package init(kind: Kind, bytes: Int) {
+    self.kind = kind.rawValue
+    self.bytes = bytes
+    app = nil
+  }
+
+  /// One entry for each app and kind, in order of both.
+  package static func totals(of entries: [NotRead]) -> [NotRead] {
+    var totals: [[String?]: NotRead] = [:]
+    for var entry in entries {
+      if let earlier = totals[[entry.app, entry.kind]] {
+        entry.files = [entry.files, earlier.files].saturatingSum
+        entry.bytes = [entry.bytes, earlier.bytes].saturatingSum
+      }
+      totals[[entry.app, entry.kind]] = entry
+    }
+    return totals.values.sorted { ($0.app ?? "", $0.kind) < ($1.app ?? "", $1.kind) }
+  }
+}
+
+/// How the scanned files ended. Each is in exactly one of these counts; a companion goes with its store.
+public struct FileOutcomes: Codable, Sendable, Equatable {
+  /// Read in full.
+  public package(set) var read: Int = 0
+  /// Ciphertext, as they should be.
+  public package(set) var encrypted: Int = 0
+  /// Listed in ``Coverage/gaps``.
+  public package(set) var gap: Int = 0
+  /// Counted in ``Coverage/notRead``, or holding something that is.
+  public package(set) var notRead: Int = 0
+
+  package init() {}
+}
+
+extension [Int] {
+  /// Counts may come from stored reports, so their sum stops at the largest integer rather than trap.
+  package var saturatingSum: Int { reduce(0) { $0 + Swift.min(Swift.max($1, 0), Int.max - $0) } }
+}
