@@ -62,7 +62,9 @@ struct MarkRows {
     guard !shades.isEmpty else { return false }
     let ground = shades.reduce(0, +) / shades.count
     let contrast = abs(ground - mark.shade)
-    return contrast >= 40 && shades.reduce(0) { $0 + abs($1 - ground) } * 14 <= contrast * shades.count
+    // A caption in pure white shows even on a busy photo.
+    let calm = mark.shade >= 250 && contrast >= 80 ? 6 : 14
+    return contrast >= 40 && shades.reduce(0) { $0 + abs($1 - ground) } * calm <= contrast * shades.count
   }
 }
 
@@ -75,7 +77,7 @@ extension Frame {
   fileprivate func precedes(_ next: Frame) -> Bool {
     let (short, tall) = (min(height, next.height), max(height, next.height))
     let misalignment = min(abs(top - next.top), abs(bottom - next.bottom))
-    return tall * 10 <= short * 18 && misalignment * 4 <= tall
+    return tall * 10 <= short * 21 && misalignment * 4 <= tall
       && (-short / 3...tall).contains(next.left - right)
   }
 }
