@@ -14,6 +14,7 @@ public var SIG_IGN: sig_t { fatalError() }
 public var MAP_FAILED: UnsafeMutableRawPointer! { fatalError() }
 public var TIOCGWINSZ: UInt { fatalError() }
 
+public func log2(_ number: Float) -> Float { fatalError() }
 public func open(_ path: UnsafePointer<CChar>, _ flags: Int32) -> Int32 { fatalError() }
 public func open(_ path: UnsafePointer<CChar>, _ flags: Int32, _ mode: mode_t) -> Int32 { fatalError() }
 public func openat(_ folder: Int32, _ path: UnsafePointer<CChar>, _ flags: Int32) -> Int32 { fatalError() }

@@ -25,13 +25,18 @@ struct Pairing {
     }
     var unmatched = Dictionary(grouping: largestFirst(before.report.findings), by: before.identity)
     var come = pair(largestFirst(after.report.findings)) { unmatched.takeFirst(at: after.identity(of: $0)) }
+    // What release 1 saw as one place in a document that it did not parse may be several now.
+    let unparsed = before.report.isOfRelease1 ? unmatched : [:]
     come = pair(come) { finding in
       for name in finding.formerNames ?? [] {
         let spot = after.identity(name, of: finding)
-        guard let previous = unmatched[spot]?.first else { continue }
+        let isSplit = name.rule == finding.ruleID
+        guard let previous = unmatched[spot]?.first ?? (isSplit ? unparsed[spot]?.first : nil) else {
+          continue
+        }
         // A worse kind of secret that the old scan would have named is a change.
         let isChange = finding.severity > previous.severity && before.searched(for: finding)
-        if !isChange { return unmatched.takeFirst(at: spot) }
+        if !isChange { return unmatched.takeFirst(at: spot) ?? previous }
       }
       return nil
     }
@@ -81,15 +86,22 @@ struct Pairing {
     come: inout [Finding], gone: inout [Finding], _ before: PlaceIndex, _ after: PlaceIndex
   ) {
     guard come.count * gone.count <= Self.mostComparisons else { return }
-    var left = gone
+    let candidates = gone
+    var taken: Set<Int> = []
     come = pair(come) { new in
-      left.firstIndex { old in
-        before.container(old.app) == after.container(new.app)
+      let fitting = candidates.indices.filter { index in
+        let old = candidates[index]
+        return before.container(old.app) == after.container(new.app)
           && (old.rule, old.canary) == (new.rule, new.canary)
           && new.respells(
             old, isSameFile: before.place(old.path, in: old.app) == after.place(new.path, in: new.app))
-      }.map { left.remove(at: $0) }
+      }
+      // One place in a document that was not parsed may be several now.
+      let position =
+        fitting.first { !taken.contains($0) } ?? fitting.first { new.isNewlyParsed(since: candidates[$0]) }
+      return position.map { candidates[taken.insert($0).memberAfterInsert] }
     }
+    let left = candidates.indices.filter { !taken.contains($0) }.map { candidates[$0] }
     // A cached web body is no longer reported a second time, which fixes nothing.
     let cached = Set(
       after.report.findings.filter { $0.lies(in: .webCache) }.map { [$0.app, $0.rule, $0.canary] })
@@ -130,12 +142,16 @@ extension Finding {
       return false
     }
     guard now.location != then.location, !now.location.couldMask(then.location) else { return true }
-    let isNewlyParsed = Set(now.trail).subtracting(then.trail).contains {
-      ["json", "xml", "csv", "multipart", "msgpack", "cbor", "pdf"].contains($0)
-    }
     // Unparsed, a value had its own name, or its line.
     let name = then.place.words.last { !$0.hasPrefix("line ") }
-    return isNewlyParsed && name.map { name in now.place.steps.contains { $0.text == name } } ?? true
+    return isNewlyParsed(since: old)
+      && name.map { name in now.place.steps.contains { $0.text == name } } ?? true
+  }
+
+  fileprivate func isNewlyParsed(since old: Finding) -> Bool {
+    Set(occurrences.first?.trail ?? []).subtracting(old.occurrences.first?.trail ?? []).contains {
+      ["json", "xml", "csv", "multipart", "msgpack", "cbor", "pdf"].contains($0)
+    }
   }
 }
 

@@ -99,6 +99,8 @@ import Testing
     let atFrame = log.slice(upTo: log.count - 4120)
     #expect(try !isGap(log, index: index) && !isGap("") && !isGap(atFrame))
     #expect(try isGap(atFrame, index: index))
+    func flipped(at offset: Int) -> Bytes { Bytes(log.indices.map { $0 == offset ? ~log[$0] : log[$0] }) }
+    #expect(try !isGap(flipped(at: log.count - 1), index: index) && isGap(flipped(at: 100), index: index))
     #expect(
       try isGap(log.slice(upTo: log.count - 100)) && isGap(log.slice(upTo: 20)) && isGap(log.slice(from: 8)))
   }

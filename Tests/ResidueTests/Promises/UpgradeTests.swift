@@ -50,6 +50,19 @@ import Testing
     for new in [report, stored] { #expect(new.compared(with: old).changes.map(\.status) == ["unchanged"]) }
   }
 
+  @Test func onePlaceOfAnUnparsedDocumentMayBecomeSeveral() throws {
+    let canary = try Canary(label: "password", value: "Fake-Horse-7")
+    var old = try asRelease1(
+      scan(["Documents/a": "\0\0\u{1}\u{2} Fake-Horse-7 \0"]) { $0.canaries = [canary] })
+    (old.stores, old.options.canaries) = (nil, ["password"])
+    let event = #"{"user": {"id": "Fake-Horse-7"}, "again": "Fake-Horse-7"}"#
+    let report = try scan(["Documents/a": Bytes(utf8: "\(event)\0\(event)\0")]) { $0.canaries = [canary] }
+    let stored = try JSONReport.read(Bytes(utf8: report.text(as: .json)))
+    for new in [report, stored] {
+      #expect(new.compared(with: old).changes.map(\.status) == ["unchanged", "unchanged"])
+    }
+  }
+
   @Test func anAcceptedFingerprintOutlivesARenaming() throws {
     let old = try scan(["Documents/a.json": #"{"to": "jane.fake@example.org"}"#]).findings[0].fingerprint
     let settings = try Configuration(json: #"{"accepted": [{"fingerprint": "\#(old)", "reason": "Known"}]}"#)

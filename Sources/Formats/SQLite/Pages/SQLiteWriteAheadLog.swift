@@ -19,6 +19,8 @@ struct SQLiteWriteAheadLog {
   private(set) var frames: [Frame] = []
   /// How many leading frames belong to committed transactions.
   private(set) var committedCount: Int = 0
+  /// How many frames from the start are whole and of this round, with at most the last failing its checksum.
+  private var presentCount: Int = 0
   /// Frames of an earlier round after the last commit are normal, even cut short, and are no damage.
   private(set) var damage: FormatError?
   private let salts: Bytes
@@ -48,6 +50,7 @@ struct SQLiteWriteAheadLog {
       if isValid, bytes.count < frameSize { damage = .truncated("write-ahead log", offset: file.size) }
       isValid = isValid && bytes.count == frameSize
       guard isValid else { continue }
+      presentCount = frames.count
       checksum.add(bytes.slice(0..<8))
       checksum.add(bytes.slice(from: Self.frameHeaderSize))
       isValid = checksum.isStored(in: bytes, at: 16)
@@ -56,9 +59,10 @@ struct SQLiteWriteAheadLog {
   }
 
   /// The index keeps two copies of a header that names the log by its salts and counts its committed frames.
+  /// A last frame that is only torn is not lacking: its pages are read as remnants.
   func commitsMissing(fromIndex index: Bytes) -> FormatError? {
     guard index.has(index.slice(upTo: 48), at: 48), index.has(salts, at: 32),
-      let frames = try? index.littleEndian(UInt32.self, at: 16, for: "log index"), frames > committedCount
+      let frames = try? index.littleEndian(UInt32.self, at: 16, for: "log index"), frames > presentCount
     else { return nil }
     return .because("the write-ahead log lacks commits after frame", committedCount)
   }
