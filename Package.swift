@@ -57,7 +57,7 @@ let modules: [Target] = [
   module("Detection", ["ResidueFormats", "CPCRE2", "CVectorscan"], embedding: ["Words/bip39_english.txt"]),
   .target(
     name: "ResidueKit",
-    dependencies: ["ResidueCarvers", "ResidueDetection", "ResidueEvidence", "ResidueReporting"]),
+    dependencies: ["ResidueCarvers", "ResidueDetection", "ResidueEvidence", "ResidueReporting", "CSQLite"]),
   module("Reporting", ["ResidueFormats"], embedding: ["HTML/Assets/report.css", "HTML/Assets/report.js"]),
   module("Device", ["ResidueFormats", "ResiduePlatform"]),
   module("Command", ["ResidueKit", "ResiduePlatform", "ResidueReporting"]),

@@ -7,7 +7,7 @@ linked_libraries=(archive brotlicommon brotlidec bz2 crypto lz4 lzma png16 z zst
 # Shipped in lib/residue: those that need no other library, and that libimobiledevice has no use for.
 # Vectorscan holds its engine once for each kind of processor, 9 MB in all.
 bundled_libraries=()
-for name in hs jpeg pcre2-8 utf8proc webp; do
+for name in hs jpeg pcre2-8 sqlite3 utf8proc webp; do
   bundled_libraries+=("$(objdump -p "$libraries/lib$name.so" | awk '$1 == "SONAME" { print $2 }')")
 done
 

@@ -24,9 +24,9 @@ package struct Verdict: Sendable, Equatable {
 
   package init(_ report: Report) {
     let options = report.options
-    let failing = report.findings.count(where: options.fails)
+    let failing = report.findings.filter(options.fails)
     let accepted = report.findings.count { $0.accepted != nil }
-    let others = report.findings.count - failing - accepted
+    let others = report.findings.count - failing.count - accepted
     let gaps = report.coverage.gaps.count
     self.init(
       failing: failing, of: "finding", isIncomplete: gaps > 0, options: options,
@@ -39,8 +39,8 @@ package struct Verdict: Sendable, Equatable {
   }
 
   package init(_ diff: ReportDiff) {
-    let failing = diff.changes.count(where: diff.fails)
-    let others = diff.changes.count { $0.status.isWorse } - failing
+    let failing = diff.changes.filter(diff.fails).map(\.finding)
+    let others = diff.changes.count { $0.status.isWorse } - failing.count
     let unverified = diff.changes.count(where: \.needsProof)
     let gaps = diff.newGaps.count
     self.init(
@@ -55,11 +55,15 @@ package struct Verdict: Sendable, Equatable {
   }
 
   private init(
-    failing: Int, of noun: String, isIncomplete: Bool, options: SearchDescription,
+    failing findings: [Finding], of noun: String, isIncomplete: Bool, options: SearchDescription,
     remarks: [(count: Int, text: String)]
   ) {
+    let failing = findings.count
     outcome = failing > 0 ? .failed : isIncomplete && !options.allowGaps ? .incomplete : .passed
-    let scope = isIncomplete && failing == 0 ? " in what was read" : ""
+    let scope =
+      failing > 1
+      ? ", in \(counted(Set(findings.map(StoreKey.init)).count, "issue"))"
+      : isIncomplete && failing == 0 ? " in what was read" : ""
     if let threshold = options.failOn?.rawValue {
       headline = "\(failing > 0 ? counted(failing, noun) : "No \(noun)s") at \(threshold) or above\(scope)"
     } else {

@@ -49,6 +49,9 @@ public struct Scan {
   /// Forks workers so that a trap or a hang costs one file. Safe only in a process with one thread.
   package var usesWorkerProcesses: Bool = false
 
+  /// See ``Detector/listsEveryPlace``.
+  var listsEveryPlace: Bool = false
+
   /// Creates a scan with the command line's defaults.
   public init(path: String) { self.path = path }
 
@@ -89,8 +92,8 @@ public struct Scan {
     return key
   }
 
-  func makePlan(isExtracting: Bool = false) throws -> WorkPlan {
-    let evidence = try openEvidence()
+  func makePlan(extracting opened: Evidence? = nil) throws -> WorkPlan {
+    let (evidence, isExtracting) = (try opened ?? openEvidence(), opened != nil)
     var options = CarvingOptions()
     options.ocrLanguage = isExtracting ? nil : ocrLanguage
     options.pictures = isExtracting ? .fullSize : reveal || embedSnapshots ? .preview : .none
@@ -99,7 +102,8 @@ public struct Scan {
     return WorkPlan(
       evidence: evidence, selection: try Selection(apps, in: evidence),
       detector: Detector(
-        rules: allRules, canaries: canaries, carvers: carvers + BuiltInCarvers.all, options: options),
+        rules: allRules, canaries: canaries, carvers: carvers + BuiltInCarvers.all, options: options,
+        listsEveryPlace: listsEveryPlace),
       reveal: reveal, realmKeys: realmKeys, plugIns: Set(carvers.map(\.descriptor.id)))
   }
 

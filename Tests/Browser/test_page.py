@@ -51,11 +51,11 @@ def test_filters(page: Page, sample: Output) -> None:
 
 def test_counts_lead_to_their_findings(page: Page, sample: Output) -> None:
     page.goto(sample.url)
-    links = page.locator("a.tile b, a.mark").all()
+    links = page.locator("a.tile small, a.mark").all()
     assert len(links) > 3
     for link in links:
         link.click()
-        expect(page.locator(".finding")).to_have_count(int(link.inner_text()))
+        expect(page.locator(".finding")).to_have_count(int(link.inner_text().split()[0]))
 
 
 def test_links_reach_a_finding_behind_a_filter(page: Page, sample: Output) -> None:
@@ -63,11 +63,32 @@ def test_links_reach_a_finding_behind_a_filter(page: Page, sample: Output) -> No
     page.goto(sample.url + anchor)
     expect(page.locator(f"{anchor} .body")).to_be_in_viewport()
     page.fill("[name=search]", "matches nothing at all")
-    page.locator(".worst a").first.click()
+    page.locator(".places a").first.click()
     expect(page.locator(".finding[open] .body")).to_be_in_viewport()
     assert page.evaluate(
         "[...document.querySelectorAll('a[href^=\"#\"]')].every((a) => document.getElementById(a.hash.slice(1)))"
     )
+
+
+def test_issues_lead_and_reach_their_findings(page: Page, sample: Output) -> None:
+    page.goto(sample.url)
+    issues = sample.json["issues"]
+    expect(page.locator(".issue h3")).to_have_text([f"{n}. {issue['title']}" for n, issue in enumerate(issues, 1)])
+    page.locator(".worst a").first.click()
+    expect(page.locator("#issue-1")).to_be_in_viewport()
+    page.select_option("[name=issue]", "3")
+    expect(page.locator(".finding")).to_have_count(len(issues[2]["findings"]))
+    page.get_by_text("Expand all").click()
+    expect(page.locator("#list")).to_contain_text(f"residue show leaky-v1 {issues[2]['findings'][0]}")
+
+
+def test_a_shared_value_leads_to_its_other_places(page: Page, tmp_path: Path) -> None:
+    passwords = {"first": "Fake-pw-71!", "second": "Fake-pw-71!", "third": "Fake-pw-72!"}
+    files = {f"Documents/{name}.plist": plistlib.dumps({"password": value}) for name, value in passwords.items()}
+    page.goto(write(tmp_path, "scan", container(tmp_path / "app", "com.example.same", files)).url)
+    page.get_by_text("Expand all").click()
+    page.get_by_text("Show them").first.click()
+    expect(page.locator(".finding")).to_have_count(2)
 
 
 def test_copy_as_markdown_by_keyboard(page: Page, sample: Output) -> None:

@@ -25,7 +25,7 @@ extension ParserTarget {
     },
     ParserTarget("brotli") { _ = BrotliDecoder.expand($0, limit: 4 << 20) },
     ParserTarget("outlines") { input in
-      _ = (PDFOutline(input), KeyStoreFile(input), EXIF(in: input)?.orientation)
+      _ = (PDFOutline(input), KeyStoreFile(input), EXIF(in: input).map { ($0.orientation, $0.position) })
       _ = try FileEnding.isWhole(MemorySource(input))
     },
     // JSON, XML, forms, multipart, protobuf, PDF text and every escape and encoding lie behind this one.
@@ -33,6 +33,7 @@ extension ParserTarget {
       let walker = Walker(detector)
       walker.begin(size: input.count)
       let matches = ["password", ""].flatMap { walker.matches(in: Record(fields: [Field($0, bytes: input)])) }
+      _ = walker.takeTallies()
       let values = Set(matches.map(\.value))
       _ = Unwrapping.content(of: input, limit: 1 << 20)
       _ = Scrubber(values: values, sensitive: values, detector: detector).scrub(

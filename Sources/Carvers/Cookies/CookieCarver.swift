@@ -26,7 +26,9 @@ struct CookieCarver: Carver {
       [Field(cookie.name.string, .text(cookie.value), role: .cookie)]
       + parts.filter { !$1.isAllZero }.map { Field($0, .data($1), role: .part) }
     sink.list(.host, host)
-    try sink.emit(
-      Record(identity: [host], place: [Step(.host, host)], fields: fields, trail: ["binarycookies"]))
+    var record = Record(
+      identity: [host], place: [Step(.host, host)], fields: fields, trail: ["binarycookies"])
+    record.cookie = cookie.terms
+    try sink.emit(record)
   }
 }

@@ -65,6 +65,9 @@ struct DatabaseCarving {
         index < columns.count
           ? Field(columns[index], value) : Field("column \(index + 1)", value, role: .part))
     }
+    if let aliases = row.table?.aliases, !aliases.isEmpty {
+      for index in fields.indices { fields[index].alias = aliases[fields[index].name] }
+    }
     return record(for: row, in: row.table?.name, fields: fields)
   }
 

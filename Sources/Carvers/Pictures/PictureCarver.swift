@@ -10,6 +10,7 @@ struct PictureCarver: Carver {
   ).readingAppearance()
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
+    try emitPosition(of: file, into: sink)
     var reader = PictureReader(file: file, item: ReadingLedger.Item(file.source), sink: sink)
     guard reader.isWanted() else { return }
     guard let bytes = try? file.bytes(),
@@ -22,6 +23,19 @@ struct PictureCarver: Carver {
     guard let picture = try? DecodedPicture(bytes) else { return reader.leave() }
     reader.trail = picture.trail
     try reader.read(picture.bitmap.grey().upright(from: EXIF(in: bytes)?.orientation ?? 1))
+  }
+
+  private func emitPosition(of file: Artifact, into sink: RecordSink) throws {
+    guard !file.ledger.isInBundle,
+      let position = EXIF(in: try file.source.read(at: 0, upTo: 4 << 20))?.position
+    else {
+      return
+    }
+    let tags = [
+      Value.Member("GPSLatitude", .real(position.latitude)),
+      Value.Member("GPSLongitude", .real(position.longitude)),
+    ]
+    try sink.emit(uncounted: Field("EXIF", .map(tags), role: .part, trail: ["exif"]))
   }
 
   /// What is left of it may still show something.

@@ -5,24 +5,29 @@ extension Command {
     "extract", summary: "Turn evidence into files that a person can open.",
     details: """
       Cached bodies, databases, property lists and snapshots are written by app and carver, and \
-      records.jsonl ties each to its source. Nothing is redacted, so only you can open the folder.
+      records.jsonl ties each to its source. Every file with a finding is copied as it is, and \
+      records.sqlite has a row for each decoded value. Nothing is redacted, so only you can open the folder.
       """,
     operands: .path,
-    options: [.outFolder, .app, .passwordFile, .realmKeyFile, .jobs, .allowGaps, .quiet],
+    options: [.outFolder] + Option.searching + [
+      Option("--config", "FILE", kind: .path, help: "Take a team's rules and canaries from this file."),
+      .allowGaps, .quiet,
+    ],
     examples: [
       "extract Bank.xcappdata --out extracted", "extract backup --app com.example.bank --out extracted",
     ]
   ) { invocation in
     let folder = invocation[required: .outFolder]
     try ReportWriter.refuse(folder, of: .outFolder, inside: invocation.operands)
-    let result = try ScanSettings(invocation, evidence: invocation.operands)
+    let result = try ScanSettings(invocation, evidence: invocation.operands, findsConfiguration: false)
       .withScan(of: invocation.operands[0]) { try $0.extract(to: folder) }
     if !invocation.has(.quiet) {
       let written = "\(result.files.counting("file")) and \(result.records.counting("record"))"
       try Console.print("Wrote \(written) to \(folder.withVisibleControls).")
       if result.unclaimed > 0 {
         try Console.print(
-          "Left out \(result.unclaimed.counting("file")) that no carver reads; scan searches those too.")
+          "Left out \(result.unclaimed.counting("file")) that no carver reads and that hold no finding; records.sqlite has their values."
+        )
       }
       try Console.print("The folder holds the app's secrets in the clear. Delete it when you are done.")
       if !result.gaps.isEmpty {

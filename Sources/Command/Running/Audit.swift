@@ -13,7 +13,7 @@ package struct Audit {
 
   package init(_ invocation: Invocation, evidence: [String], reports: [String] = []) throws {
     if invocation.command.options.contains(.baseline) {
-      try invocation.require(.baseline, for: [.markdown, .mapApp])
+      try invocation.require(.baseline, for: [.mapApp])
     }
     self.invocation = invocation
     appMap = try invocation.values(.mapApp).reduce(into: [:]) { map, pair in

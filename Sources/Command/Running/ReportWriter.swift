@@ -41,27 +41,41 @@ struct ReportWriter {
   ///
   /// - Parameter jsonHoldsDiff: With a baseline, `--json` holds the scan instead, to be the next baseline.
   func write(_ report: Report, diff: ReportDiff?, jsonHoldsDiff: Bool) throws -> Int32 {
-    let holdsSecrets = invocation.has(.reveal) || invocation.has(.embedSnapshots)
     for (format, path) in destinations {
       let diff = format == .json && !jsonHoldsDiff ? nil : diff
-      if Self.standardOutput.contains(path) {
-        try Console.print(Self.render(report, diff: diff, as: format))
-        continue
-      }
       // A whole device's JSON is long, so it is never held whole.
-      let text = format == .json && diff == nil ? nil : Self.render(report, diff: diff, as: format)
-      try CommandError.writing(path) {
-        try AtomicFile.write(to: path, ownerOnly: holdsSecrets) { output in
-          if let text { try Bytes.borrowing(text, output) } else { try JSONReport.write(report, to: output) }
-        }
+      if format == .json, diff == nil, !Self.standardOutput.contains(path) {
+        try write(to: path) { try JSONReport.write(report, to: $0) }
+      } else {
+        try write(Self.render(report, diff: diff, as: format), to: path)
       }
     }
-    if !invocation.has(.quiet), !destinations.contains(where: { Self.standardOutput.contains($0.path) }) {
-      let style = Console.style
-      try Console.print(
-        diff.map { TerminalReport.render($0, style: style) } ?? TerminalReport.render(report, style: style))
+    try summarize { style in
+      diff.map { TerminalReport.render($0, style: style) } ?? TerminalReport.render(report, style: style)
     }
     return Int32((diff.map { Verdict($0) } ?? Verdict(report)).exitCode)
+  }
+
+  func write(_ result: SearchResult) throws -> Int32 {
+    for (_, path) in destinations { try write(result.json, to: path) }
+    try summarize(result.text)
+    return result.exitCode
+  }
+
+  private func summarize(_ text: (TerminalStyle) -> String) throws {
+    guard !invocation.has(.quiet), !destinations.contains(where: { Self.standardOutput.contains($0.path) })
+    else { return }
+    try Console.print(text(Console.style))
+  }
+
+  private func write(_ text: String, to path: String) throws {
+    guard !Self.standardOutput.contains(path) else { return try Console.print(text) }
+    try write(to: path) { try Bytes.borrowing(text, $0) }
+  }
+
+  private func write(to path: String, _ content: ((Bytes) throws -> Void) throws -> Void) throws {
+    let holdsSecrets = invocation.has(.reveal) || invocation.has(.embedSnapshots)
+    try CommandError.writing(path) { try AtomicFile.write(to: path, ownerOnly: holdsSecrets, content) }
   }
 
   private static func render(_ report: Report, diff: ReportDiff?, as option: Option) -> String {

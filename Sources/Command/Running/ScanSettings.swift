@@ -17,13 +17,16 @@ struct ScanSettings {
   private let realmKeys: [Bytes]
   private let password: String?
 
-  init(_ invocation: Invocation, evidence: [String]) throws {
+  /// Without `findsConfiguration`, only one that `--config` names is read.
+  init(_ invocation: Invocation, evidence: [String], findsConfiguration: Bool = true) throws {
     guard !invocation.has(.noOCR) || !invocation.has(.ocrLanguage) else {
       throw CommandError("--no-ocr and --ocr-language contradict each other")
     }
     self.invocation = invocation
     jobs = try invocation.number(.jobs, in: 1...256)
-    let configurationFile = Self.configurationFile(for: invocation, evidence: evidence)
+    let configurationFile =
+      invocation.value(.config)
+      ?? (findsConfiguration ? Self.configurationFile(for: invocation, evidence: evidence) : nil)
     configuration = try configurationFile.map {
       try Configuration(contentsOfFile: $0, carvers: invocation.program.carvers)
     }
@@ -68,7 +71,6 @@ struct ScanSettings {
   }
 
   private static func configurationFile(for invocation: Invocation, evidence: [String]) -> String? {
-    if let named = invocation.value(.config) { return named }
     guard invocation.command.options.contains(.config), ResolvedPath.kind(of: defaultConfiguration) == .file
     else {
       return nil

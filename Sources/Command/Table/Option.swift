@@ -67,7 +67,7 @@ extension Option {
   static let html: Option = report("--html", "one self-contained HTML page")
   static let sarif: Option = report("--sarif", "SARIF 2.1.0")
   static let junit: Option = report("--junit", "JUnit XML")
-  static let markdown: Option = report("--markdown", "the comparison as Markdown, for a pull request")
+  static let markdown: Option = report("--markdown", "Markdown, for a pull request or a ticket")
   static let reveal: Option = .init(
     "--reveal", help: "Put the found values and the snapshots in the reports. Only you can read the files.")
   static let embedSnapshots: Option = .init(

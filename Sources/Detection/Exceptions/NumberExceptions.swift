@@ -8,7 +8,7 @@ extension RuleException {
     """
 
   private static let chatDomains: String = """
-    @s.whatsapp.net @c.us @g.us @hosted.lid @thread.v2 @thread.tacv2 @thread.skype @unq.gbl.spaces @chat.facebook.com
+    @s.whatsapp.net @s.whatsapp @c.us @g.us @hosted.lid @thread.v2 @thread.tacv2 @thread.skype @unq.gbl.spaces @chat.facebook.com
     @talk.kik.com @groups.kik.com @groupchat.google.com
     """
 
@@ -35,10 +35,28 @@ extension RuleException {
         || .name(endsWith: "jid jids") || .textBefore(endsWith: "xmpp: acct:"),
       becomes: .chatID, example: "12025550123@s.whatsapp.net", butNot: "jane.fake@whatsapp.example"),
     RuleException(
+      "A company or a machine answers there", rules: [.email],
+      when: .value(
+        startsWith: "noreply no-reply no_reply donotreply do-not-reply support@ help@ newsletter@ privacy@")
+        || .value(endsWith: ".gserviceaccount.com"),
+      becomes: .businessContact, example: "newsletter@example.org", butNot: "nora@example.org"),
+    RuleException(
+      "It is a toll-free or service number", rules: [.phone, .phoneField],
+      when: .value(isTollFree) || .name(has: "support hotline helpline helpdesk"),
+      becomes: .businessContact, example: "phone ← +1 833 555 0138", butNot: "phone ← +1 202 555 0138"),
+    RuleException(
       "With a leading @, it is a handle on a federated network", rules: [.email],
       when: .textBefore(endsWith: "@"),
       becomes: .chatID, example: "follow @jane@social.example.org", butNot: "mail @ jane@social.example.org"),
   ]
+
+  /// In North America.
+  @Sendable private static func isTollFree(_ value: Bytes) -> Bool {
+    let digits = Bytes(value.filter(\.isDigit))
+    let area = digits.slice(from: 1).slice(upTo: 3).string
+    return digits.count == 11 && digits.hasPrefix("1")
+      && ["800", "833", "844", "855", "866", "877", "888"].contains(area)
+  }
 
   /// Whole five minutes in seconds, whole seconds in milliseconds, or a time since 1970.
   @Sendable private static func isRoundOrATime(_ value: Bytes) -> Bool {

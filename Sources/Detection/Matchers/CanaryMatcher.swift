@@ -2,15 +2,15 @@ import ResidueModel
 
 /// Finds the values that a tester typed.
 struct CanaryMatcher {
-  /// A canary repeated all through a text is one leak, and this many hits show it.
-  private static let mostHits: Int = 20
-
+  /// A canary repeated all through a text is one leak, and a few hits show it.
+  private let mostHits: Int
   let set: CanarySet
   private let rule: Int
   private let locator: Locator
 
   init(_ detector: Detector, locator: Locator) {
     set = detector.canarySet
+    mostHits = detector.listsEveryPlace ? .max : 20
     rule = detector.index(of: .canary) ?? 0
     self.locator = locator
   }
@@ -59,7 +59,7 @@ struct CanaryMatcher {
     var counts: [Int: Int] = [:]
     return plainestFirst.flatMap { hit -> [Match] in
       counts[hit.canary, default: 0] += 1
-      guard counts[hit.canary, default: 0] <= Self.mostHits else { return [] }
+      guard counts[hit.canary, default: 0] <= mostHits else { return [] }
       var find = find(of: hit.canary)
       find.passage = (bytes, hit.range)
       find.form = (bytes.slice(hit.range), hit.trail)

@@ -15,6 +15,9 @@ struct Locator {
     /// The form in which a canary was stored, and the formats that it adds to the trail.
     var form: (bytes: Bytes, trail: [String])?
     var detail: String?
+    var isLowered: Bool = false
+    /// Whether it stands for a column, so that the key of its own record is no part of its place.
+    var isOfColumn: Bool = false
   }
 
   /// Longer encoded text cannot stand in a name.
@@ -38,12 +41,13 @@ struct Locator {
   /// Empty once the file has more matches than it may, which is then a gap.
   func matches(_ find: Find, _ context: Context) -> [Match] {
     guard budget.admitsMatch() else { return [] }
-    let steps = keyPath + find.steps
+    let steps = (find.isOfColumn ? position.moves.map(\.columnStep) : keyPath) + find.steps
     let pathStep: Step? = if case .path(let step) = position.searchedName?.kind { step } else { nil }
     let match = Match(
       rule: find.rule, canary: find.canary, value: find.value.detached, formerRule: find.formerRule,
       exception: exceptions.first(for: find.rule, in: surroundings(of: find, at: steps)),
       keyPath: pathStep.map { [$0] } ?? steps, site: site(of: find, context))
+    position.witness?(match, find.passage)
     return [match]
   }
 
@@ -66,7 +70,7 @@ struct Locator {
       state: context.isRemnant ? .remnant : .live, identity: identity, label: lineStep.map { [$0] } ?? place,
       trail: trail, detail: find.detail ?? remark, box: span.flatMap { field?.box(around: $0) },
       storedForm: storedForm(of: find), isFragment: isFragment, span: span, line: line,
-      stepsToUnparsed: context.stepsToUnparsed)
+      stepsToUnparsed: context.stepsToUnparsed, cookie: context.cookie, isLowered: find.isLowered)
   }
 
   /// A line is the place of a match that has no better one.

@@ -34,6 +34,9 @@ package struct Match {
     let line: Int?
     /// See ``Context/stepsToUnparsed``.
     var stepsToUnparsed: Int?
+    var cookie: CookieTerms?
+    /// Whether it is less than its rule's severity says, as a position is that may be anyone's.
+    var isLowered: Bool = false
   }
 }
 

@@ -7,6 +7,8 @@ final class NameCache {
     let meaning: NameMeaning
     /// Set once the name itself has been searched and held nothing.
     var isHarmless: Bool = false
+    /// Equal for names that differ only by an id or a number.
+    private(set) lazy var templateHash: Int = PlaceTemplate.of(name.string).hashValue
 
     init(name: Bytes, meaning: NameMeaning) {
       self.name = name

@@ -47,7 +47,7 @@ struct NameIndex: Sendable {
       candidates: candidates, explainsNumbers: Self.explainsNumbers(words),
       role: candidates.contains(where: \.namesAnyValue) && words.last != "cookie"
         ? .other : Self.role(of: words),
-      cues: words == ["kty"] ? .keyType : CardMatcher.cues(in: words))
+      cues: words == ["kty"] ? .keyType : CardMatcher.cues(in: words), aspects: Aspects(words: words))
   }
 
   private static func completed(_ words: [String], of name: Bytes) -> [String] {

@@ -49,12 +49,14 @@ final class NameMeaning: Sendable {
   }
 
   let cues: Cues
+  let aspects: Aspects
   /// Whether a rule takes the value under it for a secret, if it looks the part.
   let namesASecret: Bool
   /// Whether the keys around it can change its meaning.
   let needsSurroundings: Bool
 
-  init(candidates: [Candidate], explainsNumbers: Bool, role: Role, cues: Cues) {
+  init(candidates: [Candidate], explainsNumbers: Bool, role: Role, cues: Cues, aspects: Aspects) {
+    self.aspects = aspects
     self.candidates = candidates
     self.explainsNumbers = explainsNumbers
     self.role = role
@@ -64,5 +66,8 @@ final class NameMeaning: Sendable {
   }
 
   /// Whether it changes what becomes of the value under it.
-  var isTelling: Bool { explainsNumbers || candidates.contains { !$0.isStrict && $0.namesAnyValue } }
+  var isTelling: Bool {
+    explainsNumbers || !aspects.isDisjoint(with: .subjects.subtracting(.anyName))
+      || candidates.contains { !$0.isStrict && $0.namesAnyValue }
+  }
 }

@@ -34,6 +34,11 @@ extension Reconciler {
     return files.map { $0.filter { !known.contains($0.value) } }
   }
 
+  /// The phone's own address book is no copy of one.
+  package func reconcile(ofTheSystem sightings: [Sighting]) -> [Sighting] {
+    sightings.filter { $0.rule != detector.index(of: .contacts) }
+  }
+
   /// A store that was decrypted for the scan looks plain to its carver, and is not.
   package func reconcile(decrypted sightings: [Sighting]) -> [Sighting] {
     sightings.filter { $0.rule != detector.index(of: .unencryptedRealm) }

@@ -1,3 +1,4 @@
+import ResidueEssentials
 import ResidueModel
 
 extension Reconciler {
@@ -12,6 +13,11 @@ extension Reconciler {
       let place: String
     }
 
+    private struct Pair: Hashable {
+      let place: String?
+      let value: Bytes
+    }
+
     private struct Entry {
       let match: Match
       let state: DataState
@@ -21,6 +27,7 @@ extension Reconciler {
     private let detector: Detector
     private var entries: [Entry] = []
     private var positions: [Key: Int] = [:]
+    private var tallies: [Tally] = []
     private var isOverflowing: Bool = false
 
     package init(_ detector: Detector) { self.detector = detector }
@@ -32,6 +39,8 @@ extension Reconciler {
       for match in matches { add(match, state: match.site.state) }
     }
 
+    package mutating func add(_ more: [Tally]) { tallies += more }
+
     /// Adds what the raw pass found and no record explains. In a store that was read whole, that is a remnant.
     package mutating func add(raw matches: [Match], asRemnants: Bool) {
       guard !matches.isEmpty else { return }
@@ -41,14 +50,37 @@ extension Reconciler {
       }
     }
 
+    package var sightings: [Sighting] { tallies.isEmpty ? ofValues : ofValues + ofColumns }
+
+    /// A column is left out if a canary or a more specific rule has all its values.
+    private var ofColumns: [Sighting] {
+      let known = Set(entries.map { Pair(place: $0.match.keyPath.last?.text, value: $0.match.value) })
+      return tallies.flatMap { tally -> [Sighting] in
+        let isKnown = tally.samples.allSatisfy {
+          known.contains(Pair(place: $0.keyPath.last?.text, value: $0.value))
+        }
+        // An address book is more than its numbers.
+        let isWhole = tally.samples.first?.rule == detector.index(of: .contacts)
+        guard !isKnown || isWhole || tally.distinct > tally.samples.count, let last = tally.samples.last
+        else {
+          return []
+        }
+        var rest = Sighting(last, state: last.site.state, count: tally.count - tally.samples.count + 1)
+        rest.otherValues = tally.distinct - tally.samples.count
+        rest.otherNames = tally.names.isEmpty ? nil : tally.names.map { Data($0) }
+        return tally.samples.dropLast().map { Sighting($0, state: $0.site.state, count: 1) } + [rest]
+      }
+    }
+
     /// A live value is not reported again for its older copies, nor a rebuilt record for its fragments.
-    package var sightings: [Sighting] {
+    private var ofValues: [Sighting] {
       guard !entries.isEmpty else { return [] }
       let live = KnownMatches(
         entries.lazy.filter { $0.state == .live && !$0.match.value.isEmpty }.map(\.match))
       let whole = KnownMatches(entries.lazy.map(\.match).filter { !$0.site.isFragment })
       func isCopy(_ match: Match) -> Bool {
-        match.site.isFragment
+        guard !detector.listsEveryPlace || match.canary == nil else { return false }
+        return match.site.isFragment
           ? live.explains(match) || whole.explains(match) : live.explains(match, allowingOverlap: false)
       }
       return entries.filter { $0.state == .live || !isCopy($0.match) }.map { entry in
@@ -59,9 +91,11 @@ extension Reconciler {
 
     private mutating func add(_ match: Match, state: DataState) {
       let steps = match.site.identity + match.keyPath.map(\.text)
+      let isListed = detector.listsEveryPlace && match.canary != nil
       let key = Key(
         rule: match.rule, canary: match.canary, exception: match.exception, value: match.value, state: state,
-        place: PlaceTemplate.of(steps.joined(separator: "\0")))
+        place: isListed
+          ? Place(match.site.label + match.keyPath).printed : PlaceTemplate.of(steps.joined(separator: "\0")))
       // A flood of other findings must not crowd a canary out.
       let limit = match.canary == nil ? Limits.findings : Limits.findings * 2
       if let position = positions[key] {

@@ -18,6 +18,12 @@ package struct Sighting: Codable, Sendable {
   package let box: Box?
   /// How often the same value stands at the same kind of place in this file.
   package let count: Int
+  package let expires: String?
+  package let flags: [String]?
+  package let isLowered: Bool
+  /// For the last sample of a column: how many more different values it has, and some of them, for masking.
+  package internal(set) var otherValues: Int = 0
+  package internal(set) var otherNames: [Data]?
   private let stepsToUnparsed: Int?
 
   /// The key paths that release 1 may have given it, where that did not parse the document around it.
@@ -42,6 +48,9 @@ package struct Sighting: Codable, Sendable {
     trail = match.site.trail
     box = match.site.box
     self.count = count
+    expires = match.site.cookie?.expires ?? Checksums.expiry(ofJWT: match.value)
+    flags = match.site.cookie.flatMap { $0.flags.isEmpty ? nil : $0.flags }
+    isLowered = match.site.isLowered
     stepsToUnparsed = match.site.stepsToUnparsed
   }
 

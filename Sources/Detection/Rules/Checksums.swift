@@ -84,14 +84,16 @@ enum Checksums {
   /// The date is given rather than "expired", so that a report does not depend on the day of the scan.
   static func jwtExpiry(_ token: Bytes) -> String? {
     let claims = jwtPart(1, of: token)
-    var seconds: Double
-    switch claims["exp"] {
-    case .integer(let number): seconds = Double(number)
-    case .real(let number): seconds = number
-    default: return claims.members == nil ? nil : "no expiry"
+    guard claims["exp"]?.number != nil else { return claims.members == nil ? nil : "no expiry" }
+    return expiry(ofJWT: token).map { "valid until \($0.prefix(10))" }
+  }
+
+  /// In ISO 8601; nil for any other value.
+  static func expiry(ofJWT token: Bytes) -> String? {
+    guard token.hasPrefix("eyJ"), let seconds = claims(of: token)["exp"]?.number, (0...1e14).contains(seconds)
+    else {
+      return nil
     }
-    if seconds > 1e11 { seconds /= 1000 }
-    guard (0...1e11).contains(seconds) else { return nil }
-    return "valid until \(Date(timeIntervalSince1970: seconds).formatted(.iso8601).prefix(10))"
+    return Timestamp.iso8601(Int(seconds > 1e11 ? seconds / 1000 : seconds))
   }
 }

@@ -29,6 +29,7 @@ package struct Example: Sendable, ExpressibleByStringInterpolation {
     walker.begin(size: bytes.count, path: path)
     var file = Reconciler.File(detector)
     file.add(walker.matches(in: Record(place: place, fields: [named ?? Field("", .text(bytes))], trail: [])))
+    file.add(walker.takeTallies())
     return Reconciler(detector).reconcile(app: [file.sightings])[0]
   }
 

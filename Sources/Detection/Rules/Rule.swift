@@ -20,6 +20,8 @@ public struct Rule: Sendable {
   public let counterexamples: [String]
   package let test: Test
   package var origin: Origin = .release1
+  /// Set when the configuration gives the severity, which then holds for every finding.
+  package var isRatedByTeam: Bool = false
 
   package enum Origin: Sendable {
     case release1
@@ -95,7 +97,7 @@ public struct Rule: Sendable {
   package static let builtIn: [Rule] = Array(
     [
       [canary], providerKeys, harmlessNames, shapes, passwordNames, wallets, tokenNames, personalNames,
-      outcomes, facts,
+      personalData, outcomes, facts,
     ].joined())
 }
 

@@ -14,6 +14,10 @@ struct Context {
   var isRemnant: Bool = false
   /// Whether a line's number would help a reader to find the value.
   var showsLines: Bool = true
+  /// False in a second reading of the same bytes, where personal data would be counted twice.
+  var isCounted: Bool = true
+  /// The terms of the cookie that it lies in.
+  var cookie: CookieTerms?
   /// For the value in hand, and not what lies within it: whether it is a file, and has been to its carver.
   var isFile: Bool = false
   var isCarved: Bool = false

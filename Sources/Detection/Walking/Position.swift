@@ -4,6 +4,8 @@ import ResidueModel
 final class Position {
   enum Move {
     case key(Bytes)
+    /// The key of one of many like records, which stands for it as an index would.
+    case entry(Bytes)
     /// A field of a record, or of the record of a store that lies inside a value.
     case name(String)
     /// Our own wording for such a field.
@@ -14,13 +16,16 @@ final class Position {
 
     var step: Step {
       switch self {
-      case .key(let key): .key(key.string)
+      case .key(let key), .entry(let key): .key(key.string)
       case .name(let name): .key(name)
       case .part(let text): .part(text)
       case .index(let index): .index(index)
       case .field(let number): .key("#\(number)")
       }
     }
+
+    /// The step to all the records that are like this one.
+    var columnStep: Step { if case .entry = self { .key("*") } else { step } }
   }
 
   /// A name that is being searched as if it were a value.
@@ -52,6 +57,8 @@ final class Position {
   @exclusivity(unchecked) private(set) var moves: [Move] = []
   @exclusivity(unchecked) private(set) var formats: [Format] = []
   @exclusivity(unchecked) private(set) var record: Record?
+  /// How many records the walk has come to, in all files.
+  @exclusivity(unchecked) private(set) var recordCount: Int = 0
   @exclusivity(unchecked) private(set) var fieldIndex: Int?
   /// The innermost group, and how many moves and formats lead to it.
   @exclusivity(unchecked) private(set) var group: (values: Group, moves: Int, formats: Int)?
@@ -64,6 +71,9 @@ final class Position {
   private(set) var address: Bytes?
   /// The offset of the piece of a large file that is being read.
   private(set) var offset: Int = 0
+
+  /// Told of each match while the walk still stands there, with the text that was searched.
+  var witness: ((Match, _ passage: (text: Bytes, range: Range<Int>)?) -> Void)?
 
   func begin(path: @escaping () -> String) { filePath = path }
 
@@ -93,6 +103,7 @@ final class Position {
   @inline(__always)
   func inside<Result>(_ record: Record, _ body: () -> Result) -> Result {
     self.record = record
+    recordCount += 1
     defer { self.record = nil }
     return body()
   }

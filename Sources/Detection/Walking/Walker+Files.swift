@@ -28,7 +28,7 @@ extension Walker {
     } catch {
       budget.giveUp(error)
     }
-    return reconciler.merge(opened.matches, rereading: search(source, context))
+    return reconciler.merge(opened.matches, rereading: search(source, context.after(opened)))
   }
 
   /// Searches a file in overlapping pieces, as running text or as bytes.

@@ -35,7 +35,7 @@ extension Walker {
     let opened = open(
       Wrapped(bytes: text, isNamed: context.isNamed, interest: interest), by: candidates, context)
     guard !opened.isWhole else { return opened.matches }
-    return reconciler.merge(opened.matches, rereading: search(text: text, traits, context))
+    return reconciler.merge(opened.matches, rereading: search(text: text, traits, context.after(opened)))
   }
 
   private func walk(binary bytes: Bytes, isText: Bool, _ context: Context) -> [Match] {
@@ -48,7 +48,10 @@ extension Walker {
       return reconciler.merge(opened.matches, rereading: matchers.canaries.matches(inBinary: bytes, context))
     }
     let isStrayControl = isText && !opened.isSurveyed
-    let rest = isStrayControl ? search(text: bytes, .all, context) : search(binary: bytes, context)
+    if !opened.isRecognised, !isStrayControl { observe(leaf: .data(bytes), context) }
+    let rest =
+      isStrayControl
+      ? search(text: bytes, .all, context.after(opened)) : search(binary: bytes, context.after(opened))
     return reconciler.merge(opened.matches, rereading: rest)
   }
 
@@ -77,7 +80,7 @@ extension Walker {
   func open(_ input: Wrapped, by candidates: WrappingTable.Candidates, _ context: Context) -> Opening {
     var opening = Opening()
     for candidate in candidates {
-      let (matches, opened, isSurveyed) = open(input, with: candidate, context)
+      let (matches, opened, isSurveyed) = open(input, with: candidate, context.after(opening))
       opening.matches = reconciler.merge(opening.matches, rereading: matches)
       opening.isRecognised = opening.isRecognised || opened != nil
       opening.isSurveyed = opening.isSurveyed || isSurveyed
@@ -111,6 +114,7 @@ extension Walker {
   private func walk(_ layer: Layer, of input: Bytes, _ context: Context) -> [Match] {
     var inner = context
     if layer.traits.contains(.guess) { inner.isGuess = true }
+    if layer.traits.contains(.rereading) { inner.isCounted = false }
     if layer.traits.contains(.nameless) { inner.name = nil }
     if layer.traits.contains(.formerlyUnparsed) {
       inner.stepsToUnparsed = context.stepsToUnparsed ?? position.moves.count
@@ -182,5 +186,12 @@ extension Walker {
     let survey = Survey(of: document, hasCanary: !hits.isEmpty, hasTrigger: hasTrigger)
     let found = withExtendedLifetime(document) { body(context.with { $0.survey = survey }) }
     return reconciler.merge(found, rereading: matchers.canaries.matches(hits, in: document, context))
+  }
+}
+
+extension Context {
+  /// For another reading of a value that may have been read already.
+  func after(_ opening: Walker.Opening) -> Context {
+    with { $0.isCounted = isCounted && !opening.isRecognised }
   }
 }

@@ -8,27 +8,35 @@ extension Walker {
       context.isRemnant = true
       context.isGuess = true
     }
+    context.cookie = record.cookie
     let group = Position.Group.fields(record.fields)
     return position.among(group) {
       var found: [Match] = []
       var cues: NameMeaning.Cues = []
+      var aspects: Aspects = []
       for index in record.fields.indices {
         let field = record.fields[index]
         if case .null = field.value { continue }
         func matches() -> [Match] {
-          guard !field.trail.isEmpty else { return walk(field, of: record, cues: &cues, context) }
+          guard !field.trail.isEmpty else {
+            return walk(field, of: record, cues: &cues, aspects: &aspects, context)
+          }
           return position.through(Format(names: field.trail)) {
-            walk(field, of: record, cues: &cues, context)
+            walk(field, of: record, cues: &cues, aspects: &aspects, context)
           }
         }
         found.add(isNested ? matches() : position.inField(index, matches))
       }
+      if !aspects.isDisjoint(with: .subjects) { census.count(record, context) }
       return cues.isEmpty
         ? found : reconciler.fill(found, from: matchers.matches(among: group, cues: cues, context))
     }
   }
 
-  private func walk(_ field: Field, of record: Record, cues: inout NameMeaning.Cues, _ context: Context)
+  private func walk(
+    _ field: Field, of record: Record, cues: inout NameMeaning.Cues, aspects: inout Aspects,
+    _ context: Context
+  )
     -> [Match]
   {
     guard !field.name.isEmpty else { return walk(contentOf: field, context) }
@@ -36,6 +44,7 @@ extension Walker {
     case .value:
       let entry = names.entry(for: field.name)
       cues.formUnion(entry.meaning.cues)
+      aspects.formUnion(field.alias.map { names.entry(for: $0).meaning.aspects } ?? entry.meaning.aspects)
       var found = entry.isHarmless ? [] : position.at(.name(field.name)) { search(key: entry, context) }
       let naming = entry.meaning.role == .holding ? names.naming(ofValueIn: record) : .own(entry.meaning)
       found.add(walk(field.value, at: .name(field.name), naming, context))

@@ -5,12 +5,14 @@ extension Walker {
   func search(text: Bytes, _ traits: TextTraits, allowingShortCanaries: Bool = true, _ context: Context)
     -> [Match]
   {
+    observe(leaf: .text(text), context)
     guard !PlaceTemplate.isUUID(text) else { return reconciler.settle(matchers.matches(uuid: text, context)) }
     func matches() -> [Match] {
       let candidates = matchers.shapes.search.candidates(
         in: text, words: context.survey.mayHaveTrigger(in: text), numbers: traits.contains(.digit))
       let plain = matchers.matches(
         inText: text, traits, candidates: candidates, allowingShortCanaries: allowingShortCanaries, context)
+      if traits.contains(.digit), text.count >= 13 { census.count(positionsIn: text, context) }
       let dumped = candidates.isEmpty ? [] : walk(patternsIn: text, candidates: candidates, context)
       let decoded = reconciler.added(by: walk(passagesOf: text, traits, context), to: dumped)
       var found = reconciler.settle(plain, decoded: decoded)

@@ -8,14 +8,16 @@ extension Walker {
 
   func walk(_ value: Value, _ context: Context) -> [Match] {
     switch value {
-    case .text(let bytes): walk(bytes, isText: true, context)
-    case .data(let bytes): walk(bytes, isText: false, context)
-    case .stream(let stream): walk(stream: stream.source, context)
-    case .integer(let number): matchers.matches(integer: number, context)
-    case .real(let number): matchers.matches(real: number, context)
-    case .list, .map: walk(tree: value, context)
-    case .null, .bool, .date, .reference: []
+    case .text(let bytes): return walk(bytes, isText: true, context)
+    case .data(let bytes): return walk(bytes, isText: false, context)
+    case .stream(let stream): return walk(stream: stream.source, context)
+    case .list, .map: return walk(tree: value, context)
+    case .null, .reference: return []
+    case .integer, .real, .bool, .date: observe(leaf: value, context)
     }
+    if case .integer(let number) = value { return matchers.matches(integer: number, context) }
+    if case .real(let number) = value { return matchers.matches(real: number, context) }
+    return []
   }
 
   /// `path` is the way that is still to go to the part.
@@ -58,29 +60,41 @@ extension Walker {
   private func walk(members: [Value.Member], _ context: Context) -> [Match] {
     position.among(.members(members)) {
       var found: [Match] = []
-      var cues: NameMeaning.Cues = []
+      var (cues, aspects): (NameMeaning.Cues, Aspects) = ([], [])
+      let holdsRecords = Self.areLikeRecords(members)
       for member in members {
         let entry = names.entry(for: member.key)
         cues.formUnion(entry.meaning.cues)
+        aspects.formUnion(entry.meaning.aspects)
         if !entry.isHarmless { found.add(position.at(.key(member.key)) { search(key: entry, context) }) }
         let naming =
           entry.meaning.needsSurroundings
           ? names.naming(of: entry, among: members, parent: parentKey, inherited: context.name)
           : .own(entry.meaning)
-        found.add(walk(member.value, at: .key(member.key), naming, context))
+        found.add(
+          walk(member.value, at: holdsRecords ? .entry(member.key) : .key(member.key), naming, context))
       }
+      if !aspects.isDisjoint(with: .subjects) { census.count(members, context) }
       guard !cues.isEmpty else { return found }
       return reconciler.fill(found, from: matchers.matches(among: .members(members), cues: cues, context))
     }
+  }
+
+  /// Whether a map is a list in all but name, with an id or a user's name for each record.
+  private static func areLikeRecords(_ members: [Value.Member]) -> Bool {
+    guard members.count >= 8, let first = members[0].value.members, first.count >= 2 else { return false }
+    return [1, members.count - 1].allSatisfy { members[$0].value[first[0].key] != nil }
   }
 
   /// A name that a neighbour gives replaces the value's own `move` in its place.
   @inline(__always)
   func walk(_ value: Value, at move: Position.Move, _ naming: Naming, _ context: Context) -> [Match] {
     switch naming {
-    case .own(let meaning): position.at(move) { walk(value, named: meaning, context) }
-    case .inherited(let meaning): position.at(move) { walk(value, context.named(meaning)) }
-    case .given(let name, let meaning): position.at(.key(name)) { walk(value, named: meaning, context) }
+    case .own(let meaning): return position.at(move) { walk(value, named: meaning, context) }
+    case .inherited(let meaning): return position.at(move) { walk(value, context.named(meaning)) }
+    case .given(let name, let meaning):
+      if !meaning.aspects.isEmpty { census.count([Value.Member(name, value)], context) }
+      return position.at(.key(name)) { walk(value, named: meaning, context) }
     }
   }
 
@@ -94,9 +108,10 @@ extension Walker {
 
   private func walk(cookieHeader header: Bytes, _ context: Context) -> [Match] {
     let cookies = FormData.cookies(in: header)
-    let values = cookies.flatMap { name, value in
-      let meaning = names.meaning(ofCookie: name, host: locator.host, header: cookies)
-      return position.at(.key(name)) { walk(value, isText: true, context.named(meaning)) }
+    let values = cookies.enumerated().flatMap { index, cookie in
+      var inner = context.named(names.meaning(ofCookie: cookie.name, host: locator.host, header: cookies))
+      inner.cookie = CookieTerms(attributes: cookies.dropFirst(index + 1).prefix(12))
+      return position.at(.key(cookie.name)) { walk(cookie.value, isText: true, inner) }
     }
     let found = reconciler.merge(values, rereading: matchers.canaries.matches(inBinary: header, context))
     // `authCookie` may hold one value whose `=` is padding.
@@ -111,7 +126,8 @@ extension Walker {
   }
 
   func search(key: Bytes, _ context: Context) -> [Match] {
-    let inner = Context(depth: context.depth, isGuess: true, isRemnant: context.isRemnant, showsLines: false)
+    let inner = Context(
+      depth: context.depth, isGuess: true, isRemnant: context.isRemnant, showsLines: false, isCounted: false)
     return position.searching(name: key, .key(isFragment: context.isFragment)) {
       walk(key, isText: true, inner)
     }

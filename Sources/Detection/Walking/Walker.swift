@@ -32,6 +32,9 @@ package final class Walker {
   /// Sees every text and data value, with a way to ask where it lies. The Realm key search uses it.
   @exclusivity(unchecked) package var observer: ((Bytes, _ place: () -> [Step]) -> Void)?
 
+  /// Sees each value that could be decoded no further. Extraction uses it.
+  @exclusivity(unchecked) package var leafObserver: ((Leaf) -> Void)?
+
   /// What the file in hand holds that is searched only as bytes.
   package private(set) var ledger: ReadingLedger = .init()
 
@@ -44,6 +47,7 @@ package final class Walker {
   let interest: Interest
   let matchers: Matchers
   let reconciler: Reconciler
+  let census: Census
 
   package init(_ detector: Detector) {
     let names = NameCache(detector.names)
@@ -52,6 +56,7 @@ package final class Walker {
     locator = Locator(position, budget: budget, exceptions: detector.exceptions)
     matchers = Matchers(detector, names: names, locator: locator, budget: budget)
     reconciler = Reconciler(detector)
+    census = Census(detector, at: position, locator: locator, names: names, budget: budget)
     interest = Interest(
       budget: budget, wantsShortValues: detector.canarySet.hasShort,
       wantsBackslashes: detector.canarySet.hasBackslash
@@ -73,6 +78,12 @@ package final class Walker {
   /// Why part of the file went unread.
   package var damage: [String] { budget.problems.reasons }
 
+  /// The personal data in the file. An app's bundle holds only samples.
+  package func takeTallies() -> [Tally] {
+    let tallies = census.takeTallies()
+    return ledger.isInBundle ? [] : tallies
+  }
+
   package func matches(in record: Record) -> [Match] {
     budget.resetMatches()
     return position.inside(record) { walk(fieldsOf: record, isNested: false, Context()) }
@@ -90,8 +101,9 @@ package final class Walker {
       let meaning = meaning(ofFile: name, source)
       return walk(
         source, Context(name: meaning, isGuess: pass == .salvage, isCarved: pass == .besidesAppearance))
-    case .flat: return search(source, Context(isGuess: true))
-    case .unambiguous: return reconciler.keep(.unambiguous, among: search(source, Context(isGuess: true)))
+    case .flat: return search(source, Context(isGuess: true, isCounted: false))
+    case .unambiguous:
+      return reconciler.keep(.unambiguous, among: search(source, Context(isGuess: true, isCounted: false)))
     case .canaries: return search(source, onlyForCanaries: true, Context(isGuess: true))
     }
   }
@@ -100,7 +112,7 @@ package final class Walker {
     budget.resetMatches()
     let text = Bytes(utf8: name)
     let found = position.searching(name: text, .path(.part(ofFolder ? "folder name" : "file name"))) {
-      walk(text, isText: true, Context(isGuess: true, showsLines: false))
+      walk(text, isText: true, Context(isGuess: true, showsLines: false, isCounted: false))
     }
     // Cache files are named by numbers, and one in ten of those passes a card's checksum.
     return reconciler.keep(.beyondChance, among: found)

@@ -10,6 +10,7 @@ package enum CookieJar {
     package let comment: Bytes
     /// What follows the strings: a property list of newer attributes, or nothing.
     package let extras: Bytes
+    package let terms: CookieTerms
   }
 
   package static let magic: Bytes = "cook"
@@ -66,8 +67,13 @@ package enum CookieJar {
       defer { end = max(end, reader.offset) }
       return try reader.nulTerminated(for: "cookie text")
     }
+    let flags = try record.littleEndian(UInt32.self, at: 8, for: "cookie header")
+    let since2001 = Double(bitPattern: try record.littleEndian(UInt64.self, at: 40, for: "cookie header"))
+    let terms = CookieTerms(
+      expires: (1..<1e12).contains(since2001) ? Timestamp.iso8601(Int(since2001) + 978_307_200) : nil,
+      flags: [(1, "Secure"), (4, "HttpOnly")].filter { flags & $0.0 != 0 }.map(\.1))
     return try Cookie(
       domain: string(at: 16), name: string(at: 20), path: string(at: 24), value: string(at: 28),
-      comment: (try? string(at: 32)) ?? Bytes(), extras: record.slice(from: end))
+      comment: (try? string(at: 32)) ?? Bytes(), extras: record.slice(from: end), terms: terms)
   }
 }

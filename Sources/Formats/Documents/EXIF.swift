@@ -2,19 +2,49 @@ import ResidueModel
 
 /// The camera's notes in a picture file.
 package struct EXIF {
-  private static let marker: Bytes = "Exif\0\0"
+  /// What stands before them in JPEG and HEIC, in PNG, and in WebP, which puts a length in between.
+  private static let markers: [(bytes: Bytes, gap: Int)] = [("Exif\0\0", 0), ("eXIf", 0), ("EXIF", 4)]
   private static let orientationTag: Int = 0x112
+  private static let gpsTag: Int = 0x8825
 
   private let tiff: Bytes
   private let isBigEndian: Bool
 
   /// Nil for a picture without them.
   package init?(in picture: Bytes) {
-    let head = picture.slice(upTo: 256 << 10)
-    guard let start = head.find(Self.marker) else { return nil }
-    tiff = head.slice(from: start + Self.marker.count)
+    let searched = picture.hasPrefix("RIFF") ? picture : picture.slice(upTo: 256 << 10)
+    let tables = Self.markers.lazy.flatMap { marker in
+      sequence(first: -1) { searched.find(marker.bytes, from: $0 + 1) }.dropFirst().lazy
+        .map { picture.slice(from: $0 + marker.bytes.count + marker.gap) }
+    }
+    guard let tiff = tables.first(where: { $0.hasPrefix("MM\0*") || $0.hasPrefix("II*\0") }) else {
+      return nil
+    }
+    self.tiff = tiff
     isBigEndian = tiff.hasPrefix("MM")
-    guard isBigEndian || tiff.hasPrefix("II") else { return nil }
+  }
+
+  /// Where it was taken, in degrees north and east.
+  package var position: (latitude: Double, longitude: Double)? {
+    guard let first = number(at: 4, width: 4), let pointer = value(of: Self.gpsTag, inTableAt: first),
+      let table = number(at: pointer, width: 4), let latitude = degrees(2, inTableAt: table, negativeIf: "S"),
+      let longitude = degrees(4, inTableAt: table, negativeIf: "W")
+    else { return nil }
+    return (latitude, longitude)
+  }
+
+  /// Degrees, minutes and seconds as three fractions. The tag before gives the hemisphere.
+  private func degrees(_ tag: Int, inTableAt table: Int, negativeIf letter: Bytes) -> Double? {
+    guard let start = value(of: tag, inTableAt: table).flatMap({ number(at: $0, width: 4) }) else {
+      return nil
+    }
+    let sum = zip(0..., [1.0, 60, 3600]).reduce(0.0) { sum, part in
+      let (above, below) = (
+        number(at: start + part.0 * 8, width: 4), number(at: start + part.0 * 8 + 4, width: 4)
+      )
+      return sum + Double(above ?? 0) / Double(max(below ?? 1, 1)) / part.1
+    }
+    return value(of: tag - 1, inTableAt: table).map { tiff.has(letter, at: $0) } == true ? -sum : sum
   }
 
   /// From 1 to 8.

@@ -35,9 +35,13 @@ package final class SQLiteDatabase {
     pager = try SQLitePager(main, wal: wal, journal: journal)
     damage = pager.damage
     var roots: Set<Int> = [1]
+    var virtualTables: [String: Bytes] = [:]
     let cursor = rows(in: schema)
     while let row = cursor.next() {
-      guard let root = row.values[3].int, root != 0 else { continue }
+      guard let root = row.values[3].int, root != 0 else {
+        if let name = row.values[1].string { virtualTables[name + "_content"] = row.values[4].bytes }
+        continue
+      }
       if !roots.insert(root).inserted {
         damage = damage ?? .because("second reference to page", root)
       } else if let table = SQLiteTable(schemaRow: row.values) {
@@ -47,6 +51,7 @@ package final class SQLiteDatabase {
       }
     }
     damage = damage ?? cursor.damage
+    for table in tables { virtualTables[table.name].map(table.takeAliases) }
   }
 
   /// Why the write-ahead log may lack something. `index` is the start of the `-shm` file.

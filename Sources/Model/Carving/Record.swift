@@ -19,6 +19,8 @@ public struct Record {
   package var isCounted: Bool = true
   /// For a block of lines, the number of its first. A match is then placed on its own line.
   package var firstLine: Int?
+  /// Set when the record is a cookie.
+  package var cookie: CookieTerms?
   /// Deferred, as few records of a large store are ever reported.
   private var describe: (() -> [Step])?
 
@@ -53,6 +55,9 @@ public struct Field {
   package var trail: [String] = []
   /// Replaces the record's identity: a request header belongs to its host, not to one URL.
   package var identity: [String]?
+
+  /// What the app calls it, where the store has only a number for it.
+  package var alias: String?
 
   package enum Role {
     /// `name` is the app's own name for the value.

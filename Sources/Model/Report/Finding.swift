@@ -8,6 +8,8 @@ public struct Finding: Codable, Sendable, Equatable {
   public package(set) var severity: Severity
   /// The leak in plain words, such as "Password in the HTTP cache".
   public package(set) var title: String = ""
+  /// What was found, without its place: "Password". Nil for a fact, and in the reports of release 1.
+  package var subject: String?
   /// The bundle or group id; nil outside any container.
   @ExplicitNull public package(set) var app: String?
   /// The carver that read the file, or `file` if none did.
@@ -18,6 +20,8 @@ public struct Finding: Codable, Sendable, Equatable {
   public package(set) var placeFingerprint: String = ""
   /// How many different live values are there. Remnants do not count.
   public package(set) var distinctValues: Int = 0
+  /// Findings that have a number in common hold the same value. The numbers mean nothing outside their report.
+  public package(set) var sharedValues: [Int]?
   /// Why it matters.
   public package(set) var why: String = ""
   /// What an iOS developer should change, in paragraphs.
@@ -74,6 +78,10 @@ public struct Occurrence: Codable, Sendable, Equatable {
   public package(set) var trail: [String]
   /// More about the value that does not give it away, such as a token's expiry.
   public package(set) var detail: String?
+  /// When the cookie or token expires, in ISO 8601, if it says so.
+  public package(set) var expires: String?
+  /// A cookie's flags, such as `Secure` and `HttpOnly`.
+  public package(set) var flags: [String]?
   /// Where on a snapshot the value shows.
   public package(set) var box: Box?
   /// The value itself, only when the scan was asked to reveal it.
@@ -99,6 +107,9 @@ public struct Acceptance: Codable, Sendable, Equatable {
   public package(set) var reason: String
   /// The last day on which it is, as `YYYY-MM-DD`.
   public package(set) var expires: String?
+
+  /// True when the team says that the finding is wrong, rather than a risk that it takes.
+  public package(set) var falseAlarm: Bool?
 
   /// Set when the entry names the finding as an earlier release did, which a stored report cannot work out.
   package var byFormerName: Bool?

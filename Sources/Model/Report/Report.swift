@@ -6,6 +6,8 @@ public struct Report: Codable, Sendable, Equatable {
   public package(set) var schemaVersion: Int = Report.currentSchemaVersion
   /// What wrote the report.
   public package(set) var tool: Tool = .init()
+  /// The heading that the configuration gives the report.
+  public package(set) var title: String?
   /// What was scanned: one source, or several after a merge.
   public package(set) var sources: [SourceDescription] = []
   /// What was looked for.

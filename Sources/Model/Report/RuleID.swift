@@ -36,9 +36,24 @@ package struct RuleID: Hashable, Sendable, ExpressibleByStringLiteral {
   package static let card: RuleID = "financial.card"
   package static let cardAmongDetails: RuleID = "financial.card-details"
   package static let email: RuleID = "contact.email"
+  package static let phone: RuleID = "contact.phone"
+  package static let phoneField: RuleID = "contact.phone-field"
+  package static let businessContact: RuleID = "contact.business"
   package static let chatID: RuleID = "identifier.chat"
   package static let installationID: RuleID = "identifier.installation"
   package static let pushToken: RuleID = "identifier.push-token"
+
+  package static let message: RuleID = "personal.message"
+  package static let health: RuleID = "personal.health"
+  package static let location: RuleID = "personal.location"
+  package static let contacts: RuleID = "personal.contacts"
+  package static let personName: RuleID = "personal.name"
+  package static let birthDate: RuleID = "personal.birth-date"
+  package static let postalAddress: RuleID = "personal.address"
+  package static let calls: RuleID = "personal.calls"
+  package static let transactions: RuleID = "personal.transactions"
+  package static let userID: RuleID = "identifier.user"
+  package static let deviceID: RuleID = "identifier.device"
 
   package static let unencryptedRealm: RuleID = "realm.unencrypted"
   package static let exposedRealmKey: RuleID = "realm.key-exposed"
@@ -47,6 +62,11 @@ package struct RuleID: Hashable, Sendable, ExpressibleByStringLiteral {
   package static let vectorBesideCiphertext: RuleID = "preferences.iv-beside-ciphertext"
   package static let unobscuredSnapshot: RuleID = "snapshot.unobscured"
   package static let unprotectedFile: RuleID = "file.unprotected"
+}
+
+extension RuleID {
+  /// Whether a finding stands for a column or a list, whose length is the user's doing and not the app's.
+  package var isOfColumn: Bool { text.hasPrefix("personal.") || self == .userID || self == .deviceID }
 }
 
 extension Finding {

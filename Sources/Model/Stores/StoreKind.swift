@@ -18,6 +18,8 @@ public struct StoreKind: Codable, Sendable, Equatable {
   package let home: Home
   /// Folders that the store's framework keeps out of backups unless the app opts in, by their beginning.
   package let foldersNotBackedUp: [String]?
+  /// ``StoreAdvice/place``, for the titles of issues.
+  package let place: String?
   /// Findings carry their advice themselves.
   @Transient private var ownAdvice: StoreAdvice?
 
@@ -33,6 +35,7 @@ public struct StoreKind: Codable, Sendable, Equatable {
     self.title = title
     self.home = home
     self.foldersNotBackedUp = foldersNotBackedUp
+    place = advice.place
     ownAdvice = advice
   }
 

@@ -3,15 +3,25 @@ import ResidueModel
 /// A report or a diff as a pull request comment. It never holds a value, and its lists are capped to keep it short.
 package enum MarkdownReport {
   private static let longestList: Int = 20
+  private static let mostPlaces: Int = 5
+  /// GitHub takes 65,536 characters in a comment, and a diff has nine lists.
+  private static let longestText: Int = 6000
   private static let longestCode: Int = 200
 
   package static func render(_ report: Report) -> String {
     let verdict = Verdict(report)
     var blocks = [
-      "## residue \(verdict.outcome.rawValue): \(verdict.headline)", code(report.sourceNames), verdict.detail,
+      "## residue \(verdict.outcome.rawValue): \(verdict.headline)", report.title.map(prose) ?? "",
+      code(report.sourceNames), verdict.detail,
     ]
-    blocks += section(
-      "Findings", report.findings.map { item(Change(finding: $0, status: .new, reason: nil)) })
+    let (issues, shared) = (report.openIssues, SharedValues(report))
+    func items(_ issues: [ReportIssue], withFixes: Bool) -> [String] {
+      issues.map { item($0, in: report, withFix: withFixes, note: shared.remark) }
+    }
+    let detailed = min(report.options.failOn ?? .medium, .medium)
+    blocks += section("Issues", items(issues.filter { $0.severity >= detailed }, withFixes: true))
+    blocks += folded("Lower severity", items(issues.filter { $0.severity < detailed }, withFixes: false))
+    blocks += folded("Accepted", report.findings.filter { $0.accepted != nil }.map { item($0, note: nil) })
     blocks += section("Could not read", report.coverage.gaps.map(item))
     blocks += folded("Notes", report.caveats.map(prose))
     return blocks.filter { !$0.isEmpty }.joined(separator: "\n\n") + "\n"
@@ -23,28 +33,39 @@ package enum MarkdownReport {
       "## residue \(verdict.outcome.rawValue): \(verdict.headline)",
       "\(code(diff.old.sourceNames)) → \(code(diff.new.sourceNames)): \(diff.tally)", verdict.detail,
     ]
-    for status in Change.Status.allCases where status != .unchanged {
-      let title = status.rawValue.prefix(1).uppercased() + status.rawValue.dropFirst()
-      blocks += section(title, diff.changes(that: status).map(item))
+    let reasons = diff.reasons
+    func items(_ status: Change.Status) -> [String] {
+      diff.issues(that: [status]).map { issue in
+        item(issue, in: diff.new, withFix: status.isWorse) { reasons[[$0.app, $0.fingerprint]] }
+      }
     }
-    let fixes = diff.changes.filter(diff.fails).flatMap(\.finding.fix).uniqued()
-    blocks += section("How to fix", fixes.map(prose), isCounted: false)
+    for status in Change.Status.allCases where status != .unchanged {
+      blocks += section(status.rawValue.withInitialCapital, items(status))
+    }
     blocks += section("Newly could not read", diff.newGaps.map(item))
     blocks += folded("Newly stored", diff.newlyStored.map(item))
-    blocks += folded("Unchanged", diff.changes(that: .unchanged).map(item))
+    blocks += folded("Unchanged", items(.unchanged))
     blocks += folded("Could not read, as before", diff.knownGaps.map(item))
     blocks += folded("Notes", diff.notes.map(prose))
     return blocks.filter { !$0.isEmpty }.joined(separator: "\n\n") + "\n"
   }
 
-  private static func item(_ change: Change) -> String {
-    let finding = change.finding
-    let notes = [change.reason, finding.accepted?.summary].compactMap { $0 }.map(prose)
-    return
-      ([
-        "**\(finding.severity.rawValue)** \(prose(finding.heading))\(finding.app.map { " · \(code($0))" } ?? "")",
-        code(finding.place),
-      ] + notes).joined(separator: "  \n  ")
+  private static func item(_ issue: ReportIssue, in report: Report, withFix: Bool, note: (Finding) -> String?)
+    -> String
+  {
+    let app = issue.app.map { "\(code(report.label(ofApp: $0))) · " } ?? ""
+    let head = ["**\(issue.severity.rawValue)** \(prose(issue.title))", app + code(issue.path)]
+    let fix = withFix ? ["**Fix:** \(prose(issue.fix))"] : []
+    let places = issue.findings.prefix(mostPlaces).map { item($0, within: issue, note: note($0)) }
+    return (head + fix).joined(separator: "  \n  ")
+      + (places + more(issue.findings.count - mostPlaces)).map { "\n  - \($0)" }.joined()
+  }
+
+  private static func item(_ finding: Finding, within issue: ReportIssue? = nil, note: String?) -> String {
+    let place = issue.map(finding.place(within:)) ?? finding.place
+    let notes = finding.remarks + [note, finding.accepted?.summary].compactMap { $0 }
+    let parts = [prose(finding.heading), place.isEmpty ? "" : code(place), code(finding.fingerprint)]
+    return (parts + notes.map(prose)).filter { !$0.isEmpty }.joined(separator: " · ")
   }
 
   private static func item(_ gap: Gap) -> String { "\(code(gap.place)): \(prose(gap.reason))" }
@@ -53,8 +74,8 @@ package enum MarkdownReport {
     "\(prose(stored.kind)) \(stored.name.map { "\(code($0)) in " } ?? "")\(code(stored.path))"
   }
 
-  private static func section(_ title: String, _ items: [String], isCounted: Bool = true) -> [String] {
-    items.isEmpty ? [] : ["### \(title)\(isCounted ? " (\(grouped(items.count)))" : "")", list(items)]
+  private static func section(_ title: String, _ items: [String]) -> [String] {
+    items.isEmpty ? [] : ["### \(title) (\(grouped(items.count)))", list(items)]
   }
 
   private static func folded(_ title: String, _ items: [String]) -> [String] {
@@ -63,9 +84,16 @@ package enum MarkdownReport {
   }
 
   private static func list(_ items: [String]) -> String {
-    let rest = items.count - longestList
-    let more = rest > 0 ? ["… and \(grouped(rest)) more; `--html` or `--json` lists all"] : []
-    return (items.prefix(longestList) + more).map { "- \($0)" }.joined(separator: "\n")
+    var room = longestText
+    let shown = items.prefix(longestList).prefix { item in
+      defer { room -= item.count }
+      return room > 0
+    }
+    return (shown + more(items.count - shown.count)).map { "- \($0)" }.joined(separator: "\n")
+  }
+
+  private static func more(_ count: Int) -> [String] {
+    count > 0 ? ["… and \(grouped(count)) more; `--html` or `--json` lists all"] : []
   }
 
   /// A code span, in which nothing is markup, a link or a mention.

@@ -25,6 +25,8 @@ package struct ReportDiff: Sendable {
       .map { change in
         var change = change
         if !new.options.reveal { change.finding = change.finding.withoutValues }
+        // The old report's numbers for values mean nothing in the new one.
+        if !change.status.isPresent { change.finding.sharedValues = nil }
         return change
       }
     (knownGaps, newGaps) = Self.gaps(before, after)
@@ -33,6 +35,16 @@ package struct ReportDiff: Sendable {
   }
 
   package func changes(that status: Change.Status) -> [Change] { changes.filter { $0.status == status } }
+
+  /// Why a finding has its status, by its app and fingerprint.
+  var reasons: [[String?]: String] {
+    changes.reduce(into: [:]) { $0[[$1.finding.app, $1.finding.fingerprint]] = $1.reason }
+  }
+
+  /// The issues that the findings with these statuses make.
+  func issues(that statuses: [Change.Status]) -> [ReportIssue] {
+    ReportIssue.all(of: changes.filter { statuses.contains($0.status) }.map(\.finding), in: new)
+  }
 
   package func fails(_ change: Change) -> Bool {
     change.status.isWorse && !change.isUnderNewerRule && new.options.fails(change.finding)
@@ -91,7 +103,7 @@ package struct ReportDiff: Sendable {
     if previous.isOnlyHashed, !finding.isOnlyHashed {
       return Change(finding: finding, status: .new, reason: "It was a hash and is now the value itself.")
     }
-    if finding.distinctValues > previous.distinctValues {
+    if finding.distinctValues > previous.distinctValues, !finding.ruleID.isOfColumn {
       let reason = "From \(previous.distinctValues) to \(finding.distinctValues) different values."
       return Change(finding: finding, status: .grew, reason: reason)
     }

@@ -19,7 +19,8 @@ package enum ReportMerge {
       return app
     }
     let unidentified = Set(merged.apps.filter { !$0.identified }.map(\.id))
-    let findings = reports.flatMap(\.findings).map { merged.options.reveal ? $0 : $0.withoutValues }
+    merged.title = reports.lazy.compactMap(\.title).first
+    let findings = allFindings(of: reports).map { merged.options.reveal ? $0 : $0.withoutValues }
     merged.findings =
       findings.groups { [$0.app.map { unidentified.contains($0) ? "" : $0 }, $0.fingerprint] }
       .map(finding).sorted(by: Finding.isWorse)
@@ -29,6 +30,22 @@ package enum ReportMerge {
     }
     merged.notes = reports.flatMap(\.notes).uniqued() + notes(reports.map(\.options), merged: merged.options)
     return merged
+  }
+
+  /// Each shard numbers its shared values from one, and nothing tells whether two shards have the same.
+  private static func allFindings(of reports: [Report]) -> [Finding] {
+    var numbers: [[Int]: Int] = [:]
+    return reports.indices.flatMap { shard in
+      reports[shard].findings.map { finding in
+        var finding = finding
+        finding.sharedValues = finding.sharedValues?.map { own in
+          let number = numbers[[shard, own]] ?? numbers.count + 1
+          numbers[[shard, own]] = number
+          return number
+        }
+        return finding
+      }
+    }
   }
 
   private static func options(_ shards: [SearchDescription]) -> SearchDescription {

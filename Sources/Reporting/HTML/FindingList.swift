@@ -11,8 +11,14 @@ struct FindingList {
   }
 
   let entries: [Entry]
+  /// Of the findings that are open, or in a diff new or grown.
+  let issues: [ReportIssue]
+  let shared: SharedValues
   private let report: Report
   private let appNames: [String?: String]
+  /// These two are by a finding's app and fingerprint.
+  private let anchors: [[String?]: String]
+  private let issueNumbers: [[String?]: Int]
 
   /// By app, the app with the worst finding first.
   init(_ report: Report) {
@@ -20,7 +26,9 @@ struct FindingList {
     self.init(findings.map { ($0, nil) }, of: report)
   }
 
-  init(_ diff: ReportDiff) { self.init(diff.changes.map { ($0.finding, $0) }, of: diff.new) }
+  init(_ diff: ReportDiff) {
+    self.init(diff.changes.filter { !$0.finding.isFalseAlarm }.map { ($0.finding, $0) }, of: diff.new)
+  }
 
   private init(_ findings: [(Finding, Change?)], of report: Report) {
     self.report = report
@@ -31,10 +39,23 @@ struct FindingList {
       uses[name] = use
       return Entry(finding: finding, change: change, anchor: use > 1 ? "f-\(name)-\(use)" : "f-\(name)")
     }
+    let open = findings.filter { $0.accepted == nil && $1?.status.isWorse != false }.map(\.0)
+    issues = ReportIssue.all(of: open, in: report)
+    issueNumbers = issues.enumerated().reduce(into: [:]) { numbers, entry in
+      for finding in entry.element.findings {
+        numbers[[finding.app, finding.fingerprint]] = entry.offset + 1
+      }
+    }
+    anchors = Dictionary(entries.map { ([$0.finding.app, $0.finding.fingerprint], $0.anchor) }) { first, _ in
+      first
+    }
+    shared = SharedValues(report)
     appNames = report.apps.reduce(into: [:]) { names, app in
-      names[app.id] = app.name.map { "\($0) (\(app.id))" }
+      names[app.id] = app.label
     }
   }
+
+  func anchor(of finding: Finding) -> String { anchors[[finding.app, finding.fingerprint]] ?? "findings" }
 
   var section: PageSection {
     guard !entries.isEmpty else {
@@ -48,6 +69,8 @@ struct FindingList {
       select(
         "severity", "Severity", Set(findings.map(\.severity)).sorted(by: >).map { ($0.rawValue, $0.rawValue) }
       ),
+      issues.isEmpty
+        ? nil : select("issue", "Issue", issues.enumerated().map { ("\($0 + 1)", "\($0 + 1). \($1.title)") }),
       select("app", "App", findings.map(\.app).uniqued().map { (appLabel($0), appLabel($0)) }),
       select(
         "carver", "Artifact",
@@ -99,7 +122,7 @@ struct FindingList {
       [
         "path": Self.text($0.path), "steps": Self.texts($0.place.words),
         "state": Self.text($0.state.rawValue),
-        "trail": Self.texts($0.trail), "detail": Self.text($0.detail), "value": Self.text($0.value),
+        "trail": Self.texts($0.trail), "remarks": Self.texts($0.remarks), "value": Self.text($0.value),
       ]
     }
     let notes = [entry.change?.reason, finding.accepted?.summary].compactMap { $0 }
@@ -111,20 +134,35 @@ struct FindingList {
       "accepted": finding.accepted == nil ? .null : .bool(true), "notes": Self.texts(notes),
       "facts": Self.texts(facts(about: finding)), "count": .number(finding.occurrenceCount),
       "occurrences": .array(occurrences), "advice": .number(advice),
+      "issue": .optional(issueNumbers[[finding.app, finding.fingerprint]].map(String.init)),
+      "sameAs": .strings((finding.sharedValues ?? []).map { "value#\($0)." }),
+      "spread": Self.text(shared.remark(on: finding)),
+      "command": Self.text(entry.change?.status.isPresent == false ? nil : command(showing: finding)),
     ]
   }
 
+  /// A name from the evidence is used only if a shell would take it as one plain word.
+  private func command(showing finding: Finding) -> String {
+    func word(_ text: String?, or placeholder: String) -> String {
+      guard let text, text.utf8.first?.isAlphanumeric == true,
+        text.utf8.allSatisfy({ $0.isAlphanumeric || "._-".utf8.contains($0) })
+      else { return placeholder }
+      return text
+    }
+    let source = word(report.sources.count == 1 ? report.sources[0].name : nil, or: "PATH")
+    let apps = report.options.apps.map { " --app \(word($0, or: "ID"))" }.joined()
+    let canaries = report.options.canaries.isEmpty ? "" : " --canaries FILE"
+    return "residue show \(source) \(word(finding.fingerprint, or: "FINGERPRINT"))\(apps)\(canaries)"
+  }
+
   private func facts(about finding: Finding) -> [String] {
-    let reach: [BackupReach: String] = [
-      .certain: "Found in a backup", .likely: "Reaches backups", .excluded: "Left out of backups",
-    ]
     let classes: [Int?: String] = [
       1: "Complete", 2: "CompleteUnlessOpen", 3: "CompleteUntilFirstUserAuthentication", 4: "None",
     ]
     return [
       report.storeKind(finding.carver).title,
       finding.distinctValues > 1 ? "\(grouped(finding.distinctValues)) different values" : nil,
-      reach[finding.backup], classes[finding.protectionClass].map { "Data protection: \($0)" },
+      finding.backup.wording, classes[finding.protectionClass].map { "Data protection: \($0)" },
     ].compactMap { $0 }
   }
 

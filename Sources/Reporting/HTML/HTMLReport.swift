@@ -2,44 +2,51 @@ import ResidueModel
 
 /// One page that works offline and loads nothing.
 package enum HTMLReport {
-  package static func render(_ report: Report) -> String {
+  package static func render(_ whole: Report) -> String {
+    var report = whole
+    report.findings.removeAll(where: \.isFalseAlarm)
     let list = FindingList(report)
     let tiles = Severity.allCases.reversed().map { severity in
       Overview.Tile(
-        filter: "severity", value: severity.rawValue, count: report.findings.count { $0.severity == severity }
-      )
+        filter: "severity", value: severity.rawValue, count: list.issues.count { $0.severity == severity },
+        findings: report.findings.count { $0.severity == severity })
     }
     let overview = Overview(
-      verdict: Verdict(report), tiles: tiles, worst: list.entries.filter { $0.finding.accepted == nil },
-      gaps: report.coverage.gaps, caveats: report.caveats, report: report)
+      verdict: Verdict(whole), tiles: tiles, issues: list.issues, gaps: report.coverage.gaps,
+      caveats: report.caveats, report: report)
     let sections = [
-      list.section, CoverageMatrix(report).section, TestResults(report).section,
-      SnapshotGallery(report, list: list).section, Appendix.gaps(report.coverage.gaps),
+      IssueList(list, of: report).section, InventoryTable(report).section, TestResults(report).section,
+      SnapshotGallery(report, list: list).section, list.section, CoverageMatrix(report).section,
+      Appendix.gaps(report.coverage.gaps), Appendix.falseAlarms(among: whole.findings),
       Appendix.about([("Scan", report)]),
     ]
     return page(
-      kind: "What the app left on disk", title: report.sourceNames, report: report, overview: overview,
+      kind: "What the app left on disk", title: report.title ?? report.sourceNames, report: report,
+      overview: overview,
       sections: sections, list: list, hasPictures: report.artifacts.contains { $0.picture?.png != nil })
   }
 
   package static func render(_ diff: ReportDiff) -> String {
     let list = FindingList(diff)
     let hasPictures = diff.new.artifacts.contains { $0.picture?.png != nil }
-    let tiles = Change.Status.allCases.map {
-      Overview.Tile(filter: "status", value: $0.rawValue, count: diff.changes(that: $0).count)
+    let tiles = Change.Status.allCases.map { status in
+      Overview.Tile(
+        filter: "status", value: status.rawValue, count: list.entries.count { $0.change?.status == status })
     }
     let overview = Overview(
       verdict: Verdict(diff), tiles: tiles,
-      worst: list.entries.filter { $0.change?.status.isWorse == true && $0.finding.accepted == nil },
+      issues: list.issues,
       gaps: diff.newGaps + diff.knownGaps, caveats: diff.notes, report: diff.new)
     let sections = [
-      list.section, Appendix.newlyStored(diff.newlyStored),
+      IssueList(list, of: diff.new).section, list.section, Appendix.newlyStored(diff.newlyStored),
       hasPictures ? SnapshotGallery(diff.new, list: list).section : nil,
       Appendix.gaps(diff.newGaps, known: diff.knownGaps),
+      Appendix.falseAlarms(among: diff.changes.map(\.finding)),
       Appendix.about([("Old scan", diff.old), ("New scan", diff.new)]),
     ]
     return page(
-      kind: "What changed on disk", title: "\(diff.old.sourceNames) → \(diff.new.sourceNames)",
+      kind: "What changed on disk",
+      title: diff.new.title ?? "\(diff.old.sourceNames) → \(diff.new.sourceNames)",
       report: diff.new,
       overview: overview, sections: sections, list: list, hasPictures: hasPictures)
   }

@@ -1,19 +1,22 @@
 import ResidueModel
 
-/// The first screen: the verdict, the counts, the worst findings and what could not be read.
+/// The first screen: the verdict, the counts, the worst issues and what could not be read.
 struct Overview {
   /// A count that filters the findings when pressed.
   struct Tile {
     let filter: String
     let value: String
     let count: Int
+    /// How many findings the count stands for, where it counts issues.
+    var findings: Int?
   }
 
   private static let longestList: Int = 5
 
   let verdict: Verdict
   let tiles: [Tile]
-  let worst: [FindingList.Entry]
+  /// Worst first.
+  let issues: [ReportIssue]
   let gaps: [Gap]
   let caveats: [String]
   /// The scan, or the newer one of a diff.
@@ -26,33 +29,29 @@ struct Overview {
       <div class="verdict \(outcome)"><p class="outcome">\(outcome)</p><h2>\(verdict.headline)</h2>
       <p>\(verdict.detail)</p></div>
       <div class="tiles">\(each: tiles.map(tile))</div>
-      <div class="columns">\(worstFindings)<div class="card">\(limits)</div></div>
+      <div class="columns">\(worstIssues)<div class="card">\(limits)</div></div>
       </section>
       """
   }
 
   private func tile(_ tile: Tile) -> Markup {
-    let content: Markup = "<b>\(grouped(tile.count))</b> \(tile.value)"
-    guard tile.count > 0 else { return "<span class=\"tile\">\(content)</span>" }
+    let detail: Markup? = tile.findings.map {
+      "\(tile.count == 1 ? " issue" : " issues")<small>\(counted($0, "finding"))</small>"
+    }
+    let content: Markup = "<b>\(grouped(tile.count))</b> \(tile.value.withInitialCapital)\(detail)"
+    guard tile.findings ?? tile.count > 0 else { return "<span class=\"tile\">\(content)</span>" }
     return
       "<a class=\"tile \(tile.value)\" href=\"#findings\" data-\(tile.filter)=\"\(tile.value)\">\(content)</a>"
   }
 
-  private var worstFindings: Markup? {
-    let worst = worst.filter { $0.finding.severity > .info }
+  private var worstIssues: Markup? {
+    let worst = issues.prefix(Self.longestList).filter { $0.severity > .info }
     guard !worst.isEmpty else { return nil }
-    let groups = worst.sorted { Finding.isWorse($0.finding, than: $1.finding) }.groups(by: \.finding.heading)
-    let items: [Markup] = groups.prefix(Self.longestList).map { group in
-      let finding = group[0].finding
-      let apps = group.map(\.finding.app).uniqued()
-      let owner = apps.count > 1 ? counted(apps.count, "container") : appLabel(finding.app)
-      let place =
-        group.count > 1
-        ? counted(group.count, "place") : String(finding.path.split(separator: "/").last ?? "")
-      return """
-        <li>\(.badge(finding.severity.rawValue, tone: finding.severity.rawValue))
-        <div><a href="#\(group[0].anchor)">\(finding.heading)</a><small>\(owner) · \(place)</small></div></li>
-        """
+    let items: [Markup] = worst.enumerated().map { index, issue in
+      """
+      <li>\(.badge(issue.severity.rawValue, tone: issue.severity.rawValue))
+      <div><a href="#\(IssueList.anchor(at: index))">\(issue.title)</a><small>\(report.label(ofApp: issue.app))</small></div></li>
+      """
     }
     return "<div class=\"card\"><h3>Fix these first</h3><ol class=\"worst\">\(each: items)</ol></div>"
   }

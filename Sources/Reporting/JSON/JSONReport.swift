@@ -13,7 +13,7 @@ package enum JSONReport {
   package static func write(_ report: Report, to output: (Bytes) throws -> Void) rethrows {
     var frame = report
     (frame.artifacts, frame.findings) = ([], [])
-    var rest = Bytes(utf8: encode(frame) + "\n")
+    var rest = Bytes(utf8: encode(ReportDocument(frame: frame, of: report)) + "\n")
     try splice(report.artifacts, after: "\n  \"artifacts\" : [", of: &rest, into: output)
     try splice(report.findings, after: "\n  \"findings\" : [", of: &rest, into: output)
     try output(rest)
@@ -48,6 +48,23 @@ package enum JSONReport {
   }
 }
 
+/// A report with what is derived from its findings. That is never read back, so it cannot go stale.
+private struct ReportDocument: Encodable {
+  private enum Key: CodingKey { case issues, inventory }
+
+  private let frame: Report
+  private let report: Report
+
+  init(frame: Report, of report: Report) { (self.frame, self.report) = (frame, report) }
+
+  func encode(to encoder: any Encoder) throws {
+    try frame.encode(to: encoder)
+    var container = encoder.container(keyedBy: Key.self)
+    try container.encode(ReportIssue.all(of: report.findings, in: report), forKey: .issues)
+    try container.encode(InventoryEntry.all(in: report), forKey: .inventory)
+  }
+}
+
 private struct DiffDocument: Encodable {
   struct Side: Encodable {
     let sources: [SourceDescription]
@@ -60,6 +77,7 @@ private struct DiffDocument: Encodable {
   let new: Side
   let summary: [String: Int]
   let changes: [Change]
+  let issues: [ReportIssue]
   let newGaps: [Gap]
   let knownGaps: [Gap]
   let newlyStored: [StoredItem]
@@ -71,6 +89,7 @@ private struct DiffDocument: Encodable {
     summary = Dictionary(
       uniqueKeysWithValues: Change.Status.allCases.map { ($0.rawValue, diff.changes(that: $0).count) })
     changes = diff.changes
+    issues = diff.issues(that: [.new, .grew])
     newGaps = diff.newGaps
     knownGaps = diff.knownGaps
     newlyStored = diff.newlyStored

@@ -29,18 +29,20 @@ struct TerminalPage {
 
   private let style: TerminalStyle
   private(set) var text: String = ""
+  private(set) var lineCount: Int = 0
 
   init(_ style: TerminalStyle) { self.style = style }
 
-  /// One line, never wrapped, so that a path can be copied.
-  mutating func line(indent: Int = 0, _ spans: (String, Ink)...) {
+  /// One line, never wrapped, so that a path can be copied. Long spans are cut, but for the last one, `whole`.
+  mutating func line(indent: Int = 0, _ spans: (String, Ink)..., whole: (String, Ink) = ("", .plain)) {
     text += String(repeating: " ", count: indent)
     for (span, ink) in spans {
       let shown = span.unicodeScalars.prefix(Self.longestSpan)
       let cut = shown.endIndex < span.endIndex ? "…" : ""
       text += painted(String(shown).withVisibleControls + cut, ink)
     }
-    text += "\n"
+    text += painted(whole.0.withVisibleControls, whole.1) + "\n"
+    lineCount += 1
   }
 
   mutating func heading(_ title: String, _ ink: Ink = .bold) {
@@ -70,8 +72,11 @@ struct TerminalPage {
     _ items: [Item], limit: Int, indent: Int, _ show: (inout TerminalPage, Item) -> Void
   ) {
     for item in items.prefix(limit) { show(&self, item) }
-    guard items.count > limit else { return }
-    line(indent: indent, ("… and \(grouped(items.count - limit)) more; --html or --json lists all", .dim))
+    if items.count > limit { more(items.count - limit, indent: indent) }
+  }
+
+  mutating func more(_ count: Int, indent: Int) {
+    line(indent: indent, ("… and \(grouped(count)) more; --html or --json lists all", .dim))
   }
 
   private func painted(_ span: String, _ ink: Ink) -> String {

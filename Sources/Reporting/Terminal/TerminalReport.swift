@@ -4,24 +4,26 @@ import ResidueModel
 package enum TerminalReport {
   package static func render(_ report: Report, style: TerminalStyle) -> String {
     var page = TerminalPage(style)
-    page.line((report.sourceNames, .bold), ("  \(report.extent)", .dim))
-    let open = report.findings.filter { $0.accepted == nil }.sorted { $0.severity > $1.severity }
+    page.line((report.title ?? report.sourceNames, .bold), ("  \(report.extent)", .dim))
+    let issues = report.openIssues
     let detailed = min(report.options.failOn ?? .medium, .medium)
-    var findings = TerminalFindings()
-    findings.detail(open.filter { $0.severity >= detailed }.map { ($0, nil) }, withFixes: true, on: &page)
-    summary("Lower severity", of: open.filter { $0.severity < detailed }, on: &page)
-    accepted(report.findings.filter { $0.accepted != nil }, on: &page)
+    var list = TerminalIssues(report)
+    list.detail(issues.filter { $0.severity >= detailed }, withFixes: true, on: &page)
+    summary("Lower severity", of: issues.filter { $0.severity < detailed }, by: list, on: &page)
+    accepted("Accepted", report.findings.filter { $0.accepted != nil && !$0.isFalseAlarm }, on: &page)
+    accepted("False alarms", report.findings.filter(\.isFalseAlarm), on: &page)
     gaps("Could not read", report.coverage.gaps, on: &page)
     notes(report.caveats, on: &page)
-    let tally = open.groups(by: \.severity).map { "\(grouped($0.count)) \($0[0].severity.rawValue)" }
-    verdict(Verdict(report), tally: tally.joined(separator: " · "), on: &page)
+    let tally = issues.groups(by: \.severity).map { "\(grouped($0.count)) \($0[0].severity.rawValue)" }
+    verdict(
+      Verdict(report), tally: tally.isEmpty ? "" : "Issues: " + tally.joined(separator: " · "), on: &page)
     return page.text
   }
 
   package static func render(_ diff: ReportDiff, style: TerminalStyle) -> String {
     var page = TerminalPage(style)
     page.line((diff.old.sourceNames, .bold), (" → ", .dim), (diff.new.sourceNames, .bold))
-    var findings = TerminalFindings()
+    var list = TerminalIssues(diff.new, reasons: diff.reasons)
     let sections: [(Change.Status, TerminalPage.Ink)] = [
       (.new, .red), (.grew, .red), (.unverified, .yellow), (.fixed, .green),
     ]
@@ -29,9 +31,9 @@ package enum TerminalReport {
       let changes = diff.changes(that: status)
       guard !changes.isEmpty else { continue }
       page.heading("\(status.rawValue.uppercased()) (\(grouped(changes.count)))", ink)
-      findings.detail(changes.map { ($0.finding, $0.reason) }, withFixes: status.isWorse, on: &page)
+      list.detail(diff.issues(that: [status]), withFixes: status.isWorse, on: &page)
     }
-    summary("Unchanged", of: diff.changes(that: .unchanged).map(\.finding), on: &page)
+    summary("Unchanged", of: diff.issues(that: [.unchanged]), by: list, on: &page)
     stored(diff.newlyStored, on: &page)
     gaps("Newly could not read", diff.newGaps, on: &page)
     gaps("Could not read, as before", diff.knownGaps, on: &page)
@@ -40,17 +42,21 @@ package enum TerminalReport {
     return page.text
   }
 
-  private static func summary(_ title: String, of findings: [Finding], on page: inout TerminalPage) {
-    guard !findings.isEmpty else { return }
-    page.heading("\(title) (\(grouped(findings.count)))")
-    TerminalFindings.summarize(findings, on: &page)
+  private static func summary(
+    _ title: String, of issues: [ReportIssue], by list: TerminalIssues, on page: inout TerminalPage
+  ) {
+    guard !issues.isEmpty else { return }
+    page.heading("\(title) (\(counted(issues.count, "issue")))")
+    list.summarize(issues, on: &page)
   }
 
-  private static func accepted(_ findings: [Finding], on page: inout TerminalPage) {
+  private static func accepted(_ title: String, _ findings: [Finding], on page: inout TerminalPage) {
     guard !findings.isEmpty else { return }
-    page.heading("Accepted (\(grouped(findings.count)))")
+    page.heading("\(title) (\(grouped(findings.count)))")
     page.list(findings, limit: 10, indent: 2) { page, finding in
-      page.line(indent: 2, (finding.heading, .plain), ("  \(finding.place)", .dim))
+      page.line(
+        indent: 2, (finding.fingerprint, .dim), ("  \(finding.heading)", .plain), ("  \(finding.place)", .dim)
+      )
       page.paragraph(finding.accepted?.summary ?? "", indent: 4, ink: .dim)
     }
   }
@@ -64,7 +70,7 @@ package enum TerminalReport {
     }
   }
 
-  private static func gaps(_ title: String, _ gaps: [Gap], on page: inout TerminalPage) {
+  static func gaps(_ title: String, _ gaps: [Gap], on page: inout TerminalPage) {
     guard !gaps.isEmpty else { return }
     page.heading("\(title) (\(grouped(gaps.count)))", .yellow)
     page.list(gaps.groups(by: \.reason), limit: 10, indent: 2) { page, alike in
@@ -73,7 +79,7 @@ package enum TerminalReport {
     }
   }
 
-  private static func notes(_ notes: [String], on page: inout TerminalPage) {
+  static func notes(_ notes: [String], on page: inout TerminalPage) {
     guard !notes.isEmpty else { return }
     page.heading("Notes")
     page.list(notes, limit: 20, indent: 2) { $0.paragraph($1, indent: 2, label: "· ") }

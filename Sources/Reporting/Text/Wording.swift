@@ -34,14 +34,21 @@ extension Finding {
   /// The file and the way from it to the value.
   var place: String { location.isEmpty ? path : "\(path) › \(location)" }
 
+  /// As ``place``, without what the issue's own path has said.
+  func place(within issue: ReportIssue) -> String {
+    let file = path == issue.path ? "" : String(path.dropFirst(issue.path.count - 1))
+    return [file, location].filter { !$0.isEmpty }.joined(separator: " › ")
+  }
+
+  var isFalseAlarm: Bool { accepted?.falseAlarm == true }
+
   /// Short facts that set it apart from one live value, seen once.
   var remarks: [String] {
     [
       isLive ? nil : "remnant of deleted data",
       distinctValues > 1 ? "\(grouped(distinctValues)) different values" : nil,
       occurrenceCount > max(distinctValues, 1) ? "seen \(grouped(occurrenceCount)) times" : nil,
-      occurrences.first?.detail,
-    ].compactMap { $0 }
+    ].compactMap { $0 } + (occurrences.first?.remarks ?? [])
   }
 
   var withoutValues: Finding {
@@ -51,8 +58,28 @@ extension Finding {
   }
 }
 
+extension Occurrence {
+  /// Its detail, its expiry and a cookie's flags.
+  var remarks: [String] {
+    // A token's detail has its expiry already.
+    let day = expires.map { String($0.prefix(10)) }.flatMap { detail?.contains($0) == true ? nil : $0 }
+    return [detail, day.map { "expires \($0)" }, flags?.joined(separator: " ")].compactMap { $0 }
+  }
+}
+
+extension String {
+  var withInitialCapital: String { prefix(1).uppercased() + dropFirst() }
+}
+
 extension Acceptance {
-  var summary: String { "Accepted\(expires.map { " until \($0)" } ?? ""): \(reason)" }
+  var summary: String {
+    "\(falseAlarm == true ? "False alarm" : "Accepted")\(expires.map { " until \($0)" } ?? ""): \(reason)"
+  }
+}
+
+extension App {
+  /// With its name, where the bundle or the configuration gives one.
+  var label: String { name.map { "\($0) (\(id))" } ?? id }
 }
 
 extension Gap {
@@ -68,6 +95,8 @@ extension Report {
     let shown = names.prefix(3).joined(separator: ", ")
     return names.count > 3 ? "\(shown) and \(names.count - 3) more" : shown
   }
+
+  func label(ofApp id: String?) -> String { apps.first { $0.id == id }?.label ?? appLabel(id) }
 
   /// What kind of evidence was read, and how much.
   var extent: String {

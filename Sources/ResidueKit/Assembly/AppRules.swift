@@ -16,6 +16,9 @@ enum AppRules {
         ? reconciler.reconcile(app: files) : files.map(reconciler.reconcile(sharedWithOtherApps:))
       for (index, sightings) in zip(indices, reconciled) {
         results[index].sightings = sightings
+        if container == nil, plan.path(of: results[index].file).contains("Library/AddressBook/") {
+          results[index].sightings = reconciler.reconcile(ofTheSystem: sightings)
+        }
         if container != nil { flagIfUnprotected(&results[index], plan.detector) }
       }
     }
@@ -35,7 +38,10 @@ enum AppRules {
 
   private static func flagIfUnprotected(_ result: inout FileResult, _ detector: Detector) {
     guard result.protectionClass == unprotectedClass, let rule = detector.index(of: .unprotectedFile),
-      result.sightings.contains(where: { detector.rules[$0.rule].severity > .info })
+      // Under a newer rule alone, an upgrade would add a finding that fails a baseline.
+      result.sightings.contains(where: {
+        detector.rules[$0.rule].severity > .info && !detector.rules[$0.rule].ruleID.isOfColumn
+      })
     else { return }
     result.sightings.append(Sighting(rule: rule, detail: "protection class None"))
   }

@@ -5,6 +5,8 @@ import ResidueEvidence
 struct FindingBuilder {
   /// More are counted and not listed.
   private static let listedOccurrences: Int = 50
+  /// Shorter values are equal by chance.
+  private static let shortestShared: Int = 4
   private static let longestStep: Int = 200
 
   private struct Key: Hashable {
@@ -15,6 +17,11 @@ struct FindingBuilder {
   private struct Group {
     var finding: Finding
     var liveValues: Set<Data> = []
+    /// The first of those, in the order of the evidence.
+    var firstValues: [Data] = []
+    /// The different values of a column beyond its samples.
+    var otherValues: Int = 0
+    var isLowered: Bool = true
     var live: [Occurrence] = []
     var remnants: [Occurrence] = []
     let rule: Rule
@@ -26,6 +33,8 @@ struct FindingBuilder {
   private let scrubber: Scrubber
   private let stores: [StoreKind]
   private var groups: [Key: Group] = [:]
+  /// Told which finding each of a file's sightings belongs to.
+  var didPlace: ((_ fingerprint: String, FileID, Sighting) -> Void)?
 
   init(plan: WorkPlan, scrubber: Scrubber, stores: [StoreKind]) {
     self.plan = plan
@@ -42,7 +51,28 @@ struct FindingBuilder {
     add(name.sightings, at: name.path, in: name.container, of: nil)
   }
 
-  var findings: [Finding] { groups.values.map(finish) }
+  /// In the order that `isBefore` gives, with a number for each value that several of them have.
+  func findings(sortedBy isBefore: (Finding, Finding) -> Bool) -> [Finding] {
+    var (seen, shared): (Set<Data>, Set<Data>) = ([], [])
+    for group in groups.values where group.finding.canary == nil && groups.count > 1 {
+      for value in group.liveValues where value.count >= Self.shortestShared && !seen.insert(value).inserted {
+        shared.insert(value)
+      }
+    }
+    var numbers: [Data: Int] = [:]
+    return groups.values.map { (finding: finish($0), values: $0.firstValues) }.sorted {
+      isBefore($0.finding, $1.finding)
+    }
+    .map { finding, values in
+      var finding = finding
+      let own = values.filter(shared.contains).map { value in
+        numbers[value] = numbers[value] ?? numbers.count + 1
+        return numbers[value, default: 0]
+      }
+      finding.sharedValues = own.isEmpty ? nil : own
+      return finding
+    }
+  }
 
   private mutating func add(
     _ sightings: [Sighting], at storedPath: String, in container: Int?, of result: FileResult?
@@ -70,10 +100,18 @@ struct FindingBuilder {
       group.formerNames.formUnion(
         Fingerprint.formerNames(rules: rules, canary: canary, spellings: spellings))
       group.finding.occurrenceCount += sighting.count
-      if sighting.state == .live { group.liveValues.insert(sighting.value) }
+      group.isLowered = group.isLowered && sighting.isLowered
+      if sighting.state == .live {
+        if group.liveValues.insert(sighting.value).inserted, group.firstValues.count < Self.listedOccurrences
+        {
+          group.firstValues.append(sighting.value)
+        }
+        group.otherValues += sighting.otherValues
+      }
+      if let result { didPlace?(group.finding.fingerprint, result.file, sighting) }
       let list: WritableKeyPath<Group, [Occurrence]> = sighting.state == .live ? \.live : \.remnants
       // With --reveal the reader wants every value.
-      if plan.reveal || group[keyPath: list].count < Self.listedOccurrences {
+      if plan.reveal || plan.detector.listsEveryPlace || group[keyPath: list].count < Self.listedOccurrences {
         var occurrence = occurrence(of: sighting, path: path, keyPath: keyPath)
         // Other pictures are turned and scaled before they are read.
         if result?.is(.snapshot) == true { occurrence.box = sighting.box }
@@ -121,6 +159,7 @@ struct FindingBuilder {
     }
     var occurrence = Occurrence(path: path, state: sighting.state, place: Place(steps), trail: sighting.trail)
     occurrence.detail = sighting.detail
+    (occurrence.expires, occurrence.flags) = (sighting.expires, sighting.flags)
     if plan.reveal, !sighting.value.isEmpty {
       occurrence.value = String(decoding: sighting.value, as: UTF8.self)
     }
@@ -131,13 +170,15 @@ struct FindingBuilder {
     var finding = group.finding
     let (rule, advice) = (group.rule, group.advice)
     finding.occurrences = group.live + group.remnants
-    finding.distinctValues = group.liveValues.count
+    finding.distinctValues = group.liveValues.count + group.otherValues
+    if group.isLowered, !rule.isRatedByTeam { finding.severity = min(rule.severity, .low) }
     finding.formerNames = group.formerNames.sorted { $0.fingerprint < $1.fingerprint }
     finding.why = rule.why
     finding.title = rule.title
     finding.fix = [rule.fix]
     if !rule.isFact {
       let subject = finding.canary.map { "Canary “\($0)”" } ?? rule.title
+      finding.subject = subject
       finding.title = "\(subject) \(group.live.isEmpty ? "left behind in" : "in") \(advice.place)"
       // The place's fix is the concrete one. An identifier needs none.
       let placeFixes = (group.remnants.isEmpty ? [] : [advice.remnantFix]) + (advice.fix.map { [$0] } ?? [])

@@ -1,3 +1,4 @@
+import ResidueEssentials
 import ResidueEvidence
 
 /// Turns the workers' results into a report that holds no found value unless it was asked to.
@@ -7,7 +8,9 @@ struct ReportBuilder {
   private let totals: (files: Int, bytes: Int, unremarkable: Int)
   private let results: [FileResult]
   private let names: [NameSearch.Result]
-  private let scrubber: Scrubber
+  let scrubber: Scrubber
+  /// See ``FindingBuilder/didPlace``.
+  var didPlace: ((String, FileID, Sighting) -> Void)?
   private let apps: [App]
   private let stores: [StoreKind]
   private let appIDs: [String]
@@ -22,12 +25,12 @@ struct ReportBuilder {
     swap(&results, &harvest.results)
     names = NameSearch(plan).results
     // Values that a rule will set aside, such as another app's on the pasteboard, stay hidden too.
-    let sightings = results.flatMap(\.sightings) + names.flatMap(\.sightings)
-    let values = Set(
-      sightings.lazy.flatMap { [$0.value, $0.storedForm] }.compactMap { $0.map { Bytes($0) } })
-    let sensitive = sightings.lazy.filter { plan.detector.rules[$0.rule].severity > .info }.map {
-      Bytes($0.value)
+    let rules = plan.detector.rules
+    let sightings = (results.flatMap(\.sightings) + names.flatMap(\.sightings)).filter {
+      $0.masksNames(under: rules[$0.rule].ruleID)
     }
+    let values = Set(sightings.lazy.flatMap(\.forms).map { Bytes($0) })
+    let sensitive = sightings.lazy.filter { rules[$0.rule].severity > .info }.map { Bytes($0.value) }
     let scrubber = Scrubber(values: values, sensitive: sensitive, detector: plan.detector)
     self.scrubber = scrubber
     AppRules.apply(to: &results, plan: plan)
@@ -58,6 +61,7 @@ struct ReportBuilder {
       report.artifacts[index].status = .partial
     }
     report.notes = notes(for: report)
+    scan.configuration?.label(&report)
     scan.configuration?.accept(in: &report)
     return report
   }
@@ -115,9 +119,10 @@ struct ReportBuilder {
 
   private var findings: [Finding] {
     var builder = FindingBuilder(plan: plan, scrubber: scrubber, stores: stores)
+    builder.didPlace = didPlace
     for result in results { builder.add(result) }
     for name in names { builder.add(name) }
-    return builder.findings.sorted { left, right in
+    return builder.findings { left, right in
       guard left.severity == right.severity else { return left.severity > right.severity }
       let (first, second) = (left.occurrences[0], right.occurrences[0])
       return (rank(left.app), left.isLive ? 0 : 1, first.path, left.rule, first.location, left.fingerprint)
@@ -213,5 +218,14 @@ extension WorkPlan {
     return (unlisted + unread + nameless).map {
       Gap(app: $0.container.map { id(evidence.containers[$0]) }, path: $0.path, reason: $0.reason)
     }
+  }
+}
+
+extension Sighting {
+  fileprivate var forms: [Data] { [value] + (storedForm.map { [$0] } ?? []) + (otherNames ?? []) }
+
+  /// An amount, a time or a message of one word says nothing alone, and would mask any name that it is part of.
+  fileprivate func masksNames(under rule: RuleID) -> Bool {
+    rule != .transactions && rule != .calls && (rule != .message || value.contains(UInt8(ascii: " ")))
   }
 }

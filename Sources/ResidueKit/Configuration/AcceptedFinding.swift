@@ -12,10 +12,12 @@ struct AcceptedFinding: Sendable {
 
   init(_ setting: Setting, rules: [String]) throws(UsageError) {
     let keys = try setting.object(allowing: [
-      "fingerprint", "rule", "canary", "app", "path", "reason", "expires",
+      "fingerprint", "rule", "canary", "app", "path", "reason", "expires", "falseAlarm",
     ])
     guard let reason = try keys["reason"]?.text() else { throw setting.mistake("\"reason\" is missing") }
-    acceptance = Acceptance(reason: reason, expires: try keys["expires"].map(Self.day))
+    var acceptance = Acceptance(reason: reason, expires: try keys["expires"].map(Self.day))
+    if try keys["falseAlarm"]?.flag() == true { acceptance.falseAlarm = true }
+    self.acceptance = acceptance
     origin = setting.origin
     (fingerprint, rule) = (try keys["fingerprint"]?.text().lowercased(), try keys["rule"]?.text())
     canary = try keys["canary"]?.text()

@@ -1,5 +1,6 @@
 extension Configuration {
   private static let noteStart: String = "The accepted finding at"
+  private static let namesNoteStart: String = "The configuration names containers that this scan lacks:"
 
   /// Judges a stored report as a scan would today. Without a configuration, acceptances only expire.
   ///
@@ -15,7 +16,8 @@ extension Configuration {
     }
     guard let configuration else { return }
     report.findings.sort { $0.severity > $1.severity }
-    report.notes.removeAll { $0.hasPrefix(noteStart) }
+    report.notes.removeAll { $0.hasPrefix(noteStart) || $0.hasPrefix(namesNoteStart) }
+    configuration.label(&report)
     configuration.accept(in: &report)
   }
 
@@ -23,6 +25,18 @@ extension Configuration {
   private func decidesAnew(on finding: Finding) -> Bool {
     finding.accepted?.byFormerName != true
       || !accepted.contains { $0.acceptance(of: finding) == finding.accepted }
+  }
+
+  /// Gives the report its title and the containers their names. Ids and fingerprints stay as they are.
+  func label(_ report: inout Report) {
+    report.title = title ?? report.title
+    var unused = Dictionary(appNames.map { ($0.lowercased(), $1) }, uniquingKeysWith: min)
+    for index in report.apps.indices {
+      report.apps[index].name =
+        unused.removeValue(forKey: report.apps[index].id.lowercased()) ?? report.apps[index].name
+    }
+    guard !unused.isEmpty else { return }
+    report.notes.append("\(Self.namesNoteStart) \(unused.values.sorted().joined(separator: ", ")).")
   }
 
   /// Marks the accepted findings, and notes the entries that have expired or match nothing.

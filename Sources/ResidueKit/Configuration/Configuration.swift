@@ -11,6 +11,9 @@ public struct Configuration: Sendable {
   /// The file's content, from which a spawned worker reads the same settings.
   let source: Bytes
   var rules: [Rule]
+  var title: String?
+  /// By container id.
+  var appNames: [String: String] = [:]
   var accepted: [AcceptedFinding] = []
   var severities: [String: Severity] = [:]
 
@@ -40,9 +43,13 @@ public struct Configuration: Sendable {
 
   private mutating func read(_ root: Setting) throws(UsageError) {
     let settings = try root.object(allowing: [
-      "$schema", "canaryFile", "failOn", "severity", "rules", "accepted",
+      "$schema", "canaryFile", "failOn", "severity", "rules", "accepted", "title", "appNames",
     ])
     canaryFile = try settings["canaryFile"]?.text()
+    title = try settings["title"]?.text()
+    for (id, name) in try settings["appNames"]?.object(allowing: nil) ?? [:] {
+      appNames[id] = try name.text()
+    }
     if let setting = settings["failOn"] {
       failOn = .some(try setting.text() == "never" ? nil : setting.severity())
     }
@@ -57,7 +64,9 @@ public struct Configuration: Sendable {
     for (id, setting) in try settings["severity"]?.object(allowing: rules.map(\.id)) ?? [:] {
       let severity = try setting.severity()
       severities[id] = severity
-      for index in rules.indices where rules[index].id == id { rules[index].severity = severity }
+      for index in rules.indices where rules[index].id == id {
+        (rules[index].severity, rules[index].isRatedByTeam) = (severity, true)
+      }
     }
     for setting in try settings["accepted"]?.list() ?? [] {
       accepted.append(try AcceptedFinding(setting, rules: rules.map(\.id)))

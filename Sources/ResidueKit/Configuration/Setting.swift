@@ -18,13 +18,13 @@ struct Setting {
     UsageError("\(origin): \(key.isEmpty ? "" : "\"\(key)\": ")\(problem)".withVisibleControls)
   }
 
-  /// A key set to null counts as absent.
-  func object(allowing keys: [String]) throws(UsageError) -> [String: Setting] {
+  /// A key set to null counts as absent. With `keys` nil, any key is allowed.
+  func object(allowing keys: [String]?) throws(UsageError) -> [String: Setting] {
     guard let members = node.members else { throw mistake("expected an object in { }") }
     var settings: [String: Setting] = [:]
     for member in members {
       let setting = Setting(member.node, key: key.isEmpty ? member.key : "\(key).\(member.key)", file: file)
-      guard keys.contains(member.key) else {
+      if let keys, !keys.contains(member.key) {
         let choices =
           keys.count > 12 ? "`residue rules` lists them" : "the keys are \(keys.joined(separator: ", "))"
         throw setting.mistake("unknown key; \(choices)")
@@ -45,6 +45,13 @@ struct Setting {
       throw mistake("expected text in quotes")
     }
     return text
+  }
+
+  func flag() throws(UsageError) -> Bool {
+    guard let flag = node.literal.flatMap(Bool.init) else {
+      throw mistake("expected true or false, without quotes")
+    }
+    return flag
   }
 
   func severity() throws(UsageError) -> Severity {

@@ -18,12 +18,13 @@ package final class Extractor {
     var recordCount: Int = 0
   }
 
+  let values: ValueDatabase
   private let root: OutputFolder
   private let index: OutputFile
-  /// The names that folders got, by app and by app and carver.
+  /// The names that folders got, by their app and their way below it.
   private var folderNames: [[String?]: String] = [:]
   private var current: Current?
-  private var totals: (files: Int, records: Int) = (2, 0)
+  private var totals: (files: Int, records: Int) = (3, 0)
   /// The artifacts from which a value was left out, or was cut short.
   package private(set) var gaps: [Gap] = []
 
@@ -33,6 +34,23 @@ package final class Extractor {
     try notice.append(Self.notice)
     try notice.flush()
     index = try root.addFile("records", suffix: ".jsonl")
+    values = try ValueDatabase(
+      at: ResolvedPath(folder).path + "/" + root.addFile("records", suffix: ".sqlite").path)
+  }
+
+  /// Copies a file as it is, to its own path below the app's `files`.
+  func copy(_ source: any ByteSource, app: String?, path: String) throws {
+    let names = path.split(separator: "/").map(String.init)
+    let file = try folder(app: app, names: ["files"] + names.dropLast()).addFile(names.last ?? "", suffix: "")
+    totals.files += 1
+    do {
+      for offset in stride(from: 0, to: source.size, by: 1 << 20) {
+        try file.append(source.read(at: offset, upTo: 1 << 20))
+      }
+    } catch let damage as FormatError {
+      gaps.append(Gap(app: app, path: path, reason: damage.description))
+    }
+    try file.flush()
   }
 
   package func begin(app: String?, store: StoreKind, path: String, evidencePath: String, sha256: String?)
@@ -41,7 +59,7 @@ package final class Extractor {
     try end(picture: nil)
     let carver = store.id
     let name = String(path.split(separator: "/").last ?? "")
-    let output = ArtifactOutput(name: name) { [unowned self] in try folder(app: app, carver: carver) }
+    let output = ArtifactOutput(name: name) { [unowned self] in try folder(app: app, names: [carver]) }
     let origin = Value.object([
       "carver": .string(carver), "app": app.map(Value.string) ?? .null, "path": .string(path),
       "evidencePath": .string(evidencePath), "sha256": sha256.map(Value.string) ?? .null,
@@ -57,7 +75,13 @@ package final class Extractor {
     guard let artifact = current else { preconditionFailure("add(_:) before begin") }
     let output = artifact.output
     var values = ReadableValues(savingTo: output, as: Self.stem(for: record, number: artifact.recordCount))
-    let fields = try record.fields.map { Value.Member(Bytes(utf8: $0.name), try values.readable($0)) }
+    var fields = try record.fields.map { Value.Member(Bytes(utf8: $0.name), try values.readable($0)) }
+    if let cookie = record.cookie {
+      let terms = Value.object([
+        "expires": cookie.expires.map(Value.string), "flags": .list(cookie.flags.map(Value.string)),
+      ])
+      fields += terms.members ?? []
+    }
     // A document has one field with no name, and stands better alone.
     let content = fields.count == 1 && fields[0].key.isEmpty ? fields[0].value : .map(fields)
     let place = Value.list(record.label.map(Value.string))
@@ -102,6 +126,7 @@ package final class Extractor {
   package func finish() throws -> (files: Int, records: Int) {
     try end(picture: nil)
     try index.flush()
+    try values.finish()
     return totals
   }
 
@@ -116,13 +141,14 @@ package final class Extractor {
   }
 
   /// Folders are opened anew each time: a device has more of them than a process may hold open.
-  private func folder(app: String?, carver: String) throws -> OutputFolder {
-    func open(_ name: String, key: [String?], in parent: OutputFolder) throws -> OutputFolder {
-      let given = try folderNames[key] ?? parent.addFolder(name)
+  private func folder(app: String?, names: [String]) throws -> OutputFolder {
+    var key: [String?] = []
+    return try ([app] + names).reduce(root) { parent, name in
+      key.append(name)
+      let given = try folderNames[key] ?? parent.addFolder(name ?? "no-app")
       folderNames[key] = given
       return try parent.folder(given)
     }
-    return try open(carver, key: [app, carver], in: open(app ?? "no-app", key: [app], in: root))
   }
 
   private static func isDocument(_ record: Record, of artifact: ArtifactSummary) -> Bool {
@@ -146,7 +172,9 @@ package final class Extractor {
     The files are whatever the app stored, so open HTML, SVG and PDF files with care.
 
     records.jsonl   one line for each record, with its source file, that file's hash, and where it went
+    records.sqlite  one row for each decoded value, in the view "records"
     APP/CARVER/     the files made from each artifact
+    APP/files/      each file that has a finding, as it is
 
     """
 }

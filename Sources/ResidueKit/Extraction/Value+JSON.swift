@@ -7,6 +7,9 @@ extension Value {
     .map(members.compactMap { key, value in value.map { Member(key, $0) } })
   }
 
+  /// Text and data as they are, and anything else as JSON writes it.
+  var plainText: Bytes { bytes ?? Bytes(json().filter { !$0.is("\"") }) }
+
   /// The value as JSON. Data must have been through ``ReadableValues``; any that is left is taken as text.
   func json(isIndented: Bool = false) -> Bytes {
     var writer = JSONWriter(isIndented: isIndented)

@@ -42,9 +42,10 @@ final class FileScanner {
   }
 
   /// `decrypted` stands in for the file's own content. Up to `pictures` of those that look worth it are read.
+  /// Strays are files that were taken for its companions and are not.
   func scan(
     _ id: FileID, caution: Caution = .none, decrypted: (any ByteSource)? = nil, pictures: Int = 0,
-    into harvest: inout Harvest
+    withStrays: Bool = true, into harvest: inout Harvest
   ) {
     var work = Work(result: FileResult(file: id), caution: caution, matches: Reconciler.File(plan.detector))
     let stored = open(id, for: &work.result)
@@ -67,13 +68,14 @@ final class FileScanner {
       }
     }
     if caution == .none { work.matches.add(walker.matches(inName: plan.name(of: id))) }
+    work.matches.add(walker.takeTallies())
     finish(&work.result, work.matches, source: stored)
     if work.result.isWorthReporting {
       harvest.results.append(work.result)
     } else {
       harvest.unremarkable += work.result.files
     }
-    for stray in strays { scan(stray, caution: caution, into: &harvest) }
+    for stray in strays where withStrays { scan(stray, caution: caution, into: &harvest) }
   }
 
   /// Returns the kinds of companion that the file's carver reads with it.

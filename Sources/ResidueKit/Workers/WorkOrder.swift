@@ -15,6 +15,7 @@ struct WorkOrder: Codable {
   private let embedSnapshots: Bool
   private let ocrLanguage: String?
   private let pictures: PictureReading
+  private let listsEveryPlace: Bool
   private let configuration: Data?
   private let realmKeys: [Data]
   private let password: String?
@@ -27,6 +28,7 @@ struct WorkOrder: Codable {
     embedSnapshots = scan.embedSnapshots
     ocrLanguage = scan.ocrLanguage
     pictures = scan.pictures
+    listsEveryPlace = scan.listsEveryPlace
     configuration = scan.configuration.map { Data($0.source) }
     realmKeys = scan.realmKeys.map { Data($0) }
     self.password = password
@@ -40,6 +42,7 @@ struct WorkOrder: Codable {
     scan.embedSnapshots = embedSnapshots
     scan.ocrLanguage = ocrLanguage
     scan.pictures = pictures
+    scan.listsEveryPlace = listsEveryPlace
     scan.configuration = try configuration.map {
       try Configuration(source: Bytes($0), name: "", carvers: carvers)
     }

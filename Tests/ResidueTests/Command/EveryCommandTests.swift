@@ -6,9 +6,13 @@ import Testing
     let double = try DeviceDouble(
       DeviceDouble.Phone(log: ["May  8 17:19:55 iPhone Bank[311] <Notice>: started\n"]))
     let (sample, app) = (CommandRunner.sample("clean"), "com.example.bank")
+    let leaky = CommandRunner.sample("leaky-v1")
+    let finding = try #require(
+      double.residue("scan", leaky, "--no-ocr", "--json", "-").report().findings.first)
     let runs: KeyValuePairs<String, [String]> = [
       "scan": [sample, "--json", "a.json"] + ["html", "sarif", "junit"].flatMap { ["--\($0)", "a.\($0)"] },
       "diff": ["a.json", sample, "--markdown", "a.md"], "merge": ["a.json"],
+      "show": [leaky, finding.fingerprint, "--no-ocr"], "search": [sample, "Fake-Horse-7"],
       "extract": [sample, "--out", "extracted"], "apps": [sample],
       "device list": [], "device apps": [], "device pull": ["--app", app, "--out", "pulled"],
       "device backup": ["--out", "backup"], "device log": ["--app", app, "--seconds", "1", "--out", "a.log"],

@@ -18,7 +18,7 @@ import Testing
     (["scan", "x", "--jobs=0"], "from 1 to 256"), (["scan", "x", "--fail-on", "severe"], "critical, never"),
     (["scan", "x", "--reveal=no"], "takes no value"), (["scan", "x", "--json=a", "--json=b"], "twice"),
     (["scan", "x", "--out", "y"], "scan does not take --out"), (["extract", "x"], "needs --out FOLDER"),
-    (["scan", "x", "--markdown", "y"], "needs --baseline"),
+    (["scan", "x", "--map-app", "a=b"], "needs --baseline"),
     (["diff", "a", "b", "--map-app", "c"], "two bundle ids"),
     (["scan", "x", "--json", "-", "--sarif", "-"], "only one"), (["rules", "canry"], "did you mean canary?"),
     (["device", "pull", "--app", "a", "--out", "b", "--html", "c"], "--html needs --scan"),

@@ -48,7 +48,7 @@ import Testing
     ]
     let request = Record(fields: parts.map { Field($0, $1, role: .part) })
     try extract(request, Record(fields: [Field("seq", integer: 1)]), carver: "url-cache", path: "x/Cache.db")
-    #expect(try extractor.finish() == (files: 7, records: 1))
+    #expect(try extractor.finish() == (files: 8, records: 1))
 
     #expect(try read("app/url-cache/Cache.db-files/0001-logo.png") == PictureSamples.brand)
     #expect(try read("app/url-cache/Cache.db-files/0001-logo.json") == "{\"pin\":\"fake\"}")
@@ -105,7 +105,7 @@ import Testing
       "..", ".", "", "../../up", "/rooted", "a\0b", "-rf", "README.txt", String(repeating: "é", count: 900),
     ]
     for name in names { try extract(stored(.text("x"), trail: "plist"), app: name, carver: name, path: name) }
-    #expect(try extractor.finish().files == names.count + 2)
+    #expect(try extractor.finish().files == names.count + 3)
     var files = 0
     for path in try FileManager.default.subpathsOfDirectory(atPath: scratch.path) where path != "a" {
       let attributes = try FileManager.default.attributesOfItem(atPath: scratch[path])
@@ -114,7 +114,7 @@ import Testing
       #expect(path.hasPrefix("a/out") && !path.contains("/.") && !path.contains("/-"))
       #expect((attributes[.posixPermissions] as? NSNumber)?.intValue == (isFile ? 0o600 : 0o700))
     }
-    #expect(try files == names.count + 2 && read("README.txt").find("SECRETS") != nil)
+    #expect(try files == names.count + 3 && read("README.txt").find("SECRETS") != nil)
   }
 
   @Test func aLinkInTheFolderIsNotFollowed() throws {

@@ -20,7 +20,8 @@ struct TerminalReportTests {
 
   @Test func worstComesFirstAndAFixOnlyOnce() throws {
     let findings = [
-      Bank.finding(), Bank.finding("email", severity: .low), Bank.finding("canary", severity: .high),
+      Bank.finding(), Bank.finding("email", severity: .low, carver: "sqlite", path: "a.db"),
+      Bank.finding("canary", severity: .high, carver: "url-cache", path: Bank.cache),
     ]
     let text = TerminalReport.render(Bank.report(findings), style: plain)
     let positions = try ["HIGH", "MEDIUM", "Lower severity", "FAILED"].map {
@@ -53,11 +54,16 @@ struct TerminalReportTests {
   }
 
   @Test func longListsAreCapped() {
-    let report = Bank.report((0..<2000).map { Bank.finding("rule\($0 % 40)", location: "key \($0)") })
+    let report = Bank.report(
+      (0..<2000).map {
+        Bank.finding(
+          "rule\($0 % 40)", carver: "sqlite", path: "\(String(repeating: "z", count: $0 % 40 + 1)).db",
+          location: "key \($0)")
+      })
     let text = TerminalReport.render(report, style: plain)
     #expect(text.split(separator: "\n").count < 300)
     #expect(text.contains("and 15 more; --html or --json"))
-    #expect(text.contains("2,000 findings"))
+    #expect(text.contains("2,000 findings at medium or above, in 40 issues"))
   }
 
   @Test func evidenceCannotControlTheTerminal() {

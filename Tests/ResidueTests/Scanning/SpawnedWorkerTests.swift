@@ -57,7 +57,7 @@ import Testing
   @Test func everySettingOfAScanIsInTheOrderOrStaysWithTheParent() {
     let inOrder = [
       "path", "canaries", "apps", "reveal", "embedSnapshots", "ocrLanguage", "configuration", "realmKeys",
-      "password", "pictures",
+      "password", "pictures", "listsEveryPlace",
     ]
     let withParent = [
       "allowGaps", "failOn", "jobs", "carvers", "progress", "isCancelled", "usesWorkerProcesses",

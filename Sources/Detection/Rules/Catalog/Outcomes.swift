@@ -20,6 +20,11 @@ extension Rule {
       .outcome
     ).added,
     Rule(
+      .businessContact, "Address or number of a business", .info,
+      Advice(why: "It reaches a company or a machine, and says nothing about the user.", fix: "Nothing."),
+      .outcome
+    ).added,
+    Rule(
       .chatID, "Chat id or handle", .info,
       Advice(
         why:

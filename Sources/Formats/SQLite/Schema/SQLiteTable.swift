@@ -7,6 +7,8 @@ package final class SQLiteTable {
   package let name: String
   /// The stored columns, in the order of their declaration.
   package let columns: [String]
+  /// For the content of a full-text table, whose columns are `c0`, `c1` and so on: the names that the app gave them.
+  package internal(set) var aliases: [String: String] = [:]
   let rootPage: Int
   let hasRowIDs: Bool
   let definitions: [SQLiteColumn]
@@ -50,6 +52,14 @@ package final class SQLiteTable {
     rowIDColumn = hasRowIDs && key.count == 1 && definitions[key[0]].canAliasRowID ? key[0] : nil
     storageOrder = hasRowIDs ? Array(names.indices) : key + names.indices.filter { !key.contains($0) }
     realColumns = definitions.indices.filter { definitions[$0].affinity == .real }
+  }
+
+  /// From the arguments of `CREATE VIRTUAL TABLE … USING fts5(…)`, of which options have an equals sign.
+  func takeAliases(fromVirtualTable sql: Bytes) {
+    let arguments = SQLToken.split(sql).drop { $0.depth < 1 }.prefix { $0.depth >= 1 }
+      .split { $0.depth == 1 && $0.keyword == "," }
+    let names = arguments.prefix(2000).filter { !$0.contains { $0.keyword == "=" } }.compactMap(\.first?.text)
+    aliases = Dictionary(uniqueKeysWithValues: names.enumerated().map { ("c\($0)", $1) })
   }
 
   /// The position of a column, whatever the case of its name.

@@ -37,12 +37,12 @@ function groups(items, key) {
   return [...byKey.values()];
 }
 
-function sighting([seen, ...twins]) {
+function sighting([seen, ...repeats]) {
   const notes = [
     seen.state === "remnant" ? "Deleted, but still on disk" : "Live",
     seen.trail.length && `decoded from ${seen.trail.join(" → ")}`,
-    seen.detail,
-    twins.length && `${number(twins.length + 1)} times`,
+    ...seen.remarks,
+    repeats.length && `${number(repeats.length + 1)} times`,
   ];
   return el(
     "div",
@@ -73,6 +73,13 @@ function guidance({ why, fix, references }) {
   );
 }
 
+// Leads to the other findings with the same value, which the report knows only by a number.
+function twins({ spread }) {
+  const others = link("Show them", "#findings");
+  others.dataset.search = `value${spread.match(/#\d+/)[0]}.`;
+  return el("p", "muted", `Its ${spread}. `, others);
+}
+
 function body(finding, help = guidance(advice[finding.advice])) {
   const unlisted = finding.count - finding.occurrences.length;
   const copy = el("button", "", "Copy as Markdown");
@@ -84,6 +91,9 @@ function body(finding, help = guidance(advice[finding.advice])) {
     el("h4", "", "Where"),
     ...groups(finding.occurrences, placeOf).map(way),
     unlisted > 0 && el("p", "muted", `Seen ${number(finding.count)} times in all.`),
+    finding.spread && twins(finding),
+    finding.command && el("h4", "", "See it in the evidence"),
+    finding.command && el("code", "command", finding.command),
     help,
     el(
       "footer",
@@ -149,6 +159,7 @@ function searchText(finding) {
     finding.appName,
     finding.fingerprint,
     ...finding.facts,
+    ...finding.sameAs,
     ...advice[finding.advice].references.map(({ id }) => id),
     ...finding.occurrences.flatMap((seen) => [placeOf(seen), seen.value]),
   ]

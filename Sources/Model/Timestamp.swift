@@ -1,14 +1,14 @@
 import ResidueEssentials
 
-enum Timestamp {
-  static var now: String { iso8601(Int(Date().timeIntervalSince1970)) ?? "" }
+package enum Timestamp {
+  package static var now: String { iso8601(Int(Date().timeIntervalSince1970)) ?? "" }
 
   /// Nil for a time that no file has, as a damaged archive may claim.
-  static func iso8601(_ secondsSince1970: Int) -> String? {
+  package static func iso8601(_ secondsSince1970: Int) -> String? {
     guard (1..<253_402_300_800).contains(secondsSince1970) else { return nil }
     return Date(timeIntervalSince1970: Double(secondsSince1970)).formatted(.iso8601)
   }
 
   /// In UTC, as `YYYY-MM-DD`.
-  static var today: String { String(now.prefix(10)) }
+  package static var today: String { String(now.prefix(10)) }
 }

@@ -1,0 +1,99 @@
+import ResidueModel
+
+extension Rule {
+  /// What a record shows as a whole. Each finding stands for a column or a list.
+  static let personalData: [Rule] = [
+    Rule(
+      .message, "Messages", .medium,
+      .personal(
+        why: "Private conversations can be read by anyone who has the file, or a backup of it.",
+        fix:
+          "Keep only the history that the app needs offline, encrypted and out of backups, and delete it on logout."
+      ),
+      .surroundings,
+      matches: [
+        #"{"sender": "a", "text": "See you at nine"}"#,
+        #"{"messages": [{"user": "U1", "ts": "1700000000.1", "text": "On my way"}]}"#,
+        #"{"room_id": "r", "sender": "a", "content": {"msgtype": "m.text", "body": "On my way home"}}"#,
+        #"{"score": 1, "from": "a@example.org", "to": "b@example.org", "body": "Here is the report"}"#,
+      ],
+      ignores: [
+        #"{"posts": [{"author": "a", "text": "Look at this", "date": 1700000000}]}"#,
+        #"{"level": "info", "threadId": 4, "time": 1700000000, "message": "Request sent"}"#,
+        #"{"from": "From", "to": "To", "date": "Date", "message": "Your message"}"#,
+      ]),
+    Rule(
+      .health, "Health data", .medium,
+      .personal(
+        why: "Privacy law gives health data special protection, and a leak cannot be taken back.",
+        fix: "Keep it in HealthKit, or encrypted with a key from the Keychain and out of backups."),
+      .surroundings, matches: [#"{"diagnosis": "Asthma"}"#, #"{"heartRate": 71, "date": 1700000000}"#],
+      ignores: [
+        #"{"diagnosis": "Diagnose", "dateOfBirth": "Geburtsdatum"}"#,
+        #"{"diagnosis": {"type": "string", "description": "What the doctor found"}}"#,
+        #"{"title": "Flu", "symptoms": ["Fever"]}"#,
+      ]),
+    Rule(
+      .location, "Precise location", .medium,
+      .personal(
+        why:
+          "A few exact positions show where someone lives and works. Coordinates that may be anyone's are low.",
+        fix:
+          "Round positions to what the feature needs, drop old ones, and remove GPS data from stored photos."),
+      .surroundings,
+      matches: [
+        #"{"lat": 48.85837, "lng": 2.29448}"#, "https://maps.example/@48.85837,2.29448,15z",
+        "<+48.85837000,+2.29448000> +/- 5.00m", #"{"coordinates": [2.29448, 48.85837]}"#,
+      ],
+      ignores: [
+        #"{"lat": 48.85, "lng": 2.29}"#, "M48.85837,2.29448 L12.33333,4.66667", #"{"lat": 0, "lng": 0}"#,
+      ]),
+    Rule(
+      .contacts, "Address book", .medium,
+      .personal(
+        why: "These are other people's names and numbers. They never agreed to this copy.",
+        fix: "Read contacts from CNContactStore when they are needed, and keep only their identifiers."),
+      .surroundings,
+      matches: [
+        "[" + (1...5).map { #"{"name": "Jo Fake", "phone": "202555012\#($0)"}"# }.joined(separator: ",") + "]"
+      ],
+      ignores: [#"[{"name": "Jo Fake", "phone": "2025550123"}]"#]),
+    Rule(
+      .personName, "Name", .low, .personal(), .surroundings,
+      matches: ["firstName ← Jane", #"{"name": "Jane Fake", "email": "jane@example.org"}"#],
+      ignores: ["firstName ← First name", "name ← Checking"]),
+    Rule(
+      .birthDate, "Date of birth", .low, .personal(), .surroundings,
+      matches: ["dob ← 1987-11-23", #"{"birthDate": -414892800}"#], ignores: ["dateOfBirth ← DD/MM/YYYY"]),
+    Rule(
+      .postalAddress, "Postal address", .low, .personal(), .surroundings,
+      matches: ["address ← 17 Fakewick Mews", #"{"street": "Fakewick Mews", "zip": "99999"}"#],
+      ignores: ["address ← 10.0.0.1", #"{"branches": [{"address": "1 High Street"}]}"#]),
+    Rule(
+      .calls, "Call log", .low, .personal(why: "It shows who the user speaks to, and when."), .surroundings,
+      matches: [#"{"calls": [{"date": 1700000000, "duration": 31}]}"#],
+      ignores: [#"{"videos": [{"date": 1700000000, "duration": 31}]}"#]),
+    Rule(
+      .transactions, "Transactions", .low, .personal(why: "They show what the user buys, earns and owns."),
+      .surroundings,
+      matches: [#"{"merchant": "Fake Cafe", "amount": 3.2}"#], ignores: [#"{"plans": [{"amount": 3.2}]}"#]),
+    Rule(
+      .userID, "User id", .low,
+      .personal(why: "It ties whatever lies beside it to one account. It does not open that account."),
+      .surroundings,
+      matches: ["customerId ← 70012345"], ignores: [#"{"userId": 3}"#, "userId ← null"]),
+    Rule(
+      .deviceID, "Device id", .info,
+      .personal(
+        why: "It identifies the device across installations or accounts.", fix: Advice.identifier.fix),
+      .surroundings,
+      matches: ["idfv ← 4D36E96E-E325-11CE-BFC1-08002BE10318"],
+      ignores: ["idfv ← 00000000-0000-0000-0000-000000000000"]),
+  ].map(\.added)
+}
+
+extension Advice {
+  fileprivate static func personal(why: String = contact.why, fix: String = contact.fix) -> Advice {
+    Advice(why: why, fix: fix, references: ["MASVS-PRIVACY-1", "CWE-359"])
+  }
+}

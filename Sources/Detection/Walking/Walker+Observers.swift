@@ -1,0 +1,64 @@
+import ResidueModel
+
+/// Lets a caller see what the walk sees, for the commands that show data and not findings.
+extension Walker {
+  package struct Leaf {
+    package let value: Value
+    /// Counts the records of the walk from one; nil outside any.
+    package let record: Int?
+    /// The steps from the file to its record, and from there to the value.
+    package let label: [Step]
+    package let keyPath: [Step]
+    /// Its key or column, if it has one.
+    package let name: String?
+    package let trail: [String]
+    package let state: DataState
+  }
+
+  /// Where a match was made.
+  package struct Scene {
+    package let sighting: Sighting
+    /// As in ``Leaf``.
+    package let record: Int?
+    /// The steps from the record to the value, with each list's index or key, which a column's sighting lacks.
+    package let way: [Step]
+    /// The running text that it lies in, and where.
+    package let passage: (text: Bytes, range: Range<Int>)?
+  }
+
+  /// `counted` gets every piece of personal data, of which only a few become matches. Nil stops both.
+  package func observe(scenes: ((Scene) -> Void)?, counted: ((Bytes) -> Void)?) {
+    census.observer = counted
+    position.witness = scenes.map { scenes in
+      { [unowned position] match, passage in
+        let sighting = Sighting(match, state: match.site.state, count: 1)
+        let way = position.moves.map(\.step) + match.keyPath.dropFirst(position.moves.count)
+        scenes(Scene(sighting: sighting, record: position.recordNumber, way: way, passage: passage))
+      }
+    }
+  }
+
+  @inline(__always)
+  func observe(leaf value: @autoclosure () -> Value, _ context: Context) {
+    if leafObserver != nil, context.isCounted { report(leaf: value(), context) }
+  }
+
+  private func report(leaf value: Value, _ context: Context) {
+    // Random text decodes to noise as base64, and noise is no value.
+    if context.isGuess, context.depth > 0, let bytes = value.bytes, bytes.count < 4 || value == .data(bytes) {
+      return
+    }
+    let steps = locator.keyPath
+    let field = position.fieldIndex.flatMap { position.record?.fields[$0] }
+    leafObserver?(
+      Leaf(
+        value: value, record: position.recordNumber, label: position.record?.place ?? [], keyPath: steps,
+        name: steps.count == 1 ? field?.alias ?? steps[0].text : steps.last { $0.kind == .key }?.text,
+        trail: (position.record?.trail ?? []) + position.formats.flatMap(\.names),
+        state: context.isRemnant ? .remnant : .live))
+  }
+}
+
+extension Position {
+  fileprivate var recordNumber: Int? { record == nil ? nil : recordCount }
+}

@@ -1,0 +1,46 @@
+import ResidueModel
+
+/// For each app, the kinds of data that it keeps against the stores that keep them.
+struct InventoryTable {
+  /// With more apps than this, each is folded.
+  private static let fewApps: Int = 3
+  private static let controls: [String] = ["MASVS-PRIVACY-1", "MASVS-PRIVACY-3"]
+
+  private let report: Report
+
+  init(_ report: Report) { self.report = report }
+
+  var section: PageSection? {
+    let apps = InventoryEntry.all(in: report).groups(by: \.app)
+    guard !apps.isEmpty else { return nil }
+    let links: [Markup] = Self.controls.map { "<a href=\"\(referenceURL($0) ?? "")\">\($0)</a>" }
+    let body: Markup = """
+      <p class="muted">What each app keeps on the device unencrypted, to hold against data minimisation (\(links[0])) and
+      against what the app declares (\(links[1])). The types are those of Apple's privacy manifests, which cover data
+      that leaves the device. Counts are lower bounds.</p>
+      \(each: apps.map { table(of: $0, isFolded: apps.count > Self.fewApps) })
+      """
+    return PageSection(id: "inventory", title: "Data inventory", body: body)
+  }
+
+  private func table(of entries: [InventoryEntry], isFolded: Bool) -> Markup {
+    let (app, kinds) = (report.label(ofApp: entries[0].app), entries.groups(by: \.kind))
+    let rows: [Markup] = kinds.flatMap { stores in
+      stores.enumerated().map { index, entry in
+        let kind: Markup = """
+          <th scope="rowgroup" rowspan="\(stores.count)">\(entry.kind.withInitialCapital)\
+          <small>\(String((entry.category ?? "").trimmingPrefix(InventoryEntry.categoryPrefix)))</small></th>
+          """
+        return """
+          \(index == 0 ? kind : nil)<td>\(report.storeKind(entry.carver).title)<small><code>\(entry.path)</code></small></td>\
+          <td>\(grouped(entry.count))</td><td>\(entry.backup.wording ?? "Not known")</td>
+          """
+      }
+    }
+    let table = Markup.table(
+      "Data of \(app)", style: "inventory", columns: ["Data and type", "Store", "Count", "Backup"], rows: rows
+    )
+    let summary = "\(app): \(kinds.map { $0[0].kind }.joined(separator: ", "))"
+    return isFolded ? .folded(summary, table) : "<h3>\(app)</h3>\(table)"
+  }
+}

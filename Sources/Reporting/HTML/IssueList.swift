@@ -1,0 +1,70 @@
+import ResidueModel
+
+/// The issues, each with its fix and its first places. They link to the findings, which have the detail.
+struct IssueList {
+  private static let mostPlaces: Int = 5
+  /// More issues than this are reached through the findings.
+  private static let mostIssues: Int = 300
+
+  let issues: [ReportIssue]
+  private let report: Report
+  private let list: FindingList
+
+  init(_ list: FindingList, of report: Report) {
+    issues = list.issues
+    self.report = report
+    self.list = list
+  }
+
+  static func anchor(at index: Int) -> String { "issue-\(index + 1)" }
+
+  var section: PageSection? {
+    guard !issues.isEmpty else { return nil }
+    let shown = issues.indices.prefix(Self.mostIssues)
+    let threshold = min(report.options.failOn ?? .medium, .medium, issues[0].severity)
+    let lesser = shown.filter { issues[$0].severity < threshold }
+    let folded = Markup.folded(
+      "\(counted(lesser.count, "issue")) of lower severity", "\(each: lesser.map(card))")
+    let rest: Markup = "<p>\(grouped(issues.count - shown.count)) more are among the findings below.</p>"
+    let body: Markup = """
+      <p class="muted">An issue is what one change to an app fixes: everything found in one of its stores.</p>
+      \(each: shown.dropLast(lesser.count).map(card))\(lesser.isEmpty ? nil : folded)\(issues.count > shown.count ? rest : nil)
+      """
+    return PageSection(id: "issues", title: "Issues", body: body)
+  }
+
+  private func card(at index: Int) -> Markup {
+    let issue = issues[index]
+    let (worst, count) = (issue.findings[0], issue.findings.count)
+    let references: [Markup] = worst.references.map { id in
+      referenceURL(id).map { "<a href=\"\($0)\">\(id)</a>" } ?? "<span>\(id)</span>"
+    }
+    let all: Markup = "<a href=\"#findings\" data-issue=\"\(index + 1)\">All \(grouped(count)) findings</a>"
+    return """
+      <article class="issue" id="\(Self.anchor(at: index))">
+      <div class="lead">\(.badge(issue.severity.rawValue, tone: issue.severity.rawValue))<div>
+      <h3>\(index + 1). \(issue.title)</h3>
+      <small>\(report.label(ofApp: issue.app)) · <code>\(issue.path)</code>\(worst.backup.wording.map { " · \($0)" } ?? "")</small></div></div>
+      <div class="guidance"><div><h4>Why it matters</h4><p>\(worst.why)</p></div>
+      <div><h4>How to fix it</h4><p>\(issue.fix)</p></div></div>
+      <h4>Where</h4><ul class="places">\(each: issue.findings.prefix(Self.mostPlaces).map { place(of: $0, in: issue) })</ul>
+      <p class="references">\(count > Self.mostPlaces ? all : nil)\(each: references)</p>
+      </article>
+
+      """
+  }
+
+  private func place(of finding: Finding, in issue: ReportIssue) -> Markup {
+    let remarks = finding.remarks + [list.shared.remark(on: finding)].compactMap(\.self)
+    return """
+      <li><a href="#\(list.anchor(of: finding))">\(finding.subject ?? finding.heading)</a>
+      <div><code>\(finding.place(within: issue))</code><small>\(remarks.joined(separator: " · "))</small></div></li>
+      """
+  }
+}
+
+extension BackupReach {
+  var wording: String? {
+    [.certain: "Found in a backup", .likely: "Reaches backups", .excluded: "Left out of backups"][self]
+  }
+}

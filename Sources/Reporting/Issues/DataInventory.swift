@@ -1,0 +1,30 @@
+import ResidueModel
+
+/// One kind of data in one of an app's stores.
+struct InventoryEntry: Encodable {
+  static let categoryPrefix: String = "NSPrivacyCollectedDataType"
+
+  @ExplicitNull var app: String?
+  /// In the plural: "messages".
+  let kind: String
+  /// The data type of Apple's privacy manifests, if there is one for it.
+  let category: String?
+  let carver: String
+  let path: String
+  /// At least this many different values.
+  let count: Int
+  let backup: BackupReach
+
+  /// Without false alarms, canaries, and what is harmless and about nobody.
+  static func all(in report: Report) -> [InventoryEntry] {
+    let findings = report.findings.filter { !$0.isFalseAlarm && $0.canary == nil }
+    return ReportIssue.all(of: findings, in: report).flatMap { issue in
+      issue.findings.byKind.filter { $0.category != nil || $1[0].severity > .info }.map { kind, alike in
+        let reach = [BackupReach.certain, .likely, .excluded].first { alike.map(\.backup).contains($0) }
+        return InventoryEntry(
+          app: issue.app, kind: kind.many, category: kind.category.map { categoryPrefix + $0 },
+          carver: alike[0].carver, path: issue.path, count: alike.valueCount, backup: reach ?? .unknown)
+      }
+    }
+  }
+}

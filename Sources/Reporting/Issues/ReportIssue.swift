@@ -1,0 +1,99 @@
+import ResidueModel
+
+/// What one change to an app fixes: all the findings in one of its stores.
+struct ReportIssue {
+  private static let mostKindsInTitle: Int = 4
+
+  /// Worst first, with one of each kind before the second of any. Accepted ones come last.
+  let findings: [Finding]
+  /// In plain words: "The HTTP cache keeps a password, a token and 40 messages".
+  let title: String
+  /// The store's file, or the folder that its files have in common.
+  let path: String
+
+  var app: String? { findings[0].app }
+  var severity: Severity { findings[0].severity }
+  var fix: String { findings[0].fix.joined(separator: " ") }
+  var isAccepted: Bool { findings[0].accepted != nil }
+
+  /// Worst first, and within one severity in the report's order of apps.
+  static func all(of findings: [Finding], in report: Report) -> [ReportIssue] {
+    let ranks = Dictionary(report.apps.enumerated().map { (Optional($1.id), $0) }, uniquingKeysWith: min)
+    func order(_ issue: ReportIssue) -> (Int, String, String) {
+      (ranks[issue.app] ?? .max, issue.path, issue.findings[0].fingerprint)
+    }
+    return findings.groups(by: StoreKey.init).map { ReportIssue($0, in: report) }.sorted {
+      $0.severity == $1.severity ? order($0) < order($1) : $0.severity > $1.severity
+    }
+  }
+
+  private init(_ members: [Finding], in report: Report) {
+    let open = Self.leadingWithEachKind(members.filter { $0.accepted == nil })
+    findings = open + Self.leadingWithEachKind(members.filter { $0.accepted != nil })
+    let counted = open.isEmpty ? findings : open
+    let paths = counted.flatMap { $0.occurrences.map(\.path) }.uniqued()
+    path = Self.commonPath(of: paths)
+    var place = report.storeKind(counted[0].carver).place
+    if paths.allSatisfy({ $0.hasSuffix("/") }) { place = "a folder name" }
+    if isBundlePath(counted[0].path) { place = StoreAdvice.bundle.place }
+    title = Self.title(of: counted, in: place ?? StoreAdvice.file.place, files: paths.count)
+  }
+
+  private static func leadingWithEachKind(_ findings: [Finding]) -> [Finding] {
+    let sorted = findings.sorted {
+      let isTie = $0.severity == $1.severity && $0.isLive == $1.isLive
+      return isTie && $0.distinctValues != $1.distinctValues
+        ? $0.distinctValues > $1.distinctValues : Finding.isWorse($0, than: $1)
+    }
+    return sorted.groups { min($0.severity, .medium) }.flatMap { band in
+      let kinds = band.groups(by: \.heading)
+      return kinds.map { $0[0] } + kinds.flatMap { $0.dropFirst() }
+    }
+  }
+
+  private static func commonPath(of paths: [String]) -> String {
+    guard paths.count > 1 else { return paths.first ?? "" }
+    let common = paths.reduce(paths[0].split(separator: "/")) { common, path in
+      zip(common, path.split(separator: "/").dropLast()).prefix { $0 == $1 }.map(\.0)
+    }
+    return common.map { $0 + "/" }.joined() + "…"
+  }
+
+  private static func title(of findings: [Finding], in place: String, files: Int) -> String {
+    let worst = findings[0]
+    let named = findings.filter { $0.severity >= min(worst.severity, .low) }
+    var phrases = named.byKind.map { kind, alike in
+      // Lowered ones, such as coordinates that may be anyone's, do not add to the worse ones.
+      kind.phrase(alike.filter { $0.severity >= min(alike[0].severity, .medium) }.valueCount)
+    }
+    guard !phrases.isEmpty else { return worst.heading }
+    if phrases.count > mostKindsInTitle { phrases = phrases.prefix(mostKindsInTitle - 1) + ["more"] }
+    let list = [phrases.dropLast().joined(separator: ", "), phrases[phrases.count - 1]]
+    let what =
+      (named.contains(where: \.isLive) ? "" : "remnants of ")
+      + list.drop(while: \.isEmpty).joined(separator: " and ")
+    let holder = files > 1 && place.hasPrefix("a ") ? counted(files, String(place.dropFirst(2))) : place
+    let sentence = "\(holder) \(holder.hasSuffix("s") ? "keep" : "keeps") \(what)"
+    return DataKind.of(worst) == nil ? "\(worst.heading): \(sentence)" : sentence.withInitialCapital
+  }
+}
+
+extension ReportIssue: Encodable {
+  private enum Key: CodingKey { case app, title, severity, fix, path, accepted, findings }
+
+  func encode(to encoder: any Encoder) throws {
+    var container = encoder.container(keyedBy: Key.self)
+    try container.encode(app, forKey: .app)
+    try container.encode(title, forKey: .title)
+    try container.encode(severity, forKey: .severity)
+    try container.encode(fix, forKey: .fix)
+    try container.encode(path, forKey: .path)
+    if isAccepted { try container.encode(true, forKey: .accepted) }
+    try container.encode(findings.map(\.fingerprint), forKey: .findings)
+  }
+}
+
+extension Report {
+  /// The issues that the findings make which nobody has accepted.
+  var openIssues: [ReportIssue] { ReportIssue.all(of: findings.filter { $0.accepted == nil }, in: self) }
+}

@@ -1,0 +1,28 @@
+import ResidueModel
+
+/// Says where else a finding's value lies, by the report's numbers for values and never by the value.
+struct SharedValues {
+  private var counts: [Int: Int] = [:]
+  private var stores: [Int: Set<StoreKey>] = [:]
+
+  init(_ report: Report) {
+    for finding in report.findings {
+      guard let numbers = finding.sharedValues else { continue }
+      let store = StoreKey(finding)
+      for number in numbers {
+        counts[number, default: 0] += 1
+        stores[number, default: []].insert(store)
+      }
+    }
+  }
+
+  /// For the finding's most widely spread value.
+  func remark(on finding: Finding) -> String? {
+    guard let number = finding.sharedValues?.max(by: { counts[$0, default: 0] < counts[$1, default: 0] }),
+      let count = counts[number], count > 1
+    else { return nil }
+    let storeCount = stores[number]?.count ?? 1
+    return
+      "value #\(number) lies in \(grouped(count)) places\(storeCount > 1 ? " in \(storeCount) stores" : "")"
+  }
+}

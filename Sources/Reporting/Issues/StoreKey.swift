@@ -1,0 +1,36 @@
+import ResidueModel
+
+/// Equal for the findings in one store of one app: a database, a cookie jar, a cache, or a folder of like files.
+struct StoreKey: Hashable {
+  /// Each of their files is a store of its own.
+  private static let ofOneFile: [StoreKind] = [.sqlite, .realm, .cookies]
+  /// An app has one of each, however many files that takes.
+  private static let ofWholeApp: [StoreKind] = [
+    .urlCache, .webCache, .webStorage, .preferences, .snapshot, .savedState,
+  ]
+
+  private let app: String?
+  private let carver: String?
+  private let place: String
+
+  init(_ finding: Finding) {
+    app = finding.app
+    let isBundled = isBundlePath(finding.path)
+    carver = isBundled ? nil : finding.carver
+    let path = PlaceTemplate.of(path: PlaceTemplate.unmasked(finding.path), app: app)
+    if isBundled || (app != nil && Self.ofWholeApp.contains(where: finding.lies(in:))) {
+      place = ""
+    } else if (Self.ofOneFile + [.preferences]).contains(where: finding.lies(in:)) {
+      place = path
+    } else {
+      let folders = path.split(separator: "/").dropLast()
+      place = (app == nil ? folders : Self.writer(of: folders)).joined(separator: "/")
+    }
+  }
+
+  /// A framework takes one folder in Documents, tmp or one of Library's, and lays out the rest as it likes.
+  private static func writer(of folders: ArraySlice<Substring>) -> ArraySlice<Substring> {
+    let own = folders.first == "Library" ? 2 : 1
+    return folders.prefix(own + (folders.dropFirst(own).first == "{app}" ? 2 : 1))
+  }
+}

@@ -1,0 +1,76 @@
+/// Takes each file of a plan to the ``Extractor``: its records, its decoded values, and itself if it leaks.
+final class Extraction {
+  private(set) var damaged: [FileResult] = []
+  /// The files that no carver reads and that have no finding.
+  private(set) var leftOut: Int = 0
+
+  private let plan: WorkPlan
+  private let scanner: FileScanner
+  private let leaking: Set<FileID>
+  private let extractor: Extractor
+
+  init(_ plan: WorkPlan, leaking: Set<FileID>, to extractor: Extractor) {
+    (self.plan, self.leaking, self.extractor) = (plan, leaking, extractor)
+    scanner = FileScanner(plan)
+    scanner.walker.leafObserver = extractor.values.add
+  }
+
+  func run(progress: ((ScanProgress) -> Void)?) throws {
+    var (files, bytes): (Int, Int) = (0, 0)
+    var waiting = Array(plan.units.reversed())
+    while let id = waiting.popLast() {
+      var result = FileResult(file: id)
+      let wanted = try extract(&result)
+      let attachments = plan.attachments(of: id)
+      let companions = attachments.filter { wanted.contains($0.companion) }.map(\.file)
+      waiting += attachments.filter { !wanted.contains($0.companion) }.map(\.file)
+      // A database's finding may lie in its log, and a cache's in one of its bodies.
+      for file in leaking.contains(id) ? [id] + companions : [] {
+        var ignored = FileResult(file: file)
+        guard let source = scanner.open(file, for: &ignored) else { continue }
+        try extractor.copy(source, app: app(of: file), path: plan.path(of: file))
+      }
+      if !result.damage.isEmpty {
+        damaged.append(result)
+      } else if result.carver == nil, !leaking.contains(id) {
+        leftOut += 1
+      }
+      (files, bytes) = (files + 1 + companions.count, bytes + result.size)
+      progress?(ScanProgress(files: files, totalFiles: plan.fileCount, bytes: bytes))
+    }
+  }
+
+  private func app(of file: FileID) -> String? {
+    plan.container(of: file).map { plan.evidence.containers[$0].id }
+  }
+
+  /// Returns the kinds of companion that were read with the file.
+  private func extract(_ result: inout FileResult) throws -> [Companion] {
+    let id = result.file
+    guard let stored = scanner.open(id, for: &result) else { return [] }
+    let entry = scanner.carver(for: &result, stored)
+    let opened = entry?.descriptor.kind == .realm ? RealmKeySearch.decrypt(id, with: FileScanner(plan)) : nil
+    // Text in pictures is for OCR, which extraction does not keep.
+    if entry?.descriptor.kind != .snapshot {
+      try extractor.values.begin(app: app(of: id), path: plan.path(of: id))
+      var harvest = Harvest()
+      scanner.scan(id, decrypted: opened?.source, withStrays: false, into: &harvest)
+      if entry == nil { result.add(damage: harvest.results.flatMap(\.damage)) }
+    }
+    guard let entry, !entry.descriptor.readsAppearance else { return [] }
+    result.carver = entry.descriptor.id
+    try extractor.begin(
+      app: app(of: id), store: entry.descriptor.kind, path: plan.path(of: id),
+      evidencePath: scanner.reader.evidencePath(folder: id.folder, file: id.file),
+      sha256: FileScanner.sha256(of: stored))
+    let sink = RecordSink(extractor.add)
+    let neighbours = EvidenceNeighbourhood(of: id, in: plan.evidence, reader: scanner.reader)
+    let source = opened?.source ?? stored
+    if let error = plan.runner.run(entry, on: source, at: plan.path(of: id), among: neighbours, into: sink) {
+      throw error
+    }
+    try extractor.end(picture: sink.picture)
+    result.add(damage: sink.damage + (opened?.damage.map { [$0.description] } ?? []))
+    return entry.descriptor.companions
+  }
+}

@@ -1,0 +1,108 @@
+import ResidueEssentials
+import ResidueReporting
+
+/// Reads a file again for the values around one sighting. It walks twice, first for the record and then for
+/// its values, so that it holds only what it will show.
+struct ExcerptReader {
+  private static let mostValues: Int = 40
+  /// How far below the way to the sighting a value may lie.
+  private static let deepestAside: Int = 2
+
+  private let sighting: Sighting
+  private let file: FileID
+  private let located: LocatedFinding
+  /// An encrypted Realm's content.
+  private let decrypted: (any ByteSource)?
+
+  init(of sighting: Sighting, in file: FileID, located: LocatedFinding) {
+    (self.sighting, self.file, self.located) = (sighting, file, located)
+    decrypted = RealmKeySearch.decrypt(file, with: FileScanner(located.plan))?.source
+  }
+
+  func excerpt() -> FindingProof.Excerpt {
+    var (scene, likeness): (Walker.Scene?, Int) = (nil, 0)
+    let modified = walk { walker in
+      walker.observe(
+        scenes: {
+          if self.likeness(of: $0.sighting) > likeness {
+            (scene, likeness) = ($0, self.likeness(of: $0.sighting))
+          }
+        },
+        counted: nil)
+    }
+    let mask = ExcerptMask(scrubber: located.plan.reveal ? nil : located.scrubber)
+    var excerpt = FindingProof.Excerpt(
+      path: mask.name(located.plan.path(of: file)), record: mask.words(sighting.label),
+      state: sighting.state, modified: modified.flatMap(Timestamp.iso8601))
+    (excerpt.expires, excerpt.flags) = (sighting.expires, sighting.flags)
+    guard let scene, !sighting.value.isEmpty else { return excerpt }
+    var (levels, total): ([Int: [(order: Int, leaf: Walker.Leaf)]], Int) = ([:], 0)
+    walk { walker in
+      walker.observe(
+        scenes: { mask.add($0.sighting, isInRecord: $0.record == scene.record) }, counted: mask.add(personal:)
+      )
+      walker.leafObserver = { leaf in
+        guard leaf.record == scene.record else { return }
+        total += 1
+        guard let level = Self.level(of: leaf, around: scene), levels[level]?.count ?? 0 < Self.mostValues
+        else { return }
+        levels[level, default: []].append((total, leaf))
+      }
+    }
+    // The sighting's own value, then the record's own fields, then from the nearest outward.
+    let chosen = levels.sorted { rank($0.key) > rank($1.key) }.flatMap(\.value).prefix(Self.mostValues)
+    excerpt.values = chosen.sorted { $0.order < $1.order }.map { _, leaf in
+      let isOwn = Self.level(of: leaf, around: scene) == .max
+      return FindingProof.Line(
+        name: mask.words(leaf.keyPath), text: mask.text(of: leaf, passage: isOwn ? scene.passage : nil),
+        isFound: isOwn)
+    }
+    // OCR's text is searched in two readings.
+    var seen: Set<FindingProof.Line> = []
+    excerpt.values.removeAll { !seen.insert($0).inserted }
+    // Free space and binary data have no values, only what was cut out of them.
+    if !excerpt.values.contains(where: \.isFound), !isSpread(scene) {
+      let text = scene.passage.map(mask.text(around:)) ?? mask.whole(Bytes(sighting.value))
+      excerpt.values.append(FindingProof.Line(name: mask.words(sighting.keyPath), text: text, isFound: true))
+    }
+    excerpt.valuesLeftOut = total - chosen.count
+    return excerpt
+  }
+
+  /// Whether the value is a list or a map, whose parts are shown already.
+  private func isSpread(_ scene: Walker.Scene) -> Bool {
+    scene.passage == nil && located.finding.ruleID.isOfColumn
+  }
+
+  private func rank(_ level: Int) -> Int { level == 0 && !sighting.label.isEmpty ? .max - 1 : level }
+
+  /// The reconciler may have given the sighting another match's key path.
+  private func likeness(of other: Sighting) -> Int {
+    guard other.value == sighting.value else { return 0 }
+    return 1 + (other.label == sighting.label ? 4 : 0) + (other.keyPath == sighting.keyPath ? 2 : 0)
+      + (other.state == sighting.state ? 1 : 0)
+  }
+
+  /// How many steps the leaf shares with the way to the sighting; the most for its own value; nil if it is too far off.
+  private static func level(of leaf: Walker.Leaf, around scene: Walker.Scene) -> Int? {
+    let shared = zip(leaf.keyPath, scene.way).prefix { $0 == $1 }.count
+    let aside = leaf.keyPath.dropFirst(shared)
+    guard let turn = aside.first else {
+      // A text that was searched in pieces has one leaf for each.
+      return (scene.passage.map { leaf.value.bytes?.find($0.text) != nil } ?? true) ? .max : nil
+    }
+    let isOtherItem =
+      turn.kind == .index && shared < scene.way.count && (aside.count > 1 || shared + 1 < scene.way.count)
+    return isOtherItem || aside.count > deepestAside ? nil : shared
+  }
+
+  /// Returns when the file was last changed.
+  @discardableResult
+  private func walk(observing prepare: (Walker) -> Void) -> Int? {
+    let scanner = FileScanner(located.plan)
+    prepare(scanner.walker)
+    var harvest = Harvest()
+    scanner.scan(file, decrypted: decrypted, pictures: Limits.pictures, withStrays: false, into: &harvest)
+    return harvest.results.first?.modified
+  }
+}
