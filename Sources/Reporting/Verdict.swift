@@ -60,12 +60,11 @@ package struct Verdict: Sendable, Equatable {
   ) {
     let failing = findings.count
     outcome = failing > 0 ? .failed : isIncomplete && !options.allowGaps ? .incomplete : .passed
-    let scope =
-      failing > 1
-      ? ", in \(counted(Set(findings.map(StoreKey.init)).count, "issue"))"
-      : isIncomplete && failing == 0 ? " in what was read" : ""
+    let scope = isIncomplete && failing == 0 ? " in what was read" : ""
+    let issues = failing > 1 ? "\(counted(Set(findings.map(StoreKey.init)).count, "issue")), with " : ""
     if let threshold = options.failOn?.rawValue {
-      headline = "\(failing > 0 ? counted(failing, noun) : "No \(noun)s") at \(threshold) or above\(scope)"
+      headline =
+        "\(issues)\(failing > 0 ? counted(failing, noun) : "No \(noun)s") at \(threshold) or above\(scope)"
     } else {
       headline = "No severity is set to fail the run"
     }

@@ -37,7 +37,7 @@ extension RuleException {
     RuleException(
       "A company or a machine answers there", rules: [.email],
       when: .value(
-        startsWith: "noreply no-reply no_reply donotreply do-not-reply support@ help@ newsletter@ privacy@")
+        startsWith: "noreply no-reply no_reply donotreply do-not-reply newsletter@")
         || .value(endsWith: ".gserviceaccount.com"),
       becomes: .businessContact, example: "newsletter@example.org", butNot: "nora@example.org"),
     RuleException(

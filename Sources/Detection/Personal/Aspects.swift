@@ -19,26 +19,31 @@ struct Aspects: OptionSet {
   static var amount: Aspects { Aspects(rawValue: 1 << 11) }
   static var userID: Aspects { Aspects(rawValue: 1 << 12) }
   static var deviceID: Aspects { Aspects(rawValue: 1 << 13) }
-  static var subjects: Aspects { Aspects(rawValue: (1 << 14) - 1) }
+  /// A weight or a dose, which is health data only among such.
+  static var reading: Aspects { Aspects(rawValue: 1 << 14) }
+  static var subjects: Aspects { Aspects(rawValue: (reading.rawValue << 1) - 1) }
 
   // These only say what the record is.
-  static var longitude: Aspects { Aspects(rawValue: 1 << 14) }
+  static var longitude: Aspects { Aspects(rawValue: 1 << 15) }
   /// What only a receiver's own reading has, such as its accuracy.
-  static var fix: Aspects { Aspects(rawValue: 1 << 15) }
-  static var correspondent: Aspects { Aspects(rawValue: 1 << 16) }
-  static var author: Aspects { Aspects(rawValue: 1 << 17) }
-  static var conversation: Aspects { Aspects(rawValue: 1 << 18) }
-  static var time: Aspects { Aspects(rawValue: 1 << 19) }
-  static var phone: Aspects { Aspects(rawValue: 1 << 20) }
-  static var email: Aspects { Aspects(rawValue: 1 << 21) }
-  static var postcode: Aspects { Aspects(rawValue: 1 << 22) }
-  static var counterparty: Aspects { Aspects(rawValue: 1 << 23) }
+  static var fix: Aspects { Aspects(rawValue: 1 << 16) }
+  static var motion: Aspects { Aspects(rawValue: 1 << 17) }
+  static var correspondent: Aspects { Aspects(rawValue: 1 << 18) }
+  static var author: Aspects { Aspects(rawValue: 1 << 19) }
+  static var conversation: Aspects { Aspects(rawValue: 1 << 20) }
+  static var time: Aspects { Aspects(rawValue: 1 << 21) }
+  static var phone: Aspects { Aspects(rawValue: 1 << 22) }
+  static var email: Aspects { Aspects(rawValue: 1 << 23) }
+  static var postcode: Aspects { Aspects(rawValue: 1 << 24) }
+  static var counterparty: Aspects { Aspects(rawValue: 1 << 25) }
   /// What posts, products and places have, and a person's own records do not.
-  static var publicity: Aspects { Aspects(rawValue: 1 << 24) }
-  static var diagnostics: Aspects { Aspects(rawValue: 1 << 25) }
-  static var title: Aspects { Aspects(rawValue: 1 << 26) }
+  static var publicity: Aspects { Aspects(rawValue: 1 << 26) }
+  static var diagnostics: Aspects { Aspects(rawValue: 1 << 27) }
+  /// A record's type, which may say that it is a log's.
+  static var kind: Aspects { Aspects(rawValue: 1 << 28) }
+  static var title: Aspects { Aspects(rawValue: 1 << 29) }
   /// A mail's subject, which is also a ``body``.
-  static var subjectLine: Aspects { Aspects(rawValue: 1 << 27) }
+  static var subjectLine: Aspects { Aspects(rawValue: 1 << 30) }
 
   /// A name that starts so is a switch, a bound or a piece of the interface.
   private static let disclaimers: Set<String> = NameWords.set(
@@ -55,14 +60,15 @@ struct Aspects: OptionSet {
         contenttext plaintext htmlbody bodyhtml plainbody bodyplain bodypreview lastmessage latestmessage smsbody
         mailbody chattext chatmessage textmessage textdata
         """),
-    entry(.latitude, "lat latitudee late", endings: "latitude lastlat userlat currentlat geolat locationlat"),
+    entry(.latitude, "lat latitudee late", endings: "latitude"),
     entry(
       .longitude, "lon lng long longitudee lnge",
-      endings: "longitude lng lastlon userlon currentlon geolon locationlon"),
+      endings: "longitude lng"),
     entry(
-      .position, "ll loc geo gps pos",
+      .position, "ll loc geo gps pos route track waypoints",
       endings: "location position coordinate coordinates coords latlng latlon latlong"),
-    entry(.fix, "speed course heading bearing altitude", endings: "accuracy"),
+    entry(.fix, "", endings: "accuracy"),
+    entry(.motion, "speed course heading bearing altitude", endings: ""),
     entry(
       .personName, "vorname nachname",
       endings: """
@@ -91,7 +97,8 @@ struct Aspects: OptionSet {
         heartrate bloodpressure systolic glucose glucoselevel bloodsugar bloodoxygen bodyweight weightkg bodyfat
         bodytemperature insulindose cyclelength periodstartdate lastperiod lastperioddate ovulationdate stepcount
         """),
-    entry(.duration, "durationseconds durationms", endings: "duration"),
+    entry(.reading, "weight dose dosage flow condition conditions", endings: ""),
+    entry(.duration, "seconds durationseconds durationms", endings: "duration"),
     entry(
       .callDetail, "missed ismissed answered",
       endings: "calltype calldirection callduration callstate callresult"),
@@ -130,20 +137,21 @@ struct Aspects: OptionSet {
       .time, "ts at sent created received when",
       endings: """
         date time timestamp timestampms timems createdat sentat receivedat updatedat datecreated datesent serverts
-        createdon senton bookedat startedat
+        takenat createdon senton bookedat startedat
         """),
     entry(.phone, "mobile number msisdn tel", endings: "phone phones phonenumber phonenumbers mobilenumber"),
     entry(.email, "mail", endings: "email emails emailaddress emailaddresses"),
     entry(
-      .publicity, "likes score rating stars views shares slug sku price",
+      .publicity, "likes score rating stars views shares slug sku price website temp magnitude",
       endings: """
         likecount likescount favoritecount favouritescount retweetcount upvotes commentcount commentscount viewcount
         permalink headline byline publishedat publisheddate publisher subreddit hashtags postid articleid reviewid
-        productid videoid openinghours openingtimes placeid storeid branchid sideeffects
+        productid videoid openinghours openingtimes placeid storeid branchid sideeffects campaignid
         """),
     entry(
       .diagnostics, "level severity code file function logger tag",
       endings: "loglevel errorcode statuscode stacktrace exception errordomain"),
+    entry(.kind, "type", endings: ""),
     entry(.title, "title", endings: ""),
     entry(.subjectLine, "subject", endings: ""),
   ]
@@ -160,6 +168,10 @@ struct Aspects: OptionSet {
     where entry.names.contains(name) || entry.endings.contains(where: name.hasSuffix) {
       insert(entry.aspects)
     }
+    // Too short to be endings: `flat` and `belong` have them too.
+    if words.last == "lat" { insert(.latitude) }
+    if words.last == "lon" || words.last == "long" { insert(.longitude) }
+    if first == "date", !contains(.birthDate) { insert(.time) }
   }
 
   private static func entry(_ aspects: Aspects, _ names: String, endings: String) -> (

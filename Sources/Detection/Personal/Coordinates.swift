@@ -25,8 +25,9 @@ struct Coordinates {
     self.longitude = longitude
   }
 
-  /// Two numbers in a list, in either order, or in one text.
-  init?(_ value: Value) {
+  /// Two numbers in a list, in either order, or in one text. Of a list of such lists, the first.
+  init?(_ stored: Value) {
+    let value = stored.items?.first.flatMap { $0.items == nil ? nil : $0 } ?? stored
     if let text = value.bytes, text.count <= 64, let pair = Self.pairs(in: text, needingCue: false).first {
       self = pair.point
     } else if let items = value.items, (2...3).contains(items.count),

@@ -14,7 +14,7 @@ extension Value {
   /// Whether this says what `key` is, as a schema or a form's description does, and holds no value for it.
   func defines(_ key: Bytes) -> Bool {
     members?.prefix(24).contains { member in
-      member.value.bytes == key || Self.keysOfDefinitions.contains(member.key)
+      (member.key == "name" && member.value.bytes == key) || Self.keysOfDefinitions.contains(member.key)
         || (member.key == "type" && Self.typeNames.contains(member.value.bytes ?? ""))
     } == true && self["value"] == nil
   }

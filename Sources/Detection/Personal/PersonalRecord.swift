@@ -17,6 +17,8 @@ struct PersonalRecord {
     var isLowered: Bool = false
   }
 
+  private static let logLevels: Set<Bytes> = ["debug", "info", "warn", "warning", "error", "log"]
+
   private let fields: [Field]
   private let present: Aspects
   private let setting: RecordSetting
@@ -82,11 +84,12 @@ struct PersonalRecord {
     field.map { Datum(rule: rule, key: $0.key, value: Self.text(of: $0.value) ?? $0.key) }
   }
 
-  private static func text(of value: Value) -> Bytes? {
-    let parts = value.items ?? value.members?.map(\.value)
-    guard let parts else { return value.scalarText }
-    return parts.lazy.compactMap { $0.bytes }.max { $0.count < $1.count }
-      ?? parts.lazy.compactMap(text(of:)).first
+  /// For a list or a map, its longest value.
+  private static func text(of value: Value, depth: Int = 2) -> Bytes? {
+    guard let parts = value.items ?? value.members?.map(\.value) else { return value.scalarText }
+    return parts.prefix(16).compactMap { depth > 0 ? text(of: $0, depth: depth - 1) : $0.scalarText }.max {
+      $0.count < $1.count
+    }
   }
 
   private var identifiers: [Datum] {
@@ -106,14 +109,20 @@ struct PersonalRecord {
 
   private var message: Datum? {
     guard present.contains(.body), isCorrespondence else { return nil }
-    // A body may come with its type, as in `"content": {"type": "text", "body": …}`.
-    let bodies = fields.filter {
-      $0.aspects.contains(.body)
-        && ($0.value.members != nil ? Self.text(of: $0.value).map(Value.text) : $0.value)?.looksLikeProse
-          == true
-    }
+    let bodies = fields.filter { $0.aspects.contains(.body) && Self.isWritten($0.value) }
     // The subject stands in for a mail whose body has not been fetched.
     return datum(.message, bodies.first { !$0.aspects.contains(.subjectLine) } ?? bodies.first)
+  }
+
+  /// A body may come with its type, as in `{"type": "text", "body": …}`, and that may be stored as text.
+  private static func isWritten(_ body: Value) -> Bool {
+    if body.members != nil { return text(of: body).map { Value.text($0).looksLikeProse } == true }
+    return body.looksLikeProse
+      || body.bytes.map { $0.hasPrefix("{") && $0.slice(upTo: 256).find(#""text":"#) != nil } == true
+  }
+
+  private var isDiagnostic: Bool {
+    present.contains(.diagnostics) || first(.kind) { Self.logLevels.contains($0.bytes ?? "") } != nil
   }
 
   private var isCorrespondence: Bool {
@@ -124,12 +133,12 @@ struct PersonalRecord {
     if present.contains(.correspondent), isFiled, !setting.contains(.wording) {
       return !isPublished || present.contains(.conversation)
     }
-    guard !isPublished, !setting.contains(.wording), !present.contains(.diagnostics) else { return false }
+    guard !isPublished, !setting.contains(.wording), !isDiagnostic else { return false }
     if present.contains(.correspondent) {
       return present.contains(.time) || fields.contains(where: Self.namesSender)
     }
     guard !present.contains(.title) || present.contains(.conversation) else { return false }
-    return isFiled && !present.isDisjoint(with: [.time, .author])
+    return isFiled && (!present.isDisjoint(with: [.time, .author]) || setting.contains(.searchIndex))
   }
 
   /// `from` and `to` alone may be a range or a translation.
@@ -158,7 +167,7 @@ struct PersonalRecord {
     let isOwn =
       present.contains(.fix) && present.contains(.time) || RecordSetting(names: [key]).contains(.whereabouts)
       || !isPublished && !isNamedPlace
-        && (setting.contains(.whereabouts) || !present.isDisjoint(with: [.fix, .time]))
+        && (setting.contains(.whereabouts) || !present.isDisjoint(with: [.fix, .motion, .time]))
     return Datum(rule: .location, key: key, value: point.text, isLowered: !isOwn)
   }
 
@@ -167,7 +176,7 @@ struct PersonalRecord {
     if let field = first(.personName, where: \.looksLikePersonName) { return datum(.personName, field) }
     // A shop has a name and a phone number too, but it also has an address.
     let isPerson =
-      present.contains(.birthDate)
+      present.contains(.birthDate) || setting.contains(.person)
       || !present.isDisjoint(with: [.phone, .email])
         && (setting.contains(.people) || present.isDisjoint(with: [.street, .latitude]))
     return isPerson ? datum(.personName, first(.anyName, where: \.looksLikePersonName)) : nil
@@ -192,12 +201,13 @@ struct PersonalRecord {
   }
 
   private var health: Datum? {
-    guard !present.isDisjoint(with: [.condition, .measurement]), !setting.contains(.wording) else {
+    guard !present.isDisjoint(with: [.condition, .measurement, .reading]), !setting.contains(.wording) else {
       return nil
     }
-    // A leaflet lists symptoms too. A person's record has the person, or a time.
+    // A leaflet lists symptoms too. A person's record has the person, or the time of a measurement.
     let isAboutSomeone =
-      setting.contains(.people) || !present.isDisjoint(with: [.personName, .birthDate, .userID, .time])
+      setting.contains(.people) || !present.isDisjoint(with: [.personName, .birthDate, .userID])
+      || present.contains(.time) && !present.contains(.condition)
     guard !isPublished, isAboutSomeone || present.isDisjoint(with: [.title, .anyName]) else { return nil }
     let condition = first(.condition) { value in
       Self.text(of: value).map {
@@ -209,7 +219,9 @@ struct PersonalRecord {
       if case .date = value { return true }
       return value.number.map { $0 > 1 } ?? (value.bytes?.first?.isDigit == true)
     }
-    return datum(.health, condition ?? measurement)
+    let reading =
+      setting.contains(.health) && isAboutSomeone ? first(.reading) { $0.number != 0 && $0.bool == nil } : nil
+    return datum(.health, condition ?? measurement ?? reading)
   }
 
   private var call: Datum? {

@@ -14,8 +14,14 @@ struct RecordSetting: OptionSet {
   static var published: RecordSetting { RecordSetting(rawValue: 1 << 5) }
   /// The app's own words: labels, errors and logs.
   static var wording: RecordSetting { RecordSetting(rawValue: 1 << 6) }
+  static var health: RecordSetting { RecordSetting(rawValue: 1 << 7) }
+  static var searchIndex: RecordSetting { RecordSetting(rawValue: 1 << 8) }
+  /// The nearest name says that the record is one person.
+  static var person: RecordSetting { RecordSetting(rawValue: 1 << 9) }
 
   private static var personal: RecordSetting { [.conversations, .people, .calls, .money] }
+
+  private static let onePerson: Set<String> = NameWords.set("user profile customer patient me")
 
   /// Words are in the singular.
   private static let vocabulary: [(setting: RecordSetting, words: Set<String>)] = [
@@ -28,6 +34,8 @@ struct RecordSetting: OptionSet {
       NameWords.set(
         "user profile contact customer patient friend member me person people passenger buddy addressbook")
     ),
+    (.health, NameWords.set("health medical patient medication pill vital weight menstrual fertility")),
+    (.searchIndex, NameWords.set("fts search")),
     (.calls, NameWords.set("call calllog callhistory voip")),
     (.money, NameWords.set("transaction payment transfer purchase order expense statement ledger txn")),
     (
@@ -43,6 +51,7 @@ struct RecordSetting: OptionSet {
         news article post feed comment review tweet story stories faq help blog forum banner promo promotion offer
         announcement catalog catalogue product drug branch branches atm shop store restaurant venue station poi city
         cities airport office directory staff doctor agent support business merchant region bound viewport
+        forecast weather vehicle recipe campaign
         """)
     ),
     (
@@ -50,7 +59,7 @@ struct RecordSetting: OptionSet {
       NameWords.set(
         """
         error log breadcrumb exception crash warning string translation label localization locale lproj template
-        placeholder validation schema example sample onboarding tutorial
+        placeholder validation schema example onboarding tutorial
         """)
     ),
   ]
@@ -59,7 +68,9 @@ struct RecordSetting: OptionSet {
 
   /// `names` run from the nearest to the farthest. Whose data it is, the nearest that says so decides.
   init(names: [Bytes]) {
-    self = []
+    self =
+      names.first.flatMap { NameWords.split($0.slice(upTo: 200)).last }.map(Self.onePerson.contains) == true
+      ? .person : []
     for name in names {
       var said = Self.said(by: name)
       // Within one name the personal word wins, as in `callLog` and `messageStore`, unless it is the app's wording.

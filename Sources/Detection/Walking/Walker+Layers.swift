@@ -114,7 +114,7 @@ extension Walker {
   private func walk(_ layer: Layer, of input: Bytes, _ context: Context) -> [Match] {
     var inner = context
     if layer.traits.contains(.guess) { inner.isGuess = true }
-    if layer.traits.contains(.rereading) { inner.isCounted = false }
+    if layer.traits.contains(.rereading), !layer.traits.contains(.counted) { inner.isCounted = false }
     if layer.traits.contains(.nameless) { inner.name = nil }
     if layer.traits.contains(.formerlyUnparsed) {
       inner.stepsToUnparsed = context.stepsToUnparsed ?? position.moves.count

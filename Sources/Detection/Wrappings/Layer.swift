@@ -32,6 +32,8 @@ struct Layer {
     static var rereading: Traits { Traits(rawValue: 4) }
     /// Release 1 searched such input without parsing it, and gave its findings other places.
     static var formerlyUnparsed: Traits { Traits(rawValue: 8) }
+    /// No other layer has its values, so they count as data although it is a rereading.
+    static var counted: Traits { Traits(rawValue: 16) }
   }
 
   /// Nil when nothing was decoded.

@@ -1,5 +1,8 @@
 /// One kind of secret at one place.
 public struct Finding: Codable, Sendable, Equatable {
+  /// ``sharedValues`` covers this many of its values.
+  package static let mostSharedValues: Int = 50
+
   /// The id of the rule that matched.
   public package(set) var rule: String
   /// The canary's label, when the rule is `canary`.

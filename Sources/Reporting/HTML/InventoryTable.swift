@@ -17,7 +17,7 @@ struct InventoryTable {
     let body: Markup = """
       <p class="muted">What each app keeps on the device unencrypted, to hold against data minimisation (\(links[0])) and
       against what the app declares (\(links[1])). The types are those of Apple's privacy manifests, which cover data
-      that leaves the device. Counts are lower bounds.</p>
+      that leaves the device. Counts are of different values as they are stored.</p>
       \(each: apps.map { table(of: $0, isFolded: apps.count > Self.fewApps) })
       """
     return PageSection(id: "inventory", title: "Data inventory", body: body)

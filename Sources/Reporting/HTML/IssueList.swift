@@ -47,8 +47,8 @@ struct IssueList {
       <small>\(report.label(ofApp: issue.app)) · <code>\(issue.path)</code>\(worst.backup.wording.map { " · \($0)" } ?? "")</small></div></div>
       <div class="guidance"><div><h4>Why it matters</h4><p>\(worst.why)</p></div>
       <div><h4>How to fix it</h4><p>\(issue.fix)</p></div></div>
-      <h4>Where</h4><ul class="places">\(each: issue.findings.prefix(Self.mostPlaces).map { place(of: $0, in: issue) })</ul>
-      <p class="references">\(count > Self.mostPlaces ? all : nil)\(each: references)</p>
+      <h4>Where</h4><ul class="places">\(each: issue.notable.prefix(Self.mostPlaces).map { place(of: $0, in: issue) })</ul>
+      <p class="references">\(count > min(issue.notable.count, Self.mostPlaces) ? all : nil)\(each: references)</p>
       </article>
 
       """

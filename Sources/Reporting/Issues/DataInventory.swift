@@ -11,7 +11,7 @@ struct InventoryEntry: Encodable {
   let category: String?
   let carver: String
   let path: String
-  /// At least this many different values.
+  /// Of different values as they are stored.
   let count: Int
   let backup: BackupReach
 

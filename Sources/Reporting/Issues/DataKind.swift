@@ -76,11 +76,12 @@ extension [Finding] {
     groups(by: DataKind.of).compactMap { alike in DataKind.of(alike[0]).map { ($0, alike) } }
   }
 
-  /// How many different values findings of one kind hold at least.
+  /// How many different values findings of one kind hold together.
   var valueCount: Int {
-    // An index or a second table repeats a column, so only the longest counts.
-    guard first?.ruleID.isOfColumn != true else { return Swift.max(map(\.distinctValues).max() ?? 0, 1) }
+    let most = Swift.max(map(\.distinctValues).max() ?? 0, 1)
+    // Where findings do not say all that they share, only the longest is sure: an index repeats its table.
+    guard first?.ruleID.isOfColumn != true, most <= Finding.mostSharedValues else { return most }
     let shared = flatMap { $0.sharedValues ?? [] }
-    return Swift.max(map(\.distinctValues).saturatingSum - (shared.count - Set(shared).count), 1)
+    return Swift.max(map(\.distinctValues).saturatingSum - (shared.count - Set(shared).count), most)
   }
 }

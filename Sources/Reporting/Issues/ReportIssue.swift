@@ -14,6 +14,8 @@ struct ReportIssue {
   var app: String? { findings[0].app }
   var severity: Severity { findings[0].severity }
   var fix: String { findings[0].fix.joined(separator: " ") }
+  /// Those that a summary should list: identifiers and lookalikes only where there is nothing else.
+  var notable: [Finding] { findings.filter { $0.severity >= min(severity, .low) } }
   var isAccepted: Bool { findings[0].accepted != nil }
 
   /// Worst first, and within one severity in the report's order of apps.

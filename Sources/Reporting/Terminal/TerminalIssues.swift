@@ -26,7 +26,7 @@ struct TerminalIssues {
       page.line((issue.severity.rawValue.uppercased(), issue.severity.ink), ("  \(issue.title)", .bold))
       page.line(indent: Self.indent, (owner(of: issue), .dim), (issue.path, .plain))
       let last = page.lineCount + room
-      var left = issue.findings[...]
+      var left = issue.notable[...]
       while page.lineCount < last, let finding = left.popFirst() { show(finding, of: issue, on: &page) }
       if !left.isEmpty { page.more(left.count, indent: Self.indent) }
       if withFixes { advise(issue.fix, on: &page) }

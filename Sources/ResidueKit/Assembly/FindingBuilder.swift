@@ -102,7 +102,8 @@ struct FindingBuilder {
       group.finding.occurrenceCount += sighting.count
       group.isLowered = group.isLowered && sighting.isLowered
       if sighting.state == .live {
-        if group.liveValues.insert(sighting.value).inserted, group.firstValues.count < Self.listedOccurrences
+        if group.liveValues.insert(sighting.value).inserted,
+          group.firstValues.count < Finding.mostSharedValues
         {
           group.firstValues.append(sighting.value)
         }

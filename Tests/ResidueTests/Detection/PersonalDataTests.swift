@@ -55,6 +55,31 @@ import Testing
   }
 
   @Test(arguments: [
+    (
+      #"{"chat": [{"sender": 7, "time": 1778260795, "content": "{\"text\":\"On my way\"}"}]}"#,
+      "personal.message"
+    ),
+    (
+      #"{"message": {"author": "jo", "content": {"type": "text", "parts": ["On my way"]}}}"#,
+      "personal.message"
+    ),
+    (#"{"lastKnownLat": 48.85837, "lastKnownLong": 2.29448}"#, "personal.location"),
+    (#"{"workout": {"route": [[48.85837, 2.29448], [48.85937, 2.29448]]}}"#, "personal.location"),
+    (#"{"link": "https://maps.example/@48.85837,2.29448,15z?hl=en"}"#, "personal.location"),
+    (
+      #"{"medications": [{"name": "Fakeformin", "dosage": "500 mg", "taken_at": 1778260795}]}"#,
+      "personal.health"
+    ),
+    (#"{"payment": {"amount": 12.5, "date_completed": "2026-05-08"}}"#, "personal.transactions"),
+    (#"{"user": {"name": "Jane Fake"}}"#, "personal.name"),
+  ])
+  func layoutsDiffer(json: String, rule: String) throws { #expect(try Set(rules(in: json)) == [rule]) }
+
+  @Test(arguments: [
+    #"{"messages": [{"type": "info", "timestamp": 1778260795, "message": "Request finished"}]}"#,
+    #"{"messages": [{"campaign_id": "c", "created": 1778260795, "message": "Half price today"}]}"#,
+    #"{"vehicles": [{"lat": 48.85837, "lon": 2.29448, "timestamp": 1778260795, "bearing": 90}]}"#,
+    #"{"items": [{"name": "Flu", "symptoms": ["Fever"], "updatedAt": "2026-05-08"}]}"#,
     #"{"branches": [{"name": "Mill Road", "address": "1 High Street", "lat": 48.85837, "lng": 2.29448}]}"#,
     #"{"data": [{"author": "desk", "text": "Markets rose today", "date": 1778260795, "likeCount": 4}]}"#,
     #"{"properties": {"sender": {"type": "string"}, "date": {"type": "string"}, "text": {"NSPropertyName": "text"}}}"#,

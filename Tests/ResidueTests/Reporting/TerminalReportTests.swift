@@ -63,7 +63,7 @@ struct TerminalReportTests {
     let text = TerminalReport.render(report, style: plain)
     #expect(text.split(separator: "\n").count < 300)
     #expect(text.contains("and 15 more; --html or --json"))
-    #expect(text.contains("2,000 findings at medium or above, in 40 issues"))
+    #expect(text.contains("40 issues, with 2,000 findings at medium or above"))
   }
 
   @Test func evidenceCannotControlTheTerminal() {

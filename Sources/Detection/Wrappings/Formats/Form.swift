@@ -19,7 +19,7 @@ struct Form: Wrapping {
     query.address = base.isEmpty ? nil : text
     visit(query)
     let again: Layer.Traits = [.nameless, .rereading]
-    if !base.isEmpty { visit(Layer(nil, .text(base), again)) }
+    if !base.isEmpty { visit(Layer(nil, .text(base), again.union(.counted))) }
     // A key such as `AccountKey=…` spans a pair.
     visit(Layer(nil, .unnamed(text), again))
     // A writer that forgot to escape leaves `&` and `+` in a value.
