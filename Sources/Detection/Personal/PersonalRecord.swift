@@ -38,15 +38,12 @@ struct PersonalRecord {
   }
 
   var data: [Datum] {
-    var found = identifiers
-    guard !isWording else { return found }
     let name = name
-    for datum in [
+    let found = [
       message, position, name, contact(named: name), birthDate, address, health, call, transaction,
-    ] {
-      if let datum { found.append(datum) }
-    }
-    return found
+    ]
+    .compactMap(\.self)
+    return found.isEmpty || isWording ? identifiers : identifiers + found
   }
 
   private var isPublished: Bool { setting.contains(.published) || present.contains(.publicity) }
