@@ -38,6 +38,14 @@ public struct Data: RandomAccessCollection, Hashable, Codable, Sendable {
   public func base64EncodedData() -> Data { fatalError() }
 }
 
+extension String {
+  public struct Encoding: Sendable {
+    public static var utf8: Encoding { fatalError() }
+  }
+
+  public init?(data: Data, encoding: Encoding) { fatalError() }
+}
+
 public struct Date: Hashable, Sendable {
   public struct ISO8601FormatStyle {
     public static var iso8601: ISO8601FormatStyle { fatalError() }
