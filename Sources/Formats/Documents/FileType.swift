@@ -22,6 +22,9 @@ package enum FileType {
       || head.hasPrefix("GIF8") || head.has("KTX ", at: 1) || head.hasPrefix("AAPL")
   }
 
+  /// Whether it is Apple's variant of PNG, which only Apple's viewers open.
+  package static func isCgBI(_ head: Bytes) -> Bool { head.has("PNG\r\n", at: 1) && head.has("CgBI", at: 12) }
+
   private static let pictureBrands: [Bytes] = ["hei", "hev", "mif", "msf", "avi"]
   private static let recordingSignatures: [Bytes] = [
     "ID3\u{2}", "ID3\u{3}", "ID3\u{4}", "caff\0", "OggS\0", "fLaC", "#!AMR", "FLV\u{1}",

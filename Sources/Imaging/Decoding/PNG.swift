@@ -7,7 +7,7 @@ enum PNG {
 
   /// Returns nil if the file is a standard PNG already.
   static func standardized(_ file: Bytes, pixelLimit: Int) throws(FormatError) -> Bytes? {
-    guard file.has("CgBI", at: 12) else { return nil }
+    guard FileType.isCgBI(file) else { return nil }
     var reader = try ByteReader(file, at: magic.count, for: "PNG signature")
     var header: [Bytes] = []
     var data: [UInt8] = []

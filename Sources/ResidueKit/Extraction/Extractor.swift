@@ -41,7 +41,11 @@ package final class Extractor {
   /// Copies a file as it is, to its own path below the app's `files`.
   func copy(_ source: any ByteSource, app: String?, path: String) throws {
     let names = path.split(separator: "/").map(String.init)
-    let file = try folder(app: app, names: ["files"] + names.dropLast()).addFile(names.last ?? "", suffix: "")
+    let head = (try? source.read(at: 0, upTo: FileType.headSize)) ?? Bytes()
+    // Left as `.png`, it would pass for a picture that failed to extract.
+    let suffix: StaticString = FileType.isCgBI(head) ? ".cgbi" : ""
+    let file = try folder(app: app, names: ["files"] + names.dropLast())
+      .addFile(names.last ?? "", suffix: suffix)
     totals.files += 1
     do {
       for offset in stride(from: 0, to: source.size, by: 1 << 20) {

@@ -65,6 +65,16 @@ import Testing
       ].joined())
   }
 
+  @Test func anExtractedCopyOfCgBIDoesNotPassForAPNG() throws {
+    let residue = try CommandRunner()
+    let tail = Array(" Fake-Horse-7 ".utf8)
+    try residue.scratch.write("app/tmp/apple.png", Bytes(Array(cgbi) + tail))
+    try residue.scratch.write("app/tmp/plain.png", Bytes(Array(PictureSamples.card) + tail))
+    _ = try residue("extract", "app", "--out", "out", "--no-ocr", "--canary", "password=Fake-Horse-7")
+    let app = try #require(residue.names(in: "out").first { $0 != "README.txt" && !$0.hasPrefix("records.") })
+    #expect(try residue.names(in: "out/\(app)/files/tmp") == ["apple.png.cgbi", "plain.png"])
+  }
+
   @Test func cgbiIsPremultipliedAndBlueFirst() throws {
     let picture = try DecodedPicture(cgbi)
     #expect(Array(picture.bitmap.samples) == [30, 20, 10, 164, 64, 64] && picture.damage == nil)
