@@ -41,8 +41,7 @@ final class ArtifactOutput {
   /// also saved expanded.
   func save(_ source: any ByteSource, as stem: String) throws -> [Value.Member] {
     var members = try copy(source, as: stem)
-    let head = (try? source.read(at: 0, upTo: FileType.headSize)) ?? Bytes()
-    if Unwrapping.mayOpen(head),
+    if Unwrapping.mayOpen(source.head),
       let expanded = source.bytes(upTo: Limits.loadedBytes)?.expanded(limit: Limits.expandedBytes)
     {
       members.append(Value.Member("expanded", .map(try copy(MemorySource(expanded), as: stem))))
@@ -61,8 +60,7 @@ final class ArtifactOutput {
   }
 
   private func copy(_ source: any ByteSource, as stem: String) throws -> [Value.Member] {
-    let head = (try? source.read(at: 0, upTo: FileType.headSize)) ?? Bytes()
-    let file = try addFile(stem, suffix: FileType.suffix(of: head), in: folderForValues())
+    let file = try addFile(stem, suffix: FileType.suffix(of: source.head), in: folderForValues())
     let digest = Digest(.sha256)
     var members = [Value.Member("$file", .string(file.path))]
     var size = 0

@@ -41,9 +41,8 @@ package final class Extractor {
   /// Copies a file as it is, to its own path below the app's `files`.
   func copy(_ source: any ByteSource, app: String?, path: String) throws {
     let names = path.split(separator: "/").map(String.init)
-    let head = (try? source.read(at: 0, upTo: FileType.headSize)) ?? Bytes()
     // Left as `.png`, it would pass for a picture that failed to extract.
-    let suffix: StaticString = FileType.isCgBI(head) ? ".cgbi" : ""
+    let suffix: StaticString = FileType.isCgBI(source.head) ? ".cgbi" : ""
     let file = try folder(app: app, names: ["files"] + names.dropLast())
       .addFile(names.last ?? "", suffix: suffix)
     totals.files += 1

@@ -49,7 +49,7 @@ struct ReadableValues {
   }
 
   private mutating func readable(data source: any ByteSource, depth: Int) throws -> Value {
-    let head = (try? source.read(at: 0, upTo: FileType.headSize)) ?? Bytes()
+    let head = source.head
     let limit = PropertyList.isPropertyList(head) ? Limits.loadedBytes : Self.largestInline
     if let bytes = source.bytes(upTo: limit) {
       if let content = try decoded(bytes, depth: depth) { return content }
@@ -93,6 +93,9 @@ extension Value {
 }
 
 extension ByteSource {
+  /// Enough to tell the type by. Empty if it cannot be read, which copying the content then reports.
+  var head: Bytes { (try? read(at: 0, upTo: FileType.headSize)) ?? Bytes() }
+
   /// The content, unless it is larger than `limit` or cannot be read.
   func bytes(upTo limit: Int) -> Bytes? { size <= limit ? try? readAll() : nil }
 }
