@@ -71,7 +71,7 @@ struct DocumentCarver: Carver {
         continue
       }
       guard reader.isWanted(), file.ledger.admits(picture: item) else { continue }
-      if let bitmap = try? poppler.render(page: page) { try reader.read(bitmap) } else { reader.leave() }
+      try sink.recordingDamage { try reader.read(poppler.render(page: page)) }
     }
   }
 

@@ -48,6 +48,14 @@ struct PictureAndDocumentTests {
       ])
   }
 
+  @Test func aPageThatCannotBeRenderedIsAGap() throws {
+    let report = try find(in: [
+      "tmp/banner.pdf": pdf(drawing: "0 0 9 9 re f", using: "", resources: [], width: 3000),
+      "tmp/card.pdf": pdf(drawing: "0 0 9 9 re f", using: "", resources: []),
+    ])
+    #expect(report.coverage.gaps.map(\.path) == ["tmp/banner.pdf"] && report.verdict.exitCode == 3)
+  }
+
   @Test func withoutTheProgramsNothingPassesAsRead() throws {
     let plain = pdf(
       drawing: "BT /F 16 Tf [(Marlow Qu) 9 (inby)] TJ ET", using: "/Font<</F 5 0 R>>",

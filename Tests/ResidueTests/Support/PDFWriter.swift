@@ -2,8 +2,9 @@ import Foundation
 import ResidueModel
 
 /// A one-page PDF. `resources` are objects 5 and up.
-func pdf(drawing content: String, using dictionary: String, resources: [Bytes]) -> Bytes {
-  let page = "<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 200]/Contents 4 0 R/Resources<<\(dictionary)>>>>"
+func pdf(drawing content: String, using dictionary: String, resources: [Bytes], width: Int = 300) -> Bytes {
+  let page =
+    "<</Type/Page/Parent 2 0 R/MediaBox[0 0 \(width) 200]/Contents 4 0 R/Resources<<\(dictionary)>>>>"
   let objects: [Bytes] =
     [
       "<</Type/Catalog/Pages 2 0 R>>", "<</Type/Pages/Kids[3 0 R]/Count 1>>", Bytes(utf8: page),
