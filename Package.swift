@@ -61,7 +61,7 @@ let modules: [Target] = [
     dependencies: ["ResidueCarvers", "ResidueDetection", "ResidueEvidence", "ResidueReporting", "CSQLite"]),
   module("Reporting", ["ResidueFormats"], embedding: ["HTML/Assets/report.css", "HTML/Assets/report.js"]),
   module("Device", ["ResidueFormats", "ResiduePlatform"]),
-  module("Command", ["ResidueKit", "ResiduePlatform", "ResidueReporting"]),
+  module("Command", ["ResidueEvidence", "ResidueKit", "ResiduePlatform", "ResidueReporting"]),
   .executableTarget(
     name: "residue", dependencies: ["ResidueCommand", "ResidueDevice", "CReferenceCounts"],
     linkerSettings: ["retain", "retain_n", "release", "release_n"].map {

@@ -32,7 +32,7 @@ public enum CommandLineTool {
     do {
       exit(try program.run(arguments))
     } catch {
-      try? StandardStream.error.write("\(program.name): \(line(for: error, arguments: arguments))\n")
+      Console.remark("\(program.name): \(line(for: error, arguments: arguments))")
       exit(ExitStatus.notAudited)
     }
   }

@@ -78,6 +78,16 @@ package final class Evidence: Sendable {
     folderNumbers[Place(container: container, path: path)]
   }
 
+  /// The files and folders that are read for `path`, whether or not they exist yet: a report that took the name of
+  /// a database's log would be read as part of the database.
+  package static func extent(of path: String) -> [ResolvedPath] {
+    let source = ResolvedPath(path)
+    guard source.kind == .file else { return [source] }
+    let companions = FolderStore.companionSuffixes.map { source.path + $0 }
+    return [source]
+      + (companions + ["\(source.parent.path)/\(FolderStore.bodyFolder)"]).map(ResolvedPath.init)
+  }
+
   package func makeReader() -> EvidenceReader { EvidenceReader(self) }
 
   /// Also gives the components of the source's absolute path.

@@ -1,6 +1,9 @@
 import ResidueEssentials
 
 package enum Timestamp {
+  /// Apple's epoch, in seconds since 1970.
+  package static let startOf2001: Int = 978_307_200
+
   package static var now: String { iso8601(Int(Date().timeIntervalSince1970)) ?? "" }
 
   /// Nil for a time that no file has, as a damaged archive may claim.

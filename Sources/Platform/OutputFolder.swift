@@ -10,13 +10,19 @@ package final class OutputFolder {
   private let descriptor: Int32
   /// The way from the top folder, ending in `/`; empty for the top folder itself.
   private let prefix: String
-  /// The last number tried for a name, so that many equal names do not take quadratic time.
-  private var attempts: [String: Int] = [:]
+  private let attempts: Attempts
 
-  private init(descriptor: Int32, prefix: String) throws(UsageError) {
+  /// The last number tried for each path, so that many equal names do not take quadratic time. All folders of one
+  /// output share it, since each is opened many times.
+  private final class Attempts {
+    var byPath: [String: Int] = [:]
+  }
+
+  private init(descriptor: Int32, prefix: String, attempts: Attempts = .init()) throws(UsageError) {
     guard descriptor >= 0 else { throw .cannotWrite }
     self.descriptor = descriptor
     self.prefix = prefix
+    self.attempts = attempts
   }
 
   /// Creates the folder and its parents, or takes one that is empty.
@@ -41,7 +47,7 @@ package final class OutputFolder {
   package func folder(_ name: String) throws(UsageError) -> OutputFolder {
     try OutputFolder(
       descriptor: openat(descriptor, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC),
-      prefix: prefix + name + "/")
+      prefix: prefix + name + "/", attempts: attempts)
   }
 
   package func addFile(_ stem: String, suffix: StaticString) throws(UsageError) -> OutputFile {
@@ -56,11 +62,11 @@ package final class OutputFolder {
   {
     let stem = Self.plain(wanted.hasSuffix(suffix) ? String(wanted.dropLast(suffix.count)) : wanted)
     while true {
-      let attempt = attempts[stem + suffix, default: 0] + 1
+      let attempt = attempts.byPath[prefix + stem + suffix, default: 0] + 1
       let name = attempt == 1 ? stem + suffix : "\(stem)-\(attempt)\(suffix)"
       let result = create(name)
       guard result >= 0 || errno == EEXIST else { throw .cannotWrite }
-      if attempt > 1 || result < 0 { attempts[stem + suffix] = attempt }
+      if attempt > 1 || result < 0 { attempts.byPath[prefix + stem + suffix] = attempt }
       if result >= 0 { return (name, result) }
     }
   }

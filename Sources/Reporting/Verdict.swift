@@ -40,14 +40,19 @@ package struct Verdict: Sendable, Equatable {
 
   package init(_ diff: ReportDiff) {
     let failing = diff.changes.filter(diff.fails).map(\.finding)
-    let others = diff.changes.count { $0.status.isWorse } - failing.count
+    let unvouched = diff.changes.count(where: diff.needsNewerBaseline)
+    let others = diff.changes.count { $0.status.isWorse } - failing.count - unvouched
     let unverified = diff.changes.count(where: \.needsProof)
     let gaps = diff.newGaps.count
     self.init(
-      failing: failing, of: "new or grown finding", isIncomplete: unverified > 0 || gaps > 0,
+      failing: failing, of: "new or grown finding", isIncomplete: unverified > 0 || gaps > 0 || unvouched > 0,
       in: diff.new,
       remarks: [
         (others, "\(counted(others, "new or grown finding")) that the gate lets pass."),
+        (
+          unvouched,
+          "\(counted(unvouched, "finding")) under rules that the baseline lacks: review, then refresh the baseline."
+        ),
         (unverified, "\(counted(unverified, "old finding")) could not be shown to be fixed."),
         (gaps, "\(counted(gaps, "place")) newly could not be read in full."),
         (1, diff.new.notReadRemark ?? ""),

@@ -78,7 +78,8 @@ public struct Scan {
   /// The containers in the evidence, without scanning them.
   public func listApps() throws -> [App] {
     let evidence = try openEvidence()
-    return AppList.of(evidence, selection: try Selection(apps, in: evidence))
+    let scrubber = Scrubber(values: [], sensitive: [], detector: Detector(canaries: canaries))
+    return AppList.of(evidence, selection: try Selection(apps, in: evidence), scrubber: scrubber)
   }
 
   /// Your carvers and the built-in ones, one for each id.

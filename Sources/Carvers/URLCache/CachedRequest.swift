@@ -55,23 +55,26 @@ struct CachedRequest {
     func add(_ name: String, _ value: Value?, trail: [String] = []) {
       if let value { fields.append(Field(name, value, role: .part, trail: trail)) }
     }
+    func add(metadata name: String, _ value: Value?) {
+      if let value { fields.append(Field(metadata: name, value)) }
+    }
     func add(_ name: String, headers: CachedHeaders) {
       guard !headers.members.isEmpty else { return }
       fields.append(
         Field(name, .map(headers.members), role: .headers, trail: ["plist"], identity: [address.host]))
     }
-    add("method", method.map(Value.text))
+    add(metadata: "method", method.map(Value.text))
     var seen: Set<Bytes> = []
     for url in urls where seen.insert(url.text).inserted {
-      add(seen.count == 1 ? "URL" : url.name, .text(url.text))
+      add(metadata: seen.count == 1 ? "URL" : url.name, .text(url.text))
     }
     add("request headers", headers: requestHeaders)
     add("request body", requestBody, trail: ["plist"])
-    add("status", status)
+    add(metadata: "status", status)
     add("response headers", headers: responseHeaders)
     add("response body", responseBody)
-    add("MIME type", mimeType)
-    add("time", time)
+    add(metadata: "MIME type", mimeType)
+    add(metadata: "time", time)
 
     let verb = method.map { [$0.string] } ?? []
     let file = responseBody == nil ? nil : bodyFile

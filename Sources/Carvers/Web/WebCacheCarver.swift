@@ -18,7 +18,7 @@ struct WebCacheCarver: Carver {
     let record = try NetworkCacheRecord(file.bytes())
     if !record.isHeaderWhole { sink.record(damage: .truncated("response header", offset: file.size)) }
     let address = CachedAddress(record.url)
-    var fields = [Field("URL", .text(record.url), role: .part)]
+    var fields = [Field(metadata: "URL", .text(record.url))]
     fields += headerFields(of: record, host: address.host, sink: sink)
     try sink.recordingDamage {
       let source: any ByteSource = try record.inlineBody.map { MemorySource($0) } ?? blob(of: file)

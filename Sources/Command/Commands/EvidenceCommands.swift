@@ -18,7 +18,8 @@ extension Command {
     ]
   ) { invocation in
     let folder = invocation[required: .outFolder]
-    try ReportWriter.refuse(folder, of: .outFolder, inside: invocation.operands)
+    try ReportWriter.refuse(
+      folder, of: .outFolder, inside: invocation.operands + invocation.values(.keychain))
     let result = try ScanSettings(invocation, evidence: invocation.operands, findsConfiguration: false)
       .withScan(of: invocation.operands[0]) { try $0.extract(to: folder) }
     if !invocation.has(.quiet) {

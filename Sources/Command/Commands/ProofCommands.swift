@@ -6,11 +6,10 @@ extension Command {
     "show", summary: "Print the request, row or property list around a finding.",
     details: """
       FINGERPRINT is the one that a report gives, or its start. The evidence is scanned again, so give the canaries and \
-      configuration that the scan had. Found values are masked; the values around them are not, so treat \
-      the output like the evidence.
+      configuration that the scan had. Only names and the record's own metadata are printed; every other value is masked.
       """,
     operands: Operands(synopsis: "PATH FINGERPRINT", count: 2...2, kind: .path),
-    options: Option.searching + [.config, Option("--reveal", help: "Show the found values too.")],
+    options: Option.searching + [.config, Option("--reveal", help: "Print every value.")],
     examples: [
       "show image.zip 3fa91c07", "show container 3fa91c07 --canaries canaries.env --reveal",
     ]

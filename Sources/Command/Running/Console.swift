@@ -1,4 +1,5 @@
 import ResidueEssentials
+import ResidueModel
 import ResiduePlatform
 import ResidueReporting
 
@@ -20,7 +21,9 @@ package enum Console {
       color: wantsColor && StandardStream.output.isTerminal, width: StandardStream.output.width ?? 100)
   }
 
-  private static func line(_ text: String) -> String { text.utf8.last == 0x0A ? text : text + "\n" }
+  private static func line(_ text: String) -> String {
+    (text.utf8.last == 0x0A ? text : text + "\n").withoutCICommands
+  }
 }
 
 extension Int {

@@ -1,3 +1,4 @@
+import ResidueEvidence
 import ResidueKit
 import ResiduePlatform
 import ResidueReporting
@@ -23,7 +24,7 @@ struct ReportWriter {
     var taken = inputs.map { (place: ResolvedPath($0), role: "an input") }
     for (format, path) in destinations where !Self.standardOutput.contains(path) {
       let place = ResolvedPath(path)
-      try Self.refuse(path, of: format, inside: evidence)
+      try Self.refuse(path, of: format, inside: evidence + invocation.values(.keychain))
       if place.kind != .special, let other = taken.first(where: { place.isSame(as: $0.place) }) {
         throw CommandError("\(format.name) \(path) would overwrite \(other.role)")
       }
@@ -33,7 +34,7 @@ struct ReportWriter {
   }
 
   static func refuse(_ path: String, of option: Option, inside evidence: [String]) throws {
-    guard evidence.contains(where: { ResolvedPath(path).isWithin(ResolvedPath($0)) }) else { return }
+    guard evidence.flatMap(Evidence.extent).contains(where: ResolvedPath(path).isWithin) else { return }
     throw CommandError("\(option.name) \(path) is inside the evidence, which is never written to")
   }
 

@@ -38,7 +38,7 @@ struct ScanSettings {
       try InputFile.parse($0, of: Option.passwordFile.name, Self.password)
     }
     inputs = [configurationFile, configuration?.canaryFile].compactMap { $0 }
-    inputs += [.canaries, .passwordFile, .realmKeyFile, .keychain].flatMap(invocation.values)
+    inputs += [.canaries, .passwordFile, .realmKeyFile].flatMap(invocation.values)
     if invocation.command.options.contains(.canary), !evidence.isEmpty { canaries = try readCanaries() }
   }
 

@@ -9,7 +9,7 @@ enum StoredReport {
     // Evidence cannot come through a pipe.
     guard ResolvedPath.kind(of: path) == .file else { return ResolvedPath.kind(of: path) == .special }
     guard !path.lowercased().hasSuffix(".json") else { return true }
-    guard let head = try? InputFile.read(path, called: path, upTo: 4096) else { return false }
+    guard let head = try? OpenFolder.file(atPath: path).read(at: 0, upTo: 4096) else { return false }
     let text = head.slice(from: head.hasPrefix("\u{FEFF}") ? 3 : 0).trimmed.string.lowercased()
     let isOtherFormat =
       (text.hasPrefix("<!doctype html") || text.contains("<testsuites")) && text.contains("residue")

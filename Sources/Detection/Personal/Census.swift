@@ -25,12 +25,9 @@ final class Census {
   }
 
   private static let mostSamples: Int = 5
-  private static let mostNames: Int = 20_000
+  private static let mostNames: Int = Limits.findings
   /// Fewer people are those of one conversation or one account.
   private static let smallestAddressBook: Int = 5
-
-  /// Sees every value that is counted.
-  var observer: ((Bytes) -> Void)?
 
   private let detector: Detector
   private let position: Position
@@ -107,7 +104,6 @@ final class Census {
     _ datum: PersonalRecord.Datum, to group: Group, at passage: (Bytes, Range<Int>)? = nil, _ context: Context
   ) {
     guard let rule = detector.index(of: datum.rule) else { return }
-    observer?(datum.value)
     let hash = datum.value.hashValue &+ rule
     // An older copy of a row that is still there is no second leak.
     if !context.isRemnant { liveValues.insert(hash) } else if liveValues.contains(hash) { return }
@@ -181,6 +177,6 @@ extension Field {
 
 extension RuleID {
   fileprivate var mayBeMadeIntoName: Bool {
-    [.personName, .postalAddress, .userID, .deviceID].contains(self)
+    [.personName, .postalAddress, .birthDate, .contacts, .location, .userID, .deviceID].contains(self)
   }
 }

@@ -3,38 +3,60 @@ import ResidueFormats
 import ResidueModel
 
 /// Takes found values, canaries and personal data out of paths, keys, ids and messages, in whatever form.
-///
-/// It works in two rounds. Release 1 had only the first, so its fingerprints are made from what that leaves.
 package final class Scrubber {
   package static let mask: String = PlaceTemplate.mask
+  private static let longestStep: Int = 200
 
   private let exact: ExactValues
   private let foldedValues: FoldedValues
   private let foldedCanaries: FoldedValues
+  /// In lower case.
+  private var wordsOfAppIDs: Set<String> = []
   /// The same few tables and keys lead to most values.
   private var known: [Bytes: String] = [:]
 
   /// `sensitive` are those of `values` that are more than an identifier or a false alarm.
-  package init(values: some Sequence<Bytes>, sensitive: some Sequence<Bytes>, detector: Detector) {
+  package init(
+    values: some Sequence<Bytes>, sensitive: some Sequence<Bytes>, detector: Detector, appIDs: [String] = []
+  ) {
     exact = ExactValues(values, canaries: detector.canarySet)
     foldedValues = FoldedValues(sensitive)
     foldedCanaries = FoldedValues(detector.canaries.map { Bytes(utf8: $0.value) })
+    wordsOfAppIDs = Set(
+      appIDs.flatMap { scrub(appID: $0).lowercased().split(separator: ".").map(String.init) })
   }
 
-  package func scrub(_ text: String) -> String {
-    if let scrubbed = Bytes.borrowing(text, { known[$0] }) { return scrubbed }
-    if known.count >= 1 << 14 { known.removeAll(keepingCapacity: true) }
-    let scrubbed = secondRound(firstRound(text))
-    known[Bytes(utf8: text)] = scrubbed
-    return scrubbed
+  package func scrub(_ text: String) -> String { scrub(text, with: .standard) }
+
+  package func scrub(_ text: String, with masks: Masks) -> String {
+    let fully = Bytes.borrowing(text) { known[$0] } ?? remembering(masking(text, with: .all), for: text)
+    return fully == text || masks == .all ? fully : masking(text, with: masks)
   }
 
   /// As ``scrub(_:)``, for a key or label, which may be a URL with credentials or a query in it.
   package func scrub(step: String) -> String { scrub(Self.withoutSecretsOfURL(step)) }
 
-  package func scrub(_ step: Step) -> Step {
-    // A row's id may be a found value, but otherwise its length says nothing.
-    Step(step.kind, step.kind == .row ? firstRound(step.text) : scrub(step: step.text))
+  package func scrub(_ steps: [Step], with masks: Masks = .standard) -> [Step] {
+    steps.indices.map { index in
+      let step = steps[index]
+      // A row's id may be a found value, but otherwise its length says nothing.
+      guard step.kind != .row else {
+        return Step(.row, scrub(step.text, with: masks.subtracting(.respellings)))
+      }
+      let isNetwork =
+        masks.contains(.networks) && step.kind == .key && index > 0
+        && NetworkNames.areListed(under: steps[index - 1].text)
+      return Step(step.kind, isNetwork ? Self.mask : scrub(Self.withoutSecretsOfURL(step.text), with: masks))
+    }
+  }
+
+  /// As a report prints them. Even with `--reveal` they hold no token, since SARIF and later diffs take the location.
+  package func printable(_ steps: [Step]) -> [Step] {
+    scrub(steps).filter { !$0.text.isEmpty }.map { step in
+      let text = LikelySecrets.hidden(in: step.text)
+      let isLong = text.utf8.count > Self.longestStep && text.count > Self.longestStep
+      return Step(step.kind, isLong ? text.prefix(Self.longestStep - 1) + "…" : text)
+    }
   }
 
   /// Apps store their own id under every name, so a found value counts only after the vendor's part of it.
@@ -47,17 +69,39 @@ package final class Scrubber {
     return PlaceTemplate.masking(found + canaries + PersonalText.ranges(in: id), in: id) ?? appID
   }
 
-  package func firstRound(_ text: String) -> String {
-    let name = Bytes(utf8: text)
-    return PlaceTemplate.masking(exact.ranges(inName: name), in: name) ?? text
+  private func remembering(_ scrubbed: String, for text: String) -> String {
+    if known.count >= 1 << 14 { known.removeAll(keepingCapacity: true) }
+    known[Bytes(utf8: text)] = scrubbed
+    return scrubbed
   }
 
-  private func secondRound(_ text: String) -> String {
-    let name = Bytes(utf8: text)
+  /// Each kind of mask works on what those before it have left.
+  private func masking(_ text: String, with masks: Masks) -> String {
+    let kinds: [(Masks, (Bytes) -> [Range<Int>])] = [
+      (.values, exact.ranges(inName:)), (.respellings, respellings), (.networks, NetworkNames.ranges),
+    ]
+    return kinds.filter { masks.contains($0.0) }.reduce(text) { text, kind in
+      let name = Bytes(utf8: text)
+      let hidden = kind.1(name).filter { masks.contains(.wordsOfTheCode) || !isWordOfTheCode($0, in: name) }
+      return PlaceTemplate.masking(hidden, in: name) ?? text
+    }
+  }
+
+  private func respellings(in name: Bytes) -> [Range<Int>] {
     let respelled = foldedValues.ranges(in: name) + foldedCanaries.ranges(in: name)
-    let hidden = respelled + PersonalText.ranges(in: name) + hexOfValues(in: name) + base64OfHashes(in: name)
     // A value may be a word of the mask itself.
-    return PlaceTemplate.masking(hidden.filter { name.slice($0) != "redacted" }, in: name) ?? text
+    return (respelled + PersonalText.ranges(in: name) + hexOfValues(in: name) + base64OfHashes(in: name))
+      .filter { name.slice($0) != "redacted" }
+  }
+
+  /// Whether a found word is part of a name that Core Data made of a class's, or is printed in an app's id anyway.
+  private func isWordOfTheCode(_ range: Range<Int>, in name: Bytes) -> Bool {
+    let word = name.slice(range)
+    guard word.count < name.count, word.allSatisfy(\.isLetter), exact.canaryRanges(in: word).isEmpty,
+      foldedCanaries.ranges(in: word).isEmpty
+    else { return false }
+    let isOfCoreData = name.hasPrefix("Z") && name.allSatisfy { $0.isUpper || $0.isDigit || $0.is("_") }
+    return isOfCoreData || wordsOfAppIDs.contains(word.string.lowercased())
   }
 
   private func hexOfValues(in name: Bytes) -> [Range<Int>] {

@@ -12,6 +12,38 @@ final class GramIndex: Sendable {
     var next: Int32 = -1
   }
 
+  /// Counts the grams in use, so that literals which begin alike, as one issuer's tokens do, are each listed under a
+  /// part of their own. Otherwise every hit would be compared with all of them.
+  private struct Crowding {
+    private static let tolerated: UInt32 = 4
+
+    private var counts: [UInt32]
+    private let multiplier: UInt64
+
+    init(expecting grams: Int, multiplier: UInt64) {
+      (counts, self.multiplier) = (Array(repeating: 0, count: grams * 2), multiplier)
+    }
+
+    /// Returns the offset of the first of the literal's grams.
+    mutating func place(_ literal: Bytes, preferring preferred: Int, grams: Int, gramSize: Int) -> Int {
+      literal.withBuffer { literal in
+        func slot(at offset: Int) -> Int {
+          GramIndex.slot(of: word(in: literal, at: offset) &* multiplier, among: counts.count)
+        }
+        func load(at start: Int) -> UInt32 {
+          (start..<start + grams).reduce(0) { max($0, counts[slot(at: $1)]) }
+        }
+        var (best, least) = (preferred, load(at: preferred))
+        for start in Swift.stride(from: literal.count - gramSize - grams + 1, to: 0, by: -grams) {
+          guard least > Self.tolerated else { break }
+          if load(at: start) < least { (best, least) = (start, load(at: start)) }
+        }
+        for offset in best..<best + grams { counts[slot(at: offset)] += 1 }
+        return best
+      }
+    }
+  }
+
   private static var caseBits: UInt64 { 0x2020_2020_2020_2020 }
   private static var goldenRatio: UInt64 { 0x9E37_79B9_7F4A_7C15 }
   /// The sieve has one of two sizes, in bits of a slot's number, so that the loop shifts by a constant.
@@ -42,9 +74,11 @@ final class GramIndex: Sendable {
     multiplier = Self.goldenRatio << (64 - gramSize * 8)
     var entries: [Entry] = []
     entries.reserveCapacity(members.count * stride)
+    var crowding = Crowding(expecting: members.count * stride, multiplier: multiplier)
     for member in members {
       let literal = literals[member]
-      let start = gramSize <= 4 ? Self.rarestPart(of: literal, size: shortest) : 0
+      let preferred = gramSize <= 4 ? Self.rarestPart(of: literal, size: shortest) : 0
+      let start = crowding.place(literal, preferring: preferred, grams: stride, gramSize: gramSize)
       for offset in start..<start + stride {
         let word = literal.withBuffer { Self.word(in: $0, at: offset) }
         entries.append(Entry(gram: word & gramMask, literal: Int32(member), offset: Int32(offset)))

@@ -24,7 +24,7 @@ package final class Pattern {
   /// Where each match lies: its first group if that took part, or else all of it.
   ///
   /// - Throws: When the pattern backtracks past PCRE2's limits, since the rest went unsearched.
-  func ranges(in text: Bytes) throws(FormatError) -> [Range<Int>] {
+  package func ranges(in text: Bytes) throws(FormatError) -> [Range<Int>] {
     var ranges: [Range<Int>] = []
     var start = 0
     while start < text.count {

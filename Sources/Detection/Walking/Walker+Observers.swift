@@ -13,6 +13,9 @@ extension Walker {
     package let name: String?
     package let trail: [String]
     package let state: DataState
+    /// Whether it is the whole of a field that is ``Field/isMetadata``.
+    package let isMetadata: Bool
+    package let isLog: Bool
   }
 
   /// Where a match was made.
@@ -26,9 +29,7 @@ extension Walker {
     package let passage: (text: Bytes, range: Range<Int>)?
   }
 
-  /// `counted` gets every piece of personal data, of which only a few become matches. Nil stops both.
-  package func observe(scenes: ((Scene) -> Void)?, counted: ((Bytes) -> Void)?) {
-    census.observer = counted
+  package func observe(scenes: ((Scene) -> Void)?) {
     position.witness = scenes.map { scenes in
       { [unowned position] match, passage in
         let sighting = Sighting(match, state: match.site.state, count: 1)
@@ -55,7 +56,9 @@ extension Walker {
         value: value, record: position.recordNumber, label: position.record?.place ?? [], keyPath: steps,
         name: steps.count == 1 ? field?.alias ?? steps[0].text : steps.last { $0.kind == .key }?.text,
         trail: (position.record?.trail ?? []) + position.formats.flatMap(\.names),
-        state: context.isRemnant ? .remnant : .live))
+        state: context.isRemnant ? .remnant : .live,
+        isMetadata: field?.isMetadata == true && steps.count == 1 && position.formats.isEmpty,
+        isLog: context.isLog))
   }
 }
 

@@ -1,4 +1,5 @@
 import ResidueEssentials
+import ResidueModel
 
 extension Evidence {
   /// The containers of the apps that `apps` names by id or glob, with their groups and plug-ins.
@@ -15,7 +16,7 @@ extension Evidence {
         let id = containers[number].id.lowercased()
         let stems = Ownership.stems(of: id).dropLast()
         let above = containers[number].foldersAbove.filter { $0.contains(".") }.map { $0.lowercased() }
-        return id == pattern || ([id] + stems + above).contains { fnmatch(pattern, $0, 0) == 0 }
+        return id == pattern || ([id] + stems + above).contains { Glob.matches(pattern, $0) }
       }
       guard !matches.isEmpty else { throw unknown(app: selector) }
       selected.formUnion(matches)
@@ -40,7 +41,7 @@ extension Evidence {
     let wanted = selector.lowercased()
     let nearest = Set(containers.map { $0.owner ?? $0.id }).map { id in
       (id.lowercased().contains(wanted) ? 0 : Self.editDistance(wanted, id.lowercased()), id)
-    }.sorted { $0 < $1 }.prefix(3).map(\.1)
+    }.sorted { $0 < $1 }.prefix(3).map { PersonalText.hidden(in: $1) }
     return EvidenceError(
       nearest.isEmpty
         ? "no app matches \(selector): the source holds no app container; leave out --app"

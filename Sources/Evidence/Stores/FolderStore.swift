@@ -4,7 +4,9 @@ import ResiduePlatform
 
 /// Files on disk. A handle is the folder's number, and below it the number of a name that was not UTF-8.
 struct FolderStore: FileStore {
-  private static let companionSuffixes: [String] = ["-wal", "-shm", "-journal", ".crc", "-blob"]
+  static let companionSuffixes: [String] = ["-wal", "-shm", "-journal", ".crc", "-blob"]
+  /// Holds the large bodies of the URL cache beside it.
+  static let bodyFolder: String = "fsCachedData"
 
   fileprivate let rootPath: String
   fileprivate let root: OpenFolder
@@ -28,8 +30,8 @@ struct FolderStore: FileStore {
     store.folderPaths = [Bytes()]
     let names =
       [name] + companionSuffixes.map { name + $0 }.filter { store.root.kind(of: Bytes(utf8: $0)) == .file }
-    let hasBodies = name.hasPrefix("Cache.db") && store.root.kind(of: "fsCachedData") == .folder
-    let (folders, gaps) = hasBodies ? store.walk(from: "fsCachedData") : ([], [])
+    let hasBodies = name.hasPrefix("Cache.db") && store.root.kind(of: Bytes(utf8: bodyFolder)) == .folder
+    let (folders, gaps) = hasBodies ? store.walk(from: Bytes(utf8: bodyFolder)) : ([], [])
     let top = Listing.Folder(path: "", files: names.map { EvidenceFile(name: $0, handle: 0) })
     return Listing(store: store, packaging: "file", folders: [top] + folders, gaps: gaps)
   }

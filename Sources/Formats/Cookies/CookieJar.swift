@@ -70,7 +70,8 @@ package enum CookieJar {
     let flags = try record.littleEndian(UInt32.self, at: 8, for: "cookie header")
     let since2001 = Double(bitPattern: try record.littleEndian(UInt64.self, at: 40, for: "cookie header"))
     let terms = CookieTerms(
-      expires: (1..<1e12).contains(since2001) ? Timestamp.iso8601(Int(since2001) + 978_307_200) : nil,
+      expires: (1..<1e12).contains(since2001)
+        ? Timestamp.iso8601(Int(since2001) + Timestamp.startOf2001) : nil,
       flags: [(1, "Secure"), (4, "HttpOnly")].filter { flags & $0.0 != 0 }.map(\.1))
     return try Cookie(
       domain: string(at: 16), name: string(at: 20), path: string(at: 24), value: string(at: 28),

@@ -16,6 +16,7 @@ extension ByteReader {
 
   /// Consumes a JavaScript date, which counts milliseconds since 1970.
   mutating func scriptDate() throws(FormatError) -> Value {
-    .date(Double(bitPattern: try littleEndian(UInt64.self, for: "date")) / 1000 - 978_307_200)
+    .date(
+      Double(bitPattern: try littleEndian(UInt64.self, for: "date")) / 1000 - Double(Timestamp.startOf2001))
   }
 }

@@ -13,7 +13,7 @@ package struct CarverDispatch: Sendable {
   package init(_ carvers: [any Carver]) {
     entries = carvers.map { Entry(carver: $0, descriptor: $0.descriptor) }
     claims = entries.enumerated().flatMap { index, entry in entry.descriptor.claims.map { ($0, index) } }
-    endings = claims.map { $0.claim.glob?.name.last.flatMap { $0.is("*") ? nil : $0 } ?? 0 }
+    endings = claims.map { $0.claim.glob?.name.last.flatMap { $0.isAlphanumeric ? $0 : nil } ?? 0 }
   }
 
   /// The same choice for the files of one folder, among only the claims that reach into it.

@@ -61,24 +61,10 @@ package struct PathGlob: Sendable {
       && matches(patternEnd - 1, path, pathEnd - 1)
   }
 
-  /// Whether the whole of `name` fits `pattern`, in which `*` is any run of bytes.
   package static func matches(_ pattern: Bytes, name: Bytes) -> Bool {
-    if let last = pattern.last, !last.is("*"), last != name.last { return false }
-    var (next, read) = (0, 0)
-    var retry: (next: Int, read: Int)?
-    while read < name.count {
-      if next < pattern.count, pattern[next].is("*") {
-        next += 1
-        retry = (next, read)
-      } else if next < pattern.count, pattern[next] == name[read] {
-        (next, read) = (next + 1, read + 1)
-      } else if let star = retry {
-        (next, read) = (star.next, star.read + 1)
-        retry = (next, read)
-      } else {
-        return false
-      }
-    }
-    return pattern[next...].allSatisfy { $0.is("*") }
+    guard pattern != name, pattern != "*" else { return true }
+    // Most patterns end in plain text, which rules out most names at once.
+    if let last = pattern.last, last.isAlphanumeric, last != name.last { return false }
+    return Glob.matches(pattern.string, name.string)
   }
 }

@@ -65,6 +65,9 @@ public struct Field {
   /// Set for a number that the store counted up, and that nobody typed.
   package var isRowNumber: Bool = false
 
+  /// Set for what the store itself says about the record, such as a request's method. An excerpt may print it.
+  package var isMetadata: Bool = false
+
   package enum Role {
     /// `name` is the app's own name for the value.
     case value
@@ -84,6 +87,12 @@ public struct Field {
     case screenText([ScreenWord])
     /// A page as it is laid out, with its words again in the order of reading.
     case page(flowing: Bytes)
+  }
+
+  /// See ``isMetadata``.
+  package init(metadata name: String, _ value: Value) {
+    self.init(name, value, role: .part)
+    isMetadata = true
   }
 
   /// A field that holds text.

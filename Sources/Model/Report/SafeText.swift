@@ -11,4 +11,18 @@ extension String {
       }
     }
   }
+
+  /// The text without what a CI system would run when it reads its log: GitHub's `::` at the start of a line, and
+  /// `##[`, `##vso[` or `##teamcity[` anywhere. The escapes are JSON's, so JSON keeps its meaning.
+  package var withoutCICommands: String {
+    let text = Bytes(utf8: self)
+    guard text.find("::") != nil || text.find("##") != nil else { return self }
+    let lines = text.parts(separatedBy: "\n").map { line in
+      guard line.find("::") != nil || line.find("##") != nil else { return line.string }
+      return line.string
+        .replacing(#/^(\s*)::/#.matchingSemantics(.unicodeScalar)) { $0.output.1 + "\\u003a:" }
+        .replacing(#/##(?=[A-Za-z]*\[)/#.matchingSemantics(.unicodeScalar), with: "#\\u0023")
+    }
+    return lines.joined(separator: "\n")
+  }
 }

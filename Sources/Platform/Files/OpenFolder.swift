@@ -19,7 +19,7 @@ package final class OpenFolder: Sendable {
 
   /// `path` has been through ``resolve(_:)``.
   package convenience init(path: String) throws(FormatError) {
-    try self.init(descriptor: open(path, Self.readOnly | O_DIRECTORY))
+    try self.init(descriptor: residue_open_untouched(AT_FDCWD, path, Self.readOnly | O_DIRECTORY))
   }
 
   deinit { close(descriptor) }
@@ -47,6 +47,11 @@ package final class OpenFolder: Sendable {
 
   package func file(_ name: Bytes) throws(FormatError) -> RegularFile {
     try RegularFile(descriptor: openEntry(name, flags: 0))
+  }
+
+  /// A file that the user named, which may be reached through links.
+  package static func file(atPath path: String) throws(FormatError) -> RegularFile {
+    try RegularFile(descriptor: residue_open_untouched(AT_FDCWD, path, readOnly & ~O_NOFOLLOW))
   }
 
   package func kind(of name: Bytes) -> EntryKind? {
@@ -87,7 +92,7 @@ package final class OpenFolder: Sendable {
   }
 
   private func openEntry(_ path: Bytes, flags: Int32) -> Int32 {
-    path.withCString { openat(descriptor, $0, Self.readOnly | flags) }
+    path.withCString { residue_open_untouched(descriptor, $0, Self.readOnly | flags) }
   }
 
   /// What cannot be examined counts as a file, so that the failure to open it gets reported.

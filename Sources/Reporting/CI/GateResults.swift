@@ -52,8 +52,16 @@ struct GateResults {
         reason: $0.reason ?? "",
         fails: isStrict && $0.needsProof)
     }
+    let unvouched = diff.changes.filter(diff.needsNewerBaseline).map {
+      Doubt(
+        app: $0.finding.app, path: $0.finding.path,
+        name: "Refresh the baseline: \($0.finding.heading) [\($0.finding.fingerprint)]",
+        reason: $0.reason ?? "",
+        fails: isStrict)
+    }
     self.doubts =
       controls + doubts(diff.newGaps, fail: isStrict) + doubts(diff.knownGaps, fail: false) + unverified
+      + unvouched
     notes = diff.notes
   }
 }

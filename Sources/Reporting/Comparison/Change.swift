@@ -16,7 +16,7 @@ package struct Change: Sendable, Equatable, Encodable {
   package let status: Status
   /// Why it has that status, where the status does not say it all.
   package let reason: String?
-  /// Set when the old scan's release had no rule for it. Upgrading residue must not fail a build.
+  /// Set when the old scan's release had no rule for it. The build may be as it was, but nothing shows that.
   var isUnderNewerRule: Bool = false
 
   var needsProof: Bool { status == .unverified && finding.accepted == nil }

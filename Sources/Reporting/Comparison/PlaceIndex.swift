@@ -138,7 +138,7 @@ extension String {
   /// Whether this has masks, and is `other` but for them.
   func couldMask(_ other: String) -> Bool {
     PlaceTemplate.isMasked(self)
-      && PathGlob.matches(Bytes(utf8: replacing(PlaceTemplate.mask, with: "*")), name: Bytes(utf8: other))
+      && Glob.matches(replacing(PlaceTemplate.mask, with: "*"), other)
   }
 }
 

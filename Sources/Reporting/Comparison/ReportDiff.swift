@@ -52,6 +52,11 @@ package struct ReportDiff: Sendable {
     change.status.isWorse && !change.isUnderNewerRule && new.options.fails(change.finding)
   }
 
+  /// Whether it would fail, but for a baseline that could not have had it.
+  func needsNewerBaseline(_ change: Change) -> Bool {
+    change.isUnderNewerRule && new.options.fails(change.finding)
+  }
+
   /// `2 new · 0 grew · …`
   var tally: String {
     Change.Status.allCases.map { "\(grouped(changes(that: $0).count)) \($0.rawValue)" }.joined(
@@ -81,7 +86,7 @@ package struct ReportDiff: Sendable {
     let rules = Set(changes.filter(\.isUnderNewerRule).map(\.finding.rule)).sorted()
     guard !rules.isEmpty else { return [] }
     return [
-      "The baseline is older than these rules, so their findings do not fail the run: "
+      "The baseline is older than these rules, so it cannot vouch for their findings: "
         + "\(rules.joined(separator: ", ")). Review them, then refresh the baseline."
     ]
   }

@@ -2,8 +2,8 @@ import ResidueEvidence
 
 enum AppList {
   /// One entry for each id: an app's bundle and its data are one app.
-  static func of(_ evidence: Evidence, selection: Selection, scrubber: Scrubber? = nil) -> [App] {
-    func id(_ container: Container) -> String { scrubber.map(container.reportedID) ?? container.id }
+  static func of(_ evidence: Evidence, selection: Selection, scrubber: Scrubber) -> [App] {
+    func id(_ container: Container) -> String { container.reportedID(scrubber) }
     var files = [Int](repeating: 0, count: evidence.containers.count)
     for folder in evidence.folders { folder.container.map { files[$0] += folder.files.count } }
     let wholeApps = Set(evidence.containers.filter { !$0.isInBackup && $0.kind != .bundle }.map(\.id))
@@ -17,8 +17,8 @@ enum AppList {
       }
       apps[position].files += files[index]
       apps[position].identified = container.isIdentified
-      apps[position].owner = apps[position].owner ?? container.owner.map { scrubber?.scrub(appID: $0) ?? $0 }
-      apps[position].name = apps[position].name ?? container.name.map { scrubber?.scrub(appID: $0) ?? $0 }
+      apps[position].owner = apps[position].owner ?? container.owner.map(scrubber.scrub(appID:))
+      apps[position].name = apps[position].name ?? container.name.map(scrubber.scrub(appID:))
       if evidence.description.sourceKind != .backup, container.isInBackup, !wholeApps.contains(container.id) {
         apps[position].onlyInBackup = true
       }

@@ -129,7 +129,7 @@ struct FindingBuilder {
     let rule = plan.detector.rules[sighting.rule]
     let canary = sighting.canary.map { plan.detector.canaries[$0].label }
     let steps =
-      sighting.identity.map(scrubber.scrub(step:)) + sighting.keyPath.map { scrubber.scrub($0).text }
+      sighting.identity.map(scrubber.scrub(step:)) + scrubber.scrub(sighting.keyPath).map(\.text)
     let containerID = origin.container?.isIdentified == true ? origin.appID : nil
     let knownID = sighting.owner.map(scrubber.scrub(appID:)) ?? containerID
     // An item is the same one in a Simulator, a backup and an export.
@@ -203,7 +203,11 @@ struct FindingBuilder {
   )
     -> [Fingerprint.Spelling]
   {
-    let isMasked = ([today.path, today.app ?? ""] + today.steps).contains(where: PlaceTemplate.isMasked)
+    let isMasked =
+      ([origin.path, today.app ?? ""] + sighting.identity + sighting.keyPath.map(\.text) + today.steps)
+      .contains {
+        PlaceTemplate.isMasked(scrubber.scrub($0, with: .all))
+      }
     let (path, container, otherKeyPaths) = (origin.path, origin.container, sighting.formerKeyPaths)
     let holder: FormerName.Holder =
       container?.wasNameless == true ? .namelessContainer : sighting.owner != nil ? .file : .same
@@ -213,11 +217,12 @@ struct FindingBuilder {
       let steps = (sighting.identity + keyPath.map(\.text)).map(Scrubber.withoutSecretsOfURL)
       let stored = Fingerprint.Spelling(path: path, steps: steps, app: app, holder: holder)
       guard isMasked else { return [stored] }
-      return [
-        stored,
-        Fingerprint.Spelling(
-          path: scrubber.firstRound(path), steps: steps.map(scrubber.firstRound), app: app, holder: holder),
-      ]
+      return [stored]
+        + ([[.values, .wordsOfTheCode], .all.subtracting(.networks)] as [Masks]).map { masks in
+          Fingerprint.Spelling(
+            path: scrubber.scrub(path, with: masks), steps: steps.map { scrubber.scrub($0, with: masks) },
+            app: app, holder: holder)
+        }
     }.filter { $0 != today }
   }
 
@@ -233,13 +238,7 @@ struct FindingBuilder {
   }
 
   private func occurrence(of sighting: Sighting, path: String) -> Occurrence {
-    let steps = (sighting.label + sighting.keyPath).map(scrubber.scrub(_:)).filter { !$0.text.isEmpty }.map {
-      step in
-      // Even with --reveal, since SARIF and later diffs take the location and leave the value.
-      let text = LikelySecrets.hidden(in: step.text)
-      let isLong = text.utf8.count > Self.longestStep && text.count > Self.longestStep
-      return Step(step.kind, isLong ? text.prefix(Self.longestStep - 1) + "…" : text)
-    }
+    let steps = scrubber.printable(sighting.label + sighting.keyPath)
     var occurrence = Occurrence(path: path, state: sighting.state, place: Place(steps), trail: sighting.trail)
     let isOfKeychain = plan.detector.rules[sighting.rule].id.hasPrefix("keychain.")
     // Such a detail has the item's service.

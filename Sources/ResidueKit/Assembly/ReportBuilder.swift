@@ -32,7 +32,9 @@ struct ReportBuilder {
       $0.masksNames(under: rules[$0.rule].ruleID)
     }
     let sensitive = sightings.filter { rules[$0.rule].severity > .info }.map(\.value)
-    let scrubber = Scrubber(values: sightings.flatMap(\.forms), sensitive: sensitive, detector: plan.detector)
+    let scrubber = Scrubber(
+      values: sightings.flatMap(\.forms), sensitive: sensitive, detector: plan.detector,
+      appIDs: plan.evidence.containers.filter(\.isIdentified).map(\.id))
     self.scrubber = scrubber
     let controls = scan.controlLabels
     var found = Set(plan.keychain.entries.flatMap(\.allCanaries).map { scan.canaries[$0].label })

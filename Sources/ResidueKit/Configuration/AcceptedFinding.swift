@@ -40,10 +40,22 @@ struct AcceptedFinding: Sendable {
     return day
   }
 
+  /// The findings that this entry matches, by their position, each with the acceptance that it gets.
+  func matches(in index: FindingIndex) -> [(position: Int, acceptance: Acceptance)] {
+    let literalPath = path.flatMap { Glob.isLiteral($0) ? $0 : nil }
+    let candidates =
+      fingerprint.map(index.positions(withFingerprint:)) ?? literalPath.map(index.positions(atPath:))
+      ?? index.findings.indices.map(\.self)
+    return Set(candidates + index.positions(acceptedByFormerNameFor: acceptance.reason)).compactMap {
+      position in
+      acceptance(of: index.findings[position]).map { (position, $0) }
+    }
+  }
+
   /// The acceptance that this entry gives the finding, if it matches.
-  func acceptance(of finding: Finding) -> Acceptance? {
+  private func acceptance(of finding: Finding) -> Acceptance? {
     func fits(_ pattern: String?, _ text: String?) -> Bool {
-      pattern.map { PathGlob.matches(Bytes(utf8: $0), name: Bytes(utf8: text ?? "")) } ?? true
+      pattern.map { Glob.matches($0, text ?? "") } ?? true
     }
     guard fits(canary, finding.canary), fits(app, finding.app),
       finding.occurrences.allSatisfy({ fits(path, $0.path) })

@@ -7,10 +7,11 @@ extension Configuration {
   /// A baseline keeps what it had accepted, so that a diff can tell when an acceptance has ended.
   package static func review(_ report: inout Report, by configuration: Configuration?, asBaseline: Bool) {
     let today = Timestamp.today
+    let standing = configuration?.acceptancesByFormerName(in: report)
     for (index, finding) in report.findings.enumerated() {
       report.findings[index].severity = configuration?.severities[finding.rule] ?? finding.severity
       let isExpired = finding.accepted?.expires.map { $0 < today } == true
-      if !asBaseline, isExpired || configuration?.decidesAnew(on: finding) == true {
+      if !asBaseline, isExpired || standing?.contains(index) == false {
         report.findings[index].accepted = nil
       }
     }
@@ -22,9 +23,11 @@ extension Configuration {
   }
 
   /// An entry that matched by a former name cannot be matched again, so it holds for as long as it is there.
-  private func decidesAnew(on finding: Finding) -> Bool {
-    finding.accepted?.byFormerName != true
-      || !accepted.contains { $0.acceptance(of: finding) == finding.accepted }
+  private func acceptancesByFormerName(in report: Report) -> Set<Int> {
+    let index = FindingIndex(report.findings)
+    let matches = accepted.flatMap { $0.matches(in: index) }
+    return Set(
+      matches.filter { $1.byFormerName == true && $1 == report.findings[$0].accepted }.map(\.position))
   }
 
   /// Gives the report its title and the containers their names. Ids and fingerprints stay as they are.
@@ -41,13 +44,13 @@ extension Configuration {
 
   /// Marks the accepted findings, and notes the entries that have expired or match nothing.
   func accept(in report: inout Report) {
+    guard !accepted.isEmpty else { return }
+    let (index, today) = (FindingIndex(report.findings), Timestamp.today)
     for entry in accepted {
-      let matches = report.findings.enumerated().compactMap { index, finding in
-        entry.acceptance(of: finding).map { (index: index, acceptance: $0) }
-      }
+      let matches = entry.matches(in: index)
       if matches.isEmpty {
         report.notes.append("\(Self.noteStart) \(entry.origin) is stale: nothing in this scan matches it.")
-      } else if let expires = entry.acceptance.expires, expires < Timestamp.today {
+      } else if let expires = entry.acceptance.expires, expires < today {
         report.notes.append("\(Self.noteStart) \(entry.origin) expired on \(expires), so it counts again.")
       } else {
         for (index, acceptance) in matches { report.findings[index].accepted = acceptance }

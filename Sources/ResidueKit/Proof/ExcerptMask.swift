@@ -1,85 +1,63 @@
-import ResidueEssentials
+import ResidueDetection
+import ResidueModel
 
-/// Words the values of an excerpt, with what was found among them masked.
-final class ExcerptMask {
-  /// How much of a long text is shown on either side of a match, or from its start.
+/// Words the values of an excerpt. Unless values are revealed, it prints only what is on this list:
+///
+/// - names, masked as in a report;
+/// - a record's own metadata: a request's method, URL, status and type, and when a row was written or expires;
+/// - in a line of a log, its time and a reference to the code such as `Login.swift:88`.
+struct ExcerptMask {
+  typealias Passage = (text: Bytes, range: Range<Int>)
+
+  /// How much of a long text is revealed on either side of a match, or twice that from its start.
   private static let margin: Int = 160
-  /// How much more is masked, so that a value is seen whole before the text is cut.
-  private static let reach: Int = 4096
-  /// An encoded run of this length may hold a found value in a form that no search of names knows.
-  private static let longRun: Int = 40
 
   /// Nil when values are revealed.
-  private let scrubber: Scrubber?
-  /// What matched in the record, by the way to it.
-  private var found: [[Step]: Set<Bytes>] = [:]
-  private var personal: Set<Int> = []
-  private var hasPositions: Bool = false
+  let scrubber: Scrubber?
+  private let printableInLog: Pattern? = Pattern(
+    #"^\[?+\K(?:\d{4}[-/]\d\d[-/]\d\d[ T])?\d\d:\d\d:\d\d(?:[.,:]\d{3}(?:\d{3})?)?(?![\d.])"#
+      + #"|(?<![\w.+-])[A-Za-z][\w+]{0,60}\.(?:swift|mm?|c|cpp|kt|dart|[jt]sx?):\d{1,5}\b"#)
 
-  init(scrubber: Scrubber?) { self.scrubber = scrubber }
+  func name(_ path: String) -> String { scrubber?.scrub(path) ?? path }
 
-  func add(_ sighting: Sighting, isInRecord: Bool) {
-    guard isInRecord, !sighting.value.isEmpty else { return }
-    for length in 0...sighting.keyPath.count {
-      found[Array(sighting.keyPath.prefix(length)), default: []].insert(sighting.value)
+  func words(_ steps: [Step]) -> String { Place(scrubber?.printable(steps) ?? steps).printed }
+
+  func text(ofFound leaf: Walker.Leaf, at passage: Passage?) -> String {
+    if let passage { return text(around: passage, isLog: leaf.isLog) }
+    return scrubber == nil ? text(ofNeighbour: leaf) : Scrubber.mask
+  }
+
+  func text(ofNeighbour leaf: Walker.Leaf) -> String {
+    if case .data(let bytes) = leaf.value { return "(\(bytes.count) bytes of data)" }
+    let plain = leaf.value.plainText.slice(upTo: 8 * Self.margin).string
+    let time = leaf.name.flatMap { RecordTime.reading(of: leaf.value, named: $0) }
+    let note = time.map { $0 == plain ? "" : " (\($0))" } ?? ""
+    guard let scrubber else {
+      return plain.prefix(2 * Self.margin) + (plain.count > 2 * Self.margin ? "…" : "") + note
     }
+    if leaf.isMetadata { return words([.part(plain)]) }
+    return time != nil && scrubber.scrub(plain, with: .values) == plain ? plain + note : Scrubber.mask
   }
 
-  func add(personal value: Bytes) {
-    personal.insert(value.hashValue)
-    hasPositions =
-      hasPositions || (value.count <= 48 && value.find(", ") != nil && value.last?.isDigit == true)
-  }
-
-  func name(_ text: String) -> String { scrubber?.scrub(text) ?? text }
-
-  func words(_ steps: [Step]) -> String { Place(steps.map { Step($0.kind, name($0.text)) }).printed }
-
-  func whole(_ value: Bytes) -> String { scrubber == nil ? value.string : Scrubber.mask }
-
-  func text(of leaf: Walker.Leaf, passage: (text: Bytes, range: Range<Int>)?) -> String {
-    let plain = leaf.value.plainText
-    if case .data(let bytes) = leaf.value {
-      return passage.map(text(around:)) ?? "(\(bytes.count) bytes of data)"
-    }
-    if let passage { return text(around: passage) }
-    guard scrubber == nil || !isFoundWhole(leaf, plain) else { return Scrubber.mask }
-    let shown = masked(plain.slice(upTo: Self.reach), besides: found[leaf.keyPath] ?? [])
-    let time = leaf.name.flatMap { StoredTime.reading(of: leaf.value, named: $0) }.map { " (\($0))" }
-    return shown.prefix(2 * Self.margin) + (shown.count > 2 * Self.margin ? "…" : "") + (time ?? "")
-  }
-
-  func text(around passage: (text: Bytes, range: Range<Int>)) -> String {
+  func text(around passage: Passage, isLog: Bool) -> String {
     let (text, range) = passage
-    let values = found[[]] ?? []
-    let before = masked(text.slice(max(range.lowerBound - Self.reach, 0)..<range.lowerBound), besides: values)
-    let after = masked(text.slice(from: range.upperBound).slice(upTo: Self.reach), besides: values)
-    return (before.count > Self.margin ? "…" : "") + before.suffix(Self.margin) + whole(text.slice(range))
-      + after.prefix(Self.margin) + (after.count > Self.margin ? "…" : "")
+    let before = text.slice(max(range.lowerBound - 8 * Self.margin, 0)..<range.lowerBound)
+    let after = text.slice(from: range.upperBound).slice(upTo: 8 * Self.margin)
+    guard scrubber == nil else {
+      return isLog ? logLine(before: before, isFromStart: before.count == range.lowerBound) : Scrubber.mask
+    }
+    let (lead, tail) = (before.string, after.string)
+    return (lead.count > Self.margin ? "…" : "") + lead.suffix(Self.margin) + text.slice(range).string
+      + tail.prefix(Self.margin) + (tail.count > Self.margin ? "…" : "")
   }
 
-  /// Whether it is a found value, or holds one in another form.
-  private func isFoundWhole(_ leaf: Walker.Leaf, _ text: Bytes) -> Bool {
-    let name = leaf.name?.lowercased() ?? ""
-    let isCoordinate = hasPositions && ["lat", "lon", "lng", "coord"].contains { name.contains($0) }
-    return isCoordinate || personal.contains((leaf.value.scalarText ?? text).hashValue)
-      || found[leaf.keyPath]?.contains { text.find($0) == nil } == true
-  }
-
-  private func masked(_ text: Bytes, besides values: Set<Bytes>) -> String {
-    guard let scrubber else { return text.string }
-    // The scrubber passes over short values, which in names are mostly chance.
-    let short = values.lazy.filter { $0.count < 8 }.prefix(100).map(\.string)
-    let scrubbed = Bytes(
-      utf8: short.reduce(scrubber.scrub(text.string)) { $0.replacing($1, with: Scrubber.mask) })
-    let words: [Slice<Bytes>] = scrubbed.split { !$0.isAlphanumeric && !"+=_%".utf8.contains($0) }
-    let numbers: [Slice<Bytes>] = hasPositions ? scrubbed.split { !$0.isDigit && !$0.is(".") } : []
-    let hidden = words.filter { $0.count >= Self.longRun } + numbers.filter(Self.isPrecise)
-    return PlaceTemplate.masking(hidden.map(\.indices), in: scrubbed) ?? scrubbed.string
-  }
-
-  private static func isPrecise(_ number: Slice<Bytes>) -> Bool {
-    let parts = number.split { $0.is(".") }
-    return parts.count == 2 && parts[0].count <= 3 && parts[1].count >= 3
+  /// The printable parts of the line that `before` ends in, and one mask for all else.
+  private func logLine(before: Bytes, isFromStart: Bool) -> String {
+    guard let start = before.lastIndex(of: "\n").map({ $0 + 1 }) ?? (isFromStart ? 0 : nil) else {
+      return Scrubber.mask
+    }
+    let line = before.slice(from: start)
+    let parts = ((try? printableInLog?.ranges(in: line)) ?? []).prefix(2).map { name(line.slice($0).string) }
+    return (parts + [Scrubber.mask]).joined(separator: " ")
   }
 }

@@ -24,13 +24,11 @@ struct ExcerptReader {
   func excerpt() -> FindingProof.Excerpt {
     var (scene, likeness): (Walker.Scene?, Int) = (nil, 0)
     let modified = walk { walker in
-      walker.observe(
-        scenes: {
-          if self.likeness(of: $0.sighting) > likeness {
-            (scene, likeness) = ($0, self.likeness(of: $0.sighting))
-          }
-        },
-        counted: nil)
+      walker.observe {
+        if self.likeness(of: $0.sighting) > likeness {
+          (scene, likeness) = ($0, self.likeness(of: $0.sighting))
+        }
+      }
     }
     let mask = ExcerptMask(scrubber: located.plan.reveal ? nil : located.scrubber)
     var excerpt = FindingProof.Excerpt(
@@ -40,9 +38,6 @@ struct ExcerptReader {
     guard let scene, !sighting.value.isEmpty else { return excerpt }
     var (levels, total): ([Int: [(order: Int, leaf: Walker.Leaf)]], Int) = ([:], 0)
     walk { walker in
-      walker.observe(
-        scenes: { mask.add($0.sighting, isInRecord: $0.record == scene.record) }, counted: mask.add(personal:)
-      )
       walker.leafObserver = { leaf in
         guard leaf.record == scene.record else { return }
         total += 1
@@ -56,7 +51,8 @@ struct ExcerptReader {
     excerpt.values = chosen.sorted { $0.order < $1.order }.map { _, leaf in
       let isOwn = Self.level(of: leaf, around: scene) == .max
       return FindingProof.Line(
-        name: mask.words(leaf.keyPath), text: mask.text(of: leaf, passage: isOwn ? scene.passage : nil),
+        name: mask.words(isOwn && scene.way.count > leaf.keyPath.count ? scene.way : leaf.keyPath),
+        text: isOwn ? mask.text(ofFound: leaf, at: scene.passage) : mask.text(ofNeighbour: leaf),
         isFound: isOwn)
     }
     // OCR's text is searched in two readings.
@@ -64,7 +60,7 @@ struct ExcerptReader {
     excerpt.values.removeAll { !seen.insert($0).inserted }
     // Free space and binary data have no values, only what was cut out of them.
     if !excerpt.values.contains(where: \.isFound), !isSpread(scene) {
-      let text = scene.passage.map(mask.text(around:)) ?? mask.whole(sighting.value)
+      let text = mask.text(around: scene.passage ?? (sighting.value, sighting.value.indices), isLog: false)
       excerpt.values.append(FindingProof.Line(name: mask.words(sighting.keyPath), text: text, isFound: true))
     }
     excerpt.valuesLeftOut = total - chosen.count

@@ -29,7 +29,8 @@ public struct ReportFormat: Sendable, Hashable, CaseIterable {
     case .junit: JUnitReport.render(report, diff: diff)
     case .markdown: diff.map { MarkdownReport.render($0) } ?? MarkdownReport.render(report)
     case .text:
-      diff.map { TerminalReport.render($0, style: plain) } ?? TerminalReport.render(report, style: plain)
+      (diff.map { TerminalReport.render($0, style: plain) } ?? TerminalReport.render(report, style: plain))
+        .withoutCICommands
     }
   }
 }

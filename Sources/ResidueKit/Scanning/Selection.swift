@@ -48,7 +48,7 @@ struct Selection: Sendable {
   func includes(app: String?) -> Bool {
     guard containers != nil else { return true }
     guard let app else { return false }
-    return ids.contains(app) || patterns.contains { fnmatch($0, app.lowercased(), 0) == 0 }
+    return ids.contains(app) || patterns.contains { Glob.matches($0, app.lowercased()) }
   }
 
   /// Whether a store there is the system's, so that its word on whose a record is counts.

@@ -32,11 +32,51 @@ import Testing
   @Test func showPrintsTheRowWithItsTimeAndNoFoundValue() throws {
     let mark = try fingerprint(of: "token.access")
     let text = try residue("show", "app", String(mark.prefix(8))).output
-    #expect(text.contains("plan: gold") && text.contains("1778260795 (2026-05-08T17:19:55Z)"))
+    #expect(text.contains("plan: ‹redacted›") && text.contains("1778260795 (2026-05-08T17:19:55Z)"))
     #expect(text.contains("→ access_token: ‹redacted›") && text.contains("pin: ‹redacted›"))
     #expect(!text.contains(Self.token) && !text.contains("eyJwYWRk"))
     #expect(try residue("show", "app", mark, "--reveal").output.contains("access_token: \(Self.token)"))
     #expect(try residue("show", "app", "0123456789").isRefusal(saying: "no finding has this fingerprint"))
+  }
+
+  @Test(arguments: [
+    (
+      #"{"words": ["edge", "apart", "spend", "milk", "believe", "pencil", "boil", "city", "earn", "craft", "fan", "mercy"]}"#,
+      "pencil"
+    ),
+    (#"{"d1": 4, "d2": 8, "d3": 2, "d4": 9, "d5": 1, "d6": 3}"#, "d2: 8"),
+    (#"{"password": "Fake-Horse-7", "first_pet": "Bokemu"}"#, "Bokemu"),
+    (#"{"password": "Fake-Horse-7", "birth_date": 400000000}"#, "400000000"),
+    (#"{"note": "Bokemu says password=Fake-Horse-7 and more"}"#, "Bokemu"),
+  ])
+  func showMasksWhatIsNotKnownToBePrintable(stored: String, piece: String) throws {
+    try residue.scratch.write("one/Documents/a.json", text: stored)
+    let typed = "pin=482913"
+    let mark = try residue("scan", "one", "--canary", typed, "--json", "-").report().findings[0].fingerprint
+    let masked = try residue("show", "one", mark, "--canary", typed)
+    #expect(masked.output.contains("‹redacted›") && !masked.output.contains(piece))
+    #expect(try residue("show", "one", mark, "--canary", typed, "--reveal").output.contains(piece))
+  }
+
+  @Test func showPrintsOnlyTheTimeAndTheCodeOfALogLine() throws {
+    try residue.scratch.write(
+      "one/Library/Logs/a.log",
+      text: "start\n2026-05-08 17:00:00.123 [Login.swift:88] Bokemu sent password=Fake-Horse-7 to Tavosa\n")
+    let mark = try residue("scan", "one", "--json", "-").report().findings[0].fingerprint
+    let text = try residue("show", "one", mark).output
+    #expect(text.hasSuffix("→ password: 2026-05-08 17:00:00.123 Login.swift:88 ‹redacted›\n"))
+  }
+
+  @Test func noKeyBecomesACommandOfACISystem() throws {
+    try residue.scratch.write(
+      "one/a.json", text: ###"{"::error::x": "Bokemutavosa", "a ##[error]b ##vso[x]": "Bokemutavosa"}"###)
+    let lines = try residue("search", "one", "Bokemutavosa").output.split(separator: "\n")
+    #expect(lines.count { $0.contains("error") } == 2)
+    #expect(!lines.contains { $0.drop(while: \.isWhitespace).hasPrefix("::") || $0.contains("##") })
+    let json = try residue("search", "one", "Bokemutavosa", "--json", "-")
+    let places = try json.json()["places"] as? [[String: Any]] ?? []
+    #expect(
+      !json.output.contains("##") && places.contains { $0["location"] as? String == "a ##[error]b ##vso[x]" })
   }
 
   @Test func searchListsEveryPlaceThroughWrappings() throws {

@@ -54,4 +54,32 @@ import Testing
     #expect(folder.findings.count > 100)
     #expect(archive.findings == folder.findings && archive.coverage == folder.coverage)
   }
+
+  @Test(arguments: ["live.db-wal", "live.db-journal", "fsCachedData/a"])
+  func noReportTakesTheNameOfACompanion(name: String) throws {
+    let (residue, evidence) = (try CommandRunner(), try evidence())
+    let (before, database, output) = (
+      try state(of: evidence.path), evidence["tmp/live.db"], evidence["tmp/\(name)"]
+    )
+    #expect(try residue("scan", database, "--json", output).isRefusal(saying: "inside the evidence"))
+    let clean = CommandRunner.sample("clean")
+    #expect(
+      try residue("scan", clean, "--keychain", database, "--html", output).isRefusal(
+        saying: "inside the evidence"))
+    #expect(try state(of: evidence.path) == before)
+  }
+
+  @Test func readingKeepsAccessTimes() throws {
+    let (residue, evidence) = (try CommandRunner(), try Scratch(container: ["tmp/a.txt": "hello"]))
+    let paths = [evidence["tmp"], evidence["tmp/a.txt"]]
+    for path in paths {
+      utimes(path, [timeval(tv_sec: 1000, tv_usec: 0), timeval(tv_sec: 2000, tv_usec: 0)])
+    }
+    #expect(try residue("scan", evidence.path).status == 0 && residue("diff", paths[1], paths[1]).status == 0)
+    for path in paths {
+      #expect(
+        try URL(fileURLWithPath: path).resourceValues(forKeys: [.contentAccessDateKey]).contentAccessDate
+          == Date(timeIntervalSince1970: 1000))
+    }
+  }
 }

@@ -90,4 +90,44 @@ import Testing
     for hash in hashes { files["tmp/\(hash).plist"] = try binaryPlist(["a": 1]) }
     #expect(try shown(hashes, in: scan(files)) == [])
   }
+
+  @Test func theNamesOfNetworksDoNotShow() throws {
+    let secret = ["password": "Fake-Horse-7"]
+    let plist = try binaryPlist([
+      "wifi.network.ssid.Bokemu Home": secret, "ssid_Tavosa-5G": secret, "knownNetworks": ["Zukipo": secret],
+      "ssid_list": secret,
+    ])
+    #expect(
+      try shown(["Bokemu", "Tavosa", "Zukipo", "ssid_list"], in: scan(["a.plist": plist])) == ["ssid_list"])
+  }
+
+  @Test func aBirthDateFromALaterRowDoesNotShow() throws {
+    let people = (0..<9).map { #"{"fullName": "Jo Fake\#($0)", "birthDate": "197\#($0)-03-1\#($0)"}"# }
+    let report = try scan([
+      "Documents/users.json": Bytes(utf8: "[\(people.joined(separator: ","))]"),
+      "Documents/a 1978-03-18.json": #"{"pin": "7391"}"#,
+    ])
+    #expect(try shown(["1978-03-18", "Documents/a "], in: report) == ["Documents/a "])
+  }
+
+  @Test func aFoundWordStaysInTheProgrammersNames() throws {
+    let database = try SQLiteWriter(
+      """
+      CREATE TABLE ZSTUDENTUSER(ZPASSWORD); INSERT INTO ZSTUDENTUSER VALUES('Student');
+      CREATE TABLE chat_student(pin); INSERT INTO chat_student VALUES('7391')
+      """)
+    #expect(
+      try shown(["ZSTUDENTUSER", "chat_student"], in: scan(database.files(at: "a.sqlite"))) == [
+        "ZSTUDENTUSER"
+      ])
+  }
+
+  @Test func theListOfAppsIsMaskedToo() throws {
+    let residue = try CommandRunner()
+    for path in ["Documents/a.txt", "Library/b.txt"] {
+      try residue.scratch.write("case/+14155550199/\(path)", "x")
+    }
+    let listed = try residue("apps", "case").output
+    #expect(listed.contains("‹redacted›") && !listed.contains("4155550199"))
+  }
 }

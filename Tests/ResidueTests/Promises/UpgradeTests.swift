@@ -22,10 +22,10 @@ import Testing
     #expect(Set(Rule.builtIn.filter { $0.origin == .release1 }.map(\.id)) == known)
   }
 
-  @Test func aNewerRuleFailsAScanAndNoDiff() throws {
+  @Test func aNewerRuleFailsAScanAndLeavesADiffIncomplete() throws {
     let report = try scan(["Documents/a.txt": Self.phrase])
     let comparison = report.compared(with: try asRelease1(scan([:])))
-    #expect(!report.verdict.passes && comparison.verdict.passes)
+    #expect(!report.verdict.passes && comparison.verdict.exitCode == 3)
     #expect(comparison.changes.map(\.status) == ["new"] && comparison.text(as: .text).contains("refresh"))
     #expect(!report.compared(with: try scan([:])).verdict.passes)
   }

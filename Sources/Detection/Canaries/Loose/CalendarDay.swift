@@ -4,7 +4,6 @@ import ResidueModel
 /// A typed date, and the ways in which apps write it.
 struct CalendarDay: Hashable {
   static let secondsInDay: Int64 = 86_400
-  static let startOf2001: Int64 = 978_307_200
   private static let months: [String] = [
     "january", "february", "march", "april", "may", "june", "july", "august", "september", "october",
     "november",

@@ -87,7 +87,7 @@ final class LooseForms: Sendable {
       found += whole.flatMap { integers[$0] } ?? []
     }
     guard !dates.isEmpty else { return found }
-    let since2001 = number + Double(CalendarDay.startOf2001)
+    let since2001 = number + Double(Timestamp.startOf2001)
     for seconds in isDate ? [since2001] : [since2001, number, number / 1000] {
       for (canary, day) in dates[Int64((seconds / Double(CalendarDay.secondsInDay)).rounded(.down))] ?? []
       where day.includes(seconds, isCertainlyTime: isDate || number != number.rounded()) {

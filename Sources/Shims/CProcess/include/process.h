@@ -9,6 +9,9 @@
 pid_t residue_fork(void);
 #endif
 
+/// openat(2), without changing the access time where the system allows that.
+int residue_open_untouched(int folder, const char *path, int flags);
+
 /// From here on the process dies quietly, leaves no core file, and keeps large buffers for reuse.
 void residue_become_worker(void);
 

@@ -1,0 +1,17 @@
+#define _GNU_SOURCE
+#include "process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/resource.h>
+
+int residue_open_untouched(int folder, const char *path, int flags) {
+#ifdef __APPLE__
+  setiopolicy_np(IOPOL_TYPE_VFS_ATIME_UPDATES, IOPOL_SCOPE_THREAD, IOPOL_ATIME_UPDATES_OFF);
+#else
+  // Only a file's owner, or root, may ask for this.
+  int descriptor = openat(folder, path, flags | O_NOATIME);
+  if (descriptor >= 0 || errno != EPERM) return descriptor;
+#endif
+  return openat(folder, path, flags);
+}
