@@ -34,7 +34,6 @@ let systemLibraries: [Target] = [
   system("CPlist", "libplist-2.0", apt: "libplist-dev", brew: "libplist"),
   system("CSQLite", "sqlite3", apt: "libsqlite3-dev", brew: "sqlite"),
   system("CUTF8Proc", utf8procConfig, apt: "libutf8proc-dev", brew: "utf8proc"),
-  system("CVectorscan", "libhs", apt: "libvectorscan-dev", brew: "vectorscan"),
   system("CWebP", "libwebp", apt: "libwebp-dev", brew: "webp"),
   system("CZlib", nil, apt: "zlib1g-dev", brew: "zlib"),
 ]
@@ -55,11 +54,12 @@ let modules: [Target] = [
   module("Imaging", ["ResidueFormats", "ResiduePlatform", "CImageCodecs", "CWebP"]),
   module("Evidence", ["ResidueFormats", "ResiduePlatform"]),
   module("Carvers", ["ResidueFormats", "ResidueImaging"]),
-  module("Detection", ["ResidueFormats", "CPCRE2", "CVectorscan"], embedding: ["Words/bip39_english.txt"]),
+  module("Detection", ["ResidueFormats", "CPCRE2"], embedding: ["Words/bip39_english.txt"]),
   .target(
     name: "ResidueKit",
     dependencies: ["ResidueCarvers", "ResidueDetection", "ResidueEvidence", "ResidueReporting", "CSQLite"]),
-  module("Reporting", ["ResidueFormats"], embedding: ["HTML/Assets/report.css", "HTML/Assets/report.js"]),
+  module("Migration", ["ResidueDetection"]),
+  module("Reporting", ["ResidueMigration"], embedding: ["HTML/Assets/report.css", "HTML/Assets/report.js"]),
   module("Device", ["ResidueFormats", "ResiduePlatform"]),
   module("Command", ["ResidueEvidence", "ResidueKit", "ResiduePlatform", "ResidueReporting"]),
   .executableTarget(
@@ -78,7 +78,8 @@ let tests: [Target] = [
   .testTarget(
     name: "ResidueTests",
     dependencies: [
-      "ParserHarness", "ResidueKit", "ResidueCommand", "ResidueDevice", "CPlist", "CSQLite",
+      "ParserHarness", "ResidueKit", "ResidueMigration", "ResidueCommand", "ResidueDevice", "CPlist",
+      "CSQLite",
     ]),
 ]
 
@@ -97,8 +98,7 @@ let package = Package(
   platforms: [.macOS(.v13)],
   products: [
     .executable(name: "residue", targets: ["residue"]),
-    // The API check covers only the targets that a product lists, and ResidueKit exports these two.
-    .library(name: "ResidueKit", targets: ["ResidueKit", "ResidueModel", "ResidueDetection"]),
+    .library(name: "ResidueKit", targets: ["ResidueKit"]),
     .library(name: "ResidueCommand", targets: ["ResidueCommand"]),
   ],
   targets: systemLibraries + shims + modules + tests + fuzzer,

@@ -26,3 +26,12 @@ build_release() {
   [[ $(uname) == Darwin ]] || options+=(--static-swift-stdlib)
   swift build "${options[@]}" "$@" >&2
 }
+
+step() { printf '\n== %s (%d s in)\n' "$1" $SECONDS; }
+
+# Runs a command that must exit with the given status.
+expect_exit() {
+  local status=0 output
+  output=$("${@:2}" 2>&1) || status=$?
+  [[ $status == "$1" ]] || { printf '%s\n' "$output" "exit $status, not $1: ${*:2}" && exit 1; }
+}

@@ -5,9 +5,8 @@ libraries=/usr/lib/$(gcc -print-multiarch)
 # Linked in. libcrypto must be: a bundled copy would also be given to the system's libimobiledevice.
 linked_libraries=(archive brotlicommon brotlidec bz2 crypto lz4 lzma png16 z zstd)
 # Shipped in lib/residue: those that need no other library, and that libimobiledevice has no use for.
-# Vectorscan holds its engine once for each kind of processor, 9 MB in all.
 bundled_libraries=()
-for name in hs jpeg pcre2-8 sqlite3 utf8proc webp; do
+for name in jpeg pcre2-8 sqlite3 utf8proc webp; do
   bundled_libraries+=("$(objdump -p "$libraries/lib$name.so" | awk '$1 == "SONAME" { print $2 }')")
 done
 
@@ -18,7 +17,7 @@ self_contained_options() {
   for name in "${linked_libraries[@]}"; do archives+=("$libraries/lib$name.a"); done
   # The linker looks here first, and finds under each library's name a script that lists all the archives.
   for name in "${linked_libraries[@]}" png; do echo "GROUP(${archives[*]})" >"$folder/lib$name.a"; done
-  for name in libarchive libbrotlicommon libbrotlidec libcrypto libhs libpng; do
+  for name in libarchive libbrotlicommon libbrotlidec libcrypto libpng; do
     sed "s|^libdir=.*|libdir=$folder|" "$(pkg-config --path $name)" >"$folder/$name.pc"
   done
   # Nothing unwinds through the program's own frames, and the tables for that are 2.9 MB. Only lld can drop them.

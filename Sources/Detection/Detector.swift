@@ -7,6 +7,8 @@ package final class Detector: Sendable {
   package let runner: CarverRunner
   /// Whether each place of a canary is kept, where a scan keeps enough to show the leak.
   package let listsEveryPlace: Bool
+  /// False only in the test that the caches change no result.
+  let usesCaches: Bool
   let canarySet: CanarySet
   let names: NameIndex
   let shapes: ShapeSet
@@ -15,11 +17,11 @@ package final class Detector: Sendable {
 
   package init(
     rules: [Rule] = Rule.builtIn, canaries: [Canary] = [], carvers: [any Carver] = [],
-    options: CarvingOptions = .init(), listsEveryPlace: Bool = false
+    options: CarvingOptions = .init(), listsEveryPlace: Bool = false, usesCaches: Bool = true
   ) {
     let indices = Dictionary(rules.enumerated().map { ($1.ruleID, $0) }) { first, _ in first }
     self.rules = rules
-    self.listsEveryPlace = listsEveryPlace
+    (self.listsEveryPlace, self.usesCaches) = (listsEveryPlace, usesCaches)
     ruleIndices = indices
     runner = CarverRunner(carvers, options: options)
     canarySet = CanarySet(canaries)
@@ -33,6 +35,7 @@ package final class Detector: Sendable {
       other.rules, other.runner, other.listsEveryPlace, other.ruleIndices
     )
     (names, shapes, exceptions) = (other.names, other.shapes, other.exceptions)
+    usesCaches = other.usesCaches
     canarySet = CanarySet(other.canaries, secrets: secrets)
   }
 

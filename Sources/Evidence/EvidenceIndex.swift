@@ -27,8 +27,8 @@ package struct Container: Sendable, Equatable {
   package internal(set) var version: String?
   /// Whether the Files app and a paired computer can open its Documents.
   package internal(set) var sharesFiles: Bool = false
-  /// Set when only the device's list of apps names it, which release 1 did not read.
-  package internal(set) var wasNameless: Bool = false
+  /// Set when only the device's list of apps names it.
+  package internal(set) var isNamedOnlyByDevice: Bool = false
 
   package var isApples: Bool {
     ["com.apple.", "group.com.apple.", "systemgroup.com.apple."].contains(where: id.hasPrefix)

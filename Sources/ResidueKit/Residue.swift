@@ -4,12 +4,10 @@ public enum Residue {
   public typealias Artifact = ResidueModel.Artifact
   public typealias Box = ResidueModel.Box
   public typealias Bytes = ResidueModel.Bytes
-  public typealias Configuration = ResidueKit.Configuration
   public typealias Field = ResidueModel.Field
   public typealias Picture = ResidueModel.Picture
   public typealias Record = ResidueModel.Record
   public typealias Report = ResidueModel.Report
-  public typealias Rule = ResidueDetection.Rule
   public typealias Scan = ResidueKit.Scan
   public typealias Severity = ResidueModel.Severity
   public typealias Tool = ResidueModel.Tool

@@ -9,7 +9,7 @@ extension Scan {
     let results = try Schedule(scanPlan, order: order, of: self).run().results
     let plan = try makePlan(extracting: scanPlan.evidence)
     let extraction = Extraction(
-      plan, leaking: Set(results.filter { !$0.sightings.isEmpty }.map(\.file)), to: extractor)
+      plan, leaking: Set(results.filter { !$0.matches.isEmpty }.map(\.file)), to: extractor)
     try extraction.run(progress: progress)
     let written = try extractor.finish()
     return (

@@ -11,42 +11,21 @@ import ResidueFormats
 /// #expect(report.findings(atLeast: .medium).isEmpty && report.coverage.gaps.isEmpty)
 /// ```
 public struct Scan {
-  /// The evidence. It is never written to.
-  public var path: String
   /// Values that were typed into the app.
-  public var canaries: [Canary] = []
-  /// The labels of canaries that the app is meant to store. They are no findings, and one that is not found
-  /// makes the scan incomplete. Nil takes those of the ``configuration``.
-  public var controls: [String]?
-  /// Bundle ids or globs to scan, with their groups and plug-ins. Empty scans everything.
-  public var apps: [String] = []
-  /// Whether the report may hold the values that were found.
-  public var reveal: Bool = false
-  /// Whether the report holds pictures of snapshots even without ``reveal``.
-  public var embedSnapshots: Bool = false
-  /// Whether gaps alone still let the report pass.
-  public var allowGaps: Bool = false
-  /// The severity that fails the report, or nil for none.
-  public var failOn: Severity? = .medium
-  /// Tesseract's language codes joined by `+`. Nil switches OCR off, which makes screens with content gaps.
-  public var ocrLanguage: String? = "eng"
-  /// Which pictures are read, besides snapshots. With no ``ocrLanguage``, none is.
-  public var pictures: PictureReading = .auto
-  /// How many files are read at once. Nil uses every processor.
-  public var jobs: Int?
+  public var canaries: [Canary] {
+    get { options.canaries }
+    set { options.canaries = newValue }
+  }
+  package var options: ScanOptions
   /// Your own carvers. They are offered each file before the built-in ones.
   public var carvers: [any Carver] = []
   /// Severity overrides, a team's own rules and accepted findings. ``init(path:configurationFile:carvers:)``
   /// also applies its canary file and threshold.
-  public var configuration: Configuration?
-  /// Keys to open your own encrypted Realms with, of 64 bytes each.
-  public var realmKeys: [Bytes] = []
-  /// The paths of Keychain exports to audit with the evidence: objection's JSON, or a decrypted or UFED plist.
-  public var keychains: [String] = []
+  package var configuration: Configuration?
   /// Gives the password of an encrypted backup. It is called once, and only for such a backup.
-  public var password: () throws -> String? = { nil }
+  package var password: () throws -> String? = { nil }
   /// Called now and then on the thread that runs the scan.
-  public var progress: ((ScanProgress) -> Void)?
+  package var progress: ((ScanProgress) -> Void)?
   /// Asked several times a second on the thread that runs the scan, so it may be `{ Task.isCancelled }`.
   /// Once it is true, the files in hand are finished and ``run()`` throws `CancellationError`.
   public var isCancelled: () -> Bool = { false }
@@ -54,11 +33,8 @@ public struct Scan {
   /// Forks workers so that a trap or a hang costs one file. Safe only in a process with one thread.
   package var usesWorkerProcesses: Bool = false
 
-  /// See ``Detector/listsEveryPlace``.
-  var listsEveryPlace: Bool = false
-
   /// Creates a scan with the command line's defaults.
-  public init(path: String) { self.path = path }
+  public init(path: String) { options = ScanOptions(path: path) }
 
   /// Runs the scan. A damaged file is a gap in the report, not an error.
   ///
@@ -76,24 +52,24 @@ public struct Scan {
   }
 
   /// The containers in the evidence, without scanning them.
-  public func listApps() throws -> [App] {
+  package func listApps() throws -> [App] {
     let evidence = try openEvidence()
     let scrubber = Scrubber(values: [], sensitive: [], detector: Detector(canaries: canaries))
-    return AppList.of(evidence, selection: try Selection(apps, in: evidence), scrubber: scrubber)
+    return AppList.of(evidence, selection: try Selection(options.apps, in: evidence), scrubber: scrubber)
   }
 
   /// Your carvers and the built-in ones, one for each id.
-  public var allCarvers: [CarverDescriptor] {
+  package var allCarvers: [CarverDescriptor] {
     var seen: Set<String> = []
     return (carvers + BuiltInCarvers.all).map(\.descriptor).filter { seen.insert($0.id).inserted }
   }
 
   /// The built-in rules, the facts of your carvers and the configuration's rules, with its severities.
-  public var allRules: [Rule] { (configuration?.rules ?? Rule.builtIn).adding(factsOf: carvers) }
+  package var allRules: [Rule] { (configuration?.rules ?? Rule.builtIn).adding(factsOf: carvers) }
 
   /// Reads the content of a key file: 64 bytes as hex, as base64 or raw.
-  public static func realmKey(fromFile file: Bytes) throws(UsageError) -> Bytes {
-    let text = Bytes(TextEncoding.honouringByteOrderMark(file).filter { !$0.isSpace })
+  package static func realmKey(fromFile file: Bytes) throws(UsageError) -> Bytes {
+    let text = Bytes(TypedText.utf8(file).filter { !$0.isSpace })
     let readings = [
       file, Hex.decode(text.slice(from: text.hasPrefix("0x") ? 2 : 0)), Base64.decode(text), file.trimmed,
     ]
@@ -103,41 +79,43 @@ public struct Scan {
     return key
   }
 
-  var controlLabels: Set<String> { Set(controls ?? configuration?.controls ?? []) }
+  var controlLabels: Set<String> { Set(options.controls ?? configuration?.controls ?? []) }
 
   func makePlan(extracting opened: Evidence? = nil) throws -> WorkPlan {
     let (evidence, isExtracting) = (try opened ?? openEvidence(), opened != nil)
-    var options = CarvingOptions()
-    options.ocrLanguage = isExtracting ? nil : ocrLanguage
-    options.pictures = isExtracting ? .fullSize : reveal || embedSnapshots ? .preview : .none
-    options.isExtracting = isExtracting
-    options.pictureReading = pictures
-    let selection = try Selection(apps, in: evidence)
-    options.apps = evidence.appDirectory(selected: selection.ids)
+    var carving = CarvingOptions()
+    carving.ocrLanguage = isExtracting ? nil : options.ocrLanguage
+    carving.pictures = isExtracting ? .fullSize : options.reveal || options.embedSnapshots ? .preview : .none
+    carving.isExtracting = isExtracting
+    carving.pictureReading = options.pictures
+    let selection = try Selection(options.apps, in: evidence)
+    carving.apps = evidence.appDirectory(selected: selection.ids)
     let detector = Detector(
-      rules: allRules, canaries: canaries, carvers: carvers + BuiltInCarvers.all, options: options,
-      listsEveryPlace: listsEveryPlace)
-    let keychain = try KeychainAudit(evidence, exports: keychains, selection: selection, detector: detector)
+      rules: allRules, canaries: canaries, carvers: carvers + BuiltInCarvers.all, options: carving,
+      listsEveryPlace: options.listsEveryPlace, usesCaches: options.usesCaches)
+    let keychain = try KeychainAudit(
+      evidence, exports: options.keychains, selection: selection, detector: detector)
     return WorkPlan(
       evidence: evidence, selection: selection, detector: detector.searching(forSecrets: keychain.secrets),
-      keychain: keychain, reveal: reveal, realmKeys: realmKeys, plugIns: Set(carvers.map(\.descriptor.id)))
+      keychain: keychain, reveal: options.reveal, realmKeys: options.realmKeys,
+      plugIns: Set(carvers.map(\.descriptor.id)))
   }
 
   func openEvidence() throws -> Evidence {
-    do { return try Evidence.open(path, password: password) } catch let error as EvidenceError {
+    do { return try Evidence.open(options.path, password: password) } catch let error as EvidenceError {
       throw UsageError(error.description)
     }
   }
 }
 
 /// How far a scan has come.
-public struct ScanProgress: Sendable {
+package struct ScanProgress: Sendable {
   /// The files read so far.
-  public let files: Int
+  package let files: Int
   /// The files to read.
-  public let totalFiles: Int
+  package let totalFiles: Int
   /// The bytes read so far.
-  public let bytes: Int
+  package let bytes: Int
 }
 
 extension [Rule] {

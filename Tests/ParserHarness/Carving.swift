@@ -26,4 +26,11 @@ package struct Carving {
   }
 
   package init(_ path: String, _ bytes: Bytes) { self.init(path, among: [path: bytes]) }
+
+  /// Throws unless a carver claimed the file and read records from it without damage.
+  package func requireRecords() throws(FormatError) {
+    guard carver != nil else { throw .because("no carver claims the file") }
+    if let damage = sink.problems.errors.first { throw damage }
+    guard sink.hasRecords || sink.isEncrypted else { throw .because("the carver read nothing") }
+  }
 }

@@ -6,24 +6,29 @@ import ResidueReporting
 
 extension ParserTarget {
   static let documents: [ParserTarget] = [
-    ParserTarget("plist") { _ = KeyedArchive.resolve(PropertyList.salvage($0).value) },
+    ParserTarget("plist") { input in
+      let (tree, damage) = PropertyList.salvage(input)
+      _ = KeyedArchive.resolve(tree)
+      if let damage { throw damage }
+    },
     ParserTarget("typed-files") { input in
-      _ = try? Canary.parse(file: input)
-      _ = try? TypedJSON.parse(input, what: "input")
-      _ = try? JSONReport.read(input)
+      try requireAny(
+        { try Canary.parse(file: input) }, { try TypedJSON.parse(input, what: "input") },
+        { try JSONReport.read(input) })
     },
     // The first byte chooses the size of the window.
     ParserTarget("in-parts") { input in
       let (source, size) = (MemorySource(input.slice(from: 1)), Int(input.first ?? 0) + 1)
-      _ = try? JSONStream.read(source, windowSize: size) { _ in }
-      _ = try? XMLTree.read(source, windowSize: size) { _, _, _ in }
-      _ = try? CSV(head: source.bytes)?.read(source, windowSize: size) { _, _ in }
-      try Multipart(head: source.bytes)?.read(source) { _ in }
+      try requireAny(
+        { try JSONStream.read(source, windowSize: size) { _ in } },
+        { try XMLTree.read(source, windowSize: size) { _, _, _ in } },
+        { try CSV(head: source.bytes)?.read(source, windowSize: size) { _ in } },
+        { try Multipart(head: source.bytes)?.read(source) { _ in } })
     },
     ParserTarget("packed") { input in
-      _ = (PackedDocument(input, as: .messagePack), PackedDocument(input, as: .cbor))
+      try requireAny({ PackedDocument(input, as: .messagePack) }, { PackedDocument(input, as: .cbor) })
     },
-    ParserTarget("brotli") { _ = BrotliDecoder.expand($0, limit: 4 << 20) },
+    ParserTarget("brotli") { try BrotliDecoder.expand($0, limit: 4 << 20).requireComplete() },
     ParserTarget("outlines") { input in
       _ = (PDFOutline(input), KeyStoreFile(input), EXIF(in: input).map { ($0.orientation, $0.position) })
       _ = try FileEnding.isWhole(MemorySource(input))

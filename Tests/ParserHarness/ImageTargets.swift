@@ -4,7 +4,7 @@ import ResidueModel
 
 extension ParserTarget {
   static let images: [ParserTarget] = [
-    ParserTarget("lzfse") { _ = LZFSE.expand($0, limit: 4 << 20) },
+    ParserTarget("lzfse") { try LZFSE.expand($0, limit: 4 << 20).requireComplete() },
     ParserTarget("snappy") { _ = try Snappy.expand($0, limit: 4 << 20) },
     // The first byte chooses the size of the blocks.
     ParserTarget("astc") { input in

@@ -4,14 +4,22 @@ import ResidueModel
 extension ParserTarget {
   static let keyValueStores: [ParserTarget] = [
     ParserTarget("realm") { input in
-      guard Carving("default.realm", input).sink.isEncrypted else { return }
+      let carving = Carving("default.realm", input)
+      guard carving.sink.isEncrypted else { return try carving.requireRecords() }
       let (cipher, key) = (try RealmCipher(MemorySource(input)), Bytes(repeatElement(1, count: 64)))
-      if cipher.accepts(key: key) { _ = Carving("default.realm", try cipher.decrypted(key: key).readAll()) }
+      guard cipher.accepts(key: key) else { throw FormatError.because("another key") }
+      try Carving("default.realm", cipher.decrypted(key: key).readAll()).requireRecords()
     },
     ParserTarget("key-value") { input in
-      try ParserTarget("mmkv", path: "mmkv/a", companions: ["mmkv/a.crc"]).run(input)
-      for path in ["box.hive", "RCTAsyncLocalStorage_V1/manifest.json"] { _ = Carving(path, input) }
+      try requireAny(
+        { try ParserTarget("mmkv", path: "mmkv/a", companions: ["mmkv/a.crc"]).run(input) },
+        Carving("box.hive", input).requireRecords,
+        Carving("RCTAsyncLocalStorage_V1/manifest.json", input).requireRecords)
     },
-    ParserTarget("leveldb") { _ = Carving("000005.ldb", among: ["000005.ldb": $0, "000006.log": $0]) },
+    ParserTarget("leveldb") { input in
+      try requireAny(
+        Carving("000005.ldb", input).requireRecords,
+        Carving("000006.log", among: ["000006.log": input, "CURRENT": "MANIFEST-000001\n"]).requireRecords)
+    },
   ]
 }

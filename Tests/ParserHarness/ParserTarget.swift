@@ -1,7 +1,9 @@
 import ResidueCarvers
+import ResidueFormats
 import ResidueModel
 
-/// One parser as the fuzzer and the property tests drive it. It may throw; it must not trap or run long.
+/// One parser as the fuzzer and the property tests drive it. It must not trap or run long. It throws unless it
+/// read the input, so that a sample which never reaches its parser fails its test.
 package struct ParserTarget: Sendable {
   package let name: String
   package let run: @Sendable (Bytes) throws -> Void
@@ -22,7 +24,7 @@ package struct ParserTarget: Sendable {
         files[next] = rest.slice(upTo: end).detached
         rest = rest.slice(from: end + Self.separator.count)
       }
-      _ = Carving(path, among: files)
+      try Carving(path, among: files).requireRecords()
     }
   }
 
@@ -33,4 +35,15 @@ package struct ParserTarget: Sendable {
   ].flatMap { $0 }
 
   package static func named(_ name: String) -> ParserTarget? { all.first { $0.name == name } }
+}
+
+/// Runs every reading, and throws unless one of them succeeds.
+func requireAny(_ readings: (() throws -> Any?)...) throws(FormatError) {
+  guard readings.count(where: { (try? $0()) != nil }) > 0 else { throw .because("nothing reads the input") }
+}
+
+extension Expansion {
+  func requireComplete() throws(FormatError) {
+    guard ending == .complete else { throw .because("the stream does not end") }
+  }
 }

@@ -8,7 +8,7 @@ extension ParserTarget {
       let end = input.find(separator) ?? input.count
       let (file, companion) = (input.slice(upTo: end).detached, input.slice(from: end + separator.count))
       let name = file.hasPrefix(WindowState.magic) ? "data.data" : "store.dat"
-      _ = Carving(name, among: [name: file, "windows.plist": companion])
+      try Carving(name, among: [name: file, "windows.plist": companion]).requireRecords()
     },
     ParserTarget("preferences", path: "Library/Preferences/app.plist"),
     ParserTarget("web-cache", path: "NetworkCache/Version 16/Records/A/Resource/B"),
@@ -16,7 +16,9 @@ extension ParserTarget {
     ParserTarget("keychain-attributes") { _ = try DER.value(of: $0) },
     // The key is that of the fixtures.
     ParserTarget("sqlcipher") { input in
-      guard let plain = try SQLCipher(MemorySource(input))?.decrypted(key: Bytes(0..<32)) else { return }
+      guard let plain = try SQLCipher(MemorySource(input))?.decrypted(key: Bytes(0..<32)) else {
+        throw FormatError.because("no whole pages")
+      }
       try SQLiteDatabase(plain).recover(rows: { _ in }, fragments: { _ in })
     },
     ParserTarget("biome", path: "Biome/streams/public/Notification/local/1"),

@@ -37,7 +37,7 @@ struct UnifiedLogCarver: Carver {
         Field("", .data(chunk.data), role: .unparsed),
       ]
       var record = Record(place: [.part(process.name)], fields: fields, trail: ["tracev3"], isCounted: false)
-      (record.owner, record.wasUnparsed) = (process.app, true)
+      record.owner = process.app
       try sink.emit(record)
     }
   }

@@ -51,6 +51,8 @@ struct PictureReader {
 
   private func emit(_ field: Field) throws {
     let place = place
-    try sink.emit(Record(place: place, fields: [field], trail: [], isCounted: false))
+    var record = Record(place: place, fields: [field], trail: [], isCounted: false)
+    record.isReadFromPixels = true
+    try sink.emit(record)
   }
 }

@@ -39,7 +39,6 @@ struct BiomeCarver: Carver {
       }
       record.owner =
         (ids.first { $0.number == appField } ?? ids.first { file.options.apps.ids.contains($0.id) })?.id
-      record.wasUnparsed = true
       try sink.emit(record)
     }
   }

@@ -33,7 +33,7 @@ package struct Audit {
   package func scan(_ path: String, apps: [String]? = nil) throws -> Report {
     try settings.withScan(of: path) { scan in
       var scan = scan
-      scan.apps = apps ?? scan.apps
+      scan.options.apps = apps ?? scan.options.apps
       return try scan.run()
     }
   }

@@ -1,4 +1,5 @@
 import ResidueEssentials
+import ResidueFormats
 import ResidueKit
 import ResiduePlatform
 
@@ -48,19 +49,19 @@ struct ScanSettings {
     defer { bar.clear() }
     var scan = Scan(path: path)
     scan.canaries = canaries
-    scan.controls = invocation.has(.control) ? invocation.values(.control) : nil
-    scan.apps = invocation.values(.app)
-    scan.reveal = invocation.has(.reveal)
-    scan.embedSnapshots = invocation.has(.embedSnapshots)
-    scan.allowGaps = invocation.has(.allowGaps)
-    scan.ocrLanguage = invocation.has(.noOCR) ? nil : invocation.value(.ocrLanguage) ?? "eng"
-    scan.pictures = invocation.value(.pictures).flatMap(PictureReading.init(rawValue:)) ?? .auto
-    scan.failOn = failOn
-    scan.jobs = jobs
+    scan.options.controls = invocation.has(.control) ? invocation.values(.control) : nil
+    scan.options.apps = invocation.values(.app)
+    scan.options.reveal = invocation.has(.reveal)
+    scan.options.embedSnapshots = invocation.has(.embedSnapshots)
+    scan.options.allowGaps = invocation.has(.allowGaps)
+    scan.options.ocrLanguage = invocation.has(.noOCR) ? nil : invocation.value(.ocrLanguage) ?? "eng"
+    scan.options.pictures = invocation.value(.pictures).flatMap(PictureReading.init(rawValue:)) ?? .auto
+    scan.options.failOn = failOn
+    scan.options.jobs = jobs
     scan.carvers = invocation.program.carvers
     scan.configuration = configuration
-    scan.realmKeys = realmKeys
-    scan.keychains = invocation.values(.keychain)
+    scan.options.realmKeys = realmKeys
+    scan.options.keychains = invocation.values(.keychain)
     scan.usesWorkerProcesses = true
     scan.progress = { bar.show(files: $0.files, of: $0.totalFiles, bytes: $0.bytes) }
     scan.password = { [password] in
@@ -86,7 +87,8 @@ struct ScanSettings {
     return defaultConfiguration
   }
 
-  private static func password(in file: Bytes) -> String {
+  private static func password(in saved: Bytes) -> String {
+    let file = TypedText.utf8(saved)
     let ending = file.hasSuffix("\r\n") ? 2 : file.hasSuffix("\n") ? 1 : 0
     return file.slice(upTo: file.count - ending).string
   }

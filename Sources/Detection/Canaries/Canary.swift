@@ -2,7 +2,7 @@ import ResidueEssentials
 import ResidueModel
 
 /// A value that a tester typed into the app, and that must not reach the disk.
-public struct Canary: Sendable, CustomStringConvertible, CustomReflectable {
+public struct Canary: Codable, Sendable, CustomStringConvertible, CustomReflectable {
   /// The name that reports use in place of the value.
   public let label: String
   package let value: String
@@ -35,7 +35,7 @@ public struct Canary: Sendable, CustomStringConvertible, CustomReflectable {
   }
 
   /// Reads `LABEL=VALUE` as given on a command line.
-  public static func parse(argument: String) throws(UsageError) -> Canary {
+  package static func parse(argument: String) throws(UsageError) -> Canary {
     let bytes = Bytes(utf8: argument)
     guard let equals = bytes.find(byte: UInt8(ascii: "=")) else {
       throw UsageError("a canary needs the form LABEL=VALUE")
@@ -47,7 +47,7 @@ public struct Canary: Sendable, CustomStringConvertible, CustomReflectable {
   /// Reads the content of a canary file: `label=value` lines, or a JSON object.
   ///
   /// - Throws: ``UsageError`` with the number of the bad line, never its text.
-  public static func parse(file: Bytes) throws(UsageError) -> [Canary] { try CanaryFile.parse(file) }
+  package static func parse(file: Bytes) throws(UsageError) -> [Canary] { try CanaryFile.parse(file) }
 
   /// The label alone, so that printing a canary does not leak it.
   public var description: String { label }

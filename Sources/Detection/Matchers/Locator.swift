@@ -8,7 +8,7 @@ final class Locator {
     let rule: Int
     let value: Bytes
     var canary: Int?
-    var formerRule: Int?
+    var outrankedRules: [Int] = []
     /// The text that was searched, and where in it the value lies.
     var passage: (text: Bytes, range: Range<Int>)?
     /// Steps below the walk's own, such as the name in `name=value`.
@@ -44,21 +44,18 @@ final class Locator {
 
   /// The server that the record came from or went to.
   var host: String? {
-    position.consult()
-    return (position.nestedRecord ?? position.record).flatMap { Place($0.place).host }
+    (position.nestedRecord ?? position.record).flatMap { Place($0.place).host }
   }
 
   /// The named values beside the one in hand.
   var neighbours: [Value.Member] {
-    position.consult()
-    return position.groups.last.flatMap {
+    position.groups.last.flatMap {
       position.isDirectly(in: $0.depth) ? $0.values.members(upTo: Self.mostSiblings) : nil
     } ?? []
   }
 
   /// Those, or the items around it in its list.
   var siblings: [Value] {
-    position.consult()
     guard let (items, index, depth) = position.list, position.isDirectly(in: depth) else {
       return neighbours.map(\.value)
     }
@@ -67,50 +64,59 @@ final class Locator {
 
   /// Empty once the file has more matches than it may, which is then a gap.
   func matches(_ find: Find, _ context: Context) -> [Match] {
-    position.consult()
     guard budget.admitsMatch() else { return [] }
     let steps: [Step] =
       (find.isOfColumn ? position.moves.map(\.columnStep) : keyPath).dropLast(find.isOfGroup ? 1 : 0)
       + find.steps
     let pathStep: Step? = if case .path(let step) = position.searchedName?.kind { step } else { nil }
-    let match = Match(
-      rule: find.rule, canary: find.canary, value: find.value.detached, formerRule: find.formerRule,
-      exception: detector.exceptions.first(for: find.rule, in: surroundings(of: find, at: steps)),
-      keyPath: pathStep.map { [$0] } ?? steps, site: site(of: find, at: steps, context))
+    var match = Match(rule: find.rule, value: find.value, label: label(of: find)) { site in
+      describe(&site, of: find, at: steps, context)
+      site.keyPath = pathStep.map { [$0] } ?? steps
+      site.exception = detector.exceptions.first(for: find.rule, in: surroundings(of: find, at: steps))
+    }
+    (match.span, match.line) = (span(of: find), line(of: find))
     position.witness?(match, find.passage)
     return [match]
   }
 
-  private func site(of find: Find, at steps: [Step], _ context: Context) -> Match.Site {
-    let record = position.record
-    let field = position.fieldIndex.flatMap { record?.fields[$0] }
-    let identity = field?.identity ?? record?.identity ?? []
-    let place = record?.place ?? []
-    let trail = (record?.trail ?? []) + position.formats.flatMap(\.names) + (find.form?.trail ?? [])
-    let span = position.origin?.range ?? find.passage?.range
-    let line = span.flatMap { position.line(at: $0.lowerBound) }
-    let lineStep = step(forLine: line, isPlaced: !place.isEmpty || !identity.isEmpty, trail: trail)
-    var remark = position.offset > 0 ? "after byte \(position.offset)" : nil
-    var isFragment = context.isFragment
+  /// The formats that lead to the value in hand.
+  var decodings: [Decoding] {
+    (position.record?.trail ?? []).map { Decoding($0) }
+      + position.formats.flatMap { open in
+        open.format.names.map { Decoding($0, keysAbove: open.keysAbove, isInParts: open.isInParts) }
+      }
+  }
+
+  var identity: [String] { field?.identity ?? position.record?.identity ?? [] }
+
+  private var field: Field? { position.fieldIndex.flatMap { position.record?.fields[$0] } }
+
+  private func span(of find: Find) -> Range<Int>? { position.origin?.range ?? find.passage?.range }
+
+  private func line(of find: Find) -> Int? { span(of: find).flatMap { position.line(at: $0.lowerBound) } }
+
+  private func describe(_ site: inout Match.Site, of find: Find, at steps: [Step], _ context: Context) {
+    (site.canary, site.outrankedRules, site.isLowered) = (find.canary, find.outrankedRules, find.isLowered)
+    (site.state, site.isFragment) = (context.isRemnant ? .remnant : .live, context.isFragment)
+    (site.identity, site.owner) = (identity, position.record?.owner)
+    site.decodings = decodings + (find.form?.trail ?? []).map { Decoding($0, keysAbove: steps.count) }
+    site.storedForm = storedForm(of: find)
+    site.box = span(of: find).flatMap { field?.box(around: $0) }
+    site.detail = find.detail ?? (position.offset > 0 ? "after byte \(position.offset)" : nil)
     if case .key(let isInFragment) = position.searchedName?.kind {
-      remark = "in the key"
-      isFragment = isInFragment
+      (site.detail, site.isFragment) = (find.detail ?? "in the key", isInFragment)
     }
-    var site = Match.Site(
-      state: context.isRemnant ? .remnant : .live, identity: identity, label: lineStep.map { [$0] } ?? place,
-      trail: trail, detail: find.detail ?? remark, box: span.flatMap { field?.box(around: $0) },
-      storedForm: storedForm(of: find), isFragment: isFragment, span: span, line: line,
-      stepsToUnparsed: context.stepsToUnparsed, cookie: context.cookie, owner: record?.owner,
-      isLowered: find.isLowered)
+    if context.isInCookie, let cookie = position.cookie {
+      (site.expires, site.flags) = (cookie.expires ?? site.expires, cookie.flags.isEmpty ? nil : cookie.flags)
+    }
     // Only what can fail a build is worth telling apart so finely.
     guard find.canary != nil || detector.rules[find.rule].severity >= .medium, !find.isOfColumn else {
-      return site
+      return
     }
     site.event = event(at: steps)
     if context.isLog, let (text, range) = position.origin ?? find.passage {
       site.statement = LogStatement.name(around: range, in: text, canaries: detector.canarySet)
     }
-    return site
   }
 
   /// The outermost event around the value, and the keys from there to it. In a queue, keys alone will do.
@@ -130,11 +136,12 @@ final class Locator {
   }
 
   /// A line is the place of a match that has no better one.
-  private func step(forLine line: Int?, isPlaced: Bool, trail: [String]) -> Step? {
-    guard let line, position.lines?.isShown == true else { return nil }
-    if let first = position.record?.firstLine { return .line(first + line - 1) }
-    let isInTree = [Format.propertyList, .json].contains { trail.starts(with: $0.names) }
-    return isPlaced || isInTree ? nil : .line(line)
+  private func label(of find: Find) -> [Step] {
+    let place = position.record?.place ?? []
+    guard let line = line(of: find), position.lines?.isShown == true else { return place }
+    if let first = position.record?.firstLine { return [.line(first + line - 1)] }
+    let isInTree = [Format.propertyList, .json].contains { $0.names.first == decodings.first?.format }
+    return !place.isEmpty || !identity.isEmpty || isInTree ? place : [.line(line)]
   }
 
   private func storedForm(of find: Find) -> Bytes? {
@@ -160,7 +167,7 @@ final class Locator {
       steps.count == depth.moves + 1 && position.formats.count == depth.formats ? values : nil
     }
     return Surroundings(
-      value: find.value, keys: keys, group: group, passage: find.passage, query: position.address, host: host,
+      value: find.value, keys: keys, group: group, passage: find.passage, query: position.url, host: host,
       filePath: position.filePath())
   }
 }

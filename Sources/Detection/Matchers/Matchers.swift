@@ -36,7 +36,7 @@ final class Matchers {
       search: ShapeSet.Search(detector.shapes, budget: budget), names: cache, locator: locator)
     let cards = CardMatcher(detector, names: cache, locator: locator)
     wallets = WalletMatcher(detector, locator: locator)
-    names = NameMatcher(rules: detector.rules, names: cache, cards: cards, locator: locator)
+    names = NameMatcher(names: cache, cards: cards, locator: locator)
     keys = KeyMatcher(detector: detector, locator: locator)
     groups = [keys, cards]
   }

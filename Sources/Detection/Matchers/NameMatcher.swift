@@ -7,7 +7,6 @@ struct NameMatcher {
   private static let longValue: Int = 4096
   private static let longestCookieHeader: Int = 8192
 
-  let rules: [Rule]
   let names: NameCache
   let cards: CardMatcher
   let locator: Locator
@@ -30,9 +29,7 @@ struct NameMatcher {
     guard let (rule, secret) = fitting.next() else { return [] }
     var find = Locator.Find(rule: rule, value: secret, passage: passage ?? (value, value.indices))
     find.steps = key.map { [.key($0.string)] } ?? []
-    if rules[rule].origin == .laterRelease {
-      find.formerRule = IteratorSequence(fitting).first { rules[$0.rule].origin == .release1 }?.rule
-    }
+    find.outrankedRules = IteratorSequence(fitting).map(\.rule)
     return locator.matches(find, context)
   }
 

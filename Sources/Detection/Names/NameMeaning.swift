@@ -65,6 +65,18 @@ final class NameMeaning: Sendable {
     needsSurroundings = role == .holding || role == .qualifying || role == .number
   }
 
+  /// For a name that no rule reads: one of a few shared meanings, which says as much about the value under it.
+  var reduced: NameMeaning? {
+    let number = (explainsNumbers ? 1 : 0) + (aspects.contains(.position) ? 2 : 0)
+    return number == 0 ? nil : Self.reducedMeanings[number - 1]
+  }
+
+  private static let reducedMeanings: [NameMeaning] = (1...3).map {
+    NameMeaning(
+      candidates: [], explainsNumbers: $0 & 1 != 0, role: .other, cues: [],
+      aspects: $0 & 2 != 0 ? .position : [])
+  }
+
   /// Whether it changes what becomes of the value under it.
   var isTelling: Bool {
     explainsNumbers || !aspects.isDisjoint(with: .subjects.subtracting(.anyName))

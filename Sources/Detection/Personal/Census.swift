@@ -26,8 +26,6 @@ final class Census {
 
   private static let mostSamples: Int = 5
   private static let mostNames: Int = Limits.findings
-  /// Fewer people are those of one conversation or one account.
-  private static let smallestAddressBook: Int = 5
 
   private let detector: Detector
   private let position: Position
@@ -35,7 +33,7 @@ final class Census {
   private let names: NameCache
   private let budget: Budget
   private var groups: [Int: Group] = [:]
-  private var columns: [(rule: RuleID, column: Column)] = []
+  private var columns: [Column] = []
   private var liveValues: Set<Int> = []
   private var identity: (stored: [String], hash: Int) = ([], 0)
 
@@ -67,7 +65,7 @@ final class Census {
   func count(positionsIn text: Bytes, _ context: Context) {
     // A map counts the value under such a key itself.
     let isNamed = context.name?.aspects.contains(.position) == true
-    guard context.isCounted, !isNamed || text.count > 64 || context.cookie != nil else { return }
+    guard context.isCounted, !isNamed || text.count > 64 || context.isInCookie else { return }
     for (point, range) in Coordinates.pairs(in: text, needingCue: !isNamed) {
       guard let group = group() else { return }
       let lead = RecordSetting(names: [Bytes(text[..<range.lowerBound].suffix(40))])
@@ -81,8 +79,7 @@ final class Census {
   /// What has been counted since the last call.
   func takeTallies() -> [Tally] {
     defer { (groups, columns, liveValues) = ([:], [], []) }
-    return columns.filter { $0.rule != .contacts || $0.column.values.count >= Self.smallestAddressBook }.map {
-      _, column in
+    return columns.map { column in
       Tally(samples: column.samples, count: column.count, distinct: column.values.count, names: column.names)
     }
   }
@@ -111,7 +108,7 @@ final class Census {
     let column = group.columns[key] ?? Column()
     if column.count == 0 {
       group.columns[ColumnKey(rule: key.rule, key: key.key.detached, isRemnant: key.isRemnant)] = column
-      columns.append((datum.rule, column))
+      columns.append(column)
     }
     column.count += 1
     guard column.values.insert(hash).inserted else { return }
@@ -127,7 +124,6 @@ final class Census {
 
   /// Nil once the file has more kinds of place than it may, which is then a gap.
   private func group() -> Group? {
-    position.consult()
     let stored = position.record?.identity ?? []
     if stored != identity.stored { identity = (stored, stored.map { PlaceTemplate.of($0) }.hashValue) }
     var hash = identity.hash
@@ -156,7 +152,7 @@ final class Census {
     switch move {
     case .key(let key): names.entry(for: key).templateHash
     case .name(let name), .part(let name): names.entry(for: name).templateHash
-    case .index, .entry: 1
+    case .index, .entry, .earlier: 1
     case .field(let number): number + 2
     }
   }

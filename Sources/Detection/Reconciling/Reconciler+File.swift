@@ -21,14 +21,11 @@ extension Reconciler {
       let value: Bytes
     }
 
-    private struct Entry {
-      let match: Match
-      let state: DataState
-      var count: Int = 1
-    }
+    /// Fewer people are those of one conversation or one account.
+    private static let smallestAddressBook: Int = 5
 
     private let detector: Detector
-    private var entries: [Entry] = []
+    private var entries: [Match] = []
     private var positions: [Key: Int] = [:]
     private var tallies: [Tally] = []
     /// The next match is usually in the same column.
@@ -41,29 +38,35 @@ extension Reconciler {
     package var damage: [String] { isOverflowing ? [FormatError.limit("findings per file").description] : [] }
 
     package mutating func add(_ matches: [Match]) {
-      for match in matches { add(match, state: match.site.state) }
+      for match in matches { add(match) }
     }
 
-    package mutating func add(_ more: [Tally]) { tallies += more }
+    /// An app's bundle holds only samples of personal data.
+    package mutating func add(_ more: [Tally], isInBundle: Bool = false) {
+      let contacts = detector.index(of: .contacts)
+      tallies += more.filter {
+        !isInBundle && ($0.samples.first?.rule != contacts || $0.distinct >= Self.smallestAddressBook)
+      }
+    }
 
     /// Adds what the raw pass found and no record explains. In a store that was read whole, that is a remnant.
     package mutating func add(raw matches: [Match], asRemnants: Bool) {
       guard !matches.isEmpty else { return }
-      let known = KnownMatches(entries.lazy.map(\.match))
+      let known = KnownMatches(entries)
       for match in matches where !known.explains(match) {
-        add(match, state: asRemnants ? .remnant : match.site.state)
+        add(asRemnants ? match.with { $0.state = .remnant } : match)
       }
     }
 
-    package var sightings: [Sighting] { tallies.isEmpty ? ofValues : ofValues + ofColumns }
+    package var matches: [Match] { tallies.isEmpty ? ofValues : ofValues + ofColumns }
 
     /// A column is left out if a canary or a more specific rule has all its values.
-    private var ofColumns: [Sighting] {
+    private var ofColumns: [Match] {
       let known = Set(
-        entries.lazy.filter { !$0.match.isCopy }.map {
-          Pair(place: $0.match.keyPath.last?.text, value: $0.match.value)
+        entries.lazy.filter { !$0.isCopy }.map {
+          Pair(place: $0.keyPath.last?.text, value: $0.value)
         })
-      return tallies.flatMap { tally -> [Sighting] in
+      return tallies.flatMap { tally -> [Match] in
         let isKnown = tally.samples.allSatisfy {
           known.contains(Pair(place: $0.keyPath.last?.text, value: $0.value))
         }
@@ -73,52 +76,55 @@ extension Reconciler {
         else {
           return []
         }
-        var rest = Sighting(last, state: last.site.state, count: tally.count - tally.samples.count + 1)
-        rest.otherValues = tally.distinct - tally.samples.count
-        rest.otherNames = tally.names.isEmpty ? nil : tally.names
-        return tally.samples.dropLast().map { Sighting($0, state: $0.site.state, count: 1) } + [rest]
+        var rest = last.with { site in
+          site.otherValues = tally.distinct - tally.samples.count
+          site.otherNames = tally.names.isEmpty ? nil : tally.names
+        }
+        rest.count = tally.count - tally.samples.count + 1
+        return tally.samples.dropLast() + [rest]
       }
     }
 
     /// A live value is not reported again for its older copies, nor a rebuilt record for its fragments.
-    private var ofValues: [Sighting] {
-      guard entries.contains(where: { $0.state != .live }) else { return entries.map(sighting) }
+    private var ofValues: [Match] {
+      guard entries.contains(where: { $0.state != .live }) else { return entries.map(finished) }
       let live = KnownMatches(
-        entries.lazy.filter { $0.state == .live && !$0.match.value.isEmpty }.map(\.match))
-      let whole = KnownMatches(entries.lazy.map(\.match).filter { !$0.site.isFragment })
-      let liveEvents = Set(entries.lazy.filter { $0.state == .live }.compactMap(\.match.site.event))
+        entries.lazy.filter { $0.state == .live && !$0.value.isEmpty })
+      let whole = KnownMatches(entries.lazy.filter { !$0.isFragment })
+      let liveEvents = Set(entries.lazy.filter { $0.state == .live }.compactMap(\.event))
       func isCopy(_ match: Match) -> Bool {
         guard !detector.listsEveryPlace || match.canary == nil else { return false }
         // An event that was sent and deleted is no older copy of another event.
-        if let event = match.site.event, !liveEvents.contains(event) { return false }
-        return match.site.isFragment
+        if let event = match.event, !liveEvents.contains(event) { return false }
+        return match.isFragment
           ? live.explains(match) || whole.explains(match) : live.explains(match, allowingOverlap: false)
       }
-      return entries.filter { $0.state == .live || !isCopy($0.match) }.map(sighting)
+      return entries.filter { $0.state == .live || !isCopy($0) }.map(finished)
     }
 
-    private func sighting(of entry: Entry) -> Sighting {
-      let sighting = Sighting(entry.match, state: entry.state, count: entry.count)
-      return entry.match.exception.map { sighting.renamed(by: detector.exceptions[$0]) } ?? sighting
+    private func finished(_ match: Match) -> Match {
+      if match.isCopy { return match.with { $0.canary = nil } }
+      return match.exception.map { match.lowered(by: detector.exceptions[$0]) } ?? match
     }
 
-    private mutating func add(_ match: Match, state: DataState) {
-      let steps = match.site.identity + match.keyPath.map(\.text)
+    private mutating func add(_ match: Match) {
+      let steps = match.identity + match.keyPath.map(\.text)
       if steps != latest.steps { latest = (steps, PlaceTemplate.of(steps.joined(separator: "\0"))) }
       let isListed = detector.listsEveryPlace && match.canary != nil
       let key = Key(
-        rule: match.rule, canary: match.canary, exception: match.exception, value: match.value, state: state,
+        rule: match.rule, canary: match.canary, exception: match.exception, value: match.value,
+        state: match.state,
         place: isListed
-          ? Place(match.site.label + match.keyPath).printed : latest.template,
-        owner: match.site.owner, event: match.site.event.map { PlaceTemplate.of($0.joined(separator: "\0")) },
-        statement: match.site.statement)
+          ? Place(match.label + match.keyPath).printed : latest.template,
+        owner: match.owner, event: match.event.map { PlaceTemplate.of($0.joined(separator: "\0")) },
+        statement: match.statement)
       // A flood of other findings must not crowd a canary out.
       let limit = match.canary == nil ? Limits.findings : Limits.findings * 2
       if let position = positions[key] {
         entries[position].count += 1
       } else if entries.count < limit {
         positions[key] = entries.count
-        entries.append(Entry(match: match, state: state))
+        entries.append(match)
       } else {
         isOverflowing = true
       }

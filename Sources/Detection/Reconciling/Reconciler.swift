@@ -1,8 +1,8 @@
 import ResidueModel
 
-/// The one place where a match is dropped, merged or renamed.
+/// Decides which matches stand, where several readings see the same bytes.
 ///
-/// This file joins the matches of one value. `+File` does so for a file, and `+App` for all of an app's files.
+/// This file joins the matches of one value, and `+File` those of a file. What spans files is left to the passes.
 package struct Reconciler {
   /// What a pass that sees values out of their context may report.
   enum Selection {
@@ -55,8 +55,8 @@ package struct Reconciler {
 
   /// What OCR made of a canary's own characters is that canary, whatever rule it fits.
   func dropMisreadings(of canaries: [Match], from matches: [Match]) -> [Match] {
-    let spans = canaries.compactMap(\.site.span)
-    return matches.filter { $0.canary != nil || $0.site.span.map(spans.contains) != true }
+    let spans = canaries.compactMap(\.span)
+    return matches.filter { $0.canary != nil || $0.span.map(spans.contains) != true }
   }
 
   /// Makes one match of each value on each line of a text, and adds what its encoded passages add.
@@ -74,11 +74,11 @@ package struct Reconciler {
     guard plain.count + decoded.count > 1 else { return plain + decoded }
     let forms =
       (plain + decoded).lazy.filter { $0.canary != nil && !$0.isCopy }.prefix(Self.mostForms)
-      .compactMap(\.site.storedForm).map(\.self) as [Bytes]
+      .compactMap(\.storedForm).map(\.self) as [Bytes]
     var kept: [Match] = []
     var positions: [Key: Int] = [:]
     for match in plain where !isCanary(match, writtenAs: forms) {
-      let key = Key(value: match.value, line: match.site.line, isCopy: match.isCopy)
+      let key = Key(value: match.value, line: match.line, isCopy: match.isCopy)
       if let position = positions[key],
         Set([match.canary, kept[position].canary].compactMap(\.self)).count < 2
       {
@@ -101,16 +101,10 @@ package struct Reconciler {
   /// The most specific rule names the value, and the longest key path places it.
   private func merged(_ first: Match, _ second: Match) -> Match {
     let best = second.rule < first.rule ? second : first
-    let isNewRule = detector.rules[best.rule].origin == .laterRelease
-    let formerRules = [first, second].compactMap { match in
-      detector.rules[match.rule].origin == .release1 ? match.rule : match.formerRule
+    return best.with { site in
+      site.outrankedRules = Set(first.fittingRules + second.fittingRules).subtracting([best.rule]).sorted()
+      site.keyPath = second.keyPath.count > first.keyPath.count ? second.keyPath : first.keyPath
     }
-    return Match(
-      rule: best.rule, canary: best.canary, value: best.value,
-      formerRule: isNewRule ? formerRules.min() : nil,
-      exception: best.exception,
-      keyPath: second.keyPath.count > first.keyPath.count ? second.keyPath : first.keyPath,
-      site: best.site)
   }
 }
 

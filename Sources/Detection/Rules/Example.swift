@@ -19,7 +19,7 @@ package struct Example: Sendable, ExpressibleByStringInterpolation {
   package init(stringLiteral text: String) { self.init(text) }
 
   /// What a scan finds in it.
-  package func sightings(by detector: Detector) -> [Sighting] {
+  package func matches(by detector: Detector) -> [Match] {
     let bytes = Bytes(utf8: text)
     let named = bytes.find(Self.arrow).map {
       Field(bytes.slice(upTo: $0).string, .text(bytes.slice(from: $0 + Self.arrow.count)))
@@ -30,10 +30,10 @@ package struct Example: Sendable, ExpressibleByStringInterpolation {
     var file = Reconciler.File(detector)
     file.add(walker.matches(in: Record(place: place, fields: [named ?? Field("", .text(bytes))], trail: [])))
     file.add(walker.takeTallies())
-    return Reconciler(detector).reconcile(app: [file.sightings])[0]
+    return detector.applyingExceptions(toApp: [file.matches])[0]
   }
 
   package func rules(by detector: Detector) -> [RuleID] {
-    sightings(by: detector).map { detector.rules[$0.rule].ruleID }
+    matches(by: detector).map { detector.rules[$0.rule].ruleID }
   }
 }

@@ -1,32 +1,53 @@
 import ResidueModel
 
 /// One kind of leak: how to recognise it, how bad it is and how to fix it.
-public struct Rule: Sendable {
+package struct Rule: Sendable {
   /// The id in reports. It never changes.
-  public let id: String
+  package let id: String
   /// What the value is, such as "Password".
-  public let title: String
+  package let title: String
   /// The severity of its findings.
-  public package(set) var severity: Severity
+  package var severity: Severity
   /// Why it matters.
-  public let why: String
+  package let why: String
   /// What an iOS developer should change.
-  public let fix: String
+  package let fix: String
   /// OWASP and CWE ids that hold wherever the value is found.
   package let ownReferences: [String]
   /// Inputs that must match, as text or as `name ← value`.
-  public let examples: [String]
+  package let examples: [String]
   /// Inputs that must not.
-  public let counterexamples: [String]
+  package let counterexamples: [String]
   package let test: Test
-  package var origin: Origin = .release1
+  /// Nil for a rule about a store, and for a team's.
+  package let kind: DataKind?
+  package let traits: Traits
+  package var origin: Origin = .builtIn
   /// Set when the configuration gives the severity, which then holds for every finding.
   package var isRatedByTeam: Bool = false
 
+  package struct Traits: OptionSet, Hashable, Sendable {
+    package let rawValue: UInt8
+
+    package init(rawValue: UInt8) { self.rawValue = rawValue }
+
+    /// A finding stands for a column or a list, whose length is the user's doing and not the app's.
+    package static let isColumn: Traits = .init(rawValue: 1)
+    /// More values at one place are no worse, since the app gets new ones as it runs.
+    package static let growsWithUse: Traits = .init(rawValue: 2)
+    /// Its findings add to others in the same file. See ``Finding/buildsOn``.
+    package static let buildsOnOthers: Traits = .init(rawValue: 4)
+    package static let isAboutKeychain: Traits = .init(rawValue: 8)
+    /// An app might encrypt a store with such a value.
+    package static let mayBeKey: Traits = .init(rawValue: 16)
+    /// The value is an amount or a time, which would mask any name that it is part of.
+    package static let saysNothingAlone: Traits = .init(rawValue: 32)
+    /// The value is text that someone wrote. One word of it says nothing alone.
+    package static let isProse: Traits = .init(rawValue: 64)
+  }
+
   package enum Origin: Sendable {
-    case release1
-    /// Users' baselines and accepted entries may know its values under another rule.
-    case laterRelease
+    case builtIn
     /// The configuration.
     case team
     case plugIn
@@ -52,12 +73,15 @@ public struct Rule: Sendable {
   }
 
   package init(
-    _ id: RuleID, _ title: String, _ severity: Severity, _ advice: Advice, _ test: Test,
+    _ id: RuleID, _ title: String, _ severity: Severity, is kind: DataKind? = nil, traits: Traits = [],
+    _ advice: Advice, _ test: Test,
     matches examples: [String] = [], ignores counterexamples: [String] = []
   ) {
     self.id = id.text
     self.title = title
     self.severity = severity
+    self.kind = kind
+    self.traits = traits.union(kind?.traits ?? [])
     why = advice.why
     fix = advice.fix
     ownReferences = advice.references
@@ -67,7 +91,7 @@ public struct Rule: Sendable {
   }
 
   /// OWASP and CWE ids. A finding has those of its own place, such as the pasteboard's, in place of local storage's.
-  public var references: [String] {
+  package var references: [String] {
     let store: StoreKind = ruleID == .unobscuredSnapshot ? .snapshot : .file
     return References.ordered(store.advice.references + ownReferences)
   }
@@ -86,12 +110,12 @@ public struct Rule: Sendable {
 
   var comesByChance: Bool { if case .shape(let shape) = test { shape.yieldsToName } else { false } }
 
-  /// Marks a rule that release 1 did not have.
-  var added: Rule {
-    var rule = self
-    rule.origin = .laterRelease
-    return rule
-  }
+  package func has(_ trait: Traits) -> Bool { traits.contains(trait) }
+
+  package static func builtIn(_ id: RuleID) -> Rule? { builtInByID[id] }
+
+  private static let builtInByID: [RuleID: Rule] = Dictionary(
+    uniqueKeysWithValues: builtIn.map { ($0.ruleID, $0) })
 
   /// Most specific first: when several match one value, the earliest names it.
   package static let builtIn: [Rule] = Array(

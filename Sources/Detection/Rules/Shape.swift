@@ -9,8 +9,8 @@ package struct Shape: Sendable {
     /// One of these, in a text with a digit. `9` is a digit, `h` a hex digit, `A` a capital, `X` a capital, digit or
     /// space, `#` a digit or what groups digits, and `_` a space, dash or colon.
     case layouts([String])
-    /// Whatever Vectorscan works out from the pattern, which takes it milliseconds.
-    case pattern
+    /// None: the pattern runs on every text, as a team's does.
+    case always
 
     package init(stringLiteral word: String) { self = .words([word]) }
   }

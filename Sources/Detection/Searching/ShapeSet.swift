@@ -22,7 +22,7 @@ final class ShapeSet: Sendable {
   private let wordMatcher: LiteralMatcher
   private let layouts: [Cue]
   private let layoutMatcher: LayoutMatcher
-  private let prefilter: Prefilter?
+  private let untriggered: [Int]
 
   init(_ rules: [Rule], wrappings: WrappingTable) {
     let ofRules: [(owner: Owner, shape: Shape)] = rules.enumerated().compactMap { index, rule in
@@ -31,12 +31,12 @@ final class ShapeSet: Sendable {
     entries = ofRules + wrappings.patterns.map { (.wrapping($0.position), $0.shape) }
     isFoundInDocuments = !rules.contains { $0.origin == .team }
     var (byWord, byLayout): ([String: [Int]], [String: [Int]]) = ([:], [:])
-    var patterns: [(rule: Int, expression: String)] = []
+    var untriggered: [Int] = []
     for (index, (_, shape)) in entries.enumerated() {
       switch shape.trigger {
       case .words(let words): for word in words { byWord[word, default: []].append(index) }
       case .layouts(let layouts): for layout in layouts { byLayout[layout, default: []].append(index) }
-      case .pattern: patterns.append((index, shape.pattern))
+      case .always: untriggered.append(index)
       }
     }
     func cues(_ table: [String: [Int]]) -> [Cue] {
@@ -48,11 +48,11 @@ final class ShapeSet: Sendable {
     )
     wordMatcher = LiteralMatcher(words.map(\.text))
     layoutMatcher = LayoutMatcher(layouts.map(\.text))
-    prefilter = patterns.isEmpty ? nil : Prefilter(triggers: patterns)
+    self.untriggered = untriggered
   }
 
   private func entries(withWordsIn text: Bytes) -> [Int] {
-    var found: [Int] = []
+    var found = untriggered
     for sign in signs where text.find(byte: sign.text[0]) != nil { found += sign.entries }
     for (word, range) in wordMatcher.matches(in: text) where text.has(words[word].text, at: range.lowerBound)
     {
@@ -70,7 +70,6 @@ final class ShapeSet: Sendable {
   /// One worker's means of searching.
   final class Search {
     let set: ShapeSet
-    private let prefilter: Prefilter.Scratch?
     private let budget: Budget
     /// Compiled when first needed.
     private var patterns: [Pattern?]
@@ -78,16 +77,12 @@ final class ShapeSet: Sendable {
     init(_ set: ShapeSet, budget: Budget) {
       self.set = set
       self.budget = budget
-      prefilter = set.prefilter.map(Prefilter.Scratch.init)
       patterns = Array(repeating: nil, count: set.entries.count)
     }
 
     /// The entries that may match.
     func candidates(in text: Bytes, words: Bool, numbers: Bool) -> [Int] {
       var found = words ? set.entries(withWordsIn: text) : []
-      if words, let prefilter {
-        do { found += try prefilter.candidates(in: text) } catch { budget.giveUp(error) }
-      }
       if found.count > 1 { found.sort() }
       guard numbers, case let numeric = set.entries(withLayoutsIn: text), !numeric.isEmpty else {
         return found

@@ -1,10 +1,8 @@
 import ResidueModel
 
-/// What holds for a value because of what it was found in. It is passed down the walk, never shared.
-struct Context {
-  var name: NameMeaning?
-  /// How many encodings lie around it.
-  var depth: Int = 0
+/// Everything besides its bytes and its name that can change what is found in a value. It is part of the
+/// ``CleanValueCache``'s key, so a new flag needs no other care.
+package struct SearchMode: Equatable, Codable, Sendable {
   /// Inside a guess or deleted data, where a failure to decode means nothing.
   var isGuess: Bool = false
   /// Inside bytes of unknown structure, where a value's ends are not certain.
@@ -12,30 +10,36 @@ struct Context {
   /// Inside a log, which holds values and no code.
   var isLog: Bool = false
   var isRemnant: Bool = false
+  var isInCookie: Bool = false
   /// Whether a line's number would help a reader to find the value.
   var showsLines: Bool = true
   /// False in a second reading of the same bytes, where personal data would be counted twice.
   var isCounted: Bool = true
-  /// The terms of the cookie that it lies in.
-  var cookie: CookieTerms?
   /// For the value in hand, and not what lies within it: whether it is a file, and has been to its carver.
   var isFile: Bool = false
   var isCarved: Bool = false
-  /// Inside a document that release 1 searched as plain text, how many steps lead to that document.
-  var stepsToUnparsed: Int?
-  var survey: Survey = .init()
+}
+
+/// What holds for a value because of what it was found in. It is passed down the walk, never shared.
+@dynamicMemberLookup
+struct Context {
+  var mode: SearchMode
+  var name: NameMeaning?
+  /// How many encodings lie around it.
+  var depth: Int
+  var survey: Survey
+
+  init(_ mode: SearchMode = .init(), name: NameMeaning? = nil, depth: Int = 0, survey: Survey = .init()) {
+    (self.mode, self.name, self.depth, self.survey) = (mode, name, depth, survey)
+  }
+
+  @inline(__always)
+  subscript(dynamicMember flag: WritableKeyPath<SearchMode, Bool>) -> Bool {
+    get { mode[keyPath: flag] }
+    set { mode[keyPath: flag] = newValue }
+  }
 
   var isNamed: Bool { name?.namesASecret == true }
-
-  /// Equal for contexts in which a value that holds nothing in one holds nothing in the other. Nil under a name that
-  /// a rule reads, and for a file.
-  var manner: Int? {
-    guard !isFile, name?.candidates.isEmpty != false else { return nil }
-    func bit(_ isSet: Bool, _ position: Int) -> Int { isSet ? 1 << position : 0 }
-    return bit(isGuess, 0) | bit(isFragment, 1) | bit(isLog, 2) | bit(isCounted, 3) | bit(isCarved, 4)
-      | bit(cookie != nil, 5) | bit(name?.explainsNumbers == true, 6)
-      | bit(name?.aspects.contains(.position) == true, 7)
-  }
 
   @inline(__always)
   func with(_ change: (inout Context) -> Void) -> Context {

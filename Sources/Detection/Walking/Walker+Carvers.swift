@@ -61,17 +61,14 @@ extension Walker {
     guard !context.isCarved else { return }
     var item: ReadingLedger.Item { ReadingLedger.Item(size: size, sample: head.slice(upTo: 512)) }
     if FileType.isRecording(head) {
-      position.consult()
       ledger.leave(item, as: .media)
     } else if context.isFile, Entropy.looksEncrypted(head.slice(upTo: 64 << 10)) {
-      position.consult()
       ledger.leave(item, as: .opaque)
     }
   }
 
   /// Ciphertext of a known kind is `encrypted` as a file, and is counted where it lies inside another.
   func count(encrypted source: any ByteSource, _ context: Context) {
-    position.consult()
     if context.isFile, context.depth == 0, position.record == nil {
       ledger.isEncrypted = true
     } else {
@@ -97,7 +94,6 @@ extension Walker {
     guard let entry = try runner.carver(for: path.isEmpty ? [] : path.parts(separatedBy: "/"), source) else {
       return Opening()
     }
-    position.consult()
     var isWhole = false
     let matches = descend(through: Format(entry.descriptor.id), cost: source.size, context) { outer in
       let context = outer.with {
@@ -109,6 +105,7 @@ extension Walker {
         found.add(position.inside(nested: record) { walk(fieldsOf: record, isNested: true, context) })
       }
       runner.run(entry, on: source, at: path.string, among: neighbours(), ledger: ledger, into: sink)
+      setPicturesAside(readBy: entry, on: source, context)
       if sink.isEncrypted { count(encrypted: source, context) }
       for problem in sink.problems.errors { budget.giveUp(problem, in: context) }
       isWhole = sink.damage.isEmpty && entry.descriptor.recoversFreeSpace

@@ -19,15 +19,22 @@ extension Walker {
     guard !bytes.isEmpty else { return [] }
     // A long text in a live record seldom comes again.
     let mayRecur = !isText || context.isGuess || bytes.count <= 96
-    guard mayRecur, observer == nil, leafObserver == nil, position.queue == nil, let manner = context.manner,
-      let key = BarrenValues.Key(bytes, manner: manner << 1 | (isText ? 1 : 0))
+    guard mayRecur, usesCaches, observer == nil, leafObserver == nil, position.queue == nil, !context.isFile,
+      context.name?.candidates.isEmpty != false, case let name = context.name?.reduced,
+      let key = CleanValueCache.Key(bytes, isText: isText, mode: context.mode, name: name)
     else { return walk(unseen: bytes, isText: isText, context) }
-    guard !barren.contains(key) else { return [] }
-    let effects = (position.consultations, budget.refusals)
-    let found = walk(unseen: bytes, isText: isText, context)
-    if effects == (position.consultations, budget.refusals), !budget.isSpent { barren.insert(key) }
+    guard !cleanValues.contains(key) else { return [] }
+    let before = effects
+    // The walk gets nothing that the key lacks, but for what only spares it work or ends it.
+    let found = walk(
+      unseen: bytes, isText: isText,
+      Context(context.mode, name: name, depth: context.depth, survey: context.survey))
+    if effects == before, !budget.isSpent { cleanValues.insert(key) }
     return found
   }
+
+  /// Unchanged by a walk that did not ask where it stands and left no trace. Such a value holds nothing anywhere.
+  var effects: Int { position.readings + budget.refusals + ledger.changes }
 
   private func walk(unseen bytes: Bytes, isText: Bool, _ context: Context) -> [Match] {
     observe(bytes)
@@ -129,9 +136,6 @@ extension Walker {
     if layer.traits.contains(.guess) { inner.isGuess = true }
     if layer.traits.contains(.rereading), !layer.traits.contains(.counted) { inner.isCounted = false }
     if layer.traits.contains(.nameless) { inner.name = nil }
-    if layer.traits.contains(.formerlyUnparsed) {
-      inner.stepsToUnparsed = context.stepsToUnparsed ?? position.moves.count
-    }
     if let damage = layer.damage { budget.giveUp(damage, in: inner) }
     return position.decoding(layer.range, of: input) {
       guard let format = layer.format else { return walk(contentOf: layer, inner) }
@@ -145,18 +149,21 @@ extension Walker {
 
   private func enter(_ layer: Layer, as format: Format, _ context: Context) -> [Match] {
     // A message in a message is nested within one document, not encoded once more.
-    let isNested = layer.field != nil && position.formats.last == format
-    return descend(through: format, cost: layer.cost, isNested: isNested, context) {
+    let isNested = layer.field != nil && position.isDirectlyInside(format)
+    return descend(
+      through: format, cost: layer.cost, isNested: isNested, isInParts: layer.traits.contains(.inParts),
+      context
+    ) {
       walk(contentOf: layer, $0)
     }
   }
 
   /// The one way into a layer, so that no limit is met in silence.
   func descend(
-    through format: Format, cost: Int, isNested: Bool = false, _ context: Context,
+    through format: Format, cost: Int, isNested: Bool = false, isInParts: Bool = false, _ context: Context,
     _ body: (Context) -> [Match]
   ) -> [Match] {
-    guard isNested ? position.formats.count < Limits.nesting : context.depth < Limits.wrappings else {
+    guard isNested ? position.depth.formats < Limits.nesting : context.depth < Limits.wrappings else {
       budget.giveUp(isNested ? .limit("nesting depth") : .limit("nested encodings"))
       return []
     }
@@ -164,7 +171,7 @@ extension Walker {
     var inner = context
     inner.depth += isNested ? 0 : 1
     (inner.isFile, inner.isCarved) = (false, false)
-    return position.through(format) { body(inner) }
+    return position.through(format, isInParts: isInParts) { body(inner) }
   }
 
   private func walk(contentOf layer: Layer, _ context: Context) -> [Match] {
@@ -175,8 +182,8 @@ extension Walker {
           value, at: .field(field.number), names.naming(ofEntry: field.name, inherited: context.name), context
         )
       }
-      return layer.address == nil
-        ? walk(value, context) : position.inQuery(of: layer.address) { walk(value, context) }
+      return layer.url == nil
+        ? walk(value, context) : position.inQuery(of: layer.url) { walk(value, context) }
     case .part(let part): return walk(part, below: part.path[...], context)
     case .files(let files): return walk(files, context)
     case .text(let text): return search(text: text, TextTraits(of: text), context)
@@ -196,7 +203,8 @@ extension Walker {
       context.survey.mayHaveTrigger(in: document)
       && (!search.set.isFoundInDocuments
         || !search.candidates(in: document, words: true, numbers: false).isEmpty)
-    let survey = Survey(of: document, hasCanary: !hits.isEmpty, hasTrigger: hasTrigger)
+    let survey =
+      usesCaches ? Survey(of: document, hasCanary: !hits.isEmpty, hasTrigger: hasTrigger) : Survey()
     let found = withExtendedLifetime(document) { body(context.with { $0.survey = survey }) }
     return reconciler.merge(found, rereading: matchers.canaries.matches(hits, in: document, context))
   }
@@ -205,6 +213,6 @@ extension Walker {
 extension Context {
   /// For another reading of a value that may have been read already.
   func after(_ opening: Walker.Opening) -> Context {
-    with { $0.isCounted = isCounted && !opening.isRecognised }
+    with { $0.isCounted = mode.isCounted && !opening.isRecognised }
   }
 }

@@ -20,10 +20,10 @@ extension Walker {
 
   /// Where a match was made.
   package struct Scene {
-    package let sighting: Sighting
+    package let match: Match
     /// As in ``Leaf``.
     package let record: Int?
-    /// The steps from the record to the value, with each list's index or key, which a column's sighting lacks.
+    /// The steps from the record to the value, with each list's index or key, which a column's match lacks.
     package let way: [Step]
     /// The running text that it lies in, and where.
     package let passage: (text: Bytes, range: Range<Int>)?
@@ -32,9 +32,8 @@ extension Walker {
   package func observe(scenes: ((Scene) -> Void)?) {
     position.witness = scenes.map { scenes in
       { [unowned position] match, passage in
-        let sighting = Sighting(match, state: match.site.state, count: 1)
         let way = position.moves.map(\.step) + match.keyPath.dropFirst(position.moves.count)
-        scenes(Scene(sighting: sighting, record: position.recordNumber, way: way, passage: passage))
+        scenes(Scene(match: match, record: position.recordNumber, way: way, passage: passage))
       }
     }
   }
@@ -55,7 +54,7 @@ extension Walker {
       Leaf(
         value: value, record: position.recordNumber, label: position.record?.place ?? [], keyPath: steps,
         name: steps.count == 1 ? field?.alias ?? steps[0].text : steps.last { $0.kind == .key }?.text,
-        trail: (position.record?.trail ?? []) + position.formats.flatMap(\.names),
+        trail: locator.decodings.map(\.format),
         state: context.isRemnant ? .remnant : .live,
         isMetadata: field?.isMetadata == true && steps.count == 1 && position.formats.isEmpty,
         isLog: context.isLog))
@@ -63,5 +62,5 @@ extension Walker {
 }
 
 extension Position {
-  fileprivate var recordNumber: Int? { record == nil ? nil : recordCount }
+  fileprivate var recordNumber: Int? { self.record == nil ? nil : self.recordCount }
 }

@@ -8,8 +8,7 @@ extension Walker {
       context.isRemnant = true
       context.isGuess = true
     }
-    context.cookie = record.cookie
-    if record.wasUnparsed { context.stepsToUnparsed = position.moves.count }
+    context.isInCookie = record.cookie != nil
     let group = Position.Group.fields(record.fields)
     return position.among(group) {
       var found: [Match] = []

@@ -29,7 +29,7 @@ extension Walker {
   private func walk(queued text: Bytes, isHex: Bool, _ context: Context) -> [Match] {
     var context = context
     if case .key(let key) = position.moves.last, key == "message" || key == "msg" { context.isLog = true }
-    guard isHex, position.formats.last == .json, let plain = Hex.text(text) else {
+    guard isHex, position.isDirectlyInside(.json), let plain = Hex.text(text) else {
       return walk(text, isText: true, context)
     }
     return descend(through: Format("hex"), cost: plain.count, context) { walk(plain, isText: true, $0) }
@@ -51,7 +51,7 @@ extension Walker {
 
   /// `first` is the index of a list's first item.
   private func walk(tree: Value, from first: Int = 0, _ context: Context) -> [Match] {
-    guard position.moves.count < Self.deepest else {
+    guard position.depth.moves < Self.deepest else {
       budget.giveUp(.limit("nesting depth"))
       return []
     }
@@ -129,8 +129,10 @@ extension Walker {
     let cookies = FormData.cookies(in: header)
     let values = cookies.enumerated().flatMap { index, cookie in
       var inner = context.named(names.meaning(ofCookie: cookie.name, host: locator.host, header: cookies))
-      inner.cookie = CookieTerms(attributes: cookies.dropFirst(index + 1).prefix(12))
-      return position.at(.key(cookie.name)) { walk(cookie.value, isText: true, inner) }
+      inner.isInCookie = true
+      return position.inCookie(CookieTerms(attributes: cookies.dropFirst(index + 1).prefix(12))) {
+        position.at(.key(cookie.name)) { walk(cookie.value, isText: true, inner) }
+      }
     }
     let found = reconciler.merge(values, rereading: matchers.canaries.matches(inBinary: header, context))
     // `authCookie` may hold one value whose `=` is padding.
@@ -139,22 +141,23 @@ extension Walker {
 
   /// Remembers a key that was searched in full and held nothing.
   func search(key entry: NameCache.Entry, _ context: Context) -> [Match] {
+    let before = effects
     let found = search(key: entry.name, context)
-    entry.isHarmless = found.isEmpty && !budget.isSpent && context.depth <= Limits.wrappings / 2
+    entry.isHarmless = usesCaches && effects == before && !budget.isSpent
     return found
   }
 
   func search(key: Bytes, _ context: Context) -> [Match] {
     let inner = Context(
-      depth: context.depth, isGuess: true, isRemnant: context.isRemnant, showsLines: false, isCounted: false)
+      SearchMode(isGuess: true, isRemnant: context.isRemnant, showsLines: false, isCounted: false),
+      depth: context.depth)
     return position.searching(name: key, .key(isFragment: context.isFragment)) {
       walk(key, isText: true, inner)
     }
   }
 
   private func parentKey() -> Bytes? {
-    position.consult()
-    return position.moves.last { if case .index = $0 { false } else { true } }.map {
+    position.moves.last { if case .index = $0 { false } else { true } }.map {
       Bytes(utf8: $0.step.text)
     }
   }

@@ -40,11 +40,15 @@ package final class Walker {
   /// What the file in hand holds that is searched only as bytes.
   package private(set) var ledger: ReadingLedger = .init()
 
+  /// The pictures in the file that look worth reading, and have not had their turn.
+  package internal(set) var waitingPictures: [WaitingPicture] = []
+
   let runner: CarverRunner
   let wrappings: WrappingTable = .builtIn
   let position: Position = .init()
   let budget: Budget = .init()
-  let barren: BarrenValues = .init()
+  let cleanValues: CleanValueCache = .init()
+  let usesCaches: Bool
   let locator: Locator
   let names: NameCache
   let interest: Interest
@@ -56,6 +60,7 @@ package final class Walker {
     let names = NameCache(detector.names)
     self.names = names
     runner = detector.runner
+    usesCaches = detector.usesCaches
     locator = Locator(position, budget: budget, detector: detector)
     matchers = Matchers(detector, names: names, locator: locator, budget: budget)
     reconciler = Reconciler(detector)
@@ -71,7 +76,7 @@ package final class Walker {
     size: Int, path: @autoclosure @escaping () -> String = "", queue: SDK.Queue? = nil,
     ledger: ReadingLedger = .init()
   ) {
-    self.ledger = ledger
+    (self.ledger, waitingPictures) = (ledger, [])
     budget.begin(size: size)
     position.begin(path: path, queue: queue)
   }
@@ -82,11 +87,8 @@ package final class Walker {
   /// Why part of the file went unread.
   package var damage: [String] { budget.problems.reasons }
 
-  /// The personal data in the file. An app's bundle holds only samples.
-  package func takeTallies() -> [Tally] {
-    let tallies = census.takeTallies()
-    return ledger.isInBundle ? [] : tallies
-  }
+  /// The personal data in the file.
+  package func takeTallies() -> [Tally] { census.takeTallies() }
 
   package func matches(in record: Record) -> [Match] {
     budget.resetMatches()
@@ -104,11 +106,13 @@ package final class Walker {
     case .everything, .besidesAppearance, .salvage:
       let meaning = meaning(ofFile: name, source)
       return walk(
-        source, Context(name: meaning, isGuess: pass == .salvage, isCarved: pass == .besidesAppearance))
-    case .flat: return search(source, Context(isGuess: true, isCounted: false))
+        source,
+        Context(SearchMode(isGuess: pass == .salvage, isCarved: pass == .besidesAppearance), name: meaning))
+    case .flat: return search(source, Context(SearchMode(isGuess: true, isCounted: false)))
     case .unambiguous:
-      return reconciler.keep(.unambiguous, among: search(source, Context(isGuess: true, isCounted: false)))
-    case .canaries: return search(source, onlyForCanaries: true, Context(isGuess: true))
+      return reconciler.keep(
+        .unambiguous, among: search(source, Context(SearchMode(isGuess: true, isCounted: false))))
+    case .canaries: return search(source, onlyForCanaries: true, Context(SearchMode(isGuess: true)))
     case .nothing: return []
     }
   }
@@ -117,7 +121,7 @@ package final class Walker {
     budget.resetMatches()
     let text = Bytes(utf8: name)
     let found = position.searching(name: text, .path(.part(ofFolder ? "folder name" : "file name"))) {
-      walk(text, isText: true, Context(isGuess: true, showsLines: false, isCounted: false))
+      walk(text, isText: true, Context(SearchMode(isGuess: true, showsLines: false, isCounted: false)))
     }
     // Cache files are named by numbers, and one in ten of those passes a card's checksum.
     return reconciler.keep(.beyondChance, among: found)

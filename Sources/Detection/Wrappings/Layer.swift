@@ -30,8 +30,8 @@ struct Layer {
     static var nameless: Traits { Traits(rawValue: 2) }
     /// It is another reading of the layer before it, and counts only for what it adds.
     static var rereading: Traits { Traits(rawValue: 4) }
-    /// Release 1 searched such input without parsing it, and gave its findings other places.
-    static var formerlyUnparsed: Traits { Traits(rawValue: 8) }
+    /// See ``Decoding/isInParts``.
+    static var inParts: Traits { Traits(rawValue: 8) }
     /// No other layer has its values, so they count as data although it is a rereading.
     static var counted: Traits { Traits(rawValue: 16) }
   }
@@ -49,7 +49,7 @@ struct Layer {
   /// Its number in a message, and the name that its neighbour may give it.
   var field: (number: Int, name: Bytes?)?
   /// The URL whose query it is.
-  var address: Bytes?
+  var url: Bytes?
 
   init(
     _ format: Format?, _ content: Content, _ traits: Traits = [], cost: Int = 0, damage: FormatError? = nil,

@@ -31,7 +31,8 @@ struct ContainerNaming {
     return Container(
       id: id ?? folderName, kind: kind, isIdentified: id != nil,
       hasLostItsName: id == nil && tree.has(file: Survey.metadataName, in: root.node),
-      foldersAbove: id == nil ? tree.path(of: root.node).steps : [], wasNameless: id != nil && guess == nil)
+      foldersAbove: id == nil ? tree.path(of: root.node).steps : [],
+      isNamedOnlyByDevice: id != nil && guess == nil)
   }
 
   private var isPackaged: Bool { tree[root.node].name == "AppData" }

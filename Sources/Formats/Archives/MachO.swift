@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// The load commands of an executable.
+/// Format: https://github.com/apple-oss-distributions/xnu, `EXTERNAL_HEADERS/mach-o/loader.h`
 package struct MachO {
   private static let mostBytes: Int = 1 << 20
   private static let part: StaticString = "Mach-O header"

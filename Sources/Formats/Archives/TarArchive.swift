@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// Random access to the regular files of a tar.
+/// Format: POSIX's pax, and GNU tar's "Basic Tar Format"
 package struct TarArchive {
   package struct Entry {
     package enum Kind: Equatable {

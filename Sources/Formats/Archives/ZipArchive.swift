@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// Random access to the regular files of a zip, with Zip64.
+/// Format: PKWARE's APPNOTE.TXT
 package struct ZipArchive {
   package struct Entry {
     package let name: Bytes

@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// The list of files in an iTunes or Finder backup: Manifest.db, or Manifest.mbdb up to iOS 9.
+/// Format: https://github.com/dunhamsteve/ios, `backup/backup.go`
 package enum BackupManifest {
   /// A file, folder or link.
   package struct Entry {

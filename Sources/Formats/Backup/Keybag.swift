@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// The keys of an encrypted backup, one for each protection class, wrapped under its password.
+/// Format: https://github.com/doronz88/pyiosbackup, `keybag.py`
 package struct Keybag {
   /// The unwrapped keys.
   package struct ClassKeys: Sendable {

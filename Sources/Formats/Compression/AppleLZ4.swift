@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// Reads what `NSData.compressed(using: .lz4)` writes: LZ4 blocks between Apple's own markers.
+/// Format: Apple's documentation of `COMPRESSION_LZ4`
 package enum AppleLZ4 {
   package static func isStream(_ head: Bytes) -> Bool { head.hasPrefix("bv41") || head.hasPrefix("bv4-") }
 

@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// Reads Snappy's raw format, in which LevelDB stores its blocks.
+/// Format: https://github.com/google/snappy, `format_description.txt`
 package enum Snappy {
   /// Throws unless the input expands to exactly the size that it states.
   package static func expand(_ input: Bytes, limit: Int = Limits.expandedBytes) throws(FormatError) -> Bytes {

@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// Reads `.binarycookies` files.
+/// Format: https://github.com/libyal/dtformats, "Safari Cookies"
 package enum CookieJar {
   package struct Cookie {
     package let domain: Bytes

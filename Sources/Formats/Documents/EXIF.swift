@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// The camera's notes in a picture file.
+/// Format: CIPA DC-008
 package struct EXIF {
   /// What stands before them in JPEG and HEIC, in PNG, and in WebP, which puts a length in between.
   private static let markers: [(bytes: Bytes, gap: Int)] = [("Exif\0\0", 0), ("eXIf", 0), ("EXIF", 4)]

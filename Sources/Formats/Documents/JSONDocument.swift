@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// A tolerant JSON reader: a cut-off end, a lone surrogate or invalid UTF-8 loses nothing before it.
+/// Format: RFC 8259
 package struct JSONDocument {
   private let bytes: Bytes
   private var position: Int = 0

@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// What can be told of a PDF without laying it out.
+/// Format: ISO 32000
 package struct PDFOutline {
   /// With any of these, the strings that a page draws are not its text, or lie in streams that stay closed.
   private static let obstacles: [Bytes] = [

@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// Reads one level of a protobuf message without its schema.
+/// Format: https://protobuf.dev/programming-guides/encoding/
 package enum Protobuf {
   /// Nil unless the bytes are exactly a message with at least one length-delimited field. Almost anything
   /// parses otherwise.

@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// A box of Flutter's Hive: frames of length, key, value and CRC-32.
+/// Format: https://github.com/isar/hive, `binary_writer_impl.dart`
 package enum HiveBox {
   package static func read(_ file: Bytes) -> KeyValueLog {
     var log = KeyValueLog()

@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// The writes in one log or table of a LevelDB database.
+/// Format: https://github.com/google/leveldb, `doc/log_format.md` and `doc/table_format.md`
 package struct LevelDBFile {
   package struct Write {
     package let key: Bytes

@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// Tencent's MMKV: a size, a placeholder, and then keys and values, each after its length.
+/// Format: https://github.com/Tencent/MMKV, `Core`
 package enum MMKV {
   /// What the `.crc` file says about its store.
   private struct Metadata {

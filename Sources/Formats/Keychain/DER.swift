@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// Reads the property lists that the Security framework writes in DER: a dictionary is a SET of pairs.
+/// Format: ITU-T X.690
 package enum DER {
   private static let deepest: Int = 16
 

@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// The items of a Keychain's database, of a backup's Keychain or of a tester's export.
+/// Format: https://github.com/apple-oss-distributions/Security
 package struct Keychain {
   package enum Form: String, Sendable { case database, backup, export }
 
@@ -35,7 +36,7 @@ package struct Keychain {
       note(damage)
       try read(plist: plist)
     } else {
-      try read(objectionDump: TextEncoding.honouringByteOrderMark(source.readAll()))
+      try read(objectionDump: TypedText.utf8(source.readAll()))
     }
   }
 

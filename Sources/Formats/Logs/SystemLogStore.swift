@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// Reads Apple System Log stores (`.asl`).
+/// Format: https://github.com/libyal/dtformats, "Apple System Log (ASL) file format"
 package struct SystemLogStore {
   package struct Message {
     package let sender: Bytes

@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// Reads a `.tracev3` file as far as telling which process wrote what.
+/// Format: https://github.com/libyal/dtformats, "Apple Unified Logging and Activity Tracing formats"
 package struct UnifiedLog {
   /// Some of what one process logged.
   package struct Chunk {

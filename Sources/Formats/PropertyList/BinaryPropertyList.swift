@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// Reads `bplist00`. Strings keep their NULs, and shared or cyclic references cannot make it run long.
+/// Format: https://github.com/swiftlang/swift-corelibs-foundation, `CFBinaryPList.c`
 struct BinaryPropertyList {
   /// Where the objects lie: from the trailer, or rebuilt by ``BinaryPropertyListSalvage``.
   struct Layout {

@@ -3,6 +3,7 @@ import ResidueModel
 /// An encrypted Realm file: groups of one table of counters and HMACs, followed by up to 64 pages.
 ///
 /// The first half of a key is for AES-256-CBC and the second for HMAC-SHA224.
+/// Format: https://github.com/realm/realm-core, `encrypted_file_mapping.cpp`
 package final class RealmCipher {
   package static let keySize: Int = 64
   private static let pageSize: Int = 4096

@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// Reads the objects of a plain Realm file, and then whatever else the file holds.
+/// Format: https://github.com/realm/realm-core, `alloc_slab.hpp`, `group.hpp` and `spec.hpp`
 package final class RealmReader {
   package struct Object {
     package let table: String

@@ -3,6 +3,7 @@ import ResidueModel
 /// Reads a SQLite database from its b-trees, a few pages at a time.
 ///
 /// It runs no SQL, so it needs none of the collations, tokenizers and functions that a schema names.
+/// Format: https://www.sqlite.org/fileformat2.html
 package final class SQLiteDatabase {
   package static let magic: Bytes = "SQLite format 3\0"
 

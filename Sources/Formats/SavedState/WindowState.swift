@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// Reads the encrypted `data.data` that macOS and Mac Catalyst apps keep beside `windows.plist`.
+/// Format: https://github.com/ydkhatri/mac_apt, `terminalstate.py`
 package struct WindowState {
   package struct Entry {
     package let window: Int

@@ -3,12 +3,14 @@ import ResidueModel
 
 /// Decodes a file that a person typed, whichever editor saved it.
 package enum TypedText {
+  /// PowerShell and Notepad save text as UTF-16, or with a byte order mark.
+  package static func utf8(_ file: Bytes) -> Bytes {
+    TextEncoding.utf8(ifUTF16: file) ?? TextEncoding.honouringByteOrderMark(file)
+  }
+
   /// UTF-8 with `\n` line endings. `what` names the file in errors.
   package static func decode(_ file: Bytes, what: String) throws(UsageError) -> Bytes {
-    var text = TextEncoding.honouringByteOrderMark(file)
-    if text.count >= 2, (text[0] == 0) != (text[1] == 0) {
-      text = TextEncoding.utf8(fromUTF16: text, bigEndian: text[0] == 0)
-    }
+    var text = utf8(file)
     text = Bytes(text.indices.compactMap { text.has("\r\n", at: $0) ? nil : text[$0] == 13 ? 10 : text[$0] })
     // Guessing a legacy code page could search for the wrong value and call the app clean.
     let lines = text.parts(separatedBy: "\n")

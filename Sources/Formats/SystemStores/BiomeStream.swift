@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// Reads the SEGB files in which Biome keeps its events.
+/// Format: https://github.com/cclgroupltd/ccl-segb
 package enum BiomeStream {
   package struct Event {
     package let data: Bytes

@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// The key of a record in WebKit's IndexedDB.
+/// Format: https://github.com/WebKit/WebKit, `IDBSerialization.cpp`
 package enum IndexedDBKey {
   package static func parse(_ bytes: Bytes) throws(FormatError) -> Value {
     var reader = ByteReader(bytes)

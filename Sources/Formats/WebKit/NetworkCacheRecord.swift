@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// One record of WebKit's network cache: a key, an encoded response and, when it is small, the body.
+/// Format: https://github.com/WebKit/WebKit, `NetworkCacheStorage.cpp`
 package struct NetworkCacheRecord {
   /// The site under which the resource was loaded.
   package let partition: Bytes

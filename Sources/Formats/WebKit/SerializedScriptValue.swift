@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// A JavaScript value in WebKit's structured clone format, as IndexedDB stores it.
+/// Format: https://github.com/WebKit/WebKit, `SerializedScriptValue.cpp`
 package struct SerializedScriptValue {
   private enum Tag: UInt8 {
     case array = 1

@@ -138,3 +138,8 @@ extension Bytes: ExpressibleByStringLiteral {
     self = literal.hasPointerRepresentation ? Bytes(literal) : Bytes(utf8: literal.description)
   }
 }
+
+extension Bytes: Codable {
+  public init(from decoder: any Decoder) throws { self.init(try [UInt8](from: decoder)) }
+  public func encode(to encoder: any Encoder) throws { try Array(self).encode(to: encoder) }
+}

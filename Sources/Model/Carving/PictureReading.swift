@@ -1,19 +1,19 @@
 /// Which pictures a scan reads by OCR and for barcodes, besides snapshots.
-public struct PictureReading: RawRepresentable, Codable, Sendable, Hashable, CaseIterable {
-  public let rawValue: String
+package struct PictureReading: RawRepresentable, Codable, Sendable, Hashable, CaseIterable {
+  package let rawValue: String
 
   /// Every one outside an app's bundle, however many there are.
-  public static let all: PictureReading = .init(name: "all")
+  package static let all: PictureReading = .init(name: "all")
   /// Those that look as if they hold text or a code, up to 50 in each container.
-  public static let auto: PictureReading = .init(name: "auto")
+  package static let auto: PictureReading = .init(name: "auto")
   /// None. They are counted in ``Coverage/notRead``.
-  public static let none: PictureReading = .init(name: "none")
+  package static let none: PictureReading = .init(name: "none")
   /// From the most to the fewest.
-  public static let allCases: [PictureReading] = [.all, .auto, .none]
+  package static let allCases: [PictureReading] = [.all, .auto, .none]
 
   private init(name: String) { rawValue = name }
 
-  public init?(rawValue: String) {
+  package init?(rawValue: String) {
     guard let known = Self.allCases.first(where: { $0.rawValue == rawValue }) else { return nil }
     self = known
   }

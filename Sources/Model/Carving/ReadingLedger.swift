@@ -1,7 +1,7 @@
 /// What one file holds that was searched only as bytes. The carvers of the file and of all within it share one.
 package final class ReadingLedger {
   /// One picture or recording, wherever it lies. Several readings of the same bytes come to it again.
-  package struct Item: Hashable {
+  package struct Item: Hashable, Codable, Sendable {
     package let size: Int
     private let checksum: Int
 
@@ -23,11 +23,14 @@ package final class ReadingLedger {
   /// What a reader should be told, such as that a program is missing.
   package private(set) var notes: Set<String> = []
   /// Set when the file as a whole is a known kind of ciphertext.
-  package var isEncrypted: Bool = false
+  package var isEncrypted: Bool = false { didSet { changes += 1 } }
+  /// How often anything was entered.
+  package private(set) var changes: Int = 0
   package var didAdmit: () -> Void = {}
 
   private let picturesAllowed: Int
   private var pictures: [Item: Bool] = [:]
+  private var refused: [Item] = []
   private var items: [Item: NotRead.Kind] = [:]
 
   package init(isInBundle: Bool = false, picturesAllowed: Int = Limits.pictures) {
@@ -35,15 +38,19 @@ package final class ReadingLedger {
     self.picturesAllowed = picturesAllowed
   }
 
-  /// How many pictures have asked to be read.
-  package var picturesWanted: Int { pictures.count }
-
   /// For each kind, in no app yet.
-  package var notRead: [NotRead] {
-    NotRead.totals(of: items.map { NotRead(kind: $1, bytes: $0.size) })
+  package func notRead(where isCounted: (Item) -> Bool) -> [NotRead] {
+    NotRead.totals(of: items.filter { isCounted($0.key) }.map { NotRead(kind: $1, bytes: $0.size) })
+  }
+
+  /// The pictures that have asked in vain to be read, since the last call.
+  package func takeRefused() -> [Item] {
+    defer { refused = [] }
+    return refused
   }
 
   package func leave(_ item: Item, as kind: NotRead.Kind, note: String? = nil) {
+    changes += 1
     items[item] = kind
     if let note { notes.insert(note) }
   }
@@ -52,7 +59,13 @@ package final class ReadingLedger {
   package func admits(picture: Item) -> Bool {
     let isAdmitted = pictures[picture] ?? (pictures.count < picturesAllowed)
     pictures[picture] = isAdmitted
-    if isAdmitted { didAdmit() } else { leave(picture, as: .picture) }
+    changes += 1
+    if isAdmitted {
+      didAdmit()
+    } else {
+      leave(picture, as: .picture)
+      refused.append(picture)
+    }
     return isAdmitted
   }
 }

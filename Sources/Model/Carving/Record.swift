@@ -23,8 +23,8 @@ public struct Record {
   package var cookie: CookieTerms?
   /// The app that a record in one of the system's stores names.
   package var owner: String?
-  /// Set where release 1 searched the store as plain bytes, and so gave its findings other places.
-  package var wasUnparsed: Bool = false
+  /// Set for what OCR or a barcode reader made of a picture.
+  package var isReadFromPixels: Bool = false
   /// Deferred, as few records of a large store are ever reported.
   private var describe: (() -> [Step])?
 

@@ -46,7 +46,7 @@ package struct Place: Sendable, Equatable {
 
   package init(_ steps: [Step]) { self.steps = steps }
 
-  /// Release 1 stored only the printed form, which does not say what each step is.
+  /// For a report without steps. The printed form does not say what each step is.
   init(printed location: String) {
     steps = location.split(separator: Self.separator).map { .part(String($0)) }
   }

@@ -26,6 +26,11 @@ package enum PlaceTemplate {
     text.utf8.contains { $0 >= 0x80 } && text.contains(mask)
   }
 
+  /// Whether one has masks, and is the other but for them.
+  package static func differOnlyByMasks(_ one: String, _ other: String) -> Bool {
+    [(one, other), (other, one)].contains { isMasked($0) && Glob.matches($0.replacing(mask, with: "*"), $1) }
+  }
+
   /// As ``of(_:app:)``. All of an app's snapshots are one place, and so are the rotations of a log.
   package static func of(path: String, app: String?) -> String {
     let template = Bytes(utf8: of(path, app: app))

@@ -10,9 +10,9 @@ public struct Coverage: Codable, Sendable, Equatable {
   public package(set) var foldersNotInSource: [String] = []
   /// What could not be read. A leak may hide in any of these.
   public package(set) var gaps: [Gap] = []
-  /// What was searched only as bytes. The reports of release 1 lack it.
+  /// What was searched only as bytes.
   public package(set) var notRead: [NotRead]?
-  /// What became of the files, which adds up to ``files``. The reports of release 1 lack it.
+  /// What became of the files, which adds up to ``files``.
   public package(set) var outcomes: FileOutcomes?
 
   package init() {}

@@ -49,19 +49,3 @@ extension [Int] {
   /// Counts may come from stored reports, so their sum stops at the largest integer rather than trap.
   package var saturatingSum: Int { reduce(0) { $0 + Swift.min(Swift.max($1, 0), Int.max - $0) } }
 }
-
-extension NotRead: Packable {
-  package func pack(into packer: inout Packer) {
-    packer.put(app)
-    packer.put(kind)
-    packer.put(files)
-    packer.put(bytes)
-  }
-
-  package init(from unpacker: inout Unpacker) throws {
-    _app = ExplicitNull(wrappedValue: try unpacker.take())
-    kind = try unpacker.take()
-    files = try unpacker.take()
-    bytes = try unpacker.take()
-  }
-}

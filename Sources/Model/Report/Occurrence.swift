@@ -1,4 +1,4 @@
-/// One sighting of a ``Finding``.
+/// One match of a ``Finding``.
 public struct Occurrence: Codable, Sendable, Equatable {
   /// The file, relative to its container.
   public package(set) var path: String
@@ -23,7 +23,7 @@ public struct Occurrence: Codable, Sendable, Equatable {
   /// The value itself, only when the scan was asked to reveal it.
   public package(set) var value: String?
 
-  /// What ``location`` was printed from. The reports of release 1 lack it.
+  /// What ``location`` was printed from.
   package var steps: [Step]?
 
   package init(path: String, state: DataState, place: Place, trail: [String]) {

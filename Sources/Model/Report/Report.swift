@@ -28,7 +28,7 @@ public struct Report: Codable, Sendable, Equatable {
   public package(set) var canariesInKeychain: [String]?
   /// The labels of the controls that were not found, which shows that the test did not run.
   public package(set) var missingControls: [String]?
-  /// The kinds of store that the carvers read. The reports of release 1 lack it.
+  /// The kinds of store that the carvers read.
   package var stores: [StoreKind]?
 
   package init() {}
@@ -49,8 +49,8 @@ public struct Report: Codable, Sendable, Equatable {
 public struct Tool: Codable, Sendable, Equatable {
   /// Always `residue`.
   public package(set) var name: String = "residue"
-  /// Its release.
-  public package(set) var version: String = "1.1.0"
+  /// Its release. A merged report has that of its oldest shard, which decides how it is compared.
+  public package(set) var version: String = "1.2.0"
 
   package init() {}
 }
@@ -87,7 +87,7 @@ public struct SearchDescription: Codable, Sendable, Equatable {
   public package(set) var controls: [String]?
   /// The ids of the rules that ran.
   public package(set) var rules: [String] = []
-  /// Those of ``rules`` that the configuration or a plug-in carver added. The reports of release 1 lack it.
+  /// Those of ``rules`` that the configuration or a plug-in carver added.
   package var customRules: [String]?
   /// The ids of the carvers that ran.
   public package(set) var carvers: [String] = []

@@ -71,14 +71,6 @@ package struct RuleID: Hashable, Sendable, ExpressibleByStringLiteral {
   package static let copiedSecret: RuleID = "keychain.copied"
 }
 
-extension RuleID {
-  /// Whether a finding stands for a column or a list, whose length is the user's doing and not the app's.
-  package var isOfColumn: Bool { text.hasPrefix("personal.") || self == .userID || self == .deviceID }
-
-  /// Whether its findings add to others in the same file. See ``Finding/buildsOn``.
-  package var buildsOnOthers: Bool { self == .sharedFile || self == .copiedSecret }
-}
-
 extension Finding {
   package var ruleID: RuleID { RuleID(rule) }
 }

@@ -71,7 +71,7 @@ package struct SDK: Sendable {
 }
 
 extension Finding {
-  /// The SDK in whose queue it lies. It goes by the path, which the reports of release 1 have too.
+  /// The SDK in whose queue it lies.
   package var queue: String? {
     occurrences.first.flatMap { SDK.owning($0.path) }.flatMap { $0.queue == nil ? nil : $0.sdk.name }
   }

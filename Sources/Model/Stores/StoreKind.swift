@@ -13,6 +13,17 @@ public struct StoreKind: Codable, Sendable, Equatable {
     case anywhere
   }
 
+  package struct Traits: OptionSet, Sendable {
+    package let rawValue: UInt8
+
+    package init(rawValue: UInt8) { self.rawValue = rawValue }
+
+    /// Each of its files is a store of its own.
+    package static let isOneFile: Traits = .init(rawValue: 1)
+    /// An app has one, however many files that takes.
+    package static let isOnePerApp: Traits = .init(rawValue: 2)
+  }
+
   /// The name in reports, in lower case with dashes.
   public let id: String
   /// The heading of its column in the HTML report, such as "Cookies".
@@ -24,6 +35,7 @@ public struct StoreKind: Codable, Sendable, Equatable {
   package let place: String?
   /// Findings carry their advice themselves.
   @Transient private var ownAdvice: StoreAdvice?
+  @Transient private var ownTraits: Traits?
 
   /// Creates a kind of store.
   public init(id: String, title: String, advice: StoreAdvice) {
@@ -31,7 +43,8 @@ public struct StoreKind: Codable, Sendable, Equatable {
   }
 
   package init(
-    id: String, title: String, home: Home, foldersNotBackedUp: [String]? = nil, advice: StoreAdvice
+    id: String, title: String, home: Home, traits: Traits = [], foldersNotBackedUp: [String]? = nil,
+    advice: StoreAdvice
   ) {
     self.id = id
     self.title = title
@@ -39,17 +52,20 @@ public struct StoreKind: Codable, Sendable, Equatable {
     self.foldersNotBackedUp = foldersNotBackedUp
     place = advice.place
     ownAdvice = advice
+    ownTraits = traits
   }
 
-  /// The kind of release 1 that has this id, or else one of which nothing is known.
+  /// The common kind that has this id, or else one of which nothing is known.
   package init(id: String) {
-    self = Self.ofRelease1.first { $0.id == id } ?? StoreKind(id: id, title: id, advice: .file)
+    self = Self.common.first { $0.id == id } ?? StoreKind(id: id, title: id, advice: .file)
   }
 
   /// iOS encrypts none of its own stores, so noise in one is damage.
   package var isWrittenBySystem: Bool { home != .anywhere }
 
   package var isOutsideContainers: Bool { home == .device || home == .deviceAndBackup }
+
+  package var traits: Traits { ownTraits ?? [] }
 
   package var advice: StoreAdvice { ownAdvice ?? .file }
 

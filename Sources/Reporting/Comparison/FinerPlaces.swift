@@ -1,16 +1,15 @@
+import ResidueMigration
 import ResidueModel
 
 /// Tells apart what lies at one place: the events, keys and log statements that hold a value.
 struct FinerPlaces {
-  private var known: Set<[String?]> = []
-  /// The last key on the way to each value, which is all that release 1 says of an event.
-  private var keys: Set<String?> = []
+  private let known: Set<[String?]>
+  /// For a comparison with a report that names no events.
+  let lastKeys: LastKeys
 
-  init(_ findings: some Sequence<Finding>) {
-    for occurrence in findings.lazy.flatMap(\.occurrences) {
-      if let place = occurrence.finerPlace { known.insert(place) }
-      keys.insert(occurrence.lastKey)
-    }
+  init(_ findings: [Finding]) {
+    known = Set(findings.lazy.flatMap(\.occurrences).compactMap(\.finerPlace))
+    lastKeys = LastKeys(of: findings)
   }
 
   /// Why the finding is more than these, if it is. What could not be parsed on either side says nothing.
@@ -24,9 +23,6 @@ struct FinerPlaces {
       ? "A new log statement holds it: \(new.location)." : "A new event or key holds it: \(new.event ?? "")."
   }
 
-  func hasKey(of finding: Finding) -> Bool {
-    keys.contains(nil) || finding.occurrences.allSatisfy { $0.lastKey == nil || keys.contains($0.lastKey) }
-  }
 }
 
 /// The findings in SDKs' queues. There a file's name, its being open or closed, and live against deleted are timing.
@@ -57,7 +53,9 @@ struct Queues {
   /// For a finding of the new scan. Nil unless the old one had the same kind of value in the same queue.
   func change(to finding: Finding, isAtKnownPlace: Bool) -> Change? {
     guard !old.isEmpty, let places = old[Key(finding, in: after)] else { return nil }
-    if before.report.isOfRelease1, !isAtKnownPlace, !places.hasKey(of: finding) { return nil }
+    if before.migration?.lacks(.events) == true, !isAtKnownPlace, !places.lastKeys.cover(finding) {
+      return nil
+    }
     guard let reason = places.novelty(in: finding) else {
       return Change(finding: finding, status: .unchanged, reason: nil)
     }
@@ -67,7 +65,8 @@ struct Queues {
   /// Whether a finding of the old scan has only moved within its queue.
   func stillHolds(_ finding: Finding) -> Bool {
     guard let places = new[Key(finding, in: before)] else { return false }
-    return before.report.isOfRelease1 ? places.hasKey(of: finding) : places.novelty(in: finding) == nil
+    return before.migration?.lacks(.events) == true
+      ? places.lastKeys.cover(finding) : places.novelty(in: finding) == nil
   }
 }
 
@@ -78,8 +77,4 @@ extension Occurrence {
     hasFinerPlace ? [event.map { PlaceTemplate.of(PlaceTemplate.unmasked($0)) }, statement] : nil
   }
 
-  /// Release 1 did not say which steps are keys, but a line, a row or a page has a space in it.
-  fileprivate var lastKey: String? {
-    place.words.last.flatMap { $0.contains(" ") ? nil : PlaceTemplate.of(String($0.prefix { $0 != "[" })) }
-  }
 }

@@ -1,3 +1,4 @@
+import ResidueDetection
 import ResidueModel
 
 /// Decides whether a finding that the new scan lacks is fixed, or was only out of its sight.
@@ -127,7 +128,7 @@ struct FixProof {
   }
 
   private func doubtAboutKeychain(for finding: Finding) -> String? {
-    guard finding.rule.hasPrefix("keychain.") else { return nil }
+    guard finding.traits.contains(.isAboutKeychain) else { return nil }
     let (old, new) = (
       before.report.artifacts.filter { $0.is(.keychain) }, after.report.artifacts.filter { $0.is(.keychain) }
     )

@@ -1,3 +1,4 @@
+import ResidueMigration
 import ResidueModel
 
 /// Pairs each finding of the new scan with the old scan's at the same place.
@@ -25,10 +26,10 @@ struct Pairing {
     }
     var unmatched = Dictionary(grouping: largestFirst(before.report.findings), by: before.identity)
     var come = pair(largestFirst(after.report.findings)) { unmatched.takeFirst(at: after.identity(of: $0)) }
-    // What release 1 saw as one place in a document that it did not parse may be several now.
-    let unparsed = before.report.isOfRelease1 ? unmatched : [:]
+    // One place in a document that was not parsed may be several now.
+    let unparsed = unmatched
     come = pair(come) { finding in
-      for name in finding.formerNames ?? [] {
+      for name in before.migration?.names(of: finding) ?? [] {
         let spot = after.identity(name, of: finding)
         let isSplit = name.rule == finding.ruleID
         guard let previous = unmatched[spot]?.first ?? (isSplit ? unparsed[spot]?.first : nil) else {
@@ -42,7 +43,7 @@ struct Pairing {
     }
     var gone = before.report.findings.flatMap { unmatched.removeValue(forKey: before.identity(of: $0)) ?? [] }
     pairRenamed(come: &come, gone: &gone, before, after)
-    if before.report.isOfRelease1 { pairRespelled(come: &come, gone: &gone, before, after) }
+    pairRespelled(come: &come, gone: &gone, before, after)
     let comeByKind = Dictionary(grouping: come) { Kind($0, in: after) }
     let goneByKind = Dictionary(grouping: gone) { Kind($0, in: before) }
     guard !come.isEmpty || !gone.isEmpty else { return }
@@ -82,35 +83,29 @@ struct Pairing {
     gone = candidates.indices.filter { !taken.contains($0) }.map { candidates[$0] }
   }
 
-  /// Nor does a stored report know how release 1 wrote a place that is now masked, or parsed.
+  /// Nor does it know how the baseline wrote a place that is now masked, or parsed.
   private mutating func pairRespelled(
     come: inout [Finding], gone: inout [Finding], _ before: PlaceIndex, _ after: PlaceIndex
   ) {
-    guard come.count * gone.count <= Self.mostComparisons else { return }
+    guard let migration = before.migration, come.count * gone.count <= Self.mostComparisons else { return }
     let candidates = gone
     var taken: Set<Int> = []
     come = pair(come) { new in
       let fitting = candidates.indices.filter { index in
         let old = candidates[index]
-        guard (old.rule, old.canary) == (new.rule, new.canary) else { return false }
-        let isSameFile = before.files(of: old).first == after.files(of: new).first
-        // Release 1 gave no record of the system's to an app, and parsed few of those stores.
-        if new.outsideContainer == true { return isSameFile }
-        return before.container(old.app) == after.container(new.app)
-          && new.respells(old, isSameFile: isSameFile)
+        return (old.rule, old.canary) == (new.rule, new.canary)
+          && migration.isRespelling(
+            new, of: old, isSameFile: before.files(of: old).first == after.files(of: new).first,
+            isSameApp: before.container(old.app) == after.container(new.app))
       }
       // One place in a document that was not parsed may be several now.
       let position =
-        fitting.first { !taken.contains($0) } ?? fitting.first { new.isNewlyParsed(since: candidates[$0]) }
+        fitting.first { !taken.contains($0) }
+        ?? fitting.first { migration.isNewlyParsed(new, since: candidates[$0]) }
       return position.map { candidates[taken.insert($0).memberAfterInsert] }
     }
-    let left = candidates.indices.filter { !taken.contains($0) }.map { candidates[$0] }
-    // A cached web body is no longer reported a second time, which fixes nothing.
-    let cached = Set(
-      after.report.findings.filter { $0.lies(in: .webCache) }.map { [$0.app, $0.rule, $0.canary] })
-    gone = left.filter {
-      !StoreKind.isSecondCopyOfWebBody($0.path) || !cached.contains([$0.app, $0.rule, $0.canary])
-    }
+    gone = migration.withoutRepeats(
+      candidates.indices.filter { !taken.contains($0) }.map { candidates[$0] }, of: after.report)
   }
 
   private mutating func pairLookalikes(come: [Finding], gone: [Finding], kept: [(old: Finding, new: Finding)])
@@ -134,27 +129,6 @@ struct Pairing {
     }
     // The leak goes on under other ids, so this one is not fixed.
     onlyOld += left.filter { !siblings.contains(where: $0.isSibling) }.map(\.finding)
-  }
-}
-
-extension Finding {
-  fileprivate func respells(_ old: Finding, isSameFile: Bool) -> Bool {
-    guard isSameFile || path.couldMask(old.path), let now = occurrences.first,
-      let then = old.occurrences.first
-    else {
-      return false
-    }
-    guard now.location != then.location, !now.location.couldMask(then.location) else { return true }
-    // Unparsed, a value had its own name, or its line.
-    let name = then.place.words.last { !$0.hasPrefix("line ") }
-    return isNewlyParsed(since: old)
-      && name.map { name in now.place.steps.contains { $0.text == name } } ?? true
-  }
-
-  fileprivate func isNewlyParsed(since old: Finding) -> Bool {
-    Set(occurrences.first?.trail ?? []).subtracting(old.occurrences.first?.trail ?? []).contains {
-      ["json", "xml", "csv", "multipart", "msgpack", "cbor", "pdf", "segb", "tracev3"].contains($0)
-    }
   }
 }
 

@@ -1,3 +1,4 @@
+import ResidueMigration
 import ResidueModel
 
 /// One side of a diff, indexed by names that are the same on both sides.
@@ -15,6 +16,8 @@ struct PlaceIndex {
   }
 
   let report: Report
+  /// Nil unless the report needs one.
+  let migration: Migration?
   /// How many of the report's containers go by each name.
   let containers: [Container: Int]
   private(set) var artifacts: [Spot: [ArtifactSummary]] = [:]
@@ -46,12 +49,13 @@ struct PlaceIndex {
     )
     let (gone, come) = (oldIDs.subtracting(newIDs).sorted(), newIDs.subtracting(oldIDs).sorted())
     return gone.reduce(into: [:]) { map, id in
-      map[id] = come.first { $0.couldMask(id) || id.couldMask($0) }
+      map[id] = come.first { PlaceTemplate.differOnlyByMasks($0, id) }
     }
   }
 
   private init(_ report: Report, unidentified: Set<String>, appMap: [String: String]) {
     self.report = report
+    migration = Migration.of(report)
     self.unidentified = unidentified
     self.appMap = appMap
     let shared = Set(
@@ -67,8 +71,7 @@ struct PlaceIndex {
   func container(_ app: String?) -> Container { Self.container(app, unidentified, appMap) }
 
   func place(_ path: String, in app: String?) -> Spot {
-    // Release 1 left addresses and numbers in paths.
-    let masked = report.isOfRelease1 ? PersonalText.hidden(in: path) : path
+    let masked = migration?.comparable(path: path) ?? path
     return Spot(
       container: container(app), name: PlaceTemplate.of(path: PlaceTemplate.unmasked(masked), app: app))
   }
@@ -127,18 +130,6 @@ struct PlaceIndex {
     guard let app else { return .outside }
     if let id = mapped(app, by: appMap) { return .app(id) }
     return unidentified.contains(app) ? .unidentified : .app(app)
-  }
-}
-
-extension Report {
-  var isOfRelease1: Bool { stores == nil }
-}
-
-extension String {
-  /// Whether this has masks, and is `other` but for them.
-  func couldMask(_ other: String) -> Bool {
-    PlaceTemplate.isMasked(self)
-      && Glob.matches(replacing(PlaceTemplate.mask, with: "*"), other)
   }
 }
 

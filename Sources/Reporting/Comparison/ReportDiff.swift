@@ -1,4 +1,6 @@
+import ResidueDetection
 import ResidueFormats
+import ResidueMigration
 import ResidueModel
 
 /// What changed between two scans. The new report's options decide what fails and whether values show.
@@ -74,7 +76,7 @@ package struct ReportDiff: Sendable {
 
   private static func arrival(of finding: Finding, _ before: PlaceIndex, _ after: PlaceIndex) -> Change {
     // If an older rule would have caught the value, the old scan could have seen it.
-    let rules = [finding.ruleID] + (finding.formerNames ?? []).map(\.rule)
+    let rules = [finding.ruleID] + (before.migration?.names(of: finding) ?? []).map(\.rule)
     guard rules.allSatisfy({ before.predates($0, of: after.report) }) else {
       return Change(finding: finding, status: .new, reason: blindSpot(of: before, for: finding))
     }
@@ -119,9 +121,8 @@ package struct ReportDiff: Sendable {
     {
       return Change(finding: finding, status: .grew, reason: reason)
     }
-    // A token may be refreshed at any time.
-    if finding.distinctValues > previous.distinctValues, !finding.ruleID.isOfColumn,
-      !finding.rule.hasPrefix("token.")
+    if finding.distinctValues > previous.distinctValues,
+      finding.traits.isDisjoint(with: [.isColumn, .growsWithUse])
     {
       let reason = "From \(previous.distinctValues) to \(finding.distinctValues) different values."
       return Change(finding: finding, status: .grew, reason: reason)
@@ -150,7 +151,7 @@ package struct ReportDiff: Sendable {
     // Unclaimed files are listed only when they have a finding, so their absence says nothing.
     let stores = after.report.artifacts.filter {
       !$0.is(.file) && SDK.owning($0.path)?.queue == nil
-        && !(before.report.isOfRelease1 && ($0.is(.picture) || $0.is(.document)))
+        && before.migration?.lists($0) != false
         && !before.report.coverage.notInSource.contains($0.carver)
     }
     return stores.groups { after.place($0.path, in: $0.app) }.flatMap { twins -> [StoredItem] in

@@ -12,7 +12,6 @@ extension ReportMerge {
     joined.coverage.notInSource.removeAll { store in
       !runs.allSatisfy { $0.coverage.notInSource.contains(store) }
     }
-    if runs.allSatisfy(\.isOfRelease1) { joined.stores = nil }
     return joined
   }
 }

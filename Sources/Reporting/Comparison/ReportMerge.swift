@@ -1,3 +1,4 @@
+import ResidueMigration
 import ResidueModel
 
 /// Joins the reports of parallel simulators or CI shards.
@@ -8,6 +9,7 @@ package enum ReportMerge {
   package static func merge(_ reports: [Report]) -> Report {
     guard reports.count > 1 else { return reports.first ?? Report() }
     var merged = Report()
+    merged.tool.version = Migration.oldestVersion(among: reports)
     merged.sources = reports.flatMap(\.sources)
     merged.options = options(reports.map(\.options))
     merged.stores = reports.flatMap { $0.stores ?? [] }.groups(by: \.id).map { $0[0] }

@@ -1,3 +1,4 @@
+import ResidueDetection
 import ResidueModel
 
 /// One kind of data in one of an app's stores.

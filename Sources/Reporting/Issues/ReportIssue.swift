@@ -1,3 +1,4 @@
+import ResidueDetection
 import ResidueModel
 
 /// What one change to an app fixes: all the findings in one of its stores.

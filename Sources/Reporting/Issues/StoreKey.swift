@@ -2,13 +2,6 @@ import ResidueModel
 
 /// Equal for the findings in one store of one app: a database, a cookie jar, a cache, or a folder of like files.
 struct StoreKey: Hashable {
-  /// Each of their files is a store of its own.
-  private static let ofOneFile: [StoreKind] = [.sqlite, .realm, .cookies]
-  /// An app has one of each, however many files that takes.
-  private static let ofWholeApp: [StoreKind] = [
-    .urlCache, .webCache, .webStorage, .preferences, .snapshot, .savedState,
-  ]
-
   private let app: String?
   private let carver: String?
   private let place: String
@@ -22,11 +15,10 @@ struct StoreKey: Hashable {
     }
     carver = isBundled ? nil : finding.carver
     let path = PlaceTemplate.of(path: PlaceTemplate.unmasked(finding.path), app: app)
-    if isBundled || finding.outsideContainer == true
-      || (app != nil && Self.ofWholeApp.contains(where: finding.lies(in:)))
-    {
+    let traits = StoreKind(id: finding.carver).traits
+    if isBundled || finding.outsideContainer == true || (app != nil && traits.contains(.isOnePerApp)) {
       place = ""
-    } else if (Self.ofOneFile + [.preferences]).contains(where: finding.lies(in:)) {
+    } else if traits.contains(.isOneFile) {
       place = path
     } else {
       let folders = path.split(separator: "/").dropLast()

@@ -26,14 +26,14 @@ package enum ReportReadingError: Error, Equatable, CustomStringConvertible {
 }
 
 extension JSONReport {
-  /// Reads a report of this or an earlier release, as UTF-8 or UTF-16.
+  /// Reads a stored report.
   ///
   /// - Throws: ``ReportReadingError``.
   package static func read(_ bytes: Bytes) throws -> Report {
-    let text = utf8(bytes).trimmed
+    let text = TypedText.utf8(bytes).trimmed
     guard let first = text.first else { throw ReportReadingError.empty }
     guard first.is("{") else { throw ReportReadingError.notOurs }
-    let report = try asWritten(text) ?? decode(text)
+    let report = try decode(text)
     if let index = report.findings.firstIndex(where: { $0.occurrences.isEmpty }) {
       throw ReportReadingError.damaged(at: "findings[\(index)].occurrences")
     }
@@ -48,37 +48,6 @@ extension JSONReport {
     }
   }
 
-  /// A sound report in our own layout, in which the findings can be found and read one by one.
-  static func asWritten(_ text: Bytes) -> Report? {
-    guard let start = text.find(findingsOpening).map({ $0 + findingsOpening.count }) else { return nil }
-    var (findings, rest): ([Finding], Bytes) = ([], text.slice(from: start))
-    repeat {
-      let item = JSONDocument.first(in: rest.slice(from: findings.isEmpty ? 0 : 1))
-      guard item.isComplete, let finding = Finding(json: item.value) else { return nil }
-      rest = rest.slice(from: item.length + (findings.isEmpty ? 0 : 1))
-      findings.append(finding)
-    } while rest.hasPrefix(",")
-    guard var report = try? decode(Bytes(joining: [text.slice(upTo: start), rest])), report.findings.isEmpty
-    else {
-      return nil
-    }
-    report.findings = findings
-    return report
-  }
-
-  /// PowerShell and some editors save redirected output as UTF-16 or add a byte order mark.
-  private static func utf8(_ bytes: Bytes) -> Bytes {
-    if bytes.starts(with: [0xEF, 0xBB, 0xBF]) { return bytes.slice(from: 3) }
-    let isBigEndian = bytes.starts(with: [0xFE, 0xFF]) || bytes.starts(with: [0, 0x7B])
-    guard isBigEndian || bytes.starts(with: [0xFF, 0xFE]) || bytes.starts(with: [0x7B, 0]) else {
-      return bytes
-    }
-    let units = stride(from: 0, to: bytes.count - 1, by: 2).map {
-      let unit = UInt16(bytes[$0]) | UInt16(bytes[$0 + 1]) << 8
-      return isBigEndian ? unit.byteSwapped : unit
-    }
-    return Bytes(utf8: String(decoding: units.drop { $0 == 0xFEFF }, as: UTF16.self))
-  }
 }
 
 /// Checks whose file it is before its shape, so that a newer report is not called damaged.

@@ -3,8 +3,6 @@ import ResidueModel
 
 /// The JSON form of reports and diffs, as `docs/report.schema.json` describes it.
 package enum JSONReport {
-  static let findingsOpening: Bytes = "\n  \"findings\" : ["
-
   package static func render(_ report: Report) -> String {
     var pieces: [Bytes] = []
     write(report) { pieces.append($0) }
@@ -17,22 +15,23 @@ package enum JSONReport {
     (frame.artifacts, frame.findings) = ([], [])
     var rest = Bytes(utf8: encode(ReportDocument(frame: frame, of: report)) + "\n")
     try splice(report.artifacts, after: "\n  \"artifacts\" : [", of: &rest, into: output)
-    try splice(report.findings, after: findingsOpening, of: &rest, into: output)
+    try splice(report.findings, after: "\n  \"findings\" : [", of: &rest, into: output)
     try output(rest)
   }
 
   private static func splice(
-    _ items: [some JSONWritable], after opening: Bytes, of rest: inout Bytes,
+    _ items: [some Encodable], after opening: Bytes, of rest: inout Bytes,
     into output: (Bytes) throws -> Void
   ) rethrows {
     guard let start = rest.find(opening), let end = rest.find(byte: UInt8(ascii: "]"), from: start) else {
       preconditionFailure("Pretty-printed JSON has each top-level key on a line of its own.")
     }
     try output(rest.slice(upTo: start + opening.count))
-    var writer = JSONWriter(depth: 2)
     for first in stride(from: 0, to: items.count, by: 128) {
-      for item in items[first...].prefix(128) { writer.item(item) }
-      try output(writer.take())
+      // Without its brackets, and one level deeper.
+      let lines = Bytes(utf8: encode(Array(items[first...].prefix(128)))).parts(separatedBy: "\n").dropFirst()
+        .dropLast()
+      try output(Bytes(joining: [first == 0 ? "" : ","] + lines.flatMap { ["\n  ", $0] }))
     }
     if !items.isEmpty { try output("\n  ") }
     rest = rest.slice(from: end)

@@ -7,55 +7,48 @@ struct ReportBuilder {
   private let plan: WorkPlan
   private let totals: (files: Int, bytes: Int, unremarkable: Int)
   private let results: [FileResult]
-  private let names: [NameSearch.Result]
-  let scrubber: Scrubber
-  /// See ``FindingBuilder/didPlace``.
-  var didPlace: ((String, FileID, Sighting) -> Void)?
-  /// The labels of the controls that were found.
-  private var foundControls: Set<String> = []
+  private let files: [FileMatches]
+  private let redaction: Redaction
+  /// See ``Identification/didPlace``.
+  var didPlace: ((String, FileID, Match) -> Void)?
+  /// The labels of the canaries that were found, controls among them.
+  private let foundLabels: Set<String>
   private let apps: [App]
   private let stores: [StoreKind]
   private let appIDs: [String]
   private let appOrder: [String?: Int]
 
-  init(scan: Scan, plan: WorkPlan, results harvest: consuming Harvest) {
+  init(scan: Scan, plan: WorkPlan, results batch: consuming BatchResult) {
     self.scan = scan
     self.plan = plan
-    totals = (harvest.files, harvest.bytes, harvest.unremarkable)
+    totals = (batch.files, batch.bytes, batch.unremarkable)
     stores = scan.allCarvers.map(\.kind).sorted { $0.id < $1.id }
-    var results: [FileResult] = []
-    swap(&results, &harvest.results)
-    var names = NameSearch(plan).results
-    // Values that a rule will set aside, such as another app's on the pasteboard, stay hidden too.
-    let rules = plan.detector.rules
-    let sightings = (results.map(\.sightings) + names.map(\.sightings)).joined().lazy.filter {
-      $0.masksNames(under: rules[$0.rule].ruleID)
+    var files = batch.results.filter { !$0.matches.isEmpty }.map {
+      FileMatches(
+        path: plan.path(of: $0.file), container: plan.container(of: $0.file),
+        carver: $0.carver ?? StoreKind.file.id,
+        result: $0, matches: $0.matches)
     }
-    let sensitive = sightings.filter { rules[$0.rule].severity > .info }.map(\.value)
-    let scrubber = Scrubber(
-      values: sightings.flatMap(\.forms), sensitive: sensitive, detector: plan.detector,
-      appIDs: plan.evidence.containers.filter(\.isIdentified).map(\.id))
-    self.scrubber = scrubber
-    let controls = scan.controlLabels
-    var found = Set(plan.keychain.entries.flatMap(\.allCanaries).map { scan.canaries[$0].label })
-    func isControl(_ sighting: Sighting) -> Bool {
-      guard let label = sighting.canary.map({ scan.canaries[$0].label }), controls.contains(label) else {
-        return false
-      }
-      found.insert(label)
-      return true
+    files += NameSearch(plan).results
+    let canaries = Set(files.lazy.flatMap(\.matches).compactMap(\.canary)).union(
+      plan.keychain.entries.flatMap(\.allCanaries))
+    foundLabels = Set(canaries.map { scan.canaries[$0].label })
+    redaction = Redaction(of: files, plan: plan)
+    let scrubber = redaction.scrubber
+    Passes(plan: plan, controls: scan.controlLabels).run(on: &files)
+    self.files = files + plan.keychain.matches(by: plan.detector)
+    let remaining = Dictionary(
+      uniqueKeysWithValues: files.compactMap { file in file.result.map { ($0.file, file.matches) } })
+    for index in batch.results.indices {
+      batch.results[index].matches = remaining[batch.results[index].file] ?? []
     }
-    for index in results.indices where !controls.isEmpty {
-      results[index].sightings.removeAll(where: isControl)
-    }
-    for index in names.indices { names[index].sightings.removeAll(where: isControl) }
-    (self.names, foundControls) = (names, found)
-    AppRules.apply(to: &results, plan: plan)
-    self.results = results
+    results = batch.results
     apps = AppList.of(plan.evidence, selection: plan.selection, scrubber: scrubber)
     appIDs = plan.evidence.containers.map { $0.reportedID(scrubber) }
     appOrder = Dictionary(uniqueKeysWithValues: apps.enumerated().map { ($1.id, $0) })
   }
+
+  var scrubber: Scrubber { redaction.scrubber }
 
   func report(startedAt time: String) -> Report {
     var report = Report()
@@ -69,7 +62,7 @@ struct ReportBuilder {
     report.findings = findings
     let kept = Set(plan.keychain.entries.flatMap(\.allCanaries).map { scan.canaries[$0].label })
     report.canariesInKeychain = kept.isEmpty ? nil : kept.sorted()
-    let missing = scan.controlLabels.subtracting(foundControls)
+    let missing = scan.controlLabels.subtracting(foundLabels)
     report.missingControls = missing.isEmpty ? nil : missing.sorted()
     report.artifacts = artifacts
     report.coverage = coverage
@@ -133,21 +126,19 @@ struct ReportBuilder {
     options.customRules = plan.detector.rules.filter { $0.origin == .team || $0.origin == .plugIn }.map(\.id)
       .sorted()
     options.carvers = stores.map(\.id)
-    options.apps = scan.apps.map(scrubber.scrub(appID:))
-    options.failOn = scan.failOn
-    options.allowGaps = scan.allowGaps
-    options.reveal = scan.reveal
-    options.ocr = scan.ocrLanguage != nil
+    options.apps = scan.options.apps.map(scrubber.scrub(appID:))
+    options.failOn = scan.options.failOn
+    options.allowGaps = scan.options.allowGaps
+    options.reveal = scan.options.reveal
+    options.ocr = scan.options.ocrLanguage != nil
     return options
   }
 
   private var findings: [Finding] {
-    var builder = FindingBuilder(plan: plan, scrubber: scrubber, stores: stores)
-    builder.didPlace = didPlace
-    for result in results { builder.add(result) }
-    for name in names { builder.add(name) }
-    builder.addKeychain()
-    return builder.findings { left, right in
+    var identification = Identification(plan: plan, redaction: redaction, stores: stores)
+    identification.didPlace = didPlace
+    for file in files { identification.add(file) }
+    return identification.findings { left, right in
       guard left.severity == right.severity else { return left.severity > right.severity }
       guard left.app == right.app || rank(left.app) == rank(right.app) else {
         return rank(left.app) < rank(right.app)
@@ -167,11 +158,11 @@ struct ReportBuilder {
     var picturePlaces: Set<[String?]> = []
     for result in results where result.isArtifact {
       guard
-        !plan.isReadByApp(result.file) || !result.sightings.isEmpty || !result.damage.isEmpty
+        !plan.isReadByApp(result.file) || !result.matches.isEmpty || !result.damage.isEmpty
           || result.records > 0
       else { continue }
       // A cache has thousands of pictures, and one of them is enough to show a diff that it exists.
-      if result.is(.picture), result.sightings.isEmpty, result.damage.isEmpty {
+      if result.is(.picture), result.matches.isEmpty, result.damage.isEmpty {
         let app = app(of: plan.container(of: result.file))
         let place = PlaceTemplate.of(path: plan.path(of: result.file), app: app)
         guard !plan.isInBundle(result.file), picturePlaces.insert([app, place]).inserted else { continue }
@@ -264,14 +255,5 @@ extension WorkPlan {
     return (unlisted + keychains + unread + nameless).map {
       Gap(app: $0.container.map { id(evidence.containers[$0]) }, path: $0.path, reason: $0.reason)
     }
-  }
-}
-
-extension Sighting {
-  fileprivate var forms: [Bytes] { [value] + (self.storedForm.map { [$0] } ?? []) + (self.otherNames ?? []) }
-
-  /// An amount, a time or a message of one word says nothing alone, and would mask any name that it is part of.
-  fileprivate func masksNames(under rule: RuleID) -> Bool {
-    rule != .transactions && rule != .calls && (rule != .message || value.holds(" "))
   }
 }

@@ -2,11 +2,11 @@ import ResidueEssentials
 import ResidueFormats
 
 /// A team's settings, from `residue.json`.
-public struct Configuration: Sendable {
+package struct Configuration: Sendable {
   /// The path of the canary file, resolved against the configuration's folder.
-  public internal(set) var canaryFile: String?
+  package internal(set) var canaryFile: String?
   /// The threshold: nil when the file sets none, `.some(nil)` for `never`.
-  public internal(set) var failOn: Severity??
+  package internal(set) var failOn: Severity??
 
   /// The file's content, from which a spawned worker reads the same settings.
   let source: Bytes
@@ -18,15 +18,10 @@ public struct Configuration: Sendable {
   var accepted: [AcceptedFinding] = []
   var severities: [String: Severity] = [:]
 
-  /// Reads and checks a configuration.
+  /// Reads and checks a configuration, which may also name the facts of a plug-in's carvers.
   ///
   /// - Throws: ``UsageError`` naming the key and the line of the first mistake.
-  public init(contentsOfFile path: String) throws(UsageError) {
-    try self.init(contentsOfFile: path, carvers: [])
-  }
-
-  /// Reads and checks a configuration that may also name the facts of your own carvers.
-  public init(contentsOfFile path: String, carvers: [any Carver]) throws(UsageError) {
+  package init(contentsOfFile path: String, carvers: [any Carver] = []) throws(UsageError) {
     let url = URL(fileURLWithPath: path)
     let source = try Bytes(contentsOfFile: path, called: "the configuration")
     try self.init(source: source, name: url.lastPathComponent.withVisibleControls, carvers: carvers)

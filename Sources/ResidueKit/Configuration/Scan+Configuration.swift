@@ -7,7 +7,7 @@ extension Scan {
     let configuration = try Configuration(contentsOfFile: configurationFile, carvers: carvers)
     self.configuration = configuration
     self.carvers = carvers
-    failOn = configuration.failOn ?? failOn
+    options.failOn = configuration.failOn ?? options.failOn
     if let file = configuration.canaryFile {
       canaries = try Canary.parse(file: Bytes(contentsOfFile: file, called: "the canary file"))
     }

@@ -35,7 +35,7 @@ enum TeamRule {
     case (let setting?, nil):
       let pattern = try setting.text()
       guard Pattern(pattern) != nil else { throw setting.mistake("not a valid PCRE2 pattern") }
-      return .shape(Shape(trigger: .pattern, pattern))
+      return .shape(Shape(trigger: .always, pattern))
     case (nil, let setting?): return .name(NameTest(names: try texts(setting.list())))
     default: throw rule.mistake("give either \"pattern\" or \"names\"")
     }

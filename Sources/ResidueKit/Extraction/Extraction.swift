@@ -71,9 +71,9 @@ final class Extraction {
     // Text in pictures is for OCR, which extraction does not keep.
     if entry?.descriptor.kind != .snapshot {
       try extractor.values.begin(app: app(of: id), path: plan.path(of: id))
-      var harvest = Harvest()
-      scanner.scan(id, decrypted: opened?.source, withStrays: false, into: &harvest)
-      if entry == nil { result.add(damage: harvest.results.flatMap(\.damage)) }
+      var batch = BatchResult()
+      scanner.scan(id, decrypted: opened?.source, withStrays: false, into: &batch)
+      if entry == nil { result.add(damage: batch.results.flatMap(\.damage)) }
     }
     guard let entry, !entry.descriptor.readsAppearance else { return [] }
     result.carver = entry.descriptor.id

@@ -3,9 +3,11 @@ import ResidueFormats
 
 /// What a report says about the Keychain.
 extension KeychainAudit {
-  /// For each of ``files``.
-  func sightings(by detector: Detector) -> [[Sighting]] {
-    entries.reduce(into: Array(repeating: [], count: files.count)) { sightings, entry in
+  func matches(by detector: Detector) -> [FileMatches] {
+    let empty = files.map {
+      FileMatches(path: $0.path, container: nil, carver: StoreKind.keychain.id, matches: [])
+    }
+    return entries.reduce(into: empty) { found, entry in
       let item = entry.item
       // The Secure Enclave guards its keys whatever their class says.
       let flags: [(rule: RuleID, applies: Bool)] = [
@@ -17,29 +19,29 @@ extension KeychainAudit {
         (.alwaysAccessibleItem, !item.isInSecureEnclave && item.accessibility?.isAlways == true),
       ]
       for case let rule? in flags.filter(\.applies).map({ detector.index(of: $0.rule) }) {
-        var sighting = Sighting(
-          rule: rule, value: item.secret ?? Bytes(), identity: [entry.name], label: [.key(entry.name)],
-          detail: entry.description(canaries: detector.canaries), isLowered: entry.isTheSystems)
-        sighting.owner = entry.app
-        sightings[entry.file].append(sighting)
+        let match = Match(rule: rule, value: item.secret ?? Bytes(), label: [.key(entry.name)]) { site in
+          (site.identity, site.owner, site.isLowered) = ([entry.name], entry.app, entry.isTheSystems)
+          site.detail = entry.description(canaries: detector.canaries)
+        }
+        found[entry.file].matches.append(match)
       }
     }
   }
 
   /// Keeps the copies that are of the app's own secrets and says of which, and adds those of canaries that it keeps.
-  func review(_ sightings: [Sighting], of family: String?, by detector: Detector) -> [Sighting] {
-    guard !entries.isEmpty, let rule = detector.index(of: .copiedSecret) else { return sightings }
-    return sightings.compactMap { sighting in
-      sighting.rule == rule ? copy(sighting, of: family, rule: rule) : sighting
-    } + sightings.filter { $0.canary != nil }.compactMap { copy($0, of: family, rule: rule) }
+  func review(_ matches: [Match], of family: String?, by detector: Detector) -> [Match] {
+    guard !entries.isEmpty, let rule = detector.index(of: .copiedSecret) else { return matches }
+    return matches.compactMap { match in
+      match.rule == rule ? copy(match, of: family, rule: rule) : match
+    } + matches.filter { $0.canary != nil }.compactMap { copy($0, of: family, rule: rule) }
   }
 
-  private func copy(_ sighting: Sighting, of family: String?, rule: Int) -> Sighting? {
-    let holders = sighting.canary.map { holdersOfCanaries[$0] } ?? holdersOfSecrets[sighting.value]
-    guard let holder = holders?.first(where: { entries[$0].mayBelong(to: sighting.owner ?? family) }) else {
+  private func copy(_ match: Match, of family: String?, rule: Int) -> Match? {
+    let holders = match.canary.map { holdersOfCanaries[$0] } ?? holdersOfSecrets[match.value]
+    guard let holder = holders?.first(where: { entries[$0].mayBelong(to: match.owner ?? family) }) else {
       return nil
     }
-    return sighting.derived(rule: rule, detail: "also in the Keychain as \(entries[holder].name)")
+    return match.derived(rule: rule, detail: "also in the Keychain as \(entries[holder].name)")
   }
 
   func artifact(for file: KeychainFile, at path: String) -> ArtifactSummary {

@@ -98,7 +98,7 @@ struct KeychainAudit: Sendable {
     let found = matches(in: secret)
     entry.canaries.secret = Set(found.compactMap(\.canary))
     let tokens = found.filter {
-      $0.canary == nil && rules[$0.rule].severity >= .medium && !rules[$0.rule].ruleID.isOfColumn
+      $0.canary == nil && rules[$0.rule].severity >= .medium && !rules[$0.rule].has(.isColumn)
     }
     let isCanary = found.contains { $0.canary != nil && $0.value == secret }
     entry.telling = ((isCanary ? [] : [secret]) + tokens.map(\.value)).filter { value in

@@ -1,21 +1,21 @@
 import ResidueEssentials
 import ResidueReporting
 
-/// Reads a file again for the values around one sighting. It walks twice, first for the record and then for
+/// Reads a file again for the values around one match. It walks twice, first for the record and then for
 /// its values, so that it holds only what it will show.
 struct ExcerptReader {
   private static let mostValues: Int = 40
-  /// How far below the way to the sighting a value may lie.
+  /// How far below the way to the match a value may lie.
   private static let deepestAside: Int = 2
 
-  private let sighting: Sighting
+  private let match: Match
   private let file: FileID
   private let located: LocatedFinding
   /// An encrypted store's content.
   private let decrypted: (any ByteSource)?
 
-  init(of sighting: Sighting, in file: FileID, located: LocatedFinding) {
-    (self.sighting, self.file, self.located) = (sighting, file, located)
+  init(of match: Match, in file: FileID, located: LocatedFinding) {
+    (self.match, self.file, self.located) = (match, file, located)
     decrypted =
       RealmKeySearch.decrypt(file, with: FileScanner(located.plan))?.source
       ?? DatabaseKeySearch.decrypt(file, with: FileScanner(located.plan))
@@ -25,17 +25,17 @@ struct ExcerptReader {
     var (scene, likeness): (Walker.Scene?, Int) = (nil, 0)
     let modified = walk { walker in
       walker.observe {
-        if self.likeness(of: $0.sighting) > likeness {
-          (scene, likeness) = ($0, self.likeness(of: $0.sighting))
+        if self.likeness(of: $0.match) > likeness {
+          (scene, likeness) = ($0, self.likeness(of: $0.match))
         }
       }
     }
     let mask = ExcerptMask(scrubber: located.plan.reveal ? nil : located.scrubber)
     var excerpt = FindingProof.Excerpt(
-      path: mask.name(located.plan.path(of: file)), record: mask.words(sighting.label),
-      state: sighting.state, modified: modified.flatMap(Timestamp.iso8601))
-    (excerpt.expires, excerpt.flags) = (sighting.expires, sighting.flags)
-    guard let scene, !sighting.value.isEmpty else { return excerpt }
+      path: mask.name(located.plan.path(of: file)), record: mask.words(match.label),
+      state: match.state, modified: modified.flatMap(Timestamp.iso8601))
+    (excerpt.expires, excerpt.flags) = (match.expires, match.flags)
+    guard let scene, !match.value.isEmpty else { return excerpt }
     var (levels, total): ([Int: [(order: Int, leaf: Walker.Leaf)]], Int) = ([:], 0)
     walk { walker in
       walker.leafObserver = { leaf in
@@ -46,7 +46,7 @@ struct ExcerptReader {
         levels[level, default: []].append((total, leaf))
       }
     }
-    // The sighting's own value, then the record's own fields, then from the nearest outward.
+    // The match's own value, then the record's own fields, then from the nearest outward.
     let chosen = levels.sorted { rank($0.key) > rank($1.key) }.flatMap(\.value).prefix(Self.mostValues)
     excerpt.values = chosen.sorted { $0.order < $1.order }.map { _, leaf in
       let isOwn = Self.level(of: leaf, around: scene) == .max
@@ -60,8 +60,8 @@ struct ExcerptReader {
     excerpt.values.removeAll { !seen.insert($0).inserted }
     // Free space and binary data have no values, only what was cut out of them.
     if !excerpt.values.contains(where: \.isFound), !isSpread(scene) {
-      let text = mask.text(around: scene.passage ?? (sighting.value, sighting.value.indices), isLog: false)
-      excerpt.values.append(FindingProof.Line(name: mask.words(sighting.keyPath), text: text, isFound: true))
+      let text = mask.text(around: scene.passage ?? (match.value, match.value.indices), isLog: false)
+      excerpt.values.append(FindingProof.Line(name: mask.words(match.keyPath), text: text, isFound: true))
     }
     excerpt.valuesLeftOut = total - chosen.count
     return excerpt
@@ -69,19 +69,19 @@ struct ExcerptReader {
 
   /// Whether the value is a list or a map, whose parts are shown already.
   private func isSpread(_ scene: Walker.Scene) -> Bool {
-    scene.passage == nil && located.finding.ruleID.isOfColumn
+    scene.passage == nil && located.plan.detector.rules[match.rule].has(.isColumn)
   }
 
-  private func rank(_ level: Int) -> Int { level == 0 && !sighting.label.isEmpty ? .max - 1 : level }
+  private func rank(_ level: Int) -> Int { level == 0 && !match.label.isEmpty ? .max - 1 : level }
 
-  /// The reconciler may have given the sighting another match's key path.
-  private func likeness(of other: Sighting) -> Int {
-    guard other.value == sighting.value else { return 0 }
-    return 1 + (other.label == sighting.label ? 4 : 0) + (other.keyPath == sighting.keyPath ? 2 : 0)
-      + (other.state == sighting.state ? 1 : 0)
+  /// The reconciler may have given the match another match's key path.
+  private func likeness(of other: Match) -> Int {
+    guard other.value == match.value else { return 0 }
+    return 1 + (other.label == match.label ? 4 : 0) + (other.keyPath == match.keyPath ? 2 : 0)
+      + (other.state == match.state ? 1 : 0)
   }
 
-  /// How many steps the leaf shares with the way to the sighting; the most for its own value; nil if it is too far off.
+  /// How many steps the leaf shares with the way to the match; the most for its own value; nil if it is too far off.
   private static func level(of leaf: Walker.Leaf, around scene: Walker.Scene) -> Int? {
     let shared = zip(leaf.keyPath, scene.way).prefix { $0 == $1 }.count
     let aside = leaf.keyPath.dropFirst(shared)
@@ -99,8 +99,8 @@ struct ExcerptReader {
   private func walk(observing prepare: (Walker) -> Void) -> Int? {
     let scanner = FileScanner(located.plan)
     prepare(scanner.walker)
-    var harvest = Harvest()
-    scanner.scan(file, decrypted: decrypted, pictures: Limits.pictures, withStrays: false, into: &harvest)
-    return harvest.results.first?.modified
+    var batch = BatchResult()
+    scanner.scan(file, decrypted: decrypted, pictures: Limits.pictures, withStrays: false, into: &batch)
+    return batch.results.first?.modified
   }
 }

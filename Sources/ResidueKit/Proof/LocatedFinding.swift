@@ -4,7 +4,7 @@ struct LocatedFinding {
   let report: Report
   let finding: Finding
   /// Live ones first. A finding in a folder's name has none.
-  let sightings: [(file: FileID, sighting: Sighting)]
+  let matches: [(file: FileID, match: Match)]
   let scrubber: Scrubber
 
   /// Scans everything, since what other files hold decides a finding's rule and the masks in its place.
@@ -16,7 +16,7 @@ struct LocatedFinding {
     let (plan, order) = try scan.makePlanAndOrder()
     var builder = ReportBuilder(
       scan: scan, plan: plan, results: try Schedule(plan, order: order, of: scan).run())
-    var placed: [String: [(file: FileID, sighting: Sighting)]] = [:]
+    var placed: [String: [(file: FileID, match: Match)]] = [:]
     builder.didPlace = { placed[$0, default: []].append(($1, $2)) }
     let report = builder.report(startedAt: Timestamp.now)
     let starting = report.findings.filter { $0.fingerprint.hasPrefix(wanted) }
@@ -30,8 +30,8 @@ struct LocatedFinding {
       throw UsageError(
         "no finding has this fingerprint; give the canaries, --app and --config that the scan had")
     }
-    let all: [(file: FileID, sighting: Sighting)] = placed[finding.fingerprint] ?? []
-    sightings = all.filter { $0.sighting.state == .live } + all.filter { $0.sighting.state != .live }
+    let all: [(file: FileID, match: Match)] = placed[finding.fingerprint] ?? []
+    matches = all.filter { $0.match.state == .live } + all.filter { $0.match.state != .live }
     (self.plan, self.report, self.finding, scrubber) = (plan, report, finding, builder.scrubber)
   }
 }

@@ -8,8 +8,8 @@ extension Scan {
   /// The records around a finding. Found values are masked unless ``reveal`` is set.
   package func show(fingerprint: String) throws -> FindingProof {
     let located = try LocatedFinding(fingerprint, in: self)
-    let excerpts = located.sightings.prefix(Self.mostExcerpts).map {
-      ExcerptReader(of: $0.sighting, in: $0.file, located: located).excerpt()
+    let excerpts = located.matches.prefix(Self.mostExcerpts).map {
+      ExcerptReader(of: $0.match, in: $0.file, located: located).excerpt()
     }
     return FindingProof(
       finding: located.finding, app: located.report.apps.first { $0.id == located.finding.app },
@@ -33,7 +33,7 @@ extension Scan {
       return given ?? nil
     }
     let located = try LocatedFinding(fingerprint, in: scan)
-    let values = Set(located.sightings.compactMap { String(data: Data($0.sighting.value), encoding: .utf8) })
+    let values = Set(located.matches.compactMap { String(data: Data($0.match.value), encoding: .utf8) })
       .sorted().map {
         // A position is stored as two numbers, and either one is rare enough.
         located.finding.ruleID == .location ? String($0.prefix { $0 != "," }) : $0
@@ -56,7 +56,7 @@ extension Scan {
       + canaries.filter { typed in
         !values.contains { $0.value == typed.value }
       }
-    (scan.listsEveryPlace, scan.controls) = (true, [])
+    (scan.options.listsEveryPlace, scan.options.controls) = (true, [])
     var result = SearchResult(placesOf: label, in: try scan.run())
     if values.contains(where: { $0.value.utf8.count < 8 }) {
       result.notes.append("Text of under 8 characters counts only as a whole word.")

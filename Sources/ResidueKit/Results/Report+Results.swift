@@ -2,7 +2,7 @@ import ResidueEssentials
 import ResidueReporting
 
 extension Report {
-  /// Reads a JSON report of this or an earlier release.
+  /// Reads a stored JSON report.
   ///
   /// - Throws: ``UsageError`` if the file cannot be read or is no such report.
   public init(contentsOfFile path: String) throws(UsageError) {

@@ -1,11 +1,11 @@
 /// What a worker learned of one file and its companions. It holds found values, so it is no report yet.
-struct FileResult {
+struct FileResult: Codable {
   let file: FileID
   /// Nil when no carver claimed the file.
   var carver: String?
   var status: ArtifactStatus = .read
   var damage: [String] = []
-  var sightings: [Sighting] = []
+  @SharingSites var matches: [Match] = []
   var records: Int = 0
   var size: Int = 0
   var modified: Int?
@@ -19,12 +19,13 @@ struct FileResult {
   /// The file and its companions, or the like files that it stands for.
   var files: Int = 1
   var notRead: [NotRead] = []
-  /// How many of its pictures look worth reading.
-  var picturesWanted: Int = 0
+  var hasWaitingPictures: Bool = false
+  /// Whether the scan opened it with a key.
+  var isDecrypted: Bool = false
   var notes: [String] = []
 
   /// Most files of a device are none of these, and are only counted.
-  var isWorthReporting: Bool { isArtifact || !damage.isEmpty || !notRead.isEmpty || picturesWanted > 0 }
+  var isWorthReporting: Bool { isArtifact || !damage.isEmpty || !notRead.isEmpty || hasWaitingPictures }
 
   var outcome: WritableKeyPath<FileOutcomes, Int> {
     !damage.isEmpty ? \.gap : status == .encrypted ? \.encrypted : notRead.isEmpty ? \.read : \.notRead
@@ -37,7 +38,7 @@ struct FileResult {
       && (status == .encrypted || notRead.contains { $0.kind == NotRead.Kind.opaque.rawValue })
   }
 
-  var isArtifact: Bool { carver != nil || status == .encrypted || !sightings.isEmpty }
+  var isArtifact: Bool { carver != nil || status == .encrypted || !matches.isEmpty }
 
   func `is`(_ kind: StoreKind) -> Bool { carver == kind.id }
 
@@ -63,23 +64,19 @@ struct FileResult {
     }
   }
 
+  /// Adds what a follow-up job learned of the file.
+  mutating func append(_ more: FileResult) {
+    if more.status == .encrypted { markEncrypted() }
+    (carver, detail, keyIn) = (carver ?? more.carver, more.detail ?? detail, more.keyIn ?? keyIn)
+    if !more.matches.isEmpty { (backup, sha256) = (more.backup, more.sha256) }
+    matches += more.matches
+    notes += more.notes
+    add(damage: more.damage)
+    if !more.damage.isEmpty, status != .unreadable { status = .partial }
+    notRead = status == .read ? NotRead.totals(of: notRead + more.notRead) : []
+  }
+
   mutating func add(damage reasons: [String]) {
     for reason in reasons where damage.count < 3 && !damage.contains(reason) { damage.append(reason) }
-  }
-}
-
-/// The results of some work, and how much was read for it.
-struct Harvest {
-  var results: [FileResult] = []
-  var files: Int = 0
-  var bytes: Int = 0
-  /// The files that were read in full and have no result.
-  var unremarkable: Int = 0
-
-  mutating func add(_ other: Harvest) {
-    results += other.results
-    files += other.files
-    bytes += other.bytes
-    unremarkable += other.unremarkable
   }
 }

@@ -43,44 +43,51 @@ final class FileScanner {
     folder = (-1, [], plan.runner.dispatch, FolderNotes())
   }
 
-  /// `decrypted` stands in for the file's own content. Up to `pictures` of those that look worth it are read.
+  /// `decrypted` stands in for the file's own content. Up to `pictures` of those that look worth it are read
+  /// at once, and others are set aside.
   /// Strays are files that were taken for its companions and are not.
   func scan(
     _ id: FileID, caution: Caution = .none, decrypted: (any ByteSource)? = nil, pictures: Int = 0,
-    withStrays: Bool = true, into harvest: inout Harvest
+    withStrays: Bool = true, into batch: inout BatchResult
   ) {
     var work = Work(result: FileResult(file: id), caution: caution, matches: Reconciler.File(plan.detector))
     let stored = open(id, for: &work.result)
     let attachments = plan.attachments(of: id)
     var strays = attachments.map(\.file)
-    harvest.files += 1
-    harvest.bytes += work.result.size
-    let ledger = ReadingLedger(isInBundle: plan.isInBundle(id), picturesAllowed: pictures)
-    ledger.didAdmit = willReadPicture
-    walker.begin(size: work.result.size, path: self.plan.path(of: id), queue: queue(of: id), ledger: ledger)
+    batch.files += 1
+    batch.bytes += work.result.size
+    begin(id, size: work.result.size, pictures: plan.runner.options.pictureReading == .all ? .max : pictures)
     if let source = decrypted ?? stored, source.size > 0 {
       let wanted = read(source, &work)
       let companions = attachments.filter { wanted.contains($0.companion) }
       strays = attachments.filter { !wanted.contains($0.companion) }.map(\.file)
       for companion in companions {
-        harvest.files += 1
+        batch.files += 1
         work.result.files += 1
-        harvest.bytes += read(companion, &work)
+        batch.bytes += read(companion, &work)
         strays += plan.attachments(of: companion.file).map(\.file)
       }
     }
     if caution == .none { work.matches.add(walker.matches(inName: plan.name(of: id))) }
-    work.matches.add(walker.takeTallies())
-    finish(&work, source: stored)
+    work.matches.add(walker.takeTallies(), isInBundle: walker.ledger.isInBundle)
+    let waiting = pictures == 0 ? walker.waitingPictures : []
+    batch.pictures += waiting.map { PictureJob(file: id, picture: $0) }
+    finish(&work, source: stored, waiting: waiting)
     if work.result.isWorthReporting {
-      harvest.results.append(work.result)
+      batch.results.append(work.result)
     } else {
-      harvest.unremarkable += work.result.files
+      batch.unremarkable += work.result.files
     }
-    for stray in strays where withStrays { scan(stray, caution: caution, into: &harvest) }
+    for stray in strays where withStrays { scan(stray, caution: caution, into: &batch) }
   }
 
-  private func queue(of id: FileID) -> SDK.Queue? { SDK.owning(plan.path(of: id))?.queue }
+  /// Readies the walker for a file.
+  func begin(_ id: FileID, size: Int, pictures: Int) {
+    let ledger = ReadingLedger(isInBundle: plan.isInBundle(id), picturesAllowed: pictures)
+    ledger.didAdmit = willReadPicture
+    let path = plan.path(of: id)
+    walker.begin(size: size, path: path, queue: SDK.owning(path)?.queue, ledger: ledger)
+  }
 
   /// Returns the kinds of companion that the file's carver reads with it.
   private func read(_ source: any ByteSource, _ work: inout Work) -> [Companion] {
@@ -171,6 +178,7 @@ final class FileScanner {
     plan.runner.run(
       entry, on: source, at: plan.path(of: work.result.file), among: neighbours, ledger: walker.ledger,
       into: sink)
+    walker.setPicturesAside(readBy: entry)
     matches.add(walker.matches(for: sink.facts))
     work.matches = matches
     (work.opened, work.owner) = (neighbours.opened, sink.owner)
@@ -192,30 +200,28 @@ final class FileScanner {
     }
   }
 
-  private func finish(_ work: inout Work, source: (any ByteSource)?) {
-    work.result.sightings = work.matches.sightings
+  private func finish(_ work: inout Work, source: (any ByteSource)?, waiting: [WaitingPicture]) {
+    var result = work.result
+    defer { work.result = result }
     // In an app's own container, every file is the app's.
-    let isTheSystems = plan.selection.isTheSystems(plan.container(of: work.result.file))
-    for (index, sighting) in work.result.sightings.enumerated() {
-      let owner = isTheSystems ? sighting.owner ?? work.owner : nil
-      if owner != sighting.owner { work.result.sightings[index].owner = owner }
+    let isTheSystems = plan.selection.isTheSystems(plan.container(of: result.file))
+    result.matches = work.matches.matches.map { match in
+      let owner = isTheSystems ? match.owner ?? work.owner : nil
+      return owner == match.owner ? match : match.with { $0.owner = owner }
     }
-    finish(&work.result, work.matches, source: source)
-  }
-
-  private func finish(_ result: inout FileResult, _ matches: Reconciler.File, source: (any ByteSource)?) {
-    result.add(damage: walker.damage + matches.damage)
+    result.add(damage: walker.damage + work.matches.damage)
     if !result.damage.isEmpty, result.status != .unreadable {
       result.status = source == nil ? .unreadable : .partial
     }
     if walker.ledger.isEncrypted, result.carver == nil, result.damage.isEmpty { result.markEncrypted() }
-    if result.status == .read { result.notRead = walker.ledger.notRead }
-    result.picturesWanted = walker.ledger.picturesWanted
+    let waitingItems = Set(waiting.flatMap(\.items))
+    if result.status == .read { result.notRead = walker.ledger.notRead { !waitingItems.contains($0) } }
+    result.hasWaitingPictures = !waiting.isEmpty
     result.notes = walker.ledger.notes.sorted()
-    if !result.sightings.isEmpty {
+    if !result.matches.isEmpty {
       result.backup = reader.backupReach(folder: result.file.folder, file: result.file.file)
     }
-    guard result.sightings.isEmpty ? result.isArtifact && !result.is(.picture) : plan.reveal else { return }
+    guard result.matches.isEmpty ? result.isArtifact && !result.is(.picture) : plan.reveal else { return }
     result.sha256 = source.flatMap(Self.sha256)
   }
 

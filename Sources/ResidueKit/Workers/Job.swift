@@ -1,34 +1,31 @@
-/// A piece of work for one worker.
-struct Job: Codable {
-  enum Task: Codable {
-    /// Positions in the plan's units.
-    case scan(Range<Int>, FileScanner.Caution)
-    /// Scans a file again, and reads this many of its pictures.
-    case readPictures(FileID, Int)
-    /// The encrypted stores of one app.
-    case searchKeys([FileID])
-  }
+import ResidueModel
 
-  let task: Task
+/// A piece of work for one worker.
+enum Job: Codable {
+  /// Positions in the plan's units.
+  case scan(Range<Int>, FileScanner.Caution)
+  case readPicture(PictureJob)
+  /// The encrypted stores of one app.
+  case searchKeys([FileID])
 
   /// `mayStart` is asked with the position of each unit before it is read.
-  func run(with scanner: FileScanner, mayStart: (Int) -> Bool) -> Harvest {
-    var harvest = Harvest()
-    switch task {
+  func run(with scanner: FileScanner, mayStart: (Int) -> Bool) -> BatchResult {
+    var batch = BatchResult()
+    switch self {
     case .scan(let units, let caution):
       for position in units where mayStart(position) {
-        scanner.scan(scanner.plan.units[position], caution: caution, into: &harvest)
+        scanner.scan(scanner.plan.units[position], caution: caution, into: &batch)
       }
-      harvest.foldCleanMedia(plan: scanner.plan)
-    case .readPictures(let file, let count):
-      if mayStart(0) { scanner.scan(file, pictures: count, into: &harvest) }
-      harvest.results.removeAll { $0.file != file }
+      batch.foldCleanMedia(plan: scanner.plan)
+    case .readPicture(let job):
+      if mayStart(0) { batch.additions = [job.run(with: scanner)] }
     case .searchKeys(let stores):
       guard mayStart(0) else { break }
-      harvest.results =
+      let all =
         RealmKeySearch(for: stores, with: scanner).results()
         + DatabaseKeySearch(for: stores, with: scanner).results()
+      (batch.results, batch.additions) = (all.filter(\.isDecrypted), all.filter { !$0.isDecrypted })
     }
-    return harvest
+    return batch
   }
 }

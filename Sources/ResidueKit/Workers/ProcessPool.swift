@@ -29,7 +29,7 @@ final class ProcessPool {
   private var workers: [Worker] = []
   /// The next job is last.
   private var waiting: [Job] = []
-  private var harvest: Harvest = .init()
+  private var batch: BatchResult = .init()
   /// Why each file that took a worker down did so.
   private var casualties: [FileID: String] = [:]
   private var abandoned: Set<FileID> = []
@@ -40,7 +40,7 @@ final class ProcessPool {
     size = workers
   }
 
-  func run(_ jobs: [Job], progress: (Harvest) throws -> Void) throws -> Harvest {
+  func run(_ jobs: [Job], progress: (inout BatchResult) throws -> Void) throws -> BatchResult {
     waiting = jobs.reversed()
     defer { WorkerProcess.stop(workers.map(\.process)) }
     while !waiting.isEmpty || workers.contains(where: { $0.job != nil }) {
@@ -50,15 +50,15 @@ final class ProcessPool {
       if workers.isEmpty {
         guard isPlanOutdated else { throw UsageError("the system would not start a worker process") }
         // Only this process has the plan now. Every file is still read, but a crash ends the scan.
-        harvest.add(try ThreadPool(plan, jobs: waiting.reversed()).run(workers: size, progress: progress))
+        batch.add(try ThreadPool(plan, jobs: waiting.reversed()).run(workers: size, progress: progress))
         break
       }
       for worker in workers where worker.job == nil && !worker.isStarting { assign(to: worker) }
       collect()
-      try progress(harvest)
+      try progress(&batch)
     }
     markCasualties()
-    return harvest
+    return batch
   }
 
   private func start() -> Worker? {
@@ -68,7 +68,7 @@ final class ProcessPool {
       }
     #endif
     guard let process = WorkerProcess(spawningWith: ExpandedTar.of(plan.evidence)) else { return nil }
-    process.link.send(Bytes((try? JSONEncoder().encode(order)) ?? Data()))
+    process.link.send((try? Packer.bytes(of: order)) ?? Bytes())
     return Worker(process, isStarting: true)
   }
 
@@ -87,9 +87,9 @@ final class ProcessPool {
   private func assign(to worker: Worker) {
     guard let job = waiting.popLast() else { return }
     worker.job = job
-    if case .scan(let units, _) = job.task { worker.status.unit = units.lowerBound }
+    if case .scan(let units, _) = job { worker.status.unit = units.lowerBound }
     worker.status.deadline = WorkerService.nextDeadline
-    worker.process.link.send(Bytes((try? JSONEncoder().encode(job)) ?? Data()))
+    worker.process.link.send((try? Packer.bytes(of: job)) ?? Bytes())
   }
 
   private func collect() {
@@ -112,9 +112,8 @@ final class ProcessPool {
       let job = worker.job
       worker.job = nil
       assign(to: worker)
-      var unpacker = Unpacker(reply)
-      if let done = try? Harvest(from: &unpacker) {
-        harvest.add(done)
+      if let done = try? Unpacker.value(BatchResult.self, in: reply) {
+        batch.add(done)
       } else if let job {
         giveUp(on: job, "a worker's results were unreadable")
       }
@@ -125,43 +124,44 @@ final class ProcessPool {
   private func bury(_ worker: Worker, _ reason: String) {
     dismiss(worker)
     guard let job = worker.job else { return }
-    guard case .scan(let units, let caution) = job.task else {
+    guard case .scan(let units, let caution) = job else {
       return giveUp(on: job, reason)
     }
     let culprit = min(max(worker.status.unit, units.lowerBound), units.upperBound - 1)
     for rest in [units.lowerBound..<culprit, culprit + 1..<units.upperBound] where !rest.isEmpty {
-      waiting.append(Job(task: .scan(rest, caution)))
+      waiting.append(.scan(rest, caution))
     }
     let file = plan.units[culprit]
     guard let next = FileScanner.Caution(rawValue: caution.rawValue + 1) else {
-      return giveUp(on: Job(task: .scan(culprit..<culprit + 1, caution)), reason)
+      return giveUp(on: .scan(culprit..<culprit + 1, caution), reason)
     }
     casualties[file] = "\(reason); only its raw bytes were searched"
-    waiting.append(Job(task: .scan(culprit..<culprit + 1, next)))
+    waiting.append(.scan(culprit..<culprit + 1, next))
   }
 
   private func giveUp(on job: Job, _ reason: String) {
-    switch job.task {
+    switch job {
     case .scan(let units, _):
       for file in plan.units[units] { casualties[file] = reason }
       abandoned.formUnion(plan.units[units])
-      harvest.files += units.count
-    case .readPictures(let file, _): casualties[file] = "its pictures were not read: \(reason)"
+      batch.files += units.count
+    case .readPicture(let job):
+      batch.additions.append(FileResult(file: job.file, damage: ["a picture was not read: \(reason)"]))
     case .searchKeys(let stores):
-      for store in stores { casualties[store] = "the key search failed: \(reason)" }
+      batch.additions += stores.map { FileResult(file: $0, damage: ["the key search failed: \(reason)"]) }
     }
   }
 
   private func markCasualties() {
-    for index in harvest.results.indices where !casualties.isEmpty {
-      guard let reason = casualties.removeValue(forKey: harvest.results[index].file) else { continue }
-      harvest.results[index].damage.insert(reason, at: 0)
-      harvest.results[index].status = .unreadable
+    for index in batch.results.indices where !casualties.isEmpty {
+      guard let reason = casualties.removeValue(forKey: batch.results[index].file) else { continue }
+      batch.results[index].damage.insert(reason, at: 0)
+      batch.results[index].status = .unreadable
     }
     for (file, reason) in casualties {
       // A cautious second reading has counted it already, unless that failed too.
-      if !abandoned.contains(file) { harvest.unremarkable -= 1 }
-      harvest.results.append(FileResult(file: file, status: .unreadable, damage: [reason]))
+      if !abandoned.contains(file) { batch.unremarkable -= 1 }
+      batch.results.append(FileResult(file: file, status: .unreadable, damage: [reason]))
     }
   }
 }

@@ -7,7 +7,7 @@ extension Scan {
   package static func serveIfWorker(carvers: [any Carver]) {
     WorkerProcess.serveIfSpawned { link, expandedTar in
       let plan = try? ExpandedTar.inherited.withValue(expandedTar) {
-        try JSONDecoder().decode(WorkOrder.self, from: Data(link.receive() ?? Bytes())).plan(carvers: carvers)
+        try Unpacker.value(WorkOrder.self, in: link.receive() ?? Bytes()).plan(carvers: carvers)
       }
       guard let plan else { return }
       link.send(plan.checksum)

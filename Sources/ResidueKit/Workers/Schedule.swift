@@ -14,11 +14,11 @@ struct Schedule {
     self.order = order
     progress = scan.progress
     isCancelled = scan.isCancelled
-    workers = min(max(scan.jobs ?? WorkerProcess.processorCount, 1), 256)
+    workers = min(max(scan.options.jobs ?? WorkerProcess.processorCount, 1), 256)
   }
 
   /// The results are in the order of the evidence, whatever the number of workers.
-  func run() throws -> Harvest {
+  func run() throws -> BatchResult {
     // Batches keep messages few; small ones keep the workers evenly loaded and a crash cheap.
     let size = min(max(plan.units.count / (workers * 48), 1), 512)
     let ranges = stride(from: 0, to: plan.units.count, by: size).map { $0..<min($0 + size, plan.units.count) }
@@ -26,62 +26,45 @@ struct Schedule {
     func isSlow(_ range: Range<Int>) -> Bool {
       size <= 16 && plan.units[range].contains { !plan.attachments(of: $0).isEmpty }
     }
-    let batches = (ranges.filter(isSlow) + ranges.filter { !isSlow($0) }).map { Job(task: .scan($0, .none)) }
-    var harvest = try run(batches) {
-      progress?(ScanProgress(files: $0.files, totalFiles: plan.fileCount, bytes: $0.bytes))
+    let batches = (ranges.filter(isSlow) + ranges.filter { !isSlow($0) }).map { Job.scan($0, .none) }
+    var rationed = 0
+    var batch = try run(batches) { batch in
+      progress?(ScanProgress(files: batch.files, totalFiles: plan.fileCount, bytes: batch.bytes))
+      // Pictures from within files are held in memory until their turn.
+      guard batch.pictures.count > rationed * 2 else { return }
+      PictureJob.ration(&batch.pictures, plan: plan)
+      rationed = batch.pictures.count
     }
-    harvest.results.sort { $0.file < $1.file }
-    try revise(&harvest, by: pictureJobs(after: harvest.results))
-    let locked = harvest.results.filter {
+    batch.results.sort { $0.file < $1.file }
+    try readPictures(for: &batch)
+    let locked = batch.results.filter {
       $0.mayBeLocked && plan.selection.includes(plan.container(of: $0.file))
     }.map(\.file)
     let families = Dictionary(grouping: locked, by: plan.family(of:)).values.sorted { $0[0] < $1[0] }
-    try revise(&harvest, by: families.map { Job(task: .searchKeys($0)) })
-    for list in plan.fileLists { harvest.apply(list, plan: plan) }
-    return harvest
+    batch.append(followUps: try run(families.map(Job.searchKeys)), plan: plan)
+    for list in plan.fileLists { batch.apply(list, plan: plan) }
+    return batch
   }
 
-  /// Workers only judge pictures at first, so that which ones are read does not depend on who got there first.
-  private func pictureJobs(after results: [FileResult]) -> [Job] {
-    let waiting = results.filter { $0.picturesWanted > 0 }.map { (result: $0, path: plan.path(of: $0.file)) }
-    // What the user made comes before what the app downloaded.
-    func rank(_ path: String) -> (Int, String) { (path.hasPrefix("Library/Caches/") ? 1 : 0, path) }
-    let most = plan.runner.options.pictureReading == .all ? Int.max : Limits.pictures
-    var left: [Int?: Int] = [:]
-    return waiting.sorted { rank($0.path) < rank($1.path) }.compactMap { result, _ in
-      let container = plan.container(of: result.file)
-      let count = min(result.picturesWanted, left[container, default: most])
-      left[container, default: most] -= count
-      return count > 0 ? Job(task: .readPictures(result.file, count)) : nil
+  private func readPictures(for batch: inout BatchResult) throws {
+    var waiting: [PictureJob] = []
+    swap(&waiting, &batch.pictures)
+    PictureJob.ration(&waiting, plan: plan)
+    var read = try run(waiting.filter { $0.allowance > 0 }.map(Job.readPicture))
+    // Several pictures of one file come back in any order.
+    let keys = read.additions.map {
+      ($0.file, Place($0.matches.first.map { $0.label + $0.keyPath } ?? []).printed)
     }
+    read.additions = keys.indices.sorted { keys[$0] < keys[$1] }.map { read.additions[$0] }
+    read.additions += waiting.filter { $0.allowance == 0 }.map(\.leftUnread)
+    batch.append(followUps: read, plan: plan)
   }
 
-  /// Replaces the first results of the jobs' files.
-  private func revise(_ harvest: inout Harvest, by jobs: [Job]) throws {
-    for result in try run(jobs, progress: { _ in }).results {
-      let index = harvest.results.partitionPoint { $0.file < result.file }
-      guard index < harvest.results.count, harvest.results[index].file == result.file else { continue }
-      // A job that crashed says only that.
-      if result.size == 0 {
-        harvest.results[index].add(damage: result.damage)
-        harvest.results[index].notRead = []
-      } else {
-        let gained = result.files - harvest.results[index].files
-        harvest.results[index] = result
-        // Once it is decrypted, a database has a carver, which reads its log with it.
-        guard gained > 0 else { continue }
-        let (companions, count) = (plan.attachments(of: result.file).map(\.file), harvest.results.count)
-        harvest.results.removeAll { companions.contains($0.file) }
-        harvest.unremarkable -= gained - (count - harvest.results.count)
-      }
-    }
-  }
-
-  private func run(_ jobs: [Job], progress: (Harvest) -> Void) throws -> Harvest {
-    guard !jobs.isEmpty else { return Harvest() }
+  private func run(_ jobs: [Job], progress: (inout BatchResult) -> Void = { _ in }) throws -> BatchResult {
+    guard !jobs.isEmpty else { return BatchResult() }
     let count = min(workers, jobs.count)
-    func watch(_ harvest: Harvest) throws {
-      progress(harvest)
+    func watch(_ batch: inout BatchResult) throws {
+      progress(&batch)
       if isCancelled() { throw CancellationError() }
     }
     guard let order else { return try ThreadPool(plan, jobs: jobs).run(workers: count, progress: watch) }

@@ -7,14 +7,14 @@ final class ThreadPool: @unchecked Sendable {
   /// Guards the properties below it.
   private let condition: Lock = .init()
   private var waiting: ArraySlice<Job>
-  private var harvest: Harvest = .init()
+  private var batch: BatchResult = .init()
   private var running: Int = 0
   private var isStopped: Bool = false
 
   init(_ plan: WorkPlan, jobs: [Job]) { (self.plan, waiting) = (plan, jobs[...]) }
 
   /// If `progress` throws, each worker stops after the file that it is reading.
-  func run(workers: Int, progress: (Harvest) throws -> Void) rethrows -> Harvest {
+  func run(workers: Int, progress: (inout BatchResult) throws -> Void) rethrows -> BatchResult {
     running = workers
     for _ in 0..<workers {
       // Unwrapping recurses, and a secondary thread's usual stack is small.
@@ -27,9 +27,9 @@ final class ThreadPool: @unchecked Sendable {
       }
       while running > 0 {
         condition.wait(milliseconds: 100)
-        try progress(harvest)
+        try progress(&batch)
       }
-      return harvest
+      return batch
     }
   }
 
@@ -37,7 +37,7 @@ final class ThreadPool: @unchecked Sendable {
     let scanner = FileScanner(plan)
     while let job = condition.withLock({ isStopped ? nil : waiting.popFirst() }) {
       let done = job.run(with: scanner) { _ in condition.withLock { !isStopped } }
-      condition.withLock { harvest.add(done) }
+      condition.withLock { batch.add(done) }
       condition.signal()
     }
     condition.withLock { running -= 1 }

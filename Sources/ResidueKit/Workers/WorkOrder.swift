@@ -3,53 +3,18 @@ import ResidueFormats
 
 /// All that a spawned worker needs to make its parent's plan again. It holds secrets, and goes only by pipe.
 struct WorkOrder: Codable {
-  private struct LabelledValue: Codable {
-    let label: String
-    let value: String
-  }
-
-  private let path: String
-  private let canaries: [LabelledValue]
-  private let apps: [String]
-  private let reveal: Bool
-  private let embedSnapshots: Bool
-  private let ocrLanguage: String?
-  private let pictures: PictureReading
-  private let listsEveryPlace: Bool
-  private let configuration: Data?
-  private let realmKeys: [Data]
-  private let keychains: [String]
+  private let options: ScanOptions
+  private let configuration: Bytes?
   private let password: String?
 
   init(_ scan: Scan, password: String?) {
-    path = scan.path
-    canaries = scan.canaries.map { LabelledValue(label: $0.label, value: $0.value) }
-    apps = scan.apps
-    reveal = scan.reveal
-    embedSnapshots = scan.embedSnapshots
-    ocrLanguage = scan.ocrLanguage
-    pictures = scan.pictures
-    listsEveryPlace = scan.listsEveryPlace
-    configuration = scan.configuration.map { Data($0.source) }
-    realmKeys = scan.realmKeys.map { Data($0) }
-    keychains = scan.keychains
-    self.password = password
+    (options, configuration, self.password) = (scan.options, scan.configuration?.source, password)
   }
 
   func plan(carvers: [any Carver]) throws -> WorkPlan {
-    var scan = Scan(path: path)
-    scan.canaries = canaries.map { Canary(label: $0.label, unchecked: $0.value) }
-    scan.apps = apps
-    scan.reveal = reveal
-    scan.embedSnapshots = embedSnapshots
-    scan.ocrLanguage = ocrLanguage
-    scan.pictures = pictures
-    scan.listsEveryPlace = listsEveryPlace
-    scan.configuration = try configuration.map {
-      try Configuration(source: Bytes($0), name: "", carvers: carvers)
-    }
-    scan.realmKeys = realmKeys.map { Bytes($0) }
-    scan.keychains = keychains
+    var scan = Scan(path: options.path)
+    scan.options = options
+    scan.configuration = try configuration.map { try Configuration(source: $0, name: "", carvers: carvers) }
     scan.password = { [password] in password }
     scan.carvers = carvers
     return try scan.makePlan()

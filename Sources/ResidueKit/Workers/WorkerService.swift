@@ -1,7 +1,7 @@
 import ResidueEssentials
 import ResiduePlatform
 
-/// What runs in a worker process: it answers each ``Job`` with a ``Harvest``.
+/// What runs in a worker process: it answers each ``Job`` with a ``BatchResult``.
 struct WorkerService {
   /// Every file gets this long, which OCR's passes fit in, and a second more for each megabyte.
   static let millisecondsPerFile: Int =
@@ -23,13 +23,13 @@ struct WorkerService {
     scanner.willRead = { size in status.deadline = max(status.deadline, Self.nextDeadline) + (size >> 10) }
     scanner.willReadPicture = { status.deadline = max(status.deadline, Self.nextDeadline) }
     while let request = link.receive() {
-      let harvest = try? JSONDecoder().decode(Job.self, from: Data(request)).run(with: scanner) { unit in
+      let batch = try? Unpacker.value(Job.self, in: request).run(with: scanner) { unit in
         status.unit = unit
         status.deadline = Self.nextDeadline
         return true
       }
       status.deadline = .max
-      link.send(harvest.map(Packer.bytes) ?? Bytes())
+      link.send((try? batch.map(Packer.bytes)) ?? Bytes())
     }
   }
 }

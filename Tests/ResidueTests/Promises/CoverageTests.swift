@@ -20,7 +20,7 @@ import Testing
     files["tmp/a.mp4"] = Bytes(joining: ["\0\0\0\u{18}ftypmp42", random.bytes(988)])
     files["tmp/a.jpg"] = PictureSamples.jpeg
     files["tmp/a.json"] = Bytes(utf8: #"["\#(Data(PictureSamples.card).base64EncodedString())"]"#)
-    let report = try scan(files) { ($0.jobs, $0.ocrLanguage) = (jobs, nil) }
+    let report = try scan(files) { ($0.options.jobs, $0.options.ocrLanguage) = (jobs, nil) }
     let outcomes = try #require(report.coverage.outcomes)
     // The container's metadata is a file too.
     #expect((outcomes.read, outcomes.encrypted, outcomes.gap, outcomes.notRead) == (5, 1, 1, 4))
@@ -40,7 +40,9 @@ import Testing
     "json.dumps({'$top': {'root': {'CF$UID': 1}}, '$objects': ['$null', {'password': {'CF$UID': 2}}, 'Fake-Horse-7']})",
   ])
   func aNameReachesItsValue(expression: String) throws {
-    let report = try scan(["Documents/a": python([expression], on: Self.pair)[0]]) { $0.reveal = true }
+    let report = try scan(["Documents/a": python([expression], on: Self.pair)[0]]) {
+      $0.options.reveal = true
+    }
     #expect(report.findings.map(\.occurrences[0].value) == ["Fake-Horse-7"] && report.coverage.gaps.isEmpty)
   }
 
@@ -123,7 +125,9 @@ import Testing
     try scratch.write(
       "Other/\(place)/\(UUID())/Documents/b.json", text: #"{"pin": "1234", "a": "fake-canary"}"#)
     var scan = Scan(path: scratch.path)
-    (scan.apps, scan.canaries) = (["com.example.bank"], [try Canary(label: "a", value: "fake-canary")])
+    (scan.options.apps, scan.canaries) = (
+      ["com.example.bank"], [try Canary(label: "a", value: "fake-canary")]
+    )
     let report = try withExtendedLifetime(scratch) { try scan.run() }
     #expect(report.findings.map(\.rule) == ["password.plain", "canary"])
     #expect(report.notes.contains { $0.contains("for canaries only") })
@@ -138,7 +142,9 @@ import Testing
       })
     files["tmp/item250.jpg"] = Bytes([0xFF, 0xD8, 0xFF, 0xE0] + Array("\0Fake-Horse-7".utf8))
     let reports = try [1, 8].map { jobs in
-      try scan(files) { ($0.jobs, $0.canaries) = (jobs, [try Canary(label: "a", value: "Fake-Horse-7")]) }
+      try scan(files) {
+        ($0.options.jobs, $0.canaries) = (jobs, [try Canary(label: "a", value: "Fake-Horse-7")])
+      }
     }
     #expect(reports[0].coverage == reports[1].coverage && reports[0].coverage.notRead?.map(\.files) == [300])
     #expect(reports[0].coverage.outcomes?.notRead == 300)

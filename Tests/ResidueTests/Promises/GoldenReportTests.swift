@@ -16,7 +16,7 @@ import Testing
   @Test func generatedEvidence() throws {
     let report = try scan(GeneratedEvidence.files()) {
       $0.canaries = GeneratedEvidence.canaries
-      $0.reveal = true
+      $0.options.reveal = true
     }
     try expect(report, matches: "generated")
     // Lines are only ever added to this list. A finding that is renamed must still know its former fingerprint.

@@ -113,12 +113,12 @@ import Testing
   @Test func aFoundWordStaysInTheProgrammersNames() throws {
     let database = try SQLiteWriter(
       """
-      CREATE TABLE ZSTUDENTUSER(ZPASSWORD); INSERT INTO ZSTUDENTUSER VALUES('Student');
-      CREATE TABLE chat_student(pin); INSERT INTO chat_student VALUES('7391')
+      CREATE TABLE ZSTUDENTSUSER(ZPASSWORD); INSERT INTO ZSTUDENTSUSER VALUES('Students');
+      CREATE TABLE chat_students(pin); INSERT INTO chat_students VALUES('7391')
       """)
     #expect(
-      try shown(["ZSTUDENTUSER", "chat_student"], in: scan(database.files(at: "a.sqlite"))) == [
-        "ZSTUDENTUSER"
+      try shown(["ZSTUDENTSUSER", "chat_students"], in: scan(database.files(at: "a.sqlite"))) == [
+        "ZSTUDENTSUSER"
       ])
   }
 

@@ -6,7 +6,7 @@ import ResidueModel
 struct Walk {
   static let detector = Detector()
 
-  let sightings: [Sighting]
+  let matches: [Match]
   let damage: [String]
 
   init(_ field: Field, by detector: Detector = detector) {
@@ -14,11 +14,11 @@ struct Walk {
     var file = Reconciler.File(detector)
     walker.begin(size: field.value.bytes?.count ?? 0)
     file.add(walker.matches(in: Record(fields: [field])))
-    sightings = file.sightings
+    matches = file.matches
     damage = walker.damage
   }
 
-  var values: [String] { sightings.map { String(decoding: $0.value, as: UTF8.self) } }
+  var values: [String] { matches.map { String(decoding: $0.value, as: UTF8.self) } }
 }
 
 /// The ids of the built-in rules that match text or `name ← value`.

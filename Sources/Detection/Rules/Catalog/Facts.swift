@@ -50,13 +50,13 @@ extension Rule {
           "Write it with .completeFileProtection, or set the Data Protection entitlement for the whole app.",
         references: ["CWE-311"]), .fact),
     Rule(
-      .sharedFile, "Sensitive file in shared Documents", .medium,
+      .sharedFile, "Sensitive file in shared Documents", .medium, traits: .buildsOnOthers,
       Advice(
         why: "The app shares its Documents, so the Files app and any paired computer can copy this file.",
         fix: "Move it to Library/Application Support, or remove UIFileSharingEnabled and "
           + "UISupportsDocumentBrowser from Info.plist.",
         references: ["MASTG-TEST-0303"]), .fact
-    ).added,
+    ),
     Rule(
       .exposedDatabaseKey, "Database key left on disk", .critical,
       .storeKey(
@@ -64,6 +64,6 @@ extension Rule {
         fix:
           "Generate 32 bytes with SecRandomCopyBytes, keep them only in the Keychain, and change to the new "
           + "key with PRAGMA rekey."), .fact
-    ).added,
+    ),
   ]
 }

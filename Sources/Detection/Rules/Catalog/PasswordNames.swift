@@ -9,14 +9,14 @@ extension Rule {
 
   static let passwordNames: [Rule] = [
     Rule(
-      "password.hash", "Password hash", .medium, .password,
+      "password.hash", "Password hash", .medium, is: .passwordHash, .password,
       .name(
         NameTest(
           "passwordhash hashedpassword passwdhash pwdhash passhash pinhash hashedpin passcodehash passworddigest",
           value: .token)),
       matches: ["pinHash ← \(random)"], ignores: ["passwordHash ← sha256"]),
     Rule(
-      "password.pin", "PIN", .high, .pin,
+      "password.pin", "PIN", .high, is: .pin, .pin,
       .names([
         NameTest("\(pins) passcode geheimzahl пин пинкод 暗証番号", unless: pinnable, value: .digits(4...12)),
         // A passcode with letters is a password.
@@ -32,7 +32,7 @@ extension Rule {
         #"{"address": {"pincode": "411001"}}"#,
       ]),
     Rule(
-      "password.plain", "Password", .high, .password,
+      "password.plain", "Password", .high, is: .password, .password,
       .name(
         NameTest(
           """
@@ -72,7 +72,7 @@ extension Rule {
         #"{"errors": {"password": ["too_short"]}}"#,
       ]),
     Rule(
-      "password.login", "Password beside its user name", .high, .password,
+      "password.login", "Password beside its user name", .high, is: .password, .password,
       .names([
         NameTest(
           "credential credentials creds userpass userpwd basicauth httpauth proxyauth",
@@ -83,9 +83,9 @@ extension Rule {
         "credentials ← jane:sunshine", "auth ← jane:Fake-Horse7", "login ← jane.fake@example.org:sunshine",
       ],
       ignores: ["auth ← user:profile", "credentials ← keychain:default", "login ← https://example.com/In2"]
-    ).added,
+    ),
     Rule(
-      "password.recovery", "Recovery secret", .high, .password,
+      "password.recovery", "Recovery secret", .high, is: .recoverySecret, .password,
       .name(
         NameTest(
           """
@@ -97,11 +97,11 @@ extension Rule {
         "mnemonic: " + String(repeating: "fake horse ", count: 6),
       ], ignores: ["seedPhraseTitle ← Back it up"]),
     Rule(
-      "password.one-time", "One-time code", .low, .oneTimeCode,
+      "password.one-time", "One-time code", .low, is: .oneTimeCode, .oneTimeCode,
       .name(NameTest("otp otpcode smscode verificationcode mfacode 验证码", value: .digits(4...10))),
       matches: ["sms_code ← 482913"], ignores: ["otpLength ← 6"]),
     Rule(
-      "key.cipher", "Encryption key", .high, .cipherKey,
+      "key.cipher", "Encryption key", .high, is: .encryptionKey, .cipherKey,
       .name(
         NameTest(
           """

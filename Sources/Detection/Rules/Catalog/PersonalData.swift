@@ -4,7 +4,7 @@ extension Rule {
   /// What a record shows as a whole. Each finding stands for a column or a list.
   static let personalData: [Rule] = [
     Rule(
-      .message, "Messages", .medium,
+      .message, "Messages", .medium, is: .message,
       .personal(
         why: "Private conversations can be read by anyone who has the file, or a backup of it.",
         fix:
@@ -23,7 +23,7 @@ extension Rule {
         #"{"from": "From", "to": "To", "date": "Date", "message": "Your message"}"#,
       ]),
     Rule(
-      .health, "Health data", .medium,
+      .health, "Health data", .medium, is: .health,
       .personal(
         why: "Privacy law gives health data special protection, and a leak cannot be taken back.",
         fix: "Keep it in HealthKit, or encrypted with a key from the Keychain and out of backups."),
@@ -34,7 +34,7 @@ extension Rule {
         #"{"title": "Flu", "symptoms": ["Fever"]}"#,
       ]),
     Rule(
-      .location, "Precise location", .medium,
+      .location, "Precise location", .medium, is: .location,
       .personal(
         why:
           "A few exact positions show where someone lives and works. Coordinates that may be anyone's are low.",
@@ -49,7 +49,7 @@ extension Rule {
         #"{"lat": 48.85, "lng": 2.29}"#, "M48.85837,2.29448 L12.33333,4.66667", #"{"lat": 0, "lng": 0}"#,
       ]),
     Rule(
-      .contacts, "Address book", .medium,
+      .contacts, "Address book", .medium, is: .contact,
       .personal(
         why: "These are other people's names and numbers. They never agreed to this copy.",
         fix: "Read contacts from CNContactStore when they are needed, and keep only their identifiers."),
@@ -59,37 +59,39 @@ extension Rule {
       ],
       ignores: [#"[{"name": "Jo Fake", "phone": "2025550123"}]"#]),
     Rule(
-      .personName, "Name", .low, .personal(), .surroundings,
+      .personName, "Name", .low, is: .name, .personal(), .surroundings,
       matches: ["firstName ← Jane", #"{"name": "Jane Fake", "email": "jane@example.org"}"#],
       ignores: ["firstName ← First name", "name ← Checking"]),
     Rule(
-      .birthDate, "Date of birth", .low, .personal(), .surroundings,
+      .birthDate, "Date of birth", .low, is: .birthDate, .personal(), .surroundings,
       matches: ["dob ← 1987-11-23", #"{"birthDate": -414892800}"#], ignores: ["dateOfBirth ← DD/MM/YYYY"]),
     Rule(
-      .postalAddress, "Postal address", .low, .personal(), .surroundings,
+      .postalAddress, "Postal address", .low, is: .postalAddress, .personal(), .surroundings,
       matches: ["address ← 17 Fakewick Mews", #"{"street": "Fakewick Mews", "zip": "99999"}"#],
       ignores: ["address ← 10.0.0.1", #"{"branches": [{"address": "1 High Street"}]}"#]),
     Rule(
-      .calls, "Call log", .low, .personal(why: "It shows who the user speaks to, and when."), .surroundings,
+      .calls, "Call log", .low, is: .call, .personal(why: "It shows who the user speaks to, and when."),
+      .surroundings,
       matches: [#"{"calls": [{"date": 1700000000, "duration": 31}]}"#],
       ignores: [#"{"videos": [{"date": 1700000000, "duration": 31}]}"#]),
     Rule(
-      .transactions, "Transactions", .low, .personal(why: "They show what the user buys, earns and owns."),
+      .transactions, "Transactions", .low, is: .transaction,
+      .personal(why: "They show what the user buys, earns and owns."),
       .surroundings,
       matches: [#"{"merchant": "Fake Cafe", "amount": 3.2}"#], ignores: [#"{"plans": [{"amount": 3.2}]}"#]),
     Rule(
-      .userID, "User id", .low,
+      .userID, "User id", .low, is: .userID, traits: .isColumn,
       .personal(why: "It ties whatever lies beside it to one account. It does not open that account."),
       .surroundings,
       matches: ["customerId ← 70012345"], ignores: [#"{"userId": 3}"#, "userId ← null"]),
     Rule(
-      .deviceID, "Device id", .info,
+      .deviceID, "Device id", .info, is: .deviceID, traits: .isColumn,
       .personal(
         why: "It identifies the device across installations or accounts.", fix: Advice.identifier.fix),
       .surroundings,
       matches: ["idfv ← 4D36E96E-E325-11CE-BFC1-08002BE10318"],
       ignores: ["idfv ← 00000000-0000-0000-0000-000000000000"]),
-  ].map(\.added)
+  ]
 }
 
 extension Advice {

@@ -4,14 +4,14 @@ extension Rule {
   /// Numbers whose shape alone says too little.
   static let personalNames: [Rule] = [
     Rule(
-      "financial.card-field", "Payment card number", .high, .financial,
+      "financial.card-field", "Payment card number", .high, is: .card, .financial,
       .name(
         NameTest("cardnumber cardno cardnum creditcard ccnumber ccnum ccno pan kartennummer 卡号", value: .card)
       ),
       matches: ["cardNumber ← 4222222222222", #"{"card": {"number": 4111111111111111}}"#],
       ignores: ["cardNumber ← **** **** **** 1111"]),
     Rule(
-      .cardAmongDetails, "Payment card number", .high, .financial, .surroundings,
+      .cardAmongDetails, "Payment card number", .high, is: .card, .financial, .surroundings,
       matches: [
         #"{"number": "1234 5678 1234 5678", "expiry": "12/29"}"#, #"{"cardNo": 1234567812345678, "cvv": ""}"#,
         "paid with cardNumber: 1234-5678-1234-5678, cvv: ***",
@@ -21,20 +21,20 @@ extension Rule {
         #"{"loyaltyCardNumber": "1234567812345678", "expiry": "12/29"}"#,
         #"{"number": "1234567812345678", "expires": "2029-12-31"}"#,
       ]
-    ).added,
+    ),
     Rule(
-      "financial.security-code", "Card security code", .high, .financial,
+      "financial.security-code", "Card security code", .high, is: .securityCode, .financial,
       .name(NameTest("cvv cvc cardsecuritycode", value: .digits(3...4))),
       matches: ["cvv2 ← 123"], ignores: ["cvvLength ← 3", "cvc ← ***"]),
     Rule(
-      "financial.account", "Bank account number", .medium, .financial,
+      "financial.account", "Bank account number", .medium, is: .bankAccount, .financial,
       .name(
         NameTest(
           "accountnumber accountno accountnum acctnumber acctnum acctno bankaccount kontonummer numerodecuenta clabe",
           value: .digits(7...20))),
       matches: ["account_number ← 000123456789"], ignores: ["accountNumber ← 2", "accountNumber ← ****6789"]),
     Rule(
-      "identity.number", "Identity number", .medium, .identity,
+      "identity.number", "Identity number", .medium, is: .identityNumber, .identity,
       .name(
         NameTest(
           """
@@ -46,7 +46,7 @@ extension Rule {
       matches: ["ssn ← 219099999", "passportNumber ← X0000123"],
       ignores: ["ssn ← ***-**-9999", "ssn ← required"]),
     Rule(
-      "contact.phone-field", "Phone number", .low, .contact,
+      "contact.phone-field", "Phone number", .low, is: .phone, .contact,
       .name(
         NameTest(
           "phone phonenumber mobilenumber mobileno msisdn telefon telefono telefone", value: .digits(7...15))),

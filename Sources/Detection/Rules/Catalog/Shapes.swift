@@ -27,19 +27,19 @@ extension Rule {
 
   static let shapes: [Rule] = [
     Rule(
-      "key.supabase-service-role", "Supabase service role key", .critical, .serverKey,
+      "key.supabase-service-role", "Supabase service role key", .critical, is: .serviceKey, .serverKey,
       .shape(Shape(trigger: "eyJ", jwtPattern, isValid: { Checksums.hasRole("service_role", $0) })),
       matches: [fakeJWT(#"{"role":"service_role"}"#)], ignores: [fakeJWT(#"{"role":"anon"}"#)]),
     Rule(
-      "key.supabase-anon", "Supabase anonymous key", .info, .clientKey,
+      "key.supabase-anon", "Supabase anonymous key", .info, is: .serviceKey, .clientKey,
       .shape(Shape(trigger: "eyJ", jwtPattern, isValid: { Checksums.hasRole("anon", $0) })),
       matches: [fakeJWT(#"{"role":"anon"}"#)], ignores: [fakeJWT(#"{"role":"authenticated"}"#)]),
     Rule(
-      "token.jwt", "JSON Web Token", .medium, .token,
+      "token.jwt", "JSON Web Token", .medium, is: .token, .token,
       .shape(Shape(trigger: "eyJ", jwtPattern, isValid: Checksums.isJWT, detail: Checksums.jwtExpiry)),
       matches: [fakeJWT(#"{"sub":"42","exp":4000000000}"#)], ignores: ["eyJvcyI6ImlPUyJ9.cached.json"]),
     Rule(
-      "key.private", "Private key", .high, .cipherKey,
+      "key.private", "Private key", .high, is: .privateKey, .cipherKey,
       .shape(
         Shape(
           trigger: "PRIVATE KEY",
@@ -51,12 +51,12 @@ extension Rule {
         #"{"kty": "EC", "d": "FAKE0f4k3T0k3nFAKE9z"}"#,
       ], ignores: ["-----BEGIN PRIVATE" + " KEY-----\n%@\n-----END PRIVATE KEY-----"]),
     Rule(
-      "key.sentry-dsn", "Sentry DSN", .info, .clientKey,
+      "key.sentry-dsn", "Sentry DSN", .info, is: .serviceKey, .clientKey,
       .shape(Shape(trigger: "sentry.io", #"://([a-f0-9]{32}(?::[a-f0-9]{32})?)@[\w.]{0,60}sentry\.io"#)),
       matches: ["https://\(String(repeating: "fa4e", count: 8))@o1.ingest.sentry.io/1"],
       ignores: ["https://sentry.io/welcome"]),
     Rule(
-      "password.url", "Password in a URL", .high, .password,
+      "password.url", "Password in a URL", .high, is: .password, .password,
       .shape(
         Shape(
           trigger: "@", #"[a-z]://[^\s:/?#@"'<>]{0,128}+:([^\s/?#@"'<>]{3,256}+)@[\w\[]"#,
@@ -64,7 +64,7 @@ extension Rule {
       matches: ["postgres://me:fake-4-secret@db.example.com/x"],
       ignores: ["https://example.com:8443/a@2x.png", "https://user:password@host/", "ftp://%@:%@@%@"]),
     Rule(
-      "password.command", "Password in a curl command", .high, .password,
+      "password.command", "Password in a curl command", .high, is: .password, .password,
       .shape(
         Shape(
           trigger: "curl",
@@ -77,9 +77,9 @@ extension Rule {
       ignores: [
         "curl -u user:password https://example.com", "curl -u $USER:$SECRET x", "docker run -u 1000:1000 x",
       ]
-    ).added,
+    ),
     Rule(
-      "password.totp", "One-time password seed", .high, .password,
+      "password.totp", "One-time password seed", .high, is: .authenticatorSeed, .password,
       .shape(
         Shape(
           trigger: "otpauth://",
@@ -87,7 +87,7 @@ extension Rule {
       matches: ["otpauth://totp/Bank:jane?issuer=Bank&secret=FAKEFAKEFAKEFAKE"],
       ignores: ["otpauth://totp/%@?secret=%@"]),
     Rule(
-      "token.bearer", "Bearer token", .medium, .token,
+      "token.bearer", "Bearer token", .medium, is: .token, .token,
       .shape(
         Shape(
           trigger: "earer ", #"\b[Bb]earer ([\w.~+/-]{16,}+=*)"#,
@@ -95,7 +95,7 @@ extension Rule {
       matches: ["sent Bearer FAKE0f4k3T0k3nFAKE9z to the API"],
       ignores: ["Bearer authentication_is_required", "Bearer YOUR_ACCESS_TOKEN"]),
     Rule(
-      "financial.card", "Payment card number", .high, .financial,
+      "financial.card", "Payment card number", .high, is: .card, .financial,
       number(
         ["9999999999999", "9999_9999", "9\u{A0}9"],
         #"[2-6]\d{14,15}|(?<!\d{4} )[2-6]\d{3}(?:(?:(?:[ -]|\xC2\xA0)\d{4}){3}|[ -]\d{6}[ -]\d{4,5})(?! \d{4} \d{4})"#,
@@ -109,7 +109,7 @@ extension Rule {
         "id,count\n4111111111111111,1\n",
       ]),
     Rule(
-      "financial.iban", "Bank account number (IBAN)", .medium, .financial,
+      "financial.iban", "Bank account number (IBAN)", .medium, is: .bankAccount, .financial,
       .shape(
         Shape(
           trigger: .layouts(["AA99XXXXXXXXXX"]),
@@ -118,38 +118,38 @@ extension Rule {
       matches: ["DE89370400440532013000", "to GB82 WEST 1234 5698 7654 32."],
       ignores: ["DE89370400440532013001"]),
     Rule(
-      "identity.us-ssn", "US Social Security number", .medium, .identity,
+      "identity.us-ssn", "US Social Security number", .medium, is: .identityNumber, .identity,
       number(["999-99-9999"], #"(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}"#),
       matches: ["219-09-9999"], ignores: ["000-12-3456", "1-219-09-9999", "orderNumber ← 219-09-9999"]),
     Rule(
-      "identity.uk-nino", "UK National Insurance number", .medium, .identity,
+      "identity.uk-nino", "UK National Insurance number", .medium, is: .identityNumber, .identity,
       number(["99 99 A"], #"[A-CEGHJ-PR-TW-Z]{2} \d\d \d\d \d\d [A-D]"#),
       matches: ["AB 12 34 56 C"], ignores: ["QQ 12 34 56 C"]),
     Rule(
-      "identity.br-cpf", "Brazilian CPF", .medium, .identity,
+      "identity.br-cpf", "Brazilian CPF", .medium, is: .identityNumber, .identity,
       number([".999-99"], #"\d{3}\.\d{3}\.\d{3}-\d\d"#, isValid: Checksums.isBrazilianCPF),
       matches: ["123.456.789-09"], ignores: ["123.456.789-10", "111.111.111-11"]),
     Rule(
-      "identity.cn-resident", "Chinese resident id", .medium, .identity,
+      "identity.cn-resident", "Chinese resident id", .medium, is: .identityNumber, .identity,
       number(
         ["9999999999999"],
         #"(?:1[1-5]|2[1-3]|3[1-7]|4[1-6]|5[0-4]|6[1-5])\d{4}(?:19[3-9]|20[0-2])\d(?:0[1-9]|1[0-2])[0-3]\d{4}[\dX]"#,
         isValid: Checksums.isChineseResidentID),
       matches: ["11010519491231002X"], ignores: ["110105194912310021"]),
     Rule(
-      "identity.es-dni", "Spanish DNI", .medium, .identity,
+      "identity.es-dni", "Spanish DNI", .medium, is: .identityNumber, .identity,
       number(["99999999-A"], #"\d{8}-[A-Z]"#, isValid: Checksums.isSpanishDNI),
       matches: ["12345678-Z"], ignores: ["12345678-A"]),
     Rule(
-      "identifier.fcm-token", "Push token", .info, .identifier,
+      "identifier.fcm-token", "Push token", .info, is: .deviceID, .identifier,
       .shape(Shape(trigger: ":APA91b", #"(?<![\w-])[\w-]{11,22}:APA91b[\w-]{100,}"#)),
       matches: ["FAKE0fake10:APA91b" + String(repeating: "FAKE", count: 30)], ignores: ["id:APA91b"]),
     Rule(
-      "identifier.expo-token", "Push token", .info, .identifier,
+      "identifier.expo-token", "Push token", .info, is: .deviceID, .identifier,
       .shape(Shape(trigger: "PushToken[", #"Expo(?:nent)?PushToken\[[\w-]{16,64}\]"#)),
       matches: ["ExponentPushToken[FAKE0f4k3T0k3nFAKE9zq7]"], ignores: ["ExponentPushToken[%@]"]),
     Rule(
-      "contact.email", "E-mail address", .low, .contact,
+      "contact.email", "E-mail address", .low, is: .email, .contact,
       .shape(
         Shape(
           trigger: "@",
@@ -159,7 +159,7 @@ extension Rule {
       matches: ["mail jane.fake@example.org now"],
       ignores: ["icon@2x.png", "support@example.org", "lib@1.2.3"]),
     Rule(
-      "contact.phone", "Phone number", .low, .contact,
+      "contact.phone", "Phone number", .low, is: .phone, .contact,
       .shape(
         Shape(
           trigger: .layouts(["+9########", "(999) "]),

@@ -21,7 +21,7 @@ extension Rule {
   /// Names that sound secret and are not. They come before the general rules to keep these values low.
   static let harmlessNames: [Rule] = [
     Rule(
-      "identifier.push-token", "Push token", .info, .identifier,
+      "identifier.push-token", "Push token", .info, is: .deviceID, .identifier,
       .name(
         NameTest(
           """
@@ -30,14 +30,14 @@ extension Rule {
           """, unless: "auth trusted trust", value: .opaque)),
       matches: ["adj_push_token ← \(random)", "ZDEVICETOKEN ← \(random)"], ignores: ["pushToken ← none"]),
     Rule(
-      "identifier.installation", "Analytics or installation id", .info, .identifier,
+      "identifier.installation", "Analytics or installation id", .info, is: .deviceID, .identifier,
       .name(
         NameTest(
           "installationsauth installationauth appinstanceidtoken idfa advertisingid advertisingidentifier",
           value: .opaque)),
       matches: ["x-goog-firebase-installations-auth ← \(random)"], ignores: ["idfa ← 0"]),
     Rule(
-      "key.client", "Client API key", .low, .clientKey,
+      "key.client", "Client API key", .low, is: .serviceKey, .clientKey,
       .name(
         NameTest(
           "apikey appkey sdkkey clientkey writekey publishablekey consumerkey apptoken clienttoken projecttoken",
@@ -47,18 +47,18 @@ extension Rule {
 
   static let tokenNames: [Rule] = [
     Rule(
-      "token.authorization", "Authorization header", .medium, .token,
+      "token.authorization", "Authorization header", .medium, is: .token, .token,
       .name(
         NameTest("authorization authorisation", unless: "location push camera photo", value: .credentials)),
       matches: ["Authorization ← Basic bWU6ZmFrZS1ob3JzZQ==", "Authorization ← \(random)"],
       ignores: ["Authorization ← Bearer", "Authorization ← Bearer null", "authorization ← notDetermined"]),
     Rule(
-      "token.refresh", "Refresh token", .high, .token,
+      "token.refresh", "Refresh token", .high, is: .token, .token,
       .name(NameTest("refreshtoken", unless: "encrypted", value: .opaque)),
       matches: ["refresh_token ← \(random)", "tokens ← {\"refresh\": \"\(random)\"}"],
       ignores: ["refreshTokenExpiry ← 2026-05-08T17:19:55Z"]),
     Rule(
-      "token.session-cookie", "Session cookie", .medium, .token,
+      "token.session-cookie", "Session cookie", .medium, is: .sessionCookie, .token,
       .name(
         NameTest(
           """
@@ -74,7 +74,7 @@ extension Rule {
       ],
       ignores: ["Cookie ← ai_session=\(random)", "sid ← \(random)"]),
     Rule(
-      "token.access", "Access token", .medium, .token,
+      "token.access", "Access token", .medium, is: .token, .token,
       .name(
         NameTest(
           """
@@ -88,7 +88,7 @@ extension Rule {
       ],
       ignores: ["access_token_url ← https://example.com/oauth/token", "accessToken ← undefined"]),
     Rule(
-      "key.secret", "Secret key", .medium, .serverKey,
+      "key.secret", "Secret key", .medium, is: .serviceKey, traits: .mayBeKey, .serverKey,
       .name(
         NameTest(
           "secret secretkey secretaccesskey accesskey serverkey adminkey apikey geheim segredo secreto секрет 密钥",
@@ -96,7 +96,7 @@ extension Rule {
       matches: ["client_secret ← \(random)", "secret_api_key ← \(random)"],
       ignores: ["secret ← Shh, it is a surprise"]),
     Rule(
-      "token.generic", "Token", .medium, .token,
+      "token.generic", "Token", .medium, is: .token, .token,
       .name(
         NameTest(
           """
@@ -117,7 +117,7 @@ extension Rule {
         "token ← ExponentPushToken[FAKE0f4k3T0k3nFAKE9zq7]",
       ]),
     Rule(
-      "token.session-id", "Session id", .medium, .token,
+      "token.session-id", "Session id", .medium, is: .token, .token,
       .name(
         NameTest(
           "sessionid session", unless: "playback search \(trackers) \(markers)",
@@ -125,11 +125,11 @@ extension Rule {
       matches: ["session_id ← \(random)"],
       ignores: ["ai_session ← \(random)", "sessionIdKey ← 0F4CE000-1111-4222-8333-0123456789AB"]),
     Rule(
-      .signInCookie, "Sign-in provider's session cookie", .medium, .token, .surroundings,
+      .signInCookie, "Sign-in provider's session cookie", .medium, is: .sessionCookie, .token, .surroundings,
       matches: [
         "Cookie ← c_user=100000000000001; xs=12%3A\(random)%3A2%3A1700000000", "Cookie ← li_at=\(random)",
       ],
       ignores: ["Cookie ← xs=\(random)", "Set-Cookie ← xs=deleted; domain=.facebook.com"]
-    ).added,
+    ),
   ]
 }

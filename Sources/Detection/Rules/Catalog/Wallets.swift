@@ -7,13 +7,13 @@ extension Rule {
 
   static let wallets: [Rule] = [
     Rule(
-      .walletPhrase, "Wallet seed phrase", .high, .wallet, .checksum,
+      .walletPhrase, "Wallet seed phrase", .high, is: .walletKey, .wallet, .checksum,
       matches: ["restored from \(phrase)", "\(phrase.split(separator: " "))"],
       ignores: [String(repeating: "abandon ", count: 12)]
-    ).added,
+    ),
     Rule(
-      .walletKey, "Wallet private key", .high, .wallet, .checksum,
+      .walletKey, "Wallet private key", .high, is: .walletKey, .wallet, .checksum,
       matches: ["signing with \(key)"], ignores: ["signing with \(key.dropLast())1"]
-    ).added,
+    ),
   ]
 }

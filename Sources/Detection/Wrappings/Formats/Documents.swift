@@ -36,7 +36,7 @@ struct XML: Wrapping {
     guard !PropertyList.isPropertyList(input.bytes) else { return nil }
     return Opened(visit: visit) {
       try XMLTree.read(input.source) { parts, paragraphs, isOnePiece in
-        for part in parts { visit(Layer(Self.format, .part(part), isOnePiece ? [] : .formerlyUnparsed)) }
+        for part in parts { visit(Layer(Self.format, .part(part), isOnePiece ? [] : .inParts)) }
         guard !paragraphs.isEmpty else { return }
         visit(Layer(Self.runs, .text(paragraphs), [.nameless, .rereading], cost: paragraphs.count))
       }
@@ -59,7 +59,7 @@ struct MultipartBody: Wrapping {
           members += part
           return
         }
-        visit(Layer(Self.format, .value(.map(part)), [.nameless, .formerlyUnparsed]))
+        visit(Layer(Self.format, .value(.map(part)), [.nameless, .inParts]))
       }
       if !input.isStream {
         visit(Layer(Self.format, .document(.map(members)), .nameless, cost: input.bytes.count))
@@ -82,10 +82,7 @@ struct Table: Wrapping {
     else { return nil }
     let source = input.source
     return Opened(visit: visit) {
-      try table.read(source) { part, isRegular in
-        let wasParsed = isRegular && source.size <= Limits.parsedBytes
-        visit(Layer(Self.format, .part(part), wasParsed ? .nameless : [.nameless, .formerlyUnparsed]))
-      }
+      try table.read(source) { visit(Layer(Self.format, .part($0), .nameless)) }
     }
   }
 }
@@ -107,7 +104,7 @@ struct Packed: Wrapping {
     guard let document = document(in: input.bytes) else { return nil }
     visit(
       Layer(
-        Format(dialect.rawValue), .value(document.value), [.guess, .formerlyUnparsed],
+        Format(dialect.rawValue), .value(document.value), .guess,
         cost: input.bytes.count,
         damage: document.damage))
     return .inPart

@@ -16,7 +16,7 @@ struct Form: Wrapping {
       let (base, pairs) = FormData.parse(text)
     else { return nil }
     var query = Layer(Self.format, .document(.map(pairs)), .nameless, cost: text.count)
-    query.address = base.isEmpty ? nil : text
+    query.url = base.isEmpty ? nil : text
     visit(query)
     let again: Layer.Traits = [.nameless, .rereading]
     if !base.isEmpty { visit(Layer(nil, .text(base), again.union(.counted))) }

@@ -17,7 +17,7 @@ struct JSON: Wrapping {
       // A log's lines start with a bracket too.
       let head = input.bytes.slice(upTo: Limits.parsedBytes)
       guard JSONStream.startsWithNames(head) || (isLarge && JSONStream.staysValid(head)) else { return nil }
-      return try JSONStream.read(source) { visit(Layer(.json, .part($0), .formerlyUnparsed)) }
+      return try JSONStream.read(source) { visit(Layer(.json, .part($0), .inParts)) }
     }
   }
 }
@@ -35,7 +35,7 @@ struct FramedJSON: Wrapping {
     guard Self.isFramed(input.bytes) else { return nil }
     return Opened(visit: visit) {
       _ = try JSONStream.read(input.source) {
-        visit(Layer(.json, .part($0), [.guess, .nameless, .formerlyUnparsed]))
+        visit(Layer(.json, .part($0), [.guess, .nameless, .inParts]))
       }
       return false
     }

@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// Reads comma-, semicolon- or tab-separated text whose first line names the columns.
+/// Format: RFC 4180
 package struct CSV {
   package let header: [Bytes]
   private let separator: UInt8
@@ -17,11 +18,11 @@ package struct CSV {
     self.separator = separator
   }
 
-  /// Visits the rows that fit the header, as lists of maps. `isRegular` says that every row so far does.
+  /// Visits the rows that fit the header, as lists of maps.
   ///
   /// - Returns: Whether all rows fit, or nil if so few do that this is no table.
   package func read(
-    _ source: any ByteSource, windowSize: Int? = nil, _ visit: (DocumentPart, _ isRegular: Bool) -> Void
+    _ source: any ByteSource, windowSize: Int? = nil, _ visit: (DocumentPart) -> Void
   )
     throws(FormatError) -> Bool?
   {
@@ -38,7 +39,7 @@ package struct CSV {
       let items = fitting.map { row in Value.map(zip(header, row).map { Value.Member($0, .text($1)) }) }
       if !items.isEmpty {
         let text = window.bytes.slice(upTo: end)
-        visit(DocumentPart(path: [], value: .list(items), firstIndex: count, text: text), isRegular)
+        visit(DocumentPart(path: [], value: .list(items), firstIndex: count, text: text))
       }
       count += rows.count
       guard !window.isLast else { return count == 0 ? nil : isRegular }

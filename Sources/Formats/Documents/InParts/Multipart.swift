@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// Reads a `multipart/form-data` body of any size, taking the boundary from its first line.
+/// Format: RFC 7578
 package struct Multipart {
   private static let longestHeaders: Int = 64 << 10
 

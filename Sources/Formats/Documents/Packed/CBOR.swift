@@ -1,5 +1,6 @@
 import ResidueModel
 
+/// Format: RFC 8949
 extension ByteReader {
   /// RFC 8949: three bits of type, and five that are the operand or say how wide it is.
   mutating func cborItem() throws(FormatError) -> PackedDocument.Item {

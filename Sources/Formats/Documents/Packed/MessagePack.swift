@@ -1,5 +1,6 @@
 import ResidueModel
 
+/// Format: https://github.com/msgpack/msgpack, `spec.md`
 extension ByteReader {
   mutating func messagePackItem() throws(FormatError) -> PackedDocument.Item {
     let type = try byte(for: "type")

@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// A database that SQLCipher has encrypted. Each page is AES-256 in CBC mode, with its IV and HMAC at its end.
+/// Format: https://www.zetetic.net/sqlcipher/design/
 package struct SQLCipher {
   /// How a major version turns a passphrase into a key, unless the app has changed that.
   package struct Derivation: Sendable {

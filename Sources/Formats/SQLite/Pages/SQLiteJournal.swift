@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// The page images of a `-journal` file, and which of them SQLite would roll back.
+/// Format: https://www.sqlite.org/fileformat2.html, "The Rollback Journal"
 struct SQLiteJournal {
   static let magic: Bytes = .init([0xD9, 0xD5, 0x05, 0xF9, 0x20, 0xA1, 0x63, 0xD7])
   private static let headerSize: Int = 28

@@ -1,6 +1,7 @@
 import ResidueModel
 
 /// The frames of a `-wal` file, and which of them SQLite would apply.
+/// Format: https://www.sqlite.org/fileformat2.html, "The Write-Ahead Log"
 struct SQLiteWriteAheadLog {
   private static let headerSize: Int = 32
   private static let frameHeaderSize: Int = 24

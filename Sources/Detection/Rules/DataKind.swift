@@ -1,0 +1,54 @@
+/// What a value is, in the words of a client's report. Many rules are one kind.
+package struct DataKind: Hashable, Sendable {
+  /// With its article: "a password".
+  package let one: String
+  package let many: String
+  /// The data type in Apple's privacy manifests, after `NSPrivacyCollectedDataType`. Credentials have none.
+  package let category: String?
+  /// Those that all its rules have.
+  let traits: Rule.Traits
+
+  package init(_ one: String, _ many: String? = nil, as category: String? = nil, _ traits: Rule.Traits = []) {
+    self.one = one
+    self.many = many ?? one.drop { $0 != " " }.dropFirst() + "s"
+    self.category = category
+    self.traits = traits
+  }
+
+  static let pin: DataKind = .init("a PIN", "PINs", .mayBeKey)
+  static let password: DataKind = .init("a password", "passwords", .mayBeKey)
+  static let passwordHash: DataKind = .init("a password hash", "password hashes", .mayBeKey)
+  static let oneTimeCode: DataKind = .init("a one-time code", "one-time codes", .mayBeKey)
+  static let authenticatorSeed: DataKind = .init("an authenticator seed", "authenticator seeds", .mayBeKey)
+  static let recoverySecret: DataKind = .init("a recovery secret", "recovery secrets", .mayBeKey)
+  static let walletKey: DataKind = .init("a wallet key")
+  static let signedURL: DataKind = .init("a signed address", "signed addresses", .growsWithUse)
+  static let sessionCookie: DataKind = .init("a session cookie", "session cookies", .growsWithUse)
+  static let token: DataKind = .init("a token", "tokens", .growsWithUse)
+  static let keychainCopy: DataKind = .init(
+    "a copy of a Keychain secret", "copies of Keychain secrets", [.isAboutKeychain, .buildsOnOthers])
+  static let privateKey: DataKind = .init("a private key")
+  static let encryptionKey: DataKind = .init("an encryption key", "encryption keys", .mayBeKey)
+  static let serviceKey: DataKind = .init("a service key")
+  static let securityCode: DataKind = .init("a card's security code", "security codes", as: "PaymentInfo")
+  static let bankAccount: DataKind = .init("a bank account number", as: "PaymentInfo")
+  static let card: DataKind = .init("a card number", as: "PaymentInfo")
+  static let identityNumber: DataKind = .init("an identity number", as: "OtherDataTypes")
+  static let email: DataKind = .init("an e-mail address", "e-mail addresses", as: "EmailAddress")
+  static let businessContact: DataKind = .init("a business contact")
+  static let phone: DataKind = .init("a phone number", as: "PhoneNumber")
+  static let message: DataKind = .init("a message", as: "EmailsOrTextMessages", [.isColumn, .isProse])
+  static let health: DataKind = .init("a health record", as: "Health", .isColumn)
+  static let location: DataKind = .init("a precise location", as: "PreciseLocation", .isColumn)
+  static let contact: DataKind = .init("a contact", as: "Contacts", .isColumn)
+  static let name: DataKind = .init("a name", as: "Name", .isColumn)
+  static let birthDate: DataKind = .init("a date of birth", "dates of birth", as: "OtherDataTypes", .isColumn)
+  static let postalAddress: DataKind = .init(
+    "a postal address", "postal addresses", as: "PhysicalAddress", .isColumn)
+  static let call: DataKind = .init("a logged call", as: "OtherUsageData", [.isColumn, .saysNothingAlone])
+  static let transaction: DataKind = .init(
+    "a transaction", as: "PurchaseHistory", [.isColumn, .saysNothingAlone])
+  static let userID: DataKind = .init("a user id", as: "UserID")
+  static let deviceID: DataKind = .init("a device id", as: "DeviceID")
+  static let lookalike: DataKind = .init("a harmless lookalike", "harmless lookalikes", .mayBeKey)
+}

@@ -1,1 +1,0 @@
-#include <hs.h>

@@ -1,0 +1,53 @@
+import ResidueModel
+
+/// How one release's findings differ from today's. This module is the only code that knows an earlier release.
+package struct Migration: Sendable {
+  /// Something that a release did not do yet.
+  package enum Lack: Sendable {
+    /// Reading a torn or very large document by its structure.
+    case documentsInParts
+    /// Giving a record in one of the system's stores to the app that it names.
+    case recordOwners
+    /// Naming a container by the device's list of apps.
+    case deviceListOfApps
+    /// Telling events and log statements apart.
+    case events
+    /// Listing pictures and documents among the artifacts.
+    case pictureArtifacts
+    /// Reporting a cached web body only once.
+    case singleWebBodies
+  }
+
+  /// The first two parts of its version.
+  let release: String
+  let masks: Masks
+  var missingRules: Set<RuleID> = []
+  /// Formats that it searched as plain text, so that it knew only the end of a key path within one.
+  var unparsedFormats: Set<String> = []
+  var lacks: Set<Lack> = []
+
+  /// The newest first. Each also lacks whatever those after it lack.
+  static let all: [Migration] = releases.reduce(into: []) { all, release in
+    var release = release
+    if let later = all.last {
+      release.missingRules.formUnion(later.missingRules)
+      release.unparsedFormats.formUnion(later.unparsedFormats)
+      release.lacks.formUnion(later.lacks)
+    }
+    all.append(release)
+  }
+
+  /// Nil for a report of this release.
+  package static func of(_ report: Report) -> Migration? {
+    // A merge in 1.1 put its own version on the reports of 1.0, which describe no stores.
+    let version = report.tool.version.hasPrefix("1.1.") && report.stores == [] ? "1.0." : report.tool.version
+    return all.first { version.hasPrefix($0.release + ".") }
+  }
+
+  /// The version that a merge of these reports has to give, so that it is compared as its oldest shard would be.
+  package static func oldestVersion(among reports: [Report]) -> String {
+    reports.compactMap(of).map { $0.release + ".0" }.min() ?? Tool().version
+  }
+
+  package func lacks(_ lack: Lack) -> Bool { lacks.contains(lack) }
+}

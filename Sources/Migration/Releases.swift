@@ -1,0 +1,28 @@
+import ResidueModel
+
+extension Migration {
+  /// The newest first. A change to what is found or how it is named goes into the first entry.
+  static let releases: [Migration] = [
+    Migration(release: "1.1", masks: [.values, .respellings, .wordsOfTheCode]),
+    Migration(
+      release: "1.0", masks: [.values, .wordsOfTheCode],
+      missingRules: [
+        "contact.business", "database.key-exposed", "file.shared", "financial.card-details",
+        "identifier.chat",
+        "identifier.device", "identifier.user", "key.aws-bedrock", "key.aws-bedrock-temporary",
+        "key.posthog-personal",
+        "key.slack-app", "key.square-access", "key.supabase-access", "keychain.always-accessible",
+        "keychain.copied",
+        "keychain.item", "keychain.migrates", "lookalike", "password.command", "password.login",
+        "personal.address",
+        "personal.birth-date", "personal.calls", "personal.contacts", "personal.health", "personal.location",
+        "personal.message", "personal.name", "personal.transactions", "token.sign-in-cookie",
+        "token.signed-address",
+        "wallet.key", "wallet.phrase",
+      ],
+      unparsedFormats: ["cbor", "csv", "msgpack", "pdf", "segb", "tracev3"],
+      lacks: [
+        .documentsInParts, .recordOwners, .deviceListOfApps, .events, .pictureArtifacts, .singleWebBodies,
+      ]),
+  ]
+}

@@ -1,0 +1,22 @@
+/// A name that `Migration` says a finding had. It may hash a value that is now redacted, so it is never printed.
+package struct FormerName: Hashable, Sendable {
+  /// Whose finding it was.
+  package enum Holder: Hashable, Sendable {
+    case same
+    /// The file's, and not that of the app which the record names.
+    case file
+    case namelessContainer
+  }
+
+  package let rule: RuleID
+  package let fingerprint: String
+  package let placeFingerprint: String
+  package let holder: Holder
+  /// The last release that used it.
+  package let release: String
+
+  package init(rule: RuleID, fingerprint: String, placeFingerprint: String, holder: Holder, release: String) {
+    (self.rule, self.fingerprint, self.placeFingerprint) = (rule, fingerprint, placeFingerprint)
+    (self.holder, self.release) = (holder, release)
+  }
+}

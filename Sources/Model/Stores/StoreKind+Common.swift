@@ -1,0 +1,131 @@
+/// The kinds that code refers to. Any other stands beside its carver.
+extension StoreKind {
+  static let common: [StoreKind] = [
+    .urlCache, .preferences, .pasteboard, .keyboard, .snapshot, .savedState, .webStorage, .webCache, .cookies,
+    .realm, .sqlite, .keyValue, .log, .propertyList, .file,
+  ]
+
+  /// What no carver claims.
+  package static let file: StoreKind = .init(id: "file", title: "Other files", advice: .file)
+
+  package static let urlCache: StoreKind = .init(
+    id: "url-cache", title: "HTTP cache", home: .caches, traits: .isOnePerApp,
+    advice: StoreAdvice(
+      place: "the HTTP cache",
+      fix: "URLSession writes requests and responses to Cache.db by default. Use "
+        + "URLSessionConfiguration.ephemeral or set urlCache = nil, and have the server send "
+        + "Cache-Control: no-store.",
+      remnantFix: "removeAllCachedResponses() leaves evicted requests on disk. Stop caching them, and delete "
+        + "Cache.db, its -wal and fsCachedData once in an update.", references: cacheReferences))
+
+  package static let preferences: StoreKind = .init(
+    id: "preferences", title: "Preferences", home: .library, traits: [.isOnePerApp, .isOneFile],
+    advice: StoreAdvice(
+      place: "preferences",
+      fix: "UserDefaults is a plain file that goes into backups. Remove the key with removeObject(forKey:) "
+        + "when you move the value."))
+
+  package static let pasteboard: StoreKind = .init(
+    id: "pasteboard", title: "Pasteboard", home: .device,
+    advice: StoreAdvice(
+      place: "the pasteboard",
+      fix:
+        "Disable Copy on the field, or write with UIPasteboard.setItems(_:options:) using .localOnly and a "
+        + "short .expirationDate.",
+      references: ["MASVS-PLATFORM-1", "MASWE-0030", "MASTG-TEST-0276", "CWE-200", "CWE-668"]))
+
+  package static let keyboard: StoreKind = .init(
+    id: "keyboard", title: "Keyboard", home: .device,
+    advice: StoreAdvice(
+      place: "the keyboard cache",
+      fix: "The keyboard learned what was typed. Set isSecureTextEntry = true (SecureField), or "
+        + "autocorrectionType = .no and spellCheckingType = .no.",
+      references: [
+        "MASVS-PLATFORM-3", "MASWE-0036", "MASTG-TEST-0313", "MASTG-TEST-0314", "CWE-200", "CWE-359",
+      ]))
+
+  package static let snapshot: StoreKind = .init(
+    id: "snapshot", title: "Snapshots", home: .caches, traits: .isOnePerApp,
+    advice: StoreAdvice(
+      place: "a snapshot",
+      fix: "iOS photographs the app as it leaves the screen. Cover the window in sceneWillResignActive(_:), "
+        + "or whenever scenePhase is not .active.",
+      references: ["MASVS-PLATFORM-3", "MASWE-0038", "MASTG-TEST-0290", "CWE-200", "CWE-359"]))
+
+  package static let savedState: StoreKind = .init(
+    id: "saved-state", title: "Saved state", home: .caches, traits: .isOnePerApp,
+    advice: StoreAdvice(
+      place: "saved state",
+      fix:
+        "State restoration is written to disk as it is. Leave the value out of encodeRestorableState(with:), "
+        + "NSUserActivity.userInfo and @SceneStorage; store an id and fetch it again."))
+
+  package static let webStorage: StoreKind = .init(
+    id: "web-storage", title: "Web storage", home: .library, traits: .isOnePerApp, foldersNotBackedUp: ["WebKit"],
+    advice: StoreAdvice(
+      place: "web storage",
+      fix: "Give the web view WKWebsiteDataStore.nonPersistent(), or keep the value out of localStorage and "
+        + "IndexedDB.",
+      remnantFix: webRemnants, references: cacheReferences))
+
+  package static let webCache: StoreKind = .init(
+    id: "web-cache", title: "Web cache", home: .caches, traits: .isOnePerApp,
+    advice: StoreAdvice(
+      place: "the web view's cache",
+      fix: "Give the web view WKWebsiteDataStore.nonPersistent(), or have the server send "
+        + "Cache-Control: no-store.",
+      remnantFix: webRemnants, references: cacheReferences))
+
+  package static let cookies: StoreKind = .init(
+    id: "cookies", title: "Cookies", home: .library, traits: .isOneFile,
+    advice: StoreAdvice(
+      place: "the cookie store",
+      fix: "A cookie with Expires or Max-Age is written to disk. Drop those attributes, or use an ephemeral "
+        + "session or a non-persistent WKWebsiteDataStore.",
+      references: cacheReferences))
+
+  package static let realm: StoreKind = .init(
+    id: "realm", title: "Realm", home: .anywhere, traits: .isOneFile,
+    advice: StoreAdvice(
+      place: "a Realm",
+      fix: "Set Realm.Configuration.encryptionKey to 64 random bytes kept in the Keychain.",
+      remnantFix: "Realm keeps old versions until it is compacted. Compact with shouldCompactOnLaunch or "
+        + "writeCopy(configuration:), or call Realm.deleteFiles(for:) on logout."))
+
+  package static let sqlite: StoreKind = .init(
+    id: "sqlite", title: "SQLite", home: .anywhere, traits: .isOneFile,
+    advice: StoreAdvice(
+      place: "a database",
+      fix: "If the database must hold it, encrypt the value or the database with a key from the Keychain.",
+      remnantFix: sqliteRemnants))
+
+  package static let keyValue: StoreKind = .init(
+    id: "key-value", title: "Key-value", home: .anywhere, foldersNotBackedUp: ["RCTAsyncLocalStorage"],
+    advice: StoreAdvice(
+      place: "a key-value store",
+      fix: "This store is a plain file. Use the framework's Keychain package (expo-secure-store, "
+        + "flutter_secure_storage), or the store's encryption with a key from the Keychain.",
+      remnantFix: "The store appends, so old values stay until compaction. Compact it after removing the key "
+        + "(Hive compact(), MMKV trim() or clearAll()), or delete its files."))
+
+  package static let log: StoreKind = .init(
+    id: "log", title: "Logs", home: .anywhere,
+    advice: StoreAdvice(
+      place: "a log",
+      fix: "NSLog, print and file loggers write what they are given. Remove the statement, or use os.Logger "
+        + "with privacy: .private.",
+      references: ["MASVS-STORAGE-2", "MASWE-0005", "MASTG-TEST-0296", "MASTG-TEST-0297", "CWE-532"]))
+
+  package static let propertyList: StoreKind = .init(
+    id: "plist", title: "Plists", home: .anywhere,
+    advice: StoreAdvice(place: "a property list"))
+
+  private static let cacheReferences: [String] = StoreAdvice.localStorage + ["MASVS-STORAGE-2"]
+  private static let sqliteRemnants: String =
+    "Deleting a row leaves its bytes behind. Set PRAGMA secure_delete = ON, and after deleting run "
+    + "PRAGMA wal_checkpoint(TRUNCATE) and VACUUM; avoid journal_mode = PERSIST. With Core Data, pass these in "
+    + "NSSQLitePragmasOption, or destroy the store and its files on logout."
+  private static let webRemnants: String =
+    "Removing an item leaves its bytes behind. On logout call WKWebsiteDataStore.removeData(ofTypes:"
+    + "modifiedSince:) for all types."
+}

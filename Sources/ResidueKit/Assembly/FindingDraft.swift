@@ -1,0 +1,86 @@
+import ResidueDetection
+import ResidueModel
+
+/// One finding while its matches are gathered, and its wording once they are.
+final class FindingDraft {
+  /// More are counted and not listed.
+  private static let listedOccurrences: Int = 50
+  /// But the first of each event and log statement is listed, up to so many.
+  private static let listedFinerPlaces: Int = 1000
+
+  var finding: Finding
+  var formerNames: Set<FormerName> = []
+  /// See ``Finding/buildsOn``.
+  var bases: Set<String> = []
+  private(set) var liveValues: Set<Bytes> = []
+  /// The first of those, in the order of the evidence.
+  private(set) var firstValues: [Bytes] = []
+  private let rule: Rule
+  private let advice: StoreAdvice
+  /// The different values of a column beyond its samples.
+  private var otherValues: Int = 0
+  private var isLowered: Bool = true
+  private var (live, remnants): ([Occurrence], [Occurrence]) = ([], [])
+  private var finerPlaces: Set<[String?]> = []
+
+  init(_ finding: Finding, rule: Rule, advice: StoreAdvice) {
+    (self.finding, self.rule, self.advice) = (finding, rule, advice)
+  }
+
+  /// A canary's label, and what a Keychain rule says, already tell that the value lies in several places.
+  var sharesValues: Bool { finding.canary == nil && !rule.has(.isAboutKeychain) }
+
+  /// `occurrence` is asked for only if it will be listed.
+  func add(_ match: Match, listsAll: Bool, occurrence: () -> Occurrence) {
+    let isLive = match.state == .live
+    finding.occurrenceCount += match.count
+    isLowered = isLowered && match.isLowered
+    if isLive {
+      if liveValues.insert(match.value).inserted, firstValues.count < Finding.mostSharedValues {
+        firstValues.append(match.value)
+      }
+      otherValues += match.otherValues
+    }
+    let isFinerPlace =
+      (match.event != nil || match.statement != nil) && finerPlaces.count < Self.listedFinerPlaces
+      && finerPlaces.insert([match.statement] + (match.event ?? []).map { PlaceTemplate.of($0) }).inserted
+    guard listsAll || isFinerPlace || (isLive ? live.count : remnants.count) < Self.listedOccurrences else {
+      return
+    }
+    if isLive { live.append(occurrence()) } else { remnants.append(occurrence()) }
+  }
+
+  func finish() {
+    finding.occurrences = live + remnants
+    finding.distinctValues = liveValues.count + otherValues
+    if isLowered, !rule.isRatedByTeam { finding.severity = min(rule.severity, .low) }
+    finding.formerNames = formerNames.sorted { $0.fingerprint < $1.fingerprint }
+    finding.buildsOn = bases.isEmpty ? nil : bases.sorted()
+    (finding.title, finding.why, finding.fix) = (rule.title, rule.why, [rule.fix])
+    if !rule.isFact { nameItsPlace() }
+    nameItsSDK()
+    let backup = finding.backup == .certain ? References.backup : []
+    finding.references = References.ordered(advice.references + rule.ownReferences + backup)
+  }
+
+  private func nameItsPlace() {
+    let subject = finding.canary.map { "Canary “\($0)”" } ?? rule.title
+    finding.subject = subject
+    finding.title = "\(subject) \(live.isEmpty ? "left behind in" : "in") \(advice.place)"
+    // The place's fix is the concrete one. An identifier needs none.
+    guard rule.severity > .info else { return }
+    let placeFixes = (remnants.isEmpty ? [] : [advice.remnantFix]) + (advice.fix.map { [$0] } ?? [])
+    finding.fix.insert(contentsOf: live.isEmpty ? placeFixes : placeFixes.reversed(), at: 0)
+  }
+
+  private func nameItsSDK() {
+    guard advice.place != StoreAdvice.bundle.place, !finding.lies(in: .keychain),
+      let first = finding.occurrences.first,
+      let sdk = SDK.owning(first.path)?.sdk ?? SDK.writing(at: first.place)
+    else { return }
+    finding.sdk = sdk.name
+    // The developer cannot change how an SDK keeps its own files.
+    if SDK.owning(first.path) != nil, !rule.isFact { finding.fix = [rule.fix] }
+    finding.fix.insert("\(sdk.name) wrote this. \(sdk.remedy)", at: 0)
+  }
+}

@@ -1,0 +1,110 @@
+import ResidueDetection
+import ResidueEvidence
+import ResidueMigration
+import ResidueModel
+
+/// Gives each match the fingerprint of its place. Those that have one in common are one finding.
+struct Identification {
+  /// Shorter values are equal by chance.
+  private static let shortestShared: Int = 4
+
+  private struct Key: Hashable {
+    let app: String?
+    let place: String
+  }
+
+  let plan: WorkPlan
+  let redaction: Redaction
+  let stores: [StoreKind]
+  /// Told which finding each of a file's matches belongs to.
+  var didPlace: ((_ fingerprint: String, FileID, Match) -> Void)?
+  private var drafts: [Key: FindingDraft] = [:]
+
+  init(plan: WorkPlan, redaction: Redaction, stores: [StoreKind]) {
+    (self.plan, self.redaction, self.stores) = (plan, redaction, stores)
+  }
+
+  mutating func add(_ file: FileMatches) {
+    // With --reveal the reader wants every value.
+    let listsAll = plan.reveal || plan.detector.listsEveryPlace
+    var known: [ObjectIdentifier: FindingDraft] = [:]
+    let homes = file.matches.map { match in
+      let draft = known[match.siteID] ?? draft(for: match, in: file)
+      known[match.siteID] = draft
+      draft.add(match, listsAll: listsAll) { redaction.occurrence(of: match, in: file) }
+      if let id = file.result?.file { didPlace?(draft.finding.fingerprint, id, match) }
+      return draft
+    }
+    link(file.matches, in: homes)
+  }
+
+  /// In the order that `isBefore` gives, with a number for each value that several of them have.
+  func findings(sortedBy isBefore: (Finding, Finding) -> Bool) -> [Finding] {
+    var (seen, shared): (HashSet, Set<Bytes>) = (HashSet(), [])
+    for draft in drafts.values where draft.sharesValues && drafts.count > 1 {
+      for value in draft.liveValues
+      where value.count >= Self.shortestShared && !seen.insert(value.quickHash()) { shared.insert(value) }
+    }
+    var numbers: [Bytes: Int] = [:]
+    for draft in drafts.values { draft.finish() }
+    return drafts.values.sorted { isBefore($0.finding, $1.finding) }.map { draft in
+      let own = (draft.sharesValues ? draft.firstValues : []).filter(shared.contains).map { value in
+        numbers[value] = numbers[value] ?? numbers.count + 1
+        return numbers[value, default: 0]
+      }
+      draft.finding.sharedValues = own.isEmpty ? nil : own
+      return draft.finding
+    }
+  }
+
+  private mutating func draft(for match: Match, in file: FileMatches) -> FindingDraft {
+    let container = file.container.map { plan.evidence.containers[$0] }
+    // An item is the same one in a Simulator, a backup and an export.
+    var place = FinishedPlace(of: match, at: file.isKeychain ? "Keychain" : file.path, by: plan.detector)
+    if let container, container.isIdentified {
+      (place.container, place.isNamedOnlyByDevice) = (container.id, container.isNamedOnlyByDevice)
+    }
+    let spelling = place.spelling(by: redaction.scrubber)
+    let fingerprint = Fingerprint(rule: place.rule, canary: place.canary, spelling)
+    let key = Key(app: match.owner ?? container?.id, place: fingerprint.place)
+    let draft = drafts[key] ?? start(plan.detector.rules[match.rule], in: file, of: container)
+    if drafts.updateValue(draft, forKey: key) == nil {
+      (draft.finding.canary, draft.finding.fingerprint, draft.finding.placeFingerprint) = (
+        place.canary, fingerprint.whole, fingerprint.place
+      )
+      if key.app != container?.id {
+        (draft.finding.app, draft.finding.outsideContainer) = (spelling.app, true)
+      }
+    }
+    draft.formerNames.formUnion(Migration.formerNames(of: place, spelled: spelling, by: redaction.scrubber))
+    return draft
+  }
+
+  private func start(_ rule: Rule, in file: FileMatches, of container: Container?) -> FindingDraft {
+    var finding = Finding(
+      rule: rule.id, severity: rule.severity, app: container?.reportedID(redaction.scrubber))
+    (finding.carver, finding.backup, finding.protectionClass) = (
+      file.carver, file.result?.backup ?? .unknown, file.result?.protectionClass
+    )
+    let isBundled =
+      container?.kind == .bundle || file.path.split(separator: "/").first?.hasSuffix(".app") == true
+    let store = stores.first(where: finding.lies(in:)) ?? .file
+    return FindingDraft(finding, rule: rule, advice: isBundled ? .bundle : store.advice)
+  }
+
+  /// Ties each finding that builds on others to those in its file. `drafts` are the findings of `matches`.
+  private func link(_ matches: [Match], in drafts: [FindingDraft]) {
+    let derived = Set(matches.indices.filter { plan.detector.rules[matches[$0].rule].has(.buildsOnOthers) })
+    guard !derived.isEmpty else { return }
+    let serious = matches.indices.filter { matches[$0].severity(by: plan.detector) >= .medium }
+    let byValue = Dictionary(grouping: serious.filter { !derived.contains($0) }) { matches[$0].value }
+    for index in derived {
+      // One about the file as a whole has no value.
+      let bases =
+        matches[index].value.isEmpty
+        ? serious.filter { $0 != index }
+        : byValue[matches[index].value]?.filter { matches[$0].keyPath == matches[index].keyPath }
+      drafts[index].bases.formUnion((bases ?? []).map { drafts[$0].finding.fingerprint })
+    }
+  }
+}

@@ -1,0 +1,121 @@
+import ResidueDetection
+import ResidueEvidence
+import ResidueModel
+
+/// What spans files. Each pass takes the matches of one container's files, and drops, lowers or adds some.
+struct Passes {
+  /// Data protection class None.
+  private static let unprotectedClass: Int = 4
+
+  let plan: WorkPlan
+  /// The labels of the canaries that the app is meant to store.
+  let controls: Set<String>
+
+  private var detector: Detector { plan.detector }
+
+  /// In the order in which they run.
+  private var all: [(inout [FileMatches]) -> Void] {
+    [
+      dropControls, dropFactsOfDecryptedStores, dropSecondCopiesOfWebBodies, dropOtherAppsRecords,
+      applyExceptions,
+      tieCopiesToTheKeychain, dropTheSystemsAddressBook, flagSharedFiles, flagUnprotectedFiles,
+    ]
+  }
+
+  func run(on files: inout [FileMatches]) {
+    for positions in Dictionary(grouping: files.indices, by: { files[$0].container }).values {
+      var container = positions.map { files[$0] }
+      for pass in all { pass(&container) }
+      for (position, file) in zip(positions, container) { files[position] = file }
+    }
+  }
+
+  private func dropControls(_ files: inout [FileMatches]) {
+    guard !controls.isEmpty else { return }
+    drop(in: &files) { _, match in match.canary.map { controls.contains(detector.canaries[$0].label) } == true
+    }
+  }
+
+  /// A store that was decrypted for the scan looks plain to its carver, and is not.
+  private func dropFactsOfDecryptedStores(_ files: inout [FileMatches]) {
+    drop(.unencryptedRealm, in: &files) { $0.result?.isDecrypted == true }
+  }
+
+  /// WebKit keeps each large body under two names. The one beside its record has the URL to report.
+  private func dropSecondCopiesOfWebBodies(_ files: inout [FileMatches]) {
+    let cached = Set(files.filter { $0.carver == StoreKind.webCache.id }.flatMap(\.matches).map(\.value))
+    guard !cached.isEmpty else { return }
+    drop(in: &files) { cached.contains($1.value) && StoreKind.isSecondCopyOfWebBody($0.path) }
+  }
+
+  /// The system's stores hold every app's data. A canary or a Keychain secret ties it to the selected one, and so
+  /// does a record that names it.
+  private func dropOtherAppsRecords(_ files: inout [FileMatches]) {
+    guard !plan.selection.includes(files[0].container) else { return }
+    let copies = detector.index(of: .copiedSecret)
+    drop(in: &files) { $1.canary == nil && $1.rule != copies && !plan.selection.includes(app: $1.owner) }
+  }
+
+  private func applyExceptions(_ files: inout [FileMatches]) {
+    for (index, matches) in detector.applyingExceptions(toApp: files.map(\.matches)).enumerated() {
+      files[index].matches = matches
+    }
+  }
+
+  private func tieCopiesToTheKeychain(_ files: inout [FileMatches]) {
+    let holder = files[0].container.map { plan.evidence.containers[$0] }
+    // A nameless container may be any app's.
+    let isAnyApps = holder?.isIdentified != true || holder?.kind == .group && holder?.owner == nil
+    for index in files.indices {
+      files[index].matches = plan.keychain.review(
+        files[index].matches, of: isAnyApps ? nil : holder?.owner ?? holder?.id, by: detector)
+    }
+  }
+
+  /// The phone's own address book is no copy of one.
+  private func dropTheSystemsAddressBook(_ files: inout [FileMatches]) {
+    drop(.contacts, in: &files) { $0.container == nil && $0.path.contains("Library/AddressBook/") }
+  }
+
+  private func flagSharedFiles(_ files: inout [FileMatches]) {
+    guard let container = files[0].container, plan.evidence.containers[container].sharesFiles else { return }
+    flag(.sharedFile, in: &files) {
+      $0.path.hasPrefix("Documents/") && $0.matches.contains { $0.severity(by: detector) >= .medium }
+    }
+  }
+
+  private func flagUnprotectedFiles(_ files: inout [FileMatches]) {
+    flag(.unprotectedFile, detail: "protection class None", in: &files) { file in
+      file.result?.protectionClass == Self.unprotectedClass
+        && file.matches.contains {
+          detector.rules[$0.rule].severity > .info
+            && detector.rules[$0.rule].traits.isDisjoint(with: [.isColumn, .buildsOnOthers])
+        }
+    }
+  }
+
+  private func drop(in files: inout [FileMatches], where isDropped: (FileMatches, Match) -> Bool) {
+    for (index, file) in files.enumerated() {
+      files[index].matches = file.matches.filter { !isDropped(file, $0) }
+    }
+  }
+
+  private func drop(_ id: RuleID, in files: inout [FileMatches], from isAffected: (FileMatches) -> Bool) {
+    let rule = detector.index(of: id)
+    for index in files.indices where isAffected(files[index]) {
+      files[index].matches.removeAll { $0.rule == rule }
+    }
+  }
+
+  /// Adds a finding about the file as a whole, in the containers of the selected apps.
+  private func flag(
+    _ id: RuleID, detail: String? = nil, in files: inout [FileMatches], where applies: (FileMatches) -> Bool
+  ) {
+    guard let container = files[0].container, plan.selection.includes(container),
+      let rule = detector.index(of: id)
+    else { return }
+    for index in files.indices where files[index].result != nil && applies(files[index]) {
+      files[index].matches.append(Match(rule: rule) { $0.detail = detail })
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import ResidueModel
+
+extension BatchResult {
+  /// Joins the results of a folder's like pictures and recordings that hold nothing. A report only counts those,
+  /// and a phone has hundreds of thousands.
+  mutating func foldCleanMedia(plan: WorkPlan) {
+    struct Kind: Hashable {
+      let folder: Int
+      let carver: String?
+      let name: String
+      let isRead: Bool
+    }
+    var (kept, positions): ([FileResult], [Kind: Int]) = ([], [:])
+    for result in results.sorted(by: { $0.file < $1.file }) {
+      guard result.isCleanMedia else {
+        kept.append(result)
+        continue
+      }
+      let kind = Kind(
+        folder: result.file.folder, carver: result.carver, name: PlaceTemplate.of(plan.name(of: result.file)),
+        isRead: result.notRead.isEmpty)
+      if let first = positions[kind] {
+        kept[first].files += result.files
+        kept[first].notRead = NotRead.totals(of: kept[first].notRead + result.notRead)
+      } else {
+        positions[kind] = kept.count
+        kept.append(result)
+      }
+    }
+    results = kept
+  }
+}
+
+extension FileResult {
+  fileprivate var isCleanMedia: Bool {
+    (carver == nil || self.is(.picture)) && status == .read && matches.isEmpty && damage.isEmpty
+      && notes.isEmpty
+      && !hasWaitingPictures && !mayBeLocked
+  }
+}

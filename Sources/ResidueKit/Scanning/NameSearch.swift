@@ -1,0 +1,37 @@
+/// Searches the names that no file's scan covers: those of folders, empty or not, and of links.
+struct NameSearch {
+  private let detector: Detector
+  private let walker: Walker
+  private var searchedFolders: [Int?: Set<String>] = [:]
+  private(set) var results: [FileMatches] = []
+
+  init(_ plan: WorkPlan) {
+    detector = plan.detector
+    walker = Walker(detector)
+    for folder in plan.evidence.folders where plan.selection.includes(folder.container) {
+      search(folder.path + "/", in: folder.container)
+    }
+    for entry in plan.evidence.bareEntries where plan.selection.includes(entry.container) {
+      search(entry.path, in: entry.container)
+    }
+  }
+
+  /// Goes up from `path` until it meets a folder that has been searched.
+  private mutating func search(_ path: String, in container: Int?) {
+    walker.begin(size: 0, path: path)
+    var rest = Bytes(utf8: path)
+    while rest.count > 0, rest != "/" {
+      let isFolder = rest.hasSuffix("/")
+      guard !isFolder || searchedFolders[container, default: []].insert(rest.string).inserted else { return }
+      let end = rest.count - (isFolder ? 1 : 0)
+      let start = rest.slice(upTo: end).lastIndex(of: "/").map { $0 + 1 } ?? 0
+      let name = rest.slice(start..<end).string
+      var matches = Reconciler.File(detector)
+      matches.add(walker.matches(inName: name, ofFolder: isFolder))
+      if case let found = matches.matches, !found.isEmpty {
+        results.append(FileMatches(path: rest.string, container: container, matches: found))
+      }
+      rest = rest.slice(upTo: start)
+    }
+  }
+}

@@ -1,0 +1,92 @@
+import ResidueModel
+
+/// Encodes what crosses between a worker and its parent. Both are the same program, so members go in the order of
+/// their declaration and have no names. JSON took a third of the time of a scan with many findings.
+///
+/// A mark says whether an optional is there, and whether a list goes on.
+final class Packer: Encoder {
+  let codingPath: [any CodingKey] = []
+  let userInfo: [CodingUserInfoKey: Any] = [:]
+  private var output: [UInt8] = []
+  private var isInList: Bool = false
+
+  static func bytes(of value: some Encodable) throws -> Bytes {
+    let packer = Packer()
+    try packer.put(value)
+    return Bytes(packer.output)
+  }
+
+  func container<Key>(keyedBy type: Key.Type) -> KeyedEncodingContainer<Key> { .init(Members(packer: self)) }
+  func singleValueContainer() -> any SingleValueEncodingContainer { Items(packer: self) }
+
+  func unkeyedContainer() -> any UnkeyedEncodingContainer {
+    isInList = true
+    return Items(packer: self)
+  }
+
+  private func put<Item: Encodable>(_ value: Item) throws {
+    if Item.self == Int.self { return put(number: unsafeBitCast(value, to: Int.self)) }
+    if Item.self == Bool.self { return put(mark: unsafeBitCast(value, to: Bool.self)) }
+    if Item.self == Bytes.self { return put(bytes: unsafeBitCast(value, to: Bytes.self)) }
+    if Item.self == String.self { return Bytes.borrowing(unsafeBitCast(value, to: String.self), put(bytes:)) }
+    let wasInList = isInList
+    isInList = false
+    try value.encode(to: self)
+    if isInList { put(mark: false) }
+    isInList = wasInList
+  }
+
+  private func put(optional value: (some Encodable)?) throws {
+    put(mark: value != nil)
+    if let value { try put(value) }
+  }
+
+  private func put(mark: Bool) { output.append(mark ? 1 : 0) }
+  private func put(number: Int) { withUnsafeBytes(of: number.littleEndian) { output += $0 } }
+
+  private func put(bytes: Bytes) {
+    put(number: bytes.count)
+    bytes.withBuffer { output += $0 }
+  }
+
+  private struct Members<Key: CodingKey>: KeyedEncodingContainerProtocol {
+    let packer: Packer
+    var codingPath: [any CodingKey] { [] }
+
+    func encode(_ value: some Encodable, forKey key: Key) throws { try packer.put(value) }
+    func encodeIfPresent(_ value: (some Encodable)?, forKey key: Key) throws {
+      try packer.put(optional: value)
+    }
+    func encodeIfPresent(_ value: Int?, forKey key: Key) throws { try packer.put(optional: value) }
+    func encodeIfPresent(_ value: Bool?, forKey key: Key) throws { try packer.put(optional: value) }
+    func encodeIfPresent(_ value: String?, forKey key: Key) throws { try packer.put(optional: value) }
+
+    /// A case of an enum.
+    func nestedContainer<Inner>(keyedBy type: Inner.Type, forKey key: Key) -> KeyedEncodingContainer<Inner> {
+      packer.put(bytes: Bytes(utf8: key.stringValue))
+      return packer.container(keyedBy: type)
+    }
+
+    // Synthesized code calls none of these.
+    func encodeNil(forKey key: Key) { preconditionFailure() }
+    func nestedUnkeyedContainer(forKey key: Key) -> any UnkeyedEncodingContainer { preconditionFailure() }
+    func superEncoder() -> any Encoder { preconditionFailure() }
+    func superEncoder(forKey key: Key) -> any Encoder { preconditionFailure() }
+  }
+
+  private struct Items: UnkeyedEncodingContainer, SingleValueEncodingContainer {
+    let packer: Packer
+    var codingPath: [any CodingKey] { [] }
+
+    func encode(_ value: some Encodable) throws { try packer.put(optional: value) }
+    func encodeNil() { packer.put(mark: false) }
+
+    // Synthesized code calls none of these.
+    var count: Int { preconditionFailure() }
+    func nestedContainer<Inner>(keyedBy type: Inner.Type) -> KeyedEncodingContainer<Inner> {
+      preconditionFailure()
+    }
+    func nestedUnkeyedContainer() -> any UnkeyedEncodingContainer { preconditionFailure() }
+    func superEncoder() -> any Encoder { preconditionFailure() }
+  }
+}

@@ -1,0 +1,138 @@
+import Foundation
+import ResidueFormats
+import ResidueImaging
+import ResidueKit
+import Testing
+
+@Suite(
+  .enabled(
+    if: ["tesseract", "pdftotext", "zbarimg", "qrencode", "cwebp"].allSatisfy(CommandRunner.isInstalled)))
+struct PictureAndDocumentTests {
+  private static let name = "Marlow Quinby"
+  private static let statement = pdf(showing: "Paid to \(name)")
+
+  private func render(as format: String) throws -> Bytes {
+    try python(["piped('pdftoppm -r 100 \(format) -', v)"], onBytes: Self.statement)[0]
+  }
+
+  private func code(_ text: String) throws -> Bytes { try python(["piped('qrencode -o -', v)"], on: text)[0] }
+
+  private func find(in files: [String: Bytes], _ adjust: (inout Scan) -> Void = { _ in }) throws -> Report {
+    try scan(files) {
+      $0.canaries = [try Canary(label: "name", value: Self.name)]
+      adjust(&$0)
+    }
+  }
+
+  private func trails(_ report: Report) -> [[String]] { report.findings.map(\.occurrences[0].trail) }
+
+  @Test func aPDFIsReadThroughItsFonts() throws {
+    let report = try find(in: ["tmp/a.pdf": Self.statement])
+    #expect(trails(report) == [["pdf"]] && report.findings[0].occurrences[0].location.hasPrefix("page 1"))
+    let wrapped = Bytes(utf8: #"{"body": "\#(Data(Self.statement).base64EncodedString())"}"#)
+    #expect(try trails(find(in: ["tmp/a.json": wrapped])) == [["json", "base64", "document", "pdf"]])
+    #expect(try find(in: ["tmp/a.pdf": Self.statement.slice(upTo: 400)]).verdict.exitCode == 3)
+    try expectSurvivesDamage("outlines", sample: Self.statement)
+  }
+
+  @Test func aScannedPageIsAPicture() throws {
+    let entries =
+      "/Subtype/Image/Width 417/Height 278/BitsPerComponent 8/ColorSpace/DeviceRGB/Filter/DCTDecode"
+    let scanned = pdf(
+      drawing: "300 0 0 200 0 0 cm /I Do", using: "/XObject<</I 5 0 R>>",
+      resources: [pdfStream(try render(as: "-jpeg"), entries: entries)])
+    #expect(try trails(find(in: ["tmp/a.pdf": scanned])) == [["pdf", "ocr"]])
+    #expect(
+      try find(in: ["tmp/a.pdf": scanned]) { $0.options.pictures = .none }.coverage.notRead?.map(\.kind) == [
+        "picture"
+      ])
+  }
+
+  @Test func aPageThatCannotBeRenderedIsAGap() throws {
+    let report = try find(in: [
+      "tmp/banner.pdf": pdf(drawing: "0 0 9 9 re f", using: "", resources: [], width: 3000),
+      "tmp/card.pdf": pdf(drawing: "0 0 9 9 re f", using: "", resources: []),
+    ])
+    #expect(report.coverage.gaps.map(\.path) == ["tmp/banner.pdf"] && report.verdict.exitCode == 3)
+  }
+
+  @Test func withoutTheProgramsNothingPassesAsRead() throws {
+    let plain = pdf(
+      drawing: "BT /F 16 Tf [(Marlow Qu) 9 (inby)] TJ ET", using: "/Font<</F 5 0 R>>",
+      resources: ["<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"])
+    let container = try Scratch(container: [
+      "tmp/font.pdf": Self.statement, "tmp/plain.pdf": plain, "tmp/a.png": render(as: "-png"),
+      "tmp/b.png": code("a"),
+    ])
+    let command = [
+      CommandRunner.executable, "scan", container.path, "--canary", "a=\(Self.name)", "--json", "-",
+    ]
+    let report = try withExtendedLifetime(container) {
+      try CommandRunner().run(["/usr/bin/env", "PATH=/none"] + command).report()
+    }
+    #expect(report.findings.map(\.occurrences[0].path) == ["tmp/plain.pdf"])
+    #expect(
+      report.coverage.gaps.map { "\($0.path) \($0.reason.contains("install poppler"))" } == [
+        "tmp/font.pdf true"
+      ])
+    #expect(report.coverage.notRead?.map(\.files) == [2] && report.notes.count == 2)
+  }
+
+  @Test func wordsAreJoinedAcrossRuns() throws {
+    let runs = ["Dear Mar", "low ", "Quinby"].map { "<w:r><w:t>\($0)</w:t></w:r>" }.joined()
+    let xml = #"<w:document xmlns:w="http://schemas.openxmlformats.org/w"><w:p>\#(runs)</w:p></w:document>"#
+    let report = try find(in: ["tmp/a.docx": python(["zipped('word/document.xml', v)"], on: xml)[0]])
+    #expect(trails(report) == [["zip", "xml", "joined runs"]] && report.findings[0].carver == "document")
+  }
+
+  @Test func picturesAreReadInEachFormat() throws {
+    let png = try render(as: "-png")
+    let sideways = try DecodedPicture(png).bitmap.upright(from: 8).png()
+    let webP = try python(["piped('cwebp -quiet -o - -- -', v)"], onBytes: png)[0]
+    let files = [
+      "tmp/a": try render(as: "-jpeg"), "tmp/b": sideways, "tmp/c": webP, "tmp/d": try code(Self.name),
+    ]
+    let report = try find(in: files)
+    #expect(trails(report) == [["jpeg", "ocr"], ["png", "ocr"], ["webp", "ocr"], ["png", "barcode"]])
+    #expect(report.coverage.notRead == [])
+    let unread = try find(in: files) { $0.options.pictures = .none }
+    #expect(unread.compared(with: report).changes.allSatisfy { $0.status == "unverified" })
+    #expect(try report.compared(with: find(in: [:])).text(as: .text).contains("new picture"))
+    try expectSurvivesDamage(
+      "picture", sample: python(["piped('qrencode -o - | cwebp -quiet -o - -- -', v)"], on: "a")[0],
+      rounds: 20)
+  }
+
+  @Test func aCodeOnASnapshotIsRead() throws {
+    let report = try find(in: ["Library/SplashBoard/Snapshots/a/b.png": code(Self.name)])
+    #expect(report.findings.contains { $0.canary != nil && $0.carver == "snapshot" })
+  }
+
+  @Test func theCamerasOrientationIsUndone() throws {
+    let exif: Bytes = "Exif\0\0MM\0*\0\0\0\u{8}\0\u{1}\u{1}\u{12}\0\u{3}\0\0\0\u{1}\0\u{3}\0\0"
+    let turned = try DecodedPicture(render(as: "-png")).bitmap.upright(from: 3).png()
+    #expect(try find(in: ["tmp/a.png": Bytes(joining: [turned, exif])]).findings.count == 1)
+    try expectSurvivesDamage("outlines", sample: exif)
+  }
+
+  @Test func noiseAndShapesAreNoText() {
+    var random = SeededRandom(8)
+    let noise = Bitmap(width: 200, height: 150) {
+      for index in 0..<30000 { $0[index] = UInt8(random.int(0..<256)) }
+    }
+    let tiles = Bitmap(width: 200, height: 150) {
+      for index in 0..<30000 { $0[index] = index % 20 < 12 && index / 200 % 30 < 14 ? 0 : 255 }
+    }
+    #expect([noise, tiles].map(Lettering.init).allSatisfy { !$0.hasText && !$0.hasCode })
+  }
+
+  @Test func pastTheLimitTheSamePicturesAreLeftWithAnyNumberOfWorkers() throws {
+    let cached = try code("nothing")
+    var files = (0..<Limits.pictures).reduce(into: [:]) { $0["Library/Caches/a/\($1).png"] = cached }
+    (files["tmp/a.png"], files["Library/Caches/z.png"]) = (try code(Self.name), try code(Self.name))
+    let report = try find(in: files) { $0.options.jobs = 3 }
+    #expect(
+      report.findings.map(\.occurrences[0].path) == ["tmp/a.png"]
+        && report.coverage.notRead?.map(\.files) == [2])
+  }
+}

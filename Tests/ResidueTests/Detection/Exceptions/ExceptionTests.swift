@@ -1,0 +1,44 @@
+import ResidueDetection
+import ResidueKit
+import Testing
+
+@Suite struct ExceptionTests {
+  @Test(arguments: RuleException.builtIn.indices)
+  func eachLowersItsExampleAndSparesItsCounterexample(index: Int) throws {
+    let (exception, rules) = (RuleException.builtIn[index], Walk.detector.rules)
+    let lowered = exception.example.matches(by: Walk.detector).first {
+      $0.detail?.hasPrefix(exception.reason) == true
+    }
+    let match = try #require(lowered, "\(exception.reason)")
+    #expect(rules[match.rule].ruleID == exception.outcome)
+    #expect(exception.rules.contains(rules[try #require(match.loweredRule)].ruleID))
+    #expect(
+      exception.counterexample.rules(by: Walk.detector).contains(where: exception.rules.contains),
+      "\(exception.reason)")
+  }
+
+  @Test func noneRaisesASeverityOrTouchesACanary() throws {
+    func severity(_ id: RuleID) throws -> Severity {
+      try #require(Rule.builtIn.first { $0.ruleID == id }).severity
+    }
+    for exception in RuleException.builtIn {
+      #expect(!exception.rules.contains(.canary))
+      for rule in exception.rules {
+        #expect(try severity(exception.outcome) <= severity(rule), "\(exception.reason)")
+      }
+    }
+  }
+
+  @Test func aLoweredFindingStaysInTheReportWithItsReason() throws {
+    let report = try scan(["Documents/a.json": #"{"autoLockPasscode": 3600}"#])
+    #expect(report.findings.map(\.rule) == ["lookalike"] && report.findings(atLeast: .low).isEmpty)
+    #expect(report.findings.first?.occurrences[0].detail == "It is the time after which the app locks")
+  }
+
+  @Test func aCanaryIsFoundWhereAnExceptionHolds() throws {
+    let report = try scan(["de.lproj/a.json": #"{"password": "Sonnenschein"}"#]) {
+      $0.canaries = [try Canary(label: "password", value: "Sonnenschein")]
+    }
+    #expect(report.findings.map(\.rule) == ["canary"])
+  }
+}

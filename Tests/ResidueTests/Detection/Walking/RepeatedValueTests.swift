@@ -1,0 +1,74 @@
+import ResidueModel
+import ResidueKit
+import Testing
+
+@testable import ResidueDetection
+
+/// A value that held nothing in one place must not be passed over where it holds something.
+struct RepeatedValueTests {
+  private func rules(in last: Record, after first: Record, by detector: Detector = Walk.detector) -> [String]
+  {
+    let walker = Walker(detector)
+    walker.begin(size: 1000)
+    for _ in 0..<2 { #expect(walker.matches(in: first).isEmpty && walker.takeTallies().isEmpty) }
+    let matches = walker.matches(in: last) + walker.takeTallies().flatMap(\.samples)
+    return matches.map { detector.rules[$0.rule].id }
+  }
+
+  @Test(arguments: [
+    ("note", "password", "Fake-Horse-7"), ("orderId", "note", "4111111111111111"),
+    ("note", "location", "52.52001,13.40495"),
+  ])
+  func underAnotherName(harmless: String, telling: String, value: String) {
+    let (first, last) = (
+      Record(fields: [Field(harmless, text: value)]), Record(fields: [Field(telling, text: value)])
+    )
+    #expect(!rules(in: last, after: first).isEmpty)
+  }
+
+  @Test func inAnotherTable() {
+    let fields = [Field("json", text: #"{"firstName": "Jane", "lastName": "Fake"}"#)]
+    let (first, last) = (
+      Record(identity: ["articles"], fields: fields), Record(identity: ["users"], fields: fields)
+    )
+    #expect(!rules(in: last, after: first).isEmpty)
+  }
+
+  @Test func besideTheRestOfACanary() throws {
+    let detector = Detector(canaries: [try Canary(label: "name", value: "Jo Fakerton")])
+    let half = Field("b", text: "Fakerton")
+    let last = Record(fields: [Field("a", text: "Jo"), half])
+    #expect(rules(in: last, after: Record(fields: [half]), by: detector) == ["canary"])
+  }
+
+  @Test func damageIsAGapInEachFile() {
+    let walker = Walker(Walk.detector)
+    for _ in 0..<3 {
+      walker.begin(size: 100)
+      _ = walker.matches(in: Record(fields: [Field("blob", bytes: "bplist00\u{1}\u{2} and no trailer")]))
+      #expect(!walker.damage.isEmpty)
+    }
+  }
+
+  @Test func aValueIsKnownOnlyWhileItsBytesAreKept() throws {
+    let cache = CleanValueCache()
+    var random = SeededRandom(3)
+    let values = (0..<40).map { _ in random.bytes(30_000) }
+    let keys = try values.map { try #require(CleanValueCache.Key($0, isText: false, mode: SearchMode(), name: nil)) }
+    keys.forEach(cache.insert)
+    #expect(cache.contains(keys[39]) && !cache.contains(keys[0]))
+    #expect(try !cache.contains(#require(CleanValueCache.Key(values[39], isText: false, mode: SearchMode(isLog: true), name: nil))))
+  }
+
+  @Test(arguments: ["leaky-v1", "simulator", nil])
+  func cachesChangeNoReport(sample: String?) throws {
+    let generated = try Scratch(container: GeneratedEvidence.files())
+    var scan = Scan(path: sample.map(CommandRunner.sample) ?? generated.path)
+    (scan.canaries, scan.options.reveal, scan.options.ocrLanguage) = (GeneratedEvidence.canaries, true, nil)
+    let cached = try scan.run()
+    scan.options.usesCaches = false
+    let plain = try scan.run()
+    #expect(!cached.findings.isEmpty && cached.findings == plain.findings && cached.coverage == plain.coverage)
+    withExtendedLifetime(generated) {}
+  }
+}

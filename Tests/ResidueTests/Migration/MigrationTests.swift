@@ -1,0 +1,94 @@
+import Foundation
+import ResidueKit
+import ResidueReporting
+import Testing
+
+@testable import ResidueMigration
+
+/// What users stored with each release keeps working. The reports are those that its binary wrote.
+@Suite struct MigrationTests {
+  private static let folder = "\(Repository.root)/Tests/Fixtures/releases"
+  static let releases = Migration.all.map(\.release)
+
+  private func stored(_ release: String) throws -> Report {
+    try Report(contentsOfFile: "\(Self.folder)/\(release).json")
+  }
+
+  private func today(at path: String = "\(folder)/phone", configuration: String? = nil) throws -> Report {
+    var scan = Scan(path: path)
+    scan.canaries = [try Canary(label: "typed", value: "Fake-Horse-7")]
+    scan.configuration = try configuration.map(Configuration.init(json:))
+    return try scan.run()
+  }
+
+  private func reread(_ report: Report) throws -> Report {
+    try JSONReport.read(Bytes(utf8: report.text(as: .json)))
+  }
+
+  @Test(arguments: releases) func eachEntryKnowsTheRulesThatItsReleaseLacked(release: String) throws {
+    let report = try stored(release)
+    let missing = Set(Rule.builtIn.map(\.id)).subtracting(report.options.rules)
+    #expect(try Set(#require(Migration.of(report)).missingRules.map(\.text)) == missing)
+  }
+
+  @Test(arguments: releases) func theSameEvidenceIsUnchanged(release: String) throws {
+    let (old, new) = (try stored(release), try today())
+    #expect(Set(old.findings.map(\.fingerprint)).subtracting(new.findings.map(\.fingerprint)).count >= 2)
+    for baseline in [old, try reread(ReportMerge.merge([old, old]))] {
+      for report in [new, try reread(new)] {
+        let moved = report.compared(with: baseline).changes.filter {
+          $0.status != "unchanged" && old.options.rules.contains($0.finding.rule)
+        }
+        #expect(moved.map { "\($0.status) \($0.finding.rule) \($0.finding.occurrences[0].path)" } == [])
+      }
+    }
+  }
+
+  @Test(arguments: releases) func acceptedFingerprintsStillMatchAndAreNotPrinted(release: String) throws {
+    let old = try stored(release)
+    let entries = old.findings.map { #"{"fingerprint": "\#($0.fingerprint)", "reason": "Known"}"# }
+    let settings = #"{"accepted": [\#(entries.joined(separator: ","))]}"#
+    let report = try today(configuration: settings)
+    #expect(
+      report.findings.filter { $0.accepted == nil && old.options.rules.contains($0.rule) }.map(
+        \.occurrences[0].path) == [])
+    #expect(!report.notes.contains { $0.contains("stale") })
+    let former = Set(old.findings.map(\.fingerprint)).subtracting(report.findings.map(\.fingerprint))
+    #expect(!former.contains(where: report.text(as: .json).contains))
+
+    var again = try reread(report)
+    Configuration.review(&again, by: try Configuration(json: settings), asBaseline: false)
+    #expect(again.findings.count { $0.accepted != nil } == report.findings.count { $0.accepted != nil })
+  }
+
+  private func today(adding name: String, _ content: String) throws -> Report {
+    let scratch = try Scratch()
+    try FileManager.default.copyItem(atPath: "\(Self.folder)/phone", toPath: scratch["phone"])
+    try scratch.write(
+      "phone/data/Containers/Data/Application/52AA5308-0D72-4810-98EE-DCB31AFB1B8F/Documents/\(name)",
+      text: content)
+    return try withExtendedLifetime(scratch) { try today(at: scratch["phone"]) }
+  }
+
+  @Test(arguments: releases) func aNewLeakFails(release: String) throws {
+    let changes = try today(adding: "new.json", #"{"password": "Fake-Mule-12"}"#).compared(
+      with: stored(release)
+    ).changes
+    #expect(changes.filter(\.fails).map(\.finding.occurrences[0].path) == ["Documents/new.json"])
+  }
+
+  @Test func aRuleThatTheBaselineLackedLeavesTheDiffIncomplete() throws {
+    let report = try today(
+      adding: "a.txt", "edge apart spend milk believe pencil boil city earn craft fan mercy")
+    let comparison = report.compared(with: try stored("1.0"))
+    #expect(
+      comparison.verdict.exitCode == 3 && comparison.verdict.description.contains("refresh the baseline"))
+    #expect(comparison.text(as: .junit).contains("Refresh the baseline"))
+  }
+
+  @Test func aReportOfThisReleaseGetsNoLeniency() throws {
+    let old = try scan(["Documents/a.json": #"x "password": "Fake-Horse-7", "a"#])
+    let new = try scan(["Documents/a.json": #"{"user": {"password": "Fake-Horse-7", "a"#])
+    #expect(Migration.of(old) == nil && new.compared(with: old).verdict.exitCode == 1)
+  }
+}
