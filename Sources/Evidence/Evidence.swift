@@ -64,7 +64,7 @@ package final class Evidence: Sendable {
     let notExtracted = CellebriteMetadata.all(in: folders).flatMap {
       $0.gaps(in: folders, reader: survey.tree.reader)
     }
-    gaps = (survey.listing.gaps + profile.gaps + notExtracted).map { gap in
+    gaps = (survey.listing.gaps + profile.gaps + notExtracted + layout.gapsBehindLinks).map { gap in
       let (container, path) = layout.place(ofGap: gap.path)
       return (container, path, gap.reason)
     }

@@ -54,11 +54,16 @@ extension Migration {
     let keyPaths = keyPaths(of: place.site)
     if let plain, keyPaths.count == 1, holder == .same { return [plain] }
     // The release may not have found the value that is masked today.
+    let isUnparsedStore =
+      place.site.decodings.first.map { unparsedFormats.contains($0.format) } == true
+      && !place.site.identity.isEmpty
     return ([masks, []] as [Masks]).flatMap { masks in
-      keyPaths.map { keyPath in
+      keyPaths.flatMap { keyPath in
         var spelling = place.spelling(by: scrubber, with: masks, keyPath: keyPath)
         if holder != .same { spelling.app = holder == .file ? place.container : nil }
-        return spelling
+        var withoutRecord = spelling
+        withoutRecord.steps = spelling.steps.suffix(keyPath.count)
+        return isUnparsedStore ? [spelling, withoutRecord] : [spelling]
       }
     }
   }
@@ -68,7 +73,10 @@ extension Migration {
     let unparsed = site.decodings.first {
       unparsedFormats.contains($0.format) || $0.isInParts && lacks(.documentsInParts)
     }
-    guard let count = unparsed?.keysAbove else { return [site.keyPath] }
+    guard let count = unparsed?.keysAbove else {
+      let isInMessage = lacks(.printableMessages) && site.keyPath.last?.text.hasPrefix("#") == true
+      return isInMessage ? [site.keyPath, site.keyPath.dropLast()] : [site.keyPath]
+    }
     let (outer, inner) = (Array(site.keyPath.prefix(count)), site.keyPath.dropFirst(count))
     return [site.keyPath] + (0...min(inner.count, Self.mostInnerKeys)).map { outer + inner.suffix($0) }
   }

@@ -6,8 +6,10 @@ package struct Migration: Sendable {
   package enum Lack: Sendable {
     /// Reading a torn or very large document by its structure.
     case documentsInParts
-    /// Giving a record in one of the system's stores to the app that it names.
+    /// Giving every record in the system's stores to the app that it names.
     case recordOwners
+    /// Reading a nested protobuf message whose bytes are all printable.
+    case printableMessages
     /// Naming a container by the device's list of apps.
     case deviceListOfApps
     /// Telling events and log statements apart.
@@ -22,7 +24,7 @@ package struct Migration: Sendable {
   let release: String
   let masks: Masks
   var missingRules: Set<RuleID> = []
-  /// Formats that it searched as plain text, so that it knew only the end of a key path within one.
+  /// Formats that it searched as plain text, always or at times, so that it knew only the end of a key path within one.
   var unparsedFormats: Set<String> = []
   var lacks: Set<Lack> = []
 

@@ -3,7 +3,9 @@ import ResidueModel
 extension Migration {
   /// The newest first. A change to what is found or how it is named goes into the first entry.
   static let releases: [Migration] = [
-    Migration(release: "1.1", masks: [.values, .respellings, .wordsOfTheCode]),
+    Migration(
+      release: "1.1", masks: [.values, .respellings, .wordsOfTheCode],
+      unparsedFormats: ["bson", "cache-api", "csv"], lacks: [.recordOwners, .printableMessages]),
     Migration(
       release: "1.0", masks: [.values, .wordsOfTheCode],
       missingRules: [
@@ -20,9 +22,9 @@ extension Migration {
         "token.signed-address",
         "wallet.key", "wallet.phrase",
       ],
-      unparsedFormats: ["cbor", "csv", "msgpack", "pdf", "segb", "tracev3"],
+      unparsedFormats: ["cbor", "msgpack", "pdf", "segb", "tracev3"],
       lacks: [
-        .documentsInParts, .recordOwners, .deviceListOfApps, .events, .pictureArtifacts, .singleWebBodies,
+        .documentsInParts, .deviceListOfApps, .events, .pictureArtifacts, .singleWebBodies,
       ]),
   ]
 }

@@ -21,6 +21,7 @@ extension Migration {
     guard now.location != then.location, !PlaceTemplate.differOnlyByMasks(now.location, then.location) else {
       return true
     }
+    if lacks(.printableMessages), now.location.hasPrefix(then.location + " › #") { return true }
     // Unparsed, a value had its own name, or its line.
     let name = then.place.words.last { !$0.hasPrefix("line ") }
     return isNewlyParsed(new, since: old)

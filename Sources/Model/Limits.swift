@@ -10,6 +10,8 @@ package enum Limits {
   package static let decodedBytes: (base: Int, perByte: Int) = (768 << 20, 16)
   /// Different findings in one file.
   package static let findings: Int = 200_000
+  /// Values in one binary document. One of a single byte takes 32 in memory.
+  package static let values: Int = 4_000_000
   /// Containers inside containers, within one document.
   package static let nesting: Int = 256
   /// Encodings around a value.

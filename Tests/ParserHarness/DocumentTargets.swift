@@ -28,6 +28,13 @@ extension ParserTarget {
     ParserTarget("packed") { input in
       try requireAny({ PackedDocument(input, as: .messagePack) }, { PackedDocument(input, as: .cbor) })
     },
+    ParserTarget("bson") { input in try requireAny({ BSON(input) }) },
+    ParserTarget("lzbitmap") { try AppleCodec.lzbitmap.expand($0, limit: 4 << 20).requireComplete() },
+    ParserTarget("extents") { input in
+      try requireAny(
+        { FileExtent.length(ofFileAtStartOf: input) },
+        { try Decompressor.expand(streamAtStartOf: input, limit: 4 << 20).requireComplete() })
+    },
     ParserTarget("brotli") { try BrotliDecoder.expand($0, limit: 4 << 20).requireComplete() },
     ParserTarget("outlines") { input in
       _ = (PDFOutline(input), KeyStoreFile(input), EXIF(in: input).map { ($0.orientation, $0.position) })

@@ -12,6 +12,8 @@ extension ParserTarget {
     },
     ParserTarget("preferences", path: "Library/Preferences/app.plist"),
     ParserTarget("web-cache", path: "NetworkCache/Version 16/Records/A/Resource/B"),
+    ParserTarget("cache-api", path: "CacheStorage/Version 16/Records/A/B/C"),
+    ParserTarget("full-text", path: "index.sqlite"),
     ParserTarget("keychain") { _ = try Keychain(MemorySource($0)) },
     ParserTarget("keychain-attributes") { _ = try DER.value(of: $0) },
     // The key is that of the fixtures.

@@ -23,8 +23,22 @@ def archived(class_name: str, properties: Mapping[str, str | int | bytes]) -> by
 
     for name, value in properties.items():
         root[name] = value if isinstance(value, int) else store(value)
-    lineage = [class_name, "NSObject"]
-    root["$class"] = store({"$classname": class_name, "$classes": lineage})
+    return _archive(table, root, class_name)
+
+
+def archived_dictionary(entries: Mapping[str, str]) -> bytes:
+    """NSKeyedArchiver writes a dictionary as a list of keys and a list of values."""
+    references = [plistlib.UID(2 + index) for index in range(len(entries) * 2)]
+    root: dict[str, object] = {
+        "NS.keys": references[: len(entries)],
+        "NS.objects": references[len(entries) :],
+    }
+    return _archive(["$null", root, *entries, *entries.values()], root, "NSDictionary")
+
+
+def _archive(table: list[object], root: dict[str, object], class_name: str) -> bytes:
+    root["$class"] = plistlib.UID(len(table))
+    table.append({"$classname": class_name, "$classes": [class_name, "NSObject"]})
     return binary(
         {
             "$archiver": "NSKeyedArchiver",

@@ -11,6 +11,7 @@ def device(install: Install) -> Files:
     data = f"data/Containers/Data/Application/{install.uuid('data')}"
     bundle = f"data/Containers/Bundle/Application/{install.uuid('bundle')}/Bank.app"
     library = "data/Library"
+    notices = install.uuid("notifications")
     info = {"CFBundleIdentifier": BUNDLE_ID, "UIFileSharingEnabled": True}
     notice = {"AppNotificationMessage": f"Sent: {CANARIES['transfer-memo']}"}
     crash = {"asi": {"libswiftCore.dylib": [f"Fatal error: {CANARIES['recovery-code']}"]}}
@@ -19,7 +20,8 @@ def device(install: Install) -> Files:
         f"{data}/{METADATA}": plists.binary({"MCMMetadataIdentifier": BUNDLE_ID}),
         f"{data}/Documents/state.json": as_json({"resume": install.token("session")}),
         f"{bundle}/Info.plist": plists.xml(info),
-        f"{library}/UserNotifications/{BUNDLE_ID}/DeliveredNotifications.plist": plists.binary(notice),
+        f"{library}/UserNotifications/Library.plist": plists.archived_dictionary({BUNDLE_ID: notices}),
+        f"{library}/UserNotifications/{notices}/DeliveredNotifications.plist": plists.binary(notice),
         f"{library}/Logs/CrashReporter/Bank.ips": as_json({"bundleID": BUNDLE_ID}) + b"\n" + as_json(crash),
         **simulator_database(f"{library}/Keychains/keychain-2-debug.db", _items(install), install),
     }

@@ -41,7 +41,11 @@ struct DatabaseCarving {
   /// Hands every row, live or recovered, to `visit`, and emits the bytes that make no row.
   ///
   /// The live rows of `skipped` tables are the caller's to read, beforehand.
-  func run(skipping skipped: [SQLiteTable] = [], _ visit: @escaping (SQLiteRow) throws -> Void) throws {
+  func run(skipping skipped: [SQLiteTable] = [], _ visitRow: @escaping (SQLiteRow) throws -> Void) throws {
+    func visit(_ row: SQLiteRow) throws {
+      try visitRow(row)
+      if let index = index(holding: row) { try sink.recordingDamage { try index.add(row) } }
+    }
     for table in [database.schema] + database.tables {
       if !Self.isInternal(table) { sink.list(.table, table.name) }
       guard !skipped.contains(where: { $0 === table }) else { continue }
@@ -52,6 +56,22 @@ struct DatabaseCarving {
       // An orphan lacks every page that its last transactions did not touch, and that is no damage.
       if !isOrphan { sink.record(damage: error) }
     }
+    for (table, index) in database.fullTextIndexes.sorted(by: { $0.key < $1.key })
+    where table == index.name + "_data" { try emit(index) }
+  }
+
+  private func index(holding row: SQLiteRow) -> FullTextIndex? {
+    database.fullTextIndexes.isEmpty ? nil : row.table.flatMap { database.fullTextIndexes[$0.name] }
+  }
+
+  /// Words that no live row explains are what is left of a deleted one.
+  private func emit(_ index: FullTextIndex) throws {
+    let place = Self.steps(site: site, table: index.name) + [.part("full-text index")]
+    try sink.emit(
+      Record(
+        identity: place.map(\.text), place: place, fields: [Field("", .text(index.terms), role: .terms)],
+        state: index.isContentless && !isOrphan ? .live : .remnant,
+        trail: Self.trail + [StoreAdvice.fullText.format], isCounted: false))
   }
 
   /// A row as a record with one field for each column that is not NULL.
@@ -82,7 +102,8 @@ struct DatabaseCarving {
     }
     return Record(
       identity: [site, table].compactMap { $0 }, place: place(),
-      fields: fields, state: isOrphan ? .remnant : row.state, trail: Self.trail,
+      fields: fields, state: isOrphan ? .remnant : row.state,
+      trail: index(holding: row) == nil ? Self.trail : Self.trail + [StoreAdvice.fullText.format],
       isCounted: isCounted && row.table.map(Self.isInternal) == false)
   }
 

@@ -4,7 +4,14 @@ import ResidueModel
 /// Reads an MMKV store with its `.crc` file.
 struct MMKVCarver: Carver {
   let descriptor: CarverDescriptor = .keyValue(
-    claims: [.path("mmkv/*"), .path("mmkv/specialCharacter/*"), .content(MMKV.isPlainStore)],
+    claims: [
+      .path("mmkv/*"), .path("mmkv/specialCharacter/*"), .content(MMKV.isPlainStore),
+      // An encrypted store has nothing else to be known by.
+      Claim.content { head, size in
+        size % 4096 == 0
+          && (try? head.littleEndian(UInt32.self, at: 0, for: "size")).map { $0 < size } == true
+      }.accompanied(by: ".crc"),
+    ],
     companions: [.suffix(".crc")])
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {

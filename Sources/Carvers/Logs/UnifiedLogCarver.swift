@@ -21,6 +21,7 @@ struct UnifiedLogCarver: Carver {
       processes[executable] = known
       return known
     }
+    func strings(of image: Bytes?) -> LogStrings? { process(of: image).strings }
     try UnifiedLog.forEachChunk(in: file.source) {
       sink.wants(process(of: $0).app)
     } _: { chunk in
@@ -30,7 +31,7 @@ struct UnifiedLogCarver: Carver {
       sink.count(liveRecords: max(messages.count, 1))
       // A name may stand in the format and its value in an argument. The bytes have whatever else is there.
       let lines = messages.flatMap { message in
-        process.strings?.text(of: message).map { [$0] } ?? message.texts
+        strings(of: chunk.image(withFormatOf: message))?.text(of: message).map { [$0] } ?? message.texts
       }
       let fields = [
         Field("", .text(Bytes(joining: lines.flatMap { [$0, "\n"] })), role: .message),

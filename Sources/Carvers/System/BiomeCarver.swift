@@ -12,8 +12,10 @@ struct BiomeCarver: Carver {
         + "Keep the value out of notification texts, intent parameters and NSUserActivity.",
       remnantFix: "iOS has marked the record as deleted and has not yet erased it."))
 
-  /// The field that names the app, by how a stream's name starts once its dots are gone.
-  private static let appFields: KeyValuePairs<String, Int> = ["Notification": 14, "AppIntent": 2]
+  /// The ways to the fields that name the app, by how a stream's name starts once its dots are gone.
+  private static let appFields: KeyValuePairs<String, [[Int]]> = [
+    "Notification": [[14]], "AppIntent": [[2]], "userNotificationEvents": [[1, 8], [1, 12]],
+  ]
 
   let descriptor: CarverDescriptor = .init(
     kind: kind, summary: "Biome's streams of notifications, intents and activities, by app",
@@ -25,8 +27,8 @@ struct BiomeCarver: Carver {
   ).namingApps()
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
-    let stream = file.path.split(separator: "/").drop { $0 != "streams" }.dropFirst(2).first ?? ""
-    let appField = Self.appFields.first { stream.filter { $0 != "." }.hasPrefix($0.key) }?.value
+    let stream = file.path.split(separator: "/").prefix { $0 != "local" }.last ?? ""
+    let ways = Self.appFields.first { stream.filter { $0 != "." }.hasPrefix($0.key) }?.value ?? []
     var count = 0
     try BiomeStream.forEachEvent(in: file.bytes()) { event in
       count += 1
@@ -34,12 +36,21 @@ struct BiomeCarver: Carver {
       var record = Record(
         place: [Step(.row, "event \(number)")], fields: [Field("", .data(event.data))],
         state: event.isDeleted ? .remnant : .live, trail: ["segb"])
-      let ids = (Protobuf.fields(of: event.data) ?? []).compactMap { field in
-        AppDirectory.bundleID(field.value.bytes).map { (number: field.number, id: $0) }
-      }
-      record.owner =
-        (ids.first { $0.number == appField } ?? ids.first { file.options.apps.ids.contains($0.id) })?.id
+      record.owner = Self.owner(of: event.data, at: ways, among: file.options.apps)
       try sink.emit(record)
     }
+  }
+
+  /// In a stream whose layout is not known, any field that is an installed app's id counts.
+  private static func owner(of event: Bytes, at ways: [[Int]], among apps: AppDirectory) -> String? {
+    let named = ways.lazy.compactMap { way in
+      AppDirectory.bundleID(
+        way.reduce(Optional(event)) { message, number in
+          message.flatMap(Protobuf.fields)?.first { $0.number == number }?.value.bytes
+        })
+    }
+    return named.first
+      ?? Protobuf.fields(of: event)?.lazy.compactMap { AppDirectory.bundleID($0.value.bytes) }.first(
+        where: apps.ids.contains)
   }
 }

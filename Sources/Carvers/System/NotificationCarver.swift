@@ -14,14 +14,17 @@ struct NotificationCarver: Carver {
       references: StoreAdvice.localStorage + ["MASVS-PLATFORM-3", "CWE-200"]))
 
   let descriptor: CarverDescriptor = .init(
-    kind: kind, summary: "Delivered and pending notifications, by app",
-    claims: [.path("UserNotifications/*/*.plist"), .path("SpringBoard/PushStore/*.pushstore")]
+    kind: kind, summary: "Delivered, pending and staged notifications with their attachments, by app",
+    claims: [
+      "UserNotifications/*/*.plist", "UserNotifications/*/staging/*", "UserNotifications/*/Attachments/*",
+      "SpringBoard/PushStore/*.pushstore",
+    ].map(Claim.path)
   ).namingApps()
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
-    try sink.recordingDamage { sink.owner = try owner(of: file) }
-    guard sink.wants(sink.owner) else { return }
-    try sink.emit(document: file.bytes())
+    var app: String?
+    try sink.recordingDamage { app = try owner(of: file) }
+    try sink.emit(file, of: app, in: "UserNotifications")
   }
 
   /// Older systems name the folder or the file after the app, and newer ones keep a list.
@@ -30,9 +33,13 @@ struct NotificationCarver: Carver {
     guard !name.hasSuffix(".pushstore") else {
       return AppDirectory.bundleID(name.slice(upTo: name.count - 10))
     }
-    let folder = Bytes(utf8: file.path).parts(separatedBy: "/").dropLast().last
+    let steps = Bytes(utf8: file.path).parts(separatedBy: "/").reversed().prefix { $0 != "UserNotifications" }
+    let folder = steps.last
     if let id = AppDirectory.bundleID(folder) { return id }
-    guard let list = try file.neighbour("../../UserNotificationsServer/Library.plist") else { return nil }
+    guard
+      let list = try file.neighbour(
+        String(repeating: "../", count: max(steps.count - 1, 0)) + "Library.plist")
+    else { return nil }
     let plist = try PropertyList.parse(list)
     return AppDirectory.bundleID(
       (KeyedArchive.resolve(plist) ?? plist).members?.first { $0.value.bytes == folder }?.key)

@@ -1,4 +1,3 @@
-import ResidueFormats
 import ResidueModel
 
 /// Reads what the system's daemon keeps for an app's background uploads and downloads.
@@ -21,15 +20,9 @@ struct TransferCarver: Carver {
     let folders = Bytes(utf8: file.path).parts(separatedBy: "/").dropLast().drop {
       $0 != "com.apple.nsurlsessiond"
     }
-    sink.owner = folders.dropFirst().lazy.compactMap(AppDirectory.bundleID).first
-    guard sink.wants(sink.owner) else { return }
-    let head = try file.source.read(at: 0, upTo: Claim.headSize)
-    if SQLiteDatabase.hasHeader(head) {
-      try SQLiteCarver().carve(file, into: sink)
-    } else if PropertyList.isPropertyList(head) {
-      try sink.emit(document: file.bytes())
-    } else {
-      try sink.emit(Record(fields: [Field("", .stream(Value.Stream(file.source)))]))
-    }
+    let owner = folders.dropFirst().lazy.compactMap {
+      file.options.apps.idsByHash[$0] ?? AppDirectory.bundleID($0)
+    }.first
+    try sink.emit(file, of: owner, in: "com.apple.nsurlsessiond")
   }
 }

@@ -6,8 +6,11 @@ struct WebCacheCarver: Carver {
   private static let blobSuffix: String = "-blob"
 
   let descriptor: CarverDescriptor = .init(
-    kind: .webCache, summary: "WebKit's network cache: URLs, headers and bodies",
-    claims: [.path("NetworkCache/**/Records/*/**/*"), .path("WebKitCache/**/Records/*/**/*")],
+    kind: .webCache, summary: "WebKit's network cache and the Cache API: URLs, headers and bodies",
+    claims: [
+      .path("NetworkCache/**/Records/*/**/*"), .path("WebKitCache/**/Records/*/**/*"),
+      .path("CacheStorage/**/Records/*/**/*"),
+    ],
     companions: [.suffix(blobSuffix)])
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
@@ -17,9 +20,19 @@ struct WebCacheCarver: Carver {
     }
     let record = try NetworkCacheRecord(file.bytes())
     if !record.isHeaderWhole { sink.record(damage: .truncated("response header", offset: file.size)) }
-    let address = CachedAddress(record.url)
-    var fields = [Field(metadata: "URL", .text(record.url))]
-    fields += headerFields(of: record, host: address.host, sink: sink)
+    // The Cache API keys a record by a UUID, and has the URL only in the request.
+    let request = file.path.contains("CacheStorage/") ? CacheAPIHeader(record.header) : nil
+    let url = request?.url ?? record.url
+    let address = CachedAddress(url)
+    var fields = [Field(metadata: "URL", .text(url))]
+    fields +=
+      request.map {
+        [
+          Field("headers", .map($0.headers), role: .headers),
+          Field("metadata", .data(record.header), role: .unparsed),
+        ]
+      }
+      ?? headerFields(of: record, host: address.host, sink: sink)
     try sink.recordingDamage {
       let source: any ByteSource = try record.inlineBody.map { MemorySource($0) } ?? blob(of: file)
       fields.append(body(record.inlineBody.map(Value.data) ?? .stream(Value.Stream(source))))
@@ -29,8 +42,8 @@ struct WebCacheCarver: Carver {
     try sink.emit(
       Record(
         identity: [address.withoutSecrets], place: [Step(.request, address.withoutSecrets)], fields: fields,
-        trail: ["web-cache"],
-        isCounted: record.type == "Resource"))
+        trail: [request == nil ? "web-cache" : "cache-api"],
+        isCounted: request != nil || record.type == "Resource"))
   }
 
   private func body(_ value: Value) -> Field { Field("response body", value, role: .part) }

@@ -41,16 +41,30 @@ enum CanaryFile {
       guard !line.isEmpty, !line.hasPrefix("#") else { continue }
       if line.hasPrefix("export ") || line.hasPrefix("export\t") { line = line.slice(from: 7) }
       guard let equals = line.find(byte: UInt8(ascii: "=")) else { throw failure("expected label=value") }
-      guard let label = unquote(trim(line.slice(upTo: equals).string)),
-        let value = unquote(trim(line.slice(from: equals + 1).string))
+      let written = trim(line.slice(from: equals + 1).string)
+      guard let label = unquote(trim(line.slice(upTo: equals).string)), let value = unquote(written)
       else { throw failure("a quote is not closed; put the whole value in the other kind of quotes") }
       if let mistake = Canary.mistake(in: value) { throw failure("the value \(mistake)") }
       guard let canary = try? Canary(label: label, value: value) else {
         throw failure("the label or the value is empty")
       }
       canaries.append(canary)
+      if value == written, let bare = withoutComment(value) {
+        if let mistake = Canary.mistake(in: bare) { throw failure("the value \(mistake)") }
+        canaries.append(Canary(label: label, unchecked: bare))
+      }
     }
     return canaries
+  }
+
+  /// Without quotes, nothing tells a comment from the value's own `#`, so both readings are searched for. The
+  /// `Flat` of `Flat #4` would be found anywhere.
+  private static func withoutComment(_ value: String) -> String? {
+    guard let mark = value.firstMatch(of: #/[ \t]+[#;]( ?)/#),
+      case let bare = String(value[..<mark.range.lowerBound])
+    else { return nil }
+    return bare.count >= 6 || !mark.output.1.isEmpty || bare.allSatisfy(\.isNumber) && bare.count >= 4
+      ? bare : nil
   }
 
   private static func trim(_ text: String) -> String {

@@ -1,7 +1,7 @@
 import ResidueEssentials
 import ResidueModel
 
-/// Finds canaries where only their words survive: in the keyboard's lexicon and in what OCR read.
+/// Finds canaries where only their words survive: in the keyboard's lexicon, in a full-text index and in what OCR read.
 extension CanarySet {
   /// The keyboard keeps single words in no order, so a canary is there when all its words are.
   func canaries(amongWords list: Bytes) -> [Int] {
@@ -15,6 +15,18 @@ extension CanarySet {
           || (parts.isEmpty ? word.count < canaries[index].value.count : parts.allSatisfy(known.contains))
       }
     }
+  }
+
+  /// An index splits at anything but letters and digits. It folds case and accents, or only ASCII's case.
+  func canaries(amongTerms list: Bytes) -> [Int] {
+    guard !canaries.isEmpty else { return [] }
+    func fold(_ text: String) -> Bytes { Bytes(utf8: text.withoutDiacritics.lowercased()) }
+    let words = canaries.map { $0.value.split { !$0.isLetter && !$0.isNumber }.map { fold(String($0)) } }
+    var missing = Set(words.joined())
+    for term in list.parts(separatedBy: "\n") {
+      missing.remove(term.allSatisfy { $0 < 0x80 } ? term : fold(term.string))
+    }
+    return canaries.indices.filter { !words[$0].isEmpty && missing.isDisjoint(with: words[$0]) }
   }
 
   /// Matches what OCR read, which confuses similar characters and drops or adds spaces and accents.

@@ -62,7 +62,17 @@ final class CanarySet: Sendable {
     }
   }
 
+  /// Six bytes come by chance once in 280 terabytes, but a longer number or word may hold them.
   func matches(inBinary bytes: Bytes) -> [Hit] {
+    let found = shortMatcher.matches(in: bytes).filter { index, range in
+      short[index].trail.isEmpty && range.count >= 6 && bytes.has(short[index].bytes, at: range.lowerBound)
+        && (Self.isWholeWord(range, in: bytes, isBinary: true) || SizedText.isSized(range, in: bytes))
+    }
+    return longMatches(in: bytes) + found.map { Hit(canary: short[$0].canary, range: $1, trail: []) }
+  }
+
+  /// Only forms that are too long to be part of something else.
+  func longMatches(in bytes: Bytes) -> [Hit] {
     let found = longMatcher.matches(in: bytes)
     guard !found.isEmpty else { return [] }
     return found.filter { long[$0].isConfirmed(at: $1, in: bytes) }
@@ -70,7 +80,7 @@ final class CanarySet: Sendable {
   }
 
   func matches(inText text: Bytes, hasDigits: Bool, allowingShort: Bool, allowingLong: Bool = true) -> [Hit] {
-    var found = allowingLong ? matches(inBinary: text) : []
+    var found = allowingLong ? longMatches(in: text) : []
     if allowingShort, !shortMatcher.isEmpty {
       for (index, range) in shortMatcher.matches(in: text)
       where text.has(short[index].bytes, at: range.lowerBound) && Self.isWholeWord(range, in: text) {
@@ -137,15 +147,17 @@ final class CanarySet: Sendable {
   }
 
   /// Part of a UUID, a decimal, a date or a time is not a word of its own.
-  static func isWholeWord(_ range: Range<Int>, in text: Bytes) -> Bool {
+  static func isWholeWord(_ range: Range<Int>, in text: Bytes, isBinary: Bool = false) -> Bool {
     func byte(_ index: Int) -> UInt8 { text.indices.contains(index) ? text[index] : 0 }
     func continues(edge: Int, step: Int) -> Bool {
       let next = byte(edge + step)
       guard byte(edge).isAlphanumeric else { return false }
       // These lead the UTF-8 of accented Latin, Greek and Cyrillic letters.
-      let isLetter = (0xC3...0xD4).contains(step > 0 ? next : byte(edge - 2)) && next >= 0x80
+      let isLetter = !isBinary && (0xC3...0xD4).contains(step > 0 ? next : byte(edge - 2)) && next >= 0x80
+      // In binary data, a dash and one digit are as likely chance as a number.
+      let isDashed = next.is("-") && (!isBinary || byte(edge + step * 3).isDigit)
       return next.isAlphanumeric || isLetter
-        || (byte(edge).isDigit && (next.is(".") || next.is("-")) && byte(edge + step * 2).isDigit)
+        || (byte(edge).isDigit && (next.is(".") || isDashed) && byte(edge + step * 2).isDigit)
     }
     let isInUUID = [9, 14, 19].contains {
       range.lowerBound >= $0 && PlaceTemplate.isUUID(text.slice(from: range.lowerBound - $0).slice(upTo: 36))

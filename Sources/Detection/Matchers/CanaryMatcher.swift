@@ -17,13 +17,12 @@ final class CanaryMatcher {
     self.locator = locator
   }
 
-  /// Only forms that are too long to come by chance.
   func matches(inBinary bytes: Bytes, _ context: Context) -> [Match] {
-    matches(hits(inBinary: bytes, context), in: bytes, context)
+    matches(set.matches(inBinary: bytes), in: bytes, context)
   }
 
-  func hits(inBinary bytes: Bytes, _ context: Context) -> [CanarySet.Hit] {
-    context.survey.mayHaveCanary(in: bytes) ? set.matches(inBinary: bytes) : []
+  func longHits(in bytes: Bytes, _ context: Context) -> [CanarySet.Hit] {
+    context.survey.mayHaveCanary(in: bytes) ? set.longMatches(in: bytes) : []
   }
 
   func matches(inText text: Bytes, hasDigits: Bool, allowingShort: Bool, _ context: Context) -> [Match] {
@@ -48,6 +47,10 @@ final class CanaryMatcher {
 
   func matches(amongWords list: Bytes, _ context: Context) -> [Match] {
     matches(set.canaries(amongWords: list), context)
+  }
+
+  func matches(amongTerms list: Bytes, _ context: Context) -> [Match] {
+    matches(set.canaries(amongTerms: list), context)
   }
 
   func matches(equalTo number: Int64, _ context: Context) -> [Match] {

@@ -61,7 +61,7 @@ final class Matchers {
   /// Apps store many UUIDs, and only a name or a canary can make one a secret.
   func matches(uuid: Bytes, _ context: Context) -> [Match] {
     var found = names.matches(uuid, context)
-    found.add(canaries.matches(inBinary: uuid, context))
+    found.add(canaries.matches(canaries.longHits(in: uuid, context), in: uuid, context))
     return found
   }
 

@@ -79,7 +79,7 @@ final class NameMeaning: Sendable {
 
   /// Whether it changes what becomes of the value under it.
   var isTelling: Bool {
-    explainsNumbers || !aspects.isDisjoint(with: .subjects.subtracting(.anyName))
+    explainsNumbers || role == .holding || !aspects.isDisjoint(with: .subjects.subtracting(.anyName))
       || candidates.contains { !$0.isStrict && $0.namesAnyValue }
   }
 }

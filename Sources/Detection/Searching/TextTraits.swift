@@ -66,7 +66,7 @@ struct TextTraits: OptionSet {
     mark(block.equals("="), .equals)
     mark(block.equals(":") .| block.equals(">"), .colon)
     mark(block.lies(from: "%", to: "&") .| block.equals("\\"), .escape)
-    mark(block.equals("\n"), .newline)
+    mark(block.equals("\n") .| block.equals("\r"), .newline)
     return (bits.x, bits.y)
   }
 

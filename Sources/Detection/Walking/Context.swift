@@ -18,6 +18,8 @@ package struct SearchMode: Equatable, Codable, Sendable {
   /// For the value in hand, and not what lies within it: whether it is a file, and has been to its carver.
   var isFile: Bool = false
   var isCarved: Bool = false
+  /// What holds it says that it is no text, although every byte is printable.
+  var isBinary: Bool = false
 }
 
 /// What holds for a value because of what it was found in. It is passed down the walk, never shared.

@@ -20,8 +20,8 @@ extension Walker {
     return reconciler.merge(found, rereading: matchers.canaries.matches(inBinary: bytes, context))
   }
 
-  /// Streams, archives and property lists that start in the middle of other data.
-  private func walk(embeddedIn bytes: Bytes, from offset: Int, isMedia: Bool, _ context: Context) -> [Match] {
+  /// Streams, archives, documents and pictures that start in the middle of other data.
+  func walk(embeddedIn bytes: Bytes, from offset: Int, isMedia: Bool, _ context: Context) -> [Match] {
     var found: [Match] = []
     forEachSignature(in: bytes, from: offset, isMedia: isMedia) { input, wrapping in
       let (matches, opened, _) = open(input, with: wrapping, context)
@@ -35,18 +35,14 @@ extension Walker {
   func forEachSignature(
     in bytes: Bytes, from offset: Int, isMedia: Bool, _ open: (Wrapped, _ wrapping: Int) -> Opened?
   ) {
-    for (first, signatures) in wrappings.embedded {
-      guard !isMedia || signatures.contains(where: { $0.reach == .insideDataAndMedia }) else { continue }
-      var next = offset
-      while let start = bytes.find(byte: first, from: next), !budget.isSpent {
-        next = start + 1
-        guard let signature = signatures.first(where: { bytes.has($0.bytes, at: start) }) else { continue }
-        let input = Wrapped(bytes: bytes.slice(from: start), host: bytes, interest: interest)
-        guard let opened = open(input, signature.position) else { continue }
-        let consumed = min(opened.consumed, input.bytes.count)
-        // Another stream may start within a torn one.
-        if budget.spend(consumed + opened.discarded), opened.isIntact { next = start + max(consumed, 1) }
-      }
+    var next: [Int: Int] = [:]
+    wrappings.forEachEmbedded(in: bytes, isMedia: isMedia) { start, wrapping in
+      guard start >= next[wrapping] ?? offset, !budget.isSpent,
+        let opened = open(Wrapped(bytes: bytes.slice(from: start), host: bytes, interest: interest), wrapping)
+      else { return }
+      let consumed = min(opened.consumed, bytes.count - start)
+      // Another stream may start within a torn one.
+      if budget.spend(consumed + opened.discarded), opened.isIntact { next[wrapping] = start + consumed }
     }
   }
 
@@ -54,13 +50,23 @@ extension Walker {
     var found: [Match] = []
     for (range, isUTF16) in Runs.strings(in: bytes) {
       let matches = position.decoding(range, of: bytes) {
-        guard isUTF16 else { return search(string: bytes.slice(range), context) }
+        guard isUTF16 else { return search(run: range, of: bytes, context) }
         let text = TextEncoding.utf8(fromUTF16: bytes.slice(range), bigEndian: false)
         return position.through(.utf16) { search(string: text, context) }
       }
       found.add(matches)
     }
     return found
+  }
+
+  private func search(run: Range<Int>, of bytes: Bytes, _ context: Context) -> [Match] {
+    let whole = search(string: bytes.slice(run), context)
+    guard let range = SizedText.range(within: run, of: bytes) else { return whole }
+    let text = bytes.slice(range)
+    let candidates = matchers.shapes.search.candidates(in: text, words: true, numbers: true)
+    let sized = matchers.shapes.matches(in: text, candidates: candidates, context)
+    return run.count - range.count <= SizedText.mostFraming
+      ? reconciler.merge(sized, rereading: whole) : reconciler.merge(whole, rereading: sized)
   }
 
   private func search(string: Bytes, _ context: Context) -> [Match] {

@@ -41,11 +41,15 @@ extension Walker {
     let traits = TextTraits(of: bytes)
     // A short random token often decodes to bytes without a control character.
     let isNoise = !isText && context.isGuess && traits.contains(.nonASCII) && TextEncoding.isNoise(bytes)
-    let isBinary = traits.contains(.control) || isNoise
+    let isBinary = traits.contains(.control) || isNoise || context.isBinary
     guard !isBinary else { return walk(binary: bytes, isText: isText, context) }
-    guard bytes.hasPrefix(PDF.signature) else { return walk(text: bytes, traits, context) }
-    return reconciler.merge(
-      carve(value: bytes, context).matches, rereading: walk(text: bytes, traits, context))
+    // A PDF may be all text, and have a header before it.
+    guard traits.contains([.escape, .newline]),
+      let start = bytes.slice(upTo: Claim.headSize).find(PDF.signature)
+    else { return walk(text: bytes, traits, context) }
+    let pdf = carve(
+      value: bytes.slice(from: start), context.with { $0.isGuess = context.isGuess || start > 0 })
+    return reconciler.merge(pdf.matches, rereading: walk(text: bytes, traits, context))
   }
 
   private func walk(text: Bytes, _ traits: TextTraits, _ context: Context) -> [Match] {
@@ -153,9 +157,7 @@ extension Walker {
     return descend(
       through: format, cost: layer.cost, isNested: isNested, isInParts: layer.traits.contains(.inParts),
       context
-    ) {
-      walk(contentOf: layer, $0)
-    }
+    ) { walk(contentOf: layer, $0.with { $0.isBinary = layer.traits.contains(.binary) }) }
   }
 
   /// The one way into a layer, so that no limit is met in silence.
@@ -170,7 +172,7 @@ extension Walker {
     guard budget.spend(cost) else { return [] }
     var inner = context
     inner.depth += isNested ? 0 : 1
-    (inner.isFile, inner.isCarved) = (false, false)
+    (inner.isFile, inner.isCarved, inner.isBinary) = (false, false, false)
     return position.through(format, isInParts: isInParts) { body(inner) }
   }
 
@@ -186,6 +188,8 @@ extension Walker {
         ? walk(value, context) : position.inQuery(of: layer.url) { walk(value, context) }
     case .part(let part): return walk(part, below: part.path[...], context)
     case .files(let files): return walk(files, context)
+    case .store(let bytes):
+      return carve(value: bytes, context.with { ($0.isFile, $0.isCounted) = (false, true) }).matches
     case .text(let text): return search(text: text, TextTraits(of: text), context)
     case .scrap(let bytes): return search(binary: bytes, fromStart: true, context)
     case .unnamed(let text):
@@ -198,7 +202,7 @@ extension Walker {
   /// Runs `body` on the parts of `document`, and adds any canary that lies across them.
   private func surveying(_ document: Bytes, _ context: Context, _ body: (Context) -> [Match]) -> [Match] {
     let search = matchers.shapes.search
-    let hits = matchers.canaries.hits(inBinary: document, context)
+    let hits = matchers.canaries.longHits(in: document, context)
     let hasTrigger =
       context.survey.mayHaveTrigger(in: document)
       && (!search.set.isFoundInDocuments

@@ -45,7 +45,8 @@ extension Walker {
       keyPath: locator.keyPath, decodings: locator.decodings, mode: context.mode)
     if let known = waitingPictures.firstIndex(where: { $0.items == items }) {
       let others = waitingPictures[known].bookmarks
-      guard (1..<Self.mostBookmarks).contains(others.count),
+      // A search of the bytes around it comes to the same picture once more.
+      guard (1..<Self.mostBookmarks).contains(others.count), !context.isFragment,
         !others.contains(where: { $0.column == here.column })
       else { return }
       waitingPictures[known].bookmarks.append(here)

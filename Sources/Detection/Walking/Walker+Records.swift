@@ -70,6 +70,7 @@ extension Walker {
     case .message: walk(field.value, context.with { $0.isLog = true })
     case .unparsed: search(freeSpace: field.value, context)
     case .words: search(words: field.value.bytes ?? Bytes(), context.with { $0.showsLines = false })
+    case .terms: matchers.canaries.matches(amongTerms: field.value.bytes ?? Bytes(), context)
     case .page(let flowing): search(page: field.value.bytes ?? Bytes(), flowing: flowing, context)
     case .screenText(let words):
       search(screen: field.value.bytes ?? Bytes(), words: words, context.with { $0.showsLines = false })

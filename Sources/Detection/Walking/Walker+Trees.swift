@@ -58,7 +58,9 @@ extension Walker {
     let candidates = wrappings.trees(for: tree)
     guard !candidates.isEmpty else { return walk(childrenOf: tree, from: first, context) }
     let opened = open(Wrapped(bytes: Bytes(), value: tree, interest: interest), by: candidates, context)
-    return opened.isWhole ? opened.matches : walk(childrenOf: tree, from: first, context) + opened.matches
+    return opened.isWhole
+      ? opened.matches
+      : reconciler.merge(walk(childrenOf: tree, from: first, context), rereading: opened.matches)
   }
 
   private func walk(childrenOf tree: Value, from first: Int, _ context: Context) -> [Match] {

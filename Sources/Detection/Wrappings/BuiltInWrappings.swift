@@ -9,6 +9,8 @@ let builtInWrappings: [any Wrapping] = [
   Tar(),
   ClosedArchive(),
   PDF(),
+  EmbeddedFile(),
+  BinaryJSON(),
   // Whole texts
   Packed(dialect: .messagePack),
   Packed(dialect: .cbor),
@@ -33,7 +35,10 @@ let builtInWrappings: [any Wrapping] = [
   EncodedRuns(),
   ShortBase64(),
   EscapedLines(),
+  JSONInText(),
+  XMLInText(),
   // Trees
   ArchivedObjects(),
   ByteList(),
+  NamedRows(),
 ]

@@ -11,6 +11,8 @@ struct Layer {
     /// Some of a document.
     case part(DocumentPart)
     case files([ArchivedFile])
+    /// For a carver alone, since the bytes around it are searched anyway.
+    case store(Bytes)
     /// Running text that is not to be opened as a document again.
     case text(Bytes)
     /// Bytes whose start may be anywhere in a value.
@@ -34,6 +36,8 @@ struct Layer {
     static var inParts: Traits { Traits(rawValue: 8) }
     /// No other layer has its values, so they count as data although it is a rereading.
     static var counted: Traits { Traits(rawValue: 16) }
+    /// See ``SearchMode/isBinary``.
+    static var binary: Traits { Traits(rawValue: 32) }
   }
 
   /// Nil when nothing was decoded.

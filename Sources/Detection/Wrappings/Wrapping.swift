@@ -27,7 +27,8 @@ extension Wrapping {
   func hasSignature(_ head: Bytes) -> Bool {
     recognitions.contains { recognition in
       switch recognition {
-      case .signature(let signatures, _): signatures.contains(where: head.hasPrefix)
+      case .signature(let signatures, let reach):
+        reach != .onlyInsideData && signatures.contains(where: head.hasPrefix)
       case .header(let test): test(head)
       default: false
       }
@@ -38,7 +39,7 @@ extension Wrapping {
 /// What a value must look like for a wrapping to be tried on it. The tests are quick and allocate nothing.
 enum Recognition: Sendable {
   /// Where a signature is looked for besides the start of a value.
-  enum Reach { case start, insideData, insideDataAndMedia }
+  enum Reach { case start, insideData, insideDataAndMedia, onlyInsideData }
 
   /// Binary data that starts with one of these.
   case signature([Bytes], reach: Reach = .start)

@@ -28,8 +28,9 @@ final class WrappingTable: Sendable {
   let wrappings: [any Wrapping]
   let guesses: Candidates
   let patterns: [(position: Int, shape: Shape)]
-  /// The signatures that are looked for inside other data, grouped by their first byte.
-  let embedded: [(first: UInt8, signatures: [Signature])]
+  /// The signatures that are looked for inside other data. The short ones, by their first byte, would slow the matcher.
+  private let embedded:
+    (long: [Signature], matcher: LiteralMatcher, short: [(first: UInt8, all: [Signature])])
 
   private let signaturesByFirstByte: [[Signature]]
   private let headers: [(position: Int, test: @Sendable (Bytes) -> Bool)]
@@ -49,10 +50,14 @@ final class WrappingTable: Sendable {
     }
     let byFirstByte = Dictionary(grouping: signatures) { $0.bytes[0] }
     self.wrappings = wrappings
-    signaturesByFirstByte = (0...UInt8.max).map { byFirstByte[$0] ?? [] }
-    embedded = byFirstByte.keys.sorted()
-      .map { ($0, byFirstByte[$0, default: []].filter { $0.reach != .start }) }
-      .filter { !$1.isEmpty }
+    signaturesByFirstByte = (0...UInt8.max).map {
+      byFirstByte[$0, default: []].filter { $0.reach != .onlyInsideData }
+    }
+    let long = signatures.filter { $0.reach != .start && $0.bytes.count >= 4 }
+    let short = Dictionary(grouping: signatures.filter { $0.reach != .start && $0.bytes.count < 4 }) {
+      $0.bytes[0]
+    }
+    embedded = (long, LiteralMatcher(long.map(\.bytes)), short.sorted { $0.key < $1.key }.map { ($0, $1) })
     guesses = Self.candidates(recognitions.compactMap { if case .guess = $1 { $0 } else { nil } })
     headers = recognitions.compactMap { if case .header(let test) = $1 { ($0, test) } else { nil } }
     patterns = recognitions.compactMap { if case .pattern(let shape) = $1 { ($0, shape) } else { nil } }
@@ -85,6 +90,27 @@ final class WrappingTable: Sendable {
     }
     for header in headers where header.test(bytes) { found.insert(header.position) }
     return found
+  }
+
+  /// Visits the signatures at any offset, in order for each wrapping.
+  func forEachEmbedded(in bytes: Bytes, isMedia: Bool, _ visit: (_ start: Int, _ wrapping: Int) -> Void) {
+    for (first, signatures) in embedded.short {
+      guard !isMedia || signatures.contains(where: { $0.reach == .insideDataAndMedia }) else { continue }
+      var next = 0
+      while let start = bytes.find(byte: first, from: next) {
+        next = start + 1
+        if let signature = signatures.first(where: { bytes.has($0.bytes, at: start) }) {
+          visit(start, signature.position)
+        }
+      }
+    }
+    guard !isMedia else { return }
+    for (index, range) in embedded.matcher.matches(in: bytes).sorted(by: {
+      $0.range.lowerBound < $1.range.lowerBound
+    })
+    where bytes.has(embedded.long[index].bytes, at: range.lowerBound) {
+      visit(range.lowerBound, embedded.long[index].position)
+    }
   }
 
   /// Those that may open a whole text, given its first character that is not a space.

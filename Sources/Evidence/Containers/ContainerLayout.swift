@@ -58,6 +58,20 @@ struct ContainerLayout {
     }
   }
 
+  /// The links that stand where a container or one of its main folders should, with all of it behind them.
+  var gapsBehindLinks: [(path: String, reason: String)] {
+    survey.listing.bareEntries.filter { listedPath in
+      guard !listedPath.hasSuffix("/") else { return false }
+      let (steps, node) = (listedPath.steps, nearestNode(to: listedPath).node)
+      if steps.last?.isUUID == true {
+        return Survey.places[[survey.tree.name(above: node, by: 1), survey.tree[node].name]] != nil
+      }
+      let container = containerOfNode[node]
+      return (container != nil || survey.deviceNodes.isEmpty)
+        && ["Documents", "Library", "tmp"].contains(path(listedPath, in: container))
+    }.map { ($0 + "/", "a link, which is not followed; copy the folder itself") }
+  }
+
   func place(ofGap listedPath: String) -> (container: Int?, path: String) {
     guard listedPath != "." else { return (nil, listedPath) }
     let container = containerOfNode[nearestNode(to: listedPath).node]

@@ -19,7 +19,7 @@ struct Survey {
   }
 
   static let metadataName: String = ".com.apple.mobile_container_manager.metadata.plist"
-  private static let places: [[String]: Container.Kind] = [
+  static let places: [[String]: Container.Kind] = [
     ["Data", "Application"]: .app, ["Data", "PluginKitPlugin"]: .plugin, ["Data", "InternalDaemon"]: .app,
     ["Data", "System"]: .app, ["Shared", "AppGroup"]: .group, ["Shared", "SystemGroup"]: .group,
     ["Bundle", "Application"]: .bundle,

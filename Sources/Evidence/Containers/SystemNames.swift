@@ -7,6 +7,9 @@ extension Evidence {
   package func appDirectory(selected: Set<String>) -> AppDirectory {
     var directory = AppDirectory()
     directory.ids = Set(containers.filter(\.isIdentified).map(\.id))
+    for id in directory.ids {
+      directory.idsByHash[Bytes(utf8: HashFunction.sha1.hash(Bytes(utf8: id)).hex.uppercased())] = id
+    }
     for (name, twins) in Dictionary(grouping: bundles, by: \.folderName) {
       if Set(twins.map(\.id)).count == 1 { directory.idsByBundle[Bytes(utf8: name)] = twins[0].id }
       for bundle in twins { directory.idsByBundle[Bytes(utf8: "\(bundle.parentName)/\(name)")] = bundle.id }

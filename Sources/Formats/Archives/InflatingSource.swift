@@ -10,6 +10,8 @@ package final class InflatingSource: ExpandingSource {
     fileprivate var checkpoints: [Int: Checkpoint] = [:]
     fileprivate var spacing: Int = 4
     fileprivate var end: Int?
+    /// How much of the content has been seen. Less than that on a later pass is no end, but a failure.
+    fileprivate var reached: Int = 0
 
     package init() {}
   }
@@ -43,7 +45,7 @@ package final class InflatingSource: ExpandingSource {
   private var checksum: UInt32 = 0
   private var hasEnded: Bool = false
 
-  /// With `expected`, a read that meets damage throws. Without, the content ends there.
+  /// With `expected`, a read that meets damage throws. Without, the content ends where damage is first met.
   package init(
     _ base: any ByteSource, _ framing: Inflater.Framing, expected: (size: Int, checksum: UInt32)? = nil,
     index: Index = .init()
@@ -77,7 +79,9 @@ package final class InflatingSource: ExpandingSource {
       let piece = block(position / Self.blockSize).slice(from: position % Self.blockSize)
         .slice(upTo: min(wanted, size - position))
       guard !piece.isEmpty else {
-        if expected != nil { throw damage ?? .truncated("compressed data", offset: input) }
+        if expected != nil || position < index.reached {
+          throw damage ?? .truncated("compressed data", offset: input)
+        }
         break
       }
       pieces.append(piece)
@@ -141,8 +145,9 @@ package final class InflatingSource: ExpandingSource {
       return written
     }
     if expected != nil { checksum = CRC32.of(bytes, continuing: checksum) }
+    index.reached = max(index.reached, nextBlock * Self.blockSize + bytes.count)
     if hasEnded {
-      index.end = nextBlock * Self.blockSize + bytes.count
+      if nextBlock * Self.blockSize + bytes.count == index.reached { index.end = index.reached }
       if let expected, expected.checksum != checksum { damage = damage ?? ZipMember.mismatch }
     }
     nextBlock += 1

@@ -3,11 +3,12 @@ import ResidueModel
 
 /// Reads bzip2, xz, zstd and LZ4 frames from start to end, through libarchive.
 package final class Decompressor: StreamDecoder {
-  private static let signatures: [(format: String, bytes: Bytes)] = [
-    ("bzip2", "BZh"), ("xz", Bytes([0xFD, 0x37, 0x7A, 0x58, 0x5A])),
-    ("zstd", Bytes([0x28, 0xB5, 0x2F, 0xFD])),
-    ("zstd", Bytes([0x50, 0x2A, 0x4D, 0x18])), ("lz4", Bytes([0x04, 0x22, 0x4D, 0x18])),
-  ]
+  package static let signatures: [(format: String, bytes: Bytes)] =
+    [
+      ("xz", Bytes([0xFD, 0x37, 0x7A, 0x58, 0x5A])),
+      ("zstd", Bytes([0x28, 0xB5, 0x2F, 0xFD])),
+      ("zstd", Bytes([0x50, 0x2A, 0x4D, 0x18])), ("lz4", Bytes([0x04, 0x22, 0x4D, 0x18])),
+    ] + (1...9).map { ("bzip2", Bytes(utf8: "BZh\($0)1AY&SY")) }
 
   private let archive: OpaquePointer? = archive_read_new()
   private let source: any ByteSource
@@ -18,9 +19,7 @@ package final class Decompressor: StreamDecoder {
 
   /// The name of the format that `head` starts with, if it is one of these.
   package static func format(of head: Bytes) -> String? {
-    signatures.first { head.hasPrefix($0.bytes) }.flatMap {
-      $0.format != "bzip2" || head.has("1AY&SY", at: 4) ? $0.format : nil
-    }
+    signatures.first { head.hasPrefix($0.bytes) }?.format
   }
 
   /// LZMA has no signature, so it is tried only when asked for.
@@ -65,6 +64,36 @@ package final class Decompressor: StreamDecoder {
     -> Expansion
   {
     Decompressor(MemorySource(input), isLZMA: isLZMA).expansion(limit: limit) { input.count }
+  }
+
+  /// For a stream that other data follows. libarchive would call that damage, and drop its last block.
+  package static func expand(streamAtStartOf input: Bytes, limit: Int) -> Expansion {
+    let stream = input.slice(upTo: (try? length(ofStreamIn: input)) ?? input.count)
+    let decompressor = Decompressor(MemorySource(stream))
+    return decompressor.expansion(limit: limit) {
+      Int(max(archive_filter_bytes(decompressor.archive, -1), 0))
+    }
+  }
+
+  /// Nil for the formats whose end libarchive finds by itself.
+  private static func length(ofStreamIn input: Bytes) throws(FormatError) -> Int? {
+    // An xz footer repeats the header's flags.
+    if format(of: input) == "xz" {
+      return input.find(Bytes(joining: [input.slice(from: 6).slice(upTo: 2), "YZ"]), from: 12).map { $0 + 4 }
+    }
+    guard input.hasPrefix(Bytes([0x28, 0xB5, 0x2F, 0xFD])) else { return nil }
+    // RFC 8878: a header whose flags give its length, blocks, and perhaps a checksum.
+    var reader = try ByteReader(input, at: 4, for: "zstd frame")
+    let flags = Int(try reader.byte(for: "zstd frame"))
+    _ = try reader.take(
+      [0, 1, 2, 4][flags & 3] + (flags >> 6 == 0 ? 1 : (1 << (flags >> 6)) + (flags & 0x20 == 0 ? 1 : 0)),
+      for: "zstd frame")
+    var block = 0
+    while block & 1 == 0 {
+      block = try reader.take(3, for: "zstd block").reversed().reduce(0) { $0 << 8 | Int($1) }
+      _ = try reader.take(block & 6 == 2 ? 1 : block >> 3, for: "zstd block")
+    }
+    return reader.offset + (flags & 4)
   }
 
   private func supply(_ buffer: UnsafeMutablePointer<UnsafeRawPointer?>) -> Int {

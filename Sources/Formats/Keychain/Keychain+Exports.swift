@@ -33,7 +33,14 @@ extension Keychain {
       throw Self.unknownForm
     }
     if !isComplete { note(.because("the export is cut off or damaged")) }
-    for entry in entries where entry["entitlement_group"] != nil { add(Self.item(ofObjection: entry)) }
+    for entry in entries where entry["entitlement_group"] != nil {
+      var item = Self.item(ofObjection: entry)
+      if item.secret == "(failed to decode)" {
+        item.secret = nil
+        note(.because("objection could not decode an item's secret"))
+      }
+      add(item)
+    }
   }
 
   /// UFED stores the ciphertexts of version 7 beside their unwrapped keys.

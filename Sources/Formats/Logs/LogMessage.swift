@@ -4,8 +4,17 @@ import ResidueModel
 package struct LogMessage {
   private static let part: StaticString = "log message"
 
-  /// Where its format lies in the process's own executable; nil if it lies in a library.
-  let formatOffset: Int?
+  /// The code that logged it. A Debug build's is a library, `X.debug.dylib`.
+  enum Home {
+    case executable
+    case library(uuid: Bytes)
+    case address(Int)
+    case sharedCache
+  }
+
+  let home: Home
+  /// Where its format lies in that code.
+  let formatOffset: Int
   /// As text. One that was kept private is empty.
   private(set) var arguments: [Bytes] = []
   /// Those of them that were strings or objects.
@@ -27,15 +36,24 @@ package struct LogMessage {
 
   private init(_ entry: Bytes) throws(FormatError) {
     let flags = try entry.littleEndian(UInt16.self, at: 2, for: Self.part)
-    let home = flags & 0xE
-    formatOffset =
-      home == 2 && flags & 0x20 == 0 ? Int(try entry.littleEndian(UInt32.self, at: 4, for: Self.part)) : nil
-    // An activity, private data, a large offset, a subsystem, a lifetime and a reference, then the format's library.
-    let optional: [(flag: UInt16, size: Int)] = [
-      (1, 8), (0x100, 4), (0x20, 2), (0x200, 2), (0x400, 1), (0x800, 2),
-    ]
-    let skipped = optional.filter { flags & $0.flag != 0 }.map(\.size) + [[8: 2, 0xA: 16, 0xC: 2][home] ?? 0]
-    var reader = try ByteReader(entry, at: skipped.reduce(29, +), for: Self.part)
+    formatOffset = Int(try entry.littleEndian(UInt32.self, at: 4, for: Self.part))
+    var reader = try ByteReader(entry, at: 24, for: Self.part)
+    func size(of optional: KeyValuePairs<UInt16, Int>) -> Int {
+      optional.reduce(0) { $0 + (flags & $1.key == 0 ? 0 : $1.value) }
+    }
+    // An activity, a persona and private data.
+    _ = try reader.take(size(of: [1: 8, 0x40: 4, 0x100: 4]), for: Self.part)
+    let caller = Int(try reader.littleEndian(UInt32.self, for: Self.part))
+    switch flags & 0x2E {
+    case 2: home = .executable
+    case 8: home = .address(Int(try reader.littleEndian(UInt16.self, for: Self.part)) << 32 | caller)
+    case 0xA: home = .library(uuid: try reader.take(16, for: Self.part))
+    default:
+      home = .sharedCache
+      _ = try reader.take(size(of: [0x20: 2]) + (flags & 0xE == 0xC ? 2 : 0), for: Self.part)
+    }
+    // A subsystem, a lifetime and a reference, then a summary of the items.
+    _ = try reader.take(size(of: [0x200: 2, 0x400: 1, 0x800: 2]) + 1, for: Self.part)
     var items: [(type: UInt8, value: Bytes)] = []
     for _ in 0..<(try reader.byte(for: Self.part)) {
       items.append(

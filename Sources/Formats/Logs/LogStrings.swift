@@ -23,8 +23,8 @@ package struct LogStrings {
 
   /// The message as the developer wrote it, with its arguments in place. Nil if its format is not here.
   package func text(of message: LogMessage) -> Bytes? {
-    guard let offset = message.formatOffset,
-      let range = ranges[..<ranges.partitionPoint(isBefore: { $0.offset <= offset })].last,
+    let offset = message.formatOffset
+    guard let range = ranges[..<ranges.partitionPoint(isBefore: { $0.offset <= offset })].last,
       offset - range.offset < range.strings.count
     else { return nil }
     var format = range.strings.slice(from: offset - range.offset).slice(upTo: 1024).untilNul

@@ -10,7 +10,24 @@ package struct UnifiedLog {
     package let data: Bytes
     /// Whether it holds messages, and not one large argument or a dump of state.
     package let isFirehose: Bool
+    /// The other code that the process had loaded.
+    let images: [Image]
+
+    /// The UUID of the executable or library that has the message's format; nil for the system's shared cache.
+    package func image(withFormatOf message: LogMessage) -> Bytes? {
+      switch message.home {
+      case .executable: executable
+      case .library(let uuid): uuid
+      case .address(let address):
+        images[..<images.partitionPoint { $0.addresses.lowerBound <= address }].last.flatMap {
+          $0.addresses.contains(address) ? $0.uuid : nil
+        }
+      case .sharedCache: nil
+      }
+    }
   }
+
+  typealias Image = (addresses: ClosedRange<Int>, uuid: Bytes)
 
   package static let magic: Bytes = .init([0, 0x10, 0, 0, 0x11, 0, 0, 0])
   private static let (catalogTag, setTag, firehoseTag): (UInt32, UInt32, UInt32) = (0x600B, 0x600D, 0x6001)
@@ -18,6 +35,7 @@ package struct UnifiedLog {
 
   /// The executables of the catalog in force, by the key of their process.
   private var executables: [Bytes: Bytes] = [:]
+  private var images: [Bytes: [Image]] = [:]
   private var problems: Problems = .init()
 
   /// Visits every intact chunk, then throws if any was damaged. A set is expanded only if `wants` one of its processes.
@@ -35,7 +53,7 @@ package struct UnifiedLog {
       let body = try source.read(at: offset + 16, upTo: Int(min(size, UInt64(Limits.valueBytes))))
       do {
         if tag == catalogTag {
-          (log.executables, isWanted) = ([:], wants(nil))
+          (log.executables, log.images, isWanted) = ([:], [:], wants(nil))
           try log.read(catalog: body)
           isWanted = isWanted || log.executables.values.contains(where: wants)
         } else if tag == setTag, isWanted {
@@ -58,15 +76,23 @@ package struct UnifiedLog {
       let process = try reader.take(40, for: part)
       let uuid = 24 + 16 * Int(try process.littleEndian(UInt16.self, at: 4, for: part))
       executables[process.slice(8..<20)] = try catalog.slice(at: uuid, count: 16, for: part)
-      _ = try reader.take(16 * Int(process.littleEndian(UInt32.self, at: 32, for: part)), for: part)
+      var loaded: [Image] = []
+      for _ in 0..<(try process.littleEndian(UInt32.self, at: 32, for: part)) {
+        // A size, four bytes, the position of a UUID, and an address of six bytes.
+        let size = Int(try reader.littleEndian(UInt64.self, for: part) & 0xFFFF_FFFF)
+        let packed = try reader.littleEndian(UInt64.self, for: part)
+        let start = Int(packed >> 16)
+        loaded.append(
+          (start...start + size, catalog.slice(from: 24 + 16 * Int(packed & 0xFFFF)).slice(upTo: 16)))
+      }
+      images[process.slice(8..<20)] = loaded.sorted { $0.addresses.lowerBound < $1.addresses.lowerBound }
       let subsystems = Int(try reader.littleEndian(UInt32.self, for: part))
       _ = try reader.take(4 + (subsystems * 6 + 7) & ~7, for: part)
     }
   }
 
   private mutating func read(set: Bytes, at offset: Int, _ visit: (Chunk) throws -> Void) throws {
-    guard !set.hasPrefix("ZBM") else { throw FormatError.because("log chunks in LZBITMAP are not supported") }
-    let expansion = AppleLZ4.expand(set, limit: Limits.valueBytes)
+    let expansion = (AppleCodec(of: set) ?? .lz4).expand(set, limit: Limits.valueBytes)
     if expansion.ending != .complete { problems.add(.invalid("compressed log chunk", offset: offset)) }
     var rest = expansion.bytes
     while let start = rest.firstIndex(where: { $0 != 0 }) {
@@ -77,7 +103,8 @@ package struct UnifiedLog {
       try visit(
         Chunk(
           executable: executables[data.slice(upTo: 12)], data: data,
-          isFirehose: UInt32(truncatingIfNeeded: tag) == Self.firehoseTag))
+          isFirehose: UInt32(truncatingIfNeeded: tag) == Self.firehoseTag,
+          images: images[data.slice(upTo: 12)] ?? []))
       guard data.count == size else { throw FormatError.truncated(Self.part, offset: offset) }
       rest = reader.rest.slice(from: data.count)
     }

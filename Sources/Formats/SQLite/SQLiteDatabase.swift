@@ -14,6 +14,9 @@ package final class SQLiteDatabase {
   /// Set when the file is cut off or its header or schema is damaged, so that ``tables`` may lack some.
   package private(set) var damage: FormatError?
 
+  /// By the names of the tables that hold their pages. They are empty until a reader adds those tables' rows.
+  package private(set) var fullTextIndexes: [String: FullTextIndex] = [:]
+
   let pager: SQLitePager
   let usage: SQLitePageUsage = .init()
   private var indexRoots: [Int] = []
@@ -40,7 +43,11 @@ package final class SQLiteDatabase {
     let cursor = rows(in: schema)
     while let row = cursor.next() {
       guard let root = row.values[3].int, root != 0 else {
-        if let name = row.values[1].string { virtualTables[name + "_content"] = row.values[4].bytes }
+        guard row.values[0].bytes == "table", let name = row.values[1].string, let sql = row.values[4].bytes
+        else { continue }
+        virtualTables[name + "_content"] = sql
+        let index = FullTextIndex(name: name, sql: sql)
+        for table in index.tableNames { fullTextIndexes[table] = index }
         continue
       }
       if !roots.insert(root).inserted {

@@ -2,63 +2,88 @@ import ResidueModel
 
 /// Reads the SEGB files in which Biome keeps its events.
 /// Format: https://github.com/cclgroupltd/ccl-segb
-package enum BiomeStream {
+package struct BiomeStream {
   package struct Event {
     package let data: Bytes
     package let isDeleted: Bool
   }
+
+  private typealias Slot = (end: Int, state: UInt32)
 
   package static let magic: Bytes = "SEGB"
   /// Version 1 has the signature at the end of its header.
   package static let oldMagicOffset: Int = 52
   private static let part: StaticString = "Biome record"
   private static let (written, deleted): (UInt32, UInt32) = (1, 3)
+  /// How many stale slots may point into one record.
+  private static let mostStaleSlots: Int = 16
+
+  private let bytes: Bytes
+  private var damage: FormatError?
 
   /// Visits every event that can be found, then throws if any was damaged.
   package static func forEachEvent(in bytes: Bytes, _ visit: (Event) throws -> Void) throws {
-    var damage: FormatError?
-    func offer(_ data: Bytes, state: UInt32, checksum: UInt32, at offset: Int) throws {
-      if state == written, CRC32.of(data) != checksum { damage = damage ?? .invalid(part, offset: offset) }
-      if state == written || !data.isAllZero { try visit(Event(data: data, isDeleted: state != written)) }
-    }
-    if bytes.hasPrefix(magic) {
-      var start = 32
-      for (end, state) in try trailer(of: bytes) where end >= start + 8 {
-        let checksum = try bytes.littleEndian(UInt32.self, at: start, for: part)
-        try offer(
-          bytes.slice(at: start + 8, count: end - start - 8, for: part), state: state, checksum: checksum,
-          at: start)
-        start = (end + 3) & ~3
-      }
-    } else {
-      guard bytes.has(magic, at: oldMagicOffset) else {
-        throw FormatError.invalid("Biome signature", offset: 0)
-      }
-      let end = Int(try bytes.littleEndian(UInt32.self, at: 0, for: part))
-      var start = 56
-      while start < end {
-        let size = try bytes.littleEndian(UInt32.self, at: start, for: part)
-        let data = try bytes.slice(at: start + 32, count: size, for: part)
-        try offer(
-          data, state: bytes.littleEndian(UInt32.self, at: start + 4, for: part),
-          checksum: bytes.littleEndian(UInt32.self, at: start + 24, for: part), at: start)
-        start = (start + 32 + data.count + 7) & ~7
-      }
-    }
-    if let damage { throw damage }
+    var stream = BiomeStream(bytes: bytes)
+    try bytes.hasPrefix(magic) ? stream.readVersion2(visit) : stream.readVersion1(visit)
+    if let damage = stream.damage { throw damage }
   }
 
-  /// Version 2 lists where each record ends at the end of the file.
-  private static func trailer(of bytes: Bytes) throws(FormatError) -> [(end: Int, state: UInt32)] {
-    let count = Int(try bytes.littleEndian(UInt32.self, at: 4, for: part))
-    var entries: [(end: Int, state: UInt32)] = []
-    for offset in stride(from: bytes.count - count * 16, to: bytes.count, by: 16) {
-      let end = Int(try bytes.littleEndian(UInt32.self, at: offset, for: "Biome trailer")) + 32
-      let state = try bytes.littleEndian(UInt32.self, at: offset + 4, for: "Biome trailer")
-      // State 4 marks a slot that was never filled.
-      guard [written, deleted, 4].contains(state) else { throw .invalid("Biome trailer", offset: offset) }
-      if state != 4 { entries.append((end, state)) }
+  private mutating func readVersion1(_ visit: (Event) throws -> Void) throws {
+    guard bytes.has(Self.magic, at: Self.oldMagicOffset) else {
+      throw FormatError.invalid("Biome signature", offset: 0)
     }
-    return entries.sorted { $0 < $1 }
+    var start = 56
+    while try start < word(at: 0) {
+      let data = try bytes.slice(at: start + 32, count: word(at: start), for: Self.part)
+      try offer(data, state: word(at: start + 4), checksum: word(at: start + 24), at: start, to: visit)
+      start = (start + 32 + data.count + 7) & ~7
+    }
+  }
+
+  /// Only its checksum tells a record's own slot from a stale one that points into it.
+  private mutating func readVersion2(_ visit: (Event) throws -> Void) throws {
+    var (slots, start) = (try trailer()[...], 32)
+    while true {
+      slots = slots.drop { $0.end < start + 8 }
+      guard let first = slots.first else { return }
+      let (checksum, rest) = (try word(at: start), bytes.slice(from: start + 8))
+      let own =
+        slots.prefix(checksum == 0 ? 0 : Self.mostStaleSlots).first {
+          CRC32.of(rest.slice(upTo: $0.end - start - 8)) == checksum
+        } ?? first
+      let data = try rest.slice(at: 0, count: own.end - start - 8, for: Self.part)
+      try offer(data, state: own.state, checksum: checksum, at: start, to: visit)
+      start = (own.end + 3) & ~3
+    }
+  }
+
+  /// Where each record ends. Of two slots with one end, the one that says deleted comes first.
+  private mutating func trailer() throws(FormatError) -> [Slot] {
+    var slots: [Slot] = []
+    for offset in stride(from: bytes.count - Int(try word(at: 4)) * 16, to: bytes.count, by: 16) {
+      let slot = (end: Int(try word(at: offset)) + 32, state: try word(at: offset + 4))
+      switch slot.state {
+      case Self.written, Self.deleted: slots.append(slot)
+      // These were never filled.
+      case 0, 4: continue
+      default: damage = .invalid("Biome trailer", offset: offset)
+      }
+    }
+    return slots.sorted { ($0.end, $1.state) < ($1.end, $0.state) }
+  }
+
+  private mutating func offer(
+    _ data: Bytes, state: UInt32, checksum: UInt32, at offset: Int, to visit: (Event) throws -> Void
+  ) throws {
+    if state == Self.written, CRC32.of(data) != checksum {
+      damage = damage ?? .invalid(Self.part, offset: offset)
+    }
+    if state == Self.written || !data.isAllZero {
+      try visit(Event(data: data, isDeleted: state != Self.written))
+    }
+  }
+
+  private func word(at offset: Int) throws(FormatError) -> UInt32 {
+    try bytes.littleEndian(UInt32.self, at: offset, for: Self.part)
   }
 }

@@ -77,6 +77,29 @@ package struct NetworkCacheResponse {
   }
 }
 
+/// The header of a Cache API record: a request and its response, among flags that change between releases.
+package struct CacheAPIHeader {
+  package private(set) var url: Bytes?
+  /// Those of the request and of the response.
+  package private(set) var headers: [Value.Member] = []
+
+  /// Picks out the strings. A header is a name that its value follows at once.
+  package init(_ header: Bytes) {
+    var (next, name): (Int, Bytes?) = (0, nil)
+    while next < header.count {
+      var reader = ByteReader(header.slice(from: next))
+      guard header.has("\u{1}", at: next + 4), let text = try? reader.persistedString(), !text.isEmpty else {
+        (next, name) = (next + 1, nil)
+        continue
+      }
+      next += reader.offset
+      if let name { headers.append(Value.Member(name, .text(text))) }
+      if url == nil, text.slice(upTo: 32).find("://") != nil { url = text }
+      name = name == nil && text.allSatisfy { $0.isAlphanumeric || $0.is("-") || $0.is("_") } ? text : nil
+    }
+  }
+}
+
 extension ByteReader {
   /// A string as WebKit's persistent encoder writes it, as UTF-8.
   fileprivate mutating func persistedString() throws(FormatError) -> Bytes {

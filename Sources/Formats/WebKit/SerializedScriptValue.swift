@@ -16,6 +16,7 @@ package struct SerializedScriptValue {
     case bigIntObject
     case exception = 51
     case resizableArrayBuffer = 54
+    case error
 
     /// Whether a later reference can point at the value.
     var isPooled: Bool {
@@ -113,6 +114,7 @@ package struct SerializedScriptValue {
     case .string, .stringObject: return .text(try string())
     case .emptyString, .emptyStringObject: return .text("")
     case .regularExpression, .exception: return try texts(2, skipping: 0)
+    case .error: return try error()
     case .blob: return try texts(2, skipping: version.major >= 11 ? 16 : 8)
     case .file: return try texts(4, skipping: version.major > 6 ? 8 : 0)
     case .fileList:
@@ -146,6 +148,17 @@ package struct SerializedScriptValue {
     case .array, .object, .set, .map, .endOfMap, .endOfSet:
       throw .invalid("script value", offset: reader.offset - 1)
     }
+  }
+
+  private mutating func error() throws(FormatError) -> Value {
+    var members: [Value.Member] = []
+    try pass(1)  // The kind of error.
+    for name in ["message", "sourceURL", "stack"] + (version.major >= 15 ? ["cause"] : []) as [Bytes] {
+      let isNull = try reader.byte(for: "error") != 0
+      if !isNull { members.append(Value.Member(name, .text(try string()))) }
+      if name == "message" { try pass(8) }  // Line and column.
+    }
+    return .map(members)
   }
 
   private mutating func string() throws(FormatError) -> Bytes {

@@ -3,6 +3,8 @@ package struct AppDirectory: Sendable {
   package var ids: Set<String> = []
   /// By the bundle's folder, as `Bank.app` where only one has that name, and as `UUID/Bank.app`.
   package var idsByBundle: [Bytes: String] = [:]
+  /// By the SHA-1 of the id, in upper-case hex.
+  package var idsByHash: [Bytes: String] = [:]
   /// By the UUID of the app's executable.
   package var idsByExecutable: [Bytes: String] = [:]
 

@@ -22,7 +22,7 @@ package struct CarverDispatch: Sendable {
   }
 
   /// For bytes that have no name.
-  package var byContentAlone: CarverDispatch { keeping { $0.glob == nil } }
+  package var byContentAlone: CarverDispatch { keeping { $0.glob == nil && $0.companion == nil } }
 
   private func keeping(_ isKept: (Claim) -> Bool) -> CarverDispatch {
     let kept = claims.indices.filter { isKept(claims[$0].claim) }
@@ -32,10 +32,12 @@ package struct CarverDispatch: Sendable {
   }
 
   /// `start` is the file's first bytes, or all of them.
-  package func entry(for path: [Bytes], start: Bytes, size: Int) -> Entry? {
+  package func entry(for path: [Bytes], start: Bytes, size: Int, companions: [Companion] = []) -> Entry? {
     let (head, last) = (start.slice(upTo: Claim.headSize), path.last?.last)
     for index in endings.indices where endings[index] == 0 || endings[index] == last {
-      if claims[index].claim.matches(path: path, head: head, size: size) {
+      if claims[index].claim.matches(path: path, head: head, size: size),
+        claims[index].claim.companion.map({ companions.contains(.suffix($0)) }) ?? true
+      {
         return entries[claims[index].entry]
       }
     }

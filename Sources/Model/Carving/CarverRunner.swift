@@ -13,12 +13,13 @@ package struct CarverRunner: Sendable {
 
   /// `narrowed` may stand in for the whole table, where it has every claim that reaches the file's folder.
   package func carver(
-    for path: [Bytes], _ source: any ByteSource, among narrowed: CarverDispatch? = nil
+    for path: [Bytes], _ source: any ByteSource, among narrowed: CarverDispatch? = nil,
+    companions: [Companion] = []
   ) throws(FormatError) -> CarverDispatch.Entry? {
     let head = try source.read(at: 0, upTo: Claim.headSize)
     guard !head.isEmpty, !head.isAppleDouble else { return nil }
     return (narrowed ?? (path.isEmpty ? contentDispatch : dispatch)).entry(
-      for: path, start: head, size: source.size)
+      for: path, start: head, size: source.size, companions: companions)
   }
 
   /// Whatever the carver throws becomes the sink's damage. An error of the sink's own receiver is returned.

@@ -6,6 +6,8 @@ public struct Claim: Sendable {
   package let glob: PathGlob?
   package let test: (@Sendable (_ head: Bytes, _ size: Int) -> Bool)?
   package var exception: PathGlob?
+  /// The suffix of a companion that has to be there.
+  package var companion: String?
 
   /// Files whose path ends with `pattern`, compared by whole components. `*` stands for any run of
   /// characters within a name and `**` for any number of folders: `Library/Preferences/*.plist`.
@@ -30,6 +32,11 @@ public struct Claim: Sendable {
   /// Leaves out the paths that end with `pattern`.
   package func except(_ pattern: String) -> Claim {
     Claim(glob: glob, test: test, exception: PathGlob(pattern))
+  }
+
+  /// Narrows a claim to the files that have a companion with this suffix.
+  package func accompanied(by suffix: String) -> Claim {
+    Claim(glob: glob, test: test, exception: exception, companion: suffix)
   }
 
   package func matches(path: [Bytes], head: Bytes, size: Int) -> Bool {

@@ -55,6 +55,9 @@ package final class ReadingLedger {
     if let note { notes.insert(note) }
   }
 
+  /// Adds a sentence to the report's notes.
+  package func note(_ sentence: String) { notes.insert(sentence) }
+
   /// Whether it is this picture's turn to be read. If not, it is counted.
   package func admits(picture: Item) -> Bool {
     let isAdmitted = pictures[picture] ?? (pictures.count < picturesAllowed)

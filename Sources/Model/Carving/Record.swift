@@ -81,6 +81,8 @@ public struct Field {
     case cookie
     /// Text with one learned keyboard word on each line, in no order.
     case words
+    /// The terms of a full-text index, one on each line.
+    case terms
     /// Bytes of no known structure: free space, or a file that could not be parsed.
     case unparsed
     /// Text that OCR read, with where each word lies in it and on the picture.

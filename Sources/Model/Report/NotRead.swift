@@ -10,6 +10,8 @@ public struct NotRead: Codable, Sendable, Equatable {
   public private(set) var files: Int = 1
   /// Their total size.
   public private(set) var bytes: Int
+  /// For `opaque`: the files that are or hold it. One stands for those beside it whose names differ by an id.
+  public package(set) var paths: [String]?
 
   package init(kind: Kind, bytes: Int) {
     self.kind = kind.rawValue
@@ -20,12 +22,12 @@ public struct NotRead: Codable, Sendable, Equatable {
   /// One entry for each app and kind, in order of both.
   package static func totals(of entries: [NotRead]) -> [NotRead] {
     var totals: [[String?]: NotRead] = [:]
-    for var entry in entries {
-      if let earlier = totals[[entry.app, entry.kind]] {
-        entry.files = [entry.files, earlier.files].saturatingSum
-        entry.bytes = [entry.bytes, earlier.bytes].saturatingSum
-      }
-      totals[[entry.app, entry.kind]] = entry
+    for (key, group) in Dictionary(grouping: entries, by: { [$0.app, $0.kind] }) {
+      var total = group[0]
+      (total.files, total.bytes) = (group.map(\.files).saturatingSum, group.map(\.bytes).saturatingSum)
+      let paths = Set(group.flatMap { $0.paths ?? [] })
+      total.paths = paths.isEmpty ? nil : paths.sorted()
+      totals[key] = total
     }
     return totals.values.sorted { ($0.app ?? "", $0.kind) < ($1.app ?? "", $1.kind) }
   }

@@ -32,4 +32,11 @@ public struct StoreAdvice: Sendable {
     place: "the app bundle",
     fix: "Everyone who downloads the app gets this file. Remove the value from the build.",
     references: ["MASVS-STORAGE-1", "MASWE-0004", "MASTG-TEST-0213", "MASTG-TEST-0214", "CWE-798"])
+
+  /// For a value whose trail has this format, in any database.
+  package static let fullText: (format: String, fix: String) = (
+    "fts",
+    "A full-text index keeps the words of deleted rows, through secure_delete and VACUUM. Keep the value out "
+      + "of it, or after deleting run INSERT INTO t(t) VALUES('optimize') on its table, and then VACUUM."
+  )
 }

@@ -18,6 +18,7 @@ struct FixProof {
   private let newData: Set<Container>
   private let unreadPictures: Set<Container>
   private let onlyInBackup: Set<Container>
+  private let opaqueFiles: Set<Spot>
 
   private var options: SearchDescription { after.report.options }
   private var sources: [SourceDescription] { after.report.sources }
@@ -39,6 +40,12 @@ struct FixProof {
       (after.report.coverage.notRead ?? []).filter { $0.kind == NotRead.Kind.picture.rawValue }.map {
         after.container($0.app)
       })
+    func opaque(_ side: PlaceIndex) -> [Spot] {
+      (side.report.coverage.notRead ?? []).flatMap { entry in
+        (entry.paths ?? []).map { side.place($0, in: entry.app) }
+      }
+    }
+    opaqueFiles = Set(opaque(after)).subtracting(opaque(before))
     onlyInBackup = Set(after.report.apps.filter { $0.onlyInBackup == true }.map { after.container($0.id) })
     oldBundles = Set(before.artifacts.keys.filter(Self.isInBundle).map(\.container))
     newBundles = Set(after.artifacts.keys.filter(Self.isInBundle).map(\.container))
@@ -150,6 +157,12 @@ struct FixProof {
     guard artifacts.allSatisfy({ $0.status == .read || $0.status == .encrypted }) else {
       return "The new scan could not read all of the file."
     }
+    // Noise under a store's name may be a compression that nothing here reads.
+    if opaqueFiles.contains(place) && artifacts.isEmpty
+      || artifacts.contains(where: { $0.status == .encrypted && $0.is(.file) && $0.keyIn == nil })
+    {
+      return "The file is now random-looking bytes of no known format, which may only be compressed."
+    }
     if finding.lies(in: .realm), artifacts.contains(where: { $0.status == .encrypted }),
       !plainRealms.contains(place), !exposedKeys.contains(place.container)
     {
@@ -189,6 +202,9 @@ struct FixProof {
     }
     if isInBackup(place), finding.backup == .excluded {
       return "The new source is a backup, which leaves this file out."
+    }
+    if isInBackup(place), finding.backup != .certain, after.artifacts[place] == nil {
+      return "The new source is a backup, which lacks any file that the app excludes from it."
     }
     if sources.contains(where: { $0.sourceKind == .file && !Self.isFile($0, at: finding) }) {
       return "The new source is a single file, and another one."

@@ -116,16 +116,27 @@ extension Report {
     return coverage.notInSource.filter { carver in !artifacts.contains { $0.carver == carver } }
   }
 
-  /// A sentence on what was searched only as bytes; nil if nothing was.
+  /// What is encrypted, or was searched only as bytes; nil if nothing is.
   var notReadRemark: String? {
+    func named(_ paths: [String], of count: Int) -> String {
+      let shown = paths.uniqued().prefix(3)
+      return shown.joined(separator: ", ")
+        + (count > shown.count ? " and \(grouped(count - shown.count)) more" : "")
+    }
     let nouns = [("picture", "picture"), ("media", "sound or video file"), ("opaque", "opaque file")]
     let parts = nouns.compactMap { kind, noun -> String? in
       let entries = (coverage.notRead ?? []).filter { $0.kind == kind }
       guard !entries.isEmpty else { return nil }
-      return
-        "\(counted(entries.map(\.files).saturatingSum, noun)) (\(byteSize(entries.map(\.bytes).saturatingSum)))"
+      let (count, paths) = (entries.map(\.files).saturatingSum, entries.flatMap { $0.paths ?? [] })
+      let names = paths.isEmpty ? "" : ": " + named(paths, of: count)
+      return "\(counted(count, noun)) (\(byteSize(entries.map(\.bytes).saturatingSum))\(names))"
     }
-    return parts.isEmpty ? nil : "Not read, only searched as bytes: \(parts.joined(separator: ", "))."
+    let locked = artifacts.filter { $0.status == .encrypted }.map(\.path)
+    let sentences = [
+      locked.isEmpty ? nil : "Encrypted, so not read: \(named(locked, of: locked.count)).",
+      parts.isEmpty ? nil : "Not read, only searched as bytes: \(parts.joined(separator: ", ")).",
+    ].compactMap(\.self)
+    return sentences.isEmpty ? nil : sentences.joined(separator: " ")
   }
 
   var missingControlRemark: String? {

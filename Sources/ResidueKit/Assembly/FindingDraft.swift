@@ -71,6 +71,9 @@ final class FindingDraft {
     guard rule.severity > .info else { return }
     let placeFixes = (remnants.isEmpty ? [] : [advice.remnantFix]) + (advice.fix.map { [$0] } ?? [])
     finding.fix.insert(contentsOf: live.isEmpty ? placeFixes : placeFixes.reversed(), at: 0)
+    if finding.occurrences.contains(where: { $0.trail.contains(StoreAdvice.fullText.format) }) {
+      finding.fix.insert(StoreAdvice.fullText.fix, at: 0)
+    }
   }
 
   private func nameItsSDK() {

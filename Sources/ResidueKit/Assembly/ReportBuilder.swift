@@ -102,13 +102,10 @@ struct ReportBuilder {
         "\([artifact.app, artifact.path].compactMap(\.self).joined(separator: " › ")): \(artifact.detail ?? "encrypted")."
       )
     }
-    let missing = Set(report.canariesNotFound)
-    for canary in scan.canaries
-    where missing.contains(canary.label) && (canary.value.contains(" #") || canary.value.contains(" ;")) {
-      notes.append(
-        "If the canary “\(canary.label)” ends in a comment, move that to a line of its own: it was searched for as part of the value."
-      )
+    let links = plan.evidence.bareEntries.count {
+      !$0.path.hasSuffix("/") && plan.selection.includes($0.container)
     }
+    if links > 0 { notes.append("Links and special files, which are not followed: \(links).") }
     return notes
   }
 
@@ -213,6 +210,9 @@ struct ReportBuilder {
         result.notRead.map { entry in
           var entry = entry
           entry.app = app(of: plan.container(of: result.file))
+          if entry.kind == NotRead.Kind.opaque.rawValue {
+            entry.paths = [scrubber.scrub(plan.path(of: result.file))]
+          }
           return entry
         }
       })

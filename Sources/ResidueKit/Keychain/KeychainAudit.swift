@@ -102,8 +102,22 @@ struct KeychainAudit: Sendable {
     }
     let isCanary = found.contains { $0.canary != nil && $0.value == secret }
     entry.telling = ((isCanary ? [] : [secret]) + tokens.map(\.value)).filter { value in
-      value.count >= shortestSecret && !PlaceTemplate.isUUID(value) && Set(value).count > 2
+      (value.count >= shortestSecret || isPassword(value, of: entry.item)) && !PlaceTemplate.isUUID(value)
+        && Set(value).count > 2
         && Bytes(utf8: entry.item.accessGroup).find(value) == nil
     }
+  }
+
+  /// Apps keep names, flags and dates there too, and a short one of those turns up in files by right.
+  private static func isPassword(_ value: Bytes, of item: KeychainItem) -> Bool {
+    guard value.count >= 8, value != item.account, PlainText.isText(value),
+      !(value.holds("@") && value.holds("."))
+    else { return false }
+    let isNamedSo = [item.service, item.account].contains { $0.string.lowercased().contains("passw") }
+    let hasSymbol = value.contains(where: "!@#$%^&*?".utf8.contains)
+    return value.contains(where: \.isLetter)
+      && (hasSymbol
+        || value.contains(where: \.isDigit)
+          && (isNamedSo || value.contains(where: \.isUpper) && value.contains(where: \.isLower)))
   }
 }

@@ -143,7 +143,9 @@ final class FileScanner {
     folder.components.append(Bytes(utf8: plan.name(of: id)))
     defer { folder.components.removeLast() }
     do {
-      return try plan.runner.carver(for: folder.components, source, among: folder.dispatch)
+      return try plan.runner.carver(
+        for: folder.components, source, among: folder.dispatch,
+        companions: plan.attachments(of: id).map(\.companion))
     } catch {
       result.add(damage: [error.description])
       return nil

@@ -5,7 +5,8 @@ import ResidueEvidence
 struct Selection: Sendable {
   /// The folders of the system's stores whose records name their app.
   private static let storesNamingApps: [Bytes] = [
-    "UserNotifications/", "SpringBoard/PushStore", "Biome/streams/", "CoreDuet/Knowledge", "CrashReporter",
+    "UserNotifications/", "SpringBoard/PushStore", "Biome/streams/", "DuetExpertCenter/streams/",
+    "CoreDuet/Knowledge", "CrashReporter",
     "DiagnosticReports", "com.apple.nsurlsessiond", "db/diagnostics", ".logarchive/Persist",
     ".logarchive/Special",
     ".logarchive/Signpost", ".logarchive/HighVolume",

@@ -24,32 +24,34 @@ struct Gzip: Wrapping {
   }
 }
 
-/// LZFSE, and LZ4 in Apple's framing.
+/// LZFSE, LZBITMAP, and LZ4 in Apple's framing.
 struct AppleCompression: Wrapping {
   let recognitions: [Recognition] = [
-    .signature(["bvx-", "bvx1", "bvx2", "bvxn", "bv41", "bv4-"], reach: .insideData)
+    .signature(AppleCodec.allCases.flatMap(\.signatures), reach: .insideData)
   ]
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
-    let isLZFSE = LZFSE.isStream(input.bytes)
-    guard isLZFSE || AppleLZ4.isStream(input.bytes) else { return nil }
-    let expansion =
-      isLZFSE
-      ? LZFSE.expand(input.bytes, limit: input.limit) : AppleLZ4.expand(input.bytes, limit: input.limit)
+    guard let codec = AppleCodec(of: input.bytes) else { return nil }
+    let expansion = codec.expand(input.bytes, limit: input.limit)
     let mayBeChance = input.host != nil && expansion.ending != .complete && expansion.bytes.count <= 1 << 20
     guard !mayBeChance else { return expansion.discarded }
-    visit(expansion.layer(Format(isLZFSE ? "lzfse" : "lz4")))
+    visit(expansion.layer(Format(codec.rawValue)))
     return expansion.opened
   }
 }
 
 /// bzip2, xz, zstd and LZ4 frames.
 struct OtherCompression: Wrapping {
-  let recognitions: [Recognition] = [.header { Decompressor.format(of: $0) != nil }]
+  let recognitions: [Recognition] = [.signature(Decompressor.signatures.map(\.bytes), reach: .insideData)]
   let streams: Bool = true
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
     guard let name = Decompressor.format(of: input.bytes) else { return nil }
+    guard input.host == nil else {
+      let expansion = Decompressor.expand(streamAtStartOf: input.bytes, limit: input.limit)
+      if !expansion.bytes.isEmpty { visit(expansion.layer(Format(name))) }
+      return expansion.opened
+    }
     guard let expansion = input.held({ Decompressor.expand(input.bytes, limit: $0) }) else {
       return input.stream(RestartingSource { Decompressor(input.source) }, as: Format(name), visit: visit)
     }
@@ -118,6 +120,28 @@ struct RawDeflate: Wrapping {
   }
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+    open(bare: input, visit: visit) ?? open(afterSize: input, visit: visit)
+  }
+
+  /// `compression_decode_buffer` needs the expanded size, so its callers write that first.
+  private func open(afterSize input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+    for width in [4, 8] where input.bytes.count > 32 && !input.isStream {
+      let (head, stream) = (input.bytes.slice(upTo: width), input.bytes.slice(from: width))
+      let sizes = [head.reduce(0) { $0 &<< 8 | Int($1) }, head.reversed().reduce(0) { $0 &<< 8 | Int($1) }]
+      guard
+        let limit = sizes.filter(
+          (stream.count...min(max(input.limit, stream.count), stream.count * 1032)).contains
+        ).max(),
+        case let expansion = Inflater.expand(stream, .raw, limit: limit + 1), expansion.ending == .complete,
+        sizes.contains(expansion.bytes.count)
+      else { continue }
+      visit(expansion.layer(Self.format, .guess))
+      return .inPart
+    }
+    return nil
+  }
+
+  private func open(bare input: Wrapped, visit: (Layer) -> Void) -> Opened? {
     guard Self.hasValidBlockType(input.bytes) else { return nil }
     guard let expansion = input.held({ Inflater.expand(input.bytes, .raw, limit: $0) }) else {
       guard !input.isStream || isCertain(of: input.bytes) else { return nil }

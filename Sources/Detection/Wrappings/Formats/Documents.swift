@@ -44,6 +44,31 @@ struct XML: Wrapping {
   }
 }
 
+/// An XML document after a banner, or in a log.
+struct XMLInText: Wrapping {
+  private static let declaration: Bytes = "<?xml "
+
+  let recognitions: [Recognition] = [.passage(holding: .colon, shortest: 48)]
+
+  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+    var next = input.bytes.find(Self.declaration, from: 1)
+    while let start = next, input.wantsMore {
+      next = input.bytes.find(Self.declaration, from: start + 1)
+      let text = input.bytes.slice(start..<(next ?? input.bytes.count))
+      let document = text.slice(upTo: (text.lastIndex(of: ">") ?? 0) + 1)
+      for wrapping in [Plist(), XML()] as [any Wrapping] {
+        _ = wrapping.open(Wrapped(bytes: document)) { layer in
+          visit(
+            Layer(
+              layer.format, layer.content, layer.traits.union([.guess, .nameless]), cost: document.count,
+              range: start..<start + document.count))
+        }
+      }
+    }
+    return .inPart
+  }
+}
+
 struct MultipartBody: Wrapping {
   private static let format: Format = .init("multipart")
 
@@ -69,16 +94,15 @@ struct MultipartBody: Wrapping {
   }
 }
 
-/// CSV and its like, where the first line names the columns.
+/// CSV and its like. A stray NUL makes it look binary.
 struct Table: Wrapping {
   private static let format: Format = .init("csv")
 
-  let recognitions: [Recognition] = [.document(holding: .newline)]
+  let recognitions: [Recognition] = [.document(holding: .newline), .guess]
   let streams: Bool = true
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
-    guard let interest = input.interest, let table = CSV(head: input.bytes),
-      table.header.contains(where: interest.wantsColumn)
+    guard let interest = input.interest, let table = CSV(head: input.bytes, wantsColumn: interest.wantsColumn)
     else { return nil }
     let source = input.source
     return Opened(visit: visit) {
@@ -115,6 +139,20 @@ struct Packed: Wrapping {
       return nil
     }
     return PackedDocument(bytes, as: dialect)
+  }
+}
+
+/// BSON.
+struct BinaryJSON: Wrapping {
+  let recognitions: [Recognition] = [.guess]
+
+  func isCertain(of head: Bytes) -> Bool { BSON.mayStart(head) && BSON(head) != nil }
+
+  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+    guard BSON.mayStart(input.bytes), let document = BSON(input.bytes) else { return nil }
+    visit(
+      Layer(Format("bson"), .value(document.value), .guess, cost: input.bytes.count, damage: document.damage))
+    return document.damage == nil ? .whole : .inPart
   }
 }
 

@@ -49,3 +49,24 @@ struct FramedJSON: Wrapping {
       && JSONStream.startsWithNames(bytes.slice(from: start).slice(upTo: Claim.headSize))
   }
 }
+
+/// A JSON map within running text, such as a request's body in a log line.
+struct JSONInText: Wrapping {
+  let recognitions: [Recognition] = [.passage(holding: .colon, shortest: 24)]
+
+  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+    let text = input.bytes
+    var next = 0
+    while input.wantsMore, let start = text.find("{", from: next) {
+      next = start + 1
+      guard text[next...].prefix(32).first(where: { !$0.isSpace })?.is("\"") == true else { continue }
+      let reading = JSONDocument.first(in: text.slice(from: start))
+      next = start + max(reading.length, 1)
+      // A whole text has been tried as a document.
+      guard reading.isComplete, reading.length < text.count else { continue }
+      visit(
+        Layer(.json, .value(reading.value), [.guess, .nameless], cost: reading.length, range: start..<next))
+    }
+    return .inPart
+  }
+}

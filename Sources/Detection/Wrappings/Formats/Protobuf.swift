@@ -8,12 +8,23 @@ struct ProtobufMessage: Wrapping {
     guard let fields = Protobuf.fields(of: input.bytes) else { return nil }
     let key = Self.key(ofMapEntry: fields)
     for (index, field) in fields.enumerated() where Self.isWorthSearching(field.value) {
-      let traits: Layer.Traits = fields.count == 1 ? .guess : [.guess, .nameless]
+      var traits: Layer.Traits = fields.count == 1 ? .guess : [.guess, .nameless]
+      if let bytes = field.value.bytes, Self.isPrintableMessage(bytes, isOnlyField: fields.count == 1) {
+        traits.insert(.binary)
+      }
       var layer = Layer(.protobuf, .value(field.value), traits, cost: field.value.bytes?.count ?? 0)
       layer.field = (field.number, index == 1 ? key : nil)
       visit(layer)
     }
     return .inPart
+  }
+
+  /// A message of texts has no control character where its tags and lengths happen to be printable. One text in
+  /// a thousand parses so by chance, so the only field of a message, which is usually text, must not start as a word does.
+  private static func isPrintableMessage(_ bytes: Bytes, isOnlyField: Bool) -> Bool {
+    bytes.count > 2 && bytes[0] & 7 == 2 && !(isOnlyField && bytes[0].isAlphanumeric)
+      && Protobuf.fields(of: bytes)?.allSatisfy { $0.value.bytes != nil } == true
+      && !TextTraits(of: bytes).contains(.control)
   }
 
   /// A map's entry is a message with the key in field 1 and the value in field 2.

@@ -45,9 +45,9 @@ struct PaddedText: Wrapping {
   let recognitions: [Recognition] = [.guess]
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
-    guard input.bytes.last == 0 else { return nil }
+    guard input.bytes.suffix(3).contains(0) else { return nil }
     let text = input.bytes.untilNul
-    guard text.count >= 4, input.bytes.slice(from: text.count).isAllZero,
+    guard text.count >= 4, input.bytes.slice(from: text.count).trimmed.isAllZero,
       !TextTraits(of: text).contains(.control)
     else { return nil }
     visit(Layer(nil, .value(.data(text))))

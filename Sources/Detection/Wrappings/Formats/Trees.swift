@@ -36,3 +36,34 @@ struct ByteList: Wrapping {
     return .inPart
   }
 }
+
+/// A table as lists: one of names, and one for each row. The names come first, or under `columns`.
+struct NamedRows: Wrapping {
+  private static let format: Format = .init("table")
+
+  let recognitions: [Recognition] = [.tree { Self.table(in: $0) != nil }]
+
+  private static func table(in tree: Value) -> (names: [Value], rows: ArraySlice<Value>)? {
+    if let items = tree.items {
+      guard items.count >= 2, let names = items[0].items, names.first?.bytes != nil else { return nil }
+      return (names, items.dropFirst())
+    }
+    guard let members = tree.members, members.count <= 8, let names = tree["columns"]?.items else {
+      return nil
+    }
+    return members.lazy.compactMap(\.value.items).first { $0.first?.items != nil }.map { (names, $0[...]) }
+  }
+
+  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+    guard let interest = input.interest, let (header, rows) = Self.table(in: input.value),
+      case let names = header.compactMap(\.asName),
+      names.count == header.count, names.contains(where: interest.wantsColumn),
+      rows.allSatisfy({ $0.items?.count == names.count }),
+      // Pairs of a name and its value look the same.
+      input.value.members != nil || names.allSatisfy({ !$0.contains(where: \.isDigit) })
+    else { return nil }
+    let records = rows.map { Value.map(zip(names, $0.items ?? []).map(Value.Member.init)) }
+    visit(Layer(Self.format, .value(.list(records)), .nameless))
+    return .inPart
+  }
+}

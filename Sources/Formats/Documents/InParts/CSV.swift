@@ -1,21 +1,61 @@
 import ResidueModel
 
-/// Reads comma-, semicolon- or tab-separated text whose first line names the columns.
-/// Format: RFC 4180
+/// Reads text whose columns are separated by commas, semicolons, tabs or bars, and named in a header.
+/// Format: RFC 4180, with what spreadsheets and exporters add to it
 package struct CSV {
+  /// A title, a date or Excel's `sep=` may stand above the header.
+  private static let mostLeadingLines: Int = 8
+  private static let longestHeader: Int = 256 << 10
+
   package let header: [Bytes]
   private let separator: UInt8
+  /// Where the header starts.
+  private let start: Int
 
-  /// Nil unless the first line could be a header.
-  package init?(head text: Bytes) {
-    guard let end = text.slice(upTo: 2048).find(byte: UInt8(ascii: "\n")) else { return nil }
-    let line = text.slice(upTo: end)
-    guard !line.contains(where: { $0.is("=") || $0.is(":") || $0.is("{") }),
-      let separator = ",;\t".utf8.first(where: { line.find(byte: $0) != nil }),
-      let names = Self.rows(of: line, separator: separator, isLast: true).rows.first
-    else { return nil }
-    header = names
-    self.separator = separator
+  /// Nil unless one of the first lines could be a header, and has a column that is wanted.
+  package init?(head text: Bytes, wantsColumn: (Bytes) -> Bool = { _ in true }) {
+    var (rest, lines) = (text.slice(upTo: Self.longestHeader), 0)
+    let size = rest.count
+    while lines <= Self.mostLeadingLines, let end = rest.firstIndex(where: Self.endsLine) {
+      guard Self.isLineBreak(rest[end]), !rest.hasPrefix("<") else { return nil }
+      let line = rest.slice(upTo: end)
+      if let (names, separator) = Self.header(in: line),
+        names.contains(where: { !Self.isAssignment($0) && wantsColumn($0) })
+      {
+        (header, self.separator, start) = (names, separator, size - rest.count)
+        return
+      }
+      lines += line.isEmpty ? 0 : 1
+      rest = rest.slice(from: end + 1)
+    }
+    return nil
+  }
+
+  private static func isLineBreak(_ byte: UInt8) -> Bool { byte.is("\n") || byte.is("\r") }
+
+  /// A line break, or a sign that this is binary data or JSON.
+  private static func endsLine(_ byte: UInt8) -> Bool {
+    byte < 0x20 && byte != 0 && !byte.is("\t") || byte.is("{")
+  }
+
+  /// A log's `user: jo, password: x` is no header, but `Time (HH:mm)` may be in one.
+  private static func isAssignment(_ cell: Bytes) -> Bool {
+    cell.dropLast().contains { $0.is("=") || $0.is(":") }
+  }
+
+  private static func header(in line: Bytes) -> (names: [Bytes], separator: UInt8)? {
+    let readings = ",;\t|".utf8.compactMap { separator -> (names: [Bytes], separator: UInt8)? in
+      guard line.find(byte: separator) != nil else { return nil }
+      return rows(of: line, separator: separator, isLast: true).rows.first.map { ($0, separator) }
+    }
+    guard var best = readings.max(by: { $0.names.count < $1.names.count }) else { return nil }
+    while best.names.last?.isEmpty == true { best.names.removeLast() }
+    return best.names.count >= 2 && best.names.count(where: isAssignment) * 2 < best.names.count ? best : nil
+  }
+
+  /// Writers add a last separator, or leave out empty last cells. In any other row, a cell could come under the wrong name.
+  private func fits(_ row: [Bytes]) -> Bool {
+    row.count * 2 > header.count && row.dropFirst(header.count).allSatisfy(\.isEmpty)
   }
 
   /// Visits the rows that fit the header, as lists of maps.
@@ -26,16 +66,20 @@ package struct CSV {
   )
     throws(FormatError) -> Bool?
   {
-    var window = try ReadingWindow(source, size: windowSize)
-    var (count, isRegular) = (0, true)
+    var window = try ReadingWindow(SourceWindow(source, offset: start, size: .max), size: windowSize)
+    var (count, isRegular) = (0, start == 0)
     while true {
       let (all, end) = Self.rows(of: window.bytes, separator: separator, isLast: window.isLast)
       let rows = all.dropFirst(window.isFirst ? 1 : 0)
-      // In any other row, a cell could come under the wrong name.
-      var fitting = rows.filter { $0.count == header.count }
-      if count == 0, !rows.isEmpty, fitting.count * 2 < rows.count { return nil }
-      isRegular = isRegular && fitting.count == rows.count
-      if window.isLast, let torn = rows.last, torn.count < header.count { fitting.append(torn) }
+      var fitting = rows.filter(fits)
+      if count == 0, !rows.isEmpty,
+        fitting.isEmpty || fitting.count * 2 < rows.count(where: { $0.count > 1 })
+          || fitting.count * 8 < rows.count
+      {
+        return nil
+      }
+      isRegular = isRegular && window.bytes.find(byte: 0) == nil && fitting.count == rows.count
+      if window.isLast, let torn = rows.last, torn.count < header.count, !fits(torn) { fitting.append(torn) }
       let items = fitting.map { row in Value.map(zip(header, row).map { Value.Member($0, .text($1)) }) }
       if !items.isEmpty {
         let text = window.bytes.slice(upTo: end)
@@ -53,21 +97,22 @@ package struct CSV {
     var row: [Bytes] = []
     var cell: [UInt8] = []
     var (position, end, isQuoted) = (0, 0, false)
+    let quote = UInt8(ascii: text.hasPrefix("'") ? "'" : "\"")
     while position < text.count + (isLast ? 1 : 0) {
       let byte = position < text.count ? text[position] : 0x0A
-      if byte.is("\""), isQuoted, text.has("\"", at: position + 1) {
+      if byte == quote, isQuoted, text.slice(from: position + 1).first == quote {
         cell.append(byte)
         position += 1
-      } else if byte.is("\""), isQuoted || cell.isEmpty {
+      } else if byte == quote, isQuoted || cell.allSatisfy(\.isSpace) {
         isQuoted.toggle()
-      } else if (!isQuoted || position == text.count) && (byte == separator || byte == 0x0A) {
+      } else if (!isQuoted || position == text.count) && (byte == separator || isLineBreak(byte)) {
         row.append(Bytes(cell).trimmed)
         cell.removeAll(keepingCapacity: true)
-        if byte == 0x0A {
+        if byte != separator {
           if row != [Bytes()] { rows.append(row) }
           (row, end) = ([], position + 1)
         }
-      } else {
+      } else if byte != 0 {
         cell.append(byte)
       }
       position += 1

@@ -20,9 +20,6 @@ package struct PackedDocument {
     case cbor
   }
 
-  /// A value of one byte takes 32 in memory.
-  private static let mostValues: Int = 4_000_000
-
   package private(set) var value: Value = .null
   /// Set when a limit ended the reading.
   package private(set) var damage: FormatError?
@@ -53,7 +50,7 @@ package struct PackedDocument {
   /// Nil at an end marker and at damage.
   private mutating func next(depth: Int) -> Value? {
     values += 1
-    if values > Self.mostValues { damage = .limit("values in one document") }
+    if values > Limits.values { damage = .limit("values in one document") }
     if depth >= Limits.nesting { damage = .limit("nesting depth") }
     guard damage == nil, let item = try? dialect == .cbor ? reader.cborItem() : reader.messagePackItem()
     else {

@@ -3,7 +3,7 @@ import ResidueModel
 /// Remembers live and already recovered content by its hash, as a log repeats a page hundreds of times.
 final class SQLiteKnownContent {
   /// Past this many entries, repeats are recovered again. That costs time but loses nothing.
-  private static let capacity: Int = 2 << 20
+  private static let capacity: Int = 6 << 20
 
   /// Bytes that were seen in one role are still new in another.
   enum Role: Int {
@@ -30,10 +30,17 @@ final class SQLiteKnownContent {
     return insert(bytes.quickHash(seed: role.rawValue))
   }
 
-  /// Whether the cell is neither a live one, nor the start of one, nor seen before.
-  func isNew(_ cell: SQLiteTreePage.Cell) throws(FormatError) -> Bool {
+  /// Whether the cell is neither a live one, nor the start of one, nor seen before. Where the `root` of its
+  /// table is certain, only that table's cells count: the same bytes have other names in another.
+  func isNew(_ cell: SQLiteTreePage.Cell, root: Int?) throws(FormatError) -> Bool {
     try learnLiveContent()
-    guard insert(cell.local.quickHash(seed: cell.overflowPage)) else { return false }
+    let hash = cell.local.quickHash(seed: cell.overflowPage)
+    let isNewAnywhere = insert(hash)
+    guard
+      isNewAnywhere || root.map({ hashes.contains(~hash) && insert(Self.hash(hash, inTable: $0)) }) == true
+    else {
+      return false
+    }
     guard cell.spills, cell.overflowPage == 0, let page = livePages[Self.key(cell)] else { return true }
     return try pager.page(page).find(cell.local) == nil
   }
@@ -61,7 +68,11 @@ final class SQLiteKnownContent {
       let broken = usage.brokenCells[number] ?? []
       for index in 0..<(page.hasPayloads ? page.cellCount : 0) where !broken.contains(index) {
         guard let cell = page.cell(index) else { continue }
-        hashes.insert(cell.local.quickHash(seed: cell.overflowPage))
+        let hash = cell.local.quickHash(seed: cell.overflowPage)
+        // As any cell, as a live one, and as one of its table.
+        for form in [hash, ~hash, Self.hash(hash, inTable: usage.visits[number]?.root ?? 0)] {
+          hashes.insert(form)
+        }
         livePages[Self.key(cell)] = number
       }
     }
@@ -69,5 +80,9 @@ final class SQLiteKnownContent {
 
   private static func key(_ cell: SQLiteTreePage.Cell) -> UInt64 {
     UInt64(bitPattern: cell.rowID ?? 0) << 24 ^ UInt64(cell.payloadSize)
+  }
+
+  private static func hash(_ hash: UInt64, inTable root: Int) -> UInt64 {
+    hash &+ UInt64(truncatingIfNeeded: root) &* 0x9E37_79B9_7F4A_7C15
   }
 }

@@ -180,7 +180,10 @@ final class SQLiteRecovery {
   }
 
   private func recover(_ cell: Cell, hasRowID: Bool, of version: Version, isFreed: Bool) throws {
-    guard try output.known.isNew(cell) else { return }
+    // Any other page may have been another table's when it held the cell.
+    let root = owner(of: version)?.rootPage
+    let isCertain = hasRowID && (version.kind == .freeSpace || root == version.image.number)
+    guard try output.known.isNew(cell, root: isCertain ? root : nil) else { return }
     try output.emit(
       payload: chains.payload(of: cell, at: version.moment, isFreed: isFreed), rowID: cell.rowID,
       hasRowID: hasRowID, isFreed: isFreed, owner: owner(of: version), origin: version.origin)

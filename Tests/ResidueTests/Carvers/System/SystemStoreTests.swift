@@ -44,8 +44,18 @@ import Testing
       "/private/var/containers/Bundle/Application/FFFFFFFF-1111-4222-8333-944455566677/\(bundle).app/\(bundle)"
     return [
       "notification": [
-        "mobile/Library/UserNotificationsServer/Library.plist": try keyedArchive([app: "F00"]),
+        "mobile/Library/UserNotifications/Library.plist": try keyedArchive([app: "F00"]),
         "mobile/Library/UserNotifications/F00/PendingNotifications.plist": try keyedArchive([["body": text]]),
+      ],
+      "notification staged": [
+        "mobile/Library/UserNotifications/Library.plist": try keyedArchive([app: "F00"]),
+        "mobile/Library/UserNotifications/F00/staging/DeliveredNotificationsAbCdEf": try keyedArchive([
+          ["body": text]
+        ]),
+      ],
+      "biome history": [
+        "mobile/Library/DuetExpertCenter/streams/userNotificationEvents/local/1": BiomeWriter.stream(
+          [BiomeWriter.event([1: BiomeWriter.event([5: text, 8: app]).string])], version: 2)
       ],
       "biome": [
         "mobile/Library/Biome/streams/public/Notification/local/1": BiomeWriter.stream(
@@ -59,7 +69,8 @@ import Testing
           utf8: "{\"bundleID\":\"\(app)\"}\n{\"asi\": \"\(text)\"}")
       ],
       "transfer": [
-        "mobile/Library/com.apple.nsurlsessiond/\(app)/tasks.plist": try binaryPlist(["body": text])
+        "mobile/Library/com.apple.nsurlsessiond/\(HashFunction.sha1.hash(Bytes(utf8: app)).hex.uppercased())/B/tasks.plist":
+          try binaryPlist(["body": text])
       ],
       "log": [
         "db/diagnostics/Persist/1.tracev3": UnifiedLogWriter.log([(0x11, text), (0x22, "idle")]),
@@ -69,13 +80,19 @@ import Testing
     ]
   }
 
-  @Test(arguments: ["notification", "biome", "knowledge", "crash-report", "transfer", "log"])
+  @Test(arguments: [
+    "notification", "notification staged", "biome", "biome history", "knowledge", "crash-report", "transfer",
+    "log",
+  ])
   func aRecordGoesToTheAppThatItNames(carver: String) throws {
     func files(_ app: String, _ text: String = Self.token) throws -> [String: Bytes] {
       try #require(Self.stores(of: app, text: text)[carver])
     }
     let own = try phone(files(Self.app))
-    #expect(Set(own.findings.map { [$0.rule, $0.app, $0.carver] }) == [["token.access", Self.app, carver]])
+    #expect(
+      Set(own.findings.map { [$0.rule, $0.app, $0.carver] }) == [
+        ["token.access", Self.app, String(carver.prefix { $0 != " " })]
+      ])
     #expect(own.coverage.gaps.isEmpty)
     #expect(
       try phone(files(Self.app)) { _ in }.findings.map(\.fingerprint) == own.findings.map(\.fingerprint))
@@ -121,6 +138,41 @@ import Testing
     try expectSurvivesDamage("log-messages", sample: UnifiedLogWriter.firehose(of: 1, "text"))
   }
 
+  @Test func aStoreWithoutAnOwnerIsNamed() throws {
+    let report = try phone([
+      "mobile/Library/UserNotifications/F00/DeliveredNotifications.plist": keyedArchive([["body": Self.token]]
+      )
+    ])
+    #expect(report.findings.isEmpty && report.notes.contains { $0.contains("UserNotifications") })
+  }
+
+  @Test func emptyRepeatedAndStaleSlotsAreNoDamage() throws {
+    let events: [Bytes] = ["the first event", "the second event", "the third"]
+    let stream = BiomeWriter.stream(events, version: 2)
+    let extra = [
+      Bytes(zeros: 16), stream.slice(from: stream.count - 16), Bytes(littleEndian: UInt32(36), 3, 0, 0),
+    ]
+    let real = Bytes(joining: ["SEGB", Bytes(littleEndian: UInt32(6)), stream.slice(from: 8)] + extra)
+    var found: [Bytes] = []
+    try BiomeStream.forEachEvent(in: real) { found += $0.isDeleted ? [] : [$0.data] }
+    #expect(found == events)
+    try expectSurvivesDamage("biome", sample: real)
+  }
+
+  @Test(arguments: [UnifiedLogWriter.Home.library, .address]) func aDebugBuildsFormatIsInItsLibrary(
+    home: UnifiedLogWriter.Home
+  ) throws {
+    let files = [
+      "a.logarchive/Persist/1.tracev3": UnifiedLogWriter.log(
+        [(0x11, "Fake-Horse-7"), (0x22, "idle")], home: home),
+      "a.logarchive/11/" + String(repeating: "1", count: 30): UnifiedLogWriter.strings(
+        format: "%s", executable: "/a"),
+      "a.logarchive/22/" + String(repeating: "2", count: 30): UnifiedLogWriter.strings(
+        format: "password: %s", executable: "/a.debug.dylib"),
+    ]
+    #expect(try phone(files) { _ in }.findings.map { $0.occurrences[0].location } == ["a › password"])
+  }
+
   @Test func withCanariesTheUsersSystemDataIsSearchedButNoOtherApp() throws {
     let (typed, metadata): (Bytes, String) = (
       "fake-typed-value", ".com.apple.mobile_container_manager.metadata.plist"
@@ -154,8 +206,8 @@ import Testing
     ) { _ in }
     #expect(named.findings.map(\.app) == [Self.app])
     var old = try phone(leak, isNamed: false) { _ in }
-old.tool.version = "1.0.0"
-#expect(ReportDiff(old: old, new: named).changes.map(\.status) == [.unchanged])
+    old.tool.version = "1.0.0"
+    #expect(ReportDiff(old: old, new: named).changes.map(\.status) == [.unchanged])
     try expectSurvivesDamage("application-state", sample: #require(state.files()["db"]))
   }
 

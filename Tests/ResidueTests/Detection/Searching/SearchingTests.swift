@@ -33,8 +33,8 @@ struct SearchingTests {
   @Test(arguments: [1, 15, 16, 17, 40, 600])
   func traitsAreSeenWhereverTheByteStands(length: Int) {
     let traits: [(String, TextTraits)] = [
-      ("=", .equals), (":>", .colon), ("%&\\", .escape), ("\n", .newline), ("09", .digit), ("AZ", .upper),
-      ("é", .nonASCII), ("\0\u{8}\u{E}\u{1F}", .control), ("\t\r\u{1B} /@[z\u{7F}", []),
+      ("=", .equals), (":>", .colon), ("%&\\", .escape), ("\n\r", .newline), ("09", .digit), ("AZ", .upper),
+      ("é", .nonASCII), ("\0\u{8}\u{E}\u{1F}", .control), ("\t\u{1B} /@[z\u{7F}", []),
     ]
     for (members, trait) in traits {
       for byte in members.utf8 {

@@ -1,0 +1,65 @@
+import ResidueModel
+
+/// Finds the end of a picture, PDF or database that other data follows.
+package enum FileExtent {
+  private typealias Measure = @Sendable (Bytes) throws -> Int?
+
+  private static let part: StaticString = "embedded file"
+  private static let formats: [(signatures: [Bytes], measure: Measure)] = [
+    (["%PDF-1.", "%PDF-2."], pdf),
+    ([0xE0, 0xE1, 0xDB, 0xEE].map { Bytes([0xFF, 0xD8, 0xFF, $0]) }, jpeg),
+    ([Bytes([0x89, 0x50, 0x4E, 0x47, 0x0D, 0x0A])], png),
+    (
+      ["RIFF"],
+      { $0.has("WEBPVP8", at: 8) ? 8 + Int(try $0.littleEndian(UInt32.self, at: 4, for: part)) : nil }
+    ),
+    (
+      [SQLiteDatabase.magic],
+      { head in (try? SQLiteHeader(head)).flatMap { header in header.pageCount.map { $0 * header.pageSize } }
+      }
+    ),
+  ]
+
+  package static let signatures: [Bytes] = formats.flatMap(\.signatures)
+
+  /// Nil if it is no such file after all, and more than there is if the file is cut off.
+  package static func length(ofFileAtStartOf bytes: Bytes) -> Int? {
+    guard let format = formats.first(where: { $0.signatures.contains(where: bytes.hasPrefix) }) else {
+      return nil
+    }
+    do { return try format.measure(bytes) } catch { return .max }
+  }
+
+  /// Each update to a PDF adds another end.
+  private static func pdf(_ bytes: Bytes) -> Int? {
+    guard bytes.slice(upTo: 1024).find(" obj") != nil else { return nil }
+    let own = bytes.slice(upTo: bytes.find("%PDF-", from: 1) ?? bytes.count)
+    let ends = sequence(first: 0) { own.find("%%EOF", from: $0 + 1) }.dropFirst()
+    return ends.max().map { $0 + 5 } ?? (own.count == bytes.count ? .max : own.count)
+  }
+
+  private static func png(_ bytes: Bytes) throws -> Int? {
+    var end = 8
+    while case let type = try bytes.slice(at: end + 4, count: 4, for: part), type.allSatisfy(\.isLetter) {
+      end += 12 + Int(try bytes.bigEndian(UInt32.self, at: end, for: part))
+      if type == "IEND" { return end }
+    }
+    return nil
+  }
+
+  /// Segments have their length. In the coded data between them, 0xFF is followed by a zero or a restart.
+  private static func jpeg(_ bytes: Bytes) throws -> Int? {
+    var (next, isCoded) = (2, false)
+    while let start = isCoded ? bytes.find(byte: 0xFF, from: next) : next {
+      switch try bytes.bigEndian(UInt16.self, at: start, for: part) {
+      case 0xFFD9: return start + 2
+      case 0xFF00, 0xFFD0...0xFFD7, 0xFFFF: next = start + 1 + (bytes[start + 1] == 0xFF ? 0 : 1)
+      case 0xFFC0...0xFFCF, 0xFFDA...0xFFFE:
+        isCoded = bytes[start + 1] == 0xDA
+        next = start + 2 + Int(try bytes.bigEndian(UInt16.self, at: start + 2, for: part))
+      default: return nil
+      }
+    }
+    return .max
+  }
+}
