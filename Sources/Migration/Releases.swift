@@ -5,7 +5,10 @@ extension Migration {
   static let releases: [Migration] = [
     Migration(
       release: "1.1", masks: [.values, .respellings, .wordsOfTheCode],
-      unparsedFormats: ["bson", "cache-api", "csv"], lacks: [.recordOwners, .printableMessages]),
+      missingRules: [
+        "identity.document", "password.labelled-code", "password.labelled-recovery", "personal.calendar",
+        "personal.history", "personal.note", "personal.text",
+      ], unparsedFormats: ["bson", "cache-api", "csv"], lacks: [.recordOwners, .printableMessages]),
     Migration(
       release: "1.0", masks: [.values, .wordsOfTheCode],
       missingRules: [

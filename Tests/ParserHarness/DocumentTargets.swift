@@ -45,7 +45,7 @@ extension ParserTarget {
       let walker = Walker(detector)
       walker.begin(size: input.count)
       let matches = ["password", ""].flatMap { walker.matches(in: Record(fields: [Field($0, bytes: input)])) }
-      _ = walker.takeTallies()
+      _ = walker.takeJudgement()
       let values = Set(matches.map(\.value))
       _ = Unwrapping.content(of: input, limit: 1 << 20)
       _ = Scrubber(values: values, sensitive: values, detector: detector).scrub(

@@ -80,6 +80,11 @@ package struct Condition: Sendable {
     return Condition { $0.host.map(hosts.contains) == true }
   }
 
+  static func host(hasWord list: String) -> Condition {
+    let words = NameWords.set(list)
+    return Condition { !words.isDisjoint(with: NameWords.split(Bytes(utf8: $0.host ?? ""))) }
+  }
+
   /// Its file's path ends with one of these patterns.
   static func path(_ list: String) -> Condition {
     let globs = NameWords.set(list).map(PathGlob.init)

@@ -38,11 +38,11 @@ extension RuleException {
       "A company or a machine answers there", rules: [.email],
       when: .value(
         startsWith: "noreply no-reply no_reply donotreply do-not-reply newsletter@")
-        || .value(endsWith: ".gserviceaccount.com"),
+        || .value(endsWith: ".gserviceaccount.com") || .path("*.strings *.arb"),
       becomes: .businessContact, example: "newsletter@example.org", butNot: "nora@example.org"),
     RuleException(
       "It is a toll-free or service number", rules: [.phone, .phoneField],
-      when: .value(isTollFree) || .name(has: "support hotline helpline helpdesk"),
+      when: .value(isTollFree) || .name(has: "support hotline helpline helpdesk") || .path("*.strings *.arb"),
       becomes: .businessContact, example: "phone ← +1 833 555 0138", butNot: "phone ← +1 202 555 0138"),
     RuleException(
       "With a leading @, it is a handle on a federated network", rules: [.email],

@@ -12,6 +12,11 @@ extension RuleException {
     acl acls accesslist accesscontrol allowlist whitelist denylist blacklist blocklist permissions privileges roles
     """
 
+  private static let advertisers: String = """
+    ad ads adservice adsystem adsrvr adnxs adform doubleclick googleadservices criteo pubmatic rubiconproject openx
+    taboola outbrain casalemedia demdex bidswitch quantserve scorecardresearch recaptcha hcaptcha
+    """
+
   /// Random text that opens no account.
   static let ofTokens: [RuleException] = [
     RuleException(
@@ -26,6 +31,12 @@ extension RuleException {
         || .textBefore(endsWith: "P0_ P1_"),
       becomes: .falseAlarm, example: #"{"captcha_key": "P1_\#(Rule.fakeJWT("{}"))"}"#,
       butNot: #"{"captcha": {"accessToken": "\#(Rule.fakeJWT("{}"))"}}"#),
+    RuleException(
+      "An advertiser or a check for robots set this cookie", rules: [.sessionCookie, .signInCookie],
+      when: .name(has: "captcha grecaptcha recaptcha hcaptcha clearance") || .host(hasWord: advertisers),
+      becomes: .installationID,
+      example: Example("Cookie ← sid=\(random)", host: "ads.doubleclick.net"),
+      butNot: Example("Cookie ← sid=\(random)", host: "example.org")),
     RuleException(
       "It is the checksum of a file or a package",
       rules: [.genericToken, .accessToken, .refreshToken, .secretKey, .cipherKey, .password, .authorization],
@@ -64,6 +75,8 @@ extension RuleException {
       "It opens the one file that the address names", rules: [.genericToken, .secretKey],
       when: .name(is: "token accesskey auth")
         && (.address(hasParameter: "alt=media")
+          || .address(hasHostWord: "cdn dl download downloads")
+            && (.address(hasParameter: "expires expiry exp e") || .value(holdsExpiry))
           || .address(isOfFileEndingIn: fileEndings)
             && (.address(hasParameter: "expires expiry exp e") || .value(holdsExpiry)
               || .address(hasHostWord: "cdn media img images static assets files storage download downloads"))),

@@ -8,6 +8,17 @@ struct KeyMatcher: GroupMatcher {
   let detector: Detector
   let locator: Locator
 
+  private static let otherKeys: Set<String> = NameWords.set(
+    """
+    public pub verify verification verifying encrypted wrapped cache primary foreign row sort index lookup hash record
+    change partition unique item object map dedupe id sync asset file image content thumbnail search
+    """)
+
+  static func cues(in words: [String]) -> NameMeaning.Cues {
+    if words == ["kty"] { return .keyType }
+    return words.count > 1 && words.last == "key" && otherKeys.isDisjoint(with: words) ? .randomKey : []
+  }
+
   func matches(inBinary bytes: Bytes, _ context: Context) -> [Match] {
     let isBareKey = PrivateKeyDER.matches(bytes)
     if isBareKey || KeyStoreFile(bytes) == .openKey, let rule = detector.index(of: .privateKey) {
@@ -22,9 +33,14 @@ struct KeyMatcher: GroupMatcher {
       let kind = candidate.rule == detector.index(of: .secretKey) ? .key : candidate.value
       return !candidate.isStrict && kind.accepts(binary: bytes)
     }
-    guard let named else { return [] }
+    // In hex, such a value is mostly a digest that something is filed under.
+    let isRandomKey =
+      context.name?.cues.contains(.randomKey) == true && bytes.count > 16
+      && ValueKind.key.accepts(binary: bytes)
+      && locator.decodings.last?.format != "hex"
+    guard let rule = named?.rule ?? (isRandomKey ? detector.index(of: .secretKey) : nil) else { return [] }
     return locator.matches(
-      Locator.Find(rule: named.rule, value: Bytes(utf8: bytes.hex), detail: "\(bytes.count) bytes"), context)
+      Locator.Find(rule: rule, value: Bytes(utf8: bytes.hex), detail: "\(bytes.count) bytes"), context)
   }
 
   /// A JSON Web Key is private when it has `d`, or `k` if it is symmetric.

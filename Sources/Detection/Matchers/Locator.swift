@@ -16,9 +16,6 @@ final class Locator {
     /// The form in which a canary was stored, and the formats that it adds to the trail.
     var form: (bytes: Bytes, trail: [String])?
     var detail: String?
-    var isLowered: Bool = false
-    /// Whether it stands for a column, so that the key of its own record is no part of its place.
-    var isOfColumn: Bool = false
     /// Whether it is spread over the value in hand and those beside it, so that its place is theirs together.
     var isOfGroup: Bool = false
   }
@@ -66,17 +63,27 @@ final class Locator {
   func matches(_ find: Find, _ context: Context) -> [Match] {
     guard budget.admitsMatch() else { return [] }
     let steps: [Step] =
-      (find.isOfColumn ? position.moves.map(\.columnStep) : keyPath).dropLast(find.isOfGroup ? 1 : 0)
+      keyPath.dropLast(find.isOfGroup ? 1 : 0)
       + find.steps
     let pathStep: Step? = if case .path(let step) = position.searchedName?.kind { step } else { nil }
     var match = Match(rule: find.rule, value: find.value, label: label(of: find)) { site in
       describe(&site, of: find, at: steps, context)
+      describeFinely(&site, of: find, at: steps, context)
       site.keyPath = pathStep.map { [$0] } ?? steps
       site.exception = detector.exceptions.first(for: find.rule, in: surroundings(of: find, at: steps))
     }
     (match.span, match.line) = (span(of: find), line(of: find))
     position.witness?(match, find.passage)
     return [match]
+  }
+
+  /// The place of a row whose columns are judged later. It has no rule or value yet.
+  func place(ofRowAt passage: (text: Bytes, range: Range<Int>)?, _ context: Context) -> Match {
+    let (find, steps) = (Find(rule: 0, value: Bytes(), passage: passage), position.moves.map(\.columnStep))
+    return Match(rule: 0, label: label(of: find)) { site in
+      describe(&site, of: find, at: steps, context)
+      site.keyPath = steps
+    }
   }
 
   /// The formats that lead to the value in hand.
@@ -96,7 +103,7 @@ final class Locator {
   private func line(of find: Find) -> Int? { span(of: find).flatMap { position.line(at: $0.lowerBound) } }
 
   private func describe(_ site: inout Match.Site, of find: Find, at steps: [Step], _ context: Context) {
-    (site.canary, site.outrankedRules, site.isLowered) = (find.canary, find.outrankedRules, find.isLowered)
+    (site.canary, site.outrankedRules) = (find.canary, find.outrankedRules)
     (site.state, site.isFragment) = (context.isRemnant ? .remnant : .live, context.isFragment)
     (site.identity, site.owner) = (identity, position.record?.owner)
     site.decodings = decodings + (find.form?.trail ?? []).map { Decoding($0, keysAbove: steps.count) }
@@ -109,8 +116,11 @@ final class Locator {
     if context.isInCookie, let cookie = position.cookie {
       (site.expires, site.flags) = (cookie.expires ?? site.expires, cookie.flags.isEmpty ? nil : cookie.flags)
     }
-    // Only what can fail a build is worth telling apart so finely.
-    guard find.canary != nil || detector.rules[find.rule].severity >= .medium, !find.isOfColumn else {
+  }
+
+  /// Only what can fail a build is worth telling apart so finely.
+  private func describeFinely(_ site: inout Match.Site, of find: Find, at steps: [Step], _ context: Context) {
+    guard find.canary != nil || detector.rules[find.rule].severity >= .medium else {
       return
     }
     site.event = event(at: steps)

@@ -26,8 +26,10 @@ package struct Match: Sendable {
     package var storedForm: Bytes?
     /// Whether the value was cut out of bytes of unknown structure, so that its ends are not certain.
     package var isFragment: Bool = false
-    /// Whether it is less than its rule's severity says, as a position is that may be anyone's.
-    package var isLowered: Bool = false
+    /// Set where it is less than its rule's severity says, as a position is that may be anyone's.
+    package var ceiling: Severity?
+    /// The ids and addresses in such a record, which may turn out to be the user's.
+    package var owners: [Bytes]?
     /// See ``Occurrence`` for these.
     package var detail: String?
     package var box: Box?
@@ -71,6 +73,13 @@ package struct Match: Sendable {
     change(&site)
     copy.shared = SharedSite(site)
     return copy
+  }
+
+  /// One cell of the row that this is the place of.
+  func with(value: Bytes, under key: Bytes) -> Match {
+    Match(
+      value: value.detached, label: label,
+      shared: key.isEmpty ? shared : with { $0.keyPath.append(.key(key.string)) }.shared)
   }
 
   /// Matches for which it is equal have equal sites, while they are alive.

@@ -36,10 +36,14 @@ final class NameCache {
 
   /// `header` holds the cookies and attributes of the header that it came in.
   func meaning(
-    ofCookie name: Bytes, host: @autoclosure () -> String?, header: [(name: Bytes, value: Bytes)] = []
+    ofCookie name: Bytes, host: @autoclosure () -> String?, header: [(name: Bytes, value: Bytes)] = [],
+    terms: CookieTerms? = nil
   ) -> NameMeaning {
     guard !SignInCookies.includes(name, host: host, header: header) else {
-      return index.meaning(of: name, isCookie: true, isSignIn: true)
+      return index.meaning(of: name, isCookie: true, signIn: .issued)
+    }
+    if SignInCookies.isGuardedAsOne(name, terms: terms, host: host) {
+      return index.meaning(of: name, isCookie: true, signIn: .mixedCase)
     }
     let entry = entry(for: name)
     let meaning = entry.cookieMeaning ?? index.meaning(of: name, isCookie: true)

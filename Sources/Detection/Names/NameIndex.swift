@@ -37,20 +37,26 @@ struct NameIndex: Sendable {
     }
   }
 
-  /// `isSignIn` is for a cookie that is known as a provider's, whatever its name says.
-  func meaning(of name: Bytes, isCookie: Bool, isSignIn: Bool = false) -> NameMeaning {
+  /// `signIn` is the kind of value that makes a cookie a sign-in, whatever its name says.
+  func meaning(of name: Bytes, isCookie: Bool, signIn: ValueKind? = nil) -> NameMeaning {
     let words = name.count <= Self.longestName ? Self.completed(NameWords.split(name), of: name) : []
     var candidates = candidates(in: name, words: words, isCookie: isCookie)
-    if isSignIn, let signInRule {
+    if let signIn, let signInRule {
       candidates.append(
-        NameMeaning.Candidate(rule: signInRule, value: .issued, isStrict: false, isBare: true))
+        NameMeaning.Candidate(rule: signInRule, value: signIn, isStrict: false, isBare: true))
     }
     candidates.sort { ($0.rule, $0.isStrict ? 1 : 0) < ($1.rule, $1.isStrict ? 1 : 0) }
+    // A sentence is a label's text, and no name.
+    let senses =
+      name.count(where: \.isSpace) > 3
+      ? [] : Language.senses(of: words, inCapitals: name.hasPrefix("Z") && !name.contains(where: \.isLower))
+    let cues = KeyMatcher.cues(in: words).union(CardMatcher.cues(in: words)).union(
+      CodeMatcher.cues(in: words, senses: senses))
     return NameMeaning(
       candidates: candidates, explainsNumbers: Self.explainsNumbers(words),
       role: candidates.contains(where: \.namesAnyValue) && words.last != "cookie"
         ? .other : Self.role(of: words),
-      cues: words == ["kty"] ? .keyType : CardMatcher.cues(in: words), aspects: Aspects(words: words))
+      cues: cues, senses: senses)
   }
 
   private static func completed(_ words: [String], of name: Bytes) -> [String] {

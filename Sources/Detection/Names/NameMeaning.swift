@@ -46,17 +46,22 @@ final class NameMeaning: Sendable {
     static var securityCode: Cues { Cues(rawValue: 4) }
     /// It could be a card number's name, if a detail stands beside it.
     static var cardNumber: Cues { Cues(rawValue: 8) }
+    /// It ends in `key`, and does not say that the key is public or a way to look something up.
+    static var randomKey: Cues { Cues(rawValue: 16) }
+    /// `code`, and the number or address that one is sent to.
+    static var code: Cues { Cues(rawValue: 32) }
+    static var addressee: Cues { Cues(rawValue: 64) }
   }
 
   let cues: Cues
-  let aspects: Aspects
+  let senses: Senses
   /// Whether a rule takes the value under it for a secret, if it looks the part.
   let namesASecret: Bool
   /// Whether the keys around it can change its meaning.
   let needsSurroundings: Bool
 
-  init(candidates: [Candidate], explainsNumbers: Bool, role: Role, cues: Cues, aspects: Aspects) {
-    self.aspects = aspects
+  init(candidates: [Candidate], explainsNumbers: Bool, role: Role, cues: Cues, senses: Senses) {
+    self.senses = senses
     self.candidates = candidates
     self.explainsNumbers = explainsNumbers
     self.role = role
@@ -67,19 +72,20 @@ final class NameMeaning: Sendable {
 
   /// For a name that no rule reads: one of a few shared meanings, which says as much about the value under it.
   var reduced: NameMeaning? {
-    let number = (explainsNumbers ? 1 : 0) + (aspects.contains(.position) ? 2 : 0)
+    let number =
+      (explainsNumbers ? 1 : 0) + (senses.has(.position) ? 2 : 0) + (cues.contains(.randomKey) ? 4 : 0)
     return number == 0 ? nil : Self.reducedMeanings[number - 1]
   }
 
-  private static let reducedMeanings: [NameMeaning] = (1...3).map {
+  private static let reducedMeanings: [NameMeaning] = (1...7).map {
     NameMeaning(
-      candidates: [], explainsNumbers: $0 & 1 != 0, role: .other, cues: [],
-      aspects: $0 & 2 != 0 ? .position : [])
+      candidates: [], explainsNumbers: $0 & 1 != 0, role: .other, cues: $0 & 4 != 0 ? .randomKey : [],
+      senses: $0 & 2 != 0 ? Senses(.position) : [])
   }
 
   /// Whether it changes what becomes of the value under it.
   var isTelling: Bool {
-    explainsNumbers || role == .holding || !aspects.isDisjoint(with: .subjects.subtracting(.anyName))
+    explainsNumbers || role == .holding || senses.has(anyOf: .subjects.subtracting(Senses(.anyName)))
       || candidates.contains { !$0.isStrict && $0.namesAnyValue }
   }
 }

@@ -22,6 +22,10 @@ package enum ValueKind: Sendable, Equatable {
   case key
   case digits(ClosedRange<Int>)
   case card
+  /// An MD5 or a SHA in hex.
+  case digest
+  /// Several words.
+  case phrase
   /// A passport's or a tax number.
   case document
   /// Any text at all, for a team's own rules.
@@ -41,6 +45,9 @@ package enum ValueKind: Sendable, Equatable {
     case .token, .opaque, .credentials: return token(in: value, strict: strict, bare: bare)
     case .login(let needsProof): return strict ? nil : Self.password(inLogin: value, needsProof: needsProof)
     case .password: return Self.isPassword(value, strict: strict) ? value : nil
+    case .phrase:
+      return value.count(where: \.isSpace) >= 2 || value.count >= 24
+        ? ValueKind.password.extract(from: value, strict: strict) : nil
     case .anything: return value.isEmpty ? nil : value
     default: return !strict && fits(value) ? value : nil
     }
@@ -65,7 +72,8 @@ package enum ValueKind: Sendable, Equatable {
     case .issued: return Self.isUnbroken(value, shortest: 16)
     case .mixedCase:
       let isMixed = value.contains(where: \.isUpper) && value.contains(where: \.isLower)
-      return isMixed && !PlaceTemplate.isUUID(value) && Self.isRandom(value, shortest: 24)
+      return isMixed && !value.holds("&") && !PlaceTemplate.isUUID(value)
+        && Self.isRandom(value, shortest: 24)
     case .key:
       // What is not the key is usually the name under which the Keychain has it.
       let isAlias =
@@ -79,11 +87,14 @@ package enum ValueKind: Sendable, Equatable {
     case .card:
       return ValueKind.digits(13...19).fits(value) && Checksums.passesLuhn(Checksums.digits(of: value))
         && Set(value).count > 1
+    case .digest:
+      return [32, 40, 64, 128].contains(value.count) && value.allSatisfy(\.isHexDigit)
+        && Randomness.isVaried(value)
     case .document:
       return (6...24).contains(value.count)
         && value.allSatisfy { $0.isAlphanumeric || " -./".utf8.contains($0) }
         && value.count(where: \.isDigit) >= 5 && Set(value).count > 2
-    case .password, .login, .token, .opaque, .credentials, .anything: return false
+    case .password, .login, .token, .opaque, .credentials, .anything, .phrase: return false
     }
   }
 
@@ -96,9 +107,12 @@ package enum ValueKind: Sendable, Equatable {
       return !strict && (self != .token || bare) && Set(value).count > 3 ? value : nil
     }
     guard self == .token || strict else { return Self.isOpaque(token) ? token : nil }
+    // A random 64-bit number is a nonce or an id.
+    let isNumber = (18...20).contains(token.count) && token.allSatisfy(\.isDigit)
     // A wallet app's tokens are coins, known by their contract's address.
-    let isContract = !bare && token.count == 42 && token.hasPrefix("0x")
-    return !isContract && Self.isRandom(token, shortest: strict ? 24 : 16) ? token : nil
+    let isContract = token.count == 42 && token.hasPrefix("0x")
+    return !isContract && !isNumber && Self.isRandom(token, shortest: strict ? 24 : 16)
+      ? token : nil
   }
 
   private static func withoutScheme(_ value: Bytes) -> (token: Bytes, hadScheme: Bool) {

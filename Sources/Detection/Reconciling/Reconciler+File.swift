@@ -21,9 +21,6 @@ extension Reconciler {
       let value: Bytes
     }
 
-    /// Fewer people are those of one conversation or one account.
-    private static let smallestAddressBook: Int = 5
-
     private let detector: Detector
     private var entries: [Match] = []
     private var positions: [Key: Int] = [:]
@@ -41,11 +38,18 @@ extension Reconciler {
       for match in matches { add(match) }
     }
 
-    /// An app's bundle holds only samples of personal data.
-    package mutating func add(_ more: [Tally], isInBundle: Bool = false) {
-      let contacts = detector.index(of: .contacts)
-      tallies += more.filter {
-        !isInBundle && ($0.samples.first?.rule != contacts || $0.distinct >= Self.smallestAddressBook)
+    /// An app's bundle holds only samples of personal data. A number or an address in a public record is a business's.
+    package mutating func add(_ judgement: Judgement, isInBundle: Bool = false) {
+      if !isInBundle { tallies += judgement.tallies }
+      guard let business = detector.index(of: .businessContact) else { return }
+      let contacts = [RuleID.email, .phone, .phoneField].compactMap(detector.index)
+      for (index, match) in entries.enumerated()
+      where contacts.contains(match.rule) && match.exception == nil && judgement.isPublic(match) {
+        entries[index] = match.with {
+          ($0.loweredRule, $0.rule, $0.detail) = (
+            match.rule, business, "It stands in a record that is probably public"
+          )
+        }
       }
     }
 

@@ -70,6 +70,16 @@ enum Checksums {
     return letters[digits(of: text).reduce(0) { $0 * 10 + $1 } % 23] == text.last
   }
 
+  /// ICAO 9303: the dates of birth and of expiry each have a check digit. A passport's line has its number first.
+  static func isTravelDocument(_ line: Bytes) -> Bool {
+    [0, 13].contains { start in
+      [start, start + 8].allSatisfy { offset in
+        let date = digits(of: line.slice(from: offset).slice(upTo: 7))
+        return date.count == 7 && zip(date, [7, 3, 1, 7, 3, 1]).map(*).reduce(0, +) % 10 == date[6]
+      }
+    }
+  }
+
   private static func jwtPart(_ index: Int, of token: Bytes) -> Value {
     JSONDocument.parse(Base64.decode(token.parts(separatedBy: ".")[index])).value
   }

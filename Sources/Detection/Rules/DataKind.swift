@@ -36,7 +36,7 @@ package struct DataKind: Hashable, Sendable {
   static let identityNumber: DataKind = .init("an identity number", as: "OtherDataTypes")
   static let email: DataKind = .init("an e-mail address", "e-mail addresses", as: "EmailAddress")
   static let businessContact: DataKind = .init("a business contact")
-  static let phone: DataKind = .init("a phone number", as: "PhoneNumber")
+  static let phone: DataKind = .init("a phone number", as: "PhoneNumber", .hasSpellings)
   static let message: DataKind = .init("a message", as: "EmailsOrTextMessages", [.isColumn, .isProse])
   static let health: DataKind = .init("a health record", as: "Health", .isColumn)
   static let location: DataKind = .init("a precise location", as: "PreciseLocation", .isColumn)

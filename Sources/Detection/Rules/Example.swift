@@ -29,7 +29,7 @@ package struct Example: Sendable, ExpressibleByStringInterpolation {
     walker.begin(size: bytes.count, path: path)
     var file = Reconciler.File(detector)
     file.add(walker.matches(in: Record(place: place, fields: [named ?? Field("", .text(bytes))], trail: [])))
-    file.add(walker.takeTallies())
+    file.add(walker.takeJudgement())
     return detector.applyingExceptions(toApp: [file.matches])[0]
   }
 

@@ -44,6 +44,8 @@ package struct Rule: Sendable {
     package static let saysNothingAlone: Traits = .init(rawValue: 32)
     /// The value is text that someone wrote. One word of it says nothing alone.
     package static let isProse: Traits = .init(rawValue: 64)
+    /// One value may be written in several ways, as a phone number is.
+    package static let hasSpellings: Traits = .init(rawValue: 128)
   }
 
   package enum Origin: Sendable {
@@ -121,7 +123,7 @@ package struct Rule: Sendable {
   package static let builtIn: [Rule] = Array(
     [
       [canary], providerKeys, harmlessNames, shapes, passwordNames, wallets, tokenNames, personalNames,
-      personalData, outcomes, facts, keychain,
+      PersonalKind.all.map(\.rule), outcomes, facts, keychain,
     ].joined())
 }
 

@@ -40,9 +40,14 @@ extension Walker {
     observe(bytes)
     let traits = TextTraits(of: bytes)
     // A short random token often decodes to bytes without a control character.
-    let isNoise = !isText && context.isGuess && traits.contains(.nonASCII) && TextEncoding.isNoise(bytes)
+    let isNoise =
+      !isText && (context.isGuess || context.name?.cues.contains(.randomKey) == true)
+      && traits.contains(.nonASCII) && TextEncoding.isNoise(bytes)
     let isBinary = traits.contains(.control) || isNoise || context.isBinary
     guard !isBinary else { return walk(binary: bytes, isText: isText, context) }
+    if !isText, context.isGuess, Value.text(bytes).looksLikeSentence, case .field = position.moves.last {
+      profiler.add(unnamed: bytes, context)
+    }
     // A PDF may be all text, and have a header before it.
     guard traits.contains([.escape, .newline]),
       let start = bytes.slice(upTo: Claim.headSize).find(PDF.signature)
@@ -56,8 +61,13 @@ extension Walker {
     guard let first = text.first(where: { !$0.isSpace }) else { return [] }
     let candidates = wrappings.documents(startingWith: first, traits)
     guard !candidates.isEmpty else { return search(text: text, traits, context) }
+    let points = profiler.points
     let opened = open(
       Wrapped(bytes: text, isNamed: context.isNamed, interest: interest), by: candidates, context)
+    // A link to a map has its position in a query, under any name.
+    if opened.isWhole, profiler.points == points, text.hasPrefix("http"), let query = text.find("?") {
+      profiler.add(positionsIn: text, from: query, context)
+    }
     guard !opened.isWhole else { return opened.matches }
     return reconciler.merge(opened.matches, rereading: search(text: text, traits, context.after(opened)))
   }

@@ -13,31 +13,31 @@ extension Walker {
     return position.among(group) {
       var found: [Match] = []
       var cues: NameMeaning.Cues = []
-      var aspects: Aspects = []
+
       // A field has too many parts to be copied for each row.
       record.fields.withUnsafeBufferPointer { fields in
         for index in fields.indices {
           if case .null = fields[index].value { continue }
           func matches() -> [Match] {
             guard !fields[index].trail.isEmpty else {
-              return walk(fields[index], of: record, cues: &cues, aspects: &aspects, context)
+              return walk(fields[index], of: record, cues: &cues, context)
             }
             return position.through(Format(names: fields[index].trail)) {
-              walk(fields[index], of: record, cues: &cues, aspects: &aspects, context)
+              walk(fields[index], of: record, cues: &cues, context)
             }
           }
           found.add(isNested ? matches() : position.inField(index, matches))
         }
       }
       found.add(matchers.canaries.matches(inPiecesAmong: group, context))
-      if !aspects.isDisjoint(with: .subjects) { census.count(record, context) }
+      profiler.add(record, context)
       return cues.isEmpty
         ? found : reconciler.fill(found, from: matchers.matches(among: group, cues: cues, context))
     }
   }
 
   private func walk(
-    _ field: Field, of record: Record, cues: inout NameMeaning.Cues, aspects: inout Aspects,
+    _ field: Field, of record: Record, cues: inout NameMeaning.Cues,
     _ context: Context
   )
     -> [Match]
@@ -47,7 +47,7 @@ extension Walker {
     case .value:
       let entry = names.entry(for: field.name)
       cues.formUnion(entry.meaning.cues)
-      aspects.formUnion(field.alias.map { names.entry(for: $0).meaning.aspects } ?? entry.meaning.aspects)
+
       guard !field.isRowNumber else { return [] }
       var found = entry.isHarmless ? [] : position.at(.name(field.name)) { search(key: entry, context) }
       let naming = entry.meaning.role == .holding ? names.naming(ofValueIn: record) : .own(entry.meaning)
@@ -57,7 +57,9 @@ extension Walker {
       let name = Bytes(utf8: field.name)
       return position.at(.key(name)) {
         search(key: name, context)
-          + walk(field.value, context.named(names.meaning(ofCookie: name, host: locator.host)))
+          + walk(
+            field.value,
+            context.named(names.meaning(ofCookie: name, host: locator.host, terms: record.cookie)))
       }
     default: return position.at(.part(field.name)) { walk(contentOf: field, context) }
     }

@@ -76,12 +76,13 @@ extension Walker {
   private func walk(members: [Value.Member], _ context: Context) -> [Match] {
     position.among(.members(members)) {
       var found: [Match] = []
-      var (cues, aspects): (NameMeaning.Cues, Aspects) = ([], [])
+      var (cues, mayBePersonal): (NameMeaning.Cues, Bool) = ([], false)
       let holdsRecords = Self.areLikeRecords(members)
       for member in members {
         let entry = names.entry(for: member.key)
         cues.formUnion(entry.meaning.cues)
-        aspects.formUnion(entry.meaning.aspects)
+        mayBePersonal =
+          mayBePersonal || entry.meaning.senses.has(anyOf: .subjects) || member.value.looksLikeSentence
         if !entry.isHarmless { found.add(position.at(.key(member.key)) { search(key: entry, context) }) }
         let naming =
           entry.meaning.needsSurroundings
@@ -91,7 +92,7 @@ extension Walker {
           walk(member.value, at: holdsRecords ? .entry(member.key) : .key(member.key), naming, context))
       }
       found.add(matchers.canaries.matches(inPiecesAmong: .members(members), context))
-      if !aspects.isDisjoint(with: .subjects) { census.count(members, context) }
+      if mayBePersonal { profiler.add(members, context) }
       guard !cues.isEmpty else { return found }
       return reconciler.fill(found, from: matchers.matches(among: .members(members), cues: cues, context))
     }
@@ -114,7 +115,9 @@ extension Walker {
       if position.queue?.isHex == true, let plain = Hex.text(name) {
         meaning = names.entry(for: plain).meaning
       }
-      if !meaning.aspects.isEmpty { census.count([Value.Member(name, value)], context) }
+      if meaning.senses.has(anyOf: .subjects) {
+        profiler.add([Value.Member(name, value)], isGroup: false, context)
+      }
       return position.at(.key(name)) { walk(value, named: meaning, context) }
     }
   }
@@ -130,9 +133,11 @@ extension Walker {
   private func walk(cookieHeader header: Bytes, _ context: Context) -> [Match] {
     let cookies = FormData.cookies(in: header)
     let values = cookies.enumerated().flatMap { index, cookie in
-      var inner = context.named(names.meaning(ofCookie: cookie.name, host: locator.host, header: cookies))
+      let terms = CookieTerms(attributes: cookies.dropFirst(index + 1).prefix(12))
+      var inner = context.named(
+        names.meaning(ofCookie: cookie.name, host: locator.host, header: cookies, terms: terms))
       inner.isInCookie = true
-      return position.inCookie(CookieTerms(attributes: cookies.dropFirst(index + 1).prefix(12))) {
+      return position.inCookie(terms) {
         position.at(.key(cookie.name)) { walk(cookie.value, isText: true, inner) }
       }
     }

@@ -54,7 +54,7 @@ package final class Walker {
   let interest: Interest
   let matchers: Matchers
   let reconciler: Reconciler
-  let census: Census
+  let profiler: Profiler
 
   package init(_ detector: Detector) {
     let names = NameCache(detector.names)
@@ -64,7 +64,7 @@ package final class Walker {
     locator = Locator(position, budget: budget, detector: detector)
     matchers = Matchers(detector, names: names, locator: locator, budget: budget)
     reconciler = Reconciler(detector)
-    census = Census(detector, at: position, locator: locator, names: names, budget: budget)
+    profiler = Profiler(detector, at: position, locator: locator, names: names, budget: budget)
     interest = Interest(
       budget: budget, wantsShortValues: detector.canarySet.hasShort,
       wantsBackslashes: detector.canarySet.hasBackslash
@@ -88,7 +88,7 @@ package final class Walker {
   package var damage: [String] { budget.problems.reasons }
 
   /// The personal data in the file.
-  package func takeTallies() -> [Tally] { census.takeTallies() }
+  package func takeJudgement() -> Judgement { profiler.takeJudgement() }
 
   package func matches(in record: Record) -> [Match] {
     budget.resetMatches()

@@ -23,6 +23,7 @@ package struct RuleID: Hashable, Sendable, ExpressibleByStringLiteral {
   package static let genericToken: RuleID = "token.generic"
   package static let jwt: RuleID = "token.jwt"
   package static let refreshToken: RuleID = "token.refresh"
+  package static let sessionCookie: RuleID = "token.session-cookie"
   package static let signInCookie: RuleID = "token.sign-in-cookie"
   package static let signedAddress: RuleID = "token.signed-address"
 

@@ -19,7 +19,8 @@ final class FindingDraft {
   private let advice: StoreAdvice
   /// The different values of a column beyond its samples.
   private var otherValues: Int = 0
-  private var isLowered: Bool = true
+  /// The highest that any of its matches allows.
+  private var ceiling: Severity = .info
   private var (live, remnants): ([Occurrence], [Occurrence]) = ([], [])
   private var finerPlaces: Set<[String?]> = []
 
@@ -34,10 +35,11 @@ final class FindingDraft {
   func add(_ match: Match, listsAll: Bool, occurrence: () -> Occurrence) {
     let isLive = match.state == .live
     finding.occurrenceCount += match.count
-    isLowered = isLowered && match.isLowered
+    ceiling = max(ceiling, match.ceiling ?? .critical)
     if isLive {
-      if liveValues.insert(match.value).inserted, firstValues.count < Finding.mostSharedValues {
-        firstValues.append(match.value)
+      let value = rule.has(.hasSpellings) ? match.value.withoutSpelling : match.value
+      if liveValues.insert(value).inserted, firstValues.count < Finding.mostSharedValues {
+        firstValues.append(value)
       }
       otherValues += match.otherValues
     }
@@ -53,7 +55,7 @@ final class FindingDraft {
   func finish() {
     finding.occurrences = live + remnants
     finding.distinctValues = liveValues.count + otherValues
-    if isLowered, !rule.isRatedByTeam { finding.severity = min(rule.severity, .low) }
+    if !rule.isRatedByTeam { finding.severity = min(rule.severity, ceiling) }
     finding.formerNames = formerNames.sorted { $0.fingerprint < $1.fingerprint }
     finding.buildsOn = bases.isEmpty ? nil : bases.sorted()
     (finding.title, finding.why, finding.fix) = (rule.title, rule.why, [rule.fix])
@@ -68,7 +70,7 @@ final class FindingDraft {
     finding.subject = subject
     finding.title = "\(subject) \(live.isEmpty ? "left behind in" : "in") \(advice.place)"
     // The place's fix is the concrete one. An identifier needs none.
-    guard rule.severity > .info else { return }
+    guard finding.severity > .info else { return }
     let placeFixes = (remnants.isEmpty ? [] : [advice.remnantFix]) + (advice.fix.map { [$0] } ?? [])
     finding.fix.insert(contentsOf: live.isEmpty ? placeFixes : placeFixes.reversed(), at: 0)
     if finding.occurrences.contains(where: { $0.trail.contains(StoreAdvice.fullText.format) }) {

@@ -37,7 +37,7 @@ struct PictureJob: Codable {
     scanner.begin(file, size: source.size, pictures: allowance)
     var matches = Reconciler.File(scanner.plan.detector)
     matches.add(walker.matches(in: picture, source))
-    matches.add(walker.takeTallies())
+    matches.add(walker.takeJudgement())
     result.matches = matches.matches
     result.add(damage: walker.damage)
     result.notRead = walker.ledger.notRead(where: Set(picture.items).contains)

@@ -20,7 +20,9 @@ extension KeychainAudit {
       ]
       for case let rule? in flags.filter(\.applies).map({ detector.index(of: $0.rule) }) {
         let match = Match(rule: rule, value: item.secret ?? Bytes(), label: [.key(entry.name)]) { site in
-          (site.identity, site.owner, site.isLowered) = ([entry.name], entry.app, entry.isTheSystems)
+          (site.identity, site.owner, site.ceiling) = (
+            [entry.name], entry.app, entry.isTheSystems ? .low : nil
+          )
           site.detail = entry.description(canaries: detector.canaries)
         }
         found[entry.file].matches.append(match)

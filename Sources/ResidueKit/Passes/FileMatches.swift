@@ -17,6 +17,6 @@ struct FileMatches {
 extension Match {
   func severity(by detector: Detector) -> Severity {
     let rule = detector.rules[self.rule]
-    return self.isLowered && !rule.isRatedByTeam ? min(rule.severity, .low) : rule.severity
+    return rule.isRatedByTeam ? rule.severity : min(rule.severity, self.ceiling ?? .critical)
   }
 }

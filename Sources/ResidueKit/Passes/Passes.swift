@@ -17,8 +17,8 @@ struct Passes {
   private var all: [(inout [FileMatches]) -> Void] {
     [
       dropControls, dropFactsOfDecryptedStores, dropSecondCopiesOfWebBodies, dropOtherAppsRecords,
-      applyExceptions,
-      tieCopiesToTheKeychain, dropTheSystemsAddressBook, flagSharedFiles, flagUnprotectedFiles,
+      applyExceptions, raiseTheUsersOwnRecords, tieCopiesToTheKeychain, dropTheSystemsAddressBook,
+      flagSharedFiles, flagUnprotectedFiles,
     ]
   }
 
@@ -59,6 +59,22 @@ struct Passes {
   private func applyExceptions(_ files: inout [FileMatches]) {
     for (index, matches) in detector.applyingExceptions(toApp: files.map(\.matches)).enumerated() {
       files[index].matches = matches
+    }
+  }
+
+  /// A record that might be anyone's is the user's if it has the id or the address that the preferences have.
+  private func raiseTheUsersOwnRecords(_ files: inout [FileMatches]) {
+    let rules = [RuleID.userID, .email].compactMap(detector.index)
+    let settings = files.lazy.filter { $0.carver == StoreKind.preferences.id }.flatMap(\.matches)
+    let own = Set(settings.filter { rules.contains($0.rule) }.map(\.value))
+    guard !own.isEmpty else { return }
+    for index in files.indices {
+      files[index].matches = files[index].matches.map { match in
+        // What the user posted in public stays public.
+        guard match.owners?.contains(where: own.contains) == true, !detector.rules[match.rule].has(.isProse)
+        else { return match }
+        return match.with { ($0.ceiling, $0.detail) = (nil, "beside the user's own id") }
+      }
     }
   }
 

@@ -69,7 +69,7 @@ final class FileScanner {
       }
     }
     if caution == .none { work.matches.add(walker.matches(inName: plan.name(of: id))) }
-    work.matches.add(walker.takeTallies(), isInBundle: walker.ledger.isInBundle)
+    work.matches.add(walker.takeJudgement(), isInBundle: walker.ledger.isInBundle)
     let waiting = pictures == 0 ? walker.waitingPictures : []
     batch.pictures += waiting.map { PictureJob(file: id, picture: $0) }
     finish(&work, source: stored, waiting: waiting)

@@ -10,11 +10,14 @@ extension Rule {
   static let passwordNames: [Rule] = [
     Rule(
       "password.hash", "Password hash", .medium, is: .passwordHash, .password,
-      .name(
+      .names([
         NameTest(
           "passwordhash hashedpassword passwdhash pwdhash passhash pinhash hashedpin passcodehash passworddigest",
-          value: .token)),
-      matches: ["pinHash ← \(random)"], ignores: ["passwordHash ← sha256"]),
+          value: .token),
+        NameTest(pins, unless: "\(pinnable) ssl tls cert certificate public key spki", value: .digest),
+      ]),
+      matches: ["pinHash ← \(random)", "userPin ← " + String(repeating: "0fa4e1b7", count: 8)],
+      ignores: ["passwordHash ← sha256"]),
     Rule(
       "password.pin", "PIN", .high, is: .pin, .pin,
       .names([
@@ -36,14 +39,14 @@ extension Rule {
       .name(
         NameTest(
           """
-          password passwords passwd passphrase passcode pwd pass pw pswd psw pswrd pwrd pword passw passwrd passwort kennwort wachtwoord motdepasse mdp
+          password passwords passwd passphrase passcode pwd pass pw pswd psw pswrd pwrd pword passw passwrd psk presharedkey passwort kennwort wachtwoord motdepasse mdp
           contraseña contrasena senha palavrapasse parola parolă hasło lozinka haslo heslo jelszó lösenord losenord
           adgangskode passord salasana şifre sifre katasandi matkhau mậtkhẩu пароль κωδικός 密码 密碼 パスワード 비밀번호
           كلمةالمرور סיסמה पासवर्ड รหัสผ่าน
           """,
           unless: """
             forgot forgotten show hide enter invalid wrong incorrect missing encrypted hashed has is needs use uses
-            require
+            require writers readers admins
             """, ifShortUnless: "boarding season battle render wallet apple kit day gate low high",
           value: .password)),
       matches: [
@@ -86,20 +89,23 @@ extension Rule {
     ),
     Rule(
       "password.recovery", "Recovery secret", .high, is: .recoverySecret, .password,
-      .name(
+      .names([
         NameTest(
           """
-          mnemonic seedphrase recoveryphrase secretphrase recoverycode recoverycodes backupcode backupcodes
-          recoverykey securityanswer secretanswer totpsecret otpsecret totpseed
-          """, value: .password)),
+          seedphrase recoveryphrase secretphrase recoverycode recoverycodes backupcode backupcodes recoverykey
+          securityanswer secretanswer totpsecret otpsecret totpseed
+          """, value: .password),
+        NameTest("mnemonic", value: .phrase),
+      ]),
       matches: [
         "seed_phrase ← fake fake horse battery staple",
         "mnemonic: " + String(repeating: "fake horse ", count: 6),
-      ], ignores: ["seedPhraseTitle ← Back it up"]),
+      ], ignores: ["seedPhraseTitle ← Back it up", "mnemonic ← AAPL"]),
     Rule(
       "password.one-time", "One-time code", .low, is: .oneTimeCode, .oneTimeCode,
       .name(NameTest("otp otpcode smscode verificationcode mfacode 验证码", value: .digits(4...10))),
-      matches: ["sms_code ← 482913"], ignores: ["otpLength ← 6"]),
+      matches: ["sms_code ← 482913", #"{"to": "a", "mobile": 2025550123, "code": "482913"}"#],
+      ignores: ["otpLength ← 6", #"{"code": 482913}"#]),
     Rule(
       "key.cipher", "Encryption key", .high, is: .encryptionKey, .cipherKey,
       .name(

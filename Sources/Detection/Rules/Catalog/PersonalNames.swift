@@ -41,6 +41,8 @@ extension Rule {
           ssn socialsecurity socialsecuritynumber socialinsurancenumber nationalid nationalidnumber
           nationalinsurancenumber nino taxid taxnumber passportnumber passportno driverslicense driverlicense
           driverslicensenumber cpf dni curp aadhaar aadhar personnummer pesel bsn codicefiscale steuerid nric снилс
+          idcardnumber identitycardnumber identitynumber nhsnumber medicarenumber drivinglicence
+          drivinglicencenumber nie nif pasaporte passeport numerosecu passaporte cnh reisepassnummer ausweisnummer
           身份证 マイナンバー 주민등록번호
           """, value: .document)),
       matches: ["ssn ← 219099999", "passportNumber ← X0000123"],

@@ -98,10 +98,13 @@ extension Rule {
       "financial.card", "Payment card number", .high, is: .card, .financial,
       number(
         ["9999999999999", "9999_9999", "9\u{A0}9"],
-        #"[2-6]\d{14,15}|(?<!\d{4} )[2-6]\d{3}(?:(?:(?:[ -]|\xC2\xA0)\d{4}){3}|[ -]\d{6}[ -]\d{4,5})(?! \d{4} \d{4})"#,
+        #"[2-6]\d{14,15}|6\d{3}(?:[ -]\d{4}){3}[ -]\d{2,3}|(?<!\d{4} )[2-6]\d{3}(?:(?:(?:[ -]|\xC2\xA0)\d{4}){3}|[ -]\d{6}[ -]\d{4,5})(?! \d{4} \d{4})"#
+          // Many ids have 17 digits or more, so such a number needs a word before it.
+          + #"|(?i:card|carte|karte|tarjeta|cart..o)\b[^\n\d]{1,24}+\K[46]\d{16,18}"#,
         isValid: { Checksums.cardIssuer($0) != nil }, detail: Checksums.cardIssuer),
       matches: [
-        "paid with 4111 1111 1111 1111", "378282246310005", "5555-5555-5555-4444",
+        "paid with 4111 1111 1111 1111", "my card is 6200000000000123455", "378282246310005",
+        "5555-5555-5555-4444",
         "4111\u{A0}1111\u{A0}1111\u{A0}1111",
       ],
       ignores: [
@@ -117,6 +120,39 @@ extension Rule {
           isValid: Checksums.isIBAN)),
       matches: ["DE89370400440532013000", "to GB82 WEST 1234 5698 7654 32."],
       ignores: ["DE89370400440532013001"]),
+    Rule(
+      "identity.document", "Machine-readable zone of a passport or identity card", .medium,
+      is: .identityNumber, .identity,
+      .shape(
+        Shape(
+          trigger: "<<<", #"(?<![A-Z0-9<])(?:[A-Z0-9<]{9}\d[A-Z<]{3})?\d{7}[MFX<]\d{7}[A-Z0-9<]{7,16}"#,
+          isValid: Checksums.isTravelDocument)),
+      matches: ["L898902C36UTO7408122F1204159ZE184226B<<<<<10", "7408122F1204159UTO<<<<<<<<<<<6"],
+      ignores: ["7408123F1204159UTO<<<<<<<<<<<6"]),
+    Rule(
+      "password.labelled-code", "One-time code", .low, is: .oneTimeCode, .oneTimeCode,
+      .shape(
+        Shape(
+          trigger: .words([
+            "ion code", "ion Code", "ity code is", "in code", "time code", "time pass", "digo de ",
+            "ode de v", "ngscode",
+          ]),
+          #"(?i)(?:(?:verification|confirmation|authentication|log-?in|sign-in|one-time) (?:code|passcode|password)|security code is"#
+            + #"|digo de (?:verifica|acces|acess)\S*+|code de v\S+fication|(?:best\S+tigungs|verifizierungs)code)(?: is| es| est| ist| lautet)?[: ]{1,3}(\d{4,8})(?![\w.,-]\d|\w)"#
+        )),
+      matches: ["Your verification code is 482913.", "Tu código de verificación es 482913"],
+      ignores: ["The verification code has 6 digits"]),
+    Rule(
+      "password.labelled-recovery", "Recovery secret", .high, is: .recoverySecret, .password,
+      .shape(
+        Shape(
+          trigger: .words([
+            "ecovery key", "ecovery Key", "ecovery code", "ecovery Code", "ackup code", "ackup Code",
+          ]),
+          #"(?i)(?:recovery (?:key|code)|backup code)s?(?: is| are)?[:\s]{1,8}+((?=[a-z -]{0,15}\d)[a-z0-9]{4,8}(?:[- ](?-i:[A-Z0-9]{4,8})|-[a-z0-9]{4,8}){1,11})(?![\w-])"#,
+          isValid: { $0.count(where: \.isDigit) >= 2 && Set($0).count > 5 && $0.find("1234") == nil })),
+      matches: ["Recovery key:\nFA4E-7Q2K-9ZX3-0PL5"],
+      ignores: ["Your recovery key is 28 characters long", "Recovery key: XXXX-XXXX-1234"]),
     Rule(
       "identity.us-ssn", "US Social Security number", .medium, is: .identityNumber, .identity,
       number(["999-99-9999"], #"(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}"#),

@@ -6,7 +6,7 @@ struct SignInCookies: Sendable {
     .init("facebook.com messenger.com", "xs", beside: "c_user"),
     .init("google.com youtube.com", "OSID __Secure-OSID LOGIN_INFO oauth_token"),
     .init("apple.com icloud.com", "myacinfo aasp"),
-    .init("live.com microsoft.com", "MSPAuth RPSSecAuth RPSAuth __Host-MSAAUTH"),
+    .init("live.com microsoft.com microsoftonline.com", "MSPAuth RPSSecAuth RPSAuth __Host-MSAAUTH"),
     .init("sharepoint.com", "FedAuth rtFa"),
     .init("amazon.*", "at-main at-acb*"),
     .init("linkedin.com", "li_at li_rm li_a"),
@@ -60,4 +60,20 @@ struct SignInCookies: Sendable {
       hosts.contains { PathGlob.matches(domain, name: $0) }
     }
   }
+
+  /// Whether a cookie is kept as a sign-in is, whatever its name: from scripts, off plain HTTP, and past the session.
+  /// A known provider's other cookies are none, and neither is one that names another purpose.
+  static func isGuardedAsOne(_ name: Bytes, terms: CookieTerms?, host: () -> String?) -> Bool {
+    guard let terms, terms.expires != nil, terms.flags.contains("HttpOnly"), terms.flags.contains("Secure"),
+      otherPurposes.isDisjoint(with: NameWords.split(name))
+    else { return false }
+    let host = Bytes(utf8: "." + (host() ?? ""))
+    return !all.lazy.flatMap(\.domains).contains { PathGlob.matches($0, name: host) }
+  }
+
+  private static let otherPurposes: Set<String> = NameWords.set(
+    """
+    cf cfduid bm bmsc abck datadome incap visid awsalb awsalbcors waf csrf xsrf consent anon guest visitor device browser
+    did tracking ab experiment locale cart
+    """)
 }

@@ -58,7 +58,7 @@ extension Rule {
       matches: ["refresh_token ← \(random)", "tokens ← {\"refresh\": \"\(random)\"}"],
       ignores: ["refreshTokenExpiry ← 2026-05-08T17:19:55Z"]),
     Rule(
-      "token.session-cookie", "Session cookie", .medium, is: .sessionCookie, .token,
+      .sessionCookie, "Session cookie", .medium, is: .sessionCookie, .token,
       .name(
         NameTest(
           """
@@ -102,7 +102,7 @@ extension Rule {
           """
           token tokens tkn accesstok authtok refreshtok sessiontok auth credential credentials creds jeton токен
           令牌 トークン 토큰
-          """, unless: "encrypted " + markers,
+          """, unless: "encrypted public " + markers,
           value: .token)),
       matches: [
         "token ← \(random)", #"{"loginPage": {"token": "\#(random)", "pushProvider": "fcm"}}"#,
@@ -110,7 +110,8 @@ extension Rule {
       ],
       ignores: [
         "emptyToken ← __empty_slot_token_4c24_98dc", "nextPageToken ← \(random)", "token_type ← Bearer",
-        "tracker_token ← unattr", "author ← \(random)",
+        "tracker_token ← unattr", "Culture=neutral, PublicKeyToken=b03f5f7f11d50a3a",
+        "token ← 5777028982313736828", "author ← \(random)",
         "upload_token ← 0f4ce000-1111-4222-8333-0123456789ab", #"{"apns": {"token": "\#(random)"}}"#,
         #"{"token": "\#(random)", "mp_lib": "swift"}"#, #"{"pagination": {"token": "\#(random)"}}"#,
         "fromToken ← 0x" + String(repeating: "0fa4e", count: 8),
@@ -125,9 +126,10 @@ extension Rule {
       matches: ["session_id ← \(random)"],
       ignores: ["ai_session ← \(random)", "sessionIdKey ← 0F4CE000-1111-4222-8333-0123456789AB"]),
     Rule(
-      .signInCookie, "Sign-in provider's session cookie", .medium, is: .sessionCookie, .token, .surroundings,
+      .signInCookie, "Sign-in cookie", .medium, is: .sessionCookie, .token, .surroundings,
       matches: [
         "Cookie ← c_user=100000000000001; xs=12%3A\(random)%3A2%3A1700000000", "Cookie ← li_at=\(random)",
+        "Set-Cookie ← zq=\(random); Expires=Wed, 09 Jun 2027 10:18:14 GMT; Secure; HttpOnly",
       ],
       ignores: ["Cookie ← xs=\(random)", "Set-Cookie ← xs=deleted; domain=.facebook.com"]
     ),

@@ -1,5 +1,5 @@
-import ResidueModel
 import ResidueKit
+import ResidueModel
 import Testing
 
 @testable import ResidueDetection
@@ -10,8 +10,14 @@ struct RepeatedValueTests {
   {
     let walker = Walker(detector)
     walker.begin(size: 1000)
-    for _ in 0..<2 { #expect(walker.matches(in: first).isEmpty && walker.takeTallies().isEmpty) }
-    let matches = walker.matches(in: last) + walker.takeTallies().flatMap(\.samples)
+    for _ in 0..<2 {
+      #expect(
+        walker.matches(in: first).isEmpty
+          && walker.takeJudgement().tallies.allSatisfy { $0.samples[0].ceiling == .info })
+    }
+    let matches =
+      walker.matches(in: last)
+      + walker.takeJudgement().tallies.flatMap(\.samples).filter { $0.ceiling != .info }
     return matches.map { detector.rules[$0.rule].id }
   }
 
@@ -54,10 +60,14 @@ struct RepeatedValueTests {
     let cache = CleanValueCache()
     var random = SeededRandom(3)
     let values = (0..<40).map { _ in random.bytes(30_000) }
-    let keys = try values.map { try #require(CleanValueCache.Key($0, isText: false, mode: SearchMode(), name: nil)) }
+    let keys = try values.map {
+      try #require(CleanValueCache.Key($0, isText: false, mode: SearchMode(), name: nil))
+    }
     keys.forEach(cache.insert)
     #expect(cache.contains(keys[39]) && !cache.contains(keys[0]))
-    #expect(try !cache.contains(#require(CleanValueCache.Key(values[39], isText: false, mode: SearchMode(isLog: true), name: nil))))
+    #expect(
+      try !cache.contains(
+        #require(CleanValueCache.Key(values[39], isText: false, mode: SearchMode(isLog: true), name: nil))))
   }
 
   @Test(arguments: ["leaky-v1", "simulator", nil])
@@ -68,7 +78,8 @@ struct RepeatedValueTests {
     let cached = try scan.run()
     scan.options.usesCaches = false
     let plain = try scan.run()
-    #expect(!cached.findings.isEmpty && cached.findings == plain.findings && cached.coverage == plain.coverage)
+    #expect(
+      !cached.findings.isEmpty && cached.findings == plain.findings && cached.coverage == plain.coverage)
     withExtendedLifetime(generated) {}
   }
 }

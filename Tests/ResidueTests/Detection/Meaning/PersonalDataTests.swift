@@ -92,7 +92,7 @@ import Testing
   @Test func aNameIsMaskedInPathsAndAWordOfAMessageIsNot() throws {
     let report = try scan([
       "Documents/Fakewick/token.json": #"{"lastName": "Fakewick", "access_token": "q8Xw3LmZ0pR7vT2yB5nK"}"#,
-      "Documents/b.json": #"{"sender": "jo", "text": "Documents"}"#,
+      "Documents/b.json": #"{"sender": "jo", "time": 1778260795, "chatId": 1, "text": "Documents"}"#,
     ])
     #expect(
       Set(report.findings.map { $0.occurrences[0].path }) == [

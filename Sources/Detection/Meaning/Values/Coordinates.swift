@@ -4,7 +4,7 @@ import ResidueModel
 struct Coordinates {
   /// About a hundred metres.
   private static let fewestDecimals: Int = 3
-  private static let cues: [Bytes] = ["lat", "loc", "geo", "coord", "gps", "maps", "pos", "ll=", "center="]
+  private static let cues: [Bytes] = ["lat", "loc", "geo", "coord", "gps", "map", "pos", "ll=", "center="]
 
   let latitude: Double
   let longitude: Double

@@ -1,0 +1,131 @@
+import ResidueModel
+
+/// The personal data of one kind in one column or list.
+package struct Tally {
+  let samples: [Match]
+  let count: Int
+  let distinct: Int
+  /// More of its values, for masking.
+  let names: [Bytes]
+}
+
+/// What one file's columns are, and whose.
+package struct Judgement {
+  private struct Verdict {
+    let kind: Int
+    let table: TableProfile
+    let column: ColumnProfile
+    let points: Int
+  }
+
+  package private(set) var tallies: [Tally] = []
+  private let publicPlaces: Set<Int>
+  private var database: Senses = []
+
+  init(of tables: [TableProfile], places: [Int], by detector: Detector) {
+    publicPlaces = Set(places)
+    database = tables.reduce([]) {
+      $1.store == 0 ? $0 : $0.union($1.nearest).union($1.beside.intersection(Senses(.anyName, .personName)))
+    }
+    for verdict in Self.withoutStrayProse(tables.flatMap(verdicts)) {
+      guard let rule = detector.index(of: PersonalKind.all[verdict.kind].rule.ruleID) else { continue }
+      add(verdict, as: rule)
+    }
+  }
+
+  /// Whether a match lies in a record that is probably public.
+  func isPublic(_ match: Match) -> Bool {
+    guard !publicPlaces.isEmpty else { return false }
+    var place = Profiler.hash(ofStore: match.identity)
+    return match.keyPath.contains { step in
+      defer {
+        place = Profiler.hash(place, then: step.kind == .index ? nil : PlaceTemplate.of(step.text).hashValue)
+      }
+      return publicPlaces.contains(place)
+    }
+  }
+
+  private func points(_ weights: [Weight], for column: ColumnProfile, in table: TableProfile) -> Int {
+    weights.reduce(0) { $0 + ($1.signal.holds(for: column, in: table, database: database) ? $1.points : 0) }
+  }
+
+  /// Each column goes to the kind that gives it the most points.
+  private func verdicts(on table: TableProfile) -> [Verdict] {
+    let columns = table.columns.flatMap(\.profiles)
+    var best: [Verdict] = []
+    for (index, kind) in PersonalKind.all.enumerated() where !columns.isEmpty {
+      for (subject, start) in kind.subjects {
+        let fitting = columns.compactMap { column -> Verdict? in
+          guard column.subject == subject, column.distinct >= kind.fewestValues,
+            case let points = start + points(kind.what, for: column, in: table), points >= PersonalKind.enough
+          else { return nil }
+          return Verdict(kind: index, table: table, column: column, points: points)
+        }
+        best += fitting
+        if !fitting.isEmpty { break }
+      }
+    }
+    let isExplained = best.contains {
+      PersonalKind.all[$0.kind].rule.has(.isProse) && !PersonalKind.all[$0.kind].isLastResort
+    }
+    return best.filter { verdict in
+      guard !PersonalKind.all[verdict.kind].isLastResort else { return !isExplained }
+      return !best.contains {
+        ($0.column === verdict.column || Self.isProse($0) && Self.isProse(verdict))
+          && !PersonalKind.all[$0.kind].isLastResort
+          && $0.kind != verdict.kind && ($0.points, verdict.kind) > (verdict.points, $0.kind)
+      }
+    }
+  }
+
+  private static func isProse(_ verdict: Verdict) -> Bool {
+    PersonalKind.all[verdict.kind].rule.has(.isProse)
+  }
+
+  /// A message's cell holds more texts, such as a link's title. One with no name, or deeper down and less sure, is no
+  /// finding of its own.
+  private static func withoutStrayProse(_ verdicts: [Verdict]) -> [Verdict] {
+    func rank(_ verdict: Verdict) -> (Int, Int, Int) {
+      (
+        verdict.column.subject == .prose ? 0 : 1, verdict.points + min(verdict.column.distinct, 3),
+        verdict.column.distinct
+      )
+    }
+    let best = Dictionary(verdicts.lazy.map { ([$0.table.store, $0.kind], $0) }) {
+      rank($1) > rank($0) ? $1 : $0
+    }
+    return verdicts.filter { verdict in
+      guard isProse(verdict), let best = best[[verdict.table.store, verdict.kind]],
+        best.column !== verdict.column
+      else { return true }
+      return verdict.column.subject != .prose
+        && (verdict.table.depth <= best.table.depth || verdict.points >= best.points - 1)
+    }
+  }
+
+  private mutating func add(_ verdict: Verdict, as rule: Int) {
+    let (kind, table, column) = (PersonalKind.all[verdict.kind], verdict.table, verdict.column)
+    let privacy = table.privacy + points(kind.whose, for: column, in: table)
+    let ceiling: Severity? = privacy <= TableProfile.publicLimit ? .info : privacy < kind.sure ? .low : nil
+    guard ceiling != .info || kind.isReportedIfPublic else { return }
+    let strongest = (kind.what + kind.whose).filter {
+      $0.phrase != nil && $0.signal.holds(for: column, in: table, database: database)
+    }
+    let phrases =
+      strongest.sorted { $0.points > $1.points }.compactMap(\.phrase).reduce(into: [String]()) {
+        if !$0.contains($1) { $0.append($1) }
+      }.prefix(3)
+      + (ceiling == .info ? ["probably public"] : [])
+    for rows in [column.live, column.remnants] where rows.count > 0 {
+      let samples = rows.samples.map { sample in
+        sample.with { site in
+          (site.rule, site.ceiling, site.owners) = (
+            rule, ceiling, ceiling == nil || table.owners.isEmpty ? nil : table.owners
+          )
+          site.detail = phrases.isEmpty ? site.detail : phrases.joined(separator: ", ")
+        }
+      }
+      tallies.append(Tally(samples: samples, count: rows.count, distinct: rows.distinct, names: rows.names))
+    }
+  }
+}
