@@ -6,9 +6,11 @@ extension Migration {
     Migration(
       release: "1.1", masks: [.values, .respellings, .wordsOfTheCode],
       missingRules: [
-        "identity.document", "password.labelled-code", "password.labelled-recovery", "personal.calendar",
+        "crypto.key-exposed", "crypto.key-weak", "identity.document", "password.labelled-code",
+        "password.labelled-recovery", "personal.calendar",
         "personal.history", "personal.note", "personal.text",
-      ], unparsedFormats: ["bson", "cache-api", "csv"], lacks: [.recordOwners, .printableMessages]),
+      ], unparsedFormats: ["bson", "cache-api", "csv", "icalendar", "vcard"],
+      lacks: [.recordOwners, .printableMessages]),
     Migration(
       release: "1.0", masks: [.values, .wordsOfTheCode],
       missingRules: [

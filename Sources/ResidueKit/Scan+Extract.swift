@@ -6,10 +6,11 @@ extension Scan {
   package func extract(to folder: String) throws -> (files: Int, records: Int, unclaimed: Int, gaps: [Gap]) {
     let (scanPlan, order) = try makePlanAndOrder()
     let extractor = try Extractor(folder: folder)
-    let results = try Schedule(scanPlan, order: order, of: self).run().results
+    let batch = try Schedule(scanPlan, order: order, of: self).run()
     let plan = try makePlan(extracting: scanPlan.evidence)
     let extraction = Extraction(
-      plan, leaking: Set(results.filter { !$0.matches.isEmpty }.map(\.file)), to: extractor)
+      plan, leaking: Set(batch.results.filter { !$0.matches.isEmpty }.map(\.file)), keys: batch.keys,
+      to: extractor)
     try extraction.run(progress: progress)
     let written = try extractor.finish()
     return (

@@ -69,6 +69,11 @@ class Benchmarks:
             self._expect_canaries(1)
             print(f"{name}: {measure}")
 
+    def keys(self) -> None:
+        plain, locked = compare([self._scan(evidence.shipped_app(self.folder, count), "--jobs", "1")
+                                 for count in (0, 1000)], self.rounds)
+        print(f"a 100 MB executable and 1,000 ciphertexts, one worker: {locked}; {locked.seconds - plain.seconds:.1f} s more")
+
     def startup(self) -> None:
         def write(path: Path) -> None:
             shutil.copytree(ROOT / "Samples/leaky-v1", path, ignore=shutil.ignore_patterns("SplashBoard"))
@@ -102,7 +107,7 @@ def _ripgrep(source: Path) -> Command:
 
 
 def main() -> None:
-    names = ["churn", "image", "scale", "files", "large", "startup"]
+    names = ["churn", "image", "scale", "files", "large", "keys", "startup"]
     parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(names)}; default all")
     parser.add_argument("--time", type=Path, metavar="FOLDER", help="time this folder; no part runs unless it is named")

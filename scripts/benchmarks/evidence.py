@@ -50,6 +50,19 @@ def image(folder: Path, apps: int) -> Path:
     return kept(folder / f"image-{apps}", write)
 
 
+def shipped_app(folder: Path, ciphertexts: int) -> Path:
+    """An executable of 100 MB with half a million strings, and files that none of them opens: the longest search."""
+
+    def write(root: Path) -> None:
+        rng = random.Random(0)
+        strings = "\0".join("".join(rng.choices(string.ascii_letters, k=rng.randrange(6, 34))) for _ in range(500_000))
+        files = {f"Documents/{number}.bin": rng.randbytes(16 * rng.randrange(3, 60)) for number in range(ciphertexts)}
+        executable = b"\xcf\xfa\xed\xfe" + bytes(28) + strings.encode() + rng.randbytes(90 << 20)
+        write_files(root, {**metadata(0), **files, "Library/a": b"", "Bank.app/Bank": executable})
+
+    return kept(folder / f"shipped-{ciphertexts}", write)
+
+
 def small_files(folder: Path, count: int) -> Path:
     def write(root: Path) -> None:
         for name, content in _small_files(count):

@@ -17,6 +17,7 @@ from .install import (
     Install,
     as_json,
 )
+from .keychain import openssl
 from .screen import snapshot
 from .url_cache import Exchange, url_cache
 
@@ -35,6 +36,7 @@ def container(install: Install) -> Files:
         _analytics,
         _screen,
         _typing,
+        _vault,
     ):
         files |= part(install)
     return files
@@ -122,6 +124,22 @@ def _analytics(install: Install) -> Files:
     payload = base64.b64encode(zlib.compress(as_json(event))).decode()
     path = f"Library/Application Support/Analytics/{install.uuid('batch')}.json"
     return {path: as_json({"batch": [payload]})}
+
+
+def _vault(install: Install) -> Files:
+    """The app encrypts its payees, and keeps the key in the next file."""
+    if not install.is_leaky:
+        return {}
+    key, iv = install.noise("vault key", 32), install.noise("vault iv", 16)
+    plain = as_json({"payees": [{"label": "Landlord", "iban": IBAN}]})
+    padding = 16 - len(plain) % 16
+    blocks = plain + bytes([padding]) * padding
+    folder = "Library/Application Support/Vault"
+    return {
+        f"{folder}/payees.bin": iv
+        + openssl("aes-256-cbc", key, blocks, "-iv", iv.hex()),
+        f"{folder}/k": key,
+    }
 
 
 def _screen(install: Install) -> Files:

@@ -15,6 +15,7 @@ final class CanarySet: Sendable {
   let secrets: [Bytes]
   let hasBackslash: Bool
   let loose: LooseForms
+  let xored: XORedForms
   private let long: [CanaryForm]
   private let short: [CanaryForm]
   private let longMatcher: LiteralMatcher
@@ -32,6 +33,7 @@ final class CanarySet: Sendable {
     self.secrets = secrets
     hasBackslash = canaries.contains { $0.value.contains("\\") }
     let meanings = canaries.map { CanaryMeaning($0.value) }
+    xored = XORedForms(canaries)
     loose = LooseForms(canaries, meanings: meanings)
     let forms =
       canaries.enumerated().flatMap { CanaryForm.all(of: $1.value, meaning: meanings[$0], canary: $0) }
@@ -73,9 +75,10 @@ final class CanarySet: Sendable {
 
   /// Only forms that are too long to be part of something else.
   func longMatches(in bytes: Bytes) -> [Hit] {
-    let found = longMatcher.matches(in: bytes)
-    guard !found.isEmpty else { return [] }
-    return found.filter { long[$0].isConfirmed(at: $1, in: bytes) }
+    let (found, disguised) = (longMatcher.matches(in: bytes), xored.matches(in: bytes))
+    guard !found.isEmpty else { return disguised }
+    return disguised
+      + found.filter { long[$0].isConfirmed(at: $1, in: bytes) }
       .map { Hit(canary: long[$0].canary, range: $1, trail: long[$0].trail) }
   }
 

@@ -18,6 +18,8 @@ struct Surroundings {
   /// The server that its record came from or went to.
   let host: String?
   let filePath: String
+  /// Whether it is in a header or a cookie.
+  let isInHTTP: Bool
 
   var name: Bytes { keys.last ?? Bytes() }
 

@@ -1,3 +1,4 @@
+import ResidueFormats
 import ResidueModel
 
 extension RuleException {
@@ -19,6 +20,13 @@ extension RuleException {
 
   /// Random text that opens no account.
   static let ofTokens: [RuleException] = [
+    RuleException(
+      "It is ciphertext of a known format",
+      rules: [.genericToken, .accessToken, .refreshToken, .secretKey, .password, .cipherKey],
+      when: .value { $0.count >= 44 && !Locks.signed(Base64.decode($0)).isEmpty }
+        && !Condition.name(has: "header cookie") && !Condition { $0.isInHTTP },
+      becomes: .falseAlarm, example: "auth ← U2FsdGVkX1/6RAH3q8Xw3LmZ0pR7vT2yB5nKAQIDBAU=",
+      butNot: "authHeader ← U2FsdGVkX1/6RAH3q8Xw3LmZ0pR7vT2yB5nKAQIDBAU="),
     RuleException(
       "It marks a position in a list", rules: [.genericToken],
       when: .name(is: "token") && .parent(endsWith: "pagination paging cursor"), becomes: .falseAlarm,

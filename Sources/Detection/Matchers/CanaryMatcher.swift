@@ -37,6 +37,10 @@ final class CanaryMatcher {
       + matches(spread, as: "words in several values", isOfGroup: true, context)
   }
 
+  func matches(disguisedAs value: Bytes, _ context: Context) -> [Match] {
+    matches(set.xored.matches(asWhole: value), in: value, context)
+  }
+
   func matches(inFreeSpace bytes: Bytes, _ context: Context) -> [Match] {
     set.hasShort ? matches(set.shortMatches(inFreeSpace: bytes), in: bytes, context) : []
   }
@@ -108,7 +112,7 @@ final class CanaryMatcher {
     }
   }
 
-  private func find(of canary: Int) -> Locator.Find {
+  func find(of canary: Int) -> Locator.Find {
     guard canary >= 0 else {
       return Locator.Find(rule: copyRule, value: set.secrets[~canary], canary: canary)
     }

@@ -70,7 +70,8 @@ final class Locator {
       describe(&site, of: find, at: steps, context)
       describeFinely(&site, of: find, at: steps, context)
       site.keyPath = pathStep.map { [$0] } ?? steps
-      site.exception = detector.exceptions.first(for: find.rule, in: surroundings(of: find, at: steps))
+      site.exception = detector.exceptions.first(
+        for: find.rule, in: surroundings(of: find, at: steps, context))
     }
     (match.span, match.line) = (span(of: find), line(of: find))
     position.witness?(match, find.passage)
@@ -95,6 +96,11 @@ final class Locator {
   }
 
   var identity: [String] { field?.identity ?? position.record?.identity ?? [] }
+
+  /// Whether the value is a header's or a cookie's, which a server wrote for itself.
+  func isInHTTP(_ context: Context) -> Bool {
+    if case .headers = field?.role { true } else { context.isInCookie }
+  }
 
   private var field: Field? { position.fieldIndex.flatMap { position.record?.fields[$0] } }
 
@@ -165,7 +171,7 @@ final class Locator {
     return form.count <= Self.longestStoredForm && form != find.value ? form.detached : nil
   }
 
-  private func surroundings(of find: Find, at steps: [Step]) -> Surroundings {
+  private func surroundings(of find: Find, at steps: [Step], _ context: Context) -> Surroundings {
     var keys = steps.filter { $0.kind == .key }.map { Bytes(utf8: $0.text) }
     // A shape in running text has no step for the name before it.
     if find.steps.isEmpty, let (text, range) = find.passage,
@@ -178,7 +184,7 @@ final class Locator {
     }
     return Surroundings(
       value: find.value, keys: keys, group: group, passage: find.passage, query: position.url, host: host,
-      filePath: position.filePath())
+      filePath: position.filePath(), isInHTTP: isInHTTP(context))
   }
 }
 

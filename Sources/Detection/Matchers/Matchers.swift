@@ -38,7 +38,10 @@ final class Matchers {
     wallets = WalletMatcher(detector, locator: locator)
     names = NameMatcher(names: cache, cards: cards, locator: locator)
     keys = KeyMatcher(detector: detector, locator: locator)
-    groups = [keys, cards, CodeMatcher(detector: detector, names: cache, locator: locator)]
+    groups = [
+      keys, cards, CodeMatcher(detector: detector, names: cache, locator: locator),
+      SaltedHashMatcher(canaries: canaries, names: cache, locator: locator, budget: budget),
+    ]
   }
 
   /// The text as it stands. `candidates` are the shape search's for it.

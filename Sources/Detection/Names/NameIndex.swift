@@ -51,7 +51,8 @@ struct NameIndex: Sendable {
       name.count(where: \.isSpace) > 3
       ? [] : Language.senses(of: words, inCapitals: name.hasPrefix("Z") && !name.contains(where: \.isLower))
     let cues = KeyMatcher.cues(in: words).union(CardMatcher.cues(in: words)).union(
-      CodeMatcher.cues(in: words, senses: senses))
+      CodeMatcher.cues(in: words, senses: senses)
+    ).union(SaltedHashMatcher.cues(in: words))
     return NameMeaning(
       candidates: candidates, explainsNumbers: Self.explainsNumbers(words),
       role: candidates.contains(where: \.namesAnyValue) && words.last != "cookie"

@@ -51,6 +51,7 @@ final class NameMeaning: Sendable {
     /// `code`, and the number or address that one is sent to.
     static var code: Cues { Cues(rawValue: 32) }
     static var addressee: Cues { Cues(rawValue: 64) }
+    static var salt: Cues { Cues(rawValue: 128) }
   }
 
   let cues: Cues

@@ -27,9 +27,9 @@ package struct Rule: Sendable {
   package var isRatedByTeam: Bool = false
 
   package struct Traits: OptionSet, Hashable, Sendable {
-    package let rawValue: UInt8
+    package let rawValue: UInt16
 
-    package init(rawValue: UInt8) { self.rawValue = rawValue }
+    package init(rawValue: UInt16) { self.rawValue = rawValue }
 
     /// A finding stands for a column or a list, whose length is the user's doing and not the app's.
     package static let isColumn: Traits = .init(rawValue: 1)
@@ -46,6 +46,8 @@ package struct Rule: Sendable {
     package static let isProse: Traits = .init(rawValue: 64)
     /// One value may be written in several ways, as a phone number is.
     package static let hasSpellings: Traits = .init(rawValue: 128)
+    /// Its title is a sentence about its file, which ends with the match's detail.
+    package static let namesItsFile: Traits = .init(rawValue: 256)
   }
 
   package enum Origin: Sendable {

@@ -20,6 +20,8 @@ package struct SearchMode: Equatable, Codable, Sendable {
   var isCarved: Bool = false
   /// What holds it says that it is no text, although every byte is printable.
   var isBinary: Bool = false
+  /// It was decoded from a part of running text.
+  var isPassage: Bool = false
 }
 
 /// What holds for a value because of what it was found in. It is passed down the walk, never shared.

@@ -19,7 +19,8 @@ extension Walker {
     guard !bytes.isEmpty else { return [] }
     // A long text in a live record seldom comes again.
     let mayRecur = !isText || context.isGuess || bytes.count <= 96
-    guard mayRecur, usesCaches, observer == nil, leafObserver == nil, position.queue == nil, !context.isFile,
+    guard mayRecur, usesCaches, observer == nil, leafObserver == nil, unlock == nil, position.queue == nil,
+      !context.isFile,
       context.name?.candidates.isEmpty != false, case let name = context.name?.reduced,
       let key = CleanValueCache.Key(bytes, isText: isText, mode: context.mode, name: name)
     else { return walk(unseen: bytes, isText: isText, context) }
@@ -38,6 +39,10 @@ extension Walker {
 
   private func walk(unseen bytes: Bytes, isText: Bool, _ context: Context) -> [Match] {
     observe(bytes)
+    if !isText, let opened = walk(ciphertext: bytes, context) { return opened }
+    if case let disguised = matchers.canaries.matches(disguisedAs: bytes, context), !disguised.isEmpty {
+      return disguised
+    }
     let traits = TextTraits(of: bytes)
     // A short random token often decodes to bytes without a control character.
     let isNoise =
@@ -149,7 +154,13 @@ extension Walker {
     var inner = context
     if layer.traits.contains(.guess) { inner.isGuess = true }
     if layer.traits.contains(.rereading), !layer.traits.contains(.counted) { inner.isCounted = false }
-    if layer.traits.contains(.nameless) { inner.name = nil }
+    // A name such as `chatKey` has no rule for text, and waits for the bytes that its whole value spells.
+    let spellsKey =
+      context.name.map { $0.cues.contains(.randomKey) && $0.candidates.isEmpty } == true
+      && (layer.range?.count ?? 0) + 2 >= input.count
+    if layer.traits.contains(.nameless), !spellsKey { inner.name = nil }
+    // Quotes or padding may stand around a whole value.
+    if let range = layer.range, range.count + 4 < input.count { inner.isPassage = true }
     if let damage = layer.damage { budget.giveUp(damage, in: inner) }
     return position.decoding(layer.range, of: input) {
       guard let format = layer.format else { return walk(contentOf: layer, inner) }

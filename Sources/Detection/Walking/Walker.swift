@@ -43,6 +43,12 @@ package final class Walker {
   /// The pictures in the file that look worth reading, and have not had their turn.
   package internal(set) var waitingPictures: [WaitingPicture] = []
 
+  /// What in the file looks encrypted.
+  package internal(set) var ciphertexts: [Ciphertext] = []
+
+  /// Opens a ciphertext with the keys that are known for the file.
+  package var unlock: ((Bytes) -> (format: String, plain: Bytes)?)?
+
   let runner: CarverRunner
   let wrappings: WrappingTable = .builtIn
   let position: Position = .init()
@@ -76,7 +82,7 @@ package final class Walker {
     size: Int, path: @autoclosure @escaping () -> String = "", queue: SDK.Queue? = nil,
     ledger: ReadingLedger = .init()
   ) {
-    (self.ledger, waitingPictures) = (ledger, [])
+    (self.ledger, waitingPictures, ciphertexts) = (ledger, [], [])
     budget.begin(size: size)
     position.begin(path: path, queue: queue)
   }

@@ -67,3 +67,7 @@ struct Randomness {
     text.allSatisfy(\.isDigit) && text.count >= (text.hasPrefix("1") ? 20 : 16)
   }
 }
+
+extension Bytes {
+  package var isRandomText: Bool { Randomness.looksRandom(self) }
+}

@@ -10,11 +10,13 @@ let builtInWrappings: [any Wrapping] = [
   ClosedArchive(),
   PDF(),
   EmbeddedFile(),
+  EmbeddedKey(),
   BinaryJSON(),
   // Whole texts
   Packed(dialect: .messagePack),
   Packed(dialect: .cbor),
   OtherTextEncoding(),
+  CardsAndEvents(),
   Table(),
   JSON(),
   Plist(),

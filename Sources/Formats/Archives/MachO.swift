@@ -31,6 +31,11 @@ package struct MachO {
   /// By this the unified log names a process's executable.
   package var uuid: Bytes? { commands.first { $0.kind == 0x1B }?.body }
 
+  /// Whether the App Store's encryption still covers its code and strings.
+  package var isEncrypted: Bool {
+    commands.contains { [0x21, 0x2C].contains($0.kind) && !$0.body.slice(from: 8).slice(upTo: 4).isAllZero }
+  }
+
   /// From the code signature, or from the section that a simulator build has in its place.
   func entitlements() throws(FormatError) -> Bytes? {
     for (kind, body) in commands {

@@ -10,6 +10,49 @@ package enum AES {
     return plain
   }
 
+  enum Mode {
+    case ecb
+    case cbc(iv: Bytes)
+    case cfb(iv: Bytes)
+  }
+
+  /// Padding is left in place. Nil unless the key, the IV and the blocks have valid sizes.
+  static func decrypt(_ bytes: Bytes, key: Bytes, mode: Mode) -> Bytes? {
+    guard let size = [16, 24, 32].firstIndex(of: key.count) else { return nil }
+    switch mode {
+    case .ecb:
+      return decrypt(bytes, [EVP_aes_128_ecb, EVP_aes_192_ecb, EVP_aes_256_ecb][size](), key: key, iv: key)
+    case .cbc(let iv):
+      return iv.count == 16
+        ? decrypt(bytes, [EVP_aes_128_cbc, EVP_aes_192_cbc, EVP_aes_256_cbc][size](), key: key, iv: iv) : nil
+    case .cfb(let iv):
+      return iv.count == 16
+        ? decrypt(
+          bytes, [EVP_aes_128_cfb128, EVP_aes_192_cfb128, EVP_aes_256_cfb128][size](), key: key, iv: iv) : nil
+    }
+  }
+
+  /// GCM, or ChaCha20-Poly1305 in its place; nil unless `tag` confirms the key and the text.
+  static func open(_ bytes: Bytes, tag: Bytes, key: Bytes, nonce: Bytes, isChaCha: Bool) -> Bytes? {
+    guard let size = [16, 24, 32].firstIndex(of: key.count), !isChaCha || key.count == 32 else { return nil }
+    let cipher =
+      isChaCha ? EVP_chacha20_poly1305() : [EVP_aes_128_gcm, EVP_aes_192_gcm, EVP_aes_256_gcm][size]()
+    return decrypt(bytes, cipher, key: key, iv: nonce, authentication: (tag, Bytes()))
+  }
+
+  /// OpenSSL's derivation for AES-256-CBC, with one round. `salt` has eight bytes.
+  static func keyAndVector(fromPassphrase passphrase: Bytes, salt: Bytes, by hash: HashFunction) -> (
+    key: Bytes, iv: Bytes
+  ) {
+    var (derived, last): ([Bytes], Bytes) = ([], Bytes())
+    while derived.count * last.count < 48 {
+      last = hash.hash(Bytes(joining: [last, passphrase, salt]))
+      derived.append(last)
+    }
+    let all = Bytes(joining: derived)
+    return (all.slice(upTo: 32), all.slice(32..<48))
+  }
+
   /// RFC 3394 key unwrapping; nil when `key` is not the one that wrapped it.
   package static func unwrap(_ wrapped: Bytes, key: Bytes) -> Bytes? {
     guard key.count == 32, wrapped.count >= 24, wrapped.count % 8 == 0 else { return nil }

@@ -14,4 +14,29 @@ package enum PrivateKeyDER {
         || (body.starts(with: [2, 1, 0, 2]) && body[4] > 0x80)
         || body.starts(with: [2, 1, 1, 4]))
   }
+
+  /// A version, and the start of an RSA modulus, an algorithm or a curve's scalar.
+  package static let versions: [Bytes] = [
+    [0, 2, 0x81], [0, 2, 0x82], [0, 0x30, 5, 6], [0, 0x30, 0x0D, 6], [0, 0x30, 0x10, 6], [0, 0x30, 0x13, 6],
+    [1, 4, 0x20], [1, 4, 0x30],
+  ].map { (rest: [UInt8]) in Bytes([2, 1] + rest) }
+
+  /// The key whose version lies at `offset`, if its elements fill it exactly.
+  package static func key(withVersionAt offset: Int, in bytes: Bytes) -> Bytes? {
+    func element(_ reader: inout ByteReader) throws(FormatError) -> Bytes {
+      let first = try reader.take(2, for: "DER")[1]
+      return try reader.take(
+        first < 0x80 ? UInt64(first) : reader.unsigned(width: Int(first & 3)), for: "DER")
+    }
+    for start in max(offset - 4, 0)..<max(offset - 1, 0) {
+      var outer = ByteReader(bytes.slice(from: start))
+      guard var inner = try? ByteReader(element(&outer)),
+        case let key = bytes.slice(start..<start + outer.offset), matches(key)
+      else { continue }
+      var count = 0
+      while !inner.isAtEnd, (try? element(&inner)) != nil { count += 1 }
+      if inner.isAtEnd, count >= 3 { return key }
+    }
+    return nil
+  }
 }

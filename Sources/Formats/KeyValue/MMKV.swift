@@ -37,6 +37,11 @@ package enum MMKV {
     return keys > 0
   }
 
+  /// How many bytes follow the size.
+  static func size(of file: Bytes, metadata: Bytes) -> Int {
+    Int(Metadata(metadata).size ?? (try? file.littleEndian(UInt32.self, at: 0, for: "size")) ?? 0)
+  }
+
   package static func read(_ file: Bytes, metadata: Bytes?) -> KeyValueLog {
     let metadata = Metadata(metadata ?? Bytes())
     // Current versions leave the size in the store at zero.

@@ -33,10 +33,9 @@ package final class RealmCipher {
     firstPage = try source.read(at: Self.pageSize, count: Self.pageSize, for: "Realm page")
   }
 
-  /// Whether both halves of `key` are right: one yields the signature, the other the first page's HMAC.
-  package func accepts(key: Bytes) -> Bool {
-    key.count == Self.keySize && !RealmKeySieve([self]).positions(passing: key).isEmpty
-      && Self.counter(of: firstPage, slot: firstSlot, key: key) != nil
+  /// Whether the second half of `key` yields the first page's HMAC.
+  func authenticates(key: Bytes) -> Bool {
+    key.count == Self.keySize && Self.counter(of: firstPage, slot: firstSlot, key: key) != nil
   }
 
   /// Whether the second half of the key is padding, which means that the first is probably a short text.

@@ -66,6 +66,8 @@ package struct RuleID: Hashable, Sendable, ExpressibleByStringLiteral {
   package static let sharedFile: RuleID = "file.shared"
   package static let exposedDatabaseKey: RuleID = "database.key-exposed"
 
+  package static let exposedKey: RuleID = "crypto.key-exposed"
+  package static let weakKey: RuleID = "crypto.key-weak"
   package static let keychainItem: RuleID = "keychain.item"
   package static let migratingItem: RuleID = "keychain.migrates"
   package static let alwaysAccessibleItem: RuleID = "keychain.always-accessible"

@@ -6,6 +6,10 @@ struct FixProof {
   private typealias Spot = PlaceIndex.Spot
   private typealias Container = PlaceIndex.Container
 
+  private static let ciphers: Set<String> = [
+    "aes", "aes-cfb", "aes-gcm", "chacha20-poly1305", "openssl", "rncryptor",
+  ]
+
   private let before: PlaceIndex
   private let after: PlaceIndex
   /// Where the new scan found something that the old one did not look for.
@@ -159,9 +163,19 @@ struct FixProof {
     }
     // Noise under a store's name may be a compression that nothing here reads.
     if opaqueFiles.contains(place) && artifacts.isEmpty
-      || artifacts.contains(where: { $0.status == .encrypted && $0.is(.file) && $0.keyIn == nil })
+      || artifacts.contains(where: { $0.status == .encrypted && $0.is(.file) && $0.detail == nil })
     {
       return "The file is now random-looking bytes of no known format, which may only be compressed."
+    }
+    let wasOpened =
+      finding.ruleID == .exposedKey || finding.ruleID == .weakKey
+      || finding.occurrences.contains { !Set($0.trail).isDisjoint(with: Self.ciphers) }
+    if wasOpened,
+      artifacts.contains(where: { $0.status == .encrypted && $0.keyIn == nil })
+        || after.report.coverage.notRead?.contains(where: { $0.paths?.contains(finding.path) == true })
+          == true
+    {
+      return "The file was encrypted before too, and the new scan did not find its key in the Keychain."
     }
     if finding.lies(in: .realm), artifacts.contains(where: { $0.status == .encrypted }),
       !plainRealms.contains(place), !exposedKeys.contains(place.container)
@@ -174,7 +188,7 @@ struct FixProof {
     if finding.ruleID == .unprotectedFile, artifacts.contains(where: { $0.protectionClass == nil }) {
       return "The new source does not record protection classes."
     }
-    if [.exposedRealmKey, .exposedDatabaseKey, .sharedFile].contains(finding.ruleID),
+    if [.exposedRealmKey, .exposedDatabaseKey, .exposedKey, .sharedFile].contains(finding.ruleID),
       oldBundles.contains(place.container),
       !newBundles.contains(place.container)
     {

@@ -71,7 +71,7 @@ struct ReportIssue {
     if worst.ruleID == .keychainItem {
       return "The Keychain keeps \(counted(named.map(\.occurrenceCount).saturatingSum, "item"))"
     }
-    guard !phrases.isEmpty else { return worst.heading }
+    guard !phrases.isEmpty, !worst.traits.contains(.namesItsFile) else { return worst.heading }
     if phrases.count > mostKindsInTitle { phrases = phrases.prefix(mostKindsInTitle - 1) + ["more"] }
     let list = [phrases.dropLast().joined(separator: ", "), phrases[phrases.count - 1]]
     let what =

@@ -60,6 +60,9 @@ final class FindingDraft {
     finding.buildsOn = bases.isEmpty ? nil : bases.sorted()
     (finding.title, finding.why, finding.fix) = (rule.title, rule.why, [rule.fix])
     if !rule.isFact { nameItsPlace() }
+    if rule.has(.namesItsFile), let first = finding.occurrences.first, let detail = first.detail {
+      finding.title = "\(first.path.split(separator: "/").last ?? "") \(detail)"
+    }
     nameItsSDK()
     let backup = finding.backup == .certain ? References.backup : []
     finding.references = References.ordered(advice.references + rule.ownReferences + backup)

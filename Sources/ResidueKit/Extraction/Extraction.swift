@@ -7,10 +7,11 @@ final class Extraction {
   private let plan: WorkPlan
   private let scanner: FileScanner
   private let leaking: Set<FileID>
+  private let keys: [FileID: FileKeys]
   private let extractor: Extractor
 
-  init(_ plan: WorkPlan, leaking: Set<FileID>, to extractor: Extractor) {
-    (self.plan, self.leaking, self.extractor) = (plan, leaking, extractor)
+  init(_ plan: WorkPlan, leaking: Set<FileID>, keys: [FileID: FileKeys], to extractor: Extractor) {
+    (self.plan, self.leaking, self.keys, self.extractor) = (plan, leaking, keys, extractor)
     scanner = FileScanner(plan)
     scanner.walker.leafObserver = extractor.values.add
   }
@@ -25,7 +26,9 @@ final class Extraction {
           || Selection.isInputStore(plan.path(of: id))
       else { continue }
       var result = FileResult(file: id)
-      let wanted = try extract(&result)
+      var wanted: [Companion] = []
+      let damage = try scanner.unlocking(id, with: keys[id]) { wanted = try extract(&result, decrypted: $0) }
+      if let damage { result.add(damage: [damage.description]) }
       let attachments = plan.attachments(of: id)
       let companions = attachments.filter { wanted.contains($0.companion) }.map(\.file)
       waiting += attachments.filter { !wanted.contains($0.companion) }.map(\.file)
@@ -60,19 +63,15 @@ final class Extraction {
   }
 
   /// Returns the kinds of companion that were read with the file.
-  private func extract(_ result: inout FileResult) throws -> [Companion] {
+  private func extract(_ result: inout FileResult, decrypted: (any ByteSource)?) throws -> [Companion] {
     let id = result.file
     guard let stored = scanner.open(id, for: &result) else { return [] }
-    let database = leaking.contains(id) ? DatabaseKeySearch.decrypt(id, with: FileScanner(plan)) : nil
-    let entry = scanner.carver(for: &result, database ?? stored)
-    let opened =
-      entry?.descriptor.kind == .realm
-      ? RealmKeySearch.decrypt(id, with: FileScanner(plan)) : database.map { (source: $0, damage: nil) }
+    let entry = scanner.carver(for: &result, decrypted ?? stored)
     // Text in pictures is for OCR, which extraction does not keep.
     if entry?.descriptor.kind != .snapshot {
       try extractor.values.begin(app: app(of: id), path: plan.path(of: id))
       var batch = BatchResult()
-      scanner.scan(id, decrypted: opened?.source, withStrays: false, into: &batch)
+      scanner.scan(id, decrypted: decrypted, withStrays: false, into: &batch)
       if entry == nil { result.add(damage: batch.results.flatMap(\.damage)) }
     }
     guard let entry, !entry.descriptor.readsAppearance else { return [] }
@@ -84,12 +83,12 @@ final class Extraction {
     let sink = RecordSink(extractor.add)
     if plan.isReadByApp(id) { sink.wants = plan.selection.includes(app:) }
     let neighbours = EvidenceNeighbourhood(of: id, in: plan.evidence, reader: scanner.reader)
-    let source = opened?.source ?? stored
+    let source = decrypted ?? stored
     if let error = plan.runner.run(entry, on: source, at: plan.path(of: id), among: neighbours, into: sink) {
       throw error
     }
     try extractor.end(picture: sink.picture)
-    result.add(damage: sink.damage + ((opened?.damage ?? database?.damage).map { [$0.description] } ?? []))
+    result.add(damage: sink.damage)
     return entry.descriptor.companions
   }
 }

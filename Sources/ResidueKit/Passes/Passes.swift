@@ -1,5 +1,6 @@
 import ResidueDetection
 import ResidueEvidence
+import ResidueFormats
 import ResidueModel
 
 /// What spans files. Each pass takes the matches of one container's files, and drops, lowers or adds some.
@@ -17,7 +18,8 @@ struct Passes {
   private var all: [(inout [FileMatches]) -> Void] {
     [
       dropControls, dropFactsOfDecryptedStores, dropSecondCopiesOfWebBodies, dropOtherAppsRecords,
-      applyExceptions, raiseTheUsersOwnRecords, tieCopiesToTheKeychain, dropTheSystemsAddressBook,
+      applyExceptions, lowerSealedValues, raiseTheUsersOwnRecords, tieCopiesToTheKeychain,
+      dropTheSystemsAddressBook,
       flagSharedFiles, flagUnprotectedFiles,
     ]
   }
@@ -38,7 +40,7 @@ struct Passes {
 
   /// A store that was decrypted for the scan looks plain to its carver, and is not.
   private func dropFactsOfDecryptedStores(_ files: inout [FileMatches]) {
-    drop(.unencryptedRealm, in: &files) { $0.result?.isDecrypted == true }
+    drop(.unencryptedRealm, in: &files) { $0.result?.keys?.keys.contains { $0.kind == .realm } == true }
   }
 
   /// WebKit keeps each large body under two names. The one beside its record has the URL to report.
@@ -59,6 +61,23 @@ struct Passes {
   private func applyExceptions(_ files: inout [FileMatches]) {
     for (index, matches) in detector.applyingExceptions(toApp: files.map(\.matches)).enumerated() {
       files[index].matches = matches
+    }
+  }
+
+  /// Under a name such as `token`, ciphertext looks like the secret that it protects.
+  private func lowerSealedValues(_ files: inout [FileMatches]) {
+    guard let lookalike = detector.index(of: .falseAlarm) else { return }
+    for index in files.indices {
+      guard let sealed = files[index].result?.sealedValues, !sealed.isEmpty else { continue }
+      files[index].matches = files[index].matches.map { match in
+        guard match.canary == nil, sealed.contains(Hex.decode(match.value) ?? Base64.decode(match.value))
+        else { return match }
+        return match.with {
+          ($0.loweredRule, $0.rule, $0.detail) = (
+            match.rule, lookalike, "It is ciphertext, and its key is in the Keychain"
+          )
+        }
+      }
     }
   }
 

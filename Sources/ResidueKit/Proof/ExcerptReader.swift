@@ -11,14 +11,10 @@ struct ExcerptReader {
   private let match: Match
   private let file: FileID
   private let located: LocatedFinding
-  /// An encrypted store's content.
-  private let decrypted: (any ByteSource)?
 
   init(of match: Match, in file: FileID, located: LocatedFinding) {
     (self.match, self.file, self.located) = (match, file, located)
-    decrypted =
-      RealmKeySearch.decrypt(file, with: FileScanner(located.plan))?.source
-      ?? DatabaseKeySearch.decrypt(file, with: FileScanner(located.plan))
+
   }
 
   func excerpt() -> FindingProof.Excerpt {
@@ -100,7 +96,9 @@ struct ExcerptReader {
     let scanner = FileScanner(located.plan)
     prepare(scanner.walker)
     var batch = BatchResult()
-    scanner.scan(file, decrypted: decrypted, pictures: Limits.pictures, withStrays: false, into: &batch)
+    scanner.unlocking(file, with: located.keys[file]) {
+      scanner.scan(file, decrypted: $0, pictures: Limits.pictures, withStrays: false, into: &batch)
+    }
     return batch.results.first?.modified
   }
 }

@@ -6,6 +6,7 @@ struct LocatedFinding {
   /// Live ones first. A finding in a folder's name has none.
   let matches: [(file: FileID, match: Match)]
   let scrubber: Scrubber
+  let keys: [FileID: FileKeys]
 
   /// Scans everything, since what other files hold decides a finding's rule and the masks in its place.
   init(_ fingerprint: String, in scan: Scan) throws {
@@ -14,8 +15,9 @@ struct LocatedFinding {
       throw UsageError("a fingerprint is the hex digits that a report shows beside each finding")
     }
     let (plan, order) = try scan.makePlanAndOrder()
-    var builder = ReportBuilder(
-      scan: scan, plan: plan, results: try Schedule(plan, order: order, of: scan).run())
+    let results = try Schedule(plan, order: order, of: scan).run()
+    keys = results.keys
+    var builder = ReportBuilder(scan: scan, plan: plan, results: results)
     var placed: [String: [(file: FileID, match: Match)]] = [:]
     builder.didPlace = { placed[$0, default: []].append(($1, $2)) }
     let report = builder.report(startedAt: Timestamp.now)

@@ -35,6 +35,6 @@ extension FileResult {
   fileprivate var isCleanMedia: Bool {
     (carver == nil || self.is(.picture)) && status == .read && matches.isEmpty && damage.isEmpty
       && notes.isEmpty
-      && !hasWaitingPictures && !mayBeLocked
+      && !hasWaitingPictures && locked == nil
   }
 }

@@ -12,6 +12,8 @@ struct BatchResult: Codable {
   /// The files that were read in full and have no result.
   var unremarkable: Int = 0
 
+  var keys: [FileID: FileKeys] { results.reduce(into: [:]) { $0[$1.file] = $1.keys } }
+
   mutating func add(_ other: BatchResult) {
     results += other.results
     additions += other.additions

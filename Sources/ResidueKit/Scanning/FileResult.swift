@@ -20,12 +20,18 @@ struct FileResult: Codable {
   var files: Int = 1
   var notRead: [NotRead] = []
   var hasWaitingPictures: Bool = false
-  /// Whether the scan opened it with a key.
-  var isDecrypted: Bool = false
   var notes: [String] = []
+  /// What waits for the key search.
+  var ciphertexts: [Ciphertext] = []
+  /// Set once that has opened the file, or values in it.
+  var keys: FileKeys?
+  /// The values whose key is in the Keychain.
+  var sealedValues: [Bytes] = []
 
   /// Most files of a device are none of these, and are only counted.
-  var isWorthReporting: Bool { isArtifact || !damage.isEmpty || !notRead.isEmpty || hasWaitingPictures }
+  var isWorthReporting: Bool {
+    isArtifact || !damage.isEmpty || !notRead.isEmpty || hasWaitingPictures || !ciphertexts.isEmpty
+  }
 
   var outcome: WritableKeyPath<FileOutcomes, Int> {
     !damage.isEmpty ? \.gap : status == .encrypted ? \.encrypted : notRead.isEmpty ? \.read : \.notRead
@@ -33,12 +39,19 @@ struct FileResult: Codable {
 
   /// Whether a key might open it. SQLCipher leaves nothing but whole pages of noise to know it by.
   var mayBeLocked: Bool {
-    guard carver == nil else { return status == .encrypted && (self.is(.realm) || self.is(.sqlite)) }
+    guard carver == nil else {
+      return status == .encrypted && (self.is(.realm) || self.is(.sqlite) || self.is(.keyValue))
+    }
     return size % 1024 == 0
       && (status == .encrypted || notRead.contains { $0.kind == NotRead.Kind.opaque.rawValue })
   }
 
-  var isArtifact: Bool { carver != nil || status == .encrypted || !matches.isEmpty }
+  var locked: LockedFile? {
+    mayBeLocked || !ciphertexts.isEmpty
+      ? LockedFile(file: file, mayBeStore: mayBeLocked, carver: carver, ciphertexts: ciphertexts) : nil
+  }
+
+  var isArtifact: Bool { carver != nil || keyIn != nil || status == .encrypted || !matches.isEmpty }
 
   func `is`(_ kind: StoreKind) -> Bool { carver == kind.id }
 
@@ -71,6 +84,7 @@ struct FileResult: Codable {
     if !more.matches.isEmpty { (backup, sha256) = (more.backup, more.sha256) }
     matches += more.matches
     notes += more.notes
+    sealedValues += more.sealedValues
     add(damage: more.damage)
     if !more.damage.isEmpty, status != .unreadable { status = .partial }
     notRead = status == .read ? NotRead.totals(of: notRead + more.notRead) : []

@@ -220,6 +220,10 @@ final class FileScanner {
     if result.status == .read { result.notRead = walker.ledger.notRead { !waitingItems.contains($0) } }
     result.hasWaitingPictures = !waiting.isEmpty
     result.notes = walker.ledger.notes.sorted()
+    // Caches of the web hold what servers encrypted, and a bundle nothing of the user's.
+    if !walker.ledger.isInBundle, ![StoreKind.urlCache, .webCache, .log].contains(where: result.is) {
+      result.ciphertexts = walker.ciphertexts
+    }
     if !result.matches.isEmpty {
       result.backup = reader.backupReach(folder: result.file.folder, file: result.file.file)
     }

@@ -5,8 +5,8 @@ enum Job: Codable {
   /// Positions in the plan's units.
   case scan(Range<Int>, FileScanner.Caution)
   case readPicture(PictureJob)
-  /// The encrypted stores of one app.
-  case searchKeys([FileID])
+  /// What one app has encrypted, and how many apps have such a job.
+  case searchKeys([LockedFile], among: Int)
 
   /// `mayStart` is asked with the position of each unit before it is read.
   func run(with scanner: FileScanner, mayStart: (Int) -> Bool) -> BatchResult {
@@ -19,12 +19,12 @@ enum Job: Codable {
       batch.foldCleanMedia(plan: scanner.plan)
     case .readPicture(let job):
       if mayStart(0) { batch.additions = [job.run(with: scanner)] }
-    case .searchKeys(let stores):
+    case .searchKeys(let files, let searches):
       guard mayStart(0) else { break }
-      let all =
-        RealmKeySearch(for: stores, with: scanner).results()
-        + DatabaseKeySearch(for: stores, with: scanner).results()
-      (batch.results, batch.additions) = (all.filter(\.isDecrypted), all.filter { !$0.isDecrypted })
+      let search = KeySearch(for: files, with: scanner, searches: searches)
+      search.run()
+      let all = search.results()
+      (batch.results, batch.additions) = (all.filter { $0.keys != nil }, all.filter { $0.keys == nil })
     }
     return batch
   }

@@ -147,7 +147,8 @@ final class ProcessPool {
       batch.files += units.count
     case .readPicture(let job):
       batch.additions.append(FileResult(file: job.file, damage: ["a picture was not read: \(reason)"]))
-    case .searchKeys(let stores):
+    case .searchKeys(let locked, _):
+      let stores = locked.map(\.file)
       batch.additions += stores.map { FileResult(file: $0, damage: ["the key search failed: \(reason)"]) }
     }
   }

@@ -37,11 +37,13 @@ struct Schedule {
     }
     batch.results.sort { $0.file < $1.file }
     try readPictures(for: &batch)
-    let locked = batch.results.filter {
-      $0.mayBeLocked && plan.selection.includes(plan.container(of: $0.file))
-    }.map(\.file)
-    let families = Dictionary(grouping: locked, by: plan.family(of:)).values.sorted { $0[0] < $1[0] }
-    batch.append(followUps: try run(families.map(Job.searchKeys)), plan: plan)
+    let locked = batch.results.compactMap(\.locked).filter {
+      plan.selection.includes(plan.container(of: $0.file))
+    }
+    let families = Dictionary(grouping: locked) { plan.family(of: $0.file) }.values.sorted {
+      $0[0].file < $1[0].file
+    }
+    batch.append(followUps: try run(families.map { .searchKeys($0, among: families.count) }), plan: plan)
     for list in plan.fileLists { batch.apply(list, plan: plan) }
     return batch
   }

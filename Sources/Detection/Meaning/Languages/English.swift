@@ -135,7 +135,7 @@ extension Language {
       """,
       .people: """
       *user *profile *contact *customer *patient *friend *member =me *person *people *passenger *buddy
-      *buddies *addressbook *phonebook *participant *employee
+      *buddies *addressbook *phonebook *participant *employee *vcard
       """,
       .person: "user profile customer patient =me =owner =self userinfo userdata accountholder",
       .health: """

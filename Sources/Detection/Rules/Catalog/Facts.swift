@@ -7,6 +7,10 @@ extension Rule {
       why: "A value typed into the app during the test is on disk, where anyone with the files can read it.",
       fix: "Keep the value in memory, or in the Keychain if it must outlast the app."), .canary)
 
+  private static let ownKey: String =
+    "Make a random key on the device, as SymmetricKey(size: .bits256) does, keep it only in the Keychain, and encrypt "
+    + "the data again."
+
   static let facts: [Rule] = [
     Rule(
       "realm.unencrypted", "Unencrypted Realm", .medium,
@@ -20,6 +24,16 @@ extension Rule {
     Rule(
       "realm.key-weak", "Guessable Realm key", .high,
       .realmKey(why: "The key can be guessed: this scan guessed it and opened the database."), .fact),
+    Rule(
+      .exposedKey, "Encryption key left on disk", .critical, traits: .namesItsFile,
+      .storeKey(
+        why: "The key lies in the app's own files or bundle, and it opened the data during this scan.",
+        fix: ownKey), .fact),
+    Rule(
+      .weakKey, "Guessable encryption key", .high, traits: .namesItsFile,
+      .storeKey(
+        why: "The key is trivial or a library's example: this scan tried it and opened the data.", fix: ownKey
+      ), .fact),
     Rule(
       "preferences.security-switch", "Security switch in preferences", .low,
       Advice(

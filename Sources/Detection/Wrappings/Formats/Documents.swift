@@ -168,3 +168,15 @@ extension Opened {
     }
   }
 }
+
+/// Contacts and appointments, as apps share them.
+struct CardsAndEvents: Wrapping {
+  let recognitions: [Recognition] = [.document(startingWith: "B", holding: .newline)]
+
+  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+    guard let tree = ContentLines.parse(input.bytes) else { return nil }
+    let format = Format(input.bytes.hasPrefix("BEGIN:VCARD") ? "vcard" : "icalendar")
+    visit(Layer(format, .document(tree), .nameless, cost: input.bytes.count))
+    return .inPart
+  }
+}

@@ -41,11 +41,11 @@ package struct SQLCipher {
   }
 
   /// Bytes 80 to 91 of every database are zero, whatever its settings.
-  package func accepts(key: Bytes) -> Bool {
-    guard key.count == Self.keySize,
-      let block = try? AES.decryptCBC(head.slice(80..<96), key: key, iv: head.slice(64..<80))
-    else { return false }
-    return block.slice(upTo: 12).isAllZero
+  func accepts(_ key: TrialKey) -> Bool {
+    guard key.bytes.count == Self.keySize else { return false }
+    let block =
+      key.decrypt(TrialKey.Block(block: head.slice(80..<96))) ^ TrialKey.Block(block: head.slice(64..<80))
+    return (0..<12).allSatisfy { block[$0] == 0 }
   }
 
   /// The plain database, under a key that it accepts.

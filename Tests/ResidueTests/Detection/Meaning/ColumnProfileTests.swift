@@ -65,6 +65,17 @@ import Testing
   ])
   func namesAndTypes(json: String, finding: String) throws { #expect(try found(in: json) == [finding]) }
 
+  @Test func readsCardsAndEvents() throws {
+    let cards = (1...6).map {
+      "BEGIN:VCARD\r\nFN:Jo Fake\r\nitem1.TEL;TYPE=CELL:+1 202 555\r\n 012\($0)\r\nEND:VCARD\r\n"
+    }.joined()
+    #expect(try found(in: cards).contains("personal.contacts medium"))
+    let event =
+      "BEGIN:VCALENDAR\nBEGIN:VEVENT\nSUMMARY:See the dentist\nDTSTART:20260508T170000Z\nEND:VEVENT\nEND:VCALENDAR\n"
+    #expect(try found(in: event) == ["personal.calendar low"])
+    try expectSurvivesDamage("content-lines", sample: Bytes(utf8: event))
+  }
+
   @Test func aDirectMessageAmongPostsIsPrivate() throws {
     func post(_ visibility: String) -> String {
       #"{"visibility": "\#(visibility)", "content": "I am at the clinic", "createdAt": 1778260795, "likeCount": 0, "repliesCount": 0}"#

@@ -1,0 +1,53 @@
+import ResidueModel
+
+/// An encrypted Hive box. Each frame's checksum starts from the key's, and its value is an IV and AES-256-CBC.
+package struct HiveLock: CipherLock {
+  package let format: String = "aes"
+  package let takes: KeyKind = .aes
+  package let cost: Int = 600
+  /// Each without its checksum, and with where its value starts.
+  private var frames: [(bytes: Bytes, value: Int, checksum: UInt32)] = []
+
+  package init?(_ file: Bytes) {
+    var reader = ByteReader(file)
+    while let length = try? reader.rest.littleEndian(UInt32.self, at: 0, for: "frame"), length > 8,
+      let frame = try? reader.take(length - 4, for: "frame"),
+      let checksum = try? reader.littleEndian(UInt32.self, for: "frame"),
+      var content = try? ByteReader(frame, at: 4, for: "frame"), (try? HiveValue.key(from: &content)) != nil
+    {
+      frames.append((frame, content.offset, checksum))
+    }
+    guard frames.contains(where: { $0.value < $0.bytes.count }), HiveBox.read(file).isEncrypted else {
+      return nil
+    }
+  }
+
+  /// All checksums follow from one seed of 32 bits, so the values' padding and text have to add to the proof.
+  package func open(with key: TrialKey) -> Plaintext? {
+    guard key.bytes.count == 32,
+      CRC32.of(frames[0].bytes, continuing: CRC32.of(HashFunction.sha256.hash(key.bytes)))
+        == frames[0].checksum
+    else { return nil }
+    var bits: Double = 32
+    let plain = frames.map { frame -> Bytes in
+      let stored = frame.bytes.slice(from: frame.value)
+      var value =
+        AES.decrypt(stored.slice(from: 16), key: key.bytes, mode: .cbc(iv: stored.slice(upTo: 16))) ?? Bytes()
+      if let padding = TrialKey.Block(block: value.suffix(16)).padding {
+        value = value.slice(upTo: value.count - padding)
+        bits += max(PlaintextOdds.bits(of: value, padding: padding), Double(padding * 8 - 4)) - 1
+      } else if !stored.isEmpty {
+        bits -= 8
+      }
+      let content = Bytes(joining: [
+        Self.bytes(of: UInt32(frame.value + value.count + 4)), frame.bytes.slice(4..<frame.value), value,
+      ])
+      return Bytes(joining: [content, Self.bytes(of: CRC32.of(content))])
+    }
+    return bits >= key.requiredBits ? .store { (MemorySource(Bytes(joining: plain)), { nil }) } : nil
+  }
+
+  private static func bytes(of number: UInt32) -> Bytes {
+    withUnsafeBytes(of: number.littleEndian) { Bytes($0) }
+  }
+}

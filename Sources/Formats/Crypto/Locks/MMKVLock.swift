@@ -1,0 +1,43 @@
+import ResidueModel
+
+/// An encrypted MMKV store: AES-CFB from its fifth byte on, with the IV in the `.crc` file. It must parse to its end.
+package struct MMKVLock: CipherLock {
+  package let format: String = "aes-cfb"
+  package let takes: KeyKind = .aes
+  package let cost: Int = 80
+  private let (file, metadata): (Bytes, Bytes)
+  private let (vector, first): (TrialKey.Block, TrialKey.Block)
+
+  package init?(_ file: Bytes, metadata: Bytes) {
+    guard file.count > 20, MMKV.read(file, metadata: metadata).isEncrypted else { return nil }
+    (self.file, self.metadata) = (file, metadata)
+    (vector, first) = (
+      TrialKey.Block(block: metadata.dropFirst(12)), TrialKey.Block(block: file.dropFirst(4))
+    )
+  }
+
+  package func open(with key: TrialKey) -> Plaintext? {
+    // Old versions take the key for the IV.
+    let iv = vector == .zero ? TrialKey.Block(block: key.bytes) : vector
+    let start = first ^ key.encrypt(iv)
+    // A placeholder of four bytes, then the first key's length and its first character.
+    guard start[0] & start[1] & start[2] >= 0x80, start[3] < 0x80, start[4] > 0,
+      PlaintextOdds.isCharacter(start[5]),
+      case let end = 4 + MMKV.size(of: file, metadata: metadata),
+      let body = AES.decrypt(file.slice(upTo: end).slice(from: 4), key: key.bytes, mode: .cfb(iv: iv.bytes))
+    else { return nil }
+    let plain = Bytes(joining: [
+      file.slice(upTo: 4), body, Bytes(repeatElement(0, count: file.count - 4 - body.count)),
+    ])
+    let log = MMKV.read(plain, metadata: metadata)
+    guard log.damage == nil, !log.isEncrypted else { return nil }
+    // The placeholder and the end give ten bits. A text's two lengths agree by chance once in 256.
+    let bits = log.writes.reduce(10.0) { bits, write in
+      let text = write.value?.string == nil ? nil : write.value?.bytes
+      return bits + Double((write.key.count(where: PlaintextOdds.isCharacter))) * PlaintextOdds.ofCharacter
+        + (text.map { max(PlaintextOdds.bits(of: $0), 0) + 7 } ?? -1)
+    }
+    return log.writes.allSatisfy(\.key.isTextKey) && bits >= key.requiredBits
+      ? .store { (MemorySource(plain), { nil }) } : nil
+  }
+}

@@ -1,0 +1,39 @@
+import ResidueModel
+
+/// CryptoKit's combined form: a nonce, the ciphertext and a tag, which is the proof.
+/// Format: Apple's documentation of `AES.GCM.SealedBox` and `ChaChaPoly.SealedBox`
+struct SealedBox: CipherLock {
+  enum Cipher: String {
+    case aesGCM = "aes-gcm"
+    case chaChaPoly = "chacha20-poly1305"
+  }
+
+  let takes: KeyKind = .aes
+  private let cipher: Cipher
+  private let (nonce, body, tag): (Bytes, Bytes, Bytes)
+  private let (counter, first): (TrialKey.Block, TrialKey.Block)
+
+  init?(_ bytes: Bytes, _ cipher: Cipher) {
+    guard bytes.count > 28 else { return nil }
+    self.cipher = cipher
+    (nonce, body, tag) = (
+      bytes.slice(upTo: 12), bytes.slice(12..<bytes.count - 16), bytes.slice(from: bytes.count - 16)
+    )
+    counter = TrialKey.Block(
+      block: cipher == .aesGCM ? Array(nonce) + [0, 0, 0, 2] : [1, 0, 0, 0] + Array(nonce))
+    first = TrialKey.Block(block: body)
+  }
+
+  var format: String { cipher.rawValue }
+  var cost: Int { cipher == .aesGCM ? 80 : 250 }
+
+  func open(with key: TrialKey) -> Plaintext? {
+    guard cipher == .aesGCM || key.bytes.count == 32 else { return nil }
+    if !key.isThorough || body.count > 4096 && key.requiredBits > 40 {
+      let stream = cipher == .aesGCM ? key.encrypt(counter) : key.chaChaStream(at: counter)
+      guard PlaintextOdds.mayStart(first ^ stream, count: body.count) else { return nil }
+    }
+    return AES.open(body, tag: tag, key: key.bytes, nonce: nonce, isChaCha: cipher == .chaChaPoly).map(
+      Plaintext.value)
+  }
+}

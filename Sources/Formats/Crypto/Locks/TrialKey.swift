@@ -1,0 +1,93 @@
+internal import CCrypto
+import ResidueModel
+
+/// The key that is being tried. It keeps libcrypto's contexts, since making one costs more than a trial.
+package final class TrialKey {
+  package typealias Block = SIMD16<UInt8>
+
+  /// One cipher in one direction, and the key that it was last given.
+  private final class Engine {
+    let context: OpaquePointer? = EVP_CIPHER_CTX_new()
+    var generation: Int = 0
+
+    init(_ cipher: OpaquePointer?, encrypts: Bool) {
+      EVP_CipherInit_ex(context, cipher, nil, nil, nil, encrypts ? 1 : 0)
+    }
+
+    deinit { EVP_CIPHER_CTX_free(context) }
+
+    func apply(to block: Block) -> Block {
+      var (input, output) = (block, Block.zero)
+      withUnsafeMutableBytes(of: &output) { output in
+        withUnsafeBytes(of: &input) {
+          _ = EVP_Cipher(
+            context, output.baseAddress?.assumingMemoryBound(to: UInt8.self),
+            $0.baseAddress?.assumingMemoryBound(to: UInt8.self), 16)
+        }
+      }
+      return output
+    }
+  }
+
+  package private(set) var bytes: Bytes = .init()
+  /// What ``PlaintextOdds`` must give where there is no tag.
+  package var requiredBits: Double = 64
+  /// Whether a tag is checked even if the first block does not decrypt to anything regular.
+  package var isThorough: Bool = true
+  /// The blocks that the app may have used as an IV, the likeliest first.
+  package var vectors: [Bytes] = []
+
+  private var generation: Int = 0
+  private lazy var engines: [Engine] = [false, true].flatMap { encrypts in
+    [EVP_aes_128_ecb(), EVP_aes_192_ecb(), EVP_aes_256_ecb()].map { Engine($0, encrypts: encrypts) }
+  }
+  private lazy var chaCha: Engine = .init(EVP_chacha20(), encrypts: true)
+
+  package init(_ bytes: Bytes = .init()) { load(bytes) }
+
+  package func load(_ key: Bytes) { (bytes, generation) = (key, generation + 1) }
+
+  /// AES, under the first 32 bytes of a longer key.
+  func decrypt(_ block: Block) -> Block { engine(from: 0)?.apply(to: block) ?? .zero }
+
+  func encrypt(_ block: Block) -> Block { engine(from: 3)?.apply(to: block) ?? .zero }
+
+  /// `counterAndNonce` as RFC 8439 lays them out. The key must have 32 bytes.
+  func chaChaStream(at counterAndNonce: Block) -> Block {
+    guard bytes.count == 32 else { return .zero }
+    _ = withUnsafeBytes(of: counterAndNonce) { iv in
+      bytes.withBuffer {
+        EVP_CipherInit_ex(
+          chaCha.context, nil, nil, $0.baseAddress, iv.baseAddress?.assumingMemoryBound(to: UInt8.self), -1)
+      }
+    }
+    return chaCha.apply(to: .zero)
+  }
+
+  private func engine(from first: Int) -> Engine? {
+    guard bytes.count >= 16 else { return nil }
+    let engine = engines[first + min(bytes.count, 32) / 8 - 2]
+    if engine.generation != generation {
+      _ = bytes.withBuffer { EVP_CipherInit_ex(engine.context, nil, nil, $0.baseAddress, nil, -1) }
+      engine.generation = generation
+    }
+    return engine
+  }
+}
+
+extension SIMD16<UInt8> {
+  /// The first 16 of `bytes`, with zeros for any that are missing.
+  init(block bytes: some Sequence<UInt8>) {
+    self = .zero
+    for (index, byte) in zip(0..<16, bytes) { self[index] = byte }
+  }
+
+  var bytes: Bytes { Swift.withUnsafeBytes(of: self) { Bytes($0) } }
+
+  /// The length of the PKCS #7 padding that ends it.
+  @inline(__always)
+  var padding: Int? {
+    let count = Int(self[15])
+    return (1...16).contains(count) && (16 - count..<15).allSatisfy { self[$0] == self[15] } ? count : nil
+  }
+}
