@@ -6,7 +6,8 @@ extension Migration {
     Migration(
       release: "1.1", masks: [.values, .respellings, .wordsOfTheCode],
       missingRules: [
-        "crypto.key-exposed", "crypto.key-weak", "identity.document", "password.labelled-code",
+        "crypto.key-exposed", "crypto.key-weak", "identity.document", "keychain.survives",
+        "password.labelled-code",
         "password.labelled-recovery", "personal.calendar",
         "personal.history", "personal.note", "personal.text",
       ], unparsedFormats: ["bson", "cache-api", "csv", "icalendar", "vcard"],

@@ -1,3 +1,4 @@
+internal import CProcess
 import ResidueEssentials
 import ResidueModel
 
@@ -53,6 +54,14 @@ package final class MirrorFolder {
     guard let name = try? checked(path) else { return }
     let time = timespec(tv_sec: nanoseconds / 1_000_000_000, tv_nsec: nanoseconds % 1_000_000_000)
     utimensat(descriptor, name, [time, time], AT_SYMLINK_NOFOLLOW)
+  }
+
+  package func excludeFromBackups(_ path: Bytes) {
+    guard let name = try? checked(path), case let item = openat(descriptor, name, O_RDONLY | O_CLOEXEC),
+      item >= 0
+    else { return }
+    residue_exclude_from_backups(item)
+    close(item)
   }
 
   private func checked(_ path: Bytes) throws(FormatError) -> [CChar] {

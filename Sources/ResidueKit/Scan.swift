@@ -96,7 +96,10 @@ public struct Scan {
     let keychain = try KeychainAudit(
       evidence, exports: options.keychains, selection: selection, detector: detector)
     return WorkPlan(
-      evidence: evidence, selection: selection, detector: detector.searching(forSecrets: keychain.secrets),
+      evidence: evidence, selection: selection,
+      detector: detector.searching(
+        forSecrets: keychain.secrets
+          + options.known.telling(by: detector.rules).filter { keychain.holdersOfSecrets[$0] == nil }),
       keychain: keychain, reveal: options.reveal, realmKeys: options.realmKeys,
       plugIns: Set(carvers.map(\.descriptor.id)))
   }

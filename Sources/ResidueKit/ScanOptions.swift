@@ -30,6 +30,8 @@ package struct ScanOptions: Codable {
   package var realmKeys: [Bytes] = []
   /// The paths of Keychain exports to audit with the evidence: objection's JSON, or a decrypted or UFED plist.
   package var keychains: [String] = []
+  /// Values of other sources to search for.
+  var known: KnownValues = .init()
   /// See ``Detector/listsEveryPlace``.
   var listsEveryPlace: Bool = false
   /// See ``Detector/usesCaches``.

@@ -16,7 +16,7 @@ enum SimulatorCommands {
     })
 
   private static let pull: Command = .init(
-    "simulator pull", summary: "Copy all that the booted simulator keeps about an app.",
+    "simulator pull", summary: "Copy all that a simulator keeps about an app.",
     details: """
       It ends the app, and takes its container, groups and plug-ins, its Info.plist, the Keychain and the \
       system's stores. Those last hold other apps' data too. Scan FOLDER with --app.
@@ -28,7 +28,7 @@ enum SimulatorCommands {
     try MirrorFolder.checkUnused(run.destination)
     let app = invocation[required: .installedApp]
     let pull = try SimulatorPull(
-      app, from: Simulator.booted(udid: invocation.value(.udid)), to: run.destination)
+      app, from: Simulator.chosen(udid: invocation.value(.udid), for: app), to: run.destination)
     run.remark("Copied \(pull.files.counting("file")) to \(run.destination).")
     for (path, reason) in pull.record.failures.prefix(10) { run.remark("Not copied: \(path): \(reason).") }
     return try run.conclude(isWhole: pull.record.failures.isEmpty) { try $0.scan(run.destination) }

@@ -14,8 +14,8 @@ jobs:
       - name: Run the UI tests with fresh values
         run: |
           residue canaries --swift BankUITests/Canaries.swift > canaries.env
-          xcrun simctl boot 'iPhone 16'
-          xcodebuild test -scheme Bank -destination 'platform=iOS Simulator,name=iPhone 16' -parallel-testing-enabled NO
+          udid=$(xcrun simctl create residue 'iPhone 16')
+          xcodebuild test -scheme Bank -destination "id=$udid" -parallel-testing-enabled NO
       - uses: OWNER/residue@main
         with:
           app: com.example.bank

@@ -5,21 +5,25 @@ extension Command {
   private static let swiftFile: Option = .init(
     "--swift", "FILE", kind: .path, help: "Also write the values as a Swift file for UI tests.")
 
+  private static let jsonFile: Option = .init(
+    "--json", "FILE", kind: .path, help: "Also write the values as a JSON object, for other test runners.")
+
   static let canaries: Command = .init(
     "canaries", summary: "Print a canary file of fresh values for a test to type.",
     details: """
       They pass a form's usual checks and belong to nobody. Make new ones for each run, so that what an \
       earlier run left cannot pass for this one's.
       """,
-    options: [swiftFile],
+    options: [swiftFile, jsonFile],
     examples: ["canaries > canaries.env", "canaries --swift BankUITests/Canaries.swift > canaries.env"],
     run: printing { invocation in
       var maker = FreshCanaries(using: SystemRandomNumberGenerator())
       let values = maker.make()
-      if let path = invocation.value(swiftFile) {
-        try CommandError.writing(path) {
-          try AtomicFile.write(Bytes(utf8: swiftSource(values)), to: path, ownerOnly: false)
-        }
+      let json = "{\n" + values.map { "  \"\($0)\": \"\($1)\"" }.joined(separator: ",\n") + "\n}\n"
+      for case (let path?, let text) in [
+        (invocation.value(swiftFile), swiftSource(values)), (invocation.value(jsonFile), json),
+      ] {
+        try CommandError.writing(path) { try AtomicFile.write(Bytes(utf8: text), to: path, ownerOnly: false) }
       }
       // Single quotes let a shell read the file too.
       return (["# Values for a test to type. They are made up."] + values.map { "\($0)='\($1)'" }).joined(

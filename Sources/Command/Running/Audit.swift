@@ -24,7 +24,8 @@ package struct Audit {
     }
     settings = try ScanSettings(invocation, evidence: evidence)
     writer = try ReportWriter(
-      invocation, evidence: evidence, inputs: settings.inputs + reports + invocation.values(.baseline))
+      invocation, evidence: evidence + invocation.values(.valuesFrom),
+      inputs: settings.inputs + reports + invocation.values(.baseline))
     let runs = try invocation.values(.baseline).map { try read($0, asBaseline: true) }
     baseline = runs.isEmpty ? nil : ReportMerge.baseline(of: runs)
   }
@@ -34,6 +35,34 @@ package struct Audit {
     try settings.withScan(of: path) { scan in
       var scan = scan
       scan.options.apps = apps ?? scan.options.apps
+      return try scan.run()
+    }
+  }
+
+  /// Reports what `signedOut` still has of `signedIn`.
+  func scan(_ signedOut: String, forSurvivorsOf signedIn: String) throws -> Report {
+    let exports = invocation.values(.keychain)
+    guard exports.count == 0 || exports.count == 2 else {
+      throw CommandError(
+        "give --keychain twice: the export from before the logout, then the one from after it")
+    }
+    func values(of path: String, keychains: ArraySlice<String>, adding start: KnownValues) throws
+      -> KnownValues
+    {
+      try settings.withScan(of: path) { scan in
+        var (scan, known) = (scan, start)
+        scan.options.keychains = Array(keychains)
+        scan.search(for: KnownValues())
+        try scan.addValues(to: &known)
+        return known
+      }
+    }
+    let before = try values(of: signedIn, keychains: exports.prefix(1), adding: settings.known)
+    let fresh = try invocation.value(.fresh).map { try values(of: $0, keychains: [], adding: KnownValues()) }
+    return try settings.withScan(of: signedOut) { scan in
+      var scan = scan
+      scan.options.keychains = Array(exports.dropFirst())
+      scan.search(forSurvivorsOf: before, except: fresh ?? KnownValues())
       return try scan.run()
     }
   }

@@ -17,6 +17,7 @@ struct ScanSettings {
   private var canaries: [Canary] = []
   private let realmKeys: [Bytes]
   private let password: String?
+  private(set) var known: KnownValues = .init()
 
   /// Without `findsConfiguration`, only one that `--config` names is read.
   init(_ invocation: Invocation, evidence: [String], findsConfiguration: Bool = true) throws {
@@ -31,7 +32,9 @@ struct ScanSettings {
     configuration = try configurationFile.map {
       try Configuration(contentsOfFile: $0, carvers: invocation.program.carvers)
     }
-    failOn = invocation.value(.failOn).map(Severity.init(rawValue:)) ?? configuration?.failOn ?? .medium
+    failOn =
+      invocation.value(.failOn).map(Severity.init(rawValue:))
+      ?? (invocation.command.options.contains(.fresh) ? .low : configuration?.failOn ?? .medium)
     realmKeys = try invocation.values(.realmKeyFile).map {
       try InputFile.parse($0, of: Option.realmKeyFile.name, Scan.realmKey(fromFile:))
     }
@@ -39,8 +42,17 @@ struct ScanSettings {
       try InputFile.parse($0, of: Option.passwordFile.name, Self.password)
     }
     inputs = [configurationFile, configuration?.canaryFile].compactMap { $0 }
-    inputs += [.canaries, .passwordFile, .realmKeyFile].flatMap(invocation.values)
+    inputs += [.canaries, .valuesFrom, .passwordFile, .realmKeyFile].flatMap(invocation.values)
     if invocation.command.options.contains(.canary), !evidence.isEmpty { canaries = try readCanaries() }
+    var known = KnownValues()
+    for path in invocation.values(.valuesFrom) {
+      try withScan(of: path) { scan in
+        var scan = scan
+        (scan.options.apps, scan.options.keychains, scan.options.controls) = ([], [], [])
+        try scan.addValues(to: &known)
+      }
+    }
+    self.known = known
   }
 
   /// Gives `body` a scan of `path`, with a progress bar that is gone when it returns.
@@ -62,6 +74,7 @@ struct ScanSettings {
     scan.configuration = configuration
     scan.options.realmKeys = realmKeys
     scan.options.keychains = invocation.values(.keychain)
+    scan.search(for: known)
     scan.usesWorkerProcesses = true
     scan.progress = { bar.show(files: $0.files, of: $0.totalFiles, bytes: $0.bytes) }
     scan.password = { [password] in

@@ -33,7 +33,7 @@ package struct Command: Sendable {
     return ([name, operands.synopsis] + required + optional).filter { !$0.isEmpty }.joined(separator: " ")
   }
 
-  static let auditing: [Command] = [.scan, .diff, .merge, .show, .search, .extract, .apps]
+  static let auditing: [Command] = [.scan, .diff, .logout, .merge, .show, .search, .extract, .apps]
   static let reference: [Command] = [.canaries, .rules, .carvers, .completions, .man, .help]
 }
 

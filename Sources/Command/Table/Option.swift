@@ -55,6 +55,11 @@ extension Option {
   static let keychain: Option = .init(
     "--keychain", "FILE", kind: .path, repeats: true,
     help: "Audit this Keychain too: objection's JSON, a decrypted or UFED plist, or a database.")
+  static let valuesFrom: Option = .init(
+    "--values-from", "PATH", kind: .path, repeats: true,
+    help: "Search for what the rules find in this HAR file, or in anything that scan takes.")
+  static let fresh: Option = .init(
+    "--fresh", "PATH", kind: .path, help: "The app before any sign-in. Its values are the app's own.")
   static let noOCR: Option = .init(
     "--no-ocr",
     help: "Read no snapshot or picture. A snapshot with anything to read becomes a gap; pictures are counted."
@@ -97,7 +102,8 @@ extension Option {
   static let help: Option = .init("--help", help: "Show this help.")
 
   static let searching: [Option] = [
-    .canaries, .canary, .control, .app, .passwordFile, .realmKeyFile, .keychain, .noOCR, .ocrLanguage,
+    .canaries, .canary, .control, .valuesFrom, .app, .passwordFile, .realmKeyFile, .keychain, .noOCR,
+    .ocrLanguage,
     .pictures, .jobs,
   ]
   static let reporting: [Option] = [

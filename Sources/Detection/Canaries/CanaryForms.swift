@@ -69,6 +69,9 @@ struct CanaryForm {
       }
       if spelling.utf16.allSatisfy({ $0 < 256 }) { add(Bytes(spelling.utf16.map { UInt8($0) }), "latin-1") }
     }
+    forms += printed(value, meaning: meaning).map {
+      CanaryForm(canary: canary, bytes: Bytes(utf8: $0.text), trail: [$0.form], isShort: true)
+    }
     for plain in meaning.normalised(value).map(Bytes.init(utf8:)) where spelled.insert(plain).inserted {
       for function in [HashFunction.md5, .sha1, .sha256] {
         let (hash, trail) = (function.hash(plain), [function.rawValue, "normalised"])
@@ -80,8 +83,18 @@ struct CanaryForm {
     return forms
   }
 
-  /// A hash of a secret is no copy of it.
-  static func copies(of secret: Bytes, canary: Int) -> [CanaryForm] {
+  /// As Foundation prints a date, and Swift an array of digits.
+  private static func printed(_ value: String, meaning: CanaryMeaning) -> [(text: String, form: String)] {
+    if case .date(let days) = meaning { return days.flatMap(\.shortSpellings).map { ($0, "date") } }
+    guard let digits = digits(of: value), digits.count <= 8 else { return [] }
+    return ["", "\""].map { quote in
+      ("[" + digits.map { "\(quote)\($0)\(quote)" }.joined(separator: ", ") + "]", "pieces")
+    }
+  }
+
+  /// A hash of a secret is no copy of it. The walk decodes most encodings, so among many secrets the plain form must do.
+  static func copies(of secret: Bytes, canary: Int, isOneOfMany: Bool) -> [CanaryForm] {
+    guard !isOneOfMany else { return [CanaryForm(canary: canary, bytes: secret, trail: [], isShort: false)] }
     let wide = Bytes(secret.flatMap { [$0, 0] }.dropLast())
     let whole: [(Bytes, [String])] = [(secret, []), (Bytes(utf8: secret.hex), ["hex"]), (wide, ["utf-16"])]
     return whole.map { CanaryForm(canary: canary, bytes: $0, trail: $1, isShort: false) }

@@ -10,8 +10,10 @@ final class CanarySet: Sendable {
     let trail: [String]
   }
 
+  private static let mostEncodedSecrets: Int = 2000
+
   let canaries: [Canary]
-  /// Keychain secrets, which are searched for as canaries are, but only as they stand or encoded.
+  /// Keychain secrets and the values of another source, which are searched for as canaries are, but only as they stand or encoded.
   let secrets: [Bytes]
   let hasBackslash: Bool
   let loose: LooseForms
@@ -37,7 +39,9 @@ final class CanarySet: Sendable {
     loose = LooseForms(canaries, meanings: meanings)
     let forms =
       canaries.enumerated().flatMap { CanaryForm.all(of: $1.value, meaning: meanings[$0], canary: $0) }
-      + secrets.enumerated().flatMap { CanaryForm.copies(of: $1, canary: ~$0) }
+      + secrets.enumerated().flatMap {
+        CanaryForm.copies(of: $1, canary: ~$0, isOneOfMany: $0 >= Self.mostEncodedSecrets)
+      }
     (long, short) = (forms.filter { !$0.isShort }, forms.filter(\.isShort))
     (longMatcher, shortMatcher) = (LiteralMatcher(long.map(\.bytes)), LiteralMatcher(short.map(\.bytes)))
     numbers = canaries.enumerated().compactMap { index, canary in

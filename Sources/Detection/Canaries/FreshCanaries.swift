@@ -19,6 +19,8 @@ package struct FreshCanaries<Generator: RandomNumberGenerator> {
         "+1 \(pick([202, 206, 212, 213, 303, 305, 312, 404, 415, 503, 512, 617, 702, 808])) 555 0\(number(100...199))"
       ),
       ("name", "\(name()) \(name())"),
+      ("first_name", name()),
+      ("last_name", name()),
       // A day above 12 cannot be taken for a month.
       ("birth_date", "\(number(1951...1989))-0\(number(1...9))-\(number(13...28))"),
       ("address", "\(number(1000...9999)) \(name()) \(name()) Street"),

@@ -72,7 +72,10 @@ final class CanaryMatcher {
 
   /// A date is in seconds since 2001.
   func matches(standingFor number: Double, isDate: Bool = false, _ context: Context) -> [Match] {
-    let found = set.loose.canaries(equalTo: number, isDate: isDate)
+    let found = set.loose.canaries(equalTo: number, isDate: isDate) {
+      let name = locator.keyPath.last?.text.lowercased() ?? ""
+      return ["birth", "dob", "born", "bday"].contains(where: name.contains)
+    }
     return found.isEmpty ? [] : found.flatMap { matches([$0.canary], as: $0.form, context) }
   }
 
@@ -87,9 +90,9 @@ final class CanaryMatcher {
       counts[hit.canary, default: 0] += 1
       // In a log, many lines of a known statement must not hide the first of a new one.
       let isNewStatement =
-        context.isLog
+        counts[hit.canary] ?? 0 > mostHits && locator.isInStatements(context)
         && statements.insert(
-          "\(hit.canary) \(LogStatement.name(around: hit.range, in: bytes, canaries: set))"
+          "\(hit.canary) \(LogLine(canaries: set).words(around: hit.range, in: bytes).printed)"
         ).inserted
       guard counts[hit.canary, default: 0] <= mostHits || isNewStatement else { return [] }
       var find = find(of: hit.canary)

@@ -27,6 +27,12 @@ final class Locator {
   private static let usualQueue: SDK.Queue = .init(
     "event", "event_type", "event_name", "eventName", "eventType")
 
+  private static let keyColumns: [String] = ["key"]
+  private static let eventColumns: [String] = ["name", "eventname", "event", "action", "type", "kind"]
+  private static let eventTables: [String] = [
+    "event", "analytic", "track", "telemetry", "metric", "queue", "outbox", "log",
+  ]
+
   private let position: Position
   private let budget: Budget
   private let detector: Detector
@@ -130,9 +136,31 @@ final class Locator {
       return
     }
     site.event = event(at: steps)
-    if context.isLog, let (text, range) = position.origin ?? find.passage {
+    if isInStatements(context), let (text, range) = position.origin ?? find.passage {
+      site.statementWords = LogLine(canaries: detector.canarySet).words(around: range, in: text).printed
       site.statement = LogStatement.name(around: range, in: text, canaries: detector.canarySet)
     }
+  }
+
+  /// Any file of plain lines may be a log.
+  func isInStatements(_ context: Context) -> Bool {
+    context.isLog
+      || position.moves.isEmpty && position.lines?.isShown == true && !context.isFragment
+        && position.record?.place.isEmpty != false
+  }
+
+  /// A row of the app's own table is known by its key, or in a table of events by its name.
+  private var nameOfRow: String? {
+    guard let record = position.record,
+      let table = record.place.first(where: { $0.kind == .table })?.text.lowercased()
+    else { return nil }
+    let columns =
+      Self.keyColumns + (Self.eventTables.contains(where: table.contains) ? Self.eventColumns : [])
+    let index = record.fields.indices.first { index in
+      let name = record.fields[index].name.lowercased()
+      return columns.contains { name == $0 || name == "z" + $0 } && record.fields[index].value.string != nil
+    }
+    return index.flatMap { $0 == position.fieldIndex ? nil : record.fields[$0].value.string }
   }
 
   /// The outermost event around the value, and the keys from there to it. In a queue, keys alone will do.
@@ -148,6 +176,7 @@ final class Locator {
       let names = eventKeys.compactMap { $0.reduce(Optional(members)) { $0?[$1] }?.string }
       if !names.isEmpty { return [names.joined(separator: " ")] + keys(after: depth.moves) }
     }
+    if position.queue == nil, let name = nameOfRow { return [name] + keys(after: 0) }
     return position.queue == nil || position.groups.isEmpty || keys(after: 0).isEmpty ? nil : keys(after: 0)
   }
 

@@ -13,7 +13,7 @@ package struct Match: Sendable {
     package var outrankedRules: [Int] = []
     /// The first exception whose condition holds here. It is applied once the file's matches are reconciled.
     package var exception: Int?
-    /// A position in the detector's canaries. During the walk, a negative one marks a copy of a Keychain secret.
+    /// A position in the detector's canaries. During the walk, a negative one marks a copy of a secret from elsewhere.
     package var canary: Int?
     package var state: DataState = .live
     /// See ``Record/identity`` and ``Record/owner``.
@@ -37,6 +37,7 @@ package struct Match: Sendable {
     package var flags: [String]?
     package var event: [String]?
     package var statement: String?
+    package var statementWords: String?
     /// For the last sample of a column: how many more different values it has, and some of them, for masking.
     package var otherValues: Int = 0
     package var otherNames: [Bytes]?

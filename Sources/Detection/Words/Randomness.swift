@@ -17,7 +17,7 @@ struct Randomness {
   private static let longestSample: Int = 256
 
   /// By how many bits words explain the text better than chance does.
-  private var margin: Float = 0
+  private(set) var margin: Float = 0
   /// The most bits by which chance explains any one stretch better.
   private var bestStretch: Float = 0
   private let length: Int
@@ -70,4 +70,10 @@ struct Randomness {
 
 extension Bytes {
   package var isRandomText: Bool { Randomness.looksRandom(self) }
+
+  /// By how many bits it is likelier as a name that someone chose than as an id. Words get about one for each letter.
+  package var bitsForName: Float {
+    // An id may be drawn from letters alone.
+    Randomness(of: self).margin - (allSatisfy(\.isLetter) ? Float(count) * 0.3 : 0)
+  }
 }

@@ -43,4 +43,5 @@ let builtInWrappings: [any Wrapping] = [
   ArchivedObjects(),
   ByteList(),
   NamedRows(),
+  DecimalNumber(),
 ]

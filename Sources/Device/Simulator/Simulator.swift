@@ -39,27 +39,55 @@ package struct Simulator {
     return all.filter(\.isBooted) + all.filter { !$0.isBooted }
   }
 
-  /// The one that is booted, or the one with this UDID.
-  package static func booted(udid: String?) throws -> Simulator {
+  /// The one with this UDID, else the one that is booted, else the one that has the app.
+  package static func chosen(udid: String?, for app: String) throws -> Simulator {
     let named = try all().filter { udid == nil || $0.udid.lowercased() == udid?.lowercased() }
     guard udid == nil || !named.isEmpty else {
       throw DeviceError("no simulator has that UDID; 'residue simulator list' lists them")
     }
     let booted = named.filter(\.isBooted)
-    guard booted.count < 2 else {
-      let names = booted.map { "\($0.udid) (\($0.name))" }.joined(separator: ", ")
-      throw DeviceError("several simulators are booted; choose one with --udid: \(names)")
-    }
-    guard let simulator = booted.first else {
+    let candidates =
+      udid != nil ? named : booted.isEmpty ? named.filter { $0.folder.bundle(of: app) != nil } : booted
+    guard candidates.count < 2 else {
+      let names = candidates.map { "\($0.udid) (\($0.name))" }.joined(separator: ", ")
       throw DeviceError(
-        "\(udid == nil ? "no simulator is" : "that simulator is not") booted; start it with 'xcrun simctl boot'"
+        "several simulators \(booted.isEmpty ? "have the app" : "are booted"); choose one with --udid: \(names)"
       )
+    }
+    guard let simulator = candidates.first else {
+      throw DeviceError("no simulator is booted, and none has \(app)")
     }
     return simulator
   }
 
+  var folder: SimulatorFolder { SimulatorFolder(path: dataPath ?? "") }
+
+  /// cfprefsd writes preferences many seconds late, and at once when it is ended. False if it could not be.
+  func flushPreferences() throws -> Bool {
+    let label = "com.apple.cfprefsd.xpc.daemon"
+    func process() throws -> Substring? {
+      let jobs = try Self.simctl(["spawn", udid, "launchctl", "list"]).output.string.split(separator: "\n")
+      return jobs.first { $0.hasSuffix(label) }?.split(whereSeparator: \.isWhitespace).first
+    }
+    guard let running = try process() else { return false }
+    guard running != "-" else { return true }
+    let wasEnded = try ["user/\(getuid())", "system"].contains {
+      try Self.simctl(["spawn", udid, "launchctl", "kill", "SIGTERM", "\($0)/\(label)"]).status == 0
+    }
+    for _ in 0..<100 where wasEnded {
+      guard let now = try process() else { return false }
+      if now != running { return true }
+      usleep(100_000)
+    }
+    return false
+  }
+
   /// `kind` is `app`, `data` or `groups`. Groups come one to a line, each after its id and a tab.
   func containers(_ kind: String, of app: String) throws -> [(id: String, path: String)] {
+    guard isBooted else {
+      return try folder.containers(kind, of: app)
+        ?? { throw DeviceError("\(app) is not installed on \(name)") }()
+    }
     let (status, output) = try Self.simctl(["get_app_container", udid, app, kind])
     guard status == 0 else {
       guard output.find("No such file") == nil else {

@@ -5,7 +5,7 @@ import ResiduePlatform
 
 /// Copies all that a Simulator keeps about one app, laid out as the Simulator has it.
 package struct SimulatorPull {
-  private static let metadataName: Bytes = ".com.apple.mobile_container_manager.metadata.plist"
+
   /// Below the Simulator's data folder. Each is taken if it is there.
   private static let systemStores: [String] =
     [
@@ -26,8 +26,18 @@ package struct SimulatorPull {
       let container = try simulator.containers("data", of: app).first?.path
     else { throw DeviceError("\(app) has no container on \(simulator.name); run it once") }
     let groups = try simulator.containers("groups", of: app)
-    try simulator.terminate(app)
+    if simulator.isBooted { try simulator.terminate(app) }
+    let isFlushed = try !simulator.isBooted || simulator.flushPreferences()
     mirror = try MirrorFolder(destination)
+    if !isFlushed {
+      let preferences =
+        "data/Containers/Data/Application/\(container.split(separator: "/").last ?? "")/Library/Preferences/"
+      record.failures.append(
+        (
+          preferences,
+          "cfprefsd could not be made to write the latest preferences; shut the simulator down and pull again"
+        ))
+    }
     try record.write(in: destination)
     let data = simulator.dataPath ?? "/" + container.split(separator: "/").dropLast(4).joined(separator: "/")
     let device = ["name": simulator.name, "runtime": simulator.runtime, "deviceType": simulator.deviceType]
@@ -35,40 +45,24 @@ package struct SimulatorPull {
 
     copy(folder: container, into: "Data/Application")
     for group in groups { copy(folder: group.path, into: "Shared/AppGroup") }
-    for plugIn in Self.containers(in: data + "/Containers/Data/PluginKitPlugin", named: app + ".") {
-      copy(folder: plugIn, into: "Data/PluginKitPlugin")
+    let folder = SimulatorFolder(path: data)
+    for plugIn in folder.containers(in: "Data/PluginKitPlugin") where plugIn.id.hasPrefix(app + ".") {
+      copy(folder: plugIn.path, into: "Data/PluginKitPlugin")
     }
     // What the app saves to Files lies here.
-    for files in Self.containers(
-      in: data + "/Containers/Shared/AppGroup", named: "group.com.apple.FileProvider")
-    {
-      copy(folder: files, into: "Shared/AppGroup")
+    for files in folder.containers(in: "Shared/AppGroup")
+    where files.id.hasPrefix("group.com.apple.FileProvider") {
+      copy(folder: files.path, into: "Shared/AppGroup")
     }
     try describe(bundle: bundle, groups: groups.map(\.id), in: destination)
-    for store in Self.systemStores where ResolvedPath.kind(of: "\(data)/\(store)") == .folder {
-      copy(folder: "\(data)/\(store)", to: Bytes(utf8: "data/" + store))
+    for store in Self.systemStores {
+      // The Simulator keeps its logs elsewhere, behind a link.
+      guard let (path, kind) = try? OpenFolder.resolve("\(data)/\(store)"), kind == .folder else { continue }
+      copy(folder: path, to: Bytes(utf8: "data/" + store))
     }
     copyCrashReports(of: app, on: simulator)
     record.isComplete = true
     try record.write(in: destination)
-  }
-
-  /// The containers in a folder whose id starts with `prefix`.
-  private static func containers(in path: String, named prefix: String) -> [String] {
-    guard let folder = try? OpenFolder(path: path) else { return [] }
-    return ((try? entries(of: folder)) ?? []).filter { name, _ in
-      let metadata = try? folder.folder(name).file(metadataName).readAll()
-      return metadata.flatMap { PropertyList.salvage($0).value["MCMMetadataIdentifier"]?.string }?.hasPrefix(
-        prefix) == true
-    }.map { "\(path)/\($0.name.string)" }
-  }
-
-  private static func entries(of folder: OpenFolder) throws(FormatError) -> [(
-    name: Bytes, kind: OpenFolder.EntryKind
-  )] {
-    var entries: [(name: Bytes, kind: OpenFolder.EntryKind)] = []
-    try folder.forEachEntry(in: Bytes()) { entries.append((Bytes($0), $1)) }
-    return entries
   }
 
   /// The executable stays behind, so the groups that it is entitled to are written beside its Info.plist.
@@ -77,8 +71,7 @@ package struct SimulatorPull {
       "data/Containers/Bundle/Application/" + path.split(separator: "/").suffix(2).joined(separator: "/")
     let bundle = try OpenFolder(path: path)
     copy(file: "Info.plist", in: bundle, to: Bytes(utf8: target))
-    let info = (try? bundle.file("Info.plist").readAll()).map { PropertyList.salvage($0).value }
-    let signed = info?["CFBundleExecutable"]?.bytes.flatMap { try? Entitlements(executable: bundle.file($0)) }
+    let signed = SimulatorFolder.entitlements(of: bundle)
     try writePropertyList(
       [
         "com.apple.security.application-groups": groups,
@@ -91,7 +84,7 @@ package struct SimulatorPull {
   private mutating func copyCrashReports(of app: String, on simulator: Simulator) {
     let home = ProcessInfo.processInfo.environment["HOME"] ?? ""
     guard let reports = try? OpenFolder(path: home + "/Library/Logs/DiagnosticReports") else { return }
-    for (name, kind) in (try? Self.entries(of: reports)) ?? [] where kind == .file && name.hasSuffix(".ips") {
+    for (name, kind) in (try? reports.entries()) ?? [] where kind == .file && name.hasSuffix(".ips") {
       guard let head = try? reports.file(name).read(at: 0, upTo: 64 << 10),
         head.find(Bytes(utf8: simulator.udid)) != nil,
         head.slice(upTo: head.find("\n") ?? 0).find(Bytes(utf8: "\"" + app)) != nil
@@ -106,15 +99,19 @@ package struct SimulatorPull {
 
   /// Links are left out, as a scan does not follow them. So are the system's own format strings, which are large.
   private mutating func copy(folder path: String, to target: Bytes) {
-    var waiting = [Bytes()]
+    var (waiting, excluded): ([Bytes], [Bytes]) = ([Bytes()], [])
+    defer { excluded.forEach(mirror.excludeFromBackups) }
     while let inner = waiting.popLast() {
       let place = inner.isEmpty ? target : Bytes(joining: [target, "/", inner])
       do {
         let top = try OpenFolder(path: path)
         let folder = inner.isEmpty ? top : try top.folder(inner)
         try makeFolders(to: place)
-        for (name, kind) in try Self.entries(of: folder) {
+        for (name, kind) in try folder.entries() {
           if kind == .file { copy(file: name, in: folder, to: place) }
+          let attributes = OpenFolder.attributeNames(
+            atPath: Bytes(joining: [Bytes(utf8: path), "/", inner, "/", name]))
+          if BackupExclusion.isNamed(in: attributes) { excluded.append(Bytes(joining: [place, "/", name])) }
           guard kind == .folder, name != "dsc" || !place.hasSuffix("uuidtext") else { continue }
           waiting.append(inner.isEmpty ? name : Bytes(joining: [inner, "/", name]))
         }

@@ -137,3 +137,18 @@ package struct JSONDocument {
     return Int64(text).map(Value.integer) ?? Double(text).map(Value.real) ?? broken()
   }
 }
+
+extension JSONDocument {
+  /// Whether a file of any size ends outside every object, which one that was cut does not.
+  package static func closesItsBrackets(_ source: any ByteSource) throws -> Bool {
+    var (depth, isInString, isEscaped) = (0, false, false)
+    for offset in stride(from: 0, to: source.size, by: 1 << 20) {
+      for byte in try source.read(at: offset, upTo: 1 << 20) {
+        if byte.is("\""), !isEscaped { isInString.toggle() }
+        if !isInString { depth += byte.is("{") ? 1 : byte.is("}") ? -1 : 0 }
+        isEscaped = isInString && !isEscaped && byte.is("\\")
+      }
+    }
+    return depth == 0
+  }
+}

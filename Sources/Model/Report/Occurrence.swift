@@ -14,6 +14,8 @@ public struct Occurrence: Codable, Sendable, Equatable {
   public package(set) var event: String?
   /// In a log: a hash that tells the statement which wrote the line from others.
   public package(set) var statement: String?
+  /// In a log: short hashes of that statement's constant words, for a diff.
+  package var statementWords: String?
   /// When the cookie or token expires, in ISO 8601, if it says so.
   public package(set) var expires: String?
   /// A cookie's flags, such as `Secure` and `HttpOnly`.
@@ -33,6 +35,14 @@ public struct Occurrence: Codable, Sendable, Equatable {
     location = place.printed
     steps = place.steps
   }
+
+  /// How the ``detail`` of a value that was found because another source has it starts.
+  package static let knownValueDetail: String = "the same value as in"
+
+  package var isKnownValue: Bool { detail?.hasPrefix(Self.knownValueDetail) == true }
+
+  /// The key or column that it lies under.
+  package var key: String? { steps.map { $0.last { $0.kind == .key }?.text } ?? place.words.last }
 
   package var place: Place { steps.map(Place.init) ?? Place(printed: location) }
 }

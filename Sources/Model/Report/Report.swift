@@ -85,6 +85,8 @@ public struct SearchDescription: Codable, Sendable, Equatable {
   public package(set) var canaries: [String] = []
   /// The labels of the canaries that the app is meant to store. They are not among ``canaries``.
   public package(set) var controls: [String]?
+  /// The names of the sources whose values were searched for.
+  public package(set) var valuesFrom: [String]?
   /// The ids of the rules that ran.
   public package(set) var rules: [String] = []
   /// Those of ``rules`` that the configuration or a plug-in carver added.

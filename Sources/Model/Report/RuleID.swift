@@ -71,6 +71,7 @@ package struct RuleID: Hashable, Sendable, ExpressibleByStringLiteral {
   package static let keychainItem: RuleID = "keychain.item"
   package static let migratingItem: RuleID = "keychain.migrates"
   package static let alwaysAccessibleItem: RuleID = "keychain.always-accessible"
+  package static let survivingItem: RuleID = "keychain.survives"
   package static let copiedSecret: RuleID = "keychain.copied"
 }
 

@@ -61,7 +61,8 @@ extension StoreKind {
         + "NSUserActivity.userInfo and @SceneStorage; store an id and fetch it again."))
 
   package static let webStorage: StoreKind = .init(
-    id: "web-storage", title: "Web storage", home: .library, traits: .isOnePerApp, foldersNotBackedUp: ["WebKit"],
+    id: "web-storage", title: "Web storage", home: .library, traits: .isOnePerApp,
+    foldersNotBackedUp: ["WebKit"],
     advice: StoreAdvice(
       place: "web storage",
       fix: "Give the web view WKWebsiteDataStore.nonPersistent(), or keep the value out of localStorage and "
@@ -113,7 +114,7 @@ extension StoreKind {
     advice: StoreAdvice(
       place: "a log",
       fix: "NSLog, print and file loggers write what they are given. Remove the statement, or use os.Logger "
-        + "with privacy: .private.",
+        + "with privacy: .private. A Simulator or an attached debugger redacts nothing, so there only leaving the value out clears this.",
       references: ["MASVS-STORAGE-2", "MASWE-0005", "MASTG-TEST-0296", "MASTG-TEST-0297", "CWE-532"]))
 
   package static let propertyList: StoreKind = .init(

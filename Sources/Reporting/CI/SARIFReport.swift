@@ -77,7 +77,9 @@ package enum SARIFReport {
 
   /// The one fingerprint that GitHub reads. In a queue it leaves out the file, which rotates.
   private static func lineHash(of finding: Finding) -> String {
-    let event = finding.occurrences.compactMap { $0.finerPlace?.compactMap(\.self).joined() }.min()
+    let event = finding.occurrences.filter(\.hasFinerPlace).map {
+      ($0.finerPlace[0] ?? "") + ($0.statement ?? "")
+    }.min()
     let parts =
       finding.queue.map { [$0, finding.rule, finding.canary ?? "", event ?? ""] } ?? [finding.fingerprint]
     return HashFunction.sha256.hash(Bytes(utf8: parts.joined(separator: "\0"))).slice(upTo: 8).hex + ":1"

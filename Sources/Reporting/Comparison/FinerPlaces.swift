@@ -1,28 +1,33 @@
+import ResidueDetection
 import ResidueMigration
 import ResidueModel
 
 /// Tells apart what lies at one place: the events, keys and log statements that hold a value.
 struct FinerPlaces {
-  private let known: Set<[String?]>
+  private let known: [Occurrence]
+  private let exact: Set<[String?]>
   /// For a comparison with a report that names no events.
   let lastKeys: LastKeys
 
   init(_ findings: [Finding]) {
-    known = Set(findings.lazy.flatMap(\.occurrences).compactMap(\.finerPlace))
+    known = findings.flatMap(\.occurrences).filter(\.hasFinerPlace).groups(by: \.finerPlace).map { $0[0] }
+    exact = Set(known.map(\.finerPlace))
     lastKeys = LastKeys(of: findings)
   }
 
   /// Why the finding is more than these, if it is. What could not be parsed on either side says nothing.
   func novelty(in finding: Finding) -> String? {
-    guard !known.isEmpty,
-      let new = finding.occurrences.first(where: { $0.finerPlace.map(known.contains) == false })
-    else { return nil }
-    let isNewStatement =
-      new.statement != nil && (new.event == nil || known.contains { $0[0] == new.finerPlace?[0] })
-    return isNewStatement
-      ? "A new log statement holds it: \(new.location)." : "A new event or key holds it: \(new.event ?? "")."
+    guard !known.isEmpty else { return nil }
+    let events = Set(finding.occurrences.compactMap(\.event))
+    for new in finding.occurrences where new.hasFinerPlace && !exact.contains(new.finerPlace) {
+      let sameEvent = known.filter { new.hasEvent(of: $0, thatStayed: $0.event.map(events.contains) == true) }
+      if sameEvent.isEmpty, let event = new.event { return "A new event or key holds it: \(event)." }
+      if !sameEvent.contains(where: new.hasStatement) {
+        return "A new log statement holds it: \(new.location)."
+      }
+    }
+    return nil
   }
-
 }
 
 /// The findings in SDKs' queues. There a file's name, its being open or closed, and live against deleted are timing.
@@ -73,8 +78,18 @@ struct Queues {
 extension Occurrence {
   var hasFinerPlace: Bool { event != nil || statement != nil }
 
-  var finerPlace: [String?]? {
-    hasFinerPlace ? [event.map { PlaceTemplate.of(PlaceTemplate.unmasked($0)) }, statement] : nil
+  var finerPlace: [String?] {
+    [event.map { PlaceTemplate.of(PlaceTemplate.unmasked($0)) }, statementWords ?? statement]
   }
 
+  fileprivate func hasEvent(of known: Occurrence, thatStayed: Bool) -> Bool {
+    guard let event, let other = known.event else { return event == known.event }
+    return finerPlace[0] == known.finerPlace[0]
+      || NamePattern(event).differsByIDs(from: NamePattern(other), thatStayed: thatStayed)
+  }
+
+  fileprivate func hasStatement(of known: Occurrence) -> Bool {
+    guard let statementWords, let other = known.statementWords else { return statement == known.statement }
+    return StatementWords(printed: statementWords).isAlike(StatementWords(printed: other))
+  }
 }

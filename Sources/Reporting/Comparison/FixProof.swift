@@ -90,6 +90,11 @@ struct FixProof {
     guard after.searched(for: finding) else {
       return "The new scan did not look for this \(finding.canary == nil ? "rule" : "canary")."
     }
+    if before.report.options.valuesFrom != nil, options.valuesFrom == nil,
+      finding.occurrences.contains(where: \.isKnownValue)
+    {
+      return "The new scan had no --values-from."
+    }
     if before.report.options.carvers.contains(finding.carver), !options.carvers.contains(finding.carver) {
       return "The new scan ran without the \(finding.carver) carver."
     }

@@ -1,67 +1,63 @@
 import ResidueModel
 
 /// Sees that two findings with different fingerprints are at one place all the same.
-///
-/// A fingerprint judges a name alone, so some random ids pass for words and a scrubbed word changes it. With
-/// both names at hand the judgement is surer, and it can improve without touching stored baselines.
 struct Lookalike {
   let finding: Finding
+  let pattern: NamePattern
   /// With the app's id templated and as it stands, since a mask may lie within it.
   private let templates: [Bytes]
-  private let segments: [Bytes]
-  /// The host and the value's own key, which are names whatever they look like.
-  private let names: [String]
-  private let isRequest: Bool
+  /// A host is a name whatever it looks like.
+  private let host: String
+  private let file: String
+  private let table: String?
+  /// The value's own key, which a row on a freed page may have lost.
+  private let key: String?
 
   /// `apps` holds the app's id on both sides, since a debug build may keep the release id in its keys.
   init(_ finding: Finding, apps: [String]) {
-    let text = apps.sorted { $0.count > $1.count }.reduce(finding.place) { $0.replacing($1, with: "{app}") }
-    self.finding = finding
     let place = finding.occurrences.first?.place ?? Place([])
-    isRequest = place.steps.contains { $0.hostOfURL != nil }
-    names = [place.steps.lazy.compactMap(\.hostOfURL).first, place.words.last].map {
-      PlaceTemplate.of($0 ?? "")
+    // A file of JSON lines is a list only from its second line on.
+    let whole = [finding.path] + place.steps.filter { $0.kind != .index }.map(\.text)
+    let texts = [whole.joined(separator: " › "), finding.path].map { text in
+      apps.sorted { $0.count > $1.count }.reduce(text) { $0.replacing($1, with: "{app}") }
     }
-    templates = [text, finding.place].map { Bytes(utf8: PlaceTemplate.of($0)) }
-    segments = Bytes(utf8: text).split { "/ .:@".utf8.contains($0) }.map { Bytes($0) }
+    self.finding = finding
+    (pattern, file) = (NamePattern(texts[0]), PlaceTemplate.of(path: texts[1], app: nil))
+    templates = [texts[0], finding.place].map { Bytes(utf8: PlaceTemplate.of($0)) }
+    host = PlaceTemplate.of(place.steps.lazy.compactMap(\.hostOfURL).first ?? "")
+    table = place.steps.first { $0.kind == .table }?.text
+    key = place.steps.last { $0.kind == .key }.map { PlaceTemplate.of($0.text) }
   }
 
-  /// For one that is gone and one that has come.
-  func replaces(_ other: Lookalike) -> Bool {
-    zip(templates, other.templates).contains {
-      Self.template($0, covers: $1) || Self.template($1, covers: $0)
+  /// Why this is no other place than `known`, if it is not. `stayed` says that both runs have `known` to the letter.
+  func likeness(to known: Lookalike, thatStayed stayed: Bool) -> Likeness? {
+    if !stayed,
+      zip(templates, known.templates).contains(where: {
+        Self.template($0, covers: $1) || Self.template($1, covers: $0)
+      })
+    {
+      return .spelling
     }
-      || differsOnlyByIDs(from: other) { !GeneratedText.readsAsName($0) || !GeneratedText.readsAsName($1) }
+    if host == known.host, pattern.differsByIDs(from: known.pattern, thatStayed: stayed) {
+      return .madeUpName
+    }
+    guard finding.isLive != known.finding.isLive, file == known.file, !stayed || !finding.isLive else {
+      return nil
+    }
+    let (live, remnant) = finding.isLive ? (self, known) : (known, self)
+    return remnant.table == nil && (remnant.key == nil || remnant.key == live.key) ? .deletedRow : nil
   }
 
-  /// For one that stands beside a finding that both scans have, whose id was seen for what it is.
-  func isSibling(of other: Lookalike) -> Bool {
-    differsOnlyByIDs(from: other) {
-      $0.count >= 10 && !GeneratedText.readsAsName($0) && $1.contains(where: \.isLetter)
-        && PlaceTemplate.of($1.string) == "*"
-    }
-  }
+  enum Likeness {
+    case spelling, madeUpName, deletedRow
 
-  private func differsOnlyByIDs(from other: Lookalike, _ areIDs: (Bytes, Bytes) -> Bool) -> Bool {
-    guard segments.count == other.segments.count, names == other.names else { return false }
-    let differing = zip(segments, other.segments).filter {
-      $0 != $1 && PlaceTemplate.of($0.string) != PlaceTemplate.of($1.string)
-    }
-    return !differing.isEmpty
-      && differing.allSatisfy { own, theirs in
-        // A kind of id may have a prefix, as `cus_` is.
-        let shared = zip(own, theirs).prefix { $0 == $1 }.count
-        let start = own.slice(upTo: shared).lastIndex { !$0.isAlphanumeric }.map { $0 + 1 } ?? 0
-        let (one, two) = (own.slice(from: start), theirs.slice(from: start))
-        return one.count == two.count && one.count >= 6
-          && zip(one, two).count { $0 != $1 } * 2 > one.count && couldBeID(one) && couldBeID(two)
-          && areIDs(one, two)
+    var reason: String? {
+      switch self {
+      case .spelling: nil
+      case .madeUpName: "Its place has a name that each run makes up."
+      case .deletedRow: "One run had deleted the row already."
       }
-  }
-
-  /// A word in capitals is a name elsewhere, but in an address it is a booking's or a payment's reference.
-  private func couldBeID(_ text: Bytes) -> Bool {
-    Self.isMixed(text) || isRequest && text.allSatisfy(\.isAlphanumeric) && !GeneratedText.readsAsName(text)
+    }
   }
 
   /// Whether it has digits among its letters, or many capitals among small ones.

@@ -18,6 +18,8 @@ struct Pairing {
   private(set) var pairs: [(old: Finding, new: Finding)] = []
   private(set) var onlyNew: [Finding] = []
   private(set) var onlyOld: [Finding] = []
+  /// Why a pair is one place, by the new fingerprint.
+  private(set) var reasons: [String: String] = [:]
 
   init(_ before: PlaceIndex, _ after: PlaceIndex) {
     // Unidentified containers can share a place. Pairing them largest first finds growth only where it is.
@@ -108,27 +110,34 @@ struct Pairing {
       candidates.indices.filter { !taken.contains($0) }.map { candidates[$0] }, of: after.report)
   }
 
+  /// A run may make up any number of names, so many findings may be like one.
   private mutating func pairLookalikes(come: [Finding], gone: [Finding], kept: [(old: Finding, new: Finding)])
   {
-    guard come.count * gone.count + (come.count + gone.count) * kept.count <= Self.mostComparisons else {
-      onlyNew += come
-      onlyOld += gone
-      return
-    }
     let apps = [come.first?.app, gone.first?.app].compactMap(\.self).filter { $0.contains(".") }
-    var left = gone.map { Lookalike($0, apps: apps) }
-    let siblings = kept.map { Lookalike($0.old, apps: apps) }
-    for candidate in come.map({ Lookalike($0, apps: apps) }) {
-      if let index = left.firstIndex(where: candidate.replaces) {
-        pairs.append((left.remove(at: index).finding, candidate.finding))
-      } else if let sibling = siblings.first(where: candidate.isSibling) {
-        pairs.append((sibling.finding, candidate.finding))
-      } else {
-        onlyNew.append(candidate.finding)
+    let (come, gone) = (come.map { Lookalike($0, apps: apps) }, gone.map { Lookalike($0, apps: apps) })
+    let kept = kept.map { (Lookalike($0.new, apps: apps), $0.old.place == $0.new.place) }
+    var left = Self.mostComparisons + (come.count + gone.count) * 16
+    func first(like one: Lookalike, among others: [(Lookalike, stayed: Bool)]) -> (
+      Finding, Lookalike.Likeness
+    )? {
+      for (other, stayed) in others {
+        left -= 1
+        guard left > 0 else { return nil }
+        if let likeness = one.likeness(to: other, thatStayed: stayed) { return (other.finding, likeness) }
       }
+      return nil
     }
-    // The leak goes on under other ids, so this one is not fixed.
-    onlyOld += left.filter { !siblings.contains(where: $0.isSibling) }.map(\.finding)
+    let (before, after) = (gone.map { ($0, false) } + kept, come.map { ($0, false) } + kept)
+    for candidate in come {
+      guard let (old, likeness) = first(like: candidate, among: before) else {
+        onlyNew.append(candidate.finding)
+        continue
+      }
+      pairs.append((old, candidate.finding))
+      reasons[candidate.finding.fingerprint] = likeness.reason
+    }
+    // A leak that goes on under other ids is not fixed.
+    onlyOld += gone.filter { first(like: $0, among: after) == nil }.map(\.finding)
   }
 }
 

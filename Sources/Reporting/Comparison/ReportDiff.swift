@@ -70,7 +70,9 @@ package struct ReportDiff: Sendable {
     let proof = FixProof(before: before, after: after)
     let (queues, controls) = (Queues(before, after), after.report.options.controls ?? [])
     let gone = pairing.onlyOld.filter { $0.canary.map(controls.contains) != true && !queues.stillHolds($0) }
-    return pairing.pairs.map { change(from: $0, to: $1, queues: queues) } + gone.map(proof.judge)
+    return pairing.pairs.map {
+      change(from: $0, to: $1, because: pairing.reasons[$1.fingerprint], queues: queues)
+    } + gone.map(proof.judge)
       + pairing.onlyNew.map { queues.change(to: $0, isAtKnownPlace: false) ?? arrival(of: $0, before, after) }
   }
 
@@ -104,11 +106,11 @@ package struct ReportDiff: Sendable {
       ? "The old source could not hold it." : nil
   }
 
-  private static func change(from previous: Finding, to finding: Finding, queues: Queues) -> Change {
+  private static func change(
+    from previous: Finding, to finding: Finding, because likeness: String?, queues: Queues
+  ) -> Change {
     let inQueue = queues.change(to: finding, isAtKnownPlace: true)
-    if finding.isLive, !previous.isLive, inQueue == nil {
-      return Change(finding: finding, status: .new, reason: "It was a remnant and is now live.")
-    }
+
     if previous.accepted != nil, finding.accepted == nil {
       return Change(finding: finding, status: .new, reason: "It was accepted and no longer is.")
     }
@@ -121,13 +123,14 @@ package struct ReportDiff: Sendable {
     {
       return Change(finding: finding, status: .grew, reason: reason)
     }
-    if finding.distinctValues > previous.distinctValues,
+    // A deleted row was live earlier in its run, and remnants are not counted.
+    if previous.isLive, finding.distinctValues > previous.distinctValues,
       finding.traits.isDisjoint(with: [.isColumn, .growsWithUse])
     {
       let reason = "From \(previous.distinctValues) to \(finding.distinctValues) different values."
       return Change(finding: finding, status: .grew, reason: reason)
     }
-    let reason = previous.isLive && !finding.isLive ? "It is deleted now, but still on disk." : nil
+    let reason = previous.isLive && !finding.isLive ? "It is deleted now, but still on disk." : likeness
     return Change(finding: finding, status: .unchanged, reason: reason)
   }
 

@@ -66,6 +66,7 @@ package enum ReportMerge {
     let customRules = shards.compactMap(\.customRules)
     options.customRules = customRules.count == shards.count ? customRules.joined().uniqued() : nil
     options.carvers = common(\.carvers)
+    options.valuesFrom = shards.contains { $0.valuesFrom == nil } ? nil : shards[0].valuesFrom
     options.apps = shards.flatMap(\.apps).uniqued()
     options.failOn = shards.compactMap(\.failOn).min()
     options.allowGaps = shards.allSatisfy(\.allowGaps)
@@ -107,7 +108,9 @@ package enum ReportMerge {
     finding.occurrenceCount = twins.map(\.occurrenceCount).saturatingSum
     if twins.contains(where: { $0.accepted == nil }) { finding.accepted = nil }
     let occurrences = twins.flatMap(\.occurrences)
-      .groups { [$0.path, $0.location, $0.state.rawValue, $0.value, $0.event, $0.statement] }.map { $0[0] }
+      .groups {
+        [$0.path, $0.location, $0.state.rawValue, $0.value, $0.event, $0.statementWords ?? $0.statement]
+      }.map { $0[0] }
     finding.occurrences = occurrences.filter { $0.state == .live } + occurrences.filter { $0.state != .live }
     return finding
   }

@@ -39,6 +39,9 @@ struct IssueList {
     let references: [Markup] = worst.references.map { id in
       referenceURL(id).map { "<a href=\"\($0)\">\(id)</a>" } ?? "<span>\(id)</span>"
     }
+    let entries = issue.acceptedEntries
+    let policy = Markup.folded(
+      "To accept this risk, add to “accepted” in residue.json", "<pre>\(entries)</pre>")
     let all: Markup = "<a href=\"#findings\" data-issue=\"\(index + 1)\">All \(grouped(count)) findings</a>"
     return """
       <article class="issue" id="\(Self.anchor(at: index))">
@@ -49,6 +52,7 @@ struct IssueList {
       <div><h4>How to fix it</h4><p>\(issue.fix)</p></div></div>
       <h4>Where</h4><ul class="places">\(each: issue.notable.prefix(Self.mostPlaces).map { place(of: $0, in: issue) })</ul>
       <p class="references">\(count > min(issue.notable.count, Self.mostPlaces) ? all : nil)\(each: references)</p>
+      \(entries.isEmpty ? nil : policy)
       </article>
 
       """

@@ -45,7 +45,8 @@ final class FindingDraft {
     }
     let isFinerPlace =
       (match.event != nil || match.statement != nil) && finerPlaces.count < Self.listedFinerPlaces
-      && finerPlaces.insert([match.statement] + (match.event ?? []).map { PlaceTemplate.of($0) }).inserted
+      && finerPlaces.insert([match.statementWords] + (match.event ?? []).map { PlaceTemplate.of($0) })
+        .inserted
     guard listsAll || isFinerPlace || (isLive ? live.count : remnants.count) < Self.listedOccurrences else {
       return
     }

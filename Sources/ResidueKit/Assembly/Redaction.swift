@@ -39,6 +39,7 @@ struct Redaction {
     (occurrence.statement, occurrence.expires, occurrence.flags) = (
       match.statement, match.expires, match.flags
     )
+    occurrence.statementWords = match.statementWords
     // Other pictures are turned and scaled before they are read.
     if file.carver == StoreKind.snapshot.id { occurrence.box = match.box }
     if plan.reveal, !match.value.isEmpty {

@@ -7,12 +7,12 @@ struct ReportBuilder {
   private let plan: WorkPlan
   private let totals: (files: Int, bytes: Int, unremarkable: Int)
   private let results: [FileResult]
-  private let files: [FileMatches]
+  let files: [FileMatches]
   private let redaction: Redaction
   /// See ``Identification/didPlace``.
   var didPlace: ((String, FileID, Match) -> Void)?
   /// The labels of the canaries that were found, controls among them.
-  private let foundLabels: Set<String>
+  let foundLabels: Set<String>
   private let apps: [App]
   private let stores: [StoreKind]
   private let appIDs: [String]
@@ -35,8 +35,8 @@ struct ReportBuilder {
     foundLabels = Set(canaries.map { scan.canaries[$0].label })
     redaction = Redaction(of: files, plan: plan)
     let scrubber = redaction.scrubber
-    Passes(plan: plan, controls: scan.controlLabels).run(on: &files)
-    self.files = files + plan.keychain.matches(by: plan.detector)
+    Passes(plan: plan, controls: scan.controlLabels, known: scan.options.known).run(on: &files)
+    self.files = files + plan.keychain.matches(by: plan.detector, known: scan.options.known)
     let remaining = Dictionary(
       uniqueKeysWithValues: files.compactMap { file in file.result.map { ($0.file, file.matches) } })
     for index in batch.results.indices {
@@ -76,12 +76,17 @@ struct ReportBuilder {
     }
     report.notes = notes(for: report)
     scan.configuration?.label(&report)
-    scan.configuration?.accept(in: &report)
+    scan.configuration?.accept(in: &report, afterLogout: scan.options.known.isLogout)
     return report
   }
 
   private func notes(for report: Report) -> [String] {
     var notes = plan.evidence.notes.map(scrubber.scrub(_:))
+    if case let known = scan.options.known, !known.sources.isEmpty {
+      let scope = known.isLogout ? "Only canaries and the values of" : "The search included the values of"
+      notes.append(
+        "\(scope) \(known.sources.joined(separator: ", "))\(known.isLogout ? " are reported" : "").")
+    }
     if !plan.selection.groupsLeftOut.isEmpty {
       let groups = plan.selection.groupsLeftOut.map(scrubber.scrub(appID:)).joined(separator: ", ")
       notes.append("App groups left out: \(groups). Add any that the app uses with --app.")
@@ -122,6 +127,7 @@ struct ReportBuilder {
     options.rules = plan.detector.rules.map(\.id).sorted()
     options.customRules = plan.detector.rules.filter { $0.origin == .team || $0.origin == .plugIn }.map(\.id)
       .sorted()
+    options.valuesFrom = scan.options.known.sources.isEmpty ? nil : scan.options.known.sources
     options.carvers = stores.map(\.id)
     options.apps = scan.options.apps.map(scrubber.scrub(appID:))
     options.failOn = scan.options.failOn
@@ -224,10 +230,14 @@ struct ReportBuilder {
         && !(store.isOutsideContainers && fed.contains(store.id))
     }.map(\.id)
     coverage.foldersNotInSource = plan.evidence.foldersNotInSource
-    coverage.gaps = plan.gaps(among: results) { $0.reportedID(scrubber) }.map {
+    coverage.gaps = gaps + scan.options.known.gaps
+    return coverage
+  }
+
+  var gaps: [Gap] {
+    plan.gaps(among: results) { $0.reportedID(scrubber) }.map {
       Gap(app: $0.app, path: scrubber.scrub($0.path), reason: scrubber.scrub($0.reason))
     }.sorted { (rank($0.app), $0.path, $0.reason) < (rank($1.app), $1.path, $1.reason) }
-    return coverage
   }
 }
 

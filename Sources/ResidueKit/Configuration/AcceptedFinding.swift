@@ -4,15 +4,18 @@ import ResidueEssentials
 struct AcceptedFinding: Sendable {
   let acceptance: Acceptance
   let origin: String
+  let holdsAfterLogout: Bool
   private let fingerprint: String?
   private let rule: String?
   private let canary: String?
   private let app: String?
   private let path: String?
+  private let location: String?
 
   init(_ setting: Setting, rules: [String]) throws(UsageError) {
     let keys = try setting.object(allowing: [
-      "fingerprint", "rule", "canary", "app", "path", "reason", "expires", "falseAlarm",
+      "fingerprint", "rule", "canary", "app", "path", "location", "afterLogout", "reason", "expires",
+      "falseAlarm",
     ])
     guard let reason = try keys["reason"]?.text() else { throw setting.mistake("\"reason\" is missing") }
     var acceptance = Acceptance(reason: reason, expires: try keys["expires"].map(Self.day))
@@ -23,10 +26,12 @@ struct AcceptedFinding: Sendable {
     canary = try keys["canary"]?.text()
     app = try keys["app"]?.text()
     path = try keys["path"]?.text()
+    location = try keys["location"]?.text()
+    holdsAfterLogout = try keys["afterLogout"]?.flag() == true
     guard fingerprint != nil || rule != nil else {
       throw setting.mistake("give a \"fingerprint\" or a \"rule\"")
     }
-    if let rule, !rules.contains(rule) {
+    if let rule, !rules.contains(where: { Glob.matches(rule, $0) }) {
       throw (keys["rule"] ?? setting).mistake("no rule has this id; `residue rules` lists them")
     }
   }
@@ -58,7 +63,9 @@ struct AcceptedFinding: Sendable {
       pattern.map { Glob.matches($0, text ?? "") } ?? true
     }
     guard fits(canary, finding.canary), fits(app, finding.app),
-      finding.occurrences.allSatisfy({ fits(path, $0.path) })
+      finding.occurrences.allSatisfy({
+        fits(path, $0.path) && (fits(location, $0.location) || fits(location, $0.key))
+      })
     else { return nil }
     if names(rule: finding.ruleID, fingerprint: finding.fingerprint) { return acceptance }
     var former = acceptance
@@ -69,6 +76,6 @@ struct AcceptedFinding: Sendable {
   }
 
   private func names(rule id: RuleID, fingerprint other: String) -> Bool {
-    (fingerprint ?? other) == other && (rule ?? id.text) == id.text
+    fingerprint.map(other.hasPrefix) != false && rule.map { Glob.matches($0, id.text) } != false
   }
 }

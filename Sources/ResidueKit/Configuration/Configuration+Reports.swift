@@ -43,12 +43,13 @@ extension Configuration {
   }
 
   /// Marks the accepted findings, and notes the entries that have expired or match nothing.
-  func accept(in report: inout Report) {
+  func accept(in report: inout Report, afterLogout: Bool = false) {
     guard !accepted.isEmpty else { return }
     let (index, today) = (FindingIndex(report.findings), Timestamp.today)
-    for entry in accepted {
+    for entry in accepted where entry.holdsAfterLogout || !afterLogout {
       let matches = entry.matches(in: index)
       if matches.isEmpty {
+        guard entry.holdsAfterLogout == afterLogout else { continue }
         report.notes.append("\(Self.noteStart) \(entry.origin) is stale: nothing in this scan matches it.")
       } else if let expires = entry.acceptance.expires, expires < today {
         report.notes.append("\(Self.noteStart) \(entry.origin) expired on \(expires), so it counts again.")

@@ -2,8 +2,10 @@ import ResidueModel
 
 /// Looks up the findings that an accepted entry may match, so that no entry is compared with all of them.
 struct FindingIndex {
+  private static let shortestFingerprint: Int = 8
+
   let findings: [Finding]
-  private var byFingerprint: [String: [Int]] = [:]
+  private var byFingerprint: [Substring: [Int]] = [:]
   private var byPath: [String: [Int]] = [:]
   private var byFormerReason: [String: [Int]] = [:]
 
@@ -11,7 +13,7 @@ struct FindingIndex {
     self.findings = findings
     for (position, finding) in findings.enumerated() {
       for fingerprint in [finding.fingerprint] + (finding.formerNames ?? []).map(\.fingerprint) {
-        byFingerprint[fingerprint, default: []].append(position)
+        byFingerprint[fingerprint.prefix(Self.shortestFingerprint), default: []].append(position)
       }
       byPath[finding.occurrences[0].path, default: []].append(position)
       if let accepted = finding.accepted, accepted.byFormerName == true {
@@ -20,7 +22,9 @@ struct FindingIndex {
     }
   }
 
-  func positions(withFingerprint fingerprint: String) -> [Int] { byFingerprint[fingerprint] ?? [] }
+  func positions(withFingerprint fingerprint: String) -> [Int] {
+    byFingerprint[fingerprint.prefix(Self.shortestFingerprint)] ?? []
+  }
 
   func positions(atPath path: String) -> [Int] { byPath[path] ?? [] }
 

@@ -3,7 +3,7 @@ import ResidueFormats
 
 /// What a report says about the Keychain.
 extension KeychainAudit {
-  func matches(by detector: Detector) -> [FileMatches] {
+  func matches(by detector: Detector, known: KnownValues) -> [FileMatches] {
     let empty = files.map {
       FileMatches(path: $0.path, container: nil, carver: StoreKind.keychain.id, matches: [])
     }
@@ -18,7 +18,11 @@ extension KeychainAudit {
         ),
         (.alwaysAccessibleItem, !item.isInSecureEnclave && item.accessibility?.isAlways == true),
       ]
-      for case let rule? in flags.filter(\.applies).map({ detector.index(of: $0.rule) }) {
+      for case let rule?
+        in (known.isLogout ? [(rule: .survivingItem, applies: known.survives(entry))] : flags).filter(
+          \.applies
+        ).map({ detector.index(of: $0.rule) })
+      {
         let match = Match(rule: rule, value: item.secret ?? Bytes(), label: [.key(entry.name)]) { site in
           (site.identity, site.owner, site.ceiling) = (
             [entry.name], entry.app, entry.isTheSystems ? .low : nil
@@ -32,7 +36,7 @@ extension KeychainAudit {
 
   /// Keeps the copies that are of the app's own secrets and says of which, and adds those of canaries that it keeps.
   func review(_ matches: [Match], of family: String?, by detector: Detector) -> [Match] {
-    guard !entries.isEmpty, let rule = detector.index(of: .copiedSecret) else { return matches }
+    guard let rule = detector.index(of: .copiedSecret) else { return matches }
     return matches.compactMap { match in
       match.rule == rule ? copy(match, of: family, rule: rule) : match
     } + matches.filter { $0.canary != nil }.compactMap { copy($0, of: family, rule: rule) }

@@ -11,6 +11,7 @@ struct Passes {
   let plan: WorkPlan
   /// The labels of the canaries that the app is meant to store.
   let controls: Set<String>
+  let known: KnownValues
 
   private var detector: Detector { plan.detector }
 
@@ -18,9 +19,9 @@ struct Passes {
   private var all: [(inout [FileMatches]) -> Void] {
     [
       dropControls, dropFactsOfDecryptedStores, dropSecondCopiesOfWebBodies, dropOtherAppsRecords,
-      applyExceptions, lowerSealedValues, raiseTheUsersOwnRecords, tieCopiesToTheKeychain,
+      applyExceptions, lowerSealedValues, raiseTheUsersOwnRecords, nameCopies,
       dropTheSystemsAddressBook,
-      flagSharedFiles, flagUnprotectedFiles,
+      flagSharedFiles, flagUnprotectedFiles, keepSurvivors,
     ]
   }
 
@@ -97,19 +98,28 @@ struct Passes {
     }
   }
 
-  private func tieCopiesToTheKeychain(_ files: inout [FileMatches]) {
+  /// A copy is of one of the app's Keychain secrets, or of a value from another source.
+  private func nameCopies(_ files: inout [FileMatches]) {
     let holder = files[0].container.map { plan.evidence.containers[$0] }
     // A nameless container may be any app's.
     let isAnyApps = holder?.isIdentified != true || holder?.kind == .group && holder?.owner == nil
     for index in files.indices {
-      files[index].matches = plan.keychain.review(
-        files[index].matches, of: isAnyApps ? nil : holder?.owner ?? holder?.id, by: detector)
+      let (matches, isShipped) = (
+        files[index].matches, files[index].result.map { plan.isInBundle($0.file) } == true
+      )
+      let named = known.entries.isEmpty || isShipped ? [] : known.naming(copiesIn: matches, by: detector)
+      files[index].matches =
+        plan.keychain.review(matches, of: isAnyApps ? nil : holder?.owner ?? holder?.id, by: detector) + named
     }
   }
 
   /// The phone's own address book is no copy of one.
   private func dropTheSystemsAddressBook(_ files: inout [FileMatches]) {
     drop(.contacts, in: &files) { $0.container == nil && $0.path.contains("Library/AddressBook/") }
+  }
+
+  private func keepSurvivors(_ files: inout [FileMatches]) {
+    if known.isLogout { drop(in: &files) { !known.survives($1, by: detector) } }
   }
 
   private func flagSharedFiles(_ files: inout [FileMatches]) {

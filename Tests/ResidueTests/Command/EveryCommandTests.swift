@@ -12,6 +12,7 @@ import Testing
     let runs: KeyValuePairs<String, [String]> = [
       "scan": [sample, "--json", "a.json"] + ["html", "sarif", "junit"].flatMap { ["--\($0)", "a.\($0)"] },
       "diff": ["a.json", sample, "--markdown", "a.md"], "merge": ["a.json"],
+      "logout": [leaky, sample, "--no-ocr", "--allow-gaps", "--fail-on", "never"],
       "show": [leaky, finding.fingerprint, "--no-ocr"], "search": [sample, "Fake-Horse-7"],
       "extract": [sample, "--out", "extracted"], "apps": [sample],
       "device list": [], "device apps": [], "device pull": ["--app", app, "--out", "pulled"],

@@ -51,9 +51,23 @@ struct CalendarDay: Hashable {
     }
     // East of Greenwich, the day starts on the one before in UTC.
     let eve = Date(timeIntervalSince1970: Double(midnight - 1)).formatted(.iso8601).prefix(10)
-    return written + (10...23).map { "\(eve)T\($0):00" }
+    return written + (10...23).flatMap { ["\(eve)T\($0):00", "\(eve) \($0):00:00 +0000"] } + [
+      "\(eve) 18:30:00 +0000"
+    ]
       + [midnight, midnight * 1000].map { String(abs($0)) }
   }
+
+  /// `DateFormatter`'s short style. Without their separators these would be any number.
+  var shortSpellings: [String] {
+    let (iso, short) = (parts, String(String(year).suffix(2)))
+    let written = [(String(month), String(day)), (iso[1], iso[2])].flatMap {
+      ["\($0)/\($1)/\(short)", "\($1)/\($0)/\(short)", "\($1).\($0).\(short)", "\($1)-\($0)-\(short)"]
+    }
+    return Set(written).sorted()
+  }
+
+  /// Whether a time falls on this day in some zone. A date picker keeps the time of day at which it was used.
+  func overlaps(_ seconds: Double) -> Bool { (-14 * 3600..<36 * 3600).contains(seconds - Double(midnight)) }
 
   /// Whether a time is this day's midnight in some zone. With `isCertainlyTime`, any moment of the day will do.
   func includes(_ seconds: Double, isCertainlyTime: Bool) -> Bool {

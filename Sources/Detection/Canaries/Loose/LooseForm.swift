@@ -45,7 +45,14 @@ struct LooseForm {
       let whole = String(
         String(cents / 100).reversed().enumerated().flatMap { $0 % 3 == 0 ? [" ", $1] : [$1] }.reversed())
       let decimals = String(100 + cents % 100).dropFirst()
-      return [LooseForm(whole + decimals, .whole("amount"), canary)]
+      // `%f` prints six decimals, of a `Double` or of a `Float`.
+      let ofFloat = String(
+        1_000_000
+          + Int64((Double(Float(Double(cents) / 100)) * 1e6).rounded().truncatingRemainder(dividingBy: 1e6))
+      ).dropFirst()
+      return Set([decimals, decimals + "0000", ofFloat]).sorted().map {
+        LooseForm(whole + $0, .whole("amount"), canary)
+      }
     case .text: return forms(ofText: value, canary: canary)
     }
   }

@@ -41,7 +41,7 @@ final class LooseForms: Sendable {
       for day in days {
         integers[Int64(day.parts.joined()) ?? 0, default: []].append((canary, "date"))
         years[Int64(day.year), default: []].append((canary, day))
-        for shift: Int64 in [-1, 0] {
+        for shift: Int64 in [-1, 0, 1] {
           dates[day.midnight / CalendarDay.secondsInDay + shift, default: []].append((canary, day))
         }
       }
@@ -73,7 +73,9 @@ final class LooseForms: Sendable {
   }
 
   /// The canaries that a number stands for, each with the name of its form.
-  func canaries(equalTo number: Double, isDate: Bool = false) -> [(canary: Int, form: String)] {
+  func canaries(equalTo number: Double, isDate: Bool, isNamedAsBirth: () -> Bool) -> [(
+    canary: Int, form: String
+  )] {
     guard !phones.isEmpty || !integers.isEmpty, (10_000..<1e16).contains(abs(number)) else {
       return []
     }
@@ -90,7 +92,9 @@ final class LooseForms: Sendable {
     let since2001 = number + Double(Timestamp.startOf2001)
     for seconds in isDate ? [since2001] : [since2001, number, number / 1000] {
       for (canary, day) in dates[Int64((seconds / Double(CalendarDay.secondsInDay)).rounded(.down))] ?? []
-      where day.includes(seconds, isCertainlyTime: isDate || number != number.rounded()) {
+      where day.includes(seconds, isCertainlyTime: isDate || number != number.rounded())
+        || day.overlaps(seconds) && isNamedAsBirth()
+      {
         found.append((canary, "date"))
       }
     }

@@ -25,6 +25,11 @@ extension Rule {
           "Use kSecAttrAccessibleWhenUnlockedThisDeviceOnly, or kSecAttrAccessibleAfterFirstUnlockThisDeviceOnly "
           + "for work in the background. Change the items that exist with SecItemUpdate."), .fact),
     Rule(
+      .survivingItem, "Keychain item that outlives the logout", .medium, traits: .isAboutKeychain,
+      Advice(
+        why: "The next user of the device, or of its backup, has the last one's secret.",
+        fix: "Delete the user's items with SecItemDelete on logout."), .fact),
+    Rule(
       .copiedSecret, "Keychain secret", .high, is: .keychainCopy,
       Advice(
         why: "The app keeps this value in the Keychain, and a copy in a file undoes that protection.",

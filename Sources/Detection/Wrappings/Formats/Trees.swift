@@ -67,3 +67,28 @@ struct NamedRows: Wrapping {
     return .inPart
   }
 }
+
+/// Foundation's `Decimal`, as a property list or a keyed archive has it.
+struct DecimalNumber: Wrapping {
+  let recognitions: [Recognition] = [
+    .tree { tree in
+      tree.members.map { (5...8).contains($0.count) && $0.contains { $0.key.hasSuffix("mantissa") } } == true
+    }
+  ]
+
+  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+    let words = input.value["mantissa"]?.items?.compactMap(\.int).reversed().reduce(0.0) {
+      $0 * 65536 + Double($1)
+    }
+    let bytes = input.value["NS.mantissa"]?.bytes?.slice(upTo: 16).reversed().reduce(0.0) {
+      $0 * 256 + Double($1)
+    }
+    guard let mantissa = (words ?? bytes).flatMap({ Int64(exactly: $0) }),
+      let exponent = (input.value["exponent"] ?? input.value["NS.exponent"])?.int,
+      let number = Double("\(mantissa)e\(exponent)")
+    else { return nil }
+    visit(
+      Layer(Format("decimal"), .value(Int64(exactly: number).map(Value.integer) ?? .real(number)), .nameless))
+    return .inPart
+  }
+}

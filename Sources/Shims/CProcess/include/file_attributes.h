@@ -10,3 +10,12 @@ static inline ssize_t residue_list_attributes(const char *path, char *names, siz
   return llistxattr(path, names, capacity);
 #endif
 }
+
+/// Sets the attribute that `isExcludedFromBackup` sets. Linux wants a namespace before its name.
+static inline void residue_exclude_from_backups(int file) {
+#ifdef __APPLE__
+  fsetxattr(file, "com.apple.metadata:com_apple_backup_excludeItem", "com.apple.backupd", 17, 0, 0);
+#else
+  fsetxattr(file, "user.com.apple.metadata:com_apple_backup_excludeItem", "com.apple.backupd", 17, 0);
+#endif
+}

@@ -53,18 +53,40 @@ extension CommandRunner {
     #expect(
       !FileManager.default.fileExists(
         atPath: residue.scratch["pulled/data/Containers/Data/PluginKitPlugin/Q"]))
-    #expect(try residue.scratch.read("xcrun.log").hasSuffix("simctl terminate AAAA com.example.bank\n"))
+    #expect(
+      try residue.scratch.read("xcrun.log").find("terminate AAAA com.example.bank\nsimctl spawn") != nil
+        && residue.names().contains("flushed"))
   }
 
   @Test(arguments: [
     (["WITHOUT_XCODE": "1"], "Xcode"), (["PATH": "/nowhere"], "Xcode"),
-    (["FIRST": "Shutdown"], "no simulator is booted"),
+
     (["SECOND": "Booted"], "--udid: AAAA (iPhone 16), BBBB (iPad)"),
   ])
   mutating func whatStandsInTheWayIsNamed(environment: [String: String], message: String) throws {
     residue.environment.merge(environment) { $1 }
     #expect(try residue.run([CommandRunner.executable] + pull).isRefusal(saying: message))
     #expect(!FileManager.default.fileExists(atPath: residue.scratch["pulled"]))
+  }
+
+  @Test mutating func aDeviceThatIsShutDownIsReadFromItsFolder() throws {
+    residue.environment["FIRST"] = "Shutdown"
+    try residue.scratch.write("elsewhere/system.log", text: "Wobbly Pangolin\n")
+    try? FileManager.default.removeItem(atPath: residue.scratch["device/data/Library/Logs"])
+    try FileManager.default.createSymbolicLink(
+      atPath: residue.scratch["device/data/Library/Logs"], withDestinationPath: residue.scratch["elsewhere"])
+    let report = try residue.run(
+      [CommandRunner.executable] + pull + ["--scan", "--canary", "a=Wobbly Pangolin", "--json", "-"]
+    ).report()
+    #expect(
+      report.coverage.gaps.isEmpty && report.findings.count > 8
+        && report.findings.contains { $0.occurrences[0].path.hasSuffix("system.log") })
+  }
+
+  @Test mutating func preferencesThatWereNotFlushedAreAGap() throws {
+    residue.environment["STUCK"] = "1"
+    let report = try residue.run([CommandRunner.executable] + pull + ["--scan", "--json", "-"]).report()
+    #expect(report.coverage.gaps.contains { $0.reason.contains("cfprefsd") })
   }
 
   @Test mutating func theActionPullsScansAndFailsTheJob() throws {

@@ -34,9 +34,9 @@ struct ReportDiffTests {
     #expect(exitCode(Bank.report(), Bank.report([Bank.finding("email", severity: .low), accepted])) == 0)
   }
 
-  @Test func aRemnantThatBecameLiveIsNewButNotTheReverse() {
+  @Test func liveAgainstRemnantIsTiming() {
     let (remnant, live) = (Bank.report([Bank.finding(state: .remnant)]), Bank.report([Bank.finding()]))
-    #expect(statuses(remnant, live) == [.new])
+    #expect(statuses(remnant, live) == [.unchanged])
     #expect(statuses(live, remnant) == [.unchanged])
   }
 

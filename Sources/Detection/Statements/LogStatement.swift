@@ -1,7 +1,7 @@
 import ResidueFormats
 import ResidueModel
 
-/// Names the statement that wrote a line of a log, by the words around a value that stay the same from run to run.
+/// A hash of the exact wording around a value. A diff goes by it where a report has no ``StatementWords``.
 enum LogStatement {
   private static let reach: Int = 240
   private static let words: (before: Int, after: Int) = (8, 3)

@@ -1,0 +1,45 @@
+import ResidueFormats
+import ResidueModel
+
+/// A log statement's constant words, in no order, and how many ids stand among them.
+///
+/// Each word is 12 bits of its hash: enough to tell statements apart, and too little to tell the word.
+package struct StatementWords {
+  /// Below the first, a word is taken for an id. Below the second, it may be one, and is printed with its length.
+  private static let bits: (ofWord: Float, ofSureWord: Float) = (-2, 4)
+
+  private var words: Set<Substring> = []
+  private var ids: Int = 0
+
+  init(_ tokens: [Bytes]) {
+    for token in tokens {
+      let isShort = token.count <= 4 && !token.contains(where: \.isDigit)
+      let bits = isShort || token.contains { $0 >= 0x80 } ? Float.infinity : token.bitsForName
+      guard bits > Self.bits.ofWord, token.count <= 40, !token.holds("@"),
+        case let name = PlaceTemplate.of(token.string),
+        name.contains(where: \.isLetter)
+      else {
+        ids += 1
+        continue
+      }
+      let length = bits < Self.bits.ofSureWord ? String(token.count % 16, radix: 16) : ""
+      words.insert(HashFunction.sha256.hash(Bytes(utf8: name)).hex.prefix(3) + length)
+    }
+  }
+
+  package init(printed: String) {
+    let parts = printed.split(separator: " ")
+    (words, ids) = (Set(parts.dropLast()), parts.last.flatMap { Int($0) } ?? 0)
+  }
+
+  var printed: String { (words.sorted() + ["+\(ids)"]).joined(separator: " ") }
+
+  /// An id may pass for a word in one run. The other run then has an id more, or a doubtful word of its length.
+  package func isAlike(_ other: StatementWords) -> Bool {
+    let (own, theirs) = (words.subtracting(other.words), other.words.subtracting(words))
+    if own.isEmpty { return theirs.isEmpty || theirs.count + other.ids <= ids }
+    if theirs.isEmpty { return own.count + ids <= other.ids }
+    return (Array(own) + theirs).allSatisfy { $0.count == 4 }
+      && own.compactMap(\.last).sorted() == theirs.compactMap(\.last).sorted()
+  }
+}

@@ -1,0 +1,55 @@
+import ResidueModel
+import Testing
+
+@Suite struct LogoutTests {
+  private static let token = "FAKEk7Qx2mPz9LwR4vTn8bYc3HdJ6sGe"
+  private let residue: CommandRunner
+
+  init() throws { residue = try CommandRunner() }
+
+  private func source(_ name: String, _ json: String) throws -> String {
+    try residue.scratch.write("\(name)/Library/state.json", text: json)
+    try residue.scratch.write("\(name)/Documents/a.txt", text: "a")
+    return name
+  }
+
+  @Test(arguments: [
+    ("{}", 0), (#"{"access_token": "FAKEguestV5nB2xQ8rTz4KmW7pLc3Yd"}"#, 0),
+    (#"{"access_token": "\#(token)"}"#, 1),
+    (#"{"last": "\#(Bytes(utf8: token).hex)"}"#, 1), (#"{"pin": "739154"}"#, 1),
+  ])
+  func whatSurvivesFails(after: String, status: Int) throws {
+    let before = try source("in", #"{"access_token": "\#(Self.token)", "pin": "739154"}"#)
+    let outcome = try residue("logout", before, source("out", after), "--json", "-")
+    #expect(outcome.status == Int32(status) && !outcome.output.contains(Self.token))
+  }
+
+  @Test func aTestThatNeverSignedInProvesNothing() throws {
+    let own = #"{"api_token": "\#(Self.token)"}"#
+    #expect(
+      try residue("logout", source("a", own), source("b", own), "--fresh", source("c", own), "--allow-gaps")
+        .status == 3)
+  }
+
+  @Test func onlyWhatIsAcceptedAfterLogoutIs() throws {
+    let same = try source("a", #"{"access_token": "\#(Self.token)"}"#)
+    for (flag, status) in [(false, Int32(1)), (true, 0)] {
+      try residue.scratch.write(
+        "residue.json", text: #"{"accepted": [{"rule": "token.*", "reason": "a", "afterLogout": \#(flag)}]}"#)
+      #expect(try residue("logout", same, same).status == status)
+    }
+  }
+
+  @Test func aCapturesValueIsFoundUnderAnyName() throws {
+    let capture =
+      #"{"log": {"entries": [{"request": {"headers": [{"name": "Authorization", "value": "Bearer \#(Self.token)"}]}}]}}"#
+    let (leaky, clean) = (try source("a", #"{"user": "\#(Self.token)"}"#), try source("b", "{}"))
+    try residue.scratch.write("a.har", text: capture)
+    let report = try residue("scan", leaky, "--values-from", "a.har", "--json", "-").report()
+    #expect(report.findings.map { $0.occurrences[0].detail } == ["the same value as in a.har"])
+    try residue.scratch.write("a.har", text: String(capture.dropLast()))
+    #expect(try residue("scan", clean, "--values-from", "a.har").status == 3)
+    try residue.scratch.write("a.har", text: "<html>")
+    #expect(try residue("scan", clean, "--values-from", "a.har").isRefusal(saying: "no HAR"))
+  }
+}

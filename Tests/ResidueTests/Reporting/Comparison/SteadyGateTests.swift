@@ -1,0 +1,116 @@
+import ResidueKit
+import Testing
+
+@testable import ResidueReporting
+
+@Suite struct SteadyGateTests {
+  private static let mail = "jo.fake@example.com"
+  private static let (lower, upper, digits) = (
+    "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789"
+  )
+  private static let (hex, base62) = (digits + "abcdef", lower + upper + digits)
+
+  /// A prefix, an alphabet and a length.
+  private static let styles: [(String, String, Int)] = [
+    ("", hex, 8), ("", hex, 24), ("", hex.uppercased(), 12), ("", digits, 6), ("", digits, 19),
+    ("", base62, 8), ("", base62, 11), ("", base62, 20), ("", base62 + "-_", 21), ("", base62 + "-_", 11),
+    ("", upper + digits, 8), ("01J", upper + digits, 23), ("mj", lower + digits, 6),
+    ("c", lower + digits, 24), ("", lower, 12),
+    ("cus_", base62, 14), ("usr-", lower + digits, 10), ("qa", lower, 6), ("U0", upper + digits, 9),
+    ("", upper, 10),
+  ]
+
+  private func run(_ files: [String: String]) throws -> Report {
+    try scan(files.mapValues(Bytes.init(utf8:))) {
+      $0.canaries = [try Canary(label: "email", value: Self.mail)]
+    }
+  }
+
+  private func files(_ id: () -> String, count: Int, more: String? = nil) -> [String: String] {
+    let who = #"{"who": "\#(Self.mail)"}"#
+    var files = [
+      "Documents/users/\(id())/profile.json": who,
+      "Documents/keys.json":
+        #"{"email_\#(id())": "\#(Self.mail)", "https://a.example/v1/\#(id())/me": {"to": "\#(Self.mail)"}}"#,
+      "Documents/app.log": (0..<count).map { _ in "2026-05-08 17:19:55 GET /items/\(id()) as \(Self.mail)\n" }
+        .joined(),
+    ]
+    for _ in 0..<count { files["tmp/\(id()).json"] = who }
+    switch more {
+    case "file": files["tmp/tracker.json"] = who
+    case "folder": files["Documents/users/analytics/profile.json"] = who
+    case "key": files["Documents/keys.json"]?.replace("}}", with: #"}, "email_marketing": "\#(Self.mail)"}"#)
+    case "statement":
+      files["Documents/app.log"]? += "2026-05-08 17:19:55 POST /adverts/\(id()) as \(Self.mail)\n"
+    default: break
+    }
+    return files
+  }
+
+  @Test(arguments: styles.indices)
+  func idsAreNoChangeAndEveryChangeIsRed(style: Int) throws {
+    var random = SeededRandom(UInt64(style))
+    let (prefix, alphabet, length) = Self.styles[style]
+    func id() -> String {
+      prefix + String((0..<length).map { _ in Array(alphabet)[random.int(0..<alphabet.count)] })
+    }
+    let baseline = try run(files(id, count: 2))
+    for count in 1...3 {
+      let changes = ReportDiff(old: baseline, new: try run(files(id, count: count))).changes
+      #expect(
+        changes.filter { $0.status != .unchanged }.map {
+          "\($0.status) \($0.finding.occurrences.map { [$0.path, $0.location] })"
+        } == [])
+    }
+    for change in ["file", "folder", "key", "statement"] {
+      #expect(
+        Verdict(ReportDiff(old: baseline, new: try run(files(id, count: 2, more: change)))).exitCode == 1,
+        "\(change)")
+    }
+  }
+
+  @Test(arguments: [
+    (#"params ["plan": "free", "email": "@", "a": 1]"#, #"params ["email": "@", "a": 1, "plan": "free"]"#, 0),
+    ("[main] [Auth] login @", "[background] [Auth] login @", 0),
+    ("[Auth] login @", "[Adverts] login @", 1),
+    ("track sign_in_v2 @", "track ad_click_v2 @", 1),
+    ("login:\n{\n  email = @;\n}", "advert:\n{\n  email = @;\n}", 1),
+  ])
+  func aStatementIsItsConstantWords(old: String, new: String, exit: Int) throws {
+    let reports = try [old, new].map {
+      try run(["Documents/debug.txt": "17:19:55 \($0.replacing("@", with: Self.mail))\n"])
+    }
+    #expect(Verdict(ReportDiff(old: reports[0], new: reports[1])).exitCode == Int32(exit))
+  }
+
+  @Test(arguments: [
+    ("7250.74", "sent 7250.740000"), ("7250.74", "sent 7250.740234"),
+    ("1957-04-15", "dob 1957-04-14 23:00:00 +0000"),
+    ("1957-04-15", "on 4/15/57"), ("1957-04-15", #"{"birthday": -1379496168}"#),
+    ("941605", #"got ["9", "4", "1", "6", "0", "5"]"#),
+    (
+      "7250.74",
+      #"{"exponent": -2, "length": 2, "isNegative": false, "isCompact": true, "mantissa": [4178, 11, 0, 0, 0, 0, 0, 0]}"#
+    ),
+  ])
+  func findsValuesAsFoundationWritesThem(typed: String, stored: String) throws {
+    #expect(
+      try scan(["Documents/a": Bytes(utf8: stored)]) { $0.canaries = [try Canary(label: "a", value: typed)] }
+        .canariesNotFound == [])
+  }
+
+  @Test func theEntriesOfAnIssueAcceptItAndNoOtherKey() throws {
+    let entries = ReportIssue.all(
+      of: try run(["tmp/20260508.json": #"{"who": "\#(Self.mail)"}"#]).findings, in: Report())[0]
+      .acceptedEntries
+    let report = try scan([
+      "tmp/20260611.json": Bytes(utf8: #"{"who": "\#(Self.mail)", "adId": "\#(Self.mail)"}"#)
+    ]) {
+      ($0.canaries, $0.configuration) = (
+        [try Canary(label: "email", value: Self.mail)],
+        try Configuration(json: #"{"accepted": [\#(entries)]}"#)
+      )
+    }
+    #expect(report.findings(atLeast: .low).map { $0.occurrences[0].location } == ["adId"])
+  }
+}
