@@ -22,27 +22,13 @@ extension Bitmap {
     }.halved(toAtMost: pixels)
   }
 
-  /// A part of a grey picture, turned about its centre so that a line with this slope comes out level.
-  func cropped(to frame: Frame, levelling slope: Double) -> Bitmap {
-    let cosine = 1 / (1 + slope * slope).squareRoot()
-    let sine = slope * cosine
-    let centre = (x: Double(frame.left + frame.right) / 2, y: Double(frame.top + frame.bottom) / 2)
-    return Bitmap(width: frame.width, height: frame.height) { output in
+  /// A part of a grey picture.
+  func cropped(to frame: Frame) -> Bitmap {
+    Bitmap(width: frame.width, height: frame.height) { output in
       read { input in
-        func shade(_ x: Int, _ y: Int) -> Double {
-          Double(input[min(y, height - 1) * width + min(x, width - 1)])
-        }
-        repeating(frame.width * frame.height) { index in
-          let across = Double(frame.left + index % frame.width) - centre.x
-          let down = Double(frame.top + index / frame.width) - centre.y
-          let (x, y) = (
-            max(centre.x + across * cosine - down * sine, 0), max(centre.y + across * sine + down * cosine, 0)
-          )
-          let (left, top) = (Int(x), Int(y))
-          let (right, below) = (x - Double(left), y - Double(top))
-          let upper = shade(left, top) * (1 - right) + shade(left + 1, top) * right
-          let lower = shade(left, top + 1) * (1 - right) + shade(left + 1, top + 1) * right
-          output[index] = UInt8(upper * (1 - below) + lower * below)
+        repeating(frame.height) {
+          (output + $0 * frame.width).update(
+            from: input + (frame.top + $0) * width + frame.left, count: frame.width)
         }
       }
     }

@@ -19,6 +19,6 @@ package enum Limits {
   /// What a compressed stream may expand to where it has to be held in memory.
   package static let expandedBytes: Int = 256 << 20
   package static let pixels: Int = 50_000_000
-  /// The pictures and scanned pages of one container that are read. The rest are counted, and are no gap.
-  package static let pictures: Int = 50
+  /// The pictures and scanned pages of one container that are read. More are a gap.
+  package static let pictures: Int = 1000
 }

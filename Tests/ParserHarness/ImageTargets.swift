@@ -17,7 +17,9 @@ extension ParserTarget {
     ParserTarget("picture") {
       let bitmap = try DecodedPicture($0, pixelLimit: 1 << 15).bitmap
       _ = (Screen(bitmap).kind(given: nil), Lettering(of: bitmap.grey()))
-      _ = try DecodedPicture.glance(at: $0, pixels: 1 << 12)
+      _ = try? DecodedPicture.glance(atJPEG: $0, pixels: 1 << 12)
+    },
+    ParserTarget("movie") { input in try requireAny({ try MovieMetadata.position(in: MemorySource(input)) })
     },
   ]
 }

@@ -10,6 +10,8 @@ struct DocumentCarver: Carver {
   /// Fewer hold no word.
   private static let fewestPixels: Int = 2000
 
+  private static let pagesWithDrawnCodes: Int = 10
+
   let descriptor: CarverDescriptor = .init(
     kind: .document, summary: "PDFs, with scanned pages read by OCR, and Office files",
     claims: [.content { head, _ in isPDF(head) }]
@@ -68,19 +70,29 @@ struct DocumentCarver: Carver {
       let isPicture = isUnmapped || text.trimmed.isEmpty || covered >= Self.smallestScan
       guard isPicture || (hasSmallPicture && file.options.pictureReading == .all) else {
         if hasSmallPicture { reader.leave() }
+        // A ticket draws its code beside its text.
+        if hasSmallPicture || page <= Self.pagesWithDrawnCodes, reader.readsPictures,
+          file.ledger.admits(picture: item),
+          let drawn = try? poppler.render(page: page, dotsPerInch: 150)
+        {
+          try reader.readCodes(drawn)
+        }
         continue
       }
       guard reader.isWanted(), file.ledger.admits(picture: item) else { continue }
-      try sink.recordingDamage { try reader.read(poppler.render(page: page)) }
+      try sink.recordingDamage {
+        let grey = try poppler.render(page: page, dotsPerInch: 300)
+        try reader.read(grey.halved(toAtMost: Lettering.pixels)) { grey }
+      }
     }
   }
 
   /// The raw pass reads the compressed streams.
   private func readWithoutPoppler(_ file: Artifact, _ outline: PDFOutline, into sink: RecordSink) throws {
     for text in outline.plainText { try sink.emit(uncounted: Field("", .text(text), trail: ["pdf"])) }
-    if outline.hasImages { file.ledger.leave(ReadingLedger.Item(file.source), as: .picture) }
-    if outline.hidesText {
-      throw FormatError.missingProgram("the PDF's text was not read: install poppler (poppler-utils)")
+    let reader = PictureReader(file: file, item: ReadingLedger.Item(file.source), sink: sink)
+    if outline.hasImages && reader.isWanted() || outline.hidesText {
+      throw FormatError.missingProgram("the PDF's pages were not read: install poppler (poppler-utils)")
     }
   }
 }

@@ -2,48 +2,74 @@ import ResidueFormats
 import ResidueImaging
 import ResidueModel
 
-/// Reads photos, cached images and widgets' textures.
+/// Reads photos, cached images and widgets' textures, and where a photo or a video was taken.
 struct PictureCarver: Carver {
+  /// A photo from a phone's camera.
+  private static let mostPixelsRead: Int = 13_000_000
+
   let descriptor: CarverDescriptor = .init(
-    kind: .picture, summary: "PNG, JPEG, WebP and textures that look as if they hold text or a barcode",
-    claims: [.content { head, _ in FileType.isPicture(head) }]
+    kind: .picture,
+    summary: "Pictures that look as if they hold text or a barcode, and where a photo or video was taken",
+    claims: [
+      .content { head, _ in FileType.isPicture(head) || head.has("ftyp", at: 4) && FileType.isRecording(head)
+      }
+    ]
   ).readingAppearance()
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
-    try emitPosition(of: file, into: sink)
-    var reader = PictureReader(file: file, item: ReadingLedger.Item(file.source), sink: sink)
+    let head = try file.source.read(at: 0, upTo: 1024)
+    guard FileType.isPicture(head) else {
+      file.ledger.leave(ReadingLedger.Item(size: file.source.size, sample: head.slice(upTo: 512)), as: .media)
+      return try emit(try MovieMetadata.position(in: file.source), as: "QuickTime", of: file, into: sink)
+    }
+    let exif = file.ledger.isInBundle ? nil : EXIF(in: try file.source.read(at: 0, upTo: 4 << 20))
+    try emit(exif?.position, as: "EXIF", of: file, into: sink)
+    let reader = PictureReader(file: file, item: ReadingLedger.Item(file.source), sink: sink)
     guard reader.isWanted() else { return }
-    guard let bytes = try? file.bytes(),
-      let glance = try? DecodedPicture.glance(at: bytes, pixels: Lettering.pixels)
-    else { return try readDamaged(file, with: reader) }
-    let lettering = Lettering(of: glance)
-    guard lettering.hasText || lettering.hasCode || file.options.pictureReading == .all,
-      file.ledger.admits(picture: reader.item)
-    else { return }
-    guard let picture = try? DecodedPicture(bytes) else { return reader.leave() }
-    reader.trail = picture.trail
-    try reader.read(picture.bitmap.grey().upright(from: EXIF(in: bytes)?.orientation ?? 1))
+    guard let bytes = try? file.bytes() else { return reader.leave() }
+    // libheif has turned its picture already.
+    let orientation = head.has("ftyp", at: 4) ? 1 : exif?.orientation ?? 1
+    if let glance = try? DecodedPicture.glance(atJPEG: bytes, pixels: Lettering.pixels).upright(
+      from: orientation)
+    {
+      return try reader.through(["jpeg"]).read(glance) {
+        (try? DecodedPicture.glance(atJPEG: bytes, pixels: Self.mostPixelsRead).upright(from: orientation))
+          ?? glance
+      }
+    }
+    let pages =
+      head.hasPrefix("II") || head.hasPrefix("MM")
+      ? EXIF(in: bytes)?.pageCount(upTo: Limits.pictures) ?? 1 : 1
+    for page in 0..<pages {
+      let place: [Step] = pages > 1 ? [.part("page \(page + 1)")] : []
+      try read(
+        bytes, page: page, orientation: orientation,
+        with: PictureReader(
+          file: file, item: ReadingLedger.Item(file.source, page: page, of: pages), sink: sink, place: place))
+    }
   }
 
-  private func emitPosition(of file: Artifact, into sink: RecordSink) throws {
-    guard !file.ledger.isInBundle,
-      let position = EXIF(in: try file.source.read(at: 0, upTo: 4 << 20))?.position
-    else {
-      return
+  /// What is left of a damaged one may still show something.
+  private func read(_ bytes: Bytes, page: Int, orientation: Int, with reader: PictureReader) throws {
+    let picture: DecodedPicture
+    do { picture = try DecodedPicture(bytes, page: page) } catch {
+      if error.isLimit { reader.sink.record(damage: error) }
+      return reader.leave()
     }
+    if picture.damage != nil { reader.leave() }
+    let grey = picture.bitmap.grey().halved(toAtMost: Self.mostPixelsRead).upright(from: orientation)
+    try reader.through(picture.trail).read(grey.halved(toAtMost: Lettering.pixels)) { grey }
+  }
+
+  private func emit(
+    _ position: (latitude: Double, longitude: Double)?, as format: String, of file: Artifact,
+    into sink: RecordSink
+  ) throws {
+    guard let position, !file.ledger.isInBundle else { return }
     let tags = [
       Value.Member("GPSLatitude", .real(position.latitude)),
       Value.Member("GPSLongitude", .real(position.longitude)),
     ]
-    try sink.emit(uncounted: Field("EXIF", .map(tags), role: .part, trail: ["exif"]))
-  }
-
-  /// What is left of it may still show something.
-  private func readDamaged(_ file: Artifact, with reader: PictureReader) throws {
-    reader.leave()
-    guard let grey = try? DecodedPicture(file.bytes()).bitmap.grey(),
-      Lettering(of: grey.halved(toAtMost: Lettering.pixels)).hasText, file.ledger.admits(picture: reader.item)
-    else { return }
-    try reader.read(grey)
+    try sink.emit(uncounted: Field(format, .map(tags), role: .part, trail: [format.lowercased()]))
   }
 }

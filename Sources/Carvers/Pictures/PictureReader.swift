@@ -1,11 +1,8 @@
 import ResidueImaging
 import ResidueModel
 
-/// Emits the text and the codes that a picture shows. What it cannot read is counted, and is no gap.
+/// Emits the text and the codes that a picture shows. What the user can mend is a gap, and the rest is counted.
 struct PictureReader {
-  private static let missingOCR: String =
-    "Pictures with text were not read: install tesseract, with its data for each --ocr-language."
-
   let file: Artifact
   let item: ReadingLedger.Item
   let sink: RecordSink
@@ -15,38 +12,53 @@ struct PictureReader {
 
   /// Whether the scan reads pictures where this one lies. If not, it is counted.
   func isWanted() -> Bool {
-    let options = file.options
-    guard options.pictureReading == .none || options.ocrLanguage == nil || file.ledger.isInBundle else {
-      return true
-    }
-    leave()
-    return false
+    if !readsPictures { leave() }
+    return readsPictures
   }
 
-  func leave(note: String? = nil) { file.ledger.leave(item, as: .picture, note: note) }
+  var readsPictures: Bool {
+    file.options.pictureReading != .none && file.options.ocrLanguage != nil && !file.ledger.isInBundle
+  }
+  private var isForced: Bool { file.options.pictureReading == .all }
 
-  func read(_ grey: Bitmap) throws {
-    let lettering = Lettering(of: grey.halved(toAtMost: Lettering.pixels))
-    let isForced = file.options.pictureReading == .all
-    if lettering.hasCode || isForced { try readCodes(grey) }
-    guard lettering.hasText || isForced, let language = file.options.ocrLanguage else { return }
-    guard let tesseract = try? Tesseract(language: language) else { return leave(note: Self.missingOCR) }
-    guard let read = try? tesseract.read(picture: grey, with: lettering) else { return leave() }
-    // Handwriting, another script or a page upside down.
-    if lettering.hasText, !lettering.hasCode, !read.hasClearWord { leave() }
-    let (text, words) = read.joined
-    if !words.isEmpty {
-      try emit(Field("text", .string(text), role: .screenText(words), trail: trail + ["ocr"]))
+  func leave() { file.ledger.leave(item, as: .picture) }
+
+  func through(_ trail: [String]) -> PictureReader {
+    PictureReader(file: file, item: item, sink: sink, trail: trail, place: place)
+  }
+
+  /// Judges `glance`, and reads from `whole` if there is anything to read and it is this picture's turn.
+  func read(_ glance: Bitmap, whole: () -> Bitmap) throws {
+    let lettering = Lettering(of: glance)
+    guard lettering.hasText || lettering.hasCode || isForced, let language = file.options.ocrLanguage,
+      file.ledger.admits(picture: item)
+    else { return }
+    let (grey, tesseract) = (whole(), Tesseract(language: language))
+    try readCodes(lettering, on: grey)
+    guard lettering.hasText || isForced else { return }
+    if lettering.hasTooManyLines { sink.record(damage: .limit("lines on a picture")) }
+    try sink.recordingDamage {
+      let read =
+        try lettering.hasText ? tesseract.read(lettering, on: grey) : tesseract.read(scatteredOn: grey)
+      // Handwriting, another script or a page upside down.
+      if lettering.hasText, !lettering.hasCode, !read.hasClearWord { leave() }
+      let (text, words) = read.joined
+      if !words.isEmpty {
+        try emit(Field("text", .string(text), role: .screenText(words), trail: trail + ["ocr"]))
+      }
+    }
+  }
+
+  func readCodes(_ lettering: Lettering, on grey: Bitmap) throws {
+    try sink.recordingDamage {
+      for code in try Barcodes.read(lettering, on: grey, orAnywhere: isForced) {
+        try emit(Field("barcode", .data(code.trimmed), role: .part, trail: trail + ["barcode"]))
+      }
     }
   }
 
   func readCodes(_ grey: Bitmap) throws {
-    let codes: Bytes?
-    do { codes = try Barcodes.read(grey) } catch { return leave() }
-    guard let codes else { return leave(note: Barcodes.missing) }
-    if !codes.isEmpty {
-      try emit(Field("barcode", .data(codes.trimmed), role: .part, trail: trail + ["barcode"]))
-    }
+    try readCodes(Lettering(of: grey.halved(toAtMost: Lettering.pixels)), on: grey)
   }
 
   private func emit(_ field: Field) throws {

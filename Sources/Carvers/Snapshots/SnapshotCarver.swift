@@ -60,10 +60,9 @@ struct SnapshotCarver: Carver {
   }
 
   private func readCodes(on picture: DecodedPicture, of file: Artifact, into sink: RecordSink) throws {
-    let grey = picture.bitmap.grey()
-    guard Lettering(of: grey.halved(toAtMost: Lettering.pixels)).hasCode else { return }
+
     try PictureReader(file: file, item: ReadingLedger.Item(file.source), sink: sink, trail: picture.trail)
-      .readCodes(grey)
+      .readCodes(picture.bitmap.grey())
   }
 
   /// A name proves nothing either way, so twins are matched by their pixels.

@@ -70,7 +70,7 @@ extension Option {
   static let pictures: Option = .init(
     "--pictures", "WHICH", kind: .choice(PictureReading.allCases.map(\.rawValue)),
     help:
-      "Read all pictures, none, or with auto up to 50 per container that look like text or a code. Default: auto."
+      "Read all pictures, none, or with auto up to 1,000 per container that look like text or a code. Default: auto."
   )
   static let jobs: Option = .init("--jobs", "N", help: "Use this many workers. Default: one for each core.")
 

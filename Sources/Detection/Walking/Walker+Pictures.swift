@@ -31,6 +31,10 @@ package struct WaitingPicture: Codable, Sendable {
 extension Walker {
   private static let mostBookmarks: Int = 16
 
+  package static var tooManyPictures: FormatError {
+    .missingProgram("past the limit on pictures with text: pass --pictures all")
+  }
+
   /// After the file's own carver has run.
   package func setPicturesAside(readBy entry: CarverDispatch.Entry) {
     guard case let items = ledger.takeRefused(), !items.isEmpty else { return }
@@ -54,6 +58,8 @@ extension Walker {
       waitingPictures.append(
         WaitingPicture(
           items: items, content: content.detached, carver: entry.descriptor.id, bookmarks: [here]))
+    } else {
+      budget.giveUp(Self.tooManyPictures, in: context)
     }
   }
 

@@ -14,11 +14,14 @@ package struct EXIF {
   /// Nil for a picture without them.
   package init?(in picture: Bytes) {
     let searched = picture.hasPrefix("RIFF") ? picture : picture.slice(upTo: 256 << 10)
+    let isTIFF = picture.hasPrefix("MM\0*") || picture.hasPrefix("II*\0")
     let tables = Self.markers.lazy.flatMap { marker in
       sequence(first: -1) { searched.find(marker.bytes, from: $0 + 1) }.dropFirst().lazy
         .map { picture.slice(from: $0 + marker.bytes.count + marker.gap) }
     }
-    guard let tiff = tables.first(where: { $0.hasPrefix("MM\0*") || $0.hasPrefix("II*\0") }) else {
+    guard
+      let tiff = isTIFF ? picture : tables.first(where: { $0.hasPrefix("MM\0*") || $0.hasPrefix("II*\0") })
+    else {
       return nil
     }
     self.tiff = tiff
@@ -46,6 +49,16 @@ package struct EXIF {
       return sum + Double(above ?? 0) / Double(max(below ?? 1, 1)) / part.1
     }
     return value(of: tag - 1, inTableAt: table).map { tiff.has(letter, at: $0) } == true ? -sum : sum
+  }
+
+  /// For a TIFF file: how many pictures it has, up to `limit`.
+  package func pageCount(upTo limit: Int) -> Int {
+    let tables = sequence(first: number(at: 4, width: 4) ?? 0) { table in
+      number(at: table, width: 2).flatMap { number(at: table + 2 + $0 * 12, width: 4) }.flatMap {
+        $0 > 0 && $0 != table ? $0 : nil
+      }
+    }
+    return tables.prefix(limit).count { _ in true }
   }
 
   /// From 1 to 8.

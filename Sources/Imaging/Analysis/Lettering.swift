@@ -1,51 +1,69 @@
-/// Whether a picture looks as if it holds text or a barcode. It takes milliseconds, where OCR takes seconds.
+/// The lines of text on a picture, and whether it has a code. It takes milliseconds, where OCR takes seconds.
 ///
 /// Text is a row of marks of like height that stand on plain ground. Grass and gravel have rows, and no such ground.
 package struct Lettering {
   /// The size at which a picture is judged. The small print of a photographed page is still 5 pixels high.
   package static let pixels: Int = 3_200_000
-  /// Dark and light print, and a bright caption, which at a low contrast runs into the photo behind it.
-  private static let inks: [(isDark: Bool, floor: Int)] = [(true, 18), (false, 18), (false, 60)]
+  /// More lines are a pattern, or a page too fine to read.
+  package static let mostLines: Int = 1500
 
-  /// Which kinds of print it has: true for dark on light.
-  private(set) var prints: [Bool] = []
-  /// Whether most of its text runs up or down.
-  private(set) var isSideways: Bool = false
-  /// What its level text covers, with room for words that were not made out, and how much that text descends.
-  private(set) var block: (frame: Frame, slope: Double)?
-  package private(set) var hasCode: Bool = false
-
-  package var hasText: Bool { !prints.isEmpty }
-
-  package init(of grey: Bitmap) {
-    guard grey.shortSide >= 10, max(grey.width, grey.height) >= 24 else { return }
-    let surround = Surround(of: grey)
-    var (level, sideways): ([[Mark]], [[Mark]]) = ([], [])
-    for (isDark, floor) in Self.inks where !prints.contains(isDark) {
-      let marks = Self.marks(in: surround.contrast(ofDark: isDark, floor: floor), of: grey)
-      let rows = [false, true].map { MarkRows(of: marks, on: grey, isSideways: $0) }
-      if rows.contains(where: { !$0.lines.isEmpty }) { prints.append(isDark) }
-      (level, sideways) = (level + rows[0].lines, sideways + rows[1].lines)
-      hasCode = hasCode || rows.contains(where: \.hasBars) || Self.hasFinderPatterns(marks)
-    }
-    isSideways = sideways.joined().count > level.joined().count
-    block = Self.block(of: level, in: grey)
+  /// How print stands out from what is around it.
+  struct Ink {
+    let isDark: Bool
+    /// The least contrast that counts.
+    let floor: Int
+    /// A caption is white on any photo, and set off by a dark edge.
+    var isOutlined: Bool { floor == 0 }
   }
 
-  private static func block(of lines: [[Mark]], in grey: Bitmap) -> (frame: Frame, slope: Double)? {
-    guard var frame = lines.first?.first?.frame else { return nil }
-    for mark in lines.joined() { frame.include(mark.frame) }
-    let height = lines.joined().map(\.frame.height).sorted()[lines.joined().count / 2]
-    // Most letters stand on the line, so the middle one of the slopes between them is the line's.
-    let slopes = lines.flatMap { line in
-      zip(line, line.dropFirst(line.count / 2)).map {
-        Double($1.frame.bottom - $0.frame.bottom) / Double(max($1.frame.middle.x - $0.frame.middle.x, 1))
-      }
-    }.sorted()
-    let roomy = Frame(
-      left: max(frame.left - height * 6, 0), top: max(frame.top - height * 3, 0),
-      right: min(frame.right + height * 6, grey.width), bottom: min(frame.bottom + height * 3, grey.height))
-    return (roomy, slopes[slopes.count / 2])
+  /// Strong print comes first, since at a low contrast it runs into a pattern behind it.
+  private static let inks: [Ink] = [
+    Ink(isDark: false, floor: 0), Ink(isDark: true, floor: 50), Ink(isDark: true, floor: 18),
+    Ink(isDark: false, floor: 18),
+  ]
+
+  /// Of the picture that was judged.
+  package let width: Int
+  private(set) var lines: [TextLine] = []
+  /// Whether most of its text runs up or down.
+  private(set) var isSideways: Bool = false
+  /// Where a barcode may lie.
+  private(set) var codes: [Frame] = []
+
+  package var hasText: Bool { !lines.isEmpty || isSideways }
+  package var hasCode: Bool { !codes.isEmpty }
+  package var hasTooManyLines: Bool { lines.count >= Self.mostLines }
+  var slope: Double { lines.isEmpty ? 0 : lines.map(\.slope).sorted()[lines.count / 2] }
+
+  package init(of grey: Bitmap) {
+    width = grey.width
+    guard grey.shortSide >= 10, max(grey.width, grey.height) >= 24 else { return }
+    let surround = Surround(of: grey)
+    var (rows, doubtful): ([(row: [Mark], ink: Int)], [(row: [Mark], ink: Int)]) = ([], [])
+    var (all, level, sideways, hasPattern): ([[Mark]], Int, Int, Bool) = ([], 0, 0, false)
+    for (index, ink) in Self.inks.enumerated() {
+      let marks = Self.marks(
+        in: ink.isOutlined ? grey.whites : surround.contrast(ofDark: ink.isDark, floor: ink.floor), of: grey)
+      let found = [false, true].map { MarkRows(of: marks, on: grey, isSideways: $0) }
+      all.append(marks)
+      (rows, doubtful) = (
+        rows + found[0].lines.map { ($0, index) }, doubtful + found[0].doubtfulLines.map { ($0, index) }
+      )
+      (level, sideways) = (level + found[0].lines.joined().count, sideways + found[1].lines.joined().count)
+      hasPattern = hasPattern || found.contains(where: \.hasBars) || Self.hasFinderPatterns(marks)
+    }
+    isSideways = sideways > level
+    codes =
+      CodeAreas.frames(in: grey)
+      + (hasPattern ? [Frame(left: 0, top: 0, right: grey.width, bottom: grey.height)] : [])
+    // A doubtful row is read only where there is other text.
+    for (row, ink) in rows.sorted(by: { $0.row.count > $1.row.count })
+      + (rows.count < 2 ? [] : doubtful.sorted { $0.row.count > $1.row.count })
+    where !hasTooManyLines {
+      let probes = [row[0], row[row.count / 2], row[row.count - 1]]
+      guard probes.count(where: { mark in lines.contains { $0.covers(mark) } }) < 2 else { continue }
+      lines.append(TextLine(row, among: all[ink], ink: Self.inks[ink]))
+    }
   }
 
   private static func marks(in ink: Bitmap, of grey: Bitmap) -> [Mark] {
@@ -60,7 +78,8 @@ package struct Lettering {
         marks.append(
           Mark(
             frame: frame, area: region.area,
-            isForked: region.runs.count * 4 >= frame.height * 5, shade: Int(grey.samples[peak])))
+            isForked: region.runs.count * 4 >= frame.height * 5, shade: Int(grey.samples[peak]),
+            isOutlined: region.hasDarkEdge(in: grey)))
       }
     }
     return marks
@@ -81,5 +100,28 @@ package struct Lettering {
         }
       }
     } >= 2
+  }
+}
+
+extension Bitmap {
+  /// How far above light grey each pixel is.
+  fileprivate var whites: Bitmap {
+    Bitmap(width: width, height: height) { output in
+      read { input in repeating(area) { output[$0] = max(input[$0], 170) &- 170 } }
+    }
+  }
+}
+
+extension Region {
+  /// Whether it is bright, and nearly black lies just beside most of its rows.
+  fileprivate func hasDarkEdge(in grey: Bitmap) -> Bool {
+    grey.read { shades in
+      let dark = runs.count { run in
+        run.lowerBound >= 2 && run.upperBound + 1 < grey.area && shades[run.lowerBound] > 170
+          && min(shades[run.lowerBound - 1], shades[run.lowerBound - 2]) < 70
+          && min(shades[run.upperBound], shades[run.upperBound + 1]) < 70
+      }
+      return dark * 3 > runs.count * 2
+    }
   }
 }

@@ -6,12 +6,15 @@ struct Mark {
   let isForked: Bool
   /// The shade of its strongest pixel.
   let shade: Int
+  let isOutlined: Bool
 }
 
 /// The rows of like marks in one direction.
 struct MarkRows {
   /// Those that look like text.
   private(set) var lines: [[Mark]] = []
+  /// Those that are short, or crowded by other lines.
+  private(set) var doubtfulLines: [[Mark]] = []
   private(set) var hasBars: Bool = false
   private let grey: Bitmap
   private let isSideways: Bool
@@ -24,11 +27,12 @@ struct MarkRows {
       hasBars = hasBars || row.count { $0.frame.height > $0.frame.width * 4 && !$0.isForked } >= 16
       // In small print, letters run together and a word is one mark.
       let count = row.reduce(0) { $0 + max($1.frame.width * 3 / 2 / $1.frame.height, 1) }
-      guard row.count >= 4 || (row.count >= 2 && count >= 12), row.count(where: \.isForked) >= 2 else {
-        continue
-      }
-      let plain = row.count(where: standsOnPlainGround)
-      if plain >= 2, plain * 10 >= row.count * 7 { lines.append(row) }
+      let isLong = (row.count >= 4 || count >= 12) && row.count(where: \.isForked) >= 2
+      guard isLong || !isSideways && row[0].frame.height >= 9 && row.contains(where: \.isForked),
+        case let plain = row.count(where: { $0.isOutlined || standsOnPlainGround($0) }),
+        plain >= 2, plain * 10 >= row.count * (isLong ? 2 : 7)
+      else { continue }
+      if isLong, plain * 10 >= row.count * 7 { lines.append(row) } else { doubtfulLines.append(row) }
     }
   }
 
@@ -77,7 +81,7 @@ extension Frame {
   fileprivate func precedes(_ next: Frame) -> Bool {
     let (short, tall) = (min(height, next.height), max(height, next.height))
     let misalignment = min(abs(top - next.top), abs(bottom - next.bottom))
-    return tall * 10 <= short * 21 && misalignment * 4 <= tall
+    return tall * 10 <= short * 21 && misalignment * 5 <= tall * 2
       && (-short / 3...tall).contains(next.left - right)
   }
 }

@@ -13,8 +13,9 @@ struct Frame {
     (right, bottom) = (max(right, other.right), max(bottom, other.bottom))
   }
 
-  func scaled(by factor: Int) -> Frame {
-    Frame(left: left * factor, top: top * factor, right: right * factor, bottom: bottom * factor)
+  func scaled(by factor: Double) -> Frame {
+    let edges = [left, top, right, bottom].map { Int(Double($0) * factor) }
+    return Frame(left: edges[0], top: edges[1], right: edges[2], bottom: edges[3])
   }
 
   /// Whether the two could stand on one line of text.

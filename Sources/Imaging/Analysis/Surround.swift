@@ -6,9 +6,9 @@ struct Surround {
   private let columns: Int
   private var means: [Int]
 
-  /// It averages over `reach` blocks on each side.
-  init(of grey: Bitmap, reach: Int = 2) {
-    let side = Self.blockSide
+  init(of grey: Bitmap) {
+    // It averages over so many blocks on each side.
+    let (side, reach) = (Self.blockSide, 2)
     let (columns, rows) = ((grey.width + side - 1) / side, (grey.height + side - 1) / side)
     (self.grey, self.columns) = (grey, columns)
     var sums = [Int](repeating: 0, count: columns * rows)
@@ -47,15 +47,6 @@ struct Surround {
             output[start &+ $0] = max(bound, shade) &- shade
           }
         }
-      }
-    }
-  }
-
-  /// The print of one kind in black on white, for OCR.
-  func page(ofDark: Bool) -> Bitmap {
-    let contrast = contrast(ofDark: ofDark, floor: 6)
-    return Bitmap(width: grey.width, height: grey.height) { output in
-      contrast.read { ink in repeating(grey.area) { output[$0] = UInt8(clamping: 255 - Int(ink[$0]) * 3 / 2) }
       }
     }
   }

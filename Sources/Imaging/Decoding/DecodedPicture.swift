@@ -19,13 +19,9 @@ package struct DecodedPicture {
 
   private static func isWebP(_ head: Bytes) -> Bool { head.hasPrefix("RIFF") && head.has("WEBP", at: 8) }
 
-  /// The brightness of an intact picture, halved until about `pixels` are left. For a JPEG that is far quicker.
-  package static func glance(at file: Bytes, pixels: Int) throws(FormatError) -> Bitmap {
-    guard file.hasPrefix(jpegMagic) else {
-      let picture = try DecodedPicture(file)
-      if let damage = picture.damage { throw damage }
-      return picture.bitmap.grey().halved(toAtMost: pixels)
-    }
+  /// The brightness of an intact JPEG, halved until about `pixels` are left, which is far quicker than all of it.
+  package static func glance(atJPEG file: Bytes, pixels: Int) throws(FormatError) -> Bitmap {
+    guard file.hasPrefix(jpegMagic) else { throw .because("invalid picture header") }
     var size = residue_image_size()
     func decode(into output: UnsafeMutablePointer<UInt8>?) -> Bool {
       file.withBuffer { residue_jpeg_glance($0.baseAddress, $0.count, pixels, &size, output) }
@@ -38,8 +34,15 @@ package struct DecodedPicture {
     return grey
   }
 
-  package init(_ file: Bytes, pixelLimit: Int = Limits.pixels) throws(FormatError) {
-    if file.hasPrefix(PNG.magic) {
+  private init(_ bitmap: Bitmap, format: String) { (self.bitmap, damage, trail) = (bitmap, nil, [format]) }
+
+  /// `page` counts a TIFF's from 0.
+  package init(_ file: Bytes, page: Int = 0, pixelLimit: Int = Limits.pixels) throws(FormatError) {
+    if file.has("ftyp", at: 4) {
+      self.init(try HEIF.bitmap(of: file, pixelLimit: pixelLimit), format: "heif")
+    } else if let format = Leptonica.format(of: file) {
+      self.init(try Leptonica.bitmap(of: file, page: page, pixelLimit: pixelLimit), format: format)
+    } else if file.hasPrefix(PNG.magic) {
       let standard = try PNG.standardized(file, pixelLimit: pixelLimit)
       try self.init(
         standard ?? file, codec: residue_png_decode, layout: standard == nil ? .rgba : .premultipliedBGRA,

@@ -60,12 +60,15 @@ package struct Poppler {
     }
   }
 
-  /// A page at 300 dpi, counted from 1.
-  package func render(page: Int) throws(FormatError) -> Bitmap {
+  /// Pages count from 1.
+  package func render(page: Int, dotsPerInch: Int) throws(FormatError) -> Bitmap {
     let (number, side) = (String(page), String(Self.longestSide))
     let output = try run(
       "pdftoppm",
-      ["-gray", "-r", "300", "-f", number, "-l", number, "-x", "0", "-y", "0", "-W", side, "-H", side, "-"])
+      [
+        "-gray", "-r", String(dotsPerInch), "-f", number, "-l", number, "-x", "0", "-y", "0", "-W", side,
+        "-H", side, "-",
+      ])
     guard let bitmap = Bitmap(portableGreyMap: output), max(bitmap.width, bitmap.height) < Self.longestSide
     else {
       throw .limit("pixels")

@@ -1,37 +1,15 @@
 import ResidueEssentials
 import ResidueFormats
 import ResidueModel
-import ResiduePlatform
 
-/// Reads text with the `tesseract` program. Pixels reach it through its standard input, never a file.
+/// Reads the text of a screen or a picture. Pixels never leave the process.
 package struct Tesseract {
-  /// Page segmentation modes. The first misreads less; the second finds text among icons and pictures.
-  private enum Layout: String {
-    case rows = "6"
-    case scattered = "11"
-  }
-
-  private static let secondsAllowed: Int = 40
-  /// A little more than a page at 300 dpi.
-  private static let mostPixels: Int = 10_000_000
-  private static let installedLanguages: Memo<String, [Substring]> = Memo()
   private static let readings: Memo<Bytes, [ScreenText.Word]> = Memo()
 
-  private let program: String
+  /// Tesseract's codes, joined by `+`.
   private let language: String
 
-  /// - Throws: When the program or one of the languages, which `+` joins, is not installed.
-  package init(language: String, program: String = "tesseract") throws(FormatError) {
-    self.program = program
-    self.language = language
-    let installed = try Self.installedLanguages.value(for: program) { () throws(FormatError) in
-      try Self.run(program, ["--list-langs"]).string.split(separator: "\n")
-    }
-    guard language.split(separator: "+", omittingEmptySubsequences: false).allSatisfy(installed.contains)
-    else {
-      throw .because("the screen was not read: install tesseract's data for each --ocr-language")
-    }
-  }
+  package init(language: String) { self.language = language }
 
   package func read(_ screen: Screen) throws(FormatError) -> ScreenText {
     var text = ScreenText()
@@ -44,79 +22,60 @@ package struct Tesseract {
     return text
   }
 
-  /// Reads a photo, a scan or any other picture, in which light and direction are not a screen's.
-  package func read(picture grey: Bitmap, with lettering: Lettering) throws(FormatError) -> ScreenText {
+  /// Reads each line that was found on a picture once, from `grey`, which may have more pixels than were judged.
+  package func read(_ lettering: Lettering, on grey: Bitmap) throws(FormatError) -> ScreenText {
     var text = ScreenText()
-    for turn in lettering.isSideways ? [6, 8] : [1] {
-      let upright = grey.halved(toAtMost: Self.mostPixels).upright(from: turn)
-      let glance = upright.halved(toAtMost: Lettering.pixels)
-      let block = (turn == 1 ? lettering : Lettering(of: glance)).block
-      let whole = Frame(left: 0, top: 0, right: upright.width, bottom: upright.height)
-      let frame = block?.frame.scaled(by: upright.width / glance.width) ?? whole
-      // Tesseract loses slanted lines, and whatever a busy background surrounds.
-      let part = upright.cropped(to: frame, levelling: block?.slope ?? 0)
-      let reach = max(upright.shortSide / 600, 2)
-      for isDark in lettering.prints.isEmpty ? [true] : lettering.prints {
-        let rows = try words(on: Surround(of: part, reach: reach).page(ofDark: isDark), as: .rows, of: part)
-        text.add(rows)
-        // What looked most like text was none.
-        guard block == nil || rows.contains(where: \.isClear) else { continue }
-        text.add(
-          try words(on: Surround(of: upright, reach: reach).page(ofDark: isDark), as: .scattered, of: upright)
-        )
+    guard !lettering.isSideways else {
+      for turn in [6, 8] {
+        let turned = grey.upright(from: turn)
+        text.add(try words(in: Lettering(of: turned.halved(toAtMost: Lettering.pixels)), on: turned))
       }
+      return text
     }
+    text.add(try words(in: lettering, on: grey))
     return text
   }
 
+  /// For a picture on which no line was found, and that is to be read all the same.
+  package func read(scatteredOn grey: Bitmap) throws(FormatError) -> ScreenText {
+    var text = ScreenText()
+    text.add(try words(on: grey.halved(toAtMost: Lettering.pixels), as: .scattered, of: grey))
+    return text
+  }
+
+  /// Frames lie on the levelled picture, so that a label stays beside its value.
+  private func words(in lettering: Lettering, on grey: Bitmap) throws(FormatError) -> [ScreenText.Word] {
+    try TesseractEngine.with(language: language) { engine throws(FormatError) in
+      var words: [ScreenText.Word] = []
+      for line in lettering.lines {
+        let strip = line.strip(from: grey, zoom: Double(grey.width) / Double(lettering.width))
+        words += try engine.words(on: strip, as: .line).map {
+          ScreenText.Word(
+            text: $0.text, frame: line.frame(of: $0.frame, in: strip, levelledBy: lettering.slope),
+            confidence: $0.confidence)
+        }
+      }
+      return words
+    }
+  }
+
   /// Frames are in the pixels of `original`.
-  private func words(on page: Bitmap, as layout: Layout, of original: Bitmap) throws(FormatError)
-    -> [ScreenText.Word]
+  private func words(on page: Bitmap, as layout: TesseractEngine.Layout, of original: Bitmap)
+    throws(FormatError) -> [ScreenText.Word]
   {
     let key = Digest(.sha256)
-    key.update(Bytes(utf8: "\(program) \(language) \(layout) \(original.width) \(original.height)\n"))
+    key.update(Bytes(utf8: "\(language) \(layout) \(original.width) \(original.height)\n"))
     key.update(page.samples)
     return try Self.readings.value(for: key.finish()) { () throws(FormatError) in
       // Below a 2x screen's size, letters have too few pixels for tesseract.
       let page = page.shortSide < 640 && page.area < 1_000_000 ? page.scaled(by: 2) : page
-      // It reads its input byte by byte, which for plain pixels is a quarter of its time.
-      let table = try Self.run(
-        program,
-        [
-          "stdin", "stdout", "-l", language, "--psm", layout.rawValue, "--dpi", "300", "-c",
-          "tessedit_create_tsv=1",
-        ],
-        input: page.png())
-      return try Self.words(in: table, scale: Double(original.width) / Double(page.width))
-    }
-  }
-
-  private static func words(in table: Bytes, scale: Double) throws(FormatError) -> [ScreenText.Word] {
-    guard table.hasPrefix("level\t") else {
-      throw .because("the screen was not read: tesseract gave no result")
-    }
-    return table.parts(separatedBy: "\n").compactMap { row in
-      let cells = row.parts(separatedBy: 0x09).map(\.trimmed.string)
-      guard cells.count == 12, !cells[11].isEmpty, let confidence = Double(cells[10]) else { return nil }
-      let box = cells[6...9].compactMap { Int32($0) }.map { Int(Double($0) * scale) }
-      guard box.count == 4 else { return nil }
-      let frame = Frame(left: box[0], top: box[1], right: box[0] + box[2], bottom: box[1] + box[3])
-      return ScreenText.Word(text: cells[11], frame: frame, confidence: confidence)
-    }
-  }
-
-  private static func run(_ program: String, _ arguments: [String], input: Bytes = .init())
-    throws(FormatError) -> Bytes
-  {
-    do {
-      // Its threads make it six times slower on one screen.
-      return try Subprocess(program, arguments, environment: ["OMP_THREAD_LIMIT": "1"])
-        .output(for: input, timeout: .seconds(secondsAllowed))
-    } catch {
-      switch error {
-      case .notStarted: throw .because("the screen was not read: install tesseract and put it on PATH")
-      case .timedOut: throw .because("the screen was not read: tesseract ran out of time")
-      case .failed: throw .because("the screen was not read: tesseract failed")
+      let words = try TesseractEngine.with(language: language) { engine throws(FormatError) in
+        try engine.words(on: page, as: layout)
+      }
+      return words.map {
+        ScreenText.Word(
+          text: $0.text, frame: $0.frame.scaled(by: Double(original.width) / Double(page.width)),
+          confidence: $0.confidence)
       }
     }
   }

@@ -49,10 +49,9 @@ package final class ReadingLedger {
     return refused
   }
 
-  package func leave(_ item: Item, as kind: NotRead.Kind, note: String? = nil) {
+  package func leave(_ item: Item, as kind: NotRead.Kind) {
     changes += 1
     items[item] = kind
-    if let note { notes.insert(note) }
   }
 
   /// Adds a sentence to the report's notes.

@@ -3,7 +3,7 @@ extension StoreKind {
   package static let picture: StoreKind = .init(
     id: "picture", title: "Pictures",
     advice: StoreAdvice(
-      place: "a picture",
+      place: "a picture or video",
       fix: "Keep photos of documents and codes in memory, or delete them once they are sent: pickers and "
         + "cameras leave copies in tmp. Switch off the image loader's disk cache for them."))
 

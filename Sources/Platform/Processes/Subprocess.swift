@@ -1,3 +1,4 @@
+internal import CProcess
 import ResidueEssentials
 import ResidueModel
 
@@ -8,13 +9,7 @@ package struct Subprocess {
   private static let mostOutput: Int = 64 << 20
 
   private let arguments: [String]
-  private let environment: [String: String]
-
-  /// `environment` is added to this process's own.
-  package init(_ program: String, _ arguments: [String], environment: [String: String] = [:]) {
-    self.arguments = [program] + arguments
-    self.environment = ProcessInfo.processInfo.environment.merging(environment) { $1 }
-  }
+  package init(_ program: String, _ arguments: [String]) { self.arguments = [program] + arguments }
 
   /// What it writes if it succeeds. Its error output is discarded.
   package func output(for input: Bytes, timeout: Duration) throws(Failure) -> Bytes {
@@ -28,15 +23,20 @@ package struct Subprocess {
     status: Int32, output: Bytes
   ) {
     let deadline = ContinuousClock.now + timeout
-    let (ours, theirs) = try Self.channel()
-    defer { close(ours) }
+    let (toChild, fromChild) = (try Self.channel(), try Self.channel())
+    // While this process can read the input too, writing it raises no SIGPIPE.
+    defer { for end in [toChild.reading, fromChild.reading] { close(end) } }
+    var sending: Int32? = toChild.writing
+    defer { if let sending { close(sending) } }
     let (child, failure) = spawn(
-      arguments, descriptors: [theirs, theirs, withErrorOutput ? theirs : nil], environment: environment)
-    close(theirs)
+      arguments,
+      descriptors: [toChild.reading, fromChild.writing, withErrorOutput ? fromChild.writing : nil],
+      environment: ProcessInfo.processInfo.environment)
+    close(fromChild.writing)
     guard failure == 0 else { throw .notStarted }
     var status: Int32 = -1
     do throws(Failure) {
-      let output = try Self.exchange(input, over: ours, until: deadline)
+      let output = try Self.exchange(input, to: &sending, from: fromChild.reading, until: deadline)
       while waitpid(child, &status, WNOHANG) == 0 {
         guard ContinuousClock.now < deadline else { throw .timedOut }
         usleep(1000)
@@ -50,38 +50,34 @@ package struct Subprocess {
     throw .failed
   }
 
-  /// A socket pair serves as the pipe: it can be written without SIGPIPE, and no other thread's child
-  /// inherits it.
-  private static func channel() throws(Failure) -> (Int32, Int32) {
-    #if canImport(Darwin)
-      let type = SOCK_STREAM
-    #else
-      let type = Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue)
-    #endif
+  /// A pipe, since a program cannot open a socket as `/dev/stdin`. No other thread's child inherits it.
+  private static func channel() throws(Failure) -> (reading: Int32, writing: Int32) {
     var ends: [Int32] = [-1, -1]
-    guard socketpair(AF_UNIX, type, 0, &ends) == 0 else { throw .failed }
-    _ = fcntl(ends[0], F_SETFL, O_NONBLOCK)
+    guard residue_private_pipe(&ends) == 0 else { throw .failed }
     return (ends[0], ends[1])
   }
 
   /// Writes and reads in turn, since a filter may answer before it has read everything.
-  private static func exchange(_ input: Bytes, over channel: Int32, until deadline: ContinuousClock.Instant)
-    throws(Failure) -> Bytes
-  {
-    var unsent: Bytes? = input
-    var output: [UInt8] = []
-    var buffer = [UInt8](repeating: 0, count: 1 << 16)
-    var wouldBlock: Bool { errno == EAGAIN || errno == EINTR }
+  private static func exchange(
+    _ input: Bytes, to sending: inout Int32?, from receiving: Int32, until deadline: ContinuousClock.Instant
+  ) throws(Failure) -> Bytes {
+    var (unsent, output, buffer): (Bytes, [UInt8], [UInt8]) = (input, [], Array(repeating: 0, count: 1 << 16))
+    for case let end? in [sending, receiving] { _ = fcntl(end, F_SETFL, O_NONBLOCK) }
     while ContinuousClock.now < deadline {
-      var request = pollfd(fd: channel, events: Int16(unsent == nil ? POLLIN : POLLIN | POLLOUT), revents: 0)
-      poll(&request, 1, 50)
-      if let rest = unsent {
-        let sent = rest.withBuffer { send(channel, $0.baseAddress, $0.count, Int32(MSG_NOSIGNAL)) }
-        unsent = sent == rest.count || (sent < 0 && !wouldBlock) ? nil : rest.slice(from: sent)
-        if unsent == nil { shutdown(channel, Int32(SHUT_WR)) }
+      var requests = [
+        pollfd(fd: receiving, events: Int16(POLLIN), revents: 0),
+        pollfd(fd: sending ?? -1, events: Int16(POLLOUT), revents: 0),
+      ]
+      poll(&requests, 2, 50)
+      if let end = sending {
+        unsent = unsent.slice(from: max(unsent.withBuffer { write(end, $0.baseAddress, $0.count) }, 0))
+        if unsent.isEmpty {
+          close(end)
+          sending = nil
+        }
       }
-      let received = read(channel, &buffer, 1 << 16)
-      if received == 0 || (received < 0 && !wouldBlock) { return Bytes(output) }
+      let received = read(receiving, &buffer, 1 << 16)
+      if received == 0 || received < 0 && errno != EAGAIN && errno != EINTR { return Bytes(output) }
       output += buffer.prefix(max(received, 0))
       guard output.count <= mostOutput else { throw .failed }
     }

@@ -11,7 +11,8 @@ struct PictureJob: Codable {
   /// What it adds to its file's result if it is not run.
   var leftUnread: FileResult {
     FileResult(
-      file: file, notRead: NotRead.totals(of: picture.items.map { NotRead(kind: .picture, bytes: $0.size) }))
+      file: file, damage: [Walker.tooManyPictures.description],
+      notRead: NotRead.totals(of: picture.items.map { NotRead(kind: .picture, bytes: $0.size) }))
   }
 
   /// Shares out each container's limit, and frees the content of those that get none of it. More pictures never
@@ -39,7 +40,8 @@ struct PictureJob: Codable {
     matches.add(walker.matches(in: picture, source))
     matches.add(walker.takeJudgement())
     result.matches = matches.matches
-    result.add(damage: walker.damage)
+    result.add(
+      damage: walker.damage + (allowance < picture.items.count ? [Walker.tooManyPictures.description] : []))
     result.notRead = walker.ledger.notRead(where: Set(picture.items).contains)
     result.notes = walker.ledger.notes.sorted()
     guard !result.matches.isEmpty else { return result }

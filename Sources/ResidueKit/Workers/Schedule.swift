@@ -52,7 +52,13 @@ struct Schedule {
     var waiting: [PictureJob] = []
     swap(&waiting, &batch.pictures)
     PictureJob.ration(&waiting, plan: plan)
-    var read = try run(waiting.filter { $0.allowance > 0 }.map(Job.readPicture))
+    let (jobs, bytes) = (waiting.filter { $0.allowance > 0 }.map(Job.readPicture), batch.bytes)
+    var read = try run(jobs) { read in
+      progress?(
+        ScanProgress(
+          files: plan.fileCount + read.additions.count, totalFiles: plan.fileCount + jobs.count, bytes: bytes)
+      )
+    }
     // Several pictures of one file come back in any order.
     let keys = read.additions.map {
       ($0.file, Place($0.matches.first.map { $0.label + $0.keyPath } ?? []).printed)

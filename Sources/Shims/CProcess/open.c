@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 int residue_open_untouched(int folder, const char *path, int flags) {
 #ifdef __APPLE__
@@ -14,4 +15,13 @@ int residue_open_untouched(int folder, const char *path, int flags) {
   if (descriptor >= 0 || errno != EPERM) return descriptor;
 #endif
   return openat(folder, path, flags);
+}
+
+int residue_private_pipe(int ends[2]) {
+#ifdef __APPLE__
+  // There, spawning closes whatever it was not told to pass on.
+  return pipe(ends);
+#else
+  return pipe2(ends, O_CLOEXEC);
+#endif
 }

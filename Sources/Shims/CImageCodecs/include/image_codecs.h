@@ -24,3 +24,10 @@ bool residue_jpeg_glance(const uint8_t *file, size_t count, size_t most_pixels, 
 // compressed quickly and not well.
 size_t residue_png_encode(const uint8_t *samples, residue_image_size size, bool isGrey, uint8_t *png,
                           size_t capacity);
+
+/// libheif's `heif_error`, which its functions return by value. The library is loaded at run time.
+typedef struct {
+  int code;
+  int subcode;
+  const char *message;
+} residue_heif_error;

@@ -33,3 +33,6 @@ bool residue_start_thread(size_t stack_size, void *argument, void *(*body)(void 
 
 /// The processors that this process may run on.
 int residue_processor_count(void);
+
+/// A pipe that no program started later inherits.
+int residue_private_pipe(int ends[2]);

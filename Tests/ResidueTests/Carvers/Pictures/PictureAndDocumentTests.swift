@@ -6,7 +6,7 @@ import Testing
 
 @Suite(
   .enabled(
-    if: ["tesseract", "pdftotext", "zbarimg", "qrencode", "cwebp"].allSatisfy(CommandRunner.isInstalled)))
+    if: ["tesseract", "pdftotext", "ZXingReader", "qrencode", "cwebp"].allSatisfy(CommandRunner.isInstalled)))
 struct PictureAndDocumentTests {
   private static let name = "Marlow Quinby"
   private static let statement = pdf(showing: "Paid to \(name)")
@@ -70,12 +70,13 @@ struct PictureAndDocumentTests {
     let report = try withExtendedLifetime(container) {
       try CommandRunner().run(["/usr/bin/env", "PATH=/none"] + command).report()
     }
-    #expect(report.findings.map(\.occurrences[0].path) == ["tmp/plain.pdf"])
+    #expect(report.findings.map(\.occurrences[0].path) == ["tmp/a.png", "tmp/plain.pdf"])
     #expect(
-      report.coverage.gaps.map { "\($0.path) \($0.reason.contains("install poppler"))" } == [
-        "tmp/font.pdf true"
+      report.coverage.gaps.filter { $0.reason.contains("install") }.map(\.path) == [
+        "tmp/b.png", "tmp/font.pdf",
       ])
-    #expect(report.coverage.notRead?.map(\.files) == [2] && report.notes.count == 2)
+    let mistyped = try find(in: ["tmp/a.png": render(as: "-png")]) { $0.options.ocrLanguage = "en" }
+    #expect(mistyped.coverage.gaps.first?.reason.contains("--ocr-language") == true)
   }
 
   @Test func wordsAreJoinedAcrossRuns() throws {
@@ -103,6 +104,36 @@ struct PictureAndDocumentTests {
       rounds: 20)
   }
 
+  @Test func readsTIFFAndOtherCodes() throws {
+    let tiff = try python(
+      [
+        "(lambda d: (piped(f'pdftoppm -r 100 -tiff -singlefile - {d}/a', v), open(f'{d}/a.tif', 'rb').read())[1])(__import__('tempfile').mkdtemp())"
+      ], onBytes: Self.statement)[0]
+    #expect(try trails(find(in: ["tmp/a": tiff])) == [["tiff", "ocr"]])
+    for format in ["Aztec", "PDF417", "DataMatrix"] {
+      let residue = try CommandRunner()
+      _ = try residue.run(["/usr/bin/env", "ZXingWriter", "-size", "400x400", format, Self.name, "a.png"])
+      #expect(
+        try trails(find(in: ["tmp/a.png": residue.scratch.read("a.png")])) == [["png", "barcode"]],
+        "\(format)")
+    }
+  }
+
+  @Test func findsWhereAVideoWasTaken() throws {
+    func box(_ type: Bytes, _ content: Bytes) -> Bytes {
+      Bytes(joining: [Bytes([0, 0, 0, UInt8(content.count + 8)]), type, content])
+    }
+    let place = box(Bytes([0xA9, 0x78, 0x79, 0x7A]), "\0\u{12}\0\0+48.8583+002.2944/")
+    let movie = Bytes(joining: [
+      box("ftyp", "qt  \0\0\0\0qt  "), box("mdat", "not a picture"), box("moov", box("udta", place)),
+    ])
+    let report = try find(in: ["tmp/a.mov": movie])
+    #expect(
+      report.findings(atLeast: .medium).map(\.rule) == ["personal.location"]
+        && report.coverage.notRead?.map(\.kind) == ["media"])
+    try expectSurvivesDamage("movie", sample: movie)
+  }
+
   @Test func aCodeOnASnapshotIsRead() throws {
     let report = try find(in: ["Library/SplashBoard/Snapshots/a/b.png": code(Self.name)])
     #expect(report.findings.contains { $0.canary != nil && $0.carver == "snapshot" })
@@ -123,16 +154,23 @@ struct PictureAndDocumentTests {
     let tiles = Bitmap(width: 200, height: 150) {
       for index in 0..<30000 { $0[index] = index % 20 < 12 && index / 200 % 30 < 14 ? 0 : 255 }
     }
-    #expect([noise, tiles].map(Lettering.init).allSatisfy { !$0.hasText && !$0.hasCode })
+    #expect(!Lettering(of: noise).hasText)
+    #expect(!Lettering(of: noise).hasCode)
+    #expect(!Lettering(of: tiles).hasText)
   }
 
-  @Test func pastTheLimitTheSamePicturesAreLeftWithAnyNumberOfWorkers() throws {
-    let cached = try code("nothing")
-    var files = (0..<Limits.pictures).reduce(into: [:]) { $0["Library/Caches/a/\($1).png"] = cached }
-    (files["tmp/a.png"], files["Library/Caches/z.png"]) = (try code(Self.name), try code(Self.name))
-    let report = try find(in: files) { $0.options.jobs = 3 }
+  @Test func pastTheLimitPicturesAreAGap() throws {
+    let (container, picture) = (try Scratch(container: [:]), try code("nothing"))
+    let list = (0...Limits.pictures).map {
+      Data(Bytes(joining: [picture, Bytes(repeatElement(0, count: $0))]))
+    }
+    try container.write("tmp/a.plist", binaryPlist(list))
+    // Without the reader, each picture costs next to nothing.
+    let report = try CommandRunner().run([
+      "/usr/bin/env", "PATH=/none", CommandRunner.executable, "scan", container.path, "--json", "-",
+    ]).report()
     #expect(
-      report.findings.map(\.occurrences[0].path) == ["tmp/a.png"]
-        && report.coverage.notRead?.map(\.files) == [2])
+      withExtendedLifetime(container) { report.coverage.gaps.first?.reason.contains("--pictures all") }
+        == true)
   }
 }

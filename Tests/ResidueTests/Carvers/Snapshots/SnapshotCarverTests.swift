@@ -87,8 +87,7 @@ import Testing
     #expect(
       carve(content) { $0.ocrLanguage = "eng+zzz" }.sink.damage.first?.contains("language") == true)
     #expect(carve(try screen()) { $0.ocrLanguage = nil }.sink.damage.isEmpty)
-    let error = #expect(throws: FormatError.self) { try Tesseract(language: "eng", program: "/no/tesseract") }
-    #expect(error?.description.contains("install tesseract") == true)
+
   }
 
   @Test func extractionGetsThePictureWithoutOCR() throws {

@@ -1,0 +1,56 @@
+import ResidueModel
+
+/// What a QuickTime or MP4 file says about itself. Its sound and pictures are stepped over.
+/// Format: Apple's QuickTime File Format, and ISO 6709
+package enum MovieMetadata {
+  private static let (mostBoxes, mostBytes): (Int, Int) = (64, 4 << 20)
+  /// What stands before the text in Apple's keyed metadata, and in the older user data.
+  private static let markers: [(bytes: Bytes, gap: Int)] = [
+    ("data\0\0\0\u{1}", 4), (Bytes([0xA9, 0x78, 0x79, 0x7A]), 4),
+  ]
+
+  /// Where it was taken, in degrees north and east.
+  package static func position(in file: any ByteSource) throws -> (latitude: Double, longitude: Double)? {
+    guard let movie = try boxes(in: 0..<file.size, of: file).first(where: { $0.type == "moov" }) else {
+      return nil
+    }
+    for box in try boxes(in: movie.content, of: file) where box.type == "meta" || box.type == "udta" {
+      let bytes = try file.read(at: box.content.lowerBound, upTo: min(box.content.count, mostBytes))
+      for (marker, gap) in markers {
+        let starts = sequence(first: -1) { bytes.find(marker, from: $0 + 1) }.dropFirst()
+        if let found = starts.lazy.compactMap({
+          degrees(bytes.slice(from: $0 + marker.count + gap).slice(upTo: 48))
+        }).first(where: { _ in true }) {
+          return found
+        }
+      }
+    }
+    return nil
+  }
+
+  private static func boxes(in range: Range<Int>, of file: any ByteSource) throws -> [(
+    type: Bytes, content: Range<Int>
+  )] {
+    var (boxes, start): ([(type: Bytes, content: Range<Int>)], Int) = ([], range.lowerBound)
+    while range.upperBound - start >= 16, boxes.count < mostBoxes {
+      let header = try file.read(at: start, upTo: 16)
+      let sizes = [header.slice(upTo: 4), header.slice(from: 10)].map { $0.reduce(0) { $0 << 8 | Int($1) } }
+      let (size, headerSize) =
+        sizes[0] == 1 ? (sizes[1], 16) : (sizes[0] == 0 ? range.upperBound - start : sizes[0], 8)
+      guard size >= headerSize else { break }
+      boxes.append(
+        (header.slice(from: 4).slice(upTo: 4), start + headerSize..<min(start + size, range.upperBound)))
+      start += size
+    }
+    return boxes
+  }
+
+  /// As in `+48.1372+011.5755+519.000/`.
+  private static func degrees(_ text: Bytes) -> (Double, Double)? {
+    let signs = text.indices.filter { "+-/".utf8.contains(text[$0]) }
+    guard signs.count >= 3, signs[0] == 0, let north = Double(text.slice(0..<signs[1]).string),
+      let east = Double(text.slice(signs[1]..<signs[2]).string)
+    else { return nil }
+    return (north, east)
+  }
+}
