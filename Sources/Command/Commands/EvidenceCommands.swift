@@ -1,6 +1,8 @@
 import ResidueKit
 
 extension Command {
+  private static let media: Option = .init("--media", help: "Copy the app's pictures, sound and video too.")
+
   static let extract: Command = .init(
     "extract", summary: "Turn evidence into files that a person can open.",
     details: """
@@ -9,7 +11,7 @@ extension Command {
       records.sqlite has a row for each decoded value. Nothing but the Keychain is redacted, so only you can open the folder.
       """,
     operands: .path,
-    options: [.outFolder] + Option.searching + [
+    options: [.outFolder, media] + Option.searching + [
       Option("--config", "FILE", kind: .path, help: "Take a team's rules and canaries from this file."),
       Option("--reveal", help: "Write the secrets and accounts of Keychain items too."), .allowGaps, .quiet,
     ],
@@ -21,7 +23,7 @@ extension Command {
     try ReportWriter.refuse(
       folder, of: .outFolder, inside: invocation.operands + invocation.values(.keychain))
     let result = try ScanSettings(invocation, evidence: invocation.operands, findsConfiguration: false)
-      .withScan(of: invocation.operands[0]) { try $0.extract(to: folder) }
+      .withScan(of: invocation.operands[0]) { try $0.extract(to: folder, withMedia: invocation.has(media)) }
     if !invocation.has(.quiet) {
       let written = "\(result.files.counting("file")) and \(result.records.counting("record"))"
       try Console.print("Wrote \(written) to \(folder.withVisibleControls).")

@@ -9,6 +9,7 @@ package struct Audit {
   private let settings: ScanSettings
   private let writer: ReportWriter
   private let appMap: [String: String]
+  private let code: SourceLocator?
   private var baseline: Report?
 
   package init(_ invocation: Invocation, evidence: [String], reports: [String] = []) throws {
@@ -26,6 +27,7 @@ package struct Audit {
     writer = try ReportWriter(
       invocation, evidence: evidence + invocation.values(.valuesFrom),
       inputs: settings.inputs + reports + invocation.values(.baseline))
+    code = try invocation.value(.source).map(SourceLocator.init(folder:))
     let runs = try invocation.values(.baseline).map { try read($0, asBaseline: true) }
     baseline = runs.isEmpty ? nil : ReportMerge.baseline(of: runs)
   }
@@ -91,12 +93,17 @@ package struct Audit {
 
   /// Writes the reports, gating on the baseline if there is one, and returns the exit status.
   package func conclude(with report: Report) throws -> Int32 {
-    let diff = baseline.map { ReportDiff(old: $0, new: report, appMap: appMap) }
-    return try writer.write(report, diff: diff, jsonHoldsDiff: false)
+    try conclude(comparing: baseline, with: report, jsonHoldsDiff: false)
   }
 
-  func conclude(comparing old: Report, with new: Report) throws -> Int32 {
-    let diff = ReportDiff(old: old, new: new, appMap: appMap)
-    return try writer.write(new, diff: diff, jsonHoldsDiff: true)
+  func conclude(comparing old: Report?, with new: consuming Report, jsonHoldsDiff: Bool = true) throws
+    -> Int32
+  {
+    code?.locate(in: &new)
+    let report = new
+    var diff = old.map { ReportDiff(old: $0, new: report, appMap: appMap) }
+    // A diff puts the new occurrence first, and that may come from another line.
+    if let code { diff?.locate(by: code.lines) }
+    return try writer.write(report, diff: diff, jsonHoldsDiff: jsonHoldsDiff)
   }
 }

@@ -79,6 +79,9 @@ extension Option {
   static let sarif: Option = report("--sarif", "SARIF 2.1.0")
   static let junit: Option = report("--junit", "JUnit XML")
   static let markdown: Option = report("--markdown", "Markdown, for a pull request or a ticket")
+  static let source: Option = .init(
+    "--source", "FOLDER", kind: .path,
+    help: "Find where each key, file name or log statement is written in the app's code.")
   static let reveal: Option = .init(
     "--reveal", help: "Put the found values and the snapshots in the reports. Only you can read the files.")
   static let omitClean: Option = .init(
@@ -107,7 +110,7 @@ extension Option {
     .pictures, .jobs,
   ]
   static let reporting: [Option] = [
-    .json, .html, .sarif, .junit, .markdown, .reveal, .embedSnapshots, .omitClean, .quiet,
+    .json, .html, .sarif, .junit, .markdown, .source, .reveal, .embedSnapshots, .omitClean, .quiet,
   ]
   static let gating: [Option] = [.config, .failOn, .allowGaps, .mapApp]
   /// All that `scan` takes.

@@ -23,6 +23,7 @@ final class Locator {
   /// Longer encoded text cannot stand in a name.
   private static let longestStoredForm: Int = 512
   private static let mostSiblings: Int = 1000
+  private static let mostOutlines: (ofPlace: Int, places: Int) = (2, 2000)
   /// What names an event in a store that no known SDK wrote.
   private static let usualQueue: SDK.Queue = .init(
     "event", "event_type", "event_name", "eventName", "eventType")
@@ -36,12 +37,16 @@ final class Locator {
   private let position: Position
   private let budget: Budget
   private let detector: Detector
+  /// How many outlines each place of the file in hand has had.
+  private var outlined: [[String?]: Int] = [:]
 
   init(_ position: Position, budget: Budget, detector: Detector) {
     self.detector = detector
     self.position = position
     self.budget = budget
   }
+
+  func begin() { if !outlined.isEmpty { outlined = [:] } }
 
   var keyPath: [Step] { position.moves.map(\.step) }
 
@@ -90,6 +95,7 @@ final class Locator {
     return Match(rule: 0, label: label(of: find)) { site in
       describe(&site, of: find, at: steps, context)
       site.keyPath = steps
+      outline(&site, at: steps, inLog: nil)
     }
   }
 
@@ -136,10 +142,24 @@ final class Locator {
       return
     }
     site.event = event(at: steps)
+    defer { outline(&site, at: steps, inLog: site.statement == nil ? nil : position.origin ?? find.passage) }
     if isInStatements(context), let (text, range) = position.origin ?? find.passage {
       site.statementWords = LogLine(canaries: detector.canarySet).words(around: range, in: text).printed
       site.statement = LogStatement.name(around: range, in: text, canaries: detector.canarySet)
     }
+  }
+
+  private func outline(
+    _ site: inout Match.Site, at steps: [Step], inLog passage: (text: Bytes, range: Range<Int>)?
+  ) {
+    guard outlined.count < Self.mostOutlines.places else { return }
+    let kind: [String?] = [
+      "\(site.rule) \(site.canary ?? -1)", site.state.rawValue, site.statementWords, (site.event ?? []).first,
+    ]
+    let place = kind + (site.identity + steps.filter { $0.kind != .index }.map(\.text)).map(Optional.some)
+    guard outlined[place, default: 0] < Self.mostOutlines.ofPlace else { return }
+    outlined[place, default: 0] += 1
+    site.outline = RecordOutline(at: position, inLog: passage)
   }
 
   /// Any file of plain lines may be a log.

@@ -38,6 +38,7 @@ package struct Match: Sendable {
     package var event: [String]?
     package var statement: String?
     package var statementWords: String?
+    package var outline: RecordOutline?
     /// For the last sample of a column: how many more different values it has, and some of them, for masking.
     package var otherValues: Int = 0
     package var otherNames: [Bytes]?

@@ -8,6 +8,11 @@ struct SaltedHashMatcher: GroupMatcher {
   /// What one round takes from the file's budget, in bytes.
   private static let costOfRound: Int = 8
 
+  /// PBKDF2 is slow, so it is tried only under such a name. A cipher keeps its IV and its tag beside a salt too.
+  private static let namesOfDerived: [Bytes] = [
+    "hash", "digest", "pin", "pass", "pw", "deriv", "verif", "secret", "key", "value", "code",
+  ]
+
   let cue: NameMeaning.Cues = .salt
   let canaries: CanaryMatcher
   let names: NameCache
@@ -23,9 +28,12 @@ struct SaltedHashMatcher: GroupMatcher {
     func isSalt(_ member: Value.Member) -> Bool { names.entry(for: member.key).meaning.cues.contains(.salt) }
     let salts = members.filter(isSalt).prefix(Self.mostOfEach).compactMap(\.value.scalarText).flatMap(
       Self.readings)
-    let rounds = members.filter { ["iter", "round"].contains(where: $0.key.string.lowercased().contains) }
-      .prefix(2)
-      .compactMap { $0.value.number.flatMap { Int(exactly: $0) } }.filter(Self.roundCounts.contains)
+    let rounds = members.filter { member in
+      let name = Bytes(member.key.map(\.lowered))
+      return name.find("iter") != nil || name.find("round") != nil
+    }
+    .prefix(2)
+    .compactMap { $0.value.number.flatMap { Int(exactly: $0) } }.filter(Self.roundCounts.contains)
     let digests = members.lazy.compactMap { member in
       member.value.bytes.flatMap { stored in
         stored.count > 128
@@ -33,7 +41,10 @@ struct SaltedHashMatcher: GroupMatcher {
       }.map { (key: member.key, bytes: $0) }
     }.filter { !salts.contains($0.bytes) }.prefix(Self.mostOfEach)
     return Array(digests).flatMap { digest in
-      canaries.set.canaries.indices.flatMap { index -> [Match] in
+      let name = Bytes(digest.key.map(\.lowered))
+      let rounds =
+        name.find("wrap") == nil && Self.namesOfDerived.contains { name.find($0) != nil } ? rounds : []
+      return canaries.set.canaries.indices.flatMap { index -> [Match] in
         let value = Bytes(utf8: canaries.set.canaries[index].value)
         guard
           let form = salts.lazy.compactMap({ form(of: digest.bytes, from: value, salt: $0, rounds: rounds) })

@@ -17,7 +17,7 @@ package struct Advice: Sendable {
   static let password: Advice = .init(
     why: "Anyone who reads this file can sign in as the user, here and wherever they reuse the secret.",
     fix:
-      "Do not keep it after sign-in; keep a revocable token instead. If it must be stored, use the Keychain "
+      "Drop the password after sign-in; keep a revocable token instead. If it must be stored, use the Keychain "
       + "with kSecAttrAccessibleWhenUnlockedThisDeviceOnly.",
     references: ["CWE-256"])
 
@@ -74,7 +74,8 @@ package struct Advice: Sendable {
 
   static let contact: Advice = .init(
     why: "This is personal data. It opens no account, but privacy law covers it.",
-    fix: "Keep it only if the app needs it offline, use NSFileProtectionComplete, and delete it on logout.",
+    fix:
+      "Keep personal data only if it is needed offline, use NSFileProtectionComplete, and delete it on logout.",
     references: ["CWE-359"])
 
   static let identifier: Advice = .init(

@@ -74,12 +74,14 @@ struct LogLine {
       : (Bytes(joining: parts + [text.slice(from: start)]), nil)
   }
 
+  static func isSeparator(_ byte: UInt8) -> Bool { byte.isSpace || "[](){}<>,;:=\"'/?&|".utf8.contains(byte) }
+
   private func tokens(in text: Bytes) -> [Bytes] {
     // Other canaries change with each run too.
     let typed =
       canaries.matches(inText: text, hasDigits: true, allowingShort: true).map(\.range)
       + canaries.loose.matches(in: text, allowingShort: true).hits.map(\.range)
-    return text.split { $0.isSpace || "[](){}<>,;:=\"'/?&|".utf8.contains($0) }.compactMap { word in
+    return text.split(whereSeparator: Self.isSeparator).compactMap { word in
       let lowered = Bytes(word.map(\.lowered))
       let isThread =
         text.has("[", at: word.startIndex - 1) && Self.threads.contains { lowered.find($0) != nil }

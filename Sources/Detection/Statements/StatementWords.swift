@@ -27,6 +27,19 @@ package struct StatementWords {
     }
   }
 
+  /// Of a string in code, without what it interpolates.
+  package init(ofLiteral text: Bytes) {
+    let constant = text.string.replacing(/\\\([^)]*\)+|\$\{[^}]*\}|\$\w+|%(\{\w+\})?[\d.l]*[@a-z]/, with: " ")
+    self.init(
+      Bytes(utf8: constant).split(whereSeparator: LogLine.isSeparator).filter {
+        $0.contains(where: \.isLetter)
+      }.map { Bytes($0) })
+  }
+
+  package var count: Int { words.count }
+
+  package func isPart(of other: StatementWords) -> Bool { words.isSubset(of: other.words) }
+
   package init(printed: String) {
     let parts = printed.split(separator: " ")
     (words, ids) = (Set(parts.dropLast()), parts.last.flatMap { Int($0) } ?? 0)

@@ -45,7 +45,9 @@ extension Walker {
 
   private func report(leaf value: Value, _ context: Context) {
     // Random text decodes to noise as base64, and noise is no value.
-    if context.isGuess, context.depth > 0, let bytes = value.bytes, bytes.count < 4 || value == .data(bytes) {
+    if context.isGuess, context.depth > 0, !position.isDirectlyInside(.protobuf), let bytes = value.bytes,
+      bytes.count < 4 || value == .data(bytes)
+    {
       return
     }
     let steps = locator.keyPath

@@ -84,6 +84,7 @@ package final class Walker {
   ) {
     (self.ledger, waitingPictures, ciphertexts) = (ledger, [], [])
     budget.begin(size: size)
+    locator.begin()
     position.begin(path: path, queue: queue)
   }
 

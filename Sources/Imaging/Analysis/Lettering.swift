@@ -56,8 +56,11 @@ package struct Lettering {
     codes =
       CodeAreas.frames(in: grey)
       + (hasPattern ? [Frame(left: 0, top: 0, right: grey.width, bottom: grey.height)] : [])
-    // A doubtful row is read only where there is other text.
-    for (row, ink) in rows.sorted(by: { $0.row.count > $1.row.count })
+    // The longest row of a line starts it, and a caption's counts double. A doubtful row is read only where
+    // there is other text.
+    for (row, ink) in rows.sorted(by: {
+      $0.row.count * ($0.ink == 0 ? 2 : 1) > $1.row.count * ($1.ink == 0 ? 2 : 1)
+    })
       + (rows.count < 2 ? [] : doubtful.sorted { $0.row.count > $1.row.count })
     where !hasTooManyLines {
       let probes = [row[0], row[row.count / 2], row[row.count - 1]]
@@ -79,7 +82,7 @@ package struct Lettering {
           Mark(
             frame: frame, area: region.area,
             isForked: region.runs.count * 4 >= frame.height * 5, shade: Int(grey.samples[peak]),
-            isOutlined: region.hasDarkEdge(in: grey)))
+            isOutlined: region.hasDarkEdge(in: grey, below: 70)))
       }
     }
     return marks
@@ -114,12 +117,12 @@ extension Bitmap {
 
 extension Region {
   /// Whether it is bright, and nearly black lies just beside most of its rows.
-  fileprivate func hasDarkEdge(in grey: Bitmap) -> Bool {
+  func hasDarkEdge(in grey: Bitmap, below limit: UInt8) -> Bool {
     grey.read { shades in
       let dark = runs.count { run in
-        run.lowerBound >= 2 && run.upperBound + 1 < grey.area && shades[run.lowerBound] > 170
-          && min(shades[run.lowerBound - 1], shades[run.lowerBound - 2]) < 70
-          && min(shades[run.upperBound], shades[run.upperBound + 1]) < 70
+        run.lowerBound >= 2 && run.upperBound + 1 < grey.area && shades[run.lowerBound] > 130
+          && min(shades[run.lowerBound - 1], shades[run.lowerBound - 2]) < limit
+          && min(shades[run.upperBound], shades[run.upperBound + 1]) < limit
       }
       return dark * 3 > runs.count * 2
     }

@@ -5,6 +5,9 @@ struct TextLine {
   /// In heights of a capital. A wider gap ends the line.
   private static let widestGap: Double = 1.6
 
+  /// Smaller letters have no pure pixels.
+  private static let smallestCaption: Double = 20
+
   let ink: Lettering.Ink
   private(set) var slope: Double = 0
   /// Along the line, and across it from the picture's corner.
@@ -102,7 +105,23 @@ struct TextLine {
         }
       }
     }
-    return page.withoutWhatEntersFromOutside()
+    guard ink.isOutlined, height * zoom >= Self.smallestCaption else {
+      return page.withoutWhatEntersFromOutside()
+    }
+    // Of all that is bright, only the letters are pure white and have a dark edge.
+    let bright = Bitmap(width: page.width, height: page.height) { output in
+      page.read { input in repeating(page.area) { output[$0] = input[$0] < 225 ? 1 : 0 } }
+    }
+    return Bitmap(width: page.width, height: page.height) { output in
+      output.update(repeating: 255, count: page.area)
+      Region.forEach(in: bright) { region in
+        var pure = 0
+        region.forEachPixel { pure += page.samples[$0] < 40 ? 1 : 0 }
+        guard pure * 8 >= region.area, region.hasDarkEdge(in: levelled, below: 100), region.frame.top > 0
+        else { return }
+        region.forEachPixel { output[$0] = page.samples[$0] }
+      }
+    }
   }
 
   private func levelled(from grey: Bitmap, zoom: Double) -> Bitmap {

@@ -49,6 +49,9 @@ public struct Finding: Codable, Sendable, Equatable {
   /// Where it was seen, live ones first. Never empty.
   public package(set) var occurrences: [Occurrence] = []
 
+  /// Where its key, file name or log statement is written in the app's code, if the scan was given that.
+  public package(set) var source: [SourceLine]?
+
   /// The names that baselines and accepted entries may know it by, where those differ.
   @Transient package var formerNames: [FormerName]?
 
@@ -79,4 +82,14 @@ public struct Acceptance: Codable, Sendable, Equatable {
     self.reason = reason
     self.expires = expires
   }
+}
+
+/// A line of the app's code.
+public struct SourceLine: Codable, Sendable, Equatable {
+  /// Relative to the working folder.
+  public let path: String
+  /// From 1.
+  public let line: Int
+
+  package init(path: String, line: Int) { (self.path, self.line) = (path, line) }
 }

@@ -22,6 +22,8 @@ public struct Occurrence: Codable, Sendable, Equatable {
   public package(set) var flags: [String]?
   /// Where on a snapshot the value shows.
   public package(set) var box: Box?
+  /// Up to 12 masked lines of the record, for a finding's first occurrences.
+  public package(set) var excerpt: [String]?
   /// The value itself, only when the scan was asked to reveal it.
   public package(set) var value: String?
 

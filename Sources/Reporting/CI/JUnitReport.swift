@@ -53,7 +53,7 @@ package enum JUnitReport {
       finding.accepted?.summary ?? (result.status == .unchanged ? "In the baseline" : "Below the threshold")
     let summary = "\(finding.severity.rawValue): \(finding.place)"
     let lines =
-      [summary] + finding.remarks + [finding.why] + finding.fix.map { "Fix: \($0)" }
+      [summary] + finding.excerpt + finding.remarks + [finding.why] + finding.fix.map { "Fix: \($0)" }
       + [finding.references.joined(separator: ", ")]
     return TestCase(
       suite: appLabel(finding.app), name: "\(finding.heading) [\(finding.fingerprint)]",

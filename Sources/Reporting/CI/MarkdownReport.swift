@@ -4,8 +4,8 @@ import ResidueModel
 package enum MarkdownReport {
   private static let longestList: Int = 20
   private static let mostPlaces: Int = 5
-  /// GitHub takes 65,536 characters in a comment, and a diff has nine lists.
-  private static let longestText: Int = 6000
+  /// GitHub takes 65,536 characters in a comment, and a diff has nine lists, of which two have fixes.
+  private static let longestText: (ofIssues: Int, ofOthers: Int) = (14_000, 3500)
   private static let longestCode: Int = 200
 
   package static func render(_ report: Report) -> String {
@@ -55,7 +55,15 @@ package enum MarkdownReport {
   {
     let app = issue.app.map { "\(code(report.label(ofApp: $0))) · " } ?? ""
     let head = ["**\(issue.severity.rawValue)** \(prose(issue.title))", app + code(issue.path)]
-    let fix = withFix ? ["**Fix:** \(prose(issue.fix))"] : []
+    let proof = issue.proof?.excerpt.map { code(String($0.drop { $0 == " " })) } ?? []
+    let fix =
+      !withFix
+      ? []
+      : ["**Impact:** \(prose(issue.impact))"] + (proof.isEmpty ? [] : ["**Proof:**"] + proof)
+        + [
+          "**Fix:** \(prose(issue.fix))",
+          "**References:** \(prose(issue.references.joined(separator: ", ")))",
+        ]
     let places = issue.findings.prefix(mostPlaces).map { item($0, within: issue, note: note($0)) }
     return (head + fix).joined(separator: "  \n  ")
       + (places + more(issue.findings.count - mostPlaces)).map { "\n  - \($0)" }.joined()
@@ -84,7 +92,7 @@ package enum MarkdownReport {
   }
 
   private static func list(_ items: [String]) -> String {
-    var room = longestText
+    var room = items.first?.contains("**Fix:**") == true ? longestText.ofIssues : longestText.ofOthers
     let shown = items.prefix(longestList).prefix { item in
       defer { room -= item.count }
       return room > 0

@@ -61,7 +61,10 @@ package enum SARIFReport {
       "ruleId": .string(finding.rule), "ruleIndex": .number(ruleIndex),
       "level": result.fails ? "error" : finding.severity >= .medium ? "warning" : "note",
       "message": message("\(finding.heading): \(finding.place)\(remarks)"),
-      "locations": [location(finding.queue ?? finding.path, in: finding.app)],
+      "locations": [
+        finding.source?.first.map { location(ofFile: $0.path, line: $0.line) }
+          ?? location(finding.queue ?? finding.path, in: finding.app)
+      ],
       "partialFingerprints": [
         "residuePlace/v1": .string(finding.fingerprint),
         "primaryLocationLineHash": .string(lineHash(of: finding)),
@@ -105,15 +108,18 @@ package enum SARIFReport {
   /// Evidence has no lines, but dashboards want a region. They also want a path that the next run has too.
   private static func location(_ path: String, in app: String?) -> JSONValue {
     let folder = app.map { ($0.contains(".") ? $0 : PlaceTemplate.of($0)) + "/" } ?? ""
-    let uri = (folder + PlaceTemplate.of(path: PlaceTemplate.unmasked(path), app: nil)).replacing(
-      "*", with: "_"
-    ).utf8.drop { $0.is("/") }.map { byte in
+    let template = folder + PlaceTemplate.of(path: PlaceTemplate.unmasked(path), app: nil)
+    return location(ofFile: template.replacing("*", with: "_"), line: 1)
+  }
+
+  private static func location(ofFile path: String, line: Int) -> JSONValue {
+    let uri = path.utf8.drop { $0.is("/") }.map { byte in
       byte.isAlphanumeric || "/-._~".utf8.contains(byte)
         ? String(Unicode.Scalar(byte)) : "%" + Bytes([byte]).hex.uppercased()
     }
     return [
       "physicalLocation": [
-        "artifactLocation": ["uri": .string(uri.joined())], "region": ["startLine": .number(1)],
+        "artifactLocation": ["uri": .string(uri.joined())], "region": ["startLine": .number(line)],
       ]
     ]
   }

@@ -15,16 +15,22 @@ struct FinerPlaces {
     lastKeys = LastKeys(of: findings)
   }
 
-  /// Why the finding is more than these, if it is. What could not be parsed on either side says nothing.
-  func novelty(in finding: Finding) -> String? {
+  /// Why the finding is more than these, if it is, and the finding with the new occurrence first.
+  /// What could not be parsed on either side says nothing.
+  func novelty(in finding: Finding) -> (reason: String, finding: Finding)? {
     guard !known.isEmpty else { return nil }
     let events = Set(finding.occurrences.compactMap(\.event))
-    for new in finding.occurrences where new.hasFinerPlace && !exact.contains(new.finerPlace) {
+    for (index, new) in finding.occurrences.enumerated()
+    where new.hasFinerPlace && !exact.contains(new.finerPlace) {
       let sameEvent = known.filter { new.hasEvent(of: $0, thatStayed: $0.event.map(events.contains) == true) }
-      if sameEvent.isEmpty, let event = new.event { return "A new event or key holds it: \(event)." }
-      if !sameEvent.contains(where: new.hasStatement) {
-        return "A new log statement holds it: \(new.location)."
-      }
+      guard !sameEvent.contains(where: new.hasStatement) else { continue }
+      var reordered = finding
+      reordered.occurrences.insert(reordered.occurrences.remove(at: index), at: 0)
+      let event = sameEvent.isEmpty ? new.event : nil
+      return (
+        event.map { "A new event or key holds it: \($0)." }
+          ?? "A new log statement holds it: \(new.location).", reordered
+      )
     }
     return nil
   }
@@ -61,10 +67,10 @@ struct Queues {
     if before.migration?.lacks(.events) == true, !isAtKnownPlace, !places.lastKeys.cover(finding) {
       return nil
     }
-    guard let reason = places.novelty(in: finding) else {
+    guard let (reason, reordered) = places.novelty(in: finding) else {
       return Change(finding: finding, status: .unchanged, reason: nil)
     }
-    return Change(finding: finding, status: isAtKnownPlace ? .grew : .new, reason: reason)
+    return Change(finding: reordered, status: isAtKnownPlace ? .grew : .new, reason: reason)
   }
 
   /// Whether a finding of the old scan has only moved within its queue.

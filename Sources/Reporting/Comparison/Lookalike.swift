@@ -29,9 +29,13 @@ struct Lookalike {
     key = place.steps.last { $0.kind == .key }.map { PlaceTemplate.of($0.text) }
   }
 
-  /// Why this is no other place than `known`, if it is not. `stayed` says that both runs have `known` to the letter.
-  func likeness(to known: Lookalike, thatStayed stayed: Bool) -> Likeness? {
-    if !stayed,
+  /// What the other run made of a finding.
+  enum Fate { case gone, renamed, stayed }
+
+  /// Why this is no other place than `known`, if it is not.
+  func likeness(to known: Lookalike, that fate: Fate) -> Likeness? {
+    let stayed = fate == .stayed
+    if fate == .gone,
       zip(templates, known.templates).contains(where: {
         Self.template($0, covers: $1) || Self.template($1, covers: $0)
       })

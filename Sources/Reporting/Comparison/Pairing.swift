@@ -115,19 +115,23 @@ struct Pairing {
   {
     let apps = [come.first?.app, gone.first?.app].compactMap(\.self).filter { $0.contains(".") }
     let (come, gone) = (come.map { Lookalike($0, apps: apps) }, gone.map { Lookalike($0, apps: apps) })
-    let kept = kept.map { (Lookalike($0.new, apps: apps), $0.old.place == $0.new.place) }
+    let kept = kept.map {
+      (Lookalike($0.new, apps: apps), $0.old.place == $0.new.place ? Lookalike.Fate.stayed : .renamed)
+    }
     var left = Self.mostComparisons + (come.count + gone.count) * 16
-    func first(like one: Lookalike, among others: [(Lookalike, stayed: Bool)]) -> (
+    func first(like one: Lookalike, among others: [(Lookalike, Lookalike.Fate)]) -> (
       Finding, Lookalike.Likeness
     )? {
-      for (other, stayed) in others {
+      for (other, fate) in others {
         left -= 1
         guard left > 0 else { return nil }
-        if let likeness = one.likeness(to: other, thatStayed: stayed) { return (other.finding, likeness) }
+        if let likeness = one.likeness(to: other, that: fate) { return (other.finding, likeness) }
       }
       return nil
     }
-    let (before, after) = (gone.map { ($0, false) } + kept, come.map { ($0, false) } + kept)
+    let (before, after) = (
+      gone.map { ($0, Lookalike.Fate.gone) } + kept, come.map { ($0, Lookalike.Fate.gone) } + kept
+    )
     for candidate in come {
       guard let (old, likeness) = first(like: candidate, among: before) else {
         onlyNew.append(candidate.finding)

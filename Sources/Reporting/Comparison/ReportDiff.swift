@@ -8,7 +8,7 @@ package struct ReportDiff: Sendable {
   package let old: Report
   package let new: Report
   /// By status, then worst first.
-  package let changes: [Change]
+  package private(set) var changes: [Change]
   /// The gaps that the old report did not have.
   package let newGaps: [Gap]
   /// The gaps that both reports have. They fail nothing.
@@ -34,6 +34,12 @@ package struct ReportDiff: Sendable {
     (knownGaps, newGaps) = Self.gaps(before, after)
     newlyStored = old.omittedArtifacts == nil ? Self.storedItems(in: after, butNotIn: before) : []
     notes = Self.notes(before, after, appMap: appMap) + Self.upgradeNotes(changes) + new.caveats
+  }
+
+  package mutating func locate(by lines: (Finding) -> [SourceLine]?) {
+    for index in changes.indices where changes[index].status == .grew {
+      changes[index].finding.source = lines(changes[index].finding)
+    }
   }
 
   package func changes(that status: Change.Status) -> [Change] { changes.filter { $0.status == status } }
@@ -119,9 +125,9 @@ package struct ReportDiff: Sendable {
     }
     if let inQueue { return inQueue }
     if finding.occurrences.contains(where: \.hasFinerPlace),
-      let reason = FinerPlaces([previous]).novelty(in: finding)
+      let (reason, reordered) = FinerPlaces([previous]).novelty(in: finding)
     {
-      return Change(finding: finding, status: .grew, reason: reason)
+      return Change(finding: reordered, status: .grew, reason: reason)
     }
     // A deleted row was live earlier in its run, and remnants are not counted.
     if previous.isLive, finding.distinctValues > previous.distinctValues,

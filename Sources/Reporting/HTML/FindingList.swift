@@ -156,13 +156,10 @@ struct FindingList {
   }
 
   private func facts(about finding: Finding) -> [String] {
-    let classes: [Int?: String] = [
-      1: "Complete", 2: "CompleteUnlessOpen", 3: "CompleteUntilFirstUserAuthentication", 4: "None",
-    ]
-    return [
+    [
       report.storeKind(finding.carver).title,
       finding.distinctValues > 1 ? "\(grouped(finding.distinctValues)) different values" : nil,
-      finding.backup.wording, classes[finding.protectionClass].map { "Data protection: \($0)" },
+      finding.backup.wording, protectionName(finding.protectionClass).map { "Data protection: \($0)" },
     ].compactMap { $0 }
   }
 

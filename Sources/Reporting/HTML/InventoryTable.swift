@@ -33,7 +33,8 @@ struct InventoryTable {
           """
         return """
           \(index == 0 ? kind : nil)<td>\(report.storeKind(entry.carver).title)<small><code>\(entry.path)</code></small></td>\
-          <td>\(grouped(entry.count))</td><td>\(entry.backup.wording ?? "Not known")</td>
+          <td>\(grouped(entry.count))</td><td>\(entry.backup.wording ?? "Not known")\
+          <small>\(protectionName(entry.protectionClass).map { "Protection: \($0)" } ?? "")</small></td>
           """
       }
     }

@@ -20,15 +20,20 @@ struct IssueList {
 
   var section: PageSection? {
     guard !issues.isEmpty else { return nil }
-    let shown = issues.indices.prefix(Self.mostIssues)
+    let listed = issues.indices.prefix(Self.mostIssues)
+    let (shown, systems) = (
+      listed.filter { !issues[$0].isTheSystems }, listed.filter { issues[$0].isTheSystems }
+    )
+    let apart = Markup.folded(
+      "\(counted(systems.count, "issue")) in the stores of iOS itself", "\(each: systems.map(card))")
     let threshold = min(report.options.failOn ?? .medium, .medium, issues[0].severity)
     let lesser = shown.filter { issues[$0].severity < threshold }
     let folded = Markup.folded(
       "\(counted(lesser.count, "issue")) of lower severity", "\(each: lesser.map(card))")
-    let rest: Markup = "<p>\(grouped(issues.count - shown.count)) more are among the findings below.</p>"
+    let rest: Markup = "<p>\(grouped(issues.count - listed.count)) more are among the findings below.</p>"
     let body: Markup = """
       <p class="muted">An issue is what one change to an app fixes: everything found in one of its stores.</p>
-      \(each: shown.dropLast(lesser.count).map(card))\(lesser.isEmpty ? nil : folded)\(issues.count > shown.count ? rest : nil)
+      \(each: shown.dropLast(lesser.count).map(card))\(lesser.isEmpty ? nil : folded)\(systems.isEmpty ? nil : apart)\(issues.count > listed.count ? rest : nil)
       """
     return PageSection(id: "issues", title: "Issues", body: body)
   }
@@ -36,8 +41,11 @@ struct IssueList {
   private func card(at index: Int) -> Markup {
     let issue = issues[index]
     let (worst, count) = (issue.findings[0], issue.findings.count)
-    let references: [Markup] = worst.references.map { id in
+    let references: [Markup] = issue.references.map { id in
       referenceURL(id).map { "<a href=\"\($0)\">\(id)</a>" } ?? "<span>\(id)</span>"
+    }
+    let proof: Markup? = issue.proof.map { finding in
+      "<h4>Proof</h4><pre>\(each: ([finding.place] + finding.excerpt).map { "\($0)\n" })</pre>"
     }
     let entries = issue.acceptedEntries
     let policy = Markup.folded(
@@ -48,9 +56,10 @@ struct IssueList {
       <div class="lead">\(.badge(issue.severity.rawValue, tone: issue.severity.rawValue))<div>
       <h3>\(index + 1). \(issue.title)</h3>
       <small>\(report.label(ofApp: issue.app)) · <code>\(issue.path)</code>\(worst.backup.wording.map { " · \($0)" } ?? "")</small></div></div>
-      <div class="guidance"><div><h4>Why it matters</h4><p>\(worst.why)</p></div>
+      <div class="guidance"><div><h4>Why it matters</h4><p>\(issue.impact)</p></div>
       <div><h4>How to fix it</h4><p>\(issue.fix)</p></div></div>
       <h4>Where</h4><ul class="places">\(each: issue.notable.prefix(Self.mostPlaces).map { place(of: $0, in: issue) })</ul>
+      \(proof)
       <p class="references">\(count > min(issue.notable.count, Self.mostPlaces) ? all : nil)\(each: references)</p>
       \(entries.isEmpty ? nil : policy)
       </article>

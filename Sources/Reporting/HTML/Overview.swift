@@ -45,7 +45,7 @@ struct Overview {
   }
 
   private var worstIssues: Markup? {
-    let worst = issues.prefix(Self.longestList).filter { $0.severity > .info }
+    let worst = issues.prefix(Self.longestList).prefix { $0.severity > .info && !$0.isTheSystems }
     guard !worst.isEmpty else { return nil }
     let items: [Markup] = worst.enumerated().map { index, issue in
       """
@@ -54,6 +54,13 @@ struct Overview {
       """
     }
     return "<div class=\"card\"><h3>Fix these first</h3><ol class=\"worst\">\(each: items)</ol></div>"
+  }
+
+  /// Without what tells the tester which option to pass, or names the other apps on the device.
+  private static func forAClient(_ note: String) -> String? {
+    let sentences = note.split(separator: ". ").filter { !$0.contains(" --") }
+    guard !sentences.isEmpty, !note.hasPrefix("App groups left out") else { return nil }
+    return sentences.joined(separator: ". ") + (sentences.last?.hasSuffix(".") == true ? "" : ".")
   }
 
   private var limits: Markup {
@@ -72,6 +79,7 @@ struct Overview {
       canaries == 0
       ? "No canaries were given, so a secret with no telling name or shape would be missed."
       : "Canaries, the values typed into the app for this test: \(grouped(canaries - report.canariesNotFound.count)) of \(grouped(canaries)) found on disk."
-    return "\(unread)\(each: ([search] + caveats).map { "<p class=\"caveat\">\($0)</p>" })"
+    return
+      "\(unread)\(each: ([search] + caveats.compactMap(Self.forAClient)).map { "<p class=\"caveat\">\($0)</p>" })"
   }
 }

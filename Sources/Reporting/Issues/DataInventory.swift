@@ -15,6 +15,8 @@ struct InventoryEntry: Encodable {
   /// Of different values as they are stored.
   let count: Int
   let backup: BackupReach
+  /// The weakest of its files, where the source says.
+  let protectionClass: Int?
 
   /// Without false alarms, canaries, and what is harmless and about nobody.
   /// `issues` are the report's, if they are at hand.
@@ -26,7 +28,8 @@ struct InventoryEntry: Encodable {
         let reach = [BackupReach.certain, .likely, .excluded].first { alike.map(\.backup).contains($0) }
         return InventoryEntry(
           app: issue.app, kind: kind.many, category: kind.category.map { categoryPrefix + $0 },
-          carver: alike[0].carver, path: issue.path, count: alike.valueCount, backup: reach ?? .unknown)
+          carver: alike[0].carver, path: issue.path, count: alike.valueCount, backup: reach ?? .unknown,
+          protectionClass: alike.compactMap(\.protectionClass).max())
       }
     }
   }

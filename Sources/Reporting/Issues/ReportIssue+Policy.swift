@@ -12,7 +12,8 @@ extension ReportIssue {
       encoder.outputFormatting = .withoutEscapingSlashes
       return String(decoding: (try? encoder.encode(text)) ?? Data(), as: UTF8.self)
     }
-    let entries = findings.filter { $0.severity > .info && $0.accepted == nil }.map { finding in
+    let entries = findings.filter { !isTheSystems && $0.severity > .info && $0.accepted == nil }.map {
+      finding in
       let (paths, keys) = (
         Set(finding.occurrences.map { pattern($0.path) }),
         Set(finding.occurrences.map { $0.key.map(pattern) })

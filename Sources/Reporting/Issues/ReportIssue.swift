@@ -4,6 +4,10 @@ import ResidueModel
 /// What one change to an app fixes: all the findings in one of its stores.
 struct ReportIssue {
   private static let mostKindsInTitle: Int = 4
+  private static let systemsAdvice: String =
+    "iOS keeps this itself, so no app can change it. A strong passcode and encrypted backups protect it."
+  /// What lies in these is an app's doing, even where no record says which.
+  private static let storesOfApps: [StoreKind] = [.keychain, .keyboard, .pasteboard, .log, .snapshot]
 
   /// Worst first, with one of each kind before the second of any. Accepted ones come last.
   let findings: [Finding]
@@ -12,23 +16,44 @@ struct ReportIssue {
   /// The store's file, or the folder that its files have in common.
   let path: String
 
+  /// Whether it lies in one of iOS's own stores, and no app's record owns it.
+  let isTheSystems: Bool
+
   var app: String? { findings[0].app }
   var severity: Severity { findings[0].severity }
-  var fix: String { findings[0].fix.joined(separator: " ") }
+  /// One finding of each kind that its title names.
+  private var kinds: [Finding] {
+    Array(
+      findings.filter { $0.severity >= min(severity, .low) && ($0.accepted == nil) != isAccepted }.groups(
+        by: \.why
+      ).map { $0[0] }.prefix(
+        Self.mostKindsInTitle))
+  }
+  var impact: String { kinds.map(\.why).joined(separator: " ") }
+  var fix: String {
+    isTheSystems
+      ? Self.systemsAdvice : (findings.prefix(1) + kinds).flatMap(\.fix).uniqued().joined(separator: " ")
+  }
+  var references: [String] {
+    References.ordered((findings.prefix(1) + kinds).flatMap(\.references).uniqued())
+  }
+  /// The first that has an excerpt.
+  var proof: Finding? { notable.first { !$0.excerpt.isEmpty } }
   /// Those that a summary should list: identifiers and lookalikes only where there is nothing else.
   var notable: [Finding] {
     findings.filter { $0.severity >= min(severity, .low) || $0.ruleID == .keychainItem }
   }
   var isAccepted: Bool { findings[0].accepted != nil }
 
-  /// Worst first, and within one severity in the report's order of apps.
+  /// The apps' before the system's, then worst first, and within one severity in the report's order of apps.
   static func all(of findings: [Finding], in report: Report) -> [ReportIssue] {
     let ranks = Dictionary(report.apps.enumerated().map { (Optional($1.id), $0) }, uniquingKeysWith: min)
     func order(_ issue: ReportIssue) -> (Int, String, String) {
       (ranks[issue.app] ?? .max, issue.path, issue.findings[0].fingerprint)
     }
     return StoreKey.grouping(findings).map { ReportIssue($0, in: report) }.sorted {
-      $0.severity == $1.severity ? order($0) < order($1) : $0.severity > $1.severity
+      guard $0.isTheSystems == $1.isTheSystems else { return $1.isTheSystems }
+      return $0.severity == $1.severity ? order($0) < order($1) : $0.severity > $1.severity
     }
   }
 
@@ -38,6 +63,11 @@ struct ReportIssue {
     let counted = open.isEmpty ? findings : open
     let paths = counted.flatMap { $0.occurrences.map(\.path) }.uniqued()
     path = Self.commonPath(of: paths)
+    let isOfDevice = report.sources.contains { [.image, .backup, .simulator].contains($0.sourceKind) }
+    let isApples =
+      members[0].app.map { id in ["", "group.", "systemgroup."].contains { id.hasPrefix($0 + "com.apple.") } }
+      ?? (isOfDevice && !Self.storesOfApps.contains(where: members[0].lies(in:)))
+    isTheSystems = isApples && !members.contains { $0.canary != nil || $0.ruleID == .copiedSecret }
     var place = report.storeKind(counted[0].carver).place
     if let sdk = counted[0].sdkOfFile { place = "the files of \(sdk)" }
     if paths.allSatisfy({ $0.hasSuffix("/") }) { place = "a folder name" }
@@ -85,11 +115,12 @@ struct ReportIssue {
 }
 
 extension ReportIssue: Encodable {
-  private enum Key: CodingKey { case app, title, severity, fix, path, accepted, findings }
+  private enum Key: CodingKey { case app, owner, title, severity, fix, path, accepted, findings }
 
   func encode(to encoder: any Encoder) throws {
     var container = encoder.container(keyedBy: Key.self)
     try container.encode(app, forKey: .app)
+    if isTheSystems { try container.encode("ios", forKey: .owner) }
     try container.encode(title, forKey: .title)
     try container.encode(severity, forKey: .severity)
     try container.encode(fix, forKey: .fix)

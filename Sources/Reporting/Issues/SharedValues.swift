@@ -23,6 +23,6 @@ struct SharedValues {
     else { return nil }
     let storeCount = stores[number]?.count ?? 1
     return
-      "value #\(number) lies in \(grouped(count)) places\(storeCount > 1 ? " in \(storeCount) stores" : "")"
+      "the same value lies in \(grouped(count)) places\(storeCount > 1 ? " in \(storeCount) stores" : "")"
   }
 }

@@ -18,6 +18,10 @@ func byteSize(_ bytes: Int) -> String {
   return counted(bytes, "byte")
 }
 
+func protectionName(_ number: Int?) -> String? {
+  [1: "Complete", 2: "CompleteUnlessOpen", 3: "CompleteUntilFirstUserAuthentication", 4: "None"][number ?? 0]
+}
+
 func appLabel(_ app: String?) -> String { app ?? "Outside any app" }
 
 extension Finding {
@@ -40,6 +44,8 @@ extension Finding {
     return [file, location].filter { !$0.isEmpty }.joined(separator: " › ")
   }
 
+  var excerpt: [String] { occurrences.first?.excerpt ?? [] }
+
   var isFalseAlarm: Bool { accepted?.falseAlarm == true }
 
   /// Short facts that set it apart from one live value, seen once.
@@ -49,6 +55,7 @@ extension Finding {
       distinctValues > 1 ? "\(grouped(distinctValues)) different values" : nil,
       occurrenceCount > max(distinctValues, 1) ? "seen \(grouped(occurrenceCount)) times" : nil,
     ].compactMap { $0 } + (occurrences.first?.remarks ?? [])
+      + (source ?? []).prefix(1).map { "written at \($0.path):\($0.line)" }
   }
 
   var withoutValues: Finding {

@@ -8,6 +8,8 @@ final class FindingDraft {
   /// But the first of each event and log statement is listed, up to so many.
   private static let listedFinerPlaces: Int = 1000
 
+  private static let excerpts: Int = 2
+
   var finding: Finding
   var formerNames: Set<FormerName> = []
   /// See ``Finding/buildsOn``.
@@ -32,7 +34,7 @@ final class FindingDraft {
   var sharesValues: Bool { finding.canary == nil && !rule.has(.isAboutKeychain) }
 
   /// `occurrence` is asked for only if it will be listed.
-  func add(_ match: Match, listsAll: Bool, occurrence: () -> Occurrence) {
+  func add(_ match: Match, listsAll: Bool, occurrence: (_ withExcerpt: Bool) -> Occurrence) {
     let isLive = match.state == .live
     finding.occurrenceCount += match.count
     ceiling = max(ceiling, match.ceiling ?? .critical)
@@ -50,7 +52,8 @@ final class FindingDraft {
     guard listsAll || isFinerPlace || (isLive ? live.count : remnants.count) < Self.listedOccurrences else {
       return
     }
-    if isLive { live.append(occurrence()) } else { remnants.append(occurrence()) }
+    let listed = occurrence(isFinerPlace || (isLive ? live.count : remnants.count) < Self.excerpts)
+    if isLive { live.append(listed) } else { remnants.append(listed) }
   }
 
   func finish() {

@@ -31,7 +31,7 @@ struct Identification {
     let homes = file.matches.map { match in
       let draft = known[match.siteID] ?? draft(for: match, in: file)
       known[match.siteID] = draft
-      draft.add(match, listsAll: listsAll) { redaction.occurrence(of: match, in: file) }
+      draft.add(match, listsAll: listsAll) { redaction.occurrence(of: match, in: file, withExcerpt: $0) }
       if let id = file.result?.file { didPlace?(draft.finding.fingerprint, id, match) }
       return draft
     }

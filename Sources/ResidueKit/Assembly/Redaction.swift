@@ -8,6 +8,7 @@ struct Redaction {
 
   let scrubber: Scrubber
   private let plan: WorkPlan
+  private let mask: ExcerptMask
 
   /// Takes the matches before the passes: a value that one drops, such as another app's, stays hidden too.
   init(of files: [FileMatches], plan: WorkPlan) {
@@ -20,9 +21,10 @@ struct Redaction {
       values: matches.flatMap { [$0.value] + ($0.storedForm.map { [$0] } ?? []) + ($0.otherNames ?? []) },
       sensitive: matches.filter { rules[$0.rule].severity > .info }.map(\.value), detector: plan.detector,
       appIDs: plan.evidence.containers.filter(\.isIdentified).map(\.id))
+    mask = ExcerptMask(scrubber: scrubber)
   }
 
-  func occurrence(of match: Match, in file: FileMatches) -> Occurrence {
+  func occurrence(of match: Match, in file: FileMatches, withExcerpt: Bool) -> Occurrence {
     let place = Place(scrubber.printable(match.label + match.keyPath))
     var occurrence = Occurrence(
       path: scrubber.scrub(file.path), state: match.state, place: place, trail: match.trail)
@@ -40,6 +42,9 @@ struct Redaction {
       match.statement, match.expires, match.flags
     )
     occurrence.statementWords = match.statementWords
+    if withExcerpt, match.severity(by: plan.detector) >= .medium {
+      occurrence.excerpt = match.outline.map { mask.lines(of: $0, around: match) }
+    }
     // Other pictures are turned and scaled before they are read.
     if file.carver == StoreKind.snapshot.id { occurrence.box = match.box }
     if plan.reveal, !match.value.isEmpty {

@@ -1,3 +1,5 @@
+import ResidueFormats
+
 /// Takes each file of a plan to the ``Extractor``: its records, its decoded values, and itself if it leaks.
 final class Extraction {
   private(set) var damaged: [FileResult] = []
@@ -16,7 +18,7 @@ final class Extraction {
     scanner.walker.leafObserver = extractor.values.add
   }
 
-  func run(progress: ((ScanProgress) -> Void)?) throws {
+  func run(withMedia: Bool, progress: ((ScanProgress) -> Void)?) throws {
     var (files, bytes): (Int, Int) = (0, 0)
     var waiting = Array(plan.units.reversed())
     while let id = waiting.popLast() {
@@ -33,20 +35,28 @@ final class Extraction {
       let companions = attachments.filter { wanted.contains($0.companion) }.map(\.file)
       waiting += attachments.filter { !wanted.contains($0.companion) }.map(\.file)
       // A database's finding may lie in its log, and a cache's in one of its bodies.
-      for file in leaking.contains(id) ? [id] + companions : [] {
+      let isCopied = leaking.contains(id) || withMedia && isMedia(id)
+      for file in isCopied ? [id] + companions : [] {
         var ignored = FileResult(file: file)
         guard let source = scanner.open(file, for: &ignored) else { continue }
         try extractor.copy(source, app: app(of: file), path: plan.path(of: file))
       }
       if !result.damage.isEmpty {
         damaged.append(result)
-      } else if result.carver == nil, !leaking.contains(id) {
+      } else if result.carver == nil, !isCopied {
         leftOut += 1
       }
       (files, bytes) = (files + 1 + companions.count, bytes + result.size)
       progress?(ScanProgress(files: files, totalFiles: plan.fileCount, bytes: bytes))
     }
     try extractKeychain()
+  }
+
+  private func isMedia(_ id: FileID) -> Bool {
+    guard !plan.isInBundle(id),
+      let head = try? scanner.reader.open(folder: id.folder, file: id.file).source.read(at: 0, upTo: 1024)
+    else { return false }
+    return FileType.isPicture(head) || FileType.isRecording(head)
   }
 
   private func extractKeychain() throws {

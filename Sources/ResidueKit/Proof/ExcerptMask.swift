@@ -51,6 +51,20 @@ struct ExcerptMask {
       + tail.prefix(Self.margin) + (tail.count > Self.margin ? "…" : "")
   }
 
+  /// For a report, in which values are always masked.
+  func lines(of outline: RecordOutline, around match: Match) -> [String] {
+    let way = words(match.keyPath)
+    let found = outline.lead.map { logLine(before: $0, isFromStart: true) } ?? Scrubber.mask
+    let parent = match.keyPath.dropLast().suffix(1)
+    let others = outline.names.filter { $0 != match.keyPath.last?.text }.compactMap {
+      scrubber?.printable(parent + [.key($0)]).last?.text
+    }
+    return outline.metadata.prefix(3).map { "  \($0[0]): \(words([.part($0[1])]))" } + [
+      "→ " + (way.isEmpty || outline.lead != nil ? found : "\(way): \(found)")
+    ]
+      + others.map { "  \($0): \(Scrubber.mask)" }
+  }
+
   /// The printable parts of the line that `before` ends in, and one mask for all else.
   private func logLine(before: Bytes, isFromStart: Bool) -> String {
     guard let start = before.lastIndex(of: "\n").map({ $0 + 1 }) ?? (isFromStart ? 0 : nil) else {

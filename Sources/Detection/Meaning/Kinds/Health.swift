@@ -6,7 +6,7 @@ extension PersonalKind {
       .health, "Health data", .medium, is: .health,
       .personal(
         why: "Privacy law gives health data special protection, and a leak cannot be taken back.",
-        fix: "Keep it in HealthKit, or encrypted with a key from the Keychain and out of backups."),
+        fix: "Keep health data in HealthKit, or encrypted with a key from the Keychain and out of backups."),
       .surroundings, matches: [#"{"diagnosis": "Asthma"}"#, #"{"heartRate": 71, "date": 1700000000}"#],
       ignores: [
         #"{"diagnosis": "Diagnose", "dateOfBirth": "Geburtsdatum"}"#,

@@ -5,7 +5,7 @@ extension PersonalKind {
     rule: Rule(
       .message, "Messages", .medium, is: .message,
       .personal(
-        why: "Private conversations can be read by anyone who has the file, or a backup of it.",
+        why: "Private conversations can be read by anyone who has the file.",
         fix:
           "Keep only the history that the app needs offline, encrypted and out of backups, and delete it on logout."
       ),

@@ -6,7 +6,8 @@ extension PersonalKind {
       "personal.note", "Notes", .medium, is: .init("a note", as: "OtherUserContent", [.isColumn, .isProse]),
       .personal(
         why: "People write down what they would tell nobody, passwords among it.",
-        fix: "Keep it encrypted with a key from the Keychain and out of backups, and delete it on logout."),
+        fix:
+          "Keep notes encrypted with a key from the Keychain and out of backups, and delete them on logout."),
       .surroundings,
       matches: [
         #"{"notes": [{"text": "Ask about the rash", "created": 1700000000}]}"#,

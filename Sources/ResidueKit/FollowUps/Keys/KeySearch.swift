@@ -92,7 +92,7 @@ final class KeySearch {
       guard plan.container(of: unit) != nil || first.standing == .signed || unit.folder == first.file.folder,
         isShipped
           ? first.standing != .possible
-          : first.standing == .signed || !plan.path(of: unit).contains("Caches/"),
+          : first.standing == .signed || !plan.isCache(unit),
         let source = try? scanner.reader.open(folder: unit.folder, file: unit.file).source,
         isSetting || isShipped || source.size <= largest,
         let head = try? source.read(at: 0, upTo: 16), !FileType.isMedia(head)
@@ -201,7 +201,9 @@ final class KeySearch {
 
   private func keep(vector: Bytes, named name: String?) {
     guard vector.count == 16, !trials.key.vectors.contains(vector) else { return }
-    let isNamed = name.map { $0.lowercased().hasSuffix("iv") || $0.lowercased().contains("vector") } == true
+    let isNamed =
+      name.map { Bytes($0.utf8.map(\.lowered)) }.map { $0.hasSuffix("iv") || $0.find("vector") != nil }
+      == true
     guard trials.key.vectors.count < Self.mostVectors * (isNamed ? 2 : 1) else { return }
     trials.key.vectors.insert(vector.detached, at: isNamed ? 0 : trials.key.vectors.count)
   }
@@ -237,6 +239,10 @@ final class KeySearch {
 }
 
 extension WorkPlan {
+  func isCache(_ file: FileID) -> Bool {
+    Bytes(utf8: evidence.folders[file.folder].path).find("Caches") != nil
+  }
+
   func isPreferences(_ file: FileID) -> Bool {
     evidence.folders[file.folder].path.hasPrefix("Library/Preferences")
   }

@@ -27,7 +27,7 @@ final class KeyTarget {
     let lock: any CipherLock
   }
 
-  private static let secretWords: [String] = [
+  private static let secretWords: [Bytes] = [
     "crypt", "cipher", "secret", "secure", "seal", "passw", "token", "auth", "vault",
   ]
   /// Most noise of these sizes is a key or a digest.
@@ -53,12 +53,12 @@ final class KeyTarget {
     (self.file, value, group, locks) = (
       file.file, ciphertext.bytes, PlaceTemplate.of(path) + ciphertext.column, Locks.all(for: bytes)
     )
-    let name = (ciphertext.keyPath.last?.text ?? plan.name(of: file.file)).lowercased()
+    let name = Bytes((ciphertext.keyPath.last?.text ?? plan.name(of: file.file)).utf8.map(\.lowered))
     let isSetting =
       [StoreKind.preferences.id, StoreKind.keyValue.id, nil].contains(file.carver)
-      && !path.contains("Caches/")
+      && !plan.isCache(file.file)
     let isLikely =
-      Self.secretWords.contains(where: name.contains)
+      Self.secretWords.contains { name.find($0) != nil }
       || isSetting && (value == nil || !Self.sizesOfDigests.contains(bytes.count))
     standing = !Locks.signed(bytes).isEmpty ? .signed : isLikely ? .likely : .possible
     if locks.isEmpty { return nil }

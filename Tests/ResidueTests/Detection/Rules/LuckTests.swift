@@ -11,7 +11,7 @@ import Testing
     "0123456789abcdef", base36, base36.uppercased(), base62, base62 + "-_", base62 + "+/",
     lower + lower.uppercased(),
   ]
-  /// More rounds measure the rate of misses that docs/rules.md gives.
+  /// `RESIDUE_LUCK_ROUNDS=10000` measures the rate of misses.
   private static let rounds =
     ProcessInfo.processInfo.environment["RESIDUE_LUCK_ROUNDS"].flatMap(Int.init) ?? 300
 

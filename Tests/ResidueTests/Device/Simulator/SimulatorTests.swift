@@ -79,7 +79,7 @@ extension CommandRunner {
       [CommandRunner.executable] + pull + ["--scan", "--canary", "a=Wobbly Pangolin", "--json", "-"]
     ).report()
     #expect(
-      report.coverage.gaps.isEmpty && report.findings.contains { $0.carver == "preferences" }
+      report.coverage.gaps.isEmpty && report.apps.first?.files == 4
         && report.findings.contains { $0.occurrences[0].path.hasSuffix("system.log") })
   }
 
