@@ -15,7 +15,8 @@ final class CleanValueCache {
       guard bytes.count <= CleanValueCache.largest else { return nil }
       self.bytes = bytes
       circumstances = Circumstances(isText: isText, mode: mode, name: name.map(ObjectIdentifier.init))
-      hash = bytes.quickHash(seed: withUnsafeBytes(of: mode) { $0.reduce(isText ? 1 : 0) { $0 &* 2 &+ Int($1) } })
+      hash = bytes.quickHash(
+        seed: withUnsafeBytes(of: mode) { $0.reduce(isText ? 1 : 0) { $0 &* 2 &+ Int($1) } })
     }
   }
 

@@ -94,7 +94,11 @@ struct TextLine {
     var counts = [Int](repeating: 0, count: 256)
     for sample in levelled.samples { counts[Int(sample ^ flip)] += 1 }
     var left = levelled.area / 2
-    let median = counts.firstIndex { (left -= $0, left < 0).1 } ?? 255
+    let median =
+      counts.firstIndex { count in
+        left -= count
+        return left < 0
+      } ?? 255
     let darkest = Int(UInt8(shade) ^ flip)
     // White letters with an outline have no ground but that.
     let lightest = ink.isOutlined ? 130 : max(median - (median - darkest) / 8, darkest + 1)

@@ -74,17 +74,11 @@ package struct SourceLocator {
       let key = occurrence.place.steps.first(where: { $0.kind == .key }).map({ Bytes(utf8: $0.text) }),
       let places = index.literals[key]
     else { return nil }
-    let writing = places.filter { place in
-      Self.writers.contains { place.code.find($0) != nil }
-        && (place.code.find("] = ") == nil || place.code.find("efaults") != nil)
-    }
     // A plain word such as `token` is written in many places for many reasons.
     let isDistinct = key.count >= 8 && key.dropFirst().contains { !$0.isLower }
-    return
-      (!writing.isEmpty
-      ? writing
-      : places.filter { isDistinct || $0.code.find("Key") != nil || $0.code.find("Storage") != nil }).map(
-        line)
+    let fitting = places.filter { place in isDistinct || Self.stores.contains { place.code.find($0) != nil } }
+    let writing = fitting.filter { place in Self.writers.contains { place.code.find($0) != nil } }
+    return (writing.isEmpty ? fitting : writing).map(line)
   }
 
   private func file(of occurrence: Occurrence) -> [SourceLine] {

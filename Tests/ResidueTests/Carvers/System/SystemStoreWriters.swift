@@ -41,7 +41,11 @@ enum BiomeWriter {
 /// A unified log in which each process, named by one byte that also makes its UUID, logs one argument.
 enum UnifiedLogWriter {
   /// Where the formats are. A library is the second process's executable, and comes with iOS 27's persona and codec.
-  enum Home: UInt8 { case executable = 2, library = 0x4A, address = 0x48 }
+  enum Home: UInt8 {
+    case executable = 2
+    case library = 0x4A
+    case address = 0x48
+  }
 
   static func log(_ arguments: [(process: UInt8, text: String)], home: Home = .executable) -> Bytes {
     let count = UInt16(arguments.count)

@@ -22,7 +22,7 @@ import Testing
     try residue.scratch.write("app/Documents/a.log", text: "17:19:55 sending advert to \(Self.mail)\n")
     let code = #"""
       // "lastUser" is the address.
-      let shown = defaults.string(forKey: "lastUser") ?? json["email"]
+      let shown = cache.string(forKey: "lastUser") ?? json["email"]
       defaults.set(address, forKey: "lastUser")
       let file = folder.appending(path: "payees.json")
       print("sending advert to \(address)")

@@ -54,8 +54,6 @@ import Testing
     #expect(report.findings.contains { $0.rule == "team.bank" })
   }
 
-  
-
   @Test func evidenceThatChangesBeforeTheWorkersStartIsStillScanned() throws {
     var residue = try spawning()
     try residue.scratch.write("app/b.txt", "fake-canary")
