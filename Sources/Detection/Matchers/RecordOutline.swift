@@ -30,9 +30,9 @@ package struct RecordOutline: Hashable, Codable, Sendable {
     }
   }
 
-  /// A map may be keyed by the user's data, which seldom looks like an identifier.
+  /// A map may be keyed by the user's data, which seldom looks like an identifier. `Z_` is Core Data's own.
   private static func isProgrammers(_ name: Bytes) -> Bool {
     (1...40).contains(name.count) && name.allSatisfy { $0.isAlphanumeric || $0.is("_") || $0.is("-") }
-      && name.count(where: \.isDigit) <= 1
+      && name.count(where: \.isDigit) <= 1 && !name.hasPrefix("Z_")
   }
 }

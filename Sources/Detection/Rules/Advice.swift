@@ -53,7 +53,7 @@ package struct Advice: Sendable {
     references: ["MASVS-CRYPTO-2", "MASWE-0004", "MASTG-TEST-0213", "MASTG-TEST-0214", "CWE-798"])
 
   static let clientKey: Advice = .init(
-    why: "Keys of this kind are meant to ship in apps. They are a risk only if they are not restricted.",
+    why: "Client keys are meant to ship in apps, and are a risk only if they are not restricted.",
     fix: "Check in the provider's console that the key is limited to your bundle id and the APIs you use.")
 
   static let cipherKey: Advice = .init(
@@ -73,7 +73,7 @@ package struct Advice: Sendable {
     references: ["CWE-359"])
 
   static let contact: Advice = .init(
-    why: "This is personal data. It opens no account, but privacy law covers it.",
+    why: "Contact details open no account, but privacy law covers them.",
     fix:
       "Keep personal data only if it is needed offline, use NSFileProtectionComplete, and delete it on logout.",
     references: ["CWE-359"])

@@ -32,8 +32,8 @@ extension Walker {
     )
     guard ciphertexts.count < limits.inFile,
       ciphertexts.reduce(0, { $0 + ($1.bytes?.count ?? 0) }) < limits.bytes, !locator.isInHTTP(context),
-      case let column = PlaceTemplate.of(
-        (locator.identity + keyPath.filter { $0.kind != .index }.map(\.text)).joined(separator: "\0")),
+      case let column = (locator.identity.first ?? "")
+        + PlaceTemplate.of(keyPath.last { $0.kind != .index }?.text ?? ""),
       ciphertexts.count(where: { $0.column == column }) < limits.inColumn,
       !ciphertexts.contains(where: { $0.bytes == bytes })
     else { return nil }

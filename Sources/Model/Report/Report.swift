@@ -125,6 +125,8 @@ public struct App: Codable, Sendable, Equatable {
   public package(set) var onlyInBackup: Bool?
   /// How many files it holds.
   public package(set) var files: Int = 0
+  /// How many of those, outside its bundle, are pictures, sound or video.
+  public package(set) var mediaFiles: Int?
 
   package init(id: String, kind: String) {
     self.id = id

@@ -22,6 +22,7 @@ package enum ReportMerge {
       var app = twins.first { $0.name != nil } ?? twins[0]
       app.onlyInBackup = twins.contains { $0.onlyInBackup == true } ? true : nil
       app.files = twins.map(\.files).saturatingSum
+      app.mediaFiles = twins.compactMap(\.mediaFiles).max()
       return app
     }
     let unidentified = Set(merged.apps.filter { !$0.identified }.map(\.id))

@@ -45,11 +45,11 @@ struct IssueList {
       referenceURL(id).map { "<a href=\"\($0)\">\(id)</a>" } ?? "<span>\(id)</span>"
     }
     let proof: Markup? = issue.proof.map { finding in
-      "<h4>Proof</h4><pre>\(each: ([finding.place] + finding.excerpt).map { "\($0)\n" })</pre>"
+      "<h4>Proof</h4><pre class=\"excerpt\">\(each: ([finding.place] + finding.excerpt).map { "\($0)\n" })</pre>"
     }
     let entries = issue.acceptedEntries
     let policy = Markup.folded(
-      "To accept this risk, add to “accepted” in residue.json", "<pre>\(entries)</pre>")
+      "To accept this risk, add to “accepted” in residue.json", "<pre class=\"excerpt\">\(entries)</pre>")
     let all: Markup = "<a href=\"#findings\" data-issue=\"\(index + 1)\">All \(grouped(count)) findings</a>"
     return """
       <article class="issue" id="\(Self.anchor(at: index))">
@@ -57,7 +57,7 @@ struct IssueList {
       <h3>\(index + 1). \(issue.title)</h3>
       <small>\(report.label(ofApp: issue.app)) · <code>\(issue.path)</code>\(worst.backup.wording.map { " · \($0)" } ?? "")</small></div></div>
       <div class="guidance"><div><h4>Why it matters</h4><p>\(issue.impact)</p></div>
-      <div><h4>How to fix it</h4><p>\(issue.fix)</p></div></div>
+      <div><h4>How to fix it</h4>\(each: issue.fixes.map { "<p>\($0)</p>" })</div></div>
       <h4>Where</h4><ul class="places">\(each: issue.notable.prefix(Self.mostPlaces).map { place(of: $0, in: issue) })</ul>
       \(proof)
       <p class="references">\(count > min(issue.notable.count, Self.mostPlaces) ? all : nil)\(each: references)</p>

@@ -31,6 +31,20 @@ struct InventoryEntry: Encodable {
           carver: alike[0].carver, path: issue.path, count: alike.valueCount, backup: reach ?? .unknown,
           protectionClass: alike.compactMap(\.protectionClass).max())
       }
+    } + media(in: report)
+  }
+
+  /// What they show may be anything, so they are listed whether or not they have a finding.
+  private static func media(in report: Report) -> [InventoryEntry] {
+    let paths = Dictionary(grouping: report.artifacts.filter { $0.is(.picture) }, by: \.app)
+    return report.apps.compactMap { app in
+      app.mediaFiles.map { count in
+        InventoryEntry(
+          app: app.id, kind: "pictures, sound and video", category: categoryPrefix + "PhotosorVideos",
+          carver: StoreKind.picture.id,
+          path: ReportIssue.commonPath(of: paths[app.id]?.map(\.path) ?? ["…"]), count: count,
+          backup: .unknown, protectionClass: nil)
+      }
     }
   }
 }

@@ -30,10 +30,10 @@ struct ReportIssue {
         Self.mostKindsInTitle))
   }
   var impact: String { kinds.map(\.why).joined(separator: " ") }
-  var fix: String {
-    isTheSystems
-      ? Self.systemsAdvice : (findings.prefix(1) + kinds).flatMap(\.fix).uniqued().joined(separator: " ")
+  var fixes: [String] {
+    isTheSystems ? [Self.systemsAdvice] : (findings.prefix(1) + kinds).flatMap(\.fix).uniqued()
   }
+  var fix: String { fixes.joined(separator: " ") }
   var references: [String] {
     References.ordered((findings.prefix(1) + kinds).flatMap(\.references).uniqued())
   }
@@ -83,7 +83,7 @@ struct ReportIssue {
     }
   }
 
-  private static func commonPath(of paths: [String]) -> String {
+  static func commonPath(of paths: [String]) -> String {
     guard paths.count > 1 else { return paths.first ?? "" }
     let common = paths.reduce(paths[0].split(separator: "/")) { common, path in
       zip(common, path.split(separator: "/").dropLast()).prefix { $0 == $1 }.map(\.0)

@@ -59,6 +59,7 @@ struct ReportBuilder {
     report.options = options
     report.stores = stores
     report.apps = apps
+    for (app, count) in mediaFiles { appOrder[app].map { report.apps[$0].mediaFiles = count } }
     report.findings = findings
     let kept = Set(plan.keychain.entries.flatMap(\.allCanaries).map { scan.canaries[$0].label })
     report.canariesInKeychain = kept.isEmpty ? nil : kept.sorted()
@@ -116,6 +117,14 @@ struct ReportBuilder {
 
   private func app(of container: Int?) -> String? {
     container.map { appIDs[$0] }
+  }
+
+  private var mediaFiles: [String?: Int] {
+    results.reduce(into: [:]) { counts, result in
+      let isSound = result.carver == nil && result.notRead.contains { $0.kind == NotRead.Kind.media.rawValue }
+      guard result.is(.picture) || isSound, !plan.isInBundle(result.file) else { return }
+      counts[app(of: plan.container(of: result.file)), default: 0] += result.files
+    }
   }
 
   private func rank(_ app: String?) -> Int { appOrder[app] ?? .max }

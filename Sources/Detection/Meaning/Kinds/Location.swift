@@ -6,7 +6,7 @@ extension PersonalKind {
       .location, "Precise location", .medium, is: .location,
       .personal(
         why:
-          "A few exact positions show where someone lives and works. Coordinates that may be anyone's are low.",
+          "A few exact positions show where someone lives and works.",
         fix:
           "Round positions to what the feature needs, drop old ones, and remove GPS data from stored photos."),
       .surroundings,

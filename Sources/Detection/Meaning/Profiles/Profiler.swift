@@ -191,7 +191,7 @@ final class Profiler {
         .reversed()
     }
     // An app's settings are the user's, whatever else is among them.
-    let settings = position.filePath().contains("Preferences/") ? [[], Senses(.own)] : []
+    let settings = Bytes(utf8: position.filePath()).find("Preferences/") != nil ? [[], Senses(.own)] : []
     let isInList = moves.last.map {
       if case .index = $0 { true } else if case .entry = $0 { true } else { false }
     }

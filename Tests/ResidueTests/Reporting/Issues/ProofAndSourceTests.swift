@@ -59,5 +59,6 @@ import Testing
     try residue.scratch.write("app/Documents/a.mp3", "ID3\u{3}\0\0\0\0\0\0 no real sound")
     #expect(try residue("extract", "app", "--out", "out", "--media").status == 0)
     #expect(try residue.names(in: "out/app/files/Documents") == ["a.mp3"])
+    #expect(try residue("scan", "app", "--html", "-").output.contains("Pictures, sound and video"))
   }
 }
