@@ -54,7 +54,7 @@ extension Finding {
       isLive ? nil : "remnant of deleted data",
       distinctValues > 1 ? "\(grouped(distinctValues)) different values" : nil,
       occurrenceCount > max(distinctValues, 1) ? "seen \(grouped(occurrenceCount)) times" : nil,
-    ].compactMap { $0 } + (occurrences.first?.remarks ?? [])
+    ].compactMap { $0 } + (occurrences.first?.remarks ?? []).filter { !title.hasSuffix($0) }
       + (source ?? []).prefix(1).map { "written at \($0.path):\($0.line)" }
   }
 
