@@ -12,6 +12,7 @@ struct KeyMatcher: GroupMatcher {
     """
     public pub verify verification verifying encrypted wrapped cache primary foreign row sort index lookup hash record
     change partition unique item object map dedupe id sync asset file image content thumbnail search
+    checksum digest version fingerprint
     """)
 
   static func cues(in words: [String]) -> NameMeaning.Cues {

@@ -136,7 +136,8 @@ struct FindingList {
       "occurrences": .array(occurrences), "advice": .number(advice),
       "issue": .optional(issueNumbers[[finding.app, finding.fingerprint]].map(String.init)),
       "sameAs": .strings((finding.sharedValues ?? []).map { "value#\($0)." }),
-      "spread": Self.text(shared.remark(on: finding)),
+      "spread": Self.text(shared.remark(on: finding)?.withInitialCapital),
+      "widest": shared.widest(of: finding).map(JSONValue.number) ?? .null,
       "command": Self.text(entry.change?.status.isPresent == false ? nil : command(showing: finding)),
     ]
   }

@@ -16,10 +16,13 @@ struct SharedValues {
     }
   }
 
-  /// For the finding's most widely spread value.
+  /// The number of the finding's most widely spread value.
+  func widest(of finding: Finding) -> Int? {
+    finding.sharedValues?.max { counts[$0, default: 0] < counts[$1, default: 0] }
+  }
+
   func remark(on finding: Finding) -> String? {
-    guard let number = finding.sharedValues?.max(by: { counts[$0, default: 0] < counts[$1, default: 0] }),
-      let count = counts[number], count > 1
+    guard let number = widest(of: finding), let count = counts[number], count > 1
     else { return nil }
     let storeCount = stores[number]?.count ?? 1
     return

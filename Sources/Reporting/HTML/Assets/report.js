@@ -74,10 +74,10 @@ function guidance({ why, fix, references }) {
 }
 
 // Leads to the other findings with the same value, which the report knows only by a number.
-function twins({ spread }) {
+function twins({ spread, widest }) {
   const others = link("Show them", "#findings");
-  others.dataset.search = `value${spread.match(/#\d+/)[0]}.`;
-  return el("p", "muted", `Its ${spread}. `, others);
+  others.dataset.search = `value#${widest}.`;
+  return el("p", "muted", `${spread}. `, others);
 }
 
 function body(finding, help = guidance(advice[finding.advice])) {

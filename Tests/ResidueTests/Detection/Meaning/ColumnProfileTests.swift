@@ -65,6 +65,11 @@ import Testing
   ])
   func namesAndTypes(json: String, finding: String) throws { #expect(try found(in: json) == [finding]) }
 
+  @Test func coreDatasChecksumIsNoKey() throws {
+    let checksum = "+kQB9/pEAff6RAH3q8Xw3LmZ0pR7vT2yB5nKAQIDBAU="
+    #expect(try found(in: #"{"NSStoreModelVersionChecksumKey": "\#(checksum)"}"#) == [])
+  }
+
   @Test func readsCardsAndEvents() throws {
     let cards = (1...6).map {
       "BEGIN:VCARD\r\nFN:Jo Fake\r\nitem1.TEL;TYPE=CELL:+1 202 555\r\n 012\($0)\r\nEND:VCARD\r\n"
