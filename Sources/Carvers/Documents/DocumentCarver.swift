@@ -72,10 +72,9 @@ struct DocumentCarver: Carver {
         if hasSmallPicture { reader.leave() }
         // A ticket draws its code beside its text.
         if hasSmallPicture || page <= Self.pagesWithDrawnCodes, reader.readsPictures,
-          file.ledger.admits(picture: item),
-          let drawn = try? poppler.render(page: page, dotsPerInch: 150)
+          file.ledger.admits(picture: item)
         {
-          try reader.readCodes(drawn)
+          try sink.recordingDamage { try reader.readCodes(poppler.render(page: page, dotsPerInch: 150)) }
         }
         continue
       }

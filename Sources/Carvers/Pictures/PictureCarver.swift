@@ -26,7 +26,7 @@ struct PictureCarver: Carver {
     try emit(exif?.position, as: "EXIF", of: file, into: sink)
     let reader = PictureReader(file: file, item: ReadingLedger.Item(file.source), sink: sink)
     guard reader.isWanted() else { return }
-    guard let bytes = try? file.bytes() else { return reader.leave() }
+    let bytes = try file.bytes()
     // libheif has turned its picture already.
     let orientation = head.has("ftyp", at: 4) ? 1 : exif?.orientation ?? 1
     if let glance = try? DecodedPicture.glance(atJPEG: bytes, pixels: Lettering.pixels).upright(

@@ -48,6 +48,14 @@ struct PictureAndDocumentTests {
       ])
   }
 
+  @Test func aPageOfTextThatCannotBeRenderedForItsCodesIsAGap() throws {
+    let font: Bytes = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"
+    let wide = pdf(
+      drawing: "BT /F 16 Tf 9 9 Td (Ticket) Tj ET", using: "/Font<</F 5 0 R>>", resources: [font], width: 6000
+    )
+    #expect(try find(in: ["tmp/a.pdf": wide]).coverage.gaps.map(\.path) == ["tmp/a.pdf"])
+  }
+
   @Test func aPageThatCannotBeRenderedIsAGap() throws {
     let report = try find(in: [
       "tmp/banner.pdf": pdf(drawing: "0 0 9 9 re f", using: "", resources: [], width: 3000),
