@@ -11,7 +11,7 @@ struct CachedHeaders {
     let value: Bytes
 
     init(_ name: Bytes, _ value: Bytes) {
-      self.name = Bytes(name.map(\.lowered))
+      self.name = name.lowered
       self.value = value
     }
   }

@@ -25,26 +25,35 @@ struct XORedForms: Sendable {
       }
     }
     // Runs of one byte are too common to be worth a look.
-    if !starts.isEmpty { isStart = (0..<1 << 16).map { $0 != 0 && starts[$0] != nil } }
+    if !starts.isEmpty { isStart = Array(repeating: false, count: 1 << 16) }
+    for key in starts.keys where key != 0 { isStart[key] = true }
   }
 
   @inline(__always)
   private static func differences(in bytes: UnsafeBufferPointer<UInt8>, at offset: Int) -> Int {
-    Int(bytes[offset] ^ bytes[offset + 1]) << 8 | Int(bytes[offset + 1] ^ bytes[offset + 2])
+    Int(bytes[offset] ^ bytes[offset &+ 1]) &<< 8 | Int(bytes[offset &+ 1] ^ bytes[offset &+ 2])
   }
 
   func matches(in bytes: Bytes) -> [CanarySet.Hit] {
     guard !isStart.isEmpty, bytes.count >= Self.shortestAnywhere else { return [] }
     var hits: [CanarySet.Hit] = []
-    bytes.withBuffer { buffer in
-      for position in stride(from: 0, to: buffer.count - 2, by: Self.step) {
-        guard case let key = Self.differences(in: buffer, at: position), isStart[key] else { continue }
-        hits += starts[key, default: []].compactMap {
-          hit(of: $0.canary, at: position - $0.offset, in: bytes)
+    isStart.withUnsafeBufferPointer { isStart in
+      bytes.withBuffer { buffer in
+        var position = 0
+        while position < buffer.count &- 2 {
+          if case let key = Self.differences(in: buffer, at: position), _slowPath(isStart[key]) {
+            hits += self.hits(startingWith: key, at: position, in: bytes)
+          }
+          position &+= Self.step
         }
       }
     }
     return hits
+  }
+
+  @inline(never)
+  private func hits(startingWith key: Int, at position: Int, in bytes: Bytes) -> [CanarySet.Hit] {
+    starts[key, default: []].compactMap { hit(of: $0.canary, at: position - $0.offset, in: bytes) }
   }
 
   /// Some other number is a short number's XOR by chance.

@@ -52,7 +52,7 @@ extension RuleException {
 
   /// In North America.
   @Sendable private static func isTollFree(_ value: Bytes) -> Bool {
-    let digits = Bytes(value.filter(\.isDigit))
+    let digits = value.keeping(\.isDigit)
     let area = digits.slice(from: 1).slice(upTo: 3).string
     return digits.count == 11 && digits.hasPrefix("1")
       && ["800", "833", "844", "855", "866", "877", "888"].contains(area)

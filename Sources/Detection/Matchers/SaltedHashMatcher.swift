@@ -29,7 +29,7 @@ struct SaltedHashMatcher: GroupMatcher {
     let salts = members.filter(isSalt).prefix(Self.mostOfEach).compactMap(\.value.scalarText).flatMap(
       Self.readings)
     let rounds = members.filter { member in
-      let name = Bytes(member.key.map(\.lowered))
+      let name = member.key.lowered
       return name.find("iter") != nil || name.find("round") != nil
     }
     .prefix(2)
@@ -41,7 +41,7 @@ struct SaltedHashMatcher: GroupMatcher {
       }.map { (key: member.key, bytes: $0) }
     }.filter { !salts.contains($0.bytes) }.prefix(Self.mostOfEach)
     return Array(digests).flatMap { digest in
-      let name = Bytes(digest.key.map(\.lowered))
+      let name = digest.key.lowered
       let rounds =
         name.find("wrap") == nil && Self.namesOfDerived.contains { name.find($0) != nil } ? rounds : []
       return canaries.set.canaries.indices.flatMap { index -> [Match] in

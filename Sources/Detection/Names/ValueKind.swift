@@ -66,7 +66,7 @@ package enum ValueKind: Sendable, Equatable {
         value.contains(where: \.isLetter),
         !Wording.isPlaceholder(value)
       else { return false }
-      let word = Bytes(value.filter(\.isLetter)).string.lowercased()
+      let word = value.keeping(\.isLetter).string.lowercased()
       let isLabel = ["pin", "digit", "digits", "sha", "aes", "icon", "step", "v"].contains(word)
       return value.contains(where: \.isDigit) ? !isLabel : value.count >= 6 && Randomness.looksRandom(value)
     case .issued: return Self.isUnbroken(value, shortest: 16)

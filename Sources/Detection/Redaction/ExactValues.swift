@@ -54,7 +54,7 @@ struct ExactValues {
   }
 
   private static func lowered(_ text: Bytes) -> Bytes {
-    text.contains(where: \.isUpper) ? Bytes(text.map(\.lowered)) : text
+    text.contains(where: \.isUpper) ? text.lowered : text
   }
 
   /// A short value counts in `user4821`, but not where chance put it into a longer number or a hash.

@@ -56,7 +56,7 @@ final class HashedValues {
       made.insert(Self.start(of: function.hash(value)))
       // Trackers hash an address after putting it in lower case.
       if value.holds("@"), value.contains(where: \.isUpper) {
-        made.insert(Self.start(of: function.hash(Bytes(value.map(\.lowered)))))
+        made.insert(Self.start(of: function.hash(value.lowered)))
       }
     }
     starts[function] = made

@@ -6,7 +6,7 @@ enum NetworkNames {
 
   /// What follows `ssid`, as in `wifi.network.ssid.Home`.
   static func ranges(in text: Bytes) -> [Range<Int>] {
-    let lowered = Bytes(text.map(\.lowered))
+    let lowered = text.lowered
     var (found, next): ([Range<Int>], Int) = ([], 0)
     while let start = lowered.find("ssid", from: next), start + 5 < text.count {
       next = start + 4

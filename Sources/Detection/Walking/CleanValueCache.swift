@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// The latest values that were walked in full and held nothing. A database's log repeats most values many times.
+/// A file's latest values that were walked in full and held nothing. A database's log repeats most many times.
 ///
 /// It keeps their bytes and not only a hash, so that no value can be made to pass for another.
 final class CleanValueCache {
@@ -61,6 +61,9 @@ final class CleanValueCache {
     _ = key.bytes.withBuffer(memory(at: written, count: key.bytes.count).initialize(fromContentsOf:))
     written += key.bytes.count
   }
+
+  /// As if the ring had been overwritten.
+  func removeAll() { written += Self.capacity + 1 }
 
   private func memory(at start: Int, count: Int) -> UnsafeMutableBufferPointer<UInt8> {
     UnsafeMutableBufferPointer(start: ring + start % Self.capacity, count: count)

@@ -45,6 +45,7 @@ package final class Walker {
 
   /// What in the file looks encrypted.
   package internal(set) var ciphertexts: [Ciphertext] = []
+  var seenCiphertexts: HashSet = .init()
 
   /// Opens a ciphertext with the keys that are known for the file.
   package var unlock: ((Bytes) -> (format: String, plain: Bytes)?)?
@@ -83,6 +84,8 @@ package final class Walker {
     ledger: ReadingLedger = .init()
   ) {
     (self.ledger, waitingPictures, ciphertexts) = (ledger, [], [])
+    if seenCiphertexts.count > 0 { seenCiphertexts = HashSet() }
+    cleanValues.removeAll()
     budget.begin(size: size)
     locator.begin()
     position.begin(path: path, queue: queue)

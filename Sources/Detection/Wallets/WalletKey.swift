@@ -22,7 +22,7 @@ enum WalletKey {
         [0x80, 0xEF, 0xB0, 0x9E].contains($0[0]) && (33...34).contains($0.count)
       }
       return isKey == true ? "WIF" : nil
-    case 63: return isNostrKey(Bytes(word.map(\.lowered))) ? "Nostr" : nil
+    case 63: return isNostrKey(word.lowered) ? "Nostr" : nil
     case 111:
       // A zero stands before a private key, where a public one has 2 or 3.
       let isKey =

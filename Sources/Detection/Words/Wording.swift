@@ -2,15 +2,17 @@ import ResidueModel
 
 /// Tells what an app says about a secret from the secret itself.
 enum Wording {
-  private static let placeholders: Set<String> = NameWords.set(
-    """
-    null nil none undefined true false yes no n/a unknown empty unset default required optional hidden redacted
-    filtered masked private secret string text boolean number object function enabled disabled invalid incorrect
-    missing expired changed reset updated accepted rejected fail failed success error pass test sample example
-    placeholder changeme keychain (null) current-password new-password always never void control treatment
-    present absent
-    """
-  ).union(terms)
+  private static let placeholders: Set<Bytes> = Set(
+    NameWords.list(
+      """
+      null nil none undefined true false yes no n/a unknown empty unset default required optional hidden redacted
+      filtered masked private secret string text boolean number object function enabled disabled invalid incorrect
+      missing expired changed reset updated accepted rejected fail failed success error pass test sample example
+      placeholder changeme keychain (null) current-password new-password always never void control treatment
+      present absent
+      """
+    )
+  ).union(terms.map(Bytes.init(utf8:)))
 
   /// The label of a password field, in the languages that apps are translated into.
   private static let terms: Set<String> = NameWords.set(
@@ -32,14 +34,19 @@ enum Wording {
     guard let first = value.first, let last = value.last else { return true }
     let isBracketed = [("<", ">"), ("[", "]"), ("{", "}")].contains { first.is($0.0) && last.is($0.1) }
     let isFormat = first.is("%") && value.count <= 10 && (last.is("@") || last.is("s") || last.is("d"))
-    let text = value.string.lowercased()
+    let text = value.contains { $0 >= 0x80 } ? Bytes(utf8: value.string.lowercased()) : value.lowered
     let isPattern =
       first.is("^") && last.is("$") && value.contains(where: "[{\\".utf8.contains) || value.find("(?=") != nil
     return isPattern || (isBracketed && !value.contains(where: \.isDigit)) || isFormat
-      || text.allSatisfy { "*•●x.-_# ".contains($0) } || placeholders.contains(text)
+      || isMask(text) || placeholders.contains(text)
       || (["%@", "${", "$(", "YOUR_", "your_", "__CFURL", "__empty"] as [Bytes]).contains(
         where: value.hasPrefix)
       || (["***", "EXAMPLE", "abcdefghijklmnopqrstuvwxyz"] as [Bytes]).contains { value.find($0) != nil }
+  }
+
+  private static func isMask(_ text: Bytes) -> Bool {
+    let marks = "*•●x.-_# "
+    return marks.utf8.contains(text[0]) && text.string.allSatisfy(marks.contains)
   }
 
   /// A label, a prompt, a validation message or the key of one.

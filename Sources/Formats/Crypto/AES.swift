@@ -2,10 +2,22 @@ internal import CCrypto
 import ResidueModel
 
 package enum AES {
+  /// Those that the key search uses, fetched once: libcrypto takes longer to look one up than to try a key.
+  private enum Ciphers {
+    nonisolated(unsafe) static let ecb: [OpaquePointer?] = bySize(in: "ECB")
+    nonisolated(unsafe) static let cbc: [OpaquePointer?] = bySize(in: "CBC")
+    nonisolated(unsafe) static let cfb: [OpaquePointer?] = bySize(in: "CFB")
+    nonisolated(unsafe) static let gcm: [OpaquePointer?] = bySize(in: "GCM")
+    nonisolated(unsafe) static let chaCha: OpaquePointer? = EVP_CIPHER_fetch(nil, "ChaCha20-Poly1305", nil)
+
+    private static func bySize(in mode: String) -> [OpaquePointer?] {
+      [128, 192, 256].map { EVP_CIPHER_fetch(nil, "AES-\($0)-\(mode)", nil) }
+    }
+  }
   /// Decrypts whole blocks in CBC mode with a 16- or 32-byte key. Padding is left in place.
   package static func decryptCBC(_ bytes: Bytes, key: Bytes, iv: Bytes) throws(FormatError) -> Bytes {
     guard key.count == 16 || key.count == 32, iv.count == 16, bytes.count % 16 == 0,
-      let plain = decrypt(bytes, key.count == 16 ? EVP_aes_128_cbc() : EVP_aes_256_cbc(), key: key, iv: iv)
+      let plain = decrypt(bytes, key: key, mode: .cbc(iv: iv))
     else { throw .because("not whole AES blocks under a key of a valid size") }
     return plain
   }
@@ -21,14 +33,14 @@ package enum AES {
     guard let size = [16, 24, 32].firstIndex(of: key.count) else { return nil }
     switch mode {
     case .ecb:
-      return decrypt(bytes, [EVP_aes_128_ecb, EVP_aes_192_ecb, EVP_aes_256_ecb][size](), key: key, iv: key)
+      return decrypt(bytes, Ciphers.ecb[size], key: key, iv: key)
     case .cbc(let iv):
       return iv.count == 16
-        ? decrypt(bytes, [EVP_aes_128_cbc, EVP_aes_192_cbc, EVP_aes_256_cbc][size](), key: key, iv: iv) : nil
+        ? decrypt(bytes, Ciphers.cbc[size], key: key, iv: iv) : nil
     case .cfb(let iv):
       return iv.count == 16
         ? decrypt(
-          bytes, [EVP_aes_128_cfb128, EVP_aes_192_cfb128, EVP_aes_256_cfb128][size](), key: key, iv: iv) : nil
+          bytes, Ciphers.cfb[size], key: key, iv: iv) : nil
     }
   }
 
@@ -36,7 +48,7 @@ package enum AES {
   static func open(_ bytes: Bytes, tag: Bytes, key: Bytes, nonce: Bytes, isChaCha: Bool) -> Bytes? {
     guard let size = [16, 24, 32].firstIndex(of: key.count), !isChaCha || key.count == 32 else { return nil }
     let cipher =
-      isChaCha ? EVP_chacha20_poly1305() : [EVP_aes_128_gcm, EVP_aes_192_gcm, EVP_aes_256_gcm][size]()
+      isChaCha ? Ciphers.chaCha : Ciphers.gcm[size]
     return decrypt(bytes, cipher, key: key, iv: nonce, authentication: (tag, Bytes()))
   }
 
@@ -85,14 +97,15 @@ package enum AES {
   ) -> Bytes? {
     guard let length = Int32(exactly: bytes.count), let context = EVP_CIPHER_CTX_new() else { return nil }
     defer { EVP_CIPHER_CTX_free(context) }
-    EVP_CIPHER_CTX_set_flags(context, EVP_CIPHER_CTX_FLAG_WRAP_ALLOW)
     guard EVP_DecryptInit_ex(context, cipher, nil, nil, nil) == 1 else { return nil }
-    if authentication != nil { EVP_CIPHER_CTX_ctrl(context, EVP_CTRL_AEAD_SET_IVLEN, Int32(iv.count), nil) }
+    if authentication != nil, iv.count != 12 {
+      EVP_CIPHER_CTX_ctrl(context, EVP_CTRL_AEAD_SET_IVLEN, Int32(iv.count), nil)
+    }
     var status = key.withBuffer { key in
       iv.withBuffer { EVP_DecryptInit_ex(context, nil, nil, key.baseAddress, $0.baseAddress) }
     }
     guard status == 1 else { return nil }
-    EVP_CIPHER_CTX_set_padding(context, 0)
+    if authentication == nil { EVP_CIPHER_CTX_set_padding(context, 0) }
     var ignored: Int32 = 0
     if let (tag, associated) = authentication {
       var expected = Array(tag)

@@ -4,16 +4,12 @@ import ResidueModel
 package enum HashFunction: String, CaseIterable, Sendable {
   case md5, sha1, sha224, sha256, sha384, sha512
 
-  fileprivate var method: OpaquePointer? {
-    switch self {
-    case .md5: EVP_md5()
-    case .sha1: EVP_sha1()
-    case .sha224: EVP_sha224()
-    case .sha256: EVP_sha256()
-    case .sha384: EVP_sha384()
-    case .sha512: EVP_sha512()
-    }
+  /// Fetched once, or libcrypto would look the name up for each use.
+  private nonisolated(unsafe) static let methods: [HashFunction: OpaquePointer] = allCases.reduce(into: [:]) {
+    $0[$1] = EVP_MD_fetch(nil, $1.rawValue, nil)
   }
+
+  fileprivate var method: OpaquePointer? { Self.methods[self] }
 
   package func hash(_ bytes: Bytes) -> Bytes {
     let digest = Digest(self)

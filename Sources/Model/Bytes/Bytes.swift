@@ -128,6 +128,25 @@ public struct Bytes: RandomAccessCollection, @unchecked Sendable {
     try body(buffer.baseAddress.map { Bytes(storage: nil, start: $0, count: buffer.count) } ?? Bytes())
   }
 
+  /// With ASCII's capitals in lower case.
+  package var lowered: Bytes {
+    Bytes(capacity: count) { output in
+      withBuffer { for index in $0.indices { output[index] = $0[index].lowered } }
+      return count
+    }
+  }
+
+  /// `filter`, without an array in between.
+  @inlinable
+  package func keeping(_ isKept: (UInt8) -> Bool) -> Bytes {
+    Bytes(capacity: count) { output in
+      reduce(0) { kept, byte in
+        output[kept] = byte
+        return kept &+ (isKept(byte) ? 1 : 0)
+      }
+    }
+  }
+
   /// A copy that does not keep a larger buffer alive.
   package var detached: Bytes { withBuffer(Bytes.init(copying:)) }
 }
@@ -137,6 +156,11 @@ extension Bytes: ExpressibleByStringLiteral {
   public init(stringLiteral literal: StaticString) {
     self = literal.hasPointerRepresentation ? Bytes(literal) : Bytes(utf8: literal.description)
   }
+}
+
+extension Slice<Bytes> {
+  /// The standard library's is not specialised, and looks its types up at each call.
+  @inlinable package var indices: Range<Int> { startIndex..<endIndex }
 }
 
 extension Bytes: Codable {

@@ -40,11 +40,14 @@ final class ProcessPool {
     size = workers
   }
 
+  deinit { WorkerProcess.stop(workers.map(\.process)) }
+
+  /// The workers stay for the next call, with all that they have loaded.
   func run(_ jobs: [Job], progress: (inout BatchResult) throws -> Void) throws -> BatchResult {
-    waiting = jobs.reversed()
-    defer { WorkerProcess.stop(workers.map(\.process)) }
+    (waiting, casualties, abandoned) = (jobs.reversed(), [:], [])
+    defer { batch = BatchResult() }
     while !waiting.isEmpty || workers.contains(where: { $0.job != nil }) {
-      while workers.count < size, !waiting.isEmpty, !isPlanOutdated, let worker = start() {
+      while workers.count < min(size, jobs.count), !waiting.isEmpty, !isPlanOutdated, let worker = start() {
         workers.append(worker)
       }
       if workers.isEmpty {

@@ -5,16 +5,17 @@ struct Schedule {
   private let plan: WorkPlan
   private let workers: Int
   /// Nil where the workers are threads.
-  private let order: WorkOrder?
+  private let processes: ProcessPool?
   private let progress: ((ScanProgress) -> Void)?
   private let isCancelled: () -> Bool
 
   init(_ plan: WorkPlan, order: WorkOrder?, of scan: Scan) {
     self.plan = plan
-    self.order = order
     progress = scan.progress
     isCancelled = scan.isCancelled
-    workers = min(max(scan.options.jobs ?? WorkerProcess.processorCount, 1), 256)
+    let workers = min(max(scan.options.jobs ?? WorkerProcess.processorCount, 1), 256)
+    self.workers = workers
+    processes = order.map { ProcessPool(plan, order: $0, workers: workers) }
   }
 
   /// The results are in the order of the evidence, whatever the number of workers.
@@ -70,12 +71,11 @@ struct Schedule {
 
   private func run(_ jobs: [Job], progress: (inout BatchResult) -> Void = { _ in }) throws -> BatchResult {
     guard !jobs.isEmpty else { return BatchResult() }
-    let count = min(workers, jobs.count)
     func watch(_ batch: inout BatchResult) throws {
       progress(&batch)
       if isCancelled() { throw CancellationError() }
     }
-    guard let order else { return try ThreadPool(plan, jobs: jobs).run(workers: count, progress: watch) }
-    return try ProcessPool(plan, order: order, workers: count).run(jobs, progress: watch)
+    return try processes?.run(jobs, progress: watch)
+      ?? ThreadPool(plan, jobs: jobs).run(workers: min(workers, jobs.count), progress: watch)
   }
 }

@@ -106,7 +106,7 @@ final class LooseForms: Sendable {
     guard !years.isEmpty, let candidates = years[year] else { return [] }
     let members = members()
     func has(_ name: Bytes, _ number: Int) -> Bool {
-      members.contains { $0.value.int == number && Bytes($0.key.map(\.lowered)).find(name) != nil }
+      members.contains { $0.value.int == number && $0.key.lowered.find(name) != nil }
     }
     return candidates.filter { has("month", $0.day.month) && has("day", $0.day.day) }.map(\.canary)
   }

@@ -19,7 +19,9 @@ struct Language: Sendable {
       index.add(term[0].isLetter ? term : term.slice(from: 1), (entry.key, term[0]))
     }
   }
-  private static let allPronouns: Set<Bytes> = Set(all.flatMap { NameWords.list($0.pronouns) })
+  private static let allPronouns: Endings<Void> = all.flatMap { NameWords.list($0.pronouns) }.reduce(
+    into: Endings()
+  ) { $0.add($1, ()) }
   /// A name that starts so is a switch, a bound or a piece of the interface.
   private static let disclaimers: Set<String> = NameWords.set(
     "show hide enable enabled allow has can should min max default require required invalid enter select needs use"
@@ -29,7 +31,17 @@ struct Language: Sendable {
     "string str utc gmt local ms millis sec seconds html xml json raw e num list iso cents minor kg lbs in deg degrees formatted key"
   )
 
-  static func isPronoun(_ word: Bytes) -> Bool { allPronouns.contains(word) }
+  static func hasPronoun(_ text: Bytes) -> Bool {
+    let text = text.lowered
+    var (start, isFound): (Int, Bool) = (0, false)
+    for end in 0...text.count where end == text.count || !text[end].isLetter && text[end] < 0x80 {
+      allPronouns.forEach(of: text.slice(start..<end)) { length, _ in
+        isFound = isFound || length == end - start
+      }
+      start = end + 1
+    }
+    return isFound
+  }
 
   /// `words` are those of one name.
   static func senses(of words: [String], inCapitals: Bool = false) -> Senses {

@@ -36,14 +36,10 @@ final class ColumnProfile {
 
   func study(_ value: Bytes) {
     guard studied < Self.mostStudied, subject == .body || subject == .prose else { return }
-    let start = Bytes(value.prefix(200).lazy.map(\.lowered))
+    let start = value.slice(upTo: 200)
     studied += 1
     isAllWords = isAllWords && start.allSatisfy(\.isLetter)
-    if start.split(whereSeparator: { !$0.isLetter && $0 < 0x80 }).contains(where: {
-      Language.isPronoun(start.slice($0.indices))
-    }) {
-      personal += 1
-    }
+    if Language.hasPronoun(start) { personal += 1 }
     if value.last.map({ ".?!".utf8.contains($0) || $0 >= 0x80 }) == true { punctuated += 1 }
   }
 }

@@ -68,7 +68,7 @@ struct Row {
         if text == "public", variant.isPrivate == nil { variant.isPrivate = false }
       } else if let text, !text.isEmpty {
         variant.senses.formUnion(names.entry(for: text).meaning.senses.intersection(Self.givenByTypes))
-        if text.count <= 7, Self.logLevels.contains(Bytes(text.lazy.map(\.lowered))) {
+        if text.count <= 7, Self.logLevels.contains(text.lowered) {
           variant.senses.add(.wording)
         }
       }
@@ -107,9 +107,9 @@ struct Row {
 
   /// `First name` under `firstName`.
   private static func repeats(_ key: Bytes, in text: Bytes) -> Bool {
-    let (name, words) = (
-      Bytes(key.filter(\.isLetter).map(\.lowered)), Bytes(text.filter(\.isLetter).map(\.lowered))
-    )
-    return words == name || (name.count >= 8 && words.find(name) != nil)
+    func letters(of text: Bytes) -> Bytes { text.keeping(\.isLetter).lowered }
+    let length = key.count(where: \.isLetter)
+    guard length >= 8 || text.count(where: \.isLetter) == length else { return false }
+    return length == 0 || letters(of: text).find(letters(of: key)) != nil
   }
 }

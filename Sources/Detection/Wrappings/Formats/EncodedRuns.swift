@@ -96,7 +96,7 @@ struct ListedBytes: Wrapping {
     let bytes =
       isDecimal
       ? Bytes(numbers.map { UInt8(truncatingIfNeeded: Int($0.trimmed.string) ?? 0) })
-      : Hex.decode(Bytes(input.bytes.filter(\.isHexDigit)))
+      : Hex.decode(input.bytes.keeping(\.isHexDigit))
     guard let bytes else { return nil }
     visit(
       Layer(isDecimal ? .byteList : .hex, .value(.data(bytes)), [.guess, .nameless], cost: input.bytes.count))
