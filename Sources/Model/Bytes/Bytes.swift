@@ -137,7 +137,7 @@ public struct Bytes: RandomAccessCollection, @unchecked Sendable {
   }
 
   /// `filter`, without an array in between.
-  @inlinable
+  @inlinable @inline(__always)
   package func keeping(_ isKept: (UInt8) -> Bool) -> Bytes {
     Bytes(capacity: count) { output in
       reduce(0) { kept, byte in

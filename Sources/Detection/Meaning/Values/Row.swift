@@ -107,9 +107,9 @@ struct Row {
 
   /// `First name` under `firstName`.
   private static func repeats(_ key: Bytes, in text: Bytes) -> Bool {
-    func letters(of text: Bytes) -> Bytes { text.keeping(\.isLetter).lowered }
-    let length = key.count(where: \.isLetter)
-    guard length >= 8 || text.count(where: \.isLetter) == length else { return false }
+    func letters(of text: Bytes) -> Bytes { text.keeping { $0.isLetter }.lowered }
+    let length = key.count { $0.isLetter }
+    guard length >= 8 || text.count(where: { $0.isLetter }) == length else { return false }
     return length == 0 || letters(of: text).find(letters(of: key)) != nil
   }
 }

@@ -56,6 +56,16 @@ struct RepeatedValueTests {
     }
   }
 
+  @Test func aRepeatedCiphertextIsSetAsideOnceInEachFile() {
+    var random = SeededRandom(5)
+    let (walker, record) = (Walker(Walk.detector), Record(fields: [Field("blob", bytes: random.bytes(256))]))
+    for _ in 0..<2 {
+      walker.begin(size: 1000)
+      for _ in 0..<3 { _ = walker.matches(in: record) }
+      #expect(walker.ciphertexts.count == 1)
+    }
+  }
+
   @Test func aValueIsKnownOnlyWhileItsBytesAreKept() throws {
     let cache = CleanValueCache()
     var random = SeededRandom(3)
