@@ -48,11 +48,3 @@ struct SimulatorFolder {
     return info?["CFBundleExecutable"]?.bytes.flatMap { try? Entitlements(executable: bundle.file($0)) }
   }
 }
-
-extension OpenFolder {
-  func entries() throws(FormatError) -> [(name: Bytes, kind: EntryKind)] {
-    var entries: [(name: Bytes, kind: EntryKind)] = []
-    try forEachEntry(in: Bytes()) { entries.append((Bytes($0), $1)) }
-    return entries
-  }
-}

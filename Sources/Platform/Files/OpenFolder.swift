@@ -115,3 +115,12 @@ extension Bytes {
     }
   }
 }
+
+extension OpenFolder {
+  /// In the order of their names.
+  package func entries() throws(FormatError) -> [(name: Bytes, kind: EntryKind)] {
+    var entries: [(name: Bytes, kind: EntryKind)] = []
+    try forEachEntry(in: Bytes()) { entries.append((Bytes($0), $1)) }
+    return entries.sorted { $0.name.lexicographicallyPrecedes($1.name) }
+  }
+}

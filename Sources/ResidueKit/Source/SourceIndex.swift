@@ -36,10 +36,7 @@ struct SourceIndex {
   }
 
   private mutating func add(_ folder: OpenFolder, at prefix: String) throws {
-    var entries: [(name: Bytes, kind: OpenFolder.EntryKind)] = []
-    try folder.forEachEntry(in: Bytes()) { entries.append((Bytes($0), $1)) }
-    for (name, kind) in entries.sorted(by: { $0.name.lexicographicallyPrecedes($1.name) })
-    where !name.hasPrefix(".") {
+    for (name, kind) in try folder.entries() where !name.hasPrefix(".") {
       if kind == .folder, !Self.skipped.contains(name), !name.hasSuffix("Tests"), !name.hasSuffix("framework")
       {
         try add(folder.folder(name), at: prefix + name.string + "/")
