@@ -66,6 +66,9 @@ struct DatabaseCarving {
 
   /// Words that no live row explains are what is left of a deleted one.
   private func emit(_ index: FullTextIndex) throws {
+    if index.isContentless, index.altersWords, !index.terms.isEmpty {
+      sink.record(damage: .because("a full-text index keeps its text only as stems or trigrams"))
+    }
     let place = Self.steps(site: site, table: index.name) + [.part("full-text index")]
     try sink.emit(
       Record(

@@ -10,7 +10,8 @@ struct DocumentCarver: Carver {
   /// Fewer hold no word.
   private static let fewestPixels: Int = 2000
 
-  private static let pagesWithDrawnCodes: Int = 10
+  /// So many are looked at for codes even where no drawing is seen.
+  private static let firstPages: Int = 10
 
   let descriptor: CarverDescriptor = .init(
     kind: .document, summary: "PDFs, with scanned pages read by OCR, and Office files",
@@ -71,7 +72,7 @@ struct DocumentCarver: Carver {
       guard isPicture || (hasSmallPicture && file.options.pictureReading == .all) else {
         if hasSmallPicture { reader.leave() }
         // A ticket draws its code beside its text.
-        if hasSmallPicture || page <= Self.pagesWithDrawnCodes, reader.readsPictures,
+        if hasSmallPicture || outline.mayDrawCode || page <= Self.firstPages, reader.readsPictures,
           file.ledger.admits(picture: item)
         {
           try sink.recordingDamage { try reader.readCodes(poppler.render(page: page, dotsPerInch: 150)) }

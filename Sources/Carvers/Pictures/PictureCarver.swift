@@ -6,6 +6,8 @@ import ResidueModel
 struct PictureCarver: Carver {
   /// A photo from a phone's camera.
   private static let mostPixelsRead: Int = 13_000_000
+  /// The graphic control extension, which times the frame after it.
+  private static let frameOfGIF: Bytes = .init([0x21, 0xF9, 0x04])
 
   let descriptor: CarverDescriptor = .init(
     kind: .picture,
@@ -39,8 +41,15 @@ struct PictureCarver: Carver {
     }
     let pages =
       head.hasPrefix("II") || head.hasPrefix("MM")
-      ? EXIF(in: bytes)?.pageCount(upTo: Limits.pictures) ?? 1 : 1
-    for page in 0..<pages {
+      ? EXIF(in: bytes)?.pageCount(upTo: Limits.pictures + 1) ?? 1 : 1
+    if pages > Limits.pictures { sink.record(damage: .limit("pages of a picture")) }
+    // Only an animation's first frame is decoded.
+    if head.hasPrefix("GIF8"), let first = bytes.find(Self.frameOfGIF),
+      bytes.find(Self.frameOfGIF, from: first + 1) != nil
+    {
+      reader.leave()
+    }
+    for page in 0..<min(pages, Limits.pictures) {
       let place: [Step] = pages > 1 ? [.part("page \(page + 1)")] : []
       try read(
         bytes, page: page, orientation: orientation,

@@ -19,36 +19,46 @@ struct SnapshotCarver: Carver {
     let folders = file.path.split(separator: "/").dropLast()
     let picture = try DecodedPicture(file.bytes())
     if let damage = picture.damage { sink.record(damage: damage) }
-    let bitmap = picture.bitmap
+    var bitmap = picture.bitmap
     let shows: String
     if folders.contains(where: { $0.hasSuffix("{DEFAULT GROUP}") }) || file.name.hasPrefix("LaunchImage") {
       shows = "launch image"
     } else if folders.last == "downscaled", hasFullSizeTwin(bitmap, above: file) {
       shows = "twin"
     } else {
-      shows = try read(picture, options: file.options, into: sink).rawValue
-      if !file.options.isExtracting, file.options.ocrLanguage != nil {
-        try readCodes(on: picture, of: file, into: sink)
-      }
+      shows = try read(&bitmap, from: picture, of: file, into: sink).rawValue
     }
     sink.picture = Picture(
       width: bitmap.width, height: bitmap.height, shows: shows,
       png: png(of: bitmap, as: file.options.pictures))
   }
 
-  private func read(_ picture: DecodedPicture, options: CarvingOptions, into sink: RecordSink) throws
-    -> Screen.Kind
+  /// Turns `bitmap` upright if the app was in landscape, so that the boxes of its words fit the preview.
+  private func read(
+    _ bitmap: inout Bitmap, from picture: DecodedPicture, of file: Artifact, into sink: RecordSink
+  )
+    throws -> Screen.Kind
   {
-    let screen = Screen(picture.bitmap)
-    var text: ScreenText?
-    if screen.hasMarks, !options.isExtracting {
+    var (screen, text): (Screen, ScreenText?) = (Screen(bitmap), nil)
+    if let language = file.options.ocrLanguage, !file.options.isExtracting {
+      let grey = bitmap.grey()
+      let lettering = Lettering(of: grey.halved(toAtMost: Lettering.pixels))
+      try PictureReader(file: file, item: ReadingLedger.Item(file.source), sink: sink, trail: picture.trail)
+        .readCodes(lettering, on: grey)
       try sink.recordingDamage {
-        guard let language = options.ocrLanguage else {
-          throw FormatError.because(
-            "the screen was not read: scan without --no-ocr, or look at it with extract")
-        }
+        guard screen.hasMarks else { return }
         text = try Tesseract(language: language).read(screen)
+        for turned in lettering.isSideways ? [6, 8].map(bitmap.upright) : [] {
+          let other = Screen(turned)
+          let reading = try Tesseract(language: language).read(other)
+          if reading.clearLetters > text?.clearLetters ?? 0 {
+            (bitmap, screen, text) = (turned, other, reading)
+          }
+        }
       }
+    } else if screen.hasMarks, !file.options.isExtracting {
+      sink.record(
+        damage: .because("the screen was not read: scan without --no-ocr, or look at it with extract"))
     }
     let kind = screen.kind(given: text)
     if kind == .content { sink.note(Fact(.unobscuredSnapshot)) }
@@ -57,12 +67,6 @@ struct SnapshotCarver: Carver {
       try sink.emit(Record(fields: [field], trail: picture.trail + ["ocr"]))
     }
     return kind
-  }
-
-  private func readCodes(on picture: DecodedPicture, of file: Artifact, into sink: RecordSink) throws {
-
-    try PictureReader(file: file, item: ReadingLedger.Item(file.source), sink: sink, trail: picture.trail)
-      .readCodes(picture.bitmap.grey())
   }
 
   /// A name proves nothing either way, so twins are matched by their pixels.

@@ -26,7 +26,7 @@ enum Wording {
   private static let interfaceWords: Set<String> = NameWords.set(
     """
     characters character chars must least enter required please blank too invalid incorrect forgot match min minimum
-    zeichen caracteres caractères
+    your again confirm phrase passphrase zeichen caracteres caractères
     """
   ).union(terms)
 
@@ -58,7 +58,11 @@ enum Wording {
       let isSentence =
         !value[0].isLower && !hasDigit
         && value.allSatisfy { $0.isLetter || $0 >= 0x80 || " .,:;!?'()-".utf8.contains($0) }
-      return mentions || isSentence
+      // A sentence has short words or punctuation, where a passphrase is a row of long ones.
+      let isPhrase =
+        words.count >= 4 && words.allSatisfy { $0.utf8.count >= 4 }
+        && value.allSatisfy { $0.isLetter || $0.is(" ") }
+      return mentions || isSentence && !isPhrase
     }
     if value.contains(0x7C) { return mentions }
     guard !hasDigit else { return false }

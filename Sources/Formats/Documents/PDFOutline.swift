@@ -10,10 +10,14 @@ package struct PDFOutline {
     "/ASCIIHexDecode",
   ]
 
+  private static let fewestBars: Int = 20
+
   package private(set) var damage: FormatError?
   /// Whether it has text that ``PDFText`` cannot read.
   package private(set) var hidesText: Bool
   package let hasImages: Bool
+  /// Whether a stream draws as many shapes as a barcode has, or could not be seen into.
+  package private(set) var mayDrawCode: Bool = false
   /// What its streams draw that are not compressed.
   package private(set) var plainText: [Bytes] = []
 
@@ -31,6 +35,7 @@ package struct PDFOutline {
       next = end + 9
       if dictionary.find("/Filter") == nil {
         PDFText.of(contentStream: stream).map { plainText.append($0) }
+        mayDrawCode = mayDrawCode || Self.drawsManyShapes(stream)
       } else if !isEncrypted, allowance > 0, Self.isOnlyDeflated(dictionary), stream.count > 8 {
         let expansion = Inflater.expand(stream, .zlib, limit: allowance)
         allowance -= expansion.bytes.count
@@ -41,8 +46,26 @@ package struct PDFOutline {
         }
         let holdsObjects = dictionary.find("/ObjStm") != nil
         hidesText = hidesText || holdsObjects && Self.obstacles.contains { expansion.bytes.find($0) != nil }
+        mayDrawCode = mayDrawCode || Self.drawsManyShapes(expansion.bytes)
+      } else if dictionary.find("/Image") == nil, stream.count > 8 {
+        mayDrawCode = true
       }
     }
+  }
+
+  /// Rectangles, lines and inline pictures, each at the end of its operands.
+  private static func drawsManyShapes(_ stream: Bytes) -> Bool {
+    var shapes = 0
+    for mark in [" re", " l"] as [Bytes] {
+      var next = 0
+      while shapes < fewestBars, let found = stream.find(mark, from: next) {
+        next = found + mark.count
+        if found > 0, stream[found - 1].isDigit, stream.slice(from: next).first?.isSpace == true {
+          shapes += 1
+        }
+      }
+    }
+    return shapes >= fewestBars || stream.find("\nBI") != nil
   }
 
   private static func isOnlyDeflated(_ dictionary: Bytes) -> Bool {

@@ -9,6 +9,8 @@ package final class FullTextIndex {
   package let name: String
   /// Whether the index is all that the app keeps of the text.
   package let isContentless: Bool
+  /// Whether its terms are stems or trigrams, among which a word cannot be told.
+  package let altersWords: Bool
   private var list: [UInt8] = []
   private var term: [UInt8] = []
 
@@ -16,6 +18,8 @@ package final class FullTextIndex {
     self.name = name
     let compact = Bytes(sql.lazy.filter { !$0.isSpace }.map(\.lowered))
     isContentless = compact.find("content=''") != nil || compact.find("content=\"\"") != nil
+    let tokenizer = compact.slice(from: compact.find("tokenize=") ?? compact.count).slice(upTo: 20)
+    altersWords = tokenizer.find("porter") != nil || tokenizer.find("trigram") != nil
   }
 
   /// The names of the tables that hold its pages.

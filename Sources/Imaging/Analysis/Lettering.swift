@@ -26,7 +26,7 @@ package struct Lettering {
   package let width: Int
   private(set) var lines: [TextLine] = []
   /// Whether most of its text runs up or down.
-  private(set) var isSideways: Bool = false
+  package private(set) var isSideways: Bool = false
   /// Where a barcode may lie.
   private(set) var codes: [Frame] = []
 

@@ -50,6 +50,11 @@ package struct ScreenText {
     }
   }
 
+  /// How much of it was read with confidence.
+  package var clearLetters: Int {
+    lines.joined().filter { $0.confidence >= 80 }.reduce(0) { $0 + $1.text.count }
+  }
+
   /// The words joined by spaces and the lines by line feeds, with where each word lies.
   package var joined: (text: String, words: [ScreenWord]) {
     var text = ""

@@ -222,7 +222,7 @@ struct FixProof {
     if isInBackup(place), finding.backup == .excluded {
       return "The new source is a backup, which leaves this file out."
     }
-    if isInBackup(place), finding.backup != .certain, after.artifacts[place] == nil {
+    if isInBackup(place), after.artifacts[place] == nil {
       return "The new source is a backup, which lacks any file that the app excludes from it."
     }
     if sources.contains(where: { $0.sourceKind == .file && !Self.isFile($0, at: finding) }) {

@@ -177,4 +177,37 @@ import Testing
         "Fake-Horse # at sign-in", "Fake-Horse", "Flat #4",
       ])
   }
+
+  @Test(arguments: [("porter", 3), ("trigram", 3), ("unicode61", 1)])
+  func anIndexThatAltersItsOnlyCopyOfTheWordsIsAGap(tokenizer: String, status: Int32) throws {
+    let index = try SQLiteWriter(
+      """
+      CREATE VIRTUAL TABLE t USING fts5(body, content = '', tokenize = '\(tokenizer)');
+      INSERT INTO t VALUES('Fakewick running quickly')
+      """)
+    let report = try scan(index.files(at: "a.sqlite")) {
+      $0.canaries = [try Canary(label: "a", value: "Fakewick running quickly")]
+    }
+    #expect(report.verdict.exitCode == status)
+  }
+
+  /// As `hexdump -C`, `xxd`, OpenSSL, tcpdump and lldb print it, and with a log's prefix.
+  @Test(arguments: [
+    "f'{o:08x}  {r[:8].hex(\" \"):23}  {r[8:].hex(\" \"):23}  |{t}|'",
+    "f'{o:08x}: {r.hex(\" \", -2):39}  {t}'",
+    "f'{o:04x} - {r[:8].hex(\" \") + \"-\" + r[8:].hex(\" \"):47}   {t}'",
+    "f'\\t0x{o:04x}:  {r.hex(\" \", -2):39}  {t}'",
+    "f'0x{o + 0x600001a2c0:x}: {r.hex(\" \"):47}  {t}'",
+    "f'2026-05-08 17:06:40.123 Bank[1208:3340] {o:04X}  {r.hex(\" \").upper()}'",
+  ])
+  func aHexDumpIsUndone(row: String) throws {
+    let rows = "for o in range(0, len(v), 16) for r in [v[o:o + 16]] for t in [r.decode()]"
+    let body = #"{"note": "abcdef", "password": "Fake-Horse-7-and-a-long-tail", "a": 1}"#
+    let dump = try python([#"'sent\n' + '\n'.join(\#(row) \#(rows)) + '\ndone\n'"#], on: body)[0]
+    let report = try scan(["tmp/a.log": dump]) { $0.options.reveal = true }
+    #expect(
+      report.findings(atLeast: .medium).flatMap(\.occurrences).map(\.value) == [
+        "Fake-Horse-7-and-a-long-tail"
+      ])
+  }
 }

@@ -1,13 +1,19 @@
 import Foundation
 import ResidueModel
 
-/// A one-page PDF. `resources` are objects 5 and up.
-func pdf(drawing content: String, using dictionary: String, resources: [Bytes], width: Int = 300) -> Bytes {
+/// A PDF whose last page has the drawing. `resources` are objects 5 and up, and `earlier` those of the pages before it.
+func pdf(
+  drawing content: String, using dictionary: String, resources: [Bytes], width: Int = 300,
+  after earlier: [Int] = []
+) -> Bytes {
+  let kids = (earlier + [3]).map { "\($0) 0 R" }
   let page =
     "<</Type/Page/Parent 2 0 R/MediaBox[0 0 \(width) 200]/Contents 4 0 R/Resources<<\(dictionary)>>>>"
   let objects: [Bytes] =
     [
-      "<</Type/Catalog/Pages 2 0 R>>", "<</Type/Pages/Kids[3 0 R]/Count 1>>", Bytes(utf8: page),
+      "<</Type/Catalog/Pages 2 0 R>>",
+      Bytes(utf8: "<</Type/Pages/Kids[\(kids.joined(separator: " "))]/Count \(kids.count)>>"),
+      Bytes(utf8: page),
       pdfStream(Bytes(utf8: content)),
     ] + resources
   var (file, table): ([UInt8], String) = (Array("%PDF-1.4\n".utf8), "")

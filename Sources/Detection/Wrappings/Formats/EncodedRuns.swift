@@ -80,7 +80,7 @@ struct ShortBase64: Wrapping {
   }
 }
 
-/// Hex dumps, how NSData describes itself, and lists of decimals in logs and code.
+/// Bytes in hex, how NSData describes itself, and lists of decimals in logs and code.
 struct ListedBytes: Wrapping {
   let recognitions: [Recognition] = [
     .pattern(

@@ -127,6 +127,43 @@ struct PictureAndDocumentTests {
     }
   }
 
+  @Test func aCodeThatALatePageDrawsIsRead() throws {
+    let squares = try python(["piped('qrencode -t ASCII -o -', v)"], on: Self.name)[0].parts(
+      separatedBy: "\n"
+    )
+    .enumerated().flatMap { y, row in
+      row.indices.filter { $0.isMultiple(of: 2) && row[$0].is("#") }.map {
+        "\(40 + $0 * 2) \(150 - y * 4) 4 4 re"
+      }
+    }
+    let (font, title) = ("/Font<</F 5 0 R>>", "BT /F 12 Tf 20 180 Td (Your tickets) Tj ET")
+    let plain = Bytes(
+      utf8: "<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 200]/Contents 6 0 R/Resources<<\(font)>>>>")
+    let tickets = pdf(
+      drawing: "\(title)\n\(squares.joined(separator: "\n")) f", using: font,
+      resources: ["<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>", pdfStream(Bytes(utf8: title))]
+        + Array(repeating: plain, count: 11), after: Array(7..<18))
+    let places = try find(in: ["tmp/a.pdf": tickets]).findings.map(\.occurrences[0].location)
+    #expect(places == ["page 12 › barcode"])
+  }
+
+  @Test(arguments: [1, 2]) func anAnimationsLaterFramesAreCountedAsNotRead(frames: Int) throws {
+    let (head, frame) = (
+      "47494638396101000100800000000000ffffff", "21f90400000000002c0000000001000100000202440100"
+    )
+    let gif = try #require(Hex.decode(Bytes(utf8: head + String(repeating: frame, count: frames) + "3b")))
+    #expect(try find(in: ["tmp/a.gif": gif]).coverage.notRead?.count == frames - 1)
+  }
+
+  @Test func aTIFFWithTooManyPagesIsAGap() throws {
+    // Tables with no entries, each of which leads to the next.
+    let tables = (1...Limits.pictures + 1).map {
+      Bytes(joining: ["\0\0", Bytes(littleEndian: UInt32(8 + $0 * 6))])
+    }
+    let tiff = Bytes(joining: ["II*\0\u{8}\0\0\0"] + tables)
+    #expect(try find(in: ["tmp/a.tif": tiff]).coverage.gaps.first?.reason.contains("pages") == true)
+  }
+
   @Test func findsWhereAVideoWasTaken() throws {
     func box(_ type: Bytes, _ content: Bytes) -> Bytes {
       Bytes(joining: [Bytes([0, 0, 0, UInt8(content.count + 8)]), type, content])

@@ -72,6 +72,13 @@ import Testing
     #expect(showsCard(carving) && carving.sink.picture?.shows == "content")
   }
 
+  @Test(arguments: [6, 8]) func aScreenInLandscapeIsTurnedUpright(turn: Int) throws {
+    let upright = try screen(Line(left: 10), Line(picture: PictureSamples.card, top: 200))
+    let carving = carve(upright.upright(from: turn))
+    #expect(text(of: carving)?.hasPrefix("Holder: Fake Person") == true && showsCard(carving))
+    #expect(carving.sink.picture?.width == upright.width)
+  }
+
   @Test func coversAreNotFindings() throws {
     let blurred = try screen(Line(left: 10)).scaled(by: 0.05).scaled(by: 20)
     let splash = try screen(Line(picture: PictureSamples.brand, top: 190))

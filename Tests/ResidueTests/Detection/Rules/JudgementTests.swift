@@ -35,6 +35,15 @@ import Testing
     #expect(rules(matching: example) == [rule])
   }
 
+  @Test(arguments: [
+    ("Fake horse battery staple", true), ("Enter your passphrase again", false),
+    ("Mot de passe oublié", false),
+    ("Keep this somewhere safe.", false),
+  ])
+  func aPassphraseWithACapitalIsNoSentence(value: String, isSecret: Bool) {
+    #expect(rules(matching: "password ← \(value)").contains("password.plain") == isSecret)
+  }
+
   @Test func aFolderNamedTranslationsHidesNoPassword() throws {
     let report = try scan([
       "translations/account.json": #"{"user": "jane", "password": "Sunshine!Horse"}"#,

@@ -74,6 +74,12 @@ struct ReportDiffTests {
     #expect(exitCode(old, Bank.report()) == 0)
   }
 
+  @Test func aFileThatLeftTheBackupMayOnlyBeExcluded() {
+    let leak = Bank.finding("canary", carver: "file", path: "Documents/a.json") { $0.backup = .certain }
+    let old = Bank.report([leak]) { $0.sources[0].kind = "backup" }
+    #expect(statuses(old, Bank.report([]) { $0.sources[0].kind = "backup" }) == [.unverified])
+  }
+
   @Test func everyBlindSpotMakesItUnverified() {
     let path = "Library/Caches/run-1234/Cache.db"
     let leak = Bank.finding("canary", carver: "url-cache", path: path) { $0.backup = .excluded }
