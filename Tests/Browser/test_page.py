@@ -79,7 +79,8 @@ def test_issues_lead_and_reach_their_findings(page: Page, sample: Output) -> Non
     page.select_option("[name=issue]", "3")
     expect(page.locator(".finding")).to_have_count(len(issues[2]["findings"]))
     page.get_by_text("Expand all").click()
-    expect(page.locator("#list")).to_contain_text(f"residue show leaky-v1 {issues[2]['findings'][0]}")
+    expect(page.locator("#list .excerpt").first).to_contain_text("‹redacted›")
+    expect(page.locator("body")).not_to_contain_text("residue show")
 
 
 def test_a_shared_value_leads_to_its_other_places(page: Page, tmp_path: Path) -> None:

@@ -35,7 +35,7 @@ extension RuleException {
         || .name(endsWith: "jid jids") || .textBefore(endsWith: "xmpp: acct:"),
       becomes: .chatID, example: "12025550123@s.whatsapp.net", butNot: "jane.fake@whatsapp.example"),
     RuleException(
-      "A company or a machine answers there", rules: [.email],
+      "It is the address of a company or a service", rules: [.email],
       when: .value(
         startsWith: "noreply no-reply no_reply donotreply do-not-reply newsletter@")
         || .value(endsWith: ".gserviceaccount.com") || .path("*.strings *.arb"),

@@ -57,7 +57,8 @@ extension RuleException {
   /// A push token that is sent as `{"token": …}` is still a push token.
   private static func calledElsewhere(_ name: String, _ outcome: RuleID) -> RuleException {
     RuleException(
-      "The app calls the same value so elsewhere", rules: [.genericToken], when: .calledSoElsewhere,
+      "The app stores the same value under such a name elsewhere", rules: [.genericToken],
+      when: .calledSoElsewhere,
       becomes: outcome, example: #"{"token": "\#(random)", "\#(name)": "\#(random)"}"#,
       butNot: #"{"token": "\#(random)", "\#(name)": "\#(String(random.reversed()))"}"#)
   }

@@ -35,12 +35,14 @@ final class Locator {
   ]
 
   private let position: Position
+  private let names: NameCache
   private let budget: Budget
   private let detector: Detector
   /// How many outlines each place of the file in hand has had.
   private var outlined: [[String?]: Int] = [:]
 
-  init(_ position: Position, budget: Budget, detector: Detector) {
+  init(_ position: Position, names: NameCache, budget: Budget, detector: Detector) {
+    self.names = names
     self.detector = detector
     self.position = position
     self.budget = budget
@@ -159,7 +161,7 @@ final class Locator {
     let place = kind + (site.identity + steps.filter { $0.kind != .index }.map(\.text)).map(Optional.some)
     guard outlined[place, default: 0] < Self.mostOutlines.ofPlace else { return }
     outlined[place, default: 0] += 1
-    site.outline = RecordOutline(at: position, inLog: passage)
+    site.outline = RecordOutline(at: position, names: names, inLog: passage)
   }
 
   /// Any file of plain lines may be a log.

@@ -12,7 +12,7 @@ package struct RecordOutline: Hashable, Codable, Sendable {
   /// In a log: its line up to the match.
   package private(set) var lead: Bytes?
 
-  init(at position: Position, inLog passage: (text: Bytes, range: Range<Int>)?) {
+  init(at position: Position, names cache: NameCache, inLog passage: (text: Bytes, range: Range<Int>)?) {
     for field in position.record?.fields.prefix(32) ?? [] where field.isMetadata {
       if let text = field.value.string ?? field.value.int.map(String.init) {
         metadata.append([field.name, String(text.prefix(400))])
@@ -20,7 +20,12 @@ package struct RecordOutline: Hashable, Codable, Sendable {
     }
     let members = position.groups.last?.values.members(upTo: 64) ?? []
     let known = Set(metadata.map { $0[0] })
-    names = members.lazy.filter { Self.isProgrammers($0.key) && $0.value != .null }.map(\.key.string).filter {
+    let all = members.filter { Self.isProgrammers($0.key) && $0.value != .null }.map {
+      cache.entry(for: $0.key)
+    }
+    // A sender or a time tells a reader more than a row's flags do.
+    func isTelling(_ name: NameCache.Entry) -> Bool { !name.meaning.senses.isEmpty || name.meaning.isTelling }
+    names = (all.filter(isTelling) + all.filter { !isTelling($0) }).lazy.map(\.name.string).filter {
       !known.contains($0)
     }.prefix(Self.mostNames).map(\.self)
     guard let (text, range) = passage else { return }

@@ -15,14 +15,15 @@ package struct Advice: Sendable {
   ]
 
   static let password: Advice = .init(
-    why: "Anyone who reads this file can sign in as the user, here and wherever they reuse the secret.",
+    why:
+      "With the password, anyone who reads this file can sign in as the user, here and wherever it is reused.",
     fix:
       "Drop the password after sign-in; keep a revocable token instead. If it must be stored, use the Keychain "
       + "with kSecAttrAccessibleWhenUnlockedThisDeviceOnly.",
     references: ["CWE-256"])
 
   static let pin: Advice = .init(
-    why: "Anyone who reads this file can unlock the app. Hashing does not help: there are too few PINs.",
+    why: "Anyone who reads the PIN can unlock the app. Hashing does not help: there are too few PINs.",
     fix: "Do not store the PIN. Have the server check it, or guard a Keychain item with SecAccessControl "
       + "(.applicationPassword or .biometryCurrentSet).",
     references: ["CWE-256"])
@@ -36,18 +37,18 @@ package struct Advice: Sendable {
 
   static let wallet: Advice = .init(
     why: "Anyone who reads this file controls the wallet or identity for good. The secret cannot be revoked.",
-    fix: "Keep it only in the Keychain, with kSecAttrAccessibleWhenPasscodeSetThisDeviceOnly and "
+    fix: "Keep the secret only in the Keychain, with kSecAttrAccessibleWhenPasscodeSetThisDeviceOnly and "
       + "SecAccessControl. Move the funds of any wallet whose secret has been on disk.",
     references: keyReferences)
 
   static let token: Advice = .init(
-    why: "Anyone who reads this file can act as the user until the token expires or is revoked.",
+    why: "Anyone who reads a token can act as the user until it expires or is revoked.",
     fix: "Keep tokens in the Keychain (kSecAttrAccessibleAfterFirstUnlockThisDeviceOnly) or in memory, and "
       + "revoke them on logout.",
     references: ["CWE-522"])
 
   static let serverKey: Advice = .init(
-    why: "This key acts for your account with the provider. Whoever takes it from one device can use it.",
+    why: "A server key acts for your account with the provider. Whoever takes it from one device can use it.",
     fix: "Revoke the key now. Call the provider from your server, and give the app only short-lived tokens "
       + "scoped to one user.",
     references: ["MASVS-CRYPTO-2", "MASWE-0004", "MASTG-TEST-0213", "MASTG-TEST-0214", "CWE-798"])
@@ -69,18 +70,19 @@ package struct Advice: Sendable {
 
   static let identity: Advice = .init(
     why: "An identity number allows impersonation and cannot be changed once it has leaked.",
-    fix: "Fetch it when it is shown and keep it in memory, or encrypt it with a key from the Keychain.",
+    fix:
+      "Fetch the number when it is shown and keep it in memory, or encrypt it with a key from the Keychain.",
     references: ["CWE-359"])
 
   static let contact: Advice = .init(
-    why: "Contact details open no account, but privacy law covers them.",
+    why: "Names and contact details identify people, and privacy law covers them.",
     fix:
       "Keep personal data only if it is needed offline, use NSFileProtectionComplete, and delete it on logout.",
     references: ["CWE-359"])
 
   static let identifier: Advice = .init(
-    why: "This identifies the device or installation. It opens no account.",
-    fix: "Usually nothing. Delete it on logout if it ties the device to the user.")
+    why: "A push token or an installation id identifies the app on one device, and opens no account.",
+    fix: "Delete the identifier on logout if it ties the device to the user.")
 
   static func realmKey(why: String) -> Advice {
     storeKey(

@@ -22,7 +22,7 @@ package struct DataKind: Hashable, Sendable {
   static let authenticatorSeed: DataKind = .init("an authenticator seed", "authenticator seeds", .mayBeKey)
   static let recoverySecret: DataKind = .init("a recovery secret", "recovery secrets", .mayBeKey)
   static let walletKey: DataKind = .init("a wallet key")
-  static let signedURL: DataKind = .init("a signed address", "signed addresses", .growsWithUse)
+  static let signedURL: DataKind = .init("a signed download link", "signed download links", .growsWithUse)
   static let sessionCookie: DataKind = .init("a session cookie", "session cookies", .growsWithUse)
   static let token: DataKind = .init("a token", "tokens", .growsWithUse)
   static let keychainCopy: DataKind = .init(

@@ -68,7 +68,7 @@ package final class Walker {
     self.names = names
     runner = detector.runner
     usesCaches = detector.usesCaches
-    locator = Locator(position, budget: budget, detector: detector)
+    locator = Locator(position, names: names, budget: budget, detector: detector)
     matchers = Matchers(detector, names: names, locator: locator, budget: budget)
     reconciler = Reconciler(detector)
     profiler = Profiler(detector, at: position, locator: locator, names: names, budget: budget)

@@ -97,7 +97,7 @@ extension StoreKind {
     id: "sqlite", title: "SQLite", home: .anywhere, traits: .isOneFile,
     advice: StoreAdvice(
       place: "a database",
-      fix: "If the database must hold it, encrypt the value or the database with a key from the Keychain.",
+      fix: "Encrypt the database, or the values that it must hold, with a key from the Keychain.",
       remnantFix: sqliteRemnants))
 
   package static let keyValue: StoreKind = .init(
@@ -118,7 +118,7 @@ extension StoreKind {
       references: ["MASVS-STORAGE-2", "MASWE-0005", "MASTG-TEST-0296", "MASTG-TEST-0297", "CWE-532"]))
 
   package static let propertyList: StoreKind = .init(
-    id: "plist", title: "Plists", home: .anywhere,
+    id: "plist", title: "Property lists", home: .anywhere,
     advice: StoreAdvice(place: "a property list"))
 
   private static let cacheReferences: [String] = StoreAdvice.localStorage + ["MASVS-STORAGE-2"]

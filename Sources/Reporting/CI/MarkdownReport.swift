@@ -55,7 +55,7 @@ package enum MarkdownReport {
   {
     let app = issue.app.map { "\(code(report.label(ofApp: $0))) · " } ?? ""
     let head = ["**\(issue.severity.rawValue)** \(prose(issue.title))", app + code(issue.path)]
-    let proof = issue.proof?.excerpt.map { code(String($0.drop { $0 == " " })) } ?? []
+    let proof = issue.proofs.prefix(1).flatMap(\.excerpt).map { code(String($0.drop { $0 == " " })) }
     let fix =
       !withFix
       ? []

@@ -55,7 +55,7 @@ enum Appendix {
     let facts = [
       ("Read", "\(counted(report.coverage.files, "file")), \(byteSize(report.coverage.bytes))"),
       ("Versions", versions.count > longestTable ? "" : versions.joined(separator: ", ")),
-      ("Apps", options.apps.isEmpty ? "all in the source" : options.apps.joined(separator: ", ")),
+      ("Apps", options.apps.isEmpty ? "all in the evidence" : options.apps.joined(separator: ", ")),
       ("Canaries", options.canaries.isEmpty ? "none" : options.canaries.joined(separator: ", ")),
       (
         "Checks",

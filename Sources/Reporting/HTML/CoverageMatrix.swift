@@ -16,7 +16,7 @@ struct CoverageMatrix {
       case .unknown: "may lie in what could not be read"
       case .absent: "there is none"
       case .notRead: "some were searched only as bytes"
-      case .notInSource: "this kind of source cannot hold it"
+      case .notInSource: "this kind of evidence cannot hold it"
       }
     }
   }

@@ -20,9 +20,10 @@ struct FindingList {
   private let anchors: [[String?]: String]
   private let issueNumbers: [[String?]: Int]
 
-  /// By app, the app with the worst finding first.
+  /// By app, the app with the worst finding first. What lies outside any app comes last.
   init(_ report: Report) {
-    let findings = report.findings.sorted(byKey: FindingRank.init).groups(by: \.app).joined()
+    let apps = report.findings.sorted(byKey: FindingRank.init).groups(by: \.app)
+    let findings = (apps.filter { $0[0].app != nil } + apps.filter { $0[0].app == nil }).joined()
     self.init(findings.map { ($0, nil) }, of: report)
   }
 
@@ -75,7 +76,7 @@ struct FindingList {
       select(
         "carver", "Artifact",
         findings.map(\.carver).uniqued().sorted().map { ($0, report.storeKind($0).title) }),
-      select("state", "State", [("live", "live"), ("remnant", "remnant")]),
+      select("state", "State", [("live", "live"), ("remnant", "deleted")]),
     ]
     let body: Markup = """
       <noscript><p class="warning">The list of findings needs JavaScript. Open this file in a browser.</p></noscript>
@@ -94,11 +95,13 @@ struct FindingList {
     var adviceIndices: [[[String]]: Int] = [:]
     var advice: [JSONValue] = []
     let findings = entries.map { entry in
-      let key = [[entry.finding.why], entry.finding.fix, entry.finding.references]
+      let issue = issueNumbers[[entry.finding.app, entry.finding.fingerprint]].map { issues[$0 - 1] }
+      let fix = issue?.isTheSystems == true ? [ReportIssue.systemsAdvice] : entry.finding.fix
+      let key = [[entry.finding.why], fix, entry.finding.references]
       let index = adviceIndices[key] ?? advice.count
       if index == advice.count {
         adviceIndices[key] = index
-        advice.append(Self.advice(for: entry.finding))
+        advice.append(Self.advice(for: entry.finding, fix: fix))
       }
       return json(entry, advice: index)
     }
@@ -118,11 +121,16 @@ struct FindingList {
 
   private func json(_ entry: Entry, advice: Int) -> JSONValue {
     let finding = entry.finding
+    func remarks(on occurrence: Occurrence) -> [String] {
+      occurrence.remarks.map {
+        finding.traits.contains(.isColumn) && $0 == occurrence.detail ? "signs: \($0)" : $0
+      }
+    }
     let occurrences: [JSONValue] = finding.occurrences.map {
       [
         "path": Self.text($0.path), "steps": Self.texts($0.place.words),
         "state": Self.text($0.state.rawValue),
-        "trail": Self.texts($0.trail), "remarks": Self.texts($0.remarks), "value": Self.text($0.value),
+        "trail": Self.texts($0.trail), "remarks": Self.texts(remarks(on: $0)), "value": Self.text($0.value),
       ]
     }
     let notes = [entry.change?.reason, finding.accepted?.summary].compactMap { $0 }
@@ -138,22 +146,8 @@ struct FindingList {
       "sameAs": .strings((finding.sharedValues ?? []).map { "value#\($0)." }),
       "spread": Self.text(shared.remark(on: finding)?.withInitialCapital),
       "widest": shared.widest(of: finding).map(JSONValue.number) ?? .null,
-      "command": Self.text(entry.change?.status.isPresent == false ? nil : command(showing: finding)),
+      "excerpt": Self.texts(finding.excerpt),
     ]
-  }
-
-  /// A name from the evidence is used only if a shell would take it as one plain word.
-  private func command(showing finding: Finding) -> String {
-    func word(_ text: String?, or placeholder: String) -> String {
-      guard let text, text.utf8.first?.isAlphanumeric == true,
-        text.utf8.allSatisfy({ $0.isAlphanumeric || "._-".utf8.contains($0) })
-      else { return placeholder }
-      return text
-    }
-    let source = word(report.sources.count == 1 ? report.sources[0].name : nil, or: "PATH")
-    let apps = report.options.apps.map { " --app \(word($0, or: "ID"))" }.joined()
-    let canaries = report.options.canaries.isEmpty ? "" : " --canaries FILE"
-    return "residue show \(source) \(word(finding.fingerprint, or: "FINGERPRINT"))\(apps)\(canaries)"
   }
 
   private func facts(about finding: Finding) -> [String] {
@@ -164,9 +158,9 @@ struct FindingList {
     ].compactMap { $0 }
   }
 
-  private static func advice(for finding: Finding) -> JSONValue {
+  private static func advice(for finding: Finding, fix: [String]) -> JSONValue {
     [
-      "why": text(finding.why), "fix": texts(finding.fix),
+      "why": text(finding.why), "fix": texts(fix),
       "references": .array(finding.references.map { ["id": text($0), "url": .optional(referenceURL($0))] }),
     ]
   }

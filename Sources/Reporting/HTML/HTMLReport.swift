@@ -15,7 +15,8 @@ package enum HTMLReport {
       verdict: Verdict(whole), tiles: tiles, issues: list.issues, gaps: report.coverage.gaps,
       caveats: report.caveats, report: report)
     let sections = [
-      IssueList(list, of: report).section, InventoryTable(report).section, TestResults(report).section,
+      IssueList(list, of: report).section, InventoryTable(report).section,
+      TestResults(report, issues: list.issues).section,
       SnapshotGallery(report, list: list).section, list.section, CoverageMatrix(report).section,
       Appendix.gaps(report.coverage.gaps), Appendix.falseAlarms(among: whole.findings),
       Appendix.about([("Scan", report)]),
@@ -118,8 +119,13 @@ extension Markup {
   }
 
   /// Content behind a disclosure, which opens for printing.
-  static func folded(_ summary: String, _ content: Markup) -> Markup {
-    "<details class=\"folded\"><summary>\(summary)</summary>\(content)</details>"
+  static func folded(_ summary: String, style: String = "", _ content: Markup) -> Markup {
+    "<details class=\"folded\(style.isEmpty ? "" : " " + style)\"><summary>\(summary)</summary>\(content)</details>"
+  }
+
+  /// A line break within a line is the evidence's, and is shown as text.
+  static func excerpt(_ lines: [String]) -> Markup {
+    "<pre class=\"excerpt\">\(each: lines.map { "\($0)\n" })</pre>"
   }
 
   static func badge(_ text: String, tone: String) -> Markup { "<span class=\"badge \(tone)\">\(text)</span>" }

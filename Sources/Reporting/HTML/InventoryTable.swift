@@ -15,9 +15,9 @@ struct InventoryTable {
     guard !apps.isEmpty else { return nil }
     let links: [Markup] = Self.controls.map { "<a href=\"\(referenceURL($0) ?? "")\">\($0)</a>" }
     let body: Markup = """
-      <p class="muted">What each app keeps on the device unencrypted, to hold against data minimisation (\(links[0])) and
-      against what the app declares (\(links[1])). The types are those of Apple's privacy manifests, which cover data
-      that leaves the device. Counts are of different values as they are stored.</p>
+      <p class="muted">What each app keeps on the device unencrypted, with the number of different values. Compare it with what
+      the app needs (\(links[0])) and with what it declares (\(links[1])). Below each kind of data stands its type in Apple's
+      privacy manifests, which cover only data that leaves the device.</p>
       \(each: apps.map { table(of: $0, isFolded: apps.count > Self.fewApps) })
       """
     return PageSection(id: "inventory", title: "Data inventory", body: body)

@@ -25,14 +25,15 @@ struct IssueList {
       listed.filter { !issues[$0].isTheSystems }, listed.filter { issues[$0].isTheSystems }
     )
     let apart = Markup.folded(
-      "\(counted(systems.count, "issue")) in the stores of iOS itself", "\(each: systems.map(card))")
+      "\(counted(systems.count, "issue")) in the stores of iOS itself, which no app can change",
+      "\(each: systems.map(card))")
     let threshold = min(report.options.failOn ?? .medium, .medium, issues[0].severity)
     let lesser = shown.filter { issues[$0].severity < threshold }
     let folded = Markup.folded(
       "\(counted(lesser.count, "issue")) of lower severity", "\(each: lesser.map(card))")
     let rest: Markup = "<p>\(grouped(issues.count - listed.count)) more are among the findings below.</p>"
     let body: Markup = """
-      <p class="muted">An issue is what one change to an app fixes: everything found in one of its stores.</p>
+      <p class="muted">Each issue covers everything that was found in one of an app's stores.</p>
       \(each: shown.dropLast(lesser.count).map(card))\(lesser.isEmpty ? nil : folded)\(systems.isEmpty ? nil : apart)\(issues.count > listed.count ? rest : nil)
       """
     return PageSection(id: "issues", title: "Issues", body: body)
@@ -44,12 +45,11 @@ struct IssueList {
     let references: [Markup] = issue.references.map { id in
       referenceURL(id).map { "<a href=\"\($0)\">\(id)</a>" } ?? "<span>\(id)</span>"
     }
-    let proof: Markup? = issue.proof.map { finding in
-      "<h4>Proof</h4><pre class=\"excerpt\">\(each: ([finding.place] + finding.excerpt).map { "\($0)\n" })</pre>"
-    }
+    let proofs: [Markup] = issue.proofs.map { .excerpt([$0.place] + $0.excerpt) }
     let entries = issue.acceptedEntries
     let policy = Markup.folded(
-      "To accept this risk, add to “accepted” in residue.json", "<pre class=\"excerpt\">\(entries)</pre>")
+      "If the team accepts this risk: entries for “accepted” in its residue.json", style: "policy",
+      .excerpt(entries.dropLast().map { $0 + "," } + entries.suffix(1)))
     let all: Markup = "<a href=\"#findings\" data-issue=\"\(index + 1)\">All \(grouped(count)) findings</a>"
     return """
       <article class="issue" id="\(Self.anchor(at: index))">
@@ -59,7 +59,7 @@ struct IssueList {
       <div class="guidance"><div><h4>Why it matters</h4><p>\(issue.impact)</p></div>
       <div><h4>How to fix it</h4>\(each: issue.fixes.map { "<p>\($0)</p>" })</div></div>
       <h4>Where</h4><ul class="places">\(each: issue.notable.prefix(Self.mostPlaces).map { place(of: $0, in: issue) })</ul>
-      \(proof)
+      \(proofs.isEmpty ? nil : "<h4>Proof</h4>\(each: proofs)" as Markup)
       <p class="references">\(count > min(issue.notable.count, Self.mostPlaces) ? all : nil)\(each: references)</p>
       \(entries.isEmpty ? nil : policy)
       </article>
@@ -68,7 +68,10 @@ struct IssueList {
   }
 
   private func place(of finding: Finding, in issue: ReportIssue) -> Markup {
-    let remarks = finding.remarks + [list.shared.remark(on: finding)].compactMap(\.self)
+    // How a column was recognised is for whoever opens the finding.
+    let signs = finding.traits.contains(.isColumn) ? finding.occurrences.first?.detail : nil
+    let remarks =
+      finding.remarks.filter { $0 != signs } + [list.shared.remark(on: finding)].compactMap(\.self)
     return """
       <li><a href="#\(list.anchor(of: finding))">\(finding.subject ?? finding.heading)</a>
       <div><code>\(finding.place(within: issue))</code><small>\(remarks.joined(separator: " · "))</small></div></li>

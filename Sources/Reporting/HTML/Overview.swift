@@ -50,7 +50,7 @@ struct Overview {
     let items: [Markup] = worst.enumerated().map { index, issue in
       """
       <li>\(.badge(issue.severity.rawValue, tone: issue.severity.rawValue))
-      <div><a href="#\(IssueList.anchor(at: index))">\(issue.title)</a><small>\(report.label(ofApp: issue.app))</small></div></li>
+      <div><a href="#\(IssueList.anchor(at: index))">\(issue.title)</a><small>\(report.label(ofApp: issue.app)) · \(String(issue.path.split(separator: "/").last { $0 != "…" } ?? ""))</small></div></li>
       """
     }
     return "<div class=\"card\"><h3>Fix these first</h3><ol class=\"worst\">\(each: items)</ol></div>"
@@ -69,7 +69,7 @@ struct Overview {
     }
     let unread: Markup =
       gaps.isEmpty
-      ? "<h3>Coverage</h3><p>\(counted(report.coverage.files, "file")) searched, with no gap.</p>"
+      ? "<h3>Coverage</h3><p>\(counted(report.coverage.files, "file")) searched. None was damaged or out of reach.</p>"
       : """
       <h3>Could not be read</h3><ul class="plain">\(each: items)</ul>
       \(gaps.count > items.count ? "<p><a href=\"#gaps\">See all \(grouped(gaps.count))</a></p>" as Markup : "")
@@ -77,8 +77,8 @@ struct Overview {
     let canaries = report.options.canaries.count
     let search =
       canaries == 0
-      ? "No canaries were given, so a secret with no telling name or shape would be missed."
-      : "Canaries, the values typed into the app for this test: \(grouped(canaries - report.canariesNotFound.count)) of \(grouped(canaries)) found on disk."
+      ? "No known test values were searched for, so a secret with an unusual name and format could be missed."
+      : "Known values that were typed into the app for this test (canaries): \(grouped(canaries - report.canariesNotFound.count)) of \(grouped(canaries)) found on disk."
     return
       "\(unread)\(each: ([search] + caveats.compactMap(Self.forAClient)).map { "<p class=\"caveat\">\($0)</p>" })"
   }

@@ -45,10 +45,15 @@ struct TestResults {
   ]
 
   private let report: Report
+  private let findings: [Finding]
   private let matrix: CoverageMatrix
 
-  init(_ report: Report) {
+  /// The tests are of apps, so what lies in iOS's own stores does not count.
+  init(_ report: Report, issues: [ReportIssue]? = nil) {
     self.report = report
+    let systems = (issues ?? report.openIssues).filter(\.isTheSystems).flatMap(\.findings)
+    let apart = Set(systems.map { [$0.app, $0.fingerprint] })
+    findings = report.findings.filter { !apart.contains([$0.app, $0.fingerprint]) }
     matrix = CoverageMatrix(report)
   }
 
@@ -82,13 +87,13 @@ struct TestResults {
   }
 
   func result(of topic: Topic) -> (result: Result, reason: String) {
-    let findings = report.findings.filter { bears($0, on: topic) }
+    let findings = findings.filter { bears($0, on: topic) }
     guard let worst = findings.map(\.severity).max() else { return resultWithoutFindings(topic.scope) }
     let fails = findings.contains { $0.accepted == nil && $0.severity >= .medium || report.options.fails($0) }
-    let accepted = findings.allSatisfy { $0.accepted != nil } ? ", accepted" : ""
+    let accepted = findings.allSatisfy { $0.accepted != nil } ? ", and accepted" : ""
     return (
       fails ? .failed : .review,
-      "\(counted(findings.count, "finding")), at worst \(worst.rawValue)\(accepted)."
+      "\(counted(findings.count, "finding")); the worst is \(worst.rawValue)\(accepted)."
     )
   }
 
@@ -109,15 +114,17 @@ struct TestResults {
     let states = Set(matrix.apps.flatMap { app in carvers.map { matrix.state(of: $0, in: app) } })
     let missing = carvers.filter(report.carversNotChecked.contains)
     switch scope {
-    case .store where !missing.isEmpty: return (.notTested, "This kind of source cannot hold them.")
+    case .store where !missing.isEmpty: return (.notTested, "This kind of evidence cannot hold them.")
     case .store(.keyboard) where report.options.canaries.isEmpty:
-      return (.notTested, "The keyboard keeps single words, so it takes a canary to test it.")
+      return (
+        .notTested, "The keyboard keeps single words. The test needs known values, and none were given."
+      )
     case .store(.pasteboard) where !report.options.apps.isEmpty && report.options.canaries.isEmpty:
-      return (.notTested, "Every app shares the pasteboard, so with --app it takes a canary to test it.")
+      return (.notTested, "All apps share the pasteboard. The test needs known values, and none were given.")
     case .bundle where !report.artifacts.contains { isBundlePath($0.path) }:
-      return (.notTested, "The app's bundle is not in the source.")
+      return (.notTested, "The app's bundle is not in the evidence.")
     case .appData where !hasAppData, .backups where !hasAppData:
-      return (.notTested, "The source is not an app's whole data container.")
+      return (.notTested, "The evidence is not an app's whole data container.")
     default: break
     }
     if !states.isDisjoint(with: [.unreadable, .unknown]) {
@@ -125,9 +132,10 @@ struct TestResults {
     }
     if case .appData = scope, !missing.isEmpty {
       let titles = missing.map { report.storeKind($0).title }
-      return (.incomplete, "Nothing found, but the source lacks: \(titles.joined(separator: ", ")).")
+      return (.incomplete, "Nothing found, but the evidence lacks: \(titles.joined(separator: ", ")).")
     }
-    return states.contains(.clean) ? (.nothingFound, "Read in full.") : (.notTested, "The source has none.")
+    return states.contains(.clean)
+      ? (.nothingFound, "Read in full.") : (.notTested, "The evidence holds none.")
   }
 
   private var hasAppData: Bool {

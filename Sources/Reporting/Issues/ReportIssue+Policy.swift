@@ -5,7 +5,7 @@ extension ReportIssue {
   private static let mostEntries: Int = 20
 
   /// Entries for the configuration's `accepted` that cover the issue, whatever names the next run makes up.
-  var acceptedEntries: String {
+  var acceptedEntries: [String] {
     func pattern(_ text: String) -> String { PlaceTemplate.of(PlaceTemplate.unmasked(text)) }
     func quoted(_ text: String) -> String {
       let encoder = JSONEncoder()
@@ -30,6 +30,6 @@ extension ReportIssue {
       }
       return "{ \(members.joined(separator: ", ")) }"
     }
-    return entries.uniqued().prefix(Self.mostEntries).joined(separator: ",\n")
+    return Array(entries.uniqued().prefix(Self.mostEntries))
   }
 }

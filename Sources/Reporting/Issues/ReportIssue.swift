@@ -4,7 +4,8 @@ import ResidueModel
 /// What one change to an app fixes: all the findings in one of its stores.
 struct ReportIssue {
   private static let mostKindsInTitle: Int = 4
-  private static let systemsAdvice: String =
+  private static let mostProofs: Int = 3
+  static let systemsAdvice: String =
     "iOS keeps this itself, so no app can change it. A strong passcode and encrypted backups protect it."
   /// What lies in these is an app's doing, even where no record says which.
   private static let storesOfApps: [StoreKind] = [.keychain, .keyboard, .pasteboard, .log, .snapshot]
@@ -21,24 +22,28 @@ struct ReportIssue {
 
   var app: String? { findings[0].app }
   var severity: Severity { findings[0].severity }
-  /// One finding of each kind that its title names.
+  /// One finding of each kind that is serious or that its title names.
   private var kinds: [Finding] {
-    Array(
-      findings.filter { $0.severity >= min(severity, .low) && ($0.accepted == nil) != isAccepted }.groups(
-        by: \.why
-      ).map { $0[0] }.prefix(
-        Self.mostKindsInTitle))
+    let all = findings.filter { $0.severity >= min(severity, .low) && ($0.accepted == nil) != isAccepted }
+    return all.groups(by: \.why).enumerated().filter {
+      $0.offset < Self.mostKindsInTitle || $0.element[0].severity >= .medium
+    }.map { $0.element[0] }
   }
   var impact: String { kinds.map(\.why).joined(separator: " ") }
+  /// What closes the store comes before what each kind of data needs, which is a finding's last fix.
   var fixes: [String] {
-    isTheSystems ? [Self.systemsAdvice] : (findings.prefix(1) + kinds).flatMap(\.fix).uniqued()
+    guard !isTheSystems else { return [Self.systemsAdvice] }
+    let all = (findings.prefix(1) + kinds).map(\.fix)
+    return (all.flatMap { $0.dropLast() } + all.compactMap(\.last)).uniqued()
   }
   var fix: String { fixes.joined(separator: " ") }
   var references: [String] {
     References.ordered((findings.prefix(1) + kinds).flatMap(\.references).uniqued())
   }
-  /// The first that has an excerpt.
-  var proof: Finding? { notable.first { !$0.excerpt.isEmpty } }
+  /// The first of each kind that has an excerpt.
+  var proofs: [Finding] {
+    Array(notable.filter { !$0.excerpt.isEmpty }.groups(by: \.why).prefix(Self.mostProofs).map { $0[0] })
+  }
   /// Those that a summary should list: identifiers and lookalikes only where there is nothing else.
   var notable: [Finding] {
     findings.filter { $0.severity >= min(severity, .low) || $0.ruleID == .keychainItem }

@@ -25,7 +25,8 @@ struct SharedValues {
     guard let number = widest(of: finding), let count = counts[number], count > 1
     else { return nil }
     let storeCount = stores[number]?.count ?? 1
-    return
-      "the same value lies in \(grouped(count)) places\(storeCount > 1 ? " in \(storeCount) stores" : "")"
+    return storeCount > 1
+      ? "also found in \(counted(storeCount - 1, "other store"))"
+      : "also found in \(counted(count - 1, "other place")) in this store"
   }
 }

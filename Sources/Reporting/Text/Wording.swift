@@ -88,13 +88,16 @@ extension Acceptance {
 }
 
 extension App {
-  /// With its name, where the bundle or the configuration gives one.
-  var label: String { name.map { "\($0) (\(id))" } ?? id }
+  /// With its name, where the bundle or the configuration gives one. A folder's name alone would tell a reader nothing.
+  var label: String {
+    let noun = ["group": "app group", "plugin": "app extension"][kind] ?? "app"
+    return (name ?? (identified ? nil : "Unidentified \(noun)")).map { "\($0) (\(id))" } ?? id
+  }
 }
 
 extension Gap {
   var place: String {
-    guard path != "." else { return app ?? "The source as a whole" }
+    guard path != "." else { return app ?? "The evidence as a whole" }
     return app.map { "\($0) › \(path)" } ?? path
   }
 }
@@ -155,7 +158,10 @@ extension Report {
   /// What limits the result without being a gap, then the report's own notes.
   var caveats: [String] {
     let lists = [
-      ("Not in this source, so not checked", carversNotChecked + coverage.foldersNotInSource),
+      (
+        "Not in the evidence, so not checked",
+        carversNotChecked.map { storeKind($0).title } + coverage.foldersNotInSource
+      ),
       ("Only these apps were scanned", options.apps),
       (
         "Canaries found only in the Keychain",

@@ -93,6 +93,7 @@ final class FindingDraft {
     finding.sdk = sdk.name
     // The developer cannot change how an SDK keeps its own files.
     if SDK.owning(first.path) != nil, !rule.isFact { finding.fix = [rule.fix] }
-    finding.fix.insert("\(sdk.name) wrote this. \(sdk.remedy)", at: 0)
+    // The remedy is for a leak, and an SDK's own ids are none.
+    finding.fix.insert("\(sdk.name) wrote this.\(finding.severity > .info ? " " + sdk.remedy : "")", at: 0)
   }
 }

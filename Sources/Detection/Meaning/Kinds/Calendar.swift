@@ -6,7 +6,7 @@ extension PersonalKind {
       "personal.calendar", "Appointments", .low,
       is: .init("an appointment", as: "OtherUserContent", [.isColumn, .isProse]),
       .personal(
-        why: "They show where the user will be, and with whom.",
+        why: "Appointments show where the user will be, and with whom.",
         fix: "Read events from EventKit when they are needed, or keep them encrypted."), .surroundings,
       matches: [#"{"summary": "Dentist", "start": 1700000000, "end": 1700003600, "attendees": ["me"]}"#],
       ignores: [#"{"events": [{"name": "Launch", "start": 1700000000, "end": 1700000001}]}"#]),

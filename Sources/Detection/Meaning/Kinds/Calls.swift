@@ -3,7 +3,8 @@ import ResidueModel
 extension PersonalKind {
   static let calls: PersonalKind = .init(
     rule: Rule(
-      .calls, "Call log", .low, is: .call, .personal(why: "It shows who the user speaks to, and when."),
+      .calls, "Call log", .low, is: .call,
+      .personal(why: "A call log shows who the user speaks to, and when."),
       .surroundings,
       matches: [#"{"calls": [{"date": 1700000000, "duration": 31}]}"#],
       ignores: [#"{"videos": [{"date": 1700000000, "duration": 31}]}"#]),

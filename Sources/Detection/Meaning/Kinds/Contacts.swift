@@ -5,7 +5,7 @@ extension PersonalKind {
     rule: Rule(
       .contacts, "Address book", .medium, is: .contact,
       .personal(
-        why: "These are other people's names and numbers. They never agreed to this copy.",
+        why: "An address book holds the details of other people, who never agreed to this copy.",
         fix: "Read contacts from CNContactStore when they are needed, and keep only their identifiers."),
       .surroundings,
       matches: [

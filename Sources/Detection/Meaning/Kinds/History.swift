@@ -7,7 +7,7 @@ extension PersonalKind {
       is: .init(
         "a search or visited page", "searches or visited pages", as: "BrowsingHistory", [.isColumn, .isProse]),
       .personal(
-        why: "They show what the user wants, fears and reads.",
+        why: "Searches and visited pages show the user's interests and concerns.",
         fix: "Keep a short history, out of backups, and clear it on logout."), .surroundings,
       matches: [
         #"{"recentSearches": [{"query": "rash on arm", "at": 1700000000}]}"#,

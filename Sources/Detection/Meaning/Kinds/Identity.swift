@@ -56,7 +56,8 @@ extension PersonalKind {
   static let userID: PersonalKind = .init(
     rule: Rule(
       .userID, "User id", .low, is: .userID, traits: .isColumn,
-      .personal(why: "It ties whatever lies beside it to one account. It does not open that account."),
+      .personal(
+        why: "A user id ties the data beside it to one account, though it does not open that account."),
       .surroundings,
       matches: ["customerId ← 70012345"], ignores: [#"{"userId": 3}"#, "userId ← null"]),
     subjects: [.userID: 5],
@@ -69,7 +70,8 @@ extension PersonalKind {
     rule: Rule(
       .deviceID, "Device id", .info, is: .deviceID, traits: .isColumn,
       .personal(
-        why: "It identifies the device across installations or accounts.", fix: Advice.identifier.fix),
+        why: "A device id lets the device be recognised across installations and accounts.",
+        fix: Advice.identifier.fix),
       .surroundings,
       matches: ["idfv ← 4D36E96E-E325-11CE-BFC1-08002BE10318"],
       ignores: ["idfv ← 00000000-0000-0000-0000-000000000000"]),

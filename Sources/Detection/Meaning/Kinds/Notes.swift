@@ -5,7 +5,7 @@ extension PersonalKind {
     rule: Rule(
       "personal.note", "Notes", .medium, is: .init("a note", as: "OtherUserContent", [.isColumn, .isProse]),
       .personal(
-        why: "People write down what they would tell nobody, passwords among it.",
+        why: "Notes are private, and often hold passwords.",
         fix:
           "Keep notes encrypted with a key from the Keychain and out of backups, and delete them on logout."),
       .surroundings,

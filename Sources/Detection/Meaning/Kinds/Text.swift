@@ -4,10 +4,11 @@ extension PersonalKind {
   static let text: PersonalKind = .init(
     rule: Rule(
       "personal.text", "Text that may be the user's", .low,
-      is: .init("an unexplained text", as: "OtherUserContent", [.isColumn, .isProse]),
+      is: .init(
+        "a piece of free text", "pieces of free text", as: "OtherUserContent", [.isColumn, .isProse]),
       .personal(
-        why: "It reads like something that a person wrote, and nothing shows that it is public.",
-        fix: "Look at it with `residue show --reveal`. If it is the user's, keep it encrypted."),
+        why: "Some text reads as if a person wrote it, and nothing shows that it is public.",
+        fix: "Check whether the text is the user's. If so, encrypt it with a key from the Keychain."),
       .surroundings,
       matches: [
         "["

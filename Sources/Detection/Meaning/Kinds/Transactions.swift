@@ -4,7 +4,7 @@ extension PersonalKind {
   static let transactions: PersonalKind = .init(
     rule: Rule(
       .transactions, "Transactions", .low, is: .transaction,
-      .personal(why: "They show what the user buys, earns and owns."),
+      .personal(why: "Transactions show what the user buys, earns and owns."),
       .surroundings,
       matches: [#"{"merchant": "Fake Cafe", "amount": 3.2}"#], ignores: [#"{"plans": [{"amount": 3.2}]}"#]),
     subjects: [.amount: 1, .balance: 3, .reading: 0],

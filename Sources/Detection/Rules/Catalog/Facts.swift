@@ -61,13 +61,13 @@ extension Rule {
       Advice(
         why: "The file has findings and is in protection class None, so the passcode does not guard it.",
         fix:
-          "Write it with .completeFileProtection, or set the Data Protection entitlement for the whole app.",
+          "Write the file with .completeFileProtection, or set the Data Protection entitlement for the whole app.",
         references: ["CWE-311"]), .fact),
     Rule(
       .sharedFile, "Sensitive file in shared Documents", .medium, traits: .buildsOnOthers,
       Advice(
         why: "The app shares its Documents, so the Files app and any paired computer can copy this file.",
-        fix: "Move it to Library/Application Support, or remove UIFileSharingEnabled and "
+        fix: "Move the file to Library/Application Support, or remove UIFileSharingEnabled and "
           + "UISupportsDocumentBrowser from Info.plist.",
         references: ["MASTG-TEST-0303"]), .fact
     ),

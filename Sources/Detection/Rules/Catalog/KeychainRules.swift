@@ -7,12 +7,13 @@ extension Rule {
       Advice(
         why:
           "The Keychain is the right place for a secret. Its items outlast a logout, and the app's removal.",
-        fix: "Nothing, while the user is signed in. Delete the user's items with SecItemDelete on logout."),
+        fix: "Delete the user's items with SecItemDelete on logout."),
       .fact),
     Rule(
       .migratingItem, "Keychain item that moves to other devices", .low, traits: .isAboutKeychain,
       Advice(
-        why: "An encrypted backup or iCloud Keychain carries it off the device, and its password opens it.",
+        why:
+          "An encrypted backup or iCloud Keychain carries the item off the device, behind a password alone.",
         fix:
           "Use a class that ends in ThisDeviceOnly, such as kSecAttrAccessibleWhenUnlockedThisDeviceOnly, and "
           + "leave kSecAttrSynchronizable off, unless the user expects the item on a new device."), .fact),
@@ -20,7 +21,7 @@ extension Rule {
       .alwaysAccessibleItem, "Keychain item that is readable while the device is locked", .medium,
       traits: .isAboutKeychain,
       Advice(
-        why: "The passcode does not guard it, so it can be read from a device that was never unlocked.",
+        why: "The passcode does not guard the item, so it can be read from a device that was never unlocked.",
         fix:
           "Use kSecAttrAccessibleWhenUnlockedThisDeviceOnly, or kSecAttrAccessibleAfterFirstUnlockThisDeviceOnly "
           + "for work in the background. Change the items that exist with SecItemUpdate."), .fact),
@@ -33,6 +34,7 @@ extension Rule {
       .copiedSecret, "Keychain secret", .high, is: .keychainCopy,
       Advice(
         why: "The app keeps this value in the Keychain, and a copy in a file undoes that protection.",
-        fix: "Read it from the Keychain each time, remove the copy, and replace the secret."), .outcome),
+        fix: "Read the secret from the Keychain each time, remove the copy, and replace the secret."),
+      .outcome),
   ]
 }

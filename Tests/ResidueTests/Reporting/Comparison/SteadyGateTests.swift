@@ -100,9 +100,10 @@ import Testing
   }
 
   @Test func theEntriesOfAnIssueAcceptItAndNoOtherKey() throws {
-    let entries = ReportIssue.all(
-      of: try run(["tmp/20260508.json": #"{"who": "\#(Self.mail)"}"#]).findings, in: Report())[0]
-      .acceptedEntries
+    let page = try run(["tmp/20260508.json": #"{"who": "\#(Self.mail)", "to": "\#(Self.mail)"}"#]).text(
+      as: .html)
+    let entries = try #require(page.firstMatch(of: /(?s)"folded policy".*?<pre[^>]*>(.*?)<\/pre>/)).1
+      .replacing("&quot;", with: "\"")
     let report = try scan([
       "tmp/20260611.json": Bytes(utf8: #"{"who": "\#(Self.mail)", "adId": "\#(Self.mail)"}"#)
     ]) {

@@ -27,7 +27,7 @@ import Testing
         == report.findings.map(\.fingerprint).sorted())
     for format in [ReportFormat.text, .html, .markdown] {
       let text = report.text(as: format)
-      #expect(text.contains("2 files keep a password and a token") && text.contains("lies in 2 places"))
+      #expect(text.contains("2 files keep a password and a token") && text.contains("found in 1 other"))
       #expect(text.contains(report.findings[0].fingerprint) && !text.contains(Self.token))
     }
   }

@@ -40,7 +40,7 @@ struct TerminalReportTests {
     }
     let text = TerminalReport.render(report, style: plain)
     for part in [
-      "INCOMPLETE", "Documents/old.db", "page 7", "not checked: snapshot", "found nowhere: password",
+      "INCOMPLETE", "Documents/old.db", "page 7", "not checked: Snapshots", "found nowhere: password",
     ] {
       #expect(text.contains(part))
     }
@@ -50,7 +50,7 @@ struct TerminalReportTests {
     let report = Bank.report([Bank.finding(carver: "keyboard", path: "dynamic-lexicon.dat")]) {
       $0.coverage.notInSource = ["keyboard", "pasteboard"]
     }
-    #expect(TerminalReport.render(report, style: plain).contains("not checked: pasteboard."))
+    #expect(TerminalReport.render(report, style: plain).contains("not checked: Pasteboard."))
   }
 
   @Test func longListsAreCapped() {
