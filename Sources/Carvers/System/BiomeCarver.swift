@@ -4,7 +4,7 @@ import ResidueModel
 /// Reads the streams in which iOS records what apps show and do.
 struct BiomeCarver: Carver {
   private static let kind: StoreKind = .init(
-    id: "biome", title: "Biome", home: .device,
+    id: "biome", title: "Activity streams", home: .device,
     advice: StoreAdvice(
       place: "the system's activity history",
       fix:

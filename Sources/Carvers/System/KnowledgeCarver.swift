@@ -4,7 +4,7 @@ import ResidueModel
 /// Reads `knowledgeC.db`, where iOS kept what apps did before Biome.
 struct KnowledgeCarver: Carver {
   private static let kind: StoreKind = .init(
-    id: "knowledge", title: "knowledgeC", home: .device,
+    id: "knowledge", title: "Usage history", home: .device,
     advice: StoreAdvice(
       place: "the system's usage history",
       fix: "iOS records each donated INInteraction and NSUserActivity. Keep the value out of them, and call "

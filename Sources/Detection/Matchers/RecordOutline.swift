@@ -4,6 +4,8 @@ import ResidueModel
 package struct RecordOutline: Hashable, Codable, Sendable {
   private static let mostNames: Int = 8
   private static let longestLead: Int = 512
+  private static let mostNeighbours: Int = 64
+  private static let whoAndWhen: Senses = .init(.sender, .recipient, .author, .anyName, .time, .longitude)
 
   /// What the store itself says about the record, as pairs of a name and a text.
   package private(set) var metadata: [[String]] = []
@@ -18,21 +20,30 @@ package struct RecordOutline: Hashable, Codable, Sendable {
         metadata.append([field.name, String(text.prefix(400))])
       }
     }
-    let members = position.groups.last?.values.members(upTo: 64) ?? []
     let known = Set(metadata.map { $0[0] })
-    let all = members.filter { Self.isProgrammers($0.key) && $0.value != .null }.map {
-      cache.entry(for: $0.key)
+    let neighbours = position.groups.last.map { Self.neighbours(in: $0.values) } ?? []
+    // Who and when tell a reader more than other text does, and that more than a row's flags.
+    let ranks = neighbours.map { name, value in
+      cache.entry(for: name).meaning.senses.has(anyOf: Self.whoAndWhen) ? 0 : value.bytes == nil ? 2 : 1
     }
-    // A sender or a time tells a reader more than a row's flags do.
-    func isTelling(_ name: NameCache.Entry) -> Bool { !name.meaning.senses.isEmpty || name.meaning.isTelling }
-    names = (all.filter(isTelling) + all.filter { !isTelling($0) }).lazy.map(\.name.string).filter {
-      !known.contains($0)
-    }.prefix(Self.mostNames).map(\.self)
+    names = neighbours.indices.sorted { ranks[$0] < ranks[$1] }.lazy.map { neighbours[$0].name.string }
+      .filter { !known.contains($0) }.prefix(Self.mostNames).map(\.self)
     guard let (text, range) = passage else { return }
     let before = text.slice(max(range.lowerBound - Self.longestLead, 0)..<range.lowerBound)
     lead = (before.lastIndex(of: "\n").map { $0 + 1 } ?? (before.count == range.lowerBound ? 0 : nil)).map {
       before.slice(from: $0).detached
     }
+  }
+
+  /// A full-text table's columns go by the names that its schema declares.
+  private static func neighbours(in group: Position.Group) -> [(name: Bytes, value: Value)] {
+    let all: [(name: Bytes, value: Value)] =
+      switch group {
+      case .members(let members): members.prefix(mostNeighbours).map { ($0.key, $0.value) }
+      case .fields(let fields):
+        fields.prefix(mostNeighbours).map { (Bytes(utf8: $0.alias ?? $0.name), $0.value) }
+      }
+    return all.filter { isProgrammers($0.name) && $0.value != .null }
   }
 
   /// A map may be keyed by the user's data, which seldom looks like an identifier. `Z_` is Core Data's own.

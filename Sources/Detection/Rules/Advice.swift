@@ -63,8 +63,13 @@ package struct Advice: Sendable {
       + "(kSecAttrTokenIDSecureEnclave). Replace this one.",
     references: keyReferences)
 
+  static let bankAccount: Advice = .init(
+    why: "An account number allows direct debit fraud, and shows whom the user pays.",
+    fix: "Fetch account numbers when they are shown, or encrypt them with a key from the Keychain.",
+    references: ["CWE-359"])
+
   static let financial: Advice = .init(
-    why: "Card and account data allow fraud, and PCI DSS forbids keeping card data readable.",
+    why: "Card data allows fraud, and PCI DSS forbids keeping it readable.",
     fix: "Keep only the payment provider's token and the last four digits. Never store a security code.",
     references: ["CWE-359"])
 

@@ -114,7 +114,7 @@ extension StoreKind {
     advice: StoreAdvice(
       place: "a log",
       fix: "NSLog, print and file loggers write what they are given. Remove the statement, or use os.Logger "
-        + "with privacy: .private. A Simulator or an attached debugger redacts nothing, so there only leaving the value out clears this.",
+        + "with privacy: .private. On a Simulator or under a debugger, even private values are written.",
       references: ["MASVS-STORAGE-2", "MASWE-0005", "MASTG-TEST-0296", "MASTG-TEST-0297", "CWE-532"]))
 
   package static let propertyList: StoreKind = .init(

@@ -50,10 +50,15 @@ struct Overview {
     let items: [Markup] = worst.enumerated().map { index, issue in
       """
       <li>\(.badge(issue.severity.rawValue, tone: issue.severity.rawValue))
-      <div><a href="#\(IssueList.anchor(at: index))">\(issue.title)</a><small>\(report.label(ofApp: issue.app)) · \(String(issue.path.split(separator: "/").last { $0 != "…" } ?? ""))</small></div></li>
+      <div><a href="#\(IssueList.anchor(at: index))">\(issue.title)</a><small>\(file(of: issue)) · \(report.label(ofApp: issue.app))</small></div></li>
       """
     }
     return "<div class=\"card\"><h3>Fix these first</h3><ol class=\"worst\">\(each: items)</ol></div>"
+  }
+
+  private func file(of issue: ReportIssue) -> String {
+    let name = issue.path.split(separator: "/").last { $0 != "…" } ?? "…"
+    return name.count > 32 ? name.prefix(31) + "…" : String(name)
   }
 
   /// Without what tells the tester which option to pass, or names the other apps on the device.

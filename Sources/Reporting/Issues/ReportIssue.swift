@@ -34,7 +34,8 @@ struct ReportIssue {
   var fixes: [String] {
     guard !isTheSystems else { return [Self.systemsAdvice] }
     let all = (findings.prefix(1) + kinds).map(\.fix)
-    return (all.flatMap { $0.dropLast() } + all.compactMap(\.last)).uniqued()
+    let ordered = (all.flatMap { $0.dropLast() } + all.compactMap(\.last)).uniqued()
+    return ordered.filter { fix in !ordered.contains { $0 != fix && $0.hasSuffix(fix) } }
   }
   var fix: String { fixes.joined(separator: " ") }
   var references: [String] {

@@ -25,8 +25,9 @@ struct SharedValues {
     guard let number = widest(of: finding), let count = counts[number], count > 1
     else { return nil }
     let storeCount = stores[number]?.count ?? 1
-    return storeCount > 1
-      ? "also found in \(counted(storeCount - 1, "other store"))"
-      : "also found in \(counted(count - 1, "other place")) in this store"
+    let places =
+      storeCount > 1
+      ? counted(storeCount - 1, "other store") : "\(counted(count - 1, "other place")) in this store"
+    return "\(finding.distinctValues > 1 ? "one is " : "")also found in \(places)"
   }
 }

@@ -7,7 +7,7 @@ extension PersonalKind {
       .personal(
         why: "Private conversations can be read by anyone who has the file.",
         fix:
-          "Keep only the history that the app needs offline, encrypted and out of backups, and delete it on logout."
+          "Keep only the messages that are needed offline, encrypted and out of backups. Delete them on logout."
       ),
       .surroundings,
       matches: [

@@ -27,7 +27,7 @@ extension Rule {
       .name(NameTest("cvv cvc cardsecuritycode", value: .digits(3...4))),
       matches: ["cvv2 ← 123"], ignores: ["cvvLength ← 3", "cvc ← ***"]),
     Rule(
-      "financial.account", "Bank account number", .medium, is: .bankAccount, .financial,
+      "financial.account", "Bank account number", .medium, is: .bankAccount, .bankAccount,
       .name(
         NameTest(
           "accountnumber accountno accountnum acctnumber acctnum acctno bankaccount kontonummer numerodecuenta clabe",

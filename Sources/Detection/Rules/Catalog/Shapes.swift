@@ -112,7 +112,7 @@ extension Rule {
         "id,count\n4111111111111111,1\n",
       ]),
     Rule(
-      "financial.iban", "Bank account number (IBAN)", .medium, is: .bankAccount, .financial,
+      "financial.iban", "Bank account number (IBAN)", .medium, is: .bankAccount, .bankAccount,
       .shape(
         Shape(
           trigger: .layouts(["AA99XXXXXXXXXX"]),
