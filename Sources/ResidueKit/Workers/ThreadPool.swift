@@ -25,10 +25,11 @@ final class ThreadPool: @unchecked Sendable {
         isStopped = true
         while running > 0 { condition.wait(milliseconds: 100) }
       }
-      while running > 0 {
-        condition.wait(milliseconds: 100)
+      // At least once, since the workers may be done before this thread gets the lock.
+      repeat {
+        if running > 0 { condition.wait(milliseconds: 100) }
         try progress(&batch)
-      }
+      } while running > 0
       return batch
     }
   }
