@@ -13,7 +13,8 @@ package struct SourceLocator {
   private static let settings: [StoreKind] = [.preferences, .keyValue, .keychain]
 
   private let index: SourceIndex
-  private let statements: [(words: StatementWords, literal: SourceIndex.Literal)]
+  /// Each under one of its words.
+  private let statements: [Substring?: [(words: StatementWords, literal: SourceIndex.Literal)]]
 
   package init(folder: String) throws {
     do { index = try SourceIndex(folder: folder) } catch {
@@ -22,11 +23,15 @@ package struct SourceLocator {
     guard !index.paths.isEmpty else {
       throw UsageError("the --source folder has no Swift, Objective-C, JavaScript, Dart or Kotlin")
     }
-    statements = index.literals.flatMap { text, places in
+    let logged = index.literals.flatMap { text, places in
       places.filter { place in text.count >= 8 && Self.loggers.contains { place.code.find($0) != nil } }.map {
-        (StatementWords(ofLiteral: text), $0)
+        (text: text, literal: $0)
       }
-    }.filter { $0.0.count >= 2 }
+    }
+    let all = zip(StatementWords.ofLiterals(logged.map(\.text)), logged).map {
+      (words: $0, literal: $1.literal)
+    }
+    statements = Dictionary(grouping: all.filter { $0.words.count >= 2 }) { $0.words.words.first }
   }
 
   package func locate(in report: inout Report) {
@@ -62,7 +67,9 @@ package struct SourceLocator {
 
   /// The literal that explains most of the statement's words, and at least half of them.
   private func statement(with words: StatementWords) -> [SourceLine] {
-    let fitting = statements.filter { $0.words.isPart(of: words) && $0.words.count * 2 >= words.count }
+    let fitting = words.words.flatMap { statements[$0] ?? [] }.filter {
+      $0.words.isPart(of: words) && $0.words.count * 2 >= words.count
+    }
     let most = fitting.map(\.words.count).max()
     return fitting.filter { $0.words.count == most }.map(\.literal).sorted {
       ($0.file, $0.line) < ($1.file, $1.line)

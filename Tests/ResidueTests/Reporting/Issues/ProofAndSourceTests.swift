@@ -43,6 +43,20 @@ import Testing
       ])
   }
 
+  @Test(arguments: [
+    ("Ads.m", #"NSLog(@"sending advert to %{public}@", address);"#),
+    ("ads.js", "console.log(`sending advert to ${user.address}`)"),
+    ("ads.dart", "print('sending advert to $address');"),
+    ("Ads.kt", #"println("sending advert to ${user.address}")"#),
+  ])
+  func findsAStatementWhateverItInterpolates(file: String, code: String) throws {
+    try residue.scratch.write("app/Documents/a.log", text: "17:19:55 sending advert to \(Self.mail)\n")
+    try residue.scratch.write("code/" + file, text: "print(\"sending parcel to them\")\n" + code)
+    let report = try residue("scan", "app", "--canary", "a=\(Self.mail)", "--source", "code", "--json", "-")
+      .report()
+    #expect(report.findings.map { $0.source?.map(\.line) } == [[2]])
+  }
+
   @Test func aDiffShowsTheNewLineFirst() throws {
     let first = "17:19:55 [Login.swift:42] user \(Self.mail)\n"
     for (name, text) in [("old", first), ("new", first + "17:19:56 [Ads.swift:88] sending \(Self.mail)\n")] {
