@@ -9,6 +9,8 @@ package struct RecordOutline: Hashable, Codable, Sendable {
 
   /// What the store itself says about the record, as pairs of a name and a text.
   package private(set) var metadata: [[String]] = []
+  /// Pairs of a full-text table's column and what its schema calls it.
+  package private(set) var aliases: [[String]] = []
   /// The names beside the match.
   package private(set) var names: [String] = []
   /// In a log: its line up to the match.
@@ -18,6 +20,11 @@ package struct RecordOutline: Hashable, Codable, Sendable {
     for field in position.record?.fields.prefix(32) ?? [] where field.isMetadata {
       if let text = field.value.string ?? field.value.int.map(String.init) {
         metadata.append([field.name, String(text.prefix(400))])
+      }
+    }
+    for field in position.record?.fields.prefix(Self.mostNeighbours) ?? [] {
+      if let alias = field.alias, Self.isProgrammers(Bytes(utf8: alias)) {
+        aliases.append([field.name, alias])
       }
     }
     let known = Set(metadata.map { $0[0] })

@@ -82,7 +82,7 @@ package struct Advice: Sendable {
   static let contact: Advice = .init(
     why: "Names and contact details identify people, and privacy law covers them.",
     fix:
-      "Keep personal data only if it is needed offline, use NSFileProtectionComplete, and delete it on logout.",
+      "Store as few personal details as possible, under NSFileProtectionComplete and only until logout.",
     references: ["CWE-359"])
 
   static let identifier: Advice = .init(

@@ -53,10 +53,11 @@ struct ExcerptMask {
 
   /// For a report, in which values are always masked.
   func lines(of outline: RecordOutline, around match: Match) -> [String] {
-    let way = words(match.keyPath)
+    let alias = outline.aliases.first { [$0[0]] == match.keyPath.map(\.text) }?[1]
+    let way = words(match.keyPath) + (alias.map { " (\(words([.key($0)])))" } ?? "")
     let found = outline.lead.map { logLine(before: $0, isFromStart: true) } ?? Scrubber.mask
     let parent = match.keyPath.dropLast().suffix(1)
-    let others = outline.names.filter { $0 != match.keyPath.last?.text }.compactMap {
+    let others = outline.names.filter { $0 != alias ?? match.keyPath.last?.text }.compactMap {
       scrubber?.printable(parent + [.key($0)]).last?.text
     }
     return outline.metadata.prefix(3).map { "  \($0[0]): \(words([.part($0[1])]))" } + [

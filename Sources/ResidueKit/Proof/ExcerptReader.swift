@@ -14,7 +14,6 @@ struct ExcerptReader {
 
   init(of match: Match, in file: FileID, located: LocatedFinding) {
     (self.match, self.file, self.located) = (match, file, located)
-
   }
 
   func excerpt() -> FindingProof.Excerpt {

@@ -36,6 +36,8 @@ import Testing
       """)
     let finding = try scan(index.files(at: "Documents/index")).findings(atLeast: .medium).first
     #expect(finding?.rule == "personal.message" && finding?.occurrences[0].location.hasSuffix("c4") == true)
+    #expect(
+      finding?.occurrences[0].excerpt?.filter { $0.contains("body") } == ["→ c4 (body): ‹redacted›"])
   }
 
   @Test func keyedArchivesCountToo() throws {
