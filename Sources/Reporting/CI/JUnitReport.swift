@@ -52,13 +52,13 @@ package enum JUnitReport {
     let excuse =
       finding.accepted?.summary ?? (result.status == .unchanged ? "In the baseline" : "Below the threshold")
     let summary = "\(finding.severity.rawValue): \(finding.place)"
-    let lines =
-      [summary] + finding.excerpt + finding.remarks + [finding.why] + finding.fix.map { "Fix: \($0)" }
-      + [finding.references.joined(separator: ", ")]
+    let fixes: [String] = finding.fix.map { "Fix: \($0)" }
+    let references: String = finding.references.joined(separator: ", ")
+    let lines: [[String]] = [[summary], finding.excerpt, finding.remarks, [finding.why], fixes, [references]]
     return TestCase(
       suite: appLabel(finding.app), name: "\(finding.heading) [\(finding.fingerprint)]",
       outcome: result.fails ? .failure : .skipped, message: result.fails ? summary : "\(excuse). \(summary)",
-      lines: lines.filter { !$0.isEmpty })
+      lines: lines.joined().filter { !$0.isEmpty })
   }
 
   private static func counts(_ cases: [TestCase]) -> Markup {

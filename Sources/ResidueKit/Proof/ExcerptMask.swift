@@ -33,7 +33,7 @@ struct ExcerptMask {
     let time = leaf.name.flatMap { RecordTime.reading(of: leaf.value, named: $0) }
     let note = time.map { $0 == plain ? "" : " (\($0))" } ?? ""
     guard let scrubber else {
-      return plain.prefix(2 * Self.margin) + (plain.count > 2 * Self.margin ? "…" : "") + note
+      return Self.start(of: plain, length: 2 * Self.margin) + note
     }
     if leaf.isMetadata { return words([.part(plain)]) }
     return time != nil && scrubber.scrub(plain, with: .values) == plain ? plain + note : Scrubber.mask
@@ -46,9 +46,13 @@ struct ExcerptMask {
     guard scrubber == nil else {
       return isLog ? logLine(before: before, isFromStart: before.count == range.lowerBound) : Scrubber.mask
     }
-    let (lead, tail) = (before.string, after.string)
-    return (lead.count > Self.margin ? "…" : "") + lead.suffix(Self.margin) + text.slice(range).string
-      + tail.prefix(Self.margin) + (tail.count > Self.margin ? "…" : "")
+    let lead = before.string
+    let end: String = lead.count > Self.margin ? "…\(lead.suffix(Self.margin))" : lead
+    return end + text.slice(range).string + Self.start(of: after.string, length: Self.margin)
+  }
+
+  private static func start(of text: String, length: Int) -> String {
+    text.count > length ? "\(text.prefix(length))…" : text
   }
 
   /// For a report, in which values are always masked.
