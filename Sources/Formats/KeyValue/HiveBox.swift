@@ -27,10 +27,10 @@ package enum HiveBox {
     // An encrypted box seeds its checksums from the key, and holds an IV and whole AES blocks for each value.
     let values = frames.dropLast(log.damage == nil ? 0 : 1).map(\.value).filter { !$0.isEmpty }
     let sample = Bytes(joining: values.prefix(64).map { $0.slice(upTo: 1024) })
+    // Too little to judge by its spread is plain if it has a length in it. Noise often decodes as an object.
+    let isNoise = sample.count < 64 ? sample.find("\0\0\0") == nil : Entropy.looksEncrypted(sample)
     log.isEncrypted =
-      firstMismatch == 0 && values.allSatisfy { $0.count >= 32 && $0.count % 16 == 0 }
-      && (sample.count < 64
-        ? !values.contains { HiveValue.decode($0) != nil } : Entropy.looksEncrypted(sample))
+      firstMismatch == 0 && values.allSatisfy { $0.count >= 32 && $0.count % 16 == 0 } && isNoise
     if !log.isEncrypted, let firstMismatch { log.damage = .invalid("Hive checksum", offset: firstMismatch) }
 
     let isEncrypted = log.isEncrypted

@@ -112,6 +112,12 @@ private func page(_ bytes: [UInt8]) -> Bytes { Bytes(bytes + repeatElement(0, co
     #expect(carving.storedMembers(.live).map(\.value) == Array(repeating: .null, count: count))
   }
 
+  @Test(arguments: [32, 48, 64]) func oneShortCiphertextIsNeverTakenForDamage(size: Int) {
+    var random = SeededRandom(5)
+    let boxes = (0..<500).map { _ in HiveBox.read(frame("k", Array(random.bytes(size)), seed: 77)) }
+    #expect(boxes.count { !$0.isEncrypted } == 0)
+  }
+
   @Test func aWrongChecksumOnPlainTextIsAGap() {
     let text = String(repeating: "a", count: 27)
     let carving = Carving("box.hive", frame("k", string(text), seed: 77))
