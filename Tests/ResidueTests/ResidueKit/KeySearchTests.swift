@@ -60,6 +60,14 @@ import Testing
     #expect(try report(on: files(form, key: nil)).findings(atLeast: .medium).isEmpty)
   }
 
+  @Test func aKeyThatOpensTheFirstOfManyLikeFilesOpensAll() throws {
+    let stored = Data(try #require(Self.ciphertexts["aes-gcm"])).base64EncodedString()
+    var files = ["Library/Preferences/com.example.app.plist": try binaryPlist(["k": Self.passphrase])]
+    for number in 100..<150 { files["Documents/\(number).json"] = Bytes(utf8: #"{"a": "\#(stored)"}"#) }
+    let paths = try report(on: files).findings.filter { $0.canary != nil }.flatMap(\.occurrences).map(\.path)
+    #expect(Set(paths).count == 50)
+  }
+
   @Test func aKeyInAScriptOpensAValue() throws {
     let stored = Data(try #require(Self.ciphertexts["openssl"])).base64EncodedString()
     let found = try report(on: [

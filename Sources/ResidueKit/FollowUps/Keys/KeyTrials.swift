@@ -7,6 +7,7 @@ final class KeyTrials {
 
   /// `docs/encryption.md` states these. Time is as the locks estimate it, so that every machine does the same.
   private static let mostProbes: Int = 16
+  private static let mostValuesOfGroup: Int = 32
   private static let mostNanoseconds: Int = 20_000_000_000
   private static let slowCost: Int = 1_000_000
   private static let mostThoroughTrials: Int = 5_000
@@ -17,7 +18,7 @@ final class KeyTrials {
   let key: TrialKey = .init()
   private(set) var wasCutShort: Bool = false
   private let spareBits: Double
-  /// The quick locks that are still shut, by the kind of key: all of them, and one for each of the first groups.
+  /// The quick locks that are still shut, by the kind of key: those for likely keys, and one for each of the first groups.
   private var quick: [(all: [Pair], probes: [Pair])] = []
   private var (spent, count, thorough): (Int, Int, Int) = (0, 0, 0)
 
@@ -114,7 +115,13 @@ final class KeyTrials {
   private static func pairs(of target: KeyTarget) -> [Pair] { target.locks.map { (target, $0, $0.cost) } }
 
   private func sortLocks() {
-    let shut = targets.filter { !$0.isSettled }
+    // Each id in a folder's like files looks like a ciphertext and like a key, so a few stand for the rest.
+    var counts: [String: Int] = [:]
+    let shut = targets.filter { !$0.isSettled }.filter { target in
+      guard target.value != nil, target.standing != .signed else { return true }
+      counts[target.group, default: 0] += 1
+      return counts[target.group, default: 0] <= Self.mostValuesOfGroup
+    }
     var groups: Set<String> = []
     let probes = shut.filter { $0.standing != .possible && groups.insert($0.group).inserted }.prefix(
       Self.mostProbes)
