@@ -23,10 +23,14 @@ extension CanarySet {
     func fold(_ text: String) -> Bytes { Bytes(utf8: text.withoutDiacritics.lowercased()) }
     let words = canaries.map { $0.value.split { !$0.isLetter && !$0.isNumber }.map { fold(String($0)) } }
     var missing = Set(words.joined())
+    var numbers = IndexedNumbers()
     for term in list.parts(separatedBy: "\n") {
+      numbers.add(term)
       missing.remove(term.allSatisfy { $0 < 0x80 } ? term : fold(term.string))
     }
-    return canaries.indices.filter { !words[$0].isEmpty && missing.isDisjoint(with: words[$0]) }
+    return canaries.indices.filter {
+      !words[$0].isEmpty && missing.isDisjoint(with: words[$0]) && !numbers.mayHaveByChance(words[$0])
+    }
   }
 
   /// Matches what OCR read, which confuses similar characters and drops or adds spaces and accents.

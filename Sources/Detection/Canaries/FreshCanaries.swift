@@ -21,8 +21,8 @@ package struct FreshCanaries<Generator: RandomNumberGenerator> {
       ("name", "\(name()) \(name())"),
       ("first_name", name()),
       ("last_name", name()),
-      // A day above 12 cannot be taken for a month.
-      ("birth_date", "\(number(1951...1989))-0\(number(1...9))-\(number(13...28))"),
+      // A day above 12 cannot be taken for a month. After 1970, a Core Data time may read as this date in Unix time.
+      ("birth_date", "\(number(1951...1969))-0\(number(1...9))-\(number(13...28))"),
       ("address", "\(number(1000...9999)) \(name()) \(name()) Street"),
       ("card", card()),
       ("iban", iban()),

@@ -115,6 +115,23 @@ import Testing
     #expect(try places(of: "Fakewick met fakeford", in: index.files(at: "a.sqlite")) == [])
   }
 
+  @Test func aDatesPartsFromOtherRowsOfAnIndexAreNoLeak() throws {
+    func findings(in rows: [String]) throws -> [String?] {
+      let values = rows.map { "('\($0)')" }.joined(separator: ",")
+      let index = try SQLiteWriter(
+        "CREATE VIRTUAL TABLE t USING fts5(body, content = ''); INSERT INTO t VALUES \(values)")
+      return try scan(index.files(at: "a.sqlite")) {
+        $0.canaries = [
+          try Canary(label: "born", value: "1986-11-26"),
+          try Canary(label: "card", value: "4000 0088 8220 8205"),
+        ]
+      }.findings.map(\.canary)
+    }
+    let others = (10..<70).map { "item \($0) since \(1940 + $0)" }
+    #expect(try findings(in: others + ["paid with 4000 0088 8220 8205"]) == ["card"])
+    #expect(try findings(in: ["born on 1986-11-26"]) == ["born"])
+  }
+
   @Test func aDeletedRowIsNoCopyOfAnotherTablesRow() throws {
     let database = try SQLiteWriter(
       """
