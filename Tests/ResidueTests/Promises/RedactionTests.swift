@@ -55,8 +55,14 @@ import Testing
     let isCanary = seed < 2
     var files = try files(named: forms(of: value))
     files["Documents/found.json"] = Bytes(utf8: #"{"\#(seed == 3 ? "password" : "a")": "\#(value)"}"#)
+    // An excerpt prints the names beside a finding.
+    for (number, form) in forms(of: value).enumerated() {
+      files["Documents/beside/\(number).json"] = Bytes(try JSONEncoder().encode(["pin": "7391", form: form]))
+    }
     let report = try scan(files) { if isCanary { $0.canaries = [try Canary(label: "typed", value: value)] } }
     #expect(report.findings.count > 3)
+    #expect(
+      report.findings.flatMap(\.occurrences).contains { $0.path.contains("beside") && $0.excerpt != nil })
     #expect(try shown(forms(of: value), in: report) == [])
   }
 
