@@ -46,9 +46,9 @@ struct ExcerptMask {
     guard scrubber == nil else {
       return isLog ? logLine(before: before, isFromStart: before.count == range.lowerBound) : Scrubber.mask
     }
-    let lead = before.string
-    let end: String = lead.count > Self.margin ? "…\(lead.suffix(Self.margin))" : lead
-    return end + text.slice(range).string + Self.start(of: after.string, length: Self.margin)
+    let whole = before.string
+    let lead: String = whole.count > Self.margin ? "…\(whole.suffix(Self.margin))" : whole
+    return lead + text.slice(range).string + Self.start(of: after.string, length: Self.margin)
   }
 
   private static func start(of text: String, length: Int) -> String {

@@ -18,8 +18,8 @@ final class KeyTrials {
   let key: TrialKey = .init()
   private(set) var wasCutShort: Bool = false
   private let spareBits: Double
-  /// The quick locks that are still shut, by the kind of key: those for likely keys, and one for each of the first groups.
-  private var quick: [(all: [Pair], probes: [Pair])] = []
+  /// The quick locks that are still shut, by the kind of key. The probes are one for each of the first groups.
+  private var quick: [(forLikelyKeys: [Pair], probes: [Pair])] = []
   private var (spent, count, thorough): (Int, Int, Int) = (0, 0, 0)
 
   /// The bound is shared among the `searches` of one scan.
@@ -41,7 +41,7 @@ final class KeyTrials {
     Set(targets.filter { !$0.isSettled && $0.standing != .possible }.map(\.group)).count > Self.mostProbes
   }
 
-  func wants(_ kind: KeyKind) -> Bool { !quick[kind.position].all.isEmpty }
+  func wants(_ kind: KeyKind) -> Bool { !quick[kind.position].forLikelyKeys.isEmpty }
 
   /// Each of up to four sources of keys has its own share of the bound.
   func beginSource() { count = 0 }
@@ -50,7 +50,7 @@ final class KeyTrials {
   func attempt(
     _ bytes: Bytes, as kind: KeyKind, madeFrom secret: Bytes, isLikely: Bool, origin: () -> KeyTarget.Origin
   ) {
-    let pairs = isLikely ? quick[kind.position].all : quick[kind.position].probes
+    let pairs = isLikely ? quick[kind.position].forLikelyKeys : quick[kind.position].probes
     guard !pairs.isEmpty, kind != .realm || bytes.count == RealmCipher.keySize else { return }
     wasCutShort = wasCutShort || !hasTime
     guard hasTime else { return }
