@@ -31,12 +31,16 @@ struct DocumentCarver: Carver {
       return file.ledger.leave(ReadingLedger.Item(file.source), as: .picture)
     }
     let pdf = try file.bytes()
-    let (outline, poppler) = (PDFOutline(pdf), Poppler(pdf))
+    let outline = PDFOutline(pdf)
+    let poppler = Poppler(pdf, looksIntact: outline.damage == nil)
     if let damage = outline.damage { sink.record(damage: damage) }
-    switch try poppler.text(keepingLayout: true) {
+    switch poppler.text(keepingLayout: true) {
     case .needsPassword: sink.markEncrypted()
     case .notInstalled: try readWithoutPoppler(file, outline, into: sink)
-    case .pages(let pages):
+    case .pages(let pages, let failure):
+      if let failure { sink.record(damage: failure) }
+      guard !pages.isEmpty else { return }
+      try sink.recordingDamage { try poppler.checkPageCount(pages.count) }
       try emit(pages, flowingIn: poppler, into: sink)
       try readPictures(of: file, pages: pages, poppler, outline, into: sink)
     }
@@ -45,8 +49,12 @@ struct DocumentCarver: Carver {
   /// A value that a line break or a wide space cuts in two is whole again in the order of reading.
   private func emit(_ pages: [Bytes], flowingIn poppler: Poppler, into sink: RecordSink) throws {
     var flowing: [Bytes] = []
-    try sink.recordingDamage {
-      if case .pages(let read) = try poppler.text(keepingLayout: false) { flowing = read }
+    if case .pages(let read, let failure) = poppler.text(keepingLayout: false) {
+      flowing = read
+      try sink.recordingDamage {
+        if let failure { throw failure }
+        if read.count < pages.count { try poppler.checkPageCount(read.count) }
+      }
     }
     for (index, text) in pages.enumerated() {
       let words = flowing.dropFirst(index).first?.split(whereSeparator: \.isSpace) ?? []
@@ -60,8 +68,11 @@ struct DocumentCarver: Carver {
   private func readPictures(
     of file: Artifact, pages: [Bytes], _ poppler: Poppler, _ outline: PDFOutline, into sink: RecordSink
   ) throws {
-    let images = Dictionary(grouping: outline.hasImages ? try poppler.images() : [], by: \.page)
-    let isUnmapped = try poppler.hasUnmappedFont()
+    var (images, isUnmapped): ([Int: [Poppler.Image]], Bool) = ([:], false)
+    try sink.recordingDamage {
+      if outline.hasImages { images = Dictionary(grouping: try poppler.images(), by: \.page) }
+    }
+    try sink.recordingDamage { isUnmapped = try poppler.hasUnmappedFont() }
     for (page, text) in zip(1..., pages) {
       let item = ReadingLedger.Item(file.source, page: page, of: pages.count)
       let reader = PictureReader(

@@ -37,23 +37,24 @@ struct PictureReader {
     try readCodes(lettering, on: grey)
     guard lettering.hasText || isForced else { return }
     if lettering.hasTooManyLines { sink.record(damage: .limit("lines on a picture")) }
+    var read = ScreenText()
     try sink.recordingDamage {
-      let read =
-        try lettering.hasText ? tesseract.read(lettering, on: grey) : tesseract.read(scatteredOn: grey)
+      guard lettering.hasText else { return try tesseract.read(scatteredOn: grey, into: &read) }
+      try tesseract.read(lettering, on: grey, into: &read)
       // Handwriting, another script or a page upside down.
-      if lettering.hasText, !lettering.hasCode, !read.hasClearWord { leave() }
-      let (text, words) = read.joined
-      if !words.isEmpty {
-        try emit(Field("text", .string(text), role: .screenText(words), trail: trail + ["ocr"]))
-      }
+      if !lettering.hasCode, !read.hasClearWord { leave() }
+    }
+    let (text, words) = read.joined
+    if !words.isEmpty {
+      try emit(Field("text", .string(text), role: .screenText(words), trail: trail + ["ocr"]))
     }
   }
 
   func readCodes(_ lettering: Lettering, on grey: Bitmap) throws {
-    try sink.recordingDamage {
-      for code in try Barcodes.read(lettering, on: grey, orAnywhere: isForced) {
-        try emit(Field("barcode", .data(code.trimmed), role: .part, trail: trail + ["barcode"]))
-      }
+    var codes: [Bytes] = []
+    try sink.recordingDamage { try Barcodes.read(lettering, on: grey, orAnywhere: isForced, into: &codes) }
+    for code in codes {
+      try emit(Field("barcode", .data(code.trimmed), role: .part, trail: trail + ["barcode"]))
     }
   }
 

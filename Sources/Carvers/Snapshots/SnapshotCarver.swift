@@ -39,7 +39,7 @@ struct SnapshotCarver: Carver {
   )
     throws -> Screen.Kind
   {
-    var (screen, text): (Screen, ScreenText?) = (Screen(bitmap), nil)
+    var (screen, text) = (Screen(bitmap), ScreenText())
     if let language = file.options.ocrLanguage, !file.options.isExtracting {
       let grey = bitmap.grey()
       let lettering = Lettering(of: grey.halved(toAtMost: Lettering.pixels))
@@ -47,11 +47,12 @@ struct SnapshotCarver: Carver {
         .readCodes(lettering, on: grey)
       try sink.recordingDamage {
         guard screen.hasMarks else { return }
-        text = try Tesseract(language: language).read(screen)
+        try Tesseract(language: language).read(screen, into: &text)
         for turned in lettering.isSideways ? [6, 8].map(bitmap.upright) : [] {
           let other = Screen(turned)
-          let reading = try Tesseract(language: language).read(other)
-          if reading.clearLetters > text?.clearLetters ?? 0 {
+          var reading = ScreenText()
+          try Tesseract(language: language).read(other, into: &reading)
+          if reading.clearLetters > text.clearLetters {
             (bitmap, screen, text) = (turned, other, reading)
           }
         }
@@ -62,7 +63,7 @@ struct SnapshotCarver: Carver {
     }
     let kind = screen.kind(given: text)
     if kind == .content { sink.note(Fact(.unobscuredSnapshot)) }
-    if let (text, words) = text?.joined, !words.isEmpty {
+    if case (let text, let words) = text.joined, !words.isEmpty {
       let field = Field("screen text", .string(text), role: .screenText(words))
       try sink.emit(Record(fields: [field], trail: picture.trail + ["ocr"]))
     }

@@ -57,17 +57,17 @@ package struct Screen {
   }
 
   /// Judges by the layout, and then by `text` if it was read.
-  package func kind(given text: ScreenText?) -> Kind {
+  package func kind(given text: ScreenText) -> Kind {
     // The status bar and home indicator show over a cover as well.
     let margin = max(grey.width, grey.height) / 22
     let marks = ink.marks.filter {
       $0.isSharp && $0.frame.bottom > margin && $0.frame.top < grey.height - margin / 2
     }
     if marks.isEmpty {
-      return text?.isLegible(below: margin * original.height / grey.height) == true || text?.holdsData == true
+      return text.isLegible(below: margin * original.height / grey.height) || text.holdsData
         ? .content : grey.isFlat ? .blank : .blurred
     }
-    return isCover(marks) && text?.holdsData != true ? .splash : .content
+    return isCover(marks) && !text.holdsData ? .splash : .content
   }
 
   /// A splash screen or privacy cover has a logo and a few words, all centred.

@@ -4,12 +4,12 @@ import ResiduePlatform
 
 /// Reads QR, Aztec, Data Matrix, PDF417 and linear codes with zxing-cpp's `ZXingReader` program.
 package enum Barcodes {
-  /// The content of each code in the areas that `lettering` has found. `grey` may have more pixels than were judged.
-  package static func read(_ lettering: Lettering, on grey: Bitmap, orAnywhere: Bool) throws(FormatError)
-    -> [Bytes]
-  {
+  /// Adds the content of each code in the areas that `lettering` has found. `grey` may have more pixels than were
+  /// judged. If the program fails, `contents` keeps what it had read.
+  package static func read(
+    _ lettering: Lettering, on grey: Bitmap, orAnywhere: Bool, into contents: inout [Bytes]
+  ) throws(FormatError) {
     let whole = Frame(left: 0, top: 0, right: grey.width, bottom: grey.height)
-    var contents: [Bytes] = []
     for area in lettering.codes.map({ $0.scaled(by: Double(grey.width) / Double(lettering.width)) })
       + (orAnywhere ? [whole] : [])
     {
@@ -19,30 +19,28 @@ package enum Barcodes {
           left: area.left, top: area.top, right: min(area.right, grey.width),
           bottom: min(area.bottom, grey.height)))
       let sized = part.shortSide < 200 && part.area < 1_000_000 ? part.enlarged(times: 3) : part
-      for page in [sized, sized.inverted] {
-        for content in try read(page) where !contents.contains(content) { contents.append(content) }
-      }
+      for page in [sized, sized.inverted] { try read(page, into: &contents) }
     }
-    return contents
   }
 
-  private static func read(_ page: Bitmap) throws(FormatError) -> [Bytes] {
-    let output: Bytes
+  private static func read(_ page: Bitmap, into contents: inout [Bytes]) throws(FormatError) {
+    let failure = FormatError.missingProgram("a barcode was not read: ZXingReader failed")
+    let result: (status: Int32, output: Bytes)
     do {
-      output = try Subprocess("ZXingReader", ["/dev/stdin"]).run(
-        on: page.portableGreyMap, timeout: .seconds(40)
-      ).output
+      result = try Subprocess("ZXingReader", ["/dev/stdin"]).run(
+        on: page.portableGreyMap, timeout: .seconds(40))
     } catch {
-      throw .missingProgram(
-        error == .notStarted
-          ? "a barcode was not read: install zxing-cpp (zxing-cpp-tools)"
-          : "a barcode was not read: ZXingReader failed")
+      throw error == .notStarted
+        ? .missingProgram("a barcode was not read: install zxing-cpp (zxing-cpp-tools)") : failure
     }
-    guard !output.isEmpty else { throw .missingProgram("a barcode was not read: ZXingReader failed") }
     // Each code has a line of its bytes in hex.
-    return output.parts(separatedBy: "\n").filter { $0.hasPrefix("Bytes:") }.compactMap {
-      Hex.decode(Bytes($0.dropFirst(6).filter(\.isHexDigit)))
-    }.filter { !$0.isEmpty }
+    let codes = result.output.parts(separatedBy: "\n").filter { $0.hasPrefix("Bytes:") }.compactMap {
+      Hex.decode(Bytes($0.dropFirst(6).filter { !$0.isSpace }))
+    }
+    for code in codes where !code.isEmpty && !contents.contains(code) { contents.append(code) }
+    guard result.status == 0, !codes.isEmpty || result.output.find("No barcode found") != nil else {
+      throw failure
+    }
   }
 }
 

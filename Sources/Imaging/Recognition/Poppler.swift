@@ -4,7 +4,8 @@ import ResiduePlatform
 /// Reads a PDF with poppler's programs. It reaches them through their standard input, never a file.
 package struct Poppler {
   package enum Reading {
-    case pages([Bytes])
+    /// If `failure` is set, these are only the pages that were read before it.
+    case pages([Bytes], failure: FormatError?)
     case needsPassword
     case notInstalled
   }
@@ -22,22 +23,44 @@ package struct Poppler {
   private static let longestSide: Int = 7100
 
   private let pdf: Bytes
+  private let failure: FormatError
 
-  package init(_ pdf: Bytes) { self.pdf = pdf }
+  /// A failure on a PDF that looks intact is blamed on poppler. That makes it a gap even where the PDF was only
+  /// guessed at, as in the middle of other data.
+  package init(_ pdf: Bytes, looksIntact: Bool) {
+    self.pdf = pdf
+    failure =
+      looksIntact ? .missingProgram("poppler cannot read this PDF") : .because("poppler cannot read this PDF")
+  }
 
   /// `keepingLayout` leaves a label beside its value. Without it, a column's lines follow each other.
-  package func text(keepingLayout: Bool) throws(FormatError) -> Reading {
+  package func text(keepingLayout: Bool) -> Reading {
     let program = Subprocess("pdftotext", (keepingLayout ? ["-layout"] : []) + ["-enc", "UTF-8", "-", "-"])
     do throws(Subprocess.Failure) {
       let (status, text) = try program.run(on: pdf, timeout: Self.timeout)
-      if status == 0 { return .pages(Array(text.parts(separatedBy: 0x0C).dropLast())) }
-      let complaint = try program.run(on: pdf, withErrorOutput: true, timeout: Self.timeout).output
-      if complaint.find("Incorrect password") != nil { return .needsPassword }
+      // A form feed ends each page, so anything after the last one is a page that was cut off.
+      let parts = text.parts(separatedBy: 0x0C)
+      if status == 0, text.last == 0x0C { return .pages(Array(parts.dropLast()), failure: nil) }
+      if text.isEmpty, pdf.find("/Encrypt") != nil,
+        try program.run(on: pdf, withErrorOutput: true, timeout: Self.timeout).output.find(
+          "Incorrect password") != nil
+      {
+        return .needsPassword
+      }
+      return .pages(parts.last?.isEmpty == true ? Array(parts.dropLast()) : parts, failure: failure)
     } catch {
       if error == .notStarted { return .notInstalled }
-      if error == .timedOut { throw .limit("time for a PDF") }
+      return .pages([], failure: error == .timedOut ? .limit("time for a PDF") : failure)
     }
-    throw .because("poppler cannot read this PDF")
+  }
+
+  /// Throws if the PDF has more pages than were read.
+  package func checkPageCount(_ read: Int) throws(FormatError) {
+    // The title comes first, and may hold such a line too.
+    let line = try run("pdfinfo", ["-"]).parts(separatedBy: "\n").last { $0.hasPrefix("Pages:") }
+    guard let count = line.flatMap({ Int($0.slice(from: 6).trimmed.string) }), count <= read else {
+      throw failure
+    }
   }
 
   package func images() throws(FormatError) -> [Image] {
@@ -69,22 +92,21 @@ package struct Poppler {
         "-gray", "-r", String(dotsPerInch), "-f", number, "-l", number, "-x", "0", "-y", "0", "-W", side,
         "-H", side, "-",
       ])
-    guard let bitmap = Bitmap(portableGreyMap: output), max(bitmap.width, bitmap.height) < Self.longestSide
-    else {
-      throw .limit("pixels")
-    }
+    guard let bitmap = Bitmap(portableGreyMap: output) else { throw failure }
+    guard max(bitmap.width, bitmap.height) < Self.longestSide else { throw .limit("pixels") }
     return bitmap
   }
 
+  /// Even a table with no rows has a line of headings and a line of dashes.
   private func table(of program: String, _ arguments: [String]) throws(FormatError) -> [[String]] {
-    try run(program, arguments).parts(separatedBy: "\n").dropFirst(2).map { row in
-      row.split(whereSeparator: \.isSpace).map { Bytes($0).string }
-    }
+    let lines = try run(program, arguments).parts(separatedBy: "\n")
+    guard lines.dropFirst().first?.hasPrefix("---") == true else { throw failure }
+    return lines.dropFirst(2).map { row in row.split(whereSeparator: \.isSpace).map { Bytes($0).string } }
   }
 
   private func run(_ program: String, _ arguments: [String]) throws(FormatError) -> Bytes {
     do { return try Subprocess(program, arguments).output(for: pdf, timeout: Self.timeout) } catch {
-      throw .because("poppler cannot read this PDF")
+      throw failure
     }
   }
 }

@@ -13,6 +13,8 @@ package struct ScreenText {
 
   private(set) var lines: [[Word]] = []
 
+  package init() {}
+
   /// Lines come from the words' places, so that a label stays beside its value however far apart they are.
   mutating func add(_ words: [Word]) {
     var added: [[Word]] = []

@@ -3,6 +3,8 @@ import ResidueFormats
 import ResidueModel
 
 /// Reads the text of a screen or a picture. Pixels never leave the process.
+///
+/// Each method adds words to a ``ScreenText``, which keeps those that were read before a failure.
 package struct Tesseract {
   private static let readings: Memo<Bytes, [ScreenText.Word]> = Memo()
 
@@ -11,42 +13,37 @@ package struct Tesseract {
 
   package init(language: String) { self.language = language }
 
-  package func read(_ screen: Screen) throws(FormatError) -> ScreenText {
-    var text = ScreenText()
+  package func read(_ screen: Screen, into text: inout ScreenText) throws(FormatError) {
     let rows = try words(on: screen.ink.page, as: .rows, of: screen.original)
     text.add(rows)
     if screen.hasMarks(outside: rows.filter { $0.confidence >= 50 }.map(\.frame)) {
       for page in screen.pages { text.add(try words(on: page, as: .scattered, of: screen.original)) }
     }
     for page in screen.otherPages { text.add(try words(on: page, as: .rows, of: screen.original)) }
-    return text
   }
 
   /// Reads each line that was found on a picture once, from `grey`, which may have more pixels than were judged.
-  package func read(_ lettering: Lettering, on grey: Bitmap) throws(FormatError) -> ScreenText {
-    var text = ScreenText()
-    guard !lettering.isSideways else {
-      for turn in [6, 8] {
-        let turned = grey.upright(from: turn)
-        text.add(try words(in: Lettering(of: turned.halved(toAtMost: Lettering.pixels)), on: turned))
-      }
-      return text
+  package func read(_ lettering: Lettering, on grey: Bitmap, into text: inout ScreenText) throws(FormatError)
+  {
+    guard lettering.isSideways else { return try read(linesOf: lettering, on: grey, into: &text) }
+    for turn in [6, 8] {
+      let turned = grey.upright(from: turn)
+      try read(linesOf: Lettering(of: turned.halved(toAtMost: Lettering.pixels)), on: turned, into: &text)
     }
-    text.add(try words(in: lettering, on: grey))
-    return text
   }
 
   /// For a picture on which no line was found, and that is to be read all the same.
-  package func read(scatteredOn grey: Bitmap) throws(FormatError) -> ScreenText {
-    var text = ScreenText()
+  package func read(scatteredOn grey: Bitmap, into text: inout ScreenText) throws(FormatError) {
     text.add(try words(on: grey.halved(toAtMost: Lettering.pixels), as: .scattered, of: grey))
-    return text
   }
 
   /// Frames lie on the levelled picture, so that a label stays beside its value.
-  private func words(in lettering: Lettering, on grey: Bitmap) throws(FormatError) -> [ScreenText.Word] {
+  private func read(linesOf lettering: Lettering, on grey: Bitmap, into text: inout ScreenText)
+    throws(FormatError)
+  {
+    var words: [ScreenText.Word] = []
+    defer { text.add(words) }
     try TesseractEngine.with(language: language) { engine throws(FormatError) in
-      var words: [ScreenText.Word] = []
       for line in lettering.lines {
         let strip = line.strip(from: grey, zoom: Double(grey.width) / Double(lettering.width))
         words += try engine.words(on: strip, as: .line).map {
@@ -55,7 +52,6 @@ package struct Tesseract {
             confidence: $0.confidence)
         }
       }
-      return words
     }
   }
 

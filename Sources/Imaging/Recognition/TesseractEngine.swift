@@ -96,11 +96,14 @@ final class TesseractEngine: @unchecked Sendable {
     setLayout(handle, layout.rawValue)
     page.read { setImage(handle, $0, Int32(page.width), Int32(page.height), 1, Int32(page.width)) }
     setResolution(handle, 300)
-    guard recognise(handle, monitor) == 0, let text = table(handle, 0) else {
+    let text = recognise(handle, monitor) == 0 ? table(handle, 0) : nil
+    defer { release(text) }
+    let rows = Bytes(utf8: text.map { String(cString: $0) } ?? "").parts(separatedBy: "\n")
+    // The table starts with a row of level 1 for the page, even if the page is blank.
+    guard rows.first?.hasPrefix("1\t") == true else {
       throw .missingProgram("its text was not read: tesseract failed or ran out of time")
     }
-    defer { release(text) }
-    return Bytes(utf8: String(cString: text)).parts(separatedBy: "\n").compactMap(Self.word)
+    return rows.compactMap(Self.word)
   }
 
   private static func word(in row: Bytes) -> ScreenText.Word? {

@@ -18,7 +18,7 @@ package struct Subprocess {
     return output
   }
 
-  /// Throws if it does not exit by itself.
+  /// If a signal ends the program, the status is 128 plus its number, as in a shell.
   package func run(on input: Bytes, withErrorOutput: Bool = false, timeout: Duration) throws(Failure) -> (
     status: Int32, output: Bytes
   ) {
@@ -41,13 +41,12 @@ package struct Subprocess {
         guard ContinuousClock.now < deadline else { throw .timedOut }
         usleep(1000)
       }
-      if status & 0x7F == 0 { return (status >> 8 & 0xFF, output) }
+      return (status & 0x7F == 0 ? status >> 8 & 0xFF : 128 + (status & 0x7F), output)
     } catch {
       kill(child, SIGKILL)
       while waitpid(child, &status, 0) < 0, errno == EINTR {}
       throw error
     }
-    throw .failed
   }
 
   /// A pipe, since a program cannot open a socket as `/dev/stdin`. No other thread's child inherits it.
