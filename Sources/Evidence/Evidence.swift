@@ -11,6 +11,10 @@ package final class Evidence: Sendable {
     let path: String
   }
 
+  /// The reason for a gap behind which any app's container may lie, so that it counts whichever apps are selected.
+  package static let linkedContainer: String =
+    "a link that may lead to a container, and is not followed; copy the folder itself"
+
   package let description: SourceDescription
   /// A store that iOS keeps in one of these cannot be in this kind of source.
   package let homesNotInSource: Set<StoreKind.Home>
@@ -31,6 +35,7 @@ package final class Evidence: Sendable {
 
   let store: any FileStore
   let bundles: [AppBundle]
+  private let bundlePaths: [Int?: [String]]
   private let folderNumbers: [Place: Int]
 
   /// Indexes whatever is at `path`. `password` is called only for an encrypted backup, and only once.
@@ -59,6 +64,7 @@ package final class Evidence: Sendable {
     store = survey.listing.store
     containers = layout.containers
     bundles = layout.bundles
+    bundlePaths = layout.bundlePaths
     let folders = layout.folders
     (self.folders, bareEntries) = (folders, layout.bareEntries)
     let notExtracted = CellebriteMetadata.all(in: folders).flatMap {
@@ -76,6 +82,13 @@ package final class Evidence: Sendable {
   /// The index in ``folders`` of a folder that holds files.
   package func folder(container: Int?, path: String) -> Int? {
     folderNumbers[Place(container: container, path: path)]
+  }
+
+  /// Whether a file or folder is part of an app's bundle, and so shipped with the app.
+  /// `path` is relative to `container`.
+  package func isInBundle(_ path: String, of container: Int?) -> Bool {
+    container.map { containers[$0].kind } == .bundle
+      || bundlePaths[container]?.contains(where: path.isWithin) == true
   }
 
   /// The files and folders that are read for `path`, whether or not they exist yet: a report that took the name of

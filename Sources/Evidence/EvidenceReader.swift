@@ -32,9 +32,8 @@ package final class EvidenceReader {
       return .excluded
     }
     guard let container = folder.container else { return .unknown }
-    let isBundled =
-      evidence.containers[container].kind == .bundle || folder.path.steps.first?.hasSuffix(".app") == true
-    return isBundled || SourceProfile.foldersNotBackedUp.contains(where: folder.path.isWithin)
+    return evidence.isInBundle(folder.path, of: container)
+      || SourceProfile.foldersNotBackedUp.contains(where: folder.path.isWithin)
       ? .excluded : .likely
   }
 

@@ -13,7 +13,7 @@ struct SnapshotCarver: Carver {
       // By name as well, so that a picture with a damaged signature is a gap.
       ["*.ktx", "*.png", "*.jpg", "*.jpeg", "*.heic"].map { Claim.path(folder + $0) }
         + [Claim.content { head, _ in DecodedPicture.isPicture(head) }.at(folder + "*")]
-    } + [Claim.content { head, _ in Texture.resemblesSnapshot(head) }.at("*.ktx").except("*.app/**/*")])
+    } + [Claim.content { head, _ in Texture.resemblesSnapshot(head) }.at("*.ktx").outsideBundles])
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     let folders = file.path.split(separator: "/").dropLast()

@@ -60,16 +60,42 @@ struct ContainerLayout {
 
   /// The links that stand where a container or one of its main folders should, with all of it behind them.
   var gapsBehindLinks: [(path: String, reason: String)] {
-    survey.listing.bareEntries.filter { listedPath in
-      guard !listedPath.hasSuffix("/") else { return false }
-      let (steps, node) = (listedPath.steps, nearestNode(to: listedPath).node)
-      if steps.last?.isUUID == true {
-        return Survey.places[[survey.tree.name(above: node, by: 1), survey.tree[node].name]] != nil
+    let tree = survey.tree
+    let surroundings = (0..<3).reversed().map { tree.name(above: FolderTree.top, by: $0) }
+    let parentsOfContainers = Set(roots.filter { $0.kind != .bundle }.compactMap { tree[$0.node].parent })
+    return survey.listing.bareEntries.filter { !$0.hasSuffix("/") }.compactMap { link in
+      let (steps, node) = (link.steps, nearestNode(to: link).node)
+      let (names, container) = (surroundings + steps, containerOfNode[node])
+      if let container, ["Documents", "Library", "tmp"].contains(path(link, in: container)) {
+        return (link + "/", "a link, which is not followed; copy the folder itself")
       }
+      // On a device, links lie beside all kinds of folders, and only a container is named by a UUID.
+      let isOnDevice = sequence(first: node) { tree[$0].parent }.contains(where: survey.deviceNodes.contains)
+      let isBesideContainer =
+        parentsOfContainers.contains(node) && tree.path(of: node).steps == steps.dropLast()
+        && (!isOnDevice || steps.last?.isUUID == true)
+      // A container whose main folders are all links has no file to be recognised by.
+      let isMainFolder =
+        ["Documents", "Library", "tmp"].contains(steps.last)
+        && (survey.deviceNodes.isEmpty && steps.count == 1 || Survey.leadsToContainers(names.dropLast()))
+      let isNamedSo = container == nil && (isMainFolder || Survey.leadsToContainers(names))
+      return isBesideContainer || isNamedSo ? (link + "/", Evidence.linkedContainer) : nil
+    }
+  }
+
+  /// The paths of the bundles that are no container of their own, by the container that they lie in. Old
+  /// Simulators keep `Bank.app` beside `Documents`. A name proves nothing, since `com.example.app` is a
+  /// common name for a folder of data.
+  var bundlePaths: [Int?: [String]] {
+    let tree = survey.tree
+    return tree.nodes.indices.reduce(into: [:]) { paths, node in
       let container = containerOfNode[node]
-      return (container != nil || survey.deviceNodes.isEmpty)
-        && ["Documents", "Library", "tmp"].contains(path(listedPath, in: container))
-    }.map { ($0 + "/", "a link, which is not followed; copy the folder itself") }
+      guard let stem = tree[node].name.removing(suffix: ".app"),
+        container.map({ roots[$0].node == tree[node].parent }) ?? true,
+        tree.has(file: stem, in: node) || tree.plist("Info.plist", in: node)?["CFBundleIdentifier"] != nil
+      else { return }
+      paths[container, default: []].append(path(tree.path(of: node), in: container))
+    }
   }
 
   func place(ofGap listedPath: String) -> (container: Int?, path: String) {

@@ -79,6 +79,18 @@ struct Survey {
       && (family.hasPrefix("AppDomain") || (family.hasSuffix("Domain") && family != "Domain"))
   }
 
+  /// Whether a path's names alone say that it is a container, or one of the folders in which iOS keeps containers.
+  static func leadsToContainers(_ names: [String]) -> Bool {
+    guard let name = names.last, let parent = names.dropLast().last else { return false }
+    return places[Array(names.dropLast().suffix(2))] != nil
+      || places[[parent, name]] != nil && names.dropLast(2).last?.lowercased() == "containers"
+      || parent.lowercased() == "containers" && ["Data", "Shared", "Bundle"].contains(name)
+      || ["mobile", "var", "data"].contains(parent) && name.lowercased() == "containers"
+      || parent == "Applications" && name.isUUID
+      || name.hasSuffix(".xcappdata") || parent.hasSuffix(".xcappdata") && name == "AppData"
+      || domainFolders[parent] != nil || domains.contains { name.hasPrefix($0.prefix) }
+  }
+
   private func markedRoot(at node: Int) -> Root? {
     let (name, parent) = (tree[node].name, tree.name(above: node, by: 1))
     for (prefix, kind) in Self.domains where name.utf8.starts(with: prefix.utf8) {

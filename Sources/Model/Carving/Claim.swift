@@ -5,7 +5,7 @@ public struct Claim: Sendable {
 
   package let glob: PathGlob?
   package let test: (@Sendable (_ head: Bytes, _ size: Int) -> Bool)?
-  package var exception: PathGlob?
+  package var skipsBundles: Bool = false
   /// The suffix of a companion that has to be there.
   package var companion: String?
 
@@ -29,18 +29,17 @@ public struct Claim: Sendable {
   /// Narrows a claim by content to the paths that end with `pattern`.
   public func at(_ pattern: String) -> Claim { Claim(glob: PathGlob(pattern), test: test) }
 
-  /// Leaves out the paths that end with `pattern`.
-  package func except(_ pattern: String) -> Claim {
-    Claim(glob: glob, test: test, exception: PathGlob(pattern))
-  }
+  /// Leaves out the files below a folder that is named as an app's bundle is.
+  package var outsideBundles: Claim { Claim(glob: glob, test: test, skipsBundles: true) }
 
   /// Narrows a claim to the files that have a companion with this suffix.
   package func accompanied(by suffix: String) -> Claim {
-    Claim(glob: glob, test: test, exception: exception, companion: suffix)
+    Claim(glob: glob, test: test, skipsBundles: skipsBundles, companion: suffix)
   }
 
   package func matches(path: [Bytes], head: Bytes, size: Int) -> Bool {
-    glob?.matches(path) != false && test?(head, size) != false && exception?.matches(path) != true
+    glob?.matches(path) != false && test?(head, size) != false
+      && !(skipsBundles && path.dropLast().contains(where: \.looksLikeBundleName))
   }
 }
 

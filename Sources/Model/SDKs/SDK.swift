@@ -44,16 +44,15 @@ package struct SDK: Sendable {
 
   /// The one whose own file this is. Preferences are no queue, whoever writes them.
   package static func owning(_ path: String) -> (sdk: SDK, queue: Queue?)? {
-    Bytes.borrowing(path) { path in
+    Bytes.borrowing(path) { bytes in
       var first = all.count
-      for start in path.indices.dropLast() {
-        for (part, sdk) in byStart[slot(of: path, at: start)] where path.has(part, at: start) {
+      for start in bytes.indices.dropLast() {
+        for (part, sdk) in byStart[slot(of: bytes, at: start)] where bytes.has(part, at: start) {
           first = min(first, sdk)
         }
       }
       guard first < all.count else { return nil }
-      let isQueued =
-        !path.hasPrefix("Library/Preferences/") && (path.hasPrefix("Library/") || path.find(".app/") == nil)
+      let isQueued = !bytes.hasPrefix("Library/Preferences/") && !isBundlePath(path)
       return (all[first], isQueued ? all[first].queue : nil)
     }
   }

@@ -132,8 +132,3 @@ struct PlaceIndex {
     return unidentified.contains(app) ? .unidentified : .app(app)
   }
 }
-
-/// Whether a container-relative path lies in the app's bundle rather than among its data.
-func isBundlePath(_ path: String) -> Bool {
-  Bytes.borrowing(path) { path in path.find("/").map { path.has(".app", at: $0 - 4) } == true }
-}

@@ -86,8 +86,7 @@ struct Identification {
     (finding.carver, finding.backup, finding.protectionClass) = (
       file.carver, file.result?.backup ?? .unknown, file.result?.protectionClass
     )
-    let isBundled =
-      container?.kind == .bundle || file.path.split(separator: "/").first?.hasSuffix(".app") == true
+    let isBundled = plan.evidence.isInBundle(file.path, of: file.container)
     let store = stores.first(where: finding.lies(in:)) ?? .file
     return FindingDraft(finding, rule: rule, advice: isBundled ? .bundle : store.advice)
   }

@@ -91,7 +91,7 @@ struct Selection: Sendable {
     let enclosed = "/\(path)/"
     return isInputStore(path)
       || holds(enclosed, oneOf: ["/Library/", "/logs/", "/log/", "/Logs/"])
-        && !holds(enclosed, oneOf: ["/System/Library/", ".app/", "/MobileAsset/"])
+        && !holds(enclosed, oneOf: ["/System/Library/", "/MobileAsset/"])
   }
 
   private static func holds(_ path: String, oneOf parts: [Bytes]) -> Bool {

@@ -5,7 +5,8 @@ extension WorkPlan {
   /// Not yet scrubbed.
   func gaps(among results: [FileResult], id: (Container) -> String = \.id) -> [Gap] {
     let unlisted = evidence.gaps.filter {
-      selection.includes(gapAt: $0.path, in: $0.container, withCanaries: !detector.canaries.isEmpty)
+      $0.reason == Evidence.linkedContainer
+        || selection.includes(gapAt: $0.path, in: $0.container, withCanaries: !detector.canaries.isEmpty)
     }
     let keychains = keychain.files.filter { !$0.damage.isEmpty }.map {
       (container: Int?.none, path: $0.path, reason: $0.damage.joined(separator: "; "))

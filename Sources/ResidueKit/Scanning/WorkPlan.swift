@@ -105,12 +105,9 @@ final class WorkPlan: Sendable {
 
   /// Whether the file ships with an app or with iOS.
   func isInBundle(_ id: FileID) -> Bool {
-    let path = Bytes(utf8: evidence.folders[id.folder].path)
-    let isInApp = path.hasSuffix(".app") || path.find(".app/") != nil
-    guard let container = container(of: id) else { return isInApp || path.find("System/Library") != nil }
-    // A bundle id may end with `.app` too, and names folders in a container.
-    return evidence.containers[container].kind == .bundle
-      || Bytes(path.prefix { !$0.is("/") }).hasSuffix(".app")
+    let folder = evidence.folders[id.folder]
+    return evidence.isInBundle(folder.path, of: folder.container)
+      || folder.container == nil && Bytes(utf8: "/\(folder.path)/").find("/System/Library/") != nil
   }
 
   /// The files that were left out of ``units`` because `id` stands for them. Its carver may not want them.

@@ -72,6 +72,7 @@ import Testing
     let stored = Data(try #require(Self.ciphertexts["openssl"])).base64EncodedString()
     let found = try report(on: [
       "Documents/state.json": Bytes(utf8: #"{"auth": "\#(stored)"}"#),
+      "Bank.app/Info.plist": binaryPlist(["CFBundleIdentifier": "com.example.bank"]),
       "Bank.app/main.jsbundle": Bytes(utf8: "var a=f({k:'\(Self.passphrase)'});"),
     ])
     #expect(found.findings.first { $0.canary != nil }?.occurrences[0].trail.contains("openssl") == true)
