@@ -46,9 +46,14 @@ public struct Scan {
         "a control is not the label of a canary; the labels are: \(Set(canaries.map(\.label)).sorted().joined(separator: ", "))"
       )
     }
+    return try readEvidence().builder.report(startedAt: started)
+  }
+
+  func readEvidence() throws -> (plan: WorkPlan, builder: ReportBuilder) {
     let (plan, order) = try makePlanAndOrder()
-    let results = try Schedule(plan, order: order, of: self).run()
-    return ReportBuilder(scan: self, plan: plan, results: results).report(startedAt: started)
+    var batch = try Schedule(plan, order: order, of: self).run()
+    plan.excuseHarmlessDamage(in: &batch.results)
+    return (plan, ReportBuilder(scan: self, plan: plan, results: batch))
   }
 
   /// The containers in the evidence, without scanning them.

@@ -4,9 +4,7 @@ import ResiduePlatform
 extension Scan {
   /// Adds what the rules find in this scan's source at low or above, and its Keychain's secrets.
   package func addValues(to known: inout KnownValues) throws {
-    let (plan, order) = try makePlanAndOrder()
-    let builder = ReportBuilder(
-      scan: self, plan: plan, results: try Schedule(plan, order: order, of: self).run())
+    let (plan, builder) = try readEvidence()
     let (source, name, rules) = (
       known.sources.count, builder.scrubber.scrub(plan.evidence.description.name), plan.detector.rules
     )

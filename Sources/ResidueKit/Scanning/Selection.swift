@@ -12,6 +12,17 @@ struct Selection: Sendable {
     ".logarchive/Signpost", ".logarchive/HighVolume",
   ]
 
+  /// The Biome streams that record only the state of the device, without their dots and in lower case. No app writes to
+  /// them, and they name none. A stream that is not listed here may hold anything.
+  private static let deviceStreams: Set<String> = [
+    "alarm", "clockalarm", "backlight", "devicedisplaybacklight", "carplay", "carplayconnected",
+    "devicemetadata",
+    "devicepowerbatterylevel", "devicepowerpluggedin", "devicepowerlowpowermode", "devicescreenlocked",
+    "devicekeybaglocked", "devicetimezone", "devicewirelessairplanemode", "devicewirelessbluetooth",
+    "devicewirelesswifi", "donotdisturbwhiledriving", "findmylocationchange", "gamecontroller", "poicategory",
+    "semanticlocation", "sleepmode", "userfocuscomputedmode",
+  ]
+
   /// Nil when everything is.
   let containers: Set<Int>?
   /// The ids of those containers.
@@ -69,6 +80,7 @@ struct Selection: Sendable {
   /// A gap outside the selected containers counts if the selected apps' data could lie behind it.
   func includes(gapAt path: String, in container: Int?, withCanaries: Bool) -> Bool {
     guard !includes(container) else { return true }
+    guard !rulesOut(path, in: container) else { return false }
     guard container == nil else { return withCanaries && container.map(apples.groups.contains) == true }
     let above = [
       "Containers", "containers", "Application", "AppGroup", "PluginKitPlugin", "mobile", "var", "Keychains",
@@ -76,6 +88,17 @@ struct Selection: Sendable {
     return path == "." || Self.isInputStore(path) || Self.isStoreNamingApps(path)
       || withCanaries && Self.isUsersSystemData(path)
       || path.split(separator: "/").suffix(2).contains { above.contains(String($0)) }
+  }
+
+  /// Whether a path lies in a stream such as `Biome/streams/public/Alarm`, which cannot hold the selected apps' data.
+  /// Apple's own apps do write to such streams.
+  func rulesOut(_ path: String, in container: Int?) -> Bool {
+    guard let containers, containers.isDisjoint(with: apples.all), isTheSystems(container) else {
+      return false
+    }
+    let steps = Array(path.split(separator: "/").drop { $0 != "Biome" })
+    return steps.count > 3 && steps[1] == "streams"
+      && Self.deviceStreams.contains(steps[3].lowercased().filter { $0 != "." })
   }
 
   static func isInputStore(_ path: String) -> Bool {

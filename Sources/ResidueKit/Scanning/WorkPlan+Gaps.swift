@@ -2,6 +2,20 @@ import ResidueEvidence
 import ResidueModel
 
 extension WorkPlan {
+  /// Turns damage that cannot hide the selected apps' data from a gap into a file that is counted as not read.
+  func excuseHarmlessDamage(in results: inout [FileResult]) {
+    for (index, result) in results.enumerated() where !result.damage.isEmpty && isRuledOut(result) {
+      results[index].damage = []
+      results[index].notRead = [NotRead(kind: .opaque, bytes: result.size)]
+    }
+  }
+
+  /// A record that does name a selected app proves that the stream can hold its data.
+  private func isRuledOut(_ result: FileResult) -> Bool {
+    selection.rulesOut(path(of: result.file), in: container(of: result.file))
+      && !result.matches.contains { selection.includes(app: $0.owner) }
+  }
+
   /// Not yet scrubbed.
   func gaps(among results: [FileResult], id: (Container) -> String = \.id) -> [Gap] {
     let unlisted = evidence.gaps.filter {
@@ -11,7 +25,7 @@ extension WorkPlan {
     let keychains = keychain.files.filter { !$0.damage.isEmpty }.map {
       (container: Int?.none, path: $0.path, reason: $0.damage.joined(separator: "; "))
     }
-    let unread = results.filter { !$0.damage.isEmpty }.map {
+    let unread = results.filter { !$0.damage.isEmpty && !isRuledOut($0) }.map {
       (container: container(of: $0.file), path: path(of: $0.file), reason: $0.damage.joined(separator: "; "))
     }
     let nameless = evidence.containers.indices.filter {

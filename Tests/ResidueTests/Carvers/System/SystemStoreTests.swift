@@ -117,6 +117,38 @@ import Testing
     }
   }
 
+  @Test(arguments: [
+    ("public/Alarm", false), ("restricted/Device.Display.Backlight", false), ("public/Notification", true),
+    ("public/AppLaunch", true), ("restricted/Keyboard.TokenFrequency", true),
+    ("restricted/NeverSeenBefore", true),
+  ])
+  func withAnAppADamagedStreamIsAGapOnlyIfItCanHoldItsData(stream: String, isGap: Bool) throws {
+    let whole = BiomeWriter.stream(
+      [BiomeWriter.event([1: "a fake event, long enough to be cut"])], version: 1)
+    let files = [
+      "mobile/Library/Biome/streams/\(stream)/local/700000000000000": whole.slice(upTo: whole.count - 20)
+    ]
+    for canaries in [[], [try Canary(label: "typed", value: "Fake-Typed-Value-1")]] {
+      let report = try phone(files) {
+        $0.options.apps = [Self.app]
+        $0.canaries = canaries
+      }
+      #expect(report.verdict.exitCode == (isGap ? 3 : 0))
+      #expect(
+        report.coverage.outcomes?.gap == (isGap ? 1 : 0)
+          && report.coverage.outcomes?.notRead == (isGap ? 0 : 1))
+    }
+    #expect(try phone(files) { _ in }.coverage.gaps.count == 1)
+  }
+
+  @Test func aCanaryIsFoundInASystemFolderThatIsNamedAfterABundleID() throws {
+    let report = try phone(["mobile/Library/Caches/com.example.app/a.txt": "Fake-Typed-Value-1"]) {
+      $0.options.apps = [Self.app]
+      $0.canaries = [try Canary(label: "typed", value: "Fake-Typed-Value-1")]
+    }
+    #expect(report.findings.map(\.canary) == ["typed"])
+  }
+
   @Test func anEntryAcceptedBeforeRecordsHadAppsStillHolds() throws {
     let path = "mobile/Library/Logs/CrashReporter/a.ips"
     let nameless = try phone([path: Bytes(utf8: "{}\n\(Self.token)")]) { _ in }.findings[0]
