@@ -7,6 +7,9 @@ package final class Detector: Sendable {
   package let runner: CarverRunner
   /// Whether each place of a canary is kept, where a scan keeps enough to show the leak.
   package let listsEveryPlace: Bool
+  /// Nil unless the scan is one of a logout's, in which every column lists the hashes of its values. Values with
+  /// these hashes came with the app: they help to judge their column, but are left out of its finding.
+  let freshHashes: Set<Int>?
   /// False only in the test that the caches change no result.
   let usesCaches: Bool
   let canarySet: CanarySet
@@ -17,11 +20,13 @@ package final class Detector: Sendable {
 
   package init(
     rules: [Rule] = Rule.builtIn, canaries: [Canary] = [], carvers: [any Carver] = [],
-    options: CarvingOptions = .init(), listsEveryPlace: Bool = false, usesCaches: Bool = true
+    options: CarvingOptions = .init(), listsEveryPlace: Bool = false, usesCaches: Bool = true,
+    freshHashes: Set<Int>? = nil
   ) {
     let indices = Dictionary(rules.enumerated().map { ($1.ruleID, $0) }) { first, _ in first }
     self.rules = rules
     (self.listsEveryPlace, self.usesCaches) = (listsEveryPlace, usesCaches)
+    self.freshHashes = freshHashes
     ruleIndices = indices
     runner = CarverRunner(carvers, options: options)
     canarySet = CanarySet(canaries)
@@ -36,6 +41,7 @@ package final class Detector: Sendable {
     )
     (names, shapes, exceptions) = (other.names, other.shapes, other.exceptions)
     usesCaches = other.usesCaches
+    freshHashes = other.freshHashes
     canarySet = CanarySet(other.canaries, secrets: secrets)
   }
 

@@ -97,7 +97,8 @@ public struct Scan {
     carving.apps = evidence.appDirectory(selected: selection.ids)
     let detector = Detector(
       rules: allRules, canaries: canaries, carvers: carvers + BuiltInCarvers.all, options: carving,
-      listsEveryPlace: options.listsEveryPlace, usesCaches: options.usesCaches)
+      listsEveryPlace: options.listsEveryPlace, usesCaches: options.usesCaches,
+      freshHashes: options.freshHashes)
     let keychain = try KeychainAudit(
       evidence, exports: options.keychains, selection: selection, detector: detector)
     return WorkPlan(

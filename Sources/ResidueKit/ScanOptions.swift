@@ -32,6 +32,8 @@ package struct ScanOptions: Codable {
   package var keychains: [String] = []
   /// Values of other sources to search for.
   var known: KnownValues = .init()
+  /// See ``Detector/freshHashes``.
+  package var freshHashes: Set<Int>?
   /// See ``Detector/listsEveryPlace``.
   var listsEveryPlace: Bool = false
   /// See ``Detector/usesCaches``.

@@ -42,6 +42,8 @@ package struct Match: Sendable {
     /// For the last sample of a column: how many more different values it has, and some of them, for masking.
     package var otherValues: Int = 0
     package var otherNames: [Bytes]?
+    /// The hashes of all the values in a sample's column. Only a logout's scans have them.
+    package var columnHashes: [Int]?
 
     package init(rule: Int) { self.rule = rule }
   }

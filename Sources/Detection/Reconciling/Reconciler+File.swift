@@ -41,6 +41,10 @@ extension Reconciler {
     /// An app's bundle holds only samples of personal data. A number or an address in a public record is a business's.
     package mutating func add(_ judgement: Judgement, isInBundle: Bool = false) {
       if !isInBundle { tallies += judgement.tallies }
+      // Only matches leave a worker, so the hashes go in one that has no value and that no logout reports.
+      if !isInBundle, !judgement.cellHashes.isEmpty, let rule = detector.index(of: .falseAlarm) {
+        entries.append(Match(rule: rule) { $0.columnHashes = judgement.cellHashes })
+      }
       guard let business = detector.index(of: .businessContact) else { return }
       let contacts = [RuleID.email, .phone, .phoneField].compactMap(detector.index)
       for (index, match) in entries.enumerated()

@@ -27,7 +27,8 @@ extension KnownValues {
   func survives(_ match: Match, by detector: Detector) -> Bool {
     match.canary != nil
       || match.severity(by: detector) >= .low
-        && (entries[match.value] != nil || longColumns.contains(Self.column(of: match)))
+        && (entries[match.value] != nil || longColumns.contains(Self.column(of: match))
+          || !columnHashes.isDisjoint(with: match.columnHashes ?? []))
   }
 
   func survives(_ entry: KeychainAudit.Entry) -> Bool {

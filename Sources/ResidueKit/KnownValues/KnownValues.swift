@@ -17,12 +17,21 @@ package struct KnownValues: Codable {
   var entries: [Bytes: Entry] = [:]
   /// The columns that had more values than their samples, by rule and name. Any value in one counts.
   var longColumns: Set<[String]> = []
+  /// The columns of amounts or times among those. An app that seeds one again after a logout gives it new values.
+  var timedColumns: Set<[String]> = []
+  /// The hashes of every value in the columns that were found. Only a logout's scans give any.
+  var columnHashes: Set<Int> = []
+  /// See ``Judgement/cellHashes``.
+  var cellHashes: Set<Int> = []
   var gaps: [Gap] = []
   var hasCanaries: Bool = false
   /// Whether nothing but these values and the canaries is reported.
   var isLogout: Bool = false
 
   package init() {}
+
+  /// What a fresh install that holds these values cancels. See ``Detector/freshHashes``.
+  package var allHashes: Set<Int> { columnHashes.union(cellHashes).union(entries.keys.map(\.valueHash)) }
 
   /// Those that are no chance wherever they turn up. Any other counts only where a rule finds it again.
   func telling(by rules: [Rule]) -> [Bytes] {

@@ -11,14 +11,21 @@ extension Scan {
     known.sources.append(name)
     for file in builder.files where !file.isKeychain && file.result.map({ plan.isInBundle($0.file) }) != true
     {
+      for match in file.matches where match.value.isEmpty {
+        known.cellHashes.formUnion(match.columnHashes ?? [])
+      }
       for match in file.matches
       where match.canary == nil && !match.value.isEmpty && match.severity(by: plan.detector) >= .low {
         let rule = rules[match.rule]
         guard !rule.isFact else { continue }
+        known.columnHashes.formUnion(match.columnHashes ?? [])
         if match.otherValues > 0 || rule.has(.saysNothingAlone) {
           known.longColumns.insert(KnownValues.column(of: match))
         }
-        guard !rule.has(.saysNothingAlone) else { continue }
+        guard !rule.has(.saysNothingAlone) else {
+          known.timedColumns.insert(KnownValues.column(of: match))
+          continue
+        }
         known.add(
           match.value, KnownValues.Entry(rule: match.rule, ceiling: match.ceiling, source: source),
           isKey: rule.has(.mayBeKey))
@@ -61,16 +68,19 @@ extension Scan {
       Gap(app: nil, path: known.sources[0], reason: "the rules find no value in it to search for"))
   }
 
-  /// Reports only what is left of `signedIn`. What `fresh` has too is the app's own.
+  /// Reports only what is left of `signedIn`. A value that `fresh` has too is the app's own.
   package mutating func search(forSurvivorsOf signedIn: KnownValues, except fresh: KnownValues) {
     options.known = signedIn
     options.known.isLogout = true
-    options.known.entries = signedIn.entries.filter { fresh.entries[$0.key] == nil }
-    options.known.longColumns.subtract(fresh.longColumns)
+    let own = fresh.allHashes
+    options.freshHashes = own
+    options.known.entries = signedIn.entries.filter { !own.contains($0.key.valueHash) }
+    // In such a column, only a value that `signedIn` had is known to be the user's.
+    options.known.longColumns.subtract(fresh.timedColumns)
     // A control is the user's too, once it has shown that the test signed in.
     options.controls = []
     if signedIn.gaps.contains(where: { $0.reason.hasPrefix("the control") }) { options.allowGaps = false }
-    guard options.known.entries.isEmpty, options.known.longColumns.isEmpty, !signedIn.hasCanaries else {
+    guard options.known.entries.isEmpty, signedIn.columnHashes.isEmpty, !signedIn.hasCanaries else {
       return
     }
     options.known.gaps.append(

@@ -19,6 +19,9 @@ package struct Judgement {
   }
 
   package private(set) var tallies: [Tally] = []
+  /// In a logout's scans, the salted hash of every value in every column, whether or not it was judged personal. A
+  /// fresh install's rows may look harmless until the user's rows have joined them.
+  private(set) var cellHashes: [Int] = []
   private let publicPlaces: Set<Int>
   private var database: Senses = []
 
@@ -30,6 +33,9 @@ package struct Judgement {
     for verdict in Self.withoutStrayProse(tables.flatMap(verdicts)) {
       guard let rule = detector.index(of: PersonalKind.all[verdict.kind].rule.ruleID) else { continue }
       add(verdict, as: rule)
+    }
+    for column in tables.lazy.flatMap(\.columns).flatMap(\.profiles) where detector.freshHashes != nil {
+      cellHashes += (column.live.hashes + column.remnants.hashes).map { $0 &+ column.salt }
     }
   }
 
@@ -82,8 +88,9 @@ package struct Judgement {
     PersonalKind.all[verdict.kind].rule.has(.isProse)
   }
 
-  /// A message's cell holds more texts, such as a link's title. One with no name, or deeper down and less sure, is no
-  /// finding of its own.
+  /// Leaves out the lesser texts inside a message's own record, such as `messages[].link.text` beside
+  /// `messages[].text`. A text is lesser if it has no name, or if it lies deeper and scores clearly lower. A list
+  /// elsewhere in the file stays, and so does an inner list that is named as messages or has its own senders.
   private static func withoutStrayProse(_ verdicts: [Verdict]) -> [Verdict] {
     func rank(_ verdict: Verdict) -> (Int, Int, Int) {
       (
@@ -91,15 +98,22 @@ package struct Judgement {
         verdict.column.distinct
       )
     }
-    let best = Dictionary(verdicts.lazy.map { ([$0.table.store, $0.kind], $0) }) {
+    let bestByRecord = Dictionary(verdicts.lazy.map { ([$0.table.record, $0.kind], $0) }) {
       rank($1) > rank($0) ? $1 : $0
     }
     return verdicts.filter { verdict in
-      guard isProse(verdict), let best = best[[verdict.table.store, verdict.kind]],
-        best.column !== verdict.column
-      else { return true }
-      return verdict.column.subject != .prose
-        && (verdict.table.depth <= best.table.depth || verdict.points >= best.points - 1)
+      let table = verdict.table
+      let isOwnList =
+        table.isInList
+        && (table.nearest.has(.messages) || table.beside.has(anyOf: Senses(.sender, .recipient, .author)))
+      return !isProse(verdict)
+        || !(isOwnList ? [table.record] : table.places).contains { record in
+          guard let best = bestByRecord[[record, verdict.kind]], best.column !== verdict.column,
+            rank(best) >= rank(verdict)
+          else { return false }
+          return verdict.column.subject == .prose
+            || table.depth > best.table.depth && verdict.points < best.points - 1
+        }
     }
   }
 
@@ -123,6 +137,7 @@ package struct Judgement {
             rule, ceiling, ceiling == nil || table.owners.isEmpty ? nil : table.owners
           )
           site.detail = phrases.isEmpty ? site.detail : phrases.joined(separator: ", ")
+          site.columnHashes = rows.hashes.isEmpty ? nil : rows.hashes
         }
       }
       tallies.append(Tally(samples: samples, count: rows.count, distinct: rows.distinct, names: rows.names))

@@ -135,7 +135,8 @@ final class Profiler {
     at passage: (Bytes, Range<Int>)?, _ context: Context
   ) {
     let profile =
-      column.profiles.first { $0.subject == subject } ?? ColumnProfile(subject, senses: cell.senses)
+      column.profiles.first { $0.subject == subject }
+      ?? ColumnProfile(subject, senses: cell.senses, salt: column.salt)
     let (text, seed) = (subject == .contact ? value.withoutSpelling : value, Int(subject.rawValue))
     let hash = text.quickHash(seed: seed)
     if subject == .point { points += 1 }
@@ -150,6 +151,7 @@ final class Profiler {
       rows.count += 1
       guard isNew else { return }
       rows.distinct += 1
+      if detector.freshHashes != nil { rows.hashes.append(value.valueHash) }
       if rows.samples.count < ColumnProfile.mostSamples {
         let row = place ?? locator.place(ofRowAt: passage, context)
         place = row
@@ -160,7 +162,13 @@ final class Profiler {
         rows.names.append(value.detached)
       }
     }
-    if context.isRemnant { add(to: &profile.remnants) } else { add(to: &profile.live) }
+    if detector.freshHashes?.isDisjoint(with: [value.valueHash, value.valueHash &+ profile.salt]) == false {
+      add(to: &profile.seeded)
+    } else if context.isRemnant {
+      add(to: &profile.remnants)
+    } else {
+      add(to: &profile.live)
+    }
     if isNew { profile.study(value) }
   }
 
@@ -192,13 +200,19 @@ final class Profiler {
     }
     // An app's settings are the user's, whatever else is among them.
     let settings = Bytes(utf8: position.filePath()).find("Preferences/") != nil ? [[], Senses(.own)] : []
-    let isInList = moves.last.map {
-      if case .index = $0 { true } else if case .entry = $0 { true } else { false }
+    let places = moves.reduce(into: [store.hash]) {
+      $0.append(Self.hash($0[$0.count - 1], then: hash(of: $1)))
+    }
+    let item = moves.lastIndex(where: \.isToItem).map { places[$0 + 1] }
+    let address = detector.freshHashes.map { _ in
+      ([position.filePath()] + identity + keys.map(\.string)).map { PlaceTemplate.of($0) }.joined(
+        separator: "\0")
     }
     let table = TableProfile(
-      store: store.hash, variant: variant,
+      places: places, record: item ?? (identity.isEmpty ? key.place : store.hash),
+      salt: address.map { Bytes(utf8: $0).valueHash } ?? 0, variant: variant,
       depth: keys.count, names: (keys + storeNames).map { names.entry(for: $0).meaning.senses } + settings,
-      isInList: isInList ?? !identity.isEmpty)
+      isInList: moves.last?.isToItem ?? !identity.isEmpty)
     tables.append(table)
     tablesByKey[key] = table
     return table
@@ -219,6 +233,16 @@ final class Profiler {
   }
 
   static func hash(_ outer: Int, then step: Int?) -> Int { step.map { outer &* 1_000_003 &+ $0 } ?? outer }
+}
+
+extension Position.Move {
+  /// Whether it leads to one of many like records.
+  fileprivate var isToItem: Bool {
+    switch self {
+    case .index, .entry: true
+    default: false
+    }
+  }
 }
 
 extension Bytes {

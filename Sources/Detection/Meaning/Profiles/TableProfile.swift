@@ -7,9 +7,12 @@ final class TableProfile {
     /// The ways in which its name says that it may hold personal data, and those that need no name.
     let subjects: [Subject]
     var profiles: [ColumnProfile] = []
+    /// See ``ColumnProfile/salt``.
+    let salt: Int
 
-    init(_ cell: Cell) {
+    init(_ cell: Cell, in table: TableProfile) {
       name = cell.name
+      salt = table.salt &+ cell.key.valueHash
       subjects = Self.named.filter { cell.senses.has(anyOf: $0.senses) }.map(\.subject)
     }
 
@@ -28,8 +31,12 @@ final class TableProfile {
   private static let personalTopics: Senses = .init(.messages, .calls, .money, .notes, .calendar)
   private static let impersonalTopics: Senses = .init(.published, .wording)
 
-  /// The same for all that lie in one table of a database, or in one kind of response.
-  let store: Int
+  /// A hash for each place on the way to it: first its store, then one for each key, and last its own.
+  let places: [Int]
+  /// The one of `places` that is the nearest list's item or database's row. Outside any, it is its own.
+  let record: Int
+  /// A hash of its file and its place that is the same in every process. It is 0 outside a logout's scans.
+  let salt: Int
   let variant: Row.Variant
   let isInList: Bool
   /// How many keys lead to it from its store.
@@ -48,9 +55,16 @@ final class TableProfile {
   private var times: Set<Bytes> = []
 
   /// `names` are the senses of its keys, table and address, from the nearest to the farthest.
-  init(store: Int, variant: Row.Variant, depth: Int, names: [Senses], isInList: Bool) {
+  init(
+    places: [Int], record: Int, salt: Int, variant: Row.Variant, depth: Int, names: [Senses], isInList: Bool
+  ) {
+    self.places = places
+    self.record = record
+    self.salt = salt
+    self.variant = variant
     self.depth = depth
-    (self.store, self.variant, self.isInList, nearest) = (store, variant, isInList, names.first ?? [])
+    self.isInList = isInList
+    nearest = names.first ?? []
     for var said in names {
       // The nearest name that says whose data it is decides, and within one name the personal word, as in `callLog`.
       if within.has(anyOf: Self.personalTopics) || said.has(.calls) { said.subtract(Self.impersonalTopics) }
@@ -58,6 +72,9 @@ final class TableProfile {
       within.formUnion(said)
     }
   }
+
+  /// The same for all that lie in one table of a database, or in one kind of response.
+  var store: Int { places[0] }
 
   var isSeries: Bool { times.count >= 3 }
 
@@ -69,7 +86,7 @@ final class TableProfile {
       columns.count < Self.mostColumns
         || cell.senses.has(anyOf: .subjects) && columns.count < Self.mostColumns * 2
     else { return nil }
-    let column = Column(cell)
+    let column = Column(cell, in: self)
     columns.append(column)
     columnsByName[cell.key] = column
     noteSign(in: cell)
