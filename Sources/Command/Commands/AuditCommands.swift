@@ -80,6 +80,7 @@ extension Command {
     let shards = try invocation.operands.filter { seen.insert(ResolvedPath($0).path).inserted }.map {
       try audit.read($0)
     }
+    try Audit.requireOneKind(areOfLogout: shards.map(\.isOfLogout))
     // An accepted finding is stale only if no shard has it.
     return try audit.conclude(with: audit.reviewed(ReportMerge.merge(shards)))
   }

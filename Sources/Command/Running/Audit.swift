@@ -29,7 +29,19 @@ package struct Audit {
       inputs: settings.inputs + reports + invocation.values(.baseline))
     code = try invocation.value(.source).map(SourceLocator.init(folder:))
     let runs = try invocation.values(.baseline).map { try read($0, asBaseline: true) }
+    // Where this run will scan, its own kind is known, and a wrong baseline need not wait for the scan.
+    let ownKind = reports.isEmpty ? [invocation.command.options.contains(.fresh)] : []
+    try Self.requireOneKind(areOfLogout: runs.map(\.isOfLogout) + ownKind)
     baseline = runs.isEmpty ? nil : ReportMerge.baseline(of: runs)
+  }
+
+  /// A scan's report knows what the app may keep while it is signed in, so it would excuse the same values after a
+  /// logout. A logout's report lists only the survivors, so everything else in a scan would look new or fixed.
+  static func requireOneKind(areOfLogout: [Bool]) throws {
+    guard Set(areOfLogout).count > 1 else { return }
+    throw CommandError(
+      "a report of scan and a report of logout cannot be compared or merged; write each report and baseline with the same command, using --json"
+    )
   }
 
   /// `apps` stands in for `--app`, where that has already chosen what was collected.
@@ -102,6 +114,7 @@ package struct Audit {
   func conclude(comparing old: Report?, with new: consuming Report, jsonHoldsDiff: Bool = true) throws
     -> Int32
   {
+    try Self.requireOneKind(areOfLogout: [old?.isOfLogout, new.isOfLogout].compactMap(\.self))
     code?.locate(in: &new)
     let report = new
     var diff = old.map { ReportDiff(old: $0, new: report, appMap: appMap) }

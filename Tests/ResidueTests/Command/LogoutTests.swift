@@ -40,6 +40,28 @@ import Testing
     }
   }
 
+  @Test func onlyALogoutsOwnBaselineExcusesASurvivor() throws {
+    let same = try source("a", #"{"access_token": "\#(Self.token)"}"#)
+    try residue("scan", same, "--json", "scan.json")
+    try residue("scan", same, "--values-from", same, "--json", "capture.json")
+    try residue("logout", same, same, "--json", "logout.json", "--omit-clean")
+    #expect(try residue("logout", same, same, "--baseline", "logout.json").status == 0)
+    #expect(try residue("merge", "logout.json", "--baseline", "logout.json").status == 0)
+    #expect(try residue("diff", "logout.json", "logout.json").status == 0)
+    for arguments in [
+      ["logout", same, same, "--baseline", "scan.json"],
+      ["logout", same, same, "--baseline", "capture.json"],
+      ["logout", same, same, "--baseline", "logout.json", "--baseline", "scan.json"],
+      ["scan", same, "--baseline", "logout.json"], ["diff", "scan.json", "logout.json"],
+      ["diff", "logout.json", same],
+      ["merge", "logout.json", "--baseline", "scan.json"], ["merge", "logout.json", "scan.json"],
+    ] {
+      #expect(
+        try residue.run([CommandRunner.executable] + arguments).isRefusal(saying: "same command"),
+        "\(arguments)")
+    }
+  }
+
   @Test func aCapturesValueIsFoundUnderAnyName() throws {
     let capture =
       #"{"log": {"entries": [{"request": {"headers": [{"name": "Authorization", "value": "Bearer \#(Self.token)"}]}}]}}"#
