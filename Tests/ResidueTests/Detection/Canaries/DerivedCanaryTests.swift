@@ -1,0 +1,31 @@
+import Foundation
+import ResidueKit
+import Testing
+
+/// A canary that is stored as PBKDF2, beside its salt and its number of rounds. Python derives the hashes.
+@Suite struct DerivedCanaryTests {
+  private static let pin = "739154"
+  private static let salt: Bytes = "FAKE-salt-\u{1}\u{2}\u{3}456"
+
+  private func findings(of stored: String, hash: String, rounds: Int = 2000) throws -> [[String]] {
+    let derived = try python(["hashlib.pbkdf2_hmac('\(hash)', b'\(stored)', v, 2000)"], onBytes: Self.salt)[0]
+    let asData: [String: Any] = ["salt": Data(Self.salt), "iterations": rounds, "hash": Data(derived)]
+    let asText =
+      #"{"salt": "\#(Data(Self.salt).base64EncodedString())", "rounds": \#(rounds), "pinHash": "\#(derived.hex)"}"#
+    let report = try scan([
+      "Documents/a.plist": binaryPlist(["lock": asData]), "Documents/b.json": Bytes(utf8: asText),
+    ]) {
+      $0.canaries = [try Canary(label: "pin", value: Self.pin)]
+    }
+    return report.findings.filter { $0.canary != nil }.map { Array($0.occurrences[0].trail.suffix(2)) }
+  }
+
+  @Test(arguments: ["sha1", "sha256", "sha512"]) func itIsFoundAsDataAndAsText(hash: String) throws {
+    #expect(try findings(of: Self.pin, hash: hash) == [["salted", hash], ["salted", hash]])
+  }
+
+  @Test func anotherValueOrOtherRoundsAreNoMatch() throws {
+    #expect(try findings(of: "739155", hash: "sha256").isEmpty)
+    #expect(try findings(of: Self.pin, hash: "sha256", rounds: 2001).isEmpty)
+  }
+}
