@@ -71,38 +71,60 @@ struct NameIndex: Sendable {
   }
 
   private func candidates(in name: Bytes, words all: [String], isCookie: Bool) -> [NameMeaning.Candidate] {
+    // A team writes a column's name as the report prints it, and `ZIP` is no Core Data name at all.
+    let asWritten =
+      name.hasPrefix("Z") ? mentions(in: NameWords.split(name.slice(upTo: Self.longestName))) : []
+    let ofTeams = asWritten.filter { tests[$0.test].test.value == .anything }.compactMap {
+      candidate(for: $0, in: NameWords.split(name.slice(upTo: Self.longestName)), dataWords: 0, hasID: false)
+    }
     guard !all.isEmpty, all.count <= Self.mostWords ? !mentions(in: all).isEmpty : !name.holds(" ") else {
-      return []
+      return ofTeams
     }
     // An id's letters spell `ad`, `id` and `pw` by chance, and would make the verdict a matter of luck.
     let chosen = NameWords.split(withoutIDs: name) { !mentions(in: [$0]).isEmpty }
     let words = Array(Self.completed(chosen.words, of: name).suffix(Self.mostWords))
-    return mentions(in: words).compactMap { mention in
-      guard isCookie || !tests[mention.test].test.isForCookies else { return nil }
-      return candidate(for: mention, in: words, hasID: chosen.hasID)
-    }
+    let dataWords = NameWords.split(withoutIDs: NameWords.address(ending: name)) { _ in false }.words.count
+    return ofTeams
+      + mentions(in: words).compactMap { mention in
+        guard isCookie || !tests[mention.test].test.isForCookies else { return nil }
+        return candidate(for: mention, in: words, dataWords: dataWords, hasID: chosen.hasID)
+      }
   }
 
-  private func candidate(for mention: Mention, in words: [String], hasID: Bool) -> NameMeaning.Candidate? {
+  /// The last `dataWords` of the name are those of an address, which says whose secret it is and nothing else.
+  private func candidate(for mention: Mention, in words: [String], dataWords: Int, hasID: Bool) -> NameMeaning
+    .Candidate?
+  {
     let (rule, test) = tests[mention.test]
     let before = words[..<mention.words.lowerBound] + (mention.lead.isEmpty ? [] : [mention.lead])
-    let after = words[mention.words.upperBound...]
+    let rest = words[mention.words.upperBound...]
+    let after = dataWords <= rest.count ? rest.dropLast(dataWords) : rest
     let isShort = mention.words.count == 1 && words[mention.words.lowerBound].utf8.count <= 4
     let hasOtherMeaning =
       (before + after).contains {
         test.otherMeanings.contains($0) || isShort && test.otherMeaningsIfShort.contains($0)
       }
       || test.otherMeanings.contains { $0.utf8.count > 3 && mention.lead.hasSuffix($0) }
-    let isAboutIt = !test.isForCookies && after.contains(where: NameWords.about.contains)
+    // In `accessTokenForService`, the words from `for` on say whose token it is. A number under `pinByDate` is no PIN.
+    let head = test.value.isNumber ? after : after.prefix { !NameWords.prepositions.contains($0) }
+    let tail = after.dropFirst(head.count)
+    // `access_token_host` may name a token or a host, and only a token's value can tell which.
+    let isAboutIt =
+      !test.isForCookies
+      && head.contains {
+        NameWords.about.contains($0) && !(test.value == .opaque && NameWords.holders.contains($0))
+      }
     guard !hasOtherMeaning, !isAboutIt else { return nil }
     // `pass` and `pw` mean a password only on their own, and `resetPassword` is as likely a button.
     let isVague =
-      test.value == .password && !before.isEmpty
-      && (isShort || before.contains(where: NameWords.actions.contains))
-    let isBlurred = isVague || !after.allSatisfy(NameWords.neutral.contains)
+      test.value == .password
+      && (isShort && !(before + tail).isEmpty || before.contains(where: NameWords.actions.contains))
+    let isBlurred =
+      isVague || !head.allSatisfy(NameWords.neutral.contains)
+      || tail.dropFirst(2).contains(where: NameWords.about.contains)
     return NameMeaning.Candidate(
       rule: rule, value: test.value, isStrict: isBlurred && !test.isForCookies,
-      isBare: before.isEmpty && after.isEmpty && !hasID)
+      isBare: before.isEmpty && rest.isEmpty && !hasID)
   }
 
   private func mentions(in words: [String]) -> [Mention] {
@@ -114,7 +136,7 @@ struct NameIndex: Sendable {
       end += word.count
       terms.forEach(of: joined.slice(upTo: end)) { length, test in
         var (first, covered) = (last, word.count)
-        while covered < length, first > max(last - 3, 0) {
+        while covered < length, first > 0 {
           first -= 1
           covered += words[first].utf8.count
         }

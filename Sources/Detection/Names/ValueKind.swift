@@ -37,6 +37,8 @@ package enum ValueKind: Sendable, Equatable {
   private static let qualifiers: Set<String> = NameWords.set(
     "keychain env file vault secret urn type mailto tel data oauth oauth2 sha1 sha256 sha512 md5 read write")
 
+  var isNumber: Bool { if case .digits = self { true } else { self == .letteredPIN } }
+
   /// The secret within `value`, if it looks the part. `strict` is for a name that other words blur, and `bare`
   /// for one that is nothing but the term.
   func extract(from value: Bytes, strict: Bool, bare: Bool = false) -> Bytes? {

@@ -58,6 +58,31 @@ enum NameWords {
     characters chars allowed verifier formatted generation requirement keyboard keyboards
     """)
 
+  /// Those of ``about`` that may as well say whose secret it is, as in `access_token_service`.
+  static let holders: Set<String> = set(
+    "service domain domains host provider scope scopes last config settings state")
+
+  /// What follows one of these says what a secret is for, and never that the name is about something else.
+  static let prepositions: Set<String> = set("for by of per")
+
+  /// The e-mail address, URL or host with which a name ends, as `password_jane@example.at` does. It may be empty.
+  static func address(ending name: Bytes) -> Bytes {
+    let scheme = name.find("://")
+    let end = scheme ?? name.lastIndex(of: "@") ?? name.count
+    let start = name[..<end].lastIndex {
+      "_:|/ ".utf8.contains($0) || end < name.count && "-.".utf8.contains($0)
+    }
+    let address = name.slice(from: start.map { $0 + 1 } ?? 0)
+    let ending = address.lastIndex(of: ".").map { address.slice(from: $0 + 1).string } ?? ""
+    // `password@2x.png` and `reset_token.js` are files.
+    let isHost =
+      ending.count == 2 && !["js", "ts"].contains(ending) || ["com", "net", "org"].contains(ending)
+    let isEmail =
+      scheme == nil
+      && PersonalText.ranges(in: address).contains { $0.contains(end - (name.count - address.count)) }
+    return scheme != nil || isEmail || isHost ? address : Bytes()
+  }
+
   /// Last words of a name that account for a long number under it.
   static let numbering: Set<String> = set(
     """

@@ -24,6 +24,7 @@ package struct RuleID: Hashable, Sendable, ExpressibleByStringLiteral {
   package static let jwt: RuleID = "token.jwt"
   package static let refreshToken: RuleID = "token.refresh"
   package static let sessionCookie: RuleID = "token.session-cookie"
+  package static let sessionID: RuleID = "token.session-id"
   package static let signInCookie: RuleID = "token.sign-in-cookie"
   package static let signedAddress: RuleID = "token.signed-address"
 

@@ -31,7 +31,7 @@ extension Rule {
       ],
       ignores: [
         "pinnedTab ← 1024", "pin ← enabled", "pin ← notSet", "pin ← 6digits", "shipping ← 4820",
-        "pinTimeout ← 1800", "map_pin ← 1024", "pin ← 2026-05-08",
+        "pinTimeout ← 1800", "pinByDate ← 20260508", "map_pin ← 1024", "pin ← 2026-05-08",
         #"{"address": {"pincode": "411001"}}"#,
       ]),
     Rule(
@@ -59,12 +59,15 @@ extension Rule {
         "Server=x;Password=FakeSunshine;", "sent <a:password>Fake-Horse7</a:password>",
         "sent <key>password</key> <string>Fake-Horse7</string>",
         #"<br><input type="password" name="password" value="Fake-Horse7">"#, "db.password=FakeSunshine",
-        "password ← ^Fake7Horse$",
+        "password ← ^Fake7Horse$", "passwordForDomain ← fakehorse",
+        #"{"password_max@example.at": "fakehorse"}"#,
+        #"{"password:https://example.org/view": "fakehorse"}"#,
         "user,password\nme,Fake-Horse7\n", #"[["password", "Fake-Horse7"]]"#,
       ],
       ignores: [
         "needs_password ← false", "password_placeholder ← Enter your password", "password ← ********",
-        "password ← Passwort", "ic_show_password@2x.png ← 0a1b2c3d", "{password:e.password}", "password=%@",
+        "passwordHintForDomain ← Fake-Horse7", "passwordForDomainLabel ← Kennung", "password ← Passwort",
+        "ic_show_password@2x.png ← 0a1b2c3d", "{password:e.password}", "password=%@",
         "password ← This field is required.", "compass ← north-west",
         "password ← must be at least 8 characters", "password ← required|min:8", "password ← Password*",
         "resetPassword ← auth/reset", #"["password", "username"]"#,

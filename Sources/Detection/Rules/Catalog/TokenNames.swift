@@ -84,9 +84,14 @@ extension Rule {
           """, unless: "encrypted csrf xsrf", value: .opaque)),
       matches: [
         "accessToken ← \(random)", #"{"authCookie": "\#(random)=="}"#,
-        "auth_token ← 0f4ce000-1111-4222-8333-0123456789ab",
+        "auth_token ← 0f4ce000-1111-4222-8333-0123456789ab", "accessTokenForService ← \(random)",
+        "access_token_by_host ← \(random)", "accessTokenService ← \(random)",
+        "authToken:api.example.id ← \(random)",
       ],
-      ignores: ["access_token_url ← https://example.com/oauth/token", "accessToken ← undefined"]),
+      ignores: [
+        "accessTokenIdForService ← \(random)", "accessTokenService ← com.example.bank.keychain",
+        "access_token_url ← https://example.com/oauth/token", "accessToken ← undefined",
+      ]),
     Rule(
       "key.secret", "Secret key", .medium, is: .serviceKey, traits: .mayBeKey, .serverKey,
       .name(
@@ -118,7 +123,7 @@ extension Rule {
         "token ← ExponentPushToken[FAKE0f4k3T0k3nFAKE9zq7]",
       ]),
     Rule(
-      "token.session-id", "Session id", .medium, is: .token, .token,
+      .sessionID, "Session id", .medium, is: .token, .token,
       .name(
         NameTest(
           "sessionid session", unless: "playback search \(trackers) \(markers)",
