@@ -45,6 +45,11 @@ extension RuleException {
       becomes: .falseAlarm, example: Example("password ← mot secret", path: "translations/fr-CA.json"),
       butNot: Example(#"{"user": "jane", "password": "Sunshine"}"#, path: "translations/account.json")),
     RuleException(
+      "It is a pass of a compiler, such as Metal's", rules: [.password],
+      when: .name(is: "pass") && (.path("com.apple.metal*/**/* *.metallib") || Condition(isInCompilerRemark)),
+      becomes: .falseAlarm, example: "--- !Analysis\nPass:  asm-printer\nName:  InstructionCount\n",
+      butNot: "---\nUser:  jane\nPass:  fake-horse\n"),
+    RuleException(
       "In an address, a pincode is a postal code", rules: [.pin],
       when: .name(is: "pincode") && .parent(endsWith: "address addresses shipping billing"),
       becomes: .falseAlarm,
@@ -56,6 +61,12 @@ extension RuleException {
       example: #"{"pin": 61709\#(String(repeating: #", "icon": 61000"#, count: 20))}"#,
       butNot: #"{"pin": 61709, "icon": 61000}"#),
   ]
+
+  /// LLVM starts each remark with a line such as `--- !Missed`, and names its pass on the next.
+  @Sendable private static func isInCompilerRemark(_ surroundings: Surroundings) -> Bool {
+    guard let (text, range) = surroundings.passage else { return false }
+    return text.slice(upTo: range.lowerBound).slice(from: range.lowerBound - 64).find("--- !") != nil
+  }
 
   /// Hex or base64 of bytes that are no text.
   private static func isEncodedNoise(_ value: Bytes, shortest: Int = 16) -> Bool {

@@ -7,6 +7,10 @@ extension RuleException {
     logentries newrelic smartlook uxcam flurry kochava
     """
 
+  private static let measuring: String = """
+    \(analytics) analytics metric metrics telemetry stats statistics diagnostics crashlytics sentry rum perf
+    performance braze appcenter matomo snowplow
+    """
   /// What these hosts are sent, and send back, only reads the app's feature flags.
   private static let flagHosts: String = """
     sdk.split.io auth.split.io events.split.io telemetry.split.io streaming.split.io clientsdk.launchdarkly.com
@@ -41,6 +45,12 @@ extension RuleException {
         || .value { Checksums.claims(of: $0)["x-ably-capability"]?.bytes?.find("_splits\"") != nil },
       becomes: .clientKey, example: Example(#"{"token": "\#(Rule.fakeJWT("{}"))"}"#, host: "auth.split.io"),
       butNot: Example(#"{"key": {"idToken": "\#(Rule.fakeJWT("{}"))"}}"#, host: "auth.split.io")),
+    RuleException(
+      "It is the id of a visit that analytics or diagnostics count", rules: [.sessionID],
+      when: (.name(has: measuring) || .parent(has: measuring) || .host(hasWord: measuring)
+        || Condition { SDK.owning($0.filePath)?.queue != nil }) && !.name(has: "auth login user"),
+      becomes: .installationID, example: "com.example.metrics.session_id ← \(random)",
+      butNot: "com.example.bank.session_id ← \(random)"),
     RuleException(
       "It stands with the settings for notifications",
       rules: [.genericToken],

@@ -189,11 +189,13 @@ extension Rule {
       .shape(
         Shape(
           trigger: "@",
-          #"(?<![\w.+%/\\-])(?!(?i:no-?reply|support|help|info|contact|privacy|sales|admin|feedback|git)@)"#
+          // The password and the host in `https://jo:secret@example.org` are no address.
+          #"://[^\s:/?#@"'<>]{0,128}+:[^\s/?#@"'<>]{1,256}+@(*SKIP)(*F)|"#
+            + #"(?<![\w.+%/\\-])(?!(?i:no-?reply|support|help|info|contact|privacy|sales|admin|feedback|git)@)"#
             + #"[A-Za-z0-9][\w.+-]{1,63}+@(?!\dx\b)(?:[A-Za-z0-9-]{1,63}+\.){1,5}"#
             + #"(?!(?:png|jpe?g|gif|webp|svg|ktx|js|css|json|plist)\b)[a-z]{2,18}+(?![\w@-])"#)),
       matches: ["mail jane.fake@example.org now"],
-      ignores: ["icon@2x.png", "support@example.org", "lib@1.2.3"]),
+      ignores: ["icon@2x.png", "support@example.org", "lib@1.2.3", "https://jo:Fake47@music.example.org"]),
     Rule(
       "contact.phone", "Phone number", .low, is: .phone, .contact,
       .shape(
