@@ -7,15 +7,22 @@ extension Migration {
   private static let mostInnerKeys: Int = 6
 
   /// `today` is the place's own spelling. The names may hash what is now masked, so they must never be printed.
+  ///
+  /// A release masked the values of all the apps that it scanned. So `scrubbers` are one for the whole scan, and one
+  /// for the place's own app.
   package static func formerNames(
-    of place: FinishedPlace, spelled today: Fingerprint.Spelling, by scrubber: Scrubber
+    of place: FinishedPlace, spelled today: Fingerprint.Spelling, by scrubbers: [Scrubber]
   ) -> [FormerName] {
     var (names, seen): ([FormerName], Set<[AnyHashable]>) = ([], [])
-    let isMasked = place.spelling(by: scrubber, with: .all) != place.spelling(by: scrubber, with: [])
+    let steps = [.part(place.path)] + place.site.identity.map(Step.part) + place.site.keyPath
+    let isPlain = steps.indices.allSatisfy {
+      steps[$0].kind != .label
+        && scrubbers[0].disclosures(in: steps[$0], after: steps[max($0 - 1, 0)]).isEmpty
+    }
     for migration in all {
       let holder = migration.holder(of: place)
       let spellings = migration.spellings(
-        of: place, heldBy: holder, by: scrubber, unless: isMasked ? nil : today)
+        of: place, heldBy: holder, by: scrubbers, unless: isPlain ? today : nil)
       for rule in migration.rules(of: place) {
         for spelling in spellings
         where (rule, spelling) != (place.rule, today) && seen.insert([rule, spelling]).inserted {
@@ -48,24 +55,56 @@ extension Migration {
 
   /// `plain` is today's spelling where no mask touches it, which spares most places any more work.
   private func spellings(
-    of place: FinishedPlace, heldBy holder: FormerName.Holder, by scrubber: Scrubber,
+    of place: FinishedPlace, heldBy holder: FormerName.Holder, by scrubbers: [Scrubber],
     unless plain: Fingerprint.Spelling?
   ) -> [Fingerprint.Spelling] {
     let keyPaths = keyPaths(of: place.site)
     if let plain, keyPaths.count == 1, holder == .same { return [plain] }
-    // The release may not have found the value that is masked today.
     let isUnparsedStore =
       place.site.decodings.first.map { unparsedFormats.contains($0.format) } == true
       && !place.site.identity.isEmpty
-    return ([masks, []] as [Masks]).flatMap { masks in
+    // With no scrubber, the spelling is that of a release which did not find the value that is masked today.
+    return (scrubbers + [nil]).flatMap { scrubber in
       keyPaths.flatMap { keyPath in
-        var spelling = place.spelling(by: scrubber, with: masks, keyPath: keyPath)
-        if holder != .same { spelling.app = holder == .file ? place.container : nil }
-        var withoutRecord = spelling
-        withoutRecord.steps = spelling.steps.suffix(keyPath.count)
-        return isUnparsedStore ? [spelling, withoutRecord] : [spelling]
+        let app =
+          holder == .same ? place.site.owner ?? place.container : holder == .file ? place.container : nil
+        let path = masked(.part(place.path), after: nil, by: scrubber)
+        let keys = texts(of: keyPath, by: scrubber)
+        let record = texts(of: place.site.identity.map(Step.part), by: scrubber)
+        return (isUnparsedStore ? [record + keys, keys] : [record + keys]).map {
+          Fingerprint.Spelling(
+            path: path, steps: $0,
+            app: masks.contains(.respelling) ? app.map { scrubber?.scrub(appID: $0) ?? $0 } : app)
+        }
       }
     }
+  }
+
+  private func texts(of steps: [Step], by scrubber: Scrubber?) -> [String] {
+    steps.indices.map { index in
+      let step = Step(steps[index].kind, Scrubber.withoutSecretsOfURL(steps[index].text))
+      return masked(step, after: index > 0 ? steps[index - 1] : nil, by: scrubber)
+    }
+  }
+
+  private func masked(_ step: Step, after parent: Step?, by scrubber: Scrubber?) -> String {
+    masks.reduce(step.text) { text, kind in
+      let name = Bytes(utf8: text)
+      let ranges = (scrubber?.disclosures(in: Step(step.kind, text), after: parent) ?? []).filter {
+        $0.kind == kind && $0.exemption.map(exemptions.contains) != true
+      }.map(\.range)
+      return PlaceTemplate.masking(
+        kind == .value ? ranges.map { Self.widened($0, in: name) } : ranges, in: name) ?? text
+    }
+  }
+
+  /// Around an escaped value, the releases masked whole words.
+  private static func widened(_ range: Range<Int>, in name: Bytes) -> Range<Int> {
+    guard name[range].contains(where: "%\\".utf8.contains) || name.slice(range).holds(";") else {
+      return range
+    }
+    let start = name[..<range.lowerBound].lastIndex(where: "/ ".utf8.contains).map { $0 + 1 } ?? 0
+    return start..<(name[range.upperBound...].firstIndex(where: "/ ".utf8.contains) ?? name.count)
   }
 
   /// In a document that it did not parse, it saw the name before the value, or a document within that one.

@@ -1,3 +1,4 @@
+import ResidueDetection
 import ResidueModel
 
 /// How one release's findings differ from today's. This module is the only code that knows an earlier release.
@@ -18,11 +19,16 @@ package struct Migration: Sendable {
     case pictureArtifacts
     /// Reporting a cached web body only once.
     case singleWebBodies
+    /// Keeping the user's text out of events, and values out of the hashes of log statements.
+    case safeLabels
   }
 
   /// The first two parts of its version.
   let release: String
-  let masks: Masks
+  /// What it masked in names, in this order. Each kind worked on what those before it had left.
+  let masks: [Disclosure.Kind]
+  /// The exemptions from masking that it made.
+  var exemptions: Set<Disclosure.Exemption> = []
   var missingRules: Set<RuleID> = []
   /// Formats that it searched as plain text, always or at times, so that it knew only the end of a key path within one.
   var unparsedFormats: Set<String> = []

@@ -1,10 +1,14 @@
+import ResidueDetection
 import ResidueModel
 
 extension Migration {
   /// The newest first. A change to what is found or how it is named goes into the first entry.
   static let releases: [Migration] = [
     Migration(
-      release: "1.1", masks: [.values, .respellings, .wordsOfTheCode],
+      release: "1.2", masks: [.value, .respelling, .network], exemptions: [.programmersName],
+      lacks: [.safeLabels]),
+    Migration(
+      release: "1.1", masks: [.value, .respelling],
       missingRules: [
         "crypto.key-exposed", "crypto.key-weak", "identity.document", "keychain.survives",
         "password.labelled-code",
@@ -13,7 +17,7 @@ extension Migration {
       ], unparsedFormats: ["bson", "cache-api", "csv", "icalendar", "vcard"],
       lacks: [.recordOwners, .printableMessages]),
     Migration(
-      release: "1.0", masks: [.values, .wordsOfTheCode],
+      release: "1.0", masks: [.value],
       missingRules: [
         "contact.business", "database.key-exposed", "file.shared", "financial.card-details",
         "identifier.chat",

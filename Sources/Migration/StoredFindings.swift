@@ -4,7 +4,7 @@ import ResidueModel
 extension Migration {
   /// As today's masks would leave one of the release's paths.
   package func comparable(path: String) -> String {
-    masks.contains(.respellings) ? path : PersonalText.hidden(in: path)
+    masks.contains(.respelling) ? path : PersonalText.hidden(in: path)
   }
 
   /// Whether the release listed files of this kind among its artifacts.
@@ -18,7 +18,18 @@ extension Migration {
     guard isSameApp, let now = new.occurrences.first, let then = old.occurrences.first,
       isSameFile || PlaceTemplate.differOnlyByMasks(now.path, then.path)
     else { return false }
-    guard now.location != then.location, !PlaceTemplate.differOnlyByMasks(now.location, then.location) else {
+    if now.location == then.location
+      || PlaceTemplate.differOnlyByMasks(now.location, then.location) && new.unprintedLabels == nil
+    {
+      return true
+    }
+    // A label that is masked today stands for one key of the release's, in any item of a list.
+    let (own, theirs) = (
+      now.place.steps.filter { $0.kind != .index }, then.place.steps.filter { $0.kind != .index }
+    )
+    if new.unprintedLabels != nil,
+      own.elementsEqual(theirs, by: { $0 == $1 || $0.text == PlaceTemplate.mask || $0.kind == .row })
+    {
       return true
     }
     if lacks(.printableMessages), now.location.hasPrefix(then.location + " › #") { return true }

@@ -59,7 +59,7 @@ public struct Scan {
   /// The containers in the evidence, without scanning them.
   package func listApps() throws -> [App] {
     let evidence = try openEvidence()
-    let scrubber = Scrubber(values: [], sensitive: [], detector: Detector(canaries: canaries))
+    let scrubber = Scrubber(detector: Detector(canaries: canaries))
     return AppList.of(evidence, selection: try Selection(options.apps, in: evidence), scrubber: scrubber)
   }
 

@@ -48,7 +48,7 @@ extension ParserTarget {
       _ = walker.takeJudgement()
       let values = Set(matches.map(\.value))
       _ = Unwrapping.content(of: input, limit: 1 << 20)
-      _ = Scrubber(values: values, sensitive: values, detector: detector).scrub(
+      _ = Scrubber(values: values.map { FoundValue($0, .sensitive) }, detector: detector).scrub(
         step: input.slice(upTo: 300).string)
     },
   ]

@@ -20,14 +20,10 @@ package struct FinishedPlace {
     (self.path, site) = (path, match.site)
   }
 
-  /// `keyPath` may stand in for the site's own.
-  package func spelling(by scrubber: Scrubber, with masks: Masks = .standard, keyPath: [Step]? = nil)
-    -> Fingerprint.Spelling
-  {
-    let steps =
-      scrubber.scrub(site.identity.map(Step.part), with: masks)
-      + scrubber.scrub(keyPath ?? site.keyPath, with: masks)
-    let app = (site.owner ?? container).map { masks.contains(.respellings) ? scrubber.scrub(appID: $0) : $0 }
-    return Fingerprint.Spelling(path: scrubber.scrub(path, with: masks), steps: steps.map(\.text), app: app)
+  package func spelling(by scrubber: Scrubber) -> Fingerprint.Spelling {
+    Fingerprint.Spelling(
+      path: scrubber.scrub(path),
+      steps: (scrubber.scrub(site.identity.map(Step.part)) + scrubber.scrub(site.keyPath)).map(\.text),
+      app: (site.owner ?? container).map(scrubber.scrub(appID:)))
   }
 }

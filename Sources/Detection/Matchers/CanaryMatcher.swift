@@ -92,7 +92,7 @@ final class CanaryMatcher {
       let isNewStatement =
         counts[hit.canary] ?? 0 > mostHits && locator.isInStatements(context)
         && statements.insert(
-          "\(hit.canary) \(LogLine(canaries: set).words(around: hit.range, in: bytes).printed)"
+          "\(hit.canary) \(StatementWords(locator.logLine.tokens(around: hit.range, in: bytes).map(StatementWords.Word.init)).printed)"
         ).inserted
       guard counts[hit.canary, default: 0] <= mostHits || isNewStatement else { return [] }
       var find = find(of: hit.canary)

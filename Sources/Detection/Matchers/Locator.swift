@@ -30,22 +30,25 @@ final class Locator {
 
   private static let keyColumns: [String] = ["key"]
   private static let eventColumns: [String] = ["name", "eventname", "event", "action", "type", "kind"]
-  private static let eventTables: [String] = [
-    "event", "analytic", "track", "telemetry", "metric", "queue", "outbox", "log",
-  ]
+  private static let eventTables: Set<String> = NameWords.set(
+    "event events analytics track tracking telemetry metric metrics queue outbox log logs")
 
+  let logLine: LogLine
   private let position: Position
   private let names: NameCache
   private let budget: Budget
   private let detector: Detector
   /// How many outlines each place of the file in hand has had.
   private var outlined: [[String?]: Int] = [:]
+  /// Where values were found in the logs of the record in hand, by the address of each log's text.
+  private var loggedValues: [UInt: (text: Bytes, ranges: [Range<Int>])] = [:]
 
   init(_ position: Position, names: NameCache, budget: Budget, detector: Detector) {
     self.names = names
     self.detector = detector
     self.position = position
     self.budget = budget
+    logLine = LogLine(canaries: detector.canarySet)
   }
 
   func begin() { if !outlined.isEmpty { outlined = [:] } }
@@ -87,9 +90,36 @@ final class Locator {
         for: find.rule, in: surroundings(of: find, at: steps, context))
     }
     (match.span, match.line) = (span(of: find), line(of: find))
+    if isToldApart(find), isInStatements(context) { match.log = (position.origin ?? find.passage)?.text }
+    // A decoded passage with spaces may be the whole line, and not the value alone.
+    if let (text, range) = position.origin ?? find.passage, isInStatements(context),
+      position.origin == nil || !text.slice(range).holds(" ")
+    {
+      loggedValues[Self.address(of: text), default: (text, [])].ranges.append(range)
+    }
     position.witness?(match, find.passage)
     return [match]
   }
+
+  /// Gives each match in a log its statement. That has to wait until all values of the log are found, since a
+  /// statement's words must not include the password beside a token.
+  func namingStatements(of matches: [Match]) -> [Match] {
+    guard !loggedValues.isEmpty else { return matches }
+    let values = loggedValues.mapValues(\.ranges.united)
+    loggedValues = [:]
+    return matches.map { match in
+      guard let log = match.log, let span = match.span else { return match }
+      let tokens = logLine.tokens(around: span, in: log, hiding: values[Self.address(of: log)] ?? [])
+      var named = match.with { site in
+        site.statement = tokens.map(\.string).joined(separator: " ")
+        if !hasRoomForOutline(of: site, at: site.keyPath) { site.outline = nil }
+      }
+      named.log = nil
+      return named
+    }
+  }
+
+  private static func address(of text: Bytes) -> UInt { text.withBuffer { UInt(bitPattern: $0.baseAddress) } }
 
   /// The place of a row whose columns are judged later. It has no rule or value yet.
   func place(ofRowAt passage: (text: Bytes, range: Range<Int>)?, _ context: Context) -> Match {
@@ -97,7 +127,9 @@ final class Locator {
     return Match(rule: 0, label: label(of: find)) { site in
       describe(&site, of: find, at: steps, context)
       site.keyPath = steps
-      outline(&site, at: steps, inLog: nil)
+      if hasRoomForOutline(of: site, at: steps) {
+        site.outline = RecordOutline(at: position, names: names, inLog: nil)
+      }
     }
   }
 
@@ -138,30 +170,28 @@ final class Locator {
     }
   }
 
-  /// Only what can fail a build is worth telling apart so finely.
-  private func describeFinely(_ site: inout Match.Site, of find: Find, at steps: [Step], _ context: Context) {
-    guard find.canary != nil || detector.rules[find.rule].severity >= .medium else {
-      return
-    }
-    site.event = event(at: steps)
-    defer { outline(&site, at: steps, inLog: site.statement == nil ? nil : position.origin ?? find.passage) }
-    if isInStatements(context), let (text, range) = position.origin ?? find.passage {
-      site.statementWords = LogLine(canaries: detector.canarySet).words(around: range, in: text).printed
-      site.statement = LogStatement.name(around: range, in: text, canaries: detector.canarySet)
-    }
+  /// Only what can fail a build is worth telling apart by its event or statement.
+  private func isToldApart(_ find: Find) -> Bool {
+    find.canary != nil || detector.rules[find.rule].severity >= .medium
   }
 
-  private func outline(
-    _ site: inout Match.Site, at steps: [Step], inLog passage: (text: Bytes, range: Range<Int>)?
-  ) {
-    guard outlined.count < Self.mostOutlines.places else { return }
+  private func describeFinely(_ site: inout Match.Site, of find: Find, at steps: [Step], _ context: Context) {
+    guard isToldApart(find) else { return }
+    site.event = event(at: steps)
+    let log = isInStatements(context) ? position.origin ?? find.passage : nil
+    guard log != nil || hasRoomForOutline(of: site, at: steps) else { return }
+    site.outline = RecordOutline(at: position, names: names, inLog: log)
+  }
+
+  private func hasRoomForOutline(of site: Match.Site, at steps: [Step]) -> Bool {
+    guard outlined.count < Self.mostOutlines.places else { return false }
     let kind: [String?] = [
-      "\(site.rule) \(site.canary ?? -1)", site.state.rawValue, site.statementWords, (site.event ?? []).first,
+      "\(site.rule) \(site.canary ?? -1)", site.state.rawValue, site.statement.map { PlaceTemplate.of($0) },
+      site.event?.first?.text,
     ]
     let place = kind + (site.identity + steps.filter { $0.kind != .index }.map(\.text)).map(Optional.some)
-    guard outlined[place, default: 0] < Self.mostOutlines.ofPlace else { return }
     outlined[place, default: 0] += 1
-    site.outline = RecordOutline(at: position, names: names, inLog: passage)
+    return outlined[place, default: 0] <= Self.mostOutlines.ofPlace
   }
 
   /// Any file of plain lines may be a log.
@@ -173,11 +203,16 @@ final class Locator {
 
   /// A row of the app's own table is known by its key, or in a table of events by its name.
   private var nameOfRow: String? {
-    guard let record = position.record,
-      let table = record.place.first(where: { $0.kind == .table })?.text.lowercased()
-    else { return nil }
-    let columns =
-      Self.keyColumns + (Self.eventTables.contains(where: table.contains) ? Self.eventColumns : [])
+    guard let record = position.record, let table = record.place.first(where: { $0.kind == .table })?.text
+    else {
+      return nil
+    }
+    // Core Data's capitals hide where words part, as in `ZANALYTICSEVENT`.
+    let words = NameWords.split(Bytes(utf8: table))
+    let isOfEvents = words.contains { word in
+      Self.eventTables.contains { word == $0 || word == "z" + $0 || $0.count > 4 && word.contains($0) }
+    }
+    let columns = Self.keyColumns + (isOfEvents ? Self.eventColumns : [])
     let index = record.fields.indices.first { index in
       let name = record.fields[index].name.lowercased()
       return columns.contains { name == $0 || name == "z" + $0 } && record.fields[index].value.string != nil
@@ -186,19 +221,23 @@ final class Locator {
   }
 
   /// The outermost event around the value, and the keys from there to it. In a queue, keys alone will do.
-  private func event(at steps: [Step]) -> [String]? {
-    func keys(after count: Int) -> [String] {
-      steps.dropFirst(count).filter { $0.kind == .key }.map { step in
-        (position.queue?.isHex == true ? Hex.text(Bytes(utf8: step.text))?.string : nil) ?? step.text
+  private func event(at steps: [Step]) -> [Step]? {
+    func keys(after count: Int) -> [Step] {
+      steps.dropFirst(count).filter(\.isName).map { step in
+        (position.queue?.isHex == true ? Hex.text(Bytes(utf8: step.text)) : nil).map { .key($0.string) }
+          ?? step
       }
     }
     let eventKeys = (position.queue ?? Self.usualQueue).eventKeys
     for (values, depth) in position.groups where !eventKeys.isEmpty {
       let members = Value.map(values.members(upTo: 64))
       let names = eventKeys.compactMap { $0.reduce(Optional(members)) { $0?[$1] }?.string }
-      if !names.isEmpty { return [names.joined(separator: " ")] + keys(after: depth.moves) }
+      guard !names.isEmpty else { continue }
+      // In a known SDK's queue, the name is the programmer's. Anywhere else it may be the user's text.
+      return [Step(position.queue == nil ? .label : .key, names.joined(separator: " "))]
+        + keys(after: depth.moves)
     }
-    if position.queue == nil, let name = nameOfRow { return [name] + keys(after: 0) }
+    if position.queue == nil, let name = nameOfRow { return [Step(.label, name)] + keys(after: 0) }
     return position.queue == nil || position.groups.isEmpty || keys(after: 0).isEmpty ? nil : keys(after: 0)
   }
 
@@ -223,7 +262,7 @@ final class Locator {
   }
 
   private func surroundings(of find: Find, at steps: [Step], _ context: Context) -> Surroundings {
-    var keys = steps.filter { $0.kind == .key }.map { Bytes(utf8: $0.text) }
+    var keys = steps.filter(\.isName).map { Bytes(utf8: $0.text) }
     // A shape in running text has no step for the name before it.
     if find.steps.isEmpty, let (text, range) = find.passage,
       let name = Assignment.name(beforeValueAt: range.lowerBound, in: text)

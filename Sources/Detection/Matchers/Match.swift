@@ -35,9 +35,9 @@ package struct Match: Sendable {
     package var box: Box?
     package var expires: String?
     package var flags: [String]?
-    package var event: [String]?
+    package var event: [Step]?
+    /// In a log: the tokens of the statement that printed the value, with a space between them.
     package var statement: String?
-    package var statementWords: String?
     package var outline: RecordOutline?
     /// For the last sample of a column: how many more different values it has, and some of them, for masking.
     package var otherValues: Int = 0
@@ -62,6 +62,8 @@ package struct Match: Sendable {
   /// Where it lies in the outermost text. Only the walk needs these.
   var span: Range<Int>?
   var line: Int?
+  /// That text, if it is a log whose statements are still to be named.
+  var log: Bytes?
   var shared: SharedSite
 
   package var site: Site { shared.site }
@@ -80,10 +82,10 @@ package struct Match: Sendable {
   }
 
   /// One cell of the row that this is the place of.
-  func with(value: Bytes, under key: Bytes) -> Match {
+  func with(value: Bytes, under name: Step) -> Match {
     Match(
       value: value.detached, label: label,
-      shared: key.isEmpty ? shared : with { $0.keyPath.append(.key(key.string)) }.shared)
+      shared: name.text.isEmpty ? shared : with { $0.keyPath.append(name) }.shared)
   }
 
   /// Matches for which it is equal have equal sites, while they are alive.

@@ -5,8 +5,9 @@ enum Naming {
   case own(NameMeaning)
   /// Its own name is only `value`, so it stands for whatever holds it.
   case inherited(NameMeaning?)
-  /// A neighbour names it, as in `{"name": "password", "value": …}`.
-  case given(Bytes, NameMeaning)
+  /// A neighbour names it, as in `{"name": "password", "value": …}`. The name is a label unless it is a
+  /// cookie's.
+  case given(Bytes, NameMeaning, isLabel: Bool = true)
 }
 
 extension NameCache {
@@ -73,8 +74,8 @@ extension NameCache {
 
   /// A name and a value with a domain beside them are a cookie.
   private func naming(given name: Bytes, domain: Value?) -> Naming {
-    .given(
-      name, domain == nil ? entry(for: name).meaning : meaning(ofCookie: name, host: domain?.bytes?.string))
+    guard let domain else { return .given(name, entry(for: name).meaning) }
+    return .given(name, meaning(ofCookie: name, host: domain.bytes?.string), isLabel: name.holds(" "))
   }
 }
 

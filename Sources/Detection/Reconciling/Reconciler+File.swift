@@ -124,8 +124,9 @@ extension Reconciler {
         state: match.state,
         place: isListed
           ? Place(match.label + match.keyPath).printed : latest.template,
-        owner: match.owner, event: match.event.map { PlaceTemplate.of($0.joined(separator: "\0")) },
-        statement: match.statementWords)
+        owner: match.owner,
+        event: match.event.map { PlaceTemplate.of($0.map(\.text).joined(separator: "\0")) },
+        statement: match.statement.map { PlaceTemplate.of($0) })
       // A flood of other findings must not crowd a canary out.
       let limit = match.canary == nil ? Limits.findings : Limits.findings * 2
       if let position = positions[key] {

@@ -1,37 +1,74 @@
 import ResidueModel
 
-/// Picks the words of the statement that printed a value: without its thread, and without the rest of a collection.
-struct LogLine {
+/// Picks the tokens of the log statement that printed a value.
+///
+/// For the address in `[main] login failed for jo@example.org pin=4821`, they are `login failed for pin 00000`: the
+/// thread's name is left out, and each other value is one placeholder, whatever it holds.
+package final class LogLine {
+  /// Stands for a value. It has no letter, so it counts as an id.
+  static let placeholder: String = "00000"
   private static let reach: Int = 4096
   private static let mostWords: (before: Int, after: Int) = (16, 4)
   private static let threads: [Bytes] = ["thread", "queue", "worker", "qos", "com.apple."]
   private static let threadNames: Set<Bytes> = [
     "main", "background", "bg", "default", "utility", "unnamed", "global",
   ]
-  /// In a printed collection, the value of such a key names the statement.
+  /// The value of such a key names the statement.
   private static let namingKeys: Set<Bytes> = [
     "event", "event_name", "eventName", "action", "msg", "message",
   ]
 
-  let canaries: CanarySet
+  private let canaries: CanarySet
+  /// What follows `name=`. A URL's path and a collection are left to be read, since their words are the code's.
+  private lazy var assignedValues: Pattern? = Pattern(
+    #"(?<![=!<>])= ?+(?![=>/]|\w+://)(?:Optional\()?("(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|[^\s&,;"'(){}\[\]]++)"#
+  )
 
-  func words(around range: Range<Int>, in text: Bytes) -> StatementWords {
-    let before = Self.fromStartOfStatement(
-      text.slice(max(range.lowerBound - Self.reach, 0)..<range.lowerBound))
+  init(canaries: CanarySet) { self.canaries = canaries }
+
+  /// `values` are the ranges of all that was found in `text`, in order and not overlapping.
+  func tokens(around range: Range<Int>, in text: Bytes, hiding values: [Range<Int>] = []) -> [Bytes] {
+    let lead = Self.fromStartOfStatement(text.slice(max(range.lowerBound - Self.reach, 0)..<range.lowerBound))
     let rest = text.slice(from: range.upperBound).slice(upTo: Self.reach)
-    let after = rest.slice(upTo: rest.find("\n") ?? rest.count)
+    let start = range.lowerBound - lead.count
+    let line = text.slice(start..<range.upperBound + (rest.find("\n") ?? rest.count))
+    let found = values[values.partitionPoint { $0.upperBound <= start }...]
+      .prefix { $0.lowerBound < start + line.count }
+      .map { ($0.lowerBound - start..<$0.upperBound - start).clamped(to: line.indices) }
+    let (before, after) = hiding(found, in: line, around: lead.count..<lead.count + range.count)
     let (head, collection) = Self.split(before)
-    let lead = Array(tokens(in: head).suffix(Self.mostWords.before))
+    let first = Array(Self.tokens(in: head).suffix(Self.mostWords.before))
     guard let collection else {
-      let tail = Self.split(after.slice(upTo: 240)).head
-      return StatementWords(lead + Array(tokens(in: tail).prefix(Self.mostWords.after)))
+      return first + Self.tokens(in: Self.split(after.slice(upTo: 240)).head).prefix(Self.mostWords.after)
     }
     // Its own key, or its own text, starts after the last comma or line break.
-    let start = collection.lastIndex { ",\n{[".utf8.contains($0) } ?? 0
-    let all = tokens(in: collection) + tokens(in: after)
+    let own = collection.slice(from: collection.lastIndex { ",\n{[".utf8.contains($0) } ?? 0)
+    let all = Self.tokens(in: collection) + Self.tokens(in: after)
     let names = zip(all, all.dropFirst()).filter { Self.namingKeys.contains($0.0) }.map(\.1)
-    return StatementWords(
-      lead + tokens(in: collection.slice(from: start)).suffix(Self.mostWords.before) + names)
+    return first + Self.tokens(in: own).suffix(Self.mostWords.before) + names
+  }
+
+  /// The text before and after `own`, with a placeholder for each found value, canary and assigned value.
+  private func hiding(_ found: [Range<Int>], in line: Bytes, around own: Range<Int>) -> (Bytes, Bytes) {
+    let typed =
+      canaries.matches(inText: line, hasDigits: true, allowingShort: true)
+      + canaries.loose.matches(in: line, allowingShort: true).hits
+    let assigned = ((try? assignedValues?.ranges(in: line)) ?? []).filter {
+      !Self.namingKeys.contains(Assignment.name(beforeValueAt: $0.lowerBound, in: line) ?? "")
+    }
+    var (before, parts, next): (Bytes, [Bytes], Int) = (Bytes(), [], 0)
+    for range in (found + typed.map(\.range) + assigned + [own]).united {
+      parts.append(line.slice(next..<range.lowerBound))
+      next = range.upperBound
+      if range.contains(own.lowerBound) {
+        before = Bytes(joining: parts)
+        parts = []
+      } else {
+        // A placeholder is a token of its own, even where the value was part of a word.
+        parts.append(Bytes(utf8: "'\(Self.placeholder)'"))
+      }
+    }
+    return (before, Bytes(joining: parts + [line.slice(from: next)]))
   }
 
   /// A statement's further lines are indented, or start with a bracket that is no tag.
@@ -74,24 +111,11 @@ struct LogLine {
       : (Bytes(joining: parts + [text.slice(from: start)]), nil)
   }
 
-  static func isSeparator(_ byte: UInt8) -> Bool { byte.isSpace || "[](){}<>,;:=\"'/?&|".utf8.contains(byte) }
-
-  private func tokens(in text: Bytes) -> [Bytes] {
-    // Other canaries change with each run too.
-    let typed =
-      canaries.matches(inText: text, hasDigits: true, allowingShort: true).map(\.range)
-      + canaries.loose.matches(in: text, allowingShort: true).hits.map(\.range)
-    return text.split(whereSeparator: Self.isSeparator).compactMap { word in
-      let lowered = Bytes(word.map(\.lowered))
+  package static func tokens(in text: Bytes) -> [Bytes] {
+    text.split { $0.isSpace || "[](){}<>,;:=\"'/?&|".utf8.contains($0) }.filter { word in
       let isThread =
-        text.has("[", at: word.startIndex - 1) && Self.threads.contains { lowered.find($0) != nil }
-      guard !isThread, word.contains(where: { $0.isAlphanumeric || $0 >= 0x80 }),
-        !typed.prefix(64).contains(where: { $0.overlaps(word.indices) })
-      else { return nil }
-      // What is assigned to a name varies, whatever it looks like.
-      return text.has("=", at: word.startIndex - 1)
-        && !Self.namingKeys.contains(Assignment.name(beforeValueAt: word.startIndex, in: text) ?? "")
-        ? "00000" : Bytes(word)
-    }
+        text.has("[", at: word.startIndex - 1) && threads.contains { Bytes(word).lowered.find($0) != nil }
+      return !isThread && word.contains { $0.isAlphanumeric || $0 >= 0x80 }
+    }.map { Bytes($0) }
   }
 }

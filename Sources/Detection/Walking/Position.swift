@@ -9,6 +9,8 @@ final class Position {
     case key(Bytes)
     /// The key of one of many like records, which stands for it as an index would.
     case entry(Bytes)
+    /// The text of a neighbour, which names the value. See ``Step/Kind/label``.
+    case label(Bytes)
     /// A field of a record, or of the record of a store that lies inside a value.
     case name(String)
     /// Our own wording for such a field.
@@ -22,6 +24,7 @@ final class Position {
     var step: Step {
       switch self {
       case .key(let key), .entry(let key): .key(key.string)
+      case .label(let text): Step(.label, text.string)
       case .name(let name): .key(name)
       case .part(let text): .part(text)
       case .index(let index): .index(index)

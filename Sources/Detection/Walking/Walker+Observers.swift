@@ -55,7 +55,7 @@ extension Walker {
     leafObserver?(
       Leaf(
         value: value, record: position.recordNumber, label: position.record?.place ?? [], keyPath: steps,
-        name: steps.count == 1 ? field?.alias ?? steps[0].text : steps.last { $0.kind == .key }?.text,
+        name: steps.count == 1 ? field?.alias ?? steps[0].text : steps.last(where: \.isName)?.text,
         trail: locator.decodings.map(\.format),
         state: context.isRemnant ? .remnant : .live,
         isMetadata: field?.isMetadata == true && steps.count == 1 && position.formats.isEmpty,

@@ -78,7 +78,10 @@ extension Walker {
     return picture.bookmarks.flatMap { bookmark in
       position.resuming(at: bookmark) {
         records.flatMap { record in
-          position.inside(nested: record) { walk(fieldsOf: record, isNested: true, Context(bookmark.mode)) }
+          locator.namingStatements(
+            of: position.inside(nested: record) {
+              walk(fieldsOf: record, isNested: true, Context(bookmark.mode))
+            })
         }
       }
     }

@@ -28,7 +28,7 @@ extension Walker {
   /// A text in an SDK's queue. Its messages are a log.
   private func walk(queued text: Bytes, isHex: Bool, _ context: Context) -> [Match] {
     var context = context
-    if case .key(let key) = position.moves.last, key == "message" || key == "msg" { context.isLog = true }
+    if let key = position.moves.last?.step.text, key == "message" || key == "msg" { context.isLog = true }
     guard isHex, position.isDirectlyInside(.json), let plain = Hex.text(text) else {
       return walk(text, isText: true, context)
     }
@@ -110,15 +110,16 @@ extension Walker {
     switch naming {
     case .own(let meaning): return position.at(move) { walk(value, named: meaning, context) }
     case .inherited(let meaning): return position.at(move) { walk(value, context.named(meaning)) }
-    case .given(let name, var meaning):
+    case .given(let name, var meaning, let isLabel):
+      let isHex = position.queue?.isHex == true
       // The place keeps the name as it is stored, which fingerprints are made from.
-      if position.queue?.isHex == true, let plain = Hex.text(name) {
-        meaning = names.entry(for: plain).meaning
-      }
+      if isHex, let plain = Hex.text(name) { meaning = names.entry(for: plain).meaning }
       if meaning.senses.has(anyOf: .subjects) {
         profiler.add([Value.Member(name, value)], isGroup: false, context)
       }
-      return position.at(.key(name)) { walk(value, named: meaning, context) }
+      return position.at(isLabel && !isHex ? .label(name) : .key(name)) {
+        walk(value, named: meaning, context)
+      }
     }
   }
 

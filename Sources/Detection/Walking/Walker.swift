@@ -102,7 +102,8 @@ package final class Walker {
 
   package func matches(in record: Record) -> [Match] {
     budget.resetMatches()
-    return position.inside(record) { walk(fieldsOf: record, isNested: false, Context()) }
+    return locator.namingStatements(
+      of: position.inside(record) { walk(fieldsOf: record, isNested: false, Context()) })
   }
 
   package func matches(for facts: [Fact]) -> [Match] {
@@ -112,6 +113,10 @@ package final class Walker {
 
   package func matches(inFile source: any ByteSource, named name: String = "", _ pass: RawPass) -> [Match] {
     budget.resetMatches()
+    return locator.namingStatements(of: walk(file: source, named: name, pass))
+  }
+
+  private func walk(file source: any ByteSource, named name: String, _ pass: RawPass) -> [Match] {
     switch pass {
     case .everything, .besidesAppearance, .salvage:
       let meaning = meaning(ofFile: name, source)

@@ -8,7 +8,7 @@ package enum GeneratedText {
     ).parts(separatedBy: " "))
 
   /// Whether a word is a number, a hash or a random id rather than a name.
-  static func isGenerated(_ word: Bytes) -> Bool {
+  package static func isGenerated(_ word: Bytes) -> Bool {
     let digits = word.count { $0.isDigit }
     if digits == word.count || word[0].isUpper && calendarWords.contains(word) { return true }
     if word.allSatisfy(\.isHexDigit), word.count >= (digits > 0 ? 6 : 8) { return true }

@@ -12,24 +12,27 @@ package enum PersonalText {
   package static func ranges(in text: Bytes) -> [Range<Int>] { addresses(in: text) + numbers(in: text) }
 
   private static func addresses(in text: Bytes) -> [Range<Int>] {
-    var found: [Range<Int>] = []
-    for sign in ["@", "%40"] as [Bytes] {
-      var next = 0
-      while let at = text.find(sign, from: next) {
-        next = at + sign.count
-        // Firebase forbids dots in keys, so apps write commas.
-        let name = text[..<at].reversed().prefix(64).prefix { $0.isAlphanumeric || ".,+-_".utf8.contains($0) }
-        let domain = text[next...].prefix(255).prefix { $0.isAlphanumeric || ".,-".utf8.contains($0) }
-        var labels = domain.split { $0.is(".") || $0.is(",") }
-        while let last = labels.last, !last.allSatisfy(\.isLetter) || fileEndings.contains(Bytes(last)) {
-          labels.removeLast()
-        }
-        // `icon@2x.png` and `lodash@4.min.js` are none.
-        guard !name.isEmpty, labels.count >= 2, labels[0].count > 2 || labels[0].first?.isLetter == true,
-          let end = labels.last?.endIndex
-        else { continue }
-        found.append(at - name.count..<end)
+    func isLetter(_ byte: UInt8) -> Bool { byte.isLetter || byte >= 0x80 }
+    var (found, next): ([Range<Int>], Int) = ([], 0)
+    while let at = text.find("@", from: next) {
+      next = at + 1
+      // Firebase forbids dots in keys, so apps write commas.
+      let name = text[..<at].reversed().prefix(128).prefix {
+        isLetter($0) || "0123456789.,+-_'".utf8.contains($0)
       }
+      let domain = text[next...].prefix(255).prefix { isLetter($0) || "0123456789.,-".utf8.contains($0) }
+      var labels = domain.split { $0.is(".") || $0.is(",") }
+      // The last label may run on into a suffix, as in `example.org-2`.
+      while let last = labels.last?.prefix(while: isLetter),
+        last.count < 2 || fileEndings.contains(Bytes(last))
+      {
+        labels.removeLast()
+      }
+      // `icon@2x.png` and `lodash@4.min.js` are none.
+      guard !name.isEmpty, labels.count >= 2, labels[0].count > 2 || labels[0].first?.isLetter == true,
+        let end = labels.last?.prefix(while: isLetter).endIndex
+      else { continue }
+      found.append(at - name.count..<end)
     }
     return found
   }
@@ -54,8 +57,7 @@ package enum PersonalText {
     let run = text[start...].prefix(24).prefix { $0.isDigit || " -.()".utf8.contains($0) }
     guard let last = run.lastIndex(where: \.isDigit) else { return nil }
     let before = text.slice(upTo: start)
-    let isInternational =
-      (before.hasSuffix("+") && before.dropLast().last?.isAlphanumeric != true) || before.hasSuffix("%2B")
+    let isInternational = before.hasSuffix("+") && before.dropLast().last?.isAlphanumeric != true
     let groups = run.split { !$0.isDigit }.map(\.count)
     let isGrouped = (groups == [3, 3, 4] || groups == [3, 2, 4]) && before.last?.isAlphanumeric != true
     return isGrouped || (isInternational && groups.reduce(0, +) >= 8) ? last + 1 : nil

@@ -10,6 +10,9 @@ package struct Step: Codable, Hashable, Sendable {
     case line
     /// The app's own name for a value: a key, column, header or archive member.
     case key
+    /// A stored value that stands where a key would, as the name in `{"name": …, "value": …}` does. A report has
+    /// it as a key, or masks it.
+    case label
     /// A position in a list.
     case index
     /// Our own wording, such as "response body" or "free space of page 3".
@@ -29,6 +32,8 @@ package struct Step: Codable, Hashable, Sendable {
   package static func line(_ number: Int) -> Step { Step(.line, "line \(number)") }
   package static func index(_ position: Int) -> Step { Step(.index, "[\(position)]") }
 
+  package var isName: Bool { kind == .key || kind == .label }
+
   /// The host of the URL that this step is or holds.
   package var hostOfURL: String? {
     let bytes = Bytes(utf8: text)
@@ -47,7 +52,7 @@ package struct Place: Sendable, Equatable {
   package init(_ steps: [Step]) { self.steps = steps }
 
   /// For a report without steps. The printed form does not say what each step is.
-  init(printed location: String) {
+  package init(printed location: String) {
     steps = location.split(separator: Self.separator).map { .part(String($0)) }
   }
 

@@ -9,9 +9,9 @@ package enum PlaceTemplate {
   package static func masking(_ ranges: [Range<Int>], in text: Bytes) -> String? {
     guard !ranges.isEmpty else { return nil }
     var (output, position) = ("", 0)
-    for range in ranges.sorted(by: { $0.lowerBound < $1.lowerBound }) {
-      if range.lowerBound >= position { output += text.slice(position..<range.lowerBound).string + mask }
-      position = max(position, range.upperBound)
+    for range in ranges.united {
+      output += text.slice(position..<range.lowerBound).string + mask
+      position = range.upperBound
     }
     return output + text.slice(from: position).string
   }
@@ -110,6 +110,16 @@ package enum PlaceTemplate {
       // A random id may start with one of these.
       while output.last?.is("-") == true || output.last?.is("_") == true { output.removeLast() }
       output.append(0x2A)
+    }
+  }
+}
+
+extension [Range<Int>] {
+  /// In order, with those that overlap joined into one.
+  package var united: [Range<Int>] {
+    sorted { $0.lowerBound < $1.lowerBound }.reduce(into: []) { united, range in
+      guard let last = united.last, range.lowerBound < last.upperBound else { return united.append(range) }
+      united[united.count - 1] = last.lowerBound..<Swift.max(last.upperBound, range.upperBound)
     }
   }
 }

@@ -29,6 +29,8 @@ public struct Finding: Codable, Sendable, Equatable {
   public package(set) var placeFingerprint: String = ""
   /// How many different live values are there. Remnants do not count.
   public package(set) var distinctValues: Int = 0
+  /// How many different rows' keys, events or names hold it that are not printed, since they may be the user's text.
+  public package(set) var unprintedLabels: Int?
   /// Findings that have a number in common hold the same value. The numbers mean nothing outside their report.
   public package(set) var sharedValues: [Int]?
   /// Why it matters.

@@ -16,6 +16,8 @@ public struct Occurrence: Codable, Sendable, Equatable {
   public package(set) var statement: String?
   /// In a log: short hashes of that statement's constant words, for a diff.
   package var statementWords: String?
+  /// Longer hashes of those words, for `--source`. They could confirm a guess, so they are never written.
+  @Transient package var wordHashes: Set<Int>?
   /// When the cookie or token expires, in ISO 8601, if it says so.
   public package(set) var expires: String?
   /// A cookie's flags, such as `Secure` and `HttpOnly`.

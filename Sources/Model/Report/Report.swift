@@ -50,7 +50,7 @@ public struct Tool: Codable, Sendable, Equatable {
   /// Always `residue`.
   public package(set) var name: String = "residue"
   /// Its release. A merged report has that of its oldest shard, which decides how it is compared.
-  public package(set) var version: String = "1.2.0"
+  public package(set) var version: String = "1.3.0"
 
   package init() {}
 }

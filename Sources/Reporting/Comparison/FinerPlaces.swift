@@ -6,10 +6,13 @@ import ResidueModel
 struct FinerPlaces {
   private let known: [Occurrence]
   private let exact: Set<[String?]>
+  private let migration: Migration?
   /// For a comparison with a report that names no events.
   let lastKeys: LastKeys
 
-  init(_ findings: [Finding]) {
+  /// `migration` is that of the report which has the findings.
+  init(_ findings: [Finding], migration: Migration? = nil) {
+    self.migration = migration
     known = findings.flatMap(\.occurrences).filter(\.hasFinerPlace).groups(by: \.finerPlace).map { $0[0] }
     exact = Set(known.map(\.finerPlace))
     lastKeys = LastKeys(of: findings)
@@ -23,7 +26,7 @@ struct FinerPlaces {
     for (index, new) in finding.occurrences.enumerated()
     where new.hasFinerPlace && !exact.contains(new.finerPlace) {
       let sameEvent = known.filter { new.hasEvent(of: $0, thatStayed: $0.event.map(events.contains) == true) }
-      guard !sameEvent.contains(where: new.hasStatement) else { continue }
+      guard !sameEvent.contains(where: { hasStatement(new, of: $0, in: finding) }) else { continue }
       var reordered = finding
       reordered.occurrences.insert(reordered.occurrences.remove(at: index), at: 0)
       let event = sameEvent.isEmpty ? new.event : nil
@@ -33,6 +36,17 @@ struct FinerPlaces {
       )
     }
     return nil
+  }
+
+  private func hasStatement(_ new: Occurrence, of old: Occurrence, in finding: Finding) -> Bool {
+    guard new.statement != nil, old.statement != nil else { return new.statement == old.statement }
+    guard let own = new.statementWords.map(StatementWords.init(printed:)),
+      let theirs = old.statementWords.map(StatementWords.init(printed:))
+    else {
+      // Without their words, statements can only be counted.
+      return Set(finding.occurrences.map(\.statement)).count <= Set(known.map(\.statement)).count
+    }
+    return own.isAlike(theirs) || migration?.isSameStatement(own, as: theirs) == true
   }
 }
 
@@ -55,8 +69,10 @@ struct Queues {
 
   init(_ before: PlaceIndex, _ after: PlaceIndex) {
     func places(in index: PlaceIndex) -> [Key?: FinerPlaces] {
-      Dictionary(grouping: index.report.findings.filter { $0.queue != nil }) { Key($0, in: index) }.mapValues(
-        FinerPlaces.init)
+      Dictionary(grouping: index.report.findings.filter { $0.queue != nil }) { Key($0, in: index) }.mapValues
+      {
+        FinerPlaces($0, migration: index.migration)
+      }
     }
     (self.before, self.after, old, new) = (before, after, places(in: before), places(in: after))
   }
@@ -92,10 +108,5 @@ extension Occurrence {
     guard let event, let other = known.event else { return event == known.event }
     return finerPlace[0] == known.finerPlace[0]
       || NamePattern(event).differsByIDs(from: NamePattern(other), thatStayed: thatStayed)
-  }
-
-  fileprivate func hasStatement(of known: Occurrence) -> Bool {
-    guard let statementWords, let other = known.statementWords else { return statement == known.statement }
-    return StatementWords(printed: statementWords).isAlike(StatementWords(printed: other))
   }
 }

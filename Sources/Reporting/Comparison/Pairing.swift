@@ -31,17 +31,20 @@ struct Pairing {
     // One place in a document that was not parsed may be several now.
     let unparsed = unmatched
     come = pair(come) { finding in
-      for name in before.migration?.names(of: finding) ?? [] {
+      let names = before.migration?.names(of: finding) ?? []
+      var previous: [Finding] = []
+      for name in names where previous.isEmpty || finding.unprintedLabels != nil {
         let spot = after.identity(name, of: finding)
-        let isSplit = name.rule == finding.ruleID
-        guard let previous = unmatched[spot]?.first ?? (isSplit ? unparsed[spot]?.first : nil) else {
-          continue
-        }
         // A worse kind of secret that the old scan would have named is a change.
-        let isChange = finding.severity > previous.severity && before.searched(for: finding)
-        if !isChange { return unmatched.takeFirst(at: spot) ?? previous }
+        guard let old = unmatched[spot]?.first,
+          finding.severity <= old.severity || !before.searched(for: finding) || name.rule == finding.ruleID
+        else { continue }
+        previous.append(unmatched.takeFirst(at: spot) ?? old)
       }
-      return nil
+      return Migration.joined(previous)
+        ?? names.lazy.filter { $0.rule == finding.ruleID }.compactMap {
+          unparsed[after.identity($0, of: finding)]?.first
+        }.first
     }
     var gone = before.report.findings.flatMap { unmatched.removeValue(forKey: before.identity(of: $0)) ?? [] }
     pairRenamed(come: &come, gone: &gone, before, after)
@@ -92,7 +95,8 @@ struct Pairing {
     guard let migration = before.migration, come.count * gone.count <= Self.mostComparisons else { return }
     let candidates = gone
     var taken: Set<Int> = []
-    come = pair(come) { new in
+    come = pair(come.filter { $0.unprintedLabels == nil } + come.filter { $0.unprintedLabels != nil }) {
+      new in
       let fitting = candidates.indices.filter { index in
         let old = candidates[index]
         return (old.rule, old.canary) == (new.rule, new.canary)
@@ -100,11 +104,12 @@ struct Pairing {
             new, of: old, isSameFile: before.files(of: old).first == after.files(of: new).first,
             isSameApp: before.container(old.app) == after.container(new.app))
       }
-      // One place in a document that was not parsed may be several now.
-      let position =
-        fitting.first { !taken.contains($0) }
-        ?? fitting.first { migration.isNewlyParsed(new, since: candidates[$0]) }
-      return position.map { candidates[taken.insert($0).memberAfterInsert] }
+      let free = fitting.filter { !taken.contains($0) }
+      // Places that differ only by a label are one now, and one in a document that was not parsed may be several.
+      let positions = new.unprintedLabels == nil ? Array(free.prefix(1)) : free
+      taken.formUnion(positions)
+      return Migration.joined(positions.map { candidates[$0] })
+        ?? fitting.map { candidates[$0] }.first { migration.isNewlyParsed(new, since: $0) }
     }
     gone = migration.withoutRepeats(
       candidates.indices.filter { !taken.contains($0) }.map { candidates[$0] }, of: after.report)

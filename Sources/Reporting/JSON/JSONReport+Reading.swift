@@ -1,5 +1,6 @@
 import ResidueEssentials
 import ResidueFormats
+import ResidueMigration
 import ResidueModel
 
 /// Why a file cannot be used as a report. It never quotes the file.
@@ -37,7 +38,7 @@ extension JSONReport {
     if let index = report.findings.firstIndex(where: { $0.occurrences.isEmpty }) {
       throw ReportReadingError.damaged(at: "findings[\(index)].occurrences")
     }
-    return report
+    return Migration.upgraded(report)
   }
 
   private static func decode(_ text: Bytes) throws -> Report {

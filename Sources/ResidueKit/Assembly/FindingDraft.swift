@@ -3,6 +3,8 @@ import ResidueModel
 
 /// One finding while its matches are gathered, and its wording once they are.
 final class FindingDraft {
+  typealias FinerPlace = (event: String?, statement: [StatementWords.Word?]?)
+
   /// More are counted and not listed.
   private static let listedOccurrences: Int = 50
   /// But the first of each event and log statement is listed, up to so many.
@@ -12,6 +14,7 @@ final class FindingDraft {
 
   var finding: Finding
   var formerNames: Set<FormerName> = []
+  var unprintedLabels: Set<String> = []
   /// See ``Finding/buildsOn``.
   var bases: Set<String> = []
   private(set) var liveValues: Set<Bytes> = []
@@ -34,7 +37,9 @@ final class FindingDraft {
   var sharesValues: Bool { finding.canary == nil && !rule.has(.isAboutKeychain) }
 
   /// `occurrence` is asked for only if it will be listed.
-  func add(_ match: Match, listsAll: Bool, occurrence: (_ withExcerpt: Bool) -> Occurrence) {
+  func add(
+    _ match: Match, at finer: FinerPlace?, listsAll: Bool, occurrence: (_ withExcerpt: Bool) -> Occurrence
+  ) {
     let isLive = match.state == .live
     finding.occurrenceCount += match.count
     ceiling = max(ceiling, match.ceiling ?? .critical)
@@ -45,20 +50,25 @@ final class FindingDraft {
       }
       otherValues += match.otherValues
     }
+    let words = finer?.statement.map(StatementWords.init)
     let isFinerPlace =
-      (match.event != nil || match.statement != nil) && finerPlaces.count < Self.listedFinerPlaces
-      && finerPlaces.insert([match.statementWords] + (match.event ?? []).map { PlaceTemplate.of($0) })
-        .inserted
+      finer != nil && finerPlaces.count < Self.listedFinerPlaces
+      && finerPlaces.insert([words?.printed, finer?.event.map { PlaceTemplate.of($0) }]).inserted
     guard listsAll || isFinerPlace || (isLive ? live.count : remnants.count) < Self.listedOccurrences else {
       return
     }
-    let listed = occurrence(isFinerPlace || (isLive ? live.count : remnants.count) < Self.excerpts)
+    var listed = occurrence(isFinerPlace || (isLive ? live.count : remnants.count) < Self.excerpts)
+    listed.event = finer?.event
+    listed.statement = words?.name
+    listed.statementWords = words?.printed
+    listed.wordHashes = finer?.statement.map { Set($0.compactMap { $0?.hash }) }
     if isLive { live.append(listed) } else { remnants.append(listed) }
   }
 
   func finish() {
     finding.occurrences = live + remnants
     finding.distinctValues = liveValues.count + otherValues
+    finding.unprintedLabels = unprintedLabels.isEmpty ? nil : unprintedLabels.count
     if !rule.isRatedByTeam { finding.severity = min(rule.severity, ceiling) }
     finding.formerNames = formerNames.sorted { $0.fingerprint < $1.fingerprint }
     finding.buildsOn = bases.isEmpty ? nil : bases.sorted()

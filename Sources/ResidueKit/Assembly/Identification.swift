@@ -27,11 +27,14 @@ struct Identification {
   mutating func add(_ file: FileMatches) {
     // With --reveal the reader wants every value.
     let listsAll = plan.reveal || plan.detector.listsEveryPlace
-    var known: [ObjectIdentifier: FindingDraft] = [:]
+    var known: [ObjectIdentifier: (FindingDraft, FindingDraft.FinerPlace?)] = [:]
     let homes = file.matches.map { match in
-      let draft = known[match.siteID] ?? draft(for: match, in: file)
-      known[match.siteID] = draft
-      draft.add(match, listsAll: listsAll) { redaction.occurrence(of: match, in: file, withExcerpt: $0) }
+      let (draft, finer) =
+        known[match.siteID] ?? (draft(for: match, in: file), redaction.finerPlace(of: match))
+      known[match.siteID] = (draft, finer)
+      draft.add(match, at: finer, listsAll: listsAll) {
+        redaction.occurrence(of: match, in: file, withExcerpt: $0)
+      }
       if let id = file.result?.file { didPlace?(draft.finding.fingerprint, id, match) }
       return draft
     }
@@ -64,7 +67,8 @@ struct Identification {
     if let container, container.isIdentified {
       (place.container, place.isNamedOnlyByDevice) = (container.id, container.isNamedOnlyByDevice)
     }
-    let spelling = place.spelling(by: redaction.scrubber)
+    let scrubber = redaction.scrubber(ofApp: match.owner ?? container?.id)
+    let spelling = place.spelling(by: scrubber)
     let fingerprint = Fingerprint(rule: place.rule, canary: place.canary, spelling)
     let key = Key(app: match.owner ?? container?.id, place: fingerprint.place)
     let draft = drafts[key] ?? start(plan.detector.rules[match.rule], in: file, of: container)
@@ -73,10 +77,13 @@ struct Identification {
         place.canary, fingerprint.whole, fingerprint.place
       )
       if key.app != container?.id {
-        (draft.finding.app, draft.finding.outsideContainer) = (spelling.app, true)
+        draft.finding.app = key.app.map(redaction.scrubber.scrub(appID:))
+        draft.finding.outsideContainer = true
       }
     }
-    draft.formerNames.formUnion(Migration.formerNames(of: place, spelled: spelling, by: redaction.scrubber))
+    draft.unprintedLabels.formUnion(scrubber.unprintedLabels(among: (match.event ?? []) + match.keyPath))
+    draft.formerNames.formUnion(
+      Migration.formerNames(of: place, spelled: spelling, by: [redaction.scrubber, scrubber]))
     return draft
   }
 

@@ -3,25 +3,67 @@ import ResidueEvidence
 import ResidueModel
 
 /// Makes places printable. Nothing from the evidence reaches a finding but through here.
-struct Redaction {
-  private static let longestEventName: Int = 200
-
+final class Redaction {
+  /// Knows every value of the scan.
   let scrubber: Scrubber
   private let plan: WorkPlan
   private let mask: ExcerptMask
+  /// The app that each container's id belongs to.
+  private let families: [String: String]
+  private var valuesOfApps: [String?: [FoundValue]] = [:]
+  private var scrubbersOfApps: [String?: Scrubber] = [:]
 
   /// Takes the matches before the passes: a value that one drops, such as another app's, stays hidden too.
   init(of files: [FileMatches], plan: WorkPlan) {
-    let rules = plan.detector.rules
-    let matches = files.lazy.flatMap(\.matches).filter {
-      !rules[$0.rule].has(.saysNothingAlone) && (!rules[$0.rule].has(.isProse) || $0.value.holds(" "))
+    let (containers, copies) = (plan.evidence.containers, plan.detector.index(of: .copiedSecret))
+    let families = Dictionary(containers.map { ($0.id, $0.owner ?? $0.id) }) { first, _ in first }
+    var all: [FoundValue] = []
+    for file in files {
+      for match in file.matches {
+        let values = Self.values(of: match, plan.detector.rules[match.rule])
+        let app = match.owner ?? file.container.map { containers[$0].id }
+        all += values
+        // Only a scan of all apps looks for the other apps' Keychain secrets.
+        guard match.rule != copies || plan.keychain.holdersOfSecrets[match.value] == nil else { continue }
+        valuesOfApps[app.map { families[$0] ?? $0 }, default: []] += values
+      }
+    }
+    for entry in plan.keychain.entries {
+      valuesOfApps[entry.app, default: []] += entry.telling.map { FoundValue($0, .sensitive) }
     }
     self.plan = plan
+    self.families = families
     scrubber = Scrubber(
-      values: matches.flatMap { [$0.value] + ($0.storedForm.map { [$0] } ?? []) + ($0.otherNames ?? []) },
-      sensitive: matches.filter { rules[$0.rule].severity > .info }.map(\.value), detector: plan.detector,
-      appIDs: plan.evidence.containers.filter(\.isIdentified).map(\.id))
+      values: all, detector: plan.detector, appIDs: containers.filter(\.isIdentified).map(\.id))
     mask = ExcerptMask(scrubber: scrubber)
+  }
+
+  private static func values(of match: Match, _ rule: Rule) -> [FoundValue] {
+    guard !rule.has(.saysNothingAlone) else { return [] }
+    func found(_ value: Bytes, as kind: FoundValue.Kind) -> FoundValue {
+      FoundValue(value, rule.has(.isProse) && !value.holds(" ") ? .word : kind)
+    }
+    return [found(match.value, as: rule.severity > .info ? .sensitive : .identifier)]
+      + (match.storedForm.map { [FoundValue($0, .identifier)] } ?? [])
+      + (match.otherNames ?? []).map { found($0, as: rule.severity > .info ? .sensitive : .identifier) }
+  }
+
+  /// Knows only the values of one app, with its groups and plug-ins. Fingerprints are made with it, so that they are
+  /// the same whether or not `--app` leaves the other apps out.
+  func scrubber(ofApp id: String?) -> Scrubber {
+    let family = id.map { families[$0] ?? $0 }
+    if let known = scrubbersOfApps[family] { return known }
+    let own = Scrubber(
+      values: valuesOfApps.removeValue(forKey: family) ?? [], detector: plan.detector, withSecrets: false,
+      appIDs: family.map { [$0] } ?? [])
+    scrubbersOfApps[family] = own
+    return own
+  }
+
+  /// The event and the log statement that hold a match, as they are printed.
+  func finerPlace(of match: Match) -> FindingDraft.FinerPlace? {
+    guard match.event != nil || match.statement != nil else { return nil }
+    return (match.event.map { Place(scrubber.printable($0)).printed }, match.statement.map(scrubber.words))
   }
 
   func occurrence(of match: Match, in file: FileMatches, withExcerpt: Bool) -> Occurrence {
@@ -31,17 +73,8 @@ struct Redaction {
     let isOfKeychain = plan.detector.rules[match.rule].has(.isAboutKeychain)
     // Such a detail has the item's service.
     occurrence.detail = isOfKeychain ? match.detail.map(scrubber.scrub(step:)) : match.detail
-    occurrence.event = match.event.map { names in
-      Place(
-        names.map {
-          .key(String(LikelySecrets.hidden(in: scrubber.scrub(step: $0)).prefix(Self.longestEventName)))
-        }
-      ).printed
-    }
-    (occurrence.statement, occurrence.expires, occurrence.flags) = (
-      match.statement, match.expires, match.flags
-    )
-    occurrence.statementWords = match.statementWords
+    occurrence.expires = match.expires
+    occurrence.flags = match.flags
     if withExcerpt, match.severity(by: plan.detector) >= .medium {
       occurrence.excerpt = match.outline.map { mask.lines(of: $0, around: match) }
     }

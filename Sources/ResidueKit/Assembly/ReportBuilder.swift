@@ -198,7 +198,7 @@ struct ReportBuilder {
       artifact.detail = result.detail.map(scrubber.scrub(_:))
       artifact.inventory = result.inventory?.map {
         var item = $0
-        item.name = LikelySecrets.hidden(in: scrubber.scrub(step: item.name))
+        item.name = scrubber.scrub(step: item.name)
         return item
       }
       artifacts.append(artifact)

@@ -36,7 +36,8 @@ struct ExcerptMask {
       return Self.start(of: plain, length: 2 * Self.margin) + note
     }
     if leaf.isMetadata { return words([.part(plain)]) }
-    return time != nil && scrubber.scrub(plain, with: .values) == plain ? plain + note : Scrubber.mask
+    let isFound = scrubber.disclosures(in: .part(plain), after: nil).contains { $0.kind == .value }
+    return time != nil && !isFound ? plain + note : Scrubber.mask
   }
 
   func text(around passage: Passage, isLog: Bool) -> String {

@@ -13,8 +13,8 @@ package struct SourceLocator {
   private static let settings: [StoreKind] = [.preferences, .keyValue, .keychain]
 
   private let index: SourceIndex
-  /// Each under one of its words.
-  private let statements: [Substring?: [(words: StatementWords, literal: SourceIndex.Literal)]]
+  /// The hashes of each logged literal's words, filed under one of them.
+  private let statements: [Int?: [(words: Set<Int>, literal: SourceIndex.Literal)]]
 
   package init(folder: String) throws {
     do { index = try SourceIndex(folder: folder) } catch {
@@ -28,10 +28,22 @@ package struct SourceLocator {
         (text: text, literal: $0)
       }
     }
-    let all = zip(StatementWords.ofLiterals(logged.map(\.text)), logged).map {
-      (words: $0, literal: $1.literal)
+    let all = zip(Self.words(ofLiterals: logged.map(\.text)), logged).map { (words: $0, literal: $1.literal) }
+    statements = Dictionary(grouping: all.filter { $0.words.count >= 2 }) { $0.words.first }
+  }
+
+  /// The hashes of each literal's constant words, without what it interpolates.
+  private static func words(ofLiterals texts: [Bytes]) -> [Set<Int>] {
+    let interpolation = Pattern(#"\\\([^)]*\)+|\$\{[^}]*\}|\$\w+|%(?:\{\w+\})?[\d.l]*[@a-z]"#)
+    let tokens = texts.map { text in
+      let constant =
+        PlaceTemplate.masking((try? interpolation?.ranges(in: text)) ?? [], in: text) ?? text.string
+      return LogLine.tokens(in: Bytes(utf8: constant.replacing(PlaceTemplate.mask, with: " ")))
     }
-    statements = Dictionary(grouping: all.filter { $0.words.count >= 2 }) { $0.words.words.first }
+    // An app's statements share most of their words, and judging one is slow.
+    let hashes = Dictionary(
+      uniqueKeysWithValues: Set(tokens.joined()).map { ($0, StatementWords.Word($0)?.hash) })
+    return tokens.map { Set($0.compactMap { hashes[$0] ?? nil }) }
   }
 
   package func locate(in report: inout Report) {
@@ -45,9 +57,8 @@ package struct SourceLocator {
       return nil
     }
     let found =
-      first.statementWords.map {
-        named(in: first.excerpt ?? []) ?? statement(with: StatementWords(printed: $0))
-      } ?? key(of: first, in: finding) ?? file(of: first)
+      first.statement.map { _ in named(in: first.excerpt ?? []) ?? statement(with: first.wordHashes ?? []) }
+      ?? key(of: first, in: finding) ?? file(of: first)
     return (1...Self.mostLines).contains(found.count) ? found : nil
   }
 
@@ -66,9 +77,9 @@ package struct SourceLocator {
   }
 
   /// The literal that explains most of the statement's words, and at least half of them.
-  private func statement(with words: StatementWords) -> [SourceLine] {
-    let fitting = words.words.flatMap { statements[$0] ?? [] }.filter {
-      $0.words.isPart(of: words) && $0.words.count * 2 >= words.count
+  private func statement(with words: Set<Int>) -> [SourceLine] {
+    let fitting = words.flatMap { statements[$0] ?? [] }.filter {
+      $0.words.isSubset(of: words) && $0.words.count * 2 >= words.count
     }
     let most = fitting.map(\.words.count).max()
     return fitting.filter { $0.words.count == most }.map(\.literal).sorted {

@@ -14,7 +14,11 @@ import Testing
     try Report(contentsOfFile: "\(Self.folder)/\(release).json")
   }
 
-  private func today(at path: String = "\(folder)/phone", configuration: String? = nil) throws -> Report {
+  private func evidence(of release: String) -> String {
+    "\(Self.folder)/phone\(release == "1.2" ? "-1.2" : "")"
+  }
+
+  private func today(at path: String, configuration: String? = nil) throws -> Report {
     var scan = Scan(path: path)
     scan.canaries = [try Canary(label: "typed", value: "Fake-Horse-7")]
     scan.configuration = try configuration.map(Configuration.init(json:))
@@ -32,7 +36,7 @@ import Testing
   }
 
   @Test(arguments: releases) func theSameEvidenceIsUnchanged(release: String) throws {
-    let (old, new) = (try stored(release), try today())
+    let (old, new) = (try stored(release), try today(at: evidence(of: release)))
     #expect(Set(old.findings.map(\.fingerprint)).subtracting(new.findings.map(\.fingerprint)).count >= 2)
     for baseline in [old, try reread(ReportMerge.merge([old, old]))] {
       for report in [new, try reread(new)] {
@@ -48,7 +52,7 @@ import Testing
     let old = try stored(release)
     let entries = old.findings.map { #"{"fingerprint": "\#($0.fingerprint)", "reason": "Known"}"# }
     let settings = #"{"accepted": [\#(entries.joined(separator: ","))]}"#
-    let report = try today(configuration: settings)
+    let report = try today(at: evidence(of: release), configuration: settings)
     #expect(
       report.findings.filter { $0.accepted == nil && old.options.rules.contains($0.rule) }.map(
         \.occurrences[0].path) == [])
@@ -61,9 +65,9 @@ import Testing
     #expect(again.findings.count { $0.accepted != nil } == report.findings.count { $0.accepted != nil })
   }
 
-  private func today(adding name: String, _ content: String) throws -> Report {
+  private func today(adding name: String, _ content: String, to release: String) throws -> Report {
     let scratch = try Scratch()
-    try FileManager.default.copyItem(atPath: "\(Self.folder)/phone", toPath: scratch["phone"])
+    try FileManager.default.copyItem(atPath: evidence(of: release), toPath: scratch["phone"])
     try scratch.write(
       "phone/data/Containers/Data/Application/52AA5308-0D72-4810-98EE-DCB31AFB1B8F/Documents/\(name)",
       text: content)
@@ -71,7 +75,7 @@ import Testing
   }
 
   @Test(arguments: releases) func aNewLeakFails(release: String) throws {
-    let changes = try today(adding: "new.json", #"{"password": "Fake-Mule-12"}"#).compared(
+    let changes = try today(adding: "new.json", #"{"password": "Fake-Mule-12"}"#, to: release).compared(
       with: stored(release)
     ).changes
     #expect(changes.filter(\.fails).map(\.finding.occurrences[0].path) == ["Documents/new.json"])
@@ -79,11 +83,33 @@ import Testing
 
   @Test func aRuleThatTheBaselineLackedLeavesTheDiffIncomplete() throws {
     let report = try today(
-      adding: "a.txt", "edge apart spend milk believe pencil boil city earn craft fan mercy")
+      adding: "a.txt", "edge apart spend milk believe pencil boil city earn craft fan mercy", to: "1.0")
     let comparison = report.compared(with: try stored("1.0"))
     #expect(
       comparison.verdict.exitCode == 3 && comparison.verdict.description.contains("refresh the baseline"))
     #expect(comparison.text(as: .junit).contains("Refresh the baseline"))
+  }
+
+  @Test func aStoredReportIsPrintedAsAScanWouldPrintIt() throws {
+    let file = try String(contentsOfFile: "\(Self.folder)/1.2.json", encoding: .utf8)
+    let statement = try #require(file.firstMatch(of: /"statement" : "(\w+)"/)).1
+    let old = try stored("1.2")
+    let printed = old.text(as: .json) + (try scan([:])).compared(with: old).text(as: .json)
+    for value in ["Fakeley", "129855", "NWBK", String(statement)] {
+      #expect(file.contains(value) && !printed.contains(value), "\(value)")
+    }
+  }
+
+  @Test(arguments: [
+    ("../Library/Logs/app.log", "2026-05-08 17:00:02.123 sending adverts to Fake-Horse-7\n"),
+    (
+      "events.json",
+      #"[{"event": "Paid Up", "note": "Fake-Horse-7"}, {"event": "Signed In", "note": "Fake-Horse-7"}, {"event": "Rated Us", "note": "Fake-Horse-7"}]"#
+    ),
+  ])
+  func aNewStatementOrLabelFailsAgainstTheLastRelease(name: String, content: String) throws {
+    let changes = try today(adding: name, content, to: "1.2").compared(with: stored("1.2")).changes
+    #expect(changes.filter(\.fails).map(\.status) == ["grew"])
   }
 
   @Test func aReportOfThisReleaseGetsNoLeniency() throws {

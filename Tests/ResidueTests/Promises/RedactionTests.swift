@@ -63,7 +63,8 @@ import Testing
     #expect(report.findings.count > 3)
     #expect(
       report.findings.flatMap(\.occurrences).contains { $0.path.contains("beside") && $0.excerpt != nil })
-    #expect(try shown(forms(of: value), in: report) == [])
+    let visible = try shown(forms(of: value), in: report)
+    #expect(visible == [])
   }
 
   @Test func addressesAndNumbersDoNotShowThoughNoRuleReportsThem() throws {
@@ -119,13 +120,13 @@ import Testing
   @Test func aFoundWordStaysInTheProgrammersNames() throws {
     let database = try SQLiteWriter(
       """
-      CREATE TABLE ZSTUDENTSUSER(ZPASSWORD); INSERT INTO ZSTUDENTSUSER VALUES('Students');
-      CREATE TABLE chat_students(pin); INSERT INTO chat_students VALUES('7391')
+      CREATE TABLE ZSTUDENTSUSER(ZPASSWORD); INSERT INTO ZSTUDENTSUSER VALUES('Students'), ('Kowalczyk');
+      CREATE TABLE chat_students(pin); INSERT INTO chat_students VALUES('7391');
+      CREATE TABLE chat_kowalczyk(pin); INSERT INTO chat_kowalczyk VALUES('7391');
+      CREATE TABLE students(pin); INSERT INTO students VALUES('7391')
       """)
-    #expect(
-      try shown(["ZSTUDENTSUSER", "chat_students"], in: scan(database.files(at: "a.sqlite"))) == [
-        "ZSTUDENTSUSER"
-      ])
+    let tables = try scan(database.files(at: "a.sqlite")).findings.map { $0.occurrences[0].place.words[0] }
+    #expect(Set(tables) == ["ZSTUDENTSUSER", "chat_students", "chat_‹redacted›", "‹redacted›"])
   }
 
   @Test func theListOfAppsIsMaskedToo() throws {

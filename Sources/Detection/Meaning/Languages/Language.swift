@@ -43,6 +43,12 @@ struct Language: Sendable {
     return isFound
   }
 
+  static func isTerm(_ word: Bytes) -> Bool {
+    var isFound = false
+    index.forEach(of: word) { length, _ in isFound = isFound || length == word.count }
+    return isFound
+  }
+
   /// `words` are those of one name.
   static func senses(of words: [String], inCapitals: Bool = false) -> Senses {
     // Full-text tables, constants and members put one letter before a name.

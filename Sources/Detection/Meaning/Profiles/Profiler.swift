@@ -41,7 +41,7 @@ final class Profiler {
     row.cells.removeAll(keepingCapacity: true)
     for member in members {
       let name = names.entry(for: member.key)
-      add(Cell(name: name, senses: name.meaning.senses, value: member.value))
+      add(Cell(name: name, senses: name.meaning.senses, value: member.value, isLabel: !isGroup))
     }
     addRow(isGroup: isGroup, context)
   }
@@ -155,7 +155,8 @@ final class Profiler {
       if rows.samples.count < ColumnProfile.mostSamples {
         let row = place ?? locator.place(ofRowAt: passage, context)
         place = row
-        rows.samples.append(row.with(value: value, under: cell.key))
+        rows.samples.append(
+          row.with(value: value, under: Step(cell.isLabel ? .label : .key, cell.key.string)))
         if let sample = rows.samples.last { position.witness?(sample, passage) }
       } else if subject.mayBeMadeIntoName, keptNames < Self.mostNames {
         keptNames += 1
@@ -191,7 +192,7 @@ final class Profiler {
       return nil
     }
     // A file's name is left out: `store.sqlite` says nothing of what is in it. Of an address, the path's end does.
-    let keys = moves.reversed().map(\.columnStep).filter { $0.kind == .key && !$0.text.hasPrefix("#") }.map {
+    let keys = moves.reversed().map(\.columnStep).filter { $0.isName && !$0.text.hasPrefix("#") }.map {
       Bytes(utf8: $0.text)
     }
     let storeNames = identity.reversed().filter { $0 != "POST" }.map(Bytes.init(utf8:)).flatMap {
@@ -220,7 +221,7 @@ final class Profiler {
 
   private func hash(of move: Position.Move) -> Int? {
     switch move {
-    case .key(let key): names.entry(for: key).templateHash
+    case .key(let key), .label(let key): names.entry(for: key).templateHash
     case .name(let name), .part(let name): names.entry(for: name).templateHash
     case .index, .earlier: nil
     case .entry: 1

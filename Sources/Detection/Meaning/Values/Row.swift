@@ -6,6 +6,8 @@ struct Cell {
   /// Those of its name, or of the name that the schema declares for it.
   let senses: Senses
   let value: Value
+  /// Whether its name is the text of a neighbour. See ``Step/Kind/label``.
+  var isLabel: Bool = false
 
   var key: Bytes { name.name }
 

@@ -1,5 +1,4 @@
 import ResidueEssentials
-import ResidueFormats
 import ResidueModel
 
 /// Finds values in names whatever their case, accents and separators: `jane.doe@example.org` in `Jane_Doe_example_org`.
@@ -13,12 +12,12 @@ struct FoldedValues {
   private var index: ValueIndex = .init(shortest: shortest)
 
   init(_ values: some Sequence<Bytes>) {
-    for value in values where value.count <= Self.longest { index.insert(Self.folded(value) { _ in }) }
+    for value in values where value.count <= Self.longest { index.insert(Self.folded(value)) }
   }
 
   func ranges(in text: Bytes) -> [Range<Int>] {
     guard !index.isEmpty else { return [] }
-    let matches = index.ranges(in: Self.folded(text) { _ in })
+    let matches = index.ranges(in: Self.folded(text))
     guard !matches.isEmpty else { return [] }
     var origins: [Range<Int>] = []
     _ = Self.folded(text) { origins.append($0) }
@@ -31,20 +30,15 @@ struct FoldedValues {
     }
   }
 
-  /// The letters and digits. `origin` is told where each byte of them came from.
-  private static func folded(_ text: Bytes, origin: (Range<Int>) -> Void) -> Bytes {
+  /// The letters and digits, in lower case and without accents. `origin` is told where each byte of them came from.
+  static func folded(_ text: Bytes, origin: (Range<Int>) -> Void = { _ in }) -> Bytes {
     var output: [UInt8] = []
     output.reserveCapacity(text.count)
     var position = 0
     while position < text.count {
       let start = position
-      var byte = text[position]
+      let byte = text[position]
       position += 1
-      if byte.is("%"), let escaped = Hex.decode(text.slice(from: position).slice(upTo: 2))?.first,
-        escaped < 0x80
-      {
-        (byte, position) = (escaped, position + 2)
-      }
       if byte.isAlphanumeric {
         output.append(byte.lowered)
         origin(start..<position)

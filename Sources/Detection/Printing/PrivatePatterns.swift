@@ -1,0 +1,66 @@
+import ResidueModel
+
+/// Finds text in names that no rule reported but a ticket should not show, such as the token in a reset link.
+struct PrivatePatterns {
+  private static let uuid: String = #"[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}"#
+  private static let day: String =
+    #"(?:(?:19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d|[0-3]\d[-_.][0-3]\d[-_.]20\d\d)"#
+  private static let time: String = #"[0-2]?\d[-_.:]?[0-5]\d(?:[-_.:]?[0-5]\d(?:[-_.]\d{1,6})?)?"#
+
+  /// Digits in groups, but for UUIDs, dates, times and IP addresses, which programs put into names.
+  private let groupedDigits: Pattern? = Pattern(
+    #"(?:\#(uuid)|(?:\#(day)(?:(?:[-_ T]+| at )\#(time))?|\d\d:\d\d:\d\d(?:\.\d+)?|1\d{9}(?:\d{3})*(?:\.\d+)?"#
+      + #"|[1-9]\d{0,2}(?:\.\d{1,3}){3}(?!\.\d))(?!\d))(*SKIP)(*F)|\d++(?:[ ._,;+()-]{1,3}\d++)*+"#)
+  private let tokens: Pattern? = Pattern(#"\#(uuid)(*SKIP)(*F)|(?:(?!\#(uuid))[\w+=-]){20,}+"#)
+
+  /// Files are often named after a hash, and a reader needs that name to find one. So hex counts only `inKey`.
+  func ranges(in name: Bytes, inKey: Bool) -> [Range<Int>] {
+    let numbers = ((try? groupedDigits?.ranges(in: name)) ?? []).filter {
+      Self.isPrivate(number: name.slice($0))
+    }
+    let runs = ((try? tokens?.ranges(in: name)) ?? []).map { Self.withoutWordsAtEnds($0, of: name) }
+    let isURL = inKey && (name.hasPrefix("/") || name.find("://") != nil)
+    return numbers + Self.bankAccounts(in: name)
+      + runs.filter { Self.isToken(name.slice($0), orHex: inKey, isLenient: isURL) }
+  }
+
+  /// A card, a phone number or a position in any grouping, or one coordinate such as `48.1298`.
+  private static func isPrivate(number: Bytes) -> Bool {
+    let groups = number.split { !$0.isDigit }.map(\.count)
+    let isCoordinate = groups.count == 2 && groups[0] <= 3 && groups[1] >= 4 && number.holds(".")
+    return isCoordinate || groups.count > 1 && groups.reduce(0, +) >= 9
+  }
+
+  /// Keeps the `session` of `session_x8Kq…` readable.
+  private static func withoutWordsAtEnds(_ run: Range<Int>, of name: Bytes) -> Range<Int> {
+    let parts: [Slice<Bytes>] = name[run].split { !$0.isAlphanumeric }
+    func isWord(_ part: Slice<Bytes>) -> Bool {
+      (4...12).contains(part.count) && part.dropFirst().allSatisfy(\.isLower)
+        && (part.count >= 7 || Vocabulary.knows(Bytes(part).lowered.string))
+    }
+    let start = parts.prefix(while: isWord).last.map { $0.endIndex + 1 } ?? run.lowerBound
+    let end = parts.reversed().prefix(while: isWord).last.map { $0.startIndex - 1 } ?? run.upperBound
+    return start < end ? start..<end : run.prefix(0)
+  }
+
+  /// A URL's path has few long identifiers, so less proof is needed there than in a key or a file's name.
+  private static func isToken(_ text: Bytes, orHex: Bool, isLenient: Bool) -> Bool {
+    guard text.count >= 16, text.contains(where: \.isLetter), Randomness.looksRandom(text) else {
+      return false
+    }
+    let longest = text.split { !$0.isAlphanumeric }.max { $0.count < $1.count }
+    return (orHex || longest?.allSatisfy(\.isHexDigit) == false)
+      && (isLenient || Randomness(of: text).margin < -8)
+  }
+
+  private static func bankAccounts(in name: Bytes) -> [Range<Int>] {
+    name.indices.dropLast(14).compactMap { start in
+      guard name[start + 2].isDigit, name[start + 3].isDigit, name[start].isLetter, name[start + 1].isLetter,
+        WordBounds.isBetweenWords(start, in: name)
+      else { return nil }
+      let text = Bytes(name.slice(from: start).prefix(44).map { $0.isLower ? $0 - 32 : $0 })
+      return text.indices.first { text[$0].isAlphanumeric && Checksums.isIBAN(text.slice(upTo: $0 + 1)) }
+        .map { start..<start + $0 + 1 }
+    }
+  }
+}

@@ -1,0 +1,83 @@
+import ResidueDetection
+import ResidueModel
+
+/// Brings a stored report to today's form as it is read, so that a diff or a merge prints nothing that a scan
+/// would not.
+extension Migration {
+  package static func upgraded(_ stored: Report) -> Report {
+    guard of(stored)?.lacks(.safeLabels) == true else { return stored }
+    let scrubber = Scrubber(detector: Detector(rules: []))
+    var report = stored
+    report.findings = stored.findings.map { upgraded($0, by: scrubber) }
+    for (index, artifact) in stored.artifacts.enumerated() {
+      report.artifacts[index].path = scrubber.scrub(artifact.path)
+      report.artifacts[index].evidencePath = scrubber.scrub(artifact.evidencePath)
+      for item in (artifact.inventory ?? []).indices {
+        report.artifacts[index].inventory?[item].name = scrubber.scrub(
+          step: artifact.inventory?[item].name ?? "")
+      }
+    }
+    for (index, gap) in stored.coverage.gaps.enumerated() {
+      report.coverage.gaps[index].path = scrubber.scrub(gap.path)
+    }
+    return report
+  }
+
+  private static func upgraded(_ stored: Finding, by scrubber: Scrubber) -> Finding {
+    var finding = stored
+    var labels: Set<String> = []
+    var statements: [String: Int] = [:]
+    finding.occurrences = stored.occurrences.map { old in
+      var occurrence = old
+      // The first word of an event is its label. The release also printed it as a key, where it names a value.
+      let event = old.event.map { Place(printed: $0).words } ?? []
+      let label = stored.queue == nil ? event.first : nil
+      func step(_ text: String, as kind: Step.Kind) -> Step { Step(text == label ? .label : kind, text) }
+      let place = Place(scrubber.printable(old.place.steps.map { step($0.text, as: $0.kind) }))
+      occurrence.path = scrubber.scrub(old.path)
+      occurrence.location = place.printed
+      occurrence.steps = old.steps.map { _ in place.steps }
+      occurrence.event = old.event.map { _ in
+        Place(scrubber.printable(event.map { step($0, as: .key) })).printed
+      }
+      occurrence.excerpt = place == old.place ? old.excerpt?.map(scrubber.scrub(_:)) : nil
+      labels.formUnion(scrubber.unprintedLabels(among: label.map { [Step(.label, $0)] } ?? []))
+      guard let statement = old.statement else { return occurrence }
+      // The hash of a statement's exact wording could confirm a password in it, so only a number is left of it.
+      statements[statement] = statements[statement] ?? statements.count + 1
+      let words = old.statementWords.map(shortened)
+      occurrence.statementWords = words?.printed
+      occurrence.statement = words?.name ?? statements[statement].map(String.init)
+      return occurrence
+    }
+    if !labels.isEmpty { finding.unprintedLabels = max(labels.count, stored.unprintedLabels ?? 0) }
+    return finding
+  }
+
+  /// Release 1.2 wrote three hex digits of each word's hash, and a fourth for the length of a doubtful word.
+  private static func shortened(_ printed: String) -> StatementWords {
+    let parts = printed.split(separator: " ").dropLast()
+    guard parts.contains(where: { $0.count > 2 }) else { return StatementWords(printed: printed) }
+    let words = parts.map {
+      StatementWords.Word(
+        hash: Int($0.prefix(3), radix: 16) ?? 0, doubtfulLength: Int($0.dropFirst(3), radix: 16))
+    }
+    return StatementWords(codes: StatementWords(words).codes, ids: StatementWords(printed: printed).ids)
+  }
+
+  /// Whether a statement of today's is the release's `old`, in which the words of a value still counted.
+  package func isSameStatement(_ new: StatementWords, as old: StatementWords) -> Bool {
+    lacks(.safeLabels) && new.ids > old.ids && new.count(missingFrom: old) < old.count(missingFrom: new)
+  }
+
+  /// The one finding that several of a release's are today, since their labels are no longer part of their place.
+  package static func joined(_ findings: [Finding]) -> Finding? {
+    guard var joined = findings.max(by: { $0.severity < $1.severity }), findings.count > 1 else {
+      return findings.first
+    }
+    joined.occurrences = findings.flatMap(\.occurrences)
+    joined.distinctValues = findings.map(\.distinctValues).saturatingSum
+    joined.unprintedLabels = findings.map { $0.unprintedLabels ?? 1 }.saturatingSum
+    return joined
+  }
+}
