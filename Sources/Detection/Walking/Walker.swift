@@ -44,7 +44,7 @@ package final class Walker {
   package internal(set) var waitingPictures: [WaitingPicture] = []
 
   /// What in the file looks encrypted.
-  package internal(set) var ciphertexts: [Ciphertext] = []
+  package internal(set) var ciphertexts: CiphertextQueue = .init()
   var seenCiphertexts: HashSet = .init()
 
   /// Opens a ciphertext with the keys that are known for the file.
@@ -83,7 +83,9 @@ package final class Walker {
     size: Int, path: @autoclosure @escaping () -> String = "", queue: SDK.Queue? = nil,
     ledger: ReadingLedger = .init()
   ) {
-    (self.ledger, waitingPictures, ciphertexts) = (ledger, [], [])
+    self.ledger = ledger
+    waitingPictures = []
+    ciphertexts = CiphertextQueue()
     if seenCiphertexts.count > 0 { seenCiphertexts = HashSet() }
     cleanValues.removeAll()
     budget.begin(size: size)

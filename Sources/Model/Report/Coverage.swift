@@ -14,6 +14,8 @@ public struct Coverage: Codable, Sendable, Equatable {
   public package(set) var notRead: [NotRead]?
   /// What became of the files, which adds up to ``files``.
   public package(set) var outcomes: FileOutcomes?
+  /// Where the files hold what looks encrypted. Nil in a report that does not record it, and empty if there is none.
+  package var ciphertexts: [CiphertextPlaces]?
 
   package init() {}
 }

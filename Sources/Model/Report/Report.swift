@@ -123,6 +123,8 @@ public struct App: Codable, Sendable, Equatable {
   public package(set) var identified: Bool = true
   /// True for an app that is only in a backup, in a source that also holds whole containers.
   public package(set) var onlyInBackup: Bool?
+  /// Whether the source has its `Library/Caches` folder, even an empty one. Nil in a report that does not record it.
+  package var hasCaches: Bool?
   /// How many files it holds.
   public package(set) var files: Int = 0
   /// How many of those, outside its bundle, are pictures, sound or video.

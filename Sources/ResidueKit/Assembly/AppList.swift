@@ -6,6 +6,10 @@ enum AppList {
     func id(_ container: Container) -> String { container.reportedID(scrubber) }
     var files = [Int](repeating: 0, count: evidence.containers.count)
     for folder in evidence.folders { folder.container.map { files[$0] += folder.files.count } }
+    let entries = evidence.folders.map { (container: $0.container, path: $0.path) } + evidence.bareEntries
+    let withCaches = Set(
+      entries.filter { $0.path.utf8.starts(with: "Library/Caches/".utf8) }.map(\.container)
+        + evidence.folders.filter { $0.path == "Library/Caches" }.map(\.container))
     let wholeApps = Set(evidence.containers.filter { !$0.isInBackup && $0.kind != .bundle }.map(\.id))
     var (apps, positions): ([App], [String: Int]) = ([], [:])
     for (index, container) in evidence.containers.enumerated() where selection.includes(index) {
@@ -16,6 +20,7 @@ enum AppList {
           App(id: id(container), kind: (container.kind == .bundle ? .app : container.kind).rawValue))
       }
       apps[position].files += files[index]
+      apps[position].hasCaches = apps[position].hasCaches == true || withCaches.contains(index)
       apps[position].identified = container.isIdentified
       apps[position].owner = apps[position].owner ?? container.owner.map(scrubber.scrub(appID:))
       apps[position].name = apps[position].name ?? container.name.map(scrubber.scrub(appID:))

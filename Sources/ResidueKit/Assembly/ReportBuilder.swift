@@ -101,6 +101,7 @@ struct ReportBuilder {
       )
     }
     notes += Set(results.flatMap(\.notes)).sorted() + plan.keychain.notes.map(scrubber.scrub(_:))
+    notes += KeySearchLimit.allCases.compactMap(note)
     for artifact in report.artifacts.filter({ $0.status == .encrypted && ($0.is(.realm) || $0.is(.sqlite)) })
       .prefix(10)
     {
@@ -113,6 +114,18 @@ struct ReportBuilder {
     }
     if links > 0 { notes.append("Links and special files, which are not followed: \(links).") }
     return notes
+  }
+
+  private func note(about limit: KeySearchLimit) -> String? {
+    let files = results.filter { $0.keySearchLimits.contains(limit) }.map(\.file)
+    guard !files.isEmpty else { return nil }
+    let names = files.prefix(3).map { file in
+      [app(of: plan.container(of: file)), scrubber.scrub(plan.path(of: file))].compactMap(\.self).joined(
+        separator: " › ")
+    }
+    let more = files.count > names.count ? " and \(files.count - names.count) more" : ""
+    return
+      "The search for keys reached a limit, so \(limit.rawValue) in \(names.joined(separator: ", "))\(more)."
   }
 
   private func app(of container: Int?) -> String? {
@@ -239,6 +252,7 @@ struct ReportBuilder {
         && !(store.isOutsideContainers && fed.contains(store.id))
     }.map(\.id)
     coverage.foldersNotInSource = plan.evidence.foldersNotInSource
+    coverage.ciphertexts = CiphertextPlaces.all(in: results, plan: plan, scrubber: scrubber, app: app)
     coverage.gaps = gaps + scan.options.known.gaps
     return coverage
   }

@@ -21,9 +21,11 @@ struct FileResult: Codable {
   var notRead: [NotRead] = []
   var hasWaitingPictures: Bool = false
   var notes: [String] = []
-  /// What waits for the key search.
+  /// What looks encrypted in the file, or the file itself.
   var ciphertexts: [Ciphertext] = []
-  /// Set once that has opened the file, or values in it.
+  /// The limits that cut short the search for the keys of those.
+  var keySearchLimits: Set<KeySearchLimit> = []
+  /// Set once the search has opened the file, or values in it.
   var keys: FileKeys?
   /// The values whose key is in the Keychain.
   var sealedValues: [Bytes] = []
@@ -42,8 +44,11 @@ struct FileResult: Codable {
     guard carver == nil else {
       return status == .encrypted && (self.is(.realm) || self.is(.sqlite) || self.is(.keyValue))
     }
-    return size % 1024 == 0
-      && (status == .encrypted || notRead.contains { $0.kind == NotRead.Kind.opaque.rawValue })
+    return size % 1024 == 0 && looksEncrypted
+  }
+
+  var looksEncrypted: Bool {
+    status == .encrypted || notRead.contains { $0.kind == NotRead.Kind.opaque.rawValue }
   }
 
   var locked: LockedFile? {
@@ -85,6 +90,7 @@ struct FileResult: Codable {
     matches += more.matches
     notes += more.notes
     sealedValues += more.sealedValues
+    keySearchLimits.formUnion(more.keySearchLimits)
     add(damage: more.damage)
     if !more.damage.isEmpty, status != .unreadable { status = .partial }
     notRead = status == .read ? NotRead.totals(of: notRead + more.notRead) : []

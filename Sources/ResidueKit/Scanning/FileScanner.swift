@@ -222,7 +222,11 @@ final class FileScanner {
     result.notes = walker.ledger.notes.sorted()
     // Caches of the web hold what servers encrypted, and a bundle nothing of the user's.
     if !walker.ledger.isInBundle, ![StoreKind.urlCache, .webCache, .log].contains(where: result.is) {
-      result.ciphertexts = walker.ciphertexts
+      result.ciphertexts = walker.ciphertexts.entries
+      // The walker reads a larger file in pieces, so it never offers one.
+      if result.carver == nil, result.size > Limits.parsedBytes, result.looksEncrypted {
+        result.ciphertexts.append(Ciphertext(size: result.size, state: .overLimit))
+      }
     }
     if !result.matches.isEmpty {
       result.backup = reader.backupReach(folder: result.file.folder, file: result.file.file)

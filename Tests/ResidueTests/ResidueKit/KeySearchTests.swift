@@ -4,10 +4,10 @@ import ResidueKit
 import Testing
 
 @Suite struct KeySearchTests {
-  private static let (passphrase, typed) = ("fake-passphrase-7Qx", "Fake-Typed-Value-1")
+  static let (passphrase, typed) = ("fake-passphrase-7Qx", "Fake-Typed-Value-1")
 
   /// One document under the passphrase or its SHA-256, as Python's `cryptography` and the `openssl` command wrote it.
-  private static let ciphertexts: [String: Bytes] = [
+  static let ciphertexts: [String: Bytes] = [
     "aes-gcm": """
     f5b165224a58b791df6af1d86f0ad8b5a87c10c87004262120a6e8c2b890b846c48c0f730457f58d6e69aebce5e3c27f\
     c67fac688aaf425b2483a4a7ff9246fc848910aa7f

@@ -38,7 +38,13 @@ package enum PlaintextOdds {
   /// Whether a first block may be the start of anything but noise. It lets one wrong key in 500 through.
   @inline(__always)
   static func mayStart(_ block: TrialKey.Block, count: Int) -> Bool {
-    let high = (0..<min(count, 16)).count { block[$0] >= 0x80 }
+    // Nearly every trial comes here with a whole block, whose top bits can be counted at once.
+    let halves = unsafeBitCast(block, to: (UInt64, UInt64).self)
+    let topBits: UInt64 = 0x8080_8080_8080_8080
+    let high =
+      count >= 16
+      ? (halves.0 & topBits).nonzeroBitCount + (halves.1 & topBits).nonzeroBitCount
+      : (0..<count).count { block[$0] >= 0x80 }
     return high <= 2 || block[0] == 0x1F && block[1] == 0x8B || block[0] == 0xFF && block[1] == 0xD8
   }
 }

@@ -1,27 +1,57 @@
 import ResidueFormats
 
 extension KeySearch {
-  /// What each file holds, where a key opened it, and else what to add about the search.
+  /// What each file holds where a key opened it, and otherwise what to add about the search.
   func results() -> [FileResult] {
-    var results = Dictionary(grouping: trials.targets, by: \.file).sorted { $0.key < $1.key }.compactMap(
-      result)
-    guard let shut = trials.targets.first(where: { $0.opening == nil && $0.standing != .possible }) else {
-      return results
+    let groups = Dictionary(grouping: trials.targets, by: \.group).mapValues {
+      $0.contains { $0.opening != nil }
     }
-    let limit = "The search for keys reached a limit, so not every key was tried on every ciphertext."
-    results.append(
-      FileResult(
-        file: shut.file,
-        notes: notes.sorted() + (wasCutShort || trials.hasMoreGroupsThanProbes ? [limit] : [])))
-    return results
+    let byFile = Dictionary(grouping: trials.targets + leftOut, by: \.file).sorted { $0.key < $1.key }
+    return byFile.map { file, targets in
+      var result = result(for: file, targets) ?? FileResult(file: file)
+      // Once the file as a whole is open, its other readings are moot.
+      guard !targets.contains(where: { $0.opening != nil && $0.value == nil }) else { return result }
+      for target in targets where target.opening == nil && target.ciphertext?.hasSizeOfID != true {
+        addLimits(of: target, wasGroupOpened: groups[target.group], to: &result)
+        if target.standing != .possible { result.notes = Set(result.notes).union(notes).sorted() }
+      }
+      return result
+    }
+  }
+
+  /// Reports what kept a target from a full search. `wasGroupOpened` is nil if none of its group was tried.
+  ///
+  /// It is a gap if the target was never tried, nothing stood for it, and its format or its name says that it is
+  /// encrypted. Any other limit is a note, since random bytes alone are mostly digests, ids or compressed data.
+  private func addLimits(of target: KeyTarget, wasGroupOpened: Bool?, to result: inout FileResult) {
+    let isNamed = target.ciphertext.map { $0.sign == .name && !$0.mayBeDigest } == true
+    if !target.locks.isEmpty {
+      if wasCutShort { target.limits.insert(.keys) }
+      // Nearly every app has a digest, and a note on each would hide the notes that matter.
+      if target.standing == .possible, target.ciphertext?.mayBeDigest == true { target.limits.remove(.keys) }
+    } else if target.ciphertext?.state == .representedByOthers {
+      if wasGroupOpened != true { target.leaveToItsGroup() }
+    } else if wasGroupOpened == nil, target.standing == .signed || isNamed {
+      result.add(damage: ["the search for keys reached a limit before it came to a ciphertext in this file"])
+    } else if wasGroupOpened == nil || target.ciphertext?.state == .overLimit {
+      target.limits.insert(.values)
+    } else {
+      target.leaveToItsGroup()
+    }
+    result.keySearchLimits.formUnion(target.limits)
   }
 
   private func result(for file: FileID, _ targets: [KeyTarget]) -> FileResult? {
     let opened = targets.filter { $0.opening != nil }
-    let kept = opened.filter { if case .keychain = $0.opening?.origin { true } else { false } }
+    let kept = opened.filter(\.isKeptInKeychain)
     guard opened.count == kept.count else {
-      return content(
-        of: file, opened: opened.filter { target in !kept.contains { $0 === target } }, kept: kept)
+      var result = content(of: file, opened: opened.filter { !$0.isKeptInKeychain }, kept: kept)
+      // The second reading can meet ciphertexts that the first could not, such as one inside another.
+      let known = Set(targets.compactMap(\.value))
+      if result.ciphertexts.contains(where: { !$0.mayBeDigest && $0.bytes.map(known.contains) == false }) {
+        result.keySearchLimits.insert(.values)
+      }
+      return result
     }
     if let whole = kept.first(where: { $0.value == nil }) {
       let carver = whole.opening?.lock is SQLCipherLock ? StoreKind.sqlite.id : nil
@@ -32,12 +62,12 @@ extension KeySearch {
     guard kept.isEmpty else {
       return FileResult(file: file, keyIn: "keychain", sealedValues: kept.compactMap(\.value))
     }
-    return targets.first { $0.value == nil && $0.standing == .signed }.map {
+    return targets.first { $0.value == nil && $0.standing == .signed && !$0.locks.isEmpty }.map {
       FileResult(file: file, status: .encrypted, detail: detail(ofLocked: $0))
     }
   }
 
-  private func content(of file: FileID, opened: [KeyTarget], kept: [KeyTarget]) -> FileResult? {
+  private func content(of file: FileID, opened: [KeyTarget], kept: [KeyTarget]) -> FileResult {
     var (keys, firsts): (FileKeys, [KeyTarget]) = (FileKeys(vectors: trials.key.vectors), [])
     for target in opened {
       guard let key = target.opening?.key, !keys.keys.contains(key) else { continue }
@@ -51,7 +81,9 @@ extension KeySearch {
       scanner.scan(file, decrypted: decrypted, pictures: Limits.pictures, withStrays: false, into: &batch)
     }
     var result = batch.results.first ?? FileResult(file: file)
-    (result.keys, result.ciphertexts, result.sealedValues) = (keys, [], kept.compactMap(\.value))
+    result.keys = keys
+    result.sealedValues = kept.compactMap(\.value)
+    if isStore { result.ciphertexts.append(Ciphertext(size: result.size, state: .opened)) }
     if let damage {
       result.add(damage: [damage.description])
       result.status = .partial
@@ -119,7 +151,7 @@ extension KeySearch {
     let realm = target.locks.first as? RealmLock
     let remarks: [(applies: Bool, text: String)] = [
       (true, "encrypted; no candidate was its key, which does not prove that the key is safe"),
-      (wasCutShort, "the search was cut short"),
+      (wasCutShort || !target.limits.isEmpty, "the search was cut short"),
       (realm?.cipher.hasPaddedKey == true, "half of the key is padding, so it is probably a short text"),
       (realm != nil && !plan.realmKeys.isEmpty, "the given key does not open it"),
     ]

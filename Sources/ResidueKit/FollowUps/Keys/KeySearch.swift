@@ -16,14 +16,18 @@ final class KeySearch {
   /// An app keeps its keys in settings and small files. Larger ones are read only for a ciphertext of a known format.
   private static let largestHolder: (likely: Int, possible: Int) = (128 << 10, 4096)
   private static let (mostPassphrases, mostVectors, mostRemembered): (Int, Int, Int) = (4096, 256, 2 << 20)
+  private static let mostWeakTexts: Int = 2000
 
   let scanner: FileScanner
   let trials: KeyTrials
+  /// The ciphertexts for which the file's queue or this search had no room.
+  let leftOut: [KeyTarget]
   private(set) var notes: Set<String> = []
   private let files: [LockedFile]
   private var passphrases: [Bytes: Passphrase] = [:]
   private var tried: HashSet = .init()
   private var storedPasswords: Set<Bytes> = []
+  /// Whether a limit kept some of the app's values from being tried as keys.
   private var isPastLimit: Bool = false
 
   var plan: WorkPlan { scanner.plan }
@@ -31,24 +35,43 @@ final class KeySearch {
 
   /// `files` are all of one app.
   init(for files: [LockedFile], with scanner: FileScanner, searches: Int) {
-    (self.scanner, self.files) = (scanner, files)
-    var room = Self.mostCiphertextBytes
-    let all = files.flatMap { file in
-      file.ciphertexts.compactMap { ciphertext -> KeyTarget? in
-        guard room > 0,
-          let bytes = ciphertext.bytes
-            ?? (try? scanner.reader.open(folder: file.file.folder, file: file.file.file).source.readAll())
-        else { return nil }
-        room -= bytes.count
-        return KeyTarget(ciphertext, bytes: bytes, in: file, plan: scanner.plan)
-      } + (file.mayBeStore ? [KeyTarget(store: file, with: scanner)].compactMap(\.self) : [])
+    self.scanner = scanner
+    self.files = files
+    var (taken, leftOut, room): ([KeyTarget], [KeyTarget], Int) = ([], [], Self.mostCiphertextBytes)
+    for target in Self.ranked(files, plan: scanner.plan) {
+      let size = target.ciphertext?.size ?? 0
+      let weight = size > CiphertextQueue.smallSize ? size : 0
+      guard target.ciphertext?.state ?? .queued == .queued, taken.count < Self.mostTargets, weight <= room
+      else {
+        leftOut.append(target)
+        continue
+      }
+      target.locks = target.makeLocks(with: scanner)
+      guard !target.locks.isEmpty else { continue }
+      taken.append(target)
+      room -= weight
     }
-    let ranked = [KeyTarget.Standing.signed, .likely, .possible].flatMap { standing in
-      all.filter { $0.standing == standing }
+    self.leftOut = leftOut
+    trials = KeyTrials(taken.sorted { $0.standing.rawValue < $1.standing.rawValue }, searches: searches)
+  }
+
+  /// The groups take turns, so that a large one cannot use up the share of the others. In each turn the surest go first.
+  private static func ranked(_ files: [LockedFile], plan: WorkPlan) -> [KeyTarget] {
+    var turns: [String: Int] = [:]
+    let targets = files.flatMap { file in
+      let (template, isInCache) = (PlaceTemplate.of(plan.path(of: file.file)), plan.isCache(file.file))
+      return file.ciphertexts.map {
+        KeyTarget($0, in: file.file, pathTemplate: template, isInCache: isInCache)
+      }
+        + (file.mayBeStore ? [KeyTarget(store: file, plan: plan)] : [])
     }
-    isPastLimit =
-      room <= 0 || ranked.dropFirst(Self.mostTargets).first.map { $0.standing != .possible } == true
-    trials = KeyTrials(Array(ranked.prefix(Self.mostTargets)), searches: searches)
+    return targets.map { target in
+      turns[target.group, default: 0] += 1
+      let rank = (
+        turns[target.group, default: 0], target.standing.rawValue, target.ciphertext?.sign.rawValue ?? 0
+      )
+      return (target: target, rank: rank)
+    }.sorted { $0.rank < $1.rank }.map(\.target)
   }
 
   func run() {
@@ -76,7 +99,24 @@ final class KeySearch {
     }
     trySlowly()
     trials.beginSource()
+    // There are 800 trivial keys, and trying each on every digest would take most of the search's time.
+    trials.narrowToProbes()
     tryWeakKeys()
+    tryFoundKeysOnLeftOut()
+  }
+
+  /// Of 5,000 like files the search takes the first 4,096. A key that opened those opens the rest too.
+  private func tryFoundKeysOnLeftOut() {
+    let openings = Dictionary(
+      trials.targets.compactMap { target in target.opening.map { (target.group, $0) } }
+    ) {
+      first, _ in first
+    }
+    for target in leftOut {
+      guard let opening = openings[target.group] else { continue }
+      let keys = FileKeys(keys: [opening.key], vectors: trials.key.vectors)
+      if keys.open(target.makeLocks(with: scanner)) != nil { target.opening = opening }
+    }
   }
 
   /// The files of the app, its bundle, its groups and its plug-ins: preferences, then the smallest first.
@@ -89,14 +129,16 @@ final class KeySearch {
     return family.flatMap { plan.unitsByContainer[$0] ?? [] }.compactMap { unit -> (Int, Int, FileID)? in
       let (isSetting, isShipped) = (plan.isPreferences(unit), plan.isInBundle(unit))
       // Outside any container, nothing says that two files are one app's.
-      guard plan.container(of: unit) != nil || first.standing == .signed || unit.folder == first.file.folder,
-        isShipped
-          ? first.standing != .possible
-          : first.standing == .signed || !plan.isCache(unit),
+      guard plan.container(of: unit) != nil || first.standing == .signed || unit.folder == first.file.folder
+      else { return nil }
+      guard isShipped ? first.standing != .possible : first.standing == .signed || !plan.isCache(unit),
         let source = try? scanner.reader.open(folder: unit.folder, file: unit.file).source,
-        isSetting || isShipped || source.size <= largest,
         let head = try? source.read(at: 0, upTo: 16), !FileType.isMedia(head)
       else { return nil }
+      guard isSetting || isShipped || source.size <= largest else {
+        isPastLimit = true
+        return nil
+      }
       if isShipped, (try? MachO(source))?.isEncrypted == true {
         notes.insert(
           "An executable is still encrypted by the App Store, so no key could be found in it. Scan a decrypted or development build."
@@ -125,12 +167,16 @@ final class KeySearch {
     defer { scanner.walker.observer = nil }
     for (file, size) in holders where !trials.isDone {
       total += size
-      isPastLimit = isPastLimit || total > limit
-      guard total <= limit, trials.hasTime else { return }
+      guard total <= limit, trials.hasTime else {
+        isPastLimit = true
+        return
+      }
       let (isCode, isHermes) = (plan.isInBundle(file), plan.name(of: file).hasSuffix("bundle"))
       scanner.walker.observer = { [self] value, place in
         if trials.wants(.realm) {
-          KeyCandidates.forRealm(from: value, isThorough: trials.share < 0.02) {
+          let isThorough = trials.share < 0.02
+          isPastLimit = isPastLimit || !isThorough
+          KeyCandidates.forRealm(from: value, isThorough: isThorough) {
             trials.attempt($0, as: .realm, madeFrom: $0, isLikely: true) { .exposed(file, place()) }
           }
         }
@@ -204,7 +250,10 @@ final class KeySearch {
     let isNamed =
       name.map { Bytes($0.utf8.map(\.lowered)) }.map { $0.hasSuffix("iv") || $0.find("vector") != nil }
       == true
-    guard trials.key.vectors.count < Self.mostVectors * (isNamed ? 2 : 1) else { return }
+    guard trials.key.vectors.count < Self.mostVectors * (isNamed ? 2 : 1) else {
+      isPastLimit = true
+      return
+    }
     trials.key.vectors.insert(vector.detached, at: isNamed ? 0 : trials.key.vectors.count)
   }
 
@@ -228,7 +277,8 @@ final class KeySearch {
 
   private func tryWeakRealmKeys(from texts: [Bytes], withPairs: Bool) {
     guard trials.wants(.realm) else { return }
-    for (key, description) in RealmWeakKeys.candidates(texts: Array(texts.prefix(2000))) {
+    isPastLimit = isPastLimit || texts.count > Self.mostWeakTexts
+    for (key, description) in RealmWeakKeys.candidates(texts: Array(texts.prefix(Self.mostWeakTexts))) {
       trials.attempt(key, as: .realm, madeFrom: key, isLikely: true) { .weak(description) }
     }
     for pair in 0...UInt16.max where withPairs {

@@ -1,5 +1,11 @@
 import ResidueFormats
 
+/// A way in which the key search fell short. Each completes the sentence of a note in the report.
+enum KeySearchLimit: String, Codable, CaseIterable {
+  case values = "not every value that looks encrypted was tried"
+  case keys = "not every possible key was tried on what looks encrypted"
+}
+
 /// One ciphertext in the key search, and what has become of it.
 final class KeyTarget {
   enum Origin {
@@ -10,10 +16,10 @@ final class KeyTarget {
   }
 
   /// How sure it is that this is the app's own ciphertext. The surest comes first.
-  enum Standing: Comparable {
+  enum Standing: Int {
     /// A known format says so.
     case signed
-    /// It is a whole file, a setting, or named as a secret.
+    /// It is named as a secret, or it lies outside the caches and is a whole file or no digest by its size.
     case likely
     /// It is only noise, as any digest is.
     case possible
@@ -27,42 +33,51 @@ final class KeyTarget {
     let lock: any CipherLock
   }
 
-  private static let secretWords: [Bytes] = [
-    "crypt", "cipher", "secret", "secure", "seal", "passw", "token", "auth", "vault",
-  ]
-  /// Most noise of these sizes is a key or a digest.
-  private static let sizesOfDigests: Set<Int> = [16, 20, 24, 32, 64]
-
   let file: FileID
-  /// Nil for a whole file.
-  let value: Bytes?
+  /// Nil for a store that is encrypted page by page or record by record, such as a SQLCipher database.
+  let ciphertext: Ciphertext?
   /// Equal for the rows of a column and for a folder's like files, which have one key.
   let group: String
-  let locks: [any CipherLock]
   let standing: Standing
+  /// Empty until the search has found room for it.
+  var locks: [any CipherLock] = []
   var opening: Opening?
+  /// The limits that kept some trial from it.
+  var limits: Set<KeySearchLimit> = []
 
-  init?(store file: LockedFile, with scanner: FileScanner) {
-    (self.file, value, group, locks) = (file.file, nil, "\(file.file)", scanner.locks(ofStore: file.file))
-    standing = file.carver != nil || !scanner.plan.attachments(of: file.file).isEmpty ? .signed : .possible
-    if locks.isEmpty { return nil }
+  init(store file: LockedFile, plan: WorkPlan) {
+    self.file = file.file
+    ciphertext = nil
+    group = "\(file.file)"
+    standing = file.carver != nil || !plan.attachments(of: file.file).isEmpty ? .signed : .possible
   }
 
-  init?(_ ciphertext: Ciphertext, bytes: Bytes, in file: LockedFile, plan: WorkPlan) {
-    let path = plan.path(of: file.file)
-    (self.file, value, group, locks) = (
-      file.file, ciphertext.bytes, PlaceTemplate.of(path) + ciphertext.column, Locks.all(for: bytes)
-    )
-    let name = Bytes((ciphertext.keyPath.last?.text ?? plan.name(of: file.file)).utf8.map(\.lowered))
-    let isSetting =
-      [StoreKind.preferences.id, StoreKind.keyValue.id, nil].contains(file.carver)
-      && !plan.isCache(file.file)
+  init(_ ciphertext: Ciphertext, in file: FileID, pathTemplate: String, isInCache: Bool) {
+    self.file = file
+    self.ciphertext = ciphertext
+    group = pathTemplate + ciphertext.column
     let isLikely =
-      Self.secretWords.contains { name.find($0) != nil }
-      || isSetting && (value == nil || !Self.sizesOfDigests.contains(bytes.count))
-    standing = !Locks.signed(bytes).isEmpty ? .signed : isLikely ? .likely : .possible
-    if locks.isEmpty { return nil }
+      ciphertext.sign == .name || !isInCache && (ciphertext.names.isEmpty || !ciphertext.mayBeDigest)
+    standing = ciphertext.sign == .signature ? .signed : isLikely ? .likely : .possible
   }
+
+  /// Nil for a whole file.
+  var value: Bytes? { ciphertext?.bytes }
+
+  /// Its readings, for which a whole file is read again.
+  func makeLocks(with scanner: FileScanner) -> [any CipherLock] {
+    guard let ciphertext else { return scanner.locks(ofStore: file) }
+    guard ciphertext.state == .queued else { return [] }
+    let bytes = value ?? (try? scanner.reader.open(folder: file.folder, file: file.file).source.readAll())
+    return bytes.map(Locks.all) ?? []
+  }
+
+  /// Records that others of its group were tried in its place. For a digest, that is not worth a note.
+  func leaveToItsGroup() {
+    if ciphertext?.mayBeDigest != true { limits.insert(.values) }
+  }
+
+  var isKeptInKeychain: Bool { if case .keychain = opening?.origin { true } else { false } }
 
   /// A key in the Keychain is exposed all the same by a copy on disk.
   var isSettled: Bool {

@@ -9,18 +9,29 @@ final class KeyTrials {
   private static let mostProbes: Int = 16
   private static let mostValuesOfGroup: Int = 32
   private static let mostNanoseconds: Int = 20_000_000_000
+  /// Each source of keys gets this long, even if those before it have used up the time.
+  private static let leastNanosecondsForSource: Int = 2_000_000_000
+  /// For this long, a source's unlikely keys are tried on more than the probes.
+  private static let wideNanoseconds: Int = 250_000_000
   private static let slowCost: Int = 1_000_000
-  private static let mostThoroughTrials: Int = 5_000
+  private static let mostThoroughTrials: (ofDigests: Int, ofOthers: Int) = (500, 5_000)
   /// With each trial held to these bits and those of its number, all of a search's chances add up to less than 2⁻²⁰.
   private static let baseBits: Double = 27
 
   let targets: [KeyTarget]
   let key: TrialKey = .init()
+  /// Whether time ran out, which affects every target.
   private(set) var wasCutShort: Bool = false
   private let spareBits: Double
-  /// The quick locks that are still shut, by the kind of key. The probes are one for each of the first groups.
-  private var quick: [(forLikelyKeys: [Pair], probes: [Pair])] = []
-  private var (spent, count, thorough): (Int, Int, Int) = (0, 0, 0)
+  /// The quick locks that are still shut, by the kind of key. The wide ones are all but those of unnamed ids, and the
+  /// probes are one for each of the first groups.
+  private var quick: [(all: [Pair], wide: [Pair], probes: [Pair])] = []
+  /// The targets that an unlikely key misses once it is tried only on the probes.
+  private var unprobed: [KeyTarget] = []
+  private var (spent, spentWidely, count): (Int, Int, Int) = (0, 0, 0)
+  private var deadline: Int = KeyTrials.mostNanoseconds
+  /// Unnamed digests have their own share of the thorough trials, so that they cannot use up that of the others.
+  private var thoroughLeft: (ofDigests: Int, ofOthers: Int) = KeyTrials.mostThoroughTrials
 
   /// The bound is shared among the `searches` of one scan.
   init(_ targets: [KeyTarget], searches: Int) {
@@ -30,40 +41,56 @@ final class KeyTrials {
   }
 
   var isDone: Bool { targets.allSatisfy(\.isSettled) }
-  var hasTime: Bool { spent < Self.mostNanoseconds }
+  var hasTime: Bool { spent < deadline }
   /// How much of the budget is used.
   var share: Double { Double(spent) / Double(Self.mostNanoseconds) }
   var hasSlowLocks: Bool {
     targets.contains { !$0.isSettled && $0.locks.contains { $0.cost >= Self.slowCost } }
   }
-  /// Whether some likely ciphertexts get only the likely keys.
-  var hasMoreGroupsThanProbes: Bool {
-    Set(targets.filter { !$0.isSettled && $0.standing != .possible }.map(\.group)).count > Self.mostProbes
-  }
 
-  func wants(_ kind: KeyKind) -> Bool { !quick[kind.position].forLikelyKeys.isEmpty }
+  func wants(_ kind: KeyKind) -> Bool { !quick[kind.position].all.isEmpty }
 
   /// Each of up to four sources of keys has its own share of the bound.
-  func beginSource() { count = 0 }
+  func beginSource() {
+    count = 0
+    spentWidely = 0
+    deadline = max(deadline, spent + Self.leastNanosecondsForSource)
+  }
 
-  /// An unlikely key is tried on the probes, and on the rest only once it has opened one.
+  /// Leaves this source's unlikely keys to the probes from the start. That counts as a limit only for a likely
+  /// ciphertext whose group has no probe.
+  func narrowToProbes() {
+    spentWidely = Self.wideNanoseconds
+    let probed = Set(quick.flatMap(\.probes).map(\.target.group))
+    unprobed.removeAll { $0.standing == .possible || probed.contains($0.group) }
+  }
+
+  /// A likely key is tried on every target, and so are the first unlikely ones of each source. Later ones are tried on
+  /// the probes, and on the rest only once they have opened one.
   func attempt(
     _ bytes: Bytes, as kind: KeyKind, madeFrom secret: Bytes, isLikely: Bool, origin: () -> KeyTarget.Origin
   ) {
-    let pairs = isLikely ? quick[kind.position].forLikelyKeys : quick[kind.position].probes
-    guard !pairs.isEmpty, kind != .realm || bytes.count == RealmCipher.keySize else { return }
+    guard wants(kind), kind != .realm || bytes.count == RealmCipher.keySize else { return }
     wasCutShort = wasCutShort || !hasTime
     guard hasTime else { return }
-    key.isThorough = isLikely && kind == .aes && thorough < Self.mostThoroughTrials
-    if key.isThorough { thorough += pairs.count }
-    attempt(bytes, on: pairs, madeFrom: secret, origin: origin)
+    let isWide = isLikely || spentWidely < Self.wideNanoseconds
+    while !isWide, let target = unprobed.popLast() { target.limits.insert(.keys) }
+    let locks = quick[kind.position]
+    let pairs = isLikely ? locks.all : isWide ? locks.wide : locks.probes
+    guard !pairs.isEmpty else { return }
+    let before = spent
+    attempt(bytes, on: pairs, isThorough: isLikely && kind == .aes, madeFrom: secret, origin: origin)
+    if !isLikely { spentWidely += spent - before }
   }
 
   /// The slow derivations, for passphrases in the order of their likelihood.
   func attempt(slowly passphrases: [(value: Bytes, origin: KeyTarget.Origin)], costing most: Int = .max) {
     var groups: Set<String> = []
-    let pairs = targets.flatMap(Self.pairs).filter {
-      (Self.slowCost...most).contains($0.cost) && groups.insert($0.target.group).inserted
+    let pairs = targets.flatMap(Self.pairs).filter { pair in
+      guard (Self.slowCost...most).contains(pair.cost) else { return false }
+      if groups.insert(pair.target.group).inserted { return true }
+      pair.target.leaveToItsGroup()
+      return false
     }
     var time = 0
     for (rank, passphrase) in passphrases.enumerated() {
@@ -73,29 +100,44 @@ final class KeyTrials {
         guard rank * pair.cost < (pair.target.standing == .signed ? 4_800_000_000 : 1_200_000_000),
           time < (pair.target.standing == .signed ? Self.mostNanoseconds : 4_800_000_000)
         else {
-          wasCutShort = wasCutShort || pair.target.standing == .signed
+          pair.target.limits.insert(.keys)
           continue
         }
         time += pair.cost
-        attempt(passphrase.value, on: [pair], madeFrom: passphrase.value) { passphrase.origin }
+        attempt(passphrase.value, on: [pair], isThorough: false, madeFrom: passphrase.value) {
+          passphrase.origin
+        }
       }
     }
   }
 
+  /// A thorough trial checks a sealed box's tag even if its first block decrypts to nothing regular.
   private func attempt(
-    _ bytes: Bytes, on pairs: [Pair], madeFrom secret: Bytes, origin: () -> KeyTarget.Origin
+    _ bytes: Bytes, on pairs: [Pair], isThorough: Bool, madeFrom secret: Bytes, origin: () -> KeyTarget.Origin
   ) {
     count += pairs.count
     key.load(bytes)
     key.requiredBits = spareBits + Double(Int.bitWidth - count.leadingZeroBitCount)
     for pair in pairs {
       if pair.cost < Self.slowCost { spent += pair.cost }
-
+      key.isThorough = isThorough && takeThoroughTrial(for: pair.target)
+      if isThorough, !key.isThorough, pair.target.standing != .signed, pair.target.limits.isEmpty {
+        pair.target.limits.insert(.keys)
+      }
       guard pair.lock.open(with: key) != nil else { continue }
       return spread(
         FileKeys.Key(bytes: bytes.detached, kind: pair.lock.takes), secret: secret.detached, origin: origin(),
         from: pair)
     }
+  }
+
+  private func takeThoroughTrial(for target: KeyTarget) -> Bool {
+    if target.standing == .possible, target.ciphertext?.mayBeDigest == true {
+      thoroughLeft.ofDigests -= 1
+      return thoroughLeft.ofDigests >= 0
+    }
+    thoroughLeft.ofOthers -= 1
+    return thoroughLeft.ofOthers >= 0
   }
 
   /// An app mostly has one key for all that it encrypts.
@@ -120,16 +162,25 @@ final class KeyTrials {
     let shut = targets.filter { !$0.isSettled }.filter { target in
       guard target.value != nil, target.standing != .signed else { return true }
       counts[target.group, default: 0] += 1
-      return counts[target.group, default: 0] <= Self.mostValuesOfGroup
+      if counts[target.group, default: 0] <= Self.mostValuesOfGroup { return true }
+      target.leaveToItsGroup()
+      return false
     }
-    var groups: Set<String> = []
-    let probes = shut.filter { $0.standing != .possible && groups.insert($0.group).inserted }.prefix(
-      Self.mostProbes)
+    var (groups, probes): (Set<String>, [KeyTarget]) = ([], [])
+    unprobed = []
+    for target in shut where target.locks.contains(where: { $0.takes != .realm && $0.cost < Self.slowCost }) {
+      if target.standing != .possible, probes.count < Self.mostProbes, groups.insert(target.group).inserted {
+        probes.append(target)
+      } else {
+        unprobed.append(target)
+      }
+    }
+    let wide = shut.filter { $0.standing != .possible || $0.ciphertext?.hasSizeOfID != true }
     quick = KeyKind.allCases.map { kind in
       func pairs(of targets: some Sequence<KeyTarget>) -> [Pair] {
         targets.flatMap(Self.pairs).filter { $0.lock.takes == kind && $0.cost < Self.slowCost }
       }
-      return (pairs(of: shut), pairs(of: kind == .realm ? shut[...] : probes))
+      return (pairs(of: shut), pairs(of: wide), pairs(of: kind == .realm ? shut : probes))
     }
   }
 }

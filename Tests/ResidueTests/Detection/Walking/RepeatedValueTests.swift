@@ -62,7 +62,7 @@ struct RepeatedValueTests {
     for _ in 0..<2 {
       walker.begin(size: 1000)
       for _ in 0..<3 { _ = walker.matches(in: record) }
-      #expect(walker.ciphertexts.count == 1)
+      #expect(walker.ciphertexts.entries.count == 1)
     }
   }
 

@@ -1,0 +1,52 @@
+import ResidueFormats
+
+extension CiphertextPlaces {
+  /// Lists what looks encrypted in the selected apps' files. `app` gives a container's id as the report prints it.
+  static func all(in results: [FileResult], plan: WorkPlan, scrubber: Scrubber, app: (Int?) -> String?)
+    -> [CiphertextPlaces]
+  {
+    var (entries, positions): ([CiphertextPlaces], [CiphertextPlaces: Int]) = ([], [:])
+    for result in results where plan.selection.includes(plan.container(of: result.file)) {
+      guard case let ciphertexts = result.ciphertextsOutsideKeychain, !ciphertexts.isEmpty else { continue }
+      let path = scrubber.scrub(plan.path(of: result.file))
+      let template = PlaceTemplate.of(path)
+      for ciphertext in ciphertexts {
+        let kind = CiphertextPlaces(
+          app: app(plan.container(of: result.file)), path: template, opened: ciphertext.state == .opened,
+          mayBeDigests: ciphertext.mayBeDigest, places: [])
+        let position = positions[kind] ?? entries.count
+        if positions.updateValue(position, forKey: kind) == nil {
+          entries.append(kind)
+          entries[position].path = path
+        }
+        let place = place(of: ciphertext, scrubber)
+        if !entries[position].places.contains(place) { entries[position].places.append(place) }
+      }
+    }
+    return entries
+  }
+
+  private static func place(of ciphertext: Ciphertext, _ scrubber: Scrubber) -> String {
+    guard !ciphertext.names.isEmpty else { return wholeFile }
+    guard ciphertext.state != .overLimit else { return unlisted }
+    let name = Place(scrubber.printable(ciphertext.names.map(Step.key))).printed
+    return HashFunction.sha256.hash(Bytes(utf8: PlaceTemplate.of(PlaceTemplate.unmasked(name)))).slice(
+      upTo: 1
+    ).hex
+  }
+}
+
+extension FileResult {
+  /// One for each column that is not known to have its key in the Keychain, and one for a store that stayed shut.
+  fileprivate var ciphertextsOutsideKeychain: [Ciphertext] {
+    if status == .encrypted, keys == nil { return keyIn == nil ? [Ciphertext(size: size)] : [] }
+    let sealed = Set(sealedValues)
+    var columns: Set<String> = []
+    return ciphertexts.filter { ciphertext in
+      // Of the short values, only one block of AES can be a ciphertext.
+      ciphertext.state != .representedByOthers && (!ciphertext.hasSizeOfID || ciphertext.size == 16)
+        && ciphertext.bytes.map(sealed.contains) != true
+        && (ciphertext.state != .queued || columns.insert(ciphertext.column).inserted)
+    }
+  }
+}
