@@ -47,7 +47,14 @@ struct JSONReportTests {
       members(JSONSerialization.jsonObject(with: stored)),
       members(JSONSerialization.jsonObject(with: written))
     )
-    #expect(before.count > 100 && before.subtracting(after) == [])
+    // The migration replaces what gave a value away: a statement's hash, and the name of a Wi-Fi network.
+    let (replaced, paths) = (before.subtracting(after), Set(after.map { $0.prefix { $0 != " " } }))
+    #expect(before.count > 100)
+    #expect(
+      replaced.filter {
+        !$0.contains(".statement ") && !$0.hasSuffix("Fake Home") && !$0.contains("Fake Home › ")
+      } == [])
+    #expect(replaced.allSatisfy { paths.contains($0.prefix { $0 != " " }) })
   }
 
   @Test func saysWhatIsWrongWithAFile() {
