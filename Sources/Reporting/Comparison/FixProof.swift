@@ -6,23 +6,21 @@ struct FixProof {
   private typealias Spot = PlaceIndex.Spot
   private typealias Container = PlaceIndex.Container
 
-  private static let ciphers: Set<String> = [
-    "aes", "aes-cfb", "aes-gcm", "chacha20-poly1305", "openssl", "rncryptor",
-  ]
+  private static let caches: String = "Library/Caches/"
 
   private let before: PlaceIndex
   private let after: PlaceIndex
   /// Where the new scan found something that the old one did not look for.
   private let newlySearchedPlaces: Set<Spot>
-  /// The Realms that the old scan read without being given a key, and the apps whose key it found.
-  private let plainRealms: Set<Spot>
-  private let exposedKeys: Set<Container>
+  private let ciphertexts: CiphertextProof
   private let oldBundles: Set<Container>
   private let newBundles: Set<Container>
   private let newData: Set<Container>
   private let unreadPictures: Set<Container>
   private let onlyInBackup: Set<Container>
   private let opaqueFiles: Set<Spot>
+  /// The `Library/Caches` folders that the new source is known to have.
+  private let newCaches: Set<Spot>
 
   private var options: SearchDescription { after.report.options }
   private var sources: [SourceDescription] { after.report.sources }
@@ -30,16 +28,11 @@ struct FixProof {
   init(before: PlaceIndex, after: PlaceIndex) {
     self.before = before
     self.after = after
-    let old = before.report.findings
     newlySearchedPlaces = Set(
       after.report.findings.filter { !before.searched(for: $0) }.flatMap {
         after.valueSpots(of: $0)
       })
-    plainRealms = Set(old.filter { $0.ruleID == .unencryptedRealm }.map { before.place($0.path, in: $0.app) })
-    exposedKeys = Set(
-      old.filter { $0.ruleID == .exposedRealmKey || $0.ruleID == .weakRealmKey }.map {
-        before.container($0.app)
-      })
+    ciphertexts = CiphertextProof(before: before, after: after)
     unreadPictures = Set(
       (after.report.coverage.notRead ?? []).filter { $0.kind == NotRead.Kind.picture.rawValue }.map {
         after.container($0.app)
@@ -51,6 +44,12 @@ struct FixProof {
     }
     opaqueFiles = Set(opaque(after)).subtracting(opaque(before))
     onlyInBackup = Set(after.report.apps.filter { $0.onlyInBackup == true }.map { after.container($0.id) })
+    let withoutCaches = Set(after.report.apps.filter { $0.hasCaches == false }.map { after.container($0.id) })
+    // Outside the containers, and in a report that does not record the folder, a listed file shows that it is there.
+    newCaches = Set(
+      after.report.apps.filter { $0.hasCaches == true }.map { after.place(Self.caches, in: $0.id) }
+        + after.artifacts.keys.compactMap(Self.caches(holding:))
+    ).filter { !withoutCaches.contains($0.container) }
     oldBundles = Set(before.artifacts.keys.filter(Self.isInBundle).map(\.container))
     newBundles = Set(after.artifacts.keys.filter(Self.isInBundle).map(\.container))
     newData = Set(after.artifacts.keys.filter { !Self.isInBundle($0) }.map(\.container))
@@ -172,21 +171,7 @@ struct FixProof {
     {
       return "The file is now random-looking bytes of no known format, which may only be compressed."
     }
-    let wasOpened =
-      finding.ruleID == .exposedKey || finding.ruleID == .weakKey
-      || finding.occurrences.contains { !Set($0.trail).isDisjoint(with: Self.ciphers) }
-    if wasOpened,
-      artifacts.contains(where: { $0.status == .encrypted && $0.keyIn == nil })
-        || after.report.coverage.notRead?.contains(where: { $0.paths?.contains(finding.path) == true })
-          == true
-    {
-      return "The file was encrypted before too, and the new scan did not find its key in the Keychain."
-    }
-    if finding.lies(in: .realm), artifacts.contains(where: { $0.status == .encrypted }),
-      !plainRealms.contains(place), !exposedKeys.contains(place.container)
-    {
-      return "The Realm was encrypted before too, and the new scan had no key for it."
-    }
+    if let doubt = ciphertexts.doubt(about: finding, at: place) { return doubt }
     if finding.ruleID == .unprotectedFile, artifacts.isEmpty, after.report.omittedArtifacts != nil {
       return "The new report leaves out its clean artifacts, and their protection classes with them."
     }
@@ -231,6 +216,10 @@ struct FixProof {
     if let gap = gapAroundContainer(of: place) {
       return "The new scan could not read \(gap.path): \(gap.reason)."
     }
+    if options.controls == nil, let caches = Self.caches(holding: place), !newCaches.contains(caches) {
+      return
+        "The new source lacks all of Library/Caches, and has no --control to show that it is a copy made after the test."
+    }
     if before.containers[place.container] == nil {
       func kinds(_ sources: [SourceDescription]) -> Set<String> {
         Set(sources.map { "\($0.kind) \($0.encrypted)" })
@@ -264,6 +253,14 @@ struct FixProof {
     guard !after.gaps.isEmpty, let path = before.artifacts[place]?.first?.evidencePath else { return nil }
     return Self.folders(above: PlaceTemplate.of(path)).lazy
       .compactMap { after.gaps[Spot(container: .outside, name: $0)] }.first
+  }
+
+  /// The outermost `Library/Caches` folder above a file, if it lies in one.
+  private static func caches(holding place: Spot) -> Spot? {
+    let path = Bytes(utf8: "/" + place.name)
+    return path.find(Bytes(utf8: "/" + caches)).map {
+      Spot(container: place.container, name: path.slice(1..<$0 + 1).string + caches)
+    }
   }
 
   private static func folders(above path: String) -> [String] {

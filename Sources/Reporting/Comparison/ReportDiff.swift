@@ -1,5 +1,4 @@
 import ResidueDetection
-import ResidueFormats
 import ResidueMigration
 import ResidueModel
 
@@ -76,10 +75,34 @@ package struct ReportDiff: Sendable {
     let proof = FixProof(before: before, after: after)
     let (queues, controls) = (Queues(before, after), after.report.options.controls ?? [])
     let gone = pairing.onlyOld.filter { $0.canary.map(controls.contains) != true && !queues.stillHolds($0) }
-    return pairing.pairs.map {
-      change(from: $0, to: $1, because: pairing.reasons[$1.fingerprint], queues: queues)
-    } + gone.map(proof.judge)
-      + pairing.onlyNew.map { queues.change(to: $0, isAtKnownPlace: false) ?? arrival(of: $0, before, after) }
+    let kinds = [before, after].map { Set($0.report.sources.map { [$0.kind, $0.packaging] }) }
+    let customRules = Set(after.report.options.customRules ?? [])
+    func pair(_ old: Finding, _ new: Finding) -> Regression.Pair {
+      Regression.Pair(
+        old: old, new: new, hasLikeSources: kinds[0] == kinds[1], isCustomRule: customRules.contains(new.rule)
+      )
+    }
+    let known = pairing.pairs.map { old, new in
+      Regression.first(of: Regression.ofKnownPlace, in: pair(old, new))
+        ?? queues.change(to: new, isAtKnownPlace: true)
+        ?? growth(from: old, to: new, because: pairing.reasons[new.fingerprint], migration: before.migration)
+    }
+    // A queue's files come and go, so a finding in a new one is compared with the worst of its kind in the old ones.
+    func queueKey(of finding: Finding, in side: PlaceIndex) -> [AnyHashable] {
+      [side.container(finding.app), finding.queue, finding.rule, finding.canary]
+    }
+    let queued = Dictionary(grouping: before.report.findings.filter { $0.queue != nil }) {
+      queueKey(of: $0, in: before)
+    }
+    .mapValues(\.worstOfAll)
+    let arrived = pairing.onlyNew.map { new in
+      guard let change = queues.change(to: new, isAtKnownPlace: false) else {
+        return arrival(of: new, before, after)
+      }
+      guard change.status == .unchanged, let old = queued[queueKey(of: new, in: after)] else { return change }
+      return Regression.first(of: Regression.ofExposure, in: pair(old, new)) ?? change
+    }
+    return known + gone.map(proof.judge) + arrived
   }
 
   private static func arrival(of finding: Finding, _ before: PlaceIndex, _ after: PlaceIndex) -> Change {
@@ -112,20 +135,12 @@ package struct ReportDiff: Sendable {
       ? "The old source could not hold it." : nil
   }
 
-  private static func change(
-    from previous: Finding, to finding: Finding, because likeness: String?, queues: Queues
+  /// Whether a known place outside the SDKs' queues holds more than it did.
+  private static func growth(
+    from previous: Finding, to finding: Finding, because likeness: String?, migration: Migration?
   ) -> Change {
-    let inQueue = queues.change(to: finding, isAtKnownPlace: true)
-
-    if previous.accepted != nil, finding.accepted == nil {
-      return Change(finding: finding, status: .new, reason: "It was accepted and no longer is.")
-    }
-    if previous.isOnlyHashed, !finding.isOnlyHashed {
-      return Change(finding: finding, status: .new, reason: "It was a hash and is now the value itself.")
-    }
-    if let inQueue { return inQueue }
     if finding.occurrences.contains(where: \.hasFinerPlace),
-      let (reason, reordered) = FinerPlaces([previous]).novelty(in: finding)
+      let (reason, reordered) = FinerPlaces([previous], migration: migration).novelty(in: finding)
     {
       return Change(finding: reordered, status: .grew, reason: reason)
     }
@@ -199,10 +214,4 @@ extension StoredItem {
   var summary: String { name.map { "\(kind) \($0)" } ?? (isStore ? "new \(carver) store" : "new \(carver)") }
 
   private var isStore: Bool { carver != StoreKind.picture.id && carver != StoreKind.document.id }
-}
-
-extension Finding {
-  fileprivate var isOnlyHashed: Bool {
-    occurrences.allSatisfy { $0.trail.contains { HashFunction(rawValue: $0) != nil } }
-  }
 }

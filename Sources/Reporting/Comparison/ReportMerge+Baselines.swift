@@ -34,6 +34,9 @@ extension Report {
     for (index, gap) in coverage.gaps.enumerated() where gap.app == own[0] {
       report.coverage.gaps[index].app = theirs[0]
     }
+    for (index, entry) in (coverage.ciphertexts ?? []).enumerated() where entry.app == own[0] {
+      report.coverage.ciphertexts?[index].app = theirs[0]
+    }
     return report
   }
 }

@@ -21,6 +21,9 @@ package enum ReportMerge {
     merged.apps = reports.flatMap(\.apps).groups(by: \.id).map { twins in
       var app = twins.first { $0.name != nil } ?? twins[0]
       app.onlyInBackup = twins.contains { $0.onlyInBackup == true } ? true : nil
+      // One shard's caches say nothing about those of a shard that lacks them.
+      app.hasCaches =
+        twins.contains { $0.hasCaches == false } ? false : twins.contains { $0.hasCaches == nil } ? nil : true
       app.files = twins.map(\.files).saturatingSum
       app.mediaFiles = twins.compactMap(\.mediaFiles).max()
       return app
@@ -92,6 +95,9 @@ package enum ReportMerge {
     coverage.foldersNotInSource = shards.flatMap(\.foldersNotInSource).uniqued()
     coverage.gaps = shards.flatMap(\.gaps).uniqued()
     coverage.notRead = NotRead.totals(of: shards.flatMap { $0.notRead ?? [] })
+    if case let lists = shards.compactMap(\.ciphertexts), lists.count == shards.count {
+      coverage.ciphertexts = lists.flatMap(\.self).uniqued()
+    }
     if case let counts = shards.compactMap(\.outcomes), counts.count == shards.count {
       var outcomes = FileOutcomes()
       for outcome in [\FileOutcomes.read, \.encrypted, \.gap, \.notRead] {
@@ -103,7 +109,7 @@ package enum ReportMerge {
   }
 
   private static func finding(_ twins: [Finding]) -> Finding {
-    var finding = twins.worst
+    var finding = twins.worstOfAll
     // Each shard logs in for itself, so a sum would grow with the number of shards.
     finding.distinctValues = twins.map(\.distinctValues).max() ?? 0
     finding.occurrenceCount = twins.map(\.occurrenceCount).saturatingSum

@@ -46,6 +46,7 @@ enum Bank {
     ]
     report.options.carvers = ["preferences", "url-cache", "snapshot", "realm", "keyboard", "sqlite"]
     report.apps = [App(id: app, kind: "app")]
+    report.apps[0].hasCaches = true
     report.findings = findings
     report.artifacts = [
       ArtifactSummary(carver: "preferences", app: app, path: "Library/Preferences/\(app).plist")
