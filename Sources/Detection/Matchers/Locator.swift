@@ -97,7 +97,7 @@ final class Locator {
     {
       loggedValues[Self.address(of: text), default: (text, [])].ranges.append(range)
     }
-    position.witness?(match, find.passage)
+    position.observe(match, in: find.passage)
     return [match]
   }
 

@@ -96,8 +96,7 @@ final class Position {
   @exclusivity(unchecked) private(set) var readings: Int = 0
   /// Set in a file of an SDK's queue, where nothing is cached.
   @exclusivity(unchecked) private(set) var queue: SDK.Queue?
-  /// Told of each match while the walk still stands there, with the text that was searched.
-  var witness: ((Match, _ passage: (text: Bytes, range: Range<Int>)?) -> Void)?
+  @exclusivity(unchecked) var observer: Walker.Observer?
 
   @inline(__always)
   subscript<Member>(dynamicMember member: KeyPath<State, Member>) -> Member {

@@ -10,7 +10,7 @@ extension Walker {
     guard !context.isPassage, !context.isFragment, context.isCounted, Locks.mayBeCiphertext(bytes),
       !Unwrapping.hasSignature(bytes)
     else { return nil }
-    if let (format, plain) = unlock?(bytes) {
+    if case (let format, .value(let plain))? = keys?.open(Locks.all(for: bytes)) {
       ciphertexts.trace(describe(ciphertext: bytes), as: .opened)
       // It is as sure as its key, though base64 around it was a guess.
       return descend(

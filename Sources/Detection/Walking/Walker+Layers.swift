@@ -19,7 +19,7 @@ extension Walker {
     guard !bytes.isEmpty else { return [] }
     // A long text in a live record seldom comes again.
     let mayRecur = !isText || context.isGuess || bytes.count <= 96
-    guard mayRecur, usesCaches, observer == nil, leafObserver == nil, unlock == nil, position.queue == nil,
+    guard mayRecur, usesCaches, position.observer == nil, keys == nil, position.queue == nil,
       !context.isFile,
       context.name?.candidates.isEmpty != false, case let name = context.name?.reduced,
       let key = CleanValueCache.Key(bytes, isText: isText, mode: context.mode, name: name)

@@ -2,6 +2,20 @@ import ResidueModel
 
 /// Lets a caller see what the walk sees, for the commands that show data and not findings.
 extension Walker {
+  package enum Observer {
+    /// Called with each text and data value before it is decoded. The key search tries these as keys.
+    case values((Bytes, _ keyPath: () -> [Step]) -> Void)
+    /// Called with each value that could be decoded no further. `extract` and `show` print these.
+    case leaves((Leaf) -> Void)
+    /// Called with each match and each sample of a column, while the walk still stands there.
+    case scenes((Scene) -> Void)
+  }
+
+  package var observer: Observer? {
+    get { position.observer }
+    set { position.observer = newValue }
+  }
+
   package struct Leaf {
     package let value: Value
     /// Counts the records of the walk from one; nil outside any.
@@ -29,40 +43,43 @@ extension Walker {
     package let passage: (text: Bytes, range: Range<Int>)?
   }
 
-  package func observe(scenes: ((Scene) -> Void)?) {
-    position.witness = scenes.map { scenes in
-      { [unowned position] match, passage in
-        let way = position.moves.map(\.step) + match.keyPath.dropFirst(position.moves.count)
-        scenes(Scene(match: match, record: position.recordNumber, way: way, passage: passage))
-      }
-    }
+  @inline(__always)
+  func observe(_ bytes: Bytes) {
+    if case .values(let observe) = position.observer { observe(bytes) { locator.keyPath } }
   }
 
   @inline(__always)
   func observe(leaf value: @autoclosure () -> Value, _ context: Context) {
-    if leafObserver != nil, context.isCounted { report(leaf: value(), context) }
+    if case .leaves(let observe) = position.observer, context.isCounted {
+      leaf(value(), context).map(observe)
+    }
   }
 
-  private func report(leaf value: Value, _ context: Context) {
+  private func leaf(_ value: Value, _ context: Context) -> Leaf? {
     // Random text decodes to noise as base64, and noise is no value.
     if context.isGuess, context.depth > 0, !position.isDirectlyInside(.protobuf), let bytes = value.bytes,
       bytes.count < 4 || value == .data(bytes)
     {
-      return
+      return nil
     }
     let steps = locator.keyPath
     let field = position.fieldIndex.flatMap { position.record?.fields[$0] }
-    leafObserver?(
-      Leaf(
-        value: value, record: position.recordNumber, label: position.record?.place ?? [], keyPath: steps,
-        name: steps.count == 1 ? field?.alias ?? steps[0].text : steps.last(where: \.isName)?.text,
-        trail: locator.decodings.map(\.format),
-        state: context.isRemnant ? .remnant : .live,
-        isMetadata: field?.isMetadata == true && steps.count == 1 && position.formats.isEmpty,
-        isLog: context.isLog))
+    return Leaf(
+      value: value, record: position.recordNumber, label: position.record?.place ?? [], keyPath: steps,
+      name: steps.count == 1 ? field?.alias ?? steps[0].text : steps.last(where: \.isName)?.text,
+      trail: locator.decodings.map(\.format),
+      state: context.isRemnant ? .remnant : .live,
+      isMetadata: field?.isMetadata == true && steps.count == 1 && position.formats.isEmpty,
+      isLog: context.isLog)
   }
 }
 
 extension Position {
+  func observe(_ match: Match, in passage: (text: Bytes, range: Range<Int>)?) {
+    guard case .scenes(let observe) = observer else { return }
+    let way = self.moves.map(\.step) + match.keyPath.dropFirst(self.moves.count)
+    observe(Walker.Scene(match: match, record: recordNumber, way: way, passage: passage))
+  }
+
   fileprivate var recordNumber: Int? { self.record == nil ? nil : self.recordCount }
 }

@@ -31,12 +31,6 @@ package final class Walker {
   /// A file up to this size may be one value, which its name then names: `access_token.txt`.
   private static let largestNamedFile: Int = 4096
 
-  /// Sees every text and data value, with a way to ask where it lies. The key search uses it.
-  @exclusivity(unchecked) package var observer: ((Bytes, _ place: () -> [Step]) -> Void)?
-
-  /// Sees each value that could be decoded no further. Extraction uses it.
-  @exclusivity(unchecked) package var leafObserver: ((Leaf) -> Void)?
-
   /// What the file in hand holds that is searched only as bytes.
   package private(set) var ledger: ReadingLedger = .init()
 
@@ -47,8 +41,8 @@ package final class Walker {
   package internal(set) var ciphertexts: CiphertextQueue = .init()
   var seenCiphertexts: HashSet = .init()
 
-  /// Opens a ciphertext with the keys that are known for the file.
-  package var unlock: ((Bytes) -> (format: String, plain: Bytes)?)?
+  /// The keys that are known for the file, with which the walk opens its ciphertexts.
+  package var keys: FileKeys?
 
   let runner: CarverRunner
   let wrappings: WrappingTable = .builtIn
@@ -143,9 +137,6 @@ package final class Walker {
     // Cache files are named by numbers, and one in ten of those passes a card's checksum.
     return reconciler.keep(.beyondChance, among: found)
   }
-
-  @inline(__always)
-  func observe(_ bytes: Bytes) { observer?(bytes) { locator.keyPath } }
 
   private func meaning(ofFile name: String, _ source: any ByteSource) -> NameMeaning? {
     guard source.size <= Self.largestNamedFile else { return nil }

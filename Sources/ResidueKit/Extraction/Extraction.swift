@@ -15,7 +15,7 @@ final class Extraction {
   init(_ plan: WorkPlan, leaking: Set<FileID>, keys: [FileID: FileKeys], to extractor: Extractor) {
     (self.plan, self.leaking, self.keys, self.extractor) = (plan, leaking, keys, extractor)
     scanner = FileScanner(plan)
-    scanner.walker.leafObserver = extractor.values.add
+    scanner.walker.observer = .leaves(extractor.values.add)
   }
 
   func run(withMedia: Bool, progress: ((ScanProgress) -> Void)?) throws {

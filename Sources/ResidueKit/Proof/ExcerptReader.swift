@@ -19,7 +19,7 @@ struct ExcerptReader {
   func excerpt() -> FindingProof.Excerpt {
     var (scene, likeness): (Walker.Scene?, Int) = (nil, 0)
     let modified = walk { walker in
-      walker.observe {
+      walker.observer = .scenes {
         if self.likeness(of: $0.match) > likeness {
           (scene, likeness) = ($0, self.likeness(of: $0.match))
         }
@@ -33,7 +33,7 @@ struct ExcerptReader {
     guard let scene, !match.value.isEmpty else { return excerpt }
     var (levels, total): ([Int: [(order: Int, leaf: Walker.Leaf)]], Int) = ([:], 0)
     walk { walker in
-      walker.leafObserver = { leaf in
+      walker.observer = .leaves { leaf in
         guard leaf.record == scene.record else { return }
         total += 1
         guard let level = Self.level(of: leaf, around: scene), levels[level]?.count ?? 0 < Self.mostValues

@@ -157,7 +157,7 @@ final class Profiler {
         place = row
         rows.samples.append(
           row.with(value: value, under: Step(cell.isLabel ? .label : .key, cell.key.string)))
-        if let sample = rows.samples.last { position.witness?(sample, passage) }
+        if let sample = rows.samples.last { position.observe(sample, in: passage) }
       } else if subject.mayBeMadeIntoName, keptNames < Self.mostNames {
         keptNames += 1
         rows.names.append(value.detached)

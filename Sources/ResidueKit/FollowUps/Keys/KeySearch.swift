@@ -151,7 +151,7 @@ final class KeySearch {
   private func tryKeychain(of first: KeyTarget) {
     let secrets = plan.keychain.keys(for: plan.family(of: first.file))
     // A secret may be a document that holds the key.
-    scanner.walker.observer = { [self] value, _ in attempt(value, isLikely: true) { .keychain } }
+    scanner.walker.observer = .values { [self] value, _ in attempt(value, isLikely: true) { .keychain } }
     defer { scanner.walker.observer = nil }
     for secret in secrets {
       scanner.walker.begin(size: secret.count)
@@ -172,7 +172,7 @@ final class KeySearch {
         return
       }
       let (isCode, isHermes) = (plan.isInBundle(file), plan.name(of: file).hasSuffix("bundle"))
-      scanner.walker.observer = { [self] value, place in
+      scanner.walker.observer = .values { [self] value, place in
         if trials.wants(.realm) {
           let isThorough = trials.share < 0.02
           isPastLimit = isPastLimit || !isThorough

@@ -9,33 +9,6 @@ struct LockedFile: Codable {
   let ciphertexts: [Ciphertext]
 }
 
-/// The keys that open a file or values in it, kept so that `show` and `extract` need no second search.
-struct FileKeys: Codable {
-  struct Key: Codable, Equatable {
-    let bytes: Bytes
-    let kind: KeyKind
-  }
-
-  var keys: [Key] = []
-  /// See ``TrialKey/vectors``.
-  var vectors: [Bytes] = []
-
-  /// These keys are proven, so padding and a little text are enough for one more value.
-  private static let requiredBits: Double = 16
-
-  func open(_ locks: [any CipherLock]) -> (format: String, plain: Plaintext)? {
-    let trial = TrialKey()
-    (trial.requiredBits, trial.vectors) = (Self.requiredBits, vectors)
-    for key in keys {
-      trial.load(key.bytes)
-      for lock in locks where lock.takes == key.kind {
-        if let plain = lock.open(with: trial) { return (lock.format, plain) }
-      }
-    }
-    return nil
-  }
-}
-
 extension FileScanner {
   /// The readings of a file as an encrypted store.
   func locks(ofStore file: FileID) -> [any CipherLock] {
@@ -64,16 +37,8 @@ extension FileScanner {
     if case .store(let decrypt)? = keys?.open(locks(ofStore: file))?.plain {
       do { (source, damage) = try decrypt() } catch { damage = { .wording(error) } }
     }
-    walker.unlock = keys.map { keys in
-      { bytes in
-        if case (let format, .value(let plain))? = keys.open(Locks.all(for: bytes)) {
-          (format, plain)
-        } else {
-          nil
-        }
-      }
-    }
-    defer { walker.unlock = nil }
+    walker.keys = keys
+    defer { walker.keys = nil }
     try body(source)
     return damage()
   }
