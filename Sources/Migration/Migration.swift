@@ -23,8 +23,7 @@ package struct Migration: Sendable {
     case safeLabels
   }
 
-  /// The first two parts of its version.
-  let release: String
+  let release: Release
   /// What it masked in names, in this order. Each kind worked on what those before it had left.
   let masks: [Disclosure.Kind]
   /// The exemptions from masking that it made.
@@ -45,16 +44,25 @@ package struct Migration: Sendable {
     all.append(release)
   }
 
-  /// Nil for a report of this release.
+  /// Nil for a report of this release, or of a later one.
   package static func of(_ report: Report) -> Migration? {
-    // A merge in 1.1 put its own version on the reports of 1.0, which describe no stores.
-    let version = report.tool.version.hasPrefix("1.1.") && report.stores == [] ? "1.0." : report.tool.version
-    return all.first { version.hasPrefix($0.release + ".") }
+    let release = release(of: report)
+    return all.first { $0.release == release }
   }
 
   /// The version that a merge of these reports has to give, so that it is compared as its oldest shard would be.
   package static func oldestVersion(among reports: [Report]) -> String {
-    reports.compactMap(of).map { $0.release + ".0" }.min() ?? Tool().version
+    guard let oldest = reports.map(release).min(), oldest != .current else { return Tool().version }
+    return oldest.name + ".0"
+  }
+
+  /// A version that no release had counts as this one, which is compared with no leniency.
+  static func release(of report: Report) -> Release {
+    guard let release = Release(report.tool.version),
+      release > .current || all.contains(where: { $0.release == release })
+    else { return .current }
+    // A merge in 1.1 put its own version on the reports of 1.0, which describe no stores.
+    return release == Release(1, 1) && report.stores == [] ? Release(1, 0) : release
   }
 
   package func lacks(_ lack: Lack) -> Bool { lacks.contains(lack) }

@@ -5,10 +5,10 @@ extension Migration {
   /// The newest first. A change to what is found or how it is named goes into the first entry.
   static let releases: [Migration] = [
     Migration(
-      release: "1.2", masks: [.value, .respelling, .network], exemptions: [.programmersName],
+      release: Release(1, 2), masks: [.value, .respelling, .network], exemptions: [.programmersName],
       lacks: [.safeLabels]),
     Migration(
-      release: "1.1", masks: [.value, .respelling],
+      release: Release(1, 1), masks: [.value, .respelling],
       missingRules: [
         "crypto.key-exposed", "crypto.key-weak", "identity.document", "keychain.survives",
         "password.labelled-code",
@@ -17,7 +17,7 @@ extension Migration {
       ], unparsedFormats: ["bson", "cache-api", "csv", "icalendar", "vcard"],
       lacks: [.recordOwners, .printableMessages]),
     Migration(
-      release: "1.0", masks: [.value],
+      release: Release(1, 0), masks: [.value],
       missingRules: [
         "contact.business", "database.key-exposed", "file.shared", "financial.card-details",
         "identifier.chat",

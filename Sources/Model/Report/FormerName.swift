@@ -13,10 +13,14 @@ package struct FormerName: Hashable, Sendable {
   package let placeFingerprint: String
   package let holder: Holder
   /// The last release that used it.
-  package let release: String
+  package let release: Release
 
-  package init(rule: RuleID, fingerprint: String, placeFingerprint: String, holder: Holder, release: String) {
-    (self.rule, self.fingerprint, self.placeFingerprint) = (rule, fingerprint, placeFingerprint)
-    (self.holder, self.release) = (holder, release)
+  package init(rule: RuleID, fingerprint: String, placeFingerprint: String, holder: Holder, release: Release)
+  {
+    self.rule = rule
+    self.fingerprint = fingerprint
+    self.placeFingerprint = placeFingerprint
+    self.holder = holder
+    self.release = release
   }
 }

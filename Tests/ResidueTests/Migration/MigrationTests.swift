@@ -8,7 +8,7 @@ import Testing
 /// What users stored with each release keeps working. The reports are those that its binary wrote.
 @Suite struct MigrationTests {
   private static let folder = "\(Repository.root)/Tests/Fixtures/releases"
-  static let releases = Migration.all.map(\.release)
+  static let releases = Migration.all.map(\.release.name)
 
   private func stored(_ release: String) throws -> Report {
     try Report(contentsOfFile: "\(Self.folder)/\(release).json")
@@ -110,6 +110,22 @@ import Testing
   func aNewStatementOrLabelFailsAgainstTheLastRelease(name: String, content: String) throws {
     let changes = try today(adding: name, content, to: "1.2").compared(with: stored("1.2")).changes
     #expect(changes.filter(\.fails).map(\.status) == ["grew"])
+  }
+
+  private func report(of version: String) -> Report { Bank.report { $0.tool.version = version } }
+
+  @Test func versionsAreComparedAsNumbers() {
+    #expect(Release(1, 10) > Release(1, 2) && Release("1.10.0") == Release(1, 10) && Release("next") == nil)
+    #expect(
+      Migration.of(report(of: "1.10.0")) == nil
+        && Migration.of(report(of: "1.1.10"))?.release == Release(1, 1))
+    for (versions, oldest) in [
+      (["1.10.0", "1.2.3"], "1.2.0"), (["1.100.0", "1.20.1"], "1.20.0"),
+      (["9.0.0", Tool().version], Tool().version),
+      (["next", "0.1.0"], Tool().version),
+    ] {
+      #expect(ReportMerge.merge(versions.map(report(of:))).tool.version == oldest)
+    }
   }
 
   @Test func aReportOfThisReleaseGetsNoLeniency() throws {
