@@ -21,6 +21,8 @@ package struct Migration: Sendable {
     case singleWebBodies
     /// Keeping the user's text out of events, and values out of the hashes of log statements.
     case safeLabels
+    /// Saying in fields whom a note is for, that `logout` wrote the report, and that a value is from another source.
+    case fieldsForSentences
   }
 
   let release: Release

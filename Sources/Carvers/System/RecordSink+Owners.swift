@@ -7,8 +7,9 @@ extension RecordSink {
     self.owner = owner
     if owner == nil {
       file.ledger.note(
-        "Some files in \(store) name no app that this source knows. With --app, only canaries are searched for in them."
-      )
+        Note(
+          "Some files in \(store) name no app that this source knows.",
+          hint: "With --app, only canaries are searched for in them."))
     }
     guard wants(owner) else { return }
     let head = try file.source.read(at: 0, upTo: Claim.headSize)

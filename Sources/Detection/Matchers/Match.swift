@@ -32,6 +32,7 @@ package struct Match: Sendable {
     package var owners: [Bytes]?
     /// See ``Occurrence`` for these.
     package var detail: String?
+    package var isKnownValue: Bool = false
     package var box: Box?
     package var expires: String?
     package var flags: [String]?

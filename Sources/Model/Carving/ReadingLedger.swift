@@ -21,7 +21,7 @@ package final class ReadingLedger {
   /// An app's own artwork and manuals are not read as a user's pictures and documents are.
   package let isInBundle: Bool
   /// What a reader should be told, such as that a program is missing.
-  package private(set) var notes: Set<String> = []
+  package private(set) var notes: Set<Note> = []
   /// Set when the file as a whole is a known kind of ciphertext.
   package var isEncrypted: Bool = false { didSet { changes += 1 } }
   /// How often anything was entered.
@@ -55,7 +55,7 @@ package final class ReadingLedger {
   }
 
   /// Adds a sentence to the report's notes.
-  package func note(_ sentence: String) { notes.insert(sentence) }
+  package func note(_ note: Note) { notes.insert(note) }
 
   /// Whether it is this picture's turn to be read. If not, it is counted.
   package func admits(picture: Item) -> Bool {

@@ -10,6 +10,8 @@ public struct Occurrence: Codable, Sendable, Equatable {
   public package(set) var trail: [String]
   /// More about the value that does not give it away, such as a token's expiry.
   public package(set) var detail: String?
+  /// True if the value was found only because another source has it, as with `--values-from`.
+  package var knownValue: Bool?
   /// In a queue of events: the event's name and the keys below it, joined by ` › `.
   public package(set) var event: String?
   /// In a log: a hash that tells the statement which wrote the line from others.
@@ -39,11 +41,6 @@ public struct Occurrence: Codable, Sendable, Equatable {
     location = place.printed
     steps = place.steps
   }
-
-  /// How the ``detail`` of a value that was found because another source has it starts.
-  package static let knownValueDetail: String = "the same value as in"
-
-  package var isKnownValue: Bool { detail?.hasPrefix(Self.knownValueDetail) == true }
 
   /// The key or column that it lies under.
   package var key: String? { steps.map { $0.last { $0.kind == .key }?.text } ?? place.words.last }

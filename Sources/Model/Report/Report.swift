@@ -24,6 +24,8 @@ public struct Report: Codable, Sendable, Equatable {
   public package(set) var coverage: Coverage = .init()
   /// Things to know that are neither findings nor gaps, such as a stale accepted finding.
   public package(set) var notes: [String] = []
+  /// Those of ``notes`` that are more than a text. Read and write both through ``detailedNotes``.
+  package var noteDetails: [Note]?
   /// The labels of the canaries that the Keychain holds, which is no leak.
   public package(set) var canariesInKeychain: [String]?
   /// The labels of the controls that were not found, which shows that the test did not run.
@@ -32,6 +34,8 @@ public struct Report: Codable, Sendable, Equatable {
   package var stores: [StoreKind]?
 
   package init() {}
+
+  package var isOfLogout: Bool { options.logout == true }
 
   /// The findings at or above `threshold` that the configuration does not accept.
   public func findings(atLeast threshold: Severity) -> [Finding] {
@@ -87,6 +91,8 @@ public struct SearchDescription: Codable, Sendable, Equatable {
   public package(set) var controls: [String]?
   /// The names of the sources whose values were searched for.
   public package(set) var valuesFrom: [String]?
+  /// True if `logout` wrote the report, which then lists only those values and the canaries.
+  package var logout: Bool?
   /// The ids of the rules that ran.
   public package(set) var rules: [String] = []
   /// Those of ``rules`` that the configuration or a plug-in carver added.

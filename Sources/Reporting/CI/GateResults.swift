@@ -39,7 +39,7 @@ struct GateResults {
         Result(finding: $0.withoutValues, status: nil, fails: report.options.fails($0))
       }
       self.doubts = controls + doubts(report.coverage.gaps, fail: isStrict)
-      notes = report.caveats
+      notes = report.caveats.map(\.text)
       return
     }
     results = diff.changes.filter(\.status.isPresent).map {

@@ -19,11 +19,12 @@ package enum MarkdownReport {
       issues.map { item($0, in: report, withFix: withFixes, note: shared.remark) }
     }
     let detailed = min(report.options.failOn ?? .medium, .medium)
-    blocks += section("Issues", items(issues.filter { $0.severity >= detailed }, withFixes: true))
+    blocks += section(
+      "Issues", items(issues.filter { $0.severity >= detailed }, withFixes: true), hasFixes: true)
     blocks += folded("Lower severity", items(issues.filter { $0.severity < detailed }, withFixes: false))
     blocks += folded("Accepted", report.findings.filter { $0.accepted != nil }.map { item($0, note: nil) })
     blocks += section("Could not read", report.coverage.gaps.map(item))
-    blocks += folded("Notes", report.caveats.map(prose))
+    blocks += folded("Notes", report.caveats.map(\.text).map(prose))
     return blocks.filter { !$0.isEmpty }.joined(separator: "\n\n") + "\n"
   }
 
@@ -40,7 +41,7 @@ package enum MarkdownReport {
       }
     }
     for status in Change.Status.allCases where status != .unchanged {
-      blocks += section(status.rawValue.withInitialCapital, items(status))
+      blocks += section(status.rawValue.withInitialCapital, items(status), hasFixes: status.isWorse)
     }
     blocks += section("Newly could not read", diff.newGaps.map(item))
     blocks += folded("Newly stored", diff.newlyStored.map(item))
@@ -82,8 +83,8 @@ package enum MarkdownReport {
     "\(prose(stored.kind)) \(stored.name.map { "\(code($0)) in " } ?? "")\(code(stored.path))"
   }
 
-  private static func section(_ title: String, _ items: [String]) -> [String] {
-    items.isEmpty ? [] : ["### \(title) (\(grouped(items.count)))", list(items)]
+  private static func section(_ title: String, _ items: [String], hasFixes: Bool = false) -> [String] {
+    items.isEmpty ? [] : ["### \(title) (\(grouped(items.count)))", list(items, hasFixes: hasFixes)]
   }
 
   private static func folded(_ title: String, _ items: [String]) -> [String] {
@@ -91,8 +92,8 @@ package enum MarkdownReport {
       ? [] : ["<details><summary>\(title) (\(grouped(items.count)))</summary>", list(items), "</details>"]
   }
 
-  private static func list(_ items: [String]) -> String {
-    var room = items.first?.contains("**Fix:**") == true ? longestText.ofIssues : longestText.ofOthers
+  private static func list(_ items: [String], hasFixes: Bool = false) -> String {
+    var room = hasFixes ? longestText.ofIssues : longestText.ofOthers
     let shown = items.prefix(longestList).prefix { item in
       defer { room -= item.count }
       return room > 0

@@ -90,7 +90,7 @@ struct FixProof {
       return "The new scan did not look for this \(finding.canary == nil ? "rule" : "canary")."
     }
     if before.report.options.valuesFrom != nil, options.valuesFrom == nil,
-      finding.occurrences.contains(where: \.isKnownValue)
+      finding.occurrences.contains(where: { $0.knownValue == true })
     {
       return "The new scan had no --values-from."
     }

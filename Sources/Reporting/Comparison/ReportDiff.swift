@@ -13,7 +13,9 @@ package struct ReportDiff: Sendable {
   /// The gaps that both reports have. They fail nothing.
   package let knownGaps: [Gap]
   package let newlyStored: [StoredItem]
-  package let notes: [String]
+  let detailedNotes: [Note]
+
+  package var notes: [String] { detailedNotes.map(\.text) }
 
   /// `appMap` gives the new id for an old one. The app's extensions and groups follow it.
   package init(old: Report, new: Report, appMap: [String: String] = [:]) {
@@ -32,7 +34,7 @@ package struct ReportDiff: Sendable {
       }
     (knownGaps, newGaps) = Self.gaps(before, after)
     newlyStored = old.omittedArtifacts == nil ? Self.storedItems(in: after, butNotIn: before) : []
-    notes = Self.notes(before, after, appMap: appMap) + Self.upgradeNotes(changes) + new.caveats
+    detailedNotes = Self.notes(before, after, appMap: appMap) + Self.upgradeNotes(changes) + new.caveats
   }
 
   package mutating func locate(by lines: (Finding) -> [SourceLine]?) {
@@ -115,12 +117,13 @@ package struct ReportDiff: Sendable {
     return Change(finding: finding, status: .new, reason: reason, isUnderNewerRule: true)
   }
 
-  private static func upgradeNotes(_ changes: [Change]) -> [String] {
+  private static func upgradeNotes(_ changes: [Change]) -> [Note] {
     let rules = Set(changes.filter(\.isUnderNewerRule).map(\.finding.rule)).sorted()
     guard !rules.isEmpty else { return [] }
     return [
-      "The baseline is older than these rules, so it cannot vouch for their findings: "
-        + "\(rules.joined(separator: ", ")). Review them, then refresh the baseline."
+      Note(
+        "The baseline is older than these rules, so it cannot vouch for their findings: "
+          + "\(rules.joined(separator: ", ")). Review them, then refresh the baseline.")
     ]
   }
 
@@ -193,9 +196,9 @@ package struct ReportDiff: Sendable {
     }
   }
 
-  private static func notes(_ before: PlaceIndex, _ after: PlaceIndex, appMap: [String: String]) -> [String] {
+  private static func notes(_ before: PlaceIndex, _ after: PlaceIndex, appMap: [String: String]) -> [Note] {
     let (oldApps, newApps) = (before.report.apps, after.report.apps)
-    var notes = appMap.keys.sorted()
+    var notes: [Note] = appMap.keys.sorted()
       .filter { id in !oldApps.contains { PlaceIndex.mapped($0.id, by: [id: ""]) != nil } }
       .map { "--map-app names \($0), which the old report does not have." }
     if before.report.omittedArtifacts != nil {
@@ -204,7 +207,8 @@ package struct ReportDiff: Sendable {
     if let old = oldApps.first, let new = newApps.first,
       Set(before.containers.keys).isDisjoint(with: after.containers.keys)
     {
-      notes.append("The scans share no app. To compare two ids, add --map-app \(old.id)=\(new.id).")
+      notes.append(
+        Note("The scans share no app.", hint: "To compare two ids, add --map-app \(old.id)=\(new.id)."))
     }
     return notes
   }

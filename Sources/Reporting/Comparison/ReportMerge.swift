@@ -40,7 +40,8 @@ package enum ReportMerge {
     merged.artifacts = reports.flatMap(\.artifacts).groups { [$0.app, $0.path, $0.carver] }.map { twins in
       artifact(twins, mayShowHash: merged.options.reveal || !leaking.contains(twins[0].path))
     }
-    merged.notes = reports.flatMap(\.notes).uniqued() + notes(reports.map(\.options), merged: merged.options)
+    merged.detailedNotes =
+      reports.flatMap(\.detailedNotes).uniqued() + notes(reports.map(\.options), merged: merged.options)
     return merged
   }
 
@@ -71,6 +72,7 @@ package enum ReportMerge {
     options.customRules = customRules.count == shards.count ? customRules.joined().uniqued() : nil
     options.carvers = common(\.carvers)
     options.valuesFrom = shards.contains { $0.valuesFrom == nil } ? nil : shards[0].valuesFrom
+    options.logout = shards.contains { $0.logout == true } ? true : nil
     options.apps = shards.flatMap(\.apps).uniqued()
     options.failOn = shards.compactMap(\.failOn).min()
     options.allowGaps = shards.allSatisfy(\.allowGaps)
@@ -79,7 +81,7 @@ package enum ReportMerge {
     return options
   }
 
-  private static func notes(_ shards: [SearchDescription], merged: SearchDescription) -> [String] {
+  private static func notes(_ shards: [SearchDescription], merged: SearchDescription) -> [Note] {
     let lists = [("Canaries", \SearchDescription.canaries), ("Rules", \.rules), ("Carvers", \.carvers)]
     return lists.compactMap { noun, list in
       let partial = Set(shards.flatMap { $0[keyPath: list] }).subtracting(merged[keyPath: list]).sorted()

@@ -37,7 +37,7 @@ package enum HTMLReport {
     let overview = Overview(
       verdict: Verdict(diff), tiles: tiles,
       issues: list.issues,
-      gaps: diff.newGaps + diff.knownGaps, caveats: diff.notes, report: diff.new)
+      gaps: diff.newGaps + diff.knownGaps, caveats: diff.detailedNotes, report: diff.new)
     let sections = [
       IssueList(list, of: diff.new).section, list.section, Appendix.newlyStored(diff.newlyStored),
       hasPictures ? SnapshotGallery(diff.new, list: list).section : nil,

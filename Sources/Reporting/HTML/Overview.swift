@@ -18,7 +18,7 @@ struct Overview {
   /// Worst first.
   let issues: [ReportIssue]
   let gaps: [Gap]
-  let caveats: [String]
+  let caveats: [Note]
   /// The scan, or the newer one of a diff.
   let report: Report
 
@@ -61,13 +61,6 @@ struct Overview {
     return name.count > 32 ? name.prefix(31) + "…" : String(name)
   }
 
-  /// Without what tells the tester which option to pass, or names the other apps on the device.
-  private static func forAClient(_ note: String) -> String? {
-    let sentences = note.split(separator: ". ").filter { !$0.contains(" --") }
-    guard !sentences.isEmpty, !note.hasPrefix("App groups left out") else { return nil }
-    return sentences.joined(separator: ". ") + (sentences.last?.hasSuffix(".") == true ? "" : ".")
-  }
-
   private var limits: Markup {
     let items: [Markup] = gaps.prefix(3).map {
       "<li><code>\($0.place)</code><small>\($0.reason)</small></li>"
@@ -84,7 +77,7 @@ struct Overview {
       canaries == 0
       ? "No known test values were searched for, so a secret with an unusual name and format could be missed."
       : "Known values that were typed into the app for this test (canaries): \(grouped(canaries - report.canariesNotFound.count)) of \(grouped(canaries)) found on disk."
-    return
-      "\(unread)\(each: ([search] + caveats.compactMap(Self.forAClient)).map { "<p class=\"caveat\">\($0)</p>" })"
+    let notes = caveats.map { $0.forClient ?? $0.text }.filter { !$0.isEmpty }
+    return "\(unread)\(each: ([search] + notes).map { "<p class=\"caveat\">\($0)</p>" })"
   }
 }

@@ -74,11 +74,11 @@ struct ReportIssue {
       members[0].app.map { id in ["", "group.", "systemgroup."].contains { id.hasPrefix($0 + "com.apple.") } }
       ?? (isOfDevice && !Self.storesOfApps.contains(where: members[0].lies(in:)))
     isTheSystems = isApples && !members.contains { $0.canary != nil || $0.ruleID == .copiedSecret }
-    var place = report.storeKind(counted[0].carver).place
-    if let sdk = counted[0].sdkOfFile { place = "the files of \(sdk)" }
-    if paths.allSatisfy({ $0.hasSuffix("/") }) { place = "a folder name" }
-    if isBundlePath(counted[0].path) { place = StoreAdvice.bundle.place }
-    title = Self.title(of: counted, in: place ?? StoreAdvice.file.place, files: paths.count)
+    var (place, isPlural) = (report.storeKind(counted[0].carver).place ?? StoreAdvice.file.place, false)
+    if let sdk = counted[0].sdkOfFile { (place, isPlural) = ("the files of \(sdk)", true) }
+    if paths.allSatisfy({ $0.hasSuffix("/") }) { (place, isPlural) = ("a folder name", false) }
+    if isBundlePath(counted[0].path) { (place, isPlural) = (StoreAdvice.bundle.place, false) }
+    title = Self.title(of: counted, in: place, isPlural: isPlural, files: paths.count)
   }
 
   private static func leadingWithEachKind(_ findings: [Finding]) -> [Finding] {
@@ -97,7 +97,7 @@ struct ReportIssue {
     return common.map { $0 + "/" }.joined() + "…"
   }
 
-  private static func title(of findings: [Finding], in place: String, files: Int) -> String {
+  private static func title(of findings: [Finding], in place: String, isPlural: Bool, files: Int) -> String {
     let worst = findings[0]
     let named = findings.filter { $0.severity >= min(worst.severity, .low) }
     var phrases = named.byKind.map { kind, alike in
@@ -114,8 +114,7 @@ struct ReportIssue {
       (named.contains(where: \.isLive) ? "" : "remnants of ")
       + list.drop(while: \.isEmpty).joined(separator: " and ")
     let holder = files > 1 && place.hasPrefix("a ") ? counted(files, String(place.dropFirst(2))) : place
-    let sentence =
-      "\(holder) \(holder.hasSuffix("s") || holder.hasPrefix("the files") ? "keep" : "keeps") \(what)"
+    let sentence = "\(holder) \(isPlural || holder.hasSuffix("s") ? "keep" : "keeps") \(what)"
     return DataKind.of(worst) == nil ? "\(worst.heading): \(sentence)" : sentence.withInitialCapital
   }
 }

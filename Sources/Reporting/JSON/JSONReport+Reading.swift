@@ -38,7 +38,7 @@ extension JSONReport {
     if let index = report.findings.firstIndex(where: { $0.occurrences.isEmpty }) {
       throw ReportReadingError.damaged(at: "findings[\(index)].occurrences")
     }
-    return Migration.upgraded(report)
+    return Migration.opened(report)
   }
 
   private static func decode(_ text: Bytes) throws -> Report {
@@ -48,7 +48,6 @@ extension JSONReport {
       throw ReportReadingError(error)
     }
   }
-
 }
 
 /// Checks whose file it is before its shape, so that a newer report is not called damaged.

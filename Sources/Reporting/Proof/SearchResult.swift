@@ -32,7 +32,8 @@ package struct SearchResult {
     self.report = report
     var scope = report
     scope.options.canaries = []
-    notes = scope.caveats.filter { !report.notes.contains($0) }
+    scope.detailedNotes = []
+    notes = scope.caveats.map(\.text)
   }
 
   package var exitCode: Int32 {

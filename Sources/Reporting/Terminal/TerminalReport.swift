@@ -13,7 +13,7 @@ package enum TerminalReport {
     accepted("Accepted", report.findings.filter { $0.accepted != nil && !$0.isFalseAlarm }, on: &page)
     accepted("False alarms", report.findings.filter(\.isFalseAlarm), on: &page)
     gaps("Could not read", report.coverage.gaps, on: &page)
-    notes(report.caveats, on: &page)
+    notes(report.caveats.map(\.text), on: &page)
     let tally = issues.groups(by: \.severity).map { "\(grouped($0.count)) \($0[0].severity.rawValue)" }
     verdict(
       Verdict(report), tally: tally.isEmpty ? "" : "Issues: " + tally.joined(separator: " · "), on: &page)

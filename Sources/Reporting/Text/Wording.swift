@@ -156,7 +156,7 @@ extension Report {
   }
 
   /// What limits the result without being a gap, then the report's own notes.
-  var caveats: [String] {
+  var caveats: [Note] {
     let lists = [
       (
         "Not in the evidence, so not checked",
@@ -169,7 +169,7 @@ extension Report {
       ),
       ("Canaries found nowhere", canariesNotFound.filter { canariesInKeychain?.contains($0) != true }),
     ]
-    return lists.filter { !$1.isEmpty }.map { "\($0): \($1.joined(separator: ", "))." } + notes
+    return lists.filter { !$1.isEmpty }.map { Note("\($0): \($1.joined(separator: ", ")).") } + detailedNotes
   }
 }
 

@@ -73,6 +73,7 @@ final class Redaction {
     let isOfKeychain = plan.detector.rules[match.rule].has(.isAboutKeychain)
     // Such a detail has the item's service.
     occurrence.detail = isOfKeychain ? match.detail.map(scrubber.scrub(step:)) : match.detail
+    occurrence.knownValue = match.isKnownValue ? true : nil
     occurrence.expires = match.expires
     occurrence.flags = match.flags
     if withExcerpt, match.severity(by: plan.detector) >= .medium {

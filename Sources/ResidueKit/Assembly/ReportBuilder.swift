@@ -75,14 +75,14 @@ struct ReportBuilder {
     {
       report.artifacts[index].status = .partial
     }
-    report.notes = notes(for: report)
+    report.detailedNotes = notes(for: report)
     scan.configuration?.label(&report)
     scan.configuration?.accept(in: &report, afterLogout: scan.options.known.isLogout)
     return report
   }
 
-  private func notes(for report: Report) -> [String] {
-    var notes = plan.evidence.notes.map(scrubber.scrub(_:))
+  private func notes(for report: Report) -> [Note] {
+    var notes = plan.evidence.notes.map { Note(scrubber.scrub($0)) }
     if case let known = scan.options.known, !known.sources.isEmpty {
       let scope = known.isLogout ? "Only canaries and the values of" : "The search included the values of"
       notes.append(
@@ -90,17 +90,20 @@ struct ReportBuilder {
     }
     if !plan.selection.groupsLeftOut.isEmpty {
       let groups = plan.selection.groupsLeftOut.map(scrubber.scrub(appID:)).joined(separator: ", ")
-      notes.append("App groups left out: \(groups). Add any that the app uses with --app.")
+      // A client is not told of the other apps on the device.
+      notes.append(
+        Note("App groups left out: \(groups). Add any that the app uses with --app.", forClient: ""))
     }
     if !plan.selection.nameless.isEmpty {
       let search = scan.canaries.isEmpty ? "were left out" : "were searched for canaries only"
       let names = plan.selection.nameless.sorted().map { appIDs[$0] }
       let more = names.count > 5 ? " and \(names.count - 5) more" : ""
       notes.append(
-        "Containers that nothing names \(search): \(names.prefix(5).joined(separator: ", "))\(more). Add any that is the app's with --app."
-      )
+        Note(
+          "Containers that nothing names \(search): \(names.prefix(5).joined(separator: ", "))\(more).",
+          hint: "Add any that is the app's with --app."))
     }
-    notes += Set(results.flatMap(\.notes)).sorted() + plan.keychain.notes.map(scrubber.scrub(_:))
+    notes += Set(results.flatMap(\.notes)).sorted() + plan.keychain.notes.map { $0.map(scrubber.scrub(_:)) }
     notes += KeySearchLimit.allCases.compactMap(note)
     for artifact in report.artifacts.filter({ $0.status == .encrypted && ($0.is(.realm) || $0.is(.sqlite)) })
       .prefix(10)
@@ -116,7 +119,7 @@ struct ReportBuilder {
     return notes
   }
 
-  private func note(about limit: KeySearchLimit) -> String? {
+  private func note(about limit: KeySearchLimit) -> Note? {
     let files = results.filter { $0.keySearchLimits.contains(limit) }.map(\.file)
     guard !files.isEmpty else { return nil }
     let names = files.prefix(3).map { file in
@@ -150,6 +153,7 @@ struct ReportBuilder {
     options.customRules = plan.detector.rules.filter { $0.origin == .team || $0.origin == .plugIn }.map(\.id)
       .sorted()
     options.valuesFrom = scan.options.known.sources.isEmpty ? nil : scan.options.known.sources
+    options.logout = scan.options.known.isLogout ? true : nil
     options.carvers = stores.map(\.id)
     options.apps = scan.options.apps.map(scrubber.scrub(appID:))
     options.failOn = scan.options.failOn

@@ -1,7 +1,4 @@
 extension Configuration {
-  private static let noteStart: String = "The accepted finding at"
-  private static let namesNoteStart: String = "The configuration names containers that this scan lacks:"
-
   /// Judges a stored report as a scan would today. Without a configuration, acceptances only expire.
   ///
   /// A baseline keeps what it had accepted, so that a diff can tell when an acceptance has ended.
@@ -17,7 +14,7 @@ extension Configuration {
     }
     guard let configuration else { return }
     report.findings.sort { $0.severity > $1.severity }
-    report.notes.removeAll { $0.hasPrefix(noteStart) || $0.hasPrefix(namesNoteStart) }
+    report.detailedNotes.removeAll { $0.fromConfiguration == true }
     configuration.label(&report)
     configuration.accept(in: &report)
   }
@@ -39,24 +36,28 @@ extension Configuration {
         unused.removeValue(forKey: report.apps[index].id.lowercased()) ?? report.apps[index].name
     }
     guard !unused.isEmpty else { return }
-    report.notes.append("\(Self.namesNoteStart) \(unused.values.sorted().joined(separator: ", ")).")
+    let names = unused.values.sorted().joined(separator: ", ")
+    report.detailedNotes.append(
+      Note("The configuration names containers that this scan lacks: \(names).", fromConfiguration: true))
   }
 
   /// Marks the accepted findings, and notes the entries that have expired or match nothing.
   func accept(in report: inout Report, afterLogout: Bool = false) {
     guard !accepted.isEmpty else { return }
     let (index, today) = (FindingIndex(report.findings), Timestamp.today)
+    var notes: [String] = []
     for entry in accepted where entry.holdsAfterLogout || !afterLogout {
       let matches = entry.matches(in: index)
       if matches.isEmpty {
         guard entry.holdsAfterLogout == afterLogout else { continue }
-        report.notes.append("\(Self.noteStart) \(entry.origin) is stale: nothing in this scan matches it.")
+        notes.append("The accepted finding at \(entry.origin) is stale: nothing in this scan matches it.")
       } else if let expires = entry.acceptance.expires, expires < today {
-        report.notes.append("\(Self.noteStart) \(entry.origin) expired on \(expires), so it counts again.")
+        notes.append("The accepted finding at \(entry.origin) expired on \(expires), so it counts again.")
       } else {
         for (index, acceptance) in matches { report.findings[index].accepted = acceptance }
       }
     }
+    report.detailedNotes += notes.map { Note($0, fromConfiguration: true) }
     var settled = Set(report.findings.filter { $0.accepted != nil }.map(\.fingerprint))
     // A shared file builds on a copied secret, which builds on a token.
     for rule in [RuleID.copiedSecret, .sharedFile] where !settled.isEmpty {

@@ -58,13 +58,15 @@ extension KeychainAudit {
     return artifact
   }
 
-  var notes: [String] {
+  var notes: [Note] {
     let (sealed, unnamed) = (entries.count { $0.item.secret == nil }, files.map(\.unnamed).saturatingSum)
-    let notes: [(applies: Bool, text: String)] = [
+    let notes: [(applies: Bool, note: Note)] = [
       (
         sealed > 0,
-        "Keychain items that only the device can open: \(sealed). Their class was checked; their secrets were not "
-          + "looked for in files or tried as keys. An export given with --keychain would allow that."
+        Note(
+          "Keychain items that only the device can open: \(sealed). Their class was checked; their secrets were not "
+            + "looked for in files or tried as keys.",
+          hint: "An export given with --keychain would allow that.")
       ),
       (
         unnamed > 0,
@@ -72,16 +74,18 @@ extension KeychainAudit {
       ),
       (
         !groupsLeftOut.isEmpty,
-        "Keychain groups of the same team left out: \(groupsLeftOut.joined(separator: ", ")). If the app uses one, "
-          + "add a glob that matches both to --app."
+        Note(
+          "Keychain groups of the same team left out: \(groupsLeftOut.joined(separator: ", ")).",
+          hint: "If the app uses one, add a glob that matches both to --app.")
       ),
       (
         files.contains { $0.form == .backup },
-        "A backup's Keychain cannot prove that an item is absent: it seals those that are ThisDeviceOnly, all of "
-          + "them if it has no password, and leaves out those that need a passcode or biometry."
+        Note(
+          "A backup's Keychain cannot prove that an item is absent: it seals those that are ThisDeviceOnly, all of "
+            + "them if it has no password, and leaves out those that need a passcode or biometry.")
       ),
     ]
-    return notes.filter(\.applies).map(\.text)
+    return notes.filter(\.applies).map(\.note)
   }
 }
 

@@ -18,9 +18,8 @@ extension KnownValues {
         !places.contains(match.label + match.keyPath),
         !match.keyPath.isEmpty || !values.contains(match.value)
       else { return nil }
-      return match.derived(
-        rule: entry.rule, detail: "\(Occurrence.knownValueDetail) \(sources[entry.source])"
-      ).with { $0.ceiling = entry.ceiling }
+      return match.derived(rule: entry.rule, detail: "the same value as in \(sources[entry.source])")
+        .with { ($0.ceiling, $0.isKnownValue) = (entry.ceiling, true) }
     }
   }
 

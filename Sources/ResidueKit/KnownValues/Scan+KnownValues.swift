@@ -91,13 +91,6 @@ extension Scan {
   }
 }
 
-extension Report {
-  /// Whether `logout` wrote it. The note on its scope is the only sign that every release has left.
-  package var isOfLogout: Bool {
-    options.valuesFrom != nil && notes.contains { $0.hasPrefix("Only canaries and the values of ") }
-  }
-}
-
 extension KnownValues {
   /// A form that no file has.
   static func asItem(_ secret: Bytes) -> Bytes {

@@ -20,7 +20,7 @@ struct FileResult: Codable {
   var files: Int = 1
   var notRead: [NotRead] = []
   var hasWaitingPictures: Bool = false
-  var notes: [String] = []
+  var notes: [Note] = []
   /// What looks encrypted in the file, or the file itself.
   var ciphertexts: [Ciphertext] = []
   /// The limits that cut short the search for the keys of those.

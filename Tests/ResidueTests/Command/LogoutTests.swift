@@ -69,6 +69,7 @@ import Testing
     try residue.scratch.write("a.har", text: capture)
     let report = try residue("scan", leaky, "--values-from", "a.har", "--json", "-").report()
     #expect(report.findings.map { $0.occurrences[0].detail } == ["the same value as in a.har"])
+    #expect(report.findings[0].occurrences[0].knownValue == true && !report.isOfLogout)
     try residue.scratch.write("a.har", text: String(capture.dropLast()))
     #expect(try residue("scan", clean, "--values-from", "a.har").status == 3)
     try residue.scratch.write("a.har", text: "<html>")

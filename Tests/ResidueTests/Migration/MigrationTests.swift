@@ -128,6 +128,31 @@ import Testing
     }
   }
 
+  @Test func theSentencesOfAnEarlierReleaseBecomeFields() throws {
+    let old = Bank.report([Bank.finding { $0.occurrences[0].detail = "the same value as in signed-in" }]) {
+      $0.tool.version = "1.2.0"
+      $0.options.valuesFrom = ["signed-in"]
+      $0.notes = [
+        "Only canaries and the values of signed-in are reported.",
+        "App groups left out: group.other. Add any that the app uses with --app.",
+        "Keychain items that only the device can open: 2. Their class was checked. Give --keychain.",
+        "The accepted finding at residue.json, line 2 is stale: nothing in this scan matches it.",
+      ]
+    }
+    let report = try reread(old)
+    #expect(
+      report.notes == old.notes && report.isOfLogout && report.findings[0].occurrences[0].knownValue == true)
+    #expect(
+      report.detailedNotes.map(\.forClient) == [
+        nil, "", "Keychain items that only the device can open: 2. Their class was checked.", nil,
+      ])
+    #expect(report.detailedNotes.map(\.fromConfiguration) == [nil, nil, nil, true])
+
+    var current = old
+    current.tool = Tool()
+    #expect(try reread(current) == current)
+  }
+
   @Test func aReportOfThisReleaseGetsNoLeniency() throws {
     let old = try scan(["Documents/a.json": #"x "password": "Fake-Horse-7", "a"#])
     let new = try scan(["Documents/a.json": #"{"user": {"password": "Fake-Horse-7", "a"#])

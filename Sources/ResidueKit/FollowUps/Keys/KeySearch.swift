@@ -22,7 +22,7 @@ final class KeySearch {
   let trials: KeyTrials
   /// The ciphertexts for which the file's queue or this search had no room.
   let leftOut: [KeyTarget]
-  private(set) var notes: Set<String> = []
+  private(set) var notes: Set<Note> = []
   private let files: [LockedFile]
   private var passphrases: [Bytes: Passphrase] = [:]
   private var tried: HashSet = .init()
