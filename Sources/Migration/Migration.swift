@@ -4,7 +4,7 @@ import ResidueModel
 /// How one release's findings differ from today's. This module is the only code that knows an earlier release.
 package struct Migration: Sendable {
   /// Something that a release did not do yet.
-  package enum Lack: Sendable {
+  enum Lack: Sendable {
     /// Reading a torn or very large document by its structure.
     case documentsInParts
     /// Giving every record in the system's stores to the app that it names.
@@ -67,5 +67,5 @@ package struct Migration: Sendable {
     return release == Release(1, 1) && report.stores == [] ? Release(1, 0) : release
   }
 
-  package func lacks(_ lack: Lack) -> Bool { lacks.contains(lack) }
+  func lacks(_ lack: Lack) -> Bool { lacks.contains(lack) }
 }

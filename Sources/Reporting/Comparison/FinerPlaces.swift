@@ -7,15 +7,12 @@ struct FinerPlaces {
   private let known: [Occurrence]
   private let exact: Set<[String?]>
   private let migration: Migration?
-  /// For a comparison with a report that names no events.
-  let lastKeys: LastKeys
 
   /// `migration` is that of the report which has the findings.
-  init(_ findings: [Finding], migration: Migration? = nil) {
+  init(_ findings: [Finding], migration: Migration?) {
     self.migration = migration
     known = findings.flatMap(\.occurrences).filter(\.hasFinerPlace).groups(by: \.finerPlace).map { $0[0] }
     exact = Set(known.map(\.finerPlace))
-    lastKeys = LastKeys(of: findings)
   }
 
   /// Why the finding is more than these, if it is, and the finding with the new occurrence first.
@@ -52,48 +49,53 @@ struct FinerPlaces {
 
 /// The findings in SDKs' queues. There a file's name, its being open or closed, and live against deleted are timing.
 struct Queues {
-  private struct Key: Hashable {
-    let container: PlaceIndex.Container
-    let names: [String?]
-
-    init?(_ finding: Finding, in index: PlaceIndex) {
-      guard let queue = finding.queue else { return nil }
-      (container, names) = (index.container(finding.app), [queue, finding.rule, finding.canary])
-    }
+  /// The findings of one kind in one queue.
+  private struct Queue {
+    let places: FinerPlaces
+    let worst: Finding
+    /// Set where the old report is too coarse for its events to be compared.
+    let mayHold: ((Finding) -> Bool)?
   }
 
   private let before: PlaceIndex
   private let after: PlaceIndex
-  private let old: [Key?: FinerPlaces]
-  private let new: [Key?: FinerPlaces]
+  private let old: [PlaceIndex.Kind: Queue]
+  private let new: [PlaceIndex.Kind: Queue]
 
   init(_ before: PlaceIndex, _ after: PlaceIndex) {
-    func places(in index: PlaceIndex) -> [Key?: FinerPlaces] {
-      Dictionary(grouping: index.report.findings.filter { $0.queue != nil }) { Key($0, in: index) }.mapValues
-      {
-        FinerPlaces($0, migration: index.migration)
+    func queues(in side: PlaceIndex) -> [PlaceIndex.Kind: Queue] {
+      let queued = side.report.findings.filter { $0.queue != nil }
+      return Dictionary(grouping: queued) { side.kind(of: $0, in: $0.queue) }.mapValues {
+        Queue(
+          places: FinerPlaces($0, migration: side.migration), worst: $0.worstOfAll,
+          mayHold: before.migration?.membershipTest(ofQueue: $0))
       }
     }
-    (self.before, self.after, old, new) = (before, after, places(in: before), places(in: after))
+    (self.before, self.after, old, new) = (before, after, queues(in: before), queues(in: after))
   }
 
   /// For a finding of the new scan. Nil unless the old one had the same kind of value in the same queue.
   func change(to finding: Finding, isAtKnownPlace: Bool) -> Change? {
-    guard !old.isEmpty, let places = old[Key(finding, in: after)] else { return nil }
-    if before.migration?.lacks(.events) == true, !isAtKnownPlace, !places.lastKeys.cover(finding) {
+    guard let queue = oldQueue(of: finding), isAtKnownPlace || queue.mayHold?(finding) != false else {
       return nil
     }
-    guard let (reason, reordered) = places.novelty(in: finding) else {
+    guard let (reason, reordered) = queue.places.novelty(in: finding) else {
       return Change(finding: finding, status: .unchanged, reason: nil)
     }
     return Change(finding: reordered, status: isAtKnownPlace ? .grew : .new, reason: reason)
   }
 
+  /// A queue's files come and go, so a finding in a new one is compared with the worst of its kind in the old ones.
+  func worst(before finding: Finding) -> Finding? { oldQueue(of: finding)?.worst }
+
   /// Whether a finding of the old scan has only moved within its queue.
   func stillHolds(_ finding: Finding) -> Bool {
-    guard let places = new[Key(finding, in: before)] else { return false }
-    return before.migration?.lacks(.events) == true
-      ? places.lastKeys.cover(finding) : places.novelty(in: finding) == nil
+    guard let queue = new[before.kind(of: finding, in: finding.queue)] else { return false }
+    return queue.mayHold?(finding) ?? (queue.places.novelty(in: finding) == nil)
+  }
+
+  private func oldQueue(of finding: Finding) -> Queue? {
+    old.isEmpty ? nil : old[after.kind(of: finding, in: finding.queue)]
   }
 }
 

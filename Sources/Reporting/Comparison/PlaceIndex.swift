@@ -15,6 +15,12 @@ struct PlaceIndex {
     let name: String
   }
 
+  /// Equal for the findings of one rule and canary in one app's stores of one kind.
+  struct Kind: Hashable {
+    let container: Container
+    let names: [String?]
+  }
+
   let report: Report
   /// Nil unless the report needs one.
   let migration: Migration?
@@ -102,9 +108,9 @@ struct PlaceIndex {
     finding.occurrences.map { place("\($0.path)\0\($0.location)", in: finding.app) }
   }
 
-  /// Whether the release that wrote this report lacked a rule that is built into the one that wrote `later`.
-  func predates(_ rule: RuleID, of later: Report) -> Bool {
-    !rules.contains(rule.text) && later.options.customRules?.contains(rule.text) == false
+  /// `store` is the finding's carver, or its SDK's queue.
+  func kind(of finding: Finding, in store: String?) -> Kind {
+    Kind(container: container(finding.app), names: [store, finding.rule, finding.canary])
   }
 
   /// A whole source can fall short in unrelated ways, so there the reason counts.

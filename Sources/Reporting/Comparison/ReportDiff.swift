@@ -34,7 +34,10 @@ package struct ReportDiff: Sendable {
       }
     (knownGaps, newGaps) = Self.gaps(before, after)
     newlyStored = old.omittedArtifacts == nil ? Self.storedItems(in: after, butNotIn: before) : []
-    detailedNotes = Self.notes(before, after, appMap: appMap) + Self.upgradeNotes(changes) + new.caveats
+    let newerRules = Set(changes.filter(\.isUnderNewerRule).map(\.finding.rule))
+    detailedNotes =
+      Self.notes(before, after, appMap: appMap)
+      + Migration.notes(comparing: old, with: new, newerRules: newerRules) + new.caveats
   }
 
   package mutating func locate(by lines: (Finding) -> [SourceLine]?) {
@@ -73,10 +76,10 @@ package struct ReportDiff: Sendable {
   }
 
   private static func compare(_ before: PlaceIndex, _ after: PlaceIndex) -> [Change] {
-    let pairing = Pairing(before, after)
+    let pairs = Pairing.pairs(before, after)
     let proof = FixProof(before: before, after: after)
     let (queues, controls) = (Queues(before, after), after.report.options.controls ?? [])
-    let gone = pairing.onlyOld.filter { $0.canary.map(controls.contains) != true && !queues.stillHolds($0) }
+    let gone = pairs.onlyOld.filter { $0.canary.map(controls.contains) != true && !queues.stillHolds($0) }
     let kinds = [before, after].map { Set($0.report.sources.map { [$0.kind, $0.packaging] }) }
     let customRules = Set(after.report.options.customRules ?? [])
     func pair(_ old: Finding, _ new: Finding) -> Regression.Pair {
@@ -84,47 +87,27 @@ package struct ReportDiff: Sendable {
         old: old, new: new, hasLikeSources: kinds[0] == kinds[1], isCustomRule: customRules.contains(new.rule)
       )
     }
-    let known = pairing.pairs.map { old, new in
+    let known = pairs.all.map { old, new, reason in
       Regression.first(of: Regression.ofKnownPlace, in: pair(old, new))
         ?? queues.change(to: new, isAtKnownPlace: true)
-        ?? growth(from: old, to: new, because: pairing.reasons[new.fingerprint], migration: before.migration)
+        ?? growth(from: old, to: new, because: reason, migration: before.migration)
     }
-    // A queue's files come and go, so a finding in a new one is compared with the worst of its kind in the old ones.
-    func queueKey(of finding: Finding, in side: PlaceIndex) -> [AnyHashable] {
-      [side.container(finding.app), finding.queue, finding.rule, finding.canary]
-    }
-    let queued = Dictionary(grouping: before.report.findings.filter { $0.queue != nil }) {
-      queueKey(of: $0, in: before)
-    }
-    .mapValues(\.worstOfAll)
-    let arrived = pairing.onlyNew.map { new in
+    let arrived = pairs.onlyNew.map { new in
       guard let change = queues.change(to: new, isAtKnownPlace: false) else {
         return arrival(of: new, before, after)
       }
-      guard change.status == .unchanged, let old = queued[queueKey(of: new, in: after)] else { return change }
+      guard change.status == .unchanged, let old = queues.worst(before: new) else { return change }
       return Regression.first(of: Regression.ofExposure, in: pair(old, new)) ?? change
     }
     return known + gone.map(proof.judge) + arrived
   }
 
   private static func arrival(of finding: Finding, _ before: PlaceIndex, _ after: PlaceIndex) -> Change {
-    // If an older rule would have caught the value, the old scan could have seen it.
-    let rules = [finding.ruleID] + (before.migration?.names(of: finding) ?? []).map(\.rule)
-    guard rules.allSatisfy({ before.predates($0, of: after.report) }) else {
+    guard Migration.isNewer(finding, than: before.report, in: after.report) else {
       return Change(finding: finding, status: .new, reason: blindSpot(of: before, for: finding))
     }
     let reason = "The release of residue that wrote the baseline had no such rule."
     return Change(finding: finding, status: .new, reason: reason, isUnderNewerRule: true)
-  }
-
-  private static func upgradeNotes(_ changes: [Change]) -> [Note] {
-    let rules = Set(changes.filter(\.isUnderNewerRule).map(\.finding.rule)).sorted()
-    guard !rules.isEmpty else { return [] }
-    return [
-      Note(
-        "The baseline is older than these rules, so it cannot vouch for their findings: "
-          + "\(rules.joined(separator: ", ")). Review them, then refresh the baseline.")
-    ]
   }
 
   private static func blindSpot(of before: PlaceIndex, for finding: Finding) -> String? {

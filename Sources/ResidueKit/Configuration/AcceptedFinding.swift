@@ -1,4 +1,5 @@
 import ResidueEssentials
+import ResidueMigration
 
 /// An entry of the configuration's `accepted` list. Every criterion that it gives must hold.
 struct AcceptedFinding: Sendable {
@@ -51,9 +52,8 @@ struct AcceptedFinding: Sendable {
     let candidates =
       fingerprint.map(index.positions(withFingerprint:)) ?? literalPath.map(index.positions(atPath:))
       ?? index.findings.indices.map(\.self)
-    return Set(candidates + index.positions(acceptedByFormerNameFor: acceptance.reason)).compactMap {
-      position in
-      acceptance(of: index.findings[position]).map { (position, $0) }
+    let positions = Set(candidates + index.positions(acceptedFor: acceptance.reason))
+    return positions.compactMap { position in acceptance(of: index.findings[position]).map { (position, $0) }
     }
   }
 
@@ -68,11 +68,7 @@ struct AcceptedFinding: Sendable {
       })
     else { return nil }
     if names(rule: finding.ruleID, fingerprint: finding.fingerprint) { return acceptance }
-    var former = acceptance
-    former.byFormerName = true
-    // A stored report has no former names, and only shows that its scan matched this entry by one.
-    let isNamed = finding.formerNames?.contains { names(rule: $0.rule, fingerprint: $0.fingerprint) }
-    return isNamed ?? (finding.accepted == former) ? former : nil
+    return Migration.acceptance(acceptance, of: finding, if: names)
   }
 
   private func names(rule id: RuleID, fingerprint other: String) -> Bool {

@@ -4,27 +4,16 @@ extension Configuration {
   /// A baseline keeps what it had accepted, so that a diff can tell when an acceptance has ended.
   package static func review(_ report: inout Report, by configuration: Configuration?, asBaseline: Bool) {
     let today = Timestamp.today
-    let standing = configuration?.acceptancesByFormerName(in: report)
     for (index, finding) in report.findings.enumerated() {
       report.findings[index].severity = configuration?.severities[finding.rule] ?? finding.severity
       let isExpired = finding.accepted?.expires.map { $0 < today } == true
-      if !asBaseline, isExpired || standing?.contains(index) == false {
-        report.findings[index].accepted = nil
-      }
+      if !asBaseline, isExpired { report.findings[index].accepted = nil }
     }
     guard let configuration else { return }
     report.findings.sort { $0.severity > $1.severity }
     report.detailedNotes.removeAll { $0.fromConfiguration == true }
     configuration.label(&report)
-    configuration.accept(in: &report)
-  }
-
-  /// An entry that matched by a former name cannot be matched again, so it holds for as long as it is there.
-  private func acceptancesByFormerName(in report: Report) -> Set<Int> {
-    let index = FindingIndex(report.findings)
-    let matches = accepted.flatMap { $0.matches(in: index) }
-    return Set(
-      matches.filter { $1.byFormerName == true && $1 == report.findings[$0].accepted }.map(\.position))
+    configuration.accept(in: &report, replacing: !asBaseline)
   }
 
   /// Gives the report its title and the containers their names. Ids and fingerprints stay as they are.
@@ -42,9 +31,12 @@ extension Configuration {
   }
 
   /// Marks the accepted findings, and notes the entries that have expired or match nothing.
-  func accept(in report: inout Report, afterLogout: Bool = false) {
-    guard !accepted.isEmpty else { return }
+  /// With `replacing`, a finding that no entry matches loses the acceptance that it had.
+  func accept(in report: inout Report, afterLogout: Bool = false, replacing: Bool = false) {
+    guard replacing || !accepted.isEmpty else { return }
+    // The index keeps the findings as they were stored, since an entry may match by what it had accepted then.
     let (index, today) = (FindingIndex(report.findings), Timestamp.today)
+    for position in report.findings.indices where replacing { report.findings[position].accepted = nil }
     var notes: [String] = []
     for entry in accepted where entry.holdsAfterLogout || !afterLogout {
       let matches = entry.matches(in: index)

@@ -1,3 +1,4 @@
+import ResidueMigration
 import ResidueModel
 
 /// Looks up the findings that an accepted entry may match, so that no entry is compared with all of them.
@@ -7,18 +8,16 @@ struct FindingIndex {
   let findings: [Finding]
   private var byFingerprint: [Substring: [Int]] = [:]
   private var byPath: [String: [Int]] = [:]
-  private var byFormerReason: [String: [Int]] = [:]
+  private var byReason: [String: [Int]] = [:]
 
   init(_ findings: [Finding]) {
     self.findings = findings
     for (position, finding) in findings.enumerated() {
-      for fingerprint in [finding.fingerprint] + (finding.formerNames ?? []).map(\.fingerprint) {
+      for fingerprint in Migration.fingerprints(of: finding) {
         byFingerprint[fingerprint.prefix(Self.shortestFingerprint), default: []].append(position)
       }
       byPath[finding.occurrences[0].path, default: []].append(position)
-      if let accepted = finding.accepted, accepted.byFormerName == true {
-        byFormerReason[accepted.reason, default: []].append(position)
-      }
+      if let reason = Migration.reasonOfEntry(for: finding) { byReason[reason, default: []].append(position) }
     }
   }
 
@@ -28,6 +27,6 @@ struct FindingIndex {
 
   func positions(atPath path: String) -> [Int] { byPath[path] ?? [] }
 
-  /// A stored report has no former names, so only the reason leads to these.
-  func positions(acceptedByFormerNameFor reason: String) -> [Int] { byFormerReason[reason] ?? [] }
+  /// Those that only the reason of their entry leads to.
+  func positions(acceptedFor reason: String) -> [Int] { byReason[reason] ?? [] }
 }

@@ -128,6 +128,14 @@ import Testing
     }
   }
 
+  @Test func aReportOfALaterReleaseIsComparedWithANote() throws {
+    let (later, ours) = (try reread(report(of: "1.99.2")), report(of: Tool().version))
+    for diff in [ReportDiff(old: later, new: ours), ReportDiff(old: ours, new: later)] {
+      #expect(Verdict(diff).exitCode == 0 && diff.notes.contains { $0.contains("residue 1.99") })
+    }
+    #expect(!ReportDiff(old: ours, new: ours).notes.contains { $0.contains("update residue") })
+  }
+
   @Test func theSentencesOfAnEarlierReleaseBecomeFields() throws {
     let old = Bank.report([Bank.finding { $0.occurrences[0].detail = "the same value as in signed-in" }]) {
       $0.tool.version = "1.2.0"
