@@ -83,6 +83,9 @@ package struct Verdict: Sendable, Equatable {
 }
 
 extension SearchDescription {
+  /// Issues from this severity up are shown in full.
+  var detailedSeverity: Severity { min(failOn ?? .medium, .medium) }
+
   /// Whether `finding` fails a run with these options.
   func fails(_ finding: Finding) -> Bool {
     guard let failOn else { return false }

@@ -2,10 +2,8 @@
 struct HelpText {
   static let tagline: String = "shows what an iOS app left on disk"
 
-  private let program: Program
+  let program: Program
   private let layout: TextLayout = .init()
-
-  init(_ program: Program) { self.program = program }
 
   func overview(of commands: [Command]) -> String {
     [

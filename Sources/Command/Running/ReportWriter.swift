@@ -11,24 +11,24 @@ struct ReportWriter {
   ]
 
   private let invocation: Invocation
-  private let destinations: [(format: Option, path: String)]
+  private let destinations: [(option: Option, format: ReportFormat, path: String)]
 
   init(_ invocation: Invocation, evidence: [String], inputs: [String]) throws {
     self.invocation = invocation
-    destinations = Self.formats.map(\.option).compactMap { format in
-      invocation.value(format).map { (format, $0) }
+    destinations = Self.formats.compactMap { option, format in
+      invocation.value(option).map { (option, format, $0) }
     }
     guard destinations.count(where: { Self.standardOutput.contains($0.path) }) < 2 else {
       throw CommandError("only one report can go to standard output")
     }
     var taken = inputs.map { (place: ResolvedPath($0), role: "an input") }
-    for (format, path) in destinations where !Self.standardOutput.contains(path) {
+    for (option, _, path) in destinations where !Self.standardOutput.contains(path) {
       let place = ResolvedPath(path)
-      try Self.refuse(path, of: format, inside: evidence + invocation.values(.keychain))
+      try Self.refuse(path, of: option, inside: evidence + invocation.values(.keychain))
       if place.kind != .special, let other = taken.first(where: { place.isSame(as: $0.place) }) {
-        throw CommandError("\(format.name) \(path) would overwrite \(other.role)")
+        throw CommandError("\(option.name) \(path) would overwrite \(other.role)")
       }
-      taken.append((place, "the \(format.name) report"))
+      taken.append((place, "the \(option.name) report"))
       try CommandError.writing(path) { try AtomicFile.checkWritable(path) }
     }
   }
@@ -42,24 +42,24 @@ struct ReportWriter {
   ///
   /// - Parameter jsonHoldsDiff: With a baseline, `--json` holds the scan instead, to be the next baseline.
   func write(_ report: Report, diff: ReportDiff?, jsonHoldsDiff: Bool) throws -> Int32 {
-    for (format, path) in destinations {
+    for (_, format, path) in destinations {
       let diff = format == .json && !jsonHoldsDiff ? nil : diff
       let report = format == .json && invocation.has(.omitClean) ? report.withoutCleanArtifacts : report
       // A whole device's JSON is long, so it is never held whole.
       if format == .json, diff == nil, !Self.standardOutput.contains(path) {
         try write(to: path) { try JSONReport.write(report, to: $0) }
       } else {
-        try write(Self.render(report, diff: diff, as: format), to: path)
+        try write(format.render(report, diff: diff), to: path)
       }
     }
     try summarize { style in
       diff.map { TerminalReport.render($0, style: style) } ?? TerminalReport.render(report, style: style)
     }
-    return Int32((diff.map { Verdict($0) } ?? Verdict(report)).exitCode)
+    return (diff.map { Verdict($0) } ?? Verdict(report)).exitCode
   }
 
   func write(_ result: SearchResult) throws -> Int32 {
-    for (_, path) in destinations { try write(result.json, to: path) }
+    for (_, _, path) in destinations { try write(result.json, to: path) }
     try summarize(result.text)
     return result.exitCode
   }
@@ -78,9 +78,5 @@ struct ReportWriter {
   private func write(to path: String, _ content: ((Bytes) throws -> Void) throws -> Void) throws {
     let holdsSecrets = invocation.has(.reveal) || invocation.has(.embedSnapshots)
     try CommandError.writing(path) { try AtomicFile.write(to: path, ownerOnly: holdsSecrets, content) }
-  }
-
-  private static func render(_ report: Report, diff: ReportDiff?, as option: Option) -> String {
-    formats.first { $0.option == option }?.format.render(report, diff: diff) ?? ""
   }
 }

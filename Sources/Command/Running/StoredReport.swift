@@ -42,9 +42,7 @@ extension Report {
       return
     }
     options.reveal = false
-    for finding in findings.indices {
-      for index in findings[finding].occurrences.indices { findings[finding].occurrences[index].value = nil }
-    }
+    findings = findings.map(\.withoutValues)
     // A hash can give a PIN away, and a finding need not list every file that it was seen in.
     for index in artifacts.indices { artifacts[index].sha256 = nil }
   }

@@ -1,4 +1,5 @@
 import ResidueKit
+import ResidueReporting
 
 /// The table of commands, and the way from arguments to one of them.
 struct Program {
@@ -7,9 +8,7 @@ struct Program {
   let carvers: [any Carver]
 
   /// The words that can come first, in the table's order.
-  var firstWords: [String] {
-    commands.map { $0.words[0] }.reduce(into: []) { if !$0.contains($1) { $0.append($1) } }
-  }
+  var firstWords: [String] { commands.map { $0.words[0] }.uniqued() }
 
   /// The commands whose name is `group` and one more word.
   func members(of group: String) -> [Command] { commands.filter { $0.words.dropLast() == [group] } }
@@ -24,13 +23,13 @@ struct Program {
       guard rest.prefix(while: { $0 != "--" }).contains(where: Self.asksForHelp) else {
         return try command.run(Invocation(of: command, in: self, arguments: rest))
       }
-      try Console.print(HelpText(self).page(for: command))
+      try Console.print(HelpText(program: self).page(for: command))
     } else if arguments == ["--version"] {
       try Console.print("\(name) \(Tool().version)")
     } else if let last = arguments.last, Self.asksForHelp(last) {
       try Console.print(help(about: arguments.dropLast()))
     } else if arguments.isEmpty {
-      Console.remark(HelpText(self).overview(of: commands))
+      Console.remark(HelpText(program: self).overview(of: commands))
       return ExitStatus.notAudited
     } else {
       throw unknownCommand(arguments)
@@ -39,10 +38,10 @@ struct Program {
   }
 
   func help(about words: [String]) throws -> String {
-    if let command = command(startingWith: words) { return HelpText(self).page(for: command) }
+    if let command = command(startingWith: words) { return HelpText(program: self).page(for: command) }
     let listed = words.first.map(members) ?? commands
     guard !listed.isEmpty, words.count < 2 else { throw unknownCommand(words) }
-    return HelpText(self).overview(of: listed)
+    return HelpText(program: self).overview(of: listed)
   }
 
   private static func asksForHelp(_ argument: String) -> Bool {

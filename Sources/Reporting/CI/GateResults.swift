@@ -23,13 +23,14 @@ struct GateResults {
   let notes: [String]
 
   init(_ report: Report, diff: ReportDiff?) {
-    let isStrict = !(diff?.new ?? report).options.allowGaps
+    let report = diff?.new ?? report
+    let isStrict = !report.options.allowGaps
     func doubts(_ gaps: [Gap], fail: Bool) -> [Doubt] {
       gaps.map {
         Doubt(app: $0.app, path: $0.path, name: "Could not read \($0.place)", reason: $0.reason, fails: fail)
       }
     }
-    let controls = ((diff?.new ?? report).missingControls ?? []).map {
+    let controls = (report.missingControls ?? []).map {
       Doubt(
         app: nil, path: ".", name: "The control “\($0)” is stored",
         reason: "it was not found, so the test did not run", fails: true)
@@ -45,19 +46,17 @@ struct GateResults {
     results = diff.changes.filter(\.status.isPresent).map {
       Result(finding: $0.finding.withoutValues, status: $0.status, fails: diff.fails($0))
     }
+    func doubt(_ name: String, about change: Change, fails: Bool) -> Doubt {
+      let finding = change.finding
+      return Doubt(
+        app: finding.app, path: finding.path, name: "\(name): \(finding.heading) [\(finding.fingerprint)]",
+        reason: change.reason ?? "", fails: isStrict && fails)
+    }
     let unverified = diff.changes(that: .unverified).map {
-      Doubt(
-        app: $0.finding.app, path: $0.finding.path,
-        name: "Not shown to be fixed: \($0.finding.heading) [\($0.finding.fingerprint)]",
-        reason: $0.reason ?? "",
-        fails: isStrict && $0.needsProof)
+      doubt("Not shown to be fixed", about: $0, fails: $0.needsProof)
     }
     let unvouched = diff.changes.filter(diff.needsNewerBaseline).map {
-      Doubt(
-        app: $0.finding.app, path: $0.finding.path,
-        name: "Refresh the baseline: \($0.finding.heading) [\($0.finding.fingerprint)]",
-        reason: $0.reason ?? "",
-        fails: isStrict)
+      doubt("Refresh the baseline", about: $0, fails: true)
     }
     self.doubts =
       controls + doubts(diff.newGaps, fail: isStrict) + doubts(diff.knownGaps, fail: false) + unverified

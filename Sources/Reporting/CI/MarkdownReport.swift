@@ -18,7 +18,7 @@ package enum MarkdownReport {
     func items(_ issues: [ReportIssue], withFixes: Bool) -> [String] {
       issues.map { item($0, in: report, withFix: withFixes, note: shared.remark) }
     }
-    let detailed = min(report.options.failOn ?? .medium, .medium)
+    let detailed = report.options.detailedSeverity
     blocks += section(
       "Issues", items(issues.filter { $0.severity >= detailed }, withFixes: true), hasFixes: true)
     blocks += folded("Lower severity", items(issues.filter { $0.severity < detailed }, withFixes: false))
@@ -37,7 +37,7 @@ package enum MarkdownReport {
     let reasons = diff.reasons
     func items(_ status: Change.Status) -> [String] {
       diff.issues(that: [status]).map { issue in
-        item(issue, in: diff.new, withFix: status.isWorse) { reasons[[$0.app, $0.fingerprint]] }
+        item(issue, in: diff.new, withFix: status.isWorse) { reasons[$0.key] }
       }
     }
     for status in Change.Status.allCases where status != .unchanged {

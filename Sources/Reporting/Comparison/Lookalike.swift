@@ -52,16 +52,12 @@ struct Lookalike {
     return remnant.table == nil && (remnant.key == nil || remnant.key == live.key) ? .deletedRow : nil
   }
 
-  enum Likeness {
-    case spelling, madeUpName, deletedRow
+  struct Likeness {
+    static let spelling: Likeness = .init(reason: nil)
+    static let madeUpName: Likeness = .init(reason: "Its place has a name that each run makes up.")
+    static let deletedRow: Likeness = .init(reason: "One run had deleted the row already.")
 
-    var reason: String? {
-      switch self {
-      case .spelling: nil
-      case .madeUpName: "Its place has a name that each run makes up."
-      case .deletedRow: "One run had deleted the row already."
-      }
-    }
+    let reason: String?
   }
 
   /// Whether it has digits among its letters, or many capitals among small ones.

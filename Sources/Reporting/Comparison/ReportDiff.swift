@@ -50,9 +50,7 @@ package struct ReportDiff: Sendable {
 
   /// Why a finding has its status, by its app and fingerprint.
   var reasons: [[String?]: String] {
-    changes.reduce(into: [:]) {
-      if let reason = $1.reason { $0[[$1.finding.app, $1.finding.fingerprint]] = reason }
-    }
+    changes.reduce(into: [:]) { if let reason = $1.reason { $0[$1.finding.key] = reason } }
   }
 
   /// The issues that the findings with these statuses make.

@@ -8,15 +8,15 @@ struct CoverageMatrix {
     case notRead = "not read"
     case notInSource = "not in source"
 
-    fileprivate var meaning: String {
+    fileprivate var look: (symbol: String, tone: String, meaning: String) {
       switch self {
-      case .clean: "read in full, nothing found"
-      case .unreadable: "not read in full"
-      case .encrypted: "encrypted, so not read"
-      case .unknown: "may lie in what could not be read"
-      case .absent: "there is none"
-      case .notRead: "some were searched only as bytes"
-      case .notInSource: "this kind of evidence cannot hold it"
+      case .clean: ("✓", "passed", "read in full, nothing found")
+      case .unreadable: ("!", "incomplete", "not read in full")
+      case .encrypted: ("enc", "passed", "encrypted, so not read")
+      case .unknown: ("?", "incomplete", "may lie in what could not be read")
+      case .absent: ("·", "none", "there is none")
+      case .notRead: ("~", "none", "some were searched only as bytes")
+      case .notInSource: ("n/a", "none", "this kind of evidence cannot hold it")
       }
     }
   }
@@ -103,7 +103,9 @@ struct CoverageMatrix {
     }
     let rest = apps.dropFirst(Self.longestTable)
     let more = counted(rest.count, "more container")
-    let legend: [Markup] = State.allCases.map { "<li>\(mark($0)) <b>\($0.rawValue)</b>: \($0.meaning)</li>" }
+    let legend: [Markup] = State.allCases.map {
+      "<li>\(mark($0)) <b>\($0.rawValue)</b>: \($0.look.meaning)</li>"
+    }
     let body: Markup = """
       \(table(apps.prefix(Self.longestTable), label: "Apps by artifact"))
       \(rest.isEmpty ? nil : Markup.folded(more, table(rest, label: more)))
@@ -127,16 +129,7 @@ struct CoverageMatrix {
   }
 
   private func mark(_ state: State) -> Markup {
-    let (symbol, tone) =
-      switch state {
-      case .clean: ("✓", "passed")
-      case .unreadable: ("!", "incomplete")
-      case .encrypted: ("enc", "passed")
-      case .unknown: ("?", "incomplete")
-      case .absent: ("·", "none")
-      case .notRead: ("~", "none")
-      case .notInSource: ("n/a", "none")
-      }
+    let (symbol, tone, _) = state.look
     return "<span class=\"mark \(tone)\" role=\"img\" title=\"\(state.rawValue)\">\(symbol)</span>"
   }
 }

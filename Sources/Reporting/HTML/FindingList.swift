@@ -14,7 +14,7 @@ struct FindingList {
   /// Of the findings that are open, or in a diff new or grown.
   let issues: [ReportIssue]
   let shared: SharedValues
-  private let report: Report
+  let report: Report
   private let appNames: [String?: String]
   /// These two are by a finding's app and fingerprint.
   private let anchors: [[String?]: String]
@@ -43,20 +43,14 @@ struct FindingList {
     let open = findings.filter { $0.accepted == nil && $1?.status.isWorse != false }.map(\.0)
     issues = ReportIssue.all(of: open, in: report)
     issueNumbers = issues.enumerated().reduce(into: [:]) { numbers, entry in
-      for finding in entry.element.findings {
-        numbers[[finding.app, finding.fingerprint]] = entry.offset + 1
-      }
+      for finding in entry.element.findings { numbers[finding.key] = entry.offset + 1 }
     }
-    anchors = Dictionary(entries.map { ([$0.finding.app, $0.finding.fingerprint], $0.anchor) }) { first, _ in
-      first
-    }
+    anchors = Dictionary(entries.map { ($0.finding.key, $0.anchor) }) { first, _ in first }
     shared = SharedValues(report)
-    appNames = report.apps.reduce(into: [:]) { names, app in
-      names[app.id] = app.label
-    }
+    appNames = report.apps.reduce(into: [:]) { $0[$1.id] = $1.label }
   }
 
-  func anchor(of finding: Finding) -> String { anchors[[finding.app, finding.fingerprint]] ?? "findings" }
+  func anchor(of finding: Finding) -> String { anchors[finding.key] ?? "findings" }
 
   var section: PageSection {
     guard !entries.isEmpty else {
@@ -95,7 +89,7 @@ struct FindingList {
     var adviceIndices: [[[String]]: Int] = [:]
     var advice: [JSONValue] = []
     let findings = entries.map { entry in
-      let issue = issueNumbers[[entry.finding.app, entry.finding.fingerprint]].map { issues[$0 - 1] }
+      let issue = issueNumbers[entry.finding.key].map { issues[$0 - 1] }
       let fix = issue?.isTheSystems == true ? [ReportIssue.systemsAdvice] : entry.finding.fix
       let key = [[entry.finding.why], fix, entry.finding.references]
       let index = adviceIndices[key] ?? advice.count
@@ -142,7 +136,7 @@ struct FindingList {
       "accepted": finding.accepted == nil ? .null : .bool(true), "notes": Self.texts(notes),
       "facts": Self.texts(facts(about: finding)), "count": .number(finding.occurrenceCount),
       "occurrences": .array(occurrences), "advice": .number(advice),
-      "issue": .optional(issueNumbers[[finding.app, finding.fingerprint]].map(String.init)),
+      "issue": .optional(issueNumbers[finding.key].map(String.init)),
       "sameAs": .strings((finding.sharedValues ?? []).map { "value#\($0)." }),
       "spread": Self.text(shared.remark(on: finding)?.withInitialCapital),
       "widest": shared.widest(of: finding).map(JSONValue.number) ?? .null,

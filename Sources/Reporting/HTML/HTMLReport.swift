@@ -12,35 +12,32 @@ package enum HTMLReport {
         findings: report.findings.count { $0.severity == severity })
     }
     let overview = Overview(
-      verdict: Verdict(whole), tiles: tiles, issues: list.issues, gaps: report.coverage.gaps,
-      caveats: report.caveats, report: report)
+      verdict: Verdict(whole), tiles: tiles, list: list, gaps: report.coverage.gaps,
+      caveats: report.caveats)
     let sections = [
-      IssueList(list, of: report).section, InventoryTable(report).section,
+      IssueList(list: list).section, InventoryTable(report: report).section,
       TestResults(report, issues: list.issues).section,
       SnapshotGallery(report, list: list).section, list.section, CoverageMatrix(report).section,
       Appendix.gaps(report.coverage.gaps), Appendix.falseAlarms(among: whole.findings),
       Appendix.about([("Scan", report)]),
     ]
     return page(
-      kind: "What the app left on disk", title: report.title ?? report.sourceNames, report: report,
-      overview: overview,
-      sections: sections, list: list, hasPictures: report.artifacts.contains { $0.picture?.png != nil })
+      kind: "What the app left on disk", title: report.title ?? report.sourceNames, overview: overview,
+      sections: sections)
   }
 
   package static func render(_ diff: ReportDiff) -> String {
     let list = FindingList(diff)
-    let hasPictures = diff.new.artifacts.contains { $0.picture?.png != nil }
     let tiles = Change.Status.allCases.map { status in
       Overview.Tile(
         filter: "status", value: status.rawValue, count: list.entries.count { $0.change?.status == status })
     }
     let overview = Overview(
-      verdict: Verdict(diff), tiles: tiles,
-      issues: list.issues,
-      gaps: diff.newGaps + diff.knownGaps, caveats: diff.detailedNotes, report: diff.new)
+      verdict: Verdict(diff), tiles: tiles, list: list, gaps: diff.newGaps + diff.knownGaps,
+      caveats: diff.detailedNotes)
     let sections = [
-      IssueList(list, of: diff.new).section, list.section, Appendix.newlyStored(diff.newlyStored),
-      hasPictures ? SnapshotGallery(diff.new, list: list).section : nil,
+      IssueList(list: list).section, list.section, Appendix.newlyStored(diff.newlyStored),
+      diff.new.hasPictures ? SnapshotGallery(diff.new, list: list).section : nil,
       Appendix.gaps(diff.newGaps, known: diff.knownGaps),
       Appendix.falseAlarms(among: diff.changes.map(\.finding)),
       Appendix.about([("Old scan", diff.old), ("New scan", diff.new)]),
@@ -48,15 +45,13 @@ package enum HTMLReport {
     return page(
       kind: "What changed on disk",
       title: diff.new.title ?? "\(diff.old.sourceNames) → \(diff.new.sourceNames)",
-      report: diff.new,
-      overview: overview, sections: sections, list: list, hasPictures: hasPictures)
+      overview: overview, sections: sections)
   }
 
-  private static func page(
-    kind: String, title: String, report: Report, overview: Overview, sections: [PageSection?],
-    list: FindingList, hasPictures: Bool
-  ) -> String {
-    let sections = sections.compactMap { $0 }
+  private static func page(kind: String, title: String, overview: Overview, sections: [PageSection?])
+    -> String
+  {
+    let (report, sections) = (overview.list.report, sections.compactMap { $0 })
     let policy = Markup(
       trusted: "default-src 'none'; img-src data:; style-src \(PageAsset.style.policySource); "
         + "script-src \(PageAsset.script.policySource); base-uri 'none'; form-action 'none'")
@@ -81,11 +76,11 @@ package enum HTMLReport {
       <nav aria-label="Sections">\(each: sections.map { "<a href=\"#\($0.id)\">\($0.title)</a>" })</nav>
       </header>
       <main>
-      \(warning(isRevealed: report.options.reveal, hasPictures: hasPictures))
+      \(warning(about: report))
       \(overview.markup)
       \(each: sections.map { "<section id=\"\($0.id)\"><h2>\($0.title)</h2>\n\($0.body)</section>\n" })
       </main>
-      <script type="application/json" id="data">\(list.data)</script>
+      <script type="application/json" id="data">\(overview.list.data)</script>
       <script>\(PageAsset.script.markup)</script>
       </body>
       </html>
@@ -94,11 +89,16 @@ package enum HTMLReport {
     return document.source
   }
 
-  private static func warning(isRevealed: Bool, hasPictures: Bool) -> Markup? {
-    guard isRevealed || hasPictures else { return nil }
-    let content = isRevealed ? "shows the values that were found" : "includes pictures of the app's screens"
+  private static func warning(about report: Report) -> Markup? {
+    guard report.options.reveal || report.hasPictures else { return nil }
+    let content =
+      report.options.reveal ? "shows the values that were found" : "includes pictures of the app's screens"
     return "<p class=\"warning\"><b>Confidential.</b> This report \(content). Treat it like the evidence.</p>"
   }
+}
+
+extension Report {
+  fileprivate var hasPictures: Bool { artifacts.contains { $0.picture?.png != nil } }
 }
 
 /// A part of the page with an entry in its navigation.

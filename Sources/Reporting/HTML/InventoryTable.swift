@@ -6,9 +6,7 @@ struct InventoryTable {
   private static let fewApps: Int = 3
   private static let controls: [String] = ["MASVS-PRIVACY-1", "MASVS-PRIVACY-3"]
 
-  private let report: Report
-
-  init(_ report: Report) { self.report = report }
+  let report: Report
 
   var section: PageSection? {
     let apps = InventoryEntry.all(in: report).groups(by: \.app)

@@ -6,15 +6,9 @@ struct IssueList {
   /// More issues than this are reached through the findings.
   private static let mostIssues: Int = 300
 
-  let issues: [ReportIssue]
-  private let report: Report
-  private let list: FindingList
+  let list: FindingList
 
-  init(_ list: FindingList, of report: Report) {
-    issues = list.issues
-    self.report = report
-    self.list = list
-  }
+  private var issues: [ReportIssue] { list.issues }
 
   static func anchor(at index: Int) -> String { "issue-\(index + 1)" }
 
@@ -27,7 +21,7 @@ struct IssueList {
     let apart = Markup.folded(
       "\(counted(systems.count, "issue")) in the stores of iOS itself, which no app can change",
       "\(each: systems.map(card))")
-    let threshold = min(report.options.failOn ?? .medium, .medium, issues[0].severity)
+    let threshold = min(list.report.options.detailedSeverity, issues[0].severity)
     let lesser = shown.filter { issues[$0].severity < threshold }
     let folded = Markup.folded(
       "\(counted(lesser.count, "issue")) of lower severity", "\(each: lesser.map(card))")
@@ -55,7 +49,7 @@ struct IssueList {
       <article class="issue" id="\(Self.anchor(at: index))">
       <div class="lead">\(.badge(issue.severity.rawValue, tone: issue.severity.rawValue))<div>
       <h3>\(index + 1). \(issue.title)</h3>
-      <small>\(report.label(ofApp: issue.app)) · <code>\(issue.path)</code>\(worst.backup.wording.map { " · \($0)" } ?? "")</small></div></div>
+      <small>\(list.report.label(ofApp: issue.app)) · <code>\(issue.path)</code>\(worst.backup.wording.map { " · \($0)" } ?? "")</small></div></div>
       <div class="guidance"><div><h4>Why it matters</h4><p>\(issue.impact)</p></div>
       <div><h4>How to fix it</h4>\(each: issue.fixes.map { "<p>\($0)</p>" })</div></div>
       <h4>Where</h4><ul class="places">\(each: issue.notable.prefix(Self.mostPlaces).map { place(of: $0, in: issue) })</ul>

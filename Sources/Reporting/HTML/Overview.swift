@@ -15,12 +15,12 @@ struct Overview {
 
   let verdict: Verdict
   let tiles: [Tile]
-  /// Worst first.
-  let issues: [ReportIssue]
+  let list: FindingList
   let gaps: [Gap]
   let caveats: [Note]
+
   /// The scan, or the newer one of a diff.
-  let report: Report
+  private var report: Report { list.report }
 
   var markup: Markup {
     let outcome = verdict.outcome.rawValue
@@ -45,7 +45,7 @@ struct Overview {
   }
 
   private var worstIssues: Markup? {
-    let worst = issues.prefix(Self.longestList).prefix { $0.severity > .info && !$0.isTheSystems }
+    let worst = list.issues.prefix(Self.longestList).prefix { $0.severity > .info && !$0.isTheSystems }
     guard !worst.isEmpty else { return nil }
     let items: [Markup] = worst.enumerated().map { index, issue in
       """

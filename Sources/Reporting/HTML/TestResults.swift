@@ -52,8 +52,8 @@ struct TestResults {
   init(_ report: Report, issues: [ReportIssue]? = nil) {
     self.report = report
     let systems = (issues ?? report.openIssues).filter(\.isTheSystems).flatMap(\.findings)
-    let apart = Set(systems.map { [$0.app, $0.fingerprint] })
-    findings = report.findings.filter { !apart.contains([$0.app, $0.fingerprint]) }
+    let apart = Set(systems.map(\.key))
+    findings = report.findings.filter { !apart.contains($0.key) }
     matrix = CoverageMatrix(report)
   }
 

@@ -1,4 +1,3 @@
-import ResidueEssentials
 import ResidueModel
 
 extension ReportIssue {
@@ -7,11 +6,6 @@ extension ReportIssue {
   /// Entries for the configuration's `accepted` that cover the issue, whatever names the next run makes up.
   var acceptedEntries: [String] {
     func pattern(_ text: String) -> String { PlaceTemplate.of(PlaceTemplate.unmasked(text)) }
-    func quoted(_ text: String) -> String {
-      let encoder = JSONEncoder()
-      encoder.outputFormatting = .withoutEscapingSlashes
-      return String(decoding: (try? encoder.encode(text)) ?? Data(), as: UTF8.self)
-    }
     let entries = findings.filter { !isTheSystems && $0.severity > .info && $0.accepted == nil }.map {
       finding in
       let (paths, keys) = (
@@ -26,7 +20,7 @@ extension ReportIssue {
         ]
         : [("fingerprint", finding.fingerprint)]
       let members = (place + [("reason", "…")]).compactMap { name, value in
-        value.map { "\"\(name)\": \(quoted($0))" }
+        value.map { "\"\(name)\": \(JSONReport.encode($0))" }
       }
       return "{ \(members.joined(separator: ", ")) }"
     }

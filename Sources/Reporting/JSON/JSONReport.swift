@@ -13,7 +13,7 @@ package enum JSONReport {
   package static func write(_ report: Report, to output: (Bytes) throws -> Void) rethrows {
     var frame = report
     (frame.artifacts, frame.findings) = ([], [])
-    var rest = Bytes(utf8: encode(ReportDocument(frame: frame, of: report)) + "\n")
+    var rest = Bytes(utf8: encode(ReportDocument(frame: frame, report: report)) + "\n")
     try splice(report.artifacts, after: "\n  \"artifacts\" : [", of: &rest, into: output)
     try splice(report.findings, after: "\n  \"findings\" : [", of: &rest, into: output)
     try output(rest)
@@ -54,10 +54,8 @@ package enum JSONReport {
 private struct ReportDocument: Encodable {
   private enum Key: CodingKey { case issues, inventory }
 
-  private let frame: Report
-  private let report: Report
-
-  init(frame: Report, of report: Report) { (self.frame, self.report) = (frame, report) }
+  let frame: Report
+  let report: Report
 
   func encode(to encoder: any Encoder) throws {
     try frame.encode(to: encoder)

@@ -59,7 +59,7 @@ struct TerminalIssues {
     page.list(finding.occurrences.compactMap(\.value).uniqued(), limit: 3, indent: Self.indent + 4) {
       $0.line(indent: Self.indent + 4, ("= ", .dim), ($1, .magenta))
     }
-    for note in [reasons[[finding.app, finding.fingerprint]], finding.accepted?.summary] {
+    for note in [reasons[finding.key], finding.accepted?.summary] {
       page.paragraph(note ?? "", indent: Self.indent + 4, ink: .dim)
     }
   }
@@ -82,11 +82,5 @@ extension Severity {
     case .medium: .yellow
     default: .cyan
     }
-  }
-}
-
-extension String {
-  fileprivate func padded(to width: Int) -> String {
-    self + String(repeating: " ", count: max(width - count, 1))
   }
 }

@@ -54,15 +54,7 @@ struct TerminalPage {
   mutating func paragraph(_ prose: String, indent: Int, label: String = "", ink: Ink = .plain) {
     let margin = indent + label.count
     let room = max(min(style.width, 110) - margin, 24)
-    var rows: [String] = []
-    for word in prose.withVisibleControls.split(separator: " ") {
-      if let row = rows.last, row.count + 1 + word.count <= room {
-        rows[rows.count - 1] = "\(row) \(word)"
-      } else {
-        rows.append(String(word))
-      }
-    }
-    for (index, row) in rows.enumerated() {
+    for (index, row) in prose.wrapped(to: room).enumerated() {
       line(indent: index == 0 ? indent : margin, (index == 0 ? label : "", .cyan), (row, ink))
     }
   }
@@ -81,5 +73,22 @@ struct TerminalPage {
 
   private func painted(_ span: String, _ ink: Ink) -> String {
     style.color && ink != .plain && !span.isEmpty ? "\u{1B}[\(ink.rawValue)m\(span)\u{1B}[0m" : span
+  }
+}
+
+extension String {
+  /// Lines of at most `width` characters, unless one word is longer. Control characters are made visible.
+  package func wrapped(to width: Int) -> [String] {
+    withVisibleControls.split(separator: " ").reduce(into: []) { lines, word in
+      guard let last = lines.last, last.count + 1 + word.count <= width else {
+        return lines.append(String(word))
+      }
+      lines[lines.count - 1] += " " + word
+    }
+  }
+
+  /// A column of a table, with at least one space at its end.
+  package func padded(to width: Int) -> String {
+    self + String(repeating: " ", count: Swift.max(width - count, 1))
   }
 }

@@ -6,7 +6,7 @@ package enum TerminalReport {
     var page = TerminalPage(style)
     page.line((report.title ?? report.sourceNames, .bold), ("  \(report.extent)", .dim))
     let issues = report.openIssues
-    let detailed = min(report.options.failOn ?? .medium, .medium)
+    let detailed = report.options.detailedSeverity
     var list = TerminalIssues(report)
     list.detail(issues.filter { $0.severity >= detailed }, withFixes: true, on: &page)
     summary("Lower severity", of: issues.filter { $0.severity < detailed }, by: list, on: &page)

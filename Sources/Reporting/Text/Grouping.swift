@@ -26,7 +26,7 @@ extension Sequence {
     }
   }
 
-  func uniqued() -> [Element] where Element: Hashable {
+  package func uniqued() -> [Element] where Element: Hashable {
     var seen: Set<Element> = []
     return filter { seen.insert($0).inserted }
   }

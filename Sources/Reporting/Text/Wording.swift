@@ -11,6 +11,13 @@ func grouped(_ number: Int) -> String {
   return "\(grouped(number / 1000)),\(String(1000 + number % 1000).dropFirst())"
 }
 
+/// `a, b, c and 7 more`. `total` is given where the names stand for more things than they are.
+private func firstFew(of names: [String], total: Int? = nil) -> String {
+  let shown = names.uniqued().prefix(3)
+  let rest = max(total ?? names.count, shown.count) - shown.count
+  return shown.joined(separator: ", ") + (rest > 0 ? " and \(grouped(rest)) more" : "")
+}
+
 func byteSize(_ bytes: Int) -> String {
   for (unit, size) in [("GB", 1_000_000_000), ("MB", 1_000_000), ("kB", 1000)] where bytes >= size {
     return "\(bytes / size).\(bytes % size / (size / 10)) \(unit)"
@@ -44,6 +51,9 @@ extension Finding {
     return [file, location].filter { !$0.isEmpty }.joined(separator: " › ")
   }
 
+  /// Tells it from the other findings of a report, in which unidentified containers may share a fingerprint.
+  var key: [String?] { [app, fingerprint] }
+
   var excerpt: [String] { occurrences.first?.excerpt ?? [] }
 
   var isFalseAlarm: Bool { accepted?.falseAlarm == true }
@@ -58,7 +68,7 @@ extension Finding {
       + (source ?? []).prefix(1).map { "written at \($0.path):\($0.line)" }
   }
 
-  var withoutValues: Finding {
+  package var withoutValues: Finding {
     var finding = self
     for index in occurrences.indices where occurrences[index].value != nil {
       finding.occurrences[index].value = nil
@@ -103,11 +113,7 @@ extension Gap {
 }
 
 extension Report {
-  var sourceNames: String {
-    let names = sources.map(\.name).uniqued()
-    let shown = names.prefix(3).joined(separator: ", ")
-    return names.count > 3 ? "\(shown) and \(names.count - 3) more" : shown
-  }
+  var sourceNames: String { firstFew(of: sources.map(\.name).uniqued()) }
 
   func label(ofApp id: String?) -> String { apps.first { $0.id == id }?.label ?? appLabel(id) }
 
@@ -128,22 +134,17 @@ extension Report {
 
   /// What is encrypted, or was searched only as bytes; nil if nothing is.
   var notReadRemark: String? {
-    func named(_ paths: [String], of count: Int) -> String {
-      let shown = paths.uniqued().prefix(3)
-      return shown.joined(separator: ", ")
-        + (count > shown.count ? " and \(grouped(count - shown.count)) more" : "")
-    }
     let nouns = [("picture", "picture"), ("media", "sound or video file"), ("opaque", "opaque file")]
     let parts = nouns.compactMap { kind, noun -> String? in
       let entries = (coverage.notRead ?? []).filter { $0.kind == kind }
       guard !entries.isEmpty else { return nil }
       let (count, paths) = (entries.map(\.files).saturatingSum, entries.flatMap { $0.paths ?? [] })
-      let names = paths.isEmpty ? "" : ": " + named(paths, of: count)
+      let names = paths.isEmpty ? "" : ": " + firstFew(of: paths, total: count)
       return "\(counted(count, noun)) (\(byteSize(entries.map(\.bytes).saturatingSum))\(names))"
     }
     let locked = artifacts.filter { $0.status == .encrypted }.map(\.path)
     let sentences = [
-      locked.isEmpty ? nil : "Encrypted, so not read: \(named(locked, of: locked.count)).",
+      locked.isEmpty ? nil : "Encrypted, so not read: \(firstFew(of: locked)).",
       parts.isEmpty ? nil : "Not read, only searched as bytes: \(parts.joined(separator: ", ")).",
     ].compactMap(\.self)
     return sentences.isEmpty ? nil : sentences.joined(separator: " ")

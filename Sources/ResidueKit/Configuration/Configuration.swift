@@ -34,7 +34,7 @@ package struct Configuration: Sendable {
     self.source = source
     rules = Rule.builtIn.adding(factsOf: carvers)
     let root = try TypedJSON.parse(TypedText.decode(source, what: name), what: name)
-    try read(Setting(root, key: "", file: name))
+    try read(Setting(node: root, key: "", file: name))
   }
 
   private mutating func read(_ root: Setting) throws(UsageError) {

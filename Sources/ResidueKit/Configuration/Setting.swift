@@ -2,15 +2,9 @@ import ResidueFormats
 
 /// A value in the configuration, which can say where it stands when it is wrong.
 struct Setting {
-  private let node: TypedJSON.Node
-  private let key: String
-  private let file: String
-
-  init(_ node: TypedJSON.Node, key: String, file: String) {
-    self.node = node
-    self.key = key
-    self.file = file
-  }
+  let node: TypedJSON.Node
+  let key: String
+  let file: String
 
   var origin: String { "\(file), line \(node.line)" }
 
@@ -23,7 +17,8 @@ struct Setting {
     guard let members = node.members else { throw mistake("expected an object in { }") }
     var settings: [String: Setting] = [:]
     for member in members {
-      let setting = Setting(member.node, key: key.isEmpty ? member.key : "\(key).\(member.key)", file: file)
+      let setting = Setting(
+        node: member.node, key: key.isEmpty ? member.key : "\(key).\(member.key)", file: file)
       if let keys, !keys.contains(member.key) {
         let choices =
           keys.count > 12 ? "`residue rules` lists them" : "the keys are \(keys.joined(separator: ", "))"
@@ -37,7 +32,7 @@ struct Setting {
 
   func list() throws(UsageError) -> [Setting] {
     guard let items = node.items else { throw mistake("expected a list in [ ]") }
-    return items.enumerated().map { Setting($1, key: "\(key)[\($0)]", file: file) }
+    return items.enumerated().map { Setting(node: $1, key: "\(key)[\($0)]", file: file) }
   }
 
   func text() throws(UsageError) -> String {
