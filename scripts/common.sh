@@ -17,13 +17,20 @@ as_root() {
   if [[ $EUID == 0 ]]; then "$@"; else sudo "$@"; fi
 }
 
+# Prints the path of the toolchain's lib/swift.
+swift_resources() { swiftc -print-target-info | sed -n 's/.*"runtimeResourcePath": "\(.*\)".*/\1/p'; }
+
 # Builds .build/release/residue. On Linux it carries the Swift runtime, so it runs without a toolchain.
 # Options go to `swift build`.
 # shellcheck disable=SC2120
 build_release() {
   scripts/setup build
   local options=(-c release --product residue)
-  [[ $(uname) == Darwin ]] || options+=(--static-swift-stdlib)
+  if [[ $(uname) != Darwin ]]; then
+    options+=(--static-swift-stdlib)
+    # GNU's linkers warn of Foundation's own call to mktemp. lld, which swift.org's toolchains include, does not.
+    [[ ! -x $(swift_resources)/../../bin/ld.lld ]] || options+=(-Xswiftc -use-ld=lld)
+  fi
   swift build "${options[@]}" "$@" >&2
 }
 
