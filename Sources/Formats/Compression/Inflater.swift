@@ -37,7 +37,8 @@ package final class Inflater {
     _ input: Bytes, into output: UnsafeMutableBufferPointer<UInt8>
   ) -> (read: Int, written: Int, status: Status) {
     input.slice(upTo: 1 << 30).withBuffer { input in
-      stream.pointee.next_in = input.baseAddress
+      // zlib only reads the input. ZLIB_CONST would say so, but no macro reaches the module in Apple's SDK.
+      stream.pointee.next_in = UnsafeMutablePointer(mutating: input.baseAddress)
       stream.pointee.avail_in = UInt32(input.count)
       stream.pointee.next_out = output.baseAddress
       stream.pointee.avail_out = UInt32(output.count)
@@ -98,5 +99,11 @@ extension Inflater {
 package enum CRC32 {
   package static func of(_ bytes: Bytes, continuing previous: UInt32 = 0) -> UInt32 {
     bytes.withBuffer { UInt32(crc32_z(UInt(previous), $0.baseAddress, $0.count)) }
+  }
+}
+
+package enum Adler32 {
+  package static func of(_ bytes: Bytes) -> UInt32 {
+    bytes.withBuffer { UInt32(adler32_z(1, $0.baseAddress, $0.count)) }
   }
 }

@@ -22,7 +22,7 @@ enum PNG {
     let rows = Inflater.expand(deflated, .raw, limit: min(pixelLimit * 5, Limits.expandedBytes))
     let framed = Bytes(joining: [
       Bytes([0x78, 0x9C]), deflated.slice(upTo: rows.consumed),
-      rows.ending == .complete ? bigEndian(adler32(rows.bytes)) : Bytes(),
+      rows.ending == .complete ? bigEndian(Adler32.of(rows.bytes)) : Bytes(),
     ])
     return Bytes(joining: [magic] + header + [chunk("IDAT", framed), chunk("IEND", Bytes())])
   }
@@ -34,14 +34,5 @@ enum PNG {
 
   private static func bigEndian(_ number: UInt32) -> Bytes {
     withUnsafeBytes(of: number.bigEndian) { Bytes($0) }
-  }
-
-  private static func adler32(_ bytes: Bytes) -> UInt32 {
-    var (low, high): (UInt32, UInt32) = (1, 0)
-    repeating(bytes.count) { index in
-      low = (low + UInt32(bytes[index])) % 65521
-      high = (high + low) % 65521
-    }
-    return high << 16 | low
   }
 }

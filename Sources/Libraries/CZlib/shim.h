@@ -1,2 +1,1 @@
-#define ZLIB_CONST
 #include <zlib.h>
