@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import plistlib
 import socket
 import struct
@@ -89,9 +90,11 @@ def accept(listener: socket.socket, scenario: Scenario) -> None:
 
 
 def main() -> None:
-    folder = Path(sys.argv[1])
+    folder = Path(sys.argv[1]).absolute()
+    # macOS allows a socket's path 104 bytes, which its temporary folders exceed.
+    os.chdir(folder)
     listener = socket.socket(socket.AF_UNIX)
-    listener.bind(str(folder / "usbmuxd"))
+    listener.bind("usbmuxd")
     listener.listen()
     threading.Thread(
         target=accept, args=(listener, Scenario(folder)), daemon=True

@@ -34,10 +34,11 @@ struct CommandRunner {
 
   init() throws {
     scratch = try Scratch()
-    // Always set, so that no test can reach the machine's own usbmuxd.
+    // Always set, so that no test can reach the machine's own usbmuxd. The path is relative to the scratch folder,
+    // since macOS allows a socket's path only 104 bytes.
     environment = [
       "PATH": ProcessInfo.processInfo.environment["PATH"] ?? "", "HOME": scratch.path, "TERM": "xterm",
-      "USBMUXD_SOCKET_ADDRESS": "UNIX:\(scratch["usbmuxd"])",
+      "USBMUXD_SOCKET_ADDRESS": "UNIX:usbmuxd",
     ]
   }
 

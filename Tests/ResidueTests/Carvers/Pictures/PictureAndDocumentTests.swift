@@ -120,7 +120,10 @@ struct PictureAndDocumentTests {
     #expect(try trails(find(in: ["tmp/a": tiff])) == [["tiff", "ocr"]])
     for format in ["Aztec", "PDF417", "DataMatrix"] {
       let residue = try CommandRunner()
-      _ = try residue.run(["/usr/bin/env", "ZXingWriter", "-size", "400x400", format, Self.name, "a.png"])
+      // zxing-cpp 3 has -scale in place of -size, and takes a negative scale for a size in pixels.
+      let hasSize = try residue.run(["ZXingWriter"]).output.contains("[-size ")
+      let size = hasSize ? ["-size", "400x400"] : ["-scale", "-400"]
+      try #require(residue.run(["ZXingWriter"] + size + [format, Self.name, "a.png"]).status == 0)
       #expect(
         try trails(find(in: ["tmp/a.png": residue.scratch.read("a.png")])) == [["png", "barcode"]],
         "\(format)")
