@@ -7,6 +7,12 @@ import ResidueModel
 final class Packer: Encoder {
   let codingPath: [any CodingKey] = []
   let userInfo: [CodingUserInfoKey: Any] = [:]
+  /// The numbers other than `Int`, which go as the bytes that they have in memory. macOS 13 has no `Int128`.
+  static let otherNumbers: [Any.Type] = [
+    Double.self, Float.self, Int8.self, Int16.self, Int32.self, Int64.self, UInt.self, UInt8.self,
+    UInt16.self, UInt32.self, UInt64.self,
+  ]
+
   private var output: [UInt8] = []
   private var isInList: Bool = false
 
@@ -29,6 +35,9 @@ final class Packer: Encoder {
     if Item.self == Bool.self { return put(mark: unsafeBitCast(value, to: Bool.self)) }
     if Item.self == Bytes.self { return put(bytes: unsafeBitCast(value, to: Bytes.self)) }
     if Item.self == String.self { return Bytes.borrowing(unsafeBitCast(value, to: String.self), put(bytes:)) }
+    if Self.otherNumbers.contains(where: { $0 == Item.self }) {
+      return withUnsafeBytes(of: value) { output += $0 }
+    }
     let wasInList = isInList
     isInList = false
     try value.encode(to: self)
@@ -57,9 +66,22 @@ final class Packer: Encoder {
     func encodeIfPresent(_ value: (some Encodable)?, forKey key: Key) throws {
       try packer.put(optional: value)
     }
+
+    // Each scalar needs its own overload, since the standard library's would leave no mark for nil.
     func encodeIfPresent(_ value: Int?, forKey key: Key) throws { try packer.put(optional: value) }
     func encodeIfPresent(_ value: Bool?, forKey key: Key) throws { try packer.put(optional: value) }
     func encodeIfPresent(_ value: String?, forKey key: Key) throws { try packer.put(optional: value) }
+    func encodeIfPresent(_ value: Double?, forKey key: Key) throws { try packer.put(optional: value) }
+    func encodeIfPresent(_ value: Float?, forKey key: Key) throws { try packer.put(optional: value) }
+    func encodeIfPresent(_ value: Int8?, forKey key: Key) throws { try packer.put(optional: value) }
+    func encodeIfPresent(_ value: Int16?, forKey key: Key) throws { try packer.put(optional: value) }
+    func encodeIfPresent(_ value: Int32?, forKey key: Key) throws { try packer.put(optional: value) }
+    func encodeIfPresent(_ value: Int64?, forKey key: Key) throws { try packer.put(optional: value) }
+    func encodeIfPresent(_ value: UInt?, forKey key: Key) throws { try packer.put(optional: value) }
+    func encodeIfPresent(_ value: UInt8?, forKey key: Key) throws { try packer.put(optional: value) }
+    func encodeIfPresent(_ value: UInt16?, forKey key: Key) throws { try packer.put(optional: value) }
+    func encodeIfPresent(_ value: UInt32?, forKey key: Key) throws { try packer.put(optional: value) }
+    func encodeIfPresent(_ value: UInt64?, forKey key: Key) throws { try packer.put(optional: value) }
 
     /// A case of an enum.
     func nestedContainer<Inner>(keyedBy type: Inner.Type, forKey key: Key) -> KeyedEncodingContainer<Inner> {

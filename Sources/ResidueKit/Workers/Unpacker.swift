@@ -28,6 +28,10 @@ final class Unpacker: Decoder {
     if Item.self == Bool.self { return unsafeBitCast(try mark(), to: Item.self) }
     if Item.self == Bytes.self { return unsafeBitCast(try bytes().detached, to: Item.self) }
     if Item.self == String.self { return unsafeBitCast(try bytes().string, to: Item.self) }
+    if Packer.otherNumbers.contains(where: { $0 == Item.self }) {
+      let stored = try reader.take(MemoryLayout<Item>.size, for: "number")
+      return stored.withBuffer { UnsafeRawBufferPointer($0).loadUnaligned(as: Item.self) }
+    }
     let wasInList = isInList
     isInList = false
     let value = try Item(from: self)
@@ -53,11 +57,20 @@ final class Unpacker: Decoder {
     func decodeIfPresent<Item: Decodable>(_ type: Item.Type, forKey key: Key) throws -> Item? {
       try unpacker.takeOptional()
     }
-    func decodeIfPresent(_ type: Int.Type, forKey key: Key) throws -> Int? { try unpacker.takeOptional() }
-    func decodeIfPresent(_ type: Bool.Type, forKey key: Key) throws -> Bool? { try unpacker.takeOptional() }
-    func decodeIfPresent(_ type: String.Type, forKey key: Key) throws -> String? {
-      try unpacker.takeOptional()
-    }
+    func decodeIfPresent(_: Int.Type, forKey _: Key) throws -> Int? { try unpacker.takeOptional() }
+    func decodeIfPresent(_: Bool.Type, forKey _: Key) throws -> Bool? { try unpacker.takeOptional() }
+    func decodeIfPresent(_: String.Type, forKey _: Key) throws -> String? { try unpacker.takeOptional() }
+    func decodeIfPresent(_: Double.Type, forKey _: Key) throws -> Double? { try unpacker.takeOptional() }
+    func decodeIfPresent(_: Float.Type, forKey _: Key) throws -> Float? { try unpacker.takeOptional() }
+    func decodeIfPresent(_: Int8.Type, forKey _: Key) throws -> Int8? { try unpacker.takeOptional() }
+    func decodeIfPresent(_: Int16.Type, forKey _: Key) throws -> Int16? { try unpacker.takeOptional() }
+    func decodeIfPresent(_: Int32.Type, forKey _: Key) throws -> Int32? { try unpacker.takeOptional() }
+    func decodeIfPresent(_: Int64.Type, forKey _: Key) throws -> Int64? { try unpacker.takeOptional() }
+    func decodeIfPresent(_: UInt.Type, forKey _: Key) throws -> UInt? { try unpacker.takeOptional() }
+    func decodeIfPresent(_: UInt8.Type, forKey _: Key) throws -> UInt8? { try unpacker.takeOptional() }
+    func decodeIfPresent(_: UInt16.Type, forKey _: Key) throws -> UInt16? { try unpacker.takeOptional() }
+    func decodeIfPresent(_: UInt32.Type, forKey _: Key) throws -> UInt32? { try unpacker.takeOptional() }
+    func decodeIfPresent(_: UInt64.Type, forKey _: Key) throws -> UInt64? { try unpacker.takeOptional() }
     func contains(_ key: Key) -> Bool { true }
 
     func nestedContainer<Inner>(keyedBy type: Inner.Type, forKey key: Key) -> KeyedDecodingContainer<Inner> {
