@@ -108,12 +108,7 @@ package final class OutputFile {
   }
 
   private func send(_ bytes: Bytes) throws(UsageError) {
-    var rest = bytes
-    while !rest.isEmpty {
-      let written = rest.withBuffer { write(descriptor, $0.baseAddress, $0.count) }
-      guard written > 0 || errno == EINTR else { throw .cannotWrite }
-      rest = rest.slice(from: written)
-    }
+    do { try AtomicFile.write(bytes, toDescriptor: descriptor) } catch { throw .cannotWrite }
   }
 }
 

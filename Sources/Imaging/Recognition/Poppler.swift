@@ -105,8 +105,8 @@ package struct Poppler {
   }
 
   private func run(_ program: String, _ arguments: [String]) throws(FormatError) -> Bytes {
-    do { return try Subprocess(program, arguments).output(for: pdf, timeout: Self.timeout) } catch {
-      throw failure
-    }
+    let result = try? Subprocess(program, arguments).run(on: pdf, timeout: Self.timeout)
+    guard let result, result.status == 0 else { throw failure }
+    return result.output
   }
 }

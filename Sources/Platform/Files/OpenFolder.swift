@@ -28,7 +28,7 @@ package final class OpenFolder: Sendable {
   package static func resolve(_ path: String) throws(FormatError) -> (path: String, kind: EntryKind) {
     guard let resolved = realpath(path, nil) else { throw .system(errorNumber: errno) }
     defer { free(resolved) }
-    return (String(cString: resolved), kind(of: resolved, in: AT_FDCWD))
+    return (String(cString: resolved), kind(of: resolved, in: AT_FDCWD) ?? .file)
   }
 
   /// The names of a path's extended attributes, each ended by NUL.
@@ -55,11 +55,7 @@ package final class OpenFolder: Sendable {
   }
 
   package func kind(of name: Bytes) -> EntryKind? {
-    name.withCString { name in
-      var status = stat()
-      return fstatat(descriptor, name, &status, AT_SYMLINK_NOFOLLOW) == 0
-        ? Self.kind(of: name, in: descriptor) : nil
-    }
+    name.withCString { Self.kind(of: $0, in: descriptor) }
   }
 
   /// Visits what the folder at `path` holds. A name is valid only during its visit.
@@ -83,7 +79,8 @@ package final class OpenFolder: Sendable {
       case _ where name.count <= 2 && name.allSatisfy { $0.is(".") }: break
       case Int(DT_REG): visit(name, .file)
       case Int(DT_DIR): visit(name, .folder)
-      case Int(DT_UNKNOWN): visit(name, Self.kind(of: text, in: folder))
+      // What cannot be examined counts as a file, so that the failure to open it gets reported.
+      case Int(DT_UNKNOWN): visit(name, Self.kind(of: text, in: folder) ?? .file)
       default: visit(name, .other)
       }
       errno = 0
@@ -95,10 +92,9 @@ package final class OpenFolder: Sendable {
     path.withCString { residue_open_untouched(descriptor, $0, Self.readOnly | flags) }
   }
 
-  /// What cannot be examined counts as a file, so that the failure to open it gets reported.
-  private static func kind(of name: UnsafePointer<CChar>, in folder: Int32) -> EntryKind {
+  private static func kind(of name: UnsafePointer<CChar>, in folder: Int32) -> EntryKind? {
     var status = stat()
-    guard fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0 else { return .file }
+    guard fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0 else { return nil }
     return status.st_mode & S_IFMT == S_IFREG ? .file : status.st_mode & S_IFMT == S_IFDIR ? .folder : .other
   }
 }

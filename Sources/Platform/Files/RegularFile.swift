@@ -10,7 +10,7 @@ package final class RegularFile: ByteSource, Sendable {
 
   /// Takes over the result of a call that opens a file.
   init(descriptor: Int32) throws(FormatError) {
-    guard descriptor >= 0 else { throw .lastSystemError }
+    guard descriptor >= 0 else { throw .system(errorNumber: errno) }
     var status = stat()
     guard fstat(descriptor, &status) == 0, status.st_mode & S_IFMT == S_IFREG else {
       close(descriptor)
@@ -40,7 +40,7 @@ package final class RegularFile: ByteSource, Sendable {
         } else if read == 0 {
           failure = .because("the file shrank while it was read")
         } else if errno != EINTR {
-          failure = .lastSystemError
+          failure = .system(errorNumber: errno)
         }
       }
       return filled
@@ -53,25 +53,20 @@ package final class RegularFile: ByteSource, Sendable {
   ///
   /// The file has lost its name before the first byte is written, so no way of ending leaves it behind.
   package static func unnamed(_ next: () -> Bytes?) throws(FormatError) -> RegularFile {
-    var template = Array((FileManager.default.temporaryDirectory.path + "/residue-XXXXXX").utf8CString)
+    // On macOS, Foundation's temporary folder does not follow TMPDIR.
+    let chosen = ProcessInfo.processInfo.environment["TMPDIR"] ?? ""
+    let folder = chosen.isEmpty ? FileManager.default.temporaryDirectory.path : chosen
+    var template = Array((folder + "/residue-XXXXXX").utf8CString)
     let descriptor = mkstemp(&template)
-    guard descriptor >= 0 else { throw .lastSystemError }
+    guard descriptor >= 0 else { throw .system(errorNumber: errno) }
     defer { close(descriptor) }
     unlink(template)
-    while var piece = next() {
-      while !piece.isEmpty {
-        let written = piece.withBuffer { write(descriptor, $0.baseAddress, $0.count) }
-        guard written >= 0 || errno == EINTR else { throw .lastSystemError }
-        piece = piece.slice(from: written)
-      }
-    }
+    while let piece = next() { try AtomicFile.write(piece, toDescriptor: descriptor) }
     return try RegularFile(descriptor: fcntl(descriptor, F_DUPFD_CLOEXEC, 0))
   }
 }
 
 extension FormatError {
-  fileprivate static var lastSystemError: FormatError { .system(errorNumber: errno) }
-
   static func system(errorNumber: Int32) -> FormatError {
     let reason = String(cString: strerror(errorNumber))
     #if os(macOS)

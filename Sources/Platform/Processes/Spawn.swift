@@ -1,11 +1,10 @@
+internal import CProcess
 import ResidueEssentials
 
 /// Starts a program from `PATH` without a shell. `descriptors` become its own from 0 up, and nil is `/dev/null`.
 ///
 /// - Returns: The child, or the number of the error that kept it from starting.
-func spawn(
-  _ command: [String], descriptors: [Int32?], environment: [String: String]
-) -> (child: pid_t, failure: Int32) {
+func spawn(_ command: [String], descriptors: [Int32?]) -> (child: pid_t, failure: Int32) {
   #if canImport(Darwin)
     var actions: posix_spawn_file_actions_t?
     var attributes: posix_spawnattr_t?
@@ -25,7 +24,7 @@ func spawn(
     }
   }
   let words = command.map { strdup($0) } + [nil]
-  let variables = environment.map { strdup("\($0)=\($1)") } + [nil]
+  let variables = ProcessInfo.processInfo.environment.map { strdup("\($0)=\($1)") } + [nil]
   defer {
     for text in words + variables { free(text) }
     posix_spawn_file_actions_destroy(&actions)
@@ -34,4 +33,10 @@ func spawn(
   var child: pid_t = 0
   let failure = posix_spawnp(&child, command[0], &actions, &attributes, words, variables)
   return (child, failure)
+}
+
+/// A pipe that no program inherits unless ``spawn(_:descriptors:)`` is told to pass it on. Nil if the system refuses.
+func privatePipe() -> (reading: Int32, writing: Int32)? {
+  var ends: [Int32] = [-1, -1]
+  return residue_private_pipe(&ends) == 0 ? (ends[0], ends[1]) : nil
 }

@@ -14,20 +14,16 @@ package enum StreamingProcess {
   package static func run(
     _ program: String, _ arguments: [String], receive: (String) -> Void
   ) throws(FormatError) -> Int32 {
-    var ends: [Int32] = [-1, -1]
-    guard pipe(&ends) == 0 else { throw .system(errorNumber: errno) }
-    for end in ends { _ = fcntl(end, F_SETFD, FD_CLOEXEC) }
-    let (child, failure) = spawn(
-      [program] + arguments, descriptors: [nil, ends[1], ends[1]],
-      environment: ProcessInfo.processInfo.environment)
-    close(ends[1])
-    defer { close(ends[0]) }
+    guard let output = privatePipe() else { throw .system(errorNumber: errno) }
+    let (child, failure) = spawn([program] + arguments, descriptors: [nil, output.writing, output.writing])
+    close(output.writing)
+    defer { close(output.reading) }
     guard failure == 0 else {
       throw .system("cannot run \(program): \(FormatError.system(errorNumber: failure))")
     }
     var line: [UInt8] = []
     var buffer = [UInt8](repeating: 0, count: 4096)
-    while case let count = read(ends[0], &buffer, 4096), count > 0 || (count < 0 && errno == EINTR) {
+    while case let count = read(output.reading, &buffer, 4096), count > 0 || (count < 0 && errno == EINTR) {
       for byte in buffer.prefix(max(count, 0)) {
         if byte == 0x0A || byte == 0x0D {
           receive(String(decoding: line, as: UTF8.self))
@@ -41,5 +37,4 @@ package enum StreamingProcess {
     while waitpid(child, &status, 0) < 0, errno == EINTR {}
     return status
   }
-
 }

@@ -1,4 +1,3 @@
-internal import CProcess
 import ResidueEssentials
 import ResidueModel
 
@@ -11,27 +10,19 @@ package struct Subprocess {
   private let arguments: [String]
   package init(_ program: String, _ arguments: [String]) { self.arguments = [program] + arguments }
 
-  /// What it writes if it succeeds. Its error output is discarded.
-  package func output(for input: Bytes, timeout: Duration) throws(Failure) -> Bytes {
-    let (status, output) = try run(on: input, timeout: timeout)
-    guard status == 0 else { throw .failed }
-    return output
-  }
-
   /// If a signal ends the program, the status is 128 plus its number, as in a shell.
   package func run(on input: Bytes, withErrorOutput: Bool = false, timeout: Duration) throws(Failure) -> (
     status: Int32, output: Bytes
   ) {
     let deadline = ContinuousClock.now + timeout
-    let (toChild, fromChild) = (try Self.channel(), try Self.channel())
+    // These are pipes, since a program cannot open a socket as `/dev/stdin`.
+    guard let toChild = privatePipe(), let fromChild = privatePipe() else { throw .failed }
     // While this process can read the input too, writing it raises no SIGPIPE.
     defer { for end in [toChild.reading, fromChild.reading] { close(end) } }
     var sending: Int32? = toChild.writing
     defer { if let sending { close(sending) } }
     let (child, failure) = spawn(
-      arguments,
-      descriptors: [toChild.reading, fromChild.writing, withErrorOutput ? fromChild.writing : nil],
-      environment: ProcessInfo.processInfo.environment)
+      arguments, descriptors: [toChild.reading, fromChild.writing, withErrorOutput ? fromChild.writing : nil])
     close(fromChild.writing)
     guard failure == 0 else { throw .notStarted }
     var status: Int32 = -1
@@ -47,13 +38,6 @@ package struct Subprocess {
       while waitpid(child, &status, 0) < 0, errno == EINTR {}
       throw error
     }
-  }
-
-  /// A pipe, since a program cannot open a socket as `/dev/stdin`. No other thread's child inherits it.
-  private static func channel() throws(Failure) -> (reading: Int32, writing: Int32) {
-    var ends: [Int32] = [-1, -1]
-    guard residue_private_pipe(&ends) == 0 else { throw .failed }
-    return (ends[0], ends[1])
   }
 
   /// Writes and reads in turn, since a filter may answer before it has read everything.

@@ -9,16 +9,15 @@ package struct WorkerLink {
 
   /// Nil if the system refuses.
   static func pair(sharing counters: SharedCounters) -> (parent: WorkerLink, worker: WorkerLink)? {
-    var (down, up): ([Int32], [Int32]) = ([-1, -1], [-1, -1])
-    guard pipe(&down) == 0, pipe(&up) == 0 else {
-      for end in down + up { close(end) }
+    // A program that the worker starts must not hold a pipe open after the worker has died.
+    guard let down = privatePipe() else { return nil }
+    guard let up = privatePipe() else {
+      for end in [down.reading, down.writing] { close(end) }
       return nil
     }
-    // The OCR program must not hold a pipe open after its worker has died.
-    for end in down + up { _ = fcntl(end, F_SETFD, FD_CLOEXEC) }
     return (
-      WorkerLink(counters: counters, incoming: up[0], outgoing: down[1]),
-      WorkerLink(counters: counters, incoming: down[0], outgoing: up[1])
+      WorkerLink(counters: counters, incoming: up.reading, outgoing: down.writing),
+      WorkerLink(counters: counters, incoming: down.reading, outgoing: up.writing)
     )
   }
 

@@ -47,9 +47,7 @@ package final class WorkerProcess {
       // Copies with higher numbers cannot be overwritten while the descriptors are put in their places.
       let copies = sources.map { $0.map { fcntl($0, F_DUPFD_CLOEXEC, Inherited.file.rawValue + 1) } }
       defer { for case let copy? in copies { close(copy) } }
-      let (child, failure) = spawn(
-        [program, Self.spawnedMark], descriptors: [nil, nil, nil] + copies,
-        environment: ProcessInfo.processInfo.environment)
+      let (child, failure) = spawn([program, Self.spawnedMark], descriptors: [nil, nil, nil] + copies)
       return failure == 0 ? child : -1
     }
   }

@@ -132,13 +132,11 @@ import Testing
 
   @Test func aSubprocessFiltersFailsOrIsStopped() throws {
     let large = Bytes([UInt8](repeating: 65, count: 1 << 20))
-    let isEchoed = try Subprocess("cat", []).output(for: large, timeout: .seconds(60)) == large
+    let isEchoed = try Subprocess("cat", []).run(on: large, timeout: .seconds(60)) == (0, large)
     #expect(isEchoed)
-    #expect(throws: Subprocess.Failure.failed) {
-      try Subprocess("false", []).output(for: large, timeout: .seconds(60))
-    }
+    #expect(try Subprocess("false", []).run(on: large, timeout: .seconds(60)).status == 1)
     #expect(throws: Subprocess.Failure.timedOut) {
-      try Subprocess("sleep", ["600"]).output(for: large, timeout: .milliseconds(20))
+      try Subprocess("sleep", ["600"]).run(on: large, timeout: .milliseconds(20))
     }
   }
 
