@@ -28,6 +28,14 @@ package struct Bitmap {
     samples.withBuffer { body($0.baseAddress!) }
   }
 
+  /// A grey picture with each shade replaced. `mapped { ~$0 }` is its negative.
+  @inline(__always)
+  func mapped(_ shade: (UInt8) -> UInt8) -> Bitmap {
+    Bitmap(width: width, height: height) { output in
+      read { input in repeating(area) { output[$0] = shade(input[$0]) } }
+    }
+  }
+
   /// Its brightness. The weights add up to 256.
   package func grey(red: Int = 77, green: Int = 150, blue: Int = 29) -> Bitmap {
     guard channels == 3 else { return self }

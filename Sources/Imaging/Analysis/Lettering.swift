@@ -42,8 +42,11 @@ package struct Lettering {
     var (rows, doubtful): ([(row: [Mark], ink: Int)], [(row: [Mark], ink: Int)]) = ([], [])
     var (all, level, sideways, hasPattern): ([[Mark]], Int, Int, Bool) = ([], 0, 0, false)
     for (index, ink) in Self.inks.enumerated() {
+      // A caption's strength is how far above light grey it is.
       let marks = Self.marks(
-        in: ink.isOutlined ? grey.whites : surround.contrast(ofDark: ink.isDark, floor: ink.floor), of: grey)
+        in: ink.isOutlined
+          ? grey.mapped { max($0, 170) &- 170 } : surround.contrast(ofDark: ink.isDark, floor: ink.floor),
+        of: grey)
       let found = [false, true].map { MarkRows(of: marks, on: grey, isSideways: $0) }
       all.append(marks)
       (rows, doubtful) = (
@@ -103,15 +106,6 @@ package struct Lettering {
         }
       }
     } >= 2
-  }
-}
-
-extension Bitmap {
-  /// How far above light grey each pixel is.
-  fileprivate var whites: Bitmap {
-    Bitmap(width: width, height: height) { output in
-      read { input in repeating(area) { output[$0] = max(input[$0], 170) &- 170 } }
-    }
   }
 }
 

@@ -102,20 +102,14 @@ struct TextLine {
     let darkest = Int(UInt8(shade) ^ flip)
     // White letters with an outline have no ground but that.
     let lightest = ink.isOutlined ? 130 : max(median - (median - darkest) / 8, darkest + 1)
-    let page = Bitmap(width: levelled.width, height: levelled.height) { output in
-      levelled.read { input in
-        repeating(levelled.area) {
-          output[$0] = UInt8(clamping: (Int(input[$0] ^ flip) - darkest) * 255 / max(lightest - darkest, 1))
-        }
-      }
+    let page = levelled.mapped {
+      UInt8(clamping: (Int($0 ^ flip) - darkest) * 255 / max(lightest - darkest, 1))
     }
     guard ink.isOutlined, height * zoom >= Self.smallestCaption else {
       return page.withoutWhatEntersFromOutside()
     }
     // Of all that is bright, only the letters are pure white and have a dark edge.
-    let bright = Bitmap(width: page.width, height: page.height) { output in
-      page.read { input in repeating(page.area) { output[$0] = input[$0] < 225 ? 1 : 0 } }
-    }
+    let bright = page.mapped { $0 < 225 ? 1 : 0 }
     return Bitmap(width: page.width, height: page.height) { output in
       output.update(repeating: 255, count: page.area)
       Region.forEach(in: bright) { region in
@@ -166,9 +160,7 @@ struct TextLine {
 extension Bitmap {
   /// Erases the lines above and below, and the photo around a caption.
   fileprivate func withoutWhatEntersFromOutside() -> Bitmap {
-    let ink = Bitmap(width: width, height: height) { output in
-      read { input in repeating(area) { output[$0] = input[$0] < 170 ? 1 : 0 } }
-    }
+    let ink = mapped { $0 < 170 ? 1 : 0 }
     return Bitmap(width: width, height: height) { output in
       read { output.update(from: $0, count: area) }
       Region.forEach(in: ink) { region in

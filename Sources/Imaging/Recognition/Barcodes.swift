@@ -19,7 +19,7 @@ package enum Barcodes {
           left: area.left, top: area.top, right: min(area.right, grey.width),
           bottom: min(area.bottom, grey.height)))
       let sized = part.shortSide < 200 && part.area < 1_000_000 ? part.enlarged(times: 3) : part
-      for page in [sized, sized.inverted] { try read(page, into: &contents) }
+      for page in [sized, sized.mapped { ~$0 }] { try read(page, into: &contents) }
     }
   }
 
@@ -53,12 +53,6 @@ extension Bitmap {
           output[$0] = input[$0 / (width * times) / times * width + $0 % (width * times) / times]
         }
       }
-    }
-  }
-
-  fileprivate var inverted: Bitmap {
-    Bitmap(width: width, height: height) { output in
-      read { input in repeating(area) { output[$0] = ~input[$0] } }
     }
   }
 }

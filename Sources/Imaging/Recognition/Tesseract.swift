@@ -6,7 +6,9 @@ import ResidueModel
 ///
 /// Each method adds words to a ``ScreenText``, which keeps those that were read before a failure.
 package struct Tesseract {
-  private static let readings: Memo<Bytes, [ScreenText.Word]> = Memo()
+  private static let lock: Lock = .init()
+  /// The words of the first thousand pages that this process has read, by a hash of the page and its settings.
+  nonisolated(unsafe) private static var readings: [Bytes: [ScreenText.Word]] = [:]
 
   /// Tesseract's codes, joined by `+`.
   private let language: String
@@ -59,33 +61,21 @@ package struct Tesseract {
   private func words(on page: Bitmap, as layout: TesseractEngine.Layout, of original: Bitmap)
     throws(FormatError) -> [ScreenText.Word]
   {
-    let key = Digest(.sha256)
-    key.update(Bytes(utf8: "\(language) \(layout) \(original.width) \(original.height)\n"))
-    key.update(page.samples)
-    return try Self.readings.value(for: key.finish()) { () throws(FormatError) in
-      // Below a 2x screen's size, letters have too few pixels for tesseract.
-      let page = page.shortSide < 640 && page.area < 1_000_000 ? page.scaled(by: 2) : page
-      let words = try TesseractEngine.with(language: language) { engine throws(FormatError) in
-        try engine.words(on: page, as: layout)
-      }
-      return words.map {
-        ScreenText.Word(
-          text: $0.text, frame: $0.frame.scaled(by: Double(original.width) / Double(page.width)),
-          confidence: $0.confidence)
-      }
+    let digest = Digest(.sha256)
+    digest.update(Bytes(utf8: "\(language) \(layout) \(original.width) \(original.height)\n"))
+    digest.update(page.samples)
+    let key = digest.finish()
+    if let known = Self.lock.withLock({ Self.readings[key] }) { return known }
+    // Below a 2x screen's size, letters have too few pixels for tesseract.
+    let page = page.shortSide < 640 && page.area < 1_000_000 ? page.scaled(by: 2) : page
+    let words = try TesseractEngine.with(language: language) { engine throws(FormatError) in
+      try engine.words(on: page, as: layout)
+    }.map {
+      ScreenText.Word(
+        text: $0.text, frame: $0.frame.scaled(by: Double(original.width) / Double(page.width)),
+        confidence: $0.confidence)
     }
-  }
-}
-
-/// Remembers results for the life of the process, up to a fixed number.
-private final class Memo<Key: Hashable, Result>: @unchecked Sendable {
-  private let lock: Lock = .init()
-  private var results: [Key: Result] = [:]
-
-  func value(for key: Key, compute: () throws(FormatError) -> Result) throws(FormatError) -> Result {
-    if let known = lock.withLock({ results[key] }) { return known }
-    let result = try compute()
-    lock.withLock { if results.count < 1000 { results[key] = result } }
-    return result
+    Self.lock.withLock { if Self.readings.count < 1000 { Self.readings[key] = words } }
+    return words
   }
 }
