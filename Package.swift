@@ -31,11 +31,12 @@ let systemLibraries: [Target] = [
   system("CJPEG", "libjpeg", apt: "libjpeg-dev", brew: "jpeg-turbo"),
   system("CPNG", "libpng", apt: "libpng-dev", brew: "libpng"),
   system("CPCRE2", "libpcre2-8", apt: "libpcre2-dev", brew: "pcre2"),
-  system("CPlist", "libplist-2.0", apt: "libplist-dev", brew: "libplist"),
   system("CSQLite", "sqlite3", apt: "libsqlite3-dev", brew: "sqlite"),
   system("CUTF8Proc", utf8procConfig, apt: "libutf8proc-dev", brew: "utf8proc"),
   system("CWebP", "libwebp", apt: "libwebp-dev", brew: "webp"),
   system("CZlib", nil, apt: "zlib1g-dev", brew: "zlib"),
+  // This one links nothing: it declares the libraries that are loaded at run time.
+  .systemLibrary(name: "COptional", path: "Sources/Libraries/COptional"),
 ]
 
 let shims: [Target] = [
@@ -43,7 +44,6 @@ let shims: [Target] = [
     name: "CImageCodecs", dependencies: ["CJPEG", "CPNG"], path: "Sources/Shims/CImageCodecs",
     linkerSettings: [.linkedLibrary("jpeg"), .linkedLibrary("png")]),
   .target(name: "CProcess", path: "Sources/Shims/CProcess"),
-  .target(name: "CReferenceCounts", path: "Sources/Shims/CReferenceCounts"),
 ]
 
 let modules: [Target] = [
@@ -51,7 +51,7 @@ let modules: [Target] = [
   module("Model", ["ResidueEssentials"]),
   module("Formats", ["ResidueModel", "CArchive", "CBrotli", "CCrypto", "CZlib"]),
   module("Platform", ["ResidueModel", "CProcess"]),
-  module("Imaging", ["ResidueFormats", "ResiduePlatform", "CImageCodecs", "CWebP"]),
+  module("Imaging", ["ResidueFormats", "ResiduePlatform", "CImageCodecs", "COptional", "CWebP"]),
   module("Evidence", ["ResidueFormats", "ResiduePlatform"]),
   module("Carvers", ["ResidueFormats", "ResidueImaging"]),
   module("Detection", ["ResidueFormats", "CPCRE2"], embedding: ["Words/bip39_english.txt"]),
@@ -60,16 +60,15 @@ let modules: [Target] = [
     dependencies: ["ResidueCarvers", "ResidueDetection", "ResidueEvidence", "ResidueReporting", "CSQLite"]),
   module("Migration", ["ResidueDetection"]),
   module("Reporting", ["ResidueMigration"], embedding: ["HTML/Assets/report.css", "HTML/Assets/report.js"]),
-  module("Device", ["ResidueFormats", "ResiduePlatform"]),
+  module("Device", ["ResidueFormats", "ResiduePlatform", "COptional"]),
   module("Command", ["ResidueEvidence", "ResidueKit", "ResiduePlatform", "ResidueReporting"]),
-  .executableTarget(
-    name: "residue", dependencies: ["ResidueCommand", "ResidueDevice", "CReferenceCounts"],
-    linkerSettings: ["retain", "retain_n", "release", "release_n"].map {
-      .unsafeFlags(["-Xlinker", "--wrap=swift_\($0)"], .when(platforms: [.linux]))
-    }),
+  .executableTarget(name: "residue", dependencies: ["ResidueCommand", "ResidueDevice"]),
 ]
 
 let tests: [Target] = [
+  .systemLibrary(
+    name: "CPlist", path: "Tests/CPlist", pkgConfig: "libplist-2.0",
+    providers: [.apt(["libplist-dev"]), .brew(["libplist"])]),
   .target(
     name: "ParserHarness",
     dependencies: ["ResidueFormats", "ResidueCarvers", "ResidueDetection", "ResidueReporting"],

@@ -28,6 +28,15 @@ self_contained_options() {
     -Xlinker '-rpath=$ORIGIN/../lib/residue'
 }
 
+# Prints the options that make Swift's reference counts cheaper, one a line. See docs/performance.md.
+reference_count_options() {
+  local object=$PWD/.build/reference_counts.o name
+  mkdir -p .build
+  gcc -O2 -fPIC -Wall -Werror -c scripts/packaging/reference_counts.c -o "$object"
+  printf '%s\n' -Xlinker "$object"
+  for name in retain retain_n release release_n; do printf '%s\n' -Xlinker "--wrap=swift_$name"; done
+}
+
 # Copies the notices of everything that is linked in or bundled to the given folder.
 collect_notices() {
   local folder=$1 file package toolchain
@@ -41,7 +50,7 @@ collect_notices() {
   grep -hoE '/usr/share/common-licenses/[A-Za-z0-9.-]*[A-Za-z0-9]' "$folder"/*.txt | sort -u | while read -r file; do
     cp -L "$file" "$folder/"
   done
-  toolchain=$(swiftc -print-target-info | jq -r .paths.runtimeResourcePath)
+  toolchain=$(swift_resources)
   file=$toolchain/../../share/swift/LICENSE.txt
   [[ -f $file ]] || file=/usr/share/doc/swiftlang/copyright
   cp "$file" "$folder/swift.txt"

@@ -1,3 +1,4 @@
+internal import COptional
 import ResidueEssentials
 import ResidueModel
 
@@ -7,26 +8,17 @@ package final class Device {
   let library: MobileDevice
   let handle: OpaquePointer
 
-  /// The layout of libusbmuxd's description of a device.
-  private enum Listed {
-    static let size: Int = 256
-    static let udid: Range<Int> = 8..<52
-    static let connectionType: Int = 52
-    static let usb: UInt32 = 1
-  }
-
   /// The ids of the connected devices.
   package static func connected() throws -> [String] {
     // A write to a pulled cable must fail, not end the process.
     signal(SIGPIPE, SIG_IGN)
     let library = try MobileDevice.shared
-    var list: UnsafeMutableRawPointer?
-    let count = Int(library.listDevices(&list))
+    var list: UnsafeMutablePointer<residue_listed_device>?
+    let count = Int(library.usbmuxd_get_device_list(&list))
     guard count >= 0 else { throw DeviceError.noDaemon }
-    defer { _ = library.freeDeviceList(&list) }
-    let udids = (0..<count).compactMap { list?.advanced(by: $0 * Listed.size) }
-      .filter { $0.load(fromByteOffset: Listed.connectionType, as: UInt32.self) == Listed.usb }
-      .map { Bytes(UnsafeRawBufferPointer(start: $0, count: Listed.size)[Listed.udid]).untilNul.string }
+    defer { _ = library.usbmuxd_device_list_free(&list) }
+    let udids = UnsafeBufferPointer(start: list, count: count).filter { $0.conn_type == CONNECTION_TYPE_USB }
+      .map { withUnsafeBytes(of: $0.udid) { Bytes($0) }.untilNul.string }
     guard !udids.isEmpty else { throw DeviceError.noDevice }
     return udids.sorted()
   }
@@ -41,12 +33,12 @@ package final class Device {
     }
     library = try MobileDevice.shared
     var handle: OpaquePointer?
-    guard library.openDevice(&handle, udid) == 0, let handle else { throw DeviceError.noDevice }
+    guard library.idevice_new(&handle, udid) == 0, let handle else { throw DeviceError.noDevice }
     self.udid = udid
     self.handle = handle
   }
 
-  deinit { _ = library.freeDevice(handle) }
+  deinit { _ = library.idevice_free(handle) }
 
   /// What any device tells any computer. Empty where it does not answer.
   package var identity: (name: String, model: String, iosVersion: String) {
@@ -64,6 +56,7 @@ package final class Device {
     var record: UnsafeMutablePointer<CChar>?
     var size: UInt32 = 0
     defer { free(record) }
-    return library.readPairRecord(udid, &record, &size) >= 0 && Value(parsing: record, count: size) != nil
+    return library.usbmuxd_read_pair_record(udid, &record, &size) >= 0
+      && Value(parsing: record, count: size) != nil
   }
 }

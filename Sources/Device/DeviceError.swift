@@ -1,3 +1,5 @@
+internal import COptional
+
 /// Why nothing could be collected, and what to do about it.
 package struct DeviceError: Error, CustomStringConvertible {
   package let description: String
@@ -20,16 +22,17 @@ package struct DeviceError: Error, CustomStringConvertible {
   }
 
   /// Throws what a lockdown status means, unless it is success.
-  static func check(_ status: MobileDevice.Status, of request: String) throws {
-    guard status != 0 else { return }
-    switch LockdownStatus(rawValue: status) {
-    case .passwordProtected, .escrowLocked: throw locked
-    case .invalidHostID, .invalidConfiguration, .invalidPairRecord, .userDeniedPairing, .pairingDialogPending:
+  static func check(_ status: Int32, of request: String) throws {
+    switch status {
+    case 0: return
+    case LOCKDOWN_E_PASSWORD_PROTECTED, LOCKDOWN_E_ESCROW_LOCKED: throw locked
+    case LOCKDOWN_E_INVALID_HOST_ID, LOCKDOWN_E_INVALID_CONF, LOCKDOWN_E_INVALID_PAIR_RECORD,
+      LOCKDOWN_E_USER_DENIED_PAIRING, LOCKDOWN_E_PAIRING_DIALOG_RESPONSE_PENDING:
       throw untrusted
-    case .invalidService, .serviceProhibited, .protectedByProfile:
+    case LOCKDOWN_E_INVALID_SERVICE, LOCKDOWN_E_SERVICE_PROHIBITED, LOCKDOWN_E_MC_PROTECTED:
       throw DeviceError(
         "the device refused \(request); a management profile may forbid it, so use another device")
-    case nil: throw notResponding(to: request, code: status)
+    default: throw notResponding(to: request, code: status)
     }
   }
 }

@@ -1,37 +1,28 @@
-import ResidueEssentials
-import ResidueModel
+internal import COptional
 import ResiduePlatform
 
-/// The libraries that only some pictures need. Each is loaded on first use, and is nil if it is not installed.
+/// The libraries that only some pictures need. Each is loaded on first use, and is nil if it is not installed, or is
+/// too old to have all the functions that we call.
 enum OptionalLibrary {
-  /// It brings Leptonica, which decodes TIFF, GIF and BMP.
-  nonisolated(unsafe) static let tesseract: DynamicLibrary? = {
-    // Its threads make it six times slower on one screen.
-    setenv("OMP_THREAD_LIMIT", "1", 1)
-    let library = load("tesseract", versions: [5, 4])
-    let silence: (@convention(c) (Int32) -> Int32)? = library?.function("setMsgSeverity")
-    _ = silence?(6)
-    return library
+  static let heif: HEIFFunctions? = load("heif", versions: [1], into: .init(), bind_HEIFFunctions)
+  static let tesseract: TesseractFunctions? = load(into: .init(), bind_TesseractFunctions)
+
+  /// Tesseract brings OpenMP if it was built to use threads.
+  static let openMP: OpenMPFunctions? = load(into: .init(), bind_OpenMPFunctions)
+
+  /// Tesseract always brings Leptonica, which would print its errors to the terminal.
+  static let leptonica: LeptonicaFunctions? = {
+    let functions = load(into: .init(), bind_LeptonicaFunctions)
+    _ = functions?.setMsgSeverity(L_SEVERITY_NONE)
+    return functions
   }()
 
-  nonisolated(unsafe) static let heif: DynamicLibrary? = load("heif", versions: [1])
-
-  private static func load(_ name: String, versions: [Int]) -> DynamicLibrary? {
-    DynamicLibrary(
-      firstOf: versions.flatMap {
-        [
-          "lib\(name).so.\($0)", "/opt/homebrew/lib/lib\(name).\($0).dylib",
-          "/usr/local/lib/lib\(name).\($0).dylib",
-        ]
-      })
-  }
-}
-
-extension DynamicLibrary {
-  func required<Function>(_ name: String) throws(FormatError) -> Function {
-    guard let function: Function = function(name) else {
-      throw .missingProgram("it was not read: install newer versions of tesseract and libheif")
-    }
-    return function
+  private static func load<Functions>(
+    _ name: String = "tesseract", versions: [Int] = [5, 4], into empty: Functions,
+    _ bind: (UnsafeMutableRawPointer?, UnsafeMutablePointer<Functions>?) -> UnsafePointer<CChar>?
+  ) -> Functions? {
+    var functions = empty
+    let library = DynamicLibrary(firstOf: DynamicLibrary.fileNames(of: name, versions: versions))
+    return library.flatMap { bind($0.handle, &functions) == nil ? functions : nil }
   }
 }

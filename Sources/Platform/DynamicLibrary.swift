@@ -1,8 +1,8 @@
 import ResidueEssentials
 
-/// A C library that is loaded while the program runs, and stays loaded.
+/// A C library that is loaded while the program runs, and stays loaded. `COptional` declares its functions.
 package struct DynamicLibrary {
-  private let handle: UnsafeMutableRawPointer
+  package let handle: UnsafeMutableRawPointer
 
   /// The first of `names` that loads.
   package init?(firstOf names: [String]) {
@@ -10,8 +10,14 @@ package struct DynamicLibrary {
     self.handle = handle
   }
 
-  /// Looks in the libraries that this one needs, too. `Function` must be the right `@convention(c)` type.
-  package func function<Function>(_ name: String) -> Function? {
-    dlsym(handle, name).map { unsafeBitCast($0, to: Function.self) }
+  /// For `heif` and version 1, this gives `libheif.so.1` on Linux.
+  package static func fileNames(of name: String, versions: [Int]) -> [String] {
+    #if os(macOS)
+      // The loader does not look where Homebrew and MacPorts install.
+      let prefixes = ["/opt/homebrew", "/usr/local", "/opt/local"]
+      return versions.flatMap { version in prefixes.map { "\($0)/lib/lib\(name).\(version).dylib" } }
+    #else
+      return versions.map { "lib\(name).so.\($0)" }
+    #endif
   }
 }

@@ -1,3 +1,4 @@
+internal import COptional
 import ResidueModel
 
 /// How much of an app's container iOS hands over.
@@ -51,12 +52,12 @@ package struct InstalledApp {
   package static func all(on device: Device) throws -> [InstalledApp] {
     let library = device.library
     let client = try Lockdown(device).connect(
-      to: "com.apple.mobile.installation_proxy", with: library.connectToInstaller)
-    defer { _ = library.freeInstaller(client) }
+      to: "com.apple.mobile.installation_proxy", with: library.instproxy_client_new)
+    defer { _ = library.instproxy_client_free(client) }
     let query = try library.node(for: Query())
-    defer { library.freePlist(query) }
-    var result: OpaquePointer?
-    let status = library.browseApps(client, query, &result)
+    defer { library.plist_free(query) }
+    var result: UnsafeMutableRawPointer?
+    let status = library.instproxy_browse(client, query, &result)
     guard status == 0, let apps = library.value(taking: result)?.items else {
       throw DeviceError.notResponding(to: "the request for its apps", code: status)
     }

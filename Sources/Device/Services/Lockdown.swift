@@ -1,3 +1,4 @@
+internal import COptional
 import ResidueModel
 
 /// A connection to lockdownd, which answers questions about a device and starts its services.
@@ -9,7 +10,8 @@ final class Lockdown {
 
   init(withoutSession device: Device) throws {
     var client: OpaquePointer?
-    try DeviceError.check(device.library.greet(device.handle, &client, Self.label), of: "the greeting")
+    try DeviceError.check(
+      device.library.lockdownd_client_new(device.handle, &client, Self.label), of: "the greeting")
     self.device = device
     self.client = client
   }
@@ -24,7 +26,7 @@ final class Lockdown {
       throw DeviceError("the device does not report iOS 7 or later; scan a backup of it instead")
     }
     var client: OpaquePointer?
-    let status = device.library.greetWithSession(device.handle, &client, Self.label)
+    let status = device.library.lockdownd_client_new_with_handshake(device.handle, &client, Self.label)
     try DeviceError.check(status, of: "the request for a session")
     self.device = device
     self.client = client
@@ -32,20 +34,23 @@ final class Lockdown {
     guard try values()["PasswordProtected"]?.bool != true else { throw DeviceError.locked }
   }
 
-  deinit { _ = device.library.freeLockdown(client) }
+  deinit { _ = device.library.lockdownd_client_free(client) }
 
   func values() throws -> Value {
-    var node: OpaquePointer?
+    var node: UnsafeMutableRawPointer?
     try DeviceError.check(
-      device.library.getValue(client, nil, nil, &node), of: "the request for its description")
+      device.library.lockdownd_get_value(client, nil, nil, &node), of: "the request for its description")
     return device.library.value(taking: node) ?? .null
   }
 
   /// Starts a service and connects to it with the library's constructor. The caller frees the client.
-  func connect(to service: String, with constructor: MobileDevice.Connect) throws -> OpaquePointer {
+  func connect(
+    to service: String,
+    with constructor: (OpaquePointer?, OpaquePointer?, UnsafeMutablePointer<OpaquePointer?>?) -> Int32
+  ) throws -> OpaquePointer {
     var descriptor: OpaquePointer?
-    defer { _ = device.library.freeServiceDescription(descriptor) }
-    try DeviceError.check(device.library.startService(client, service, &descriptor), of: service)
+    defer { _ = device.library.lockdownd_service_descriptor_free(descriptor) }
+    try DeviceError.check(device.library.lockdownd_start_service(client, service, &descriptor), of: service)
     var connection: OpaquePointer?
     let code = constructor(device.handle, descriptor, &connection)
     guard code == 0, let connection else { throw DeviceError.notResponding(to: service, code: code) }

@@ -1,3 +1,4 @@
+internal import COptional
 import ResidueEssentials
 import ResidueModel
 
@@ -43,16 +44,18 @@ final class RemoteContainer {
     throws
   {
     let service = try lockdown.connect(
-      to: "com.apple.mobile.house_arrest", with: library.connectToHouseArrest)
-    var answer: OpaquePointer?
-    var status = library.askHouseArrest(
+      to: "com.apple.mobile.house_arrest", with: library.house_arrest_client_new)
+    var answer: UnsafeMutableRawPointer?
+    var status = library.house_arrest_send_command(
       service, scope == .container ? "VendContainer" : "VendDocuments", app)
-    if status == 0 { status = library.houseArrestsAnswer(service, &answer) }
+    if status == 0 { status = library.house_arrest_get_result(service, &answer) }
     let result = library.value(taking: answer)
     var files: OpaquePointer?
-    if result?["Status"]?.string == "Complete" { _ = library.filesOfHouseArrest(service, &files) }
+    if result?["Status"]?.string == "Complete" {
+      _ = library.afc_client_new_from_house_arrest_client(service, &files)
+    }
     guard let files else {
-      _ = library.freeHouseArrest(service)
+      _ = library.house_arrest_client_free(service)
       guard result?["Error"] == nil else { return nil }
       throw DeviceError.notResponding(to: "the request for the container", code: status)
     }
@@ -63,16 +66,16 @@ final class RemoteContainer {
   }
 
   deinit {
-    _ = library.freeFiles(client)
-    _ = library.freeHouseArrest(houseArrest)
+    _ = library.afc_client_free(client)
+    _ = library.house_arrest_client_free(houseArrest)
   }
 
   func names(in folder: Bytes) throws(Failure) -> [Bytes] {
-    try strings(for: folder, from: library.listFolder).filter { $0 != "." && $0 != ".." }
+    try strings(for: folder, from: library.afc_read_directory).filter { $0 != "." && $0 != ".." }
   }
 
   func entry(at path: Bytes) throws(Failure) -> Entry {
-    let pairs = try strings(for: path, from: library.describeFile)
+    let pairs = try strings(for: path, from: library.afc_get_file_info)
     func field(_ name: Bytes) -> String {
       stride(from: 1, to: pairs.count, by: 2).first { pairs[$0 - 1] == name }.map { pairs[$0].string } ?? ""
     }
@@ -85,15 +88,16 @@ final class RemoteContainer {
 
   /// Passes the file to `receive` in pieces, and returns how many bytes that was.
   func read(_ path: Bytes, upTo limit: Int, _ receive: (Bytes) throws -> Void) throws -> Int {
-    let readOnly: UInt32 = 1
     var file: UInt64 = 0
-    try Self.check(library.openFile(client, Self.terminated(path), readOnly, &file))
-    defer { _ = library.closeFile(client, file) }
+    try Self.check(library.afc_file_open(client, Self.terminated(path), AFC_FOPEN_RDONLY, &file))
+    defer { _ = library.afc_file_close(client, file) }
     var total = 0
     while total < limit {
       let piece = try Bytes(capacity: 1 << 20) { buffer in
         var count: UInt32 = 0
-        try Self.check(library.readFile(client, file, buffer.baseAddress, UInt32(buffer.count), &count))
+        try Self.check(
+          library.afc_file_read(
+            client, file, .init(OpaquePointer(buffer.baseAddress)), UInt32(buffer.count), &count))
         return Int(count)
       }
       guard !piece.isEmpty else { break }
@@ -103,11 +107,16 @@ final class RemoteContainer {
     return total
   }
 
-  private func strings(for path: Bytes, from request: MobileDevice.Describe) throws(Failure) -> [Bytes] {
-    var list: MobileDevice.TextList?
+  private typealias TextList = UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>
+
+  private func strings(
+    for path: Bytes,
+    from request: (OpaquePointer?, UnsafePointer<CChar>?, UnsafeMutablePointer<TextList?>?) -> Int32
+  ) throws(Failure) -> [Bytes] {
+    var list: TextList?
     try Self.check(request(client, Self.terminated(path), &list))
     guard let list else { return [] }
-    defer { _ = library.freeTextList(list) }
+    defer { _ = library.afc_dictionary_free(list) }
     return (0...).lazy.map { list[$0] }.prefix { $0 != nil }.compactMap { text in
       text.map { Bytes(UnsafeRawBufferPointer(start: $0, count: strlen($0))) }
     }
@@ -117,14 +126,15 @@ final class RemoteContainer {
     [0x2F] + path.map(CChar.init(truncatingIfNeeded:)) + [0]
   }
 
-  private static func check(_ status: MobileDevice.Status) throws(Failure) {
-    switch FileStatus(rawValue: status) {
-    case .success: return
-    case .permissionDenied: throw Failure(reason: "the device refused to hand it over")
-    case .notFound: throw Failure(reason: "it was gone when its turn came")
-    case .muxError, .notEnoughData, .invalidHeader, .notConnected, .timedOut, .endOfData, .tlsError:
+  private static func check(_ status: Int32) throws(Failure) {
+    switch status {
+    case 0: return
+    case AFC_E_PERM_DENIED: throw Failure(reason: "the device refused to hand it over")
+    case AFC_E_OBJECT_NOT_FOUND: throw Failure(reason: "it was gone when its turn came")
+    case AFC_E_MUX_ERROR, AFC_E_NOT_ENOUGH_DATA, AFC_E_OP_HEADER_INVALID, AFC_E_SERVICE_NOT_CONNECTED,
+      AFC_E_OP_TIMEOUT, AFC_E_END_OF_DATA, AFC_E_SSL_ERROR:
       throw Failure(reason: "the connection to the device was lost", isFatal: true)
-    case nil: throw Failure(reason: "the device could not read it (AFC error \(status))")
+    default: throw Failure(reason: "the device could not read it (AFC error \(status))")
     }
   }
 }

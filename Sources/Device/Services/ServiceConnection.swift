@@ -1,3 +1,4 @@
+internal import COptional
 import ResidueModel
 
 /// A stream of bytes to and from one of a device's services.
@@ -10,14 +11,16 @@ final class ServiceConnection {
 
   init(to service: String, on device: Device) throws {
     library = device.library
-    client = try Lockdown(device).connect(to: service, with: library.connectToService)
+    client = try Lockdown(device).connect(to: service, with: library.service_client_new)
   }
 
-  deinit { _ = library.freeService(client) }
+  deinit { _ = library.service_client_free(client) }
 
   func send(_ bytes: Bytes) throws(Lost) {
     var sent: UInt32 = 0
-    let status = bytes.withBuffer { library.send(client, $0.baseAddress, UInt32($0.count), &sent) }
+    let status = bytes.withBuffer {
+      library.service_send(client, .init(OpaquePointer($0.baseAddress)), UInt32($0.count), &sent)
+    }
     guard status == 0, sent == bytes.count else { throw Lost() }
   }
 
@@ -26,10 +29,10 @@ final class ServiceConnection {
   /// Waiting is done for one byte only: over TLS, libimobiledevice 1.3 drops what it has read of a longer
   /// request when that times out.
   func nextByte() throws(Lost) -> UInt8? {
-    var (byte, count): (UInt8, UInt32) = (0, 0)
-    switch ServiceStatus(rawValue: library.receive(client, &byte, 1, &count, 100)) {
-    case .success where count == 1: return byte
-    case .timedOut: return nil
+    var (byte, count): (CChar, UInt32) = (0, 0)
+    switch library.service_receive_with_timeout(client, &byte, 1, &count, 100) {
+    case 0 where count == 1: return UInt8(truncatingIfNeeded: byte)
+    case SERVICE_E_TIMEOUT: return nil
     default: throw Lost()
     }
   }
@@ -40,8 +43,9 @@ final class ServiceConnection {
       var filled = 0
       while filled < count {
         var got: UInt32 = 0
-        let status = library.receive(
-          client, buffer.baseAddress?.advanced(by: filled), UInt32(count - filled), &got, 10_000)
+        let status = library.service_receive_with_timeout(
+          client, .init(OpaquePointer(buffer.baseAddress?.advanced(by: filled))), UInt32(count - filled),
+          &got, 10_000)
         guard status == 0, got > 0 else { break }
         filled += Int(got)
       }

@@ -24,7 +24,7 @@ package struct DecodedPicture {
     guard file.hasPrefix(jpegMagic) else { throw .because("invalid picture header") }
     var size = residue_image_size()
     func decode(into output: UnsafeMutablePointer<UInt8>?) -> Bool {
-      file.withBuffer { residue_jpeg_glance($0.baseAddress, $0.count, pixels, &size, output) }
+      file.withBuffer { residue_jpeg_decode($0.baseAddress, $0.count, pixels, &size, output) }
     }
     guard decode(into: nil) else { throw .because("invalid picture header") }
     let checked = try PixelSize(size.width, size.height, limit: pixels)
@@ -48,7 +48,9 @@ package struct DecodedPicture {
         standard ?? file, codec: residue_png_decode, layout: standard == nil ? .rgba : .premultipliedBGRA,
         trail: ["png"], pixelLimit: pixelLimit)
     } else if file.hasPrefix(Self.jpegMagic) {
-      try self.init(file, codec: residue_jpeg_decode, layout: .rgba, trail: ["jpeg"], pixelLimit: pixelLimit)
+      try self.init(
+        file, codec: { residue_jpeg_decode($0, $1, 0, $2, $3) }, layout: .rgba, trail: ["jpeg"],
+        pixelLimit: pixelLimit)
     } else if Self.isWebP(file) {
       try self.init(file, codec: Self.decodeWebP, layout: .rgba, trail: ["webp"], pixelLimit: pixelLimit)
     } else {

@@ -5,7 +5,7 @@ struct PixelSize {
   let width: Int
   let height: Int
 
-  init(_ width: UInt32, _ height: UInt32, limit: Int) throws(FormatError) {
+  init<Side: BinaryInteger>(_ width: Side, _ height: Side, limit: Int) throws(FormatError) {
     guard width > 0, height > 0 else { throw .because("the picture has no pixels") }
     guard width <= UInt16.max, height <= UInt16.max, Int(width) * Int(height) <= limit else {
       throw .limit("pixels")

@@ -1,19 +1,16 @@
+internal import COptional
 import ResidueEssentials
 import ResidueModel
-import ResiduePlatform
 
 /// libtesseract with one language's model. It is loaded when a picture first needs it, and kept for the next.
 final class TesseractEngine: @unchecked Sendable {
   /// Page segmentation modes.
-  enum Layout: Int32 {
+  enum Layout: UInt32 {
     /// This misreads less than ``scattered``, which finds text among icons and pictures.
     case rows = 6
     case scattered = 11
     case line = 13
   }
-
-  private typealias Handle = OpaquePointer?
-  private typealias Texts = UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?
 
   private static let millisecondsAllowed: Int32 = 40_000
   /// Word lists would mend a token into a word, and take as long to load as the model.
@@ -24,13 +21,18 @@ final class TesseractEngine: @unchecked Sendable {
   private static let lock: Lock = .init()
   nonisolated(unsafe) private static var idle: [String: [TesseractEngine]] = [:]
 
-  private let library: DynamicLibrary
-  private let handle: Handle
+  private let library: TesseractFunctions
+  private let handle: OpaquePointer?
 
   /// An engine serves one thread at a time.
   static func with<Result>(language: String, _ body: (TesseractEngine) throws(FormatError) -> Result)
     throws(FormatError) -> Result
   {
+    // OpenMP's threads make tesseract six times slower on one screen. With no active level, it starts none. The
+    // setting belongs to the calling thread, and is put back in case a host program uses OpenMP too.
+    let levels = OptionalLibrary.openMP?.omp_get_max_active_levels()
+    OptionalLibrary.openMP?.omp_set_max_active_levels(0)
+    defer { if let levels { OptionalLibrary.openMP?.omp_set_max_active_levels(levels) } }
     let engine = lock.withLock { idle[language]?.popLast() }
     let taken: TesseractEngine
     if let engine { taken = engine } else { taken = try TesseractEngine(language: language) }
@@ -42,27 +44,23 @@ final class TesseractEngine: @unchecked Sendable {
     guard let library = OptionalLibrary.tesseract else {
       throw .missingProgram("its text was not read: install tesseract (tesseract-ocr)")
     }
-    let create: @convention(c) () -> Handle = try library.required("TessBaseAPICreate")
-    let start:
-      @convention(c) (
-        Handle, UnsafePointer<CChar>?, UnsafePointer<CChar>, Int32, Texts, Int32, Texts, Texts, Int, Int32
-      ) -> Int32 = try library.required("TessBaseAPIInit4")
-    let set: @convention(c) (Handle, UnsafePointer<CChar>, UnsafePointer<CChar>) -> Int32 =
-      try library.required("TessBaseAPISetVariable")
-    let list: @convention(c) (Handle) -> Texts = try library.required("TessBaseAPIGetLoadedLanguagesAsVector")
-    let release: @convention(c) (Texts) -> Void = try library.required("TessDeleteTextArray")
-    (self.library, handle) = (library, create())
-    _ = set(handle, "debug_file", "/dev/null")
+    // Tesseract calls Leptonica, which is silenced as it is loaded.
+    _ = OptionalLibrary.leptonica
+    self.library = library
+    handle = library.TessBaseAPICreate()
+    _ = library.TessBaseAPISetVariable(handle, "debug_file", "/dev/null")
     var (names, values): ([UnsafeMutablePointer<CChar>?], [UnsafeMutablePointer<CChar>?]) = (
       Self.settings.map { strdup($0.name) }, Self.settings.map { strdup($0.value) }
     )
     defer { for text in names + values { free(text) } }
     let missing = FormatError.missingProgram(
       "its text was not read: install tesseract's data for each --ocr-language")
-    guard start(handle, nil, language, 1, nil, 0, &names, &values, Self.settings.count, 0) == 0,
-      let loaded = list(handle)
+    guard
+      library.TessBaseAPIInit4(handle, nil, language, 1, nil, 0, &names, &values, Self.settings.count, 0)
+        == 0,
+      let loaded = library.TessBaseAPIGetLoadedLanguagesAsVector(handle)
     else { throw missing }
-    defer { release(loaded) }
+    defer { library.TessDeleteTextArray(loaded) }
     // It starts if any one of the languages loads.
     let found = (0...).lazy.map { loaded[$0] }.prefix { $0 != nil }.compactMap {
       $0.map { String(cString: $0) }
@@ -76,28 +74,17 @@ final class TesseractEngine: @unchecked Sendable {
 
   /// The words on a black-on-white page, in its own pixels.
   func words(on page: Bitmap, as layout: Layout) throws(FormatError) -> [ScreenText.Word] {
-    let setLayout: @convention(c) (Handle, Int32) -> Void = try library.required("TessBaseAPISetPageSegMode")
-    let setImage: @convention(c) (Handle, UnsafePointer<UInt8>, Int32, Int32, Int32, Int32) -> Void =
-      try library.required("TessBaseAPISetImage")
-    let setResolution: @convention(c) (Handle, Int32) -> Void = try library.required(
-      "TessBaseAPISetSourceResolution")
-    let makeMonitor: @convention(c) () -> Handle = try library.required("TessMonitorCreate")
-    let setDeadline: @convention(c) (Handle, Int32) -> Void = try library.required(
-      "TessMonitorSetDeadlineMSecs")
-    let deleteMonitor: @convention(c) (Handle) -> Void = try library.required("TessMonitorDelete")
-    let recognise: @convention(c) (Handle, Handle) -> Int32 = try library.required("TessBaseAPIRecognize")
-    let table: @convention(c) (Handle, Int32) -> UnsafeMutablePointer<CChar>? = try library.required(
-      "TessBaseAPIGetTsvText")
-    let release: @convention(c) (UnsafeMutablePointer<CChar>?) -> Void = try library.required(
-      "TessDeleteText")
-    let monitor = makeMonitor()
-    defer { deleteMonitor(monitor) }
-    setDeadline(monitor, Self.millisecondsAllowed)
-    setLayout(handle, layout.rawValue)
-    page.read { setImage(handle, $0, Int32(page.width), Int32(page.height), 1, Int32(page.width)) }
-    setResolution(handle, 300)
-    let text = recognise(handle, monitor) == 0 ? table(handle, 0) : nil
-    defer { release(text) }
+    let monitor = library.TessMonitorCreate()
+    defer { library.TessMonitorDelete(monitor) }
+    library.TessMonitorSetDeadlineMSecs(monitor, Self.millisecondsAllowed)
+    library.TessBaseAPISetPageSegMode(handle, layout.rawValue)
+    page.read {
+      library.TessBaseAPISetImage(handle, $0, Int32(page.width), Int32(page.height), 1, Int32(page.width))
+    }
+    library.TessBaseAPISetSourceResolution(handle, 300)
+    let text =
+      library.TessBaseAPIRecognize(handle, monitor) == 0 ? library.TessBaseAPIGetTsvText(handle, 0) : nil
+    defer { library.TessDeleteText(text) }
     let rows = Bytes(utf8: text.map { String(cString: $0) } ?? "").parts(separatedBy: "\n")
     // The table starts with a row of level 1 for the page, even if the page is blank.
     guard rows.first?.hasPrefix("1\t") == true else {

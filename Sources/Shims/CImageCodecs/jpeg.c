@@ -57,17 +57,13 @@ static bool decode(decoder *state, const uint8_t *file, size_t count, residue_im
   return !state->isDamaged;
 }
 
-bool residue_jpeg_glance(const uint8_t *file, size_t count, size_t most_pixels, residue_image_size *size,
-                         uint8_t *grey) {
+bool residue_jpeg_decode(const uint8_t *file, size_t count, size_t most_pixels, residue_image_size *size,
+                         uint8_t *pixels) {
   decoder state = {.progress.progress_monitor = limit_scans, .glance_pixels = most_pixels};
   state.jpeg.err = jpeg_std_error(&state.errors);
   state.errors.error_exit = fail;
   state.errors.emit_message = note_warning;
-  bool isWhole = decode(&state, file, count, size, grey);
+  bool isWhole = decode(&state, file, count, size, pixels);
   jpeg_destroy_decompress(&state.jpeg);
   return isWhole;
-}
-
-bool residue_jpeg_decode(const uint8_t *file, size_t count, residue_image_size *size, uint8_t *rgba) {
-  return residue_jpeg_glance(file, count, 0, size, rgba);
 }

@@ -35,6 +35,19 @@ struct OptionalLibraryTests {
   }
 
   #if os(Linux)
+    @Test(.enabled(if: CommandRunner.isInstalled("strace")))
+    func tesseractStartsNoThreads() throws {
+      let traced = [
+        "strace", "-f", "-qq", "-o", "calls", "-e", "trace=clone,clone3", CommandRunner.executable,
+      ]
+      // The HEIC is left out, since its decoder has threads of its own.
+      #expect(
+        try residue.run(traced + ["scan", "app/Documents/a.png", "--canary", "name=\(Self.name)"]).status == 1
+      )
+      let calls = try residue.scratch.read("calls").string
+      #expect(calls.contains("clone") && !calls.contains("CLONE_THREAD"))
+    }
+
     /// The loader gives up at the first file of the right name, so an empty one hides the installed library.
     private mutating func hide(_ libraries: String...) throws {
       for library in libraries { try residue.scratch.write("lib/\(library)", "") }

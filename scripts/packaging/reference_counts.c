@@ -1,6 +1,7 @@
 // Swift counts references with atomic instructions, which cost a scan a sixth of its time. A process that has
 // never started a thread needs none, and glibc says when that is. libstdc++ does the same for shared_ptr.
-#ifdef __linux__
+//
+// scripts/package links this in with --wrap, which sends each call of swift_retain to __wrap_swift_retain.
 
 #include <stdint.h>
 
@@ -37,5 +38,3 @@ void __wrap_swift_release(void *object) {
 void __wrap_swift_release_n(void *object, uint32_t count) {
   HAS_ONE_THREAD ? swift_nonatomic_release_n(object, count) : __real_swift_release_n(object, count);
 }
-
-#endif

@@ -1,0 +1,46 @@
+internal import COptional
+import ResidueEssentials
+import ResidueFormats
+import ResidueModel
+import ResiduePlatform
+
+/// libimobiledevice is loaded only when a device is asked for, so nothing else needs it installed.
+extension MobileDevice {
+  private static let loaded: Result<MobileDevice, DeviceError> = Result { () throws(DeviceError) in
+    let chosen = ProcessInfo.processInfo.environment["RESIDUE_LIBIMOBILEDEVICE"]
+    let names = chosen.map { [$0] } ?? DynamicLibrary.fileNames(of: "imobiledevice-1.0", versions: [6])
+    guard let library = DynamicLibrary(firstOf: names) else { throw .noLibrary }
+    var functions = MobileDevice()
+    guard let missing = bind_MobileDevice(library.handle, &functions) else { return functions }
+    throw DeviceError("this libimobiledevice has no \(String(cString: missing)); install version 1.3 or 1.4")
+  }
+
+  static var shared: MobileDevice { get throws(DeviceError) { try loaded.get() } }
+
+  /// Reads one of libplist's nodes and frees it. Going through bytes needs only the calls that every version has.
+  func value(taking node: UnsafeMutableRawPointer?) -> Value? {
+    guard let node else { return nil }
+    var encoded: UnsafeMutablePointer<CChar>?
+    var count: UInt32 = 0
+    plist_to_bin(node, &encoded, &count)
+    plist_free(node)
+    defer { free(encoded) }
+    return Value(parsing: encoded, count: count)
+  }
+
+  /// The caller frees it.
+  func node(for content: some Encodable) throws -> UnsafeMutableRawPointer? {
+    let encoded = try PropertyListEncoder().encode(content).map(CChar.init(truncatingIfNeeded:))
+    var node: UnsafeMutableRawPointer?
+    plist_from_bin(encoded, UInt32(encoded.count), &node)
+    return node
+  }
+}
+
+extension Value {
+  init?(parsing encoded: UnsafePointer<CChar>?, count: UInt32) {
+    let bytes = Bytes(UnsafeRawBufferPointer(start: encoded, count: encoded == nil ? 0 : Int(count)))
+    guard let value = try? PropertyList.parse(bytes) else { return nil }
+    self = value
+  }
+}
