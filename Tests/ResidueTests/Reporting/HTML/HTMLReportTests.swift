@@ -7,6 +7,20 @@ import Testing
 
 /// What the page does in a browser is tested in Tests/Browser.
 struct HTMLReportTests {
+  @Test func theSummaryLeavesOutWhatIsForTheTester() throws {
+    let written = Bank.report {
+      $0.detailedNotes = [
+        Note("Two items are sealed.", hint: "Export them."), Note("Left out: group.other.", forClient: ""),
+        "Plain.",
+      ]
+    }
+    let stored = try JSONReport.read(Bytes(utf8: JSONReport.render(written)))
+    let page = HTMLReport.render(ReportMerge.merge([stored, stored]))
+    #expect(stored.notes == ["Two items are sealed. Export them.", "Left out: group.other.", "Plain."])
+    #expect(
+      page.contains(">Two items are sealed.<") && page.contains(">Plain.<") && !page.contains("group.other"))
+  }
+
   @Test(arguments: ["style", "script"])
   func thePolicyAllowsWhatThePageHolds(tag: String) throws {
     let page = HTMLReport.render(Bank.report())
