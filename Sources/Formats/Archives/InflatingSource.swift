@@ -177,9 +177,7 @@ package final class InflatingSource: ExpandingSource {
 private struct Recent<Element> {
   let limit: Int
   private(set) var values: [Int: Element] = [:]
-  private var order: ArraySlice<Int> = []
-
-  init(limit: Int) { self.limit = limit }
+  private(set) var order: ArraySlice<Int> = []
 
   mutating func insert(_ value: Element, at key: Int) {
     guard values.updateValue(value, forKey: key) == nil else { return }

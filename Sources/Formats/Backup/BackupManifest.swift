@@ -62,8 +62,9 @@ package enum BackupManifest {
       table?.column(named: $0)
     }
     guard let table, columns.count == 5 else { throw database.damage ?? .because("no table of files") }
-    try database.forEachRow(in: table) { _, row in
-      guard let fileID = row[columns[0]].bytes else { return }
+    let cursor = database.rows(in: table)
+    while let row = cursor.next()?.values {
+      guard let fileID = row[columns[0]].bytes else { continue }
       let flags = row[columns[3]].int
       visit(
         Entry(
@@ -73,7 +74,7 @@ package enum BackupManifest {
           path: row[columns[2]].bytes ?? Bytes(),
           details: .archived(row[columns[4]].bytes?.detached ?? Bytes())))
     }
-    if let damage = database.damage { throw damage }
+    if let damage = cursor.damage ?? database.damage { throw damage }
   }
 
   /// - Throws: `FormatError` once the intact entries are visited.

@@ -2,19 +2,12 @@ import ResidueEssentials
 import ResidueModel
 
 package enum Entropy {
-  /// Shannon entropy in bits per byte.
-  package static func bits(of bytes: Bytes) -> Double {
-    let total = Double(bytes.count)
-    return histogram(of: bytes).reduce(0) {
-      $1 == 0 ? $0 : $0 - Double($1) / total * log2(Double($1) / total)
-    }
-  }
-
   /// Whether the bytes are as evenly spread as ciphertext is. Too few to tell is a no.
   package static func looksEncrypted(_ bytes: Bytes) -> Bool {
     guard bytes.count >= 64, bytes.slice(upTo: 512).contains(where: { $0 >= 0x80 }) else { return false }
     let expected = Double(bytes.count) / 256
-    let chiSquared = histogram(of: bytes).reduce(0) { $0 + pow(Double($1) - expected, 2) / expected }
+    let histogram = bytes.reduce(into: [Int](repeating: 0, count: 256)) { $0[Int($1)] += 1 }
+    let chiSquared = histogram.reduce(0) { $0 + pow(Double($1) - expected, 2) / expected }
     // Random bytes give 255 with a standard deviation of 23.
     return chiSquared < 420
   }
@@ -22,9 +15,5 @@ package enum Entropy {
   /// Whether about half of the first bytes are above ASCII, as in compressed data and in no text or table.
   package static func looksCompressed(_ bytes: Bytes) -> Bool {
     (300...724).contains(bytes.prefix(1024).count { $0 >= 0x80 })
-  }
-
-  private static func histogram(of bytes: Bytes) -> [Int] {
-    bytes.reduce(into: [Int](repeating: 0, count: 256)) { $0[Int($1)] += 1 }
   }
 }

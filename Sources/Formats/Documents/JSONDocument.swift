@@ -136,9 +136,7 @@ package struct JSONDocument {
     let text = word.string
     return Int64(text).map(Value.integer) ?? Double(text).map(Value.real) ?? broken()
   }
-}
 
-extension JSONDocument {
   /// Whether a file of any size ends outside every object, which one that was cut does not.
   package static func closesItsBrackets(_ source: any ByteSource) throws -> Bool {
     var (depth, isInString, isEscaped) = (0, false, false)

@@ -76,17 +76,6 @@ package final class SQLiteDatabase {
 
   package func rows(in table: SQLiteTable) -> SQLiteCursor { cursor(root: table.rootPage, table: table) }
 
-  /// Visits a table's rows. `values` has at least one for each of the table's columns, with text as UTF-8.
-  ///
-  /// - Throws: `FormatError` once the intact rows are visited, or what `visit` throws.
-  package func forEachRow(
-    in table: SQLiteTable, _ visit: (_ rowID: Int64?, _ values: [Value]) throws -> Void
-  ) throws {
-    let cursor = rows(in: table)
-    while let row = cursor.next() { try visit(row.id, row.values) }
-    if let damage = cursor.damage { throw damage }
-  }
-
   /// Visits what the files hold besides the rows of ``tables``: old and deleted rows, rows that damage cut
   /// off, and bytes that make no row. Copies of live rows and repeats are left out.
   ///

@@ -67,8 +67,9 @@ extension SQLiteDatabase {
   }
 
   func rows(of name: String) throws -> [[Value]] {
-    var rows: [[Value]] = []
-    try forEachRow(in: try #require(table(named: name))) { rows.append($1) }
-    return rows
+    let cursor = rows(in: try #require(table(named: name)))
+    let values = AnyIterator(cursor.next).map(\.values)
+    if let damage = cursor.damage { throw damage }
+    return values
   }
 }

@@ -50,7 +50,7 @@ struct EntropyBlock {
 
   /// Reads the rest of a `bvx2` header.
   init(packedHeader reader: inout ByteReader) throws(FormatError) {
-    var fields = ForwardBits(try reader.take(24, for: "LZFSE header"))
+    var fields = ForwardBits(bytes: try reader.take(24, for: "LZFSE header"))
     literals.count = fields.take(20)
     literals.size = fields.take(20)
     matches.count = fields.take(20)
@@ -60,7 +60,7 @@ struct EntropyBlock {
     matches.padding = 7 - fields.take(4) & 7
     let headerSize = fields.take(32)
     matches.states = (0..<3).map { _ in fields.take(10) }
-    var frequencies = ForwardBits(try reader.take(headerSize - 32, for: "LZFSE frequencies"))
+    var frequencies = ForwardBits(bytes: try reader.take(headerSize - 32, for: "LZFSE frequencies"))
     tables = try Tables { frequencies.takeFrequency() }
   }
 
@@ -101,10 +101,8 @@ struct EntropyBlock {
 
 /// Reads a header's bits from the lowest up. Past the end they are zero.
 private struct ForwardBits {
-  private let bytes: Bytes
-  private var position: Int = 0
-
-  init(_ bytes: Bytes) { self.bytes = bytes }
+  let bytes: Bytes
+  var position: Int = 0
 
   mutating func take(_ count: Int) -> Int {
     var value = 0

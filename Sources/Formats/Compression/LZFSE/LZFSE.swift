@@ -3,10 +3,6 @@ import ResidueModel
 /// Apple's LZFSE: a series of stored, LZVN or entropy-coded blocks that share one window.
 /// Format: https://github.com/lzfse/lzfse
 package enum LZFSE {
-  package static func isStream(_ head: Bytes) -> Bool {
-    head.count >= 8 && head.hasPrefix("bvx") && ("-12n" as Bytes).contains(head[3])
-  }
-
   /// Expands the one stream at the start of `input`, keeping what comes before any damage.
   package static func expand(_ input: Bytes, limit: Int = Limits.expandedBytes) -> Expansion {
     let window = MatchWindow(limit: limit)

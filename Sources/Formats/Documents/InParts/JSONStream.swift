@@ -49,11 +49,6 @@ package struct JSONStream {
     }
   }
 
-  private init(window: ReadingWindow, visit: @escaping (DocumentPart) -> Void) {
-    self.window = window
-    self.visit = visit
-  }
-
   private mutating func readDocuments() throws(FormatError) {
     while let first = try peek() {
       // Once the thread is lost, only a map is sure enough a sign of the next document.

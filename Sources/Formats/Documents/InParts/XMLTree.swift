@@ -40,8 +40,6 @@ package struct XMLTree {
     }
   }
 
-  private init(paragraphs: OfficeParagraphs?) { self.paragraphs = paragraphs }
-
   /// Returns where the window's last whole token ends.
   private mutating func read(_ window: ReadingWindow) throws(FormatError) -> Int? {
     var scanner = XMLScanner(window.bytes)

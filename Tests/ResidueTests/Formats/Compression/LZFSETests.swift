@@ -14,7 +14,7 @@ import Testing
   @Test(arguments: [(lzvn, 40), (packedHeader, 150), (plainHeader, 150)])
   func expandsWhatTheReferenceEncoderWrote(stream: Bytes, rows: Int) throws {
     let expansion = LZFSE.expand(Bytes(joining: [stream, "trailing"]))
-    #expect(LZFSE.isStream(stream))
+    #expect(AppleCodec(of: stream) == .lzfse)
     #expect(expansion.bytes == Self.text(rows: rows))
     #expect(expansion.ending == .complete && expansion.consumed == stream.count)
     try expectSurvivesDamage("lzfse", sample: stream)
@@ -39,7 +39,7 @@ import Testing
   }
 
   @Test func otherBytesAreNoStream() {
-    #expect(!LZFSE.isStream("bvxylophone") && !LZFSE.isStream("bvx2"))
+    #expect(AppleCodec(of: "bvxylophone") == nil)
     #expect(LZFSE.expand("plain text").ending == .damaged)
   }
 

@@ -68,10 +68,8 @@ struct SQLiteDatabaseTests {
     var bytes = Array(try #require(writer.files()["db"]))
     bytes[4096 * 4] = 0xFF
     let database = try SQLiteDatabase(MemorySource(Bytes(bytes)))
-    var count = 0
-    #expect(throws: FormatError.self) {
-      try database.forEachRow(in: database.tables[0]) { _, _ in count += 1 }
-    }
-    #expect((280..<300).contains(count))
+    let cursor = database.rows(in: database.tables[0])
+    #expect((280..<300).contains(Array(AnyIterator(cursor.next)).count))
+    #expect(cursor.damage != nil)
   }
 }
