@@ -4,17 +4,22 @@ import ResidueModel
 extension ParserTarget {
   static let archives: [ParserTarget] = [
     ParserTarget("archive") { input in
+      let stored = MemorySource(input)
       if ZipArchive.isZip(input) {
-        let zip = try ZipArchive(MemorySource(input))
-        for entry in zip.entries.prefix(16) {
-          _ = try? zip.open(entry).read(at: 0, upTo: 1 << 20)
-          _ = try? entry.member.salvage(in: MemorySource(input))
+        var members: [ZipMember] = []
+        let damage = ZipArchive.forEachEntry(in: stored) { members.append($0.member) }
+        if members.isEmpty, let damage { throw damage }
+        for member in members.prefix(16) {
+          _ = try? member.open(in: stored).read(at: 0, upTo: 1 << 20)
+          _ = try? member.salvage(in: stored)
         }
       } else {
-        let stored = MemorySource(input)
-        let tar = try TarArchive(
-          input.hasPrefix(Inflater.gzipMagic) ? InflatingSource(stored, .gzip) : stored)
-        for entry in tar.entries.prefix(16).reversed() { _ = try tar.open(entry).read(at: 0, upTo: 1 << 20) }
+        let tar: any ByteSource =
+          input.hasPrefix(Inflater.gzipMagic) ? InflatingSource(stored, .gzip) : stored
+        var files: [TarArchive.Entry] = []
+        let damage = TarArchive.forEachEntry(in: tar) { if $0.kind == .file { files.append($0) } }
+        if files.isEmpty, let damage { throw damage }
+        for file in files.prefix(16).reversed() { _ = try file.open(in: tar).read(at: 0, upTo: 1 << 20) }
       }
     },
     // What describes a source: a backup's manifest and keybag, and an executable's entitlements.

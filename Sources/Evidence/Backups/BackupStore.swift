@@ -93,7 +93,7 @@ struct BackupStore: FileStore {
     }
   }
 
-  func makeReader() -> any FileStoreReader { BackupReader(self) }
+  func makeReader() -> any FileStoreReader { BackupReader(store: self, base: base.makeReader()) }
 
   /// Whether every file sampled that the manifest has a key for is whole blocks of noise.
   private var holdsCiphertext: Bool {
@@ -124,11 +124,9 @@ struct BackupStore: FileStore {
   }
 }
 
-private final class BackupReader: FileStoreReader {
-  private let store: BackupStore
-  private let base: any FileStoreReader
-
-  init(_ store: BackupStore) { (self.store, base) = (store, store.base.makeReader()) }
+private struct BackupReader: FileStoreReader {
+  let store: BackupStore
+  let base: any FileStoreReader
 
   func open(_ file: EvidenceFile) throws(FormatError) -> OpenFile {
     let item = store.items[file.handle]

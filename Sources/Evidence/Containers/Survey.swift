@@ -24,12 +24,10 @@ struct Survey {
     ["Data", "System"]: .app, ["Shared", "AppGroup"]: .group, ["Shared", "SystemGroup"]: .group,
     ["Bundle", "Application"]: .bundle,
   ]
-  private static let domains: [(prefix: String, kind: Container.Kind)] = [
-    ("AppDomain-", .app), ("AppDomainGroup-", .group), ("AppDomainPlugin-", .plugin),
-  ]
   private static let domainFolders: [String: Container.Kind] = [
     "AppDomain": .app, "AppDomainGroup": .group, "AppDomainPlugin": .plugin,
   ]
+  private static let domains: [(prefix: String, kind: Container.Kind)] = domainFolders.map { ($0 + "-", $1) }
   private static let containerFolders: Set<String> = [
     "Documents", "Library", "tmp", "SystemData", "StoreKit",
   ]

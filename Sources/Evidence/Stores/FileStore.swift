@@ -14,7 +14,7 @@ extension FileStore {
 }
 
 /// One worker's access to a store.
-protocol FileStoreReader: AnyObject {
+protocol FileStoreReader {
   func open(_ file: EvidenceFile) throws(FormatError) -> OpenFile
 
   /// What can still be read of a file that would not open.

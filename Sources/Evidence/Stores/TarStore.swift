@@ -40,7 +40,9 @@ struct TarStore: FileStore {
     }
   }
 
-  func makeReader() -> any FileStoreReader { TarStoreReader(self) }
+  func makeReader() -> any FileStoreReader {
+    TarStoreReader(store: self, archive: gzipIndex.map { InflatingSource(file, .gzip, index: $0) } ?? file)
+  }
 
   private static func list(
     _ file: RegularFile, through gzip: InflatingSource? = nil, packaging: String, isExpanded: Bool = false,
@@ -51,9 +53,7 @@ struct TarStore: FileStore {
     var links: [(name: Bytes, target: Bytes)] = []
     var gaps: [(path: String, reason: String)] = []
     let tarDamage = TarArchive.forEachEntry(in: gzip ?? file) { entry in
-      if entry.attributeNames.contains(where: BackupExclusion.isNamed) {
-        store.excludedPaths.insert(MemberSorter.listedPath(entry.name))
-      }
+      if entry.isExcludedFromBackup { store.excludedPaths.insert(MemberSorter.listedPath(entry.name)) }
       if let damage = entry.damage { gaps.append((MemberSorter.listedPath(entry.name), damage.description)) }
       if case .hardLink(let target) = entry.kind {
         links.append((entry.name, Bytes(utf8: MemberSorter.listedPath(target))))
@@ -82,14 +82,9 @@ struct TarStore: FileStore {
   }
 }
 
-private final class TarStoreReader: FileStoreReader {
-  private let store: TarStore
-  private let archive: any ByteSource
-
-  init(_ store: TarStore) {
-    self.store = store
-    archive = store.gzipIndex.map { InflatingSource(store.file, .gzip, index: $0) } ?? store.file
-  }
+private struct TarStoreReader: FileStoreReader {
+  let store: TarStore
+  let archive: any ByteSource
 
   func open(_ file: EvidenceFile) -> OpenFile {
     let member = store.members[file.handle]
@@ -99,10 +94,6 @@ private final class TarStoreReader: FileStoreReader {
   }
 
   func isExcludedFromBackup(_ file: EvidenceFile, in folder: String) -> Bool {
-    var path = ""
-    return (folder.steps + [file.name]).contains { step in
-      path = path.appending(step: step)
-      return store.excludedPaths.contains(path)
-    }
+    folder.appending(step: file.name).withAncestors.contains(where: store.excludedPaths.contains)
   }
 }

@@ -3,17 +3,11 @@ import ResidueModel
 import ResiduePlatform
 
 /// The members of a zip. A handle is a member's number.
-final class ZipStore: FileStore, FileStoreReader {
+struct ZipStore: FileStore, FileStoreReader {
   private let archive: RegularFile
   private let members: [ZipMember]
   /// The folders that the zip records as kept out of backups.
   private let excludedFolders: Set<String>
-
-  private init(archive: RegularFile, members: [ZipMember], excludedFolders: Set<String>) {
-    self.archive = archive
-    self.members = members
-    self.excludedFolders = excludedFolders
-  }
 
   static func list(_ archive: RegularFile) throws(EvidenceError) -> Listing {
     var sorter = MemberSorter()

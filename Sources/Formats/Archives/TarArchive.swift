@@ -2,7 +2,7 @@ import ResidueModel
 
 /// Random access to the regular files of a tar.
 /// Format: POSIX's pax, and GNU tar's "Basic Tar Format"
-package struct TarArchive {
+package enum TarArchive {
   package struct Entry {
     package enum Kind: Equatable {
       case file, folder
@@ -18,30 +18,15 @@ package struct TarArchive {
     package internal(set) var size: Int
     package internal(set) var sparseMap: SparseMap?
     /// Seconds since 1970.
-    package let modified: Int?
-    package let attributeNames: [Bytes]
+    package internal(set) var modified: Int?
+    package internal(set) var isExcludedFromBackup: Bool = false
     /// Why the stored bytes are not the whole file. They can be read all the same.
     package internal(set) var damage: FormatError?
-  }
 
-  package let entries: [Entry]
-  /// Why ``entries``, or one of them, may be incomplete.
-  package let damage: FormatError?
-  private let source: any ByteSource
-
-  /// Throws if damage leaves no file to read.
-  package init(_ source: any ByteSource) throws(FormatError) {
-    var entries: [Entry] = []
-    let damage = Self.forEachEntry(in: source) { if $0.kind == .file { entries.append($0) } }
-    if entries.isEmpty, let damage { throw damage }
-    self.entries = entries
-    self.source = source
-    self.damage = damage ?? entries.lazy.compactMap(\.damage).first
-  }
-
-  package func open(_ entry: Entry) throws(FormatError) -> any ByteSource {
-    let stored = SourceWindow(source, offset: entry.offset, size: entry.size)
-    return entry.sparseMap?.expand(stored) ?? stored
+    package func open(in archive: any ByteSource) -> any ByteSource {
+      let stored = SourceWindow(archive, offset: offset, size: size)
+      return sparseMap?.expand(stored) ?? stored
+    }
   }
 
   /// `head` must hold the first 512 bytes.

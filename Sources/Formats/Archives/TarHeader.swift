@@ -50,7 +50,7 @@ struct TarExtensions {
   var linkTarget: Bytes?
   var size: Int?
   var modified: Int?
-  var attributeNames: [Bytes] = []
+  var isExcludedFromBackup: Bool = false
   var isSparse: Bool = false
   var sparseSize: Int?
   /// Each part's offset and length in turn.
@@ -82,9 +82,8 @@ struct TarExtensions {
     case "GNU.sparse.map", "GNU.sparse.offset", "GNU.sparse.numbytes":
       sparseNumbers += value.parts(separatedBy: ",").map { Int($0.string) }
     default:
-      for prefix: Bytes in ["SCHILY.xattr.", "LIBARCHIVE.xattr."] where key.hasPrefix(prefix) {
-        attributeNames.append(key.slice(from: prefix.count).detached)
-      }
+      let isAttribute = key.hasPrefix("SCHILY.xattr.") || key.hasPrefix("LIBARCHIVE.xattr.")
+      if isAttribute, BackupExclusion.isNamed(in: key) { isExcludedFromBackup = true }
     }
   }
 }

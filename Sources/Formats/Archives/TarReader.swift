@@ -20,8 +20,7 @@ struct TarReader {
         do { try extensions.apply(paxRecords: records) } catch { damage = damage ?? error }
       case "2", "3", "4", "6":
         return TarArchive.Entry(
-          name: extensions.name ?? header.name, kind: .special, offset: position, size: 0, modified: nil,
-          attributeNames: [])
+          name: extensions.name ?? header.name, kind: .special, offset: position, size: 0)
       default: return try entry(header, extensions)
       }
     }
@@ -70,7 +69,7 @@ struct TarReader {
       kind: isFolder
         ? .folder : hasData ? .file : .hardLink(target: extensions.linkTarget ?? header.linkTarget),
       offset: position, size: size, modified: extensions.modified ?? header.modified,
-      attributeNames: extensions.attributeNames)
+      isExcludedFromBackup: extensions.isExcludedFromBackup)
     if extensions.isSparse {
       let numbers = try extensions.hasMapInData ? takeSparseMap(from: &entry) : extensions.sparseNumbers
       entry.sparseMap = SparseMap(numbers, size: extensions.sparseSize, storedSize: entry.size)

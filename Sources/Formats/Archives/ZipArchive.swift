@@ -2,30 +2,13 @@ import ResidueModel
 
 /// Random access to the regular files of a zip, with Zip64.
 /// Format: PKWARE's APPNOTE.TXT
-package struct ZipArchive {
+package enum ZipArchive {
   package struct Entry {
     package let name: Bytes
     package let member: ZipMember
 
-    package var size: Int { member.size }
-  }
-
-  package let entries: [Entry]
-  /// Why ``entries`` may be incomplete.
-  package let damage: FormatError?
-  private let source: any ByteSource
-
-  /// Throws if damage leaves no file to read.
-  package init(_ source: any ByteSource) throws(FormatError) {
-    var entries: [Entry] = []
-    damage = Self.forEachEntry(in: source) { entries.append($0) }
-    if entries.isEmpty, let damage { throw damage }
-    self.entries = entries
-    self.source = source
-  }
-
-  package func open(_ entry: Entry) throws(FormatError) -> any ByteSource {
-    try entry.member.open(in: source)
+    /// Content counts for more than the name: nothing may hide behind a trailing slash.
+    var isNamedAsFolder: Bool { member.size == 0 && (name.hasSuffix("/") || name.hasSuffix("\\")) }
   }
 
   package static func isZip(_ head: Bytes) -> Bool {
@@ -55,9 +38,4 @@ package struct ZipArchive {
       return error
     }
   }
-}
-
-extension ZipArchive.Entry {
-  /// Content counts for more than the name: nothing may hide behind a trailing slash.
-  var isNamedAsFolder: Bool { size == 0 && (name.hasSuffix("/") || name.hasSuffix("\\")) }
 }

@@ -108,8 +108,10 @@ import Testing
     var bytes = Array(
       try LibarchiveWriter("zip").pack(["large": Bytes([UInt8](repeating: 7, count: 5 << 20))]))
     bytes[try #require(Bytes(bytes).find("PK\u{1}\u{2}")) + 16] ^= 1
-    let zip = try ZipArchive(MemorySource(Bytes(bytes)))
-    let source = try zip.open(zip.entries[0])
+    let zip = MemorySource(Bytes(bytes))
+    var members: [ZipMember] = []
+    #expect(ZipArchive.forEachEntry(in: zip) { members.append($0.member) } == nil)
+    let source = try #require(members.first).open(in: zip)
     #expect(try source.read(at: 1 << 20, upTo: 1).first == 7)
     #expect(throws: FormatError.self) { try source.readAll().count }
   }

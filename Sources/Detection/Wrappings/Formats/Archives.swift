@@ -7,10 +7,12 @@ struct Zip: Wrapping {
   let holdsOneValue: Bool = false
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
-    let opened = openArchive(Format("zip"), visit: visit) {
-      let zip = try ZipArchive(input.source)
-      return (zip.entries.map { entry in ArchivedFile(name: entry.name) { try zip.open(entry) } }, zip.damage)
+    let source = input.source
+    var files: [ArchivedFile] = []
+    let damage = ZipArchive.forEachEntry(in: source) { entry in
+      files.append(ArchivedFile(name: entry.name) { try entry.member.open(in: source) })
     }
+    let opened = offer(files, as: Format("zip"), damage: damage, to: visit)
     // Each member starts with the signature, and must not be taken for one more archive.
     return input.host == nil ? opened : .whole
   }
@@ -22,10 +24,12 @@ struct Tar: Wrapping {
   let holdsOneValue: Bool = false
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
-    openArchive(Format("tar"), visit: visit) {
-      let tar = try TarArchive(input.source)
-      return (tar.entries.map { entry in ArchivedFile(name: entry.name) { try tar.open(entry) } }, tar.damage)
-    }
+    let source = input.source
+    var entries: [TarArchive.Entry] = []
+    let damage = TarArchive.forEachEntry(in: source) { if $0.kind == .file { entries.append($0) } }
+    let files = entries.map { entry in ArchivedFile(name: entry.name) { entry.open(in: source) } }
+    return offer(
+      files, as: Format("tar"), damage: damage ?? entries.lazy.compactMap(\.damage).first, to: visit)
   }
 }
 
@@ -43,20 +47,18 @@ struct ClosedArchive: Wrapping {
   }
 }
 
-private func openArchive(
-  _ format: Format, visit: (Layer) -> Void, list: () throws -> (files: [ArchivedFile], damage: FormatError?)
+private func offer(
+  _ files: [ArchivedFile], as format: Format, damage: FormatError?, to visit: (Layer) -> Void
 ) -> Opened {
-  do {
-    let (files, damage) = try list()
-    visit(Layer(format, .files(files), .nameless, damage: damage))
-    if files.contains(where: isManifestOfEncryptedBackup) {
-      visit(.unreadable(.because("it holds an encrypted backup; scan this file itself, with the password")))
-    }
-    return damage == nil ? .whole : .inPart
-  } catch {
-    visit(.unreadable(.wording(error)))
+  if files.isEmpty, let damage {
+    visit(.unreadable(damage))
     return .inPart
   }
+  visit(Layer(format, .files(files), .nameless, damage: damage))
+  if files.contains(where: isManifestOfEncryptedBackup) {
+    visit(.unreadable(.because("it holds an encrypted backup; scan this file itself, with the password")))
+  }
+  return damage == nil ? .whole : .inPart
 }
 
 /// One that cannot be read is a gap when the walk comes to it.
