@@ -69,7 +69,7 @@ package struct ZipMember: Sendable {
     var data = try storedData(in: archive).readAll()
     if method == Self.lzma {
       // libarchive reads the `.lzma` file, which has the size after the five bytes of properties.
-      let length = withUnsafeBytes(of: UInt64(size).littleEndian) { Bytes($0) }
+      let length = Bytes(littleEndian: UInt64(size))
       data = Bytes(joining: [
         try data.slice(at: 4, count: 5, for: "LZMA header"), length, data.slice(from: 9),
       ])

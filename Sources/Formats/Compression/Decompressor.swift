@@ -90,7 +90,7 @@ package final class Decompressor: StreamDecoder {
       for: "zstd frame")
     var block = 0
     while block & 1 == 0 {
-      block = try reader.take(3, for: "zstd block").reversed().reduce(0) { $0 << 8 | Int($1) }
+      block = try reader.take(3, for: "zstd block").littleEndianNumber
       _ = try reader.take(block & 6 == 2 ? 1 : block >> 3, for: "zstd block")
     }
     return reader.offset + (flags & 4)

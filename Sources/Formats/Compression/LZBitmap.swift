@@ -40,7 +40,7 @@ struct LZBitmap {
   }
 
   private static func number(at offset: Int, in bytes: Bytes) throws(FormatError) -> Int {
-    try bytes.slice(at: offset, count: 3, for: part).reversed().reduce(0) { $0 << 8 | Int($1) }
+    try bytes.slice(at: offset, count: 3, for: part).littleEndianNumber
   }
 
   private init(_ chunk: Bytes, hasRuns: Bool) throws(FormatError) {
@@ -59,9 +59,7 @@ struct LZBitmap {
       let token = try nextToken()
       for _ in 0..<(hasRuns && end - output.count > 8 ? try repetitions() : 1) where output.count < end {
         let (bitmap, width) = try pattern(of: token)
-        if width > 0 {
-          distance = try distances.take(width, for: Self.part).reversed().reduce(0) { $0 << 8 | Int($1) }
-        }
+        if width > 0 { distance = try distances.take(width, for: Self.part).littleEndianNumber }
         for bit in 0..<min(8, end - output.count) {
           if bitmap >> bit & 1 == 1 {
             output.append(try literals.byte(for: Self.part))

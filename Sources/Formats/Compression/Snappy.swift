@@ -10,7 +10,7 @@ package enum Snappy {
     guard size <= limit else { throw .limit("expanded bytes") }
     let output = MatchWindow(limit: Int(size))
     func number(bytes count: Int) throws(FormatError) -> Int {
-      try reader.take(count, for: "Snappy element").reversed().reduce(0) { $0 << 8 | Int($1) }
+      try reader.take(count, for: "Snappy element").littleEndianNumber
     }
     while !reader.isAtEnd {
       let tag = Int(try reader.byte(for: "Snappy element"))

@@ -76,6 +76,6 @@ package struct EXIF {
 
   private func number(at offset: Int, width: Int) -> Int? {
     guard let bytes = try? tiff.slice(at: offset, count: width, for: "EXIF") else { return nil }
-    return (isBigEndian ? Array(bytes) : bytes.reversed()).reduce(0) { $0 << 8 | Int($1) }
+    return isBigEndian ? bytes.bigEndianNumber : bytes.littleEndianNumber
   }
 }

@@ -34,7 +34,7 @@ package enum MovieMetadata {
     var (boxes, start): ([(type: Bytes, content: Range<Int>)], Int) = ([], range.lowerBound)
     while range.upperBound - start >= 16, boxes.count < mostBoxes {
       let header = try file.read(at: start, upTo: 16)
-      let sizes = [header.slice(upTo: 4), header.slice(from: 10)].map { $0.reduce(0) { $0 << 8 | Int($1) } }
+      let sizes = [header.slice(upTo: 4), header.slice(from: 10)].map(\.bigEndianNumber)
       let (size, headerSize) =
         sizes[0] == 1 ? (sizes[1], 16) : (sizes[0] == 0 ? range.upperBound - start : sizes[0], 8)
       guard size >= headerSize else { break }

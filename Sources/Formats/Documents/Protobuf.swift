@@ -21,7 +21,7 @@ package enum Protobuf {
     switch type {
     case 0: try? .integer(Int64(bitPattern: reader.varint(for: "number")))
     case 1: try? .integer(reader.littleEndian(Int64.self, for: "number"))
-    case 2: try? .data(reader.take(reader.varint(for: "length"), for: "field"))
+    case 2: try? .data(reader.varintPrefixed(for: "field"))
     case 5: try? .integer(Int64(reader.littleEndian(Int32.self, for: "number")))
     default: nil
     }
@@ -32,9 +32,9 @@ package enum Protobuf {
     var reader = ByteReader(bytes)
     var messages: [Bytes] = []
     while !reader.isAtEnd {
-      guard let message = try? reader.take(reader.varint(for: "length"), for: "message"),
-        fields(of: message) != nil
-      else { return [] }
+      guard let message = try? reader.varintPrefixed(for: "message"), fields(of: message) != nil else {
+        return []
+      }
       messages.append(message)
     }
     return messages

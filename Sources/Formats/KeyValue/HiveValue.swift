@@ -42,11 +42,11 @@ enum HiveValue {
     let type = try reader.byte(for: "Hive value")
     switch type {
     case 0: return .null
-    case 1, 2, 20: return try number(from: &reader)
+    case 1, 2, 20: return try reader.scriptNumber()
     case 3: return try bool(from: &reader)
     case 4: return .text(try sized(from: &reader))
     case 5: return .data(try sized(from: &reader))
-    case 6, 7, 13, 14: return .list(try counted(from: &reader, number))
+    case 6, 7, 13, 14: return .list(try counted(from: &reader) { try $0.scriptNumber() })
     case 8: return .list(try counted(from: &reader, bool))
     case 9, 15: return .list(try counted(from: &reader) { .text(try sized(from: &$0)) })
     case 10, 19: return .list(try counted(from: &reader) { try next(from: &$0, depth: depth + 1) })
@@ -56,9 +56,9 @@ enum HiveValue {
       let box = try reader.take(reader.byte(for: "Hive list"), for: "Hive list")
       return .list(try [.text(box)] + repeated(count, from: &reader) { .text(try key(from: &$0)) })
     case 16, 18:
-      let milliseconds = Double(bitPattern: try reader.littleEndian(UInt64.self, for: "Hive date"))
+      let date = try reader.scriptDate()
       if type == 18 { _ = try bool(from: &reader) }
-      return .date(milliseconds / 1000 - Date.timeIntervalBetween1970AndReferenceDate)
+      return date
     case 17: return .text(try reader.take(reader.byte(for: "Hive number"), for: "Hive number"))
     case 21, 32...:
       if type == 21 { _ = try reader.take(2, for: "Hive type") }
@@ -87,12 +87,6 @@ enum HiveValue {
         let name = key.bytes ?? key.int.map { Bytes(utf8: String($0)) }
         return Value.Member(name ?? "", name == nil ? .list([key, value]) : value)
       })
-  }
-
-  /// Integers are stored as doubles too.
-  private static func number(from reader: inout ByteReader) throws -> Value {
-    let number = Double(bitPattern: try reader.littleEndian(UInt64.self, for: "Hive number"))
-    return Int64(exactly: number).map(Value.integer) ?? .real(number)
   }
 
   private static func bool(from reader: inout ByteReader) throws -> Value {

@@ -14,13 +14,6 @@ package struct KeyValueLog {
   package var damage: FormatError?
 }
 
-extension ByteReader {
-  /// Consumes a varint and as many bytes as it says.
-  mutating func varintPrefixed(for part: StaticString) throws(FormatError) -> Bytes {
-    try take(varint(for: part), for: part)
-  }
-}
-
 extension Bytes {
   /// Whether the bytes are UTF-8 with no control character, as a key that someone typed is.
   package var isTextKey: Bool {

@@ -64,7 +64,7 @@ package struct LogMessage {
       if type & 1 == 1 {
         arguments.append(Bytes())
       } else if type >> 4 == 0 {
-        arguments.append(Bytes(utf8: String(value.reversed().reduce(0 as UInt64) { $0 << 8 | UInt64($1) })))
+        arguments.append(Bytes(utf8: String(UInt(bitPattern: value.littleEndianNumber))))
       } else {
         let start = Int(try value.littleEndian(UInt16.self, at: 0, for: Self.part))
         let size = Int(try value.littleEndian(UInt16.self, at: 2, for: Self.part))

@@ -8,15 +8,12 @@ extension ByteReader {
       ? TextEncoding.utf8(fromLatin1: stored) : TextEncoding.utf8(fromUTF16: stored, bigEndian: false)
   }
 
-  /// Consumes a JavaScript number. A whole one becomes an integer, as the app wrote it.
-  mutating func scriptNumber() throws(FormatError) -> Value {
-    let number = Double(bitPattern: try littleEndian(UInt64.self, for: "number"))
-    return Int64(exactly: number).map(Value.integer) ?? .real(number)
-  }
-
-  /// Consumes a JavaScript date, which counts milliseconds since 1970.
-  mutating func scriptDate() throws(FormatError) -> Value {
-    .date(
-      Double(bitPattern: try littleEndian(UInt64.self, for: "date")) / 1000 - Double(Timestamp.startOf2001))
+  /// Consumes a string as WebKit's persistent encoder writes it, and returns it as UTF-8.
+  mutating func persistedString() throws(FormatError) -> Bytes {
+    let length = try littleEndian(UInt32.self, for: "string length")
+    guard length != .max else { return Bytes() }
+    let width = try byte(for: "string width")
+    guard width <= 1 else { throw .invalid("string width", offset: offset - 1) }
+    return try webKitText(length: length, isLatin1: width == 1)
   }
 }

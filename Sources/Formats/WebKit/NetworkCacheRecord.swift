@@ -99,16 +99,3 @@ package struct CacheAPIHeader {
     }
   }
 }
-
-extension ByteReader {
-  /// A string as WebKit's persistent encoder writes it, as UTF-8.
-  fileprivate mutating func persistedString() throws(FormatError) -> Bytes {
-    let length = try littleEndian(UInt32.self, for: "string length")
-    guard length != .max else { return Bytes() }
-    switch try byte(for: "string width") {
-    case 1: return TextEncoding.utf8(fromLatin1: try take(length, for: "string"))
-    case 0: return TextEncoding.utf8(fromUTF16: try take(UInt64(length) * 2, for: "string"), bigEndian: false)
-    default: throw .invalid("string width", offset: offset - 1)
-    }
-  }
-}

@@ -176,9 +176,7 @@ package struct SerializedScriptValue {
 
   /// An index is only as wide as its pool needs.
   private mutating func poolIndex(count: Int) throws(FormatError) -> Int {
-    try reader.take(count <= 0xFF ? 1 : count <= 0xFFFF ? 2 : 4, for: "pool index").reversed().reduce(0) {
-      $0 << 8 | Int($1)
-    }
+    try reader.take(count <= 0xFF ? 1 : count <= 0xFFFF ? 2 : 4, for: "pool index").littleEndianNumber
   }
 
   private mutating func texts(_ count: Int, skipping trailer: Int) throws(FormatError) -> Value {

@@ -20,18 +20,11 @@ package enum WebOrigin {
   }
 
   private static func origin(_ reader: inout ByteReader) throws(FormatError) -> String {
-    let (scheme, host) = (try string(&reader), try string(&reader))
+    let (scheme, host) = (try reader.persistedString().string, try reader.persistedString().string)
     let hasPort = try reader.byte(for: "origin port") != 0
     return text(
       scheme: scheme, host: host, port: hasPort ? try reader.littleEndian(UInt16.self, for: "origin port") : 0
     )
-  }
-
-  private static func string(_ reader: inout ByteReader) throws(FormatError) -> String {
-    let length = try reader.littleEndian(UInt32.self, for: "origin")
-    guard length != .max else { return "" }
-    let isLatin1 = try reader.byte(for: "origin") != 0
-    return try reader.webKitText(length: length, isLatin1: isLatin1).string
   }
 
   private static func text(scheme: String, host: String, port: UInt16) -> String {

@@ -127,7 +127,7 @@ struct RawDeflate: Wrapping {
   private func open(afterSize input: Wrapped, visit: (Layer) -> Void) -> Opened? {
     for width in [4, 8] where input.bytes.count > 32 && !input.isStream {
       let (head, stream) = (input.bytes.slice(upTo: width), input.bytes.slice(from: width))
-      let sizes = [head.reduce(0) { $0 &<< 8 | Int($1) }, head.reversed().reduce(0) { $0 &<< 8 | Int($1) }]
+      let sizes = [head.bigEndianNumber, head.littleEndianNumber]
       guard
         let limit = sizes.filter(
           (stream.count...min(max(input.limit, stream.count), stream.count * 1032)).contains

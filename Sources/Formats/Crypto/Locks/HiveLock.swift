@@ -40,14 +40,10 @@ package struct HiveLock: CipherLock {
         bits -= 8
       }
       let content = Bytes(joining: [
-        Self.bytes(of: UInt32(frame.value + value.count + 4)), frame.bytes.slice(4..<frame.value), value,
+        Bytes(littleEndian: UInt32(frame.value + value.count + 4)), frame.bytes.slice(4..<frame.value), value,
       ])
-      return Bytes(joining: [content, Self.bytes(of: CRC32.of(content))])
+      return Bytes(joining: [content, Bytes(littleEndian: CRC32.of(content))])
     }
     return bits >= key.requiredBits ? .store { (MemorySource(Bytes(joining: plain)), { nil }) } : nil
-  }
-
-  private static func bytes(of number: UInt32) -> Bytes {
-    withUnsafeBytes(of: number.littleEndian) { Bytes($0) }
   }
 }

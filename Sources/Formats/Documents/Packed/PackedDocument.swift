@@ -101,13 +101,6 @@ package struct PackedDocument {
   }
 }
 
-extension ByteReader {
-  /// An integer of one to eight bytes, with its high byte first.
-  mutating func unsigned(width: Int) throws(FormatError) -> UInt64 {
-    try take(width, for: "number").reduce(0) { $0 << 8 | UInt64($1) }
-  }
-}
-
 extension Value {
   init(unsigned number: UInt64) {
     self = Int64(exactly: number).map(Value.integer) ?? .string(String(number))

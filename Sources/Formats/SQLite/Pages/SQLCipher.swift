@@ -121,7 +121,7 @@ package final class DecryptedDatabase: ByteSource {
   private func isAuthentic(_ page: Bytes, number: Int) -> Bool {
     guard let (hash, key) = authentication else { return true }
     let signed = page.slice(upTo: pageSize - reserve + 16)
-    let position = withUnsafeBytes(of: UInt32(truncatingIfNeeded: number).littleEndian) { Bytes($0) }
+    let position = Bytes(littleEndian: UInt32(truncatingIfNeeded: number))
     let message = Bytes(joining: [signed.slice(from: number == 1 ? start : 0), position])
     return page.has(hash.hmac(message, key: key), at: signed.count)
   }
