@@ -22,7 +22,7 @@ package enum AppleCodec: String, CaseIterable {
   package func expand(_ input: Bytes, limit: Int) -> Expansion {
     switch self {
     case .lzfse: LZFSE.expand(input, limit: limit)
-    case .lz4: AppleLZ4.expand(input, limit: limit)
+    case .lz4: MatchWindow(limit: limit).expand(input, by: AppleLZ4.expandBlock)
     case .lzbitmap: LZBitmap.expand(input, limit: limit)
     }
   }

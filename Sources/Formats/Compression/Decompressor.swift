@@ -60,9 +60,7 @@ package final class Decompressor: StreamDecoder {
     return piece.isEmpty ? nil : piece
   }
 
-  package static func expand(_ input: Bytes, limit: Int = Limits.expandedBytes, isLZMA: Bool = false)
-    -> Expansion
-  {
+  package static func expand(_ input: Bytes, limit: Int, isLZMA: Bool = false) -> Expansion {
     Decompressor(MemorySource(input), isLZMA: isLZMA).expansion(limit: limit) { input.count }
   }
 

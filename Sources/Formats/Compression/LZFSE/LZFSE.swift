@@ -5,15 +5,7 @@ import ResidueModel
 package enum LZFSE {
   /// Expands the one stream at the start of `input`, keeping what comes before any damage.
   package static func expand(_ input: Bytes, limit: Int = Limits.expandedBytes) -> Expansion {
-    let window = MatchWindow(limit: limit)
-    var reader = ByteReader(input)
-    var ending = Expansion.Ending.complete
-    do {
-      while try expandBlock(&reader, into: window) {}
-    } catch {
-      ending = window.isPastLimit ? .pastLimit : .damaged
-    }
-    return Expansion(bytes: window.bytes, consumed: reader.offset, ending: ending)
+    MatchWindow(limit: limit).expand(input, by: expandBlock)
   }
 
   /// Returns false at the end of the stream.

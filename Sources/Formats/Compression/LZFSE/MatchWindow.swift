@@ -2,11 +2,10 @@ import ResidueModel
 
 /// The output of an LZ decoder. It grows with what is written, never with what a header claims.
 final class MatchWindow {
-  private let limit: Int
+  let limit: Int
   private var capacity: Int = 4096
   private var memory: UnsafeMutablePointer<UInt8> = .allocate(capacity: 4096)
   private(set) var count: Int = 0
-  private(set) var isPastLimit: Bool = false
 
   init(limit: Int) { self.limit = max(limit, 0) }
 
@@ -14,10 +13,24 @@ final class MatchWindow {
 
   var bytes: Bytes { Bytes(UnsafeBufferPointer(start: memory, count: count)) }
 
+  /// Calls `expandBlock` until it returns false at the stream's end, keeping what comes before any damage.
+  func expand(_ input: Bytes, by expandBlock: (inout ByteReader, MatchWindow) throws(FormatError) -> Bool)
+    -> Expansion
+  {
+    var reader = ByteReader(input)
+    var ending = Expansion.Ending.complete
+    do {
+      while try expandBlock(&reader, self) {}
+    } catch {
+      ending = error.isLimit ? .pastLimit : .damaged
+    }
+    return Expansion(bytes: bytes, consumed: reader.offset, ending: ending)
+  }
+
   func append(_ literals: Bytes) throws(FormatError) {
     let room = makeRoom(for: literals.count)
     literals.withBuffer { (memory + count).update(from: $0.baseAddress!, count: room) }
-    try advance(by: room)
+    try advance(by: room, of: literals.count)
   }
 
   /// Repeats `length` bytes from `distance` back. The two stretches may overlap.
@@ -32,13 +45,12 @@ final class MatchWindow {
       (memory + count + copied).update(from: memory + count - distance, count: step)
       copied += step
     }
-    try advance(by: room)
+    try advance(by: room, of: length)
   }
 
   /// Returns how many of `wanted` bytes fit under the limit.
   private func makeRoom(for wanted: Int) -> Int {
-    isPastLimit = wanted > limit - count
-    let room = isPastLimit ? limit - count : wanted
+    let room = min(wanted, limit - count)
     if count + room > capacity {
       capacity = min(max(capacity * 2, count + room), limit)
       let larger = UnsafeMutablePointer<UInt8>.allocate(capacity: capacity)
@@ -49,8 +61,8 @@ final class MatchWindow {
     return room
   }
 
-  private func advance(by written: Int) throws(FormatError) {
+  private func advance(by written: Int, of wanted: Int) throws(FormatError) {
     count += written
-    if isPastLimit { throw .limit("expanded bytes") }
+    if written < wanted { throw .limit("expanded bytes") }
   }
 }
