@@ -17,10 +17,8 @@ package final class DecryptingSource: ByteSource {
     size = base.size - base.size % Self.blockSize
     guard size > 0, size == base.size else { return }
     let last = try read(at: size - Self.blockSize, upTo: Self.blockSize)
-    guard let padding = last.last, (1...16).contains(padding),
-      last.suffix(Int(padding)).allSatisfy({ $0 == padding })
-    else { return }
-    size -= Int(padding)
+    guard let padding = TrialKey.Block(block: last).padding else { return }
+    size -= padding
     isIntact = true
   }
 

@@ -32,24 +32,22 @@ package enum AES {
   static func decrypt(_ bytes: Bytes, key: Bytes, mode: Mode) -> Bytes? {
     guard let size = [16, 24, 32].firstIndex(of: key.count) else { return nil }
     switch mode {
-    case .ecb:
-      return decrypt(bytes, Ciphers.ecb[size], key: key, iv: key)
-    case .cbc(let iv):
-      return iv.count == 16
-        ? decrypt(bytes, Ciphers.cbc[size], key: key, iv: iv) : nil
-    case .cfb(let iv):
-      return iv.count == 16
-        ? decrypt(
-          bytes, Ciphers.cfb[size], key: key, iv: iv) : nil
+    case .ecb: return decrypt(bytes, Ciphers.ecb[size], key: key, iv: key)
+    case .cbc(let iv) where iv.count == 16: return decrypt(bytes, Ciphers.cbc[size], key: key, iv: iv)
+    case .cfb(let iv) where iv.count == 16: return decrypt(bytes, Ciphers.cfb[size], key: key, iv: iv)
+    default: return nil
     }
   }
 
   /// GCM, or ChaCha20-Poly1305 in its place; nil unless `tag` confirms the key and the text.
-  static func open(_ bytes: Bytes, tag: Bytes, key: Bytes, nonce: Bytes, isChaCha: Bool) -> Bytes? {
-    guard let size = [16, 24, 32].firstIndex(of: key.count), !isChaCha || key.count == 32 else { return nil }
-    let cipher =
-      isChaCha ? Ciphers.chaCha : Ciphers.gcm[size]
-    return decrypt(bytes, cipher, key: key, iv: nonce, authentication: (tag, Bytes()))
+  static func open(
+    _ bytes: Bytes, tag: Bytes, key: Bytes, iv: Bytes, associated: Bytes = .init(), isChaCha: Bool = false
+  ) -> Bytes? {
+    guard let size = [16, 24, 32].firstIndex(of: key.count), !isChaCha || key.count == 32,
+      (1...64).contains(iv.count), tag.count == 16
+    else { return nil }
+    let cipher = isChaCha ? Ciphers.chaCha : Ciphers.gcm[size]
+    return decrypt(bytes, cipher, key: key, iv: iv, authentication: (tag, associated))
   }
 
   /// OpenSSL's derivation for AES-256-CBC, with one round. `salt` has eight bytes.
@@ -71,22 +69,14 @@ package enum AES {
     return decrypt(wrapped, EVP_aes_256_wrap(), key: key, iv: Bytes(repeatElement(0xA6, count: 8)))
   }
 
-  /// AES-256 in GCM; nil unless `tag` confirms the key and the text.
-  static func decryptGCM(_ bytes: Bytes, tag: Bytes, key: Bytes, iv: Bytes, associated: Bytes = .init())
-    -> Bytes?
-  {
-    guard key.count == 32, (1...64).contains(iv.count), tag.count == 16 else { return nil }
-    return decrypt(bytes, EVP_aes_256_gcm(), key: key, iv: iv, authentication: (tag, associated))
-  }
-
   /// GCM with an empty IV, which libcrypto refuses. Its counter starts at zero, where that of an IV of twelve
   /// zeros starts at one, so the tag is checked under that IV after swapping the block that masks it.
-  static func decryptGCM(withoutIV bytes: Bytes, tag: Bytes, key: Bytes) -> Bytes? {
+  static func open(withoutIV bytes: Bytes, tag: Bytes, key: Bytes) -> Bytes? {
     let zeros = Bytes(repeatElement(0, count: 32))
     guard key.count == 32, tag.count == 16,
       let masks = decrypt(zeros, EVP_aes_256_ctr(), key: key, iv: zeros.slice(upTo: 16)),
       case let moved = Bytes(tag.indices.map { tag[$0] ^ masks[$0] ^ masks[$0 + 16] }),
-      decryptGCM(bytes, tag: moved, key: key, iv: zeros.slice(upTo: 12)) != nil
+      open(bytes, tag: moved, key: key, iv: zeros.slice(upTo: 12)) != nil
     else { return nil }
     return decrypt(bytes, EVP_aes_256_ctr(), key: key, iv: Bytes(zeros.prefix(15) + [1]))
   }

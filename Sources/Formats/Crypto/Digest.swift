@@ -36,9 +36,9 @@ package enum HashFunction: String, CaseIterable, Sendable {
       let status = password.withBuffer { password in
         salt.withBuffer { salt in
           PKCS5_PBKDF2_HMAC(
-            UnsafeRawPointer(password.baseAddress)?.assumingMemoryBound(to: CChar.self),
-            Int32(clamping: password.count), salt.baseAddress, Int32(clamping: salt.count), iterations,
-            method, Int32(length), output.baseAddress)
+            password.baseAddress, Int32(clamping: password.count), salt.baseAddress,
+            Int32(clamping: salt.count),
+            iterations, method, Int32(length), output.baseAddress)
         }
       }
       return status == 1 ? length : 0

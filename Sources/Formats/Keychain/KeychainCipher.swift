@@ -37,7 +37,7 @@ struct KeychainCipher {
     let parts = KeyedArchive.resolve(try PropertyList.parse(archive ?? Bytes()))
     guard let key, let text = parts?["SFCiphertext"]?.bytes, let tag = parts?["SFAuthenticationCode"]?.bytes,
       let iv = parts?["SFInitializationVector"]?.bytes,
-      let plain = AES.decryptGCM(text, tag: tag, key: key, iv: iv)
+      let plain = AES.open(text, tag: tag, key: key, iv: iv)
     else { throw undecryptable }
     return plain
   }
@@ -62,8 +62,8 @@ struct KeychainCipher {
     else { return .sealed(KeychainItem.Accessibility(rawValue: keyClass)) }
     let plain =
       hasIV
-      ? AES.decryptGCM(text, tag: tag, key: key, iv: Self.fixedIV, associated: data.slice(upTo: 12))
-      : AES.decryptGCM(withoutIV: text, tag: tag, key: key)
+      ? AES.open(text, tag: tag, key: key, iv: Self.fixedIV, associated: data.slice(upTo: 12))
+      : AES.open(withoutIV: text, tag: tag, key: key)
     guard let plain else { throw Self.undecryptable }
     return .attributes(try Self.attributes(in: plain))
   }

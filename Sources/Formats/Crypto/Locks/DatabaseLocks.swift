@@ -17,10 +17,7 @@ package struct SQLCipherLock: CipherLock {
 
   package func open(with key: TrialKey) -> Plaintext? {
     guard takes == .passphrase else { return cipher.accepts(key) ? plaintext(under: key.bytes) : nil }
-    let keys = [SQLCipher.Derivation.version3, .version4].lazy.map {
-      cipher.key(fromPassphrase: key.bytes, $0)
-    }
-    return keys.first { cipher.accepts(TrialKey($0)) }.map(plaintext)
+    return cipher.key(fromPassphrase: key.bytes).map(plaintext)
   }
 
   private func plaintext(under key: Bytes) -> Plaintext {

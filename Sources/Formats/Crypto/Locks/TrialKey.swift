@@ -20,9 +20,7 @@ package final class TrialKey {
       var (input, output) = (block, Block.zero)
       withUnsafeMutableBytes(of: &output) { output in
         withUnsafeBytes(of: &input) {
-          _ = EVP_Cipher(
-            context, output.baseAddress?.assumingMemoryBound(to: UInt8.self),
-            $0.baseAddress?.assumingMemoryBound(to: UInt8.self), 16)
+          _ = EVP_Cipher(context, output.baseAddress, $0.baseAddress, 16)
         }
       }
       return output
@@ -56,10 +54,7 @@ package final class TrialKey {
   func chaChaStream(at counterAndNonce: Block) -> Block {
     guard bytes.count == 32 else { return .zero }
     _ = withUnsafeBytes(of: counterAndNonce) { iv in
-      bytes.withBuffer {
-        EVP_CipherInit_ex(
-          chaCha.context, nil, nil, $0.baseAddress, iv.baseAddress?.assumingMemoryBound(to: UInt8.self), -1)
-      }
+      bytes.withBuffer { EVP_CipherInit_ex(chaCha.context, nil, nil, $0.baseAddress, iv.baseAddress, -1) }
     }
     return chaCha.apply(to: .zero)
   }

@@ -3,16 +3,11 @@ import ResidueModel
 /// A database that SQLCipher has encrypted. Each page is AES-256 in CBC mode, with its IV and HMAC at its end.
 /// Format: https://www.zetetic.net/sqlcipher/design/
 package struct SQLCipher {
-  /// How a major version turns a passphrase into a key, unless the app has changed that.
-  package struct Derivation: Sendable {
-    package static let version4: Derivation = .init(hash: .sha512, rounds: 256_000)
-    package static let version3: Derivation = .init(hash: .sha1, rounds: 64_000)
-
-    let hash: HashFunction
-    let rounds: Int32
-  }
-
   package static let keySize: Int = 32
+  /// How versions 3 and 4 turn a passphrase into a key, unless the app has changed that.
+  private static let derivations: [(hash: HashFunction, rounds: Int32)] = [
+    (.sha1, 64_000), (.sha512, 256_000),
+  ]
   private static let saltSize: Int = 16
   private static let pageSizes: [Int] = [4096, 1024, 2048, 8192, 16384, 32768, 65536, 512]
 
@@ -33,11 +28,13 @@ package struct SQLCipher {
   /// False where the app keeps the salt elsewhere, so that only a raw key can be tried.
   package var hasSalt: Bool { start == Self.saltSize }
 
-  /// This is slow by design.
-  package func key(fromPassphrase passphrase: Bytes, _ derivation: Derivation) -> Bytes {
-    derivation.hash.deriveKey(
-      password: passphrase, salt: head.slice(upTo: Self.saltSize), iterations: derivation.rounds,
-      length: Self.keySize)
+  /// The key that opens the database, if the passphrase is right. This is slow by design.
+  func key(fromPassphrase passphrase: Bytes) -> Bytes? {
+    let salt = head.slice(upTo: Self.saltSize)
+    return Self.derivations.lazy.map {
+      $0.deriveKey(password: passphrase, salt: salt, iterations: $1, length: Self.keySize)
+    }
+    .first { accepts(TrialKey($0)) }
   }
 
   /// Bytes 80 to 91 of every database are zero, whatever its settings.
