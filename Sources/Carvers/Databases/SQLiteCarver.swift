@@ -13,7 +13,7 @@ struct SQLiteCarver: Carver {
       + ["*.db", "*.db3", "*.sqlitedb", "*.store", "*.storedata", "*.sqlcipher", "*.cblite2"].map(
         DatabaseFile.plainOrEncrypted.at),
     companions: DatabaseFile.companions
-  ).recoveringFreeSpace()
+  ).setting(\.recoversFreeSpace)
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     let head = try file.source.read(at: 0, upTo: Claim.headSize)

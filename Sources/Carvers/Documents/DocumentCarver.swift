@@ -17,7 +17,7 @@ struct DocumentCarver: Carver {
     kind: .document, summary: "PDFs, with scanned pages read by OCR, and Office files",
     claims: [.content { head, _ in isPDF(head) }]
       + officeEndings.map { Claim.magic("PK\u{3}\u{4}").at("*." + $0) }
-  ).readingAppearance()
+  ).setting(\.readsAppearance)
 
   /// Readers allow a little junk before the header.
   private static func isPDF(_ head: Bytes) -> Bool {

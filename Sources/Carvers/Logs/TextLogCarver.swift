@@ -13,7 +13,7 @@ struct TextLogCarver: Carver {
     kind: .log, summary: summary,
     claims: paths.map { Claim.content { head, _ in isLogText(head) }.at($0) }
       + [.content { head, _ in startsAsConsoleOutput(head) && isLogText(head) }]
-  ).recoveringFreeSpace()
+  ).setting(\.recoversFreeSpace)
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     // A record for each line would cost more than searching it. The scan works out a hit's own line.

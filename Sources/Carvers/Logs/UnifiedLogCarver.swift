@@ -5,7 +5,7 @@ import ResidueModel
 struct UnifiedLogCarver: Carver {
   let descriptor: CarverDescriptor = .init(
     kind: .log, summary: TextLogCarver.summary, claims: [.path("*.tracev3"), .magic(UnifiedLog.magic)]
-  ).recoveringFreeSpace().namingApps()
+  ).setting(\.recoversFreeSpace, \.namesApps)
 
   private struct Process {
     var app: String?

@@ -16,7 +16,7 @@ struct PictureCarver: Carver {
       .content { head, _ in FileType.isPicture(head) || head.has("ftyp", at: 4) && FileType.isRecording(head)
       }
     ]
-  ).readingAppearance()
+  ).setting(\.readsAppearance)
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     let head = try file.source.read(at: 0, upTo: 1024)

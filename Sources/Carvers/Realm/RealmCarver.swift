@@ -11,7 +11,7 @@ struct RealmCarver: Carver {
       .content { head, _ in RealmHeader(head) != nil || RealmCipher.isEncryptedRealm(head) },
       .path("*.realm"),
     ]
-  ).recoveringFreeSpace()
+  ).setting(\.recoversFreeSpace)
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     let head = try file.source.read(at: 0, upTo: Claim.headSize)
@@ -49,12 +49,7 @@ struct RealmCarver: Carver {
   }
 
   private func record(of leftover: RealmLeftover) -> Record {
-    let place =
-      switch leftover.origin {
-      case .current: "strings"
-      case .history: "history"
-      case .freeSpace: "free space"
-      }
+    let place = leftover.origin.rawValue
     let fields =
       switch leftover.content {
       case .values(let values): values.map { Field("", $0) }

@@ -24,7 +24,7 @@ struct BiomeCarver: Carver {
       Claim.content { head, size in size >= 64 && !head.isAllZero && !PropertyList.isPropertyList(head) }
         .at("Biome/streams/*/*/local/*"),
     ]
-  ).namingApps()
+  ).setting(\.namesApps)
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     let stream = file.path.split(separator: "/").prefix { $0 != "local" }.last ?? ""

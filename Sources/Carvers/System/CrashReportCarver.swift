@@ -15,7 +15,7 @@ struct CrashReportCarver: Carver {
   let descriptor: CarverDescriptor = .init(
     kind: kind, summary: "Crash and hang reports (.ips), by app",
     claims: ["*.ips", "*.ips.*"].map(Claim.magic("{").at)
-  ).recoveringFreeSpace().namingApps()
+  ).setting(\.recoversFreeSpace, \.namesApps)
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     let head = try file.source.read(at: 0, upTo: Claim.headSize)

@@ -15,7 +15,7 @@ struct KnowledgeCarver: Carver {
   let descriptor: CarverDescriptor = .init(
     kind: kind, summary: "The intents and activities in knowledgeC.db, by app",
     claims: [DatabaseFile.expected.at("knowledgeC.db")], companions: DatabaseFile.companions
-  ).recoveringFreeSpace().namingApps()
+  ).setting(\.recoversFreeSpace, \.namesApps)
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     guard let carving = try DatabaseCarving(file, of: Self.kind, into: sink) else { return }

@@ -19,7 +19,7 @@ struct NotificationCarver: Carver {
       "UserNotifications/*/*.plist", "UserNotifications/*/staging/*", "UserNotifications/*/Attachments/*",
       "SpringBoard/PushStore/*.pushstore",
     ].map(Claim.path)
-  ).namingApps()
+  ).setting(\.namesApps)
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     var app: String?

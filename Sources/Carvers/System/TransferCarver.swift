@@ -14,7 +14,7 @@ struct TransferCarver: Carver {
   let descriptor: CarverDescriptor = .init(
     kind: kind, summary: "Background uploads, downloads and their requests, by app",
     claims: [.path("com.apple.nsurlsessiond/**/*")], companions: DatabaseFile.companions
-  ).recoveringFreeSpace().namingApps()
+  ).setting(\.recoversFreeSpace, \.namesApps)
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     let folders = Bytes(utf8: file.path).parts(separatedBy: "/").dropLast().drop {

@@ -12,7 +12,7 @@ struct URLCacheCarver: Carver {
       },
     ],
     companions: DatabaseFile.companions + [.folder(URLCacheReader.bodyFolder)]
-  ).recoveringFreeSpace()
+  ).setting(\.recoversFreeSpace)
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     let reader = URLCacheReader(file, into: sink)

@@ -9,7 +9,7 @@ struct KeyboardStoreCarver: Carver {
     kind: .keyboard, summary: KeyboardCarver.summary,
     claims: (databases + ["Keyboard/LocalDictionary", "textReplacements.cache"]).map(Claim.path),
     companions: DatabaseFile.companions
-  ).recoveringFreeSpace()
+  ).setting(\.recoversFreeSpace)
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     let head = try file.source.read(at: 0, upTo: Claim.headSize)

@@ -9,7 +9,7 @@ struct WebStorageCarver: Carver {
       + ["Databases.db", "file__0/*.db", "http_*/*.db", "https_*/*.db", "WebSQL/**/*.db"].map(
         DatabaseFile.plain.at),
     companions: DatabaseFile.companions
-  ).recoveringFreeSpace()
+  ).setting(\.recoversFreeSpace)
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     guard var opened = try DatabaseCarving(file, of: .webStorage, into: sink) else { return }

@@ -2,12 +2,13 @@ import ResidueModel
 
 /// Content of a Realm file that is no property of an object.
 package struct RealmLeftover {
-  package enum Origin {
+  /// The raw value is how a report words the place.
+  package enum Origin: String {
     /// Part of the current version, or of a file too damaged to tell.
-    case current
+    case current = "strings"
     /// The log of past transactions.
     case history
-    case freeSpace
+    case freeSpace = "free space"
   }
 
   package enum Content {

@@ -50,22 +50,9 @@ public struct CarverDescriptor: Sendable {
     self.facts = facts
   }
 
-  package func readingAppearance() -> CarverDescriptor {
-    var copy = self
-    copy.readsAppearance = true
-    return copy
-  }
-
-  package func namingApps() -> CarverDescriptor {
-    var copy = self
-    copy.namesApps = true
-    return copy
-  }
-
-  package func recoveringFreeSpace() -> CarverDescriptor {
-    var copy = self
-    copy.recoversFreeSpace = true
-    return copy
+  /// A copy with these flags set, as in `descriptor.setting(\.namesApps)`.
+  package func setting(_ flags: WritableKeyPath<CarverDescriptor, Bool>...) -> CarverDescriptor {
+    flags.reduce(into: self) { $0[keyPath: $1] = true }
   }
 }
 

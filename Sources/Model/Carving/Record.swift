@@ -120,13 +120,5 @@ public struct Field {
   }
 }
 
-package struct ScreenWord: Sendable {
-  /// Byte offsets in the field's text.
-  package let range: Range<Int>
-  package let box: Box
-
-  package init(range: Range<Int>, box: Box) {
-    self.range = range
-    self.box = box
-  }
-}
+/// Where a word lies: as byte offsets in the field's text, and on the picture.
+package typealias ScreenWord = (range: Range<Int>, box: Box)
