@@ -19,8 +19,8 @@ struct AsyncStorageCarver: Carver {
   }
 
   private func carve(manifest bytes: Bytes, into sink: RecordSink) throws {
-    let (manifest, isComplete) = JSONDocument.parse(bytes)
-    for member in manifest.members ?? [] {
+    let manifest = JSONDocument.parse(bytes)
+    for member in manifest.value.members ?? [] {
       // A null stands for a file, which is counted when it is read.
       if member.value == .null {
         let fields = [Field("", .map([member]))]
@@ -29,16 +29,16 @@ struct AsyncStorageCarver: Carver {
         try sink.emit(key: member.key, value: member.value, state: .live, format: Self.format)
       }
     }
-    guard bytes.isEmpty || (isComplete && manifest.members != nil) else {
+    guard bytes.isEmpty || (manifest.isComplete && manifest.value.members != nil) else {
       throw FormatError.because("the AsyncStorage manifest is not a whole JSON object")
     }
   }
 
   /// The manifest's members by the names of their files.
   private static func index(beside file: Artifact) -> (members: [String: Value.Member], isComplete: Bool) {
-    let (manifest, isComplete) = JSONDocument.parse((try? file.neighbour(manifestName) ?? "{}") ?? "")
-    let named = (manifest.members ?? []).map { (HashFunction.md5.hash($0.key).hex, $0) }
-    return (Dictionary(named) { first, _ in first }, isComplete)
+    let manifest = JSONDocument.parse((try? file.neighbour(manifestName) ?? "{}") ?? "")
+    let named = (manifest.value.members ?? []).map { (HashFunction.md5.hash($0.key).hex, $0) }
+    return (Dictionary(named) { first, _ in first }, manifest.isComplete)
   }
 
   private func carve(valueFile file: Artifact, into sink: RecordSink) throws {

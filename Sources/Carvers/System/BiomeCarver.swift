@@ -44,10 +44,7 @@ struct BiomeCarver: Carver {
   /// In a stream whose layout is not known, any field that is an installed app's id counts.
   private static func owner(of event: Bytes, at ways: [[Int]], among apps: AppDirectory) -> String? {
     let named = ways.lazy.compactMap { way in
-      AppDirectory.bundleID(
-        way.reduce(Optional(event)) { message, number in
-          message.flatMap(Protobuf.fields)?.first { $0.number == number }?.value.bytes
-        })
+      AppDirectory.bundleID(way.reduce(Value.data(event)) { Protobuf.field($1, of: $0) }?.bytes)
     }
     return named.first
       ?? Protobuf.fields(of: event)?.lazy.compactMap { AppDirectory.bundleID($0.value.bytes) }.first(

@@ -4,12 +4,10 @@ package enum PrivateKeyDER {
   /// Whether the bytes are exactly an unencrypted PKCS #8, PKCS #1 or SEC 1 private key.
   package static func matches(_ bytes: Bytes) -> Bool {
     guard (46...8192).contains(bytes.count), bytes[0] == 0x30 else { return false }
-    let lengthBytes = bytes[1] >= 0x80 ? Int(bytes[1] & 0x7F) : 0
-    guard lengthBytes <= 2 else { return false }
-    let length = lengthBytes == 0 ? Int(bytes[1]) : bytes[2..<2 + lengthBytes].reduce(0) { $0 << 8 | Int($1) }
-    let body = bytes.slice(from: 2 + lengthBytes)
+    var reader = ByteReader(bytes)
+    guard let body = try? DER.element(in: &reader).body else { return false }
     // A version, then an algorithm, a modulus or the scalar itself.
-    return length == body.count
+    return reader.isAtEnd
       && ((body.starts(with: [2, 1, 0, 0x30]) && body[5] == 6)
         || (body.starts(with: [2, 1, 0, 2]) && body[4] > 0x80)
         || body.starts(with: [2, 1, 1, 4]))
@@ -23,18 +21,13 @@ package enum PrivateKeyDER {
 
   /// The key whose version lies at `offset`, if its elements fill it exactly.
   package static func key(withVersionAt offset: Int, in bytes: Bytes) -> Bytes? {
-    func element(_ reader: inout ByteReader) throws(FormatError) -> Bytes {
-      let first = try reader.take(2, for: "DER")[1]
-      return try reader.take(
-        first < 0x80 ? UInt64(first) : reader.unsigned(width: Int(first & 3)), for: "DER")
-    }
     for start in max(offset - 4, 0)..<max(offset - 1, 0) {
       var outer = ByteReader(bytes.slice(from: start))
-      guard var inner = try? ByteReader(element(&outer)),
+      guard var inner = try? ByteReader(DER.element(in: &outer).body),
         case let key = bytes.slice(start..<start + outer.offset), matches(key)
       else { continue }
       var count = 0
-      while !inner.isAtEnd, (try? element(&inner)) != nil { count += 1 }
+      while !inner.isAtEnd, (try? DER.element(in: &inner)) != nil { count += 1 }
       if inner.isAtEnd, count >= 3 { return key }
     }
     return nil

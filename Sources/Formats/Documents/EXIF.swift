@@ -14,19 +14,17 @@ package struct EXIF {
   /// Nil for a picture without them.
   package init?(in picture: Bytes) {
     let searched = picture.hasPrefix("RIFF") ? picture : picture.slice(upTo: 256 << 10)
-    let isTIFF = picture.hasPrefix("MM\0*") || picture.hasPrefix("II*\0")
     let tables = Self.markers.lazy.flatMap { marker in
-      sequence(first: -1) { searched.find(marker.bytes, from: $0 + 1) }.dropFirst().lazy
-        .map { picture.slice(from: $0 + marker.bytes.count + marker.gap) }
+      searched.offsets(of: marker.bytes).lazy.map {
+        picture.slice(from: $0 + marker.bytes.count + marker.gap)
+      }
     }
-    guard
-      let tiff = isTIFF ? picture : tables.first(where: { $0.hasPrefix("MM\0*") || $0.hasPrefix("II*\0") })
-    else {
-      return nil
-    }
+    guard let tiff = Self.isTIFF(picture) ? picture : tables.first(where: Self.isTIFF) else { return nil }
     self.tiff = tiff
     isBigEndian = tiff.hasPrefix("MM")
   }
+
+  private static func isTIFF(_ bytes: Bytes) -> Bool { bytes.hasPrefix("MM\0*") || bytes.hasPrefix("II*\0") }
 
   /// Where it was taken, in degrees north and east.
   package var position: (latitude: Double, longitude: Double)? {

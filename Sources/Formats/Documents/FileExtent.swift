@@ -34,8 +34,7 @@ package enum FileExtent {
   private static func pdf(_ bytes: Bytes) -> Int? {
     guard bytes.slice(upTo: 1024).find(" obj") != nil else { return nil }
     let own = bytes.slice(upTo: bytes.find("%PDF-", from: 1) ?? bytes.count)
-    let ends = sequence(first: 0) { own.find("%%EOF", from: $0 + 1) }.dropFirst()
-    return ends.max().map { $0 + 5 } ?? (own.count == bytes.count ? .max : own.count)
+    return own.offsets(of: "%%EOF").max().map { $0 + 5 } ?? (own.count == bytes.count ? .max : own.count)
   }
 
   private static func png(_ bytes: Bytes) throws -> Int? {

@@ -10,19 +10,12 @@ package struct JSONDocument {
 
   /// Several documents in a row, as in JSON Lines, give a list. Numbers that fit no `Int64` stay text
   /// if they are whole.
-  package static func parse(_ bytes: Bytes) -> (value: Value, isComplete: Bool) {
+  package static func parse(_ bytes: Bytes) -> Reading {
     var reader = JSONDocument(bytes: bytes)
-    return reader.documents()
-  }
-
-  /// Nil unless all of the text is JSON.
-  ///
-  /// - Throws: Past the limit on nesting.
-  package static func parseWhole(_ bytes: Bytes) throws(FormatError) -> Value? {
-    var reader = JSONDocument(bytes: bytes)
-    let (value, isComplete) = reader.documents()
-    guard !reader.isTooDeep else { throw .limit("nesting depth") }
-    return isComplete ? value : nil
+    var documents: [Value] = []
+    while !reader.isBroken, reader.peek() != nil { documents.append(reader.value(depth: 0)) }
+    if documents.isEmpty { reader.isBroken = true }
+    return reader.reading(of: documents.count == 1 ? documents[0] : .list(documents))
   }
 
   package struct Reading {
@@ -30,21 +23,18 @@ package struct JSONDocument {
     /// How many bytes were read, up to any damage.
     package let length: Int
     package let isComplete: Bool
-    let isTooDeep: Bool
+    package let isTooDeep: Bool
   }
 
   /// The one value at the start of `bytes`, which lies inside `depth` others.
   package static func first(in bytes: Bytes, depth: Int = 0) -> Reading {
     var reader = JSONDocument(bytes: bytes)
     let value = reader.value(depth: depth)
-    return Reading(
-      value: value, length: reader.position, isComplete: !reader.isBroken, isTooDeep: reader.isTooDeep)
+    return reader.reading(of: value)
   }
 
-  private mutating func documents() -> (value: Value, isComplete: Bool) {
-    var documents: [Value] = []
-    while !isBroken, peek() != nil { documents.append(value(depth: 0)) }
-    return (documents.count == 1 ? documents[0] : .list(documents), !isBroken && !documents.isEmpty)
+  private func reading(of value: Value) -> Reading {
+    Reading(value: value, length: position, isComplete: !isBroken, isTooDeep: isTooDeep)
   }
 
   @inline(__always)

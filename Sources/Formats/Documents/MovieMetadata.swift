@@ -17,11 +17,10 @@ package enum MovieMetadata {
     for box in try boxes(in: movie.content, of: file) where box.type == "meta" || box.type == "udta" {
       let bytes = try file.read(at: box.content.lowerBound, upTo: min(box.content.count, mostBytes))
       for (marker, gap) in markers {
-        let starts = sequence(first: -1) { bytes.find(marker, from: $0 + 1) }.dropFirst()
-        if let found = starts.lazy.compactMap({
-          degrees(bytes.slice(from: $0 + marker.count + gap).slice(upTo: 48))
-        }).first(where: { _ in true }) {
-          return found
+        for start in bytes.offsets(of: marker) {
+          if let found = degrees(bytes.slice(from: start + marker.count + gap).slice(upTo: 48)) {
+            return found
+          }
         }
       }
     }

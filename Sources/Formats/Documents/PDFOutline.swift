@@ -57,15 +57,12 @@ package struct PDFOutline {
   private static func drawsManyShapes(_ stream: Bytes) -> Bool {
     var shapes = 0
     for mark in [" re", " l"] as [Bytes] {
-      var next = 0
-      while shapes < fewestBars, let found = stream.find(mark, from: next) {
-        next = found + mark.count
-        if found > 0, stream[found - 1].isDigit, stream.slice(from: next).first?.isSpace == true {
-          shapes += 1
-        }
+      for start in stream.offsets(of: mark) where start > 0 && stream[start - 1].isDigit {
+        if stream.slice(from: start + mark.count).first?.isSpace == true { shapes += 1 }
+        if shapes == fewestBars { return true }
       }
     }
-    return shapes >= fewestBars || stream.find("\nBI") != nil
+    return stream.find("\nBI") != nil
   }
 
   private static func isOnlyDeflated(_ dictionary: Bytes) -> Bool {

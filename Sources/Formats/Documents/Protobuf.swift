@@ -17,6 +17,11 @@ package enum Protobuf {
     return fields.contains { $0.value.bytes != nil } ? fields : nil
   }
 
+  /// The first field with this number. Nil if there is none, or if `message` is no message.
+  package static func field(_ number: Int, of message: Value?) -> Value? {
+    message?.bytes.flatMap(fields)?.first { $0.number == number }?.value
+  }
+
   private static func value(ofType type: UInt64, from reader: inout ByteReader) -> Value? {
     switch type {
     case 0: try? .integer(Int64(bitPattern: reader.varint(for: "number")))

@@ -13,10 +13,3 @@ package struct KeyValueLog {
   /// The first thing that could not be read.
   package var damage: FormatError?
 }
-
-extension Bytes {
-  /// Whether the bytes are UTF-8 with no control character, as a key that someone typed is.
-  package var isTextKey: Bool {
-    allSatisfy { $0 >= 0x20 } && (allSatisfy { $0 < 0x80 } || string.utf8.elementsEqual(self))
-  }
-}

@@ -4,6 +4,7 @@ import ResidueModel
 /// Format: ITU-T X.690
 package enum DER {
   private static let deepest: Int = 16
+  private static let part: StaticString = "Keychain attribute"
 
   /// What follows the first value, such as padding, is left alone.
   package static func value(of bytes: Bytes) throws(FormatError) -> Value {
@@ -11,11 +12,18 @@ package enum DER {
     return try next(in: &reader, depth: 0)
   }
 
-  private static func next(in reader: inout ByteReader, depth: Int) throws(FormatError) -> Value {
-    let part: StaticString = "Keychain attribute"
+  /// Consumes one element: a tag, a length of up to four bytes, and a body of that length.
+  static func element(in reader: inout ByteReader) throws(FormatError) -> (tag: UInt8, body: Bytes) {
     let (tag, size) = (try reader.byte(for: part), try reader.byte(for: part))
-    guard size <= 0x84, depth < deepest else { throw .invalid(part, offset: reader.offset) }
-    let body = try reader.take(size < 0x80 ? UInt64(size) : reader.unsigned(width: Int(size & 7)), for: part)
+    guard size <= 0x84 else { throw .invalid(part, offset: reader.offset) }
+    return (
+      tag, try reader.take(size < 0x80 ? UInt64(size) : reader.unsigned(width: Int(size & 7)), for: part)
+    )
+  }
+
+  private static func next(in reader: inout ByteReader, depth: Int) throws(FormatError) -> Value {
+    let (tag, body) = try element(in: &reader)
+    guard depth < deepest else { throw .invalid(part, offset: reader.offset) }
     switch tag {
     case 0x01: return .bool(!body.isAllZero)
     case 0x02: return .integer(body.reduce(0) { $0 << 8 | Int64($1) })

@@ -28,11 +28,11 @@ extension Keychain {
   }
 
   mutating func read(objectionDump text: Bytes) throws(FormatError) {
-    let (dump, isComplete) = JSONDocument.parse(text.trimmed)
-    guard let entries = dump.items, entries.first.map({ $0["entitlement_group"] != nil }) ?? isComplete else {
-      throw Self.unknownForm
-    }
-    if !isComplete { note(.because("the export is cut off or damaged")) }
+    let dump = JSONDocument.parse(text.trimmed)
+    guard let entries = dump.value.items,
+      entries.first.map({ $0["entitlement_group"] != nil }) ?? dump.isComplete
+    else { throw Self.unknownForm }
+    if !dump.isComplete { note(.because("the export is cut off or damaged")) }
     for entry in entries where entry["entitlement_group"] != nil {
       var item = Self.item(ofObjection: entry)
       if item.secret == "(failed to decode)" {

@@ -69,22 +69,23 @@ struct KeychainCipher {
   }
 
   private func open(version7 message: Bytes) throws(FormatError) -> Contents {
-    func field(_ number: Int, of message: Value?) -> Value? {
-      message?.bytes.flatMap(Protobuf.fields)?.first { $0.number == number }?.value
-    }
-    guard let secret = field(1, of: .data(message)), let metadata = field(2, of: .data(message)),
-      let keyClass = field(3, of: .data(message))?.int.map({ $0 & 31 })
+    guard let secret = Protobuf.field(1, of: .data(message)),
+      let metadata = Protobuf.field(2, of: .data(message)),
+      let keyClass = Protobuf.field(3, of: .data(message))?.int.map({ $0 & 31 })
     else { throw .invalid(Self.part, offset: 4) }
-    let secretKey = field(1, of: field(2, of: secret))?.bytes.flatMap(Self.key(barelyWrapped:))
+    let secretKey = Protobuf.field(1, of: Protobuf.field(2, of: secret))?.bytes.flatMap(
+      Self.key(barelyWrapped:))
     guard let classKey = metadataKeys[keyClass].flatMap(Self.key(barelyWrapped:)) else {
       guard secretKey == nil else { throw .because("the Keychain has lost the key of class", keyClass) }
       return .sealed(KeychainItem.Accessibility(rawValue: keyClass))
     }
-    let key = try Self.decrypt(archive: field(2, of: metadata)?.bytes, key: classKey)
-    let attributes = try Self.attributes(in: Self.decrypt(archive: field(1, of: metadata)?.bytes, key: key))
+    let key = try Self.decrypt(archive: Protobuf.field(2, of: metadata)?.bytes, key: classKey)
+    let attributes = try Self.attributes(
+      in: Self.decrypt(archive: Protobuf.field(1, of: metadata)?.bytes, key: key))
     guard let secretKey else { return .attributes(attributes) }
     return .attributes(
-      try attributes + Self.attributes(in: Self.decrypt(archive: field(1, of: secret)?.bytes, key: secretKey))
+      try attributes
+        + Self.attributes(in: Self.decrypt(archive: Protobuf.field(1, of: secret)?.bytes, key: secretKey))
     )
   }
 

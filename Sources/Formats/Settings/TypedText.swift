@@ -14,7 +14,7 @@ package enum TypedText {
     text = Bytes(text.indices.compactMap { text.has("\r\n", at: $0) ? nil : text[$0] == 13 ? 10 : text[$0] })
     // Guessing a legacy code page could search for the wrong value and call the app clean.
     let lines = text.parts(separatedBy: "\n")
-    if let bad = lines.firstIndex(where: { $0.contains(0) || Bytes(utf8: $0.string) != $0 }) {
+    if let bad = lines.firstIndex(where: { $0.contains(0) || !$0.isUTF8 }) {
       throw UsageError("\(what), line \(bad + 1): not UTF-8 or UTF-16 text; save the file as UTF-8")
     }
     return text

@@ -42,3 +42,10 @@ package enum PlainText {
     }
   }
 }
+
+extension Bytes {
+  package var isUTF8: Bool { allSatisfy { $0 < 0x80 } || Bytes(utf8: string) == self }
+
+  /// Whether the bytes are UTF-8 with no control character, as a key that someone typed is.
+  package var isTextKey: Bool { allSatisfy { $0 >= 0x20 } && isUTF8 }
+}

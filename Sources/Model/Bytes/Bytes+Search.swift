@@ -47,6 +47,11 @@ extension Bytes {
     return nil
   }
 
+  /// Where `needle` stands, in order. Each offset is searched for only when it is asked for.
+  package func offsets(of needle: Bytes) -> some Sequence<Int> {
+    sequence(first: -1) { find(needle, from: $0 + 1) }.dropFirst()
+  }
+
   /// The parts between occurrences of `separator`, empty ones included.
   package func parts(separatedBy separator: UInt8) -> [Bytes] {
     var parts: [Bytes] = []

@@ -101,8 +101,6 @@ extension ByteSource {
 }
 
 extension Bytes {
-  var isUTF8: Bool { allSatisfy { $0 < 0x80 } || Bytes(utf8: string) == self }
-
   /// What the bytes expand to if they are one whole compressed stream.
   func expanded(limit: Int) -> Bytes? {
     guard !PropertyList.isPropertyList(self),

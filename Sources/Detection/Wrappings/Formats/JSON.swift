@@ -10,8 +10,10 @@ struct JSON: Wrapping {
     let source = input.source
     let isLarge = source.size > Limits.parsedBytes
     return Opened(visit: visit) {
-      if !isLarge, let tree = try JSONDocument.parseWhole(input.bytes) {
-        visit(Layer(.json, .document(tree), cost: input.bytes.count))
+      let whole = isLarge ? nil : JSONDocument.parse(input.bytes)
+      guard whole?.isTooDeep != true else { throw FormatError.limit("nesting depth") }
+      if let whole, whole.isComplete {
+        visit(Layer(.json, .document(whole.value), cost: input.bytes.count))
         return true
       }
       // A log's lines start with a bracket too.
