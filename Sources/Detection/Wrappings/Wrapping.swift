@@ -84,20 +84,12 @@ struct Wrapped {
 }
 
 /// What the scan is after, so that a wrapping can skip a reading that could find nothing.
-final class Interest {
+struct Interest {
   let budget: Budget
   let wantsShortValues: Bool
   let wantsBackslashes: Bool
   /// Whether a name makes a table worth reading cell by cell.
   let wantsColumn: (Bytes) -> Bool
-
-  init(budget: Budget, wantsShortValues: Bool, wantsBackslashes: Bool, wantsColumn: @escaping (Bytes) -> Bool)
-  {
-    self.budget = budget
-    self.wantsShortValues = wantsShortValues
-    self.wantsBackslashes = wantsBackslashes
-    self.wantsColumn = wantsColumn
-  }
 }
 
 /// How far a wrapping got with its input.
