@@ -17,7 +17,8 @@ package struct Carving {
     var records: [Record] = []
     let sink = RecordSink { records.append($0) }
     let file = Artifact(
-      path: path, source: MemorySource(bytes), neighbours: MemoryNeighbourhood(of: path, among: files),
+      path: path, source: MemorySource(bytes),
+      neighbours: MemoryNeighbourhood(of: path, among: files.mapValues { bytes in { MemorySource(bytes) } }),
       options: options)
     if let carver { sink.run(carver, on: file) }
     self.carver = carver?.descriptor.id

@@ -12,7 +12,7 @@ extension Walker {
     let notes = FolderNotes()
     var found: [Match] = []
     for file in files where !budget.isSpent {
-      let neighbours = ArchiveNeighbourhood(path: file.name.string, members: byPath, notes: notes)
+      let neighbours = MemoryNeighbourhood(of: file.name.string, among: byPath, notes: notes)
       found.add(
         position.at(.key(file.name)) {
           search(key: file.name, context) + walk(file, among: neighbours, context)
@@ -21,7 +21,7 @@ extension Walker {
     return found
   }
 
-  private func walk(_ file: ArchivedFile, among neighbours: ArchiveNeighbourhood, _ context: Context)
+  private func walk(_ file: ArchivedFile, among neighbours: MemoryNeighbourhood, _ context: Context)
     -> [Match]
   {
     do {

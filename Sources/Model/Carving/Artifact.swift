@@ -47,20 +47,26 @@ package protocol Neighbourhood {
   var notes: FolderNotes { get }
 }
 
-/// The neighbours of a file that lies in memory with others, as in a nested archive.
+/// The neighbours of a file that lies in memory with others, as in an archive inside the evidence.
 package struct MemoryNeighbourhood: Neighbourhood {
-  package let notes: FolderNotes = .init()
-  private let folder: [Substring]
-  private let files: [String: Bytes]
+  package let notes: FolderNotes
+  private let path: String
+  private let files: [String: () throws -> any ByteSource]
 
-  /// `files` is keyed by whole path, as `path` is.
-  package init(of path: String = "", among files: [String: Bytes] = [:]) {
-    folder = path.split(separator: "/").dropLast()
+  /// `files` opens each by its whole path, as `path` is one.
+  package init(
+    of path: String = "", among files: [String: () throws -> any ByteSource] = [:],
+    notes: FolderNotes = .init()
+  ) {
+    self.path = path
     self.files = files
+    self.notes = notes
   }
 
-  package func open(_ relativePath: String) -> (any ByteSource)? {
-    files[Self.resolve(relativePath, from: folder)].map(MemorySource.init)
+  private var folder: [Substring] { path.split(separator: "/").dropLast() }
+
+  package func open(_ relativePath: String) throws(FormatError) -> (any ByteSource)? {
+    do { return try files[Self.resolve(relativePath, from: folder)]?() } catch { throw .wording(error) }
   }
 
   package func list(_ relativeFolder: String) -> [String] {
