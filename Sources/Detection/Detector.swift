@@ -12,6 +12,8 @@ package final class Detector: Sendable {
   let freshHashes: Set<Int>?
   /// False only in the test that the caches change no result.
   let usesCaches: Bool
+  /// The canaries, and after them the values from the Keychain and from other sources.
+  package let known: [KnownValue]
   let canarySet: CanarySet
   let names: NameIndex
   let shapes: ShapeSet
@@ -29,26 +31,27 @@ package final class Detector: Sendable {
     self.freshHashes = freshHashes
     ruleIndices = indices
     runner = CarverRunner(carvers, options: options)
+    known = canaries.map { KnownValue(Bytes(utf8: $0.value), from: [.canary(label: $0.label)]) }
     canarySet = CanarySet(canaries)
     names = NameIndex(rules)
     shapes = ShapeSet(rules, wrappings: .builtIn)
     exceptions = ExceptionIndex(RuleException.builtIn) { indices[$0] }
   }
 
-  private init(_ other: Detector, secrets: [Bytes]) {
+  private init(_ other: Detector, known: [KnownValue]) {
     (rules, runner, listsEveryPlace, ruleIndices) = (
       other.rules, other.runner, other.listsEveryPlace, other.ruleIndices
     )
     (names, shapes, exceptions) = (other.names, other.shapes, other.exceptions)
     usesCaches = other.usesCaches
     freshHashes = other.freshHashes
-    canarySet = CanarySet(other.canaries, secrets: secrets)
+    self.known = known
+    let copies = known.dropFirst(other.canaries.count).map(\.bytes)
+    canarySet = copies.isEmpty ? other.canarySet : CanarySet(other.canaries, secrets: copies)
   }
 
-  /// One that also looks for copies of these Keychain secrets.
-  package func searching(forSecrets secrets: [Bytes]) -> Detector {
-    secrets.isEmpty ? self : Detector(self, secrets: secrets)
-  }
+  /// One that looks for all of these values, which must start with this detector's canaries.
+  package func searching(for known: [KnownValue]) -> Detector { Detector(self, known: known) }
 
   package var canaries: [Canary] { canarySet.canaries }
 

@@ -108,7 +108,7 @@ extension Migration {
   }
 
   /// In a document that it did not parse, it saw the name before the value, or a document within that one.
-  private func keyPaths(of site: Match.Site) -> [[Step]] {
+  private func keyPaths(of site: Site) -> [[Step]] {
     let unparsed = site.decodings.first {
       unparsedFormats.contains($0.format) || $0.isInParts && lacks(.documentsInParts)
     }

@@ -103,9 +103,7 @@ public struct Scan {
       evidence, exports: options.keychains, selection: selection, detector: detector)
     return WorkPlan(
       evidence: evidence, selection: selection,
-      detector: detector.searching(
-        forSecrets: keychain.secrets
-          + options.known.telling(by: detector.rules).filter { keychain.holdersOfSecrets[$0] == nil }),
+      detector: detector.searching(for: options.known.added(to: keychain.known, by: detector.rules)),
       keychain: keychain, reveal: options.reveal, realmKeys: options.realmKeys,
       plugIns: Set(carvers.map(\.descriptor.id)))
   }

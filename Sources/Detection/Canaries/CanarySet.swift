@@ -4,7 +4,7 @@ import ResidueModel
 /// Finds canaries in bytes, text and numbers.
 final class CanarySet: Sendable {
   struct Hit {
-    /// A position in ``canaries``, or the complement of one in ``secrets``.
+    /// A position in ``Detector/known``: in ``canaries``, followed by ``secrets``.
     let canary: Int
     let range: Range<Int>
     let trail: [String]
@@ -40,7 +40,7 @@ final class CanarySet: Sendable {
     let forms =
       canaries.enumerated().flatMap { CanaryForm.all(of: $1.value, meaning: meanings[$0], canary: $0) }
       + secrets.enumerated().flatMap {
-        CanaryForm.copies(of: $1, canary: ~$0, isOneOfMany: $0 >= Self.mostEncodedSecrets)
+        CanaryForm.copies(of: $1, canary: canaries.count + $0, isOneOfMany: $0 >= Self.mostEncodedSecrets)
       }
     (long, short) = (forms.filter { !$0.isShort }, forms.filter(\.isShort))
     (longMatcher, shortMatcher) = (LiteralMatcher(long.map(\.bytes)), LiteralMatcher(short.map(\.bytes)))

@@ -32,6 +32,12 @@ struct ExceptionIndex: Sendable {
     let rules: [Int]
     let condition: Condition
     let outcome: Int
+
+    /// The finding stays in the report, and says why it was lowered.
+    func ruling(on match: Match) -> Assessment {
+      let detail = [reason, match.detail].compactMap(\.self).joined(separator: "; ")
+      return Assessment(rule: outcome, ceiling: match.ceiling, detail: detail)
+    }
   }
 
   /// Those that can be judged only when all of an app's files have been read.

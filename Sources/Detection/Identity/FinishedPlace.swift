@@ -7,7 +7,7 @@ package struct FinishedPlace {
   package let fittingRules: [RuleID]
   package let canary: String?
   package let path: String
-  package let site: Match.Site
+  package let site: Site
   /// The id of its container, if that has one.
   package var container: String?
   /// Whether nothing but the device's list of apps gives that id.

@@ -5,12 +5,14 @@ final class CanaryMatcher {
   /// A canary repeated all through a text is one leak, and a few hits show it.
   private let mostHits: Int
   let set: CanarySet
+  private let known: [KnownValue]
   private let rule: Int
   private let copyRule: Int
   private let locator: Locator
 
   init(_ detector: Detector, locator: Locator) {
     set = detector.canarySet
+    known = detector.known
     mostHits = detector.listsEveryPlace ? .max : 20
     rule = detector.index(of: .canary) ?? 0
     copyRule = detector.index(of: .copiedSecret) ?? 0
@@ -115,10 +117,10 @@ final class CanaryMatcher {
     }
   }
 
-  func find(of canary: Int) -> Locator.Find {
-    guard canary >= 0 else {
-      return Locator.Find(rule: copyRule, value: set.secrets[~canary], canary: canary)
-    }
-    return Locator.Find(rule: rule, value: Bytes(utf8: set.canaries[canary].value), canary: canary)
+  /// `position` is one in ``Detector/known``.
+  func find(of position: Int) -> Locator.Find {
+    position < set.canaries.count
+      ? Locator.Find(rule: rule, value: known[position].bytes, basis: .canary(position))
+      : Locator.Find(rule: copyRule, value: known[position].bytes, basis: .copy(position))
   }
 }

@@ -1,16 +1,20 @@
 import ResidueFormats
 import ResidueModel
 
+/// A running text, and where in it a value lies.
+package typealias Passage = (text: Bytes, range: Range<Int>)
+
 /// A matcher's view of the walk. It can ask where it stands and have a match made there, and change nothing.
 final class Locator {
   /// What a matcher has to say about a value.
   struct Find {
     let rule: Int
     let value: Bytes
-    var canary: Int?
-    var outrankedRules: [Int] = []
+    /// Set for a known value.
+    var basis: Basis?
+    var otherRules: [Int] = []
     /// The text that was searched, and where in it the value lies.
-    var passage: (text: Bytes, range: Range<Int>)?
+    var passage: Passage?
     /// Steps below the walk's own, such as the name in `name=value`.
     var steps: [Step] = []
     /// The form in which a canary was stored, and the formats that it adds to the trail.
@@ -82,14 +86,21 @@ final class Locator {
       keyPath.dropLast(find.isOfGroup ? 1 : 0)
       + find.steps
     let pathStep: Step? = if case .path(let step) = position.searchedName?.kind { step } else { nil }
-    var match = Match(rule: find.rule, value: find.value, label: label(of: find)) { site in
-      describe(&site, of: find, at: steps, context)
-      describeFinely(&site, of: find, at: steps, context)
-      site.keyPath = pathStep.map { [$0] } ?? steps
-      site.exception = detector.exceptions.first(
-        for: find.rule, in: surroundings(of: find, at: steps, context))
-    }
-    (match.span, match.line) = (span(of: find), line(of: find))
+    var site = site(at: steps, around: find.passage, context)
+    site.decodings += (find.form?.trail ?? []).map { Decoding($0, keysAbove: steps.count) }
+    site.storedForm = storedForm(of: find.value, writtenAs: find.form)
+    site.annotations.expires = site.annotations.expires ?? Checksums.expiry(ofJWT: find.value)
+    describeFinely(&site, of: find, context)
+    site.keyPath = pathStep.map { [$0] } ?? steps
+    let sighting = Sighting(value: find.value, label: label(around: find.passage), site: site)
+    let basis =
+      find.basis
+      ?? .rule(
+        exception: detector.exceptions.first(for: find.rule, in: surroundings(of: find, at: steps, context)))
+    var match = Match(sighting, as: Assessment(rule: find.rule, detail: find.detail), basis: basis)
+      .outranking(find.otherRules)
+    match.span = span(of: find.passage)
+    match.line = line(of: find.passage)
     if isToldApart(find), isInStatements(context) { match.log = (position.origin ?? find.passage)?.text }
     // A decoded passage with spaces may be the whole line, and not the value alone.
     if let (text, range) = position.origin ?? find.passage, isInStatements(context),
@@ -97,7 +108,7 @@ final class Locator {
     {
       loggedValues[Self.address(of: text), default: (text, [])].ranges.append(range)
     }
-    position.observe(match, in: find.passage)
+    position.observe(sighting, in: find.passage)
     return [match]
   }
 
@@ -110,9 +121,9 @@ final class Locator {
     return matches.map { match in
       guard let log = match.log, let span = match.span else { return match }
       let tokens = logLine.tokens(around: span, in: log, hiding: values[Self.address(of: log)] ?? [])
-      var named = match.with { site in
+      var named = match.placed { site in
         site.statement = tokens.map(\.string).joined(separator: " ")
-        if !hasRoomForOutline(of: site, at: site.keyPath) { site.outline = nil }
+        if !hasRoomForOutline(at: site, for: [match.rule, match.known]) { site.annotations.outline = nil }
       }
       named.log = nil
       return named
@@ -121,16 +132,14 @@ final class Locator {
 
   private static func address(of text: Bytes) -> UInt { text.withBuffer { UInt(bitPattern: $0.baseAddress) } }
 
-  /// The place of a row whose columns are judged later. It has no rule or value yet.
-  func place(ofRowAt passage: (text: Bytes, range: Range<Int>)?, _ context: Context) -> Match {
-    let (find, steps) = (Find(rule: 0, value: Bytes(), passage: passage), position.moves.map(\.columnStep))
-    return Match(rule: 0, label: label(of: find)) { site in
-      describe(&site, of: find, at: steps, context)
-      site.keyPath = steps
-      if hasRoomForOutline(of: site, at: steps) {
-        site.outline = RecordOutline(at: position, names: names, inLog: nil)
-      }
+  /// The place of a row whose columns are judged later.
+  func place(ofRowAt passage: Passage?, _ context: Context) -> (label: [Step], site: Site) {
+    var site = site(at: position.moves.map(\.columnStep), around: passage, context)
+    site.storedForm = storedForm(of: Bytes(), writtenAs: nil)
+    if hasRoomForOutline(at: site, for: []) {
+      site.annotations.outline = RecordOutline(at: position, names: names, inLog: nil)
     }
+    return (label(around: passage), site)
   }
 
   /// The formats that lead to the value in hand.
@@ -150,46 +159,56 @@ final class Locator {
 
   private var field: Field? { position.fieldIndex.flatMap { position.record?.fields[$0] } }
 
-  private func span(of find: Find) -> Range<Int>? { position.origin?.range ?? find.passage?.range }
+  private func span(of passage: Passage?) -> Range<Int>? { position.origin?.range ?? passage?.range }
 
-  private func line(of find: Find) -> Int? { span(of: find).flatMap { position.line(at: $0.lowerBound) } }
+  private func line(of passage: Passage?) -> Int? {
+    span(of: passage).flatMap { position.line(at: $0.lowerBound) }
+  }
 
-  private func describe(_ site: inout Match.Site, of find: Find, at steps: [Step], _ context: Context) {
-    (site.canary, site.outrankedRules) = (find.canary, find.outrankedRules)
-    (site.state, site.isFragment) = (context.isRemnant ? .remnant : .live, context.isFragment)
-    (site.identity, site.owner) = (identity, position.record?.owner)
-    site.decodings = decodings + (find.form?.trail ?? []).map { Decoding($0, keysAbove: steps.count) }
-    site.storedForm = storedForm(of: find)
-    site.box = span(of: find).flatMap { field?.box(around: $0) }
-    site.detail = find.detail ?? (position.offset > 0 ? "after byte \(position.offset)" : nil)
+  private func site(at steps: [Step], around passage: Passage?, _ context: Context) -> Site {
+    var site = Site()
+    site.state = context.isRemnant ? .remnant : .live
+    site.isFragment = context.isFragment
+    site.identity = identity
+    site.owner = position.record?.owner
+    site.keyPath = steps
+    site.decodings = decodings
+    site.annotations.box = span(of: passage).flatMap { field?.box(around: $0) }
+    site.annotations.remark = position.offset > 0 ? "after byte \(position.offset)" : nil
     if case .key(let isInFragment) = position.searchedName?.kind {
-      (site.detail, site.isFragment) = (find.detail ?? "in the key", isInFragment)
+      site.annotations.remark = "in the key"
+      site.isFragment = isInFragment
     }
     if context.isInCookie, let cookie = position.cookie {
-      (site.expires, site.flags) = (cookie.expires ?? site.expires, cookie.flags.isEmpty ? nil : cookie.flags)
+      site.annotations.expires = cookie.expires
+      site.annotations.flags = cookie.flags.isEmpty ? nil : cookie.flags
     }
+    return site
   }
 
   /// Only what can fail a build is worth telling apart by its event or statement.
   private func isToldApart(_ find: Find) -> Bool {
-    find.canary != nil || detector.rules[find.rule].severity >= .medium
+    find.basis != nil || detector.rules[find.rule].severity >= .medium
   }
 
-  private func describeFinely(_ site: inout Match.Site, of find: Find, at steps: [Step], _ context: Context) {
+  private func describeFinely(_ site: inout Site, of find: Find, _ context: Context) {
     guard isToldApart(find) else { return }
-    site.event = event(at: steps)
+    site.event = event(at: site.keyPath)
     let log = isInStatements(context) ? position.origin ?? find.passage : nil
-    guard log != nil || hasRoomForOutline(of: site, at: steps) else { return }
-    site.outline = RecordOutline(at: position, names: names, inLog: log)
+    guard log != nil || hasRoomForOutline(at: site, for: [find.rule, find.basis?.known]) else { return }
+    site.annotations.outline = RecordOutline(at: position, names: names, inLog: log)
   }
 
-  private func hasRoomForOutline(of site: Match.Site, at steps: [Step]) -> Bool {
+  /// Each kind of value, such as a rule's or a canary, has its own room at a place.
+  private func hasRoomForOutline(at site: Site, for kind: [Int?]) -> Bool {
     guard outlined.count < Self.mostOutlines.places else { return false }
-    let kind: [String?] = [
-      "\(site.rule) \(site.canary ?? -1)", site.state.rawValue, site.statement.map { PlaceTemplate.of($0) },
+    let details: [String?] = [
+      kind.map { $0.map(String.init) ?? "" }.joined(separator: " "), site.state.rawValue,
+      site.statement.map { PlaceTemplate.of($0) },
       site.event?.first?.text,
     ]
-    let place = kind + (site.identity + steps.filter { $0.kind != .index }.map(\.text)).map(Optional.some)
+    let place =
+      details + (site.identity + site.keyPath.filter { $0.kind != .index }.map(\.text)).map(Optional.some)
     outlined[place, default: 0] += 1
     return outlined[place, default: 0] <= Self.mostOutlines.ofPlace
   }
@@ -242,23 +261,23 @@ final class Locator {
   }
 
   /// A line is the place of a match that has no better one.
-  private func label(of find: Find) -> [Step] {
+  private func label(around passage: Passage?) -> [Step] {
     let place = position.record?.place ?? []
-    guard let line = line(of: find), position.lines?.isShown == true else { return place }
+    guard let line = line(of: passage), position.lines?.isShown == true else { return place }
     if let first = position.record?.firstLine { return [.line(first + line - 1)] }
     let isInTree = [Format.propertyList, .json].contains { $0.names.first == decodings.first?.format }
     return !place.isEmpty || !identity.isEmpty || isInTree ? place : [.line(line)]
   }
 
-  private func storedForm(of find: Find) -> Bytes? {
+  private func storedForm(of value: Bytes, writtenAs written: (bytes: Bytes, trail: [String])?) -> Bytes? {
     // The name goes into the report, and the scrubber cannot undo every encoding.
     if let name = position.searchedName,
-      position.formats.count + (find.form?.trail.count ?? 0) > name.formatsAbove + 1
+      position.formats.count + (written?.trail.count ?? 0) > name.formatsAbove + 1
     {
       return name.text.detached
     }
-    guard let form = find.form?.bytes ?? position.origin.map({ $0.text.slice($0.range) }) else { return nil }
-    return form.count <= Self.longestStoredForm && form != find.value ? form.detached : nil
+    guard let form = written?.bytes ?? position.origin.map({ $0.text.slice($0.range) }) else { return nil }
+    return form.count <= Self.longestStoredForm && form != value ? form.detached : nil
   }
 
   private func surroundings(of find: Find, at steps: [Step], _ context: Context) -> Surroundings {

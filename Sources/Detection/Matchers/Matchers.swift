@@ -21,7 +21,6 @@ final class Matchers {
   private let groups: [any GroupMatcher]
   private let detector: Detector
   private let locator: Locator
-  private let reconciler: Reconciler
   private let budget: Budget
   private let hasTeamRules: Bool
 
@@ -29,7 +28,6 @@ final class Matchers {
     self.detector = detector
     self.locator = locator
     self.budget = budget
-    reconciler = Reconciler(detector)
     hasTeamRules = detector.rules.contains { $0.origin == .team }
     canaries = CanaryMatcher(detector, locator: locator)
     shapes = ShapeMatcher(
@@ -103,11 +101,10 @@ final class Matchers {
     }
   }
 
-  /// The built-in rules would take too many numbers for secrets. A team's take what it told them to.
   private func teamMatches(number: String, _ context: Context) -> [Match] {
     let text = Bytes(utf8: number)
     let named = names.matches(text, context)
-    return reconciler.keep(
-      .ofTeams, among: named.isEmpty ? shapes.matchesWithoutNumbers(in: text, context) : named)
+    return Judge.keep(
+      named.isEmpty ? shapes.matchesWithoutNumbers(in: text, context) : named, from: .number, by: detector)
   }
 }

@@ -29,7 +29,7 @@ struct NameMatcher {
     guard let (rule, secret) = fitting.next() else { return [] }
     var find = Locator.Find(rule: rule, value: secret, passage: passage ?? (value, value.indices))
     find.steps = key.map { [.key($0.string)] } ?? []
-    find.outrankedRules = IteratorSequence(fitting).map(\.rule)
+    find.otherRules = IteratorSequence(fitting).map(\.rule)
     return locator.matches(find, context)
   }
 

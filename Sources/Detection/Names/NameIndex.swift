@@ -11,7 +11,7 @@ struct NameIndex: Sendable {
   }
 
   private static let longestName: Int = 400
-  /// A sentence that mentions a password is a label, not a key.
+  /// With more words than this and a space, a name is a sentence.
   private static let mostWords: Int = 12
   /// Only so long a term is trusted at the end of a longer word: `userpassword`, but not `compass`.
   private static let shortestTrailingTerm: Int = 5
@@ -71,63 +71,45 @@ struct NameIndex: Sendable {
   }
 
   private func candidates(in name: Bytes, words all: [String], isCookie: Bool) -> [NameMeaning.Candidate] {
+    let isSentence = all.count > Self.mostWords && name.holds(" ")
+    /// The last `dataWords` of the name are those of an address.
+    func candidate(
+      for mention: Mention, in words: [String], dataWords: Int = 0, hasID: Bool = false,
+      isInSentence: Bool = false
+    )
+      -> NameMeaning.Candidate?
+    {
+      let (rule, test) = tests[mention.test]
+      let rest = words[mention.words.upperBound...]
+      let term = NamedTerm(
+        test: test, before: words[..<mention.words.lowerBound] + (mention.lead.isEmpty ? [] : [mention.lead]),
+        lead: mention.lead, after: dataWords <= rest.count ? rest.dropLast(dataWords) : rest,
+        isShort: mention.words.count == 1 && words[mention.words.lowerBound].utf8.count <= 4,
+        isOfCookie: isCookie,
+        isInSentence: isInSentence)
+      guard Judge.names.allow(term) else { return nil }
+      return NameMeaning.Candidate(
+        rule: rule, value: test.value, isStrict: term.isBlurred && !test.isForCookies,
+        isBare: term.before.isEmpty && rest.isEmpty && !hasID)
+    }
     // A team writes a column's name as the report prints it, and `ZIP` is no Core Data name at all.
-    let asWritten =
-      name.hasPrefix("Z") ? mentions(in: NameWords.split(name.slice(upTo: Self.longestName))) : []
-    let ofTeams = asWritten.filter { tests[$0.test].test.value == .anything }.compactMap {
-      candidate(for: $0, in: NameWords.split(name.slice(upTo: Self.longestName)), dataWords: 0, hasID: false)
+    let asWritten = name.hasPrefix("Z") ? NameWords.split(name.slice(upTo: Self.longestName)) : []
+    let ofTeams = mentions(in: asWritten).filter { tests[$0.test].test.value == .anything }.compactMap {
+      candidate(for: $0, in: asWritten)
     }
-    guard !all.isEmpty, all.count <= Self.mostWords ? !mentions(in: all).isEmpty : !name.holds(" ") else {
-      return ofTeams
-    }
+    guard all.count > Self.mostWords && !isSentence || !mentions(in: all).isEmpty else { return ofTeams }
     // An id's letters spell `ad`, `id` and `pw` by chance, and would make the verdict a matter of luck.
     let chosen = NameWords.split(withoutIDs: name) { !mentions(in: [$0]).isEmpty }
     let words = Array(Self.completed(chosen.words, of: name).suffix(Self.mostWords))
     let dataWords = NameWords.split(withoutIDs: NameWords.address(ending: name)) { _ in false }.words.count
     return ofTeams
-      + mentions(in: words).compactMap { mention in
-        guard isCookie || !tests[mention.test].test.isForCookies else { return nil }
-        return candidate(for: mention, in: words, dataWords: dataWords, hasID: chosen.hasID)
+      + mentions(in: words).compactMap {
+        candidate(for: $0, in: words, dataWords: dataWords, hasID: chosen.hasID, isInSentence: isSentence)
       }
-  }
-
-  /// The last `dataWords` of the name are those of an address, which says whose secret it is and nothing else.
-  private func candidate(for mention: Mention, in words: [String], dataWords: Int, hasID: Bool) -> NameMeaning
-    .Candidate?
-  {
-    let (rule, test) = tests[mention.test]
-    let before = words[..<mention.words.lowerBound] + (mention.lead.isEmpty ? [] : [mention.lead])
-    let rest = words[mention.words.upperBound...]
-    let after = dataWords <= rest.count ? rest.dropLast(dataWords) : rest
-    let isShort = mention.words.count == 1 && words[mention.words.lowerBound].utf8.count <= 4
-    let hasOtherMeaning =
-      (before + after).contains {
-        test.otherMeanings.contains($0) || isShort && test.otherMeaningsIfShort.contains($0)
-      }
-      || test.otherMeanings.contains { $0.utf8.count > 3 && mention.lead.hasSuffix($0) }
-    // In `accessTokenForService`, the words from `for` on say whose token it is. A number under `pinByDate` is no PIN.
-    let head = test.value.isNumber ? after : after.prefix { !NameWords.prepositions.contains($0) }
-    let tail = after.dropFirst(head.count)
-    // `access_token_host` may name a token or a host, and only a token's value can tell which.
-    let isAboutIt =
-      !test.isForCookies
-      && head.contains {
-        NameWords.about.contains($0) && !(test.value == .opaque && NameWords.holders.contains($0))
-      }
-    guard !hasOtherMeaning, !isAboutIt else { return nil }
-    // `pass` and `pw` mean a password only on their own, and `resetPassword` is as likely a button.
-    let isVague =
-      test.value == .password
-      && (isShort && !(before + tail).isEmpty || before.contains(where: NameWords.actions.contains))
-    let isBlurred =
-      isVague || !head.allSatisfy(NameWords.neutral.contains)
-      || tail.dropFirst(2).contains(where: NameWords.about.contains)
-    return NameMeaning.Candidate(
-      rule: rule, value: test.value, isStrict: isBlurred && !test.isForCookies,
-      isBare: before.isEmpty && rest.isEmpty && !hasID)
   }
 
   private func mentions(in words: [String]) -> [Mention] {
+    guard !words.isEmpty else { return [] }
     var found: [Mention] = []
     let joined = NameWords.joined(words)
     var end = 0

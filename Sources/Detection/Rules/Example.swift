@@ -27,10 +27,11 @@ package struct Example: Sendable, ExpressibleByStringInterpolation {
     let place = host.map { [Step(.host, $0)] } ?? []
     let walker = Walker(detector)
     walker.begin(size: bytes.count, path: path)
-    var file = Reconciler.File(detector)
+    var file = FileObservations(detector)
     file.add(walker.matches(in: Record(place: place, fields: [named ?? Field("", .text(bytes))], trail: [])))
-    file.add(walker.takeJudgement())
-    return detector.applyingExceptions(toApp: [file.matches])[0]
+    let judged = FileMatches(path: path, container: nil, matches: file.judged(with: walker.takeJudgement()))
+    return Judge.judge(
+      AppScope([judged], of: (family: nil, isSelected: true, sharesFiles: false), by: detector))[0].matches
   }
 
   package func rules(by detector: Detector) -> [RuleID] {

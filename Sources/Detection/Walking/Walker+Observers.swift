@@ -34,13 +34,13 @@ extension Walker {
 
   /// Where a match was made.
   package struct Scene {
-    package let match: Match
+    package let sighting: Sighting
     /// As in ``Leaf``.
     package let record: Int?
     /// The steps from the record to the value, with each list's index or key, which a column's match lacks.
     package let way: [Step]
     /// The running text that it lies in, and where.
-    package let passage: (text: Bytes, range: Range<Int>)?
+    package let passage: Passage?
   }
 
   @inline(__always)
@@ -75,10 +75,10 @@ extension Walker {
 }
 
 extension Position {
-  func observe(_ match: Match, in passage: (text: Bytes, range: Range<Int>)?) {
+  func observe(_ sighting: Sighting, in passage: Passage?) {
     guard case .scenes(let observe) = observer else { return }
-    let way = self.moves.map(\.step) + match.keyPath.dropFirst(self.moves.count)
-    observe(Walker.Scene(match: match, record: recordNumber, way: way, passage: passage))
+    let way = self.moves.map(\.step) + sighting.site.keyPath.dropFirst(self.moves.count)
+    observe(Walker.Scene(sighting: sighting, record: recordNumber, way: way, passage: passage))
   }
 
   fileprivate var recordNumber: Int? { self.record == nil ? nil : self.recordCount }

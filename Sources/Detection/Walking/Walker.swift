@@ -121,8 +121,9 @@ package final class Walker {
         Context(SearchMode(isGuess: pass == .salvage, isCarved: pass == .besidesAppearance), name: meaning))
     case .flat: return search(source, Context(SearchMode(isGuess: true, isCounted: false)))
     case .unambiguous:
-      return reconciler.keep(
-        .unambiguous, among: search(source, Context(SearchMode(isGuess: true, isCounted: false))))
+      return Judge.keep(
+        search(source, Context(SearchMode(isGuess: true, isCounted: false))), from: .bytesAroundRecords,
+        by: reconciler.detector)
     case .canaries: return search(source, onlyForCanaries: true, Context(SearchMode(isGuess: true)))
     case .nothing: return []
     }
@@ -134,8 +135,7 @@ package final class Walker {
     let found = position.searching(name: text, .path(.part(ofFolder ? "folder name" : "file name"))) {
       walk(text, isText: true, Context(SearchMode(isGuess: true, showsLines: false, isCounted: false)))
     }
-    // Cache files are named by numbers, and one in ten of those passes a card's checksum.
-    return reconciler.keep(.beyondChance, among: found)
+    return Judge.keep(found, from: .fileName, by: reconciler.detector)
   }
 
   private func meaning(ofFile name: String, _ source: any ByteSource) -> NameMeaning? {

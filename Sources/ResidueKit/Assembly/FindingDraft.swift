@@ -48,7 +48,7 @@ final class FindingDraft {
       if liveValues.insert(value).inserted, firstValues.count < Finding.mostSharedValues {
         firstValues.append(value)
       }
-      otherValues += match.otherValues
+      otherValues += match.column?.otherValues ?? 0
     }
     let words = finer?.statement.map(StatementWords.init)
     let isFinerPlace =

@@ -17,7 +17,7 @@ struct Identification {
   let redaction: Redaction
   let stores: [StoreKind]
   /// Told which finding each of a file's matches belongs to.
-  var didPlace: ((_ fingerprint: String, FileID, Match) -> Void)?
+  var didPlace: ((_ fingerprint: String, _ result: Int, Match) -> Void)?
   private var drafts: [Key: FindingDraft] = [:]
 
   init(plan: WorkPlan, redaction: Redaction, stores: [StoreKind]) {
@@ -35,7 +35,7 @@ struct Identification {
       draft.add(match, at: finer, listsAll: listsAll) {
         redaction.occurrence(of: match, in: file, withExcerpt: $0)
       }
-      if let id = file.result?.file { didPlace?(draft.finding.fingerprint, id, match) }
+      if let result = file.result { didPlace?(draft.finding.fingerprint, result, match) }
       return draft
     }
     link(file.matches, in: homes)
@@ -91,7 +91,7 @@ struct Identification {
     var finding = Finding(
       rule: rule.id, severity: rule.severity, app: container?.reportedID(redaction.scrubber))
     (finding.carver, finding.backup, finding.protectionClass) = (
-      file.carver, file.result?.backup ?? .unknown, file.result?.protectionClass
+      file.carver, file.backup ?? .unknown, file.protectionClass
     )
     let isBundled = plan.evidence.isInBundle(file.path, of: file.container)
     let store = stores.first(where: finding.lies(in:)) ?? .file

@@ -13,9 +13,9 @@ final class Redaction {
   private var valuesOfApps: [String?: [FoundValue]] = [:]
   private var scrubbersOfApps: [String?: Scrubber] = [:]
 
-  /// Takes the matches before the passes: a value that one drops, such as another app's, stays hidden too.
+  /// Takes the matches before the judge has seen their apps: a value that it drops, such as another app's, stays hidden too.
   init(of files: [FileMatches], plan: WorkPlan) {
-    let (containers, copies) = (plan.evidence.containers, plan.detector.index(of: .copiedSecret))
+    let containers = plan.evidence.containers
     let families = Dictionary(containers.map { ($0.id, $0.owner ?? $0.id) }) { first, _ in first }
     var all: [FoundValue] = []
     for file in files {
@@ -24,7 +24,7 @@ final class Redaction {
         let app = match.owner ?? file.container.map { containers[$0].id }
         all += values
         // Only a scan of all apps looks for the other apps' Keychain secrets.
-        guard match.rule != copies || plan.keychain.holdersOfSecrets[match.value] == nil else { continue }
+        guard match.copy.flatMap({ plan.detector.known[$0].keychainItem(of: nil) }) == nil else { continue }
         valuesOfApps[app.map { families[$0] ?? $0 }, default: []] += values
       }
     }
@@ -45,7 +45,9 @@ final class Redaction {
     }
     return [found(match.value, as: rule.severity > .info ? .sensitive : .identifier)]
       + (match.storedForm.map { [FoundValue($0, .identifier)] } ?? [])
-      + (match.otherNames ?? []).map { found($0, as: rule.severity > .info ? .sensitive : .identifier) }
+      + (match.column?.otherNames ?? []).map {
+        found($0, as: rule.severity > .info ? .sensitive : .identifier)
+      }
   }
 
   /// Knows only the values of one app, with its groups and plug-ins. Fingerprints are made with it, so that they are
@@ -73,14 +75,14 @@ final class Redaction {
     let isOfKeychain = plan.detector.rules[match.rule].has(.isAboutKeychain)
     // Such a detail has the item's service.
     occurrence.detail = isOfKeychain ? match.detail.map(scrubber.scrub(step:)) : match.detail
-    occurrence.knownValue = match.isKnownValue ? true : nil
-    occurrence.expires = match.expires
-    occurrence.flags = match.flags
+    occurrence.knownValue = match.isFromOtherSource ? true : nil
+    occurrence.expires = match.annotations.expires
+    occurrence.flags = match.annotations.flags
     if withExcerpt, match.severity(by: plan.detector) >= .medium {
-      occurrence.excerpt = match.outline.map { mask.lines(of: $0, around: match) }
+      occurrence.excerpt = match.annotations.outline.map { mask.lines(of: $0, around: match) }
     }
     // Other pictures are turned and scaled before they are read.
-    if file.carver == StoreKind.snapshot.id { occurrence.box = match.box }
+    if file.carver == StoreKind.snapshot.id { occurrence.box = match.annotations.box }
     if plan.reveal, !match.value.isEmpty {
       occurrence.value = isOfKeychain ? match.value.textOrHex : match.value.string
     }

@@ -6,7 +6,7 @@ struct ReportBuilder {
   private let scan: Scan
   private let plan: WorkPlan
   private let totals: (files: Int, bytes: Int, unremarkable: Int)
-  private let results: [FileResult]
+  let results: [FileResult]
   let files: [FileMatches]
   private let redaction: Redaction
   /// See ``Identification/didPlace``.
@@ -23,25 +23,15 @@ struct ReportBuilder {
     self.plan = plan
     totals = (batch.files, batch.bytes, batch.unremarkable)
     stores = scan.allCarvers.map(\.kind).sorted { $0.id < $1.id }
-    var files = batch.results.filter { !$0.matches.isEmpty }.map {
-      FileMatches(
-        path: plan.path(of: $0.file), container: plan.container(of: $0.file),
-        carver: $0.carver ?? StoreKind.file.id,
-        result: $0, matches: $0.matches)
-    }
-    files += NameSearch(plan).results
+    var files = plan.fileMatches(in: batch.results)
     let canaries = Set(files.lazy.flatMap(\.matches).compactMap(\.canary)).union(
       plan.keychain.entries.flatMap(\.allCanaries))
     foundLabels = Set(canaries.map { scan.canaries[$0].label })
     redaction = Redaction(of: files, plan: plan)
     let scrubber = redaction.scrubber
-    Passes(plan: plan, controls: scan.controlLabels, known: scan.options.known).run(on: &files)
+    plan.judge(&files, controls: scan.controlLabels, otherSources: scan.options.known)
     self.files = files + plan.keychain.matches(by: plan.detector, known: scan.options.known)
-    let remaining = Dictionary(
-      uniqueKeysWithValues: files.compactMap { file in file.result.map { ($0.file, file.matches) } })
-    for index in batch.results.indices {
-      batch.results[index].matches = remaining[batch.results[index].file] ?? []
-    }
+    for file in files { file.result.map { batch.results[$0].matches = file.matches } }
     results = batch.results
     apps = AppList.of(plan.evidence, selection: plan.selection, scrubber: scrubber)
     appIDs = plan.evidence.containers.map { $0.reportedID(scrubber) }
@@ -165,7 +155,7 @@ struct ReportBuilder {
 
   private var findings: [Finding] {
     var identification = Identification(plan: plan, redaction: redaction, stores: stores)
-    identification.didPlace = didPlace
+    identification.didPlace = didPlace.map { didPlace in { didPlace($0, results[$1].file, $2) } }
     for file in files { identification.add(file) }
     return identification.findings { left, right in
       guard left.severity == right.severity else { return left.severity > right.severity }

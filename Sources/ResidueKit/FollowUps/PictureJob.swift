@@ -36,10 +36,11 @@ struct PictureJob: Codable {
       return result
     }
     scanner.begin(file, size: source.size, pictures: allowance)
-    var matches = Reconciler.File(scanner.plan.detector)
+    var matches = FileObservations(scanner.plan.detector)
     matches.add(walker.matches(in: picture, source))
-    matches.add(walker.takeJudgement())
-    result.matches = matches.matches
+    let columns = walker.takeJudgement()
+    result.cellHashes = columns.cellHashes
+    result.matches = matches.judged(with: columns)
     result.add(
       damage: walker.damage + (allowance < picture.items.count ? [Walker.tooManyPictures.description] : []))
     result.notRead = walker.ledger.notRead(where: Set(picture.items).contains)

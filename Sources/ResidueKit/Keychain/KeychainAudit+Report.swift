@@ -23,31 +23,16 @@ extension KeychainAudit {
           \.applies
         ).map({ detector.index(of: $0.rule) })
       {
-        let match = Match(rule: rule, value: item.secret ?? Bytes(), label: [.key(entry.name)]) { site in
-          (site.identity, site.owner, site.ceiling) = (
-            [entry.name], entry.app, entry.isTheSystems ? .low : nil
-          )
-          site.detail = entry.description(canaries: detector.canaries)
-        }
-        found[entry.file].matches.append(match)
+        var site = Site()
+        site.identity = [entry.name]
+        site.owner = entry.app
+        let assessment = Assessment(
+          rule: rule, ceiling: entry.isTheSystems ? .low : nil,
+          detail: entry.description(canaries: detector.canaries))
+        found[entry.file].matches.append(
+          Match(assessment, value: item.secret ?? Bytes(), label: [.key(entry.name)], site: site))
       }
     }
-  }
-
-  /// Keeps the copies that are of the app's own secrets and says of which, and adds those of canaries that it keeps.
-  func review(_ matches: [Match], of family: String?, by detector: Detector) -> [Match] {
-    guard let rule = detector.index(of: .copiedSecret) else { return matches }
-    return matches.compactMap { match in
-      match.rule == rule ? copy(match, of: family, rule: rule) : match
-    } + matches.filter { $0.canary != nil }.compactMap { copy($0, of: family, rule: rule) }
-  }
-
-  private func copy(_ match: Match, of family: String?, rule: Int) -> Match? {
-    let holders = match.canary.map { holdersOfCanaries[$0] } ?? holdersOfSecrets[match.value]
-    guard let holder = holders?.first(where: { entries[$0].mayBelong(to: match.owner ?? family) }) else {
-      return nil
-    }
-    return match.derived(rule: rule, detail: "also in the Keychain as \(entries[holder].name)")
   }
 
   func artifact(for file: KeychainFile, at path: String) -> ArtifactSummary {

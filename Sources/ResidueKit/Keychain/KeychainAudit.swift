@@ -31,12 +31,12 @@ struct KeychainAudit: Sendable {
   private(set) var entries: [Entry] = []
   /// Those of the selected apps' team that nothing ties to an app.
   private(set) var groupsLeftOut: [String] = []
-  /// Positions in ``entries``.
-  private(set) var holdersOfSecrets: [Bytes: [Int]] = [:]
-  private(set) var holdersOfCanaries: [Int: [Int]] = [:]
+  /// The canaries, each with the items that hold it, and then the secrets that the files are searched for.
+  private(set) var known: [KnownValue]
 
   init(_ evidence: Evidence, exports: [String], selection: Selection, detector: Detector) throws(UsageError) {
     files = try KeychainFile.all(in: evidence) + exports.map(KeychainFile.init(exportAt:))
+    known = detector.known
     guard !files.isEmpty else { return }
     let groups = Set(files.flatMap(\.items).map { KeychainItem.split(accessGroup: $0.accessGroup).name })
     let owners = evidence.owners(ofAccessGroups: groups, preferred: selection.ids)
@@ -54,15 +54,18 @@ struct KeychainAudit: Sendable {
     }
     groupsLeftOut = Set(others.compactMap(\.app)).sorted()
     let walker = Walker(detector)
+    var secrets: [Bytes: [KnownValue.Origin]] = [:]
     for index in entries.indices where !entries[index].isTheSystems {
       Self.inspect(&entries[index], with: walker, rules: detector.rules)
-      for secret in entries[index].telling { holdersOfSecrets[secret, default: []].append(index) }
-      for canary in entries[index].canaries.secret { holdersOfCanaries[canary, default: []].append(index) }
+      let entry = entries[index]
+      let origin = KnownValue.Origin.keychain(item: entry.name, app: entry.isInstalled ? entry.app : nil)
+      for secret in entry.telling { secrets[secret, default: []].append(origin) }
+      for canary in entry.canaries.secret { known[canary].origins.append(origin) }
+    }
+    known += secrets.sorted { $0.key.lexicographicallyPrecedes($1.key) }.map {
+      KnownValue($0.key, from: $0.value)
     }
   }
-
-  /// What the files are searched for.
-  var secrets: [Bytes] { holdersOfSecrets.keys.sorted { $0.lexicographicallyPrecedes($1) } }
 
   /// The secrets that could be the key of one of an app's stores.
   func keys(for family: String?) -> [Bytes] {

@@ -7,8 +7,6 @@ import ResidueModel
 /// - a record's own metadata: a request's method, URL, status and type, and when a row was written or expires;
 /// - in a line of a log, its time and a reference to the code such as `Login.swift:88`.
 struct ExcerptMask {
-  typealias Passage = (text: Bytes, range: Range<Int>)
-
   /// How much of a long text is revealed on either side of a match, or twice that from its start.
   private static let margin: Int = 160
 

@@ -20,8 +20,8 @@ struct ExcerptReader {
     var (scene, likeness): (Walker.Scene?, Int) = (nil, 0)
     let modified = walk { walker in
       walker.observer = .scenes {
-        if self.likeness(of: $0.match) > likeness {
-          (scene, likeness) = ($0, self.likeness(of: $0.match))
+        if self.likeness(of: $0.sighting) > likeness {
+          (scene, likeness) = ($0, self.likeness(of: $0.sighting))
         }
       }
     }
@@ -29,7 +29,7 @@ struct ExcerptReader {
     var excerpt = FindingProof.Excerpt(
       path: mask.name(located.plan.path(of: file)), record: mask.words(match.label),
       state: match.state, modified: modified.flatMap(Timestamp.iso8601))
-    (excerpt.expires, excerpt.flags) = (match.expires, match.flags)
+    (excerpt.expires, excerpt.flags) = (match.annotations.expires, match.annotations.flags)
     guard let scene, !match.value.isEmpty else { return excerpt }
     var (levels, total): ([Int: [(order: Int, leaf: Walker.Leaf)]], Int) = ([:], 0)
     walk { walker in
@@ -70,10 +70,10 @@ struct ExcerptReader {
   private func rank(_ level: Int) -> Int { level == 0 && !match.label.isEmpty ? .max - 1 : level }
 
   /// The reconciler may have given the match another match's key path.
-  private func likeness(of other: Match) -> Int {
+  private func likeness(of other: Sighting) -> Int {
     guard other.value == match.value else { return 0 }
-    return 1 + (other.label == match.label ? 4 : 0) + (other.keyPath == match.keyPath ? 2 : 0)
-      + (other.state == match.state ? 1 : 0)
+    return 1 + (other.label == match.label ? 4 : 0) + (other.site.keyPath == match.keyPath ? 2 : 0)
+      + (other.site.state == match.state ? 1 : 0)
   }
 
   /// How many steps the leaf shares with the way to the match; the most for its own value; nil if it is too far off.

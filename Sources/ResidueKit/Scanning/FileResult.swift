@@ -6,6 +6,8 @@ struct FileResult: Codable {
   var status: ArtifactStatus = .read
   var damage: [String] = []
   @SharingSites var matches: [Match] = []
+  /// See ``Judgement/cellHashes``.
+  var cellHashes: [Int] = []
   var records: Int = 0
   var size: Int = 0
   var modified: Int?
@@ -33,6 +35,7 @@ struct FileResult: Codable {
   /// Most files of a device are none of these, and are only counted.
   var isWorthReporting: Bool {
     isArtifact || !damage.isEmpty || !notRead.isEmpty || hasWaitingPictures || !ciphertexts.isEmpty
+      || !cellHashes.isEmpty
   }
 
   var outcome: WritableKeyPath<FileOutcomes, Int> {
@@ -88,6 +91,7 @@ struct FileResult: Codable {
     (carver, detail, keyIn) = (carver ?? more.carver, more.detail ?? detail, more.keyIn ?? keyIn)
     if !more.matches.isEmpty { (backup, sha256) = (more.backup, more.sha256) }
     matches += more.matches
+    cellHashes += more.cellHashes
     notes += more.notes
     sealedValues += more.sealedValues
     keySearchLimits.formUnion(more.keySearchLimits)

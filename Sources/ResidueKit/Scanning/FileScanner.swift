@@ -10,7 +10,7 @@ final class FileScanner {
   private struct Work {
     var result: FileResult
     let caution: Caution
-    var matches: Reconciler.File
+    var matches: FileObservations
     /// What is left for the raw pass.
     var pass: Walker.RawPass = .everything
     /// Whether a carver read all that is live, which makes anything else a remnant.
@@ -50,7 +50,7 @@ final class FileScanner {
     _ id: FileID, caution: Caution = .none, decrypted: (any ByteSource)? = nil, pictures: Int = 0,
     withStrays: Bool = true, into batch: inout BatchResult
   ) {
-    var work = Work(result: FileResult(file: id), caution: caution, matches: Reconciler.File(plan.detector))
+    var work = Work(result: FileResult(file: id), caution: caution, matches: FileObservations(plan.detector))
     let stored = open(id, for: &work.result)
     let attachments = plan.attachments(of: id)
     var strays = attachments.map(\.file)
@@ -69,7 +69,6 @@ final class FileScanner {
       }
     }
     if caution == .none { work.matches.add(walker.matches(inName: plan.name(of: id))) }
-    work.matches.add(walker.takeJudgement(), isInBundle: walker.ledger.isInBundle)
     let waiting = pictures == 0 ? walker.waitingPictures : []
     batch.pictures += waiting.map { PictureJob(file: id, picture: $0) }
     finish(&work, source: stored, waiting: waiting)
@@ -207,9 +206,11 @@ final class FileScanner {
     defer { work.result = result }
     // In an app's own container, every file is the app's.
     let isTheSystems = plan.selection.isTheSystems(plan.container(of: result.file))
-    result.matches = work.matches.matches.map { match in
+    let columns = walker.takeJudgement()
+    if !walker.ledger.isInBundle { result.cellHashes = columns.cellHashes }
+    result.matches = work.matches.judged(with: columns, isInBundle: walker.ledger.isInBundle).map { match in
       let owner = isTheSystems ? match.owner ?? work.owner : nil
-      return owner == match.owner ? match : match.with { $0.owner = owner }
+      return owner == match.owner ? match : match.placed { $0.owner = owner }
     }
     result.add(damage: walker.damage + work.matches.damage)
     if !result.damage.isEmpty, result.status != .unreadable {

@@ -26,9 +26,9 @@ struct NameSearch {
       let end = rest.count - (isFolder ? 1 : 0)
       let start = rest.slice(upTo: end).lastIndex(of: "/").map { $0 + 1 } ?? 0
       let name = rest.slice(start..<end).string
-      var matches = Reconciler.File(detector)
+      var matches = FileObservations(detector)
       matches.add(walker.matches(inName: name, ofFolder: isFolder))
-      if case let found = matches.matches, !found.isEmpty {
+      if case let found = matches.judged(), !found.isEmpty {
         results.append(FileMatches(path: rest.string, container: container, matches: found))
       }
       rest = rest.slice(upTo: start)

@@ -11,10 +11,10 @@ struct Walk {
 
   init(_ field: Field, by detector: Detector = detector) {
     let walker = Walker(detector)
-    var file = Reconciler.File(detector)
+    var file = FileObservations(detector)
     walker.begin(size: field.value.bytes?.count ?? 0)
     file.add(walker.matches(in: Record(fields: [field])))
-    matches = file.matches
+    matches = file.judged()
     damage = walker.damage
   }
 

@@ -1,14 +1,5 @@
 import ResidueModel
 
-/// The personal data of one kind in one column or list.
-package struct Tally {
-  let samples: [Match]
-  let count: Int
-  let distinct: Int
-  /// More of its values, for masking.
-  let names: [Bytes]
-}
-
 /// What one file's columns are, and whose.
 package struct Judgement {
   private struct Verdict {
@@ -16,12 +7,13 @@ package struct Judgement {
     let table: TableProfile
     let column: ColumnProfile
     let points: Int
+    var isOutranked: Bool = false
   }
 
-  package private(set) var tallies: [Tally] = []
+  private(set) var columns: [Column] = []
   /// In a logout's scans, the salted hash of every value in every column, whether or not it was judged personal. A
   /// fresh install's rows may look harmless until the user's rows have joined them.
-  private(set) var cellHashes: [Int] = []
+  package private(set) var cellHashes: [Int] = []
   private let publicPlaces: Set<Int>
   private var database: Senses = []
 
@@ -30,9 +22,11 @@ package struct Judgement {
     database = tables.reduce([]) {
       $1.store == 0 ? $0 : $0.union($1.nearest).union($1.beside.intersection(Senses(.anyName, .personName)))
     }
-    for verdict in Self.withoutStrayProse(tables.flatMap(verdicts)) {
+    let all = tables.flatMap(verdicts)
+    let isStray = Self.strayProse(among: all.filter { !$0.isOutranked })
+    for verdict in all {
       guard let rule = detector.index(of: PersonalKind.all[verdict.kind].rule.ruleID) else { continue }
-      add(verdict, as: rule)
+      add(verdict, as: rule, isStrayProse: isStray(verdict))
     }
     for column in tables.lazy.flatMap(\.columns).flatMap(\.profiles) where detector.freshHashes != nil {
       cellHashes += (column.live.hashes + column.remnants.hashes).map { $0 &+ column.salt }
@@ -55,7 +49,7 @@ package struct Judgement {
     weights.reduce(0) { $0 + ($1.signal.holds(for: column, in: table, database: database) ? $1.points : 0) }
   }
 
-  /// Each column goes to the kind that gives it the most points.
+  /// A column belongs to the kind that gives it the most points, and is outranked as any other.
   private func verdicts(on table: TableProfile) -> [Verdict] {
     let columns = table.columns.flatMap(\.profiles)
     var best: [Verdict] = []
@@ -74,13 +68,16 @@ package struct Judgement {
     let isExplained = best.contains {
       PersonalKind.all[$0.kind].rule.has(.isProse) && !PersonalKind.all[$0.kind].isLastResort
     }
-    return best.filter { verdict in
-      guard !PersonalKind.all[verdict.kind].isLastResort else { return !isExplained }
-      return !best.contains {
+    func isOutranked(_ verdict: Verdict) -> Bool {
+      guard !PersonalKind.all[verdict.kind].isLastResort else { return isExplained }
+      return best.contains {
         ($0.column === verdict.column || Self.isProse($0) && Self.isProse(verdict))
           && !PersonalKind.all[$0.kind].isLastResort
           && $0.kind != verdict.kind && ($0.points, verdict.kind) > (verdict.points, $0.kind)
       }
+    }
+    return best.map {
+      Verdict(kind: $0.kind, table: table, column: $0.column, points: $0.points, isOutranked: isOutranked($0))
     }
   }
 
@@ -88,10 +85,10 @@ package struct Judgement {
     PersonalKind.all[verdict.kind].rule.has(.isProse)
   }
 
-  /// Leaves out the lesser texts inside a message's own record, such as `messages[].link.text` beside
+  /// Finds the lesser texts inside a message's own record, such as `messages[].link.text` beside
   /// `messages[].text`. A text is lesser if it has no name, or if it lies deeper and scores clearly lower. A list
   /// elsewhere in the file stays, and so does an inner list that is named as messages or has its own senders.
-  private static func withoutStrayProse(_ verdicts: [Verdict]) -> [Verdict] {
+  private static func strayProse(among verdicts: [Verdict]) -> (Verdict) -> Bool {
     func rank(_ verdict: Verdict) -> (Int, Int, Int) {
       (
         verdict.column.subject == .prose ? 0 : 1, verdict.points + min(verdict.column.distinct, 3),
@@ -101,13 +98,13 @@ package struct Judgement {
     let bestByRecord = Dictionary(verdicts.lazy.map { ([$0.table.record, $0.kind], $0) }) {
       rank($1) > rank($0) ? $1 : $0
     }
-    return verdicts.filter { verdict in
+    return { verdict in
       let table = verdict.table
       let isOwnList =
         table.isInList
         && (table.nearest.has(.messages) || table.beside.has(anyOf: Senses(.sender, .recipient, .author)))
-      return !isProse(verdict)
-        || !(isOwnList ? [table.record] : table.places).contains { record in
+      return isProse(verdict)
+        && (isOwnList ? [table.record] : table.places).contains { record in
           guard let best = bestByRecord[[record, verdict.kind]], best.column !== verdict.column,
             rank(best) >= rank(verdict)
           else { return false }
@@ -117,11 +114,10 @@ package struct Judgement {
     }
   }
 
-  private mutating func add(_ verdict: Verdict, as rule: Int) {
+  private mutating func add(_ verdict: Verdict, as rule: Int, isStrayProse: Bool) {
     let (kind, table, column) = (PersonalKind.all[verdict.kind], verdict.table, verdict.column)
     let privacy = table.privacy + points(kind.whose, for: column, in: table)
     let ceiling: Severity? = privacy <= TableProfile.publicLimit ? .info : privacy < kind.sure ? .low : nil
-    guard ceiling != .info || kind.isReportedIfPublic else { return }
     let strongest = (kind.what + kind.whose).filter {
       $0.phrase != nil && $0.signal.holds(for: column, in: table, database: database)
     }
@@ -130,17 +126,14 @@ package struct Judgement {
         if !$0.contains($1) { $0.append($1) }
       }.prefix(3)
       + (ceiling == .info ? ["probably public"] : [])
+    let detail = phrases.isEmpty ? nil : phrases.joined(separator: ", ")
     for rows in [column.live, column.remnants] where rows.count > 0 {
-      let samples = rows.samples.map { sample in
-        sample.with { site in
-          (site.rule, site.ceiling, site.owners) = (
-            rule, ceiling, ceiling == nil || table.owners.isEmpty ? nil : table.owners
-          )
-          site.detail = phrases.isEmpty ? site.detail : phrases.joined(separator: ", ")
-          site.columnHashes = rows.hashes.isEmpty ? nil : rows.hashes
-        }
-      }
-      tallies.append(Tally(samples: samples, count: rows.count, distinct: rows.distinct, names: rows.names))
+      columns.append(
+        Column(
+          assessment: Assessment(rule: rule, ceiling: ceiling, detail: detail), rows: rows,
+          owners: ceiling == nil ? [] : table.owners, isOutranked: verdict.isOutranked,
+          isStrayProse: isStrayProse,
+          isHarmlessInPublic: ceiling == .info && !kind.isReportedIfPublic))
     }
   }
 }

@@ -4,7 +4,7 @@ import ResidueModel
 final class ColumnProfile {
   /// The live rows, the deleted ones, or those that came with the app.
   struct Rows {
-    var samples: [Match] = []
+    var samples: [Sighting] = []
     var count: Int = 0
     var distinct: Int = 0
     /// Values beyond the samples that an app might make a name of.

@@ -107,7 +107,7 @@ final class Profiler {
     }
     row.isAmongCalls = table.within.has(.calls)
     lazy var isWording = row.isWording
-    var (taken, place): (UInt32, Match?) = (0, nil)
+    var (taken, place): (UInt32, (label: [Step], site: Site)?) = (0, nil)
     for index in row.cells.indices {
       let cell = row.cells[index]
       guard let column = table.column(for: cell, at: index) else { continue }
@@ -131,7 +131,8 @@ final class Profiler {
   }
 
   private func add(
-    _ value: Bytes, as subject: Subject, of cell: Cell, to column: TableProfile.Column, place: inout Match?,
+    _ value: Bytes, as subject: Subject, of cell: Cell, to column: TableProfile.Column,
+    place: inout (label: [Step], site: Site)?,
     at passage: (Bytes, Range<Int>)?, _ context: Context
   ) {
     let profile =
@@ -153,11 +154,12 @@ final class Profiler {
       rows.distinct += 1
       if detector.freshHashes != nil { rows.hashes.append(value.valueHash) }
       if rows.samples.count < ColumnProfile.mostSamples {
-        let row = place ?? locator.place(ofRowAt: passage, context)
+        var row = place ?? locator.place(ofRowAt: passage, context)
         place = row
-        rows.samples.append(
-          row.with(value: value, under: Step(cell.isLabel ? .label : .key, cell.key.string)))
-        if let sample = rows.samples.last { position.observe(sample, in: passage) }
+        if !cell.key.isEmpty { row.site.keyPath.append(Step(cell.isLabel ? .label : .key, cell.key.string)) }
+        let sample = Sighting(value: value.detached, label: row.label, site: row.site)
+        rows.samples.append(sample)
+        position.observe(sample, in: passage)
       } else if subject.mayBeMadeIntoName, keptNames < Self.mostNames {
         keptNames += 1
         rows.names.append(value.detached)

@@ -89,7 +89,7 @@ extension KeySearch {
       result.status = .partial
     }
     if isStore, let lock = opened[0].opening?.lock, Self.rules(for: lock).exposed == .exposedKey {
-      result.matches = result.matches.map { $0.with { $0.decodings.insert(Decoding(lock.format), at: 0) } }
+      result.matches = result.matches.map { $0.placed { $0.decodings.insert(Decoding(lock.format), at: 0) } }
     }
     let proofs = firsts.compactMap(match)
     if opened.contains(where: { $0.value == nil }) {
@@ -137,14 +137,14 @@ extension KeySearch {
     }
     guard let rule = plan.detector.index(of: id) else { return nil }
     let value = opening.key.kind == .realm ? opening.secret.hex : opening.secret.textOrHex
-    return Match(rule: rule, value: Bytes(utf8: value), label: label) { site in
-      site.storedForm = opening.secret
-      guard plan.detector.rules[rule].has(.namesItsFile) else { return }
-      (site.detail, site.decodings) = (
-        "\(target.value == nil ? "is" : "holds a value that is") encrypted with a key that \(how)",
-        [Decoding(opening.lock.format)]
-      )
-    }
+    let namesItsFile = plan.detector.rules[rule].has(.namesItsFile)
+    let detail = "\(target.value == nil ? "is" : "holds a value that is") encrypted with a key that \(how)"
+    var site = Site()
+    site.storedForm = opening.secret
+    site.decodings = namesItsFile ? [Decoding(opening.lock.format)] : []
+    return Match(
+      Assessment(rule: rule, detail: namesItsFile ? detail : nil), value: Bytes(utf8: value), label: label,
+      site: site)
   }
 
   private func detail(ofLocked target: KeyTarget) -> String {

@@ -11,7 +11,7 @@ import Testing
     }
     let match = try #require(lowered, "\(exception.reason)")
     #expect(rules[match.rule].ruleID == exception.outcome)
-    #expect(exception.rules.contains(rules[try #require(match.loweredRule)].ruleID))
+    #expect(exception.rules.contains(rules[match.fittingRules[0]].ruleID))
     #expect(
       exception.counterexample.rules(by: Walk.detector).contains(where: exception.rules.contains),
       "\(exception.reason)")

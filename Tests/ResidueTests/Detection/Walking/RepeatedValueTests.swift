@@ -10,14 +10,11 @@ struct RepeatedValueTests {
   {
     let walker = Walker(detector)
     walker.begin(size: 1000)
-    for _ in 0..<2 {
-      #expect(
-        walker.matches(in: first).isEmpty
-          && walker.takeJudgement().tallies.allSatisfy { $0.samples[0].ceiling == .info })
+    func columns() -> [Match] {
+      FileObservations(detector).judged(with: walker.takeJudgement()).filter { $0.ceiling != .info }
     }
-    let matches =
-      walker.matches(in: last)
-      + walker.takeJudgement().tallies.flatMap(\.samples).filter { $0.ceiling != .info }
+    for _ in 0..<2 { #expect(walker.matches(in: first).isEmpty && columns().isEmpty) }
+    let matches = walker.matches(in: last) + columns()
     return matches.map { detector.rules[$0.rule].id }
   }
 

@@ -1,0 +1,45 @@
+/// A rule's term in a name, with the words around it. In `userAccessTokenHint`, the term is `access token`, `user` is
+/// ``before`` it and `hint` is ``after`` it.
+struct NamedTerm {
+  let test: NameTest
+  let before: [String]
+  /// What is run together with the term, as `user` is in `userpassword`. It is also the last of ``before``.
+  let lead: String
+  /// Without an address at the name's end, which says whose secret it is and nothing else.
+  let after: ArraySlice<String>
+  /// Whether the term is one word of up to four letters, such as `pass`.
+  let isShort: Bool
+  let isOfCookie: Bool
+  let isInSentence: Bool
+
+  /// In `accessTokenForService`, the words from `for` on say whose token it is. A number under `pinByDate` is no PIN.
+  private var head: ArraySlice<String> {
+    test.value.isNumber ? after : after.prefix { !NameWords.prepositions.contains($0) }
+  }
+
+  var hasOtherMeaning: Bool {
+    (before + after).contains {
+      test.otherMeanings.contains($0) || isShort && test.otherMeaningsIfShort.contains($0)
+    }
+      || test.otherMeanings.contains { $0.utf8.count > 3 && lead.hasSuffix($0) }
+  }
+
+  /// `access_token_host` may name a token or a host, and only a token's value can tell which.
+  var isAboutTheSecret: Bool {
+    !test.isForCookies
+      && head.contains {
+        NameWords.about.contains($0) && !(test.value == .opaque && NameWords.holders.contains($0))
+      }
+  }
+
+  /// Whether other words leave a doubt, so that the value has to be more convincing.
+  var isBlurred: Bool {
+    let tail = after.dropFirst(head.count)
+    // `pass` and `pw` mean a password only on their own, and `resetPassword` is as likely a button.
+    let isVague =
+      test.value == .password
+      && (isShort && !(before + tail).isEmpty || before.contains(where: NameWords.actions.contains))
+    return isVague || !head.allSatisfy(NameWords.neutral.contains)
+      || tail.dropFirst(2).contains(where: NameWords.about.contains)
+  }
+}

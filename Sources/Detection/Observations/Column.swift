@@ -1,0 +1,30 @@
+import ResidueModel
+
+/// The live or the deleted rows of a column or a list, and the kind of personal data that they may be.
+struct Column {
+  let assessment: Assessment
+  let rows: ColumnProfile.Rows
+  /// See ``ColumnFacts/owners``.
+  let owners: [Bytes]
+  /// Whether it scores higher as another kind of data.
+  let isOutranked: Bool
+  /// Whether it is a lesser text inside a message's own record.
+  let isStrayProse: Bool
+  /// Whether its records are probably public, and its kind is of no concern in public records.
+  let isHarmlessInPublic: Bool
+
+  /// One for each sample. The last stands for the rest of the column too.
+  var matches: [Match] {
+    rows.samples.enumerated().map { index, sample in
+      var facts = ColumnFacts(owners: owners, hashes: rows.hashes)
+      let isLast = index == rows.samples.count - 1
+      if isLast {
+        facts.otherValues = rows.distinct - rows.samples.count
+        facts.otherNames = rows.names
+      }
+      var match = Match(sample, as: assessment, basis: .column(facts))
+      if isLast { match.count = rows.count - index }
+      return match
+    }
+  }
+}

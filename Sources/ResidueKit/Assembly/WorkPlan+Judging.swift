@@ -1,0 +1,37 @@
+import ResidueEvidence
+
+/// Tells the judge what it needs to know about files and their containers.
+extension WorkPlan {
+  /// One for each result that has a match, and then one for each such name of a folder or a link.
+  func fileMatches(in results: [FileResult]) -> [FileMatches] {
+    results.enumerated().filter { !$1.matches.isEmpty }.map { position, result in
+      var file = FileMatches(
+        path: path(of: result.file), container: container(of: result.file),
+        carver: result.carver ?? StoreKind.file.id,
+        matches: result.matches)
+      file.result = position
+      file.isInBundle = isInBundle(result.file)
+      file.isDecryptedRealm = result.keys?.keys.contains { $0.kind == .realm } == true
+      file.protectionClass = result.protectionClass
+      file.backup = result.backup
+      file.sealedValues = Set(result.sealedValues)
+      return file
+    } + NameSearch(self).results
+  }
+
+  func judge(_ files: inout [FileMatches], controls: Set<String>, otherSources: KnownValues) {
+    for (index, positions) in Dictionary(grouping: files.indices, by: { files[$0].container }) {
+      let container = index.map { evidence.containers[$0] }
+      // A nameless container may be any app's.
+      let isAnyApps = container?.isIdentified != true || container?.kind == .group && container?.owner == nil
+      let holder: AppScope.Holder = (
+        isAnyApps ? nil : container?.owner ?? container?.id, selection.includes(index),
+        container?.sharesFiles == true
+      )
+      let scope = AppScope(
+        positions.map { files[$0] }, of: holder, by: detector, controls: controls, otherSources: otherSources,
+        selects: selection.includes(app:))
+      for (position, file) in zip(positions, Judge.judge(scope)) { files[position] = file }
+    }
+  }
+}
