@@ -19,7 +19,7 @@ struct PreferenceReview {
   private mutating func visit(_ value: Value, at path: [Bytes], depth: Int) {
     budget -= 1
     guard depth < Self.deepest, budget > 0, facts.count < Self.mostFacts else { return }
-    if Self.isBoolean(value), SecuritySwitch.isNamed(by: path) {
+    if Self.isBoolean(value), Self.namesSecuritySwitch(path) {
       note(.securitySwitch, at: path)
     }
     switch KeyedArchive.resolve(value) ?? value {
@@ -54,26 +54,30 @@ struct PreferenceReview {
     }
   }
 
+  /// Whether the key of a boolean preference names a security control that a user could flip.
+  private static func namesSecuritySwitch(_ path: [Bytes]) -> Bool {
+    let keys = path.suffix(2).map { Lexicon.split($0.slice(upTo: 256)) }
+    guard let own = keys.last else { return false }
+    let key = !own.isEmpty && own.allSatisfy(Tag.state.contains) ? keys[0] : own
+    let isControl = key.has(.securityControl) || key.has(.pin) && !key.has(.pinnable)
+    return isControl && !key.has(.bystander) && (!key.contains("show") || key.has(.lockScreen))
+  }
+
   /// The key of the IV, if a salt and a ciphertext are among its siblings.
   private static func vectorBesideCiphertext(in members: [Value.Member]) -> Bytes? {
     let blobs = members.compactMap { member in
-      member.value.bytes.flatMap(binary).map { (key: member.key, words: KeyWords(member.key), bytes: $0) }
+      member.value.bytes.flatMap(binary).map { (key: member.key, words: Lexicon.split(member.key.slice(upTo: 256)), bytes: $0) }
     }
     guard
-      let vector = blobs.first(where: { $0.bytes.count <= 32 && $0.words.hasAny(of: vectorNames) }),
-      let salt = blobs.first(where: { $0.key != vector.key && $0.words.hasAny(of: ["salt"]) })
+      let vector = blobs.first(where: { $0.bytes.count <= 32 && $0.words.has(.vector) }),
+      let salt = blobs.first(where: { $0.key != vector.key && $0.words.has(.salt) })
     else { return nil }
     let hasCiphertext = blobs.contains {
       $0.key != vector.key && $0.key != salt.key && $0.bytes.count >= 16
-        && ($0.words.hasAny(of: ciphertextNames) || ($0.bytes.count % 16 == 0 && !PlainText.isText($0.bytes)))
+        && ($0.words.has(.ciphertext) || ($0.bytes.count % 16 == 0 && !PlainText.isText($0.bytes)))
     }
     return hasCiphertext ? vector.key : nil
   }
-
-  private static let vectorNames: Set<String> = ["iv", "nonce", "initializationvector", "initvector"]
-  private static let ciphertextNames: Set<String> = [
-    "cipher", "ciphertext", "ct", "enc", "encrypted", "sealed",
-  ]
 
   /// The bytes of a value that is binary, hex or base64; nil for prose and nested property lists.
   private static func binary(_ value: Bytes) -> Bytes? {

@@ -26,38 +26,34 @@ package struct Condition: Sendable {
   static let calledSoElsewhere: Condition = .init(needsWholeApp: true) { _ in false }
 
   /// The value's name is one of these, in any style.
-  static func name(is list: String) -> Condition {
-    let names = NameWords.set(list)
-    return Condition { names.contains(NameWords.split($0.name).joined()) }
+  static func name(is tag: Tag) -> Condition { Condition { tag.contains(Lexicon.split($0.name).joined()) } }
+
+  static func name(has tag: Tag) -> Condition { key(has: tag) { [$0.name] } }
+
+  static func name(startsWith tag: Tag) -> Condition {
+    Condition { Lexicon.split($0.name).first.map(tag.contains) == true }
   }
 
-  static func name(has list: String) -> Condition { key(has: list) { [$0.name] } }
-
-  static func name(startsWith list: String) -> Condition {
-    let words = NameWords.set(list)
-    return Condition { NameWords.split($0.name).first.map(words.contains) == true }
-  }
-
-  static func name(endsWith list: String) -> Condition { key(endsWith: list, \.name) }
+  static func name(endsWith tag: Tag) -> Condition { key(endsWith: tag, \.name) }
 
   static func name(isFileEndingIn list: String) -> Condition {
-    let endings = NameWords.set(list)
+    let endings = Lexicon.set(list)
     return Condition { endings.contains(ending(of: $0.name)) }
   }
 
   static func name(_ test: @escaping @Sendable (Bytes) -> Bool) -> Condition { Condition { test($0.name) } }
 
   /// The key right above the value's own.
-  static func parent(has list: String) -> Condition { key(has: list) { [$0.parent] } }
+  static func parent(has tag: Tag) -> Condition { key(has: tag) { [$0.parent] } }
 
-  static func parent(endsWith list: String) -> Condition { key(endsWith: list, \.parent) }
+  static func parent(endsWith tag: Tag) -> Condition { key(endsWith: tag, \.parent) }
 
   /// Any key above the value's own.
-  static func above(has list: String) -> Condition { key(has: list) { $0.keys.dropLast() } }
+  static func above(has tag: Tag) -> Condition { key(has: tag) { $0.keys.dropLast() } }
 
   /// A neighbour has one of these keys and, if `values` are given, one of those.
   static func neighbour(_ keys: String, is values: String? = nil) -> Condition {
-    let (keys, values) = (NameWords.set(keys), values.map(NameWords.set))
+    let (keys, values) = (Lexicon.set(keys), values.map(Lexicon.set))
     return Condition { surroundings in
       surroundings.neighbours.contains { member in
         keys.contains(member.key.string.lowercased())
@@ -76,18 +72,17 @@ package struct Condition: Sendable {
 
   /// Its request went to one of these hosts.
   static func host(_ list: String) -> Condition {
-    let hosts = NameWords.set(list)
+    let hosts = Lexicon.set(list)
     return Condition { $0.host.map(hosts.contains) == true }
   }
 
-  static func host(hasWord list: String) -> Condition {
-    let words = NameWords.set(list)
-    return Condition { !words.isDisjoint(with: NameWords.split(Bytes(utf8: $0.host ?? ""))) }
+  static func host(hasWord tag: Tag) -> Condition {
+    Condition { Lexicon.split($0.host ?? "").contains(where: tag.contains) }
   }
 
   /// Its file's path ends with one of these patterns.
   static func path(_ list: String) -> Condition {
-    let globs = NameWords.set(list).map(PathGlob.init)
+    let globs = Lexicon.set(list).map(PathGlob.init)
     return Condition { surroundings in
       let path = Bytes(utf8: surroundings.filePath).parts(separatedBy: "/")
       return globs.contains { $0.matches(path) }
@@ -117,7 +112,7 @@ package struct Condition: Sendable {
 
   /// The URL that holds the value has one of these, each `name` or `name=value`, in any case.
   static func address(hasParameter list: String) -> Condition {
-    let wanted = NameWords.set(list)
+    let wanted = Lexicon.set(list)
     return Condition { surroundings in
       surroundings.addressParts?.parameters.contains { parameter in
         wanted.contains(parameter) || wanted.contains(String(parameter.prefix { $0 != "=" }))
@@ -126,38 +121,26 @@ package struct Condition: Sendable {
   }
 
   static func address(isOfFileEndingIn list: String) -> Condition {
-    let endings = NameWords.set(list)
+    let endings = Lexicon.set(list)
     return Condition { $0.addressParts.map { endings.contains(ending(of: $0.path)) } == true }
   }
 
-  static func address(hasHostWord list: String) -> Condition {
-    let words = NameWords.set(list)
-    return Condition {
-      $0.addressParts.map { NameWords.split($0.host).contains(where: words.contains) } == true
+  static func address(hasHostWord tag: Tag) -> Condition {
+    Condition {
+      $0.addressParts.map { Lexicon.split($0.host).contains(where: tag.contains) } == true
     }
   }
 
-  /// Two neighbouring words also count as one, so `allowlist` matches `allow_list`.
-  private static func key(has list: String, _ keys: @escaping @Sendable (Surroundings) -> [Bytes])
-    -> Condition
-  {
-    let wanted = NameWords.set(list)
-    return Condition { surroundings in
-      keys(surroundings).map(NameWords.split).contains { words in
-        words.contains(where: wanted.contains)
-          || zip(words, words.dropFirst()).contains { wanted.contains($0 + $1) }
-      }
-    }
+  private static func key(has tag: Tag, _ keys: @escaping @Sendable (Surroundings) -> [Bytes]) -> Condition {
+    Condition { keys($0).contains { Lexicon.split($0).has(tag) } }
   }
 
-  private static func key(endsWith list: String, _ key: @escaping @Sendable (Surroundings) -> Bytes)
-    -> Condition
+  private static func key(endsWith tag: Tag, _ key: @escaping @Sendable (Surroundings) -> Bytes) -> Condition
   {
-    let words = NameWords.set(list)
-    return Condition { NameWords.split(key($0)).last.map(words.contains) == true }
+    Condition { Lexicon.split(key($0)).ends(with: tag) }
   }
 
-  private static func texts(_ list: String) -> [Bytes] { NameWords.set(list).map(Bytes.init(utf8:)) }
+  private static func texts(_ list: String) -> [Bytes] { Lexicon.set(list).map(Bytes.init(utf8:)) }
 
   private static func ending(of path: Bytes) -> String {
     path.lastIndex(of: ".").map { path.slice(from: $0 + 1).string.lowercased() } ?? ""

@@ -1,7 +1,7 @@
 import ResidueModel
 
 extension RuleException {
-  private static let quantities: String = """
+  private static let quantities: Tag = """
     timeout duration interval delay period elapsed latency uptime ttl lifetime age seconds secs millis milliseconds
     microseconds nanoseconds minutes ticks count counter total bytes attempts retries failures remaining max min
     limit threshold
@@ -18,7 +18,7 @@ extension RuleException {
       "Its name says that it is a duration or a count", rules: [.card, .pin, .password, .oneTimeCode],
       when: .value { $0.allSatisfy(\.isDigit) }
         && (.name(endsWith: quantities)
-          || .name(startsWith: "\(quantities) time last") && .value(isRoundOrATime)),
+          || (.name(startsWith: quantities) || .name(startsWith: "time last")) && .value(isRoundOrATime)),
       becomes: .falseAlarm, example: "idleServerTimeout: 2419500012345674",
       butNot: "maxCard: 4111111111111111"),
     RuleException(

@@ -95,7 +95,7 @@ extension RuleException {
   /// A table's label for a user's name starts with a capital, and a real one mostly does not.
   @Sendable private static func standsBesideAccount(_ surroundings: Surroundings) -> Bool {
     surroundings.neighbours.contains { member in
-      ["user", "username", "login", "email"].contains(NameWords.split(member.key).joined())
+      ["user", "username", "login", "email"].contains(Lexicon.split(member.key).joined())
         && member.value.bytes.map { $0.first?.isLower == true || $0.holds("@") } == true
     }
   }

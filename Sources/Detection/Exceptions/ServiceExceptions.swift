@@ -2,15 +2,16 @@ import ResidueModel
 
 extension RuleException {
   /// SDKs whose one token names the project, ships in every copy of the app, and can only send data.
-  private static let analytics: String = """
+  private static let analytics: Tag = """
     mixpanel amplitude posthog datadog instabug bugsnag appsflyer adjust heap countly raygun rollbar loggly
     logentries newrelic smartlook uxcam flurry kochava
     """
 
-  private static let measuring: String = """
-    \(analytics) analytics metric metrics telemetry stats statistics diagnostics crashlytics sentry rum perf
-    performance braze appcenter matomo snowplow
-    """
+  private static let measuring: Tag =
+    analytics + """
+      analytics metric metrics telemetry stats statistics diagnostics crashlytics sentry rum perf
+      performance braze appcenter matomo snowplow
+      """
   /// What these hosts are sent, and send back, only reads the app's feature flags.
   private static let flagHosts: String = """
     sdk.split.io auth.split.io events.split.io telemetry.split.io streaming.split.io clientsdk.launchdarkly.com

@@ -9,11 +9,11 @@ extension RuleException {
     framework dylib car nib zip gz pdf mp3 mp4 m4a mov m3u8 webm ipa pkg dmg bin
     """
 
-  private static let accessLists: String = """
+  private static let accessLists: Tag = """
     acl acls accesslist accesscontrol allowlist whitelist denylist blacklist blocklist permissions privileges roles
     """
 
-  private static let advertisers: String = """
+  private static let advertisers: Tag = """
     ad ads adservice adsystem adsrvr adnxs adform doubleclick googleadservices criteo pubmatic rubiconproject openx
     taboola outbrain casalemedia demdex bidswitch quantserve scorecardresearch recaptcha hcaptcha
     """
@@ -115,16 +115,16 @@ extension RuleException {
     }
     return isVersioned == true
       || name.hasPrefix("@") && name.holds("/") && !name.holds(":") && !name.holds(".")
-        && !["token", "secret", "key", "password"].contains(NameWords.split(name).last ?? "")
+        && !["token", "secret", "key", "password"].contains(Lexicon.split(name).last ?? "")
       || name.find("node_modules/") != nil
   }
 
-  private static let permissions: Set<String> = NameWords.set(
+  private static let permissions: Set<String> = Lexicon.set(
     "read write readonly readwrite only create update delete execute allow allowed deny denied granted rw rwx xr"
   )
 
   @Sendable private static func isPermission(_ value: Bytes) -> Bool {
-    let words = NameWords.split(value)
+    let words = Lexicon.split(value)
     return !words.isEmpty && words.allSatisfy(permissions.contains)
       && value.allSatisfy { $0.isLetter || " ,|-_".utf8.contains($0) }
   }

@@ -75,8 +75,7 @@ final class CanaryMatcher {
   /// A date is in seconds since 2001.
   func matches(standingFor number: Double, isDate: Bool = false, _ context: Context) -> [Match] {
     let found = set.loose.canaries(equalTo: number, isDate: isDate) {
-      let name = locator.keyPath.last?.text.lowercased() ?? ""
-      return ["birth", "dob", "born", "bday"].contains(where: name.contains)
+      Lexicon.split(locator.keyPath.last?.text ?? "").has(.birth)
     }
     return found.isEmpty ? [] : found.flatMap { matches([$0.canary], as: $0.form, context) }
   }

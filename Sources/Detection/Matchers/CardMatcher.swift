@@ -5,12 +5,6 @@ import ResidueModel
 final class CardMatcher: GroupMatcher {
   /// How far from a number in running text its security code may stand.
   private static let reach: Int = 160
-  private static let numberNames: Set<String> = NameWords.set("number num no nr nbr card pan cc")
-  /// A card's name has no other words. Those of a loyalty or an identity card do.
-  private static let cardWords: Set<String> = numberNames.union(
-    NameWords.set("credit debit payment bank primary account user saved my full k str txt text field"))
-  private static let securityCodes: [Bytes] = NameWords.list("cvv cvc cvn csc securitycode")
-  private static let runTogetherNames: [Bytes] = NameWords.list("cardnumber cardnum cardno ccnumber ccnum")
 
   let cue: NameMeaning.Cues = [.cardNumber, .cardDetail]
   private let rule: Int?
@@ -25,16 +19,15 @@ final class CardMatcher: GroupMatcher {
 
   /// What a name's words say about payment cards.
   static func cues(in words: [String]) -> NameMeaning.Cues {
-    guard let last = words.last, words.count <= 5 else { return [] }
+    guard words.count <= 5 else { return [] }
     // Core Data's capitals and some programmers run the words together.
-    let joined = NameWords.joined(words)
-    let isRunTogether = words.count == 1 && runTogetherNames.contains(where: joined.hasSuffix)
-    if isRunTogether || numberNames.contains(last) && words.allSatisfy(cardWords.contains) {
+    if words.count == 1 && words.ends(with: .cardNumberInOneWord)
+      || words.ends(with: .cardNumber) && words.allSatisfy({ Tag.cardNumber.contains($0) || Tag.cardQualifier.contains($0) })
+    {
       return .cardNumber
     }
-    if securityCodes.contains(where: joined.hasSuffix) { return [.cardDetail, .securityCode] }
-    return words.contains { $0.utf8.starts(with: "exp".utf8) } || joined.hasSuffix("validthru")
-      ? .cardDetail : []
+    if words.ends(with: .securityCode) { return [.cardDetail, .securityCode] }
+    return words.contains { $0.utf8.starts(with: "exp".utf8) } || words.ends(with: .validThru) ? .cardDetail : []
   }
 
   func matches(among members: [Value.Member], _ context: Context) -> [Match] {
@@ -56,8 +49,8 @@ final class CardMatcher: GroupMatcher {
     let start = separator.upperBound + rest.prefix { $0.is(" ") || Assignment.isQuote($0) }.count
     let digits = text.slice(from: start).slice(upTo: 24).prefix { $0.isDigit || $0.is(" ") || $0.is("-") }
     guard let rule, let number = Self.number(in: Bytes(digits)) else { return [] }
-    let nearby = NameWords.split(text.slice(from: start - Self.reach).slice(upTo: Self.reach * 2))
-    guard nearby.contains(where: { Self.securityCodes.contains(Bytes(utf8: $0)) }) else { return [] }
+    let nearby = Lexicon.split(text.slice(from: start - Self.reach).slice(upTo: Self.reach * 2))
+    guard nearby.contains(where: { [$0].ends(with: .securityCode) }) else { return [] }
     let find = Locator.Find(
       rule: rule, value: number, passage: (text, start..<start + number.count), steps: [.key(name.string)])
     return locator.matches(find, context)
@@ -72,7 +65,7 @@ final class CardMatcher: GroupMatcher {
     guard let month = parts.first.flatMap({ Int(Bytes($0).string) }), (1...12).contains(month) else {
       return false
     }
-    return parts.count == 2 || parts.count == 1 && member.key.string.lowercased().hasSuffix("month")
+    return parts.count == 2 || parts.count == 1 && Lexicon.split(member.key).ends(with: .month)
   }
 
   private static func text(of value: Value) -> Bytes? {

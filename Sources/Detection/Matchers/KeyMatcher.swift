@@ -8,16 +8,9 @@ struct KeyMatcher: GroupMatcher {
   let detector: Detector
   let locator: Locator
 
-  private static let otherKeys: Set<String> = NameWords.set(
-    """
-    public pub verify verification verifying encrypted wrapped cache primary foreign row sort index lookup hash record
-    change partition unique item object map dedupe id sync asset file image content thumbnail search
-    checksum digest version fingerprint
-    """)
-
   static func cues(in words: [String]) -> NameMeaning.Cues {
     if words == ["kty"] { return .keyType }
-    return words.count > 1 && words.last == "key" && otherKeys.isDisjoint(with: words) ? .randomKey : []
+    return words.count > 1 && words.last == "key" && !words.contains(where: Tag.otherKey.contains) ? .randomKey : []
   }
 
   func matches(inBinary bytes: Bytes, _ context: Context) -> [Match] {

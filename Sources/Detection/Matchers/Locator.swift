@@ -34,8 +34,6 @@ final class Locator {
 
   private static let keyColumns: [String] = ["key"]
   private static let eventColumns: [String] = ["name", "eventname", "event", "action", "type", "kind"]
-  private static let eventTables: Set<String> = NameWords.set(
-    "event events analytics track tracking telemetry metric metrics queue outbox log logs")
 
   let logLine: LogLine
   private let position: Position
@@ -226,12 +224,7 @@ final class Locator {
     else {
       return nil
     }
-    // Core Data's capitals hide where words part, as in `ZANALYTICSEVENT`.
-    let words = NameWords.split(Bytes(utf8: table))
-    let isOfEvents = words.contains { word in
-      Self.eventTables.contains { word == $0 || word == "z" + $0 || $0.count > 4 && word.contains($0) }
-    }
-    let columns = Self.keyColumns + (isOfEvents ? Self.eventColumns : [])
+    let columns = Self.keyColumns + (Lexicon.split(table).has(.events) ? Self.eventColumns : [])
     let index = record.fields.indices.first { index in
       let name = record.fields[index].name.lowercased()
       return columns.contains { name == $0 || name == "z" + $0 } && record.fields[index].value.string != nil

@@ -8,11 +8,6 @@ struct SaltedHashMatcher: GroupMatcher {
   /// What one round takes from the file's budget, in bytes.
   private static let costOfRound: Int = 8
 
-  /// PBKDF2 is slow, so it is tried only under such a name. A cipher keeps its IV and its tag beside a salt too.
-  private static let namesOfDerived: [Bytes] = [
-    "hash", "digest", "pin", "pass", "pw", "deriv", "verif", "secret", "key", "value", "code",
-  ]
-
   let cue: NameMeaning.Cues = .salt
   let canaries: CanaryMatcher
   let names: NameCache
@@ -20,7 +15,7 @@ struct SaltedHashMatcher: GroupMatcher {
   let budget: Budget
 
   static func cues(in words: [String]) -> NameMeaning.Cues {
-    words.contains { $0.hasSuffix("salt") } ? .salt : []
+    words.contains { [$0].ends(with: .salt) } ? .salt : []
   }
 
   func matches(among members: [Value.Member], _ context: Context) -> [Match] {
@@ -28,10 +23,7 @@ struct SaltedHashMatcher: GroupMatcher {
     func isSalt(_ member: Value.Member) -> Bool { names.entry(for: member.key).meaning.cues.contains(.salt) }
     let salts = members.filter(isSalt).prefix(Self.mostOfEach).compactMap(\.value.scalarText).flatMap(
       Self.readings)
-    let rounds = members.filter { member in
-      let name = member.key.lowered
-      return name.find("iter") != nil || name.find("round") != nil
-    }
+    let rounds = members.filter { Lexicon.split($0.key).has(.rounds) }
     .prefix(2)
     .compactMap { $0.value.number.flatMap { Int(exactly: $0) } }.filter(Self.roundCounts.contains)
     let digests = members.lazy.compactMap { member in
@@ -41,9 +33,9 @@ struct SaltedHashMatcher: GroupMatcher {
       }.map { (key: member.key, bytes: $0) }
     }.filter { !salts.contains($0.bytes) }.prefix(Self.mostOfEach)
     return Array(digests).flatMap { digest in
-      let name = digest.key.lowered
-      let rounds =
-        name.find("wrap") == nil && Self.namesOfDerived.contains { name.find($0) != nil } ? rounds : []
+      // PBKDF2 is slow, so it is tried only under a name that fits.
+      let name = Lexicon.split(digest.key)
+      let rounds = name.has(.derived) && !name.has(.wrapped) ? rounds : []
       return canaries.set.canaries.indices.flatMap { index -> [Match] in
         let value = Bytes(utf8: canaries.set.canaries[index].value)
         guard

@@ -39,7 +39,7 @@ struct NameIndex: Sendable {
 
   /// `signIn` is the kind of value that makes a cookie a sign-in, whatever its name says.
   func meaning(of name: Bytes, isCookie: Bool, signIn: ValueKind? = nil) -> NameMeaning {
-    let words = name.count <= Self.longestName ? Self.completed(NameWords.split(name), of: name) : []
+    let words = name.count <= Self.longestName ? Self.completed(Lexicon.split(name), of: name) : []
     var candidates = candidates(in: name, words: words, isCookie: isCookie)
     if let signIn, let signInRule {
       candidates.append(
@@ -66,7 +66,7 @@ struct NameIndex: Sendable {
     if name.count > 2, name[0].is("Z"), !name.contains(where: \.isLower), let first = words.first {
       words[0] = String(first.dropFirst())
     }
-    if let last = words.popLast() { words += NameWords.parts(ofRunTogether: last) }
+    if let last = words.popLast() { words += Lexicon.parts(ofRunTogether: last) }
     return words
   }
 
@@ -93,15 +93,15 @@ struct NameIndex: Sendable {
         isBare: term.before.isEmpty && rest.isEmpty && !hasID)
     }
     // A team writes a column's name as the report prints it, and `ZIP` is no Core Data name at all.
-    let asWritten = name.hasPrefix("Z") ? NameWords.split(name.slice(upTo: Self.longestName)) : []
+    let asWritten = name.hasPrefix("Z") ? Lexicon.split(name.slice(upTo: Self.longestName)) : []
     let ofTeams = mentions(in: asWritten).filter { tests[$0.test].test.value == .anything }.compactMap {
       candidate(for: $0, in: asWritten)
     }
     guard all.count > Self.mostWords && !isSentence || !mentions(in: all).isEmpty else { return ofTeams }
     // An id's letters spell `ad`, `id` and `pw` by chance, and would make the verdict a matter of luck.
-    let chosen = NameWords.split(withoutIDs: name) { !mentions(in: [$0]).isEmpty }
+    let chosen = Lexicon.split(withoutIDs: name) { !mentions(in: [$0]).isEmpty }
     let words = Array(Self.completed(chosen.words, of: name).suffix(Self.mostWords))
-    let dataWords = NameWords.split(withoutIDs: NameWords.address(ending: name)) { _ in false }.words.count
+    let dataWords = Lexicon.split(withoutIDs: Lexicon.address(ending: name)) { _ in false }.words.count
     return ofTeams
       + mentions(in: words).compactMap {
         candidate(for: $0, in: words, dataWords: dataWords, hasID: chosen.hasID, isInSentence: isSentence)
@@ -111,7 +111,7 @@ struct NameIndex: Sendable {
   private func mentions(in words: [String]) -> [Mention] {
     guard !words.isEmpty else { return [] }
     var found: [Mention] = []
-    let joined = NameWords.joined(words)
+    let joined = Lexicon.joined(words)
     var end = 0
     for last in words.indices {
       let word = joined.slice(end..<end + words[last].utf8.count)
@@ -147,11 +147,11 @@ struct NameIndex: Sendable {
 
   private static func explainsNumbers(_ words: [String]) -> Bool {
     let subject = words.last { $0 != "number" && $0 != "no" && $0 != "num" && $0 != "str" }
-    guard let subject, !words.contains(where: { $0.utf8.starts(with: "card".utf8) || $0 == "national" })
+    guard let subject, !words.has(.card)
     else {
       return false
     }
-    return NameWords.numbering.contains(subject)
+    return Tag.numbering.contains(subject)
       || (words.count == 1 && subject.hasSuffix("id") && subject != "paid")
   }
 

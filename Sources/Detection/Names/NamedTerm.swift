@@ -1,3 +1,5 @@
+import ResidueModel
+
 /// A rule's term in a name, with the words around it. In `userAccessTokenHint`, the term is `access token`, `user` is
 /// ``before`` it and `hint` is ``after`` it.
 struct NamedTerm {
@@ -14,7 +16,7 @@ struct NamedTerm {
 
   /// In `accessTokenForService`, the words from `for` on say whose token it is. A number under `pinByDate` is no PIN.
   private var head: ArraySlice<String> {
-    test.value.isNumber ? after : after.prefix { !NameWords.prepositions.contains($0) }
+    test.value.isNumber ? after : after.prefix { !Tag.preposition.contains($0) }
   }
 
   var hasOtherMeaning: Bool {
@@ -28,7 +30,7 @@ struct NamedTerm {
   var isAboutTheSecret: Bool {
     !test.isForCookies
       && head.contains {
-        NameWords.about.contains($0) && !(test.value == .opaque && NameWords.holders.contains($0))
+        Tag.about.contains($0) && !(test.value == .opaque && Tag.holder.contains($0))
       }
   }
 
@@ -38,8 +40,8 @@ struct NamedTerm {
     // `pass` and `pw` mean a password only on their own, and `resetPassword` is as likely a button.
     let isVague =
       test.value == .password
-      && (isShort && !(before + tail).isEmpty || before.contains(where: NameWords.actions.contains))
-    return isVague || !head.allSatisfy(NameWords.neutral.contains)
-      || tail.dropFirst(2).contains(where: NameWords.about.contains)
+      && (isShort && !(before + tail).isEmpty || before.contains(where: Tag.action.contains))
+    return isVague || !head.allSatisfy(Tag.neutral.contains)
+      || tail.dropFirst(2).contains(where: Tag.about.contains)
   }
 }

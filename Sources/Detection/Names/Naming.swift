@@ -21,7 +21,7 @@ extension NameCache {
     switch entry.meaning.role {
     case .qualifying where inherited?.namesASecret == true:
       return .own(self.entry(for: Bytes(joining: [entry.name, "_token"])).meaning)
-    case .number where ["card", "cards"].contains(NameWords.split(parent() ?? "").last):
+    case .number where ["card", "cards"].contains(Lexicon.split(parent() ?? "").last):
       return .own(self.entry(for: "card_number" as Bytes).meaning)
     case .holding:
       func neighbour(_ role: NameMeaning.Role) -> Value? {

@@ -31,10 +31,10 @@ package enum ValueKind: Sendable, Equatable {
   /// Any text at all, for a team's own rules.
   case anything
 
-  private static let schemes: Set<String> = NameWords.set(
+  private static let schemes: Set<String> = Lexicon.set(
     "bearer basic token digest oauth jwt apikey aws4-hmac-sha256 hawk")
   /// These stand before a colon to say where a secret is kept, or what a value is.
-  private static let qualifiers: Set<String> = NameWords.set(
+  private static let qualifiers: Set<String> = Lexicon.set(
     "keychain env file vault secret urn type mailto tel data oauth oauth2 sha1 sha256 sha512 md5 read write")
 
   var isNumber: Bool { if case .digits = self { true } else { self == .letteredPIN } }

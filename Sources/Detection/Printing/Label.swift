@@ -16,7 +16,7 @@ enum Label {
     }
     let ids = bytes.split { !$0.isAlphanumeric }.map(\.indices).filter { isID(bytes.slice($0)) }
     let text = PlaceTemplate.masking(ids, in: bytes) ?? label
-    let words = NameWords.split(Bytes(utf8: PlaceTemplate.unmasked(text)))
+    let words = Lexicon.split(PlaceTemplate.unmasked(text))
     // `MaraKowalczyk`, `mara.kowalczyk` and `mara77` are words with no space too, so they need a known word.
     let isCapitalised = bytes.first?.isUpper == true && bytes.count(where: \.isUpper) == words.count
     let mayBeName =

@@ -21,10 +21,8 @@ enum NetworkNames {
 
   /// Whether the keys below this one are networks, as those below `knownNetworks` are.
   static func areListed(under key: String) -> Bool {
-    let name = Bytes(key.utf8.lazy.filter(\.isLetter).map(\.lowered))
-    let kinds: [Bytes] = ["wifi", "wlan", "known", "saved", "trusted"]
-    return name.hasSuffix("ssids") || name.hasSuffix("byssid")
-      || name.hasSuffix("networks") && kinds.contains { name.find($0) != nil }
+    let name = Lexicon.split(key)
+    return name.ends(with: .ssids) || name.ends(with: .networks) && name.has(.wifi)
   }
 
   private static func isName(_ rest: Bytes, after separator: UInt8) -> Bool {

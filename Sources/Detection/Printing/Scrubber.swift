@@ -8,7 +8,7 @@ package final class Scrubber {
   package static let mask: String = PlaceTemplate.mask
   private static let longestStep: Int = 200
   private static let systemFolders: Set<Bytes> = Set(
-    NameWords.list(
+    Lexicon.list(
       """
       Application Applications AppGroup Bundle Caches Containers Cookies Data Documents HTTPStorages Inbox Keyboard
       Library Logs Media Preferences Shared Snapshots SplashBoard StoreKit SystemData WebKit WebsiteData containers mobile

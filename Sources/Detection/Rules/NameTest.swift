@@ -18,8 +18,8 @@ package struct NameTest: Sendable {
     value: ValueKind, cookies: Bool = false
   ) {
     self.terms = terms.utf8.split(whereSeparator: \.isSpace).map { String(Substring($0)) }
-    otherMeanings = NameWords.set(words)
-    otherMeaningsIfShort = NameWords.set(wordsIfShort)
+    otherMeanings = Lexicon.set(words)
+    otherMeaningsIfShort = Lexicon.set(wordsIfShort)
     self.value = value
     isForCookies = cookies
   }
@@ -27,6 +27,6 @@ package struct NameTest: Sendable {
   /// A team's own names, written in any style. Any value under one counts.
   package init(names: [String]) {
     self.init(
-      names.map { NameWords.split(Bytes(utf8: $0)).joined() }.joined(separator: " "), value: .anything)
+      names.map { Lexicon.split($0).joined() }.joined(separator: " "), value: .anything)
   }
 }

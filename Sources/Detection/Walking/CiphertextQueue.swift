@@ -25,9 +25,6 @@ package struct Ciphertext: Codable, Sendable {
 
   /// A CryptoKit box with no content has this many bytes.
   private static let emptyBoxSize: Int = 28
-  private static let secretWords: [Bytes] = [
-    "crypt", "cipher", "secret", "secure", "seal", "passw", "token", "auth", "vault",
-  ]
 
   /// Nil for a whole file, which can be read again, and for anything that is not queued.
   package var bytes: Bytes?
@@ -49,8 +46,7 @@ package struct Ciphertext: Codable, Sendable {
     self.names = names
     self.keyPath = keyPath
     self.state = state
-    let name = Bytes((names.last ?? fileName()).utf8.lazy.map(\.lowered))
-    let isNamed = Self.secretWords.contains { name.find($0) != nil }
+    let isNamed = Lexicon.split(names.last ?? fileName()).has(.worthEncrypting)
     sign = !Locks.signed(head).isEmpty ? .signature : isNamed ? .name : .randomness
     column = pool + PlaceTemplate.of(names.joined(separator: "/"))
   }

@@ -3,7 +3,7 @@ import ResidueModel
 /// The words that programmers build names from. A found `Support` is one of them, and a found `Kowalczyk` is not.
 enum Vocabulary {
   /// Common words of programs that neither the seed words, the rules nor the lexicon of personal data have.
-  private static let words: Set<String> = NameWords.set(
+  private static let words: Set<String> = Lexicon.set(
     """
     ad admin alert analytics api app apple application archive attachment audio avatar background backup bank billing
     browser bundle business cache cart checkout client clinic config contact content cookie customer data database

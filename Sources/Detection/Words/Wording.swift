@@ -3,7 +3,7 @@ import ResidueModel
 /// Tells what an app says about a secret from the secret itself.
 enum Wording {
   private static let placeholders: Set<Bytes> = Set(
-    NameWords.list(
+    Lexicon.list(
       """
       null nil none undefined true false yes no n/a unknown empty unset default required optional hidden redacted
       filtered masked private secret string text boolean number object function enabled disabled invalid incorrect
@@ -15,7 +15,7 @@ enum Wording {
   ).union(terms.map(Bytes.init(utf8:)))
 
   /// The label of a password field, in the languages that apps are translated into.
-  private static let terms: Set<String> = NameWords.set(
+  private static let terms: Set<String> = Lexicon.set(
     """
     password passwords passwd passcode passwort kennwort wachtwoord contraseña contrasenya senha palavra-passe parola
     parolă hasło heslo geslo lozinka jelszó lösenord adgangskode kodeord passord salasana parool parole slaptažodis
@@ -23,7 +23,7 @@ enum Wording {
     """)
 
   /// Words of validation messages and prompts.
-  private static let interfaceWords: Set<String> = NameWords.set(
+  private static let interfaceWords: Set<String> = Lexicon.set(
     """
     characters character chars must least enter required please blank too invalid incorrect forgot match min minimum
     your again confirm phrase passphrase zeichen caracteres caractères
@@ -51,7 +51,7 @@ enum Wording {
 
   /// A label, a prompt, a validation message or the key of one.
   static func isInterfaceText(_ value: Bytes) -> Bool {
-    let words = NameWords.split(value)
+    let words = Lexicon.split(value)
     let hasDigit = value.contains(where: \.isDigit)
     let mentions = words.contains(where: interfaceWords.contains)
     if value.contains(0x20) {

@@ -116,7 +116,7 @@ struct KeychainAudit: Sendable {
     guard value.count >= 8, value != item.account, PlainText.isText(value),
       !(value.holds("@") && value.holds("."))
     else { return false }
-    let isNamedSo = [item.service, item.account].contains { $0.string.lowercased().contains("passw") }
+    let isNamedSo = [item.service, item.account].contains { Lexicon.split($0).has(.password) }
     let hasSymbol = value.contains(where: "!@#$%^&*?".utf8.contains)
     return value.contains(where: \.isLetter)
       && (hasSymbol

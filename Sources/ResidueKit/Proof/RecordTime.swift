@@ -2,12 +2,10 @@ import ResidueModel
 
 /// Reads when a record was written or expires. Other dates, such as that of a birth, are the user's data.
 enum RecordTime {
-  private static let stems: [String] = ["creat", "updat", "modif", "expir", "timestamp"]
-
   /// In ISO 8601. A number is read by the epoch and unit that fit its size.
   static func reading(of value: Value, named name: String) -> String? {
-    let name = name.lowercased()
-    guard name == "ts" || name == "time" || stems.contains(where: { name.contains($0) }) else { return nil }
+    let words = Lexicon.split(name)
+    guard words == ["ts"] || words == ["time"] || words.has(.bookkeeping) else { return nil }
     if case .date = value { return value.plainText.string }
     guard value.bytes == nil, let number = value.number else { return nil }
     // Seconds, or thousandths, millionths or billionths of one. Until 2032, Apple's epoch gives the smaller number.

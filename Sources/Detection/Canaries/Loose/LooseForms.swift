@@ -105,9 +105,9 @@ final class LooseForms: Sendable {
   func canaries(inYear year: Int64, beside members: () -> [Value.Member]) -> [Int] {
     guard !years.isEmpty, let candidates = years[year] else { return [] }
     let members = members()
-    func has(_ name: Bytes, _ number: Int) -> Bool {
-      members.contains { $0.value.int == number && $0.key.lowered.find(name) != nil }
+    func has(_ tag: Tag, _ number: Int) -> Bool {
+      members.contains { $0.value.int == number && Lexicon.split($0.key).has(tag) }
     }
-    return candidates.filter { has("month", $0.day.month) && has("day", $0.day.day) }.map(\.canary)
+    return candidates.filter { has(.month, $0.day.month) && has(.day, $0.day.day) }.map(\.canary)
   }
 }

@@ -15,19 +15,19 @@ struct Language: Sendable {
   let terms: [Sense: String]
 
   private static let index: Endings<Term> = all.flatMap(\.terms).reduce(into: Endings()) { index, entry in
-    for term in NameWords.list(entry.value) {
+    for term in Lexicon.list(entry.value) {
       index.add(term[0].isLetter ? term : term.slice(from: 1), (entry.key, term[0]))
     }
   }
-  private static let allPronouns: Endings<Void> = all.flatMap { NameWords.list($0.pronouns) }.reduce(
+  private static let allPronouns: Endings<Void> = all.flatMap { Lexicon.list($0.pronouns) }.reduce(
     into: Endings()
   ) { $0.add($1, ()) }
   /// A name that starts so is a switch, a bound or a piece of the interface.
-  private static let disclaimers: Set<String> = NameWords.set(
+  private static let disclaimers: Set<String> = Lexicon.set(
     "show hide enable enabled allow has can should min max default require required invalid enter select needs use"
   )
   /// These say how a value is written, and leave the word before them the name's last.
-  private static let notations: Set<String> = NameWords.set(
+  private static let notations: Set<String> = Lexicon.set(
     "string str utc gmt local ms millis sec seconds html xml json raw e num list iso cents minor kg lbs in deg degrees formatted key"
   )
 
@@ -57,7 +57,7 @@ struct Language: Sendable {
     if words.contains(where: { $0.utf8.contains { $0 >= 0x80 } }) {
       words = words.map(\.withoutDiacritics)[...]
     }
-    let name = NameWords.joined(words).slice(upTo: 64)
+    let name = Lexicon.joined(words).slice(upTo: 64)
     let lastWords =
       name.count
       - words.dropFirst().reversed().prefix(while: notations.contains).reduce(0) { $0 + $1.utf8.count }

@@ -75,7 +75,7 @@ final class Profiler {
     for (point, range) in Coordinates.pairs(in: text, needingCue: !isNamed) where range.lowerBound >= start {
       // The query's own map has a pair with names.
       guard start == 0 || !text.slice(range).holds("=") else { continue }
-      let lead = NameWords.split(Bytes(text[..<range.lowerBound].suffix(40))).suffix(3)
+      let lead = Lexicon.split(Bytes(text[..<range.lowerBound].suffix(40))).suffix(3)
       var senses = Senses(.position).union(
         Language.senses(of: Array(lead)).intersection(Senses(.whereabouts)))
       // This is how CLLocation describes itself.

@@ -5,7 +5,7 @@ import ResidueModel
 extension Value {
   private static let keysOfDefinitions: Set<Bytes> = ["$ref", "placeholder", "required", "NSPropertyName"]
   private static let typeNames: Set<Bytes> = ["string", "number", "integer", "boolean", "array", "object"]
-  private static let fileEndings: [Bytes] = NameWords.list(
+  private static let fileEndings: [Bytes] = Lexicon.list(
     ".png .jpg .jpeg .gif .webp .svg .ico .js .css .json .mp3 .mp4")
   /// Accounts that are nobody's.
   private static let standInIDs: Set<Bytes> = [

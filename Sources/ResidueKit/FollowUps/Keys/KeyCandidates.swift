@@ -6,18 +6,12 @@ enum KeyLikelihood: Comparable {
   case namedForDatabase, namedAsSecret, random, secretText, oneWord, unlikely
 
   static let lengths: ClosedRange<Int> = 4...256
-  private static let secretWords: [Bytes] = ["key", "pass", "pwd", "secret", "cipher", "crypt"]
-  private static let databaseWords: [Bytes] = ["db", "database", "sql", "cipher", "crypt", "store", "vault"]
 
   /// `name` is its key's or its small file's, and nil for a string in code.
   init(of value: Bytes, named name: String?) {
-    func says(_ words: [Bytes], in text: some Sequence<UInt8>) -> Bool {
-      let lowered = Bytes(text.lazy.map(\.lowered))
-      return words.contains { lowered.find($0) != nil }
-    }
     // The walk searches names too.
-    if let name, value != Bytes(utf8: name), says(Self.secretWords, in: name.utf8) {
-      self = says(Self.databaseWords, in: name.utf8) ? .namedForDatabase : .namedAsSecret
+    if let name, value != Bytes(utf8: name), case let words = Lexicon.split(name), words.has(.keyMaterial) {
+      self = words.has(.database) ? .namedForDatabase : .namedAsSecret
     } else if !value.isTextKey {
       self = [16, 24, 32, 48, 64].contains(value.count) ? .random : .unlikely
     } else if value.count < 6 || value.hasSuffix(":") || value[0].is("_") || value[0].is("/")
@@ -29,7 +23,7 @@ enum KeyLikelihood: Comparable {
     {
       self = .random
     } else if value.count <= 48,
-      says(["secret", "passw"], in: value)
+      Lexicon.split(value).has(.secretText)
         || !value.holds(" ") && value.contains(where: { $0.isDigit || "!@#$".utf8.contains($0) })
     {
       self = .secretText

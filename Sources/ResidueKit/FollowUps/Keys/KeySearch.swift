@@ -247,9 +247,8 @@ final class KeySearch {
 
   private func keep(vector: Bytes, named name: String?) {
     guard vector.count == 16, !trials.key.vectors.contains(vector) else { return }
-    let isNamed =
-      name.map { Bytes($0.utf8.map(\.lowered)) }.map { $0.hasSuffix("iv") || $0.find("vector") != nil }
-      == true
+    let words = Lexicon.split(name ?? "")
+    let isNamed = words.has(.vector) || words.ends(with: .vectorEnding)
     guard trials.key.vectors.count < Self.mostVectors * (isNamed ? 2 : 1) else {
       isPastLimit = true
       return

@@ -1,0 +1,48 @@
+/// Splits a key, column or header name into lower-case words. ``Tag`` says what those words mean.
+///
+/// `Lexicon.split("isPINRequired")` is `is`, `pin` and `required`, and so is `is_pin_required`.
+package enum Lexicon {
+  package static func split(_ name: Bytes) -> [String] {
+    var words: [String] = []
+    words.reserveCapacity(4)
+    var start = 0
+    for index in 0...name.count {
+      let byte = index < name.count ? name[index] : 0
+      let isLetter = byte.isLetter || byte >= 0x80
+      guard !isLetter || (index > start && startsWord(at: index, in: name)) else { continue }
+      if index > start { words.append(lowercased(name.slice(start..<index))) }
+      start = isLetter ? index : index + 1
+    }
+    return words
+  }
+
+  package static func split(_ name: String) -> [String] { Bytes.borrowing(name, split) }
+
+  package static func joined(_ words: some Collection<String>) -> Bytes {
+    Bytes(capacity: words.reduce(0) { $0 + $1.utf8.count }) { output in
+      words.reduce(0) { end, word in
+        Bytes.borrowing(word) { $0.withBuffer(output[end...].initialize(fromContentsOf:)) }
+      }
+    }
+  }
+
+  private static func lowercased(_ word: Bytes) -> String {
+    guard word.allSatisfy({ $0 < 0x80 }) else { return word.string.lowercased() }
+    return String(unsafeUninitializedCapacity: word.count) {
+      $0.initialize(fromContentsOf: word.lazy.map(\.lowered))
+    }
+  }
+
+  /// The `T` of `accessToken` and of `APIToken`.
+  private static func startsWord(at index: Int, in name: Bytes) -> Bool {
+    name[index].isUpper && (!name[index - 1].isUpper || (index + 1 < name.count && name[index + 1].isLower))
+  }
+
+  /// The words of a list that is written with white space between them.
+  package static func list(_ words: String) -> [Bytes] {
+    let text = Bytes(utf8: words)
+    return text.split(whereSeparator: \.isSpace).map { text.slice($0.indices) }
+  }
+
+  package static func set(_ words: String) -> Set<String> { Set(list(words).map(\.string)) }
+}
