@@ -29,9 +29,8 @@ struct CanaryForm {
     var forms: [CanaryForm] = []
     var seen: Set<Bytes> = []
     var spelled: Set<Bytes> = []
-    for spelling in spellings(of: value)
-    where !spelling.isEmpty && spelled.insert(Bytes(utf8: spelling)).inserted {
-      let plain = Bytes(utf8: spelling)
+    for plain in Spelling.all(of: Bytes(utf8: value)) where !plain.isEmpty && spelled.insert(plain).inserted {
+      let spelling = plain.string
       let isShort = spelling.count < 8
       func add(_ bytes: Bytes, _ trail: String..., isShort: Bool = isShort, lead: Int? = nil) {
         guard seen.insert(bytes).inserted else { return }
@@ -86,7 +85,7 @@ struct CanaryForm {
   /// As Foundation prints a date, and Swift an array of digits.
   private static func printed(_ value: String, meaning: CanaryMeaning) -> [(text: String, form: String)] {
     if case .date(let days) = meaning { return days.flatMap(\.shortSpellings).map { ($0, "date") } }
-    guard let digits = digits(of: value), digits.count <= 8 else { return [] }
+    guard let digits = Spelling.digits(of: value), digits.count <= 8 else { return [] }
     return ["", "\""].map { quote in
       ("[" + digits.map { "\(quote)\($0)\(quote)" }.joined(separator: ", ") + "]", "pieces")
     }
@@ -102,43 +101,6 @@ struct CanaryForm {
         CanaryForm(
           canary: canary, bytes: fragment, trail: ["base64"], isShort: false, encoded: (secret, lead))
       }
-  }
-
-  /// The digits of a number, however it was grouped; nil for any other value.
-  static func digits(of value: String) -> String? {
-    guard value.utf8.allSatisfy({ $0.isDigit || " -()+".utf8.contains($0) }) else { return nil }
-    let digits = value.filter(\.isNumber)
-    return digits.count >= 4 ? digits : nil
-  }
-
-  private static func spellings(of value: String) -> [String] {
-    var spellings = [value]
-    if value.utf8.contains(where: { $0 >= 0x80 }) {
-      spellings += [value.composed, value.decomposed]
-      // The search folds only ASCII case.
-      if value.count >= 8 { spellings += [value.uppercased(), value.lowercased()] }
-    }
-    if let digits = digits(of: value), digits != value { spellings.append(digits) }
-    // A value pasted from a document may have gained a no-break space, or one at an end.
-    spellings.append(value.replacing("\u{A0}", with: " ").trimming(where: \.isBlank))
-    // Smart punctuation changes what was typed, and CSV and SQL double a quote.
-    for (typed, stored) in [("'", "’"), ("’", "'"), ("'", "''"), ("\"", "\"\"")] where value.contains(typed) {
-      spellings.append(value.replacing(typed, with: stored))
-    }
-    if case let parts = value.split(separator: "\"", omittingEmptySubsequences: false), parts.count > 1 {
-      spellings.append(parts.enumerated().map { ($0 == 0 ? "" : $0 % 2 == 1 ? "“" : "”") + $1 }.joined())
-    }
-    // An IBAN or a recovery code is shown in fours and stored either way.
-    let compact = Array(value.filter { $0 != " " && $0 != "-" })
-    if compact.count >= 12, compact.contains(where: \.isNumber), compact.contains(where: \.isUppercase),
-      compact.allSatisfy({ $0.isNumber || $0.isUppercase })
-    {
-      let fours = stride(from: 0, to: compact.count, by: 4).map { String(compact[$0...].prefix(4)) }
-      spellings += ["", " ", "-"].map { fours.joined(separator: $0) }
-    }
-    // Trackers hash an address after putting it in lower case.
-    if value.contains("@"), value.lowercased() != value { spellings.append(value.lowercased()) }
-    return spellings
   }
 
   /// Writes each byte above ASCII as `escape` makes of its two hex digits.

@@ -45,7 +45,7 @@ final class CanarySet: Sendable {
     (long, short) = (forms.filter { !$0.isShort }, forms.filter(\.isShort))
     (longMatcher, shortMatcher) = (LiteralMatcher(long.map(\.bytes)), LiteralMatcher(short.map(\.bytes)))
     numbers = canaries.enumerated().compactMap { index, canary in
-      CanaryForm.digits(of: canary.value).map { (index, Bytes(utf8: $0)) }
+      Spelling.digits(of: canary.value).map { (index, Bytes(utf8: $0)) }
     }
     numbersByDigits = Dictionary(grouping: numbers, by: \.digits).mapValues { $0.map(\.canary) }
     numberMatcher = LiteralMatcher(numbers.map(\.digits))
@@ -60,7 +60,7 @@ final class CanarySet: Sendable {
     integers = canaries.enumerated().reduce(into: [:]) { integers, entry in
       let value = entry.element.value
       let digits =
-        CanaryForm.digits(of: value)
+        Spelling.digits(of: value)
         ?? (value.count >= 8 && value.hasSuffix(".00") ? String(value.dropLast(3)) : value)
       if let number = Int64(digits), String(number) == digits || String(number).count >= 5 {
         integers[number, default: []].append(entry.offset)

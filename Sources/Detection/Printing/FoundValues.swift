@@ -26,6 +26,8 @@ package struct FoundValue {
 struct FoundValues {
   /// A shorter value counts only in its own case, and where it stands out.
   private static let long: Int = 8
+  /// The lengths of the values that an app may make a name of in another spelling.
+  private static let respelled: ClosedRange<Int> = 4...64
 
   private var longValues: ValueIndex = .init(shortest: long)
   private var shortValues: ValueIndex = .init(shortest: 3)
@@ -38,7 +40,9 @@ struct FoundValues {
 
   init(_ all: [FoundValue], canaries: CanarySet) {
     var seen = HashSet()
-    let values = all.filter { $0.kind != .word && seen.insert($0.bytes.quickHash()) }.map(\.bytes)
+    let values = all.filter { $0.kind != .word && seen.insert($0.bytes.quickHash()) }.flatMap {
+      Self.respelled.contains($0.bytes.count) ? Spelling.all(of: $0.bytes) : [$0.bytes]
+    }
     let typed = canaries.canaries.map { Bytes(utf8: $0.value) }
     let oneWord = all.filter { $0.kind == .word || $0.kind == .sensitive && $0.bytes.allSatisfy(\.isLetter) }
     self.canaries = canaries
@@ -46,16 +50,7 @@ struct FoundValues {
     foldedValues = FoldedValues(all.lazy.filter { $0.kind == .sensitive }.map(\.bytes))
     foldedCanaries = FoldedValues(typed)
     words = Set(oneWord.map { FoldedValues.folded($0.bytes.slice(upTo: 256)) }.filter { $0.count >= 3 })
-    for value in typed { insert(value) }
-    for value in values {
-      insert(value)
-      guard (4...40).contains(value.count) else { continue }
-      // File systems keep names decomposed.
-      if value.contains(where: { $0 >= 0x80 }) {
-        for form in [value.string.decomposed, value.string.composed] { insert(Bytes(utf8: form)) }
-      }
-      if !value[0].isLetter, let digits = CanaryForm.digits(of: value.string) { insert(Bytes(utf8: digits)) }
-    }
+    for value in typed + values { insert(value) }
   }
 
   private mutating func insert(_ form: Bytes) {

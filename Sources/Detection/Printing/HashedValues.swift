@@ -54,10 +54,6 @@ final class HashedValues {
     var made = HashSet()
     for value in values where Self.lengths.contains(value.count) {
       made.insert(Self.start(of: function.hash(value)))
-      // Trackers hash an address after putting it in lower case.
-      if value.holds("@"), value.contains(where: \.isUpper) {
-        made.insert(Self.start(of: function.hash(value.lowered)))
-      }
     }
     starts[function] = made
     return made

@@ -44,7 +44,7 @@ final class FindingDraft {
     finding.occurrenceCount += match.count
     ceiling = max(ceiling, match.ceiling ?? .critical)
     if isLive {
-      let value = rule.has(.hasSpellings) ? match.value.withoutSpelling : match.value
+      let value = rule.has(.hasSpellings) ? Spelling.common(to: match.value) : match.value
       if liveValues.insert(value).inserted, firstValues.count < Finding.mostSharedValues {
         firstValues.append(value)
       }

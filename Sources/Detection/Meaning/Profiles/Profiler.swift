@@ -138,7 +138,7 @@ final class Profiler {
     let profile =
       column.profiles.first { $0.subject == subject }
       ?? ColumnProfile(subject, senses: cell.senses, salt: column.salt)
-    let (text, seed) = (subject == .contact ? value.withoutSpelling : value, Int(subject.rawValue))
+    let (text, seed) = (subject == .contact ? Spelling.common(to: value) : value, Int(subject.rawValue))
     let hash = text.quickHash(seed: seed)
     if subject == .point { points += 1 }
     // An older copy of a row that is still there is no second leak.
@@ -245,12 +245,5 @@ extension Position.Move {
     case .index, .entry: true
     default: false
     }
-  }
-}
-
-extension Bytes {
-  /// A phone number's last nine digits, which all its spellings share. Anything else as it is.
-  package var withoutSpelling: Bytes {
-    allSatisfy { $0.isDigit || " +-().".utf8.contains($0) } ? Bytes(filter(\.isDigit).suffix(9)) : self
   }
 }

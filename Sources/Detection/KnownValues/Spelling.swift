@@ -1,0 +1,72 @@
+import ResidueEssentials
+import ResidueFormats
+import ResidueModel
+
+/// One way in which an app may rewrite a value before it stores it.
+///
+/// The search for canaries and the masks in a report share this list, so that whatever is found in a spelling is also
+/// masked in it. `Spelling.all(of: "+1 555 0100")` has `15550100`.
+package struct Spelling: Sendable {
+  /// A quick test of the bytes, since a scan masks hundreds of thousands of values.
+  private let applies: @Sendable (Bytes) -> Bool
+  private let respell: @Sendable (String) -> [String]
+
+  private init(
+    when applies: @escaping @Sendable (Bytes) -> Bool, _ respell: @escaping @Sendable (String) -> [String]
+  ) {
+    self.applies = applies
+    self.respell = respell
+  }
+
+  private static let list: [Spelling] = [
+    // File systems keep names decomposed, and the search folds only ASCII's case.
+    Spelling(when: { !$0.allSatisfy { $0 < 0x80 } }) {
+      [$0.composed, $0.decomposed] + ($0.count >= 8 ? [$0.uppercased(), $0.lowercased()] : [])
+    },
+    Spelling(when: { $0.first?.isLetter == false }) { digits(of: $0).map { [$0] } ?? [] },
+    // A value pasted from a document may have gained a no-break space, or one at an end.
+    Spelling(when: { $0.trimmed.count < $0.count || !$0.allSatisfy { $0 < 0x80 } }) {
+      [$0.replacing("\u{A0}", with: " ").trimming(where: \.isBlank)]
+    },
+    // Smart punctuation changes what was typed, and CSV and SQL double a quote.
+    Spelling(when: { $0.holds("'") || $0.holds("\"") || $0.find("’") != nil }) { value in
+      let quoted = value.split(separator: "\"", omittingEmptySubsequences: false).enumerated()
+      return [("'", "’"), ("’", "'"), ("'", "''"), ("\"", "\"\"")].map { value.replacing($0, with: $1) }
+        + [quoted.map { ($0 == 0 ? "" : $0 % 2 == 1 ? "“" : "”") + $1 }.joined()]
+    },
+    // An IBAN or a recovery code is shown in fours and stored either way.
+    Spelling(when: {
+      $0.contains(where: \.isDigit) && $0.contains(where: \.isUpper) && !$0.contains(where: \.isLower)
+    }) { value in
+      let compact = Array(value.filter { $0 != " " && $0 != "-" })
+      guard compact.count >= 12, compact.allSatisfy({ $0.isNumber || $0.isUppercase }) else { return [] }
+      let fours = stride(from: 0, to: compact.count, by: 4).map { String(compact[$0...].prefix(4)) }
+      return ["", " ", "-"].map { fours.joined(separator: $0) }
+    },
+    // Trackers hash an address after putting it in lower case.
+    Spelling(when: { $0.holds("@") && $0.contains { $0.isUpper || $0 >= 0x80 } }) { [$0.lowercased()] },
+  ]
+
+  /// The value itself, and then its other spellings.
+  static func all(of value: Bytes) -> [Bytes] {
+    list.reduce(into: [value]) { all, spelling in
+      guard spelling.applies(value) else { return }
+      for form in spelling.respell(value.string).map(Bytes.init(utf8:)) where !all.contains(form) {
+        all.append(form)
+      }
+    }
+  }
+
+  /// The digits of a number, however it was grouped; nil for any other value.
+  static func digits(of value: String) -> String? {
+    guard value.utf8.allSatisfy({ $0.isDigit || " -()+".utf8.contains($0) }) else { return nil }
+    let digits = value.filter(\.isNumber)
+    return digits.count >= 4 ? digits : nil
+  }
+
+  /// What all spellings of a phone number share, which is its last nine digits. Anything else stays as it is.
+  package static func common(to value: Bytes) -> Bytes {
+    value.allSatisfy { $0.isDigit || " +-().".utf8.contains($0) }
+      ? Bytes(value.filter(\.isDigit).suffix(9)) : value
+  }
+}
