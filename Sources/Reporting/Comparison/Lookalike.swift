@@ -79,7 +79,10 @@ struct Lookalike {
       start > 0 && !"/ ".utf8.contains(masked[start - 1])
       || after.first.map { $0.isLetter || $0.is("_") } == true
     let hidden = rest.slice(upTo: end)
-    let isID = hidden.count >= 20 && hidden.allSatisfy(\.isAlphanumeric) && isMixed(hidden)
+    // One run's `cus_x8Kq…` is masked as a token, while the next one's passes for words.
+    let isID =
+      hidden.count >= 16 && hidden.allSatisfy { $0.isAlphanumeric || "_+=-".utf8.contains($0) }
+      && hidden.split { !$0.isAlphanumeric }.contains { $0.count >= 10 && isMixed(Bytes($0)) }
     guard end > 0, isID || isPart && hidden.allSatisfy(\.isLetter) else { return false }
     return template(after, covers: rest.slice(from: end))
   }

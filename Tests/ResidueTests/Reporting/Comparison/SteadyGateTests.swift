@@ -47,6 +47,15 @@ import Testing
     return files
   }
 
+  @Test func anIDThatIsMaskedInOneRunOnlyIsNoChange() throws {
+    let runs = try ["x8Kq2ZtR9vLw4N", "wihqZyyLoaGFOB"].map {
+      try run(["Documents/keys.json": #"{"email_cus_\#($0)": "\#(Self.mail)"}"#])
+    }
+    #expect(runs.map { $0.findings[0].occurrences[0].location.contains("‹redacted›") } == [true, false])
+    #expect(ReportDiff(old: runs[0], new: runs[1]).changes.map(\.status) == [.unchanged])
+    #expect(ReportDiff(old: runs[1], new: runs[0]).changes.map(\.status) == [.unchanged])
+  }
+
   @Test(arguments: styles.indices)
   func idsAreNoChangeAndEveryChangeIsRed(style: Int) throws {
     var random = SeededRandom(UInt64(style))
