@@ -7,23 +7,29 @@ extension Migration {
   package static func upgraded(_ stored: Report) -> Report {
     guard of(stored)?.lacks(.safeLabels) == true else { return stored }
     let scrubber = Scrubber(detector: Detector(rules: []))
+    let printer = Printer(scrubber)
     var report = stored
     report.findings = stored.findings.map { upgraded($0, by: scrubber) }
+    report.$sources = printer.sources(stored.sources)
+    report.printedNotes = printer.notes(stored.detailedNotes)
     for (index, artifact) in stored.artifacts.enumerated() {
-      report.artifacts[index].path = scrubber.scrub(artifact.path)
-      report.artifacts[index].evidencePath = scrubber.scrub(artifact.evidencePath)
-      for item in (artifact.inventory ?? []).indices {
-        report.artifacts[index].inventory?[item].name = scrubber.scrub(
-          step: artifact.inventory?[item].name ?? "")
-      }
+      report.artifacts[index].$path = printer.text(artifact.path)
+      report.artifacts[index].$evidencePath = printer.text(artifact.evidencePath)
+      report.artifacts[index].$detail = Printable(artifact.detail.map(printer.text))
+      report.artifacts[index].$inventory = Printable(artifact.inventory.map(printer.inventory))
     }
     for (index, gap) in stored.coverage.gaps.enumerated() {
-      report.coverage.gaps[index].path = scrubber.scrub(gap.path)
+      report.coverage.gaps[index].$path = printer.text(gap.path)
+      report.coverage.gaps[index].$reason = printer.text(gap.reason)
+    }
+    for (index, entry) in (stored.coverage.notRead ?? []).enumerated() {
+      report.coverage.notRead?[index].$paths = Printable(entry.paths.map(printer.texts))
     }
     return report
   }
 
   private static func upgraded(_ stored: Finding, by scrubber: Scrubber) -> Finding {
+    let printer = Printer(scrubber)
     var finding = stored
     var labels: Set<String> = []
     var statements: [String: Int] = [:]
@@ -33,14 +39,14 @@ extension Migration {
       let event = old.event.map { Place(printed: $0).words } ?? []
       let label = stored.queue == nil ? event.first : nil
       func step(_ text: String, as kind: Step.Kind) -> Step { Step(text == label ? .label : kind, text) }
-      let place = Place(scrubber.printable(old.place.steps.map { step($0.text, as: $0.kind) }))
-      occurrence.path = scrubber.scrub(old.path)
-      occurrence.location = place.printed
-      occurrence.steps = old.steps.map { _ in place.steps }
-      occurrence.event = old.event.map { _ in
-        Place(scrubber.printable(event.map { step($0, as: .key) })).printed
-      }
-      occurrence.excerpt = place == old.place ? old.excerpt?.map(scrubber.scrub(_:)) : nil
+      let steps = printer.steps(old.place.steps.map { step($0.text, as: $0.kind) })
+      occurrence.$path = printer.text(old.path)
+      occurrence.$location = steps.map { Place($0).printed }
+      occurrence.$steps = Printable(old.steps == nil ? nil : steps)
+      occurrence.$event = Printable(old.event == nil ? nil : printer.place(event.map { step($0, as: .key) }))
+      occurrence.$detail = Printable(old.detail.map(printer.text))
+      occurrence.$excerpt = Printable(
+        steps.wrappedValue == old.place.steps ? old.excerpt.map(printer.texts) : nil)
       labels.formUnion(scrubber.unprintedLabels(among: label.map { [Step(.label, $0)] } ?? []))
       guard let statement = old.statement else { return occurrence }
       // The hash of a statement's exact wording could confirm a password in it, so only a number is left of it.

@@ -6,7 +6,7 @@ extension Migration {
   package static func opened(_ stored: Report) -> Report {
     guard of(stored)?.lacks(.fieldsForSentences) == true else { return upgraded(stored) }
     var report = stored
-    report.detailedNotes = stored.notes.map(note)
+    report.printedNotes = stored.$notes.map { $0.map(note) }
     if stored.options.valuesFrom != nil,
       stored.notes.contains(where: { $0.hasPrefix("Only canaries and the values of ") })
     {

@@ -17,7 +17,7 @@ extension Scan {
     let written = try extractor.finish()
     return (
       written.files, written.records, extraction.leftOut,
-      plan.gaps(among: extraction.damaged) + extractor.gaps
+      plan.gaps(among: extraction.damaged, by: .revealing) + extractor.gaps
     )
   }
 }

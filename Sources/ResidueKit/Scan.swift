@@ -60,7 +60,8 @@ public struct Scan {
   package func listApps() throws -> [App] {
     let evidence = try openEvidence()
     let scrubber = Scrubber(detector: Detector(canaries: canaries))
-    return AppList.of(evidence, selection: try Selection(options.apps, in: evidence), scrubber: scrubber)
+    return AppList.of(
+      evidence, selection: try Selection(options.apps, in: evidence), printer: Printer(scrubber))
   }
 
   /// Your carvers and the built-in ones, one for each id.

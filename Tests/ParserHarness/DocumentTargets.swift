@@ -48,8 +48,8 @@ extension ParserTarget {
       _ = walker.takeJudgement()
       let values = Set(matches.map(\.value))
       _ = Unwrapping.content(of: input, limit: 1 << 20)
-      _ = Scrubber(values: values.map { FoundValue($0, .sensitive) }, detector: detector).scrub(
-        step: input.slice(upTo: 300).string)
+      _ = Printer(Scrubber(values: values.map { FoundValue($0, .sensitive) }, detector: detector)).key(
+        input.slice(upTo: 300).string)
     },
   ]
 

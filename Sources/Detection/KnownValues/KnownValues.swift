@@ -6,7 +6,7 @@ package struct KnownValues: Codable, Sendable {
   private static let schemes: [Bytes] = ["Bearer ", "Basic ", "Token "]
 
   /// Their names, as their own scans printed them.
-  package var sources: [String] = []
+  package var sources: [Printable<String>] = []
   package private(set) var finds: [Bytes: KnownValue.Find] = [:]
   /// The columns that had more values than their samples, by rule and name. Any value in one counts.
   private var longColumns: Set<[String]> = []
@@ -18,6 +18,7 @@ package struct KnownValues: Codable, Sendable {
   package var cellHashes: Set<Int> = []
   package var gaps: [Gap] = []
   package var hasCanaries: Bool = false
+  package var lacksControl: Bool = false
   /// Whether nothing but these values and the canaries is reported.
   package private(set) var isLogout: Bool = false
 

@@ -6,7 +6,6 @@ import ResidueModel
 /// With `Fake-Horse-7` among its values, it turns `tmp/fake_horse_7.json` into `tmp/‹redacted›.json`.
 package final class Scrubber {
   package static let mask: String = PlaceTemplate.mask
-  private static let longestStep: Int = 200
   private static let systemFolders: Set<Bytes> = Set(
     Lexicon.list(
       """
@@ -15,6 +14,10 @@ package final class Scrubber {
       private tmp var
       """) + ["Application Support", "Saved Application State"])
 
+  /// The time at the start of a log's line, and a reference to the code such as `Login.swift:88`.
+  private(set) lazy var printableInLog: Pattern? = Pattern(
+    #"^\[?+\K(?:\d{4}[-/]\d\d[-/]\d\d[ T])?\d\d:\d\d:\d\d(?:[.,:]\d{3}(?:\d{3})?)?(?![\d.])"#
+      + #"|(?<![\w.+-])[A-Za-z][\w+]{0,60}\.(?:swift|mm?|c|cpp|kt|dart|[jt]sx?):\d{1,5}\b"#)
   private let values: FoundValues
   private let patterns: PrivatePatterns = .init()
   private let unescaping: Unescaping = .init()
@@ -33,24 +36,13 @@ package final class Scrubber {
   }
 
   /// For a path or a message.
-  package func scrub(_ text: String) -> String { masked(.part(text), after: nil) }
+  func scrub(_ text: String) -> String { masked(.part(text), after: nil) }
 
-  /// For a key or a table's name, which may be a URL with credentials or a query in it.
-  package func scrub(step: String) -> String { scrub([.key(step)])[0].text }
-
-  package func scrub(_ steps: [Step]) -> [Step] {
+  func scrub(_ steps: [Step]) -> [Step] {
     steps.indices.map { index in
       let step = Step(steps[index].kind, Self.withoutSecretsOfURL(steps[index].text))
       let text = masked(step, after: index > 0 ? steps[index - 1] : nil)
       return step.kind == .label ? .key(Label.identifier(in: text) ?? Self.mask) : Step(step.kind, text)
-    }
-  }
-
-  /// As a report prints them. Even with `--reveal` they hold no value, since SARIF and later diffs take the location.
-  package func printable(_ steps: [Step]) -> [Step] {
-    scrub(steps).filter { !$0.text.isEmpty }.map { step in
-      let isLong = step.text.utf8.count > Self.longestStep && step.text.count > Self.longestStep
-      return isLong ? Step(step.kind, step.text.prefix(Self.longestStep - 1) + "…") : step
     }
   }
 

@@ -9,9 +9,9 @@ package struct CiphertextPlaces: Codable, Sendable, Hashable {
   package static let unlisted: String = "*"
 
   /// The bundle or group id; nil outside any container.
-  @ExplicitNull package var app: String?
+  @Printable(nil) package var app: String?
   /// Relative to the container. One file stands for those beside it whose names differ by an id.
-  package var path: String
+  @Printable package var path: String
   /// Whether the scan had the key, and so read what is inside.
   package var opened: Bool
   /// Whether the values have the size of a digest or an id, which most such values are.
@@ -19,11 +19,13 @@ package struct CiphertextPlaces: Codable, Sendable, Hashable {
   /// Two hex digits for each column, hashed from its masked name. Eight bits are too few to confirm a guess at a name.
   package var places: [String]
 
-  package init(app: String?, path: String, opened: Bool, mayBeDigests: Bool, places: [String]) {
-    self.path = path
+  package init(
+    app: Printable<String>?, path: Printable<String>, opened: Bool, mayBeDigests: Bool, places: [String]
+  ) {
+    _path = path
     self.opened = opened
     self.mayBeDigests = mayBeDigests
     self.places = places
-    self.app = app
+    _app = Printable(app)
   }
 }

@@ -23,16 +23,16 @@ public struct Coverage: Codable, Sendable, Equatable {
 /// A file or folder that could not be read in full.
 public struct Gap: Codable, Sendable, Hashable {
   /// The bundle or group id; nil outside any container.
-  @ExplicitNull public package(set) var app: String?
+  @Printable(nil) public var app: String?
   /// Relative to the container. A folder's ends with `/`; `.` is the source as a whole.
-  public package(set) var path: String
+  @Printable public var path: String
   /// What went wrong. It never quotes the file.
-  public package(set) var reason: String
+  @Printable public var reason: String
 
-  package init(app: String?, path: String, reason: String) {
-    self.path = path
-    self.reason = reason
-    self.app = app
+  package init(app: Printable<String>?, path: Printable<String>, reason: Printable<String>) {
+    _app = Printable(app)
+    _path = path
+    _reason = reason
   }
 }
 
@@ -41,11 +41,11 @@ public struct ArtifactSummary: Codable, Sendable, Equatable {
   /// The carver's id, or `file` if none claimed it.
   public package(set) var carver: String
   /// The bundle or group id; nil outside any container.
-  @ExplicitNull public package(set) var app: String?
+  @Printable(nil) public var app: String?
   /// Relative to the container.
-  public package(set) var path: String
+  @Printable public var path: String
   /// Where the file lies within the source.
-  public package(set) var evidencePath: String = ""
+  @Printable("") public var evidencePath: String
   /// How much of it was read.
   public package(set) var status: ArtifactStatus = .read
   /// How many live requests, cookies, words, messages, rows or objects it holds.
@@ -61,16 +61,16 @@ public struct ArtifactSummary: Codable, Sendable, Equatable {
   /// `keychain` for an encrypted store that one of the app's Keychain items opens.
   public package(set) var keyIn: String?
   /// One line about the store, such as its format version.
-  public package(set) var detail: String?
+  @Printable(nil) public var detail: String?
   /// Its tables, preference keys or cached hosts.
-  public package(set) var inventory: [InventoryItem]?
+  @Printable(nil) public var inventory: [InventoryItem]?
   /// What a snapshot shows.
   public package(set) var picture: Picture?
 
-  package init(carver: String, app: String?, path: String) {
+  package init(carver: String, app: Printable<String>?, path: Printable<String>) {
     self.carver = carver
-    self.path = path
-    self.app = app
+    _app = Printable(app)
+    _path = path
   }
 }
 

@@ -14,7 +14,7 @@ public struct Finding: Codable, Sendable, Equatable {
   /// What was found, without its place: "Password". Nil for a fact.
   package var subject: String?
   /// The bundle or group id; nil outside any container.
-  @ExplicitNull public package(set) var app: String?
+  @Printable(nil) public var app: String?
   /// The SDK that wrote it, where its path, its host or its key shows that.
   public package(set) var sdk: String?
   /// True when the file is the system's, and only the record in it is the app's.
@@ -57,10 +57,10 @@ public struct Finding: Codable, Sendable, Equatable {
   /// The names that baselines and accepted entries may know it by, where those differ.
   @Transient package var formerNames: [FormerName]?
 
-  package init(rule: String, severity: Severity, app: String?) {
+  package init(rule: String, severity: Severity, app: Printable<String>?) {
     self.rule = rule
     self.severity = severity
-    self.app = app
+    _app = Printable(app)
   }
 
   /// Whether the app would still read the value.

@@ -3,7 +3,7 @@ public struct NotRead: Codable, Sendable, Equatable {
   package enum Kind: String { case picture, media, opaque }
 
   /// The bundle or group id; nil outside any container.
-  @ExplicitNull public package(set) var app: String?
+  @Printable(nil) public var app: String?
   /// `picture`, `media` for sound and video, or `opaque` for random-looking bytes of no known format.
   public let kind: String
   /// How many there are. One that lies inside another file counts too.
@@ -11,12 +11,11 @@ public struct NotRead: Codable, Sendable, Equatable {
   /// Their total size.
   public private(set) var bytes: Int
   /// For `opaque`: the files that are or hold it. One stands for those beside it whose names differ by an id.
-  public package(set) var paths: [String]?
+  @Printable(nil) public var paths: [String]?
 
   package init(kind: Kind, bytes: Int) {
     self.kind = kind.rawValue
     self.bytes = bytes
-    app = nil
   }
 
   /// One entry for each app and kind, in order of both.
@@ -25,8 +24,8 @@ public struct NotRead: Codable, Sendable, Equatable {
     for (key, group) in Dictionary(grouping: entries, by: { [$0.app, $0.kind] }) {
       var total = group[0]
       (total.files, total.bytes) = (group.map(\.files).saturatingSum, group.map(\.bytes).saturatingSum)
-      let paths = Set(group.flatMap { $0.paths ?? [] })
-      total.paths = paths.isEmpty ? nil : paths.sorted()
+      let paths = Printable(joining: group.map { $0.$paths.map { $0 ?? [] } })
+      total.$paths = paths.map { $0.isEmpty ? nil : Set($0).sorted() }
       totals[key] = total
     }
     return totals.values.sorted { ($0.app ?? "", $0.kind) < ($1.app ?? "", $1.kind) }

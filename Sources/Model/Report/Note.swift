@@ -20,24 +20,21 @@ package struct Note: Codable, Sendable, Hashable, Comparable, ExpressibleByStrin
 
   package init(stringLiteral text: String) { self.init(text) }
 
-  package func map(_ change: (String) -> String) -> Note {
-    Note(change(text), forClient: forClient.map(change), fromConfiguration: fromConfiguration)
-  }
-
   package static func < (left: Note, right: Note) -> Bool { left.text < right.text }
 }
 
 extension Report {
-  /// ``notes`` together with their ``noteDetails``. Setting it writes both.
-  package var detailedNotes: [Note] {
+  /// ``notes`` together with their ``noteDetails``.
+  package var detailedNotes: [Note] { printedNotes.wrappedValue }
+
+  package var printedNotes: Printable<[Note]> {
     get {
       let details = Dictionary(grouping: noteDetails ?? [], by: \.text)
-      return notes.map { details[$0]?.first ?? Note($0) }
+      return $notes.map { $0.map { details[$0]?.first ?? Note($0) } }
     }
     set {
-      let details = newValue.filter { $0 != Note($0.text) }
-      notes = newValue.map(\.text)
-      noteDetails = details.isEmpty ? nil : details
+      $notes = newValue.map { $0.map(\.text) }
+      $noteDetails = newValue.map { $0.filter { $0 != Note($0.text) } }.map { $0.isEmpty ? nil : $0 }
     }
   }
 }

@@ -1,19 +1,19 @@
 /// One match of a ``Finding``.
 public struct Occurrence: Codable, Sendable, Equatable {
   /// The file, relative to its container.
-  public package(set) var path: String
+  @Printable public var path: String
   /// Live data, or what is left of deleted data.
   public package(set) var state: DataState
   /// The way from the file to the value, in steps joined by ` › `.
-  public package(set) var location: String
+  @Printable public var location: String
   /// The formats that were decoded on the way.
   public package(set) var trail: [String]
   /// More about the value that does not give it away, such as a token's expiry.
-  public package(set) var detail: String?
+  @Printable(nil) public var detail: String?
   /// True if the value was found only because another source has it, as with `--values-from`.
   package var knownValue: Bool?
   /// In a queue of events: the event's name and the keys below it, joined by ` › `.
-  public package(set) var event: String?
+  @Printable(nil) public var event: String?
   /// In a log: a hash that tells the statement which wrote the line from others.
   public package(set) var statement: String?
   /// In a log: short hashes of that statement's constant words, for a diff.
@@ -23,23 +23,23 @@ public struct Occurrence: Codable, Sendable, Equatable {
   /// When the cookie or token expires, in ISO 8601, if it says so.
   public package(set) var expires: String?
   /// A cookie's flags, such as `Secure` and `HttpOnly`.
-  public package(set) var flags: [String]?
+  @Printable(nil) public var flags: [String]?
   /// Where on a snapshot the value shows.
   public package(set) var box: Box?
   /// Up to 12 masked lines of the record, for a finding's first occurrences.
-  public package(set) var excerpt: [String]?
+  @Printable(nil) public var excerpt: [String]?
   /// The value itself, only when the scan was asked to reveal it.
   public package(set) var value: String?
 
   /// What ``location`` was printed from.
-  package var steps: [Step]?
+  @Printable(nil) package var steps: [Step]?
 
-  package init(path: String, state: DataState, place: Place, trail: [String]) {
-    self.path = path
+  package init(path: Printable<String>, state: DataState, steps: Printable<[Step]>, trail: [String]) {
     self.state = state
     self.trail = trail
-    location = place.printed
-    steps = place.steps
+    _path = path
+    _location = steps.map { Place($0).printed }
+    _steps = Printable(steps)
   }
 
   /// The key or column that it lies under.

@@ -9,7 +9,7 @@ public struct Report: Codable, Sendable, Equatable {
   /// The heading that the configuration gives the report.
   public package(set) var title: String?
   /// What was scanned: one source, or several after a merge.
-  public package(set) var sources: [SourceDescription] = []
+  @Printable(joining: []) public var sources: [SourceDescription]
   /// What was looked for.
   public package(set) var options: SearchDescription = .init()
   /// The containers that were scanned, third-party ones first.
@@ -23,9 +23,9 @@ public struct Report: Codable, Sendable, Equatable {
   /// What was and was not read.
   public package(set) var coverage: Coverage = .init()
   /// Things to know that are neither findings nor gaps, such as a stale accepted finding.
-  public package(set) var notes: [String] = []
-  /// Those of ``notes`` that are more than a text. Read and write both through ``detailedNotes``.
-  package var noteDetails: [Note]?
+  @Printable(joining: []) public var notes: [String]
+  /// Those of ``notes`` that are more than a text. Write both through ``printedNotes``.
+  @Printable(nil) package var noteDetails: [Note]?
   /// The labels of the canaries that the Keychain holds, which is no leak.
   public package(set) var canariesInKeychain: [String]?
   /// The labels of the controls that were not found, which shows that the test did not run.
@@ -60,7 +60,7 @@ public struct Tool: Codable, Sendable, Equatable {
 }
 
 /// Where evidence came from, for chain of custody.
-public struct SourceDescription: Codable, Sendable, Equatable {
+public struct SourceDescription: Codable, Sendable, Hashable {
   /// `container`, `xcappdata`, `bundle`, `folder`, `simulator`, `image`, `backup` or `file`.
   public package(set) var kind: String
   /// The last component of its path.
@@ -116,15 +116,15 @@ public struct SearchDescription: Codable, Sendable, Equatable {
 /// A container in the evidence.
 public struct App: Codable, Sendable, Equatable {
   /// The bundle or group id.
-  public package(set) var id: String
+  @Printable public var id: String
   /// `app`, `group` or `plugin`.
   public package(set) var kind: String
   /// The app that a group or plug-in belongs to.
-  public package(set) var owner: String?
+  @Printable(nil) public var owner: String?
   /// The display name, where the bundle is present.
-  public package(set) var name: String?
+  @Printable(nil) public var name: String?
   /// The version, where the bundle is present.
-  public package(set) var version: String?
+  @Printable(nil) public var version: String?
   /// False when nothing named the container and ``id`` is its folder's name.
   public package(set) var identified: Bool = true
   /// True for an app that is only in a backup, in a source that also holds whole containers.
@@ -136,8 +136,8 @@ public struct App: Codable, Sendable, Equatable {
   /// How many of those, outside its bundle, are pictures, sound or video.
   public package(set) var mediaFiles: Int?
 
-  package init(id: String, kind: String) {
-    self.id = id
+  package init(id: Printable<String>, kind: String) {
+    _id = id
     self.kind = kind
   }
 }

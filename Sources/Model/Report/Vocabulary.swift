@@ -73,15 +73,3 @@ public struct BackupReach: RawRepresentable, Codable, Sendable, Hashable {
   /// It lies outside any container.
   public static let unknown: BackupReach = .init(rawValue: "unknown")
 }
-
-/// Writes a missing string as JSON `null`, where the report's contract asks for the key to be there.
-@propertyWrapper
-public struct ExplicitNull: Codable, Sendable, Hashable {
-  public var wrappedValue: String?
-
-  public init(wrappedValue: String?) { self.wrappedValue = wrappedValue }
-
-  public init(from decoder: any Decoder) throws { wrappedValue = try String?(from: decoder) }
-
-  public func encode(to encoder: any Encoder) throws { try wrappedValue.encode(to: encoder) }
-}

@@ -10,7 +10,7 @@ package enum ReportMerge {
     guard reports.count > 1 else { return reports.first ?? Report() }
     var merged = Report()
     merged.tool.version = Migration.oldestVersion(among: reports)
-    merged.sources = reports.flatMap(\.sources)
+    merged.$sources = Printable(joining: reports.map(\.$sources))
     merged.options = options(reports.map(\.options))
     merged.stores = reports.flatMap { $0.stores ?? [] }.groups(by: \.id).map { $0[0] }
     for list in [\Report.canariesInKeychain, \.missingControls, \.options.controls] {
@@ -40,8 +40,8 @@ package enum ReportMerge {
     merged.artifacts = reports.flatMap(\.artifacts).groups { [$0.app, $0.path, $0.carver] }.map { twins in
       artifact(twins, mayShowHash: merged.options.reveal || !leaking.contains(twins[0].path))
     }
-    merged.detailedNotes =
-      reports.flatMap(\.detailedNotes).uniqued() + notes(reports.map(\.options), merged: merged.options)
+    let own = notes(reports.map(\.options), merged: merged.options)
+    merged.printedNotes = Printable(joining: reports.map(\.printedNotes)).map { $0.uniqued() + own }
     return merged
   }
 
@@ -130,8 +130,8 @@ package enum ReportMerge {
     }
     var artifact = worst.first ?? twins[0]
     artifact.records = twins.map(\.records).max() ?? 0
-    let inventory = twins.flatMap { $0.inventory ?? [] }.uniqued()
-    artifact.inventory = inventory.isEmpty ? artifact.inventory : inventory
+    let inventory = Printable(joining: twins.map { $0.$inventory.map { $0 ?? [] } }).map { $0.uniqued() }
+    if !inventory.wrappedValue.isEmpty { artifact.$inventory = Printable(inventory) }
     if !mayShowHash || twins.contains(where: { $0.sha256 != artifact.sha256 }) { artifact.sha256 = nil }
     return artifact
   }

@@ -15,8 +15,10 @@ package struct FindingProof {
     package var values: [Line] = []
     package var valuesLeftOut: Int = 0
 
-    package init(path: String, record: String, state: DataState, modified: String?) {
-      (self.path, self.record, self.state, self.modified) = (path, record, state, modified)
+    package init(path: Printable<String>, record: Printable<String>, state: DataState, modified: String?) {
+      (self.path, self.record, self.state, self.modified) = (
+        path.wrappedValue, record.wrappedValue, state, modified
+      )
     }
   }
 
@@ -26,8 +28,8 @@ package struct FindingProof {
     /// Whether this is the finding's own value, or the text that holds it.
     package let isFound: Bool
 
-    package init(name: String, text: String, isFound: Bool) {
-      (self.name, self.text, self.isFound) = (name, text, isFound)
+    package init(name: Printable<String>, text: String, isFound: Bool) {
+      (self.name, self.text, self.isFound) = (name.wrappedValue, text, isFound)
     }
   }
 

@@ -32,7 +32,7 @@ package struct SearchResult {
     self.report = report
     var scope = report
     scope.options.canaries = []
-    scope.detailedNotes = []
+    scope.printedNotes = Printable(joining: [])
     notes = scope.caveats.map(\.text)
   }
 

@@ -2,8 +2,8 @@ import ResidueEvidence
 
 enum AppList {
   /// One entry for each id: an app's bundle and its data are one app.
-  static func of(_ evidence: Evidence, selection: Selection, scrubber: Scrubber) -> [App] {
-    func id(_ container: Container) -> String { container.reportedID(scrubber) }
+  static func of(_ evidence: Evidence, selection: Selection, printer: Printer) -> [App] {
+    func id(_ container: Container) -> Printable<String> { container.reportedID(printer) }
     var files = [Int](repeating: 0, count: evidence.containers.count)
     for folder in evidence.folders { folder.container.map { files[$0] += folder.files.count } }
     let entries = evidence.folders.map { (container: $0.container, path: $0.path) } + evidence.bareEntries
@@ -11,7 +11,7 @@ enum AppList {
       entries.filter { $0.path.utf8.starts(with: "Library/Caches/".utf8) }.map(\.container)
         + evidence.folders.filter { $0.path == "Library/Caches" }.map(\.container))
     let wholeApps = Set(evidence.containers.filter { !$0.isInBackup && $0.kind != .bundle }.map(\.id))
-    var (apps, positions): ([App], [String: Int]) = ([], [:])
+    var (apps, positions): ([App], [Printable<String>: Int]) = ([], [:])
     for (index, container) in evidence.containers.enumerated() where selection.includes(index) {
       let position = positions[id(container)] ?? apps.count
       if position == apps.count {
@@ -22,12 +22,14 @@ enum AppList {
       apps[position].files += files[index]
       apps[position].hasCaches = apps[position].hasCaches == true || withCaches.contains(index)
       apps[position].identified = container.isIdentified
-      apps[position].owner = apps[position].owner ?? container.owner.map(scrubber.scrub(appID:))
-      apps[position].name = apps[position].name ?? container.name.map(scrubber.scrub(appID:))
+      if apps[position].owner == nil { apps[position].$owner = Printable(container.owner.map(printer.appID)) }
+      if apps[position].name == nil { apps[position].$name = Printable(container.name.map(printer.appID)) }
+      if apps[position].version == nil {
+        apps[position].$version = Printable(container.version.map(printer.appID))
+      }
       if evidence.description.sourceKind != .backup, container.isInBackup, !wholeApps.contains(container.id) {
         apps[position].onlyInBackup = true
       }
-      apps[position].version = apps[position].version ?? container.version
     }
     return apps
   }

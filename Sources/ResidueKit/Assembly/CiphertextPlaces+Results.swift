@@ -2,14 +2,16 @@ import ResidueFormats
 
 extension CiphertextPlaces {
   /// Lists what looks encrypted in the selected apps' files. `app` gives a container's id as the report prints it.
-  static func all(in results: [FileResult], plan: WorkPlan, scrubber: Scrubber, app: (Int?) -> String?)
+  static func all(
+    in results: [FileResult], plan: WorkPlan, printer: Printer, app: (Int?) -> Printable<String>?
+  )
     -> [CiphertextPlaces]
   {
     var (entries, positions): ([CiphertextPlaces], [CiphertextPlaces: Int]) = ([], [:])
     for result in results where plan.selection.includes(plan.container(of: result.file)) {
       guard case let ciphertexts = result.ciphertextsOutsideKeychain, !ciphertexts.isEmpty else { continue }
-      let path = scrubber.scrub(plan.path(of: result.file))
-      let template = PlaceTemplate.of(path)
+      let path = printer.text(plan.path(of: result.file))
+      let template = path.map { PlaceTemplate.of($0) }
       for ciphertext in ciphertexts {
         let kind = CiphertextPlaces(
           app: app(plan.container(of: result.file)), path: template, opened: ciphertext.state == .opened,
@@ -17,19 +19,19 @@ extension CiphertextPlaces {
         let position = positions[kind] ?? entries.count
         if positions.updateValue(position, forKey: kind) == nil {
           entries.append(kind)
-          entries[position].path = path
+          entries[position].$path = path
         }
-        let place = place(of: ciphertext, scrubber)
+        let place = place(of: ciphertext, printer)
         if !entries[position].places.contains(place) { entries[position].places.append(place) }
       }
     }
     return entries
   }
 
-  private static func place(of ciphertext: Ciphertext, _ scrubber: Scrubber) -> String {
+  private static func place(of ciphertext: Ciphertext, _ printer: Printer) -> String {
     guard !ciphertext.names.isEmpty else { return wholeFile }
     guard ciphertext.state != .overLimit else { return unlisted }
-    let name = Place(scrubber.printable(ciphertext.names.map(Step.key))).printed
+    let name = printer.place(ciphertext.names.map(Step.key)).wrappedValue
     return HashFunction.sha256.hash(Bytes(utf8: PlaceTemplate.of(PlaceTemplate.unmasked(name)))).slice(
       upTo: 1
     ).hex

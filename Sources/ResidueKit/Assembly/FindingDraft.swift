@@ -3,7 +3,7 @@ import ResidueModel
 
 /// One finding while its matches are gathered, and its wording once they are.
 final class FindingDraft {
-  typealias FinerPlace = (event: String?, statement: [StatementWords.Word?]?)
+  typealias FinerPlace = (event: Printable<String>?, statement: [StatementWords.Word?]?)
 
   /// More are counted and not listed.
   private static let listedOccurrences: Int = 50
@@ -53,12 +53,12 @@ final class FindingDraft {
     let words = finer?.statement.map(StatementWords.init)
     let isFinerPlace =
       finer != nil && finerPlaces.count < Self.listedFinerPlaces
-      && finerPlaces.insert([words?.printed, finer?.event.map { PlaceTemplate.of($0) }]).inserted
+      && finerPlaces.insert([words?.printed, finer?.event.map { PlaceTemplate.of($0.wrappedValue) }]).inserted
     guard listsAll || isFinerPlace || (isLive ? live.count : remnants.count) < Self.listedOccurrences else {
       return
     }
     var listed = occurrence(isFinerPlace || (isLive ? live.count : remnants.count) < Self.excerpts)
-    listed.event = finer?.event
+    listed.$event = Printable(finer?.event)
     listed.statement = words?.name
     listed.statementWords = words?.printed
     listed.wordHashes = finer?.statement.map { Set($0.compactMap { $0?.hash }) }

@@ -77,7 +77,7 @@ struct Identification {
         place.canary, fingerprint.whole, fingerprint.place
       )
       if key.app != container?.id {
-        draft.finding.app = key.app.map(redaction.scrubber.scrub(appID:))
+        draft.finding.$app = Printable(key.app.map(redaction.printer.appID))
         draft.finding.outsideContainer = true
       }
     }
@@ -89,7 +89,7 @@ struct Identification {
 
   private func start(_ rule: Rule, in file: FileMatches, of container: Container?) -> FindingDraft {
     var finding = Finding(
-      rule: rule.id, severity: rule.severity, app: container?.reportedID(redaction.scrubber))
+      rule: rule.id, severity: rule.severity, app: container?.reportedID(redaction.printer))
     (finding.carver, finding.backup, finding.protectionClass) = (
       file.carver, file.backup ?? .unknown, file.protectionClass
     )

@@ -2,12 +2,11 @@ import ResidueDetection
 import ResidueEvidence
 import ResidueModel
 
-/// Makes places printable. Nothing from the evidence reaches a finding but through here.
+/// Gathers the values that a report must not show, and prints the place of a match without them.
 final class Redaction {
   /// Knows every value of the scan.
   let scrubber: Scrubber
   private let plan: WorkPlan
-  private let mask: ExcerptMask
   /// The app that each container's id belongs to.
   private let families: [String: String]
   private var valuesOfApps: [String?: [FoundValue]] = [:]
@@ -35,8 +34,9 @@ final class Redaction {
     self.families = families
     scrubber = Scrubber(
       values: all, detector: plan.detector, appIDs: containers.filter(\.isIdentified).map(\.id))
-    mask = ExcerptMask(scrubber: scrubber)
   }
+
+  var printer: Printer { Printer(scrubber) }
 
   private static func values(of match: Match, _ rule: Rule) -> [FoundValue] {
     guard !rule.has(.saysNothingAlone) else { return [] }
@@ -65,21 +65,22 @@ final class Redaction {
   /// The event and the log statement that hold a match, as they are printed.
   func finerPlace(of match: Match) -> FindingDraft.FinerPlace? {
     guard match.event != nil || match.statement != nil else { return nil }
-    return (match.event.map { Place(scrubber.printable($0)).printed }, match.statement.map(scrubber.words))
+    return (match.event.map(printer.place), match.statement.map(scrubber.words))
   }
 
   func occurrence(of match: Match, in file: FileMatches, withExcerpt: Bool) -> Occurrence {
-    let place = Place(scrubber.printable(match.label + match.keyPath))
+    // Even with `--reveal` the steps hold no value, since SARIF and later diffs take the location.
     var occurrence = Occurrence(
-      path: scrubber.scrub(file.path), state: match.state, place: place, trail: match.trail)
+      path: printer.text(file.path), state: match.state, steps: printer.steps(match.label + match.keyPath),
+      trail: match.trail)
     let isOfKeychain = plan.detector.rules[match.rule].has(.isAboutKeychain)
-    // Such a detail has the item's service.
-    occurrence.detail = isOfKeychain ? match.detail.map(scrubber.scrub(step:)) : match.detail
+    // Such a detail has the item's service, which may be a URL.
+    occurrence.$detail = Printable(match.detail.map(isOfKeychain ? printer.key : printer.text))
     occurrence.knownValue = match.isFromOtherSource ? true : nil
     occurrence.expires = match.annotations.expires
-    occurrence.flags = match.annotations.flags
+    occurrence.$flags = Printable(match.annotations.flags.map(printer.texts))
     if withExcerpt, match.severity(by: plan.detector) >= .medium {
-      occurrence.excerpt = match.annotations.outline.map { mask.lines(of: $0, around: match) }
+      occurrence.$excerpt = Printable(printer.excerpt(of: match))
     }
     // Other pictures are turned and scaled before they are read.
     if file.carver == StoreKind.snapshot.id { occurrence.box = match.annotations.box }
@@ -92,7 +93,7 @@ final class Redaction {
 
 extension Container {
   /// A folder's name may be anything, unlike a bundle id.
-  func reportedID(_ scrubber: Scrubber) -> String {
-    isIdentified ? scrubber.scrub(appID: id) : scrubber.scrub(id)
+  func reportedID(_ printer: Printer) -> Printable<String> {
+    isIdentified ? printer.appID(id) : printer.text(id)
   }
 }

@@ -15,7 +15,7 @@ struct ReportBuilder {
   let foundLabels: Set<String>
   private let apps: [App]
   private let stores: [StoreKind]
-  private let appIDs: [String]
+  private let appIDs: [Printable<String>]
   private let appOrder: [String?: Int]
 
   init(scan: Scan, plan: WorkPlan, results batch: consuming BatchResult) {
@@ -28,24 +28,23 @@ struct ReportBuilder {
       plan.keychain.entries.flatMap(\.allCanaries))
     foundLabels = Set(canaries.map { scan.canaries[$0].label })
     redaction = Redaction(of: files, plan: plan)
-    let scrubber = redaction.scrubber
+    let printer = redaction.printer
     plan.judge(&files, controls: scan.controlLabels, otherSources: scan.options.known)
     self.files = files + plan.keychain.matches(by: plan.detector, known: scan.options.known)
     for file in files { file.result.map { batch.results[$0].matches = file.matches } }
     results = batch.results
-    apps = AppList.of(plan.evidence, selection: plan.selection, scrubber: scrubber)
-    appIDs = plan.evidence.containers.map { $0.reportedID(scrubber) }
+    apps = AppList.of(plan.evidence, selection: plan.selection, printer: printer)
+    appIDs = plan.evidence.containers.map { $0.reportedID(printer) }
     appOrder = Dictionary(uniqueKeysWithValues: apps.enumerated().map { ($1.id, $0) })
   }
 
-  var scrubber: Scrubber { redaction.scrubber }
+  var printer: Printer { redaction.printer }
 
   func report(startedAt time: String) -> Report {
     var report = Report()
     var source = plan.evidence.description
-    source.name = scrubber.scrub(source.name)
     source.scannedAt = time
-    report.sources = [source]
+    report.$sources = printer.sources([source])
     report.options = options
     report.stores = stores
     report.apps = apps
@@ -65,35 +64,36 @@ struct ReportBuilder {
     {
       report.artifacts[index].status = .partial
     }
-    report.detailedNotes = notes(for: report)
+    report.printedNotes = printer.notes(notes(for: report))
     scan.configuration?.label(&report)
     scan.configuration?.accept(in: &report, afterLogout: scan.options.known.isLogout)
     return report
   }
 
   private func notes(for report: Report) -> [Note] {
-    var notes = plan.evidence.notes.map { Note(scrubber.scrub($0)) }
+    var notes = plan.evidence.notes.map { Note($0) }
     if case let known = scan.options.known, !known.sources.isEmpty {
       let scope = known.isLogout ? "Only canaries and the values of" : "The search included the values of"
       notes.append(
-        "\(scope) \(known.sources.joined(separator: ", "))\(known.isLogout ? " are reported" : "").")
+        "\(scope) \(known.sources.map(\.wrappedValue).joined(separator: ", "))\(known.isLogout ? " are reported" : "")."
+      )
     }
     if !plan.selection.groupsLeftOut.isEmpty {
-      let groups = plan.selection.groupsLeftOut.map(scrubber.scrub(appID:)).joined(separator: ", ")
+      let groups = plan.selection.groupsLeftOut.map { printer.appID($0).wrappedValue }.joined(separator: ", ")
       // A client is not told of the other apps on the device.
       notes.append(
         Note("App groups left out: \(groups). Add any that the app uses with --app.", forClient: ""))
     }
     if !plan.selection.nameless.isEmpty {
       let search = scan.canaries.isEmpty ? "were left out" : "were searched for canaries only"
-      let names = plan.selection.nameless.sorted().map { appIDs[$0] }
+      let names = plan.selection.nameless.sorted().map { appIDs[$0].wrappedValue }
       let more = names.count > 5 ? " and \(names.count - 5) more" : ""
       notes.append(
         Note(
           "Containers that nothing names \(search): \(names.prefix(5).joined(separator: ", "))\(more).",
           hint: "Add any that is the app's with --app."))
     }
-    notes += Set(results.flatMap(\.notes)).sorted() + plan.keychain.notes.map { $0.map(scrubber.scrub(_:)) }
+    notes += Set(results.flatMap(\.notes)).sorted() + plan.keychain.notes
     notes += KeySearchLimit.allCases.compactMap(note)
     for artifact in report.artifacts.filter({ $0.status == .encrypted && ($0.is(.realm) || $0.is(.sqlite)) })
       .prefix(10)
@@ -113,7 +113,7 @@ struct ReportBuilder {
     let files = results.filter { $0.keySearchLimits.contains(limit) }.map(\.file)
     guard !files.isEmpty else { return nil }
     let names = files.prefix(3).map { file in
-      [app(of: plan.container(of: file)), scrubber.scrub(plan.path(of: file))].compactMap(\.self).joined(
+      [app(of: plan.container(of: file))?.wrappedValue, plan.path(of: file)].compactMap(\.self).joined(
         separator: " › ")
     }
     let more = files.count > names.count ? " and \(files.count - names.count) more" : ""
@@ -121,7 +121,7 @@ struct ReportBuilder {
       "The search for keys reached a limit, so \(limit.rawValue) in \(names.joined(separator: ", "))\(more)."
   }
 
-  private func app(of container: Int?) -> String? {
+  private func app(of container: Int?) -> Printable<String>? {
     container.map { appIDs[$0] }
   }
 
@@ -129,7 +129,7 @@ struct ReportBuilder {
     results.reduce(into: [:]) { counts, result in
       let isSound = result.carver == nil && result.notRead.contains { $0.kind == NotRead.Kind.media.rawValue }
       guard result.is(.picture) || isSound, !plan.isInBundle(result.file) else { return }
-      counts[app(of: plan.container(of: result.file)), default: 0] += result.files
+      counts[app(of: plan.container(of: result.file))?.wrappedValue, default: 0] += result.files
     }
   }
 
@@ -142,10 +142,11 @@ struct ReportBuilder {
     options.rules = plan.detector.rules.map(\.id).sorted()
     options.customRules = plan.detector.rules.filter { $0.origin == .team || $0.origin == .plugIn }.map(\.id)
       .sorted()
-    options.valuesFrom = scan.options.known.sources.isEmpty ? nil : scan.options.known.sources
+    options.valuesFrom =
+      scan.options.known.sources.isEmpty ? nil : scan.options.known.sources.map(\.wrappedValue)
     options.logout = scan.options.known.isLogout ? true : nil
     options.carvers = stores.map(\.id)
-    options.apps = scan.options.apps.map(scrubber.scrub(appID:))
+    options.apps = scan.options.apps.map { printer.appID($0).wrappedValue }
     options.failOn = scan.options.failOn
     options.allowGaps = scan.options.allowGaps
     options.reveal = scan.options.reveal
@@ -182,18 +183,18 @@ struct ReportBuilder {
       else { continue }
       // A cache has thousands of pictures, and one of them is enough to show a diff that it exists.
       if result.is(.picture), result.matches.isEmpty, result.damage.isEmpty {
-        let app = app(of: plan.container(of: result.file))
+        let app = app(of: plan.container(of: result.file))?.wrappedValue
         let place = PlaceTemplate.of(path: plan.path(of: result.file), app: app)
         guard !plan.isInBundle(result.file), picturePlaces.insert([app, place]).inserted else { continue }
       }
       var artifact = ArtifactSummary(
         carver: result.carver ?? StoreKind.file.id, app: app(of: plan.container(of: result.file)),
-        path: scrubber.scrub(plan.path(of: result.file)))
-      artifact.evidencePath = scrubber.scrub(
+        path: printer.text(plan.path(of: result.file)))
+      artifact.$evidencePath = printer.text(
         reader.evidencePath(folder: result.file.folder, file: result.file.file))
       // A backup names each file by the hash of its path.
       if PlaceTemplate.isMasked(artifact.path), !PlaceTemplate.isMasked(artifact.evidencePath) {
-        artifact.evidencePath = Scrubber.mask
+        artifact.$evidencePath = printer.text(Scrubber.mask)
       }
       artifact.status = result.status
       artifact.records = result.records
@@ -202,15 +203,11 @@ struct ReportBuilder {
       artifact.sha256 = result.sha256
       artifact.protectionClass = result.protectionClass
       (artifact.picture, artifact.keyIn) = (result.picture, result.keyIn)
-      artifact.detail = result.detail.map(scrubber.scrub(_:))
-      artifact.inventory = result.inventory?.map {
-        var item = $0
-        item.name = scrubber.scrub(step: item.name)
-        return item
-      }
+      artifact.$detail = Printable(result.detail.map(printer.text))
+      artifact.$inventory = Printable(result.inventory.map(printer.inventory))
       artifacts.append(artifact)
     }
-    artifacts += plan.keychain.files.map { plan.keychain.artifact(for: $0, at: scrubber.scrub($0.path)) }
+    artifacts += plan.keychain.files.map { plan.keychain.artifact(for: $0, by: printer) }
     artifacts.sort { (rank($0.app), $0.path, $0.evidencePath) < (rank($1.app), $1.path, $1.evidencePath) }
     return artifacts
   }
@@ -231,9 +228,9 @@ struct ReportBuilder {
       of: results.flatMap { result in
         result.notRead.map { entry in
           var entry = entry
-          entry.app = app(of: plan.container(of: result.file))
+          entry.$app = Printable(app(of: plan.container(of: result.file)))
           if entry.kind == NotRead.Kind.opaque.rawValue {
-            entry.paths = [scrubber.scrub(plan.path(of: result.file))]
+            entry.$paths = Printable(printer.texts([plan.path(of: result.file)]))
           }
           return entry
         }
@@ -246,14 +243,14 @@ struct ReportBuilder {
         && !(store.isOutsideContainers && fed.contains(store.id))
     }.map(\.id)
     coverage.foldersNotInSource = plan.evidence.foldersNotInSource
-    coverage.ciphertexts = CiphertextPlaces.all(in: results, plan: plan, scrubber: scrubber, app: app)
+    coverage.ciphertexts = CiphertextPlaces.all(in: results, plan: plan, printer: printer, app: app)
     coverage.gaps = gaps + scan.options.known.gaps
     return coverage
   }
 
   var gaps: [Gap] {
-    plan.gaps(among: results) { $0.reportedID(scrubber) }.map {
-      Gap(app: $0.app, path: scrubber.scrub($0.path), reason: scrubber.scrub($0.reason))
-    }.sorted { (rank($0.app), $0.path, $0.reason) < (rank($1.app), $1.path, $1.reason) }
+    plan.gaps(among: results, by: printer).sorted {
+      (rank($0.app), $0.path, $0.reason) < (rank($1.app), $1.path, $1.reason)
+    }
   }
 }

@@ -11,7 +11,7 @@ extension Configuration {
     }
     guard let configuration else { return }
     report.findings.sort { $0.severity > $1.severity }
-    report.detailedNotes.removeAll { $0.fromConfiguration == true }
+    report.printedNotes = report.printedNotes.map { $0.filter { $0.fromConfiguration != true } }
     configuration.label(&report)
     configuration.accept(in: &report, replacing: !asBaseline)
   }
@@ -21,13 +21,17 @@ extension Configuration {
     report.title = title ?? report.title
     var unused = Dictionary(appNames.map { ($0.lowercased(), $1) }, uniquingKeysWith: min)
     for index in report.apps.indices {
-      report.apps[index].name =
-        unused.removeValue(forKey: report.apps[index].id.lowercased()) ?? report.apps[index].name
+      guard let name = unused.removeValue(forKey: report.apps[index].id.lowercased()) else { continue }
+      report.apps[index].$name = Printable(Printer.revealing.text(name))
     }
     guard !unused.isEmpty else { return }
     let names = unused.values.sorted().joined(separator: ", ")
-    report.detailedNotes.append(
-      Note("The configuration names containers that this scan lacks: \(names).", fromConfiguration: true))
+    Self.note(["The configuration names containers that this scan lacks: \(names)."], in: &report)
+  }
+
+  private static func note(_ texts: [String], in report: inout Report) {
+    let notes = Printer.revealing.notes(texts.map { Note($0, fromConfiguration: true) })
+    report.printedNotes = Printable(joining: [report.printedNotes, notes])
   }
 
   /// Marks the accepted findings, and notes the entries that have expired or match nothing.
@@ -49,7 +53,7 @@ extension Configuration {
         for (index, acceptance) in matches { report.findings[index].accepted = acceptance }
       }
     }
-    report.detailedNotes += notes.map { Note($0, fromConfiguration: true) }
+    Self.note(notes, in: &report)
     var settled = Set(report.findings.filter { $0.accepted != nil }.map(\.fingerprint))
     // A shared file builds on a copied secret, which builds on a token.
     for rule in [RuleID.copiedSecret, .sharedFile] where !settled.isEmpty {

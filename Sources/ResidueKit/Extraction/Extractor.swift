@@ -26,6 +26,7 @@ package final class Extractor {
   private var current: Current?
   private var totals: (files: Int, records: Int) = (3, 0)
   /// The artifacts from which a value was left out, or was cut short.
+  private let printer: Printer = .revealing
   package private(set) var gaps: [Gap] = []
 
   package init(folder: String) throws {
@@ -51,9 +52,13 @@ package final class Extractor {
         try file.append(source.read(at: offset, upTo: 1 << 20))
       }
     } catch let damage as FormatError {
-      gaps.append(Gap(app: app, path: path, reason: damage.description))
+      addGap(app: app, path: path, reason: damage.description)
     }
     try file.flush()
+  }
+
+  private func addGap(app: String?, path: String, reason: String) {
+    gaps.append(Gap(app: app.map(printer.appID), path: printer.text(path), reason: printer.text(reason)))
   }
 
   package func begin(app: String?, store: StoreKind, path: String, evidencePath: String, sha256: String?)
@@ -68,7 +73,8 @@ package final class Extractor {
       "evidencePath": .string(evidencePath), "sha256": sha256.map(Value.string) ?? .null,
     ])
     current = Current(
-      summary: ArtifactSummary(carver: carver, app: app, path: path), name: name,
+      summary: ArtifactSummary(carver: carver, app: app.map(printer.appID), path: printer.text(path)),
+      name: name,
       origin: origin.members ?? [], output: output,
       archive: store == .urlCache ? try HTTPArchive(in: output) : nil)
   }
@@ -120,7 +126,7 @@ package final class Extractor {
     try artifact.output.finish()
     totals.files += artifact.output.fileCount
     if let omission = artifact.output.omission {
-      gaps.append(Gap(app: artifact.summary.app, path: artifact.summary.path, reason: omission.description))
+      addGap(app: artifact.summary.app, path: artifact.summary.path, reason: omission.description)
     }
     current = nil
   }

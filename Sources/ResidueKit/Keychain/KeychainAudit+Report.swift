@@ -35,9 +35,11 @@ extension KeychainAudit {
     }
   }
 
-  func artifact(for file: KeychainFile, at path: String) -> ArtifactSummary {
-    var artifact = ArtifactSummary(carver: StoreKind.keychain.id, app: nil, path: path)
-    (artifact.evidencePath, artifact.size, artifact.detail) = (path, file.size, file.kind)
+  func artifact(for file: KeychainFile, by printer: Printer) -> ArtifactSummary {
+    var artifact = ArtifactSummary(carver: StoreKind.keychain.id, app: nil, path: printer.text(file.path))
+    artifact.$evidencePath = artifact.$path
+    artifact.$detail = Printable(printer.text(file.kind))
+    artifact.size = file.size
     artifact.records = file.items.count + file.unnamed
     artifact.status = file.damage.isEmpty ? .read : artifact.records > 0 ? .partial : .unreadable
     return artifact

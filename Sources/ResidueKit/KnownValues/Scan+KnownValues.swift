@@ -5,8 +5,9 @@ extension Scan {
   /// Adds what the rules find in this scan's source at low or above, and its Keychain's secrets.
   package func addValues(to known: inout KnownValues) throws {
     let (plan, builder) = try readEvidence()
-    let name = builder.scrubber.scrub(plan.evidence.description.name)
-    known.sources.append(name)
+    let source = builder.printer.text(plan.evidence.description.name)
+    let name = source.wrappedValue
+    known.sources.append(source)
     for result in builder.results { known.cellHashes.formUnion(result.cellHashes) }
     for file in builder.files where !file.isKeychain && !file.isInBundle {
       for match in file.matches { known.add(match, in: name, by: plan.detector) }
@@ -25,7 +26,8 @@ extension Scan {
     let reasons =
       builder.gaps.map { "\($0.path): \($0.reason)" } + missing
       + (try Self.doubt(aboutCaptureAt: options.path).map { [$0] } ?? [])
-    known.gaps += reasons.map { Gap(app: nil, path: name, reason: $0) }
+    known.lacksControl = known.lacksControl || !missing.isEmpty
+    known.gaps += reasons.map { Gap(app: nil, path: source, reason: builder.printer.text($0)) }
   }
 
   /// A capture is read as any JSON is, which forgives a cut.
@@ -44,7 +46,7 @@ extension Scan {
     options.known = known
     guard known.finds.isEmpty, !known.sources.isEmpty else { return }
     options.known.gaps.append(
-      Gap(app: nil, path: known.sources[0], reason: "the rules find no value in it to search for"))
+      Gap(app: nil, path: known.sources[0], reason: Printable("the rules find no value in it to search for")))
   }
 
   /// Reports only what is left of `signedIn`. A value that `fresh` has too is the app's own.
@@ -53,12 +55,12 @@ extension Scan {
     options.freshHashes = fresh.allHashes
     // A control is the user's too, once it has shown that the test signed in.
     options.controls = []
-    if signedIn.gaps.contains(where: { $0.reason.hasPrefix("the control") }) { options.allowGaps = false }
+    if signedIn.lacksControl { options.allowGaps = false }
     guard options.known.isEmpty else { return }
     options.known.gaps.append(
       Gap(
         app: nil, path: signedIn.sources[0],
-        reason: "it holds nothing of a user's, so the test never signed in"))
+        reason: Printable("it holds nothing of a user's, so the test never signed in")))
     options.allowGaps = false
   }
 }

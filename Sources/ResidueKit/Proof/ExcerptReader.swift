@@ -25,11 +25,12 @@ struct ExcerptReader {
         }
       }
     }
-    let mask = ExcerptMask(scrubber: located.plan.reveal ? nil : located.scrubber)
+    let printer = located.plan.reveal ? .revealing : located.printer
     var excerpt = FindingProof.Excerpt(
-      path: mask.name(located.plan.path(of: file)), record: mask.words(match.label),
+      path: printer.text(located.plan.path(of: file)), record: printer.place(match.label),
       state: match.state, modified: modified.flatMap(Timestamp.iso8601))
-    (excerpt.expires, excerpt.flags) = (match.annotations.expires, match.annotations.flags)
+    excerpt.expires = match.annotations.expires
+    excerpt.flags = match.annotations.flags.map(printer.texts)?.wrappedValue
     guard let scene, !match.value.isEmpty else { return excerpt }
     var (levels, total): ([Int: [(order: Int, leaf: Walker.Leaf)]], Int) = ([:], 0)
     walk { walker in
@@ -45,9 +46,11 @@ struct ExcerptReader {
     let chosen = levels.sorted { rank($0.key) > rank($1.key) }.flatMap(\.value).prefix(Self.mostValues)
     excerpt.values = chosen.sorted { $0.order < $1.order }.map { _, leaf in
       let isOwn = Self.level(of: leaf, around: scene) == .max
+      let passage = isOwn ? scene.passage.map { ExcerptValue.passage($0, isLog: leaf.isLog) } : nil
+      let value = passage ?? (isOwn && !printer.isRevealing ? .withheld : Self.value(of: leaf))
       return FindingProof.Line(
-        name: mask.words(isOwn && scene.way.count > leaf.keyPath.count ? scene.way : leaf.keyPath),
-        text: isOwn ? mask.text(ofFound: leaf, at: scene.passage) : mask.text(ofNeighbour: leaf),
+        name: printer.place(isOwn && scene.way.count > leaf.keyPath.count ? scene.way : leaf.keyPath),
+        text: printer.text(of: value),
         isFound: isOwn)
     }
     // OCR's text is searched in two readings.
@@ -55,11 +58,18 @@ struct ExcerptReader {
     excerpt.values.removeAll { !seen.insert($0).inserted }
     // Free space and binary data have no values, only what was cut out of them.
     if !excerpt.values.contains(where: \.isFound), !isSpread(scene) {
-      let text = mask.text(around: scene.passage ?? (match.value, match.value.indices), isLog: false)
-      excerpt.values.append(FindingProof.Line(name: mask.words(match.keyPath), text: text, isFound: true))
+      let text = printer.text(of: .passage(scene.passage ?? (match.value, match.value.indices), isLog: false))
+      excerpt.values.append(FindingProof.Line(name: printer.place(match.keyPath), text: text, isFound: true))
     }
     excerpt.valuesLeftOut = total - chosen.count
     return excerpt
+  }
+
+  private static func value(of leaf: Walker.Leaf) -> ExcerptValue {
+    if case .data(let bytes) = leaf.value { return .data(size: bytes.count) }
+    return .text(
+      leaf.value.plainText.slice(upTo: 8 * Printer.margin).string,
+      time: leaf.name.flatMap { RecordTime.reading(of: leaf.value, named: $0) }, isMetadata: leaf.isMetadata)
   }
 
   /// Whether the value is a list or a map, whose parts are shown already.

@@ -5,7 +5,7 @@ struct LocatedFinding {
   let finding: Finding
   /// Live ones first. A finding in a folder's name has none.
   let matches: [(file: FileID, match: Match)]
-  let scrubber: Scrubber
+  let printer: Printer
   let keys: [FileID: FileKeys]
 
   /// Scans everything, since what other files hold decides a finding's rule and the masks in its place.
@@ -34,6 +34,6 @@ struct LocatedFinding {
     }
     let all: [(file: FileID, match: Match)] = placed[finding.fingerprint] ?? []
     matches = all.filter { $0.match.state == .live } + all.filter { $0.match.state != .live }
-    (self.plan, self.report, self.finding, scrubber) = (plan, report, finding, builder.scrubber)
+    (self.plan, self.report, self.finding, printer) = (plan, report, finding, builder.printer)
   }
 }

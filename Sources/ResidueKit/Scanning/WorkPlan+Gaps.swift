@@ -16,8 +16,7 @@ extension WorkPlan {
       && !result.matches.contains { selection.includes(app: $0.owner) }
   }
 
-  /// Not yet scrubbed.
-  func gaps(among results: [FileResult], id: (Container) -> String = \.id) -> [Gap] {
+  func gaps(among results: [FileResult], by printer: Printer) -> [Gap] {
     let unlisted = evidence.gaps.filter {
       $0.reason == Evidence.linkedContainer
         || selection.includes(gapAt: $0.path, in: $0.container, withCanaries: !detector.canaries.isEmpty)
@@ -38,7 +37,9 @@ extension WorkPlan {
       )
     }
     return (unlisted + keychains + unread + nameless).map {
-      Gap(app: $0.container.map { id(evidence.containers[$0]) }, path: $0.path, reason: $0.reason)
+      Gap(
+        app: $0.container.map { evidence.containers[$0].reportedID(printer) }, path: printer.text($0.path),
+        reason: printer.text($0.reason))
     }
   }
 }

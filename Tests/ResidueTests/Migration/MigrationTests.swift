@@ -137,15 +137,17 @@ import Testing
   }
 
   @Test func theSentencesOfAnEarlierReleaseBecomeFields() throws {
-    let old = Bank.report([Bank.finding { $0.occurrences[0].detail = "the same value as in signed-in" }]) {
+    let old = Bank.report([
+      Bank.finding { $0.occurrences[0].$detail = printable("the same value as in signed-in") }
+    ]) {
       $0.tool.version = "1.2.0"
       $0.options.valuesFrom = ["signed-in"]
-      $0.notes = [
+      $0.$notes = printable([
         "Only canaries and the values of signed-in are reported.",
         "App groups left out: group.other. Add any that the app uses with --app.",
         "Keychain items that only the device can open: 2. Their class was checked. Give --keychain.",
         "The accepted finding at residue.json, line 2 is stale: nothing in this scan matches it.",
-      ]
+      ])
     }
     let report = try reread(old)
     #expect(

@@ -39,7 +39,7 @@ enum Bank {
     -> Report
   {
     var report = Report()
-    report.sources = [SourceDescription(kind: .container, name: "Bank", packaging: "folder")]
+    report.$sources = printable([SourceDescription(kind: .container, name: "Bank", packaging: "folder")])
     report.options.canaries = ["password"]
     report.options.rules = [
       "token", "email", "canary", "realm.unencrypted", "realm.key-exposed", "file.unprotected",
@@ -64,16 +64,16 @@ enum Bank {
   static func hostileReport(value: String) -> Report {
     let leak = finding(app: hostile, path: hostile, location: hostile) {
       ($0.title, $0.canary, $0.why, $0.fix, $0.references) = (hostile, hostile, hostile, [hostile], [hostile])
-      ($0.occurrences[0].detail, $0.occurrences[0].value) = (hostile, value)
+      ($0.occurrences[0].$detail, $0.occurrences[0].value) = (printable(hostile), value)
     }
     return report(
       [leak, finding { $0.accepted = Acceptance(reason: hostile, expires: hostile) }], app: hostile
     ) {
       $0.options.reveal = true
-      $0.sources[0].name = hostile
-      $0.notes = [hostile]
+      $0.source.name = hostile
+      $0.$notes = printable([hostile])
       $0.coverage.gaps = [Gap(app: hostile, path: hostile, reason: hostile)]
-      $0.artifacts[0].inventory = [InventoryItem(kind: .key, name: hostile)]
+      $0.artifacts[0].$inventory = printable([InventoryItem(kind: .key, name: hostile)])
     }
   }
 }

@@ -18,7 +18,7 @@ struct RegressionTests {
     Bank.report([
       Bank.finding(severity: severity, carver: "file", path: path) {
         $0.backup = backup
-        if path.hasPrefix(Self.queue) { $0.occurrences[0].event = "Signed In › token" }
+        if path.hasPrefix(Self.queue) { $0.occurrences[0].$event = printable("Signed In › token") }
       }
     ])
   }
@@ -34,8 +34,8 @@ struct RegressionTests {
     #expect(statuses(excluded, report(new)) == [.grew])
     #expect(statuses(report(old), report(new, backup: .excluded)) == [.unchanged])
     var (zipped, image) = (report(new), report(new))
-    zipped.sources[0].packaging = "zip"
-    image.sources[0].kind = "image"
+    zipped.source.packaging = "zip"
+    image.source.kind = "image"
     #expect(statuses(excluded, zipped) == [.unchanged] && statuses(excluded, image) == [.unchanged])
   }
 

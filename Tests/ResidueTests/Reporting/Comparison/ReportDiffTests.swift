@@ -76,14 +76,14 @@ struct ReportDiffTests {
 
   @Test func aFileThatLeftTheBackupMayOnlyBeExcluded() {
     let leak = Bank.finding("canary", carver: "file", path: "Documents/a.json") { $0.backup = .certain }
-    let old = Bank.report([leak]) { $0.sources[0].kind = "backup" }
-    #expect(statuses(old, Bank.report([]) { $0.sources[0].kind = "backup" }) == [.unverified])
+    let old = Bank.report([leak]) { $0.source.kind = "backup" }
+    #expect(statuses(old, Bank.report([]) { $0.source.kind = "backup" }) == [.unverified])
   }
 
   @Test func everyBlindSpotMakesItUnverified() {
     let path = "Library/Caches/run-1234/Cache.db"
     let leak = Bank.finding("canary", carver: "url-cache", path: path) { $0.backup = .excluded }
-    let old = Bank.report([leak]) { $0.artifacts[1].evidencePath = "Data/Application/\(path)" }
+    let old = Bank.report([leak]) { $0.artifacts[1].$evidencePath = printable("Data/Application/\(path)") }
     func gap(_ path: String, app: String? = Bank.id) -> (inout Report) -> Void {
       { $0.coverage.gaps = [Gap(app: app, path: path, reason: "damaged")] }
     }
@@ -94,9 +94,9 @@ struct ReportDiffTests {
       "canary": { $0.options.canaries = ["email"] }, "carver": { $0.options.carvers = [] },
       "kind": { $0.coverage.notInSource = ["url-cache"] },
       "folder kind": { $0.coverage.foldersNotInSource = ["Library/Caches"] },
-      "app": { $0.apps = [] }, "backup": { $0.sources[0].kind = "backup" },
-      "single file": { $0.sources[0].kind = "file" }, "bundle": { $0.sources[0].kind = "bundle" },
-      "only its bundle": { $0.artifacts[0].path = "Bank.app/Info.plist" },
+      "app": { $0.apps = [] }, "backup": { $0.source.kind = "backup" },
+      "single file": { $0.source.kind = "file" }, "bundle": { $0.source.kind = "bundle" },
+      "only its bundle": { $0.artifacts[0].$path = printable("Bank.app/Info.plist") },
     ]
     #expect(statuses(old, Bank.report()) == [.fixed])
     for (name, edit) in blindSpots {
@@ -144,9 +144,9 @@ struct ReportDiffTests {
 
   @Test func listsWhatOnlyTheNewBuildStores() {
     func keys(_ names: String...) -> [InventoryItem] { names.map { InventoryItem(kind: .key, name: $0) } }
-    let old = Bank.report { $0.artifacts[0].inventory = keys("theme", "seen-1001") }
+    let old = Bank.report { $0.artifacts[0].$inventory = printable(keys("theme", "seen-1001")) }
     let new = Bank.report {
-      $0.artifacts[0].inventory = keys("theme", "seen-2002", "lastLogin")
+      $0.artifacts[0].$inventory = printable(keys("theme", "seen-2002", "lastLogin"))
       $0.artifacts.append(ArtifactSummary(carver: "url-cache", app: Bank.id, path: Bank.cache))
     }
     let stored = ReportDiff(old: old, new: new).newlyStored

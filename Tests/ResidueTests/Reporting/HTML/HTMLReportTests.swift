@@ -9,10 +9,10 @@ import Testing
 struct HTMLReportTests {
   @Test func theSummaryLeavesOutWhatIsForTheTester() throws {
     let written = Bank.report {
-      $0.detailedNotes = [
+      $0.printedNotes = printable([
         Note("Two items are sealed.", hint: "Export them."), Note("Left out: group.other.", forClient: ""),
         "Plain.",
-      ]
+      ])
     }
     let stored = try JSONReport.read(Bytes(utf8: JSONReport.render(written)))
     let page = HTMLReport.render(ReportMerge.merge([stored, stored]))
@@ -69,7 +69,7 @@ struct HTMLReportTests {
       result("0302"), result("0302", [Bank.finding()]), result("0302", [Bank.finding(severity: .low)]),
       result("0302") { $0.artifacts[0].status = .unreadable },
       result("0302") { $0.coverage.notInSource = ["url-cache"] },
-      result("0302") { $0.sources[0].kind = "bundle" },
+      result("0302") { $0.source.kind = "bundle" },
       result("0290"), result("0290") { $0.coverage.notInSource = ["snapshot"] },
       result("0290") { $0.artifacts = [snapshot] },
       result("0290") { ($0.artifacts, $0.coverage.gaps) = ([snapshot], [unread]) }, result("0214"),

@@ -1,0 +1,72 @@
+@_spi(Printing) import ResidueModel
+
+/// Makes text from evidence ``Printable``. Nothing else can, so a report holds no text that has not passed through here.
+///
+/// With `Fake-Horse-7` among its scrubber's values, `text("tmp/fake_horse_7.json")` is `tmp/‹redacted›.json`.
+package struct Printer {
+  private static let longestStep: Int = 200
+
+  /// It masks nothing. That is right for `extract`, for `show --reveal`, and for what the tester wrote in a configuration.
+  package static var revealing: Printer { Printer(nil) }
+
+  let scrubber: Scrubber?
+
+  package init(_ scrubber: Scrubber?) { self.scrubber = scrubber }
+
+  /// For a path or a message.
+  package func text(_ text: String) -> Printable<String> { Printable(masked: scrubber?.scrub(text) ?? text) }
+
+  /// For a key or a table's name, which may be a URL with credentials or a query in it.
+  package func key(_ name: String) -> Printable<String> {
+    Printable(masked: scrubber?.scrub([.key(name)])[0].text ?? name)
+  }
+
+  package func appID(_ id: String) -> Printable<String> {
+    Printable(masked: scrubber?.scrub(appID: id) ?? id)
+  }
+
+  /// For the way to a value, or an event and the keys below it.
+  package func steps(_ steps: [Step]) -> Printable<[Step]> {
+    guard let scrubber else { return Printable(masked: steps) }
+    return Printable(
+      masked: scrubber.scrub(steps).filter { !$0.text.isEmpty }.map { step in
+        let isLong = step.text.utf8.count > Self.longestStep && step.text.count > Self.longestStep
+        return isLong ? Step(step.kind, step.text.prefix(Self.longestStep - 1) + "…") : step
+      })
+  }
+
+  package func place(_ steps: [Step]) -> Printable<String> { self.steps(steps).map { Place($0).printed } }
+
+  package func texts(_ texts: [String]) -> Printable<[String]> {
+    Printable(masked: texts.map { text($0).wrappedValue })
+  }
+
+  package func inventory(_ items: [InventoryItem]) -> Printable<[InventoryItem]> {
+    Printable(
+      masked: items.map { item in
+        var printed = item
+        printed.name = key(item.name).wrappedValue
+        return printed
+      })
+  }
+
+  package func sources(_ sources: [SourceDescription]) -> Printable<[SourceDescription]> {
+    Printable(
+      masked: sources.map { source in
+        var printed = source
+        printed.name = text(source.name).wrappedValue
+        printed.device = source.device.map(text)?.wrappedValue
+        printed.iosVersion = source.iosVersion.map(text)?.wrappedValue
+        return printed
+      })
+  }
+
+  package func notes(_ notes: [Note]) -> Printable<[Note]> {
+    Printable(
+      masked: notes.map {
+        Note(
+          text($0.text).wrappedValue, forClient: $0.forClient.map(text)?.wrappedValue,
+          fromConfiguration: $0.fromConfiguration)
+      })
+  }
+}
