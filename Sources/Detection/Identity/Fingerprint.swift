@@ -30,3 +30,13 @@ package struct Fingerprint {
     HashFunction.sha256.hash(Bytes(utf8: parts.joined(separator: "\0"))).slice(upTo: 16).hex
   }
 }
+
+extension Fingerprint.Spelling {
+  /// Today's spelling of a match's place. `app` is the id of its container, if that has one.
+  package init(path: String, site: Site, app: String?, by scrubber: Scrubber) {
+    self.init(
+      path: scrubber.scrub(path),
+      steps: (scrubber.scrub(site.identity.map(Step.part)) + scrubber.scrub(site.keyPath)).map(\.text),
+      app: (site.owner ?? app).map(scrubber.scrub(appID:)))
+  }
+}

@@ -63,25 +63,29 @@ struct Identification {
   private mutating func draft(for match: Match, in file: FileMatches) -> FindingDraft {
     let container = file.container.map { plan.evidence.containers[$0] }
     // An item is the same one in a Simulator, a backup and an export.
-    var place = FinishedPlace(of: match, at: file.isKeychain ? "Keychain" : file.path, by: plan.detector)
-    if let container, container.isIdentified {
-      (place.container, place.isNamedOnlyByDevice) = (container.id, container.isNamedOnlyByDevice)
-    }
+    let path = file.isKeychain ? "Keychain" : file.path
+    let (rule, canary) = (
+      plan.detector.rules[match.rule], match.canary.map { plan.detector.canaries[$0].label }
+    )
+    let id = container?.isIdentified == true ? container?.id : nil
     let scrubber = redaction.scrubber(ofApp: match.owner ?? container?.id)
-    let spelling = place.spelling(by: scrubber)
-    let fingerprint = Fingerprint(rule: place.rule, canary: place.canary, spelling)
+    let spelling = Fingerprint.Spelling(path: path, site: match.site, app: id, by: scrubber)
+    let fingerprint = Fingerprint(rule: rule.ruleID, canary: canary, spelling)
     let key = Key(app: match.owner ?? container?.id, place: fingerprint.place)
-    let draft = drafts[key] ?? start(plan.detector.rules[match.rule], in: file, of: container)
+    let draft = drafts[key] ?? start(rule, in: file, of: container)
     if drafts.updateValue(draft, forKey: key) == nil {
-      (draft.finding.canary, draft.finding.fingerprint, draft.finding.placeFingerprint) = (
-        place.canary, fingerprint.whole, fingerprint.place
-      )
+      draft.finding.canary = canary
+      draft.finding.fingerprint = fingerprint.whole
+      draft.finding.placeFingerprint = fingerprint.place
       if key.app != container?.id {
         draft.finding.$app = Printable(key.app.map(redaction.printer.appID))
         draft.finding.outsideContainer = true
       }
     }
     draft.unprintedLabels.formUnion(scrubber.unprintedLabels(among: (match.event ?? []) + match.keyPath))
+    let place = FinishedPlace(
+      of: match, at: path, in: id, isNamedOnlyByDevice: id != nil && container?.isNamedOnlyByDevice == true,
+      by: plan.detector)
     draft.formerNames.formUnion(
       Migration.formerNames(of: place, spelled: spelling, by: [redaction.scrubber, scrubber]))
     return draft

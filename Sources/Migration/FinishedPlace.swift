@@ -1,0 +1,28 @@
+import ResidueDetection
+import ResidueModel
+
+/// All that a scan knows of where a judged match lies, from which its former names are worked out. It is not redacted.
+package struct FinishedPlace {
+  let rule: RuleID
+  /// See ``Match/fittingRules``.
+  let fittingRules: [RuleID]
+  let canary: String?
+  let path: String
+  let site: Site
+  /// The id of its container, if that has one.
+  let container: String?
+  /// Whether nothing but the device's list of apps gives that id.
+  let isNamedOnlyByDevice: Bool
+
+  package init(
+    of match: Match, at path: String, in container: String?, isNamedOnlyByDevice: Bool, by detector: Detector
+  ) {
+    rule = detector.rules[match.rule].ruleID
+    fittingRules = match.fittingRules.map { detector.rules[$0].ruleID }
+    canary = match.canary.map { detector.canaries[$0].label }
+    site = match.site
+    self.path = path
+    self.container = container
+    self.isNamedOnlyByDevice = isNamedOnlyByDevice
+  }
+}
