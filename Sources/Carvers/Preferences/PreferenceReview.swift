@@ -66,7 +66,9 @@ struct PreferenceReview {
   /// The key of the IV, if a salt and a ciphertext are among its siblings.
   private static func vectorBesideCiphertext(in members: [Value.Member]) -> Bytes? {
     let blobs = members.compactMap { member in
-      member.value.bytes.flatMap(binary).map { (key: member.key, words: Lexicon.split(member.key.slice(upTo: 256)), bytes: $0) }
+      member.value.bytes.flatMap(binary).map {
+        (key: member.key, words: Lexicon.split(member.key.slice(upTo: 256)), bytes: $0)
+      }
     }
     guard
       let vector = blobs.first(where: { $0.bytes.count <= 32 && $0.words.has(.vector) }),

@@ -12,7 +12,7 @@ package struct Spelling: Sendable {
   private let respell: @Sendable (String) -> [String]
 
   private init(
-    when applies: @escaping @Sendable (Bytes) -> Bool, _ respell: @escaping @Sendable (String) -> [String]
+    when applies: @escaping @Sendable (Bytes) -> Bool, respell: @escaping @Sendable (String) -> [String]
   ) {
     self.applies = applies
     self.respell = respell
@@ -20,31 +20,46 @@ package struct Spelling: Sendable {
 
   private static let list: [Spelling] = [
     // File systems keep names decomposed, and the search folds only ASCII's case.
-    Spelling(when: { !$0.allSatisfy { $0 < 0x80 } }) {
+    Spelling {
+      !$0.allSatisfy { $0 < 0x80 }
+    } respell: {
       [$0.composed, $0.decomposed] + ($0.count >= 8 ? [$0.uppercased(), $0.lowercased()] : [])
     },
-    Spelling(when: { $0.first?.isLetter == false }) { digits(of: $0).map { [$0] } ?? [] },
+    // A card or a phone number is stored without the groups in which it was typed.
+    Spelling {
+      $0.first?.isLetter == false
+    } respell: {
+      digits(of: $0).map { [$0] } ?? []
+    },
     // A value pasted from a document may have gained a no-break space, or one at an end.
-    Spelling(when: { $0.trimmed.count < $0.count || !$0.allSatisfy { $0 < 0x80 } }) {
+    Spelling {
+      $0.trimmed.count < $0.count || !$0.allSatisfy { $0 < 0x80 }
+    } respell: {
       [$0.replacing("\u{A0}", with: " ").trimming(where: \.isBlank)]
     },
     // Smart punctuation changes what was typed, and CSV and SQL double a quote.
-    Spelling(when: { $0.holds("'") || $0.holds("\"") || $0.find("’") != nil }) { value in
+    Spelling {
+      $0.holds("'") || $0.holds("\"") || $0.find("’") != nil
+    } respell: { value in
       let quoted = value.split(separator: "\"", omittingEmptySubsequences: false).enumerated()
       return [("'", "’"), ("’", "'"), ("'", "''"), ("\"", "\"\"")].map { value.replacing($0, with: $1) }
         + [quoted.map { ($0 == 0 ? "" : $0 % 2 == 1 ? "“" : "”") + $1 }.joined()]
     },
     // An IBAN or a recovery code is shown in fours and stored either way.
-    Spelling(when: {
+    Spelling {
       $0.contains(where: \.isDigit) && $0.contains(where: \.isUpper) && !$0.contains(where: \.isLower)
-    }) { value in
+    } respell: { value in
       let compact = Array(value.filter { $0 != " " && $0 != "-" })
       guard compact.count >= 12, compact.allSatisfy({ $0.isNumber || $0.isUppercase }) else { return [] }
       let fours = stride(from: 0, to: compact.count, by: 4).map { String(compact[$0...].prefix(4)) }
       return ["", " ", "-"].map { fours.joined(separator: $0) }
     },
     // Trackers hash an address after putting it in lower case.
-    Spelling(when: { $0.holds("@") && $0.contains { $0.isUpper || $0 >= 0x80 } }) { [$0.lowercased()] },
+    Spelling {
+      $0.holds("@") && $0.contains { $0.isUpper || $0 >= 0x80 }
+    } respell: {
+      [$0.lowercased()]
+    },
   ]
 
   /// The value itself, and then its other spellings.

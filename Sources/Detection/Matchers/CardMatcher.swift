@@ -22,12 +22,14 @@ final class CardMatcher: GroupMatcher {
     guard words.count <= 5 else { return [] }
     // Core Data's capitals and some programmers run the words together.
     if words.count == 1 && words.ends(with: .cardNumberInOneWord)
-      || words.ends(with: .cardNumber) && words.allSatisfy({ Tag.cardNumber.contains($0) || Tag.cardQualifier.contains($0) })
+      || words.ends(with: .cardNumber)
+        && words.allSatisfy({ Tag.cardNumber.contains($0) || Tag.cardQualifier.contains($0) })
     {
       return .cardNumber
     }
     if words.ends(with: .securityCode) { return [.cardDetail, .securityCode] }
-    return words.contains { $0.utf8.starts(with: "exp".utf8) } || words.ends(with: .validThru) ? .cardDetail : []
+    return words.contains { $0.utf8.starts(with: "exp".utf8) } || words.ends(with: .validThru)
+      ? .cardDetail : []
   }
 
   func matches(among members: [Value.Member], _ context: Context) -> [Match] {

@@ -10,7 +10,8 @@ struct KeyMatcher: GroupMatcher {
 
   static func cues(in words: [String]) -> NameMeaning.Cues {
     if words == ["kty"] { return .keyType }
-    return words.count > 1 && words.last == "key" && !words.contains(where: Tag.otherKey.contains) ? .randomKey : []
+    return words.count > 1 && words.last == "key" && !words.contains(where: Tag.otherKey.contains)
+      ? .randomKey : []
   }
 
   func matches(inBinary bytes: Bytes, _ context: Context) -> [Match] {

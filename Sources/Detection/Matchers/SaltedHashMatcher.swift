@@ -24,8 +24,8 @@ struct SaltedHashMatcher: GroupMatcher {
     let salts = members.filter(isSalt).prefix(Self.mostOfEach).compactMap(\.value.scalarText).flatMap(
       Self.readings)
     let rounds = members.filter { Lexicon.split($0.key).has(.rounds) }
-    .prefix(2)
-    .compactMap { $0.value.number.flatMap { Int(exactly: $0) } }.filter(Self.roundCounts.contains)
+      .prefix(2)
+      .compactMap { $0.value.number.flatMap { Int(exactly: $0) } }.filter(Self.roundCounts.contains)
     let digests = members.lazy.compactMap { member in
       member.value.bytes.flatMap { stored in
         stored.count > 128
