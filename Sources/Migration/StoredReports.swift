@@ -31,6 +31,7 @@ extension Migration {
   private static func upgraded(_ stored: Finding, by scrubber: Scrubber) -> Finding {
     let printer = Printer(scrubber)
     var finding = stored
+    finding.title = printer.text(stored.title).wrappedValue
     var labels: Set<String> = []
     var statements: [String: Int] = [:]
     finding.occurrences = stored.occurrences.map { old in
@@ -39,7 +40,12 @@ extension Migration {
       let event = old.event.map { Place(printed: $0).words } ?? []
       let label = stored.queue == nil ? event.first : nil
       func step(_ text: String, as kind: Step.Kind) -> Step { Step(text == label ? .label : kind, text) }
-      let steps = printer.steps(old.place.steps.map { step($0.text, as: $0.kind) })
+      // The name in a pair of name and value has no event, so any key with a space may be one.
+      let way = old.place.steps.map {
+        $0.kind == .key && $0.text.contains(" ") && $0.hostOfURL == nil
+          ? Step(.label, $0.text) : step($0.text, as: $0.kind)
+      }
+      let steps = printer.steps(way)
       occurrence.$path = printer.text(old.path)
       occurrence.$location = steps.map { Place($0).printed }
       occurrence.$steps = Printable(old.steps == nil ? nil : steps)
@@ -71,9 +77,12 @@ extension Migration {
     return StatementWords(codes: StatementWords(words).codes, ids: StatementWords(printed: printed).ids)
   }
 
-  /// Whether a statement of today's is the release's `old`, in which the words of a value still counted.
+  /// Whether a statement of today's is the release's `old`, in which the words of a value still counted. Without those,
+  /// a later word of the line may now count, but most words must be the same.
   package func isSameStatement(_ new: StatementWords, as old: StatementWords) -> Bool {
-    lacks(.safeLabels) && new.ids > old.ids && new.count(missingFrom: old) < old.count(missingFrom: new)
+    let added = new.count(missingFrom: old)
+    return lacks(.safeLabels) && new.ids > old.ids && added < old.count(missingFrom: new)
+      && added * 3 < new.codes.count
   }
 
   /// The one finding that several of a release's are today, since their labels are no longer part of their place.

@@ -95,12 +95,13 @@ import Testing
     let statement = try #require(file.firstMatch(of: /"statement" : "(\w+)"/)).1
     let old = try stored("1.2")
     let printed = old.text(as: .json) + (try scan([:])).compared(with: old).text(as: .json)
-    for value in ["Fakeley", "129855", "NWBK", String(statement)] {
+    for value in ["Fakeley", "Fakewick", "Fakerton", "129855", "NWBK", String(statement)] {
       #expect(file.contains(value) && !printed.contains(value), "\(value)")
     }
   }
 
   @Test(arguments: [
+    ("../Library/Logs/app.log", "2026-05-08 17:00:05.123 upload id=7 n=9 password=\"moonlight\"\n"),
     ("../Library/Logs/app.log", "2026-05-08 17:00:02.123 sending adverts to Fake-Horse-7\n"),
     (
       "events.json",
