@@ -1,7 +1,7 @@
 import ResidueModel
 
 /// The words that programmers build names from. A found `Support` is one of them, and a found `Kowalczyk` is not.
-enum Vocabulary {
+package enum Vocabulary {
   /// Common words of programs that neither the seed words, the rules nor the lexicon of personal data have.
   private static let words: Set<String> = Lexicon.set(
     """
@@ -19,7 +19,7 @@ enum Vocabulary {
     })
 
   /// Whether `word`, in lower case, is such a word or its plural, past tense or participle.
-  static func knows(_ word: String) -> Bool {
+  package static func knows(_ word: String) -> Bool {
     let stems = ["s", "es", "d", "ed", "ing"].filter(word.hasSuffix).map { String(word.dropLast($0.count)) }
     return ([word] + stems.filter { $0.count > 3 }).contains {
       words.contains($0) || SeedWords.number(of: Bytes(utf8: $0)) != nil || Language.isTerm(Bytes(utf8: $0))

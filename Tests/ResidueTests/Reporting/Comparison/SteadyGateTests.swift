@@ -47,6 +47,25 @@ import Testing
     return files
   }
 
+  @Test func aSearchThatMasksAFilesStemIsNoChange() throws {
+    let runs = try ["pillow", "session"].map { word in
+      let searches = [word, "garden", "lamps", "teapot"].map {
+        #"{"query": "\#($0)", "searchedAt": 1778260795}"#
+      }
+      return try run([
+        "Documents/session.json": #"{"who": "\#(Self.mail)"}"#,
+        "Documents/a.json": #"{"searchHistory": [\#(searches.joined(separator: ","))]}"#,
+      ])
+    }
+    #expect(runs[1].findings.contains { $0.occurrences[0].path == "Documents/‹redacted›.json" })
+    #expect(Set(ReportDiff(old: runs[0], new: runs[1]).changes.map(\.status)) == [.unchanged])
+  }
+
+  @Test func aMergeCountsLabelsWhateverTheOrderOfItsShards() {
+    let shards = [1, 3].map { count in Bank.report([Bank.finding { $0.unprintedLabels = count }]) }
+    #expect([shards, shards.reversed()].map { ReportMerge.merge($0).findings[0].unprintedLabels } == [3, 3])
+  }
+
   @Test func anIDThatIsMaskedInOneRunOnlyIsNoChange() throws {
     let runs = try ["x8Kq2ZtR9vLw4N", "wihqZyyLoaGFOB"].map {
       try run(["Documents/keys.json": #"{"email_cus_\#($0)": "\#(Self.mail)"}"#])
