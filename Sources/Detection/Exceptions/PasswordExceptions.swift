@@ -65,7 +65,8 @@ extension RuleException {
   /// LLVM starts each remark with a line such as `--- !Missed`, and names its pass on the next.
   @Sendable private static func isInCompilerRemark(_ surroundings: Surroundings) -> Bool {
     guard let (text, range) = surroundings.passage else { return false }
-    return text.slice(upTo: range.lowerBound).slice(from: range.lowerBound - 64).find("--- !") != nil
+    let before = text.slice(upTo: range.lowerBound).slice(from: range.lowerBound - 64)
+    return ["--- !Passed", "--- !Missed", "--- !Analysis", "--- !Failure"].contains { before.find($0) != nil }
   }
 
   /// Hex or base64 of bytes that are no text.

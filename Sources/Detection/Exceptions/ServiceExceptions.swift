@@ -48,8 +48,8 @@ extension RuleException {
       butNot: Example(#"{"key": {"idToken": "\#(Rule.fakeJWT("{}"))"}}"#, host: "auth.split.io")),
     RuleException(
       "It is the id of a visit that analytics or diagnostics count", rules: [.sessionID],
-      when: (.name(has: measuring) || .parent(has: measuring) || .host(hasWord: measuring)
-        || Condition { SDK.owning($0.filePath)?.queue != nil }) && !.name(has: "auth login user"),
+      when: (Condition(isNamedForMeasuring) || .host(hasWord: measuring) && !Condition { $0.isInHTTP }
+        || Condition(isQueuesOwnKey)) && !.name(has: "auth login user"),
       becomes: .installationID, example: "com.example.metrics.session_id ← \(random)",
       butNot: "com.example.bank.session_id ← \(random)"),
     RuleException(
@@ -72,5 +72,25 @@ extension RuleException {
       when: .calledSoElsewhere,
       becomes: outcome, example: #"{"token": "\#(random)", "\#(name)": "\#(random)"}"#,
       butNot: #"{"token": "\#(random)", "\#(name)": "\#(String(random.reversed()))"}"#)
+  }
+
+  /// In an app's own preferences, the words of its id say nothing: `com.acme.performance` may be a bank.
+  @Sendable private static func isNamedForMeasuring(_ surroundings: Surroundings) -> Bool {
+    let path = Bytes(utf8: surroundings.filePath).parts(separatedBy: "/")
+    let ofApp = path.dropLast().last == "Preferences" ? Lexicon.split(path[path.count - 1]) : []
+    return [surroundings.name, surroundings.parent].map(Lexicon.split).contains { words in
+      words.has(analytics) || words.filter { !ofApp.contains($0) }.has(measuring)
+    }
+  }
+
+  /// An SDK keeps its own keys outside an event's properties, or starts them with `$`. Any other is the app's, and a
+  /// session that the app sends to a third party is a leak.
+  @Sendable private static func isQueuesOwnKey(_ surroundings: Surroundings) -> Bool {
+    let properties: Tag =
+      "properties props params parameters traits attributes extra custom data segmentation"
+    let isOwn =
+      Lexicon.split(surroundings.name).joined() == "sessionid"
+      && !surroundings.keys.contains { Lexicon.split($0).has(properties) }
+    return SDK.owning(surroundings.filePath)?.queue != nil && (isOwn || surroundings.name.hasPrefix("$"))
   }
 }

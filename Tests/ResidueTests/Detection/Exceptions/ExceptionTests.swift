@@ -41,4 +41,22 @@ import Testing
     }
     #expect(report.findings.map(\.rule) == ["canary"])
   }
+
+  @Test(arguments: [
+    (
+      "com.acme.performance.sessionId ← VALUE", "Library/Preferences/com.acme.performance.plist",
+      "token.session-id"
+    ),
+    (
+      "com.acme.metrics.sessionId ← VALUE", "Library/Preferences/com.acme.bank.plist",
+      "identifier.installation"
+    ),
+    (#"{"properties": {"api_session_id": "VALUE"}}"#, "Library/mixpanel-abc-events", "token.session-id"),
+    (#"{"properties": {"session_id": "VALUE"}}"#, "Library/mixpanel-abc-events", "token.session-id"),
+    (#"{"properties": {"$session_id": "VALUE"}}"#, "Library/mixpanel-abc-events", "identifier.installation"),
+    ("--- !ruby/object:Account\nuser: jane\npass: Fake-Horse-78", "Documents/a.yml", "password.plain"),
+  ])
+  func anExceptionTakesOnlyWhatItsReasonDescribes(text: String, path: String, rule: String) {
+    #expect(rules(matching: text.replacing("VALUE", with: "fAk3x8Kq2ZtR9vLw4NpQ7mBc"), path: path) == [rule])
+  }
 }
