@@ -95,8 +95,8 @@ struct FoundValues {
   /// A short value counts in `user4821`, but not where chance put it into a longer number or a hash.
   private static func standsOut(_ range: Range<Int>, in text: Bytes) -> Bool {
     guard !CanarySet.isWholeWord(range, in: text), range.count < 6 else { return true }
-    let before = text[..<range.lowerBound].reversed().prefix(while: \.isAlphanumeric)
-    let after = text[range.upperBound...].prefix(while: \.isAlphanumeric)
+    let before = text[..<range.lowerBound].suffix(64).reversed().prefix(while: \.isAlphanumeric)
+    let after = text[range.upperBound...].prefix(64).prefix(while: \.isAlphanumeric)
     let around = Array(before) + Array(after)
     return text[range].allSatisfy(\.isDigit) && around.allSatisfy(\.isLetter)
       && !around.allSatisfy(\.isHexDigit)

@@ -17,11 +17,22 @@ enum Label {
     let ids = bytes.split { !$0.isAlphanumeric }.map(\.indices).filter { isID(bytes.slice($0)) }
     let text = PlaceTemplate.masking(ids, in: bytes) ?? label
     let words = Lexicon.split(PlaceTemplate.unmasked(text))
-    // `MaraKowalczyk`, `mara.kowalczyk` and `mara77` are words with no space too, so they need a known word.
+    let known = words.count(where: Vocabulary.knows)
+    // `Mara_Green` and `s3cr3t_pw` are words with no space too, so most of theirs must be a programmer's.
     let isCapitalised = bytes.first?.isUpper == true && bytes.count(where: \.isUpper) == words.count
-    let mayBeName =
-      !bytes.holds("_") && (isCapitalised || bytes.holds(".") || bytes.contains(where: \.isDigit))
-    return !words.isEmpty && (!mayBeName || words.contains(where: Vocabulary.knows)) ? text : nil
+    if isCapitalised || isInsideWord(\.isDigit, of: text) {
+      return known * 2 > words.count(where: { $0.count > 1 }) ? text : nil
+    }
+    // `mara.kowalczyk` and `mara77` need one such word, and `mara@corp` is an address.
+    let mayBeName = !bytes.holds("_") && (bytes.holds(".") || bytes.contains(where: \.isDigit))
+    return words.isEmpty || mayBeName && known == 0 || isInsideWord({ $0.is("@") }, of: text) ? nil : text
+  }
+
+  private static func isInsideWord(_ test: (UInt8) -> Bool, of label: String) -> Bool {
+    let bytes = Bytes(utf8: label)
+    return bytes.indices.dropFirst().dropLast().contains {
+      test(bytes[$0]) && bytes[$0 - 1].isLetter && bytes[$0 + 1].isLower
+    }
   }
 
   private static func isID(_ part: Bytes) -> Bool {

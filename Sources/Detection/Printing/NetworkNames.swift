@@ -11,8 +11,10 @@ enum NetworkNames {
     while let start = lowered.find("ssid", from: next), start + 5 < text.count {
       next = start + 4
       guard WordBounds.isBetweenWords(start, in: text) || lowered.has("b", at: start - 1) else { continue }
+      // A network's name has at most 32 bytes, so that much tells whether one follows.
+      let head = text.slice(from: next + 1).slice(upTo: 64)
+      guard isName(head.slice(upTo: head.find("/") ?? head.count), after: text[next]) else { continue }
       let range = next + 1..<(text.find("/", from: next + 1) ?? text.count)
-      guard isName(text.slice(range), after: text[next]) else { continue }
       found.append(range)
       next = range.upperBound
     }

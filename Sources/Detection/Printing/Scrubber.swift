@@ -128,18 +128,23 @@ package final class Scrubber {
   private func exemption(for range: Range<Int>, of kind: Disclosure.Kind, in name: Bytes) -> Disclosure
     .Exemption?
   {
-    let start = name.slice(upTo: range.lowerBound).lastIndex(of: "/").map { $0 + 1 } ?? 0
-    let end = name.find("/", from: range.lowerBound)
+    // A name may have any number of ranges, so each looks only as far as a system folder's name can reach.
+    let near = (range.lowerBound - 64..<range.lowerBound + 64).clamped(to: name.indices)
+    let start =
+      name[near.lowerBound..<range.lowerBound].lastIndex { $0.is("/") }.map { $0 + 1 } ?? near.lowerBound
+    let end = name[range.lowerBound..<near.upperBound].firstIndex { $0.is("/") }
     let (word, segment) = (name.slice(range), name.slice(start..<(end ?? name.count)))
     // WebKit names each site's folder by a salted hash of 43 characters.
-    let isWebKits = kind == .pattern && segment.count == 43 && name.slice(upTo: start).find("WebKit/") != nil
+    let isWebKits =
+      kind == .pattern && segment.count == 43 && name.slice(upTo: min(start, 1024)).find("WebKit/") != nil
     let isInSystemFolder =
       end.map { range.upperBound <= $0 } == true && (isWebKits || Self.systemFolders.contains(segment))
     guard kind == .value || kind == .respelling, word.count < name.count, word.allSatisfy(\.isLetter),
       values.canaryRanges(in: word).isEmpty
     else { return isInSystemFolder ? .systemFolder : nil }
     let lowered = word.lowered.string
-    let isOfCoreData = name.hasPrefix("Z") && name.allSatisfy { $0.isUpper || $0.isDigit || $0.is("_") }
+    let isOfCoreData =
+      name.hasPrefix("Z") && name.count <= 256 && name.allSatisfy { $0.isUpper || $0.isDigit || $0.is("_") }
     if isOfCoreData || wordsOfAppIDs.contains(lowered) { return .programmersName }
     // Where it is a whole name, it is also a disclosure of the kind `word`, which has no such exemption.
     return isInSystemFolder ? .systemFolder : Vocabulary.knows(lowered) ? .ordinaryWord : nil

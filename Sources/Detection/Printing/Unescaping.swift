@@ -11,11 +11,14 @@ struct Unescaping {
   private let escapes: Pattern? = Pattern(
     #"%[[:xdigit:]]{2}|(?:\\[uU][[:xdigit:]]{4}){1,2}|\\x[[:xdigit:]]{2}|\\.|&#?\w{2,8};"#)
 
-  /// One reading for each layer of escapes: `a%2540b` gives `a%40b` and `a@b`.
+  /// One reading for each layer of escapes: `a%2540b` gives `a%40b` and `a@b`. A form writes a space as `+`.
   func readings(of name: Bytes) -> [Reading] {
-    guard name.contains(where: "%&\\".utf8.contains) else { return [] }
-    let layers = sequence(first: (name, name.indices.map { $0..<$0 + 1 }), next: unescaped)
-    return Array(layers.dropFirst().prefix(Self.mostLayers))
+    guard name.contains(where: "%&\\+".utf8.contains) else { return [] }
+    let origins = name.indices.map { $0..<$0 + 1 }
+    let layers = sequence(first: (name, origins), next: unescaped).dropFirst().prefix(Self.mostLayers)
+    guard name.holds("+") else { return Array(layers) }
+    let form = (Bytes(name.map { $0.is("+") ? 0x20 : $0 }), origins)
+    return Array(layers) + sequence(first: form, next: unescaped).prefix(Self.mostLayers + 1)
   }
 
   private func unescaped(_ reading: Reading) -> Reading? {

@@ -106,10 +106,20 @@ import Testing
     ("persist:root", "persist:root"),
     ("user_48213", "user_‹redacted›"), ("Authorization", "Authorization"), ("Jane Fake", "‹redacted›"),
     ("Kowalczyk", "‹redacted›"), ("jane.kowalczyk", "‹redacted›"), ("4821", "‹redacted›"),
+    ("Jane_Kowalczyk", "‹redacted›"), ("MaraGreen", "‹redacted›"), ("jane@corp", "‹redacted›"),
+    ("s3cr3t_Pw", "‹redacted›"),
+    ("X-Amz-Security-Token", "X-Amz-Security-Token"), ("@app:session", "@app:session"),
   ])
   func aLabelIsPrintedOnlyIfAProgrammerChoseIt(label: String, expected: String) throws {
     let found = try report(["Documents/a.json": #"[{"name": "\#(label)", "value": \#(Self.secret)}]"#])
     #expect(found.findings.map(\.occurrences[0].location) == ["[0] › \(expected) › password"])
+  }
+
+  @Test func aLongValueThatAFormHasEncodedDoesNotShow() throws {
+    let secret = (1...60).map { "Fake\($0)" }.joined(separator: " ")
+    let name = "draft:" + secret.replacing(" ", with: "+")
+    let scrubber = Scrubber(values: [FoundValue(Bytes(utf8: secret), .sensitive)], detector: Walk.detector)
+    #expect(Printer(scrubber).key(name).wrappedValue == "draft:‹redacted›")
   }
 
   @Test func moreLabelsThatAreNotPrintedAreGrowth() throws {
