@@ -107,7 +107,7 @@ extension Migration {
     return start..<(name[range.upperBound...].firstIndex(where: "/ ".utf8.contains) ?? name.count)
   }
 
-  /// In a document that it did not parse, it saw the name before the value, or a document within that one.
+  /// The key paths that the release may have given. Where it did not parse a document, it knew only the last keys.
   private func keyPaths(of site: Site) -> [[Step]] {
     let unparsed = site.decodings.first {
       unparsedFormats.contains($0.format) || $0.isInParts && lacks(.documentsInParts)

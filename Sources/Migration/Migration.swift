@@ -35,7 +35,7 @@ package struct Migration: Sendable {
   var unparsedFormats: Set<String> = []
   var lacks: Set<Lack> = []
 
-  /// The newest first. Each also lacks whatever those after it lack.
+  /// The newest first. Each also lacks whatever a later release lacks.
   static let all: [Migration] = releases.reduce(into: []) { all, release in
     var release = release
     if let later = all.last {

@@ -20,7 +20,7 @@ extension Migration {
     return { keys.contains(nil) || $0.occurrences.compactMap(Self.lastKey).allSatisfy(keys.contains) }
   }
 
-  /// That release's steps have no kinds either, but a line, a row or a page has a space in it.
+  /// Release 1.0 did not say which steps are keys, so a step with a space, such as `row 3`, is taken for none.
   private static func lastKey(of occurrence: Occurrence) -> String? {
     occurrence.place.words.last.flatMap {
       $0.contains(" ") ? nil : PlaceTemplate.of(String($0.prefix { $0 != "[" }))

@@ -30,7 +30,8 @@ package struct Audit {
     code = try invocation.value(.source).map(SourceLocator.init(folder:))
     let runs = try invocation.values(.baseline).map { try read($0, asBaseline: true) }
     // Where this run will scan, its own kind is known, and a wrong baseline need not wait for the scan.
-    let ownKind = reports.isEmpty ? [invocation.command.options.contains(.fresh)] : []
+    let isLogout = invocation.command.options.contains(.fresh)
+    let ownKind = reports.isEmpty ? [isLogout] : []
     try Self.requireOneKind(areOfLogout: runs.map(\.isOfLogout) + ownKind)
     baseline = runs.isEmpty ? nil : ReportMerge.baseline(of: runs)
   }

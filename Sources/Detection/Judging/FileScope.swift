@@ -27,9 +27,9 @@ final class FileScope {
 
   var columns: [Column] { judgement?.columns ?? [] }
 
-  func isOlderCopy(_ match: Match) -> Bool {
+  func isOlderVersion(_ match: Match) -> Bool {
     guard match.state != .live, !detector.listsEveryPlace || match.known == nil else { return false }
-    // An event that was sent and deleted is no older copy of another event.
+    // An event that was sent and deleted is no older version of another event.
     if let event = match.event, !liveEvents.contains(event) { return false }
     return match.isFragment
       ? live.explains(match) || whole.explains(match) : live.explains(match, allowingOverlap: false)

@@ -1,10 +1,15 @@
 import ResidueModel
 
-/// Answers "why was this not reported?". Everything that drops, lowers or adds a match is a step in these lists.
+/// Answers "why was this not reported?". Every step that judges a match harmless, lowers it or adds one is in these lists.
 ///
-/// A value that no rule takes never gets here: `Rules/Catalog` and `Meaning/Kinds` say what the rules take. Anything
-/// else meets the lists in the order of this file. For example, the column `passwordHint` ends in ``names``, and a
-/// canary in a deleted copy of a live row ends in ``file``.
+/// A value meets the lists in the order of this file. For example, the column `passwordHint` ends in ``names``, and a
+/// canary in a deleted version of a live row ends in ``file``. Three things happen elsewhere:
+///
+/// - A value that no rule takes never gets here. `Rules/Catalog` and `Meaning/Kinds` say what the rules take.
+/// - Where two readings see the same bytes, ``Reconciler`` and ``FileObservations`` keep one match for both.
+/// - Past a limit, the walk makes no more matches, and the file becomes a gap.
+///
+/// The reason of a `lower` step is printed as the finding's detail. The other reasons are for the reader of this file.
 package enum Judge {
   /// When a rule's term in a name does not name the value under it.
   static let names: [Veto<NamedTerm>] = [
@@ -41,8 +46,9 @@ package enum Judge {
 
   /// What one file's matches say about each other. A worker applies these when it has read the file.
   static let file: [JudgeStep<FileScope>] = [
-    .drop("It is an older copy of a live value, or a fragment of a record that was rebuilt.") { match, file in
-      file.isOlderCopy(match)
+    .drop("It is a deleted version of a live value, or a fragment of a record that was rebuilt.") {
+      match, file in
+      file.isOlderVersion(match)
     },
     .rule("One of the cases in `Exceptions` holds, and gives its own reason.") { match, file in
       match.exception.map { file.detector.exceptions[$0].ruling(on: match) }
@@ -80,12 +86,16 @@ package enum Judge {
       match, scope in
       scope.app.isTheUsers(match) ? Assessment(rule: match.rule, detail: "beside the user's own id") : nil
     },
-    .add("A canary on disk is a copy too, if the Keychain holds it.") { $0.keychainCopiesOfCanaries },
+    .add("A canary that the Keychain holds is also reported as a Keychain secret on disk.") {
+      $0.keychainCopiesOfCanaries
+    },
     .add("A value from another source gets the rule that found it there.") { $0.copiesFromOtherSources },
-    .drop("It is a copy, but none of this app's Keychain items holds it.") { match, scope in
+    .drop(
+      "It was searched for as a Keychain secret or another source's value, but no item of this app's holds it."
+    ) { match, scope in
       match.copy != nil && scope.is(match, .copiedSecret) && scope.keychainCopy(match) == nil
     },
-    .rule("A copy names the Keychain item that holds it.") { match, scope in
+    .rule("A Keychain secret on disk names the item that holds it.") { match, scope in
       match.copy != nil && scope.is(match, .copiedSecret) ? scope.keychainCopy(match) : nil
     },
     .drop("It is iOS's own Contacts database, and only an app's copy of that is a finding.") { match, scope in

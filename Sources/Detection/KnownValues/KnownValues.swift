@@ -11,7 +11,7 @@ package struct KnownValues: Codable, Sendable {
   /// The columns that had more values than their samples, by rule and name. Any value in one counts.
   private var longColumns: Set<[String]> = []
   /// The columns of amounts or times among those. An app that seeds one again after a logout gives it new values.
-  private var timedColumns: Set<[String]> = []
+  private var numberColumns: Set<[String]> = []
   /// The hashes of every value in the columns that were found. Only a logout's scans give any.
   private var columnHashes: Set<Int> = []
   /// See ``Judgement/cellHashes``.
@@ -40,7 +40,7 @@ package struct KnownValues: Codable, Sendable {
       longColumns.insert(Self.column(of: match))
     }
     if rule.has(.saysNothingAlone) {
-      timedColumns.insert(Self.column(of: match))
+      numberColumns.insert(Self.column(of: match))
     } else {
       let find = KnownValue.Find(source: source, rule: match.rule, ceiling: match.ceiling)
       add(match.value, find, isKey: rule.has(.mayBeKey))
@@ -62,8 +62,8 @@ package struct KnownValues: Codable, Sendable {
     let own = fresh.allHashes
     left.isLogout = true
     left.finds = finds.filter { !own.contains($0.key.valueHash) }
-    // In such a column, only a value that the signed-in app had is known to be the user's.
-    left.longColumns.subtract(fresh.timedColumns)
+    // The fresh install has this column of amounts or times too, so only a value that the signed-in app had counts.
+    left.longColumns.subtract(fresh.numberColumns)
     return left
   }
 

@@ -1,6 +1,6 @@
 @_spi(Printing) import ResidueModel
 
-/// Makes text from evidence ``Printable``. Nothing else can, so a report holds no text that has not passed through here.
+/// Makes text from evidence ``Printable``. A report's other texts are our own words, the tester's, or put together from these.
 ///
 /// With `Fake-Horse-7` among its scrubber's values, `text("tmp/fake_horse_7.json")` is `tmp/‹redacted›.json`.
 package struct Printer {

@@ -57,7 +57,7 @@ package struct Ciphertext: Codable, Sendable {
   /// Whether it has the size of a digest, an id or a key, as most random bytes on a phone do.
   package var mayBeDigest: Bool { sign != .signature && (hasSizeOfID || size == 32 || size == 64) }
 
-  /// Values of different pools never compete for room in the queue.
+  /// Values of different pools never compete for room. Each sign has one pool for digests, and one for the rest.
   fileprivate var pool: String { "\(sign.rawValue)\(mayBeDigest ? "d" : "c")" }
 }
 
@@ -90,11 +90,11 @@ package struct CiphertextQueue {
     let weight = ciphertext.size > Self.smallSize ? ciphertext.size : 0
     let mostRows = share.sizes.contains(ciphertext.size) ? Self.mostRows.ofAnySize : Self.mostRows.inAll
     guard share.sizes.count < mostRows, weight == 0 || share.bytes < Self.mostBytes.inColumn else {
-      return trace(ciphertext, as: .representedByOthers)
+      return recordWithoutBytes(ciphertext, as: .representedByOthers)
     }
     guard pool.count < (ciphertext.mayBeDigest ? Self.mostInPool.digests : Self.mostInPool.others),
       weight == 0 || pool.bytes < Self.mostBytes.inPool
-    else { return trace(ciphertext, as: .overLimit) }
+    else { return recordWithoutBytes(ciphertext, as: .overLimit) }
     columns[ciphertext.column] = Share(sizes: share.sizes + [ciphertext.size], bytes: share.bytes + weight)
     pools[ciphertext.pool] = (pool.count + 1, pool.bytes + weight)
     entries.append(ciphertext)
@@ -102,7 +102,7 @@ package struct CiphertextQueue {
   }
 
   /// Keeps one entry without bytes for each column, or for each pool that is full.
-  mutating func trace(_ ciphertext: Ciphertext, as state: Ciphertext.State) {
+  mutating func recordWithoutBytes(_ ciphertext: Ciphertext, as state: Ciphertext.State) {
     let name =
       state == .overLimit ? "\(ciphertext.pool)\(ciphertext.hasSizeOfID)" : ciphertext.column
     guard traced[state, default: []].insert(name).inserted else { return }

@@ -11,7 +11,7 @@ extension Walker {
       !Unwrapping.hasSignature(bytes)
     else { return nil }
     if case (let format, .value(let plain))? = keys?.open(Locks.all(for: bytes)) {
-      ciphertexts.trace(describe(ciphertext: bytes), as: .opened)
+      ciphertexts.recordWithoutBytes(describe(ciphertext: bytes), as: .opened)
       // It is as sure as its key, though base64 around it was a guess.
       return descend(
         through: Format(format), cost: plain.count, context.with { $0.isGuess = context.isRemnant }

@@ -26,7 +26,7 @@ struct Regression: Sendable {
       Regression(.new, "It was a hash and is now the value itself.") {
         $0.old.isOnlyHashed && !$0.new.isOnlyHashed
       },
-      // A finding that does not count its labels stands for one record, which may have had a label.
+      // One label is no growth. The old finding had at least one record, even if its report counted no labels.
       Regression(.grew, "It is under more labels that are not printed.") {
         $0.new.unprintedLabels ?? 0 > max($0.old.unprintedLabels ?? 0, 1)
       },

@@ -40,14 +40,11 @@ final class Redaction {
 
   private static func values(of match: Match, _ rule: Rule) -> [FoundValue] {
     guard !rule.has(.saysNothingAlone) else { return [] }
-    func found(_ value: Bytes, as kind: FoundValue.Kind) -> FoundValue {
-      FoundValue(value, rule.has(.isProse) && !value.holds(" ") ? .word : kind)
+    let kind: FoundValue.Kind = rule.severity > .info ? .sensitive : .identifier
+    return ([match.value] + (match.column?.otherNames ?? [])).map {
+      FoundValue($0, rule.has(.isProse) && !$0.holds(" ") ? .word : kind)
     }
-    return [found(match.value, as: rule.severity > .info ? .sensitive : .identifier)]
       + (match.storedForm.map { [FoundValue($0, .identifier)] } ?? [])
-      + (match.column?.otherNames ?? []).map {
-        found($0, as: rule.severity > .info ? .sensitive : .identifier)
-      }
   }
 
   /// Knows only the values of one app, with its groups and plug-ins. Fingerprints are made with it, so that they are

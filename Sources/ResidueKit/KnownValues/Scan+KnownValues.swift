@@ -72,7 +72,7 @@ extension KnownValues {
       || ([secret, Self.asItem(secret)] + entry.telling).contains { finds[$0] != nil }
   }
 
-  /// A form that no file has.
+  /// Stands for a secret that is looked for only in the Keychain. It is a hash, so that no file matches it by chance.
   static func asItem(_ secret: Bytes) -> Bytes {
     HashFunction.sha256.hash(Bytes(joining: ["Keychain item ", secret]))
   }
