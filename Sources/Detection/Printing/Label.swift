@@ -15,7 +15,7 @@ enum Label {
       return nil
     }
     let ids = bytes.split { !$0.isAlphanumeric }.map(\.indices).filter { isID(bytes.slice($0)) }
-    let text = PlaceTemplate.masking(ids, in: bytes) ?? label
+    let text = PlaceTemplate.masking(PlaceTemplate.coveringUUIDs(ids, in: bytes), in: bytes) ?? label
     let words = Lexicon.split(PlaceTemplate.unmasked(text))
     let known = words.count(where: Vocabulary.knows)
     // `Mara_Green` and `s3cr3t_pw` are words with no space too, so most of theirs must be a programmer's.

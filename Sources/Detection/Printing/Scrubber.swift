@@ -100,8 +100,9 @@ package final class Scrubber {
 
   private func masked(_ step: Step, after parent: Step?) -> String {
     let hidden = disclosures(in: step, after: parent).filter { $0.exemption == nil }
-    return hidden.isEmpty
-      ? step.text : PlaceTemplate.masking(hidden.map(\.range), in: Bytes(utf8: step.text)) ?? step.text
+    guard !hidden.isEmpty, case let name = Bytes(utf8: step.text) else { return step.text }
+    return PlaceTemplate.masking(PlaceTemplate.coveringUUIDs(hidden.map(\.range), in: name), in: name)
+      ?? step.text
   }
 
   private func disclosures(in name: Bytes, of step: Step.Kind) -> [Disclosure] {

@@ -16,6 +16,19 @@ package enum PlaceTemplate {
     return output + text.slice(from: position).string
   }
 
+  /// Each range grown to cover the UUIDs that it touches. Which parts of a UUID look like an id or a number is chance,
+  /// and a mask on only those would give the same place another template in each run.
+  package static func coveringUUIDs(_ ranges: [Range<Int>], in text: Bytes) -> [Range<Int>] {
+    func uuid(around position: Int) -> Int? {
+      (max(position - 35, 0)...position).first { isUUID(text.slice(from: $0).slice(upTo: 36)) }
+    }
+    return ranges.map { range in
+      guard !range.isEmpty else { return range }
+      let end = uuid(around: range.upperBound - 1).map { $0 + 36 } ?? range.upperBound
+      return (uuid(around: range.lowerBound) ?? range.lowerBound)..<end
+    }
+  }
+
   /// A mask stands where an id could, so that masking one by chance changes no template.
   package static func unmasked(_ text: String) -> String {
     isMasked(text) ? text.replacing(mask, with: "00") : text

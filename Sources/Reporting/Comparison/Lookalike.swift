@@ -68,7 +68,7 @@ struct Lookalike {
       || capitals * 5 > text.count && text.contains(where: \.isLower)
   }
 
-  /// Whether the two agree once each mask in `masked` stands for one word of a longer name, for an ordinary word, or for a long id.
+  /// Whether the two agree once each mask in `masked` stands for one word of a longer name, for an ordinary file name, or for a long id.
   private static func template(_ masked: Bytes, covers text: Bytes) -> Bool {
     let mask = Bytes(utf8: PlaceTemplate.mask)
     guard let start = masked.find(mask) else { return masked == text }
@@ -85,7 +85,8 @@ struct Lookalike {
       hidden.count >= 16 && hidden.allSatisfy { $0.isAlphanumeric || "_+=-".utf8.contains($0) }
       && hidden.split { !$0.isAlphanumeric }.contains { $0.count >= 10 && isMixed(Bytes($0)) }
     // A search for `session` in one run masks the whole stem of `session.json`.
-    let isWord = hidden.allSatisfy(\.isLetter) && (isPart || Vocabulary.knows(hidden.lowered.string))
+    let isStem = (after.hasPrefix(".") || after.hasPrefix("/")) && Vocabulary.knows(hidden.lowered.string)
+    let isWord = hidden.allSatisfy(\.isLetter) && (isPart || isStem)
     guard end > 0, isID || isWord else { return false }
     return template(after, covers: rest.slice(from: end))
   }

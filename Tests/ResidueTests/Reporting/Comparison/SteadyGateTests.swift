@@ -142,4 +142,16 @@ import Testing
     }
     #expect(report.findings(atLeast: .low).map { $0.occurrences[0].location } == ["adId"])
   }
+
+  @Test(arguments: ["draft:", "session_", "Cognito.4ab7kq2.", "7."]) func aUUIDInALabelIsNoChange(
+    prefix: String
+  ) throws {
+    var random = SeededRandom(31)
+    let fingerprints = try (0..<12).map { _ in
+      let id = [8, 4, 4, 4, 12].map { random.text($0, from: "0123456789ABCDEF") }.joined(separator: "-")
+      let pair = #"[{"name": "key_\#(prefix + id)", "value": {"who": "\#(Self.mail)"}}]"#
+      return try run(["Documents/a.json": pair]).findings.map(\.fingerprint)
+    }
+    #expect(Set(fingerprints).count == 1 && fingerprints[0].count == 1)
+  }
 }
