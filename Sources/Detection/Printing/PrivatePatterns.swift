@@ -13,15 +13,26 @@ struct PrivatePatterns {
       + #"|[1-9]\d{0,2}(?:\.\d{1,3}){3}(?!\.\d))(?!\d))(*SKIP)(*F)|\d++(?:[ ._,;+()-]{1,3}\d++)*+"#)
   private let tokens: Pattern? = Pattern(#"\#(uuid)(*SKIP)(*F)|(?:(?!\#(uuid))[\w+=-]){20,}+"#)
 
-  /// Files are often named after a hash, and a reader needs that name to find one. So hex counts only `inKey`.
+  /// A position as two folders of a URL, the query of a URL within a name, and the arguments in a GraphQL cache's key,
+  /// such as `search(text:…)`.
+  private let arguments: Pattern? = Pattern(
+    #"(?<![\d.])-?\d{1,3}\.\d{3,}/-?\d{1,3}\.\d{3,}|://[^?\s]{0,2000}+\?\K[^=/\s]{1,100}+=[^/]++"#
+      + #"|\w\(\K(?=[{"$]*+\w{1,60}+"?:[^()]{1,2000}+(?<!:)\))[^()]{1,2000}+(?=\))"#)
+
+  /// Files are often named after a hash, and a reader needs that name to find one. So hex counts only `inKey`, or
+  /// after a word such as `token`.
   func ranges(in name: Bytes, inKey: Bool) -> [Range<Int>] {
     let numbers = ((try? groupedDigits?.ranges(in: name)) ?? []).filter {
       Self.isPrivate(number: name.slice($0))
     }
     let runs = ((try? tokens?.ranges(in: name)) ?? []).map { Self.withoutWordsAtEnds($0, of: name) }
     let isURL = inKey && (name.hasPrefix("/") || name.find("://") != nil)
-    return numbers + Self.bankAccounts(in: name)
-      + runs.filter { Self.isToken(name.slice($0), orHex: inKey, isLenient: isURL) }
+    return numbers + Self.bankAccounts(in: name) + ((try? arguments?.ranges(in: name)) ?? [])
+      + runs.filter { run in
+        let lead = name.slice(upTo: run.lowerBound).slice(from: run.lowerBound - 16)
+        let isNamed = !lead.hasSuffix("/") && Lexicon.split(lead).ends(with: .credential)
+        return Self.isToken(name.slice(run), orHex: inKey || isNamed, isLenient: isURL || isNamed)
+      }
   }
 
   /// A card, a phone number or a position in any grouping, or one coordinate such as `48.1298`.

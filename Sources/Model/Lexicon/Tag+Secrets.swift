@@ -32,6 +32,8 @@ extension Tag {
   package static let owner: Tag = """
     user app my login lock card account saved master admin db wallet security secret access transaction unlock
     """
+  /// After one of these, random text in a file's name is a secret rather than a hash.
+  package static let credential: Tag = "~token ~session ~secret ~password auth"
   package static let password: Tag = "~passw"
 }
 

@@ -166,4 +166,16 @@ import Testing
         "unchanged"
       ])
   }
+
+  @Test(arguments: [
+    (#"search({"text":"fake divorce lawyer"})"#, "search(‹redacted›)"),
+    ("search(first:5,text:fake lawyer).edges", "search(‹redacted›).edges"),
+    ("init(name:value:)", "init(name:value:)"), ("/weather/48.208/16.373", "/weather/‹redacted›"),
+    ("https%3A%2F%2Fa.example%2Fs%3Fq%3Dfake%20lawyer", "https%3A%2F%2Fa.example%2Fs%3F‹redacted›"),
+    ("tmp/session_9f86d081884c7d659a2feaa0c55ad015.json", "tmp/session_‹redacted›.json"),
+    ("tmp/9f86d081884c7d659a2feaa0c55ad015.json", "tmp/9f86d081884c7d659a2feaa0c55ad015.json"),
+  ])
+  func argumentsAndNamedTokensDoNotShow(name: String, printed: String) {
+    #expect(Printer(Scrubber(detector: Walk.detector)).text(name).wrappedValue == printed)
+  }
 }
