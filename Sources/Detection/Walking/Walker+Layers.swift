@@ -64,6 +64,11 @@ extension Walker {
 
   private func walk(text: Bytes, _ traits: TextTraits, _ context: Context) -> [Match] {
     guard let first = text.first(where: { !$0.isSpace }) else { return [] }
+    if traits.contains(.colon), let joined = SplitCiphertext.joined(text),
+      let opened = walk(ciphertext: joined, context.with { $0.isFile = false })
+    {
+      return opened
+    }
     let candidates = wrappings.documents(startingWith: first, traits)
     guard !candidates.isEmpty else { return search(text: text, traits, context) }
     let points = profiler.points

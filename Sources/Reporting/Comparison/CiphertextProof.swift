@@ -19,6 +19,8 @@ struct CiphertextProof {
   /// The files in which the old scan opened something, and the Realms that it read with no key.
   private let openedFiles: Set<Spot>
   private let plainRealms: Set<Spot>
+  /// The apps that have an unopened ciphertext in a file that had none before.
+  private let withNewCiphertext: Set<PlaceIndex.Container>
 
   init(before: PlaceIndex, after: PlaceIndex) {
     func ciphertexts(in side: PlaceIndex) -> [Spot: [CiphertextPlaces]]? {
@@ -27,6 +29,10 @@ struct CiphertextProof {
     self.after = after
     old = ciphertexts(in: before)
     new = ciphertexts(in: after)
+    let known = old
+    withNewCiphertext = Set(
+      (new ?? [:]).filter { known?[$0] == nil && $1.contains { !$0.opened && !$0.mayBeDigests } }.map(
+        \.key.container))
     openedFiles = Set(
       before.report.findings.filter { Self.keyRules.contains($0.ruleID) }.flatMap(before.files))
     plainRealms = Set(before.report.findings.filter { $0.ruleID == .unencryptedRealm }.flatMap(before.files))
@@ -45,7 +51,13 @@ struct CiphertextProof {
     if mayBeInValue, new == nil, artifacts.isEmpty || artifacts.contains(where: { $0.keyIn == nil }) {
       return "It was inside ciphertext, and the new report does not record whether that is still there."
     }
-    // What the new scan opened, it has read. But that says nothing for the safety of the key.
+    if new?[file] == nil, withNewCiphertext.contains(file.container),
+      !artifacts.contains(where: { $0.keyIn != nil })
+    {
+      return
+        "Its ciphertext may have moved: the app has a new one, whose key the scan did not find in the Keychain."
+    }
+    // A ciphertext that the new scan opened has been searched, so it casts doubt only on a finding about its key.
     let left = (new?[file] ?? []).filter { isAboutKey || !$0.opened }
     let isLeft =
       artifacts.contains { $0.status == .encrypted && $0.keyIn == nil && new == nil }

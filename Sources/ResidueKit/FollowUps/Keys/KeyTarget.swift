@@ -72,9 +72,9 @@ final class KeyTarget {
     return bytes.map(Locks.all) ?? []
   }
 
-  /// Records that others of its group were tried in its place. For a digest, that is not worth a note.
+  /// Records that others of its group were tried in its place. For an unnamed digest, that is not worth a note.
   func leaveToItsGroup() {
-    if ciphertext?.mayBeDigest != true { limits.insert(.values) }
+    if ciphertext?.mayBeDigest != true || ciphertext?.sign == .name { limits.insert(.values) }
   }
 
   var isKeptInKeychain: Bool { if case .keychain = opening?.origin { true } else { false } }

@@ -108,4 +108,24 @@ struct CiphertextProofTests {
       \.places)
     #expect(places?.map(\.count) == [2])
   }
+
+  @Test func aCiphertextThatMovedToAnotherFileIsNotFixed() throws {
+    let (old, new) = (
+      try stored(["Documents/a.bin": Self.box], key: .onDisk),
+      try stored(["Library/vault.bin": Self.box], key: .hidden)
+    )
+    let changes = ReportDiff(old: old, new: new).changes.filter {
+      $0.finding.occurrences[0].path == "Documents/a.bin"
+    }
+    #expect(Set(changes.map(\.status)) == [.unverified])
+  }
+
+  @Test(arguments: ["v2:BOX", "enc:v1:BOX", "NONCE:REST"]) func aCiphertextInPartsIsOpened(layout: String)
+    throws
+  {
+    let text = layout.replacing("BOX", with: Data(Self.box).base64EncodedString())
+      .replacing("NONCE:REST", with: Self.box.slice(upTo: 12).hex + ":" + Self.box.slice(from: 12).hex)
+    let report = try stored(["Documents/a.json": Bytes(utf8: #"{"a": "\#(text)"}"#)], key: .onDisk)
+    #expect(report.findings.contains { $0.rule == "crypto.key-exposed" })
+  }
 }
