@@ -3,6 +3,13 @@ import ResidueModel
 
 /// What the rules found in other sources, such as a proxy's capture or the app before its logout.
 package struct KnownValues: Codable, Sendable {
+  package struct Outline: Codable, Sendable {
+    package var isOneFile: Bool = false
+    /// The bundle and group ids, as its report prints them.
+    package var apps: Set<String> = []
+    package var hasLeakInCaches: Bool = false
+  }
+
   private static let schemes: [Bytes] = ["Bearer ", "Basic ", "Token "]
 
   /// Their names, as their own scans printed them.
@@ -19,6 +26,8 @@ package struct KnownValues: Codable, Sendable {
   package var gaps: [Gap] = []
   package var hasCanaries: Bool = false
   package var lacksControl: Bool = false
+  /// What the last source was, so that a logout can tell whether its second source could show a survivor.
+  package var lastSource: Outline = .init()
   /// Whether nothing but these values and the canaries is reported.
   package private(set) var isLogout: Bool = false
 

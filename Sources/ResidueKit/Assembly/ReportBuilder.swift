@@ -13,7 +13,7 @@ struct ReportBuilder {
   var didPlace: ((String, FileID, Match) -> Void)?
   /// The labels of the canaries that were found, controls among them.
   let foundLabels: Set<String>
-  private let apps: [App]
+  let apps: [App]
   private let stores: [StoreKind]
   private let appIDs: [Printable<String>]
   private let appOrder: [String?: Int]
@@ -244,7 +244,9 @@ struct ReportBuilder {
     }.map(\.id)
     coverage.foldersNotInSource = plan.evidence.foldersNotInSource
     coverage.ciphertexts = CiphertextPlaces.all(in: results, plan: plan, printer: printer, app: app)
-    coverage.gaps = gaps + scan.options.known.gaps
+    coverage.gaps =
+      gaps + scan.options.known.gaps
+      + scan.options.known.gaps(ofSignedOut: plan.evidence.description.sourceKind, apps: apps)
     return coverage
   }
 

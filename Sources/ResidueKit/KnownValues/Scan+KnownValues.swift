@@ -12,6 +12,12 @@ extension Scan {
     for file in builder.files where !file.isKeychain && !file.isInBundle {
       for match in file.matches { known.add(match, in: name, by: plan.detector) }
     }
+    known.lastSource.isOneFile = plan.evidence.description.sourceKind == .file
+    known.lastSource.apps = Set(builder.apps.filter(\.identified).map(\.id))
+    known.lastSource.hasLeakInCaches = builder.files.contains { file in
+      file.path.hasPrefix("Library/Caches/")
+        && file.matches.contains { $0.severity(by: plan.detector) >= .low }
+    }
     let copy = KnownValue.Find(source: name, rule: plan.detector.index(of: .copiedSecret) ?? 0)
     for entry in plan.keychain.entries where !entry.isTheSystems && !entry.item.isPublic {
       for case let secret? in entry.telling + [entry.item.secret] where !secret.isEmpty {
@@ -66,6 +72,29 @@ extension Scan {
 }
 
 extension KnownValues {
+  /// Why the signed-out source, with these apps, cannot show what is left of the signed-in one.
+  func gaps(ofSignedOut kind: SourceKind?, apps: [App]) -> [Gap] {
+    let ids = apps.filter(\.identified).map(\.id)
+    let doubts: [(applies: Bool, reason: StaticString)] = [
+      (
+        kind == .file && !lastSource.isOneFile,
+        "the signed-out source is a single file; give the copy of the app, and not a report"
+      ),
+      (
+        (kind == .container || kind == .xcappdata) && !ids.isEmpty && !lastSource.apps.isEmpty
+          && lastSource.apps.isDisjoint(with: ids),
+        "the signed-out source is another app than the signed-in one"
+      ),
+      (
+        lastSource.hasLeakInCaches && !apps.isEmpty && apps.allSatisfy { $0.hasCaches == false },
+        "the signed-out source lacks all of Library/Caches, where the signed-in one held something"
+      ),
+    ]
+    return doubts.filter { isLogout && $0.applies }.map {
+      Gap(app: nil, path: Printable("."), reason: Printable($0.reason))
+    }
+  }
+
   func survives(_ entry: KeychainAudit.Entry) -> Bool {
     guard let secret = entry.item.secret, !entry.isTheSystems else { return false }
     return !entry.allCanaries.isEmpty

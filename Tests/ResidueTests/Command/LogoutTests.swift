@@ -75,4 +75,14 @@ import Testing
     try residue.scratch.write("a.har", text: "<html>")
     #expect(try residue("scan", clean, "--values-from", "a.har").isRefusal(saying: "no HAR"))
   }
+
+  @Test func aSecondSourceThatCannotShowASurvivorProvesNothing() throws {
+    let before = try source("in", "{}")
+    try residue.scratch.write("in/Library/Caches/a.json", text: #"{"access_token": "\#(Self.token)"}"#)
+    try residue("scan", before, "--json", "scan.json")
+    #expect(try residue("logout", before, "scan.json").output.contains("not a report"))
+    #expect(try residue("logout", before, source("out", "{}")).status == 3)
+    try residue.scratch.write("out/Library/Caches/a.json", text: "{}")
+    #expect(try residue("logout", before, "out").status == 0)
+  }
 }
