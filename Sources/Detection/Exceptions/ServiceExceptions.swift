@@ -57,7 +57,8 @@ extension RuleException {
       rules: [.genericToken],
       when: .name(is: "token")
         && (.parent(endsWith: "apns push fcm gcm voip notification notifications")
-          || .neighbour("platform type", is: "apns fcm")),
+          || .neighbour("platform type", is: "apns fcm"))
+        || .name(has: "forpush forapns forfcm forvoip fornotifications"),
       becomes: .pushToken, example: #"{"apns": {"token": "\#(random)"}}"#,
       butNot: #"{"loginPage": {"token": "\#(random)", "pushProvider": "fcm"}}"#),
     calledElsewhere("pushToken", .pushToken),
@@ -91,6 +92,10 @@ extension RuleException {
     let isOwn =
       Lexicon.split(surroundings.name).joined() == "sessionid"
       && !surroundings.keys.contains { Lexicon.split($0).has(properties) }
-    return SDK.owning(surroundings.filePath)?.queue != nil && (isOwn || surroundings.name.hasPrefix("$"))
+    let folders = Bytes(utf8: surroundings.filePath).parts(separatedBy: "/").dropLast().map(\.string)
+    let isQueue =
+      SDK.owning(surroundings.filePath)?.queue != nil
+      || (folders + surroundings.record).contains { !$0.contains(".") && Lexicon.split($0).has(measuring) }
+    return isQueue && (isOwn || surroundings.name.hasPrefix("$"))
   }
 }

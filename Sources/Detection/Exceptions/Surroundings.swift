@@ -18,6 +18,8 @@ struct Surroundings {
   /// The server that its record came from or went to.
   let host: String?
   let filePath: String
+  /// Its record's identity, such as the name of its table.
+  let record: [String]
   /// Whether it is in a header or a cookie.
   let isInHTTP: Bool
 

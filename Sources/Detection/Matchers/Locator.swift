@@ -286,7 +286,7 @@ final class Locator {
     }
     return Surroundings(
       value: find.value, keys: keys, group: group, passage: find.passage, query: position.url, host: host,
-      filePath: position.filePath(), isInHTTP: isInHTTP(context))
+      filePath: position.filePath(), record: identity, isInHTTP: isInHTTP(context))
   }
 }
 

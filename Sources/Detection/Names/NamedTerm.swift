@@ -16,7 +16,7 @@ struct NamedTerm {
 
   /// In `accessTokenForService`, the words from `for` on say whose token it is. A number under `pinByDate` is no PIN.
   private var head: ArraySlice<String> {
-    test.value.isNumber ? after : after.prefix { !Tag.preposition.contains($0) }
+    after.prefix { test.value.isNumber ? $0 != "for" : !Tag.preposition.contains($0) }
   }
 
   var hasOtherMeaning: Bool {
@@ -28,10 +28,13 @@ struct NamedTerm {
 
   /// `access_token_host` may name a token or a host, and only a token's value can tell which.
   var isAboutTheSecret: Bool {
-    !test.isForCookies
-      && head.contains {
-        Tag.about.contains($0) && !(test.value == .opaque && Tag.holder.contains($0))
-      }
+    // `hintForPassword` is `passwordHint` in another order.
+    let isInverted = before.ends(with: .preposition) && Array(before.dropLast()).ends(with: .about)
+    return !test.isForCookies
+      && (isInverted
+        || head.contains {
+          Tag.about.contains($0) && !(test.value == .opaque && Tag.holder.contains($0))
+        })
   }
 
   /// Whether other words leave a doubt, so that the value has to be more convincing.

@@ -31,7 +31,8 @@ extension Rule {
       ],
       ignores: [
         "pinnedTab ← 1024", "pin ← enabled", "pin ← notSet", "pin ← 6digits", "shipping ← 4820",
-        "pinTimeout ← 1800", "pinByDate ← 20260508", "map_pin ← 1024", "pin ← 2026-05-08",
+        "pinTimeout ← 1800", "pinByDate ← 20260508", "errorForPin ← 4012", "map_pin ← 1024",
+        "pin ← 2026-05-08",
         #"{"address": {"pincode": "411001"}}"#,
       ]),
     Rule(

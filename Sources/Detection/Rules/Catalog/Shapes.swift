@@ -59,10 +59,19 @@ extension Rule {
       "password.url", "Password in a URL", .high, is: .password, .password,
       .shape(
         Shape(
-          trigger: "@", #"[a-z]://[^\s:/?#@"'<>]{0,128}+:([^\s/?#@"'<>]{3,256}+)@[\w\[]"#,
+          trigger: "@",
+          // JSON may escape the slashes. With no scheme, only a port tells the host from an e-mail address's.
+          #"(?|[a-z]:\\?/\\?/[^\s:/?#@"'<>]{0,128}+:([^\s/?@"'<>]{3,256}+)@[\w\[]"#
+            + #"|(?<![\w.:/-])(?!sips?:)[\w.-]{1,64}+:([^\s/?:@"'<>]{3,256}+)@[\w.-]{1,253}+:\d{2,5}+(?![\w:.]))"#,
           isValid: { ValueKind.password.extract(from: $0, strict: false) != nil })),
-      matches: ["postgres://me:fake-4-secret@db.example.com/x"],
-      ignores: ["https://example.com:8443/a@2x.png", "https://user:password@host/", "ftp://%@:%@@%@"]),
+      matches: [
+        "postgres://me:fake-4-secret@db.example.com/x", #"to postgres:\/\/me:fake-4-secret@db.example.com"#,
+        "https://me:Fake#4-secret@example.com", "me:fake-4-secret@proxy.example.com:8080",
+      ],
+      ignores: [
+        "https://example.com:8443/a@2x.png", "https://user:password@host/", "ftp://%@:%@@%@",
+        "mailto:jane.fake47@example.org", "sip:jane47@example.org:5060",
+      ]),
     Rule(
       "password.command", "Password in a curl command", .high, is: .password, .password,
       .shape(
@@ -190,12 +199,16 @@ extension Rule {
         Shape(
           trigger: "@",
           // The password and the host in `https://jo:secret@example.org` are no address.
-          #"://[^\s:/?#@"'<>]{0,128}+:[^\s/?#@"'<>]{1,256}+@(*SKIP)(*F)|"#
+          #":\\?/\\?/[^\s:/?#@"'<>]{0,128}+:[^\s/?@"'<>]{1,256}+@(*SKIP)(*F)|"#
+            + #"(?<!sip|sips):[^\s/?:@"'<>]{3,256}+@[\w.-]{1,253}+:\d{2,5}+(?![\w:.])(*SKIP)(*F)|"#
             + #"(?<![\w.+%/\\-])(?!(?i:no-?reply|support|help|info|contact|privacy|sales|admin|feedback|git)@)"#
             + #"[A-Za-z0-9][\w.+-]{1,63}+@(?!\dx\b)(?:[A-Za-z0-9-]{1,63}+\.){1,5}"#
             + #"(?!(?:png|jpe?g|gif|webp|svg|ktx|js|css|json|plist)\b)[a-z]{2,18}+(?![\w@-])"#)),
       matches: ["mail jane.fake@example.org now"],
-      ignores: ["icon@2x.png", "support@example.org", "lib@1.2.3", "https://jo:Fake47@music.example.org"]),
+      ignores: [
+        "icon@2x.png", "support@example.org", "lib@1.2.3", "https://jo:Fake47@music.example.org",
+        "jo:Fake47@proxy.example.org:8080",
+      ]),
     Rule(
       "contact.phone", "Phone number", .low, is: .phone, .contact,
       .shape(

@@ -54,6 +54,9 @@ import Testing
     (#"{"properties": {"api_session_id": "VALUE"}}"#, "Library/mixpanel-abc-events", "token.session-id"),
     (#"{"properties": {"session_id": "VALUE"}}"#, "Library/mixpanel-abc-events", "token.session-id"),
     (#"{"properties": {"$session_id": "VALUE"}}"#, "Library/mixpanel-abc-events", "identifier.installation"),
+    ("sessionId ← VALUE", "Library/Analytics/state.json", "identifier.installation"),
+    ("tokenForPushNotifications ← VALUE", "a.plist", "identifier.push-token"),
+    ("pinForCard ← 739154", "a.plist", "password.pin"),
     ("--- !ruby/object:Account\nuser: jane\npass: Fake-Horse-78", "Documents/a.yml", "password.plain"),
   ])
   func anExceptionTakesOnlyWhatItsReasonDescribes(text: String, path: String, rule: String) {
