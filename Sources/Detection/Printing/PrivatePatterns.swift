@@ -51,7 +51,12 @@ struct PrivatePatterns {
     }
     let start = parts.prefix(while: isWord).last.map { $0.endIndex + 1 } ?? run.lowerBound
     let end = parts.reversed().prefix(while: isWord).last.map { $0.startIndex - 1 } ?? run.upperBound
-    return start < end ? start..<end : run.prefix(0)
+    guard start < end else { return run.prefix(0) }
+    // A service starts all its ids alike, as with `cus_`. A fingerprint keeps that part, so a mask must keep it too.
+    let rest = parts.filter { $0.startIndex >= start && $0.endIndex <= end }
+    let hasPrefix =
+      rest.count == 2 && rest[0].count <= 5 && rest[0].allSatisfy(\.isLower) && name[rest[0].endIndex].is("_")
+    return (hasPrefix ? rest[1].startIndex : start)..<end
   }
 
   /// A URL's path has few long identifiers, so less proof is needed there than in a key or a file's name.

@@ -80,10 +80,12 @@ struct Lookalike {
       start > 0 && !"/ ".utf8.contains(masked[start - 1])
       || after.first.map { $0.isLetter || $0.is("_") } == true
     let hidden = rest.slice(upTo: end)
-    // One run's `cus_x8Kq…` is masked as a token, while the next one's passes for words.
+    // One run's id is masked as a token, while the next one's is templated in part or passes for words.
+    let parts = hidden.split { !$0.isAlphanumeric }
     let isID =
-      hidden.count >= 16 && hidden.allSatisfy { $0.isAlphanumeric || "_+=-".utf8.contains($0) }
-      && hidden.split { !$0.isAlphanumeric }.contains { $0.count >= 10 && isMixed(Bytes($0)) }
+      hidden.allSatisfy { $0.isAlphanumeric || "_+=-*".utf8.contains($0) }
+      && (hidden.holds("*") && parts.allSatisfy { $0.count <= 5 }
+        || hidden.count >= 16 && parts.contains { $0.count >= 10 && isMixed(Bytes($0)) })
     // A search for `session` in one run masks the whole stem of `session.json`.
     let isStem = (after.hasPrefix(".") || after.hasPrefix("/")) && Vocabulary.knows(hidden.lowered.string)
     let isWord = hidden.allSatisfy(\.isLetter) && (isPart || isStem)

@@ -66,13 +66,15 @@ import Testing
     #expect([shards, shards.reversed()].map { ReportMerge.merge($0).findings[0].unprintedLabels } == [3, 3])
   }
 
-  @Test func anIDThatIsMaskedInOneRunOnlyIsNoChange() throws {
-    let runs = try ["x8Kq2ZtR9vLw4N", "wihqZyyLoaGFOB"].map {
-      try run(["Documents/keys.json": #"{"email_cus_\#($0)": "\#(Self.mail)"}"#])
+  @Test(arguments: [14, 24]) func aCustomersIDIsNoChange(length: Int) throws {
+    var random = SeededRandom(5)
+    let runs = try (0..<25).map { _ in
+      try run([
+        "Documents/keys.json": #"{"email_cus_\#(random.text(length, from: Self.base62))": "\#(Self.mail)"}"#
+      ])
     }
-    #expect(runs.map { $0.findings[0].occurrences[0].location.contains("‹redacted›") } == [true, false])
-    #expect(ReportDiff(old: runs[0], new: runs[1]).changes.map(\.status) == [.unchanged])
-    #expect(ReportDiff(old: runs[1], new: runs[0]).changes.map(\.status) == [.unchanged])
+    #expect(runs.allSatisfy { $0.findings[0].occurrences[0].location.hasPrefix("email_cus_") })
+    #expect(Set(runs.flatMap { ReportDiff(old: runs[0], new: $0).changes.map(\.status) }) == [.unchanged])
   }
 
   @Test(arguments: styles.indices)
