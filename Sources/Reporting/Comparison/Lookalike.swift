@@ -68,6 +68,17 @@ struct Lookalike {
       || capitals * 5 > text.count && text.contains(where: \.isLower)
   }
 
+  /// Whether it may be what another run masked as a token. That may be masked or templated only in part here, as
+  /// `ab_‹redacted›` is, or pass for words.
+  private static func isID(_ hidden: Bytes) -> Bool {
+    let text = Bytes(utf8: hidden.string.replacing(PlaceTemplate.mask, with: "*"))
+    let parts = text.split { !$0.isAlphanumeric }.map { Bytes($0) }
+    guard text.allSatisfy({ $0.isAlphanumeric || "_+=-*".utf8.contains($0) }) else { return false }
+    return text.holds("*")
+      ? parts.allSatisfy { $0.count <= 5 || isMixed($0) }
+      : text.count >= 16 && parts.contains { $0.count >= 10 && isMixed($0) }
+  }
+
   /// Whether the two agree once each mask in `masked` stands for one word of a longer name, for an ordinary file name, or for a long id.
   private static func template(_ masked: Bytes, covers text: Bytes) -> Bool {
     let mask = Bytes(utf8: PlaceTemplate.mask)
@@ -80,16 +91,10 @@ struct Lookalike {
       start > 0 && !"/ ".utf8.contains(masked[start - 1])
       || after.first.map { $0.isLetter || $0.is("_") } == true
     let hidden = rest.slice(upTo: end)
-    // One run's id is masked as a token, while the next one's is templated in part or passes for words.
-    let parts = hidden.split { !$0.isAlphanumeric }
-    let isID =
-      hidden.allSatisfy { $0.isAlphanumeric || "_+=-*".utf8.contains($0) }
-      && (hidden.holds("*") && parts.allSatisfy { $0.count <= 5 }
-        || hidden.count >= 16 && parts.contains { $0.count >= 10 && isMixed(Bytes($0)) })
     // A search for `session` in one run masks the whole stem of `session.json`.
     let isStem = (after.hasPrefix(".") || after.hasPrefix("/")) && Vocabulary.knows(hidden.lowered.string)
     let isWord = hidden.allSatisfy(\.isLetter) && (isPart || isStem)
-    guard end > 0, isID || isWord else { return false }
+    guard end > 0, isID(hidden) || isWord else { return false }
     return template(after, covers: rest.slice(from: end))
   }
 }

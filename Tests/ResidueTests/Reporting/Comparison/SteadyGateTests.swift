@@ -66,6 +66,16 @@ import Testing
     #expect([shards, shards.reversed()].map { ReportMerge.merge($0).findings[0].unprintedLabels } == [3, 3])
   }
 
+  @Test func anIDThatStartsLikeAPrefixIsNoChange() throws {
+    let runs = try ["xYo7mj5RXC650Z7j1kQrz", "r_3KMvYX1sLAcAomyqYcI", "lawoumIyHM-suRybbHT3G"].map {
+      try run(["Documents/keys.json": #"{"email_\#($0)": "\#(Self.mail)"}"#])
+    }
+    #expect(
+      runs.flatMap { ReportDiff(old: runs[0], new: $0).changes.map(\.status) } == [
+        .unchanged, .unchanged, .unchanged,
+      ])
+  }
+
   @Test(arguments: [14, 24]) func aCustomersIDIsNoChange(length: Int) throws {
     var random = SeededRandom(5)
     let runs = try (0..<25).map { _ in
