@@ -112,9 +112,10 @@ struct ReportBuilder {
   private func note(about limit: KeySearchLimit) -> Note? {
     let files = results.filter { $0.keySearchLimits.contains(limit) }.map(\.file)
     guard !files.isEmpty else { return nil }
+    // A found word is masked only as a whole name, which it no longer is once the path stands in a sentence.
     let names = files.prefix(3).map { file in
-      [app(of: plan.container(of: file))?.wrappedValue, plan.path(of: file)].compactMap(\.self).joined(
-        separator: " › ")
+      [app(of: plan.container(of: file)), printer.text(plan.path(of: file))].compactMap { $0?.wrappedValue }
+        .joined(separator: " › ")
     }
     let more = files.count > names.count ? " and \(files.count - names.count) more" : ""
     return

@@ -55,6 +55,18 @@ import Testing
     #expect(isOpened(try report(on: shipped, hasKey: false)))
   }
 
+  @Test func aNoteMasksAFileThatIsNamedAfterASearch() throws {
+    let noisy = try #require(
+      try database([("payload", noise(Array(repeating: 100, count: 40)))])["Documents/a.sqlite"])
+    let searches = ["herpes", "garden", "lamps", "teapot"].map {
+      #"{"query": "\#($0)", "searchedAt": 1778260795}"#
+    }
+    let history = Bytes(utf8: #"{"searchHistory": [\#(searches.joined(separator: ","))]}"#)
+    let files = ["Documents/herpes": noisy, "Documents/zoo": noisy, "Documents/a.json": history]
+    let notes = limits(in: try report(on: files)).joined()
+    #expect(notes.contains("Documents/‹redacted›, ") && !notes.contains("herpes"))
+  }
+
   @Test func aValueInACacheOrOfADigestsSizeIsTried() throws {
     let cached = try database([("payload", [Self.box])]).values.map { ("Library/Caches/a.sqlite", $0) }
     #expect(isOpened(try report(on: Dictionary(uniqueKeysWithValues: cached))))
