@@ -12,6 +12,10 @@ extension RuleException {
       analytics metric metrics telemetry stats statistics diagnostics crashlytics sentry rum perf
       performance braze appcenter matomo snowplow
       """
+  /// The keys under which an event holds what the app gave it.
+  private static let eventProperties: Tag =
+    "properties props params parameters traits attributes extra custom data segmentation"
+
   /// What these hosts are sent, and send back, only reads the app's feature flags.
   private static let flagHosts: String = """
     sdk.split.io auth.split.io events.split.io telemetry.split.io streaming.split.io clientsdk.launchdarkly.com
@@ -87,11 +91,9 @@ extension RuleException {
   /// An SDK keeps its own keys outside an event's properties, or starts them with `$`. Any other is the app's, and a
   /// session that the app sends to a third party is a leak.
   @Sendable private static func isQueuesOwnKey(_ surroundings: Surroundings) -> Bool {
-    let properties: Tag =
-      "properties props params parameters traits attributes extra custom data segmentation"
     let isOwn =
       Lexicon.split(surroundings.name).joined() == "sessionid"
-      && !surroundings.keys.contains { Lexicon.split($0).has(properties) }
+      && !surroundings.keys.contains { Lexicon.split($0).has(eventProperties) }
     let folders = Bytes(utf8: surroundings.filePath).parts(separatedBy: "/").dropLast().map(\.string)
     let isQueue =
       SDK.owning(surroundings.filePath)?.queue != nil

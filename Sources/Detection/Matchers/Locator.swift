@@ -88,7 +88,8 @@ final class Locator {
     site.decodings += (find.form?.trail ?? []).map { Decoding($0, keysAbove: steps.count) }
     site.storedForm = storedForm(of: find.value, writtenAs: find.form)
     site.annotations.expires = site.annotations.expires ?? Checksums.expiry(ofJWT: find.value)
-    describeFinely(&site, of: find, context)
+    let log = isInStatements(context) ? position.origin ?? find.passage : nil
+    describeFinely(&site, of: find, inLog: log)
     site.keyPath = pathStep.map { [$0] } ?? steps
     let sighting = Sighting(value: find.value, label: label(around: find.passage), site: site)
     let basis =
@@ -99,11 +100,9 @@ final class Locator {
       .outranking(find.otherRules)
     match.span = span(of: find.passage)
     match.line = line(of: find.passage)
-    if isToldApart(find), isInStatements(context) { match.log = (position.origin ?? find.passage)?.text }
+    if isToldApart(find) { match.log = log?.text }
     // A decoded passage with spaces may be the whole line, and not the value alone.
-    if let (text, range) = position.origin ?? find.passage, isInStatements(context),
-      position.origin == nil || !text.slice(range).holds(" ")
-    {
+    if let (text, range) = log, position.origin == nil || !text.slice(range).holds(" ") {
       loggedValues[Self.address(of: text), default: (text, [])].ranges.append(range)
     }
     position.observe(sighting, in: find.passage)
@@ -189,10 +188,9 @@ final class Locator {
     find.basis != nil || detector.rules[find.rule].severity >= .medium
   }
 
-  private func describeFinely(_ site: inout Site, of find: Find, _ context: Context) {
+  private func describeFinely(_ site: inout Site, of find: Find, inLog log: Passage?) {
     guard isToldApart(find) else { return }
     site.event = event(at: site.keyPath)
-    let log = isInStatements(context) ? position.origin ?? find.passage : nil
     guard log != nil || hasRoomForOutline(at: site, for: [find.rule, find.basis?.known]) else { return }
     site.annotations.outline = RecordOutline(at: position, names: names, inLog: log)
   }
