@@ -7,11 +7,14 @@ package struct Assessment: Hashable, Codable, Sendable {
   /// Set where it is less than its rule's severity says, as a position is that may be anyone's.
   let ceiling: Severity?
   let detail: String?
+  /// Whether the rule is only a guess, which a person should check. The severity is then at most `low`.
+  let needsReview: Bool
 
-  package init(rule: Int, ceiling: Severity? = nil, detail: String? = nil) {
+  package init(rule: Int, ceiling: Severity? = nil, detail: String? = nil, needsReview: Bool = false) {
     self.rule = rule
-    self.ceiling = ceiling
+    self.ceiling = needsReview ? min(ceiling ?? .low, .low) : ceiling
     self.detail = detail
+    self.needsReview = needsReview
   }
 }
 

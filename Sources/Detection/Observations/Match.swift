@@ -3,7 +3,7 @@ import ResidueModel
 /// A value that a rule took, or a known value, with its place. It holds the value, so it never reaches a report.
 ///
 /// What was observed never changes. ``Judge`` may add a ruling, such as that a token is only an analytics id, and
-/// ``rule``, ``ceiling`` and ``detail`` then follow that ruling.
+/// ``rule``, ``ceiling``, ``needsReview`` and ``detail`` then follow that ruling.
 @dynamicMemberLookup
 package struct Match: Sendable {
   /// All but the value and its row.
@@ -44,6 +44,7 @@ package struct Match: Sendable {
 
   package var rule: Int { shared.description.ruling?.rule ?? shared.description.observed.rule }
   package var ceiling: Severity? { assessment.ceiling }
+  package var needsReview: Bool { assessment.needsReview }
   package var detail: String? { assessment.detail ?? self.annotations.remark }
   private var assessment: Assessment { shared.description.ruling ?? shared.description.observed }
 

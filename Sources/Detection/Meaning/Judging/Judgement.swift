@@ -127,10 +127,12 @@ package struct Judgement {
       }.prefix(3)
       + (ceiling == .info ? ["probably public"] : [])
     let detail = phrases.isEmpty ? nil : phrases.joined(separator: ", ")
+    let needsReview = ceiling == .low || kind.isLastResort && ceiling == nil
     for rows in [column.live, column.remnants] where rows.count > 0 {
       columns.append(
         Column(
-          assessment: Assessment(rule: rule, ceiling: ceiling, detail: detail), rows: rows,
+          assessment: Assessment(rule: rule, ceiling: ceiling, detail: detail, needsReview: needsReview),
+          rows: rows,
           owners: ceiling == nil ? [] : table.owners, isOutranked: verdict.isOutranked,
           isStrayProse: isStrayProse,
           isHarmlessInPublic: ceiling == .info && !kind.isReportedIfPublic))
