@@ -1,5 +1,5 @@
 name: residue
-description: Fails the build when an iOS app leaves a secret or a typed value on disk.
+description: Fails the build when an iOS app leaves a secret or a typed value on disk, or data that needs review.
 
 inputs:
   app:

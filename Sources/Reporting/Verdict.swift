@@ -2,9 +2,14 @@ import ResidueModel
 
 /// Whether a scan or a diff passes, and why. Every output takes its result from here.
 package struct Verdict: Sendable, Equatable {
-  enum Outcome: String, Sendable { case passed, failed, incomplete }
+  /// The first that applies is the verdict.
+  package enum Outcome: String, Sendable {
+    case failed, incomplete
+    case needsReview = "needs review"
+    case passed
+  }
 
-  let outcome: Outcome
+  package let outcome: Outcome
   /// The result in a few words.
   let headline: String
   /// What qualifies it, in sentences; may be empty.
@@ -18,7 +23,7 @@ package struct Verdict: Sendable, Equatable {
     switch outcome {
     case .passed: 0
     case .failed: 1
-    case .incomplete: 3
+    case .incomplete, .needsReview: 3
     }
   }
 
@@ -26,10 +31,11 @@ package struct Verdict: Sendable, Equatable {
     let options = report.options
     let failing = report.findings.filter(options.fails)
     let accepted = report.findings.count { $0.accepted != nil }
-    let others = report.findings.count - failing.count - accepted
+    let reviews = report.findings.count(where: options.asksForReview)
+    let others = report.findings.count - failing.count - accepted - reviews
     let gaps = report.coverage.gaps.count
     self.init(
-      failing: failing, of: "finding", isIncomplete: gaps > 0, in: report,
+      failing: failing, of: "finding", reviews: reviews, isIncomplete: gaps > 0, in: report,
       remarks: [
         (others, "\(counted(others, "finding")) \(options.failOn == nil ? "in all" : "of lower severity")."),
         (accepted, "\(counted(accepted, "accepted finding"))."),
@@ -41,11 +47,13 @@ package struct Verdict: Sendable, Equatable {
   package init(_ diff: ReportDiff) {
     let failing = diff.changes.filter(diff.fails).map(\.finding)
     let unvouched = diff.changes.count(where: diff.needsNewerBaseline)
-    let others = diff.changes.count { $0.status.isWorse } - failing.count - unvouched
+    let reviews = diff.changes.count(where: diff.asksForReview)
+    let others = diff.changes.count { $0.status.isWorse } - failing.count - unvouched - reviews
     let unverified = diff.changes.count(where: \.needsProof)
     let gaps = diff.newGaps.count
     self.init(
-      failing: failing, of: "new or grown finding", isIncomplete: unverified > 0 || gaps > 0 || unvouched > 0,
+      failing: failing, of: "new or grown finding", reviews: reviews,
+      isIncomplete: unverified > 0 || gaps > 0 || unvouched > 0,
       in: diff.new,
       remarks: [
         (others, "\(counted(others, "new or grown finding")) that the gate lets pass."),
@@ -60,23 +68,39 @@ package struct Verdict: Sendable, Equatable {
   }
 
   private init(
-    failing findings: [Finding], of noun: String, isIncomplete: Bool, in report: Report,
+    failing findings: [Finding], of noun: String, reviews: Int, isIncomplete: Bool, in report: Report,
     remarks: [(count: Int, text: String)]
   ) {
     let (failing, options, absence) = (findings.count, report.options, report.missingControlRemark)
     outcome =
-      failing > 0 ? .failed : absence != nil || isIncomplete && !options.allowGaps ? .incomplete : .passed
+      if failing > 0 {
+        .failed
+      } else if absence != nil || isIncomplete && !options.allowGaps {
+        .incomplete
+      } else if reviews > 0, !options.allowGaps {
+        .needsReview
+      } else {
+        .passed
+      }
     let scope = isIncomplete && failing == 0 ? " in what was read" : ""
     let issues = failing > 1 ? "\(counted(Set(StoreKey.all(of: findings)).count, "issue")), with " : ""
     if absence != nil, failing == 0 {
       headline = "The test did not run"
+    } else if outcome == .needsReview {
+      headline = "\(counted(reviews, noun)) may be \(reviews == 1 ? "a leak" : "leaks")"
     } else if let threshold = options.failOn?.rawValue {
       headline =
         "\(issues)\(failing > 0 ? counted(failing, noun) : "No \(noun)s") at \(threshold) or above\(scope)"
     } else {
       headline = "No severity is set to fail the run"
     }
-    detail = ([(count: 1, text: absence ?? "")] + remarks).filter { $0.count > 0 && !$0.text.isEmpty }.map(
+    let review =
+      outcome == .needsReview
+      ? "Nothing is at \(options.detailedSeverity.rawValue) or above."
+      : "\(counted(reviews, noun)) \(reviews == 1 ? "needs" : "need") review."
+    detail = ([(count: 1, text: absence ?? ""), (reviews, review)] + remarks).filter {
+      $0.count > 0 && !$0.text.isEmpty
+    }.map(
       \.text
     ).joined(separator: " ")
   }
@@ -85,6 +109,13 @@ package struct Verdict: Sendable, Equatable {
 extension SearchDescription {
   /// Issues from this severity up are shown in full.
   var detailedSeverity: Severity { min(failOn ?? .medium, .medium) }
+
+  /// Whether `finding` keeps a run with these options from passing until someone has looked, unless gaps are allowed.
+  /// A review is asked for what may be `medium`, so a higher threshold needs none. At `low`, the finding fails as it is.
+  func asksForReview(_ finding: Finding) -> Bool {
+    guard let failOn else { return false }
+    return finding.needsReview && failOn <= .medium && !fails(finding)
+  }
 
   /// Whether `finding` fails a run with these options.
   func fails(_ finding: Finding) -> Bool {

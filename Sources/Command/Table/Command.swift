@@ -59,10 +59,13 @@ package enum ExitStatus {
   package static let incomplete: Int32 = 3
 
   static let meanings: [(term: String, text: String)] = [
-    ("0", "Nothing at or above --fail-on, and no gap."),
+    ("0", "Nothing at or above --fail-on, no gap and nothing to review."),
     ("1", "Findings at or above --fail-on; with diff or --baseline, new or grown ones only."),
     ("2", "Nothing was audited: bad usage, a missing source, a locked backup, a refused output path."),
-    ("3", "No such findings, but gaps or unverified changes. --allow-gaps makes it 0."),
+    (
+      "3",
+      "No such findings, but gaps, unverified changes or findings that need review. --allow-gaps makes it 0."
+    ),
   ]
 }
 

@@ -94,7 +94,7 @@ extension Option {
     "--fail-on", "LEVEL", kind: .choice(Severity.allCases.map(\.rawValue) + ["never"]),
     help: "Exit 1 at or above this severity: info, low, medium, high, critical or never. Default: medium.")
   package static let allowGaps: Option = .init(
-    "--allow-gaps", help: "Exit 0, not 3, when something could not be read.")
+    "--allow-gaps", help: "Exit 0, not 3, when something could not be read or needs review.")
   static let baseline: Option = .init(
     "--baseline", "REPORT", kind: .path, repeats: true,
     help: "Fail only on what is new or has grown since this JSON report."

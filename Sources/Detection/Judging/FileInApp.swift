@@ -44,7 +44,8 @@ struct FileInApp {
       else { return nil }
       let detail = "the same value as in \(find.source)"
       return match.restated(
-        as: Assessment(rule: find.rule, ceiling: find.ceiling, detail: detail), basis: .otherSource)
+        as: Assessment(rule: find.rule, ceiling: find.ceiling, detail: detail, needsReview: find.isGuess),
+        basis: .otherSource)
     }
   }
 

@@ -11,6 +11,8 @@ package struct FileMatches {
   /// The file's position in the scan's results. It is nil for a name and for the Keychain.
   package var result: Int?
   package var isInBundle: Bool = false
+  /// Whether iOS or one of Apple's own apps keeps the file, so that the audited app cannot change it.
+  package var isTheSystems: Bool = false
   package var isDecryptedRealm: Bool = false
   package var protectionClass: Int?
   package var backup: BackupReach?

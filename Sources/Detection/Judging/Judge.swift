@@ -102,6 +102,11 @@ package enum Judge {
       scope.file.container == nil && scope.is(match, .contacts)
         && scope.file.path.contains("Library/AddressBook/")
     },
+    .rule("A guess about one of iOS's own stores or about an app's bundle is not worth a review.") {
+      match, scope in
+      match.needsReview && (scope.file.isTheSystems || scope.file.isInBundle)
+        ? match.assessment.withoutReview : nil
+    },
     .add("The Files app shows a leak in `Documents`, if the app shares that folder.") {
       $0.isSharedLeak ? $0.flag(.sharedFile) : []
     },

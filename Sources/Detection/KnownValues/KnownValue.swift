@@ -11,12 +11,18 @@ package struct KnownValue: Sendable {
     /// A position in the detector's rules, which one configuration keeps the same for every scan.
     let rule: Int
     let ceiling: Severity?
+    /// Whether the rule was only a guess there, which makes each copy of the value one too.
+    let isGuess: Bool
 
-    package init(source: String, rule: Int, ceiling: Severity? = nil) {
+    package init(source: String, rule: Int, ceiling: Severity? = nil, isGuess: Bool = false) {
       self.source = source
       self.rule = rule
       self.ceiling = ceiling
+      self.isGuess = isGuess
     }
+
+    /// A sure find names a value before a guess does, and then the more specific rule.
+    func outranks(_ other: Find) -> Bool { isGuess == other.isGuess ? rule < other.rule : other.isGuess }
   }
 
   package enum Origin: Sendable {

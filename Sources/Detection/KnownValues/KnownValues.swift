@@ -51,7 +51,8 @@ package struct KnownValues: Codable, Sendable {
     if rule.has(.saysNothingAlone) {
       numberColumns.insert(Self.column(of: match))
     } else {
-      let find = KnownValue.Find(source: source, rule: match.rule, ceiling: match.ceiling)
+      let find = KnownValue.Find(
+        source: source, rule: match.rule, ceiling: match.ceiling, isGuess: match.isGuess)
       add(match.value, find, isKey: rule.has(.mayBeKey))
     }
   }
@@ -60,7 +61,7 @@ package struct KnownValues: Codable, Sendable {
   package mutating func add(_ value: Bytes, _ find: KnownValue.Find, isKey: Bool = false) {
     let bare = Self.schemes.first(where: value.hasPrefix).map { value.slice(from: $0.count) }
     for case let form? in [value, bare, isKey ? Hex.decode(value) : nil]
-    where finds[form].map({ $0.rule > find.rule }) ?? true {
+    where finds[form].map(find.outranks) ?? true {
       finds[form] = find
     }
   }

@@ -8,13 +8,23 @@ package struct Assessment: Hashable, Codable, Sendable {
   let ceiling: Severity?
   let detail: String?
   /// Whether the rule is only a guess, which a person should check. The severity is then at most `low`.
-  let needsReview: Bool
+  private(set) var needsReview: Bool
+  /// Set with ``needsReview``. It stays set where the judge waives the review, so that no report states the guess as a fact.
+  let isGuess: Bool
+
+  /// The same guess, with nobody asked to check it.
+  var withoutReview: Assessment {
+    var waived = self
+    waived.needsReview = false
+    return waived
+  }
 
   package init(rule: Int, ceiling: Severity? = nil, detail: String? = nil, needsReview: Bool = false) {
     self.rule = rule
     self.ceiling = needsReview ? min(ceiling ?? .low, .low) : ceiling
     self.detail = detail
     self.needsReview = needsReview
+    isGuess = needsReview
   }
 }
 

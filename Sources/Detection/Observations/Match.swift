@@ -45,8 +45,9 @@ package struct Match: Sendable {
   package var rule: Int { shared.description.ruling?.rule ?? shared.description.observed.rule }
   package var ceiling: Severity? { assessment.ceiling }
   package var needsReview: Bool { assessment.needsReview }
+  package var isGuess: Bool { assessment.isGuess }
   package var detail: String? { assessment.detail ?? self.annotations.remark }
-  private var assessment: Assessment { shared.description.ruling ?? shared.description.observed }
+  var assessment: Assessment { shared.description.ruling ?? shared.description.observed }
 
   /// A position in the detector's canaries.
   package var canary: Int? { if case .canary(let position) = basis { position } else { nil } }

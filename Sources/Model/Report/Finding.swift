@@ -9,6 +9,10 @@ public struct Finding: Codable, Sendable, Equatable {
   public package(set) var canary: String?
   /// How bad it is.
   public package(set) var severity: Severity
+  /// True when the rule is only a guess, because the data resembles what the rule finds. The title then says so.
+  public package(set) var guess: Bool?
+  /// True when a person should check the ``guess``. Those about iOS's own stores and an app's bundle ask for no review.
+  public package(set) var review: Bool?
   /// The leak in plain words, such as "Password in the HTTP cache".
   public package(set) var title: String = ""
   /// What was found, without its place: "Password". Nil for a fact.
@@ -62,6 +66,9 @@ public struct Finding: Codable, Sendable, Equatable {
     self.severity = severity
     _app = Printable(app)
   }
+
+  /// Whether it asks for a review, and no accepted entry has answered.
+  public var needsReview: Bool { review == true && accepted == nil }
 
   /// Whether the app would still read the value.
   public var isLive: Bool { occurrences.indices.contains { occurrences[$0].state == .live } }

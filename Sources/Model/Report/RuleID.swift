@@ -46,6 +46,7 @@ package struct RuleID: Hashable, Sendable, ExpressibleByStringLiteral {
   package static let pushToken: RuleID = "identifier.push-token"
 
   package static let message: RuleID = "personal.message"
+  package static let freeText: RuleID = "personal.text"
   package static let health: RuleID = "personal.health"
   package static let location: RuleID = "personal.location"
   package static let contacts: RuleID = "personal.contacts"

@@ -7,6 +7,8 @@ struct GateResults {
     /// Nil without a baseline.
     let status: Change.Status?
     let fails: Bool
+    /// Whether the run cannot pass until someone has reviewed it.
+    let awaitsReview: Bool
   }
 
   /// A gap, an unverified change or a missing control.
@@ -37,14 +39,18 @@ struct GateResults {
     }
     guard let diff else {
       results = report.findings.map {
-        Result(finding: $0.withoutValues, status: nil, fails: report.options.fails($0))
+        Result(
+          finding: $0.withoutValues, status: nil, fails: report.options.fails($0),
+          awaitsReview: isStrict && report.options.asksForReview($0))
       }
       self.doubts = controls + doubts(report.coverage.gaps, fail: isStrict)
       notes = report.caveats.map(\.text)
       return
     }
     results = diff.changes.filter(\.status.isPresent).map {
-      Result(finding: $0.finding.withoutValues, status: $0.status, fails: diff.fails($0))
+      Result(
+        finding: $0.finding.withoutValues, status: $0.status, fails: diff.fails($0),
+        awaitsReview: isStrict && diff.asksForReview($0))
     }
     func doubt(_ name: String, about change: Change, fails: Bool) -> Doubt {
       let finding = change.finding

@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// JUnit XML: a suite for each app, a `failure` for each failing finding, an `error` for each failing gap.
+/// JUnit XML: a suite for each app, a `failure` for each failing finding, an `error` for each failing gap and
+/// each open review.
 package enum JUnitReport {
   private struct TestCase {
     enum Outcome { case passed, failure, error, skipped }
@@ -10,6 +11,7 @@ package enum JUnitReport {
     let outcome: Outcome
     let message: String
     var lines: [String] = []
+    var errorType: String = "gap"
   }
 
   package static func render(_ report: Report, diff: ReportDiff? = nil) -> String {
@@ -55,8 +57,13 @@ package enum JUnitReport {
     let fixes: [String] = finding.fix.map { "Fix: \($0)" }
     let references: String = finding.references.joined(separator: ", ")
     let lines: [[String]] = [[summary], finding.excerpt, finding.remarks, [finding.why], fixes, [references]]
+    let (suite, name) = (appLabel(finding.app), "\(finding.heading) [\(finding.fingerprint)]")
+    guard !result.awaitsReview else {
+      let message = "Needs review: \(finding.place). \(Reviews.instructions(for: finding))"
+      return TestCase(suite: suite, name: name, outcome: .error, message: message, errorType: "review")
+    }
     return TestCase(
-      suite: appLabel(finding.app), name: "\(finding.heading) [\(finding.fingerprint)]",
+      suite: suite, name: name,
       outcome: result.fails ? .failure : .skipped, message: result.fails ? summary : "\(excuse). \(summary)",
       lines: lines.joined().filter { !$0.isEmpty })
   }
@@ -75,7 +82,7 @@ package enum JUnitReport {
       switch test.outcome {
       case .passed: "<system-out>\(each: text)</system-out>"
       case .failure: "<failure type=\"leak\" message=\"\(test.message)\">\(each: text)</failure>"
-      case .error: "<error type=\"gap\" message=\"\(test.message)\"/>"
+      case .error: "<error type=\"\(test.errorType)\" message=\"\(test.message)\"/>"
       case .skipped: "<skipped message=\"\(test.message)\"/>"
       }
     return "    <testcase classname=\"\(test.suite)\" name=\"\(test.name)\" time=\"0\">\(body)</testcase>\n"

@@ -4,7 +4,7 @@ import ResidueModel
 package enum MarkdownReport {
   private static let longestList: Int = 20
   private static let mostPlaces: Int = 5
-  /// GitHub takes 65,536 characters in a comment, and a diff has nine lists, of which two have fixes.
+  /// GitHub takes 65,536 characters in a comment, and a diff has ten lists, of which two have fixes.
   private static let longestText: (ofIssues: Int, ofOthers: Int) = (14_000, 3500)
   private static let longestCode: Int = 200
 
@@ -21,7 +21,10 @@ package enum MarkdownReport {
     let detailed = report.options.detailedSeverity
     blocks += section(
       "Issues", items(issues.filter { $0.severity >= detailed }, withFixes: true), hasFixes: true)
-    blocks += folded("Lower severity", items(issues.filter { $0.severity < detailed }, withFixes: false))
+    blocks += section(Reviews(report))
+    blocks += folded(
+      "Lower severity",
+      items(issues.filter { $0.severity < detailed && !$0.isOnlyForReview }, withFixes: false))
     blocks += folded("Accepted", report.findings.filter { $0.accepted != nil }.map { item($0, note: nil) })
     blocks += section("Could not read", report.coverage.gaps.map(item))
     blocks += folded("Notes", report.caveats.map(\.text).map(prose))
@@ -43,6 +46,7 @@ package enum MarkdownReport {
     for status in Change.Status.allCases where status != .unchanged {
       blocks += section(status.rawValue.withInitialCapital, items(status), hasFixes: status.isWorse)
     }
+    blocks += section(Reviews(diff))
     blocks += section("Newly could not read", diff.newGaps.map(item))
     blocks += folded("Newly stored", diff.newlyStored.map(item))
     blocks += folded("Unchanged", items(.unchanged))
@@ -85,6 +89,15 @@ package enum MarkdownReport {
 
   private static func section(_ title: String, _ items: [String], hasFixes: Bool = false) -> [String] {
     items.isEmpty ? [] : ["### \(title) (\(grouped(items.count)))", list(items, hasFixes: hasFixes)]
+  }
+
+  private static func section(_ reviews: Reviews) -> [String] {
+    guard let first = reviews.findings.first else { return [] }
+    let items = reviews.findings.map {
+      let app = $0.app.map { "\(code($0)) · " } ?? ""
+      return "\(prose(Reviews.subject(of: $0))) · \(app)\(code($0.place)) · \(code(Reviews.command(for: $0)))"
+    }
+    return section("To review", items) + ["\(Reviews.advice) \(code(Reviews.entry(for: first)))"]
   }
 
   private static func folded(_ title: String, _ items: [String]) -> [String] {

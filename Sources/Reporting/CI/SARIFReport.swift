@@ -8,13 +8,19 @@ package enum SARIFReport {
     let rules = gate.results.map(\.finding).groups(by: \.rule)
     let indices = Dictionary(uniqueKeysWithValues: rules.enumerated().map { ($1[0].rule, $0) })
     let notes: [JSONValue] = gate.notes.map { ["level": "note", "message": message($0)] }
+    let reviews: [JSONValue] = gate.results.filter(\.awaitsReview).map {
+      [
+        "level": "error",
+        "message": message("Needs review: \($0.finding.heading) [\($0.finding.fingerprint)]"),
+      ]
+    }
     let driver: JSONValue = [
       "name": .string(report.tool.name), "version": .string(report.tool.version),
       "rules": .array(rules.map(rule)),
     ]
     let invocation: JSONValue = [
       "executionSuccessful": .bool(true),
-      "toolExecutionNotifications": .array(gate.doubts.map(notification) + notes),
+      "toolExecutionNotifications": .array(gate.doubts.map(notification) + reviews + notes),
     ]
     let run: JSONValue = [
       "tool": ["driver": driver], "invocations": [invocation],
@@ -53,14 +59,16 @@ package enum SARIFReport {
   private static func result(_ result: GateResults.Result, ruleIndex: Int) -> JSONValue {
     let finding = result.finding
     let remarks = finding.remarks.isEmpty ? "" : " (\(finding.remarks.joined(separator: ", ")))"
+    let instructions = result.awaitsReview ? ". \(Reviews.instructions(for: finding))" : ""
     let states: [Change.Status?: String] = [.new: "new", .grew: "updated", .unchanged: "unchanged"]
     let suppressions: JSONValue? = finding.accepted.map {
       [["kind": "external", "status": "accepted", "justification": .string($0.summary)]]
     }
     return [
       "ruleId": .string(finding.rule), "ruleIndex": .number(ruleIndex),
-      "level": result.fails ? "error" : finding.severity >= .medium ? "warning" : "note",
-      "message": message("\(finding.heading): \(finding.place)\(remarks)"),
+      "level": result.fails
+        ? "error" : finding.severity >= .medium || result.awaitsReview ? "warning" : "note",
+      "message": message("\(finding.heading): \(finding.place)\(remarks)\(instructions)"),
       "locations": [
         finding.source?.first.map { location(ofFile: $0.path, line: $0.line) }
           ?? location(finding.queue ?? finding.path, in: finding.app)
@@ -73,7 +81,7 @@ package enum SARIFReport {
       "properties": [
         "severity": .string(finding.severity.rawValue), "app": .optional(finding.app),
         "canary": .optional(finding.canary), "carver": .string(finding.carver), "sdk": .optional(finding.sdk),
-        "state": finding.isLive ? "live" : "remnant",
+        "state": finding.isLive ? "live" : "remnant", "review": finding.review.map(JSONValue.bool) ?? .null,
       ],
     ]
   }

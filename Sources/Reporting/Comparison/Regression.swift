@@ -34,6 +34,9 @@ struct Regression: Sendable {
 
   /// These also hold for a finding that has moved to another file of its queue.
   static let ofExposure: [Regression] = [
+    Regression(.grew, "It was a guess, and is now sure.") {
+      $0.old.guess == true && $0.new.guess != true && $0.new.severity > .info
+    },
     // Where a later release's rule has taken a value over, the two severities say nothing about the app.
     Regression(.grew, "Its severity rose.") {
       $0.new.severity > $0.old.severity && $0.new.rule == $0.old.rule && !$0.isCustomRule

@@ -23,13 +23,17 @@ package struct ReportDiff: Sendable {
     self.old = old
     self.new = new
     let byStatus = Dictionary(grouping: Self.compare(before, after), by: \.status)
+    // Each report numbers its shared values from one. Those of the old one follow the new one's here, so that a title
+    // still counts a value once if several findings that are gone held it.
+    let lastNumber = new.findings.lazy.flatMap { $0.sharedValues ?? [] }.max() ?? 0
     changes = Change.Status.allCases
       .flatMap { byStatus[$0, default: []].sorted(byKey: { FindingRank($0.finding) }) }
       .map { change in
         var change = change
         if !new.options.reveal { change.finding = change.finding.withoutValues }
-        // The old report's numbers for values mean nothing in the new one.
-        if !change.status.isPresent { change.finding.sharedValues = nil }
+        if !change.status.isPresent {
+          change.finding.sharedValues = change.finding.sharedValues?.map { [lastNumber, $0].saturatingSum }
+        }
         return change
       }
     (knownGaps, newGaps) = Self.gaps(before, after)
@@ -60,6 +64,10 @@ package struct ReportDiff: Sendable {
 
   package func fails(_ change: Change) -> Bool {
     change.status.isWorse && !change.isUnderNewerRule && new.options.fails(change.finding)
+  }
+
+  func asksForReview(_ change: Change) -> Bool {
+    change.status.isWorse && new.options.asksForReview(change.finding)
   }
 
   /// Whether it would fail, but for a baseline that could not have had it.

@@ -113,7 +113,7 @@ package enum ReportMerge {
   private static func finding(_ twins: [Finding]) -> Finding {
     var finding = twins.worstOfAll
     // Each shard logs in for itself, so a sum would grow with the number of shards.
-    finding.distinctValues = twins.map(\.distinctValues).max() ?? 0
+    finding.distinctValues = twins.filter { $0.guess == finding.guess }.map(\.distinctValues).max() ?? 0
     finding.unprintedLabels = twins.compactMap(\.unprintedLabels).max()
     finding.occurrenceCount = twins.map(\.occurrenceCount).saturatingSum
     if twins.contains(where: { $0.accepted == nil }) { finding.accepted = nil }

@@ -134,6 +134,7 @@ struct FindingList {
       "app": Self.text(appLabel(finding.app)), "appName": Self.text(appNames[finding.app]),
       "carver": Self.text(finding.carver), "fingerprint": Self.text(finding.fingerprint),
       "accepted": finding.accepted == nil ? .null : .bool(true), "notes": Self.texts(notes),
+      "review": finding.needsReview && entry.change?.status.isWorse != false ? .bool(true) : .null,
       "facts": Self.texts(facts(about: finding)), "count": .number(finding.occurrenceCount),
       "occurrences": .array(occurrences), "advice": .number(advice),
       "issue": .optional(issueNumbers[finding.key].map(String.init)),

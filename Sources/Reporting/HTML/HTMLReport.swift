@@ -15,7 +15,8 @@ package enum HTMLReport {
       verdict: Verdict(whole), tiles: tiles, list: list, gaps: report.coverage.gaps,
       caveats: report.caveats)
     let sections = [
-      IssueList(list: list).section, InventoryTable(report: report).section,
+      IssueList(list: list).section, Reviews(report).section(of: list),
+      InventoryTable(report: report).section,
       TestResults(report, issues: list.issues).section,
       SnapshotGallery(report, list: list).section, list.section, CoverageMatrix(report).section,
       Appendix.gaps(report.coverage.gaps), Appendix.falseAlarms(among: whole.findings),
@@ -36,7 +37,8 @@ package enum HTMLReport {
       verdict: Verdict(diff), tiles: tiles, list: list, gaps: diff.newGaps + diff.knownGaps,
       caveats: diff.detailedNotes)
     let sections = [
-      IssueList(list: list).section, list.section, Appendix.newlyStored(diff.newlyStored),
+      IssueList(list: list).section, Reviews(diff).section(of: list), list.section,
+      Appendix.newlyStored(diff.newlyStored),
       diff.new.hasPictures ? SnapshotGallery(diff.new, list: list).section : nil,
       Appendix.gaps(diff.newGaps, known: diff.knownGaps),
       Appendix.falseAlarms(among: diff.changes.map(\.finding)),

@@ -24,9 +24,10 @@ struct Overview {
 
   var markup: Markup {
     let outcome = verdict.outcome.rawValue
+    let tone = verdict.outcome == .needsReview ? "review" : outcome
     return """
       <section id="overview" aria-label="Summary">
-      <div class="verdict \(outcome)"><p class="outcome">\(outcome)</p><h2>\(verdict.headline)</h2>
+      <div class="verdict \(tone)"><p class="outcome">\(outcome)</p><h2>\(verdict.headline)</h2>
       <p>\(verdict.detail)</p></div>
       <div class="tiles">\(each: tiles.map(tile))</div>
       <div class="columns">\(worstIssues)<div class="card">\(limits)</div></div>
@@ -46,8 +47,9 @@ struct Overview {
 
   private var worstIssues: Markup? {
     let worst = list.issues.prefix(Self.longestList).prefix { $0.severity > .info && !$0.isTheSystems }
+      .enumerated().filter { !$1.isOnlyForReview }
     guard !worst.isEmpty else { return nil }
-    let items: [Markup] = worst.enumerated().map { index, issue in
+    let items: [Markup] = worst.map { index, issue in
       """
       <li>\(.badge(issue.severity.rawValue, tone: issue.severity.rawValue))
       <div><a href="#\(IssueList.anchor(at: index))">\(issue.title)</a><small>\(file(of: issue)) · \(report.label(ofApp: issue.app))</small></div></li>

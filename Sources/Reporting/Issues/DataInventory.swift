@@ -18,10 +18,10 @@ struct InventoryEntry: Encodable {
   /// The weakest of its files, where the source says.
   let protectionClass: Int?
 
-  /// Without false alarms, canaries, and what is harmless and about nobody.
+  /// Without false alarms, guesses, canaries, and what is harmless and about nobody.
   /// `issues` are the report's, if they are at hand.
   static func all(in report: Report, issues: [ReportIssue]? = nil) -> [InventoryEntry] {
-    let findings = report.findings.filter { !$0.isFalseAlarm && $0.canary == nil }
+    let findings = report.findings.filter { !$0.isFalseAlarm && $0.guess != true && $0.canary == nil }
     let known = findings.count == report.findings.count ? issues : nil
     return (known ?? ReportIssue.all(of: findings, in: report)).flatMap { issue in
       issue.findings.byKind.filter { $0.category != nil || $1[0].severity > .info }.map { kind, alike in

@@ -27,6 +27,17 @@ extension [Finding] {
     groups(by: DataKind.of).compactMap { alike in DataKind.of(alike[0]).map { ($0, alike) } }
   }
 
+  /// For guesses of one kind: "43 texts that may be messages".
+  var guessPhrase: String? {
+    guard let first, let kind = DataKind.of(first) else { return nil }
+    let count = valueCount
+    let noun = first.ruleID == .location ? "position" : first.traits.contains(.isProse) ? "text" : "value"
+    // Of these two, the doubt is whose they are.
+    let guess =
+      [.location, .freeText].contains(first.ruleID) ? "the user's" : count == 1 ? kind.one : kind.many
+    return "\(count == 1 ? "a \(noun)" : counted(count, noun)) that may be \(guess)"
+  }
+
   /// How many different values findings of one kind hold together.
   var valueCount: Int {
     let most = Swift.max(map(\.distinctValues).max() ?? 0, 1)

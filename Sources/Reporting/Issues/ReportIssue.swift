@@ -50,6 +50,8 @@ struct ReportIssue {
     findings.filter { $0.severity >= min(severity, .low) || $0.ruleID == .keychainItem }
   }
   var isAccepted: Bool { findings[0].accepted != nil }
+  /// Whether ``Reviews`` lists all that it has to say.
+  var isOnlyForReview: Bool { notable.allSatisfy(\.needsReview) }
 
   /// The apps' before the system's, then worst first, and within one severity in the report's order of apps.
   static func all(of findings: [Finding], in report: Report) -> [ReportIssue] {
@@ -69,9 +71,9 @@ struct ReportIssue {
     let counted = open.isEmpty ? findings : open
     let paths = counted.flatMap { $0.occurrences.map(\.path) }.uniqued()
     path = Self.commonPath(of: paths)
-    let isOfDevice = report.sources.contains { [.image, .backup, .simulator].contains($0.sourceKind) }
+    let isOfDevice = report.sources.contains(where: \.isOfDevice)
     let isApples =
-      members[0].app.map { id in ["", "group.", "systemgroup."].contains { id.hasPrefix($0 + "com.apple.") } }
+      members[0].app.map(App.isApples)
       ?? (isOfDevice && !Self.storesOfApps.contains(where: members[0].lies(in:)))
     isTheSystems = isApples && !members.contains { $0.canary != nil || $0.ruleID == .copiedSecret }
     var (place, isPlural) = (report.storeKind(counted[0].carver).place ?? StoreAdvice.file.place, false)
@@ -100,10 +102,11 @@ struct ReportIssue {
   private static func title(of findings: [Finding], in place: String, isPlural: Bool, files: Int) -> String {
     let worst = findings[0]
     let named = findings.filter { $0.severity >= min(worst.severity, .low) }
-    var phrases = named.byKind.map { kind, alike in
-      // Lowered ones, such as coordinates that may be anyone's, do not add to the worse ones.
+    var phrases = named.filter { $0.guess != true }.byKind.map { kind, alike in
+      // Lowered ones do not add to the worse ones.
       kind.phrase(alike.filter { $0.severity >= min(alike[0].severity, .medium) }.valueCount)
     }
+    phrases += named.filter { $0.guess == true }.byKind.compactMap(\.findings.guessPhrase)
     if worst.ruleID == .keychainItem {
       return "The Keychain keeps \(counted(named.map(\.occurrenceCount).saturatingSum, "item"))"
     }
@@ -120,7 +123,7 @@ struct ReportIssue {
 }
 
 extension ReportIssue: Encodable {
-  private enum Key: CodingKey { case app, owner, title, severity, fix, path, accepted, findings }
+  private enum Key: CodingKey { case app, owner, title, severity, fix, path, accepted, review, findings }
 
   func encode(to encoder: any Encoder) throws {
     var container = encoder.container(keyedBy: Key.self)
@@ -131,6 +134,7 @@ extension ReportIssue: Encodable {
     try container.encode(fix, forKey: .fix)
     try container.encode(path, forKey: .path)
     if isAccepted { try container.encode(true, forKey: .accepted) }
+    if findings.contains(where: \.needsReview) { try container.encode(true, forKey: .review) }
     try container.encode(findings.map(\.fingerprint), forKey: .findings)
   }
 }

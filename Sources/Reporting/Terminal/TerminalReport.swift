@@ -9,7 +9,10 @@ package enum TerminalReport {
     let detailed = report.options.detailedSeverity
     var list = TerminalIssues(report)
     list.detail(issues.filter { $0.severity >= detailed }, withFixes: true, on: &page)
-    summary("Lower severity", of: issues.filter { $0.severity < detailed }, by: list, on: &page)
+    reviews(Reviews(report), in: report, on: &page)
+    summary(
+      "Lower severity", of: issues.filter { $0.severity < detailed && !$0.isOnlyForReview }, by: list,
+      on: &page)
     accepted("Accepted", report.findings.filter { $0.accepted != nil && !$0.isFalseAlarm }, on: &page)
     accepted("False alarms", report.findings.filter(\.isFalseAlarm), on: &page)
     gaps("Could not read", report.coverage.gaps, on: &page)
@@ -33,6 +36,7 @@ package enum TerminalReport {
       page.heading("\(status.rawValue.uppercased()) (\(grouped(changes.count)))", ink)
       list.detail(diff.issues(that: [status]), withFixes: status.isWorse, on: &page)
     }
+    reviews(Reviews(diff), in: diff.new, on: &page)
     summary("Unchanged", of: diff.issues(that: [.unchanged]), by: list, on: &page)
     stored(diff.newlyStored, on: &page)
     gaps("Newly could not read", diff.newGaps, on: &page)
@@ -48,6 +52,19 @@ package enum TerminalReport {
     guard !issues.isEmpty else { return }
     page.heading("\(title) (\(counted(issues.count, "issue")))")
     list.summarize(issues, on: &page)
+  }
+
+  private static func reviews(_ reviews: Reviews, in report: Report, on page: inout TerminalPage) {
+    guard let first = reviews.findings.first else { return }
+    page.heading("To review (\(grouped(reviews.findings.count)))", .yellow)
+    page.list(reviews.findings, limit: 10, indent: 2) { page, finding in
+      page.line(indent: 2, (finding.fingerprint, .dim), ("  \(Reviews.subject(of: finding))", .plain))
+      page.line(
+        indent: 4, (finding.app.map { report.label(ofApp: $0) + "  " } ?? "", .dim), (finding.place, .dim))
+    }
+    page.line(indent: 2, ("Look at each, as in: ", .plain), (Reviews.command(for: first), .cyan))
+    page.paragraph(Reviews.advice, indent: 2)
+    page.line(indent: 4, (Reviews.entry(for: first), .cyan))
   }
 
   private static func accepted(_ title: String, _ findings: [Finding], on page: inout TerminalPage) {
@@ -90,7 +107,7 @@ package enum TerminalReport {
       switch verdict.outcome {
       case .passed: .green
       case .failed: .red
-      case .incomplete: .yellow
+      case .incomplete, .needsReview: .yellow
       }
     page.line()
     if !tally.isEmpty { page.line((tally, .plain)) }

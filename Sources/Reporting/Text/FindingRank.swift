@@ -3,6 +3,7 @@ import ResidueModel
 /// Puts findings worst first, then in the order of their places.
 struct FindingRank: Comparable {
   private let severity: Severity
+  private let isGuess: Bool
   private let isLive: Bool
   private let values: Int
   private let app: String
@@ -15,11 +16,13 @@ struct FindingRank: Comparable {
   /// Of findings that are equally bad, the one with more `values` comes first.
   init(_ finding: Finding, values: Int) {
     (severity, isLive, self.values) = (finding.severity, finding.isLive, values)
+    isGuess = finding.guess == true
     (app, title, path, fingerprint) = (finding.app ?? "", finding.title, finding.path, finding.fingerprint)
   }
 
   static func < (left: FindingRank, right: FindingRank) -> Bool {
     guard left.severity == right.severity else { return left.severity > right.severity }
+    guard left.isGuess == right.isGuess else { return right.isGuess }
     guard left.isLive == right.isLive else { return left.isLive }
     guard left.values == right.values else { return left.values > right.values }
     guard left.app == right.app else { return left.app < right.app }

@@ -61,6 +61,7 @@ extension Finding {
   /// Short facts that set it apart from one live value, seen once.
   var remarks: [String] {
     [
+      needsReview ? "needs review" : nil,
       isLive ? nil : "remnant of deleted data",
       distinctValues > 1 ? "\(grouped(distinctValues)) different values" : nil,
       occurrenceCount > max(distinctValues, 1) ? "seen \(grouped(occurrenceCount)) times" : nil,

@@ -26,6 +26,13 @@ final class FindingDraft {
   private var otherValues: Int = 0
   /// The highest that any of its matches allows.
   private var ceiling: Severity = .info
+  /// Whether a match above `info` is no guess. One such match makes the finding sure.
+  private var isSure: Bool = false
+  private var isGuess: Bool = false
+  private var needsReview: Bool = false
+  /// The live values that only guesses have. A sure finding does not count them.
+  private var guessedValues: Set<Bytes> = []
+  private var otherGuessedValues: Int = 0
   private var (live, remnants): ([Occurrence], [Occurrence]) = ([], [])
   private var finerPlaces: Set<[String?]> = []
 
@@ -43,12 +50,20 @@ final class FindingDraft {
     let isLive = match.state == .live
     finding.occurrenceCount += match.count
     ceiling = max(ceiling, match.ceiling ?? .critical)
+    isSure = isSure || !match.isGuess && match.ceiling != .info
+    isGuess = isGuess || match.isGuess
+    needsReview = needsReview || match.needsReview
     if isLive {
       let value = rule.has(.hasSpellings) ? Spelling.common(to: match.value) : match.value
-      if liveValues.insert(value).inserted, firstValues.count < Finding.mostSharedValues {
-        firstValues.append(value)
-      }
+      let isFirst = liveValues.insert(value).inserted
+      if isFirst, firstValues.count < Finding.mostSharedValues { firstValues.append(value) }
       otherValues += match.column?.otherValues ?? 0
+      if match.isGuess {
+        if isFirst { guessedValues.insert(value) }
+        otherGuessedValues += match.column?.otherValues ?? 0
+      } else if !guessedValues.isEmpty {
+        guessedValues.remove(value)
+      }
     }
     let words = finer?.statement.map(StatementWords.init)
     let isFinerPlace =
@@ -70,6 +85,7 @@ final class FindingDraft {
     finding.distinctValues = liveValues.count + otherValues
     finding.unprintedLabels = unprintedLabels.isEmpty ? nil : unprintedLabels.count
     if !rule.isRatedByTeam { finding.severity = min(rule.severity, ceiling) }
+    settleGuesses()
     finding.formerNames = formerNames.sorted { $0.fingerprint < $1.fingerprint }
     finding.buildsOn = bases.isEmpty ? nil : bases.sorted()
     (finding.title, finding.why, finding.fix) = (rule.title, rule.why, [rule.fix])
@@ -82,8 +98,26 @@ final class FindingDraft {
     finding.references = References.ordered(advice.references + rule.ownReferences + backup)
   }
 
+  private func settleGuesses() {
+    guard isGuess else { return }
+    if !isSure {
+      finding.guess = true
+      finding.review = needsReview && finding.severity > .info ? true : nil
+    } else if guessedValues.count < liveValues.count {
+      finding.distinctValues -= guessedValues.count + otherGuessedValues
+    }
+  }
+
+  /// "Perhaps a message" for a guess, unless the rule's own title has the doubt in it.
+  private var subject: String {
+    if let canary = finding.canary { return "Canary “\(canary)”" }
+    guard finding.guess == true, !rule.title.contains(" may "), let kind = rule.kind else {
+      return rule.title
+    }
+    return "Perhaps \(kind.one)"
+  }
+
   private func nameItsPlace() {
-    let subject = finding.canary.map { "Canary “\($0)”" } ?? rule.title
     finding.subject = subject
     finding.title = "\(subject) \(live.isEmpty ? "left behind in" : "in") \(advice.place)"
     // The place's fix is the concrete one. An identifier needs none.

@@ -23,7 +23,7 @@ struct ReportBuilder {
     self.plan = plan
     totals = (batch.files, batch.bytes, batch.unremarkable)
     stores = scan.allCarvers.map(\.kind).sorted { $0.id < $1.id }
-    var files = plan.fileMatches(in: batch.results)
+    var files = plan.fileMatches(in: batch.results, stores: stores)
     let canaries = Set(files.lazy.flatMap(\.matches).compactMap(\.canary)).union(
       plan.keychain.entries.flatMap(\.allCanaries))
     foundLabels = Set(canaries.map { scan.canaries[$0].label })

@@ -3,14 +3,20 @@ import ResidueEvidence
 /// Tells the judge what it needs to know about files and their containers.
 extension WorkPlan {
   /// One for each result that has a match, and then one for each such name of a folder or a link.
-  func fileMatches(in results: [FileResult]) -> [FileMatches] {
-    results.enumerated().filter { !$1.matches.isEmpty }.map { position, result in
+  func fileMatches(in results: [FileResult], stores: [StoreKind]) -> [FileMatches] {
+    let systemStores = Set(stores.filter(\.isOutsideContainers).map(\.id))
+    // A loose file or folder lies in no container either, and is an app's.
+    let isOfDevice = evidence.description.isOfDevice
+    return results.enumerated().filter { !$1.matches.isEmpty }.map { position, result in
       var file = FileMatches(
         path: path(of: result.file), container: container(of: result.file),
         carver: result.carver ?? StoreKind.file.id,
         matches: result.matches)
       file.result = position
       file.isInBundle = isInBundle(result.file)
+      file.isTheSystems =
+        systemStores.contains(file.carver)
+        || file.container.map { App.isApples(evidence.containers[$0].id) } ?? isOfDevice
       file.isDecryptedRealm = result.keys?.keys.contains { $0.kind == .realm } == true
       file.protectionClass = result.protectionClass
       file.backup = result.backup

@@ -6,6 +6,7 @@ extension Configuration {
     let today = Timestamp.today
     for (index, finding) in report.findings.enumerated() {
       report.findings[index].severity = configuration?.severities[finding.rule] ?? finding.severity
+      if report.findings[index].severity == .info { report.findings[index].review = nil }
       let isExpired = finding.accepted?.expires.map { $0 < today } == true
       if !asBaseline, isExpired { report.findings[index].accepted = nil }
     }

@@ -12,6 +12,8 @@ public struct ScanComparison: Sendable {
     public let reason: String?
     /// Whether it fails the comparison.
     public let fails: Bool
+    /// Whether it asks for a review that neither the baseline nor an accepted entry has settled.
+    public var needsReview: Bool { finding.needsReview && ["new", "grew"].contains(status) }
   }
 
   private let diff: ReportDiff
