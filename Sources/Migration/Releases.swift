@@ -6,6 +6,7 @@ extension Migration {
   static let releases: [Migration] = [
     Migration(
       release: Release(1, 2), masks: [.value, .respelling, .network], exemptions: [.programmersName],
+      missingRules: ["password.possible-code", "token.possible-cookie"],
       lacks: [.safeLabels, .fieldsForSentences]),
     Migration(
       release: Release(1, 1), masks: [.value, .respelling],

@@ -41,6 +41,15 @@ package struct Condition: Sendable {
     return Condition { endings.contains(ending(of: $0.name)) }
   }
 
+  /// The value's whole name is one of these, in any case. `*` is any run of characters.
+  static func name(matches list: String) -> Condition {
+    let patterns = texts(list.lowercased())
+    return Condition { surroundings in
+      let name = Bytes(utf8: surroundings.name.string.lowercased())
+      return patterns.contains { PathGlob.matches($0, name: name) }
+    }
+  }
+
   static func name(_ test: @escaping @Sendable (Bytes) -> Bool) -> Condition { Condition { test($0.name) } }
 
   /// The key right above the value's own.
@@ -78,6 +87,10 @@ package struct Condition: Sendable {
 
   static func host(hasWord tag: Tag) -> Condition {
     Condition { Lexicon.split($0.host ?? "").contains(where: tag.contains) }
+  }
+
+  static func cookieHost(hasWord tag: Tag) -> Condition {
+    Condition { Lexicon.split($0.cookieHost ?? "").contains(where: tag.contains) }
   }
 
   /// Its file's path ends with one of these patterns.

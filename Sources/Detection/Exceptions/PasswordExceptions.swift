@@ -55,12 +55,26 @@ extension RuleException {
       becomes: .falseAlarm,
       example: #"{"address": {"pincode": "411001"}}"#, butNot: #"{"user": {"pincode": "411001"}}"#),
     RuleException(
+      "It names a pin of a circuit", rules: [.pin], when: .value(isPort), becomes: .falseAlarm,
+      example: #"{"led_pin": "GPIO17"}"#, butNot: #"{"tx_pin": "4816"}"#),
+    RuleException(
       "An icon font maps its names to code points", rules: [.pin, .password, .oneTimeCode],
       when: .neighbours(atLeast: 20) { $0.int.map((0xE000...0x10FFFF).contains) == true },
       becomes: .falseAlarm,
       example: #"{"pin": 61709\#(String(repeating: #", "icon": 61000"#, count: 20))}"#,
       butNot: #"{"pin": 61709, "icon": 61000}"#),
   ]
+
+  private static let ports: Set<String> = Lexicon.set(
+    "gpio gp io pin tx rx txd rxd adc dac ain din dout pwm sda scl sck clk mosi miso uart spi rts cts int irq pa pb pc pd"
+  )
+
+  /// The name of a port and its number, such as `TXD2` or `PA13`.
+  @Sendable private static func isPort(_ value: Bytes) -> Bool {
+    let name = Bytes(value.prefix(while: \.isLetter))
+    let number = value.slice(from: name.count)
+    return ports.contains(name.string.lowercased()) && number.count <= 2 && number.allSatisfy(\.isDigit)
+  }
 
   /// LLVM starts each remark with a line such as `--- !Missed`, and names its pass on the next.
   @Sendable private static func isInCompilerRemark(_ surroundings: Surroundings) -> Bool {

@@ -17,6 +17,8 @@ struct Surroundings {
   let query: Bytes?
   /// The server that its record came from or went to.
   let host: String?
+  /// The `Domain` of the Set-Cookie header that it is the value of.
+  let cookieDomain: String?
   let filePath: String
   /// Its record's identity, such as the name of its table.
   let record: [String]
@@ -28,6 +30,18 @@ struct Surroundings {
   var parent: Bytes { keys.dropLast().last ?? Bytes() }
 
   var neighbours: [Value.Member] { group?.members(upTo: Self.mostNeighbours) ?? [] }
+
+  /// Whose cookie it is, by its header's `Domain`, a `domain` beside it, or else its record's server.
+  var cookieHost: String? {
+    let logged = passage.flatMap { text, range in
+      let line = Bytes(text.slice(from: range.upperBound).prefix(Self.longestAddress).prefix { $0 >= 0x20 })
+      return (line.find("; Domain=") ?? line.find("; domain=")).map { start in
+        Bytes(line.slice(from: start + "; domain=".utf8.count).prefix { !$0.is(";") }).string
+      }
+    }
+    return cookieDomain ?? neighbours.first { Lexicon.split($0.key) == ["domain"] }?.value.string ?? logged
+      ?? host
+  }
 
   /// Of the URL that holds the value. The parameters are `name=value`, in lower case.
   var addressParts: (host: Bytes, path: Bytes, parameters: [String])? {

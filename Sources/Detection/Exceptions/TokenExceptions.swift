@@ -13,10 +13,7 @@ extension RuleException {
     acl acls accesslist accesscontrol allowlist whitelist denylist blacklist blocklist permissions privileges roles
     """
 
-  private static let advertisers: Tag = """
-    ad ads adservice adsystem adsrvr adnxs adform doubleclick googleadservices criteo pubmatic rubiconproject openx
-    taboola outbrain casalemedia demdex bidswitch quantserve scorecardresearch recaptcha hcaptcha
-    """
+  static let captchas: Tag = "~captcha turnstile arkose arkoselabs geetest"
 
   /// Random text that opens no account.
   static let ofTokens: [RuleException] = [
@@ -33,18 +30,23 @@ extension RuleException {
       example: #"{"pagination": {"token": "\#(random)"}}"#,
       butNot: #"{"user": {"token": "\#(random)"}}"#),
     RuleException(
-      "It is a captcha's answer, which is good for one request", rules: [.jwt, .genericToken, .accessToken],
-      when: .name(has: "captcha recaptcha hcaptcha turnstile")
-        || .parent(has: "captcha recaptcha hcaptcha turnstile") && .name(is: "token response answer key")
-        || .textBefore(endsWith: "P0_ P1_"),
+      "It is a captcha's answer, which is good for one request",
+      rules: [.jwt, .genericToken, .accessToken, .sessionID],
+      when: .name(has: captchas) || .textBefore(endsWith: "P0_ P1_")
+        || .name(is: "token response answer key session sessionid passtoken")
+          && (.parent(has: captchas) || Condition(isInCaptcha)),
       becomes: .falseAlarm, example: #"{"captcha_key": "P1_\#(Rule.fakeJWT("{}"))"}"#,
       butNot: #"{"captcha": {"accessToken": "\#(Rule.fakeJWT("{}"))"}}"#),
     RuleException(
-      "An advertiser or a check for robots set this cookie", rules: [.sessionCookie, .signInCookie],
-      when: .name(has: "captcha grecaptcha recaptcha hcaptcha clearance") || .host(hasWord: advertisers),
-      becomes: .installationID,
-      example: Example("Cookie ← sid=\(random)", host: "ads.doubleclick.net"),
-      butNot: Example("Cookie ← sid=\(random)", host: "example.org")),
+      "It is the key of a row in a database", rules: [.genericToken, .sessionID],
+      when: .name(endsWith: "pk fk")
+        || .name(has: "primarykey rowkey foreignkey partitionkey sortkey") && .name(endsWith: "~key"),
+      becomes: .falseAlarm, example: "auth_row_key ← \(random)", butNot: "tokenEscrowKey ← \(random)"),
+    RuleException(
+      "It is a handle or a hashtag, as a search index keeps its words", rules: [.genericToken],
+      when: .value(startsWith: "@ #")
+        && .value { $0.count <= 32 && $0.dropFirst().allSatisfy { $0.isAlphanumeric || $0.is("_") } },
+      becomes: .falseAlarm, example: "token ← @FAKE0f4k3T0k3nZq7", butNot: "token ← FAKE0f4k3@T0k3nZq7"),
     RuleException(
       "It is the checksum of a file or a package",
       rules: [.genericToken, .accessToken, .refreshToken, .secretKey, .cipherKey, .password, .authorization],
@@ -100,6 +102,19 @@ extension RuleException {
       example: "https://example.com/a.png?token=\(Rule.fakeJWT(#"{"url":"a.png"}"#))",
       butNot: "https://example.com/a.png?token=\(Rule.fakeJWT(#"{"sub":"42"}"#))"),
   ]
+
+  /// Whether a key above it, its record's `type` or `provider`, or its URL's path names a captcha. GeeTest's answer is
+  /// known by its `lot_number`.
+  @Sendable private static func isInCaptcha(_ surroundings: Surroundings) -> Bool {
+    surroundings.keys.dropLast().contains { Lexicon.split($0).first.map(captchas.contains) == true }
+      || surroundings.addressParts.map { Lexicon.split($0.path).has(captchas) } == true
+      || surroundings.neighbours.contains { member in
+        let key = Lexicon.split(member.key).joined()
+        return key == "lotnumber"
+          || ["type", "kind", "provider", "vendor"].contains(key)
+            && Lexicon.split(member.value.asName ?? "").has(captchas)
+      }
+  }
 
   /// MD5, SHA-1 or SHA-2 in hex, or a hash that names its function.
   @Sendable private static func isDigest(_ value: Bytes) -> Bool {

@@ -56,7 +56,7 @@ struct FileInApp {
 
   var isUnprotectedLeak: Bool {
     file.protectionClass == Self.unprotectedClass
-      && file.matches.map { detector.rules[$0.rule] }.contains {
+      && file.matches.filter { !$0.isGuess }.map { detector.rules[$0.rule] }.contains {
         $0.severity > .info && $0.traits.isDisjoint(with: [.isColumn, .buildsOnOthers])
       }
   }

@@ -32,6 +32,7 @@ final class Locator {
   private static let usualQueue: SDK.Queue = .init(
     "event", "event_type", "event_name", "eventName", "eventType")
 
+  private static let addressNames: Tag = "url uri path endpoint ~operationname"
   private static let keyColumns: [String] = ["key"]
   private static let eventColumns: [String] = ["name", "eventname", "event", "action", "type", "kind"]
 
@@ -60,6 +61,21 @@ final class Locator {
   /// The server that the record came from or went to.
   var host: String? {
     (position.nestedRecord ?? position.record).flatMap { Place($0.place).host }
+  }
+
+  /// What says where the value in hand was sent: its cached request, the URL that holds it, a `url` in a record
+  /// around it, and the start of its line in a log.
+  var addresses: [Bytes] {
+    let request = (position.nestedRecord ?? position.record)?.place.first { $0.kind == .request }
+    let named = position.groups.suffix(3).flatMap { $0.values.members(upTo: 32) }.filter {
+      Lexicon.split($0.key).ends(with: Self.addressNames)
+    }
+    let line = position.origin.map { text, range in
+      let before = text.slice(upTo: range.lowerBound).slice(from: range.lowerBound - 256)
+      return before.slice(from: before.lastIndex(of: "\n").map { $0 + 1 } ?? 0)
+    }
+    return [request.map { Bytes(utf8: $0.text) }, position.url, line].compactMap(\.self)
+      + named.compactMap(\.value.asName)
   }
 
   /// The named values beside the one in hand.
@@ -96,7 +112,9 @@ final class Locator {
       find.basis
       ?? .rule(
         exception: detector.exceptions.first(for: find.rule, in: surroundings(of: find, at: steps, context)))
-    var match = Match(sighting, as: Assessment(rule: find.rule, detail: find.detail), basis: basis)
+    let assessment = Assessment(
+      rule: find.rule, detail: find.detail, needsReview: detector.rules[find.rule].has(.needsReview))
+    var match = Match(sighting, as: assessment, basis: basis)
       .outranking(find.otherRules)
     match.span = span(of: find.passage)
     match.line = line(of: find.passage)
@@ -284,6 +302,7 @@ final class Locator {
     }
     return Surroundings(
       value: find.value, keys: keys, group: group, passage: find.passage, query: position.url, host: host,
+      cookieDomain: position.cookie?.domain,
       filePath: position.filePath(), record: identity, isInHTTP: isInHTTP(context))
   }
 }

@@ -34,10 +34,12 @@ final class Matchers {
       search: ShapeSet.Search(detector.shapes, budget: budget), names: cache, locator: locator)
     let cards = CardMatcher(detector, names: cache, locator: locator)
     wallets = WalletMatcher(detector, locator: locator)
-    names = NameMatcher(names: cache, cards: cards, locator: locator)
+    let codes = CodeMatcher(detector: detector, names: cache, locator: locator)
+    names = NameMatcher(names: cache, cards: cards, codes: codes, locator: locator)
     keys = KeyMatcher(detector: detector, locator: locator)
     groups = [
-      keys, cards, CodeMatcher(detector: detector, names: cache, locator: locator),
+      keys, cards, codes,
+      PasswordHashMatcher(detector: detector, locator: locator),
       SaltedHashMatcher(canaries: canaries, names: cache, locator: locator, budget: budget),
     ]
   }

@@ -9,6 +9,7 @@ struct NameMatcher {
 
   let names: NameCache
   let cards: CardMatcher
+  let codes: CodeMatcher
   let locator: Locator
 
   /// The whole of `value`, under the first rule that its name and its looks both fit.
@@ -50,6 +51,9 @@ struct NameMatcher {
         if meaning.cues.contains(.cardNumber) {
           found.add(cards.matches(of: name, after: position..<next, in: text, context))
         }
+        if meaning.cues.contains(.code), separator == "=" {
+          found.add(codes.matches(ofParameter: name, after: position..<next, in: text, context))
+        }
         guard !meaning.candidates.isEmpty,
           let (range, value) = Assignment.value(
             of: name, after: position..<next, in: text, isLog: context.isLog)
@@ -65,9 +69,11 @@ struct NameMatcher {
     let line = text.slice(from: colon.upperBound).slice(upTo: Self.longestCookieHeader)
     let header = line.slice(upTo: line.firstIndex { $0 < 0x20 || $0.is("\"") } ?? line.count)
     let cookies = FormData.cookies(in: header)
-    return cookies.flatMap { name, value in
+    return cookies.indices.flatMap { index in
+      let (name, value) = cookies[index]
+      let terms = CookieTerms(attributes: cookies.dropFirst(index + 1).prefix(12))
       // The text's own record says nothing of where a logged request went.
-      let meaning = names.meaning(ofCookie: name, host: nil, header: cookies)
+      let meaning = names.meaning(ofCookie: name, host: nil, header: cookies, terms: terms, isCopy: true)
       return matches(value, meaning: meaning, under: name, at: (text, colon), context)
     }
   }

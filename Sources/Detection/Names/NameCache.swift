@@ -34,16 +34,20 @@ final class NameCache {
 
   func entry(for name: String) -> Entry { Bytes.borrowing(name) { entry(for: $0) } }
 
-  /// `header` holds the cookies and attributes of the header that it came in.
+  /// `header` holds the cookies and attributes of the header that it came in. `isCopy` is set for a cookie in a log or
+  /// in an app's own record, whose terms alone can only make it need review.
   func meaning(
     ofCookie name: Bytes, host: @autoclosure () -> String?, header: [(name: Bytes, value: Bytes)] = [],
-    terms: CookieTerms? = nil
+    terms: CookieTerms? = nil, isCopy: Bool = false
   ) -> NameMeaning {
     guard !SignInCookies.includes(name, host: host, header: header) else {
       return index.meaning(of: name, isCookie: true, signIn: .issued)
     }
-    if SignInCookies.isGuardedAsOne(name, terms: terms, host: host) {
-      return index.meaning(of: name, isCookie: true, signIn: .mixedCase)
+    let isGuarded = !isCopy && SignInCookies.isGuardedAsOne(name, terms: terms, host: host)
+    let mayBeSignIn = SignInCookies.mayBeOne(terms: terms)
+    if isGuarded || mayBeSignIn {
+      return index.meaning(
+        of: name, isCookie: true, signIn: isGuarded ? .mixedCase : nil, mayBeSignIn: mayBeSignIn)
     }
     let entry = entry(for: name)
     let meaning = entry.cookieMeaning ?? index.meaning(of: name, isCookie: true)

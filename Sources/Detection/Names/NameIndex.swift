@@ -16,12 +16,16 @@ struct NameIndex: Sendable {
   /// Only so long a term is trusted at the end of a longer word: `userpassword`, but not `compass`.
   private static let shortestTrailingTerm: Int = 5
 
+  /// What may stand before `number` in a name that leaves it to its surroundings to say which document's it is.
+  private static let documentWords: Set<String> = Lexicon.set("document doc id serial license licence")
+
   private let tests: [(rule: Int, test: NameTest)]
   /// Positions in `tests`, by their terms.
   private var terms: Endings<Int> = .init()
   /// Terms in scripts that put no space between words.
   private var unspacedTerms: [(term: Bytes, test: Int)] = []
   private let signInRule: Int?
+  private let possibleCookieRule: Int?
 
   init(_ rules: [Rule]) {
     let tests = rules.enumerated().flatMap { index, rule -> [(rule: Int, test: NameTest)] in
@@ -29,6 +33,7 @@ struct NameIndex: Sendable {
     }
     self.tests = tests
     signInRule = rules.firstIndex { $0.ruleID == .signInCookie }
+    possibleCookieRule = rules.firstIndex { $0.ruleID == .possibleCookie }
     for index in tests.indices {
       for term in tests[index].test.terms.map(Bytes.init(utf8:)) where !term.isEmpty {
         terms.add(term, index)
@@ -37,13 +42,20 @@ struct NameIndex: Sendable {
     }
   }
 
-  /// `signIn` is the kind of value that makes a cookie a sign-in, whatever its name says.
-  func meaning(of name: Bytes, isCookie: Bool, signIn: ValueKind? = nil) -> NameMeaning {
+  /// `signIn` is the kind of value that makes a cookie a sign-in, whatever its name says. With `mayBeSignIn`, any
+  /// other random value needs review.
+  func meaning(of name: Bytes, isCookie: Bool, signIn: ValueKind? = nil, mayBeSignIn: Bool = false)
+    -> NameMeaning
+  {
     let words = name.count <= Self.longestName ? Self.completed(Lexicon.split(name), of: name) : []
     var candidates = candidates(in: name, words: words, isCookie: isCookie)
     if let signIn, let signInRule {
       candidates.append(
         NameMeaning.Candidate(rule: signInRule, value: signIn, isStrict: false, isBare: true))
+    }
+    if mayBeSignIn, let possibleCookieRule {
+      candidates.append(
+        NameMeaning.Candidate(rule: possibleCookieRule, value: .token, isStrict: false, isBare: true))
     }
     candidates.sort { ($0.rule, $0.isStrict ? 1 : 0) < ($1.rule, $1.isStrict ? 1 : 0) }
     // A sentence is a label's text, and no name.
@@ -162,7 +174,10 @@ struct NameIndex: Sendable {
     case "value", "val", "values": return .holding
     case "data" where words.first == "inline": return .holding
     case "id": return words.count == 1 ? .identifying : .other
-    case "number": return words.count == 1 ? .number : .other
+    case "number", "no", "num", "nr", "nummer", "numero":
+      return words.count == 1 || Self.documentWords.contains(words[0]) ? .number : .other
+    case "type", "kind", "doctype", "documenttype": return .typing
+    case "documentnumber", "docnumber": return .number
     case "domain": return words.count == 1 ? .domain : .other
     case "v", "data", "string", "text", "raw", "content": return words.count == 1 ? .holding : .other
     case "access", "refresh": return words.count == 1 ? .qualifying : .other

@@ -29,8 +29,10 @@ final class NameMeaning: Sendable {
     case cookieHeader
     /// `id`: its value names a sibling if nothing else does.
     case identifying
-    /// `number`: its parent says of what.
+    /// `number` or `documentNumber`: its parent or a sibling says of what.
     case number
+    /// `type` or `documentKind`: its value says what its record is.
+    case typing
     /// `domain`: a name and a value beside it are a cookie.
     case domain
   }
@@ -70,6 +72,9 @@ final class NameMeaning: Sendable {
     namesASecret = candidates.contains(where: \.namesAnyValue)
     needsSurroundings = role == .holding || role == .qualifying || role == .number
   }
+
+  /// Whether it names a passport or another identity document.
+  var namesADocument: Bool { candidates.contains { $0.value == .document } }
 
   /// For a name that no rule reads: one of a few shared meanings, which says as much about the value under it.
   var reduced: NameMeaning? {

@@ -1,3 +1,4 @@
+import ResidueFormats
 import ResidueModel
 
 /// What a value is called, once the keys above and beside it have had their say.
@@ -18,37 +19,69 @@ extension NameCache {
   func naming(of entry: Entry, among members: [Value.Member], parent: () -> Bytes?, inherited: NameMeaning?)
     -> Naming
   {
+    func neighbour(_ role: NameMeaning.Role) -> Value? {
+      members.prefix(Self.mostNeighbours).first {
+        $0.value.asName != nil && self.entry(for: $0.key).meaning.role == role
+      }?.value
+    }
     switch entry.meaning.role {
     case .qualifying where inherited?.namesASecret == true:
       return .own(self.entry(for: Bytes(joining: [entry.name, "_token"])).meaning)
-    case .number where ["card", "cards"].contains(Lexicon.split(parent() ?? "").last):
+    case .number where inherited?.namesADocument == true || isDocument(type: neighbour(.typing)):
+      return documentNumber
+    case .number
+    where ["card", "cards"].contains(Lexicon.split(parent() ?? "").last)
+      && Lexicon.split(entry.name).count == 1:
       return .own(self.entry(for: "card_number" as Bytes).meaning)
     case .holding:
-      func neighbour(_ role: NameMeaning.Role) -> Value? {
-        members.prefix(Self.mostNeighbours).first {
-          $0.value.asName != nil && self.entry(for: $0.key).meaning.role == role
-        }?.value
+      guard let name = neighbour(.naming)?.asName else {
+        return isDocument(type: neighbour(.typing)) ? documentNumber : .inherited(inherited)
       }
-      guard let name = neighbour(.naming)?.asName else { return .inherited(inherited) }
-      return naming(given: name, domain: neighbour(.domain))
+      return naming(
+        given: name, domain: neighbour(.domain), among: Array(members.prefix(Self.mostNeighbours)))
     default: return .own(entry.meaning)
     }
   }
 
-  /// For the `value` column of a key-value table.
-  func naming(ofValueIn record: Record) -> Naming {
-    func neighbour(_ role: NameMeaning.Role) -> Value? {
-      record.fields.prefix(Self.mostNeighbours).first {
-        $0.value.asName != nil && entry(for: $0.name).meaning.role == role
-      }?.value
+  /// For a column whose meaning needs its surroundings.
+  func naming(of column: Entry, in record: Record) -> Naming {
+    switch column.meaning.role {
+    case .holding: naming(ofValueIn: record)
+    case .number
+    where record.identity.last.map({ entry(for: $0).meaning.namesADocument }) == true
+      || isDocument(type: neighbour(.typing, in: record)):
+      documentNumber
+    default: .own(column.meaning)
     }
+  }
+
+  private func neighbour(_ role: NameMeaning.Role, in record: Record) -> Value? {
+    record.fields.prefix(Self.mostNeighbours).first {
+      $0.value.asName != nil && entry(for: $0.name).meaning.role == role
+    }?.value
+  }
+
+  private var documentNumber: Naming { .own(entry(for: "passport_number" as Bytes).meaning) }
+
+  /// Whether a record's `type` is `passport` or the like. `passport_renewal` is none.
+  private func isDocument(type: Value?) -> Bool {
+    type?.asName.map { entry(for: $0).meaning.candidates.contains { $0.value == .document && !$0.isStrict } }
+      == true
+  }
+
+  /// For the `value` column of a key-value table.
+  private func naming(ofValueIn record: Record) -> Naming {
+    func neighbour(_ role: NameMeaning.Role) -> Value? { self.neighbour(role, in: record) }
     // A text id is a name only where it says what a rule looks for. One with a dot is a translation's.
     func isTelling(id: Bytes) -> Bool { entry(for: id).meaning.namesASecret && !id.holds(".") }
     if let name = neighbour(.naming)?.asName
       ?? neighbour(.identifying)?.asName.flatMap({ isTelling(id: $0) ? $0 : nil })
     {
-      return naming(given: name, domain: neighbour(.domain))
+      return naming(
+        given: name, domain: neighbour(.domain),
+        among: Position.Group.fields(record.fields).members(upTo: Self.mostNeighbours))
     }
+    if isDocument(type: neighbour(.typing)) { return documentNumber }
     // Failing that, the values of a table called `auth_token` are tokens.
     return .inherited(record.identity.last.map { entry(for: $0).meaning })
   }
@@ -73,9 +106,14 @@ extension NameCache {
   }
 
   /// A name and a value with a domain beside them are a cookie.
-  private func naming(given name: Bytes, domain: Value?) -> Naming {
+  private func naming(given name: Bytes, domain: Value?, among properties: @autoclosure () -> [Value.Member])
+    -> Naming
+  {
     guard let domain else { return .given(name, entry(for: name).meaning) }
-    return .given(name, meaning(ofCookie: name, host: domain.bytes?.string), isLabel: name.holds(" "))
+    let terms = CookieTerms(properties: properties())
+    return .given(
+      name, meaning(ofCookie: name, host: domain.bytes?.string, terms: terms, isCopy: true),
+      isLabel: name.holds(" "))
   }
 }
 

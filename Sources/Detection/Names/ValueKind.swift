@@ -93,9 +93,14 @@ package enum ValueKind: Sendable, Equatable {
       return [32, 40, 64, 128].contains(value.count) && value.allSatisfy(\.isHexDigit)
         && Randomness.isVaried(value)
     case .document:
-      return (6...24).contains(value.count)
+      let digits = value.count(where: \.isDigit)
+      // A German passport's number is mostly capitals.
+      let isSerial =
+        (8...10).contains(value.count) && digits >= 2 && value.allSatisfy { $0.isUpper || $0.isDigit }
+      let groups = value.slice(upTo: 25).split { "-./".utf8.contains($0) }.map(\.count)
+      return (6...24).contains(value.count) && value.count(where: \.isAlphanumeric) <= 20
         && value.allSatisfy { $0.isAlphanumeric || " -./".utf8.contains($0) }
-        && value.count(where: \.isDigit) >= 5 && Set(value).count > 2
+        && (digits >= 5 || isSerial) && Set(value).count > 2 && groups != [4, 2, 2] && groups != [2, 2, 4]
     case .password, .login, .token, .opaque, .credentials, .anything, .phrase: return false
     }
   }

@@ -48,6 +48,8 @@ package struct Rule: Sendable {
     package static let hasSpellings: Traits = .init(rawValue: 128)
     /// Its title is a sentence about its file, which ends with the match's detail.
     package static let namesItsFile: Traits = .init(rawValue: 256)
+    /// Each of its matches is a guess, which a person should check.
+    package static let needsReview: Traits = .init(rawValue: 512)
   }
 
   package enum Origin: Sendable {

@@ -50,7 +50,7 @@ extension Walker {
 
       guard !field.isRowNumber else { return [] }
       var found = entry.isHarmless ? [] : position.at(.name(field.name)) { search(key: entry, context) }
-      let naming = entry.meaning.role == .holding ? names.naming(ofValueIn: record) : .own(entry.meaning)
+      let naming = entry.meaning.needsSurroundings ? names.naming(of: entry, in: record) : .own(entry.meaning)
       found.add(walk(field.value, at: .name(field.name), naming, context))
       return found
     case .cookie:

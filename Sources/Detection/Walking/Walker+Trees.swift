@@ -134,7 +134,9 @@ extension Walker {
   private func walk(cookieHeader header: Bytes, _ context: Context) -> [Match] {
     let cookies = FormData.cookies(in: header)
     let values = cookies.enumerated().flatMap { index, cookie in
-      let terms = CookieTerms(attributes: cookies.dropFirst(index + 1).prefix(12))
+      let terms = CookieTerms(attributes: cookies.dropFirst(index + 1).prefix(12)) {
+        locator.neighbours.first { $0.key == "Date" || $0.key == "date" }?.value.bytes
+      }
       var inner = context.named(
         names.meaning(ofCookie: cookie.name, host: locator.host, header: cookies, terms: terms))
       inner.isInCookie = true

@@ -69,10 +69,14 @@ package enum CookieJar {
       return try reader.nulTerminated(for: "cookie text")
     }
     let flags = try record.littleEndian(UInt32.self, at: 8, for: "cookie header")
-    let since2001 = Double(bitPattern: try record.littleEndian(UInt64.self, at: 40, for: "cookie header"))
+    func secondsSince2001(at field: Int) throws(FormatError) -> Int? {
+      let seconds = Double(bitPattern: try record.littleEndian(UInt64.self, at: field, for: "cookie header"))
+      return (1..<1e12).contains(seconds) ? Int(seconds) : nil
+    }
+    let (expires, created) = (try secondsSince2001(at: 40), try? secondsSince2001(at: 48))
     let terms = CookieTerms(
-      expires: (1..<1e12).contains(since2001)
-        ? Timestamp.iso8601(Int(since2001) + Timestamp.startOf2001) : nil,
+      expires: expires.flatMap { Timestamp.iso8601($0 + Timestamp.startOf2001) },
+      lifetime: created.flatMap { created in expires.map { $0 - created } },
       flags: [(1, "Secure"), (4, "HttpOnly")].filter { flags & $0.0 != 0 }.map(\.1))
     return try Cookie(
       domain: string(at: 16), name: string(at: 20), path: string(at: 24), value: string(at: 28),

@@ -6,31 +6,76 @@ extension CookieTerms {
     separator: " "
   ).map(String.init)
 
-  /// From what follows a cookie in a Set-Cookie header, up to the next cookie.
-  package convenience init(attributes: some Sequence<(name: Bytes, value: Bytes)>) {
-    var (expires, flags): (String?, [String]) = (nil, [])
+  /// From what follows a cookie in a Set-Cookie header, up to the next cookie. `date` is the response's Date header.
+  package convenience init(
+    attributes: some Sequence<(name: Bytes, value: Bytes)>, date: () -> Bytes? = { nil }
+  ) {
+    var (expires, maxAge, flags, domain): (Int?, Int?, [String], String?) = (nil, nil, [], nil)
     reading: for (name, value) in attributes {
       let text = value.slice(upTo: 64).string.lowercased()
       switch (name.slice(upTo: 16).string.lowercased(), text) {
       case ("expires", _): expires = Self.time(text)
+      case ("max-age", _): maxAge = Int(text)
+      case ("domain", _): domain = text
       case ("", "secure"): flags.append("Secure")
       case ("", "httponly"): flags.append("HttpOnly")
       case ("samesite", "lax"), ("samesite", "strict"), ("samesite", "none"):
         flags.append("SameSite=\(text.prefix(1).uppercased())\(text.dropFirst())")
-      case ("", _), ("path", _), ("domain", _), ("max-age", _), ("priority", _), ("version", _): continue
+      case ("", _), ("path", _), ("priority", _), ("version", _): continue
       default: break reading
       }
     }
-    self.init(expires: expires, flags: flags)
+    let lifetime =
+      maxAge
+      ?? expires.flatMap { end in
+        date().flatMap { Self.time($0.slice(upTo: 64).string.lowercased()) }.map { end - $0 }
+      }
+    self.init(expires: expires.flatMap(Timestamp.iso8601), lifetime: lifetime, flags: flags, domain: domain)
+  }
+
+  /// From the properties of a cookie that is stored as a map or a row, as `HTTPCookie` and web views write them.
+  package convenience init(properties: [Value.Member]) {
+    var (expires, maxAge, flags): (String?, Int?, [String]) = (nil, nil, [])
+    for property in properties {
+      var isSet: Bool {
+        if case .bool(let flag) = property.value { return flag }
+        return property.value.int == 1 || ["true", "yes", "1"].contains(property.value.string?.lowercased())
+      }
+      switch Lexicon.split(property.key).joined() {
+      case "secure", "issecure": if isSet { flags.append("Secure") }
+      case "httponly", "ishttponly": if isSet { flags.append("HttpOnly") }
+      case "maxage": maxAge = property.value.int ?? property.value.string.flatMap { Int($0) }
+      case "expires", "expiry", "expiresdate", "expirationdate", "expiration":
+        expires = Self.time(property.value).flatMap(Timestamp.iso8601)
+      default: continue
+      }
+    }
+    self.init(expires: expires, lifetime: maxAge, flags: flags)
+  }
+
+  /// A date, a text, or the seconds or milliseconds since 1970. The result is in seconds since 1970.
+  private static func time(_ value: Value) -> Int? {
+    func seconds(_ number: Double) -> Int? {
+      (1..<1e14).contains(number) ? Int(number < 1e11 ? number : number / 1000) : nil
+    }
+    switch value {
+    case .date(let since2001): return seconds(since2001 + Double(Timestamp.startOf2001))
+    case .integer(let number): return seconds(Double(number))
+    case .real(let number): return seconds(number)
+    default:
+      guard let text = value.bytes?.slice(upTo: 64).string else { return nil }
+      return time(text.lowercased())
+        ?? (try? Date(text.prefix(19) + "Z", strategy: .iso8601)).map { Int($0.timeIntervalSince1970) }
+    }
   }
 
   /// `wed, 09 jun 2027 10:18:14 gmt`, or with dashes and a short year.
-  private static func time(_ text: String) -> String? {
+  private static func time(_ text: String) -> Int? {
     let words = text.split { " ,-".contains($0) }.drop { $0.first?.isLetter == true }.map(String.init)
     guard words.count >= 4, let month = months.firstIndex(of: words[1]) else { return nil }
     func padded(_ number: String) -> String { number.count == 1 ? "0" + number : number }
     let year = words[2].count == 2 ? "20" + words[2] : words[2]
     let stamp = "\(year)-\(padded(String(month + 1)))-\(padded(words[0]))T\(words[3])Z"
-    return (try? Date(stamp, strategy: .iso8601)).flatMap { Timestamp.iso8601(Int($0.timeIntervalSince1970)) }
+    return (try? Date(stamp, strategy: .iso8601)).map { Int($0.timeIntervalSince1970) }
   }
 }

@@ -46,7 +46,7 @@ extension Tag {
   package static let otherKey: Tag = """
     public pub verify verification verifying encrypted wrapped cache primary foreign row sort index lookup hash record
     change partition unique item object map dedupe id sync asset file image content thumbnail search checksum digest
-    version fingerprint
+    version fingerprint entity parent child composite compound surrogate natural node range routing shard idempotency
     """
   package static let database: Tag = "~db ~sql ~database ~cipher ~crypt ~store ~vault"
   package static let ciphertext: Tag = "cipher ciphertext ct enc encrypted sealed"

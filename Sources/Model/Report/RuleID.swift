@@ -12,6 +12,7 @@ package struct RuleID: Hashable, Sendable, ExpressibleByStringLiteral {
   package static let password: RuleID = "password.plain"
   package static let passwordHash: RuleID = "password.hash"
   package static let oneTimeCode: RuleID = "password.one-time"
+  package static let possibleCode: RuleID = "password.possible-code"
   package static let pin: RuleID = "password.pin"
   package static let recoverySecret: RuleID = "password.recovery"
   package static let walletKey: RuleID = "wallet.key"
@@ -26,6 +27,7 @@ package struct RuleID: Hashable, Sendable, ExpressibleByStringLiteral {
   package static let sessionCookie: RuleID = "token.session-cookie"
   package static let sessionID: RuleID = "token.session-id"
   package static let signInCookie: RuleID = "token.sign-in-cookie"
+  package static let possibleCookie: RuleID = "token.possible-cookie"
   package static let signedAddress: RuleID = "token.signed-address"
 
   package static let awsKey: RuleID = "key.aws"

@@ -16,8 +16,11 @@ extension Rule {
           value: .token),
         NameTest(pins, unless: "\(pinnable) ssl tls cert certificate public key spki", value: .digest),
       ]),
-      matches: ["pinHash ← \(random)", "userPin ← " + String(repeating: "0fa4e1b7", count: 8)],
-      ignores: ["passwordHash ← sha256"]),
+      matches: [
+        #"{"password": {"salt": "0fa4e1b7", "hash": "\#(random)"}}"#, "pinHash ← \(random)",
+        "userPin ← " + String(repeating: "0fa4e1b7", count: 8),
+      ],
+      ignores: ["passwordHash ← sha256", #"{"file": {"salt": "0fa4e1b7", "hash": "\#(random)"}}"#]),
     Rule(
       "password.pin", "PIN", .high, is: .pin, .pin,
       .names([
@@ -110,6 +113,18 @@ extension Rule {
       .name(NameTest("otp otpcode smscode verificationcode mfacode 验证码", value: .digits(4...10))),
       matches: ["sms_code ← 482913", #"{"to": "a", "mobile": 2025550123, "code": "482913"}"#],
       ignores: ["otpLength ← 6", #"{"code": 482913}"#]),
+    Rule(
+      .possibleCode, "Number that may be a sign-in code", .low, is: .oneTimeCode, traits: .needsReview,
+      .oneTimeCode,
+      .name(NameTest("logincode signincode twofactorcode onetimecode totp totpcode", value: .digits(6...6))),
+      matches: [
+        #"{"username": "jane", "code": "482913"}"#, "https://example.com/login/verify?code=482913&lang=en",
+        "twoFactorCode ← 482913",
+      ],
+      ignores: [
+        #"{"code": "482913"}"#, #"{"login": {"code": 400101, "message": "Try again"}}"#,
+        "https://example.com/coupon/verify?code=482913&lang=en",
+      ]),
     Rule(
       "key.cipher", "Encryption key", .high, is: .encryptionKey, .cipherKey,
       .name(

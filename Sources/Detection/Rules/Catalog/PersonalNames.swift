@@ -44,9 +44,21 @@ extension Rule {
           idcardnumber identitycardnumber identitynumber nhsnumber medicarenumber drivinglicence
           drivinglicencenumber nie nif pasaporte passeport numerosecu passaporte cnh reisepassnummer ausweisnummer
           身份证 マイナンバー 주민등록번호
-          """, value: .document)),
-      matches: ["ssn ← 219099999", "passportNumber ← X0000123"],
-      ignores: ["ssn ← ***-**-9999", "ssn ← required"]),
+          passport passports passaporto paspoort reisepass personalausweis führerschein driverslicence driverlicence
+          drivinglicense driverslicenses drivinglicences permisdeconduire idcard idcards identitycard nationalidentity
+          identitydocument identitydocuments iddocument governmentid residencepermit
+          """, unless: "user uid", value: .document)),
+      matches: [
+        "ssn ← 219099999", "passportNumber ← X0000123", #"{"passport": {"number": "C7FGH2K4L"}}"#,
+        #"{"type": "passport", "number": "X0000123"}"#,
+        #"{"documentType": "DRIVERS_LICENSE", "documentNumber": "D0000123"}"#,
+        #"{"kind": "id_card", "value": "L01X00T47"}"#,
+      ],
+      ignores: [
+        "ssn ← ***-**-9999", "ssn ← required", "passport ← 2029-01-31",
+        #"{"type": "invoice", "number": "20260123"}"#,
+        "idCard ← 5fa4e1b70123456789abcdef",
+      ]),
     Rule(
       "contact.phone-field", "Phone number", .low, is: .phone, .contact,
       .name(

@@ -71,6 +71,12 @@ struct SignInCookies: Sendable {
     return !all.lazy.flatMap(\.domains).contains { PathGlob.matches($0, name: host) }
   }
 
+  /// Whether a cookie has some of those marks, so that a random value needs review. `Exceptions` has the known ones.
+  static func mayBeOne(terms: CookieTerms?) -> Bool {
+    guard let terms else { return false }
+    return terms.isLongLived && (terms.flags.contains("HttpOnly") || terms.flags.contains("Secure"))
+  }
+
   private static let otherPurposes: Set<String> = Lexicon.set(
     """
     cf cfduid bm bmsc abck datadome incap visid awsalb awsalbcors waf csrf xsrf consent anon guest visitor device browser

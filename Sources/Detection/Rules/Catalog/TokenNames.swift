@@ -138,5 +138,24 @@ extension Rule {
       ],
       ignores: ["Cookie ← xs=\(random)", "Set-Cookie ← xs=deleted; domain=.facebook.com"]
     ),
+    Rule(
+      .possibleCookie, "Cookie that may be a sign-in", .low, is: .sessionCookie, traits: .needsReview,
+      Advice(
+        why:
+          "The cookie is random, long-lived and guarded as a sign-in is, but its name does not say what it opens.",
+        fix:
+          "If the server takes this cookie for a sign-in, keep it in the Keychain or in memory, and revoke it on logout."
+      ),
+      .surroundings,
+      matches: [
+        "Set-Cookie ← zq=\(random); Max-Age=2592000; Secure",
+        "Set-Cookie ← zq=0fa4e1b79c3d52680fa4e1b79c3d5268; Expires=Wed, 09 Jun 2027 10:18:14 GMT; HttpOnly",
+        #"{"name": "zq", "value": "\#(random)", "domain": "example.com", "secure": true, "expires": 1812536294}"#,
+      ],
+      ignores: [
+        "Set-Cookie ← zq=\(random); Secure", "Set-Cookie ← zq=\(random); Max-Age=1800; Secure",
+        "Set-Cookie ← zq=\(random); Max-Age=2592000",
+        "Set-Cookie ← theme=dark-with-large-letters; Max-Age=2592000; Secure",
+      ]),
   ]
 }

@@ -1,0 +1,27 @@
+import ResidueModel
+
+/// Finds a hash beside its salt in a record that is a password's, as in `{"password": {"salt": …, "hash": …}}`.
+struct PasswordHashMatcher: GroupMatcher {
+  /// macOS keeps a user's hash under `ShadowHashData`, and calls it `entropy`.
+  private static let holders: Tag = "~passw passcode pin shadowhash"
+  private static let hashes: Tag = "hash digest verifier entropy"
+
+  let cue: NameMeaning.Cues = .salt
+  let detector: Detector
+  let locator: Locator
+
+  func matches(among members: [Value.Member], _ context: Context) -> [Match] {
+    guard let hash = members.first(where: { Lexicon.split($0.key).ends(with: Self.hashes) }),
+      let value = Self.text(of: hash.value), let rule = detector.index(of: .passwordHash),
+      locator.keyPath.contains(where: { $0.isName && Lexicon.split($0.text).has(Self.holders) })
+    else { return [] }
+    return locator.matches(Locator.Find(rule: rule, value: value, steps: [.key(hash.key.string)]), context)
+  }
+
+  /// Nil for what is too short or too regular for a hash.
+  private static func text(of value: Value) -> Bytes? {
+    guard let bytes = value.bytes, (16...512).contains(bytes.count) else { return nil }
+    let text = bytes.allSatisfy { $0 > 0x20 && $0 < 0x7F } ? bytes : Bytes(utf8: bytes.hex)
+    return ValueKind.isRandom(text, shortest: 16) ? text : nil
+  }
+}
