@@ -8,17 +8,17 @@ extension Reviews {
     guard let first = findings.first else { return nil }
     let rows: [Markup] = findings.prefix(Self.mostRows).map { finding in
       """
-      <th scope="row"><a href="#\(list.anchor(of: finding))">\(Self.subject(of: finding))</a></th>\
-      <td><code>\(finding.place)</code><small>\(list.report.label(ofApp: finding.app))</small></td>\
-      <td><code>\(Self.command(for: finding))</code></td>
+      <th scope="row"><a href="#\(list.anchor(of: finding))">\(Self.subject(of: finding))</a>\
+      <small><code>\(Self.command(for: finding))</code></small></th>\
+      <td><code>\(finding.place)</code><small>\(list.report.label(ofApp: finding.app))</small></td>
       """
     }
     let rest: Markup = "<p>\(grouped(findings.count - rows.count)) more are among the findings below.</p>"
     let body: Markup = """
       <p class="muted">The scan cannot tell whether these are private, so a person has to look at each.</p>
-      \(.table("Findings to review", style: "inventory", columns: ["What", "Where", "To look at it"], rows: rows))
-      \(findings.count > rows.count ? rest : nil)
       <p>\(Self.advice) <code>\(Self.entry(for: first))</code></p>
+      \(.table("Findings to review", style: "inventory", columns: ["What, and how to look at it", "Where"], rows: rows))
+      \(findings.count > rows.count ? rest : nil)
       """
     return PageSection(id: "review", title: "To review", body: body)
   }

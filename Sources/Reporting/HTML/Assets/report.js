@@ -106,7 +106,11 @@ function body(finding, help = guidance(advice[finding.advice])) {
 }
 
 function card(finding) {
-  const tags = [!hasState(finding, "live") && "remnant", finding.accepted && "accepted", finding.review && "review"];
+  const tags = [
+    !hasState(finding, "live") && "remnant",
+    finding.accepted && "accepted",
+    finding.review && "review",
+  ];
   const place = [finding.status && finding.app, ...shortPlace(finding.occurrences[0])].filter(Boolean);
   const node = el(
     "details",
