@@ -7,14 +7,18 @@ extension RuleException {
 
   /// Words in the domains of advertisers and of those who measure audiences.
   private static let advertisers: Tag = """
-    ad ads adservice adserver googleadservices smartadserver adsystem adsrvr adnxs adform adroll adition admixer
-    adkernel adsafeprotected advertising doubleclick googlesyndication criteo pubmatic rubiconproject openx taboola
+    adservice adserver googleadservices smartadserver adsystem adsrvr adnxs adform adroll adition admixer
+    adkernel adsafeprotected doubleclick googlesyndication criteo pubmatic rubiconproject openx taboola
     outbrain casalemedia demdex everesttech omtrdc bidswitch bidr quantserve scorecardresearch rlcdn tapad agkn
     mathtag bluekai krxdn krxd crwdcntrl exelator eyeota sharethrough teads lijit sovrn contextweb yieldmo gumgum
     sonobi spotxchange stickyadstv tremorhub fwmrm innovid flashtalking sitescout zemanta mgid revcontent liadm
     imrworldwide moatads doubleverify applovin inmobi mopub vungle smaato stackadapt creativecdn mookie semasio
     weborama yieldlab addthis sharethis recaptcha hcaptcha
     """
+
+  /// These also name a company's directory, or the site where its customers manage their campaigns.
+  private static let perhapsAdvertisers: Condition =
+    .host(hasWord: "ad ads advertising") || .cookieHost(hasWord: "ad ads advertising")
 
   /// Cookies that analytics and advertising scripts set, also on the site's own domain.
   private static let trackers: String = """
@@ -54,6 +58,8 @@ extension RuleException {
     experiment experiments locale affinity sticky stickiness lb waf bot
     """
 
+  private static let signIn: Tag = "login signin auth member account remember"
+
   /// Random cookies that sign nobody in.
   static let ofCookies: [RuleException] = [
     RuleException(
@@ -62,6 +68,16 @@ extension RuleException {
         || .cookieHost(hasWord: advertisers), becomes: .installationID,
       example: Example("Cookie ← sid=\(random)", host: "ads.doubleclick.net"),
       butNot: Example("Cookie ← sid=\(random)", host: "example.org")),
+    RuleException(
+      "Its host may be an advertiser's", rules: [.sessionCookie], when: perhapsAdvertisers,
+      becomes: .possibleCookie,
+      example: Example("Cookie ← sid=\(random)", host: "ad.example.org"),
+      butNot: Example("Cookie ← sid=\(random)", host: "adam.example.org")),
+    RuleException(
+      "Its host is named for advertising", rules: [.signInCookie, .possibleCookie], when: perhapsAdvertisers,
+      becomes: .installationID,
+      example: Example("Set-Cookie ← zq=\(random); \(lasting)", host: "ads.example.org"),
+      butNot: Example("Set-Cookie ← zq=\(random); \(lasting)", host: "example.org")),
     cookie(
       "Analytics or advertising sets a cookie of this name", named: trackers, as: "_ttp",
       becomes: .installationID),
@@ -75,9 +91,9 @@ extension RuleException {
       becomes: .falseAlarm),
     RuleException(
       "Its name gives the cookie another purpose than a sign-in", rules: [.possibleCookie, .signInCookie],
-      when: .name(has: otherPurposes), becomes: .falseAlarm,
+      when: .name(has: otherPurposes) && !.name(has: signIn), becomes: .falseAlarm,
       example: "Set-Cookie ← shop_visitor=\(random); \(lasting)",
-      butNot: "Set-Cookie ← shop_member=\(random); \(lasting)"),
+      butNot: "Set-Cookie ← guest_member=\(random); \(lasting)"),
   ]
 
   private static func cookie(

@@ -26,6 +26,11 @@ extension RuleException {
       when: .name(has: "autolock auto after grace lockout idle require ask") && .value(isRoundOrATime),
       becomes: .falseAlarm, example: #"{"autoLockPasscode": 3600}"#, butNot: #"{"autoLockPasscode": 4816}"#),
     RuleException(
+      "It is an account's id in a sign-in service named Passport", rules: [.identityNumber],
+      when: .name(has: "passportuser passportuid"), becomes: .falseAlarm,
+      example: "passport_user ← 900000123",
+      butNot: "user_passport ← 900000123"),
+    RuleException(
       "It is too round a number for a card", rules: [.card], when: .value { $0.hasSuffix("000000") },
       becomes: .falseAlarm, example: "waited 2419500000000000", butNot: "paid with 4111111111111111"),
     RuleException(

@@ -32,11 +32,12 @@ struct ExceptionIndex: Sendable {
     let rules: [Int]
     let condition: Condition
     let outcome: Int
+    let needsReview: Bool
 
     /// The finding stays in the report, and says why it was lowered.
     func ruling(on match: Match) -> Assessment {
       let detail = [reason, match.detail].compactMap(\.self).joined(separator: "; ")
-      return Assessment(rule: outcome, ceiling: match.ceiling, detail: detail)
+      return Assessment(rule: outcome, ceiling: match.ceiling, detail: detail, needsReview: needsReview)
     }
   }
 
@@ -50,7 +51,7 @@ struct ExceptionIndex: Sendable {
       index(exception.outcome).map {
         Entry(
           reason: exception.reason, rules: exception.rules.compactMap(index), condition: exception.condition,
-          outcome: $0)
+          outcome: $0, needsReview: Rule.builtIn(exception.outcome)?.has(.needsReview) == true)
       }
     }
     ofWholeApp = all.filter(\.condition.needsWholeApp)

@@ -22,7 +22,7 @@ struct CodeMatcher: GroupMatcher {
     """
   /// Many servers number their answers with six digits, as in `{"code": 400101, "message": …}`.
   private static let answer: Tag = "response error errors result"
-  private static let ofAnswer: Tag = "message msg error errors status success description reason data result"
+  private static let ofAnswer: Tag = "message msg error errors status success description reason result"
   private static let otherCodes: Tag =
     "coupon promo voucher discount invite referral product postal zip address"
 
@@ -50,7 +50,10 @@ struct CodeMatcher: GroupMatcher {
     guard isSure || digits.count == 6 && isSignInRequest(members),
       let rule = detector.index(of: isSure ? .oneTimeCode : .possibleCode)
     else { return [] }
-    return locator.matches(Locator.Find(rule: rule, value: digits, steps: [.key(code.key.string)]), context)
+    // The rule for a one-time code is at `low`, and would let the scan pass.
+    let find = Locator.Find(
+      rule: rule, value: digits, steps: [.key(code.key.string)], needsReview: digits.count == 6)
+    return locator.matches(find, context)
   }
 
   /// `?code=482913` in a sign-in URL that stands in running text. A URL on its own is opened as a record.
@@ -74,7 +77,7 @@ struct CodeMatcher: GroupMatcher {
   private func isSignInRequest(_ members: [Value.Member]) -> Bool {
     let keys = members.map { Lexicon.split($0.key) }
     let above = locator.keyPath.map { Lexicon.split($0.text) }
-    guard !keys.contains(where: { $0.ends(with: Self.ofAnswer) }),
+    guard !keys.contains(where: { $0.ends(with: Self.ofAnswer) || $0 == ["data"] }),
       !above.contains(where: { $0.has(Self.answer) })
     else { return false }
     let places = above + locator.addresses.map { Lexicon.split($0.slice(upTo: $0.find("?") ?? $0.count)) }

@@ -39,6 +39,7 @@ package struct RuleID: Hashable, Sendable, ExpressibleByStringLiteral {
 
   package static let card: RuleID = "financial.card"
   package static let cardAmongDetails: RuleID = "financial.card-details"
+  package static let identityNumber: RuleID = "identity.number"
   package static let email: RuleID = "contact.email"
   package static let phone: RuleID = "contact.phone"
   package static let phoneField: RuleID = "contact.phone-field"
@@ -57,6 +58,9 @@ package struct RuleID: Hashable, Sendable, ExpressibleByStringLiteral {
   package static let postalAddress: RuleID = "personal.address"
   package static let calls: RuleID = "personal.calls"
   package static let transactions: RuleID = "personal.transactions"
+  package static let note: RuleID = "personal.note"
+  package static let calendar: RuleID = "personal.calendar"
+  package static let history: RuleID = "personal.history"
   package static let userID: RuleID = "identifier.user"
   package static let deviceID: RuleID = "identifier.device"
 

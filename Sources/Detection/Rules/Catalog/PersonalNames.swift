@@ -34,7 +34,7 @@ extension Rule {
           value: .digits(7...20))),
       matches: ["account_number ← 000123456789"], ignores: ["accountNumber ← 2", "accountNumber ← ****6789"]),
     Rule(
-      "identity.number", "Identity number", .medium, is: .identityNumber, .identity,
+      .identityNumber, "Identity number", .medium, is: .identityNumber, .identity,
       .name(
         NameTest(
           """
@@ -47,9 +47,10 @@ extension Rule {
           passport passports passaporto paspoort reisepass personalausweis führerschein driverslicence driverlicence
           drivinglicense driverslicenses drivinglicences permisdeconduire idcard idcards identitycard nationalidentity
           identitydocument identitydocuments iddocument governmentid residencepermit
-          """, unless: "user uid", value: .document)),
+          """, value: .document)),
       matches: [
-        "ssn ← 219099999", "passportNumber ← X0000123", #"{"passport": {"number": "C7FGH2K4L"}}"#,
+        "ssn ← 219099999", "user_ssn ← 219099999", "userPassportNumber ← X0000123",
+        "passportNumber ← X0000123", #"{"passport": {"number": "C7FGH2K4L"}}"#,
         #"{"type": "passport", "number": "X0000123"}"#,
         #"{"documentType": "DRIVERS_LICENSE", "documentNumber": "D0000123"}"#,
         #"{"kind": "id_card", "value": "L01X00T47"}"#,

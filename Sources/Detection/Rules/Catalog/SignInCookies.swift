@@ -65,7 +65,7 @@ struct SignInCookies: Sendable {
   /// A known provider's other cookies are none, and neither is one that names another purpose.
   static func isGuardedAsOne(_ name: Bytes, terms: CookieTerms?, host: () -> String?) -> Bool {
     guard let terms, terms.expires != nil, terms.flags.contains("HttpOnly"), terms.flags.contains("Secure"),
-      otherPurposes.isDisjoint(with: Lexicon.split(name))
+      doubtfulWords.isDisjoint(with: Lexicon.split(name))
     else { return false }
     let host = Bytes(utf8: "." + (host() ?? ""))
     return !all.lazy.flatMap(\.domains).contains { PathGlob.matches($0, name: host) }
@@ -77,7 +77,8 @@ struct SignInCookies: Sendable {
     return terms.isLongLived && (terms.flags.contains("HttpOnly") || terms.flags.contains("Secure"))
   }
 
-  private static let otherPurposes: Set<String> = Lexicon.set(
+  /// With one of these in its name, a guarded cookie is no sure sign-in. It may still need review.
+  private static let doubtfulWords: Set<String> = Lexicon.set(
     """
     cf cfduid bm bmsc abck datadome incap visid awsalb awsalbcors waf csrf xsrf consent anon guest visitor device browser
     did tracking ab experiment locale cart

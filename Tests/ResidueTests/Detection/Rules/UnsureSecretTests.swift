@@ -17,6 +17,8 @@ import Testing
     "GET https://example.com/auth/verify?code=482913&lang=en done",
     #"POST https://example.com/v1/login {"code": "482913"}"#,
     #"{"url": "/2fa", "body": {"authCode": 482913}}"#,
+    #"{"url": "/2fa", "body": {"code": "482913", "deviceData": "a"}}"#,
+    #"{"name": "sid", "value": "VALUE", "domain": "ad.example.com"}"#,
   ])
   func needsReview(text: String) throws { #expect(try status(of: text) == 3) }
 
