@@ -9,7 +9,7 @@ extension Reviews {
     let rows: [Markup] = findings.prefix(Self.mostRows).map { finding in
       """
       <th scope="row"><a href="#\(list.anchor(of: finding))">\(Self.subject(of: finding))</a>\
-      <small><code>\(Self.command(for: finding))</code></small></th>\
+      \(Self.reason(for: finding).map { "<small>\($0)</small>" as Markup })<small><code>\(Self.command(for: finding))</code></small></th>\
       <td><code>\(finding.place)</code><small>\(list.report.label(ofApp: finding.app))</small></td>
       """
     }

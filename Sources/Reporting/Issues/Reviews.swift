@@ -22,6 +22,9 @@ struct Reviews {
     [finding].guessPhrase?.withInitialCapital ?? finding.heading
   }
 
+  /// What the doubt rests on, such as "43 texts, each with a time, judged by the words in its values".
+  static func reason(for finding: Finding) -> String? { finding.occurrences.first?.detail }
+
   /// A report does not know where its evidence lies, so the reader fills in `PATH`.
   static func command(for finding: Finding) -> String {
     "residue show PATH \(finding.fingerprint.prefix(shortFingerprint)) --reveal"

@@ -61,6 +61,7 @@ package enum TerminalReport {
       page.line(indent: 2, (finding.fingerprint, .dim), ("  \(Reviews.subject(of: finding))", .plain))
       page.line(
         indent: 4, (finding.app.map { report.label(ofApp: $0) + "  " } ?? "", .dim), (finding.place, .dim))
+      if let reason = Reviews.reason(for: finding) { page.paragraph(reason, indent: 4, ink: .dim) }
     }
     page.line(indent: 2, ("Look at each, as in: ", .plain), (Reviews.command(for: first), .cyan))
     page.paragraph(Reviews.advice, indent: 2)
