@@ -73,6 +73,8 @@ let tests: [Target] = [
     name: "ParserHarness",
     dependencies: ["ResidueFormats", "ResidueCarvers", "ResidueDetection", "ResidueReporting"],
     path: "Tests/ParserHarness"),
+  .executableTarget(
+    name: "JudgeFeatures", dependencies: ["ResidueDetection"], path: "Training/JudgeFeatures"),
   .executableTarget(name: "FaultyCarvers", dependencies: ["ResidueCommand"], path: "Tests/FaultyCarvers"),
   .testTarget(
     name: "ResidueTests",

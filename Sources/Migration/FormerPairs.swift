@@ -1,3 +1,4 @@
+import ResidueDetection
 import ResidueModel
 
 /// The rounds in which a diff pairs today's findings with those of a release that named them differently.
@@ -46,6 +47,16 @@ extension Migration {
       return Self.joined(free.map { candidates.take($0) })
         ?? fitting.map { candidates.findings[$0] }.first { isNewlyParsed(new, since: $0) }
     }
+    // Today's judge may report another column of the same table for the same data, and may know what a text is.
+    pairs.pair { new, candidates in
+      let fitting = candidates.findings.indices.filter { position in
+        let old = candidates.findings[position]
+        let isSameKind =
+          old.rule == new.rule || old.ruleID == .freeText && Rule.builtIn(new.ruleID)?.has(.isProse) == true
+        return judgedDifferently(old) && isSameKind && isSameFile(old, new) && old.table == new.table
+      }
+      return candidates.free(among: fitting).first.map { candidates.take($0) }
+    }
     pairs.onlyOld = withoutRepeats(pairs.onlyOld, of: later)
   }
 
@@ -91,5 +102,14 @@ extension Migration {
       !StoreKind.isSecondCopyOfWebBody($0.occurrences[0].path)
         || !cached.contains([$0.app, $0.rule, $0.canary])
     }
+  }
+}
+
+extension Finding {
+  /// The table, request or list that its column is in, or else the keys above it.
+  fileprivate var table: [String] {
+    let steps = occurrences.first?.place.steps ?? []
+    let end = steps.firstIndex { $0.kind == .row || $0.kind == .index } ?? max(steps.count - 1, 0)
+    return steps[..<end].map(\.text)
   }
 }

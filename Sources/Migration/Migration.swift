@@ -23,6 +23,8 @@ package struct Migration: Sendable {
     case safeLabels
     /// Saying in fields whom a note is for, that `logout` wrote the report, and that a value is from another source.
     case fieldsForSentences
+    /// Judging personal data with the trained model, which picks other columns than its weights did.
+    case trainedJudge
   }
 
   let release: Release

@@ -7,7 +7,7 @@ extension Migration {
     Migration(
       release: Release(1, 2), masks: [.value, .respelling, .network], exemptions: [.programmersName],
       missingRules: ["password.possible-code", "token.possible-cookie"],
-      lacks: [.safeLabels, .fieldsForSentences]),
+      unparsedFormats: ["csv"], lacks: [.safeLabels, .fieldsForSentences, .trainedJudge]),
     Migration(
       release: Release(1, 1), masks: [.value, .respelling],
       missingRules: [

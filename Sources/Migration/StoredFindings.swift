@@ -1,3 +1,4 @@
+import ResidueDetection
 import ResidueModel
 
 /// What a diff asks about a report of another release, apart from pairing its findings.
@@ -10,6 +11,11 @@ extension Migration {
   /// Whether the release listed files of this kind among its artifacts.
   package func lists(_ artifact: ArtifactSummary) -> Bool {
     !lacks(.pictureArtifacts) || !(artifact.is(.picture) || artifact.is(.document))
+  }
+
+  /// Whether today's judge may leave out the finding although its data is still there.
+  package func judgedDifferently(_ finding: Finding) -> Bool {
+    lacks(.trainedJudge) && Rule.builtIn(finding.ruleID)?.has(.isColumn) == true
   }
 
   /// For a release that named no events, a test of whether it would have taken a finding for one of those in `queue`.

@@ -41,10 +41,8 @@ package final class AppScope {
     self.selects = selects
   }
 
-  /// What the user posted in public stays public, so prose never is.
   func isTheUsers(_ match: Match) -> Bool {
     match.column?.owners.contains { usersOwnIDs.contains($0) } == true
-      && !detector.rules[match.rule].has(.isProse)
   }
 
   private func matches(in store: StoreKind) -> [Match] {

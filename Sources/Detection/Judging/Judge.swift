@@ -5,7 +5,8 @@ import ResidueModel
 /// A value meets the lists in the order of this file. For example, the column `passwordHint` ends in ``names``, and a
 /// canary in a deleted version of a live row ends in ``file``. Three things happen elsewhere:
 ///
-/// - A value that no rule takes never gets here. `Rules/Catalog` and `Meaning/Kinds` say what the rules take.
+/// - A value that no rule takes never gets here. `Rules/Catalog` says what the rules take, and ``Answer`` which
+///   columns the trained judge takes.
 /// - Where two readings see the same bytes, ``Reconciler`` and ``FileObservations`` keep one match for both.
 /// - Past a limit, the walk makes no more matches, and the file becomes a gap.
 ///
@@ -38,9 +39,7 @@ package enum Judge {
   /// When a column that looks like personal data is no finding.
   static let columns: [Veto<(column: Column, file: FileScope)>] = [
     Veto("An app's bundle holds only samples of personal data.") { $0.file.isInBundle },
-    Veto("It is reported as another kind of data, which fits it better.") { $0.column.isOutranked },
-    Veto("It is a lesser text inside a message, and the message is reported.") { $0.column.isStrayProse },
-    Veto("Its records are probably public.") { $0.column.isHarmlessInPublic },
+    Veto("Another column of the same record is reported for it.") { $0.column.isRepresented },
     Veto("A canary or a more specific rule has all its values.") { $0.file.hasAllValues(of: $0.column) },
   ]
 

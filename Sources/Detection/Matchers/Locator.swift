@@ -20,6 +20,8 @@ final class Locator {
     /// The form in which a canary was stored, and the formats that it adds to the trail.
     var form: (bytes: Bytes, trail: [String])?
     var detail: String?
+    /// See ``Assessment/needsReview``.
+    var needsReview: Bool = false
     /// Whether it is spread over the value in hand and those beside it, so that its place is theirs together.
     var isOfGroup: Bool = false
   }
@@ -113,7 +115,8 @@ final class Locator {
       ?? .rule(
         exception: detector.exceptions.first(for: find.rule, in: surroundings(of: find, at: steps, context)))
     let assessment = Assessment(
-      rule: find.rule, detail: find.detail, needsReview: detector.rules[find.rule].has(.needsReview))
+      rule: find.rule, detail: find.detail,
+      needsReview: find.needsReview || detector.rules[find.rule].has(.needsReview))
     var match = Match(sighting, as: assessment, basis: basis)
       .outranking(find.otherRules)
     match.span = span(of: find.passage)

@@ -11,10 +11,15 @@ final class NameCache {
     fileprivate var cookieMeaning: NameMeaning?
     /// Equal for names that differ only by an id or a number.
     private(set) lazy var templateHash: Int = PlaceTemplate.of(name.string).hashValue
+    /// Whether it is more likely a text than a name that a programmer chose.
+    let isSentence: Bool
+    /// What the trained judge is told of it.
+    private(set) lazy var phrase: Phrase = .init(name: name)
 
     init(name: Bytes, meaning: NameMeaning) {
       self.name = name
       self.meaning = meaning
+      isSentence = name.count > 120 || name.count(where: \.isSpace) > 5
     }
   }
 

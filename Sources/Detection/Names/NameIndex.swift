@@ -169,6 +169,7 @@ struct NameIndex: Sendable {
 
   private static func role(of words: [String]) -> NameMeaning.Role {
     guard words.count <= 2, let last = words.last else { return .other }
+    if words[0] == "host", ["host", "key"].contains(last) { return .host }
     switch last {
     case "key", "name", "k", "field", "property", "setting": return .naming
     case "value", "val", "values": return .holding

@@ -35,6 +35,8 @@ final class NameMeaning: Sendable {
     case typing
     /// `domain`: a name and a value beside it are a cookie.
     case domain
+    /// `host`: they are one if a cookie's flags stand there too, as in a browser's table.
+    case host
   }
 
   /// What a name says about the record or map that has it.

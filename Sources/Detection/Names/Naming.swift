@@ -38,7 +38,8 @@ extension NameCache {
         return isDocument(type: neighbour(.typing)) ? documentNumber : .inherited(inherited)
       }
       return naming(
-        given: name, domain: neighbour(.domain), among: Array(members.prefix(Self.mostNeighbours)))
+        given: name, domain: neighbour(.domain), host: neighbour(.host),
+        among: Array(members.prefix(Self.mostNeighbours)))
     default: return .own(entry.meaning)
     }
   }
@@ -49,16 +50,22 @@ extension NameCache {
     case .holding: naming(ofValueIn: record)
     case .number
     where record.identity.last.map({ entry(for: $0).meaning.namesADocument }) == true
-      || isDocument(type: neighbour(.typing, in: record)):
+      || isDocument(type: neighbours(in: record).first { $0.role == .typing }?.value):
       documentNumber
     default: .own(column.meaning)
     }
   }
 
-  private func neighbour(_ role: NameMeaning.Role, in record: Record) -> Value? {
-    record.fields.prefix(Self.mostNeighbours).first {
-      $0.value.asName != nil && entry(for: $0.name).meaning.role == role
-    }?.value
+  /// The fields that may name another. Every row with a `text` or `value` column asks, so each is looked up only once.
+  private func neighbours(in record: Record) -> [(role: NameMeaning.Role, value: Value)] {
+    record.fields.indices.prefix(Self.mostNeighbours).compactMap { index in
+      guard record.fields[index].value.asName != nil else { return nil }
+      let role = entry(for: record.fields[index].name).meaning.role
+      switch role {
+      case .naming, .identifying, .domain, .host, .typing: return (role, record.fields[index].value)
+      default: return nil
+      }
+    }
   }
 
   private var documentNumber: Naming { .own(entry(for: "passport_number" as Bytes).meaning) }
@@ -71,14 +78,15 @@ extension NameCache {
 
   /// For the `value` column of a key-value table.
   private func naming(ofValueIn record: Record) -> Naming {
-    func neighbour(_ role: NameMeaning.Role) -> Value? { self.neighbour(role, in: record) }
+    let neighbours = neighbours(in: record)
+    func neighbour(_ role: NameMeaning.Role) -> Value? { neighbours.first { $0.role == role }?.value }
     // A text id is a name only where it says what a rule looks for. One with a dot is a translation's.
     func isTelling(id: Bytes) -> Bool { entry(for: id).meaning.namesASecret && !id.holds(".") }
     if let name = neighbour(.naming)?.asName
       ?? neighbour(.identifying)?.asName.flatMap({ isTelling(id: $0) ? $0 : nil })
     {
       return naming(
-        given: name, domain: neighbour(.domain),
+        given: name, domain: neighbour(.domain), host: neighbour(.host),
         among: Position.Group.fields(record.fields).members(upTo: Self.mostNeighbours))
     }
     if isDocument(type: neighbour(.typing)) { return documentNumber }
@@ -106,13 +114,19 @@ extension NameCache {
   }
 
   /// A name and a value with a domain beside them are a cookie.
-  private func naming(given name: Bytes, domain: Value?, among properties: @autoclosure () -> [Value.Member])
+  private func naming(
+    given name: Bytes, domain: Value?, host: @autoclosure () -> Value?,
+    among properties: @autoclosure () -> [Value.Member]
+  )
     -> Naming
   {
-    guard let domain else { return .given(name, entry(for: name).meaning) }
-    let terms = CookieTerms(properties: properties())
+    let own = entry(for: name).meaning
+    guard let server = domain ?? (own.namesASecret ? nil : host()),
+      case let terms = CookieTerms(properties: properties()),
+      domain != nil || !terms.flags.isEmpty
+    else { return .given(name, own) }
     return .given(
-      name, meaning(ofCookie: name, host: domain.bytes?.string, terms: terms, isCopy: true),
+      name, meaning(ofCookie: name, host: server.bytes?.string, terms: terms, isCopy: true),
       isLabel: name.holds(" "))
   }
 }

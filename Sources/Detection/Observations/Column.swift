@@ -6,12 +6,8 @@ struct Column {
   let rows: ColumnProfile.Rows
   /// See ``ColumnFacts/owners``.
   let owners: [Bytes]
-  /// Whether it scores higher as another kind of data.
-  let isOutranked: Bool
-  /// Whether it is a lesser text inside a message's own record.
-  let isStrayProse: Bool
-  /// Whether its records are probably public, and its kind is of no concern in public records.
-  let isHarmlessInPublic: Bool
+  /// Whether another column represents it. See ``JudgedColumn/represents(_:)``.
+  let isRepresented: Bool
 
   /// One for each sample. The last stands for the rest of the column too.
   var matches: [Match] {

@@ -127,7 +127,7 @@ package struct Rule: Sendable {
   package static let builtIn: [Rule] = Array(
     [
       [canary], providerKeys, harmlessNames, shapes, passwordNames, wallets, tokenNames, personalNames,
-      PersonalKind.all.map(\.rule), outcomes, facts, keychain,
+      personalColumns, outcomes, facts, keychain,
     ].joined())
 }
 

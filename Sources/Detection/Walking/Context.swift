@@ -15,6 +15,8 @@ package struct SearchMode: Equatable, Codable, Sendable {
   var showsLines: Bool = true
   /// False in a second reading of the same bytes, where personal data would be counted twice.
   var isCounted: Bool = true
+  /// Inside a store's description of its own tables, whose names are those of personal data and whose values are none.
+  var isSchema: Bool = false
   /// For the value in hand, and not what lies within it: whether it is a file, and has been to its carver.
   var isFile: Bool = false
   var isCarved: Bool = false
@@ -42,6 +44,9 @@ struct Context {
     get { mode[keyPath: flag] }
     set { mode[keyPath: flag] = newValue }
   }
+
+  /// Whether the columns here are profiled.
+  var isJudged: Bool { mode.isCounted && !mode.isSchema }
 
   var isNamed: Bool { name?.namesASecret == true }
 

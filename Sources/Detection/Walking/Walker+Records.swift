@@ -2,6 +2,9 @@ import ResidueModel
 
 /// Reads each field of a carver's record as its role says.
 extension Walker {
+  /// SQLite's and Core Data's own.
+  private static let schemaTables: [String] = ["sqlite_master", "Z_MODELCACHE", "Z_METADATA", "Z_PRIMARYKEY"]
+
   func walk(fieldsOf record: Record, isNested: Bool, _ context: Context) -> [Match] {
     var context = context
     if record.state == .remnant {
@@ -9,6 +12,7 @@ extension Walker {
       context.isGuess = true
     }
     context.isInCookie = record.cookie != nil
+    if record.identity.last.map(Self.schemaTables.contains) == true { context.isSchema = true }
     let group = Position.Group.fields(record.fields)
     return position.among(group) {
       var found: [Match] = []

@@ -76,13 +76,11 @@ extension Walker {
   private func walk(members: [Value.Member], _ context: Context) -> [Match] {
     position.among(.members(members)) {
       var found: [Match] = []
-      var (cues, mayBePersonal): (NameMeaning.Cues, Bool) = ([], false)
+      var cues: NameMeaning.Cues = []
       let holdsRecords = Self.areLikeRecords(members)
       for member in members {
         let entry = names.entry(for: member.key)
         cues.formUnion(entry.meaning.cues)
-        mayBePersonal =
-          mayBePersonal || entry.meaning.senses.has(anyOf: .subjects) || member.value.looksLikeSentence
         if !entry.isHarmless { found.add(position.at(.key(member.key)) { search(key: entry, context) }) }
         let naming =
           entry.meaning.needsSurroundings
@@ -92,7 +90,7 @@ extension Walker {
           walk(member.value, at: holdsRecords ? .entry(member.key) : .key(member.key), naming, context))
       }
       found.add(matchers.canaries.matches(inPiecesAmong: .members(members), context))
-      if mayBePersonal { profiler.add(members, context) }
+      profiler.add(members, context)
       guard !cues.isEmpty else { return found }
       return reconciler.fill(found, from: matchers.matches(among: .members(members), cues: cues, context))
     }
@@ -114,9 +112,7 @@ extension Walker {
       let isHex = position.queue?.isHex == true
       // The place keeps the name as it is stored, which fingerprints are made from.
       if isHex, let plain = Hex.text(name) { meaning = names.entry(for: plain).meaning }
-      if meaning.senses.has(anyOf: .subjects) {
-        profiler.add([Value.Member(name, value)], isGroup: false, context)
-      }
+      if isLabel { profiler.add([Value.Member(name, value)], isGroup: false, context) }
       return position.at(isLabel && !isHex ? .label(name) : .key(name)) {
         walk(value, named: meaning, context)
       }

@@ -80,6 +80,8 @@ struct ArchivedFile {
 struct Format: Sendable, Equatable {
   static let propertyList: Format = .init("plist")
   static let json: Format = .init("json")
+  static let xml: Format = .init("xml")
+  static let csv: Format = .init("csv")
   static let base64: Format = .init("base64")
   static let hex: Format = .init("hex")
   static let utf16: Format = .init("utf-16")

@@ -47,6 +47,10 @@ extension CookieTerms {
       case "maxage": maxAge = property.value.int ?? property.value.string.flatMap { Int($0) }
       case "expires", "expiry", "expiresdate", "expirationdate", "expiration":
         expires = Self.time(property.value).flatMap(Timestamp.iso8601)
+      // Chromium counts microseconds since 1601.
+      case "expiresutc":
+        expires = property.value.int.flatMap { Self.time(.integer(Int64($0 / 1_000_000 - 11_644_473_600))) }
+          .flatMap(Timestamp.iso8601)
       default: continue
       }
     }

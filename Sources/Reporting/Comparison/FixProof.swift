@@ -106,6 +106,11 @@ struct FixProof {
     {
       return "The new scan left some of the app's pictures unread."
     }
+    if before.migration?.judgedDifferently(finding) == true, after.migration == nil, mayStillBeThere(finding)
+    {
+      return
+        "This release judges personal data differently than the old report's did. Write the baseline again."
+    }
     // A value is reported under its most specific rule only, so a new canary can take a finding over.
     if !newlySearchedPlaces.isEmpty,
       !newlySearchedPlaces.isDisjoint(with: before.valueSpots(of: finding))

@@ -30,6 +30,8 @@ enum Pairing {
             ? after.valueSpots(of: $0).first : nil
         })
     },
+    // With other values in it, the judge takes the same column for another kind of data.
+    { pairs, before, after in pairs.pair(old: before.column(of:), new: after.column(of:)) },
     // The old report's release wrote the place differently, because it masked or parsed less.
     { pairs, before, after in
       guard pairs.onlyNew.count * pairs.onlyOld.count <= mostComparisons else { return }

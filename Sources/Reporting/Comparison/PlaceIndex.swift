@@ -108,6 +108,13 @@ struct PlaceIndex {
     finding.occurrences.map { place("\($0.path)\0\($0.location)", in: finding.app) }
   }
 
+  /// The column of texts that the judge named, in any row and whatever the rule. Nil for any other finding.
+  func column(of finding: Finding) -> Spot? {
+    guard finding.traits.contains(.isProse), let first = finding.occurrences.first else { return nil }
+    let names = first.place.steps.filter { $0.kind != .row && $0.kind != .index }.map(\.text)
+    return place(([first.path] + names).joined(separator: "\0"), in: finding.app)
+  }
+
   /// `store` is the finding's carver, or its SDK's queue.
   func kind(of finding: Finding, in store: String?) -> Kind {
     Kind(container: container(finding.app), names: [store, finding.rule, finding.canary])

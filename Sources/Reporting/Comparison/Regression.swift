@@ -41,6 +41,11 @@ struct Regression: Sendable {
     Regression(.grew, "Its severity rose.") {
       $0.new.severity > $0.old.severity && $0.new.rule == $0.old.rule && !$0.isCustomRule
     },
+    Regression(.grew, "Its texts are now of a more private kind.") {
+      $0.old.rule != $0.new.rule && $0.old.traits.contains(.isProse) && $0.new.traits.contains(.isProse)
+        && ($0.new.severity > $0.old.severity
+          || $0.new.needsReview && !$0.old.needsReview && $0.old.severity < .medium)
+    },
     Regression(.grew, "It was excluded from backups and no longer is.") {
       $0.hasLikeSources && $0.old.backup == .excluded && $0.new.backup != .excluded
     },

@@ -25,9 +25,4 @@ extension Sequence {
       elements[$0]
     }
   }
-
-  package func uniqued() -> [Element] where Element: Hashable {
-    var seen: Set<Element> = []
-    return filter { seen.insert($0).inserted }
-  }
 }

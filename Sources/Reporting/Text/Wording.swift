@@ -60,10 +60,12 @@ extension Finding {
 
   /// Short facts that set it apart from one live value, seen once.
   var remarks: [String] {
-    [
+    // A column's reason starts with its count.
+    let isCounted = occurrences.first?.detail?.hasPrefix("\(distinctValues) ") == true
+    return [
       needsReview ? "needs review" : nil,
       isLive ? nil : "remnant of deleted data",
-      distinctValues > 1 ? "\(grouped(distinctValues)) different values" : nil,
+      distinctValues > 1 && !isCounted ? "\(grouped(distinctValues)) different values" : nil,
       occurrenceCount > max(distinctValues, 1) ? "seen \(grouped(occurrenceCount)) times" : nil,
     ].compactMap { $0 } + (occurrences.first?.remarks ?? []).filter { !title.hasSuffix($0) }
       + (source ?? []).prefix(1).map { "written at \($0.path):\($0.line)" }

@@ -164,6 +164,20 @@ import Testing
     #expect(try reread(current) == current)
   }
 
+  @Test func aColumnThatTheOldWeightsPickedIsNeitherNewNorFixed() throws {
+    func message(in column: String) -> Finding {
+      Bank.finding(
+        "personal.message", severity: .medium, carver: "sqlite", path: "Documents/a.sqlite", location: column)
+    }
+    let now = Bank.report([message(in: "mail › body")])
+    var old = Bank.report([message(in: "mail › subject")])
+    #expect(now.compared(with: old).changes.map(\.status).contains("new"))
+    old.tool.version = "1.2.0"
+    #expect(now.compared(with: old).changes.map(\.status) == ["unchanged"])
+    #expect(
+      Bank.report([message(in: "chat › body")]).compared(with: old).changes.map(\.status).contains("new"))
+  }
+
   @Test func aReportOfThisReleaseGetsNoLeniency() throws {
     let old = try scan(["Documents/a.json": #"x "password": "Fake-Horse-7", "a"#])
     let new = try scan(["Documents/a.json": #"{"user": {"password": "Fake-Horse-7", "a"#])

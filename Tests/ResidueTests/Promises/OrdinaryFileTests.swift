@@ -108,7 +108,7 @@ import Testing
       ]
     }
     #expect(
-      report.findings.map(\.canary) == ["a"]
+      report.findings.compactMap(\.canary) == ["a"]
         && report.findings.first?.fix[0].contains("VALUES('optimize')") == true)
     try expectSurvivesDamage("full-text", sample: #require(index.files()["db"]), rounds: 30)
     try index.run("INSERT INTO t(t) VALUES('optimize'); VACUUM")
@@ -219,7 +219,7 @@ import Testing
   ])
   func aHexDumpIsUndone(row: String) throws {
     let rows = "for o in range(0, len(v), 16) for r in [v[o:o + 16]] for t in [r.decode()]"
-    let body = #"{"note": "abcdef", "password": "Fake-Horse-7-and-a-long-tail", "a": 1}"#
+    let body = #"{"kind": "abcdef", "password": "Fake-Horse-7-and-a-long-tail", "a": 1}"#
     let dump = try python([#"'sent\n' + '\n'.join(\#(row) \#(rows)) + '\ndone\n'"#], on: body)[0]
     let report = try scan(["tmp/a.log": dump]) { $0.options.reveal = true }
     #expect(

@@ -112,7 +112,7 @@ import Testing
   ])
   func aLabelIsPrintedOnlyIfAProgrammerChoseIt(label: String, expected: String) throws {
     let found = try report(["Documents/a.json": #"[{"name": "\#(label)", "value": \#(Self.secret)}]"#])
-    #expect(found.findings.map(\.occurrences[0].location) == ["[0] › \(expected) › password"])
+    #expect(found.findings(atLeast: .high).map(\.occurrences[0].location) == ["[0] › \(expected) › password"])
   }
 
   @Test func aLongValueThatAFormHasEncodedDoesNotShow() throws {

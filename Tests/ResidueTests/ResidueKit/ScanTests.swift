@@ -24,7 +24,7 @@ import Testing
     #expect(leaky.coverage.gaps.isEmpty)
     #expect(try leaky.findings == sample("leaky-v1", jobs: 1).findings)
     let clean = try sample("clean")
-    #expect(clean.findings.isEmpty && clean.coverage.gaps.isEmpty)
+    #expect(clean.verdict.passes && clean.findings.map(\.rule) == ["personal.transactions"])
   }
 
   @Test func aReportHoldsNoValueUnlessAsked() throws {

@@ -2,140 +2,77 @@ import ResidueModel
 
 /// What one file's columns are, and whose.
 package struct Judgement {
-  private struct Verdict {
-    let kind: Int
-    let table: TableProfile
-    let column: ColumnProfile
-    let points: Int
-    var isOutranked: Bool = false
-  }
-
   private(set) var columns: [Column] = []
   /// In a logout's scans, the salted hash of every value in every column, whether or not it was judged personal. A
   /// fresh install's rows may look harmless until the user's rows have joined them.
   package private(set) var cellHashes: [Int] = []
-  private let publicPlaces: Set<Int>
-  private var database: Senses = []
+  /// Several tables share a place if their rows differ in type.
+  private let tablesByPlace: [Int: [TableProfile]]
 
-  init(of tables: [TableProfile], places: [Int], by detector: Detector) {
-    publicPlaces = Set(places)
-    database = tables.reduce([]) {
-      $1.store == 0 ? $0 : $0.union($1.nearest).union($1.beside.intersection(Senses(.anyName, .personName)))
+  init(of tables: [TableProfile], by detector: Detector) {
+    // A link's query belongs to the record that has the link.
+    tablesByPlace = Dictionary(grouping: tables.filter { !$0.address.isInQuery }, by: \.place)
+    let all = tables.flatMap(Self.judgedColumns)
+    let byRecord = Dictionary(grouping: all, by: \.table.record)
+    let representatives = all.map { judged in
+      let records = judged.kind.isProse ? judged.table.places.uniqued() : [judged.table.record]
+      // A record with hundreds of private columns is a dictionary, and its first ones will do.
+      return records.lazy.compactMap { byRecord[$0]?.prefix(64).first { $0.represents(judged) } }.first
     }
-    let all = tables.flatMap(verdicts)
-    let isStray = Self.strayProse(among: all.filter { !$0.isOutranked })
-    for verdict in all {
-      guard let rule = detector.index(of: PersonalKind.all[verdict.kind].rule.ruleID) else { continue }
-      add(verdict, as: rule, isStrayProse: isStray(verdict))
+    // A last name has to be masked too, although the first name stands for it.
+    for case (let judged, let representative?) in zip(all, representatives) where !judged.column.hasSentences
+    {
+      representative.column.live.names += judged.column.live.samples.map(\.value) + judged.column.live.names
     }
-    for column in tables.lazy.flatMap(\.columns).flatMap(\.profiles) where detector.freshHashes != nil {
+    let alike = Dictionary(grouping: all, by: \.findingKey)
+    for (judged, representative) in zip(all, representatives) {
+      guard let rule = detector.index(of: judged.kind.rule) else { continue }
+      add(judged, as: rule, among: alike[judged.findingKey] ?? [], isRepresented: representative != nil)
+    }
+    for column in tables.lazy.flatMap(\.profiles) where detector.freshHashes != nil {
       cellHashes += (column.live.hashes + column.remnants.hashes).map { $0 &+ column.salt }
     }
   }
 
-  /// Whether a match lies in a record that is probably public.
+  /// Whether a match lies in a record that is probably public. The nearest record around it decides.
   func isPublic(_ match: Match) -> Bool {
-    guard !publicPlaces.isEmpty else { return false }
-    var place = Profiler.hash(ofStore: match.identity)
-    return match.keyPath.contains { step in
-      defer {
-        place = Profiler.hash(place, then: step.kind == .index ? nil : PlaceTemplate.of(step.text).hashValue)
-      }
-      return publicPlaces.contains(place)
+    var places = [Profiler.hash(ofStore: match.identity)]
+    for step in match.keyPath.dropLast() {
+      let hash = step.kind == .index ? nil : PlaceTemplate.of(step.text).hashValue
+      places.append(Profiler.hash(places[places.count - 1], then: hash))
     }
+    return places.reversed().lazy.compactMap { tablesByPlace[$0] }.first?.allSatisfy(\.isPublic) == true
   }
 
-  private func points(_ weights: [Weight], for column: ColumnProfile, in table: TableProfile) -> Int {
-    weights.reduce(0) { $0 + ($1.signal.holds(for: column, in: table, database: database) ? $1.points : 0) }
-  }
-
-  /// A column belongs to the kind that gives it the most points, and is outranked as any other.
-  private func verdicts(on table: TableProfile) -> [Verdict] {
-    let columns = table.columns.flatMap(\.profiles)
-    var best: [Verdict] = []
-    for (index, kind) in PersonalKind.all.enumerated() where !columns.isEmpty {
-      for (subject, start) in kind.subjects {
-        let fitting = columns.compactMap { column -> Verdict? in
-          guard column.subject == subject, column.distinct >= kind.fewestValues,
-            case let points = start + points(kind.what, for: column, in: table), points >= PersonalKind.enough
-          else { return nil }
-          return Verdict(kind: index, table: table, column: column, points: points)
-        }
-        best += fitting
-        if !fitting.isEmpty { break }
+  private static func judgedColumns(of table: TableProfile) -> [JudgedColumn] {
+    table.profiles.filter(\.isCandidate).compactMap { column in
+      let scores = column.scores(in: table.sums)
+      return Answer(for: column, scores).map {
+        JudgedColumn(answer: $0, table: table, column: column, scores: scores)
       }
     }
-    let isExplained = best.contains {
-      PersonalKind.all[$0.kind].rule.has(.isProse) && !PersonalKind.all[$0.kind].isLastResort
-    }
-    func isOutranked(_ verdict: Verdict) -> Bool {
-      guard !PersonalKind.all[verdict.kind].isLastResort else { return isExplained }
-      return best.contains {
-        ($0.column === verdict.column || Self.isProse($0) && Self.isProse(verdict))
-          && !PersonalKind.all[$0.kind].isLastResort
-          && $0.kind != verdict.kind && ($0.points, verdict.kind) > (verdict.points, $0.kind)
-      }
-    }
-    return best.map {
-      Verdict(kind: $0.kind, table: table, column: $0.column, points: $0.points, isOutranked: isOutranked($0))
-    }
   }
 
-  private static func isProse(_ verdict: Verdict) -> Bool {
-    PersonalKind.all[verdict.kind].rule.has(.isProse)
-  }
-
-  /// Finds the lesser texts inside a message's own record, such as `messages[].link.text` beside
-  /// `messages[].text`. A text is lesser if it has no name, or if it lies deeper and scores clearly lower. A list
-  /// elsewhere in the file stays, and so does an inner list that is named as messages or has its own senders.
-  private static func strayProse(among verdicts: [Verdict]) -> (Verdict) -> Bool {
-    func rank(_ verdict: Verdict) -> (Int, Int, Int) {
-      (
-        verdict.column.subject == .prose ? 0 : 1, verdict.points + min(verdict.column.distinct, 3),
-        verdict.column.distinct
+  /// `alike` are all the columns that make one finding with it.
+  private mutating func add(
+    _ judged: JudgedColumn, as rule: Int, among alike: [JudgedColumn], isRepresented: Bool
+  ) {
+    let certainty = judged.answer.certainty
+    let reason = isRepresented || judged.kind.output == nil ? nil : Reason(for: judged)
+    for state in [\ColumnProfile.live, \.remnants] where !judged.column[keyPath: state].samples.isEmpty {
+      let (rows, count) = (
+        judged.column[keyPath: state], alike.reduce(0) { $0 + $1.column[keyPath: state].distinct }
       )
-    }
-    let bestByRecord = Dictionary(verdicts.lazy.map { ([$0.table.record, $0.kind], $0) }) {
-      rank($1) > rank($0) ? $1 : $0
-    }
-    return { verdict in
-      let table = verdict.table
-      let isOwnList =
-        table.isInList
-        && (table.nearest.has(.messages) || table.beside.has(anyOf: Senses(.sender, .recipient, .author)))
-      return isProse(verdict)
-        && (isOwnList ? [table.record] : table.places).contains { record in
-          guard let best = bestByRecord[[record, verdict.kind]], best.column !== verdict.column,
-            rank(best) >= rank(verdict)
-          else { return false }
-          return verdict.column.subject == .prose
-            || table.depth > best.table.depth && verdict.points < best.points - 1
-        }
-    }
-  }
-
-  private mutating func add(_ verdict: Verdict, as rule: Int, isStrayProse: Bool) {
-    let (kind, table, column) = (PersonalKind.all[verdict.kind], verdict.table, verdict.column)
-    let privacy = table.privacy + points(kind.whose, for: column, in: table)
-    let ceiling: Severity? = privacy <= TableProfile.publicLimit ? .info : privacy < kind.sure ? .low : nil
-    let strongest = (kind.what + kind.whose).filter {
-      $0.phrase != nil && $0.signal.holds(for: column, in: table, database: database)
-    }
-    let phrases =
-      strongest.sorted { $0.points > $1.points }.compactMap(\.phrase).reduce(into: [String]()) {
-        if !$0.contains($1) { $0.append($1) }
-      }.prefix(3)
-      + (ceiling == .info ? ["probably public"] : [])
-    let detail = phrases.isEmpty ? nil : phrases.joined(separator: ", ")
-    let needsReview = ceiling == .low || kind.isLastResort && ceiling == nil
-    for rows in [column.live, column.remnants] where rows.count > 0 {
+      let assessment = Assessment(
+        rule: rule, ceiling: certainty == .probablyPublic ? .info : nil,
+        detail: reason?.text(counting: count),
+        needsReview: certainty == .unsure)
+      // Only of a position is the doubt whose it is, and not what it is.
+      let mayBeTheUsers = certainty != .sure && judged.column.isNamedPoint
       columns.append(
         Column(
-          assessment: Assessment(rule: rule, ceiling: ceiling, detail: detail, needsReview: needsReview),
-          rows: rows,
-          owners: ceiling == nil ? [] : table.owners, isOutranked: verdict.isOutranked,
-          isStrayProse: isStrayProse,
-          isHarmlessInPublic: ceiling == .info && !kind.isReportedIfPublic))
+          assessment: assessment, rows: rows, owners: mayBeTheUsers ? judged.table.owners : [],
+          isRepresented: isRepresented))
     }
   }
 }

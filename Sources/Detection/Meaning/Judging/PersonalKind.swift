@@ -1,54 +1,61 @@
 import ResidueModel
 
-/// One kind of personal data: its rule, and the weights that say whether a column is it and whose it is.
-struct PersonalKind: Sendable {
-  /// Where one column fits several kinds equally well, the earlier has it.
-  static let all: [PersonalKind] = [
-    .message, .health, .location, .contacts, .name, .birthDate, .address, .calls, .transactions, .userID,
-    .deviceID,
-    .note, .calendar, .history, .text,
+/// One kind of personal data that a column can hold: its rule, and the forms in which it can be stored.
+package struct PersonalKind: Sendable, Equatable {
+  /// The kinds that the network scores, in the order of its outputs.
+  package static let learned: [PersonalKind] = [
+    PersonalKind(.message, [[.text]], cues: [.sender, .recipient, .conversation, .time]),
+    PersonalKind(.note, [[.text]], cues: [.noteState, .time]),
+    PersonalKind(.freeText, [[.text]], cues: [.time]),
+    PersonalKind(.health, [[.number, .date], [.text]], cues: [.personName, .birthDate, .time]),
+    PersonalKind(.location, [[.point]], cues: [.fix, .motion, .sender, .time]),
+    PersonalKind(
+      .contacts, [[.contact, .longNumber]], cues: [.personName, .fullName, .anyName], fewestValues: 5),
+    PersonalKind(.calls, [[.date, .longNumber, .number]], cues: [.phone, .duration]),
+    PersonalKind(.transactions, [[.number, .longNumber]], cues: [.counterparty, .currency, .time]),
+    PersonalKind(.history, [[.link, .text]], cues: [.visit, .time]),
+    PersonalKind(.calendar, [[.text]], cues: [.start, .attendee]),
+    PersonalKind(.personName, [[.text]], cues: [.birthDate, .email, .phone]),
+    PersonalKind(.birthDate, [[.date, .longNumber, .number]], cues: [.personName, .fullName]),
+    PersonalKind(.postalAddress, [[.text]], cues: [.personName, .postcode]),
+  ].enumerated().map { output, kind in
+    var kind = kind
+    kind.output = output
+    return kind
+  }
+
+  /// An id needs no judgement, since its name says what it is.
+  private static let named: [PersonalKind] = [
+    PersonalKind(.userID, [[.userID]]), PersonalKind(.deviceID, [[.deviceID]]),
   ]
-
-  /// A column is of a kind from this many points.
-  static let enough: Int = 5
-
-  let rule: Rule
-  /// What a column may hold, with the points that it starts from. Of one table, only the first that is enough counts.
-  let subjects: KeyValuePairs<Subject, Int>
-  /// Is it this kind?
-  var what: [Weight] = []
-  /// Is it the user's? These add to ``TableProfile/privacy``.
-  var whose: [Weight] = []
-  /// The points from which it is the user's for sure. With fewer, a finding is no more than low.
-  var sure: Int = -2
-  var fewestValues: Int = 1
-  var isReportedIfPublic: Bool = true
-  /// Set if it counts only in a table whose prose no other kind explains.
-  var isLastResort: Bool = false
-}
-
-extension TableProfile {
-  /// Data is probably public at this many points of privacy, or fewer.
-  static let publicLimit: Int = -3
-
-  /// What the table says of itself, for any kind. One public-looking column alone decides nothing.
-  var privacy: Int {
-    let signs = [0, 1, 3, 4, 5][publicSigns.count]
-    return (variant.isPrivate.map { $0 ? 8 : -4 } ?? 0) + (within.has(.own) || beside.has(.own) ? 3 : 0)
-      - (within.has(.published) ? 3 : 0) - signs
+  private static let byForm: [[PersonalKind]] = ValueForm.allCases.map { form in
+    (learned + named).filter { $0.forms.joined().contains(form) }
   }
 
-  /// Whether a phone number or an e-mail address in it is a business's.
-  var isPublic: Bool {
-    (isInList && depth > 0 || within.has(.published))
-      && privacy
-        + (beside.has(anyOf: Senses(.birthDate, .recipient, .personName)) || nearest.has(.person) ? 3 : 0)
-        <= Self.publicLimit
-  }
-}
+  package let rule: RuleID
+  /// A table gets one finding for each of these groups, and within a group the earlier form is preferred. A patient's
+  /// record thus has one for its readings and one for its diagnoses.
+  let forms: [[ValueForm]]
+  /// The neighbours that a finding's reason mentions, if the table has them.
+  let cues: [Sense]
+  let fewestValues: Int
+  /// Whether it fails a scan by default. Only such a kind is worth a review.
+  package let isSensitive: Bool
+  /// Whether it is text that someone wrote.
+  let isProse: Bool
+  /// Its position in ``learned``, if it is there.
+  private(set) var output: Int?
 
-extension Advice {
-  static func personal(why: String = contact.why, fix: String = contact.fix) -> Advice {
-    Advice(why: why, fix: fix, references: ["MASVS-PRIVACY-1", "CWE-359"])
+  private init(_ rule: RuleID, _ forms: [[ValueForm]], cues: [Sense] = [], fewestValues: Int = 1) {
+    self.rule = rule
+    self.forms = forms
+    self.cues = cues
+    self.fewestValues = fewestValues
+    isSensitive = rule == .freeText || Rule.builtIn(rule)?.severity ?? .info >= .medium
+    isProse = Rule.builtIn(rule)?.has(.isProse) == true
   }
+
+  package static func stored(as form: ValueForm) -> [PersonalKind] { byForm[form.rawValue] }
+
+  package static func == (left: PersonalKind, right: PersonalKind) -> Bool { left.rule == right.rule }
 }

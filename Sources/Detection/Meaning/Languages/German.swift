@@ -3,50 +3,32 @@ extension Language {
     pronouns: "ich mir mich mein du dir dich wir uns danke",
     terms: [
       .body: "=nachricht =inhalt =notiz nachrichtentext",
-      .subjectLine: "=betreff",
-      .title: "=titel",
+      .personal: """
+      =betreff =titel =strasse =straße anschrift diagnose diagnosen medikament medikamente allergien
+      blutgruppe befund *blutzucker *blutdruck *herzfrequenz =puls *betrag *umsatz *kontostand suchbegriff
+      =suche suchanfrage
+      """,
       .latitude: "breitengrad",
       .longitude: "langengrad laengengrad",
       .position: "standort koordinaten",
       .personName: "vorname nachname familienname kontoinhaber",
       .birthDate: "geburtsdatum geburtstag",
-      .street: "=strasse =straße anschrift",
       .postcode: "=plz postleitzahl",
-      .condition: "diagnose diagnosen medikament medikamente allergien blutgruppe befund",
-      .measurement: "*blutzucker *blutdruck *herzfrequenz =puls",
       .reading: "=gewicht =wert =schritte",
       .duration: "dauer",
-      .amount: "*betrag *umsatz",
-      .balance: "*kontostand",
       .currency: "wahrung waehrung",
       .counterparty: """
       *verwendungszweck *zahlungsempfanger *zahlungsempfaenger *auftraggeber *begunstigter
       """,
-      .query: "suchbegriff =suche suchanfrage",
       .userID: "kundennummer benutzerid",
       .phone: "telefon telefonnummer =handy rufnummer",
       .time: "datum zeit zeitstempel zeitpunkt buchungstag =erstellt",
       .start: "beginn",
-      .end: "ende",
       .sender: "*absender =von",
       .recipient: "*empfanger *empfaenger =an",
       .author: "=verfasser =benutzer",
       .conversation: "*unterhaltung",
       .attendee: "*teilnehmer",
-      .publicity: "preis bewertung offnungszeiten oeffnungszeiten",
       .messages: "*nachricht *nachrichten *posteingang",
-      .people: "*benutzer *nutzer *kontakt *kontakte *kunde *kunden *freunde",
-      .person: "benutzer nutzer kunde",
-      .health: "*gesundheit",
-      .calls: "*anruf *anrufe",
-      .money: "*umsatze *umsaetze *zahlung *zahlungen *buchung *buchungen *ausgaben *uberweisung",
-      .notes: "*notiz *notizen *aufgabe *aufgaben *tagebuch",
-      .history: "*verlauf",
-      .searches: "*suche *suchen",
-      .calendar: "*termine *kalender =termin",
-      .own: "*meine *favoriten",
-      .published: """
-      *artikel *produkte *filialen *kommentare *bewertungen *haltestellen *wetter *angebote
-      """,
     ])
 }

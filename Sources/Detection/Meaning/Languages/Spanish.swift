@@ -3,52 +3,32 @@ extension Language {
     pronouns: "yo te mi tu nos gracias",
     terms: [
       .body: "=texto =mensaje =contenido =cuerpo =nota",
-      .subjectLine: "=asunto",
-      .title: "=titulo",
+      .personal: """
+      =asunto =titulo =direccion =calle =domicilio *diagnostico *medicamento *alergia *sintoma
+      gruposanguineo *glucosa frecuenciacardiaca ritmocardiaco presionarterial tensionarterial =pulso
+      *importe *monto *saldo =busqueda =consulta =termino
+      """,
       .latitude: "latitud",
       .longitude: "longitud",
       .position: "*ubicacion *posicion *coordenada",
       .personName: "*apellido nombrecompleto primernombre",
       .anyName: "=nombre",
       .birthDate: "*nacimiento *cumpleano",
-      .street: "=direccion =calle =domicilio",
       .postcode: "codigopostal =cp",
-      .condition: "*diagnostico *medicamento *alergia *sintoma gruposanguineo",
-      .measurement: "*glucosa frecuenciacardiaca ritmocardiaco presionarterial tensionarterial =pulso",
       .reading: "=peso =dosis =valor =pasos",
       .duration: "*duracion",
-      .amount: "*importe *monto",
-      .balance: "*saldo",
       .currency: "=moneda =divisa",
       .counterparty: "*comercio *beneficiario",
-      .query: "=busqueda =consulta =termino",
       .userID: "idusuario usuarioid idcliente",
       .phone: "*telefono =movil =celular",
       .email: "*correo",
       .time: "*fecha =hora =creado",
       .start: "inicio",
-      .end: "fin",
       .sender: "*remitente *emisor =de",
       .recipient: "*destinatario *receptor =para",
       .author: "=autor =usuario",
       .conversation: "*conversacion",
       .attendee: "*asistente *invitado",
-      .publicity: "*precio *valoracion =horario =megusta =temperatura",
       .messages: "*mensaje *conversacion *conversaciones *bandeja",
-      .people: "*usuario *contacto *cliente *paciente *perfil *amigo *persona",
-      .person: "usuario perfil cliente paciente",
-      .health: "*salud *medico",
-      .calls: "*llamada",
-      .money: "*transaccion *transacciones *pago *movimiento *gasto *compra *transferencia",
-      .notes: "*nota *tarea *diario *recordatorio",
-      .history: "*historial",
-      .searches: "*busqueda *reciente",
-      .calendar: "*cita *calendario *reunion *reuniones",
-      .events: "*evento",
-      .own: "*mis *favorito",
-      .published: """
-      *noticia *articulo *producto *tienda *sucursal *sucursales *comentario *resena *estacion *estaciones
-      *parada
-      """,
     ])
 }

@@ -7,20 +7,36 @@ final class Profiler {
     let variant: Row.Variant
   }
 
+  /// The row in hand, with what its cells share. Each part is worked out when a cell first needs it.
+  private struct Visit {
+    let table: TableProfile
+    let isGroup: Bool
+    let passage: Passage?
+    let context: Context
+    var place: (label: [Step], site: Site)?
+    var isStudied: Bool = false
+    var time: Bytes??
+  }
+
   /// Past these, for one file, every value counts as a new one and no more are kept for masking.
   private static let (mostDistinct, mostNames): (Int, Int) = (2 << 20, Limits.findings)
-  private static let (mostOuterRecords, mostOuterCells): (Int, Int) = (8, 96)
-
-  private static let neverProse: Senses = .init(
-    .sender, .recipient, .author, .counterparty, .kind, .publicity, .anyName, .street)
+  private static let (mostOuterRecords, mostOuterCells): (Int, Int) = (3, 48)
+  /// The rows of any further types are judged together.
+  private static let mostTypes: Int = 128
+  /// The roots of documents, and those that are markup only when they start a stored value.
+  private static let documentTags: Set<Bytes> = ["html", "div", "svg", "w:document"]
+  private static let markupTags: Set<Bytes> = Set(
+    Lexicon.list("p span a b i em strong ul ol blockquote figure img h1 h2 h3 table pre"))
 
   private let detector: Detector
   private let position: Position
   private let locator: Locator
   private let names: NameCache
   private let budget: Budget
-  private var tables: [TableProfile] = []
+  private(set) var tables: [TableProfile] = []
   private var tablesByKey: [Key: TableProfile] = [:]
+  /// How many types the rows at each place have had.
+  private var typeCounts: [Int: Int] = [:]
   private var seen: HashSet = .init()
   private var keptNames: Int = 0
   private var store: (identity: [String], hash: Int) = ([], 0)
@@ -30,57 +46,55 @@ final class Profiler {
   private var row: Row = .init()
 
   init(_ detector: Detector, at position: Position, locator: Locator, names: NameCache, budget: Budget) {
-    (self.detector, self.position, self.locator, self.names, self.budget) = (
-      detector, position, locator, names, budget
-    )
+    self.detector = detector
+    self.position = position
+    self.locator = locator
+    self.names = names
+    self.budget = budget
   }
 
   /// For the map that the walk is in, or with `isGroup` false for a name and a value that stand apart.
   func add(_ members: [Value.Member], isGroup: Bool = true, _ context: Context) {
-    guard context.isCounted else { return }
+    guard context.isJudged else { return }
     row.cells.removeAll(keepingCapacity: true)
-    for member in members {
-      let name = names.entry(for: member.key)
-      add(Cell(name: name, senses: name.meaning.senses, value: member.value, isLabel: !isGroup))
+    for member in members where member.value.isPresent {
+      row.cells.append(Cell(names.entry(for: member.key), member.value, isLabel: !isGroup))
     }
     addRow(isGroup: isGroup, context)
   }
 
   func add(_ record: Record, _ context: Context) {
-    guard context.isCounted else { return }
+    guard context.isJudged else { return }
     row.cells.removeAll(keepingCapacity: true)
-    for field in record.fields where !field.name.isEmpty && !field.isRowNumber {
+    for field in record.fields where field.value.isPresent && !field.name.isEmpty && !field.isRowNumber {
       guard case .value = field.role else { continue }
-      let name = names.entry(for: field.name)
-      add(
-        Cell(
-          name: name, senses: (field.alias.map(names.entry(for:)) ?? name).meaning.senses, value: field.value)
-      )
+      row.cells.append(
+        Cell(names.entry(for: field.name), named: field.alias.map(names.entry(for:)), field.value))
     }
     addRow(isGroup: true, context)
   }
 
   /// A text that has no name, as in protobuf. The record that holds it says what it is.
   func add(unnamed text: Bytes, _ context: Context) {
-    guard context.isCounted else { return }
-    row.cells = [Cell(name: names.entry(for: Bytes()), senses: [], value: .text(text))]
+    guard context.isJudged else { return }
+    row.cells = [Cell(names.entry(for: Bytes()), .text(text))]
     addRow(isGroup: false, context)
   }
 
-  /// Coordinates in running text, an address or a cookie.
+  /// Coordinates in running text, an address or a cookie. The words before them serve as their name.
   func add(positionsIn text: Bytes, from start: Int = 0, _ context: Context) {
-    // A map counts the value under such a key itself.
+    // A map counts a short value under such a key itself.
     let isNamed = context.name?.senses.has(.position) == true
-    guard context.isCounted, !isNamed || text.count > 64 || context.isInCookie else { return }
+    guard context.isJudged, !isNamed || text.count > 64 || context.isInCookie else { return }
     for (point, range) in Coordinates.pairs(in: text, needingCue: !isNamed) where range.lowerBound >= start {
       // The query's own map has a pair with names.
       guard start == 0 || !text.slice(range).holds("=") else { continue }
-      let lead = Lexicon.split(Bytes(text[..<range.lowerBound].suffix(40))).suffix(3)
-      var senses = Senses(.position).union(
-        Language.senses(of: Array(lead)).intersection(Senses(.whereabouts)))
+      let lead = Lexicon.split(Bytes(text[..<range.lowerBound].suffix(40))).suffix(3).joined(separator: "_")
       // This is how CLLocation describes itself.
-      if isNamed || text.has("> +/-", at: range.upperBound) { senses.add(.whereabouts) }
-      row.cells = [Cell(name: names.entry(for: Bytes()), senses: senses, value: .text(point.text))]
+      let name = text.has("> +/-", at: range.upperBound) ? "current_location" : lead
+      var cell = Cell(names.entry(for: Bytes()), named: names.entry(for: name), .null)
+      cell.point = point
+      row.cells = [cell]
       addRow(isGroup: false, at: (text, range), context)
     }
   }
@@ -88,147 +102,165 @@ final class Profiler {
   /// The personal data since the last call.
   func takeJudgement() -> Judgement {
     defer {
-      (tables, tablesByKey, seen, keptNames, row) = ([], [:], seen.count == 0 ? seen : HashSet(), 0, Row())
+      (tables, tablesByKey, typeCounts) = ([], [:], [:])
+      (seen, keptNames, row) = (seen.count == 0 ? seen : HashSet(), 0, Row())
     }
-    return Judgement(of: tables, places: tablesByKey.filter { $1.isPublic }.map(\.key.place), by: detector)
+    return Judgement(of: tables, by: detector)
   }
 
-  private func add(_ cell: Cell) {
-    if cell.value.isPresent, !cell.value.defines(cell.key) { row.cells.append(cell) }
-  }
-
-  private func addRow(isGroup: Bool, at passage: (Bytes, Range<Int>)? = nil, _ context: Context) {
-    guard !row.cells.isEmpty, let table = table(for: row.variant(by: names)) else { return }
-    if table.count(row) {
-      let outer = position.groups.dropLast(isGroup ? 1 : 0).suffix(Self.mostOuterRecords).reversed()
-      table.study(
-        row, inside: outer.map { cells(of: .map($0.values.members(upTo: Self.mostOuterCells))) },
-        cells: cells(of:))
-    }
-    row.isAmongCalls = table.within.has(.calls)
-    lazy var isWording = row.isWording
-    var (taken, place): (UInt32, (label: [Step], site: Site)?) = (0, nil)
+  private func addRow(isGroup: Bool, at passage: Passage? = nil, _ context: Context) {
+    row.findPoints()
+    guard row.cells.contains(where: { $0.form != nil || $0.point != nil }), !isInsideText,
+      let table = table(for: row.variant)
+    else { return }
+    table.count(row)
+    var visit = Visit(table: table, isGroup: isGroup, passage: passage, context: context)
     for index in row.cells.indices {
+      guard let column = table.column(for: row.cells[index], at: index),
+        row.cells[index].point != nil || column.wants(row.cells[index].form)
+      else { continue }
       let cell = row.cells[index]
-      guard let column = table.column(for: cell, at: index) else { continue }
-      func read(_ subject: Subject) -> Bool {
-        // A first and a last name are one name, and a body's preview is the same message.
-        guard taken >> subject.rawValue & 1 == 0, let value = subject.read(cell, in: row),
-          subject == .prose || !isWording
-        else { return false }
-        if !subject.senses.isEmpty, !cell.senses.has(.wording) { taken |= 1 << subject.rawValue }
-        if subject != .birthDate || !context.isInCookie {
-          add(value, as: subject, of: cell, to: column, place: &place, at: passage, context)
-        }
-        return true
+      if let point = cell.point {
+        if !point.isGuess { points += 1 }
+        add(.text(point.text), as: .point, of: cell, to: column, &visit)
       }
-      guard column.subjects.count(where: read) == 0, let first = cell.value.bytes?.first else { continue }
-      _ =
-        first.is("+")
-        ? read(.bareContact)
-        : first.is("h") && read(.url) || !cell.senses.has(anyOf: Self.neverProse) && read(.prose)
+      // The date in a cookie is the day on which it was made.
+      guard let form = cell.form, !context.isInCookie || form == .text else { continue }
+      guard let items = cell.value.items else {
+        add(cell.value, as: form, of: cell, to: column, &visit)
+        continue
+      }
+      for item in items where ValueForm(of: item, named: cell.senses) == form {
+        guard add(item, as: form, of: cell, to: column, &visit) else { break }
+      }
     }
   }
 
+  /// Whether the row is only a part of a text that is judged as a whole: a tag in its markup, or a sentence whose
+  /// commas made it look like CSV.
+  private var isInsideText: Bool {
+    position.formats.contains { format, keysAbove, _ in
+      guard format == .xml else {
+        return format == .csv && keysAbove > 0
+          && row.cells.contains { $0.key.name.count(where: \.isSpace) > 2 }
+      }
+      let root = position.moves.dropFirst(keysAbove).first.map { Bytes(utf8: $0.step.text) }
+      let tag = root ?? row.cells[0].key.name
+      return Self.documentTags.contains(tag) || keysAbove > 0 && Self.markupTags.contains(tag)
+    }
+  }
+
+  /// Returns whether the column wants more values.
+  @discardableResult
   private func add(
-    _ value: Bytes, as subject: Subject, of cell: Cell, to column: TableProfile.Column,
-    place: inout (label: [Step], site: Site)?,
-    at passage: (Bytes, Range<Int>)?, _ context: Context
-  ) {
+    _ value: Value, as form: ValueForm, of cell: Cell, to column: TableProfile.Column, _ visit: inout Visit
+  ) -> Bool {
+    let known = column.profiles.first { $0.form == form }
+    // A column of ones is a flag.
+    if known == nil, form == .number, value.number == 1 { return true }
+    guard known?.isDismissed != true, let text = text(of: value, as: form, &visit) else { return false }
+    let hash = (form == .contact ? Spelling.common(to: text) : text).quickHash(seed: form.rawValue)
     let profile =
-      column.profiles.first { $0.subject == subject }
-      ?? ColumnProfile(subject, senses: cell.senses, salt: column.salt)
-    let (text, seed) = (subject == .contact ? Spelling.common(to: value) : value, Int(subject.rawValue))
-    let hash = text.quickHash(seed: seed)
-    if subject == .point { points += 1 }
+      known
+      ?? ColumnProfile(
+        named: cell.name, form: form, salt: visit.table.address.salt &+ cell.key.name.valueHash)
     // An older copy of a row that is still there is no second leak.
-    if context.isRemnant, seen.contains(hash) { return }
-    if profile.distinct == 0 { column.profiles.append(profile) }
+    if visit.context.isRemnant, seen.contains(hash) { return true }
+    if known == nil { column.profiles.append(profile) }
     let own = hash &+ UInt64(UInt(bitPattern: ObjectIdentifier(profile))) &* 0x9E37_79B9_7F4A_7C15
-    let isNew =
-      seen.count < Self.mostDistinct ? seen.insert(own) : !seen.contains(own) || profile.distinct == 0
-    if isNew, !context.isRemnant, seen.count < Self.mostDistinct { seen.insert(hash) }
-    func add(to rows: inout ColumnProfile.Rows) {
-      rows.count += 1
-      guard isNew else { return }
-      rows.distinct += 1
-      if detector.freshHashes != nil { rows.hashes.append(value.valueHash) }
-      if rows.samples.count < ColumnProfile.mostSamples {
-        var row = place ?? locator.place(ofRowAt: passage, context)
-        place = row
-        if !cell.key.isEmpty { row.site.keyPath.append(Step(cell.isLabel ? .label : .key, cell.key.string)) }
-        let sample = Sighting(value: value.detached, label: row.label, site: row.site)
-        rows.samples.append(sample)
-        position.observe(sample, in: passage)
-      } else if subject.mayBeMadeIntoName, keptNames < Self.mostNames {
-        keptNames += 1
-        rows.names.append(value.detached)
+    let isNew = seen.count < Self.mostDistinct ? seen.insert(own) : !seen.contains(own) || known == nil
+    if isNew, !visit.context.isRemnant, seen.count < Self.mostDistinct { seen.insert(hash) }
+    let isSeeded =
+      detector.freshHashes?.isDisjoint(with: [text.valueHash, text.valueHash &+ profile.salt]) == false
+    func change(_ body: (inout ColumnProfile.Rows) -> Void) {
+      isSeeded
+        ? body(&profile.seeded) : visit.context.isRemnant ? body(&profile.remnants) : body(&profile.live)
+    }
+    change {
+      $0.count += 1
+      $0.distinct += isNew ? 1 : 0
+    }
+    guard isNew else { return true }
+    if profile.isDueForStudy { study(value, of: cell, in: profile, &visit) }
+    let (isCandidate, mayBeName) = (profile.isCandidate, form.mayBeMadeIntoName && !profile.hasSentences)
+    change { rows in
+      if detector.freshHashes != nil { rows.hashes.append(text.valueHash) }
+      if isCandidate, rows.samples.count < ColumnProfile.mostSamples {
+        rows.samples.append(sample(text, of: cell, &visit))
+      } else if mayBeName, text.count <= 80, keptNames < Self.mostNames {
+        keptNames += isCandidate ? 1 : 0
+        rows.names.append(text.detached)
       }
     }
-    if detector.freshHashes?.isDisjoint(with: [value.valueHash, value.valueHash &+ profile.salt]) == false {
-      add(to: &profile.seeded)
-    } else if context.isRemnant {
-      add(to: &profile.remnants)
-    } else {
-      add(to: &profile.live)
-    }
-    if isNew { profile.study(value) }
+    return true
   }
 
-  private func cells(of value: Value) -> [Cell] {
-    (value.members ?? []).prefix(Self.mostOuterCells).compactMap { member in
-      guard member.value.isPresent, case let name = names.entry(for: member.key) else { return nil }
-      return Cell(name: name, senses: name.meaning.senses, value: member.value)
+  /// The value as a finding holds it. The same reading or amount at another time is another record.
+  private func text(of value: Value, as form: ValueForm, _ visit: inout Visit) -> Bytes? {
+    guard form == .number, let number = value.scalarText else { return value.scalarText }
+    let time = visit.time ?? row.time?.scalarText
+    visit.time = time
+    return time.map { Bytes(joining: [number, " at ", $0]) } ?? number
+  }
+
+  private func study(_ value: Value, of cell: Cell, in profile: ColumnProfile, _ visit: inout Visit) {
+    var traits = ValueTraits(of: value, as: profile.form, named: cell.name.name)
+    traits.add(.listed, if: cell.value.items != nil)
+    traits.add(.guessedPoint, if: profile.form == .point && cell.point?.isGuess == true)
+    profile.study(value, traits: traits)
+    // One sentence among harmless values may be the first of the user's own.
+    if traits.isSentence { profile.isCandidate = true }
+    guard profile.isDueForScoring || profile.widthWhenScored != visit.table.width else { return }
+    if !visit.isStudied, profile.distinct == 1 || visit.table.wantsStudy {
+      visit.isStudied = true
+      let outer = position.groups.dropLast(visit.isGroup ? 1 : 0).suffix(Self.mostOuterRecords).reversed()
+      visit.table.study(row, inside: outer.map { $0.values.members(upTo: Self.mostOuterCells) }, names: names)
     }
+    profile.widthWhenScored = visit.table.width
+    let isLast = profile.distinct == ColumnProfile.lastScoring
+    guard !profile.isCandidate || isLast else { return }
+    profile.isCandidate = Answer.isPossible(for: profile, profile.scores(in: visit.table.sums))
+    // A logout's scans need the hash of every value.
+    profile.isDismissed = isLast && !profile.isCandidate && detector.freshHashes == nil
+    if profile.isDismissed { visit.table.hasDismissed = true }
+  }
+
+  private func sample(_ text: Bytes, of cell: Cell, _ visit: inout Visit) -> Sighting {
+    var place = visit.place ?? locator.place(ofRowAt: visit.passage, visit.context)
+    visit.place = place
+    if !cell.key.name.isEmpty {
+      place.site.keyPath.append(Step(cell.isLabel ? .label : .key, cell.key.name.string))
+    }
+    place.site.keyPath = place.site.keyPath.hidingData(
+      isColumnOfList: visit.table.address.isInList, names: names)
+    let sample = Sighting(value: text.detached, label: place.label, site: place.site)
+    position.observe(sample, in: visit.passage)
+    return sample
   }
 
   /// Nil once the file has more kinds of place than it may, which is then a gap.
   private func table(for variant: Row.Variant) -> TableProfile? {
     let identity = position.record?.identity ?? []
     if identity != store.identity { store = (identity, Self.hash(ofStore: identity)) }
-    let moves = position.moves
-    let key = Key(place: moves.reduce(store.hash) { Self.hash($0, then: hash(of: $1)) }, variant: variant)
+    let place = position.moves.reduce(store.hash) { Self.hash($0, then: $1.hash(by: names)) }
+    let key = Key(place: place, variant: variant)
     if let table = tablesByKey[key] { return table }
+    if variant.type != nil {
+      typeCounts[place, default: 0] += 1
+      guard typeCounts[place, default: 0] <= Self.mostTypes else {
+        return table(for: Row.Variant(isPrivate: variant.isPrivate))
+      }
+    }
     guard tables.count < Limits.findings else {
       budget.giveUp(.limit("findings per file"))
       return nil
     }
-    // A file's name is left out: `store.sqlite` says nothing of what is in it. Of an address, the path's end does.
-    let keys = moves.reversed().map(\.columnStep).filter { $0.isName && !$0.text.hasPrefix("#") }.map {
-      Bytes(utf8: $0.text)
-    }
-    let storeNames = identity.reversed().filter { $0 != "POST" }.map(Bytes.init(utf8:)).flatMap {
-      $0.parts(separatedBy: "/").filter { !$0.isEmpty }.dropFirst($0.find("://") == nil ? 0 : 2).suffix(3)
-        .reversed()
-    }
-    // An app's settings are the user's, whatever else is among them.
-    let settings = Bytes(utf8: position.filePath()).find("Preferences/") != nil ? [[], Senses(.own)] : []
-    let places = moves.reduce(into: [store.hash]) {
-      $0.append(Self.hash($0[$0.count - 1], then: hash(of: $1)))
-    }
-    let item = moves.lastIndex(where: \.isToItem).map { places[$0 + 1] }
-    let address = detector.freshHashes.map { _ in
-      ([position.filePath()] + identity + keys.map(\.string)).map { PlaceTemplate.of($0) }.joined(
-        separator: "\0")
-    }
-    let table = TableProfile(
-      places: places, record: item ?? (identity.isEmpty ? key.place : store.hash),
-      salt: address.map { Bytes(utf8: $0).valueHash } ?? 0, variant: variant,
-      depth: keys.count, names: (keys + storeNames).map { names.entry(for: $0).meaning.senses } + settings,
-      isInList: moves.last?.isToItem ?? !identity.isEmpty)
+    let address = TableAddress(
+      at: position, store: store.hash, names: names, isSalted: detector.freshHashes != nil)
+    let table = TableProfile(at: address, variant: variant)
     tables.append(table)
     tablesByKey[key] = table
     return table
-  }
-
-  private func hash(of move: Position.Move) -> Int? {
-    switch move {
-    case .key(let key), .label(let key): names.entry(for: key).templateHash
-    case .name(let name), .part(let name): names.entry(for: name).templateHash
-    case .index, .earlier: nil
-    case .entry: 1
-    case .field(let number): number + 2
-    }
   }
 
   static func hash(ofStore identity: [String]) -> Int {
@@ -238,12 +270,7 @@ final class Profiler {
   static func hash(_ outer: Int, then step: Int?) -> Int { step.map { outer &* 1_000_003 &+ $0 } ?? outer }
 }
 
-extension Position.Move {
-  /// Whether it leads to one of many like records.
-  fileprivate var isToItem: Bool {
-    switch self {
-    case .index, .entry: true
-    default: false
-    }
-  }
+extension ValueForm {
+  /// Whether an app might make a file's or a key's name of such a value, which then has to be masked.
+  fileprivate var mayBeMadeIntoName: Bool { self != .number && self != .link }
 }

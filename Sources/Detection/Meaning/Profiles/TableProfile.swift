@@ -3,162 +3,188 @@ import ResidueModel
 /// What is known of the records at one kind of place: a table's rows, a list's items, or one map.
 final class TableProfile {
   final class Column {
-    let name: NameCache.Entry
-    /// The ways in which its name says that it may hold personal data, and those that need no name.
-    let subjects: [Subject]
+    let key: NameCache.Entry
+    /// One for each form that its values have.
     var profiles: [ColumnProfile] = []
-    /// See ``ColumnProfile/salt``.
-    let salt: Int
 
-    init(_ cell: Cell, in table: TableProfile) {
-      name = cell.name
-      salt = table.salt &+ cell.key.valueHash
-      subjects = Self.named.filter { cell.senses.has(anyOf: $0.senses) }.map(\.subject)
+    init(key: NameCache.Entry) { self.key = key }
+
+    func wants(_ form: ValueForm?) -> Bool {
+      form != nil && !profiles.contains { $0.form == form && $0.isDismissed }
     }
-
-    private static let named: [(subject: Subject, senses: Senses)] = Subject.allCases.map { ($0, $0.senses) }
   }
 
-  /// A map with more keys is a dictionary of ids or labels, and no record.
-  static let mostColumns: Int = 512
-  /// With no more than this, a map is part of the record that holds it, as a pair of coordinates is.
-  private static let mostCellsOfAPart: Int = 4
-  /// What a nested map tells about its record: when, with whom, where and in which currency.
-  private static let toldByParts: Senses = .init(
-    .time, .sender, .recipient, .author, .fix, .motion, .currency, .counterparty, .conversation)
-  private static let ofOneRecord: Senses = .init(
-    .anyName, .title, .street, .email, .phone, .birthDate, .personalTrait, .userID, .noteState)
-  private static let personalTopics: Senses = .init(.messages, .calls, .money, .notes, .calendar)
-  private static let impersonalTopics: Senses = .init(.published, .wording)
+  /// The numbers of the tokens that tell the network how a table is laid out. Changing one needs a new training.
+  private enum Layout {
+    static let (firstSize, firstDepth, firstForm): (Int, Int, Int) = (0, 8, 32)
+    static let (inList, inQuery, inPreferences): (Int, Int, Int) = (12, 13, 14)
+    static let (markedPrivate, markedPublic): (Int, Int) = (15, 16)
+  }
 
-  /// A hash for each place on the way to it: first its store, then one for each key, and last its own.
-  let places: [Int]
-  /// The one of `places` that is the nearest list's item or database's row. Outside any, it is its own.
-  let record: Int
-  /// A hash of its file and its place that is the same in every process. It is 0 outside a logout's scans.
-  let salt: Int
+  private static let (timeBit, flagBit): (Int, Int) = (14, 15)
+  /// A map with more keys is a dictionary of ids or labels. Of the rest, only those that the lexicon knows are read.
+  private static let mostColumns: Int = 1024
+  /// Flags, ids and nested records only lend their names, and must not use up the room of the others.
+  private static let mostFormlessColumns: Int = 256
+  /// More names and texts around a table add nothing.
+  private static let mostSurroundings: Int = 192
+  private static let mostTypes: Int = 16
+  /// What a nested map says about its record: when, with whom, where and in which currency.
+  private static let toldByNestedMaps: Senses = .init(
+    .time, .sender, .recipient, .fix, .motion, .currency, .counterparty, .conversation)
+
+  let address: TableAddress
   let variant: Row.Variant
-  let isInList: Bool
-  /// How many keys lead to it from its store.
-  let depth: Int
-  /// What the nearest name around it says, and all of them.
-  private(set) var (nearest, within): (Senses, Senses) = ([], [])
-  /// What its columns are, and those of the records that hold it.
-  private(set) var (beside, above): (Senses, Senses) = ([], [])
-  /// The names in and around it that are a sign of public data.
-  private(set) var publicSigns: Set<Int> = []
-  private(set) var rows: Int = 0
+  /// The senses of its columns in any row, and those that every row has.
+  private(set) var beside: Senses = []
+  private(set) var inEveryRow: Senses = .init(rawValue: .max)
   /// The first ids and addresses of the people that it names.
   private(set) var owners: [Bytes] = []
-  private(set) var columns: [Column] = []
-  private var columnsByName: [Bytes: Column] = [:]
-  private var times: Set<Bytes> = []
+  /// Whether one of its columns is no longer read.
+  var hasDismissed: Bool = false
+  private var columns: [Column] = []
+  private var columnsByKey: [Bytes: Column] = [:]
+  private var columnNames: [Feature] = []
+  private var surroundings: [Feature] = []
+  private var types: [Feature] = []
+  /// A hash for each of those, so that none is added twice.
+  private var studied: [UInt64] = []
+  /// A bit for each ``ValueForm`` in it, and `timeBit` and `flagBit`. A zero counts as a flag.
+  private var forms: Int = 0
+  private var studiedRows: Int = 0
+  private var knownSums: Network.Sums?
 
-  /// `names` are the senses of its keys, table and address, from the nearest to the farthest.
-  init(
-    places: [Int], record: Int, salt: Int, variant: Row.Variant, depth: Int, names: [Senses], isInList: Bool
-  ) {
-    self.places = places
-    self.record = record
-    self.salt = salt
+  init(at address: TableAddress, variant: Row.Variant) {
+    self.address = address
     self.variant = variant
-    self.depth = depth
-    self.isInList = isInList
-    nearest = names.first ?? []
-    for var said in names {
-      // The nearest name that says whose data it is decides, and within one name the personal word, as in `callLog`.
-      if within.has(anyOf: Self.personalTopics) || said.has(.calls) { said.subtract(Self.impersonalTopics) }
-      if said.has(anyOf: Self.personalTopics) { said.subtract(Senses(.published)) }
-      within.formUnion(said)
-    }
   }
 
-  /// The same for all that lie in one table of a database, or in one kind of response.
-  var store: Int { places[0] }
+  var places: [Int] { address.places }
+  var place: Int { address.places[address.places.count - 1] }
+  var record: Int { address.record }
+  var depth: Int { address.keys.count }
+  var width: Int { columns.count }
+  var profiles: [ColumnProfile] { columns.flatMap(\.profiles) }
 
-  var isSeries: Bool { times.count >= 3 }
+  /// Whether most of its columns are judged public, so that a phone number in it is a business's.
+  private(set) lazy var isPublic: Bool = {
+    let columns = profiles.prefix(32)
+    return columns.count { Answer.isPublic($0.scores(in: sums)) } * 2 > columns.count
+  }()
+
+  /// Whether `other` is a part of this table's records, as `messages[].link` is. An inner list that is named as
+  /// messages, or that has its own senders, is no part.
+  func holds(_ other: TableProfile) -> Bool {
+    guard other.place != place else { return false }
+    let isOwnList =
+      other.address.isInList
+      && (other.address.keys.first?.meaning.senses.has(.messages) == true
+        || other.beside.has(anyOf: Senses(.sender, .recipient, .author)))
+    return record == other.record || !isOwnList && other.places.contains(record)
+  }
+
+  var features: [Feature] {
+    let size = [2, 4, 8, 16, 40, 100].count { width >= $0 }
+    let facts: [Int?] = [
+      Layout.firstSize + size, Layout.firstDepth + min(depth, 3), address.isInList ? Layout.inList : nil,
+      address.isInQuery ? Layout.inQuery : nil, address.isInPreferences ? Layout.inPreferences : nil,
+      variant.isPrivate.map { $0 ? Layout.markedPrivate : Layout.markedPublic },
+    ]
+    let present = (0...Self.flagBit).filter { forms >> $0 & 1 == 1 }.map { Layout.firstForm + $0 }
+    let layout = Phrase((facts.compactMap(\.self) + present).map { Phrase.Token(.layout, $0) })
+    return address.features + columnNames + surroundings + types + [Feature(.layout, layout)]
+  }
+
+  /// What the network makes of ``features``, which is the same for each of its columns.
+  var sums: Network.Sums {
+    let sums = knownSums ?? Network.trained.sums(of: features)
+    knownSums = sums
+    return sums
+  }
+
+  /// Rows are much alike, so the first three are studied. ``Profiler`` also has one studied that brings a new column.
+  var wantsStudy: Bool { studiedRows < 3 }
 
   /// Rows mostly have their columns in one order, so the cell's `position` is tried first.
   func column(for cell: Cell, at position: Int) -> Column? {
-    if position < columns.count, columns[position].name === cell.name { return columns[position] }
-    if let column = columnsByName[cell.key] { return column }
-    guard
-      columns.count < Self.mostColumns
-        || cell.senses.has(anyOf: .subjects) && columns.count < Self.mostColumns * 2
-    else { return nil }
-    let column = Column(cell, in: self)
+    if position < columns.count, columns[position].key === cell.key { return columns[position] }
+    if let column = columnsByKey[cell.key.name] { return column }
+    let limit =
+      cell.form == nil && cell.point == nil
+      ? Self.mostFormlessColumns : Self.mostColumns * (cell.senses.has(anyOf: .subjects) ? 2 : 1)
+    guard columns.count < limit else { return nil }
+    // Rows with a new column may be of another kind, so the columns that looked harmless start afresh.
+    for column in columns where hasDismissed { column.profiles.removeAll(where: \.isDismissed) }
+    hasDismissed = false
+    let column = Column(key: cell.key)
     columns.append(column)
-    columnsByName[cell.key] = column
-    noteSign(in: cell)
+    columnsByKey[cell.key.name] = column
+    columnNames.append(Feature(.beside, cell.name.phrase))
+    knownSums = nil
     return column
   }
 
-  /// Returns whether the row is one of the few whose surroundings are to be studied.
-  func count(_ row: Row) -> Bool {
-    rows += 1
-    for cell in row.cells {
-      if !beside.isSuperset(of: cell.senses) { beside.formUnion(cell.confirmedSenses) }
-      // A time needs no name.
-      if !beside.has(.time), cell.senses.isEmpty, cell.value.isUnnamedTime { beside.add(.time) }
-    }
-    if times.count < 3, let time = row.time { times.insert(time.detached) }
-    return rows <= 4 || rows.nonzeroBitCount == 1
+  func count(_ row: Row) {
+    let senses = row.cells.reduce(Senses()) { $0.union($1.confirmedSenses) }
+    beside.formUnion(senses)
+    inEveryRow.formIntersection(senses)
   }
 
-  /// `outer` are the records that hold the row, the nearest first.
-  func study(_ row: Row, inside outer: [[Cell]], cells: (Value) -> [Cell]) {
-    beside.formUnion(told(byPartsOf: row.cells, depth: 2, cells: cells))
-    var isPart = row.cells.count <= Self.mostCellsOfAPart && !isInList
-    for record in outer {
-      let senses = record.reduce(told(byPartsOf: record, depth: 1, countingSigns: false, cells: cells)) {
-        $0.union($1.confirmedSenses)
-      }
-      above.formUnion(senses)
-      for cell in record where cell.senses.has(.publicity) { noteSign(in: cell) }
-      // A place's name is that of its coordinates, but no other name in a person's record is the person's.
-      if isPart { beside.formUnion(beside.has(.latitude) ? senses : senses.subtracting(Self.ofOneRecord)) }
-      isPart = isPart && record.count <= Self.mostCellsOfAPart
+  /// Takes in what lies in and around one of the rows. `outer` are the records that hold it, the nearest first.
+  func study(_ row: Row, inside outer: [[Value.Member]], names: NameCache) {
+    func add(_ role: Feature.Role, _ name: Bytes, to features: inout [Feature], upTo limit: Int) {
+      guard features.count < limit, case let hash = name.quickHash(seed: role.rawValue),
+        !studied.contains(hash)
+      else { return }
+      studied.append(hash)
+      features.append(Feature(role, names.entry(for: name).phrase))
     }
-    for cell in row.cells + (outer.first ?? [])
-    where owners.count < 8 && cell.senses.has(anyOf: Senses(.userID, .email)) {
-      if cell.value.looksLikeID, let id = cell.value.scalarText { owners.append(id.detached) }
+    func addType(_ value: Value) {
+      guard types.count < Self.mostTypes * 2, let text = value.bytes, text.mayNameAType else { return }
+      add(.type, text, to: &types, upTo: Self.mostTypes * 2)
     }
-  }
-
-  private func told(
-    byPartsOf record: [Cell], depth: Int, countingSigns: Bool = true, cells: (Value) -> [Cell]
-  ) -> Senses {
-    guard depth > 0 else { return [] }
-    return record.reduce(into: []) { senses, outer in
-      let all = cells(outer.value.items?.first ?? outer.value)
-      let inner = all.filter { !$0.senses.has(.publicity) }
-      for cell in all where countingSigns && depth == 2 && cell.senses.has(.publicity) {
-        noteSign(in: cell)
+    func add(_ members: [Value.Member], as role: Feature.Role, levels: Int) {
+      for member in members.prefix(48) where member.value.isPresent {
+        add(role, member.key, to: &surroundings, upTo: Self.mostSurroundings)
+        addType(member.value)
+        if levels > 1 { add(member.value.firstRecord, as: role, levels: levels - 1) }
       }
-      guard outer.value.members != nil else { return }
-      let said = inner.reduce(told(byPartsOf: inner, depth: depth - 1, cells: cells)) {
-        $0.union($1.confirmedSenses)
-      }
-      senses.formUnion(said.intersection(Self.toldByParts))
     }
-  }
-
-  private func noteSign(in cell: Cell) {
-    let holdsMore = cell.value.members != nil || cell.value.items != nil
-    guard cell.senses.has(.publicity) || holdsMore && cell.senses.has(.published), publicSigns.count < 4
-    else { return }
-    publicSigns.insert(cell.name.templateHash)
+    (studiedRows, knownSums) = (studiedRows + 1, nil)
+    for (position, cell) in row.cells.enumerated() {
+      _ = column(for: cell, at: position)
+      forms |= cell.point != nil ? 1 << ValueForm.point.rawValue : 0
+      forms |= 1 << (cell.isTime ? Self.timeBit : cell.form?.rawValue ?? Self.flagBit)
+      if types.count < Self.mostTypes { addType(cell.value) }
+    }
+    for cell in row.cells.prefix(64) {
+      let inner = cell.value.firstRecord
+      add(inner, as: .nested, levels: 2)
+      for member in inner.prefix(48) where cell.value.members != nil {
+        beside.formUnion(names.entry(for: member.key).meaning.senses.intersection(Self.toldByNestedMaps))
+      }
+    }
+    for (distance, record) in outer.enumerated() {
+      // What a reading is may lie deep beside it, as in FHIR's `code.coding[0].display`.
+      add(record, as: .outer, levels: distance == 0 && record.count <= 24 ? 3 : 1)
+    }
+    let near = row.cells.map { Value.Member($0.key.name, $0.value) } + (outer.first ?? [])
+    for member in near.prefix(96) where owners.count < 8 && member.value.looksLikeID {
+      guard names.entry(for: member.key).meaning.senses.has(anyOf: Senses(.userID, .email)) else { continue }
+      owners += member.value.scalarText.map { [$0.detached] } ?? []
+    }
   }
 }
 
 extension Value {
-  /// Seconds or milliseconds since 1970, in this century's first decades.
-  fileprivate var isUnnamedTime: Bool {
-    switch self {
-    case .date: true
-    case .integer(let number):
-      (1_100_000_000..<2_000_000_000).contains(number > 1 << 36 ? number / 1000 : number)
-    default: false
-    }
+  /// The members of a map, or of a list's first map.
+  fileprivate var firstRecord: [Member] { members ?? items?.first?.members ?? [] }
+}
+
+extension Bytes {
+  /// A word, an identifier or a few words, such as `mmol/L`, `HKQuantityTypeIdentifierHeartRate` or `Body weight`.
+  fileprivate var mayNameAType: Bool {
+    (1...64).contains(count) && (self[0].isLetter || self[0] >= 0x80) && count(where: \.isSpace) <= 2
+      && count(where: \.isDigit) <= 2 && allSatisfy { $0 >= 0x20 && !$0.is("@") } && find("://") == nil
   }
 }

@@ -8,6 +8,14 @@ struct Coordinates {
 
   let latitude: Double
   let longitude: Double
+  /// Set if only the numbers suggest a position, and no name that the lexicon knows.
+  private(set) var isGuess: Bool = false
+
+  var guessed: Coordinates {
+    var point = self
+    point.isGuess = true
+    return point
+  }
 
   var text: Bytes { Bytes(utf8: "\(latitude), \(longitude)") }
 
@@ -25,19 +33,53 @@ struct Coordinates {
     self.longitude = longitude
   }
 
-  /// Two numbers in a list, in either order, or in one text. Of a list of such lists, the first.
+  /// Two neighbouring numbers, in either order. A guess needs four decimals in both.
+  init?(guessing first: Double?, _ second: Double?) {
+    func isFine(_ number: Double?) -> Bool {
+      number.map { abs($0 * 1000 - ($0 * 1000).rounded()) > 1e-3 } == true
+    }
+    guard isFine(first), isFine(second),
+      let point = Coordinates(latitude: first, longitude: second)
+        ?? Coordinates(latitude: second, longitude: first)
+    else { return nil }
+    self = point.guessed
+  }
+
+  /// Two numbers in a list, in either order, or in one text. Of a list of such lists or a polyline, the first.
   init?(_ stored: Value) {
     let value = stored.items?.first.flatMap { $0.items == nil ? nil : $0 } ?? stored
-    if let text = value.bytes, text.count <= 64, let pair = Self.pairs(in: text, needingCue: false).first {
-      self = pair.point
-    } else if let items = value.items, (2...3).contains(items.count),
-      let point = Coordinates(latitude: items[0].number, longitude: items[1].number)
+    let point: Coordinates?
+    if let text = value.bytes {
+      let mayBePair = (9...64).contains(text.count) && text.slice(upTo: 12).contains(where: \.isDigit)
+      point = mayBePair ? Self.pairs(in: text, needingCue: false).first?.point : Self.start(ofPolyline: text)
+    } else if let items = value.items, (2...3).contains(items.count), items[0].int == nil {
+      point =
+        Coordinates(latitude: items[0].number, longitude: items[1].number)
         ?? Coordinates(latitude: items[1].number, longitude: items[0].number)
-    {
-      self = point
     } else {
       return nil
     }
+    guard let point else { return nil }
+    self = point
+  }
+
+  /// Format: Google's Encoded Polyline Algorithm, with five decimals
+  ///
+  /// Each number is a run of characters from `_` up that ends in one below. The first two are a position, and the rest
+  /// are small steps from it. That pattern tells a polyline from an identifier.
+  private static func start(ofPolyline text: Bytes) -> Coordinates? {
+    guard text.count >= 24, text[0] >= 95, text[1] >= 95, text[2] >= 95 else { return nil }
+    var (numbers, bits, shift): ([Int], Int, Int) = ([], 0, 0)
+    for byte in text.prefix(128) {
+      guard (63...126).contains(byte), shift < (numbers.count < 2 ? 30 : 15) else { return nil }
+      bits |= Int((byte - 63) & 31) << shift
+      shift += 5
+      guard byte < 95 else { continue }
+      numbers.append(bits & 1 == 1 ? ~(bits >> 1) : bits >> 1)
+      (bits, shift) = (0, 0)
+    }
+    return numbers.count < 8
+      ? nil : Coordinates(latitude: Double(numbers[0]) / 1e5, longitude: Double(numbers[1]) / 1e5)
   }
 
   /// The pairs in running text. Drawings are full of such numbers, so a word nearby has to say what they are.

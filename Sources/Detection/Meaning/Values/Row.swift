@@ -2,116 +2,112 @@ import ResidueModel
 
 /// One named value of a record or a map.
 struct Cell {
+  let key: NameCache.Entry
+  /// What the value is called. That is its key, or the name that the schema declares for that key.
   let name: NameCache.Entry
-  /// Those of its name, or of the name that the schema declares for it.
-  let senses: Senses
   let value: Value
-  /// Whether its name is the text of a neighbour. See ``Step/Kind/label``.
+  /// Whether its key is the text of a neighbour. See ``Step/Kind/label``.
   var isLabel: Bool = false
+  /// That of the value, or in a list that of the first item that has one.
+  var form: ValueForm?
+  var point: Coordinates?
 
-  var key: Bytes { name.name }
-
-  /// The senses that its value bears out. A form's label under `date` is no time.
-  var confirmedSenses: Senses {
-    var senses = senses
-    if senses.has(anyOf: Self.times), !value.looksLikeTime { senses.subtract(Self.times) }
-    if senses.has(anyOf: Self.contacts), !value.looksLikeContact { senses.subtract(Self.contacts) }
-    if senses.has(anyOf: Self.parties),
-      key.hasPrefix("role")
-        ? !Self.speakers.contains(value.bytes ?? "") : key.count <= 4 && !value.looksLikeParty
-    {
-      senses.subtract(Self.parties)
+  init(_ key: NameCache.Entry, named name: NameCache.Entry? = nil, _ value: Value, isLabel: Bool = false) {
+    self.key = key
+    self.name = name ?? key
+    self.value = value
+    self.isLabel = isLabel
+    // A key that is a sentence may be the user's own text, which a finding's place would print.
+    guard !key.isSentence else { return }
+    let senses = self.name.meaning.senses
+    guard let items = value.items else {
+      form = ValueForm(of: value, named: senses)
+      return
     }
-    return senses
+    for item in items.prefix(8) where form == nil { form = ValueForm(of: item, named: senses) }
   }
 
-  private static let times: Senses = .init(.time, .start, .end, .edited)
-  private static let speakers: Set<Bytes> = ["user", "assistant", "human", "model"]
-  private static let contacts: Senses = .init(.phone, .email)
-  /// `from`, `to` and `role` also name a range, a translation or a permission.
-  private static let parties: Senses = .init(.sender, .recipient)
+  var senses: Senses { name.meaning.senses }
+
+  var isTime: Bool { form == .date || form == .longNumber && (senses.has(.time) || value.isUnixTime) }
+
+  /// Its senses, where a time counts by its value and not by its name.
+  var confirmedSenses: Senses { isTime ? senses.union(Senses(.time)) : senses.subtracting(Senses(.time)) }
 }
 
 /// The cells of one record that have a value.
 struct Row {
-  private static let logLevels: Set<Bytes> = [
-    "debug", "info", "warn", "warning", "error", "log", "verbose", "trace", "fatal",
-  ]
-  private static let privateMarks: Set<Bytes> = ["direct", "private"]
-
   /// What a row says of itself. Rows that differ in this are judged apart.
   struct Variant: Hashable {
-    /// Those of the value of its `type` or `unit`.
-    var senses: Senses = []
+    /// In a row with a bare `value`, a hash of the `type` or `unit` that says what that is.
+    var type: UInt64?
     /// Nil if it says neither.
     var isPrivate: Bool?
   }
 
+  private static let privateMarks: Set<Bytes> = ["direct", "private", "specified"]
+
   var cells: [Cell] = []
-  var isAmongCalls: Bool = false
 
-  func first(_ sense: Sense, where fits: (Value) -> Bool) -> Value? {
-    cells.first { $0.senses.has(sense) && fits($0.value) }?.value
-  }
+  var time: Value? { cells.first(where: \.isTime)?.value }
 
-  var time: Bytes? { first(.time, where: \.looksLikeTime)?.longestText() }
-
-  /// The same reading or amount at another time is another record.
-  func stamped(_ text: Bytes?) -> Bytes? {
-    text.map { text in time.map { Bytes(joining: [text, " at ", $0]) } ?? text }
-  }
-
-  func variant(by names: NameCache) -> Variant {
+  var variant: Variant {
     var variant = Variant()
-    for cell in cells where cell.senses.has(anyOf: Self.describing) {
-      let text = cell.value.bytes?.slice(upTo: 100)
-      if cell.senses.has(.visibility) {
-        if cell.value.bool == true || Self.privateMarks.contains(text ?? "") { variant.isPrivate = true }
+    lazy var hasReading = cells.contains { $0.senses.has(.reading) }
+    for index in cells.indices where cells[index].senses.has(anyOf: Senses(.kind, .visibility)) {
+      let (name, value) = (cells[index].name, cells[index].value)
+      if name.meaning.senses.has(.visibility) {
+        let text = value.bytes?.slice(upTo: 16).lowered ?? ""
+        // A number means yes under `is_private`, but under `visibility` or `privacy` it could mean anything.
+        let isSet = value.bool == true || value.int == 1 && !name.name.lowered.hasSuffix("y")
+        if isSet || Self.privateMarks.contains(text) { variant.isPrivate = true }
         if text == "public", variant.isPrivate == nil { variant.isPrivate = false }
-      } else if let text, !text.isEmpty {
-        variant.senses.formUnion(names.entry(for: text).meaning.senses.intersection(Self.givenByTypes))
-        if text.count <= 7, Self.logLevels.contains(text.lowered) {
-          variant.senses.add(.wording)
-        }
+      } else if variant.type == nil, let text = value.bytes, hasReading {
+        variant.type = text.slice(upTo: 100).quickHash()
       }
     }
     return variant
   }
 
-  private static let describing: Senses = .init(.kind, .visibility)
-  private static let givenByTypes: Senses = .init(
-    .measurement, .health, .history, .calendar, .notes, .calls, .money, .workout)
-  private static let typed: Senses = .init(.birthDate, .time, .phone, .email, .postcode, .amount, .latitude)
+  /// Gives a ``Cell/point`` to each cell that holds a position, or the first half of one.
+  mutating func findPoints() {
+    for index in cells.indices where cells[index].point == nil {
+      cells[index].point = cells[index].key.isSentence ? nil : point(at: index)
+      let isCoordinate = cells[index].senses.has(anyOf: Senses(.latitude, .longitude))
+      // Two decimals in a row may as well be two readings, so a guess keeps its form too.
+      if isCoordinate || cells[index].point.map({ !$0.isGuess || cells[index].form != .number }) == true {
+        cells[index].form = nil
+      }
+    }
+  }
 
-  func point(at cell: Cell) -> Coordinates? {
-    guard !cell.senses.has(.latitude) else {
+  private func point(at index: Int) -> Coordinates? {
+    let cell = cells[index]
+    if cell.senses.has(.latitude) {
       // Of several pairs, each latitude has the longitude that follows it.
-      let later = cells.drop { $0.name !== cell.name }
-      let longitude = later.first { $0.senses.has(.longitude) } ?? cells.last { $0.senses.has(.longitude) }
-      return Coordinates(latitude: cell.value.number, longitude: longitude?.value.number)
+      let longitude =
+        cells[index...].prefix(64).first { $0.senses.has(.longitude) }
+        ?? cells[..<index].suffix(256).last { $0.senses.has(.longitude) }
+      return Coordinates(latitude: cell.value.degrees, longitude: longitude?.value.degrees)
     }
-    // Drawings have positions too.
-    return cell.value.bytes != nil || !cell.key.string.lowercased().hasSuffix("position")
-      ? Coordinates(cell.value) : nil
-  }
-
-  /// In a table of labels every value is words, whatever its key promises.
-  var isWording: Bool {
-    guard cells.allSatisfy({ $0.senses.isEmpty || $0.value.bytes != nil }), time == nil else { return false }
-    return cells.contains { cell in
-      guard !cell.senses.isEmpty, let text = cell.value.bytes, text.count <= 80,
-        !text.contains(where: { $0.isDigit || $0.is("@") })
-      else { return false }
-      return cell.senses.has(anyOf: Self.typed) && cell.key != "data" && !Wording.isPlaceholder(text)
-        || cell.senses.has(anyOf: .subjects) && Self.repeats(cell.key, in: text)
+    if let point = Coordinates(cell.value) {
+      // Drawings have positions too, but they have no polylines.
+      let isNamed =
+        cell.value.bytes.map { cell.senses.has(.position) || !$0.holds(".") }
+        ?? (cell.senses.has(.position) && !cell.key.name.lowered.hasSuffix("position"))
+      return isNamed ? point : point.guessed
     }
+    guard cell.form == .number, cell.senses.isEmpty, cell.value.int == nil, index + 1 < cells.count,
+      cells[index + 1].form == .number, cells[index + 1].senses.isEmpty
+    else { return nil }
+    return Coordinates(guessing: cell.value.number, cells[index + 1].value.number)
   }
+}
 
-  /// `First name` under `firstName`.
-  private static func repeats(_ key: Bytes, in text: Bytes) -> Bool {
-    func letters(of text: Bytes) -> Bytes { text.keeping { $0.isLetter }.lowered }
-    let length = key.count { $0.isLetter }
-    guard length >= 8 || text.count(where: { $0.isLetter }) == length else { return false }
-    return length == 0 || letters(of: text).find(letters(of: key)) != nil
+extension Value {
+  /// A number, which may have its hemisphere after it, as `31.76959S` has.
+  fileprivate var degrees: Double? {
+    guard let text = bytes, let last = text.last, "NSEW".utf8.contains(last) else { return number }
+    return text.quantity.map { "SW".utf8.contains(last) ? -$0 : $0 }
   }
 }

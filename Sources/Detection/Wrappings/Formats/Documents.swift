@@ -26,7 +26,7 @@ struct Plist: Wrapping {
 }
 
 struct XML: Wrapping {
-  private static let format: Format = .init("xml")
+  private static let format: Format = .xml
   private static let runs: Format = .init("xml", "joined runs")
 
   let recognitions: [Recognition] = [.document(startingWith: "<")]
@@ -96,7 +96,7 @@ struct MultipartBody: Wrapping {
 
 /// CSV and its like. A stray NUL makes it look binary.
 struct Table: Wrapping {
-  private static let format: Format = .init("csv")
+  private static let format: Format = .csv
 
   let recognitions: [Recognition] = [.document(holding: .newline), .guess]
   let streams: Bool = true

@@ -4,31 +4,59 @@ import ResidueModel
 /// Format: RFC 4180, with what spreadsheets and exporters add to it
 package struct CSV {
   /// A title, a date or Excel's `sep=` may stand above the header.
-  private static let mostLeadingLines: Int = 8
+  private static let mostLeadingLines: Int = 20
   private static let longestHeader: Int = 256 << 10
+  private static let standIns: Set<Bytes> = [
+    "-", "?", "n/a", "na", "nan", "none", "null", "nil", "unknown", "pending",
+  ]
 
   package let header: [Bytes]
   private let separator: UInt8
   /// Where the header starts.
   private let start: Int
 
-  /// Nil unless one of the first lines could be a header, and has a column that is wanted.
+  /// Nil unless one of the first lines could be a header, and either has a column that is wanted or plainly is one.
   package init?(head text: Bytes, wantsColumn: (Bytes) -> Bool = { _ in true }) {
     var (rest, lines) = (text.slice(upTo: Self.longestHeader), 0)
     let size = rest.count
+    // Below a line with as many cells, a line of words is one more row.
+    var widest = 0
     while lines <= Self.mostLeadingLines, let end = rest.firstIndex(where: Self.endsLine) {
       guard Self.isLineBreak(rest[end]), !rest.hasPrefix("<") else { return nil }
       let line = rest.slice(upTo: end)
-      if let (names, separator) = Self.header(in: line),
+      let reading = Self.header(in: line)
+      if let (names, separator) = reading,
         names.contains(where: { !Self.isAssignment($0) && wantsColumn($0) })
+          || names.count > widest
+            && Self.isPlainlyHeader(names, above: rest.slice(from: end + 1), separator: separator)
       {
         (header, self.separator, start) = (names, separator, size - rest.count)
         return
       }
+      widest = max(widest, reading?.names.count ?? 0)
       lines += line.isEmpty ? 0 : 1
       rest = rest.slice(from: end + 1)
     }
     return nil
+  }
+
+  /// Whether a line is a header in any language: it has three short names or more, and the next rows have as many cells
+  /// and numbers in the same columns. A row of data must not pass, since a report prints the names of columns.
+  private static func isPlainlyHeader(_ names: [Bytes], above rest: Bytes, separator: UInt8) -> Bool {
+    func isNumber(_ cell: Bytes) -> Bool { cell.count(where: \.isDigit) * 2 > cell.count }
+    func isName(_ cell: Bytes) -> Bool {
+      (1...80).contains(cell.count) && cell.count(where: \.isDigit) <= 1 && !isNumber(cell)
+        && !cell.holds("@")
+    }
+    guard names.count >= 3, names.allSatisfy(isName) else { return false }
+    let below = rows(of: rest.slice(upTo: 4096), separator: separator, isLast: rest.count <= 4096).rows
+      .prefix(4)
+    guard below.allSatisfy({ (names.count...names.count + 1).contains($0.count) }) else { return false }
+    let numeric = names.indices.filter { column in below.allSatisfy { isNumber($0[column]) } }
+    // A row of data may have `n/a` where the others have numbers, and often shares a cell with one of them.
+    return numeric.count * below.count >= 3 && !numeric.contains { standIns.contains(names[$0].lowered) }
+      && Set(numeric.map { names[$0] }).count == numeric.count
+      && !names.indices.contains { column in below.contains { $0[column] == names[column] } }
   }
 
   private static func isLineBreak(_ byte: UInt8) -> Bool { byte.is("\n") || byte.is("\r") }

@@ -56,7 +56,7 @@ import Testing
 
   @Test(arguments: [
     (#"{"remitente": "jo", "fecha": 1778260795, "mensaje": "¿Quedamos mañana?"}"#, "personal.message medium"),
-    (#"{"absender": "jo", "nachricht": "Bis morgen dann"}"#, "personal.message medium"),
+    (#"{"absender": "jo", "zeit": 1778260795, "nachricht": "Bis morgen dann"}"#, "personal.message medium"),
     (#"{"dateNaissance": "1987-11-23"}"#, "personal.birth-date low"),
     (#"{"pagamentos": [{"quantia": 12.5, "data": "2026-05-08"}]}"#, "personal.transactions low"),
     (#"{"type": "HKQuantityTypeIdentifierHeartRate", "value": "71"}"#, "personal.health medium"),

@@ -20,7 +20,7 @@ struct RepeatedValueTests {
 
   @Test(arguments: [
     ("note", "password", "Fake-Horse-7"), ("orderId", "note", "4111111111111111"),
-    ("note", "location", "52.52001,13.40495"),
+    ("size", "location", "52.52001,13.40495"),
   ])
   func underAnotherName(harmless: String, telling: String, value: String) {
     let (first, last) = (
@@ -30,9 +30,9 @@ struct RepeatedValueTests {
   }
 
   @Test func inAnotherTable() {
-    let fields = [Field("json", text: #"{"firstName": "Jane", "lastName": "Fake"}"#)]
+    let fields = [Field("json", text: #"{"sender": "jo", "text": "Half price on all shoes today"}"#)]
     let (first, last) = (
-      Record(identity: ["articles"], fields: fields), Record(identity: ["users"], fields: fields)
+      Record(identity: ["campaigns"], fields: fields), Record(identity: ["chat_messages"], fields: fields)
     )
     #expect(!rules(in: last, after: first).isEmpty)
   }

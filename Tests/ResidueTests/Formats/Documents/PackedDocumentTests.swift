@@ -30,7 +30,8 @@ import Testing
     #expect(PackedDocument(bytes, as: dialect)?.value == JSONDocument.parse(Self.json).value)
     for file in [bytes, bytes.slice(upTo: bytes.count - 9)] {
       let report = try scan(["tmp/state": file]) { $0.canaries = [try Canary(label: "pin", value: "518024")] }
-      #expect(report.findings.map(\.occurrences[0].location) == ["entered", "user › password"])
+      #expect(
+        report.findings(atLeast: .medium).map(\.occurrences[0].location) == ["entered", "user › password"])
     }
     try expectSurvivesDamage("packed", sample: bytes)
   }

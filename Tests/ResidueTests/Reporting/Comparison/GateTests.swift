@@ -7,7 +7,7 @@ import Testing
   private let email = "fake.user@example.com"
 
   private func failures(_ diff: ReportDiff) -> [String] {
-    diff.changes.filter(diff.fails).map {
+    diff.changes.filter { diff.fails($0) || $0.status == .new && $0.finding.needsReview }.map {
       "\($0.finding.occurrences[0].path) \($0.finding.occurrences[0].location) \($0.reason ?? "")"
     }
   }

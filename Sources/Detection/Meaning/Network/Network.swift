@@ -1,0 +1,137 @@
+import ResidueModel
+
+/// The trained model that scores a column. `scripts/judge_training/network.py` is the same model in floating point.
+///
+/// Each token has a vector, and a phrase is the sum of its tokens. Of the phrases in one role, the greatest number in
+/// each position is kept, so neither their order nor their count matters. Three dense layers then give the scores.
+///
+/// All arithmetic is in integers, in 128ths, so that every platform gives the same report. The loops are plain, since
+/// that is what the compiler vectorises and what a debug build runs tolerably.
+struct Network: Sendable {
+  /// The first layer's sums, before its bias. Those of a table are worked out once for all its columns.
+  typealias Sums = [Int32]
+
+  private struct Layer: Sendable {
+    /// In 1024ths. There is a row for each input.
+    let weights: [Int16]
+    let biases: [Int16]
+
+    /// Each line is a row, and the last one is the biases. A number is two digits of base 64, from `0` to `o`.
+    init(_ lines: Bytes) {
+      let rows = lines.parts(separatedBy: "\n").map { line in
+        (0..<line.count / 2).map { (Int16(line[2 * $0]) - 48) * 64 + Int16(line[2 * $0 + 1]) - 48 - 2048 }
+      }
+      weights = rows.dropLast().flatMap(\.self)
+      biases = rows.last ?? []
+    }
+
+    func add(_ inputs: [Int16], to sums: inout Sums) {
+      precondition(weights.count == inputs.count * sums.count, "The weights are of another network.")
+      let width = sums.count
+      sums.withUnsafeMutableBufferPointer { sums in
+        weights.withUnsafeBufferPointer { weights in
+          inputs.withUnsafeBufferPointer { inputs in
+            guard let sums = sums.baseAddress, var row = weights.baseAddress else { return }
+            for input in inputs {
+              var index = input == 0 ? width : 0
+              while index < width {
+                sums[index] &+= Int32(truncatingIfNeeded: input) &* Int32(truncatingIfNeeded: row[index])
+                index &+= 1
+              }
+              row += width
+            }
+          }
+        }
+      }
+    }
+
+    func outputs(_ sums: Sums, atLeast floor: Int32 = 0) -> [Int16] {
+      zip(sums, biases).map { Int16(min(max(($0 &+ Int32($1) << 7) >> 10, floor), Network.largest)) }
+    }
+
+    func outputs(for inputs: [Int16], atLeast floor: Int32 = 0) -> [Int16] {
+      var sums = Sums(repeating: 0, count: biases.count)
+      add(inputs, to: &sums)
+      return outputs(sums, atLeast: floor)
+    }
+  }
+
+  static let trained: Network = .init()
+
+  private static let vectorLength: Int = 48
+  /// No sum can overflow while every number stays below this.
+  private static let largest: Int32 = 2047
+
+  private let first: Layer = .init(Weights.first)
+  private let second: Layer = .init(Weights.second)
+  private let last: Layer = .init(Weights.last)
+
+  /// A token that the training never met is left out.
+  func vector(of tokens: [Phrase.Token]) -> [Int16] {
+    var sums = Sums(repeating: 0, count: Self.vectorLength)
+    sums.withUnsafeMutableBufferPointer { sums in
+      // The vectors are read where the binary has them, so that they cost nothing at start-up.
+      Weights.vectors.withBuffer { text in
+        guard let text = text.baseAddress, let sums = sums.baseAddress else { return }
+        for token in tokens {
+          guard let line = Self.line(of: token.key) else { continue }
+          let digits = text + line &* (Self.vectorLength &+ 1)
+          let weight = Int32(truncatingIfNeeded: token.weight)
+          var index = 0
+          while index < Self.vectorLength {
+            // One character is a number in 32nds, where `Q` is zero.
+            sums[index] &+= (Int32(truncatingIfNeeded: digits[index]) &- 81) &* weight
+            index &+= 1
+          }
+        }
+      }
+    }
+    return sums.map { Int16(min(max($0 >> 3, 0), Self.largest)) }
+  }
+
+  /// `start` has the sums of the features in other roles.
+  func sums(of features: [Feature], addedTo start: Sums? = nil) -> Sums {
+    var pooled = [Int16](repeating: 0, count: Feature.Role.allCases.count * Self.vectorLength)
+    pooled.withUnsafeMutableBufferPointer { pooled in
+      for feature in features {
+        feature.phrase.vector.withUnsafeBufferPointer { vector in
+          guard let pool = pooled.baseAddress?.advanced(by: feature.role.rawValue * Self.vectorLength),
+            let vector = vector.baseAddress
+          else { return }
+          var index = 0
+          while index < Self.vectorLength {
+            pool[index] = pool[index] < vector[index] ? vector[index] : pool[index]
+            index &+= 1
+          }
+        }
+      }
+    }
+    var sums = start ?? Sums(repeating: 0, count: first.biases.count)
+    first.add(pooled, to: &sums)
+    return sums
+  }
+
+  func scores(for sums: Sums) -> Scores {
+    Scores(last.outputs(for: second.outputs(for: first.outputs(sums)), atLeast: -Self.largest))
+  }
+
+  /// The keys are sorted and evenly spread, so a key's size says roughly where it is.
+  private static func line(of key: UInt32) -> Int? {
+    func rank(of key: UInt32) -> Int {
+      let digits = Int(truncatingIfNeeded: key &- 0x3030_3030)
+      return (digits >> 24) << 18 | (digits >> 16 & 63) << 12 | (digits >> 8 & 63) << 6 | digits & 63
+    }
+    return Weights.keys.withBuffer { keys in
+      let (count, wanted) = (keys.count / 4, rank(of: key))
+      var (low, high, middle) = (0, count, (wanted &* count) >> 24)
+      while low < high {
+        let found = UnsafeRawBufferPointer(keys).loadUnaligned(fromByteOffset: middle &* 4, as: UInt32.self)
+          .bigEndian
+        if found == key { return middle }
+        if found < key { low = middle &+ 1 } else { high = middle }
+        middle = min(max(middle &+ ((wanted &- rank(of: found)) &* count) >> 24, low), high &- 1)
+      }
+      return nil
+    }
+  }
+}
