@@ -1,0 +1,1 @@
+"""Trains the judge on the examples in Training/. See Training/README.md."""
