@@ -50,6 +50,8 @@ public struct Finding: Codable, Sendable, Equatable {
   public package(set) var protectionClass: Int?
   /// Set when the configuration accepts the finding. It stays visible and fails nothing.
   public package(set) var accepted: Acceptance?
+  /// What the tester says of it, from a mark in the configuration.
+  public package(set) var note: String?
   /// How many occurrences there are; ``occurrences`` may list fewer.
   public package(set) var occurrenceCount: Int = 0
   /// Where it was seen, live ones first. Never empty.

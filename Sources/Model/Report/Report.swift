@@ -8,6 +8,12 @@ public struct Report: Codable, Sendable, Equatable {
   public package(set) var tool: Tool = .init()
   /// The heading that the configuration gives the report.
   public package(set) var title: String?
+  /// The lines that the configuration puts on the cover, in its order.
+  package var engagement: [CoverLine]?
+  /// The command that wrote the report, without any value that was typed into it.
+  package var command: String?
+  /// The tester's own results from the configuration, by MASTG id.
+  package var testerResults: [String: TesterResult]?
   /// What was scanned: one source, or several after a merge.
   @Printable(joining: []) public var sources: [SourceDescription]
   /// What was looked for.
@@ -107,6 +113,8 @@ public struct SearchDescription: Codable, Sendable, Equatable {
   public package(set) var allowGaps: Bool = false
   /// Whether the report holds found values.
   public package(set) var reveal: Bool = false
+  /// True if excerpts show each found value's length, and the ends of a long one.
+  package var partial: Bool?
   /// Whether OCR was asked for.
   public package(set) var ocr: Bool = true
 
