@@ -57,7 +57,12 @@ let modules: [Target] = [
   module("Detection", ["ResidueFormats", "CPCRE2"], embedding: ["Words/bip39_english.txt"]),
   .target(
     name: "ResidueKit",
-    dependencies: ["ResidueCarvers", "ResidueDetection", "ResidueEvidence", "ResidueReporting", "CSQLite"]),
+    dependencies: ["ResidueCarvers", "ResidueDetection", "ResidueEvidence", "ResidueReporting", "CSQLite"],
+    resources: [
+      "-base.js", "-values.js", "-grid.js", "-decisions.js", "-file.js", "-app.js", "-main.js", ".css",
+    ].map {
+      .embedInCode("Extraction/Viewer/Assets/viewer\($0)")
+    }),
   module("Migration", ["ResidueDetection"]),
   module("Reporting", ["ResidueMigration"], embedding: ["HTML/Assets/report.css", "HTML/Assets/report.js"]),
   module("Device", ["ResidueFormats", "ResiduePlatform", "COptional"]),

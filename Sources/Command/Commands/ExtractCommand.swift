@@ -4,15 +4,15 @@ extension Command {
   private static let media: Option = .init("--media", help: "Copy the app's pictures, sound and video too.")
 
   static let extract: Command = .init(
-    "extract", summary: "Turn evidence into files that a person can open.",
+    "extract", summary: "Decode the evidence into a folder with a viewer.",
     details: """
-      Cached bodies, databases, property lists and snapshots are written by app and carver, and \
-      records.jsonl ties each to its source. Every file with a finding is copied as it is, and \
-      records.sqlite has a row for each decoded value. Nothing but the Keychain is redacted, so only you can open the folder.
+      Open index.html in the folder to read, search and mark everything that the apps stored. The folder also has a \
+      timeline, the hashes of the evidence, each store as files that other tools open, and a copy of every file with a \
+      finding. Nothing but the Keychain is redacted, so only you can open the folder.
       """,
     operands: .path,
     options: [.outFolder, media] + Option.searching + [
-      Option("--config", "FILE", kind: .path, help: "Take a team's rules and canaries from this file."),
+      .config,
       Option("--reveal", help: "Write the secrets and accounts of Keychain items too."), .allowGaps, .quiet,
     ],
     examples: [
@@ -22,16 +22,12 @@ extension Command {
     let folder = invocation[required: .outFolder]
     try ReportWriter.refuse(
       folder, of: .outFolder, inside: invocation.operands + invocation.values(.keychain))
-    let result = try ScanSettings(invocation, evidence: invocation.operands, findsConfiguration: false)
+    let result = try ScanSettings(invocation, evidence: invocation.operands)
       .withScan(of: invocation.operands[0]) { try $0.extract(to: folder, withMedia: invocation.has(media)) }
     if !invocation.has(.quiet) {
       let written = "\(result.files.counting("file")) and \(result.records.counting("record"))"
       try Console.print("Wrote \(written) to \(folder.withVisibleControls).")
-      if result.unclaimed > 0 {
-        try Console.print(
-          "Left out \(result.unclaimed.counting("file")) that no carver reads and that hold no finding; records.sqlite has their values."
-        )
-      }
+      try Console.print("Open \(folder.withVisibleControls)/index.html in a browser.")
       try Console.print("The folder holds the app's secrets in the clear. Delete it when you are done.")
       if !result.gaps.isEmpty {
         let rows = result.gaps.map { [$0.app ?? "", $0.path, $0.reason] }

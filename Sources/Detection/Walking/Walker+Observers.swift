@@ -1,3 +1,4 @@
+import ResidueFormats
 import ResidueModel
 
 /// Lets a caller see what the walk sees, for the commands that show data and not findings.
@@ -5,8 +6,10 @@ extension Walker {
   package enum Observer {
     /// Called with each text and data value before it is decoded. The key search tries these as keys.
     case values((Bytes, _ keyPath: () -> [Step]) -> Void)
-    /// Called with each value that could be decoded no further. `extract` and `show` print these.
+    /// Called with each value that could be decoded no further. `show` prints these.
     case leaves((Leaf) -> Void)
+    /// Called with the leaves, and also with each URL and picture before it is taken apart. `extract` shows these.
+    case leavesAndStoredForms((Leaf) -> Void)
     /// Called with each match and each sample of a column, while the walk still stands there.
     case scenes((Scene) -> Void)
   }
@@ -30,6 +33,10 @@ extension Walker {
     /// Whether it is the whole of a field that is ``Field/isMetadata``.
     package let isMetadata: Bool
     package let isLog: Bool
+    /// The record that it lies in.
+    package let source: Record?
+    /// Whether it is a value that the walk is about to decode, and so no leaf in the strict sense.
+    package var isStoredForm: Bool = false
   }
 
   /// Where a match was made.
@@ -46,13 +53,28 @@ extension Walker {
   @inline(__always)
   func observe(_ bytes: Bytes) {
     if case .values(let observe) = position.observer { observe(bytes) { locator.keyPath } }
+    if case .leavesAndStoredForms(let observe) = position.observer { storedForm(of: bytes).map(observe) }
   }
 
   @inline(__always)
   func observe(leaf value: @autoclosure () -> Value, _ context: Context) {
-    if case .leaves(let observe) = position.observer, context.isCounted {
-      leaf(value(), context).map(observe)
+    switch position.observer {
+    case .leaves(let observe), .leavesAndStoredForms(let observe):
+      if context.isCounted { leaf(value(), context).map(observe) }
+    default: break
     }
+  }
+
+  /// The parameters of a URL do not say where it leads, and a picture has no leaves at all.
+  private func storedForm(of bytes: Bytes) -> Leaf? {
+    let isURL =
+      bytes.count <= 8192 && bytes.first?.isLetter == true && bytes.slice(upTo: 40).find("://") != nil
+      && !bytes.contains { $0 <= 0x20 }
+    guard isURL || FileType.isPicture(bytes), position.searchedName == nil else { return nil }
+    let mode = SearchMode(isRemnant: position.record?.state == .remnant)
+    var leaf = leaf(isURL ? .text(bytes) : .data(bytes), Context(mode))
+    leaf?.isStoredForm = true
+    return leaf
   }
 
   private func leaf(_ value: Value, _ context: Context) -> Leaf? {
@@ -70,7 +92,7 @@ extension Walker {
       trail: locator.decodings.map(\.format),
       state: context.isRemnant ? .remnant : .live,
       isMetadata: field?.isMetadata == true && steps.count == 1 && position.formats.isEmpty,
-      isLog: context.isLog)
+      isLog: context.isLog, source: position.record)
   }
 }
 

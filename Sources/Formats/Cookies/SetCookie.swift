@@ -58,7 +58,7 @@ extension CookieTerms {
   }
 
   /// A date, a text, or the seconds or milliseconds since 1970. The result is in seconds since 1970.
-  private static func time(_ value: Value) -> Int? {
+  package static func time(_ value: Value) -> Int? {
     func seconds(_ number: Double) -> Int? {
       (1..<1e14).contains(number) ? Int(number < 1e11 ? number : number / 1000) : nil
     }

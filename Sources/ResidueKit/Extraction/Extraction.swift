@@ -1,21 +1,36 @@
 import ResidueFormats
 
-/// Takes each file of a plan to the ``Extractor``: its records, its decoded values, and itself if it leaks.
+/// Reads each file of a plan. Its records go to the ``Extractor``, with the file itself if it leaks, and its decoded values
+/// go to the ``Viewer`` and the ``ValueDatabase``.
 final class Extraction {
   private(set) var damaged: [FileResult] = []
-  /// The files that no carver reads and that have no finding.
-  private(set) var leftOut: Int = 0
 
   private let plan: WorkPlan
   private let scanner: FileScanner
   private let leaking: Set<FileID>
   private let keys: [FileID: FileKeys]
   private let extractor: Extractor
+  private let viewer: Viewer
+  private let findings: ViewerFindings
+  private let checksums: ChecksumList
 
-  init(_ plan: WorkPlan, leaking: Set<FileID>, keys: [FileID: FileKeys], to extractor: Extractor) {
-    (self.plan, self.leaking, self.keys, self.extractor) = (plan, leaking, keys, extractor)
+  /// `scanned` are the results of the scan that came before.
+  init(
+    _ plan: WorkPlan, scanned: BatchResult, findings: ViewerFindings, to extractor: Extractor,
+    _ viewer: Viewer
+  ) throws {
+    self.plan = plan
+    self.findings = findings
+    self.extractor = extractor
+    self.viewer = viewer
+    leaking = Set(scanned.results.filter { !$0.matches.isEmpty }.map(\.file))
+    keys = scanned.keys
+    checksums = try ChecksumList(in: extractor.root)
     scanner = FileScanner(plan)
-    scanner.walker.observer = .leaves(extractor.values.add)
+    scanner.walker.observer = .leavesAndStoredForms { leaf in
+      if !leaf.isStoredForm { extractor.values.add(leaf) }
+      viewer.add(leaf)
+    }
   }
 
   func run(withMedia: Bool, progress: ((ScanProgress) -> Void)?) throws {
@@ -41,15 +56,23 @@ final class Extraction {
         guard let source = scanner.open(file, for: &ignored) else { continue }
         try extractor.copy(source, app: app(of: file), path: plan.path(of: file))
       }
-      if !result.damage.isEmpty {
-        damaged.append(result)
-      } else if result.carver == nil, !isCopied {
-        leftOut += 1
-      }
+      try viewer.end(damage: result.damage)
+      for file in [id] + companions { try addChecksum(of: file) }
+      if !result.damage.isEmpty { damaged.append(result) }
       (files, bytes) = (files + 1 + companions.count, bytes + result.size)
       progress?(ScanProgress(files: files, totalFiles: plan.fileCount, bytes: bytes))
     }
     try extractKeychain()
+    for file in plan.keychain.files.flatMap(\.files) { try addChecksum(of: file) }
+    try checksums.finish()
+  }
+
+  /// A file that cannot be read is a gap already.
+  private func addChecksum(of id: FileID) throws {
+    guard let stored = try? scanner.reader.open(folder: id.folder, file: id.file).source,
+      let sha256 = FileScanner.sha256(of: stored)
+    else { return }
+    try checksums.add(sha256, of: scanner.reader.evidencePath(folder: id.folder, file: id.file))
   }
 
   private func isMedia(_ id: FileID) -> Bool {
@@ -64,7 +87,12 @@ final class Extraction {
     for (_, entries) in groups.sorted(by: { $0.key < $1.key }) {
       let path = plan.keychain.files[entries[0].file].path
       try extractor.begin(app: entries[0].app, store: .keychain, path: path, evidencePath: path, sha256: nil)
-      for entry in entries { try extractor.add(entry.record(revealing: plan.reveal)) }
+      viewer.begin(Viewer.File(app: entries[0].app, path: path, store: .keychain))
+      for record in entries.map({ $0.record(revealing: plan.reveal) }) {
+        try extractor.add(record)
+        viewer.add(record)
+      }
+      try viewer.end()
     }
   }
 
@@ -75,8 +103,18 @@ final class Extraction {
   /// Returns the kinds of companion that were read with the file.
   private func extract(_ result: inout FileResult, decrypted: (any ByteSource)?) throws -> [Companion] {
     let id = result.file
-    guard let stored = scanner.open(id, for: &result) else { return [] }
-    let entry = scanner.carver(for: &result, decrypted ?? stored)
+    let opened = scanner.open(id, for: &result)
+    let entry = opened.flatMap { scanner.carver(for: &result, decrypted ?? $0) }
+    viewer.begin(
+      Viewer.File(
+        app: app(of: id), path: plan.path(of: id), store: entry?.descriptor.kind ?? .file, size: result.size,
+        modified: result.modified, isInBundle: plan.isInBundle(id), findings: findings.entries(for: id)))
+    guard let stored = opened else { return [] }
+    if entry?.descriptor.kind != .snapshot, case let source = decrypted ?? stored,
+      FileType.isPicture(source.head)
+    {
+      source.bytes(upTo: Limits.loadedBytes).map { viewer.add(picture: $0) }
+    }
     // Text in pictures is for OCR, which extraction does not keep.
     if entry?.descriptor.kind != .snapshot {
       try extractor.values.begin(app: app(of: id), path: plan.path(of: id))
@@ -89,7 +127,7 @@ final class Extraction {
     try extractor.begin(
       app: app(of: id), store: entry.descriptor.kind, path: plan.path(of: id),
       evidencePath: scanner.reader.evidencePath(folder: id.folder, file: id.file),
-      sha256: FileScanner.sha256(of: stored))
+      sha256: FileScanner.sha256(of: stored), modified: result.modified)
     let sink = RecordSink(extractor.add)
     if plan.isReadByApp(id) { sink.wants = plan.selection.includes(app:) }
     let neighbours = EvidenceNeighbourhood(of: id, in: plan.evidence, reader: scanner.reader)
@@ -97,7 +135,7 @@ final class Extraction {
     if let error = plan.runner.run(entry, on: source, at: plan.path(of: id), among: neighbours, into: sink) {
       throw error
     }
-    try extractor.end(picture: sink.picture)
+    if let file = try extractor.end(picture: sink.picture) { viewer.add(pictureFile: file) }
     result.add(damage: sink.damage)
     return entry.descriptor.companions
   }

@@ -4,7 +4,7 @@ import ResiduePlatform
 
 /// Turns records into files that a person can open, in folders by app and carver.
 ///
-/// Call ``begin(app:store:path:evidencePath:sha256:)``, ``add(_:)`` and ``end(picture:)`` for each artifact
+/// Call ``begin(app:store:path:evidencePath:sha256:modified:)``, ``add(_:)`` and ``end(picture:)`` for each artifact
 /// in turn, then ``finish()``. They throw `UsageError` when the output cannot be written.
 package final class Extractor {
   /// The artifact being extracted.
@@ -19,7 +19,7 @@ package final class Extractor {
   }
 
   let values: ValueDatabase
-  private let root: OutputFolder
+  let root: OutputFolder
   private let index: OutputFile
   /// The names that folders got, by their app and their way below it.
   private var folderNames: [[String?]: String] = [:]
@@ -61,7 +61,9 @@ package final class Extractor {
     gaps.append(Gap(app: app.map(printer.appID), path: printer.text(path), reason: printer.text(reason)))
   }
 
-  package func begin(app: String?, store: StoreKind, path: String, evidencePath: String, sha256: String?)
+  package func begin(
+    app: String?, store: StoreKind, path: String, evidencePath: String, sha256: String?, modified: Int? = nil
+  )
     throws
   {
     try end(picture: nil)
@@ -76,7 +78,7 @@ package final class Extractor {
       summary: ArtifactSummary(carver: carver, app: app.map(printer.appID), path: printer.text(path)),
       name: name,
       origin: origin.members ?? [], output: output,
-      archive: store == .urlCache ? try HTTPArchive(in: output) : nil)
+      archive: store == .urlCache ? try HTTPArchive(in: output, modified: modified) : nil)
   }
 
   package func add(_ record: Record) throws {
@@ -111,8 +113,11 @@ package final class Extractor {
     try list(content, at: place, state: record.state, in: file)
   }
 
-  package func end(picture: Picture?) throws {
-    guard let artifact = current else { return }
+  /// Returns the path of the picture's file.
+  @discardableResult
+  package func end(picture: Picture?) throws -> String? {
+    guard let artifact = current else { return nil }
+    var pictureFile: String?
     if let picture, let png = picture.png {
       let stem = artifact.name.lastIndex(of: ".").map { String(artifact.name[..<$0]) }
       let file = try artifact.output.write(Base64.decode(Bytes(utf8: png)), stem: stem, suffix: ".png")
@@ -121,6 +126,7 @@ package final class Extractor {
         "shows": .string(picture.shows),
       ])
       try list(content, at: .list([]), state: .live, in: file)
+      pictureFile = file
     }
     try artifact.archive?.finish()
     try artifact.output.finish()
@@ -129,6 +135,7 @@ package final class Extractor {
       addGap(app: artifact.summary.app, path: artifact.summary.path, reason: omission.description)
     }
     current = nil
+    return pictureFile
   }
 
   /// Returns how many files were written, and how many lines `records.jsonl` has.
@@ -180,6 +187,9 @@ package final class Extractor {
 
     The files are whatever the app stored, so open HTML, SVG and PDF files with care.
 
+    index.html      the viewer: open it in a browser
+    timeline.csv    every record that has a time, in order
+    SHA256SUMS      the hash of every file that was read; run sha256sum -c in the source's folder
     records.jsonl   one line for each record, with its source file, that file's hash, and where it went
     records.sqlite  one row for each decoded value, in the view "records"
     APP/CARVER/     the files made from each artifact

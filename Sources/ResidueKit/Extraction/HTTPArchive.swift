@@ -6,9 +6,13 @@ import ResidueModel
 struct HTTPArchive {
   private let output: ArtifactOutput
   private var isEmpty: Bool = true
+  /// HAR requires a time, so a request that has lost its own gets that of the last one that had one.
+  private var latest: Int?
 
-  init(in output: ArtifactOutput) throws {
+  /// `modified` is the time of the cache's file, in seconds since 1970.
+  init(in output: ArtifactOutput, modified: Int?) throws {
     self.output = output
+    latest = modified
     let creator = Value.object(["name": .string("residue"), "version": .string(Tool().version)])
     try output.append(
       "{\"log\":{\"version\":\"1.2\",\"creator\":", creator.json(), ",\"entries\":[", to: ".har")
@@ -18,7 +22,12 @@ struct HTTPArchive {
   mutating func add(_ record: Record) throws -> String? {
     guard let url = record["URL"]?.bytes else { return nil }
     defer { isEmpty = false }
-    return try output.append(isEmpty ? "\n" : ",\n", Entry(record: record, url: url).value.json(), to: ".har")
+    let own = StoredTime.seconds(ofRequest: record)
+    latest = own ?? latest
+    let entry = Entry(
+      record: record, url: url, started: latest.flatMap(Timestamp.iso8601) ?? Timestamp.now,
+      isTimeKnown: own != nil)
+    return try output.append(isEmpty ? "\n" : ",\n", entry.value.json(), to: ".har")
   }
 
   func finish() throws { try output.append("\n]}}\n", to: ".har") }
@@ -30,21 +39,21 @@ private struct Entry {
 
   let record: Record
   let url: Bytes
+  let started: String
+  let isTimeKnown: Bool
 
   var value: Value {
     .object([
-      "startedDateTime": started, "time": .integer(0), "request": request, "response": response,
+      "startedDateTime": .string(started), "time": .integer(0), "request": request, "response": response,
       "cache": .map([]),
       "timings": .object(["send": .integer(0), "wait": .integer(0), "receive": .integer(0)]),
-      "comment": record.state == .live ? nil : .text("Recovered: the app would no longer read this entry."),
+      "comment": remarks.isEmpty ? nil : .string(remarks.joined(separator: " ")),
     ])
   }
 
-  /// SQLite writes the time in UTC, without saying so.
-  private var started: Value {
-    let text = record["time"]?.string.map { $0.prefix(19).replacing(" ", with: "T") + "Z" }
-    let date = text.flatMap { try? Date($0, strategy: .iso8601) } ?? Date(timeIntervalSince1970: 0)
-    return .string(date.formatted(.iso8601))
+  private var remarks: [String] {
+    (record.state == .live ? [] : ["Recovered: the app would no longer read this entry."])
+      + (isTimeKnown ? [] : ["Its time is unknown, and the one given is a stand-in."])
   }
 
   private var request: Value {

@@ -18,14 +18,18 @@ extension Value {
   }
 }
 
-private struct JSONWriter {
+/// Builds JSON piece by piece.
+struct JSONWriter {
   /// From year 1 to year 9999, in seconds since 2001.
   private static let writableDates: Range<Double> = -63_113_904_000..<252_423_993_600
 
   let isIndented: Bool
   var output: [UInt8] = []
 
-  mutating func write(_ value: Value, depth: Int) {
+  /// For brackets and commas.
+  mutating func write(_ syntax: StaticString) { syntax.withUTF8Buffer { output += $0 } }
+
+  mutating func write(_ value: Value, depth: Int = 0) {
     switch value {
     case .null, .stream: output += "null".utf8
     case .bool(let flag): output += String(flag).utf8

@@ -60,6 +60,7 @@ final class WorkPlan: Sendable {
       guard
         selection.includes(folder.container) || selection.mayNameApps(folder)
           || (!detector.canaries.isEmpty && selection.mayHoldCanaries(folder))
+          || (detector.runner.options.isExtracting && Self.isInputStore(folder))
       else { continue }
       fileCount += folder.files.count
       let owner = Self.owner(of: folder, named: folderNames, in: evidence, reader, detector.runner)
@@ -101,6 +102,13 @@ final class WorkPlan: Sendable {
   /// Whether only the records that name a selected app are of use in the file.
   func isReadByApp(_ id: FileID) -> Bool {
     detector.canaries.isEmpty && !selection.includes(container(of: id))
+      && !(runner.options.isExtracting && Self.isInputStore(evidence.folders[id.folder]))
+  }
+
+  /// The device's keyboard and pasteboard hold what was typed into any app, so `extract` shows them with each.
+  private static func isInputStore(_ folder: EvidenceFolder) -> Bool {
+    folder.container == nil && Selection.isInputStore(folder.path)
+      && !"/\(folder.path)/".contains("/System/Library/")
   }
 
   /// Whether the file ships with an app or with iOS.

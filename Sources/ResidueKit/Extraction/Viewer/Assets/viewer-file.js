@@ -1,0 +1,212 @@
+// The page of one file: its findings, its pictures and its tables, each shown as what it is.
+(() => {
+  const { h, counted, count, route, partsOf, grid, tree, pruned, findingsAt, readable, decisions } = residue;
+  const requestColumns = ["time", "method", "status", "URL", "MIME type"];
+  const isRequests = (file, table) => file.store === "url-cache" && table.layout === "records";
+
+  function title(file, table) {
+    if (isRequests(file, table)) return "Requests";
+    return table.name || { tree: "Content", list: "Items", lines: "Lines" }[table.layout] || "Records";
+  }
+
+  /** The table that holds a finding, which is the one with the longest name that starts the finding's place. */
+  function tableOf(finding, file) {
+    const fitting = file.tables.filter(({ names }) =>
+      names.every((name, index) => finding.names[index] === name),
+    );
+    const isLine = (table) => (table.layout === "lines") === finding.place.startsWith("line ");
+    return fitting.sort((a, b) => b.names.length - a.names.length || isLine(b) - isLine(a))[0];
+  }
+
+  /** Tables with findings come first, and a database's description of itself comes last. */
+  function rank(table, file) {
+    if (file.findings.some((finding) => finding.severity !== "info" && tableOf(finding, file) === table))
+      return 0;
+    return /(^|› )(sqlite_|Z_|cfurl_)/.test(table.name) ? 2 : 1;
+  }
+
+  /** The pattern by which a mark finds a key again, as in `messages › * › body` or `items[*] › code`. */
+  function location(table, steps) {
+    const row = { table: `${table.name} › *`, list: `${table.name}[*]`, records: "*" }[table.layout] ?? "";
+    return steps.reduce(
+      (way, step) => (typeof step === "number" ? `${way}[*]` : way ? `${way} › ${step}` : step),
+      row,
+    );
+  }
+
+  /** A list of findings that follows the tester's decisions. Each item is a finding with its file. */
+  function findingList(app, items, withPaths) {
+    const list = h("ul.findings");
+    const shown = { count: withPaths ? 200 : 5 };
+    const item = ({ finding, file }) => {
+      const now = decisions.decided(finding);
+      const href = route({ app: app.number, file: file.number, finding: file.findings.indexOf(finding) });
+      const tone = now.accepted != null ? "info" : now.review ? "review" : now.severity;
+      const facts = [
+        finding.detail ?? (finding.count > 1 && counted(finding.count, "value")),
+        now.accepted ?? now.note,
+      ];
+      return h(
+        "li",
+        {},
+        h(`span.badge.${tone}`, {}, now.accepted != null ? "accepted" : tone),
+        h(
+          "div",
+          {},
+          h("a", { href }, finding.title),
+          h("code", {}, [withPaths && file.path, finding.place].filter(Boolean).join(" › ")),
+          h("small", {}, facts.filter(Boolean).join(" · ")),
+        ),
+        h(
+          "button",
+          {
+            type: "button",
+            "aria-label": `Decide on ${finding.title}`,
+            onclick: () => decisions.decideOn(finding),
+          },
+          "Decide",
+        ),
+      );
+    };
+    const showMore = () => {
+      shown.count += 200;
+      paint();
+    };
+    function paint() {
+      const focused = [...list.querySelectorAll("button")].indexOf(document.activeElement);
+      list.replaceChildren(...items.slice(0, shown.count).map(item));
+      const label = `Show more of ${counted(items.length, "finding")}`;
+      if (items.length > shown.count)
+        list.append(h("li", {}, h("button.link", { type: "button", onclick: showMore }, label)));
+      list.querySelectorAll("button")[focused]?.focus();
+    }
+    const repaint = () => (list.isConnected ? paint() : removeEventListener("decided", repaint));
+    addEventListener("decided", repaint);
+    paint();
+    return list;
+  }
+
+  /** `items` are pictures, each with its file. */
+  function gallery(app, items) {
+    const figure = ({ picture, file }) => {
+      const src = picture.file.split("/").map(encodeURIComponent).join("/");
+      const caption = picture.place || file.path.split("/").at(-1);
+      return h(
+        "figure",
+        {},
+        h("a", { href: src, target: "_blank" }, h("img", { src, alt: caption, loading: "lazy" })),
+        h(
+          "figcaption",
+          {},
+          h("a", { href: route({ app: app.number, file: file.number }), title: file.path }, caption),
+        ),
+        file.findings.slice(0, 1).map((finding) => h(`span.badge.${finding.severity}`, {}, finding.title)),
+      );
+    };
+    return h("div.gallery", {}, items.map(figure));
+  }
+
+  /** A document as one tree, with a filter that keeps the branches that hold a text. */
+  async function documentView(table, options) {
+    const members = [];
+    for await (const [rows] of partsOf(table))
+      for (const row of rows) for (const member of row[2]) members.push(member);
+    const filter = h("input", {
+      type: "search",
+      placeholder: "Filter",
+      "aria-label": "Filter the values",
+      autocomplete: "off",
+    });
+    const body = h("div.document");
+    const paint = () => {
+      const wanted = filter.value.trim().toLowerCase();
+      const kept = wanted ? pruned(members, wanted) : members;
+      const context = { ...options, names: [], steps: [], open: wanted ? 8 : table.count <= 60 ? 3 : 0 };
+      body.replaceChildren(kept.length ? tree(kept, context) : h("p.muted", {}, "Nothing holds this text."));
+    };
+    filter.value = options.filter ?? "";
+    filter.addEventListener("input", paint);
+    paint();
+    return h(
+      "div.grid",
+      {},
+      h("div.toolbar", {}, filter, h("span.muted", {}, counted(table.count, "value"))),
+      body,
+    );
+  }
+
+  function tableView(app, file, table, options) {
+    const markButton = (steps) =>
+      decisions.markButton({
+        app: app.id,
+        path: file.path,
+        location: location(table, steps),
+        findings: findingsAt(
+          [...table.names, ...steps.filter((step) => typeof step === "string")],
+          file.findings,
+        ),
+      });
+    const common = {
+      ...options,
+      findings: file.findings,
+      markButton: file.store === "keychain" ? null : markButton,
+    };
+    if (table.layout === "tree") return documentView(table, common);
+    if (isRequests(file, table))
+      return grid(table, { ...common, columns: requestColumns, placeTitle: "request" });
+    return grid(table, { ...common, noun: table.layout === "lines" ? "line" : "row" });
+  }
+
+  /** `place` may choose a `table` and a `row`, or a `finding`. `searched` is the text of the search that led here. */
+  async function filePage(app, file, place, searched) {
+    const finding = file.findings[place.finding];
+    const tables = file.tables
+      .map((table) => [rank(table, file), table])
+      .sort((a, b) => a[0] - b[0])
+      .map(([, table]) => table);
+    const table = file.tables[place.table] ?? (finding && tableOf(finding, file)) ?? tables[0];
+    const filter =
+      finding && !finding.isColumn && finding.values.length === 1
+        ? finding.values[0].slice(0, 80)
+        : undefined;
+    const tab = (own) => {
+      const href = route({ app: app.number, file: file.number, table: file.tables.indexOf(own) });
+      return h(
+        "a",
+        { href, "aria-current": own === table && "true" },
+        rank(own, file) === 0 && h("span.dot"),
+        title(file, own),
+        count(own.count),
+      );
+    };
+    const facts = [
+      file.storeTitle,
+      file.size != null && counted(file.size, "byte"),
+      file.modified && `modified ${readable(file.modified)} UTC`,
+    ];
+    const options = { row: place.row, filter: table?.layout === "tree" ? (filter ?? searched) : filter };
+    const isEmpty = !table && !file.pictures.length;
+    return [
+      h("h1.path", {}, file.path),
+      h("p.muted", {}, facts.filter(Boolean).join(" · ")),
+      file.damage.map((reason) => h("p.warning", {}, `Not read in full: ${reason}.`)),
+      file.findings.length > 0 &&
+        findingList(
+          app,
+          file.findings.map((own) => ({ finding: own, file })),
+          false,
+        ),
+      isEmpty &&
+        h("p", {}, file.size === 0 ? "The file is empty." : "Nothing in this file could be decoded."),
+      tables.length > 1 && h("nav.tabs", { "aria-label": "Tables" }, tables.map(tab)),
+      table && (await tableView(app, file, table, options)),
+      file.pictures.length > 0 &&
+        gallery(
+          app,
+          file.pictures.map((picture) => ({ picture, file })),
+        ),
+    ];
+  }
+
+  Object.assign(residue, { filePage, findingList, gallery, tableTitle: title });
+})();

@@ -1,0 +1,225 @@
+// A table with pages, sorting and a filter. It loads only the rows of the page in view until one of those is used.
+// A row is `[place, isDeleted, members]`. A row of the timeline or of a search has a link as its fourth part.
+(() => {
+  const { h, number, counted, partsOf, entries, textOf, preview, scalar, tree, pruned } = residue;
+  const pageSize = 100;
+  const placeColumn = Symbol("place");
+  const collator = new Intl.Collator("en", { numeric: true });
+
+  /** A row matches by its place or its values, but not by the names of its columns, which every row has. */
+  function holds([place, , members], wanted) {
+    if (place.toLowerCase().includes(wanted)) return true;
+    for (let index = 1; index < members.length; index += 2) {
+      const value = members[index];
+      if (
+        Array.isArray(value) ? pruned(value, wanted).length : textOf(value).toLowerCase().includes(wanted)
+      ) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  function sortKey(row, column) {
+    if (column === placeColumn) return row[0];
+    for (let index = 0; index < row[2].length; index += 2) {
+      if (row[2][index] !== column) continue;
+      const value = row[2][index + 1];
+      if (typeof value === "number") return value;
+      return value?.time ?? value?.size ?? (value?.number ? Number(value.number) : textOf(value));
+    }
+    return undefined;
+  }
+
+  /** Numbers come before texts, and empty cells come last in either direction. */
+  function sorted(rows, { column, direction }) {
+    const compare = (a, b) => {
+      if (typeof a !== typeof b) return typeof a === "number" ? -1 : 1;
+      return typeof a === "number" ? a - b : collator.compare(a, b);
+    };
+    const keyed = rows.map((row) => [sortKey(row, column), row]);
+    const filled = keyed.filter(([key]) => key !== undefined).sort((a, b) => compare(a[0], b[0]) * direction);
+    return [...filled, ...keyed.filter(([key]) => key === undefined)].map(([, row]) => row);
+  }
+
+  /**
+   * In a database's table every key is a column. In other stores a key is one only if a third of the rows have it, and
+   * the others are shown together, since each cookie or entry has a key of its own.
+   */
+  function columnsOf(rows, table, known) {
+    const uses = new Map(known.map((column) => [column, rows.length]));
+    for (const row of rows) for (const key of entries(row[2]).keys()) uses.set(key, (uses.get(key) ?? 0) + 1);
+    if (table.layout === "table" || table.rows) return [...uses.keys()];
+    const least = table.layout === "records" ? Math.max(rows.length / 3, 2) : rows.length / 3;
+    return [...uses.keys()].filter((key) => key === "" || uses.get(key) >= least);
+  }
+
+  /**
+   * `options` may have `findings`, `columns` (a fixed choice), `placeTitle`, `noun`, `filter`, `row` (the position of one
+   * to open), `link(row)` (the address that a row leads to) and `markButton(steps)`.
+   */
+  function grid(table, options = {}) {
+    const { findings = [], noun = "row" } = options;
+    const names = table.names ?? [];
+    const state = { page: Math.floor((options.row ?? 0) / pageSize), sort: null, chosen: null, turn: 0 };
+    let columns = options.columns ?? [];
+    const filter = h("input", {
+      type: "search",
+      placeholder: "Filter",
+      "aria-label": "Filter the rows",
+      autocomplete: "off",
+    });
+    filter.value = options.filter ?? "";
+    const onlyDeleted = h("input", { type: "checkbox", onchange: () => choose() });
+    const status = h("span.muted", { role: "status" });
+    const turnButton = (label, step) =>
+      h("button", { type: "button", onclick: () => show(state.page + step) }, label);
+    const [previous, next] = [turnButton("Previous", -1), turnButton("Next", 1)];
+    const body = h("div.scroll", { role: "region", "aria-label": table.name || "Rows", tabindex: 0 });
+    let timer;
+    filter.addEventListener("input", () => {
+      clearTimeout(timer);
+      timer = setTimeout(choose, 150);
+    });
+
+    /** Goes through all rows for those that the filter keeps. A later call ends an earlier one. */
+    async function choose() {
+      const [turn, wanted] = [++state.turn, filter.value.trim().toLowerCase()];
+      let chosen = null;
+      if (wanted || onlyDeleted.checked || state.sort) {
+        chosen = [];
+        for await (const [rows, first] of partsOf(table)) {
+          if (turn !== state.turn) return;
+          status.textContent = `Reading row ${number(first + 1)} of ${number(table.count)}…`;
+          for (const row of rows) {
+            if ((!onlyDeleted.checked || row[1]) && (!wanted || holds(row, wanted))) chosen.push(row);
+          }
+        }
+        if (state.sort) chosen = sorted(chosen, state.sort);
+      }
+      state.chosen = chosen;
+      await show(0);
+    }
+
+    async function show(page, opened) {
+      const [turn, from] = [++state.turn, page * pageSize];
+      const rows = state.chosen?.slice(from, from + pageSize) ?? [];
+      if (!state.chosen) {
+        for await (const [part, first] of partsOf(table, from, from + pageSize)) {
+          rows.push(...part.slice(Math.max(from - first, 0), from + pageSize - first));
+        }
+      }
+      if (turn !== state.turn) return;
+      const total = state.chosen?.length ?? table.count;
+      state.page = page;
+      previous.hidden = next.hidden = total <= pageSize;
+      previous.disabled = page === 0;
+      next.disabled = from + pageSize >= total;
+      const range = total > pageSize ? `${number(from + 1)}–${number(from + rows.length)} of ` : "";
+      status.textContent = `${range}${counted(total, noun)}${total < table.count ? `, filtered from ${number(table.count)}` : ""}`;
+      columns = options.columns ?? columnsOf(rows, table, columns);
+      const hasRest = !options.columns && rows.some((row) => rest(row).length);
+      const lines = rows.map((row) => line(row, hasRest));
+      const focused = [...body.querySelectorAll("th button")].indexOf(document.activeElement);
+      body.replaceChildren(h("table", {}, h("thead", {}, heading(hasRest)), h("tbody", {}, lines)));
+      body.querySelectorAll("th button")[focused]?.focus();
+      const target = lines[opened ?? (options.filter && rows.length === 1 ? 0 : -1)]?.querySelector("button");
+      target?.click();
+      target?.focus();
+    }
+
+    const rest = (row) => row[2].filter((_, index) => !columns.includes(row[2][index - (index % 2)]));
+
+    function heading(hasRest) {
+      const cell = (column, label) => {
+        const direction = state.sort?.column === column ? state.sort.direction : 0;
+        const sort = () => {
+          state.sort = direction < 0 ? null : { column, direction: direction ? -1 : 1 };
+          choose();
+        };
+        return h(
+          "th",
+          { scope: "col", "aria-sort": ["descending", null, "ascending"][direction + 1] },
+          h("button.sort", { type: "button", onclick: sort }, label),
+          typeof column === "string" && column !== "" && options.markButton?.([column]),
+        );
+      };
+      const own = columns.map((column) => cell(column, column === "" ? "text" : column));
+      return h(
+        "tr",
+        {},
+        cell(placeColumn, options.placeTitle ?? "place"),
+        own,
+        hasRest && h("th", { scope: "col" }, columns.length ? "other values" : "values"),
+      );
+    }
+
+    function cell(entry) {
+      if (!entry) return h("td");
+      const own = typeof entry.key === "string" && entry.key !== "" ? [...names, entry.key] : names;
+      if (!entry.scalars.length) return nested(entry.members, own);
+      return h("td", {}, h("div.cell", {}, scalar(entry.scalars[0], own, findings, 400)));
+    }
+
+    /** A nested value is one line here. It says so if a finding lies deeper in it than that line shows. */
+    function nested(members, own) {
+      const keys = entries(members);
+      const inside = findings.find(
+        ({ names, severity, isColumn, values }) =>
+          severity !== "info" &&
+          own.every((name, index) => names[index] === name) &&
+          (keys.has(names[own.length]) || keys.has(0)) &&
+          (isColumn || values.some((value) => textOf(members).includes(value))),
+      );
+      const text = preview(members);
+      return h(
+        "td",
+        {},
+        h(
+          "div.cell",
+          {},
+          inside ? h(`mark.${inside.severity}`, { title: inside.title }, text) : h("span.preview", {}, text),
+        ),
+      );
+    }
+
+    function line(row, hasRest) {
+      const [place, isDeleted, members] = row;
+      const byKey = entries(members);
+      const label = options.columns && !options.link ? "Open" : place || "Open";
+      const start = options.link
+        ? h("a", { href: options.link(row) }, place)
+        : h("button.unfold", { type: "button", "aria-expanded": "false", onclick: () => unfold() }, label);
+      const element = h(
+        isDeleted ? "tr.deleted" : "tr",
+        {},
+        h("td.place", {}, start, isDeleted ? h("span.badge.medium", {}, "deleted") : null),
+        columns.map((column) => cell(byKey.get(column))),
+        hasRest && nested(rest(row), names),
+      );
+      function unfold() {
+        const isOpen = start.getAttribute("aria-expanded") === "true";
+        start.setAttribute("aria-expanded", String(!isOpen));
+        if (isOpen) return element.nextSibling.remove();
+        const content = tree(members, {
+          findings,
+          names,
+          steps: [],
+          open: 2,
+          markButton: options.markButton,
+        });
+        element.after(h("tr.details", {}, h("td", { colspan: element.children.length }, content)));
+      }
+      return element;
+    }
+
+    if (filter.value) choose();
+    else show(state.page, options.row == null ? undefined : options.row % pageSize);
+    const deleted =
+      table.deleted > 0 && h("label", {}, onlyDeleted, ` Only the ${number(table.deleted)} deleted`);
+    const toolbar = h("div.toolbar", {}, filter, deleted, status, previous, next);
+    return h(table.layout === "lines" ? "div.grid.lines" : "div.grid", {}, toolbar, body);
+  }
+
+  Object.assign(residue, { grid, holds });
+})();

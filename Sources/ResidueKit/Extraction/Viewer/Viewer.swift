@@ -1,0 +1,141 @@
+import ResidueFormats
+import ResidueModel
+import ResiduePlatform
+
+/// Gathers what `index.html` and `timeline.csv` show.
+///
+/// Call ``begin(_:)``, ``add(_:)`` for each value and ``end(damage:)`` for each file in turn, and then ``finish(for:report:)``.
+final class Viewer {
+  /// What the viewer says of a file, besides its content.
+  struct File {
+    let app: String?
+    let path: String
+    var store: StoreKind = .file
+    var size: Int?
+    var modified: Int?
+    var isInBundle: Bool = false
+    var findings: [Value] = []
+  }
+
+  private let root: OutputFolder
+  private let folder: OutputFolder
+  private let store: ViewerStore
+  private let gallery: Gallery
+  private var timeline: Timeline = .init()
+  /// The files that have ended, each with its entry in the catalogue.
+  private var files: [(origin: Timeline.Origin, entry: Value)] = []
+  private var current: (file: File, tables: FileTables)?
+  private var pictures: (shown: [Value], leftOut: Int) = ([], 0)
+  private var failure: UsageError?
+
+  init(in root: OutputFolder) throws(UsageError) {
+    self.root = root
+    folder = try root.folder(root.addFolder("viewer"))
+    store = ViewerStore(in: folder)
+    gallery = Gallery(in: folder)
+  }
+
+  func begin(_ file: File) {
+    let isOneTree = file.store == .preferences || file.store == .savedState
+    current = (file, FileTables(file: files.count, isOneTree: isOneTree, store: store))
+    pictures = ([], 0)
+  }
+
+  func add(_ leaf: Walker.Leaf) {
+    if leaf.isStoredForm, case .data(let picture) = leaf.value {
+      // The caller adds a file that is a picture.
+      guard leaf.source != nil || !leaf.keyPath.isEmpty else { return }
+      add(picture: picture, at: Place(leaf.label + leaf.keyPath).printed)
+    }
+    // The strings in a picture's bytes are noise.
+    guard current?.file.store != .picture || !leaf.keyPath.isEmpty else { return }
+    current?.tables.add(leaf)
+  }
+
+  func add(_ record: Record) { current?.tables.add(record) }
+
+  func add(picture: Bytes, at place: String = "") {
+    guard let file = current?.file, !file.isInBundle else { return }
+    do {
+      let path = gallery.hasRoom(for: file.app) ? try gallery.add(picture, of: file.app) : nil
+      if let path { add(pictureFile: path, at: place) } else { pictures.leftOut += 1 }
+    } catch {
+      failure = failure ?? error
+    }
+  }
+
+  /// `path` is that of a picture in the output folder.
+  func add(pictureFile path: String, at place: String = "") {
+    pictures.shown.append(.object(["file": .string(path), "place": .string(place)]))
+  }
+
+  func end(damage: [String] = []) throws(UsageError) {
+    if let failure { throw failure }
+    guard let (file, tables) = current else { return }
+    let entry = Value.object([
+      "number": .integer(Int64(files.count)), "path": .string(file.path), "store": .string(file.store.id),
+      "storeTitle": .string(file.isInBundle ? "App bundle" : file.store.title),
+      "size": file.size.map { .integer(Int64($0)) },
+      "modified": file.modified.flatMap(Timestamp.iso8601).map(Value.string),
+      "damage": .list(damage.map(Value.string)),
+      "tables": .list(try tables.finish()), "findings": .list(file.findings),
+      "pictures": .list(pictures.shown),
+      "picturesLeftOut": .integer(Int64(pictures.leftOut)),
+    ])
+    // The dates in an app's bundle are those of its build.
+    if !file.isInBundle { tables.events.forEach { timeline.add($0) } }
+    files.append(((file.app, file.path), entry))
+    current = nil
+  }
+
+  /// Returns how many files were written.
+  func finish(for scan: Scan, report: Report) throws -> Int {
+    let events = timeline.events
+    try Timeline.write(events, to: root.addFile("timeline", suffix: ".csv")) { files[$0.file].origin }
+    let eventsByApp = Dictionary(grouping: events) { files[$0.link.file].origin.app }
+    let filesByApp = Dictionary(grouping: files, by: \.origin.app)
+    let apps = try files.map(\.origin.app).uniqued().map { id in
+      try entry(
+        ofApp: id, described: report.apps.first { $0.id == id }, files: filesByApp[id]?.map(\.entry) ?? [],
+        events: eventsByApp[id] ?? [])
+    }
+    try store.finish()
+    let index = Value.object([
+      "source": .string(report.sources.first?.name ?? ""), "apps": .list(apps),
+      "kinds": ViewerPage.kinds(among: scan.allRules),
+      "settings": try ViewerPage.settings(in: scan.configuration),
+    ])
+    try ViewerPage.write(index: index, to: root, scriptsTo: folder)
+    return 1 + ViewerPage.fileCount + store.scriptCount + gallery.fileCount
+  }
+
+  private func entry(ofApp id: String?, described app: App?, files entries: [Value], events: [TimelineEvent])
+    throws -> Value
+  {
+    let table = ViewerTable(.records)
+    for event in events {
+      let values: [(String, Value)] = [
+        ("what", .string(event.name)), ("record", .text(event.message)),
+        ("file", .string(files[event.link.file].origin.path)),
+      ]
+      let cells = values.map { ViewerRow.Cell(path: [.part($0)], value: $1) }
+      try table.add(
+        ViewerRow(
+          place: Timestamp.iso8601(event.time).map { $0.dropLast().replacing("T", with: " ") }.map(
+            String.init) ?? "", isDeleted: false, cells: cells, link: event.link), to: store)
+    }
+    let open = entries.flatMap { $0["findings"]?.items ?? [] }.filter {
+      $0["accepted"] == nil && $0["severity"]?.string != "info"
+    }
+    func count(_ findings: [Value]) -> Value {
+      .integer(Int64(Set(findings.map { $0["fingerprint"]?.string }).count))
+    }
+    return .object([
+      "id": id.map(Value.string), "name": app?.name.map(Value.string),
+      "fileCount": .integer(Int64(entries.count)),
+      "findings": count(open), "reviews": count(open.filter { $0["review"]?.bool == true }),
+      "isApples": .bool(id.map(App.isApples) ?? true), "timeline": try table.finish(in: store),
+      "files": .list(try store.add(part: Value.list(entries).json())),
+    ])
+  }
+}

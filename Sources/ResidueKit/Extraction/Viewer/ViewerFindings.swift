@@ -1,0 +1,50 @@
+import ResidueModel
+
+/// The scan's findings by file, with the values and columns that the viewer highlights.
+struct ViewerFindings {
+  private static let mostValues: Int = 200
+
+  let report: Report
+  private var byFile: [FileID: [(finding: Finding, matches: [Match])]] = [:]
+
+  init(scan: Scan, plan: WorkPlan, results: BatchResult) {
+    var builder = ReportBuilder(scan: scan, plan: plan, results: results)
+    var placed: [String: [FileID: [Match]]] = [:]
+    builder.didPlace = { fingerprint, file, match in
+      guard placed[fingerprint]?[file]?.count ?? 0 < Self.mostValues else { return }
+      placed[fingerprint, default: [:]][file, default: []].append(match)
+    }
+    report = builder.report(startedAt: Timestamp.now)
+    for finding in report.findings {
+      // Nameless containers share fingerprints.
+      for (file, matches) in placed[finding.fingerprint] ?? [:]
+      where finding.outsideContainer == true
+        || plan.container(of: file).map({
+          builder.printer.appID(plan.evidence.containers[$0].id).wrappedValue
+        }) == finding.app
+        || !report.apps.contains(where: { $0.id == finding.app && !$0.identified })
+      {
+        byFile[file, default: []].append((finding, matches))
+      }
+    }
+  }
+
+  /// The entries of a file's findings in the catalogue, worst first.
+  func entries(for file: FileID) -> [Value] {
+    (byFile[file] ?? []).map { finding, matches in
+      let values = matches.map(\.value).filter { $0.isUTF8 && !$0.isEmpty && $0.count <= 4096 }.uniqued()
+      return .object([
+        "fingerprint": .string(finding.fingerprint), "app": finding.app.map(Value.string),
+        "rule": .string(finding.rule),
+        "title": .string(finding.title), "severity": .string(finding.severity.rawValue),
+        "review": .bool(finding.needsReview),
+        "accepted": finding.accepted.map { .string($0.reason) }, "note": finding.note.map(Value.string),
+        "detail": finding.occurrences[0].detail.map(Value.string),
+        "count": .integer(Int64(finding.distinctValues)),
+        "place": .string(Place(matches[0].label + matches[0].keyPath).printed),
+        "names": (Array(matches[0].label.table ?? []) + matches[0].keyPath).names,
+        "isColumn": .bool(matches[0].column != nil), "values": .list(values.map(Value.text)),
+      ])
+    }
+  }
+}
