@@ -8,8 +8,9 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from command import CANARIES, SAMPLES, container, load, residue
 from playwright.sync_api import Browser, Locator, Page, expect
+
+from command import CANARIES, SAMPLES, container, load, residue
 
 APP = "com.example.clinic"
 MARKUP = '</script><img src=x onerror="alert(1)">'
@@ -26,7 +27,9 @@ def viewer(browser: Browser) -> Iterator[Page]:
     page.on("console", lambda message: problems.append(message.text))
     page.on("pageerror", lambda error: problems.append(error.message))
     page.on("dialog", lambda dialog: problems.append(dialog.message))
-    page.on("request", lambda request: None if request.url.startswith("file:") else problems.append(request.url))
+    page.on(
+        "request", lambda request: None if request.url.startswith("file:") else problems.append(request.url)
+    )
     yield page
     context.close()
     assert not problems
@@ -37,7 +40,9 @@ def folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
     """Holds the evidence in `app`, a configuration, and the viewer in `out`."""
     root = tmp_path_factory.mktemp("viewer")
     preferences = plistlib.dumps({"access_token": TOKEN, "layout": {MARKUP: MARKUP}, "userPIN": "482913"})
-    container(root / "app", APP, {f"Library/Preferences/{APP}.plist": preferences, "Documents/blob.bin": bytes(9)})
+    container(
+        root / "app", APP, {f"Library/Preferences/{APP}.plist": preferences, "Documents/blob.bin": bytes(9)}
+    )
     with closing(sqlite3.connect(root / "app/Documents/a.sqlite")) as database:
         database.execute("CREATE TABLE t1(id INTEGER PRIMARY KEY, c1, c2, ZDATE)")
         rows = [(n, n * 7 % ROWS, f"k{n}-zq", 799953595 + n) for n in range(1, ROWS + 1)]
@@ -54,7 +59,7 @@ def link(page: Page, name: str) -> Locator:
 
 def open_database(page: Page, folder: Path) -> Locator:
     page.goto((folder / "out/index.html").as_uri())
-    link(page, "Databases").click()
+    link(page, "SQLite").click()
     return page.locator("tbody tr")
 
 
@@ -112,7 +117,9 @@ def test_the_next_scan_follows_the_saved_decisions(viewer: Page, folder: Path, t
     open_database(viewer, folder)
     decide(viewer.get_by_role("button", name="Mark t1 › * › c2"), "personal.health", "Clinic codes")
     link(viewer, APP).click()
-    decide(viewer.locator("li", has_text="access_token").get_by_role("button"), "critical", "Opens the admin API")
+    decide(
+        viewer.locator("li", has_text="access_token").get_by_role("button"), "critical", "Opens the admin API"
+    )
     decide(viewer.locator("li", has_text="userPIN").get_by_role("button"), "harmless", "A demo PIN")
     with viewer.expect_download() as download:
         viewer.get_by_role("button", name="Save residue.json").click()
@@ -123,7 +130,10 @@ def test_the_next_scan_follows_the_saved_decisions(viewer: Page, folder: Path, t
     residue("scan", folder / "app", "--config", tmp_path / "residue.json", "--json", tmp_path / "r.json")
     report = load(tmp_path / "r.json")
     found = {finding["rule"]: finding for finding in report["findings"]}
-    assert (found["personal.health"]["distinctValues"], found["personal.health"]["note"]) == (ROWS, "Clinic codes")
+    assert (found["personal.health"]["distinctValues"], found["personal.health"]["note"]) == (
+        ROWS,
+        "Clinic codes",
+    )
     assert found["token.access"]["severity"] == "critical"
     assert found["password.pin"]["accepted"]["falseAlarm"]
     assert "stale" not in json.dumps(report["notes"])

@@ -9,7 +9,7 @@ struct CrashReportCarver: Carver {
       place: "a crash report",
       fix:
         "A crash report keeps the message of fatalError, precondition and try!, an exception's reason, and the "
-        + "names of queues and threads, and users share these reports. Keep the value out of all of them.",
+        + "names of queues and threads, and users share these reports. Keep the value out of error messages and the names of queues and threads.",
       references: StoreKind.log.advice.references))
 
   let descriptor: CarverDescriptor = .init(

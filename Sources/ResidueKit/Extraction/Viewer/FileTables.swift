@@ -22,6 +22,8 @@ final class FileTables {
   private var tables: [ViewerTable] = []
   private var positions: [TableKey: Int] = [:]
   private var current: (row: ViewerRow, table: Int, record: Int?)?
+  /// The way to the last URL or picture in the current row.
+  private var storedForm: ArraySlice<Step>?
   /// Whether each name that has come so far may be that of a time.
   private var timeNames: [String: Bool] = [:]
   private(set) var events: [TimelineEvent] = []
@@ -49,8 +51,9 @@ final class FileTables {
         record: leaf.record)
       if key.layout != .list, let record = leaf.source { addUnwalkedValues(of: record) }
     }
-    // A URL comes once as it is stored, and again if the walk could not take it apart.
-    if let last = current?.row.cells.last, last.path == path, last.value == leaf.value { return }
+    // A URL comes as it is stored, and then again as far as the walk could not take it apart.
+    if let storedForm, storedForm == path, !leaf.isStoredForm, leaf.value.bytes != nil { return }
+    if leaf.isStoredForm { storedForm = path }
     let time = StoredTime.seconds(of: leaf.value, isNamed: isTimeName(leaf.name))
     current?.row.cells.append(ViewerRow.Cell(path: path, value: leaf.value, time: time))
   }
@@ -155,6 +158,7 @@ final class FileTables {
   private func begin(_ row: ViewerRow, in table: Int, record: Int?) {
     endRow()
     current = (row, table, record)
+    storedForm = nil
   }
 
   private func endRow() {

@@ -91,7 +91,12 @@ struct ViewerRow {
     let messages = Dictionary(grouping: cells, by: group).compactMapValues { cells in
       cells.contains { $0.time != nil } ? Self.message(of: cells) : nil
     }
-    return cells.compactMap { cell in
+    // A message that was written, sent and received in one second is one event.
+    var times: [ArraySlice<Step>: Set<Int>] = [:]
+    let distinct = cells.filter { cell in
+      cell.time.map { times[group(of: cell), default: []].insert($0).inserted } == true
+    }
+    return distinct.compactMap { cell in
       cell.time.map { time in
         let steps =
           table + (place.isEmpty ? [] : [Step(place.hasPrefix("[") ? .index : .part, place)]) + cell.path

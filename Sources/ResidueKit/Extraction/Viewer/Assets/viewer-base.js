@@ -5,7 +5,7 @@ globalThis.residue = (() => {
   function h(tag, properties = {}, ...children) {
     const [name, ...classes] = tag.split(".");
     const element = document.createElement(name);
-    element.classList.add(...classes);
+    if (classes.length) element.classList.add(...classes);
     for (const [key, value] of Object.entries(properties)) {
       if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
       else if (value === true) element.setAttribute(key, "");

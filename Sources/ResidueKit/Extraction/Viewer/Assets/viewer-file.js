@@ -37,7 +37,7 @@
   /** A list of findings that follows the tester's decisions. Each item is a finding with its file. */
   function findingList(app, items, withPaths) {
     const list = h("ul.findings");
-    const shown = { count: withPaths ? 200 : 5 };
+    const shown = { count: withPaths ? 200 : 3 };
     const item = ({ finding, file }) => {
       const now = decisions.decided(finding);
       const href = route({ app: app.number, file: file.number, finding: file.findings.indexOf(finding) });
@@ -157,6 +157,12 @@
     return grid(table, { ...common, noun: table.layout === "lines" ? "line" : "row" });
   }
 
+  /** The text that narrows a table to a finding: its request, or its value if it has only one. */
+  function filterFor(finding, file, table) {
+    if (isRequests(file, table)) return finding.place.split(" › ")[0].replace(/^[A-Z]+ /, "");
+    return !finding.isColumn && finding.values.length === 1 ? finding.values[0].slice(0, 80) : undefined;
+  }
+
   /** `place` may choose a `table` and a `row`, or a `finding`. `searched` is the text of the search that led here. */
   async function filePage(app, file, place, searched) {
     const finding = file.findings[place.finding];
@@ -165,10 +171,11 @@
       .sort((a, b) => a[0] - b[0])
       .map(([, table]) => table);
     const table = file.tables[place.table] ?? (finding && tableOf(finding, file)) ?? tables[0];
-    const filter =
-      finding && !finding.isColumn && finding.values.length === 1
-        ? finding.values[0].slice(0, 80)
-        : undefined;
+    const filter = finding && table && filterFor(finding, file, table);
+    // With several tables, each shows its own findings, and the first also those that lie in none.
+    const listed = file.findings
+      .filter((own) => (tableOf(own, file) ?? tables[0]) === table)
+      .sort((a, b) => (b === finding) - (a === finding) || b.review - a.review);
     const tab = (own) => {
       const href = route({ app: app.number, file: file.number, table: file.tables.indexOf(own) });
       return h(
@@ -190,15 +197,15 @@
       h("h1.path", {}, file.path),
       h("p.muted", {}, facts.filter(Boolean).join(" · ")),
       file.damage.map((reason) => h("p.warning", {}, `Not read in full: ${reason}.`)),
-      file.findings.length > 0 &&
-        findingList(
-          app,
-          file.findings.map((own) => ({ finding: own, file })),
-          false,
-        ),
       isEmpty &&
         h("p", {}, file.size === 0 ? "The file is empty." : "Nothing in this file could be decoded."),
       tables.length > 1 && h("nav.tabs", { "aria-label": "Tables" }, tables.map(tab)),
+      listed.length > 0 &&
+        findingList(
+          app,
+          listed.map((own) => ({ finding: own, file })),
+          false,
+        ),
       table && (await tableView(app, file, table, options)),
       file.pictures.length > 0 &&
         gallery(

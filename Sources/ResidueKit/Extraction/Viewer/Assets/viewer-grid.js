@@ -1,8 +1,9 @@
 // A table with pages, sorting and a filter. It loads only the rows of the page in view until one of those is used.
 // A row is `[place, isDeleted, members]`. A row of the timeline or of a search has a link as its fourth part.
 (() => {
-  const { h, number, counted, partsOf, entries, textOf, preview, scalar, tree, pruned } = residue;
+  const { h, number, counted, partsOf, entries, textOf, preview, scalar, tree, pruned, findingIn } = residue;
   const pageSize = 100;
+  const mostInView = 8;
   const placeColumn = Symbol("place");
   const collator = new Intl.Collator("en", { numeric: true });
 
@@ -52,6 +53,23 @@
     if (table.layout === "table" || table.rows) return [...uses.keys()];
     const least = table.layout === "records" ? Math.max(rows.length / 3, 2) : rows.length / 3;
     return [...uses.keys()].filter((key) => key === "" || uses.get(key) >= least);
+  }
+
+  /** A wide table starts with the columns that have findings, then those with times and texts, and ends with numbers. */
+  function tellingFirst(columns, rows, names, findings) {
+    const cells = rows.map((row) => entries(row[2]));
+    const rank = (column) => {
+      const way = [...names, column];
+      if (findings.some((finding) => way.every((name, index) => finding.names[index] === name))) return 0;
+      const values = cells.flatMap((own) => own.get(column)?.scalars ?? []);
+      return values.some((value) => value?.time)
+        ? 1
+        : values.some((value) => typeof value !== "number")
+          ? 2
+          : 3;
+    };
+    const ranks = new Map(columns.map((column) => [column, rank(column)]));
+    return columns.toSorted((a, b) => ranks.get(a) - ranks.get(b));
   }
 
   /**
@@ -117,7 +135,9 @@
       next.disabled = from + pageSize >= total;
       const range = total > pageSize ? `${number(from + 1)}–${number(from + rows.length)} of ` : "";
       status.textContent = `${range}${counted(total, noun)}${total < table.count ? `, filtered from ${number(table.count)}` : ""}`;
+      const isFirst = !columns.length;
       columns = options.columns ?? columnsOf(rows, table, columns);
+      if (isFirst && columns.length > mostInView) columns = tellingFirst(columns, rows, names, findings);
       const hasRest = !options.columns && rows.some((row) => rest(row).length);
       const lines = rows.map((row) => line(row, hasRest));
       const focused = [...body.querySelectorAll("th button")].indexOf(document.activeElement);
@@ -161,16 +181,9 @@
       return h("td", {}, h("div.cell", {}, scalar(entry.scalars[0], own, findings, 400)));
     }
 
-    /** A nested value is one line here. It says so if a finding lies deeper in it than that line shows. */
+    /** A nested value is one line here. It is highlighted if a finding lies anywhere in it. */
     function nested(members, own) {
-      const keys = entries(members);
-      const inside = findings.find(
-        ({ names, severity, isColumn, values }) =>
-          severity !== "info" &&
-          own.every((name, index) => names[index] === name) &&
-          (keys.has(names[own.length]) || keys.has(0)) &&
-          (isColumn || values.some((value) => textOf(members).includes(value))),
-      );
+      const inside = findingIn(members, own, findings);
       const text = preview(members);
       return h(
         "td",
@@ -186,6 +199,7 @@
     function line(row, hasRest) {
       const [place, isDeleted, members] = row;
       const byKey = entries(members);
+      const found = options.columns && findingIn(members, names, findings);
       const label = options.columns && !options.link ? "Open" : place || "Open";
       const start = options.link
         ? h("a", { href: options.link(row) }, place)
@@ -193,7 +207,15 @@
       const element = h(
         isDeleted ? "tr.deleted" : "tr",
         {},
-        h("td.place", {}, start, isDeleted ? h("span.badge.medium", {}, "deleted") : null),
+        h(
+          "td.place",
+          {},
+          start,
+          options.columns &&
+            found &&
+            h(`span.badge.${found.severity}`, { title: found.title }, found.severity),
+          isDeleted ? h("span.badge.medium", {}, "deleted") : null,
+        ),
         columns.map((column) => cell(byKey.get(column))),
         hasRest && nested(rest(row), names),
       );

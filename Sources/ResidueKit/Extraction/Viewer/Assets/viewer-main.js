@@ -63,9 +63,9 @@
         h(
           "a.app",
           { href: route({ app: app.number }), "aria-current": app === current && "true" },
-          h("span", {}, app.label),
+          h("span", { title: app.id }, app.label),
           app.reviews > 0 &&
-            h("span.badge.review", { title: "Findings that need review" }, `${app.reviews} to review`),
+            h("span.badge.review", { title: "Findings that need review" }, `${app.reviews} ?`),
           app.findings > app.reviews &&
             h("span.badge.high", { title: "Findings" }, app.findings - app.reviews),
         ),

@@ -47,6 +47,27 @@
         finding.names.every((name, index) => name === "*" || name === names[index]),
     );
 
+  /** The worst finding that a nested value holds. `names` lead to that value. */
+  function findingIn(members, names, findings) {
+    const reaches = (value, way, finding) => {
+      if (!Array.isArray(value)) {
+        const text = textOf(value);
+        return !way.length && (finding.isColumn || finding.values.some((found) => text.includes(found)));
+      }
+      return value.some((key, index) => {
+        if (index % 2) return false;
+        if (typeof key === "number") return reaches(value[index + 1], way, finding);
+        return (way[0] === key || way[0] === "*") && reaches(value[index + 1], way.slice(1), finding);
+      });
+    };
+    return findings.find(
+      (finding) =>
+        finding.severity !== "info" &&
+        names.every((name, index) => finding.names[index] === name) &&
+        reaches(members, finding.names.slice(names.length), finding),
+    );
+  }
+
   const marked = (text, finding) => h(`mark.${finding.severity}`, { title: finding.title }, text);
 
   /** Highlights found values in a text. A short one counts only as the whole text, at its finding's own key. */
@@ -118,6 +139,10 @@
   function tree(members, context) {
     const list = h("ul.tree");
     const all = [...entries(members).values()];
+    // A property list keeps its keys in no order.
+    if (all.length > 20 && all.every(({ key }) => typeof key === "string") && !context.steps.length) {
+      all.sort((a, b) => a.key.localeCompare(b.key, "en", { numeric: true }));
+    }
     const showFrom = (start) => {
       list.append(...all.slice(start, start + mostChildren).map((entry) => branch(entry, context)));
       if (start + mostChildren >= all.length) return;
@@ -142,9 +167,7 @@
     if (!members.length) {
       return h("li.leaf", {}, label, h("div", {}, values), steps.length > 0 && context.markButton?.(steps));
     }
-    const leadsToFinding = context.findings.some(
-      (finding) => finding.severity !== "info" && names.every((name, index) => finding.names[index] === name),
-    );
+    const leadsToFinding = findingIn(members, names, context.findings) != null;
     const details = h(
       "details",
       {},
@@ -176,5 +199,5 @@
     return kept;
   }
 
-  Object.assign(residue, { entries, textOf, preview, findingsAt, scalar, tree, pruned, readable });
+  Object.assign(residue, { entries, textOf, preview, findingsAt, findingIn, scalar, tree, pruned, readable });
 })();
