@@ -80,7 +80,7 @@ def test_issues_lead_and_reach_their_findings(page: Page, sample: Output) -> Non
     expect(page.locator(".finding")).to_have_count(len(issues[2]["findings"]))
     page.get_by_text("Expand all").click()
     expect(page.locator("#list .excerpt").first).to_contain_text("‹redacted›")
-    expect(page.locator("body")).not_to_contain_text("residue show")
+    expect(page.locator("#list")).not_to_contain_text("residue show")
 
 
 def test_a_shared_value_leads_to_its_other_places(page: Page, tmp_path: Path) -> None:
@@ -115,7 +115,7 @@ def test_print_has_every_finding(page: Page, sample: Output) -> None:
     page.goto(sample.url)
     page.fill("[name=search]", "matches nothing at all")
     page.evaluate(
-        "addEventListener('beforeprint', () => window.printed = document.querySelectorAll('.body').length)"
+        "addEventListener('beforeprint', () => window.printed = document.querySelectorAll('.line').length)"
     )
     page.pdf()
     assert page.evaluate("window.printed") == len(sample.json["findings"])
@@ -168,5 +168,6 @@ def test_twenty_thousand_findings(page: Page, tmp_path: Path) -> None:
     anchor = "#f-" + findings[-1]["fingerprint"]
     page.goto(report.url + anchor)
     expect(page.locator(f"{anchor} .body")).to_be_in_viewport()
-    printed = "dispatchEvent(new Event('beforeprint')), document.querySelectorAll('.body, .line').length"
-    assert page.evaluate(printed) == 20_000
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    printed = page.locator(".line").count()
+    expect(page.locator(".lines .muted")).to_contain_text(f"{20_000 - printed:,} more")

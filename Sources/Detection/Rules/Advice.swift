@@ -1,6 +1,8 @@
 /// Why a kind of value matters and what to do about it, shared by the rules for that kind.
 package struct Advice: Sendable {
   package let why: String
+  /// An issue quotes only the first instruction, so that sentence should make sense alone. It speaks to the app's
+  /// developer, never to the tester.
   package let fix: String
   package let references: [String]
 
@@ -24,7 +26,7 @@ package struct Advice: Sendable {
 
   static let pin: Advice = .init(
     why: "Anyone who reads the PIN can unlock the app. Hashing does not help: there are too few PINs.",
-    fix: "Do not store the PIN. Have the server check it, or guard a Keychain item with SecAccessControl "
+    fix: "Do not store the PIN: have the server check it, or guard a Keychain item with SecAccessControl "
       + "(.applicationPassword or .biometryCurrentSet).",
     references: ["CWE-256"])
 
@@ -49,18 +51,18 @@ package struct Advice: Sendable {
 
   static let serverKey: Advice = .init(
     why: "A server key acts for your account with the provider. Whoever takes it from one device can use it.",
-    fix: "Revoke the key now. Call the provider from your server, and give the app only short-lived tokens "
+    fix: "Revoke the key now, and call the provider from your server. Give the app only short-lived tokens "
       + "scoped to one user.",
     references: ["MASVS-CRYPTO-2", "MASWE-0004", "MASTG-TEST-0213", "MASTG-TEST-0214", "CWE-798"])
 
   static let clientKey: Advice = .init(
     why: "Client keys are meant to ship in apps, and are a risk only if they are not restricted.",
-    fix: "Check in the provider's console that the key is limited to your bundle id and the APIs you use.")
+    fix: "Restrict the key to your bundle id and the APIs you use, in the provider's console.")
 
   static let cipherKey: Advice = .init(
     why: "Data encrypted or signed with a key that lies beside it is not protected.",
     fix: "Generate the key on the device and keep it in the Keychain, or in the Secure Enclave "
-      + "(kSecAttrTokenIDSecureEnclave). Replace this one.",
+      + "(kSecAttrTokenIDSecureEnclave), and replace the one that was on disk.",
     references: keyReferences)
 
   static let bankAccount: Advice = .init(

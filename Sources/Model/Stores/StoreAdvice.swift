@@ -7,7 +7,8 @@ public struct StoreAdvice: Sendable {
 
   /// Completes a finding's title: "Password in …".
   public let place: String
-  /// What an iOS developer should change. It stands before the rule's own fix.
+  /// What an iOS developer should change. It stands before the rule's own fix. An issue quotes only its first
+  /// instruction, such as "Set urlCache = nil.", so that sentence should make sense alone.
   public let fix: String?
   /// What removes deleted data from this kind of store.
   public let remnantFix: String
@@ -37,6 +38,6 @@ public struct StoreAdvice: Sendable {
   package static let fullText: (format: String, fix: String) = (
     "fts",
     "A full-text index keeps the words of deleted rows, through secure_delete and VACUUM. Keep the value out "
-      + "of it, or after deleting run INSERT INTO t(t) VALUES('optimize') on its table, and then VACUUM."
+      + "of the full-text index, or after deleting run INSERT INTO t(t) VALUES('optimize') on its table, and then VACUUM."
   )
 }

@@ -15,15 +15,15 @@ extension StoreKind {
       fix: "URLSession writes requests and responses to Cache.db by default. Use "
         + "URLSessionConfiguration.ephemeral or set urlCache = nil, and have the server send "
         + "Cache-Control: no-store.",
-      remnantFix: "removeAllCachedResponses() leaves evicted requests on disk. Stop caching them, and delete "
-        + "Cache.db, its -wal and fsCachedData once in an update.", references: cacheReferences))
+      remnantFix: "removeAllCachedResponses() leaves evicted requests on disk. Delete Cache.db, its -wal and "
+        + "fsCachedData once in an update, and stop caching those requests.", references: cacheReferences))
 
   package static let preferences: StoreKind = .init(
     id: "preferences", title: "Preferences", home: .library, traits: [.isOnePerApp, .isOneFile],
     advice: StoreAdvice(
       place: "preferences",
-      fix: "UserDefaults is a plain file that goes into backups. Remove the key with removeObject(forKey:) "
-        + "when you move the value."))
+      fix: "UserDefaults is a plain file that goes into backups. Move the value out of UserDefaults, and "
+        + "delete its key with removeObject(forKey:)."))
 
   package static let pasteboard: StoreKind = .init(
     id: "pasteboard", title: "Pasteboard", home: .device,
@@ -38,7 +38,7 @@ extension StoreKind {
     id: "keyboard", title: "Keyboard", home: .device,
     advice: StoreAdvice(
       place: "the keyboard cache",
-      fix: "The keyboard learned what was typed. Set isSecureTextEntry = true (SecureField), or "
+      fix: "The keyboard learned what was typed. Set the field's isSecureTextEntry = true (SecureField), or "
         + "autocorrectionType = .no and spellCheckingType = .no.",
       references: [
         "MASVS-PLATFORM-3", "MASWE-0036", "MASTG-TEST-0313", "MASTG-TEST-0314", "CWE-200", "CWE-359",
@@ -81,8 +81,9 @@ extension StoreKind {
     id: "cookies", title: "Cookies", home: .library, traits: .isOneFile,
     advice: StoreAdvice(
       place: "the cookie store",
-      fix: "A cookie with Expires or Max-Age is written to disk. Drop those attributes, or use an ephemeral "
-        + "session or a non-persistent WKWebsiteDataStore.",
+      fix:
+        "A cookie with Expires or Max-Age is written to disk. Drop Expires and Max-Age from the cookie, or use "
+        + "an ephemeral session or a non-persistent WKWebsiteDataStore.",
       references: cacheReferences))
 
   package static let realm: StoreKind = .init(
@@ -90,7 +91,8 @@ extension StoreKind {
     advice: StoreAdvice(
       place: "a Realm",
       fix: "Set Realm.Configuration.encryptionKey to 64 random bytes kept in the Keychain.",
-      remnantFix: "Realm keeps old versions until it is compacted. Compact with shouldCompactOnLaunch or "
+      remnantFix:
+        "Realm keeps old versions until it is compacted. Compact the Realm with shouldCompactOnLaunch or "
         + "writeCopy(configuration:), or call Realm.deleteFiles(for:) on logout."))
 
   package static let sqlite: StoreKind = .init(
@@ -106,14 +108,16 @@ extension StoreKind {
       place: "a key-value store",
       fix: "This store is a plain file. Use the framework's Keychain package (expo-secure-store, "
         + "flutter_secure_storage), or the store's encryption with a key from the Keychain.",
-      remnantFix: "The store appends, so old values stay until compaction. Compact it after removing the key "
+      remnantFix:
+        "The store appends, so old values stay until compaction. Compact the store after removing the key "
         + "(Hive compact(), MMKV trim() or clearAll()), or delete its files."))
 
   package static let log: StoreKind = .init(
     id: "log", title: "Logs", home: .anywhere,
     advice: StoreAdvice(
       place: "a log",
-      fix: "NSLog, print and file loggers write what they are given. Remove the statement, or use os.Logger "
+      fix:
+        "NSLog, print and file loggers write what they are given. Remove the log statement, or use os.Logger "
         + "with privacy: .private. On a Simulator or under a debugger, even private values are written.",
       references: ["MASVS-STORAGE-2", "MASWE-0005", "MASTG-TEST-0296", "MASTG-TEST-0297", "CWE-532"]))
 

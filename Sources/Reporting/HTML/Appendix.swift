@@ -37,35 +37,12 @@ enum Appendix {
 
   static func about(_ scans: [(title: String, report: Report)]) -> PageSection {
     let cards: [Markup] = scans.map { title, report in
-      let terms: [Markup] = facts(about: report).map { "<dt>\($0)</dt><dd>\($1)</dd>" }
+      let options = report.options
+      let values = options.reveal ? "revealed" : options.partial == true ? "partly shown" : "redacted"
+      let terms: [Markup] = (report.scope + [("Values", values)]).map { "<dt>\($0)</dt><dd>\($1)</dd>" }
       return "<div class=\"card\"><h3>\(title)</h3><dl>\(each: terms)</dl></div>"
     }
     return PageSection(id: "about", title: "Scope", body: "<div class=\"columns\">\(each: cards)</div>")
-  }
-
-  private static func facts(about report: Report) -> [(String, String)] {
-    let options = report.options
-    let sources = report.sources.map { source in
-      let parts = [
-        source.name, source.kind, source.device, source.iosVersion.map { "iOS \($0)" }, source.scannedAt,
-      ]
-      return ("Source", parts.compactMap { $0 }.filter { !$0.isEmpty }.joined(separator: " · "))
-    }
-    let versions = report.apps.compactMap { app in app.version.map { "\(app.name ?? app.id) \($0)" } }
-    let facts = [
-      ("Read", "\(counted(report.coverage.files, "file")), \(byteSize(report.coverage.bytes))"),
-      ("Versions", versions.count > longestTable ? "" : versions.joined(separator: ", ")),
-      ("Apps", options.apps.isEmpty ? "all in the evidence" : options.apps.joined(separator: ", ")),
-      ("Canaries", options.canaries.isEmpty ? "none" : options.canaries.joined(separator: ", ")),
-      (
-        "Checks",
-        "\(counted(options.rules.count, "rule")), \(counted(options.carvers.count, "kind")) of artifact, OCR \(options.ocr ? "on" : "off")"
-      ),
-      ("Fails at", options.failOn.map { "\($0.rawValue) or above" } ?? "never"),
-      ("Values", options.reveal ? "revealed" : "redacted"),
-      ("Tool", "\(report.tool.name) \(report.tool.version)"),
-    ]
-    return sources + facts.filter { !$1.isEmpty }
   }
 
   private static func section(

@@ -127,7 +127,7 @@ struct FindingList {
         "trail": Self.texts($0.trail), "remarks": Self.texts(remarks(on: $0)), "value": Self.text($0.value),
       ]
     }
-    let notes = [entry.change?.reason, finding.accepted?.summary].compactMap { $0 }
+    let notes = [entry.change?.reason, finding.accepted?.summary, finding.noteRemark].compactMap { $0 }
     return [
       "anchor": .string(entry.anchor), "title": Self.text(finding.heading), "rule": Self.text(finding.rule),
       "severity": .string(finding.severity.rawValue), "status": .optional(entry.change?.status.rawValue),

@@ -3,8 +3,7 @@ import ResidueModel
 /// One page that works offline and loads nothing.
 package enum HTMLReport {
   package static func render(_ whole: Report) -> String {
-    var report = whole
-    report.findings.removeAll(where: \.isFalseAlarm)
+    let report = whole.withoutFalseAlarms
     let list = FindingList(report)
     let tiles = Severity.allCases.reversed().map { severity in
       Overview.Tile(
@@ -12,14 +11,14 @@ package enum HTMLReport {
         findings: report.findings.count { $0.severity == severity })
     }
     let overview = Overview(
-      verdict: Verdict(whole), tiles: tiles, list: list, gaps: report.coverage.gaps,
+      verdict: Verdict(report), tiles: tiles, list: list, gaps: report.coverage.gaps,
       caveats: report.caveats)
     let sections = [
       IssueList(list: list).section, Reviews(report).section(of: list),
       InventoryTable(report: report).section,
       TestResults(report, issues: list.issues).section,
       SnapshotGallery(report, list: list).section, list.section, CoverageMatrix(report).section,
-      Appendix.gaps(report.coverage.gaps), Appendix.falseAlarms(among: whole.findings),
+      Appendix.gaps(report.coverage.gaps),
       Appendix.about([("Scan", report)]),
     ]
     return page(
@@ -34,7 +33,6 @@ package enum HTMLReport {
     let policy = Markup(
       trusted: "default-src 'none'; img-src data:; style-src \(PageAsset.style.policySource); "
         + "script-src \(PageAsset.script.policySource); base-uri 'none'; form-action 'none'")
-    let date = report.sources.map(\.scannedAt).max()?.prefix(10) ?? ""
     let document: Markup = """
       <!doctype html>
       <html lang="en">
@@ -51,7 +49,8 @@ package enum HTMLReport {
       <header>
       <p class="kicker"><b>residue</b> \(kind)</p>
       <h1>\(title)</h1>
-      <p class="muted">\(report.extent)\(date.isEmpty ? "" : " · \(date)")</p>
+      <p class="muted">\(report.extentAndDate)</p>
+      \(cover(of: report))
       <nav aria-label="Sections">\(each: sections.map { "<a href=\"#\($0.id)\">\($0.title)</a>" })</nav>
       </header>
       <main>
@@ -66,6 +65,15 @@ package enum HTMLReport {
 
       """
     return document.source
+  }
+
+  /// The engagement's details and the command. With the former, the header is a page of its own on paper.
+  private static func cover(of report: Report) -> Markup? {
+    let engagement: [Markup] = (report.engagement ?? []).map { "<dt>\($0.label)</dt><dd>\($0.text)</dd>" }
+    let command: Markup? = report.command.map { "<dt>Command</dt><dd><code>\($0)</code></dd>" }
+    guard !engagement.isEmpty || command != nil else { return nil }
+    return
+      "<dl id=\"cover\"\(engagement.isEmpty ? nil : " class=\"engagement\"" as Markup)>\(each: engagement)\(command)</dl>"
   }
 
   private static func warning(about report: Report) -> Markup? {

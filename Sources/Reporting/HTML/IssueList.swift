@@ -35,7 +35,7 @@ struct IssueList {
 
   private func card(at index: Int) -> Markup {
     let issue = issues[index]
-    let (worst, count) = (issue.findings[0], issue.findings.count)
+    let count = issue.findings.count
     let references: [Markup] = issue.references.map { id in
       referenceURL(id).map { "<a href=\"\($0)\">\(id)</a>" } ?? "<span>\(id)</span>"
     }
@@ -45,17 +45,27 @@ struct IssueList {
       "If the team accepts this risk: entries for “accepted” in its residue.json", style: "policy",
       .excerpt(entries.dropLast().map { $0 + "," } + entries.suffix(1)))
     let all: Markup = "<a href=\"#findings\" data-issue=\"\(index + 1)\">All \(grouped(count)) findings</a>"
+    let details = Markup.folded(
+      "Details of the impact and the fix", style: "advice",
+      """
+      <div class="guidance"><div>\(each: issue.reasons.map { "<p>\($0)</p>" })</div>
+      <div>\(each: issue.fixes.map { "<p>\($0)</p>" })</div></div>
+      """)
     return """
       <article class="issue" id="\(Self.anchor(at: index))">
       <div class="lead">\(.badge(issue.severity.rawValue, tone: issue.severity.rawValue))<div>
       <h3>\(index + 1). \(issue.title)</h3>
-      <small>\(list.report.label(ofApp: issue.app)) · <code>\(issue.path)</code>\(worst.backup.wording.map { " · \($0)" } ?? "")</small></div></div>
-      <div class="guidance"><div><h4>Why it matters</h4><p>\(issue.impact)</p></div>
-      <div><h4>How to fix it</h4>\(each: issue.fixes.map { "<p>\($0)</p>" })</div></div>
-      <h4>Where</h4><ul class="places">\(each: issue.notable.prefix(Self.mostPlaces).map { place(of: $0, in: issue) })</ul>
+      <small>\(list.report.label(ofApp: issue.app)) · <code>\(issue.path)</code></small></div></div>
+      \(each: issue.notes.map { "<p class=\"note\"><b>Tester's note:</b> \($0)</p>" })
+      <div class="guidance"><div><h4>Impact</h4><p>\(issue.impact)</p></div>
+      <div><h4>Fix</h4><p>\(issue.fix)</p></div>
+      <div><h4>Who could read it</h4><p>\(issue.exposure)</p></div>
+      <div><h4>How to reproduce it</h4><ol class="steps">\(each: issue.reproduction.map { "<li>\($0)</li>" })
+      <li>Or print the record with <code>\(issue.command)</code>.</li></ol></div></div>
+      <div class="where"><h4>Where</h4><ul class="places">\(each: issue.notable.prefix(Self.mostPlaces).map { place(of: $0, in: issue) })</ul></div>
       \(proofs.isEmpty ? nil : "<h4>Proof</h4>\(each: proofs)" as Markup)
       <p class="references">\(count > min(issue.notable.count, Self.mostPlaces) ? all : nil)\(each: references)</p>
-      \(entries.isEmpty ? nil : policy)
+      \(details)\(entries.isEmpty ? nil : policy)
       </article>
 
       """
@@ -70,11 +80,5 @@ struct IssueList {
       <li><a href="#\(list.anchor(of: finding))">\(finding.subject ?? finding.heading)</a>
       <div><code>\(finding.place(within: issue))</code><small>\(remarks.joined(separator: " · "))</small></div></li>
       """
-  }
-}
-
-extension BackupReach {
-  var wording: String? {
-    [.certain: "Found in a backup", .likely: "Reaches backups", .excluded: "Left out of backups"][self]
   }
 }

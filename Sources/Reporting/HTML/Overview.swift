@@ -74,12 +74,7 @@ struct Overview {
       <h3>Could not be read</h3><ul class="plain">\(each: items)</ul>
       \(gaps.count > items.count ? "<p><a href=\"#gaps\">See all \(grouped(gaps.count))</a></p>" as Markup : "")
       """
-    let canaries = report.options.canaries.count
-    let search =
-      canaries == 0
-      ? "No known test values were searched for, so a secret with an unusual name and format could be missed."
-      : "Known values that were typed into the app for this test (canaries): \(grouped(canaries - report.canariesNotFound.count)) of \(grouped(canaries)) found on disk."
-    let notes = caveats.map { $0.forClient ?? $0.text }.filter { !$0.isEmpty }
-    return "\(unread)\(each: ([search] + notes).map { "<p class=\"caveat\">\($0)</p>" })"
+    let notes = [report.canaryRemark] + caveats.forClient
+    return "\(unread)\(each: notes.map { "<p class=\"caveat\">\($0)</p>" })"
   }
 }

@@ -15,7 +15,7 @@ extension Reviews {
     }
     let rest: Markup = "<p>\(grouped(findings.count - rows.count)) more are among the findings below.</p>"
     let body: Markup = """
-      <p class="muted">The scan cannot tell whether these are private, so a person has to look at each.</p>
+      <p class="muted">\(Self.introduction)</p>
       <p>\(Self.advice) <code>\(Self.entry(for: first))</code></p>
       \(.table("Findings to review", style: "inventory", columns: ["What, and how to look at it", "Where"], rows: rows))
       \(findings.count > rows.count ? rest : nil)

@@ -5,39 +5,35 @@ import ResidueModel
 struct ReportIssue {
   private static let mostKindsInTitle: Int = 4
   private static let mostProofs: Int = 3
-  static let systemsAdvice: String =
-    "iOS keeps this itself, so no app can change it. A strong passcode and encrypted backups protect it."
   /// What lies in these is an app's doing, even where no record says which.
   private static let storesOfApps: [StoreKind] = [.keychain, .keyboard, .pasteboard, .log, .snapshot]
 
   /// Worst first, with one of each kind before the second of any. Accepted ones come last.
   let findings: [Finding]
-  /// In plain words: "The HTTP cache keeps a password, a token and 40 messages".
+  /// In plain words: "The database chat.sqlite keeps a password, a token and 40 messages".
   let title: String
   /// The store's file, or the folder that its files have in common.
   let path: String
 
   /// Whether it lies in one of iOS's own stores, and no app's record owns it.
   let isTheSystems: Bool
+  /// Whether it was found after a logout.
+  let isOfLogout: Bool
 
   var app: String? { findings[0].app }
   var severity: Severity { findings[0].severity }
+  /// The findings that the issue's texts speak of: the open ones above `info`, or else the nearest to that.
+  var rated: [Finding] {
+    findings.filter { $0.severity >= min(severity, .low) && ($0.accepted == nil) != isAccepted }
+  }
   /// One finding of each kind that is serious or that its title names.
-  private var kinds: [Finding] {
-    let all = findings.filter { $0.severity >= min(severity, .low) && ($0.accepted == nil) != isAccepted }
-    return all.groups(by: \.why).enumerated().filter {
+  var kinds: [Finding] {
+    rated.groups(by: \.why).enumerated().filter {
       $0.offset < Self.mostKindsInTitle || $0.element[0].severity >= .medium
     }.map { $0.element[0] }
   }
-  var impact: String { kinds.map(\.why).joined(separator: " ") }
-  /// What closes the store comes before what each kind of data needs, which is a finding's last fix.
-  var fixes: [String] {
-    guard !isTheSystems else { return [Self.systemsAdvice] }
-    let all = (findings.prefix(1) + kinds).map(\.fix)
-    let ordered = (all.flatMap { $0.dropLast() } + all.compactMap(\.last)).uniqued()
-    return ordered.filter { fix in !ordered.contains { $0 != fix && $0.hasSuffix(fix) } }
-  }
-  var fix: String { fixes.joined(separator: " ") }
+  /// What the tester wrote about its findings, each text once.
+  var notes: [String] { findings.compactMap(\.note).filter { !$0.isEmpty }.uniqued() }
   var references: [String] {
     References.ordered((findings.prefix(1) + kinds).flatMap(\.references).uniqued())
   }
@@ -76,11 +72,8 @@ struct ReportIssue {
       members[0].app.map(App.isApples)
       ?? (isOfDevice && !Self.storesOfApps.contains(where: members[0].lies(in:)))
     isTheSystems = isApples && !members.contains { $0.canary != nil || $0.ruleID == .copiedSecret }
-    var (place, isPlural) = (report.storeKind(counted[0].carver).place ?? StoreAdvice.file.place, false)
-    if let sdk = counted[0].sdkOfFile { (place, isPlural) = ("the files of \(sdk)", true) }
-    if paths.allSatisfy({ $0.hasSuffix("/") }) { (place, isPlural) = ("a folder name", false) }
-    if isBundlePath(counted[0].path) { (place, isPlural) = (StoreAdvice.bundle.place, false) }
-    title = Self.title(of: counted, in: place, isPlural: isPlural, files: paths.count)
+    isOfLogout = report.isOfLogout
+    title = Self.title(of: counted, in: StoreName(of: counted[0], paths: paths, in: report))
   }
 
   private static func leadingWithEachKind(_ findings: [Finding]) -> [Finding] {
@@ -99,7 +92,7 @@ struct ReportIssue {
     return common.map { $0 + "/" }.joined() + "…"
   }
 
-  private static func title(of findings: [Finding], in place: String, isPlural: Bool, files: Int) -> String {
+  private static func title(of findings: [Finding], in store: StoreName) -> String {
     let worst = findings[0]
     let named = findings.filter { $0.severity >= min(worst.severity, .low) }
     var phrases = named.filter { $0.guess != true }.byKind.map { kind, alike in
@@ -110,20 +103,20 @@ struct ReportIssue {
     if worst.ruleID == .keychainItem {
       return "The Keychain keeps \(counted(named.map(\.occurrenceCount).saturatingSum, "item"))"
     }
-    guard !phrases.isEmpty, !worst.traits.contains(.namesItsFile) else { return worst.heading }
+    guard !worst.traits.contains(.namesItsFile) else { return worst.heading }
+    guard !phrases.isEmpty else { return worst.heading + (store.file.map { ": \($0)" } ?? "") }
     if phrases.count > mostKindsInTitle { phrases = phrases.prefix(mostKindsInTitle - 1) + ["more"] }
-    let list = [phrases.dropLast().joined(separator: ", "), phrases[phrases.count - 1]]
-    let what =
-      (named.contains(where: \.isLive) ? "" : "remnants of ")
-      + list.drop(while: \.isEmpty).joined(separator: " and ")
-    let holder = files > 1 && place.hasPrefix("a ") ? counted(files, String(place.dropFirst(2))) : place
-    let sentence = "\(holder) \(isPlural || holder.hasSuffix("s") ? "keep" : "keeps") \(what)"
+    let what = (named.contains(where: \.isLive) ? "" : "remnants of ") + phrases.asList
+    let sentence = "\(store.text) \(store.isPlural ? "keep" : "keeps") \(what)"
     return DataKind.of(worst) == nil ? "\(worst.heading): \(sentence)" : sentence.withInitialCapital
   }
 }
 
 extension ReportIssue: Encodable {
-  private enum Key: CodingKey { case app, owner, title, severity, fix, path, accepted, review, findings }
+  private enum Key: CodingKey {
+    case app, owner, title, severity, path, accepted, review, findings
+    case impact, fix, exposure, reproduction, command, notes
+  }
 
   func encode(to encoder: any Encoder) throws {
     var container = encoder.container(keyedBy: Key.self)
@@ -131,7 +124,12 @@ extension ReportIssue: Encodable {
     if isTheSystems { try container.encode("ios", forKey: .owner) }
     try container.encode(title, forKey: .title)
     try container.encode(severity, forKey: .severity)
+    try container.encode(impact, forKey: .impact)
     try container.encode(fix, forKey: .fix)
+    try container.encode(exposure, forKey: .exposure)
+    try container.encode(reproduction, forKey: .reproduction)
+    try container.encode(command, forKey: .command)
+    if !notes.isEmpty { try container.encode(notes, forKey: .notes) }
     try container.encode(path, forKey: .path)
     if isAccepted { try container.encode(true, forKey: .accepted) }
     if findings.contains(where: \.needsReview) { try container.encode(true, forKey: .review) }

@@ -30,6 +30,10 @@ struct Reviews {
     "residue show PATH \(finding.fingerprint.prefix(shortFingerprint)) --reveal"
   }
 
+  /// Introduces the list.
+  static let introduction: String =
+    "The scan cannot tell whether these are private, so a person has to look at each."
+
   /// Introduces ``entry(for:)``.
   static let advice: String =
     "If it is private, fix the app. If it is harmless, add it to “accepted” in residue.json:"

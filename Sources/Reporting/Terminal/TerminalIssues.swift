@@ -59,7 +59,7 @@ struct TerminalIssues {
     page.list(finding.occurrences.compactMap(\.value).uniqued(), limit: 3, indent: Self.indent + 4) {
       $0.line(indent: Self.indent + 4, ("= ", .dim), ($1, .magenta))
     }
-    for note in [reasons[finding.key], finding.accepted?.summary] {
+    for note in [reasons[finding.key], finding.accepted?.summary, finding.noteRemark] {
       page.paragraph(note ?? "", indent: Self.indent + 4, ink: .dim)
     }
   }

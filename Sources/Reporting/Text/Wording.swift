@@ -56,6 +56,9 @@ extension Finding {
 
   var excerpt: [String] { occurrences.first?.excerpt ?? [] }
 
+  /// The tester's note, for a list in which it stands among the scan's own remarks.
+  var noteRemark: String? { note.flatMap { $0.isEmpty ? nil : "Tester's note: \($0)" } }
+
   var isFalseAlarm: Bool { accepted?.falseAlarm == true }
 
   /// Short facts that set it apart from one live value, seen once.

@@ -14,7 +14,7 @@ public struct ReportFormat: Sendable, Hashable, CaseIterable {
   public static let sarif: ReportFormat = .init(kind: .sarif)
   /// JUnit XML, for a CI system's test view.
   public static let junit: ReportFormat = .init(kind: .junit)
-  /// For a pull request or a ticket.
+  /// The whole report, which pandoc turns into a Word file. A comparison is a comment for a pull request.
   public static let markdown: ReportFormat = .init(kind: .markdown)
   /// What the command prints, without colour.
   public static let text: ReportFormat = .init(kind: .text)
@@ -27,7 +27,7 @@ public struct ReportFormat: Sendable, Hashable, CaseIterable {
     case .html: diff.map { HTMLReport.render($0) } ?? HTMLReport.render(report)
     case .sarif: SARIFReport.render(report, diff: diff)
     case .junit: JUnitReport.render(report, diff: diff)
-    case .markdown: diff.map { MarkdownReport.render($0) } ?? MarkdownReport.render(report)
+    case .markdown: diff.map { MarkdownReport.render($0) } ?? MarkdownDocument.render(report)
     case .text:
       (diff.map { TerminalReport.render($0, style: plain) } ?? TerminalReport.render(report, style: plain))
         .withoutCICommands

@@ -39,7 +39,7 @@ extension Rule {
       Advice(
         why: "Anyone who can edit this file, or restore an edited backup, can switch the protection off.",
         fix:
-          "Do not let a flag decide. Tie access to a Keychain item guarded by SecAccessControl, and compile "
+          "Tie access to a Keychain item guarded by SecAccessControl instead of a flag, and compile "
           + "pinning and jailbreak checks in.",
         references: ["CWE-807"]), .fact),
     Rule(
@@ -47,8 +47,7 @@ extension Rule {
       Advice(
         why: "An IV and a salt are not secret, but with them a short PIN or a built-in key is all that "
           + "protects the data, and it can be guessed offline.",
-        fix: "Check where the key comes from. Keep the data in the Keychain, or encrypt it with a random key "
-          + "that is.",
+        fix: "Keep the data in the Keychain, or encrypt it with a random key from the Keychain.",
         references: ["MASVS-CRYPTO-2"]), .fact),
     Rule(
       "snapshot.unobscured", "Screen not hidden in the app switcher", .low,

@@ -132,7 +132,9 @@ extension Rule {
         "a piece of free text", "pieces of free text", as: "OtherUserContent", [.isColumn, .isProse]),
       .personal(
         why: "Some text reads as if a person wrote it, and nothing shows that it is public.",
-        fix: "Check whether the text is the user's. If so, encrypt it with a key from the Keychain."),
+        fix:
+          "Keep what users write out of backups, and delete it on logout. Encrypt it with a key from the Keychain."
+      ),
       .surroundings,
       matches: [
         "["

@@ -144,7 +144,7 @@ extension Rule {
         why:
           "The cookie is random, long-lived and guarded as a sign-in is, but its name does not say what it opens.",
         fix:
-          "If the server takes this cookie for a sign-in, keep it in the Keychain or in memory, and revoke it on logout."
+          "Keep sign-in cookies in the Keychain or in memory, and revoke them on logout."
       ),
       .surroundings,
       matches: [

@@ -9,8 +9,10 @@ const [filters, list, count, clear, expand, more] = [
   "expand",
   "more",
 ].map((id) => document.getElementById(id));
-const PAGE = 100,
-  MOST_PRINTED_CARDS = 500;
+const PAGE = 100;
+// On paper, an issue's findings get this many lines of about this many characters, so that it fits three pages.
+const PRINTED_LINES = 100,
+  LINE_LENGTH = 110;
 let matches = findings,
   first = 0,
   end = 0,
@@ -80,7 +82,7 @@ function twins({ spread, widest }) {
   return el("p", "muted", `${spread}. `, others);
 }
 
-function body(finding, help = guidance(advice[finding.advice])) {
+function body(finding) {
   const unlisted = finding.count - finding.occurrences.length;
   const copy = el("button", "", "Copy as Markdown");
   copy.onclick = () => copyText(markdown(finding), copy);
@@ -94,7 +96,7 @@ function body(finding, help = guidance(advice[finding.advice])) {
     finding.spread && twins(finding),
     finding.excerpt.length && el("h4", "", "Proof"),
     finding.excerpt.length && el("pre", "excerpt", finding.excerpt.join("\n")),
-    help,
+    guidance(advice[finding.advice]),
     el(
       "footer",
       "",
@@ -124,13 +126,13 @@ function card(finding) {
     ),
   );
   node.id = finding.anchor;
-  node.fill = (help) => node.childElementCount > 1 || node.append(body(finding, help));
+  node.fill = () => node.childElementCount > 1 || node.append(body(finding));
   node.ontoggle = () => node.open && node.fill();
   return node;
 }
 
-function open(node, help) {
-  node.fill(help);
+function open(node) {
+  node.fill();
   node.open = true;
   return node;
 }
@@ -241,21 +243,50 @@ async function copyText(text, button) {
   }
 }
 
-// Thousands of cards take a browser many minutes to break into pages; plain lines do not.
-function printedLine(finding, earlier) {
-  const places = finding.occurrences.map(
-    (seen) => `${placeOf(seen)} (${seen.state})${seen.value ? ` = ${seen.value}` : ""}`,
-  );
-  const title = `${finding.severity.toUpperCase()} ${finding.title} · ${finding.app} · ${finding.fingerprint}`;
+// A finding on paper. It is a plain line, since thousands of cards take a browser many minutes to break into pages.
+function printedLine(finding) {
+  const values = [...new Set(finding.occurrences.map((seen) => seen.value).filter(Boolean))];
+  const parts = [
+    shortPlace(finding.occurrences[0]).join(" › "),
+    !hasState(finding, "live") && "deleted",
+    finding.count > 1 && `seen ${number(finding.count)} times`,
+    values.length && `= ${values[0].slice(0, LINE_LENGTH)}${values[0].length > LINE_LENGTH ? "…" : ""}`,
+    ...finding.notes,
+  ];
   return el(
     "p",
     "line",
-    [title, ...new Set(places), ...finding.notes].join("\n") +
-      ` · fix as for ${earlier.fingerprint.slice(0, 8)}`,
+    el("b", finding.severity, finding.severity),
+    el("span", "", el("b", "", finding.title), ` · ${parts.filter(Boolean).join(" · ")}`),
+    el("code", "", finding.fingerprint.slice(0, 12)),
   );
 }
 
-// Paper gets every finding, whatever the filters, and each piece of advice once.
+// As many of an issue's findings as fit, worst first. Those with a note come before the rest.
+function printedFindings(members) {
+  const ordered = [
+    ...members.filter((one) => one.notes.length),
+    ...members.filter((one) => !one.notes.length),
+  ];
+  const lines = [];
+  let room = PRINTED_LINES;
+  for (const finding of ordered) {
+    const line = printedLine(finding);
+    room -= Math.ceil(line.children[1].textContent.length / LINE_LENGTH);
+    if (room < 0) break;
+    lines.push(line);
+  }
+  const rest = members.length - lines.length;
+  return el(
+    "div",
+    "lines",
+    el("h4", "", `Findings (${number(members.length)})`),
+    ...lines,
+    rest && el("p", "muted", `${number(rest)} more are in the HTML, Markdown and JSON forms of this report.`),
+  );
+}
+
+// On paper each issue lists its own findings, whatever the filters. The section of findings keeps the others.
 let restore = null;
 addEventListener("beforeprint", () => {
   if (restore) return;
@@ -264,26 +295,16 @@ addEventListener("beforeprint", () => {
   for (const node of folded) node.open = true;
   restore = () => {
     for (const node of folded) node.open = false;
+    for (const node of document.querySelectorAll(".lines")) node.remove();
     list?.replaceChildren(...onScreen);
   };
-  const advised = new Map();
+  const issueOf = (finding) => document.getElementById(`issue-${finding.issue}`);
+  for (const members of groups(findings.filter(issueOf), issueOf)) {
+    issueOf(members[0]).querySelector(".references").before(printedFindings(members));
+  }
+  const others = findings.filter((finding) => !issueOf(finding));
   list?.replaceChildren();
-  append(findings, 0, findings.length, (finding) => {
-    const earlier = advised.get(finding.advice);
-    if (!earlier) advised.set(finding.advice, finding);
-    if (earlier && findings.length > MOST_PRINTED_CARDS) return printedLine(finding, earlier);
-    return open(
-      card(finding),
-      earlier &&
-        el(
-          "p",
-          "muted",
-          "Why it matters and how to fix it: see ",
-          link(`${earlier.title} (${earlier.fingerprint})`, `#${earlier.anchor}`),
-          ".",
-        ),
-    );
-  });
+  append(others, 0, others.length, printedLine);
 });
 addEventListener("afterprint", () => {
   restore?.();

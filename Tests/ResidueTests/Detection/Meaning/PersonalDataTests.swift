@@ -20,7 +20,7 @@ import Testing
     let report = try scan(chat(rows: 500))
     #expect(report.findings.map(\.rule) == ["personal.message"] && report.findings[0].distinctValues == 500)
     for format in ReportFormat.allCases { #expect(!report.text(as: format).contains("at gate")) }
-    #expect(report.text(as: .text).contains("A database keeps 500 messages"))
+    #expect(report.text(as: .text).contains("The database a.sqlite keeps 500 messages"))
   }
 
   @Test func moreMessagesAreNoGrowth() throws {

@@ -19,7 +19,7 @@ import Testing
     let issues = try list("issues", of: report)
     #expect(
       issues.map { $0["title"] as? String } == [
-        "2 files keep a password and a token", "A file keeps an e-mail address",
+        "2 files in queue keep a password and a token", "The file c.json keeps an e-mail address",
       ])
     #expect(issues.map { $0["severity"] as? String } == ["high", "low"])
     #expect(
@@ -27,7 +27,8 @@ import Testing
         == report.findings.map(\.fingerprint).sorted())
     for format in [ReportFormat.text, .html, .markdown] {
       let text = report.text(as: format)
-      #expect(text.contains("2 files keep a password and a token") && text.contains("found in 1 other"))
+      #expect(
+        text.contains("2 files in queue keep a password and a token") && text.contains("found in 1 other"))
       #expect(text.contains(report.findings[0].fingerprint) && !text.contains(Self.token))
     }
   }
@@ -59,7 +60,10 @@ import Testing
     let report = try scan(["Documents/a.json": Self.login]) { $0.configuration = settings }
     let page = report.text(as: .html)
     #expect(page.contains("<h1>Audit of &lt;Bank&gt;</h1>") && page.contains("The Bank (com.example.bank)"))
-    #expect(page.contains("A file keeps a token<") && page.ranges(of: "Password in a file").count == 1)
-    #expect(page.contains("id=\"false-alarms\"") && report.notes.contains { $0.hasSuffix("lacks: Gone.") })
+    #expect(page.contains("The file a.json keeps a token<"))
+    for text in [page, report.text(as: .markdown)] {
+      #expect(!["Password in a file", "A demo value", "accepted finding"].contains(where: text.contains))
+    }
+    #expect(report.notes.contains { $0.hasSuffix("lacks: Gone.") })
   }
 }

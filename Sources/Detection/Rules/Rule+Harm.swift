@@ -1,0 +1,42 @@
+import ResidueModel
+
+extension Rule {
+  /// What someone could do with the value, as words that complete "Whoever reads this data could …". An issue joins
+  /// those of its findings into one sentence, so none of them holds a comma.
+  ///
+  /// It is nil where ``why`` has to speak instead: for a fact, a team's rule and a value that does no harm.
+  package var harm: String? {
+    guard severity > .info else { return nil }
+    // A client key is meant to ship, so it shares only its kind with a server key.
+    if kind == .serviceKey, severity < .medium { return nil }
+    return Self.harmsByRule[ruleID] ?? kind.flatMap { Self.harmsByKind[$0] }
+  }
+
+  private static let harmsByRule: [RuleID: String] = [
+    .canary: "see what was typed into the app", .note: "read the user's notes",
+    .freeText: "read what the user wrote", .calendar: "learn where the user will be",
+    .history: "see what the user searched for or visited",
+  ]
+
+  private static let harmsByKind: [DataKind: String] = [
+    .pin: "pass the app's PIN check", .password: "sign in with the password",
+    .passwordHash: "guess the password offline",
+    .oneTimeCode: "finish a sign-in or a payment before its code expires",
+    .authenticatorSeed: "make the user's second-factor codes",
+    .recoverySecret: "take over the account through its recovery", .walletKey: "control the wallet for good",
+    .signedURL: "download the linked files until the links expire",
+    .sessionCookie: "act as the user until the session ends",
+    .token: "act as the user until the session ends",
+    .keychainCopy: "use a secret that the Keychain was meant to guard",
+    .privateKey: "sign or decrypt as the key's owner", .encryptionKey: "decrypt what the key protects",
+    .serviceKey: "use your account with a service provider", .securityCode: "commit card fraud",
+    .card: "commit card fraud", .bankAccount: "attempt direct debit fraud",
+    .identityNumber: "impersonate someone with their identity number", .email: "identify the people in it",
+    .phone: "identify the people in it", .name: "identify the people in it",
+    .birthDate: "identify the people in it", .postalAddress: "learn where someone lives",
+    .message: "read private conversations", .health: "learn about the user's health",
+    .location: "learn where the user has been", .contact: "see whom the user knows",
+    .call: "see whom the user called and when", .transaction: "see what the user buys and earns",
+    .userID: "tie the device to an account",
+  ]
+}

@@ -1,0 +1,87 @@
+import ResidueModel
+
+/// How the data can be reached: by an attacker, and by a developer who wants to see the issue again.
+extension ReportIssue {
+  private static let extraction: String = "a full extraction of the device"
+
+  /// Who could read the data, in a sentence or two. The easiest way to any of the findings decides.
+  var exposure: String {
+    let worst = findings[0]
+    if isBundlePath(worst.path) { return "Anyone who downloads the app." }
+    if worst.lies(in: .keychain) {
+      return rated.contains { $0.ruleID == .migratingItem }
+        ? "Someone with an encrypted backup and its password, or with \(Self.extraction) and its Keychain."
+        : "Someone with \(Self.extraction) and its Keychain."
+    }
+    if rated.contains(where: { $0.ruleID == .sharedFile }) {
+      return "Anyone who has the unlocked device or a paired computer, since the app shares its Documents."
+    }
+    if worst.lies(in: .pasteboard) {
+      return "Any app that the user lets paste, and someone with \(Self.extraction)."
+    }
+    return [reachOfBackups, protection].compactMap(\.self).joined(separator: " ")
+  }
+
+  private var reachOfBackups: String {
+    let reaches = Set(rated.map(\.backup))
+    let data = reaches.count > 1 ? "some of the data" : "the data"
+    return if reaches.contains(.certain) {
+      "Someone with a backup of the device, and with its password if it has one: \(data) was found in a backup."
+    } else if reaches.contains(.likely) {
+      "Someone with \(Self.extraction), and probably someone with a backup: \(data) lies in a folder that iOS backs "
+        + "up, and no exclusion was seen."
+    } else if reaches == [.excluded] {
+      "Only someone with \(Self.extraction), as a jailbreak or a forensic tool gives. Backups leave the data out."
+    } else {
+      "Someone with \(Self.extraction). The evidence does not show whether backups hold the data too."
+    }
+  }
+
+  /// What the weakest data-protection class means for an extraction. A file of unknown class may be the weakest.
+  private var protection: String? {
+    let classes = rated.map(\.protectionClass)
+    if classes.contains(4) { return "The passcode does not guard it." }
+    guard !classes.contains(nil) else { return nil }
+    return classes.contains(3)
+      ? "An extraction can read it once the device has been unlocked after a restart."
+      : "An extraction can read it only while the device is unlocked."
+  }
+
+  /// The steps that lead to the worst finding without residue. ``command`` shows the same record.
+  var reproduction: [String] {
+    let worst = findings[0]
+    let look =
+      worst.isLive
+      ? "Look at \(worst.place)."
+      : "Search the bytes of \(worst.place). The data was deleted, so ordinary viewers do not show it."
+    guard !isBundlePath(worst.path) else { return ["Unzip the app's IPA file.", look] }
+    let labels = rated.compactMap(\.canary).uniqued().map { "“\($0)”" }
+    let use =
+      labels.isEmpty
+      ? "Use the app with a test account"
+      : "Use the app, and type in the test \(labels.count == 1 ? "value" : "values") \(labels.asList)"
+    let then =
+      isOfLogout
+      ? ", then log out." : worst.lies(in: .snapshot) ? ", then switch to another app." : "."
+    let copy =
+      if worst.lies(in: .keychain) {
+        "Export the Keychain of the test device."
+      } else if worst.backup == .certain {
+        "Back the device up, and open the backup."
+      } else if app == nil || worst.outsideContainer == true {
+        "Copy the file system of the test device or Simulator."
+      } else {
+        "Copy the app's container from the test device or Simulator."
+      }
+    return (isTheSystems ? [] : [use + then]) + [copy, look]
+  }
+
+  /// The command that prints the worst finding's record. The reader fills in the words in capitals.
+  var command: String {
+    let worst = findings[0]
+    let search =
+      worst.canary != nil
+      ? " --canaries FILE" : worst.occurrences.first?.knownValue == true ? " --values-from SOURCE" : ""
+    return Reviews.command(for: worst) + search
+  }
+}

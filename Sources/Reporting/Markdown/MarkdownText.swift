@@ -1,0 +1,89 @@
+import ResidueModel
+
+/// GitHub-flavoured Markdown. Only literals are markup: every interpolated string is escaped, so evidence stays text.
+///
+/// ```swift
+/// let line: MarkdownText = "**Fix:** \("a_b") in \(code: "<x>")"  // **Fix:** a\_b in `<x>`
+/// ```
+struct MarkdownText: ExpressibleByStringInterpolation {
+  let source: String
+
+  init(stringLiteral literal: String) { source = literal }
+
+  init(stringInterpolation: StringInterpolation) { source = stringInterpolation.source }
+
+  init(joining parts: [MarkdownText], separator: String) {
+    source = parts.map(\.source).filter { !$0.isEmpty }.joined(separator: separator)
+  }
+
+  /// A list with one line for each item.
+  static func list(_ items: [MarkdownText], isNumbered: Bool = false) -> MarkdownText {
+    MarkdownText(
+      joining: items.enumerated().map { isNumbered ? "\($0 + 1). \($1)" : "- \($1)" }, separator: "\n")
+  }
+
+  /// A fenced block. A line break within a line is the evidence's, and is shown as text.
+  static func block(_ lines: [String]) -> MarkdownText {
+    let text = lines.map(\.withVisibleControls).joined(separator: "\n")
+    let fence = fence(around: text, atLeast: 3)
+    return MarkdownText(stringLiteral: "\(fence)\n\(text)\n\(fence)")
+  }
+
+  /// A picture that the file itself holds. Nil unless `png` is base64, since a stored report can put anything there.
+  static func picture(_ png: String, caption: String) -> MarkdownText? {
+    guard png.utf8.allSatisfy({ $0.isAlphanumeric || "+/=".utf8.contains($0) }) else { return nil }
+    return "![\(caption)](data:image/png;base64,\(MarkdownText(stringLiteral: png)))"
+  }
+
+  /// An OWASP or CWE id, with a link if it has a page.
+  static func reference(_ id: String) -> MarkdownText {
+    referenceURL(id).map { "[\(id)](\(MarkdownText(stringLiteral: $0)))" } ?? "\(id)"
+  }
+
+  /// More backticks than `text` has in a row.
+  private static func fence(around text: String, atLeast shortest: Int) -> String {
+    let longestRun = text.utf8.split { !$0.is("`") }.map(\.count).max() ?? 0
+    return String(repeating: "`", count: max(longestRun + 1, shortest))
+  }
+
+  struct StringInterpolation: StringInterpolationProtocol {
+    fileprivate var source: String = ""
+
+    init(literalCapacity: Int, interpolationCount: Int) { source.reserveCapacity(literalCapacity) }
+
+    mutating func appendLiteral(_ literal: String) { source += literal }
+
+    mutating func appendInterpolation(_ number: Int) { source += String(number) }
+
+    mutating func appendInterpolation(_ text: MarkdownText) { source += text.source }
+
+    /// A code span, in which nothing is markup, a link or a mention.
+    mutating func appendInterpolation(code text: String) {
+      let shown = text.withVisibleControls
+      let fence = MarkdownText.fence(around: shown, atLeast: 1)
+      let space = fence.count > 1 || shown.isEmpty ? " " : ""
+      source += fence + space + shown + space + fence
+    }
+
+    mutating func appendInterpolation(_ text: String) {
+      let scalars = Array(text.withVisibleControls.unicodeScalars.drop { $0 == " " })
+      let digits = scalars.prefix { ("0"..."9").contains($0) }.count
+      if text.utf8.first?.is(" ") == true, !source.isEmpty { source += " " }
+      for (index, scalar) in scalars.enumerated() {
+        let isLastOfWord = index + 1 == scalars.count || scalars[index + 1] == " "
+        // `- a` and `1. a` would start a list, and `https://a`, `www.a` and `:a:` would become links or emoji.
+        let needsEscape =
+          switch scalar {
+          case "-", "+": index == 0
+          case ")": index == digits && digits > 0
+          case ".":
+            index == digits && digits > 0 || index >= 3 && scalars[index - 3..<index] == ["w", "w", "w"]
+          case ":": !isLastOfWord
+          default: "\\`*_[]<>&~|#@$!{^".unicodeScalars.contains(scalar)
+          }
+        if needsEscape { source += "\\" }
+        source.unicodeScalars.append(scalar)
+      }
+    }
+  }
+}
