@@ -14,6 +14,7 @@ from playwright.sync_api import Page, expect
 
 from command import CANARIES, SAMPLES, container, load, residue
 
+UNITS_PER_INCH = 914_400
 HOSTILE = "<b>x</b> *y* [a](https://a.example) ![p](p.png) www.b.example `z` $m$ | :smile: {#id} <!--"
 
 
@@ -26,7 +27,7 @@ def printed_pages(page: Page) -> list[str]:
 def word_file(markdown: Path) -> zipfile.ZipFile:
     """Converts it with the command that docs/report.md gives. A warning, as for a lost picture, is a failure."""
     word = markdown.with_suffix(".docx")
-    subprocess.run(["pandoc", "--from", "gfm", "--dpi", "200", markdown, "-o", word, "--fail-if-warnings"], check=True)
+    subprocess.run(["pandoc", "--from", "gfm", markdown, "-o", word, "--fail-if-warnings"], check=True)
     return zipfile.ZipFile(word)
 
 
@@ -94,6 +95,8 @@ def test_word_has_every_finding_and_the_pictures(tmp_path: Path) -> None:
     assert all(issue[part] in text for issue in report["issues"] for part in ("title", "impact", "fix", "exposure"))
     pictures = [word.read(name) for name in word.namelist() if name.startswith("word/media/")]
     assert pictures and all(picture.startswith(b"\x89PNG") for picture in pictures)
+    heights = re.findall(r'<wp:extent cx="\d+" cy="(\d+)"', word.read("word/document.xml").decode())
+    assert heights and max(map(int, heights)) < 8 * UNITS_PER_INCH
 
 
 def test_evidence_stays_text_in_word(tmp_path: Path) -> None:

@@ -79,7 +79,7 @@ def test_issues_lead_and_reach_their_findings(page: Page, sample: Output) -> Non
     page.select_option("[name=issue]", "3")
     expect(page.locator(".finding")).to_have_count(len(issues[2]["findings"]))
     page.get_by_text("Expand all").click()
-    expect(page.locator("#list .excerpt").first).to_contain_text("‹redacted›")
+    expect(page.locator("#list .excerpt").first).to_contain_text("→")
     expect(page.locator("#list")).not_to_contain_text("residue show")
 
 

@@ -13,7 +13,7 @@ extension Rule {
   }
 
   private static let harmsByRule: [RuleID: String] = [
-    .canary: "see what was typed into the app", .note: "read the user's notes",
+    .canary: "recover what was typed into the app", .note: "read the user's notes",
     .freeText: "read what the user wrote", .calendar: "learn where the user will be",
     .history: "see what the user searched for or visited",
   ]
@@ -31,9 +31,9 @@ extension Rule {
     .privateKey: "sign or decrypt as the key's owner", .encryptionKey: "decrypt what the key protects",
     .serviceKey: "use your account with a service provider", .securityCode: "commit card fraud",
     .card: "commit card fraud", .bankAccount: "attempt direct debit fraud",
-    .identityNumber: "impersonate someone with their identity number", .email: "identify the people in it",
-    .phone: "identify the people in it", .name: "identify the people in it",
-    .birthDate: "identify the people in it", .postalAddress: "learn where someone lives",
+    .identityNumber: "impersonate someone with their identity number", .email: "identify people",
+    .phone: "identify people", .name: "identify people",
+    .birthDate: "identify people", .postalAddress: "learn where someone lives",
     .message: "read private conversations", .health: "learn about the user's health",
     .location: "learn where the user has been", .contact: "see whom the user knows",
     .call: "see whom the user called and when", .transaction: "see what the user buys and earns",

@@ -142,6 +142,8 @@ struct FindingList {
       "spread": Self.text(shared.remark(on: finding)?.withInitialCapital),
       "widest": shared.widest(of: finding).map(JSONValue.number) ?? .null,
       "excerpt": Self.texts(finding.excerpt),
+      // "Copy as Markdown" never has a whole value, even where the page shows them.
+      "ticketExcerpt": report.options.reveal ? Self.texts(finding.excerpt) : .null,
     ]
   }
 

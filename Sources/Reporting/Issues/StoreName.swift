@@ -35,7 +35,7 @@ struct StoreName {
       noun.flatMap { isSeveral ? counted(paths.count, $0.contains(" or ") ? "file" : $0) : nil } ?? place
     let isPluralHolder = holder.hasSuffix("s")
 
-    file = isOnePerApp ? nil : name
+    file = isOnePerApp || kind.isOutsideContainers ? nil : name
     (text, isPlural) =
       if isBundlePath(finding.path) {
         (StoreAdvice.bundle.place + ofApp, false)

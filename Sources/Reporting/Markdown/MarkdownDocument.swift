@@ -32,7 +32,7 @@ package struct MarkdownDocument {
     return cover + sections.filter { !$0.content.isEmpty }.flatMap { ["## \($0.title)"] + $0.content }
   }
 
-  /// The only place where this format reads an excerpt.
+  /// The only place where this format reads an excerpt. It must never be the revealed one.
   private func excerpt(of finding: Finding) -> [String] { finding.excerpt }
 
   private var cover: [MarkdownText] {
@@ -46,14 +46,10 @@ package struct MarkdownDocument {
 
   private var summary: [MarkdownText] {
     let verdict = Verdict(report)
-    let rows: [MarkdownText] = issues.enumerated().map {
-      "| \($0 + 1) | \($1.severity.rawValue) | \($1.title) |"
-    }
-    let table = MarkdownText(
-      joining: ["| No. | Severity | Issue |", "|-|--|----------|"] + rows, separator: "\n")
+    let titles: [MarkdownText] = issues.map { "**\($0.severity.rawValue)** \($0.title)" }
     return [
       "**\(verdict.outcome.rawValue.uppercased()): \(verdict.headline).** \(verdict.detail)",
-      rows.isEmpty ? "" : table,
+      .list(titles, isNumbered: true),
       .list(([report.canaryRemark] + report.caveats.forClient).map { "\($0)" }),
     ]
   }
@@ -63,7 +59,7 @@ package struct MarkdownDocument {
       issue.reproduction.map { "\($0)" } + ["Or print the record with \(code: issue.command)."]
     let proofs: [MarkdownText] = issue.proofs.map { .block([$0.place] + excerpt(of: $0)) }
     let references = MarkdownText(joining: issue.references.map(MarkdownText.reference), separator: ", ")
-    let advice = issue.fixes == [issue.fix] ? [] : issue.fixes
+    let advice = issue.fixes.joined(separator: " ") == issue.fix ? [] : issue.fixes
     let parts: [[MarkdownText]] = [
       [
         "### \(number). \(issue.title)",

@@ -6,6 +6,11 @@ import ResidueModel
 /// let line: MarkdownText = "**Fix:** \("a_b") in \(code: "<x>")"  // **Fix:** a\_b in `<x>`
 /// ```
 struct MarkdownText: ExpressibleByStringInterpolation {
+  /// A PNG's signature and `IHDR` chunk take 33 bytes, which are this many characters of base64.
+  private static let pngHeaderLength: Int = 44
+  /// A `pHYs` chunk that says 200 dots per inch, in base64. Without one, pandoc makes a snapshot taller than the page.
+  private static let resolutionChunk: String = "AAAACXBIWXMAAB7CAAAewgFu0HU+"
+
   let source: String
 
   init(stringLiteral literal: String) { source = literal }
@@ -32,7 +37,10 @@ struct MarkdownText: ExpressibleByStringInterpolation {
   /// A picture that the file itself holds. Nil unless `png` is base64, since a stored report can put anything there.
   static func picture(_ png: String, caption: String) -> MarkdownText? {
     guard png.utf8.allSatisfy({ $0.isAlphanumeric || "+/=".utf8.contains($0) }) else { return nil }
-    return "![\(caption)](data:image/png;base64,\(MarkdownText(stringLiteral: png)))"
+    let hasHeader = png.utf8.count > pngHeaderLength
+    let sized =
+      hasHeader ? "\(png.prefix(pngHeaderLength))\(resolutionChunk)\(png.dropFirst(pngHeaderLength))" : png
+    return "![\(caption)](data:image/png;base64,\(MarkdownText(stringLiteral: sized)))"
   }
 
   /// An OWASP or CWE id, with a link if it has a page.

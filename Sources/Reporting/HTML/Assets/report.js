@@ -205,6 +205,7 @@ function reveal(hash) {
 // A ticket never gets a value, even from a report that reveals them.
 function markdown(finding) {
   const { why, fix, references } = advice[finding.advice];
+  const excerpt = finding.ticketExcerpt ?? finding.excerpt;
   const plain = (text) => text.replace(/[\\`*_[\]<>&~|#@$!]/g, "\\$&");
   const code = (text) => {
     const fence = "`".repeat(
@@ -219,8 +220,8 @@ function markdown(finding) {
     ...finding.notes.map(plain),
     "### Where",
     [...new Set(places)].join("\n"),
-    finding.excerpt.length && "### Proof",
-    finding.excerpt.map((line) => `    ${line}`).join("\n"),
+    excerpt.length && "### Proof",
+    excerpt.map((line) => `    ${line}`).join("\n"),
     "### Why it matters",
     plain(why),
     "### How to fix it",
@@ -247,6 +248,7 @@ async function copyText(text, button) {
 function printedLine(finding) {
   const values = [...new Set(finding.occurrences.map((seen) => seen.value).filter(Boolean))];
   const parts = [
+    finding.status && finding.app,
     shortPlace(finding.occurrences[0]).join(" › "),
     !hasState(finding, "live") && "deleted",
     finding.count > 1 && `seen ${number(finding.count)} times`,

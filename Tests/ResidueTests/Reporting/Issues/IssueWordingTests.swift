@@ -38,7 +38,7 @@ import Testing
     #expect(
       issue.impact
         == "Whoever reads this data could sign in with the password, act as the user until the session "
-        + "ends and identify the people in it.")
+        + "ends and identify people.")
     #expect(
       issue.fix.hasPrefix(
         "Remove the log statement, or use os.Logger with privacy: .private. Drop the password"))

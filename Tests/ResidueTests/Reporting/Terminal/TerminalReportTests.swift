@@ -21,7 +21,7 @@ struct TerminalReportTests {
   @Test func worstComesFirstAndAFixOnlyOnce() throws {
     let findings = [
       Bank.finding(), Bank.finding("email", severity: .low, carver: "sqlite", path: "a.db"),
-      Bank.finding("canary", severity: .high, carver: "url-cache", path: Bank.cache),
+      Bank.finding(severity: .high, carver: "url-cache", path: Bank.cache),
     ]
     let text = TerminalReport.render(Bank.report(findings), style: plain)
     let positions = try ["HIGH", "MEDIUM", "Lower severity", "FAILED"].map {
