@@ -127,7 +127,7 @@ struct FindingList {
         "trail": Self.texts($0.trail), "remarks": Self.texts(remarks(on: $0)), "value": Self.text($0.value),
       ]
     }
-    let notes = [entry.change?.reason, finding.accepted?.summary].compactMap { $0 }
+    let notes = [entry.change?.reason, finding.accepted?.summary, finding.noteRemark].compactMap { $0 }
     return [
       "anchor": .string(entry.anchor), "title": Self.text(finding.heading), "rule": Self.text(finding.rule),
       "severity": .string(finding.severity.rawValue), "status": .optional(entry.change?.status.rawValue),
@@ -142,6 +142,8 @@ struct FindingList {
       "spread": Self.text(shared.remark(on: finding)?.withInitialCapital),
       "widest": shared.widest(of: finding).map(JSONValue.number) ?? .null,
       "excerpt": Self.texts(finding.excerpt),
+      // "Copy as Markdown" never has a whole value, even where the page shows them.
+      "ticketExcerpt": report.options.reveal ? Self.texts(finding.excerpt) : .null,
     ]
   }
 
