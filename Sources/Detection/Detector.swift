@@ -14,6 +14,8 @@ package final class Detector: Sendable {
   let usesCaches: Bool
   /// The canaries, and after them the values from the Keychain and from other sources.
   package let known: [KnownValue]
+  /// The keys and columns that the tester has made findings of.
+  package let marks: [MarkedPlace]
   let canarySet: CanarySet
   let names: NameIndex
   let shapes: ShapeSet
@@ -23,12 +25,13 @@ package final class Detector: Sendable {
   package init(
     rules: [Rule] = Rule.builtIn, canaries: [Canary] = [], carvers: [any Carver] = [],
     options: CarvingOptions = .init(), listsEveryPlace: Bool = false, usesCaches: Bool = true,
-    freshHashes: Set<Int>? = nil
+    freshHashes: Set<Int>? = nil, marks: [MarkedPlace] = []
   ) {
     let indices = Dictionary(rules.enumerated().map { ($1.ruleID, $0) }) { first, _ in first }
     self.rules = rules
     (self.listsEveryPlace, self.usesCaches) = (listsEveryPlace, usesCaches)
     self.freshHashes = freshHashes
+    self.marks = marks
     ruleIndices = indices
     runner = CarverRunner(carvers, options: options)
     known = canaries.map { KnownValue(Bytes(utf8: $0.value), from: [.canary(label: $0.label)]) }
@@ -45,6 +48,7 @@ package final class Detector: Sendable {
     (names, shapes, exceptions) = (other.names, other.shapes, other.exceptions)
     usesCaches = other.usesCaches
     freshHashes = other.freshHashes
+    marks = other.marks
     self.known = known
     let copies = known.dropFirst(other.canaries.count).map(\.bytes)
     canarySet = copies.isEmpty ? other.canarySet : CanarySet(other.canaries, secrets: copies)

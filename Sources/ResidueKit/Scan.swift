@@ -57,11 +57,20 @@ public struct Scan {
   }
 
   /// The containers in the evidence, without scanning them.
-  package func listApps() throws -> [App] {
+  ///
+  /// A nameless one comes with what its files suggest, such as "perhaps com.example.bank".
+  package func listApps() throws -> [(app: App, suggestion: String?)] {
     let evidence = try openEvidence()
-    let scrubber = Scrubber(detector: Detector(canaries: canaries))
-    return AppList.of(
-      evidence, selection: try Selection(options.apps, in: evidence), printer: Printer(scrubber))
+    let printer = Printer(Scrubber(detector: Detector(canaries: canaries)))
+    var report = Report()
+    report.apps = AppList.of(evidence, selection: try selection(in: evidence), printer: printer)
+    configuration?.nameApps(in: &report)
+    let suggestions = AppList.suggestions(in: evidence, printer: printer)
+    return report.apps.map { ($0, suggestions[$0.id]) }
+  }
+
+  private func selection(in evidence: Evidence) throws(UsageError) -> Selection {
+    try Selection(options.apps, names: configuration?.appNames ?? [:], in: evidence)
   }
 
   /// Your carvers and the built-in ones, one for each id.
@@ -94,12 +103,12 @@ public struct Scan {
     carving.pictures = isExtracting ? .fullSize : options.reveal || options.embedSnapshots ? .preview : .none
     carving.isExtracting = isExtracting
     carving.pictureReading = options.pictures
-    let selection = try Selection(options.apps, in: evidence)
+    let selection = try selection(in: evidence)
     carving.apps = evidence.appDirectory(selected: selection.ids)
     let detector = Detector(
       rules: allRules, canaries: canaries, carvers: carvers + BuiltInCarvers.all, options: carving,
       listsEveryPlace: options.listsEveryPlace, usesCaches: options.usesCaches,
-      freshHashes: options.freshHashes)
+      freshHashes: options.freshHashes, marks: configuration?.marks.compactMap(\.place) ?? [])
     let keychain = try KeychainAudit(
       evidence, exports: options.keychains, selection: selection, detector: detector)
     return WorkPlan(

@@ -11,6 +11,8 @@ final class FileScope {
   let isInBundle: Bool
   let detector: Detector
   private let judgement: Judgement?
+  /// The marks that have taken a value in the file.
+  private lazy var marks: [MarkedPlace] = (judgement?.marked.flatMap(\.marks) ?? []).uniqued()
   private lazy var live: KnownMatches = .init(matches.lazy.filter { $0.state == .live && !$0.value.isEmpty })
   private lazy var whole: KnownMatches = .init(matches.lazy.filter { !$0.isFragment })
   private lazy var liveEvents: Set<[Step]> = Set(
@@ -26,6 +28,24 @@ final class FileScope {
   }
 
   var columns: [Column] { judgement?.columns ?? [] }
+
+  /// Whether a column that the tester has marked stands for the match.
+  func isReplacedByMark(_ match: Match) -> Bool {
+    marks.contains { mark in
+      // A match of the mark's own rule would be counted twice, and the mark answers a guess.
+      match.known == nil && (detector.rules[match.rule].ruleID == mark.rule || match.isGuess)
+        && mark.holds(match.label + match.keyPath)
+    }
+  }
+
+  /// The matches of the marked columns. The first also masks the values of all that the marks replace.
+  var markedMatches: [Match] {
+    guard let marked = judgement?.marked, !marked.isEmpty else { return [] }
+    let replaced = (matches + columns.flatMap(\.matches)).filter(isReplacedByMark).flatMap {
+      [$0.value] + [$0.storedForm].compactMap(\.self) + ($0.column?.otherNames ?? [])
+    }
+    return marked.enumerated().flatMap { $1.matches(masking: $0 == 0 ? replaced : []) }
+  }
 
   func isOlderVersion(_ match: Match) -> Bool {
     guard match.state != .live, !detector.listsEveryPlace || match.known == nil else { return false }

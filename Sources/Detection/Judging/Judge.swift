@@ -41,6 +41,9 @@ package enum Judge {
     Veto("An app's bundle holds only samples of personal data.") { $0.file.isInBundle },
     Veto("Another column of the same record is reported for it.") { $0.column.isRepresented },
     Veto("A canary or a more specific rule has all its values.") { $0.file.hasAllValues(of: $0.column) },
+    Veto("The tester has marked it, and the mark's finding stands for it.") {
+      $0.column.matches.allSatisfy($0.file.isReplacedByMark)
+    },
   ]
 
   /// What one file's matches say about each other. A worker applies these when it has read the file.
@@ -49,11 +52,17 @@ package enum Judge {
       match, file in
       file.isOlderVersion(match)
     },
+    .drop("The tester has marked its place, and the mark's finding stands for it.") { match, file in
+      file.isReplacedByMark(match)
+    },
     .rule("One of the cases in `Exceptions` holds, and gives its own reason.") { match, file in
       match.exception.map { file.detector.exceptions[$0].ruling(on: match) }
     },
     .lower(to: .businessContact, "It stands in a record that is probably public") { match, file in
       file.isPublicContact(match)
+    },
+    .add("The tester has marked a key or column, whose values are then a finding whatever they look like.") {
+      $0.markedMatches
     },
   ]
 
@@ -75,7 +84,7 @@ package enum Judge {
     },
     .rule("The app calls the same value something harmless elsewhere.") { match, scope in
       scope.app.harmlessValues[match.value].flatMap {
-        $0.rules.contains(match.rule) ? $0.ruling(on: match) : nil
+        $0.rules.contains(match.rule) && !match.isMarked ? $0.ruling(on: match) : nil
       }
     },
     .lower(to: .falseAlarm, "It is ciphertext, and its key is in the Keychain") { match, scope in

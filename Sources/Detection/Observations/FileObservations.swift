@@ -42,7 +42,9 @@ package struct FileObservations {
 
   /// The matches that stand, and after them those of the file's `columns`.
   package func judged(with columns: Judgement? = nil, isInBundle: Bool = false) -> [Match] {
-    guard !matches.isEmpty || columns?.columns.isEmpty == false else { return [] }
+    guard !matches.isEmpty || columns?.columns.isEmpty == false || columns?.marked.isEmpty == false else {
+      return []
+    }
     return Judge.judge(FileScope(matches, columns: columns, isInBundle: isInBundle, by: detector))
   }
 

@@ -20,7 +20,7 @@ extension Walker {
     // A long text in a live record seldom comes again.
     let mayRecur = !isText || context.isGuess || bytes.count <= 96
     guard mayRecur, usesCaches, position.observer == nil, keys == nil, position.queue == nil,
-      !context.isFile,
+      !context.isFile, !marks.isActive,
       context.name?.candidates.isEmpty != false, case let name = context.name?.reduced,
       let key = CleanValueCache.Key(bytes, isText: isText, mode: context.mode, name: name)
     else { return walk(unseen: bytes, isText: isText, context) }

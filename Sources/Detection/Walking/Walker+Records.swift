@@ -52,10 +52,16 @@ extension Walker {
       let entry = names.entry(for: field.name)
       cues.formUnion(entry.meaning.cues)
 
-      guard !field.isRowNumber else { return [] }
+      guard !field.isRowNumber else {
+        if marks.isActive { position.at(.name(field.name)) { marks.take(field.value, context) } }
+        return []
+      }
       var found = entry.isHarmless ? [] : position.at(.name(field.name)) { search(key: entry, context) }
       let naming = entry.meaning.needsSurroundings ? names.naming(of: entry, in: record) : .own(entry.meaning)
-      found.add(walk(field.value, at: .name(field.name), naming, context))
+      found.add(
+        marks.alsoNamed(field.alias.map(Step.key)) {
+          walk(field.value, at: .name(field.name), naming, context)
+        })
       return found
     case .cookie:
       let name = Bytes(utf8: field.name)

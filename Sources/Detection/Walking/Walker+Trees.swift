@@ -7,6 +7,8 @@ extension Walker {
   private static let deepest: Int = Limits.nesting * 3
 
   func walk(_ value: Value, _ context: Context) -> [Match] {
+    let entered = marks.isActive ? marks.enter(value, context) : 0
+    defer { if entered > 0 { marks.leave(entered) } }
     switch value {
     case .text(let bytes):
       guard let queue = position.queue else { return walk(bytes, isText: true, context) }
@@ -113,8 +115,8 @@ extension Walker {
       // The place keeps the name as it is stored, which fingerprints are made from.
       if isHex, let plain = Hex.text(name) { meaning = names.entry(for: plain).meaning }
       if isLabel { profiler.add([Value.Member(name, value)], isGroup: false, context) }
-      return position.at(isLabel && !isHex ? .label(name) : .key(name)) {
-        walk(value, named: meaning, context)
+      return marks.alsoNamed(move.step) {
+        position.at(isLabel && !isHex ? .label(name) : .key(name)) { walk(value, named: meaning, context) }
       }
     }
   }
@@ -124,6 +126,7 @@ extension Walker {
     guard meaning.role == .cookieHeader, case .text(let header) = value, header.holds("=") else {
       return walk(value, context.named(meaning))
     }
+    marks.take(value, context)
     return walk(cookieHeader: header, context.named(meaning))
   }
 
@@ -137,7 +140,10 @@ extension Walker {
         names.meaning(ofCookie: cookie.name, host: locator.host, header: cookies, terms: terms))
       inner.isInCookie = true
       return position.inCookie(terms) {
-        position.at(.key(cookie.name)) { walk(cookie.value, isText: true, inner) }
+        position.at(.key(cookie.name)) {
+          marks.take(.text(cookie.value), inner)
+          return walk(cookie.value, isText: true, inner)
+        }
       }
     }
     let found = reconciler.merge(values, rereading: matchers.canaries.matches(inBinary: header, context))

@@ -56,6 +56,7 @@ package final class Walker {
   let matchers: Matchers
   let reconciler: Reconciler
   let profiler: Profiler
+  let marks: MarkReader
 
   package init(_ detector: Detector) {
     let names = NameCache(detector.names)
@@ -66,10 +67,12 @@ package final class Walker {
     matchers = Matchers(detector, names: names, locator: locator, budget: budget)
     reconciler = Reconciler(detector)
     profiler = Profiler(detector, at: position, locator: locator, names: names, budget: budget)
+    let marks = MarkReader(detector, at: position, locator: locator, names: names, budget: budget)
+    self.marks = marks
     interest = Interest(
       budget: budget, wantsShortValues: detector.canarySet.hasShort,
       wantsBackslashes: detector.canarySet.hasBackslash
-    ) { names.entry(for: $0).meaning.isTelling }
+    ) { names.entry(for: $0).meaning.isTelling || marks.wants(column: $0) }
   }
 
   /// Starts on a file of `size` bytes.
@@ -85,7 +88,11 @@ package final class Walker {
     budget.begin(size: size)
     locator.begin()
     position.begin(path: path, queue: queue)
+    marks.begin(marks: [], app: nil)
   }
+
+  /// Also takes the values at these places of the file in hand, which lies in the container of `app`.
+  package func take(marked places: [MarkedPlace], in app: String?) { marks.begin(marks: places, app: app) }
 
   /// Allows for a companion.
   package func extendBudget(forSize size: Int) { budget.extend(forSize: size) }
@@ -93,8 +100,12 @@ package final class Walker {
   /// Why part of the file went unread.
   package var damage: [String] { budget.problems.reasons }
 
-  /// The personal data in the file.
-  package func takeJudgement() -> Judgement { profiler.takeJudgement() }
+  /// The personal data and the marked values in the file.
+  package func takeJudgement() -> Judgement {
+    var judgement = profiler.takeJudgement()
+    judgement.marked = marks.takeColumns()
+    return judgement
+  }
 
   package func matches(in record: Record) -> [Match] {
     budget.resetMatches()

@@ -84,7 +84,7 @@ struct ContainerNaming {
       ?? (String(scene.suffix(36)).isUUID ? String(scene.dropLast(37)) : "")
   }
 
-  private static func couldBeAnApp(_ name: String) -> Bool {
+  static func couldBeAnApp(_ name: String) -> Bool {
     name.utf8.first?.isAlphanumeric == true && name.contains(".")
       && name.utf8.allSatisfy { $0.isAlphanumeric || $0.is(".") || $0.is("-") }
       && !libraryPrefixes.contains(where: name.hasPrefix)

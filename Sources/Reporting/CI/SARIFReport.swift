@@ -3,12 +3,16 @@ import ResidueModel
 
 /// SARIF 2.1.0 for code-scanning dashboards. Only what fails the run has the level `error`.
 package enum SARIFReport {
+  /// GitHub keeps this many results of a run, and refuses a file that has over 25,000.
+  static let mostResults: Int = 5000
+
   package static func render(_ report: Report, diff: ReportDiff? = nil) -> String {
     let gate = GateResults(report, diff: diff)
-    let rules = gate.results.map(\.finding).groups(by: \.rule)
+    let (results, omission) = limited(gate.results)
+    let rules = results.map(\.finding).groups(by: \.rule)
     let indices = Dictionary(uniqueKeysWithValues: rules.enumerated().map { ($1[0].rule, $0) })
     let notes: [JSONValue] = gate.notes.map { ["level": "note", "message": message($0)] }
-    let reviews: [JSONValue] = gate.results.filter(\.awaitsReview).map {
+    let reviews: [JSONValue] = results.filter(\.awaitsReview).map {
       [
         "level": "error",
         "message": message("Needs review: \($0.finding.heading) [\($0.finding.fingerprint)]"),
@@ -20,17 +24,39 @@ package enum SARIFReport {
     ]
     let invocation: JSONValue = [
       "executionSuccessful": .bool(true),
-      "toolExecutionNotifications": .array(gate.doubts.map(notification) + reviews + notes),
+      "toolExecutionNotifications": .array(omission + gate.doubts.map(notification) + reviews + notes),
     ]
     let run: JSONValue = [
       "tool": ["driver": driver], "invocations": [invocation],
-      "results": .array(gate.results.map { result($0, ruleIndex: indices[$0.finding.rule] ?? -1) }),
+      "results": .array(results.map { result($0, ruleIndex: indices[$0.finding.rule] ?? -1) }),
     ]
     let log: JSONValue = [
       "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
       "version": "2.1.0", "runs": [run],
     ]
     return JSONReport.encode(log) + "\n"
+  }
+
+  /// The results that fit, and a notification of those that do not. What fails the run is kept first, then what awaits a
+  /// review, and then the worst of the rest. Accepted findings are the first to go.
+  private static func limited(_ all: [GateResults.Result]) -> (
+    kept: [GateResults.Result], omission: [JSONValue]
+  ) {
+    guard all.count > mostResults else { return (all, []) }
+    func urgency(_ result: GateResults.Result) -> Int {
+      result.fails ? 3 : result.awaitsReview ? 2 : result.finding.accepted == nil ? 1 : 0
+    }
+    let ranked = all.sorted { (urgency($0), $0.finding.severity) > (urgency($1), $1.finding.severity) }
+    let rest = ranked.dropFirst(mostResults)
+    let counts = Severity.allCases.reversed().compactMap { severity in
+      let count = rest.count { $0.finding.severity == severity }
+      return count > 0 ? "\(grouped(count)) \(severity.rawValue)" : nil
+    }
+    let text =
+      "GitHub keeps \(grouped(mostResults)) results, so this file leaves out \(counted(rest.count, "finding")): "
+      + "\(counts.joined(separator: ", ")). The JSON report has them all."
+    let level: JSONValue = rest.contains { $0.fails || $0.awaitsReview } ? "error" : "warning"
+    return (Array(ranked.prefix(mostResults)), [["level": level, "message": message(text)]])
   }
 
   /// A rule's advice depends on the store, so its help gathers that of all its findings.
@@ -60,6 +86,10 @@ package enum SARIFReport {
     let finding = result.finding
     let remarks = finding.remarks.isEmpty ? "" : " (\(finding.remarks.joined(separator: ", ")))"
     let instructions = result.awaitsReview ? ". \(Reviews.instructions(for: finding))" : ""
+    let note = finding.note.map { ". Tester's note: \($0)" } ?? ""
+    let file =
+      finding.source?.first.map { (uri: uri(ofFile: $0.path), line: $0.line) }
+      ?? (uri: uri(finding.queue ?? finding.path, in: finding.app), line: 1)
     let states: [Change.Status?: String] = [.new: "new", .grew: "updated", .unchanged: "unchanged"]
     let suppressions: JSONValue? = finding.accepted.map {
       [["kind": "external", "status": "accepted", "justification": .string($0.summary)]]
@@ -68,11 +98,10 @@ package enum SARIFReport {
       "ruleId": .string(finding.rule), "ruleIndex": .number(ruleIndex),
       "level": result.fails
         ? "error" : finding.severity >= .medium || result.awaitsReview ? "warning" : "note",
-      "message": message("\(finding.heading): \(finding.place)\(remarks)\(instructions)"),
-      "locations": [
-        finding.source?.first.map { location(ofFile: $0.path, line: $0.line) }
-          ?? location(finding.queue ?? finding.path, in: finding.app)
-      ],
+      "message": message("\(finding.heading): \(finding.place)\(remarks)\(note)\(instructions)"),
+      "locations": [location(file.uri, line: file.line)],
+      "fixes": finding.fix.isEmpty
+        ? .null : [fix(finding.fix.joined(separator: " "), at: file.uri, line: file.line)],
       "partialFingerprints": [
         "residuePlace/v1": .string(finding.fingerprint),
         "primaryLocationLineHash": .string(lineHash(of: finding)),
@@ -84,6 +113,15 @@ package enum SARIFReport {
         "state": finding.isLive ? "live" : "remnant", "review": finding.review.map(JSONValue.bool) ?? .null,
       ],
     ]
+  }
+
+  /// DefectDojo shows a fix's description as the mitigation. SARIF requires an edit too, so this one changes nothing.
+  private static func fix(_ advice: String, at uri: String, line: Int) -> JSONValue {
+    let nothing: JSONValue = ["startLine": .number(line), "startColumn": .number(1), "endColumn": .number(1)]
+    let change: JSONValue = [
+      "artifactLocation": ["uri": .string(uri)], "replacements": [["deletedRegion": nothing]],
+    ]
+    return ["description": message(advice), "artifactChanges": [change]]
   }
 
   /// The one fingerprint that GitHub reads. In a queue it leaves out the file, which rotates.
@@ -99,7 +137,7 @@ package enum SARIFReport {
   private static func notification(_ doubt: GateResults.Doubt) -> JSONValue {
     [
       "level": doubt.fails ? "error" : "warning", "message": message("\(doubt.name): \(doubt.reason)"),
-      "locations": [location(doubt.path, in: doubt.app)],
+      "locations": [location(uri(doubt.path, in: doubt.app), line: 1)],
     ]
   }
 
@@ -113,22 +151,22 @@ package enum SARIFReport {
     return ["text": .string(escaped)]
   }
 
-  /// Evidence has no lines, but dashboards want a region. They also want a path that the next run has too.
-  private static func location(_ path: String, in app: String?) -> JSONValue {
+  /// Dashboards want a path that the next run has too.
+  private static func uri(_ path: String, in app: String?) -> String {
     let folder = app.map { ($0.contains(".") ? $0 : PlaceTemplate.of($0)) + "/" } ?? ""
     let template = folder + PlaceTemplate.of(path: PlaceTemplate.unmasked(path), app: nil)
-    return location(ofFile: template.replacing("*", with: "_"), line: 1)
+    return uri(ofFile: template.replacing("*", with: "_"))
   }
 
-  private static func location(ofFile path: String, line: Int) -> JSONValue {
-    let uri = path.utf8.drop { $0.is("/") }.map { byte in
+  private static func uri(ofFile path: String) -> String {
+    path.utf8.drop { $0.is("/") }.map { byte in
       byte.isAlphanumeric || "/-._~".utf8.contains(byte)
         ? String(Unicode.Scalar(byte)) : "%" + Bytes([byte]).hex.uppercased()
-    }
-    return [
-      "physicalLocation": [
-        "artifactLocation": ["uri": .string(uri.joined())], "region": ["startLine": .number(line)],
-      ]
-    ]
+    }.joined()
+  }
+
+  /// Evidence has no lines, but dashboards want a region.
+  private static func location(_ uri: String, line: Int) -> JSONValue {
+    ["physicalLocation": ["artifactLocation": ["uri": .string(uri)], "region": ["startLine": .number(line)]]]
   }
 }

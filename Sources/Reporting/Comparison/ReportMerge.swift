@@ -30,6 +30,9 @@ package enum ReportMerge {
     }
     let unidentified = Set(merged.apps.filter { !$0.identified }.map(\.id))
     merged.title = reports.lazy.compactMap(\.title).first
+    let cover = reports.flatMap { $0.engagement ?? [] }.groups { [$0.label, $0.text] }.map { $0[0] }
+    merged.engagement = cover.isEmpty ? nil : cover
+    merged.testerResults = testerResults(reports.compactMap(\.testerResults))
     let findings = allFindings(of: reports).map { merged.options.reveal ? $0 : $0.withoutValues }
     merged.findings =
       findings.groups { [$0.app.map { unidentified.contains($0) ? "" : $0 }, $0.fingerprint] }
@@ -43,6 +46,14 @@ package enum ReportMerge {
     let own = notes(reports.map(\.options), merged: merged.options)
     merged.printedNotes = Printable(joining: reports.map(\.printedNotes)).map { $0.uniqued() + own }
     return merged
+  }
+
+  /// Where shards disagree about a test, the worse result stands.
+  private static func testerResults(_ shards: [[String: TesterResult]]) -> [String: TesterResult]? {
+    let worstFirst: [TestOutcome?] = [.failed, .review, .notTested, .passed, nil]
+    func rank(_ entry: TesterResult) -> Int { worstFirst.prefix { $0 != entry.result }.count }
+    let results = Dictionary(shards.joined().map { ($0.key, $0.value) }) { rank($1) < rank($0) ? $1 : $0 }
+    return results.isEmpty ? nil : results
   }
 
   /// Each shard numbers its shared values from one, and nothing tells whether two shards have the same.
@@ -77,6 +88,7 @@ package enum ReportMerge {
     options.failOn = shards.compactMap(\.failOn).min()
     options.allowGaps = shards.allSatisfy(\.allowGaps)
     options.reveal = shards.allSatisfy(\.reveal)
+    options.partial = shards.contains { $0.partial == true } ? true : nil
     options.ocr = shards.allSatisfy(\.ocr)
     return options
   }
@@ -114,6 +126,7 @@ package enum ReportMerge {
     var finding = twins.worstOfAll
     // Each shard logs in for itself, so a sum would grow with the number of shards.
     finding.distinctValues = twins.filter { $0.guess == finding.guess }.map(\.distinctValues).max() ?? 0
+    finding.note = finding.note ?? twins.lazy.compactMap(\.note).first
     finding.unprintedLabels = twins.compactMap(\.unprintedLabels).max()
     finding.occurrenceCount = twins.map(\.occurrenceCount).saturatingSum
     if twins.contains(where: { $0.accepted == nil }) { finding.accepted = nil }

@@ -52,7 +52,7 @@ package enum JSONReport {
 
 /// A report with what is derived from its findings. That is never read back, so it cannot go stale.
 private struct ReportDocument: Encodable {
-  private enum Key: CodingKey { case issues, inventory }
+  private enum Key: CodingKey { case issues, inventory, tests }
 
   let frame: Report
   let report: Report
@@ -63,5 +63,7 @@ private struct ReportDocument: Encodable {
     let issues = ReportIssue.all(of: report.findings, in: report)
     try container.encode(issues, forKey: .issues)
     try container.encode(InventoryEntry.all(in: report, issues: issues), forKey: .inventory)
+    let areAllOpen = report.findings.allSatisfy { $0.accepted == nil }
+    try container.encode(Checklist(report, issues: areAllOpen ? issues : nil).entries, forKey: .tests)
   }
 }

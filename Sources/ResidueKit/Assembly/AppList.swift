@@ -33,4 +33,18 @@ enum AppList {
     }
     return apps
   }
+
+  /// What the files of each nameless container suggest, by its id: "perhaps com.example.bank" or "holds Chat.sqlite".
+  static func suggestions(in evidence: Evidence, printer: Printer) -> [String: String] {
+    var suggestions: [String: String] = [:]
+    for case (let index?, let folders) in Dictionary(grouping: evidence.folders, by: \.container)
+    where !evidence.containers[index].isIdentified {
+      let hints = NameHints(of: folders)
+      let (ids, paths) = (printer.texts(hints.ids).wrappedValue, printer.texts(hints.paths).wrappedValue)
+      guard !paths.isEmpty else { continue }
+      suggestions[evidence.containers[index].reportedID(printer).wrappedValue] =
+        ids.isEmpty ? "holds \(paths.joined(separator: ", "))" : "perhaps \(ids.joined(separator: " or "))"
+    }
+    return suggestions
+  }
 }

@@ -16,6 +16,11 @@ package struct Configuration: Sendable {
   /// By container id.
   var appNames: [String: String] = [:]
   var accepted: [AcceptedFinding] = []
+  var marks: [Mark] = []
+  /// Nil when the file has no `engagement`, so that a stored report keeps its own.
+  var engagement: [CoverLine]?
+  /// By MASTG id.
+  var testerResults: [String: TesterResult] = [:]
   var severities: [String: Severity] = [:]
 
   /// Reads and checks a configuration, which may also name the facts of a plug-in's carvers.
@@ -40,6 +45,7 @@ package struct Configuration: Sendable {
   private mutating func read(_ root: Setting) throws(UsageError) {
     let settings = try root.object(allowing: [
       "$schema", "canaryFile", "failOn", "severity", "rules", "accepted", "title", "appNames", "controls",
+      "marks", "engagement", "tests",
     ])
     canaryFile = try settings["canaryFile"]?.text()
     for setting in try settings["controls"]?.list() ?? [] { controls.append(try setting.text()) }
@@ -68,5 +74,34 @@ package struct Configuration: Sendable {
     for setting in try settings["accepted"]?.list() ?? [] {
       accepted.append(try AcceptedFinding(setting, rules: rules.map(\.id)))
     }
+    for setting in try settings["marks"]?.list() ?? [] {
+      marks.append(try Mark(setting, rules: rules.map(\.id)))
+    }
+    if let lines = try settings["engagement"]?.members() {
+      engagement = try lines.map { line throws(UsageError) in
+        CoverLine(label: line.key, text: try line.setting.text())
+      }
+    }
+    for (id, setting) in try settings["tests"]?.members() ?? [] {
+      testerResults[id] = try Self.testerResult(setting, of: id)
+    }
+  }
+
+  private static func testerResult(_ setting: Setting, of id: String) throws(UsageError) -> TesterResult {
+    let prefix = "MASTG-TEST-"
+    guard id.hasPrefix(prefix), id.utf8.count == prefix.utf8.count + 4,
+      id.utf8.suffix(4).allSatisfy(\.isDigit)
+    else {
+      throw setting.mistake("expected the id of a MASTG test, such as MASTG-TEST-0299")
+    }
+    let keys = try setting.object(allowing: ["result", "note"])
+    guard !keys.isEmpty else { throw setting.mistake("give a \"result\" or a \"note\"") }
+    let result = try keys["result"].flatMap { setting throws(UsageError) in
+      TestOutcome(rawValue: try setting.text())
+    }
+    if let setting = keys["result"], result == nil {
+      throw setting.mistake("expected passed, failed, review or not-tested")
+    }
+    return TesterResult(result: result, note: try keys["note"]?.text())
   }
 }

@@ -30,6 +30,12 @@ struct Setting {
     return settings
   }
 
+  /// The members of an object with any keys, in the order of the file.
+  func members() throws(UsageError) -> [(key: String, setting: Setting)] {
+    let settings = try object(allowing: nil)
+    return (node.members ?? []).compactMap { member in settings[member.key].map { (member.key, $0) } }
+  }
+
   func list() throws(UsageError) -> [Setting] {
     guard let items = node.items else { throw mistake("expected a list in [ ]") }
     return items.enumerated().map { Setting(node: $1, key: "\(key)[\($0)]", file: file) }

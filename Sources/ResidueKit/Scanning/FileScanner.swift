@@ -86,6 +86,14 @@ final class FileScanner {
     ledger.didAdmit = willReadPicture
     let path = plan.path(of: id)
     walker.begin(size: size, path: path, queue: SDK.owning(path)?.queue, ledger: ledger)
+    guard !plan.detector.marks.isEmpty else { return }
+    let container = plan.container(of: id)
+    let app = container.map { plan.evidence.containers[$0].id }
+    // In one of the system's stores, each record may name another app.
+    let marks = plan.detector.marks.filter {
+      ($0.isOf(app: app) || plan.selection.isTheSystems(container)) && $0.isIn(file: path)
+    }
+    walker.take(marked: marks, in: app)
   }
 
   /// Returns the kinds of companion that the file's carver reads with it.

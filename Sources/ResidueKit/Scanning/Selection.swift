@@ -35,8 +35,15 @@ struct Selection: Sendable {
   private let apples: (all: Set<Int>, groups: Set<Int>)
   private let patterns: [String]
 
-  init(_ apps: [String], in evidence: Evidence) throws(UsageError) {
+  /// Each of `selectors` is an id, a glob, or one of `names`, which the configuration gives by container id.
+  init(_ selectors: [String], names: [String: String], in evidence: Evidence) throws(UsageError) {
     let all = evidence.containers
+    let apps = selectors.flatMap { selector in
+      let named = Set(names.filter { $1.lowercased() == selector.lowercased() }.keys.map { $0.lowercased() })
+      // One configuration may name the containers of several phones.
+      let present = all.map(\.id).filter { named.contains($0.lowercased()) }
+      return !present.isEmpty ? present.uniqued() : [selector]
+    }
     let ofApple = all.indices.filter { all[$0].isApples }
     apples = (Set(ofApple), Set(ofApple.filter { all[$0].kind == .group }))
     patterns = apps.flatMap { [$0.lowercased(), $0.lowercased() + ".*"] }

@@ -3,6 +3,8 @@ import ResidueModel
 /// What one file's columns are, and whose.
 package struct Judgement {
   private(set) var columns: [Column] = []
+  /// Those that the tester has judged.
+  var marked: [MarkedColumn] = []
   /// In a logout's scans, the salted hash of every value in every column, whether or not it was judged personal. A
   /// fresh install's rows may look harmless until the user's rows have joined them.
   package private(set) var cellHashes: [Int] = []

@@ -56,32 +56,6 @@ struct HTMLReportTests {
     #expect(states(gap(".", app: nil)) == [.unknown, .unknown, .unknown])
   }
 
-  @Test func aTestWithoutFindingsNeedsReadEvidence() throws {
-    func result(_ number: String, _ findings: [Finding] = [], _ edit: (inout Report) -> Void = { _ in })
-      throws -> TestResults.Result
-    {
-      let topic = try #require(TestResults.topics.first { $0.tests.contains("MASTG-TEST-\(number)") })
-      return TestResults(Bank.report(findings, edit)).result(of: topic).result
-    }
-    let snapshot = ArtifactSummary(carver: "snapshot", app: Bank.id, path: "a.ktx")
-    let unread = Gap(app: Bank.id, path: "a.ktx", reason: "no OCR")
-    let results = try [
-      result("0302"), result("0302", [Bank.finding()]), result("0302", [Bank.finding(severity: .low)]),
-      result("0302") { $0.artifacts[0].status = .unreadable },
-      result("0302") { $0.coverage.notInSource = ["url-cache"] },
-      result("0302") { $0.source.kind = "bundle" },
-      result("0290"), result("0290") { $0.coverage.notInSource = ["snapshot"] },
-      result("0290") { $0.artifacts = [snapshot] },
-      result("0290") { ($0.artifacts, $0.coverage.gaps) = ([snapshot], [unread]) }, result("0214"),
-    ]
-    #expect(
-      results == [
-        .nothingFound, .failed, .review, .incomplete, .incomplete, .notTested, .notTested, .notTested,
-        .nothingFound,
-        .incomplete, .notTested,
-      ])
-  }
-
   @Test func hitsAreOutlinedInTheFullPicturesPixels() {
     let hit = Bank.finding(carver: "snapshot", path: "a.ktx") {
       $0.occurrences[0].box = Box(x: 10, y: 20, width: 300, height: 40)

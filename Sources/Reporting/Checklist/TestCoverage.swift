@@ -1,0 +1,142 @@
+import ResidueModel
+
+/// Decides a MASTG test on which no finding bears. It passes only if its stores were in the evidence and were read.
+struct TestCoverage {
+  /// The folders outside the containers in which an unread file may be part of a store.
+  private static let folders: [String: [String]] = [
+    StoreKind.keyboard.id: ["Keyboard"], StoreKind.pasteboard.id: ["Pasteboard", "pboard"],
+    StoreKind.log.id: ["diagnostics", ".logarchive"], StoreKind.snapshot.id: ["Snapshots"],
+  ]
+
+  private let report: Report
+  /// The containers under test. On a whole phone, Apple's own are not.
+  private let apps: [App]
+  private let appIDs: Set<String?>
+
+  init(of report: Report) {
+    self.report = report
+    let others = report.apps.filter { !App.isApples($0.id) }
+    apps = others.isEmpty ? report.apps : others
+    appIDs = Set(apps.map(\.id))
+  }
+
+  func outcome(for subject: MASTGTest.Subject) -> (TestOutcome, String) {
+    if let obstacle = obstacleToAnyTest ?? obstacle(to: subject) { return (.notTested, obstacle) }
+    switch subject {
+    case .store(let kind):
+      let search = report.options.canaries.isEmpty ? "" : ", and no canary"
+      return (.passed, "No finding\(search) in \(counted(artifacts(of: kind).count, "file")), read in full.")
+    case .keys: return (.passed, "No key was found in the app's bundle or its data.")
+    case .protectionClasses: return (.passed, "No file with a finding has the protection class None.")
+    case .appData, .backups, .appGroups, .sharedDocuments: return outcomeOfAppData(subject)
+    }
+  }
+
+  private func outcomeOfAppData(_ subject: MASTGTest.Subject) -> (TestOutcome, String) {
+    let unread = (report.coverage.notRead ?? []).filter { appIDs.contains($0.app) }
+    let opaque = unread.flatMap { $0.paths ?? [] }.filter { !isBundlePath($0) }
+    if let path = opaque.first {
+      return (.review, "Nothing was found, but bytes of no known format may only be compressed. See \(path).")
+    }
+    let files = counted(apps.map(\.files).saturatingSum, "file")
+    let media = unread.filter { $0.kind != NotRead.Kind.opaque.rawValue }.map(\.files).saturatingSum
+    let remark =
+      media > 0 ? " Pictures, sound and video that were searched only as bytes: \(grouped(media))." : ""
+    let fact = if case .backups = subject { "No finding reaches backups" } else { "Nothing was found" }
+    return (.passed, "\(fact), in \(files) of \(counted(apps.count, "container")).\(remark)")
+  }
+
+  private var obstacleToAnyTest: String? {
+    if report.missingControls != nil { return "A control is missing, so the test did not run." }
+    if report.isOfLogout { return "A logout's report lists only what survived the logout." }
+    return report.coverage.gaps.contains { $0.app == nil && $0.path == "." }
+      ? "Part of the evidence could not be read." : nil
+  }
+
+  private func obstacle(to subject: MASTGTest.Subject) -> String? {
+    switch subject {
+    case .store(let kind): return obstacle(toStore: kind)
+    case .keys:
+      let withBundle = Set(report.artifacts.filter { isBundlePath($0.path) }.map(\.app))
+      guard !withBundle.isEmpty, apps.allSatisfy({ $0.kind != "app" || withBundle.contains($0.id) }) else {
+        return "The app's bundle is not in the evidence."
+      }
+      return unread(among: report.coverage.gaps.filter { appIDs.contains($0.app) })
+    case .backups:
+      // What backups leave out anyway need not be in the evidence.
+      return obstacleToAppData(needsCaches: false)
+    case .protectionClasses:
+      let files = report.artifacts.filter {
+        appIDs.contains($0.app) && !isBundlePath($0.path) && !$0.is(.keychain)
+      }
+      guard !files.isEmpty, files.allSatisfy({ $0.protectionClass != nil }) else {
+        return "The evidence does not record the files' protection classes."
+      }
+      return obstacleToAppData(needsCaches: true)
+    case .appData, .appGroups, .sharedDocuments: return obstacleToAppData(needsCaches: true)
+    }
+  }
+
+  private func obstacleToAppData(needsCaches: Bool) -> String? {
+    let own = report.artifacts.filter { appIDs.contains($0.app) }
+    let isOnlyBundles =
+      !own.isEmpty && own.allSatisfy { isBundlePath($0.path) } && !apps.contains { $0.hasCaches == true }
+    guard !apps.isEmpty, !isOnlyBundles,
+      report.sources.allSatisfy({ ![.bundle, .file].contains($0.sourceKind) })
+    else { return "The evidence is not an app's whole data container." }
+    let stores = report.carversNotChecked.map(report.storeKind).filter {
+      $0.id != StoreKind.keychain.id && !$0.isOutsideContainers && (needsCaches || $0.home != .caches)
+    }
+    let lacksCaches = apps.contains { $0.onlyInBackup == true || $0.kind == "app" && $0.hasCaches == false }
+    let folders =
+      needsCaches ? report.coverage.foldersNotInSource + (lacksCaches ? ["Library/Caches"] : []) : []
+    if case let missing = (stores.map(\.title) + folders).uniqued(), !missing.isEmpty {
+      return "Nothing was found, but the evidence lacks: \(missing.joined(separator: ", "))."
+    }
+    // A folder outside every container may hold one that could not be listed.
+    let gaps = report.coverage.gaps.filter {
+      appIDs.contains($0.app) || $0.app == nil && $0.path.hasSuffix("/")
+    }
+    return unread(among: gaps, or: own.filter { $0.status != .encrypted })
+  }
+
+  private func obstacle(toStore kind: StoreKind) -> String? {
+    guard !report.carversNotChecked.contains(kind.id) else {
+      return "This kind of evidence cannot hold the store."
+    }
+    let files = artifacts(of: kind)
+    let (paths, folders) = (Set(files.map { [$0.app, $0.path] }), Self.folders[kind.id] ?? [])
+    func isInStore(_ path: String) -> Bool { folders.contains { path.contains($0) } }
+    let gaps = report.coverage.gaps.filter {
+      paths.contains([$0.app, $0.path]) || isInStore($0.path)
+        || $0.path.hasSuffix("/")
+          && (kind.id == StoreKind.snapshot.id ? appIDs.contains($0.app) : $0.app == nil)
+    }
+    let opaque = (report.coverage.notRead ?? []).flatMap { $0.paths ?? [] }.filter(isInStore)
+    if let doubt = unread(among: gaps, or: files, paths: opaque) { return doubt }
+    guard !files.isEmpty else { return "The evidence holds no such store." }
+    switch kind.id {
+    case StoreKind.keyboard.id where report.options.canaries.isEmpty:
+      return "The keyboard keeps single words, so the test needs canaries, and none were given."
+    case StoreKind.keyboard.id where files.allSatisfy({ $0.records == 0 }):
+      return "No learned word could be read from the keyboard's files."
+    case StoreKind.pasteboard.id where report.options.canaries.isEmpty:
+      return "A copied value has no name to know it by, so the test needs canaries, and none were given."
+    case StoreKind.log.id where files.allSatisfy({ $0.app != nil }):
+      return "The app's own log files hold no finding, but the evidence lacks the system's log."
+    default: return nil
+    }
+  }
+
+  /// Only the tested apps' snapshots count. The other stores are shared by all apps.
+  private func artifacts(of kind: StoreKind) -> [ArtifactSummary] {
+    report.artifacts.filter { $0.is(kind) && (kind.id != StoreKind.snapshot.id || appIDs.contains($0.app)) }
+  }
+
+  private func unread(among gaps: [Gap], or files: [ArtifactSummary] = [], paths: [String] = []) -> String? {
+    let all = (gaps.map(\.path) + files.filter { $0.status != .read }.map(\.path) + paths).uniqued()
+    return all.first.map {
+      "Nothing was found, but \($0)\(all.count > 1 ? " and \(grouped(all.count - 1)) more" : "") could not be read in full."
+    }
+  }
+}

@@ -1,0 +1,54 @@
+/// The keys by which an entry of `accepted` or `marks` chooses findings. Every one that the entry gives must hold.
+struct FindingSelector: Sendable {
+  static let keys: [String] = ["fingerprint", "rule", "canary", "app", "path", "location"]
+
+  let fingerprint: String?
+  let rule: String?
+  let canary: String?
+  let app: String?
+  let path: String?
+  let location: String?
+
+  init(_ keys: [String: Setting], of entry: Setting, rules: [String]) throws(UsageError) {
+    fingerprint = try keys["fingerprint"]?.text().lowercased()
+    rule = try keys["rule"]?.text()
+    canary = try keys["canary"]?.text()
+    app = try keys["app"]?.text()
+    path = try keys["path"]?.text()
+    location = try keys["location"]?.text()
+    guard fingerprint != nil || rule != nil else {
+      throw entry.mistake("give a \"fingerprint\" or a \"rule\"")
+    }
+    if let rule, !rules.contains(where: { Glob.matches(rule, $0) }) {
+      throw (keys["rule"] ?? entry).mistake("no rule has this id; `residue rules` lists them")
+    }
+  }
+
+  /// The positions of the findings that it may choose.
+  func candidates(in index: FindingIndex) -> [Int] {
+    let literalPath = path.flatMap { Glob.isLiteral($0) ? $0 : nil }
+    return fingerprint.map(index.positions(withFingerprint:)) ?? literalPath.map(index.positions(atPath:))
+      ?? index.findings.indices.map(\.self)
+  }
+
+  /// Whether it chooses the finding, by today's name or by one that an earlier release gave it.
+  func selects(_ finding: Finding) -> Bool {
+    fitsPlace(of: finding)
+      && (names(rule: finding.ruleID, fingerprint: finding.fingerprint)
+        || finding.formerNames?.contains { names(rule: $0.rule, fingerprint: $0.fingerprint) } == true)
+  }
+
+  func fitsPlace(of finding: Finding) -> Bool {
+    func fits(_ pattern: String?, _ text: String?) -> Bool {
+      pattern.map { Glob.matches($0, text ?? "") } ?? true
+    }
+    return fits(canary, finding.canary) && fits(app, finding.app)
+      && finding.occurrences.allSatisfy {
+        fits(path, $0.path) && (fits(location, $0.location) || fits(location, $0.key))
+      }
+  }
+
+  func names(rule id: RuleID, fingerprint other: String) -> Bool {
+    fingerprint.map(other.hasPrefix) != false && rule.map { Glob.matches($0, id.text) } != false
+  }
+}
