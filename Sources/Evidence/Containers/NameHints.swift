@@ -12,7 +12,7 @@ package struct NameHints {
 
   /// Bundle ids, as in `Library/Caches/com.example.bank`. Those with the most files come first, and Apple's last.
   package let ids: [String]
-  /// The paths of its databases, or of its files if it has none. The shortest come first.
+  /// The paths of its databases, or of its folders if it has none. The shortest come first.
   package let paths: [String]
 
   package init(of folders: [EvidenceFolder]) {
@@ -21,9 +21,8 @@ package struct NameHints {
     func rank(_ id: String) -> (Int, Int, String) { (App.isApples(id) ? 1 : 0, -counts[id, default: 0], id) }
     ids = Array(counts.keys.sorted { rank($0) < rank($1) }.prefix(Self.most))
     let stores = files.filter { Self.storeEndings.contains(where: $0.hasSuffix) }
-    paths = Array(
-      (stores.isEmpty ? files : stores).filter { $0 != Survey.metadataName }
-        .sorted { ($0.utf8.count, $0) < ($1.utf8.count, $1) }.prefix(Self.most))
+    let places = stores.isEmpty ? folders.map(\.path).filter { !$0.isEmpty } : stores
+    paths = Array(places.sorted { ($0.utf8.count, $0) < ($1.utf8.count, $1) }.prefix(Self.most))
   }
 
   private static func id(in path: String) -> String? {

@@ -36,7 +36,9 @@ struct TestCoverage {
     let unread = (report.coverage.notRead ?? []).filter { appIDs.contains($0.app) }
     let opaque = unread.flatMap { $0.paths ?? [] }.filter { !isBundlePath($0) }
     if let path = opaque.first {
-      return (.review, "Nothing was found, but bytes of no known format may only be compressed. See \(path).")
+      return (
+        .review, "No finding bears on it, but bytes of no known format may only be compressed. See \(path)."
+      )
     }
     let files = counted(apps.map(\.files).saturatingSum, "file")
     let media = unread.filter { $0.kind != NotRead.Kind.opaque.rawValue }.map(\.files).saturatingSum
@@ -91,7 +93,7 @@ struct TestCoverage {
     let folders =
       needsCaches ? report.coverage.foldersNotInSource + (lacksCaches ? ["Library/Caches"] : []) : []
     if case let missing = (stores.map(\.title) + folders).uniqued(), !missing.isEmpty {
-      return "Nothing was found, but the evidence lacks: \(missing.joined(separator: ", "))."
+      return "No finding bears on it, but the evidence lacks: \(missing.joined(separator: ", "))."
     }
     // A folder outside every container may hold one that could not be listed.
     let gaps = report.coverage.gaps.filter {
@@ -136,7 +138,7 @@ struct TestCoverage {
   private func unread(among gaps: [Gap], or files: [ArtifactSummary] = [], paths: [String] = []) -> String? {
     let all = (gaps.map(\.path) + files.filter { $0.status != .read }.map(\.path) + paths).uniqued()
     return all.first.map {
-      "Nothing was found, but \($0)\(all.count > 1 ? " and \(grouped(all.count - 1)) more" : "") could not be read in full."
+      "No finding bears on it, but \($0)\(all.count > 1 ? " and \(grouped(all.count - 1)) more" : "") could not be read in full."
     }
   }
 }

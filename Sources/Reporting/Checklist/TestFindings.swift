@@ -14,7 +14,7 @@ struct TestFindings {
   private let report: Report
   /// Worst first.
   private let findings: [Finding]
-  /// The findings in iOS's own stores that nothing ties to an app.
+  /// The findings in iOS's own stores. The pasteboard, the keyboard and the log are not among those.
   private let systems: Set<[String?]>
   private let groups: Set<String?>
 
@@ -34,8 +34,6 @@ struct TestFindings {
   }
 
   private func bears(_ finding: Finding, on subject: MASTGTest.Subject) -> Bool {
-    // All apps write to the pasteboard, the keyboard and the system's log, so a finding there may be the tested app's.
-    if case .store(let kind) = subject { return finding.lies(in: kind) }
     guard !systems.contains(finding.key) else { return false }
     switch subject {
     case .appData: return isInAppData(finding)
@@ -44,18 +42,17 @@ struct TestFindings {
     case .sharedDocuments: return finding.ruleID == .sharedFile
     case .backups: return finding.backup == .certain || finding.backup == .likely
     case .keys: return finding.references.contains("MASTG-TEST-0214")
-    case .store: return false
+    case .store(let kind): return finding.lies(in: kind)
     }
   }
 
-  /// An app's own log is one of its files too. A snapshot has a test of its own.
+  /// An app's own log is one of its files too. A snapshot has a test of its own, and the Keychain is encrypted.
   private func isInAppData(_ finding: Finding) -> Bool {
-    finding.references.contains("MASTG-TEST-0302")
+    finding.references.contains("MASTG-TEST-0302") && !finding.lies(in: .keychain)
       || finding.lies(in: .log) && finding.app != nil && finding.outsideContainer != true
   }
 
   private func doubt(about finding: Finding, for subject: MASTGTest.Subject) -> String? {
-    if systems.contains(finding.key) { return "iOS does not record which app wrote it." }
     if finding.accepted != nil { return "An accepted finding is still on disk." }
     if finding.severity < .medium, !report.options.fails(finding) {
       return "Whether a low finding is sensitive is the tester's decision."

@@ -55,7 +55,7 @@ import Testing
     #expect(result("0314") { ($0.artifacts, $0.coverage.gaps) = (stores, [gap]) } == .notTested)
     #expect(result("0314") { $0.artifacts = [store("keyboard", records: 0)] } == .notTested)
     let copied = Bank.finding("password.recovery", severity: .high, app: nil, carver: "pasteboard")
-    #expect(result("0277", [copied]) { $0.source.kind = "image" } == .review)
+    #expect(result("0277", [copied]) { $0.source.kind = "image" } == .failed)
   }
 
   @Test func noTestThatNeedsTheCodePasses() {
