@@ -51,8 +51,8 @@ extension Migration {
       occurrence.$steps = Printable(old.steps == nil ? nil : steps)
       occurrence.$event = Printable(old.event == nil ? nil : printer.place(event.map { step($0, as: .key) }))
       occurrence.$detail = Printable(old.detail.map(printer.text))
-      occurrence.$excerpt = Printable(
-        steps.wrappedValue == old.place.steps ? old.excerpt.map(printer.texts) : nil)
+      occurrence.setExcerpt(
+        masked: steps.wrappedValue == old.place.steps ? old.excerpt.map(printer.texts) : nil)
       labels.formUnion(scrubber.unprintedLabels(among: label.map { [Step(.label, $0)] } ?? []))
       guard let statement = old.statement else { return occurrence }
       // The hash of a statement's exact wording could confirm a password in it, so only a number is left of it.

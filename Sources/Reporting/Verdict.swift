@@ -14,6 +14,8 @@ package struct Verdict: Sendable, Equatable {
   let headline: String
   /// What qualifies it, in sentences; may be empty.
   let detail: String
+  /// Set when `--allow-gaps` lets an incomplete retest exit with 0. It is still not called passed.
+  private var isExcused: Bool = false
 
   package var summary: String {
     ["\(outcome.rawValue.uppercased()): \(headline).", detail].filter { !$0.isEmpty }.joined(separator: " ")
@@ -23,7 +25,7 @@ package struct Verdict: Sendable, Equatable {
     switch outcome {
     case .passed: 0
     case .failed: 1
-    case .incomplete, .needsReview: 3
+    case .incomplete, .needsReview: isExcused ? 0 : 3
     }
   }
 
@@ -45,7 +47,43 @@ package struct Verdict: Sendable, Equatable {
   }
 
   package init(_ diff: ReportDiff) {
-    let failing = diff.changes.filter(diff.fails).map(\.finding)
+    if let retest = diff.retest { self.init(retest, in: diff) } else { self.init(changesOf: diff) }
+  }
+
+  private init(_ retest: Retest, in diff: ReportDiff) {
+    // A retest fails wherever the plain comparison does, and also on what was left as it was.
+    let (changes, options) = (Verdict(changesOf: diff), diff.new.options)
+    let counting = retest.issues.filter { !$0.old.isAccepted }
+    let unverified = counting.count { $0.state == .unverified }
+    let lesser = counting.count(where: \.state.isStillThere) - retest.failing.count
+    let accepted = retest.issues.count { $0.old.isAccepted && $0.state.isStillThere }
+    func are(_ count: Int) -> String { "\(counted(count, "issue")) \(count == 1 ? "is" : "are")" }
+    let threshold = options.failOn.map { " at \($0.rawValue) or above" } ?? ""
+    if !retest.failing.isEmpty {
+      outcome = .failed
+      headline = "\(are(retest.failing.count)) still open\(threshold)"
+    } else if unverified > 0, changes.outcome != .failed {
+      outcome = .incomplete
+      headline = "\(counted(unverified, "issue")) could not be shown to be fixed"
+      isExcused = options.allowGaps && changes.outcome == .passed
+    } else if changes.outcome == .passed, options.failOn != nil {
+      outcome = .passed
+      let isAllFixed = !retest.issues.isEmpty && retest.issues.allSatisfy { $0.state == .fixed }
+      headline = isAllFixed ? "Every issue is fixed" : "No issue is still open\(threshold)"
+    } else {
+      outcome = changes.outcome
+      headline = changes.headline
+    }
+    let remarks = [
+      changes.outcome == .failed && !retest.failing.isEmpty ? "Also: \(changes.headline)." : "",
+      lesser > 0 ? "\(are(lesser)) still open\(options.failOn == nil ? "" : " at a lower severity")." : "",
+      accepted > 0 ? "\(are(accepted)) still there and accepted." : "", changes.detail,
+    ]
+    detail = remarks.filter { !$0.isEmpty }.joined(separator: " ")
+  }
+
+  private init(changesOf diff: ReportDiff) {
+    let failing = diff.changes.filter(diff.failsAsNew).map(\.finding)
     let unvouched = diff.changes.count(where: diff.needsNewerBaseline)
     let reviews = diff.changes.count(where: diff.asksForReview)
     let others = diff.changes.count { $0.status.isWorse } - failing.count - unvouched - reviews

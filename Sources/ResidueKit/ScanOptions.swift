@@ -14,6 +14,10 @@ package struct ScanOptions: Codable {
   package var apps: [String] = []
   /// Whether the report may hold the values that were found.
   package var reveal: Bool = false
+  /// Whether excerpts show each found value's length, and the ends of a long one.
+  package var partial: Bool = false
+  /// The command that asked for the scan, for the report's cover. Nil if the library was called.
+  package var command: [CommandWord]?
   /// Whether the report holds pictures of snapshots even without ``reveal``.
   package var embedSnapshots: Bool = false
   /// Whether gaps alone still let the report pass.

@@ -25,12 +25,13 @@ extension Command {
     "diff", summary: "Compare two builds, and fail on new leaks only.",
     details: """
       OLD and NEW are each a JSON report or anything that scan takes. Every finding is new, grew, \
-      unchanged, fixed or unverified.
+      unchanged, fixed or unverified. With --retest, every issue of OLD is open, partly fixed, fixed or unverified.
       """,
     operands: Operands(synopsis: "OLD NEW", count: 2...2, kind: .path),
-    options: Option.searching + Option.reporting + Option.gating,
+    options: [.retest] + Option.searching + Option.reporting + Option.gating,
     examples: [
       "diff main.json branch.json --markdown comment.md",
+      "diff first.json container --retest --html retest.html",
       "diff debug-container release-container --map-app com.example.bank.debug=com.example.bank",
     ]
   ) { invocation in
@@ -42,12 +43,12 @@ extension Command {
     }
     let audit = try Audit(invocation, evidence: evidence, reports: reports)
     // Reports first: a damaged one should not wait for a long scan of the other side.
-    let stored = try paths.indices.map {
-      reports.contains(paths[$0]) ? try audit.read(paths[$0], asBaseline: $0 == 0) : nil
-    }
+    let first = try reports.contains(paths[0]) ? audit.readAsWritten(paths[0]) : nil
+    let second = try reports.contains(paths[1]) ? audit.read(paths[1]) : nil
+    let old = try first.map { audit.reviewed($0, asBaseline: true) } ?? audit.scan(paths[0], following: nil)
     return try audit.conclude(
-      comparing: stored[0] ?? audit.scan(paths[0], asBaseline: true),
-      with: stored[1] ?? audit.scan(paths[1], asBaseline: false))
+      comparing: old, with: second ?? audit.scan(paths[1], following: old),
+      retesting: invocation.has(.retest) ? first ?? old : nil)
   }
 
   static let logout: Command = .init(

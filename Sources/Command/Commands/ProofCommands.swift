@@ -9,7 +9,7 @@ extension Command {
       configuration that the scan had. Only names and the record's own metadata are printed; every other value is masked.
       """,
     operands: Operands(synopsis: "PATH FINGERPRINT", count: 2...2, kind: .path),
-    options: Option.searching + [.config, Option("--reveal", help: "Print every value.")],
+    options: Option.searching + [.config, Option("--reveal", help: "Print every value."), .partial],
     examples: [
       "show image.zip 3fa91c07", "show container 3fa91c07 --canaries canaries.env --reveal",
     ]
@@ -24,7 +24,8 @@ extension Command {
   static let search: Command = .init(
     "search", summary: "List every place of a text, or of a finding's value.",
     details: """
-      It is found as a canary is: through every wrapping, in deleted data, and hashed. Exits 1 if it is \
+      It is found as a canary is: through every wrapping, in deleted data, and hashed. TEXT is also found as part \
+      of a value. Exits 1 if it is \
       found. Put -- before a text that starts with a dash. With --finding, the value stays off the command line.
       """,
     operands: Operands(synopsis: "PATH [TEXT]", count: 1...2, kind: .path),

@@ -47,8 +47,13 @@ package struct Audit {
 
   /// `apps` stands in for `--app`, where that has already chosen what was collected.
   package func scan(_ path: String, apps: [String]? = nil) throws -> Report {
+    try scan(path, apps: apps, command: invocation.words(scanning: path))
+  }
+
+  private func scan(_ path: String, apps: [String]?, command: [CommandWord]?) throws -> Report {
     try settings.withScan(of: path) { scan in
       var scan = scan
+      scan.options.command = command
       scan.options.apps = apps ?? scan.options.apps
       return try scan.run()
     }
@@ -80,15 +85,24 @@ package struct Audit {
     return try settings.withScan(of: signedOut) { scan in
       var scan = scan
       scan.options.keychains = Array(exports.dropFirst())
+      let names = before.sources.last.map { [signedIn: $0.wrappedValue] } ?? [:]
+      scan.options.command = invocation.words(scanning: signedOut, names: names)
       scan.search(forSurvivorsOf: before, except: fresh)
       return try scan.run()
     }
   }
 
   /// Scans one side of a diff. `--app` may give either of the ids that `--map-app` joins.
-  func scan(_ path: String, asBaseline: Bool) throws -> Report {
-    let ids = asBaseline ? Dictionary(appMap.map { ($1, $0) }, uniquingKeysWith: min) : appMap
-    let report = try scan(path, apps: invocation.values(.app).map { ids[$0] ?? $0 })
+  ///
+  /// - Parameter old: The report of the old side, or nil if this is the old side.
+  func scan(_ path: String, following old: Report?) throws -> Report {
+    let ids = old == nil ? Dictionary(appMap.map { ($1, $0) }, uniquingKeysWith: min) : appMap
+    // Only the old side's own scan knows what to mask in its name.
+    let oldPath = invocation.operands[0]
+    let names = StoredReport.isOne(oldPath) ? nil : old?.sources.first.map { [oldPath: $0.name] }
+    let report = try scan(
+      path, apps: invocation.values(.app).map { ids[$0] ?? $0 },
+      command: old == nil ? nil : invocation.words(scanning: path, names: names ?? [:]))
     // Two reports scanned as evidence would show no change.
     if report.apps.isEmpty, report.coverage.files <= 50, !report.sources.contains(where: \.encrypted),
       try Scan(path: path).holdsReport()
@@ -99,7 +113,12 @@ package struct Audit {
   }
 
   func read(_ path: String, asBaseline: Bool = false) throws -> Report {
-    reviewed(try StoredReport.read(path, for: invocation, failOn: settings.failOn), asBaseline: asBaseline)
+    reviewed(try readAsWritten(path), asBaseline: asBaseline)
+  }
+
+  /// The report before this run's configuration has accepted or rated anything in it.
+  func readAsWritten(_ path: String) throws -> Report {
+    try StoredReport.read(path, for: invocation, failOn: settings.failOn)
   }
 
   func reviewed(_ report: consuming Report, asBaseline: Bool = false) -> Report {
@@ -112,13 +131,16 @@ package struct Audit {
     try conclude(comparing: baseline, with: report, jsonHoldsDiff: false)
   }
 
-  func conclude(comparing old: Report?, with new: consuming Report, jsonHoldsDiff: Bool = true) throws
-    -> Int32
-  {
+  /// For `first`, see ``ReportDiff/init(old:new:appMap:retesting:)``.
+  func conclude(
+    comparing old: Report?, with new: consuming Report, retesting first: Report? = nil,
+    jsonHoldsDiff: Bool = true
+  ) throws -> Int32 {
     try Self.requireOneKind(areOfLogout: [old?.isOfLogout, new.isOfLogout].compactMap(\.self))
     code?.locate(in: &new)
+    new.options.partial = invocation.has(.partial) ? true : nil
     let report = new
-    var diff = old.map { ReportDiff(old: $0, new: report, appMap: appMap) }
+    var diff = old.map { ReportDiff(old: $0, new: report, appMap: appMap, retesting: first) }
     // A diff puts the new occurrence first, and that may come from another line.
     if let code { diff?.locate(by: code.lines) }
     return try writer.write(report, diff: diff, jsonHoldsDiff: jsonHoldsDiff)

@@ -64,6 +64,7 @@ struct ScanSettings {
     scan.options.controls = invocation.has(.control) ? invocation.values(.control) : nil
     scan.options.apps = invocation.values(.app)
     scan.options.reveal = invocation.has(.reveal)
+    scan.options.partial = invocation.has(.partial)
     scan.options.embedSnapshots = invocation.has(.embedSnapshots)
     scan.options.allowGaps = invocation.has(.allowGaps)
     scan.options.ocrLanguage = invocation.has(.noOCR) ? nil : invocation.value(.ocrLanguage) ?? "eng"

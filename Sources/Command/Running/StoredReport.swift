@@ -28,6 +28,8 @@ enum StoredReport {
     }
     report.options.failOn = failOn
     report.options.allowGaps = invocation.has(.allowGaps)
+    report.options.partial = invocation.has(.partial) ? true : nil
+    if !invocation.has(.partial) { report.findings = report.findings.map(\.withoutEnds) }
     guard !invocation.has(.reveal) else { return report }
     report.removeValues()
     guard !invocation.has(.embedSnapshots) else { return report }

@@ -60,7 +60,10 @@ package enum ExitStatus {
 
   static let meanings: [(term: String, text: String)] = [
     ("0", "Nothing at or above --fail-on, no gap and nothing to review."),
-    ("1", "Findings at or above --fail-on; with diff or --baseline, new or grown ones only."),
+    (
+      "1",
+      "Findings at or above --fail-on; with diff or --baseline, new or grown ones only. With --retest, open issues too."
+    ),
     ("2", "Nothing was audited: bad usage, a missing source, a locked backup, a refused output path."),
     (
       "3",

@@ -84,6 +84,9 @@ extension Option {
     help: "Find where each key, file name or log statement is written in the app's code.")
   static let reveal: Option = .init(
     "--reveal", help: "Put the found values and the snapshots in the reports. Only you can read the files.")
+  static let partial: Option = .init(
+    "--partial",
+    help: "Show a found value's length in excerpts and, from 12 characters, its first and last two.")
   static let omitClean: Option = .init(
     "--omit-clean", help: "Leave most clean files out of the JSON report. It still serves as a baseline.")
   static let embedSnapshots: Option = .init(
@@ -99,6 +102,8 @@ extension Option {
     "--baseline", "REPORT", kind: .path, repeats: true,
     help: "Fail only on what is new or has grown since this JSON report."
   )
+  static let retest: Option = .init(
+    "--retest", help: "Say whether each issue of OLD is fixed, and fail while one is still open.")
   static let mapApp: Option = .init(
     "--map-app", "OLD=NEW", repeats: true, help: "Compare the app with id OLD to the one with id NEW.")
 
@@ -110,7 +115,7 @@ extension Option {
     .pictures, .jobs,
   ]
   static let reporting: [Option] = [
-    .json, .html, .sarif, .junit, .markdown, .source, .reveal, .embedSnapshots, .omitClean, .quiet,
+    .json, .html, .sarif, .junit, .markdown, .source, .reveal, .partial, .embedSnapshots, .omitClean, .quiet,
   ]
   static let gating: [Option] = [.config, .failOn, .allowGaps, .mapApp]
   /// All that `scan` takes.

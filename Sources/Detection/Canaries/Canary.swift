@@ -6,6 +6,8 @@ public struct Canary: Codable, Sendable, CustomStringConvertible, CustomReflecta
   /// The name that reports use in place of the value.
   public let label: String
   package let value: String
+  /// Set for the text of a search, which also counts as part of a word or number: `locir` is found in `velociraptor`.
+  package var isFragment: Bool?
 
   /// Line endings around the value are dropped: a pasted secret has one, and the typed text does not.
   ///

@@ -11,6 +11,8 @@ final class CanarySet: Sendable {
   }
 
   private static let mostEncodedSecrets: Int = 2000
+  /// Binary data holds any four bytes by chance, once in four gigabytes.
+  private static let shortestFragmentInBinary: Int = 5
 
   let canaries: [Canary]
   /// Keychain secrets and the values of another source, which are searched for as canaries are, but only as they stand or encoded.
@@ -20,6 +22,9 @@ final class CanarySet: Sendable {
   let xored: XORedForms
   private let long: [CanaryForm]
   private let short: [CanaryForm]
+  /// The short forms, as they stand, of the canaries that are ``Canary/isFragment``. A long form counts anywhere already.
+  private let fragments: [CanaryForm]
+  private let hasFragments: Bool
   private let longMatcher: LiteralMatcher
   private let shortMatcher: LiteralMatcher
   /// The canaries that are numbers, by their digits.
@@ -43,6 +48,8 @@ final class CanarySet: Sendable {
         CanaryForm.copies(of: $1, canary: canaries.count + $0, isOneOfMany: $0 >= Self.mostEncodedSecrets)
       }
     (long, short) = (forms.filter { !$0.isShort }, forms.filter(\.isShort))
+    hasFragments = canaries.contains { $0.isFragment == true }
+    fragments = short.filter { $0.trail.isEmpty && canaries[$0.canary].isFragment == true }
     (longMatcher, shortMatcher) = (LiteralMatcher(long.map(\.bytes)), LiteralMatcher(short.map(\.bytes)))
     numbers = canaries.enumerated().compactMap { index, canary in
       Spelling.digits(of: canary.value).map { (index, Bytes(utf8: $0)) }
@@ -74,7 +81,25 @@ final class CanarySet: Sendable {
       short[index].trail.isEmpty && range.count >= 6 && bytes.has(short[index].bytes, at: range.lowerBound)
         && (Self.isWholeWord(range, in: bytes, isBinary: true) || SizedText.isSized(range, in: bytes))
     }
-    return longMatches(in: bytes) + found.map { Hit(canary: short[$0].canary, range: $1, trail: []) }
+    let whole = longMatches(in: bytes) + found.map { Hit(canary: short[$0].canary, range: $1, trail: []) }
+    return addingFragments(in: bytes, isText: false, to: whole)
+  }
+
+  /// `hits`, and the places where a fragment is only part of a word.
+  func addingFragments(in bytes: Bytes, isText: Bool, to hits: [Hit]) -> [Hit] {
+    guard !fragments.isEmpty else { return hits }
+    let known = Set(hits.map { [$0.canary, $0.range.lowerBound] })
+    var all = hits
+    for form in fragments where isText || form.bytes.count >= Self.shortestFragmentInBinary {
+      var next = 0
+      while let start = bytes.find(form.bytes, from: next) {
+        next = start + form.bytes.count
+        if !known.contains([form.canary, start]) {
+          all.append(Hit(canary: form.canary, range: start..<next, trail: []))
+        }
+      }
+    }
+    return all
   }
 
   /// Only forms that are too long to be part of something else.
@@ -95,7 +120,7 @@ final class CanarySet: Sendable {
       }
     }
     if hasDigits, !numbers.isEmpty { found += groupedNumbers(in: text, allowingShort: allowingShort) }
-    return found
+    return addingFragments(in: text, isText: allowingShort, to: found)
   }
 
   /// A store's free space is old content, not noise, so six characters there are no chance. Its fields have
@@ -128,6 +153,14 @@ final class CanarySet: Sendable {
   func canaries(equalTo number: Int64) -> [Int] { integers.isEmpty ? [] : integers[number] ?? [] }
 
   /// An amount that was paid is often negative.
+  /// The fragments that are part of a number as it is written, as `8291` is of `482913`.
+  func canaries(within number: some LosslessStringConvertible) -> [Int] {
+    guard hasFragments, case let digits = Bytes(utf8: String(number)) else { return [] }
+    return canaries.indices.filter {
+      canaries[$0].isFragment == true && digits.find(Bytes(utf8: canaries[$0].value)) != nil
+    }
+  }
+
   func canaries(equalTo number: Double) -> [Int] { reals.isEmpty ? [] : reals[abs(number)] ?? [] }
 
   func canaries(withDigits digits: Bytes) -> [Int] { numbersByDigits[digits] ?? [] }

@@ -63,13 +63,15 @@ final class CanaryMatcher {
     guard !set.canaries.isEmpty else { return [] }
     var found = matches(set.canaries(equalTo: number), context)
     if found.isEmpty { found = matches(standingFor: Double(number), context) }
+    if found.isEmpty { found = matches(set.canaries(within: number), context) }
     let dates = set.loose.canaries(inYear: number) { locator.neighbours }
     found.add(matches(dates, as: "date", isOfGroup: true, context))
     return found
   }
 
   func matches(equalTo number: Double, _ context: Context) -> [Match] {
-    matches(set.canaries(equalTo: number), context) + matches(standingFor: number, context)
+    let found = matches(set.canaries(equalTo: number), context) + matches(standingFor: number, context)
+    return found.isEmpty ? matches(set.canaries(within: number), context) : found
   }
 
   /// A date is in seconds since 2001.

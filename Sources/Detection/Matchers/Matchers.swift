@@ -64,7 +64,8 @@ final class Matchers {
   /// Apps store many UUIDs, and only a name or a canary can make one a secret.
   func matches(uuid: Bytes, _ context: Context) -> [Match] {
     var found = names.matches(uuid, context)
-    found.add(canaries.matches(canaries.longHits(in: uuid, context), in: uuid, context))
+    let hits = canaries.set.addingFragments(in: uuid, isText: true, to: canaries.longHits(in: uuid, context))
+    found.add(canaries.matches(hits, in: uuid, context))
     return found
   }
 

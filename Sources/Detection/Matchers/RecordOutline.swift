@@ -1,22 +1,51 @@
 import ResidueModel
 
-/// What an excerpt may print of the record around a match. It is taken during the walk, so no file is read twice.
+/// The part of a record that an excerpt is printed from. It is taken during the walk, so no file is read twice.
+///
+/// It holds values, as its match does. Only ``Printer`` turns it into lines of a report.
 package struct RecordOutline: Hashable, Codable, Sendable {
-  private static let mostNames: Int = 8
+  /// A named value near the match. In `{"plan": "gold", "login": {"password": …}}`, `plan` is one at depth 0.
+  struct Neighbour: Hashable, Codable, Sendable {
+    /// How many steps of the match's key path lead to the map or row that holds it.
+    let depth: Int
+    let name: String
+    /// The start of a text or a number, or a description such as `(3 items)`.
+    let text: String
+  }
+
+  /// A line of a log, cut where the match starts.
+  struct Line: Hashable, Codable, Sendable {
+    let lead: Bytes
+    let rest: Bytes
+  }
+
+  private static let mostNames: (inAll: Int, fartherOut: Int) = (8, 4)
   private static let longestLead: Int = 512
+  private static let longestRest: Int = 1024
+  private static let longestText: Int = 160
   private static let mostNeighbours: Int = 64
   private static let whoAndWhen: Senses = .init(.sender, .recipient, .author, .anyName, .time, .longitude)
+  /// Nearly every request or response has these headers, so they say nothing about the one that leaked.
+  private static let routineHeaders: Set<Bytes> = Set(
+    Lexicon.list(
+      """
+      accept accept-charset accept-encoding accept-language accept-ranges age alt-svc cf-cache-status cf-ray connection
+      content-encoding content-language content-length content-security-policy content-type date etag host
+      if-modified-since if-none-match keep-alive last-modified nel priority referrer-policy report-to server
+      server-timing strict-transport-security transfer-encoding user-agent vary via x-cache x-content-type-options
+      x-frame-options x-powered-by x-request-id x-xss-protection
+      """))
 
   /// What the store itself says about the record, as pairs of a name and a text.
-  package private(set) var metadata: [[String]] = []
+  private(set) var metadata: [[String]] = []
   /// Pairs of a full-text table's column and what its schema calls it.
-  package private(set) var aliases: [[String]] = []
-  /// The names beside the match.
-  package private(set) var names: [String] = []
-  /// In a log: its line up to the match.
-  package private(set) var lead: Bytes?
+  private(set) var aliases: [[String]] = []
+  /// The nearest first. The match's own field may be among them.
+  private(set) var neighbours: [Neighbour] = []
+  /// Set in a log, unless the line starts too far before the match.
+  private(set) var line: Line?
 
-  init(at position: Position, names cache: NameCache, inLog passage: (text: Bytes, range: Range<Int>)?) {
+  init(at position: Position, names cache: NameCache, inLog passage: Passage?) {
     for field in position.record?.fields.prefix(32) ?? [] where field.isMetadata {
       if let text = field.value.string ?? field.value.int.map(String.init) {
         metadata.append([field.name, String(text.prefix(400))])
@@ -27,35 +56,80 @@ package struct RecordOutline: Hashable, Codable, Sendable {
         aliases.append([field.name, alias])
       }
     }
-    let known = Set(metadata.map { $0[0] })
-    let neighbours = position.groups.last.map { Self.neighbours(in: $0.values) } ?? []
-    // Who and when tell a reader more than other text does, and that more than a row's flags.
-    let ranks = neighbours.map { name, value in
-      cache.entry(for: name).meaning.senses.has(anyOf: Self.whoAndWhen) ? 0 : value.bytes == nil ? 2 : 1
-    }
-    names = neighbours.indices.sorted { ranks[$0] < ranks[$1] }.lazy.map { neighbours[$0].name.string }
-      .filter { !known.contains($0) }.prefix(Self.mostNames).map(\.self)
+    neighbours = Self.neighbours(at: position, names: cache)
     guard let (text, range) = passage else { return }
     let before = text.slice(max(range.lowerBound - Self.longestLead, 0)..<range.lowerBound)
-    lead = (before.lastIndex(of: "\n").map { $0 + 1 } ?? (before.count == range.lowerBound ? 0 : nil)).map {
-      before.slice(from: $0).detached
+    let after = text.slice(from: range.lowerBound).slice(upTo: Self.longestRest)
+    line = (before.lastIndex(of: "\n").map { $0 + 1 } ?? (before.count == range.lowerBound ? 0 : nil)).map {
+      Line(
+        lead: before.slice(from: $0).detached,
+        rest: after.slice(upTo: after.find("\n") ?? after.count).detached)
     }
   }
 
-  /// A full-text table's columns go by the names that its schema declares.
-  private static func neighbours(in group: Position.Group) -> [(name: Bytes, value: Value)] {
-    let all: [(name: Bytes, value: Value)] =
-      switch group {
-      case .members(let members): members.prefix(mostNeighbours).map { ($0.key, $0.value) }
-      case .fields(let fields):
-        fields.prefix(mostNeighbours).map { (Bytes(utf8: $0.alias ?? $0.name), $0.value) }
+  /// The values beside the match, and then a few from farther out in the same body or row.
+  private static func neighbours(at position: Position, names cache: NameCache) -> [Neighbour] {
+    var isInHeaders = false
+    if let index = position.fieldIndex, case .headers? = position.record?.fields[index].role {
+      isInHeaders = true
+    }
+    var found: [Neighbour] = []
+    var room = mostNames.inAll
+    for (distance, group) in position.groups.reversed().enumerated() where room > 0 {
+      let members = members(of: group.values).filter {
+        !(isInHeaders && routineHeaders.contains($0.key.lowered)) && (distance == 0 || isPlainField($0))
       }
-    return all.filter { isProgrammers($0.name) && $0.value != .null }
+      // Who and when tell a reader more than other text does, and that more than a row's flags.
+      let ranks = members.map {
+        cache.entry(for: $0.key).meaning.senses.has(anyOf: whoAndWhen) ? 0 : $0.value.bytes == nil ? 2 : 1
+      }
+      let chosen = members.indices.sorted { ranks[$0] < ranks[$1] }.prefix(room)
+      found += chosen.map {
+        Neighbour(depth: group.depth.moves, name: members[$0].key.string, text: text(of: members[$0].value))
+      }
+      room = min(room - chosen.count, mostNames.fartherOut)
+    }
+    return found
+  }
+
+  /// A full-text table's columns go by the names that its schema declares.
+  private static func members(of group: Position.Group) -> [Value.Member] {
+    let all: [Value.Member] =
+      switch group {
+      case .members: group.members(upTo: mostNeighbours)
+      case .fields(let fields):
+        fields.prefix(mostNeighbours).filter { !$0.isMetadata }.map {
+          Value.Member(Bytes(utf8: $0.alias ?? $0.name), $0.value)
+        }
+      }
+    return all.filter { isProgrammers($0.key) && $0.value != .null }
   }
 
   /// A map may be keyed by the user's data, which seldom looks like an identifier. `Z_` is Core Data's own.
   private static func isProgrammers(_ name: Bytes) -> Bool {
     (1...40).contains(name.count) && name.allSatisfy { $0.isAlphanumeric || $0.is("_") || $0.is("-") }
       && name.count(where: \.isDigit) <= 1 && !name.hasPrefix("Z_")
+  }
+
+  /// Farther out, a map may have an entry for each user, as in `{"jane": {…}, "bob": {…}}`. So only a single value
+  /// counts there, under a name with a programmer's word in it.
+  private static func isPlainField(_ member: Value.Member) -> Bool {
+    member.value.members == nil && member.value.items == nil
+      && Lexicon.split(member.key.string).contains(where: Vocabulary.knows)
+  }
+
+  private static func text(of value: Value) -> String {
+    switch value {
+    case .text(let text): text.slice(upTo: longestText).string + (text.count > longestText ? "…" : "")
+    case .integer(let number): String(number)
+    case .real(let number): String(number)
+    case .bool(let flag): String(flag)
+    case .date(let seconds):
+      (abs(seconds) < 1e12 ? Timestamp.iso8601(Int(seconds) + Timestamp.startOf2001) : nil) ?? "(a date)"
+    case .data(let bytes): "(\(bytes.count) bytes of data)"
+    case .list(let items): "(a list of \(items.count))"
+    case .map(let members): "(a map of \(members.count))"
+    case .stream, .reference, .null: "(data)"
+    }
   }
 }

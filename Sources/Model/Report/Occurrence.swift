@@ -26,13 +26,26 @@ public struct Occurrence: Codable, Sendable, Equatable {
   @Printable(nil) public var flags: [String]?
   /// Where on a snapshot the value shows.
   public package(set) var box: Box?
-  /// Up to 12 masked lines of the record, for a finding's first occurrences.
-  @Printable(nil) public var excerpt: [String]?
-  /// The value itself, only when the scan was asked to reveal it.
-  public package(set) var value: String?
+  /// The value itself, only when the scan was asked to reveal it. Removing it also redacts ``shownExcerpt``.
+  public package(set) var value: String? {
+    didSet { if value == nil { redactExcerpt() } }
+  }
+
+  /// The excerpt for the terminal, HTML and JSON, where it has the key `excerpt`. It is revealed if ``value`` is set.
+  @Printable(nil) package var shownExcerpt: [String]?
+  /// The excerpt with the value's length and ends, if `--partial` asked for it.
+  @Printable(nil) private var partialExcerpt: [String]?
+  /// The excerpt with nothing of the value. Nil if ``shownExcerpt`` is that already.
+  @Printable(nil) private var maskedExcerpt: [String]?
 
   /// What ``location`` was printed from.
   @Printable(nil) package var steps: [Step]?
+
+  private enum CodingKeys: String, CodingKey {
+    case path, state, location, trail, detail, knownValue, event, statement, statementWords, wordHashes
+    case expires, flags, box, value, partialExcerpt, maskedExcerpt, steps
+    case shownExcerpt = "excerpt"
+  }
 
   package init(path: Printable<String>, state: DataState, steps: Printable<[Step]>, trail: [String]) {
     self.state = state
@@ -40,6 +53,31 @@ public struct Occurrence: Codable, Sendable, Equatable {
     _path = path
     _location = steps.map { Place($0).printed }
     _steps = Printable(steps)
+  }
+
+  /// Up to 12 lines of the record, for a finding's first occurrences. They never show a whole value, even if the scan
+  /// was asked to reveal values.
+  public var excerpt: [String]? { partialExcerpt ?? maskedExcerpt ?? shownExcerpt }
+
+  /// Keeps each form that was asked for, so that a stored report can later be printed with less.
+  package mutating func setExcerpt(
+    masked: Printable<[String]>?, partial: Printable<[String]>? = nil, revealed: Printable<[String]>? = nil
+  ) {
+    _shownExcerpt = Printable(revealed ?? partial ?? masked)
+    _partialExcerpt = Printable(partial)
+    _maskedExcerpt = Printable(revealed == nil && partial == nil ? nil : masked)
+  }
+
+  /// Forgets what `--partial` showed of the value.
+  package mutating func removeEnds() {
+    _partialExcerpt = Printable(nil)
+    if value == nil { redactExcerpt() }
+  }
+
+  private mutating func redactExcerpt() {
+    guard maskedExcerpt != nil else { return }
+    _shownExcerpt = partialExcerpt == nil ? _maskedExcerpt : _partialExcerpt
+    if partialExcerpt == nil { _maskedExcerpt = Printable(nil) }
   }
 
   /// The key or column that it lies under.

@@ -35,21 +35,23 @@ package enum MarkdownReport {
     let verdict = Verdict(diff)
     var blocks = [
       "## residue \(verdict.outcome.rawValue): \(verdict.headline)",
-      "\(code(diff.old.sourceNames)) → \(code(diff.new.sourceNames)): \(diff.tally)", verdict.detail,
+      "\(code(diff.old.sourceNames)) → \(code(diff.new.sourceNames)): \(diff.retest?.tally ?? diff.tally)",
+      verdict.detail,
     ]
+    blocks += diff.retest.map { self.blocks(of: $0, in: diff.old) } ?? []
     let reasons = diff.reasons
     func items(_ status: Change.Status) -> [String] {
       diff.issues(that: [status]).map { issue in
         item(issue, in: diff.new, withFix: status.isWorse) { reasons[$0.key] }
       }
     }
-    for status in Change.Status.allCases where status != .unchanged {
+    for status in Change.Status.allCases where diff.retest == nil ? status != .unchanged : status.isWorse {
       blocks += section(status.rawValue.withInitialCapital, items(status), hasFixes: status.isWorse)
     }
     blocks += section(Reviews(diff))
     blocks += section("Newly could not read", diff.newGaps.map(item))
     blocks += folded("Newly stored", diff.newlyStored.map(item))
-    blocks += folded("Unchanged", items(.unchanged))
+    blocks += folded("Unchanged", diff.retest == nil ? items(.unchanged) : [])
     blocks += folded("Could not read, as before", diff.knownGaps.map(item))
     blocks += folded("Notes", diff.notes.map(prose))
     return blocks.filter { !$0.isEmpty }.joined(separator: "\n\n") + "\n"
@@ -119,7 +121,7 @@ package enum MarkdownReport {
   }
 
   /// A code span, in which nothing is markup, a link or a mention.
-  private static func code(_ text: String) -> String {
+  static func code(_ text: String) -> String {
     let visible = text.withVisibleControls.unicodeScalars
     let shown = String(visible.prefix(longestCode)) + (visible.count > longestCode ? "…" : "")
     let longestRun = shown.utf8.split { !$0.is("`") }.map(\.count).max() ?? 0
@@ -128,7 +130,7 @@ package enum MarkdownReport {
     return fence + space + shown + space + fence
   }
 
-  private static func prose(_ text: String) -> String {
+  static func prose(_ text: String) -> String {
     text.withVisibleControls.unicodeScalars.reduce(into: "") { output, scalar in
       if "\\`*_[]<>&~|#@$!".unicodeScalars.contains(scalar) { output += "\\" }
       output.unicodeScalars.append(scalar)

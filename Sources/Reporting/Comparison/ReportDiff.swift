@@ -14,15 +14,21 @@ package struct ReportDiff: Sendable {
   package let knownGaps: [Gap]
   package let newlyStored: [StoredItem]
   let detailedNotes: [Note]
+  /// Set if the comparison is a retest, which also fails on what is still there.
+  private(set) var retest: Retest?
 
   package var notes: [String] { detailedNotes.map(\.text) }
 
   /// `appMap` gives the new id for an old one. The app's extensions and groups follow it.
-  package init(old: Report, new: Report, appMap: [String: String] = [:]) {
+  ///
+  /// `first` makes the comparison a retest. It is the old report as it was handed over, before today's configuration
+  /// changed anything in it, and the issues keep the numbers that they have there.
+  package init(old: Report, new: Report, appMap: [String: String] = [:], retesting first: Report? = nil) {
     let (before, after) = PlaceIndex.pair(old: old, new: new, appMap: appMap)
     self.old = old
     self.new = new
-    let byStatus = Dictionary(grouping: Self.compare(before, after), by: \.status)
+    let pairs = Pairing.pairs(before, after)
+    let byStatus = Dictionary(grouping: Self.compare(pairs, before, after), by: \.status)
     // Each report numbers its shared values from one. Those of the old one follow the new one's here, so that a title
     // still counts a value once if several findings that are gone held it.
     let lastNumber = new.findings.lazy.flatMap { $0.sharedValues ?? [] }.max() ?? 0
@@ -30,7 +36,7 @@ package struct ReportDiff: Sendable {
       .flatMap { byStatus[$0, default: []].sorted(byKey: { FindingRank($0.finding) }) }
       .map { change in
         var change = change
-        if !new.options.reveal { change.finding = change.finding.withoutValues }
+        change.finding = change.finding.redacted(for: new.options)
         if !change.status.isPresent {
           change.finding.sharedValues = change.finding.sharedValues?.map { [lastNumber, $0].saturatingSum }
         }
@@ -42,6 +48,9 @@ package struct ReportDiff: Sendable {
     detailedNotes =
       Self.notes(before, after, appMap: appMap)
       + Migration.notes(comparing: old, with: new, newerRules: newerRules) + new.caveats
+    guard let first else { return }
+    retest = Retest(
+      Fates(changes, pairs: pairs, before, after), of: old, numberedAs: first, options: new.options)
   }
 
   package mutating func locate(by lines: (Finding) -> [SourceLine]?) {
@@ -63,6 +72,12 @@ package struct ReportDiff: Sendable {
   }
 
   package func fails(_ change: Change) -> Bool {
+    failsAsNew(change)
+      || change.status.isPresent && retest?.failingFindings.contains(change.finding.key) == true
+  }
+
+  /// Whether it fails for being new or having grown.
+  func failsAsNew(_ change: Change) -> Bool {
     change.status.isWorse && !change.isUnderNewerRule && new.options.fails(change.finding)
   }
 
@@ -81,8 +96,7 @@ package struct ReportDiff: Sendable {
       separator: " · ")
   }
 
-  private static func compare(_ before: PlaceIndex, _ after: PlaceIndex) -> [Change] {
-    let pairs = Pairing.pairs(before, after)
+  private static func compare(_ pairs: FindingPairs, _ before: PlaceIndex, _ after: PlaceIndex) -> [Change] {
     let proof = FixProof(before: before, after: after)
     let (queues, controls) = (Queues(before, after), after.report.options.controls ?? [])
     let gone = pairs.onlyOld.filter { $0.canary.map(controls.contains) != true && !queues.stillHolds($0) }

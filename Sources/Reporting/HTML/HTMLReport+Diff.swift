@@ -7,19 +7,25 @@ extension HTMLReport {
       Overview.Tile(
         filter: "status", value: status.rawValue, count: list.entries.count { $0.change?.status == status })
     }
+    // A retest counts issues in its own table, and these tiles count findings.
     let overview = Overview(
-      verdict: Verdict(diff), tiles: tiles, list: list, gaps: diff.newGaps + diff.knownGaps,
+      verdict: Verdict(diff), tiles: diff.retest == nil ? tiles : [], list: list,
+      gaps: diff.newGaps + diff.knownGaps,
       caveats: diff.detailedNotes)
+    let worse = IssueList(list: list).section.map {
+      diff.retest == nil ? $0 : PageSection(id: $0.id, title: "New leaks", body: $0.body)
+    }
     let sections = [
-      IssueList(list: list).section, Reviews(diff).section(of: list), list.section,
+      diff.retest.map { RetestList(retest: $0, old: diff.old).section }, worse,
+      Reviews(diff).section(of: list), list.section,
       Appendix.newlyStored(diff.newlyStored),
       diff.new.hasPictures ? SnapshotGallery(diff.new, list: list).section : nil,
       Appendix.gaps(diff.newGaps, known: diff.knownGaps),
-      Appendix.falseAlarms(among: diff.changes.map(\.finding)),
+      diff.retest == nil ? Appendix.falseAlarms(among: diff.changes.map(\.finding)) : nil,
       Appendix.about([("Old scan", diff.old), ("New scan", diff.new)]),
     ]
     return page(
-      kind: "What changed on disk",
+      kind: diff.retest == nil ? "What changed on disk" : "Retest",
       title: diff.new.title ?? "\(diff.old.sourceNames) → \(diff.new.sourceNames)",
       overview: overview, sections: sections)
   }

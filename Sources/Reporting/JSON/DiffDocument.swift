@@ -7,13 +7,28 @@ struct DiffDocument: Encodable {
     let options: SearchDescription
   }
 
+  /// A diff lists the issues that are new or have grown. A retest lists those of the old report.
+  enum Issues: Encodable {
+    case worse([ReportIssue])
+    case retested([Retest.Issue])
+
+    func encode(to encoder: any Encoder) throws {
+      switch self {
+      case .worse(let issues): try issues.encode(to: encoder)
+      case .retested(let issues): try issues.encode(to: encoder)
+      }
+    }
+  }
+
   let schemaVersion: Int = Report.currentSchemaVersion
   let tool: Tool = .init()
   let old: Side
   let new: Side
   let summary: [String: Int]
   let changes: [Change]
-  let issues: [ReportIssue]
+  let issues: Issues
+  /// In a retest, the issues that are new or have grown.
+  let newIssues: [ReportIssue]?
   let newGaps: [Gap]
   let knownGaps: [Gap]
   let newlyStored: [StoredItem]
@@ -25,7 +40,9 @@ struct DiffDocument: Encodable {
     summary = Dictionary(
       uniqueKeysWithValues: Change.Status.allCases.map { ($0.rawValue, diff.changes(that: $0).count) })
     changes = diff.changes
-    issues = diff.issues(that: [.new, .grew])
+    let worse = diff.issues(that: [.new, .grew])
+    issues = diff.retest.map { .retested($0.issues) } ?? .worse(worse)
+    newIssues = diff.retest == nil ? nil : worse
     newGaps = diff.newGaps
     knownGaps = diff.knownGaps
     newlyStored = diff.newlyStored

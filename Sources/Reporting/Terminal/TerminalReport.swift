@@ -9,6 +9,7 @@ package enum TerminalReport {
     let detailed = report.options.detailedSeverity
     var list = TerminalIssues(report)
     list.detail(issues.filter { $0.severity >= detailed }, withFixes: true, on: &page)
+    TerminalProof.excerpts(of: issues.filter { $0.severity >= detailed }, in: report, on: &page)
     reviews(Reviews(report), in: report, on: &page)
     summary(
       "Lower severity", of: issues.filter { $0.severity < detailed && !$0.isOnlyForReview }, by: list,
@@ -30,19 +31,22 @@ package enum TerminalReport {
     let sections: [(Change.Status, TerminalPage.Ink)] = [
       (.new, .red), (.grew, .red), (.unverified, .yellow), (.fixed, .green),
     ]
-    for (status, ink) in sections {
+    if let retest = diff.retest { TerminalProof.issues(of: retest, in: diff.old, on: &page) }
+    // A retest has told what became of the old findings.
+    for (status, ink) in sections where diff.retest == nil || status.isWorse {
       let changes = diff.changes(that: status)
       guard !changes.isEmpty else { continue }
       page.heading("\(status.rawValue.uppercased()) (\(grouped(changes.count)))", ink)
       list.detail(diff.issues(that: [status]), withFixes: status.isWorse, on: &page)
     }
+    TerminalProof.excerpts(of: diff.issues(that: [.new, .grew]), in: diff.new, on: &page)
     reviews(Reviews(diff), in: diff.new, on: &page)
-    summary("Unchanged", of: diff.issues(that: [.unchanged]), by: list, on: &page)
+    if diff.retest == nil { summary("Unchanged", of: diff.issues(that: [.unchanged]), by: list, on: &page) }
     stored(diff.newlyStored, on: &page)
     gaps("Newly could not read", diff.newGaps, on: &page)
     gaps("Could not read, as before", diff.knownGaps, on: &page)
     notes(diff.notes, on: &page)
-    verdict(Verdict(diff), tally: diff.tally, on: &page)
+    verdict(Verdict(diff), tally: diff.retest.map { "Issues: \($0.tally)" } ?? diff.tally, on: &page)
     return page.text
   }
 

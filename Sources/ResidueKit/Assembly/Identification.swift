@@ -16,12 +16,17 @@ struct Identification {
   let plan: WorkPlan
   let redaction: Redaction
   let stores: [StoreKind]
+  /// See ``ScanOptions/partial``.
+  let showsEnds: Bool
   /// Told which finding each of a file's matches belongs to.
   var didPlace: ((_ fingerprint: String, _ result: Int, Match) -> Void)?
   private var drafts: [Key: FindingDraft] = [:]
 
-  init(plan: WorkPlan, redaction: Redaction, stores: [StoreKind]) {
-    (self.plan, self.redaction, self.stores) = (plan, redaction, stores)
+  init(plan: WorkPlan, redaction: Redaction, stores: [StoreKind], showsEnds: Bool) {
+    self.plan = plan
+    self.redaction = redaction
+    self.stores = stores
+    self.showsEnds = showsEnds
   }
 
   mutating func add(_ file: FileMatches) {
@@ -33,7 +38,7 @@ struct Identification {
         known[match.siteID] ?? (draft(for: match, in: file), redaction.finerPlace(of: match))
       known[match.siteID] = (draft, finer)
       draft.add(match, at: finer, listsAll: listsAll) {
-        redaction.occurrence(of: match, in: file, withExcerpt: $0)
+        redaction.occurrence(of: match, in: file, withExcerpt: $0, showsEnds: showsEnds)
       }
       if let result = file.result { didPlace?(draft.finding.fingerprint, result, match) }
       return draft

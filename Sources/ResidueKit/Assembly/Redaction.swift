@@ -65,7 +65,7 @@ final class Redaction {
     return (match.event.map(printer.place), match.statement.map(scrubber.words))
   }
 
-  func occurrence(of match: Match, in file: FileMatches, withExcerpt: Bool) -> Occurrence {
+  func occurrence(of match: Match, in file: FileMatches, withExcerpt: Bool, showsEnds: Bool) -> Occurrence {
     // Even with `--reveal` the steps hold no value, since SARIF and later diffs take the location.
     var occurrence = Occurrence(
       path: printer.text(file.path), state: match.state, steps: printer.steps(match.label + match.keyPath),
@@ -76,14 +76,18 @@ final class Redaction {
     occurrence.knownValue = match.isFromOtherSource ? true : nil
     occurrence.expires = match.annotations.expires
     occurrence.$flags = Printable(match.annotations.flags.map(printer.texts))
-    if withExcerpt, match.severity(by: plan.detector) >= .medium {
-      occurrence.$excerpt = Printable(printer.excerpt(of: match))
-    }
     // Other pictures are turned and scaled before they are read.
     if file.carver == StoreKind.snapshot.id { occurrence.box = match.annotations.box }
     if plan.reveal, !match.value.isEmpty {
       occurrence.value = isOfKeychain ? match.value.textOrHex : match.value.string
     }
+    guard withExcerpt, match.severity(by: plan.detector) >= .medium else { return occurrence }
+    func excerpt(by printer: Printer, showsEnds: Bool = false) -> Printable<[String]>? {
+      printer.excerpt(of: match, with: StandIns(canaries: plan.detector.canaries, showsEnds: showsEnds))
+    }
+    occurrence.setExcerpt(
+      masked: excerpt(by: printer), partial: showsEnds ? excerpt(by: printer, showsEnds: true) : nil,
+      revealed: occurrence.value == nil ? nil : excerpt(by: .revealing))
     return occurrence
   }
 }

@@ -45,6 +45,7 @@ struct ReportBuilder {
     var source = plan.evidence.description
     source.scannedAt = time
     report.$sources = printer.sources([source])
+    report.command = scan.options.command?.printed(source: report.sources[0].name, by: printer)
     report.options = options
     report.stores = stores
     report.apps = apps
@@ -151,12 +152,14 @@ struct ReportBuilder {
     options.failOn = scan.options.failOn
     options.allowGaps = scan.options.allowGaps
     options.reveal = scan.options.reveal
+    options.partial = scan.options.partial ? true : nil
     options.ocr = scan.options.ocrLanguage != nil
     return options
   }
 
   private var findings: [Finding] {
-    var identification = Identification(plan: plan, redaction: redaction, stores: stores)
+    var identification = Identification(
+      plan: plan, redaction: redaction, stores: stores, showsEnds: scan.options.partial)
     identification.didPlace = didPlace.map { didPlace in { didPlace($0, results[$1].file, $2) } }
     for file in files { identification.add(file) }
     return identification.findings { left, right in

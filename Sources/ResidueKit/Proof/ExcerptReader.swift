@@ -32,6 +32,7 @@ struct ExcerptReader {
     excerpt.expires = match.annotations.expires
     excerpt.flags = match.annotations.flags.map(printer.texts)?.wrappedValue
     guard let scene, !match.value.isEmpty else { return excerpt }
+    let own = located.standIns.text(for: match)
     var (levels, total): ([Int: [(order: Int, leaf: Walker.Leaf)]], Int) = ([:], 0)
     walk { walker in
       walker.observer = .leaves { leaf in
@@ -48,9 +49,11 @@ struct ExcerptReader {
       let isOwn = Self.level(of: leaf, around: scene) == .max
       let passage = isOwn ? scene.passage.map { ExcerptValue.passage($0, isLog: leaf.isLog) } : nil
       let value = passage ?? (isOwn && !printer.isRevealing ? .withheld : Self.value(of: leaf))
+      let standIn =
+        isOwn ? own : located.standIns.text(forNeighbour: leaf.value.bytes?.slice(upTo: 1024).string ?? "")
       return FindingProof.Line(
         name: printer.place(isOwn && scene.way.count > leaf.keyPath.count ? scene.way : leaf.keyPath),
-        text: printer.text(of: value),
+        text: printer.text(of: value, standIn: standIn),
         isFound: isOwn)
     }
     // OCR's text is searched in two readings.
@@ -58,7 +61,8 @@ struct ExcerptReader {
     excerpt.values.removeAll { !seen.insert($0).inserted }
     // Free space and binary data have no values, only what was cut out of them.
     if !excerpt.values.contains(where: \.isFound), !isSpread(scene) {
-      let text = printer.text(of: .passage(scene.passage ?? (match.value, match.value.indices), isLog: false))
+      let text = printer.text(
+        of: .passage(scene.passage ?? (match.value, match.value.indices), isLog: false), standIn: own)
       excerpt.values.append(FindingProof.Line(name: printer.place(match.keyPath), text: text, isFound: true))
     }
     excerpt.valuesLeftOut = total - chosen.count

@@ -6,6 +6,7 @@ struct LocatedFinding {
   /// Live ones first. A finding in a folder's name has none.
   let matches: [(file: FileID, match: Match)]
   let printer: Printer
+  let standIns: StandIns
   let keys: [FileID: FileKeys]
 
   /// Scans everything, since what other files hold decides a finding's rule and the masks in its place.
@@ -17,6 +18,7 @@ struct LocatedFinding {
     let (plan, order) = try scan.makePlanAndOrder()
     let results = try Schedule(plan, order: order, of: scan).run()
     keys = results.keys
+    standIns = StandIns(canaries: plan.detector.canaries, showsEnds: scan.options.partial)
     var builder = ReportBuilder(scan: scan, plan: plan, results: results)
     var placed: [String: [(file: FileID, match: Match)]] = [:]
     builder.didPlace = { placed[$0, default: []].append(($1, $2)) }

@@ -16,12 +16,12 @@ extension Scan {
       excerpts: excerpts)
   }
 
-  /// Every place of `text`, in every form that a canary is found in.
+  /// Every place of `text`, in every form that a canary is found in, and as part of a value.
   package func search(text: String) throws -> SearchResult {
     guard !text.allSatisfy({ $0.isWhitespace || $0 == "=" }) else {
       throw UsageError("there is no text to search for")
     }
-    return try search(for: [Canary(label: "text", unchecked: text)])
+    return try search(for: [Canary(label: "text", unchecked: text)], asParts: true)
   }
 
   /// Every place of a finding's values. For a column, those are its first few.
@@ -40,26 +40,33 @@ extension Scan {
       }
     let canaries = values.compactMap { try? Canary(label: "value", value: $0) }
     guard !canaries.isEmpty else { throw UsageError("this finding has no text value to search for") }
-    var result = try scan.search(for: canaries)
+    var result = try scan.search(for: canaries, asParts: false)
     if located.finding.distinctValues > canaries.count {
       result.notes.append("Only the first \(canaries.count) of the finding's values were searched for.")
     }
     return result
   }
 
-  private func search(for values: [Canary]) throws -> SearchResult {
+  private func search(for values: [Canary], asParts: Bool) throws -> SearchResult {
     var scan = self
     // The typed ones stay, so that names are masked as in the scan's report.
     let label = "searched value"
     scan.canaries =
-      values.map { Canary(label: label, unchecked: $0.value) }
+      values.map {
+        var canary = Canary(label: label, unchecked: $0.value)
+        canary.isFragment = asParts
+        return canary
+      }
       + canaries.filter { typed in
         !values.contains { $0.value == typed.value }
       }
     (scan.options.listsEveryPlace, scan.options.controls) = (true, [])
     var result = SearchResult(placesOf: label, in: try scan.run())
     if values.contains(where: { $0.value.utf8.count < 8 }) {
-      result.notes.append("Text of under 8 characters counts only as a whole word.")
+      result.notes.append(
+        asParts
+          ? "Text of under 8 characters is found only in the case given, and in binary data only from 5."
+          : "Text of under 8 characters counts only as a whole word.")
     }
     return result
   }

@@ -1,0 +1,54 @@
+import ResidueFormats
+import ResidueModel
+
+/// What a redacted excerpt prints in place of a value.
+///
+/// | The value | By default | With ``showsEnds`` |
+/// |---|---|---|
+/// | `Fake-Horse-77` | `‹redacted›` | `‹13 characters: Fa…77›` |
+/// | `482913` | `‹redacted›` | `‹6 characters›` |
+/// | The canary `pin` | `‹canary “pin”›` | `‹canary “pin”, 6 characters›` |
+package struct StandIns {
+  /// Four characters of a shorter value would leave too little to guess.
+  private static let shortestWithEnds: Int = 12
+
+  private let canaries: [Canary]
+  /// Whether a found value's length and ends are printed, as `--partial` asks.
+  private let showsEnds: Bool
+
+  package init(canaries: [Canary], showsEnds: Bool) {
+    self.canaries = canaries
+    self.showsEnds = showsEnds
+  }
+
+  /// For the value that was found.
+  package func text(for match: Match) -> String {
+    let parts = [
+      match.canary.map { Self.name(of: canaries[$0]) }, showsEnds ? Self.ends(of: match.value) : nil,
+    ]
+    let text = parts.compactMap(\.self).joined(separator: ", ")
+    return text.isEmpty ? Scrubber.mask : match.noting(hashOf: "‹\(text)›")
+  }
+
+  /// For any other value of the record, whose length and ends are never printed.
+  package func text(forNeighbour value: String) -> String {
+    canaries.first { $0.value == value }.map { "‹\(Self.name(of: $0))›" } ?? Scrubber.mask
+  }
+
+  private static func name(of canary: Canary) -> String { "canary “\(canary.label)”" }
+
+  private static func ends(of value: Bytes) -> String? {
+    guard !value.isEmpty else { return nil }
+    guard value.isUTF8 else { return "\(value.count) bytes" }
+    let text = value.string
+    let length = "\(text.count) character\(text.count == 1 ? "" : "s")"
+    return text.count < shortestWithEnds ? length : "\(length): \(text.prefix(2))…\(text.suffix(2))"
+  }
+}
+
+extension Match {
+  /// Adds how a canary was hashed, so that an excerpt does not claim that the value itself is on disk.
+  func noting(hashOf text: String) -> String {
+    trail.first { HashFunction(rawValue: $0) != nil }.map { "\(text), hashed with \($0)" } ?? text
+  }
+}

@@ -1,0 +1,84 @@
+import ResidueModel
+
+/// Looks a diff up from the old side: what became of each finding of the old report.
+///
+/// A diff lists the new report's findings and those that are gone. Any other old finding is still there, even if it
+/// has moved to another file of its queue.
+struct Fates {
+  /// One old finding, and the proof of its state.
+  struct Fate: Sendable {
+    /// It is accepted if the new report accepts what became of it.
+    let before: Finding
+    /// The finding that holds the leak now. Nil if it is gone, or if no single finding stands for it.
+    let after: Finding?
+    /// Never `partlyFixed`.
+    let state: Retest.State
+    let reason: String?
+  }
+
+  private struct Spot: Hashable {
+    let kind: PlaceIndex.Kind
+    let file: PlaceIndex.Spot?
+  }
+
+  private let before: PlaceIndex
+  private let options: SearchDescription
+  /// These two are by the old finding's app and fingerprint.
+  private var gone: [[String?]: Change] = [:]
+  private var paired: [[String?]: Change] = [:]
+  /// The worst of the new report's findings of each kind.
+  private var alike: [PlaceIndex.Kind: Change] = [:]
+  /// The findings that the old report has no partner for, by their kind and file.
+  private var arrivals: [Spot: Change] = [:]
+
+  init(_ changes: [Change], pairs: FindingPairs, _ before: PlaceIndex, _ after: PlaceIndex) {
+    self.before = before
+    options = after.report.options
+    var present: [[String?]: Change] = [:]
+    for change in changes {
+      let finding = change.finding
+      guard change.status.isPresent else {
+        gone[finding.key] = change
+        continue
+      }
+      present[finding.key] = change
+      let kind = after.kind(of: finding, in: finding.queue ?? finding.carver)
+      if alike[kind] == nil { alike[kind] = change }
+    }
+    for pair in pairs.all where paired[pair.old.key] == nil { paired[pair.old.key] = present[pair.new.key] }
+    for finding in pairs.onlyNew.reversed() {
+      let kind = after.kind(of: finding, in: finding.queue ?? finding.carver)
+      arrivals[Spot(kind: kind, file: after.files(of: finding).first)] = present[finding.key]
+    }
+  }
+
+  /// Nil for a false alarm, and for a canary that has since become a control. Neither was a leak.
+  func fate(of old: Finding) -> Fate? {
+    guard old.canary.map((options.controls ?? []).contains) != true else { return nil }
+    let fate = judge(old.redacted(for: options))
+    return fate.before.isFalseAlarm ? nil : fate
+  }
+
+  private func judge(_ old: Finding) -> Fate {
+    let kind = before.kind(of: old, in: old.queue ?? old.carver)
+    func open(as change: Change?, because reason: String?) -> Fate {
+      var old = old
+      if let change { old.accepted = change.finding.accepted }
+      return Fate(before: old, after: change?.finding, state: .open, reason: reason)
+    }
+    if let change = paired[old.key] { return open(as: change, because: change.reason) }
+    guard let absence = gone[old.key] else {
+      // The finding that stands in for it is only alike, so its acceptance says nothing about this one.
+      return Fate(
+        before: old, after: alike[kind]?.finding, state: .open, reason: "It goes on under another name.")
+    }
+    // Renaming the key fixes nothing.
+    if let moved = arrivals[Spot(kind: kind, file: before.files(of: old).first)], !moved.finding.isFalseAlarm,
+      moved.finding.severity >= min(old.severity, .medium), old.accepted == nil
+    {
+      return open(as: moved, because: "The same file holds this kind of data at another place.")
+    }
+    return Fate(
+      before: old, after: nil, state: absence.status == .fixed ? .fixed : .unverified, reason: absence.reason)
+  }
+}

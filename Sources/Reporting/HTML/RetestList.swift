@@ -1,0 +1,70 @@
+import ResidueModel
+
+/// A retest's issues: a table of their states, and then each with its proof before and after.
+struct RetestList {
+  private static let mostProofs: Int = 3
+  /// More issues than this are in the table only.
+  private static let mostCards: Int = 300
+
+  let retest: Retest
+  let old: Report
+
+  var section: PageSection {
+    guard !retest.issues.isEmpty else {
+      return PageSection(id: "retest", title: "Retest", body: "<p>The first report has no issues.</p>")
+    }
+    let rows: [Markup] = retest.issues.enumerated().map { index, issue in
+      let title: Markup =
+        index < Self.mostCards ? "<a href=\"#retest-\(index + 1)\">\(issue.heading)</a>" : "\(issue.heading)"
+      return """
+        <th scope="row">\(title)<small>\(old.label(ofApp: issue.old.app))</small></th>\
+        <td>\(.badge(issue.old.severity.rawValue, tone: issue.old.severity.rawValue))</td><td>\(badge(of: issue))</td>
+        """
+    }
+    let body: Markup = """
+      <p class="muted">The issues of the first report, by their numbers there: \(retest.tally).</p>
+      \(.table("Retest", columns: ["Issue", "Severity", "State"], rows: rows))
+      <h4>Proof before and after</h4>
+      \(each: retest.issues.prefix(Self.mostCards).enumerated().map { card($1, at: $0) })
+      """
+    return PageSection(id: "retest", title: "Retest", body: body)
+  }
+
+  private func badge(of issue: Retest.Issue) -> Markup {
+    .badge(
+      issue.stateInWords, tone: issue.old.isAccepted && issue.state != .fixed ? "none" : issue.state.tone)
+  }
+
+  private func card(_ issue: Retest.Issue, at index: Int) -> Markup {
+    let proofs = issue.proofs(upTo: Self.mostProofs)
+    let rest: Markup = """
+      <p class="muted">This issue has \(counted(issue.fates.count - proofs.count, "more finding")), \
+      listed under <a href="#findings">Findings</a>.</p>
+      """
+    let fix: Markup = "<h4>How to fix it</h4><p>\(issue.old.fix)</p>"
+    return """
+      <article class="issue" id="retest-\(index + 1)">
+      <div class="lead">\(badge(of: issue))<div><h3>\(issue.heading)</h3>
+      <small>\(issue.old.severity.rawValue) · \(old.label(ofApp: issue.old.app)) · <code>\(issue.old.path)</code></small></div></div>
+      \(each: proofs.map(proof))\(issue.fates.count > proofs.count ? rest : nil)
+      \(issue.state.isStillThere && !issue.old.isAccepted ? fix : nil)
+      </article>
+
+      """
+  }
+
+  private func proof(of fate: Fates.Fate) -> Markup {
+    func excerpt(_ finding: Finding) -> Markup { .excerpt([finding.place] + finding.shownExcerpt) }
+    return """
+      <h4>\(fate.before.subject ?? fate.before.heading): <span class="status \(fate.state.tone)">\(fate.state.words)</span></h4>
+      <div class="columns"><div class="card"><h3>Before</h3>\(excerpt(fate.before))</div>
+      <div class="card"><h3>After</h3>\(fate.after.map(excerpt))<p>\(fate.remark)</p></div></div>
+
+      """
+  }
+}
+
+extension Retest.State {
+  /// The class that gives it its colour.
+  fileprivate var tone: String { isStillThere ? "failed" : rawValue }
+}

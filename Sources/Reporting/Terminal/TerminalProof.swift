@@ -1,0 +1,56 @@
+import ResidueModel
+
+/// Excerpts in the terminal: those of a report's issues, and those before and after a retest.
+enum TerminalProof {
+  private static let mostIssues: Int = 25
+  private static let mostProofs: Int = 2
+
+  /// A plain scan leaves its excerpts to the written reports. One with `--reveal` or `--partial` prints them.
+  static func excerpts(of issues: [ReportIssue], in report: Report, on page: inout TerminalPage) {
+    let proofs = issues.flatMap(\.proofs)
+    guard report.options.reveal || report.options.partial == true, !proofs.isEmpty else { return }
+    page.heading("Proof")
+    page.list(proofs, limit: mostIssues, indent: 2) { page, finding in
+      show(finding, as: finding.fingerprint + "  ", indent: 2, on: &page)
+    }
+  }
+
+  static func issues(of retest: Retest, in old: Report, on page: inout TerminalPage) {
+    page.list(retest.issues, limit: mostIssues, indent: 0) { page, issue in
+      page.line()
+      page.line(
+        (issue.stateInWords.uppercased(), issue.state.ink), ("  \(issue.heading)", .bold),
+        ("  \(issue.old.severity.rawValue)", issue.old.severity.ink))
+      page.line(
+        indent: 2, (issue.old.app.map { old.label(ofApp: $0) + "  " } ?? "", .dim), (issue.old.path, .plain))
+      let proofs = issue.proofs(upTo: mostProofs)
+      for fate in proofs { show(fate, on: &page) }
+      if issue.fates.count > proofs.count { page.more(issue.fates.count - proofs.count, indent: 2) }
+    }
+  }
+
+  private static func show(_ fate: Fates.Fate, on page: inout TerminalPage) {
+    page.line(
+      indent: 2, (fate.state.words, fate.state.ink),
+      ("  \(fate.before.subject ?? fate.before.heading)", .plain),
+      ("  \(fate.before.fingerprint)", .dim))
+    show(fate.before, as: "Before: ", indent: 4, on: &page)
+    page.paragraph(fate.remark, indent: 4, label: "After:  ")
+    if let after = fate.after,
+      after.place != fate.before.place || after.shownExcerpt != fate.before.shownExcerpt
+    {
+      show(after, as: "        ", indent: 4, on: &page)
+    }
+  }
+
+  private static func show(_ finding: Finding, as label: String, indent: Int, on page: inout TerminalPage) {
+    page.line(indent: indent, (label, .cyan), (finding.place, .plain))
+    for line in finding.shownExcerpt {
+      page.line(indent: indent + min(label.count, 8), whole: (line, line.hasPrefix("→") ? .magenta : .dim))
+    }
+  }
+}
+
+extension Retest.State {
+  fileprivate var ink: TerminalPage.Ink { isStillThere ? .red : self == .fixed ? .green : .yellow }
+}

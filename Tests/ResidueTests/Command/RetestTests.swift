@@ -1,0 +1,85 @@
+import Foundation
+import ResidueModel
+import Testing
+
+/// `diff --retest`, on a first report with one issue in `Documents` and one in `tmp`.
+@Suite struct RetestTests {
+  private static let password = #""password": "Fake-Horse-77""#
+  private static let token = #""access_token": "q8Xw3LmZ0pR7vT2yB5nK""#
+  private let residue: CommandRunner
+
+  init() throws {
+    residue = try CommandRunner()
+    try write("old", documents: [Self.password, Self.token], tmp: [Self.token])
+    try residue("scan", "old", "--json", "first.json")
+  }
+
+  private func write(_ name: String, documents: [String], tmp: [String]) throws {
+    try residue.scratch.write("\(name)/Documents/a.json", text: "{\(documents.joined(separator: ", "))}")
+    try residue.scratch.write("\(name)/tmp/b.json", text: "{\(tmp.joined(separator: ", "))}")
+    try residue.scratch.write("\(name)/Library/Caches/c.txt", text: "hello")
+  }
+
+  /// The exit status, and then each issue's number and state.
+  private func retest(_ options: String...) throws -> [String] {
+    let run = try residue.run(
+      [CommandRunner.executable, "diff", "first.json", "new", "--retest", "--json", "-"] + options)
+    let issues = try #require(run.json()["issues"] as? [[String: Any]])
+    return ["exit \(run.status)"]
+      + issues.map { "\($0["number"] as? Int ?? 0) \($0["retest"] as? String ?? "")" }
+  }
+
+  private func accept(_ members: String) throws {
+    try residue.scratch.write("c.json", text: #"{"accepted": [{\#(members), "reason": "Agreed"}]}"#)
+  }
+
+  @Test func nothingFixedFailsInEveryFormat() throws {
+    try write("new", documents: [Self.password, Self.token], tmp: [Self.token])
+    #expect(try retest() == ["exit 1", "1 open", "2 open"])
+    #expect(try residue("diff", "first.json", "new").status == 0)
+    for format in [[], ["--html", "-"], ["--markdown", "-"]] {
+      let text = try residue.run(
+        [CommandRunner.executable, "diff", "first.json", "new", "--retest"] + format
+      ).output
+      #expect(text.contains("2 issues are still open") && text.contains("→ password: ‹redacted›"))
+    }
+    #expect(try residue("diff", "first.json", "new", "--retest", "--junit", "-").output.contains("<failure"))
+    #expect(try retest("--fail-on", "never").first == "exit 0")
+  }
+
+  @Test func tellsFixedFromPartlyFixed() throws {
+    try write("new", documents: [Self.token], tmp: [])
+    #expect(try retest() == ["exit 1", "1 partly-fixed", "2 fixed"])
+    try write("new", documents: [], tmp: [])
+    #expect(try retest() == ["exit 0", "1 fixed", "2 fixed"])
+  }
+
+  @Test func aRenamedKeyIsNoFix() throws {
+    try write("new", documents: [], tmp: [#""session": {\#(Self.token)}"#])
+    #expect(try retest() == ["exit 1", "1 fixed", "2 open"])
+  }
+
+  @Test func aNewLeakFailsThoughEveryIssueIsFixed() throws {
+    try write("new", documents: [], tmp: [])
+    try residue.scratch.write("new/Library/d.json", text: "{\(Self.password)}")
+    #expect(try retest() == ["exit 1", "1 fixed", "2 fixed"])
+  }
+
+  @Test func whatWasNotSearchedForNeverPasses() throws {
+    try write("old", documents: [#""a": "Fake-Canary-5""#], tmp: [])
+    try residue("scan", "old", "--canary", "note=Fake-Canary-5", "--json", "first.json")
+    try write("new", documents: [], tmp: [])
+    #expect(try retest() == ["exit 3", "1 unverified"])
+    let allowed = try residue("diff", "first.json", "new", "--retest", "--allow-gaps")
+    #expect(
+      allowed.status == 0 && allowed.output.contains("INCOMPLETE") && !allowed.output.contains("PASSED"))
+  }
+
+  @Test func anAcceptedRiskStaysListedAndAFalseAlarmDoesNot() throws {
+    try write("new", documents: [Self.password, Self.token], tmp: [])
+    try accept(#""path": "Documents/a.json""#)
+    #expect(try retest("--config", "c.json") == ["exit 0", "1 open", "2 fixed"])
+    try accept(#""path": "Documents/a.json", "falseAlarm": true"#)
+    #expect(try retest("--config", "c.json") == ["exit 0", "2 fixed"])
+  }
+}
