@@ -61,7 +61,8 @@ package struct Verdict: Sendable, Equatable {
     let threshold = options.failOn.map { " at \($0.rawValue) or above" } ?? ""
     if !retest.failing.isEmpty {
       outcome = .failed
-      headline = "\(are(retest.failing.count)) still open\(threshold)"
+      let partly = retest.failing.contains { $0.state == .partlyFixed } ? " or partly fixed" : ""
+      headline = "\(are(retest.failing.count)) still open\(partly)\(threshold)"
     } else if unverified > 0, changes.outcome != .failed {
       outcome = .incomplete
       headline = "\(counted(unverified, "issue")) could not be shown to be fixed"

@@ -70,7 +70,9 @@ extension Printer {
     }
     let found: String
     if let log = outline.line {
-      let standIn = standIns.text(for: match)
+      // The stand-in is for the value alone, so the line shows that its other words are left out.
+      let name = place(match.keyPath).wrappedValue
+      let standIn = "… " + (name.isEmpty ? "" : "\(name): ") + standIns.text(for: match)
       let shown =
         isRevealing
         ? log.lead.string + log.rest.string : logLine(before: log.lead, isFromStart: true, standIn: standIn)

@@ -4,6 +4,12 @@ import ResidueModel
 extension MarkdownReport {
   private static let mostProofs: Int = 3
 
+  /// The engagement's details and the command, as a list.
+  static func cover(of report: Report) -> String {
+    let details = (report.engagement ?? []).map { "- \(prose($0.label)): \(prose($0.text))" }
+    return (details + (report.command.map { ["- Command: \(code($0))"] } ?? [])).joined(separator: "\n")
+  }
+
   static func blocks(of retest: Retest, in old: Report) -> [String] {
     guard !retest.issues.isEmpty else { return ["The first report has no issues."] }
     let rows = retest.issues.map {

@@ -38,7 +38,7 @@ package enum MarkdownReport {
       "\(code(diff.old.sourceNames)) → \(code(diff.new.sourceNames)): \(diff.retest?.tally ?? diff.tally)",
       verdict.detail,
     ]
-    blocks += diff.retest.map { self.blocks(of: $0, in: diff.old) } ?? []
+    if let retest = diff.retest { blocks += [cover(of: diff.new)] + self.blocks(of: retest, in: diff.old) }
     let reasons = diff.reasons
     func items(_ status: Change.Status) -> [String] {
       diff.issues(that: [status]).map { issue in

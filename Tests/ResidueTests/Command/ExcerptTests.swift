@@ -67,6 +67,20 @@ import Testing
     }
   }
 
+  @Test func routineHeadersAreLeftOut() throws {
+    let report = try residue("scan", CommandRunner.sample("leaky-v1"), "--no-ocr", "--json", "-").report()
+    let finding = try #require(report.findings.first { $0.rule == "token.jwt" })
+    let headers = finding.occurrences[0].excerpt?.filter { $0.contains("headers") }
+    #expect(headers == ["→ request headers › Authorization: ‹redacted›"])
+  }
+
+  @Test func aLogLineNamesItsValueAndIsRevealedWhole() throws {
+    let line = "17:19:55 Login.swift:88 signing in with password=\(Self.password) again"
+    try residue.scratch.write("log/Documents/a.log", text: "17:19:54 started\n\(line)\n17:19:56 done\n")
+    #expect(try lines("scan", "log") == ["→ 17:19:55 Login.swift:88 … password: ‹redacted›"])
+    #expect(try lines("scan", "log", "--reveal") == ["→ \(line)"])
+  }
+
   @Test func showTakesPartial() throws {
     let fingerprint = try #require(residue("scan", "app", "--json", "-").report().findings.first).fingerprint
     let text = try residue("show", "app", fingerprint, "--partial").output
