@@ -46,7 +46,9 @@ public struct Scan {
         "a control is not the label of a canary; the labels are: \(Set(canaries.map(\.label)).sorted().joined(separator: ", "))"
       )
     }
-    return try readEvidence().builder.report(startedAt: started)
+    var report = try readEvidence().builder.report(startedAt: started)
+    configuration?.recordMarks(in: &report)
+    return report
   }
 
   func readEvidence() throws -> (plan: WorkPlan, builder: ReportBuilder) {

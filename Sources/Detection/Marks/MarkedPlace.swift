@@ -1,4 +1,5 @@
 import ResidueEssentials
+import ResidueFormats
 import ResidueModel
 
 /// A key or column that the tester says holds one kind of data, whatever the rules make of its values.
@@ -29,6 +30,12 @@ package struct MarkedPlace: Hashable, Sendable {
     pathTemplate = PlaceTemplate.of(path: path, app: nil)
     locations = [location, withoutIDs.joined(separator: Self.separator)].uniqued()
     lastKey = words.last.flatMap { Glob.isLiteral($0) ? $0 : nil }
+  }
+
+  /// Its rule, and eight bits of its place, which are too few to confirm a guess at a name.
+  package var id: String {
+    let place = Bytes(utf8: pathTemplate + "\0" + PlaceTemplate.of(locations[0]))
+    return "\(rule.text)/\(HashFunction.sha256.hash(place).slice(upTo: 1).hex)"
   }
 
   package func isOf(app id: String?) -> Bool { app.map { Glob.matches($0, id ?? "") } ?? true }

@@ -52,6 +52,8 @@ public struct Finding: Codable, Sendable, Equatable {
   public package(set) var accepted: Acceptance?
   /// What the tester says of it, from a mark in the configuration.
   public package(set) var note: String?
+  /// The id of the mark that made it, if one did. See ``SearchDescription/marks``.
+  package var mark: String?
   /// How many occurrences there are; ``occurrences`` may list fewer.
   public package(set) var occurrenceCount: Int = 0
   /// Where it was seen, live ones first. Never empty.

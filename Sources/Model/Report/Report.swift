@@ -103,6 +103,8 @@ public struct SearchDescription: Codable, Sendable, Equatable {
   public package(set) var rules: [String] = []
   /// Those of ``rules`` that the configuration or a plug-in carver added.
   package var customRules: [String]?
+  /// The ids of the marks that made a key or column a finding, or would have. Each is a rule's id and two hex digits.
+  package var marks: [String]?
   /// The ids of the carvers that ran.
   public package(set) var carvers: [String] = []
   /// The `--app` selectors; empty when every app was scanned.

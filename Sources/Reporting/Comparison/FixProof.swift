@@ -87,6 +87,7 @@ struct FixProof {
       return "A control is missing, so the new test did not run."
     }
     guard after.searched(for: finding) else {
+      guard finding.mark == nil else { return "The new scan lacked the mark that made this finding." }
       return "The new scan did not look for this \(finding.canary == nil ? "rule" : "canary")."
     }
     if before.report.options.valuesFrom != nil, options.valuesFrom == nil,

@@ -124,7 +124,8 @@ struct PlaceIndex {
   func identity(of gap: Gap) -> Spot { place(gap.path == "." ? "./\(gap.reason)" : gap.path, in: gap.app) }
 
   func searched(for finding: Finding) -> Bool {
-    finding.canary.map(report.options.canaries.contains) ?? rules.contains(finding.rule)
+    if let mark = finding.mark { return report.options.marks?.contains(mark) == true }
+    return finding.canary.map(report.options.canaries.contains) ?? rules.contains(finding.rule)
   }
 
   /// The new id for `id`, `id.extension`, `group.id` or `group.id.shared`; the longest match wins.

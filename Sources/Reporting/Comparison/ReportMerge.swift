@@ -82,6 +82,7 @@ package enum ReportMerge {
     let customRules = shards.compactMap(\.customRules)
     options.customRules = customRules.count == shards.count ? customRules.joined().uniqued() : nil
     options.carvers = common(\.carvers)
+    options.marks = shards[0].marks?.filter { mark in shards.allSatisfy { $0.marks?.contains(mark) == true } }
     options.valuesFrom = shards.contains { $0.valuesFrom == nil } ? nil : shards[0].valuesFrom
     options.logout = shards.contains { $0.logout == true } ? true : nil
     options.apps = shards.flatMap(\.apps).uniqued()

@@ -1,0 +1,14 @@
+extension Configuration {
+  /// Records which places a scan had marks for. Without that, a retest that lacks a mark would call its finding fixed.
+  func recordMarks(in report: inout Report) {
+    let places = marks.compactMap(\.place)
+    let apps: [String?] = report.apps.map(\.id) + [nil]
+    var ids = places.filter { apps.contains(where: $0.isOf) }.map(\.id)
+    for (index, finding) in report.findings.enumerated() {
+      guard let id = places.first(where: { $0.hasMade(finding) })?.id else { continue }
+      report.findings[index].mark = id
+      ids.append(id)
+    }
+    report.options.marks = ids.isEmpty ? nil : Set(ids).sorted()
+  }
+}
