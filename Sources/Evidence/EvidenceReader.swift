@@ -18,6 +18,11 @@ package final class EvidenceReader {
     store.salvage(evidence.folders[folder].files[file])
   }
 
+  /// The bytes at ``evidencePath(folder:file:)``, before any decryption. Nil if they cannot be read.
+  package func storedContent(folder: Int, file: Int) -> (any ByteSource)? {
+    try? store.storedContent(of: evidence.folders[folder].files[file])
+  }
+
   /// Where the file lies within the source.
   package func evidencePath(folder: Int, file: Int) -> String {
     let folder = evidence.folders[folder]

@@ -16,7 +16,11 @@ extension Scan {
     try extraction.run(withMedia: withMedia, progress: progress)
     let written = try extractor.finish()
     // SHA256SUMS is one more.
-    let files = try written.files + viewer.finish(for: self, report: findings.report) + 1
+    let files =
+      try written.files
+      + viewer.finish(
+        for: self, report: findings.report, hints: AppList.suggestions(in: plan.evidence, printer: .revealing)
+      ) + 1
     return (
       files, written.records,
       plan.gaps(among: extraction.damaged, by: .revealing) + extractor.gaps

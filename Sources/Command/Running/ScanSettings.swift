@@ -19,8 +19,7 @@ struct ScanSettings {
   private let password: String?
   private(set) var known: KnownValues = .init()
 
-  /// Without `findsConfiguration`, only one that `--config` names is read.
-  init(_ invocation: Invocation, evidence: [String], findsConfiguration: Bool = true) throws {
+  init(_ invocation: Invocation, evidence: [String]) throws {
     guard !invocation.has(.noOCR) || !invocation.has(.ocrLanguage) else {
       throw CommandError("--no-ocr and --ocr-language contradict each other")
     }
@@ -28,7 +27,7 @@ struct ScanSettings {
     jobs = try invocation.number(.jobs, in: 1...256)
     let configurationFile =
       invocation.value(.config)
-      ?? (findsConfiguration ? Self.configurationFile(for: invocation, evidence: evidence) : nil)
+      ?? Self.configurationFile(for: invocation, evidence: evidence)
     configuration = try configurationFile.map {
       try Configuration(contentsOfFile: $0, carvers: invocation.program.carvers)
     }

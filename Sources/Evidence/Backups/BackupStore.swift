@@ -158,6 +158,11 @@ private struct BackupReader: FileStoreReader {
     return (try? decrypt(source, of: item, wrappedKey: item.details?.attributes.wrappedKey)) ?? source
   }
 
+  func storedContent(of file: EvidenceFile) throws(FormatError) -> (any ByteSource)? {
+    guard let stored = store.items[file.handle].stored else { return nil }
+    return try base.storedContent(of: stored.file)
+  }
+
   func storedPath(of file: EvidenceFile, in folder: String) -> String {
     guard let stored = store.items[file.handle].stored else { return folder.appending(step: file.name) }
     return base.storedPath(of: stored.file, in: store.storedFolders[stored.folder])

@@ -20,6 +20,9 @@ protocol FileStoreReader {
   /// What can still be read of a file that would not open.
   func salvage(_ file: EvidenceFile) -> (any ByteSource)?
 
+  /// The bytes at ``storedPath(of:in:)``, which in an encrypted backup are ciphertext.
+  func storedContent(of file: EvidenceFile) throws(FormatError) -> (any ByteSource)?
+
   /// Where a file that is listed in `folder` really lies.
   func storedPath(of file: EvidenceFile, in folder: String) -> String
 
@@ -29,6 +32,8 @@ protocol FileStoreReader {
 
 extension FileStoreReader {
   func salvage(_ file: EvidenceFile) -> (any ByteSource)? { nil }
+
+  func storedContent(of file: EvidenceFile) throws(FormatError) -> (any ByteSource)? { try open(file).source }
 
   func storedPath(of file: EvidenceFile, in folder: String) -> String { folder.appending(step: file.name) }
 

@@ -1,35 +1,12 @@
 import ResidueModel
 
-/// A report or a diff as a pull request comment. It never holds a value, and its lists are capped to keep it short.
+/// A diff as a pull request comment. It never holds a value, and its lists are capped to keep it short.
 package enum MarkdownReport {
   private static let longestList: Int = 20
   private static let mostPlaces: Int = 5
   /// GitHub takes 65,536 characters in a comment, and a diff has ten lists, of which two have fixes.
   private static let longestText: (ofIssues: Int, ofOthers: Int) = (14_000, 3500)
   private static let longestCode: Int = 200
-
-  package static func render(_ report: Report) -> String {
-    let verdict = Verdict(report)
-    var blocks = [
-      "## residue \(verdict.outcome.rawValue): \(verdict.headline)", report.title.map(prose) ?? "",
-      code(report.sourceNames), verdict.detail,
-    ]
-    let (issues, shared) = (report.openIssues, SharedValues(report))
-    func items(_ issues: [ReportIssue], withFixes: Bool) -> [String] {
-      issues.map { item($0, in: report, withFix: withFixes, note: shared.remark) }
-    }
-    let detailed = report.options.detailedSeverity
-    blocks += section(
-      "Issues", items(issues.filter { $0.severity >= detailed }, withFixes: true), hasFixes: true)
-    blocks += section(Reviews(report))
-    blocks += folded(
-      "Lower severity",
-      items(issues.filter { $0.severity < detailed && !$0.isOnlyForReview }, withFixes: false))
-    blocks += folded("Accepted", report.findings.filter { $0.accepted != nil }.map { item($0, note: nil) })
-    blocks += section("Could not read", report.coverage.gaps.map(item))
-    blocks += folded("Notes", report.caveats.map(\.text).map(prose))
-    return blocks.filter { !$0.isEmpty }.joined(separator: "\n\n") + "\n"
-  }
 
   package static func render(_ diff: ReportDiff) -> String {
     let verdict = Verdict(diff)
@@ -120,20 +97,12 @@ package enum MarkdownReport {
     count > 0 ? ["… and \(grouped(count)) more; `--html` or `--json` lists all"] : []
   }
 
-  /// A code span, in which nothing is markup, a link or a mention.
+  /// A code span, in which nothing is markup, a link or a mention. A long one is cut.
   static func code(_ text: String) -> String {
     let visible = text.withVisibleControls.unicodeScalars
     let shown = String(visible.prefix(longestCode)) + (visible.count > longestCode ? "…" : "")
-    let longestRun = shown.utf8.split { !$0.is("`") }.map(\.count).max() ?? 0
-    let fence = String(repeating: "`", count: longestRun + 1)
-    let space = longestRun > 0 || shown.isEmpty ? " " : ""
-    return fence + space + shown + space + fence
+    return ("\(code: shown)" as MarkdownText).source
   }
 
-  static func prose(_ text: String) -> String {
-    text.withVisibleControls.unicodeScalars.reduce(into: "") { output, scalar in
-      if "\\`*_[]<>&~|#@$!".unicodeScalars.contains(scalar) { output += "\\" }
-      output.unicodeScalars.append(scalar)
-    }
-  }
+  static func prose(_ text: String) -> String { ("\(text)" as MarkdownText).source }
 }

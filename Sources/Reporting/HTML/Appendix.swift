@@ -22,19 +22,6 @@ enum Appendix {
     )
   }
 
-  static func falseAlarms(among findings: [Finding]) -> PageSection? {
-    section(
-      "false-alarms", "False alarms",
-      introduction: "Findings that were reviewed and judged wrong. They count nowhere else.",
-      columns: ["Finding", "Place", "Reason"],
-      rows: findings.filter(\.isFalseAlarm).map {
-        """
-        <td>\($0.heading)<small>\($0.fingerprint)</small></td>\
-        <td><code>\($0.place)</code><small>\(appLabel($0.app))</small></td><td>\($0.accepted?.reason ?? "")</td>
-        """
-      })
-  }
-
   static func about(_ scans: [(title: String, report: Report)]) -> PageSection {
     let cards: [Markup] = scans.map { title, report in
       let options = report.options

@@ -141,7 +141,7 @@ struct FindingList {
       "sameAs": .strings((finding.sharedValues ?? []).map { "value#\($0)." }),
       "spread": Self.text(shared.remark(on: finding)?.withInitialCapital),
       "widest": shared.widest(of: finding).map(JSONValue.number) ?? .null,
-      "excerpt": Self.texts(finding.excerpt),
+      "excerpt": Self.texts(finding.shownExcerpt),
       // "Copy as Markdown" never has a whole value, even where the page shows them.
       "ticketExcerpt": report.options.reveal ? Self.texts(finding.excerpt) : .null,
     ]

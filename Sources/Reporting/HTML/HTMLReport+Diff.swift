@@ -21,7 +21,6 @@ extension HTMLReport {
       Appendix.newlyStored(diff.newlyStored),
       diff.new.hasPictures ? SnapshotGallery(diff.new, list: list).section : nil,
       Appendix.gaps(diff.newGaps, known: diff.knownGaps),
-      diff.retest == nil ? Appendix.falseAlarms(among: diff.changes.map(\.finding)) : nil,
       Appendix.about([("Old scan", diff.old), ("New scan", diff.new)]),
     ]
     return page(

@@ -39,7 +39,7 @@ struct IssueList {
     let references: [Markup] = issue.references.map { id in
       referenceURL(id).map { "<a href=\"\($0)\">\(id)</a>" } ?? "<span>\(id)</span>"
     }
-    let proofs: [Markup] = issue.proofs.map { .excerpt([$0.place] + $0.excerpt) }
+    let proofs: [Markup] = issue.proofs.map { .excerpt([$0.place] + $0.shownExcerpt) }
     let entries = issue.acceptedEntries
     let policy = Markup.folded(
       "If the team accepts this risk: entries for “accepted” in its residue.json", style: "policy",

@@ -25,15 +25,13 @@ package struct MarkdownDocument {
       ("To review", reviews),
       ("Accepted risks", accepted),
       ("Data inventory", inventory),
+      ("MASTG checklist", checklist),
       ("Snapshots", snapshots),
       ("Not read", gaps),
       ("Scope", [.list(report.scope.map { "**\($0):** \($1)" })]),
     ]
     return cover + sections.filter { !$0.content.isEmpty }.flatMap { ["## \($0.title)"] + $0.content }
   }
-
-  /// The only place where this format reads an excerpt. It must never be the revealed one.
-  private func excerpt(of finding: Finding) -> [String] { finding.excerpt }
 
   private var cover: [MarkdownText] {
     let lines: [MarkdownText] = (report.engagement ?? []).map { "**\($0.label):** \($0.text)" }
@@ -57,7 +55,7 @@ package struct MarkdownDocument {
   private func describe(_ issue: ReportIssue, number: Int) -> [MarkdownText] {
     let steps: [MarkdownText] =
       issue.reproduction.map { "\($0)" } + ["Or print the record with \(code: issue.command)."]
-    let proofs: [MarkdownText] = issue.proofs.map { .block([$0.place] + excerpt(of: $0)) }
+    let proofs: [MarkdownText] = issue.proofs.map { .block([$0.place] + $0.excerpt) }
     let references = MarkdownText(joining: issue.references.map(MarkdownText.reference), separator: ", ")
     let advice = issue.fixes.joined(separator: " ") == issue.fix ? [] : issue.fixes
     let parts: [[MarkdownText]] = [
@@ -113,6 +111,14 @@ package struct MarkdownDocument {
       }
       return ["### \(report.label(ofApp: entries[0].app))", .list(items)]
     }
+  }
+
+  /// A list suits a page better than a table would, since the evidence is long.
+  private var checklist: [MarkdownText] {
+    let items: [MarkdownText] = Checklist(report, issues: issues).rows.map {
+      "**\($0[0]), \($0[1]): \($0[2]).** \($0[3])"
+    }
+    return ["\(Checklist.introduction)", .list(items)]
   }
 
   private var snapshots: [MarkdownText] {

@@ -69,7 +69,7 @@ final class Extraction {
 
   /// A file that cannot be read is a gap already.
   private func addChecksum(of id: FileID) throws {
-    guard let stored = try? scanner.reader.open(folder: id.folder, file: id.file).source,
+    guard let stored = scanner.reader.storedContent(folder: id.folder, file: id.file),
       let sha256 = FileScanner.sha256(of: stored)
     else { return }
     try checksums.add(sha256, of: scanner.reader.evidencePath(folder: id.folder, file: id.file))

@@ -4,7 +4,7 @@ import ResiduePlatform
 
 /// Gathers what `index.html` and `timeline.csv` show.
 ///
-/// Call ``begin(_:)``, ``add(_:)`` for each value and ``end(damage:)`` for each file in turn, and then ``finish(for:report:)``.
+/// Call ``begin(_:)``, ``add(_:)`` for each value and ``end(damage:)`` for each file in turn, and then ``finish(for:report:hints:)``.
 final class Viewer {
   /// What the viewer says of a file, besides its content.
   struct File {
@@ -88,15 +88,16 @@ final class Viewer {
     current = nil
   }
 
-  /// Returns how many files were written.
-  func finish(for scan: Scan, report: Report) throws -> Int {
+  /// `hints` say whose each nameless container may be. Returns how many files were written.
+  func finish(for scan: Scan, report: Report, hints: [String: String]) throws -> Int {
     let events = timeline.events
     try Timeline.write(events, to: root.addFile("timeline", suffix: ".csv")) { files[$0.file].origin }
     let eventsByApp = Dictionary(grouping: events) { files[$0.link.file].origin.app }
     let filesByApp = Dictionary(grouping: files, by: \.origin.app)
     let apps = try files.map(\.origin.app).uniqued().map { id in
       try entry(
-        ofApp: id, described: report.apps.first { $0.id == id }, files: filesByApp[id]?.map(\.entry) ?? [],
+        ofApp: id, name: report.apps.first { $0.id == id }?.name ?? id.flatMap { hints[$0] },
+        files: filesByApp[id]?.map(\.entry) ?? [],
         events: eventsByApp[id] ?? [])
     }
     try store.finish()
@@ -109,7 +110,7 @@ final class Viewer {
     return 1 + ViewerPage.fileCount + store.scriptCount + gallery.fileCount
   }
 
-  private func entry(ofApp id: String?, described app: App?, files entries: [Value], events: [TimelineEvent])
+  private func entry(ofApp id: String?, name: String?, files entries: [Value], events: [TimelineEvent])
     throws -> Value
   {
     let table = ViewerTable(.records)
@@ -131,7 +132,7 @@ final class Viewer {
       .integer(Int64(Set(findings.map { $0["fingerprint"]?.string }).count))
     }
     return .object([
-      "id": id.map(Value.string), "name": app?.name.map(Value.string),
+      "id": id.map(Value.string), "name": name.map(Value.string),
       "fileCount": .integer(Int64(entries.count)),
       "findings": count(open), "reviews": count(open.filter { $0["review"]?.bool == true }),
       "isApples": .bool(id.map(App.isApples) ?? true), "timeline": try table.finish(in: store),
