@@ -11,7 +11,8 @@ import Testing
     residue = try CommandRunner()
     try residue.scratch.write(
       "app/Documents/a.json",
-      text: #"{"plan": "Fakegold", "jane": {}, "form": {"nick": "fakejo", "password": "\#(Self.password)"}}"#)
+      text:
+        #"{"status": "Fakegold", "jane": {}, "form": {"nick": "fakejo", "password": "\#(Self.password)"}}"#)
   }
 
   private func lines(_ arguments: String...) throws -> [String] {
@@ -20,14 +21,14 @@ import Testing
   }
 
   @Test func eachLevelShowsNoMoreThanItSays() throws {
-    let masked = ["  form › nick: ‹redacted›", "  plan: ‹redacted›"]
+    let masked = ["  form › nick: ‹redacted›", "  status: ‹redacted›"]
     #expect(try lines("scan", "app") == ["→ form › password: ‹redacted›"] + masked)
     #expect(try lines("scan", "app", "--partial") == ["→ form › password: ‹16 characters: Qz…7!›"] + masked)
     #expect(
       try lines("scan", "app", "--reveal") == [
-        "→ form › password: \(Self.password)", "  form › nick: fakejo", "  plan: Fakegold",
+        "→ form › password: \(Self.password)", "  form › nick: fakejo", "  status: Fakegold",
       ])
-    #expect(try residue("scan", "app", "--reveal").output.contains("plan: Fakegold"))
+    #expect(try residue("scan", "app", "--reveal").output.contains("status: Fakegold"))
   }
 
   @Test func aShortValueShowsOnlyItsLength() throws {

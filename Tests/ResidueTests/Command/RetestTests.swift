@@ -29,8 +29,12 @@ import Testing
       + issues.map { "\($0["number"] as? Int ?? 0) \($0["retest"] as? String ?? "")" }
   }
 
-  private func accept(_ members: String) throws {
-    try residue.scratch.write("c.json", text: #"{"accepted": [{\#(members), "reason": "Agreed"}]}"#)
+  /// Accepts both findings of the issue in `Documents`.
+  private func accept(asFalseAlarm: Bool) throws {
+    let entries = ["password.plain", "token.access"].map {
+      #"{"rule": "\#($0)", "path": "Documents/a.json", "falseAlarm": \#(asFalseAlarm), "reason": "Agreed"}"#
+    }
+    try residue.scratch.write("c.json", text: #"{"accepted": [\#(entries.joined(separator: ", "))]}"#)
   }
 
   @Test func nothingFixedFailsInEveryFormat() throws {
@@ -77,9 +81,9 @@ import Testing
 
   @Test func anAcceptedRiskStaysListedAndAFalseAlarmDoesNot() throws {
     try write("new", documents: [Self.password, Self.token], tmp: [])
-    try accept(#""path": "Documents/a.json""#)
+    try accept(asFalseAlarm: false)
     #expect(try retest("--config", "c.json") == ["exit 0", "1 open", "2 fixed"])
-    try accept(#""path": "Documents/a.json", "falseAlarm": true"#)
+    try accept(asFalseAlarm: true)
     #expect(try retest("--config", "c.json") == ["exit 0", "2 fixed"])
   }
 }
