@@ -7,7 +7,11 @@ enum TerminalProof {
 
   /// A plain scan leaves its excerpts to the written reports. One with `--reveal` or `--partial` prints them.
   static func excerpts(of issues: [ReportIssue], in report: Report, on page: inout TerminalPage) {
-    let proofs = issues.flatMap(\.proofs)
+    // The issue's own list has each revealed value, so an excerpt with no more than that is left out.
+    let proofs = issues.flatMap(\.proofs).filter { finding in
+      guard let value = finding.occurrences.first?.value, finding.shownExcerpt.count == 1 else { return true }
+      return finding.occurrences[0].statement != nil || !finding.shownExcerpt[0].hasSuffix(value)
+    }
     guard report.options.reveal || report.options.partial == true, !proofs.isEmpty else { return }
     page.heading("Proof")
     page.list(proofs, limit: mostIssues, indent: 2) { page, finding in
