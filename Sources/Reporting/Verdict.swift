@@ -57,6 +57,7 @@ package struct Verdict: Sendable, Equatable {
     let unverified = counting.count { $0.state == .unverified }
     let lesser = counting.count(where: \.state.isStillThere) - retest.failing.count
     let accepted = retest.issues.count { $0.old.isAccepted && $0.state.isStillThere }
+    let reviews = counting.flatMap(\.fates).compactMap(\.after).count(where: options.asksForReview)
     func are(_ count: Int) -> String { "\(counted(count, "issue")) \(count == 1 ? "is" : "are")" }
     let threshold = options.failOn.map { " at \($0.rawValue) or above" } ?? ""
     if !retest.failing.isEmpty {
@@ -67,6 +68,10 @@ package struct Verdict: Sendable, Equatable {
       outcome = .incomplete
       headline = "\(counted(unverified, "issue")) could not be shown to be fixed"
       isExcused = options.allowGaps && changes.outcome == .passed
+    } else if changes.outcome == .passed, reviews > 0, !options.allowGaps {
+      outcome = .needsReview
+      headline =
+        "\(counted(reviews, "finding")) of the first report may still be \(reviews == 1 ? "a leak" : "leaks")"
     } else if changes.outcome == .passed, options.failOn != nil {
       outcome = .passed
       let isAllFixed = !retest.issues.isEmpty && retest.issues.allSatisfy { $0.state == .fixed }

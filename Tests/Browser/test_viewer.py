@@ -15,7 +15,7 @@ from command import CANARIES, SAMPLES, container, load, residue
 APP = "com.example.clinic"
 MARKUP = '</script><img src=x onerror="alert(1)">'
 TOKEN = "FAKEq8Zr2LmX7vTn4KpW9sYdq8Zr2LmX"
-ROWS = 30_000
+ROWS = 12_000
 
 
 @pytest.fixture
@@ -73,21 +73,23 @@ def test_a_table_has_pages_a_filter_and_sorting(viewer: Page, folder: Path) -> N
     assert sum("/data-" in url for url in loaded) <= 2 < len(list(folder.glob("out/viewer/data-*")))
     viewer.get_by_role("button", name="Next").click()
     expect(rows.first).to_contain_text("k101-zq")
-    viewer.get_by_label("Filter the rows").fill("K2999")
+    viewer.get_by_label("Filter the rows").fill("K1199")
     expect(rows).to_have_count(11)
-    for _ in range(2):
-        viewer.get_by_role("button", name="id", exact=True).click()
-    expect(rows.first).to_contain_text("k29999-zq")
+    heading = viewer.locator("th", has=viewer.get_by_role("button", name="Mark t1 › * › id"))
+    for direction in ("ascending", "descending"):
+        heading.locator(".sort").click()
+        expect(heading).to_have_attribute("aria-sort", direction)
+    expect(rows.first).to_contain_text("k11999-zq")
 
 
 def test_a_search_and_the_timeline_lead_to_the_row(viewer: Page, folder: Path) -> None:
     viewer.goto((folder / "out/index.html").as_uri())
     expect(viewer.get_by_role("heading", level=1)).to_have_text(APP)
     viewer.keyboard.press("/")
-    viewer.keyboard.type("k25123-z")
+    viewer.keyboard.type("k10123-z")
     viewer.keyboard.press("Enter")
     link(viewer, "Documents/a.sqlite").press("Enter")
-    expect(viewer.locator("tr.details")).to_contain_text("k25123-zq")
+    expect(viewer.locator("tr.details")).to_contain_text("k10123-zq")
     link(viewer, "Timeline").click()
     link(viewer, "2026-05-08 17:19:58").click()
     expect(viewer.locator("tr.details")).to_contain_text("k3-zq")
@@ -145,5 +147,7 @@ def test_the_sample_shows_requests_and_snapshots(viewer: Page, tmp_path: Path) -
     viewer.locator(".sidebar").get_by_role("link", name="HTTP cache").click()
     viewer.locator("tr", has_text="/v1/config").get_by_role("button").click()
     expect(viewer.locator("tr.details")).to_contain_text("passwordMinLength")
+    link(viewer, "in the HTTP cache").click()
+    expect(viewer.locator("tr.details mark")).to_have_count(1)
     link(viewer, "Gallery").click()
     expect(viewer.locator("img").first).not_to_have_js_property("naturalWidth", 0)

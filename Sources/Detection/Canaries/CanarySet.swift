@@ -152,7 +152,6 @@ final class CanarySet: Sendable {
 
   func canaries(equalTo number: Int64) -> [Int] { integers.isEmpty ? [] : integers[number] ?? [] }
 
-  /// An amount that was paid is often negative.
   /// The fragments that are part of a number as it is written, as `8291` is of `482913`.
   func canaries(within number: some LosslessStringConvertible) -> [Int] {
     guard hasFragments, case let digits = Bytes(utf8: String(number)) else { return [] }

@@ -89,6 +89,11 @@ final class MarkReader {
       if !column.marks.contains(mark) { column.marks.append(mark) }
       open.append((number, column))
     }
+    // A map may be keyed by its owners, as in `{"patients": {"janedoe": …}}`.
+    for member in open.isEmpty ? [] : value.members ?? []
+    where !Lexicon.split(member.key).contains(where: Vocabulary.knows) {
+      for (_, column) in open { column.mask(member.key) }
+    }
     return open.count - before
   }
 
@@ -113,11 +118,14 @@ final class MarkReader {
     return nil
   }
 
-  /// As for any column, keys that may be the user's data are left out. The one that the tester has named stays.
+  /// As for any column, keys that may be the user's data are left out. The one that the tester has named is masked
+  /// instead, so that the mark still knows its finding.
   private func keyPath(of mark: MarkedPlace, renamed: [(depth: Int, step: Step)]) -> [Step] {
     let steps = Self.steps(position.moves.map(\.columnStep), renamed: renamed)
-    let hidden = steps.hidingData(isColumnOfList: false, names: names)
-    return zip(steps, hidden).map { $0.text == mark.lastKey ? $0 : $1 }
+    let isColumn = steps.count == 1 ? !locator.identity.isEmpty : steps.dropLast().last?.kind == .index
+    return zip(steps, steps.hidingData(isColumnOfList: isColumn, names: names)).map { step, hidden in
+      step != hidden && step.text == mark.lastKey ? .key(PlaceTemplate.mask) : hidden
+    }
   }
 
   /// Nil once the file has more places than it may, which is then a gap.

@@ -32,10 +32,16 @@ package struct MarkedPlace: Hashable, Sendable {
     lastKey = words.last.flatMap { Glob.isLiteral($0) ? $0 : nil }
   }
 
-  /// Its rule, and eight bits of its place, which are too few to confirm a guess at a name.
+  /// Its rule, and short hashes of its path and its location. A report may mask the file's name or a key that reads like
+  /// text, so the path gives only eight bits, too few to confirm a guess, and such a key gives none.
   package var id: String {
-    let place = Bytes(utf8: pathTemplate + "\0" + PlaceTemplate.of(locations[0]))
-    return "\(rule.text)/\(HashFunction.sha256.hash(place).slice(upTo: 1).hex)"
+    func hash(_ text: String, bytes: Int) -> String {
+      HashFunction.sha256.hash(Bytes(utf8: text)).slice(upTo: bytes).hex
+    }
+    let words = Place(printed: PlaceTemplate.of(locations[0])).words
+    let names = words.filter { $0.utf8.allSatisfy { !$0.isSpace && $0 < 0x80 } }
+    return
+      "\(rule.text)/\(hash(pathTemplate + "\0" + words.joined(), bytes: 1))\(hash(names.joined(separator: "\0"), bytes: 3))"
   }
 
   package func isOf(app id: String?) -> Bool { app.map { Glob.matches($0, id ?? "") } ?? true }

@@ -40,9 +40,6 @@ extension MarkdownReport {
 
   /// The finding's place and its redacted excerpt, behind a fence that nothing in them can close.
   private static func fenced(_ finding: Finding) -> String {
-    let text = ([finding.place] + finding.excerpt).map(\.withVisibleControls).joined(separator: "\n")
-    let longestRun = text.utf8.split { !$0.is("`") }.map(\.count).max() ?? 0
-    let fence = String(repeating: "`", count: max(longestRun + 1, 3))
-    return "\(fence)\n\(text)\n\(fence)"
+    MarkdownText.block([finding.place] + finding.excerpt).source
   }
 }

@@ -30,7 +30,7 @@ package enum MarkdownReport {
     blocks += folded("Newly stored", diff.newlyStored.map(item))
     blocks += folded("Unchanged", diff.retest == nil ? items(.unchanged) : [])
     blocks += folded("Could not read, as before", diff.knownGaps.map(item))
-    blocks += folded("Notes", diff.notes.map(prose))
+    blocks += folded("Notes", (diff.retest == nil ? diff.notes : diff.detailedNotes.forClient).map(prose))
     return blocks.filter { !$0.isEmpty }.joined(separator: "\n\n") + "\n"
   }
 

@@ -1,3 +1,4 @@
+import ResidueDetection
 import ResidueModel
 
 /// Looks a diff up from the old side: what became of each finding of the old report.
@@ -16,7 +17,7 @@ struct Fates {
     let reason: String?
   }
 
-  private struct Spot: Hashable {
+  private struct KindInFile: Hashable {
     let kind: PlaceIndex.Kind
     let file: PlaceIndex.Spot?
   }
@@ -29,10 +30,18 @@ struct Fates {
   /// The worst of the new report's findings of each kind.
   private var alike: [PlaceIndex.Kind: Change] = [:]
   /// The findings that the old report has no partner for, by their kind and file.
-  private var arrivals: [Spot: Change] = [:]
+  private var arrivals: [KindInFile: Change] = [:]
+  /// The app and path of each file that has a new key, table or column, or that is new itself.
+  private let changedFiles: Set<[String?]>
+  private let changedApps: Set<String?>
 
-  init(_ changes: [Change], pairs: FindingPairs, _ before: PlaceIndex, _ after: PlaceIndex) {
+  init(
+    _ changes: [Change], pairs: FindingPairs, newlyStored: [StoredItem], _ before: PlaceIndex,
+    _ after: PlaceIndex
+  ) {
     self.before = before
+    changedFiles = Set(newlyStored.map { [$0.app, $0.path] })
+    changedApps = Set(newlyStored.map(\.app))
     options = after.report.options
     var present: [[String?]: Change] = [:]
     for change in changes {
@@ -48,7 +57,7 @@ struct Fates {
     for pair in pairs.all where paired[pair.old.key] == nil { paired[pair.old.key] = present[pair.new.key] }
     for finding in pairs.onlyNew.reversed() {
       let kind = after.kind(of: finding, in: finding.queue ?? finding.carver)
-      arrivals[Spot(kind: kind, file: after.files(of: finding).first)] = present[finding.key]
+      arrivals[KindInFile(kind: kind, file: after.files(of: finding).first)] = present[finding.key]
     }
   }
 
@@ -73,12 +82,30 @@ struct Fates {
         before: old, after: alike[kind]?.finding, state: .open, reason: "It goes on under another name.")
     }
     // Renaming the key fixes nothing.
-    if let moved = arrivals[Spot(kind: kind, file: before.files(of: old).first)], !moved.finding.isFalseAlarm,
+    if let moved = arrivals[KindInFile(kind: kind, file: before.files(of: old).first)],
+      !moved.finding.isFalseAlarm,
       moved.finding.severity >= min(old.severity, .medium), old.accepted == nil
     {
       return open(as: moved, because: "The same file holds this kind of data at another place.")
     }
+    if absence.status == .fixed, mayBeRenamed(old) {
+      let reason =
+        "It is gone from its place, but it was known only by that place, and may now be under another name. "
+        + "Search the new evidence for its value."
+      return Fate(before: old, after: nil, state: .unverified, reason: reason)
+    }
     return Fate(
       before: old, after: nil, state: absence.status == .fixed ? .fixed : .unverified, reason: absence.reason)
+  }
+
+  /// Whether a leak that only its name gave away could have a new name, as when `userPIN` has become `uq`.
+  private func mayBeRenamed(_ old: Finding) -> Bool {
+    // A report lists no keys of a plain file, so nothing shows that a marked one is really gone.
+    if old.mark != nil { return old.lies(in: .file) || changedApps.contains(old.app) }
+    guard old.severity >= .medium, changedFiles.contains([old.app, old.path]) else { return false }
+    switch Rule.builtIn(old.ruleID)?.test {
+    case .names, .surroundings: return true
+    default: return false
+    }
   }
 }

@@ -50,7 +50,8 @@ package struct ReportDiff: Sendable {
       + Migration.notes(comparing: old, with: new, newerRules: newerRules) + new.caveats
     guard let first else { return }
     retest = Retest(
-      Fates(changes, pairs: pairs, before, after), of: old, numberedAs: first, options: new.options)
+      Fates(changes, pairs: pairs, newlyStored: newlyStored, before, after), of: old, numberedAs: first,
+      options: new.options)
   }
 
   package mutating func locate(by lines: (Finding) -> [SourceLine]?) {

@@ -32,8 +32,11 @@ struct ReportIssue {
       $0.offset < Self.mostKindsInTitle || $0.element[0].severity >= .medium
     }.map { $0.element[0] }
   }
-  /// What the tester wrote about its findings, each text once.
-  var notes: [String] { findings.compactMap(\.note).filter { !$0.isEmpty }.uniqued() }
+  /// What the tester wrote about its findings, each text once. If there are several, each starts with its finding's key.
+  var notes: [String] {
+    let noted = findings.filter { $0.note?.isEmpty == false }.groups(by: \.note).map { $0[0] }
+    return noted.map { (noted.count > 1 ? "\($0.occurrences[0].key ?? $0.heading): " : "") + ($0.note ?? "") }
+  }
   var references: [String] {
     References.ordered((findings.prefix(1) + kinds).flatMap(\.references).uniqued())
   }

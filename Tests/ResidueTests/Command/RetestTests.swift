@@ -86,4 +86,32 @@ import Testing
     try accept(asFalseAlarm: true)
     #expect(try retest("--config", "c.json") == ["exit 0", "2 fixed"])
   }
+
+  @Test func aRenamedPINIsNotCalledFixed() throws {
+    func write(_ name: String, _ preferences: [String: Any]) throws {
+      try residue.scratch.write("\(name)/Library/Preferences/a.plist", try binaryPlist(preferences))
+    }
+    try write("pin", ["userPIN": "482913", "theme": "dark"])
+    try residue("scan", "pin", "--json", "first.json")
+    try write("new", ["uq": "482913", "theme": "dark"])
+    #expect(try retest() == ["exit 3", "1 unverified"])
+    try write("new", ["theme": "dark"])
+    #expect(try retest() == ["exit 0", "1 fixed"])
+  }
+
+  @Test func aRenamedMarkedKeyIsNotCalledFixed() throws {
+    let mark = #"{"path": "Documents/a.json", "location": "Fake Clinic", "rule": "personal.health"}"#
+    try residue.scratch.write("c.json", text: #"{"marks": [\#(mark)]}"#)
+    try write("old", documents: [#""Fake Clinic": "zq-17""#], tmp: [])
+    try residue("scan", "old", "--config", "c.json", "--json", "first.json")
+    #expect(try residue.scratch.read("first.json").find("Fake Clinic") == nil)
+    try write("new", documents: [#""c9": "zq-17""#], tmp: [])
+    #expect(try retest("--config", "c.json") == ["exit 3", "1 unverified"])
+  }
+
+  @Test func anOpenReviewDoesNotPass() throws {
+    for name in ["old", "new"] { try write(name, documents: [#""lat": 48.85837, "lon": 2.29448"#], tmp: []) }
+    #expect(try residue("scan", "old", "--json", "first.json").status == 3)
+    #expect(try retest() == ["exit 3", "1 open"])
+  }
 }

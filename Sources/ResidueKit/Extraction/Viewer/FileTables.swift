@@ -22,8 +22,8 @@ final class FileTables {
   private var tables: [ViewerTable] = []
   private var positions: [TableKey: Int] = [:]
   private var current: (row: ViewerRow, table: Int, record: Int?)?
-  /// The way to the last URL or picture in the current row.
-  private var storedForm: ArraySlice<Step>?
+  /// The last URL or picture in the current row, and the way to it.
+  private var storedForm: (path: ArraySlice<Step>, bytes: Bytes)?
   /// Whether each name that has come so far may be that of a time.
   private var timeNames: [String: Bool] = [:]
   private(set) var events: [TimelineEvent] = []
@@ -52,8 +52,12 @@ final class FileTables {
       if key.layout != .list, let record = leaf.source { addUnwalkedValues(of: record) }
     }
     // A URL comes as it is stored, and then again as far as the walk could not take it apart.
-    if let storedForm, storedForm == path, !leaf.isStoredForm, leaf.value.bytes != nil { return }
-    if leaf.isStoredForm { storedForm = path }
+    if let bytes = leaf.value.bytes {
+      if let storedForm, storedForm.path == path, !leaf.isStoredForm, storedForm.bytes.find(bytes) != nil {
+        return
+      }
+      if leaf.isStoredForm { storedForm = (path, bytes) }
+    }
     let time = StoredTime.seconds(of: leaf.value, isNamed: isTimeName(leaf.name))
     current?.row.cells.append(ViewerRow.Cell(path: path, value: leaf.value, time: time))
   }

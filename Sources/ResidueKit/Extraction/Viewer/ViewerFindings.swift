@@ -15,15 +15,18 @@ struct ViewerFindings {
       placed[fingerprint, default: [:]][file, default: []].append(match)
     }
     report = builder.report(startedAt: Timestamp.now)
+    let nameless = Set(report.apps.filter { !$0.identified }.map(\.id))
+    // Nameless containers share fingerprints, so there a finding has only the files of its own container.
+    func isOwn(_ file: FileID, of finding: Finding) -> Bool {
+      guard let app = finding.app, nameless.contains(app), finding.outsideContainer != true else {
+        return true
+      }
+      return plan.container(of: file).map {
+        builder.printer.appID(plan.evidence.containers[$0].id).wrappedValue
+      } == app
+    }
     for finding in report.findings {
-      // Nameless containers share fingerprints.
-      for (file, matches) in placed[finding.fingerprint] ?? [:]
-      where finding.outsideContainer == true
-        || plan.container(of: file).map({
-          builder.printer.appID(plan.evidence.containers[$0].id).wrappedValue
-        }) == finding.app
-        || !report.apps.contains(where: { $0.id == finding.app && !$0.identified })
-      {
+      for (file, matches) in placed[finding.fingerprint] ?? [:] where isOwn(file, of: finding) {
         byFile[file, default: []].append((finding, matches))
       }
     }

@@ -23,6 +23,7 @@ struct ViewerRow {
 
   private static let longestText: Int = 1 << 20
   private static let shownBytes: Int = 256
+  private static let mostSteps: Int = 16
   private static let longestMessage: Int = 400
   /// JavaScript rounds larger whole numbers.
   private static let exactIntegers: ClosedRange<Int64> = -(1 << 53)...(1 << 53)
@@ -101,9 +102,9 @@ struct ViewerRow {
         let steps =
           table + (place.isEmpty ? [] : [Step(place.hasPrefix("[") ? .index : .part, place)]) + cell.path
         return TimelineEvent(
-          time: time, name: cell.path.last(where: { $0.kind != .index })?.text ?? "time",
+          time: time, name: cell.path.last(where: { $0.kind != .index })?.shortened.text ?? "time",
           message: messages[group(of: cell)] ?? "",
-          place: Place(steps).printed, link: link)
+          place: Place(steps.suffix(Self.mostSteps).map(\.shortened)).printed, link: link)
       }
     }
   }
@@ -124,7 +125,9 @@ struct ViewerRow {
     // A record that holds only a time says that.
     for cell in ranked.isEmpty ? cells : ranked.map(\.cell) where message.count < longestMessage {
       if !message.isEmpty { message += "; ".utf8 }
-      if let name = cell.path.last(where: { $0.kind != .index }) { message += (name.text + ": ").utf8 }
+      if let name = cell.path.last(where: { $0.kind != .index }) {
+        message += (name.shortened.text + ": ").utf8
+      }
       message += cell.value.plainText.slice(upTo: longestMessage)
     }
     return Bytes(message)
@@ -132,5 +135,10 @@ struct ViewerRow {
 }
 
 extension Step {
+  /// Every event below a key repeats it, so a long one would make the timeline grow faster than the evidence.
+  fileprivate var shortened: Step {
+    text.utf8.count > 200 ? Step(kind, String(text.unicodeScalars.prefix(100)) + "…") : self
+  }
+
   fileprivate var listIndex: Int64? { kind == .index ? Int64(text.dropFirst().dropLast()) : nil }
 }

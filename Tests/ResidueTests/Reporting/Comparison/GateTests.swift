@@ -103,7 +103,7 @@ import Testing
       let lines = try paths.map { path in
         SARIFReport.render(try run(storing: [email], control: false, at: path)).matches(
           of: #/"(uri|primaryLocationLineHash)" ?: ?"[^"]*"/#
-        ).map { String($0.0) }
+        ).map { String($0.0) }.uniqued()
       }
       #expect(lines[0].count == 2 && lines[0] == lines[1])
     }

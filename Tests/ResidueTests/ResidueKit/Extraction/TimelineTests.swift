@@ -49,6 +49,14 @@ import Testing
       ])
   }
 
+  @Test func theViewerKeepsTheValuesAfterAURL() throws {
+    let scratch = try extracted([
+      "Documents/a.json": #"{"k": "https://example.com/a?b=c", "k": "a later value"}"#
+    ])
+    let data = try scratch.read("out/viewer/data-0.js")
+    #expect(data.find("https://example.com/a?b=c") != nil && data.find("a later value") != nil)
+  }
+
   @Test func aRecoveredRequestTakesItsTimeFromItsResponse() {
     let headers = Field(
       "response headers", .map([Value.Member("Date", .text("Fri, 08 May 2026 17:19:55 GMT"))]))

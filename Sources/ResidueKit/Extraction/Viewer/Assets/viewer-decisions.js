@@ -136,7 +136,9 @@
     const open = () => {
       const choices = [
         ...kinds.map(({ rule, title }) => [rule, title]),
-        ...(findings.length ? [["harmless", "Harmless: its finding is a false alarm"]] : []),
+        ...(findings.length
+          ? [["harmless", `Harmless: dismiss its ${counted(findings.length, "finding")}`]]
+          : []),
         ...(current() ? [["", "Remove the mark"]] : []),
       ];
       const [value, note] = [current()?.rule ?? findings[0]?.rule ?? "personal.note", current()?.note];

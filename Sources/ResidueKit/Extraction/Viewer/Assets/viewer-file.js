@@ -26,8 +26,11 @@
   }
 
   /** The pattern by which a mark finds a key again, as in `messages › * › body` or `items[*] › code`. */
-  function location(table, steps) {
-    const row = { table: `${table.name} › *`, list: `${table.name}[*]`, records: "*" }[table.layout] ?? "";
+  function location(table, keys, request) {
+    // In a pattern, `?` stands for any one character and `*` for any number.
+    const steps = keys.map((key) => (typeof key === "string" ? key.replaceAll("*", "?") : key));
+    const row =
+      { table: `${table.name} › *`, list: `${table.name}[*]`, records: request || "*" }[table.layout] ?? "";
     return steps.reduce(
       (way, step) => (typeof step === "number" ? `${way}[*]` : way ? `${way} › ${step}` : step),
       row,
@@ -136,16 +139,21 @@
   }
 
   function tableView(app, file, table, options) {
-    const markButton = (steps) =>
-      decisions.markButton({
+    // A key of one request is marked for that request, and a column for all rows.
+    const markButton = (steps, place) => {
+      const request = isRequests(file, table) ? place : undefined;
+      const names = [...table.names, ...steps.filter((step) => typeof step === "string")];
+      // A finding that ends in `*` also covers the keys beside this one.
+      const findings = findingsAt(names, file.findings).filter(
+        (finding) => finding.names.at(-1) !== "*" && (!request || finding.place.startsWith(`${request} › `)),
+      );
+      return decisions.markButton({
         app: app.id,
         path: file.path,
-        location: location(table, steps),
-        findings: findingsAt(
-          [...table.names, ...steps.filter((step) => typeof step === "string")],
-          file.findings,
-        ),
+        location: location(table, steps, request),
+        findings,
       });
+    };
     const common = {
       ...options,
       findings: file.findings,
@@ -157,12 +165,6 @@
     return grid(table, { ...common, noun: table.layout === "lines" ? "line" : "row" });
   }
 
-  /** The text that narrows a table to a finding: its request, or its value if it has only one. */
-  function filterFor(finding, file, table) {
-    if (isRequests(file, table)) return finding.place.split(" › ")[0].replace(/^[A-Z]+ /, "");
-    return !finding.isColumn && finding.values.length === 1 ? finding.values[0].slice(0, 80) : undefined;
-  }
-
   /** `place` may choose a `table` and a `row`, or a `finding`. `searched` is the text of the search that led here. */
   async function filePage(app, file, place, searched) {
     const finding = file.findings[place.finding];
@@ -171,7 +173,6 @@
       .sort((a, b) => a[0] - b[0])
       .map(([, table]) => table);
     const table = file.tables[place.table] ?? (finding && tableOf(finding, file)) ?? tables[0];
-    const filter = finding && table && filterFor(finding, file, table);
     // With several tables, each shows its own findings, and the first also those that lie in none.
     const listed = file.findings
       .filter((own) => (tableOf(own, file) ?? tables[0]) === table)
@@ -191,7 +192,8 @@
       file.size != null && counted(file.size, "byte"),
       file.modified && `modified ${readable(file.modified)} UTC`,
     ];
-    const options = { row: place.row, filter: table?.layout === "tree" ? (filter ?? searched) : filter };
+    const value = finding && !finding.isColumn && finding.values.length === 1 ? finding.values[0] : undefined;
+    const options = { row: place.row, finding, filter: value?.slice(0, 80) ?? searched };
     const isEmpty = !table && !file.pictures.length;
     return [
       h("h1.path", {}, file.path),

@@ -56,7 +56,7 @@
   }
 
   /** A wide table starts with the columns that have findings, then those with times and texts, and ends with numbers. */
-  function tellingFirst(columns, rows, names, findings) {
+  function findingsFirst(columns, rows, names, findings) {
     const cells = rows.map((row) => entries(row[2]));
     const rank = (column) => {
       const way = [...names, column];
@@ -73,8 +73,8 @@
   }
 
   /**
-   * `options` may have `findings`, `columns` (a fixed choice), `placeTitle`, `noun`, `filter`, `row` (the position of one
-   * to open), `link(row)` (the address that a row leads to) and `markButton(steps)`.
+   * `options` may have `findings`, `columns` (a fixed choice), `placeTitle`, `noun`, `finding` (whose rows are shown), `row` (the position of one
+   * to open), `link(row)` (the address that a row leads to) and `markButton(steps, place)`.
    */
   function grid(table, options = {}) {
     const { findings = [], noun = "row" } = options;
@@ -87,7 +87,15 @@
       "aria-label": "Filter the rows",
       autocomplete: "off",
     });
-    filter.value = options.filter ?? "";
+    const onlyFound = h("input", {
+      type: "checkbox",
+      checked: options.finding != null,
+      onchange: () => choose(),
+    });
+    const hasFinding = ([, , members]) =>
+      findingIn(members, names, [options.finding]) ||
+      (!options.finding.isColumn &&
+        options.finding.values.some((value) => value.length >= 6 && textOf(members).includes(value)));
     const onlyDeleted = h("input", { type: "checkbox", onchange: () => choose() });
     const status = h("span.muted", { role: "status" });
     const turnButton = (label, step) =>
@@ -104,19 +112,20 @@
     async function choose() {
       const [turn, wanted] = [++state.turn, filter.value.trim().toLowerCase()];
       let chosen = null;
-      if (wanted || onlyDeleted.checked || state.sort) {
+      if (wanted || onlyDeleted.checked || onlyFound.checked || state.sort) {
         chosen = [];
         for await (const [rows, first] of partsOf(table)) {
           if (turn !== state.turn) return;
           status.textContent = `Reading row ${number(first + 1)} of ${number(table.count)}…`;
           for (const row of rows) {
+            if (onlyFound.checked && !hasFinding(row)) continue;
             if ((!onlyDeleted.checked || row[1]) && (!wanted || holds(row, wanted))) chosen.push(row);
           }
         }
         if (state.sort) chosen = sorted(chosen, state.sort);
       }
       state.chosen = chosen;
-      await show(0);
+      await show(0, onlyFound.checked && !wanted && !state.sort ? 0 : undefined);
     }
 
     async function show(page, opened) {
@@ -137,13 +146,13 @@
       status.textContent = `${range}${counted(total, noun)}${total < table.count ? `, filtered from ${number(table.count)}` : ""}`;
       const isFirst = !columns.length;
       columns = options.columns ?? columnsOf(rows, table, columns);
-      if (isFirst && columns.length > mostInView) columns = tellingFirst(columns, rows, names, findings);
+      if (isFirst && columns.length > mostInView) columns = findingsFirst(columns, rows, names, findings);
       const hasRest = !options.columns && rows.some((row) => rest(row).length);
       const lines = rows.map((row) => line(row, hasRest));
       const focused = [...body.querySelectorAll("th button")].indexOf(document.activeElement);
       body.replaceChildren(h("table", {}, h("thead", {}, heading(hasRest)), h("tbody", {}, lines)));
       body.querySelectorAll("th button")[focused]?.focus();
-      const target = lines[opened ?? (options.filter && rows.length === 1 ? 0 : -1)]?.querySelector("button");
+      const target = lines[opened]?.querySelector("button");
       target?.click();
       target?.focus();
     }
@@ -228,18 +237,27 @@
           names,
           steps: [],
           open: 2,
-          markButton: options.markButton,
+          markButton: (steps) => options.markButton?.(steps, place),
         });
         element.after(h("tr.details", {}, h("td", { colspan: element.children.length }, content)));
       }
       return element;
     }
 
-    if (filter.value) choose();
+    if (onlyFound.checked) choose();
     else show(state.page, options.row == null ? undefined : options.row % pageSize);
     const deleted =
       table.deleted > 0 && h("label", {}, onlyDeleted, ` Only the ${number(table.deleted)} deleted`);
-    const toolbar = h("div.toolbar", {}, filter, deleted, status, previous, next);
+    const toolbar = h(
+      "div.toolbar",
+      {},
+      filter,
+      options.finding && h("label", {}, onlyFound, " Only rows with this finding"),
+      deleted,
+      status,
+      previous,
+      next,
+    );
     return h(table.layout === "lines" ? "div.grid.lines" : "div.grid", {}, toolbar, body);
   }
 

@@ -62,7 +62,7 @@
     };
     return findings.find(
       (finding) =>
-        finding.severity !== "info" &&
+        (finding.severity !== "info" || findings.length === 1) &&
         names.every((name, index) => finding.names[index] === name) &&
         reaches(members, finding.names.slice(names.length), finding),
     );
