@@ -160,6 +160,7 @@ final class CanarySet: Sendable {
     }
   }
 
+  /// An amount that was paid is often negative.
   func canaries(equalTo number: Double) -> [Int] { reals.isEmpty ? [] : reals[abs(number)] ?? [] }
 
   func canaries(withDigits digits: Bytes) -> [Int] { numbersByDigits[digits] ?? [] }

@@ -31,17 +31,17 @@ struct Fates {
   private var alike: [PlaceIndex.Kind: Change] = [:]
   /// The findings that the old report has no partner for, by their kind and file.
   private var arrivals: [KindInFile: Change] = [:]
-  /// The app and path of each file that has a new key, table or column, or that is new itself.
-  private let changedFiles: Set<[String?]>
-  private let changedApps: Set<String?>
+  /// The files that have a new key, table or column, or that are new themselves, and their containers.
+  private let changedFiles: Set<PlaceIndex.Spot>
+  private let changedApps: Set<PlaceIndex.Container>
 
   init(
     _ changes: [Change], pairs: FindingPairs, newlyStored: [StoredItem], _ before: PlaceIndex,
     _ after: PlaceIndex
   ) {
     self.before = before
-    changedFiles = Set(newlyStored.map { [$0.app, $0.path] })
-    changedApps = Set(newlyStored.map(\.app))
+    changedFiles = Set(newlyStored.map { after.place($0.path, in: $0.app) })
+    changedApps = Set(newlyStored.map { after.container($0.app) })
     options = after.report.options
     var present: [[String?]: Change] = [:]
     for change in changes {
@@ -101,8 +101,8 @@ struct Fates {
   /// Whether a leak that only its name gave away could have a new name, as when `userPIN` has become `uq`.
   private func mayBeRenamed(_ old: Finding) -> Bool {
     // A report lists no keys of a plain file, so nothing shows that a marked one is really gone.
-    if old.mark != nil { return old.lies(in: .file) || changedApps.contains(old.app) }
-    guard old.severity >= .medium, changedFiles.contains([old.app, old.path]) else { return false }
+    if old.mark != nil { return old.lies(in: .file) || changedApps.contains(before.container(old.app)) }
+    guard old.severity >= .medium, !changedFiles.isDisjoint(with: before.files(of: old)) else { return false }
     switch Rule.builtIn(old.ruleID)?.test {
     case .names, .surroundings: return true
     default: return false

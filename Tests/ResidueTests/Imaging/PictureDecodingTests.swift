@@ -71,7 +71,7 @@ import Testing
     try residue.scratch.write("app/tmp/apple.png", Bytes(Array(cgbi) + tail))
     try residue.scratch.write("app/tmp/plain.png", Bytes(Array(PictureSamples.card) + tail))
     _ = try residue("extract", "app", "--out", "out", "--no-ocr", "--canary", "password=Fake-Horse-7")
-    let app = try #require(residue.names(in: "out").first { !$0.contains(".") && !["SHA256SUMS", "viewer"].contains($0) })
+    let app = try residue.extractedApp(in: "out")
     #expect(try residue.names(in: "out/\(app)/files/tmp") == ["apple.png.cgbi", "plain.png"])
   }
 

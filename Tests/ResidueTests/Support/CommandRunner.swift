@@ -1,5 +1,6 @@
 import Foundation
 import ResidueModel
+import Testing
 
 /// Runs the built `residue`, or another program, in a scratch folder and a bare environment.
 struct CommandRunner {
@@ -40,6 +41,11 @@ struct CommandRunner {
       "PATH": ProcessInfo.processInfo.environment["PATH"] ?? "", "HOME": scratch.path, "TERM": "xterm",
       "USBMUXD_SOCKET_ADDRESS": "UNIX:usbmuxd",
     ]
+  }
+
+  /// The folder that `extract` made for the evidence's one nameless app.
+  func extractedApp(in folder: String) throws -> String {
+    try #require(names(in: folder).first { !$0.contains(".") && !["SHA256SUMS", "viewer"].contains($0) })
   }
 
   static func sample(_ name: String) -> String { "\(Repository.root)/Samples/\(name)" }

@@ -94,7 +94,7 @@ import Testing
 
   @Test func extractCopiesLeakingFilesAndWritesEachValueAsARow() throws {
     #expect(try residue("extract", "app", "--out", "out").status == 0)
-    let app = try #require(residue.names(in: "out").first { $0 != "README.txt" && !$0.hasPrefix("records.") })
+    let app = try residue.extractedApp(in: "out")
     #expect(
       try residue.scratch.read("out/\(app)/files/Library/Caches/4F/profile")
         == #"{"password": "Fake-Horse-7"}"#)
