@@ -16,7 +16,7 @@ from .examples import LEFT_OUT, ROOT
 from .files import File, Truth
 
 Integers = NDArray[np.int32]
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating[Any]]
 UNSURE = 0.35
 """The chance that a column with a label such as `location?` is private."""
 

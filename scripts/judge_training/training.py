@@ -75,7 +75,8 @@ def batches(
 
 
 def chance(scores: Floats) -> Floats:
-    return (1 / (1 + np.exp(-scores.clip(-30, 30)))).astype(np.float32)
+    result: Floats = (1 / (1 + np.exp(-scores.clip(-30, 30)))).astype(np.float32)
+    return result
 
 
 def errors(chances: Floats, targets: Floats) -> Floats:

@@ -50,7 +50,7 @@ class Values:
         self.random = random
         self.texts = read_values()
         english = " ".join(text for kind in sorted(PROSE) for text in self.texts[kind]["en"])
-        self.words = sorted(set(re.findall(r"\b[a-z]{3,12}\b", english)))
+        self.words: list[str] = sorted(set(re.findall(r"\b[a-z]{3,12}\b", english)))
 
     def word(self) -> str:
         return self.random.choice(self.words)

@@ -83,7 +83,7 @@ final class Viewer {
       "picturesLeftOut": .integer(Int64(pictures.leftOut)),
     ])
     // The dates in an app's bundle are those of its build.
-    if !file.isInBundle { tables.events.forEach { timeline.add($0) } }
+    for event in tables.events where !file.isInBundle { timeline.add(event) }
     files.append(((file.app, file.path), entry))
     current = nil
   }
