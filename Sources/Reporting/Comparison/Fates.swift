@@ -31,17 +31,22 @@ struct Fates {
   private var alike: [PlaceIndex.Kind: Change] = [:]
   /// The findings that the old report has no partner for, by their kind and file.
   private var arrivals: [KindInFile: Change] = [:]
-  /// The files that have a new key, table or column, or that are new themselves, and their containers.
+  /// The files that have a new key or table, or that are new themselves, and their containers.
   private let changedFiles: Set<PlaceIndex.Spot>
   private let changedApps: Set<PlaceIndex.Container>
+  /// The stores that the new scan read, if the old report had marks.
+  private let remainingFiles: Set<PlaceIndex.Spot>
 
   init(
     _ changes: [Change], pairs: FindingPairs, newlyStored: [StoredItem], _ before: PlaceIndex,
     _ after: PlaceIndex
   ) {
     self.before = before
-    changedFiles = Set(newlyStored.map { after.place($0.path, in: $0.app) })
-    changedApps = Set(newlyStored.map { after.container($0.app) })
+    let names = newlyStored.filter { $0.kind != InventoryItem.Kind.host.rawValue }
+    let stores = before.report.options.marks == nil ? [] : after.report.artifacts
+    remainingFiles = Set(stores.map { after.place($0.path, in: $0.app) })
+    changedFiles = Set(names.map { after.place($0.path, in: $0.app) })
+    changedApps = Set(names.map { after.container($0.app) })
     options = after.report.options
     var present: [[String?]: Change] = [:]
     for change in changes {
@@ -100,8 +105,11 @@ struct Fates {
 
   /// Whether a leak that only its name gave away could have a new name, as when `userPIN` has become `uq`.
   private func mayBeRenamed(_ old: Finding) -> Bool {
-    // A report lists no keys of a plain file, so nothing shows that a marked one is really gone.
-    if old.mark != nil { return old.lies(in: .file) || changedApps.contains(before.container(old.app)) }
+    // A report lists no columns and no plain files, so only a store that is gone shows that a marked leak is.
+    guard old.mark == nil else {
+      return old.lies(in: .file) || !remainingFiles.isDisjoint(with: before.files(of: old))
+        || changedApps.contains(before.container(old.app))
+    }
     guard old.severity >= .medium, !changedFiles.isDisjoint(with: before.files(of: old)) else { return false }
     switch Rule.builtIn(old.ruleID)?.test {
     case .names, .surroundings: return true

@@ -109,6 +109,20 @@ import Testing
     #expect(try retest("--config", "c.json") == ["exit 3", "1 unverified"])
   }
 
+  @Test func aRenamedMarkedColumnIsNotCalledFixed() throws {
+    for (name, column) in [("base", "c2"), ("new", "c9")] {
+      let database = try SQLiteWriter("CREATE TABLE t1(\(column)); INSERT INTO t1 VALUES('zq-17')")
+      for (path, bytes) in try database.files(at: "\(name)/Documents/a.sqlite") {
+        try residue.scratch.write(path, bytes)
+      }
+      try residue.scratch.write("\(name)/Library/Caches/c.txt", text: "hello")
+    }
+    let mark = #"{"path": "Documents/a.sqlite", "location": "c2", "rule": "personal.health"}"#
+    try residue.scratch.write("c.json", text: #"{"marks": [\#(mark)]}"#)
+    try residue("scan", "base", "--config", "c.json", "--json", "first.json")
+    #expect(try retest("--config", "c.json") == ["exit 3", "1 unverified"])
+  }
+
   @Test func anOpenReviewDoesNotPass() throws {
     for name in ["old", "new"] { try write(name, documents: [#""lat": 48.85837, "lon": 2.29448"#], tmp: []) }
     #expect(try residue("scan", "old", "--json", "first.json").status == 3)
