@@ -1,4 +1,3 @@
-import ResidueDetection
 import ResidueModel
 
 /// Looks a diff up from the old side: what became of each finding of the old report.
@@ -31,8 +30,7 @@ struct Fates {
   private var alike: [PlaceIndex.Kind: Change] = [:]
   /// The findings that the old report has no partner for, by their kind and file.
   private var arrivals: [KindInFile: Change] = [:]
-  /// The files that have a new key or table, or that are new themselves, and their containers.
-  private let changedFiles: Set<PlaceIndex.Spot>
+  /// The containers that have a new store, table or key.
   private let changedApps: Set<PlaceIndex.Container>
   /// The stores that the new scan read, if the old report had marks.
   private let remainingFiles: Set<PlaceIndex.Spot>
@@ -45,7 +43,6 @@ struct Fates {
     let names = newlyStored.filter { $0.kind != InventoryItem.Kind.host.rawValue }
     let stores = before.report.options.marks == nil ? [] : after.report.artifacts
     remainingFiles = Set(stores.map { after.place($0.path, in: $0.app) })
-    changedFiles = Set(names.map { after.place($0.path, in: $0.app) })
     changedApps = Set(names.map { after.container($0.app) })
     options = after.report.options
     var present: [[String?]: Change] = [:]
@@ -103,17 +100,11 @@ struct Fates {
       before: old, after: nil, state: absence.status == .fixed ? .fixed : .unverified, reason: absence.reason)
   }
 
-  /// Whether a leak that only its name gave away could have a new name, as when `userPIN` has become `uq`.
+  /// Whether a marked leak could lie under a new name, where no rule would know it. A report lists no columns and no plain
+  /// files, so only a store that is gone shows that the leak is.
   private func mayBeRenamed(_ old: Finding) -> Bool {
-    // A report lists no columns and no plain files, so only a store that is gone shows that a marked leak is.
-    guard old.mark == nil else {
-      return old.lies(in: .file) || !remainingFiles.isDisjoint(with: before.files(of: old))
-        || changedApps.contains(before.container(old.app))
-    }
-    guard old.severity >= .medium, !changedFiles.isDisjoint(with: before.files(of: old)) else { return false }
-    switch Rule.builtIn(old.ruleID)?.test {
-    case .names, .surroundings: return true
-    default: return false
-    }
+    guard old.mark != nil else { return false }
+    return old.lies(in: .file) || !remainingFiles.isDisjoint(with: before.files(of: old))
+      || changedApps.contains(before.container(old.app))
   }
 }

@@ -87,18 +87,6 @@ import Testing
     #expect(try retest("--config", "c.json") == ["exit 0", "2 fixed"])
   }
 
-  @Test func aRenamedPINIsNotCalledFixed() throws {
-    func write(_ name: String, _ preferences: [String: Any]) throws {
-      try residue.scratch.write("\(name)/Library/Preferences/a.plist", try binaryPlist(preferences))
-    }
-    try write("pin", ["userPIN": "482913", "theme": "dark"])
-    try residue("scan", "pin", "--json", "first.json")
-    try write("new", ["uq": "482913", "theme": "dark"])
-    #expect(try retest() == ["exit 3", "1 unverified"])
-    try write("new", ["theme": "dark"])
-    #expect(try retest() == ["exit 0", "1 fixed"])
-  }
-
   @Test func aRenamedMarkedKeyIsNotCalledFixed() throws {
     let mark = #"{"path": "Documents/a.json", "location": "Fake Clinic", "rule": "personal.health"}"#
     try residue.scratch.write("c.json", text: #"{"marks": [\#(mark)]}"#)
@@ -112,7 +100,7 @@ import Testing
   @Test func aRenamedMarkedColumnIsNotCalledFixed() throws {
     for (name, column) in [("base", "c2"), ("new", "c9")] {
       let database = try SQLiteWriter("CREATE TABLE t1(\(column)); INSERT INTO t1 VALUES('zq-17')")
-      for (path, bytes) in try database.files(at: "\(name)/Documents/a.sqlite") {
+      for (path, bytes) in database.files(at: "\(name)/Documents/a.sqlite") {
         try residue.scratch.write(path, bytes)
       }
       try residue.scratch.write("\(name)/Library/Caches/c.txt", text: "hello")
