@@ -6,7 +6,7 @@ libraries=/usr/lib/$(gcc -print-multiarch)
 linked_libraries=(archive brotlicommon brotlidec bz2 crypto lz4 lzma png16 z zstd)
 # Shipped in lib/residue: those that need no other library, and that libimobiledevice has no use for.
 bundled_libraries=()
-for name in jpeg pcre2-8 sqlite3 utf8proc webp; do
+for name in jemalloc jpeg pcre2-8 sqlite3 utf8proc webp; do
   bundled_libraries+=("$(objdump -p "$libraries/lib$name.so" | awk '$1 == "SONAME" { print $2 }')")
 done
 
@@ -28,12 +28,12 @@ self_contained_options() {
     -Xlinker '-rpath=$ORIGIN/../lib/residue'
 }
 
-# Prints the options that make Swift's reference counts cheaper, one a line. See docs/performance.md.
-reference_count_options() {
+# Prints the options that make allocation and reference counts cheaper, one a line. See docs/performance.md.
+speed_options() {
   local object=$PWD/.build/reference_counts.o name
   mkdir -p .build
   gcc -O2 -fPIC -Wall -Werror -c scripts/packaging/reference_counts.c -o "$object"
-  printf '%s\n' -Xlinker "$object"
+  printf '%s\n' -Xlinker "$object" -Xlinker -ljemalloc -Xswiftc -enforce-exclusivity=unchecked -debug-info-format none
   for name in retain retain_n release release_n; do printf '%s\n' -Xlinker "--wrap=swift_$name"; done
 }
 
