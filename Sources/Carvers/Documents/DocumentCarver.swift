@@ -9,9 +9,8 @@ struct DocumentCarver: Carver {
   private static let smallestScan: Double = 3
   /// Fewer hold no word.
   private static let fewestPixels: Int = 2000
-
-  /// So many are looked at for codes even where no drawing is seen.
-  private static let firstPages: Int = 10
+  /// How the characters from U+2580 to U+25BF start in UTF-8.
+  private static let blockCharacters: Bytes = .init([0xE2, 0x96])
 
   let descriptor: CarverDescriptor = .init(
     kind: .document, summary: "PDFs, with scanned pages read by OCR, and Office files",
@@ -68,11 +67,14 @@ struct DocumentCarver: Carver {
   private func readPictures(
     of file: Artifact, pages: [Bytes], _ poppler: Poppler, _ outline: PDFOutline, into sink: RecordSink
   ) throws {
-    var (images, isUnmapped): ([Int: [Poppler.Image]], Bool) = ([:], false)
+    var images: [Int: [Poppler.Image]] = [:]
+    var fonts: [Poppler.Font] = []
     try sink.recordingDamage {
       if outline.hasImages { images = Dictionary(grouping: try poppler.images(), by: \.page) }
     }
-    try sink.recordingDamage { isUnmapped = try poppler.hasUnmappedFont() }
+    try sink.recordingDamage { fonts = try poppler.fonts() }
+    let isUnmapped = fonts.contains(where: \.isUnmapped)
+    let mayDrawCode = outline.mayDrawCode || fonts.contains(where: \.mayDrawBars)
     for (page, text) in zip(1..., pages) {
       let item = ReadingLedger.Item(file.source, page: page, of: pages.count)
       let reader = PictureReader(
@@ -82,8 +84,8 @@ struct DocumentCarver: Carver {
       let isPicture = isUnmapped || text.trimmed.isEmpty || covered >= Self.smallestScan
       guard isPicture || (hasSmallPicture && file.options.pictureReading == .all) else {
         if hasSmallPicture { reader.leave() }
-        // A ticket draws its code beside its text.
-        if hasSmallPicture || outline.mayDrawCode || page <= Self.firstPages, reader.readsPictures,
+        // A ticket draws its code beside its text: as a picture, as shapes, or in block characters such as `█`.
+        if images[page] != nil || mayDrawCode || text.find(Self.blockCharacters) != nil, reader.readsPictures,
           file.ledger.admits(picture: item)
         {
           try sink.recordingDamage { try reader.readCodes(poppler.render(page: page, dotsPerInch: 150)) }

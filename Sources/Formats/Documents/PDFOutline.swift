@@ -53,16 +53,16 @@ package struct PDFOutline {
     }
   }
 
-  /// Rectangles, lines and inline pictures, each at the end of its operands.
+  /// Counts the operators for rectangles, lines, curves and placed objects. One inline picture is enough.
   private static func drawsManyShapes(_ stream: Bytes) -> Bool {
-    var shapes = 0
-    for mark in [" re", " l"] as [Bytes] {
-      for start in stream.offsets(of: mark) where start > 0 && stream[start - 1].isDigit {
-        if stream.slice(from: start + mark.count).first?.isSpace == true { shapes += 1 }
-        if shapes == fewestBars { return true }
-      }
+    var (shapes, start) = (0, 0)
+    for end in 0...stream.count where end == stream.count || stream[end].isSpace {
+      defer { start = end + 1 }
+      guard end - start <= 2, case let word = stream.slice(start..<end) else { continue }
+      if word == "re" || word == "l" || word == "c" || word == "Do" { shapes += 1 }
+      if shapes == fewestBars || word == "BI" { return true }
     }
-    return stream.find("\nBI") != nil
+    return false
   }
 
   private static func isOnlyDeflated(_ dictionary: Bytes) -> Bool {

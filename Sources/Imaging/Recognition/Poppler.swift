@@ -18,6 +18,16 @@ package struct Poppler {
     package let squareInches: Double
   }
 
+  package struct Font {
+    /// Whether it numbers its glyphs in its own way, and does not say which letters they are.
+    package let isUnmapped: Bool
+    /// Whether its name is that of a barcode font, such as `LibreBarcode39` or `IDAutomationHC39M`.
+    package let mayDrawBars: Bool
+  }
+
+  private static let barcodeFonts: Tag = """
+    ~barcode ~automation ~interleaved ~datamatrix ~aztec ~codabar code bar ean upc itf qr pdf of
+    """
   private static let timeout: Duration = .seconds(60)
   /// At 300 dpi, an A2 sheet.
   private static let longestSide: Int = 7100
@@ -74,12 +84,16 @@ package struct Poppler {
     }
   }
 
-  /// Whether a font numbers its glyphs in its own way and does not say which letters they are.
-  package func hasUnmappedFont() throws(FormatError) -> Bool {
-    try table(of: "pdffonts", ["-"]).contains { cells in
+  package func fonts() throws(FormatError) -> [Font] {
+    try table(of: "pdffonts", ["-"]).map { cells in
       let (kind, isMapped) = (cells.dropLast(5), cells.dropLast(2).last == "yes")
-      return !isMapped
-        && (kind.last?.hasPrefix("Identity") == true || kind.dropLast().suffix(2) == ["Type", "3"])
+      let hasOwnNumbers =
+        kind.last?.hasPrefix("Identity") == true || kind.dropLast().suffix(2) == ["Type", "3"]
+      let name = cells.first ?? ""
+      return Font(
+        isUnmapped: !isMapped && hasOwnNumbers,
+        mayDrawBars: Lexicon.split(name).has(Self.barcodeFonts)
+          || ["39", "128"].contains(where: name.contains))
     }
   }
 

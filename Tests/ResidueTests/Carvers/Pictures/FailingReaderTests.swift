@@ -25,8 +25,26 @@ struct FailingReaderTests {
   func noResultIsAGap(program: String, script: String) throws {
     let file =
       program == "ZXingReader"
-      ? try python(["piped('qrencode -o -', v)"], on: Self.name)[0] : pdf(showing: Self.name)
+      ? try python(["piped('qrencode -o -', v)"], on: Self.name)[0]
+      : Self.page(drawing: String(repeating: "9 9 1 9 re f\n", count: 20))
     #expect(try scan(file, with: program, as: script).coverage.gaps.map(\.path) == ["Documents/a"])
+  }
+
+  private static func page(drawing: String = "", font: String = "Helvetica") -> Bytes {
+    pdf(
+      drawing: "BT /F 16 Tf 20 150 Td (Your ticket) Tj ET\n" + drawing, using: "/Font<</F 5 0 R>>",
+      resources: [Bytes(utf8: "<</Type/Font/Subtype/Type1/BaseFont/\(font)>>")])
+  }
+
+  /// A renderer that fails leaves a gap, which shows that it was asked.
+  @Test func aPageIsRenderedOnlyIfItMayDrawACode() throws {
+    func isRendered(_ page: Bytes) throws -> Bool {
+      try !scan(page, with: "pdftoppm", as: "exit 1").coverage.gaps.isEmpty
+    }
+    #expect(try !isRendered(Self.page()))
+    #expect(try !isRendered(Self.page(drawing: "20 140 200 1 re f")))
+    #expect(try isRendered(Self.page(drawing: String(repeating: "9 9 m\n9. 20.\nl S\n", count: 20))))
+    #expect(try isRendered(Self.page(font: "LibreBarcode39-Regular")))
   }
 
   @Test(arguments: ["pdftotext", "ZXingReader"], ["exit 0", "exit 1", "kill -KILL $$"])
