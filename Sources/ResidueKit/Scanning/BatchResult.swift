@@ -9,6 +9,8 @@ struct BatchResult: Codable {
   var pictures: [PictureJob] = []
   var files: Int = 0
   var bytes: Int = 0
+  /// How many follow-up jobs are done.
+  var followUps: Int = 0
   /// The files that were read in full and have no result.
   var unremarkable: Int = 0
 
@@ -20,6 +22,7 @@ struct BatchResult: Codable {
     pictures += other.pictures
     files += other.files
     bytes += other.bytes
+    followUps += other.followUps
     unremarkable += other.unremarkable
   }
 

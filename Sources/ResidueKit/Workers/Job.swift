@@ -13,8 +13,8 @@ enum Job: Codable {
     var batch = BatchResult()
     switch self {
     case .scan(let units, let caution):
+      let followers = scanner.plan.followers
       for position in units where mayStart(position) {
-        let followers = scanner.plan.followers
         if !followers.contains(position) { scanner.judgeLikeFiles(into: &batch) }
         let hasLikes = caution == .none && (followers.contains(position) || followers.contains(position + 1))
         scanner.scan(scanner.plan.units[position], caution: caution, hasLikes: hasLikes, into: &batch)
@@ -22,8 +22,10 @@ enum Job: Codable {
       scanner.judgeLikeFiles(into: &batch)
       batch.foldCleanMedia(plan: scanner.plan)
     case .readPicture(let job):
+      batch.followUps = 1
       if mayStart(0) { batch.additions = [job.run(with: scanner)] }
     case .searchKeys(let files, let searches):
+      batch.followUps = 1
       guard mayStart(0) else { break }
       let search = KeySearch(for: files, with: scanner, searches: searches)
       search.run()

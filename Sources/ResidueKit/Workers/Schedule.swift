@@ -49,7 +49,8 @@ struct Schedule {
     let families = Dictionary(grouping: locked) { plan.family(of: $0.file) }.values.sorted {
       $0[0].file < $1[0].file
     }
-    batch.append(followUps: try run(families.map { .searchKeys($0, among: families.count) }), plan: plan)
+    let searches = families.map { Job.searchKeys($0, among: families.count) }
+    batch.append(followUps: try run(followUps: searches, after: batch), plan: plan)
     for list in plan.fileLists { batch.apply(list, plan: plan) }
     return batch
   }
@@ -58,13 +59,7 @@ struct Schedule {
     var waiting: [PictureJob] = []
     swap(&waiting, &batch.pictures)
     PictureJob.ration(&waiting, plan: plan)
-    let (jobs, bytes) = (waiting.filter { $0.allowance > 0 }.map(Job.readPicture), batch.bytes)
-    var read = try run(jobs) { read in
-      progress?(
-        ScanProgress(
-          files: plan.fileCount + read.additions.count, totalFiles: plan.fileCount + jobs.count, bytes: bytes)
-      )
-    }
+    var read = try run(followUps: waiting.filter { $0.allowance > 0 }.map(Job.readPicture), after: batch)
     // Several pictures of one file come back in any order.
     let keys = read.additions.map {
       ($0.file, Place($0.matches.first.map { $0.label + $0.keyPath } ?? []).printed)
@@ -72,6 +67,16 @@ struct Schedule {
     read.additions = keys.indices.sorted { keys[$0] < keys[$1] }.map { read.additions[$0] }
     read.additions += waiting.filter { $0.allowance == 0 }.map(\.leftUnread)
     batch.append(followUps: read, plan: plan)
+  }
+
+  /// Each job counts as one more file in the scan's progress.
+  private func run(followUps jobs: [Job], after batch: borrowing BatchResult) throws -> BatchResult {
+    let bytes = batch.bytes
+    return try run(jobs) { done in
+      progress?(
+        ScanProgress(
+          files: plan.fileCount + done.followUps, totalFiles: plan.fileCount + jobs.count, bytes: bytes))
+    }
   }
 
   private func run(_ jobs: [Job], progress: (inout BatchResult) -> Void = { _ in }) throws -> BatchResult {

@@ -33,6 +33,7 @@ struct SealedBox: CipherLock {
       let stream = cipher == .aesGCM ? key.encrypt(counter) : key.chaChaStream(at: counter)
       guard PlaintextOdds.mayStart(first ^ stream, count: body.count) else { return nil }
     }
+    key.willDecrypt(body.count)
     return AES.open(body, tag: tag, key: key.bytes, iv: nonce, isChaCha: cipher == .chaChaPoly).map(
       Plaintext.value)
   }

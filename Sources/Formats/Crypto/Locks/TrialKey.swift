@@ -35,6 +35,7 @@ package final class TrialKey {
   /// The blocks that the app may have used as an IV, the likeliest first.
   package var vectors: [Bytes] = []
 
+  private var costOfDecrypting: Int = 0
   private var generation: Int = 0
   private lazy var engines: [Engine] = [false, true].flatMap { encrypts in
     [EVP_aes_128_ecb(), EVP_aes_192_ecb(), EVP_aes_256_ecb()].map { Engine($0, encrypts: encrypts) }
@@ -44,6 +45,15 @@ package final class TrialKey {
   package init(_ bytes: Bytes = .init()) { load(bytes) }
 
   package func load(_ key: Bytes) { (bytes, generation) = (key, generation + 1) }
+
+  /// A lock calls this when a key has passed its quick test, so that all `size` bytes have to be decrypted.
+  func willDecrypt(_ size: Int) { costOfDecrypting += 1500 + size }
+
+  /// The nanoseconds that such trials have cost since the last call, on top of their ``CipherLock/cost``.
+  package func takeCostOfDecrypting() -> Int {
+    defer { costOfDecrypting = 0 }
+    return costOfDecrypting
+  }
 
   /// AES, under the first 32 bytes of a longer key.
   func decrypt(_ block: Block) -> Block { engine(from: 0)?.apply(to: block) ?? .zero }

@@ -124,7 +124,9 @@ final class KeyTrials {
       if isThorough, !key.isThorough, pair.target.standing != .signed, pair.target.limits.isEmpty {
         pair.target.limits.insert(.keys)
       }
-      guard pair.lock.open(with: key) != nil else { continue }
+      let plain = pair.lock.open(with: key)
+      spent += key.takeCostOfDecrypting()
+      guard plain != nil else { continue }
       return spread(
         FileKeys.Key(bytes: bytes.detached, kind: pair.lock.takes), secret: secret.detached, origin: origin(),
         from: pair)
@@ -157,12 +159,14 @@ final class KeyTrials {
   private static func pairs(of target: KeyTarget) -> [Pair] { target.locks.map { (target, $0, $0.cost) } }
 
   private func sortLocks() {
-    // Each id in a folder's like files looks like a ciphertext and like a key, so a few stand for the rest.
-    var counts: [String: Int] = [:]
+    // Each token in a folder's files looks like a ciphertext and like a key, so a few stand for the rest.
+    var counts: (ofGroups: [String: Int], ofKinds: [String: Int]) = ([:], [:])
     let shut = targets.filter { !$0.isSettled }.filter { target in
       guard target.value != nil, target.standing != .signed else { return true }
-      counts[target.group, default: 0] += 1
-      if counts[target.group, default: 0] <= Self.mostValuesOfGroup { return true }
+      counts.ofGroups[target.group, default: 0] += 1
+      counts.ofKinds[target.kind, default: 0] += 1
+      let rank = max(counts.ofGroups[target.group, default: 0], counts.ofKinds[target.kind, default: 0])
+      if rank <= Self.mostValuesOfGroup { return true }
       target.leaveToItsGroup()
       return false
     }

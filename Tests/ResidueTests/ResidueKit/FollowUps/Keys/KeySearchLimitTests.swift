@@ -47,6 +47,19 @@ import Testing
     report.notes.filter { $0.contains("reached a limit") }
   }
 
+  @Test func tokensInManyFilesDoNotHideACiphertextUnderTheSameName() throws {
+    let values = noise(Array(repeating: 30, count: 100)) + [Self.box]
+    var files: [String: Bytes] = [:]
+    for (number, value) in values.enumerated() {
+      let name =
+        String(repeating: "a", count: number / 10 + 1) + String(repeating: "z", count: number % 10 + 1)
+      files["Documents/\(name).plist"] = try binaryPlist(["token": Data(value)])
+    }
+    let found = try report(on: files)
+    #expect(isOpened(found))
+    #expect(limits(in: found).contains { $0.contains("not every value") })
+  }
+
   @Test(arguments: ["encrypted", "payload", "data"]) func aColumnsNameDoesNotMatter(name: String) throws {
     #expect(isOpened(try report(on: database([(name, [Self.box])]))))
     var shipped = try database([(name, [Self.box])])
