@@ -13,7 +13,8 @@ extension Migration {
   package static func formerNames(
     of place: FinishedPlace, spelled today: Fingerprint.Spelling, by scrubbers: [Scrubber]
   ) -> [FormerName] {
-    var (names, seen): ([FormerName], Set<[AnyHashable]>) = ([], [])
+    var names: [FormerName] = []
+    var seen: [RuleID: Set<Fingerprint.Spelling>] = [:]
     let steps = [.part(place.path)] + place.site.identity.map(Step.part) + place.site.keyPath
     let isPlain = steps.indices.allSatisfy {
       steps[$0].kind != .label
@@ -24,7 +25,7 @@ extension Migration {
         of: place, heldBy: holder, by: scrubbers, unless: isPlain ? today : nil)
       for rule in migration.rules(of: place) {
         for spelling in spellings
-        where (rule, spelling) != (place.rule, today) && seen.insert([rule, spelling]).inserted {
+        where (rule, spelling) != (place.rule, today) && seen[rule, default: []].insert(spelling).inserted {
           let fingerprint = Fingerprint(rule: rule, canary: place.canary, spelling)
           names.append(
             FormerName(
@@ -64,7 +65,7 @@ extension Migration {
     unless plain: Fingerprint.Spelling?
   ) -> [Fingerprint.Spelling] {
     let documentSteps = documentSteps(of: place)
-    let isKeyboardsStream = lacks(.nestedBiomeFields) && place.path.contains("Keyboard.TokenFrequency/")
+    let isKeyboardsStream = lacks(.nestedBiomeFields) && place.path.holds("Keyboard.TokenFrequency/")
     let streamSteps: [[Step]] = isKeyboardsStream ? [[.key("#1"), .key("#1")], [.key("#1")], []] : []
     let keyPaths = documentSteps ?? keyPaths(of: place.site) + streamSteps
     let identity =

@@ -75,8 +75,11 @@ struct PrivatePatterns {
         WordBounds.isBetweenWords(start, in: name)
       else { return nil }
       let text = Bytes(name.slice(from: start).prefix(44).map { $0.isLower ? $0 - 32 : $0 })
-      return text.indices.first { text[$0].isAlphanumeric && Checksums.isIBAN(text.slice(upTo: $0 + 1)) }
-        .map { start..<start + $0 + 1 }
+      guard let length = Checksums.ibanLength(startingAs: text) else { return nil }
+      return text.indices.dropFirst(length - 1).first {
+        text[$0].isAlphanumeric && Checksums.isIBAN(text.slice(upTo: $0 + 1))
+      }
+      .map { start..<start + $0 + 1 }
     }
   }
 }

@@ -38,10 +38,16 @@ enum Checksums {
     29: "BR EG PS QA UA", 30: "JO KW MU", 31: "MT SC", 32: "LC", 33: "RU",
   ]
 
+  private static let ibanLengths: [Bytes: Int] = ibanCountries.reduce(into: [:]) { lengths, entry in
+    for country in Lexicon.list(entry.value) { lengths[country] = entry.key }
+  }
+
+  /// Nil unless `text` starts with the capitals of a country that has IBANs.
+  static func ibanLength(startingAs text: Bytes) -> Int? { ibanLengths[text.slice(upTo: 2)] }
+
   static func isIBAN(_ text: Bytes) -> Bool {
+    guard text.count(where: \.isAlphanumeric) == ibanLength(startingAs: text) else { return false }
     let compact = text.filter(\.isAlphanumeric)
-    let country = text.slice(upTo: 2).string[...]
-    guard ibanCountries[compact.count]?.split(separator: " ").contains(country) == true else { return false }
     var remainder = 0
     for index in compact.indices {
       let byte: UInt8 = compact[(index + 4) % compact.count]

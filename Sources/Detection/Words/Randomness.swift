@@ -26,7 +26,7 @@ struct Randomness {
   var isCertain: Bool { bestStretch >= Self.decisiveStretch }
 
   /// Short words cannot build up much of a margin.
-  private var readsAsWords: Bool { margin > min(Float(length - 4), Self.widestMargin) && !isCertain }
+  var readsAsWords: Bool { margin > min(Float(length - 4), Self.widestMargin) && !isCertain }
 
   static func looksRandom(_ text: Bytes) -> Bool {
     let sample = text.slice(upTo: longestSample)

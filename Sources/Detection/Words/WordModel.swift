@@ -16,14 +16,14 @@ enum WordModel {
     [0.08, 0.76, 0.03, 0.13],
     [0.05, 0.07, 0.63, 0.25],
   ]
-  private static let kindBits: [[Float]] = kindChances.map { $0.map { -log2($0) } }
+  private static let kindBits: [Float] = kindChances.joined().map { -log2($0) }
 
   private static let letters: Int = 26
   /// The row of ``letterBits`` for the start of a word.
   private static let wordStart: Int = letters
 
   /// For each letter, the bits that it takes to name the next. The seed words serve as a sample of English.
-  private static let letterBits: [[Float]] = {
+  private static let letterBits: [Float] = {
     var counts = [[Float]](repeating: [Float](repeating: 0, count: letters), count: letters + 1)
     for word in SeedWords.all {
       var previous = wordStart
@@ -37,7 +37,7 @@ enum WordModel {
       return row.map { $0 / total }
     }
     // Words also run together, and some are abbreviations.
-    return chances.map { row in
+    return chances.flatMap { row in
       zip(row, chances[wordStart]).map { (within: Float, first: Float) -> Float in
         -log2(0.86 * within + 0.1 * first + 0.04 / Float(letters))
       }
@@ -47,6 +47,8 @@ enum WordModel {
   private static func number(of letter: UInt8) -> Int { Int(letter.lowered - UInt8(ascii: "a")) }
 
   struct Reader {
+    private let kindBits: [Float] = WordModel.kindBits
+    private let letterBits: [Float] = WordModel.letterBits
     private var state: State = .separator
     private var previous: Int = wordStart
 
@@ -56,11 +58,11 @@ enum WordModel {
       if kind == .upper, state == .lower { previous = wordStart }
       let bitsWithinKind: Float =
         switch kind {
-        case .lower, .upper: letterBits[previous][number(of: byte)]
+        case .lower, .upper: letterBits[previous * letters + number(of: byte)]
         case .digit: log2(10)
         case .separator: "-_./:".utf8.contains(byte) ? 2.5 : 6
         }
-      let bits = kindBits[state.rawValue][kind.rawValue] + bitsWithinKind
+      let bits = kindBits[state.rawValue * 4 + kind.rawValue] + bitsWithinKind
       previous = byte.isLetter ? number(of: byte) : wordStart
       state =
         switch kind {

@@ -12,8 +12,11 @@ extension Evidence {
     var selected: Set<Int> = []
     for selector in apps {
       let pattern = selector.lowercased()
+      let literal = Glob.isLiteral(pattern) ? Bytes(utf8: pattern) : nil
       let matches = containers.indices.filter { number in
         let id = containers[number].id.lowercased()
+        // A scan asks this for each app of a phone, and most ids have nothing in common.
+        if let literal, containers[number].foldersAbove.isEmpty, !id.holds(literal) { return false }
         let stems = Ownership.stems(of: id).dropLast()
         let above = containers[number].foldersAbove.filter { $0.contains(".") }.map { $0.lowercased() }
         return id == pattern || ([id] + stems + above).contains { Glob.matches(pattern, $0) }

@@ -5,11 +5,12 @@ package enum HashFunction: String, CaseIterable, Sendable {
   case md5, sha1, sha224, sha256, sha384, sha512
 
   /// Fetched once, or libcrypto would look the name up for each use.
-  private nonisolated(unsafe) static let methods: [HashFunction: OpaquePointer] = allCases.reduce(into: [:]) {
-    $0[$1] = EVP_MD_fetch(nil, $1.rawValue, nil)
+  private nonisolated(unsafe) static let methods: [OpaquePointer?] = allCases.map {
+    EVP_MD_fetch(nil, $0.rawValue, nil)
   }
 
-  fileprivate var method: OpaquePointer? { Self.methods[self] }
+  /// A case's one byte is its position, and is quicker to read than its name is to hash.
+  fileprivate var method: OpaquePointer? { Self.methods[Int(unsafeBitCast(self, to: UInt8.self))] }
 
   package func hash(_ bytes: Bytes) -> Bytes {
     let digest = Digest(self)

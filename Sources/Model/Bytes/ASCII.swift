@@ -6,7 +6,7 @@ extension UInt8 {
   @inlinable package var isAlphanumeric: Bool { isLetter || isDigit }
   @inlinable package var isSpace: Bool { self == 32 || self &- 9 < 5 }
   @inlinable package var isHexDigit: Bool { isDigit || (self | 32) &- 97 < 6 }
-  @inlinable package var isBase64: Bool { isAlphanumeric || "+/=".utf8.contains(self) }
+  @inlinable package var isBase64: Bool { isAlphanumeric || self.is("+") || self.is("/") || self.is("=") }
   @inlinable package var lowered: UInt8 { isUpper ? self | 32 : self }
 
   @inlinable package var hexValue: UInt8? { isDigit ? self &- 48 : isHexDigit ? (self | 32) &- 87 : nil }

@@ -11,6 +11,11 @@ extension Bytes: Hashable {
   }
 }
 
+extension String {
+  /// Whether it has these bytes. `contains` compares characters, and takes thirty times as long.
+  package func holds(_ part: Bytes) -> Bool { Bytes.borrowing(self) { $0.find(part) != nil } }
+}
+
 extension Bytes {
   /// Whether `other` stands at `offset`; false when out of range.
   @inlinable
@@ -37,6 +42,7 @@ extension Bytes {
     }
   }
 
+  @inlinable
   package func find(_ needle: Bytes, from offset: Int = 0) -> Int? {
     guard let first = needle.first else { return nil }
     var next = offset

@@ -1,10 +1,13 @@
 /// A set of hashes, which `Set` would hash once more.
 package struct HashSet {
+  /// It is drawn once, since each draw is a system call.
+  private static let secretMultiplier: UInt64 = .random(in: 0 ... .max) | 1
+
   package private(set) var count: Int = 0
   /// Zero marks a free slot, so each member has its lowest bit set.
   private var slots: [UInt64] = Array(repeating: 0, count: 256)
   /// Unknown to whoever wrote the evidence, who could otherwise make all members start at one slot.
-  private let multiplier: UInt64 = .random(in: 0 ... .max) | 1
+  private let multiplier: UInt64 = HashSet.secretMultiplier
 
   package init() {}
 

@@ -5,24 +5,40 @@ package enum Lexicon {
   package static func split(_ name: Bytes) -> [String] {
     var words: [String] = []
     words.reserveCapacity(4)
+    forEachWord(in: name) { range in
+      words.append(lowercased(name.slice(range)))
+      return true
+    }
+    return words
+  }
+
+  /// Gives `visit` the range of each word, until it returns false.
+  @inlinable @inline(__always)
+  package static func forEachWord(in name: Bytes, _ visit: (Range<Int>) -> Bool) {
     var start = 0
     for index in 0...name.count {
       let byte = index < name.count ? name[index] : 0
       let isLetter = byte.isLetter || byte >= 0x80
       guard !isLetter || (index > start && startsWord(at: index, in: name)) else { continue }
-      if index > start { words.append(lowercased(name.slice(start..<index))) }
+      if index > start, !visit(start..<index) { return }
       start = isLetter ? index : index + 1
     }
-    return words
   }
 
   package static func split(_ name: String) -> [String] { Bytes.borrowing(name, split) }
 
-  package static func joined(_ words: some Collection<String>) -> Bytes {
+  package static func joined(_ words: [String]) -> Bytes { joined(words[...]) }
+
+  package static func joined(_ words: ArraySlice<String>) -> Bytes {
     Bytes(capacity: words.reduce(0) { $0 + $1.utf8.count }) { output in
-      words.reduce(0) { end, word in
-        Bytes.borrowing(word) { $0.withBuffer(output[end...].initialize(fromContentsOf:)) }
+      var end = 0
+      for var word in words {
+        word.withUTF8 { bytes in
+          for index in bytes.indices { output[end + index] = bytes[index] }
+          end += bytes.count
+        }
       }
+      return end
     }
   }
 
@@ -34,7 +50,8 @@ package enum Lexicon {
   }
 
   /// The `T` of `accessToken` and of `APIToken`.
-  private static func startsWord(at index: Int, in name: Bytes) -> Bool {
+  @inlinable
+  package static func startsWord(at index: Int, in name: Bytes) -> Bool {
     name[index].isUpper && (!name[index - 1].isUpper || (index + 1 < name.count && name[index + 1].isLower))
   }
 

@@ -1,6 +1,6 @@
 /// One step on the way from a file to a value.
 package struct Step: Codable, Hashable, Sendable {
-  package enum Kind: String, Codable, Sendable {
+  package enum Kind: String, Codable, Sendable, CaseIterable {
     /// A cookie's host or a web origin.
     case host
     /// A cached request: its method and its address.
@@ -26,6 +26,9 @@ package struct Step: Codable, Hashable, Sendable {
     self.kind = kind
     self.text = text
   }
+
+  /// The kind is left out, since hashing its name would double the time.
+  package func hash(into hasher: inout Hasher) { hasher.combine(text) }
 
   package static func part(_ text: String) -> Step { Step(.part, text) }
   package static func key(_ name: String) -> Step { Step(.key, name) }

@@ -34,9 +34,8 @@ package enum PlaceTemplate {
     isMasked(text) ? text.replacing(mask, with: "00") : text
   }
 
-  /// Searching a string by its characters is slow, and few have a byte above ASCII.
   package static func isMasked(_ text: String) -> Bool {
-    text.utf8.contains { $0 >= 0x80 } && text.contains(mask)
+    text.holds("‹redacted›")
   }
 
   /// Whether one has masks, and is the other but for them.

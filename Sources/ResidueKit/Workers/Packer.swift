@@ -8,7 +8,7 @@ final class Packer: Encoder {
   let codingPath: [any CodingKey] = []
   let userInfo: [CodingUserInfoKey: Any] = [:]
   /// The numbers other than `Int`, which go as the bytes that they have in memory. macOS 13 has no `Int128`.
-  static let otherNumbers: [Any.Type] = [
+  private static let otherNumbers: [Any.Type] = [
     Double.self, Float.self, Int8.self, Int16.self, Int32.self, Int64.self, UInt.self, UInt8.self,
     UInt16.self, UInt32.self, UInt64.self,
   ]
@@ -20,6 +20,10 @@ final class Packer: Encoder {
     let packer = Packer()
     try packer.put(value)
     return Bytes(packer.output)
+  }
+
+  static func isOtherNumber<Item>(_ type: Item.Type) -> Bool {
+    _isPOD(type) && otherNumbers.contains { $0 == type }
   }
 
   func container<Key>(keyedBy type: Key.Type) -> KeyedEncodingContainer<Key> { .init(Members(packer: self)) }
@@ -35,7 +39,8 @@ final class Packer: Encoder {
     if Item.self == Bool.self { return put(mark: unsafeBitCast(value, to: Bool.self)) }
     if Item.self == Bytes.self { return put(bytes: unsafeBitCast(value, to: Bytes.self)) }
     if Item.self == String.self { return Bytes.borrowing(unsafeBitCast(value, to: String.self), put(bytes:)) }
-    if Self.otherNumbers.contains(where: { $0 == Item.self }) {
+    if Item.self == [Step].self { return put(steps: unsafeBitCast(value, to: [Step].self)) }
+    if Self.isOtherNumber(Item.self) {
       return withUnsafeBytes(of: value) { output += $0 }
     }
     let wasInList = isInList
@@ -48,6 +53,15 @@ final class Packer: Encoder {
   private func put(optional value: (some Encodable)?) throws {
     put(mark: value != nil)
     if let value { try put(value) }
+  }
+
+  /// Most of what crosses is the steps of places, and a container for each would double the time.
+  private func put(steps: [Step]) {
+    put(number: steps.count)
+    for step in steps {
+      output.append(UInt8(Step.Kind.allCases.firstIndex(of: step.kind) ?? 0))
+      Bytes.borrowing(step.text, put(bytes:))
+    }
   }
 
   private func put(mark: Bool) { output.append(mark ? 1 : 0) }

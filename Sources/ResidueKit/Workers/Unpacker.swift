@@ -28,7 +28,8 @@ final class Unpacker: Decoder {
     if Item.self == Bool.self { return unsafeBitCast(try mark(), to: Item.self) }
     if Item.self == Bytes.self { return unsafeBitCast(try bytes().detached, to: Item.self) }
     if Item.self == String.self { return unsafeBitCast(try bytes().string, to: Item.self) }
-    if Packer.otherNumbers.contains(where: { $0 == Item.self }) {
+    if Item.self == [Step].self { return unsafeBitCast(try steps(), to: Item.self) }
+    if Packer.isOtherNumber(Item.self) {
       let stored = try reader.take(MemoryLayout<Item>.size, for: "number")
       return stored.withBuffer { UnsafeRawBufferPointer($0).loadUnaligned(as: Item.self) }
     }
@@ -38,6 +39,15 @@ final class Unpacker: Decoder {
     if isInList { _ = try mark() }
     isInList = wasInList
     return value
+  }
+
+  private func steps() throws -> [Step] {
+    try (0..<max(number(), 0)).reduce(into: []) { steps, _ in
+      guard let kind = Step.Kind.allCases.dropFirst(Int(try reader.byte(for: "step"))).first else {
+        throw Self.unsupported
+      }
+      steps.append(Step(kind, try bytes().string))
+    }
   }
 
   private func takeOptional<Item: Decodable>() throws -> Item? { try mark() ? take() as Item : nil }

@@ -19,9 +19,11 @@ struct Language: Sendable {
       index.add(term[0].isLetter ? term : term.slice(from: 1), (entry.key, term[0]))
     }
   }
-  private static let allPronouns: Endings<Void> = all.flatMap { Lexicon.list($0.pronouns) }.reduce(
-    into: Endings()
-  ) { $0.add($1, ()) }
+  /// The hashes of the pronouns.
+  private static let allPronouns: HashSet = all.flatMap { Lexicon.list($0.pronouns) }.reduce(into: HashSet())
+  {
+    $0.insert($1.quickHash())
+  }
   /// A name that starts so is a switch, a bound or a piece of the interface.
   private static let disclaimers: Set<String> = Lexicon.set(
     "show hide enable enabled allow has can should min max default require required invalid enter select needs use"
@@ -33,14 +35,13 @@ struct Language: Sendable {
 
   static func hasPronoun(_ text: Bytes) -> Bool {
     let text = text.lowered
-    var (start, isFound): (Int, Bool) = (0, false)
+    let pronouns = allPronouns
+    var start = 0
     for end in 0...text.count where end == text.count || !text[end].isLetter && text[end] < 0x80 {
-      allPronouns.forEach(of: text.slice(start..<end)) { length, _ in
-        isFound = isFound || length == end - start
-      }
+      if pronouns.contains(text.slice(start..<end).quickHash()) { return true }
       start = end + 1
     }
-    return isFound
+    return false
   }
 
   static func isTerm(_ word: Bytes) -> Bool {

@@ -12,34 +12,38 @@ struct Network: Sendable {
   typealias Sums = [Int32]
 
   private struct Layer: Sendable {
-    /// In 1024ths. There is a row for each input.
+    /// In 1024ths. There is a row for each output, since the processor multiplies and adds pairs along a row at once.
     let weights: [Int16]
     let biases: [Int16]
 
-    /// Each line is a row, and the last one is the biases. A number is two digits of base 64, from `0` to `o`.
+    /// Each line has the weights of one input, and the last one is the biases. A number is two digits of base 64, from `0` to `o`.
     init(_ lines: Bytes) {
       let rows = lines.parts(separatedBy: "\n").map { line in
         (0..<line.count / 2).map { (Int16(line[2 * $0]) - 48) * 64 + Int16(line[2 * $0 + 1]) - 48 - 2048 }
       }
-      weights = rows.dropLast().flatMap(\.self)
       biases = rows.last ?? []
+      weights = (0..<biases.count).flatMap { output in rows.dropLast().map { $0[output] } }
     }
 
     func add(_ inputs: [Int16], to sums: inout Sums) {
       precondition(weights.count == inputs.count * sums.count, "The weights are of another network.")
-      let width = sums.count
-      sums.withUnsafeMutableBufferPointer { sums in
-        weights.withUnsafeBufferPointer { weights in
-          inputs.withUnsafeBufferPointer { inputs in
-            guard let sums = sums.baseAddress, var row = weights.baseAddress else { return }
-            for input in inputs {
-              var index = input == 0 ? width : 0
-              while index < width {
-                sums[index] &+= Int32(truncatingIfNeeded: input) &* Int32(truncatingIfNeeded: row[index])
-                index &+= 1
-              }
-              row += width
+      // A table and a column each fill only their own roles' inputs.
+      guard let first = inputs.firstIndex(where: { $0 != 0 }), let last = inputs.lastIndex(where: { $0 != 0 })
+      else { return }
+      let start = first & ~15
+      let end = min((last + 16) & ~15, inputs.count)
+      weights.withUnsafeBufferPointer { weights in
+        inputs.withUnsafeBufferPointer { buffer in
+          guard let inputs = buffer.baseAddress, var row = weights.baseAddress else { return }
+          for output in sums.indices {
+            var sum: Int32 = 0
+            var index = start
+            while index < end {
+              sum &+= Int32(truncatingIfNeeded: inputs[index]) &* Int32(truncatingIfNeeded: row[index])
+              index &+= 1
             }
+            sums[output] &+= sum
+            row += buffer.count
           }
         }
       }

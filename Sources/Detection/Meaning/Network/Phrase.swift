@@ -16,6 +16,8 @@ package final class Phrase {
       case layout
     }
 
+    private static let numbers: Bytes = .init(0...255)
+
     /// Four characters from `0` to `o`, as the weights spell them.
     package let key: UInt32
     /// In 32nds.
@@ -27,7 +29,7 @@ package final class Phrase {
     }
 
     init(_ origin: Origin, _ number: Int, weight: Int = 32) {
-      self.init(origin, Bytes(CollectionOfOne(UInt8(truncatingIfNeeded: number))), weight: weight)
+      self.init(origin, Self.numbers.slice(number & 255..<number & 255 + 1), weight: weight)
     }
   }
 
@@ -44,8 +46,9 @@ package final class Phrase {
     var name = name.slice(upTo: Self.longestName)
     // Core Data writes `ZBODY` for `body`.
     if name.count > 2, name[0].is("Z"), !name.contains(where: \.isLower) { name = name.slice(from: 1) }
-    let words = Self.words(in: name, skippingIDs: true)
+    let words = Self.words(ofName: name)
     var tokens: [Token] = []
+    tokens.reserveCapacity(name.count + words.count + 1)
     for word in words {
       tokens.append(Token(.word, word))
       // A script without spaces has a word in two characters, which take six bytes.
@@ -54,29 +57,49 @@ package final class Phrase {
         tokens.append(Token(.letters, marked.slice(start..<start + length), weight: Self.weightOfLetters))
       }
     }
-    self.init(tokens + [Token(.lastWord, words.last ?? "")])
+    tokens.append(Token(.lastWord, words.last ?? ""))
+    self.init(tokens)
   }
 
   /// The first words of some texts. The more words there are, the less each counts.
   convenience init(texts: [Bytes]) {
     var words: [Bytes] = []
-    for text in texts {
-      for word in Self.words(in: text, skippingIDs: false).prefix(max(Self.mostWords / texts.count, 6))
-      where words.count < Self.mostWords && !words.contains(word) {
-        words.append(word)
+    words.reserveCapacity(Self.mostWords)
+    for text in texts where words.count < Self.mostWords {
+      var left = max(Self.mostWords / texts.count, 6)
+      Self.forEachWord(in: text) { word in
+        if !words.contains(word) { words.append(word) }
+        left -= 1
+        return left > 0 && words.count < Self.mostWords
       }
     }
     let weight = words.count <= 2 ? 32 : words.count <= 5 ? 22 : words.count <= 12 ? 15 : 10
     self.init(words.map { Token(.word, $0, weight: weight) })
   }
 
-  /// In lower case, without accents and without a plural's `s`.
-  private static func words(in text: Bytes, skippingIDs: Bool) -> [Bytes] {
-    let hasID = skippingIDs && text.count >= 8 && text.count(where: \.isDigit) >= 2
-    return (hasID ? Lexicon.split(withoutIDs: text) { _ in false }.words : Lexicon.split(text)).map { word in
-      let plain = Bytes(utf8: word.utf8.allSatisfy { $0 < 0x80 } ? word : word.withoutDiacritics)
-      let isPlural = plain.count > 3 && plain.hasSuffix("s") && !plain.hasSuffix("ss")
-      return isPlural ? plain.slice(upTo: plain.count - 1) : plain
-    }.filter { !$0.isEmpty }
+  private static func words(ofName name: Bytes) -> [Bytes] {
+    guard name.count < 8 || name.count(where: \.isDigit) < 2 else {
+      return Lexicon.split(withoutIDs: name) { _ in false }.words.compactMap { plain(Bytes(utf8: $0)) }
+    }
+    var words: [Bytes] = []
+    forEachWord(in: name) {
+      words.append($0)
+      return true
+    }
+    return words
+  }
+
+  /// Gives `visit` each word in its ``plain(_:)`` form, until it returns false.
+  @inline(__always)
+  private static func forEachWord(in text: Bytes, _ visit: (Bytes) -> Bool) {
+    let lowered = text.lowered
+    Lexicon.forEachWord(in: text) { plain(lowered.slice($0)).map(visit) ?? true }
+  }
+
+  /// The word in lower case, without accents and without a plural's `s`. Its ASCII letters are in lower case already.
+  private static func plain(_ word: Bytes) -> Bytes? {
+    let plain = word.allSatisfy { $0 < 0x80 } ? word : Bytes(utf8: word.string.lowercased().withoutDiacritics)
+    let isPlural = plain.count > 3 && plain.hasSuffix("s") && !plain.hasSuffix("ss")
+    return plain.isEmpty ? nil : plain.slice(upTo: plain.count - (isPlural ? 1 : 0))
   }
 }

@@ -16,6 +16,13 @@ package enum ValueForm: Int, CaseIterable, Sendable {
   /// So much of a text decides its form.
   private static let head: Int = 64
 
+  /// For each byte, a one in the counter of its class: letters, digits, spaces, `@` or control characters. Each counter
+  /// has eight bits of one number, so that a text is counted without a branch.
+  private static let counters: [Int] = (0...UInt8.max).map { (byte: UInt8) -> Int in
+    let classes = [byte.isLetter || byte >= 0x80, byte.isDigit, byte.isSpace, byte.is("@"), byte < 0x20]
+    return classes.firstIndex(of: true).map { 1 << (8 * $0) } ?? 0
+  }
+
   /// `senses` are those of the value's name. ``Row`` finds the positions, since most take two cells.
   init?(of value: Value, named senses: Senses) {
     if senses.has(anyOf: Senses(.userID, .deviceID)), value.looksLikeID, let id = value.scalarText,
@@ -44,20 +51,12 @@ package enum ValueForm: Int, CaseIterable, Sendable {
 
   private static func form(of whole: Bytes) -> ValueForm? {
     let text = whole.slice(upTo: head)
-    var (digits, letters, spaces, hasAt) = (0, 0, 0, false)
-    for byte in text {
-      if byte.isLetter || byte >= 0x80 {
-        letters += 1
-      } else if byte.isDigit {
-        digits += 1
-      } else if byte.isSpace {
-        spaces += 1
-      } else if byte < 0x20 {
-        return nil
-      } else if byte.is("@") {
-        hasAt = true
-      }
+    let sum = text.withBuffer { text in
+      counters.withUnsafeBufferPointer { counters in text.reduce(0) { $0 &+ counters[Int($1)] } }
     }
+    let (letters, digits, spaces) = (sum & 255, sum >> 8 & 255, sum >> 16 & 255)
+    let hasAt = sum >> 24 & 255 > 0
+    guard sum >> 32 == 0 else { return nil }
     guard letters + digits > 0, !text.looksLikeJSON else { return nil }
     if digits > 0, whole.count <= 40, let form = form(ofDigitsIn: text, digits: digits, letters: letters) {
       return form

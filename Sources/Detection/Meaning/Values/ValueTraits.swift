@@ -72,10 +72,24 @@ struct ValueTraits {
   private mutating func describe(text whole: Bytes, named name: Bytes) {
     let text = whole.slice(upTo: 240)
     var (words, capitals, previous) = (0, 0, UInt8(ascii: " "))
+    var hasUpper = false
+    var hasLower = false
+    var wide = 0
     for byte in text {
+      defer { previous = byte }
+      // Most bytes are small letters after a letter or a space, which have only one thing to say.
+      if byte.isLower, previous.isLetter || previous.is(" ") {
+        hasLower = true
+        words += previous.is(" ") ? 1 : 0
+        continue
+      }
+      if byte.is(" ") { continue }
       if previous.isSpace, !byte.isSpace {
         (words, capitals) = (words + 1, capitals + (byte.isLower ? 0 : 1))
       }
+      hasUpper = hasUpper || byte.isUpper
+      hasLower = hasLower || byte.isLower
+      wide += byte >= 0xE3 ? 1 : 0
       add(
         .identifier, if: byte.is("_") || previous.isLower && byte.isUpper || previous.is(".") && byte.isLetter
       )
@@ -85,13 +99,12 @@ struct ValueTraits {
       add(.nonASCII, if: byte >= 0x80)
       add(.manyLines, if: byte.is("\n"))
       add(.withAt, if: byte.is("@"))
-      previous = byte
     }
     // In a script without spaces, two characters of three bytes each are about a word.
-    let length = max(words, text.count { $0 >= 0xE3 } / 2)
+    let length = max(words, wide / 2)
     bits |= 1 << (Self.firstLength + Self.lengths.count { length >= $0 })
-    add(.lowerCase, if: !text.contains(where: \.isUpper))
-    add(.upperCase, if: !text.contains(where: \.isLower))
+    add(.lowerCase, if: !hasUpper)
+    add(.upperCase, if: !hasLower)
     add(.titleCase, if: capitals == words)
     add(.startsWithDigit, if: text.first?.isDigit == true)
     add(.endsSentence, if: whole.last.map(".?!".utf8.contains) == true)
