@@ -4,6 +4,15 @@ import ResidueModel
 ///
 /// It keeps their bytes and not only a hash, so that no value can be made to pass for another.
 final class CleanValueCache {
+  /// What the walk takes some bytes for.
+  enum Reading: UInt8 {
+    case data, text
+    /// Printable bytes within binary data.
+    case string
+    /// See ``Layer/Content/scrap(_:)``.
+    case scrap
+  }
+
   /// All that the walk of a value can see without asking where it stands.
   struct Key {
     fileprivate let bytes: Bytes
@@ -11,17 +20,17 @@ final class CleanValueCache {
     fileprivate let hash: UInt64
 
     /// Nil for a value too large to keep.
-    init?(_ bytes: Bytes, isText: Bool, mode: SearchMode, name: NameMeaning?) {
+    init?(_ bytes: Bytes, as reading: Reading, mode: SearchMode, name: NameMeaning?) {
       guard bytes.count <= CleanValueCache.largest else { return nil }
       self.bytes = bytes
-      circumstances = Circumstances(isText: isText, mode: mode, name: name.map(ObjectIdentifier.init))
+      circumstances = Circumstances(reading: reading, mode: mode, name: name.map(ObjectIdentifier.init))
       hash = bytes.quickHash(
-        seed: withUnsafeBytes(of: mode) { $0.reduce(isText ? 1 : 0) { $0 &* 2 &+ Int($1) } })
+        seed: withUnsafeBytes(of: mode) { $0.reduce(Int(reading.rawValue)) { $0 &* 2 &+ Int($1) } })
     }
   }
 
   fileprivate struct Circumstances: Equatable {
-    var isText: Bool = false
+    var reading: Reading = .data
     var mode: SearchMode = .init()
     var name: ObjectIdentifier?
   }
@@ -41,11 +50,19 @@ final class CleanValueCache {
   /// Written round and round, with room for the last value to run past its end.
   private let ring: UnsafeMutablePointer<UInt8> = .allocate(capacity: capacity + largest)
   @exclusivity(unchecked) private var slots: [Slot] = Array(repeating: Slot(), count: 1 << slotBits)
+  /// Some bits of each slot's hash. They fit the processor's nearest cache, and turn most new values away.
+  private let marks: UnsafeMutablePointer<UInt8> = .allocate(capacity: 1 << slotBits)
   @exclusivity(unchecked) private var written: Int = 0
 
-  deinit { ring.deallocate() }
+  init() { marks.initialize(repeating: 0, count: slots.count) }
+
+  deinit {
+    ring.deallocate()
+    marks.deallocate()
+  }
 
   func contains(_ key: Key) -> Bool {
+    guard marks[Self.index(of: key)] == UInt8(truncatingIfNeeded: key.hash) else { return false }
     let slot = slots[Self.index(of: key)]
     guard slot.hash == key.hash, slot.count == key.bytes.count, slot.circumstances == key.circumstances,
       written - slot.start <= Self.capacity
@@ -56,6 +73,7 @@ final class CleanValueCache {
   }
 
   func insert(_ key: Key) {
+    marks[Self.index(of: key)] = UInt8(truncatingIfNeeded: key.hash)
     slots[Self.index(of: key)] = Slot(
       hash: key.hash, start: written, count: Int32(key.bytes.count), circumstances: key.circumstances)
     _ = key.bytes.withBuffer(memory(at: written, count: key.bytes.count).initialize(fromContentsOf:))

@@ -16,6 +16,7 @@ extension Walker {
     context.name = nil
     context.isGuess = true
     context.isFragment = true
+    context.isFile = false
     var found = walk(
       embeddedIn: bytes, from: fromStart ? 0 : 1, isMedia: isMedia || FileType.isMedia(bytes), context,
       read: opened)
@@ -82,6 +83,8 @@ extension Walker {
   private func search(string: Bytes, _ context: Context) -> [Match] {
     observe(string)
     let isReal = string.count >= Self.shortestRealString
-    return search(text: string, TextTraits(of: string), allowingShortCanaries: isReal, context)
+    return unlessKnownClean(string, as: .string, context) {
+      search(text: string, TextTraits(of: string), allowingShortCanaries: isReal, $0)
+    }
   }
 }

@@ -20,18 +20,28 @@ extension Walker {
   func walk(_ bytes: Bytes, isText: Bool, _ context: Context) -> [Match] {
     guard !bytes.isEmpty else { return [] }
     // A long text in a live record seldom comes again.
-    let mayRecur = !isText || context.isGuess || bytes.count <= 96
-    guard mayRecur, usesCaches, position.observer == nil, keys == nil, position.queue == nil,
+    guard !isText || context.isGuess || bytes.count <= 96 else {
+      return walk(unseen: bytes, isText: true, context)
+    }
+    return unlessKnownClean(bytes, as: isText ? .text : .data, context) {
+      walk(unseen: bytes, isText: isText, $0)
+    }
+  }
+
+  /// Runs `body`, unless it has found nothing in the same bytes earlier in this file.
+  @inline(__always)
+  func unlessKnownClean(
+    _ bytes: Bytes, as reading: CleanValueCache.Reading, _ context: Context, _ body: (Context) -> [Match]
+  ) -> [Match] {
+    guard usesCaches, position.observer == nil, keys == nil, position.queue == nil,
       !context.isFile, !marks.isActive,
       context.name?.candidates.isEmpty != false, case let name = context.name?.reduced,
-      let key = CleanValueCache.Key(bytes, isText: isText, mode: context.mode, name: name)
-    else { return walk(unseen: bytes, isText: isText, context) }
+      let key = CleanValueCache.Key(bytes, as: reading, mode: context.mode, name: name)
+    else { return body(context) }
     guard !cleanValues.contains(key) else { return [] }
     let before = effects
     // The walk gets nothing that the key lacks, but for what only spares it work or ends it.
-    let found = walk(
-      unseen: bytes, isText: isText,
-      Context(context.mode, name: name, depth: context.depth, survey: context.survey))
+    let found = body(Context(context.mode, name: name, depth: context.depth, survey: context.survey))
     if effects == before, !budget.isSpent { cleanValues.insert(key) }
     return found
   }
@@ -233,7 +243,8 @@ extension Walker {
     case .store(let bytes):
       return carve(value: bytes, context.with { ($0.isFile, $0.isCounted) = (false, true) }).matches
     case .text(let text): return search(text: text, TextTraits(of: text), context)
-    case .scrap(let bytes): return search(binary: bytes, fromStart: true, context)
+    case .scrap(let bytes):
+      return unlessKnownClean(bytes, as: .scrap, context) { search(binary: bytes, fromStart: true, $0) }
     case .unnamed(let text):
       return reconciler.settle(matchers.shapes.matchesWithoutNumbers(in: text, context))
     case .doubtful(let text):

@@ -6,6 +6,7 @@ struct EncodedRuns: Wrapping {
   private static let jwt: Format = .init("jwt")
   /// How base64 of a JSON object starts.
   private static let objectStart: Bytes = "eyJ"
+  private static let longestName: Int = 128
 
   let recognitions: [Recognition] = [.passage(shortest: Runs.shortestEncoded)]
 
@@ -19,7 +20,9 @@ struct EncodedRuns: Wrapping {
         visit(Layer(.hex, .value(.data(bytes)), [.guess, .nameless], cost: run.count, range: range))
       } else if let end = LZStringText.open(base64At: range, in: input, visit: visit) {
         next = end
-      } else if run.contains(where: \.isUpper), run.contains(where: { $0.isLower || $0.isDigit }) {
+      } else if run.contains(where: \.isUpper), run.contains(where: { $0.isLower || $0.isDigit }),
+        !Self.isName(run)
+      {
         let isClaims =
           run.hasPrefix(Self.objectStart) && text.has(".", at: range.lowerBound - 1)
           && text.has(".", at: range.upperBound)
@@ -42,6 +45,11 @@ struct EncodedRuns: Wrapping {
       visit(
         Layer(format, .scrap(Base64.decode(run.slice(from: shift))), again, cost: run.count, range: range))
     }
+  }
+
+  /// Logs and bundles are full of names such as `SBApplicationController`, which have base64's letters too.
+  private static func isName(_ run: Bytes) -> Bool {
+    run.count <= longestName && !run.contains(where: \.isDigit) && Randomness(of: run).readsAsWords
   }
 
   private static func isPlausible(_ decoded: Bytes) -> Bool {

@@ -68,13 +68,13 @@ struct RepeatedValueTests {
     var random = SeededRandom(3)
     let values = (0..<40).map { _ in random.bytes(30_000) }
     let keys = try values.map {
-      try #require(CleanValueCache.Key($0, isText: false, mode: SearchMode(), name: nil))
+      try #require(CleanValueCache.Key($0, as: .data, mode: SearchMode(), name: nil))
     }
     keys.forEach(cache.insert)
     #expect(cache.contains(keys[39]) && !cache.contains(keys[0]))
     #expect(
       try !cache.contains(
-        #require(CleanValueCache.Key(values[39], isText: false, mode: SearchMode(isLog: true), name: nil))))
+        #require(CleanValueCache.Key(values[39], as: .data, mode: SearchMode(isLog: true), name: nil))))
   }
 
   @Test(arguments: ["leaky-v1", "simulator", nil])
