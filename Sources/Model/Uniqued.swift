@@ -5,3 +5,15 @@ extension Sequence where Element: Hashable {
     return filter { seen.insert($0).inserted }
   }
 }
+
+extension Sequence {
+  /// Works each key out once, and not for every comparison.
+  @inlinable
+  package func sorted(byKey key: (Element) -> some Comparable) -> [Element] {
+    let elements = Array(self)
+    let keys = elements.map(key)
+    return keys.withUnsafeBufferPointer { keys in keys.indices.sorted { keys[$0] < keys[$1] } }.map {
+      elements[$0]
+    }
+  }
+}

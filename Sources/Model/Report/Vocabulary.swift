@@ -3,7 +3,7 @@
 /// How bad a finding is.
 public struct Severity: RawRepresentable, Codable, Sendable, Hashable, Comparable, CaseIterable {
   private static let names: [String] = ["info", "low", "medium", "high", "critical"]
-  private let rank: Int
+  @usableFromInline let rank: Int
 
   /// Worth knowing.
   public static let info: Severity = .init(rank: 0)
@@ -27,7 +27,11 @@ public struct Severity: RawRepresentable, Codable, Sendable, Hashable, Comparabl
 
   public var rawValue: String { Self.names[rank] }
 
-  public static func < (left: Severity, right: Severity) -> Bool { left.rank < right.rank }
+  @inlinable public static func == (left: Severity, right: Severity) -> Bool { left.rank == right.rank }
+
+  public func hash(into hasher: inout Hasher) { hasher.combine(rank) }
+
+  @inlinable public static func < (left: Severity, right: Severity) -> Bool { left.rank < right.rank }
 }
 
 /// Whether the app would still read a value.

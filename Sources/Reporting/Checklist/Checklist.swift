@@ -29,9 +29,9 @@ struct Checklist {
     let findings = TestFindings(of: report, openIssues: issues ?? report.openIssues)
     let coverage = TestCoverage(of: report)
     let own = report.testerResults ?? [:]
-    let known = MASTGTest.all.map { test in
+    let known = zip(MASTGTest.all, findings.bearings(on: MASTGTest.all.map(\.subject))).map { test, found in
       let (result, evidence) =
-        Self.outcome(of: test, with: findings.bearing(on: test.subject))
+        Self.outcome(of: test, with: found)
         ?? Self.outcome(of: test, by: coverage)
       return Entry(id: test.id, title: test.title, result: result, evidence: evidence)
     }
@@ -52,7 +52,7 @@ struct Checklist {
   )? {
     let proofs = found.filter { $0.doubt == nil }
     // What fails the test is named first, and after it the worst.
-    let ranked = (proofs + found.filter { $0.doubt != nil }).map(\.finding)
+    let ranked = proofs + found.filter { $0.doubt != nil }
     guard let worst = ranked.map(\.severity).max() else { return nil }
     let paths = ranked.map(\.path).uniqued()
     let more = paths.count > mostPaths ? " and \(counted(paths.count - mostPaths, "more file"))" : ""

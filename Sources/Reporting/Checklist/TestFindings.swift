@@ -3,7 +3,8 @@ import ResidueModel
 /// Sorts a report's findings by the MASTG tests that they bear on. False alarms and findings at `info` bear on none.
 struct TestFindings {
   struct Bearing {
-    let finding: Finding
+    let severity: Severity
+    let path: String
     /// Why it asks only for a review. Nil if it fails the test.
     let doubt: String?
   }
@@ -12,29 +13,40 @@ struct TestFindings {
   private static let unprotectedClass: Int = 4
 
   private let report: Report
-  /// Worst first.
-  private let findings: [Finding]
-  /// The findings in iOS's own stores. The pasteboard, the keyboard and the log are not among those.
-  private let systems: Set<[String?]>
+  /// The positions of the report's findings, worst first. Those in iOS's own stores are left out, but the pasteboard,
+  /// the keyboard and the log are not among those.
+  private let positions: [Int]
   private let groups: Set<String?>
 
   init(of report: Report, openIssues: [ReportIssue]) {
     self.report = report
-    findings = report.findings.filter { !$0.isFalseAlarm && $0.severity > .info }.sorted(
-      byKey: FindingRank.init)
-    let issues = openIssues + ReportIssue.all(of: findings.filter { $0.accepted != nil }, in: report)
-    systems = Set(issues.filter(\.isTheSystems).flatMap(\.findings).map(\.key))
+    let all = report.findings
+    let rated = all.indices.filter { !all[$0].isFalseAlarm && all[$0].severity > .info }
+    let accepted = rated.filter { all[$0].accepted != nil }.map { all[$0] }
+    let issues = openIssues + ReportIssue.all(of: accepted, in: report)
+    let systems = Set(issues.filter(\.isTheSystems).flatMap(\.findings).map(\.key))
+    positions = rated.filter { systems.isEmpty || !systems.contains(all[$0].key) }.sorted(byKey: {
+      FindingRank(all[$0])
+    })
     groups = Set(report.apps.filter { $0.kind == "group" }.map(\.id))
   }
 
-  func bearing(on subject: MASTGTest.Subject) -> [Bearing] {
-    findings.filter { bears($0, on: subject) }.map {
-      Bearing(finding: $0, doubt: doubt(about: $0, for: subject))
+  /// For each of `subjects`, the findings that bear on it. A finding is large, so each is taken in hand only once.
+  func bearings(on subjects: [MASTGTest.Subject]) -> [[Bearing]] {
+    var bearings = [[Bearing]](repeating: [], count: subjects.count)
+    for position in positions {
+      let finding = report.findings[position]
+      for index in subjects.indices where bears(finding, on: subjects[index]) {
+        bearings[index].append(
+          Bearing(
+            severity: finding.severity, path: finding.path, doubt: doubt(about: finding, for: subjects[index])
+          ))
+      }
     }
+    return bearings
   }
 
   private func bears(_ finding: Finding, on subject: MASTGTest.Subject) -> Bool {
-    guard !systems.contains(finding.key) else { return false }
     switch subject {
     case .appData: return isInAppData(finding)
     case .appGroups: return isInAppData(finding) && groups.contains(finding.app)

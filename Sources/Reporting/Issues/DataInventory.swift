@@ -21,11 +21,13 @@ struct InventoryEntry: Encodable {
   /// Without false alarms, guesses, canaries, and what is harmless and about nobody.
   /// `issues` are the report's, if they are at hand.
   static func all(in report: Report, issues: [ReportIssue]? = nil) -> [InventoryEntry] {
-    let findings = report.findings.filter { !$0.isFalseAlarm && $0.guess != true && $0.canary == nil }
-    let known = findings.count == report.findings.count ? issues : nil
-    return (known ?? ReportIssue.all(of: findings, in: report)).flatMap { issue in
+    func isListed(_ finding: Finding) -> Bool {
+      !finding.isFalseAlarm && finding.guess != true && finding.canary == nil
+    }
+    let known = report.findings.allSatisfy(isListed) ? issues : nil
+    return (known ?? ReportIssue.all(of: report.findings.filter(isListed), in: report)).flatMap { issue in
       issue.findings.byKind.filter { $0.category != nil || $1[0].severity > .info }.map { kind, alike in
-        let reach = [BackupReach.certain, .likely, .excluded].first { alike.map(\.backup).contains($0) }
+        let reach = [BackupReach.certain, .likely, .excluded].first(where: alike.map(\.backup).contains)
         return InventoryEntry(
           app: issue.app, kind: kind.many, category: kind.category.map { categoryPrefix + $0 },
           carver: alike[0].carver, path: issue.path, count: alike.valueCount, backup: reach ?? .unknown,

@@ -24,7 +24,14 @@ extension DataKind {
 extension [Finding] {
   /// By kind, in the order of their first findings.
   var byKind: [(kind: DataKind, findings: [Finding])] {
-    groups(by: DataKind.of).compactMap { alike in DataKind.of(alike[0]).map { ($0, alike) } }
+    // Most long lists are of one rule, and need not be copied.
+    let isOfOneKind = indices.allSatisfy {
+      self[$0].rule == self[0].rule && self[$0].canary == self[0].canary
+        && self[$0].subject == self[0].subject
+    }
+    return (isOfOneKind && !isEmpty ? [self] : groups(by: DataKind.of)).compactMap { alike in
+      DataKind.of(alike[0]).map { ($0, alike) }
+    }
   }
 
   /// For guesses of one kind: "43 texts that may be messages".

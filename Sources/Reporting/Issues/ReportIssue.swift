@@ -10,6 +10,9 @@ struct ReportIssue {
 
   /// Worst first, with one of each kind before the second of any. Accepted ones come last.
   let findings: [Finding]
+  /// The findings that the issue's texts speak of: the open ones above `info`, or else the nearest to that. Of a run of
+  /// findings that those texts would not tell apart, it has only the first.
+  let rated: [Finding]
   /// In plain words: "The database chat.sqlite keeps a password, a token and 40 messages".
   let title: String
   /// The store's file, or the folder that its files have in common.
@@ -22,10 +25,6 @@ struct ReportIssue {
 
   var app: String? { findings[0].app }
   var severity: Severity { findings[0].severity }
-  /// The findings that the issue's texts speak of: the open ones above `info`, or else the nearest to that.
-  var rated: [Finding] {
-    findings.filter { $0.severity >= min(severity, .low) && ($0.accepted == nil) != isAccepted }
-  }
   /// One finding of each kind that is serious or that its title names.
   var kinds: [Finding] {
     rated.groups(by: \.why).enumerated().filter {
@@ -58,32 +57,40 @@ struct ReportIssue {
     func order(_ issue: ReportIssue) -> (Int, String, String) {
       (ranks[issue.app] ?? .max, issue.path, issue.findings[0].fingerprint)
     }
-    return StoreKey.grouping(findings).map { ReportIssue($0, in: report) }.sorted {
+    let keys = StoreKey.all(of: findings)
+    return findings.indices.groups { keys[$0] }.map { ReportIssue($0, among: findings, in: report) }.sorted {
       guard $0.isTheSystems == $1.isTheSystems else { return $1.isTheSystems }
       return $0.severity == $1.severity ? order($0) < order($1) : $0.severity > $1.severity
     }
   }
 
-  private init(_ members: [Finding], in report: Report) {
-    let open = Self.leadingWithEachKind(members.filter { $0.accepted == nil })
-    findings = open + Self.leadingWithEachKind(members.filter { $0.accepted != nil })
-    let counted = open.isEmpty ? findings : open
+  /// A finding is large, so the members are sorted by their `positions` and copied only once.
+  private init(_ positions: [Int], among all: [Finding], in report: Report) {
+    let open = Self.leadingWithEachKind(positions.filter { all[$0].accepted == nil }, among: all)
+    let accepted = Self.leadingWithEachKind(positions.filter { all[$0].accepted != nil }, among: all)
+    let members = (open + accepted).map { all[$0] }
+    findings = members
+    let counted = open.isEmpty || accepted.isEmpty ? members : Array(members.prefix(open.count))
+    rated = counted.indices.filter {
+      counted[$0].severity >= min(counted[0].severity, .low)
+        && ($0 == 0 || !counted[$0].isAdvised(as: counted[$0 - 1]))
+    }.map { counted[$0] }
     let paths = counted.flatMap { $0.occurrences.map(\.path) }.uniqued()
     path = Self.commonPath(of: paths)
     let isOfDevice = report.sources.contains(where: \.isOfDevice)
+    let first = all[positions[0]]
     let isApples =
-      members[0].app.map(App.isApples)
-      ?? (isOfDevice && !Self.storesOfApps.contains(where: members[0].lies(in:)))
+      first.app.map(App.isApples) ?? (isOfDevice && !Self.storesOfApps.contains(where: first.lies(in:)))
     isTheSystems = isApples && !members.contains { $0.canary != nil || $0.ruleID == .copiedSecret }
     isOfLogout = report.isOfLogout
     let plain = Self.title(of: counted, in: StoreName(of: counted[0], paths: paths, in: report))
     title = isOfLogout && !plain.contains("after logout") ? plain + " after logout" : plain
   }
 
-  private static func leadingWithEachKind(_ findings: [Finding]) -> [Finding] {
-    let sorted = findings.sorted(byKey: { FindingRank($0, values: $0.distinctValues) })
-    return sorted.groups { min($0.severity, .medium) }.flatMap { band in
-      let kinds = band.groups(by: \.heading)
+  private static func leadingWithEachKind(_ positions: [Int], among all: [Finding]) -> [Int] {
+    let sorted = positions.sorted(byKey: { FindingRank(all[$0], values: all[$0].distinctValues) })
+    return sorted.groups { min(all[$0].severity, .medium) }.flatMap { band in
+      let kinds = band.groups { all[$0].heading }
       return kinds.map { $0[0] } + kinds.flatMap { $0.dropFirst() }
     }
   }
@@ -98,7 +105,7 @@ struct ReportIssue {
 
   private static func title(of findings: [Finding], in store: StoreName) -> String {
     let worst = findings[0]
-    let named = findings.filter { $0.severity >= min(worst.severity, .low) }
+    let named = findings.prefix { $0.severity >= min(worst.severity, .low) }
     var phrases = named.filter { $0.guess != true }.byKind.map { kind, alike in
       // Lowered ones do not add to the worse ones.
       kind.phrase(alike.filter { $0.severity >= min(alike[0].severity, .medium) }.valueCount)
@@ -117,6 +124,15 @@ struct ReportIssue {
     let what = (named.contains(where: \.isLive) ? "" : "remnants of ") + phrases.asList
     let sentence = "\(store.text) \(store.isPlural ? "keep" : "keeps") \(what)"
     return DataKind.of(worst) == nil ? "\(worst.heading): \(sentence)" : sentence.withInitialCapital
+  }
+}
+
+extension Finding {
+  /// Whether an issue's impact, fix and exposure take the same from both.
+  fileprivate func isAdvised(as other: borrowing Finding) -> Bool {
+    rule == other.rule && canary == other.canary && severity == other.severity && guess == other.guess
+      && sdk == other.sdk && backup == other.backup && protectionClass == other.protectionClass
+      && isLive == other.isLive && why == other.why && fix == other.fix
   }
 }
 
@@ -147,5 +163,8 @@ extension ReportIssue: Encodable {
 
 extension Report {
   /// The issues that the findings make which nobody has accepted.
-  var openIssues: [ReportIssue] { ReportIssue.all(of: findings.filter { $0.accepted == nil }, in: self) }
+  var openIssues: [ReportIssue] {
+    let areAllOpen = findings.allSatisfy { $0.accepted == nil }
+    return ReportIssue.all(of: areAllOpen ? findings : findings.filter { $0.accepted == nil }, in: self)
+  }
 }

@@ -40,11 +40,6 @@ struct StoreKey: Hashable {
     }
   }
 
-  static func grouping(_ findings: [Finding]) -> [[Finding]] {
-    let keys = all(of: findings)
-    return findings.indices.groups { keys[$0] }.map { $0.map { findings[$0] } }
-  }
-
   /// A framework takes one folder in Documents, tmp or one of Library's, and lays out the rest as it likes.
   private static func writer(of folders: ArraySlice<Substring>) -> ArraySlice<Substring> {
     let own = folders.first == "Library" ? 2 : 1

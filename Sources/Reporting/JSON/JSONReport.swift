@@ -28,10 +28,10 @@ package enum JSONReport {
     }
     try output(rest.slice(upTo: start + opening.count))
     for first in stride(from: 0, to: items.count, by: 128) {
-      // Without its brackets, and one level deeper.
-      let lines = Bytes(utf8: encode(Array(items[first...].prefix(128)))).parts(separatedBy: "\n").dropFirst()
-        .dropLast()
-      try output(Bytes(joining: [first == 0 ? "" : ","] + lines.flatMap { ["\n  ", $0] }))
+      // Within a second list, the items are indented as they are in the report.
+      let nested = data(of: [Array(items[first...].prefix(128))], pretty: true)
+      if first > 0 { try output(",") }
+      try output(nested.slice("[\n  [".utf8.count..<nested.count - "\n  ]\n]".utf8.count))
     }
     if !items.isEmpty { try output("\n  ") }
     rest = rest.slice(from: end)
@@ -40,10 +40,14 @@ package enum JSONReport {
   package static func render(_ diff: ReportDiff) -> String { encode(DiffDocument(diff)) + "\n" }
 
   static func encode(_ value: some Encodable, pretty: Bool = true) -> String {
+    data(of: value, pretty: pretty).string
+  }
+
+  private static func data(of value: some Encodable, pretty: Bool) -> Bytes {
     let encoder = JSONEncoder()
     encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes, pretty ? .prettyPrinted : []]
     do {
-      return String(decoding: try encoder.encode(value), as: UTF8.self)
+      return try encoder.encode(value).withUnsafeBytes { Bytes($0) }
     } catch {
       preconditionFailure("Only floating-point numbers can fail to encode, and reports hold none.")
     }

@@ -16,13 +16,4 @@ extension Sequence {
     }
     return groups
   }
-
-  /// Works each key out once, and not for every comparison.
-  func sorted(byKey key: (Element) -> some Comparable) -> [Element] {
-    let elements = Array(self)
-    let keys = elements.map(key)
-    return keys.withUnsafeBufferPointer { keys in keys.indices.sorted { keys[$0] < keys[$1] } }.map {
-      elements[$0]
-    }
-  }
 }

@@ -87,8 +87,9 @@ final class FindingDraft {
     }
   }
 
-  func finish() {
-    finding.occurrences = live + remnants
+  /// Findings of one rule mostly have the same advice, and then keep one copy of it with `other`.
+  func finish(sharingTextsWith other: FindingDraft?) {
+    finding.occurrences = remnants.isEmpty ? live : live + remnants
     finding.distinctValues = liveValues.count + otherValues
     finding.unprintedLabels = unprintedLabels.isEmpty ? nil : unprintedLabels.count
     if !rule.isRatedByTeam { finding.severity = min(rule.severity, ceiling) }
@@ -103,6 +104,10 @@ final class FindingDraft {
     nameItsSDK()
     let backup = finding.backup == .certain ? References.backup : []
     finding.references = References.ordered(advice.references + rule.ownReferences + backup)
+    guard let other else { return }
+    if finding.title == other.finding.title { finding.title = other.finding.title }
+    if finding.fix == other.finding.fix { finding.fix = other.finding.fix }
+    if finding.references == other.finding.references { finding.references = other.finding.references }
   }
 
   private func settleGuesses() {

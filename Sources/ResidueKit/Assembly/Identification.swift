@@ -13,6 +13,28 @@ struct Identification {
     let place: String
   }
 
+  /// Orders findings: the worst first, then by app, live before deleted, and then by place.
+  private struct Rank: Comparable {
+    private let severity: Severity
+    private let numbers: (Int, Int)
+    private let texts: (String, String, String, String)
+
+    init(_ finding: borrowing Finding, app: Int) {
+      severity = finding.severity
+      numbers = (app, finding.isLive ? 0 : 1)
+      texts = (
+        finding.occurrences[0].path, finding.rule, finding.occurrences[0].location, finding.fingerprint
+      )
+    }
+
+    static func == (left: Rank, right: Rank) -> Bool { !(left < right) && !(right < left) }
+
+    static func < (left: Rank, right: Rank) -> Bool {
+      guard left.severity == right.severity else { return left.severity > right.severity }
+      return left.numbers == right.numbers ? left.texts < right.texts : left.numbers < right.numbers
+    }
+  }
+
   let plan: WorkPlan
   let redaction: Redaction
   let stores: [StoreKind]
@@ -21,6 +43,8 @@ struct Identification {
   /// Told which finding each of a file's matches belongs to.
   var didPlace: ((_ fingerprint: String, _ result: Int, Match) -> Void)?
   private var drafts: [Key: FindingDraft] = [:]
+  /// In the order of the evidence, which is nearly that of the report and so is quick to sort.
+  private var all: [FindingDraft] = []
 
   init(plan: WorkPlan, redaction: Redaction, stores: [StoreKind], showsEnds: Bool) {
     self.plan = plan
@@ -49,16 +73,21 @@ struct Identification {
     link(file.matches, in: homes)
   }
 
-  /// In the order that `isBefore` gives, with a number for each value that several of them have.
-  func findings(sortedBy isBefore: (Finding, Finding) -> Bool) -> [Finding] {
+  /// The worst first, with a number for each value that several of them have.
+  consuming func findings(rankingAppsBy rank: (String?) -> Int) -> [Finding] {
+    let all = all
+    drafts = [:]
     var (seen, shared): (HashSet, Set<Bytes>) = (HashSet(), [])
-    for draft in drafts.values where draft.sharesValues && drafts.count > 1 {
+    for draft in all where draft.sharesValues && all.count > 1 {
       for value in draft.liveValues
       where value.count >= Self.shortestShared && !seen.insert(value.quickHash()) { shared.insert(value) }
     }
     var numbers: [Bytes: Int] = [:]
-    for draft in drafts.values { draft.finish() }
-    return drafts.values.sorted { isBefore($0.finding, $1.finding) }.map { draft in
+    var wordings: [String: FindingDraft] = [:]
+    for draft in all {
+      draft.finish(sharingTextsWith: wordings.updateValue(draft, forKey: draft.finding.rule))
+    }
+    return all.sorted(byKey: { Rank($0.finding, app: rank($0.finding.app)) }).map { draft in
       let own = (draft.sharesValues ? draft.firstValues : []).filter(shared.contains).map { value in
         numbers[value] = numbers[value] ?? numbers.count + 1
         return numbers[value, default: 0]
@@ -86,6 +115,7 @@ struct Identification {
     let key = Key(app: match.owner ?? container?.id, place: fingerprint.place)
     let draft = drafts[key] ?? start(rule, in: file, of: container)
     if drafts.updateValue(draft, forKey: key) == nil {
+      all.append(draft)
       draft.finding.canary = canary
       draft.finding.fingerprint = fingerprint.whole
       draft.finding.placeFingerprint = fingerprint.place
@@ -112,7 +142,7 @@ struct Identification {
       file.carver, file.backup ?? .unknown, file.protectionClass
     )
     let isBundled = plan.evidence.isInBundle(file.path, of: file.container)
-    let store = stores.first(where: finding.lies(in:)) ?? .file
+    let store = stores.first { $0.id == file.carver } ?? .file
     return FindingDraft(finding, rule: rule, advice: isBundled ? .bundle : store.advice)
   }
 

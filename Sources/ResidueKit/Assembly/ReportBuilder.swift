@@ -187,17 +187,7 @@ struct ReportBuilder {
       plan: plan, redaction: redaction, stores: stores, showsEnds: scan.options.partial)
     identification.didPlace = didPlace.map { didPlace in { didPlace($0, results[$1].file, $2) } }
     for file in files { identification.add(file) }
-    return identification.findings { left, right in
-      guard left.severity == right.severity else { return left.severity > right.severity }
-      guard left.app == right.app || rank(left.app) == rank(right.app) else {
-        return rank(left.app) < rank(right.app)
-      }
-      guard left.isLive == right.isLive else { return left.isLive }
-      let paths = (left.occurrences[0].path, right.occurrences[0].path)
-      guard paths.0 == paths.1 else { return paths.0 < paths.1 }
-      return (left.rule, left.occurrences[0].location, left.fingerprint)
-        < (right.rule, right.occurrences[0].location, right.fingerprint)
-    }
+    return identification.findings(rankingAppsBy: rank)
   }
 
   private var artifacts: [ArtifactSummary] {
@@ -216,11 +206,18 @@ struct ReportBuilder {
         let place = PlaceTemplate.of(path: plan.path(of: result.file), app: app)
         guard !plan.isInBundle(result.file), picturePlaces.insert([app, place]).inserted else { continue }
       }
+      let path = plan.path(of: result.file)
       var artifact = ArtifactSummary(
         carver: result.carver ?? StoreKind.file.id, app: app(of: plan.container(of: result.file)),
-        path: printer.text(plan.path(of: result.file)))
-      artifact.$evidencePath = printer.text(
-        reader.evidencePath(folder: result.file.folder, file: result.file.file))
+        path: printer.text(path))
+      let stored = reader.evidencePath(folder: result.file.folder, file: result.file.file)
+      if stored.utf8.reversed().starts(with: "/\(path)".utf8.reversed()) {
+        // The way to the container is the same for all its files, and the printer remembers it.
+        let lead = String(decoding: stored.utf8.dropLast(path.utf8.count), as: UTF8.self)
+        artifact.$evidencePath = printer.text(lead).map { [path = artifact.path] in $0 + path }
+      } else {
+        artifact.$evidencePath = printer.text(stored)
+      }
       // A backup names each file by the hash of its path.
       if PlaceTemplate.isMasked(artifact.path), !PlaceTemplate.isMasked(artifact.evidencePath) {
         artifact.$evidencePath = printer.text(Scrubber.mask)
@@ -237,8 +234,8 @@ struct ReportBuilder {
       artifacts.append(artifact)
     }
     artifacts += plan.keychain.files.map { plan.keychain.artifact(for: $0, by: printer) }
-    artifacts.sort { (rank($0.app), $0.path, $0.evidencePath) < (rank($1.app), $1.path, $1.evidencePath) }
-    return artifacts
+    let keys = artifacts.map { (rank($0.app), $0.path, $0.evidencePath) }
+    return artifacts.indices.sorted { keys[$0] < keys[$1] }.map { artifacts[$0] }
   }
 
   private var coverage: Coverage {

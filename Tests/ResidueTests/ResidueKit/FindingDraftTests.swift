@@ -18,7 +18,7 @@ import Testing
         Bank.finding().occurrences[0]
       }
     }
-    draft.finish()
+    draft.finish(sharingTextsWith: nil)
     return draft.finding
   }
 
