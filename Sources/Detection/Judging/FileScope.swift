@@ -57,8 +57,7 @@ final class FileScope {
 
   /// Whether it is a number or an address in a public record, which makes it a business's.
   func isPublicContact(_ match: Match) -> Bool {
-    match.exception == nil && [.email, .phone, .phoneField].contains(detector.rules[match.rule].ruleID)
-      && judgement?.isPublic(match) == true
+    match.mayBePublicContact(by: detector) && judgement?.isPublic(match) == true
   }
 
   /// The file's matches, with each canary knowing the rule of a column that is no finding because of it.

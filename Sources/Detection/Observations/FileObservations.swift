@@ -27,6 +27,11 @@ package struct FileObservations {
   /// Why matches were left out.
   package var damage: [String] { isOverflowing ? [FormatError.limit("findings per file").description] : [] }
 
+  package var hasKnownValue: Bool { matches.contains { $0.known != nil } }
+
+  /// Whether it has a phone number or an e-mail address, which the columns around it may show to be a business's.
+  package var hasContact: Bool { matches.contains { $0.mayBePublicContact(by: detector) } }
+
   package mutating func add(_ more: [Match]) {
     for match in more { add(match) }
   }

@@ -71,6 +71,10 @@ package struct Match: Sendable {
     return rule.isRatedByTeam ? rule.severity : min(rule.severity, ceiling ?? .critical)
   }
 
+  func mayBePublicContact(by detector: Detector) -> Bool {
+    exception == nil && [.email, .phone, .phoneField].contains(detector.rules[rule].ruleID)
+  }
+
   /// The same match, with what has since been learned about its place.
   package func placed(_ complete: (inout Site) -> Void) -> Match { changing { complete(&$0.site) } }
 

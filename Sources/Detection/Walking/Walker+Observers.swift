@@ -12,11 +12,21 @@ extension Walker {
     case leavesAndStoredForms((Leaf) -> Void)
     /// Called with each match and each sample of a column, while the walk still stands there.
     case scenes((Scene) -> Void)
+
+    package var wantsColumns: Bool { if case .scenes = self { true } else { false } }
   }
 
   package var observer: Observer? {
     get { position.observer }
     set { position.observer = newValue }
+  }
+
+  /// False while the walk only lists values.
+  var wantsMatches: Bool {
+    switch position.observer {
+    case .leaves, .leavesAndStoredForms: false
+    default: true
+    }
   }
 
   package struct Leaf {

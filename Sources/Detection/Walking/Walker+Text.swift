@@ -11,8 +11,11 @@ extension Walker {
     func matches() -> [Match] {
       let candidates = matchers.shapes.search.candidates(
         in: text, words: context.survey.mayHaveTrigger(in: text), numbers: traits.contains(.digit))
-      let plain = matchers.matches(
-        inText: text, traits, candidates: candidates, allowingShortCanaries: allowingShortCanaries, context)
+      let plain =
+        !wantsMatches
+        ? []
+        : matchers.matches(
+          inText: text, traits, candidates: candidates, allowingShortCanaries: allowingShortCanaries, context)
       if traits.contains(.digit), text.count >= 13 { profiler.add(positionsIn: text, context) }
       let dumped = candidates.isEmpty ? [] : walk(patternsIn: text, candidates: candidates, context)
       let decoded = reconciler.added(by: walk(passagesOf: text, traits, context), to: dumped)

@@ -90,7 +90,21 @@ package final class Walker {
     locator.begin()
     position.begin(path: path, queue: queue)
     marks.begin(marks: [], app: nil)
+    profiler.isActive = true
   }
+
+  /// Whether the rows that come next are profiled for the judge. That is a third of a walk's work.
+  package var judgesColumns: Bool {
+    get { profiler.isActive }
+    set {
+      // A value that held nothing without the judge may hold a table for it.
+      if newValue, !profiler.isActive { cleanValues.removeAll() }
+      profiler.isActive = newValue
+    }
+  }
+
+  /// Whether the file in hand has rows that were not profiled.
+  package var hasSkippedRows: Bool { profiler.hasSkippedRows }
 
   /// Also takes the values at these places of the file in hand, which lies in the container of `app`.
   package func take(marked places: [MarkedPlace], in app: String?) { marks.begin(marks: places, app: app) }

@@ -6,6 +6,9 @@ final class FileScanner {
   /// How much of the usual work to attempt. Each crash on a file takes a step down.
   enum Caution: Int, Codable { case none, rawOnly, canariesOnly }
 
+  /// Which of a file's records have their columns judged.
+  private enum JudgedRecords { case all, ofSelectedApps, none }
+
   /// One file in progress.
   private struct Work {
     var result: FileResult
@@ -24,6 +27,7 @@ final class FileScanner {
     /// The file as it is stored, for its hash.
     var stored: (any ByteSource)?
     var isInBundle: Bool = false
+    var judged: JudgedRecords = .all
   }
 
   /// Files up to this size are read once, for the carver, the raw pass and the hash.
@@ -59,34 +63,42 @@ final class FileScanner {
   /// With `hasLikes`, its result may wait for ``judgeLikeFiles(into:)``.
   func scan(
     _ id: FileID, caution: Caution = .none, decrypted: (any ByteSource)? = nil, pictures: Int = 0,
-    withStrays: Bool = true, hasLikes: Bool = false, into batch: inout BatchResult
+    withStrays: Bool = true, hasLikes: Bool = false, judgingAll: Bool = false, into batch: inout BatchResult
   ) {
     var work = Work(result: FileResult(file: id), caution: caution, matches: FileObservations(plan.detector))
     let stored = open(id, for: &work.result)
     let attachments = plan.attachments(of: id)
     var strays = attachments.map(\.file)
-    batch.files += 1
-    batch.bytes += work.result.size
-    let isJoined = hasLikes && work.result.size <= Self.largestLikeFile
+    var size = work.result.size
+    let isJoined = hasLikes && size <= Self.largestLikeFile
     if !isJoined { judgeLikeFiles(into: &batch) }
-    begin(id, size: work.result.size, pictures: plan.runner.options.pictureReading == .all ? .max : pictures)
+    begin(id, size: size, pictures: plan.runner.options.pictureReading == .all ? .max : pictures)
+    work.isInBundle = walker.ledger.isInBundle
+    work.judged = judgingAll || isJoined ? .all : judgedRecords(of: work)
+    walker.judgesColumns = work.judged == .all
     if isJoined { walker.beginLikeFile() }
     if let source = decrypted ?? stored, source.size > 0 {
       let wanted = read(source, &work)
-      let companions = attachments.filter { wanted.contains($0.companion) }
       strays = attachments.filter { !wanted.contains($0.companion) }.map(\.file)
-      for companion in companions {
-        batch.files += 1
+      for companion in attachments where wanted.contains(companion.companion) {
         work.result.files += 1
-        batch.bytes += read(companion, &work)
+        size += read(companion, &work)
         strays += plan.attachments(of: companion.file).map(\.file)
       }
     }
+    guard !needsSkippedColumns(work) else {
+      _ = walker.takeJudgement()
+      return scan(
+        id, caution: caution, decrypted: decrypted, pictures: pictures, withStrays: withStrays,
+        judgingAll: true,
+        into: &batch)
+    }
+    batch.files += work.result.files
+    batch.bytes += size
     if caution == .none { work.matches.add(walker.matches(inName: plan.name(of: id))) }
     let waiting = pictures == 0 ? walker.waitingPictures : []
     batch.pictures += waiting.map { PictureJob(file: id, picture: $0) }
     work.stored = stored
-    work.isInBundle = walker.ledger.isInBundle
     finish(&work, waiting: waiting)
     if isJoined {
       walker.endLikeFile()
@@ -95,6 +107,21 @@ final class FileScanner {
       report(work, judgedAs: walker.takeJudgement(), into: &batch)
     }
     for stray in strays where withStrays { scan(stray, caution: caution, into: &batch) }
+  }
+
+  /// A column is no finding in an app's bundle, nor in a record of the system's that `--app` leaves out.
+  private func judgedRecords(of work: Work) -> JudgedRecords {
+    if let observer = walker.observer { return observer.wantsColumns ? .all : .none }
+    if work.isInBundle { return .none }
+    let isSelected = plan.selection.includes(plan.container(of: work.result.file))
+    return isSelected || plan.detector.freshHashes != nil ? .all : .ofSelectedApps
+  }
+
+  /// Such columns still matter beside a match. They tell whether a bundle's e-mail address is a business's, and which
+  /// names have to be masked in the place of a canary.
+  private func needsSkippedColumns(_ work: Work) -> Bool {
+    walker.hasSkippedRows && walker.observer == nil
+      && (work.isInBundle ? work.matches.hasContact : work.matches.hasKnownValue)
   }
 
   func judgeLikeFiles(into batch: inout BatchResult) {
@@ -210,10 +237,15 @@ final class FileScanner {
       walker.extendBudget(forSize: $0)
     }
     var matches = work.matches
-    let sink = RecordSink { [walker, contents = work.contents] in
-      matches.add(walker.matches(in: $0))
-      contents?.add($0)
+    weak var ownSink: RecordSink?
+    let sink = RecordSink { [walker, plan, contents = work.contents, judged = work.judged] record in
+      if judged == .ofSelectedApps {
+        walker.judgesColumns = plan.selection.includes(app: record.owner ?? ownSink?.owner)
+      }
+      matches.add(walker.matches(in: record))
+      contents?.add(record)
     }
+    ownSink = sink
     if plan.isReadByApp(work.result.file) { sink.wants = plan.selection.includes(app:) }
     plan.runner.run(
       entry, on: source, at: plan.path(of: work.result.file), among: neighbours, ledger: walker.ledger,

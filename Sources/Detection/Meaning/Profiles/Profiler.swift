@@ -49,6 +49,10 @@ final class Profiler {
   private var shapes: DocumentShapes = .init()
   /// How many positions have been seen.
   private(set) var points: Int = 0
+  /// False where no column can be a finding, as in an app's bundle.
+  var isActive: Bool = true
+  /// Whether a row has come while it was not active.
+  private(set) var hasSkippedRows: Bool = false
   /// Kept for its storage.
   private var row: Row = .init()
 
@@ -81,7 +85,7 @@ final class Profiler {
 
   /// For the map that the walk is in, or with `isGroup` false for a name and a value that stand apart.
   func add(_ members: [Value.Member], isGroup: Bool = true, _ context: Context) {
-    guard context.isJudged else { return }
+    guard takesRow(context) else { return }
     row.cells.removeAll(keepingCapacity: true)
     for member in members where member.value.isPresent {
       row.cells.append(Cell(names.entry(for: member.key), member.value, isLabel: !isGroup))
@@ -90,7 +94,7 @@ final class Profiler {
   }
 
   func add(_ record: Record, _ context: Context) {
-    guard context.isJudged else { return }
+    guard takesRow(context) else { return }
     row.cells.removeAll(keepingCapacity: true)
     for field in record.fields where field.value.isPresent && !field.name.isEmpty && !field.isRowNumber {
       guard case .value = field.role else { continue }
@@ -103,7 +107,7 @@ final class Profiler {
 
   /// A text that has no name, as in protobuf. The record that holds it says what it is.
   func add(unnamed text: Bytes, _ context: Context) {
-    guard context.isJudged else { return }
+    guard takesRow(context) else { return }
     row.cells = [Cell(names.entry(for: Bytes()), .text(text))]
     addRow(isGroup: false, context)
   }
@@ -112,7 +116,7 @@ final class Profiler {
   func add(positionsIn text: Bytes, from start: Int = 0, _ context: Context) {
     // A map counts a short value under such a key itself.
     let isNamed = context.name?.senses.has(.position) == true
-    guard context.isJudged, !isNamed || text.count > 64 || context.isInCookie else { return }
+    guard context.isJudged, isActive, !isNamed || text.count > 64 || context.isInCookie else { return }
     for (point, range) in Coordinates.pairs(in: text, needingCue: !isNamed) where range.lowerBound >= start {
       // The query's own map has a pair with names.
       guard start == 0 || !text.slice(range).holds("=") else { continue }
@@ -126,12 +130,18 @@ final class Profiler {
     }
   }
 
+  private func takesRow(_ context: Context) -> Bool {
+    if context.isJudged, !isActive { hasSkippedRows = true }
+    return context.isJudged && isActive
+  }
+
   /// The personal data since the last call: one judgement for each like file, or else for the one file.
   func takeJudgements() -> [Judgement] {
     defer {
       (tables, tablesByKey, typeCounts) = ([], [:], [:])
       (seen, keptNames, row) = (seen.count == 0 ? seen : HashSet(), 0, Row())
       groups = []
+      hasSkippedRows = false
       shapes = DocumentShapes()
     }
     guard groups.count > 1 else { return [Judgement(of: tables, by: detector)] }

@@ -1,0 +1,37 @@
+import ResidueKit
+import Testing
+
+/// A scan skips the judge where no column can be a finding. That must change no result.
+@Suite struct SkippedColumnTests {
+  private static let shops: Bytes = #"""
+    {"stores": [
+      {"store_name": "Corner Market", "phone": "+14155550123", "opening_hours": "9-17", "rating": 4.5, "website": "https://corner.example"},
+      {"store_name": "Harbour Books", "phone": "+14155550188", "opening_hours": "10-18", "rating": 4.1, "website": "https://books.example"}
+    ]}
+    """#
+
+  @Test func aShopsNumberIsABusinesssInABundleToo() throws {
+    func rules(at path: String) throws -> [String] {
+      try scan([path: Self.shops, "Bank.app/Bank": "plain"]).findings.map(\.rule)
+    }
+    #expect(try rules(at: "Documents/stores.json") == ["contact.business"])
+    #expect(try rules(at: "Bank.app/stores.json") == ["contact.business"])
+  }
+
+  @Test func aNameStaysMaskedBesideACanaryInAStoreThatAppLeavesOut() throws {
+    let scratch = try Scratch()
+    let app = "private/var/mobile/Containers/Data/Application/11111111-2222-4333-8444-555555555555"
+    try scratch.write(
+      "\(app)/.com.apple.mobile_container_manager.metadata.plist",
+      binaryPlist(["MCMMetadataIdentifier": "com.example.bank"]))
+    try scratch.write(
+      "private/var/mobile/Library/Shared/a.json",
+      #"{"profile": {"userId": "marlowq"}, "drafts": {"marlowq": "Fake-Horse-77!"}}"#)
+    var scan = Scan(path: scratch.path)
+    scan.canaries = [try Canary(label: "typed", value: "Fake-Horse-77!")]
+    scan.options.apps = ["com.example.bank"]
+    let report = try scan.run()
+    #expect(report.findings.map(\.occurrences[0].location) == ["drafts › ‹redacted›"])
+    #expect(report.coverage.files == 2)
+  }
+}
