@@ -2,13 +2,19 @@ extension String {
   /// The text with control and direction-changing characters written as escapes, so that it cannot move
   /// a terminal's cursor or disguise a name.
   package var withVisibleControls: String {
-    guard utf8.contains(where: { $0 < 0x20 || $0 >= 0x7F }) else { return self }
-    return unicodeScalars.reduce(into: "") { output, scalar in
+    func isControl(_ scalar: Unicode.Scalar) -> Bool {
       switch scalar.value {
       case 0..<0x20, 0x7F...0x9F, 0x61C, 0x200E, 0x200F, 0x2028...0x202E, 0x2066...0x2069, 0xFFFE, 0xFFFF:
-        output += "\\u{\(String(scalar.value, radix: 16))}"
-      default: output.unicodeScalars.append(scalar)
+        true
+      default: false
       }
+    }
+    guard Bytes.borrowing(self, { $0.contains { $0 &- 0x20 >= 0x5F } }),
+      unicodeScalars.contains(where: isControl)
+    else { return self }
+    return unicodeScalars.reduce(into: "") { output, scalar in
+      guard isControl(scalar) else { return output.unicodeScalars.append(scalar) }
+      output += "\\u{\(String(scalar.value, radix: 16))}"
     }
   }
 

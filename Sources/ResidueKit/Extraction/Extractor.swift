@@ -12,7 +12,7 @@ package final class Extractor {
     let summary: ArtifactSummary
     let name: String
     /// What every line of `records.jsonl` starts with.
-    let origin: [Value.Member]
+    let origin: Bytes
     let output: ArtifactOutput
     var archive: HTTPArchive?
     var recordCount: Int = 0
@@ -73,11 +73,11 @@ package final class Extractor {
     let origin = Value.object([
       "carver": .string(carver), "app": app.map(Value.string) ?? .null, "path": .string(path),
       "evidencePath": .string(evidencePath), "sha256": sha256.map(Value.string) ?? .null,
-    ])
+    ]).json()
     current = Current(
       summary: ArtifactSummary(carver: carver, app: app.map(printer.appID), path: printer.text(path)),
       name: name,
-      origin: origin.members ?? [], output: output,
+      origin: Bytes(joining: [origin.slice(upTo: origin.count - 1), ","]), output: output,
       archive: store == .urlCache ? try HTTPArchive(in: output, modified: modified) : nil)
   }
 
@@ -151,7 +151,8 @@ package final class Extractor {
       "state": .string(state.rawValue), "place": place, "file": .string(file),
       "fields": content.members == nil ? .object(["value": content]) : content,
     ])
-    try index.append(Value.map((current?.origin ?? []) + (rest.members ?? [])).json())
+    try index.append(current?.origin ?? "{")
+    try index.append(rest.json().slice(from: 1))
     try index.append("\n")
     totals.records += 1
   }

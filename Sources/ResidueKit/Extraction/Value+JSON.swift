@@ -13,6 +13,7 @@ extension Value {
   /// The value as JSON. Data must have been through ``ReadableValues``; any that is left is taken as text.
   func json(isIndented: Bool = false) -> Bytes {
     var writer = JSONWriter(isIndented: isIndented)
+    writer.output.reserveCapacity(512)
     writer.write(self, depth: 0)
     return Bytes(writer.output)
   }
@@ -41,17 +42,33 @@ struct JSONWriter {
     case .reference(let index): write(.object(["$ref": .integer(Int64(index))]), depth: depth)
     case .text(let text), .data(let text): write(text: text)
     case .list(let items): write(items, between: "[]", depth: depth) { $0.write($1, depth: depth + 1) }
+    case .map(let members) where Self.hasDistinctKeys(members):
+      write(members, between: "{}", depth: depth) { $0.write($1, depth: depth + 1) }
     case .map(let members):
       // Most readers keep only the last of equal keys.
       var uses: [String: Int] = [:]
       write(members, between: "{}", depth: depth) { writer, member in
         let key = member.key.string
         uses[key, default: 0] += 1
-        writer.write(text: uses[key] == 1 ? member.key : Bytes(utf8: "\(key) (\(uses[key, default: 0]))"))
-        writer.output += (writer.isIndented ? ": " : ":").utf8
-        writer.write(member.value, depth: depth + 1)
+        let name = uses[key] == 1 ? member.key : Bytes(utf8: "\(key) (\(uses[key, default: 0]))")
+        writer.write(Value.Member(name, member.value), depth: depth + 1)
       }
     }
+  }
+
+  private mutating func write(_ member: Value.Member, depth: Int) {
+    write(text: member.key)
+    write(isIndented ? ": " : ":")
+    write(member.value, depth: depth)
+  }
+
+  /// A quick test, which is false for a large map too.
+  private static func hasDistinctKeys(_ members: [Value.Member]) -> Bool {
+    members.count <= 32
+      && members.indices.allSatisfy { index in
+        members[index].key.allSatisfy { $0 < 0x80 }
+          && !members[..<index].contains { $0.key == members[index].key }
+      }
   }
 
   private mutating func write<Item>(
@@ -59,7 +76,7 @@ struct JSONWriter {
   ) {
     output.append(brackets[0])
     for (index, item) in items.enumerated() {
-      if index > 0 { output += ",".utf8 }
+      if index > 0 { output.append(UInt8(ascii: ",")) }
       startLine(depth: depth + 1)
       each(&self, item)
     }
@@ -72,13 +89,13 @@ struct JSONWriter {
   }
 
   private mutating func write(text: Bytes) {
-    output += "\"".utf8
-    if text.allSatisfy({ $0 >= 0x20 && $0 < 0x7F && !$0.is("\"") && !$0.is("\\") }) {
+    output.append(UInt8(ascii: "\""))
+    if text.allSatisfy({ $0 &- 0x20 < 0x5F && !$0.is("\"") && !$0.is("\\") }) {
       text.withBuffer { output += $0 }
     } else {
       for scalar in text.string.unicodeScalars { write(scalar) }
     }
-    output += "\"".utf8
+    output.append(UInt8(ascii: "\""))
   }
 
   private mutating func write(_ scalar: Unicode.Scalar) {

@@ -31,20 +31,25 @@ struct Timeline {
     for event in events {
       let (app, path) = origin(event.link)
       let texts = [event.name, event.message.string, app ?? "", path, event.place]
-      let cells = [Timestamp.iso8601(event.time) ?? ""] + texts.map(cell)
-      try file.append(Bytes(utf8: cells.joined(separator: ",") + "\r\n"))
+      var line = Array((Timestamp.iso8601(event.time) ?? "").utf8)
+      for text in texts { append(cell: text, to: &line) }
+      try file.append(Bytes(line + "\r\n".utf8))
     }
     try file.flush()
   }
 
   /// A spreadsheet runs a cell that starts with one of `=+-@`, so such a cell gets an apostrophe first.
-  private static func cell(_ raw: String) -> String {
+  private static func append(cell raw: String, to line: inout [UInt8]) {
     let text = raw.withVisibleControls
     let isFormula =
       text.unicodeScalars.first { !$0.properties.isWhitespace }.map("=+-@＝＋－＠".unicodeScalars.contains)
       == true
-    var cell: [UInt8] = isFormula ? Array("\"'".utf8) : Array("\"".utf8)
-    for byte in text.utf8 { cell += repeatElement(byte, count: byte.is("\"") ? 2 : 1) }
-    return String(decoding: cell, as: UTF8.self) + "\""
+    line += (isFormula ? ",\"'" : ",\"").utf8
+    for part in Bytes(utf8: text).parts(separatedBy: "\"") {
+      part.withBuffer { line += $0 }
+      line += "\"\"".utf8
+    }
+    // The last part is followed only by the quote that ends the cell.
+    line.removeLast()
   }
 }

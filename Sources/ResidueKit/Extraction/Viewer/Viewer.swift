@@ -149,10 +149,9 @@ final class Viewer {
         ("file", .string(files[event.link.file].origin.path)),
       ]
       let cells = values.map { ViewerRow.Cell(path: [.part($0)], value: $1) }
-      try table.add(
-        ViewerRow(
-          place: Timestamp.iso8601(event.time).map { $0.dropLast().replacing("T", with: " ") }.map(
-            String.init) ?? "", isDeleted: false, cells: cells, link: event.link), to: store)
+      let time = Bytes(utf8: Timestamp.iso8601(event.time) ?? "")
+      let place = Bytes(joining: [time.slice(upTo: 10), " ", time.slice(from: 11).slice(upTo: 8)]).string
+      try table.add(ViewerRow(place: place, isDeleted: false, cells: cells, link: event.link), to: store)
     }
     let open = entries.flatMap { $0["findings"]?.items ?? [] }.filter {
       $0["accepted"] == nil && $0["severity"]?.string != "info"

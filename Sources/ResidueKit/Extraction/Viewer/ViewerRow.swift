@@ -89,7 +89,9 @@ struct ViewerRow {
       if let item = cell.path.dropLast().lastIndex(where: { $0.kind == .index }) { return cell.path[...item] }
       return !isDocument ? [] : cell.path.count > 1 ? cell.path.dropLast() : cell.path
     }
-    let messages = Dictionary(grouping: cells, by: group).compactMapValues { cells in
+    let isOneGroup = !isDocument && cells.allSatisfy { $0.path.count <= 1 }
+    let messages = (isOneGroup ? [[]: cells] : Dictionary(grouping: cells, by: group)).compactMapValues {
+      cells in
       cells.contains { $0.time != nil } ? Self.message(of: cells) : nil
     }
     // A message that was written, sent and received in one second is one event.
