@@ -8,47 +8,41 @@ package final class ProgressBar {
   private let isShown: Bool
   private var start: ContinuousClock.Instant?
   private var lastDrawn: ContinuousClock.Instant?
+  private var timeLeft: TimeLeft = .init()
 
   package init(for invocation: Invocation) {
     isShown = StandardStream.error.isTerminal && !invocation.has(.quiet)
   }
 
   package func show(files: Int, of total: Int, bytes: Int) {
-    draw { Self.line(files: files, of: total, bytes: bytes, seconds: $0) }
+    draw(done: Double(files), of: Double(total)) {
+      Self.facts(files: files, of: total, bytes: bytes, seconds: $0)
+    }
   }
 
   package func show(_ label: String, fraction: Double) {
-    draw { Self.line([label], fraction: fraction, seconds: $0) }
+    draw(done: fraction, of: 1) { _ in [label] }
   }
 
   /// Call it before anything else is printed.
   package func clear() {
     if lastDrawn != nil { try? StandardStream.error.write(Self.eraseLine) }
-    (start, lastDrawn) = (nil, nil)
+    (start, lastDrawn, timeLeft) = (nil, nil, TimeLeft())
   }
 
   /// A `total` of 0 means that it is not known.
-  static func line(files: Int, of total: Int, bytes: Int, seconds: Double) -> String {
+  static func facts(files: Int, of total: Int, bytes: Int, seconds: Double) -> [String] {
     let count = total > 0 ? "\(files)/\(total) files" : files.counting("file")
-    let rate = seconds > 0 ? [size(Double(bytes) / seconds) + "/s"] : []
-    return line(
-      [count, size(Double(bytes))] + rate, fraction: total > 0 ? Double(files) / Double(total) : nil,
-      seconds: seconds)
+    return [count, size(Double(bytes))] + (seconds > 0 ? [size(Double(bytes) / seconds) + "/s"] : [])
   }
 
-  private static func line(_ facts: [String], fraction: Double?, seconds: Double) -> String {
-    guard let fraction = fraction.map({ min(max($0, 0), 1) }) else { return facts.joined(separator: "  ") }
-    let filled = Int(fraction * 16)
-    var parts = [
-      "[" + String(repeating: "#", count: filled) + String(repeating: "-", count: 16 - filled) + "]"
-    ]
-    parts += facts
-    // An estimate from the first moments is noise.
-    if seconds >= 1, fraction >= 0.001 {
-      let left = Int(seconds * (1 - fraction) / fraction)
-      parts.append("\(left / 60):\(left % 60 / 10)\(left % 10) left")
+  /// Without a `fraction` there is no bar.
+  static func line(_ facts: [String], fraction: Double?, secondsLeft: Int?) -> String {
+    let bar = fraction.map { Int(min(max($0, 0), 1) * 16) }.map {
+      "[" + String(repeating: "#", count: $0) + String(repeating: "-", count: 16 - $0) + "]"
     }
-    return parts.joined(separator: "  ")
+    let left = secondsLeft.map { $0 < 60 ? "\($0) s left" : "\($0 / 60) min left" }
+    return ([bar] + facts + [left]).compactMap(\.self).joined(separator: "  ")
   }
 
   private static func size(_ bytes: Double) -> String {
@@ -56,14 +50,17 @@ package final class ProgressBar {
     return "\((bytes / unit * 10).rounded(.toNearestOrEven) / 10) \(name)"
   }
 
-  private func draw(_ line: (_ seconds: Double) -> String) {
+  private func draw(done: Double, of total: Double, facts: (_ seconds: Double) -> [String]) {
     guard isShown else { return }
     let now = ContinuousClock.now
     if let lastDrawn, now - lastDrawn < .milliseconds(100) { return }
     let began = start ?? now
     (start, lastDrawn) = (began, now)
+    let seconds = (now - began) / .seconds(1)
+    let left = timeLeft.update(done: done, of: total, at: seconds)
+    let line = Self.line(facts(seconds), fraction: total > 0 ? done / total : nil, secondsLeft: left)
     // A line that wraps cannot be erased.
-    let text = line((now - began) / .seconds(1)).prefix((StandardStream.error.width ?? 80) - 1)
+    let text = line.prefix((StandardStream.error.width ?? 80) - 1)
     try? StandardStream.error.write(Self.eraseLine + text)
   }
 }

@@ -4,13 +4,14 @@ import ResidueModel
 enum Appendix {
   private static let longestTable: Int = 25
 
-  static func gaps(_ gaps: [Gap], known: [Gap] = []) -> PageSection? {
+  static func gaps(_ gaps: [Gap], known: [Gap] = [], limit: Int = .max) -> PageSection? {
     func row(_ gap: Gap, remark: String) -> Markup {
       "<td><code>\(gap.place)</code></td><td>\(gap.reason)\(remark)</td>"
     }
     return section(
       "gaps", "Not read", introduction: "A leak may hide in any of these.", columns: ["Place", "Reason"],
-      rows: gaps.map { row($0, remark: "") } + known.map { row($0, remark: " (as in the old scan)") })
+      rows: gaps.map { row($0, remark: "") } + known.map { row($0, remark: " (as in the old scan)") },
+      limit: limit)
   }
 
   static func newlyStored(_ items: [StoredItem]) -> PageSection? {
@@ -33,15 +34,16 @@ enum Appendix {
   }
 
   private static func section(
-    _ id: String, _ title: String, introduction: String, columns: [String], rows: [Markup]
+    _ id: String, _ title: String, introduction: String, columns: [String], rows: [Markup], limit: Int = .max
   ) -> PageSection? {
     guard !rows.isEmpty else { return nil }
-    let rest = Array(rows.dropFirst(longestTable))
+    let rest = Array(rows.prefix(limit).dropFirst(longestTable))
     let more = "\(grouped(rest.count)) more"
     let body: Markup = """
       <p class="muted">\(introduction)</p>
       \(.table(title, columns: columns, rows: Array(rows.prefix(longestTable))))
       \(rest.isEmpty ? nil : Markup.folded(more, .table(more, columns: columns, rows: rest)))
+      <p>\(restInJSON(of: rows.count, "row", after: limit))</p>
       """
     return PageSection(id: id, title: title, body: body)
   }

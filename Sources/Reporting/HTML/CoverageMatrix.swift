@@ -90,29 +90,59 @@ struct CoverageMatrix {
   }
 
   var section: PageSection? {
-    guard !apps.isEmpty else { return nil }
-    func table(_ apps: ArraySlice<String?>, label: String) -> Markup {
-      let rows: [Markup] = apps.map { app in
-        let name: [Markup] = appLabel(app).split(separator: ".").enumerated().map {
-          $0 == 0 ? "\(String($1))" : "<wbr>.\(String($1))"
-        }
-        return "<th scope=\"row\">\(each: name)</th>\(each: carvers.map { "<td>\(cell($0, in: app))</td>" })"
-      }
-      let titles = carvers.map { report.storeKind($0).title }
-      return .table(label, style: "matrix", columns: ["App"] + titles, rows: rows)
-    }
-    let rest = apps.dropFirst(Self.longestTable)
-    let more = counted(rest.count, "more container")
-    let legend: [Markup] = State.allCases.map {
+    apps.isEmpty
+      ? nil : PageSection(id: "matrix", title: "Apps and artifacts", body: "\(tables(of: apps))\n\(legend)")
+  }
+
+  /// The rows of one app's `share` of the report, without the ``legend``.
+  func section(of share: Report) -> PageSection {
+    let others = share.apps.map(\.id) + share.artifacts.map(\.app) + share.coverage.gaps.compactMap(\.app)
+    return PageSection(
+      id: "matrix", title: "Stores", body: tables(of: (share.findings.map(\.app) + others).uniqued()))
+  }
+
+  var legend: Markup {
+    let items: [Markup] = State.allCases.map {
       "<li>\(mark($0)) <b>\($0.rawValue)</b>: \($0.look.meaning)</li>"
     }
-    let body: Markup = """
-      \(table(apps.prefix(Self.longestTable), label: "Apps by artifact"))
-      \(rest.isEmpty ? nil : Markup.folded(more, table(rest, label: more)))
+    return """
       <ul class="legend"><li><span class="mark high">2</span> <b>leaks</b>: findings, coloured by the worst</li>
-      \(each: legend)</ul>
+      \(each: items)</ul>
       """
-    return PageSection(id: "matrix", title: "Apps and artifacts", body: body)
+  }
+
+  private func tables(of apps: [String?]) -> Markup {
+    let columns = carvers.filter { carver in
+      carver == StoreKind.file.id || Self.mainStores.contains { $0.id == carver }
+        || report.coverage.notInSource.contains(carver)
+        || apps.map { Cell(app: $0, carver: carver) }.contains { statuses[$0] != nil || findings[$0] != nil }
+    }
+    let lines: [(app: String?, cells: Markup)] = apps.map { app in
+      (app, "\(each: columns.map { "<td>\(cell($0, in: app))</td>" })")
+    }
+    // Containers with the same marks share a row, since a phone has hundreds that hold nothing.
+    let rows: [Markup] = lines.groups(by: \.cells.source).map {
+      "<th scope=\"row\">\(each: $0.map { name(of: $0.app) })</th>\($0[0].cells)"
+    }
+    func table(_ rows: ArraySlice<Markup>, label: String) -> Markup {
+      .table(
+        label, style: "matrix", columns: ["App"] + columns.map { report.storeKind($0).title },
+        rows: Array(rows))
+    }
+    let rest = rows.dropFirst(Self.longestTable)
+    let more = counted(rest.count, "more row")
+    return """
+      \(table(rows.prefix(Self.longestTable), label: "Apps by artifact"))
+      \(rest.isEmpty ? nil : Markup.folded(more, table(rest, label: more)))
+      """
+  }
+
+  /// A long id may break before any dot.
+  private func name(of app: String?) -> Markup {
+    let parts: [Markup] = appLabel(app).split(separator: ".").enumerated().map {
+      $0 == 0 ? "\(String($1))" : "<wbr>.\(String($1))"
+    }
+    return "<div>\(each: parts)</div>"
   }
 
   private func cell(_ carver: String, in app: String?) -> Markup {

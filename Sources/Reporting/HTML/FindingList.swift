@@ -13,6 +13,10 @@ struct FindingList {
   let entries: [Entry]
   /// Of the findings that are open, or in a diff new or grown.
   let issues: [ReportIssue]
+  /// The positions of the ``issues`` that have a finding among the ``entries``. Only iOS's own can lack one.
+  let listedIssues: Set<Int>
+  /// Empty in a diff, and in a report of one app.
+  let apps: [AppSummary]
   let shared: SharedValues
   let report: Report
   private let appNames: [String?: String]
@@ -20,19 +24,34 @@ struct FindingList {
   private let anchors: [[String?]: String]
   private let issueNumbers: [[String?]: Int]
 
-  /// By app, the app with the worst finding first. What lies outside any app comes last.
+  /// By app, the worst app first. What lies outside any app comes last.
   init(_ report: Report) {
-    let apps = report.findings.sorted(byKey: FindingRank.init).groups(by: \.app)
-    let findings = (apps.filter { $0[0].app != nil } + apps.filter { $0[0].app == nil }).joined()
-    self.init(findings.map { ($0, nil) }, of: report)
+    let issues = report.openIssues
+    let apps = AppSummary.all(in: report, issues: issues)
+    func ordered(_ findings: [Finding], limit: Int) -> [Finding] {
+      let groups = findings.sorted(byKey: FindingRank.init).prefix(limit).groups(by: \.app)
+      return (groups.filter { $0[0].app != nil } + groups.filter { $0[0].app == nil }).flatMap(\.self)
+    }
+    let findings =
+      apps.isEmpty
+      ? ordered(report.findings, limit: .max)
+      : apps.flatMap { ordered($0.report.findings, limit: $0.mostRows) }
+    self.init(findings.map { ($0, nil) }, issues: issues, apps: apps, of: report)
   }
 
   init(_ diff: ReportDiff) {
-    self.init(diff.changes.filter { !$0.finding.isFalseAlarm }.map { ($0.finding, $0) }, of: diff.new)
+    let changes = diff.changes.filter { !$0.finding.isFalseAlarm }
+    let open = changes.filter { $0.finding.accepted == nil && $0.status.isWorse }.map(\.finding)
+    self.init(
+      changes.map { ($0.finding, $0) }, issues: ReportIssue.all(of: open, in: diff.new), apps: [],
+      of: diff.new)
   }
 
-  private init(_ findings: [(Finding, Change?)], of report: Report) {
+  private init(_ findings: [(Finding, Change?)], issues: [ReportIssue], apps: [AppSummary], of report: Report)
+  {
     self.report = report
+    self.issues = issues
+    self.apps = apps
     var uses: [String: Int] = [:]
     entries = findings.map { finding, change in
       let name = String(decoding: finding.fingerprint.utf8.filter(\.isAlphanumeric), as: UTF8.self)
@@ -40,12 +59,12 @@ struct FindingList {
       uses[name] = use
       return Entry(finding: finding, change: change, anchor: use > 1 ? "f-\(name)-\(use)" : "f-\(name)")
     }
-    let open = findings.filter { $0.accepted == nil && $1?.status.isWorse != false }.map(\.0)
-    issues = ReportIssue.all(of: open, in: report)
     issueNumbers = issues.enumerated().reduce(into: [:]) { numbers, entry in
       for finding in entry.element.findings { numbers[finding.key] = entry.offset + 1 }
     }
-    anchors = Dictionary(entries.map { ($0.finding.key, $0.anchor) }) { first, _ in first }
+    let anchors = Dictionary(entries.map { ($0.finding.key, $0.anchor) }) { first, _ in first }
+    self.anchors = anchors
+    listedIssues = Set(issues.indices.filter { issues[$0].findings.contains { anchors[$0.key] != nil } })
     shared = SharedValues(report)
     appNames = report.apps.reduce(into: [:]) { $0[$1.id] = $1.label }
   }
@@ -57,7 +76,9 @@ struct FindingList {
       return PageSection(
         id: "findings", title: "Findings", body: "<p>Nothing was found in what was read.</p>")
     }
-    let findings = entries.map(\.finding)
+    // Links elsewhere on the page choose among these options, so the findings that are not listed have theirs too.
+    let findings = apps.isEmpty ? entries.map(\.finding) : apps.flatMap(\.report.findings)
+    let rest = restInJSON(of: findings.count, "finding", after: entries.count)
     let statuses = entries.compactMap(\.change?.status.rawValue).uniqued()
     let filters: [Markup?] = [
       statuses.isEmpty ? nil : select("status", "Change", statuses.map { ($0, $0) }),
@@ -65,7 +86,9 @@ struct FindingList {
         "severity", "Severity", Set(findings.map(\.severity)).sorted(by: >).map { ($0.rawValue, $0.rawValue) }
       ),
       issues.isEmpty
-        ? nil : select("issue", "Issue", issues.enumerated().map { ("\($0 + 1)", "\($0 + 1). \($1.title)") }),
+        ? nil
+        : select(
+          "issue", "Issue", listedIssues.sorted().map { ("\($0 + 1)", "\($0 + 1). \(issues[$0].title)") }),
       select("app", "App", findings.map(\.app).uniqued().map { (appLabel($0), appLabel($0)) }),
       select(
         "carver", "Artifact",
@@ -79,31 +102,13 @@ struct FindingList {
       \(each: filters.compactMap { $0 })</form>
       <div class="toolbar"><span id="count" role="status"></span>
       <button id="clear" type="button">Clear filters</button><button id="expand" type="button">Expand all</button></div>
+      <p class="muted">\(rest.isEmpty ? "" : "Of iOS's own findings, this page lists the worst \(grouped(AppSummary.mostRowsOfIOS)). \(rest)")</p>
       <div id="list"></div><button id="more" type="button" hidden>Show more</button>
       """
     return PageSection(id: "findings", title: "Findings", body: body)
   }
 
-  /// JSON that cannot end its script element. Advice repeats, so findings refer to it by index.
-  var data: Markup {
-    var adviceIndices: [[[String]]: Int] = [:]
-    var advice: [JSONValue] = []
-    let findings = entries.map { entry in
-      let issue = issueNumbers[entry.finding.key].map { issues[$0 - 1] }
-      let fix = issue?.isTheSystems == true ? [ReportIssue.systemsAdvice] : entry.finding.fix
-      let key = [[entry.finding.why], fix, entry.finding.references]
-      let index = adviceIndices[key] ?? advice.count
-      if index == advice.count {
-        adviceIndices[key] = index
-        advice.append(Self.advice(for: entry.finding, fix: fix))
-      }
-      return json(entry, advice: index)
-    }
-    let text = JSONReport.encode(
-      ["advice": .array(advice), "findings": .array(findings)] as JSONValue, pretty: false)
-    let escaped = text.utf8.split(separator: UInt8(ascii: "<"), omittingEmptySubsequences: false)
-    return Markup(trusted: escaped.map { String(Substring($0)) }.joined(separator: #"\u003c"#))
-  }
+  var data: Markup { PackedJSON.markup(of: .array(entries.map(json))) }
 
   private func select(_ name: String, _ label: String, _ options: [(value: String, label: String)]) -> Markup
   {
@@ -113,7 +118,7 @@ struct FindingList {
     """
   }
 
-  private func json(_ entry: Entry, advice: Int) -> JSONValue {
+  private func json(_ entry: Entry) -> JSONValue {
     let finding = entry.finding
     func remarks(on occurrence: Occurrence) -> [String] {
       occurrence.remarks.map {
@@ -122,28 +127,28 @@ struct FindingList {
     }
     let occurrences: [JSONValue] = finding.occurrences.map {
       [
-        "path": Self.text($0.path), "steps": Self.texts($0.place.words),
-        "state": Self.text($0.state.rawValue),
-        "trail": Self.texts($0.trail), "remarks": Self.texts(remarks(on: $0)), "value": Self.text($0.value),
+        "path": .optional($0.path), "steps": .strings($0.place.words),
+        "state": .optional($0.state.rawValue),
+        "trail": .strings($0.trail), "remarks": .strings(remarks(on: $0)), "value": .optional($0.value),
       ]
     }
     let notes = [entry.change?.reason, finding.accepted?.summary, finding.noteRemark].compactMap { $0 }
     return [
-      "anchor": .string(entry.anchor), "title": Self.text(finding.heading), "rule": Self.text(finding.rule),
+      "anchor": .string(entry.anchor), "title": .optional(finding.heading), "rule": .optional(finding.rule),
       "severity": .string(finding.severity.rawValue), "status": .optional(entry.change?.status.rawValue),
-      "app": Self.text(appLabel(finding.app)), "appName": Self.text(appNames[finding.app]),
-      "carver": Self.text(finding.carver), "fingerprint": Self.text(finding.fingerprint),
-      "accepted": finding.accepted == nil ? .null : .bool(true), "notes": Self.texts(notes),
+      "app": .optional(appLabel(finding.app)), "appName": .optional(appNames[finding.app]),
+      "carver": .optional(finding.carver), "fingerprint": .optional(finding.fingerprint),
+      "accepted": finding.accepted == nil ? .null : .bool(true), "notes": .strings(notes),
       "review": finding.needsReview && entry.change?.status.isWorse != false ? .bool(true) : .null,
-      "facts": Self.texts(facts(about: finding)), "count": .number(finding.occurrenceCount),
-      "occurrences": .array(occurrences), "advice": .number(advice),
+      "facts": .strings(facts(about: finding)), "count": .number(finding.occurrenceCount),
+      "occurrences": .array(occurrences), "advice": advice(for: finding),
       "issue": .optional(issueNumbers[finding.key].map(String.init)),
       "sameAs": .strings((finding.sharedValues ?? []).map { "value#\($0)." }),
-      "spread": Self.text(shared.remark(on: finding)?.withInitialCapital),
+      "spread": .optional(shared.remark(on: finding)?.withInitialCapital),
       "widest": shared.widest(of: finding).map(JSONValue.number) ?? .null,
-      "excerpt": Self.texts(finding.shownExcerpt),
+      "excerpt": .strings(finding.shownExcerpt),
       // "Copy as Markdown" never has a whole value, even where the page shows them.
-      "ticketExcerpt": report.options.reveal ? Self.texts(finding.excerpt) : .null,
+      "ticketExcerpt": report.options.reveal ? .strings(finding.excerpt) : .null,
     ]
   }
 
@@ -156,14 +161,12 @@ struct FindingList {
     ].compactMap { $0 }
   }
 
-  private static func advice(for finding: Finding, fix: [String]) -> JSONValue {
-    [
-      "why": text(finding.why), "fix": texts(fix),
-      "references": .array(finding.references.map { ["id": text($0), "url": .optional(referenceURL($0))] }),
+  private func advice(for finding: Finding) -> JSONValue {
+    let isTheSystems = issueNumbers[finding.key].map { issues[$0 - 1].isTheSystems } ?? false
+    return [
+      "why": .string(finding.why), "fix": .strings(isTheSystems ? [ReportIssue.systemsAdvice] : finding.fix),
+      "references": .array(
+        finding.references.map { ["id": .string($0), "url": .optional(referenceURL($0))] }),
     ]
   }
-
-  private static func text(_ text: String?) -> JSONValue { .optional(text?.withVisibleControls) }
-
-  private static func texts(_ texts: [String]) -> JSONValue { .strings(texts.map(\.withVisibleControls)) }
 }

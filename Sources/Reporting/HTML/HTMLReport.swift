@@ -13,14 +13,20 @@ package enum HTMLReport {
     let overview = Overview(
       verdict: Verdict(report), tiles: tiles, list: list, gaps: report.coverage.gaps,
       caveats: report.caveats)
-    let sections = [
-      IssueList(list: list).section, Reviews(report).section(of: list),
-      InventoryTable(report: report).section,
-      TestResults(report, issues: list.issues).section,
-      SnapshotGallery(report, list: list).section, list.section, CoverageMatrix(report).section,
-      Appendix.gaps(report.coverage.gaps),
-      Appendix.about([("Scan", report)]),
-    ]
+    let matrix = CoverageMatrix(report)
+    let tests = TestResults(report, issues: list.issues).section
+    let (snapshots, about) = (SnapshotGallery(report, list: list).section, Appendix.about([("Scan", report)]))
+    let sections: [PageSection?] =
+      list.apps.isEmpty
+      ? [
+        IssueList(list: list).section, Reviews(report).section(of: list),
+        InventoryTable(report: report).section,
+        tests, snapshots, list.section, matrix.section, Appendix.gaps(report.coverage.gaps), about,
+      ]
+      : [
+        list.section, AppList(list: list, matrix: matrix).section, overview.details,
+        tests.folded("The result of each test"), snapshots?.folded("The screens that iOS saved"), about,
+      ]
     return page(
       kind: "What the app left on disk", title: report.title ?? report.sourceNames, overview: overview,
       sections: sections)
@@ -93,6 +99,11 @@ struct PageSection {
   let id: String
   let title: String
   let body: Markup
+
+  /// The same section, of which only the title and `summary` show until the reader opens it.
+  func folded(_ summary: String) -> PageSection {
+    PageSection(id: id, title: title, body: .folded(summary, body))
+  }
 }
 
 extension Markup {

@@ -7,9 +7,12 @@ struct InventoryTable {
   private static let controls: [String] = ["MASVS-PRIVACY-1", "MASVS-PRIVACY-3"]
 
   let report: Report
+  /// The most rows that are listed.
+  var limit: Int = .max
 
   var section: PageSection? {
-    let apps = InventoryEntry.all(in: report).groups(by: \.app)
+    let entries = InventoryEntry.all(in: report)
+    let apps = entries.prefix(limit).groups(by: \.app)
     guard !apps.isEmpty else { return nil }
     let links: [Markup] = Self.controls.map { "<a href=\"\(referenceURL($0) ?? "")\">\($0)</a>" }
     let body: Markup = """
@@ -17,6 +20,7 @@ struct InventoryTable {
       the app needs (\(links[0])) and with what it declares (\(links[1])). Below each kind of data stands its type in Apple's
       privacy manifests, which cover only data that leaves the device.</p>
       \(each: apps.map { table(of: $0, isFolded: apps.count > Self.fewApps) })
+      <p>\(restInJSON(of: entries.count, "row", after: limit))</p>
       """
     return PageSection(id: "inventory", title: "Data inventory", body: body)
   }

@@ -3,34 +3,51 @@ import ResidueModel
 /// The issues, each with its fix and its first places. They link to the findings, which have the detail.
 struct IssueList {
   private static let mostPlaces: Int = 5
-  /// More issues than this are reached through the findings.
-  private static let mostIssues: Int = 300
+  /// The issues after this many get one line each, which leads to their findings.
+  private static let mostCards: Int = 300
 
   let list: FindingList
+  /// The app whose issues are listed, or nil for those of the whole report.
+  var app: AppSummary?
 
   private var issues: [ReportIssue] { list.issues }
 
   static func anchor(at index: Int) -> String { "issue-\(index + 1)" }
 
   var section: PageSection? {
-    guard !issues.isEmpty else { return nil }
-    let listed = issues.indices.prefix(Self.mostIssues)
-    let (shown, systems) = (
-      listed.filter { !issues[$0].isTheSystems }, listed.filter { issues[$0].isTheSystems }
-    )
+    let all = app?.issueIndices ?? Array(issues.indices)
+    guard let worst = all.first.map({ issues[$0].severity }) else { return nil }
+    let listed = all.filter(list.listedIssues.contains)
+    func isApart(_ index: Int) -> Bool { app == nil && issues[index].isTheSystems }
+    let (shown, systems) = (listed.filter { !isApart($0) }, listed.filter(isApart))
     let apart = Markup.folded(
       "\(counted(systems.count, "issue")) in the stores of iOS itself, which no app can change",
-      "\(each: systems.map(card))")
-    let threshold = min(list.report.options.detailedSeverity, issues[0].severity)
+      "\(each: systems.map(entry))")
+    let threshold = min(list.report.options.detailedSeverity, worst)
     let lesser = shown.filter { issues[$0].severity < threshold }
     let folded = Markup.folded(
-      "\(counted(lesser.count, "issue")) of lower severity", "\(each: lesser.map(card))")
-    let rest: Markup = "<p>\(grouped(issues.count - listed.count)) more are among the findings below.</p>"
+      "\(counted(lesser.count, "issue")) of lower severity", "\(each: lesser.map(entry))")
     let body: Markup = """
       <p class="muted">Each issue covers everything that was found in one of an app's stores.</p>
-      \(each: shown.dropLast(lesser.count).map(card))\(lesser.isEmpty ? nil : folded)\(systems.isEmpty ? nil : apart)\(issues.count > listed.count ? rest : nil)
+      \(each: shown.dropLast(lesser.count).map(entry))\(lesser.isEmpty ? nil : folded)\(systems.isEmpty ? nil : apart)
+      <p>\(restInJSON(of: all.count, "issue", after: listed.count))</p>
       """
     return PageSection(id: "issues", title: "Issues", body: body)
+  }
+
+  private func entry(at index: Int) -> Markup {
+    guard index >= Self.mostCards else { return card(at: index) }
+    let link: Markup = "<a href=\"#findings\" data-issue=\"\(index + 1)\">\(issues[index].title)</a>"
+    return "<div class=\"issue\" id=\"\(Self.anchor(at: index))\">\(lead(at: index, title: link))</div>\n"
+  }
+
+  private func lead(at index: Int, title: Markup) -> Markup {
+    let issue = issues[index]
+    return """
+      <div class="lead">\(.badge(issue.severity.rawValue, tone: issue.severity.rawValue))<div>
+      <h3>\(index + 1). \(title)</h3>
+      <small>\(list.report.label(ofApp: issue.app)) · <code>\(issue.path)</code></small></div></div>
+      """
   }
 
   private func card(at index: Int) -> Markup {
@@ -53,9 +70,7 @@ struct IssueList {
       """)
     return """
       <article class="issue" id="\(Self.anchor(at: index))">
-      <div class="lead">\(.badge(issue.severity.rawValue, tone: issue.severity.rawValue))<div>
-      <h3>\(index + 1). \(issue.title)</h3>
-      <small>\(list.report.label(ofApp: issue.app)) · <code>\(issue.path)</code></small></div></div>
+      \(lead(at: index, title: "\(issue.title)"))
       \(each: issue.notes.map { "<p class=\"note\"><b>Tester's note:</b> \($0)</p>" })
       <div class="guidance"><div><h4>Impact</h4><p>\(issue.impact)</p></div>
       <div><h4>Fix</h4><p>\(issue.fix)</p></div>

@@ -23,16 +23,21 @@ struct Overview {
   private var report: Report { list.report }
 
   var markup: Markup {
-    let outcome = verdict.outcome.rawValue
-    let tone = verdict.outcome == .needsReview ? "review" : outcome
-    return """
-      <section id="overview" aria-label="Summary">
-      <div class="verdict \(tone)"><p class="outcome">\(outcome)</p><h2>\(verdict.headline)</h2>
-      <p>\(verdict.detail)</p></div>
-      <div class="tiles">\(each: tiles.map(tile))</div>
-      <div class="columns">\(worstIssues)<div class="card">\(limits)</div></div>
-      </section>
-      """
+    """
+    <section id="overview" aria-label="Summary">
+    <div class="verdict \(verdict.outcome.tone)"><p class="outcome">\(verdict.outcome.rawValue)</p><h2>\(verdict.headline)</h2>
+    <p>\(verdict.detail)</p></div>
+    <div class="tiles">\(each: tiles.map(tile))</div>
+    \(list.apps.isEmpty ? details.body : nil)
+    </section>
+    """
+  }
+
+  /// The worst issues and the limits of the scan. In a report of several apps, they follow the apps' rows.
+  var details: PageSection {
+    PageSection(
+      id: "across", title: "Across the apps",
+      body: "<div class=\"columns\">\(worstIssues)<div class=\"card\">\(limits)</div></div>")
   }
 
   private func tile(_ tile: Tile) -> Markup {
@@ -67,14 +72,20 @@ struct Overview {
     let items: [Markup] = gaps.prefix(3).map {
       "<li><code>\($0.place)</code><small>\($0.reason)</small></li>"
     }
+    let section = list.apps.isEmpty ? "gaps" : "apps"
     let unread: Markup =
       gaps.isEmpty
       ? "<h3>Coverage</h3><p>\(counted(report.coverage.files, "file")) searched. None was damaged or out of reach.</p>"
       : """
       <h3>Could not be read</h3><ul class="plain">\(each: items)</ul>
-      \(gaps.count > items.count ? "<p><a href=\"#gaps\">See all \(grouped(gaps.count))</a></p>" as Markup : "")
+      \(gaps.count > items.count ? "<p><a href=\"#\(section)\">See all \(grouped(gaps.count))</a></p>" as Markup : "")
       """
     let notes = [report.canaryRemark] + caveats.forClient
     return "\(unread)\(each: notes.map { "<p class=\"caveat\">\($0)</p>" })"
   }
+}
+
+extension Verdict.Outcome {
+  /// The class that gives it its colour.
+  var tone: String { self == .needsReview ? "review" : rawValue }
 }

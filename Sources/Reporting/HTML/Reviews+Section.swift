@@ -13,7 +13,7 @@ extension Reviews {
       <td><code>\(finding.place)</code><small>\(list.report.label(ofApp: finding.app))</small></td>
       """
     }
-    let rest: Markup = "<p>\(grouped(findings.count - rows.count)) more are among the findings below.</p>"
+    let rest: Markup = "<p>\(grouped(findings.count - rows.count)) more are in the list of findings.</p>"
     let body: Markup = """
       <p class="muted">\(Self.introduction)</p>
       <p>\(Self.advice) <code>\(Self.entry(for: first))</code></p>

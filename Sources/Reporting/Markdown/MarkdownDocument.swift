@@ -1,11 +1,17 @@
 import ResidueModel
 
-/// A whole report as one Markdown file, which pandoc turns into a Word file. No list is cut short, and no found value is
-/// shown, even if the report reveals them. A comparison with a baseline is a ``MarkdownReport`` instead.
+/// A whole report as one Markdown file, which pandoc turns into a Word file. No found value is shown, even if the report
+/// reveals them, and only a survey of a device has its lists cut short. A comparison with a baseline is a
+/// ``MarkdownReport`` instead.
 package struct MarkdownDocument {
+  /// How many issues a survey describes in full, and how many items each of its lists has.
+  private static let limitsOfSurvey: (issues: Int, items: Int) = (10, 100)
+
   private let report: Report
   private let issues: [ReportIssue]
   private let shared: SharedValues
+  private let apps: [AppSummary]
+  private let isSurvey: Bool
 
   package static func render(_ report: Report) -> String {
     MarkdownText(joining: MarkdownDocument(report.withoutFalseAlarms).blocks, separator: "\n\n").source + "\n"
@@ -15,13 +21,15 @@ package struct MarkdownDocument {
     self.report = report
     issues = report.openIssues
     shared = SharedValues(report)
+    apps = AppSummary.all(in: report, issues: issues)
+    isSurvey = apps.count(where: \.isApp) > AppSummary.fewApps
   }
 
   /// The sections in their order. One without content is left out.
   private var blocks: [MarkdownText] {
     let sections: [(title: String, content: [MarkdownText])] = [
       ("Summary", summary),
-      ("Issues", issues.enumerated().flatMap { describe($1, number: $0 + 1) }),
+      ("Issues", descriptions),
       ("To review", reviews),
       ("Accepted risks", accepted),
       ("Data inventory", inventory),
@@ -42,14 +50,33 @@ package struct MarkdownDocument {
     ]
   }
 
+  /// In a survey, it ends with a sentence that counts the items that it leaves out.
+  private func list(_ items: [MarkdownText], of noun: String, isNumbered: Bool = false) -> MarkdownText {
+    let limit = isSurvey ? Self.limitsOfSurvey.items : .max
+    let rest = restInJSON(of: items.count, noun, after: limit)
+    return MarkdownText(
+      joining: [.list(Array(items.prefix(limit)), isNumbered: isNumbered), "\(rest)"], separator: "\n\n")
+  }
+
   private var summary: [MarkdownText] {
     let verdict = Verdict(report)
-    let titles: [MarkdownText] = issues.map { "**\($0.severity.rawValue)** \($0.title)" }
+    // Every app has its line, since no other format but the page has an app's verdict.
+    let rows: [MarkdownText] = apps.map { "**\($0.verdict.outcome.rawValue)** \($0.name): \($0.tally)" }
+    let titles: [MarkdownText] = issues.map {
+      "**\($0.severity.rawValue)** \($0.title)\(apps.isEmpty ? "" : " · " + report.label(ofApp: $0.app))"
+    }
     return [
-      "**\(verdict.outcome.rawValue.uppercased()): \(verdict.headline).** \(verdict.detail)",
-      .list(titles, isNumbered: true),
+      "**\(verdict.outcome.rawValue.uppercased()): \(verdict.headline).** \(verdict.detail)", .list(rows),
+      list(titles, of: "issue", isNumbered: true),
       .list(([report.canaryRemark] + report.caveats.forClient).map { "\($0)" }),
     ]
+  }
+
+  private var descriptions: [MarkdownText] {
+    let described = issues.prefix(isSurvey ? Self.limitsOfSurvey.issues : .max)
+    let rest = restInJSON(of: issues.count, "issue", after: described.count)
+    return described.enumerated().flatMap { describe($1, number: $0 + 1) }
+      + (rest.isEmpty ? [] : ["\(rest) A scan with `--app` describes every issue of that app."])
   }
 
   private func describe(_ issue: ReportIssue, number: Int) -> [MarkdownText] {
@@ -67,7 +94,7 @@ package struct MarkdownDocument {
       issue.notes.map { "**Tester's note:** \($0)" },
       ["#### How to reproduce it", .list(steps, isNumbered: true)],
       proofs.isEmpty ? [] : ["#### Proof"] + proofs,
-      ["#### Findings", .list(issue.findings.map { item($0, at: $0.place(within: issue)) })],
+      ["#### Findings", list(issue.findings.map { item($0, at: $0.place(within: issue)) }, of: "finding")],
       advice.isEmpty ? [] : ["#### The fix in detail", .list(advice.map { "\($0)" })],
       issue.references.isEmpty ? [] : ["**References:** \(references)"],
     ]
@@ -92,7 +119,8 @@ package struct MarkdownDocument {
       "\(Reviews.subject(of: $0)) · \(report.label(ofApp: $0.app)) · \(code: $0.place) · \(code: Reviews.command(for: $0))"
     }
     return [
-      "\(Reviews.introduction)", .list(items), "\(Reviews.advice) \(code: Reviews.entry(for: first))",
+      "\(Reviews.introduction)", list(items, of: "finding"),
+      "\(Reviews.advice) \(code: Reviews.entry(for: first))",
     ]
   }
 
@@ -100,11 +128,18 @@ package struct MarkdownDocument {
     let items: [MarkdownText] = report.findings.filter { $0.accepted != nil }.map {
       "\(item($0, at: $0.place)) · \(report.label(ofApp: $0.app))"
     }
-    return items.isEmpty ? [] : [.list(items)]
+    return items.isEmpty ? [] : [list(items, of: "finding")]
   }
 
   private var inventory: [MarkdownText] {
-    InventoryEntry.all(in: report).groups(by: \.app).flatMap { entries -> [MarkdownText] in
+    let containers = InventoryEntry.all(in: report).groups(by: \.app)
+    guard !isSurvey || containers.isEmpty else {
+      let items: [MarkdownText] = containers.map {
+        "\(report.label(ofApp: $0[0].app)): \($0.map(\.kind).uniqued().joined(separator: ", "))"
+      }
+      return ["The JSON report has the stores and counts behind each line.", list(items, of: "container")]
+    }
+    return containers.flatMap { entries -> [MarkdownText] in
       let items: [MarkdownText] = entries.groups(by: \.kind).joined().map { entry in
         let backup = entry.backup.wording.map { " · \($0)" } ?? ""
         return "\(entry.kind.withInitialCapital): \(grouped(entry.count)) in \(code: entry.path)\(backup)"
@@ -146,7 +181,9 @@ package struct MarkdownDocument {
   }
 
   private var gaps: [MarkdownText] {
-    let items: [MarkdownText] = report.coverage.gaps.map { "\(code: $0.place): \($0.reason)" }
-    return items.isEmpty ? [] : ["A leak may hide in any of these.", .list(items)]
+    let items: [MarkdownText] = AppSummary.gaps(of: report, by: apps).map {
+      "\(code: $0.place): \($0.reason)"
+    }
+    return items.isEmpty ? [] : ["A leak may hide in any of these.", list(items, of: "place")]
   }
 }

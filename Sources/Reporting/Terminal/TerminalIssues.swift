@@ -35,7 +35,8 @@ struct TerminalIssues {
 
   /// One line for each.
   func summarize(_ issues: [ReportIssue], on page: inout TerminalPage) {
-    page.list(issues, limit: 10, indent: Self.indent) { page, issue in
+    page.list(issues, limit: 10, indent: Self.indent, isAllInHTML: !issues.allSatisfy(\.isTheSystems)) {
+      page, issue in
       page.line(
         indent: Self.indent, (issue.severity.rawValue.padded(to: 9), issue.severity.ink),
         (issue.title, .plain),

@@ -61,14 +61,17 @@ struct TerminalPage {
 
   /// Shows the first `limit` items and says how many were left out.
   mutating func list<Item>(
-    _ items: [Item], limit: Int, indent: Int, _ show: (inout TerminalPage, Item) -> Void
+    _ items: [Item], limit: Int, indent: Int, isAllInHTML: Bool = true,
+    _ show: (inout TerminalPage, Item) -> Void
   ) {
     for item in items.prefix(limit) { show(&self, item) }
-    if items.count > limit { more(items.count - limit, indent: indent) }
+    if items.count > limit { more(items.count - limit, indent: indent, isAllInHTML: isAllInHTML) }
   }
 
-  mutating func more(_ count: Int, indent: Int) {
-    line(indent: indent, ("… and \(grouped(count)) more; --html or --json lists all", .dim))
+  mutating func more(_ count: Int, indent: Int, isAllInHTML: Bool = true) {
+    line(
+      indent: indent,
+      ("… and \(grouped(count)) more; \(isAllInHTML ? "--html or " : "")--json lists all", .dim))
   }
 
   private func painted(_ span: String, _ ink: Ink) -> String {

@@ -5,7 +5,11 @@ package enum TerminalReport {
   package static func render(_ report: Report, style: TerminalStyle) -> String {
     var page = TerminalPage(style)
     page.line((report.title ?? report.sourceNames, .bold), ("  \(report.extent)", .dim))
-    let issues = report.openIssues
+    let all = report.openIssues
+    let apps = AppSummary.all(in: report, issues: all)
+    // Among several apps, iOS's own issues get one line each.
+    let (issues, systems) =
+      apps.isEmpty ? (all, []) : (all.filter { !$0.isTheSystems }, all.filter(\.isTheSystems))
     let detailed = report.options.detailedSeverity
     var list = TerminalIssues(report)
     list.detail(issues.filter { $0.severity >= detailed }, withFixes: true, on: &page)
@@ -14,11 +18,15 @@ package enum TerminalReport {
     summary(
       "Lower severity", of: issues.filter { $0.severity < detailed && !$0.isOnlyForReview }, by: list,
       on: &page)
+    summary("In iOS's own stores", of: systems, by: list, on: &page)
     accepted("Accepted", report.findings.filter { $0.accepted != nil && !$0.isFalseAlarm }, on: &page)
     accepted("False alarms", report.findings.filter(\.isFalseAlarm), on: &page)
-    gaps("Could not read", report.coverage.gaps, on: &page)
+    gaps("Could not read", AppSummary.gaps(of: report, by: apps), on: &page)
     notes(report.caveats.map(\.text), on: &page)
-    let tally = issues.groups(by: \.severity).map { "\(grouped($0.count)) \($0[0].severity.rawValue)" }
+    rows(of: apps, on: &page)
+    let tally = all.map(\.severity).sorted(by: >).groups { $0 }.map {
+      "\(grouped($0.count)) \($0[0].rawValue)"
+    }
     verdict(
       Verdict(report), tally: tally.isEmpty ? "" : "Issues: " + tally.joined(separator: " · "), on: &page)
     return page.text
@@ -57,6 +65,21 @@ package enum TerminalReport {
     guard !issues.isEmpty else { return }
     page.heading("\(title) (\(counted(issues.count, "issue")))")
     list.summarize(issues, on: &page)
+  }
+
+  private static func rows(of apps: [AppSummary], on page: inout TerminalPage) {
+    func row(on page: inout TerminalPage, _ app: AppSummary) {
+      let outcome = app.verdict.outcome
+      page.line(
+        indent: 2, (outcome.rawValue.padded(to: 14), outcome.ink), (app.name, .plain),
+        ("  \(app.tally)", .dim))
+    }
+    guard !apps.isEmpty else { return }
+    let outcomes = apps.filter(\.isApp).groups(by: \.verdict.outcome)
+    let tally = outcomes.map { "\(grouped($0.count)) \($0[0].verdict.outcome.rawValue)" }
+    page.heading(tally.isEmpty ? "Apps" : "Apps (\(tally.joined(separator: " · ")))")
+    page.list(apps.filter(\.isApp), limit: 20, indent: 2, row)
+    for app in apps where !app.isApp { row(on: &page, app) }
   }
 
   private static func reviews(_ reviews: Reviews, in report: Report, on page: inout TerminalPage) {
@@ -109,15 +132,13 @@ package enum TerminalReport {
   }
 
   private static func verdict(_ verdict: Verdict, tally: String, on page: inout TerminalPage) {
-    let ink: TerminalPage.Ink =
-      switch verdict.outcome {
-      case .passed: .green
-      case .failed: .red
-      case .incomplete, .needsReview: .yellow
-      }
     page.line()
     if !tally.isEmpty { page.line((tally, .plain)) }
-    page.line((verdict.outcome.rawValue.uppercased(), ink), ("  \(verdict.headline).", .bold))
+    page.line((verdict.outcome.rawValue.uppercased(), verdict.outcome.ink), ("  \(verdict.headline).", .bold))
     page.paragraph(verdict.detail, indent: 0, ink: .dim)
   }
+}
+
+extension Verdict.Outcome {
+  fileprivate var ink: TerminalPage.Ink { self == .passed ? .green : self == .failed ? .red : .yellow }
 }

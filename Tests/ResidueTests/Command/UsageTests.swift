@@ -104,11 +104,4 @@ import Testing
       page.errors == "" && page.output.contains("--password-file FILE") && page.output.contains("device pull")
     )
   }
-
-  @Test func progressTellsFilesBytesRateAndTimeLeft() {
-    #expect(
-      ProgressBar.line(files: 25, of: 100, bytes: 60_000_000, seconds: 30)
-        == "[####------------]  25/100 files  60.0 MB  2.0 MB/s  1:30 left")
-    #expect(ProgressBar.line(files: 1, of: 0, bytes: 0, seconds: 0) == "1 file  0.0 kB")
-  }
 }

@@ -1,6 +1,15 @@
 // Draws, filters and copies the findings that FindingList.swift writes. It builds nodes and never parses markup.
 
-const { findings, advice } = JSON.parse(document.getElementById("data").textContent);
+// PackedJSON.swift describes the data, in which each entry refers to earlier ones and the last is the whole.
+const values = [];
+for (const entry of JSON.parse(document.getElementById("data").textContent)) {
+  if (Array.isArray(entry)) values.push(entry.map((position) => values[position]));
+  else if (!entry?.v) values.push(entry);
+  else values.push(Object.fromEntries(values[entry.k].map((key, index) => [key, values[entry.v[index]]])));
+}
+const findings = values.at(-1);
+// Only a report of several apps has this section. The findings stand above it, so none is drawn until the reader asks.
+const apps = document.getElementById("apps");
 const [filters, list, count, clear, expand, more] = [
   "filters",
   "list",
@@ -96,7 +105,7 @@ function body(finding) {
     finding.spread && twins(finding),
     finding.excerpt.length && el("h4", "", "Proof"),
     finding.excerpt.length && el("pre", "excerpt", finding.excerpt.join("\n")),
-    guidance(advice[finding.advice]),
+    guidance(finding.advice),
     el(
       "footer",
       "",
@@ -147,13 +156,15 @@ function append(items, from, to, draw) {
   }
 }
 
-function showMore() {
+function showMore(amount = PAGE) {
   const from = end;
-  end = Math.min(end + PAGE, matches.length);
+  end = Math.min(end + amount, matches.length);
   append(matches, from, end, (finding) => (expanded ? open(card(finding)) : card(finding)));
-  const range = end - first < matches.length ? `, showing ${number(first + 1)}–${number(end)}` : "";
+  const range = end > 0 && end - first < matches.length ? `, showing ${number(first + 1)}–${number(end)}` : "";
   count.textContent = `${number(matches.length)} of ${number(findings.length)} findings${range}`;
-  clear.hidden = matches.length === findings.length && first === 0;
+  clear.hidden = matches.length === findings.length && (apps ? end : first) === 0;
+  expand.hidden = end === 0;
+  more.textContent = end ? "Show more" : "List the findings";
   more.hidden = end === matches.length;
 }
 
@@ -166,7 +177,7 @@ function searchText(finding) {
     finding.fingerprint,
     ...finding.facts,
     ...finding.sameAs,
-    ...advice[finding.advice].references.map(({ id }) => id),
+    ...finding.advice.references.map(({ id }) => id),
     ...finding.occurrences.flatMap((seen) => [placeOf(seen), seen.value]),
   ]
     .join("\n")
@@ -174,7 +185,8 @@ function searchText(finding) {
   return finding.searchText;
 }
 
-function applyFilters(start = 0) {
+// `start` is the position of the first finding to draw, where a link leads to one.
+function applyFilters(start) {
   const { search, state, ...exact } = Object.fromEntries(new FormData(filters));
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   const wanted = Object.entries(exact).filter(([, value]) => value);
@@ -184,27 +196,29 @@ function applyFilters(start = 0) {
       (!state || hasState(finding, state)) &&
       words.every((word) => searchText(finding).includes(word)),
   );
-  first = end = start;
+  first = end = start ?? 0;
   list.replaceChildren();
-  showMore();
+  const isAsked = start !== undefined || words.length || wanted.length || state;
+  showMore(apps && !isAsked ? 0 : PAGE);
 }
 
+// Shows what a link leads to, whatever filter or fold hides it.
 function reveal(hash) {
   const index = findings.findIndex((finding) => `#${finding.anchor}` === hash);
-  if (index < 0) return;
-  if (!document.getElementById(hash.slice(1))) {
+  if (index >= 0 && !document.getElementById(hash.slice(1))) {
     filters.reset();
     applyFilters(index - (index % PAGE));
   }
   const node = document.getElementById(hash.slice(1));
-  open(node);
+  if (!node) return;
+  for (let fold = node.closest(".folded"); fold; fold = fold.parentNode.closest(".folded")) fold.open = true;
+  if (index >= 0) open(node).firstChild.focus({ preventScroll: true });
   node.scrollIntoView();
-  node.firstChild.focus({ preventScroll: true });
 }
 
 // A ticket never gets a value, even from a report that reveals them.
 function markdown(finding) {
-  const { why, fix, references } = advice[finding.advice];
+  const { why, fix, references } = finding.advice;
   const excerpt = finding.ticketExcerpt ?? finding.excerpt;
   const plain = (text) => text.replace(/[\\`*_[\]<>&~|#@$!]/g, "\\$&");
   const code = (text) => {
@@ -295,12 +309,15 @@ addEventListener("beforeprint", () => {
   const folded = [...document.querySelectorAll(".folded:not([open])")];
   const onScreen = [...(list?.children ?? [])];
   for (const node of folded) node.open = true;
+  const section = document.getElementById("findings");
+  apps?.after(section);
   restore = () => {
+    apps?.before(section);
     for (const node of folded) node.open = false;
     for (const node of document.querySelectorAll(".lines")) node.remove();
     list?.replaceChildren(...onScreen);
   };
-  const issueOf = (finding) => document.getElementById(`issue-${finding.issue}`);
+  const issueOf = (finding) => document.getElementById(`issue-${finding.issue}`)?.closest("article");
   for (const members of groups(findings.filter(issueOf), issueOf)) {
     issueOf(members[0]).querySelector(".references").before(printedFindings(members));
   }
@@ -316,7 +333,7 @@ addEventListener("afterprint", () => {
 if (filters) {
   filters.oninput = () => applyFilters();
   filters.onsubmit = (event) => event.preventDefault();
-  more.onclick = showMore;
+  more.onclick = () => showMore();
   clear.onclick = () => {
     filters.reset();
     applyFilters();

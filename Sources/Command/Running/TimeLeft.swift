@@ -1,0 +1,41 @@
+/// Estimates how long a task still needs, steadily enough to be read while it is redrawn ten times a second.
+///
+/// ```swift
+/// var estimate = TimeLeft()
+/// estimate.update(done: 0, of: 100, at: 0)    // nil, since nothing shows the pace yet
+/// estimate.update(done: 25, of: 100, at: 50)  // 180: 150 seconds, rounded up to whole minutes
+/// ```
+struct TimeLeft {
+  /// The pace of the first moments is noise, so there is no estimate before this much time and this share of the work.
+  private static let warmUp: (seconds: Double, share: Double) = (3, 0.01)
+  /// A change of pace takes about this many seconds to show.
+  private static let longestLag: Double = 15
+  /// The figure that is shown rises only once the estimate exceeds it by this factor.
+  private static let tolerance: Double = 1.25
+
+  /// Where the current stage began. A new total starts a new stage, as when a scan turns from files to pictures.
+  private var start: (done: Double, total: Double, time: Double)?
+  private var last: (left: Double, shown: Double, time: Double)?
+
+  /// The seconds that are left, rounded up to five seconds or, above a minute, to minutes. Nil while that is not known.
+  mutating func update(done: Double, of total: Double, at time: Double) -> Int? {
+    guard let start, start.total == total else {
+      (start, last) = ((done, total, time), nil)
+      return nil
+    }
+    let (elapsed, progress) = (time - start.time, done - start.done)
+    guard done < total, elapsed >= Self.warmUp.seconds, progress > (total - start.done) * Self.warmUp.share
+    else { return nil }
+    var left = elapsed * (total - done) / progress
+    if let last {
+      // The earlier estimate counts down, and is drawn towards the new one. Near the end it has to follow faster.
+      let (step, lag) = (time - last.time, min(Self.longestLag, left / 4))
+      left += (max(last.left - step, 0) - left) * lag / (lag + step)
+    }
+    let unit: Double = left > 60 ? 60 : 5
+    var shown = max((left / unit).rounded(.up), 1) * unit
+    if let last, left < last.shown * Self.tolerance { shown = min(shown, last.shown) }
+    last = (left, shown, time)
+    return Int(shown)
+  }
+}

@@ -1,0 +1,128 @@
+import ResidueModel
+
+/// One app's share of a report of several apps, with its groups and plug-ins. Each finding belongs to exactly one share.
+///
+/// A phone with two apps gives, for example, "Bank: failed, 1 high", "Notes: passed" and "iOS and Apple's apps: failed,
+/// 40 medium". The last stands for all of iOS's own stores and Apple's containers.
+struct AppSummary {
+  enum Owner: Hashable {
+    case app(id: String)
+    /// What an app may have caused but no container or record names, such as a password in the keyboard's cache.
+    case unknown
+    case iOS
+  }
+
+  /// How many of iOS's findings, gaps or rows of the inventory the page lists. An app's are never cut.
+  static let mostRowsOfIOS: Int = 1000
+  /// A report of more apps than this is a survey of a device, in which a reader cannot take in every app.
+  static let fewApps: Int = 10
+
+  let owner: Owner
+  let name: String
+  /// The whole report, narrowed to this owner's containers, findings, files and gaps.
+  let report: Report
+  /// The positions of its issues among those of the whole report.
+  let issueIndices: [Int]
+  /// How many issues it has of each severity, worst first. A severity without any is left out.
+  let counts: [(severity: Severity, issues: Int)]
+  let verdict: Verdict
+
+  var isApp: Bool { owner != .unknown && owner != .iOS }
+  var mostRows: Int { owner == .iOS ? Self.mostRowsOfIOS : .max }
+
+  /// What a verdict can rest on besides the issues, as in `["2 to review", "1 not read"]`.
+  var doubts: [String] {
+    [(report.findings.count(where: \.needsReview), "to review"), (report.coverage.gaps.count, "not read")]
+      .filter { $0.0 > 0 }.map { "\(grouped($0.0)) \($0.1)" }
+  }
+
+  /// "1 high · 3 low · 2 to review", or "no issues".
+  var tally: String {
+    let issues = counts.map { "\(grouped($0.issues)) \($0.severity.rawValue)" }
+    return ((issues.isEmpty ? ["no issues"] : issues) + doubts).joined(separator: " · ")
+  }
+
+  /// The apps, worst first, then ``Owner/unknown`` and ``Owner/iOS``. `issues` are the report's open ones.
+  /// It is empty for a report of one app, unless iOS has more findings there than a page lists.
+  static func all(in report: Report, issues: [ReportIssue]) -> [AppSummary] {
+    let owners = Owners(in: report)
+    let appCount = Set(report.apps.filter { $0.kind == "app" }.map { owners.of($0.id) }).count { $0 != .iOS }
+    let findingsOfIOS = issues.filter(\.isTheSystems).map(\.findings.count).saturatingSum
+    guard appCount > 1 || findingsOfIOS > mostRowsOfIOS else { return [] }
+
+    let indices = Dictionary(grouping: issues.indices) { owners.of(issues[$0]) }
+    let accepted = Dictionary(grouping: report.findings.filter { $0.accepted != nil }) { owners.of($0.app) }
+    let containers = Dictionary(grouping: report.apps) { owners.of($0.id) }
+    let artifacts = Dictionary(grouping: report.artifacts) { owners.of($0.app) }
+    let notRead = Dictionary(grouping: report.coverage.notRead ?? []) { owners.of($0.app) }
+    // A gap in the evidence as a whole, such as an archive that is cut off, may hide a leak of any app.
+    let gaps = Dictionary(grouping: report.coverage.gaps) { gap -> Owner? in
+      gap.app == nil && gap.path == "." ? nil : owners.of(gap.app)
+    }
+    let all = Set(Array(indices.keys) + accepted.keys + containers.keys + artifacts.keys)
+    let summaries = all.union(gaps.keys.compactMap(\.self)).map { owner in
+      var share = report
+      share.apps = containers[owner] ?? []
+      share.findings = (indices[owner] ?? []).flatMap { issues[$0].findings } + (accepted[owner] ?? [])
+      share.artifacts = artifacts[owner] ?? []
+      share.coverage.gaps = (gaps[nil] ?? []) + (gaps[owner] ?? [])
+      share.coverage.notRead = notRead[owner]
+      let name =
+        switch owner {
+        case .app(let id): report.label(ofApp: id)
+        case .unknown: appLabel(nil)
+        case .iOS: "iOS and Apple's apps"
+        }
+      let severities = (indices[owner] ?? []).map { issues[$0].severity }.sorted(by: >)
+      return AppSummary(
+        owner: owner, name: name, report: share, issueIndices: indices[owner] ?? [],
+        counts: severities.groups { $0 }.map { ($0[0], $0.count) }, verdict: Verdict(share))
+    }
+    return summaries.sorted {
+      let (left, right) = ($0.rank, $1.rank)
+      return left == right ? $0.name < $1.name : left.lexicographicallyPrecedes(right)
+    }
+  }
+
+  /// The report's gaps in the order of its `apps`, so that a list that is cut short loses those of iOS first.
+  static func gaps(of report: Report, by apps: [AppSummary]) -> [Gap] {
+    apps.isEmpty ? report.coverage.gaps : apps.flatMap(\.report.coverage.gaps).uniqued()
+  }
+
+  /// Compared member by member, the lower one comes first.
+  private var rank: [Int] {
+    let outcomes: [Verdict.Outcome] = [.failed, .incomplete, .needsReview, .passed]
+    return [isApp ? 0 : owner == .unknown ? 1 : 2, outcomes.firstIndex(of: verdict.outcome) ?? 0]
+      + Severity.allCases.reversed().map { severity in
+        -(counts.first { $0.severity == severity }?.issues ?? 0)
+      }
+  }
+
+  /// Says whose a container or an issue is.
+  private struct Owners {
+    /// The app that each group or plug-in belongs to.
+    private let parents: [String: String]
+    private let isOfDevice: Bool
+
+    init(in report: Report) {
+      parents = report.apps.reduce(into: [:]) { $0[$1.id] = $1.owner }
+      isOfDevice = report.sources.contains(where: \.isOfDevice)
+    }
+
+    func of(_ container: String?) -> Owner {
+      guard let container else { return isOfDevice ? .iOS : .unknown }
+      let id = parents[container] ?? container
+      return App.isApples(id) ? .iOS : .app(id: id)
+    }
+
+    /// An issue that is not iOS's own, such as a canary in Safari's container, is never folded away with iOS.
+    func of(_ issue: ReportIssue) -> Owner {
+      issue.isTheSystems ? .iOS : issue.app.map { .app(id: parents[$0] ?? $0) } ?? .unknown
+    }
+  }
+}
+
+/// "The JSON report has 12 more findings." It is empty if `total` is within the `limit`.
+func restInJSON(of total: Int, _ noun: String, after limit: Int) -> String {
+  total > limit ? "The JSON report has \(counted(total - limit, "more " + noun))." : ""
+}
