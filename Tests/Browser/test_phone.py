@@ -19,14 +19,18 @@ APPS = {
 }
 
 
-@pytest.fixture(scope="module")
-def report(tmp_path_factory: pytest.TempPathFactory) -> Path:
-    folder = tmp_path_factory.mktemp("phone")
-    for number, (app, files) in enumerate(APPS.items()):
+def scanned(folder: Path, apps: dict[str, dict[str, bytes]]) -> Path:
+    """The page of a device that has these apps. The JSON report lies beside it."""
+    for number, (app, files) in enumerate(apps.items()):
         name = f"00000000-0000-4000-8000-{number:012}"
         container(folder / "phone/private/var/mobile/Containers/Data/Application" / name, app, files)
     residue("scan", folder / "phone", "--html", folder / "out.html", "--json", folder / "out.json")
     return folder / "out.html"
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    return scanned(tmp_path_factory.mktemp("phone"), APPS)
 
 
 def test_the_page_leads_with_filters_and_apps(page: Page, report: Path) -> None:
@@ -85,3 +89,12 @@ def test_apps_open_and_print_without_scripts(browser: Browser, report: Path) -> 
         assert "41. " in " ".join(printed_pages(page))
         page.locator(".app > summary").first.click()
         expect(page.locator("#issue-1")).to_be_visible()
+
+
+def test_an_issue_past_the_limit_leads_to_its_findings(page: Page, tmp_path: Path) -> None:
+    page.goto(scanned(tmp_path, {f"com.example.app{number}": SECRET for number in range(301)}).as_uri() + "#issue-301")
+    expect(page.locator("article.issue")).to_have_count(300)
+    page.locator("#issue-301 a").click()
+    expect(page.locator(".finding")).to_have_count(1)
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(page.locator(".line")).to_have_count(301)

@@ -101,6 +101,7 @@ struct FindingList {
       <label class="search">Search<input type="search" name="search" placeholder="Title, path, key or rule"></label>
       \(each: filters.compactMap { $0 })</form>
       <div class="toolbar"><span id="count" role="status"></span>
+      <button id="all" type="button" hidden>List the findings</button>
       <button id="clear" type="button">Clear filters</button><button id="expand" type="button">Expand all</button></div>
       <p class="muted">\(rest.isEmpty ? "" : "Of iOS's own findings, this page lists the worst \(grouped(AppSummary.mostRowsOfIOS)). \(rest)")</p>
       <div id="list"></div><button id="more" type="button" hidden>Show more</button>

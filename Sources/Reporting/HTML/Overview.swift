@@ -72,13 +72,13 @@ struct Overview {
     let items: [Markup] = gaps.prefix(3).map {
       "<li><code>\($0.place)</code><small>\($0.reason)</small></li>"
     }
-    let section = list.apps.isEmpty ? "gaps" : "apps"
+    let (section, hint) = list.apps.isEmpty ? ("gaps", "") : ("apps", ", each under its app")
     let unread: Markup =
       gaps.isEmpty
       ? "<h3>Coverage</h3><p>\(counted(report.coverage.files, "file")) searched. None was damaged or out of reach.</p>"
       : """
       <h3>Could not be read</h3><ul class="plain">\(each: items)</ul>
-      \(gaps.count > items.count ? "<p><a href=\"#\(section)\">See all \(grouped(gaps.count))</a></p>" as Markup : "")
+      \(gaps.count > items.count ? "<p><a href=\"#\(section)\">See all \(grouped(gaps.count))\(hint)</a></p>" as Markup : "")
       """
     let notes = [report.canaryRemark] + caveats.forClient
     return "\(unread)\(each: notes.map { "<p class=\"caveat\">\($0)</p>" })"

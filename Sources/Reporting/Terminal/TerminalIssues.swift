@@ -3,7 +3,6 @@ import ResidueModel
 /// Issues for a terminal: a title, the first places, and each fix once, numbered for later reference.
 struct TerminalIssues {
   private static let indent: Int = 2
-  private static let mostIssues: Int = 25
   /// With more issues than this, each shows fewer places.
   private static let fewIssues: Int = 3
 
@@ -19,9 +18,10 @@ struct TerminalIssues {
     self.reasons = reasons
   }
 
-  mutating func detail(_ issues: [ReportIssue], withFixes: Bool, on page: inout TerminalPage) {
+  mutating func detail(_ issues: [ReportIssue], withFixes: Bool, limit: Int = 25, on page: inout TerminalPage)
+  {
     let room = issues.count > Self.fewIssues ? 3 : 8
-    page.list(issues, limit: Self.mostIssues, indent: 0) { page, issue in
+    page.list(issues, limit: limit, indent: 0) { page, issue in
       page.line()
       page.line((issue.severity.rawValue.uppercased(), issue.severity.ink), ("  \(issue.title)", .bold))
       page.line(indent: Self.indent, (owner(of: issue), .dim), (issue.path, .plain))

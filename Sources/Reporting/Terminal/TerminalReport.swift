@@ -12,7 +12,9 @@ package enum TerminalReport {
       apps.isEmpty ? (all, []) : (all.filter { !$0.isTheSystems }, all.filter(\.isTheSystems))
     let detailed = report.options.detailedSeverity
     var list = TerminalIssues(report)
-    list.detail(issues.filter { $0.severity >= detailed }, withFixes: true, on: &page)
+    list.detail(
+      issues.filter { $0.severity >= detailed }, withFixes: true,
+      limit: apps.count > AppSummary.fewApps ? 10 : 25, on: &page)
     TerminalProof.excerpts(of: issues.filter { $0.severity >= detailed }, in: report, on: &page)
     reviews(Reviews(report), in: report, on: &page)
     summary(

@@ -10,10 +10,11 @@ for (const entry of JSON.parse(document.getElementById("data").textContent)) {
 const findings = values.at(-1);
 // Only a report of several apps has this section. The findings stand above it, so none is drawn until the reader asks.
 const apps = document.getElementById("apps");
-const [filters, list, count, clear, expand, more] = [
+const [filters, list, count, all, clear, expand, more] = [
   "filters",
   "list",
   "count",
+  "all",
   "clear",
   "expand",
   "more",
@@ -160,12 +161,13 @@ function showMore(amount = PAGE) {
   const from = end;
   end = Math.min(end + amount, matches.length);
   append(matches, from, end, (finding) => (expanded ? open(card(finding)) : card(finding)));
-  const range = end > 0 && end - first < matches.length ? `, showing ${number(first + 1)}–${number(end)}` : "";
+  const range =
+    end > 0 && end - first < matches.length ? `, showing ${number(first + 1)}–${number(end)}` : "";
   count.textContent = `${number(matches.length)} of ${number(findings.length)} findings${range}`;
   clear.hidden = matches.length === findings.length && (apps ? end : first) === 0;
   expand.hidden = end === 0;
-  more.textContent = end ? "Show more" : "List the findings";
-  more.hidden = end === matches.length;
+  all.hidden = end > 0 || !matches.length;
+  more.hidden = end === 0 || end === matches.length;
 }
 
 function searchText(finding) {
@@ -333,7 +335,7 @@ addEventListener("afterprint", () => {
 if (filters) {
   filters.oninput = () => applyFilters();
   filters.onsubmit = (event) => event.preventDefault();
-  more.onclick = () => showMore();
+  all.onclick = more.onclick = () => showMore();
   clear.onclick = () => {
     filters.reset();
     applyFilters();
