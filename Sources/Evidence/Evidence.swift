@@ -21,6 +21,8 @@ package final class Evidence: Sendable {
   /// The folders of a container that this kind of source leaves out.
   package let foldersNotInSource: [String]
   package let notes: [String]
+  /// The folders in which a ``SystemVolume`` may lie.
+  package let systemVolumeRoots: [String]
   /// Third-party ones before Apple's.
   package let containers: [Container]
   /// Every folder that holds files.
@@ -67,6 +69,7 @@ package final class Evidence: Sendable {
     (description, notes) = (profile.description, source.notes + profile.notes)
     homesNotInSource = profile.missingHomes
     foldersNotInSource = profile.missingFolders
+    systemVolumeRoots = survey.systemVolumeRoots
     backupKeys = backup?.keys
     store = survey.listing.store
     containers = layout.containers

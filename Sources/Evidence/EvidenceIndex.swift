@@ -19,6 +19,8 @@ package struct Container: Sendable, Equatable {
   package internal(set) var hasLostItsName: Bool = false
   /// Whether it is a backup's domain, which lacks what backups leave out.
   package internal(set) var isInBackup: Bool = false
+  /// Whether it is the bundle of an app that ships with iOS, such as `/Applications/Setup.app`.
+  package internal(set) var isOnSystemVolume: Bool = false
   /// The names of the folders above a nameless one, where a tool may have put the app's id.
   var foldersAbove: [String] = []
   /// The app that a group or plug-in belongs to.

@@ -69,11 +69,7 @@ struct SourceProfile {
   private static func kind(of survey: Survey, _ containers: [Container]) -> SourceKind {
     let tree = survey.tree
     if survey.listing.packaging == "file" { return .file }
-    if survey.deviceNodes.contains(where: {
-      tree[$0].name == "data" || tree.name(above: $0, by: 1) == "iPhone Simulator"
-    }) {
-      return .simulator
-    }
+    if survey.deviceNodes.contains(where: survey.isSimulator) { return .simulator }
     if !survey.deviceNodes.isEmpty { return .image }
     guard containers.count == 1 else { return .folder }
     return containers[0].kind == .bundle

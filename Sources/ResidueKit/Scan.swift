@@ -67,14 +67,16 @@ public struct Scan {
     let evidence = try openEvidence()
     let printer = Printer(Scrubber(detector: Detector(canaries: canaries)))
     var report = Report()
-    report.apps = AppList.of(evidence, selection: try selection(in: evidence), printer: printer)
+    report.apps = AppList.of(
+      evidence, selection: try selection(in: evidence, withSystemVolume: true), printer: printer)
     configuration?.nameApps(in: &report)
     let suggestions = AppList.suggestions(in: evidence, printer: printer)
     return report.apps.map { ($0, suggestions[$0.id]) }
   }
 
-  private func selection(in evidence: Evidence) throws(UsageError) -> Selection {
-    try Selection(options.apps, names: configuration?.appNames ?? [:], in: evidence)
+  private func selection(in evidence: Evidence, withSystemVolume: Bool) throws(UsageError) -> Selection {
+    try Selection(
+      options.apps, names: configuration?.appNames ?? [:], withSystemVolume: withSystemVolume, in: evidence)
   }
 
   /// Your carvers and the built-in ones, one for each id.
@@ -107,7 +109,7 @@ public struct Scan {
     carving.pictures = isExtracting ? .fullSize : options.reveal || options.embedSnapshots ? .preview : .none
     carving.isExtracting = isExtracting
     carving.pictureReading = options.pictures
-    let selection = try selection(in: evidence)
+    let selection = try selection(in: evidence, withSystemVolume: options.readsSystemVolume)
     carving.apps = evidence.appDirectory(selected: selection.ids)
     let detector = Detector(
       rules: allRules, canaries: canaries, carvers: carvers + BuiltInCarvers.all, options: carving,
@@ -116,7 +118,7 @@ public struct Scan {
     let keychain = try KeychainAudit(
       evidence, exports: options.keychains, selection: selection, detector: detector)
     return WorkPlan(
-      evidence: evidence, selection: selection,
+      evidence: evidence, selection: selection, only: options.files,
       detector: detector.searching(for: options.known.added(to: keychain.known, by: detector.rules)),
       keychain: keychain, reveal: options.reveal, realmKeys: options.realmKeys,
       plugIns: Set(carvers.map(\.descriptor.id)))

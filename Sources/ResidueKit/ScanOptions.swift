@@ -16,6 +16,10 @@ package struct ScanOptions: Codable {
   package var part: String?
   /// Bundle ids or globs to scan, with their groups and plug-ins. Empty scans everything.
   package var apps: [String] = []
+  /// Whether a device image's ``SystemVolume`` is read.
+  package var readsSystemVolume: Bool = false
+  /// If it is set, no other file is read.
+  var files: FindingFiles?
   /// Whether the report may hold the values that were found.
   package var reveal: Bool = false
   /// Whether excerpts show each found value's length, and the ends of a long one.

@@ -67,6 +67,7 @@ struct ScanSettings {
     if invocation.has(.noControl), invocation.command.options.contains(.fresh) { scan.options.controls = [] }
     scan.options.part = invocation.value(.part)
     scan.options.apps = invocation.values(.app)
+    scan.options.readsSystemVolume = invocation.has(.systemVolume)
     scan.options.reveal = invocation.has(.reveal)
     scan.options.partial = invocation.has(.partial)
     scan.options.embedSnapshots = invocation.has(.embedSnapshots)

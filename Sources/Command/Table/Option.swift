@@ -50,6 +50,8 @@ extension Option {
     help: "Name this scan within its run, for merge: a step, a test or a shard. Default: the source's name.")
   package static let app: Option = .init(
     "--app", "ID", repeats: true, help: "Take only this app, with its groups and plug-ins. ID may be a glob.")
+  static let systemVolume: Option = .init(
+    "--system-volume", help: "In a device image, also read iOS's read-only volume, where no app can write.")
   static let config: Option = .init(
     "--config", "FILE", kind: .path,
     help: "Read settings from this file. Default: ./residue.json, if present.")
@@ -119,7 +121,8 @@ extension Option {
   static let help: Option = .init("--help", help: "Show this help.")
 
   static let searching: [Option] = [
-    .canaries, .canary, .control, .valuesFrom, .app, .passwordFile, .realmKeyFile, .keychain, .noOCR,
+    .canaries, .canary, .control, .valuesFrom, .app, .systemVolume, .passwordFile, .realmKeyFile, .keychain,
+    .noOCR,
     .ocrLanguage,
     .pictures, .jobs,
   ]

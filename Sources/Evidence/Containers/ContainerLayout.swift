@@ -16,6 +16,7 @@ struct ContainerLayout {
     var bundles: [AppBundle] = []
     let appList = UFADEAppList(survey)
     self.appList = appList
+    let volumeRoots = survey.systemVolumeRoots
     lazy var listed = Self.listedApps(in: tree)
     var named = survey.roots.map { root in
       let bundle = AppBundle(at: root, in: tree)
@@ -27,6 +28,9 @@ struct ContainerLayout {
         container.isNamedOnlyByVendor = true
       }
       container.isInBackup = survey.isPartial(root)
+      if case .looseBundle = root.sign {
+        container.isOnSystemVolume = SystemVolume.holds(tree.path(of: root.node), below: volumeRoots)
+      }
       return (root: root, container: container)
     }
     func rank(_ container: Container) -> (Int, String, Int) {

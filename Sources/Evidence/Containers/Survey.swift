@@ -95,6 +95,29 @@ struct Survey {
       || sequence(first: root.node) { tree[$0].parent }.contains(where: unpackedBackupNodes.contains)
   }
 
+  /// For one of ``deviceNodes``.
+  func isSimulator(_ node: Int) -> Bool {
+    tree[node].name == "data" || tree.name(above: node, by: 1) == "iPhone Simulator"
+  }
+
+  /// The paths of the folders that stand for a phone's `/`, with `.` for the top. A forensic tool may keep the system
+  /// volume in a folder of its own, such as `filesystem1`, and `/private/var` in another.
+  var systemVolumeRoots: [String] {
+    deviceNodes.filter { node in
+      let isInBackup = Self.isDomain(tree[node].name) || unpackedBackupNodes.contains(node)
+      guard !isInBackup, !isSimulator(node) else { return false }
+      if tree.node("private", "var", from: node) ?? tree.node("var", "mobile", from: node) != nil {
+        return true
+      }
+      // A home or a container has a `Library` too, which must be read even if a `System` lies beside it.
+      let holdsData =
+        ["Documents", "tmp", "mobile", "Containers", "Media"].contains { tree[node].children[$0] != nil }
+        || ["Preferences", "Caches"].contains { tree.node("Library", $0, from: node) != nil }
+          && tree.node("usr", from: node) ?? tree.node("System", "Library", "CoreServices", from: node) == nil
+      return tree.node("System", "Library", from: node) != nil && !holdsData
+    }.map { $0 == FolderTree.top ? "." : tree.path(of: $0) }
+  }
+
   /// Whether a name is that of a backup domain, such as `HomeDomain` or `AppDomain-com.example.app`.
   static func isDomain(_ name: String) -> Bool {
     let family = name.prefix { $0 != "-" }

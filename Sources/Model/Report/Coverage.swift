@@ -8,6 +8,8 @@ public struct Coverage: Codable, Sendable, Equatable {
   public package(set) var notInSource: [String] = []
   /// The folders of a container that this kind of source leaves out, such as `tmp`.
   public package(set) var foldersNotInSource: [String] = []
+  /// In a device image, the folders that are the root of its file system. See ``SystemVolume``.
+  @Printable(nil) package var systemVolumeRoots: [String]?
   /// What could not be read. A leak may hide in any of these.
   public package(set) var gaps: [Gap] = []
   /// What was searched only as bytes.

@@ -118,6 +118,8 @@ public struct SearchDescription: Codable, Sendable, Equatable {
   public package(set) var carvers: [String] = []
   /// The `--app` selectors; empty when every app was scanned.
   public package(set) var apps: [String] = []
+  /// True if the read-only system volume of a device image was read too.
+  package var systemVolume: Bool?
   /// The severity that fails the run, or nil for `never`.
   public package(set) var failOn: Severity? = .medium
   /// Whether gaps were allowed to pass.

@@ -73,7 +73,8 @@ struct FixProof {
     let isItem = finding.lies(in: .keychain) && finding.subject == nil
     let places = isItem ? [] : before.files(of: finding)
     let doubt =
-      doubtAboutSearch(for: finding) ?? doubtAboutContainer(of: finding) ?? doubtAboutKeychain(for: finding)
+      doubtAboutSearch(for: finding) ?? doubtAboutSystemVolume(for: finding) ?? doubtAboutContainer(
+        of: finding) ?? doubtAboutKeychain(for: finding)
       ?? places.lazy.compactMap { doubtAboutFile(at: $0, of: finding) }.first
     if let doubt { return Change(finding: finding, status: .unverified, reason: doubt) }
     guard !isItem else {
@@ -145,6 +146,18 @@ struct FixProof {
   private func mayStillBeThere(_ finding: Finding) -> Bool {
     finding.lies(in: .file) || after.report.omittedArtifacts != nil
       || finding.occurrences.contains { after.artifacts[before.place($0.path, in: finding.app)] != nil }
+  }
+
+  /// A report of release 1.2 does not say where the volume lay, so the new report's word counts too.
+  private func doubtAboutSystemVolume(for finding: Finding) -> String? {
+    guard finding.app == nil || finding.outsideContainer == true else { return nil }
+    func holdsIt(_ side: PlaceIndex) -> Bool {
+      let roots = (side.report.coverage.systemVolumeRoots ?? []).map { PlaceTemplate.of($0) }
+      return !roots.isEmpty && SystemVolume.holds(PlaceTemplate.of(finding.path), below: roots)
+    }
+    guard holdsIt(after) else { return holdsIt(before) ? "The new source lacks the system volume." : nil }
+    return options.systemVolume == true
+      ? nil : "The new scan left the system volume out; pass --system-volume."
   }
 
   private func doubtAboutContainer(of finding: Finding) -> String? {

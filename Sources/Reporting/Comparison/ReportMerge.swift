@@ -87,6 +87,7 @@ package enum ReportMerge {
     options.valuesFrom = shards.contains { $0.valuesFrom == nil } ? nil : shards[0].valuesFrom
     options.logout = shards.contains { $0.logout == true } ? true : nil
     options.apps = shards.flatMap(\.apps).uniqued()
+    options.systemVolume = shards.allSatisfy { $0.systemVolume == true } ? true : nil
     options.failOn = shards.compactMap(\.failOn).min()
     options.allowGaps = shards.allSatisfy(\.allowGaps)
     options.reveal = shards.allSatisfy(\.reveal)
@@ -111,6 +112,11 @@ package enum ReportMerge {
     coverage.bytes = shards.map(\.bytes).saturatingSum
     coverage.notInSource = shards.flatMap(\.notInSource).uniqued()
     coverage.foldersNotInSource = shards.flatMap(\.foldersNotInSource).uniqued()
+    if let shard = shards.first(where: { $0.systemVolumeRoots != nil }) {
+      coverage.$systemVolumeRoots = shard.$systemVolumeRoots.map { _ in
+        shards.flatMap { $0.systemVolumeRoots ?? [] }.uniqued()
+      }
+    }
     coverage.gaps = shards.flatMap(\.gaps).uniqued()
     coverage.notRead = NotRead.totals(of: shards.flatMap { $0.notRead ?? [] })
     if case let lists = shards.compactMap(\.ciphertexts), lists.count == shards.count {

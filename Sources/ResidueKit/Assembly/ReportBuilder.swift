@@ -93,6 +93,12 @@ struct ReportBuilder {
       notes.append(
         "The source is one file, and no known store or archive. It was searched as text and bytes.")
     }
+    if plan.filesOnSystemVolume > 0 {
+      notes.append(
+        Note(
+          "iOS's read-only system volume, where no app can write, was left out. Files on it: \(plan.filesOnSystemVolume).",
+          hint: "Pass --system-volume to read it."))
+    }
     if case let known = scan.options.known, !known.sources.isEmpty {
       let scope = known.isLogout ? "Only canaries and the values of" : "The search included the values of"
       notes.append(
@@ -127,6 +133,7 @@ struct ReportBuilder {
     }
     let links = plan.evidence.bareEntries.count {
       !$0.path.hasSuffix("/") && plan.selection.includes($0.container)
+        && !plan.selection.leavesOut($0.path, in: $0.container)
     }
     if links > 0 { notes.append("Links and special files, which are not followed: \(links).") }
     return notes
@@ -174,6 +181,7 @@ struct ReportBuilder {
     options.logout = scan.options.known.isLogout ? true : nil
     options.carvers = stores.map(\.id)
     options.apps = scan.options.apps.map { printer.appID($0).wrappedValue }
+    options.systemVolume = scan.options.readsSystemVolume ? true : nil
     options.failOn = scan.options.failOn
     options.allowGaps = scan.options.allowGaps
     options.reveal = scan.options.reveal
@@ -270,6 +278,9 @@ struct ReportBuilder {
         && !(store.isOutsideContainers && fed.contains(store.id))
     }.map(\.id)
     coverage.foldersNotInSource = plan.evidence.foldersNotInSource
+    if case let roots = plan.evidence.systemVolumeRoots, !roots.isEmpty {
+      coverage.$systemVolumeRoots = Printable(printer.texts(roots))
+    }
     coverage.ciphertexts = CiphertextPlaces.all(in: results, plan: plan, printer: printer, app: app)
     coverage.gaps =
       gaps + scan.options.known.gaps + (scan.canaries.isEmpty ? [] : scan.options.known.gapsOfCaptures)

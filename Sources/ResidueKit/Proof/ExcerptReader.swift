@@ -52,7 +52,8 @@ struct ExcerptReader {
       let standIn =
         isOwn ? own : located.standIns.text(forNeighbour: leaf.value.bytes?.slice(upTo: 1024).string ?? "")
       return FindingProof.Line(
-        name: printer.place(isOwn && scene.way.count > leaf.keyPath.count ? scene.way : leaf.keyPath),
+        name: printer.place(
+          isOwn && scene.way.count > leaf.keyPath.count ? scene.way : printable(leaf.keyPath, beside: scene)),
         text: printer.text(of: value, standIn: standIn),
         isFound: isOwn)
     }
@@ -67,6 +68,16 @@ struct ExcerptReader {
     }
     excerpt.valuesLeftOut = total - chosen.count
     return excerpt
+  }
+
+  /// A scan of a few files does not know the values in all the others, and one of them may be a key here. So the keys
+  /// off the way to the match are printed only if a programmer chose them.
+  private func printable(_ keyPath: [Step], beside scene: Walker.Scene) -> [Step] {
+    guard located.plan.isOfSomeFiles, !located.plan.reveal else { return keyPath }
+    return keyPath.map { step in
+      let isChosen = Lexicon.split(step.text).contains(where: Vocabulary.knows) && !step.text.contains(" ")
+      return step.kind != .key || isChosen || scene.way.contains(step) ? step : Step(.label, step.text)
+    }
   }
 
   private static func value(of leaf: Walker.Leaf) -> ExcerptValue {

@@ -3,17 +3,16 @@ import ResidueReporting
 
 extension Scan {
   /// More are counted.
-  private static let mostExcerpts: Int = 3
+  static let mostExcerpts: Int = 3
 
   /// The records around a finding. Found values are masked unless ``reveal`` is set.
-  package func show(fingerprint: String) throws -> FindingProof {
-    let located = try LocatedFinding(fingerprint, in: self)
+  /// With the `report` that lists the finding, far fewer files are read.
+  package func show(fingerprint: String, listedIn report: Report? = nil) throws -> FindingProof {
+    let located = try LocatedFinding.locate(fingerprint, in: self, listedIn: report)
     let excerpts = located.matches.prefix(Self.mostExcerpts).map {
       ExcerptReader(of: $0.match, in: $0.file, located: located).excerpt()
     }
-    return FindingProof(
-      finding: located.finding, app: located.report.apps.first { $0.id == located.finding.app },
-      excerpts: excerpts)
+    return FindingProof(finding: located.finding, app: located.app, excerpts: excerpts)
   }
 
   /// Every place of `text`, in every form that a canary is found in, and as part of a value.
@@ -25,14 +24,9 @@ extension Scan {
   }
 
   /// Every place of a finding's values. For a column, those are its first few.
-  package func search(valuesOf fingerprint: String) throws -> SearchResult {
-    var scan = self
-    var given: String??
-    scan.password = { [password] in
-      given = try given ?? password()
-      return given ?? nil
-    }
-    let located = try LocatedFinding(fingerprint, in: scan)
+  package func search(valuesOf fingerprint: String, listedIn report: Report? = nil) throws -> SearchResult {
+    let scan = askingForPasswordOnce()
+    let located = try LocatedFinding.locate(fingerprint, in: scan, listedIn: report)
     let values = Set(located.matches.compactMap { String(data: Data($0.match.value), encoding: .utf8) })
       .sorted().map {
         // A position is stored as two numbers, and either one is rare enough.
@@ -45,6 +39,17 @@ extension Scan {
       result.notes.append("Only the first \(canaries.count) of the finding's values were searched for.")
     }
     return result
+  }
+
+  /// A copy for several scans of one backup, which asks for its password only in the first.
+  func askingForPasswordOnce() -> Scan {
+    var scan = self
+    var given: String??
+    scan.password = { [password] in
+      given = try given ?? password()
+      return given ?? nil
+    }
+    return scan
   }
 
   private func search(for values: [Canary], asParts: Bool) throws -> SearchResult {

@@ -8,11 +8,11 @@ struct NameSearch {
   init(_ plan: WorkPlan) {
     detector = plan.detector
     walker = Walker(detector)
-    for folder in plan.evidence.folders where plan.selection.includes(folder.container) {
-      search(folder.path + "/", in: folder.container)
-    }
-    for entry in plan.evidence.bareEntries where plan.selection.includes(entry.container) {
-      search(entry.path, in: entry.container)
+    guard !plan.isOfSomeFiles else { return }
+    let folders = plan.evidence.folders.map { (container: $0.container, path: $0.path + "/") }
+    for (container, path) in folders + plan.evidence.bareEntries
+    where plan.selection.includes(container) && !plan.selection.leavesOut(path, in: container) {
+      search(path, in: container)
     }
   }
 

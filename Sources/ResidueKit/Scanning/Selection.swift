@@ -1,7 +1,7 @@
 import ResidueEssentials
 import ResidueEvidence
 
-/// The part of the evidence that `--app` asks for.
+/// The part of the evidence that `--app` and `--system-volume` ask for.
 struct Selection: Sendable {
   /// The folders of the system's stores whose records name their app.
   private static let storesNamingApps: [Bytes] = [
@@ -34,10 +34,18 @@ struct Selection: Sendable {
   /// Apple's own containers, and of those its groups, where the Files app and the like keep the user's data.
   private let apples: (all: Set<Int>, groups: Set<Int>)
   private let patterns: [String]
+  /// The roots of the system volumes that are left out, and the bundles on them that `--app` does not ask for.
+  private var systemVolume: (roots: [String], bundles: Set<Int>) = ([], [])
 
   /// Each of `selectors` is an id, a glob, or one of `names`, which the configuration gives by container id.
-  init(_ selectors: [String], names: [String: String], in evidence: Evidence) throws(UsageError) {
+  init(_ selectors: [String], names: [String: String], withSystemVolume: Bool, in evidence: Evidence)
+    throws(UsageError)
+  {
     let all = evidence.containers
+    if !withSystemVolume {
+      systemVolume.roots = evidence.systemVolumeRoots
+      systemVolume.bundles = Set(all.indices.filter { selectors.isEmpty && all[$0].isOnSystemVolume })
+    }
     let apps = selectors.flatMap { selector in
       let named = Set(names.filter { $1.lowercased() == selector.lowercased() }.keys.map { $0.lowercased() })
       // One configuration may name the containers of several phones.
@@ -61,7 +69,15 @@ struct Selection: Sendable {
     groupsLeftOut = groups.filter { !namelessIDs.contains($0) }
   }
 
-  func includes(_ container: Int?) -> Bool { containers.map { container.map($0.contains) ?? false } ?? true }
+  func includes(_ container: Int?) -> Bool {
+    guard let container else { return containers == nil }
+    return containers?.contains(container) ?? !systemVolume.bundles.contains(container)
+  }
+
+  /// Whether a place is left out because it lies on the system volume. `path` is relative to `container`.
+  func leavesOut(_ path: String, in container: Int?) -> Bool {
+    container.map(systemVolume.bundles.contains) ?? SystemVolume.holds(path, below: systemVolume.roots)
+  }
 
   /// For an app that a record of the system's names.
   func includes(app: String?) -> Bool {
@@ -86,6 +102,7 @@ struct Selection: Sendable {
 
   /// A gap outside the selected containers counts if the selected apps' data could lie behind it.
   func includes(gapAt path: String, in container: Int?, withCanaries: Bool) -> Bool {
+    guard !leavesOut(path, in: container) else { return false }
     guard !includes(container) else { return true }
     guard !rulesOut(path, in: container) else { return false }
     guard container == nil else { return withCanaries && container.map(apples.groups.contains) == true }

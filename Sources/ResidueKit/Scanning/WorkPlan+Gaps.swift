@@ -39,7 +39,7 @@ extension WorkPlan {
       (container: container(of: $0.file), path: path(of: $0.file), reason: $0.damage.joined(separator: "; "))
     }
     let nameless = evidence.containers.indices.filter {
-      evidence.containers[$0].hasLostItsName && !selection.includes($0)
+      evidence.containers[$0].hasLostItsName && !selection.includes($0) && !selection.leavesOut(".", in: $0)
     }
     .map {
       (

@@ -10,6 +10,14 @@ struct FileID: Codable, Hashable, Comparable, Sendable {
   }
 }
 
+extension Evidence {
+  /// Relative to the file's container.
+  fileprivate func path(of id: FileID) -> String {
+    let folder = folders[id.folder]
+    return folder.path.isEmpty ? folder.files[id.file].name : "\(folder.path)/\(folder.files[id.file].name)"
+  }
+}
+
 /// Everything that workers share: the evidence, what to look for, and the files to start from.
 final class WorkPlan: Sendable {
   typealias Attachment = (file: FileID, companion: Companion)
@@ -30,10 +38,15 @@ final class WorkPlan: Sendable {
   let followers: Set<Int>
   let unitsByContainer: [Int?: [FileID]]
   let fileCount: Int
+  /// How many files would have been read, had they not been on the system volume.
+  let filesOnSystemVolume: Int
+  /// Whether only the files of one finding are read.
+  let isOfSomeFiles: Bool
   private let attached: [FileID: [Attachment]]
 
   init(
-    evidence: Evidence, selection: Selection, detector: Detector, keychain: KeychainAudit, reveal: Bool,
+    evidence: Evidence, selection: Selection, only: FindingFiles?, detector: Detector,
+    keychain: KeychainAudit, reveal: Bool,
     realmKeys: [Bytes], plugIns: Set<String>
   ) {
     self.evidence = evidence
@@ -58,8 +71,13 @@ final class WorkPlan: Sendable {
     var units: [FileID] = []
     var attached: [FileID: [Attachment]] = [:]
     var fileCount: Int = 0
+    var filesOnSystemVolume: Int = 0
     for (index, folder) in evidence.folders.enumerated() {
-      guard
+      guard !selection.leavesOut(folder.path, in: folder.container) else {
+        if selection.containers == nil { filesOnSystemVolume += folder.files.count }
+        continue
+      }
+      guard only?.mayLie(inContainer: folder.container.map { evidence.containers[$0].id }) != false,
         selection.includes(folder.container) || selection.mayNameApps(folder)
           || (!detector.canaries.isEmpty && selection.mayHoldCanaries(folder))
           || (detector.runner.options.isExtracting && Self.isInputStore(folder))
@@ -79,6 +97,14 @@ final class WorkPlan: Sendable {
         }
       }
     }
+    if let only {
+      units.removeAll { unit in
+        !([unit] + (attached[unit] ?? []).map(\.file)).contains { only.includes(evidence.path(of: $0)) }
+      }
+      fileCount = units.reduce(0) { $0 + 1 + (attached[$1]?.count ?? 0) }
+    }
+    isOfSomeFiles = only != nil
+    self.filesOnSystemVolume = filesOnSystemVolume
     let like = LikeFiles(units, in: evidence) { attached[$0] != nil }
     self.units = like.units
     followers = like.followers
@@ -91,10 +117,7 @@ final class WorkPlan: Sendable {
 
   func name(of id: FileID) -> String { evidence.folders[id.folder].files[id.file].name }
 
-  func path(of id: FileID) -> String {
-    let folder = evidence.folders[id.folder].path
-    return folder.isEmpty ? name(of: id) : "\(folder)/\(name(of: id))"
-  }
+  func path(of id: FileID) -> String { evidence.path(of: id) }
 
   func container(of id: FileID) -> Int? { evidence.folders[id.folder].container }
 
