@@ -42,7 +42,6 @@ extension Bytes {
     }
   }
 
-  @inlinable
   package func find(_ needle: Bytes, from offset: Int = 0) -> Int? {
     guard let first = needle.first else { return nil }
     var next = offset
