@@ -50,9 +50,10 @@ struct PictureAndDocumentTests {
 
   @Test func aPageOfTextThatCannotBeRenderedForItsCodesIsAGap() throws {
     let font: Bytes = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"
+    let bars = String(repeating: "9 9 1 9 re f\n", count: 20)
     let wide = pdf(
-      drawing: "BT /F 16 Tf 9 9 Td (Ticket) Tj ET", using: "/Font<</F 5 0 R>>", resources: [font], width: 6000
-    )
+      drawing: bars + "BT /F 16 Tf 9 9 Td (Ticket) Tj ET", using: "/Font<</F 5 0 R>>", resources: [font],
+      width: 6000)
     #expect(try find(in: ["tmp/a.pdf": wide]).coverage.gaps.map(\.path) == ["tmp/a.pdf"])
   }
 
