@@ -24,16 +24,16 @@ struct InventoryEntry: Encodable {
     func isListed(_ finding: Finding) -> Bool {
       !finding.isFalseAlarm && finding.guess != true && finding.canary == nil
     }
-    let known = report.findings.allSatisfy(isListed) ? issues : nil
-    return (known ?? ReportIssue.all(of: report.findings.filter(isListed), in: report)).flatMap { issue in
-      issue.findings.byKind.filter { $0.category != nil || $1[0].severity > .info }.map { kind, alike in
-        let reach = [BackupReach.certain, .likely, .excluded].first(where: alike.map(\.backup).contains)
-        return InventoryEntry(
-          app: issue.app, kind: kind.many, category: kind.category.map { categoryPrefix + $0 },
-          carver: alike[0].carver, path: issue.path, count: alike.valueCount, backup: reach ?? .unknown,
-          protectionClass: alike.compactMap(\.protectionClass).max())
-      }
-    } + media(in: report)
+    return (issues ?? ReportIssue.all(of: report.findings, in: report)).narrowed(to: isListed, in: report)
+      .flatMap { issue in
+        issue.findings.byKind.filter { $0.category != nil || $1[0].severity > .info }.map { kind, alike in
+          let reach = [BackupReach.certain, .likely, .excluded].first(where: alike.map(\.backup).contains)
+          return InventoryEntry(
+            app: issue.app, kind: kind.many, category: kind.category.map { categoryPrefix + $0 },
+            carver: alike[0].carver, path: issue.path, count: alike.valueCount, backup: reach ?? .unknown,
+            protectionClass: alike.compactMap(\.protectionClass).max())
+        }
+      } + media(in: report)
   }
 
   /// What they show may be anything, so they are listed whether or not they have a finding.

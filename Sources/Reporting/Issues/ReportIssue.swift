@@ -53,19 +53,13 @@ struct ReportIssue {
 
   /// The apps' before the system's, then worst first, and within one severity in the report's order of apps.
   static func all(of findings: [Finding], in report: Report) -> [ReportIssue] {
-    let ranks = Dictionary(report.apps.enumerated().map { (Optional($1.id), $0) }, uniquingKeysWith: min)
-    func order(_ issue: ReportIssue) -> (Int, String, String) {
-      (ranks[issue.app] ?? .max, issue.path, issue.findings[0].fingerprint)
-    }
     let keys = StoreKey.all(of: findings)
-    return findings.indices.groups { keys[$0] }.map { ReportIssue($0, among: findings, in: report) }.sorted {
-      guard $0.isTheSystems == $1.isTheSystems else { return $1.isTheSystems }
-      return $0.severity == $1.severity ? order($0) < order($1) : $0.severity > $1.severity
-    }
+    return findings.indices.groups { keys[$0] }.map { ReportIssue($0, among: findings, in: report) }.ordered(
+      in: report)
   }
 
   /// A finding is large, so the members are sorted by their `positions` and copied only once.
-  private init(_ positions: [Int], among all: [Finding], in report: Report) {
+  fileprivate init(_ positions: [Int], among all: [Finding], in report: Report) {
     let open = Self.leadingWithEachKind(positions.filter { all[$0].accepted == nil }, among: all)
     let accepted = Self.leadingWithEachKind(positions.filter { all[$0].accepted != nil }, among: all)
     let members = (open + accepted).map { all[$0] }
@@ -124,6 +118,29 @@ struct ReportIssue {
     let what = (named.contains(where: \.isLive) ? "" : "remnants of ") + phrases.asList
     let sentence = "\(store.text) \(store.isPlural ? "keep" : "keeps") \(what)"
     return DataKind.of(worst) == nil ? "\(worst.heading): \(sentence)" : sentence.withInitialCapital
+  }
+}
+
+extension [ReportIssue] {
+  /// The issues that some of their findings make. One that keeps all its findings is not put together again.
+  func narrowed(to isKept: (Finding) -> Bool, in report: Report) -> [ReportIssue] {
+    compactMap { issue in
+      let kept = issue.findings.indices.filter { isKept(issue.findings[$0]) }
+      guard kept.count < issue.findings.count else { return issue }
+      return kept.isEmpty ? nil : ReportIssue(kept, among: issue.findings, in: report)
+    }.ordered(in: report)
+  }
+
+  fileprivate func ordered(in report: Report) -> [ReportIssue] {
+    let ranks = Dictionary(
+      report.apps.enumerated().map { (Optional($1.id), $0) }, uniquingKeysWith: Swift.min)
+    func order(_ issue: ReportIssue) -> (Int, String, String) {
+      (ranks[issue.app] ?? .max, issue.path, issue.findings[0].fingerprint)
+    }
+    return sorted {
+      guard $0.isTheSystems == $1.isTheSystems else { return $1.isTheSystems }
+      return $0.severity == $1.severity ? order($0) < order($1) : $0.severity > $1.severity
+    }
   }
 }
 
