@@ -49,9 +49,9 @@ final class Matchers {
   /// The text as it stands. `candidates` are the shape search's for it.
   func matches(
     inText text: Bytes, _ traits: TextTraits, candidates: [Int], allowingShortCanaries: Bool,
-    _ context: Context
+    withRules: Bool, _ context: Context
   ) -> [Match] {
-    var found = names.matches(text, context)
+    var found = withRules ? names.matches(text, context) : []
     found.add(
       canaries.matches(
         inText: text, hasDigits: traits.contains(.digit), allowingShort: allowingShortCanaries, context))
@@ -61,6 +61,7 @@ final class Matchers {
     if traits.contains([.equals, .escape]) {
       found.add(canaries.salts.matches(inQueriesOf: text, of: canaries, context))
     }
+    guard withRules else { return found }
     if !candidates.isEmpty { found.add(shapes.matches(in: text, candidates: candidates, context)) }
     found.add(wallets.matches(in: text, context))
     if !traits.isDisjoint(with: [.equals, .colon, .nonASCII]) {

@@ -13,20 +13,19 @@ extension Walker {
     /// Called with each match and each sample of a column, while the walk still stands there.
     case scenes((Scene) -> Void)
 
-    package var wantsColumns: Bool { if case .scenes = self { true } else { false } }
+    /// The least that the walk has to look for, so that this sees all that it is meant to.
+    package var focus: Focus {
+      switch self {
+      case .leaves, .leavesAndStoredForms: .nothing
+      case .values: .rules
+      case .scenes: .columns
+      }
+    }
   }
 
   package var observer: Observer? {
     get { position.observer }
     set { position.observer = newValue }
-  }
-
-  /// False while the walk only lists values.
-  var wantsMatches: Bool {
-    switch position.observer {
-    case .leaves, .leavesAndStoredForms: false
-    default: true
-    }
   }
 
   package struct Leaf {

@@ -12,10 +12,11 @@ extension Walker {
       let candidates = matchers.shapes.search.candidates(
         in: text, words: context.survey.mayHaveTrigger(in: text), numbers: traits.contains(.digit))
       let plain =
-        !wantsMatches
+        focus == .nothing
         ? []
         : matchers.matches(
-          inText: text, traits, candidates: candidates, allowingShortCanaries: allowingShortCanaries, context)
+          inText: text, traits, candidates: candidates, allowingShortCanaries: allowingShortCanaries,
+          withRules: focus >= .rules || context.isKey, context)
       if traits.contains(.digit), text.count >= 13 { profiler.add(positionsIn: text, context) }
       let dumped = candidates.isEmpty ? [] : walk(patternsIn: text, candidates: candidates, context)
       let decoded = reconciler.added(by: walk(passagesOf: text, traits, context), to: dumped)

@@ -162,7 +162,8 @@ extension Walker {
 
   func search(key: Bytes, _ context: Context) -> [Match] {
     let inner = Context(
-      SearchMode(isGuess: true, isRemnant: context.isRemnant, showsLines: false, isCounted: false),
+      SearchMode(
+        isGuess: true, isRemnant: context.isRemnant, showsLines: false, isCounted: false, isKey: true),
       depth: context.depth)
     return position.searching(name: key, .key(isFragment: context.isFragment)) {
       walk(key, isText: true, inner)

@@ -28,6 +28,18 @@ package final class Walker {
     case nothing
   }
 
+  /// What the walk looks for. Each includes those before it.
+  package enum Focus: Comparable {
+    /// Nothing, since an ``Observer`` only lists the values.
+    case nothing
+    /// Canaries and other known values.
+    case knownValues
+    /// What the rules take.
+    case rules
+    /// The columns that the judge takes, which are a third of a walk's work.
+    case columns
+  }
+
   /// A file up to this size may be one value, which its name then names: `access_token.txt`.
   private static let largestNamedFile: Int = 4096
 
@@ -90,16 +102,15 @@ package final class Walker {
     locator.begin()
     position.begin(path: path, queue: queue)
     marks.begin(marks: [], app: nil)
-    profiler.isActive = true
+    focus = .columns
   }
 
-  /// Whether the rows that come next are profiled for the judge. That is a third of a walk's work.
-  package var judgesColumns: Bool {
-    get { profiler.isActive }
-    set {
-      // A value that held nothing without the judge may hold a table for it.
-      if newValue, !profiler.isActive { cleanValues.removeAll() }
-      profiler.isActive = newValue
+  /// It may change from one record to the next.
+  package var focus: Focus = .columns {
+    didSet {
+      // A value that held nothing for a narrower search may hold something now.
+      if focus > oldValue { cleanValues.removeAll() }
+      profiler.isActive = focus == .columns
     }
   }
 

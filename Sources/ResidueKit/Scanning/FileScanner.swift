@@ -6,9 +6,6 @@ final class FileScanner {
   /// How much of the usual work to attempt. Each crash on a file takes a step down.
   enum Caution: Int, Codable { case none, rawOnly, canariesOnly }
 
-  /// Which of a file's records have their columns judged.
-  private enum JudgedRecords { case all, ofSelectedApps, none }
-
   /// One file in progress.
   private struct Work {
     var result: FileResult
@@ -27,7 +24,8 @@ final class FileScanner {
     /// The file as it is stored, for its hash.
     var stored: (any ByteSource)?
     var isInBundle: Bool = false
-    var judged: JudgedRecords = .all
+    /// What is looked for outside the records of the selected apps.
+    var focus: Walker.Focus = .columns
   }
 
   /// Files up to this size are read once, for the carver, the raw pass and the hash.
@@ -63,7 +61,7 @@ final class FileScanner {
   /// With `hasLikes`, its result may wait for ``judgeLikeFiles(into:)``.
   func scan(
     _ id: FileID, caution: Caution = .none, decrypted: (any ByteSource)? = nil, pictures: Int = 0,
-    withStrays: Bool = true, hasLikes: Bool = false, judgingAll: Bool = false, into batch: inout BatchResult
+    withStrays: Bool = true, hasLikes: Bool = false, inFull: Bool = false, into batch: inout BatchResult
   ) {
     var work = Work(result: FileResult(file: id), caution: caution, matches: FileObservations(plan.detector))
     let stored = open(id, for: &work.result)
@@ -74,8 +72,10 @@ final class FileScanner {
     if !isJoined { judgeLikeFiles(into: &batch) }
     begin(id, size: size, pictures: plan.runner.options.pictureReading == .all ? .max : pictures)
     work.isInBundle = walker.ledger.isInBundle
-    work.judged = judgingAll || isJoined ? .all : judgedRecords(of: work)
-    walker.judgesColumns = work.judged == .all
+    work.focus =
+      inFull || isJoined
+      ? .columns : walker.observer?.focus ?? plan.focus(on: id, isInBundle: work.isInBundle)
+    walker.focus = work.focus
     if isJoined { walker.beginLikeFile() }
     if let source = decrypted ?? stored, source.size > 0 {
       let wanted = read(source, &work)
@@ -86,11 +86,11 @@ final class FileScanner {
         strays += plan.attachments(of: companion.file).map(\.file)
       }
     }
-    guard !needsSkippedColumns(work) else {
+    guard !needsFullReading(work) else {
       _ = walker.takeJudgement()
       return scan(
         id, caution: caution, decrypted: decrypted, pictures: pictures, withStrays: withStrays,
-        judgingAll: true,
+        inFull: true,
         into: &batch)
     }
     batch.files += work.result.files
@@ -109,19 +109,12 @@ final class FileScanner {
     for stray in strays where withStrays { scan(stray, caution: caution, into: &batch) }
   }
 
-  /// A column is no finding in an app's bundle, nor in a record of the system's that `--app` leaves out.
-  private func judgedRecords(of work: Work) -> JudgedRecords {
-    if let observer = walker.observer { return observer.wantsColumns ? .all : .none }
-    if work.isInBundle { return .none }
-    let isSelected = plan.selection.includes(plan.container(of: work.result.file))
-    return isSelected || plan.detector.freshHashes != nil ? .all : .ofSelectedApps
-  }
-
-  /// Such columns still matter beside a match. They tell whether a bundle's e-mail address is a business's, and which
-  /// names have to be masked in the place of a canary.
-  private func needsSkippedColumns(_ work: Work) -> Bool {
-    walker.hasSkippedRows && walker.observer == nil
-      && (work.isInBundle ? work.matches.hasContact : work.matches.hasKnownValue)
+  /// What a narrow focus leaves out still matters beside a match. It tells whether a bundle's e-mail address is a
+  /// business's, and which names have to be masked in the place of a canary.
+  private func needsFullReading(_ work: Work) -> Bool {
+    guard walker.observer == nil else { return false }
+    return work.focus == .knownValues && work.matches.hasKnownValue
+      || work.focus == .rules && walker.hasSkippedRows && work.matches.hasContact
   }
 
   func judgeLikeFiles(into batch: inout BatchResult) {
@@ -237,11 +230,14 @@ final class FileScanner {
       walker.extendBudget(forSize: $0)
     }
     var matches = work.matches
+    // The system's stores hold the selected apps' records among those of others.
+    let hasOtherApps = work.focus == .knownValues
+    func focus(onRecordOf app: String?) {
+      walker.focus = plan.selection.includes(app: app) ? .columns : .knownValues
+    }
     weak var ownSink: RecordSink?
-    let sink = RecordSink { [walker, plan, contents = work.contents, judged = work.judged] record in
-      if judged == .ofSelectedApps {
-        walker.judgesColumns = plan.selection.includes(app: record.owner ?? ownSink?.owner)
-      }
+    let sink = RecordSink { [walker, contents = work.contents] record in
+      if hasOtherApps { focus(onRecordOf: record.owner ?? ownSink?.owner) }
       matches.add(walker.matches(in: record))
       contents?.add(record)
     }
@@ -250,6 +246,7 @@ final class FileScanner {
     plan.runner.run(
       entry, on: source, at: plan.path(of: work.result.file), among: neighbours, ledger: walker.ledger,
       into: sink)
+    if hasOtherApps { focus(onRecordOf: sink.owner) }
     walker.setPicturesAside(readBy: entry)
     matches.add(walker.matches(for: sink.facts))
     work.matches = matches

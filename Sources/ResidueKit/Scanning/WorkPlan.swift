@@ -132,6 +132,13 @@ final class WorkPlan: Sendable {
       && !(runner.options.isExtracting && Self.isInputStore(evidence.folders[id.folder]))
   }
 
+  /// The least that has to be looked for in a file. A bundle holds none of the user's data, and outside the selected
+  /// apps only a known value is a finding.
+  func focus(on id: FileID, isInBundle: Bool) -> Walker.Focus {
+    guard selection.includes(container(of: id)) || detector.freshHashes != nil else { return .knownValues }
+    return isInBundle ? .rules : .columns
+  }
+
   /// The device's keyboard and pasteboard hold what was typed into any app, so `extract` shows them with each.
   private static func isInputStore(_ folder: EvidenceFolder) -> Bool {
     folder.container == nil && Selection.isInputStore(folder.path)
