@@ -106,16 +106,20 @@ struct Survey {
     deviceNodes.filter { node in
       let isInBackup = Self.isDomain(tree[node].name) || unpackedBackupNodes.contains(node)
       guard !isInBackup, !isSimulator(node) else { return false }
-      if tree.node("private", "var", from: node) ?? tree.node("var", "mobile", from: node) != nil {
-        return true
-      }
-      // A home or a container has a `Library` too, which must be read even if a `System` lies beside it.
-      let holdsData =
-        ["Documents", "tmp", "mobile", "Containers", "Media"].contains { tree[node].children[$0] != nil }
-        || ["Preferences", "Caches"].contains { tree.node("Library", $0, from: node) != nil }
-          && tree.node("usr", from: node) ?? tree.node("System", "Library", "CoreServices", from: node) == nil
-      return tree.node("System", "Library", from: node) != nil && !holdsData
+      return holdsSystemVolume(node)
     }.map { $0 == FolderTree.top ? "." : tree.path(of: $0) }
+  }
+
+  /// A home or a container has a `Library` too, which must be read even if a `System` or a `var` lies beside it.
+  private func holdsSystemVolume(_ node: Int) -> Bool {
+    func has(_ path: String...) -> Bool {
+      path.reduce(node as Int?) { folder, name in folder.flatMap { tree[$0].children[name] } } != nil
+    }
+    guard has("System", "Library"), !has("Documents") else { return false }
+    if has("private", "var") || has("var", "mobile") { return true }
+    if ["tmp", "mobile", "Containers", "Media"].contains(where: { has($0) }) { return false }
+    let hasUsersLibrary = has("Library", "Preferences") || has("Library", "Caches")
+    return !hasUsersLibrary || has("usr") || has("System", "Library", "CoreServices")
   }
 
   /// Whether a name is that of a backup domain, such as `HomeDomain` or `AppDomain-com.example.app`.

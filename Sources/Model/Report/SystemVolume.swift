@@ -1,8 +1,8 @@
 /// The read-only part of a phone's file system, which holds iOS itself. No app can write to it.
 package enum SystemVolume {
-  /// Its folders, which lie at the root of the file system.
+  /// Its folders at the root of the file system. It also holds the bundles in `Applications`.
   private static let folders: Set<Bytes> = Set(
-    Lexicon.list("System usr bin sbin Library Applications Developer"))
+    Lexicon.list("System usr bin sbin Library Developer"))
 
   /// Whether `path` lies on the volume. `roots` are the folders that stand for `/`, where `.` is the source's top.
   ///
@@ -12,7 +12,12 @@ package enum SystemVolume {
       Bytes.borrowing(path) { path in
         let lead = root == "." ? Bytes() : Bytes(utf8: root + "/")
         guard path.hasPrefix(lead), case let rest = path.slice(from: lead.count) else { return false }
-        return folders.contains(rest.slice(upTo: rest.find("/") ?? rest.count))
+        let slash = rest.find("/") ?? rest.count
+        let (folder, below) = (rest.slice(upTo: slash), rest.slice(from: slash + 1))
+        let child = below.slice(upTo: below.find("/") ?? below.count)
+        // A tool may put an app's data in `Applications/com.example.bank`, and other volumes are mounted in `Volumes`.
+        return folder == "Applications"
+          ? child.hasSuffix(".app") : folders.contains(folder) && child != "Volumes"
       }
     }
   }

@@ -19,9 +19,10 @@ import Testing
 
   @Test(arguments: [("", "private/var/"), ("Dump/", "Dump/var/"), ("filesystem1/", "filesystem2/")])
   func itIsLeftOutUnlessAskedFor(root: String, data: String) throws {
-    let volume = ["System/Library", "usr", "bin", "sbin", "Library", "Applications", "Developer"].map {
-      "\(root)\($0)/a.json"
-    }
+    let volume = ["System/Library", "usr", "bin", "sbin", "Library", "Applications/Setup.app", "Developer"]
+      .map {
+        "\(root)\($0)/a.json"
+      }
     let written = ["\(data)mobile/Library/b.json", "\(data)Library/c.json", "\(root)cores/d.json"]
     let report = try scan(volume + written)
     #expect(leaks(in: report) == Set(written))
@@ -37,7 +38,11 @@ import Testing
     ["mobile/Library/a.json", "Library/b.json", "System/Library/c.json"],
     ["\(uuid)/data/Library/a.json", "\(uuid)/data/System/Library/b.json", "\(uuid)/data/private/var/c"],
     ["HomeDomain/Library/a.json", "HomeDomain/System/Library/b.json"],
-    ["private/var/a", "Applications/\(uuid)/Library/a.json"],
+    ["private/var/a", "System/Library/b", "Applications/\(uuid)/Library/a.json"],
+    ["private/var/a", "System/Library/b", "Applications/com.example.bank/Library/a.json"],
+    ["private/var/a", "System/Library/b", "System/Volumes/Data/a.json"],
+    ["Library/Preferences/a.json", "private/var/tmp/b"],
+    ["Library/Preferences/a.json", "Documents/b", "var/mobile/c", "System/Library/d"],
   ])
   func nothingIsLeftOutOfAContainerASimulatorOrABackup(paths: [String]) throws {
     #expect(leaks(in: try scan(paths)).count == paths.count { $0.hasSuffix(".json") })
@@ -45,7 +50,7 @@ import Testing
 
   @Test func aBundleOnItIsReadWhenItsAppIsAskedFor() throws {
     let scratch = try Scratch()
-    try scratch.write("private/var/mobile/Library/a", "plain")
+    for path in ["private/var/mobile/Library/a", "System/Library/b"] { try scratch.write(path, "plain") }
     try scratch.write(
       "Applications/Tweak.app/Info.plist", binaryPlist(["CFBundleIdentifier": "com.example.tweak"]))
     try scratch.write("Applications/Tweak.app/a.json", Self.leak)

@@ -23,8 +23,6 @@ struct OtherTextEncoding: Wrapping {
 }
 
 struct UTF16Text: Wrapping {
-  private static let sampleSize: Int = 1024
-
   let recognitions: [Recognition] = [.guess]
 
   /// Running text can be searched in pieces, but the readers of documents take only UTF-8.
@@ -36,18 +34,9 @@ struct UTF16Text: Wrapping {
   }
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
-    guard let head = TextEncoding.utf8(ifUTF16: input.bytes.slice(upTo: Self.sampleSize)),
-      !Self.isTableOfNumbers(head),
-      let text = input.bytes.count <= Self.sampleSize ? head : TextEncoding.utf8(ifUTF16: input.bytes)
-    else { return nil }
+    guard let text = TextEncoding.utf8(ifUTF16: input.bytes) else { return nil }
     visit(Layer(.utf16, .value(.text(text)), cost: input.bytes.count))
     return TextTraits(of: text).contains(.control) ? .inPart : .whole
-  }
-
-  /// Small numbers of 16 bits read as UTF-16 too, with control characters all through. The search of binary data
-  /// finds any real text among them.
-  private static func isTableOfNumbers(_ text: Bytes) -> Bool {
-    text.count >= 256 && text.count { $0 != 0 && $0 < 0x20 && !$0.isSpace } * 8 > text.count
   }
 }
 
