@@ -147,6 +147,12 @@ import Testing
     #expect(try inspect(bytes, for: typed).hits.count == 1)
   }
 
+  @Test func aUTF16LogThatStartsWithControlCharactersIsStillText() throws {
+    let log = String(repeating: "\u{1B}[1mok\u{1B}[0m\n", count: 80) + "пароль: Xk29fjqPz7w\n"
+    let bytes = Bytes(log.utf16.flatMap { [UInt8($0 & 255), UInt8($0 >> 8)] })
+    #expect(try scan(["Documents/a.log": bytes]).findings.map(\.severity) == [.high])
+  }
+
   @Test func aNumberIsNotReadAcrossADateAndItsHour() throws {
     #expect(try inspect("2026-05-08 17:19:55", for: "26050817").hits.isEmpty)
   }
