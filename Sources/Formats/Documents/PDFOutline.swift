@@ -11,12 +11,14 @@ package struct PDFOutline {
   ]
 
   private static let fewestBars: Int = 20
+  /// A picture that is painted as a pattern or a mask belongs to no page's list of images.
+  private static let indirectPaints: [Bytes] = ["/PatternType", "/Luminosity"]
 
   package private(set) var damage: FormatError?
   /// Whether it has text that ``PDFText`` cannot read.
   package private(set) var hidesText: Bool
   package let hasImages: Bool
-  /// Whether a stream draws as many shapes as a barcode has, or could not be seen into.
+  /// Whether a stream draws as many shapes as a barcode has or a picture that no page lists, or could not be seen into.
   package private(set) var mayDrawCode: Bool = false
   /// What its streams draw that are not compressed.
   package private(set) var plainText: [Bytes] = []
@@ -24,6 +26,7 @@ package struct PDFOutline {
   package init(_ pdf: Bytes) {
     hidesText = Self.obstacles.contains { pdf.find($0) != nil }
     hasImages = pdf.find("/Image") != nil
+    mayDrawCode = hasImages && Self.indirectPaints.contains { pdf.find($0) != nil }
     let isEncrypted = pdf.find("/Encrypt") != nil
     let end = pdf.lastIndex { $0 != 0 } ?? 0
     if pdf.slice(from: end - 1024).find("%%EOF") == nil { damage = .truncated("PDF", offset: pdf.count) }
@@ -56,7 +59,9 @@ package struct PDFOutline {
   /// Counts the operators for rectangles, lines, curves and placed objects. One inline picture is enough.
   private static func drawsManyShapes(_ stream: Bytes) -> Bool {
     var (shapes, start) = (0, 0)
-    for end in 0...stream.count where end == stream.count || stream[end].isSpace {
+    // A name ends an operator as a space does, as in `BI/W 164`.
+    for end in 0...stream.count
+    where end == stream.count || stream[end].isSpace || stream[end].is("/") {
       defer { start = end + 1 }
       guard end - start <= 2, case let word = stream.slice(start..<end) else { continue }
       if word == "re" || word == "l" || word == "c" || word == "Do" { shapes += 1 }

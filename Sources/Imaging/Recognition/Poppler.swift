@@ -25,9 +25,12 @@ package struct Poppler {
     package let mayDrawBars: Bool
   }
 
+  /// Words in the names of barcode fonts. `pdf` is for PDF417, and `of` for "3 of 9". A wrong guess only costs time.
   private static let barcodeFonts: Tag = """
     ~barcode ~automation ~interleaved ~datamatrix ~aztec ~codabar code bar ean upc itf qr pdf of
     """
+  /// As in Code 39 and Code 128.
+  private static let barcodeNumbers: [String] = ["39", "128"]
   private static let timeout: Duration = .seconds(60)
   /// At 300 dpi, an A2 sheet.
   private static let longestSide: Int = 7100
@@ -93,7 +96,7 @@ package struct Poppler {
       return Font(
         isUnmapped: !isMapped && hasOwnNumbers,
         mayDrawBars: Lexicon.split(name).has(Self.barcodeFonts)
-          || ["39", "128"].contains(where: name.contains))
+          || Self.barcodeNumbers.contains(where: name.contains))
     }
   }
 

@@ -44,6 +44,8 @@ struct FailingReaderTests {
     #expect(try !isRendered(Self.page()))
     #expect(try !isRendered(Self.page(drawing: "20 140 200 1 re f")))
     #expect(try isRendered(Self.page(drawing: String(repeating: "9 9 m\n9. 20.\nl S\n", count: 20))))
+    #expect(try isRendered(Self.page(drawing: "q BI/W 1/H 1/BPC 8/CS/G ID a EI Q")))
+    #expect(try isRendered(Self.page(drawing: "% /PatternType 1 /Subtype/Image")))
     #expect(try isRendered(Self.page(font: "LibreBarcode39-Regular")))
   }
 
