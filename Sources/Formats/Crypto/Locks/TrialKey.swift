@@ -47,6 +47,7 @@ package final class TrialKey {
   package func load(_ key: Bytes) { (bytes, generation) = (key, generation + 1) }
 
   /// A lock calls this when a key has passed its quick test, so that all `size` bytes have to be decrypted.
+  /// Setting up a cipher takes about 1,500 nanoseconds, and each byte about one more.
   func willDecrypt(_ size: Int) { costOfDecrypting += 1500 + size }
 
   /// The nanoseconds that such trials have cost since the last call, on top of their ``CipherLock/cost``.

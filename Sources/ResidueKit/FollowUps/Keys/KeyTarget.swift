@@ -39,7 +39,7 @@ final class KeyTarget {
   /// Equal for the rows of a column and for a folder's like files, which have one key.
   let group: String
   /// Equal for values of one size under one name in a folder's files, however those are named.
-  let kind: String
+  let sizeClass: String
   let standing: Standing
   /// Empty until the search has found room for it.
   var locks: [any CipherLock] = []
@@ -51,7 +51,7 @@ final class KeyTarget {
     self.file = file.file
     ciphertext = nil
     group = "\(file.file)"
-    kind = group
+    sizeClass = group
     standing = file.carver != nil || !plan.attachments(of: file.file).isEmpty ? .signed : .possible
   }
 
@@ -60,7 +60,7 @@ final class KeyTarget {
     self.ciphertext = ciphertext
     group = pathTemplate + ciphertext.column
     let folder = pathTemplate[..<(pathTemplate.lastIndex(of: "/") ?? pathTemplate.startIndex)]
-    kind = "\(folder)/\(ciphertext.column) \(ciphertext.size)"
+    sizeClass = "\(folder)/\(ciphertext.column) \(ciphertext.size)"
     let isLikely =
       ciphertext.sign == .name || !isInCache && (ciphertext.names.isEmpty || !ciphertext.mayBeDigest)
     standing = ciphertext.sign == .signature ? .signed : isLikely ? .likely : .possible

@@ -13,6 +13,8 @@ final class KeyTrials {
   private static let leastNanosecondsForSource: Int = 2_000_000_000
   /// For this long, a source's unlikely keys are tried on more than the probes.
   private static let wideNanoseconds: Int = 250_000_000
+  /// For this long, a source's likely keys are tried on the surplus, and for as long again its unlikely ones.
+  private static let surplusNanoseconds: Int = 150_000_000
   private static let slowCost: Int = 1_000_000
   private static let mostThoroughTrials: (ofDigests: Int, ofOthers: Int) = (500, 5_000)
   /// With each trial held to these bits and those of its number, all of a search's chances add up to less than 2⁻²⁰.
@@ -23,12 +25,15 @@ final class KeyTrials {
   /// Whether time ran out, which affects every target.
   private(set) var wasCutShort: Bool = false
   private let spareBits: Double
-  /// The quick locks that are still shut, by the kind of key. The wide ones are all but those of unnamed ids, and the
-  /// probes are one for each of the first groups.
-  private var quick: [(all: [Pair], wide: [Pair], probes: [Pair])] = []
+  /// The quick locks that are still shut, by the kind of key. The sample has the first values of each group and size,
+  /// and the surplus has the others. The wide ones are the sample without unnamed ids, and the probes are one for each
+  /// of the first groups.
+  private var quick: [(sample: [Pair], surplus: [Pair], wide: [Pair], probes: [Pair])] = []
   /// The targets that an unlikely key misses once it is tried only on the probes.
   private var unprobed: [KeyTarget] = []
   private var (spent, spentWidely, count): (Int, Int, Int) = (0, 0, 0)
+  /// By whether the keys were likely.
+  private var spentOnSurplus: [Bool: Int] = [:]
   private var deadline: Int = KeyTrials.mostNanoseconds
   /// Unnamed digests have their own share of the thorough trials, so that they cannot use up that of the others.
   private var thoroughLeft: (ofDigests: Int, ofOthers: Int) = KeyTrials.mostThoroughTrials
@@ -48,25 +53,25 @@ final class KeyTrials {
     targets.contains { !$0.isSettled && $0.locks.contains { $0.cost >= Self.slowCost } }
   }
 
-  func wants(_ kind: KeyKind) -> Bool { !quick[kind.position].all.isEmpty }
+  func wants(_ kind: KeyKind) -> Bool { !quick[kind.position].sample.isEmpty }
 
   /// Each of up to four sources of keys has its own share of the bound.
   func beginSource() {
     count = 0
-    spentWidely = 0
+    (spentWidely, spentOnSurplus) = (0, [:])
     deadline = max(deadline, spent + Self.leastNanosecondsForSource)
   }
 
   /// Leaves this source's unlikely keys to the probes from the start. That counts as a limit only for a likely
   /// ciphertext whose group has no probe.
   func narrowToProbes() {
-    spentWidely = Self.wideNanoseconds
+    (spentWidely, spentOnSurplus[false]) = (Self.wideNanoseconds, Self.surplusNanoseconds)
     let probed = Set(quick.flatMap(\.probes).map(\.target.group))
     unprobed.removeAll { $0.standing == .possible || probed.contains($0.group) }
   }
 
-  /// A likely key is tried on every target, and so are the first unlikely ones of each source. Later ones are tried on
-  /// the probes, and on the rest only once they have opened one.
+  /// The first keys of each source are tried widely. Later ones are tried on the sample if they are likely, and otherwise
+  /// on the probes. A key that opens any target is tried on all the others.
   func attempt(
     _ bytes: Bytes, as kind: KeyKind, madeFrom secret: Bytes, isLikely: Bool, origin: () -> KeyTarget.Origin
   ) {
@@ -76,11 +81,16 @@ final class KeyTrials {
     let isWide = isLikely || spentWidely < Self.wideNanoseconds
     while !isWide, let target = unprobed.popLast() { target.limits.insert(.keys) }
     let locks = quick[kind.position]
-    let pairs = isLikely ? locks.all : isWide ? locks.wide : locks.probes
+    let pairs = isLikely ? locks.sample : isWide ? locks.wide : locks.probes
     guard !pairs.isEmpty else { return }
     let before = spent
     attempt(bytes, on: pairs, isThorough: isLikely && kind == .aes, madeFrom: secret, origin: origin)
     if !isLikely { spentWidely += spent - before }
+    let surplus = quick[kind.position].surplus
+    guard !surplus.isEmpty, spentOnSurplus[isLikely, default: 0] < Self.surplusNanoseconds else { return }
+    let beforeSurplus = spent
+    attempt(bytes, on: surplus, isThorough: false, madeFrom: secret, origin: origin)
+    spentOnSurplus[isLikely, default: 0] += spent - beforeSurplus
   }
 
   /// The slow derivations, for passphrases in the order of their likelihood.
@@ -160,31 +170,41 @@ final class KeyTrials {
 
   private func sortLocks() {
     // Each token in a folder's files looks like a ciphertext and like a key, so a few stand for the rest.
-    var counts: (ofGroups: [String: Int], ofKinds: [String: Int]) = ([:], [:])
-    let shut = targets.filter { !$0.isSettled }.filter { target in
+    var counts: (ofGroups: [String: Int], ofSizes: [String: Int]) = ([:], [:])
+    var surplus: [KeyTarget] = []
+    let sample = targets.filter { !$0.isSettled }.filter { target in
       guard target.value != nil, target.standing != .signed else { return true }
       counts.ofGroups[target.group, default: 0] += 1
-      counts.ofKinds[target.kind, default: 0] += 1
-      let rank = max(counts.ofGroups[target.group, default: 0], counts.ofKinds[target.kind, default: 0])
-      if rank <= Self.mostValuesOfGroup { return true }
-      target.leaveToItsGroup()
+      counts.ofSizes[target.sizeClass, default: 0] += 1
+      if counts.ofGroups[target.group, default: 0] > Self.mostValuesOfGroup {
+        target.leaveToItsGroup()
+      } else if counts.ofSizes[target.sizeClass, default: 0] > Self.mostValuesOfGroup {
+        // No value of its own group stands for it, so even a digest is worth the note.
+        target.limits.insert(.values)
+      } else {
+        return true
+      }
+      surplus.append(target)
       return false
     }
     var (groups, probes): (Set<String>, [KeyTarget]) = ([], [])
     unprobed = []
-    for target in shut where target.locks.contains(where: { $0.takes != .realm && $0.cost < Self.slowCost }) {
+    for target in sample where target.locks.contains(where: { $0.takes != .realm && $0.cost < Self.slowCost })
+    {
       if target.standing != .possible, probes.count < Self.mostProbes, groups.insert(target.group).inserted {
         probes.append(target)
       } else {
         unprobed.append(target)
       }
     }
-    let wide = shut.filter { $0.standing != .possible || $0.ciphertext?.hasSizeOfID != true }
+    let wide = sample.filter { $0.standing != .possible || $0.ciphertext?.hasSizeOfID != true }
     quick = KeyKind.allCases.map { kind in
       func pairs(of targets: some Sequence<KeyTarget>) -> [Pair] {
         targets.flatMap(Self.pairs).filter { $0.lock.takes == kind && $0.cost < Self.slowCost }
       }
-      return (pairs(of: shut), pairs(of: wide), pairs(of: kind == .realm ? shut : probes))
+      return (
+        pairs(of: sample), pairs(of: surplus), pairs(of: wide), pairs(of: kind == .realm ? sample : probes)
+      )
     }
   }
 }

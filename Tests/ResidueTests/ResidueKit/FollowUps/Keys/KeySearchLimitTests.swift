@@ -60,6 +60,20 @@ import Testing
     #expect(limits(in: found).contains { $0.contains("not every value") })
   }
 
+  /// The files are named alike or apart, and the values before the ciphertext have its size or another.
+  @Test(arguments: [true, false], [40, box.count])
+  func aKeyInThePreferencesIsTriedOnEveryFileOfAFolder(areAlike: Bool, size: Int) throws {
+    var files: [String: Bytes] = [:]
+    for (number, value) in (noise(Array(repeating: size, count: 60)) + [Self.box]).enumerated() {
+      let word =
+        String(repeating: "a", count: 9 - number / 10) + String(repeating: "z", count: number % 10 + 1)
+      files["Documents/\(areAlike ? "item\(1000 + number)" : word).plist"] = try binaryPlist([
+        "data": Data(value)
+      ])
+    }
+    #expect(isOpened(try report(on: files)))
+  }
+
   @Test(arguments: ["encrypted", "payload", "data"]) func aColumnsNameDoesNotMatter(name: String) throws {
     #expect(isOpened(try report(on: database([(name, [Self.box])]))))
     var shipped = try database([(name, [Self.box])])
