@@ -32,7 +32,6 @@ package struct SearchResult {
     self.report = report
     var scope = report
     scope.options.canaries = []
-    scope.printedNotes = Printable(joining: [])
     notes = scope.caveats.map(\.text)
   }
 

@@ -70,13 +70,15 @@ struct ExcerptReader {
     return excerpt
   }
 
-  /// A scan of a few files does not know the values in all the others, and one of them may be a key here. So the keys
-  /// off the way to the match are printed only if a programmer chose them.
+  /// A scan of a few files does not know the values in all the others, and one of them may be a key here. So a key off
+  /// the way to the match is printed only if the stored report prints it, or if it is a column of a table.
   private func printable(_ keyPath: [Step], beside scene: Walker.Scene) -> [Step] {
-    guard located.plan.isOfSomeFiles, !located.plan.reveal else { return keyPath }
-    return keyPath.map { step in
-      let isChosen = Lexicon.split(step.text).contains(where: Vocabulary.knows) && !step.text.contains(" ")
-      return step.kind != .key || isChosen || scene.way.contains(step) ? step : Step(.label, step.text)
+    guard let safeNames = located.safeNames, !located.plan.reveal else { return keyPath }
+    let isRow = match.label.contains { $0.kind == .table }
+    return keyPath.enumerated().map { depth, step in
+      let isSafe =
+        !step.isName || isRow && depth == 0 || safeNames.contains(step.text) || scene.way.contains(step)
+      return isSafe ? step : .part(PlaceTemplate.mask)
     }
   }
 

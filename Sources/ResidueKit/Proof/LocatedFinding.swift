@@ -8,18 +8,23 @@ struct LocatedFinding {
   let printer: Printer
   let standIns: StandIns
   let keys: [FileID: FileKeys]
+  /// The names that the stored report prints, if less was read than for that report. Any other name may be a value
+  /// of a file that was not read.
+  private(set) var safeNames: Set<String>?
 
   /// Finds it by reading as little as will do.
   ///
   /// Other files may decide a finding's rule, its key and the masks in its place. So without a `stored` report,
   /// everything is scanned. With one, the finding's own files are read first, then its app, and only then the rest.
-  static func locate(_ fingerprint: String, in scan: Scan, listedIn stored: Report?) throws -> LocatedFinding
+  /// A report lists only a finding's first places, so `everyPlace` may need more than its files.
+  static func locate(_ fingerprint: String, in scan: Scan, listedIn stored: Report?, everyPlace: Bool = false)
+    throws -> LocatedFinding
   {
     let wanted = fingerprint.filter { !$0.isWhitespace }.lowercased()
     guard !wanted.isEmpty, wanted.utf8.allSatisfy({ $0.isHexDigit }) else {
       throw UsageError("a fingerprint is the hex digits that a report shows beside each finding")
     }
-    var scan = scan.askingForPasswordOnce()
+    let scan = scan.following(stored)
     if let stored {
       guard let listed = try stored.finding(startingWith: wanted) else {
         throw UsageError("the report has no finding with this fingerprint")
@@ -27,14 +32,19 @@ struct LocatedFinding {
       if let label = listed.canary, !scan.canaries.contains(where: { $0.label == label }) {
         throw UsageError("this finding is of a canary, and a report holds no value; give the scan's canaries")
       }
-      if stored.options.systemVolume == true { scan.options.readsSystemVolume = true }
-      for narrow in scan.narrowed(to: listed, of: stored) {
-        if let located = try LocatedFinding(listed.fingerprint, in: narrow, as: listed) { return located }
+      let isListedInFull = listed.occurrenceCount <= listed.occurrences.count
+      for narrow in scan.narrowed(to: listed, of: stored).dropFirst(everyPlace && !isListedInFull ? 1 : 0) {
+        guard var located = try LocatedFinding(listed.fingerprint, in: narrow, as: listed) else { continue }
+        located.safeNames = stored.printedNames
+        return located
       }
     }
     guard let located = try LocatedFinding(wanted, in: scan, as: nil) else {
       throw UsageError(
-        "no finding has this fingerprint; give the canaries, --app and --config that the scan had")
+        stored == nil
+          ? "no finding has this fingerprint; give the canaries, --app and --config that the scan had"
+          : "the report lists this finding, but the evidence does not hold it; give the evidence and --config that the scan had"
+      )
     }
     return located
   }
@@ -50,7 +60,7 @@ struct LocatedFinding {
     builder.didPlace = { placed[$0, default: []].append(($1, $2)) }
     let report = builder.report(startedAt: Timestamp.now)
     guard let found = try report.finding(startingWith: wanted),
-      plan.reveal || listed.map(found.isMasked(as:)) != false
+      plan.reveal || listed.map(found.masksAtLeast(as:)) != false
     else { return nil }
     let all: [(file: FileID, match: Match)] = placed[found.fingerprint] ?? []
     matches = all.filter { $0.match.state == .live } + all.filter { $0.match.state != .live }
@@ -69,8 +79,8 @@ extension Scan {
   /// A scan of the finding's own files, and then one of its app if it has one.
   fileprivate func narrowed(to finding: Finding, of report: Report) -> [Scan] {
     var ofFiles = self
-    ofFiles.options.files = FindingFiles(of: finding)
-    guard options.apps.isEmpty, let app = report.apps.first(where: { $0.id == finding.app }), app.identified,
+    (ofFiles.options.files, ofFiles.options.apps) = (FindingFiles(of: finding), [])
+    guard let app = report.apps.first(where: { $0.id == finding.app }), app.identified,
       !PlaceTemplate.isMasked(app.id)
     else { return [ofFiles] }
     var ofApp = self
@@ -80,6 +90,17 @@ extension Scan {
 }
 
 extension Report {
+  /// The steps of every location, and the names in every excerpt.
+  fileprivate var printedNames: Set<String> {
+    let places = findings.flatMap(\.occurrences).flatMap { occurrence in
+      [occurrence.location]
+        + (occurrence.excerpt ?? []).compactMap {
+          $0.dropFirst(2).split(separator: ": ").first.map(String.init)
+        }
+    }
+    return Set(Set(places).flatMap { $0.split(separator: " › ").map(String.init) })
+  }
+
   fileprivate func finding(startingWith fingerprint: String) throws(UsageError) -> Finding? {
     let starting = findings.filter { $0.fingerprint.hasPrefix(fingerprint) }
     guard Set(starting.map(\.fingerprint)).count < 2 else {
@@ -92,7 +113,7 @@ extension Report {
 
 extension Finding {
   /// Whether its first places have the masks that `other` has there.
-  fileprivate func isMasked(as other: Finding) -> Bool {
+  fileprivate func masksAtLeast(as other: Finding) -> Bool {
     zip(occurrences, other.occurrences).prefix(Scan.mostExcerpts).allSatisfy { own, listed in
       [(own.path, listed.path), (own.location, listed.location)].allSatisfy {
         $0 == $1 || !PlaceTemplate.isMasked($1)

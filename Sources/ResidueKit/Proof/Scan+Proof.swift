@@ -25,8 +25,8 @@ extension Scan {
 
   /// Every place of a finding's values. For a column, those are its first few.
   package func search(valuesOf fingerprint: String, listedIn report: Report? = nil) throws -> SearchResult {
-    let scan = askingForPasswordOnce()
-    let located = try LocatedFinding.locate(fingerprint, in: scan, listedIn: report)
+    let scan = following(report)
+    let located = try LocatedFinding.locate(fingerprint, in: scan, listedIn: report, everyPlace: true)
     let values = Set(located.matches.compactMap { String(data: Data($0.match.value), encoding: .utf8) })
       .sorted().map {
         // A position is stored as two numbers, and either one is rare enough.
@@ -41,9 +41,11 @@ extension Scan {
     return result
   }
 
-  /// A copy for several scans of one backup, which asks for its password only in the first.
-  func askingForPasswordOnce() -> Scan {
+  /// A copy for the scans that follow up a finding. It reads the system volume if the `report` did, and asks for a
+  /// backup's password only once.
+  func following(_ report: Report?) -> Scan {
     var scan = self
+    if report?.options.systemVolume == true { scan.options.readsSystemVolume = true }
     var given: String??
     scan.password = { [password] in
       given = try given ?? password()

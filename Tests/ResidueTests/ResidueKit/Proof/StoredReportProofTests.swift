@@ -52,14 +52,15 @@ import Testing
     #expect(!shown.narrow.contains("marlowq"))
   }
 
-  @Test func aValueFromAnotherFileIsNotPrintedAsANeighboursKey() throws {
+  @Test(arguments: ["Fake Quinby 4 Ever", "Quinby-Garden-42", "correct_Quinby_secret"])
+  func aValueFromAnotherFileIsNotPrintedAsANeighboursKey(password: String) throws {
     let shown = try show(
       "financial.card",
       in: [
-        "Documents/a.json": #"{"password": "Fake Quinby 4 Ever"}"#,
-        "Documents/b.json": #"{"card": "4539148803436467", "Fake Quinby 4 Ever": true}"#,
+        "Documents/a.json": Bytes(utf8: #"{"password": "\#(password)"}"#),
+        "Documents/b.json": Bytes(utf8: #"{"card": "4539148803436467", "plan": 1, "\#(password)": true}"#),
       ])
-    #expect(shown.narrow.contains("card"))
+    #expect(shown.narrow.contains("card") && shown.narrow.contains("plan"))
     #expect(!shown.narrow.contains("Quinby"))
   }
 
@@ -92,5 +93,38 @@ import Testing
     let overwriting = try residue(
       "search", "app", "--finding", password, "--report", "report.json", "--json", "report.json")
     #expect(overwriting.isRefusal(saying: "overwrite"))
+  }
+
+  @Test func aSearchLearnsTheValuesThatTheReportHadNoRoomFor() throws {
+    let passwords = (100..<160).map { "Fake-Horse-\($0)!" }
+    var files = ["tmp/copy.txt": Bytes(utf8: passwords.joined(separator: "\n"))]
+    for (number, password) in passwords.enumerated() {
+      files["Documents/\(1000 + number).json"] = Bytes(utf8: #"{"password": "\#(password)"}"#)
+    }
+    let container = try Scratch(container: files)
+    defer { withExtendedLifetime(container) {} }
+    let scan = Scan(path: container.path)
+    let report = try scan.run()
+    let finding = try #require(report.findings.first { $0.rule == "password.plain" })
+    #expect(finding.occurrences.count < finding.occurrenceCount)
+    #expect(
+      try scan.search(valuesOf: finding.fingerprint, listedIn: report).json
+        == scan.search(valuesOf: finding.fingerprint).json)
+  }
+
+  @Test func aSearchSaysWhatItLeftOutAndFollowsTheReportOntoTheSystemVolume() throws {
+    let residue = try CommandRunner()
+    try residue.scratch.write("phone/private/var/mobile/a", "plain")
+    try residue.scratch.write("phone/System/Library/a.json", #"{"password": "Fake-Horse-77!"}"#)
+    let unread = try residue("search", "phone", "Fake-Horse-77!")
+    #expect(unread.status == 0 && unread.output.contains("--system-volume"))
+    try residue("scan", "phone", "--system-volume", "--json", "report.json")
+    let fingerprint = try #require(JSONReport.read(residue.scratch.read("report.json")).findings.first)
+      .fingerprint
+    #expect(try residue("search", "phone", "--finding", fingerprint, "--report", "report.json").status == 1)
+    try residue.scratch.write("phone/System/Library/a.json", "{}")
+    #expect(
+      try residue("show", "phone", fingerprint, "--report", "report.json").isRefusal(
+        saying: "does not hold it"))
   }
 }
