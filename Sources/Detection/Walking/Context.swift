@@ -22,8 +22,9 @@ package struct SearchMode: Equatable, Codable, Sendable {
   var isCarved: Bool = false
   /// What holds it says that it is no text, although every byte is printable.
   var isBinary: Bool = false
-  /// Inside a key. What a key holds is remembered from file to file, so it is always searched with the rules.
-  var isKey: Bool = false
+  /// Inside a dictionary's key. What that holds is remembered from file to file, so even a walk for known values
+  /// alone searches it with the rules.
+  var isInName: Bool = false
   /// It was decoded from a part of running text.
   var isPassage: Bool = false
   /// Inside a picture, a font or a file that is counted as a whole, where a run of noise is not counted by itself.

@@ -16,7 +16,7 @@ extension Walker {
         ? []
         : matchers.matches(
           inText: text, traits, candidates: candidates, allowingShortCanaries: allowingShortCanaries,
-          withRules: focus >= .rules || context.isKey, context)
+          withRules: focus >= .rules || context.isInName, context)
       if traits.contains(.digit), text.count >= 13 { profiler.add(positionsIn: text, context) }
       let dumped = candidates.isEmpty ? [] : walk(patternsIn: text, candidates: candidates, context)
       let decoded = reconciler.added(by: walk(passagesOf: text, traits, context), to: dumped)

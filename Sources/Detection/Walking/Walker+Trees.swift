@@ -163,7 +163,7 @@ extension Walker {
   func search(key: Bytes, _ context: Context) -> [Match] {
     let inner = Context(
       SearchMode(
-        isGuess: true, isRemnant: context.isRemnant, showsLines: false, isCounted: false, isKey: true),
+        isGuess: true, isRemnant: context.isRemnant, showsLines: false, isCounted: false, isInName: true),
       depth: context.depth)
     return position.searching(name: key, .key(isFragment: context.isFragment)) {
       walk(key, isText: true, inner)

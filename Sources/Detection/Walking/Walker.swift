@@ -28,7 +28,7 @@ package final class Walker {
     case nothing
   }
 
-  /// What the walk looks for. Each includes those before it.
+  /// The least that the walk looks for. Each includes those before it.
   package enum Focus: Comparable {
     /// Nothing, since an ``Observer`` only lists the values.
     case nothing

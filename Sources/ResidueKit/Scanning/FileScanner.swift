@@ -59,6 +59,7 @@ final class FileScanner {
   /// at once, and others are set aside.
   /// Strays are files that were taken for its companions and are not.
   /// With `hasLikes`, its result may wait for ``judgeLikeFiles(into:)``.
+  /// With `inFull`, everything is looked for, whatever the plan's focus on the file is.
   func scan(
     _ id: FileID, caution: Caution = .none, decrypted: (any ByteSource)? = nil, pictures: Int = 0,
     withStrays: Bool = true, hasLikes: Bool = false, inFull: Bool = false, into batch: inout BatchResult
@@ -72,6 +73,7 @@ final class FileScanner {
     if !isJoined { judgeLikeFiles(into: &batch) }
     begin(id, size: size, pictures: plan.runner.options.pictureReading == .all ? .max : pictures)
     work.isInBundle = walker.ledger.isInBundle
+    // Like files are one table, so each has to give the judge its rows.
     work.focus =
       inFull || isJoined
       ? .columns : walker.observer?.focus ?? plan.focus(on: id, isInBundle: work.isInBundle)
@@ -109,8 +111,8 @@ final class FileScanner {
     for stray in strays where withStrays { scan(stray, caution: caution, into: &batch) }
   }
 
-  /// What a narrow focus leaves out still matters beside a match. It tells whether a bundle's e-mail address is a
-  /// business's, and which names have to be masked in the place of a canary.
+  /// Whether the file has to be read a second time, in full. What a narrow focus leaves out still matters beside a
+  /// match: it tells whether a bundle's e-mail address is a business's, and which names to mask in a canary's place.
   private func needsFullReading(_ work: Work) -> Bool {
     guard walker.observer == nil else { return false }
     return work.focus == .knownValues && work.matches.hasKnownValue

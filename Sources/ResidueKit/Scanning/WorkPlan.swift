@@ -132,10 +132,12 @@ final class WorkPlan: Sendable {
       && !(runner.options.isExtracting && Self.isInputStore(evidence.folders[id.folder]))
   }
 
-  /// The least that has to be looked for in a file. A bundle holds none of the user's data, and outside the selected
-  /// apps only a known value is a finding.
+  /// The least that has to be looked for in a file. A bundle holds none of the user's data. In a store of every
+  /// app's records, such as the unified log, only a known value is a finding, unless the record is a selected app's.
+  /// The system's other files are read in full, since their values have to be masked in the place of a canary.
   func focus(on id: FileID, isInBundle: Bool) -> Walker.Focus {
-    guard selection.includes(container(of: id)) || detector.freshHashes != nil else { return .knownValues }
+    let isLeftOut = !selection.includes(container(of: id)) && detector.freshHashes == nil
+    if isLeftOut, selection.mayNameApps(evidence.folders[id.folder]) { return .knownValues }
     return isInBundle ? .rules : .columns
   }
 

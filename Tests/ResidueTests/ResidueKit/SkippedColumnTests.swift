@@ -34,4 +34,19 @@ import Testing
     #expect(report.findings.map(\.occurrences[0].location) == ["drafts › ‹redacted›"])
     #expect(report.coverage.files == 2)
   }
+
+  @Test func aValueOfAnotherSystemFileStaysMaskedInACanarysPlace() throws {
+    let scratch = try Scratch()
+    let app = "private/var/mobile/Containers/Data/Application/11111111-2222-4333-8444-555555555555"
+    try scratch.write(
+      "\(app)/.com.apple.mobile_container_manager.metadata.plist",
+      binaryPlist(["MCMMetadataIdentifier": "com.example.bank"]))
+    try scratch.write("private/var/mobile/Library/a.json", #"{"password": "Fake-Garden-42"}"#)
+    try scratch.write("private/var/mobile/Library/Fake-Garden-42/b.json", #"{"v": "Fake-Horse-77!"}"#)
+    var scan = Scan(path: scratch.path)
+    scan.canaries = [try Canary(label: "typed", value: "Fake-Horse-77!")]
+    scan.options.apps = ["com.example.bank"]
+    #expect(
+      try scan.run().findings.map(\.occurrences[0].path) == ["private/var/mobile/Library/‹redacted›/b.json"])
+  }
 }
