@@ -81,7 +81,8 @@ struct Overview {
       \(gaps.count > items.count ? "<p><a href=\"#\(section)\">See all \(grouped(gaps.count))\(hint)</a></p>" as Markup : "")
       """
     let notes = [report.canaryRemark] + caveats.forClient
-    return "\(unread)\(each: notes.map { "<p class=\"caveat\">\($0)</p>" })"
+    let heading: Markup = gaps.isEmpty ? "" : "<h3>Notes</h3>"
+    return "\(unread)\(heading)\(each: notes.map { "<p class=\"caveat\">\($0)</p>" })"
   }
 }
 
