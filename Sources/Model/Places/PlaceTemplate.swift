@@ -2,6 +2,7 @@
 package enum PlaceTemplate {
   /// Stands for a found value in a path or key.
   package static let mask: String = "‹redacted›"
+  private static let maskBytes: Bytes = .init(utf8: mask)
   private static let snapshotFolders: [Bytes] = ["SplashBoard/Snapshots/", "Caches/Snapshots/"]
   private static let snapshotEndings: [Bytes] = ["/", ".ktx", ".png", ".jpg", ".jpeg", ".heic"]
 
@@ -35,7 +36,7 @@ package enum PlaceTemplate {
   }
 
   package static func isMasked(_ text: String) -> Bool {
-    text.holds("‹redacted›")
+    text.holds(maskBytes)
   }
 
   /// Whether one has masks, and is the other but for them.

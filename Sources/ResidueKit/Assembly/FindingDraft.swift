@@ -105,6 +105,7 @@ final class FindingDraft {
     let backup = finding.backup == .certain ? References.backup : []
     finding.references = References.ordered(advice.references + rule.ownReferences + backup)
     guard let other else { return }
+    // Equal texts are made to share their storage, which saves memory when findings are many.
     if finding.title == other.finding.title { finding.title = other.finding.title }
     if finding.fix == other.finding.fix { finding.fix = other.finding.fix }
     if finding.references == other.finding.references { finding.references = other.finding.references }

@@ -142,6 +142,6 @@ struct Selection: Sendable {
   }
 
   private static func holds(_ path: String, oneOf parts: [Bytes]) -> Bool {
-    Bytes.borrowing(path) { path in parts.contains { path.find($0) != nil } }
+    parts.contains(where: path.holds)
   }
 }

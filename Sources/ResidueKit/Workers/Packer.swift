@@ -22,6 +22,7 @@ final class Packer: Encoder {
     return Bytes(packer.output)
   }
 
+  /// `_isPOD` rules out most types at compile time, before the slow comparison of types.
   static func isOtherNumber<Item>(_ type: Item.Type) -> Bool {
     _isPOD(type) && otherNumbers.contains { $0 == type }
   }

@@ -29,7 +29,8 @@ package final class Phrase {
     }
 
     init(_ origin: Origin, _ number: Int, weight: Int = 32) {
-      self.init(origin, Self.numbers.slice(number & 255..<number & 255 + 1), weight: weight)
+      let byte = number & 255
+      self.init(origin, Self.numbers.slice(byte..<byte + 1), weight: weight)
     }
   }
 
