@@ -8,7 +8,7 @@ import tempfile
 import zlib
 from pathlib import Path
 
-from benchmarks import evidence
+from benchmarks import evidence, phone
 from benchmarks.churn import churn
 from benchmarks.measuring import Command, compare
 
@@ -74,6 +74,40 @@ class Benchmarks:
                                  for count in (0, 1000)], self.rounds)
         print(f"a 100 MB executable and 1,000 ciphertexts, one worker: {locked}; {locked.seconds - plain.seconds:.1f} s more")
 
+    def commands(self) -> None:
+        """Each command that reads evidence or a report, on one app and on a phone of 100,000 files."""
+        for apps in (1, 50):
+            source, report, out = phone.phone(self.folder, apps), self.folder / "report.json", self.folder / "extracted"
+            (scan,) = compare([self._scan(source, "--no-ocr")], self.rounds)
+            self._expect_canaries(min(apps, evidence.PLANTED))
+            print(f"{apps * 2000:,} files, scan: {scan}")
+            fingerprint = json.loads(report.read_text())["findings"][0]["fingerprint"]
+            canaries = ["--canaries", evidence.canaries(self.folder, 10)]
+            one_app = ["--app", "com.example.app0"]
+            commands: dict[str, Command] = {
+                "scan --html": ["scan", source, *canaries, "--html", self.folder / "report.html"],
+                "scan --app": ["scan", source, *one_app],
+                "show --report": ["show", source, fingerprint, *canaries, "--report", report],
+                "search --app": ["search", source, evidence.canary(0), *one_app],
+                "apps": ["apps", source],
+                "diff": ["diff", report, report],
+                "merge": ["merge", report, report, "--json", self.folder / "merged.json"],
+                "logout --app": ["logout", source, source, *one_app],
+                "extract": ["extract", source, "--out", out],
+            }
+            for name, arguments in commands.items():
+                (measure,) = compare([[self.residue, *arguments]], self.rounds)
+                print(f"  {name}: {measure}; {measure.seconds / scan.seconds:.2f} of the scan")
+
+    def shapes(self) -> None:
+        pages = 200
+        sources = [phone.token_files(self.folder, 3000), phone.many_findings(self.folder, 200_000), phone.text_pdf(self.folder, pages)]
+        tokens, findings, pdf = compare([self._scan(source) for source in sources], self.rounds)
+        self._expect_canaries(1)
+        print(f"3,000 files with a token each: {tokens}")
+        print(f"200,000 findings: {findings}")
+        print(f"a PDF of {pages} pages of text: {pdf.seconds / pages * 1000:.1f} ms a page")
+
     def startup(self) -> None:
         def write(path: Path) -> None:
             shutil.copytree(ROOT / "Samples/leaky-v1", path, ignore=shutil.ignore_patterns("SplashBoard"))
@@ -107,7 +141,7 @@ def _ripgrep(source: Path) -> Command:
 
 
 def main() -> None:
-    names = ["churn", "image", "scale", "files", "large", "keys", "startup"]
+    names = ["churn", "image", "scale", "files", "large", "keys", "commands", "shapes", "startup"]
     parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(names)}; default all")
     parser.add_argument("--time", type=Path, metavar="FOLDER", help="time this folder; no part runs unless it is named")

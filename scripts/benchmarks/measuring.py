@@ -1,5 +1,6 @@
 """Times commands side by side."""
 
+import shutil
 import statistics
 import subprocess
 import sys
@@ -42,6 +43,9 @@ def _run(command: Command) -> Measure:
         # It leaves these behind in its copy, and crashes on them the next time.
         for index in Path(command[2]).rglob("*-shm"):
             index.unlink()
+    if "--out" in command:
+        # `extract` takes only a new folder.
+        shutil.rmtree(command[command.index("--out") + 1], ignore_errors=True)
     peaks: dict[str, float] = {}
     start = time.perf_counter()
     child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
