@@ -82,7 +82,7 @@ class Benchmarks:
             self._expect_canaries(min(apps, evidence.PLANTED))
             print(f"{apps * 2000:,} files, scan: {scan}")
             fingerprint = json.loads(report.read_text())["findings"][0]["fingerprint"]
-            canaries = ["--canaries", evidence.canaries(self.folder, 10)]
+            canaries: Command = ["--canaries", evidence.canaries(self.folder, 10)]
             one_app = ["--app", "com.example.app0"]
             commands: dict[str, Command] = {
                 "scan --html": ["scan", source, *canaries, "--html", self.folder / "report.html"],
