@@ -36,6 +36,9 @@ public struct Data: RandomAccessCollection, Hashable, Codable, Sendable {
   public subscript(index: Int) -> UInt8 { fatalError() }
   public func base64EncodedString() -> String { fatalError() }
   public func base64EncodedData() -> Data { fatalError() }
+  public func withUnsafeBytes<Result>(_ body: (UnsafeRawBufferPointer) throws -> Result) rethrows -> Result {
+    fatalError()
+  }
 }
 
 extension String {
