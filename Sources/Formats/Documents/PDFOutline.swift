@@ -50,7 +50,7 @@ package struct PDFOutline {
         let holdsObjects = dictionary.find("/ObjStm") != nil
         hidesText = hidesText || holdsObjects && Self.obstacles.contains { expansion.bytes.find($0) != nil }
         mayDrawCode = mayDrawCode || Self.drawsManyShapes(expansion.bytes)
-      } else if dictionary.find("/Image") == nil, stream.count > 8 {
+      } else if !Self.isPicture(dictionary), stream.count > 8 {
         mayDrawCode = true
       }
     }
@@ -68,6 +68,13 @@ package struct PDFOutline {
       if shapes == fewestBars || word == "BI" { return true }
     }
     return false
+  }
+
+  /// `lead` is the bytes before a stream. They may start in earlier objects, such as a page that lists `/ImageB`.
+  private static func isPicture(_ lead: Bytes) -> Bool {
+    var own = lead
+    while let end = own.find("endobj") { own = own.slice(from: end + 6) }
+    return own.find("/Subtype/Image") != nil || own.find("/Subtype /Image") != nil
   }
 
   private static func isOnlyDeflated(_ dictionary: Bytes) -> Bool {

@@ -46,6 +46,13 @@ struct FailingReaderTests {
     #expect(try isRendered(Self.page(drawing: String(repeating: "9 9 m\n9. 20.\nl S\n", count: 20))))
     #expect(try isRendered(Self.page(drawing: "q BI/W 1/H 1/BPC 8/CS/G ID a EI Q")))
     #expect(try isRendered(Self.page(drawing: "% /PatternType 1 /Subtype/Image")))
+    let encoded = pdf(
+      drawing: "BT /F 16 Tf 20 150 Td (Your ticket) Tj ET", using: "/Font<</F 5 0 R>>",
+      resources: [
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>", "[/PDF /Text /ImageB]",
+        pdfStream("39 20 39 20 31 20 39 20 72 65>", entries: "/Filter/ASCIIHexDecode"),
+      ])
+    #expect(try isRendered(encoded))
     #expect(try isRendered(Self.page(font: "LibreBarcode39-Regular")))
   }
 
