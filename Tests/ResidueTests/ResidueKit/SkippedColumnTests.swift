@@ -18,35 +18,32 @@ import Testing
     #expect(try rules(at: "Bank.app/stores.json") == ["contact.business"])
   }
 
-  @Test func aNameStaysMaskedBesideACanaryInAStoreThatAppLeavesOut() throws {
+  /// Scans one app for a canary, on a phone that has these files in the system's `Library`.
+  private func scanOneApp(besides files: [String: Bytes]) throws -> Report {
     let scratch = try Scratch()
     let app = "private/var/mobile/Containers/Data/Application/11111111-2222-4333-8444-555555555555"
     try scratch.write(
       "\(app)/.com.apple.mobile_container_manager.metadata.plist",
       binaryPlist(["MCMMetadataIdentifier": "com.example.bank"]))
-    try scratch.write(
-      "private/var/mobile/Library/Shared/a.json",
-      #"{"profile": {"userId": "marlowq"}, "drafts": {"marlowq": "Fake-Horse-77!"}}"#)
+    for (path, content) in files { try scratch.write("private/var/mobile/Library/\(path)", content) }
     var scan = Scan(path: scratch.path)
     scan.canaries = [try Canary(label: "typed", value: "Fake-Horse-77!")]
     scan.options.apps = ["com.example.bank"]
-    let report = try scan.run()
+    return try withExtendedLifetime(scratch) { try scan.run() }
+  }
+
+  @Test func aNameStaysMaskedBesideACanaryInAStoreThatAppLeavesOut() throws {
+    let report = try scanOneApp(besides: [
+      "Shared/a.json": #"{"profile": {"userId": "marlowq"}, "drafts": {"marlowq": "Fake-Horse-77!"}}"#
+    ])
     #expect(report.findings.map(\.occurrences[0].location) == ["drafts › ‹redacted›"])
     #expect(report.coverage.files == 2)
   }
 
   @Test func aValueOfAnotherSystemFileStaysMaskedInACanarysPlace() throws {
-    let scratch = try Scratch()
-    let app = "private/var/mobile/Containers/Data/Application/11111111-2222-4333-8444-555555555555"
-    try scratch.write(
-      "\(app)/.com.apple.mobile_container_manager.metadata.plist",
-      binaryPlist(["MCMMetadataIdentifier": "com.example.bank"]))
-    try scratch.write("private/var/mobile/Library/a.json", #"{"password": "Fake-Garden-42"}"#)
-    try scratch.write("private/var/mobile/Library/Fake-Garden-42/b.json", #"{"v": "Fake-Horse-77!"}"#)
-    var scan = Scan(path: scratch.path)
-    scan.canaries = [try Canary(label: "typed", value: "Fake-Horse-77!")]
-    scan.options.apps = ["com.example.bank"]
-    #expect(
-      try scan.run().findings.map(\.occurrences[0].path) == ["private/var/mobile/Library/‹redacted›/b.json"])
+    let report = try scanOneApp(besides: [
+      "a.json": #"{"password": "Fake-Garden-42"}"#, "Fake-Garden-42/b.json": #"{"v": "Fake-Horse-77!"}"#,
+    ])
+    #expect(report.findings.map(\.occurrences[0].path) == ["private/var/mobile/Library/‹redacted›/b.json"])
   }
 }
