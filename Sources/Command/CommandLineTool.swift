@@ -13,15 +13,17 @@ import ResiduePlatform
 public enum CommandLineTool {
   /// Runs the command that the process's arguments name, and exits with its status.
   ///
-  /// Every command is there except `device` and `simulator`, so libimobiledevice is not needed. A scan's workers
-  /// are forked, or on macOS this program started again: call this first, before anything starts a thread.
+  /// Every command is included except `device` and `simulator`, so libimobiledevice is not needed.
+  ///
+  /// Call this method before anything starts a thread, because a scan forks its workers. On macOS, a scan starts
+  /// the program again for each worker instead.
   ///
   /// - Parameter carvers: Carvers to run as well as the built-in ones.
   public static func main(carvers: [any Carver] = []) -> Never { main(carvers: carvers, adding: []) }
 
   package static func main(carvers: [any Carver], adding commands: [Command]) -> Never {
     StandardStream.fillClosedStreams()
-    // Past a limit on file size, a write then fails and is reported.
+    // With SIGXFSZ ignored, a write past `ulimit -f` fails with an error instead of killing the process.
     signal(SIGXFSZ, SIG_IGN)
     CryptoLibrary.ignoreSystemConfiguration()
     Scan.serveIfWorker(carvers: carvers)
@@ -37,7 +39,8 @@ public enum CommandLineTool {
     }
   }
 
-  /// A `LABEL=VALUE` that was typed where a path belongs must not come back in "no such file".
+  /// Returns the error's message without whatever follows `=` in any argument. If a user types `pin=4821` where
+  /// a path belongs, "no such file" must not repeat the PIN.
   private static func line(for error: any Error, arguments: [String]) -> String {
     let values = arguments.flatMap { argument in
       argument.indices.filter { argument[$0] == "=" }.map { String(argument[$0...]) }

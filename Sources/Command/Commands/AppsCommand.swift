@@ -4,8 +4,8 @@ extension Command {
   static let apps: Command = .init(
     "apps", summary: "List the apps, groups and plug-ins in the evidence.",
     details: """
-      The ids are what --app takes, and so are the names that the configuration's appNames gives. Third-party apps come \
-      first. For a container that nothing names, the last column has what its files suggest, in parentheses.
+      Give one of the ids to --app, or a name from appNames in the configuration. Third-party apps come first. \
+      If a container cannot be identified, the last column has a guess from its files, in parentheses.
       """,
     operands: .path, options: [.passwordFile, .config],
     examples: ["apps image.zip", "apps backup --password-file password.txt"]

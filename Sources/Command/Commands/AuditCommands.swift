@@ -5,9 +5,9 @@ extension Command {
   static let scan: Command = .init(
     "scan", summary: "Find the secrets and personal data that an app left on disk.",
     details: """
-      PATH is an app container, an .xcappdata, an .ipa, a simulator's folder, a device image, a backup, \
-      an archive of any of these, or one file. It is never written to. Reports hold no found value \
-      unless --reveal is given.
+      PATH is the evidence: an app container, an .xcappdata, an .ipa, a Simulator's folder, a device image, a \
+      backup, an archive of any of these, or one file. residue never writes to it. Reports mask every found \
+      value unless you give --reveal.
       """,
     operands: .path, options: Option.scanning,
     examples: [
@@ -23,8 +23,9 @@ extension Command {
   static let diff: Command = .init(
     "diff", summary: "Compare two builds, and fail on new leaks only.",
     details: """
-      OLD and NEW are each a JSON report or anything that scan takes. Every finding is new, grew, \
-      moved, unchanged, fixed or unverified. With --retest, every issue of OLD is open, partly fixed, fixed or unverified.
+      OLD and NEW are each a JSON report, or any evidence that scan reads. Each finding gets a status: new, \
+      grew, moved, unchanged, fixed or unverified. With --retest, each issue of OLD is open, partly fixed, \
+      fixed or unverified.
       """,
     operands: Operands(synopsis: "OLD NEW", count: 2...2, kind: .path),
     options: [.retest] + Option.searching + Option.reporting + Option.gating,
@@ -35,21 +36,22 @@ extension Command {
     ]
   ) { invocation in
     let paths = invocation.operands
-    let reports = paths.filter(StoredReport.isOne)
+    let reports = paths.filter(StoredReport.isReport)
     let evidence = paths.filter { !reports.contains($0) }
     if evidence.isEmpty, let unused = Option.searching.first(where: invocation.has) {
       Console.remark("Both sides are reports, so \(unused.name) has no effect.")
     }
     let audit = try Audit(invocation, evidence: evidence, reports: reports)
-    // Reports first: a damaged one should not wait for a long scan of the other side.
+    // Reports are read before any scan starts, so that a damaged report is refused at once.
     let first = try reports.contains(paths[0]) ? audit.readAsWritten(paths[0]) : nil
     let second = try reports.contains(paths[1]) ? audit.read(paths[1]) : nil
-    let old = try first.map { audit.reviewed($0, asBaseline: true) } ?? audit.scan(paths[0], following: nil)
+    let old =
+      try first.map { audit.applyingConfiguration(to: $0, asBaseline: true) }
+      ?? audit.scan(paths[0], following: nil)
     return try audit.conclude(
       comparing: old, with: second ?? audit.scan(paths[1], following: old),
       retesting: invocation.has(.retest) ? first ?? old : nil)
   }
-
 }
 
 extension Operands {

@@ -5,7 +5,7 @@ import ResiduePlatform
 extension Command {
   private static let fixedValue: Option = .init(
     Option.canary.name, "LABEL=VALUE", repeats: true,
-    help: "Use this value for the label, as for a sandbox card. A new label is added.")
+    help: "Use this value instead of a random one, such as a payment sandbox's card. A new label is added.")
 
   private static let fixedFile: Option = .init(
     Option.canaries.name, "FILE", kind: .path, repeats: true,
@@ -23,8 +23,9 @@ extension Command {
   static let canaries: Command = .init(
     "canaries", summary: "Print a canary file of fresh values for a test to type.",
     details: """
-      They pass a form's usual checks and belong to nobody. Make new ones for each run, so that what an \
-      earlier run left cannot pass for this one's. A value that you give is printed with them.
+      A canary is a value that a test types into the app, and that scan then looks for on disk. These values \
+      pass a form's usual checks and belong to nobody. Make new ones for each run, so that data from an \
+      earlier run cannot be mistaken for this run's.
       """,
     options: [fixedValue, fixedFile, fixedVariables, swiftFile, jsonFile],
     examples: [
@@ -45,7 +46,8 @@ extension Command {
       return sheet.lines
     })
 
-  /// A later one replaces an earlier one of its label: files come first, then variables, then the command line.
+  /// Returns the values that the user fixed: those in files, then variables, then arguments. For a label that
+  /// appears twice, the later value wins.
   private static func fixedValues(of invocation: Invocation) throws -> [Canary] {
     let stored = try invocation.values(fixedFile).flatMap { path in
       let canaries = try InputFile.parse(path, of: fixedFile.name, Canary.parse(file:))

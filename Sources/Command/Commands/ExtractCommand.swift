@@ -6,9 +6,10 @@ extension Command {
   static let extract: Command = .init(
     "extract", summary: "Decode the evidence into a folder with a viewer.",
     details: """
-      Open index.html in the folder to read, search and mark everything that the apps stored. The folder also has a \
-      timeline, the hashes of the evidence, each store as files that other tools open, and a copy of every file with a \
-      finding. Nothing but the Keychain is redacted, so only you can open the folder.
+      Open index.html in the folder to read and search everything that the apps stored, and to mark findings. \
+      The folder also has a timeline, the hashes of the evidence, each store in a format that other tools open, \
+      and a copy of every file with a finding. Only Keychain items are masked, so the folder is readable only \
+      by you.
       """,
     operands: .path,
     options: [.outFolder, media] + Option.searching + [

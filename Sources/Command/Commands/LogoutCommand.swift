@@ -2,17 +2,18 @@ import ResidueKit
 
 extension Option {
   static let fresh: Option = .init(
-    "--fresh", "PATH", kind: .path, help: "The app before any sign-in. What it holds is the app's own.")
+    "--fresh", "PATH", kind: .path,
+    help: "Give a copy of the app before any sign-in. Data that this copy has too is not the user's.")
 }
 
 extension Command {
   static let logout: Command = .init(
-    "logout", summary: "Find what of the user is still there after a logout.",
+    "logout", summary: "Find the user's data that is still on disk after a logout.",
     details: """
-      It searches SIGNED_OUT for the canaries, and for what the rules and the Keychain show in SIGNED_IN. Any \
-      survivor fails, unless --fail-on is given. With --fresh, any other file, key or table that the fresh install \
-      lacks and the logout left unchanged needs review. Give --keychain once for each source, in the order \
-      SIGNED_IN, SIGNED_OUT, --fresh.
+      It searches SIGNED_OUT for the canaries, and for the secrets and personal data that it finds in SIGNED_IN. \
+      Any of them that remains fails the run, unless you give --fail-on. With --fresh, any other file, key or \
+      table needs review if the fresh install lacks it and the logout left it unchanged. If you give --keychain, \
+      give it once for each copy, in the order SIGNED_IN, SIGNED_OUT, --fresh.
       """,
     operands: Operands(synopsis: "SIGNED_IN SIGNED_OUT", count: 2...2, kind: .path),
     options: [.fresh] + Option.scanning,

@@ -6,8 +6,9 @@ extension Command {
   static let merge: Command = .init(
     "merge", summary: "Join the JSON reports of a run's steps, tests or shards.",
     details: """
-      The result is reported and gated as one scan. Each finding names the parts that have it, in the order of the \
-      REPORTs. If a part that the baseline has is missing, the exit status is 3.
+      Each report is one part of the run, and the merged result passes or fails as one scan. Each finding names \
+      the parts that have it, in the order of the arguments. If the run lacks a part that the baseline has, the \
+      exit status is 3.
       """,
     operands: Operands(synopsis: "REPORT...", count: 1...Int.max, kind: .path),
     options: Option.reporting + Option.gating + Option.baselines,
@@ -16,14 +17,14 @@ extension Command {
     ]
   ) { invocation in
     let audit = try Audit(invocation, evidence: [], reports: invocation.operands)
-    // A shard that is named twice must not stand in for a missing one.
+    // A report that is given twice counts once, or the duplicate could hide a missing shard.
     var seen: Set<String> = []
     let shards = try invocation.operands.filter { seen.insert(ResolvedPath($0).path).inserted }.map {
       try audit.read($0)
     }
     try Audit.requireOneKind(areOfLogout: shards.map(\.isOfLogout))
     try audit.settings.configuration?.requireControls(in: shards)
-    // An accepted finding is stale only if no shard has it.
-    return try audit.conclude(with: audit.reviewed(ReportMerge.merge(shards)))
+    // The configuration is applied after the merge, since an accepted entry is stale only if no shard matches it.
+    return try audit.conclude(with: audit.applyingConfiguration(to: ReportMerge.merge(shards)))
   }
 }

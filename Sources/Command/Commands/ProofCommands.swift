@@ -5,12 +5,13 @@ extension Command {
   static let show: Command = .init(
     "show", summary: "Print the request, row or property list around a finding.",
     details: """
-      FINGERPRINT is the one that a report gives, or its start. Give the canaries and configuration that the scan had. \
-      The evidence is scanned again, unless --report says where the finding lies. Only names and the record's own metadata are printed; every other value is masked.
+      FINGERPRINT is the finding's id in a report, or the start of that id. The evidence is scanned again, so give \
+      the same canaries and configuration as before. With --report, only the finding's files are read. Values are \
+      masked unless you give --reveal.
       """,
     operands: Operands(synopsis: "PATH FINGERPRINT", count: 2...2, kind: .path),
     options: [.storedReport] + Option.searching + [
-      .config, Option("--reveal", help: "Print every value."), .partial,
+      .config, Option("--reveal", help: "Print the values too."), .partial,
     ],
     examples: [
       "show image.zip 3fa91c07 --report report.json",
@@ -26,22 +27,23 @@ extension Command {
   }
 
   static let search: Command = .init(
-    "search", summary: "List every place of a text, or of a finding's value.",
+    "search", summary: "List every location of a text, or of a finding's value.",
     details: """
-      It is found as a canary is: through every wrapping, in deleted data, and hashed. TEXT is also found as part \
-      of a value. Exits 1 if it is \
-      found. Put -- before a text that starts with a dash. With --finding, the value stays off the command line.
+      The search looks inside encoded, compressed and deleted data, and finds hashes of the text. TEXT may be \
+      part of a longer value. The exit status is 1 if it is found. Put -- before a text that starts with a dash.
       """,
     operands: Operands(synopsis: "PATH [TEXT]", count: 1...2, kind: .path),
     options: [.finding, .storedReport] + Option.searching + [
-      .config, Option("--json", "FILE", kind: .path, help: "Write the places as JSON; - is standard output."),
+      .config,
+      Option("--json", "FILE", kind: .path, help: "Write the locations as JSON. Give - for standard output."),
       .allowGaps, .quiet,
     ],
     examples: [
-      "search image.zip jane@example.org", "search image.zip --finding 3fa91c07 --json places.json",
+      "search image.zip jane@example.org", "search image.zip --finding 3fa91c07 --json locations.json",
     ]
   ) { invocation in
-    let (path, text) = (invocation.operands[0], invocation.operands.dropFirst().first)
+    let path = invocation.operands[0]
+    let text = invocation.operands.dropFirst().first
     guard (text == nil) == invocation.has(.finding) else {
       throw CommandError("search needs either TEXT or --finding FINGERPRINT")
     }
@@ -60,10 +62,11 @@ extension Command {
 
 extension Option {
   fileprivate static let finding: Option = .init(
-    "--finding", "FINGERPRINT", help: "Search for the value of this finding, in place of TEXT.")
+    "--finding", "FINGERPRINT",
+    help: "Search for this finding's value instead of TEXT, which keeps the value off the command line.")
   fileprivate static let storedReport: Option = .init(
     "--report", "FILE", kind: .path,
-    help: "Look the finding up in this JSON report, and read only its files to locate it.")
+    help: "Look the finding up in this JSON report, so that only its files are read.")
 }
 
 extension Invocation {

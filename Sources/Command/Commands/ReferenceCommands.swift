@@ -3,7 +3,7 @@ import ResidueKit
 extension Command {
   static let rules: Command = .init(
     "rules", summary: "List the rules, or explain one.",
-    details: "The list includes those of the configuration.",
+    details: "The list includes your own rules from the configuration.",
     operands: Operands(synopsis: "[ID]", count: 0...1, kind: .text), options: [.config],
     examples: ["rules", "rules realm.unencrypted"],
     run: printing { invocation in
@@ -21,8 +21,9 @@ extension Command {
     })
 
   static let carvers: Command = .init(
-    "carvers", summary: "List the kinds of artifact that are read by their format.",
-    details: "Every other file is still searched as raw bytes.", examples: ["carvers"],
+    "carvers", summary: "List the carvers, which each read one kind of file.",
+    details: "A file that no carver reads is still decoded and searched as text and bytes.",
+    examples: ["carvers"],
     run: printing { invocation in
       let carvers = try ScanSettings(invocation, evidence: []).withScan(of: ".", \.allCarvers)
       return TextLayout().table(["ID", "READS"], carvers.map { [$0.id, $0.summary] })
@@ -40,7 +41,7 @@ extension Command {
     run: printing { CompletionScript($0.program).render(for: .init(rawValue: $0.operands[0]) ?? .bash) })
 
   static let man: Command = .init(
-    "man", summary: "Print the manual page.", details: "It is roff, for man to show.",
+    "man", summary: "Print the manual page.", details: "The output is in roff, the format that man reads.",
     examples: ["man > /usr/local/share/man/man1/residue.1"], run: printing { ManualPage.render($0.program) })
 
   static let help: Command = .init(
@@ -48,7 +49,7 @@ extension Command {
     operands: Operands(synopsis: "[COMMAND]", count: 0...2, kind: .text), examples: ["help scan"],
     run: printing { try $0.program.help(about: $0.operands) })
 
-  /// A command that only has something to say.
+  /// Returns a `run` closure that prints the result of `text` and exits with 0.
   package static func printing(
     _ text: @escaping @Sendable (Invocation) throws -> String
   ) -> @Sendable (Invocation) throws -> Int32 {

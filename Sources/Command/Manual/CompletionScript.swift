@@ -1,6 +1,6 @@
 import ResidueEssentials
 
-/// Tab completion for each shell.
+/// Renders the tab-completion script for bash, zsh or fish from the table of commands.
 struct CompletionScript {
   enum Shell: String, CaseIterable { case bash, zsh, fish }
 

@@ -1,4 +1,4 @@
-/// What `--help` prints.
+/// Renders the output of `--help`, for the whole program or for one command.
 struct HelpText {
   static let tagline: String = "shows what an iOS app left on disk"
 
@@ -18,12 +18,14 @@ struct HelpText {
   }
 
   func page(for command: Command) -> String {
-    [
-      "Usage: \(program.name) \(command.usage)",
-      layout.paragraph("\(command.summary) \(command.details)"),
-      "Options:\n" + layout.definitions(command.options.map { ($0.synopsis, $0.explanation) }),
+    let groups = OptionGroup.groups(of: command).map { group in
+      "\(group.heading):\n" + layout.definitions(group.options.map { ($0.synopsis, $0.explanation) })
+    }
+    let introduction = [
+      "Usage: \(program.name) \(command.usage)", layout.paragraph("\(command.summary) \(command.details)"),
       examples(command.examples),
-    ].joined(separator: "\n\n")
+    ]
+    return (introduction + groups).joined(separator: "\n\n")
   }
 
   private func examples(_ lines: [String]) -> String {

@@ -1,7 +1,7 @@
 import ResidueEssentials
 import ResidueKit
 
-/// The manual page, in roff.
+/// Renders the manual page in roff, the format that `man` reads.
 enum ManualPage {
   static func render(_ program: Program) -> String {
     let name = escaped(program.name)
@@ -12,7 +12,8 @@ enum ManualPage {
     lines += program.commands.map { "\\fB\(name)\\fR \(escaped($0.usage))" } + [".fi", ".SH COMMANDS"]
     for command in program.commands {
       lines += [".SS \(escaped(command.name))", escaped("\(command.summary) \(command.details)")]
-      lines += list(command.options.filter { $0 != .help }.map { ($0.synopsis, $0.explanation) })
+      let options = OptionGroup.groups(of: command).flatMap(\.options).filter { $0 != .help }
+      lines += list(options.map { ($0.synopsis, $0.explanation) })
       lines += [".PP", "Examples:", ".RS", ".nf"] + command.examples.map { "\(name) \(escaped($0))" }
       lines += [".fi", ".RE"]
     }

@@ -1,20 +1,21 @@
 import ResidueKit
 
 extension Audit {
-  /// Reports what `signedOut` still has of `signedIn`.
+  /// Scans the signed-out copy for the user's values, which it first collects from the signed-in copy.
   func scan(_ signedOut: String, forSurvivorsOf signedIn: String) throws -> Report {
     let exports = invocation.values(.keychain)
     guard exports.count == 0 || exports.count == 2 || exports.count == 3 && invocation.has(.fresh) else {
       throw CommandError(
-        "give --keychain twice: the export from before the logout, then the one from after it; with --fresh, a third "
-          + "is the fresh install's")
+        "give --keychain twice: first the export from before the logout, then the export from after it; with "
+          + "--fresh, you may add the fresh install's export as a third")
     }
     func values(
       of path: String, keychains: ArraySlice<String> = [], adding start: KnownValues = .init(),
       except own: Set<Int> = []
     ) throws -> KnownValues {
       try settings.withScan(of: path) { scan in
-        var (scan, known) = (scan, start)
+        var scan = scan
+        var known = start
         scan.options.keychains = Array(keychains)
         scan.options.freshHashes = own
         scan.search(for: KnownValues())

@@ -1,9 +1,16 @@
 import ResidueKit
 import ResidueReporting
 
-/// The way from evidence or stored reports to written reports and an exit status.
+/// The steps that `scan`, `diff`, `merge` and `logout` share: scanning or reading reports, comparing them with a
+/// baseline, writing the results and choosing the exit status.
 ///
-/// Making one reads and checks everything but the evidence, which need not exist yet.
+/// ```swift
+/// let audit = try Audit(invocation, evidence: [path])
+/// return try audit.conclude(with: audit.scan(path))
+/// ```
+///
+/// The initialiser reads and checks every input except the evidence. So `device pull --scan` reports a wrong
+/// option before it copies anything.
 package struct Audit {
   let invocation: Invocation
   let settings: ScanSettings
@@ -32,15 +39,16 @@ package struct Audit {
       invocation, evidence: evidence + invocation.values(.valuesFrom), reports: reports)
     code = try invocation.value(.source).map(SourceLocator.init(folder:))
     let runs = try invocation.values(.baseline).map { try read($0, asBaseline: true) }
-    // Where this run will scan, its own kind is known, and a wrong baseline need not wait for the scan.
+    // A baseline of the wrong kind, such as a scan's for `logout`, is refused before the scan starts.
     let isLogout = invocation.command.options.contains(.fresh)
     let ownKind = reports.isEmpty ? [isLogout] : []
     try Self.requireOneKind(areOfLogout: runs.map(\.isOfLogout) + ownKind)
     baseline = runs.isEmpty ? nil : ReportMerge.baseline(of: runs)
   }
 
-  /// A scan's report knows what the app may keep while it is signed in, so it would excuse the same values after a
-  /// logout. A logout's report lists only the survivors, so everything else in a scan would look new or fixed.
+  /// Throws if reports of `scan` and of `logout` are mixed. A scan's report lists what the app stores while it is
+  /// signed in, so as a baseline it would excuse the same values after a logout. A logout's report lists only
+  /// what remained, so every other finding of a scan would look new or fixed.
   static func requireOneKind(areOfLogout: [Bool]) throws {
     guard Set(areOfLogout).count > 1 else { return }
     throw CommandError(
@@ -48,7 +56,7 @@ package struct Audit {
     )
   }
 
-  /// `apps` stands in for `--app`, where that has already chosen what was collected.
+  /// Scans `path`. A command that has already used `--app` to collect the evidence passes `apps` to replace it.
   package func scan(_ path: String, apps: [String]? = nil) throws -> Report {
     try scan(path, apps: apps, command: invocation.words(scanning: path))
   }
@@ -67,13 +75,13 @@ package struct Audit {
   /// - Parameter old: The report of the old side, or nil if this is the old side.
   func scan(_ path: String, following old: Report?) throws -> Report {
     let ids = old == nil ? Dictionary(appMap.map { ($1, $0) }, uniquingKeysWith: min) : appMap
-    // Only the old side's own scan knows what to mask in its name.
+    // The old side's file name is taken from its report, because only that scan knew which values to mask in it.
     let oldPath = invocation.operands[0]
-    let names = StoredReport.isOne(oldPath) ? nil : old?.sources.first.map { [oldPath: $0.name] }
+    let names = StoredReport.isReport(oldPath) ? nil : old?.sources.first.map { [oldPath: $0.name] }
     let report = try scan(
       path, apps: invocation.values(.app).map { ids[$0] ?? $0 },
       command: old == nil ? nil : invocation.words(scanning: path, names: names ?? [:]))
-    // Two reports scanned as evidence would show no change.
+    // A folder or archive that holds a report would be scanned as evidence, and the diff would wrongly pass.
     if report.apps.isEmpty, report.coverage.files <= 50, !report.sources.contains(where: \.encrypted),
       try Scan(path: path).holdsReport()
     {
@@ -83,25 +91,26 @@ package struct Audit {
   }
 
   func read(_ path: String, asBaseline: Bool = false) throws -> Report {
-    reviewed(try readAsWritten(path), asBaseline: asBaseline)
+    applyingConfiguration(to: try readAsWritten(path), asBaseline: asBaseline)
   }
 
-  /// The report before this run's configuration has accepted or rated anything in it.
+  /// Reads a report without applying this run's accepted entries, marks and severities to it.
   func readAsWritten(_ path: String) throws -> Report {
     try StoredReport.read(path, for: invocation, failOn: settings.failOn)
   }
 
-  func reviewed(_ report: consuming Report, asBaseline: Bool = false) -> Report {
+  func applyingConfiguration(to report: consuming Report, asBaseline: Bool = false) -> Report {
     Configuration.review(&report, by: settings.configuration, asBaseline: asBaseline)
     return report
   }
 
-  /// Writes the reports, gating on the baseline if there is one, and returns the exit status.
+  /// Writes the reports, compared with the baseline if there is one, and returns the exit status.
   package func conclude(with report: Report) throws -> Int32 {
     try conclude(comparing: baseline, with: report, jsonHoldsDiff: false)
   }
 
-  /// For `first`, see ``ReportDiff/init(old:new:appMap:retesting:)``.
+  /// Compares `new` with `old`, writes the reports and returns the exit status. For a retest, `first` is the old
+  /// report as the client received it.
   func conclude(
     comparing old: Report?, with new: consuming Report, retesting first: Report? = nil,
     jsonHoldsDiff: Bool = true
@@ -111,7 +120,7 @@ package struct Audit {
     new.options.partial = invocation.has(.partial) ? true : nil
     let report = new
     var diff = old.map { ReportDiff(old: $0, new: report, appMap: appMap, retesting: first) }
-    // A diff puts the new occurrence first, and that may come from another line.
+    // A diff moves a finding's new occurrence to the front, so its line of source code is looked up again.
     if let code { diff?.locate(by: code.lines) }
     diff?.updatesBaseline = updater != nil
     let status = try writer.write(report, diff: diff, jsonHoldsDiff: jsonHoldsDiff)

@@ -2,12 +2,13 @@ import ResidueKit
 import ResiduePlatform
 import ResidueReporting
 
-/// Carries out `--update-baseline`. The baseline's path is checked when it is made, so that a mistake does not cost a scan.
+/// Carries out `--update-baseline`. The initialiser checks the baseline's path, so that a mistake is reported
+/// before the scan.
 struct BaselineUpdater {
   private let path: String
   private let isQuiet: Bool
 
-  /// Nil unless the option was given.
+  /// Returns nil unless `--update-baseline` was given.
   init?(_ invocation: Invocation, evidence: [String], reports: [String]) throws {
     guard invocation.has(.updateBaseline) else { return nil }
     let paths = invocation.values(.baseline)
@@ -16,11 +17,12 @@ struct BaselineUpdater {
     }
     if let option = [Option.reveal, .partial, .embedSnapshots].first(where: invocation.has) {
       throw CommandError(
-        "--update-baseline does not go with \(option.name), since a baseline should hold no values")
+        "--update-baseline cannot be combined with \(option.name), because a baseline must hold no values")
     }
-    let place = ResolvedPath(path)
-    guard place.kind != .special, !reports.contains(where: { place.isSame(as: ResolvedPath($0)) }) else {
-      throw CommandError("--update-baseline needs a baseline in a file of its own")
+    let file = ResolvedPath(path)
+    guard file.kind != .special, !reports.contains(where: { file.isSame(as: ResolvedPath($0)) }) else {
+      throw CommandError(
+        "--update-baseline needs a baseline that is a regular file, and not one of the reports to merge")
     }
     try ReportWriter.refuse(path, of: .baseline, inside: evidence)
     try CommandError.writing(path) { try AtomicFile.checkWritable(path) }
@@ -30,13 +32,15 @@ struct BaselineUpdater {
 
   func update(by diff: ReportDiff) throws {
     guard let baseline = diff.tightenedBaseline else {
-      let cause = diff.new.missingControls == nil ? "there is nothing to tighten" : "a control is missing"
+      let cause =
+        diff.new.missingControls == nil ? "there is nothing to update" : "a control canary is missing"
       return remark("\(path) is left as it was, since \(cause).")
     }
     try CommandError.writing(path) {
       try AtomicFile.write(to: path, ownerOnly: false) { try JSONReport.write(baseline, to: $0) }
     }
-    let (fixed, moved) = (diff.changes(that: .fixed).count, diff.changes(that: .moved).count)
+    let fixed = diff.changes(that: .fixed).count
+    let moved = diff.changes(that: .moved).count
     remark(
       fixed + moved == 0
         ? "Updated \(path) with this run's parts, events, statements and counts."

@@ -3,7 +3,7 @@ import ResidueModel
 import ResiduePlatform
 import ResidueReporting
 
-/// Results go to standard output, and everything else to standard error.
+/// Prints results to standard output, and remarks and errors to standard error.
 package enum Console {
   package static func print(_ text: String) throws {
     do {
@@ -27,6 +27,6 @@ package enum Console {
 }
 
 extension Int {
-  /// `1 file`, `2 files`.
+  /// Returns the number with its noun, as in `1 file` or `2 files`.
   package func counting(_ noun: String) -> String { "\(self) \(noun)\(self == 1 ? "" : "s")" }
 }

@@ -4,7 +4,8 @@ import ResiduePlatform
 
 /// A file that the user names, which may be a pipe such as `<(pass show backup)`.
 enum InputFile {
-  /// `name` stands for the path in errors: a secret may have been typed where its file belongs.
+  /// Reads up to `limit` bytes. Errors use `name` instead of the path, because a user may have typed the
+  /// password itself where the path of its file belongs.
   static func read(_ path: String, called name: String, upTo limit: Int) throws -> Bytes {
     guard let file = fopen(path, "rb") else { throw failure(name) }
     defer { fclose(file) }
@@ -19,11 +20,12 @@ enum InputFile {
     return Bytes(joining: parts)
   }
 
-  /// Reads and parses a small file of secrets, naming it by the option or setting that gave it.
+  /// Reads and parses a small file of secrets. `setting` is the option or configuration key that named the file.
   static func parse<Result>(_ path: String, of setting: String, _ parse: (Bytes) throws -> Result) throws
     -> Result
   {
-    let (name, limit) = ("the \(setting) file", 16 << 20)
+    let name = "the \(setting) file"
+    let limit = 16 << 20
     let bytes = try read(path, called: name, upTo: limit)
     guard bytes.count < limit else { throw CommandError("\(name) is too large") }
     do {

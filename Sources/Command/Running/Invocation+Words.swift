@@ -2,19 +2,20 @@ import ResidueKit
 import ResiduePlatform
 
 extension Invocation {
-  /// These options change nothing that is found, or name the tester's own device and folders.
+  /// The options that a report leaves out of its command line. They either do not affect the findings, or name
+  /// the tester's own device and folders.
   private static let unreported: Set<String> = Set(
     Option.reporting.map(\.name) + ["--jobs", "--out", "--udid"])
 
-  /// The command as a client's report may show it. Options come in the order of the help, so that each run gives the
-  /// same words.
+  /// Returns the command line in a form that a client's report may show. Options come in the order of their
+  /// declaration, so that the order in which they were typed does not change the report.
   ///
   /// `scan /cases/bank.zip --json r.json --canary pin=4821` gives `residue scan bank.zip --canary pin=VALUE`.
   ///
   /// - Parameter names: The names that reports have printed for other operands, by their paths.
-  func words(scanning source: String, names: [String: String] = [:]) -> [CommandWord] {
+  func words(scanning evidence: String, names: [String: String] = [:]) -> [CommandWord] {
     let paths: [CommandWord] = operands.map {
-      $0 == source ? .source : names[$0].map(CommandWord.plain) ?? Self.word(forFile: $0)
+      $0 == evidence ? .source : names[$0].map(CommandWord.plain) ?? Self.word(forFile: $0)
     }
     let options = command.options.filter { !Self.unreported.contains($0.name) }.flatMap { option in
       values(option).flatMap { value -> [CommandWord] in
@@ -34,7 +35,8 @@ extension Invocation {
     }
   }
 
-  /// A pipe's name, such as `/dev/fd/63`, says nothing and may change from run to run.
+  /// Returns the file's name without its folder. A pipe such as `/dev/fd/63` becomes `FILE`, because its name
+  /// changes from run to run.
   private static func word(forFile path: String) -> CommandWord {
     guard ResolvedPath.kind(of: path) != .special else { return .plain("FILE") }
     return .typed(path.split(separator: "/").last.map(String.init) ?? path)

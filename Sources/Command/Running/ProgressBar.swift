@@ -1,7 +1,7 @@
 import ResidueEssentials
 import ResiduePlatform
 
-/// One line on standard error that is redrawn as work goes on. Silent unless that is a terminal.
+/// A progress line on standard error. It is drawn only if standard error is a terminal.
 package final class ProgressBar {
   private static let eraseLine: String = "\r\u{1B}[K"
 
@@ -24,19 +24,21 @@ package final class ProgressBar {
     draw(done: fraction, of: 1) { _ in [label] }
   }
 
-  /// Call it before anything else is printed.
+  /// Erases the progress line. Call this method before printing anything else.
   package func clear() {
     if lastDrawn != nil { try? StandardStream.error.write(Self.eraseLine) }
-    (start, lastDrawn, timeLeft) = (nil, nil, TimeLeft())
+    start = nil
+    lastDrawn = nil
+    timeLeft = TimeLeft()
   }
 
-  /// A `total` of 0 means that it is not known.
+  /// Returns the figures beside the bar, such as `3/10 files` and `1.5 MB`. A `total` of 0 means unknown.
   static func facts(files: Int, of total: Int, bytes: Int, seconds: Double) -> [String] {
     let count = total > 0 ? "\(files)/\(total) files" : files.counting("file")
     return [count, size(Double(bytes))] + (seconds > 0 ? [size(Double(bytes) / seconds) + "/s"] : [])
   }
 
-  /// Without a `fraction` there is no bar.
+  /// Returns the whole progress line. If `fraction` is nil, the line has figures but no bar.
   static func line(_ facts: [String], fraction: Double?, secondsLeft: Int?) -> String {
     let bar = fraction.map { Int(min(max($0, 0), 1) * 16) }.map {
       "[" + String(repeating: "#", count: $0) + String(repeating: "-", count: 16 - $0) + "]"
@@ -55,11 +57,12 @@ package final class ProgressBar {
     let now = ContinuousClock.now
     if let lastDrawn, now - lastDrawn < .milliseconds(100) { return }
     let began = start ?? now
-    (start, lastDrawn) = (began, now)
+    start = began
+    lastDrawn = now
     let seconds = (now - began) / .seconds(1)
     let left = timeLeft.update(done: done, of: total, at: seconds)
     let line = Self.line(facts(seconds), fraction: total > 0 ? done / total : nil, secondsLeft: left)
-    // A line that wraps cannot be erased.
+    // The line is cut to the terminal's width, because a line that wraps cannot be erased.
     let text = line.prefix((StandardStream.error.width ?? 80) - 1)
     try? StandardStream.error.write(Self.eraseLine + text)
   }

@@ -3,7 +3,8 @@ import ResidueKit
 import ResiduePlatform
 import ResidueReporting
 
-/// Where results go. The paths are checked when it is made, so that a mistake does not cost a scan.
+/// Writes the reports that the options ask for, and the summary in the terminal. The initialiser checks every
+/// output path, so that a mistake is reported before the scan.
 struct ReportWriter {
   private static let standardOutput: Set<String> = ["-", "/dev/stdout"]
   private static let formats: [(option: Option, format: ReportFormat)] = [
@@ -21,14 +22,14 @@ struct ReportWriter {
     guard destinations.count(where: { Self.standardOutput.contains($0.path) }) < 2 else {
       throw CommandError("only one report can go to standard output")
     }
-    var taken = inputs.map { (place: ResolvedPath($0), role: "an input") }
+    var taken = inputs.map { (file: ResolvedPath($0), role: "an input") }
     for (option, _, path) in destinations where !Self.standardOutput.contains(path) {
-      let place = ResolvedPath(path)
+      let file = ResolvedPath(path)
       try Self.refuse(path, of: option, inside: evidence + invocation.values(.keychain))
-      if place.kind != .special, let other = taken.first(where: { place.isSame(as: $0.place) }) {
+      if file.kind != .special, let other = taken.first(where: { file.isSame(as: $0.file) }) {
         throw CommandError("\(option.name) \(path) would overwrite \(other.role)")
       }
-      taken.append((place, "the \(option.name) report"))
+      taken.append((file, "the \(option.name) report"))
       try CommandError.writing(path) { try AtomicFile.checkWritable(path) }
     }
   }
@@ -40,12 +41,13 @@ struct ReportWriter {
 
   /// Writes every format that was asked for, and returns the exit status.
   ///
-  /// - Parameter jsonHoldsDiff: With a baseline, `--json` holds the scan instead, to be the next baseline.
+  /// - Parameter jsonHoldsDiff: If false, `--json` gets the whole scan instead of the comparison, so that it
+  ///   can be the next baseline.
   func write(_ report: Report, diff: ReportDiff?, jsonHoldsDiff: Bool) throws -> Int32 {
     for (_, format, path) in destinations {
       let diff = format == .json && !jsonHoldsDiff ? nil : diff
       let report = format == .json && invocation.has(.omitClean) ? report.withoutCleanArtifacts : report
-      // A whole device's JSON is long, so it is never held whole.
+      // The JSON for a whole device is large, so it is streamed to its file.
       if format == .json, diff == nil, !Self.standardOutput.contains(path) {
         try write(to: path) { try JSONReport.write(report, to: $0) }
       } else {

@@ -4,13 +4,14 @@ import ResidueFormats
 import ResidueKit
 import ResiduePlatform
 
-/// What the options, the environment and the configuration ask of a scan. Every file is read once, up front.
+/// A scan's settings, gathered from the options, the environment and the configuration. The initialiser reads
+/// each input file once, since a pipe cannot be read twice.
 struct ScanSettings {
   private static let defaultConfiguration: String = "residue.json"
 
   let failOn: Severity?
   let configuration: Configuration?
-  /// The files that were read, which no report may replace.
+  /// The paths of the input files, which a report must not overwrite.
   private(set) var inputs: [String] = []
 
   private let invocation: Invocation
@@ -48,14 +49,16 @@ struct ScanSettings {
     for path in invocation.values(.valuesFrom) {
       try withScan(of: path) { scan in
         var scan = scan
-        (scan.options.apps, scan.options.keychains, scan.options.controls) = ([], [], [])
+        scan.options.apps = []
+        scan.options.keychains = []
+        scan.options.controls = []
         try scan.addValues(to: &known)
       }
     }
     self.known = known
   }
 
-  /// Gives `body` a scan of `path`, with a progress bar that is gone when it returns.
+  /// Calls `body` with a scan of `path` that has these settings, and erases the progress bar afterwards.
   func withScan<Result>(of path: String, _ body: (Scan) throws -> Result) rethrows -> Result {
     let bar = ProgressBar(for: invocation)
     defer { bar.clear() }
@@ -63,7 +66,7 @@ struct ScanSettings {
     scan.canaries = canaries
     scan.options.controls = invocation.has(.control) ? invocation.values(.control) : nil
     scan.options.requiresControls = !invocation.has(.noControl)
-    // To a logout, a control that need not be there is a canary like any other.
+    // With `logout --no-control`, a control canary counts as an ordinary canary.
     if invocation.has(.noControl), invocation.command.options.contains(.fresh) { scan.options.controls = [] }
     scan.options.part = invocation.value(.part)
     scan.options.apps = invocation.values(.app)
@@ -97,10 +100,11 @@ struct ScanSettings {
     else {
       return nil
     }
-    // Evidence must not get to accept its own findings.
+    // A `residue.json` inside the evidence is ignored, or an app could accept its own findings.
     guard !evidence.flatMap(Evidence.extent).contains(where: ResolvedPath(".").isWithin) else {
       Console.remark(
-        "./\(defaultConfiguration) is part of the evidence, so it is not used; --config would use it.")
+        "./\(defaultConfiguration) is part of the evidence, so it is not used. To use it anyway, give --config."
+      )
       return nil
     }
     return defaultConfiguration

@@ -3,11 +3,12 @@ import ResidueKit
 import ResiduePlatform
 import ResidueReporting
 
-/// A report that an earlier run wrote.
+/// Recognises and reads a JSON report that an earlier run wrote.
 enum StoredReport {
-  /// Whether the file is meant as a report, however damaged. Scanning one as evidence would pass for clean.
-  static func isOne(_ path: String) -> Bool {
-    // Evidence cannot come through a pipe.
+  /// Returns whether the file looks like a report, even a damaged one. If a report were scanned as evidence,
+  /// it would have no findings and would wrongly pass.
+  static func isReport(_ path: String) -> Bool {
+    // A pipe must hold a report, because evidence cannot be read from one.
     guard ResolvedPath.kind(of: path) == .file else { return ResolvedPath.kind(of: path) == .special }
     guard !path.lowercased().hasSuffix(".json") else { return true }
     guard let head = try? OpenFolder.file(atPath: path).read(at: 0, upTo: 4096) else { return false }
@@ -17,7 +18,8 @@ enum StoredReport {
     return text.hasPrefix("{") || isOtherFormat
   }
 
-  /// The report as this run would have written it: its gate, and no secret that was not asked for again.
+  /// Reads a report and gives it this run's `--fail-on` and `--allow-gaps`. Values and pictures in the report are
+  /// removed unless this run's options ask for them again.
   static func read(_ path: String, for invocation: Invocation, failOn: Severity?) throws -> Report {
     let bytes = try InputFile.read(path, called: path, upTo: 2 << 30)
     var report: Report
@@ -45,7 +47,8 @@ extension Report {
     }
     options.reveal = false
     findings = findings.map(\.withoutValues)
-    // A hash can give a PIN away, and a finding need not list every file that it was seen in.
+    // The hash of a small file can reveal the PIN in it. Every hash is removed, because a finding may not list
+    // all of its files.
     for index in artifacts.indices { artifacts[index].sha256 = nil }
   }
 }

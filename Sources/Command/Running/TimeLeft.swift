@@ -6,7 +6,8 @@
 /// estimate.update(done: 25, of: 100, at: 50)  // 180: 150 seconds, rounded up to whole minutes
 /// ```
 struct TimeLeft {
-  /// The pace of the first moments is noise, so there is no estimate before this much time and this share of the work.
+  /// There is no estimate until this much time has passed and this share of the work is done, because the
+  /// pace at the start is unreliable.
   private static let warmUp: (seconds: Double, share: Double) = (3, 0.01)
   /// A change of pace takes about this many seconds to show.
   private static let longestLag: Double = 15
@@ -17,19 +18,23 @@ struct TimeLeft {
   private var start: (done: Double, total: Double, time: Double)?
   private var last: (left: Double, shown: Double, time: Double)?
 
-  /// The seconds that are left, rounded up to five seconds or, above a minute, to minutes. Nil while that is not known.
+  /// Returns the seconds that are left, or nil while there is no estimate. The result is rounded up to five
+  /// seconds, or to whole minutes above a minute.
   mutating func update(done: Double, of total: Double, at time: Double) -> Int? {
     guard let start, start.total == total else {
-      (start, last) = ((done, total, time), nil)
+      self.start = (done, total, time)
+      last = nil
       return nil
     }
-    let (elapsed, progress) = (time - start.time, done - start.done)
+    let elapsed = time - start.time
+    let progress = done - start.done
     guard done < total, elapsed >= Self.warmUp.seconds, progress > (total - start.done) * Self.warmUp.share
     else { return nil }
     var left = elapsed * (total - done) / progress
     if let last {
       // The earlier estimate counts down, and is drawn towards the new one. Near the end it has to follow faster.
-      let (step, lag) = (time - last.time, min(Self.longestLag, left / 4))
+      let step = time - last.time
+      let lag = min(Self.longestLag, left / 4)
       left += (max(last.left - step, 0) - left) * lag / (lag + step)
     }
     let unit: Double = left > 60 ? 60 : 5

@@ -1,14 +1,19 @@
-/// A command, declared once for parsing, help, completions and the manual page.
+/// A subcommand such as `scan`. One declaration drives parsing, help, completions and the manual page.
+///
+/// ```swift
+/// Command("hello", summary: "Say hello.", details: "It reads no evidence.", examples: ["hello"],
+///   run: Command.printing { _ in "Hello" })
+/// ```
 package struct Command: Sendable {
-  /// One word, or two for a member of a group: `device pull`.
+  /// The name is one word, or two words for a command in a group, such as `device pull`.
   package let name: String
   package let summary: String
   package let details: String
   package let operands: Operands
   package let options: [Option]
-  /// What follows the program's name.
+  /// Example command lines for the help, without the program's name.
   package let examples: [String]
-  /// Returns the exit status. Any error means ``ExitStatus/notAudited``.
+  /// Runs the command and returns its exit status. If it throws, the status is ``ExitStatus/notAudited``.
   package let run: @Sendable (Invocation) throws -> Int32
 
   package init(
@@ -26,7 +31,7 @@ package struct Command: Sendable {
 
   var words: [String] { name.split(separator: " ").map(String.init) }
 
-  /// What follows the program's name in a usage line.
+  /// The usage line without the program's name, such as `extract PATH --out FOLDER [options]`.
   var usage: String {
     let required = options.filter(\.isRequired).map(\.synopsis)
     let optional = options.count > required.count + 1 ? ["[options]"] : []
@@ -46,7 +51,7 @@ package struct Operands: Sendable {
   let kind: ValueKind
 }
 
-/// What a shell should offer for an argument.
+/// The kind of value that an argument takes, which decides what tab completion offers for it.
 package enum ValueKind: Sendable, Equatable {
   case text
   case path
@@ -59,26 +64,35 @@ package enum ExitStatus {
   package static let incomplete: Int32 = 3
 
   static let meanings: [(term: String, text: String)] = [
-    ("0", "Nothing at or above --fail-on, no gap and nothing to review."),
+    ("0", "PASSED. No finding is at or above --fail-on, nothing is a gap, and nothing needs review."),
     (
       "1",
-      "Findings at or above --fail-on; with diff or --baseline, new or grown ones only. With --retest, open issues too."
+      """
+      FAILED. A finding is at or above --fail-on. With diff or --baseline, only new and grown findings count. \
+      With --retest, an issue that is still open counts too.
+      """
     ),
-    ("2", "Nothing was audited: bad usage, a missing source, a locked backup, a refused output path."),
+    (
+      "2",
+      "Nothing was audited, for example because of a wrong option, missing evidence or a locked backup."
+    ),
     (
       "3",
-      "No such findings, but gaps, unverified changes or findings that need review. --allow-gaps makes it 0."
+      """
+      INCOMPLETE or NEEDS REVIEW. No finding fails the run, but something could not be read or verified, or a \
+      person has to look at a finding. --allow-gaps turns this into 0, unless a control canary is missing.
+      """
     ),
   ]
 }
 
-/// The one line that a failed command prints.
+/// An error whose description is the one line that the failed command prints.
 package struct CommandError: Error, CustomStringConvertible {
   package let description: String
 
   package init(_ description: String) { self.description = description }
 
-  /// Names the file in whatever `body` throws.
+  /// Runs `body`, and rethrows any error as "cannot write PATH: REASON".
   package static func writing(_ path: String, _ body: () throws -> Void) throws {
     do {
       try body()

@@ -1,6 +1,9 @@
 import ResidueKit
 
-/// A command with its parsed arguments. Its errors never repeat a value: any of them could be a secret.
+/// A command with its parsed arguments.
+///
+/// For `scan image.zip --app a --app b`, ``operands`` is `["image.zip"]` and `values(.app)` is `["a", "b"]`.
+/// A parsing error never repeats an argument's value, because any value could be a secret.
 package struct Invocation {
   let program: Program
   let command: Command
@@ -15,7 +18,7 @@ package struct Invocation {
 
   package func values(_ option: Option) -> [String] { given[option] ?? [] }
 
-  /// The value of an option that the table marks as required.
+  /// The value of an option that was declared with `required: true`, which parsing has already checked.
   package subscript(required option: Option) -> String { value(option) ?? "" }
 
   package func number(_ option: Option, in range: ClosedRange<Int>) throws -> Int? {
@@ -27,13 +30,13 @@ package struct Invocation {
     return number
   }
 
-  /// Refuses any of `options` that was given without `other`, rather than ignoring it.
+  /// Throws if one of `options` was given without `other`, since it would silently have no effect.
   package func require(_ other: Option, for options: [Option]) throws {
     guard !has(other), let option = options.first(where: has) else { return }
     throw CommandError("\(option.name) needs \(other.name)")
   }
 
-  /// The indices of `arguments` are their places on the command line.
+  /// Parses `arguments`. The slice keeps its indices, so an error can say "argument 3" instead of quoting it.
   init(of command: Command, in program: Program, arguments: ArraySlice<String>) throws {
     self.command = command
     self.program = program
@@ -86,7 +89,7 @@ package struct Invocation {
     if program.commands.contains(where: { $0.options.contains { $0.name == name } }) {
       return misuse("\(command.name) does not take \(name)")
     }
-    // Only what is spelled like an option is repeated; `-Tr0ub4dor` is the end of an unquoted value.
+    // The error quotes the name only if it looks like an option. `-Tr0ub4dor` may be part of an unquoted password.
     let isSpelledLikeOne = name.hasPrefix("--") && name.utf8.allSatisfy { $0.isLower || $0.is("-") }
     let problem = "unknown option " + (isSpelledLikeOne ? name : "in argument \(position)")
     guard let nearest = Suggestion.nearest(to: name, among: command.options.map(\.name)) else {

@@ -1,10 +1,10 @@
 import ResidueKit
 
-/// An option, declared once with its help.
+/// A command-line option with its help text. ``OptionGroup`` says under which heading the help lists it.
 package struct Option: Sendable, Hashable {
-  /// With its dashes.
+  /// The name with its leading dashes, such as `--json`.
   package let name: String
-  /// What stands for its value in help; nil for a switch.
+  /// The name of the value in the help, such as `FILE`. It is nil for an option that takes no value.
   let placeholder: String?
   let kind: ValueKind
   let repeats: Bool
@@ -27,7 +27,7 @@ package struct Option: Sendable, Hashable {
 
   var explanation: String { repeats ? help + " May be repeated." : help }
 
-  /// By name, so that a command can word an option for itself and shared code still finds the value.
+  /// Compares names only, so that a command can give `--reveal` its own help text and `has(.reveal)` still works.
   package static func == (left: Option, right: Option) -> Bool { left.name == right.name }
 
   package func hash(into hasher: inout Hasher) { hasher.combine(name) }
@@ -36,20 +36,22 @@ package struct Option: Sendable, Hashable {
 extension Option {
   static let canaries: Option = .init(
     "--canaries", "FILE", kind: .path, repeats: true,
-    help: "Search for the values in this file of label=value lines, or this JSON object.")
+    help: "Search for the canaries in this file, which has label=value lines or one JSON object.")
   static let canary: Option = .init(
-    "--canary", "LABEL=VALUE", repeats: true, help: "Search for a value that was typed into the app.")
+    "--canary", "LABEL=VALUE", repeats: true,
+    help: "Search for a canary: a value that was typed into the app and must not reach the disk.")
   static let control: Option = .init(
     "--control", "LABEL", repeats: true,
-    help: "The app is meant to store this canary. If it is not found, the test did not run: exit 3.")
+    help: "Expect the app to store this canary, as proof that the test ran. If it is not found, exit with 3.")
   static let noControl: Option = .init(
     "--no-control",
-    help: "Require no control, since this step comes before the app stores one. A control is still no leak.")
+    help: "Do not require the control canary, because this step comes before the app stores it.")
   static let part: Option = .init(
     "--part", "NAME",
-    help: "Name this scan within its run, for merge: a step, a test or a shard. Default: the source's name.")
+    help: "Name the step, test or shard that this scan covers, for merge. Default: the evidence's name.")
   package static let app: Option = .init(
-    "--app", "ID", repeats: true, help: "Take only this app, with its groups and plug-ins. ID may be a glob.")
+    "--app", "ID", repeats: true,
+    help: "Read only this app, with its app groups and plug-ins. ID is a bundle id or a glob.")
   static let systemVolume: Option = .init(
     "--system-volume", help: "In a device image, also read iOS's read-only volume, where no app can write.")
   static let config: Option = .init(
@@ -62,13 +64,13 @@ extension Option {
     help: "Open encrypted Realms with the key in this file: hex, base64 or 64 raw bytes.")
   static let keychain: Option = .init(
     "--keychain", "FILE", kind: .path, repeats: true,
-    help: "Audit this Keychain too: objection's JSON, a decrypted or UFED plist, or a database.")
+    help: "Also audit this Keychain export: objection's JSON, a decrypted or UFED plist, or a database.")
   static let valuesFrom: Option = .init(
     "--values-from", "PATH", kind: .path, repeats: true,
-    help: "Search for what the rules find in this HAR file, or in anything that scan takes.")
+    help: "Search for the tokens and personal data that appear in this HAR file, or in other evidence.")
   static let noOCR: Option = .init(
     "--no-ocr",
-    help: "Read no snapshot or picture. A snapshot with anything to read becomes a gap; pictures are counted."
+    help: "Do not read the text in snapshots and pictures. A snapshot that shows content becomes a gap."
   )
   static let ocrLanguage: Option = .init(
     "--ocr-language", "LANG",
@@ -76,78 +78,70 @@ extension Option {
   static let pictures: Option = .init(
     "--pictures", "WHICH", kind: .choice(PictureReading.allCases.map(\.rawValue)),
     help:
-      "Read all pictures, none, or with auto up to 1,000 per container that look like text or a code. Default: auto."
+      "Choose auto, all or none. The default, auto, reads up to 1,000 pictures of each container that seem to show text or a barcode."
   )
-  static let jobs: Option = .init("--jobs", "N", help: "Use this many workers. Default: one for each core.")
+  static let jobs: Option = .init(
+    "--jobs", "N", help: "Use this many worker processes. Default: one for each core.")
 
   static let json: Option = report("--json", "JSON")
   static let html: Option = report("--html", "one self-contained HTML page")
   static let sarif: Option = report("--sarif", "SARIF 2.1.0")
   static let junit: Option = report("--junit", "JUnit XML")
-  static let markdown: Option = report("--markdown", "Markdown, for a pull request or a ticket")
+  static let markdown: Option = report(
+    "--markdown", "Markdown: the whole report, or a pull request's comment in a comparison")
   static let source: Option = .init(
     "--source", "FOLDER", kind: .path,
-    help: "Find where each key, file name or log statement is written in the app's code.")
+    help: "Point each finding to its line in the app's source code, which is in this folder.")
   static let reveal: Option = .init(
-    "--reveal", help: "Put the found values and the snapshots in the reports. Only you can read the files.")
+    "--reveal", help: "Show the found values and the snapshots. The reports are then readable only by you.")
   static let partial: Option = .init(
     "--partial",
-    help: "Show a found value's length in excerpts and, from 12 characters, its first and last two.")
+    help: "Show each found value's length. If it has 12 characters or more, also show the first and last two."
+  )
   static let omitClean: Option = .init(
-    "--omit-clean", help: "Leave most clean files out of the JSON report. It still serves as a baseline.")
+    "--omit-clean", help: "Shorten the JSON report by leaving out most files that have no finding.")
   static let embedSnapshots: Option = .init(
-    "--embed-snapshots", help: "Put the snapshots in the reports. A picture can show secrets.")
+    "--embed-snapshots",
+    help: "Put the app-switcher snapshots in the reports. They are not masked, so they can show secrets.")
   package static let quiet: Option = .init("--quiet", help: "Print errors only.")
 
   static let failOn: Option = .init(
     "--fail-on", "LEVEL", kind: .choice(Severity.allCases.map(\.rawValue) + ["never"]),
-    help: "Exit 1 at or above this severity: info, low, medium, high, critical or never. Default: medium.")
+    help:
+      "Exit with 1 for a finding of this severity or higher: info, low, medium, high, critical or never. Default: medium."
+  )
   package static let allowGaps: Option = .init(
-    "--allow-gaps", help: "Exit 0, not 3, when something could not be read or needs review.")
+    "--allow-gaps", help: "Exit with 0 instead of 3 when something could not be read or needs review.")
   static let baseline: Option = .init(
     "--baseline", "REPORT", kind: .path, repeats: true,
-    help: "Fail only on what is new or has grown since this JSON report."
+    help: "Fail only on findings that are new or have grown since this JSON report."
   )
   static let updateBaseline: Option = .init(
     "--update-baseline",
     help:
-      "Rewrite the baseline without what is fixed, and with what moved at its new place. It admits no new finding."
+      "Remove fixed findings from the baseline, and record where others moved. New findings are never added."
   )
   static let retest: Option = .init(
     "--retest", help: "Say whether each issue of OLD is fixed, and fail while one is still open.")
   static let mapApp: Option = .init(
-    "--map-app", "OLD=NEW", repeats: true, help: "Compare the app with id OLD to the one with id NEW.")
+    "--map-app", "OLD=NEW", repeats: true,
+    help: "Treat the bundle ids OLD and NEW as one app, as for a debug and a release build.")
 
   static let help: Option = .init("--help", help: "Show this help.")
 
   static let searching: [Option] = [
     .canaries, .canary, .control, .valuesFrom, .app, .systemVolume, .passwordFile, .realmKeyFile, .keychain,
-    .noOCR,
-    .ocrLanguage,
-    .pictures, .jobs,
+    .noOCR, .ocrLanguage, .pictures, .jobs,
   ]
   static let reporting: [Option] = [
     .json, .html, .sarif, .junit, .markdown, .source, .reveal, .partial, .embedSnapshots, .omitClean, .quiet,
   ]
   static let gating: [Option] = [.config, .failOn, .allowGaps, .mapApp]
   static let baselines: [Option] = [.baseline, .updateBaseline]
-  /// All that `scan` takes.
+  /// Every option of `scan`.
   package static let scanning: [Option] = searching + [.part, .noControl] + reporting + gating + baselines
 
   private static func report(_ name: String, _ what: String) -> Option {
-    Option(name, "FILE", kind: .path, help: "Write \(what); - is standard output.")
+    Option(name, "FILE", kind: .path, help: "Write \(what). Give - for standard output.")
   }
-}
-
-enum EnvironmentVariable {
-  static let canaryPrefix: String = "RESIDUE_CANARY_"
-  static let backupPassword: String = "RESIDUE_BACKUP_PASSWORD"
-  static let noColor: String = "NO_COLOR"
-
-  static let meanings: [(term: String, text: String)] = [
-    (canaryPrefix + "<LABEL>", "A canary. Its label is the rest of the name, in lower case."),
-    (backupPassword, "An encrypted backup's password, unless --password-file is given."),
-    ("RESIDUE_SECONDS_PER_FILE", "The time that a file gets before it becomes a gap. Default: 200."),
-    (noColor, "Turns colour off, unless empty."),
-  ]
 }

@@ -1,16 +1,16 @@
 import ResidueKit
 import ResidueReporting
 
-/// The table of commands, and the way from arguments to one of them.
+/// Holds all commands, and runs the one that the arguments name.
 struct Program {
   let name: String
   let commands: [Command]
   let carvers: [any Carver]
 
-  /// The words that can come first, in the table's order.
+  /// The first word of each command, such as `scan` or `device`, without duplicates.
   var firstWords: [String] { commands.map { $0.words[0] }.uniqued() }
 
-  /// The commands whose name is `group` and one more word.
+  /// Returns the commands of a group. For `device`, those are `device list`, `device pull` and so on.
   func members(of group: String) -> [Command] { commands.filter { $0.words.dropLast() == [group] } }
 
   func command(startingWith arguments: [String]) -> Command? {
@@ -48,7 +48,7 @@ struct Program {
     argument == Option.help.name || argument == "-h"
   }
 
-  /// The word itself is not repeated: it could be a secret that was meant for an option.
+  /// Returns the error for an unknown command. It does not quote the word, which could be a misplaced secret.
   private func unknownCommand(_ words: [String]) -> CommandError {
     let group = members(of: words[0]).map { $0.words[1] }
     let nearest =

@@ -1,5 +1,5 @@
 package enum Suggestion {
-  /// The candidate that `typed` is a slip for, or a part of; nil when none is close.
+  /// Returns the candidate that the user probably meant, such as `--json` for `--jsno`, or nil if none is close.
   package static func nearest(to typed: String, among candidates: [String]) -> String? {
     let word = letters(of: typed)
     let scored = candidates.map { (name: $0, distance: distance(word, letters(of: $0))) }
@@ -13,7 +13,7 @@ package enum Suggestion {
     Array(word.lowercased().drop { $0 == "-" }.prefix(200))
   }
 
-  /// Insertions, deletions, replacements and swaps of neighbours.
+  /// Returns the edit distance, in which a swap of two adjacent characters counts as one edit.
   private static func distance(_ left: [Character], _ right: [Character]) -> Int {
     var rows = [Array(0...right.count)]
     for (i, character) in left.enumerated() {
