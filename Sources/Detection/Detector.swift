@@ -1,20 +1,27 @@
 import ResidueModel
 
-/// What a scan looks for, compiled once and shared by all workers.
+/// The rules, canaries, carvers and marks of a scan, compiled once and shared by all workers.
+///
+/// A detector holds no mutable state. Each worker makes its own ``Walker`` from the detector to search files.
 package final class Detector: Sendable {
-  /// Most specific first. Matches refer to a rule by its position here.
+  /// The rules, from the most specific to the least. A match refers to its rule by an index into this array.
   package let rules: [Rule]
   package let runner: CarverRunner
-  /// Whether each place of a canary is kept, where a scan keeps enough to show the leak.
+  /// Whether every location of a canary is kept, as `search` needs. When false, repeats of a value in one
+  /// column are merged into a single match with a count.
   package let listsEveryPlace: Bool
-  /// Nil unless the scan is one of a logout's, in which every column lists the hashes of its values. Values with
-  /// these hashes came with the app: they help to judge their column, but are left out of its finding.
+  /// The hashes of the values that a fresh install of the app already has. Nil outside the scans of a logout.
+  ///
+  /// In a logout's scans, every column lists the hashes of its values. A value from the fresh install helps
+  /// to classify its column, but is left out of the column's finding.
   package let freshHashes: Set<Int>?
-  /// False only in the test that the caches change no result.
+  /// Whether the walker may skip work by using its caches. False only in the test which checks that the
+  /// caches change no result.
   let usesCaches: Bool
-  /// The canaries, and after them the values from the Keychain and from other sources.
+  /// The values that are searched for literally: first the canaries, then the values from the Keychain and
+  /// from captures.
   package let known: [KnownValue]
-  /// The keys and columns that the tester has made findings of.
+  /// The keys and columns that the tester has marked as findings in the configuration.
   package let marks: [MarkedPlace]
   let canarySet: CanarySet
   let names: NameIndex
@@ -29,7 +36,8 @@ package final class Detector: Sendable {
   ) {
     let indices = Dictionary(rules.enumerated().map { ($1.ruleID, $0) }) { first, _ in first }
     self.rules = rules
-    (self.listsEveryPlace, self.usesCaches) = (listsEveryPlace, usesCaches)
+    self.listsEveryPlace = listsEveryPlace
+    self.usesCaches = usesCaches
     self.freshHashes = freshHashes
     self.marks = marks
     ruleIndices = indices
@@ -42,10 +50,13 @@ package final class Detector: Sendable {
   }
 
   private init(_ other: Detector, known: [KnownValue]) {
-    (rules, runner, listsEveryPlace, ruleIndices) = (
-      other.rules, other.runner, other.listsEveryPlace, other.ruleIndices
-    )
-    (names, shapes, exceptions) = (other.names, other.shapes, other.exceptions)
+    rules = other.rules
+    runner = other.runner
+    listsEveryPlace = other.listsEveryPlace
+    ruleIndices = other.ruleIndices
+    names = other.names
+    shapes = other.shapes
+    exceptions = other.exceptions
     usesCaches = other.usesCaches
     freshHashes = other.freshHashes
     marks = other.marks
@@ -54,7 +65,8 @@ package final class Detector: Sendable {
     canarySet = copies.isEmpty ? other.canarySet : CanarySet(other.canaries, secrets: copies)
   }
 
-  /// One that looks for all of these values, which must start with this detector's canaries.
+  /// Returns a copy of this detector that searches for the values in `known`. The array must start with this
+  /// detector's canaries.
   package func searching(for known: [KnownValue]) -> Detector { Detector(self, known: known) }
 
   package var canaries: [Canary] { canarySet.canaries }

@@ -1,17 +1,17 @@
 import ResidueModel
 
-/// Joins the matches that several readings of the same bytes have made, such as of a text and of the base64 in it.
+/// Removes duplicates among the matches from several passes over the same bytes.
 ///
-/// It never loses a value: a match goes only where another one stands for it.
+/// For example, a token in a JSON log line is found both in the plain text and in the parsed JSON, and only
+/// one match is kept. A match is dropped only if another match covers the same value.
 struct Reconciler {
-  /// Comparing every match with every canary's form would take quadratic time.
+  /// The most encoded canaries that the other matches are compared with. Without a limit, the comparison
+  /// would take quadratic time.
   private static let mostForms: Int = 200
 
   let detector: Detector
 
-  init(_ detector: Detector) { self.detector = detector }
-
-  /// Joins two readings of the same bytes. The second counts only for what it adds.
+  /// Returns `first`, followed by the matches in `second` that do not repeat any of them.
   @inline(__always)
   func merge(_ first: [Match], rereading second: [Match]) -> [Match] {
     if second.isEmpty { return first }
@@ -24,7 +24,9 @@ struct Reconciler {
     return second.filter { !known.explains($0) }
   }
 
-  /// Adds what a group shows as a whole, at the places where its values showed nothing on their own.
+  /// Combines the matches in a record's individual values (`single`) with those that needed the record as a
+  /// whole (`whole`). A match in `whole` is dropped if its key path already has a match of an equally or more
+  /// specific rule.
   func fill(_ single: [Match], from whole: [Match]) -> [Match] {
     guard !whole.isEmpty else { return single }
     let taken = Dictionary(
@@ -35,13 +37,15 @@ struct Reconciler {
     return own + whole.filter { match in taken[match.keyPath].map { $0 > match.rule } ?? true }
   }
 
-  /// What OCR made of a canary's own characters is that canary, whatever rule it fits.
+  /// Drops the rule matches that cover exactly the same text as a canary. OCR may misread a canary as a
+  /// different value that a rule matches.
   func dropMisreadings(of canaries: [Match], from matches: [Match]) -> [Match] {
     let spans = canaries.compactMap(\.span)
     return matches.filter { $0.known != nil || $0.span.map(spans.contains) != true }
   }
 
-  /// Makes one match of each value on each line of a text, and adds what its encoded passages add.
+  /// Merges the `plain` matches of a text so that each value has one match per line, and adds the new matches
+  /// from the text's `decoded` passages.
   @inline(__always)
   func settle(_ plain: [Match], decoded: [Match] = []) -> [Match] {
     plain.isEmpty && decoded.isEmpty ? plain : settleFound(plain, decoded: added(by: decoded, to: plain))
@@ -75,23 +79,24 @@ struct Reconciler {
     let replaced =
       (plain + decoded).lazy.filter { isCanary($0, writtenAs: forms) }.prefix(Self.mostForms).map(\.self)
       as [Match]
-    return replaced.isEmpty ? all : all.map { standingIn($0, for: replaced) }
+    return replaced.isEmpty ? all : all.map { addingRules(to: $0, of: replaced) }
   }
 
-  /// A canary's match, with the rules of those matches that were dropped for it.
-  private func standingIn(_ match: Match, for replaced: [Match]) -> Match {
+  /// Returns `match` with the rules of the `replaced` matches that were dropped in favour of its canary.
+  private func addingRules(to match: Match, of replaced: [Match]) -> Match {
     guard let form = match.storedForm else { return match }
     return match.standingIn(for: replaced.filter { isCanary($0, writtenAs: [form]) }.map(\.rule))
   }
 
-  /// A canary's grouped digits, or the Basic header that encodes it, are that canary.
+  /// Returns whether a rule's match is only a canary in one of its stored `forms`, such as digits in groups
+  /// or a Basic authorization header.
   private func isCanary(_ match: Match, writtenAs forms: [Bytes]) -> Bool {
     guard match.known == nil, !forms.isEmpty else { return false }
     let isHeader = detector.rules[match.rule].ruleID == .authorization
     return forms.contains { match.value == $0 || isHeader && match.value.find($0) != nil }
   }
 
-  /// The most specific rule names the value, and the longest key path places it.
+  /// Merges two matches of one value, keeping the more specific rule and the longer key path.
   private func merged(_ first: Match, _ second: Match) -> Match {
     let best = second.rule < first.rule ? second : first
     let keyPath = second.keyPath.count > first.keyPath.count ? second.keyPath : first.keyPath

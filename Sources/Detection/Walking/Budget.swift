@@ -1,15 +1,21 @@
 import ResidueModel
 
-/// What one file may still cost, and why any of it went unread. Every refusal is recorded as a gap.
+/// Limits the decoded bytes and the matches of one file, and collects the reasons why parts of the file were
+/// not read.
+///
+/// The allowance of bytes grows with the file's size, and stops a decompression bomb. Reaching any limit is
+/// recorded as a gap.
 final class Budget {
-  /// What a layer costs however small it is, so that endless empty ones end too.
+  /// The fixed cost in bytes of each layer, so that an endless series of empty layers also exhausts the
+  /// budget.
   private static let costOfLayer: Int = 64
-  /// Rereadings make matches that are then dropped, so more may be made than are kept.
+  /// The most matches that may be made. This is more than a file may keep, because repeated passes over the
+  /// same bytes make duplicates that are dropped later.
   private static let mostMatches: Int = Limits.findings * 2
 
   @exclusivity(unchecked) private var bytes: Int = 0
   @exclusivity(unchecked) private var matches: Int = 0
-  /// How often anything was given up on, in all files.
+  /// The number of problems recorded so far, across all files. See ``Walker/sideEffectCount``.
   @exclusivity(unchecked) private(set) var refusals: Int = 0
   private(set) var problems: Problems = .init()
 
@@ -26,7 +32,7 @@ final class Budget {
     if !isSpent { bytes += min(size, 1 << 40) * Limits.decodedBytes.perByte }
   }
 
-  /// Pays for decoding `count` bytes. False once the file has had its share.
+  /// Charges `count` decoded bytes. Returns false and records a gap if the file's allowance is used up.
   func spend(_ count: Int) -> Bool {
     bytes -= min(count, 1 << 50) + Self.costOfLayer
     guard isSpent else { return true }
@@ -35,9 +41,10 @@ final class Budget {
     return false
   }
 
-  /// The matches so far have left memory.
+  /// Restarts the count of matches. Call this once the earlier matches have been handed over.
   func resetMatches() { matches = 0 }
 
+  /// Counts one more match. Returns false and records a gap if there are too many.
   func admitsMatch() -> Bool {
     matches += 1
     if matches > Self.mostMatches { giveUp(.limit("findings per file")) }
@@ -49,7 +56,8 @@ final class Budget {
     problems.add(problem)
   }
 
-  /// Damage is a gap only in what certainly is that format and is still in use. A limit always is one.
+  /// Records `problem` as a gap, unless it is damage in a speculative decoding, a fragment or deleted data,
+  /// where damage is expected. Reaching a limit is always a gap.
   func giveUp(_ problem: FormatError, in context: Context) {
     if problem.isLimit || !(context.isGuess || context.isFragment) { giveUp(problem) }
   }

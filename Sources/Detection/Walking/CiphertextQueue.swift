@@ -1,43 +1,49 @@
 import ResidueFormats
 import ResidueModel
 
-/// A value or a file that looks encrypted. Most are only digests or ids, and nothing but a key can tell.
+/// A value or file that looks encrypted. Most such values are only digests or ids, but only finding a key can
+/// tell them apart.
 package struct Ciphertext: Codable, Sendable {
-  /// What suggests that it is encrypted, apart from its random bytes. The strongest sign comes first.
+  /// The evidence that a value is encrypted, from the strongest to the weakest.
   package enum Sign: Int, Codable, Sendable {
-    /// It starts as a library's ciphertext does, such as OpenSSL's `Salted__`.
+    /// The value starts with an encryption library's signature, such as OpenSSL's `Salted__`.
     case signature
-    /// Its key or its file has a name such as `encryptedNote`.
+    /// The value's key or file has a name such as `encryptedNote`.
     case name
+    /// The value only looks random.
     case randomness
   }
 
   package enum State: Codable, Sendable {
-    /// It waits for the key search.
+    /// The value is waiting for the key search.
     case queued
-    /// It stands for the rows that were left out because their column already has its share of the queue.
+    /// The entry represents the rows that were left out because enough of their column is already queued.
     case representedByOthers
-    /// It stands for whatever was left out because it was too large or the queue was full.
+    /// The entry represents the values that were left out because the queue's limit on values or bytes was
+    /// reached.
     case overLimit
-    /// A key that the search found has opened it.
+    /// The value was decrypted with a key that the key search found.
     case opened
   }
 
-  /// A CryptoKit box with no content has this many bytes.
+  /// The size of an empty CryptoKit sealed box: a 12-byte nonce and a 16-byte tag.
   private static let emptyBoxSize: Int = 28
 
-  /// Nil for a whole file, which can be read again, and for anything that is not queued.
+  /// The ciphertext. Nil for a whole file, which can be read again, and for an entry that is not queued.
   package var bytes: Bytes?
   package let size: Int
-  /// The record and the keys that lead to it, such as `["notes", "payload"]`. A whole file has none.
+  /// The record's identity and the keys that lead to the value, such as `["notes", "payload"]`. Empty for a
+  /// whole file.
   package let names: [String]
   package let keyPath: [Step]
   package let sign: Sign
   package var state: State = .queued
-  /// Equal for the like values of one column. Its digests count as a column of their own.
+  /// A key that is equal for the values in one column and one pool. Values with the size of a digest thus
+  /// count as a separate column.
   package private(set) var column: String = ""
 
-  /// Describes a whole file unless `names` are given. `head` is its first bytes, or all of them.
+  /// Describes an encrypted value, or a whole file if `names` is empty. `head` holds at least the first
+  /// bytes.
   package init(
     size: Int, head: Bytes = Bytes(), names: [String] = [], keyPath: [Step] = [], state: State = .queued,
     fileName: @autoclosure () -> String = ""
@@ -51,61 +57,70 @@ package struct Ciphertext: Codable, Sendable {
     column = pool + PlaceTemplate.of(names.joined(separator: "/"))
   }
 
-  /// Whether it is as short as a UUID. Of the ciphertexts, only a single block of AES is.
+  /// Whether the value is no longer than an empty sealed box, as a binary UUID is. The only real ciphertext
+  /// that short is a single AES block.
   package var hasSizeOfID: Bool { size <= Self.emptyBoxSize }
 
-  /// Whether it has the size of a digest, an id or a key, as most random bytes on a phone do.
+  /// Whether the value has no signature and has the size of a digest, an id or a key, like most random bytes
+  /// on a phone.
   package var mayBeDigest: Bool { sign != .signature && (hasSizeOfID || size == 32 || size == 64) }
 
-  /// Values of different pools never compete for room. Each sign has one pool for digests, and one for the rest.
+  /// The name of the quota that the value counts against. Each ``Sign`` has one pool for possible digests and
+  /// one for other values, so that digests cannot crowd out real ciphertexts.
   fileprivate var pool: String { "\(sign.rawValue)\(mayBeDigest ? "d" : "c")" }
 }
 
-/// Collects a bounded sample of one file's ciphertexts for the key search, with a trace of what it leaves out.
+/// Collects a bounded sample of one file's ciphertexts for the key search, and records what was left out.
 ///
-/// A column usually has one key, so its first rows stand for it. Given 1,000 digests in `hash` and one sealed box in
-/// `payload`, ``entries`` has eight of the digests, one entry that represents the other digests, and the box.
+/// A column is usually encrypted with one key, so its first rows are enough. Given 1,000 digests in the
+/// column `hash` and one sealed box in `payload`, ``entries`` has eight of the digests, one entry that
+/// represents the other digests, and the box.
 package struct CiphertextQueue {
-  private struct Share {
+  private struct ColumnUsage {
     var sizes: [Int] = []
     var bytes: Int = 0
   }
 
-  // `docs/encryption.md` states these limits.
-  /// Past the first number, a column takes only values of a size that it does not have yet.
+  // The most rows that are queued from one column. After `ofAnySize` rows, only values of a new size are
+  // accepted. `docs/encryption.md` states this limit and the next two.
   private static let mostRows: (ofAnySize: Int, inAll: Int) = (8, 32)
   private static let mostInPool: (digests: Int, others: Int) = (512, 4096)
   private static let mostBytes: (inColumn: Int, inPool: Int) = (2 << 20, 32 << 20)
-  /// A value of up to this size never counts against a limit on bytes, so that large ones cannot crowd it out.
+  /// The size up to which a value is exempt from the limits on bytes, so that large values cannot crowd out
+  /// small ones.
   package static let smallSize: Int = 16 << 10
 
   package private(set) var entries: [Ciphertext] = []
-  private var columns: [String: Share] = [:]
+  private var columns: [String: ColumnUsage] = [:]
   private var pools: [String: (count: Int, bytes: Int)] = [:]
-  private var traced: [Ciphertext.State: Set<String>] = [:]
+  private var recorded: [Ciphertext.State: Set<String>] = [:]
 
-  /// `bytes` is nil for a whole file.
+  /// Queues a ciphertext if the limits allow, and otherwise records that it was left out. `bytes` is nil for
+  /// a whole file.
   mutating func offer(_ ciphertext: Ciphertext, bytes: Bytes?) {
-    let (share, pool) = (columns[ciphertext.column] ?? Share(), pools[ciphertext.pool] ?? (0, 0))
+    let usage = columns[ciphertext.column] ?? ColumnUsage()
+    let pool = pools[ciphertext.pool] ?? (0, 0)
     let weight = ciphertext.size > Self.smallSize ? ciphertext.size : 0
-    let mostRows = share.sizes.contains(ciphertext.size) ? Self.mostRows.ofAnySize : Self.mostRows.inAll
-    guard share.sizes.count < mostRows, weight == 0 || share.bytes < Self.mostBytes.inColumn else {
+    let mostRows = usage.sizes.contains(ciphertext.size) ? Self.mostRows.ofAnySize : Self.mostRows.inAll
+    guard usage.sizes.count < mostRows, weight == 0 || usage.bytes < Self.mostBytes.inColumn else {
       return recordWithoutBytes(ciphertext, as: .representedByOthers)
     }
     guard pool.count < (ciphertext.mayBeDigest ? Self.mostInPool.digests : Self.mostInPool.others),
       weight == 0 || pool.bytes < Self.mostBytes.inPool
     else { return recordWithoutBytes(ciphertext, as: .overLimit) }
-    columns[ciphertext.column] = Share(sizes: share.sizes + [ciphertext.size], bytes: share.bytes + weight)
+    columns[ciphertext.column] = ColumnUsage(
+      sizes: usage.sizes + [ciphertext.size], bytes: usage.bytes + weight)
     pools[ciphertext.pool] = (pool.count + 1, pool.bytes + weight)
     entries.append(ciphertext)
     entries[entries.count - 1].bytes = bytes?.detached
   }
 
-  /// Keeps one entry without bytes for each column, or for each pool that is full.
+  /// Adds an entry that has `state` and no bytes. Only the first such entry is kept for each column, or for
+  /// each pool if the state is `overLimit`.
   mutating func recordWithoutBytes(_ ciphertext: Ciphertext, as state: Ciphertext.State) {
     let name =
       state == .overLimit ? "\(ciphertext.pool)\(ciphertext.hasSizeOfID)" : ciphertext.column
-    guard traced[state, default: []].insert(name).inserted else { return }
+    guard recorded[state, default: []].insert(name).inserted else { return }
     entries.append(ciphertext)
     entries[entries.count - 1].state = state
   }

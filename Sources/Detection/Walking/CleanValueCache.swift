@@ -1,25 +1,26 @@
 import ResidueModel
 
-/// A file's latest values that were walked in full and held nothing. A database's log repeats most many times.
+/// Remembers a file's recent values that were searched in full and had no matches, so that the walker can
+/// skip their repeats. A database's write-ahead log repeats most values many times.
 ///
-/// It keeps their bytes and not only a hash, so that no value can be made to pass for another.
+/// The cache compares bytes as well as hashes, so a crafted hash collision cannot hide a secret.
 final class CleanValueCache {
-  /// What the walk takes some bytes for.
+  /// How the walker interprets a value's bytes.
   enum Reading: UInt8 {
     case data, text
-    /// Printable bytes within binary data.
+    /// A run of printable bytes inside binary data.
     case string
-    /// See ``Layer/Content/scrap(_:)``.
+    /// Bytes that may start in the middle of a value, such as misaligned base64 after decoding.
     case scrap
   }
 
-  /// All that the walk of a value can see without asking where it stands.
+  /// Everything that can affect the matches in a value, other than the value's location.
   struct Key {
     fileprivate let bytes: Bytes
     fileprivate let circumstances: Circumstances
     fileprivate let hash: UInt64
 
-    /// Nil for a value too large to keep.
+    /// Returns nil if the value is too large to cache.
     init?(_ bytes: Bytes, as reading: Reading, mode: SearchMode, name: NameMeaning?) {
       guard bytes.count <= CleanValueCache.largest else { return nil }
       self.bytes = bytes
@@ -37,8 +38,9 @@ final class CleanValueCache {
 
   private struct Slot {
     var hash: UInt64 = 0
-    /// How many bytes had been written before it.
+    /// The total number of bytes that had been written to the ring buffer before this value.
     var start: Int = 0
+    /// The value's length, or -1 for an empty slot.
     var count: Int32 = -1
     var circumstances: Circumstances = .init()
   }
@@ -47,22 +49,22 @@ final class CleanValueCache {
   private static let capacity: Int = 1 << 19
   private static let slotBits: UInt64 = 13
 
-  /// Written round and round, with room for the last value to run past its end.
+  /// A ring buffer of the values' bytes. Extra room at the end lets a value be stored without wrapping.
   private let ring: UnsafeMutablePointer<UInt8> = .allocate(capacity: capacity + largest)
   @exclusivity(unchecked) private var slots: [Slot] = Array(repeating: Slot(), count: 1 << slotBits)
-  /// Some bits of each slot's hash. They fit the processor's nearest cache, and turn most new values away.
-  private let marks: UnsafeMutablePointer<UInt8> = .allocate(capacity: 1 << slotBits)
+  /// The low byte of each slot's hash. This table fits in the L1 cache and rejects most new values quickly.
+  private let hashTags: UnsafeMutablePointer<UInt8> = .allocate(capacity: 1 << slotBits)
   @exclusivity(unchecked) private var written: Int = 0
 
-  init() { marks.initialize(repeating: 0, count: slots.count) }
+  init() { hashTags.initialize(repeating: 0, count: slots.count) }
 
   deinit {
     ring.deallocate()
-    marks.deallocate()
+    hashTags.deallocate()
   }
 
   func contains(_ key: Key) -> Bool {
-    guard marks[Self.index(of: key)] == UInt8(truncatingIfNeeded: key.hash) else { return false }
+    guard hashTags[Self.index(of: key)] == UInt8(truncatingIfNeeded: key.hash) else { return false }
     let slot = slots[Self.index(of: key)]
     guard slot.hash == key.hash, slot.count == key.bytes.count, slot.circumstances == key.circumstances,
       written - slot.start <= Self.capacity
@@ -73,14 +75,14 @@ final class CleanValueCache {
   }
 
   func insert(_ key: Key) {
-    marks[Self.index(of: key)] = UInt8(truncatingIfNeeded: key.hash)
+    hashTags[Self.index(of: key)] = UInt8(truncatingIfNeeded: key.hash)
     slots[Self.index(of: key)] = Slot(
       hash: key.hash, start: written, count: Int32(key.bytes.count), circumstances: key.circumstances)
     _ = key.bytes.withBuffer(memory(at: written, count: key.bytes.count).initialize(fromContentsOf:))
     written += key.bytes.count
   }
 
-  /// As if the ring had been overwritten.
+  /// Invalidates every entry in constant time, by acting as if the whole ring buffer had been overwritten.
   func removeAll() { written += Self.capacity + 1 }
 
   private func memory(at start: Int, count: Int) -> UnsafeMutableBufferPointer<UInt8> {

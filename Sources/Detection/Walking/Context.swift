@@ -1,47 +1,62 @@
 import ResidueModel
 
-/// Everything besides its bytes and its name that can change what is found in a value. It is part of the
-/// ``CleanValueCache``'s key, so a new flag needs no other care.
+/// The flags that, together with a value's bytes and name, determine what is found in the value.
+///
+/// The whole struct is part of the ``CleanValueCache``'s key, so a new flag needs no change to the cache.
 package struct SearchMode: Equatable, Codable, Sendable {
-  /// Inside a guess or deleted data, where a failure to decode means nothing.
+  /// Whether the value comes from a speculative decoding or from deleted data. A failure to decode such a
+  /// value is not a gap.
   var isGuess: Bool = false
-  /// Inside bytes of unknown structure, where a value's ends are not certain.
+  /// Whether the value was cut out of bytes of unknown structure, so that its start and end are uncertain.
   var isFragment: Bool = false
-  /// Inside a log, which holds values and no code.
+  /// Whether the value is in a log. A log holds values and no code, so `password=abc` there is not an
+  /// assignment of a variable.
   var isLog: Bool = false
+  /// Whether the value is in deleted data.
   var isRemnant: Bool = false
   var isInCookie: Bool = false
-  /// Whether a line's number would help a reader to find the value.
+  /// Whether a line number would help a reader to find the value.
   var showsLines: Bool = true
-  /// False in a second reading of the same bytes, where personal data would be counted twice.
+  /// Whether the value counts towards columns of personal data. False in a second pass over the same bytes,
+  /// which would count the value twice.
   var isCounted: Bool = true
-  /// Inside a store's description of its own tables, whose names are those of personal data and whose values are none.
+  /// Whether the value is in a table that describes a database's schema. Such a table mentions names like
+  /// `email`, but holds no personal data.
   var isSchema: Bool = false
-  /// For the value in hand, and not what lies within it: whether it is a file, and has been to its carver.
+  /// Whether the current value is a whole file. The flag is cleared when the walk enters an encoding.
   var isFile: Bool = false
+  /// Whether a carver has already read the current value. The flag is cleared when the walk enters an
+  /// encoding.
   var isCarved: Bool = false
-  /// What holds it says that it is no text, although every byte is printable.
+  /// Whether the enclosing format shows the value to be binary, even though every byte is printable.
   var isBinary: Bool = false
-  /// Inside a dictionary's key. What that holds is remembered from file to file, so even a walk for known values
-  /// alone searches it with the rules.
+  /// Whether the value is a map's key or was decoded from a key. Clean keys are cached across files, so keys
+  /// are always searched with the rules, even when the walk needs only known values.
   var isInName: Bool = false
-  /// It was decoded from a part of running text.
+  /// Whether the value was decoded from only a part of a longer text.
   var isPassage: Bool = false
-  /// Inside a picture, a font or a file that is counted as a whole, where a run of noise is not counted by itself.
+  /// Whether the value is in a picture, a font or a file that is already counted as not read. Random-looking
+  /// bytes there are not counted separately.
   var expectsNoise: Bool = false
 }
 
-/// What holds for a value because of what it was found in. It is passed down the walk, never shared.
+/// The state that a value inherits from the data around it. Each step of the walk passes a copy down.
+///
+/// The flags of ``mode`` can be used directly, as in `context.isLog`.
 @dynamicMemberLookup
 struct Context {
   var mode: SearchMode
+  /// The meaning of the key or column that holds the value. Nil if the value has no name.
   var name: NameMeaning?
-  /// How many encodings lie around it.
+  /// The number of encodings around the value.
   var depth: Int
   var survey: Survey
 
   init(_ mode: SearchMode = .init(), name: NameMeaning? = nil, depth: Int = 0, survey: Survey = .init()) {
-    (self.mode, self.name, self.depth, self.survey) = (mode, name, depth, survey)
+    self.mode = mode
+    self.name = name
+    self.depth = depth
+    self.survey = survey
   }
 
   @inline(__always)
@@ -50,9 +65,10 @@ struct Context {
     set { mode[keyPath: flag] = newValue }
   }
 
-  /// Whether the columns here are profiled.
+  /// Whether the value is added to the column profiles and checked against the marks.
   var isJudged: Bool { mode.isCounted && !mode.isSchema }
 
+  /// Whether the value's key or column has the name of a secret, such as `password`.
   var isNamed: Bool { name?.namesASecret == true }
 
   @inline(__always)
@@ -63,35 +79,4 @@ struct Context {
   }
 
   func named(_ name: NameMeaning?) -> Context { with { $0.name = name } }
-}
-
-/// What one search of a whole document found, so that its many small strings need not each be searched for
-/// what it does not hold. Only strings that are slices of the document are spared; a decoded one is a copy.
-struct Survey {
-  private var addresses: Range<UInt> = 0..<0
-  private var hasCanary: Bool = true
-  private var hasTrigger: Bool = true
-
-  init() {}
-
-  /// The document must stay alive while this is in use.
-  init(of document: Bytes, hasCanary: Bool, hasTrigger: Bool) {
-    addresses = Self.addresses(of: document)
-    self.hasCanary = hasCanary
-    self.hasTrigger = hasTrigger
-  }
-
-  func mayHaveCanary(in bytes: Bytes) -> Bool { hasCanary || !covers(bytes) }
-
-  func mayHaveTrigger(in bytes: Bytes) -> Bool { hasTrigger || !covers(bytes) }
-
-  private func covers(_ bytes: Bytes) -> Bool {
-    let inner = Self.addresses(of: bytes)
-    return inner.lowerBound >= addresses.lowerBound && inner.upperBound <= addresses.upperBound
-  }
-
-  private static func addresses(of bytes: Bytes) -> Range<UInt> {
-    let start = bytes.withBuffer { UInt(bitPattern: $0.baseAddress) }
-    return start..<start + UInt(bytes.count)
-  }
 }

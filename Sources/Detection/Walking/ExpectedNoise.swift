@@ -1,11 +1,13 @@
 import ResidueFormats
 import ResidueModel
 
-/// Knows what looks random by its nature and hides no other content: media, fonts, certificates, keys and tokens.
+/// Recognises data that naturally looks random and hides no other content: media, fonts, certificates, keys
+/// and tokens. The walker does not count such data as opaque.
 enum ExpectedNoise {
   static let longestToken: Int = 8192
 
-  /// Fonts, MPEG sound without a tag, asset catalogs, textures, JPEG 2000 and XL, and executables.
+  /// The signatures of fonts, MPEG audio without an ID3 tag, asset catalogs, icons, textures, JPEG 2000, JPEG
+  /// XL and executables.
   private static let signatures: [Bytes] =
     [
       "wOFF", "wOF2", "OTTO", "ttcf", "BOMStore", "icns", "\0\0\0\u{C}j", "\0\0\0\u{C}JXL",
@@ -16,11 +18,12 @@ enum ExpectedNoise {
       [0xCF, 0xFA, 0xED, 0xFE],
     ]
     .map { (signature: [UInt8]) in Bytes(signature) }
-  private static let mediaMarks: [Bytes] = [
+  private static let mediaSignatures: [Bytes] = [
     "JFIF\0", "Exif\0", "PNG\r\n", "GIF89a", "WEBPVP8", "WAVEfmt", "ftyp", "OggS\0", "caff\0", "wOFF", "wOF2",
   ]
-  /// How the object ids of RSA, PKCS and elliptic curves start in DER, and how SSH names its keys.
-  private static let keyMarks: [Bytes] = [
+  /// Bytes that appear near a key or certificate: the DER object id prefixes for RSA, PKCS and elliptic
+  /// curves, SSH's key type, and the RSA exponent 65537.
+  private static let keySignatures: [Bytes] = [
     Bytes([0x2A, 0x86, 0x48, 0x86, 0xF7]), Bytes([0x2A, 0x86, 0x48, 0xCE]), "ssh-rsa",
     Bytes([0x02, 0x03, 0x01, 0x00, 0x01]),
   ]
@@ -31,39 +34,41 @@ enum ExpectedNoise {
     "certificate",
     "publickey", "privatekey", "pubkey", "keyblock",
   ]
-  /// The web's caches, where no carver has claimed a file, and compiled shaders.
+  /// Parts of the paths of web caches and compiled Metal shaders, for files there that no carver claims.
   private static let caches: [Bytes] = [
     "fsCachedData/", "/NetworkCache/", "/CacheStorage/", "/ServiceWorkers/", "/com.apple.metal",
   ]
 
-  /// Whether a file or value is of a format whose content is not the app's data.
+  /// Returns whether `head` starts a format that holds no app data, such as a font or an executable.
   static func isKnownFormat(_ head: Bytes) -> Bool {
     if FileType.isMedia(head) || FileType.isPicture(head) || FileType.isRecording(head) { return true }
     if head.slice(upTo: 16).find(signedData) != nil { return true }
-    // A TrueType font's first bytes start many other headers too, so its table of characters must follow.
+    // Many other formats start with the same bytes as TrueType, so a `cmap` table is required too.
     if head.hasPrefix("\0\u{1}\0\0") { return head.slice(upTo: 512).find("cmap") != nil }
-    // The two bytes of an MPEG frame also start one ciphertext in 16,000.
+    // One ciphertext in 16,000 starts with the two bytes of an MPEG frame by chance.
     return signatures.contains(where: head.hasPrefix)
       && !(head[0] == 0xFF && Entropy.looksEncrypted(head.slice(upTo: 64 << 10)))
   }
 
   static func isMedia(before run: Range<Int>, in bytes: Bytes) -> Bool {
     let lead = bytes.slice(upTo: run.lowerBound + 128).slice(from: run.lowerBound - 2048)
-    return mediaMarks.contains { lead.find($0) != nil }
+    return mediaSignatures.contains { lead.find($0) != nil }
   }
 
   static func isCertificateOrKey(around run: Range<Int>, in bytes: Bytes) -> Bool {
     let around = bytes.slice(upTo: run.upperBound + 256).slice(from: run.lowerBound - 1024)
-    return run.count <= longestToken && keyMarks.contains { around.find($0) != nil }
+    return run.count <= longestToken && keySignatures.contains { around.find($0) != nil }
   }
 
   static func isCache(_ path: Bytes) -> Bool { caches.contains { path.find($0) != nil } }
 
-  /// `lead` is the running text before the value, such as `Authorization: Bearer ` or the first parts of a JWT.
+  /// Returns whether a value is a token, going by its key names or by `lead`, the text just before the value.
+  /// Examples of `lead` are `Authorization: Bearer ` and the first parts of a JWT.
   static func isToken(named names: [Bytes], after lead: Bytes) -> Bool {
     if lead.hasSuffix("."), lead.slice(from: lead.count - 2048).find("eyJ") != nil { return true }
     func letters(of text: Bytes) -> Bytes { Bytes(text.filter(\.isLetter).map(\.lowered)) }
-    let (names, lastWords) = (names.map(letters), letters(of: lead.slice(from: lead.count - 40)))
+    let names = names.map(letters)
+    let lastWords = letters(of: lead.slice(from: lead.count - 40))
     return tokenWords.contains { word in lastWords.hasSuffix(word) || names.contains { $0.find(word) != nil }
     }
   }

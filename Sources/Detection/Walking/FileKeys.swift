@@ -1,7 +1,8 @@
 import ResidueFormats
 import ResidueModel
 
-/// The keys that open a file or values in it, kept so that `show` and `extract` need no second search.
+/// The keys that decrypt a file or the values in it. They are kept so that `show` and `extract` need not
+/// repeat the key search.
 package struct FileKeys: Codable {
   package struct Key: Codable, Equatable {
     package let bytes: Bytes
@@ -13,11 +14,12 @@ package struct FileKeys: Codable {
     }
   }
 
-  /// These keys are proven, so padding and a little text are enough for one more value.
+  /// The confidence, in bits, that a decryption without an authentication tag must reach. The keys are
+  /// already known to work, so valid padding and a little text are enough.
   private static let requiredBits: Double = 16
 
   package var keys: [Key]
-  /// See ``TrialKey/vectors``.
+  /// The blocks that the app may have used as an IV, the likeliest first.
   private let vectors: [Bytes]
 
   package init(keys: [Key] = [], vectors: [Bytes]) {
@@ -25,6 +27,7 @@ package struct FileKeys: Codable {
     self.vectors = vectors
   }
 
+  /// Tries each key on each cipher format in `locks`, and returns the first plaintext with its format's name.
   package func open(_ locks: [any CipherLock]) -> (format: String, plain: Plaintext)? {
     let trial = TrialKey()
     trial.requiredBits = Self.requiredBits

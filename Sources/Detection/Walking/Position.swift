@@ -1,24 +1,30 @@
 import ResidueModel
 
-/// Where the walk stands. Each change lasts for one closure, and strings are made only when something is found.
+/// The walker's current location: the record, the keys and the encodings that lead to the current value.
 ///
-/// Every reading of its ``State`` is counted, so that the walker knows which results depend on the place.
+/// Each method changes the location only while its closure runs. Inside
+/// `at(.key("user")) { at(.index(0)) { … } }`, `moves` holds the key `user` and the index 0. Keys stay as
+/// bytes until a match needs them as strings.
+///
+/// Every read of the ``State`` is counted. A result that was computed without any read does not depend on the
+/// location, so the walker may cache it.
 @dynamicMemberLookup
 final class Position {
+  /// One step from a record, map or list to a value inside it.
   enum Move {
     case key(Bytes)
-    /// The key of one of many like records, which stands for it as an index would.
+    /// A key in a map of similar records, such as a user id. The key acts like a list index.
     case entry(Bytes)
-    /// The text of a neighbour, which names the value. See ``Step/Kind/label``.
+    /// A name that a sibling value supplies, such as `pin` in `{"name": "pin", "value": 1234}`.
     case label(Bytes)
-    /// A field of a record, or of the record of a store that lies inside a value.
+    /// A record's field, or part of the identity of a record in an embedded store.
     case name(String)
-    /// Our own wording for such a field.
+    /// A field that residue names itself, such as "request body".
     case part(String)
     case index(Int)
-    /// A message's field that has only a number.
+    /// A protobuf field, which has a number and no name.
     case field(Int)
-    /// One that was made before a ``Bookmark``.
+    /// A step that was restored from a ``WalkBookmark``.
     case earlier(Step)
 
     var step: Step {
@@ -33,11 +39,11 @@ final class Position {
       }
     }
 
-    /// The step to all the records that are like this one.
+    /// The step as part of a column's key path, in which the key of an `entry` becomes `*`.
     var columnStep: Step { if case .entry = self { .key("*") } else { step } }
   }
 
-  /// A name that is being searched as if it were a value.
+  /// A key, file name or folder name that is being searched as if it were a value.
   struct SearchedName {
     enum Kind {
       case key(isFragment: Bool)
@@ -46,10 +52,11 @@ final class Position {
 
     let text: Bytes
     let kind: Kind
+    /// The number of encodings that were already open when the search of the name began.
     let formatsAbove: Int
   }
 
-  /// The values that stand side by side in a map or a record.
+  /// The sibling values in one map or record.
   enum Group {
     case members([Value.Member])
     case fields([Field])
@@ -62,39 +69,46 @@ final class Position {
     }
   }
 
-  /// How many moves and formats lead somewhere.
+  /// The number of steps and the number of encodings that lead to a value.
   typealias Depth = (moves: Int, formats: Int)
 
   struct State {
     var filePath: () -> String = { "" }
     var moves: [Move] = []
+    /// The encodings around the current value, outermost first. `keysAbove` counts the moves made before
+    /// each.
     var formats: [(format: Format, keysAbove: Int, isInParts: Bool)] = []
     var record: Record?
-    /// How many records the walk has come to, in all files.
+    /// The number of records that the walker has entered, across all files.
     var recordCount: Int = 0
+    /// The index of the current field in ``record``.
     var fieldIndex: Int?
-    /// The groups around the value in hand, outermost first.
+    /// The maps and records that contain the current value, outermost first.
     var groups: [(values: Group, depth: Depth)] = []
-    /// The innermost list, and which of its items is in hand.
+    /// The innermost enclosing list, and the index of its current item.
     var list: (items: [Value], index: Int, depth: Depth)?
-    /// The part of the outermost text that is being decoded, which is where matches inside it lie.
+    /// The range of the outermost text that is being decoded. Matches in the decoded bytes are reported at
+    /// this range.
     var origin: (text: Bytes, range: Range<Int>)?
     var lines: LineIndex?
+    /// The current record of a store that is embedded in a value, such as a database in a blob.
     var nestedRecord: Record?
     var searchedName: SearchedName?
-    /// The cookie in a header that is being read.
+    /// The attributes of the current cookie, while a cookie header is being read.
     var headerCookie: CookieTerms?
     /// The URL whose query is being read.
     var url: Bytes?
-    /// The offset of the piece of a large file that is being read.
+    /// The file offset of the current piece, while a large file is searched in pieces. Otherwise 0.
     var offset: Int = 0
 
     var cookie: CookieTerms? { headerCookie ?? (nestedRecord ?? record)?.cookie }
   }
 
   @exclusivity(unchecked) private var state: State = .init()
+  /// The number of reads of the state so far. See ``Walker/sideEffectCount``.
   @exclusivity(unchecked) private(set) var readings: Int = 0
-  /// Set in a file of an SDK's queue, where nothing is cached.
+  /// The format of the SDK's event queue that the current file belongs to, or nil for other files. The walker
+  /// caches no values in a queue.
   @exclusivity(unchecked) private(set) var queue: SDK.Queue?
   @exclusivity(unchecked) var observer: Walker.Observer?
 
@@ -104,22 +118,29 @@ final class Position {
     return state[keyPath: member]
   }
 
-  /// For the limits on nesting, which change no result but by a gap.
+  /// The current nesting depth, for checking limits. Reading the depth is not counted as a use of the
+  /// location, because a limit that is reached is counted as a gap instead.
   var depth: Depth { (state.moves.count, state.formats.count) }
 
   func isDirectlyInside(_ format: Format) -> Bool { state.formats.last?.format == format }
 
   func isDirectly(in outer: Depth) -> Bool { depth == (outer.moves + 1, outer.formats) }
 
-  func begin(path: @escaping () -> String, queue: SDK.Queue?) { (state.filePath, self.queue) = (path, queue) }
+  func begin(path: @escaping () -> String, queue: SDK.Queue?) {
+    state.filePath = path
+    self.queue = queue
+  }
 
-  /// Stands where an earlier walk of the file stood.
+  /// Runs `body` at the location that an earlier walk of the file saved in `bookmark`.
   func resuming<Result>(at bookmark: Bookmark, _ body: () -> Result) -> Result {
     var record = Record(identity: bookmark.identity, place: bookmark.label, fields: [], trail: [])
     record.owner = bookmark.owner
     state.moves = bookmark.keyPath.map(Move.earlier)
     state.formats = bookmark.decodings.map { (Format($0.format), $0.keysAbove, $0.isInParts) }
-    defer { (state.moves, state.formats) = ([], []) }
+    defer {
+      state.moves = []
+      state.formats = []
+    }
     return inside(record, body)
   }
 
@@ -130,6 +151,7 @@ final class Position {
     return body()
   }
 
+  /// Runs `body` with `move` appended to the key path.
   @inline(__always)
   func at<Result>(_ move: Move, _ body: () -> Result) -> Result {
     state.moves.append(move)
@@ -137,6 +159,7 @@ final class Position {
     return body()
   }
 
+  /// Runs `body` with `format` appended to the encodings.
   @inline(__always)
   func through<Result>(_ format: Format, isInParts: Bool = false, _ body: () -> Result) -> Result {
     state.formats.append((format, state.moves.count, isInParts))
@@ -144,6 +167,7 @@ final class Position {
     return body()
   }
 
+  /// Runs `body` with `values` as the innermost map or record.
   @inline(__always)
   func among<Result>(_ values: Group, _ body: () -> Result) -> Result {
     state.groups.append((values, depth))
@@ -151,7 +175,8 @@ final class Position {
     return body()
   }
 
-  /// Runs `body` for each item of a list whose first has the index `first`.
+  /// Runs `body` at each item of a list. `first` is the index of `items[0]`, which is not 0 when a large list
+  /// is read in parts.
   @inline(__always)
   func forEach(of items: [Value], from first: Int, _ body: (Value) -> Void) {
     let outer = state.list
@@ -163,7 +188,7 @@ final class Position {
     }
   }
 
-  /// A record of the file itself.
+  /// Runs `body` inside a top-level record of the file.
   @inline(__always)
   func inside<Result>(_ record: Record, _ body: () -> Result) -> Result {
     state.record = record
@@ -172,7 +197,7 @@ final class Position {
     return body()
   }
 
-  /// One of that record's fields.
+  /// Runs `body` inside the field at `index` of the current top-level record.
   @inline(__always)
   func inField<Result>(_ index: Int, _ body: () -> Result) -> Result {
     state.fieldIndex = index
@@ -180,7 +205,8 @@ final class Position {
     return body()
   }
 
-  /// A record of a store that lies inside a value. Its identity joins the way to its values.
+  /// Runs `body` inside a record of an embedded store. The record's identity, such as its table, is appended
+  /// to the key path.
   func inside<Result>(nested record: Record, _ body: () -> Result) -> Result {
     let outer = state.nestedRecord
     state.nestedRecord = record
@@ -192,7 +218,8 @@ final class Position {
     return body()
   }
 
-  /// Runs `body` on what `range` of `text` decodes to.
+  /// Runs `body`, which searches the decoded form of `range` in `text`, and reports its matches at that
+  /// range. In nested calls the outermost range wins.
   @inline(__always)
   func decoding<Result>(_ range: Range<Int>?, of text: Bytes, _ body: () -> Result) -> Result {
     guard let range, state.origin == nil else { return body() }
@@ -201,7 +228,8 @@ final class Position {
     return body()
   }
 
-  /// Only the outermost text has lines that a reader could count.
+  /// Runs `body` with line numbers taken from `text`, unless `text` was itself decoded from part of another
+  /// text. A reader could not find the lines of decoded text in the file.
   @inline(__always)
   func countingLines<Result>(of text: Bytes, isShown: Bool, _ body: () -> Result) -> Result {
     guard state.origin == nil else { return body() }
@@ -210,6 +238,7 @@ final class Position {
     return body()
   }
 
+  /// Runs `body`, which searches a key or a file's name as if it were a value.
   func searching<Result>(name: Bytes, _ kind: SearchedName.Kind, _ body: () -> Result) -> Result {
     guard state.searchedName == nil else { return body() }
     state.searchedName = SearchedName(text: name, kind: kind, formatsAbove: state.formats.count)
@@ -231,24 +260,6 @@ final class Position {
     return body()
   }
 
-  /// The line that holds a byte of the outermost text, counted from 1.
+  /// Returns the number, counted from 1, of the line that contains `offset` in the outermost text.
   func line(at offset: Int) -> Int? { state.lines?.line(at: offset) }
-}
-
-/// Finds a text's line breaks when the first match asks for them.
-struct LineIndex {
-  let isShown: Bool
-  private let text: Bytes
-  private var breaks: [Int]?
-
-  init(_ text: Bytes, isShown: Bool) {
-    self.text = text
-    self.isShown = isShown
-  }
-
-  mutating func line(at offset: Int) -> Int {
-    let breaks = breaks ?? Array(sequence(first: -1) { [text] in text.find("\n", from: $0 + 1) })
-    self.breaks = breaks
-    return breaks.partitionPoint { $0 < offset }
-  }
 }

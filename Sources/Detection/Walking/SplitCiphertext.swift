@@ -1,21 +1,25 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads a ciphertext that an app wrote in parts: with colons between them, as in `IV:DATA:TAG`, or in several fields.
+/// Reassembles a ciphertext that an app stored in parts, either as `IV:DATA:TAG` or in separate fields.
 enum SplitCiphertext {
-  private static let longestMark: Int = 12
+  /// The maximum length of a prefix that is not part of the ciphertext, such as the `v1` in `v1:IV:DATA`.
+  private static let longestPrefix: Int = 12
 
-  /// The parts, decoded from hex or base64 and joined, without a short mark before them. Nil for any other text.
+  /// Decodes up to three colon-separated parts from hex or base64 and joins them, dropping any short prefix.
+  /// Returns nil if `text` has another format.
   static func joined(_ text: Bytes) -> Bytes? {
     guard text.count >= 32, text.slice(upTo: 48).holds(":"), text.allSatisfy({ $0.isBase64 || $0.is(":") })
     else { return nil }
-    let parts = Array(text.parts(separatedBy: ":").drop { $0.count <= longestMark })
-    guard (1...3).contains(parts.count), parts.allSatisfy({ $0.count > longestMark }) else { return nil }
+    let parts = Array(text.parts(separatedBy: ":").drop { $0.count <= longestPrefix })
+    guard (1...3).contains(parts.count), parts.allSatisfy({ $0.count > longestPrefix }) else { return nil }
     return Bytes(joining: parts.map { Hex.decode($0) ?? Base64.decode($0) })
   }
 
-  /// The combined form of a sealed box such as `{"nonce": …, "ciphertext": body, "tag": …}`. Where there is no field
-  /// for the tag, it ends the body. Nil unless a neighbour has a nonce's name and size.
+  /// Returns the nonce, `body` and tag of a sealed box such as `{"nonce": …, "ciphertext": …, "tag": …}`,
+  /// joined in that order. If no field holds the tag, the tag is assumed to end `body`.
+  ///
+  /// Returns nil unless a sibling field has the name and size of a nonce.
   static func sealedBox(_ body: Bytes, among neighbours: [Value.Member]) -> Bytes? {
     func part(ofSize size: Int, endingIn names: [Bytes]) -> Bytes? {
       neighbours.lazy.compactMap { member -> Bytes? in

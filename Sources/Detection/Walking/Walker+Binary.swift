@@ -1,13 +1,18 @@
 import ResidueFormats
 import ResidueModel
 
-/// Searches bytes whose format nobody parses.
+/// Searches binary data of unknown format.
 extension Walker {
-  /// Chance makes shorter strings, and short canaries in them.
+  /// The minimum length of a string in binary data that is searched for short canaries. Shorter strings occur
+  /// by chance, and could contain a short canary by chance too.
   private static let shortestRealString: Int = 64
 
-  /// `fromStart` is for bytes whose first has not already been tried as the start of a stream.
-  /// `opened` receives the ranges of the whole streams and files among the bytes.
+  /// Searches binary data for embedded streams and files, printable strings, canaries and sign-in
+  /// credentials.
+  ///
+  /// - Parameters:
+  ///   - fromStart: Whether to look for a signature at offset 0 too. Pass false if that was already tried.
+  ///   - opened: Receives the range of each intact stream or file that is found.
   func search(
     binary bytes: Bytes, isMedia: Bool = false, fromStart: Bool = false, _ context: Context,
     opened: (Range<Int>) -> Void = { _ in }
@@ -17,18 +22,19 @@ extension Walker {
     context.isGuess = true
     context.isFragment = true
     context.isFile = false
-    var found = walk(
-      embeddedIn: bytes, from: fromStart ? 0 : 1, isMedia: isMedia || FileType.isMedia(bytes), context,
+    var found = walkEmbedded(
+      in: bytes, from: fromStart ? 0 : 1, isMedia: isMedia || FileType.isMedia(bytes), context,
       read: opened)
-    found = reconciler.merge(found, rereading: search(stringsIn: bytes, context))
+    found = reconciler.merge(found, rereading: searchStrings(in: bytes, context))
     found = reconciler.merge(found, rereading: matchers.canaries.matches(inBinary: bytes, context))
     return reconciler.merge(found, rereading: matchers.shapes.signIns.matches(inDecoded: bytes, context))
   }
 
-  /// Streams, archives, documents and pictures that start in the middle of other data.
-  func walk(
-    embeddedIn bytes: Bytes, from offset: Int, isMedia: Bool, _ context: Context,
-    read: (Range<Int>) -> Void = { _ in }
+  /// Walks the compressed streams, archives, documents and pictures that start in the middle of `bytes`.
+  /// `read` receives the range of each intact one.
+  private func walkEmbedded(
+    in bytes: Bytes, from offset: Int, isMedia: Bool, _ context: Context,
+    read: (Range<Int>) -> Void
   ) -> [Match] {
     var found: [Match] = []
     forEachSignature(in: bytes, from: offset, isMedia: isMedia) { input, wrapping in
@@ -42,7 +48,8 @@ extension Walker {
     return found
   }
 
-  /// Has `open` try the wrapping of each signature, but for those within what it has read.
+  /// Calls `open` at each signature in `bytes`, with the index of the wrapping that the signature belongs to.
+  /// Signatures inside data that the same wrapping has already read intact are skipped.
   func forEachSignature(
     in bytes: Bytes, from offset: Int, isMedia: Bool, _ open: (Wrapped, _ wrapping: Int) -> Opened?
   ) {
@@ -52,26 +59,28 @@ extension Walker {
         let opened = open(Wrapped(bytes: bytes.slice(from: start), host: bytes, interest: interest), wrapping)
       else { return }
       let consumed = min(opened.consumed, bytes.count - start)
-      // Another stream may start within a torn one.
+      // Only an intact stream is skipped, because another stream may start inside a truncated one.
       if budget.spend(consumed + opened.discarded), opened.isIntact { next[wrapping] = start + consumed }
     }
   }
 
-  private func search(stringsIn bytes: Bytes, _ context: Context) -> [Match] {
+  private func searchStrings(in bytes: Bytes, _ context: Context) -> [Match] {
     var found: [Match] = []
     for (range, isUTF16) in Runs.strings(in: bytes) {
       let matches = position.decoding(range, of: bytes) {
-        guard isUTF16 else { return search(run: range, of: bytes, context) }
+        guard isUTF16 else { return searchRun(range, of: bytes, context) }
         let text = TextEncoding.utf8(fromUTF16: bytes.slice(range), bigEndian: false)
-        return position.through(.utf16) { search(string: text, context) }
+        return position.through(.utf16) { searchString(text, context) }
       }
       found.add(matches)
     }
     return found
   }
 
-  private func search(run: Range<Int>, of bytes: Bytes, _ context: Context) -> [Match] {
-    let whole = search(string: bytes.slice(run), context)
+  /// Searches a run of printable bytes. If a length prefix shows that the real string is only part of the
+  /// run, that part is searched too.
+  private func searchRun(_ run: Range<Int>, of bytes: Bytes, _ context: Context) -> [Match] {
+    let whole = searchString(bytes.slice(run), context)
     guard let range = SizedText.range(within: run, of: bytes) else { return whole }
     let text = bytes.slice(range)
     let candidates = matchers.shapes.search.candidates(in: text, words: true, numbers: true)
@@ -80,7 +89,7 @@ extension Walker {
       ? reconciler.merge(sized, rereading: whole) : reconciler.merge(whole, rereading: sized)
   }
 
-  private func search(string: Bytes, _ context: Context) -> [Match] {
+  private func searchString(_ string: Bytes, _ context: Context) -> [Match] {
     observe(string)
     let isReal = string.count >= Self.shortestRealString
     return unlessKnownClean(string, as: .string, context) {

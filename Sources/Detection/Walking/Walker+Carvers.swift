@@ -1,12 +1,13 @@
 import ResidueFormats
 import ResidueModel
 
-/// Hands the files and stores that lie inside others to their carvers, and counts what nothing reads.
+/// Passes embedded files and stores to their carvers, and counts the data that nothing can read.
 extension Walker {
-  /// No store that a carver reads is smaller.
+  /// The size in bytes below which a value cannot be a store that any carver reads.
   private static let smallestStore: Int = 24
 
-  /// Each file of an archive goes to its carver, and then gets a raw pass.
+  /// Walks the files of an archive. Each file's name is searched, then its carver runs, and then its raw
+  /// bytes are searched.
   func walk(_ files: [ArchivedFile], _ context: Context) -> [Match] {
     let byPath = Dictionary(files.map { ($0.name.string, $0.open) }) { _, last in last }
     let notes = FolderNotes()
@@ -15,40 +16,40 @@ extension Walker {
       let neighbours = MemoryNeighbourhood(of: file.name.string, among: byPath, notes: notes)
       found.add(
         position.at(.key(file.name)) {
-          search(key: file.name, context) + walk(file, among: neighbours, context)
+          search(key: file.name, context) + walkArchivedFile(file, among: neighbours, context)
         })
     }
     return found
   }
 
-  private func walk(_ file: ArchivedFile, among neighbours: MemoryNeighbourhood, _ context: Context)
-    -> [Match]
-  {
+  private func walkArchivedFile(
+    _ file: ArchivedFile, among neighbours: MemoryNeighbourhood, _ context: Context
+  ) -> [Match] {
     do {
       let source = try file.open()
       guard budget.spend(source.size) else { return [] }
-      return try walk(source, at: file.name, among: neighbours, context)
+      return try carveAndWalk(source, at: file.name, among: neighbours, context)
     } catch {
       budget.giveUp(.wording(error), in: context)
       return []
     }
   }
 
-  /// A small one comes to its carver as any value does.
+  /// Walks a streamed value, such as the output of a decompressor. A large stream is offered to the carvers
+  /// here. A small stream is loaded, and reaches the carvers like any other binary value.
   func walk(stream source: any ByteSource, _ context: Context) -> [Match] {
     guard source.size > Limits.parsedBytes else { return walk(source, context) }
-    do { return try walk(source, at: "", among: MemoryNeighbourhood(), context) } catch {
+    do { return try carveAndWalk(source, at: "", among: MemoryNeighbourhood(), context) } catch {
       budget.giveUp(error)
       return []
     }
   }
 
-  private func walk(
+  /// Runs the carver that claims `source`, if any, and then searches the raw bytes for anything it missed.
+  private func carveAndWalk(
     _ source: any ByteSource, at path: Bytes, among neighbours: any Neighbourhood, _ context: Context
-  )
-    throws(FormatError) -> [Match]
-  {
-    let carved = try carve(source, at: path, among: neighbours, context)
+  ) throws(FormatError) -> [Match] {
+    let carved = try runCarver(on: source, at: path, among: neighbours, context)
     let rest =
       carved.isWhole
       ? search(source, onlyForCanaries: true, context)
@@ -56,8 +57,8 @@ extension Walker {
     return reconciler.merge(carved.matches, rereading: rest)
   }
 
-  /// Counts bytes that no carver or wrapping took, if they may hold something that a search of bytes cannot see.
-  /// Returns whether it has counted all of them.
+  /// Counts unrecognised data as not read if it is a recording or a file that looks encrypted, since a search
+  /// of raw bytes cannot see its content. Returns whether the data was counted.
   func count(unread head: Bytes, size: Int, _ context: Context) -> Bool {
     guard !context.isCarved else { return false }
     var item: ReadingLedger.Item { ReadingLedger.Item(size: size, sample: head.slice(upTo: 512)) }
@@ -73,28 +74,30 @@ extension Walker {
     return true
   }
 
-  /// Ciphertext of a known kind is `encrypted` as a file, and is counted where it lies inside another.
+  /// Records data that is known to be encrypted. A top-level file gets the outcome `encrypted`, while data
+  /// inside another file is counted as opaque.
   func count(encrypted source: any ByteSource, _ context: Context) {
-    if context.isFile, context.depth == 0, position.record == nil {
+    if isTopLevelFile(context) {
       ledger.isEncrypted = true
     } else {
       ledger.leave(ReadingLedger.Item(source), as: .opaque)
     }
   }
 
-  /// A database, Realm or cookie jar held in a value goes to its carver, as a file would.
+  /// Passes a value to a carver if the value is an embedded store, such as a database, a Realm or a cookie
+  /// jar.
   func carve(value bytes: Bytes, _ context: Context) -> Opening {
     guard bytes.count >= Self.smallestStore, !context.isCarved else { return Opening() }
     do {
-      return try carve(MemorySource(bytes), at: "", among: MemoryNeighbourhood(), context)
+      return try runCarver(on: MemorySource(bytes), at: "", among: MemoryNeighbourhood(), context)
     } catch {
       budget.giveUp(error, in: context)
       return Opening()
     }
   }
 
-  private func carve(
-    _ source: any ByteSource, at path: Bytes, among neighbours: @autoclosure () -> any Neighbourhood,
+  private func runCarver(
+    on source: any ByteSource, at path: Bytes, among neighbours: @autoclosure () -> any Neighbourhood,
     _ context: Context
   ) throws(FormatError) -> Opening {
     guard let entry = try runner.carver(for: path.isEmpty ? [] : path.parts(separatedBy: "/"), source) else {

@@ -4,8 +4,8 @@ import ResidueModel
 extension Walker {
   private static let mostRemembered: Int = 1 << 16
 
-  /// Walks the value's plaintext if a key that the search has found opens it. Otherwise it returns nil, and offers a
-  /// value that looks encrypted to the key search.
+  /// Decrypts `bytes` with the file's known keys, and returns the matches in the plaintext. If no key works,
+  /// returns nil, and queues a value that looks encrypted for the key search.
   func walk(ciphertext bytes: Bytes, _ context: Context) -> [Match]? {
     guard !context.isPassage, !context.isFragment, context.isCounted, Locks.mayBeCiphertext(bytes),
       !Unwrapping.hasSignature(bytes)
@@ -14,21 +14,21 @@ extension Walker {
       case (let format, .value(let plain))? = keys.open(Locks.all(for: whole))
     {
       ciphertexts.recordWithoutBytes(describe(ciphertext: whole), as: .opened)
-      // It is as sure as its key, though base64 around it was a guess.
+      // Successful decryption confirms the decoding, even if the base64 around the value was only a guess.
       return descend(
         through: Format(format), cost: plain.count, context.with { $0.isGuess = context.isRemnant }
       ) { walk(plain, isText: false, $0) }
     }
-    // Only a first sight asks for the place, so that the value's repeats can be passed over.
+    // The location is read only the first time a value is seen, so that its repeats can be cached as clean.
     guard case let hash = bytes.quickHash(), !seenCiphertexts.contains(hash) else { return nil }
     if seenCiphertexts.count < Self.mostRemembered { seenCiphertexts.insert(hash) }
     guard !locator.isInHTTP(context) else { return nil }
-    let isFile = context.isFile && context.depth == 0 && position.record == nil
     let whole = joinedWithNeighbours(bytes)
-    ciphertexts.offer(describe(ciphertext: whole), bytes: isFile ? nil : whole)
+    ciphertexts.offer(describe(ciphertext: whole), bytes: isTopLevelFile(context) ? nil : whole)
     return nil
   }
 
+  /// Returns `bytes` combined with the nonce and tag from sibling fields, or unchanged if there is no nonce.
   private func joinedWithNeighbours(_ bytes: Bytes) -> Bytes {
     guard let group = position.groups.last, group.depth.moves + 1 == position.depth.moves else {
       return bytes

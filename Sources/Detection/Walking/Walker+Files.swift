@@ -1,14 +1,16 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads files, at the top or inside others: whole where they are small, in pieces where they are not.
+/// Reads top-level and embedded files. A small file is loaded whole, and a large file is read in pieces.
 extension Walker {
   private static let pieceSize: Int = 1 << 20
-  /// Longer than any value that a rule matches.
+  /// The number of bytes that consecutive pieces share. This is longer than any value that a rule matches.
   private static let pieceOverlap: Int = 32 << 10
-  /// The longest line of encoded text that a piece is extended to hold.
+  /// The size up to which a piece may grow in order to hold a long encoded run or compressed stream.
   private static let longestPiece: Int = Limits.valueBytes
 
+  /// Decodes and searches a file of any size. A large file is streamed through a wrapping if one applies, and
+  /// is otherwise searched in pieces.
   func walk(_ source: any ByteSource, _ context: Context) -> [Match] {
     var context = context.with { $0.isFile = true }
     var opened = Opening()
@@ -16,9 +18,10 @@ extension Walker {
       guard source.size > Limits.parsedBytes else {
         return walk(try source.readAll(), isText: false, context)
       }
-      let mark: Bytes = "\u{FEFF}"
-      let lead = try source.read(at: 0, upTo: mark.count) == mark ? mark.count : 0
-      let content = lead == 0 ? source : SourceWindow(source, offset: lead, size: .max)
+      let byteOrderMark: Bytes = "\u{FEFF}"
+      let contentStart =
+        try source.read(at: 0, upTo: byteOrderMark.count) == byteOrderMark ? byteOrderMark.count : 0
+      let content = contentStart == 0 ? source : SourceWindow(source, offset: contentStart, size: .max)
       let head = try content.read(at: 0, upTo: Claim.headSize)
       if wrappings.needsLoading(head) { return walk(try source.readAll(), isText: false, context) }
       let input = Wrapped(bytes: head, value: .stream(Value.Stream(content)), interest: interest)
@@ -32,14 +35,20 @@ extension Walker {
     return reconciler.merge(opened.matches, rereading: search(source, context.after(opened)))
   }
 
-  /// Searches a file in overlapping pieces, as running text or as bytes.
+  /// Returns whether the current value is the scanned file itself, as opposed to a file embedded in it.
+  func isTopLevelFile(_ context: Context) -> Bool {
+    context.isFile && context.depth == 0 && position.record == nil
+  }
+
+  /// Searches a file in overlapping pieces, as plain text or binary data, without parsing it as a document.
   func search(_ source: any ByteSource, onlyForCanaries: Bool = false, _ context: Context) -> [Match] {
     guard !onlyForCanaries || !matchers.canaries.set.isEmpty else { return [] }
     var context = context
     context.name = nil
     context.isFragment = true
     context.showsLines = false
-    var (found, previous): ([Match], [Match]) = ([], [])
+    var found: [Match] = []
+    var previous: [Match] = []
     do {
       let isMedia = FileType.isMedia(try source.read(at: 0, upTo: 16))
       var offset = 0
@@ -47,12 +56,12 @@ extension Walker {
         let piece =
           try onlyForCanaries
           ? source.read(at: offset, upTo: Self.pieceSize + Self.pieceOverlap)
-          : piece(of: source, at: offset, isMedia: isMedia)
+          : readPiece(of: source, at: offset, isMedia: isMedia)
         defer { offset += max(piece.count - Self.pieceOverlap, Self.pieceSize) }
         let matches = position.inPiece(at: offset) {
           onlyForCanaries
             ? matchers.canaries.matches(inBinary: piece, context)
-            : search(piece: piece, isMedia: isMedia, context)
+            : searchPiece(piece, isMedia: isMedia, context)
         }
         previous = reconciler.added(by: matches, to: previous)
         found.add(previous)
@@ -63,8 +72,11 @@ extension Walker {
     return found
   }
 
-  /// A piece does not end within an encoded run or a compressed stream that is longer than the overlap.
-  private func piece(of source: any ByteSource, at offset: Int, isMedia: Bool) throws(FormatError) -> Bytes {
+  /// Reads the piece at `offset`. The piece is extended if it would end inside an encoded run or a compressed
+  /// stream that is longer than the overlap, since neither piece could decode that.
+  private func readPiece(of source: any ByteSource, at offset: Int, isMedia: Bool) throws(FormatError)
+    -> Bytes
+  {
     var size = Self.pieceSize + Self.pieceOverlap
     while true {
       let piece = try source.read(at: offset, upTo: size)
@@ -81,17 +93,17 @@ extension Walker {
 
   private func endsWithinStream(_ piece: Bytes) -> Bool {
     guard Entropy.looksCompressed(piece.slice(from: piece.count - Self.pieceOverlap)) else { return false }
-    var isCut = false
+    var isTruncated = false
     forEachSignature(in: piece, from: 0, isMedia: false) { input, wrapping in
       guard input.bytes.count > Self.pieceOverlap else { return nil }
       let opened = wrappings.wrappings[wrapping].open(input) { _ in }
-      isCut = isCut || (opened?.isIntact == false && opened?.consumed == input.bytes.count)
+      isTruncated = isTruncated || (opened?.isIntact == false && opened?.consumed == input.bytes.count)
       return opened
     }
-    return isCut
+    return isTruncated
   }
 
-  private func search(piece: Bytes, isMedia: Bool, _ context: Context) -> [Match] {
+  private func searchPiece(_ piece: Bytes, isMedia: Bool, _ context: Context) -> [Match] {
     observe(piece)
     if let text = TextEncoding.utf8(ifUTF16: piece), case let traits = TextTraits(of: text),
       !traits.contains(.control)
@@ -100,7 +112,7 @@ extension Walker {
     }
     let traits = TextTraits(of: piece)
     guard traits.contains(.control) else { return search(text: piece, traits, context) }
-    // The start of this piece overlaps the one before, where its noise has been counted already.
+    // The start of this piece overlaps the previous piece, which has already counted any noise there.
     var read = [0..<min(Self.pieceOverlap, piece.count)]
     let found = search(binary: piece, isMedia: isMedia, fromStart: true, context) { read.append($0) }
     count(noiseIn: piece, isText: false, besides: read, context)

@@ -1,80 +1,89 @@
 import ResidueFormats
 import ResidueModel
 
-/// Tries the wrappings on a value and walks the layers that they find.
+/// Tries the wrappings on a value, and walks the layers that they decode.
 extension Walker {
-  /// What came of opening a value.
+  /// The combined result of trying wrappings or a carver on one value.
   struct Opening {
     var matches: [Match] = []
-    /// Whether the layers hold everything that the value does.
+    /// Whether the decoded layers contain everything in the value, so that its raw bytes need no search.
     var isWhole: Bool = false
-    /// Whether a wrapping or a carver took it for its own.
+    /// Whether a wrapping or a carver recognised the value's format.
     var isRecognised: Bool = false
-    /// Whether the value's own bytes have been searched for canaries along the way.
+    /// Whether the value was parsed as a document, whose prescan has searched the raw bytes for canaries.
     var isSurveyed: Bool = false
-    /// How many of its first bytes something has decoded, or has counted as not read.
+    /// The number of leading bytes that were decoded or are already counted as not read. `.max` means all.
     var explained: Int = 0
   }
 
-  /// `isText` is the store's word for it, which is trusted only over a stray control character.
+  /// Decodes and searches a text or binary value, unless the same value was already found to be clean.
+  ///
+  /// `isText` says whether the store declares the value as text. The bytes still decide how the value is
+  /// decoded, but declared text with a stray control character is searched as text.
   func walk(_ bytes: Bytes, isText: Bool, _ context: Context) -> [Match] {
     guard !bytes.isEmpty else { return [] }
-    // A long text in a live record seldom comes again.
+    // Long texts in live records seldom repeat, so they bypass the cache.
     guard !isText || context.isGuess || bytes.count <= 96 else {
-      return walk(unseen: bytes, isText: true, context)
+      return walkUncached(bytes, isText: true, context)
     }
     return unlessKnownClean(bytes, as: isText ? .text : .data, context) {
-      walk(unseen: bytes, isText: isText, $0)
+      walkUncached(bytes, isText: isText, $0)
     }
   }
 
-  /// Runs `body`, unless it has found nothing in the same bytes earlier in this file.
+  /// Runs `body` and returns its matches, unless ``CleanValueCache`` shows that the same bytes had no matches
+  /// earlier in this file.
   @inline(__always)
   func unlessKnownClean(
-    _ bytes: Bytes, as reading: CleanValueCache.Reading, _ context: Context, _ body: (Context) -> [Match]
+    _ bytes: Bytes, as interpretation: CleanValueCache.Reading, _ context: Context,
+    _ body: (Context) -> [Match]
   ) -> [Match] {
     guard usesCaches, position.observer == nil, keys == nil, position.queue == nil,
       !context.isFile, !marks.isActive,
       context.name?.candidates.isEmpty != false, case let name = context.name?.reduced,
-      let key = CleanValueCache.Key(bytes, as: reading, mode: context.mode, name: name)
+      let key = CleanValueCache.Key(bytes, as: interpretation, mode: context.mode, name: name)
     else { return body(context) }
     guard !cleanValues.contains(key) else { return [] }
     let before = effects
-    // The walk gets nothing that the key lacks, but for what only spares it work or ends it.
+    // `body` must depend only on what is in the cache key. The depth and the prescan are safe to pass, since
+    // they only enforce a limit and skip needless work.
     let found = body(Context(context.mode, name: name, depth: context.depth, survey: context.survey))
     if effects == before, !budget.isSpent { cleanValues.insert(key) }
     return found
   }
 
-  /// Unchanged by a walk that did not ask where it stands and left no trace. Such a value holds nothing anywhere.
+  /// A counter that grows whenever the walk reads its location, records a gap or counts unread data.
+  ///
+  /// Making a match reads the location. So if walking a value leaves the counter unchanged, the value has no
+  /// matches at any location and can be cached as clean.
   var effects: Int { position.readings + budget.refusals + ledger.changes }
 
-  private func walk(unseen bytes: Bytes, isText: Bool, _ context: Context) -> [Match] {
+  private func walkUncached(_ bytes: Bytes, isText: Bool, _ context: Context) -> [Match] {
     observe(bytes)
     if !isText, let opened = walk(ciphertext: bytes, context) { return opened }
-    if case let disguised = matchers.canaries.matches(disguisedAs: bytes, context), !disguised.isEmpty {
-      return disguised
+    if case let xored = matchers.canaries.matches(disguisedAs: bytes, context), !xored.isEmpty {
+      return xored
     }
     let traits = TextTraits(of: bytes)
-    // A short random token often decodes to bytes without a control character.
+    // A short random token often decodes to bytes that have no control character but are not text either.
     let isNoise =
       !isText && (context.isGuess || context.name?.cues.contains(.randomKey) == true)
       && traits.contains(.nonASCII) && TextEncoding.isNoise(bytes)
     let isBinary = traits.contains(.control) || isNoise || context.isBinary
-    guard !isBinary else { return walk(binary: bytes, isText: isText, context) }
+    guard !isBinary else { return walkBinary(bytes, isText: isText, context) }
     if !isText, context.isGuess, Value.text(bytes).looksLikeSentence, case .field = position.moves.last {
       profiler.add(unnamed: bytes, context)
     }
-    // A PDF may be all text, and have a header before it.
+    // A PDF can consist entirely of text, and other text can come before its signature.
     guard traits.contains([.escape, .newline]),
       let start = bytes.slice(upTo: Claim.headSize).find(PDF.signature)
-    else { return walk(text: bytes, traits, context) }
+    else { return walkText(bytes, traits, context) }
     let pdf = carve(
       value: bytes.slice(from: start), context.with { $0.isGuess = context.isGuess || start > 0 })
-    return reconciler.merge(pdf.matches, rereading: walk(text: bytes, traits, context))
+    return reconciler.merge(pdf.matches, rereading: walkText(bytes, traits, context))
   }
 
-  private func walk(text: Bytes, _ traits: TextTraits, _ context: Context) -> [Match] {
+  private func walkText(_ text: Bytes, _ traits: TextTraits, _ context: Context) -> [Match] {
     guard let first = text.first(where: { !$0.isSpace }) else { return [] }
     if traits.contains(.colon), let joined = SplitCiphertext.joined(text),
       let opened = walk(ciphertext: joined, context.with { $0.isFile = false })
@@ -83,22 +92,22 @@ extension Walker {
     }
     let candidates = wrappings.documents(startingWith: first, traits)
     guard !candidates.isEmpty else { return search(text: text, traits, context) }
-    let points = profiler.points
+    let pointsBefore = profiler.points
     let opened = open(
       Wrapped(bytes: text, isNamed: context.isNamed, interest: interest), by: candidates, context)
-    // A link to a map has its position in a query, under any name.
-    if opened.isWhole, profiler.points == points, text.hasPrefix("http"), let query = text.find("?") {
+    // A link to a map can have coordinates in its query under any parameter name.
+    if opened.isWhole, profiler.points == pointsBefore, text.hasPrefix("http"), let query = text.find("?") {
       profiler.add(positionsIn: text, from: query, context)
     }
     guard !opened.isWhole else { return opened.matches }
     return reconciler.merge(opened.matches, rereading: search(text: text, traits, context.after(opened)))
   }
 
-  private func walk(binary bytes: Bytes, isText: Bool, _ context: Context) -> [Match] {
+  private func walkBinary(_ bytes: Bytes, isText: Bool, _ context: Context) -> [Match] {
     let input = Wrapped(bytes: bytes, isNamed: context.isNamed, interest: interest)
     var opened = open(input, by: wrappings.signed(bytes), context)
-    // A damaged document of a known format is not worth a guess, and neither is its carver.
-    if !opened.isWhole, !opened.isSurveyed { opened = open(unsigned: input, after: opened, context) }
+    // A damaged document of a known format is not passed on to the carvers or the speculative decoders.
+    if !opened.isWhole, !opened.isSurveyed { opened = decodeUnrecognised(input, after: opened, context) }
     guard !opened.isWhole else {
       guard !opened.isSurveyed else { return opened.matches }
       return reconciler.merge(opened.matches, rereading: matchers.canaries.matches(inBinary: bytes, context))
@@ -121,8 +130,9 @@ extension Walker {
     return reconciler.merge(opened.matches, rereading: rest)
   }
 
-  /// Binary data that no signature accounts for may be a store, a key, or what one of the guesses reads.
-  private func open(unsigned input: Wrapped, after earlier: Opening, _ context: Context) -> Opening {
+  /// Tries to read binary data that no signature fully explained: first as an embedded store, then with the
+  /// speculative decoders, and then as a cryptographic key. Unrecognised data may be counted as not read.
+  private func decodeUnrecognised(_ input: Wrapped, after earlier: Opening, _ context: Context) -> Opening {
     var opened = carve(value: input.bytes, context)
     opened.explained = opened.isRecognised || context.isCarved ? .max : earlier.explained
     if !opened.isWhole, !FileType.isMedia(input.bytes) {
@@ -145,31 +155,33 @@ extension Walker {
     return opened
   }
 
-  /// Tries each candidate until one accounts for all of the input.
+  /// Tries each candidate wrapping in turn, until one of them decodes all of the input.
   func open(_ input: Wrapped, by candidates: WrappingTable.Candidates, _ context: Context) -> Opening {
-    var opening = Opening()
+    var result = Opening()
     for candidate in candidates {
-      let (matches, opened, isSurveyed) = open(input, with: candidate, context.after(opening))
-      opening.matches = reconciler.merge(opening.matches, rereading: matches)
-      opening.isRecognised = opening.isRecognised || opened != nil
-      opening.isSurveyed = opening.isSurveyed || isSurveyed
-      opening.explained = max(opening.explained, opened?.explained ?? 0)
-      opening.isWhole = opened?.covers(input.bytes.count) == true
-      if opening.isWhole { break }
+      let (matches, opened, isPrescanned) = open(input, with: candidate, context.after(result))
+      result.matches = reconciler.merge(result.matches, rereading: matches)
+      result.isRecognised = result.isRecognised || opened != nil
+      result.isSurveyed = result.isSurveyed || isPrescanned
+      result.explained = max(result.explained, opened?.explained ?? 0)
+      result.isWhole = opened?.covers(input.bytes.count) == true
+      if result.isWhole { break }
     }
-    return opening
+    return result
   }
 
+  /// Applies the wrapping at index `candidate` of the table, and walks each layer that it decodes. `opened`
+  /// is nil if the input is not in that wrapping's format.
   func open(
     _ input: Wrapped, with candidate: Int, _ context: Context
-  ) -> (matches: [Match], opened: Opened?, isSurveyed: Bool) {
+  ) -> (matches: [Match], opened: Opened?, isPrescanned: Bool) {
     var found: [Match] = []
-    // The matches of the last layer and its rereadings.
+    // The matches of the most recent layer, merged with those of any alternative decodings of that layer.
     var latest: [Match] = []
-    var isSurveyed = false
+    var isPrescanned = false
     let opened = wrappings.wrappings[candidate].open(input) { layer in
-      let matches = walk(layer, of: input.bytes, context)
-      if case .document = layer.content { isSurveyed = true }
+      let matches = walkLayer(layer, of: input.bytes, context)
+      if case .document = layer.content { isPrescanned = true }
       if layer.traits.contains(.rereading) {
         latest = reconciler.merge(latest, rereading: matches)
       } else {
@@ -178,41 +190,43 @@ extension Walker {
       }
     }
     found.add(latest)
-    return (found, opened, isSurveyed)
+    return (found, opened, isPrescanned)
   }
 
-  private func walk(_ layer: Layer, of input: Bytes, _ context: Context) -> [Match] {
+  private func walkLayer(_ layer: Layer, of input: Bytes, _ context: Context) -> [Match] {
     var inner = context
     if layer.traits.contains(.guess) { inner.isGuess = true }
     if layer.traits.contains(.rereading), !layer.traits.contains(.counted) { inner.isCounted = false }
-    // A name such as `chatKey` has no rule for text, and waits for the bytes that its whole value spells.
-    let spellsKey =
+    // No rule matches text under a name such as `chatKey`, but the decoded bytes may be a key. So the name is
+    // passed on if the layer spans the whole value.
+    let mayEncodeKey =
       context.name.map { $0.cues.contains(.randomKey) && $0.candidates.isEmpty } == true
       && (layer.range?.count ?? 0) + 2 >= input.count
-    if layer.traits.contains(.nameless), !spellsKey { inner.name = nil }
-    // Quotes or padding may stand around a whole value.
+    if layer.traits.contains(.nameless), !mayEncodeKey { inner.name = nil }
+    // Allows four bytes for quotes or padding around a value that is encoded as a whole.
     if let range = layer.range, range.count + 4 < input.count { inner.isPassage = true }
     if let damage = layer.damage { budget.giveUp(damage, in: inner) }
     return position.decoding(layer.range, of: input) {
-      guard let format = layer.format else { return walk(contentOf: layer, inner) }
+      guard let format = layer.format else { return walkLayerContent(of: layer, inner) }
       switch layer.content {
-      case .document: return surveying(input, inner) { enter(layer, as: format, $0) }
-      case .part(let part): return surveying(part.text, inner) { enter(layer, as: format, $0) }
-      default: return enter(layer, as: format, inner)
+      case .document: return prescanning(input, inner) { enterLayer(layer, as: format, $0) }
+      case .part(let part): return prescanning(part.text, inner) { enterLayer(layer, as: format, $0) }
+      default: return enterLayer(layer, as: format, inner)
       }
     }
   }
 
-  private func enter(_ layer: Layer, as format: Format, _ context: Context) -> [Match] {
-    // A message in a message is nested within one document, not encoded once more.
+  private func enterLayer(_ layer: Layer, as format: Format, _ context: Context) -> [Match] {
+    // A protobuf message inside another counts against the nesting limit, not the limit on encodings.
     let isNested = layer.field != nil && position.isDirectlyInside(format)
     return descend(
       through: format, cost: layer.cost, isNested: isNested, isInParts: layer.traits.contains(.inParts),
       context
-    ) { walk(contentOf: layer, $0.with { $0.isBinary = layer.traits.contains(.binary) }) }
+    ) { walkLayerContent(of: layer, $0.with { $0.isBinary = layer.traits.contains(.binary) }) }
   }
 
-  /// The one way into a layer, so that no limit is met in silence.
+  /// Runs `body` inside one more encoding, and charges `cost` bytes to the budget. Every layer is entered
+  /// through this method, so reaching a limit always records a gap.
   func descend(
     through format: Format, cost: Int, isNested: Bool = false, isInParts: Bool = false, _ context: Context,
     _ body: (Context) -> [Match]
@@ -224,11 +238,13 @@ extension Walker {
     guard budget.spend(cost) else { return [] }
     var inner = context
     inner.depth += isNested ? 0 : 1
-    (inner.isFile, inner.isCarved, inner.isBinary) = (false, false, false)
+    inner.isFile = false
+    inner.isCarved = false
+    inner.isBinary = false
     return position.through(format, isInParts: isInParts) { body(inner) }
   }
 
-  private func walk(contentOf layer: Layer, _ context: Context) -> [Match] {
+  private func walkLayerContent(of layer: Layer, _ context: Context) -> [Match] {
     switch layer.content {
     case .value(let value), .document(let value):
       if let field = layer.field {
@@ -241,7 +257,10 @@ extension Walker {
     case .part(let part): return walk(part, below: part.path[...], context)
     case .files(let files): return walk(files, context)
     case .store(let bytes):
-      return carve(value: bytes, context.with { ($0.isFile, $0.isCounted) = (false, true) }).matches
+      var inner = context
+      inner.isFile = false
+      inner.isCounted = true
+      return carve(value: bytes, inner).matches
     case .text(let text): return search(text: text, TextTraits(of: text), context)
     case .scrap(let bytes):
       return unlessKnownClean(bytes, as: .scrap, context) { search(binary: bytes, fromStart: true, $0) }
@@ -252,24 +271,26 @@ extension Walker {
     }
   }
 
-  /// Runs `body` on the parts of `document`, and adds any canary that lies across them.
-  private func surveying(_ document: Bytes, _ context: Context, _ body: (Context) -> [Match]) -> [Match] {
+  /// Prescans `document` and runs `body`, which walks the parsed values. Also returns any canary that appears
+  /// in the document's raw bytes but in no single value.
+  private func prescanning(_ document: Bytes, _ context: Context, _ body: (Context) -> [Match]) -> [Match] {
     let search = matchers.shapes.search
     let hits = matchers.canaries.longHits(in: document, context)
     let hasTrigger =
       context.survey.mayHaveTrigger(in: document)
       && (!search.set.isFoundInDocuments
         || !search.candidates(in: document, words: true, numbers: false).isEmpty)
-    let survey =
+    let prescan =
       usesCaches ? Survey(of: document, hasCanary: !hits.isEmpty, hasTrigger: hasTrigger) : Survey()
-    let found = withExtendedLifetime(document) { body(context.with { $0.survey = survey }) }
+    let found = withExtendedLifetime(document) { body(context.with { $0.survey = prescan }) }
     return reconciler.merge(found, rereading: matchers.canaries.matches(hits, in: document, context))
   }
 }
 
 extension Context {
-  /// For another reading of a value that may have been read already.
-  func after(_ opening: Walker.Opening) -> Context {
-    with { $0.isCounted = mode.isCounted && !opening.isRecognised }
+  /// Returns the context for another pass over a value. If an earlier pass recognised the value, its personal
+  /// data is not counted again.
+  func after(_ result: Walker.Opening) -> Context {
+    with { $0.isCounted = mode.isCounted && !result.isRecognised }
   }
 }

@@ -1,12 +1,15 @@
 import ResidueFormats
 import ResidueModel
 
-/// Counts the long runs that look compressed and that nothing opened, so that their file does not pass for read.
+/// Counts long runs of random-looking bytes that nothing could decode, so that their file is not reported as
+/// fully read.
 extension Walker {
-  /// `opened` are the ranges of `bytes` that a wrapping has read.
+  /// Records the unexplained random-looking runs in `bytes` as one opaque part of the file. `opened` lists
+  /// the ranges that a wrapping has decoded, which are skipped.
   func count(noiseIn bytes: Bytes, isText: Bool, besides opened: [Range<Int>] = [], _ context: Context) {
     guard bytes.count >= NoiseRuns.shortest, context.countsNoise, !ledger.isInBundle else { return }
-    var (runs, start): ([Range<Int>], Int) = ([], 0)
+    var runs: [Range<Int>] = []
+    var start = 0
     for range in opened.sorted(by: { $0.lowerBound < $1.lowerBound }) + [bytes.count..<bytes.count] {
       let between = bytes.slice(upTo: range.lowerBound).slice(from: start)
       runs += NoiseRuns.ranges(in: between, orCharacters: isText).map {
@@ -14,7 +17,7 @@ extension Walker {
       }
       start = max(start, range.upperBound)
     }
-    // Whatever follows the signature of a picture or a recording may be more of it.
+    // Any run after the signature of a picture or a recording may belong to that picture or recording.
     runs = Array(runs.prefix { !ExpectedNoise.isMedia(before: $0, in: bytes) })
     runs.removeAll { ExpectedNoise.isCertificateOrKey(around: $0, in: bytes) }
     guard let first = runs.first, case let size = runs.reduce(0, { $0 + $1.count }),
@@ -25,11 +28,13 @@ extension Walker {
       as: Locks.mayBeCiphertext(bytes) ? .sealedPart : .opaquePart)
   }
 
+  /// Returns whether random bytes are normal at the current location: in an HTTP header, a cookie, a cache or
+  /// a token.
   private func isNoiseExpected(ofSize size: Int, _ context: Context) -> Bool {
     let path = Bytes(utf8: position.filePath())
     if locator.isInHTTP(context) || ExpectedNoise.isCache(path) { return true }
     guard size <= ExpectedNoise.longestToken else { return false }
-    // In a keyed archive, a step such as `NS.data` may follow the app's own name for the value.
+    // Uses the last two keys, because in a keyed archive a key such as `NS.data` may follow the app's own.
     let names = locator.keyPath.filter { $0.kind != .index }.suffix(2).map { Bytes(utf8: $0.text) }
     let lead = position.origin.map { $0.text.slice(upTo: $0.range.lowerBound) } ?? Bytes()
     return ExpectedNoise.isToken(
@@ -38,6 +43,7 @@ extension Walker {
 }
 
 extension Context {
-  /// Deleted data is in pieces, which no longer show what they were part of.
+  /// Whether random-looking runs are counted as not read. Runs in deleted data are not counted, because a
+  /// fragment may be part of a picture whose header is gone.
   fileprivate var countsNoise: Bool { isJudged && !mode.isRemnant && !mode.isCarved && !mode.expectsNoise }
 }

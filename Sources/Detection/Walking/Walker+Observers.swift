@@ -1,19 +1,20 @@
 import ResidueFormats
 import ResidueModel
 
-/// Lets a caller see what the walk sees, for the commands that show data and not findings.
+/// Reports the values that the walk visits, for the commands that show data instead of findings.
 extension Walker {
   package enum Observer {
-    /// Called with each text and data value before it is decoded. The key search tries these as keys.
+    /// Called with each text and data value before it is decoded. The key search tries these values as keys.
     case values((Bytes, _ keyPath: () -> [Step]) -> Void)
-    /// Called with each value that could be decoded no further. `show` prints these.
+    /// Called with each value that cannot be decoded any further. `show` prints these values.
     case leaves((Leaf) -> Void)
-    /// Called with the leaves, and also with each URL and picture before it is taken apart. `extract` shows these.
+    /// Like `leaves`, but also called with each URL and picture before it is decoded. `extract` shows these
+    /// values.
     case leavesAndStoredForms((Leaf) -> Void)
-    /// Called with each match and each sample of a column, while the walk still stands there.
+    /// Called with each match and each sample of a column, while the walk is still at its location.
     case scenes((Scene) -> Void)
 
-    /// The least that the walk has to look for, so that this sees all that it is meant to.
+    /// The minimum focus that the walk needs in order to give this observer all of its values.
     package var focus: Focus {
       switch self {
       case .leaves, .leavesAndStoredForms: .nothing
@@ -28,34 +29,37 @@ extension Walker {
     set { position.observer = newValue }
   }
 
+  /// A fully decoded value and its location.
   package struct Leaf {
     package let value: Value
-    /// Counts the records of the walk from one; nil outside any.
+    /// The number of the enclosing record in this walk, counted from 1. Nil outside any record.
     package let record: Int?
-    /// The steps from the file to its record, and from there to the value.
+    /// The steps from the file to the record.
     package let label: [Step]
+    /// The steps from the record to the value.
     package let keyPath: [Step]
-    /// Its key or column, if it has one.
+    /// The name of the key or column that holds the value, if there is one.
     package let name: String?
     package let trail: [String]
     package let state: DataState
-    /// Whether it is the whole of a field that is ``Field/isMetadata``.
+    /// Whether the value is the entire content of a field for which ``Field/isMetadata`` is set.
     package let isMetadata: Bool
     package let isLog: Bool
-    /// The record that it lies in.
+    /// The top-level record that contains the value.
     package let source: Record?
-    /// Whether it is a value that the walk is about to decode, and so no leaf in the strict sense.
+    /// Whether the value is a URL or a picture that the walk has yet to decode, and so is not a true leaf.
     package var isStoredForm: Bool = false
   }
 
-  /// Where a match was made.
+  /// A matched value or a column's sample, with details of its location that a ``Match`` does not keep.
   package struct Scene {
     package let sighting: Sighting
-    /// As in ``Leaf``.
+    /// The number of the enclosing record in this walk, counted from 1. Nil outside any record.
     package let record: Int?
-    /// The steps from the record to the value, with each list's index or key, which a column's match lacks.
+    /// The steps from the record to the value, including the list indices and record keys that a column's key
+    /// path leaves out.
     package let way: [Step]
-    /// The running text that it lies in, and where.
+    /// The text that contains the value, and the value's range in that text.
     package let passage: Passage?
   }
 
@@ -74,7 +78,8 @@ extension Walker {
     }
   }
 
-  /// The parameters of a URL do not say where it leads, and a picture has no leaves at all.
+  /// Returns a leaf for a URL or a picture as it is stored, or nil for other values. Without this leaf, an
+  /// observer would see only a URL's query parameters, and nothing of a picture.
   private func storedForm(of bytes: Bytes) -> Leaf? {
     let isURL =
       bytes.count <= 8192 && bytes.first?.isLetter == true && bytes.slice(upTo: 40).find("://") != nil
@@ -87,7 +92,7 @@ extension Walker {
   }
 
   private func leaf(_ value: Value, _ context: Context) -> Leaf? {
-    // Random text decodes to noise as base64, and noise is no value.
+    // Random text is often valid base64 that decodes to noise, which is not worth showing.
     if context.isGuess, context.depth > 0, !position.isDirectlyInside(.protobuf), let bytes = value.bytes,
       bytes.count < 4 || value == .data(bytes)
     {
@@ -106,10 +111,10 @@ extension Walker {
 }
 
 extension Position {
-  func observe(_ sighting: Sighting, in passage: Passage?) {
+  func observe(_ located: Sighting, in passage: Passage?) {
     guard case .scenes(let observe) = observer else { return }
-    let way = self.moves.map(\.step) + sighting.site.keyPath.dropFirst(self.moves.count)
-    observe(Walker.Scene(sighting: sighting, record: recordNumber, way: way, passage: passage))
+    let steps = self.moves.map(\.step) + located.site.keyPath.dropFirst(self.moves.count)
+    observe(Walker.Scene(sighting: located, record: recordNumber, way: steps, passage: passage))
   }
 
   fileprivate var recordNumber: Int? { self.record == nil ? nil : self.recordCount }

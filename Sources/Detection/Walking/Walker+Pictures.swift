@@ -1,33 +1,6 @@
 import ResidueModel
 
-/// Where a walk stood, so that a later job can go on from there.
-struct Bookmark: Codable, Sendable {
-  let identity: [String]
-  let label: [Step]
-  let owner: String?
-  let keyPath: [Step]
-  let decodings: [Decoding]
-  let mode: SearchMode
-
-  /// Equal for the rows of one column.
-  var column: String {
-    PlaceTemplate.of((identity + keyPath.map(\.text)).joined(separator: "\0")) + "\(mode.isRemnant)"
-  }
-}
-
-/// A picture, or a PDF's scanned pages. Which are read is decided once all files are known, so that the choice does not
-/// depend on the workers.
-package struct WaitingPicture: Codable, Sendable {
-  /// The picture, or each page.
-  package let items: [ReadingLedger.Item]
-  /// Nil where it is the file itself.
-  package var content: Bytes?
-  let carver: String
-  /// Where in the file it lies; none where it is the file itself.
-  var bookmarks: [Bookmark] = []
-}
-
-/// Sets pictures aside during a file's walk, and reads them in a job of their own.
+/// Sets pictures aside during the walk of a file, and reads them later in a follow-up job.
 extension Walker {
   private static let mostBookmarks: Int = 16
 
@@ -35,13 +8,14 @@ extension Walker {
     .missingProgram("past the limit on pictures with text: pass --pictures all")
   }
 
-  /// After the file's own carver has run.
+  /// Queues the pictures that the file's own carver has left unread. Call this after the carver has run.
   package func setPicturesAside(readBy entry: CarverDispatch.Entry) {
     guard case let items = ledger.takeRefused(), !items.isEmpty else { return }
     waitingPictures.append(WaitingPicture(items: items, carver: entry.descriptor.id))
   }
 
-  /// After a carver has run on `source`, which lies inside the file.
+  /// Queues the pictures that a carver has left unread in the embedded file `source`, with a bookmark of the
+  /// current location.
   func setPicturesAside(readBy entry: CarverDispatch.Entry, on source: any ByteSource, _ context: Context) {
     guard case let items = ledger.takeRefused(), !items.isEmpty else { return }
     let here = Bookmark(
@@ -49,7 +23,8 @@ extension Walker {
       keyPath: locator.keyPath, decodings: locator.decodings, mode: context.mode)
     if let known = waitingPictures.firstIndex(where: { $0.items == items }) {
       let others = waitingPictures[known].bookmarks
-      // A search of the bytes around it comes to the same picture once more.
+      // A fragment gets no bookmark, because the raw search of the enclosing bytes finds the same picture
+      // again.
       guard (1..<Self.mostBookmarks).contains(others.count), !context.isFragment,
         !others.contains(where: { $0.column == here.column })
       else { return }
@@ -63,7 +38,8 @@ extension Walker {
     }
   }
 
-  /// What the pixels of `source` show, at each place where the picture lies.
+  /// Recognises the text and barcodes in a queued picture, whose bytes are `source`. Returns their matches
+  /// once for each location at which the picture is stored.
   package func matches(in picture: WaitingPicture, _ source: any ByteSource) -> [Match] {
     guard let entry = runner.dispatch.entries.first(where: { $0.descriptor.id == picture.carver }) else {
       return []

@@ -1,10 +1,12 @@
 import ResidueModel
 
-/// Reads each field of a carver's record as its role says.
+/// Searches the fields of a carver's records. Each field's role decides how it is searched.
 extension Walker {
-  /// SQLite's and Core Data's own.
+  /// The tables in which SQLite and Core Data describe a database's schema.
   private static let schemaTables: [String] = ["sqlite_master", "Z_MODELCACHE", "Z_METADATA", "Z_PRIMARYKEY"]
 
+  /// Returns the matches in each field, and those that need several fields together. `isNested` is true for a
+  /// record of a store that is embedded in a value.
   func walk(fieldsOf record: Record, isNested: Bool, _ context: Context) -> [Match] {
     var context = context
     if record.state == .remnant {
@@ -16,41 +18,39 @@ extension Walker {
     let group = Position.Group.fields(record.fields)
     return position.among(group) {
       var found: [Match] = []
-      var cues: NameMeaning.Cues = []
+      var hints: NameMeaning.Cues = []
 
-      // A field has too many parts to be copied for each row.
+      // `Field` is a large struct, so the buffer pointer avoids copying each field of each row.
       record.fields.withUnsafeBufferPointer { fields in
         for index in fields.indices where !fields[index].isElsewhere {
           if case .null = fields[index].value { continue }
-          func matches() -> [Match] {
+          func fieldMatches() -> [Match] {
             guard !fields[index].trail.isEmpty else {
-              return walk(fields[index], of: record, cues: &cues, context)
+              return walkField(fields[index], of: record, hints: &hints, context)
             }
             return position.through(Format(names: fields[index].trail)) {
-              walk(fields[index], of: record, cues: &cues, context)
+              walkField(fields[index], of: record, hints: &hints, context)
             }
           }
-          found.add(isNested ? matches() : position.inField(index, matches))
+          found.add(isNested ? fieldMatches() : position.inField(index, fieldMatches))
         }
       }
       found.add(matchers.canaries.matches(inPiecesAmong: group, context))
       profiler.add(record, context)
-      return cues.isEmpty
-        ? found : reconciler.fill(found, from: matchers.matches(among: group, cues: cues, context))
+      return hints.isEmpty
+        ? found : reconciler.fill(found, from: matchers.matches(among: group, cues: hints, context))
     }
   }
 
-  private func walk(
-    _ field: Field, of record: Record, cues: inout NameMeaning.Cues,
-    _ context: Context
-  )
-    -> [Match]
-  {
-    guard !field.name.isEmpty else { return walk(contentOf: field, context) }
+  /// Searches a field's name and value, and adds the hints in the name to `hints`.
+  private func walkField(
+    _ field: Field, of record: Record, hints: inout NameMeaning.Cues, _ context: Context
+  ) -> [Match] {
+    guard !field.name.isEmpty else { return walkFieldContent(of: field, context) }
     switch field.role {
     case .value:
       let entry = names.entry(for: field.name)
-      cues.formUnion(entry.meaning.cues)
+      hints.formUnion(entry.meaning.cues)
 
       guard !field.isRowNumber else {
         if marks.isActive { position.at(.name(field.name)) { marks.take(field.value, context) } }
@@ -71,50 +71,50 @@ extension Walker {
             field.value,
             context.named(names.meaning(ofCookie: name, host: locator.host, terms: record.cookie)))
       }
-    default: return position.at(.part(field.name)) { walk(contentOf: field, context) }
+    default: return position.at(.part(field.name)) { walkFieldContent(of: field, context) }
     }
   }
 
-  private func walk(contentOf field: Field, _ context: Context) -> [Match] {
+  private func walkFieldContent(of field: Field, _ context: Context) -> [Match] {
     switch field.role {
     case .value, .part, .headers: walk(field.value, context)
     case .cookie: walk(field.value, context.named(nil))
     case .message: walk(field.value, context.with { $0.isLog = true })
-    case .unparsed: search(freeSpace: field.value, context)
-    case .words: search(words: field.value.bytes ?? Bytes(), context.with { $0.showsLines = false })
+    case .unparsed: searchFreeSpace(field.value, context)
+    case .words: searchWordList(field.value.bytes ?? Bytes(), context.with { $0.showsLines = false })
     case .terms: matchers.canaries.matches(amongTerms: field.value.bytes ?? Bytes(), context)
-    case .page(let flowing): search(page: field.value.bytes ?? Bytes(), flowing: flowing, context)
+    case .page(let flowing): searchPage(field.value.bytes ?? Bytes(), flowing: flowing, context)
     case .screenText(let words):
-      search(screen: field.value.bytes ?? Bytes(), words: words, context.with { $0.showsLines = false })
+      searchScreenText(field.value.bytes ?? Bytes(), words: words, context.with { $0.showsLines = false })
     }
   }
 
-  private func search(freeSpace value: Value, _ context: Context) -> [Match] {
+  private func searchFreeSpace(_ value: Value, _ context: Context) -> [Match] {
     guard let bytes = value.bytes else { return walk(value, context.with { $0.isGuess = true }) }
     observe(bytes)
     let found = search(binary: bytes, fromStart: true, context)
     return reconciler.merge(found, rereading: matchers.canaries.matches(inFreeSpace: bytes, context))
   }
 
-  private func search(page text: Bytes, flowing: Bytes, _ context: Context) -> [Match] {
+  private func searchPage(_ text: Bytes, flowing: Bytes, _ context: Context) -> [Match] {
     let canaries = matchers.canaries.matches(inText: flowing, hasDigits: true, allowingShort: true, context)
     return reconciler.merge(search(text: text, TextTraits(of: text), context), rereading: canaries)
   }
 
-  private func search(words list: Bytes, _ context: Context) -> [Match] {
+  private func searchWordList(_ list: Bytes, _ context: Context) -> [Match] {
     let canaries = matchers.canaries.matches(amongWords: list, context)
     return reconciler.merge(canaries, rereading: search(text: list, TextTraits(of: list), context))
   }
 
-  private func search(screen text: Bytes, words: [ScreenWord], _ context: Context) -> [Match] {
+  private func searchScreenText(_ text: Bytes, words: [ScreenWord], _ context: Context) -> [Match] {
     let canaries = matchers.canaries.matches(onScreen: text, context)
-    let found = [text, Self.restoringDigits(in: text, words: words)].reduce(canaries) { found, reading in
-      reconciler.merge(found, rereading: search(text: reading, TextTraits(of: reading), context))
+    let found = [text, Self.restoringDigits(in: text, words: words)].reduce(canaries) { found, variant in
+      reconciler.merge(found, rereading: search(text: variant, TextTraits(of: variant), context))
     }
     return reconciler.dropMisreadings(of: canaries, from: found)
   }
 
-  /// In a word that is mostly digits, OCR's `O` is a zero and its `l` a one.
+  /// Corrects OCR errors in words that are at least half digits, such as `O` for `0` and `l` for `1`.
   private static func restoringDigits(in text: Bytes, words: [ScreenWord]) -> Bytes {
     let digits: [UInt8: UInt8] = Dictionary(uniqueKeysWithValues: zip("OolI|SB".utf8, "0011158".utf8))
     var output = Array(text)

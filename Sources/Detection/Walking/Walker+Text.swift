@@ -1,14 +1,15 @@
 import ResidueModel
 
-/// Searches text that has no structure of its own: one string of a document, a log, a string in binary data.
+/// Searches unstructured text, such as a string in a document, a log or a string inside binary data.
 extension Walker {
+  /// Runs the matchers on `text`, and decodes and searches any encoded passages in it, such as base64.
   func search(text: Bytes, _ traits: TextTraits, allowingShortCanaries: Bool = true, _ context: Context)
     -> [Match]
   {
     observe(leaf: .text(text), context)
     if traits.contains(.nonASCII) { count(noiseIn: text, isText: true, context) }
     guard !PlaceTemplate.isUUID(text) else { return reconciler.settle(matchers.matches(uuid: text, context)) }
-    func matches() -> [Match] {
+    func findMatches() -> [Match] {
       let candidates = matchers.shapes.search.candidates(
         in: text, words: context.survey.mayHaveTrigger(in: text), numbers: traits.contains(.digit))
       let plain =
@@ -18,20 +19,19 @@ extension Walker {
           inText: text, traits, candidates: candidates, allowingShortCanaries: allowingShortCanaries,
           withRules: focus >= .rules || context.isInName, context)
       if traits.contains(.digit), text.count >= 13 { profiler.add(positionsIn: text, context) }
-      let dumped = candidates.isEmpty ? [] : walk(patternsIn: text, candidates: candidates, context)
-      let decoded = reconciler.added(by: walk(passagesOf: text, traits, context), to: dumped)
+      let dumped = candidates.isEmpty ? [] : walkPatternPassages(in: text, candidates: candidates, context)
+      let decoded = reconciler.added(by: walkEncodedPassages(in: text, traits, context), to: dumped)
       var found = reconciler.settle(plain, decoded: decoded)
       found.add(dumped)
       return found
     }
-    guard traits.contains(.newline) else { return matches() }
-    return position.countingLines(of: text, isShown: context.showsLines, matches)
+    guard traits.contains(.newline) else { return findMatches() }
+    return position.countingLines(of: text, isShown: context.showsLines, findMatches)
   }
 
-  /// `candidates` are the shape search's, which has the patterns of wrappings too.
-  private func walk(patternsIn text: Bytes, candidates: [Int], _ context: Context)
-    -> [Match]
-  {
+  /// Decodes the passages that match a wrapping's pattern, such as a hex dump. `candidates` are indices of
+  /// ``PatternSet`` entries, of which only the wrappings' entries are used here.
+  private func walkPatternPassages(in text: Bytes, candidates: [Int], _ context: Context) -> [Match] {
     var found: [Match] = []
     let search = matchers.shapes.search
     for entry in candidates {
@@ -44,7 +44,8 @@ extension Walker {
     return found
   }
 
-  private func walk(passagesOf text: Bytes, _ traits: TextTraits, _ context: Context) -> [Match] {
+  /// Applies the wrappings that find their own passages in text, such as base64 runs and escaped lines.
+  private func walkEncodedPassages(in text: Bytes, _ traits: TextTraits, _ context: Context) -> [Match] {
     var found: [Match] = []
     for wrapping in wrappings.passages(inTextOf: text.count, traits) {
       let matches = open(Wrapped(bytes: text, interest: interest), with: wrapping, context).matches

@@ -1,59 +1,71 @@
 import ResidueFormats
 import ResidueModel
 
-/// Takes a file apart down to its leaves and returns what the matchers make of them. Each worker owns one.
+/// Decodes a file or a record down to its innermost values, and runs the matchers on each value. Each worker
+/// owns one walker.
 ///
-/// It has no matches of its own to edit: each step returns those of what it covered, and the ``Reconciler``
-/// joins them. Whatever it gives up on goes to the ``Budget``, and from there into ``damage``.
+/// For example, given a record whose field `data` holds gzipped `{"password": "Fake-Horse-7"}`,
+/// ``searchFields(of:)`` returns a match with the key path `data › password` and the encodings `gzip` and
+/// `json`.
 ///
-/// This file has the ways in. `+Records` and `+Trees` follow structure, `+Layers` opens wrappings,
-/// `+Text` and `+Binary` search what is left, `+Files` reads what is too large to hold, and `+Carvers`
-/// hands over what has a carver.
+/// The walker stores no matches. Each method returns the matches in the data that it was given, and
+/// ``Reconciler`` removes duplicates. Anything that cannot be read is recorded in the ``Budget`` and listed
+/// in ``damage``.
+///
+/// This file has the entry points. The extensions do the rest:
+///
+/// - `+Records` and `+Trees` follow the fields of records, lists and maps.
+/// - `+Layers` decodes wrappings such as base64 and gzip.
+/// - `+Text` and `+Binary` search the values that cannot be decoded any further.
+/// - `+Files` reads files that are too large to hold in memory.
+/// - `+Carvers` passes embedded files and databases to their carvers.
 package final class Walker {
-  /// How much of a file the raw pass has left to find.
+  /// How thoroughly to search a file's raw bytes, which depends on how much of the file its carver has read.
   package enum RawPass {
-    /// No carver read it: decode it as any other value.
+    /// No carver read the file, so it is decoded like any other value.
     case everything
-    /// As `everything`, but a carver has read what it shows.
+    /// Like `everything`, but a carver has already read the file's visible content, so no carver runs again.
     case besidesAppearance
-    /// As `everything`, but its carver has already said what is wrong with it.
+    /// Like `everything`, but the carver has already reported the file's damage, which is not reported twice.
     case salvage
-    /// A carver read some of it: search its bytes without parsing them again.
+    /// A carver read part of the file, so the bytes are searched without being parsed again.
     case flat
-    /// A carver read all its content: only values that need no context count, in what lies around it.
+    /// A carver read all the records. In the bytes around them, only known values and secrets that are
+    /// recognisable without a key name are reported.
     case unambiguous
-    /// A carver emitted every byte of it.
+    /// A carver emitted every byte of the file, so the raw bytes are searched only for known values.
     case canaries
-    /// It is of no use to the scan.
+    /// The raw bytes are not searched at all.
     case nothing
   }
 
-  /// The least that the walk looks for. Each includes those before it.
+  /// The minimum that a walk must look for. Each case includes the cases before it.
   package enum Focus: Comparable {
-    /// Nothing, since an ``Observer`` only lists the values.
+    /// No matches are needed, because an ``Observer`` only lists the values.
     case nothing
     /// Canaries and other known values.
     case knownValues
-    /// What the rules take.
+    /// Values that match a rule.
     case rules
-    /// The columns that the judge takes, which are a third of a walk's work.
+    /// Columns of personal data. Profiling columns for the classifier is a third of a walk's work.
     case columns
   }
 
-  /// A file up to this size may be one value, which its name then names: `access_token.txt`.
+  /// The size of the largest file whose name is treated as the key of its content, as in `access_token.txt`.
   private static let largestNamedFile: Int = 4096
 
-  /// What the file in hand holds that is searched only as bytes.
+  /// The parts of the current file that could only be searched as raw bytes, such as recordings.
   package private(set) var ledger: ReadingLedger = .init()
 
-  /// The pictures in the file that look worth reading, and have not had their turn.
+  /// The pictures in the current file that look worth reading and are left for a follow-up job.
   package internal(set) var waitingPictures: [WaitingPicture] = []
 
-  /// What in the file looks encrypted.
+  /// The values in the current file that look encrypted, for the key search.
   package internal(set) var ciphertexts: CiphertextQueue = .init()
+  /// The hashes of the values already considered for ``ciphertexts``, so that repeats can be skipped.
   var seenCiphertexts: HashSet = .init()
 
-  /// The keys that are known for the file, with which the walk opens its ciphertexts.
+  /// The keys with which the walk decrypts ciphertexts in the current file. Nil if no key is known.
   package var keys: FileKeys?
 
   let runner: CarverRunner
@@ -69,7 +81,7 @@ package final class Walker {
   let reconciler: Reconciler
   let profiler: Profiler
   let marks: MarkReader
-  private var markedInLikeFiles: [[MarkedColumn]] = []
+  private var markedInSimilarFiles: [[MarkedColumn]] = []
 
   package init(_ detector: Detector) {
     let names = NameCache(detector.names)
@@ -78,7 +90,7 @@ package final class Walker {
     usesCaches = detector.usesCaches
     locator = Locator(position, names: names, budget: budget, detector: detector)
     matchers = Matchers(detector, names: names, locator: locator, budget: budget)
-    reconciler = Reconciler(detector)
+    reconciler = Reconciler(detector: detector)
     profiler = Profiler(detector, at: position, locator: locator, names: names, budget: budget)
     let marks = MarkReader(detector, at: position, locator: locator, names: names, budget: budget)
     self.marks = marks
@@ -88,7 +100,7 @@ package final class Walker {
     ) { names.entry(for: $0).meaning.isTelling || marks.wants(column: $0) }
   }
 
-  /// Starts on a file of `size` bytes.
+  /// Resets the walker for a new file of `size` bytes.
   package func begin(
     size: Int, path: @autoclosure @escaping () -> String = "", queue: SDK.Queue? = nil,
     ledger: ReadingLedger = .init()
@@ -105,81 +117,86 @@ package final class Walker {
     focus = .columns
   }
 
-  /// It may change from one record to the next.
+  /// The minimum that the walk looks for. A caller may change the focus between records.
   package var focus: Focus = .columns {
     didSet {
-      // A value that held nothing for a narrower search may hold something now.
+      // A value that was clean for a narrower search may have matches for a wider search.
       if focus > oldValue { cleanValues.removeAll() }
       profiler.isActive = focus == .columns
     }
   }
 
-  /// Whether the file in hand has rows that were not profiled.
+  /// Whether the current file has rows that were not profiled because ``focus`` excluded columns.
   package var hasSkippedRows: Bool { profiler.hasSkippedRows }
 
-  /// Also takes the values at these places of the file in hand, which lies in the container of `app`.
-  package func take(marked places: [MarkedPlace], in app: String?) { marks.begin(marks: places, app: app) }
+  /// Sets the marks that apply to the current file. `app` is the app whose container holds the file.
+  package func take(marked locations: [MarkedPlace], in app: String?) {
+    marks.begin(marks: locations, app: app)
+  }
 
-  /// Allows for a companion.
+  /// Raises the decoding budget to allow for a companion file of `size` bytes, such as a write-ahead log.
   package func extendBudget(forSize size: Int) { budget.extend(forSize: size) }
 
-  /// Why part of the file went unread.
+  /// The reasons why parts of the current file could not be read. Each reason becomes a gap.
   package var damage: [String] { budget.problems.reasons }
 
-  /// The personal data and the marked values in the file.
+  /// Ends the current file, and returns its classified columns of personal data and its marked columns.
   package func takeJudgement() -> Judgement {
     endLikeFile()
     return takeJudgements()[0]
   }
 
-  /// Says that the file which has just begun is one of several that are judged together. See ``Profiler``.
+  /// Declares that the file which has just begun is one of several similar files, whose columns are
+  /// classified together. See ``Profiler``.
   package func beginLikeFile() { profiler.beginLikeFile() }
 
-  package func endLikeFile() { markedInLikeFiles.append(marks.takeColumns()) }
+  package func endLikeFile() { markedInSimilarFiles.append(marks.takeColumns()) }
 
-  /// One for each of the like files that have ended.
+  /// Returns the classified and marked columns of each similar file that has ended since the last call.
   package func takeJudgements() -> [Judgement] {
-    defer { markedInLikeFiles = [] }
-    return zip(profiler.takeJudgements(), markedInLikeFiles).map { judgement, marked in
-      var judgement = judgement
-      judgement.marked = marked
-      return judgement
+    defer { markedInSimilarFiles = [] }
+    return zip(profiler.takeJudgements(), markedInSimilarFiles).map { classified, marked in
+      var columns = classified
+      columns.marked = marked
+      return columns
     }
   }
 
+  /// Returns the matches in the fields of a record that a carver has emitted.
   package func matches(in record: Record) -> [Match] {
     budget.resetMatches()
     return locator.namingStatements(
       of: position.inside(record) { walk(fieldsOf: record, isNested: false, Context()) })
   }
 
+  /// Returns a match for each fact that a carver has reported about its store.
   package func matches(for facts: [Fact]) -> [Match] {
     budget.resetMatches()
     return matchers.matches(for: facts, Context())
   }
 
+  /// Returns the matches in a file's raw bytes. `name` is the last component of the file's path.
   package func matches(inFile source: any ByteSource, named name: String = "", _ pass: RawPass) -> [Match] {
     budget.resetMatches()
-    return locator.namingStatements(of: walk(file: source, named: name, pass))
+    return locator.namingStatements(of: runRawPass(on: source, named: name, pass))
   }
 
-  private func walk(file source: any ByteSource, named name: String, _ pass: RawPass) -> [Match] {
+  private func runRawPass(on source: any ByteSource, named name: String, _ pass: RawPass) -> [Match] {
     switch pass {
     case .everything, .besidesAppearance, .salvage:
       let meaning = meaning(ofFile: name, source)
       return walk(
         source,
         Context(SearchMode(isGuess: pass == .salvage, isCarved: pass == .besidesAppearance), name: meaning))
-    case .flat: return search(source, Context(SearchMode(isGuess: true, isCounted: false)))
-    case .unambiguous:
-      return Judge.keep(
-        search(source, Context(SearchMode(isGuess: true, isCounted: false))), from: .bytesAroundRecords,
-        by: reconciler.detector)
+    case .flat, .unambiguous:
+      let found = search(source, Context(SearchMode(isGuess: true, isCounted: false)))
+      return pass == .flat ? found : Judge.keep(found, from: .bytesAroundRecords, by: reconciler.detector)
     case .canaries: return search(source, onlyForCanaries: true, Context(SearchMode(isGuess: true)))
     case .nothing: return []
     }
   }
 
+  /// Returns the matches in the name of a file or folder.
   package func matches(inName name: String, ofFolder: Bool = false) -> [Match] {
     budget.resetMatches()
     let text = Bytes(utf8: name)
@@ -189,6 +206,8 @@ package final class Walker {
     return Judge.keep(found, from: .fileName, by: reconciler.detector)
   }
 
+  /// Interprets a small file's name as a key, so that `password.txt` marks its content as a password. Returns
+  /// nil for a large file and for a name with a digit.
   private func meaning(ofFile name: String, _ source: any ByteSource) -> NameMeaning? {
     guard source.size <= Self.largestNamedFile else { return nil }
     let name = Bytes(utf8: name)

@@ -1,0 +1,30 @@
+import ResidueModel
+
+/// A saved location in a file, from which a follow-up job can resume the walk.
+struct Bookmark: Codable, Sendable {
+  let identity: [String]
+  let label: [Step]
+  let owner: String?
+  let keyPath: [Step]
+  let decodings: [Decoding]
+  let mode: SearchMode
+
+  /// A key that is equal for all bookmarks in the same column.
+  var column: String {
+    PlaceTemplate.of((identity + keyPath.map(\.text)).joined(separator: "\0")) + "\(mode.isRemnant)"
+  }
+}
+
+/// A picture, or a PDF's scanned pages, waiting for text recognition.
+///
+/// The pictures to read are chosen once all files have been walked, so that the choice does not depend on how
+/// the files were divided among the workers.
+package struct WaitingPicture: Codable, Sendable {
+  /// One ledger item for the picture, or one for each scanned page.
+  package let items: [ReadingLedger.Item]
+  /// The bytes of an embedded picture. Nil if the picture is the whole file, which can be read again.
+  package var content: Bytes?
+  let carver: String
+  /// The locations of an embedded picture in its file. Empty if the picture is the whole file.
+  var bookmarks: [Bookmark] = []
+}
