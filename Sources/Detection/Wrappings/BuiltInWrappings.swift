@@ -1,6 +1,7 @@
-/// Where several apply to one value they are tried in this order, until one accounts for all of it.
+/// Every wrapping that the walker knows. If several apply to a value, they are tried in this order until one
+/// decodes all of the value.
 let builtInWrappings: [any Wrapping] = [
-  // Signatures
+  // Binary formats that are recognised by a signature or a header.
   Gzip(),
   AppleCompression(),
   OtherCompression(),
@@ -12,7 +13,7 @@ let builtInWrappings: [any Wrapping] = [
   EmbeddedFile(),
   EmbeddedKey(),
   BinaryJSON(),
-  // Whole texts
+  // Formats that make up a whole text.
   Packed(dialect: .messagePack),
   Packed(dialect: .cbor),
   LZStringText.inText,
@@ -24,7 +25,7 @@ let builtInWrappings: [any Wrapping] = [
   XML(),
   MultipartBody(),
   Form(),
-  // Guesses, from the cheapest up
+  // Binary formats without a signature, which are tried speculatively, the cheapest first.
   LZStringText.inData,
   UTF16Text(),
   GRPCFrames(),
@@ -34,7 +35,7 @@ let builtInWrappings: [any Wrapping] = [
   PaddedText(),
   FramedJSON(),
   Brotli(),
-  // Parts of running text
+  // Encoded passages inside a longer text.
   ListedBytes(),
   DumpedBytes(),
   HexDump(),
@@ -43,7 +44,7 @@ let builtInWrappings: [any Wrapping] = [
   EscapedLines(),
   JSONInText(),
   XMLInText(),
-  // Trees
+  // Lists and maps that represent another value.
   ArchivedObjects(),
   ByteList(),
   NamedRows(),

@@ -1,58 +1,64 @@
 import ResidueFormats
 import ResidueModel
 
-/// One thing that a wrapping found inside its input.
+/// One piece of content that a wrapping has decoded from its input.
+///
+/// For gzipped JSON, ``Gzip`` produces a layer with the format `gzip` whose content is the expanded bytes.
+/// The walker then offers those bytes to the wrappings again, and ``JSON`` produces a layer with the parsed
+/// document.
 struct Layer {
+  /// The decoded content. The case tells the walker how to search it.
   enum Content {
-    /// A value like any other, which may be wrapped again.
+    /// An ordinary value, which may itself be encoded.
     case value(Value)
-    /// A tree whose strings are mostly slices of the input.
+    /// A parsed document whose strings are mostly slices of the input, so that one prescan covers them.
     case document(Value)
-    /// Some of a document.
+    /// One part of a document that is truncated or too large to parse whole.
     case part(DocumentPart)
     case files([ArchivedFile])
-    /// For a carver alone, since the bytes around it are searched anyway.
+    /// An embedded file that is only passed to its carver, because the enclosing bytes are searched anyway.
     case store(Bytes)
-    /// Running text that is not to be opened as a document again.
+    /// Plain text that must not be parsed as a document again.
     case text(Bytes)
-    /// Bytes whose start may be anywhere in a value.
+    /// Bytes that may start in the middle of a value, such as misaligned base64 after decoding.
     case scrap(Bytes)
-    /// Text whose names have been read already, so that only values that say what they are count.
+    /// Text whose key-value pairs were already searched, so that only patterns that need no key name apply.
     case unnamed(Bytes)
-    /// So doubtful a reading that only a value known beforehand counts.
+    /// A decoding so uncertain that it is searched only for known values.
     case doubtful(Bytes)
   }
 
   struct Traits: OptionSet {
     let rawValue: UInt8
 
-    /// It may have decoded by chance, so damage within it means nothing.
+    /// The input may have decoded by chance, so damage inside the layer is not a gap.
     static var guess: Traits { Traits(rawValue: 1) }
-    /// The input's name says nothing about it.
+    /// The name of the input's key or column does not apply to the layer's content.
     static var nameless: Traits { Traits(rawValue: 2) }
-    /// It is another reading of the layer before it, and counts only for what it adds.
+    /// The layer is an alternative decoding of the previous layer's bytes, so only its new matches are kept.
     static var rereading: Traits { Traits(rawValue: 4) }
-    /// See ``Decoding/isInParts``.
+    /// The layer belongs to a document that is read in parts, because it is truncated or too large.
     static var inParts: Traits { Traits(rawValue: 8) }
-    /// No other layer has its values, so they count as data although it is a rereading.
+    /// The layer's values count towards personal data even though it is an alternative decoding, because no
+    /// other layer contains them.
     static var counted: Traits { Traits(rawValue: 16) }
-    /// See ``SearchMode/isBinary``.
+    /// The content is binary even though every byte is printable.
     static var binary: Traits { Traits(rawValue: 32) }
   }
 
-  /// Nil when nothing was decoded.
+  /// The encoding that was removed. Nil if the content is an unchanged part of the input.
   let format: Format?
   let content: Content
   let traits: Traits
-  /// How many bytes it takes from the file's budget.
+  /// The number of bytes that the layer charges to the file's ``Budget``.
   let cost: Int
-  /// Why part of the input went unread.
+  /// The reason why part of the input could not be read. Nil if there was no problem.
   var damage: FormatError?
-  /// Where it lies in running text.
+  /// The range of the input that the layer was decoded from, if the layer is a passage in a text.
   var range: Range<Int>?
-  /// Its number in a message, and the name that its neighbour may give it.
+  /// The layer's protobuf field number and, for the value of a map entry, the entry's key.
   var field: (number: Int, name: Bytes?)?
-  /// The URL whose query it is.
+  /// The whole URL, if the layer is that URL's query.
   var url: Bytes?
 
   init(
@@ -67,16 +73,18 @@ struct Layer {
     self.range = range
   }
 
-  /// Stands for input that was recognised and could not be read.
+  /// Returns an empty layer which reports that the input was recognised but could not be read.
   static func unreadable(_ damage: FormatError) -> Layer { Layer(nil, .value(.null), damage: damage) }
 }
 
+/// A file in a zip or tar archive, which is opened on demand.
 struct ArchivedFile {
   let name: Bytes
   let open: () throws -> any ByteSource
 }
 
-/// What a layer adds to an occurrence's trail, outermost first.
+/// The names that a layer adds to a match's encodings, outermost first. Most layers add one name, such as
+/// `gzip`.
 struct Format: Sendable, Equatable {
   static let propertyList: Format = .init("plist")
   static let json: Format = .init("json")

@@ -1,20 +1,25 @@
 import ResidueModel
 
-/// One layer that an app may have put around a value. It knows bytes, and nothing about rules or matches.
+/// An encoding that an app may have put around a value, such as base64, gzip or JSON.
+///
+/// A wrapping recognises its format and decodes one level of it. For example, ``JSON`` turns the text
+/// `{"pin": "4821"}` into one ``Layer`` that holds a map. Wrappings know nothing about rules or matches. To
+/// add an encoding, conform to this protocol and list the type in ``builtInWrappings``.
 protocol Wrapping: Sendable {
-  /// When it is tried.
+  /// The kinds of input that the walker offers to this wrapping.
   var recognitions: [Recognition] { get }
 
-  /// Whether it reads ``Wrapped/source`` in pieces, so that the input may be of any size.
+  /// Whether the wrapping can read ``WrappingInput/source`` in pieces, so that the input may be of any size.
   var streams: Bool { get }
 
-  /// False for an archive, whose files are not one value.
+  /// Whether the decoded content is a single value. False for an archive of files.
   var holdsOneValue: Bool { get }
 
-  /// Whether input that starts with `head` is this beyond doubt, and worth loading whole however large it is.
+  /// Returns whether input that starts with `head` is certainly in this format. If the wrapping cannot
+  /// stream, such input is loaded whole even when it is large.
   func isCertain(of head: Bytes) -> Bool
 
-  /// Hands each layer to `visit` as it is decoded. Nil if the input is not this after all.
+  /// Decodes the input and calls `visit` with each layer. Returns nil if the input is not in this format.
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened?
 }
 
@@ -36,46 +41,50 @@ extension Wrapping {
   }
 }
 
-/// What a value must look like for a wrapping to be tried on it. The tests are quick and allocate nothing.
+/// A condition under which a wrapping is tried on a value. The tests must be fast and must not allocate.
 enum Recognition: Sendable {
-  /// Where a signature is looked for besides the start of a value.
+  /// Where a signature is looked for: at the start of a value, also inside binary data, also inside media
+  /// files, or only inside binary data.
   enum Reach { case start, insideData, insideDataAndMedia, onlyInsideData }
 
-  /// Binary data that starts with one of these.
+  /// Binary data that starts with one of the given signatures.
   case signature([Bytes], reach: Reach = .start)
-  /// Binary data that passes a test as sure as a signature.
+  /// Binary data whose header passes a test that is as reliable as a signature.
   case header(@Sendable (Bytes) -> Bool)
-  /// Binary data that has no signature and is no picture, sound or video.
+  /// Any binary data that no signature explains and that is not a picture, audio or video.
   case guess
-  /// A whole text. Its first character is one of `startingWith` and it has one of `holding`; empty allows any.
+  /// A whole text whose first non-space character is in `startingWith` and that has any of the traits in
+  /// `holding`. An empty argument allows any text.
   case document(startingWith: Bytes = "", holding: TextTraits = [])
-  /// Parts of running text that has one of `holding`. The wrapping finds them.
+  /// Text of at least `shortest` bytes that has any of the traits in `holding`. The wrapping receives the
+  /// whole text and finds the encoded passages itself.
   case passage(holding: TextTraits = [], shortest: Int = 0)
-  /// The parts of running text that match a pattern. The wrapping gets one at a time.
+  /// Passages of text that match a pattern. The wrapping receives one passage at a time.
   case pattern(Shape)
   /// A list or a map that passes a test.
   case tree(@Sendable (Value) -> Bool)
 }
 
-/// What a wrapping is asked to open.
+/// The data that a wrapping is asked to decode, with the limits that apply.
 struct Wrapped {
-  /// The input, or only its head if it is a stream. Empty for a tree.
+  /// The input's bytes, or only the first bytes of a stream. Empty if the input is a list or a map.
   let bytes: Bytes
-  /// The tree or the stream, where the input is one.
+  /// The list, map or stream that is the input. `.null` if the input is just ``bytes``.
   var value: Value = .null
-  /// The data in whose middle the input starts. There, a signature may be chance.
+  /// The enclosing data, if the input starts at a signature in the middle of other data. Such a signature may
+  /// be a coincidence.
   var host: Bytes?
-  /// Whether the input has a name that a rule looks for.
+  /// Whether the input's key or column has the name of a secret, such as `password`.
   var isNamed: Bool = false
-  /// The most that one compressed stream may expand to.
+  /// The maximum number of bytes that one compressed stream may expand to.
   var limit: Int = Limits.expandedBytes
-  /// Nil outside a scan.
+  /// The needs of the running scan. Nil outside a scan, as in ``Unwrapping``.
   var interest: Interest?
 
-  /// Whether another layer would still be looked at.
+  /// Whether the file's budget allows more layers. Always false outside a scan.
   var wantsMore: Bool { interest?.budget.isSpent == false }
 
-  /// Whether ``bytes`` is only its head.
+  /// Whether the input is a stream, of which ``bytes`` holds only the start.
   var isStream: Bool { if case .stream = value { true } else { false } }
 
   var source: any ByteSource {
@@ -83,34 +92,37 @@ struct Wrapped {
   }
 }
 
-/// What the scan is after, so that a wrapping can skip a reading that could find nothing.
+/// Tells a wrapping what the scan is looking for, so that the wrapping can skip decodings that could find
+/// nothing.
 struct Interest {
   let budget: Budget
+  /// Whether any canary is short, which makes very short encoded values worth decoding.
   let wantsShortValues: Bool
+  /// Whether any canary contains a backslash, which unescaping would destroy.
   let wantsBackslashes: Bool
-  /// Whether a name makes a table worth reading cell by cell.
+  /// Returns whether a column with the given name makes its table worth reading cell by cell.
   let wantsColumn: (Bytes) -> Bool
 }
 
-/// How far a wrapping got with its input.
+/// Describes how much of its input a wrapping has decoded.
 struct Opened {
-  /// The layers hold everything that the input does.
+  /// The outcome when the layers contain everything in the input.
   static var whole: Opened { Opened(consumed: .max, isIntact: true) }
-  /// The layers may lack something, so the input is searched as it stands too.
+  /// The outcome when the layers may lack something, so the undecoded input is searched too.
   static var inPart: Opened { Opened(consumed: 0, isIntact: false, hasSeenAll: true) }
-  /// As ``inPart``, but the wrapping has passed over some bytes, which may hold anything.
+  /// Like ``inPart``, but the wrapping has skipped some bytes, which may hide other content.
   static var skipping: Opened { Opened(consumed: 0, isIntact: false) }
 
-  /// How many bytes of the input were read.
+  /// The number of input bytes that were read. `.max` means all of them.
   let consumed: Int
-  /// Whether the layers hold everything that those bytes do.
+  /// Whether the layers contain everything in the ``consumed`` bytes.
   let isIntact: Bool
-  /// How many bytes were decoded and then thrown away. They count against the file's budget.
+  /// The number of bytes that were decoded and then thrown away. They still count against the file's budget.
   var discarded: Int = 0
-  /// Whether every byte went into some layer, although the reading may be wrong.
+  /// Whether every input byte went into some layer, even if the decoding may be wrong.
   var hasSeenAll: Bool = false
 
-  /// How many of the input's first bytes cannot hide content that the layers lack.
+  /// The number of leading input bytes that are accounted for, and so are not counted as opaque.
   var explained: Int { hasSeenAll ? .max : consumed }
 
   func covers(_ size: Int) -> Bool { isIntact && consumed >= size }

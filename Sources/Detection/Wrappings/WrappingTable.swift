@@ -1,8 +1,9 @@
 import ResidueModel
 
-/// The wrappings, indexed so that most values learn from a look-up or two that none applies.
+/// Indexes the wrappings by their ``Recognition``s, so that one or two lookups rule them all out for most
+/// values.
 final class WrappingTable: Sendable {
-  /// Positions in the table, as bits.
+  /// A set of indices into ``wrappings``, stored as bits and iterated in ascending order.
   struct Candidates: Sequence, IteratorProtocol {
     fileprivate var bits: UInt64 = 0
 
@@ -28,7 +29,8 @@ final class WrappingTable: Sendable {
   let wrappings: [any Wrapping]
   let guesses: Candidates
   let patterns: [(position: Int, shape: Shape)]
-  /// The signatures that are looked for inside other data. The short ones, by their first byte, would slow the matcher.
+  /// The signatures that are searched for inside other data. Signatures under four bytes would slow `matcher`
+  /// down, so they are found by their first byte instead.
   private let embedded:
     (long: [Signature], matcher: LiteralMatcher, short: [(first: UInt8, all: [Signature])])
 
@@ -81,7 +83,7 @@ final class WrappingTable: Sendable {
     positions.reduce(into: Candidates()) { $0.insert($1) }
   }
 
-  /// Those whose signature or header starts binary data.
+  /// Returns the wrappings whose signature or header test matches the start of `bytes`.
   func signed(_ bytes: Bytes) -> Candidates {
     var found = Candidates()
     guard let first = bytes.first else { return found }
@@ -92,7 +94,8 @@ final class WrappingTable: Sendable {
     return found
   }
 
-  /// Visits the signatures at any offset, in order for each wrapping.
+  /// Calls `visit` for each signature found at any offset of `bytes`. The offsets for one wrapping come in
+  /// ascending order.
   func forEachEmbedded(in bytes: Bytes, isMedia: Bool, _ visit: (_ start: Int, _ wrapping: Int) -> Void) {
     for (first, signatures) in embedded.short {
       guard !isMedia || signatures.contains(where: { $0.reach == .insideDataAndMedia }) else { continue }
@@ -113,7 +116,7 @@ final class WrappingTable: Sendable {
     }
   }
 
-  /// Those that may open a whole text, given its first character that is not a space.
+  /// Returns the wrappings that may decode a whole text whose first non-space character is `first`.
   func documents(startingWith first: UInt8, _ traits: TextTraits) -> Candidates {
     Candidates(bits: documentsByFirstByte[Int(first)].bits & documentsByTraits[Int(traits.rawValue)].bits)
   }
@@ -132,18 +135,18 @@ final class WrappingTable: Sendable {
     return found
   }
 
-  /// Those that can read a source that starts with `head` without loading it.
+  /// Returns the wrappings that may be able to stream a large file that starts with `head`.
   func streaming(_ head: Bytes) -> Candidates {
     let first = head.first { !$0.isSpace } ?? 0
     let all = Candidates(bits: signed(head).bits | documentsByFirstByte[Int(first)].bits | guesses.bits)
     return Self.candidates(all.filter { wrappings[$0].streams })
   }
 
-  /// Whether a source that starts with `head` makes sense only once it is loaded whole.
+  /// Returns whether a file that starts with `head` is in a format that can only be decoded in memory.
   func needsLoading(_ head: Bytes) -> Bool { wrappings.contains { !$0.streams && $0.isCertain(of: head) } }
 }
 
 extension TextTraits {
-  /// No traits ask for nothing.
+  /// Returns whether any of the `wanted` traits is present, or true if `wanted` is empty.
   fileprivate func has(anyOf wanted: TextTraits) -> Bool { wanted.isEmpty || !isDisjoint(with: wanted) }
 }

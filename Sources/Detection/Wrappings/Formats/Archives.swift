@@ -12,8 +12,9 @@ struct Zip: Wrapping {
     let damage = ZipArchive.forEachEntry(in: source) { entry in
       files.append(ArchivedFile(name: entry.name) { try entry.member.open(in: source) })
     }
-    let opened = offer(files, as: Format("zip"), damage: damage, to: visit)
-    // Each member starts with the signature, and must not be taken for one more archive.
+    let opened = visitFiles(files, as: Format("zip"), damage: damage, to: visit)
+    // Every zip entry starts with the same signature. Claiming all the remaining data keeps the later entries
+    // of an embedded zip from being opened as further archives.
     return input.host == nil ? opened : .whole
   }
 }
@@ -28,12 +29,12 @@ struct Tar: Wrapping {
     var entries: [TarArchive.Entry] = []
     let damage = TarArchive.forEachEntry(in: source) { if $0.kind == .file { entries.append($0) } }
     let files = entries.map { entry in ArchivedFile(name: entry.name) { entry.open(in: source) } }
-    return offer(
+    return visitFiles(
       files, as: Format("tar"), damage: damage ?? entries.lazy.compactMap(\.damage).first, to: visit)
   }
 }
 
-/// Archives that no reader here opens.
+/// Reports a gap for the archive formats that residue cannot unpack: 7z, RAR and Apple's `pbze` and `pbzx`.
 struct ClosedArchive: Wrapping {
   let recognitions: [Recognition] = [
     .signature([Bytes([0x37, 0x7A, 0xBC, 0xAF, 0x27, 0x1C]), "Rar!\u{1A}\u{7}", "pbze\0", "pbzx\0"])
@@ -42,12 +43,13 @@ struct ClosedArchive: Wrapping {
   let holdsOneValue: Bool = false
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
-    visit(.unreadable(.because("a 7z, RAR or Apple archive, which has to be unpacked first")))
+    visit(.unreadable(.because("a 7z, RAR or Apple archive cannot be read; unpack it and scan the result")))
     return .inPart
   }
 }
 
-private func offer(
+/// Visits an archive's files as one layer, and reports any damage or an encrypted backup among them.
+private func visitFiles(
   _ files: [ArchivedFile], as format: Format, damage: FormatError?, to visit: (Layer) -> Void
 ) -> Opened {
   if files.isEmpty, let damage {
@@ -56,12 +58,14 @@ private func offer(
   }
   visit(Layer(format, .files(files), .nameless, damage: damage))
   if files.contains(where: isManifestOfEncryptedBackup) {
-    visit(.unreadable(.because("it holds an encrypted backup; scan this file itself, with the password")))
+    visit(
+      .unreadable(.because("this archive holds an encrypted backup; scan it on its own, with the password")))
   }
   return damage == nil ? .whole : .inPart
 }
 
-/// One that cannot be read is a gap when the walk comes to it.
+/// Returns whether `file` is the `Manifest.plist` of an encrypted backup. Read errors are ignored here,
+/// because the walker reports them when it reaches the file.
 private func isManifestOfEncryptedBackup(_ file: ArchivedFile) -> Bool {
   file.name.hasSuffix("Manifest.plist")
     && (try? PropertyList.parse(file.open().readAll()))?["IsEncrypted"] == .bool(true)

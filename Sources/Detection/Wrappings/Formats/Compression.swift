@@ -9,12 +9,16 @@ struct Gzip: Wrapping {
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
     var offset = 0
-    // Log rotation appends members. Inside other data, the search for signatures comes to each by itself.
+    // Log rotation concatenates gzip members. The loop is not needed inside other data, where the search for
+    // signatures finds each member separately.
     repeat {
-      guard let member = input.held({ Inflater.expand(input.bytes.slice(from: offset), .gzip, limit: $0) })
+      guard
+        let member = input.expandedInMemory({
+          Inflater.expand(input.bytes.slice(from: offset), .gzip, limit: $0)
+        })
       else {
         let rest = SourceWindow(input.source, offset: offset, size: .max)
-        return input.stream(InflatingSource(rest, .gzip), as: Self.format, visit: visit)
+        return input.visitStream(InflatingSource(rest, .gzip), as: Self.format, visit: visit)
       }
       visit(member.layer(Self.format))
       offset += member.consumed
@@ -52,8 +56,9 @@ struct OtherCompression: Wrapping {
       if !expansion.bytes.isEmpty { visit(expansion.layer(Format(name))) }
       return expansion.opened
     }
-    guard let expansion = input.held({ Decompressor.expand(input.bytes, limit: $0) }) else {
-      return input.stream(RestartingSource { Decompressor(input.source) }, as: Format(name), visit: visit)
+    guard let expansion = input.expandedInMemory({ Decompressor.expand(input.bytes, limit: $0) }) else {
+      return input.visitStream(
+        RestartingSource { Decompressor(input.source) }, as: Format(name), visit: visit)
     }
     visit(expansion.layer(Format(name)))
     return expansion.opened
@@ -64,7 +69,8 @@ struct Zlib: Wrapping {
   static let format: Format = .init("zlib")
   private static let shortest: Int = 8
 
-  /// Every header that needs no preset dictionary. The last four, for the usual window, start with `x`.
+  /// Every valid zlib header without a preset dictionary. The last four have the usual 32 KB window and start
+  /// with 0x78.
   static let signatures: [Bytes] = (0..<8).flatMap { (window: Int) in
     (0..<4).map { (level: Int) -> Bytes in
       let header: Int = window << 12 | 8 << 8 | level << 6
@@ -77,27 +83,27 @@ struct Zlib: Wrapping {
   ]
   let streams: Bool = true
 
-  /// One file in 2,000 starts like this by chance, so its stream has to get under way.
+  /// Returns true only if all of `head` inflates, because one file in 2,000 has a zlib header by chance.
   func isCertain(of head: Bytes) -> Bool {
     hasSignature(head) && Inflater.expand(head, .zlib).consumed == head.count
   }
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
     guard input.bytes.count >= Self.shortest else { return nil }
-    guard let expansion = input.held({ Inflater.expand(input.bytes, .zlib, limit: $0) }) else {
+    guard let expansion = input.expandedInMemory({ Inflater.expand(input.bytes, .zlib, limit: $0) }) else {
       guard !input.isStream || isCertain(of: input.bytes) else { return nil }
-      return input.stream(InflatingSource(input.source, .zlib), as: Self.format, visit: visit)
+      return input.visitStream(InflatingSource(input.source, .zlib), as: Self.format, visit: visit)
     }
     guard let host = input.host else {
       guard !expansion.bytes.isEmpty else { return nil }
-      // Two bytes are too weak a signature to call the input damaged.
+      // A two-byte signature may be a coincidence, so a stream that fails early is not reported as damaged.
       let mayBeChance = expansion.ending == .damaged && expansion.bytes.count <= 1024
       visit(expansion.layer(Self.format, mayBeChance ? .guess : []))
       return expansion.opened
     }
     guard expansion.ending != .damaged else { return expansion.discarded }
     if host.has("IDAT", at: host.count - input.bytes.count - 4) {
-      // A PNG's stream is its pixels.
+      // The zlib stream in a PNG's `IDAT` chunk holds only pixels, so it is not searched.
       return Opened(consumed: expansion.consumed, isIntact: true, discarded: expansion.bytes.count)
     } else if host.hasPrefix(PDF.signature) {
       PDF.open(stream: expansion, visit: visit)
@@ -108,7 +114,8 @@ struct Zlib: Wrapping {
   }
 }
 
-/// What `NSData.compressed(using: .zlib)` writes. With no signature, only a stream that fits counts.
+/// Deflate without a header, as `NSData.compressed(using: .zlib)` writes it. The format has no signature, so
+/// a decoding is accepted only if it spans the input.
 struct RawDeflate: Wrapping {
   private static let format: Format = .init("deflate")
 
@@ -120,13 +127,15 @@ struct RawDeflate: Wrapping {
   }
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
-    open(bare: input, visit: visit) ?? open(afterSize: input, visit: visit)
+    openBareStream(input, visit: visit) ?? openSizedStream(input, visit: visit)
   }
 
-  /// `compression_decode_buffer` needs the expanded size, so its callers write that first.
-  private func open(afterSize input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  /// Decodes a stream that follows its expanded size, written in four or eight bytes of either byte order.
+  /// Apps store the size because `compression_decode_buffer` needs it.
+  private func openSizedStream(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
     for width in [4, 8] where input.bytes.count > 32 && !input.isStream {
-      let (head, stream) = (input.bytes.slice(upTo: width), input.bytes.slice(from: width))
+      let head = input.bytes.slice(upTo: width)
+      let stream = input.bytes.slice(from: width)
       let sizes = [head.bigEndianNumber, head.littleEndianNumber]
       guard
         let limit = sizes.filter(
@@ -141,15 +150,15 @@ struct RawDeflate: Wrapping {
     return nil
   }
 
-  private func open(bare input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  private func openBareStream(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
     guard Self.hasValidBlockType(input.bytes) else { return nil }
-    guard let expansion = input.held({ Inflater.expand(input.bytes, .raw, limit: $0) }) else {
+    guard let expansion = input.expandedInMemory({ Inflater.expand(input.bytes, .raw, limit: $0) }) else {
       guard !input.isStream || isCertain(of: input.bytes) else { return nil }
-      return input.stream(InflatingSource(input.source, .raw), as: Self.format, .guess, visit: visit)
+      return input.visitStream(InflatingSource(input.source, .raw), as: Self.format, .guess, visit: visit)
     }
     // A checksum may follow the stream.
     let fillsInput = expansion.ending == .complete && expansion.consumed >= input.bytes.count - 8
-    guard fillsInput || expansion.ending == .pastLimit || expansion.isTornText(of: input.bytes) else {
+    guard fillsInput || expansion.ending == .pastLimit || expansion.isTruncatedText(of: input.bytes) else {
       return nil
     }
     visit(expansion.layer(Self.format, .guess))
@@ -159,7 +168,7 @@ struct RawDeflate: Wrapping {
   private static func hasValidBlockType(_ bytes: Bytes) -> Bool { bytes.count >= 6 && bytes[0] & 6 != 6 }
 }
 
-/// It has no signature either.
+/// Brotli has no signature, so a decoding is accepted only if it spans the input.
 struct Brotli: Wrapping {
   private static let format: Format = .init("brotli")
 
@@ -168,26 +177,29 @@ struct Brotli: Wrapping {
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
     guard input.bytes.count >= 8 else { return nil }
-    guard let expansion = input.held({ BrotliDecoder.expand(input.bytes, limit: $0) }) else {
-      guard !input.isStream || Self.getsUnderWay(input.bytes) else { return nil }
-      return input.stream(
+    guard let expansion = input.expandedInMemory({ BrotliDecoder.expand(input.bytes, limit: $0) }) else {
+      guard !input.isStream || Self.startsValidStream(input.bytes) else { return nil }
+      return input.visitStream(
         RestartingSource { BrotliDecoder(input.source) }, as: Self.format, .guess, visit: visit)
     }
     let fillsInput = expansion.ending == .complete && expansion.consumed == input.bytes.count
-    guard fillsInput && !expansion.bytes.isEmpty || expansion.isTornText(of: input.bytes) else { return nil }
+    guard fillsInput && !expansion.bytes.isEmpty || expansion.isTruncatedText(of: input.bytes) else {
+      return nil
+    }
     visit(expansion.layer(Self.format, .guess))
     return .inPart
   }
 
-  private static func getsUnderWay(_ head: Bytes) -> Bool {
+  private static func startsValidStream(_ head: Bytes) -> Bool {
     let expansion = BrotliDecoder.expand(head, limit: 1 << 20)
     return expansion.ending == .pastLimit || expansion.consumed == head.count
   }
 }
 
 extension Wrapped {
-  /// What `expand` makes of the input within the limit that it is given, or nil if that has to be streamed.
-  fileprivate func held(_ expand: (_ limit: Int) -> Expansion) -> Expansion? {
+  /// Expands the input in memory by calling `expand` with a size limit. Returns nil if the input or its
+  /// expansion is too large for that and must be streamed.
+  fileprivate func expandedInMemory(_ expand: (_ limit: Int) -> Expansion) -> Expansion? {
     guard interest != nil, host == nil else { return expand(limit) }
     guard !isStream, case let expansion = expand(Limits.valueBytes), expansion.ending != .pastLimit else {
       return nil
@@ -195,10 +207,11 @@ extension Wrapped {
     return expansion
   }
 
-  fileprivate func stream(
+  /// Visits the expansion as a stream, without holding it in memory.
+  fileprivate func visitStream(
     _ expanding: some ExpandingSource, as format: Format, _ traits: Layer.Traits = [], visit: (Layer) -> Void
   ) -> Opened {
-    // Some of the budget is left for what the content wraps.
+    // An eighth of the budget is kept for the encodings inside the expanded content.
     let (size, ending) = expanding.measure(limit: (interest?.budget.remaining ?? 0) / 8 * 7)
     let content = Value.Stream(SourceWindow(expanding, offset: 0, size: size))
     let damage = ending == .pastLimit ? .limit("decoded bytes per file") : ending.damage
@@ -222,8 +235,9 @@ extension Expansion {
     Layer(format, .value(.data(bytes)), traits, cost: bytes.count, damage: ending.damage)
   }
 
-  /// Chance does not make more text than it was given bytes.
-  fileprivate func isTornText(of input: Bytes) -> Bool {
+  /// Returns whether this is the text of a truncated stream. Random input does not expand to text that is
+  /// longer than itself.
+  fileprivate func isTruncatedText(of input: Bytes) -> Bool {
     consumed == input.count && input.count >= 32 && bytes.count > input.count
       && !TextTraits(of: bytes).contains(.control)
   }

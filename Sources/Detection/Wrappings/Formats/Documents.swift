@@ -3,7 +3,7 @@ import ResidueModel
 
 /// Binary and XML property lists.
 struct Plist: Wrapping {
-  /// Inside other data its trailer has to be searched for, and this far is.
+  /// The number of bytes that are searched for the trailer of a binary property list inside other data.
   private static let largestEmbedded: Int = 256 << 10
 
   let recognitions: [Recognition] = [
@@ -26,7 +26,6 @@ struct Plist: Wrapping {
 }
 
 struct XML: Wrapping {
-  private static let format: Format = .xml
   private static let runs: Format = .init("xml", "joined runs")
 
   let recognitions: [Recognition] = [.document(startingWith: "<")]
@@ -36,7 +35,7 @@ struct XML: Wrapping {
     guard !PropertyList.isPropertyList(input.bytes) else { return nil }
     return Opened(visit: visit) {
       try XMLTree.read(input.source) { parts, paragraphs, isOnePiece in
-        for part in parts { visit(Layer(Self.format, .part(part), isOnePiece ? [] : .inParts)) }
+        for part in parts { visit(Layer(.xml, .part(part), isOnePiece ? [] : .inParts)) }
         guard !paragraphs.isEmpty else { return }
         visit(Layer(Self.runs, .text(paragraphs), [.nameless, .rereading], cost: paragraphs.count))
       }
@@ -44,7 +43,7 @@ struct XML: Wrapping {
   }
 }
 
-/// An XML document after a banner, or in a log.
+/// An XML document or property list inside other text, such as after a banner or in a log.
 struct XMLInText: Wrapping {
   private static let declaration: Bytes = "<?xml "
 
@@ -94,10 +93,9 @@ struct MultipartBody: Wrapping {
   }
 }
 
-/// CSV and its like. A stray NUL makes it look binary.
+/// CSV and similar delimited tables. Binary data is tried too, because one stray NUL makes a table look
+/// binary.
 struct Table: Wrapping {
-  private static let format: Format = .csv
-
   let recognitions: [Recognition] = [.document(holding: .newline), .guess]
   let streams: Bool = true
 
@@ -106,7 +104,7 @@ struct Table: Wrapping {
     else { return nil }
     let source = input.source
     return Opened(visit: visit) {
-      try table.read(source) { visit(Layer(Self.format, .part($0), .nameless)) }
+      try table.read(source) { visit(Layer(.csv, .part($0), .nameless)) }
     }
   }
 }
@@ -115,7 +113,8 @@ struct Table: Wrapping {
 struct Packed: Wrapping {
   let dialect: PackedDocument.Dialect
 
-  /// The type bytes of lists and maps, and of the tag that marks CBOR. A short one may have no control character.
+  /// The first bytes of lists and maps, and of CBOR's self-describing tag. They are needed because a short
+  /// document may have no control character, and is then treated as text.
   private var starts: Bytes {
     Bytes(dialect == .cbor ? Array(0x81...0xBF) + [0xD9] : Array(0x81...0x9F) + Array(0xDC...0xDF))
   }
@@ -128,8 +127,7 @@ struct Packed: Wrapping {
     guard let document = document(in: input.bytes) else { return nil }
     visit(
       Layer(
-        Format(dialect.rawValue), .value(document.value), .guess,
-        cost: input.bytes.count,
+        Format(dialect.rawValue), .value(document.value), .guess, cost: input.bytes.count,
         damage: document.damage))
     return .inPart
   }
@@ -157,7 +155,8 @@ struct BinaryJSON: Wrapping {
 }
 
 extension Opened {
-  /// `read` returns whether its layers hold all of the input, or nil if that is not in its format after all.
+  /// Runs `read` and converts its result. `read` returns whether its layers contain all of the input, or nil
+  /// if the input is not in its format. A thrown error is passed to `visit` as damage.
   init?(visit: (Layer) -> Void, read: () throws -> Bool?) {
     do {
       guard let isWhole = try read() else { return nil }
@@ -169,7 +168,7 @@ extension Opened {
   }
 }
 
-/// Contacts and appointments, as apps share them.
+/// Contacts in vCard format and events in iCalendar format.
 struct CardsAndEvents: Wrapping {
   let recognitions: [Recognition] = [.document(startingWith: "B", holding: .newline)]
 

@@ -8,7 +8,7 @@ import ResidueModel
 ///   - 56
 /// ```
 struct DumpedBytes: Wrapping {
-  /// A log may put its own prefix before each line.
+  /// The pattern allows up to 200 bytes before each line's number, since a log may add its own prefix.
   let recognitions: [Recognition] = [
     .pattern(
       Shape(trigger: " elements", #"(?<=\d elements)(?:\r?\n[^\n]{0,200}?- -?\d{1,3}+(?=\r?\n|\z)){4,}+"#))
@@ -18,7 +18,7 @@ struct DumpedBytes: Wrapping {
     let numbers = input.bytes.parts(separatedBy: "\n").compactMap { line in
       line.lastIndex(of: " ").flatMap { Int(line.slice(from: $0).trimmed.string) }
     }
-    // Single digits are no text, and ``Keystrokes`` reads those.
+    // A list of single digits is not encoded text. ``Keystrokes`` handles such lists.
     guard numbers.allSatisfy((-128...255).contains), numbers.contains(where: { abs($0) > 9 }) else {
       return nil
     }

@@ -1,7 +1,8 @@
 import ResidueFormats
 import ResidueModel
 
-/// A picture, PDF or database after a header or in an envelope. At the start of a value, its carver claims it anyway.
+/// A picture, PDF or database that starts in the middle of other data, such as after a header. A file at the
+/// very start of a value reaches its carver without this wrapping.
 struct EmbeddedFile: Wrapping {
   let recognitions: [Recognition] = [.signature(FileExtent.signatures, reach: .onlyInsideData)]
 
@@ -13,7 +14,8 @@ struct EmbeddedFile: Wrapping {
   }
 }
 
-/// A private key in DER among other data, such as an executable's constants. It shows by the version after its length.
+/// A DER private key inside other data, such as an executable's constants. The key is found by the version
+/// field that follows its outer length.
 struct EmbeddedKey: Wrapping {
   let recognitions: [Recognition] = [.signature(PrivateKeyDER.versions, reach: .onlyInsideData)]
 

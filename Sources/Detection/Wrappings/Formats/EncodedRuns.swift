@@ -1,10 +1,10 @@
 import ResidueFormats
 import ResidueModel
 
-/// The base64 and hex that stand inside running text.
+/// Runs of base64 or hex inside a text, including the claims of a JWT.
 struct EncodedRuns: Wrapping {
   private static let jwt: Format = .init("jwt")
-  /// How base64 of a JSON object starts.
+  /// The first characters of a JSON object in base64.
   private static let objectStart: Bytes = "eyJ"
   private static let longestName: Int = 128
 
@@ -26,32 +26,35 @@ struct EncodedRuns: Wrapping {
         let isClaims =
           run.hasPrefix(Self.objectStart) && text.has(".", at: range.lowerBound - 1)
           && text.has(".", at: range.upperBound)
-        open(base64: run, as: isClaims ? Self.jwt : .base64, at: range, visit: visit)
+        visitBase64(run, as: isClaims ? Self.jwt : .base64, at: range, visit: visit)
       }
     }
     return .inPart
   }
 
-  private func open(base64 run: Bytes, as format: Format, at range: Range<Int>, visit: (Layer) -> Void) {
+  private func visitBase64(_ run: Bytes, as format: Format, at range: Range<Int>, visit: (Layer) -> Void) {
     let aligned = Base64.decode(run)
     visit(Layer(format, .value(.data(aligned)), [.guess, .nameless], cost: run.count, range: range))
     guard run.count >= 24, !Self.isPlausible(aligned) else { return }
-    let again: Layer.Traits = [.guess, .nameless, .rereading]
-    // A prefix or a path that runs into the text shifts it.
+    let alternative: Layer.Traits = [.guess, .nameless, .rereading]
+    // A prefix or a path that is joined to the base64 shifts its alignment, so other starts are tried too.
     if let start = run.slice(upTo: 24).find(Self.objectStart, from: 1) {
-      visit(Layer(format, .value(.data(Base64.decode(run.slice(from: start)))), again, range: range))
+      visit(Layer(format, .value(.data(Base64.decode(run.slice(from: start)))), alternative, range: range))
     }
     for shift in 1...3 {
       visit(
-        Layer(format, .scrap(Base64.decode(run.slice(from: shift))), again, cost: run.count, range: range))
+        Layer(
+          format, .scrap(Base64.decode(run.slice(from: shift))), alternative, cost: run.count, range: range))
     }
   }
 
-  /// Logs and bundles are full of names such as `SBApplicationController`, which have base64's letters too.
+  /// Returns whether `run` is an identifier such as `SBApplicationController`. Logs and bundles are full of
+  /// identifiers, and they are valid base64 too.
   private static func isName(_ run: Bytes) -> Bool {
     run.count <= longestName && !run.contains(where: \.isDigit) && Randomness(of: run).readsAsWords
   }
 
+  /// Returns whether `decoded` is text or has a known signature, which shows that the base64 was aligned.
   private static func isPlausible(_ decoded: Bytes) -> Bool {
     let isText = !TextTraits(of: decoded).contains(.control) && !TextEncoding.isLatin1(decoded)
     return isText || decoded.hasPrefix(PropertyList.binaryMagic) || decoded.hasPrefix(Inflater.gzipMagic)
@@ -59,7 +62,8 @@ struct EncodedRuns: Wrapping {
   }
 }
 
-/// `me:1234` is too short to stand out as a run, but it may be a whole value or a Basic header's.
+/// Base64 that is too short for ``EncodedRuns``, such as that of `me:1234`. It is decoded only as a whole
+/// value or after `Basic `, and is searched only for known values.
 struct ShortBase64: Wrapping {
   private static let scheme: Bytes = "Basic "
   private static let lengths: ClosedRange<Int> = 8...16
@@ -69,17 +73,17 @@ struct ShortBase64: Wrapping {
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
     guard input.interest?.wantsShortValues == true else { return nil }
     let text = input.bytes
-    open(text.indices, of: text, visit: visit)
+    visitRun(text.indices, of: text, visit: visit)
     var start = 0
     while let found = text.find(Self.scheme, from: start) {
       start = found + Self.scheme.count
       let run = text.slice(from: start).slice(upTo: Self.lengths.upperBound + 1).prefix(while: \.isBase64)
-      open(start..<start + run.count, of: text, visit: visit)
+      visitRun(start..<start + run.count, of: text, visit: visit)
     }
     return .inPart
   }
 
-  private func open(_ range: Range<Int>, of text: Bytes, visit: (Layer) -> Void) {
+  private func visitRun(_ range: Range<Int>, of text: Bytes, visit: (Layer) -> Void) {
     let run = text.slice(range)
     guard Self.lengths.contains(run.count), run.count.isMultiple(of: 4), run.allSatisfy(\.isBase64) else {
       return
@@ -91,7 +95,8 @@ struct ShortBase64: Wrapping {
   }
 }
 
-/// Bytes in hex, how NSData describes itself, and lists of decimals in logs and code.
+/// Bytes written as a list: hex pairs (`48 65 6c …`), the groups in `NSData`'s description
+/// (`<48656c6c 6f20776f>`), or decimals (`[72, 101, 108, …]`).
 struct ListedBytes: Wrapping {
   let recognitions: [Recognition] = [
     .pattern(

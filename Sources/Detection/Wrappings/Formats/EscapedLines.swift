@@ -1,7 +1,7 @@
 import ResidueFormats
 import ResidueModel
 
-/// Backslash escapes, HTML entities and percent-encoding, one layer at a time.
+/// Backslash escapes, HTML entities and percent-encoding. Each call removes one level of escaping.
 struct EscapedLines: Wrapping {
   private static let escapes: Format = .init("escapes")
   private static let entities: Format = .init("entities")
@@ -9,7 +9,7 @@ struct EscapedLines: Wrapping {
 
   let recognitions: [Recognition] = [.passage(holding: .escape)]
 
-  /// Only lines with an escape are decoded, so that each match keeps its line.
+  /// Decodes each line separately, so that a match keeps its line number. Lines without escapes are skipped.
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
     let text = input.bytes
     var start = 0
@@ -20,7 +20,7 @@ struct EscapedLines: Wrapping {
       var traits: Layer.Traits = [.guess, .nameless]
       if case let decoded = Escapes.backslashDecoded(line), decoded.count < line.count {
         visit(Layer(Self.escapes, .value(.text(decoded)), traits, cost: decoded.count, range: range))
-        // A backslash may be the value's own, and no escape.
+        // If a canary contains a backslash, the line is also decoded with its backslashes left in place.
         guard input.interest?.wantsBackslashes == true else { continue }
         traits.insert(.rereading)
       }
@@ -36,7 +36,8 @@ struct EscapedLines: Wrapping {
       return (entities, decoded)
     }
     guard line.find("%") != nil else { return nil }
-    // Without `%20`, a `+` beside escapes stands for a space, unless it is base64's.
+    // A `+` means a space unless the line writes spaces as `%20`. If the line has `%3D` but no `%2B`, the `+`
+    // is probably part of base64 and is kept.
     let plusIsSpace = line.find("%20") == nil && (line.find("%2B") != nil || line.find("%3D") == nil)
     let decoded = Escapes.percentDecoded(line, plusIsSpace: plusIsSpace)
     return decoded.count < line.count ? (percent, decoded) : nil

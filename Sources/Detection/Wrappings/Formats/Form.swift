@@ -1,30 +1,32 @@
 import ResidueFormats
 import ResidueModel
 
-/// A form body, or a URL with a query.
+/// A URL-encoded form body such as `user=jo&pin=4821`, or a URL with a query.
 struct Form: Wrapping {
   private static let format: Format = .init("form")
-  /// These start other documents, which are running text if they do not parse.
+  /// The first characters of JSON, XML and multipart bodies. Text that starts with one is never treated as a
+  /// form, even if it fails to parse in its own format.
   private static let otherStarts: Bytes = #"{["<-"#
 
   let recognitions: [Recognition] = [.document(holding: .equals)]
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
     let text = input.bytes
-    // A password with `=` in it is a password, not a form.
+    // A value under a name such as `password` is the secret itself, even if it contains `=`.
     guard !input.isNamed, text.count <= Limits.parsedBytes, !Self.otherStarts.contains(text[0]),
       let (base, pairs) = FormData.parse(text)
     else { return nil }
     var query = Layer(Self.format, .document(.map(pairs)), .nameless, cost: text.count)
     query.url = base.isEmpty ? nil : text
     visit(query)
-    let again: Layer.Traits = [.nameless, .rereading]
-    if !base.isEmpty { visit(Layer(nil, .text(base), again.union(.counted))) }
-    // A key such as `AccountKey=…` spans a pair.
-    visit(Layer(nil, .unnamed(text), again))
-    // A writer that forgot to escape leaves `&` and `+` in a value.
+    let alternative: Layer.Traits = [.nameless, .rereading]
+    if !base.isEmpty { visit(Layer(nil, .text(base), alternative.union(.counted))) }
+    // Some patterns, such as `AccountKey=…`, match a name and its value together, so they need the whole
+    // text.
+    visit(Layer(nil, .unnamed(text), alternative))
+    // An app that escapes incompletely can leave `&` and `+` in a value, which parsing would split or change.
     if text.find("%") != nil {
-      visit(Layer(nil, .doubtful(Escapes.percentDecoded(text, plusIsSpace: false)), again))
+      visit(Layer(nil, .doubtful(Escapes.percentDecoded(text, plusIsSpace: false)), alternative))
     }
     return .whole
   }

@@ -6,7 +6,7 @@ struct HexDump: Wrapping {
   private static let offset: String = #"\b(?:0x)?[0-9a-f]{3,15}[08](?:: {1,2}|  | - )(?=[0-9a-f]{2})"#
   private static let widths: ClosedRange<Int> = 8...64
 
-  /// A log may put its own prefix before each row.
+  /// The pattern allows up to 200 bytes before each row's offset, since a log may add its own prefix.
   let recognitions: [Recognition] = [
     .pattern(
       Shape(
@@ -24,7 +24,8 @@ struct HexDump: Wrapping {
     return .inPart
   }
 
-  /// The first word of the line that is an offset and has hex after it.
+  /// Finds the first word in `line` that is an offset followed by hex. Returns the offset and the text after
+  /// it.
   private static func row(of line: Bytes) -> (offset: UInt64, rest: Bytes)? {
     for word in line.split(whereSeparator: { !$0.isAlphanumeric }) {
       let digits = line.slice(word.indices).slice(from: word.starts(with: "0x".utf8) ? 2 : 0)
@@ -38,7 +39,8 @@ struct HexDump: Wrapping {
     return nil
   }
 
-  /// A short last row is padded up to its column of text.
+  /// Decodes up to `width` bytes from a row. Three spaces end the hex, since a short last row is padded with
+  /// spaces up to its ASCII column.
   private static func bytes(in row: Bytes, upTo width: Int) -> Bytes {
     let hex = row.slice(upTo: row.find("   ") ?? row.count).prefix {
       $0.isHexDigit || $0.is(" ") || $0.is("-")

@@ -1,7 +1,7 @@
 import ResidueFormats
 import ResidueModel
 
-/// JSON and JSON Lines, of any size, whole or torn.
+/// JSON and JSON Lines of any size, complete or truncated.
 struct JSON: Wrapping {
   let recognitions: [Recognition] = [.document(startingWith: #"{[""#)]
   let streams: Bool = true
@@ -16,7 +16,7 @@ struct JSON: Wrapping {
         visit(Layer(.json, .document(whole.value), cost: input.bytes.count))
         return true
       }
-      // A log's lines start with a bracket too.
+      // Log lines often start with `[` too, so incomplete JSON needs more evidence than its first character.
       let head = input.bytes.slice(upTo: Limits.parsedBytes)
       guard JSONStream.startsWithNames(head) || (isLarge && JSONStream.staysValid(head)) else { return nil }
       return try JSONStream.read(source) { visit(Layer(.json, .part($0), .inParts)) }
@@ -24,10 +24,11 @@ struct JSON: Wrapping {
   }
 }
 
-/// JSON maps between other bytes, as a queue stores them behind lengths or between NULs.
+/// JSON objects separated by other bytes, such as the length prefixes or NULs in an event queue.
 struct FramedJSON: Wrapping {
   private static let mapStart: Bytes = "{\""
-  /// In text, a length is a byte or two that happen to be printable, or digits and a separator.
+  /// The longest length prefix that is accepted in text. A prefix is either one or two bytes that happen to
+  /// be printable, or digits and a separator.
   private static let longestLength: Int = 12
 
   let recognitions: [Recognition] = [.guess, .document(holding: .colon)]
@@ -53,7 +54,7 @@ struct FramedJSON: Wrapping {
   }
 }
 
-/// A JSON map within running text, such as a request's body in a log line.
+/// A JSON object inside other text, such as a request body in a log line.
 struct JSONInText: Wrapping {
   let recognitions: [Recognition] = [.passage(holding: .colon, shortest: 24)]
 
@@ -63,12 +64,12 @@ struct JSONInText: Wrapping {
     while input.wantsMore, let start = text.find("{", from: next) {
       next = start + 1
       guard text[next...].prefix(32).first(where: { !$0.isSpace })?.is("\"") == true else { continue }
-      let reading = JSONDocument.first(in: text.slice(from: start))
-      next = start + max(reading.length, 1)
-      // A whole text has been tried as a document.
-      guard reading.isComplete, reading.length < text.count else { continue }
+      let parsed = JSONDocument.first(in: text.slice(from: start))
+      next = start + max(parsed.length, 1)
+      // An object that spans the whole text has already been handled by the `JSON` wrapping.
+      guard parsed.isComplete, parsed.length < text.count else { continue }
       visit(
-        Layer(.json, .value(reading.value), [.guess, .nameless], cost: reading.length, range: start..<next))
+        Layer(.json, .value(parsed.value), [.guess, .nameless], cost: parsed.length, range: start..<next))
     }
     return .inPart
   }

@@ -1,11 +1,12 @@
 import ResidueFormats
 import ResidueModel
 
-/// A whole value that lz-string has packed into Unicode characters or bytes. ``EncodedRuns`` finds its base64.
+/// A whole value that the JavaScript library lz-string has compressed into Unicode characters or bytes.
+/// ``EncodedRuns`` finds the library's base64 variant.
 struct LZStringText: Wrapping {
   private static let format: Format = .init("lz-string")
 
-  /// Text can be in only two of the packings, so it is spared the others.
+  /// The wrapping for values that are valid text. Only two of lz-string's packings produce text.
   static let inText: LZStringText = .init(
     recognitions: [.document(holding: .nonASCII)], packings: [.utf8(bits: 15), .utf8(bits: 16)])
   static let inData: LZStringText = .init(recognitions: [.guess], packings: LZString.Packing.unicode)
@@ -20,7 +21,8 @@ struct LZStringText: Wrapping {
       // Padding and a space may follow the last code.
       let fillsInput = expansion.consumed + 4 >= input.bytes.count
       guard stream.isCertain || fillsInput else { continue }
-      // `compress` writes lone surrogates, which do not survive in UTF-8. The rest is then unread, but not damaged.
+      // lz-string's `compress` writes lone surrogates, which become U+FFFD in UTF-8. The rest of the stream
+      // is then unreadable, but is not reported as damage.
       let isLossy = expansion.ending == .damaged && input.bytes.has("\u{FFFD}", at: expansion.consumed - 3)
       visit(Self.layer(of: expansion, stream.isCertain && !isLossy ? [] : .guess))
       guard stream.isCertain, !isLossy else { return nil }
@@ -29,7 +31,8 @@ struct LZStringText: Wrapping {
     return nil
   }
 
-  /// Visits the stream in base64 that starts at `run`, if there is one, and returns where it ends.
+  /// Visits the base64 lz-string stream that starts at `run`, if there is one. Returns the offset of the
+  /// stream's end, or nil unless the text is certainly lz-string.
   static func open(base64At run: Range<Int>, in input: Wrapped, visit: (Layer) -> Void) -> Int? {
     guard let stream = LZString(input.bytes.slice(from: run.lowerBound), .base64), input.wantsMore else {
       return nil
@@ -37,7 +40,7 @@ struct LZStringText: Wrapping {
     let expansion = expand(stream, in: input)
     let end = run.lowerBound + expansion.consumed
     guard stream.isCertain || end + 1 >= run.upperBound else { return nil }
-    // A log may cut a value short, so only a whole value can be damaged.
+    // A log may truncate what it prints, so damage is reported only if the stream is the whole value.
     let isSure = stream.isCertain && run.count + 3 >= input.bytes.count
     var layer = layer(of: expansion, isSure ? .nameless : [.guess, .nameless])
     layer.range = run.lowerBound..<max(end, run.upperBound)

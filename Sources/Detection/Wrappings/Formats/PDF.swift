@@ -1,7 +1,7 @@
 import ResidueFormats
 import ResidueModel
 
-/// Opens a PDF's ASCII85 streams. ``Zlib`` finds the others, as it does in any data.
+/// Decodes a PDF's ASCII85 streams. ``Zlib`` finds the PDF's deflated streams by their signature.
 struct PDF: Wrapping {
   static let signature: Bytes = "%PDF"
 
@@ -26,7 +26,8 @@ struct PDF: Wrapping {
     return .inPart
   }
 
-  /// The text that a deflated stream draws, if it does, and then the stream itself.
+  /// Visits the text that an inflated PDF stream draws, if any, and then the stream's bytes. `outer` names
+  /// the encodings around the stream.
   static func open(stream: Expansion, within outer: [String] = [], visit: (Layer) -> Void) {
     var traits: Layer.Traits = [.guess, .nameless]
     if let text = PDFText.of(contentStream: stream.bytes) {

@@ -1,6 +1,7 @@
 import ResidueFormats
 import ResidueModel
 
+/// A protobuf message, decoded without its schema. Each field that is worth searching becomes a layer.
 struct ProtobufMessage: Wrapping {
   let recognitions: [Recognition] = [.guess]
 
@@ -19,27 +20,32 @@ struct ProtobufMessage: Wrapping {
     return .inPart
   }
 
-  /// A message of texts has no control character where its tags and lengths happen to be printable. One text in
-  /// a thousand parses so by chance, so the only field of a message, which is usually text, must not start as a word does.
+  /// Returns whether `bytes` looks like text but is a nested message of strings, whose tags and lengths
+  /// happen to be printable.
+  ///
+  /// One real text in a thousand parses as a message by chance. A message's only field is usually real text,
+  /// so such a field is rejected if it starts with a letter or digit.
   private static func isPrintableMessage(_ bytes: Bytes, isOnlyField: Bool) -> Bool {
     bytes.count > 2 && bytes[0] & 7 == 2 && !(isOnlyField && bytes[0].isAlphanumeric)
       && Protobuf.fields(of: bytes)?.allSatisfy { $0.value.bytes != nil } == true
       && !TextTraits(of: bytes).contains(.control)
   }
 
-  /// A map's entry is a message with the key in field 1 and the value in field 2.
+  /// Returns the key if `fields` is a protobuf map entry, which has its key in field 1 and its value in field
+  /// 2.
   private static func key(ofMapEntry fields: [(number: Int, value: Value)]) -> Bytes? {
     guard fields.count == 2, fields[0].number == 1, let key = fields[0].value.asName else { return nil }
     return TextTraits(of: key).isPlainASCII ? key : nil
   }
 
-  /// Small numbers and scraps are as likely to be noise as a short canary.
+  /// Returns false for numbers under 100,000 and strings under four bytes, which would match short canaries
+  /// by chance.
   private static func isWorthSearching(_ value: Value) -> Bool {
     value.int.map { $0 >= 100_000 } ?? (value.bytes?.count ?? 0 >= 4)
   }
 }
 
-/// Messages with their length before each.
+/// A sequence of protobuf messages, each preceded by its length.
 struct ProtobufStream: Wrapping {
   let recognitions: [Recognition] = [.guess]
 
@@ -50,7 +56,7 @@ struct ProtobufStream: Wrapping {
   }
 }
 
-/// gRPC puts a flag and a length before each message.
+/// gRPC's framing, which puts a flag byte and a four-byte length before each message.
 struct GRPCFrames: Wrapping {
   private static let format: Format = .init("grpc")
 
@@ -60,7 +66,8 @@ struct GRPCFrames: Wrapping {
     var reader = ByteReader(input.bytes)
     var messages: [Bytes] = []
     while !reader.isAtEnd {
-      // The low bit says "compressed", and gRPC-Web's high bit "trailers".
+      // Only two flag bits are valid: the low bit means "compressed", and gRPC-Web's high bit means
+      // "trailers".
       guard let flag = try? reader.byte(for: "flag"), flag & 0x7E == 0,
         let message = try? reader.take(reader.bigEndian(UInt32.self, for: "length"), for: "message"),
         !message.isEmpty

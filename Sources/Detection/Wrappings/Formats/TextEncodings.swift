@@ -7,7 +7,7 @@ struct OtherTextEncoding: Wrapping {
 
   func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
     let text = input.bytes
-    // A PDF's second line is there to make it look binary.
+    // A PDF's second line has non-ASCII bytes to mark the file as binary. They are not Latin-1 text.
     guard !text.hasPrefix(PDF.signature) else { return nil }
     let unmarked = TextEncoding.honouringByteOrderMark(text)
     if unmarked != text {
@@ -25,7 +25,8 @@ struct OtherTextEncoding: Wrapping {
 struct UTF16Text: Wrapping {
   let recognitions: [Recognition] = [.guess]
 
-  /// Running text can be searched in pieces, but the readers of documents take only UTF-8.
+  /// Returns true for a large JSON, XML or CSV document in UTF-16, which must be loaded and converted because
+  /// the parsers accept only UTF-8. Plain UTF-16 text can be searched in pieces instead.
   func isCertain(of head: Bytes) -> Bool {
     guard head.count == Claim.headSize, let text = TextEncoding.utf8(ifUTF16: head)?.trimmed else {
       return false
@@ -40,7 +41,7 @@ struct UTF16Text: Wrapping {
   }
 }
 
-/// A C string, or a file that was given its size in advance.
+/// Text followed by NUL bytes, such as a C string or the content of a preallocated file.
 struct PaddedText: Wrapping {
   let recognitions: [Recognition] = [.guess]
 

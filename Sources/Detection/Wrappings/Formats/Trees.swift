@@ -1,7 +1,7 @@
 import ResidueFormats
 import ResidueModel
 
-/// What NSKeyedArchiver writes: a table of objects that refer to each other.
+/// An `NSKeyedArchiver` archive. Its table of objects that refer to each other is resolved into a tree.
 struct ArchivedObjects: Wrapping {
   private static let format: Format = .init("keyed archive")
 
@@ -14,7 +14,8 @@ struct ArchivedObjects: Wrapping {
   }
 }
 
-/// `Buffer` and `[UInt8]` are encoded as lists of numbers, and JavaScript's typed arrays as maps of them.
+/// Bytes stored as numbers: a list, as `Buffer` and `[UInt8]` are encoded, or a map with the keys `"0"`,
+/// `"1"` and so on, as JavaScript's typed arrays are.
 struct ByteList: Wrapping {
   let recognitions: [Recognition] = [
     .tree { tree in
@@ -37,7 +38,12 @@ struct ByteList: Wrapping {
   }
 }
 
-/// A table as lists: one of names, and one for each row. The names come first, or under `columns`.
+/// A table stored as a list of column names and a list for each row. The names are either the first list or
+/// under the key `columns`.
+///
+/// For example, `[["user", "password"], ["jo", "Fake-Horse"]]` becomes
+/// `[{"user": "jo", "password": "Fake-Horse"}]`. A table is converted only if one of its column names is of
+/// interest to the scan.
 struct NamedRows: Wrapping {
   private static let format: Format = .init("table")
 
@@ -59,7 +65,8 @@ struct NamedRows: Wrapping {
       case let names = header.compactMap(\.asName),
       names.count == header.count, names.contains(where: interest.wantsColumn),
       rows.allSatisfy({ $0.items?.count == names.count }),
-      // Pairs of a name and its value look the same.
+      // A list of `[name, value]` pairs has the same structure. A digit in the first row suggests a value,
+      // not a header.
       input.value.members != nil || names.allSatisfy({ !$0.contains(where: \.isDigit) })
     else { return nil }
     let records = rows.map { Value.map(zip(names, $0.items ?? []).map(Value.Member.init)) }
@@ -68,7 +75,7 @@ struct NamedRows: Wrapping {
   }
 }
 
-/// Foundation's `Decimal`, as a property list or a keyed archive has it.
+/// Foundation's `Decimal`, which a property list or a keyed archive stores as a mantissa and an exponent.
 struct DecimalNumber: Wrapping {
   let recognitions: [Recognition] = [
     .tree { tree in
