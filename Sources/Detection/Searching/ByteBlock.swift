@@ -1,6 +1,7 @@
-/// Sixteen bytes that are tested at once.
+/// Sixteen bytes that are tested at once with SIMD instructions.
 ///
-/// Only operators between two vectors become vector instructions. With a scalar on one side, they are loops.
+/// Always compare a block with another vector. The compiler turns an operator with a scalar operand into a
+/// loop.
 typealias ByteBlock = SIMD16<UInt8>
 
 extension ByteBlock {
@@ -24,7 +25,7 @@ extension ByteBlock {
 }
 
 extension ByteBlock.Mask {
-  /// One for each byte, from the lowest up.
+  /// The mask as an integer with one bit for each byte. The lowest bit belongs to the first byte.
   @inline(__always)
   var bits: UInt16 {
     let (low, high) = unsafeBitCast(self, to: (UInt64, UInt64).self)

@@ -1,19 +1,25 @@
 import ResidueModel
 
-/// One pass of a ``LiteralMatcher``: some of its literals, by the few bytes that a sample may land on.
+/// An index for one pass of a ``LiteralMatcher``, which finds literals by their grams (substrings of up to
+/// eight bytes).
 ///
-/// A sample goes through a sieve, then a filter, and only then is it compared. Each is slower and surer.
+/// The search samples the text only once every `stride` bytes. Each literal is indexed under `stride`
+/// consecutive grams, so one sample must land on one of them. If the shortest literal is `password`, grams
+/// have five bytes and the stride is four: the index holds `passw`, `asswo`, `sswor` and `sword`.
+///
+/// Each sample passes through a byte sieve, then a Bloom filter, and then a full comparison. Each stage is
+/// slower and more exact than the previous one.
 final class GramIndex: Sendable {
   private struct Entry {
     let gram: UInt64
     let literal: Int32
     let offset: Int32
-    /// The next entry of its bucket, or -1.
+    /// The index of the next entry in the same hash bucket, or -1 for the last entry.
     var next: Int32 = -1
   }
 
-  /// Counts the grams in use, so that literals which begin alike, as one issuer's tokens do, are each listed under a
-  /// part of their own. Otherwise every hit would be compared with all of them.
+  /// Counts how often each gram is used, so that literals with a common prefix, such as one issuer's tokens,
+  /// can be indexed by a part that differs. Otherwise every hit would be compared with all of them.
   private struct Crowding {
     private static let tolerated: UInt32 = 4
 
@@ -21,11 +27,14 @@ final class GramIndex: Sendable {
     private let multiplier: UInt64
 
     init(expecting grams: Int, multiplier: UInt64) {
-      (counts, self.multiplier) = (Array(repeating: 0, count: grams * 2), multiplier)
+      counts = Array(repeating: 0, count: grams * 2)
+      self.multiplier = multiplier
     }
 
-    /// Returns the offset of the first of the literal's grams.
-    mutating func place(_ literal: Bytes, preferring preferred: Int, grams: Int, gramSize: Int) -> Int {
+    /// Chooses `grams` consecutive grams of `literal` that few other literals use, and returns the offset of
+    /// the first.
+    mutating func chooseOffset(_ literal: Bytes, preferring preferred: Int, grams: Int, gramSize: Int) -> Int
+    {
       literal.withBuffer { literal in
         func slot(at offset: Int) -> Int {
           GramIndex.slot(of: word(in: literal, at: offset) &* multiplier, among: counts.count)
@@ -33,10 +42,14 @@ final class GramIndex: Sendable {
         func load(at start: Int) -> UInt32 {
           (start..<start + grams).reduce(0) { max($0, counts[slot(at: $1)]) }
         }
-        var (best, least) = (preferred, load(at: preferred))
+        var best = preferred
+        var least = load(at: preferred)
         for start in Swift.stride(from: literal.count - gramSize - grams + 1, to: 0, by: -grams) {
           guard least > Self.tolerated else { break }
-          if load(at: start) < least { (best, least) = (start, load(at: start)) }
+          if load(at: start) < least {
+            best = start
+            least = load(at: start)
+          }
         }
         for offset in best..<best + grams { counts[slot(at: offset)] += 1 }
         return best
@@ -46,7 +59,8 @@ final class GramIndex: Sendable {
 
   private static var caseBits: UInt64 { 0x2020_2020_2020_2020 }
   private static var goldenRatio: UInt64 { 0x9E37_79B9_7F4A_7C15 }
-  /// The sieve has one of two sizes, in bits of a slot's number, so that the loop shifts by a constant.
+  /// The base-2 logarithms of the sieve's two possible sizes. Fixed sizes let the hot loop shift by a
+  /// constant.
   private static var smallSieve: Int { 15 }
   private static var largeSieve: Int { 18 }
 
@@ -55,15 +69,18 @@ final class GramIndex: Sendable {
   private let gramSize: Int
   private let stride: Int
   private let gramMask: UInt64
-  /// Hashes a word. It ends in so many zeros that the bytes after the gram drop out.
+  /// The multiplier that hashes an eight-byte word. Its low bits are zero, so the bytes after the gram do not
+  /// affect the hash.
   private let multiplier: UInt64
-  /// A byte for each slot, since testing a bit takes twice the instructions. Empty if too many would be set.
+  /// A table that is nonzero at each gram's hash slot. It uses bytes because testing a bit takes twice the
+  /// instructions. Empty if there are too many grams for a sieve to help.
   private let sieve: [UInt8]
-  /// A Bloom filter that keeps the bits of a gram in one word.
+  /// A Bloom filter in which both bits of a gram are in the same word, so that a test needs one load.
   private let filter: [UInt64]
   private let buckets: [Int32]
   private let entries: [Entry]
 
+  /// Indexes the literals whose indices are in `members`. Returns nil if `members` is empty.
   init?(_ literals: [Bytes], members: [Int]) {
     guard let shortest = members.map({ literals[$0].count }).min() else { return nil }
     self.shortest = shortest
@@ -78,7 +95,7 @@ final class GramIndex: Sendable {
     for member in members {
       let literal = literals[member]
       let preferred = gramSize <= 4 ? Self.rarestPart(of: literal, size: shortest) : 0
-      let start = crowding.place(literal, preferring: preferred, grams: stride, gramSize: gramSize)
+      let start = crowding.chooseOffset(literal, preferring: preferred, grams: stride, gramSize: gramSize)
       for offset in start..<start + stride {
         let word = literal.withBuffer { Self.word(in: $0, at: offset) }
         entries.append(Entry(gram: word & gramMask, literal: Int32(member), offset: Int32(offset)))
@@ -94,13 +111,18 @@ final class GramIndex: Sendable {
       if !sieve.isEmpty { sieve[Self.slot(of: hash, among: sieve.count)] = 1 }
       filter[Self.slot(of: hash, among: filter.count)] |= Self.bits(of: hash)
       let bucket = Self.slot(of: hash, among: buckets.count)
-      (entries[index].next, buckets[bucket]) = (buckets[bucket], Int32(index))
+      entries[index].next = buckets[bucket]
+      buckets[bucket] = Int32(index)
     }
-    (self.sieve, self.filter, self.buckets, self.entries) = (sieve, filter, buckets, entries)
+    self.sieve = sieve
+    self.filter = filter
+    self.buckets = buckets
+    self.entries = entries
   }
 
   func search(_ text: UnsafeBufferPointer<UInt8>, into found: inout [LiteralMatcher.Hit]) {
-    let (stride, multiplier) = (stride, multiplier)
+    let stride = self.stride
+    let multiplier = self.multiplier
     filter.withUnsafeBufferPointer { filter in
       @inline(__always)
       func test(_ word: UInt64, at position: Int) {
@@ -125,13 +147,15 @@ final class GramIndex: Sendable {
     }
   }
 
-  /// Takes four samples to a branch, and leaves `start` at the first that is too near the end for that.
+  /// Runs the samples through the sieve, four per branch, and calls `test` for those that pass. On return,
+  /// `start` is the first sample that is too near the end of the text for this loop.
   @inline(__always)
   private func sift(
     _ text: UnsafeBufferPointer<UInt8>, from start: inout Int, slotBits: Int,
     passing test: (_ word: UInt64, _ position: Int) -> Void
   ) {
-    let (stride, multiplier) = (stride, multiplier)
+    let stride = self.stride
+    let multiplier = self.multiplier
     let lastBlock = text.count &- 8 &- stride &* 3
     var position = start
     sieve.withUnsafeBufferPointer { sieve in
@@ -163,7 +187,8 @@ final class GramIndex: Sendable {
       let entry = entries[Int(index)]
       index = entry.next
       guard entry.gram == gram else { continue }
-      let (literal, start) = (literals[Int(entry.literal)], position - Int(entry.offset))
+      let literal = literals[Int(entry.literal)]
+      let start = position - Int(entry.offset)
       if start >= 0, start + literal.count <= text.count,
         literal.indices.allSatisfy({ literal[$0].lowered == text[start + $0].lowered })
       {
@@ -172,13 +197,14 @@ final class GramIndex: Sendable {
     }
   }
 
-  /// Most text is letters, and most words begin alike.
+  /// Returns the offset of the `size` bytes in `literal` that have the fewest letters, preferring later
+  /// offsets. Such a part is rarest, because most text is letters and many words begin alike.
   private static func rarestPart(of literal: Bytes, size: Int) -> Int {
     func letters(at start: Int) -> Int { literal.slice(start..<start + size).count(where: \.isLetter) }
     return (0...literal.count - size).reversed().min { letters(at: $0) < letters(at: $1) } ?? 0
   }
 
-  /// By the hash's highest bits, which alone depend on all of a gram.
+  /// Maps `hash` to `0..<count` by its highest bits, which are the only bits that depend on the whole gram.
   @inline(__always)
   private static func slot(of hash: UInt64, among count: Int) -> Int {
     Int(truncatingIfNeeded: hash.multipliedFullWidth(by: UInt64(truncatingIfNeeded: count)).high)
@@ -190,7 +216,8 @@ final class GramIndex: Sendable {
     return 1 &<< (other &>> 58) | 1 &<< (other &>> 52)
   }
 
-  /// Eight bytes with their case bit set, padded at the end of the buffer.
+  /// Loads eight bytes at `offset`, with bit 0x20 set in each to ignore case. Bytes past the buffer's end are
+  /// padded.
   @inline(__always)
   private static func word(in buffer: UnsafeBufferPointer<UInt8>, at offset: Int) -> UInt64 {
     guard buffer.count >= 8 else {

@@ -1,42 +1,54 @@
 import ResidueModel
 
-/// Tells which of some short layouts, such as `999-99`, a text has.
+/// Finds which of several short character layouts occur in a text. For example, `999-99` occurs in
+/// `id 123-45`.
 ///
-/// Each place in a layout is one bit, and one shift moves all layouts on by a byte.
+/// This is the shift-and algorithm. Each position in a layout is one bit, and a single shift advances all
+/// layouts by one byte of text.
 final class LayoutMatcher: Sendable {
   private typealias Bits = SIMD4<UInt64>
 
-  /// For each byte, the places that it fits.
-  private let places: [Bits]
+  /// For each byte value, the bits of the layout positions that accept the byte.
+  private let positions: [Bits]
   private let starts: Bits
   private let ends: [Bits]
   private let allEnds: Bits
 
-  /// See ``Shape/Trigger/layouts(_:)``. Together they have up to about 200 bytes.
+  /// Compiles the layouts, whose syntax is described at ``ValuePattern/Trigger/layouts(_:)``. Their total
+  /// length must not exceed about 200 bytes.
   init(_ layouts: [Bytes]) {
-    var places = [Bits](repeating: .zero, count: 256)
-    var (starts, ends): (Bits, [Bits]) = (.zero, [])
-    var (lane, bit) = (0, 0)
+    var positions = [Bits](repeating: .zero, count: 256)
+    var starts: Bits = .zero
+    var ends: [Bits] = []
+    var lane = 0
+    var bit = 0
     for layout in layouts {
-      if bit + layout.count > UInt64.bitWidth { (lane, bit) = (lane + 1, 0) }
+      if bit + layout.count > UInt64.bitWidth {
+        lane += 1
+        bit = 0
+      }
       starts[lane] |= 1 << bit
       for symbol in layout {
-        for byte in Self.bytes(for: symbol) ?? Bytes([symbol]) { places[Int(byte)][lane] |= 1 << bit }
+        for byte in Self.bytes(for: symbol) ?? Bytes([symbol]) { positions[Int(byte)][lane] |= 1 << bit }
         bit += 1
       }
       ends.append(.zero)
       ends[ends.count - 1][lane] = 1 << (bit - 1)
     }
-    (self.places, self.starts, self.ends, allEnds) = (places, starts, ends, ends.reduce(.zero, |))
+    self.positions = positions
+    self.starts = starts
+    self.ends = ends
+    allEnds = ends.reduce(.zero, |)
   }
 
-  /// The indices of the layouts that occur.
+  /// Returns the indices of the layouts that occur in `text`.
   func matches(in text: Bytes) -> [Int] {
-    var (state, seen): (Bits, Bits) = (.zero, .zero)
-    places.withUnsafeBufferPointer { [starts] places in
+    var state: Bits = .zero
+    var seen: Bits = .zero
+    positions.withUnsafeBufferPointer { [starts] positions in
       text.withBuffer { text in
         for byte in text {
-          state = ((state &+ state) | starts) & places[Int(byte)]
+          state = ((state &+ state) | starts) & positions[Int(byte)]
           seen |= state
         }
       }

@@ -2,11 +2,14 @@ import ResidueModel
 
 /// Finds many literals at once, ignoring ASCII case.
 ///
-/// It samples a few bytes at a stride that no literal can slip through and looks them up in a ``GramIndex``.
-/// Unlike a compiled pattern set it costs nothing to build, and its speed hardly depends on how many
-/// literals there are: a thousand canaries have over 20,000 encoded forms.
+/// `LiteralMatcher(["token", "pin"]).matches(in: "My PIN")` returns one hit: literal 1 at `3..<6`.
+///
+/// The matcher samples the text at a stride that no literal can slip through, and looks the samples up in a
+/// ``GramIndex``. Unlike a compiled set of regular expressions, it is almost free to build, and its speed
+/// hardly depends on the number of literals. That matters because a thousand canaries have over 20,000
+/// encoded forms.
 final class LiteralMatcher: Sendable {
-  /// A literal's index and where it lies.
+  /// The index of a literal, and the range of the text at which the literal was found.
   typealias Hit = (literal: Int, range: Range<Int>)
 
   private let tiers: [GramIndex]
@@ -14,8 +17,8 @@ final class LiteralMatcher: Sendable {
 
   init(_ literals: [Bytes]) {
     shortest = literals.map(\.count).min() ?? .max
-    // Longer literals allow a longer stride, so each length class has its own pass. But while there are few,
-    // the pass for the shorter ones can take the longer along.
+    // Longer literals allow a longer stride, so each class of lengths gets its own pass. With few literals, a
+    // single pass at the shortest stride is faster.
     let classes =
       switch literals.count {
       case ...512: [1..<Int.max]
@@ -29,7 +32,7 @@ final class LiteralMatcher: Sendable {
 
   var isEmpty: Bool { tiers.isEmpty }
 
-  /// In no particular order.
+  /// Returns every occurrence of every literal, in no particular order.
   @inline(__always)
   func matches(in bytes: Bytes) -> [Hit] {
     var found: [Hit] = []

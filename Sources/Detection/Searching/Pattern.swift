@@ -1,14 +1,16 @@
 internal import CPCRE2
 import ResidueModel
 
-/// A PCRE2 pattern over bytes. It holds match state, so each worker compiles its own.
+/// A compiled PCRE2 regular expression that matches bytes. It holds mutable match data, so each worker must
+/// compile its own.
 package final class Pattern {
   private let code: OpaquePointer
   private let data: OpaquePointer?
 
-  /// Nil if the pattern is not valid.
+  /// Compiles `pattern`, or returns nil if its syntax is invalid.
   package init?(_ pattern: String) {
-    var (error, offset): (Int32, Int) = (0, 0)
+    var error: Int32 = 0
+    var offset = 0
     guard let code = pcre2_compile_8(Array(pattern.utf8), pattern.utf8.count, 0, &error, &offset, nil)
     else { return nil }
     pcre2_jit_compile_8(code, UInt32(PCRE2_JIT_COMPLETE))
@@ -21,9 +23,11 @@ package final class Pattern {
     pcre2_code_free_8(code)
   }
 
-  /// Where each match lies: its first group if that took part, or else all of it.
+  /// Returns the range of each match. If the first capture group took part in a match, the group's range is
+  /// returned instead. Empty ranges are left out.
   ///
-  /// - Throws: When the pattern backtracks past PCRE2's limits, since the rest went unsearched.
+  /// - Throws: A limit error if the pattern backtracks past PCRE2's limits, since the rest of the text is
+  ///   then not searched.
   package func ranges(in text: Bytes) throws(FormatError) -> [Range<Int>] {
     var ranges: [Range<Int>] = []
     var start = 0

@@ -1,17 +1,18 @@
 import ResidueModel
 
-/// Finds stretches of one kind of character without looking at every byte.
+/// Finds runs of one class of characters, such as base64 or digits, testing many bytes at a time.
 enum Runs {
   static let shortestEncoded: Int = ByteBlock.scalarCount
 
-  /// Stretches of base64 or hex characters. Wrapped lines, as in PEM and MIME, are one run.
+  /// Returns the runs of at least 16 base64 or hex characters. Wrapped lines, as in PEM and MIME, form one
+  /// run.
   static func encoded(in text: Bytes) -> [Range<Int>] {
     text.withBuffer { text in
       var runs: [Range<Int>] = []
       var next = 0
       while let first = firstRun(in: text, from: next, shortest: shortestEncoded, of: { encoded($0) }) {
         var line = first
-        // A wrapped line is long, holds whole groups of four, and ends where its line does.
+        // A run continues on the next line if it is long, has whole groups of four, and ends at a line break.
         while line.count >= 60, line.count.isMultiple(of: 4), line.upperBound < text.count,
           text[line.upperBound].is("\n") || text[line.upperBound].is("\r")
         {
@@ -27,13 +28,15 @@ enum Runs {
     }
   }
 
-  /// Whether all of `text` could lie within base64 or hex, in wrapped lines or with JSON's escaped slashes.
+  /// Returns whether all of `text` could be part of one base64 or hex run, allowing for wrapped lines and
+  /// JSON's escaped slashes.
   static func isOneEncodedRun(_ text: Bytes) -> Bool {
     text.allSatisfy { isEncoded($0) || $0.is("\n") || $0.is("\r") || $0.is("\\") }
       && text.contains { $0 != text[0] } && text.count(where: \.isSpace) * 25 < text.count
   }
 
-  /// Words of at least `shortest` letters and digits, which is no less than ``shortestEncoded``.
+  /// Returns the runs of at least `shortest` letters and digits. `shortest` must be at least
+  /// ``shortestEncoded``.
   static func alphanumeric(in text: Bytes, shortest: Int) -> [Range<Int>] {
     text.withBuffer { text in
       var runs: [Range<Int>] = []
@@ -53,16 +56,18 @@ enum Runs {
     block.alphanumerics .| block.equals("+") .| block.equals("/") .| block.equals("-") .| block.equals("_")
   }
 
-  /// A run is no shorter than a block, so it reaches an edge of each block that it lies in.
+  /// Returns the first run of at least `shortest` bytes for which `belongs` is true. Such a run is at least a
+  /// block long, so only the bytes at the two edges of each block need to be examined.
   @inline(__always)
   private static func firstRun(
     in text: UnsafeBufferPointer<UInt8>, from offset: Int, shortest: Int,
     of belongs: (ByteBlock) -> ByteBlock.Mask
   ) -> Range<Int>? {
     guard offset &+ shortest <= text.count else { return nil }
-    var (start, next) = (offset, offset)
+    var start = offset
+    var next = offset
     while next < text.count {
-      // The last block overlaps the one before it.
+      // The last block is moved back to overlap the previous block, so that the load stays in bounds.
       let position = min(next, text.count &- ByteBlock.scalarCount)
       let block = ByteBlock(in: text, at: position)
       let others = ~belongs(block).bits &>> UInt16(truncatingIfNeeded: next &- position)
@@ -74,7 +79,7 @@ enum Runs {
     return text.count &- start >= shortest ? start..<text.count : nil
   }
 
-  /// Digits in two or more groups, as people write card and phone numbers.
+  /// Returns the numbers that are written in two or more groups of digits, as card and phone numbers are.
   static func groupedDigits(in text: Bytes) -> [Range<Int>] {
     text.withBuffer { text in
       var runs: [Range<Int>] = []
@@ -89,7 +94,8 @@ enum Runs {
           continue
         }
         let start = position
-        var (end, isGrouped) = (position, false)
+        var end = position
+        var isGrouped = false
         while position < text.count, position - end <= 2 {
           let byte = text[position]
           if byte.isDigit {
@@ -99,8 +105,10 @@ enum Runs {
             (0x90...0x93).contains(text[position + 2]) || text[position + 2] == 0xAF,
             text[position + 3].isDigit
           {
-            // Unicode's hyphens and its narrow no-break space, which iOS formats numbers with.
-            (isGrouped, end) = (true, position + 4)
+            // Accepts U+2010 to U+2013 (hyphens and dashes) and U+202F (narrow no-break space), which iOS
+            // puts in formatted numbers.
+            isGrouped = true
+            end = position + 4
             position += 3
           } else if !(byte.is(" ") || byte.is("-") || byte.is(")") || byte.is("(") || byte == 0xC2
             || byte == 0xA0)
@@ -115,20 +123,23 @@ enum Runs {
     }
   }
 
-  /// Text inside binary data: every stretch of 11 or more ASCII bytes and of 8 or more UTF-16 units.
+  /// Returns the printable strings in binary data. Every run of at least 11 ASCII bytes or 8 UTF-16 code
+  /// units is found.
   static func strings(in bytes: Bytes) -> [(range: Range<Int>, isUTF16: Bool)] {
     bytes.withBuffer { bytes in
       let raw = UnsafeRawBufferPointer(bytes)
       var runs: [(range: Range<Int>, isUTF16: Bool)] = []
-      var (position, floor) = (0, 0)
+      var position = 0
+      var floor = 0
       while position &+ 8 <= bytes.count {
         let word = raw.loadUnaligned(fromByteOffset: position, as: UInt64.self)
-        // Only one random word in 256 gets past this.
+        // Requires eight ASCII bytes, which rejects all but one in 256 words of random data.
         if word & 0x8080_8080_8080_8080 == 0, word != 0,
           let run = string(in: bytes, around: position, notBefore: floor)
         {
           runs.append(run)
-          (position, floor) = (run.range.upperBound, run.range.upperBound)
+          position = run.range.upperBound
+          floor = run.range.upperBound
         } else {
           position &+= 4
         }
@@ -141,7 +152,7 @@ enum Runs {
     in bytes: UnsafeBufferPointer<UInt8>, around position: Int, notBefore floor: Int
   ) -> (range: Range<Int>, isUTF16: Bool)? {
     func isASCII(_ index: Int) -> Bool { bytes[index] &- 0x20 < 0x5F || bytes[index].isSpace }
-    /// The length of the printable UTF-8 character at `index`, or 0.
+    /// Returns the length of the printable UTF-8 character at `index`, or 0 if there is none.
     func character(at index: Int) -> Int {
       guard index >= floor, index < bytes.count else { return 0 }
       guard bytes[index] >= 0xC2, bytes[index] <= 0xF4 else { return isASCII(index) ? 1 : 0 }
@@ -153,27 +164,30 @@ enum Runs {
       index >= floor && index + 1 < bytes.count && bytes[index + 1] == 0
         && (isASCII(index) || bytes[index] >= 0xA0)
     }
-    var (start, end) = (position, position)
+    var start = position
+    var end = position
     if (position..<position + 8).allSatisfy(isASCII) {
       while let length = (1...4).first(where: { character(at: start - $0) == $0 }) { start -= length }
       while case let length = character(at: end), length > 0 { end += length }
       return (start..<end, false)
     }
-    // Big-endian text reads as little-endian one byte later.
-    if bytes[position] == 0 { (start, end) = (position + 1, position + 1) }
+    // Big-endian UTF-16 can be read as little-endian by starting one byte later.
+    if bytes[position] == 0 {
+      start = position + 1
+      end = position + 1
+    }
     guard isUnit(start), isUnit(start + 2), isUnit(start + 4) else { return nil }
     while isUnit(start - 2) { start -= 2 }
     while isUnit(end) { end += 2 }
     return end - start >= 16 ? (start..<end, true) : nil
   }
-}
 
-extension Runs {
-  /// Each word of at least four characters of base64 among the `count` bytes from `start`, however plain it looks.
+  /// Returns every run of at least four base64 characters in the `count` bytes from `start`, including
+  /// ordinary words.
   static func base64Words(in text: Bytes, after start: Int, within count: Int) -> [Range<Int>] {
     var words: [Range<Int>] = []
     var first = start
-    // A word that the limit cuts is left out, since no byte ends it.
+    // A word that continues past `count` bytes is left out.
     for end in start...min(start + count, text.count) where end == text.count || !text[end].isBase64 {
       if end - first >= 4 { words.append(first..<end) }
       first = end + 1

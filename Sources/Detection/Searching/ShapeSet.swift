@@ -1,6 +1,9 @@
 import ResidueModel
 
-/// The patterns of the rules, the sign-in phrases and the wrappings, behind their triggers.
+/// The regular expressions of the rules, sign-in phrases and wrappings, indexed by their triggers.
+///
+/// A trigger is a word or a character layout that every match of a pattern contains, such as `eyJ` for a JWT.
+/// One fast pass finds all the triggers in a text, and only the triggered patterns are run.
 final class ShapeSet: Sendable {
   enum Owner: Sendable {
     case rule(Int)
@@ -8,20 +11,21 @@ final class ShapeSet: Sendable {
     case phrase(SignInPhrase)
   }
 
-  /// A word or a layout, and the entries that it triggers.
-  private typealias Cue = (text: Bytes, entries: [Int])
+  /// A trigger word or layout, with the indices of the entries that it triggers.
+  private typealias Trigger = (text: Bytes, entries: [Int])
 
-  /// No number that a pattern looks for is shorter.
+  /// The length of the shortest number that any pattern matches. Shorter texts are not searched for layouts.
   private static let shortestNumber: Int = 9
 
   let entries: [(owner: Owner, shape: Shape)]
-  /// Whether a value can only match if the document around it does. A team's pattern may say `^…$`.
+  /// Whether a document without triggers proves that none of its values match. False if the team has its own
+  /// rules, whose patterns may be anchored with `^…$`.
   let isFoundInDocuments: Bool
-  /// Words of one byte, which `memchr` finds best.
-  private let signs: [Cue]
-  private let words: [Cue]
+  /// The trigger words of a single byte, which `memchr` finds faster than ``wordMatcher`` would.
+  private let singleBytes: [Trigger]
+  private let words: [Trigger]
   private let wordMatcher: LiteralMatcher
-  private let layouts: [Cue]
+  private let layouts: [Trigger]
   private let layoutMatcher: LayoutMatcher
   private let untriggered: [Int]
 
@@ -32,7 +36,8 @@ final class ShapeSet: Sendable {
     let ofPhrases: [(owner: Owner, shape: Shape)] = SignInPhrase.allCases.map { (.phrase($0), $0.shape) }
     entries = ofRules + ofPhrases + wrappings.patterns.map { (.wrapping($0.position), $0.shape) }
     isFoundInDocuments = !rules.contains { $0.origin == .team }
-    var (byWord, byLayout): ([String: [Int]], [String: [Int]]) = ([:], [:])
+    var byWord: [String: [Int]] = [:]
+    var byLayout: [String: [Int]] = [:]
     var untriggered: [Int] = []
     for (index, (_, shape)) in entries.enumerated() {
       switch shape.trigger {
@@ -41,13 +46,13 @@ final class ShapeSet: Sendable {
       case .always: untriggered.append(index)
       }
     }
-    func cues(_ table: [String: [Int]]) -> [Cue] {
+    func triggers(_ table: [String: [Int]]) -> [Trigger] {
       table.sorted { $0.key < $1.key }.map { (Bytes(utf8: $0), $1) }
     }
-    let all = cues(byWord)
-    (signs, words, layouts) = (
-      all.filter { $0.text.count == 1 }, all.filter { $0.text.count > 1 }, cues(byLayout)
-    )
+    let all = triggers(byWord)
+    singleBytes = all.filter { $0.text.count == 1 }
+    words = all.filter { $0.text.count > 1 }
+    layouts = triggers(byLayout)
     wordMatcher = LiteralMatcher(words.map(\.text))
     layoutMatcher = LayoutMatcher(layouts.map(\.text))
     self.untriggered = untriggered
@@ -55,7 +60,7 @@ final class ShapeSet: Sendable {
 
   private func entries(withWordsIn text: Bytes) -> [Int] {
     var found = untriggered
-    for sign in signs where text.find(byte: sign.text[0]) != nil { found += sign.entries }
+    for trigger in singleBytes where text.find(byte: trigger.text[0]) != nil { found += trigger.entries }
     for (word, range) in wordMatcher.matches(in: text) where text.has(words[word].text, at: range.lowerBound)
     {
       for entry in words[word].entries where !found.contains(entry) { found.append(entry) }
@@ -69,11 +74,11 @@ final class ShapeSet: Sendable {
     return entries.indices.filter { entry in found.contains { layouts[$0].entries.contains(entry) } }
   }
 
-  /// One worker's means of searching.
+  /// One worker's state for searching a ``PatternSet``. Compiled patterns cannot be shared between workers.
   final class Search {
     let set: ShapeSet
     private let budget: Budget
-    /// Compiled when first needed.
+    /// The compiled pattern of each entry, or nil until the pattern is first needed.
     private var patterns: [Pattern?]
 
     init(_ set: ShapeSet, budget: Budget) {
@@ -82,7 +87,8 @@ final class ShapeSet: Sendable {
       patterns = Array(repeating: nil, count: set.entries.count)
     }
 
-    /// The entries that may match.
+    /// Returns the indices of the entries whose triggers occur in `text`. `words` enables the search for
+    /// trigger words, and `numbers` the search for layouts.
     func candidates(in text: Bytes, words: Bool, numbers: Bool) -> [Int] {
       var found = words ? set.entries(withWordsIn: text) : []
       if found.count > 1 { found.sort() }
@@ -92,6 +98,7 @@ final class ShapeSet: Sendable {
       return found + numeric
     }
 
+    /// Returns the matches of one entry's pattern. A pattern that fails records a gap and has no matches.
     func ranges(of entry: Int, in text: Bytes) -> [Range<Int>] {
       do {
         guard let pattern = patterns[entry] ?? Pattern(set.entries[entry].shape.pattern) else {

@@ -1,27 +1,33 @@
 import ResidueModel
 
-/// Binary stores put a text's length before it, and the next field's first byte may well look like more text.
+/// Uses length prefixes to find where a string ends in binary data.
+///
+/// Binary stores write a string's length before it, and the first byte of the next field may look like more
+/// text. In the bytes `\x08Fake-pw1A`, the length shows that the string is `Fake-pw1`.
 enum SizedText {
-  /// How many printable bytes of a tag or a length may stand on either side.
+  /// The most printable bytes of a tag or a length that are expected on either side of a string.
   static let mostFraming: Int = 3
 
   static func isSized(_ range: Range<Int>, in bytes: Bytes) -> Bool {
     length(before: range.lowerBound, in: bytes) == range.count
   }
 
-  /// The part of a printable `run` that a length marks out, unless that is all of it.
+  /// Returns the part of the printable `run` that a length prefix delimits. Returns nil if there is no such
+  /// prefix, or if the prefix covers the whole run.
   static func range(within run: Range<Int>, of bytes: Bytes) -> Range<Int>? {
     for start in run.prefix(mostFraming) {
       guard let length = length(before: start, in: bytes), length >= 6, length < run.count,
         case let rest = run.upperBound - start - length, rest >= 0
       else { continue }
-      // Any character is some length, so a printable one has to account for nearly all of the run.
+      // Any printable character could be read as a length, so a length inside the run must cover nearly all
+      // of the run.
       if start == run.lowerBound || rest <= mostFraming { return start..<start + length }
     }
     return nil
   }
 
-  /// One byte, or the low byte of a little-endian number of two, four or eight.
+  /// Reads the length just before `start`: a single byte, or a little-endian number under 256 that takes two,
+  /// four or eight bytes.
   private static func length(before start: Int, in bytes: Bytes) -> Int? {
     let zeros = bytes.slice(upTo: start).suffix(8).reversed().prefix { $0 == 0 }.count
     guard zeros < start, (zeros + 1).nonzeroBitCount == 1 else { return nil }
