@@ -1,22 +1,30 @@
 import ResidueFormats
 import ResidueModel
 
-/// Names a finding by its place. Baselines store these, so the recipe must never change.
+/// A finding's stable id: a hash of its rule, canary label, app, path and key path.
+///
+/// Ids, numbers and dates are replaced by placeholders first, so `tmp/<one UUID>.json` and
+/// `tmp/<another UUID>.json` give the same fingerprint. Baselines store fingerprints, so the way they are
+/// computed must never change.
 package struct Fingerprint {
-  /// One way to write a finding's place. Only one that is scrubbed of found values may be printed.
+  /// The parts of a finding's location that are hashed. A fingerprint may be printed only if found values
+  /// were masked in these parts first.
   package struct Spelling: Hashable {
     package var path: String
     package var steps: [String]
-    /// Nil outside any container, and for a nameless one.
+    /// The app's id. Nil outside any container, and in a container whose app is unknown.
     package var app: String?
 
     package init(path: String, steps: [String], app: String?) {
-      (self.path, self.steps, self.app) = (path, steps, app)
+      self.path = path
+      self.steps = steps
+      self.app = app
     }
   }
 
-  /// Without the app.
+  /// The hash of everything except the app's id.
   package let place: String
+  /// The complete fingerprint, which includes the app's id.
   package let whole: String
 
   package init(rule: RuleID, canary: String?, _ spelling: Spelling) {
@@ -32,7 +40,8 @@ package struct Fingerprint {
 }
 
 extension Fingerprint.Spelling {
-  /// Today's spelling of a match's place. `app` is the id of its container, if that has one.
+  /// Creates the components of a match's location as the current release writes them, with found values
+  /// masked. `app` is the id of the match's container, if known.
   package init(path: String, site: Site, app: String?, by scrubber: Scrubber) {
     self.init(
       path: scrubber.scrub(path),

@@ -1,24 +1,30 @@
 import ResidueModel
 
-/// What the judge may ask about the files of one container, or about those outside any.
+/// The files of one container, or the files outside any container, with the facts that the steps of
+/// ``Judge/app`` need about them.
 package final class AppScope {
-  /// `family` is the app that the container belongs to. It is nil if the container may be any app's.
+  /// Facts about a container. `family` is the app that owns it, or nil if it could be any app's. `isSelected`
+  /// says whether the scan's scope includes it, and `sharesFiles` whether the Files app shows its
+  /// `Documents`.
   package typealias Holder = (family: String?, isSelected: Bool, sharesFiles: Bool)
 
   let detector: Detector
   let holder: Holder
   /// The labels of the canaries that the app is meant to store.
   let controls: Set<String>
+  /// The values from captures and from a logout's earlier scans.
   let otherSources: KnownValues
-  /// Whether `--app` selects the app that a record names.
+  /// Returns whether `--app` selects the given app, which a record names as its owner.
   let selects: (String?) -> Bool
   private let bundle: UnshippedKeys.BundleReader
-  /// As the steps so far have left them. Each lazy property reads them when its step first asks.
+  /// The files, with the matches that the steps so far have left. The lazy properties below are computed from
+  /// the state of this array when a step first uses them.
   var files: [FileMatches]
 
+  /// The matched values in the web cache's records.
   lazy var webBodies: Set<Bytes> = Set(matches(in: .webCache).map(\.value))
 
-  /// The values that an exception has lowered somewhere in the app, where that holds for all their places.
+  /// The values that an app-wide exception has lowered somewhere in the app, each with its exception.
   lazy var harmlessValues: [Bytes: ExceptionIndex.Entry] = files.lazy.flatMap(\.matches).reduce(into: [:]) {
     values, match in
     if let exception = detector.exceptions.ofWholeApp.first(where: { $0.outcome == match.rule }) {
@@ -26,7 +32,8 @@ package final class AppScope {
     }
   }
 
-  /// The bundle is read only if the app's data has a key that is in doubt.
+  /// The API keys in the app's data that its bundle does not contain. The bundle is read only if there is a
+  /// key to look for.
   lazy var unshippedKeys: Set<Bytes> = UnshippedKeys.among(
     Set(
       files.flatMap { file in file.matches.filter { UnshippedKeys.isInDoubt($0, in: file, by: detector) } }
@@ -51,6 +58,8 @@ package final class AppScope {
     self.bundle = bundle
   }
 
+  /// Returns whether the match's column is in records that hold a user id or e-mail address from the app's
+  /// preferences.
   func isTheUsers(_ match: Match) -> Bool {
     match.column?.owners.contains { usersOwnIDs.contains($0) } == true
   }

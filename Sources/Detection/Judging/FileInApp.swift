@@ -1,8 +1,8 @@
 import ResidueModel
 
-/// One file, as a step of ``Judge/app`` finds it.
+/// One file together with its container's scope. Each step of ``Judge/app`` receives this as its context.
 struct FileInApp {
-  /// Data protection class None.
+  /// The number of the data protection class `NSFileProtectionNone`.
   private static let unprotectedClass: Int = 4
 
   let file: FileMatches
@@ -12,7 +12,8 @@ struct FileInApp {
 
   func `is`(_ match: Match, _ rule: RuleID) -> Bool { detector.rules[match.rule].ruleID == rule }
 
-  /// Names the app's Keychain item that holds a known value, if there is one.
+  /// Returns an assessment that names the app's Keychain item with the same value as `match`, or nil if the
+  /// app has no such item.
   func keychainCopy(_ match: Match) -> Assessment? {
     guard let known = match.known,
       let item = detector.known[known].keychainItem(of: match.owner ?? app.holder.family)
@@ -22,24 +23,29 @@ struct FileInApp {
     }
   }
 
+  /// An additional `keychain.copied` match for each canary in the file that the app's Keychain also holds.
   var keychainCopiesOfCanaries: [Match] {
     file.matches.compactMap { match in
       match.canary == nil ? nil : keychainCopy(match).map { match.restated(as: $0) }
     }
   }
 
-  /// Each copy under the rule that found its value, unless a rule has found it at that place too.
+  /// A match for each value from a capture, under the rule that matched the value in the capture. A value
+  /// that a rule has already matched at the same location is skipped.
   var copiesFromOtherSources: [Match] {
     guard !app.otherSources.finds.isEmpty, !file.isInBundle else { return [] }
     func cell(of match: Match) -> [Bytes] { [match.value, Bytes(utf8: match.keyPath.last?.text ?? "")] }
     let found = file.matches.filter { !self.is($0, .copiedSecret) && $0.severity(by: detector) >= .low }
-    let (cells, values) = (Set(found.map(cell)), Set(found.map(\.value)))
-    let places = Set(found.filter { app.otherSources.finds[$0.value] != nil }.map { $0.label + $0.keyPath })
+    let cells = Set(found.map(cell))
+    let values = Set(found.map(\.value))
+    let locations = Set(
+      found.filter { app.otherSources.finds[$0.value] != nil }.map { $0.label + $0.keyPath })
     return file.matches.compactMap { match in
       guard self.is(match, .copiedSecret),
         let find = match.copy.flatMap({ detector.known[$0].findInOtherSource }),
-        !cells.contains(cell(of: match)), !places.contains(match.label + match.keyPath),
-        // In running text, a copy lacks the name that the rule's match has.
+        !cells.contains(cell(of: match)), !locations.contains(match.label + match.keyPath),
+        // In plain text, the rule's match has a key path and the copy has none, so they are compared by
+        // value.
         !match.keyPath.isEmpty || !values.contains(match.value)
       else { return nil }
       let detail = "the same value as in \(find.source)"
@@ -49,11 +55,14 @@ struct FileInApp {
     }
   }
 
+  /// Whether the Files app shows this file and the file has a match of at least medium severity.
   var isSharedLeak: Bool {
     app.holder.sharesFiles && file.path.hasPrefix("Documents/")
       && file.matches.contains { $0.severity(by: detector) >= .medium }
   }
 
+  /// Whether the file has no data protection and has a sure match above `info`. Columns of personal data and
+  /// findings that only add to other findings do not count.
   var isUnprotectedLeak: Bool {
     file.protectionClass == Self.unprotectedClass
       && file.matches.filter { !$0.isGuess }.map { detector.rules[$0.rule] }.contains {
@@ -61,7 +70,8 @@ struct FileInApp {
       }
   }
 
-  /// A match about the file as a whole, if it lies in the container of a selected app.
+  /// Returns a match of the rule `id` for the file as a whole, or no match unless the file is in the
+  /// container of a selected app.
   func flag(_ id: RuleID, detail: String? = nil) -> [Match] {
     guard file.container != nil, file.result != nil, app.holder.isSelected, let rule = detector.index(of: id)
     else { return [] }

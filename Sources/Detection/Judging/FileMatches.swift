@@ -3,15 +3,16 @@ import ResidueModel
 
 /// The matches in one file, in the name of one folder or link, or in one Keychain.
 package struct FileMatches {
-  /// A folder's ends with `/`.
+  /// The path of the file, folder or link. A folder's path ends with `/`.
   package let path: String
+  /// The index of the container that holds the file. Nil outside any container.
   package let container: Int?
   package let carver: String
   package var matches: [Match]
-  /// The file's position in the scan's results. It is nil for a name and for the Keychain.
+  /// The file's index in the scan's results. Nil for the matches in a name or in the Keychain.
   package var result: Int?
   package var isInBundle: Bool = false
-  /// Whether iOS or one of Apple's own apps keeps the file, so that the audited app cannot change it.
+  /// Whether the file belongs to iOS or to one of Apple's apps, so that the audited app cannot change it.
   package var isTheSystems: Bool = false
   package var isDecryptedRealm: Bool = false
   package var protectionClass: Int?
@@ -28,7 +29,8 @@ package struct FileMatches {
 
   package var isKeychain: Bool { carver == StoreKind.keychain.id && result == nil }
 
-  /// Under a name such as `token`, ciphertext looks like the secret that it protects.
+  /// Returns whether `value` is the hex or base64 of one of the ``sealedValues``. Under a name such as
+  /// `token`, a rule mistakes such ciphertext for the secret itself.
   func isSealed(_ value: Bytes) -> Bool {
     !sealedValues.isEmpty && sealedValues.contains(Hex.decode(value) ?? Base64.decode(value))
   }

@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// What the judge may ask about one file and its companions.
+/// The matches and columns of one file and its companion files, with the tests that ``Judge/file`` and
+/// ``Judge/columns`` use.
 final class FileScope {
   private struct Cell: Hashable {
     let name: String?
@@ -10,9 +11,9 @@ final class FileScope {
   let matches: [Match]
   let isInBundle: Bool
   let detector: Detector
-  private let judgement: Judgement?
-  /// The marks that have taken a value in the file.
-  private lazy var marks: [MarkedPlace] = (judgement?.marked.flatMap(\.marks) ?? []).uniqued()
+  private let classified: Judgement?
+  /// The marks that apply to at least one value in the file.
+  private lazy var marks: [MarkedPlace] = (classified?.marked.flatMap(\.marks) ?? []).uniqued()
   private lazy var live: KnownMatches = .init(matches.lazy.filter { $0.state == .live && !$0.value.isEmpty })
   private lazy var whole: KnownMatches = .init(matches.lazy.filter { !$0.isFragment })
   private lazy var liveEvents: Set<[Step]> = Set(
@@ -24,43 +25,48 @@ final class FileScope {
     self.matches = matches
     self.isInBundle = isInBundle
     self.detector = detector
-    judgement = columns
+    classified = columns
   }
 
-  var columns: [Column] { judgement?.columns ?? [] }
+  var columns: [Column] { classified?.columns ?? [] }
 
-  /// Whether a column that the tester has marked stands for the match.
+  /// Returns whether `match` is redundant because the tester has marked its column.
   func isReplacedByMark(_ match: Match) -> Bool {
     marks.contains { mark in
-      // A match of the mark's own rule would be counted twice, and the mark answers a guess.
+      // A match of the mark's own rule would be counted twice, and a guess is settled by the mark.
       match.known == nil && (detector.rules[match.rule].ruleID == mark.rule || match.isGuess)
         && mark.holds(match.label + match.keyPath)
     }
   }
 
-  /// The matches of the marked columns. The first also masks the values of all that the marks replace.
+  /// The matches of the marked columns. The first column also carries the values of the matches that the
+  /// marks replace, so that those values are still masked in the report.
   var markedMatches: [Match] {
-    guard let marked = judgement?.marked, !marked.isEmpty else { return [] }
+    guard let marked = classified?.marked, !marked.isEmpty else { return [] }
     let replaced = (matches + columns.flatMap(\.matches)).filter(isReplacedByMark).flatMap {
       [$0.value] + [$0.storedForm].compactMap(\.self) + ($0.column?.otherNames ?? [])
     }
     return marked.enumerated().flatMap { $1.matches(masking: $0 == 0 ? replaced : []) }
   }
 
+  /// Returns whether `match` is deleted data that only repeats a live value, or a fragment of a value that
+  /// was also recovered whole.
   func isOlderVersion(_ match: Match) -> Bool {
     guard match.state != .live, !detector.listsEveryPlace || match.known == nil else { return false }
-    // An event that was sent and deleted is no older version of another event.
+    // A deleted analytics event is a leak of its own, unless a live event has the same name and keys.
     if let event = match.event, !liveEvents.contains(event) { return false }
     return match.isFragment
       ? live.explains(match) || whole.explains(match) : live.explains(match, allowingOverlap: false)
   }
 
-  /// Whether it is a number or an address in a public record, which makes it a business's.
+  /// Returns whether `match` is a phone number or e-mail address in a record that the classifier considers
+  /// public, such as a shop's listing.
   func isPublicContact(_ match: Match) -> Bool {
-    match.mayBePublicContact(by: detector) && judgement?.isPublic(match) == true
+    match.mayBePublicContact(by: detector) && classified?.isPublic(match) == true
   }
 
-  /// The file's matches, with each canary knowing the rule of a column that is no finding because of it.
+  /// The file's matches, in which each canary also lists the rule of any column that goes unreported because
+  /// its values already have matches.
   var matchesStandingInForColumns: [Match] {
     guard !columns.isEmpty, matches.contains(where: { $0.canary != nil }) else { return matches }
     let replaced = columns.filter {
@@ -77,8 +83,9 @@ final class FileScope {
     }
   }
 
+  /// Returns whether every value in `column` already has a match under the same key.
   func hasAllValues(of column: Column) -> Bool {
-    // An address book is more than its numbers.
+    // A list of contacts is reported even if each of its phone numbers already has a match.
     column.assessment.rule != detector.index(of: .contacts)
       && column.rows.distinct <= column.rows.samples.count
       && column.rows.samples.allSatisfy {

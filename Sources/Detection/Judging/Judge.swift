@@ -1,88 +1,96 @@
 import ResidueModel
 
-/// Answers "why was this not reported?". Every step that judges a match harmless, lowers it or adds one is in these lists.
+/// Lists every step that drops, lowers or adds a match. Look here to answer "why was this not reported?".
 ///
-/// A value meets the lists in the order of this file. For example, the column `passwordHint` ends in ``names``, and a
-/// canary in a deleted version of a live row ends in ``file``. Three things happen elsewhere:
+/// The lists are applied in the order of this file. For example, ``names`` rejects the column `passwordHint`,
+/// and ``file`` drops a canary in a deleted version of a live row. Three decisions are made elsewhere:
 ///
-/// - A value that no rule takes never gets here. `Rules/Catalog` says what the rules take, and ``Answer`` which
-///   columns the trained judge takes.
-/// - Where two readings see the same bytes, ``Reconciler`` and ``FileObservations`` keep one match for both.
-/// - Past a limit, the walk makes no more matches, and the file becomes a gap.
+/// - A value that no rule matches never gets here. The rules are in `Rules/Catalog`, and ``Classification``
+///   decides which columns hold personal data.
+/// - If two decodings of the same bytes find the same value, ``Reconciler`` and ``FileObservations`` keep one
+///   match.
+/// - Once a limit is reached, the walker makes no more matches and the file becomes a gap.
 ///
-/// The reason of a `lower` step is printed as the finding's detail. The other reasons are for the reader of this file.
+/// The reason of a `lower` step is printed as the finding's detail. The other reasons only document the
+/// steps.
 package enum Judge {
-  /// When a rule's term in a name does not name the value under it.
+  /// The cases in which a key contains a rule's term, such as `password`, but its value is not that kind of
+  /// secret.
   static let names: [Veto<NamedTerm>] = [
-    Veto("The name is a sentence, which is a label's text and no key.") { $0.isInSentence },
-    Veto("The term names only cookies.") { $0.test.isForCookies && !$0.isOfCookie },
-    Veto("Another word gives the term another meaning, as in `boardingPass`.") { $0.hasOtherMeaning },
-    Veto("The name is about the secret, as `passwordHint` is.") { $0.isAboutTheSecret },
+    Veto("The name is a sentence, such as the text of a label, and not a key.") { $0.isInSentence },
+    Veto("The term applies only to cookies, and this name is not a cookie's.") {
+      $0.test.isForCookies && !$0.isOfCookie
+    },
+    Veto("Another word changes the term's meaning, as in `boardingPass`.") { $0.hasOtherMeaning },
+    Veto("The value only describes the secret, as in `passwordHint`.") { $0.isAboutTheSecret },
   ]
 
-  /// What a reading may not report, because it sees values out of their context.
-  static let readings: [Veto<(reading: Reading, rule: Rule, match: Match)>] = [
-    Veto("The built-in rules would take too many numbers for secrets.") {
-      $0.reading == .number && $0.rule.origin != .team
+  /// The matches that are discarded when they come from a search that has no key or record to go by.
+  static let readings: [Veto<(search: Reading, rule: Rule, match: Match)>] = [
+    Veto("Only a team's own rules apply to bare numbers. Built-in rules would raise false alarms.") {
+      $0.search == .number && $0.rule.origin != .team
     },
-    Veto("Cache files are named by numbers, and one in ten of those passes a card's checksum.") {
-      $0.reading == .fileName && $0.rule.comesByChance
+    Veto("Cache files have numeric names, and one number in ten passes a card's checksum by chance.") {
+      $0.search == .fileName && $0.rule.comesByChance
     },
-    Veto(
-      "Around the records of a store that was read whole, only a secret that says what it is can be trusted."
-    ) {
-      $0.reading == .bytesAroundRecords && $0.match.known == nil
+    Veto("Outside the records of a fully read store, only secrets with an unmistakable format count.") {
+      $0.search == .bytesAroundRecords && $0.match.known == nil
         && (!$0.rule.needsNoName || $0.rule.comesByChance || $0.rule.severity < .medium)
     },
   ]
 
-  /// When a column that looks like personal data is no finding.
+  /// The cases in which a column that was classified as personal data is not reported.
   static let columns: [Veto<(column: Column, file: FileScope)>] = [
-    Veto("An app's bundle holds only samples of personal data.") { $0.file.isInBundle },
-    Veto("Another column of the same record is reported for it.") { $0.column.isRepresented },
-    Veto("A canary or a more specific rule has all its values.") { $0.file.hasAllValues(of: $0.column) },
-    Veto("The tester has marked it, and the mark's finding stands for it.") {
+    Veto("Personal data in an app's bundle is sample data, not the user's.") { $0.file.isInBundle },
+    Veto("Another column of the same records is reported instead.") { $0.column.isRepresented },
+    Veto("Every value is already reported as a canary or by a more specific rule.") {
+      $0.file.hasAllValues(of: $0.column)
+    },
+    Veto("The tester has marked the column, so the mark's finding is reported instead.") {
       $0.column.matches.allSatisfy($0.file.isReplacedByMark)
     },
   ]
 
-  /// What one file's matches say about each other. A worker applies these when it has read the file.
+  /// The steps that need only one file's matches. A worker applies them as soon as it has read the file.
   static let file: [JudgeStep<FileScope>] = [
-    .drop("It is a deleted version of a live value, or a fragment of a record that was rebuilt.") {
+    .drop("The match is a deleted copy of a live value, or a fragment of a recovered record.") {
       match, file in
       file.isOlderVersion(match)
     },
-    .drop("The tester has marked its place, and the mark's finding stands for it.") { match, file in
+    .drop("The tester has marked this location, so the mark's finding is reported instead.") { match, file in
       file.isReplacedByMark(match)
     },
-    .rule("One of the cases in `Exceptions` holds, and gives its own reason.") { match, file in
+    .rule("An exception from the `Exceptions` folder applies, and supplies its own reason.") { match, file in
       match.exception.map { file.detector.exceptions[$0].ruling(on: match) }
     },
-    .lower(to: .businessContact, "It stands in a record that is probably public") { match, file in
+    .lower(to: .businessContact, "It is in a record that is probably public") { match, file in
       file.isPublicContact(match)
     },
-    .add("The tester has marked a key or column, whose values are then a finding whatever they look like.") {
+    .add("A key or column that the tester has marked is a finding, whatever its values look like.") {
       $0.markedMatches
     },
   ]
 
-  /// What spans the files of one container. The first process applies these when all files are read.
+  /// The steps that need all the files of a container. The main process applies them after every file has
+  /// been read.
   static let app: [JudgeStep<FileInApp>] = [
-    .drop("It is a control, which the app is meant to store.") { match, scope in
+    .drop("The value is a control canary, which the app is meant to store.") { match, scope in
       match.canary.map { scope.app.controls.contains(scope.detector.canaries[$0].label) } == true
     },
-    .drop("A Realm that was decrypted for the scan looks plain to its carver, and is not.") { match, scope in
+    .drop("The Realm is encrypted on disk. Its carver saw plain data because the scan decrypted it.") {
+      match, scope in
       scope.file.isDecryptedRealm && scope.is(match, .unencryptedRealm)
     },
-    .drop("WebKit keeps each large body under two names. The one beside its record has the URL.") {
+    .drop("WebKit caches a large body twice. Only the copy whose URL is known is reported.") {
       match, scope in
       scope.app.webBodies.contains(match.value) && StoreKind.isSecondCopyOfWebBody(scope.file.path)
     },
-    .drop("`--app` leaves this place out, and no known value or owner ties the match to the app.") {
+    .drop("`--app` excludes the file, and neither a known value nor the record ties it to the app.") {
       match, scope in
       !scope.app.holder.isSelected && match.known == nil && !scope.app.selects(match.owner)
     },
-    .rule("The app calls the same value something harmless elsewhere.") { match, scope in
+    .rule("The app stores the same value elsewhere under a name that shows it to be harmless.") {
+      match, scope in
       scope.app.harmlessValues[match.value].flatMap {
         $0.rules.contains(match.rule) && !match.isMarked ? $0.ruling(on: match) : nil
       }
@@ -90,47 +98,50 @@ package enum Judge {
     .lower(to: .falseAlarm, "It is ciphertext, and its key is in the Keychain") { match, scope in
       match.canary == nil && scope.file.isSealed(match.value)
     },
-    .rule("A record that might be anyone's has the id or the address that the preferences have.") {
+    .rule("The records are the user's own: they hold the user id or e-mail from the preferences.") {
       match, scope in
-      scope.app.isTheUsers(match) ? Assessment(rule: match.rule, detail: "beside the user's own id") : nil
+      scope.app.isTheUsers(match)
+        ? Assessment(rule: match.rule, detail: "stored next to the user's own id") : nil
     },
-    .rule("An API key that a readable bundle does not ship may be the user's own, and asks for a review.") {
+    .rule("An API key that is not in the app's bundle may be the user's own, so it needs a review.") {
       match, scope in
       UnshippedKeys.isInDoubt(match, in: scope.file, by: scope.detector)
         && scope.app.unshippedKeys.contains(match.value)
         ? Assessment(
           rule: match.rule,
-          detail: "The app's bundle does not hold it; if it is the user's own, keep it in the Keychain",
+          detail: "This key is not in the app's bundle; if it is the user's own, keep it in the Keychain",
           needsReview: true) : nil
     },
     .add("A canary that the Keychain holds is also reported as a Keychain secret on disk.") {
       $0.keychainCopiesOfCanaries
     },
-    .add("A value from another source gets the rule that found it there.") { $0.copiesFromOtherSources },
-    .drop(
-      "It was searched for as a Keychain secret or another source's value, but no item of this app's holds it."
-    ) { match, scope in
+    .add("A value from a capture is reported under the rule that matched it in the capture.") {
+      $0.copiesFromOtherSources
+    },
+    .drop("The value is not in this app's Keychain items. It came from a capture or from another app.") {
+      match, scope in
       match.copy != nil && scope.is(match, .copiedSecret) && scope.keychainCopy(match) == nil
     },
-    .rule("A Keychain secret on disk names the item that holds it.") { match, scope in
+    .rule("A Keychain secret on disk gets the name of its Keychain item as its detail.") { match, scope in
       match.copy != nil && scope.is(match, .copiedSecret) ? scope.keychainCopy(match) : nil
     },
-    .drop("It is iOS's own Contacts database, and only an app's copy of that is a finding.") { match, scope in
+    .drop("The file is iOS's own Contacts database. Only an app's copy of contacts is a finding.") {
+      match, scope in
       scope.file.container == nil && scope.is(match, .contacts)
         && scope.file.path.contains("Library/AddressBook/")
     },
-    .rule("A guess about one of iOS's own stores or about an app's bundle is not worth a review.") {
+    .rule("A guess in one of iOS's own stores or in an app's bundle does not need a review.") {
       match, scope in
       match.needsReview && (scope.file.isTheSystems || scope.file.isInBundle)
         ? match.assessment.withoutReview : nil
     },
-    .add("The Files app shows a leak in `Documents`, if the app shares that folder.") {
+    .add("A leak in `Documents` is visible in the Files app if the app shares that folder.") {
       $0.isSharedLeak ? $0.flag(.sharedFile) : []
     },
     .add("A leak in a file of protection class None can be read from a locked device.") {
       $0.isUnprotectedLeak ? $0.flag(.unprotectedFile, detail: "protection class None") : []
     },
-    .drop("After a logout, only what the signed-in app had is reported.") { match, scope in
+    .drop("After a logout, only data that the app held while signed in is reported.") { match, scope in
       scope.app.otherSources.isLogout && !scope.app.otherSources.survives(match, by: scope.detector)
     },
   ]

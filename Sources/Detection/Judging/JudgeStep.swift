@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// A condition under which something is not reported. It cannot be written without its reason.
+/// A condition that prevents something from being reported. The initialiser requires a reason, which serves
+/// only as documentation.
 struct Veto<Subject>: Sendable {
   let applies: @Sendable (Subject) -> Bool
 
@@ -8,12 +9,14 @@ struct Veto<Subject>: Sendable {
 }
 
 extension Array {
+  /// Returns whether none of the vetoes applies to `subject`.
   func allow<Subject>(_ subject: Subject) -> Bool where Element == Veto<Subject> {
     !contains { $0.applies(subject) }
   }
 }
 
-/// One step in a list of ``Judge``'s. It cannot be written without its reason.
+/// One of ``Judge``'s steps, which transforms a file's matches. Every kind of step requires a reason, so that
+/// the lists document themselves.
 struct JudgeStep<Scope>: Sendable {
   typealias Test = @Sendable (Match, Scope) -> Bool
 
@@ -23,7 +26,7 @@ struct JudgeStep<Scope>: Sendable {
     JudgeStep { matches, scope, _ in matches.filter { !test($0, scope) } }
   }
 
-  /// Keeps the match under another rule, and prints the reason as its detail.
+  /// Returns a step that moves each match which passes `test` to the rule `id`, with `reason` as its detail.
   static func lower(to id: RuleID, _ reason: String, when test: @escaping Test) -> JudgeStep {
     JudgeStep { matches, scope, detector in
       guard let rule = detector.index(of: id) else { return matches }
@@ -33,7 +36,7 @@ struct JudgeStep<Scope>: Sendable {
     }
   }
 
-  /// Gives each match the ruling that `ruling` returns for it, if any.
+  /// Returns a step that reassesses each match for which `ruling` returns an assessment.
   static func rule(_ reason: StaticString, _ ruling: @escaping @Sendable (Match, Scope) -> Assessment?)
     -> JudgeStep
   {
@@ -45,13 +48,13 @@ struct JudgeStep<Scope>: Sendable {
   }
 }
 
-/// Applies the judge's lists.
+/// Applies the lists in `Judge.swift`.
 extension Judge {
-  /// A search that sees values without the names and records around them.
+  /// A search that sees values without the keys and records around them.
   enum Reading { case number, fileName, bytesAroundRecords }
 
-  static func keep(_ matches: [Match], from reading: Reading, by detector: Detector) -> [Match] {
-    matches.filter { readings.allow((reading, detector.rules[$0.rule], $0)) }
+  static func keep(_ matches: [Match], from search: Reading, by detector: Detector) -> [Match] {
+    matches.filter { readings.allow((search, detector.rules[$0.rule], $0)) }
   }
 
   static func judge(_ scope: FileScope) -> [Match] {
@@ -59,7 +62,7 @@ extension Judge {
       + scope.columns.filter { columns.allow(($0, scope)) }.flatMap(\.matches)
   }
 
-  /// Returns the scope's files, each with the matches that stand.
+  /// Applies the steps of ``app`` in order, and returns the scope's files with their remaining matches.
   package static func judge(_ scope: AppScope) -> [FileMatches] {
     for step in app {
       scope.files = scope.files.map { file in

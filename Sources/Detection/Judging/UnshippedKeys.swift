@@ -1,39 +1,43 @@
 import ResidueModel
 
-/// Finds the API keys in an app's data that its bundle does not hold. Such a key may be one that the user has typed in,
-/// as `MistralAPIKey` is in the preferences of a chat client.
+/// Finds the API keys that are in an app's data but not in its bundle. The user may have entered such a key,
+/// like a `MistralAPIKey` in the preferences of a chat client.
 package enum UnshippedKeys {
-  /// Visits each file of the app's bundle. It returns false if the app's code is missing or encrypted.
+  /// A function that calls `visit` with each file of the app's bundle, and returns false if the app's
+  /// executable is missing or encrypted.
   package typealias BundleReader = (_ visit: (any ByteSource) -> Void) -> Bool
 
   private static let chunkSize: Int = 4 << 20
-  /// The services whose keys are public, and the words in a key's name that say so.
-  private static let ofPublicKey: Tag =
+  /// The names of services whose API keys are public, and other words that mark a key as public.
+  private static let publicKeyWords: Tag =
     RuleException.analytics + """
       firebase crashlytics sentry segment rudderstack snowplow appcenter branch applovin facebook braze appboy onesignal
       airship urbanairship revenuecat intercom algolia launchdarkly iterable klaviyo superwall adapty statsig
       public publishable sdk writekey projecttoken clientkey clienttoken
       """
 
-  /// Whether only its name says that the match is the app's own key.
+  /// Returns whether `match` is an API key that is assumed to be the app's own only because of its name, and
+  /// so should be looked up in the bundle.
   static func isInDoubt(_ match: Match, in file: FileMatches, by detector: Detector) -> Bool {
-    // Google's keys for Maps and for Gemini look alike. A web page's key is that of its site.
+    // Google's keys are checked too, because a public Maps key and a private Gemini key look alike. A key in
+    // the web cache belongs to a website, so it is not checked.
     guard [.clientKey, .googleKey].contains(detector.rules[match.rule].ruleID), match.basis == .rule(),
       match.fittingRules.contains(where: { detector.rules[$0].ruleID == .clientKey }),
       !match.isMarked, !file.isInBundle, !file.isTheSystems, file.carver != StoreKind.webCache.id
     else { return false }
-    let place = Place(match.label + match.keyPath)
-    // Firebase's database keeps what the app gives it, where its other products keep their own settings.
-    let sdk = (SDK.owning(file.path)?.sdk ?? SDK.writing(at: place))?.name
+    let location = Place(match.label + match.keyPath)
+    // Firebase's database stores the app's own data, so that SDK's name does not make a key public.
+    let sdk = (SDK.owning(file.path)?.sdk ?? SDK.writing(at: location))?.name
     let names =
       match.keyPath.map(\.text)
-      + [place.host, sdk?.hasSuffix("Database") == true ? nil : sdk].compactMap(\.self)
+      + [location.host, sdk?.hasSuffix("Database") == true ? nil : sdk].compactMap(\.self)
     return !names.map { Lexicon.split($0) }.contains { words in
-      (words + zip(words, words.dropFirst()).map { $0 + $1 }).contains(where: ofPublicKey.contains)
+      (words + zip(words, words.dropFirst()).map { $0 + $1 }).contains(where: publicKeyWords.contains)
     }
   }
 
-  /// Those of `keys` that no file of the bundle holds, in UTF-8 or UTF-16. None if the bundle cannot tell.
+  /// Returns the keys that appear in no file of the bundle, in either UTF-8 or UTF-16. Returns no keys if the
+  /// app's executable is missing or encrypted.
   static func among(_ keys: Set<Bytes>, bundle: BundleReader) -> Set<Bytes> {
     guard let longest = keys.map(\.count).max() else { return [] }
     let forms: [(key: Bytes, form: Bytes)] = keys.flatMap {

@@ -1,18 +1,20 @@
 import ResidueModel
 
-/// What a value is taken to be: a rule, and the words that the finding adds to that rule's title.
+/// The rule that a value is reported under, with any lowered severity and any detail for the finding.
 package struct Assessment: Hashable, Codable, Sendable {
-  /// A position in the detector's rules.
+  /// An index into ``Detector/rules``.
   package let rule: Int
-  /// Set where it is less than its rule's severity says, as a position is that may be anyone's.
+  /// An upper limit on the severity, as for coordinates that may not be the user's. Nil if the rule's own
+  /// severity applies.
   let ceiling: Severity?
   let detail: String?
-  /// Whether the rule is only a guess, which a person should check. The severity is then at most `low`.
+  /// Whether the match is a guess that a person should check. The severity is then at most `low`.
   private(set) var needsReview: Bool
-  /// Set with ``needsReview``. It stays set where the judge waives the review, so that no report states the guess as a fact.
+  /// Whether the match is a guess. Unlike ``needsReview``, this stays true when ``Judge`` waives the review,
+  /// so that no report states a guess as a fact.
   let isGuess: Bool
 
-  /// The same guess, with nobody asked to check it.
+  /// A copy that is still a guess but does not ask for a review.
   var withoutReview: Assessment {
     var waived = self
     waived.needsReview = false
@@ -28,20 +30,23 @@ package struct Assessment: Hashable, Codable, Sendable {
   }
 }
 
-/// How a value came to be matched.
+/// The reason why a value became a match.
 enum Basis: Hashable, Codable, Sendable {
-  /// A rule took it. `exception` is the first exception whose condition holds at its place, which the judge applies.
+  /// A rule matched the value. `exception` is the index of the first exception that holds at the value's
+  /// location, which ``Judge`` applies later.
   case rule(exception: Int? = nil)
-  /// It is the canary at this position in ``Detector/known``.
+  /// The value is the canary at this index of ``Detector/known``.
   case canary(Int)
-  /// It is the other known value at this position. Such a match stands beside what the rules make of the value.
+  /// The value is the Keychain secret or captured value at this index of ``Detector/known``. A rule may match
+  /// the same value too, and both matches are then kept.
   case copy(Int)
-  /// It is such a copy, restated under the rule that found the value in another source.
+  /// The value is a copy of a value from a capture, and is reported under the rule that matched it in the
+  /// capture.
   case otherSource
-  /// It is one of the samples of a column that holds personal data.
+  /// The value is a sample from a column of personal data or a marked column.
   case column(ColumnFacts)
 
-  /// The position of a canary or a copy.
+  /// The value's index in ``Detector/known``. Nil unless the origin is `canary` or `copy`.
   var known: Int? {
     switch self {
     case .canary(let position), .copy(let position): position
@@ -50,13 +55,15 @@ enum Basis: Hashable, Codable, Sendable {
   }
 }
 
-/// What a sample's match says about the rest of its column.
+/// Information about a whole column, carried by the match of each of its samples.
 package struct ColumnFacts: Hashable, Codable, Sendable {
-  /// The ids and addresses in records that may be anyone's, which may turn out to be the user's.
+  /// The user ids and e-mail addresses in records whose owner is unknown. ``Judge`` compares them with the
+  /// user's own.
   let owners: [Bytes]
-  /// The hashes of all the column's values. Only a logout's scans have them.
+  /// The hashes of all the column's values. Empty except in the scans of a logout.
   let hashes: [Int]
-  /// For the last sample: how many more different values the column has, and some of them, for masking.
+  /// The number of distinct values in the column besides the samples. Set only on the last sample.
   package var otherValues: Int = 0
+  /// More of the column's values, which must be masked in paths and keys. Set only on the last sample.
   package var otherNames: [Bytes] = []
 }

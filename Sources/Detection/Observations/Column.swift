@@ -1,14 +1,15 @@
 import ResidueModel
 
-/// The live or the deleted rows of a column or a list, and the kind of personal data that they may be.
+/// Either the live or the deleted rows of a column or list, with the rule that they would be reported under.
 struct Column {
   let assessment: Assessment
   let rows: ColumnProfile.Rows
-  /// See ``ColumnFacts/owners``.
+  /// The user ids and e-mail addresses in the same records. See ``ColumnFacts/owners``.
   let owners: [Bytes]
-  /// Whether another column represents it. See ``JudgedColumn/represents(_:)``.
+  /// Whether another column of the same records is reported instead of this one.
   let isRepresented: Bool
-  /// Set where its rows lie in several files, and only those of this one are meant.
+  /// The index of the file whose samples to report, if the column spans several similar files. Nil means all
+  /// samples.
   private(set) var file: Int?
 
   func part(inFile number: Int) -> Column {
@@ -17,7 +18,7 @@ struct Column {
     return part
   }
 
-  /// One for each sample. The last stands for the rest of the column too.
+  /// A match for each sample. The last match's count includes all the remaining rows of the column.
   var matches: [Match] {
     rows.samples.enumerated().filter { file == nil || rows.files[$0.offset] == file }.map { index, sample in
       var facts = ColumnFacts(owners: owners, hashes: rows.hashes)

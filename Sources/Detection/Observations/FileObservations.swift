@@ -1,7 +1,9 @@
 import ResidueEssentials
 import ResidueModel
 
-/// Gathers the matches of one file and its companions, and counts the repeats of a value at one kind of place.
+/// Collects the matches of one file and its companion files, and merges repeats.
+///
+/// The same token in 500 rows of one column becomes a single match whose ``Match/count`` is 500.
 package struct FileObservations {
   private struct Key: Hashable {
     let rule: Int
@@ -9,7 +11,7 @@ package struct FileObservations {
     let exception: Int?
     let value: Bytes
     let state: DataState
-    let place: String
+    let location: String
     let owner: String?
     let event: String?
     let statement: String?
@@ -18,25 +20,27 @@ package struct FileObservations {
   private let detector: Detector
   private var matches: [Match] = []
   private var positions: [Key: Int] = [:]
-  /// The next match is usually in the same column.
+  /// The last key path and its template, cached because the next match is usually in the same column.
   private var latest: (steps: [String], template: String) = ([], "")
   private var isOverflowing: Bool = false
 
   package init(_ detector: Detector) { self.detector = detector }
 
-  /// Why matches were left out.
+  /// The reason for a gap if the file had too many matches to keep. Otherwise empty.
   package var damage: [String] { isOverflowing ? [FormatError.limit("findings per file").description] : [] }
 
   package var hasKnownValue: Bool { matches.contains { $0.known != nil } }
 
-  /// Whether it has a phone number or an e-mail address, which the columns around it may show to be a business's.
+  /// Whether any match is a phone number or an e-mail address. The surrounding columns may show that such a
+  /// contact belongs to a business.
   package var hasContact: Bool { matches.contains { $0.mayBePublicContact(by: detector) } }
 
   package mutating func add(_ more: [Match]) {
     for match in more { add(match) }
   }
 
-  /// Adds what the raw pass found and no record explains. In a store that was read whole, that is a remnant.
+  /// Adds the matches from the file's raw bytes that do not repeat a match from a record. Pass true for
+  /// `asRemnants` if the carver read every live record, so that anything else must be deleted data.
   package mutating func add(raw more: [Match], asRemnants: Bool) {
     guard !more.isEmpty else { return }
     let known = KnownMatches(matches)
@@ -45,7 +49,8 @@ package struct FileObservations {
     }
   }
 
-  /// The matches that stand, and after them those of the file's `columns`.
+  /// Applies ``Judge``'s steps for one file, and returns the remaining matches followed by those of
+  /// `columns`.
   package func judged(with columns: Judgement? = nil, isInBundle: Bool = false) -> [Match] {
     guard !matches.isEmpty || columns?.columns.isEmpty == false || columns?.marked.isEmpty == false else {
       return []
@@ -60,10 +65,10 @@ package struct FileObservations {
     let key = Key(
       rule: match.rule, known: match.known, exception: match.exception, value: match.value,
       state: match.state,
-      place: isListed ? Place(match.label + match.keyPath).printed : latest.template, owner: match.owner,
+      location: isListed ? Place(match.label + match.keyPath).printed : latest.template, owner: match.owner,
       event: match.event.map { PlaceTemplate.of($0.map(\.text).joined(separator: "\0")) },
       statement: match.statement.map { PlaceTemplate.of($0) })
-    // A flood of other findings must not crowd a canary out.
+    // Known values get a higher limit, so that a flood of other matches cannot crowd out a canary.
     let limit = match.known == nil ? Limits.findings : Limits.findings * 2
     if let position = positions[key] {
       matches[position].count += 1

@@ -1,18 +1,24 @@
 import ResidueModel
 
-/// A value that a rule took, or a known value, with its place. It holds the value, so it never reaches a report.
+/// A value that a rule matched, or a known value, with its location. A match holds the value itself, so it
+/// must never be written to a report.
 ///
-/// What was observed never changes. ``Judge`` may add a ruling, such as that a token is only an analytics id, and
-/// ``rule``, ``ceiling``, ``needsReview`` and ``detail`` then follow that ruling.
+/// For example, `{"password": "Fake-Horse-7"}` gives a match with the ``value`` `Fake-Horse-7`, the key path
+/// `password` and the index of the password rule. Members of its ``Provenance``, such as `keyPath`, can be
+/// read directly.
+///
+/// The original assessment is never overwritten. ``Judge`` may add a ruling, for example that a token is only
+/// an analytics id. ``rule``, ``ceiling``, ``needsReview`` and ``detail`` then follow the ruling.
 @dynamicMemberLookup
 package struct Match: Sendable {
-  /// All but the value and its row.
+  /// The parts of a match that do not depend on its value or row, which many matches can therefore share.
   fileprivate struct Description: Hashable, Codable, Sendable {
     let observed: Assessment
     let basis: Basis
-    /// The less specific rules that fit the value too, the best first.
+    /// The less specific rules that also match the value, the most specific first.
     var otherRules: [Int] = []
     var site: Site
+    /// The assessment that ``Judge`` has put in place of `observed`, if any.
     var ruling: Assessment?
   }
 
@@ -25,12 +31,12 @@ package struct Match: Sendable {
   package let value: Bytes
   /// The steps from the file to the record.
   package let label: [Step]
-  /// How often the same value stands at the same kind of place in this file.
+  /// The number of times that the value occurs in this file at the same key path, ignoring ids and indices.
   package internal(set) var count: Int = 1
-  /// Where it lies in the outermost text. Only the walk needs these.
+  /// The value's range in the outermost text. Like ``line`` and ``log``, this is used only during the walk.
   var span: Range<Int>?
   var line: Int?
-  /// That text, if it is a log whose statements are still to be named.
+  /// The text of the log that contains the value, until the log statement has been identified. Otherwise nil.
   var log: Bytes?
   fileprivate var shared: Shared
 
@@ -49,21 +55,23 @@ package struct Match: Sendable {
   package var detail: String? { assessment.detail ?? self.annotations.remark }
   var assessment: Assessment { shared.description.ruling ?? shared.description.observed }
 
-  /// A position in the detector's canaries.
+  /// The value's index in ``Detector/canaries``, or nil if the value is not a canary.
   package var canary: Int? { if case .canary(let position) = basis { position } else { nil } }
-  /// A position in ``Detector/known``, for a value other than a canary.
+  /// The value's index in ``Detector/known`` if it is a Keychain secret or comes from a capture. Otherwise
+  /// nil.
   package var copy: Int? { if case .copy(let position) = basis { position } else { nil } }
   package var isFromOtherSource: Bool { basis == .otherSource }
   var known: Int? { basis.known }
   var exception: Int? { if case .rule(let exception) = basis { exception } else { nil } }
   package var column: ColumnFacts? { if case .column(let facts) = basis { facts } else { nil } }
 
-  /// Every rule that fits the value, the best first, whatever the judge made of it.
+  /// Every rule that matched the value, the most specific first. Rulings do not affect this list.
   package var fittingRules: [Int] { [shared.description.observed.rule] + shared.description.otherRules }
 
   package var trail: [String] { self.decodings.map(\.format) }
 
-  /// Matches for which it is equal differ only in their values and rows, while they are alive.
+  /// An id that is equal only for matches that differ in nothing but their values and rows. The id is valid
+  /// only while the match is alive.
   package var siteID: ObjectIdentifier { ObjectIdentifier(shared) }
 
   package func severity(by detector: Detector) -> Severity {
@@ -75,29 +83,30 @@ package struct Match: Sendable {
     exception == nil && [.email, .phone, .phoneField].contains(detector.rules[rule].ruleID)
   }
 
-  /// The same match, with what has since been learned about its place.
+  /// Returns a copy of the match whose provenance has been changed by `complete`.
   package func placed(_ complete: (inout Site) -> Void) -> Match { changing { complete(&$0.site) } }
 
-  /// Only the judge's steps call this.
+  /// Returns a copy of the match that is reported under `ruling`. Only ``Judge``'s steps may call this.
   func ruled(_ ruling: Assessment) -> Match { changing { $0.ruling = ruling } }
 
-  /// Another match of the same value at the same place.
+  /// Returns a new match of the same value at the same location, with a different assessment and origin.
   func restated(as observed: Assessment, basis: Basis = .rule()) -> Match {
     changing { $0 = Description(observed: observed, basis: basis, site: $0.site) }
   }
 
-  /// The same match, where `others` fit its value too.
+  /// Returns a copy of the match which records that the less specific rules in `others` also match the value.
   func outranking(_ others: [Int]) -> Match { others.isEmpty ? self : changing { $0.otherRules = others } }
 
-  /// A canary's match, where it also stands for matches of these rules, which are dropped for it. Any other match stays
-  /// as it is.
+  /// Returns a copy of a canary's match that also lists `rules`, whose own matches are dropped in favour of
+  /// the canary. Any other match is returned unchanged.
   func standingIn(for rules: @autoclosure () -> [Int]) -> Match {
     guard canary != nil, case let rules = rules(), !rules.isEmpty else { return self }
     return outranking(Set(fittingRules + rules).subtracting([rule]).sorted())
   }
 
   private func changing(_ change: (inout Description) -> Void) -> Match {
-    var (changed, description) = (self, shared.description)
+    var changed = self
+    var description = shared.description
     change(&description)
     changed.shared = Shared(description)
     return changed
@@ -110,7 +119,7 @@ extension Match {
     self.init(value: sighting.value.detached, label: sighting.label, shared: Shared(description))
   }
 
-  /// What the scan concluded outside any walk, as about a Keychain item or a file's key.
+  /// Creates a match outside a walk, such as for a Keychain item or a file's encryption key.
   package init(_ observed: Assessment, value: Bytes = .init(), label: [Step] = [], site: Site = .init()) {
     var site = site
     site.annotations.expires = Checksums.expiry(ofJWT: value)
@@ -119,7 +128,7 @@ extension Match {
 }
 
 extension [Match] {
-  /// Most values hold nothing, and then this does nothing.
+  /// Appends `more`, with fast paths for the common cases in which either array is empty.
   @inline(__always)
   mutating func add(_ more: [Match]) {
     guard !more.isEmpty else { return }
@@ -127,7 +136,8 @@ extension [Match] {
   }
 }
 
-/// Encodes matches with each of their sites once. Those that are decoded share them.
+/// Encodes an array of matches compactly for a worker's message, by writing each distinct provenance and
+/// assessment only once. The decoded matches share them in memory too.
 @propertyWrapper
 package struct SharingSites: Codable {
   package var wrappedValue: [Match]
@@ -135,21 +145,27 @@ package struct SharingSites: Codable {
   package init(wrappedValue: [Match]) { self.wrappedValue = wrappedValue }
 
   package init(from decoder: any Decoder) throws {
-    var (list, sites) = (try decoder.unkeyedContainer(), [Match.Shared]())
+    var list = try decoder.unkeyedContainer()
+    var descriptions = [Match.Shared]()
     wrappedValue = []
     while !list.isAtEnd {
       let number = try list.decode(Int.self)
-      if number == sites.count { sites.append(Match.Shared(try list.decode(Match.Description.self))) }
-      guard sites.indices.contains(number) else { throw FormatError.because("an unknown site") }
+      if number == descriptions.count {
+        descriptions.append(Match.Shared(try list.decode(Match.Description.self)))
+      }
+      guard descriptions.indices.contains(number) else {
+        throw FormatError.because("a worker's message refers to an unknown location")
+      }
       wrappedValue.append(
         try Match(
           value: list.decode(Bytes.self), label: list.decode([Step].self), count: list.decode(Int.self),
-          shared: sites[number]))
+          shared: descriptions[number]))
     }
   }
 
   package func encode(to encoder: any Encoder) throws {
-    var (list, numbers) = (encoder.unkeyedContainer(), [Match.Description: Int]())
+    var list = encoder.unkeyedContainer()
+    var numbers = [Match.Description: Int]()
     for match in wrappedValue {
       let known = numbers[match.shared.description]
       try list.encode(known ?? numbers.count)
