@@ -1,20 +1,21 @@
 import ResidueEssentials
 import ResidueModel
 
-/// Gathers the values at the marked places of one file, as the walk comes to them.
+/// Collects the values at the marked keys and columns of one file, as the walker visits them.
 ///
-/// Each item of a marked list is one value. A marked map or document is one value too, and all that it holds is masked.
+/// Each item of a marked list counts as one value. A marked map or document also counts as one value, and
+/// everything inside it is masked in the report.
 final class MarkReader {
-  /// A value is told from others by all of its bytes up to here.
+  /// The number of leading bytes by which marked values are told apart.
   private static let longestValue: Int = 1 << 20
 
   private struct Key: Hashable {
     let rule: RuleID
-    let place: String
+    let location: String
     let owner: String?
   }
 
-  /// False in a file without marks, where the walk asks nothing more.
+  /// Whether the current file has any marks. If not, the walker skips its calls to this class.
   @exclusivity(unchecked) private(set) var isActive: Bool = false
   private let position: Position
   private let locator: Locator
@@ -25,9 +26,9 @@ final class MarkReader {
   private var app: String?
   private var columns: [MarkedColumn] = []
   private var columnsByKey: [Key: MarkedColumn] = [:]
-  /// The columns of the marked values that the walk is inside, with the marks that they belong to.
-  private var open: [(mark: Int, column: MarkedColumn)] = []
-  /// Steps that have two names, by their positions in the key path. A mark may use either.
+  /// The columns of the marked values that enclose the walker's location, each with the index of its mark.
+  private var enclosing: [(mark: Int, column: MarkedColumn)] = []
+  /// Alternative names for steps of the current key path, with each step's index. A mark may use either name.
   private var otherNames: [(depth: Int, step: Step)] = []
 
   init(_ detector: Detector, at position: Position, locator: Locator, names: NameCache, budget: Budget) {
@@ -38,26 +39,28 @@ final class MarkReader {
     self.budget = budget
   }
 
-  /// Starts on a file that has these marks, in the container of `app`.
+  /// Resets the reader for a new file. `app` is the app whose container holds the file.
   func begin(marks: [MarkedPlace], app: String?) {
     guard isActive || !marks.isEmpty else { return }
     self.marks = marks
     self.app = app
     isActive = !marks.isEmpty
-    (columns, columnsByKey) = ([], [:])
+    columns = []
+    columnsByKey = [:]
   }
 
-  /// The columns since the last call.
+  /// Returns the columns collected since the last call, and clears them.
   func takeColumns() -> [MarkedColumn] {
     defer { begin(marks: marks, app: app) }
     return columns
   }
 
-  /// Whether a mark ends in this name, which makes a CSV table worth reading cell by cell.
+  /// Returns whether a mark's location ends in `name`, which makes a CSV table with that column worth reading
+  /// cell by cell.
   func wants(column name: Bytes) -> Bool { isActive && marks.contains { $0.lastKey == name.string } }
 
-  /// Runs `body`, in which the next step also goes by another name. In the row `{"name": "pin", "value": 1234}`, the
-  /// walk is at `pin`, and a mark may call that `value`.
+  /// Runs `body` with `step` as an alternative name for the next step of the key path. In
+  /// `{"name": "pin", "value": 1234}`, the walker calls the number `pin`, but a mark may call it `value`.
   @inline(__always)
   func alsoNamed<Result>(_ step: @autoclosure () -> Step?, _ body: () -> Result) -> Result {
     guard isActive, let step = step() else { return body() }
@@ -66,48 +69,52 @@ final class MarkReader {
     return body()
   }
 
-  /// Takes the value in hand if its place is marked. Give the result to ``leave(_:)`` once the value has been walked.
+  /// Collects `value` if the current location is marked. Returns the number of marks entered, which must be
+  /// passed to ``leave(_:)`` after the value has been walked.
   @inline(never)
   func enter(_ value: Value, _ context: Context) -> Int {
     guard value.items == nil, context.isJudged else { return 0 }
-    if !open.isEmpty, value.members == nil, let text = Self.text(of: value) {
-      for (_, column) in open { column.mask(text) }
+    if !enclosing.isEmpty, value.members == nil, let text = Self.text(of: value) {
+      for (_, column) in enclosing { column.mask(text) }
     }
-    let before = open.count
-    for (number, mark) in marks.enumerated() where !open.contains(where: { $0.mark == number }) {
-      guard let renamed = naming(thatFits: mark), let text = Self.text(of: value), !text.isEmpty,
+    let before = enclosing.count
+    for (number, mark) in marks.enumerated() where !enclosing.contains(where: { $0.mark == number }) {
+      guard let renamed = alternativeNames(matching: mark), let text = Self.text(of: value), !text.isEmpty,
         detector.freshHashes?.contains(text.valueHash) != true,
         let column = column(of: number, at: keyPath(of: mark, renamed: renamed))
       else { continue }
       column.add(text, isRemnant: context.isRemnant, listsHash: detector.freshHashes != nil) {
-        var place = locator.place(ofRowAt: nil, context)
-        place.site.keyPath = keyPath(of: mark, renamed: renamed)
-        let sample = Sighting(value: text.detached, label: place.label, site: place.site)
+        var row = locator.place(ofRowAt: nil, context)
+        row.site.keyPath = keyPath(of: mark, renamed: renamed)
+        let sample = Sighting(value: text.detached, label: row.label, site: row.site)
         position.observe(sample, in: nil)
         return sample
       }
       if !column.marks.contains(mark) { column.marks.append(mark) }
-      open.append((number, column))
+      enclosing.append((number, column))
     }
-    // A map may be keyed by its owners, as in `{"patients": {"janedoe": …}}`.
-    for member in open.isEmpty ? [] : value.members ?? []
+    // The keys of a marked map may be personal data too, as in `{"patients": {"janedoe": …}}`, so keys with
+    // no known word are masked.
+    for member in enclosing.isEmpty ? [] : value.members ?? []
     where !Lexicon.split(member.key).contains(where: Vocabulary.knows) {
-      for (_, column) in open { column.mask(member.key) }
+      for (_, column) in enclosing { column.mask(member.key) }
     }
-    return open.count - before
+    return enclosing.count - before
   }
 
-  func leave(_ entered: Int) { open.removeLast(entered) }
+  func leave(_ entered: Int) { enclosing.removeLast(entered) }
 
-  /// Takes a value that the walk does not go into.
+  /// Collects `value` if its location is marked. Use this for a value whose content the walker does not
+  /// enter.
   func take(_ value: Value, _ context: Context) { if isActive { leave(enter(value, context)) } }
 
-  /// The other names under which the mark holds the value in hand, or nil if it does not hold it.
-  private func naming(thatFits mark: MarkedPlace) -> [(depth: Int, step: Step)]? {
+  /// Returns the alternative step names with which `mark` matches the current location. The result is empty
+  /// if the mark matches the key path as it is, and nil if the mark does not match.
+  private func alternativeNames(matching mark: MarkedPlace) -> [(depth: Int, step: Step)]? {
     guard mark.isOf(app: app) || position.record?.owner.map(mark.isOf) == true else { return nil }
     for renamed in otherNames.isEmpty ? [[]] : [[], otherNames] {
       let steps = Self.steps(locator.keyPath, renamed: renamed)
-      // Most values are told by their key, without the cost of wording their row.
+      // Comparing the last key rules out most values, and is much cheaper than formatting the whole location.
       if let key = mark.lastKey, let last = steps.last(where: { $0.kind != .index }),
         !last.text.hasSuffix(key)
       {
@@ -118,8 +125,9 @@ final class MarkReader {
     return nil
   }
 
-  /// As for any column, keys that may be the user's data are left out. The one that the tester has named is masked
-  /// instead, so that the mark still knows its finding.
+  /// Returns the key path under which a marked value is reported. As in any column, keys that may be user
+  /// data are hidden. If the mark names such a key, the key becomes a mask, so that
+  /// ``MarkedLocation/hasMade(_:)`` still recognises the finding.
   private func keyPath(of mark: MarkedPlace, renamed: [(depth: Int, step: Step)]) -> [Step] {
     let steps = Self.steps(position.moves.map(\.columnStep), renamed: renamed)
     let isColumn = steps.count == 1 ? !locator.identity.isEmpty : steps.dropLast().last?.kind == .index
@@ -128,14 +136,16 @@ final class MarkReader {
     }
   }
 
-  /// Nil once the file has more places than it may, which is then a gap.
+  /// Returns the column that collects a mark's values at `keyPath`, creating it if needed. Returns nil if the
+  /// value is already counted, if the rule is unknown, or if the file has too many columns, which records a
+  /// gap.
   private func column(of mark: Int, at keyPath: [Step]) -> MarkedColumn? {
     let words = locator.identity + keyPath.map { $0.kind == .index ? "[]" : $0.text }
     let key = Key(
-      rule: marks[mark].rule,
-      place: PlaceTemplate.of(words.joined(separator: "\0")), owner: position.record?.owner)
-    // Two marks may give one value the same rule, and it counts once.
-    if let known = columnsByKey[key] { return open.contains { $0.column === known } ? nil : known }
+      rule: marks[mark].rule, location: PlaceTemplate.of(words.joined(separator: "\0")),
+      owner: position.record?.owner)
+    // If two marks give one value the same rule, the value is counted only once.
+    if let known = columnsByKey[key] { return enclosing.contains { $0.column === known } ? nil : known }
     guard let rule = detector.index(of: marks[mark].rule) else { return nil }
     guard columns.count < Limits.findings else {
       budget.giveUp(.limit("findings per file"))
@@ -150,7 +160,7 @@ final class MarkReader {
     renamed.reduce(into: steps) { if $1.depth < $0.count { $0[$1.depth] = $1.step } }
   }
 
-  /// The value as a finding holds it. For a map, that is its values with a comma between them.
+  /// Returns `value` as the text that a finding holds. The values in a list or map are joined with commas.
   private static func text(of value: Value) -> Bytes? {
     switch value {
     case .null, .reference: return nil
@@ -160,13 +170,16 @@ final class MarkReader {
     case .integer(let number): return Bytes(utf8: String(number))
     case .real(let number): return Bytes(utf8: String(number))
     case .date(let seconds):
-      // A date of birth may lie before 1970, and a damaged date beyond any calendar.
+      // Dates before 1970 are valid, such as a date of birth, but a damaged date may be too large to format.
       let isWritable = abs(seconds) < 6e10
       return Bytes(
         utf8: isWritable ? Date(timeIntervalSinceReferenceDate: seconds).formatted(.iso8601) : "\(seconds)")
     case .list, .map:
-      // The walk has not yet checked the depth of what lies inside, so this does not recurse.
-      var (waiting, parts, size): ([Value], [Bytes], Int) = ([value], [], 0)
+      // Uses a stack instead of recursion, because the walker has not yet checked how deeply the value is
+      // nested.
+      var waiting: [Value] = [value]
+      var parts: [Bytes] = []
+      var size = 0
       while size < longestValue, let next = waiting.popLast() {
         size += 1
         if let inner = next.items ?? next.members?.map(\.value) {

@@ -1,27 +1,30 @@
 import ResidueModel
 
-/// The values that marks have given one rule at one place of a file. All are counted, and the first few keep their rows.
+/// The marked values that share one rule and one key path in a file. All the values are counted, and the
+/// first few are kept as samples with their locations.
 final class MarkedColumn {
-  /// A longer value is no file's or key's name, so it need not be kept for masking.
+  /// The length of the longest value that is kept for masking. A longer value is not expected in a file name
+  /// or key.
   private static let longestName: Int = 256
 
-  /// Those that have taken its values. They all have its rule.
+  /// The marks that have added values to this column. They all have the column's rule.
   var marks: [MarkedPlace] = []
   private let rule: Int
   private var live: ColumnProfile.Rows = .init()
-  private var remnants: ColumnProfile.Rows = .init()
+  private var deleted: ColumnProfile.Rows = .init()
   private var liveValues: HashSet = .init()
-  private var remnantValues: HashSet = .init()
+  private var deletedValues: HashSet = .init()
   private var names: Set<Bytes> = []
 
   init(rule: Int) { self.rule = rule }
 
-  /// `sample` is asked for only if the value is one of the first few. With `listsHash`, a logout can look for it.
+  /// Counts a value. `sample` is called only for the first few distinct values. With `listsHash`, the value's
+  /// hash is kept so that a logout's later scan can look for it.
   func add(_ value: Bytes, isRemnant: Bool, listsHash: Bool, sample: () -> Sighting) {
     let hash = value.quickHash()
-    // An older copy of a row that is still there is no second leak.
+    // A deleted copy of a live value is not a second leak.
     guard !isRemnant || !liveValues.contains(hash) else { return }
-    let isNew = isRemnant ? remnantValues.insert(hash) : liveValues.insert(hash)
+    let isNew = isRemnant ? deletedValues.insert(hash) : liveValues.insert(hash)
     func count(in rows: inout ColumnProfile.Rows) {
       rows.count += 1
       guard isNew else { return }
@@ -29,18 +32,19 @@ final class MarkedColumn {
       if listsHash { rows.hashes.append(value.valueHash) }
       if rows.samples.count < ColumnProfile.mostSamples { rows.samples.append(sample()) }
     }
-    if isRemnant { count(in: &remnants) } else { count(in: &live) }
+    if isRemnant { count(in: &deleted) } else { count(in: &live) }
     if isNew { mask(value) }
   }
 
-  /// Keeps a value out of the report's paths and keys.
+  /// Records `value` so that it is masked in the report's paths and keys.
   func mask(_ value: Bytes) {
     if value.count <= Self.longestName, names.count < Limits.findings { names.insert(value.detached) }
   }
 
-  /// `others` are the values of the matches that the mark replaces, which must stay masked.
+  /// Returns a match for each sample. `others` are the values of the matches that the mark replaces, which
+  /// must still be masked.
   func matches(masking others: [Bytes]) -> [Match] {
-    var parts = [live, remnants].filter { !$0.samples.isEmpty }
+    var parts = [live, deleted].filter { !$0.samples.isEmpty }
     guard !parts.isEmpty else { return [] }
     parts[0].names = Array(names) + others
     let assessment = Assessment(rule: rule, detail: MarkedPlace.detail)

@@ -2,23 +2,25 @@ import ResidueEssentials
 import ResidueFormats
 import ResidueModel
 
-/// A key or column that the tester says holds one kind of data, whatever the rules make of its values.
+/// A key or column that the tester has declared to be a finding of some rule, whatever its values look like.
 ///
-/// With the path `Documents/a.sqlite` and the location `t1 › * › c2`, it holds the cell `t1 › row 7 › c2`. A location
-/// may also be a bare key, such as `c2`.
+/// A mark with the path `Documents/a.sqlite` and the location `t1 › * › c2` covers the cell `t1 › row 7 › c2`
+/// in that file. A location may also be a bare key, such as `c2`.
 package struct MarkedPlace: Hashable, Sendable {
-  /// The detail of each occurrence that a mark has made.
+  /// The detail of every occurrence that comes from a mark. Marked findings in stored reports are recognised
+  /// by this text.
   package static let detail: String = "marked by the tester"
   private static let separator: String = " › "
 
   package let rule: RuleID
-  /// Nil for every app.
+  /// A glob for the ids of the apps that the mark applies to. Nil means every app.
   private let app: String?
   private let path: String
   private let pathTemplate: String
-  /// The location as it is written, and with `*` for the ids in its URL, which another test run changes.
+  /// The location as the tester wrote it, and a variant with `*` for the ids in its URL, which change between
+  /// test runs.
   private let locations: [String]
-  /// The key that the location ends in, unless that is a pattern.
+  /// The last key of the location. Nil if that key contains a wildcard.
   let lastKey: String?
 
   package init(rule: RuleID, app: String?, path: String, location: String) {
@@ -32,8 +34,10 @@ package struct MarkedPlace: Hashable, Sendable {
     lastKey = words.last.flatMap { Glob.isLiteral($0) ? $0 : nil }
   }
 
-  /// Its rule, and short hashes of its path and its location. A report may mask the file's name or a key that reads like
-  /// text, so the path gives only eight bits, too few to confirm a guess, and such a key gives none.
+  /// An id made of the rule and of short hashes of the path and the location.
+  ///
+  /// The id must not reveal what a report masks. So the file's path, and any key with a space or a non-ASCII
+  /// character, go only into an eight-bit hash, which is too short to confirm a guess.
   package var id: String {
     func hash(_ text: String, bytes: Int) -> String {
       HashFunction.sha256.hash(Bytes(utf8: text)).slice(upTo: bytes).hex
@@ -46,17 +50,19 @@ package struct MarkedPlace: Hashable, Sendable {
 
   package func isOf(app id: String?) -> Bool { app.map { Glob.matches($0, id ?? "") } ?? true }
 
-  /// A file whose path differs only in its ids is the same one, as it is for a fingerprint.
+  /// Returns whether the mark applies to the file at `other`. As in fingerprints, paths that differ only in
+  /// their ids count as the same file.
   package func isIn(file other: String) -> Bool {
     Glob.matches(path, other) || PlaceTemplate.of(path: other, app: nil) == pathTemplate
   }
 
-  /// Whether the value at the end of these steps is one of the marked ones.
+  /// Returns whether the mark covers the value that `steps` lead to.
   func holds(_ steps: [Step]) -> Bool {
     Self.spellings(of: steps).contains { spelling in locations.contains { Glob.matches($0, spelling) } }
   }
 
-  /// Whether this mark has made the finding. A report masks parts of a place, and each of those may be anything.
+  /// Returns whether `finding` came from this mark. Any masked part of the finding's path or location is
+  /// treated as a wildcard.
   package func hasMade(_ finding: Finding) -> Bool {
     guard finding.ruleID == rule, isOf(app: finding.app) else { return false }
     return finding.occurrences.contains { occurrence in
@@ -68,10 +74,11 @@ package struct MarkedPlace: Hashable, Sendable {
     }
   }
 
-  /// The ways in which a mark may name a place: whole, by the list that it is an item of, or by its key alone.
+  /// Returns the texts by which a mark may refer to a location: the full location, the enclosing list, or the
+  /// last key alone.
   private static func spellings(of steps: [Step]) -> [String] {
     var steps = steps
-    // The rows of some tables have no number, and `t1 › * › c2` is meant for those too.
+    // Some tables have no row numbers. A row step is inserted so that `t1 › * › c2` matches them too.
     if let table = steps.firstIndex(where: { $0.kind == .table }),
       steps.dropFirst(table + 1).first?.isName == true
     {

@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// A path or a location as a report prints it, in which a mask, a `*` or an ellipsis stands for unknown text.
+/// A path or location from a report, in which a mask, a `*` or an ellipsis represents unknown text.
 ///
 /// `MaskedText("users/‹redacted›/a.json").mayMatch("users/jane/*.json")` is true.
 struct MaskedText {
@@ -12,11 +12,13 @@ struct MaskedText {
     bytes = Array(text.replacing(PlaceTemplate.mask, with: "*").replacing("…", with: "*").utf8)
   }
 
-  /// Whether some text fits both this and `pattern`, in which only `*` is special.
+  /// Returns whether some text could match both this masked text and `pattern`, in which `*` is the only
+  /// wildcard. Returns false if nothing in this text is masked.
   func mayMatch(_ pattern: String) -> Bool {
     guard bytes.contains(Self.anything) else { return false }
     let wanted = Array(pattern.utf8)
-    // `reached[j]` says that the bytes so far and the first `j` of the pattern can spell the same text.
+    // `reached[j]` is true if the bytes so far and the first `j` bytes of the pattern can match the same
+    // text.
     var reached = [true] + wanted.map { _ in false }
     for index in 0...bytes.count {
       let own = index < bytes.count ? bytes[index] : nil

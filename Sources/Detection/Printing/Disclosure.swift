@@ -1,32 +1,34 @@
 import ResidueModel
 
-/// A stretch of a name that may give a value away. In `users/jo@example.org.json` it is the address.
+/// A range of a path or key that could reveal a value. In `users/jo@example.org.json`, the e-mail address is
+/// a disclosure.
 package struct Disclosure {
   package enum Kind: Sendable {
-    /// A found value or a canary as it stands, in base64 or hashed.
+    /// A found value or a canary, written literally, in base64 or as a hash.
     case value
     /// A found value with other separators or in hex, or any e-mail address, phone number or long number.
     case respelling
-    /// The name of a Wi-Fi network, which public maps turn into an address.
+    /// The name of a Wi-Fi network, which public databases map to a street address.
     case network
-    /// Text that looks like a token, a position or an account's number, although no rule reported it.
+    /// Text that looks like a token, coordinates or an account number, although no rule reported it.
     case pattern
-    /// A whole key, folder or file that is named after a word which the user wrote.
+    /// A key, folder or file whose whole name is a word that the user wrote, such as a search term.
     case word
   }
 
-  /// Why the stretch is printed all the same.
+  /// A reason to print a disclosure without masking it.
   package enum Exemption: Sendable {
     /// The word is part of a Core Data name such as `ZSTUDENTUSER`, or of the app's own id.
     case programmersName
-    /// The word is an ordinary one within a longer name, as `support` is in `supportTickets`. A mask there would
-    /// tell the reader which word was found.
+    /// The word is a common word inside a longer name, like `support` in `supportTickets`. A reader could
+    /// infer the word from the rest of the name, so a mask would reveal what was found.
     case ordinaryWord
-    /// iOS names the folder, as it does `Application Support`.
+    /// The range is in a folder name that iOS chose, such as `Application Support`.
     case systemFolder
   }
 
   package let range: Range<Int>
   package let kind: Kind
+  /// The reason why the range is printed. Nil if the range is masked.
   package var exemption: Exemption?
 }

@@ -1,33 +1,37 @@
 import ResidueFormats
 @_spi(Printing) import ResidueModel
 
-/// One value of the record around a match. A report's excerpts and `residue show` are both made of these.
+/// One value from the record around a match. Both a report's excerpts and `residue show` are built from these
+/// values.
 ///
-/// Unless values are revealed, only this much of it is printed:
+/// Unless values are revealed, only the following are printed:
 ///
-/// - names, masked as in a report;
-/// - a record's own metadata: a request's method, URL, status and type, and when a row was written or expires;
-/// - in a line of a log, its time and a reference to the code such as `Login.swift:88`.
+/// - keys and other names, masked as in a report;
+/// - a record's metadata: a request's method, URL, status and type, and when a row was written or expires;
+/// - a log line's timestamp and its reference to source code, such as `Login.swift:88`.
 package enum ExcerptValue {
-  /// The found value, in the running text that holds it.
+  /// The found value, with the text around it.
   case passage(Passage, isLog: Bool)
-  /// `time` is the value read as the time at which its record was written or expires.
+  /// A text value. `time` is the value formatted as a date, if it says when the record was written or
+  /// expires.
   case text(String, time: String? = nil, isMetadata: Bool = false)
   case data(size: Int)
-  /// A value that was not kept, or that is the finding's own.
+  /// A value that is never printed here, because it was not kept or is the finding's own value.
   case withheld
 }
 
 extension Printer {
-  /// How much of a long text is revealed on either side of a match, or twice that from its start.
+  /// The number of characters that are revealed on each side of a match. A text without a match is cut at
+  /// twice this length.
   package static let margin: Int = 160
 
-  /// An excerpt cuts a revealed value here. ``Occurrence/value`` has all of it.
+  /// The number of characters at which an excerpt cuts a revealed value. ``Occurrence/value`` has the whole
+  /// value.
   private static let longestValue: Int = 4096
 
   package var isRevealing: Bool { scrubber == nil }
 
-  /// `standIn` is printed in place of a value that may not be shown.
+  /// Returns the text to print for `value`. `standIn` replaces anything that may not be shown.
   package func text(of value: ExcerptValue, standIn: String = Scrubber.mask) -> String {
     switch value {
     case .withheld: return standIn
@@ -38,9 +42,8 @@ extension Printer {
         return isLog
           ? logLine(before: before, isFromStart: before.count == range.lowerBound, standIn: standIn) : standIn
       }
-      let (whole, after) = (
-        before.string, text.slice(from: range.upperBound).slice(upTo: 8 * Self.margin).string
-      )
+      let whole = before.string
+      let after = text.slice(from: range.upperBound).slice(upTo: 8 * Self.margin).string
       let lead: String = whole.count > Self.margin ? "…\(whole.suffix(Self.margin))" : whole
       return lead + text.slice(range).string + Self.start(of: after, length: Self.margin)
     case .text(let plain, let time, let isMetadata):
@@ -52,7 +55,7 @@ extension Printer {
     }
   }
 
-  /// The lines that a report has for a match, from what the walk kept of its record:
+  /// Returns the lines of a match's excerpt, or nil if the walker kept no outline of its record. For example:
   ///
   /// ```
   ///   method: POST
@@ -68,20 +71,20 @@ extension Printer {
     let metadata = outline.metadata.prefix(3).map {
       line(key($0[0]).wrappedValue, text(of: .text($0[1], isMetadata: true)))
     }
+    let keyPath = place(match.keyPath).wrappedValue
     let found: String
     if let log = outline.line {
-      // The stand-in is for the value alone, so the line shows that its other words are left out.
-      let name = place(match.keyPath).wrappedValue
-      let standIn = "… " + (name.isEmpty ? "" : "\(name): ") + standIns.text(for: match)
+      // The placeholder replaces only the value, so an ellipsis shows that the line's other words are left
+      // out.
+      let standIn = "… " + (keyPath.isEmpty ? "" : "\(keyPath): ") + standIns.text(for: match)
       let shown =
         isRevealing
         ? log.lead.string + log.rest.string : logLine(before: log.lead, isFromStart: true, standIn: standIn)
       found = line("", shown, isFound: true)
     } else {
       let column = match.keyPath.count == 1 ? alias(of: match.keyPath[0].text) : nil
-      let way =
-        place(match.keyPath).wrappedValue + (column.map { " (\(place([.key($0)]).wrappedValue))" } ?? "")
-      found = line(way, isRevealing ? Self.revealed(match) : standIns.text(for: match), isFound: true)
+      let name = keyPath + (column.map { " (\(place([.key($0)]).wrappedValue))" } ?? "")
+      found = line(name, isRevealing ? Self.revealed(match) : standIns.text(for: match), isFound: true)
     }
     let others = outline.neighbours.filter { neighbour in
       let own = match.keyPath.dropFirst(neighbour.depth).first?.text
@@ -103,7 +106,8 @@ extension Printer {
     text.count > length ? "\(text.prefix(length))…" : text
   }
 
-  /// The printable parts of the line that `before` ends in, and the stand-in for all else.
+  /// Returns a redacted log line: its timestamp and source reference, followed by `standIn`. `before` is the
+  /// text that precedes the value, and `isFromStart` says that nothing precedes `before`.
   private func logLine(before: Bytes, isFromStart: Bool, standIn: String) -> String {
     guard let start = before.lastIndex(of: "\n").map({ $0 + 1 }) ?? (isFromStart ? 0 : nil) else {
       return standIn

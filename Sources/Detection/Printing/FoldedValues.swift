@@ -1,12 +1,13 @@
 import ResidueEssentials
 import ResidueModel
 
-/// Finds values in names whatever their case, accents and separators: `jane.doe@example.org` in `Jane_Doe_example_org`.
+/// Finds values in paths and keys while ignoring case, accents and separators. For example, it finds
+/// `jane.doe@example.org` in `Jane_Doe_example_org`.
 struct FoldedValues {
-  /// Fewer letters than this make a word that a name may have by chance.
+  /// The minimum length of a folded value. A shorter value could appear in a name by chance.
   private static let shortest: Int = 6
-  /// From here on, a value counts even within a longer word.
-  private static let telling: Int = 12
+  /// The folded length from which a value is masked even inside a longer word.
+  private static let distinctiveLength: Int = 12
   private static let longest: Int = 256
 
   private var index: ValueIndex = .init(shortest: shortest)
@@ -26,11 +27,12 @@ struct FoldedValues {
       let standsAlone =
         WordBounds.isBetweenWords(range.lowerBound, in: text)
         && WordBounds.isBetweenWords(range.upperBound, in: text)
-      return standsAlone || match.count >= Self.telling ? range : nil
+      return standsAlone || match.count >= Self.distinctiveLength ? range : nil
     }
   }
 
-  /// The letters and digits, in lower case and without accents. `origin` is told where each byte of them came from.
+  /// Returns the letters and digits of `text`, in lower case and without accents. `origin` is called for each
+  /// output byte with the range of `text` that produced it.
   static func folded(_ text: Bytes, origin: (Range<Int>) -> Void = { _ in }) -> Bytes {
     var output: [UInt8] = []
     output.reserveCapacity(text.count)

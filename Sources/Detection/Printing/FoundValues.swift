@@ -2,14 +2,15 @@ import ResidueEssentials
 import ResidueFormats
 import ResidueModel
 
-/// A value that a scan found, and that no name in its report may show.
+/// A value that a scan found, which must be masked wherever it appears in the report's paths and keys.
 package struct FoundValue {
   package enum Kind {
-    /// An id or a false alarm, which is masked only as it is written.
+    /// An id or a false alarm, which is not searched for with other separators or accents.
     case identifier
     /// A secret or personal data, which is also masked with another case or other separators.
     case sensitive
-    /// One word that the user wrote, such as a search. It is masked only where it is a whole name.
+    /// A single word that the user wrote, such as a search term. The word is masked only where it is a whole
+    /// name.
     case word
   }
 
@@ -22,11 +23,12 @@ package struct FoundValue {
   }
 }
 
-/// Finds a scan's values and canaries in names, in every form that apps make of them.
+/// Finds a scan's values and canaries in paths and keys, including their encoded, hashed and respelled forms.
 struct FoundValues {
-  /// A shorter value counts only in its own case, and where it stands out.
+  /// The length from which a value is masked anywhere and in any case. A shorter value must have the same
+  /// case and pass ``isDistinctive(_:in:)``.
   private static let long: Int = 8
-  /// The lengths of the values that an app may make a name of in another spelling.
+  /// The lengths of the values whose other spellings are masked too.
   private static let respelled: ClosedRange<Int> = 4...64
 
   private var longValues: ValueIndex = .init(shortest: long)
@@ -34,7 +36,7 @@ struct FoundValues {
   private let hashes: HashedValues
   private let foldedValues: FoldedValues
   private let foldedCanaries: FoldedValues
-  /// The values that are one word, folded.
+  /// The values that consist of a single word, in lower case and without accents.
   private let words: Set<Bytes>
   private let canaries: CanarySet
 
@@ -57,12 +59,13 @@ struct FoundValues {
     if form.count < Self.long { shortValues.insert(form) } else { longValues.insert(form.lowered) }
   }
 
-  /// The values as they stand, hashed or in base64.
+  /// Returns the ranges of `name` that contain a value literally, as a hash or in base64.
   func valueRanges(in name: Bytes) -> [Range<Int>] {
     plainRanges(in: name) + Runs.encoded(in: name).filter { holdsValue(base64: name.slice($0)) }
   }
 
-  /// The values with another case or other separators, in hex, or as a hash in base64.
+  /// Returns the ranges of `name` that contain a value with another case or other separators, in hex, or as a
+  /// base64 hash.
   func respelledRanges(in name: Bytes) -> [Range<Int>] {
     foldedRanges(in: name) + foldedCanaries.ranges(in: name) + hexRanges(in: name) + base64OfHashes(in: name)
   }
@@ -70,11 +73,14 @@ struct FoundValues {
   func foldedRanges(in name: Bytes) -> [Range<Int>] { foldedValues.ranges(in: name) }
 
   func canaryRanges(in name: Bytes) -> [Range<Int>] {
-    canaries.matches(inText: name, hasDigits: true, allowingShort: true).map(\.range)
-      + foldedCanaries.ranges(in: name)
+    exactCanaryRanges(in: name) + foldedCanaries.ranges(in: name)
   }
 
-  /// The folders, files and keys that are named after one found word, as `herpes.json` is.
+  private func exactCanaryRanges(in text: Bytes) -> [Range<Int>] {
+    canaries.matches(inText: text, hasDigits: true, allowingShort: true).map(\.range)
+  }
+
+  /// Returns the path components and file stems that equal a found word, such as `herpes` in `herpes.json`.
   func wordRanges(in name: Bytes) -> [Range<Int>] {
     guard !words.isEmpty else { return [] }
     return name.split(separator: UInt8(ascii: "/")).flatMap { segment in
@@ -83,17 +89,17 @@ struct FoundValues {
   }
 
   private func plainRanges(in text: Bytes) -> [Range<Int>] {
-    shortValues.ranges(in: text).filter { Self.standsOut($0, in: text) } + longRanges(in: text)
-      + hashes.ranges(in: text)
-      + canaries.matches(inText: text, hasDigits: true, allowingShort: true).map(\.range)
+    shortValues.ranges(in: text).filter { Self.isDistinctive($0, in: text) } + longRanges(in: text)
+      + hashes.ranges(in: text) + exactCanaryRanges(in: text)
   }
 
   private func longRanges(in text: Bytes) -> [Range<Int>] {
     longValues.isEmpty ? [] : longValues.ranges(in: text.lowered)
   }
 
-  /// A short value counts in `user4821`, but not where chance put it into a longer number or a hash.
-  private static func standsOut(_ range: Range<Int>, in text: Bytes) -> Bool {
+  /// Returns whether a short value at `range` is unlikely to be a coincidence. The PIN 4821 is masked in
+  /// `user4821`, but not inside a longer number or a hash.
+  private static func isDistinctive(_ range: Range<Int>, in text: Bytes) -> Bool {
     guard !CanarySet.isWholeWord(range, in: text), range.count < 6 else { return true }
     let before = text[..<range.lowerBound].suffix(64).reversed().prefix(while: \.isAlphanumeric)
     let after = text[range.upperBound...].prefix(64).prefix(while: \.isAlphanumeric)
@@ -112,7 +118,7 @@ struct FoundValues {
 
   private func hexRanges(in name: Bytes) -> [Range<Int>] {
     name.split { !$0.isHexDigit }.filter { $0.count >= 8 }.map(\.indices).filter { run in
-      // A letter of the name before it may be a hex digit too.
+      // The run may start with a letter of the preceding word, such as `e`, so both alignments are tried.
       [0, 1].contains { shift in
         let start = run.lowerBound + shift
         let decoded = Hex.decode(name.slice(start..<start + (run.count - shift) / 2 * 2)) ?? Bytes()
@@ -121,7 +127,8 @@ struct FoundValues {
     }
   }
 
-  /// The separators around such a hash are in its own alphabet too, so each is tried as its start.
+  /// Returns the ranges of `name` that are the base64 of a value's MD5, SHA-1 or SHA-256 hash. Separators
+  /// such as `-` and `_` are base64 characters too, so a hash is tried after each of them.
   private func base64OfHashes(in name: Bytes) -> [Range<Int>] {
     Runs.encoded(in: name).filter { $0.count <= 256 }.flatMap { run in
       run.filter { $0 == run.lowerBound || !name[$0 - 1].isAlphanumeric }

@@ -1,15 +1,17 @@
 import ResidueFormats
 import ResidueModel
 
-/// Finds the hashes of values in names. Apps name files and keys so, and a short value's hash gives it away.
+/// Finds the hashes of found values in paths and keys. Apps often name files after a hash, and the hash of a
+/// short value can be reversed by guessing.
 final class HashedValues {
-  /// Apps cut a hash down to this many digits. Fewer could be chance.
+  /// The fewest hex digits of a hash that are recognised. Apps truncate hashes, but fewer digits could match
+  /// by chance.
   private static let shortestDigits: Int = 16
-  /// A longer value cannot be guessed from its hash.
+  /// The lengths of the values that are hashed. A longer value cannot be guessed from its hash.
   private static let lengths: ClosedRange<Int> = 4...64
 
   private let values: [Bytes]
-  /// The first eight bytes of each hash. They are worked out when a name first has that many hex digits.
+  /// The first eight bytes of every value's hash, for each hash function. They are computed on first use.
   private var starts: [HashFunction: HashSet] = [:]
 
   init(_ values: [Bytes]) { self.values = values }
@@ -18,7 +20,7 @@ final class HashedValues {
     guard !values.isEmpty else { return [] }
     var found: [Range<Int>] = []
     for run in text.split(whereSeparator: { !$0.isHexDigit }) where run.count >= Self.shortestDigits {
-      // Only the common ones are cut short.
+      // Truncated hashes are looked for only with MD5, SHA-1 and SHA-256.
       for (function, digits) in Self.functions
       where run.count >= digits || [.md5, .sha1, .sha256].contains(function) {
         let known = starts(of: function)
@@ -35,7 +37,7 @@ final class HashedValues {
     return found
   }
 
-  /// Whether `digest` is one of the hashes as it stands.
+  /// Returns whether the raw bytes in `digest` are the hash of one of the values.
   func holds(_ digest: Bytes) -> Bool {
     guard !values.isEmpty,
       let function = Self.functions.first(where: { $0.digits == digest.count * 2 })?.function

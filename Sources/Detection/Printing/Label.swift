@@ -1,15 +1,20 @@
 import ResidueModel
 
-/// A label is a stored value that names a record: a row's key, an event, or the name in `{"name": …, "value": …}`.
-/// It is printed only if a programmer chose it, since it may as well be `Check-up with Dr Fake`.
+/// Decides whether a record's label may be printed.
+///
+/// A label is a stored value that names a record: a row's key, an event's name, or the name in
+/// `{"name": …, "value": …}`. A label may be user data such as `Check-up with Dr Fake`, so it is printed only
+/// if it looks like a programmer's identifier.
 enum Label {
   private static let longest: Int = 200
 
-  /// The label with its ids masked, if the rest reads like an identifier.
+  /// Returns `label` with its ids masked, or nil if the rest does not look like an identifier.
   ///
-  /// `lastSession` and `ad_click` stay, `user_48213` gives `user_‹redacted›`, and `Jane Fake` gives nil.
+  /// `lastSession` and `ad_click` are unchanged, `user_48213` gives `user_‹redacted›`, and `Jane Fake` gives
+  /// nil.
   static func identifier(in label: String) -> String? {
-    let (bytes, plain) = (Bytes(utf8: label), PlaceTemplate.unmasked(label).utf8)
+    let bytes = Bytes(utf8: label)
+    let plain = PlaceTemplate.unmasked(label).utf8
     guard plain.count <= longest, plain.allSatisfy({ $0.isAlphanumeric || "_-.:/@$#[]|".utf8.contains($0) })
     else {
       return nil
@@ -18,12 +23,14 @@ enum Label {
     let text = PlaceTemplate.masking(PlaceTemplate.coveringUUIDs(ids, in: bytes), in: bytes) ?? label
     let words = Lexicon.split(PlaceTemplate.unmasked(text))
     let known = words.count(where: Vocabulary.knows)
-    // `Mara_Green` and `s3cr3t_pw` are words with no space too, so most of theirs must be a programmer's.
+    // A name like `Mara_Green` or a password like `s3cr3t_pw` has the form of an identifier, so most words of
+    // such a label must be in the programming vocabulary.
     let isCapitalised = bytes.first?.isUpper == true && bytes.count(where: \.isUpper) == words.count
     if isCapitalised || isInsideWord(\.isDigit, of: text) {
       return known * 2 > words.count(where: { $0.count > 1 }) ? text : nil
     }
-    // `mara.kowalczyk` and `mara77` need one such word, and `mara@corp` is an address.
+    // A possible user name like `mara.kowalczyk` or `mara77` needs at least one word from the vocabulary. An
+    // address like `mara@corp` is never printed.
     let mayBeName = !bytes.holds("_") && (bytes.holds(".") || bytes.contains(where: \.isDigit))
     return words.isEmpty || mayBeName && known == 0 || isInsideWord({ $0.is("@") }, of: text) ? nil : text
   }

@@ -1,17 +1,19 @@
 import ResidueModel
 
-/// Finds the names of Wi-Fi networks in keys and paths. Public maps turn such a name into an address.
+/// Finds the names of Wi-Fi networks in keys and paths. They are masked because public databases map a
+/// network's name to a street address.
 enum NetworkNames {
   private static let fileEndings: Set<Bytes> = ["plist", "json", "txt", "db", "sqlite", "dat"]
 
-  /// What follows `ssid`, as in `wifi.network.ssid.Home`.
+  /// Returns the ranges of the network names that follow `ssid`, such as `Home` in `wifi.network.ssid.Home`.
   static func ranges(in text: Bytes) -> [Range<Int>] {
     let lowered = text.lowered
-    var (found, next): ([Range<Int>], Int) = ([], 0)
+    var found: [Range<Int>] = []
+    var next = 0
     while let start = lowered.find("ssid", from: next), start + 5 < text.count {
       next = start + 4
       guard WordBounds.isBetweenWords(start, in: text) || lowered.has("b", at: start - 1) else { continue }
-      // A network's name has at most 32 bytes, so that much tells whether one follows.
+      // An SSID has at most 32 bytes, so a short prefix is enough to decide whether one follows.
       let head = text.slice(from: next + 1).slice(upTo: 64)
       guard isName(head.slice(upTo: head.find("/") ?? head.count), after: text[next]) else { continue }
       let range = next + 1..<(text.find("/", from: next + 1) ?? text.count)
@@ -21,7 +23,7 @@ enum NetworkNames {
     return found
   }
 
-  /// Whether the keys below this one are networks, as those below `knownNetworks` are.
+  /// Returns whether the keys directly under `key` are network names, as they are under `knownNetworks`.
   static func areListed(under key: String) -> Bool {
     let name = Lexicon.split(key)
     return name.ends(with: .ssids) || name.ends(with: .networks) && name.has(.wifi)
@@ -29,7 +31,7 @@ enum NetworkNames {
 
   private static func isName(_ rest: Bytes, after separator: UInt8) -> Bool {
     guard !rest.isEmpty, !fileEndings.contains(rest) else { return false }
-    // `ssid_list` and `SSID_STR` are a programmer's.
+    // In identifiers such as `ssid_list` and `SSID_STR`, the text after `ssid` is not a network name.
     let isInOneCase = !rest.contains(where: \.isUpper) || !rest.contains(where: \.isLower)
     let isIdentifier = isInOneCase && rest.allSatisfy { $0.isLetter || $0.is("_") || $0.is(".") }
     return ".:=/".utf8.contains(separator) || "_- ".utf8.contains(separator) && !isIdentifier

@@ -1,22 +1,24 @@
 @_spi(Printing) import ResidueModel
 
-/// Makes text from evidence ``Printable``. A report's other texts are our own words, the tester's, or put together from these.
+/// Masks text that comes from evidence, and returns it as ``Printable``, the only form in which a report
+/// accepts such text.
 ///
-/// With `Fake-Horse-7` among its scrubber's values, `text("tmp/fake_horse_7.json")` is `tmp/‹redacted›.json`.
+/// If the scan found `Fake-Horse-7`, then `text("tmp/fake_horse_7.json")` returns `tmp/‹redacted›.json`.
 package struct Printer {
   private static let longestStep: Int = 200
 
-  /// It masks nothing. That is right for `extract`, for `show --reveal`, and for what the tester wrote in a configuration.
+  /// A printer that masks nothing, for `extract`, `show --reveal` and text that the tester wrote in a
+  /// configuration.
   package static var revealing: Printer { Printer(nil) }
 
   let scrubber: Scrubber?
 
   package init(_ scrubber: Scrubber?) { self.scrubber = scrubber }
 
-  /// For a path or a message.
+  /// Masks a path or a message.
   package func text(_ text: String) -> Printable<String> { Printable(masked: scrubber?.scrub(text) ?? text) }
 
-  /// For a key or a table's name, which may be a URL with credentials or a query in it.
+  /// Masks a key or a table's name. If the name is a URL, its credentials and query are removed too.
   package func key(_ name: String) -> Printable<String> {
     Printable(masked: scrubber?.scrub([.key(name)])[0].text ?? name)
   }
@@ -25,7 +27,7 @@ package struct Printer {
     Printable(masked: scrubber?.scrub(appID: id) ?? id)
   }
 
-  /// For the way to a value, or an event and the keys below it.
+  /// Masks the steps of a location or an event. Empty steps are dropped, and long steps are shortened.
   package func steps(_ steps: [Step]) -> Printable<[Step]> {
     guard let scrubber else { return Printable(masked: steps) }
     return Printable(

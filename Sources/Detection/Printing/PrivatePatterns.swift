@@ -1,26 +1,30 @@
 import ResidueModel
 
-/// Finds text in names that no rule reported but a ticket should not show, such as the token in a reset link.
+/// Finds text in paths and keys that looks private even though no rule reported it, such as the token in a
+/// password reset link.
 struct PrivatePatterns {
   private static let uuid: String = #"[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}"#
   private static let day: String =
     #"(?:(?:19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d|[0-3]\d[-_.][0-3]\d[-_.]20\d\d)"#
   private static let time: String = #"[0-2]?\d[-_.:]?[0-5]\d(?:[-_.:]?[0-5]\d(?:[-_.]\d{1,6})?)?"#
 
-  /// Digits in groups, but for UUIDs, dates, times and IP addresses, which programs put into names.
+  /// Matches digits in groups. It skips UUIDs, dates, times and IP addresses, which programs often put into
+  /// names.
   private let groupedDigits: Pattern? = Pattern(
     #"(?:\#(uuid)|(?:\#(day)(?:(?:[-_ T]+| at )\#(time))?|\d\d:\d\d:\d\d(?:\.\d+)?|1\d{9}(?:\d{3})*(?:\.\d+)?"#
       + #"|[1-9]\d{0,2}(?:\.\d{1,3}){3}(?!\.\d))(?!\d))(*SKIP)(*F)|\d++(?:[ ._,;+()-]{1,3}\d++)*+"#)
   private let tokens: Pattern? = Pattern(#"\#(uuid)(*SKIP)(*F)|(?:(?!\#(uuid))[\w+=-]){20,}+"#)
 
-  /// A position as two folders of a URL, the query of a URL within a name, and the arguments in a GraphQL cache's key,
-  /// such as `search(text:…)`.
+  /// Matches coordinates written as two path components, the query of a URL inside a name, and the arguments
+  /// in a GraphQL cache key such as `search(text:…)`.
   private let arguments: Pattern? = Pattern(
     #"(?<![\d.])-?\d{1,3}\.\d{3,}/-?\d{1,3}\.\d{3,}|://[^?\s]{0,2000}+\?\K[^=/\s]{1,100}+=[^/]++"#
       + #"|\w\(\K(?=[{"$]*+\w{1,60}+"?:[^()]{1,2000}+(?<!:)\))[^()]{1,2000}+(?=\))"#)
 
-  /// Files are often named after a hash, and a reader needs that name to find one. So hex counts only `inKey`, or
-  /// after a word such as `token`.
+  /// Returns the ranges of `name` to mask.
+  ///
+  /// Files are often named after a hash, and a reader needs the name to find the file. So hex is masked only
+  /// if `inKey` is true or the hex follows a word such as `token`.
   func ranges(in name: Bytes, inKey: Bool) -> [Range<Int>] {
     let numbers = ((try? groupedDigits?.ranges(in: name)) ?? []).filter {
       Self.isPrivate(number: name.slice($0))
@@ -35,14 +39,15 @@ struct PrivatePatterns {
       }
   }
 
-  /// A card, a phone number or a position in any grouping, or one coordinate such as `48.1298`.
+  /// Returns whether `number` has at least nine digits in groups, like a card or phone number, or is a
+  /// coordinate such as `48.1298`.
   private static func isPrivate(number: Bytes) -> Bool {
     let groups = number.split { !$0.isDigit }.map(\.count)
     let isCoordinate = groups.count == 2 && groups[0] <= 3 && groups[1] >= 4 && number.holds(".")
     return isCoordinate || groups.count > 1 && groups.reduce(0, +) >= 9
   }
 
-  /// Keeps the `session` of `session_x8Kq…` readable.
+  /// Trims ordinary words from both ends of `run`, so that the `session` in `session_x8Kq…` stays readable.
   private static func withoutWordsAtEnds(_ run: Range<Int>, of name: Bytes) -> Range<Int> {
     let parts: [Slice<Bytes>] = name[run].split { !$0.isAlphanumeric }
     func isWord(_ part: Slice<Bytes>) -> Bool {
@@ -52,14 +57,16 @@ struct PrivatePatterns {
     let start = parts.prefix(while: isWord).last.map { $0.endIndex + 1 } ?? run.lowerBound
     let end = parts.reversed().prefix(while: isWord).last.map { $0.startIndex - 1 } ?? run.upperBound
     guard start < end else { return run.prefix(0) }
-    // A service starts all its ids alike, as with `cus_`. A fingerprint keeps that part, so a mask must keep it too.
+    // A constant id prefix such as `cus_` is left unmasked. Fingerprints keep such a prefix, so masking it
+    // would change them.
     let rest = parts.filter { $0.startIndex >= start && $0.endIndex <= end }
     let hasPrefix =
       rest.count == 2 && rest[0].count <= 5 && rest[0].allSatisfy(\.isLower) && name[rest[0].endIndex].is("_")
     return (hasPrefix ? rest[1].startIndex : start)..<end
   }
 
-  /// A URL's path has few long identifiers, so less proof is needed there than in a key or a file's name.
+  /// Returns whether `text` looks like a random token. `isLenient` lowers the threshold for places where long
+  /// identifiers are rare, such as a URL's path.
   private static func isToken(_ text: Bytes, orHex: Bool, isLenient: Bool) -> Bool {
     guard text.count >= 16, text.contains(where: \.isLetter), Randomness.looksRandom(text) else {
       return false

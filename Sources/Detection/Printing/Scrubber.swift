@@ -1,9 +1,9 @@
 import ResidueEssentials
 import ResidueModel
 
-/// Takes found values, canaries and personal data out of paths, keys, ids and messages.
+/// Masks found values, canaries and personal data in paths, keys, app ids and messages.
 ///
-/// With `Fake-Horse-7` among its values, it turns `tmp/fake_horse_7.json` into `tmp/‹redacted›.json`.
+/// If the scan found `Fake-Horse-7`, the scrubber turns `tmp/fake_horse_7.json` into `tmp/‹redacted›.json`.
 package final class Scrubber {
   package static let mask: String = PlaceTemplate.mask
   private static let systemFolders: Set<Bytes> = Set(
@@ -14,30 +14,35 @@ package final class Scrubber {
       private tmp var
       """) + ["Application Support", "Saved Application State"])
 
-  /// The time at the start of a log's line, and a reference to the code such as `Login.swift:88`.
+  /// Matches the parts of a log line that are safe to print: a leading timestamp, and a reference to source
+  /// code such as `Login.swift:88`.
   private(set) lazy var printableInLog: Pattern? = Pattern(
     #"^\[?+\K(?:\d{4}[-/]\d\d[-/]\d\d[ T])?\d\d:\d\d:\d\d(?:[.,:]\d{3}(?:\d{3})?)?(?![\d.])"#
       + "|" + SourceReference.expression)
   private let values: FoundValues
   private let patterns: PrivatePatterns = .init()
   private let unescaping: Unescaping = .init()
-  /// In lower case.
+  /// The dot-separated components of the apps' ids, in lower case.
   private var wordsOfAppIDs: Set<String> = []
-  /// The same few tables and keys lead to most values.
-  private var known: [Step: [Disclosure]] = [:]
+  /// A cache of each step's disclosures, since the same few tables and keys lead to most values.
+  private var cache: [Step: [Disclosure]] = [:]
 
-  /// With `withSecrets`, the detector's values from the Keychain and from other sources are masked too.
+  /// Creates a scrubber for `values` and the detector's canaries. With `withSecrets`, the detector's values
+  /// from the Keychain and from captures are masked too.
   package init(values: [FoundValue] = [], detector: Detector, withSecrets: Bool = true, appIDs: [String] = [])
   {
-    let isAsIs = withSecrets || detector.canarySet.secrets.isEmpty
-    self.values = FoundValues(values, canaries: isAsIs ? detector.canarySet : CanarySet(detector.canaries))
+    let reusesCanarySet = withSecrets || detector.canarySet.secrets.isEmpty
+    self.values = FoundValues(
+      values, canaries: reusesCanarySet ? detector.canarySet : CanarySet(detector.canaries))
     wordsOfAppIDs = Set(
       appIDs.flatMap { scrub(appID: $0).lowercased().split(separator: ".").map(String.init) })
   }
 
-  /// For a path or a message.
+  /// Masks a path or a message.
   func scrub(_ text: String) -> String { masked(.part(text), after: nil) }
 
+  /// Masks the steps of a location. URLs also lose their credentials and query, and a label that is not an
+  /// identifier is masked entirely.
   func scrub(_ steps: [Step]) -> [Step] {
     steps.indices.map { index in
       let step = Step(steps[index].kind, Self.withoutSecretsOfURL(steps[index].text))
@@ -46,8 +51,8 @@ package final class Scrubber {
     }
   }
 
-  /// The words of a log statement, given as its tokens with a space between them. A value that was found anywhere
-  /// in the scan counts as one id.
+  /// Converts a log statement's space-separated tokens to words. An id, or a value that was found anywhere in
+  /// the scan, becomes nil.
   package func words(ofStatement tokens: String) -> [StatementWords.Word?] {
     let text = Bytes(utf8: tokens)
     let found = (values.valueRanges(in: text) + values.respelledRanges(in: text)).filter {
@@ -59,7 +64,8 @@ package final class Scrubber {
     }
   }
 
-  /// The labels among `steps` that are not printed, with their ids templated so that each run counts the same.
+  /// Returns the labels among `steps` that may not be printed, so that they can be counted. Their ids are
+  /// replaced by placeholders, so that the count is the same in every run.
   package func unprintedLabels(among steps: [Step]) -> [String] {
     steps.filter { $0.kind == .label }.map { masked($0, after: nil) }.filter {
       Label.identifier(in: $0) == nil
@@ -70,7 +76,8 @@ package final class Scrubber {
     }
   }
 
-  /// Apps store their own id under every name, so a found value counts only after the vendor's part of it.
+  /// Masks an app's id. Found values are masked only after the vendor prefix (`com.example`), because apps
+  /// store their own id under all kinds of keys, where rules may match it.
   package func scrub(appID: String) -> String {
     let id = Bytes(utf8: appID)
     let vendorEnd =
@@ -80,21 +87,22 @@ package final class Scrubber {
       ?? appID
   }
 
-  /// Every stretch of the step's text that may give a value away, whether or not it is exempt from masking.
+  /// Returns every range of the step's text that could reveal a value, including the ranges that are exempt
+  /// from masking.
   package func disclosures(in step: Step, after parent: Step?) -> [Disclosure] {
     let isNetwork = step.isName && parent.map { NetworkNames.areListed(under: $0.text) } == true
     let network = isNetwork ? [Disclosure(range: 0..<step.text.utf8.count, kind: .network)] : []
-    if let found = known[step] { return found + network }
+    if let found = cache[step] { return found + network }
     let name = Bytes(utf8: step.text)
     let escaped = unescaping.readings(of: name).flatMap { text, origins in
-      disclosures(in: text, of: step.kind).map {
+      findDisclosures(in: text, of: step.kind).map {
         let range = origins[$0.range.lowerBound].lowerBound..<origins[$0.range.upperBound - 1].upperBound
         return Disclosure(range: range, kind: $0.kind, exemption: $0.exemption)
       }
     }
-    let found = disclosures(in: name, of: step.kind) + escaped
-    if known.count >= 1 << 14 { known.removeAll(keepingCapacity: true) }
-    known[step] = found
+    let found = findDisclosures(in: name, of: step.kind) + escaped
+    if cache.count >= 1 << 14 { cache.removeAll(keepingCapacity: true) }
+    cache[step] = found
     return found + network
   }
 
@@ -105,8 +113,8 @@ package final class Scrubber {
       ?? step.text
   }
 
-  private func disclosures(in name: Bytes, of step: Step.Kind) -> [Disclosure] {
-    // A row's id may be a found value, but otherwise its digits say nothing.
+  private func findDisclosures(in name: Bytes, of step: Step.Kind) -> [Disclosure] {
+    // A row id, line number or index is masked only if it contains a found value, never for its format alone.
     guard step != .row, step != .line, step != .index else {
       return values.valueRanges(in: name).map { Disclosure(range: $0, kind: .value) }
     }
@@ -119,22 +127,24 @@ package final class Scrubber {
       (.word, values.wordRanges(in: name)),
     ]
     return found.flatMap { kind, ranges in
-      // A value may be a word of the mask itself.
+      // If `redacted` is itself a found value, an existing mask must not be masked again.
       ranges.filter { !$0.isEmpty && name.slice($0) != "redacted" }.map {
         Disclosure(range: $0, kind: kind, exemption: exemption(for: $0, of: kind, in: name))
       }
     }
   }
 
-  private func exemption(for range: Range<Int>, of kind: Disclosure.Kind, in name: Bytes) -> Disclosure
-    .Exemption?
-  {
-    // A name may have any number of ranges, so each looks only as far as a system folder's name can reach.
+  private func exemption(
+    for range: Range<Int>, of kind: Disclosure.Kind, in name: Bytes
+  ) -> Disclosure.Exemption? {
+    // Searches only 64 bytes for the enclosing path component. That covers any system folder's name, and
+    // keeps a name with many ranges from taking quadratic time.
     let near = (range.lowerBound - 64..<range.lowerBound + 64).clamped(to: name.indices)
     let start =
       name[near.lowerBound..<range.lowerBound].lastIndex { $0.is("/") }.map { $0 + 1 } ?? near.lowerBound
     let end = name[range.lowerBound..<near.upperBound].firstIndex { $0.is("/") }
-    let (word, segment) = (name.slice(range), name.slice(start..<(end ?? name.count)))
+    let word = name.slice(range)
+    let segment = name.slice(start..<(end ?? name.count))
     // WebKit names each site's folder by a salted hash of 43 characters.
     let isWebKits =
       kind == .pattern && segment.count == 43 && name.slice(upTo: min(start, 1024)).find("WebKit/") != nil
@@ -147,11 +157,11 @@ package final class Scrubber {
     let isOfCoreData =
       name.hasPrefix("Z") && name.count <= 256 && name.allSatisfy { $0.isUpper || $0.isDigit || $0.is("_") }
     if isOfCoreData || wordsOfAppIDs.contains(lowered) { return .programmersName }
-    // Where it is a whole name, it is also a disclosure of the kind `word`, which has no such exemption.
+    // A common word that is a whole name is still masked, by a separate disclosure of the kind `word`.
     return isInSystemFolder ? .systemFolder : Vocabulary.knows(lowered) ? .ordinaryWord : nil
   }
 
-  /// Without a user, a password, a query or a fragment.
+  /// Returns `text` without the user name, password, query and fragment of a URL.
   package static func withoutSecretsOfURL(_ text: String) -> String {
     let bytes = Bytes(utf8: text)
     guard let scheme = bytes.find("://") else {

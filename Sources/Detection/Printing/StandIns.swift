@@ -1,7 +1,7 @@
 import ResidueFormats
 import ResidueModel
 
-/// What a redacted excerpt prints in place of a value.
+/// Makes the placeholders that a redacted excerpt prints instead of values.
 ///
 /// | The value | By default | With ``showsEnds`` |
 /// |---|---|---|
@@ -9,7 +9,8 @@ import ResidueModel
 /// | `482913` | `‹redacted›` | `‹6 characters›` |
 /// | The canary `pin` | `‹canary “pin”›` | `‹canary “pin”, 6 characters›` |
 package struct StandIns {
-  /// Four characters of a shorter value would leave too little to guess.
+  /// The minimum length of a value whose first and last two characters are printed. The rest of a shorter
+  /// value would be too easy to guess.
   private static let shortestWithEnds: Int = 12
 
   private let canaries: [Canary]
@@ -21,7 +22,7 @@ package struct StandIns {
     self.showsEnds = showsEnds
   }
 
-  /// For the value that was found.
+  /// Returns the placeholder for a match's own value.
   package func text(for match: Match) -> String {
     let parts = [
       match.canary.map { Self.name(of: canaries[$0]) }, showsEnds ? Self.ends(of: match.value) : nil,
@@ -30,7 +31,7 @@ package struct StandIns {
     return text.isEmpty ? Scrubber.mask : match.noting(hashOf: "‹\(text)›")
   }
 
-  /// For any other value of the record, whose length and ends are never printed.
+  /// Returns the placeholder for another value in the same record. Its length and ends are never printed.
   package func text(forNeighbour value: String) -> String {
     canaries.first { $0.value == value }.map { "‹\(Self.name(of: $0))›" } ?? Scrubber.mask
   }
@@ -47,7 +48,8 @@ package struct StandIns {
 }
 
 extension Match {
-  /// Adds how a canary was hashed, so that an excerpt does not claim that the value itself is on disk.
+  /// Returns `text` with a note such as ", hashed with sha256" if only a canary's hash was found, so that an
+  /// excerpt does not claim that the value itself is on disk.
   func noting(hashOf text: String) -> String {
     trail.first { HashFunction(rawValue: $0) != nil }.map { "\(text), hashed with \($0)" } ?? text
   }

@@ -1,17 +1,20 @@
 import ResidueFormats
 import ResidueModel
 
-/// Undoes the escapes in a name and remembers where each byte came from, so that a mask lands on the escaped text.
+/// Decodes the escapes in a path or key, and records where each decoded byte came from, so that a value found
+/// in the decoded text can be masked in the original.
 struct Unescaping {
   typealias Reading = (text: Bytes, origins: [Range<Int>])
 
-  /// A URL within a URL is escaped twice, and JSON around that adds a layer.
+  /// The most levels of escaping that are decoded. A URL inside a URL has two, and JSON around it adds a
+  /// third.
   private static let mostLayers: Int = 3
 
   private let escapes: Pattern? = Pattern(
     #"%[[:xdigit:]]{2}|(?:\\[uU][[:xdigit:]]{4}){1,2}|\\x[[:xdigit:]]{2}|\\.|&#?\w{2,8};"#)
 
-  /// One reading for each layer of escapes: `a%2540b` gives `a%40b` and `a@b`. A form writes a space as `+`.
+  /// Returns `name` after each level of unescaping: `a%2540b` gives `a%40b` and `a@b`. A name with `+` is
+  /// also decoded as a form value, in which `+` means a space.
   func readings(of name: Bytes) -> [Reading] {
     guard name.contains(where: "%&\\+".utf8.contains) else { return [] }
     let origins = name.indices.map { $0..<$0 + 1 }
@@ -23,7 +26,9 @@ struct Unescaping {
 
   private func unescaped(_ reading: Reading) -> Reading? {
     let (text, origins) = reading
-    var (bytes, newOrigins, next): ([UInt8], [Range<Int>], Int) = ([], [], 0)
+    var bytes: [UInt8] = []
+    var newOrigins: [Range<Int>] = []
+    var next = 0
     for range in (try? escapes?.ranges(in: text)) ?? [] {
       let escape = text.slice(range)
       let plain =

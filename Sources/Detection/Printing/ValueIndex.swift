@@ -1,20 +1,26 @@
 import ResidueModel
 
-/// Finds any of very many values in short texts. Its cost does not grow with how many of them start alike.
+/// Finds any of a very large set of values in short texts. The cost does not grow with the number of values
+/// that share a prefix.
 ///
-/// It keeps only their hashes: a collision would mask a little more.
+/// Only the values' hashes are stored. A hash collision is harmless, because it only masks a little extra
+/// text.
 struct ValueIndex {
   private let shortest: Int
   private let gramSize: Int
   private var hashes: HashSet = .init()
-  /// The lengths of the values that start with each few bytes: those below 64 as bits, and the longer ones.
+  /// For each prefix of `gramSize` bytes, the lengths of the values that start with it, as a bit set. Lengths
+  /// of 64 or more are in ``longLengths``.
   private var shortLengths: [UInt64: UInt64] = [:]
   private var longLengths: [UInt64: Set<Int>] = [:]
-  /// A bit for each such start, which spares most positions a look into the dictionaries.
+  /// A flag for the hash of each prefix in use, which lets most text positions skip the dictionary lookups.
   private var filter: [Bool] = Array(repeating: false, count: 1 << 16)
 
-  /// Values shorter than `shortest` are left out.
-  init(shortest: Int) { (self.shortest, gramSize) = (shortest, min(shortest, 8)) }
+  /// Creates an empty index that ignores values of fewer than `shortest` bytes.
+  init(shortest: Int) {
+    self.shortest = shortest
+    gramSize = min(shortest, 8)
+  }
 
   var isEmpty: Bool { hashes.count == 0 }
 

@@ -1,32 +1,35 @@
 import ResidueModel
 
-/// Picks the tokens of the log statement that printed a value.
+/// Extracts the tokens that identify the log statement which printed a value.
 ///
-/// For the address in `[main] login failed for jo@example.org pin=4821`, they are `login failed for pin 00000`: the
-/// thread's name is left out, and each other value is one placeholder, whatever it holds.
+/// For the address in `[main] login failed for jo@example.org pin=4821`, the tokens are `login failed for pin
+/// 00000`. The thread's name is left out, and every other value becomes a placeholder.
 package final class LogLine {
-  /// Stands for a value. It has no letter, so it counts as an id.
+  /// The token that replaces a value. It has no letters, so ``StatementWords`` counts it as an id.
   static let placeholder: String = "00000"
+  /// The most bytes that are examined on each side of a value.
   private static let reach: Int = 4096
   private static let mostWords: (before: Int, after: Int) = (16, 4)
   private static let threads: [Bytes] = ["thread", "queue", "worker", "qos", "com.apple."]
   private static let threadNames: Set<Bytes> = [
     "main", "background", "bg", "default", "utility", "unnamed", "global",
   ]
-  /// The value of such a key names the statement.
+  /// The keys whose values identify the statement, as in `event=login`, and so are kept as tokens.
   private static let namingKeys: Set<Bytes> = [
     "event", "event_name", "eventName", "action", "msg", "message",
   ]
 
   private let canaries: CanarySet
-  /// What follows `name=`. A URL's path and a collection are left to be read, since their words are the code's.
+  /// Matches the value in `name=value`. URLs and collections are not matched, because their words come from
+  /// the app's code and help to identify the statement.
   private lazy var assignedValues: Pattern? = Pattern(
     #"(?<![=!<>])= ?+(?![=>/]|\w+://)(?:Optional\()?("(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|[^\s&,;"'(){}\[\]]++)"#
   )
 
   init(canaries: CanarySet) { self.canaries = canaries }
 
-  /// `values` are the ranges of all that was found in `text`, in order and not overlapping.
+  /// Returns the tokens of the statement that printed the value at `range`. `values` are the ranges of all
+  /// the values found in `text`, sorted and not overlapping.
   func tokens(around range: Range<Int>, in text: Bytes, hiding values: [Range<Int>] = []) -> [Bytes] {
     let lead = Self.fromStartOfStatement(text.slice(max(range.lowerBound - Self.reach, 0)..<range.lowerBound))
     let rest = text.slice(from: range.upperBound).slice(upTo: Self.reach)
@@ -41,14 +44,16 @@ package final class LogLine {
     guard let collection else {
       return first + Self.tokens(in: Self.split(after.slice(upTo: 240)).head).prefix(Self.mostWords.after)
     }
-    // Its own key, or its own text, starts after the last comma or line break.
+    // The value is inside a collection. Only the text since the last comma, line break or bracket belongs to
+    // its entry.
     let own = collection.slice(from: collection.lastIndex { ",\n{[".utf8.contains($0) } ?? 0)
     let all = Self.tokens(in: collection) + Self.tokens(in: after)
     let names = zip(all, all.dropFirst()).filter { Self.namingKeys.contains($0.0) }.map(\.1)
     return first + Self.tokens(in: own).suffix(Self.mostWords.before) + names
   }
 
-  /// The text before and after `own`, with a placeholder for each found value, canary and assigned value.
+  /// Returns the text of `line` before and after the range `own`, with a placeholder for each found value,
+  /// canary and assigned value.
   private func hiding(_ found: [Range<Int>], in line: Bytes, around own: Range<Int>) -> (Bytes, Bytes) {
     let typed =
       canaries.matches(inText: line, hasDigits: true, allowingShort: true)
@@ -56,7 +61,9 @@ package final class LogLine {
     let assigned = ((try? assignedValues?.ranges(in: line)) ?? []).filter {
       !Self.namingKeys.contains(Assignment.name(beforeValueAt: $0.lowerBound, in: line) ?? "")
     }
-    var (before, parts, next): (Bytes, [Bytes], Int) = (Bytes(), [], 0)
+    var before = Bytes()
+    var parts: [Bytes] = []
+    var next = 0
     for range in (found + typed.map(\.range) + assigned + [own]).united {
       parts.append(line.slice(next..<range.lowerBound))
       next = range.upperBound
@@ -64,35 +71,43 @@ package final class LogLine {
         before = Bytes(joining: parts)
         parts = []
       } else {
-        // A placeholder is a token of its own, even where the value was part of a word.
+        // The quotes make the placeholder a separate token, even if the value was part of a word.
         parts.append(Bytes(utf8: "'\(Self.placeholder)'"))
       }
     }
     return (before, Bytes(joining: parts + [line.slice(from: next)]))
   }
 
-  /// A statement's further lines are indented, or start with a bracket that is no tag.
+  /// Returns the end of `text`, from the first line of its last statement. A line continues the previous
+  /// statement if it is indented, or starts with a quote or with a bracket that does not open a tag like
+  /// `[INFO]`.
   private static func fromStartOfStatement(_ text: Bytes) -> Bytes {
     var start = text.lastIndex(of: "\n").map { $0 + 1 } ?? 0
     while start > 0,
       start == text.count || " \t{}()]\"\n".utf8.contains(text[start]) || text.has("[\n", at: start)
     {
-      // Each line of a log in JSON is a statement of its own.
+      // In a JSON Lines log, each line is a separate statement.
       guard start < text.count, !text.has("{\"", at: start) else { break }
       start = text.slice(upTo: start - 1).lastIndex(of: "\n").map { $0 + 1 } ?? 0
     }
     return text.slice(from: start)
   }
 
-  /// The first line's text outside collections, and the collection or the further lines in which the text ends.
+  /// Splits a statement's text. `head` is the first line without collections and thread names in brackets.
+  /// `collection` is the unclosed collection or the continuation lines in which `text` ends, if any.
   private static func split(_ text: Bytes) -> (head: Bytes, collection: Bytes?) {
-    var (parts, start, depth): ([Bytes], Int, Int) = ([], 0, 0)
+    var parts: [Bytes] = []
+    var start = 0
+    var depth = 0
     for (index, byte) in text.enumerated() {
       if byte.is("\n"), depth == 0 {
         return (Bytes(joining: parts + [text.slice(start..<index)]), text.slice(from: index))
       }
       if byte.is("[") || byte.is("{") {
-        if depth == 0 { (parts, start) = (parts + [text.slice(start..<index)], index) }
+        if depth == 0 {
+          parts.append(text.slice(start..<index))
+          start = index
+        }
         depth += 1
       } else if depth > 0, byte.is("]") || byte.is("}") {
         depth -= 1

@@ -1,19 +1,21 @@
 import ResidueFormats
 import ResidueModel
 
-/// What a report keeps of a log statement, so that a diff can tell it from others: one byte for each constant word,
-/// in no order, and the number of ids and values among them.
+/// A redacted summary of a log statement, with which a diff tells statements apart. It has a one-byte code
+/// for each constant word, and the number of ids and values.
 ///
-/// `login failed for user=jo` is printed as three such bytes and `+1`. One word in 240 has the same byte as a guess,
-/// which is too many to confirm it.
+/// `login failed for user=jo` is printed as the codes of its four words and `+1`. One word in 240 has any
+/// given code, which is too many to confirm a guess at a word.
 package struct StatementWords {
-  /// Below the first, a token is taken for an id. Below the second it may be one, and only its length is kept.
+  /// Thresholds on how word-like a token is, in bits. A token below `ofWord` is treated as an id. A token
+  /// below `ofSureWord` may be an id, so only its length is kept.
   private static let bits: (ofWord: Float, ofSureWord: Float) = (-2, 4)
-  /// The codes from here on stand for the length of a doubtful word.
+  /// The first of the 16 codes that encode the length of a token which may be an id.
   private static let firstLength: UInt8 = 240
 
-  /// Sorted. Two words that have one code by chance both stay.
+  /// The codes of the distinct words, sorted. A code appears twice if two words share it by chance.
   package let codes: [UInt8]
+  /// The number of ids and values in the statement.
   package let ids: Int
 
   package init(codes: [UInt8], ids: Int) {
@@ -21,7 +23,7 @@ package struct StatementWords {
     self.ids = ids
   }
 
-  /// Nil among `words` stands for an id or a value.
+  /// Summarises a statement's tokens. A nil element represents an id or a value.
   package init(_ words: [Word?]) {
     self.init(codes: Set(words.compactMap(\.self)).map(\.code), ids: words.count { $0 == nil })
   }
@@ -34,32 +36,37 @@ package struct StatementWords {
 
   package var printed: String { (codes.map { Bytes([$0]).hex } + ["+\(ids)"]).joined(separator: " ") }
 
-  /// A short name for the statement. It is made from the printed codes, so it tells nothing more than they do.
+  /// A short id for the statement. It is a hash of the printed codes, so it reveals nothing more than they
+  /// do.
   package var name: String { HashFunction.sha256.hash(Bytes(codes)).slice(upTo: 4).hex }
 
-  /// How many of these words `other` lacks.
+  /// Returns the number of this statement's words that `other` lacks.
   package func count(missingFrom other: StatementWords) -> Int {
     codes.difference(from: other.codes).insertions.count
   }
 
-  /// An id may pass for a word in one run. The other run then has an id more.
+  /// Returns whether the two summaries could come from the same statement. A random id may be mistaken for a
+  /// word in one run, so extra words are allowed if the other summary has as many extra ids.
   package func isAlike(_ other: StatementWords) -> Bool {
-    let (own, theirs) = (count(missingFrom: other), other.count(missingFrom: self))
+    let own = count(missingFrom: other)
+    let theirs = other.count(missingFrom: self)
     return own == 0 ? theirs == 0 || theirs + other.ids <= ids : theirs == 0 && own + ids <= other.ids
   }
 
-  /// A constant word. Its whole hash stays in memory, where `--source` compares it with the words of the code.
+  /// A constant word of a log statement. Reports store only its `code`. The longer `hash` stays in memory,
+  /// where `--source` compares it with the words in the app's source code.
   package struct Word: Hashable {
     package let hash: Int
     let code: UInt8
 
-    /// `hash` is the first 12 bits of the word's SHA-256, and `length` is given if the word may be an id.
+    /// Creates a word from the first 12 bits of its SHA-256 hash. Pass `length` only if the word may be an
+    /// id.
     package init(hash: Int, doubtfulLength length: Int?) {
       self.hash = hash
       code = length.map { firstLength + UInt8($0 & 15) } ?? UInt8(abs(hash % Int(firstLength)))
     }
 
-    /// Nil for a token that is an id, a number or an address.
+    /// Returns nil if `token` is an id, a number or an e-mail address.
     package init?(_ token: Bytes) {
       let isShort = token.count <= 4 && !token.contains(where: \.isDigit)
       let bits = isShort || token.contains { $0 >= 0x80 } ? Float.infinity : token.bitsForName
