@@ -1,9 +1,12 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads what follows the separator, and tells a value from code.
+/// Reads the value of an assignment, and tells a literal value from an expression in code.
 extension Assignment {
-  /// The value is nil for code. In a log a plain word is a value; elsewhere it is more often a variable.
+  /// Returns the range and the decoded value that follow a separator. `value` is nil if the range looks like
+  /// code.
+  ///
+  /// An unquoted plain word is accepted more readily in a log. Elsewhere it is usually a variable.
   static func value(of name: Bytes, after separator: Range<Int>, in text: Bytes, isLog: Bool) -> (
     range: Range<Int>, value: Bytes?
   )? {
@@ -23,7 +26,8 @@ extension Assignment {
       let isTight = !mark.is(":") && start == separator.upperBound
       let lead = text.slice(upTo: max(separator.lowerBound - name.count, 0))
       guard !isMinified(name, after: lead) else { return nil }
-      // A connection string has `Password=word;`, and a logged dictionary `password = word;` or `{password: word}`.
+      // Choose the signs that may end a plain word. A connection string has `Password=word;`, and a logged
+      // dictionary has `password = word;` or `{password: word}`.
       let wordEndings: Bytes =
         if isTight {
           name[0].isUpper && !name.contains(0x2E) ? ";" : ""
@@ -32,12 +36,13 @@ extension Assignment {
         } else {
           ""
         }
-      found = bare(rest, isTight: isTight, wordEndings: wordEndings)
+      found = unquoted(rest, isTight: isTight, wordEndings: wordEndings)
     }
     return found.map { (start..<start + $0.length, $0.value) }
   }
 
-  /// The word or quoted text after a name and a space, as in `password "Fake-Horse7"`, without its quotes.
+  /// Returns the range of the word or quoted text after a name and a space, as in `password "Fake-Horse7"`.
+  /// The range excludes the quotes.
   static func word(afterNameEndingAt end: Int, in text: Bytes) -> (range: Range<Int>, isQuoted: Bool)? {
     var start = text.has("\"", at: end) ? end + 1 : end
     start += text.slice(from: start).slice(upTo: 32).prefix(while: isBlank).count
@@ -45,7 +50,7 @@ extension Assignment {
     let rest = text.slice(from: start).slice(upTo: 4096)
     guard let first = rest.first else { return nil }
     guard !isQuote(first) else {
-      // In `"Your password " + name + "!"`, the quote ends a string and starts none.
+      // In `"Your password " + name + "!"`, the quote after the name closes a string and does not open one.
       guard let length = quoted(rest)?.length, !rest[1].isSpace,
         rest.slice(from: length).first?.isAlphanumeric != true
       else { return nil }
@@ -56,18 +61,21 @@ extension Assignment {
     return (start..<start + length, false)
   }
 
-  /// Minified code sets `n.password` from an expression.
+  /// Returns whether the assignment looks like minified JavaScript, such as `,n.password=e`.
   private static func isMinified(_ name: Bytes, after lead: Bytes) -> Bool {
     name.slice(upTo: 3).contains(0x2E) && lead.last.map(",;({?:|".utf8.contains) == true
   }
 
-  /// A wallet's 12 to 24 short words, which end their line.
+  /// Returns the possible wallet recovery phrase that starts `text`: 12 to 24 short words that end the line.
   private static func seedPhrase(startingAt text: Bytes) -> Bytes? {
     let end = text.slice(upTo: 220).firstIndex { !$0.isLower && !$0.is(" ") } ?? text.count
-    guard (47..<220).contains(end), end == text.count || text[end].isSpace else { return nil }
-    let words = text.slice(upTo: end).trimmed.parts(separatedBy: " ")
-    return [12, 15, 18, 21, 24].contains(words.count) && words.allSatisfy { (3...8).contains($0.count) }
-      ? text.slice(upTo: end).trimmed : nil
+    guard (SeedPhrase.shortest..<220).contains(end), end == text.count || text[end].isSpace else {
+      return nil
+    }
+    let phrase = text.slice(upTo: end).trimmed
+    let words = phrase.parts(separatedBy: " ")
+    guard SeedPhrase.wordCounts.contains(words.count) else { return nil }
+    return words.allSatisfy { SeedWords.lengths.contains($0.count) } ? phrase : nil
   }
 
   private static func element(_ text: Bytes) -> (length: Int, value: Bytes)? {
@@ -80,23 +88,27 @@ extension Assignment {
     let close = (1..<text.count).first { text[$0] == 0x0A || (text[$0] == text[0] && !text[$0 - 1].is("\\")) }
     guard let close, text[close] == text[0] else { return nil }
     let value = text.slice(1..<close)
-    // In code, what looks like a quoted value may lie between two strings: "password=" + x + "&".
+    // In code, what looks like a quoted value may be the part between two strings: "password=" + x + "&".
     let isBetweenStrings = value.trimmed.hasPrefix("+") || value.hasPrefix(",") || value.hasPrefix(")")
     guard !isBetweenStrings || isRandomBase64(value) else { return nil }
     return (close + 1, Escapes.backslashDecoded(value))
   }
 
-  /// Without quotes, a value may be an expression in code or the next word of a sentence. `name=value` with no
-  /// space in it and none of code's punctuation after it is how logs and `.env` files write a literal.
-  private static func bare(_ text: Bytes, isTight: Bool, wordEndings: Bytes) -> (length: Int, value: Bytes?) {
-    let scheme = (["Bearer ", "Basic ", "Token "] as [Bytes]).first(where: text.hasPrefix)?.count ?? 0
+  /// Reads an unquoted value, and returns a nil `value` if it looks like code or the next word of a sentence.
+  ///
+  /// `isTight` means that no space follows the `=`. Logs and `.env` files write a literal that way, with no
+  /// punctuation after it. A plain word also counts if one of `wordEndings` follows it.
+  private static func unquoted(_ text: Bytes, isTight: Bool, wordEndings: Bytes) -> (
+    length: Int, value: Bytes?
+  ) {
+    let scheme = authorizationSchemes.first(where: text.hasPrefix)?.count ?? 0
     let end: Int = text[scheme...].firstIndex { $0 <= 0x20 || "&;,\"<\\".utf8.contains($0) } ?? text.count
     var value = text.slice(upTo: end)
     while let last = value.last, ")]}'".utf8.contains(last) { value = value.slice(upTo: value.count - 1) }
     let isLiteral =
       isTight && value.count == end && !text.has(",", at: end) && !text.has(";", at: end)
       && !text.has("\"", at: end)
-    // A word in camel case is an enum's case, such as `notSet`.
+    // A word in lower camel case, such as `notSet`, is an enum case and not a password.
     let isWord =
       value.count >= 6 && value.allSatisfy(\.isLetter) && (value[0].isUpper || value.allSatisfy(\.isLower))
       && value.count < text.count && wordEndings.contains(text[value.count])
@@ -106,11 +118,14 @@ extension Assignment {
     return (value.count, Escapes.percentDecoded(value, plusIsSpace: false))
   }
 
-  /// A token may have no digit, or start as an expression or a path would.
+  /// Returns whether `value` is random base64. Such a token may resemble code, by having no digit or by
+  /// starting with `+` or `/`.
   private static func isRandomBase64(_ value: Bytes) -> Bool {
     value.allSatisfy { $0.isBase64 || $0.is("-") || $0.is("_") } && ValueKind.isRandom(value, shortest: 16)
   }
 
+  /// Returns whether `value` accesses a member of `this`, `self` or a variable of at most `length`
+  /// characters.
   private static func isMember(_ value: Bytes, ofNameUpTo length: Int) -> Bool {
     value.hasPrefix("this.") || value.hasPrefix("self.")
       || value.find(byte: UInt8(ascii: ".")).map { $0 <= length && value[0].isLetter && value.count < 24 }

@@ -1,9 +1,12 @@
 import ResidueModel
 
-/// Reads `name=value`, `"name": "value"`, `name => 'value'` and `<name>value<` out of running text.
+/// Reads `name=value`, `"name": "value"`, `name => 'value'` and `<name>value</name>` from unstructured text.
 enum Assignment {
-  /// The last is the full-width colon of Chinese and Japanese.
+  /// The signs that can follow a name. The last is the full-width colon of Chinese and Japanese.
   static let separators: [Bytes] = ["=", ":", ">", "："]
+
+  /// The HTTP authorization schemes that often precede a token.
+  static let authorizationSchemes: [Bytes] = ["Bearer ", "Basic ", "Token "]
 
   private static let secondWords: [Bytes] = ["key", "Key", "number", "Number", "phrase"]
 
@@ -15,6 +18,7 @@ enum Assignment {
 
   static func isBlank(_ byte: UInt8) -> Bool { byte.is(" ") || byte.is("\t") }
 
+  /// Returns the name before the separator at `position`, without quotes, or nil if there is no name.
   static func name(beforeSeparatorAt position: Int, in text: Bytes, isLog: Bool = false) -> Bytes? {
     var end = position
     while end > 0, position - end < 32, isBlank(text[end - 1]) { end -= 1 }
@@ -31,7 +35,7 @@ enum Assignment {
     let name = text.slice(start..<end)
     guard !text.has(">", at: position) else { return elementName(name, at: start, in: text) }
     if name == "value", let field = fieldName(before: start, in: text) { return field }
-    // A log says `Encryption key:` and `Account number:`.
+    // In a log, include the previous word of a two-word name such as `Encryption key:` or `Account number:`.
     guard isLog, text.has(" ", at: start - 1), name.count <= 6, secondWords.contains(name) else {
       return name
     }
@@ -39,7 +43,8 @@ enum Assignment {
     return text.slice(start - 1 - first..<end)
   }
 
-  /// `<name>` or `<prefix:name>`; for a property list's `<string>`, the key before it.
+  /// Returns `name` if it is in an opening tag, `<name>` or `<prefix:name>`, and nil otherwise. For a
+  /// property list's `<string>`, returns the `<key>` before it.
   private static func elementName(_ name: Bytes, at start: Int, in text: Bytes) -> Bytes? {
     let lead = text.slice(max(start - 128, 0)..<start)
     guard !lead.hasSuffix(":") else {
@@ -53,7 +58,8 @@ enum Assignment {
     return before.slice(open + 1..<before.count - 6)
   }
 
-  /// The `name` of the HTML password field whose `value` starts at `start`. Hidden fields hold CSRF tokens.
+  /// Returns the `name` of the HTML password field whose `value` attribute starts at `start`. Other fields
+  /// are ignored, since hidden ones hold CSRF tokens.
   private static func fieldName(before start: Int, in text: Bytes) -> Bytes? {
     let lead = text.slice(max(start - 256, 0)..<start)
     guard lead.hasSuffix("\" "), let open = lead.lastIndex(of: 0x3C), lead.has("<input ", at: open),
@@ -64,6 +70,7 @@ enum Assignment {
     return lead.slice(name + 7..<close)
   }
 
+  /// Returns the name before the value that starts at `position`, whether or not a separator is between them.
   static func name(beforeValueAt position: Int, in text: Bytes) -> Bytes? {
     let lead = text.slice(max(position - 4, 0)..<position)
     guard let last = lead.lastIndex(where: { !$0.is(" ") && !isQuote($0) }) else { return nil }

@@ -1,20 +1,21 @@
 import ResidueModel
 
-/// Remembers what names mean. The same few keys come back in every row and every document.
+/// Caches the ``NameMeaning`` of keys and column names, since the same few recur in every row and document.
 final class NameCache {
   final class Entry {
     let name: Bytes
     let meaning: NameMeaning
-    /// Set once the name itself has been searched and held nothing.
+    /// True once the name itself has been searched for secrets and had none.
     var isHarmless: Bool = false
-    /// What it means as the name of a cookie that is no provider's, once that has been asked.
+    /// The name's meaning for an ordinary cookie, one that does not look like a sign-in. Nil until first
+    /// needed.
     fileprivate var cookieMeaning: NameMeaning?
-    /// These two are equal for names that differ only by an id or a number.
+    /// The name with its ids and numbers replaced, so that names which differ only by those are equal.
     private(set) lazy var template: String = LikeNames.template(of: name.string)
     private(set) lazy var templateHash: Int = template.hashValue
-    /// Whether it is more likely a text than a name that a programmer chose.
+    /// Whether the name is so long that it is probably prose, and not a name that a programmer chose.
     let isSentence: Bool
-    /// What the trained judge is told of it.
+    /// The name in the form that the column classifier takes as input.
     private(set) lazy var phrase: Phrase = .init(name: name)
 
     init(name: Bytes, meaning: NameMeaning) {
@@ -25,7 +26,7 @@ final class NameCache {
   }
 
   private let index: NameIndex
-  /// Direct-mapped, so that a file with a million keys cannot grow it.
+  /// The cached entries, one for each hash. The size is fixed, so a file with a million keys cannot grow it.
   @exclusivity(unchecked) private var slots: [Entry?] = Array(repeating: nil, count: 1 << 14)
 
   init(_ index: NameIndex) { self.index = index }
@@ -40,8 +41,13 @@ final class NameCache {
 
   func entry(for name: String) -> Entry { Bytes.borrowing(name) { entry(for: $0) } }
 
-  /// `header` holds the cookies and attributes of the header that it came in. `isCopy` is set for a cookie in a log or
-  /// in an app's own record, whose terms alone can only make it need review.
+  /// Returns the meaning of a cookie's name, taking into account whether the cookie looks like a sign-in.
+  ///
+  /// - Parameters:
+  ///   - header: All cookies and attributes of the header that contains the cookie.
+  ///   - terms: The cookie's flags and expiry, if they are known.
+  ///   - isCopy: Whether the cookie is in a log or in an app's own record. Its `terms` alone can then ask for
+  ///     a review, but cannot make it a sign-in cookie.
   func meaning(
     ofCookie name: Bytes, host: @autoclosure () -> String?, header: [(name: Bytes, value: Bytes)] = [],
     terms: CookieTerms? = nil, isCopy: Bool = false

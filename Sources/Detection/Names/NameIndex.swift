@@ -1,28 +1,34 @@
 import ResidueModel
 
-/// Looks names up in the name rules.
+/// An index of the terms of all name rules, which works out the ``NameMeaning`` of a key or column name.
+///
+/// `kUserPIN`, `user_pin` and Core Data's `ZPIN` all match the term `pin`, but `shipping` does not.
 struct NameIndex: Sendable {
-  /// A term that spans some words of a name.
+  /// An occurrence of a rule's term, which covers one or more words of a name.
   private struct Mention {
     let test: Int
-    /// What is run together with it, as `user` is in `userpassword`.
+    /// The text that is joined to the front of the term, as `user` is in `userpassword`. Usually empty.
     let lead: String
     let words: Range<Int>
   }
 
   private static let longestName: Int = 400
-  /// With more words than this and a space, a name is a sentence.
+  /// The most words of a name that are considered. A longer name that contains a space is treated as a
+  /// sentence.
   private static let mostWords: Int = 12
-  /// Only so long a term is trusted at the end of a longer word: `userpassword`, but not `compass`.
+  /// The shortest term that matches at the end of a longer word. `userpassword` matches, but `compass` does
+  /// not.
   private static let shortestTrailingTerm: Int = 5
 
-  /// What may stand before `number` in a name that leaves it to its surroundings to say which document's it is.
+  /// Words before `number` that do not say which document is meant, as in `documentNumber`. The parent key or
+  /// a neighbour decides.
   private static let documentWords: Set<String> = Lexicon.set("document doc id serial license licence")
 
   private let tests: [(rule: Int, test: NameTest)]
-  /// Positions in `tests`, by their terms.
+  /// The indices in `tests`, keyed by term.
   private var terms: Endings<Int> = .init()
-  /// Terms in scripts that put no space between words.
+  /// Terms in non-Latin scripts that are matched anywhere in a word, since many such scripts do not use
+  /// spaces.
   private var unspacedTerms: [(term: Bytes, test: Int)] = []
   private let signInRule: Int?
   private let possibleCookieRule: Int?
@@ -42,12 +48,15 @@ struct NameIndex: Sendable {
     }
   }
 
-  /// `signIn` is the kind of value that makes a cookie a sign-in, whatever its name says. With `mayBeSignIn`, any
-  /// other random value needs review.
+  /// Returns what `name` says about its value.
+  ///
+  /// - Parameters:
+  ///   - signIn: The kind of value that makes the cookie a sign-in cookie, whatever its name says.
+  ///   - mayBeSignIn: Whether any other random value in the cookie needs review.
   func meaning(of name: Bytes, isCookie: Bool, signIn: ValueKind? = nil, mayBeSignIn: Bool = false)
     -> NameMeaning
   {
-    let words = name.count <= Self.longestName ? Self.completed(Lexicon.split(name), of: name) : []
+    let words = name.count <= Self.longestName ? Self.normalised(Lexicon.split(name), of: name) : []
     var candidates = candidates(in: name, words: words, isCookie: isCookie)
     if let signIn, let signInRule {
       candidates.append(
@@ -58,23 +67,24 @@ struct NameIndex: Sendable {
         NameMeaning.Candidate(rule: possibleCookieRule, value: .token, isStrict: false, isBare: true))
     }
     candidates.sort { ($0.rule, $0.isStrict ? 1 : 0) < ($1.rule, $1.isStrict ? 1 : 0) }
-    // A sentence is a label's text, and no name.
-    let senses =
+    // A name of more than four words is interface text, so it gets no tags.
+    let tags =
       name.count(where: \.isSpace) > 3
       ? [] : Language.senses(of: words, inCapitals: name.hasPrefix("Z") && !name.contains(where: \.isLower))
-    let cues = KeyMatcher.cues(in: words).union(CardMatcher.cues(in: words)).union(
-      CodeMatcher.cues(in: words, senses: senses)
+    let hints = KeyMatcher.cues(in: words).union(CardMatcher.cues(in: words)).union(
+      CodeMatcher.cues(in: words, senses: tags)
     ).union(SaltedHashMatcher.cues(in: words))
     return NameMeaning(
       candidates: candidates, explainsNumbers: Self.explainsNumbers(words),
       role: candidates.contains(where: \.namesAnyValue) && words.last != "cookie"
         ? .other : Self.role(of: words),
-      cues: cues, senses: senses)
+      cues: hints, senses: tags)
   }
 
-  private static func completed(_ words: [String], of name: Bytes) -> [String] {
+  /// Removes Core Data's `Z` prefix from the first word, and splits the last word if it is run together.
+  private static func normalised(_ words: [String], of name: Bytes) -> [String] {
     var words = words
-    // Core Data writes ZPASSWORD for `password`.
+    // Core Data names the column for `password` `ZPASSWORD`.
     if name.count > 2, name[0].is("Z"), !name.contains(where: \.isLower), let first = words.first {
       words[0] = String(first.dropFirst())
     }
@@ -84,9 +94,10 @@ struct NameIndex: Sendable {
 
   private func candidates(in name: Bytes, words all: [String], isCookie: Bool) -> [NameMeaning.Candidate] {
     let isSentence = all.count > Self.mostWords && name.holds(" ")
-    /// The last `dataWords` of the name are those of an address.
+    /// Returns nil if the surrounding words cancel the term. The last `addressWords` words belong to an
+    /// address.
     func candidate(
-      for mention: Mention, in words: [String], dataWords: Int = 0, hasID: Bool = false,
+      for mention: Mention, in words: [String], addressWords: Int = 0, hasID: Bool = false,
       isInSentence: Bool = false
     )
       -> NameMeaning.Candidate?
@@ -95,7 +106,7 @@ struct NameIndex: Sendable {
       let rest = words[mention.words.upperBound...]
       let term = NamedTerm(
         test: test, before: words[..<mention.words.lowerBound] + (mention.lead.isEmpty ? [] : [mention.lead]),
-        lead: mention.lead, after: dataWords <= rest.count ? rest.dropLast(dataWords) : rest,
+        lead: mention.lead, after: addressWords <= rest.count ? rest.dropLast(addressWords) : rest,
         isShort: mention.words.count == 1 && words[mention.words.lowerBound].utf8.count <= 4,
         isOfCookie: isCookie,
         isInSentence: isInSentence)
@@ -104,19 +115,22 @@ struct NameIndex: Sendable {
         rule: rule, value: test.value, isStrict: term.isBlurred && !test.isForCookies,
         isBare: term.before.isEmpty && rest.isEmpty && !hasID)
     }
-    // A team writes a column's name as the report prints it, and `ZIP` is no Core Data name at all.
+    // Custom rules also match with the `Z` prefix kept, because users copy a column's name from a report, and
+    // because a name such as `ZIP` is not from Core Data.
     let asWritten = name.hasPrefix("Z") ? Lexicon.split(name.slice(upTo: Self.longestName)) : []
-    let ofTeams = mentions(in: asWritten).filter { tests[$0.test].test.value == .anything }.compactMap {
-      candidate(for: $0, in: asWritten)
+    let customCandidates = mentions(in: asWritten).filter { tests[$0.test].test.value == .anything }
+      .compactMap { candidate(for: $0, in: asWritten) }
+    guard all.count > Self.mostWords && !isSentence || !mentions(in: all).isEmpty else {
+      return customCandidates
     }
-    guard all.count > Self.mostWords && !isSentence || !mentions(in: all).isEmpty else { return ofTeams }
-    // An id's letters spell `ad`, `id` and `pw` by chance, and would make the verdict a matter of luck.
+    // Leave ids out, since their letters can spell `ad`, `id` or `pw` by chance.
     let chosen = Lexicon.split(withoutIDs: name) { !mentions(in: [$0]).isEmpty }
-    let words = Array(Self.completed(chosen.words, of: name).suffix(Self.mostWords))
-    let dataWords = Lexicon.split(withoutIDs: Lexicon.address(ending: name)) { _ in false }.words.count
-    return ofTeams
+    let words = Array(Self.normalised(chosen.words, of: name).suffix(Self.mostWords))
+    let addressWords = Lexicon.split(withoutIDs: Lexicon.address(ending: name)) { _ in false }.words.count
+    return customCandidates
       + mentions(in: words).compactMap {
-        candidate(for: $0, in: words, dataWords: dataWords, hasID: chosen.hasID, isInSentence: isSentence)
+        candidate(
+          for: $0, in: words, addressWords: addressWords, hasID: chosen.hasID, isInSentence: isSentence)
       }
   }
 
@@ -129,7 +143,8 @@ struct NameIndex: Sendable {
       let word = joined.slice(end..<end + words[last].utf8.count)
       end += word.count
       terms.forEach(of: joined.slice(upTo: end)) { length, test in
-        var (first, covered) = (last, word.count)
+        var first = last
+        var covered = word.count
         while covered < length, first > 0 {
           first -= 1
           covered += words[first].utf8.count
@@ -138,7 +153,8 @@ struct NameIndex: Sendable {
         guard covered == length || isTrailing else { return }
         let lead = word.slice(upTo: word.count - length).string
         found.append(Mention(test: test, lead: lead, words: first..<last + 1))
-        // Core Data's `Z_` leaves an empty word, which is nothing before the term.
+        // Removing the `Z` of Core Data's `Z_` leaves an empty first word, which must not count as a word
+        // before the term.
         if first == 1, words[0].isEmpty, !isTrailing {
           found.append(Mention(test: test, lead: "", words: 0..<last + 1))
         }
@@ -157,12 +173,10 @@ struct NameIndex: Sendable {
       }
   }
 
+  /// Returns whether a name such as `orderId` shows that a number under it is not a card number.
   private static func explainsNumbers(_ words: [String]) -> Bool {
     let subject = words.last { $0 != "number" && $0 != "no" && $0 != "num" && $0 != "str" }
-    guard let subject, !words.has(.card)
-    else {
-      return false
-    }
+    guard let subject, !words.has(.card) else { return false }
     return Tag.numbering.contains(subject)
       || (words.count == 1 && subject.hasSuffix("id") && subject != "paid")
   }

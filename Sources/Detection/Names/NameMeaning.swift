@@ -1,68 +1,77 @@
-/// What a name says about the value under it.
+/// Everything that a key or column name says about its value.
+///
+/// `accessToken` has a candidate for a token rule, `orderId` explains a long number, and `value` has the role
+/// of holding whatever a neighbouring key names.
 final class NameMeaning: Sendable {
+  /// A rule whose term is in the name. The rule matches if the value is also of the required kind.
   struct Candidate {
     let rule: Int
     let value: ValueKind
-    /// Set when other words blur the term, so that the value has to be more convincing.
+    /// Whether other words make the name ambiguous, so that the value must be more convincing.
     let isStrict: Bool
-    /// Set when the name is the term and nothing else.
+    /// Whether the name is exactly the rule's term, with no other words.
     let isBare: Bool
 
-    /// `login` and `account` name anything at all, and say something only about `user:password`.
+    /// False for names such as `login` and `account`. These can hold anything, and indicate a secret only if
+    /// the value has the form `user:password`.
     var namesAnyValue: Bool { if case .login = value { false } else { true } }
   }
 
-  /// In the order of the rules.
+  /// The rules that may match a value under this name, most specific first.
   let candidates: [Candidate]
-  /// Whether it names an id or a time, which is then no card number even if it looks like one.
+  /// Whether the name is that of an id or a time, whose value is not a card number even if it passes the
+  /// checksum.
   let explainsNumbers: Bool
   let role: Role
 
+  /// The part that a generic key plays in naming a value of its record.
   enum Role {
     case other
-    /// `key` or `name`: its value may name a sibling.
+    /// A key such as `key` or `name`, whose value may be the name of a sibling.
     case naming
-    /// `value` or `data`: it stands for whatever its parent or sibling names.
+    /// A key such as `value` or `data`, which takes its meaning from its parent or a sibling.
     case holding
-    /// `access` or `refresh`: it says which of its parent's tokens this is.
+    /// The key `access` or `refresh`, which says which of its parent's tokens the value is.
     case qualifying
     case cookieHeader
-    /// `id`: its value names a sibling if nothing else does.
+    /// The key `id`, whose value names a sibling if no other key does.
     case identifying
-    /// `number` or `documentNumber`: its parent or a sibling says of what.
+    /// A key such as `number` or `documentNumber`, where the parent or a sibling says what is numbered.
     case number
-    /// `type` or `documentKind`: its value says what its record is.
+    /// A key such as `type` or `documentKind`, whose value says what kind of record this is.
     case typing
-    /// `domain`: a name and a value beside it are a cookie.
+    /// The key `domain`, which makes a name and a value beside it a cookie.
     case domain
-    /// `host`: they are one if a cookie's flags stand there too, as in a browser's table.
+    /// The key `host`, which makes a name and a value beside it a cookie if the record also has cookie flags,
+    /// as in a browser's cookie table.
     case host
   }
 
-  /// What a name says about the record or map that has it.
+  /// Hints that a name gives about its whole record or map. They decide which ``GroupMatcher``s examine it.
   struct Cues: OptionSet {
     let rawValue: UInt8
 
-    /// `kty`, as in a JSON Web Key.
+    /// The name is `kty`, as in a JSON Web Key.
     static var keyType: Cues { Cues(rawValue: 1) }
-    /// A card's security code or expiry.
+    /// The name is that of a card's security code or expiry date.
     static var cardDetail: Cues { Cues(rawValue: 2) }
     static var securityCode: Cues { Cues(rawValue: 4) }
-    /// It could be a card number's name, if a detail stands beside it.
+    /// The name may be that of a card number, if another card detail is beside it.
     static var cardNumber: Cues { Cues(rawValue: 8) }
-    /// It ends in `key`, and does not say that the key is public or a way to look something up.
+    /// The name ends in `key`, and does not say that the key is public or is used for lookup.
     static var randomKey: Cues { Cues(rawValue: 16) }
-    /// `code`, and the number or address that one is sent to.
+    /// The name is `code`, or a variant such as `verifyCode`.
     static var code: Cues { Cues(rawValue: 32) }
+    /// The name is that of a phone number or e-mail address, to which a sign-in code could be sent.
     static var addressee: Cues { Cues(rawValue: 64) }
     static var salt: Cues { Cues(rawValue: 128) }
   }
 
   let cues: Cues
   let senses: Senses
-  /// Whether a rule takes the value under it for a secret, if it looks the part.
+  /// Whether some rule treats a value of the right format under this name as a secret.
   let namesASecret: Bool
-  /// Whether the keys around it can change its meaning.
+  /// Whether the parent key or the neighbouring keys can change the name's meaning. See ``ResolvedName``.
   let needsSurroundings: Bool
 
   init(candidates: [Candidate], explainsNumbers: Bool, role: Role, cues: Cues, senses: Senses) {
@@ -75,10 +84,11 @@ final class NameMeaning: Sendable {
     needsSurroundings = role == .holding || role == .qualifying || role == .number
   }
 
-  /// Whether it names a passport or another identity document.
+  /// Whether the name is that of a passport or another identity document.
   var namesADocument: Bool { candidates.contains { $0.value == .document } }
 
-  /// For a name that no rule reads: one of a few shared meanings, which says as much about the value under it.
+  /// For a name without candidates, one of seven shared instances that has the same effect on a value, so
+  /// that different names can share a cached result. Nil if the name has no effect.
   var reduced: NameMeaning? {
     let number =
       (explainsNumbers ? 1 : 0) + (senses.has(.position) ? 2 : 0) + (cues.contains(.randomKey) ? 4 : 0)
@@ -91,7 +101,7 @@ final class NameMeaning: Sendable {
       senses: $0 & 2 != 0 ? Senses(.position) : [])
   }
 
-  /// Whether it changes what becomes of the value under it.
+  /// Whether the name can change what is reported for its value.
   var isTelling: Bool {
     explainsNumbers || role == .holding || senses.has(anyOf: .subjects.subtracting(Senses(.anyName)))
       || candidates.contains { !$0.isStrict && $0.namesAnyValue }

@@ -1,24 +1,30 @@
 import ResidueModel
 
-/// A rule's term in a name, with the words around it. In `userAccessTokenHint`, the term is `access token`, `user` is
-/// ``before`` it and `hint` is ``after`` it.
+/// An occurrence of a rule's term in a name, with the words around it.
+///
+/// In `userAccessTokenHint`, the term is `access token`, ``before`` is `user` and ``after`` is `hint`.
 struct NamedTerm {
   let test: NameTest
   let before: [String]
-  /// What is run together with the term, as `user` is in `userpassword`. It is also the last of ``before``.
+  /// The text that is joined to the front of the term, as `user` is in `userpassword`. It is also the last
+  /// word of ``before``. Empty if the term starts a word.
   let lead: String
-  /// Without an address at the name's end, which says whose secret it is and nothing else.
+  /// The words after the term. A trailing e-mail address or host is left out, since it only says whose secret
+  /// it is.
   let after: ArraySlice<String>
   /// Whether the term is one word of up to four letters, such as `pass`.
   let isShort: Bool
   let isOfCookie: Bool
   let isInSentence: Bool
 
-  /// In `accessTokenForService`, the words from `for` on say whose token it is. A number under `pinByDate` is no PIN.
-  private var head: ArraySlice<String> {
+  /// The words between the term and the first preposition. In `accessTokenForService`, the rest only says
+  /// whose token it is. For a numeric secret only `for` has that effect, since a number under `pinByDate` is
+  /// not a PIN.
+  private var wordsBeforePreposition: ArraySlice<String> {
     after.prefix { test.value.isNumber ? $0 != "for" : !Tag.preposition.contains($0) }
   }
 
+  /// Whether another word of the name gives the term a harmless meaning, as `page` does in `nextPageToken`.
   var hasOtherMeaning: Bool {
     (before + after).contains {
       test.otherMeanings.contains($0) || isShort && test.otherMeaningsIfShort.contains($0)
@@ -26,25 +32,26 @@ struct NamedTerm {
       || test.otherMeanings.contains { $0.utf8.count > 3 && lead.hasSuffix($0) }
   }
 
-  /// `access_token_host` may name a token or a host, and only a token's value can tell which.
+  /// Whether the name describes a property of the secret, as `passwordMinLength` does. An ambiguous name such
+  /// as `access_token_host` does not count, because only its value can decide.
   var isAboutTheSecret: Bool {
     // `hintForPassword` is `passwordHint` in another order.
     let isInverted = before.ends(with: .preposition) && Array(before.dropLast()).ends(with: .about)
     return !test.isForCookies
       && (isInverted
-        || head.contains {
+        || wordsBeforePreposition.contains {
           Tag.about.contains($0) && !(test.value == .opaque && Tag.holder.contains($0))
         })
   }
 
-  /// Whether other words leave a doubt, so that the value has to be more convincing.
+  /// Whether the other words make the name ambiguous, so that the value must be more convincing.
   var isBlurred: Bool {
-    let tail = after.dropFirst(head.count)
-    // `pass` and `pw` mean a password only on their own, and `resetPassword` is as likely a button.
+    let tail = after.dropFirst(wordsBeforePreposition.count)
+    // `pass` and `pw` mean a password only as a whole name, and `resetPassword` may well name a button.
     let isVague =
       test.value == .password
       && (isShort && !(before + tail).isEmpty || before.contains(where: Tag.action.contains))
-    return isVague || !head.allSatisfy(Tag.neutral.contains)
+    return isVague || !wordsBeforePreposition.allSatisfy(Tag.neutral.contains)
       || tail.dropFirst(2).contains(where: Tag.about.contains)
   }
 }

@@ -1,21 +1,25 @@
 import ResidueFormats
 import ResidueModel
 
-/// What a value is called, once the keys above and beside it have had their say.
+/// The name that applies to a value, once its parent key and its neighbours are taken into account.
+///
+/// In `{"name": "password", "value": "Fake-Horse7"}`, the name of `Fake-Horse7` is `password` and not
+/// `value`.
 enum Naming {
+  /// The value's own key names it.
   case own(NameMeaning)
-  /// Its own name is only `value`, so it stands for whatever holds it.
+  /// The value's key is generic, such as `value`, so the meaning of its parent key or table applies.
   case inherited(NameMeaning?)
-  /// A neighbour names it, as in `{"name": "password", "value": …}`. The name is a label unless it is a
-  /// cookie's.
+  /// A neighbour's value names the value. `isLabel` is true if that name may be the user's text, and false
+  /// for a cookie's name.
   case given(Bytes, NameMeaning, isLabel: Bool = true)
 }
 
 extension NameCache {
-  /// How many of a value's neighbours may name it. Asking all would take quadratic time.
+  /// How many neighbours are checked for a value's name. Checking all would take quadratic time.
   private static let mostNeighbours: Int = 32
 
-  /// For a key whose meaning needs its surroundings.
+  /// Resolves a generic key of a map, such as `value` or `number`, from its siblings and its parent.
   func naming(of entry: Entry, among members: [Value.Member], parent: () -> Bytes?, inherited: NameMeaning?)
     -> Naming
   {
@@ -37,17 +41,18 @@ extension NameCache {
       guard let name = neighbour(.naming)?.asName else {
         return isDocument(type: neighbour(.typing)) ? documentNumber : .inherited(inherited)
       }
-      return naming(
-        given: name, domain: neighbour(.domain), host: neighbour(.host),
+      return resolve(
+        givenName: name, domain: neighbour(.domain), host: neighbour(.host),
         among: Array(members.prefix(Self.mostNeighbours)))
     default: return .own(entry.meaning)
     }
   }
 
-  /// For a column whose meaning needs its surroundings.
+  /// Resolves a generic column name, such as `value` or `number`, from the row's other fields and the table's
+  /// name.
   func naming(of column: Entry, in record: Record) -> Naming {
     switch column.meaning.role {
-    case .holding: naming(ofValueIn: record)
+    case .holding: resolveValueColumn(in: record)
     case .number
     where record.identity.last.map({ entry(for: $0).meaning.namesADocument }) == true
       || isDocument(type: neighbours(in: record).first { $0.role == .typing }?.value):
@@ -56,7 +61,8 @@ extension NameCache {
     }
   }
 
-  /// The fields that may name another. Every row with a `text` or `value` column asks, so each is looked up only once.
+  /// Returns the fields that may name another field, with their roles. This runs for every row that has a
+  /// `text` or `value` column, so it looks each name up only once.
   private func neighbours(in record: Record) -> [(role: NameMeaning.Role, value: Value)] {
     record.fields.indices.prefix(Self.mostNeighbours).compactMap { index in
       guard record.fields[index].value.asName != nil else { return nil }
@@ -70,31 +76,32 @@ extension NameCache {
 
   private var documentNumber: Naming { .own(entry(for: "passport_number" as Bytes).meaning) }
 
-  /// Whether a record's `type` is `passport` or the like. `passport_renewal` is none.
+  /// Returns whether a record's `type` names an identity document. `passport` does, but `passport_renewal`
+  /// does not.
   private func isDocument(type: Value?) -> Bool {
     type?.asName.map { entry(for: $0).meaning.candidates.contains { $0.value == .document && !$0.isStrict } }
       == true
   }
 
-  /// For the `value` column of a key-value table.
-  private func naming(ofValueIn record: Record) -> Naming {
+  /// Resolves the name of the `value` column in a row of a key-value table.
+  private func resolveValueColumn(in record: Record) -> Naming {
     let neighbours = neighbours(in: record)
     func neighbour(_ role: NameMeaning.Role) -> Value? { neighbours.first { $0.role == role }?.value }
-    // A text id is a name only where it says what a rule looks for. One with a dot is a translation's.
-    func isTelling(id: Bytes) -> Bool { entry(for: id).meaning.namesASecret && !id.holds(".") }
+    // An id serves as a name only if it names a secret. An id with a dot is a localisation key.
+    func isNameOfSecret(id: Bytes) -> Bool { entry(for: id).meaning.namesASecret && !id.holds(".") }
     if let name = neighbour(.naming)?.asName
-      ?? neighbour(.identifying)?.asName.flatMap({ isTelling(id: $0) ? $0 : nil })
+      ?? neighbour(.identifying)?.asName.flatMap({ isNameOfSecret(id: $0) ? $0 : nil })
     {
-      return naming(
-        given: name, domain: neighbour(.domain), host: neighbour(.host),
+      return resolve(
+        givenName: name, domain: neighbour(.domain), host: neighbour(.host),
         among: Position.Group.fields(record.fields).members(upTo: Self.mostNeighbours))
     }
     if isDocument(type: neighbour(.typing)) { return documentNumber }
-    // Failing that, the values of a table called `auth_token` are tokens.
+    // Otherwise use the table's name: the values in a table called `auth_token` are tokens.
     return .inherited(record.identity.last.map { entry(for: $0).meaning })
   }
 
-  /// For a message's field that may be the value of a map's entry.
+  /// Resolves the name of a protobuf field that may be the value of a map entry whose key is `key`.
   func naming(ofEntry key: Bytes?, inherited: NameMeaning?) -> Naming {
     guard let key, case let meaning = entry(for: key).meaning, meaning.namesASecret else {
       return .inherited(inherited)
@@ -102,7 +109,8 @@ extension NameCache {
     return .given(key, meaning)
   }
 
-  /// A map is often written as a list of pairs. Two labels in a row are not one, so the value must convince.
+  /// Returns a two-item list such as `["password", "Fake-Horse7"]` as a key and a value, since maps are often
+  /// stored as lists of pairs. The value must clearly be a secret, so that two interface labels do not match.
   func member(writtenAsPair items: [Value]) -> Value.Member? {
     guard items.count == 2, case .text(let name) = items[0], name.count <= 64, let value = items[1].bytes,
       entry(for: name).meaning.candidates.contains(where: {
@@ -113,9 +121,10 @@ extension NameCache {
     return convinces ? Value.Member(name, items[1]) : nil
   }
 
-  /// A name and a value with a domain beside them are a cookie.
-  private func naming(
-    given name: Bytes, domain: Value?, host: @autoclosure () -> Value?,
+  /// Resolves a name that a neighbour gives. If the record also has a domain, or a host and cookie flags, the
+  /// name is treated as a cookie's.
+  private func resolve(
+    givenName name: Bytes, domain: Value?, host: @autoclosure () -> Value?,
     among properties: @autoclosure () -> [Value.Member]
   )
     -> Naming
@@ -132,6 +141,6 @@ extension NameCache {
 }
 
 extension Value {
-  /// The text, if it could be the name of another value.
+  /// The value's text if it could be the name of another value, or nil if it is empty, too long or not text.
   var asName: Bytes? { bytes.flatMap { (1...200).contains($0.count) ? $0 : nil } }
 }

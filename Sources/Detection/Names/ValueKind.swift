@@ -1,46 +1,53 @@
 import ResidueModel
 
-/// What a value must look like for its name to be believed.
+/// The format that a value must have for a name rule to match it.
+///
+/// Under the name `password`, the kind `.password` accepts `Fake-Horse7` and rejects `Enter your password`.
 package enum ValueKind: Sendable, Equatable {
-  /// Anything a person might choose, but no placeholder, label or code.
+  /// Any text that a person might choose, except a placeholder, interface text, a URL or a path.
   case password
-  /// `user:password`. With `needsProof`, the second part has to look like a password by itself.
+  /// A `user:password` pair. With `needsProof`, the second part must look like a password by itself.
   case login(needsProof: Bool)
   /// A short code with letters in it.
   case letteredPIN
-  /// Random text. A UUID passes only under a name that is nothing but the term.
+  /// Random text. A UUID counts only if the name is exactly the rule's term, such as `token`.
   case token
   /// Random text, a UUID, or a long code with numbers in it.
   case opaque
-  /// Anything long that a server could have issued.
+  /// Any text of 16 characters or more, without spaces, that a server could have issued.
   case issued
-  /// Random text in both cases, which no analytics counter or UUID is.
+  /// Random text with upper and lower case, which excludes analytics counters and UUIDs.
   case mixedCase
-  /// An HTTP scheme and its credentials, or a token on its own.
+  /// An HTTP authorization scheme with its credentials, such as `Bearer …`, or a token on its own.
   case credentials
   /// Random text, or bytes of a key's size.
   case key
   case digits(ClosedRange<Int>)
   case card
-  /// An MD5 or a SHA in hex.
+  /// An MD5 or SHA hash in hex.
   case digest
-  /// Several words.
+  /// A passphrase of three words or more, or of at least 24 characters.
   case phrase
-  /// A passport's or a tax number.
+  /// The number of an identity document, such as a passport, or a tax number.
   case document
-  /// Any text at all, for a team's own rules.
+  /// Any text that is not empty. Used by custom rules from the configuration.
   case anything
 
   private static let schemes: Set<String> = Lexicon.set(
     "bearer basic token digest oauth jwt apikey aws4-hmac-sha256 hawk")
-  /// These stand before a colon to say where a secret is kept, or what a value is.
+  /// Prefixes that say where a secret is kept or what a value is, as in `keychain:main`. They are not user
+  /// names.
   private static let qualifiers: Set<String> = Lexicon.set(
     "keychain env file vault secret urn type mailto tel data oauth oauth2 sha1 sha256 sha512 md5 read write")
 
   var isNumber: Bool { if case .digits = self { true } else { self == .letteredPIN } }
 
-  /// The secret within `value`, if it looks the part. `strict` is for a name that other words blur, and `bare`
-  /// for one that is nothing but the term.
+  /// Returns the secret within `value`, such as the token after `Bearer`, or nil if the value is not of this
+  /// kind.
+  ///
+  /// - Parameters:
+  ///   - strict: Whether the name is ambiguous, so that the value must be more convincing.
+  ///   - bare: Whether the name is exactly the rule's term, with no other words.
   func extract(from value: Bytes, strict: Bool, bare: Bool = false) -> Bytes? {
     let value = value.trimmed
     switch self {
@@ -55,7 +62,7 @@ package enum ValueKind: Sendable, Equatable {
     }
   }
 
-  /// Whether binary data under this kind of name is the secret itself.
+  /// Returns whether binary data is a secret of this kind, which requires a key's size and varied bytes.
   func accepts(binary: Bytes) -> Bool {
     (self == .key || self == .opaque) && [16, 24, 32, 48, 64].contains(binary.count)
       && Set(binary).count * 2 > binary.count
@@ -77,7 +84,7 @@ package enum ValueKind: Sendable, Equatable {
       return isMixed && !value.holds("&") && !PlaceTemplate.isUUID(value)
         && Self.isRandom(value, shortest: 24)
     case .key:
-      // What is not the key is usually the name under which the Keychain has it.
+      // A value that is not the key itself is usually its Keychain alias, such as `com.example.db_key`.
       let isAlias =
         value.holds(".") || value.holds("_") || !value.holds("-") && !value.contains(where: \.isDigit)
       return Self.isUnbroken(value, shortest: 16)
@@ -94,7 +101,7 @@ package enum ValueKind: Sendable, Equatable {
         && Randomness.isVaried(value)
     case .document:
       let digits = value.count(where: \.isDigit)
-      // A German passport's number is mostly capitals.
+      // A German passport number is mostly capital letters, so it needs fewer digits.
       let isSerial =
         (8...10).contains(value.count) && digits >= 2 && value.allSatisfy { $0.isUpper || $0.isDigit }
       let groups = value.slice(upTo: 25).split { "-./".utf8.contains($0) }.map(\.count)
@@ -114,9 +121,9 @@ package enum ValueKind: Sendable, Equatable {
       return !strict && (self != .token || bare) && Set(value).count > 3 ? value : nil
     }
     guard self == .token || strict else { return Self.isOpaque(token) ? token : nil }
-    // A random 64-bit number is a nonce or an id.
+    // A random 64-bit number is a nonce or an id, and not a token.
     let isNumber = (18...20).contains(token.count) && token.allSatisfy(\.isDigit)
-    // A wallet app's tokens are coins, known by their contract's address.
+    // In a wallet app, a "token" is a coin, and its value is the public address of a contract.
     let isContract = token.count == 42 && token.hasPrefix("0x")
     return !isContract && !isNumber && Self.isRandom(token, shortest: strict ? 24 : 16)
       ? token : nil
@@ -124,25 +131,27 @@ package enum ValueKind: Sendable, Equatable {
 
   private static func withoutScheme(_ value: Bytes) -> (token: Bytes, hadScheme: Bool) {
     guard let space = value.slice(upTo: 24).find(" ") else { return (value, false) }
-    let (scheme, rest) = (value.slice(upTo: space).string.lowercased(), value.slice(from: space + 1).trimmed)
+    let scheme = value.slice(upTo: space).string.lowercased()
+    let rest = value.slice(from: space + 1).trimmed
     return schemes.contains(scheme) || isRandom(rest, shortest: 20) ? (rest, true) : (value, false)
   }
 
   private static func password(inLogin value: Bytes, needsProof: Bool) -> Bytes? {
     guard let colon = value.slice(upTo: 128).find(":"), colon > 0 else { return nil }
-    let (user, password) = (value.slice(upTo: colon), value.slice(from: colon + 1))
+    let user = value.slice(upTo: colon)
+    let password = value.slice(from: colon + 1)
     let isUser =
       user.contains(where: \.isLetter) && user.allSatisfy { $0.isAlphanumeric || "._-+@\\".utf8.contains($0) }
     guard isUser, !qualifiers.contains(user.string.lowercased()), !password.hasPrefix("//"),
       !password.holds(" ")
     else { return nil }
-    // Only a person has an e-mail address, and only a password follows one.
+    // Whatever follows an e-mail address and a colon is taken to be a password.
     let isProven = !needsProof || user.holds("@")
     return (isProven || !password.holds(":")) && isPassword(password, strict: !isProven) ? password : nil
   }
 
   private static func isPassword(_ value: Bytes, strict: Bool) -> Bool {
-    guard (4...256).contains(value.count), !Wording.isPlaceholder(value), !isLocation(value),
+    guard (4...256).contains(value.count), !Wording.isPlaceholder(value), !isURLOrPath(value),
       !value.holds("\n")
     else { return false }
     guard strict else { return !Wording.isInterfaceText(value) }
@@ -153,22 +162,23 @@ package enum ValueKind: Sendable, Equatable {
       && (hasSymbol || isMixed && (value.contains(where: \.isDigit) || isRandom(value, shortest: 12)))
   }
 
-  private static func isLocation(_ value: Bytes) -> Bool {
+  private static func isURLOrPath(_ value: Bytes) -> Bool {
     if value.slice(upTo: 20).find("://") != nil { return true }
     if (["arn:", "/var/", "/private/", "/Users/"] as [Bytes]).contains(where: value.hasPrefix) {
       return true
     }
-    // Base64 can start with a slash too.
+    // Base64 can also start with a slash, so a path must have no `+` or `=` and must not look random.
     let isPath =
       value.hasPrefix("/") && value.find("/", from: 1) != nil && !value.holds("+") && !value.holds("=")
     return isPath && !Randomness.looksRandom(value)
   }
 
+  /// Returns whether `value` is one run of varied ASCII that is not a date, a URL, a path or a placeholder.
   private static func isUnbroken(_ value: Bytes, shortest: Int) -> Bool {
     let isDate = (11...35).contains(value.count) && value[4].is("-") && value[7].is("-") && value[10].is("T")
     return (shortest...16384).contains(value.count)
       && value.allSatisfy { $0 > 0x20 && $0 < 0x7F && !$0.is("\"") }
-      && !(isDate && value[0].isDigit) && Randomness.isVaried(value) && !isLocation(value)
+      && !(isDate && value[0].isDigit) && Randomness.isVaried(value) && !isURLOrPath(value)
       && !Wording.isPlaceholder(value)
   }
 
@@ -176,7 +186,8 @@ package enum ValueKind: Sendable, Equatable {
     isUnbroken(value, shortest: shortest) && Randomness.looksRandom(value)
   }
 
-  /// Under a name that leaves no doubt, a test server's `access-token-000123` is a token too.
+  /// Returns whether `value` can be a token under an unambiguous name. It need not be random, since a test
+  /// server may issue `access-token-000123`.
   private static func isOpaque(_ value: Bytes) -> Bool {
     guard isUnbroken(value, shortest: 12) else { return false }
     let isNumbered =
