@@ -6,15 +6,19 @@ public struct Canary: Codable, Sendable, CustomStringConvertible, CustomReflecta
   /// The name that reports use in place of the value.
   public let label: String
   package let value: String
-  /// Set for the text of a search, which also counts as part of a word or number: `locir` is found in `velociraptor`.
+  /// True for the text that `residue search` looks for, which also matches inside a word or number: `locir`
+  /// is found in `velociraptor`. Nil or false for any other canary.
   package var isFragment: Bool?
 
-  /// Line endings around the value are dropped: a pasted secret has one, and the typed text does not.
+  /// Creates a canary. Line endings around the value are dropped, because a pasted secret often has one that
+  /// the typed text does not.
   ///
-  /// - Throws: ``UsageError`` if the label or the value is empty, or if the value cannot be what was typed.
+  /// - Throws: ``UsageError`` if the label or the value is empty, or if the value is a placeholder that
+  ///   nobody typed, such as `$QA_PASSWORD`.
   public init(label: String, value: String) throws(UsageError) {
     guard !label.isEmpty else { throw UsageError("a canary has no label; write LABEL=VALUE") }
-    // Base64 without a label ends in its padding, and would itself be printed as the label.
+    // A base64 secret that is given without a label splits at its padding, which leaves a value of only `=`.
+    // Accepting it would print the secret as the label.
     guard !value.allSatisfy({ $0.isWhitespace || $0 == "=" }) else {
       throw UsageError("a canary has an empty value; write LABEL=VALUE")
     }
@@ -27,6 +31,7 @@ public struct Canary: Codable, Sendable, CustomStringConvertible, CustomReflecta
     self.value = value.trimming(where: \.isNewline)
   }
 
+  /// Returns why `value` cannot have been typed, as the end of an error message, or nil if it is acceptable.
   static func mistake(in value: String) -> String? {
     Placeholder.problem(with: value).map { $0 + "; give the value that was typed" }
   }
@@ -46,7 +51,7 @@ public struct Canary: Codable, Sendable, CustomStringConvertible, CustomReflecta
   /// - Throws: ``UsageError`` with the number of the bad line, never its text.
   package static func parse(file: Bytes) throws(UsageError) -> [Canary] { try CanaryFile.parse(file) }
 
-  /// The label alone, so that printing a canary does not leak it.
+  /// The canary's label without its value, so that printing a canary does not leak it.
   public var description: String { label }
 
   public var customMirror: Mirror { Mirror(self, children: ["label": label]) }

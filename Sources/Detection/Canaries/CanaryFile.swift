@@ -2,40 +2,44 @@ import ResidueEssentials
 import ResidueFormats
 import ResidueModel
 
-/// Reads canary files as people save them. A misread value would pass as clean, so doubt is an error.
+/// Parses a canary file, which holds either `label=value` lines or one flat JSON object.
+///
+/// The line `export name="Jane Fake"  # staging` gives the canary `name` with the value `Jane Fake`.
+/// Ambiguous input is an error, because a misread value would never be found and the app would pass as clean.
 enum CanaryFile {
-  private static let closers: [Unicode.Scalar: Unicode.Scalar] = [
+  private static let closingQuotes: [Unicode.Scalar: Unicode.Scalar] = [
     "\"": "\"", "'": "'", "“": "”", "‘": "’", "„": "“",
   ]
 
   static func parse(_ file: Bytes) throws(UsageError) -> [Canary] {
     let text = try TypedText.decode(file, what: "the canary file")
     guard !text.trimmed.hasPrefix("[") || !text.trimmed.slice(from: 1).trimmed.hasPrefix("{") else {
-      throw UsageError("the canary file is a list in JSON; give each label a text, in one flat object")
+      throw UsageError("the canary file is a JSON list; write one flat object of labels and values")
     }
     let canaries =
       (["{", "//", "/*"] as [Bytes]).contains(where: text.trimmed.hasPrefix)
-      ? try object(text) : try lines(text)
+      ? try parseJSON(text) : try parseLines(text)
     guard !canaries.isEmpty else {
       throw UsageError("the canary file holds no canary; write label=value lines")
     }
     return canaries
   }
 
-  private static func object(_ text: Bytes) throws(UsageError) -> [Canary] {
+  private static func parseJSON(_ text: Bytes) throws(UsageError) -> [Canary] {
     var canaries: [Canary] = []
     for member in try TypedJSON.parse(text, what: "the canary file").members ?? [] {
       for item in member.node.items ?? [member.node] {
         guard item.members == nil, item.items == nil else {
           throw UsageError(
-            "the canary file, line \(item.line): the JSON is nested; give each label a text, in one flat object"
+            "the canary file, line \(item.line): the JSON is nested; write one flat object of labels and values"
           )
         }
         if let mistake = (item.scalarText ?? item.literal).flatMap(Canary.mistake) {
           throw UsageError("the canary file, line \(item.line): the value \(mistake)")
         }
         guard let value = item.scalarText, let canary = try? Canary(label: member.key, value: value) else {
-          throw UsageError("the canary file, line \(item.line): each label needs a text that is not empty")
+          throw UsageError(
+            "the canary file, line \(item.line): each label needs a string value that is not empty")
         }
         canaries.append(canary)
       }
@@ -43,7 +47,7 @@ enum CanaryFile {
     return canaries
   }
 
-  private static func lines(_ text: Bytes) throws(UsageError) -> [Canary] {
+  private static func parseLines(_ text: Bytes) throws(UsageError) -> [Canary] {
     var canaries: [Canary] = []
     for (index, bytes) in text.parts(separatedBy: "\n").enumerated() {
       func failure(_ problem: String) -> UsageError {
@@ -73,8 +77,10 @@ enum CanaryFile {
     return canaries
   }
 
-  /// Without quotes, nothing tells a comment from the value's own `#`, so both readings are searched for. The
-  /// `Flat` of `Flat #4` would be found anywhere.
+  /// Returns an unquoted value without what may be a trailing comment, or nil if there is none to remove.
+  ///
+  /// A `#` or `;` may also be part of the value, so the caller searches for both versions. A short remainder
+  /// such as the `Flat` of `Flat #4` is not returned, since it would be found anywhere.
   private static func withoutComment(_ value: String) -> String? {
     guard let mark = value.firstMatch(of: #/[ \t]+[#;]( ?)/#),
       case let bare = String(value[..<mark.range.lowerBound])
@@ -87,22 +93,24 @@ enum CanaryFile {
     text.trimming { $0.isBlank || $0.isNewline || $0 == "\u{FEFF}" || $0 == "\u{1A}" }
   }
 
-  /// The `;` or `,` that ends a quoted value in a program, as in `pin="482913";`.
+  /// Returns the `;` or `,` after a quoted value that was copied from code, as in `pin="482913";`.
   private static func markAfterQuotes(in text: String) -> Unicode.Scalar? {
-    guard let opener = text.unicodeScalars.first, let closer = closers[opener] else { return nil }
+    guard let opener = text.unicodeScalars.first, let closer = closingQuotes[opener] else { return nil }
     var rest = text.unicodeScalars.dropFirst()
     while let next = rest.popFirst(), next != closer {
       if next == "\\", opener == "\"" { rest = rest.dropFirst() }
     }
     guard let mark = rest.first(where: { !$0.properties.isWhitespace }) else { return nil }
-    // A comma may also follow a quotation within the value, as in `"say "hi", Jo"`.
+    // A comma may be part of the value if the line ends in a quote, as in `"say "hi", Jo"`.
     return mark == ";" || mark == "," && rest.last != closer ? mark : nil
   }
 
-  /// Takes off straight or typographic quotes, and a comment after them. Nil if they are not closed.
+  /// Removes straight or typographic quotes, and any comment after them. Returns nil if a quote is not
+  /// closed.
   private static func unquote(_ text: String) -> String? {
-    // An accent at the start of the value would make one character with the quote.
-    guard let opener = text.unicodeScalars.first, let closer = closers[opener] else { return text }
+    // Compare scalars, because a combining accent that starts the value would form one `Character` with the
+    // opening quote.
+    guard let opener = text.unicodeScalars.first, let closer = closingQuotes[opener] else { return text }
     let rest = text.unicodeScalars.dropFirst()
     let ends = rest.indices.filter { rest[$0] == closer }
     let beforeComment = ends.first { end in
@@ -113,7 +121,7 @@ enum CanaryFile {
     guard let end = beforeComment ?? (rest.last == closer ? ends.last : nil) else { return nil }
     let inner = String(rest[..<end])
     guard opener == "\"" else { return inner }
-    // Inside double quotes a shell unescapes these four and nothing else.
+    // Inside double quotes, a shell unescapes only the quote, backslash, dollar sign and backtick.
     return inner.replacing(#/\\(["\\$`])/#.matchingSemantics(.unicodeScalar), with: \.output.1)
   }
 }

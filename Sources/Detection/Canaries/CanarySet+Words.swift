@@ -1,23 +1,28 @@
 import ResidueEssentials
 import ResidueModel
 
-/// Finds canaries where only their words survive: in the keyboard's lexicon, in a full-text index and in what OCR read.
+/// Searches for canaries in the keyboard's lexicon, in full-text indexes and in OCR text, none of which keeps
+/// a value's exact bytes.
 extension CanarySet {
-  /// The keyboard keeps single words in no order, so a canary is there when all its words are.
+  /// Returns the canaries whose words are all in the keyboard's lexicon, which stores single words in no
+  /// order. `list` has one word on each line.
   func canaries(amongWords list: Bytes) -> [Int] {
     func fold(_ text: String) -> String { text.lowercased().replacing("’", with: "'") }
     let known = Set(fold(list.string).split(separator: "\n"))
     return canaries.indices.filter { index in
       fold(canaries[index].value).split(whereSeparator: \.isWhitespace).allSatisfy { word in
         let parts = word.split { !$0.isLetter && !$0.isNumber && $0 != "'" }
-        // Punctuation on its own is never learned.
+        // The keyboard never learns punctuation alone, so such a word of a longer canary need not be listed.
         return known.contains(word)
           || (parts.isEmpty ? word.count < canaries[index].value.count : parts.allSatisfy(known.contains))
       }
     }
   }
 
-  /// An index splits at anything but letters and digits. It folds case and accents, or only ASCII's case.
+  /// Returns the canaries whose words are all terms of a full-text index. `list` has one term on each line.
+  ///
+  /// An index splits text at everything but letters and digits. Depending on its tokenizer, it folds case and
+  /// accents or only ASCII case, so both sides are folded here.
   func canaries(amongTerms list: Bytes) -> [Int] {
     guard !canaries.isEmpty else { return [] }
     func fold(_ text: String) -> Bytes { Bytes(utf8: text.withoutDiacritics.lowercased()) }
@@ -33,7 +38,8 @@ extension CanarySet {
     }
   }
 
-  /// Matches what OCR read, which confuses similar characters and drops or adds spaces and accents.
+  /// Returns the first hit of each canary in OCR text. OCR confuses 0 with O and 1 with l or I, and drops or
+  /// adds spaces, dashes and accents, so those differences are ignored.
   func matches(onScreen text: Bytes) -> [Hit] {
     let (screen, origins) = Self.foldForOCR(text.string)
     return canaries.indices.compactMap { index in
@@ -50,6 +56,7 @@ extension CanarySet {
     }
   }
 
+  /// Removes the differences that OCR introduces. `origins` gives each folded byte's range in `text`.
   private static func foldForOCR(_ text: String) -> (folded: Bytes, origins: [Range<Int>]) {
     var folded: [UInt8] = []
     var origins: [Range<Int>] = []

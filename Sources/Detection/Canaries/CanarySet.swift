@@ -1,21 +1,26 @@
 import ResidueEssentials
 import ResidueModel
 
-/// Finds canaries in bytes, text and numbers.
+/// The compiled search for all known values in bytes, text and numbers. One set is shared by a whole scan.
+///
+/// With the canary `pin=482913`, the text `code 482 913` gives one hit with the encoding `grouped digits`. A
+/// form under eight characters is "short": it may appear by chance, so it must usually be a whole word.
 final class CanarySet: Sendable {
   struct Hit {
-    /// A position in ``Detector/known``: in ``canaries``, followed by ``secrets``.
+    /// The value's index in ``Detector/known``, which lists ``canaries`` and then ``secrets``.
     let canary: Int
     let range: Range<Int>
     let trail: [String]
   }
 
+  /// How many secrets are also searched for in encoded forms. The rest are searched for only as plain bytes.
   private static let mostEncodedSecrets: Int = 2000
-  /// Binary data holds any four bytes by chance, once in four gigabytes.
+  /// Shorter search text is ignored in binary data, where any four bytes appear by chance once in 4 GB.
   private static let shortestFragmentInBinary: Int = 5
 
   let canaries: [Canary]
-  /// Keychain secrets and the values of another source, which are searched for as canaries are, but only as they stand or encoded.
+  /// Keychain secrets and values from reference evidence. They are found plain or encoded, but unlike
+  /// canaries not hashed or reformatted.
   let secrets: [Bytes]
   let hasBackslash: Bool
   let loose: LooseForms
@@ -23,17 +28,18 @@ final class CanarySet: Sendable {
   let keystrokes: Keystrokes
   private let long: [CanaryForm]
   private let short: [CanaryForm]
-  /// The short forms, as they stand, of the canaries that are ``Canary/isFragment``. A long form counts anywhere already.
+  /// The plain short forms of the canaries that may match inside a word (``Canary/isFragment``). Long forms
+  /// need no entry, since they always may.
   private let fragments: [CanaryForm]
   private let hasFragments: Bool
   private let longMatcher: LiteralMatcher
   private let shortMatcher: LiteralMatcher
-  /// The canaries that are numbers, by their digits.
+  /// The canaries that are numbers, each with its digits and no separators.
   private let numbers: [(canary: Int, digits: Bytes)]
   private let numbersByDigits: [Bytes: [Int]]
   private let numberMatcher: LiteralMatcher
   private let integers: [Int64: [Int]]
-  /// The canaries that are amounts, such as `7234.51`.
+  /// The indices of the canaries that have a fractional part, such as `7234.51`, keyed by numeric value.
   private let reals: [Double: [Int]]
 
   init(_ canaries: [Canary], secrets: [Bytes] = []) {
@@ -49,10 +55,12 @@ final class CanarySet: Sendable {
       + secrets.enumerated().flatMap {
         CanaryForm.copies(of: $1, canary: canaries.count + $0, isOneOfMany: $0 >= Self.mostEncodedSecrets)
       }
-    (long, short) = (forms.filter { !$0.isShort }, forms.filter(\.isShort))
+    long = forms.filter { !$0.isShort }
+    short = forms.filter(\.isShort)
     hasFragments = canaries.contains { $0.isFragment == true }
     fragments = short.filter { $0.trail.isEmpty && canaries[$0.canary].isFragment == true }
-    (longMatcher, shortMatcher) = (LiteralMatcher(long.map(\.bytes)), LiteralMatcher(short.map(\.bytes)))
+    longMatcher = LiteralMatcher(long.map(\.bytes))
+    shortMatcher = LiteralMatcher(short.map(\.bytes))
     numbers = canaries.enumerated().compactMap { index, canary in
       Spelling.digits(of: canary.value).map { (index, Bytes(utf8: $0)) }
     }
@@ -77,7 +85,10 @@ final class CanarySet: Sendable {
     }
   }
 
-  /// Six bytes come by chance once in 280 terabytes, but a longer number or word may hold them.
+  /// Returns the hits in binary data.
+  ///
+  /// A short form needs six bytes, which appear by chance only once in 280 TB. It could still be part of a
+  /// longer word or number, so it must also be a whole word or have its length stored before it.
   func matches(inBinary bytes: Bytes) -> [Hit] {
     let found = shortMatcher.matches(in: bytes).filter { index, range in
       short[index].trail.isEmpty && range.count >= 6 && bytes.has(short[index].bytes, at: range.lowerBound)
@@ -87,7 +98,7 @@ final class CanarySet: Sendable {
     return addingFragments(in: bytes, isText: false, to: whole)
   }
 
-  /// `hits`, and the places where a fragment is only part of a word.
+  /// Returns `hits` plus a hit for each occurrence of search text inside a longer word.
   func addingFragments(in bytes: Bytes, isText: Bool, to hits: [Hit]) -> [Hit] {
     guard !fragments.isEmpty else { return hits }
     let known = Set(hits.map { [$0.canary, $0.range.lowerBound] })
@@ -104,11 +115,12 @@ final class CanarySet: Sendable {
     return all
   }
 
-  /// Only forms that are too long to be part of something else.
+  /// Returns the hits of the forms that are too long to appear by chance, including XORed canaries.
   func longMatches(in bytes: Bytes) -> [Hit] {
-    let (found, disguised) = (longMatcher.matches(in: bytes), xored.matches(in: bytes))
-    guard !found.isEmpty else { return disguised }
-    return disguised
+    let found = longMatcher.matches(in: bytes)
+    let xoredHits = xored.matches(in: bytes)
+    guard !found.isEmpty else { return xoredHits }
+    return xoredHits
       + found.filter { long[$0].isConfirmed(at: $1, in: bytes) }
       .map { Hit(canary: long[$0].canary, range: $1, trail: long[$0].trail) }
   }
@@ -125,10 +137,12 @@ final class CanarySet: Sendable {
     return addingFragments(in: text, isText: allowingShort, to: found)
   }
 
-  /// A store's free space is old content, not noise, so six characters there are no chance. Its fields have
-  /// lost their bounds, so a number may stand right against its key.
+  /// Returns the hits of six bytes or more in a store's free space, including those of short canaries.
+  ///
+  /// Free space holds old content and not noise, so six characters there are unlikely to be chance. Deleted
+  /// fields have lost their boundaries, so a number may directly follow its key, as in `pin482913`.
   func shortMatches(inFreeSpace bytes: Bytes) -> [Hit] {
-    let narrowed = bytes.find(byte: 0) == nil ? bytes : Bytes(bytes.filter { $0 != 0 })
+    let withoutZeros = bytes.find(byte: 0) == nil ? bytes : Bytes(bytes.filter { $0 != 0 })
     func isBounded(_ range: Range<Int>, in text: Bytes) -> Bool {
       guard !Self.isWholeWord(range, in: text) else { return true }
       let before = text.slice(upTo: range.lowerBound).suffix(3)
@@ -137,24 +151,24 @@ final class CanarySet: Sendable {
         && Self.isWholeWord(0..<range.count, in: text.slice(from: range.lowerBound))
     }
     let found = matches(inText: bytes, hasDigits: false, allowingShort: true).filter { $0.range.count >= 6 }
-    // Without its zeros, UTF-16 reads as ASCII.
+    // Searching again without the zero bytes also finds ASCII text that was stored as UTF-16.
     return found
-      + shortMatcher.matches(in: narrowed).compactMap { index, range in
-        guard range.count >= 6, narrowed.has(short[index].bytes, at: range.lowerBound),
-          isBounded(range, in: narrowed),
+      + shortMatcher.matches(in: withoutZeros).compactMap { index, range in
+        guard range.count >= 6, withoutZeros.has(short[index].bytes, at: range.lowerBound),
+          isBounded(range, in: withoutZeros),
           !found.contains(where: { $0.canary == short[index].canary })
         else { return nil }
         let wide = Bytes(short[index].bytes.flatMap { [$0, 0] }.dropLast())
-        let spot =
+        let storedRange =
           bytes.find(short[index].bytes).map { $0..<$0 + range.count }
           ?? bytes.find(wide).map { $0..<$0 + wide.count }
-        return spot.map { Hit(canary: short[index].canary, range: $0, trail: short[index].trail) }
+        return storedRange.map { Hit(canary: short[index].canary, range: $0, trail: short[index].trail) }
       }
   }
 
   func canaries(equalTo number: Int64) -> [Int] { integers.isEmpty ? [] : integers[number] ?? [] }
 
-  /// The fragments that are part of a number as it is written, as `8291` is of `482913`.
+  /// Returns the search texts that appear within a number's digits, as `8291` does in `482913`.
   func canaries(within number: some LosslessStringConvertible) -> [Int] {
     guard hasFragments, case let digits = Bytes(utf8: String(number)) else { return [] }
     return canaries.indices.filter {
@@ -162,7 +176,7 @@ final class CanarySet: Sendable {
     }
   }
 
-  /// An amount that was paid is often negative.
+  /// Returns the canaries that equal `number`. The sign is ignored, since a payment is often stored negative.
   func canaries(equalTo number: Double) -> [Int] { reals.isEmpty ? [] : reals[abs(number)] ?? [] }
 
   func canaries(withDigits digits: Bytes) -> [Int] { numbersByDigits[digits] ?? [] }
@@ -171,12 +185,15 @@ final class CanarySet: Sendable {
   var isEmpty: Bool { canaries.isEmpty && secrets.isEmpty }
   var hasShort: Bool { !shortMatcher.isEmpty }
 
+  /// Returns the numeric canaries that appear with separators between their digits, as in
+  /// `4242 4242 4242 4242`.
   private func groupedNumbers(in text: Bytes, allowingShort: Bool) -> [Hit] {
     Runs.groupedDigits(in: text).flatMap { run -> [Hit] in
       let positions = run.filter { text[$0].isDigit }
       return numberMatcher.matches(in: Bytes(positions.map { text[$0] })).compactMap { index, digits in
         let range = positions[digits.lowerBound]..<positions[digits.upperBound - 1] + 1
-        // Eight digits also turn up across a date and its hour.
+        // Eight digits can match by chance across a date and the hour after it, so exclude a run that ends in
+        // a time.
         let isTime =
           text.has(":", at: run.upperBound) && text.slice(from: run.upperBound + 1).first?.isDigit == true
         let fits =
@@ -188,15 +205,16 @@ final class CanarySet: Sendable {
     }
   }
 
-  /// Part of a UUID, a decimal, a date or a time is not a word of its own.
+  /// Returns whether `range` is a whole word. Part of a UUID, a decimal or a dashed number such as a date is
+  /// not.
   static func isWholeWord(_ range: Range<Int>, in text: Bytes, isBinary: Bool = false) -> Bool {
     func byte(_ index: Int) -> UInt8 { text.indices.contains(index) ? text[index] : 0 }
     func continues(edge: Int, step: Int) -> Bool {
       let next = byte(edge + step)
       guard byte(edge).isAlphanumeric else { return false }
-      // These lead the UTF-8 of accented Latin, Greek and Cyrillic letters.
+      // The bytes C3 to D4 start the UTF-8 of accented Latin, Greek and Cyrillic letters.
       let isLetter = !isBinary && (0xC3...0xD4).contains(step > 0 ? next : byte(edge - 2)) && next >= 0x80
-      // In binary data, a dash and one digit are as likely chance as a number.
+      // In binary data, a dash and a single digit may be chance, so require two digits there.
       let isDashed = next.is("-") && (!isBinary || byte(edge + step * 3).isDigit)
       return next.isAlphanumeric || isLetter
         || (byte(edge).isDigit && (next.is(".") || isDashed) && byte(edge + step * 2).isDigit)
@@ -204,7 +222,7 @@ final class CanarySet: Sendable {
     let isInUUID = [9, 14, 19].contains {
       range.lowerBound >= $0 && PlaceTemplate.isUUID(text.slice(from: range.lowerBound - $0).slice(upTo: 36))
     }
-    // A terminal's colour code ends in `m`.
+    // A terminal colour code such as `ESC[31m` ends in a letter, which is not part of the next word.
     let code = text.slice(upTo: range.lowerBound).suffix(12).dropLast().reversed().drop {
       $0.isDigit || $0.is(";")
     }

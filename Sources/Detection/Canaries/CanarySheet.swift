@@ -1,9 +1,12 @@
 import ResidueEssentials
 import ResidueModel
 
-/// Writes the values that a test is to type: as a canary file, as JSON and as Swift.
+/// Formats the values that a UI test will type as a canary file, as JSON or as Swift source.
+///
+/// The label `first_name` with the value `Jane` becomes the line `first_name='Jane'`, or the Swift constant
+/// `Canaries.firstName`.
 package struct CanarySheet {
-  /// A Swift member of one of these names could not be reached, even in backticks.
+  /// Names that cannot be used for a Swift member, even in backticks.
   private static let reservedNames: Set<String> = ["self", "init"]
   private static let keywords: Set<Substring> = Set(
     """
@@ -14,20 +17,21 @@ package struct CanarySheet {
 
   private let values: [(label: String, value: String)]
 
-  /// - Throws: ``UsageError`` for what a line of a canary file cannot hold.
+  /// - Throws: ``UsageError`` if a label or a value cannot be written as one line of a canary file.
   package init(_ values: [(label: String, value: String)]) throws(UsageError) {
     guard !values.contains(where: { $0.label.utf8.contains { $0.is("=") } }) else {
-      throw UsageError("a label cannot hold =")
+      throw UsageError("a canary's label cannot contain =; choose another label")
     }
     guard !values.contains(where: { ($0.label + $0.value).utf8.contains { $0 < 0x20 && !$0.is("\t") } })
     else {
       throw UsageError(
-        "a label or a value has a line break or a control character, which a canary file cannot hold")
+        "a label or a value has a line break or a control character, which a canary file cannot hold; remove it"
+      )
     }
     self.values = values
   }
 
-  /// A shell can read these lines too, if each label is a variable's name.
+  /// The text of a canary file. A shell can also source it, if every label is a valid variable name.
   package var lines: String {
     let assignments = values.map { label, value in
       let isPlain = label.utf8.allSatisfy { $0.isAlphanumeric || "_-.".utf8.contains($0) }
@@ -58,7 +62,8 @@ package struct CanarySheet {
       "// Written by `residue canaries`. Add it to the UI tests' target only.\nenum Canaries {\n\(constants.joined())}\n"
   }
 
-  /// `first_name` becomes `firstName`, and `2fa-code` becomes `value2faCode`.
+  /// Returns a Swift name for a label: `first_name` becomes `firstName`, and `2fa-code` becomes
+  /// `value2faCode`.
   private static func identifier(for label: String) -> String {
     let words = label.unicodeScalars.split {
       !($0.properties.isAlphabetic && ($0.isASCII || $0.value >= 0xC0)) && !("0"..."9").contains($0)
@@ -69,7 +74,8 @@ package struct CanarySheet {
     return name.first?.isLetter == true ? name : "value" + name
   }
 
-  /// Nothing is special within single quotes. Within double quotes, a shell needs four characters escaped.
+  /// Quotes text for a shell. Single quotes need no escapes, so double quotes are used only if the text
+  /// contains a single quote.
   private static func quoted(_ text: String) -> String {
     guard text.utf8.contains(where: { $0.is("'") }) else { return "'\(text)'" }
     let escaped = text.utf8.flatMap { "\"\\$`".utf8.contains($0) ? [UInt8(ascii: "\\"), $0] : [$0] }

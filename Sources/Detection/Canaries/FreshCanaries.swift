@@ -1,22 +1,25 @@
 import ResidueModel
 
-/// Makes values that pass a form's checks and belong to nobody.
+/// Generates random canaries that pass a form's validation but belong to nobody, such as an address at
+/// `example.com` or a card number with a valid check digit.
 package struct FreshCanaries<Generator: RandomNumberGenerator> {
   private var generator: Generator
 
   package init(using generator: Generator) { self.generator = generator }
 
-  /// Fresh values, but for the labels of `fixed`, whose other labels follow at the end. The last of a label counts.
+  /// Returns fresh values, except that each canary in `fixed` replaces the value of its label. Unknown labels
+  /// are appended, and the last canary of a repeated label wins.
   ///
-  /// Fresh names differ, so that a finding tells which field leaked. Once one is fixed they are an account's, and
-  /// agree: the `name` Jane Fake gives the `first_name` Jane and the `last_name` Fake, and the other way round.
+  /// Generated names are unrelated, so that a finding shows which field leaked. A fixed name belongs to a
+  /// test account, so the others follow it: the `name` Jane Fake gives the `first_name` Jane and the
+  /// `last_name` Fake, and the other way round.
   package mutating func make(keeping fixed: [Canary]) -> [(label: String, value: String)] {
     let fresh = make()
-    // `Password` and `first-name` mean the labels that tests already use.
-    func spelled(_ label: String) -> String {
+    // Treat `Password` and `first-name` as the standard labels `password` and `first_name`.
+    func standardLabel(_ label: String) -> String {
       fresh.first { Lexicon.split($0.label) == Lexicon.split(label) }?.label ?? label
     }
-    let given = Dictionary(fixed.map { (spelled($0.label), $0.value) }) { $1 }
+    let given = Dictionary(fixed.map { (standardLabel($0.label), $0.value) }) { $1 }
     var values = Dictionary(uniqueKeysWithValues: fresh.map { ($0.label, $0.value) }).merging(given) { $1 }
     if let words = given["name"]?.split(whereSeparator: \.isWhitespace) {
       if words.count > 1 {
@@ -31,14 +34,15 @@ package struct FreshCanaries<Generator: RandomNumberGenerator> {
     }
   }
 
-  /// Numbers start high, where counters and sizes are rarer.
+  /// Returns a fresh value for each standard label. Numbers are high, so that counters and sizes rarely match
+  /// them.
   package mutating func make() -> [(label: String, value: String)] {
     [
       ("password", "\(name())-\(word(3))-\(number(10...99))!"),
       ("pin", String(number(700_000...999_999))),
-      // RFC 2606 keeps this domain for examples.
+      // RFC 2606 reserves example.com for examples.
       ("email", "\(word(3)).\(word(3))@example.com"),
-      // North America keeps 555-0100 to 555-0199 for fiction, in every area.
+      // Every North American area code reserves 555-0100 to 555-0199 for fiction.
       (
         "phone",
         "+1 \(pick([202, 206, 212, 213, 303, 305, 312, 404, 415, 503, 512, 617, 702, 808])) 555 0\(number(100...199))"
@@ -46,7 +50,8 @@ package struct FreshCanaries<Generator: RandomNumberGenerator> {
       ("name", "\(name()) \(name())"),
       ("first_name", name()),
       ("last_name", name()),
-      // A day above 12 cannot be taken for a month. After 1970, a Core Data time may read as this date in Unix time.
+      // A day above 12 cannot be mistaken for a month. The year is before 1970, because a recent Core Data
+      // time (seconds since 2001), read as a Unix time, could fall on a later birth date.
       ("birth_date", "\(number(1951...1969))-0\(number(1...9))-\(number(13...28))"),
       ("address", "\(number(1000...9999)) \(name()) \(name()) Street"),
       ("card", card()),
@@ -67,7 +72,8 @@ package struct FreshCanaries<Generator: RandomNumberGenerator> {
 
   private mutating func name() -> String { pick(["V", "Z", "K", "D", "Th"]) + "e" + word(3) }
 
-  /// In the range that payment providers use for their test cards.
+  /// Returns a card number with a valid Luhn digit and the prefix 400000, which payment providers use for
+  /// tests.
   private mutating func card() -> String {
     let digits = [4, 0, 0, 0, 0, 0] + (0..<9).map { _ in number(0...9) }
     let sum = digits.enumerated().reduce(0) {
@@ -76,7 +82,7 @@ package struct FreshCanaries<Generator: RandomNumberGenerator> {
     return (digits + [(10 - sum % 10) % 10]).map(String.init).joined()
   }
 
-  /// No German bank's code starts with 9.
+  /// Returns a German IBAN with valid check digits. Its bank code starts with 9, which no real bank's does.
   private mutating func iban() -> String {
     let account = "99999999\(number(1_000_000_000...9_999_999_999))"
     let check = 98 - (account + "131400").utf8.reduce(0) { ($0 * 10 + Int($1 - 48)) % 97 }

@@ -1,26 +1,31 @@
 import ResidueModel
 
-/// The short numbers among a full-text index's terms. A mailbox has the parts of almost any date, each from another mail.
+/// Counts the short numbers in a full-text index, to tell whether the index holds a canary's parts by chance.
+///
+/// The index of a mailbox has `21`, `03` and `1960` from three different mails, which does not show that the
+/// date `21.03.1960` was stored.
 struct IndexedNumbers {
   private static let mostDigits: Int = 5
   private static let greatestChance: Double = 0.001
 
-  /// By how many numbers of their form there can be.
+  /// The numbers in the index, grouped by how many numbers of their format exist: 100 for two digits, or 200
+  /// for a year.
   private var numbers: [Int: Set<Bytes>] = [:]
 
   mutating func add(_ term: Bytes) {
-    if let possible = Self.possibleNumbers(like: term) { numbers[possible, default: []].insert(term) }
+    if let possible = Self.countOfPossibleNumbers(like: term) { numbers[possible, default: []].insert(term) }
   }
 
-  /// Whether `words` are several short numbers, which an index with these terms could well hold apart.
+  /// Returns whether `words` are several short numbers that this index is likely to contain independently.
   func mayHaveByChance(_ words: [Bytes]) -> Bool {
-    let forms = words.compactMap(Self.possibleNumbers)
+    let forms = words.compactMap(Self.countOfPossibleNumbers)
     guard words.count > 1, forms.count == words.count else { return false }
     let chances: [Double] = forms.map { Double(numbers[$0]?.count ?? 0) / Double($0) }
     return chances.reduce(1, *) > Self.greatestChance
   }
 
-  private static func possibleNumbers(like word: Bytes) -> Int? {
+  /// Returns how many numbers have the same format as `word`, or nil if `word` is not a short number.
+  private static func countOfPossibleNumbers(like word: Bytes) -> Int? {
     guard (1...mostDigits).contains(word.count), word.allSatisfy(\.isDigit) else { return nil }
     let isYear = word.count == 4 && (word.hasPrefix("19") || word.hasPrefix("20"))
     return isYear ? 200 : word.reduce(1) { count, _ in count * 10 }

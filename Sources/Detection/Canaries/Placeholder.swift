@@ -1,23 +1,22 @@
 import ResidueEssentials
 import ResidueModel
 
-/// Recognises what a script or a CI system leaves in place of a value, such as `$QA_PASSWORD` or `undefined`.
+/// Recognises what a script or a CI system leaves in place of a value, such as `$QA_PASSWORD`.
 ///
-/// It would be searched for in vain, and the app would pass. A password such as `$ecret99!` is no placeholder.
+/// Such a canary is refused, because it would never be found and the app would pass. A real password that
+/// only resembles a variable, such as `$ecret99!`, is accepted.
 enum Placeholder {
-  /// How shells, templates and programming languages enclose the name of a variable.
+  /// The brackets that shells, templates and programming languages put around a variable's name.
   private static let brackets: [(open: String, close: String)] = [
     ("${", "}"), ("$(", ")"), ("$[", "]"), ("{{", "}}"), ("{%", "%}"), ("<%", "%>"), ("<<", ">>"),
-    ("#{", "}"),
-    ("%{", "}"), ("\\(", ")"),
+    ("#{", "}"), ("%{", "}"), ("\\(", ")"),
   ]
   private static let variablePrefixes: [String] = ["$env:", "process.env.", "os.environ[", "env[\""]
   private static let secretStores: [String] = [
     "op://", "vault://", "ref+vault://", "keeper://", "bw://", "sm://", "secret://",
-    "arn:aws:secretsmanager:",
-    "arn:aws:ssm:", "@microsoft.keyvault(",
+    "arn:aws:secretsmanager:", "arn:aws:ssm:", "@microsoft.keyvault(",
   ]
-  /// Case matters, since Nil, Null and Nan are people's names.
+  /// The texts that programs print for a missing value. Case matters, since Nil, Null and Nan are also names.
   private static let missingValues: Set<String> = [
     "undefined", "null", "NULL", "nil", "None", "NaN", "(null)", "<null>", "<nil>", "$null",
     "[object Object]",
@@ -25,13 +24,14 @@ enum Placeholder {
   private static let masks: Set<String> = [
     "[masked]", "[redacted]", "[hidden]", "[secure]", "[filtered]", "<redacted>", "<private>", "‹redacted›",
   ]
-  /// A name in lower case is a variable's only with one of these in it, since `$unshine` may be a password.
+  /// Words that make a lower-case `$name` a variable. Without one it may be a password, such as `$unshine`.
   private static let variableWords: [String] = [
     "password", "passwd", "passcode", "secret", "token", "email", "phone", "user", "name", "canary", "_pin",
     "_pass",
   ]
 
-  /// What is wrong with the value, as the end of a sentence about it. Nil if someone may have typed it.
+  /// Returns what is wrong with `value` as the end of a sentence, such as "is a variable that was not
+  /// expanded". Returns nil if someone may have typed the value.
   static func problem(with value: String) -> String? {
     let text = value.trimming(where: \.isBlank)
     let lower = text.lowercased()
@@ -43,7 +43,8 @@ enum Placeholder {
     if text.hasPrefix("Optional(\"") && text.hasSuffix("\")") {
       return "is an optional that was not unwrapped"
     }
-    return masks.contains(lower) || !text.isEmpty && text.allSatisfy("*•●".contains) ? "is a mask" : nil
+    return masks.contains(lower) || !text.isEmpty && text.allSatisfy("*•●".contains)
+      ? "is a mask that hides the real value" : nil
   }
 
   private static func isVariable(_ text: String) -> Bool {
@@ -51,7 +52,7 @@ enum Placeholder {
     if variablePrefixes.contains(where: text.lowercased().hasPrefix) { return true }
     if text.hasPrefix("$") { return isNameOfVariable(text.dropFirst()) }
     if text.hasPrefix("%") && text.hasSuffix("%") { return isNameOfVariable(text.dropFirst().dropLast()) }
-    // One may also stand within a value, as in `qa+${RUN_ID}@example.com`.
+    // A variable may also appear within a value, as in `qa+${RUN_ID}@example.com`.
     return text.contains("{") && text.contains(#/\$\{[A-Za-z_][\w.]{2,}\}|\{\{ ?[A-Za-z_][\w.]{2,} ?\}\}/#)
   }
 
@@ -61,7 +62,7 @@ enum Placeholder {
     }
     let isUpperCase = !name.utf8.contains(where: \.isLower)
     if isUpperCase && name.contains("_") { return true }
-    // People put digits in a password, as in `$ECRET99` or `$UP3RMAN`, and at most one after a variable's name.
+    // Digits suggest a password, as in `$ECRET99` or `$UP3RMAN`. A variable has at most one, at its end.
     guard !name.utf8.dropLast().contains(where: \.isDigit) else { return false }
     return isUpperCase || name == "pin" || variableWords.contains(where: name.lowercased().contains)
   }

@@ -1,32 +1,39 @@
 import ResidueModel
 
-/// Finds canaries under XOR with one byte, which leaves the XOR of each two neighbours as it was.
+/// Finds canaries that an app obfuscated by XORing every byte with the same key byte.
+///
+/// The XOR of two adjacent bytes does not depend on the key: `(a ^ k) ^ (b ^ k)` is `a ^ b`. So one pass that
+/// compares these differences covers all 255 keys.
 struct XORedForms: Sendable {
-  /// A shorter canary counts only as a whole value.
+  /// The shortest canary that is searched for inside other data. A shorter one must be a whole value.
   private static let shortestAnywhere: Int = 10
   private static let shortest: Int = 6
-  /// A long canary has eight runs of three bytes at its start, so one lies at every eighth offset.
+  /// The distance between probes. The three-byte windows at a canary's first eight offsets are all indexed,
+  /// so probing every eighth byte of the data hits one of them.
   private static let step: Int = 8
 
   private let values: [Bytes]
-  private var isStart: [Bool] = []
-  private var starts: [Int: [(canary: Int, offset: Int)]] = [:]
-  private var shortOnes: [Int: [Int]] = [:]
+  /// A quick lookup table of the keys of `windows`. Empty if no canary is long enough.
+  private var isIndexed: [Bool] = []
+  /// The canary and offset of each indexed three-byte window, keyed by the window's two differences.
+  private var windows: [Int: [(canary: Int, offset: Int)]] = [:]
+  private var shortCanariesByLength: [Int: [Int]] = [:]
 
   init(_ canaries: [Canary]) {
     values = canaries.map { Bytes(utf8: $0.value) }
     for (index, value) in values.enumerated() where value.count >= Self.shortest && Set(value).count > 3 {
       guard value.count >= Self.shortestAnywhere else {
-        shortOnes[value.count, default: []].append(index)
+        shortCanariesByLength[value.count, default: []].append(index)
         continue
       }
       for offset in 0..<Self.step {
-        starts[value.withBuffer { Self.differences(in: $0, at: offset) }, default: []].append((index, offset))
+        windows[value.withBuffer { Self.differences(in: $0, at: offset) }, default: []].append(
+          (index, offset))
       }
     }
-    // Runs of one byte are too common to be worth a look.
-    if !starts.isEmpty { isStart = Array(repeating: false, count: 1 << 16) }
-    for key in starts.keys where key != 0 { isStart[key] = true }
+    // The key 0 stands for three equal bytes, which is too common in data to be worth checking.
+    if !windows.isEmpty { isIndexed = Array(repeating: false, count: 1 << 16) }
+    for key in windows.keys where key != 0 { isIndexed[key] = true }
   }
 
   @inline(__always)
@@ -35,13 +42,13 @@ struct XORedForms: Sendable {
   }
 
   func matches(in bytes: Bytes) -> [CanarySet.Hit] {
-    guard !isStart.isEmpty, bytes.count >= Self.shortestAnywhere else { return [] }
+    guard !isIndexed.isEmpty, bytes.count >= Self.shortestAnywhere else { return [] }
     var hits: [CanarySet.Hit] = []
-    isStart.withUnsafeBufferPointer { isStart in
+    isIndexed.withUnsafeBufferPointer { isIndexed in
       bytes.withBuffer { buffer in
         var position = 0
         while position < buffer.count &- 2 {
-          if case let key = Self.differences(in: buffer, at: position), _slowPath(isStart[key]) {
+          if case let key = Self.differences(in: buffer, at: position), _slowPath(isIndexed[key]) {
             hits += self.hits(startingWith: key, at: position, in: bytes)
           }
           position &+= Self.step
@@ -53,18 +60,20 @@ struct XORedForms: Sendable {
 
   @inline(never)
   private func hits(startingWith key: Int, at position: Int, in bytes: Bytes) -> [CanarySet.Hit] {
-    starts[key, default: []].compactMap { hit(of: $0.canary, at: position - $0.offset, in: bytes) }
+    windows[key, default: []].compactMap { hit(of: $0.canary, at: position - $0.offset, in: bytes) }
   }
 
-  /// Some other number is a short number's XOR by chance.
+  /// Returns the short canaries whose XOR is the whole of `value`. A value of only digits is skipped, because
+  /// an unrelated number can be the XOR of a PIN by chance.
   func matches(asWhole value: Bytes) -> [CanarySet.Hit] {
-    guard value.count < Self.shortestAnywhere, let canaries = shortOnes[value.count],
+    guard value.count < Self.shortestAnywhere, let canaries = shortCanariesByLength[value.count],
       !value.allSatisfy(\.isDigit)
     else { return [] }
     return canaries.compactMap { hit(of: $0, at: 0, in: value) }
   }
 
-  /// Under 0x20, letters are the same text in another case.
+  /// Returns a hit if the bytes at `start` are the canary XORed with one key. The key 0x20 does not count for
+  /// a canary of only letters, since it merely swaps their case.
   private func hit(of canary: Int, at start: Int, in bytes: Bytes) -> CanarySet.Hit? {
     let value = values[canary]
     guard start >= 0, start + value.count <= bytes.count, case let key = bytes[start] ^ value[0], key != 0,

@@ -3,14 +3,15 @@ import ResidueModel
 extension KeyColumn {
   private static let deepest: Int = 2
 
-  /// The columns of a list, such as a queue with an event for each key: `[{"key": "4"}, {"key": "8"}]`.
+  /// Returns the columns of a list that has an event for each key, such as `[{"key": "4"}, {"key": "8"}]`.
   ///
-  /// Only texts count, since most records have numbers of one digit. An origin is the position of its item.
+  /// Only strings count, because most records contain one-digit numbers.
   static func all(inItems items: [Value]) -> [KeyColumn] {
-    var (columns, positions): ([KeyColumn], [Bytes: Int]) = ([], [:])
+    var columns: [KeyColumn] = []
+    var positions: [Bytes: Int] = [:]
     func add(_ value: Value, under key: Bytes, of item: Int, depth: Int) {
       switch value {
-      case .text(let text) where text.first.map({ max((~$0).leadingZeroBitCount, 1) }) == text.count:
+      case .text(let text) where text.first.map(characterLength) == text.count:
         guard !text[0].isSpace else { return }
         let position = positions[key] ?? columns.count
         if position == columns.count {

@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// The single characters that stand at the same place in one line or record after another.
+/// The single characters that appear at the same position in successive log lines or list items.
 ///
 /// The lines `pressed 4`, `pressed 8` and `pressed 2` make the column `482`.
 struct KeyColumn {
@@ -9,10 +9,10 @@ struct KeyColumn {
     "insert",
   ]
 
-  /// What the program calls the column: the start of its first line, or its key.
+  /// The text that describes the column: what precedes the character on its first line, or its key in a map.
   private let heading: Bytes
   private(set) var characters: [UInt8] = []
-  /// For each byte of ``characters``, where its character lies.
+  /// For each byte of ``characters``, the character's range in the text or the index of its list item.
   private(set) var origins: [Range<Int>] = []
 
   init(heading: Bytes) { self.heading = heading }
@@ -22,10 +22,14 @@ struct KeyColumn {
     origins += repeatElement(origin, count: character.count)
   }
 
-  /// Whether the heading speaks of typing, as `key pressed` does.
+  /// Whether the heading mentions typing, as `key pressed` does.
   var isAboutTyping: Bool {
     Lexicon.split(heading.string).contains { word in
       Self.typingWords.contains(where: Bytes(utf8: word).hasPrefix)
     }
   }
+
+  /// Returns the length in bytes of the UTF-8 character that starts with `first`.
+  @inline(__always)
+  static func characterLength(_ first: UInt8) -> Int { max((~first).leadingZeroBitCount, 1) }
 }

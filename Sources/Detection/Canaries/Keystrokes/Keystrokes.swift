@@ -1,33 +1,35 @@
 import ResidueModel
 
-/// Finds canaries that were written down one key at a time.
+/// Finds canaries that an app logged one key at a time, such as a PIN in the lines `key 7`, `key 3`, `key 9`…
 ///
-/// A long column of digits holds any PIN, so a hit counts only where chance is no likely cause.
+/// A long column of digits contains any short PIN, so a hit counts only where it is unlikely to be chance.
 final class Keystrokes: Sendable {
-  /// A canary as its keys, without the spaces that a log does not show.
-  private struct Sequence {
+  /// The keys that type a canary, without spaces, which a log does not show.
+  private struct KeySequence {
     let canary: Int
     let keys: Bytes
 
-    /// How many other values of its length there are.
+    /// A cautious estimate of how many different sequences of this length exist.
     var possibilities: Double { keys.reduce(1) { $0 * ($1.isDigit ? 10 : 16) } }
 
-    /// A counter or a constant gives `1234` and `0000` all the time.
+    /// Whether the keys rise or fall in equal steps, as in `1234` or `0000`. Counters and constants print
+    /// these.
     var isRegular: Bool { Set(zip(keys, keys.dropFirst()).map { ($1 &- $0 &+ 10) % 10 }).count == 1 }
 
-    /// A column of flags or states has few different digits.
+    /// Whether the keys could be a column of flags or states, which has few distinct values or only 0 to 3.
     var isLikeFlags: Bool { Set(keys).count <= 2 || keys.allSatisfy { "0123".utf8.contains($0) } }
   }
 
   private static let shortest: Int = 4
-  /// The greatest chance that a column may have of holding a value by accident.
+  /// The highest acceptable probability that a column contains a canary by accident. The limit is looser for
+  /// a column whose heading mentions typing.
   private static let greatestChance: (anywhere: Double, aboutTyping: Double) = (1e-5, 1e-2)
 
-  private let sequences: [Sequence]
+  private let sequences: [KeySequence]
   private let matcher: LiteralMatcher
   private let symbols: Bytes
   private let firstBytes: Bytes
-  /// The canaries by all but their last character.
+  /// The indices of the canaries of five keys or more, keyed by all but their last character.
   private let unfinished: [Bytes: [Int]]
 
   init(_ canaries: [Canary]) {
@@ -35,7 +37,7 @@ final class Keystrokes: Sendable {
       let typed = Set(
         [canary.value.filter { !$0.isWhitespace }, Spelling.digits(of: canary.value)].compactMap(\.self))
       return typed.filter { $0.count >= Self.shortest && canary.isFragment != true }.sorted().map {
-        Sequence(canary: index, keys: Bytes(utf8: $0))
+        KeySequence(canary: index, keys: Bytes(utf8: $0))
       }
     }
     matcher = LiteralMatcher(sequences.map(\.keys))
@@ -46,16 +48,17 @@ final class Keystrokes: Sendable {
       .mapValues { $0.map(\.canary) }
   }
 
-  /// Each hit lies where its first key does.
+  /// Returns the canaries that were typed into a log, each with the range of its first key.
   ///
-  /// A log of the growing text ends with the whole canary, which the plain search finds. But one that is written before
-  /// each change lacks the last character, and counts here.
+  /// A log of a field's growing text usually ends with the whole canary, which the plain search finds. If the
+  /// app logs before each change, the last character is missing, so that case is also found here.
   func matches(inLinesOf text: Bytes) -> [(canary: Int, range: Range<Int>)] {
     guard !sequences.isEmpty else { return [] }
     var found: [(canary: Int, range: Range<Int>)] = []
-    var (seen, grown): (Set<[Int]>, Set<Int>) = ([], [])
+    var seen: Set<[Int]> = []
+    var grown: Set<Int> = []
     for column in KeyColumn.all(inLinesOf: text, symbols: symbols) {
-      found += matches(in: column)
+      found += plausibleHits(in: column)
       for origin in column.origins
       where firstBytes[Int(text[origin.lowerBound])] != 0 && grown.insert(origin.lowerBound).inserted {
         found += (unfinished[KeyColumn.growth(from: origin, in: text)] ?? []).map { ($0, origin) }
@@ -65,18 +68,20 @@ final class Keystrokes: Sendable {
       .sorted { ($0.range.lowerBound, $0.canary) < ($1.range.lowerBound, $1.canary) }
   }
 
+  /// Returns the canaries that a list holds one key at a time, either as events or as the messages of a JSON
+  /// log.
   func canaries(inItems items: [Value]) -> [Int] {
     guard !sequences.isEmpty, items.count >= Self.shortest else { return [] }
-    // A log in JSON has an item for each line.
+    // A JSON log has one item for each line, so join the messages and search them as text.
     var lines: [Bytes] = []
     for item in items {
       if let message = (item["msg"] ?? item["message"])?.bytes { lines += [message, "\n"] }
     }
     let logged = lines.isEmpty ? [] : matches(inLinesOf: Bytes(joining: lines))
-    return (KeyColumn.all(inItems: items).flatMap(matches) + logged).map(\.canary)
+    return (KeyColumn.all(inItems: items).flatMap(plausibleHits) + logged).map(\.canary)
   }
 
-  private func matches(in column: KeyColumn) -> [(canary: Int, range: Range<Int>)] {
+  private func plausibleHits(in column: KeyColumn) -> [(canary: Int, range: Range<Int>)] {
     guard column.characters.count >= Self.shortest,
       case let hits = matcher.matches(in: Bytes(column.characters)), !hits.isEmpty
     else { return [] }
@@ -85,6 +90,7 @@ final class Keystrokes: Sendable {
       let sequence = sequences[index]
       let otherKeys = column.characters.count - hits.count * sequence.keys.count
       let isFound =
+        // A common sequence counts only if the column is about typing and contains nothing else.
         if sequence.isRegular || sequence.isLikeFlags && sequence.keys.count < 8 {
           isAboutTyping && otherKeys == 0
         } else {

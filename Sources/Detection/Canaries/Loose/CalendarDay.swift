@@ -1,21 +1,25 @@
 import ResidueEssentials
 import ResidueModel
 
-/// A typed date, and the ways in which apps write it.
+/// A date that was typed as a canary, with the ways in which apps store it.
+///
+/// `21.03.1960` is also searched for as `1960-03-21`, as `March 21st, 1960` and as a timestamp.
 struct CalendarDay: Hashable {
   static let secondsInDay: Int64 = 86_400
-  /// What stands between the parts of a typed date, as in `21 de marzo de 1960` and `1960年3月21日`.
+  /// Words to ignore between the parts of a typed date, as in `21 de marzo de 1960`.
   private static let fillers: Set<Bytes> = ["de", "del", "of", "г"]
-  private static let marks: String = "年月日년월일"
+  /// The Chinese, Japanese and Korean signs for year, month and day, as in `1960年3月21日`.
+  private static let unitSigns: String = "年月日년월일"
 
   let year: Int
   let month: Int
   let day: Int
 
-  /// None unless `value` is a year of four digits, a month and a day, with separators between them.
+  /// Returns the days that `value` may mean: `3/4/1987` gives both 3 April and 4 March. The result is empty
+  /// unless `value` is a four-digit year, a month and a day, with separators between them.
   static func readings(of value: String) -> [CalendarDay] {
     guard value.utf8.count <= 40, value.contains(where: \.isNumber) else { return [] }
-    let words = FoldedText(String(value.map { marks.contains($0) ? " " : $0 })).words.filter {
+    let words = FoldedText(String(value.map { unitSigns.contains($0) ? " " : $0 })).words.filter {
       !fillers.contains($0)
     }
     let numbers = words.map { Int($0.string) }
@@ -31,29 +35,32 @@ struct CalendarDay: Hashable {
     }
   }
 
-  /// In seconds since 1970, in UTC.
+  /// The start of the day in UTC, in seconds since 1970.
   var midnight: Int64 {
     Int64(Timestamp.daysSince1970(year: year, month: month, day: day)) * Self.secondsInDay
   }
 
   var isRecent: Bool { abs(Double(midnight) - Date().timeIntervalSince1970) < Double(Self.secondsInDay) * 31 }
 
-  /// The year, the month and the day as ISO 8601 has them.
+  /// The year, month and day as ISO 8601 writes them, such as `["1960", "03", "21"]`.
   var parts: [String] { [String(year)] + [month, day].map { $0 < 10 ? "0\($0)" : String($0) } }
 
+  /// The date as written in every supported language, and its midnight as a UTC time and as a Unix timestamp.
   var spellings: [String] {
     let written = Set(DateLanguage.all.flatMap { $0.spellings(of: self) }).sorted()
-    // East of Greenwich, the day starts on the one before in UTC.
-    let eve = Date(timeIntervalSince1970: Double(midnight - 1)).formatted(.iso8601).prefix(10)
-    return written + (10...23).flatMap { ["\(eve)T\($0):00", "\(eve) \($0):00:00 +0000"] } + [
-      "\(eve) 18:30:00 +0000"
+    // Local midnight east of Greenwich falls on the previous day in UTC.
+    let previousDay = Date(timeIntervalSince1970: Double(midnight - 1)).formatted(.iso8601).prefix(10)
+    return written + (10...23).flatMap { ["\(previousDay)T\($0):00", "\(previousDay) \($0):00:00 +0000"] } + [
+      "\(previousDay) 18:30:00 +0000"
     ]
       + [midnight, midnight * 1000].map { String(abs($0)) }
   }
 
-  /// `DateFormatter`'s short style. Without their separators these would be any number.
+  /// The date in `DateFormatter`'s short styles, such as `3/21/60`. These are matched with their exact
+  /// separators, since the digits alone could be any number.
   var shortSpellings: [String] {
-    let (iso, short) = (parts, String(String(year).suffix(2)))
+    let iso = parts
+    let short = String(year).suffix(2)
     let written = [(String(month), String(day)), (iso[1], iso[2]), (iso[1], String(day))].flatMap {
       [
         "\($0)/\($1)/\(short)", "\($1)/\($0)/\(short)", "\($1).\($0).\(short)", "\($1)-\($0)-\(short)",
@@ -63,10 +70,12 @@ struct CalendarDay: Hashable {
     return Set(written).sorted()
   }
 
-  /// Whether a time falls on this day in some zone. A date picker keeps the time of day at which it was used.
+  /// Returns whether a Unix time falls on this day in any time zone. A date picker stores the chosen day with
+  /// the time of day at which it was used.
   func overlaps(_ seconds: Double) -> Bool { (-14 * 3600..<36 * 3600).contains(seconds - Double(midnight)) }
 
-  /// Whether a time is this day's midnight in some zone. With `isCertainlyTime`, any moment of the day will do.
+  /// Returns whether a Unix time is this day's midnight in any time zone. With `isCertainlyTime`, any moment
+  /// of the day in UTC also counts.
   func includes(_ seconds: Double, isCertainlyTime: Bool) -> Bool {
     let offset = seconds - Double(midnight)
     return isCertainlyTime && (0..<Double(Self.secondsInDay)).contains(offset)

@@ -1,20 +1,22 @@
 import ResidueEssentials
 import ResidueModel
 
-/// What a canary looks like, which decides the other forms that an app may give it.
+/// The kind of value that a canary appears to be, which decides how an app may reformat it.
+///
+/// `+1 202 555 0143` is a phone number, `21.03.1960` is a date, and `7,234.51` is an amount.
 enum CanaryMeaning {
-  /// Its digits without the zeros that are only dialled, and whether it names its country.
+  /// A phone number. `digits` has no leading zeros, and `isInternational` says whether it has a country code.
   case phone(digits: String, isInternational: Bool)
-  /// Two where the day and the month could be swapped.
+  /// A date. There are two days if the day and the month could be swapped.
   case date([CalendarDay])
   case amount(cents: Int64)
-  /// A PIN, a card or any other digits.
+  /// A PIN, a card number or any other string of digits.
   case number
   case text
 
   init(_ value: String) {
     if case let days = CalendarDay.readings(of: value), !days.isEmpty {
-      // Every timestamp of the test would be a recent date.
+      // A recent date is treated as a plain number, because the test's own timestamps would all match it.
       self = days.contains(where: \.isRecent) ? .number : .date(days)
     } else if let cents = Self.cents(in: value) {
       self = .amount(cents: cents)
@@ -30,11 +32,11 @@ enum CanaryMeaning {
     }
   }
 
-  /// The forms to which apps and trackers bring a value before they hash it.
+  /// Returns the normalised forms that apps and trackers hash, such as lower case, E.164 or `YYYYMMDD`.
   func normalised(_ value: String) -> [String] {
     switch self {
     case .phone(let digits, let isInternational):
-      // Without its country, only a North American number shows which one that is.
+      // A missing country code can be guessed only for ten digits, which suggest North America.
       let whole = isInternational ? [digits] : digits.count == 10 ? ["1" + digits] : []
       return [digits] + whole + whole.map { "+" + $0 }
     case .date(let days): return days.flatMap { [$0.parts.joined(), $0.parts.joined(separator: "-")] }
@@ -45,15 +47,15 @@ enum CanaryMeaning {
     }
   }
 
-  /// A number with two decimals, perhaps grouped, perhaps with a currency.
+  /// Returns the cents of an amount such as `$7,234.51`, or nil unless `value` has two decimals and is at
+  /// least 100. Digit grouping and a currency are optional.
   private static func cents(in value: String) -> Int64? {
     let text = Bytes(utf8: value)
     guard let first = text.firstIndex(where: \.isDigit), let last = text.lastIndex(where: \.isDigit) else {
       return nil
     }
-    let (number, currency) = (
-      text.slice(first..<last + 1), Bytes(joining: [text.slice(upTo: first), text.slice(from: last + 1)])
-    )
+    let number = text.slice(first..<last + 1)
+    let currency = Bytes(joining: [text.slice(upTo: first), text.slice(from: last + 1)])
     let groups = number.split { !$0.isDigit }
     guard currency.count <= 4, !currency.contains(where: { $0.isLower || $0.is("+") }), groups.count >= 2,
       groups.last?.count == 2, ".,".utf8.contains(number[number.count - 3]),

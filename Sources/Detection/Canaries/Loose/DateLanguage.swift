@@ -1,12 +1,12 @@
 import ResidueModel
 
-/// How one language writes a date. Case, accents and separators are left to ``FoldedText``.
+/// The month names and date layouts of one language. ``FoldedText`` handles case, accents and separators.
 ///
-/// With the name `mar` and the layout `D de M de Y`, 21 March 1960 is `21 de mar de 1960`.
+/// With the month name `mar` and the layout `D de M de Y`, 21 March 1960 is `21 de mar de 1960`.
 struct DateLanguage {
   /// Thailand counts its years from 543 BC.
   private static let buddhistEra: Int = 543
-  /// Each folded name's months. `listopada` is November in Polish and October in Croatian.
+  /// The months that each folded name can mean. `listopada` is November in Polish and October in Croatian.
   private static let monthsByName: [Bytes: Set<Int>] = all.reduce(into: [:]) { months, language in
     for (index, names) in language.months.enumerated() {
       for name in names { months[FoldedText(String(name)).bytes, default: []].insert(index + 1) }
@@ -17,14 +17,15 @@ struct DateLanguage {
   private let layouts: [String]
 
   /// - Parameters:
-  ///   - months: The twelve months, each with a slash between its names.
-  ///   - layouts: `D` is the day, `O` the day as an English ordinal, `M` the month, `Y` the year and `B` the Buddhist year.
+  ///   - months: The twelve months, separated by whitespace. A slash separates the names of one month.
+  ///   - layouts: `D` is the day, `O` the day as an English ordinal, `M` the month, `Y` the year and `B` the
+  ///     Buddhist year.
   init(_ months: String, layouts: [String] = ["D M Y"]) {
     self.months = months.split(whereSeparator: \.isWhitespace).map { $0.split(separator: "/") }
     self.layouts = layouts
   }
 
-  /// The months that a folded word names in any language.
+  /// Returns the months, from 1 to 12, that a folded word names in any language.
   static func months(named word: Bytes) -> [Int] { monthsByName[word]?.sorted() ?? [] }
 
   func spellings(of date: CalendarDay) -> [String] {

@@ -1,29 +1,36 @@
 import ResidueEssentials
 import ResidueModel
 
-/// Text without its case, accents and separators. Other symbols stay, or `Password!` would be a common word.
+/// Text with its case, accents and separators removed, so that reformatted copies of a value compare equal.
+///
+/// `José O'Fake` and `jose_ofake` both fold to `joseofake`. Symbols that are not separators stay, because
+/// `Password!` would otherwise fold to a common word.
 struct FoldedText {
   let bytes: Bytes
-  /// Where each byte came from.
+  /// For each folded byte, the range of its character in the original text.
   let origins: [Range<Int>]
 
   init(_ text: Bytes) {
-    var (bytes, origins): ([UInt8], [Range<Int>]) = ([], [])
+    var bytes: [UInt8] = []
+    var origins: [Range<Int>] = []
     Self.fold(text) {
       bytes.append($0)
       origins.append($1)
     }
-    (self.bytes, self.origins) = (Bytes(bytes), origins)
+    self.bytes = Bytes(bytes)
+    self.origins = origins
   }
 
   init(_ text: String) { self.init(Bytes(utf8: text)) }
 
-  /// Lends `body` the folded bytes alone, which is all that most texts need.
+  /// Calls `body` with the folded bytes in a temporary buffer. This skips ``origins``, which is needed only
+  /// for the few texts that contain a hit.
   @inline(__always)
   static func borrowing<Result>(_ text: Bytes, _ body: (Bytes) -> Result) -> Result {
     withUnsafeTemporaryAllocation(of: UInt8.self, capacity: text.count) { output in
-      var (count, highBits): (Int, UInt8) = (0, 0)
-      // Most text is ASCII, which needs no branch.
+      var count: Int = 0
+      var highBits: UInt8 = 0
+      // Most text is ASCII, so first fold it without branches, and start again if any byte was not ASCII.
       ascii.withBuffer { ascii in
         text.withBuffer { text in
           for byte in text {
@@ -45,10 +52,10 @@ struct FoldedText {
     }
   }
 
-  /// How many bytes of separators stood before the byte at `index`.
+  /// Returns how many bytes of separators were removed before the folded byte at `index`.
   func gap(before index: Int) -> Int { max(origins[index].lowerBound - origins[index - 1].upperBound, 0) }
 
-  /// Whether a number in another script's digits runs on across the start of the byte at `index`.
+  /// Returns whether the boundary before `index` is inside a number that was written in non-ASCII digits.
   func isWithinForeignNumber(at index: Int) -> Bool {
     index > 0 && index < bytes.count && bytes[index - 1].isDigit && bytes[index].isDigit
       && gap(before: index) == 0
@@ -66,7 +73,8 @@ struct FoldedText {
 
   var words: [Bytes] { wordRanges.map(bytes.slice) }
 
-  /// Never emits more bytes than it reads.
+  /// Calls `emit` with each folded byte and the range of its character. The output is never longer than
+  /// `text`, which the buffer in ``borrowing(_:_:)`` relies on.
   @inline(__always)
   private static func fold(_ text: Bytes, emit: (UInt8, Range<Int>) -> Void) {
     let ascii = ascii
@@ -92,16 +100,18 @@ struct FoldedText {
       return value < latin.count ? latin[value] : laterLetters[value - latin.count]
     }
     if let digit = digit(character) { return digit }
-    // This is the Arabic comma.
+    // The Arabic comma is a separator.
     guard character.count >= 3 else { return character == "،" ? Bytes() : character }
-    // Vietnamese letters, and then typographic spaces, dashes and quotes.
+    // U+1E00 to U+1EFF has the Vietnamese letters. U+2000 to U+203F, tested last, has typographic spaces,
+    // dashes and quotes, which are separators.
     if character[0] == 0xE1, (0xB8...0xBB).contains(character[1]) {
       return vietnamese[Int(character[1] & 3) << 6 | Int(character[2] & 63)]
     }
     return character[0] == 0xE2 && character[1] == 0x80 ? Bytes() : character
   }
 
-  /// An Arabic, Persian, Devanagari or full-width digit as the ASCII one.
+  /// Returns the ASCII digit for an Arabic, Persian, Devanagari or full-width digit, or nil for other
+  /// characters.
   private static func digit(_ character: Bytes) -> Bytes? {
     let zero: UInt8
     switch (character.count, character[0], character[1]) {
@@ -115,11 +125,12 @@ struct FoldedText {
     return value < 10 ? ascii.slice(0x30 + value..<0x31 + value) : nil
   }
 
-  /// Zero for a separator.
+  /// The folded form of each ASCII byte, or zero for a separator.
   private static let ascii: Bytes = .init(
     (0..<0x80 as Range<UInt8>).map { $0 <= 0x20 || #"-_.,/+@'":;()|"#.utf8.contains($0) ? 0 : $0.lowered })
 
-  /// Each takes a while to make, and most scans meet only the first.
+  /// The folded forms of non-ASCII letters, by code point. There are three lazy tables, because each is slow
+  /// to build and most scans need only the first.
   private static let latin: [Bytes] = (0..<0x180).map { $0 <= 0x7F || $0 == 0xA0 ? Bytes() : plain($0) }
   private static let laterLetters: [Bytes] = (0x180..<0x540).map(plain)
   private static let vietnamese: [Bytes] = (0x1E00..<0x1F00).map(plain)

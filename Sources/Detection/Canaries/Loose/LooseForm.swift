@@ -1,30 +1,34 @@
 import ResidueEssentials
 import ResidueModel
 
-/// A form of a canary that is looked for in folded text, and then checked against the text as it stands.
+/// A form of a canary that is searched for in ``FoldedText``, and then confirmed against the original text.
+///
+/// The canary `Jane Fake` has one form that finds `jane_fake`, and another that finds `Fake, Jane`.
 struct LooseForm {
   enum Kind {
-    /// All of it, under this name in the trail.
+    /// The whole canary. The string is the encoding to report, such as `date`.
     case whole(String)
-    /// The first so many bytes of it, or more, where the stored text then ends.
+    /// A truncated canary, as in a message preview. At least this many folded bytes must match, and the
+    /// stored text must end there.
     case beginning(Int)
-    /// Its longest word, with the others around it in any order.
+    /// The canary's words in any order. The search looks for the longest word, and then for the others around
+    /// it.
     case words([Bytes])
     case phone(isInternational: Bool)
   }
 
-  /// The end of a phone number, which no prefix changes.
+  /// How many final digits of a phone number are searched for, since country and trunk prefixes vary.
   static let phoneEnding: Int = 8
   private static let shortestBeginning: Int = 16
-  private static let longestGap: Int = 6
+  private static let longestSeparator: Int = 6
 
   let canary: Int
   let kind: Kind
   let text: Bytes
-  /// Where in `text` a separator may stand.
-  private var breaks: [Int] = []
+  /// The offsets in `text` at which the stored text may have a separator.
+  private var wordBreaks: [Int] = []
 
-  /// What the search looks for.
+  /// The folded bytes to search for.
   var literal: Bytes {
     switch kind {
     case .whole, .words: text
@@ -45,7 +49,7 @@ struct LooseForm {
       let whole = String(
         String(cents / 100).reversed().enumerated().flatMap { $0 % 3 == 0 ? [" ", $1] : [$1] }.reversed())
       let decimals = String(100 + cents % 100).dropFirst()
-      // `%f` prints six decimals, of a `Double` or of a `Float`.
+      // `%f` prints six decimals, which show a rounding error if the amount was stored as a `Float`.
       let ofFloat = String(
         1_000_000
           + Int64((Double(Float(Double(cents) / 100)) * 1e6).rounded().truncatingRemainder(dividingBy: 1e6))
@@ -60,7 +64,7 @@ struct LooseForm {
   private static func forms(ofText value: String, canary: Int) -> [LooseForm] {
     let folded = FoldedText(value)
     let words = folded.words
-    // One word with a separator at its end would fold to the bare word.
+    // Skip a single word with a separator at either end, since folding would reduce it to the bare word.
     guard folded.bytes.count >= 5,
       words.count > 1 || folded.origin(of: folded.bytes.indices).count == value.utf8.count
     else { return [] }
@@ -69,7 +73,7 @@ struct LooseForm {
     var forms = ([value] + (spelledOut == value.lowercased() ? [] : [spelledOut])).map {
       LooseForm($0, .whole("folded"), canary)
     }
-    // Many addresses on the web begin alike.
+    // URLs get no truncated form, because many URLs share their beginning.
     if value.count > shortestBeginning, !value.contains("://"),
       case let count = FoldedText(String(value.prefix(shortestBeginning))).bytes.count, count >= 8
     {
@@ -83,7 +87,8 @@ struct LooseForm {
     return forms
   }
 
-  /// Where in `text` the form lies, and its name, if the literal at `hit` in `folded` is part of it.
+  /// Checks a hit of ``literal`` in `folded` against the original `text`. Returns the form's range in `text`
+  /// and the encoding to report, or nil if the hit is not this form.
   func confirm(_ hit: Range<Int>, in folded: FoldedText, of text: Bytes) -> (range: Range<Int>, name: String)?
   {
     func standsAlone(_ range: Range<Int>) -> Bool {
@@ -93,7 +98,8 @@ struct LooseForm {
     }
     switch kind {
     case .whole(let name):
-      return keepsItsWords(hit, in: folded) && standsAlone(hit) ? (folded.origin(of: hit), name) : nil
+      return hasSeparatorsOnlyBetweenWords(hit, in: folded) && standsAlone(hit)
+        ? (folded.origin(of: hit), name) : nil
     case .beginning:
       let count = zip(self.text, folded.bytes.slice(from: hit.lowerBound)).prefix { $0 == $1 }.count
       let range = hit.lowerBound..<hit.lowerBound + count
@@ -101,7 +107,7 @@ struct LooseForm {
       let end = Bytes(rest.drop { $0.is(" ") })
       let isCut =
         end.isEmpty || (["…", "...", "\n", "\r", "\"", "'"] as [Bytes]).contains(where: end.hasPrefix)
-      return count < self.text.count && isCut && keepsItsWords(range, in: folded)
+      return count < self.text.count && isCut && hasSeparatorsOnlyBetweenWords(range, in: folded)
         ? (folded.origin(of: range), "beginning") : nil
     case .words(let words):
       let size = words.reduce(0) { $0 + $1.count }
@@ -124,7 +130,7 @@ struct LooseForm {
     }
   }
 
-  /// Whether stored digits are the same number, with a country's code or without.
+  /// Returns whether `digits` are this form's phone number, with or without a country code.
   func isPhone(_ digits: Bytes) -> Bool {
     guard case .phone(let isInternational) = kind else { return false }
     let stored = Bytes(digits.drop { $0.is("0") })
@@ -132,7 +138,8 @@ struct LooseForm {
     return text.hasSuffix(stored) || !isInternational && stored.hasSuffix(text)
   }
 
-  /// Whether the words of `own` and of some of `siblings` make the canary, with nothing left over in any of them.
+  /// Returns whether `own` and some of its `siblings` together hold the canary's words and nothing else, as
+  /// `{"first": "Jane", "last": "Fake"}` does for `Jane Fake`.
   func isCompleted(_ own: Bytes, by siblings: () -> [Value]) -> Bool {
     guard case .words(let words) = kind else { return false }
     let longest = words.reduce(0) { $0 + $1.count + 2 } * 2
@@ -146,10 +153,10 @@ struct LooseForm {
     return Set(texts.compactMap(part).joined()).union(first) == Set(words)
   }
 
-  private func keepsItsWords(_ range: Range<Int>, in folded: FoldedText) -> Bool {
+  private func hasSeparatorsOnlyBetweenWords(_ range: Range<Int>, in folded: FoldedText) -> Bool {
     range.dropFirst().allSatisfy {
       let gap = folded.gap(before: $0)
-      return gap == 0 || gap <= Self.longestGap && breaks.contains($0 - range.lowerBound)
+      return gap == 0 || gap <= Self.longestSeparator && wordBreaks.contains($0 - range.lowerBound)
     }
   }
 
@@ -160,10 +167,11 @@ struct LooseForm {
 
 extension LooseForm {
   fileprivate init(_ spelling: String, _ kind: Kind, _ canary: Int) {
-    let (source, folded) = (Bytes(utf8: spelling), FoldedText(spelling))
+    let original = Bytes(utf8: spelling)
+    let folded = FoldedText(original)
     self.init(canary: canary, kind: kind, text: folded.bytes)
-    breaks = folded.bytes.indices.dropFirst().filter {
-      folded.gap(before: $0) > 0 || WordBounds.isBetweenWords(folded.origins[$0].lowerBound, in: source)
+    wordBreaks = folded.bytes.indices.dropFirst().filter {
+      folded.gap(before: $0) > 0 || WordBounds.isBetweenWords(folded.origins[$0].lowerBound, in: original)
     }
   }
 }

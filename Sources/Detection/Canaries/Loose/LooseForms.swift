@@ -1,21 +1,23 @@
 import ResidueEssentials
 import ResidueModel
 
-/// Finds canaries in the forms that apps give them. Its cost hardly depends on how many canaries there are.
+/// Finds canaries that an app has reformatted, such as a name in another case, a date in another language or
+/// an amount in cents. All forms share one search, so the cost hardly depends on the number of canaries.
 final class LooseForms: Sendable {
-  /// Shorter forms come by chance in the strings of binary data.
+  /// The shortest hit that counts in strings taken from binary data, where shorter ones appear by chance.
   private static let shortestInNoise: Int = 8
 
   private let forms: [LooseForm]
   private let matcher: LiteralMatcher
   private let shortest: Int
-  /// A canary that is all of itself is no beginning of another.
+  /// The folded text of each whole form. Text that equals one canary is not reported as the start of another.
   private let wholeTexts: Set<Bytes>
-  /// Positions in `forms`, by the number that their last digits make.
+  /// The indices in `forms` of phone numbers, keyed by their last eight digits.
   private let phones: [Int64: [Int]]
-  /// Amounts, and dates that are written as one number.
+  /// The integers that stand for a canary, such as an amount in cents or the date `19600321`.
   private let integers: [Int64: [(canary: Int, form: String)]]
-  /// By each day since 1970 on which their midnight falls in some zone.
+  /// The date canaries, keyed by days since 1970. Each is also listed under the day before and the day after,
+  /// to allow for time zones.
   private let dates: [Int64: [(canary: Int, day: CalendarDay)]]
   private let years: [Int64: [(canary: Int, day: CalendarDay)]]
 
@@ -26,7 +28,8 @@ final class LooseForms: Sendable {
     matcher = LiteralMatcher(forms.map(\.literal))
     shortest = forms.map(\.literal.count).min() ?? .max
     wholeTexts = Set(forms.compactMap { if case .whole = $0.kind { $0.text } else { nil } })
-    var (phones, integers): ([Int64: [Int]], [Int64: [(canary: Int, form: String)]]) = ([:], [:])
+    var phones: [Int64: [Int]] = [:]
+    var integers: [Int64: [(canary: Int, form: String)]] = [:]
     var dates: [Int64: [(canary: Int, day: CalendarDay)]] = [:]
     var years = dates
     for (index, form) in forms.enumerated() {
@@ -46,10 +49,14 @@ final class LooseForms: Sendable {
         }
       }
     }
-    (self.phones, self.integers, self.dates, self.years) = (phones, integers, dates, years)
+    self.phones = phones
+    self.integers = integers
+    self.dates = dates
+    self.years = years
   }
 
-  /// `spread` are the canaries of which `text` is a part, and whose other words lie in `siblings`.
+  /// Returns the hits in `text`. `spread` lists the canaries that have some words in `text` and the rest in
+  /// `siblings`.
   func matches(in text: Bytes, allowingShort: Bool, siblings: () -> [Value] = { [] })
     -> (hits: [CanarySet.Hit], spread: [Int])
   {
@@ -58,7 +65,8 @@ final class LooseForms: Sendable {
       return ([], [])
     }
     let folded = FoldedText(text)
-    var (hits, spread): ([CanarySet.Hit], [Int]) = ([], [])
+    var hits: [CanarySet.Hit] = []
+    var spread: [Int] = []
     for (index, hit) in found {
       let form = forms[index]
       if let (range, name) = form.confirm(hit, in: folded, of: text) {
@@ -72,7 +80,8 @@ final class LooseForms: Sendable {
     return (hits, spread)
   }
 
-  /// The canaries that a number stands for, each with the name of its form.
+  /// Returns the canaries that `number` represents as a phone number, an amount or a timestamp, each with the
+  /// encoding to report. With `isDate`, the number is known to be seconds since 2001.
   func canaries(equalTo number: Double, isDate: Bool, isNamedAsBirth: () -> Bool) -> [(
     canary: Int, form: String
   )] {
@@ -101,7 +110,8 @@ final class LooseForms: Sendable {
     return found
   }
 
-  /// The dates of which `year` is one part, and the named values beside it the rest.
+  /// Returns the date canaries in `year` whose month and day are among the neighbouring `members`, as in
+  /// `{"year": 1960, "month": 3, "day": 21}`.
   func canaries(inYear year: Int64, beside members: () -> [Value.Member]) -> [Int] {
     guard !years.isEmpty, let candidates = years[year] else { return [] }
     let members = members()

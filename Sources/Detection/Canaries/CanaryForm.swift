@@ -2,19 +2,25 @@ import ResidueEssentials
 import ResidueFormats
 import ResidueModel
 
-/// One way in which a canary may be stored.
+/// One byte sequence that a canary may be stored as, such as its hex, its UTF-16 or its SHA-256.
+///
+/// The canary `Fake-Horse7` has the form `46616b652d486f72736537`, whose encodings are `["hex"]`.
 struct CanaryForm {
+  /// The value's index in ``Detector/known``.
   let canary: Int
   let bytes: Bytes
-  /// What to add to the trail when it is found in this form.
+  /// The encodings to report when the canary is found in this form. Empty for plain text.
   let trail: [String]
-  /// A short value turns up by chance, so it counts only as a whole word of text.
+  /// Whether the form is short enough to appear by chance, and so counts only as a whole word.
   let isShort: Bool
-  /// For a fragment of base64: the value, and how many bytes of its first group belong to what precedes it.
+  /// For a fragment of base64, the plain value and the number of unrelated bytes before it in its first group
+  /// of three. Nil for any other form.
   var encoded: (plain: Bytes, lead: Int)?
 
-  /// A fragment leaves out the bits that its ends share with their neighbours, which is all that tells
-  /// `secret-1` from `secret-2`. Decoding it with one more character at each end settles it.
+  /// Returns whether the form at `range` really encodes the canary. Only a fragment of base64 can fail.
+  ///
+  /// A fragment omits the characters at its ends that also hold bits of neighbouring bytes, and those may be
+  /// all that tells `secret-1` from `secret-2`. So it is decoded with one more character at each end.
   func isConfirmed(at range: Range<Int>, in text: Bytes) -> Bool {
     guard let (plain, lead) = encoded else { return true }
     let start = range.lowerBound - min(lead, 1)
@@ -24,7 +30,8 @@ struct CanaryForm {
       plain, at: lead)
   }
 
-  /// Forms that decoding cannot be relied on to undo: a fragment of base64, a hash, text in binary data.
+  /// Returns the forms to search for in each spelling of a canary. They cover what the walker cannot always
+  /// decode, such as a hash, a piece of longer base64, or UTF-16 in binary data.
   static func all(of value: String, meaning: CanaryMeaning, canary: Int) -> [CanaryForm] {
     var forms: [CanaryForm] = []
     var seen: Set<Bytes> = []
@@ -32,15 +39,16 @@ struct CanaryForm {
     for plain in Spelling.all(of: Bytes(utf8: value)) where !plain.isEmpty && spelled.insert(plain).inserted {
       let spelling = plain.string
       let isShort = spelling.count < 8
-      func add(_ bytes: Bytes, _ trail: String..., isShort: Bool = isShort, lead: Int? = nil) {
+      func add(_ bytes: Bytes, _ encodings: String..., isShort: Bool = isShort, lead: Int? = nil) {
         guard seen.insert(bytes).inserted else { return }
         forms.append(
           CanaryForm(
-            canary: canary, bytes: bytes, trail: trail, isShort: isShort, encoded: lead.map { (plain, $0) }))
+            canary: canary, bytes: bytes, trail: encodings, isShort: isShort,
+            encoded: lead.map { (plain, $0) }))
       }
       add(plain)
       add(Bytes(plain.map { $0 == 0x20 ? 0x2B : $0 }), "form")
-      // The hex of a short number is just another number.
+      // The hex of fewer than four bytes would match unrelated numbers.
       if !isShort || plain.count >= 4 { add(Bytes(utf8: plain.hex), "hex") }
       for function in HashFunction.allCases {
         let hash = function.hash(plain)
@@ -53,7 +61,7 @@ struct CanaryForm {
           add(escaped(Bytes(spelling.utf16.map { UInt8($0) })) { "\\'" + $0 }, "rtf")
         }
       }
-      // Four characters of a large script are as telling as eight bytes.
+      // Four Chinese, Japanese or Korean characters are as distinctive as eight Latin ones.
       if !isShort || spelling.utf16.count(where: { $0 >= 0x2E80 }) >= 4 {
         add(Bytes(spelling.utf16.flatMap { [UInt8($0 & 255), UInt8($0 >> 8)] }), "utf-16", isShort: false)
         add(Bytes(spelling.utf16.flatMap { [UInt8($0 >> 8), UInt8($0 & 255)] }), "utf-16", isShort: false)
@@ -68,22 +76,25 @@ struct CanaryForm {
       }
       if spelling.utf16.allSatisfy({ $0 < 256 }) { add(Bytes(spelling.utf16.map { UInt8($0) }), "latin-1") }
     }
-    forms += printed(value, meaning: meaning).map {
+    forms += printedForms(value, meaning: meaning).map {
       CanaryForm(canary: canary, bytes: Bytes(utf8: $0.text), trail: [$0.form], isShort: true)
     }
     for plain in meaning.normalised(value).map(Bytes.init(utf8:)) where spelled.insert(plain).inserted {
       for function in [HashFunction.md5, .sha1, .sha256] {
-        let (hash, trail) = (function.hash(plain), [function.rawValue, "normalised"])
-        forms.append(CanaryForm(canary: canary, bytes: hash, trail: trail, isShort: false))
+        let hash = function.hash(plain)
+        let encodings = [function.rawValue, "normalised"]
+        forms.append(CanaryForm(canary: canary, bytes: hash, trail: encodings, isShort: false))
         forms.append(
-          CanaryForm(canary: canary, bytes: Bytes(utf8: hash.hex), trail: ["hex"] + trail, isShort: false))
+          CanaryForm(canary: canary, bytes: Bytes(utf8: hash.hex), trail: ["hex"] + encodings, isShort: false)
+        )
       }
     }
     return forms
   }
 
-  /// As Foundation prints a date, and Swift an array of digits.
-  private static func printed(_ value: String, meaning: CanaryMeaning) -> [(text: String, form: String)] {
+  /// Returns a date in `DateFormatter`'s short styles, or a PIN as Swift prints an array: `[4, 8, 2, 9]`.
+  private static func printedForms(_ value: String, meaning: CanaryMeaning) -> [(text: String, form: String)]
+  {
     if case .date(let days) = meaning { return days.flatMap(\.shortSpellings).map { ($0, "date") } }
     guard let digits = Spelling.digits(of: value), digits.count <= 8 else { return [] }
     return ["", "\""].map { quote in
@@ -91,9 +102,13 @@ struct CanaryForm {
     }
   }
 
-  /// A hash of a secret is no copy of it. The walk decodes most encodings, so among many secrets the plain form must do.
-  static func copies(of secret: Bytes, canary: Int, isOneOfMany: Bool) -> [CanaryForm] {
-    guard !isOneOfMany else { return [CanaryForm(canary: canary, bytes: secret, trail: [], isShort: false)] }
+  /// Returns the forms of a Keychain secret or a value from reference evidence. Hashes are left out, because
+  /// storing a hash does not copy the secret.
+  ///
+  /// With `isPlainOnly`, only the plain bytes are returned. That keeps the search small when there are many
+  /// secrets, and the walker decodes most encodings anyway.
+  static func copies(of secret: Bytes, canary: Int, isOneOfMany isPlainOnly: Bool) -> [CanaryForm] {
+    guard !isPlainOnly else { return [CanaryForm(canary: canary, bytes: secret, trail: [], isShort: false)] }
     let wide = Bytes(secret.flatMap { [$0, 0] }.dropLast())
     let whole: [(Bytes, [String])] = [(secret, []), (Bytes(utf8: secret.hex), ["hex"]), (wide, ["utf-16"])]
     return whole.map { CanaryForm(canary: canary, bytes: $0, trail: $1, isShort: false) }
@@ -103,14 +118,14 @@ struct CanaryForm {
       }
   }
 
-  /// Writes each byte above ASCII as `escape` makes of its two hex digits.
+  /// Replaces each non-ASCII byte with the result of calling `escape` on its two hex digits.
   private static func escaped(_ bytes: Bytes, _ escape: (String) -> String) -> Bytes {
     Bytes(bytes.flatMap { $0 < 0x80 ? [$0] : Array(escape(Bytes([$0]).hex).utf8) })
   }
 
   private static func base64(_ bytes: Bytes) -> Bytes { Bytes(Data(bytes).base64EncodedData()) }
 
-  /// For each of the three alignments, the characters that do not depend on the neighbouring bytes.
+  /// Returns, for each of base64's three alignments, the characters that encode only bytes of `plain`.
   private static func base64Fragments(of plain: Bytes) -> [Bytes] {
     (0..<3).map { lead in
       base64(Bytes(repeatElement(0, count: lead) + Array(plain)))
