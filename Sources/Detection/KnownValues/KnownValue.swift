@@ -1,17 +1,20 @@
 import ResidueModel
 
-/// A value that the scan knows before it reads a file, and looks for in every file.
+/// A value that is known before the scan starts and is searched for in every file: a canary, a Keychain
+/// secret, or a value from reference evidence.
 ///
-/// A password that the tester typed and that the app keeps in its Keychain is one known value with two origins.
+/// A token that is both in the Keychain and in a proxy's capture is one known value with two origins.
 package struct KnownValue: Sendable {
-  /// What a rule found in another source, such as a proxy's capture or the app before its logout.
+  /// How a rule matched the value in reference evidence, such as a proxy's capture or the app before its
+  /// logout.
   package struct Find: Codable, Sendable {
-    /// The source's name, as its own scan printed it.
+    /// The name of the reference evidence, as its own scan printed it.
     let source: String
-    /// A position in the detector's rules, which one configuration keeps the same for every scan.
+    /// The rule's index in ``Detector/rules``, which is the same in all scans with the same configuration.
     let rule: Int
+    /// The highest severity that the match was allowed, or nil if it was not lowered.
     let ceiling: Severity?
-    /// Whether the rule was only a guess there, which makes each copy of the value one too.
+    /// Whether the match was only a guess, in which case every copy of the value is a guess too.
     let isGuess: Bool
 
     package init(source: String, rule: Int, ceiling: Severity? = nil, isGuess: Bool = false) {
@@ -21,13 +24,14 @@ package struct KnownValue: Sendable {
       self.isGuess = isGuess
     }
 
-    /// A sure find names a value before a guess does, and then the more specific rule.
+    /// Returns whether this match describes the value better than `other`. A certain match beats a guess, and
+    /// otherwise the more specific rule wins.
     func outranks(_ other: Find) -> Bool { isGuess == other.isGuess ? rule < other.rule : other.isGuess }
   }
 
   package enum Origin: Sendable {
     case canary(label: String)
-    /// `app` is nil if the item may be any app's.
+    /// The secret of a Keychain item. `app` is nil if the item could belong to any app.
     case keychain(item: String, app: String?)
     case otherSource(Find)
   }
@@ -40,7 +44,8 @@ package struct KnownValue: Sendable {
     self.origins = origins
   }
 
-  /// The name of the first Keychain item that holds it and may be this app's. With no app, any item may be.
+  /// Returns the name of the first Keychain item that holds this value and may belong to the app `family`. If
+  /// `family` is nil, any item counts.
   package func keychainItem(of family: String?) -> String? {
     for case .keychain(let item, let app) in origins where app == nil || family == nil || app == family {
       return item

@@ -1,21 +1,26 @@
 import ResidueFormats
 import ResidueModel
 
-/// What the rules found in other sources, such as a proxy's capture or the app before its logout.
+/// The values that rules found in reference evidence, which a later scan searches for.
+///
+/// With `--values-from capture.har`, a bearer token in the capture is collected here and then found on disk.
+/// For `residue logout`, the reference evidence is the signed-in app.
 package struct KnownValues: Codable, Sendable {
+  /// A summary of one piece of reference evidence.
   package struct Outline: Codable, Sendable {
     package var isOneFile: Bool = false
-    /// The bundle and group ids, as its report prints them.
+    /// The bundle ids and app group ids in the evidence, as its report prints them.
     package var apps: Set<String> = []
     package var hasLeakInCaches: Bool = false
-    /// The UUID of each app's container, by the app's id, where the source shows it.
+    /// The UUID of each app's container, keyed by the app's id. An app is missing if the evidence does not
+    /// show it.
     package var installs: [String: String] = [:]
   }
 
-  /// A source that recorded the app's traffic, and so shows what was typed.
+  /// A recording of the app's network traffic, which shows which canaries were really typed.
   package struct Capture: Codable, Sendable {
     package let name: Printable<String>
-    /// The labels of the canaries that it holds.
+    /// The labels of the canaries that appear in the capture.
     package let canaries: Set<String>
 
     package init(name: Printable<String>, canaries: Set<String>) {
@@ -24,88 +29,97 @@ package struct KnownValues: Codable, Sendable {
     }
   }
 
-  private static let schemes: [Bytes] = ["Bearer ", "Basic ", "Token "]
-
-  /// Their names, as their own scans printed them.
+  /// The name of each piece of reference evidence, as its own scan printed it.
   package var sources: [Printable<String>] = []
   package private(set) var finds: [Bytes: KnownValue.Find] = [:]
-  /// The columns that had more values than their samples, by rule and name. Any value in one counts.
-  private var longColumns: Set<[String]> = []
-  /// The columns of amounts or times among those. An app that seeds one again after a logout gives it new values.
+  /// The columns, identified by rule and name, whose values are not all in ``matchesByValue``. After a
+  /// logout, any value in such a column counts as a survivor.
+  private var partlySampledColumns: Set<[String]> = []
+  /// The columns of amounts or times among `partlySampledColumns`. An app that fills such a column with
+  /// sample data again after a logout gives it new values.
   private var numberColumns: Set<[String]> = []
-  /// The hashes of every value in the columns that were found. Only a logout's scans give any.
+  /// The hashes of all values in the columns that were reported. Empty except in a logout's scans.
   private var columnHashes: Set<Int> = []
-  /// See ``Judgement/cellHashes``.
+  /// The salted hash of every value in every column. See ``ClassifiedColumns/cellHashes``.
   package var cellHashes: Set<Int> = []
   package var captures: [Capture] = []
-  /// What each container of the last source holds, if that is one of a logout's. Workers have no use for it.
+  /// For a logout, the contents of each container in the evidence that was scanned last. This is not sent to
+  /// workers, which do not need it.
   @Transient package var contents: [String?: Contents]?
-  /// The same for the fresh install, if a logout was given one.
+  /// The contents of each container in the fresh install, or nil if the logout has no `--fresh`.
   @Transient package private(set) var freshContents: [String?: Contents]?
   package var gaps: [Gap] = []
   package var hasCanaries: Bool = false
   package var lacksControl: Bool = false
-  /// What the last source was, so that a logout can tell whether its second source could show a survivor.
+  /// A summary of the evidence that was scanned last. A logout uses it to check that the signed-out evidence
+  /// is comparable, and so could show a survivor.
   package var lastSource: Outline = .init()
-  /// Whether nothing but these values and the canaries is reported.
+  /// Whether this is the scan after a logout, which reports only these values and the canaries.
   package private(set) var isLogout: Bool = false
 
   package init() {}
 
   package var isEmpty: Bool { finds.isEmpty && columnHashes.isEmpty && !hasCanaries }
 
-  /// What a fresh install that holds these values cancels. See ``Detector/freshHashes``.
+  /// The hashes of all collected values. For a fresh install, these identify the data that came with the app.
+  /// See ``Detector/freshHashes``.
   package var allHashes: Set<Int> { columnHashes.union(cellHashes).union(finds.keys.map(\.valueHash)) }
 
-  /// Takes the value of a match in `source`, if it is at `low` or above and is neither a canary nor a fact.
-  package mutating func add(_ match: Match, in source: String, by detector: Detector) {
+  /// Collects the value of a match in the reference evidence named `evidenceName`. Canaries, facts and
+  /// matches below `low` are skipped.
+  package mutating func add(_ match: Match, in evidenceName: String, by detector: Detector) {
     let rule = detector.rules[match.rule]
     guard match.canary == nil, !match.value.isEmpty, match.severity(by: detector) >= .low, !rule.isFact else {
       return
     }
     columnHashes.formUnion(match.column?.hashes ?? [])
     if match.column?.otherValues ?? 0 > 0 || rule.has(.saysNothingAlone) {
-      longColumns.insert(Self.column(of: match))
+      partlySampledColumns.insert(Self.column(of: match))
     }
     if rule.has(.saysNothingAlone) {
       numberColumns.insert(Self.column(of: match))
     } else {
-      let find = KnownValue.Find(
-        source: source, rule: match.rule, ceiling: match.ceiling, isGuess: match.isGuess)
-      add(match.value, find, isKey: rule.has(.mayBeKey))
+      let reference = KnownValue.Find(
+        source: evidenceName, rule: match.rule, ceiling: match.ceiling, isGuess: match.isGuess)
+      add(match.value, reference, isKey: rule.has(.mayBeKey))
     }
   }
 
-  /// An app may keep a header's token without its scheme, and a key as the bytes that a finding spells in hex.
-  package mutating func add(_ value: Bytes, _ find: KnownValue.Find, isKey: Bool = false) {
-    let bare = Self.schemes.first(where: value.hasPrefix).map { value.slice(from: $0.count) }
+  /// Collects `value` and the other forms that an app may store: a token without its `Bearer` scheme and,
+  /// with `isKey`, the raw bytes of a key that is given in hex.
+  package mutating func add(_ value: Bytes, _ reference: KnownValue.Find, isKey: Bool = false) {
+    let bare = Assignment.authorizationSchemes.first(where: value.hasPrefix).map {
+      value.slice(from: $0.count)
+    }
     for case let form? in [value, bare, isKey ? Hex.decode(value) : nil]
-    where finds[form].map(find.outranks) ?? true {
-      finds[form] = find
+    where finds[form].map(reference.outranks) ?? true {
+      finds[form] = reference
     }
   }
 
-  /// The values that a logout must remove. One that `fresh` has too is the app's own.
+  /// Returns the values that a logout must remove. Values that are also in `fresh` came with the app, and are
+  /// left out.
   package func afterLogout(except fresh: KnownValues) -> KnownValues {
     var left = self
     let own = fresh.allHashes
     left.isLogout = true
     left.freshContents = fresh.contents
     left.finds = finds.filter { !own.contains($0.key.valueHash) }
-    // The fresh install has this column of amounts or times too, so only a value that the signed-in app had counts.
-    left.longColumns.subtract(fresh.numberColumns)
+    // If the fresh install also has a column of amounts or times, only values that the signed-in app had
+    // count.
+    left.partlySampledColumns.subtract(fresh.numberColumns)
     return left
   }
 
-  /// `known` with these values added. One that could turn up by chance is left out, and counts only where a rule finds
-  /// it again.
+  /// Returns `known` plus the collected values. A value that could appear by chance is left out of the
+  /// search, and counts only where a rule matches it again.
   package func added(to known: [KnownValue], by rules: [Rule]) -> [KnownValue] {
     var rest = finds
     let both = known.map { value in
-      guard case .keychain = value.origins.first, let find = rest.removeValue(forKey: value.bytes) else {
+      guard case .keychain = value.origins.first, let reference = rest.removeValue(forKey: value.bytes) else {
         return value
       }
-      return KnownValue(value.bytes, from: value.origins + [.otherSource(find)])
+      return KnownValue(value.bytes, from: value.origins + [.otherSource(reference)])
     }
     return both
       + rest.filter { Self.isDistinctive($0.key, under: rules[$0.value.rule]) }
@@ -114,14 +128,16 @@ package struct KnownValues: Codable, Sendable {
       }
   }
 
-  /// Whether a match is of something that the signed-in app had.
+  /// Returns whether a match in the signed-out app is a canary or data that the signed-in app had.
   func survives(_ match: Match, by detector: Detector) -> Bool {
     match.canary != nil
       || match.severity(by: detector) >= .low
-        && (finds[match.value] != nil || longColumns.contains(Self.column(of: match))
+        && (finds[match.value] != nil || partlySampledColumns.contains(Self.column(of: match))
           || !columnHashes.isDisjoint(with: match.column?.hashes ?? []))
   }
 
+  /// Returns whether `value` is long and varied enough that finding it again is no coincidence. Prose or a
+  /// single word needs 20 bytes, a value without letters 12, and anything else 8.
   private static func isDistinctive(_ value: Bytes, under rule: Rule) -> Bool {
     let isWords = value.allSatisfy { $0.isLetter || $0.isSpace || $0 >= 0x80 }
     let shortest =

@@ -4,10 +4,10 @@ import ResidueModel
 
 /// One way in which an app may rewrite a value before it stores it.
 ///
-/// The search for canaries and the masks in a report share this list, so that whatever is found in a spelling is also
-/// masked in it. `Spelling.all(of: "+1 555 0100")` has `15550100`.
+/// The canary search and a report's redaction share this list, so every spelling that can be found is also
+/// masked. For example, `ValueSpelling.all(of: "+1 555 0100")` includes `15550100`.
 package struct Spelling: Sendable {
-  /// A quick test of the bytes, since a scan masks hundreds of thousands of values.
+  /// A cheap test of whether the spelling can apply, since a scan masks hundreds of thousands of values.
   private let applies: @Sendable (Bytes) -> Bool
   private let respell: @Sendable (String) -> [String]
 
@@ -19,7 +19,7 @@ package struct Spelling: Sendable {
   }
 
   private static let list: [Spelling] = [
-    // File systems keep names decomposed, and the search folds only ASCII's case.
+    // File systems store names in decomposed Unicode, and the search ignores only the case of ASCII letters.
     Spelling {
       !$0.allSatisfy { $0 < 0x80 }
     } respell: {
@@ -31,7 +31,7 @@ package struct Spelling: Sendable {
     } respell: {
       digits(of: $0).map { [$0] } ?? []
     },
-    // A value pasted from a document may have gained a no-break space, or one at an end.
+    // A value pasted from a document may have gained a no-break space, or a space at either end.
     Spelling {
       $0.trimmed.count < $0.count || !$0.allSatisfy { $0 < 0x80 }
     } respell: {
@@ -45,7 +45,7 @@ package struct Spelling: Sendable {
       return [("'", "’"), ("’", "'"), ("'", "''"), ("\"", "\"\"")].map { value.replacing($0, with: $1) }
         + [quoted.map { ($0 == 0 ? "" : $0 % 2 == 1 ? "“" : "”") + $1 }.joined()]
     },
-    // An IBAN or a recovery code is shown in fours and stored either way.
+    // An IBAN or a recovery code may be stored with or without its groups of four.
     Spelling {
       $0.contains(where: \.isDigit) && $0.contains(where: \.isUpper) && !$0.contains(where: \.isLower)
     } respell: { value in
@@ -54,7 +54,7 @@ package struct Spelling: Sendable {
       let fours = stride(from: 0, to: compact.count, by: 4).map { String(compact[$0...].prefix(4)) }
       return ["", " ", "-"].map { fours.joined(separator: $0) }
     },
-    // Trackers hash an address after putting it in lower case.
+    // Trackers convert an e-mail address to lower case before they hash it.
     Spelling {
       $0.holds("@") && $0.contains { $0.isUpper || $0 >= 0x80 }
     } respell: {
@@ -62,7 +62,7 @@ package struct Spelling: Sendable {
     },
   ]
 
-  /// The value itself, and then its other spellings.
+  /// Returns `value` followed by its other spellings.
   static func all(of value: Bytes) -> [Bytes] {
     list.reduce(into: [value]) { all, spelling in
       guard spelling.applies(value) else { return }
@@ -72,14 +72,16 @@ package struct Spelling: Sendable {
     }
   }
 
-  /// The digits of a number, however it was grouped; nil for any other value.
+  /// Returns the digits of a number such as `+1 (555) 0100`. Returns nil for other text, or for under four
+  /// digits.
   static func digits(of value: String) -> String? {
     guard value.utf8.allSatisfy({ $0.isDigit || " -()+".utf8.contains($0) }) else { return nil }
     let digits = value.filter(\.isNumber)
     return digits.count >= 4 ? digits : nil
   }
 
-  /// What all spellings of a phone number share, which is its last nine digits. Anything else stays as it is.
+  /// Returns the last nine digits of a phone number, which all its spellings share. Other text is returned
+  /// unchanged.
   package static func common(to value: Bytes) -> Bytes {
     value.allSatisfy { $0.isDigit || " +-().".utf8.contains($0) }
       ? Bytes(value.filter(\.isDigit).suffix(9)) : value

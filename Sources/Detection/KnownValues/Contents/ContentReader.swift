@@ -1,10 +1,13 @@
 import ResidueFormats
 import ResidueModel
 
-/// Takes one file apart into the places that a logout compares: the rows of a table, the keys of a store or a document,
-/// the responses in a cache, or else the file as a whole. It leaves out what ``Housekeeping`` names.
+/// Splits one file into the locations that a logout compares: tables, the keys of a store or a document,
+/// cached responses, or else the whole file. Whatever ``Housekeeping`` recognises is left out.
+///
+/// A file with `{"launches": 12, "recent": ["Tea"]}` gives only the location `recent`, since a counter is
+/// housekeeping.
 package final class ContentReader {
-  /// What lies deeper is compared as one value.
+  /// The deepest key path that is followed. Anything nested further is compared as one value.
   private static let mostSteps: Int = 8
   private static let storesOfRecords: [StoreKind] = [
     .sqlite, .realm, .preferences, .keyValue, .propertyList, .urlCache, .webCache, .webStorage, .cookies,
@@ -15,11 +18,11 @@ package final class ContentReader {
   private let path: String
   private let store: StoreKind?
   private let isOfSDK: Bool
-  private var places: [StoredPlace] = []
-  /// The position in ``places`` of each table.
+  private var locations: [StoredPlace] = []
+  /// The index in `locations` of each table, keyed by the table's identity.
   private var tables: [[String]: Int] = [:]
 
-  /// Nil for a file that holds nothing of a user's. `app` is the id of its container.
+  /// Returns nil for a file that cannot hold user data. `app` is the id of the file's container.
   package init?(path: String, carver: String?, app: String?) {
     guard !Housekeeping.includes(file: path, carver: carver, app: app) else { return nil }
     self.path = path
@@ -27,68 +30,69 @@ package final class ContentReader {
     isOfSDK = Housekeeping.isOfSDK(file: path)
   }
 
-  /// Takes each record that the file's carver emits.
+  /// Adds a record that the file's carver emitted. Deleted records are ignored.
   package func add(_ record: Record) {
     guard let store, record.state == .live, record.isCounted else { return }
-    if store == .urlCache || store == .webCache { return add(response: record) }
+    if store == .urlCache || store == .webCache { return addResponse(record) }
     let fields = record.fields.filter { !$0.isRowNumber && !Housekeeping.includes(column: $0.name) }
     if record.cookie != nil, let cookie = fields.first {
-      return add(cookie.value, at: record.place + [.key(cookie.name)], fewestSteps: 2)
+      return addValue(cookie.value, at: record.place + [.key(cookie.name)], fewestSteps: 2)
     }
     let table = record.identity.map(Step.part)
     if fields.count == 1, fields[0].name.isEmpty {
-      return add(fields[0].value, at: table, fewestSteps: store == .propertyList ? 0 : table.count + 1)
+      return addValue(fields[0].value, at: table, fewestSteps: store == .propertyList ? 0 : table.count + 1)
     }
     guard !Housekeeping.includes(table: record) else { return }
     if let key = fields.first(where: { Self.keyColumns.contains($0.name.lowercased()) })?.value.string,
       let value = fields.first(where: { Self.valueColumns.contains($0.name.lowercased()) })?.value
     {
-      let first = places.count
-      add(value, at: table + [Step(.label, key)], fewestSteps: table.count + 1)
-      for index in first..<places.count { places[index].record = record.place }
+      let first = locations.count
+      addValue(value, at: table + [Step(.label, key)], fewestSteps: table.count + 1)
+      for index in first..<locations.count { locations[index].record = record.place }
     } else if let piece = Self.piece(ofItem: .list(fields.map(\.value)), seed: Self.hash(of: table)) {
-      let index = tables[record.identity] ?? places.count
-      if index == places.count {
+      let index = tables[record.identity] ?? locations.count
+      if index == locations.count {
         tables[record.identity] = index
-        places.append(StoredPlace(steps: table, fewestSteps: table.count, pieces: []))
+        locations.append(StoredPlace(steps: table, fewestSteps: table.count, pieces: []))
       }
-      places[index].pieces.append(piece)
+      locations[index].pieces.append(piece)
     }
   }
 
-  /// The file's places. `wasRead` is false if its carver could make nothing of it, as when it is encrypted.
+  /// Returns the file's locations. If `wasRead` is false, as for an encrypted database, the carver could not
+  /// read the file and it is compared as a whole.
   package func finish(with source: any ByteSource, wasRead: Bool) -> [StoredPlace] {
-    guard store == nil || !wasRead else { return places }
+    guard store == nil || !wasRead else { return locations }
     let head = (try? source.read(at: 0, upTo: 256)) ?? Bytes()
     if Self.mayBeJSON(head), source.size <= Limits.parsedBytes,
       let document = (try? source.readAll()).flatMap(Self.document)
     {
-      add(document, at: [], fewestSteps: 0)
+      addValue(document, at: [], fewestSteps: 0)
     } else if source.size > head.count
       || !Housekeeping.includes(
         .data(head.trimmed), named: path.split(separator: "/").last.map(String.init) ?? "", isOfSDK: isOfSDK),
       let content = Self.hash(of: source)
     {
-      places.append(StoredPlace(steps: [], fewestSteps: 0, pieces: [StoredPlace.Piece(content: content)]))
+      locations.append(StoredPlace(steps: [], fewestSteps: 0, pieces: [StoredPlace.Piece(content: content)]))
     }
-    return places
+    return locations
   }
 
-  /// All the responses of one server make one finding.
-  private func add(response record: Record) {
+  /// Adds a cached response under its host, so that all responses from one server become one finding.
+  private func addResponse(_ record: Record) {
     let request = record.place
     guard let host = Place(request).host,
       let body = record.fields.first(where: { $0.name == "response body" })?.value,
       let content = Self.piece(ofItem: body, seed: 0)?.content
     else { return }
-    places.append(
+    locations.append(
       StoredPlace(
         steps: [Step(.host, host)] + record.identity.map(Step.part), fewestSteps: 1, record: request,
         pieces: [StoredPlace.Piece(content: content)]))
   }
 
-  private func add(_ stored: Value, at steps: [Step], fewestSteps: Int) {
-    let value = steps.count < Self.mostSteps ? Self.opened(stored) : stored
+  private func addValue(_ stored: Value, at steps: [Step], fewestSteps: Int) {
+    let value = steps.count < Self.mostSteps ? Self.decoded(stored) : stored
     var pieces: [StoredPlace.Piece] = []
     if let members = value.members, steps.count < Self.mostSteps {
       for member in members {
@@ -96,9 +100,10 @@ package final class ContentReader {
         guard store != .preferences || !steps.isEmpty || !Housekeeping.includes(preference: key) else {
           continue
         }
-        // Only the top keys of preferences are surely the programmer's. Any other map may be keyed by the user's text.
+        // Only top-level preference keys are certainly chosen by a programmer. Other keys may be the user's
+        // text, so they become labels, which a report masks.
         let step = Step(store == .preferences && !steps.contains(where: \.isName) ? .key : .label, key)
-        add(member.value, at: steps + [step], fewestSteps: fewestSteps)
+        addValue(member.value, at: steps + [step], fewestSteps: fewestSteps)
       }
     } else if let items = value.items {
       let seed = Self.hash(of: steps)
@@ -110,34 +115,35 @@ package final class ContentReader {
       pieces = [StoredPlace.Piece(content: piece.content)]
     }
     guard !pieces.isEmpty else { return }
-    places.append(StoredPlace(steps: steps, fewestSteps: min(fewestSteps, steps.count), pieces: pieces))
+    locations.append(StoredPlace(steps: steps, fewestSteps: min(fewestSteps, steps.count), pieces: pieces))
   }
 
-  /// The tree that a value holds as JSON, as a property list or as a keyed archive, or else the value itself.
-  private static func opened(_ value: Value) -> Value {
+  /// Returns the JSON, binary property list or keyed archive that `value` contains, or else `value` itself.
+  private static func decoded(_ value: Value) -> Value {
     let tree = value.bytes.flatMap(document) ?? value
     return KeyedArchive.resolve(tree) ?? tree
   }
 
   private static func document(in bytes: Bytes) -> Value? {
     if bytes.hasPrefix(PropertyList.binaryMagic) { return try? PropertyList.parse(bytes) }
-    guard mayBeJSON(bytes), case let reading = JSONDocument.parse(bytes), reading.isComplete else {
+    guard mayBeJSON(bytes), case let parsed = JSONDocument.parse(bytes), parsed.isComplete else {
       return nil
     }
-    return reading.value
+    return parsed.value
   }
 
   private static func mayBeJSON(_ bytes: Bytes) -> Bool {
     bytes.first { !$0.isSpace }.map { $0.is("{") || $0.is("[") } == true
   }
 
-  /// An item is known by its texts and data, so a logout that only sets a flag in each row has still kept the rows. One
-  /// that has neither is known by its numbers. Nil if it has none of these.
+  /// Hashes a row or a list item. Only its text and data count, so a logout that merely sets a flag in each
+  /// row has still kept the rows. An item with neither is hashed by its numbers. Returns nil if it has no
+  /// numbers either.
   private static func piece(ofItem item: Value, seed: Int) -> StoredPlace.Piece? {
     var texts: Int = 0
     var numbers: Int = 0
     var wording: Int = 0
-    // Sums do not depend on the order of a map's members, which changes each time that an app writes it.
+    // The hashes are summed, because the order of a map's members changes each time that an app writes it.
     func visit(_ value: Value) {
       switch value {
       case .null, .bool, .reference: break
@@ -162,7 +168,8 @@ package final class ContentReader {
     steps.reduce(0) { Bytes(utf8: $1.text).valueHash(after: $0) }
   }
 
-  /// Nil for a file that is empty or all zeros. One that cannot be read is already a gap.
+  /// Hashes a whole file. Returns nil if it is empty, all zeros or unreadable; the last is already reported
+  /// as a gap.
   private static func hash(of source: any ByteSource) -> Int? {
     var hash: Int = 0
     var isBlank: Bool = true
@@ -176,6 +183,6 @@ package final class ContentReader {
 }
 
 extension Bytes {
-  /// Continues the hash `earlier` with these bytes.
+  /// Returns a hash of these bytes that is seeded with the hash `earlier`.
   func valueHash(after earlier: Int) -> Int { Int(truncatingIfNeeded: quickHash(seed: earlier)) }
 }

@@ -1,12 +1,14 @@
 import ResidueModel
 
-/// All that one state of an app holds, as hashes. A logout has one for the fresh install and one for the signed-in app.
+/// Everything that an app's container holds at one time, as hashes. A logout builds one for the fresh install
+/// and one for the signed-in app, and ``KeptContents`` compares the signed-out app with both.
 package struct Contents: Sendable {
-  /// The content of every piece.
+  /// The content hash of every piece. See ``StoredLocation/Piece``.
   private(set) var pieces: Set<Int> = []
-  /// Every file that holds a piece, and every step on the way to one. See ``StoredPlace/hashes(inFile:)``.
+  /// The hashes of every file that holds a piece, and of every key path that leads to one. See
+  /// ``StoredLocation/hashes(inFile:)``.
   private(set) var places: Set<Int> = []
-  /// How many pieces each place has of each wording.
+  /// The number of pieces for each combination of location and wording.
   private(set) var counts: [Int: Int] = [:]
 
   package init() {}
@@ -14,24 +16,24 @@ package struct Contents: Sendable {
   package mutating func add(_ stored: [StoredPlace], inFile path: String) {
     guard !stored.isEmpty else { return }
     let file = Self.hash(ofPath: path)
-    for place in stored {
-      let hashes = place.hashes(inFile: file)
+    for location in stored {
+      let hashes = location.hashes(inFile: file)
       places.formUnion(hashes)
-      for piece in place.pieces {
+      for piece in location.pieces {
         pieces.insert(piece.content)
         counts[piece.slot(at: hashes), default: 0] += 1
       }
     }
   }
 
-  /// It is equal for paths that differ only by generated names.
+  /// Returns a hash that is equal for paths that differ only by generated names.
   package static func hash(ofPath path: String) -> Int {
     let steps = path.split(separator: "/").map { isShard($0) ? "00" : $0 }
     return Bytes(utf8: PlaceTemplate.of(path: steps.joined(separator: "/"), app: nil)).valueHash
   }
 
-  /// The path that stands for all the files of a folder in a fingerprint. Folders with generated names are left off its
-  /// end, so `Library/Caches/images/a3/9f2c41.jpg` gives `Library/Caches/images/*`.
+  /// Returns the path that represents all files of a folder in a fingerprint. Trailing folders with generated
+  /// names are dropped, so `Library/Caches/images/a3/9f2c41.jpg` gives `Library/Caches/images/*`.
   package static func folder(of path: String) -> String {
     var folders = path.split(separator: "/").dropLast()
     while let last = folders.last, isShard(last) || PlaceTemplate.of(String(last)) == "*" {
@@ -40,14 +42,16 @@ package struct Contents: Sendable {
     return (folders + ["*"]).joined(separator: "/")
   }
 
-  /// A cache may spread its files over folders that are named by the start of a hash.
+  /// Returns whether a folder's name is one or two hex digits, as when a cache sorts files by the start of a
+  /// hash.
   private static func isShard(_ name: Substring) -> Bool {
     name.utf8.count <= 2 && name.utf8.allSatisfy(\.isHexDigit)
   }
 }
 
 extension StoredPlace {
-  /// The file's hash, and then one for each step. Generated names do not change them.
+  /// Returns the file's hash, followed by a cumulative hash for each step. Generated names do not affect
+  /// them.
   func hashes(inFile file: Int) -> [Int] {
     steps.reduce(into: [file]) { hashes, step in
       hashes.append(Bytes(utf8: PlaceTemplate.of(step.text)).valueHash(after: hashes[hashes.count - 1]))
@@ -56,6 +60,6 @@ extension StoredPlace {
 }
 
 extension StoredPlace.Piece {
-  /// Its key in ``Contents/counts``, given the hashes of its place.
+  /// Returns the piece's key in ``ContainerContents/counts``, given the hashes of its location.
   func slot(at hashes: [Int]) -> Int { hashes[hashes.count - 1] &+ (wording ?? 0) }
 }

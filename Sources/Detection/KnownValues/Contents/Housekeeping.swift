@@ -1,7 +1,10 @@
 import ResidueModel
 
-/// What iOS, a database or an SDK stores for its own needs. It may appear only after the first launch and outlast every
-/// logout, and it says nothing about the user, so it is never `logout.kept`. The other rules still search it.
+/// Recognises data that iOS, a database or an SDK stores for its own needs, such as `AppleLanguages` or a
+/// launch counter.
+///
+/// Such data may appear only after the first launch and outlast every logout, but says nothing about the
+/// user. It is never reported as `logout.kept`, although the other rules still search it.
 enum Housekeeping {
   private static let systemFolders: [String] = [
     "Library/SplashBoard/", "Library/Caches/Snapshots/", "Library/Saved Application State/", "StoreKit/",
@@ -11,7 +14,7 @@ enum Housekeeping {
     ".com.apple.mobile_container_manager.metadata.plist", ".DS_Store", ".GlobalPreferences.plist",
     "iTunesMetadata.plist", "AppDataInfo.plist", "httpstorages.sqlite", "HSTS.plist",
   ]
-  /// LevelDB keeps these beside its data.
+  /// The bookkeeping files that LevelDB keeps beside its data.
   private static let levelDBFiles: Set<Substring> = ["CURRENT", "LOCK", "LOG", "LOG.old"]
   private static let fileBeginnings: [String] = ["._", "MANIFEST-0"]
   private static let fileEndings: [String] = ["-wal", "-shm", ".lock", ".crc"]
@@ -21,7 +24,7 @@ enum Housekeeping {
     "grdb_migrations", "schema_migrations", "android_metadata", "room_master_table", "IDBDatabaseInfo",
     "ObjectStoreInfo", "IndexInfo", "KeyGenerators",
   ]
-  /// How the keys begin that Apple's frameworks put into an app's preferences, as in `AppleLanguages`.
+  /// Prefixes of the keys that Apple's frameworks add to an app's preferences, as in `AppleLanguages`.
   private static let frameworks: [String] = [
     "Apple", "NS", "UI", "WebKit", "WebDatabase", "AK", "PK", "CK", "SK",
   ]
@@ -30,24 +33,26 @@ enum Housekeeping {
   ]
   private static let userWords: Set<String> = ["user", "account", "customer", "member"]
   private static let flags: Set<Bytes> = ["true", "false", "yes", "no", "null"]
-  /// A longer text is no flag, time or id.
+  /// The longest text that can be a flag, a time or an id.
   private static let longestValue: Int = 128
 
+  /// Returns whether the whole file at `path` belongs to iOS or is a database's companion file.
   static func includes(file path: String, carver: String?, app: String?) -> Bool {
     let steps = path.split(separator: "/")
     guard let name = steps.last, !fileNames.contains(name), !fileBeginnings.contains(where: name.hasPrefix),
       !fileEndings.contains(where: name.hasSuffix), !systemFolders.contains(where: path.hasPrefix)
     else { return true }
-    // In Documents, `my-journal` and `LOG` may well be the user's. A database's journal has the database's extension.
+    // In Documents, `my-journal` and `LOG` may be the user's files. A database's journal can be recognised
+    // there by its extension, as in `app.sqlite-journal`.
     let isCompanion = levelDBFiles.contains(name) || name.hasSuffix("-journal")
     if isCompanion, steps[0] != "Documents" || name.contains(".") || SDK.owning(path) != nil { return true }
     guard steps[0] == "Library" || steps[0] == "tmp" else { return false }
-    // Of a web view's files, only what the pages stored is the app's.
+    // Among a web view's files, only those with data that pages stored belong to the app.
     if steps.prefix(4).contains("WebKit") {
       return StoreKind.isSecondCopyOfWebBody(path)
         || !webStores.contains { $0.id == carver } && !name.hasSuffix(".blob")
     }
-    // iOS puts what the app downloads in the background into a folder of its own.
+    // Folders named `com.apple.…` belong to iOS, except that it stores the app's background downloads in one.
     return !steps.contains("Downloads")
       && steps.contains { $0.hasPrefix("com.apple.") && app.map($0.hasPrefix) != true }
   }
@@ -56,7 +61,7 @@ enum Housekeeping {
     SDK.owning(path) != nil || path.hasPrefix("Library/Preferences/com.firebase.")
   }
 
-  /// Whether a row describes its database, or is part of a full-text index that repeats another table.
+  /// Returns whether a row is database metadata, or part of a full-text index that repeats another table.
   static func includes(table row: Record) -> Bool {
     guard let table = row.identity.last else { return false }
     let columns = row.fields.lazy.map(\.name)
@@ -66,7 +71,7 @@ enum Housekeeping {
       || row.trail.contains(StoreAdvice.fullText.format) && !table.hasSuffix("_content")
   }
 
-  /// Core Data numbers each row's entity and counts its changes.
+  /// Returns whether a column is Core Data's entity number or change counter.
   static func includes(column: String) -> Bool { column == "Z_ENT" || column == "Z_OPT" }
 
   static func includes(preference key: String) -> Bool {
@@ -74,9 +79,11 @@ enum Housekeeping {
       || frameworks.contains { key.hasPrefix($0) && key.dropFirst($0.count).first?.isUppercase == true }
   }
 
-  /// Whether the one value of a key or a file is a flag, a counter, a recent time, a version or an install's id.
+  /// Returns whether the single value of a key or a file is a flag, a counter, a recent time, a version or an
+  /// installation id.
   ///
-  /// `launches: 12` and `deviceId: "5F0C…"` are, and `balance: 72.5` and `accountId: "5F0C…"` are not.
+  /// `launches: 12` and `deviceId: "5F0C…"` are housekeeping, but `balance: 72.5` and `accountId: "5F0C…"`
+  /// are not.
   static func includes(_ value: Value, named name: String, isOfSDK: Bool) -> Bool {
     switch value {
     case .integer(let number): return includes(number: Double(number))
@@ -87,7 +94,7 @@ enum Housekeeping {
       guard !text.isEmpty, !flags.contains(text.lowered) else { return true }
       let words = Set(Lexicon.split(name).map { $0.lowercased() })
       if words.contains("version") || isTimestamp(text) { return true }
-      // The `+` or `00` of a phone number shows that the text is no count.
+      // Text that starts with `+` or `00` is a phone number and not a counter.
       if text.allSatisfy({ $0.isDigit || $0.is(".") || $0.is("-") }), !text.hasPrefix("00"),
         let number = Double(text.string),
         includes(number: number)
@@ -101,15 +108,16 @@ enum Housekeeping {
   }
 
   private static func includes(number: Double) -> Bool {
-    let secondsBefore2001: Double = 978_307_200
+    let secondsBefore2001 = Double(Timestamp.startOf2001)
     return abs(number) <= 1 || abs(number) < 10_000 && number == number.rounded()
       || [number, number - secondsBefore2001, number / 1000 - secondsBefore2001].contains(where: isRecentTime)
   }
 
-  /// Whether a count of seconds since 2001 falls between 2020 and 2045. An earlier date may be a birthday.
+  /// Returns whether a time in seconds since 2001 is between 2020 and 2045. An earlier date may be a
+  /// birthday.
   private static func isRecentTime(_ seconds: Double) -> Bool { (6e8..<1.4e9).contains(seconds) }
 
-  /// Whether the text is a time such as `2026-05-08T17:19:55Z`.
+  /// Returns whether `text` is a timestamp such as `2026-05-08T17:19:55Z`.
   private static func isTimestamp(_ text: Bytes) -> Bool {
     text.count >= 16 && text.hasPrefix("20") && text[4].is("-") && text[13].is(":")
       && text.allSatisfy { $0.isDigit || "-:.+ TZ".utf8.contains($0) }

@@ -1,61 +1,66 @@
 import ResidueModel
 
-/// Finds what one container kept through a logout, whether or not a rule knows it.
+/// Finds the data that one container kept through a logout, whether or not a rule recognises it.
 ///
-/// A piece is kept if the signed-in app had the same content, and the fresh install does not explain it. Each piece of
-/// the fresh install explains one piece at its place, even with other content, since ids and times differ between
-/// installs. If the fresh install has one file `tmp/*.dat` and three are left, then two are kept.
+/// A piece (a value, a row or a file) is kept if the signed-in app had the same content and the fresh install
+/// does not account for it. Each piece of the fresh install accounts for one piece at the same location, even
+/// with different content, since ids and times differ between installs. If the fresh install has one
+/// `tmp/<UUID>.dat` and three are left after the logout, then two are kept.
 package struct KeptContents {
   private let fresh: Contents
   private let signedIn: Contents
-  /// The fresh install's pieces that have not explained one yet.
+  /// How many of the fresh install's pieces have not yet accounted for a piece. Keyed like
+  /// ``ContainerContents/counts``.
   private var unused: [Int: Int]
 
-  /// `files` are all those of the signed-out container.
+  /// Prepares the comparison. `files` must be all files of the signed-out container.
   package init(fresh: Contents, signedIn: Contents, files: [(path: String, places: [StoredPlace])]) {
     self.fresh = fresh
     self.signedIn = signedIn
     unused = fresh.counts
-    // A piece that has not changed since the install stands for itself, so that it cannot excuse one of the user's.
-    for (path, places) in files {
+    // First pair each unchanged piece with its copy in the fresh install, so that the copy cannot account for
+    // a piece of the user's.
+    for (path, locations) in files {
       let file = Contents.hash(ofPath: path)
-      for place in places {
-        let hashes = place.hashes(inFile: file)
-        for piece in place.pieces where piece.wording == nil && fresh.pieces.contains(piece.content) {
+      for location in locations {
+        let hashes = location.hashes(inFile: file)
+        for piece in location.pieces where piece.wording == nil && fresh.pieces.contains(piece.content) {
           _ = useFreshPiece(in: piece.slot(at: hashes))
         }
       }
     }
   }
 
-  /// One match of `rule` for each place in the file that kept something and that none of `survivors` reports.
+  /// Returns a match of `rule` for each location in the file that kept data, unless one of `survivors`
+  /// already reports that location.
   ///
-  /// A match names the first step that the fresh install lacks. If that has `settings` but no `settings › recent`, all
-  /// that lies below `recent` is one match.
+  /// A match ends at the first step that the fresh install lacks. If the fresh install has `settings` but not
+  /// `settings › recent`, everything below `recent` becomes one match.
   package mutating func matches(
-    in places: [StoredPlace], ofFile path: String, besides survivors: [Match], rule: Int
+    in locations: [StoredPlace], ofFile path: String, besides survivors: [Match], rule: Int
   ) -> [Match] {
     let file = Contents.hash(ofPath: path)
-    let reported = Reported(survivors)
+    let reported = ReportedLocations(survivors)
     var matches: [Match] = []
     var positions: [[Step]: Int] = [:]
-    for place in places {
-      let hashes = place.hashes(inFile: file)
-      let count = place.pieces.count { isKept($0, in: $0.slot(at: hashes)) }
-      guard count > 0, !reported.covers(place) else { continue }
-      let isResponse = place.record.last?.kind == .request
-      let lacking = isResponse ? 0 : hashes.firstIndex { !fresh.places.contains($0) } ?? place.steps.count
-      let steps = Array(place.steps.prefix(max(lacking, place.fewestSteps)))
+    for location in locations {
+      let hashes = location.hashes(inFile: file)
+      let count = location.pieces.count { isKept($0, in: $0.slot(at: hashes)) }
+      guard count > 0, !reported.covers(location) else { continue }
+      let isResponse = location.record.last?.kind == .request
+      let firstNewStep =
+        isResponse ? 0 : hashes.firstIndex { !fresh.places.contains($0) } ?? location.steps.count
+      let steps = Array(location.steps.prefix(max(firstNewStep, location.fewestSteps)))
       let record = steps.prefix { !$0.isName }
-      let shown = isResponse ? place.record : Array(record)
-      var site = Site()
-      site.identity = record.map(\.text)
-      site.keyPath = Array(steps.dropFirst(record.count))
-      if let position = positions[shown + site.keyPath] {
+      let shown = isResponse ? location.record : Array(record)
+      var provenance = Site()
+      provenance.identity = record.map(\.text)
+      provenance.keyPath = Array(steps.dropFirst(record.count))
+      if let position = positions[shown + provenance.keyPath] {
         if !steps.isEmpty { matches[position].count += count }
       } else {
-        positions[shown + site.keyPath] = matches.count
-        var match = Match(Assessment(rule: rule, needsReview: true), label: shown, site: site)
+        positions[shown + provenance.keyPath] = matches.count
+        var match = Match(Assessment(rule: rule, needsReview: true), label: shown, site: provenance)
         if !steps.isEmpty { match.count = count }
         matches.append(match)
       }
@@ -64,7 +69,8 @@ package struct KeptContents {
   }
 
   private mutating func isKept(_ piece: StoredPlace.Piece, in slot: Int) -> Bool {
-    // Rows are counted where the fresh install has their like, since the user's may differ only in their numbers.
+    // If the fresh install has rows with the same wording, compare their count and not their content, since
+    // the user's rows may differ from them only in numbers.
     let isCounted = piece.wording != nil && fresh.counts[slot] != nil
     guard isCounted || !fresh.pieces.contains(piece.content) else { return false }
     return !useFreshPiece(in: slot) && signedIn.pieces.contains(piece.content)
@@ -77,28 +83,29 @@ package struct KeptContents {
   }
 }
 
-/// The places in one file at which other rules have found a survivor.
-private struct Reported {
-  /// The way to each survivor, and every beginning of that way.
-  private var ways: Set<[String]> = []
+/// The locations in one file at which other rules found a survivor, meaning data that outlasted the logout.
+private struct ReportedLocations {
+  /// The key path of each survivor, and every prefix of that path.
+  private var paths: Set<[String]> = []
   private var records: Set<[Step]> = []
-  /// The way to each map that has a survivor among its own values.
+  /// The key path of each map that directly contains a survivor.
   private var maps: Set<[String]> = []
 
   init(_ survivors: [Match]) {
     for match in survivors where match.state == .live {
-      let way = match.identity + match.keyPath.map(\.text)
-      for length in 0...way.count { ways.insert(Array(way.prefix(length))) }
+      let path = match.identity + match.keyPath.map(\.text)
+      for length in 0...path.count { paths.insert(Array(path.prefix(length))) }
       records.insert(match.label)
-      if !way.isEmpty { maps.insert(way.dropLast()) }
+      if !path.isEmpty { maps.insert(path.dropLast()) }
     }
   }
 
-  /// In a document, a survivor also stands for the single values beside it, as `token` does for `token_type`.
-  func covers(_ place: StoredPlace) -> Bool {
-    let way = place.steps.map(\.text)
-    let isValueInDocument = place.fewestSteps == 0 && !way.isEmpty && place.pieces[0].wording == nil
-    return ways.contains(way) || isValueInDocument && maps.contains(way.dropLast())
-      || !place.record.isEmpty && records.contains(place.record)
+  /// Returns whether a survivor already reports `location`. In a document, a survivor also covers the single
+  /// values beside it, as `token` covers `token_type`.
+  func covers(_ location: StoredPlace) -> Bool {
+    let path = location.steps.map(\.text)
+    let isValueInDocument = location.fewestSteps == 0 && !path.isEmpty && location.pieces[0].wording == nil
+    return paths.contains(path) || isValueInDocument && maps.contains(path.dropLast())
+      || !location.record.isEmpty && records.contains(location.record)
   }
 }

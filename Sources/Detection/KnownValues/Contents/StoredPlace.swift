@@ -1,25 +1,27 @@
 import ResidueModel
 
-/// What one place in a file holds, as hashes that a logout's three scans can compare. No report has these hashes.
+/// The content of one location in a file, as hashes that the three scans of a logout can compare. The hashes
+/// never appear in a report.
 ///
-/// A photo is one place with no steps. In `{"cart": {"items": ["Tea", "Rice"]}}`, the place `cart › items` has two
-/// pieces, and so has a table with two rows.
+/// In `{"cart": {"items": ["Tea", "Rice"]}}`, the location `cart › items` has two pieces. A table has one
+/// piece for each row, and a photo is one location with no steps and one piece.
 package struct StoredPlace: Codable, Sendable {
   /// One value, row, list item or whole file.
   struct Piece: Codable, Sendable {
-    /// It is equal for equal content, whichever file holds it.
+    /// A hash of the piece, which does not depend on the file that holds it.
     let content: Int
-    /// For a row or a list item, a hash of its words without ids and numbers. A row that the app seeds has the same
-    /// wording in every install. It is nil where the place alone says what the piece is.
+    /// For a row or a list item, a hash of its text without ids and numbers, so that sample data has the same
+    /// wording in every install. Nil for a single value or a whole file.
     var wording: Int?
   }
 
-  /// The way from the file to the place.
+  /// The steps from the file to the location. Empty for a whole file.
   let steps: [Step]
-  /// How many of the steps a finding names at least. It is 1 for a preference, and 0 for a key of a JSON file, since a
-  /// file that the fresh install lacks is reported as a whole.
+  /// The minimum number of `steps` that a finding names. It is 1 for a preference. It is 0 for a key of a
+  /// JSON file, since a file that the fresh install lacks is reported as a whole.
   let fewestSteps: Int
-  /// The row or the cached request that is this place, if one record is.
+  /// The label of the row or cached request that this location consists of. Empty if it is not a single
+  /// record.
   var record: [Step] = []
   var pieces: [Piece]
 }
