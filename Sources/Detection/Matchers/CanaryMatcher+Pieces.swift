@@ -1,39 +1,44 @@
 import ResidueModel
 
-/// Finds a canary that only several values show together: a card in fours, a PIN digit by digit, or a hash and its salt.
+/// Finds a canary that is stored across several values: a card number in groups of four, a PIN digit by
+/// digit, or a hash and its salt.
 extension CanaryMatcher {
   private static let mostPieces: Int = 19
 
+  /// Matches a list whose items spell a canary, such as `[4, 8, 2, 9]` or a series of key events.
   func matches(inPieces items: [Value], _ context: Context) -> [Match] {
-    let whole = matches(inDigits: items, context)
+    let whole = matchesOfJoinedDigits(in: items, context)
     return whole.isEmpty
       ? matches(Set(set.keystrokes.canaries(inItems: items)).sorted(), as: "key by key", context) : whole
   }
 
+  /// Matches a map or row whose values together give a canary, as numbered fields or as a hash and its salt.
   func matches(inPiecesAmong group: Position.Group, _ context: Context) -> [Match] {
     var found = matches(inNumberedFieldsOf: group, context)
     found.add(salts.matches(among: group, of: self, context))
     return found
   }
 
-  private func matches(inDigits items: [Value], _ context: Context) -> [Match] {
+  private func matchesOfJoinedDigits(in items: [Value], _ context: Context) -> [Match] {
     guard set.hasNumbers, (2...Self.mostPieces).contains(items.count), Self.piece(items[0]) != nil,
       case let pieces = items.compactMap(Self.piece), pieces.count == items.count
     else { return [] }
-    // A number has lost the zeros that led its group of four.
+    // A group of four that is stored as an integer has lost its leading zeros.
     let padded = pieces.map { Bytes(joining: [Bytes("0000").slice(from: $0.count), $0]) }
     let canaries = Set([pieces, padded].flatMap { set.canaries(withDigits: Bytes(joining: $0)) })
     return matches(canaries.sorted(), as: "pieces", context)
   }
 
-  /// The names of such fields differ only in their last digit.
+  /// Joins the fields whose names differ only in a final digit, such as `digit1` to `digit6`, and matches the
+  /// result.
   private func matches(inNumberedFieldsOf group: Position.Group, _ context: Context) -> [Match] {
     guard set.hasNumbers, group.countOfNumberedNames >= 3 else { return [] }
     let numbered = group.members().filter { $0.key.last?.isDigit == true }
     return Dictionary(grouping: numbered) { $0.key.slice(upTo: $0.key.count - 1) }.values
       .sorted { $0[0].key.lexicographicallyPrecedes($1[0].key) }
       .flatMap {
-        matches(inDigits: $0.sorted { $0.key.lexicographicallyPrecedes($1.key) }.map(\.value), context)
+        matchesOfJoinedDigits(
+          in: $0.sorted { $0.key.lexicographicallyPrecedes($1.key) }.map(\.value), context)
       }
   }
 

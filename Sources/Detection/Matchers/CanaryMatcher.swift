@@ -1,8 +1,12 @@
 import ResidueModel
 
-/// Finds the values that a tester typed.
+/// Turns the hits of a ``CanarySet`` into matches at the walker's current location.
+///
+/// A canary gets the canary rule. Any other known value, such as a Keychain secret, gets the rule for copied
+/// secrets.
 final class CanaryMatcher {
-  /// A canary repeated all through a text is one leak, and a few hits show it.
+  /// The most matches of one canary in one text. A canary that repeats is one leak, and a few matches show
+  /// it.
   private let mostHits: Int
   let set: CanarySet
   private let known: [KnownValue]
@@ -46,10 +50,10 @@ final class CanaryMatcher {
     return set.keystrokes.matches(inLinesOf: text).flatMap { canary, range -> [Match] in
       counts[canary, default: 0] += 1
       guard counts[canary, default: 0] <= mostHits else { return [] }
-      var find = find(of: canary)
-      find.passage = (text, range)
-      find.form = (find.value, ["key by key"])
-      return locator.matches(find, context)
+      var draft = find(of: canary)
+      draft.passage = (text, range)
+      draft.form = (draft.value, ["key by key"])
+      return locator.matches(draft, context)
     }
   }
 
@@ -88,7 +92,8 @@ final class CanaryMatcher {
     return found.isEmpty ? matches(set.canaries(within: number), context) : found
   }
 
-  /// A date is in seconds since 2001.
+  /// Matches a number that represents a canary as a phone number, an amount or a timestamp. With `isDate`,
+  /// the number is known to be seconds since 2001.
   func matches(standingFor number: Double, isDate: Bool = false, _ context: Context) -> [Match] {
     let found = set.loose.canaries(equalTo: number, isDate: isDate) {
       Lexicon.split(locator.keyPath.last?.text ?? "").has(.birth)
@@ -96,6 +101,7 @@ final class CanaryMatcher {
     return found.isEmpty ? [] : found.flatMap { matches([$0.canary], as: $0.form, context) }
   }
 
+  /// Returns a match for each hit in `bytes`, least encoded first, up to `mostHits` for each canary.
   func matches(_ hits: [CanarySet.Hit], in bytes: Bytes, _ context: Context) -> [Match] {
     guard !hits.isEmpty else { return [] }
     let plainestFirst = hits.sorted {
@@ -105,34 +111,36 @@ final class CanaryMatcher {
     var statements: Set<String> = []
     return plainestFirst.flatMap { hit -> [Match] in
       counts[hit.canary, default: 0] += 1
-      // In a log, many lines of a known statement must not hide the first of a new one.
+      // Beyond the limit, still keep the first hit of each log statement, so that a frequent statement cannot
+      // hide a rare one.
       let isNewStatement =
         counts[hit.canary] ?? 0 > mostHits && locator.isInStatements(context)
         && statements.insert(
           "\(hit.canary) \(StatementWords(locator.logLine.tokens(around: hit.range, in: bytes).map(StatementWords.Word.init)).printed)"
         ).inserted
       guard counts[hit.canary, default: 0] <= mostHits || isNewStatement else { return [] }
-      var find = find(of: hit.canary)
-      find.passage = (bytes, hit.range)
-      find.form = (bytes.slice(hit.range), hit.trail)
-      return locator.matches(find, context)
+      var draft = find(of: hit.canary)
+      draft.passage = (bytes, hit.range)
+      draft.form = (bytes.slice(hit.range), hit.trail)
+      return locator.matches(draft, context)
     }
   }
 
-  /// With `isOfGroup` the place is that of the values together, whichever of them gave the hint.
+  /// Returns a match for each of `canaries`, which are indices, with `form` as its encoding. With
+  /// `spansGroup`, the match is located at the enclosing map or list and not at the current value.
   func matches(_ canaries: [Int], as form: String? = nil, isOfGroup: Bool = false, _ context: Context)
     -> [Match]
   {
     guard !canaries.isEmpty else { return [] }
     return canaries.flatMap { canary in
-      var find = find(of: canary)
-      find.form = form.map { (find.value, [$0]) }
-      find.isOfGroup = isOfGroup
-      return locator.matches(find, context)
+      var draft = find(of: canary)
+      draft.form = form.map { (draft.value, [$0]) }
+      draft.isOfGroup = isOfGroup
+      return locator.matches(draft, context)
     }
   }
 
-  /// `position` is one in ``Detector/known``.
+  /// Returns a draft match for the value at `position` in ``Detector/known``.
   func find(of position: Int) -> Locator.Find {
     position < set.canaries.count
       ? Locator.Find(rule: rule, value: known[position].bytes, basis: .canary(position))

@@ -1,9 +1,11 @@
 import ResidueModel
 
-/// Finds a card number that fails a card's checks, or has no name of its own, by the details beside it.
-/// Testers type made-up numbers, and the app stores a real one in the same way.
+/// Finds a card number by the expiry date or security code beside it, even if it fails the Luhn check or has
+/// a generic name, as in `{"number": "1234 5678 9012 3456", "cvv": "123"}`.
+///
+/// Testers type made-up numbers, and the app would store a real one in the same way.
 final class CardMatcher: GroupMatcher {
-  /// How far from a number in running text its security code may stand.
+  /// The greatest distance in bytes between a card number and its security code in unstructured text.
   private static let reach: Int = 160
 
   let cue: NameMeaning.Cues = [.cardNumber, .cardDetail]
@@ -17,10 +19,10 @@ final class CardMatcher: GroupMatcher {
     self.locator = locator
   }
 
-  /// What a name's words say about payment cards.
+  /// Returns the hints about payment cards that the words of a name give.
   static func cues(in words: [String]) -> NameMeaning.Cues {
     guard words.count <= 5 else { return [] }
-    // Core Data's capitals and some programmers run the words together.
+    // Core Data's upper-case names, and some programmers, run the words together: `ZCARDNUMBER`.
     if words.count == 1 && words.ends(with: .cardNumberInOneWord)
       || words.ends(with: .cardNumber)
         && words.allSatisfy({ Tag.cardNumber.contains($0) || Tag.cardQualifier.contains($0) })
@@ -39,13 +41,13 @@ final class CardMatcher: GroupMatcher {
       else { return nil }
       return Self.number(in: text).map { (member.key, $0) }
     }
-    guard let rule, !numbers.isEmpty, members.contains(where: vouches) else { return [] }
+    guard let rule, !numbers.isEmpty, members.contains(where: confirmsCard) else { return [] }
     return numbers.flatMap {
       locator.matches(Locator.Find(rule: rule, value: $0.digits, steps: [.key($0.key.string)]), context)
     }
   }
 
-  /// For `cardNumber: …` in running text, where only a security code vouches.
+  /// Matches `cardNumber: …` in unstructured text. There, only a nearby security code confirms the number.
   func matches(of name: Bytes, after separator: Range<Int>, in text: Bytes, _ context: Context) -> [Match] {
     let rest = text.slice(from: separator.upperBound).slice(upTo: 48)
     let start = separator.upperBound + rest.prefix { $0.is(" ") || Assignment.isQuote($0) }.count
@@ -58,11 +60,11 @@ final class CardMatcher: GroupMatcher {
     return locator.matches(find, context)
   }
 
-  /// A security code, or an expiry that gives a month and no day.
-  private func vouches(_ member: Value.Member) -> Bool {
-    let cues = names.entry(for: member.key).meaning.cues
-    guard cues.contains(.cardDetail) else { return false }
-    guard !cues.contains(.securityCode) else { return true }
+  /// Returns whether `member` is a security code, or an expiry date that has a month but no day.
+  private func confirmsCard(_ member: Value.Member) -> Bool {
+    let hints = names.entry(for: member.key).meaning.cues
+    guard hints.contains(.cardDetail) else { return false }
+    guard !hints.contains(.securityCode) else { return true }
     let parts = Self.text(of: member.value)?.split { $0.is("/") || $0.is(" ") || $0.is("-") } ?? []
     guard let month = parts.first.flatMap({ Int(Bytes($0).string) }), (1...12).contains(month) else {
       return false

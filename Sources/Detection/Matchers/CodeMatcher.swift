@@ -1,28 +1,33 @@
 import ResidueModel
 
-/// Finds a sign-in code by the phone number or e-mail address that a request sends it with. Six digits in any other
-/// sign-in request need review.
+/// Finds a one-time sign-in code under the generic name `code`.
+///
+/// A code beside a phone number or e-mail address is certain, as in
+/// `{"phone": "+12025550143", "code": "482913"}`. Six digits in any other sign-in request are a guess that
+/// needs review.
 struct CodeMatcher: GroupMatcher {
-  /// A longer record is an address or an order, whose code is another thing.
+  /// The largest record in which a code is certain. A larger one is an address or an order, whose code is not
+  /// a secret.
   private static let mostMembers: Int = 6
-  /// A sign-in request also describes the device and the client.
+  /// The largest record that can be a sign-in request, which may also describe the device and the client.
   private static let mostMembersOfRequest: Int = 16
-  private static let longestAddress: Int = 512
-  /// Words that may stand before `code` in its name.
+  private static let longestURL: Int = 512
+  /// Words that may come before `code` in the name of a sign-in code.
   private static let qualifiers: Set<String> = Lexicon.set(
     "auth confirm confirmation verify security email phone")
-  /// In an address, or in a key above the record.
-  private static let signIn: Tag = """
+  /// Words that indicate a sign-in when they appear in the URL or in a parent key.
+  private static let signInWords: Tag = """
     login signin logon signup auth authenticate authentication oauth verify verification otp totp mfa fa twofactor twostep
     challenge passwordless sessions
     """
-  /// In the keys beside the code.
-  private static let ofSignIn: Tag = """
+  /// Words that indicate a sign-in when they appear in the keys beside the code.
+  private static let signInKeys: Tag = """
     username ~passw login challenge mfa otp twofactor granttype verificationid sessioninfo rememberme rememberdevice trustdevice
     """
-  /// Many servers number their answers with six digits, as in `{"code": 400101, "message": …}`.
-  private static let answer: Tag = "response error errors result"
-  private static let ofAnswer: Tag = "message msg error errors status success description reason result"
+  /// Parent keys that mark a server's response. Many servers use six-digit status codes, as in
+  /// `{"code": 400101, "message": …}`.
+  private static let responseWords: Tag = "response error errors result"
+  private static let responseKeys: Tag = "message msg error errors status success description reason result"
   private static let otherCodes: Tag =
     "coupon promo voucher discount invite referral product postal zip address"
 
@@ -37,8 +42,8 @@ struct CodeMatcher: GroupMatcher {
   }
 
   func matches(among members: [Value.Member], _ context: Context) -> [Match] {
-    func member(_ cue: NameMeaning.Cues) -> Value.Member? {
-      members.first { names.entry(for: $0.key).meaning.cues.contains(cue) }
+    func member(_ hint: NameMeaning.Cues) -> Value.Member? {
+      members.first { names.entry(for: $0.key).meaning.cues.contains(hint) }
     }
     guard members.count <= Self.mostMembersOfRequest, let code = member(.code),
       let digits = code.value.scalarText,
@@ -50,38 +55,41 @@ struct CodeMatcher: GroupMatcher {
     guard isSure || digits.count == 6 && isSignInRequest(members),
       let rule = detector.index(of: isSure ? .oneTimeCode : .possibleCode)
     else { return [] }
-    // The rule for a one-time code is at `low`, and would let the scan pass.
+    // Ask for a review of six digits, because the one-time code rule is `low` and would not fail the run.
     let find = Locator.Find(
       rule: rule, value: digits, steps: [.key(code.key.string)], needsReview: digits.count == 6)
     return locator.matches(find, context)
   }
 
-  /// `?code=482913` in a sign-in URL that stands in running text. A URL on its own is opened as a record.
+  /// Matches `?code=482913` in a sign-in URL inside other text. A URL that is a whole value is parsed into a
+  /// record instead.
   func matches(ofParameter name: Bytes, after sign: Range<Int>, in text: Bytes, _ context: Context) -> [Match]
   {
     let digits = Bytes(text.slice(from: sign.upperBound).prefix(7).prefix(while: \.isAlphanumeric))
     guard digits.count == 6, digits.allSatisfy(\.isDigit), let rule = detector.index(of: .possibleCode) else {
       return []
     }
-    let before = text.slice(upTo: sign.lowerBound).slice(from: sign.lowerBound - Self.longestAddress)
+    let before = text.slice(upTo: sign.lowerBound).slice(from: sign.lowerBound - Self.longestURL)
     guard let space = before.lastIndex(where: \.isSpace), case let url = before.slice(from: space + 1),
       let query = url.find("?"), case let words = Lexicon.split(url.slice(upTo: query)),
-      words.has(Self.signIn), !words.has(Self.otherCodes)
+      words.has(Self.signInWords), !words.has(Self.otherCodes)
     else { return [] }
     let passage = (text, sign.upperBound..<sign.upperBound + digits.count)
     return locator.matches(
       Locator.Find(rule: rule, value: digits, passage: passage, steps: [.key(name.string)]), context)
   }
 
-  /// Whether the record's own keys, those above it or its address speak of a sign-in, and nothing makes it an answer.
+  /// Returns whether the record's keys, its parent keys or its URL indicate a sign-in, and nothing suggests a
+  /// server's response or another kind of code.
   private func isSignInRequest(_ members: [Value.Member]) -> Bool {
     let keys = members.map { Lexicon.split($0.key) }
     let above = locator.keyPath.map { Lexicon.split($0.text) }
-    guard !keys.contains(where: { $0.ends(with: Self.ofAnswer) || $0 == ["data"] }),
-      !above.contains(where: { $0.has(Self.answer) })
+    guard !keys.contains(where: { $0.ends(with: Self.responseKeys) || $0 == ["data"] }),
+      !above.contains(where: { $0.has(Self.responseWords) })
     else { return false }
-    let places = above + locator.addresses.map { Lexicon.split($0.slice(upTo: $0.find("?") ?? $0.count)) }
-    return !(keys + places).contains { $0.has(Self.otherCodes) }
-      && (keys.contains { $0.has(Self.ofSignIn) } || places.contains { $0.has(Self.signIn) })
+    let surroundings =
+      above + locator.addresses.map { Lexicon.split($0.slice(upTo: $0.find("?") ?? $0.count)) }
+    return !(keys + surroundings).contains { $0.has(Self.otherCodes) }
+      && (keys.contains { $0.has(Self.signInKeys) } || surroundings.contains { $0.has(Self.signInWords) })
   }
 }

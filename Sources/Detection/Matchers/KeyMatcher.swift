@@ -2,7 +2,8 @@ import ResidueEssentials
 import ResidueFormats
 import ResidueModel
 
-/// Finds key material that has no text form for a pattern to match.
+/// Finds cryptographic keys that no text pattern can match: DER and PKCS #12 data, JSON Web Keys, and raw
+/// bytes under a name such as `encryptionKey`.
 struct KeyMatcher: GroupMatcher {
   let cue: NameMeaning.Cues = .keyType
   let detector: Detector
@@ -17,18 +18,18 @@ struct KeyMatcher: GroupMatcher {
   func matches(inBinary bytes: Bytes, _ context: Context) -> [Match] {
     let isBareKey = PrivateKeyDER.matches(bytes)
     if isBareKey || KeyStoreFile(bytes) == .openKey, let rule = detector.index(of: .privateKey) {
-      // As base64, it is the same value as the PEM block that it may have come from.
-      let find = Locator.Find(
+      // Report the key as base64, so that it is the same value as a PEM copy of that key.
+      let draft = Locator.Find(
         rule: rule, value: Bytes(Data(bytes).base64EncodedData()),
         detail: isBareKey ? "DER" : "PKCS #12 with no password")
-      return locator.matches(find, context)
+      return locator.matches(draft, context)
     }
     let named = context.name?.candidates.first { candidate in
-      // Data called `token` is mostly a push token; data called `secret` is a key.
+      // Binary data named `token` is usually a push token, but binary data named `secret` is a key.
       let kind = candidate.rule == detector.index(of: .secretKey) ? .key : candidate.value
       return !candidate.isStrict && kind.accepts(binary: bytes)
     }
-    // In hex, such a value is mostly a digest that something is filed under.
+    // Bytes that were decoded from hex under a name like `…Key` are usually a hash used for lookup.
     let isRandomKey =
       context.name?.cues.contains(.randomKey) == true && bytes.count > 16
       && ValueKind.key.accepts(binary: bytes)
@@ -38,7 +39,7 @@ struct KeyMatcher: GroupMatcher {
       Locator.Find(rule: rule, value: Bytes(utf8: bytes.hex), detail: "\(bytes.count) bytes"), context)
   }
 
-  /// A JSON Web Key is private when it has `d`, or `k` if it is symmetric.
+  /// Matches the secret of a JSON Web Key: `d` for a private key, or `k` for a symmetric one.
   func matches(among members: [Value.Member], _ context: Context) -> [Match] {
     let key = Value.map(members)
     guard let type = key["kty"]?.bytes else { return [] }

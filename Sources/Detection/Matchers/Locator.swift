@@ -1,36 +1,41 @@
 import ResidueFormats
 import ResidueModel
 
-/// A running text, and where in it a value lies.
+/// A text, and the range of a value within it.
 package typealias Passage = (text: Bytes, range: Range<Int>)
 
-/// A matcher's view of the walk. It can ask where it stands and have a match made there, and change nothing.
+/// Tells matchers where the walker is, and creates their matches there. It never moves the walker.
+///
+/// A matcher supplies only a rule and a value. For the token in `{"auth": {"token": …}}`, the locator adds
+/// the key path `auth › token`, the record, the line, the encodings and any exception that applies.
 final class Locator {
-  /// What a matcher has to say about a value.
+  /// A matcher's part of a match, before its location is added.
   struct Find {
     let rule: Int
     let value: Bytes
-    /// Set for a known value.
+    /// The known value that was found, or nil if a rule matched.
     var basis: Basis?
+    /// The less specific rules that also fit the value.
     var otherRules: [Int] = []
-    /// The text that was searched, and where in it the value lies.
+    /// The text that was searched and the value's range in it, or nil if the value is not part of a text.
     var passage: Passage?
-    /// Steps below the walk's own, such as the name in `name=value`.
+    /// Steps to append to the walker's key path, such as the name in `name=value`.
     var steps: [Step] = []
-    /// The form in which a canary was stored, and the formats that it adds to the trail.
-    var form: (bytes: Bytes, trail: [String])?
+    /// The bytes as they are stored, and the encodings that the matcher itself decoded to get the value.
+    var form: (bytes: Bytes, encodings: [String])?
     var detail: String?
-    /// See ``Assessment/needsReview``.
+    /// Whether a person must confirm the match. See ``Assessment/needsReview``.
     var needsReview: Bool = false
-    /// Whether it is spread over the value in hand and those beside it, so that its place is theirs together.
+    /// Whether the value is spread over the current value and its siblings, so that its location is their
+    /// parent.
     var isOfGroup: Bool = false
   }
 
-  /// Longer encoded text cannot stand in a name.
+  /// The longest encoded form of a value that is kept for masking. A longer one cannot be part of a name.
   private static let longestStoredForm: Int = 512
   private static let mostSiblings: Int = 1000
-  private static let mostOutlines: (ofPlace: Int, places: Int) = (2, 2000)
-  /// What names an event in a store that no known SDK wrote.
+  private static let mostOutlines: (perLocation: Int, locations: Int) = (2, 2000)
+  /// The keys that usually name an event, for stores that no known SDK wrote.
   private static let usualQueue: SDK.Queue = .init(
     "event", "event_type", "event_name", "eventName", "eventType")
 
@@ -39,15 +44,16 @@ final class Locator {
   private static let eventColumns: [String] = ["name", "eventname", "event", "action", "type", "kind"]
 
   let logLine: LogLine
-  /// Counts the files of the walk, so that a matcher can tell when the next one has begun.
+  /// The number of files that the walker has started, so that a matcher can tell when to reset its state.
   private(set) var fileNumber: Int = 0
   private let position: Position
   private let names: NameCache
   private let budget: Budget
   private let detector: Detector
-  /// How many outlines each place of the file in hand has had.
-  private var outlined: [[String?]: Int] = [:]
-  /// Where values were found in the logs of the record in hand, by the address of each log's text.
+  /// How many outlines have been taken at each location of the current file.
+  private var outlineCounts: [[String?]: Int] = [:]
+  /// The ranges of the values found in the current record's logs, keyed by the memory address of each log's
+  /// text.
   private var loggedValues: [UInt: (text: Bytes, ranges: [Range<Int>])] = [:]
 
   init(_ position: Position, names: NameCache, budget: Budget, detector: Detector) {
@@ -60,18 +66,18 @@ final class Locator {
 
   func begin() {
     fileNumber += 1
-    if !outlined.isEmpty { outlined = [:] }
+    if !outlineCounts.isEmpty { outlineCounts = [:] }
   }
 
   var keyPath: [Step] { position.moves.map(\.step) }
 
-  /// The server that the record came from or went to.
+  /// The host that the current record came from or was sent to, or nil if the record has none.
   var host: String? {
     (position.nestedRecord ?? position.record).flatMap { Place($0.place).host }
   }
 
-  /// What says where the value in hand was sent: its cached request, the URL that holds it, a `url` in a record
-  /// around it, and the start of its line in a log.
+  /// The URLs and other text that may show where the current value was sent: its cached request, the URL that
+  /// contains it, the start of its log line, and any `url` field in the records around it.
   var addresses: [Bytes] {
     let request = (position.nestedRecord ?? position.record)?.place.first { $0.kind == .request }
     let named = position.groups.suffix(3).flatMap { $0.values.members(upTo: 32) }.filter {
@@ -85,14 +91,14 @@ final class Locator {
       + named.compactMap(\.value.asName)
   }
 
-  /// The named values beside the one in hand.
+  /// The members of the map or row that directly contains the current value. Empty if there is none.
   var neighbours: [Value.Member] {
     position.groups.last.flatMap {
       position.isDirectly(in: $0.depth) ? $0.values.members(upTo: Self.mostSiblings) : nil
     } ?? []
   }
 
-  /// Those, or the items around it in its list.
+  /// The nearby items if the current value is in a list, and otherwise the values of ``neighbours``.
   var siblings: [Value] {
     guard let (items, index, depth) = position.list, position.isDirectly(in: depth) else {
       return neighbours.map(\.value)
@@ -100,43 +106,46 @@ final class Locator {
     return Array(items[max(index - 32, 0)...].prefix(64))
   }
 
-  /// Empty once the file has more matches than it may, which is then a gap.
-  func matches(_ find: Find, _ context: Context) -> [Match] {
+  /// Completes `draft` with the current location, and returns it as a single match. Returns none once the
+  /// file has reached its limit of matches, which is recorded as a gap.
+  func matches(_ draft: Find, _ context: Context) -> [Match] {
     guard budget.admitsMatch() else { return [] }
     let steps: [Step] =
-      keyPath.dropLast(find.isOfGroup ? 1 : 0)
-      + find.steps
+      keyPath.dropLast(draft.isOfGroup ? 1 : 0)
+      + draft.steps
     let pathStep: Step? = if case .path(let step) = position.searchedName?.kind { step } else { nil }
-    var site = site(at: steps, around: find.passage, context)
-    site.decodings += (find.form?.trail ?? []).map { Decoding($0, keysAbove: steps.count) }
-    site.storedForm = storedForm(of: find.value, writtenAs: find.form)
-    site.annotations.expires = site.annotations.expires ?? Checksums.expiry(ofJWT: find.value)
-    let log = isInStatements(context) ? position.origin ?? find.passage : nil
-    describeFinely(&site, of: find, inLog: log)
-    site.keyPath = pathStep.map { [$0] } ?? steps
-    let sighting = Sighting(value: find.value, label: label(around: find.passage), site: site)
+    var provenance = makeProvenance(at: steps, around: draft.passage, context)
+    provenance.decodings += (draft.form?.encodings ?? []).map { Decoding($0, keysAbove: steps.count) }
+    provenance.storedForm = storedForm(of: draft.value, writtenAs: draft.form)
+    provenance.annotations.expires = provenance.annotations.expires ?? Checksums.expiry(ofJWT: draft.value)
+    let log = isInStatements(context) ? position.origin ?? draft.passage : nil
+    addEventAndOutline(&provenance, of: draft, inLog: log)
+    provenance.keyPath = pathStep.map { [$0] } ?? steps
+    let located = Sighting(value: draft.value, label: label(around: draft.passage), site: provenance)
     let basis =
-      find.basis
+      draft.basis
       ?? .rule(
-        exception: detector.exceptions.first(for: find.rule, in: surroundings(of: find, at: steps, context)))
+        exception: detector.exceptions.first(for: draft.rule, in: surroundings(of: draft, at: steps, context))
+      )
     let assessment = Assessment(
-      rule: find.rule, detail: find.detail,
-      needsReview: find.needsReview || detector.rules[find.rule].has(.needsReview))
-    var match = Match(sighting, as: assessment, basis: basis)
-      .outranking(find.otherRules)
-    match.span = span(of: find.passage)
-    match.line = line(of: find.passage)
-    if isToldApart(find) { match.log = log?.text }
-    // A decoded passage with spaces may be the whole line, and not the value alone.
+      rule: draft.rule, detail: draft.detail,
+      needsReview: draft.needsReview || detector.rules[draft.rule].has(.needsReview))
+    var match = Match(located, as: assessment, basis: basis)
+      .outranking(draft.otherRules)
+    match.span = span(of: draft.passage)
+    match.line = line(of: draft.passage)
+    if needsEventOrStatement(draft) { match.log = log?.text }
+    // Remember the range so that it is left out of the statement's words. A decoded passage with spaces is
+    // not remembered, since it may be the whole line and not just the value.
     if let (text, range) = log, position.origin == nil || !text.slice(range).holds(" ") {
       loggedValues[Self.address(of: text), default: (text, [])].ranges.append(range)
     }
-    position.observe(sighting, in: find.passage)
+    position.observe(located, in: draft.passage)
     return [match]
   }
 
-  /// Gives each match in a log its statement. That has to wait until all values of the log are found, since a
-  /// statement's words must not include the password beside a token.
+  /// Adds the log statement to each match that was found in a log. Call this after all values of the log are
+  /// found, because a token's statement must not include a password on the same line.
   func namingStatements(of matches: [Match]) -> [Match] {
     guard !loggedValues.isEmpty else { return matches }
     let values = loggedValues.mapValues(\.ranges.united)
@@ -144,9 +153,11 @@ final class Locator {
     return matches.map { match in
       guard let log = match.log, let span = match.span else { return match }
       let tokens = logLine.tokens(around: span, in: log, hiding: values[Self.address(of: log)] ?? [])
-      var named = match.placed { site in
-        site.statement = tokens.map(\.string).joined(separator: " ")
-        if !hasRoomForOutline(at: site, for: [match.rule, match.known]) { site.annotations.outline = nil }
+      var named = match.placed { provenance in
+        provenance.statement = tokens.map(\.string).joined(separator: " ")
+        if !hasRoomForOutline(at: provenance, for: [match.rule, match.known]) {
+          provenance.annotations.outline = nil
+        }
       }
       named.log = nil
       return named
@@ -155,17 +166,17 @@ final class Locator {
 
   private static func address(of text: Bytes) -> UInt { text.withBuffer { UInt(bitPattern: $0.baseAddress) } }
 
-  /// The place of a row whose columns are judged later.
+  /// Returns the location of the current row, for a column that is classified later.
   func place(ofRowAt passage: Passage?, _ context: Context) -> (label: [Step], site: Site) {
-    var site = site(at: position.moves.map(\.columnStep), around: passage, context)
-    site.storedForm = storedForm(of: Bytes(), writtenAs: nil)
-    if hasRoomForOutline(at: site, for: []) {
-      site.annotations.outline = RecordOutline(at: position, names: names, inLog: nil)
+    var provenance = makeProvenance(at: position.moves.map(\.columnStep), around: passage, context)
+    provenance.storedForm = storedForm(of: Bytes(), writtenAs: nil)
+    if hasRoomForOutline(at: provenance, for: []) {
+      provenance.annotations.outline = RecordOutline(at: position, names: names, inLog: nil)
     }
-    return (label(around: passage), site)
+    return (label(around: passage), provenance)
   }
 
-  /// The formats that lead to the value in hand.
+  /// The encodings that were decoded to reach the current value, outermost first.
   var decodings: [Decoding] {
     (position.record?.trail ?? []).map { Decoding($0) }
       + position.formats.flatMap { open in
@@ -175,7 +186,7 @@ final class Locator {
 
   var identity: [String] { field?.identity ?? position.record?.identity ?? [] }
 
-  /// Whether the value is a header's or a cookie's, which a server wrote for itself.
+  /// Returns whether the current value is in an HTTP header or a cookie, where a server chooses the content.
   func isInHTTP(_ context: Context) -> Bool {
     if case .headers = field?.role { true } else { context.isInCookie }
   }
@@ -188,61 +199,67 @@ final class Locator {
     span(of: passage).flatMap { position.line(at: $0.lowerBound) }
   }
 
-  private func site(at steps: [Step], around passage: Passage?, _ context: Context) -> Site {
-    var site = Site()
-    site.state = context.isRemnant ? .remnant : .live
-    site.isFragment = context.isFragment
-    site.identity = identity
-    site.owner = position.record?.owner
-    site.keyPath = steps
-    site.decodings = decodings
-    site.annotations.box = span(of: passage).flatMap { field?.box(around: $0) }
-    site.annotations.remark = position.offset > 0 ? "after byte \(position.offset)" : nil
+  private func makeProvenance(at steps: [Step], around passage: Passage?, _ context: Context) -> Site {
+    var provenance = Site()
+    provenance.state = context.isRemnant ? .remnant : .live
+    provenance.isFragment = context.isFragment
+    provenance.identity = identity
+    provenance.owner = position.record?.owner
+    provenance.keyPath = steps
+    provenance.decodings = decodings
+    provenance.annotations.box = span(of: passage).flatMap { field?.box(around: $0) }
+    provenance.annotations.remark = position.offset > 0 ? "after byte \(position.offset)" : nil
     if case .key(let isInFragment) = position.searchedName?.kind {
-      site.annotations.remark = "in the key"
-      site.isFragment = isInFragment
+      provenance.annotations.remark = "in the key"
+      provenance.isFragment = isInFragment
     }
     if context.isInCookie, let cookie = position.cookie {
-      site.annotations.expires = cookie.expires
-      site.annotations.flags = cookie.flags.isEmpty ? nil : cookie.flags
+      provenance.annotations.expires = cookie.expires
+      provenance.annotations.flags = cookie.flags.isEmpty ? nil : cookie.flags
     }
-    return site
+    return provenance
   }
 
-  /// Only what can fail a build is worth telling apart by its event or statement.
-  private func isToldApart(_ find: Find) -> Bool {
-    find.basis != nil || detector.rules[find.rule].severity >= .medium
+  /// Returns whether the match is serious enough to record its event or log statement: a known value, or a
+  /// rule of `medium` or above, which can fail the run.
+  private func needsEventOrStatement(_ draft: Find) -> Bool {
+    draft.basis != nil || detector.rules[draft.rule].severity >= .medium
   }
 
-  private func describeFinely(_ site: inout Site, of find: Find, inLog log: Passage?) {
-    guard isToldApart(find) else { return }
-    site.event = event(at: site.keyPath)
-    guard log != nil || hasRoomForOutline(at: site, for: [find.rule, find.basis?.known]) else { return }
-    site.annotations.outline = RecordOutline(at: position, names: names, inLog: log)
+  private func addEventAndOutline(_ provenance: inout Site, of draft: Find, inLog log: Passage?) {
+    guard needsEventOrStatement(draft) else { return }
+    provenance.event = event(at: provenance.keyPath)
+    guard log != nil || hasRoomForOutline(at: provenance, for: [draft.rule, draft.basis?.known]) else {
+      return
+    }
+    provenance.annotations.outline = RecordOutline(at: position, names: names, inLog: log)
   }
 
-  /// Each kind of value, such as a rule's or a canary, has its own room at a place.
-  private func hasRoomForOutline(at site: Site, for kind: [Int?]) -> Bool {
-    guard outlined.count < Self.mostOutlines.places else { return false }
+  /// Counts an outline against the limits, and returns whether it may be kept. Each `kind` of value, such as
+  /// one rule or one canary, has its own allowance at a location.
+  private func hasRoomForOutline(at provenance: Site, for kind: [Int?]) -> Bool {
+    guard outlineCounts.count < Self.mostOutlines.locations else { return false }
     let details: [String?] = [
-      kind.map { $0.map(String.init) ?? "" }.joined(separator: " "), site.state.rawValue,
-      site.statement.map { PlaceTemplate.of($0) },
-      site.event?.first?.text,
+      kind.map { $0.map(String.init) ?? "" }.joined(separator: " "), provenance.state.rawValue,
+      provenance.statement.map { PlaceTemplate.of($0) },
+      provenance.event?.first?.text,
     ]
-    let place =
-      details + (site.identity + site.keyPath.filter { $0.kind != .index }.map(\.text)).map(Optional.some)
-    outlined[place, default: 0] += 1
-    return outlined[place, default: 0] <= Self.mostOutlines.ofPlace
+    let key =
+      details
+      + (provenance.identity + provenance.keyPath.filter { $0.kind != .index }.map(\.text)).map(Optional.some)
+    outlineCounts[key, default: 0] += 1
+    return outlineCounts[key, default: 0] <= Self.mostOutlines.perLocation
   }
 
-  /// Any file of plain lines may be a log.
+  /// Returns whether the current text may consist of log statements. Any file of plain lines may be a log.
   func isInStatements(_ context: Context) -> Bool {
     context.isLog
       || position.moves.isEmpty && position.lines?.isShown == true && !context.isFragment
         && position.record?.place.isEmpty != false
   }
 
-  /// A row of the app's own table is known by its key, or in a table of events by its name.
+  /// The name of the current database row: its `key` column or, in a table of events, its event name. Nil if
+  /// the row has no such column, or if that column is the current value.
   private var nameOfRow: String? {
     guard let record = position.record, let table = record.place.first(where: { $0.kind == .table })?.text
     else {
@@ -256,7 +273,8 @@ final class Locator {
     return index.flatMap { $0 == position.fieldIndex ? nil : record.fields[$0].value.string }
   }
 
-  /// The outermost event around the value, and the keys from there to it. In a queue, keys alone will do.
+  /// Returns the name of the outermost analytics event around the value, followed by the keys from there to
+  /// the value. In an SDK's queue, the keys are returned even if no event name is found.
   private func event(at steps: [Step]) -> [Step]? {
     func keys(after count: Int) -> [Step] {
       steps.dropFirst(count).filter(\.isName).map { step in
@@ -269,7 +287,8 @@ final class Locator {
       let members = Value.map(values.members(upTo: 64))
       let names = eventKeys.compactMap { $0.reduce(Optional(members)) { $0?[$1] }?.string }
       guard !names.isEmpty else { continue }
-      // In a known SDK's queue, the name is the programmer's. Anywhere else it may be the user's text.
+      // In a known SDK's queue, a programmer chose the name. Elsewhere it may be the user's text, so it is a
+      // label.
       return [Step(position.queue == nil ? .label : .key, names.joined(separator: " "))]
         + keys(after: depth.moves)
     }
@@ -277,7 +296,7 @@ final class Locator {
     return position.queue == nil || position.groups.isEmpty || keys(after: 0).isEmpty ? nil : keys(after: 0)
   }
 
-  /// A line is the place of a match that has no better one.
+  /// Returns the steps from the file to the record. A line number is used if there is no better location.
   private func label(around passage: Passage?) -> [Step] {
     let place = position.record?.place ?? []
     guard let line = line(of: passage), position.lines?.isShown == true else { return place }
@@ -286,10 +305,14 @@ final class Locator {
     return !place.isEmpty || !identity.isEmpty || isInTree ? place : [.line(line)]
   }
 
-  private func storedForm(of value: Bytes, writtenAs written: (bytes: Bytes, trail: [String])?) -> Bytes? {
-    // The name goes into the report, and the scrubber cannot undo every encoding.
+  /// Returns the encoded text that holds `value`, so that a report can mask that text too. Nil if the value
+  /// is stored as it is, or if the text is too long to be part of a name.
+  private func storedForm(of value: Bytes, writtenAs written: (bytes: Bytes, encodings: [String])?) -> Bytes?
+  {
+    // A name that hides the value under several encodings is masked whole, since it is printed in the report
+    // and the scrubber cannot undo every encoding.
     if let name = position.searchedName,
-      position.formats.count + (written?.trail.count ?? 0) > name.formatsAbove + 1
+      position.formats.count + (written?.encodings.count ?? 0) > name.formatsAbove + 1
     {
       return name.text.detached
     }
@@ -297,10 +320,11 @@ final class Locator {
     return form.count <= Self.longestStoredForm && form != value ? form.detached : nil
   }
 
-  private func surroundings(of find: Find, at steps: [Step], _ context: Context) -> Surroundings {
+  private func surroundings(of draft: Find, at steps: [Step], _ context: Context) -> Surroundings {
     var keys = steps.filter(\.isName).map { Bytes(utf8: $0.text) }
-    // A shape in running text has no step for the name before it.
-    if find.steps.isEmpty, let (text, range) = find.passage,
+    // A pattern match in unstructured text has no step for the name before it, so read that name from the
+    // text.
+    if draft.steps.isEmpty, let (text, range) = draft.passage,
       let name = Assignment.name(beforeValueAt: range.lowerBound, in: text)
     {
       keys.append(name)
@@ -309,14 +333,14 @@ final class Locator {
       steps.count == depth.moves + 1 && position.formats.count == depth.formats ? values : nil
     }
     return Surroundings(
-      value: find.value, keys: keys, group: group, passage: find.passage, query: position.url, host: host,
+      value: draft.value, keys: keys, group: group, passage: draft.passage, query: position.url, host: host,
       cookieDomain: position.cookie?.domain,
       filePath: position.filePath(), record: identity, isInHTTP: isInHTTP(context))
   }
 }
 
 extension Field {
-  /// Where on the picture the words lie that OCR read as this part of the field's text.
+  /// Returns the box on the picture around the words that OCR read as `range` of this field's text.
   fileprivate func box(around range: Range<Int>) -> Box? {
     guard case .screenText(let words) = role else { return nil }
     let boxes = words.filter { range.overlaps($0.range) }.map(\.box)

@@ -1,16 +1,19 @@
 import ResidueModel
 
-/// Judges a record or a map as a whole, for what no one value in it shows.
+/// A matcher that examines a whole record or map, for secrets that no single value reveals.
 protocol GroupMatcher {
-  /// It sees only the groups whose names have all of these cues between them.
+  /// The hints that a group's names must have between them for this matcher to be called.
   var cue: NameMeaning.Cues { get }
 
   func matches(among members: [Value.Member], _ context: Context) -> [Match]
 }
 
-/// One worker's matchers, and which of them see what.
+/// Owns one worker's matchers, and passes each kind of value to the matchers that apply to it.
+///
+/// For the text `password=Fake-Horse7`, the name matcher returns a match of the password rule, and the canary
+/// matcher returns another if that password is a canary.
 final class Matchers {
-  /// The smallest number that a name can make a secret.
+  /// The smallest integer that can be a secret because of its name.
   private static let smallestSecret: Int64 = 100
 
   let canaries: CanaryMatcher
@@ -22,13 +25,13 @@ final class Matchers {
   private let detector: Detector
   private let locator: Locator
   private let budget: Budget
-  private let hasTeamRules: Bool
+  private let hasCustomRules: Bool
 
   init(_ detector: Detector, names cache: NameCache, locator: Locator, budget: Budget) {
     self.detector = detector
     self.locator = locator
     self.budget = budget
-    hasTeamRules = detector.rules.contains { $0.origin == .team }
+    hasCustomRules = detector.rules.contains { $0.origin == .team }
     canaries = CanaryMatcher(
       detector, locator: locator, salts: NeighbouringSalts(names: cache, locator: locator, budget: budget))
     shapes = ShapeMatcher(
@@ -46,7 +49,8 @@ final class Matchers {
     ]
   }
 
-  /// The text as it stands. `candidates` are the shape search's for it.
+  /// Matches `text` without decoding it. `candidates` are the patterns that ``PatternSet/Search`` selected
+  /// for it.
   func matches(
     inText text: Bytes, _ traits: TextTraits, candidates: [Int], allowingShortCanaries: Bool,
     withRules: Bool, _ context: Context
@@ -70,7 +74,8 @@ final class Matchers {
     return found
   }
 
-  /// Apps store many UUIDs, and only a name or a canary can make one a secret.
+  /// Matches a UUID only by its name and against known values. Apps store many UUIDs, and no pattern applies
+  /// to them.
   func matches(uuid: Bytes, _ context: Context) -> [Match] {
     var found = names.matches(uuid, context)
     let hits = canaries.set.addingFragments(in: uuid, isText: true, to: canaries.longHits(in: uuid, context))
@@ -80,7 +85,7 @@ final class Matchers {
 
   func matches(integer: Int64, _ context: Context) -> [Match] {
     var found = canaries.matches(equalTo: integer, context)
-    if found.isEmpty, hasTeamRules { found = teamMatches(number: String(integer), context) }
+    if found.isEmpty, hasCustomRules { found = customRuleMatches(number: String(integer), context) }
     guard integer >= Self.smallestSecret, context.isNamed else { return found }
     let named = names.matches(Bytes(utf8: String(integer)), context)
     return found.isEmpty ? named : found.map { $0.standingIn(for: named.map(\.rule)) }
@@ -89,7 +94,7 @@ final class Matchers {
   func matches(real: Double, _ context: Context) -> [Match] {
     if let whole = Int64(exactly: real) { return matches(integer: whole, context) }
     var found = canaries.matches(equalTo: real, context)
-    if hasTeamRules { found.add(teamMatches(number: String(real), context)) }
+    if hasCustomRules { found.add(customRuleMatches(number: String(real), context)) }
     return found
   }
 
@@ -101,20 +106,21 @@ final class Matchers {
     return found
   }
 
-  /// What a carver says of its store. A fact that has no rule must not pass for nothing.
+  /// Returns a match for each fact that a carver reported about its store. A fact without a rule is recorded
+  /// as a gap, so that it is not lost silently.
   func matches(for facts: [Fact], _ context: Context) -> [Match] {
     facts.flatMap { fact -> [Match] in
       guard let rule = detector.index(of: fact.rule) else {
         budget.giveUp(.because("the carver reported a fact that its descriptor does not list"))
         return []
       }
-      let find = Locator.Find(
+      let draft = Locator.Find(
         rule: rule, value: Bytes(), steps: fact.place.map(Step.key), detail: fact.detail)
-      return locator.matches(find, context)
+      return locator.matches(draft, context)
     }
   }
 
-  private func teamMatches(number: String, _ context: Context) -> [Match] {
+  private func customRuleMatches(number: String, _ context: Context) -> [Match] {
     let text = Bytes(utf8: number)
     let named = names.matches(text, context)
     return Judge.keep(

@@ -1,9 +1,13 @@
 import ResidueFormats
 import ResidueModel
 
-/// Finds values that look the part under a name that says what they are.
+/// Finds secrets by their names. A value matches if its key has a rule's term and the value has that rule's
+/// format.
+///
+/// `"pin": "4829"` matches, but `"pin": "Enter your PIN"` does not.
 struct NameMatcher {
-  /// A value this long is not read again from each separator in it, which would take quadratic time.
+  /// Separators inside a value longer than this are skipped, since reading from each would take quadratic
+  /// time.
   private static let longValue: Int = 4096
   private static let longestCookieHeader: Int = 8192
 
@@ -12,7 +16,7 @@ struct NameMatcher {
   let codes: CodeMatcher
   let locator: Locator
 
-  /// The whole of `value`, under the first rule that its name and its looks both fit.
+  /// Matches the whole of `value` with the first rule that fits both its name and its format.
   @inline(__always)
   func matches(_ value: Bytes, _ context: Context) -> [Match] {
     guard let name = context.name, !name.candidates.isEmpty else { return [] }
@@ -28,13 +32,13 @@ struct NameMatcher {
         .map { (rule: candidate.rule, secret: $0) }
     }.makeIterator()
     guard let (rule, secret) = fitting.next() else { return [] }
-    var find = Locator.Find(rule: rule, value: secret, passage: passage ?? (value, value.indices))
-    find.steps = key.map { [.key($0.string)] } ?? []
-    find.otherRules = IteratorSequence(fitting).map(\.rule)
-    return locator.matches(find, context)
+    var draft = Locator.Find(rule: rule, value: secret, passage: passage ?? (value, value.indices))
+    draft.steps = key.map { [.key($0.string)] } ?? []
+    draft.otherRules = IteratorSequence(fitting).map(\.rule)
+    return locator.matches(draft, context)
   }
 
-  /// `name=value` and its like, in running text.
+  /// Matches assignments such as `name=value` and `name: value` in unstructured text.
   func matches(assignedIn text: Bytes, _ context: Context) -> [Match] {
     var found: [Match] = []
     for separator in Assignment.separators {
@@ -72,13 +76,14 @@ struct NameMatcher {
     return cookies.indices.flatMap { index in
       let (name, value) = cookies[index]
       let terms = CookieTerms(attributes: cookies.dropFirst(index + 1).prefix(12))
-      // The text's own record says nothing of where a logged request went.
+      // No host is given, because the record that holds the log does not say where a logged request went.
       let meaning = names.meaning(ofCookie: name, host: nil, header: cookies, terms: terms, isCopy: true)
       return matches(value, meaning: meaning, under: name, at: (text, colon), context)
     }
   }
 
-  /// Every few hundred megabytes of video spell `pw=` and a few more letters.
+  /// Returns whether a short name in a short string from binary data may be noise. Video data spells `pw=`
+  /// and a few letters every few hundred megabytes.
   private static func mayBeChance(_ name: Bytes, in text: Bytes, _ context: Context) -> Bool {
     context.isFragment && text.count < 32
       && !name.split(whereSeparator: { !$0.isLetter }).contains { $0.count >= 5 }

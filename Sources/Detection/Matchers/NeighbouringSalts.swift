@@ -1,13 +1,15 @@
 import ResidueFormats
 import ResidueModel
 
-/// Finds a canary as a hash whose salt is a neighbour under any name, as in `?u=jo&t=<hash>&s=c19b2d`.
+/// Finds a canary stored as a salted hash when the salt is a nearby value with any name, as in
+/// `?u=jo&t=<hash>&s=c19b2d`.
 ///
-/// Apps store many hashes of other things, and each costs some hundred hashes to try. A program makes all the hashes
-/// under one name, beside the same neighbours and for one server in the same way, so the first few in a file stand for the rest.
+/// Apps store many unrelated hashes, and testing one takes about a hundred hash computations. Hashes with the
+/// same name, neighbours and server are all made the same way, so only the first few in a file are tested.
+/// The rest are skipped without a gap.
 final class NeighbouringSalts {
   private static let mostDigests: (ofName: Int, inFile: Int) = (32, 512)
-  /// How many neighbours on either side of a hash are tried.
+  /// How many values on either side of a hash are tried as its salt.
   private static let reach: Int = 6
   private static let saltSizes: ClosedRange<Int> = 2...128
   private static let longestQuery: Int = 2048
@@ -15,7 +17,7 @@ final class NeighbouringSalts {
   private let names: NameCache
   private let locator: Locator
   private let budget: Budget
-  /// The hashes that were tried in the file in hand, by their name, their neighbours' names and their server.
+  /// The hashes already tested in the current file, grouped by their name, server and neighbours' names.
   private var tried: [Bytes: Set<Bytes>] = [:]
   private var countOfTried: Int = 0
   private var file: Int = 0
@@ -28,35 +30,42 @@ final class NeighbouringSalts {
 
   func matches(among group: Position.Group, of canaries: CanaryMatcher, _ context: Context) -> [Match] {
     guard !canaries.set.canaries.isEmpty, group.mayHaveDigest, hasRoom else { return [] }
-    return finds(among: group.members(), of: canaries, skippingNamedSalts: true).flatMap {
+    return drafts(among: group.members(), of: canaries, skippingNamedSalts: true).flatMap {
       locator.matches($0, context)
     }
   }
 
-  /// For the URLs within running text, such as a log. A URL that is a whole value is a group like any other.
+  /// Tests the queries of URLs inside other text, such as a log. A URL that is a whole value is parsed into a
+  /// group instead.
   func matches(inQueriesOf text: Bytes, of canaries: CanaryMatcher, _ context: Context) -> [Match] {
     guard !canaries.set.canaries.isEmpty else { return [] }
-    var (found, end): ([Match], Int) = ([], 0)
+    var found: [Match] = []
+    var end = 0
     while let mark = text.find(byte: UInt8(ascii: "?"), from: end), hasRoom {
       end = text[mark...].firstIndex { $0 <= 0x20 || "\"'<>),".utf8.contains($0) } ?? text.count
       guard (24...Self.longestQuery).contains(end - mark), case let query = text.slice(mark..<end),
         query.holds("&"),
         let pairs = FormData.parse(query)?.pairs
       else { continue }
-      for var find in finds(among: pairs, of: canaries, skippingNamedSalts: false) {
-        find.passage = (text, mark + 1..<end)
-        found += locator.matches(find, context)
+      for var draft in drafts(among: pairs, of: canaries, skippingNamedSalts: false) {
+        draft.passage = (text, mark + 1..<end)
+        found += locator.matches(draft, context)
       }
     }
     return found
   }
 
+  /// Whether the current file is still under its limit of hashes. The counts are reset for each new file.
   private var hasRoom: Bool {
-    if file != locator.fileNumber { (file, tried, countOfTried) = (locator.fileNumber, [:], 0) }
+    if file != locator.fileNumber {
+      file = locator.fileNumber
+      tried = [:]
+      countOfTried = 0
+    }
     return countOfTried < Self.mostDigests.inFile
   }
 
-  private func finds(among members: [Value.Member], of canaries: CanaryMatcher, skippingNamedSalts: Bool)
+  private func drafts(among members: [Value.Member], of canaries: CanaryMatcher, skippingNamedSalts: Bool)
     -> [Locator.Find]
   {
     members.indices.flatMap { index -> [Locator.Find] in
@@ -79,14 +88,14 @@ final class NeighbouringSalts {
       guard !salts.isEmpty, tried[kind, default: []].insert(digest.bytes.detached).inserted
       else { return [] }
       countOfTried += 1
-      // PBKDF2 is slow, so it gets only the one neighbour that is most like a salt.
+      // PBKDF2 is slow, so it is tried only with the first neighbour that looks like a binary salt.
       let likeliest = salts.first { $0.count >= 8 && SaltedDigest.readings($0).last?.isTextKey == false }
       let rounds = likeliest == nil ? [] : digest.rounds(among: near)
-      let readings = salts.flatMap { salt in
+      let trials = salts.flatMap { salt in
         SaltedDigest.readings(salt).map { ($0, salt == likeliest ? rounds : []) }
       }
-      let found = canaries.finds(hashedAs: digest, salts: readings, budget: budget)
-      // A hash that is a canary's is reported wherever it recurs.
+      let found = canaries.finds(hashedAs: digest, salts: trials, budget: budget)
+      // Forget a hash that matched a canary, so that it is tested and reported again wherever it recurs.
       if !found.isEmpty {
         tried[kind]?.remove(digest.bytes)
         countOfTried -= 1

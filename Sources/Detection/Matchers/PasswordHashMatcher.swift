@@ -1,24 +1,26 @@
 import ResidueModel
 
-/// Finds a hash beside its salt in a record that is a password's, as in `{"password": {"salt": …, "hash": …}}`.
+/// Finds a hash and its salt below a key that names a password, as in `{"password": {"salt": …, "hash": …}}`.
 struct PasswordHashMatcher: GroupMatcher {
-  /// macOS keeps a user's hash under `ShadowHashData`, and calls it `entropy`.
-  private static let holders: Tag = "~passw passcode pin shadowhash"
-  private static let hashes: Tag = "hash digest verifier entropy"
+  /// Keys that hold a password record. macOS keeps a user's hash under `ShadowHashData`, in the field
+  /// `entropy`.
+  private static let parentNames: Tag = "~passw passcode pin shadowhash"
+  private static let hashNames: Tag = "hash digest verifier entropy"
 
   let cue: NameMeaning.Cues = .salt
   let detector: Detector
   let locator: Locator
 
   func matches(among members: [Value.Member], _ context: Context) -> [Match] {
-    guard let hash = members.first(where: { Lexicon.split($0.key).ends(with: Self.hashes) }),
+    guard let hash = members.first(where: { Lexicon.split($0.key).ends(with: Self.hashNames) }),
       let value = Self.text(of: hash.value), let rule = detector.index(of: .passwordHash),
-      locator.keyPath.contains(where: { $0.isName && Lexicon.split($0.text).has(Self.holders) })
+      locator.keyPath.contains(where: { $0.isName && Lexicon.split($0.text).has(Self.parentNames) })
     else { return [] }
     return locator.matches(Locator.Find(rule: rule, value: value, steps: [.key(hash.key.string)]), context)
   }
 
-  /// Nil for what is too short or too regular for a hash.
+  /// Returns the hash as text, in hex if it is binary. Returns nil if the value's size or regularity rules
+  /// out a hash.
   private static func text(of value: Value) -> Bytes? {
     guard let bytes = value.bytes, (16...512).contains(bytes.count) else { return nil }
     let text = bytes.allSatisfy { $0 > 0x20 && $0 < 0x7F } ? bytes : Bytes(utf8: bytes.hex)

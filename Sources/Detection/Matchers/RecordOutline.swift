@@ -1,19 +1,21 @@
 import ResidueModel
 
-/// The part of a record that an excerpt is printed from. It is taken during the walk, so no file is read twice.
+/// The surroundings of a match, from which a report's excerpt is printed: nearby fields, or the line of a
+/// log. It is captured during the scan, so that no file is read twice.
 ///
-/// It holds values, as its match does. Only ``Printer`` turns it into lines of a report.
+/// It holds unredacted values. Only ``Printer`` may turn it into lines of a report.
 package struct RecordOutline: Hashable, Codable, Sendable {
-  /// A named value near the match. In `{"plan": "gold", "login": {"password": …}}`, `plan` is one at depth 0.
+  /// A named value near the match. For the password in `{"plan": "gold", "login": {"password": …}}`, `plan`
+  /// is a neighbour at depth 0.
   struct Neighbour: Hashable, Codable, Sendable {
-    /// How many steps of the match's key path lead to the map or row that holds it.
+    /// The number of steps of the match's key path that lead to the neighbour's map or row.
     let depth: Int
     let name: String
-    /// The start of a text or a number, or a description such as `(3 items)`.
+    /// The start of the value if it is text or a number, and otherwise a description such as `(a list of 3)`.
     let text: String
   }
 
-  /// A line of a log, cut where the match starts.
+  /// A line of a log, split where the match starts.
   struct Line: Hashable, Codable, Sendable {
     let lead: Bytes
     let rest: Bytes
@@ -25,7 +27,7 @@ package struct RecordOutline: Hashable, Codable, Sendable {
   private static let longestText: Int = 160
   private static let mostNeighbours: Int = 64
   private static let whoAndWhen: Senses = .init(.sender, .recipient, .author, .anyName, .time, .longitude)
-  /// Nearly every request or response has these headers, so they say nothing about the one that leaked.
+  /// HTTP headers that an excerpt omits, because nearly every request or response has them.
   private static let routineHeaders: Set<Bytes> = Set(
     Lexicon.list(
       """
@@ -36,13 +38,13 @@ package struct RecordOutline: Hashable, Codable, Sendable {
       x-frame-options x-powered-by x-request-id x-xss-protection
       """))
 
-  /// What the store itself says about the record, as pairs of a name and a text.
+  /// The store's metadata about the record, as `[name, text]` pairs.
   private(set) var metadata: [[String]] = []
-  /// Pairs of a full-text table's column and what its schema calls it.
+  /// For a full-text table, pairs of a column's stored name and the name that its schema declares.
   private(set) var aliases: [[String]] = []
-  /// The nearest first. The match's own field may be among them.
+  /// The values near the match, nearest first. The match's own field may be among them.
   private(set) var neighbours: [Neighbour] = []
-  /// Set in a log, unless the line starts too far before the match.
+  /// The log line that contains the match. Nil outside a log, or if the line starts too far before the match.
   private(set) var line: Line?
 
   init(at position: Position, names cache: NameCache, inLog passage: Passage?) {
@@ -52,7 +54,7 @@ package struct RecordOutline: Hashable, Codable, Sendable {
       }
     }
     for field in position.record?.fields.prefix(Self.mostNeighbours) ?? [] {
-      if let alias = field.alias, Self.isProgrammers(Bytes(utf8: alias)) {
+      if let alias = field.alias, Self.looksLikeIdentifier(Bytes(utf8: alias)) {
         aliases.append([field.name, alias])
       }
     }
@@ -67,7 +69,7 @@ package struct RecordOutline: Hashable, Codable, Sendable {
     }
   }
 
-  /// The values beside the match, and then a few from farther out in the same body or row.
+  /// Returns the values beside the match, followed by a few from the enclosing maps of the same body or row.
   private static func neighbours(at position: Position, names cache: NameCache) -> [Neighbour] {
     var isInHeaders = false
     if let index = position.fieldIndex, case .headers? = position.record?.fields[index].role {
@@ -79,7 +81,7 @@ package struct RecordOutline: Hashable, Codable, Sendable {
       let members = members(of: group.values).filter {
         !(isInHeaders && routineHeaders.contains($0.key.lowered)) && (distance == 0 || isPlainField($0))
       }
-      // Who and when tell a reader more than other text does, and that more than a row's flags.
+      // Prefer the fields that say who and when, then other text, and last numbers and flags.
       let ranks = members.map {
         cache.entry(for: $0.key).meaning.senses.has(anyOf: whoAndWhen) ? 0 : $0.value.bytes == nil ? 2 : 1
       }
@@ -92,7 +94,7 @@ package struct RecordOutline: Hashable, Codable, Sendable {
     return found
   }
 
-  /// A full-text table's columns go by the names that its schema declares.
+  /// Returns the members that an excerpt may show. A full-text table's columns get the names from its schema.
   private static func members(of group: Position.Group) -> [Value.Member] {
     let all: [Value.Member] =
       switch group {
@@ -102,17 +104,18 @@ package struct RecordOutline: Hashable, Codable, Sendable {
           Value.Member(Bytes(utf8: $0.alias ?? $0.name), $0.value)
         }
       }
-    return all.filter { isProgrammers($0.key) && $0.value != .null }
+    return all.filter { looksLikeIdentifier($0.key) && $0.value != .null }
   }
 
-  /// A map may be keyed by the user's data, which seldom looks like an identifier. `Z_` is Core Data's own.
-  private static func isProgrammers(_ name: Bytes) -> Bool {
+  /// Returns whether a programmer probably chose `name`. A map may be keyed by user data, which seldom looks
+  /// like an identifier. Core Data's internal `Z_` columns are also excluded.
+  private static func looksLikeIdentifier(_ name: Bytes) -> Bool {
     (1...40).contains(name.count) && name.allSatisfy { $0.isAlphanumeric || $0.is("_") || $0.is("-") }
       && name.count(where: \.isDigit) <= 1 && !name.hasPrefix("Z_")
   }
 
-  /// Farther out, a map may have an entry for each user, as in `{"jane": {…}, "bob": {…}}`. So only a single value
-  /// counts there, under a name with a programmer's word in it.
+  /// Returns whether `member` is a single value whose name has a common programming word. Only these are
+  /// shown from enclosing maps, which may have a key for each user, as in `{"jane": {…}, "bob": {…}}`.
   private static func isPlainField(_ member: Value.Member) -> Bool {
     member.value.members == nil && member.value.items == nil
       && Lexicon.split(member.key.string).contains(where: Vocabulary.knows)

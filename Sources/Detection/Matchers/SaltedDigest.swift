@@ -1,18 +1,21 @@
 import ResidueFormats
 import ResidueModel
 
-/// A stored value that may be a hash, and the ways in which an app makes one from a value and a salt.
+/// A stored value that may be a salted hash, with a test of whether it is the hash of a given value and salt.
+///
+/// For example, a stored `md5(password + salt)` is recognised. The salt may come first or last, with or
+/// without a colon, and HMAC and PBKDF2 are also tried.
 struct SaltedDigest {
   private static let sizes: [Int] = [16, 20, 32, 64]
   private static let separators: [Bytes] = ["", ":"]
   private static let roundCounts: ClosedRange<Int> = 1...2_000_000
-  /// What one round takes from the file's budget, in bytes.
+  /// The cost of one hash round, in bytes of the file's budget.
   private static let costOfRound: Int = 8
 
   let key: Bytes
   let bytes: Bytes
 
-  /// Nil unless the value has the size of a hash: as it stands, in hex or in base64.
+  /// Returns nil unless the value has the size of an MD5 or SHA hash, as raw bytes, hex or base64.
   init?(_ member: Value.Member) {
     guard let stored = member.value.bytes, Self.hasSize(stored),
       let bytes = Self.readings(stored).last(where: { Self.sizes.contains($0.count) && !$0.isTextKey })
@@ -21,33 +24,35 @@ struct SaltedDigest {
     self.bytes = bytes
   }
 
-  /// A quick test that allocates nothing, and that most values fail.
+  /// Returns whether `stored` could be a hash. The test allocates nothing, and most values fail it.
   static func hasSize(_ stored: Bytes) -> Bool {
     switch stored.count {
     case 16, 20: !stored.isTextKey
     case 32, 64: !stored.isTextKey || stored.allSatisfy(\.isHexDigit)
     case 40, 128: stored.allSatisfy(\.isHexDigit)
     case 24, 28, 44, 88: stored.hasSuffix("=")
-    // Without padding, the last character has bits to spare, and they are zero.
+    // In unpadded base64, the unused bits of the last character are zero, which limits it to these letters.
     case 22, 86: "AQgw".utf8.contains(stored[stored.count - 1]) && isBase64(stored)
     case 27, 43: "AEIMQUYcgkosw048".utf8.contains(stored[stored.count - 1]) && isBase64(stored)
     default: false
     }
   }
 
-  /// As it is stored, and decoded.
+  /// Returns `stored`, followed by its decoded bytes if it is hex or base64.
   static func readings(_ stored: Bytes) -> [Bytes] {
     [stored, Hex.decode(stored) ?? (isBase64(stored) ? Base64.decode(stored) : nil)].compactMap(\.self)
   }
 
-  /// The counts of rounds among its neighbours. PBKDF2 is slow, so it is tried only under a name that fits.
+  /// Returns the PBKDF2 iteration counts among `members`. PBKDF2 is slow, so the result is empty unless the
+  /// digest's own name suggests a derived key.
   func rounds(among members: [Value.Member]) -> [Int] {
     guard case let name = Lexicon.split(key), name.has(.derived), !name.has(.wrapped) else { return [] }
     return members.filter { Lexicon.split($0.key).has(.rounds) }.prefix(2)
       .compactMap { $0.value.number.flatMap { Int(exactly: $0) } }.filter(Self.roundCounts.contains)
   }
 
-  /// The function that makes this digest of `value` and `salt`: as a plain hash, an HMAC or PBKDF2.
+  /// Returns the hash function that produces this digest from `value` and `salt`, as a plain hash, an HMAC or
+  /// PBKDF2. Returns nil if none does, or if the budget is spent.
   func function(of value: Bytes, salt: Bytes, rounds: [Int], budget: Budget) -> HashFunction? {
     let plain: HashFunction =
       bytes.count == 16 ? .md5 : bytes.count == 20 ? .sha1 : bytes.count == 32 ? .sha256 : .sha512

@@ -1,8 +1,8 @@
 import ResidueModel
 
-/// Finds a canary as a hash, an HMAC or PBKDF2 whose salt is named as one and lies beside it.
+/// Finds a canary stored as a hash, an HMAC or PBKDF2 when a field beside it has `salt` in its name.
 ///
-/// ``NeighbouringSalts`` tries the neighbours that have other names.
+/// ``NeighbouringSalts`` tries neighbours with other names.
 struct SaltedHashMatcher: GroupMatcher {
   private static let mostOfEach: Int = 8
 
@@ -32,7 +32,7 @@ struct SaltedHashMatcher: GroupMatcher {
 }
 
 extension CanaryMatcher {
-  /// The canaries of which `digest` is the hash with one of these salts.
+  /// Returns a draft match for each canary that produces `digest` with one of `salts`.
   func finds(hashedAs digest: SaltedDigest, salts: [(bytes: Bytes, rounds: [Int])], budget: Budget)
     -> [Locator.Find]
   {
@@ -43,10 +43,10 @@ extension CanaryMatcher {
         else {
           continue
         }
-        var find = find(of: index)
-        find.steps = [.key(digest.key.string)]
-        find.form = (digest.bytes, ["salted", hash.rawValue])
-        return find
+        var draft = find(of: index)
+        draft.steps = [.key(digest.key.string)]
+        draft.form = (digest.bytes, ["salted", hash.rawValue])
+        return draft
       }
       return nil
     }

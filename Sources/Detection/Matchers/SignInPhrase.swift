@@ -1,22 +1,24 @@
 import ResidueModel
 
-/// A way to write a credential with no `name=` before it, such as IMAP's `A1 LOGIN jo "Fake-Horse7"`.
+/// A way in which a credential is written without `name=` before it, such as IMAP's
+/// `A1 LOGIN jo "Fake-Horse7"`.
 ///
-/// Its ``shape`` finds the place along with the rules' patterns, and ``SignInMatcher`` reads what stands there.
+/// Its ``pattern`` is searched for together with the rules' patterns, and ``SignInMatcher`` then extracts the
+/// value.
 enum SignInPhrase: CaseIterable, Sendable {
-  /// The name of SASL's mechanism PLAIN (RFC 4616), which the user and the password follow in one piece of base64.
+  /// The SASL mechanism `PLAIN` (RFC 4616), followed by the user and the password as one base64 string.
   case saslPlain
-  /// `AUTH LOGIN`, which the user and the password follow in base64, each on its own line.
+  /// `AUTH LOGIN`, followed by the user and the password in base64, each on its own line.
   case saslLogin
-  /// The server's `Password:` of that exchange, in base64.
+  /// The server's base64 `Password:` prompt in an `AUTH LOGIN` exchange.
   case saslPrompt
-  /// IMAP's `LOGIN`, with the rest of its line.
+  /// IMAP's `LOGIN` command, with its user and password.
   case imapLogin
-  /// The password of a command of FTP, POP3, NNTP or IRC.
+  /// The argument of `PASS` in FTP, POP3, NNTP or IRC, or of NickServ's `IDENTIFY`.
   case passCommand
-  /// The value of the parameter `p`.
+  /// The value of the URL parameter `p`.
   case shortParameter
-  /// The end of a secret's name that only spaces part from the next word, as in `SET refresh_token FAKE0f4k3T0k3n`.
+  /// A secret's name with only spaces before its value, as in `SET refresh_token FAKE0f4k3T0k3n`.
   case spacedName
 
   private static let imapString: String = #"(?:"(?:[^"\\\n]|\\.){1,256}+"|[^\s"'\\]{1,256}+)"#
@@ -48,7 +50,8 @@ enum SignInPhrase: CaseIterable, Sendable {
           ["oken", "assword", "asswd", "asscode", "assphrase", "ecret", "key", "Key", "pwd", "_pin"].flatMap {
             [$0 + " ", $0.uppercased() + " ", $0 + "\" "]
           }.uniqued() + ["PIN "]),
-        // The word after it must have more than letters, which spares nearly all prose a closer look.
+        // The next word must be quoted, long or contain a non-letter, which rules out nearly all prose
+        // cheaply.
         #"(?i)(?:token|pass(?:word|wd|code|phrase)|secret|key|pwd|pin)"#
           + #"(?="? {1,32}+(?:is )?(?:["']|[a-z]{16}|[a-z]*+[^a-z\s]\S|[a-z]++\d))"#)
     }

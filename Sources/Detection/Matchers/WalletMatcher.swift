@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// Finds wallets' secrets, which a checksum tells from any other words or letters.
+/// Finds crypto wallets' recovery phrases and private keys, which a checksum tells apart from other text.
 final class WalletMatcher {
   private let phraseRule: Int?
   private let keyRule: Int?
@@ -21,13 +21,14 @@ final class WalletMatcher {
           Locator.Find(rule: phraseRule, value: text.slice(range), passage: (text, range)), context))
     }
     for (range, format) in WalletKey.keys(in: text) {
-      let find = Locator.Find(rule: keyRule, value: text.slice(range), passage: (text, range), detail: format)
-      found.add(locator.matches(find, context))
+      let draft = Locator.Find(
+        rule: keyRule, value: text.slice(range), passage: (text, range), detail: format)
+      found.add(locator.matches(draft, context))
     }
     return found
   }
 
-  /// A phrase that is kept as a list of its words.
+  /// Matches a recovery phrase that is stored as a list with one word in each item.
   func matches(inList items: [Value], _ context: Context) -> [Match] {
     guard let phraseRule, items.count >= 12, SeedPhrase.wordCounts.contains(items.count),
       items.allSatisfy({ $0.bytes.flatMap(SeedWords.number) != nil })
