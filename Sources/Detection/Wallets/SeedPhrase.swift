@@ -1,17 +1,21 @@
 import ResidueFormats
 import ResidueModel
 
-/// Finds BIP-39 phrases by their checksum, whether spaces, commas, lines or numbers part their words.
+/// Finds a crypto wallet's BIP-39 recovery phrase: 12 to 24 words from ``SeedWords`` with a valid checksum.
+///
+/// The words may be separated by spaces, commas, line breaks or numbering, as in `1. abandon 2. abandon …`.
 enum SeedPhrase {
   static let wordCounts: [Int] = [24, 21, 18, 15, 12]
-  /// Twelve words of three letters.
+  /// The length of the shortest phrase: twelve words of three letters, with spaces between them.
   static let shortest: Int = 47
-  /// Probes this far apart cannot miss a phrase.
+  /// The distance between the positions that are tested for a seed word. Every phrase covers at least one of
+  /// them.
   private static let stride: Int = shortest
-  /// As in `",\n    "`.
-  private static let longestGap: Int = 12
-  /// The list also has `seed`, `phrase` and `secret`, so a phrase may run into the words around it.
-  private static let mostStrays: Int = 2
+  /// The most bytes between two words, which allows for indented JSON such as `",\n    "`.
+  private static let longestSeparator: Int = 12
+  /// How many extra seed words may adjoin a phrase. Its label can add some, since `seed`, `phrase` and
+  /// `secret` are all on the word list.
+  private static let mostExtraWords: Int = 2
 
   private struct Word {
     let number: Int
@@ -26,7 +30,8 @@ enum SeedPhrase {
         probe += stride
         continue
       }
-      // Most listed words stand alone.
+      // Most seed words in ordinary text have no seed word beside them, so check that before collecting a
+      // run.
       guard
         self.word(around: word.range.upperBound, in: text) != nil
           || self.word(around: word.range.lowerBound - 1, in: text, step: -1) != nil
@@ -41,21 +46,24 @@ enum SeedPhrase {
     return found
   }
 
-  /// The listed word that holds `position`, or that comes next.
+  /// Returns the word at `position` if it is a seed word. If `position` is in a separator, the next word in
+  /// the direction of `step` is tested.
   private static func word(around position: Int, in text: Bytes, step: Int = 1) -> Word? {
     var inside = position
-    while text.indices.contains(inside), isGap(text[inside]), abs(inside - position) < longestGap {
+    while text.indices.contains(inside), isSeparator(text[inside]), abs(inside - position) < longestSeparator
+    {
       inside += step
     }
     guard text.indices.contains(inside), text[inside].isLetter else { return nil }
-    var (start, end) = (inside, inside + 1)
+    var start = inside
+    var end = inside + 1
     let longest = SeedWords.lengths.upperBound
     while start > 0, end - start <= longest, text[start - 1].isLetter { start -= 1 }
     while end < text.count, end - start <= longest, text[end].isLetter { end += 1 }
     return SeedWords.number(of: text.slice(start..<end)).map { Word(number: $0, range: start..<end) }
   }
 
-  private static func isGap(_ byte: UInt8) -> Bool {
+  private static func isSeparator(_ byte: UInt8) -> Bool {
     switch byte {
     case ",", "\"", "'", ".", ")", "-", "+", "%", "|": true
     default: byte.isSpace || byte.isDigit
@@ -78,9 +86,9 @@ enum SeedPhrase {
   }
 
   private static func phrase(among run: ArraySlice<Word>) -> Range<Int>? {
-    // Wallets ship the list itself.
+    // A run in alphabetical order is the word list itself, which wallet apps ship.
     guard zip(run, run.dropFirst()).contains(where: { $0.number >= $1.number }),
-      let count = wordCounts.first(where: { (0...mostStrays).contains(run.count - $0) })
+      let count = wordCounts.first(where: { (0...mostExtraWords).contains(run.count - $0) })
     else { return nil }
     let start = (run.startIndex...run.endIndex - count).last {
       hasValidChecksum(run[$0..<$0 + count].map(\.number))
@@ -88,7 +96,8 @@ enum SeedPhrase {
     return start.map { run[$0].range.lowerBound..<run[$0 + count - 1].range.upperBound }
   }
 
-  /// Each word is 11 bits. One bit in 33 is from the SHA-256 of the others.
+  /// Verifies the BIP-39 checksum. Each word encodes 11 bits, and the last 1/33 of all bits must equal the
+  /// start of the SHA-256 of the rest.
   private static func hasValidChecksum(_ numbers: [Int]) -> Bool {
     let bits = numbers.flatMap { number in (0..<11).reversed().map { UInt8(number >> $0 & 1) } }
     func byte(_ bits: ArraySlice<UInt8>) -> UInt8 { bits.reduce(0) { $0 << 1 | $1 } }

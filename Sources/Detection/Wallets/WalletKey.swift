@@ -1,13 +1,14 @@
 import ResidueFormats
 import ResidueModel
 
-/// Finds wallets' private keys by their checksum.
+/// Finds crypto wallets' private keys by their checksums. The formats are WIF, BIP-32 (`xprv…`) and Nostr
+/// (`nsec1…`).
 enum WalletKey {
   private static let shortest: Int = 51
   private static let base58: Bytes = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"
   private static let bech32: Bytes = "qpzry9x8gf2tvdw0s3jn54khce6mua7l"
 
-  /// Where each lies, and its format.
+  /// Returns the range of each private key in `text`, with the name of its format.
   static func keys(in text: Bytes) -> [(range: Range<Int>, format: String)] {
     Runs.alphanumeric(in: text, shortest: shortest).compactMap { range in
       format(of: text.slice(range)).map { (range, $0) }
@@ -24,7 +25,7 @@ enum WalletKey {
       return isKey == true ? "WIF" : nil
     case 63: return isNostrKey(word.lowered) ? "Nostr" : nil
     case 111:
-      // A zero stands before a private key, where a public one has 2 or 3.
+      // Byte 45 of an extended key is 0 for a private key, and 2 or 3 for a public key.
       let isKey =
         word.has("prv", at: 1) && payload(ofBase58: word).map { $0.count == 78 && $0[45] == 0 } == true
       return isKey ? "BIP-32 extended key" : nil
@@ -32,7 +33,7 @@ enum WalletKey {
     }
   }
 
-  /// Nil unless the last four bytes are the checksum of the others.
+  /// Decodes Base58Check. Returns nil unless the last four bytes are the checksum of the others.
   private static func payload(ofBase58 word: Bytes) -> Bytes? {
     var littleEndian: [UInt8] = []
     for character in word {
@@ -50,7 +51,7 @@ enum WalletKey {
     return !payload.isEmpty && bytes.hasSuffix(checksum) ? payload : nil
   }
 
-  /// Bech32 with the prefix `nsec`, as NIP-19 and BIP-173 define it.
+  /// Returns whether `word` is valid Bech32 (BIP-173) with the prefix `nsec` of a Nostr private key (NIP-19).
   private static func isNostrKey(_ word: Bytes) -> Bool {
     guard word.hasPrefix("nsec1") else { return false }
     let prefix = word.prefix(4).map(Int.init)

@@ -1,15 +1,17 @@
 import ResidueModel
 
-/// Finds which of some terms a name ends with, without a look at most of them.
+/// Finds the terms that a name ends with. Terms are grouped by their last two bytes, so few need comparing.
+///
+/// With the terms `word`, `password` and `token`, the name `userpassword` gives `word` and `password`.
 struct Endings<Meaning: Sendable>: Sendable {
   private var buckets: [[(term: Bytes, meaning: Meaning)]] = Array(repeating: [], count: 1024)
 
-  /// `term` is not empty.
+  /// Adds a term, which must not be empty, with the value to report when a name ends with it.
   mutating func add(_ term: Bytes, _ meaning: Meaning) {
     buckets[Self.bucket(of: term)].append((term, meaning))
   }
 
-  /// In the order in which they were added, but for a term of one byte, which comes last.
+  /// Calls `body` for each term that `name` ends with, in the order of adding. One-byte terms come last.
   @inline(__always)
   func forEach(of name: Bytes, _ body: (_ length: Int, Meaning) -> Void) {
     for start in stride(from: max(name.count - 2, 0), to: name.count, by: 1) {

@@ -1,14 +1,19 @@
 import ResidueModel
 
-/// Tells the words that a programmer chose from the ids and addresses in a name, and parts those that are run together.
+/// Separates the words that a programmer chose from the ids and addresses in a name, and splits words that
+/// are run together.
 extension Lexicon {
   private static let uuidLength: Int = 36
   private static let shortestID: Int = 8
 
-  /// The words that a programmer chose, without those that the letters of a UUID, hash or random id make.
-  /// `isTerm` says which words a rule looks for, since a terse name can look like an id.
+  /// Splits a name into words, leaving out those that the letters of a UUID, hash or random id spell by
+  /// chance.
+  ///
+  /// `isTerm` says whether a rule looks for a word. Such words are usually kept, since a terse name can
+  /// resemble an id.
   static func split(withoutIDs name: Bytes, isTerm: (String) -> Bool) -> (words: [String], hasID: Bool) {
-    var (words, hasID): ([String], Bool) = ([], false)
+    var words: [String] = []
+    var hasID = false
     var start = 0
     while start < name.count {
       if PlaceTemplate.isUUID(name.slice(from: start).slice(upTo: uuidLength)) {
@@ -37,11 +42,12 @@ extension Lexicon {
   private static func isID(_ part: Bytes, pieces: Int) -> Bool {
     guard part.count >= shortestID, part.allSatisfy(\.isAlphanumeric) else { return false }
     if part.allSatisfy(\.isHexDigit) { return true }
-    let isChoppy = pieces >= (part.contains(where: \.isDigit) ? 2 : 4)
-    return isChoppy && Randomness.looksRandom(part)
+    let hasManyPieces = pieces >= (part.contains(where: \.isDigit) ? 2 : 4)
+    return hasManyPieces && Randomness.looksRandom(part)
   }
 
-  /// The e-mail address, URL or host with which a name ends, as `password_jane@example.at` does. It may be empty.
+  /// Returns the e-mail address, URL or host that ends a name, as in `password_jane@example.at`. The result
+  /// is empty if there is none.
   static func address(ending name: Bytes) -> Bytes {
     let scheme = name.find("://")
     let end = scheme ?? name.lastIndex(of: "@") ?? name.count
@@ -50,7 +56,7 @@ extension Lexicon {
     }
     let address = name.slice(from: start.map { $0 + 1 } ?? 0)
     let ending = address.lastIndex(of: ".").map { address.slice(from: $0 + 1).string } ?? ""
-    // `password@2x.png` and `reset_token.js` are files.
+    // Accept only usual top-level domains, since `password@2x.png` and `reset_token.js` are file names.
     let isHost =
       ending.count == 2 && !["js", "ts"].contains(ending) || ["com", "net", "org"].contains(ending)
     let isEmail =
@@ -59,7 +65,8 @@ extension Lexicon {
     return scheme != nil || isEmail || isHost ? address : Bytes()
   }
 
-  /// Short terms that part from their owner, and endings that part from their term, each with its own length.
+  /// The endings at which a run-together word is split, with the length of the part to split off. With
+  /// `needsOwner`, the rest of the word must say whose value it is: `userpin` is split, but `spin` is not.
   private static let runTogether: Endings<(length: Int, needsOwner: Bool)> = {
     var endings = Endings<(length: Int, needsOwner: Bool)>()
     for term in list("pin pwd pass cvv cvc") { endings.add(term, (term.count, true)) }
@@ -71,7 +78,8 @@ extension Lexicon {
     return endings
   }()
 
-  /// Core Data's capitals hide where words part, as in `ZUSERPIN` and `ZPASSWORDTEXT`.
+  /// Splits a word such as `userpin` or `passwordtext` in two, and returns any other word whole. Core Data's
+  /// upper-case column names, such as `ZUSERPIN`, hide where words end.
   static func parts(ofRunTogether word: String) -> [String] {
     var parts = [word]
     Bytes.borrowing(word) { word in

@@ -1,14 +1,16 @@
 import ResidueModel
 
-/// Tells which keys or file names differ only by an id, so that their records can be read as one table.
+/// Recognises keys or file names that differ only by an id, so that their records can be read as one table.
 ///
-/// `people/7f3a9c21.json` and `people/kx7d2mqa.json` both give `people/*.json`. A fingerprint's ``PlaceTemplate`` never
-/// changes, and takes the second for a word. This one may be bolder, since records must also agree in their keys.
+/// `people/7f3a9c21.json` and `people/kx7d2mqa.json` both give the template `people/*.json`. The template for
+/// fingerprints must never change, and treats `kx7d2mqa` as a word. This test can be more aggressive, because
+/// the records must also share most of their keys.
 package enum LikeNames {
   package static func template(of name: String) -> String {
     let text = Bytes(
       utf8: PlaceTemplate.of(name.utf8.contains(UInt8(ascii: "@")) ? withoutAddresses(name) : name))
-    var (output, start): ([UInt8], Int) = ([], 0)
+    var output: [UInt8] = []
+    var start = 0
     while start < text.count {
       let end = max(text[start...].firstIndex { !$0.isAlphanumeric && !$0.is("*") } ?? text.count, start + 1)
       let word = text.slice(start..<end)
@@ -18,12 +20,12 @@ package enum LikeNames {
     return String(decoding: output, as: UTF8.self)
   }
 
-  /// Whether two records have most of their keys in common.
+  /// Returns whether two records have most of their keys in common.
   package static func agree<Key>(_ one: Set<Key>, _ other: Set<Key>) -> Bool {
     one.intersection(other).count * 2 > max(one.count, other.count)
   }
 
-  /// An e-mail address is an id too: `people/jo@example.org.json` gives `people/*`.
+  /// Replaces e-mail addresses, which also serve as ids: `people/jo@example.org.json` gives `people/*`.
   private static func withoutAddresses(_ name: String) -> String {
     name.split(separator: "/", omittingEmptySubsequences: false).map { step -> Substring in
       let parts = step.split(separator: "@", maxSplits: 1)
@@ -32,7 +34,8 @@ package enum LikeNames {
     }.joined(separator: "/")
   }
 
-  /// A name has at most a number at its end, as `address2` has. An id has digits between its letters, or cannot be spoken.
+  /// Returns whether `word` is an id, which has digits between its letters or is unpronounceable. A chosen
+  /// name has digits only at its end, as `address2` does.
   private static func isID(_ word: Bytes) -> Bool {
     guard word.count >= 5 else { return false }
     let turns = zip(word, word.dropFirst()).count { $0.isLetter != $1.isLetter }

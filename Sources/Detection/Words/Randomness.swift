@@ -1,31 +1,34 @@
 import ResidueEssentials
 import ResidueModel
 
-/// Detection's one test of whether text is random, or something that a programmer wrote.
+/// Decides whether text is random, like `kX9fQ2mZ7pLw4RtB`, or written by a person, like `userAccessToken`.
 ///
-/// It asks how much likelier the text is as words, numbers and separators than as even draws from its alphabet.
-/// Text is random unless words win by a wide margin. Chance gives a margin of n bits at most once in 2ⁿ
-/// values, so one kind of token gets one answer, whether or not it happens to have a digit.
+/// It compares the probability of the text under ``WordModel`` with its probability as uniform draws from its
+/// alphabet. Text counts as random unless the words win by a wide margin. Random text reaches a margin of n
+/// bits at most once in 2ⁿ values, so tokens of one format get the same answer whether or not they happen to
+/// contain a digit.
 ///
-/// Fingerprints have their own test, `GeneratedText`, which must never change.
+/// All detection uses this test. Fingerprints have their own, `GeneratedText`, which must never change.
 struct Randomness {
-  /// The margin, in bits, that even a long text has to reach to count as words.
+  /// The margin in bits that text needs to count as words. Short text needs less.
   private static let widestMargin: Float = 14
-  /// A stretch that is this many bits likelier as chance settles the matter, whatever stands around it.
+  /// Text is certainly random if any substring is this many bits more likely as random characters than as
+  /// words.
   private static let decisiveStretch: Float = 16
-  /// More adds nothing to the verdict.
+  /// How many bytes of a text are examined. More would not change the result.
   private static let longestSample: Int = 256
 
-  /// By how many bits words explain the text better than chance does.
+  /// How many bits more likely the text is as words than as random characters. Negative if it is less likely.
   private(set) var margin: Float = 0
-  /// The most bits by which chance explains any one stretch better.
+  /// The largest number of bits by which any substring is more likely as random characters than as words.
   private var bestStretch: Float = 0
   private let length: Int
 
-  /// Whether chance explains some of it far better than words do.
+  /// Whether some substring is so unlike words that the text is certainly random.
   var isCertain: Bool { bestStretch >= Self.decisiveStretch }
 
-  /// Short words cannot build up much of a margin.
+  /// Whether the text is words. Short text cannot build up a large margin, so the threshold grows with its
+  /// length.
   var readsAsWords: Bool { margin > min(Float(length - 4), Self.widestMargin) && !isCertain }
 
   static func looksRandom(_ text: Bytes) -> Bool {
@@ -49,20 +52,22 @@ struct Randomness {
     }
   }
 
-  /// For the smallest usual alphabet that the text could come from.
+  /// Returns the entropy of one character in the smallest usual alphabet that fits `text`: hex, base 36 or
+  /// base 62.
   private static func bitsPerCharacter(of text: Bytes) -> Float {
     let isOneCase = !text.contains(where: \.isUpper) || !text.contains(where: \.isLower)
     if isOneCase, text.allSatisfy({ $0.isHexDigit || !$0.isLetter }) { return log2(16) }
     return isOneCase && text.allSatisfy(\.isAlphanumeric) ? log2(36) : log2(62)
   }
 
-  /// Masks and zeros are no words, and not random either.
+  /// Returns whether `text` has enough distinct characters to be random. A mask or a run of zeros does not.
   static func isVaried(_ text: Bytes) -> Bool {
     let seen = text.prefix(longestSample).reduce(UInt64(0)) { $0 | 1 << UInt64($1 & 63) }
     return seen.nonzeroBitCount >= min(text.count / 3, 5)
   }
 
-  /// Times since 1970 start with 1, and have up to 19 digits.
+  /// Returns whether `text` has enough digits to be a random number. One that starts with 1 needs 20, since a
+  /// Unix timestamp starts with 1 and has up to 19.
   private static func isLongNumber(_ text: Bytes) -> Bool {
     text.allSatisfy(\.isDigit) && text.count >= (text.hasPrefix("1") ? 20 : 16)
   }
@@ -71,9 +76,10 @@ struct Randomness {
 extension Bytes {
   package var isRandomText: Bool { Randomness.looksRandom(self) }
 
-  /// By how many bits it is likelier as a name that someone chose than as an id. Words get about one for each letter.
+  /// How many bits more likely the text is as a chosen name than as an id. Words score about one bit for each
+  /// letter, and ids score below zero.
   package var bitsForName: Float {
-    // An id may be drawn from letters alone.
+    // An id of only letters comes from a smaller alphabet than `Randomness` assumes, so lower the score.
     Randomness(of: self).margin - (allSatisfy(\.isLetter) ? Float(count) * 0.3 : 0)
   }
 }

@@ -4,17 +4,17 @@ import ResidueModel
 enum SeedWords {
   static let lengths: ClosedRange<Int> = 3...8
 
-  /// In alphabetical order, which gives each its number.
+  /// The words in alphabetical order. A word's index is the number that it encodes in a phrase.
   static let all: [Bytes] = Bytes(PackageResources.bip39_english_txt).trimmed.parts(separatedBy: "\n").map(
     \.trimmed)
 
   private static let packed: [UInt64] = all.map(pack)
-  /// Spares most other words the search.
+  /// A table of the words' hashes, which rejects most other words without a binary search.
   private static let filter: [Bool] = packed.reduce(into: Array(repeating: false, count: 1 << 15)) {
     $0[slot(of: $1)] = true
   }
 
-  /// The word's number, in whatever case it is written.
+  /// Returns the index of `word` in the list, ignoring case, or nil if it is not a seed word.
   static func number(of word: Bytes) -> Int? {
     guard lengths.contains(word.count) else { return nil }
     let key = pack(word)
@@ -25,7 +25,7 @@ enum SeedWords {
 
   private static func slot(of key: UInt64) -> Int { Int(((key ^ key >> 32) &* 0x9E37_79B9_7F4A_7C15) >> 49) }
 
-  /// A number that sorts as the word does.
+  /// Packs a word of up to eight letters into an integer that sorts in the same order as the word.
   private static func pack(_ word: Bytes) -> UInt64 {
     word.reduce(0) { $0 << 8 | UInt64($1.lowered) } << (8 * (lengths.upperBound - word.count))
   }

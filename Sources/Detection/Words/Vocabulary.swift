@@ -1,8 +1,10 @@
 import ResidueModel
 
-/// The words that programmers build names from. A found `Support` is one of them, and a found `Kowalczyk` is not.
+/// The common words from which programmers build names. It tells an ordinary word such as `support` from a
+/// distinctive value such as `kowalczyk`.
 package enum Vocabulary {
-  /// Common words of programs that neither the seed words, the rules nor the lexicon of personal data have.
+  /// The terms of the built-in name rules, plus common programming words that are missing from ``SeedWords``
+  /// and from the lexicon of personal data.
   private static let words: Set<String> = Lexicon.set(
     """
     ad admin alert analytics api app apple application archive attachment audio avatar background backup bank billing
@@ -18,7 +20,7 @@ package enum Vocabulary {
       if case .names(let tests) = rule.test { tests.flatMap(\.terms) } else { [] }
     })
 
-  /// Whether `word`, in lower case, is such a word or its plural, past tense or participle.
+  /// Returns whether the lower-case `word` is a known word, or its plural, past tense or participle.
   package static func knows(_ word: String) -> Bool {
     let stems = ["s", "es", "d", "ed", "ing"].filter(word.hasSuffix).map { String(word.dropLast($0.count)) }
     return ([word] + stems.filter { $0.count > 3 }).contains {

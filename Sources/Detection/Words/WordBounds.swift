@@ -1,17 +1,20 @@
 import ResidueModel
 
+/// Finds word boundaries in text and identifiers, so that a canary is not matched inside a longer word.
 enum WordBounds {
-  /// A change of case, or from digits to letters, parts words too.
+  /// Returns whether there is a word boundary before `index`. A change to upper case counts, and so does a
+  /// change between digits and letters unless both are hex digits.
   static func isBetweenWords(_ index: Int, in text: Bytes) -> Bool {
     guard index > 0, index < text.count else { return true }
-    let (before, after) = (text[index - 1], text[index])
+    let before = text[index - 1]
+    let after = text[index]
     let isAfterEscape = text.has("%", at: index - 3)
     return !before.isAlphanumeric || !after.isAlphanumeric || isAfterEscape
       || (before.isLower && after.isUpper)
       || (before.isDigit != after.isDigit && !(before.isHexDigit && after.isHexDigit))
   }
 
-  /// Whether `range` is whole words, and no part of a longer number or of random text.
+  /// Returns whether `range` consists of whole words, and is not part of a longer number or of random text.
   static func standsAlone(_ range: Range<Int>, in text: Bytes) -> Bool {
     guard isBetweenWords(range.lowerBound, in: text), isBetweenWords(range.upperBound, in: text) else {
       return false

@@ -1,11 +1,14 @@
 import ResidueEssentials
 import ResidueModel
 
-/// How surprising each character is in an identifier: English words in any style, with numbers and separators.
+/// A statistical model of identifiers: English words in any case style, with numbers and separators.
+///
+/// It gives each character a cost in bits, which is low for a likely character. After `t`, an `e` costs few
+/// bits and a `q` costs many. ``Randomness`` adds up these costs.
 enum WordModel {
   private enum Kind: Int { case lower, upper, digit, separator }
 
-  /// What the last characters were.
+  /// The kind of the previous character. `capitals` means two or more capitals in a row.
   private enum State: Int { case separator, lower, capital, capitals, digit }
 
   /// For each state, the chance that a small letter, a capital, a digit or a separator follows.
@@ -22,7 +25,8 @@ enum WordModel {
   /// The row of ``letterBits`` for the start of a word.
   private static let wordStart: Int = letters
 
-  /// For each letter, the bits that it takes to name the next. The seed words serve as a sample of English.
+  /// The cost in bits of each letter after each other letter, indexed by `previous * 26 + next`. The BIP-39
+  /// seed words serve as the sample of English.
   private static let letterBits: [Float] = {
     var counts = [[Float]](repeating: [Float](repeating: 0, count: letters), count: letters + 1)
     for word in SeedWords.all {
@@ -36,7 +40,7 @@ enum WordModel {
       let total = row.reduce(0, +)
       return row.map { $0 / total }
     }
-    // Words also run together, and some are abbreviations.
+    // Mix in the chance that a new word starts, and a uniform chance for abbreviations.
     return chances.flatMap { row in
       zip(row, chances[wordStart]).map { (within: Float, first: Float) -> Float in
         -log2(0.86 * within + 0.1 * first + 0.04 / Float(letters))
@@ -52,7 +56,7 @@ enum WordModel {
     private var state: State = .separator
     private var previous: Int = wordStart
 
-    /// Takes the next character.
+    /// Consumes the next character and returns its cost in bits.
     mutating func bits(for byte: UInt8) -> Float {
       let kind: Kind = byte.isLower ? .lower : byte.isUpper ? .upper : byte.isDigit ? .digit : .separator
       if kind == .upper, state == .lower { previous = wordStart }

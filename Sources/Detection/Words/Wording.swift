@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// Tells what an app says about a secret from the secret itself.
+/// Recognises text that appears under a secret's name but is not a secret, such as
+/// `"password": "Enter your password"` or `"token": "null"`.
 enum Wording {
   private static let placeholders: Set<Bytes> = Set(
     Lexicon.list(
@@ -14,7 +15,7 @@ enum Wording {
     )
   ).union(terms.map(Bytes.init(utf8:)))
 
-  /// The label of a password field, in the languages that apps are translated into.
+  /// The word "password" in the languages that apps are translated into.
   private static let terms: Set<String> = Lexicon.set(
     """
     password passwords passwd passcode passwort kennwort wachtwoord contraseña contrasenya senha palavra-passe parola
@@ -22,7 +23,7 @@ enum Wording {
     şifre пароль парола лозинка κωδικός 密码 密碼 パスワード 비밀번호
     """)
 
-  /// Words of validation messages and prompts.
+  /// Words that are typical of validation messages and prompts.
   private static let interfaceWords: Set<String> = Lexicon.set(
     """
     characters character chars must least enter required please blank too invalid incorrect forgot match min minimum
@@ -30,6 +31,8 @@ enum Wording {
     """
   ).union(terms)
 
+  /// Returns whether `value` stands in for a secret, as `null`, `<token>`, `%@`, `****` or a regular
+  /// expression does.
   static func isPlaceholder(_ value: Bytes) -> Bool {
     guard let first = value.first, let last = value.last else { return true }
     let isBracketed = [("<", ">"), ("[", "]"), ("{", "}")].contains { first.is($0.0) && last.is($0.1) }
@@ -49,7 +52,7 @@ enum Wording {
     return marks.utf8.contains(text[0]) && text.string.allSatisfy(marks.contains)
   }
 
-  /// A label, a prompt, a validation message or the key of one.
+  /// Returns whether `value` is a label, a prompt, a validation message or the localisation key of one.
   static func isInterfaceText(_ value: Bytes) -> Bool {
     let words = Lexicon.split(value)
     let hasDigit = value.contains(where: \.isDigit)
@@ -58,7 +61,7 @@ enum Wording {
       let isSentence =
         !value[0].isLower && !hasDigit
         && value.allSatisfy { $0.isLetter || $0 >= 0x80 || " .,:;!?'()-".utf8.contains($0) }
-      // A sentence has short words or punctuation, where a passphrase is a row of long ones.
+      // A sentence has short words or punctuation, whereas a passphrase has only long words.
       let isPhrase =
         words.count >= 4 && words.allSatisfy { $0.utf8.count >= 4 }
         && value.allSatisfy { $0.isLetter || $0.is(" ") }
@@ -66,7 +69,7 @@ enum Wording {
     }
     if value.contains(0x7C) { return mentions }
     guard !hasDigit else { return false }
-    // Scripts from Hebrew on are not typed into password fields.
+    // Hebrew, Arabic, Asian and other scripts above U+05BF are not typed into password fields.
     if value[0] >= 0xD7, value.allSatisfy({ $0 >= 0x80 }) { return true }
     let isKey =
       value[0].isLower && words.count > 1 || value.contains(0x5F) || value.hasSuffix("*")
