@@ -1,23 +1,25 @@
 import ResidueDetection
 import ResidueModel
 
-/// All that a scan knows of where a judged match lies, from which its former names are worked out. It is not redacted.
+/// Everything that a scan knows about a match's location after judging. ``Migration`` computes the match's
+/// former fingerprints from it. It is not redacted, so it must never be printed.
 package struct FinishedPlace {
   let rule: RuleID
-  /// See ``Match/fittingRules``.
+  /// Every rule that fits the value, most specific first.
   let fittingRules: [RuleID]
   let canary: String?
   let path: String
   let site: Site
   /// The steps from the file to the record.
   let label: [Step]
-  /// The id of its container, if that has one.
+  /// The id of the file's container, or nil if it has none.
   let container: String?
-  /// Whether nothing but the device's list of apps gives that id.
+  /// Whether the container's id is known only from the device's list of apps.
   let isNamedOnlyByDevice: Bool
-  /// Whether nothing but a forensic tool gives that id.
+  /// Whether the container's id is known only from a forensic tool's output.
   package var isNamedOnlyByVendor: Bool = false
-  /// The folder of a logical extraction that `Documents` in the path stands for.
+  /// For shared files in a logical extraction, the real folder that `path` shows as `Documents`. Otherwise
+  /// nil.
   package var sharedDocuments: String?
 
   package init(

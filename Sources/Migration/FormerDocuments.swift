@@ -1,13 +1,15 @@
 import ResidueDetection
 import ResidueModel
 
-/// How a release named the values in Firestore, the Realtime Database and Isar, before it read them as tables.
+/// Reconstructs the locations that releases up to 1.2 gave to values in Firestore, the Realtime Database and
+/// Isar, which they did not read as tables.
 ///
-/// For example, today's `users › mara › password` was `remote_document › entry value › #2 › #2 › password › #17` in
-/// Firestore, and `/server_cache//users/mara/password/` in the Realtime Database.
+/// For example, today's `users › mara › password` was:
+/// - `remote_document › entry value › #2 › #2 › password › #17` in Firestore
+/// - `/server_cache//users/mara/password/` in the Realtime Database
 extension Migration {
   private static let documentFormats: Set<String> = ["firestore", "realtime-database", "isar"]
-  /// The fields that led to a document's entries in each of Firestore's tables.
+  /// The protobuf field numbers that lead to a document's entries in each of Firestore's tables.
   private static let firestoreEntries: [String: [String]] = [
     "remote_document": ["#2", "#2"], "mutation": ["#2", "#1", "#2"], "document_overlays": ["#1", "#2"],
   ]
@@ -15,55 +17,62 @@ extension Migration {
     "target_document", "document_target", "remote_document_read_time", "document_mutation", "index_entries",
   ]
 
-  /// Whether the release could not have had the finding, since it takes a table or a field's name to make it.
+  /// Returns whether the release could not have reported `finding`, because detecting it needs a table or a
+  /// field name that the release did not parse.
   func wasBlind(to finding: Finding) -> Bool {
     guard let format = documentFormat(of: finding), finding.canary == nil else { return false }
-    // The name of a value that the Realtime Database has yet to send may be in the write's path alone.
+    // In a Realtime Database write that is still pending, the value's name may appear only in the write's
+    // path.
     let isPending = finding.occurrences.allSatisfy { $0.place.words.contains("pending write") }
     return format == "isar" || format == "realtime-database" && isPending
       || Rule.builtIn(finding.ruleID)?.has(.isColumn) == true
   }
 
-  /// The ways in which the release may have written a place in one of Firebase's databases. Nil for any other place.
-  func documentSteps(of place: FinishedPlace) -> [[Step]]? {
-    let decodings = place.site.decodings
+  /// Returns every key path that the release may have given a location in one of Firebase's databases.
+  /// Returns nil for any other location.
+  func documentSteps(of location: FinishedPlace) -> [[Step]]? {
+    let decodings = location.site.decodings
     guard decodings.count > 1, decodings[0].format == "leveldb",
       unparsedFormats.contains(decodings[1].format),
       Self.documentFormats.contains(decodings[1].format)
     else { return nil }
-    let count = decodings.count > 2 ? decodings[2].keysAbove : place.site.keyPath.count
-    let (keys, inner) = (Array(place.site.keyPath.prefix(count)), place.site.keyPath.dropFirst(count))
-    // A path of more keys than anyone writes by hand would only cost time.
+    let count = decodings.count > 2 ? decodings[2].keysAbove : location.site.keyPath.count
+    let keys = Array(location.site.keyPath.prefix(count))
+    let inner = location.site.keyPath.dropFirst(count)
+    // Skip unrealistically deep paths, which would only cost time.
     guard keys.count <= 16 else { return [] }
-    let ways =
+    let paths =
       decodings[1].format == "firestore"
-      ? Self.firestoreSteps(to: keys) : Self.realtimeSteps(to: keys, at: place.label)
-    return ways.map { $0.map(Step.key) + inner }
+      ? Self.firestoreSteps(to: keys) : Self.realtimeSteps(to: keys, at: location.label)
+    return paths.map { $0.map(Step.key) + inner }
   }
 
-  /// A key was a step only if it meant something to a rule, and otherwise the number of its value's field stood for it.
+  /// Returns the possible former key paths of a Firestore value. The release printed a key only if a rule
+  /// recognised it, and otherwise printed the field number `#2`.
   private static func firestoreSteps(to keys: [Step]) -> [[String]] {
     guard keys.first?.kind != .part else {
       return (firestoreIndexes + firestoreEntries.keys.sorted()).map { [$0, "entry key"] }
     }
-    var ways: [[String]] = [[]]
+    var paths: [[String]] = [[]]
     for (index, key) in keys.enumerated() {
       let map = index == 0 ? [] : ["#6", "#1"]
       let choices = key.kind == .index ? [["#9", "#1"]] : [map + [key.text], map + ["#2"]]
-      ways = ways.flatMap { way in choices.prefix(ways.count < 8 ? 2 : 1).map { way + $0 } }
+      paths = paths.flatMap { path in choices.prefix(paths.count < 8 ? 2 : 1).map { path + $0 } }
     }
-    // An item that a pending write adds to an array lay in a transform.
+    // An item that a pending write appends to an array is stored in a transform, under different field
+    // numbers.
     let added: [[String]] = [
       ["mutation", "entry value", "#2", "#7", "#6", "#1", "#17"],
       ["document_overlays", "entry value", "#7", "#6", "#1", "#17"],
     ]
     let written: [[String]] = firestoreEntries.flatMap { table, fields in
-      ways.flatMap { way in ["#17", "#18", "#2"].map { [table, "entry value"] + fields + way + [$0] } }
+      paths.flatMap { path in ["#17", "#18", "#2"].map { [table, "entry value"] + fields + path + [$0] } }
     }
     return keys.last?.kind == .index ? written + added : written
   }
 
-  /// A cached leaf had its whole path as one key. In a pending write, the keys began wherever the app wrote.
+  /// Returns the possible former key paths of a Realtime Database value. A cached value had its whole path as
+  /// one key. In a pending write, the keys started at whatever level the app wrote to.
   private static func realtimeSteps(to keys: [Step], at label: [Step]) -> [[String]] {
     var ids = label.filter { $0.kind == .label }.map(\.text)[...]
     let table = (label.first?.text ?? "").split(separator: "/").map {
@@ -79,23 +88,25 @@ extension Migration {
     }
   }
 
-  /// Pairs each finding in such a store with all the old ones that it stands for. A column was a finding for each id that
-  /// is a word, and an id was found again in every index.
+  /// Pairs each new finding in a Firebase or Isar store with all the old findings that it replaces. The
+  /// release reported a column once for each document id that looked like a word, and an id again in every
+  /// index.
   func pairDocuments(_ pairs: inout FindingPairs, isSameFile: (Finding, Finding) -> Bool) {
     guard (pairs.all.map(\.new) + pairs.onlyNew).contains(where: { documentFormat(of: $0) != nil }) else {
       return
     }
-    let (paired, unpaired) = (pairs.all.map(\.old), pairs.onlyOld)
+    let paired = pairs.all.map(\.old)
+    let unpaired = pairs.onlyOld
     var taken: Set<Int> = []
     func fits(_ old: Finding, _ new: Finding) -> Bool {
       guard documentFormat(of: new) != nil, (old.rule, old.canary) == (new.rule, new.canary),
         isSameFile(old, new),
-        let then = old.occurrences.first,
+        let oldOccurrence = old.occurrences.first,
         let last = new.occurrences.first?.place.steps.last(where: { $0.kind != .index })
       else { return false }
-      let hadNoName = then.place.words.last { !$0.hasPrefix("#") }?.hasPrefix("entry ") ?? true
-      return hadNoName || last.kind == .part || then.location.contains(last.text)
-        || then.location == PlaceTemplate.mask
+      let hadNoName = oldOccurrence.place.words.last { !$0.hasPrefix("#") }?.hasPrefix("entry ") ?? true
+      return hadNoName || last.kind == .part || oldOccurrence.location.contains(last.text)
+        || oldOccurrence.location == PlaceTemplate.mask
     }
     func take(for new: Finding) -> [Finding] {
       let positions = unpaired.indices.filter { fits(unpaired[$0], new) }

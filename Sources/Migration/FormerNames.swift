@@ -1,32 +1,38 @@
 import ResidueDetection
 import ResidueModel
 
-/// Works out, during a scan, what each release would have called a finding.
+/// Computes, during a scan, the rule and fingerprint that each earlier release would have given a finding.
 extension Migration {
-  /// How many keys of an unparsed document a release could see: those of a document within it.
+  /// The most trailing keys that a release could have seen in a document that it did not parse. It saw only
+  /// the keys of a document nested inside.
   private static let mostInnerKeys: Int = 6
 
-  /// `today` is the place's own spelling. The names may hash what is now masked, so they must never be printed.
+  /// Returns the names that earlier releases gave a location, where they differ from today's. A name may hash
+  /// a value that is now masked, so it must never be printed.
   ///
-  /// A release masked the values of all the apps that it scanned. So `scrubbers` are one for the whole scan, and one
-  /// for the place's own app.
+  /// - Parameters:
+  ///   - today: The text from which the location's current fingerprint is made.
+  ///   - scrubbers: One scrubber for the whole scan, then one for the location's own app. Both are needed,
+  ///     because a release masked the values of whichever apps it scanned.
   package static func formerNames(
-    of place: FinishedPlace, spelled today: Fingerprint.Spelling, by scrubbers: [Scrubber]
+    of location: FinishedPlace, spelled today: Fingerprint.Spelling, by scrubbers: [Scrubber]
   ) -> [FormerName] {
     var names: [FormerName] = []
     var seen: [RuleID: Set<Fingerprint.Spelling>] = [:]
-    let steps = [.part(place.path)] + place.site.identity.map(Step.part) + place.site.keyPath
-    let isPlain = steps.indices.allSatisfy {
+    let steps = [.part(location.path)] + location.site.identity.map(Step.part) + location.site.keyPath
+    let isUnmasked = steps.indices.allSatisfy {
       steps[$0].kind != .label
         && scrubbers[0].disclosures(in: steps[$0], after: steps[max($0 - 1, 0)]).isEmpty
     }
-    for (migration, holder) in all.flatMap({ release in release.holders(of: place).map { (release, $0) } }) {
+    for (migration, holder) in all.flatMap({ release in release.holders(of: location).map { (release, $0) } })
+    {
       let spellings = migration.spellings(
-        of: place, heldBy: holder, by: scrubbers, unless: isPlain ? today : nil)
-      for rule in migration.rules(of: place) {
+        of: location, heldBy: holder, by: scrubbers, unmasked: isUnmasked ? today : nil)
+      for rule in migration.rules(of: location) {
         for spelling in spellings
-        where (rule, spelling) != (place.rule, today) && seen[rule, default: []].insert(spelling).inserted {
-          let fingerprint = Fingerprint(rule: rule, canary: place.canary, spelling)
+        where (rule, spelling) != (location.rule, today) && seen[rule, default: []].insert(spelling).inserted
+        {
+          let fingerprint = Fingerprint(rule: rule, canary: location.canary, spelling)
           names.append(
             FormerName(
               rule: rule, fingerprint: fingerprint.whole, placeFingerprint: fingerprint.place, holder: holder,
@@ -37,57 +43,65 @@ extension Migration {
     return names
   }
 
-  /// Those of a finding's former names that a report of this release may hold.
+  /// Returns the former names of `finding` that a report of this release may contain.
   package func names(of finding: Finding) -> [FormerName] {
     (finding.formerNames ?? []).filter { $0.release >= release }
   }
 
-  /// Its own, and the best that the release had among those that fit the value.
-  private func rules(of place: FinishedPlace) -> [RuleID] {
-    [place.rule]
-      + place.fittingRules.lazy.filter { !missingRules.contains($0) }.prefix(1).filter { $0 != place.rule }
+  /// Returns the match's current rule and, if it differs, the most specific fitting rule that the release
+  /// had.
+  private func rules(of location: FinishedPlace) -> [RuleID] {
+    guard let former = location.fittingRules.first(where: { !missingRules.contains($0) }),
+      former != location.rule
+    else { return [location.rule] }
+    return [location.rule, former]
   }
 
-  private func holders(of place: FinishedPlace) -> [FormerName.Holder] {
-    if place.isNamedOnlyByVendor, lacks(.vendorsNames) {
-      return [place.sharedDocuments == nil ? .namelessContainer : .noContainer]
+  /// Returns the apps or containers to which the release may have attributed the location.
+  private func holders(of location: FinishedPlace) -> [FormerName.Holder] {
+    if location.isNamedOnlyByVendor, lacks(.vendorsNames) {
+      return [location.sharedDocuments == nil ? .namelessContainer : .noContainer]
     }
-    if place.isNamedOnlyByDevice, lacks(.deviceListOfApps) { return [.namelessContainer] }
-    guard place.site.owner != nil else { return [.same] }
+    if location.isNamedOnlyByDevice, lacks(.deviceListOfApps) { return [.namelessContainer] }
+    guard location.site.owner != nil else { return [.same] }
     if lacks(.recordOwners) { return [.file] }
-    return lacks(.nestedBiomeFields) && place.site.decodings.first?.format == "segb"
+    return lacks(.nestedBiomeFields) && location.site.decodings.first?.format == "segb"
       ? [.same, .file] : [.same]
   }
 
-  /// `plain` is today's spelling where no mask touches it, which spares most places any more work.
+  /// Returns every text from which the release may have made the location's fingerprint. `unmasked` is
+  /// today's text if nothing in it is masked, which lets most locations return early.
   private func spellings(
-    of place: FinishedPlace, heldBy holder: FormerName.Holder, by scrubbers: [Scrubber],
-    unless plain: Fingerprint.Spelling?
+    of location: FinishedPlace, heldBy holder: FormerName.Holder, by scrubbers: [Scrubber],
+    unmasked: Fingerprint.Spelling?
   ) -> [Fingerprint.Spelling] {
-    let documentSteps = documentSteps(of: place)
-    let isKeyboardsStream = lacks(.nestedBiomeFields) && place.path.holds("Keyboard.TokenFrequency/")
+    let documentSteps = documentSteps(of: location)
+    let isKeyboardsStream = lacks(.nestedBiomeFields) && location.path.holds("Keyboard.TokenFrequency/")
     let streamSteps: [[Step]] = isKeyboardsStream ? [[.key("#1"), .key("#1")], [.key("#1")], []] : []
-    let keyPaths = documentSteps ?? keyPaths(of: place.site) + streamSteps
+    let keyPaths = documentSteps ?? keyPaths(of: location.site) + streamSteps
     let identity =
       documentSteps != nil
       ? []
-      : lacks(.webDatabaseNames) ? WebDatabaseName.removed(from: place.site.identity) : place.site.identity
-    if let plain, documentSteps == nil, keyPaths.count == 1, holder == .same,
-      identity.count == place.site.identity.count
+      : lacks(.webDatabaseNames)
+        ? WebDatabaseName.removed(from: location.site.identity) : location.site.identity
+    if let unmasked, documentSteps == nil, keyPaths.count == 1, holder == .same,
+      identity.count == location.site.identity.count
     {
-      return [plain]
+      return [unmasked]
     }
     let isUnparsedStore =
-      place.site.decodings.first.map { unparsedFormats.contains($0.format) } == true
-      && !place.site.identity.isEmpty
-    // With no scrubber, the spelling is that of a release which did not find the value that is masked today.
+      location.site.decodings.first.map { unparsedFormats.contains($0.format) } == true
+      && !location.site.identity.isEmpty
+    // The nil scrubber covers the case that the release did not find, and so did not mask, a value masked
+    // today.
     return (scrubbers + [nil]).flatMap { scrubber in
       keyPaths.flatMap { keyPath in
         let app =
-          holder == .same ? place.site.owner ?? place.container : holder == .file ? place.container : nil
-        let top = holder == .noContainer ? place.sharedDocuments : nil
+          holder == .same
+          ? location.site.owner ?? location.container : holder == .file ? location.container : nil
+        let top = holder == .noContainer ? location.sharedDocuments : nil
         let path = masked(
-          .part(top.map { $0 + place.path.dropFirst("Documents".count) } ?? place.path), after: nil,
+          .part(top.map { $0 + location.path.dropFirst("Documents".count) } ?? location.path), after: nil,
           by: scrubber)
         let keys = texts(of: keyPath, by: scrubber)
         let record = texts(of: identity.map(Step.part), by: scrubber)
@@ -107,6 +121,7 @@ extension Migration {
     }
   }
 
+  /// Returns a step's text as the release masked it, applying its kinds of mask in their original order.
   private func masked(_ step: Step, after parent: Step?, by scrubber: Scrubber?) -> String {
     masks.reduce(step.text) { text, kind in
       let name = Bytes(utf8: text)
@@ -118,7 +133,7 @@ extension Migration {
     }
   }
 
-  /// Around an escaped value, the releases masked whole words.
+  /// Widens the range of an escaped value to whole words, as earlier releases did when they masked one.
   private static func widened(_ range: Range<Int>, in name: Bytes) -> Range<Int> {
     guard name[range].contains(where: "%\\".utf8.contains) || name.slice(range).holds(";") else {
       return range
@@ -127,16 +142,18 @@ extension Migration {
     return start..<(name[range.upperBound...].firstIndex(where: "/ ".utf8.contains) ?? name.count)
   }
 
-  /// The key paths that the release may have given. Where it did not parse a document, it knew only the last keys.
-  private func keyPaths(of site: Site) -> [[Step]] {
-    let unparsed = site.decodings.first {
+  /// Returns the key paths that the release may have reported. Inside a document that it did not parse, it
+  /// knew at most the last few keys.
+  private func keyPaths(of provenance: Site) -> [[Step]] {
+    let unparsed = provenance.decodings.first {
       unparsedFormats.contains($0.format) || $0.isInParts && lacks(.documentsInParts)
     }
     guard let count = unparsed?.keysAbove else {
-      let isInMessage = lacks(.printableMessages) && site.keyPath.last?.text.hasPrefix("#") == true
-      return isInMessage ? [site.keyPath, site.keyPath.dropLast()] : [site.keyPath]
+      let isInMessage = lacks(.printableMessages) && provenance.keyPath.last?.text.hasPrefix("#") == true
+      return isInMessage ? [provenance.keyPath, provenance.keyPath.dropLast()] : [provenance.keyPath]
     }
-    let (outer, inner) = (Array(site.keyPath.prefix(count)), site.keyPath.dropFirst(count))
-    return [site.keyPath] + (0...min(inner.count, Self.mostInnerKeys)).map { outer + inner.suffix($0) }
+    let outer = Array(provenance.keyPath.prefix(count))
+    let inner = provenance.keyPath.dropFirst(count)
+    return [provenance.keyPath] + (0...min(inner.count, Self.mostInnerKeys)).map { outer + inner.suffix($0) }
   }
 }

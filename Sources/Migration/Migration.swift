@@ -1,21 +1,27 @@
 import ResidueDetection
 import ResidueModel
 
-/// How one release's findings differ from today's. This module is the only code that knows an earlier release.
+/// Describes how the findings of one earlier release differ from today's, so that old baselines and accepted
+/// entries keep working. No other module knows about earlier releases.
+///
+/// For example, 1.2 searched CSV as plain text, so a password that is now reported in a column had no key
+/// path. Its migration lists `csv` in ``unparsedFormats``, and a diff then pairs the two findings instead of
+/// showing one as fixed and the other as new.
 package struct Migration: Sendable {
-  /// Something that a release did not do yet.
+  /// A feature that some earlier release did not have.
   enum Lack: Sendable {
-    /// Reading a torn or very large document by its structure.
+    /// Parsing a truncated or very large document by its structure.
     case documentsInParts
-    /// Giving every record in the system's stores to the app that it names.
+    /// Attributing each record in iOS's own stores to the app that the record names.
     case recordOwners
     /// Reading a nested protobuf message whose bytes are all printable.
     case printableMessages
     /// Naming a container by the device's list of apps.
     case deviceListOfApps
-    /// Naming a container by UFADE's list of apps, or by the folder in which a logical extraction keeps shared files.
+    /// Naming a container by the app list of the forensic tool UFADE, or by the folder in which a logical
+    /// extraction keeps shared files.
     case vendorsNames
-    /// Telling events and log statements apart.
+    /// Distinguishing findings by their analytics event or log statement.
     case events
     /// Listing pictures and documents among the artifacts.
     case pictureArtifacts
@@ -23,27 +29,33 @@ package struct Migration: Sendable {
     case singleWebBodies
     /// Keeping the user's text out of events, and values out of the hashes of log statements.
     case safeLabels
-    /// Saying in fields whom a note is for, that `logout` wrote the report, and that a value is from another source.
+    /// Using report fields, and not sentences, for a note's audience, for a report that `logout` wrote, and
+    /// for a value from reference evidence.
     case fieldsForSentences
-    /// Judging personal data with the trained model, which picks other columns than its weights did.
+    /// Finding personal data with the trained classifier, which picks other columns than the earlier scoring
+    /// did.
     case trainedJudge
     /// Telling the IndexedDB databases of one site apart by their names.
     case webDatabaseNames
-    /// Finding the app of a Biome event in a nested field, and reading the keyboard's stream as a list of words.
+    /// Finding the app of an iOS Biome event in a nested field, and reading the keyboard's Biome stream as a
+    /// list of words.
     case nestedBiomeFields
   }
 
   let release: Release
-  /// What it masked in names, in this order. Each kind worked on what those before it had left.
+  /// The kinds of text that the release masked in names, in order. Each mask was applied to the previous
+  /// result.
   let masks: [Disclosure.Kind]
-  /// The exemptions from masking that it made.
+  /// The exemptions from masking that the release had.
   var exemptions: Set<Disclosure.Exemption> = []
+  /// Today's built-in rules that the release did not have.
   var missingRules: Set<RuleID> = []
-  /// Formats that it searched as plain text, always or at times, so that it knew only the end of a key path within one.
+  /// The formats that the release searched as plain text, always or sometimes. Inside them, it knew only the
+  /// end of a key path.
   var unparsedFormats: Set<String> = []
   var lacks: Set<Lack> = []
 
-  /// The newest first. Each also lacks whatever a later release lacks.
+  /// The migrations of all earlier releases, newest first. Each also lacks whatever a later release lacks.
   static let all: [Migration] = releases.reduce(into: []) { all, release in
     var release = release
     if let later = all.last {
@@ -54,26 +66,30 @@ package struct Migration: Sendable {
     all.append(release)
   }
 
-  /// Nil for a report of this release, or of a later one.
+  /// Returns the migration for the release that wrote `report`, or nil if that is the current or a later
+  /// release.
   package static func of(_ report: Report) -> Migration? {
     let release = release(of: report)
     return all.first { $0.release == release }
   }
 
-  /// The version that a merge of these reports has to give, so that it is compared as its oldest shard would be.
+  /// Returns the version to write in a merge of `reports`. It is the oldest among them, so that a diff treats
+  /// the merge as it would treat that report.
   package static func oldestVersion(among reports: [Report]) -> String {
     guard let oldest = reports.map(release).min(), oldest != .current else { return Tool().version }
     return oldest.name + ".0"
   }
 
-  /// A version that no release had counts as this one, which is compared with no leniency.
+  /// Returns the release that wrote `report`. An unknown older version counts as the current release, so a
+  /// diff makes no allowances for it.
   static func release(of report: Report) -> Release {
     guard let release = Release(report.tool.version),
       release > .current || all.contains(where: { $0.release == release })
     else { return .current }
-    // A merge in 1.1 put its own version on the reports of 1.0, which describe no stores.
+    // Release 1.1 wrote its own version when it merged 1.0 reports. Such a merge can be recognised by its
+    // empty list of stores.
     return release == Release(1, 1) && report.stores == [] ? Release(1, 0) : release
   }
 
-  func lacks(_ lack: Lack) -> Bool { lacks.contains(lack) }
+  func lacks(_ feature: Lack) -> Bool { lacks.contains(feature) }
 }

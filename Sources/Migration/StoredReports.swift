@@ -1,9 +1,10 @@
 import ResidueDetection
 import ResidueModel
 
-/// Brings a stored report to today's form as it is read, so that a diff or a merge prints nothing that a scan
-/// would not.
+/// Updates the contents of reports that earlier releases wrote.
 extension Migration {
+  /// Returns `stored` with today's redaction applied, so that a diff or a merge prints nothing that a new
+  /// scan would mask.
   package static func upgraded(_ stored: Report) -> Report {
     guard of(stored)?.lacks(.safeLabels) == true else { return stored }
     let scrubber = Scrubber(detector: Detector(rules: []))
@@ -36,16 +37,17 @@ extension Migration {
     var statements: [String: Int] = [:]
     finding.occurrences = stored.occurrences.map { old in
       var occurrence = old
-      // The first word of an event is its label. The release also printed it as a key, where it names a value.
+      // An event's first word is its label. The release also printed the label as a key of the location, so
+      // both must be masked.
       let event = old.event.map { Place(printed: $0).words } ?? []
       let label = stored.queue == nil ? event.first : nil
       func step(_ text: String, as kind: Step.Kind) -> Step { Step(text == label ? .label : kind, text) }
-      // The name in a pair of name and value has no event, so any key with a space may be one.
-      let way = old.place.steps.map {
+      // A label from a `{"name": …, "value": …}` pair has no event, so treat any key with a space as a label.
+      let oldSteps = old.place.steps.map {
         $0.kind == .key && $0.text.contains(" ") && $0.hostOfURL == nil
           ? Step(.label, $0.text) : step($0.text, as: $0.kind)
       }
-      let steps = printer.steps(way)
+      let steps = printer.steps(oldSteps)
       occurrence.$path = printer.text(old.path)
       occurrence.$location = steps.map { Place($0).printed }
       occurrence.$steps = Printable(old.steps == nil ? nil : steps)
@@ -55,7 +57,8 @@ extension Migration {
         masked: steps.wrappedValue == old.place.steps ? old.excerpt.map(printer.texts) : nil)
       labels.formUnion(scrubber.unprintedLabels(among: label.map { [Step(.label, $0)] } ?? []))
       guard let statement = old.statement else { return occurrence }
-      // The hash of a statement's exact wording could confirm a password in it, so only a number is left of it.
+      // The old hash of a statement's exact wording could confirm a guessed password, so replace it with a
+      // short hash of its words, or else a serial number.
       statements[statement] = statements[statement] ?? statements.count + 1
       let words = old.statementWords.map(shortened)
       occurrence.statementWords = words?.printed
@@ -66,7 +69,8 @@ extension Migration {
     return finding
   }
 
-  /// Release 1.2 wrote three hex digits of each word's hash, and a fourth for the length of a doubtful word.
+  /// Converts a statement's word hashes to today's one byte for each word. Release 1.2 wrote three hex digits
+  /// for each, and a fourth for the length of a word that might be an id.
   private static func shortened(_ printed: String) -> StatementWords {
     let parts = printed.split(separator: " ").dropLast()
     guard parts.contains(where: { $0.count > 2 }) else { return StatementWords(printed: printed) }
@@ -77,15 +81,17 @@ extension Migration {
     return StatementWords(codes: StatementWords(words).codes, ids: StatementWords(printed: printed).ids)
   }
 
-  /// Whether a statement of today's is the release's `old`, in which the words of a value still counted. Without those,
-  /// a later word of the line may now count, but most words must be the same.
+  /// Returns whether `new` is the same log statement as the release's `old`, whose words still included those
+  /// of logged values. Leaving these out can bring in later words of the line, but most words must be the
+  /// same.
   package func isSameStatement(_ new: StatementWords, as old: StatementWords) -> Bool {
     let added = new.count(missingFrom: old)
     return lacks(.safeLabels) && new.ids > old.ids && added < old.count(missingFrom: new)
       && added * 3 < new.codes.count
   }
 
-  /// The one finding that several of a release's are today, since their labels are no longer part of their place.
+  /// Merges old findings that are a single finding today, because labels are no longer part of a location.
+  /// The result has the highest severity among them. Returns nil if `findings` is empty.
   package static func joined(_ findings: [Finding]) -> Finding? {
     guard var joined = findings.max(by: { $0.severity < $1.severity }), findings.count > 1 else {
       return findings.first

@@ -1,8 +1,9 @@
 import ResidueModel
 
-/// Reads from a release's sentences what today's reports say in fields. No other code may test a sentence's wording.
+/// Recovers, from the sentences in an old report, the facts that today's reports store in fields. No other
+/// code may depend on the wording of a sentence.
 extension Migration {
-  /// A stored report in today's form. Every report that is read from a file passes through here.
+  /// Converts a stored report to today's form. Every report that is read from a file passes through here.
   package static func opened(_ stored: Report) -> Report {
     guard of(stored)?.lacks(.fieldsForSentences) == true else { return upgraded(stored) }
     var report = stored
@@ -21,6 +22,8 @@ extension Migration {
     return upgraded(report)
   }
 
+  /// Converts an old note's text to a ``Note``. The version for a client omits sentences that mention an
+  /// option.
   private static func note(_ text: String) -> Note {
     if ["The accepted finding at", "The configuration names containers"].contains(where: text.hasPrefix) {
       return Note(text, fromConfiguration: true)
