@@ -1,8 +1,10 @@
 extension Array {
-  /// The index of the first element that is not `isBefore`, by binary search. All that are must come first.
+  /// Returns the index of the first element for which `isBefore` is false, by binary search. All elements for
+  /// which `isBefore` is true must come first.
   @inlinable
   package func partitionPoint(isBefore: (Element) -> Bool) -> Int {
-    var (low, high) = (0, count)
+    var low = 0
+    var high = count
     while low < high {
       let middle = (low + high) / 2
       if isBefore(self[middle]) { low = middle + 1 } else { high = middle }

@@ -1,5 +1,5 @@
 extension Sequence where Element: Hashable {
-  /// The elements in their order, each only the first time that it comes.
+  /// Returns the elements in their order, without duplicates.
   package func uniqued() -> [Element] {
     var seen: Set<Element> = []
     return filter { seen.insert($0).inserted }
@@ -7,7 +7,7 @@ extension Sequence where Element: Hashable {
 }
 
 extension Sequence {
-  /// Works each key out once, and not for every comparison.
+  /// Sorts the elements by a key that is computed once per element, rather than once per comparison.
   @inlinable
   package func sorted(byKey key: (Element) -> some Comparable) -> [Element] {
     let elements = Array(self)

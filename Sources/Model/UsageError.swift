@@ -1,4 +1,5 @@
-/// Why nothing was audited, in one line that says what to do. It never holds a secret.
+/// An error that kept a scan from running, such as a missing path or an invalid configuration. Its
+/// description is one line that says what to do, and never contains a secret.
 public struct UsageError: Error, CustomStringConvertible, Equatable {
   public let description: String
 

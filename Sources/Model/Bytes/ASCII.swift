@@ -11,11 +11,11 @@ extension UInt8 {
 
   @inlinable package var hexValue: UInt8? { isDigit ? self &- 48 : isHexDigit ? (self | 32) &- 87 : nil }
 
-  /// Lets a parser write `byte.is("{")`.
+  /// Returns whether the byte is the given ASCII character, as in `byte.is("{")`.
   @inlinable @inline(__always)
   package func `is`(_ character: Unicode.Scalar) -> Bool { UInt32(self) == character.value }
 
-  /// Lets a parser write `case "{"` over a byte.
+  /// Allows character literals such as `case "{"` in a `switch` over a byte.
   @inlinable @inline(__always)
   package static func ~= (pattern: Unicode.Scalar, byte: UInt8) -> Bool { byte.is(pattern) }
 }

@@ -1,4 +1,12 @@
-/// A cursor over untrusted bytes. Bad input throws; it never traps.
+/// A cursor over untrusted bytes, which throws ``FormatError`` on bad input and never traps.
+///
+/// Each method takes a `part`, which names the field in the error's message.
+///
+/// ```swift
+/// var reader = ByteReader(Bytes([0, 9, 65]))
+/// let length = try reader.bigEndian(UInt16.self, for: "length")  // 9
+/// let body = try reader.take(length, for: "body")  // Throws "truncated body at byte 2".
+/// ```
 public struct ByteReader {
   @usableFromInline let bytes: Bytes
   @usableFromInline var position: Int = 0
@@ -6,16 +14,16 @@ public struct ByteReader {
   @inlinable
   public init(_ bytes: Bytes) { self.bytes = bytes }
 
-  /// Starts at an offset that came from evidence.
+  /// Creates a reader that starts at an untrusted `offset`. Throws if the offset is out of range.
   @inlinable
   public init(_ bytes: Bytes, at offset: some BinaryInteger, for part: StaticString) throws(FormatError) {
     self.bytes = bytes
     _ = try take(offset, for: part)
   }
 
-  /// How many bytes have been consumed.
+  /// The number of bytes consumed so far.
   @inlinable public var offset: Int { position }
-  /// How many bytes are left.
+  /// The number of bytes that remain.
   @inlinable public var remaining: Int { bytes.count &- position }
   /// Whether every byte has been consumed.
   @inlinable public var isAtEnd: Bool { position == bytes.count }
@@ -38,7 +46,7 @@ public struct ByteReader {
     try littleEndian(UInt8.self, for: part)
   }
 
-  /// Consumes an integer stored with its low byte first.
+  /// Consumes a little-endian integer.
   @inlinable
   public mutating func littleEndian<Integer: FixedWidthInteger & BitwiseCopyable>(
     _ type: Integer.Type, for part: StaticString
@@ -48,7 +56,7 @@ public struct ByteReader {
     return value
   }
 
-  /// Consumes an integer stored with its high byte first.
+  /// Consumes a big-endian integer.
   @inlinable
   public mutating func bigEndian<Integer: FixedWidthInteger & BitwiseCopyable>(
     _ type: Integer.Type, for part: StaticString
@@ -56,7 +64,7 @@ public struct ByteReader {
     try littleEndian(type, for: part).byteSwapped
   }
 
-  /// Consumes a base-128 integer with its low group first, as in protobuf.
+  /// Consumes an unsigned LEB128 integer, which is protobuf's varint.
   @inlinable
   package mutating func varint(for part: StaticString) throws(FormatError) -> UInt64 {
     var value: UInt64 = 0
@@ -68,14 +76,14 @@ public struct ByteReader {
     throw .invalid(part, offset: position)
   }
 
-  /// Consumes text and the NUL that ends it.
+  /// Consumes a NUL-terminated string, and returns it without the NUL.
   package mutating func nulTerminated(for part: StaticString) throws(FormatError) -> Bytes {
     guard let end = bytes.find(byte: 0, from: position) else { throw .truncated(part, offset: position) }
     defer { position = end + 1 }
     return bytes.slice(position..<end)
   }
 
-  /// Consumes `signature`, or throws if something else is there.
+  /// Consumes `signature`, or throws if the next bytes differ from it.
   public mutating func expect(_ signature: Bytes, for part: StaticString) throws(FormatError) {
     let offset = position
     guard try take(signature.count, for: part) == signature else { throw .invalid(part, offset: offset) }

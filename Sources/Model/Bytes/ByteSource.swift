@@ -1,13 +1,14 @@
-/// Content that may be too large to hold: a file, an archive member, a decrypted view of either.
+/// Random access to content that may be too large for memory, such as a file, an archive member or a
+/// decrypted view of either.
 package protocol ByteSource: AnyObject {
   var size: Int { get }
 
-  /// Up to `count` bytes; fewer only at the end. Callers pass no negative number.
+  /// Returns `count` bytes at `offset`, or fewer if the content ends first. Neither argument may be negative.
   func read(at offset: Int, upTo count: Int) throws(FormatError) -> Bytes
 }
 
 extension ByteSource {
-  /// Exactly `count` bytes at an offset that came from evidence.
+  /// Returns exactly `count` bytes at `offset`, or throws. Both numbers may come from untrusted data.
   package func read(
     at offset: some BinaryInteger, count: some BinaryInteger, for part: StaticString
   ) throws(FormatError) -> Bytes {
@@ -18,7 +19,7 @@ extension ByteSource {
     return try read(at: start, upTo: count).slice(at: 0, count: count, for: part)
   }
 
-  /// The whole content, if it is within ``Limits/loadedBytes``.
+  /// Returns the whole content, or throws if it is larger than ``Limits/loadedBytes``.
   package func readAll() throws(FormatError) -> Bytes {
     guard size <= Limits.loadedBytes else { throw .limit("bytes held in memory") }
     return try read(at: 0, upTo: size)
@@ -35,7 +36,7 @@ package final class MemorySource: ByteSource {
   package func read(at offset: Int, upTo count: Int) -> Bytes { bytes.slice(from: offset).slice(upTo: count) }
 }
 
-/// A stretch of another source.
+/// A range of another ``ByteSource``. The range is clamped to the size of the base.
 package final class SourceWindow: ByteSource {
   private let base: any ByteSource
   private let start: Int

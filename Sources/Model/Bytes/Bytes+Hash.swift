@@ -1,5 +1,6 @@
 extension Bytes {
-  /// For tables that are asked about every value. It is many times quicker than `Hasher`, and the same in every run.
+  /// Returns a fast, non-cryptographic hash for use on hot paths. Unlike `Hasher`, it gives the same result
+  /// in every process. The classifier's weights are keyed by this hash, so changing it requires retraining.
   @inlinable
   package func quickHash(seed: Int = 0) -> UInt64 {
     withBuffer { buffer in
@@ -22,7 +23,7 @@ extension Bytes {
         mix(word(at: offset), word(at: offset &+ 8))
         offset &+= 16
       }
-      // The last two words may overlap those before them.
+      // The last two 8-byte words may overlap bytes that were already mixed in.
       mix(word(at: Swift.max(count &- 16, 0)), word(at: count &- 8))
       return hash
     }

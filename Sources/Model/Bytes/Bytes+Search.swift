@@ -12,12 +12,13 @@ extension Bytes: Hashable {
 }
 
 extension String {
-  /// Whether it has these bytes. `contains` compares characters, and takes thirty times as long.
+  /// Returns whether the string's UTF-8 contains `part`. This is about thirty times faster than `contains`,
+  /// which compares characters.
   package func holds(_ part: Bytes) -> Bool { Bytes.borrowing(self) { $0.find(part) != nil } }
 }
 
 extension Bytes {
-  /// Whether `other` stands at `offset`; false when out of range.
+  /// Returns whether `other` occurs at `offset`. Returns false if the offset is out of range.
   @inlinable
   package func has(_ other: Bytes, at offset: Int) -> Bool {
     guard offset >= 0, other.count <= count &- offset else { return false }
@@ -52,12 +53,12 @@ extension Bytes {
     return nil
   }
 
-  /// Where `needle` stands, in order. Each offset is searched for only when it is asked for.
+  /// Returns a lazy sequence of the offsets at which `needle` occurs, in ascending order.
   package func offsets(of needle: Bytes) -> some Sequence<Int> {
     sequence(first: -1) { find(needle, from: $0 + 1) }.dropFirst()
   }
 
-  /// The parts between occurrences of `separator`, empty ones included.
+  /// Splits the bytes at each `separator`, keeping empty parts.
   package func parts(separatedBy separator: UInt8) -> [Bytes] {
     var parts: [Bytes] = []
     var next = 0
@@ -78,10 +79,10 @@ extension Bytes {
 
   package func lastIndex(of character: Unicode.Scalar) -> Int? { lastIndex(of: UInt8(ascii: character)) }
 
-  /// Everything before the first NUL.
+  /// The bytes before the first NUL, or all of them if there is no NUL.
   package var untilNul: Bytes { slice(upTo: find(byte: 0) ?? count) }
 
-  /// Without leading and trailing ASCII white space.
+  /// The bytes without leading and trailing ASCII white space.
   package var trimmed: Bytes {
     let first = firstIndex { !$0.isSpace } ?? count
     return slice(first..<(lastIndex { !$0.isSpace }.map { $0 + 1 } ?? first))
@@ -91,7 +92,7 @@ extension Bytes {
     isEmpty || (self[0] == 0 && has(slice(from: 1), at: 0))
   }
 
-  /// Lower-case hexadecimal digits.
+  /// The bytes as lower-case hexadecimal digits.
   package var hex: String {
     let digits: Bytes = "0123456789abcdef"
     return String(unsafeUninitializedCapacity: count * 2) { output in

@@ -7,7 +7,7 @@ public struct Bytes: RandomAccessCollection, @unchecked Sendable {
   @usableFromInline let start: UnsafePointer<UInt8>
   public let count: Int
 
-  /// One allocation holds the object and its bytes.
+  /// The heap storage, which holds the object header and the bytes in a single allocation.
   @usableFromInline typealias Storage = ManagedBuffer<Void, UInt8>
 
   @inlinable
@@ -17,7 +17,7 @@ public struct Bytes: RandomAccessCollection, @unchecked Sendable {
     self.count = count
   }
 
-  /// No bytes.
+  /// Creates an empty value.
   @inlinable
   public init() { self.init(StaticString()) }
 
@@ -26,7 +26,7 @@ public struct Bytes: RandomAccessCollection, @unchecked Sendable {
     self.init(storage: nil, start: literal.utf8Start, count: literal.utf8CodeUnitCount)
   }
 
-  /// A copy of `bytes`.
+  /// Creates a copy of `bytes`.
   @inlinable
   public init(_ bytes: some Sequence<UInt8>) {
     self =
@@ -34,7 +34,7 @@ public struct Bytes: RandomAccessCollection, @unchecked Sendable {
       ?? Array(bytes).withUnsafeBufferPointer(Bytes.init(copying:))
   }
 
-  /// The UTF-8 form of `text`.
+  /// Creates a copy of the UTF-8 of `text`.
   public init(utf8 text: String) { self = Bytes.borrowing(text, \.detached) }
 
   @usableFromInline
@@ -42,7 +42,8 @@ public struct Bytes: RandomAccessCollection, @unchecked Sendable {
     self.init(capacity: source.count) { $0.initialize(fromContentsOf: source) }
   }
 
-  /// Lets `fill` write up to `capacity` bytes; it returns how many it wrote.
+  /// Creates a value by letting `fill` write up to `capacity` bytes. `fill` returns the number of bytes that
+  /// it wrote.
   @inlinable
   package init(capacity: Int, _ fill: (UnsafeMutableBufferPointer<UInt8>) throws -> Int) rethrows {
     let storage = Storage.create(minimumCapacity: capacity) { _ in }
@@ -78,29 +79,30 @@ public struct Bytes: RandomAccessCollection, @unchecked Sendable {
     try withBuffer(body)
   }
 
-  /// The buffer's base address is never nil.
+  /// Calls `body` with a buffer over the bytes. The buffer's base address is never nil.
   @inlinable
   package func withBuffer<Result>(_ body: (UnsafeBufferPointer<UInt8>) throws -> Result) rethrows -> Result {
     defer { withExtendedLifetime(storage) {} }
     return try body(UnsafeBufferPointer(start: start, count: count))
   }
 
-  /// A part whose bounds the caller has checked.
+  /// Returns the bytes in `range`. Traps if the range is out of bounds, so the caller must check it first.
   @inlinable
   package func slice(_ range: Range<Int>) -> Bytes {
     precondition(range.lowerBound >= 0 && range.upperBound <= count)
     return Bytes(storage: storage, start: start + range.lowerBound, count: range.count)
   }
 
-  /// Everything from `offset` on; empty past the end.
+  /// Returns the bytes from `offset` to the end. The result is empty if `offset` is past the end.
   @inlinable
   package func slice(from offset: Int) -> Bytes { slice(Swift.min(Swift.max(offset, 0), count)..<count) }
 
-  /// At most the first `limit` bytes.
+  /// Returns the first `limit` bytes, or all of them if there are fewer.
   @inlinable
   package func slice(upTo limit: Int) -> Bytes { slice(0..<Swift.min(Swift.max(limit, 0), count)) }
 
-  /// A part whose bounds come from evidence.
+  /// Returns `length` bytes at `offset`, where both numbers may come from untrusted data. If they are out of
+  /// range, throws a ``FormatError`` that names `part`.
   @inlinable
   public func slice(
     at offset: some BinaryInteger, count length: some BinaryInteger, for part: StaticString
@@ -114,7 +116,7 @@ public struct Bytes: RandomAccessCollection, @unchecked Sendable {
   /// The bytes as UTF-8 text, with invalid sequences replaced.
   public var string: String { withBuffer { String(decoding: $0, as: UTF8.self) } }
 
-  /// Lends `body` the text's UTF-8 without copying it. The bytes must not outlive the call.
+  /// Calls `body` with the UTF-8 of `text`, without copying it. The bytes must not outlive the call.
   @inlinable
   package static func borrowing<Result>(_ text: String, _ body: (Bytes) throws -> Result) rethrows -> Result {
     var text = text
@@ -128,7 +130,7 @@ public struct Bytes: RandomAccessCollection, @unchecked Sendable {
     try body(buffer.baseAddress.map { Bytes(storage: nil, start: $0, count: buffer.count) } ?? Bytes())
   }
 
-  /// With ASCII's capitals in lower case.
+  /// A copy with ASCII letters converted to lower case.
   package var lowered: Bytes {
     Bytes(capacity: count) { output in
       withBuffer { for index in $0.indices { output[index] = $0[index].lowered } }
@@ -136,7 +138,7 @@ public struct Bytes: RandomAccessCollection, @unchecked Sendable {
     }
   }
 
-  /// `filter`, without an array in between.
+  /// Returns the bytes that pass `isKept`. Unlike `filter`, this allocates no intermediate array.
   @inlinable @inline(__always)
   package func keeping(_ isKept: (UInt8) -> Bool) -> Bytes {
     Bytes(capacity: count) { output in
@@ -147,7 +149,7 @@ public struct Bytes: RandomAccessCollection, @unchecked Sendable {
     }
   }
 
-  /// A copy that does not keep a larger buffer alive.
+  /// A copy with its own storage, which does not keep a larger buffer alive as a slice would.
   package var detached: Bytes { withBuffer(Bytes.init(copying:)) }
 }
 
@@ -159,7 +161,8 @@ extension Bytes: ExpressibleByStringLiteral {
 }
 
 extension Slice<Bytes> {
-  /// The standard library's is not specialised, and looks its types up at each call.
+  /// The slice's indices. This shadows the standard library's version, which is not specialised and looks up
+  /// type metadata on every call.
   @inlinable package var indices: Range<Int> { startIndex..<endIndex }
 }
 

@@ -1,6 +1,10 @@
-/// Where a file stopped making sense. `StaticString` keeps its content out of logs and reports.
+/// An error in parsing a file, such as "truncated header at byte 12".
+///
+/// The public factory methods take only a `StaticString`, so an error cannot leak a file's contents into a
+/// log or report.
 public struct FormatError: Error, CustomStringConvertible {
-  /// Every failed guess at a format throws one, so it is worded only when someone asks.
+  /// The error's details. The message is built on demand, because every failed guess at a format throws an
+  /// error that nobody reads.
   private enum Cause {
     case truncated(StaticString, offset: Int)
     case invalid(StaticString, offset: Int)
@@ -8,7 +12,8 @@ public struct FormatError: Error, CustomStringConvertible {
   }
 
   private let cause: Cause
-  /// Unlike damage, a limit is a gap even in bytes that were only guessed to be of a format.
+  /// Whether a limit or a missing program caused the error, rather than damage. Such an error is a gap even
+  /// if the data's format was only a guess.
   package private(set) var isLimit: Bool = false
 
   public var description: String {
@@ -19,37 +24,40 @@ public struct FormatError: Error, CustomStringConvertible {
     }
   }
 
-  /// The file ends before `part` does.
+  /// Returns an error for a file that ends before the end of `part`.
   public static func truncated(_ part: StaticString, offset: Int) -> FormatError {
     FormatError(cause: .truncated(part, offset: offset))
   }
 
-  /// `part` holds something that the format does not allow.
+  /// Returns an error for a `part` whose value the format does not allow.
   public static func invalid(_ part: StaticString, offset: Int) -> FormatError {
     FormatError(cause: .invalid(part, offset: offset))
   }
 
-  /// The file is past one of the documented limits, such as "nesting depth".
+  /// Returns an error for a file that exceeds a limit. `what` names the limit, such as "nesting depth".
   public static func limit(_ what: StaticString) -> FormatError {
     FormatError(cause: .worded("past the limit on \(what)"), isLimit: true)
   }
 
-  /// Any other reason, with an optional number after it: `.because("truncated at page", 7)`.
+  /// Returns an error with any other reason, optionally followed by a number:
+  /// `.because("truncated at page", 7)`.
   public static func because(_ reason: StaticString, _ number: Int? = nil) -> FormatError {
     FormatError(cause: .worded(reason.description + (number.map { " \($0)" } ?? "")))
   }
 
-  /// A program that would read the file is missing. As with a limit, the file is not to blame.
+  /// Returns an error for a file that cannot be read because a helper program is not installed.
   package static func missingProgram(_ advice: StaticString) -> FormatError {
     FormatError(cause: .worded(advice.description), isLimit: true)
   }
 
-  /// For the operating system's own wording, which never quotes a file.
+  /// Returns an error with a message from the operating system. The message must not quote a file's contents.
   package static func system(_ message: String) -> FormatError { FormatError(cause: .worded(message)) }
 
-  /// Words any error for a report. Another error's message might quote evidence, so only its type shows.
+  /// Returns a description of any error that is safe to print in a report.
   package static func reason(for error: any Error) -> String { wording(error).description }
 
+  /// Converts any error to a `FormatError`. For other types of error only the type's name is kept, because
+  /// their messages might quote evidence.
   package static func wording(_ error: any Error) -> FormatError {
     error as? FormatError ?? .system("the carver threw \(type(of: error))")
   }

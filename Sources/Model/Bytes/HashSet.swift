@@ -1,19 +1,21 @@
-/// A set of hashes, which `Set` would hash once more.
+/// An open-addressing set of 64-bit hashes. It is faster than `Set<UInt64>`, which would hash each member
+/// again.
 package struct HashSet {
-  /// It is drawn once, since each draw is a system call.
+  /// A random odd number. It is generated once per process, because generating it takes a system call.
   private static let secretMultiplier: UInt64 = .random(in: 0 ... .max) | 1
 
   package private(set) var count: Int = 0
-  /// Zero marks a free slot, so each member has its lowest bit set.
+  /// The hash table. Zero marks an empty slot, so every member is stored with its lowest bit set.
   private var slots: [UInt64] = Array(repeating: 0, count: 256)
-  /// Unknown to whoever wrote the evidence, who could otherwise make all members start at one slot.
+  /// The multiplier that maps a member to a slot. It is secret, so that crafted evidence cannot make all
+  /// members collide.
   private let multiplier: UInt64 = HashSet.secretMultiplier
 
   package init() {}
 
   package func contains(_ hash: UInt64) -> Bool { slots[slot(for: hash | 1)] != 0 }
 
-  /// Whether it is new.
+  /// Inserts `hash`, and returns true if it was not already a member.
   @discardableResult
   package mutating func insert(_ hash: UInt64) -> Bool {
     let slot = slot(for: hash | 1)

@@ -1,6 +1,7 @@
-/// Why parts of one file went unread. A few different reasons tell enough.
+/// The first few distinct errors that occurred while reading one file. Further errors are dropped to keep the
+/// gap's reason short.
 package struct Problems {
-  private static let most: Int = 3
+  private static let maxErrors: Int = 3
 
   package private(set) var errors: [FormatError] = []
 
@@ -9,7 +10,8 @@ package struct Problems {
   package var reasons: [String] { errors.map(\.description) }
 
   package mutating func add(_ error: FormatError) {
-    guard errors.count < Self.most, !errors.contains(where: { $0.description == error.description }) else {
+    guard errors.count < Self.maxErrors, !errors.contains(where: { $0.description == error.description })
+    else {
       return
     }
     errors.append(error)

@@ -1,16 +1,18 @@
-/// The apps in the evidence, for the stores that iOS shares among them and that name an app in each record.
+/// Lookup tables of the apps in the evidence. Carvers of iOS's shared stores, such as the unified log, use
+/// them to find the app that a record belongs to.
 package struct AppDirectory: Sendable {
   package var ids: Set<String> = []
-  /// By the bundle's folder, as `Bank.app` where only one has that name, and as `UUID/Bank.app`.
+  /// Bundle ids by bundle folder. The keys are `UUID/Bank.app`, and also `Bank.app` if that name is unique.
   package var idsByBundle: [Bytes: String] = [:]
-  /// By the SHA-1 of the id, in upper-case hex.
+  /// Bundle ids by their SHA-1, in upper-case hex.
   package var idsByHash: [Bytes: String] = [:]
-  /// By the UUID of the app's executable.
+  /// Bundle ids by the UUID of the app's executable.
   package var idsByExecutable: [Bytes: String] = [:]
 
   package init() {}
 
-  /// The app whose bundle holds the executable at `path`. Installing it again changes the folder above the bundle.
+  /// Returns the id of the app whose bundle contains the executable at `path`. Falls back to the bundle's
+  /// name alone, because a reinstall changes the UUID folder above the bundle.
   package func app(withExecutable path: Bytes) -> String? {
     let steps = path.parts(separatedBy: "/")
     guard let bundle = steps.dropLast().lastIndex(where: { $0.hasSuffix(".app") }), bundle > 0 else {
@@ -21,7 +23,7 @@ package struct AppDirectory: Sendable {
       ?? (isInstalled ? idsByBundle[steps[bundle]] : nil)
   }
 
-  /// Nil unless `text` is written as a bundle id is.
+  /// Returns `text` as a string if it has the format of a bundle id, and nil otherwise.
   package static func bundleID(_ text: Bytes?) -> String? {
     guard let text, text.count <= 255, text.first?.isAlphanumeric == true, text.holds("."),
       text.allSatisfy({ $0.isAlphanumeric || $0.is(".") || $0.is("-") })

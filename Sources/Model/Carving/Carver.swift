@@ -1,38 +1,52 @@
-/// Reads one kind of artifact. It says what is stored and where; rules decide what is secret.
+/// A parser for one kind of file, such as a cookie store or an SQLite database.
+///
+/// A carver only reports what is stored and where. The scan then decodes the values, applies the rules and
+/// redacts the findings.
+///
+/// ```swift
+/// struct NoteCarver: Carver {
+///   let descriptor = CarverDescriptor(id: "notes", claims: [.path("Notes/*.note")])
+///
+///   func carve(_ file: Artifact, into sink: RecordSink) throws {
+///     try sink.emit(Record(identity: ["note"], fields: [Field("body", bytes: file.bytes())]))
+///   }
+/// }
+/// ```
 public protocol Carver: Sendable {
   /// The carver's name and the files that it reads.
   var descriptor: CarverDescriptor { get }
 
-  /// Pushes the file's records to `sink` as it reads them.
+  /// Parses `file` and passes each record to `sink`.
   ///
-  /// - Throws: ``FormatError`` when the file is damaged. The file becomes a gap, and the records
-  ///   pushed so far are kept.
+  /// - Throws: ``FormatError`` if the file is damaged. The file is then reported as a gap, and the records
+  ///   emitted so far are kept.
   func carve(_ file: Artifact, into sink: RecordSink) throws
 }
 
-/// What a ``Carver`` is called and which files it wants.
+/// The name of a ``Carver`` and the files that it reads.
 public struct CarverDescriptor: Sendable {
-  /// The name in reports, in lower case with dashes.
+  /// The carver's name in reports, in lower case with dashes, such as `url-cache`.
   public let id: String
-  /// The kind of store that it reads, with the advice for a leak in one.
+  /// The kind of store that the carver reads, which supplies the advice for its findings.
   public let kind: StoreKind
-  /// One line for `residue carvers`.
+  /// A one-line description, shown by `residue carvers`.
   public let summary: String
-  /// A file goes to the first carver with a matching claim.
+  /// The tests that select the carver's files. Each file goes to the first carver with a matching claim.
   public let claims: [Claim]
-  /// Files beside a claimed one that belong to the same store.
+  /// The files that belong to the same store as a claimed file, such as a database's `-wal` file.
   public let companions: [Companion]
-  /// What it may report about a store with ``RecordSink/report(_:at:detail:)``.
+  /// The facts that the carver may report with ``RecordSink/report(_:at:detail:)``.
   public let facts: [FactKind]
-  /// Set when the carver emits the store's free space itself, which leaves the raw pass only canaries
-  /// to look for.
+  /// Whether the carver emits the store's free space itself. If so, the file's raw bytes are searched only
+  /// for canaries.
   package var recoversFreeSpace: Bool = false
-  /// Set when the carver reads only what a file shows, as a picture does. Its bytes get the whole raw pass.
+  /// Whether the carver reads only what a file displays, as for a picture. If so, the file's raw bytes are
+  /// still searched in full.
   package var readsAppearance: Bool = false
-  /// Set for a store of the system's whose records say which app they are about.
+  /// Whether the carver reads one of iOS's shared stores, in which each record names its app.
   package var namesApps: Bool = false
 
-  /// Creates a descriptor whose findings get the advice for any file.
+  /// Creates a descriptor whose findings get the general advice for files.
   public init(id: String, summary: String = "", claims: [Claim], companions: [Companion] = []) {
     self.init(kind: StoreKind(id: id), summary: summary, claims: claims, companions: companions)
   }
@@ -50,13 +64,13 @@ public struct CarverDescriptor: Sendable {
     self.facts = facts
   }
 
-  /// A copy with these flags set, as in `descriptor.setting(\.namesApps)`.
+  /// Returns a copy with the given flags set to true, as in `descriptor.setting(\.namesApps)`.
   package func setting(_ flags: WritableKeyPath<CarverDescriptor, Bool>...) -> CarverDescriptor {
     flags.reduce(into: self) { $0[keyPath: $1] = true }
   }
 }
 
-/// A file that is read together with another.
+/// A companion file: a file that is read together with a claimed file, because both belong to one store.
 public struct Companion: Sendable, Hashable {
   package enum Kind: Hashable {
     case suffix(String)
@@ -65,9 +79,10 @@ public struct Companion: Sendable, Hashable {
 
   package let kind: Kind
 
-  /// The claimed file's name with `suffix` added, such as `-wal`.
+  /// Selects the file whose name is the claimed file's name plus `suffix`, such as `-wal`.
   public static func suffix(_ suffix: String) -> Companion { Companion(kind: .suffix(suffix)) }
 
-  /// Every file directly in a sibling folder. The file must be claimed by its path.
+  /// Selects every file directly in the folder `name` beside the claimed file. The carver must claim that
+  /// file by its path.
   public static func folder(_ name: String) -> Companion { Companion(kind: .folder(name)) }
 }

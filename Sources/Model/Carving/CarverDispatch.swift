@@ -1,4 +1,4 @@
-/// Picks the carver for a file.
+/// A table of all carvers' claims, which selects the carver for a file.
 package struct CarverDispatch: Sendable {
   package struct Entry: Sendable {
     package let carver: any Carver
@@ -7,7 +7,8 @@ package struct CarverDispatch: Sendable {
 
   package let entries: [Entry]
   private var claims: [(claim: Claim, entry: Int)]
-  /// For each claim, the byte that a name must end with; 0 for any. Testing it first spares most globs.
+  /// For each claim, the byte that a file name must end with, or 0 if any byte will do. Testing this first
+  /// avoids most glob matches.
   private var endings: [UInt8]
 
   package init(_ carvers: [any Carver]) {
@@ -16,24 +17,27 @@ package struct CarverDispatch: Sendable {
     endings = claims.map { $0.claim.glob?.name.last.flatMap { $0.isAlphanumeric ? $0 : nil } ?? 0 }
   }
 
-  /// The same choice for the files of one folder, among only the claims that reach into it.
+  /// Returns a smaller table for the files of one folder, without the claims that cannot match there.
   package func narrowed(toFolder folder: [Bytes]) -> CarverDispatch {
     keeping { $0.glob?.admits(folder: folder) != false }
   }
 
-  /// For bytes that have no name.
+  /// The table for data without a file name, which has only the claims that test content.
   package var byContentAlone: CarverDispatch { keeping { $0.glob == nil && $0.companion == nil } }
 
   private func keeping(_ isKept: (Claim) -> Bool) -> CarverDispatch {
     let kept = claims.indices.filter { isKept(claims[$0].claim) }
     var narrowed = self
-    (narrowed.claims, narrowed.endings) = (kept.map { claims[$0] }, kept.map { endings[$0] })
+    narrowed.claims = kept.map { claims[$0] }
+    narrowed.endings = kept.map { endings[$0] }
     return narrowed
   }
 
-  /// `start` is the file's first bytes, or all of them.
+  /// Returns the first carver that claims the file, or nil if none does. `start` is the beginning of the
+  /// file, or all of it.
   package func entry(for path: [Bytes], start: Bytes, size: Int, companions: [Companion] = []) -> Entry? {
-    let (head, last) = (start.slice(upTo: Claim.headSize), path.last?.last)
+    let head = start.slice(upTo: Claim.headSize)
+    let last = path.last?.last
     for index in endings.indices where endings[index] == 0 || endings[index] == last {
       if claims[index].claim.matches(path: path, head: head, size: size),
         claims[index].claim.companion.map({ companions.contains(.suffix($0)) }) ?? true

@@ -1,7 +1,8 @@
-/// Picks and runs the carver for a file, wherever it lies: in the evidence, in an archive or in a value.
+/// Selects and runs the carver for a file, whether the file is in the evidence, in an archive or embedded in
+/// a value.
 package struct CarverRunner: Sendable {
   package let dispatch: CarverDispatch
-  /// For bytes that have no name.
+  /// The table of claims for data without a file name.
   package let contentDispatch: CarverDispatch
   package let options: CarvingOptions
 
@@ -11,7 +12,8 @@ package struct CarverRunner: Sendable {
     self.options = options
   }
 
-  /// `narrowed` may stand in for the whole table, where it has every claim that reaches the file's folder.
+  /// Returns the carver for a file, or nil if no carver claims it. For speed, pass the result of
+  /// ``CarverDispatch/narrowed(toFolder:)`` for the file's folder as `narrowed`.
   package func carver(
     for path: [Bytes], _ source: any ByteSource, among narrowed: CarverDispatch? = nil,
     companions: [Companion] = []
@@ -22,7 +24,8 @@ package struct CarverRunner: Sendable {
       for: path, start: head, size: source.size, companions: companions)
   }
 
-  /// Whatever the carver throws becomes the sink's damage. An error of the sink's own receiver is returned.
+  /// Runs a carver on a file. An error from the carver is recorded in `sink` as damage. An error from the
+  /// closure that receives the sink's records is returned.
   @discardableResult
   package func run(
     _ entry: CarverDispatch.Entry, on source: any ByteSource, at path: String,
@@ -36,6 +39,7 @@ package struct CarverRunner: Sendable {
 }
 
 extension Bytes {
-  /// The `._name` files that macOS writes beside copies. They hold attributes, whatever their name says.
+  /// Whether these bytes start an AppleDouble file (`._name`), which macOS writes beside a copied file. It
+  /// holds only attributes, although its name has the original's extension.
   fileprivate var isAppleDouble: Bool { hasPrefix("\0\u{5}\u{16}\u{7}") }
 }

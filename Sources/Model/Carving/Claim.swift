@@ -1,38 +1,41 @@
-/// A test that picks the files a ``Carver`` reads.
+/// A test that selects the files that a ``Carver`` reads, by path, by content or by both.
+///
+/// For example, `.magic("TCKT").at("Tickets/*")` selects the files in a `Tickets` folder that start with
+/// `TCKT`.
 public struct Claim: Sendable {
-  /// How many leading bytes a content test sees.
+  /// The number of bytes at the start of a file that a content test receives.
   package static let headSize: Int = 8192
 
   package let glob: PathGlob?
   package let test: (@Sendable (_ head: Bytes, _ size: Int) -> Bool)?
   package var skipsBundles: Bool = false
-  /// The suffix of a companion that has to be there.
+  /// The suffix of a companion file that must exist, or nil if none is required.
   package var companion: String?
 
-  /// Files whose path ends with `pattern`, compared by whole components. `*` stands for any run of
-  /// characters within a name and `**` for any number of folders: `Library/Preferences/*.plist`.
+  /// Selects files whose path ends with `pattern`, such as `Library/Preferences/*.plist`. Whole components
+  /// are compared. `*` matches any characters within a name, and `**` matches any number of folders.
   public static func path(_ pattern: String) -> Claim { Claim(glob: PathGlob(pattern), test: nil) }
 
-  /// Files that have `signature` at `offset`, under any name.
+  /// Selects files that have `signature` at `offset`, whatever their name.
   public static func magic(_ signature: Bytes, at offset: Int = 0) -> Claim {
     content { head, _ in head.has(signature, at: offset) }
   }
 
-  /// Files whose first bytes and size pass `test`. It runs on every file, so it must be quick.
+  /// Selects files whose first bytes and size pass `test`. The test runs on every file, so it must be fast.
   package static func content(_ test: @escaping @Sendable (_ head: Bytes, _ size: Int) -> Bool) -> Claim {
     Claim(glob: nil, test: test)
   }
 
-  /// What is left of a file whose content never reached the disk.
+  /// Selects files that start with only zeros, as a file does if its content was never flushed to disk.
   package static let zeros: Claim = .content { head, _ in head.isAllZero }
 
-  /// Narrows a claim by content to the paths that end with `pattern`.
+  /// Restricts a content claim, such as ``magic(_:at:)``, to files whose path ends with `pattern`.
   public func at(_ pattern: String) -> Claim { Claim(glob: PathGlob(pattern), test: test) }
 
-  /// Leaves out the files below a folder that is named as an app's bundle is.
+  /// This claim, restricted to files that are not inside a folder named like an app bundle.
   package var outsideBundles: Claim { Claim(glob: glob, test: test, skipsBundles: true) }
 
-  /// Narrows a claim to the files that have a companion with this suffix.
+  /// Restricts the claim to files that have a companion file with `suffix`.
   package func accompanied(by suffix: String) -> Claim {
     Claim(glob: glob, test: test, skipsBundles: skipsBundles, companion: suffix)
   }
@@ -40,37 +43,5 @@ public struct Claim: Sendable {
   package func matches(path: [Bytes], head: Bytes, size: Int) -> Bool {
     glob?.matches(path) != false && test?(head, size) != false
       && !(skipsBundles && path.dropLast().contains(where: \.looksLikeBundleName))
-  }
-}
-
-/// A pattern over the last components of a path.
-package struct PathGlob: Sendable {
-  private let components: [Bytes]
-
-  package init(_ pattern: String) { components = Bytes(utf8: pattern).parts(separatedBy: "/") }
-
-  /// The pattern for the file's own name.
-  package var name: Bytes { components[components.count - 1] }
-
-  package func matches(_ path: [Bytes]) -> Bool { matches(components.count, path, path.count) }
-
-  /// Whether a file in `folder` could match, whatever its name.
-  package func admits(folder: [Bytes]) -> Bool {
-    name == "**" || matches(components.count - 1, folder, folder.count)
-  }
-
-  private func matches(_ patternEnd: Int, _ path: [Bytes], _ pathEnd: Int) -> Bool {
-    guard patternEnd > 0 else { return true }
-    let pattern = components[patternEnd - 1]
-    if pattern == "**" { return (0...pathEnd).contains { matches(patternEnd - 1, path, $0) } }
-    return pathEnd > 0 && Self.matches(pattern, name: path[pathEnd - 1])
-      && matches(patternEnd - 1, path, pathEnd - 1)
-  }
-
-  package static func matches(_ pattern: Bytes, name: Bytes) -> Bool {
-    guard pattern != name, pattern != "*" else { return true }
-    // Most patterns end in plain text, which rules out most names at once.
-    if let last = pattern.last, last.isAlphanumeric, last != name.last { return false }
-    return Glob.matches(pattern.string, name.string)
   }
 }

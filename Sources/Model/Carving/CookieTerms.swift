@@ -1,12 +1,12 @@
-/// When a cookie expires, and who may send or read it.
+/// The attributes of a cookie: its expiry, flags and domain.
 package final class CookieTerms: Sendable {
   private static let day: Int = 86400
 
-  /// In ISO 8601.
+  /// The expiry date in ISO 8601, or nil if the cookie has none.
   package let expires: String?
-  /// The seconds from when it was set until it expires. Nil if the store does not say when it was set.
+  /// The seconds between the cookie's creation and its expiry. Nil if the store does not record both.
   let lifetime: Int?
-  /// As a Set-Cookie header writes them: `Secure`, `HttpOnly`, `SameSite=Lax`.
+  /// The flags as a Set-Cookie header spells them, such as `Secure`, `HttpOnly` and `SameSite=Lax`.
   package let flags: [String]
   /// The `Domain` of a Set-Cookie header.
   package let domain: String?
@@ -18,7 +18,8 @@ package final class CookieTerms: Sendable {
     self.domain = domain
   }
 
-  /// Whether it was set to last a day or more. Today's date plays no part, so a later scan gives the same answer.
-  /// A server deletes a cookie with a date in the last century.
+  /// Whether the cookie was set to last a day or more. Today's date is ignored, so that a later scan gives
+  /// the same result. If the lifetime is unknown, any expiry from 2001 on counts: servers use earlier dates
+  /// to delete a cookie.
   package var isLongLived: Bool { lifetime.map { $0 >= Self.day } ?? expires.map { $0 >= "2001" } ?? false }
 }

@@ -1,14 +1,15 @@
-/// Something that can be wrong with a store as a whole, such as its not being encrypted. It becomes a rule.
+/// A kind of weakness in a store as a whole, such as a lack of encryption. The scan turns each kind into a
+/// rule, and a carver reports it with ``RecordSink/report(_:at:detail:)``.
 public struct FactKind: Sendable {
-  /// The rule's id in reports, such as `tickets.unencrypted`. It enters the fingerprint.
+  /// The rule's id in reports, such as `tickets.unencrypted`. Changing it changes the findings' fingerprints.
   public let id: String
-  /// The title of its findings.
+  /// The title of the rule's findings.
   public let title: String
-  /// The severity of its findings.
+  /// The severity of the rule's findings.
   public let severity: Severity
-  /// Why it matters.
+  /// An explanation of the risk, for the report.
   public let why: String
-  /// What an iOS developer should change.
+  /// The change that the app's developer should make.
   public let fix: String
 
   /// Creates a kind of fact. List it in the carver's descriptor.
@@ -21,10 +22,11 @@ public struct FactKind: Sendable {
   }
 }
 
-/// Something true of a store that is not a value in it. Its rule gives it a severity.
+/// A weakness that a carver found in a store, as opposed to a stored value: an unencrypted Realm, for
+/// example.
 package struct Fact: Sendable, Equatable {
   package let rule: RuleID
-  /// The keys that lead to it; empty for the file as a whole.
+  /// The key path that the fact is about. Empty if it is about the whole file.
   package let place: [String]
   package let detail: String?
 

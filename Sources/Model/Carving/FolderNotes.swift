@@ -1,13 +1,15 @@
-/// What a carver has worked out from the files around one, kept for the next file so that it is done once.
+/// A cache for results that a carver derives from nearby files, so that it need not derive them again for the
+/// next file.
 package final class FolderNotes {
-  private var notes: [String: Any] = [:]
+  private var values: [String: Any] = [:]
 
   package init() {}
 
-  package func note<Note>(_ key: String, make: () -> Note) -> Note {
-    if let note = notes[key] as? Note { return note }
-    let note = make()
-    notes[key] = note
-    return note
+  /// Returns the value cached under `key`, or calls `make` and caches the result.
+  package func note<Cached>(_ key: String, make: () -> Cached) -> Cached {
+    if let cached = values[key] as? Cached { return cached }
+    let cached = make()
+    values[key] = cached
+    return cached
   }
 }

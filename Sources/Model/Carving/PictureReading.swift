@@ -1,9 +1,9 @@
-/// Which pictures a scan reads by OCR and for barcodes, besides snapshots.
+/// Which pictures, apart from snapshots, a scan searches for text and barcodes.
 package enum PictureReading: String, Codable, Sendable, CaseIterable {
-  /// Every one outside an app's bundle, however many there are.
+  /// Every picture outside an app's bundle, with no limit on their number.
   case all
-  /// Those that look as if they hold text or a code, up to ``Limits/pictures`` in each container.
+  /// Pictures that appear to contain text or a barcode, up to ``Limits/pictures`` in each container.
   case auto
-  /// None. They are counted in ``Coverage/notRead``.
+  /// No pictures. The skipped pictures are counted in ``Coverage/notRead``.
   case none
 }

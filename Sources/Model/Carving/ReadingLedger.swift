@@ -1,31 +1,37 @@
-/// What one file holds that was searched only as bytes. The carvers of the file and of all within it share one.
+/// Records the content of one file that was searched only as raw bytes, such as videos and skipped pictures,
+/// and limits how many of the file's pictures are read. The carvers of the file and of its embedded files
+/// share one ledger.
 package final class ReadingLedger {
-  /// One picture or recording, wherever it lies. Several readings of the same bytes come to it again.
+  /// Identifies a picture, recording or blob by its content, so that it is counted once even if several
+  /// decodings reach it.
   package struct Item: Hashable, Codable, Sendable {
     package let size: Int
     private let checksum: Int
 
-    /// `sample` is enough of the content to tell it from others of its size.
+    /// `sample` must be enough of the content to distinguish it from other items of the same size.
     package init(size: Int, sample: Bytes, page: Int = 0) {
       self.size = size
       checksum = sample.reduce(page) { $0 &* 31 &+ Int($1) }
     }
 
-    /// A page gets its share of the size.
+    /// Identifies a file, or one of its pages, by 512 bytes from its middle. Each page counts for an equal
+    /// share of the file's size.
     package init(_ source: any ByteSource, page: Int = 0, of pages: Int = 1) {
       let sample = try? source.read(at: max(source.size / 2 - 256, 0), upTo: 512)
       self.init(size: source.size / pages, sample: sample ?? Bytes(), page: page)
     }
   }
 
-  /// An app's own artwork and manuals are not read as a user's pictures and documents are.
+  /// Whether the file is in an app's bundle, whose artwork and manuals are not read like a user's pictures
+  /// and documents.
   package let isInBundle: Bool
-  /// What a reader should be told, such as that a program is missing.
+  /// Notes for the report, such as a warning that a helper program is missing.
   package private(set) var notes: Set<Note> = []
-  /// Set when the file as a whole is a known kind of ciphertext.
+  /// Whether the whole file is ciphertext in a known format.
   package var isEncrypted: Bool = false { didSet { changes += 1 } }
-  /// How often anything was entered.
+  /// The number of updates so far. The walker compares it to tell whether walking a value had side effects.
   package private(set) var changes: Int = 0
+  /// Called just before a picture is read.
   package var didAdmit: () -> Void = {}
 
   private let picturesAllowed: Int
@@ -38,12 +44,13 @@ package final class ReadingLedger {
     self.picturesAllowed = picturesAllowed
   }
 
-  /// For each kind, in no app yet.
+  /// Returns the totals, by kind, of the unread items that pass `isCounted`. The totals' `app` is not yet
+  /// set.
   package func notRead(where isCounted: (Item) -> Bool) -> [NotRead] {
     NotRead.totals(of: items.filter { isCounted($0.key) }.map { NotRead(kind: $1, bytes: $0.size) })
   }
 
-  /// The pictures that have asked in vain to be read, since the last call.
+  /// Returns the pictures that ``admits(picture:)`` has refused since the last call.
   package func takeRefused() -> [Item] {
     defer { refused = [] }
     return refused
@@ -57,7 +64,7 @@ package final class ReadingLedger {
   /// Adds a sentence to the report's notes.
   package func note(_ note: Note) { notes.insert(note) }
 
-  /// Whether it is this picture's turn to be read. If not, it is counted.
+  /// Returns whether the limit allows this picture to be read now. A refused picture is recorded as unread.
   package func admits(picture: Item) -> Bool {
     let isAdmitted = pictures[picture] ?? (pictures.count < picturesAllowed)
     pictures[picture] = isAdmitted

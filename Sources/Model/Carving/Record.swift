@@ -1,34 +1,42 @@
-/// One thing that a store holds: a row, a cookie, a cached request.
+/// One entry in a store, such as a database row, a cookie or a cached request.
+///
+/// ```swift
+/// var record = Record(identity: ["accounts"], fields: [Field("password", text: password)])
+/// record.label = ["accounts", "row 7"]  // A finding's location is "accounts › row 7 › password".
+/// ```
 public struct Record {
-  /// What tells this record's place from others and survives a reinstall, such as a table's name or a
-  /// cookie's host. It enters the fingerprint, so it must hold no row id and no offset.
+  /// The names that identify where the record is stored, such as a table's name or a cookie's host. They are
+  /// part of the fingerprint and must survive a reinstall, so do not include row ids or offsets.
   public var identity: [String]
-  /// How a report words the place. It may name a row or a line. Defaults to the identity.
+  /// The record's location as a report prints it. Unlike ``identity``, which is the default, it may include a
+  /// row or line number.
   public var label: [String] {
     get { place.map(\.text) }
     set { describe = { newValue.map(Step.part) } }
   }
   /// The values, each under the name that the app gave it.
   public var fields: [Field]
-  /// Whether the app would still read this record.
+  /// Whether the record is live or deleted.
   public var state: DataState
 
   /// The formats that were decoded to reach the record, such as `["sqlite"]`.
   package var trail: [String] = []
-  /// Whether a live record adds to its artifact's `records`. Schema rows and the like do not.
+  /// Whether the record counts towards ``ArtifactSummary/records``. False for bookkeeping such as schema
+  /// rows.
   package var isCounted: Bool = true
-  /// For a block of lines, the number of its first. A match is then placed on its own line.
+  /// If the record is a block of lines, the number of the first line, from which each match's line is
+  /// computed.
   package var firstLine: Int?
-  /// Set when the record is a cookie.
+  /// The cookie's attributes, if the record is a cookie.
   package var cookie: CookieTerms?
-  /// The app that a record in one of the system's stores names.
+  /// The id of the app that the record belongs to, if the store is one that iOS shares among apps.
   package var owner: String?
-  /// Set for what OCR or a barcode reader made of a picture.
+  /// Whether the record's text came from OCR or a barcode reader.
   package var isReadFromPixels: Bool = false
-  /// Deferred, as few records of a large store are ever reported.
+  /// Builds the steps of the record's location on demand, because few records of a large store are reported.
   private var describe: (() -> [Step])?
 
-  /// The steps that ``label`` words.
+  /// The record's location, with the same text as ``label``.
   package var place: [Step] { firstLine.map { [.line($0)] } ?? describe?() ?? identity.map(Step.part) }
 
   /// Creates a record.
@@ -49,37 +57,41 @@ public struct Record {
   }
 }
 
-/// A named value in a ``Record``. The scan unwraps it, so pass it on as it is stored.
+/// A named value in a ``Record``. Pass the value as it is stored: the scan decodes base64, JSON and other
+/// encodings itself.
 public struct Field {
-  /// The key, column or property. Rules read it: text under `password` is a finding. May be empty.
+  /// The key, column or property name, which may be empty. Rules use it: text under `password` is a finding.
   public let name: String
   package let value: Value
   package var role: Role = .value
-  /// Formats decoded on top of the record's own trail.
+  /// The formats that were decoded to reach this field, after the record's own encodings.
   package var trail: [String] = []
-  /// Replaces the record's identity: a request header belongs to its host, not to one URL.
+  /// An identity that overrides the record's. For example, a request header is identified by its host rather
+  /// than by one URL.
   package var identity: [String]?
 
-  /// What the app calls it, where the store has only a number for it.
+  /// The app's name for the field, if the store itself identifies the field only by a number.
   package var alias: String?
-  /// Set for a number that the store counted up, and that nobody typed.
+  /// Whether the value is a counter that the store assigned, such as a row id.
   package var isRowNumber: Bool = false
-  /// Set for a value that the record has in another file. It says what the record is, but is reported only there.
+  /// Whether the value is stored in another file. It then gives context to the record's other fields, but is
+  /// reported only in that other file.
   package var isElsewhere: Bool = false
 
-  /// Set for what the store itself says about the record, such as a request's method. An excerpt may print it.
+  /// Whether the value is the store's own metadata, such as a request's method, which an excerpt may print
+  /// unmasked.
   package var isMetadata: Bool = false
 
   package enum Role {
-    /// `name` is the app's own name for the value.
+    /// An ordinary value. `name` is the app's own name for it.
     case value
-    /// `name` is our wording, such as "request body", and says nothing about the value.
+    /// A section of the record. `name` is residue's description, such as "request body", so rules ignore it.
     case part
     /// A map of HTTP header names to their values.
     case headers
     /// Text that the app logged.
     case message
-    /// `name` is a cookie's.
+    /// A cookie's value. `name` is the cookie's name.
     case cookie
     /// Text with one learned keyboard word on each line, in no order.
     case words
@@ -87,28 +99,29 @@ public struct Field {
     case terms
     /// Bytes of no known structure: free space, or a file that could not be parsed.
     case unparsed
-    /// Text that OCR read, with where each word lies in it and on the picture.
+    /// Text that OCR recognised, with the position of each word.
     case screenText([ScreenWord])
-    /// A page as it is laid out, with its words again in the order of reading.
+    /// A document's page, with its text arranged as on the page. `flowing` has the same words in reading
+    /// order.
     case page(flowing: Bytes)
   }
 
-  /// See ``isMetadata``.
+  /// Creates a field for which ``isMetadata`` is true.
   package init(metadata name: String, _ value: Value) {
     self.init(name, value, role: .part)
     isMetadata = true
   }
 
-  /// A field that holds text.
+  /// Creates a field that holds text.
   public init(_ name: String, text: String) { self.init(name, .string(text)) }
 
-  /// A field that holds bytes in any format or encoding.
+  /// Creates a field that holds bytes in any format or encoding.
   public init(_ name: String, bytes: Bytes) { self.init(name, .data(bytes)) }
 
-  /// A field that holds a whole number.
+  /// Creates a field that holds an integer.
   public init(_ name: String, integer: Int64) { self.init(name, .integer(integer)) }
 
-  /// A field that holds nested values.
+  /// Creates a field that holds nested values.
   public init(_ name: String, tree: Tree) { self.init(name, tree.value) }
 
   package init(
@@ -122,5 +135,5 @@ public struct Field {
   }
 }
 
-/// Where a word lies: as byte offsets in the field's text, and on the picture.
+/// The position of a word that OCR recognised: its byte range in the field's text and its box in the picture.
 package typealias ScreenWord = (range: Range<Int>, box: Box)

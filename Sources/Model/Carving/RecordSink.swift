@@ -1,4 +1,4 @@
-/// Receives what a ``Carver`` reads.
+/// Receives the records, facts and errors that a ``Carver`` finds in one file.
 public final class RecordSink {
   private let receive: (Record) throws -> Void
 
@@ -8,21 +8,22 @@ public final class RecordSink {
   package private(set) var facts: [Fact] = []
   package private(set) var inventory: Set<InventoryItem> = []
   package private(set) var isEncrypted: Bool = false
-  /// One line about the store for the report, such as "file format 23". Never a stored value.
+  /// A line about the store for the report, such as "file format 23". It must not contain a stored value.
   package var detail: String?
   package var picture: Picture?
-  /// The app that one of the system's files is about as a whole.
+  /// The id of the app that the whole file is about, for one of iOS's own files such as a crash report.
   package var owner: String?
-  /// Whether the scan has a use for an app's records, or with nil for those of none. A carver may skip the rest.
+  /// Returns whether the scan needs the records of the given app, where nil means records that belong to no
+  /// app. A carver may skip parsing unwanted records.
   package var wants: (String?) -> Bool = { _ in true }
 
   package var damage: [String] { problems.reasons }
 
   package init(_ receive: @escaping (Record) throws -> Void) { self.receive = receive }
 
-  /// Hands over one record.
+  /// Passes one record to the scan.
   ///
-  /// - Throws: When the scan wants no more from this file. Let the error pass.
+  /// - Throws: An error if the scan needs no more records from this file. Do not catch it.
   public func emit(_ record: Record) throws {
     hasRecords = true
     guard wants(record.owner ?? owner) else { return }
@@ -30,16 +31,18 @@ public final class RecordSink {
     do { try receive(record) } catch { throw Stop(cause: error) }
   }
 
-  /// Runs `body` for a part that stands alone. If the part is damaged, the file is a gap and carving
-  /// goes on.
+  /// Runs `body`, which should parse an independent section of the file, such as a page. If `body` throws a
+  /// ``FormatError``, the file is reported as a gap and this method returns normally, so carving can
+  /// continue.
   public func recordingDamage(_ body: () throws -> Void) throws {
     do { try body() } catch let error as FormatError { record(damage: error) }
   }
 
-  /// Says that the file is encrypted, as it should be. It is listed, and is no gap.
+  /// Records that the file is encrypted. The report lists the file as encrypted rather than as a gap.
   public func markEncrypted() { isEncrypted = true }
 
-  /// Runs a carver. Whatever it throws becomes damage, except the receiver's own error, which is returned.
+  /// Runs `carver` on `file`. An error from the carver is recorded as damage. An error from the closure that
+  /// receives the records is returned.
   @discardableResult
   package func run(_ carver: any Carver, on file: Artifact) -> (any Error)? {
     do {
@@ -54,24 +57,28 @@ public final class RecordSink {
 
   package func record(damage error: FormatError) { problems.add(error) }
 
-  /// For a carver that emits many records as one, such as a block of log lines.
+  /// Adds to the count of live records, for a carver that emits many entries as one record, such as a block
+  /// of log lines.
   package func count(liveRecords count: Int) { liveRecords += count }
 
-  /// Reports something about the store as a whole, or about the place that `keys` lead to.
+  /// Reports a weakness of the whole store, or of the value at the key path `keys`.
   ///
-  /// `kind` must be among the descriptor's facts, or the file is a gap. `detail` must hold no stored value.
+  /// `kind` must be listed in ``CarverDescriptor/facts``, or the file is reported as a gap. `detail` must not
+  /// contain a stored value.
   public func report(_ kind: FactKind, at keys: [String] = [], detail: String? = nil) {
     note(Fact(RuleID(kind.id), place: keys, detail: detail))
   }
 
   package func note(_ fact: Fact) { facts.append(fact) }
 
-  /// Names a table, preference key or host, so that a diff can show what a new build stores.
+  /// Adds a table, preference key or host to the store's inventory, so that a diff can show what a new build
+  /// stores.
   package func list(_ kind: InventoryItem.Kind, _ name: String) {
     if inventory.count < 5000 { inventory.insert(InventoryItem(kind: kind, name: name)) }
   }
 
-  /// Wraps the receiver's error so that no carver takes it for damage.
+  /// Wraps an error from the closure that receives records, so that it is not mistaken for damage to the
+  /// file.
   package struct Stop: Error {
     package let cause: any Error
   }

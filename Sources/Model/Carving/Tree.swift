@@ -1,26 +1,31 @@
-/// Nested values for a ``Field``. Rules read each key, and reports give the keys that lead to a value.
+/// Nested values for a ``Field``. Rules examine every key, and a finding's location lists the keys that lead
+/// to its value.
+///
+/// ```swift
+/// Field("user", tree: .map([("token", .text(token))]))  // Reported at "user › token".
+/// ```
 public struct Tree {
   let value: Value
 
-  /// Text.
+  /// Creates a text value.
   public static func text(_ text: String) -> Tree { Tree(value: .string(text)) }
 
-  /// Bytes in any format or encoding.
+  /// Creates a value from bytes in any format or encoding.
   public static func bytes(_ bytes: Bytes) -> Tree { Tree(value: .data(bytes)) }
 
-  /// A whole number.
+  /// Creates an integer value.
   public static func integer(_ number: Int64) -> Tree { Tree(value: .integer(number)) }
 
-  /// A number with a fraction.
+  /// Creates a floating-point value.
   public static func real(_ number: Double) -> Tree { Tree(value: .real(number)) }
 
-  /// A flag.
+  /// Creates a Boolean value.
   public static func bool(_ flag: Bool) -> Tree { Tree(value: .bool(flag)) }
 
-  /// Values in order.
+  /// Creates an ordered list.
   public static func list(_ items: [Tree]) -> Tree { Tree(value: .list(items.map(\.value))) }
 
-  /// Values under the app's own names for them. A name may come twice.
+  /// Creates a map. Use the app's own names as keys. Duplicate keys are allowed.
   public static func map(_ members: [(key: String, value: Tree)]) -> Tree {
     Tree(value: .map(members.map { Value.Member(Bytes(utf8: $0.key), $0.value.value) }))
   }

@@ -1,15 +1,17 @@
-/// A decoded tree, whatever format it came from.
+/// A parsed value from any format, such as JSON, a property list or a database row.
+///
+/// The JSON `{"ids": [7]}` is a `.map` with one member, and `value["ids"]?[0]?.int` is 7.
 @usableFromInline
 package enum Value: Equatable {
   case null
   case bool(Bool)
   case integer(Int64)
   case real(Double)
-  /// Seconds since 2001.
+  /// A date, in seconds since 1 January 2001.
   case date(Double)
   /// A keyed archive's reference to one of its objects.
   case reference(Int)
-  /// Meant to be UTF-8, but not checked.
+  /// Text that should be UTF-8, but has not been validated.
   case text(Bytes)
   case data(Bytes)
   /// Data that is read on demand, such as a cached body in a file of its own.
@@ -57,7 +59,7 @@ package enum Value: Equatable {
   @inlinable
   package var bool: Bool? { if case .bool(let flag) = self { flag } else { nil } }
 
-  /// The content of text or data.
+  /// The bytes of a `.text` or `.data` value. Nil for any other case.
   @inlinable
   package var bytes: Bytes? {
     switch self {

@@ -1,6 +1,6 @@
-/// Splits a key, column or header name into lower-case words. ``Tag`` says what those words mean.
+/// Splits a key, column or header name into lower-case words, which can then be tested with a ``Tag``.
 ///
-/// `Lexicon.split("isPINRequired")` is `is`, `pin` and `required`, and so is `is_pin_required`.
+/// Both `isPINRequired` and `is_pin_required` are split into `["is", "pin", "required"]`.
 package enum Lexicon {
   package static func split(_ name: Bytes) -> [String] {
     var words: [String] = []
@@ -12,7 +12,7 @@ package enum Lexicon {
     return words
   }
 
-  /// Gives `visit` the range of each word, until it returns false.
+  /// Calls `visit` with the range of each word in `name`, until `visit` returns false.
   @inlinable @inline(__always)
   package static func forEachWord(in name: Bytes, _ visit: (Range<Int>) -> Bool) {
     var start = 0
@@ -49,13 +49,13 @@ package enum Lexicon {
     }
   }
 
-  /// The `T` of `accessToken` and of `APIToken`.
+  /// Returns whether a camel-case word starts at `index`, as at the `T` of `accessToken` or `APIToken`.
   @inlinable
   package static func startsWord(at index: Int, in name: Bytes) -> Bool {
     name[index].isUpper && (!name[index - 1].isUpper || (index + 1 < name.count && name[index + 1].isLower))
   }
 
-  /// The words of a list that is written with white space between them.
+  /// Splits a list of words at white space.
   package static func list(_ words: String) -> [Bytes] {
     let text = Bytes(utf8: words)
     return text.split(whereSeparator: \.isSpace).map { text.slice($0.indices) }

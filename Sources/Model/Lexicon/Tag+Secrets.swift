@@ -1,12 +1,14 @@
-/// What the words around a secret's term say. The terms themselves belong to the rules.
+/// Tags for the words around a rule's term, such as `hint` in `passwordHint`. The terms themselves are in
+/// each rule's `NameTest`.
 extension Tag {
-  /// Words after a term that leave it the name's subject: `passwordValue`, `kTokenDefaultsKey`.
+  /// Words that can follow a term without changing its meaning: `passwordValue` still names a password.
   package static let neutral: Tag = """
     key keys value val string str text data field input plain plaintext clear raw new old current confirm confirmation
     again repeat saved stored cached pref prefs preference preferences default defaults user v b base hex encoded
     header code number no num nr nbr tok tkn prod production dev staging storage
     """
-  /// Words after a term that make the name about the secret rather than the secret itself.
+  /// Words that, after a term, show that the value describes a secret and is not the secret itself, as in
+  /// `passwordHint`.
   package static let about: Tag = """
     hint placeholder label title subtitle description desc message msg prompt error err warning help button btn icon
     image img png jpg jpeg svg pdf html js css json plist strings url urls uri link endpoint path host page screen
@@ -18,31 +20,33 @@ extension Tag {
     balance price amount color manager settings config flag flags style prefix suffix last mask masked characters
     chars allowed verifier formatted generation requirement keyboard keyboards
     """
-  /// Those of ``about`` that may as well say whose secret it is, as in `access_token_service`.
+  /// The words of ``aboutSecret`` that can also say what a secret belongs to, as in `access_token_service`.
   package static let holder: Tag = """
     service domain domains host provider scope scopes last config settings state
     """
-  /// What follows one of these says what a secret is for, and never that the name is about something else.
+  /// Prepositions in a name. The words after them say what a secret is for, so `passwordForDomain` still
+  /// names a password.
   package static let preposition: Tag = "for by of per"
-  /// Words before a term that make the name a command or a part of the interface.
+  /// Words that, before a term, suggest a command or a UI element, as in `resetPassword`.
   package static let action: Tag = """
     change save reset confirm remember update create set choose recover verify icon ic btn button label lbl title
     """
-  /// Words that Core Data runs together with a short term, as in `ZUSERPIN`.
+  /// Words that may precede a short term in a name without word breaks, such as `USER` in Core Data's
+  /// `ZUSERPIN`.
   package static let owner: Tag = """
     user app my login lock card account saved master admin db wallet security secret access transaction unlock
     """
-  /// After one of these, random text in a file's name is a secret rather than a hash.
+  /// Words that mark the random text after them in a file name as a secret rather than a hash.
   package static let credential: Tag = "~token ~session ~secret ~password auth"
   package static let password: Tag = "~passw"
 }
 
-/// What names say about keys, hashes and ciphertexts.
+/// Tags for the names of keys, hashes and ciphertexts.
 extension Tag {
   package static let keyMaterial: Tag = "~key ~pass ~pwd ~secret ~cipher ~crypt"
-  /// What a passphrase that a programmer made up often says of itself.
+  /// Words that often appear in a hard-coded passphrase itself, as in `my-secret-key`.
   package static let secretText: Tag = "~secret ~passw"
-  /// Words that make a `key` public, or a way to look something up.
+  /// Words that show that a `key` is not a secret, as in `publicKey` and `cacheKey`.
   package static let otherKey: Tag = """
     public pub verify verification verifying encrypted wrapped cache primary foreign row sort index lookup hash record
     change partition unique item object map dedupe id sync asset file image content thumbnail search checksum digest
@@ -50,14 +54,16 @@ extension Tag {
     """
   package static let database: Tag = "~db ~sql ~database ~cipher ~crypt ~store ~vault"
   package static let ciphertext: Tag = "cipher ciphertext ct enc encrypted sealed"
-  /// Random bytes under such a name are more likely a ciphertext than a digest.
+  /// Words in a name that make random bytes under it more likely to be a ciphertext than a digest.
   package static let worthEncrypting: Tag = "~crypt ~cipher ~secret ~secure ~seal ~passw ~token ~auth ~vault"
-  /// A cipher's initialisation vector. At the end of a name, `iv` may be run together with another word.
+  /// Words for a cipher's initialisation vector (IV).
   package static let vector: Tag = "iv nonce initializationvector initvector"
+  /// Stems for an IV at the end of a name, where it may be joined to another word.
   package static let vectorEnding: Tag = "~iv ~vector"
   package static let salt: Tag = "~salt"
   package static let rounds: Tag = "~iter ~round"
-  /// What PBKDF2 may have made. A cipher keeps its IV and its tag beside a salt too.
+  /// Words in the name of a value that may be the output of PBKDF2. A salt beside the value is not enough to
+  /// tell, because ciphers store their IV and tag beside a salt too.
   package static let derived: Tag = "~hash ~digest ~pin ~pass ~pw ~deriv ~verif ~secret ~key ~value ~code"
   package static let wrapped: Tag = "~wrap"
 }

@@ -1,11 +1,12 @@
-/// One thing that the words of a name can say, and the terms that say it.
+/// A set of terms with a common meaning, for testing the words of a key or column name.
 ///
-/// A term is a whole word, or two neighbouring words run together: `faceid` is in `useFaceID`. A term that starts with
-/// `~` is a stem, which also counts inside a word: `~crypt` is in `ZENCRYPTEDNOTE`.
+/// A term matches a whole word, or two adjacent words joined together: `faceid` matches `useFaceID`. A term
+/// that starts with `~` is a stem, which also matches inside a word: `~crypt` matches `ZENCRYPTEDNOTE`.
 package struct Tag: Sendable, ExpressibleByStringLiteral {
   private var words: Set<String>
   private var stems: [Bytes]
-  /// For each first letter, a bit for each length that a word has. It spares most other words their hashing.
+  /// A prefilter that avoids hashing most words. For each first letter, bit `n` is set if one of `words` has
+  /// that letter and is `n` bytes long.
   private var lengths: [UInt64] = Array(repeating: 0, count: 32)
 
   package init(stringLiteral terms: String) {
@@ -23,12 +24,14 @@ package struct Tag: Sendable, ExpressibleByStringLiteral {
     return both
   }
 
+  /// Returns whether `word`, which must be in lower case, is one of the tag's words or contains a stem.
   package func contains(_ word: String) -> Bool {
     mayHaveWord(startingAs: word, length: word.utf8.count) && words.contains(word)
       || !stems.isEmpty && Bytes.borrowing(word) { word in stems.contains { word.find($0) != nil } }
   }
 
-  fileprivate func spans(_ first: String, _ second: String) -> Bool {
+  /// Returns whether two adjacent words, joined together, are one of the tag's words or start with a stem.
+  fileprivate func matchesJoined(_ first: String, _ second: String) -> Bool {
     let lead = first.isEmpty ? second : first
     guard
       mayHaveWord(startingAs: lead, length: first.utf8.count + second.utf8.count)
@@ -44,18 +47,19 @@ package struct Tag: Sendable, ExpressibleByStringLiteral {
 
   private static func row(of word: String) -> Int { Int((word.utf8.first ?? 0) & 31) }
 
-  fileprivate func ends(_ name: [String]) -> Bool {
+  fileprivate func matchesEnd(of name: [String]) -> Bool {
     name.last.map(words.contains) == true
       || !stems.isEmpty && stems.contains(where: Lexicon.joined(name).hasSuffix)
   }
 }
 
-/// The words of one name, as ``Lexicon`` splits it.
+/// Tests on the words of a name, as returned by `Lexicon.split`.
 extension [String] {
+  /// Returns whether any word, or any two adjacent words joined together, match `tag`.
   package func has(_ tag: Tag) -> Bool {
-    contains(where: tag.contains) || zip(self, dropFirst()).contains(where: tag.spans)
+    contains(where: tag.contains) || zip(self, dropFirst()).contains(where: tag.matchesJoined)
   }
 
-  /// Whether the last word is one of the tag's words, or the name ends with one of its stems.
-  package func ends(with tag: Tag) -> Bool { tag.ends(self) }
+  /// Returns whether the last word is one of the tag's words, or the name ends with one of its stems.
+  package func ends(with tag: Tag) -> Bool { tag.matchesEnd(of: self) }
 }

@@ -1,22 +1,26 @@
-/// Where a file holds something that looks encrypted, other than under a key in the Keychain.
+/// The locations in one file that appear to hold ciphertext, except ciphertext whose key is in the Keychain.
 ///
-/// A diff needs this to tell a ciphertext that is gone from one whose key is only better hidden. If the old scan opened
-/// `["3f"]` in `Documents/a.json` and the new one lists `["3f"]` there unopened, what was found inside is unverified.
+/// A diff uses these to tell a leak that is gone from a leak whose key is only better hidden. If the old scan
+/// decrypted `["3f"]` in `Documents/a.json` and the new scan lists `["3f"]` there without decrypting it, the
+/// findings inside are unverified rather than fixed.
 package struct CiphertextPlaces: Codable, Sendable, Hashable {
-  /// The place of a file that is encrypted as a whole.
+  /// The entry in ``places`` for a file that is encrypted as a whole.
   package static let wholeFile: String = "file"
-  /// Stands for places that a limit kept the scan from recording, and so for any place.
+  /// The entry in ``places`` that matches any location. It is used when a limit kept the scan from listing
+  /// them all.
   package static let unlisted: String = "*"
 
-  /// The bundle or group id; nil outside any container.
+  /// The bundle or group id of the file's container. Nil outside any container.
   @Printable(nil) package var app: String?
-  /// Relative to the container. One file stands for those beside it whose names differ by an id.
+  /// The file's path, relative to its container. It also covers files in the same folder whose names differ
+  /// only by an id.
   @Printable package var path: String
-  /// Whether the scan had the key, and so read what is inside.
+  /// Whether the scan found the key and decrypted the values.
   package var opened: Bool
-  /// Whether the values have the size of a digest or an id, which most such values are.
+  /// Whether the values have the size of a digest or an id, and so are probably not ciphertext.
   package var mayBeDigests: Bool
-  /// Two hex digits for each column, hashed from its masked name. Eight bits are too few to confirm a guess at a name.
+  /// A hash of each column's masked name, as two hex digits. Eight bits are too few to confirm a guessed
+  /// name.
   package var places: [String]
 
   package init(

@@ -1,22 +1,24 @@
-/// What a scan read, and what it could not.
+/// A summary of what a scan read and what it could not read.
 public struct Coverage: Codable, Sendable, Equatable {
-  /// How many files were scanned.
+  /// The number of files that were scanned.
   public package(set) var files: Int = 0
-  /// Their total size.
+  /// The total size of the scanned files, in bytes.
   public package(set) var bytes: Int = 0
-  /// The carvers that this kind of source cannot feed: a backup has no caches or snapshots.
+  /// The ids of the carvers whose stores this kind of evidence never contains. For example, a backup has no
+  /// caches or snapshots.
   public package(set) var notInSource: [String] = []
-  /// The folders of a container that this kind of source leaves out, such as `tmp`.
+  /// The container folders that this kind of evidence omits, such as `tmp` in a backup.
   public package(set) var foldersNotInSource: [String] = []
-  /// In a device image, the folders that are the root of its file system. See ``SystemVolume``.
+  /// The folders of a device image that are the root of its file system. See ``SystemVolume``.
   @Printable(nil) package var systemVolumeRoots: [String]?
-  /// What could not be read. A leak may hide in any of these.
+  /// The files and folders that could not be read in full. Any of them may hide a leak.
   public package(set) var gaps: [Gap] = []
-  /// What was searched only as bytes.
+  /// The pictures, media and unrecognised data that were searched only as raw bytes.
   public package(set) var notRead: [NotRead]?
-  /// What became of the files, which adds up to ``files``.
+  /// The number of files with each outcome. The counts add up to ``files``.
   public package(set) var outcomes: FileOutcomes?
-  /// Where the files hold what looks encrypted. Nil in a report that does not record it, and empty if there is none.
+  /// The locations that appear to hold ciphertext. Nil if the report does not record them, and empty if there
+  /// are none.
   package var ciphertexts: [CiphertextPlaces]?
 
   package init() {}
@@ -24,11 +26,12 @@ public struct Coverage: Codable, Sendable, Equatable {
 
 /// A file or folder that could not be read in full.
 public struct Gap: Codable, Sendable, Hashable {
-  /// The bundle or group id; nil outside any container.
+  /// The bundle or group id of the file's container. Nil outside any container.
   @Printable(nil) public var app: String?
-  /// Relative to the container. A folder's ends with `/`; `.` is the source as a whole.
+  /// The path, relative to the container. A folder's path ends with `/`, and `.` means the evidence as a
+  /// whole.
   @Printable public var path: String
-  /// What went wrong. It never quotes the file.
+  /// The reason why reading failed. It never quotes the file's contents.
   @Printable public var reason: String
 
   package init(app: Printable<String>?, path: Printable<String>, reason: Printable<String>) {
@@ -38,35 +41,37 @@ public struct Gap: Codable, Sendable, Hashable {
   }
 }
 
-/// A file that a carver read, with its companions.
+/// A summary of one scanned file, together with its companion files.
 public struct ArtifactSummary: Codable, Sendable, Equatable {
-  /// The carver's id, or `file` if none claimed it.
+  /// The id of the carver that read the file, or `file` if no carver claimed it.
   public package(set) var carver: String
-  /// The bundle or group id; nil outside any container.
+  /// The bundle or group id of the file's container. Nil outside any container.
   @Printable(nil) public var app: String?
-  /// Relative to the container.
+  /// The file's path, relative to its container.
   @Printable public var path: String
-  /// Where the file lies within the source.
+  /// The file's path within the evidence.
   @Printable("") public var evidencePath: String
-  /// How much of it was read.
+  /// How much of the file was read.
   public package(set) var status: ArtifactStatus = .read
-  /// How many live requests, cookies, words, messages, rows or objects it holds.
+  /// The number of live records in the file, such as requests, cookies, words, messages, rows or objects.
   public package(set) var records: Int = 0
-  /// Its size in bytes, without companions.
+  /// The file's size in bytes, not counting companion files.
   public package(set) var size: Int = 0
-  /// When it was last changed, in ISO 8601.
+  /// The file's modification time in ISO 8601, if known.
   public package(set) var modified: String?
-  /// Held back from a file with a finding unless values are revealed: a hash can give a PIN away.
+  /// The file's SHA-256. Nil for a file with a finding unless values are revealed, because a short secret
+  /// such as a PIN could be brute-forced from the hash.
   public package(set) var sha256: String?
-  /// The data-protection class, where known.
+  /// The file's data protection class, if known. See ``Finding/protectionClass`` for the numbers.
   public package(set) var protectionClass: Int?
-  /// `keychain` for an encrypted store that one of the app's Keychain items opens.
+  /// The location of an encrypted store's key: `keychain` if one of the app's Keychain items decrypts the
+  /// store.
   public package(set) var keyIn: String?
   /// One line about the store, such as its format version.
   @Printable(nil) public var detail: String?
-  /// Its tables, preference keys or cached hosts.
+  /// The names of the store's tables, preference keys or cached hosts.
   @Printable(nil) public var inventory: [InventoryItem]?
-  /// What a snapshot shows.
+  /// A description of the picture, if the file is a snapshot.
   public package(set) var picture: Picture?
 
   package init(carver: String, app: Printable<String>?, path: Printable<String>) {
@@ -76,11 +81,11 @@ public struct ArtifactSummary: Codable, Sendable, Equatable {
   }
 }
 
-/// The name of something that a store holds.
+/// The name of a table, preference key or host in a store.
 public struct InventoryItem: Codable, Sendable, Hashable {
-  /// `table`, `key` or `host`.
+  /// The kind of item: `table`, `key` or `host`.
   public let kind: String
-  /// The name, scrubbed of found values.
+  /// The item's name, with any found values masked.
   public package(set) var name: String
 
   package enum Kind: String { case table, key, host }
@@ -91,15 +96,17 @@ public struct InventoryItem: Codable, Sendable, Hashable {
   }
 }
 
-/// A decoded snapshot.
+/// A description of a snapshot, the picture that iOS takes of an app for the app switcher.
 public struct Picture: Codable, Sendable, Equatable {
-  /// In pixels.
+  /// The width in pixels.
   public let width: Int
-  /// In pixels.
+  /// The height in pixels.
   public let height: Int
-  /// `content`, `blank`, `blurred`, `splash`, `launch image` or `twin`.
+  /// What the snapshot shows: `content`, `blank`, `blurred`, `splash`, `launch image`, or `twin` for a
+  /// downscaled copy of another snapshot.
   public package(set) var shows: String
-  /// A PNG of it in base64, perhaps scaled down. Only present when asked for: it can show secrets.
+  /// The snapshot as a base64 PNG, possibly scaled down. Nil unless requested, because the picture can show
+  /// secrets.
   public package(set) var png: String?
 
   package var showsContent: Bool { shows == "content" }

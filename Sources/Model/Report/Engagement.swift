@@ -9,13 +9,13 @@ package struct CoverLine: Codable, Sendable, Equatable {
   }
 }
 
-/// How an OWASP MASTG test came out.
+/// The outcome of an OWASP MASTG test.
 package enum TestOutcome: String, Codable, Sendable, CaseIterable {
   case failed, review, passed
   case notTested = "not-tested"
 }
 
-/// What a tester recorded for one MASTG test, such as `passed` with the note "Checked on the device".
+/// A tester's own result for one MASTG test, such as `passed` with the note "Checked on the device".
 package struct TesterResult: Codable, Sendable, Equatable {
   package let result: TestOutcome?
   package let note: String?

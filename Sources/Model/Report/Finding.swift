@@ -1,75 +1,87 @@
-/// One kind of secret at one place.
+/// All the matches of one rule at one location, with the values redacted.
+///
+/// For example, passwords in 40 rows of one database column are a single finding, titled "Password in a
+/// database", whose ``occurrenceCount`` is 40.
 public struct Finding: Codable, Sendable, Equatable {
-  /// ``sharedValues`` covers this many of its values.
+  /// The most values of one finding that ``sharedValues`` covers.
   package static let mostSharedValues: Int = 50
 
   /// The id of the rule that matched.
   public package(set) var rule: String
   /// The canary's label, when the rule is `canary`.
   public package(set) var canary: String?
-  /// For a canary: the worst rule that would have reported the same value at this place without it.
+  /// For a canary's finding, the most severe rule that also matches the value at this location.
   package var otherRule: OtherRule?
-  /// How bad it is.
+  /// The severity of the finding.
   public package(set) var severity: Severity
-  /// True when the rule is only a guess, because the data resembles what the rule finds. The title then says so.
+  /// True if the data only resembles what the rule looks for, so that the finding may be wrong. The title
+  /// then says so.
   public package(set) var guess: Bool?
-  /// True when a person should check the ``guess``. Those about iOS's own stores and an app's bundle ask for no review.
+  /// True if a person should check the ``guess``. Guesses about iOS's own stores or an app's bundle need no
+  /// review.
   public package(set) var review: Bool?
   /// The leak in plain words, such as "Password in the HTTP cache".
   public package(set) var title: String = ""
-  /// What was found, without its place: "Password". Nil for a fact.
+  /// The kind of value without its location, such as "Password". Nil if the finding is about a whole store.
   package var subject: String?
-  /// The bundle or group id; nil outside any container.
+  /// The bundle or group id of the app that the finding belongs to. Nil outside any container.
   @Printable(nil) public var app: String?
-  /// The SDK that wrote it, where its path, its host or its key shows that.
+  /// The third-party SDK that wrote the value, if the path, host or key identifies one.
   public package(set) var sdk: String?
-  /// True when the file is the system's, and only the record in it is the app's.
+  /// True if the value is in one of iOS's own files, in a record that belongs to the app.
   public package(set) var outsideContainer: Bool?
-  /// True in a report of `logout`, where only an accepted entry with `afterLogout` covers it.
+  /// True in a report from `logout`. Only an accepted entry with `afterLogout` covers such a finding.
   package var afterLogout: Bool?
-  /// The fingerprints of the findings that this one adds to. It is left out once they are all accepted.
+  /// The fingerprints of the findings that this finding aggravates, as a shared folder aggravates the leaks
+  /// in it. This finding is omitted once they are all accepted.
   public package(set) var buildsOn: [String]?
-  /// The carver that read the file, or `file` if none did.
+  /// The id of the carver that read the file, or `file` if no carver claimed it.
   public package(set) var carver: String = StoreKind.file.id
-  /// Identifies the place, never the value, and stays the same across reinstalls.
+  /// The finding's stable id: a hash of its rule, app and location, but never of its value. It stays the same
+  /// across reinstalls.
   public package(set) var fingerprint: String = ""
   /// The fingerprint without the app, for comparing builds with different bundle ids.
   public package(set) var placeFingerprint: String = ""
-  /// How many different live values are there. Remnants do not count.
+  /// The number of distinct live values. Deleted values are not counted.
   public package(set) var distinctValues: Int = 0
-  /// How many different rows' keys, events or names hold it that are not printed, since they may be the user's text.
+  /// The number of distinct labels (row keys, event names and the like) that the value appears under and that
+  /// the report omits, because they may be the user's own text.
   public package(set) var unprintedLabels: Int?
-  /// Findings that have a number in common hold the same value. The numbers mean nothing outside their report.
+  /// Numbers that stand for the finding's values. Two findings with a number in common contain the same
+  /// value. The numbers are only meaningful within one report.
   public package(set) var sharedValues: [Int]?
-  /// Why it matters.
+  /// An explanation of the risk.
   public package(set) var why: String = ""
-  /// What an iOS developer should change, in paragraphs.
+  /// The changes that the app's developer should make, as paragraphs.
   public package(set) var fix: [String] = []
-  /// OWASP and CWE ids: `MASVS-STORAGE-1`, `MASWE-0001`, `MASTG-TEST-0302`, `CWE-312`.
+  /// The related OWASP and CWE ids, such as `MASVS-STORAGE-1`, `MASWE-0001`, `MASTG-TEST-0302` and `CWE-312`.
   public package(set) var references: [String] = []
-  /// Whether the file would reach a backup.
+  /// Whether the file would be included in a backup of the device.
   public package(set) var backup: BackupReach = .likely
-  /// The data-protection class, where known: 1 Complete, 2 CompleteUnlessOpen,
-  /// 3 CompleteUntilFirstUserAuthentication, 4 None.
+  /// The file's data protection class, if known: 1 is Complete, 2 CompleteUnlessOpen, 3
+  /// CompleteUntilFirstUserAuthentication and 4 None.
   public package(set) var protectionClass: Int?
-  /// Set when the configuration accepts the finding. It stays visible and fails nothing.
+  /// The configuration's acceptance of the finding, if any. An accepted finding is still listed, but does not
+  /// fail the run.
   public package(set) var accepted: Acceptance?
-  /// What the tester says of it, from a mark in the configuration.
+  /// The tester's note on the finding, from a mark in the configuration.
   public package(set) var note: String?
-  /// The id of the mark that made it, if one did. See ``SearchDescription/marks``.
+  /// The id of the mark that produced the finding, if any. See ``SearchDescription/marks``.
   package var mark: String?
-  /// How many occurrences there are; ``occurrences`` may list fewer.
+  /// The total number of occurrences. ``occurrences`` may list only some of them.
   public package(set) var occurrenceCount: Int = 0
-  /// Where it was seen, live ones first. Never empty.
+  /// The individual matches, with live data before deleted data. Never empty.
   public package(set) var occurrences: [Occurrence] = []
 
-  /// In a merged report: the parts of the run that have it, in the order in which they ran.
+  /// In a merged report, the names of the parts that contain the finding, in the order in which they ran.
   public package(set) var seenIn: [String]?
 
-  /// Where its key, file name or log statement is written in the app's code, if the scan was given that.
+  /// The lines of the app's source code that contain the finding's key, file name or log statement. Nil
+  /// unless the scan was given the source code.
   public package(set) var source: [SourceLine]?
 
-  /// The names that baselines and accepted entries may know it by, where those differ.
+  /// The rule ids and fingerprints that earlier releases gave this finding, which baselines and accepted
+  /// entries may still use.
   @Transient package var formerNames: [FormerName]?
 
   package init(rule: String, severity: Severity, app: Printable<String>?) {
@@ -78,14 +90,14 @@ public struct Finding: Codable, Sendable, Equatable {
     _app = Printable(app)
   }
 
-  /// Whether it asks for a review, and no accepted entry has answered.
+  /// Whether the finding needs a review and has not been accepted.
   public var needsReview: Bool { review == true && accepted == nil }
 
-  /// Whether the app would still read the value.
+  /// Whether any occurrence is live data rather than deleted data.
   public var isLive: Bool { occurrences.indices.contains { occurrences[$0].state == .live } }
 }
 
-/// A rule that a canary's finding stands in for.
+/// A rule that matches a canary's value, and would have reported it if it were not a canary.
 package struct OtherRule: Codable, Sendable, Equatable {
   package let rule: String
   package let severity: Severity
@@ -96,17 +108,18 @@ package struct OtherRule: Codable, Sendable, Equatable {
   }
 }
 
-/// A team's decision to live with a finding.
+/// A team's decision, recorded in the configuration, that a finding should not fail the run.
 public struct Acceptance: Codable, Sendable, Equatable {
-  /// Why it is accepted.
+  /// The team's reason for accepting the finding.
   public package(set) var reason: String
-  /// The last day on which it is, as `YYYY-MM-DD`.
+  /// The last day on which the acceptance applies, as `YYYY-MM-DD`. Nil if it never expires.
   public package(set) var expires: String?
 
-  /// True when the team says that the finding is wrong, rather than a risk that it takes.
+  /// True if the team considers the finding wrong, rather than a risk that it accepts.
   public package(set) var falseAlarm: Bool?
 
-  /// Set when the entry gives one of its ``Finding/formerNames``, which a stored report cannot work out.
+  /// True if the accepted entry matched one of the ``Finding/formerNames``. This is recorded because those
+  /// names cannot be recomputed from a stored report.
   package var byFormerName: Bool?
 
   package init(reason: String, expires: String?) {
@@ -115,12 +128,15 @@ public struct Acceptance: Codable, Sendable, Equatable {
   }
 }
 
-/// A line of the app's code.
+/// A line of the app's source code.
 public struct SourceLine: Codable, Sendable, Equatable {
-  /// Relative to the working folder.
+  /// The file's path, relative to the working directory.
   public let path: String
-  /// From 1.
+  /// The line number, starting at 1.
   public let line: Int
 
-  package init(path: String, line: Int) { (self.path, self.line) = (path, line) }
+  package init(path: String, line: Int) {
+    self.path = path
+    self.line = line
+  }
 }

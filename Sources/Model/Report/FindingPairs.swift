@@ -1,10 +1,12 @@
-/// The findings of two scans while a diff pairs them. Each round of pairing sees only what those before it have left.
+/// The findings of an old and a new scan, which a diff pairs up in rounds. Each round sees only the findings
+/// that are still unpaired.
 ///
-/// `pairs.pair(old: \.fingerprint, new: \.fingerprint)` is a whole round: it pairs the findings with equal fingerprints.
+/// For example, the round `pairs.pair(old: \.fingerprint, new: \.fingerprint)` pairs findings with equal
+/// fingerprints.
 package struct FindingPairs {
   package typealias Pair = (old: Finding, new: Finding, reason: String?)
 
-  /// The old findings that were unpaired when a round began. One that the round takes is neither offered again nor gone.
+  /// The old findings that were unpaired at the start of a round. ``take(_:)`` marks a finding as paired.
   package struct Candidates {
     package let findings: [Finding]
     fileprivate var taken: Set<Int> = []
@@ -17,7 +19,8 @@ package struct FindingPairs {
     }
   }
 
-  /// A pair's `reason` is printed with it, where its place alone does not show why the two are one.
+  /// The pairs so far. A pair has a `reason`, which the diff prints, if the locations alone do not show why
+  /// its findings are the same leak.
   package var all: [Pair] = []
   package var onlyOld: [Finding]
   package var onlyNew: [Finding]
@@ -27,7 +30,7 @@ package struct FindingPairs {
     onlyNew = new
   }
 
-  /// Pairs each new finding with the old one that `choose` gives for it, if it gives one.
+  /// Pairs each unpaired new finding with the old finding that `choose` returns for it, if any.
   package mutating func pair(reason: String? = nil, by choose: (Finding, inout Candidates) -> Finding?) {
     var candidates = Candidates(findings: onlyOld)
     onlyNew = onlyNew.filter { new in
@@ -38,7 +41,7 @@ package struct FindingPairs {
     onlyOld = candidates.free(among: Array(onlyOld.indices)).map { candidates.findings[$0] }
   }
 
-  /// Pairs findings with equal keys, one with one. A finding whose key is nil takes no part.
+  /// Pairs old and new findings that have equal keys, one to one. Findings whose key is nil are skipped.
   package mutating func pair<Key: Hashable>(
     reason: String? = nil, old: (Finding) -> Key?, new: (Finding) -> Key?
   ) {

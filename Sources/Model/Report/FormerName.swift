@@ -1,10 +1,13 @@
-/// A name that `Migration` says a finding had. It may hash a value that is now redacted, so it is never printed.
+/// The rule id and fingerprints that an earlier release gave a finding, as computed by `Migration`. They are
+/// never printed, because they may hash a value that is now redacted.
 package struct FormerName: Hashable, Sendable {
-  /// Whose finding it was.
+  /// The app that the earlier release attributed the finding to.
   package enum Holder: Hashable, Sendable {
+    /// The same app as now.
     case same
-    /// The file's, and not that of the app which the record names.
+    /// The owner of the file, rather than the app that the record names.
     case file
+    /// A container whose app was not identified.
     case namelessContainer
     case noContainer
   }
@@ -13,7 +16,7 @@ package struct FormerName: Hashable, Sendable {
   package let fingerprint: String
   package let placeFingerprint: String
   package let holder: Holder
-  /// The last release that used it.
+  /// The last release that used this rule id and these fingerprints.
   package let release: Release
 
   package init(rule: RuleID, fingerprint: String, placeFingerprint: String, holder: Holder, release: Release)

@@ -1,22 +1,27 @@
-/// Files of one kind in one container that were searched only as bytes. They are no gap.
+/// A count of the files of one kind, in one container, that were searched only as raw bytes. They are not
+/// gaps.
 public struct NotRead: Codable, Sendable, Equatable {
   package enum Kind: String {
     case picture, media, opaque
-    /// A run within a file. A report has it as ``opaque``: see ``NotRead/reported(ofFile:)``.
+    /// A stretch of random-looking bytes within a file. ``NotRead/reported(ofFile:)`` turns it into
+    /// ``opaque``.
     case opaquePart
-    /// The same for a whole value that may be ciphertext, which stops counting if its key is in the Keychain.
+    /// Like ``opaquePart``, but a whole value that may be ciphertext. It is not counted if its key is found
+    /// in the Keychain.
     case sealedPart
   }
 
-  /// The bundle or group id; nil outside any container.
+  /// The bundle or group id of the container. Nil outside any container.
   @Printable(nil) public var app: String?
-  /// `picture`, `media` for sound and video, or `opaque` for random-looking bytes of no known format.
+  /// The kind of content: `picture`, `media` for sound and video, or `opaque` for random-looking bytes in no
+  /// known format.
   public let kind: String
-  /// How many there are. One that lies inside another file counts too, and all of a file's opaque parts count as one.
+  /// The number of files, including embedded files. All the opaque stretches of one file count as one.
   public private(set) var files: Int = 1
-  /// Their total size.
+  /// The total size in bytes.
   public private(set) var bytes: Int
-  /// For `opaque`: the files that are or hold it. One stands for those beside it whose names differ by an id.
+  /// For the kind `opaque`, the paths of the files. Each path also covers files in the same folder whose
+  /// names differ only by an id.
   @Printable(nil) public var paths: [String]?
 
   package init(kind: Kind, bytes: Int) {
@@ -26,18 +31,21 @@ public struct NotRead: Codable, Sendable, Equatable {
 
   package var isPart: Bool { kind == Kind.opaquePart.rawValue || kind == Kind.sealedPart.rawValue }
 
-  /// One file's entries as a report has them. A database with 900 opaque blobs is one opaque file of their total size.
+  /// Combines the opaque stretches of one file into a single entry for the report. A database with 900 opaque
+  /// blobs becomes one opaque file of their total size.
   package static func reported(ofFile entries: [NotRead]) -> [NotRead] {
-    let (parts, others) = (entries.filter(\.isPart), entries.filter { !$0.isPart })
+    let parts = entries.filter(\.isPart)
+    let others = entries.filter { !$0.isPart }
     return parts.isEmpty ? others : others + [NotRead(kind: .opaque, bytes: parts.map(\.bytes).saturatingSum)]
   }
 
-  /// One entry for each app and kind, in order of both.
+  /// Returns one total for each app and kind, sorted by app and then by kind.
   package static func totals(of entries: [NotRead]) -> [NotRead] {
     var totals: [[String?]: NotRead] = [:]
     for (key, group) in Dictionary(grouping: entries, by: { [$0.app, $0.kind] }) {
       var total = group[0]
-      (total.files, total.bytes) = (group.map(\.files).saturatingSum, group.map(\.bytes).saturatingSum)
+      total.files = group.map(\.files).saturatingSum
+      total.bytes = group.map(\.bytes).saturatingSum
       let paths = Printable(joining: group.map { $0.$paths.map { $0 ?? [] } })
       total.$paths = paths.map { $0.isEmpty ? nil : Set($0).sorted() }
       totals[key] = total
@@ -46,21 +54,23 @@ public struct NotRead: Codable, Sendable, Equatable {
   }
 }
 
-/// How the scanned files ended. Each is in exactly one of these counts; a companion goes with its store.
+/// The number of scanned files with each outcome. Every file is counted exactly once, and a companion file
+/// shares the outcome of its store.
 public struct FileOutcomes: Codable, Sendable, Equatable {
-  /// Read in full.
+  /// The number of files that were read in full.
   public package(set) var read: Int = 0
-  /// Ciphertext, as they should be.
+  /// The number of encrypted files.
   public package(set) var encrypted: Int = 0
-  /// Listed in ``Coverage/gaps``.
+  /// The number of files that are listed in ``Coverage/gaps``.
   public package(set) var gap: Int = 0
-  /// Counted in ``Coverage/notRead``, or holding something that is.
+  /// The number of files that are counted in ``Coverage/notRead``, or that contain something counted there.
   public package(set) var notRead: Int = 0
 
   package init() {}
 }
 
 extension [Int] {
-  /// Counts may come from stored reports, so their sum stops at the largest integer rather than trap.
+  /// The sum of the counts, ignoring negative numbers and stopping at `Int.max`. Counts from a stored report
+  /// are untrusted, so overflow must not trap.
   package var saturatingSum: Int { reduce(0) { $0 + Swift.min(Swift.max($1, 0), Int.max - $0) } }
 }

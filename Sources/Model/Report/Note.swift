@@ -1,12 +1,14 @@
-/// One of a report's notes, with what code must know about it without reading its words.
+/// A note in a report, with metadata about its audience and origin.
 ///
-/// `Note("Some items are sealed.", hint: "Give --keychain.")` is printed whole in the terminal. The summary of the HTML
-/// report, which a client reads, has only the first sentence.
+/// `Note("Some items are sealed.", hint: "Give --keychain.")` is printed in full in the terminal. The summary
+/// of the HTML report, which a client reads, shows only the first sentence.
 package struct Note: Codable, Sendable, Hashable, Comparable, ExpressibleByStringInterpolation {
   package let text: String
-  /// What a client is shown instead of ``text``. If it is empty, the note is for the tester alone.
+  /// The text to show a client. Nil means the same as ``text``, and an empty string hides the note from
+  /// clients.
   package var forClient: String?
-  /// True if the configuration caused the note, so that judging the report by another one replaces it.
+  /// True if the configuration caused the note. Applying another configuration to the report replaces such
+  /// notes.
   package var fromConfiguration: Bool?
 
   package init(_ text: String, forClient: String? = nil, fromConfiguration: Bool? = nil) {
@@ -15,7 +17,7 @@ package struct Note: Codable, Sendable, Hashable, Comparable, ExpressibleByStrin
     self.fromConfiguration = fromConfiguration
   }
 
-  /// `hint` tells the tester which option to pass.
+  /// Creates a note whose `hint`, such as an option to pass, is shown to the tester but not to a client.
   package init(_ fact: String, hint: String) { self.init("\(fact) \(hint)", forClient: fact) }
 
   package init(stringLiteral text: String) { self.init(text) }
@@ -24,7 +26,7 @@ package struct Note: Codable, Sendable, Hashable, Comparable, ExpressibleByStrin
 }
 
 extension Report {
-  /// ``notes`` together with their ``noteDetails``.
+  /// The report's ``notes``, each with its metadata from ``noteDetails``.
   package var detailedNotes: [Note] { printedNotes.wrappedValue }
 
   package var printedNotes: Printable<[Note]> {

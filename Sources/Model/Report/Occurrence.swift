@@ -1,46 +1,50 @@
-/// One match of a ``Finding``.
+/// One match of a ``Finding``, with its exact file and location.
 public struct Occurrence: Codable, Sendable, Equatable {
-  /// The file, relative to its container.
+  /// The file's path, relative to its container.
   @Printable public var path: String
-  /// Live data, or what is left of deleted data.
+  /// Whether the value is live or deleted.
   public package(set) var state: DataState
-  /// The way from the file to the value, in steps joined by ` › `.
+  /// The value's position in the file, as steps joined by ` › `, such as `batch[0] › token`.
   @Printable public var location: String
-  /// The formats that were decoded on the way.
+  /// The encodings that were decoded to reach the value, outermost first, such as `["sqlite", "json"]`.
   public package(set) var trail: [String]
-  /// More about the value that does not give it away, such as a token's expiry.
+  /// Additional information that does not reveal the value, such as a token's expiry.
   @Printable(nil) public var detail: String?
-  /// True if the value was found only because another source has it, as with `--values-from`.
+  /// True if the value was found only because reference evidence contains it, as with `--values-from`.
   package var knownValue: Bool?
-  /// True if an accepted entry covers it, while another occurrence keeps its finding from being accepted.
+  /// True if an accepted entry covers this occurrence, but the finding is not accepted because another
+  /// occurrence is not covered.
   package var accepted: Bool?
-  /// In a queue of events: the event's name and the keys below it, joined by ` › `.
+  /// For a value in an SDK's event queue, the event's name and the keys below it, joined by ` › `.
   @Printable(nil) public var event: String?
-  /// In a log: a hash that tells the statement which wrote the line from others.
+  /// For a value in a log, a hash that identifies the log statement that wrote the line.
   public package(set) var statement: String?
-  /// In a log: short hashes of that statement's constant words, for a diff.
+  /// For a value in a log, short hashes of the statement's constant words, which a diff compares.
   package var statementWords: String?
-  /// Longer hashes of those words, for `--source`. They could confirm a guess, so they are never written.
+  /// Longer hashes of the log statement's constant words, for `--source`. They are never written to a report,
+  /// because they could confirm a guessed word.
   @Transient package var wordHashes: Set<Int>?
-  /// When the cookie or token expires, in ISO 8601, if it says so.
+  /// The expiry of the cookie or token in ISO 8601, if it has one.
   public package(set) var expires: String?
   /// A cookie's flags, such as `Secure` and `HttpOnly`.
   @Printable(nil) public var flags: [String]?
-  /// Where on a snapshot the value shows.
+  /// The value's position in the picture, if it was found in a snapshot.
   public package(set) var box: Box?
-  /// The value itself, only when the scan was asked to reveal it. Removing it also redacts ``shownExcerpt``.
+  /// The matched value. Nil unless the scan was asked to reveal values. Setting it to nil also redacts the
+  /// excerpt.
   public package(set) var value: String? {
     didSet { if value == nil { redactExcerpt() } }
   }
 
-  /// The excerpt for the terminal, HTML and JSON, where it has the key `excerpt`. It is revealed if ``value`` is set.
+  /// The excerpt that the terminal, HTML and JSON show, under the JSON key `excerpt`. It reveals the value if
+  /// ``value`` is set.
   @Printable(nil) package var shownExcerpt: [String]?
-  /// The excerpt with the value's length and ends, if `--partial` asked for it.
+  /// The excerpt that shows the value's length and its first and last characters. Nil without `--partial`.
   @Printable(nil) private var partialExcerpt: [String]?
-  /// The excerpt with nothing of the value. Nil if ``shownExcerpt`` is that already.
+  /// The fully masked excerpt. Nil if ``shownExcerpt`` is already fully masked.
   @Printable(nil) private var maskedExcerpt: [String]?
 
-  /// What ``location`` was printed from.
+  /// The steps that ``location`` was printed from. Nil in a report that does not record them.
   @Printable(nil) package var steps: [Step]?
 
   private enum CodingKeys: String, CodingKey {
@@ -58,11 +62,12 @@ public struct Occurrence: Codable, Sendable, Equatable {
     _steps = Printable(steps)
   }
 
-  /// Up to 12 lines of the record, for a finding's first occurrences. They never show a whole value, even if the scan
-  /// was asked to reveal values.
+  /// Up to 12 lines of the record around the value. Only a finding's first occurrences have an excerpt. It
+  /// never shows a whole value, even if the scan was asked to reveal values.
   public var excerpt: [String]? { partialExcerpt ?? maskedExcerpt ?? shownExcerpt }
 
-  /// Keeps each form that was asked for, so that a stored report can later be printed with less.
+  /// Stores every requested form of the excerpt, so that a stored report can later be printed with more
+  /// masking.
   package mutating func setExcerpt(
     masked: Printable<[String]>?, partial: Printable<[String]>? = nil, revealed: Printable<[String]>? = nil
   ) {
@@ -71,7 +76,7 @@ public struct Occurrence: Codable, Sendable, Equatable {
     _maskedExcerpt = Printable(revealed == nil && partial == nil ? nil : masked)
   }
 
-  /// Forgets what `--partial` showed of the value.
+  /// Removes the excerpt that `--partial` produced, which shows the value's first and last characters.
   package mutating func removeEnds() {
     _partialExcerpt = Printable(nil)
     if value == nil { redactExcerpt() }
@@ -83,13 +88,14 @@ public struct Occurrence: Codable, Sendable, Equatable {
     if partialExcerpt == nil { _maskedExcerpt = Printable(nil) }
   }
 
-  /// The key or column that it lies under.
+  /// The key or column that the value is stored under.
   package var key: String? { steps.map { $0.last { $0.kind == .key }?.text } ?? place.words.last }
 
-  /// The start of ``event``, without the keys below it.
+  /// The event's name: ``event`` without the keys that follow it.
   package var eventName: String? { event.flatMap { Place(printed: $0).words.first } }
 
-  /// ``eventName`` without the type that some SDKs put first: `Order Viewed` for Segment's `track Order Viewed`.
+  /// The event's name without the type that some SDKs put first: `Order Viewed` for Segment's
+  /// `track Order Viewed`.
   package var eventNameWithoutType: String? {
     guard SDK.owning(path)?.queue?.eventKeys.count ?? 0 > 1,
       let words = eventName?.split(separator: " ", maxSplits: 1),
@@ -103,13 +109,13 @@ public struct Occurrence: Codable, Sendable, Equatable {
 
 /// A rectangle in a picture's pixels, measured from its top left corner.
 public struct Box: Codable, Sendable, Hashable {
-  /// The left edge.
+  /// The distance from the picture's left edge, in pixels.
   public let x: Int
-  /// The top edge.
+  /// The distance from the picture's top edge, in pixels.
   public let y: Int
-  /// The width.
+  /// The width in pixels.
   public let width: Int
-  /// The height.
+  /// The height in pixels.
   public let height: Int
 
   package init(x: Int, y: Int, width: Int, height: Int) {
@@ -120,7 +126,8 @@ public struct Box: Codable, Sendable, Hashable {
   }
 
   package func union(_ other: Box) -> Box {
-    let (left, top) = (min(x, other.x), min(y, other.y))
+    let left = min(x, other.x)
+    let top = min(y, other.y)
     return Box(
       x: left, y: top, width: max(x + width, other.x + other.width) - left,
       height: max(y + height, other.y + other.height) - top)

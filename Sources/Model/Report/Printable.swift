@@ -12,27 +12,29 @@ public struct Printable<Value: Codable & Hashable & Sendable>: Codable, Hashable
   /// The text as the report prints it.
   public let wrappedValue: Value
 
-  /// The way to set a field, as in `gap.$path`.
+  /// The wrapper itself, through which a field is set, as in `gap.$path = printer.text(path)`.
   public var projectedValue: Printable {
     get { self }
     set { self = newValue }
   }
 
-  /// Only a file that imports this module with `@_spi(Printing)` can call this.
+  /// Wraps text that is already masked. Only files that import this module with `@_spi(Printing)` can call
+  /// this.
   @_spi(Printing) public init(masked: Value) { wrappedValue = masked }
 
   public init(from decoder: any Decoder) throws { wrappedValue = try Value(from: decoder) }
 
   public func encode(to encoder: any Encoder) throws { try wrappedValue.encode(to: encoder) }
 
-  /// Rearranges what is printable already, or adds our own words to it. `change` must bring in no evidence.
+  /// Transforms the masked text, for example by adding fixed wording. `change` must not add text from
+  /// evidence.
   package func map<New>(_ change: (Value) -> New) -> Printable<New> {
     Printable<New>(masked: change(wrappedValue))
   }
 }
 
 extension Printable {
-  /// Our own words, as the source code has them.
+  /// Wraps a string literal, which cannot contain evidence.
   package init(_ words: StaticString) where Value == String { self.init(masked: words.description) }
 
   package init<Wrapped>(_ text: Printable<Wrapped>? = nil) where Value == Wrapped? {
@@ -44,7 +46,8 @@ extension Printable {
   }
 }
 
-/// A missing text is left out, as any optional is. The report's contract makes one exception: `app` is `null`.
+/// Omits a nil field, as `Codable` does for ordinary optionals. The exception is `app`, which the report's
+/// schema requires to be written as `null`.
 extension KeyedEncodingContainer {
   package mutating func encode<Wrapped>(_ text: Printable<Wrapped?>, forKey key: Key) throws {
     if key.stringValue == "app" { return try encode(text.wrappedValue, forKey: key) }

@@ -1,6 +1,7 @@
-/// The first two numbers of a version, which decide how a report names its findings.
+/// A major and minor version of residue. Reports from the same release use the same rule ids and
+/// fingerprints.
 ///
-/// They compare as numbers: `Release("1.10.0")` is later than `Release("1.2.5")`.
+/// Releases compare numerically: `Release("1.10.0")` is later than `Release("1.2.5")`.
 package struct Release: Hashable, Comparable, Sendable {
   package static let current: Release = .init(Tool().version) ?? Release(0, 0)
 
@@ -12,14 +13,14 @@ package struct Release: Hashable, Comparable, Sendable {
     self.minor = minor
   }
 
-  /// Nil unless the version starts with two numbers.
+  /// Parses a version such as `1.2.5`. Fails unless the version starts with two numbers.
   package init?(_ version: String) {
     let numbers = version.split(separator: ".").map { Int($0) }
     guard numbers.count >= 2, let major = numbers[0], let minor = numbers[1] else { return nil }
     self.init(major, minor)
   }
 
-  /// As in `1.2`.
+  /// The release as text, such as `1.2`.
   package var name: String { "\(major).\(minor)" }
 
   package static func < (left: Release, right: Release) -> Bool {

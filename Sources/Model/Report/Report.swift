@@ -1,42 +1,53 @@
-/// The result of a scan. It holds no found value unless the scan was asked to reveal them.
+/// The result of a scan: its findings, the apps and files that it examined, and what it could not read.
+///
+/// A report contains none of the values that were found, unless the scan was asked to reveal them.
+///
+/// ```swift
+/// let report = try Scan(path: containerPath).run()
+/// for finding in report.findings(atLeast: .high) {
+///   print(finding.title)  // "Password in the HTTP cache"
+/// }
+/// ```
 public struct Report: Codable, Sendable, Equatable {
   package static let currentSchemaVersion: Int = 1
 
-  /// The version of the JSON form.
+  /// The version of the report's JSON schema.
   public package(set) var schemaVersion: Int = Report.currentSchemaVersion
-  /// What wrote the report.
+  /// The program that wrote the report.
   public package(set) var tool: Tool = .init()
-  /// The heading that the configuration gives the report.
+  /// The report's title from the configuration, if any.
   public package(set) var title: String?
-  /// The lines that the configuration puts on the cover, in its order.
+  /// The lines for the report's cover, in the order in which the configuration lists them.
   package var engagement: [CoverLine]?
-  /// The command that wrote the report, without any value that was typed into it.
+  /// The command line that produced the report, without any secret values that it contained.
   package var command: String?
   /// The tester's own results from the configuration, by MASTG id.
   package var testerResults: [String: TesterResult]?
-  /// What was scanned: one source, or after a merge one for each part of the run.
+  /// The evidence that was scanned. A merged report has one entry for each part.
   @Printable(joining: []) public var sources: [SourceDescription]
-  /// What was looked for.
+  /// The rules, canaries and options that the scan used.
   public package(set) var options: SearchDescription = .init()
-  /// The containers that were scanned, third-party ones first.
+  /// The containers that were scanned, with third-party apps first.
   public package(set) var apps: [App] = []
-  /// The leaks, worst first.
+  /// The findings, most severe first.
   public package(set) var findings: [Finding] = []
   /// The files that a carver read, and any other file with a finding.
   public package(set) var artifacts: [ArtifactSummary] = []
-  /// How many clean files ``artifacts`` leaves out, in a report that was written with `--omit-clean`.
+  /// The number of files without findings that `--omit-clean` removed from ``artifacts``.
   public package(set) var omittedArtifacts: Int?
-  /// What was and was not read.
+  /// A summary of what the scan read and what it could not read.
   public package(set) var coverage: Coverage = .init()
-  /// Things to know that are neither findings nor gaps, such as a stale accepted finding.
+  /// Remarks that are neither findings nor gaps, such as a warning that an accepted entry matches nothing.
   @Printable(joining: []) public var notes: [String]
-  /// Those of ``notes`` that are more than a text. Write both through ``printedNotes``.
+  /// The metadata of the ``notes`` that have any. Set both properties through ``printedNotes``.
   @Printable(nil) package var noteDetails: [Note]?
-  /// The labels of the canaries that the Keychain holds, which is no leak.
+  /// The labels of the canaries that were found in the Keychain, which is not a leak.
   public package(set) var canariesInKeychain: [String]?
-  /// The labels of the canaries that no capture given with `--values-from` holds, so nothing shows that they were typed.
+  /// The labels of the canaries that are in none of the captures given with `--values-from`. Nothing shows
+  /// that the test entered these canaries.
   public package(set) var canariesNotInCapture: [String]?
-  /// The labels of the controls that were not found, which shows that the test did not run.
+  /// The labels of the control canaries that were not found. A missing control shows that the test did not
+  /// run.
   public package(set) var missingControls: [String]?
   /// The kinds of store that the carvers read.
   package var stores: [StoreKind]?
@@ -45,12 +56,12 @@ public struct Report: Codable, Sendable, Equatable {
 
   package var isOfLogout: Bool { options.logout == true }
 
-  /// The findings at or above `threshold` that the configuration does not accept.
+  /// Returns the findings at or above `threshold` that the configuration does not accept.
   public func findings(atLeast threshold: Severity) -> [Finding] {
     findings.filter { $0.severity >= threshold && $0.accepted == nil }
   }
 
-  /// The labels of the canaries that were searched for and are in no finding.
+  /// The labels of the canaries that were searched for but appear in no finding.
   public var canariesNotFound: [String] {
     let found = Set(findings.compactMap(\.canary))
     return options.canaries.filter { !found.contains($0) }
@@ -59,36 +70,39 @@ public struct Report: Codable, Sendable, Equatable {
 
 /// The program that wrote a report.
 public struct Tool: Codable, Sendable, Equatable {
-  /// Always `residue`.
+  /// The program's name, which is always `residue`.
   public package(set) var name: String = "residue"
-  /// Its release. A merged report has that of its oldest shard, which decides how it is compared.
+  /// The program's version. A merged report has the version of its oldest part, which determines how a diff
+  /// treats it.
   public package(set) var version: String = "1.3.0"
 
   package init() {}
 }
 
-/// Where evidence came from, for chain of custody.
+/// A description of the scanned evidence, for the chain of custody.
 public struct SourceDescription: Codable, Sendable, Hashable {
-  /// `container`, `xcappdata`, `bundle`, `folder`, `simulator`, `image`, `backup` or `file`.
+  /// The kind of evidence: `container`, `xcappdata`, `bundle`, `folder`, `simulator`, `image`, `backup` or
+  /// `file`.
   public package(set) var kind: String
-  /// The last component of its path.
+  /// The last component of the evidence's path.
   public package(set) var name: String
-  /// `folder`, `file`, `zip`, `tar` or `compressed tar`.
+  /// How the evidence is packaged: `folder`, `file`, `zip`, `tar` or `compressed tar`.
   public package(set) var packaging: String
-  /// The model, such as `iPhone9,3`, where the source says.
+  /// The device model, such as `iPhone9,3`, if the evidence records it.
   public package(set) var device: String?
-  /// The version of iOS, where the source says.
+  /// The version of iOS, if the evidence records it.
   public package(set) var iosVersion: String?
-  /// Whether it is an encrypted backup.
+  /// Whether the evidence is an encrypted backup.
   public package(set) var encrypted: Bool = false
-  /// When the scan began, in ISO 8601.
+  /// The time at which the scan began, in ISO 8601.
   public package(set) var scannedAt: String = ""
-  /// The name that `--part` gave this scan within its run, masked as ``name`` is.
+  /// The name given to this scan with `--part`, with any found values masked.
   public package(set) var part: String?
-  /// In a merged report: the labels of the controls that this part was scanned for, and does not hold.
+  /// In a merged report, the labels of the control canaries that were searched for in this part and not
+  /// found.
   public package(set) var missingControls: [String]?
 
-  /// What ``Finding/seenIn`` calls it: its ``part``, or else its ``name``.
+  /// The name by which ``Finding/seenIn`` refers to this scan: ``part`` if it is set, and otherwise ``name``.
   public var partName: String { part ?? name }
 
   package init(kind: SourceKind, name: String, packaging: String) {
@@ -98,21 +112,25 @@ public struct SourceDescription: Codable, Sendable, Hashable {
   }
 }
 
-/// What a scan looked for. A diff needs it to tell "fixed" from "not searched".
+/// The rules, canaries and options that a scan used. A diff needs them to tell a finding that is fixed from a
+/// finding that was not searched for.
 public struct SearchDescription: Codable, Sendable, Equatable {
   /// The canaries' labels, never their values.
   public package(set) var canaries: [String] = []
-  /// The labels of the canaries that the app is meant to store. They are not among ``canaries``.
+  /// The labels of the control canaries, which the app is expected to store. They are not included in
+  /// ``canaries``.
   public package(set) var controls: [String]?
-  /// The names of the sources whose values were searched for.
+  /// The names of the reference evidence whose values were searched for, as with `--values-from`.
   public package(set) var valuesFrom: [String]?
-  /// True if `logout` wrote the report, which then lists only those values and the canaries.
+  /// True if `logout` wrote the report. The report then lists only data that survived the logout, and
+  /// canaries.
   package var logout: Bool?
   /// The ids of the rules that ran.
   public package(set) var rules: [String] = []
-  /// Those of ``rules`` that the configuration or a plug-in carver added.
+  /// The ids in ``rules`` that were added by the configuration or by a plug-in carver.
   package var customRules: [String]?
-  /// The ids of the marks that made a key or column a finding, or would have. Each is a rule's id and two hex digits.
+  /// The ids of the marks that were applied, whether or not they matched. Each id is a rule's id plus two hex
+  /// digits.
   package var marks: [String]?
   /// The ids of the carvers that ran.
   public package(set) var carvers: [String] = []
@@ -120,41 +138,42 @@ public struct SearchDescription: Codable, Sendable, Equatable {
   public package(set) var apps: [String] = []
   /// True if the read-only system volume of a device image was read too.
   package var systemVolume: Bool?
-  /// The severity that fails the run, or nil for `never`.
+  /// The lowest severity that fails the run, or nil for `--fail-on never`.
   public package(set) var failOn: Severity? = .medium
-  /// Whether gaps were allowed to pass.
+  /// Whether the run may pass despite gaps.
   public package(set) var allowGaps: Bool = false
-  /// Whether the report holds found values.
+  /// Whether the report contains the values that were found.
   public package(set) var reveal: Bool = false
-  /// True if excerpts show each found value's length, and the ends of a long one.
+  /// True if excerpts show each found value's length, and the first and last characters of a long value.
   package var partial: Bool?
-  /// Whether OCR was asked for.
+  /// Whether OCR was enabled.
   public package(set) var ocr: Bool = true
 
   package init() {}
 }
 
-/// A container in the evidence.
+/// The container of an app, an app group or a plug-in in the evidence.
 public struct App: Codable, Sendable, Equatable {
   /// The bundle or group id.
   @Printable public var id: String
-  /// `app`, `group` or `plugin`.
+  /// The kind of container: `app`, `group` or `plugin`.
   public package(set) var kind: String
   /// The app that a group or plug-in belongs to.
   @Printable(nil) public var owner: String?
-  /// The display name, where the bundle is present.
+  /// The app's display name, if the evidence includes its bundle.
   @Printable(nil) public var name: String?
-  /// The version, where the bundle is present.
+  /// The app's version, if the evidence includes its bundle.
   @Printable(nil) public var version: String?
-  /// False when nothing named the container and ``id`` is its folder's name.
+  /// Whether the container's app is known. If false, ``id`` is the name of the container's folder.
   public package(set) var identified: Bool = true
-  /// True for an app that is only in a backup, in a source that also holds whole containers.
+  /// True if the app appears only in a backup, within evidence that also has complete containers.
   public package(set) var onlyInBackup: Bool?
-  /// Whether the source has its `Library/Caches` folder, even an empty one. Nil in a report that does not record it.
+  /// Whether the evidence includes the container's `Library/Caches` folder, even if it is empty. Nil if the
+  /// report does not record this.
   package var hasCaches: Bool?
-  /// How many files it holds.
+  /// The number of files in the container.
   public package(set) var files: Int = 0
-  /// How many of those, outside its bundle, are pictures, sound or video.
+  /// The number of pictures, sound files and videos in the container, not counting the app's bundle.
   public package(set) var mediaFiles: Int?
 
   package init(id: Printable<String>, kind: String) {

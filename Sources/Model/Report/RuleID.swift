@@ -1,4 +1,5 @@
-/// A rule's id in reports. It never changes. The members are those that code refers to.
+/// A rule's id in reports, such as `password.plain`. Ids never change, because baselines depend on them. Only
+/// the ids that code refers to have a constant here.
 package struct RuleID: Hashable, Sendable, ExpressibleByStringLiteral {
   package let text: String
 

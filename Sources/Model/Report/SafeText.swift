@@ -1,6 +1,6 @@
 extension String {
-  /// The text with control and direction-changing characters written as escapes, so that it cannot move
-  /// a terminal's cursor or disguise a name.
+  /// The text with control and bidirectional characters written as escapes such as `\u{1b}`, so that it
+  /// cannot move a terminal's cursor or disguise a name.
   package var withVisibleControls: String {
     func isControl(_ scalar: Unicode.Scalar) -> Bool {
       switch scalar.value {
@@ -18,8 +18,9 @@ extension String {
     }
   }
 
-  /// The text without what a CI system would run when it reads its log: GitHub's `::` at the start of a line, and
-  /// `##[`, `##vso[` or `##teamcity[` anywhere. The escapes are JSON's, so JSON keeps its meaning.
+  /// The text with CI log commands escaped, so that evidence cannot inject them: GitHub's `::` at the start
+  /// of a line, and `##[`, `##vso[` or `##teamcity[` anywhere. JSON escapes are used, so JSON output keeps
+  /// its meaning.
   package var withoutCICommands: String {
     let text = Bytes(utf8: self)
     guard text.find("::") != nil || text.find("##") != nil else { return self }

@@ -1,20 +1,18 @@
-/// What kind of evidence a source is.
+/// The kinds of evidence that can be scanned.
 package enum SourceKind: String, Sendable {
   case container, xcappdata, bundle, folder, simulator, image, backup, file
 }
 
 extension SourceDescription {
-  /// Nil for a kind that a later release added.
+  /// The kind of evidence. Nil for an unknown kind, as in a report from a later release.
   package var sourceKind: SourceKind? { SourceKind(rawValue: kind) }
-}
 
-extension SourceDescription {
-  /// Whether it has iOS's own files around the apps' containers.
+  /// Whether the evidence includes iOS's own files as well as the apps' containers.
   package var isOfDevice: Bool { [.image, .backup, .simulator].contains(sourceKind) }
 }
 
 extension App {
-  /// Whether a bundle id or a group id is one of Apple's own.
+  /// Returns whether a bundle id or group id belongs to Apple.
   package static func isApples(_ id: String) -> Bool {
     ["", "group.", "systemgroup."].contains { id.hasPrefix($0 + "com.apple.") }
   }

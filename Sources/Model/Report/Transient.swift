@@ -1,4 +1,5 @@
-/// A member that lives in memory only. It is never written, and a value equals its stored copy without it.
+/// A wrapper for a property that exists only in memory. The property is never encoded, decodes as nil, and is
+/// ignored by `==`, so a value equals its stored copy.
 @propertyWrapper
 package struct Transient<Wrapped: Sendable>: Codable, Sendable, Equatable {
   package var wrappedValue: Wrapped?

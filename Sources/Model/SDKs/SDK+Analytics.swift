@@ -12,7 +12,7 @@ extension SDK {
       hosts: ["firebaselogging.googleapis.com", "firebaselogging-pa.googleapis.com"],
       queue: Queue("GDTCOREventMappingIDKey"),
       remedy:
-        "This is the upload queue of Google's other SDKs. Keep the value out of what you give those, such as "
+        "This is the upload queue of Google's other SDKs. Keep the value out of the data that you pass to those SDKs, as with "
         + "Crashlytics' log(_:)."),
     SDK(
       "Facebook SDK", paths: ["com-facebook-sdk-"], hosts: ["graph.facebook.com"],
@@ -61,7 +61,7 @@ extension SDK {
     SDK(
       "Adjust", paths: ["/Adjust/", "AdjustIo"], hosts: ["adjust.com", "adjust.io"], queue: Queue(),
       remedy:
-        "Keep the value out of callback and partner parameters, both those of an event and the global ones."),
+        "Keep the value out of callback and partner parameters, whether they are global or set on an event."),
     SDK(
       "AppsFlyer", paths: ["appsflyer", "AppsFlyer"], hosts: ["appsflyer.com", "appsflyersdk.com"],
       keys: ["AppsFlyer"],

@@ -10,7 +10,7 @@ extension SDK {
     SDK(
       "Sentry", paths: ["io.sentry/", "SentryCrash/"], hosts: ["sentry.io"], queue: Queue("category"),
       remedy: "Remove the value in options.beforeBreadcrumb and options.beforeSend; if it is in a URL, set "
-        + "enableNetworkBreadcrumbs = false. Keep it out of the scope's user, tags and context, which are stored apart."
+        + "enableNetworkBreadcrumbs = false. Keep it out of the scope's user, tags and context, which are stored separately."
     ),
     SDK(
       "Datadog", paths: ["com.datadoghq"],
@@ -30,12 +30,12 @@ extension SDK {
     SDK(
       "Pulse", paths: ["com.github.kean.logger/"],
       remedy:
-        "Leave it out of release builds, or name the value in NetworkLogger.Configuration's sensitiveHeaders, "
+        "Leave the logger out of release builds, or name the value in NetworkLogger.Configuration's sensitiveHeaders, "
         + "sensitiveQueryItems or sensitiveDataFields."),
     SDK(
       "netfox", paths: ["tmp/NFX/"],
       remedy:
-        "It stores whole requests and responses, so call NFX.sharedInstance().start() only in debug builds. "
+        "The library stores whole requests and responses, so call NFX.sharedInstance().start() only in debug builds. "
         + "ignoreURL(_:) skips an endpoint."),
   ]
 }

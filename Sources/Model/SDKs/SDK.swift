@@ -1,10 +1,14 @@
-/// A library that keeps an app's data in files of its own.
+/// A third-party library that stores an app's data on disk, such as an analytics SDK or a crash reporter.
+///
+/// A finding in an SDK's files names the SDK and gets its advice. For example, a path that contains
+/// `com.crashlytics` belongs to Crashlytics.
 package struct SDK: Sendable {
-  /// How an SDK queues events until they are sent. In a queue, which file holds an event is a matter of timing.
+  /// The format of the queue in which an SDK stores events until it sends them. Which of the queue's files
+  /// holds an event depends on timing.
   package struct Queue: Sendable {
-    /// The keys that name an event, each with the way to it from the event's top.
+    /// The key paths of the values that make up an event's name, starting at the event's root.
     package let eventKeys: [[Bytes]]
-    /// Whether its texts are written in hex.
+    /// Whether the queue's strings are hex-encoded.
     package let isHex: Bool
 
     package init(_ eventKeys: String..., isHex: Bool = false) {
@@ -14,35 +18,40 @@ package struct SDK: Sendable {
   }
 
   package let name: String
-  /// What only its files have in their path.
+  /// Substrings that appear only in the paths of this SDK's files.
   let paths: [Bytes]
-  /// Its servers, with all that lie below them. Each starts with a dot.
+  /// The SDK's domains, each with a leading dot so that a suffix test also matches subdomains.
   let hosts: [Bytes]
-  /// How its keys in the app's preferences begin.
+  /// The prefixes of the keys that the SDK writes to the app's own stores, such as its preferences.
   let keys: [Bytes]
   package let queue: Queue?
-  /// What the developer should change, in the SDK's own terms.
+  /// The change that the developer should make, in terms of the SDK's API.
   package let remedy: String
 
   init(
     _ name: String, paths: [Bytes] = [], hosts: [String] = [], keys: [Bytes] = [], queue: Queue? = nil,
     remedy: String
   ) {
-    (self.name, self.paths, self.hosts, self.keys, self.queue, self.remedy) = (
-      name, paths, hosts.map { Bytes(utf8: "." + $0) }, keys, queue, remedy
-    )
+    self.name = name
+    self.paths = paths
+    self.hosts = hosts.map { Bytes(utf8: "." + $0) }
+    self.keys = keys
+    self.queue = queue
+    self.remedy = remedy
   }
 
   package static let all: [SDK] = analytics + diagnostics + services + caches
 
-  /// All their paths by their first two bytes, each with a position in `all`. Every file's path is looked up.
+  /// The path substrings of all SDKs, indexed by their first two bytes, each with its SDK's position in
+  /// `all`. The index is needed because every file's path is looked up.
   private static let byStart: [[(Bytes, Int)]] = all.indices.reduce(
     into: Array(repeating: [], count: 1 << 11)
   ) {
     for part in all[$1].paths { $0[slot(of: part, at: 0)].append((part, $1)) }
   }
 
-  /// The one whose own file this is. Preferences are no queue, whoever writes them.
+  /// Returns the SDK that owns the file at `path`, or nil if none does. `queue` is nil for preferences and
+  /// bundle files, which are never event queues.
   package static func owning(_ path: String) -> (sdk: SDK, queue: Queue?)? {
     Bytes.borrowing(path) { bytes in
       var first = all.count
@@ -57,7 +66,7 @@ package struct SDK: Sendable {
     }
   }
 
-  /// A glob for all files of the SDK that owns `path`, such as `*/segment/*`.
+  /// Returns a glob for similar files of the SDK that owns `path`, such as `*com.crashlytics*`.
   package static func pattern(forFilesLike path: String) -> String? {
     let bytes = Bytes(utf8: path)
     return owning(path)?.sdk.paths.first { bytes.find($0) != nil }.map { "*\($0.string)*" }
@@ -67,7 +76,8 @@ package struct SDK: Sendable {
     Int(text[start] & 63) << 5 | Int(text[start + 1] & 31)
   }
 
-  /// The one that a record in a store of the app's came from, by its server or its first key.
+  /// Returns the SDK that wrote a record in one of the app's own stores, judging by the record's host or
+  /// first key.
   package static func writing(at place: Place) -> SDK? {
     let host = Bytes(utf8: "." + (place.host?.lowercased() ?? ""))
     let key = Bytes(utf8: place.steps.first { $0.kind == .key }?.text ?? "")
@@ -76,7 +86,7 @@ package struct SDK: Sendable {
 }
 
 extension Finding {
-  /// The SDK in whose queue it lies.
+  /// The name of the SDK whose event queue contains the finding, if any.
   package var queue: String? {
     occurrences.first.flatMap { SDK.owning($0.path) }.flatMap { $0.queue == nil ? nil : $0.sdk.name }
   }

@@ -1,11 +1,12 @@
-/// The kinds that code refers to. Any other stands beside its carver.
+/// The kinds of store that code outside the carvers refers to. Other kinds are declared beside their carvers.
 extension StoreKind {
+  /// The kinds that ``init(id:)`` recognises by their id.
   static let common: [StoreKind] = [
     .urlCache, .preferences, .pasteboard, .keyboard, .snapshot, .savedState, .webStorage, .webCache, .cookies,
     .realm, .sqlite, .keyValue, .log, .propertyList, .file,
   ]
 
-  /// What no carver claims.
+  /// The kind for files that no carver claims.
   package static let file: StoreKind = .init(id: "file", title: "Other files", advice: .file)
 
   package static let urlCache: StoreKind = .init(
@@ -38,7 +39,8 @@ extension StoreKind {
     id: "keyboard", title: "Keyboard", home: .device,
     advice: StoreAdvice(
       place: "the keyboard cache",
-      fix: "The keyboard learned what was typed. Set the field's isSecureTextEntry = true (SecureField), or "
+      fix:
+        "The keyboard stored what was typed for autocorrection. Set the field's isSecureTextEntry = true (SecureField), or "
         + "autocorrectionType = .no and spellCheckingType = .no.",
       references: [
         "MASVS-PLATFORM-3", "MASWE-0036", "MASTG-TEST-0313", "MASTG-TEST-0314", "CWE-200", "CWE-359",
@@ -48,7 +50,8 @@ extension StoreKind {
     id: "snapshot", title: "Snapshots", home: .caches, traits: .isOnePerApp,
     advice: StoreAdvice(
       place: "a snapshot",
-      fix: "iOS photographs the app as it leaves the screen. Cover the window in sceneWillResignActive(_:), "
+      fix:
+        "iOS takes a screenshot when the app moves to the background. Cover the window in sceneWillResignActive(_:), "
         + "or whenever scenePhase is not .active.",
       references: ["MASVS-PLATFORM-3", "MASWE-0038", "MASTG-TEST-0290", "CWE-200", "CWE-359"]))
 
@@ -57,7 +60,7 @@ extension StoreKind {
     advice: StoreAdvice(
       place: "saved state",
       fix:
-        "State restoration is written to disk as it is. Leave the value out of encodeRestorableState(with:), "
+        "State restoration data is written to disk as a plain file. Leave the value out of encodeRestorableState(with:), "
         + "NSUserActivity.userInfo and @SceneStorage; store an id and fetch it again."))
 
   package static let webStorage: StoreKind = .init(
@@ -109,7 +112,7 @@ extension StoreKind {
       fix: "This store is a plain file. Use the framework's Keychain package (expo-secure-store, "
         + "flutter_secure_storage), or the store's encryption with a key from the Keychain.",
       remnantFix:
-        "The store appends, so old values stay until compaction. Compact the store after removing the key "
+        "The store only appends to its file, so old values remain until it is compacted. Compact the store after removing the key "
         + "(Hive compact(), MMKV trim() or clearAll()), or delete its files."))
 
   package static let log: StoreKind = .init(
@@ -124,6 +127,24 @@ extension StoreKind {
   package static let propertyList: StoreKind = .init(
     id: "plist", title: "Property lists", home: .anywhere,
     advice: StoreAdvice(place: "a property list"))
+
+  package static let keychain: StoreKind = .init(
+    id: "keychain", title: "Keychain", home: .device, advice: StoreAdvice(place: "the Keychain"))
+
+  package static let picture: StoreKind = .init(
+    id: "picture", title: "Pictures",
+    advice: StoreAdvice(
+      place: "a picture or video",
+      fix: "Keep photos of documents and codes in memory, or delete them once they are sent: pickers and "
+        + "cameras leave copies in tmp. Turn off the image loader's disk cache for these photos."))
+
+  package static let document: StoreKind = .init(
+    id: "document", title: "Documents",
+    advice: StoreAdvice(
+      place: "a document",
+      fix:
+        "Show a downloaded document from memory (PDFDocument(data:)). If it must be a file, as for Quick Look "
+        + "or sharing, write it to tmp with .completeFileProtection and delete it when the view closes."))
 
   private static let cacheReferences: [String] = StoreAdvice.localStorage + ["MASVS-STORAGE-2"]
   private static let sqliteRemnants: String =

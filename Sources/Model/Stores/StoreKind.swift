@@ -1,10 +1,11 @@
-/// A kind of store, as its carver declares it. Reports carry it, so that they can be read without the carver.
+/// A kind of store, such as the HTTP cache or SQLite, as its carver declares it. A report includes the kinds
+/// that it refers to, so it can be read without the carvers that produced it.
 public struct StoreKind: Codable, Sendable, Equatable {
-  /// Where iOS keeps such a store, which decides the sources that can hold it.
+  /// Where iOS keeps a kind of store, which determines the kinds of evidence that can contain it.
   package enum Home: String, Codable, Sendable {
     /// Outside every container, shared by all apps.
     case device
-    /// As `device`, but a backup has it too.
+    /// Like `device`, but also included in backups.
     case deviceAndBackup
     /// In a part of the container that backups leave out.
     case caches
@@ -18,22 +19,22 @@ public struct StoreKind: Codable, Sendable, Equatable {
 
     package init(rawValue: UInt8) { self.rawValue = rawValue }
 
-    /// Each of its files is a store of its own.
+    /// Each file is a separate store, as with SQLite databases.
     package static let isOneFile: Traits = .init(rawValue: 1)
-    /// An app has one, however many files that takes.
+    /// All of an app's files of this kind form a single store, as with the HTTP cache.
     package static let isOnePerApp: Traits = .init(rawValue: 2)
   }
 
-  /// The name in reports, in lower case with dashes.
+  /// The kind's name in reports, in lower case with dashes, such as `url-cache`.
   public let id: String
-  /// The heading of its column in the HTML report, such as "Cookies".
+  /// The heading of this kind's column in the HTML report, such as "Cookies".
   public let title: String
   package let home: Home
-  /// Folders that the store's framework keeps out of backups unless the app opts in, by their beginning.
+  /// The name prefixes of folders that the store's framework excludes from backups unless the app opts in.
   package let foldersNotBackedUp: [String]?
-  /// ``StoreAdvice/place``, for the titles of issues.
+  /// A copy of ``StoreAdvice/place`` that is stored in the report, for the titles of issues.
   package let place: String?
-  /// Findings carry their advice themselves.
+  /// The advice, which is not stored in a report because each finding has its own copy.
   @Transient private var ownAdvice: StoreAdvice?
   @Transient private var ownTraits: Traits?
 
@@ -55,12 +56,13 @@ public struct StoreKind: Codable, Sendable, Equatable {
     ownTraits = traits
   }
 
-  /// The common kind that has this id, or else one of which nothing is known.
+  /// Creates the common kind with this id, or a kind with default advice if the id is unknown.
   package init(id: String) {
     self = Self.common.first { $0.id == id } ?? StoreKind(id: id, title: id, advice: .file)
   }
 
-  /// iOS encrypts none of its own stores, so noise in one is damage.
+  /// Whether iOS itself writes this kind of store. iOS does not encrypt such stores, so random-looking data
+  /// in them is damage.
   package var isWrittenBySystem: Bool { home != .anywhere }
 
   package var isOutsideContainers: Bool { home == .device || home == .deviceAndBackup }
@@ -69,7 +71,8 @@ public struct StoreKind: Codable, Sendable, Equatable {
 
   package var advice: StoreAdvice { ownAdvice ?? .file }
 
-  /// Whether `path` is in the folder where WebKit's cache links each body under its hash.
+  /// Returns whether `path` is in the `Blobs` folder of WebKit's cache, which has a second link to each
+  /// response body, named by its hash.
   package static func isSecondCopyOfWebBody(_ path: String) -> Bool {
     let folders = path.split(separator: "/").dropLast()
     return folders.last == "Blobs" && (folders.contains("NetworkCache") || folders.contains("WebKitCache"))
@@ -82,7 +85,7 @@ public struct StoreKind: Codable, Sendable, Equatable {
 }
 
 extension Report {
-  /// The kind of store that a finding's or an artifact's `carver` names.
+  /// Returns the kind of store for the `carver` id of a finding or an artifact.
   package func storeKind(_ id: String) -> StoreKind { stores?.first { $0.id == id } ?? StoreKind(id: id) }
 }
 

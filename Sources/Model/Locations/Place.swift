@@ -1,4 +1,4 @@
-/// One step on the way from a file to a value.
+/// One component of a ``Location``, such as a table, a row or a key.
 package struct Step: Codable, Hashable, Sendable {
   package enum Kind: String, Codable, Sendable, CaseIterable {
     /// A cookie's host or a web origin.
@@ -10,12 +10,12 @@ package struct Step: Codable, Hashable, Sendable {
     case line
     /// The app's own name for a value: a key, column, header or archive member.
     case key
-    /// A stored value that stands where a key would, as the name in `{"name": …, "value": …}` does. A report has
-    /// it as a key, or masks it.
+    /// A stored value that serves as a key, such as the name in `{"name": …, "value": …}`. A report either
+    /// prints it as a key or masks it.
     case label
     /// A position in a list.
     case index
-    /// Our own wording, such as "response body" or "free space of page 3".
+    /// A description that residue supplies, such as "response body" or "free space of page 3".
     case part
   }
 
@@ -27,7 +27,7 @@ package struct Step: Codable, Hashable, Sendable {
     self.text = text
   }
 
-  /// The kind is left out, since hashing its name would double the time.
+  /// Hashes only the text, because also hashing the kind's raw value would double the time.
   package func hash(into hasher: inout Hasher) { hasher.combine(text) }
 
   package static func part(_ text: String) -> Step { Step(.part, text) }
@@ -37,7 +37,7 @@ package struct Step: Codable, Hashable, Sendable {
 
   package var isName: Bool { kind == .key || kind == .label }
 
-  /// The host of the URL that this step is or holds.
+  /// The host of the URL in this step's text. Nil if the text contains no URL.
   package var hostOfURL: String? {
     let bytes = Bytes(utf8: text)
     return bytes.find("://").map { scheme in
@@ -46,7 +46,9 @@ package struct Step: Codable, Hashable, Sendable {
   }
 }
 
-/// The way from a file to a value. It stays in steps until it is printed.
+/// The position of a value within its file, as a list of steps.
+///
+/// The steps `.key("batch")`, `.index(0)` and `.key("token")` are printed as `batch[0] › token`.
 package struct Place: Sendable, Equatable {
   private static let separator: String = " › "
 
@@ -54,12 +56,13 @@ package struct Place: Sendable, Equatable {
 
   package init(_ steps: [Step]) { self.steps = steps }
 
-  /// For a report without steps. The printed form does not say what each step is.
+  /// Parses a printed location, for stored reports that have no steps. The printed form does not record the
+  /// kinds of the steps, so every step becomes a `.part`.
   package init(printed location: String) {
     steps = location.split(separator: Self.separator).map { .part(String($0)) }
   }
 
-  /// The steps as a reader sees them, with each index against its list: `batch[0]`.
+  /// The text of each step, with an index attached to the name of its list, as in `batch[0]`.
   package var words: [String] {
     steps.reduce(into: []) { words, step in
       if step.kind == .index, !words.isEmpty {
@@ -72,7 +75,7 @@ package struct Place: Sendable, Equatable {
 
   package var printed: String { words.joined(separator: Self.separator) }
 
-  /// The server that the record came from or went to.
+  /// The server that the record came from or was sent to. Nil if no step names a server.
   package var host: String? {
     steps.first { $0.kind == .host || $0.kind == .request }.flatMap {
       $0.hostOfURL ?? ($0.kind == .host ? $0.text : nil)

@@ -1,4 +1,7 @@
-/// Tells ids, hashes and dates from the names that a programmer chose. Fingerprints depend on every choice here.
+/// Distinguishes generated text (ids, hashes and dates) from names that a programmer chose. For example,
+/// `3fa91c07` is generated and `userPwdV2` is a name.
+///
+/// Fingerprints depend on these tests, so any change here invalidates users' baselines.
 package enum GeneratedText {
   private static let calendarWords: Set<Bytes> = Set(
     Bytes(
@@ -7,7 +10,7 @@ package enum GeneratedText {
         + "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
     ).parts(separatedBy: " "))
 
-  /// Whether a word is a number, a hash or a random id rather than a name.
+  /// Returns whether `word` is a number, a month or weekday, a hash or a random id, rather than a name.
   package static func isGenerated(_ word: Bytes) -> Bool {
     let digits = word.count { $0.isDigit }
     if digits == word.count || word[0].isUpper && calendarWords.contains(word) { return true }
@@ -20,9 +23,10 @@ package enum GeneratedText {
       || looksRandom(word, lowerPairsBelow: word.count >= 16 ? 40 : digits > 0 ? 35 : 25)
   }
 
-  /// The length of a random id whose own punctuation would otherwise cut it into chance words.
+  /// Returns the length of the random id at `start`, or nil if there is none. This finds ids that contain `-`
+  /// or `_`, whose pieces could pass for words if they were tested one by one.
   static func runLength(in text: Bytes, at start: Int) -> Int? {
-    // Foundation ends its temporary names with a few random characters.
+    // Foundation ends the names of its temporary files with a few random characters.
     let isTemporary =
       text.has("CFNetworkDownload_", at: start) || text.has("NSIRD_", at: start)
       || text.has(".plist.", at: start - 7) && text.count - start == 7
@@ -36,7 +40,8 @@ package enum GeneratedText {
     return isRandom && (run.count == 43 || !words.contains(where: isName)) ? run.count : nil
   }
 
-  /// Whether most of it is syllables and one of them can be spoken, as in `b2bLogin` and `userPwdV2`.
+  /// Returns whether `text` is mostly camel-case words of which at least one is pronounceable, as `b2bLogin`
+  /// and `userPwdV2` are.
   package static func readsAsName(_ text: Bytes) -> Bool {
     var covered = 0
     var hasWord = false
@@ -45,25 +50,27 @@ package enum GeneratedText {
       let end = text[(position + 1)...].firstIndex { !$0.isLower } ?? text.count
       let hump = text.slice(position..<end).drop { !$0.isLetter }
       if hump.count >= 3 { covered += hump.count }
-      hasWord = hasWord || hump.count >= 4 && canBeSpoken(hump)
+      hasWord = hasWord || hump.count >= 4 && isPronounceable(hump)
       position = end
     }
     return hasWord && covered * 5 >= text.count(where: \.isAlphanumeric) * 3
   }
 
-  private static func canBeSpoken(_ word: Slice<Bytes>) -> Bool {
+  private static func isPronounceable(_ word: Slice<Bytes>) -> Bool {
     let letters = word.map(\.lowered)
     let consonants = letters.split(omittingEmptySubsequences: false, whereSeparator: "aeiouy".utf8.contains)
     let rare = letters.count(where: "jqxz".utf8.contains)
     return consonants.count > 1 && consonants.allSatisfy { $0.count <= 3 } && rare * 5 <= letters.count
   }
 
-  /// A whole word of lower-case letters hardly ever comes by chance, as `session` in `session_x8Kq…`.
+  /// Returns whether a piece of an id is a real word, such as `session` in `session_x8Kq…`. A run of
+  /// lower-case letters rarely occurs in random text.
   private static func isName(_ word: Slice<Bytes>) -> Bool {
     word.count >= 4 && word.dropFirst().allSatisfy(\.isLower) && (word.count >= 7 || word.startIndex == 0)
   }
 
-  /// Names run in syllables; random text keeps switching between upper and lower case.
+  /// Returns whether `word` keeps switching between upper and lower case and has few adjacent lower-case
+  /// letters, which is typical of random text.
   private static func looksRandom(_ word: Bytes, lowerPairsBelow percent: Int) -> Bool {
     let pairs = zip(word, word.dropFirst())
     let switches = pairs.count { $0.isLetter && $1.isLetter && $0.isUpper != $1.isUpper }

@@ -1,15 +1,20 @@
-/// Takes out of a path or key what a reinstall changes, so that the same place compares equal.
+/// Replaces the generated parts of a path or key with `*`, so that a location compares equal after a
+/// reinstall.
+///
+/// For example, `tmp/upload.20260508.json` becomes `tmp/upload.*.json`. Fingerprints are hashes of templates.
 package enum PlaceTemplate {
-  /// Stands for a found value in a path or key.
+  /// The text that replaces a sensitive value in a path or key.
   package static let mask: String = "‹redacted›"
   private static let maskBytes: Bytes = .init(utf8: mask)
   private static let snapshotFolders: [Bytes] = ["SplashBoard/Snapshots/", "Caches/Snapshots/"]
   private static let snapshotEndings: [Bytes] = ["/", ".ktx", ".png", ".jpg", ".jpeg", ".heic"]
 
-  /// `text` with one mask for each stretch that `ranges` cover; nil if there are none.
+  /// Returns `text` with each of `ranges` replaced by ``mask``, or nil if `ranges` is empty. Overlapping
+  /// ranges share one mask.
   package static func masking(_ ranges: [Range<Int>], in text: Bytes) -> String? {
     guard !ranges.isEmpty else { return nil }
-    var (output, position) = ("", 0)
+    var output = ""
+    var position = 0
     for range in ranges.united {
       output += text.slice(position..<range.lowerBound).string + mask
       position = range.upperBound
@@ -17,8 +22,8 @@ package enum PlaceTemplate {
     return output + text.slice(from: position).string
   }
 
-  /// Each range grown to cover the UUIDs that it touches. Which parts of a UUID look like an id or a number is chance,
-  /// and a mask on only those would give the same place another template in each run.
+  /// Extends each range to cover any UUID that it partly overlaps. Part of a UUID can look like a sensitive
+  /// number by chance, and masking only that part would give the location a different template in each run.
   package static func coveringUUIDs(_ ranges: [Range<Int>], in text: Bytes) -> [Range<Int>] {
     func uuid(around position: Int) -> Int? {
       (max(position - 35, 0)...position).first { isUUID(text.slice(from: $0).slice(upTo: 36)) }
@@ -30,7 +35,8 @@ package enum PlaceTemplate {
     }
   }
 
-  /// A mask stands where an id could, so that masking one by chance changes no template.
+  /// Replaces each mask with `00`, which a template turns into `*`. An id that was masked by chance then has
+  /// the same template as an id that was not.
   package static func unmasked(_ text: String) -> String {
     isMasked(text) ? text.replacing(mask, with: "00") : text
   }
@@ -39,12 +45,13 @@ package enum PlaceTemplate {
     text.holds(maskBytes)
   }
 
-  /// Whether one has masks, and is the other but for them.
+  /// Returns whether either text is a masked form of the other, as `a/‹redacted›` is of `a/b`.
   package static func differOnlyByMasks(_ one: String, _ other: String) -> Bool {
     [(one, other), (other, one)].contains { isMasked($0) && Glob.matches($0.replacing(mask, with: "*"), $1) }
   }
 
-  /// As ``of(_:app:)``. All of an app's snapshots are one place, and so are the rotations of a log.
+  /// Returns the template of a file's path. In addition to what ``of(_:app:)`` does, this gives all of an
+  /// app's snapshots one template, and all rotated copies of a log another.
   package static func of(path: String, app: String?) -> String {
     let template = Bytes(utf8: of(path, app: app))
     for folder in snapshotFolders where snapshotEndings.contains(where: template.hasSuffix) {
@@ -58,7 +65,8 @@ package enum PlaceTemplate {
       + name.split { "*. ".utf8.contains($0) }.map { Bytes($0).string }.joined(separator: ".")
   }
 
-  /// `app` is templated too, since file names repeat the bundle id.
+  /// Returns the template of `text`. The bundle id `app` becomes `{app}`, because file names often contain it
+  /// and it may differ between builds.
   package static func of(_ text: String, app: String? = nil) -> String {
     let bytes = Bytes(utf8: text)
     let appID = Bytes(utf8: app ?? "")
@@ -94,14 +102,15 @@ package enum PlaceTemplate {
     guard text.count == 36, text[8].is("-"), text[13].is("-"), text[18].is("-"), text[23].is("-") else {
       return false
     }
-    // Counting has no branch for random digits and letters to defeat.
+    // Counting the hex digits avoids a branch per byte, which random text would mispredict.
     return text.withBuffer { $0.reduce(0) { $0 &+ ($1.isDigit ? 1 : 0) &+ (($1 | 32) &- 97 < 6 ? 1 : 0) } }
       == 32
   }
 
   private static func append(word: Bytes, to output: inout [UInt8]) {
     guard !GeneratedText.isGenerated(word) else { return appendPlaceholder(to: &output) }
-    // One digit tells `address1` from `address2` and `v1` from `v2`; more are a counter or a date.
+    // A single digit is kept, because it distinguishes `address1` from `address2`. A longer number is
+    // probably a counter or a date.
     var position = 0
     while position < word.count {
       let end = word[position...].firstIndex { $0.isDigit != word[position].isDigit } ?? word.count
@@ -114,13 +123,14 @@ package enum PlaceTemplate {
     }
   }
 
-  /// Neighbouring placeholders merge, so that a date is one however it is punctuated.
+  /// Appends `*`, or merges it with a preceding `*`, so that a date becomes one placeholder however it is
+  /// punctuated.
   private static func appendPlaceholder(to output: inout [UInt8]) {
     let separators = output.reversed().prefix { "-_:., T+".utf8.contains($0) }.count
     if output.dropLast(separators).last?.is("*") == true {
       output.removeLast(separators)
     } else {
-      // A random id may start with one of these.
+      // A preceding `-` or `_` may be the first character of the random id.
       while output.last?.is("-") == true || output.last?.is("_") == true { output.removeLast() }
       output.append(0x2A)
     }
@@ -128,7 +138,7 @@ package enum PlaceTemplate {
 }
 
 extension [Range<Int>] {
-  /// In order, with those that overlap joined into one.
+  /// The ranges in ascending order, with overlapping ranges merged.
   package var united: [Range<Int>] {
     sorted { $0.lowerBound < $1.lowerBound }.reduce(into: []) { united, range in
       guard let last = united.last, range.lowerBound < last.upperBound else { return united.append(range) }

@@ -1,7 +1,7 @@
-/// The name of an IndexedDB database, as the first step of its records' identity.
+/// Adds the name of an IndexedDB database to its records' identity, and removes it again.
 ///
-/// WebKit names each database's folder by a hash, which a fingerprint takes for an id. Without the name, the stores
-/// called `keyval` in two databases of one site would be one place.
+/// WebKit names each database's folder by a hash, which fingerprints ignore. Without the name, object stores
+/// called `keyval` in two databases of one website would have the same fingerprint.
 package enum WebDatabaseName {
   private static let prefix: String = "IndexedDB database: "
 
