@@ -4,7 +4,7 @@ package struct PathGlob: Sendable {
 
   package init(_ pattern: String) { components = Bytes(utf8: pattern).parts(separatedBy: "/") }
 
-  /// The pattern for the file's own name.
+  /// The glob's last component, which matches the file's name.
   package var name: Bytes { components[components.count - 1] }
 
   package func matches(_ path: [Bytes]) -> Bool {
@@ -25,6 +25,7 @@ package struct PathGlob: Sendable {
       && matchesPrefix(patternEnd - 1, of: path, upTo: pathEnd - 1)
   }
 
+  /// Returns whether one component of a glob matches one file or folder name.
   package static func matches(_ pattern: Bytes, name: Bytes) -> Bool {
     guard pattern != name, pattern != "*" else { return true }
     // Most patterns end with a literal character, so comparing the last byte rejects most names quickly.

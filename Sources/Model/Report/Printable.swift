@@ -1,7 +1,7 @@
 /// Text from evidence that may appear in a report. Only `Printer` can make one from evidence.
 ///
-/// Each field of a report that can hold such text is declared `@Printable`. It reads as a plain `String`, but it is set
-/// through its projection, so a caller cannot forget to mask:
+/// Each field of a report that can hold such text is declared `@Printable`. It reads as a plain `String`, but
+/// is set through its projection, so a caller cannot forget to mask it:
 ///
 /// ```swift
 /// gap.$path = printer.text(path)  // "tmp/‹redacted›.json"

@@ -49,7 +49,7 @@ public struct Report: Codable, Sendable, Equatable {
   /// The labels of the control canaries that were not found. A missing control shows that the test did not
   /// run.
   public package(set) var missingControls: [String]?
-  /// The kinds of store that the carvers read.
+  /// The kinds of store that the scan's carvers declare, so that the report can be read without the carvers.
   package var stores: [StoreKind]?
 
   package init() {}
@@ -134,7 +134,7 @@ public struct SearchDescription: Codable, Sendable, Equatable {
   package var marks: [String]?
   /// The ids of the carvers that ran.
   public package(set) var carvers: [String] = []
-  /// The `--app` selectors; empty when every app was scanned.
+  /// The `--app` selectors. Empty if every app was scanned.
   public package(set) var apps: [String] = []
   /// True if the read-only system volume of a device image was read too.
   package var systemVolume: Bool?

@@ -3,13 +3,13 @@
 public struct StoreKind: Codable, Sendable, Equatable {
   /// Where iOS keeps a kind of store, which determines the kinds of evidence that can contain it.
   package enum Home: String, Codable, Sendable {
-    /// Outside every container, shared by all apps.
+    /// The store is outside every container, and shared by all apps.
     case device
-    /// Like `device`, but also included in backups.
+    /// The store is outside every container, and is also included in backups.
     case deviceAndBackup
-    /// In a part of the container that backups leave out.
+    /// The store is in a part of the app's container that backups omit.
     case caches
-    /// In the container's Library folder.
+    /// The store is in the Library folder of the app's container.
     case library
     case anywhere
   }
