@@ -1,16 +1,18 @@
 import ResidueEssentials
 import ResidueModel
 
-/// The words with which programmers of one language name things.
+/// The terms that programmers use for column names in one human language, grouped by ``ColumnTag``.
 ///
-/// A term is in lower case, without accents, and with its words run together. It counts at the end of a name, also
-/// with a plural's `s`. With `=` before it, it must be the whole name; with `*`, it may stand anywhere.
+/// A term is written in lower case, without accents, and with its words joined. By default it matches at the
+/// end of a name, with or without a plural `s`: `birthdate` matches `userBirthDate`. With the prefix `=` it
+/// must be the whole name, and with `*` it may be anywhere in the name.
 struct Language: Sendable {
-  private typealias Term = (sense: Sense, reach: UInt8)
+  /// A term's tag and first byte. The first byte is `=` or `*` if the term has one of those prefixes.
+  private typealias Term = (tag: Sense, marker: UInt8)
 
   static let all: [Language] = [.english, .spanish, .french, .german, .portuguese]
 
-  /// With which people write of themselves and to each other.
+  /// Pronouns and informal words that are typical of personal writing, separated by spaces.
   let pronouns: String
   let terms: [Sense: String]
 
@@ -19,17 +21,19 @@ struct Language: Sendable {
       index.add(term[0].isLetter ? term : term.slice(from: 1), (entry.key, term[0]))
     }
   }
-  /// The hashes of the pronouns.
+  /// The hashes of every language's pronouns.
   private static let allPronouns: HashSet = all.flatMap { Lexicon.list($0.pronouns) }.reduce(into: HashSet())
   {
     $0.insert($1.quickHash())
   }
-  /// A name that starts so is a switch, a bound or a piece of the interface.
-  private static let disclaimers: Set<String> = Lexicon.set(
+  /// First words that mark a name as a switch, a limit or a UI element, as in `showEmail`. Such a name gets
+  /// no tags.
+  private static let nonDataPrefixes: Set<String> = Lexicon.set(
     "show hide enable enabled allow has can should min max default require required invalid enter select needs use"
   )
-  /// These say how a value is written, and leave the word before them the name's last.
-  private static let notations: Set<String> = Lexicon.set(
+  /// Trailing words that only give a value's format or unit. They are skipped, so `birthDateString` still
+  /// ends with `birthdate`.
+  private static let formatSuffixes: Set<String> = Lexicon.set(
     "string str utc gmt local ms millis sec seconds html xml json raw e num list iso cents minor kg lbs in deg degrees formatted key"
   )
 
@@ -50,40 +54,43 @@ struct Language: Sendable {
     return isFound
   }
 
-  /// `words` are those of one name.
+  /// Returns the tags of a name that has been split into `words`. Set `inCapitals` for a Core Data name such
+  /// as `ZBODY`, which has no word breaks.
   static func senses(of words: [String], inCapitals: Bool = false) -> Senses {
-    // Full-text tables, constants and members put one letter before a name.
+    // Drop one-letter prefixes, as in `c0body` (full-text tables), `kBody` (constants) and `mBody` (members).
     var words = words.drop { ["", "c", "k", "m"].contains($0) }
-    guard let first = words.first, words.count <= 10, !disclaimers.contains(first) else { return [] }
+    guard let first = words.first, words.count <= 10, !nonDataPrefixes.contains(first) else { return [] }
     if words.contains(where: { $0.utf8.contains { $0 >= 0x80 } }) {
       words = words.map(\.withoutDiacritics)[...]
     }
     let name = Lexicon.joined(words).slice(upTo: 64)
-    let lastWords =
+    let endBeforeSuffixes =
       name.count
-      - words.dropFirst().reversed().prefix(while: notations.contains).reduce(0) { $0 + $1.utf8.count }
-    let bounds = words.reduce(into: (bits: UInt64(1), end: 0)) {
+      - words.dropFirst().reversed().prefix(while: formatSuffixes.contains).reduce(0) { $0 + $1.utf8.count }
+    let wordBreaks = words.reduce(into: (bits: UInt64(1), end: 0)) {
       $0.end += $1.utf8.count
       $0.bits |= 1 << $0.end
     }.bits
-    // Core Data's capitals hide where words part, and so do some programmers. Only a long term is trusted within a word.
-    let shortestInner = words.count == 1 ? 5 : 7
-    var senses: Senses = []
+    // Some names have no word breaks, so a term may match inside a word. It must then be long enough not to
+    // be a coincidence.
+    let minLengthInsideWord = words.count == 1 ? 5 : 7
+    var found: Senses = []
     for end in stride(from: name.count, through: 2, by: -1) {
       let wordEnd =
-        bounds >> end & 1 == 1
-        ? end : name[min(end, name.count - 1)].is("s") && bounds >> (end + 1) & 1 == 1 ? end + 1 : nil
+        wordBreaks >> end & 1 == 1
+        ? end : name[min(end, name.count - 1)].is("s") && wordBreaks >> (end + 1) & 1 == 1 ? end + 1 : nil
       guard wordEnd != nil || words.count == 1 else { continue }
       index.forEach(of: name.slice(upTo: end)) { length, term in
-        let (start, isLast) = (end - length, wordEnd ?? 0 >= lastWords)
-        let isWhole = bounds >> start & 1 == 1 && wordEnd != nil
+        let start = end - length
+        let isLast = wordEnd ?? 0 >= endBeforeSuffixes
+        let isWhole = wordBreaks >> start & 1 == 1 && wordEnd != nil
         let isTrusted =
-          isWhole || length >= shortestInner || inCapitals && length == 4 && (isLast || start == 0)
-        if term.reach.is("=") ? start == 0 && isLast : isTrusted && (isLast || term.reach.is("*")) {
-          senses.add(term.sense)
+          isWhole || length >= minLengthInsideWord || inCapitals && length == 4 && (isLast || start == 0)
+        if term.marker.is("=") ? start == 0 && isLast : isTrusted && (isLast || term.marker.is("*")) {
+          found.add(term.tag)
         }
       }
     }
-    return senses
+    return found
   }
 }

@@ -1,31 +1,33 @@
-/// One thing that a name can mean, in any language.
+/// A meaning that a column's name can have, in any language. Both `lat` and `breitengrad` get `.latitude`.
 ///
-/// Senses do not decide whether a column is private, since the trained judge does as well without them. They pair a
-/// latitude with its longitude, split rows by their type, choose the column that a finding names, and word its reason.
+/// Tags are not features of the classifier, which measured no better with them. They are used to pair a
+/// latitude with its longitude, to split rows by type, to choose the column that a finding names, and to
+/// explain a classification.
 enum Sense: UInt8 {
-  // What a column may hold.
+  // Tags for columns that may themselves hold personal data.
   case body, latitude, longitude, position, personName, fullName, anyName, birthDate, duration
   case userID, deviceID, phone, email
-  /// A weight, a dose or a bare value, which only its surroundings explain.
+  /// A weight, a dose or a generic `value`, whose meaning depends on the rest of its record.
   case reading
   /// Any other personal data, such as a diagnosis, a street or a balance.
   case personal
-  // What says something about its record.
+  // Tags for columns that give context to their record.
   case time, start, sender, recipient, author, conversation, postcode, currency, counterparty
   case attendee, visit, noteState, motion
-  /// The accuracy of a position, which only a receiver's own reading has.
+  /// The accuracy of a position. Only a position that a device measured has one.
   case fix
-  /// A type or a unit, whose value is a name for the record.
+  /// A column such as `type` or `unit`, whose value says what the record is.
   case kind
   case visibility
-  /// The name of a list of messages.
+  /// A name for a list of messages, such as `inbox` or `chats`.
   case messages
 }
 
+/// A set of ``ColumnTag``s.
 struct Senses: OptionSet, Hashable {
   let rawValue: UInt64
 
-  /// The names of columns that may hold personal data.
+  /// The tags of columns that may hold personal data.
   static let subjects: Senses = .init(
     .body, .latitude, .position, .personName, .fullName, .anyName, .birthDate, .duration, .userID, .deviceID,
     .phone,

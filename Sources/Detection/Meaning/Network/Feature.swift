@@ -1,26 +1,26 @@
-/// A phrase, and where it stands as seen from the column that is being judged.
+/// One input to the classifier: a ``Phrase``, and its role relative to the column being classified.
 ///
-/// For `body` in `{"inbox": {"items": [{"body": "Hi", "kind": "sms", "from": {"name": "Jo"}}]}}`, the ``Role/parent``
-/// is `items`, `inbox` is ``Role/around``, `kind` and `from` are ``Role/beside``, `name` is ``Role/nested``, and `sms`
-/// is a ``Role/type``.
+/// For `body` in `{"inbox": {"items": [{"body": "Hi", "kind": "sms", "from": {"name": "Jo"}}]}}`, the
+/// ``Role/parent`` is `items`, `inbox` is ``Role/around``, `kind` and `from` are ``Role/beside``, `name` is
+/// ``Role/nested``, and `sms` is a ``Role/type``.
 package struct Feature {
   package enum Role: Int, CaseIterable {
     /// The nearest key, table or segment of a URL that leads to the record.
     case parent
-    /// Any of those, however far out.
+    /// Any key, table or URL segment that leads to the record, at any distance.
     case around
     case file
     /// The name of another column, or of the column itself.
     case beside
-    /// A name inside a neighbour's map or list.
+    /// A key inside a map or list that another column holds.
     case nested
-    /// A name in a record that holds this one.
+    /// A key of an enclosing record.
     case outer
     /// A short text in or around the record, which may say what the record is.
     case type
-    /// How wide and how deep the table is, and which forms of value it has.
+    /// The table's width and depth, and the forms of value that it contains.
     case layout
-    // The rest describe the column itself.
+    // These roles describe the column itself: its name, its values' traits and the words in its values.
     case name, traits, words
   }
 

@@ -1,22 +1,26 @@
 import ResidueModel
 
-/// The trained model that scores a column. `scripts/judge_training/network.py` is the same model in floating point.
+/// The neural network that classifies columns. `scripts/judge_training/network.py` is the same model in
+/// floating point.
 ///
-/// Each token has a vector, and a phrase is the sum of its tokens. Of the phrases in one role, the greatest number in
-/// each position is kept, so neither their order nor their count matters. Three dense layers then give the scores.
+/// Each token has a vector, and a phrase's vector is the weighted sum of its tokens. The phrases in each role
+/// are max-pooled, so neither their order nor their number matters. Three dense layers then produce the
+/// scores.
 ///
-/// All arithmetic is in integers, in 128ths, so that every platform gives the same report. The loops are plain, since
-/// that is what the compiler vectorises and what a debug build runs tolerably.
+/// All arithmetic is fixed-point, in 128ths, so that every platform produces the same report. The loops are
+/// simple so that the compiler vectorises them and a debug build runs them tolerably fast.
 struct Network: Sendable {
-  /// The first layer's sums, before its bias. Those of a table are worked out once for all its columns.
+  /// The first layer's sums, before its bias is added. A table's sums are computed once and shared by its
+  /// columns.
   typealias Sums = [Int32]
 
   private struct Layer: Sendable {
-    /// In 1024ths. There is a row for each output, since the processor multiplies and adds pairs along a row at once.
+    /// The weights in 1024ths, with one row per output, so that the inner loop can use SIMD multiply-add.
     let weights: [Int16]
     let biases: [Int16]
 
-    /// Each line has the weights of one input, and the last one is the biases. A number is two digits of base 64, from `0` to `o`.
+    /// Parses a layer. Each line has the weights of one input, and the last line has the biases. A number is
+    /// two digits of base 64, from `0` to `o`.
     init(_ lines: Bytes) {
       let rows = lines.parts(separatedBy: "\n").map { line in
         (0..<line.count / 2).map { (Int16(line[2 * $0]) - 48) * 64 + Int16(line[2 * $0 + 1]) - 48 - 2048 }
@@ -27,7 +31,8 @@ struct Network: Sendable {
 
     func add(_ inputs: [Int16], to sums: inout Sums) {
       precondition(weights.count == inputs.count * sums.count, "The weights are of another network.")
-      // A table and a column each fill only their own roles' inputs.
+      // The features of a table or a column fill only the inputs of their own roles, so skip the zeros at
+      // both ends.
       guard let first = inputs.firstIndex(where: { $0 != 0 }), let last = inputs.lastIndex(where: { $0 != 0 })
       else { return }
       let start = first & ~15
@@ -63,18 +68,18 @@ struct Network: Sendable {
   static let trained: Network = .init()
 
   private static let vectorLength: Int = 48
-  /// No sum can overflow while every number stays below this.
+  /// The limit on every activation, which keeps the sums from overflowing.
   private static let largest: Int32 = 2047
 
   private let first: Layer = .init(Weights.first)
   private let second: Layer = .init(Weights.second)
   private let last: Layer = .init(Weights.last)
 
-  /// A token that the training never met is left out.
+  /// Returns the vector of a phrase. Tokens that did not occur in training are ignored.
   func vector(of tokens: [Phrase.Token]) -> [Int16] {
     var sums = Sums(repeating: 0, count: Self.vectorLength)
     sums.withUnsafeMutableBufferPointer { sums in
-      // The vectors are read where the binary has them, so that they cost nothing at start-up.
+      // The vectors are read in place from the executable, so that they cost nothing at start-up.
       Weights.vectors.withBuffer { text in
         guard let text = text.baseAddress, let sums = sums.baseAddress else { return }
         for token in tokens {
@@ -83,7 +88,7 @@ struct Network: Sendable {
           let weight = Int32(truncatingIfNeeded: token.weight)
           var index = 0
           while index < Self.vectorLength {
-            // One character is a number in 32nds, where `Q` is zero.
+            // Each character encodes one number in 32nds, with `Q` as zero.
             sums[index] &+= (Int32(truncatingIfNeeded: digits[index]) &- 81) &* weight
             index &+= 1
           }
@@ -93,7 +98,8 @@ struct Network: Sendable {
     return sums.map { Int16(min(max($0 >> 3, 0), Self.largest)) }
   }
 
-  /// `start` has the sums of the features in other roles.
+  /// Returns the first layer's sums for `features`, added to `start`, which must be the sums of features in
+  /// other roles.
   func sums(of features: [Feature], addedTo start: Sums? = nil) -> Sums {
     var pooled = [Int16](repeating: 0, count: Feature.Role.allCases.count * Self.vectorLength)
     pooled.withUnsafeMutableBufferPointer { pooled in
@@ -119,7 +125,8 @@ struct Network: Sendable {
     Scores(last.outputs(for: second.outputs(for: first.outputs(sums)), atLeast: -Self.largest))
   }
 
-  /// The keys are sorted and evenly spread, so a key's size says roughly where it is.
+  /// Returns the line of a token's vector, or nil for an unknown token. The keys are sorted and evenly
+  /// distributed, so this uses interpolation search.
   private static func line(of key: UInt32) -> Int? {
     func rank(of key: UInt32) -> Int {
       let digits = Int(truncatingIfNeeded: key &- 0x3030_3030)

@@ -1,26 +1,28 @@
 import ResidueEssentials
 import ResidueModel
 
-/// One thing that the network is told, such as a name or the look of a column's values, as a list of tokens.
+/// A list of tokens that encodes one input to the classifier, such as a name or the traits of a column's
+/// values.
 ///
-/// The name `lastMessage` has a token for each word, for its last word, and for each run of four letters such as
-/// `mess`. The runs let the network read `ZLASTMESSAGE` too.
+/// The name `lastMessage` has a token for each word, one for its last word, and one for each run of four
+/// letters, such as `mess`. The runs let the classifier recognise `ZLASTMESSAGE` too.
 ///
-/// The weights know a token only by its hash. After any change to how tokens are made, run `scripts/train-judge`.
+/// The weights identify a token only by its hash, so run `scripts/train-judge` after any change to how tokens
+/// are made.
 package final class Phrase {
   package struct Token: Hashable {
     enum Origin: Int {
       case word, lastWord, letters
-      /// A ``ValueTrait`` of most of a column's values, or of a few.
+      /// A ``ValueTrait`` that at least half of a column's values have (usual), or that fewer have (rare).
       case usualTrait, rareTrait
       case layout
     }
 
     private static let numbers: Bytes = .init(0...255)
 
-    /// Four characters from `0` to `o`, as the weights spell them.
+    /// The token's hash, as four ASCII characters from `0` to `o`. The weights file uses the same spelling.
     package let key: UInt32
-    /// In 32nds.
+    /// The token's share in its phrase, where 32 is full weight.
     package let weight: Int
 
     init(_ origin: Origin, _ text: Bytes, weight: Int = 32) {
@@ -52,8 +54,9 @@ package final class Phrase {
     tokens.reserveCapacity(name.count + words.count + 1)
     for word in words {
       tokens.append(Token(.word, word))
-      // A script without spaces has a word in two characters, which take six bytes.
-      let (marked, length) = (Bytes(joining: ["<", word, ">"]), word[0] < 0x80 ? 4 : 6)
+      // In a script without spaces, such as Chinese, a typical word is two characters, or six bytes.
+      let marked = Bytes(joining: ["<", word, ">"])
+      let length = word[0] < 0x80 ? 4 : 6
       for start in stride(from: 0, through: marked.count - length, by: 1) where marked[start] & 0xC0 != 0x80 {
         tokens.append(Token(.letters, marked.slice(start..<start + length), weight: Self.weightOfLetters))
       }
@@ -62,7 +65,7 @@ package final class Phrase {
     self.init(tokens)
   }
 
-  /// The first words of some texts. The more words there are, the less each counts.
+  /// Creates a phrase from the first words of each text. The more words there are, the less each one weighs.
   convenience init(texts: [Bytes]) {
     var words: [Bytes] = []
     words.reserveCapacity(Self.mostWords)
@@ -80,7 +83,7 @@ package final class Phrase {
 
   private static func words(ofName name: Bytes) -> [Bytes] {
     guard name.count < 8 || name.count(where: \.isDigit) < 2 else {
-      return Lexicon.split(withoutIDs: name) { _ in false }.words.compactMap { plain(Bytes(utf8: $0)) }
+      return Lexicon.split(withoutIDs: name) { _ in false }.words.compactMap { normalised(Bytes(utf8: $0)) }
     }
     var words: [Bytes] = []
     forEachWord(in: name) {
@@ -90,15 +93,16 @@ package final class Phrase {
     return words
   }
 
-  /// Gives `visit` each word in its ``plain(_:)`` form, until it returns false.
+  /// Calls `visit` with the normalised form of each word in `text`, until `visit` returns false.
   @inline(__always)
   private static func forEachWord(in text: Bytes, _ visit: (Bytes) -> Bool) {
     let lowered = text.lowered
-    Lexicon.forEachWord(in: text) { plain(lowered.slice($0)).map(visit) ?? true }
+    Lexicon.forEachWord(in: text) { normalised(lowered.slice($0)).map(visit) ?? true }
   }
 
-  /// The word in lower case, without accents and without a plural's `s`. Its ASCII letters are in lower case already.
-  private static func plain(_ word: Bytes) -> Bytes? {
+  /// Returns `word` in lower case, without accents or a plural `s`, or nil if nothing is left. The caller
+  /// must already have lowered its ASCII letters.
+  private static func normalised(_ word: Bytes) -> Bytes? {
     let plain = word.allSatisfy { $0 < 0x80 } ? word : Bytes(utf8: word.string.lowercased().withoutDiacritics)
     let isPlural = plain.count > 3 && plain.hasSuffix("s") && !plain.hasSuffix("ss")
     return plain.isEmpty ? nil : plain.slice(upTo: plain.count - (isPlural ? 1 : 0))

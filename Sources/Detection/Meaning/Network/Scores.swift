@@ -1,19 +1,21 @@
-/// What the network makes of one column. Each score is the logarithm of the odds, in 128ths: 0 is an even chance, 128
-/// is 73% and -384 is 5%.
+/// The classifier's output for one column. Each score is the log-odds times 128, so 0 means 50%, 128 means
+/// 73% and -384 means 5%.
 struct Scores {
   private let outputs: [Int16]
 
-  /// There is one output for each of ``PersonalKind/learned``, and then the two below.
+  /// `outputs` has one score for each of ``PersonalKind/learned``, followed by ``sensitive`` and
+  /// ``published``.
   init(_ outputs: [Int16]) { self.outputs = outputs }
 
-  /// That the column is private data of any kind that fails a scan.
+  /// The score for the column being private data of any kind that fails a run by default.
   var sensitive: Int { Int(outputs[PersonalKind.learned.count]) }
-  /// That anyone may see the column's records.
+  /// The score for the column's records being public, as a list of shops is.
   var published: Int { Int(outputs[PersonalKind.learned.count + 1]) }
 
-  /// That the column is of this kind, and the user's.
+  /// The score for the column being the user's data of the given kind. It is 0 for a kind that the classifier
+  /// does not score.
   subscript(kind: PersonalKind) -> Int { kind.output.map { Int(outputs[$0]) } ?? 0 }
 
-  /// The kind with the highest score. Of two with the same score, it is the first.
+  /// Returns the kind with the highest score, or the first of them if there is a tie.
   func best(of kinds: [PersonalKind]) -> PersonalKind? { kinds.max { self[$0] < self[$1] } }
 }

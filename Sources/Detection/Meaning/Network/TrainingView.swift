@@ -1,26 +1,28 @@
 import ResidueModel
 
-/// One table as the network sees it. Training takes its features from here, so that they are computed in one place.
+/// The features of one table, exported for training. Training reads its features from here, so that they are
+/// computed by the same code as in a scan.
 package struct TrainingView {
   package struct Column {
-    /// The keys that lead to the column from its store, and last its own.
+    /// The key path from the store to the column, ending with the column's own name.
     package let path: [String]
     package let form: ValueForm
     package let features: [Feature]
-    /// What the present weights make of it, so that training can check its own arithmetic.
+    /// The column's score under the current weights, which training compares with its own arithmetic.
     package let sensitiveScore: Int
   }
 
   package let features: [Feature]
   package let columns: [Column]
 
-  /// The tables in the records of one file.
+  /// Walks the records of one file and returns the tables that they contain.
   package static func tables(in records: [Record], at path: String, by walker: Walker) -> [TrainingView] {
     walker.begin(size: 1 << 20, path: path)
     for record in records { _ = walker.matches(in: record) }
     defer { _ = walker.takeJudgement() }
     return walker.profiler.tables.map { table in
-      let (features, keys) = (table.features, table.address.keys.reversed().map(\.name.string))
+      let features = table.features
+      let keys = table.address.keys.reversed().map(\.name.string)
       return TrainingView(
         features: features,
         columns: table.profiles.map {

@@ -1,48 +1,53 @@
 import ResidueModel
 
-/// The values of one form in one column: how many there are, how they are written, and a few with their places.
+/// Statistics and samples for the values of one ``ValueForm`` in one column.
 ///
-/// Most columns are plainly harmless, and a sample's place is costly to make. So a column is scored as its first values
-/// arrive, and keeps samples only once it ``isCandidate``.
+/// Most columns are clearly harmless, and building a sample's location is expensive. A column is therefore
+/// scored as its first values arrive, and keeps samples only while ``isCandidate`` is true.
 final class ColumnProfile {
-  /// The live rows, the deleted ones, or those that came with the app.
+  /// The counts and samples for one class of rows: live, deleted, or present in a fresh install.
   struct Rows {
     var samples: [Sighting] = []
-    /// For each sample, the position of its file among the like files that hold the table.
+    /// For each sample, the index of its file among the similar files that make up the table.
     var files: [Int] = []
     var count: Int = 0
     var distinct: Int = 0
-    /// Values beyond the samples that an app might make a name of.
+    /// Further values that must be masked, because the app might have used them in a file name or a key.
     var names: [Bytes] = []
-    /// The hash of each different value. It is filled only in a logout's scans.
+    /// The hash of each distinct value. Empty except in the scans of a logout.
     var hashes: [Int] = []
   }
 
   static let mostSamples: Int = 5
-  /// A column that still looks harmless at this many different values is no longer read.
+  /// The number of distinct values at which a column is last scored. If it still looks harmless, it is
+  /// dismissed.
   static let lastScoring: Int = 256
-  private static let mostQuoted: Int = 8
-  /// The tokens of the traits are numbered from 0. Those for the form and for the number of values come after them.
-  private static let (firstForm, firstVariety): (Int, Int) = (64, 80)
+  private static let mostTextStarts: Int = 8
+  /// The first token numbers for the form and for the number of distinct values. Traits use the numbers from
+  /// 0 to 63.
+  private static let firstForm: Int = 64
+  private static let firstVariety: Int = 80
 
   let name: NameCache.Entry
   let form: ValueForm
-  /// Added to a value's hash, this gives a hash that stands for that value in this column only.
+  /// A number that is added to a value's hash to make the hash specific to this column.
   let salt: Int
   var live: Rows = .init()
   var remnants: Rows = .init()
-  /// The rows whose value a fresh install has too. See ``Detector/freshHashes``.
+  /// The rows whose value is also in a fresh install. See ``Detector/freshHashes``.
   var seeded: Rows = .init()
-  /// Whether it may turn out to be private.
+  /// Whether the column may turn out to be personal data, and so keeps samples.
   var isCandidate: Bool = false
+  /// Whether the column was found harmless for good, so that its remaining values are not profiled.
   var isDismissed: Bool = false
-  /// How many columns its table had when it was last scored.
+  /// The number of columns that the table had when this column was last scored.
   var widthWhenScored: Int = 0
-  /// Whether the values are long texts, which no app makes a name of.
+  /// Whether at least a third of the studied values are sentences, which apps do not use as file names or
+  /// keys.
   private(set) var hasSentences: Bool = false
   private var traits: [ValueTraits] = []
-  /// The starts of some of its texts.
-  private var quoted: [Bytes] = []
+  /// The beginnings of a few of the column's texts, whose words become features.
+  private var textStarts: [Bytes] = []
 
   init(named name: NameCache.Entry, form: ValueForm, salt: Int) {
     self.name = name
@@ -56,10 +61,11 @@ final class ColumnProfile {
     distinct == 1 || distinct == 4 || distinct == 32 || distinct == Self.lastScoring
   }
 
-  /// Whether the latest value is one of those that are studied: the first 16, and then every 16th for a while.
+  /// Whether to record the traits of the latest distinct value. This is true for the first 16, and then for
+  /// every 16th up to ``lastScoring``.
   var isDueForStudy: Bool { distinct <= 16 || distinct <= Self.lastScoring && distinct % 16 == 0 }
 
-  /// Whether it holds coordinates beyond doubt, whoever's they are.
+  /// Whether the column certainly holds coordinates, rather than numbers that only look like them.
   var isNamedPoint: Bool {
     form == .point && traits.contains { $0.bits >> ValueTrait.guessedPoint.rawValue & 1 == 0 }
   }
@@ -67,14 +73,15 @@ final class ColumnProfile {
   func study(_ value: Value, traits valueTraits: ValueTraits) {
     traits.append(valueTraits)
     hasSentences = traits.count(where: \.isSentence) * 3 >= traits.count
-    // The later values replace the second half, so that the rows which came with the app do not decide alone.
+    // Later texts replace the second half of `textStarts`, so that rows that shipped with the app do not
+    // decide alone.
     guard form == .text || form == .link || form == .contact,
       let text = value.bytes?.slice(upTo: 160).detached
     else { return }
-    if quoted.count < Self.mostQuoted {
-      quoted.append(text)
+    if textStarts.count < Self.mostTextStarts {
+      textStarts.append(text)
     } else {
-      quoted[Self.mostQuoted / 2 + traits.count % (Self.mostQuoted / 2)] = text
+      textStarts[Self.mostTextStarts / 2 + traits.count % (Self.mostTextStarts / 2)] = text
     }
   }
 
@@ -91,17 +98,18 @@ final class ColumnProfile {
       rest &= rest - 1
     }
     return [
-      Feature(.name, name.phrase), Feature(.traits, Phrase(tokens)), Feature(.words, Phrase(texts: quoted)),
+      Feature(.name, name.phrase), Feature(.traits, Phrase(tokens)),
+      Feature(.words, Phrase(texts: textStarts)),
     ]
   }
 
-  /// `surroundings` are the sums of its table's features.
-  func scores(in surroundings: Network.Sums) -> Scores {
-    Network.trained.scores(for: Network.trained.sums(of: features, addedTo: surroundings))
+  /// Runs the classifier on this column. `tableSums` is ``TableProfile/sums`` of the column's table.
+  func scores(in tableSums: Network.Sums) -> Scores {
+    Network.trained.scores(for: Network.trained.sums(of: features, addedTo: tableSums))
   }
 }
 
 extension Bytes {
-  /// What the scans of a logout know a value by. It is the same in every process.
+  /// The hash by which the scans of a logout compare values. It is the same in every process.
   package var valueHash: Int { Int(truncatingIfNeeded: quickHash()) }
 }

@@ -1,13 +1,14 @@
 import ResidueModel
 
-/// Sorts the documents of like files by their keys. A cache names all its files by hashes, whatever they hold, so
-/// like names alone do not make a table.
+/// Groups the documents in similar files by the keys that they contain. File names alone are not enough,
+/// because a cache names all its files by hashes whatever they hold.
 struct DocumentShapes {
   private static let mostKeys: Int = 64
 
-  private var shapes: [Set<Int>] = []
+  private var schemas: [Set<Int>] = []
 
-  /// Whether a document has a table in it, and not only a few like parts, such as a person's two addresses.
+  /// Returns whether a document contains a list of four or more records. Fewer, such as a person's two
+  /// addresses, count as part of one record.
   static func holdsList(_ members: [Value.Member], levels: Int = 4) -> Bool {
     members.contains { member in
       let parts = member.value.items ?? member.value.members?.map(\.value) ?? []
@@ -16,8 +17,8 @@ struct DocumentShapes {
     }
   }
 
-  /// The number of the first earlier shape that has most of its keys in common with this document, or else a new one.
-  /// Keys one level down count too, since many documents have the same envelope.
+  /// Returns the number of the first known schema that shares most of this document's keys, or adds a new
+  /// schema. Keys one level down count too, because many different documents have the same envelope.
   mutating func number(of members: [Value.Member], names: NameCache) -> Int {
     var keys: Set<Int> = []
     for member in members.prefix(Self.mostKeys) {
@@ -27,10 +28,10 @@ struct DocumentShapes {
         keys.insert(Profiler.hash(outer, then: names.entry(for: inner.key).templateHash))
       }
     }
-    if let known = shapes.firstIndex(where: { LikeNames.agree($0, keys) }) {
+    if let known = schemas.firstIndex(where: { LikeNames.agree($0, keys) }) {
       return known
     }
-    shapes.append(keys)
-    return shapes.count - 1
+    schemas.append(keys)
+    return schemas.count - 1
   }
 }

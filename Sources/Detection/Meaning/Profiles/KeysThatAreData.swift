@@ -1,10 +1,11 @@
 import ResidueModel
 
 extension [Step] {
-  /// The way to a private value, with `*` for each key that may be private itself.
+  /// Returns this key path with `*` in place of each key that may itself be private data.
   ///
-  /// Apps key their records by a title or a person, as in `notes › Test result › body` and `medications › Sertraline`.
-  /// The columns of a list are the same in every item, so with `isColumnOfList` the last key stays as it is.
+  /// Apps sometimes key their records by a title or a name, as in `notes › Test result › body` and
+  /// `medications › Sertraline`. If `isColumnOfList` is true the last key is kept, because all items of a
+  /// list have the same columns.
   func hidingData(isColumnOfList: Bool, names: NameCache) -> [Step] {
     var parent: Bytes?
     return enumerated().map { position, step in
@@ -17,8 +18,8 @@ extension [Step] {
 }
 
 extension NameCache.Entry {
-  /// Whether it has a space or a letter outside ASCII, or is a capitalised word that breaks its parent's style and that
-  /// the lexicon does not know.
+  /// Returns whether this key looks like data rather than a programmer's name. It does if it contains a space
+  /// or non-ASCII text, or if it is an unknown capitalised word below a lower-case parent.
   fileprivate func readsAsData(below parent: Bytes?) -> Bool {
     if name.contains(where: { $0.isSpace || $0 >= 0x80 }) { return true }
     let isCapitalised = name.count > 1 && name[0].isUpper && name.dropFirst().allSatisfy(\.isLower)

@@ -1,9 +1,11 @@
 import ResidueModel
 
-/// Profiles columns as the walk comes to their rows, and has them judged when the file ends.
+/// Collects statistics on each column while the walker reads a file, and classifies the columns at the end.
 ///
-/// Records whose keys or files' names differ only by an id are the rows of one table. Like files are read one after
-/// another, with ``beginLikeFile()`` between them, and judged after the last.
+/// A column is one key across a table's rows or a list's items: `[{"text": "Hi"}, {"text": "Bye"}]` has the
+/// column `text`. Records whose keys or file names differ only by an id, such as `person:1042` and
+/// `person:1043`, are rows of one table. Similar files are read in sequence, each after a call to
+/// ``beginSimilarFile()``, and are classified together after the last.
 final class Profiler {
   private struct Key: Hashable {
     let place: Int
@@ -11,8 +13,9 @@ final class Profiler {
     let variant: Row.Variant
   }
 
-  /// The row in hand, with what its cells share. Each part is worked out when a cell first needs it.
-  private struct Visit {
+  /// The state that the cells of the current row share. The optional fields are computed when a cell first
+  /// needs them.
+  private struct RowState {
     let table: TableProfile
     let isGroup: Bool
     let passage: Passage?
@@ -22,13 +25,17 @@ final class Profiler {
     var time: Bytes??
   }
 
-  /// Past these, for one file, every value counts as a new one and no more are kept for masking.
-  private static let (mostDistinct, mostNames): (Int, Int) = (2 << 20, Limits.findings)
-  private static let (mostOuterRecords, mostOuterCells): (Int, Int) = (3, 48)
-  /// The rows of any further types are judged together.
+  /// The most distinct values that are tracked in one file. Beyond this, every unseen value counts as new.
+  private static let mostDistinct: Int = 2 << 20
+  /// The most values in one file that are kept so that they can be masked in paths and keys.
+  private static let mostNames: Int = Limits.findings
+  private static let mostOuterRecords: Int = 3
+  private static let mostOuterCells: Int = 48
+  /// The most row types at one location that get their own table. Rows of any further types share a table.
   private static let mostTypes: Int = 128
-  /// The roots of documents, and those that are markup only when they start a stored value.
+  /// Root elements that mark XML as a text document rather than data.
   private static let documentTags: Set<Bytes> = ["html", "div", "svg", "w:document"]
+  /// Root elements that mark XML as formatted text, if the XML is a stored value rather than a whole file.
   private static let markupTags: Set<Bytes> = Set(
     Lexicon.list("p span a b i em strong ul ol blockquote figure img h1 h2 h3 table pre"))
 
@@ -39,21 +46,22 @@ final class Profiler {
   private let budget: Budget
   private(set) var tables: [TableProfile] = []
   private var tablesByKey: [Key: TableProfile] = [:]
-  /// How many types the rows at each place have had.
+  /// The number of row types seen so far, by the hash of their location.
   private var typeCounts: [Int: Int] = [:]
   private var seen: HashSet = .init()
   private var keptNames: Int = 0
   private var store: (identity: [String], hash: Int) = ([], 0)
-  /// For each of the like files so far, the group of tables that it adds to. It is empty for a file that is read alone.
+  /// For each similar file so far, the group of tables that it adds to, or nil until that is known. Empty if
+  /// the file is read alone.
   private var groups: [Int?] = []
-  private var shapes: DocumentShapes = .init()
-  /// How many positions have been seen.
+  private var schemas: DocumentShapes = .init()
+  /// The number of positions seen so far, not counting guesses.
   private(set) var points: Int = 0
-  /// False where no column can be a finding, as in an app's bundle.
+  /// Whether rows are profiled. False where no column can be a finding, as in an app's bundle.
   var isActive: Bool = true
-  /// Whether a row has come while it was not active.
+  /// Whether any row was skipped because ``isActive`` was false.
   private(set) var hasSkippedRows: Bool = false
-  /// Kept for its storage.
+  /// The current row. It is a property so that its array is reused from row to row.
   private var row: Row = .init()
 
   init(_ detector: Detector, at position: Position, locator: Locator, names: NameCache, budget: Budget) {
@@ -66,26 +74,30 @@ final class Profiler {
 
   func beginLikeFile() { groups.append(nil) }
 
-  /// The position of the file in hand among its like files.
+  /// The index of the current file among the similar files.
   private var file: Int { max(groups.count - 1, 0) }
 
-  /// Called before the walk enters a map. The outermost one tells which of its like files this one resembles.
+  /// Assigns the current file to a group of similar files, by the keys of its outermost map. The walker calls
+  /// this before it enters any map.
   @inline(__always)
   func willEnter(_ members: [Value.Member]) {
     guard !groups.isEmpty, groups[file] == nil else { return }
-    // A file with a list of its own is judged alone, or the rows of harmless files could outweigh a leak in it.
+    // A file that has its own list is classified alone. Otherwise the rows of harmless files could outweigh a
+    // leak in it.
     let isOneRecord =
       position.moves.allSatisfy { $0.step.kind == .index } && position.list?.items.count ?? 1 == 1
       && !DocumentShapes.holdsList(members)
-    groups[file] = isOneRecord ? shapes.number(of: members, names: names) : ownGroup
+    groups[file] = isOneRecord ? schemas.number(of: members, names: names) : ownGroup
   }
 
-  /// The group of a file that shares no table. It is negative, since shapes are numbered from 0.
+  /// A group number that only the current file has. It is negative, because shared groups are numbered from
+  /// 0.
   private var ownGroup: Int { -1 - file }
 
-  /// For the map that the walk is in, or with `isGroup` false for a name and a value that stand apart.
+  /// Adds the map that the walker is in as a row. Pass false for `isGroup` if `members` is a name and value
+  /// that were paired up, as from `{"name": …, "value": …}`.
   func add(_ members: [Value.Member], isGroup: Bool = true, _ context: Context) {
-    guard takesRow(context) else { return }
+    guard acceptsRow(context) else { return }
     row.cells.removeAll(keepingCapacity: true)
     for member in members where member.value.isPresent {
       row.cells.append(Cell(names.entry(for: member.key), member.value, isLabel: !isGroup))
@@ -94,7 +106,7 @@ final class Profiler {
   }
 
   func add(_ record: Record, _ context: Context) {
-    guard takesRow(context) else { return }
+    guard acceptsRow(context) else { return }
     row.cells.removeAll(keepingCapacity: true)
     for field in record.fields where field.value.isPresent && !field.name.isEmpty && !field.isRowNumber {
       guard case .value = field.role else { continue }
@@ -105,23 +117,23 @@ final class Profiler {
     addRow(isGroup: true, context)
   }
 
-  /// A text that has no name, as in protobuf. The record that holds it says what it is.
+  /// Adds a text that has no name, as in protobuf. The classifier relies on the enclosing record for context.
   func add(unnamed text: Bytes, _ context: Context) {
-    guard takesRow(context) else { return }
+    guard acceptsRow(context) else { return }
     row.cells = [Cell(names.entry(for: Bytes()), .text(text))]
     addRow(isGroup: false, context)
   }
 
-  /// Coordinates in running text, an address or a cookie. The words before them serve as their name.
+  /// Adds the coordinates in running text, a URL or a cookie. The words before each pair serve as its name.
   func add(positionsIn text: Bytes, from start: Int = 0, _ context: Context) {
-    // A map counts a short value under such a key itself.
+    // A short value under a key such as `location` was already added as a cell of its map.
     let isNamed = context.name?.senses.has(.position) == true
     guard context.isJudged, isActive, !isNamed || text.count > 64 || context.isInCookie else { return }
     for (point, range) in Coordinates.pairs(in: text, needingCue: !isNamed) where range.lowerBound >= start {
-      // The query's own map has a pair with names.
+      // Named parameters such as `lat=…&lon=…` are added later, when the query is parsed as a map.
       guard start == 0 || !text.slice(range).holds("=") else { continue }
       let lead = Lexicon.split(Bytes(text[..<range.lowerBound].suffix(40))).suffix(3).joined(separator: "_")
-      // This is how CLLocation describes itself.
+      // `CLLocation`'s description has `> +/-` after the coordinates.
       let name = text.has("> +/-", at: range.upperBound) ? "current_location" : lead
       var cell = Cell(names.entry(for: Bytes()), named: names.entry(for: name), .null)
       cell.point = point
@@ -130,28 +142,33 @@ final class Profiler {
     }
   }
 
-  private func takesRow(_ context: Context) -> Bool {
+  private func acceptsRow(_ context: Context) -> Bool {
     if context.isJudged, !isActive { hasSkippedRows = true }
     return context.isJudged && isActive
   }
 
-  /// The personal data since the last call: one judgement for each like file, or else for the one file.
+  /// Classifies the columns added since the last call, and resets the profiler. Returns one result for each
+  /// similar file, or a single result for a file that was read alone.
   func takeJudgements() -> [Judgement] {
     defer {
-      (tables, tablesByKey, typeCounts) = ([], [:], [:])
-      (seen, keptNames, row) = (seen.count == 0 ? seen : HashSet(), 0, Row())
+      tables = []
+      tablesByKey = [:]
+      typeCounts = [:]
+      if seen.count > 0 { seen = HashSet() }
+      keptNames = 0
+      row = Row()
       groups = []
       hasSkippedRows = false
-      shapes = DocumentShapes()
+      schemas = DocumentShapes()
     }
     guard groups.count > 1 else { return [Judgement(of: tables, by: detector)] }
-    var judgements = [Judgement](repeating: Judgement(of: [], by: detector), count: groups.count)
+    var results = [Judgement](repeating: Judgement(of: [], by: detector), count: groups.count)
     let byGroup = Dictionary(grouping: tables, by: \.group)
     for (group, files) in Dictionary(grouping: groups.indices, by: { groups[$0] }) {
       let whole = Judgement(of: group.flatMap { byGroup[$0] } ?? [], by: detector)
-      for number in files { judgements[number] = whole.part(inFile: number, isFirst: number == files[0]) }
+      for number in files { results[number] = whole.part(inFile: number, isFirst: number == files[0]) }
     }
-    return judgements
+    return results
   }
 
   private func addRow(isGroup: Bool, at passage: Passage? = nil, _ context: Context) {
@@ -160,7 +177,7 @@ final class Profiler {
       let table = table(for: row.variant)
     else { return }
     table.count(row)
-    var visit = Visit(table: table, isGroup: isGroup, passage: passage, context: context)
+    var rowState = RowState(table: table, isGroup: isGroup, passage: passage, context: context)
     for index in row.cells.indices {
       guard let column = table.column(for: row.cells[index], at: index), !row.cells[index].isElsewhere,
         row.cells[index].point != nil || column.wants(row.cells[index].form)
@@ -168,22 +185,22 @@ final class Profiler {
       let cell = row.cells[index]
       if let point = cell.point {
         if !point.isGuess { points += 1 }
-        add(.text(point.text), as: .point, of: cell, to: column, &visit)
+        addValue(.text(point.text), as: .point, of: cell, to: column, &rowState)
       }
-      // The date in a cookie is the day on which it was made.
+      // In a cookie only text is profiled, because a date there is usually just the cookie's creation time.
       guard let form = cell.form, !context.isInCookie || form == .text else { continue }
       guard let items = cell.value.items else {
-        add(cell.value, as: form, of: cell, to: column, &visit)
+        addValue(cell.value, as: form, of: cell, to: column, &rowState)
         continue
       }
       for item in items where ValueForm(of: item, named: cell.senses) == form {
-        guard add(item, as: form, of: cell, to: column, &visit) else { break }
+        guard addValue(item, as: form, of: cell, to: column, &rowState) else { break }
       }
     }
   }
 
-  /// Whether the row is only a part of a text that is judged as a whole: a tag in its markup, or a sentence whose
-  /// commas made it look like CSV.
+  /// Whether the row is just a fragment of a text that is classified as a whole: an element of its markup, or
+  /// a sentence whose commas made it look like CSV.
   private var isInsideText: Bool {
     position.formats.contains { format, keysAbove, _ in
       guard format == .xml else {
@@ -196,47 +213,50 @@ final class Profiler {
     }
   }
 
-  /// Returns whether the column wants more values.
+  /// Adds one value to its column's profile. Returns whether the column needs more values.
   @discardableResult
-  private func add(
-    _ value: Value, as form: ValueForm, of cell: Cell, to column: TableProfile.Column, _ visit: inout Visit
+  private func addValue(
+    _ value: Value, as form: ValueForm, of cell: Cell, to column: TableProfile.Column,
+    _ rowState: inout RowState
   ) -> Bool {
     let known = column.profiles.first { $0.form == form }
-    // A column of ones is a flag.
+    // A column that has held only the number 1 so far is probably a flag.
     if known == nil, form == .number, value.number == 1 { return true }
-    guard known?.isDismissed != true, let text = text(of: value, as: form, &visit) else { return false }
+    guard known?.isDismissed != true, let text = text(of: value, as: form, &rowState) else { return false }
     let hash = (form == .contact ? Spelling.common(to: text) : text).quickHash(seed: form.rawValue)
     let profile =
       known
       ?? ColumnProfile(
-        named: cell.name, form: form, salt: visit.table.address.salt &+ cell.key.name.valueHash)
-    // An older copy of a row that is still there is no second leak.
-    if visit.context.isRemnant, seen.contains(hash) { return true }
+        named: cell.name, form: form, salt: rowState.table.address.salt &+ cell.key.name.valueHash)
+    // A deleted copy of a value that is still live is not a separate leak.
+    if rowState.context.isRemnant, seen.contains(hash) { return true }
     if known == nil { column.profiles.append(profile) }
     let own = hash &+ UInt64(UInt(bitPattern: ObjectIdentifier(profile))) &* 0x9E37_79B9_7F4A_7C15
     let isNew = seen.count < Self.mostDistinct ? seen.insert(own) : !seen.contains(own) || known == nil
-    if isNew, !visit.context.isRemnant, seen.count < Self.mostDistinct { seen.insert(hash) }
+    if isNew, !rowState.context.isRemnant, seen.count < Self.mostDistinct { seen.insert(hash) }
     let isSeeded =
       detector.freshHashes?.isDisjoint(with: [text.valueHash, text.valueHash &+ profile.salt]) == false
     func change(_ body: (inout ColumnProfile.Rows) -> Void) {
       isSeeded
-        ? body(&profile.seeded) : visit.context.isRemnant ? body(&profile.remnants) : body(&profile.live)
+        ? body(&profile.seeded) : rowState.context.isRemnant ? body(&profile.remnants) : body(&profile.live)
     }
     change {
       $0.count += 1
       $0.distinct += isNew ? 1 : 0
     }
     guard isNew else { return true }
-    if profile.isDueForStudy { study(value, of: cell, in: profile, &visit) }
-    // `show` reads one file of a table again, and its rows alone may look harmless.
+    if profile.isDueForStudy { study(value, of: cell, in: profile, &rowState) }
+    // `show` rereads a single file, whose rows may look harmless without the similar files. Sample them
+    // anyway.
     if case .scenes = position.observer, !profile.isCandidate, profile.distinct <= ColumnProfile.mostSamples {
-      _ = sample(text, of: cell, &visit)
+      _ = sample(text, of: cell, &rowState)
     }
-    let (isCandidate, mayBeName) = (profile.isCandidate, form.mayBeMadeIntoName && !profile.hasSentences)
+    let isCandidate = profile.isCandidate
+    let mayBeName = form.mayBeMadeIntoName && !profile.hasSentences
     change { rows in
       if detector.freshHashes != nil { rows.hashes.append(text.valueHash) }
       if isCandidate, rows.samples.count < ColumnProfile.mostSamples {
-        rows.samples.append(sample(text, of: cell, &visit))
+        rows.samples.append(sample(text, of: cell, &rowState))
         rows.files.append(file)
       } else if mayBeName, text.count <= 80, keptNames < Self.mostNames {
         keptNames += isCandidate ? 1 : 0
@@ -246,55 +266,59 @@ final class Profiler {
     return true
   }
 
-  /// The value as a finding holds it. The same reading or amount at another time is another record.
-  private func text(of value: Value, as form: ValueForm, _ visit: inout Visit) -> Bytes? {
+  /// Returns the value's text for a match. A number gets its row's time appended, so that equal measurements
+  /// or amounts at different times count as distinct values.
+  private func text(of value: Value, as form: ValueForm, _ rowState: inout RowState) -> Bytes? {
     guard form == .number, let number = value.scalarText else { return value.scalarText }
-    let time = visit.time ?? row.time?.scalarText
-    visit.time = time
+    let time = rowState.time ?? row.time?.scalarText
+    rowState.time = time
     return time.map { Bytes(joining: [number, " at ", $0]) } ?? number
   }
 
-  private func study(_ value: Value, of cell: Cell, in profile: ColumnProfile, _ visit: inout Visit) {
+  /// Records the traits of a value, and scores the column again if it is due or its table has grown.
+  private func study(_ value: Value, of cell: Cell, in profile: ColumnProfile, _ rowState: inout RowState) {
     var traits = ValueTraits(of: value, as: profile.form, named: cell.name.name)
     traits.add(.listed, if: cell.value.items != nil)
     traits.add(.guessedPoint, if: profile.form == .point && cell.point?.isGuess == true)
     profile.study(value, traits: traits)
-    // One sentence among harmless values may be the first of the user's own.
+    // A sentence after harmless values may be the first text that the user wrote, so start keeping samples.
     if traits.isSentence { profile.isCandidate = true }
-    guard profile.isDueForScoring || profile.widthWhenScored != visit.table.width else { return }
-    if !visit.isStudied, profile.distinct == 1 || visit.table.wantsStudy {
-      visit.isStudied = true
-      let outer = position.groups.dropLast(visit.isGroup ? 1 : 0).suffix(Self.mostOuterRecords).reversed()
-      visit.table.study(row, inside: outer.map { $0.values.members(upTo: Self.mostOuterCells) }, names: names)
+    guard profile.isDueForScoring || profile.widthWhenScored != rowState.table.width else { return }
+    if !rowState.isStudied, profile.distinct == 1 || rowState.table.wantsStudy {
+      rowState.isStudied = true
+      let outer = position.groups.dropLast(rowState.isGroup ? 1 : 0).suffix(Self.mostOuterRecords).reversed()
+      rowState.table.study(
+        row, inside: outer.map { $0.values.members(upTo: Self.mostOuterCells) }, names: names)
     }
-    profile.widthWhenScored = visit.table.width
+    profile.widthWhenScored = rowState.table.width
     let isLast = profile.distinct == ColumnProfile.lastScoring
     guard !profile.isCandidate || isLast else { return }
-    profile.isCandidate = Answer.isPossible(for: profile, profile.scores(in: visit.table.sums))
-    // A logout's scans need the hash of every value.
+    profile.isCandidate = Answer.isPossible(for: profile, profile.scores(in: rowState.table.sums))
+    // The scans of a logout need the hash of every value, so they never dismiss a column.
     profile.isDismissed = isLast && !profile.isCandidate && detector.freshHashes == nil
-    if profile.isDismissed { visit.table.hasDismissed = true }
+    if profile.isDismissed { rowState.table.hasDismissed = true }
   }
 
-  private func sample(_ text: Bytes, of cell: Cell, _ visit: inout Visit) -> Sighting {
-    var place = visit.place ?? locator.place(ofRowAt: visit.passage, visit.context)
-    visit.place = place
+  private func sample(_ text: Bytes, of cell: Cell, _ rowState: inout RowState) -> Sighting {
+    var place = rowState.place ?? locator.place(ofRowAt: rowState.passage, rowState.context)
+    rowState.place = place
     if !cell.key.name.isEmpty {
       place.site.keyPath.append(Step(cell.isLabel ? .label : .key, cell.key.name.string))
     }
     place.site.keyPath = place.site.keyPath.hidingData(
-      isColumnOfList: visit.table.address.isInList, names: names)
+      isColumnOfList: rowState.table.address.isInList, names: names)
     let sample = Sighting(value: text.detached, label: place.label, site: place.site)
-    position.observe(sample, in: visit.passage)
+    position.observe(sample, in: rowState.passage)
     return sample
   }
 
-  /// Nil once the file has more kinds of place than it may, which is then a gap.
+  /// Returns the table for the current row, creating it if needed. Returns nil and records a gap if the file
+  /// has too many tables.
   private func table(for variant: Row.Variant) -> TableProfile? {
     let identity = position.record?.identity ?? []
     if identity != store.identity { store = (identity, Self.hash(ofStore: identity)) }
     let place = position.moves.reduce(store.hash) { Self.hash($0, then: $1.hash(by: names)) }
-    // A file that is no document has its tables to itself.
+    // A file that does not start with a map shares no tables with similar files.
     if !groups.isEmpty, groups[file] == nil { groups[file] = ownGroup }
     let group = groups.last.flatMap(\.self) ?? 0
     let key = Key(place: place, group: group, variant: variant)
@@ -332,6 +356,6 @@ final class Profiler {
 }
 
 extension ValueForm {
-  /// Whether an app might make a file's or a key's name of such a value, which then has to be masked.
+  /// Whether an app might use a value of this form in a file name or a key, where it would have to be masked.
   fileprivate var mayBeMadeIntoName: Bool { self != .number && self != .link }
 }

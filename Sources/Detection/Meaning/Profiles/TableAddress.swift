@@ -1,37 +1,41 @@
 import ResidueModel
 
-/// Where a table lies in its file, and the names that lead to it.
+/// The location of a table in its file, and the features that come from the names that lead to it.
 struct TableAddress {
-  /// A hash for each place on the way to it: first its store, then one for each key, and last its own.
+  /// A hash of each location on the way to the table, starting with its store and ending with the table
+  /// itself.
   let places: [Int]
-  /// The one of `places` that is the nearest list's item or database's row. Outside any, it is its own.
+  /// The location hash of the nearest enclosing list item or database row, or of the table itself if there is
+  /// none.
   let record: Int
-  /// A hash of its file and its place that is the same in every process. It is 0 outside a logout's scans.
+  /// A hash of the table's file and location that is the same in every process. It is 0 except in the scans
+  /// of a logout.
   let salt: Int
-  /// The keys that lead to it from its store, the nearest first.
+  /// The keys that lead from the store to the table, nearest first.
   let keys: [NameCache.Entry]
   let isInList: Bool
-  /// Whether its rows are a list's items, or come from like keys or files and so might as well be.
+  /// Whether the rows are a list's items, or come from keys or files whose names differ only by an id.
   let isLikeList: Bool
   let isInQuery: Bool
   let isInPreferences: Bool
   let features: [Feature]
-  /// The file and the key of its first row. Nil once a row has come from a like file or key.
+  /// The file and key of the table's first row. Nil once a row has come from a different file or key.
   let firstOrigin: Origin?
 
   struct Origin: Equatable {
-    /// The position among the like files that are read together.
+    /// The index of the file among the similar files that are read together.
     let file: Int
-    /// Nil unless the row lies directly under a key.
+    /// The key that the row is stored directly under, if any.
     let key: Bytes?
   }
 
-  /// For the record that the walk is in. `store` is the hash of that record's identity.
+  /// Creates the address of the record that the walker is in. `store` is the hash of that record's identity.
   ///
-  /// Without an `origin`, its rows come from like files or keys. They are then described as a list's items would be:
-  /// the records in `people/7f3a9c21.json` or under `people:7f3a9c21` as those of `people.json`.
+  /// Pass nil for `origin` if the rows come from several similar files or keys. They then get the features of
+  /// a list's items, so `people/7f3a9c21.json` and the key `people:7f3a9c21` are treated like `people.json`.
   init(at position: Position, origin: Origin?, store: Int, names: NameCache, isSalted: Bool) {
-    let (moves, identity) = (position.moves, position.record?.identity ?? [])
+    let moves = position.moves
+    let identity = position.record?.identity ?? []
     let path = Bytes(utf8: position.filePath())
     firstOrigin = origin
     let places = moves.reduce(into: [store]) {
@@ -60,7 +64,7 @@ struct TableAddress {
     let around =
       named.filter { $0.name != "*" && (origin != nil || !$0.name.isEmpty) }.prefix(8)
       + stores.flatMap(Self.segments).map(names.entry(for:))
-    let file = origin == nil ? Self.name(ofLikeFiles: path) : Self.stem(of: path)
+    let file = origin == nil ? Self.name(ofSimilarFiles: path) : Self.stem(of: path)
     features =
       around.prefix(1).map { Feature(.parent, $0.phrase) } + around.map { Feature(.around, $0.phrase) }
       + [Feature(.file, names.entry(for: file).phrase)]
@@ -71,20 +75,21 @@ struct TableAddress {
     return file.slice(upTo: file.lastIndex(of: ".") ?? file.count)
   }
 
-  /// The words beside the last id in their path, or of the folder above that id: `people` for `people/7f3a/info.json`.
-  private static func name(ofLikeFiles path: Bytes) -> Bytes {
+  /// Returns a common name for similar files: the words beside the last id in `path`, or else the folder
+  /// above that id. `people/7f3a9c21/info.json` gives `people`.
+  private static func name(ofSimilarFiles path: Bytes) -> Bytes {
     let names = ([stem(of: path)] + path.parts(separatedBy: "/").dropLast().reversed()).map {
       LikeNames.template(of: $0.string)
     }
     return names.drop { !$0.contains("*") }.map(words).first { !$0.isEmpty } ?? stem(of: path)
   }
 
-  /// `people` for `people:*`.
+  /// Returns a template without its placeholders and outer punctuation: `people:*` gives `people`.
   private static func words(of template: String) -> Bytes {
     Bytes(utf8: template.replacing("*", with: "").trimming { !$0.properties.isAlphabetic })
   }
 
-  /// A table's name, or the last segments of a URL's path with the last one first.
+  /// Returns a table's name, or the last three segments of a URL's path in reverse order.
   private static func segments(of store: Bytes) -> [Bytes] {
     let parts = store.slice(upTo: store.find("?") ?? store.count).parts(separatedBy: "/").filter {
       !$0.isEmpty
@@ -97,7 +102,8 @@ struct TableAddress {
 }
 
 extension Position.Move {
-  /// Equal for the moves to like records. It is nil for a list's index, which is no place of its own.
+  /// Returns a hash that is equal for keys that differ only by an id. Returns nil for a list index, because
+  /// all items of a list share one location.
   func hash(by names: NameCache) -> Int? {
     switch self {
     case .key(let key), .label(let key): names.entry(for: key).templateHash
@@ -115,7 +121,7 @@ extension Position.Move {
     }
   }
 
-  /// Whether it leads to one of many like records.
+  /// Whether the move leads to an item of a list or an entry of a dictionary.
   fileprivate var isToItem: Bool {
     switch self {
     case .index, .entry: true

@@ -1,10 +1,11 @@
 import ResidueModel
 
-/// What is known of the records at one kind of place: a table's rows, a list's items, or one map.
+/// The columns and context of a set of records at one location: a table's rows, a list's items or a single
+/// map. It supplies the classifier's features that all of its columns share.
 final class TableProfile {
   final class Column {
     let key: NameCache.Entry
-    /// One for each form that its values have.
+    /// A profile for each form of value that the column contains.
     var profiles: [ColumnProfile] = []
 
     init(key: NameCache.Entry) { self.key = key }
@@ -14,47 +15,61 @@ final class TableProfile {
     }
   }
 
-  /// The numbers of the tokens that tell the network how a table is laid out. Changing one needs a new training.
+  /// The token numbers that describe a table's layout to the classifier. Changing any of them requires
+  /// retraining.
   private enum Layout {
-    static let (firstSize, firstDepth, firstForm): (Int, Int, Int) = (0, 8, 32)
-    static let (inList, inQuery, inPreferences): (Int, Int, Int) = (12, 13, 14)
-    static let (markedPrivate, markedPublic): (Int, Int) = (15, 16)
+    static let firstSize: Int = 0
+    static let firstDepth: Int = 8
+    static let inList: Int = 12
+    static let inQuery: Int = 13
+    static let inPreferences: Int = 14
+    static let markedPrivate: Int = 15
+    static let markedPublic: Int = 16
+    static let firstForm: Int = 32
   }
 
-  private static let (timeBit, flagBit): (Int, Int) = (14, 15)
-  /// A map with more keys is a dictionary of ids or labels. Of the rest, only those that the lexicon knows are read.
+  private static let timeBit: Int = 14
+  private static let flagBit: Int = 15
+  /// The most columns that are profiled, since a wider map is really a dictionary of ids or labels. The limit
+  /// is doubled for columns whose names suggest personal data.
   private static let mostColumns: Int = 1024
-  /// Flags, ids and nested records only lend their names, and must not use up the room of the others.
+  /// A lower limit for flags, ids and nested records. They contribute only their names, and must not crowd
+  /// out columns that can be findings.
   private static let mostFormlessColumns: Int = 256
-  /// More names and texts around a table add nothing.
+  /// The most names from nested and enclosing records that are used as features.
   private static let mostSurroundings: Int = 192
   private static let mostTypes: Int = 16
-  /// What a nested map says about its record: when, with whom, where and in which currency.
-  private static let toldByNestedMaps: Senses = .init(
+  /// The tags that a record inherits from a nested map: its time, participants, position details and
+  /// currency.
+  private static let inheritedFromNestedMaps: Senses = .init(
     .time, .sender, .recipient, .fix, .motion, .currency, .counterparty, .conversation)
 
   private(set) var address: TableAddress
-  /// Tables of different groups lie in like files that do not resemble each other.
+  /// The group of similar files that the table belongs to. Files with different schemas are in different
+  /// groups.
   let group: Int
   let variant: Row.Variant
-  /// The senses of its columns in any row, and those that every row has.
+  /// The tags that the columns have in at least one row.
   private(set) var beside: Senses = []
+  /// The tags that the columns have in every row.
   private(set) var inEveryRow: Senses = .init(rawValue: .max)
-  /// The first ids and addresses of the people that it names.
+  /// The first few user ids and e-mail addresses in the records. A position is the user's if the app's
+  /// preferences have one of these.
   private(set) var owners: [Bytes] = []
-  /// Whether one of its columns is no longer read.
+  /// Whether any column has been dismissed as harmless and is no longer read.
   var hasDismissed: Bool = false
   private var columns: [Column] = []
   private var columnsByKey: [Bytes: Column] = [:]
   private var columnNames: [Feature] = []
   private var surroundings: [Feature] = []
   private var types: [Feature] = []
-  /// A hash for each of those, so that none is added twice.
+  /// The hashes of the features in `surroundings` and `types`, to avoid duplicates.
   private var studied: [UInt64] = []
-  /// A bit for each ``ValueForm`` in it, and `timeBit` and `flagBit`. A zero counts as a flag.
+  /// One bit for each ``ValueForm`` in the table, plus `timeBit` for times and `flagBit` for values without a
+  /// form, such as flags and zeros.
   private var forms: Int = 0
   private var studiedRows: Int = 0
-  private var knownSums: Network.Sums?
+  private var cachedSums: Network.Sums?
 
   init(at address: TableAddress, group: Int, variant: Row.Variant) {
     self.address = address
@@ -69,14 +84,15 @@ final class TableProfile {
   var width: Int { columns.count }
   var profiles: [ColumnProfile] { columns.flatMap(\.profiles) }
 
-  /// Whether most of its columns are judged public, so that a phone number in it is a business's.
+  /// Whether the classifier considers most columns public. A phone number in such a table belongs to a
+  /// business.
   private(set) lazy var isPublic: Bool = {
     let columns = profiles.prefix(32)
     return columns.count { Answer.isPublic($0.scores(in: sums)) } * 2 > columns.count
   }()
 
-  /// Whether `other` is a part of this table's records, as `messages[].link` is. An inner list that is named as
-  /// messages, or that has its own senders, is no part.
+  /// Returns whether `other` is nested in this table's records, as `messages[].link` is in `messages`. A
+  /// nested list does not count if it is named like a list of messages or has its own senders.
   func holds(_ other: TableProfile) -> Bool {
     guard other.place != place else { return false }
     let isOwnList =
@@ -98,24 +114,27 @@ final class TableProfile {
     return address.features + columnNames + surroundings + types + [Feature(.layout, layout)]
   }
 
-  /// What the network makes of ``features``, which is the same for each of its columns.
+  /// The classifier's first-layer sums for ``features``, which all of the table's columns share.
   var sums: Network.Sums {
-    let sums = knownSums ?? Network.trained.sums(of: features)
-    knownSums = sums
+    let sums = cachedSums ?? Network.trained.sums(of: features)
+    cachedSums = sums
     return sums
   }
 
-  /// Takes the address that it has as a table of like records, and has its columns scored again.
+  /// Replaces the table's address once its rows turn out to come from several similar files or keys, and
+  /// marks the columns for rescoring.
   func move(to address: TableAddress) {
     self.address = address
-    knownSums = nil
+    cachedSums = nil
     for profile in profiles { profile.widthWhenScored = 0 }
   }
 
-  /// Rows are much alike, so the first three are studied. ``Profiler`` also has one studied that brings a new column.
+  /// Whether another row should be studied for context. Rows are similar, so three are enough. ``Profiler``
+  /// also studies any row that adds a column.
   var wantsStudy: Bool { studiedRows < 3 }
 
-  /// Rows mostly have their columns in one order, so the cell's `position` is tried first.
+  /// Returns the column for `cell`, creating it if needed, or nil if the table is full. `position` is tried
+  /// first, because most rows have their columns in the same order.
   func column(for cell: Cell, at position: Int) -> Column? {
     if position < columns.count, columns[position].key === cell.key { return columns[position] }
     if let column = columnsByKey[cell.key.name] { return column }
@@ -123,14 +142,14 @@ final class TableProfile {
       cell.form == nil && cell.point == nil
       ? Self.mostFormlessColumns : Self.mostColumns * (cell.senses.has(anyOf: .subjects) ? 2 : 1)
     guard columns.count < limit else { return nil }
-    // Rows with a new column may be of another kind, so the columns that looked harmless start afresh.
+    // A row with a new column may be a different kind of record, so dismissed columns get another chance.
     for column in columns where hasDismissed { column.profiles.removeAll(where: \.isDismissed) }
     hasDismissed = false
     let column = Column(key: cell.key)
     columns.append(column)
     columnsByKey[cell.key.name] = column
     columnNames.append(Feature(.beside, cell.name.phrase))
-    knownSums = nil
+    cachedSums = nil
     return column
   }
 
@@ -140,9 +159,9 @@ final class TableProfile {
     inEveryRow.formIntersection(senses)
   }
 
-  /// Takes in what lies in and around one of the rows. `outer` are the records that hold it, the nearest first.
+  /// Collects features from one row and its context. `outer` lists the enclosing records, nearest first.
   func study(_ row: Row, inside outer: [[Value.Member]], names: NameCache) {
-    func add(_ role: Feature.Role, _ name: Bytes, to features: inout [Feature], upTo limit: Int) {
+    func addFeature(_ role: Feature.Role, _ name: Bytes, to features: inout [Feature], upTo limit: Int) {
       guard features.count < limit, case let hash = name.quickHash(seed: role.rawValue),
         !studied.contains(hash)
       else { return }
@@ -151,16 +170,17 @@ final class TableProfile {
     }
     func addType(_ value: Value) {
       guard types.count < Self.mostTypes * 2, let text = value.bytes, text.mayNameAType else { return }
-      add(.type, text, to: &types, upTo: Self.mostTypes * 2)
+      addFeature(.type, text, to: &types, upTo: Self.mostTypes * 2)
     }
-    func add(_ members: [Value.Member], as role: Feature.Role, levels: Int) {
+    func addMembers(_ members: [Value.Member], as role: Feature.Role, levels: Int) {
       for member in members.prefix(48) where member.value.isPresent {
-        add(role, member.key, to: &surroundings, upTo: Self.mostSurroundings)
+        addFeature(role, member.key, to: &surroundings, upTo: Self.mostSurroundings)
         addType(member.value)
-        if levels > 1 { add(member.value.firstRecord, as: role, levels: levels - 1) }
+        if levels > 1 { addMembers(member.value.firstRecord, as: role, levels: levels - 1) }
       }
     }
-    (studiedRows, knownSums) = (studiedRows + 1, nil)
+    studiedRows += 1
+    cachedSums = nil
     for (position, cell) in row.cells.enumerated() {
       _ = column(for: cell, at: position)
       forms |= cell.point != nil ? 1 << ValueForm.point.rawValue : 0
@@ -169,14 +189,16 @@ final class TableProfile {
     }
     for cell in row.cells.prefix(64) {
       let inner = cell.value.firstRecord
-      add(inner, as: .nested, levels: 2)
+      addMembers(inner, as: .nested, levels: 2)
       for member in inner.prefix(48) where cell.value.members != nil {
-        beside.formUnion(names.entry(for: member.key).meaning.senses.intersection(Self.toldByNestedMaps))
+        beside.formUnion(
+          names.entry(for: member.key).meaning.senses.intersection(Self.inheritedFromNestedMaps))
       }
     }
     for (distance, record) in outer.enumerated() {
-      // What a reading is may lie deep beside it, as in FHIR's `code.coding[0].display`.
-      add(record, as: .outer, levels: distance == 0 && record.count <= 24 ? 3 : 1)
+      // The name of a measurement may be nested deep in the enclosing record, as in FHIR's
+      // `code.coding[0].display`.
+      addMembers(record, as: .outer, levels: distance == 0 && record.count <= 24 ? 3 : 1)
     }
     let near = row.cells.map { Value.Member($0.key.name, $0.value) } + (outer.first ?? [])
     for member in near.prefix(96) where owners.count < 8 && member.value.looksLikeID {
@@ -192,7 +214,8 @@ extension Value {
 }
 
 extension Bytes {
-  /// A word, an identifier or a few words, such as `mmol/L`, `HKQuantityTypeIdentifierHeartRate` or `Body weight`.
+  /// Whether the text is short and plain enough to name a record's type, as `mmol/L`,
+  /// `HKQuantityTypeIdentifierHeartRate` and `Body weight` do.
   fileprivate var mayNameAType: Bool {
     (1...64).contains(count) && (self[0].isLetter || self[0] >= 0x80) && count(where: \.isSpace) <= 2
       && count(where: \.isDigit) <= 2 && allSatisfy { $0 >= 0x20 && !$0.is("@") } && find("://") == nil

@@ -1,14 +1,16 @@
 import ResidueModel
 
-/// A point that is given precisely enough to find a house.
+/// A latitude and longitude that are precise enough to locate a house. `48.85837, 2.29448` qualifies, and
+/// `48.85, 2.29` does not.
 struct Coordinates {
-  /// About a hundred metres.
+  /// Three decimals of a degree are about a hundred metres.
   private static let fewestDecimals: Int = 3
-  private static let cues: [Bytes] = ["lat", "loc", "geo", "coord", "gps", "map", "pos", "ll=", "center="]
+  /// Text that, shortly before a pair of numbers, suggests that they are coordinates.
+  private static let hints: [Bytes] = ["lat", "loc", "geo", "coord", "gps", "map", "pos", "ll=", "center="]
 
   let latitude: Double
   let longitude: Double
-  /// Set if only the numbers suggest a position, and no name that the lexicon knows.
+  /// Whether only the numbers suggest a position, with no recognised name such as `lat` to confirm it.
   private(set) var isGuess: Bool = false
 
   var guessed: Coordinates {
@@ -21,9 +23,10 @@ struct Coordinates {
 
   init?(latitude: Double?, longitude: Double?) {
     guard var latitude, var longitude else { return nil }
-    // Whole ten-millionths of a degree.
+    // Some apps store coordinates as integers in units of 1e-7 degrees.
     if abs(latitude) > 1e6, latitude == latitude.rounded() {
-      (latitude, longitude) = (latitude / 1e7, longitude / 1e7)
+      latitude /= 1e7
+      longitude /= 1e7
     }
     func isPrecise(_ degrees: Double) -> Bool { abs(degrees * 100 - (degrees * 100).rounded()) > 1e-3 }
     guard abs(latitude) <= 90, abs(longitude) <= 180, max(abs(latitude), abs(longitude)) > 1, latitude != 0,
@@ -33,7 +36,7 @@ struct Coordinates {
     self.longitude = longitude
   }
 
-  /// Two neighbouring numbers, in either order. A guess needs four decimals in both.
+  /// Guesses a position from two adjacent numbers, in either order. Both must have at least four decimals.
   init?(guessing first: Double?, _ second: Double?) {
     func isFine(_ number: Double?) -> Bool {
       number.map { abs($0 * 1000 - ($0 * 1000).rounded()) > 1e-3 } == true
@@ -45,7 +48,8 @@ struct Coordinates {
     self = point.guessed
   }
 
-  /// Two numbers in a list, in either order, or in one text. Of a list of such lists or a polyline, the first.
+  /// Reads a position from a list of two numbers in either order, or from a text with two numbers. For a list
+  /// of such lists, or a polyline, reads the first position.
   init?(_ stored: Value) {
     let value = stored.items?.first.flatMap { $0.items == nil ? nil : $0 } ?? stored
     let point: Coordinates?
@@ -63,29 +67,35 @@ struct Coordinates {
     self = point
   }
 
-  /// Format: Google's Encoded Polyline Algorithm, with five decimals
+  /// Returns the first position of a polyline in Google's Encoded Polyline Algorithm format, with five
+  /// decimals.
   ///
-  /// Each number is a run of characters from `_` up that ends in one below. The first two are a position, and the rest
-  /// are small steps from it. That pattern tells a polyline from an identifier.
+  /// Each number is a run of characters at or above `_`, ended by a character below it. The first two numbers
+  /// are a position and the rest are small offsets, which distinguishes a polyline from an identifier.
   private static func start(ofPolyline text: Bytes) -> Coordinates? {
     guard text.count >= 24, text[0] >= 95, text[1] >= 95, text[2] >= 95 else { return nil }
-    var (numbers, bits, shift): ([Int], Int, Int) = ([], 0, 0)
+    var numbers: [Int] = []
+    var bits = 0
+    var shift = 0
     for byte in text.prefix(128) {
       guard (63...126).contains(byte), shift < (numbers.count < 2 ? 30 : 15) else { return nil }
       bits |= Int((byte - 63) & 31) << shift
       shift += 5
       guard byte < 95 else { continue }
       numbers.append(bits & 1 == 1 ? ~(bits >> 1) : bits >> 1)
-      (bits, shift) = (0, 0)
+      bits = 0
+      shift = 0
     }
     return numbers.count < 8
       ? nil : Coordinates(latitude: Double(numbers[0]) / 1e5, longitude: Double(numbers[1]) / 1e5)
   }
 
-  /// The pairs in running text. Drawings are full of such numbers, so a word nearby has to say what they are.
+  /// Finds coordinates in running text. Vector drawings are full of similar numbers, so by default a pair
+  /// counts only with a hint nearby, such as `lat` or `geo`.
   static func pairs(in text: Bytes, needingCue: Bool = true) -> [(point: Coordinates, range: Range<Int>)] {
     var found: [(Coordinates, Range<Int>)] = []
-    var (next, previous): (Int, Range<Int>?) = (0, nil)
+    var next = 0
+    var previous: Range<Int>?
     while let dot = text.find(byte: UInt8(ascii: "."), from: next) {
       next = dot + 1
       guard let number = decimal(around: dot, in: text) else { continue }
@@ -93,7 +103,7 @@ struct Coordinates {
       defer { previous = number }
       guard let first = previous, first.upperBound <= number.lowerBound,
         number.lowerBound - first.upperBound <= 24,
-        areJoined(first, number, in: text, needingCue: needingCue),
+        areJoined(first, number, in: text, needingHint: needingCue),
         let point = Coordinates(
           latitude: Double(text.slice(first).string), longitude: Double(text.slice(number).string))
       else { continue }
@@ -114,7 +124,7 @@ struct Coordinates {
     return dot - whole - (text.has("-", at: dot - whole - 1) ? 1 : 0)..<dot + 1 + decimals
   }
 
-  private static func areJoined(_ first: Range<Int>, _ second: Range<Int>, in text: Bytes, needingCue: Bool)
+  private static func areJoined(_ first: Range<Int>, _ second: Range<Int>, in text: Bytes, needingHint: Bool)
     -> Bool
   {
     let between = Bytes(text[first.upperBound..<second.lowerBound].map(\.lowered))
@@ -123,11 +133,11 @@ struct Coordinates {
     else {
       return false
     }
-    // The second is how CLLocation describes itself.
+    // `CLLocation`'s description has `> +/-` after the coordinates.
     let before = Bytes(text[..<first.lowerBound].suffix(40).map(\.lowered))
-    return !needingCue || text.has("> +/-", at: second.upperBound)
-      || cues.contains { cue in
-        before.find(cue).map { $0 == 0 || !before[$0 - 1].isLetter || cue == "loc" } == true
+    return !needingHint || text.has("> +/-", at: second.upperBound)
+      || hints.contains { hint in
+        before.find(hint).map { $0 == 0 || !before[$0 - 1].isLetter || hint == "loc" } == true
       }
   }
 }

@@ -1,16 +1,18 @@
 import ResidueModel
 
-/// One named value of a record or a map.
+/// One named value in a record or map, as the profiler sees it.
 struct Cell {
   let key: NameCache.Entry
-  /// What the value is called. That is its key, or the name that the schema declares for that key.
+  /// The value's name: its key, or the name that the store's schema gives to that key.
   let name: NameCache.Entry
   let value: Value
-  /// Whether its key is the text of a neighbour. See ``Step/Kind/label``.
+  /// Whether the key is itself a stored value, as in `{"name": …, "value": …}`. See
+  /// ``LocationStep/Kind/label``.
   var isLabel: Bool = false
-  /// See ``Field/isElsewhere``.
+  /// Whether the value is stored, and reported, in another file. See ``Field/isInAnotherFile``.
   var isElsewhere: Bool = false
-  /// That of the value, or in a list that of the first item that has one.
+  /// The form of the value, or for a list, of its first item that has a form. Nil if the value cannot be
+  /// personal data.
   var form: ValueForm?
   var point: Coordinates?
 
@@ -19,7 +21,8 @@ struct Cell {
     self.name = name ?? key
     self.value = value
     self.isLabel = isLabel
-    // A key that is a sentence may be the user's own text, which a finding's place would print.
+    // A key that is a sentence may be the user's own text. Skip the value, because a finding would print the
+    // key.
     guard !key.isSentence else { return }
     let senses = self.name.meaning.senses
     guard let items = value.items else {
@@ -33,21 +36,22 @@ struct Cell {
 
   var isTime: Bool { form == .date || form == .longNumber && (senses.has(.time) || value.isUnixTime) }
 
-  /// Its senses, where a time counts by its value and not by its name.
+  /// The name's tags, with `.time` set only if the value really is a time.
   var confirmedSenses: Senses { isTime ? senses.union(Senses(.time)) : senses.subtracting(Senses(.time)) }
 }
 
-/// The cells of one record that have a value.
+/// The non-empty cells of one record.
 struct Row {
-  /// What a row says of itself. Rows that differ in this are judged apart.
+  /// A row's own type and visibility. Rows of different variants are classified separately, so that private
+  /// rows, as with `"visibility": "direct"`, are not outweighed by public ones.
   struct Variant: Hashable {
-    /// In a row with a bare `value`, a hash of the `type` or `unit` that says what that is.
+    /// For a row with a generic column such as `value`, a hash of the `type` or `unit` that explains it.
     var type: UInt64?
-    /// Nil if it says neither.
+    /// Whether the row is marked private or public. Nil if it has no such marking.
     var isPrivate: Bool?
   }
 
-  private static let privateMarks: Set<Bytes> = ["direct", "private", "specified"]
+  private static let privateVisibilities: Set<Bytes> = ["direct", "private", "specified"]
 
   var cells: [Cell] = []
 
@@ -55,28 +59,30 @@ struct Row {
 
   var variant: Variant {
     var variant = Variant()
-    lazy var hasReading = cells.contains { $0.senses.has(.reading) }
+    lazy var hasMeasurement = cells.contains { $0.senses.has(.reading) }
     for index in cells.indices where cells[index].senses.has(anyOf: Senses(.kind, .visibility)) {
-      let (name, value) = (cells[index].name, cells[index].value)
+      let name = cells[index].name
+      let value = cells[index].value
       if name.meaning.senses.has(.visibility) {
         let text = value.bytes?.slice(upTo: 16).lowered ?? ""
-        // A number means yes under `is_private`, but under `visibility` or `privacy` it could mean anything.
+        // A 1 means private under `is_private`, but could mean anything under `visibility` or `privacy`.
         let isSet = value.bool == true || value.int == 1 && !name.name.lowered.hasSuffix("y")
-        if isSet || Self.privateMarks.contains(text) { variant.isPrivate = true }
+        if isSet || Self.privateVisibilities.contains(text) { variant.isPrivate = true }
         if text == "public", variant.isPrivate == nil { variant.isPrivate = false }
-      } else if variant.type == nil, let text = value.bytes, hasReading {
+      } else if variant.type == nil, let text = value.bytes, hasMeasurement {
         variant.type = text.slice(upTo: 100).quickHash()
       }
     }
     return variant
   }
 
-  /// Gives a ``Cell/point`` to each cell that holds a position, or the first half of one.
+  /// Sets `point` on each cell that holds a position, or that holds the first of a position's two numbers.
   mutating func findPoints() {
     for index in cells.indices where cells[index].point == nil {
       cells[index].point = cells[index].key.isSentence ? nil : point(at: index)
       let isCoordinate = cells[index].senses.has(anyOf: Senses(.latitude, .longitude))
-      // Two decimals in a row may as well be two readings, so a guess keeps its form too.
+      // A position is not also a number or a text. The exception is a guess from two adjacent numbers, which
+      // could equally be two measurements.
       if isCoordinate || cells[index].point.map({ !$0.isGuess || cells[index].form != .number }) == true {
         cells[index].form = nil
       }
@@ -86,14 +92,15 @@ struct Row {
   private func point(at index: Int) -> Coordinates? {
     let cell = cells[index]
     if cell.senses.has(.latitude) {
-      // Of several pairs, each latitude has the longitude that follows it.
+      // A row may have several positions, so prefer the first longitude after this latitude.
       let longitude =
         cells[index...].prefix(64).first { $0.senses.has(.longitude) }
         ?? cells[..<index].suffix(256).last { $0.senses.has(.longitude) }
       return Coordinates(latitude: cell.value.degrees, longitude: longitude?.value.degrees)
     }
     if let point = Coordinates(cell.value) {
-      // Drawings have positions too, but they have no polylines.
+      // Drawings have a `position` too, so for a list of numbers that name is only a guess. A polyline, which
+      // has no dots, needs no name.
       let isNamed =
         cell.value.bytes.map { cell.senses.has(.position) || !$0.holds(".") }
         ?? (cell.senses.has(.position) && !cell.key.name.lowered.hasSuffix("position"))
@@ -107,7 +114,7 @@ struct Row {
 }
 
 extension Value {
-  /// A number, which may have its hemisphere after it, as `31.76959S` has.
+  /// The value in degrees, from a number or from text with a hemisphere, such as `31.76959S`.
   fileprivate var degrees: Double? {
     guard let text = bytes, let last = text.last, "NSEW".utf8.contains(last) else { return number }
     return text.quantity.map { "SW".utf8.contains(last) ? -$0 : $0 }

@@ -1,35 +1,38 @@
 import ResidueFormats
 import ResidueModel
 
-/// The broad form of a value, which limits the kinds of personal data that it can be. A position is never a text.
+/// The broad format of a value, which limits the kinds of personal data that it can be. For example, only a
+/// `.text` column can hold messages.
 ///
-/// Flags, zeros, random ids, binary data and nested records have no form, and are never a finding of the judge's.
+/// Flags, zeros, random ids, binary data and nested records have no form, so the classifier never reports
+/// them.
 package enum ValueForm: Int, CaseIterable, Sendable {
   case text, number, date, point, link
-  /// Eight digits or more, which may be a time, an id, a phone number or an amount.
+  /// A number of eight or more digits, which may be a time, an id, a phone number or an amount.
   case longNumber
   /// A phone number or an e-mail address.
   case contact
-  /// These two need a name that says so.
+  /// Ids, which are recognised only under a name such as `userId` or `idfv`.
   case userID, deviceID
 
-  /// So much of a text decides its form.
-  private static let head: Int = 64
+  /// The number of bytes at the start of a text that determine its form.
+  private static let headSize: Int = 64
 
-  /// For each byte, a one in the counter of its class: letters, digits, spaces, `@` or control characters. Each counter
-  /// has eight bits of one number, so that a text is counted without a branch.
+  /// A table for counting character classes without branches. Summing the entries for a text's bytes gives
+  /// five 8-bit counts in one integer: letters, digits, spaces, `@` and control characters.
   private static let counters: [Int] = (0...UInt8.max).map { (byte: UInt8) -> Int in
     let classes = [byte.isLetter || byte >= 0x80, byte.isDigit, byte.isSpace, byte.is("@"), byte < 0x20]
     return classes.firstIndex(of: true).map { 1 << (8 * $0) } ?? 0
   }
 
-  /// `senses` are those of the value's name. ``Row`` finds the positions, since most take two cells.
-  init?(of value: Value, named senses: Senses) {
-    if senses.has(anyOf: Senses(.userID, .deviceID)), value.looksLikeID, let id = value.scalarText,
+  /// Determines the form of `value`, given the tags of its name. Never returns `.point`: most positions span
+  /// two cells, so ``ProfiledRow`` finds them.
+  init?(of value: Value, named tags: Senses) {
+    if tags.has(anyOf: Senses(.userID, .deviceID)), value.looksLikeID, let id = value.scalarText,
       !id.holds("@")
     {
-      guard senses.has(.userID) || id.count >= 12 && id.contains(where: \.isDigit) else { return nil }
-      self = senses.has(.userID) ? .userID : .deviceID
+      guard tags.has(.userID) || id.count >= 12 && id.contains(where: \.isDigit) else { return nil }
+      self = tags.has(.userID) ? .userID : .deviceID
       return
     }
     let form: ValueForm? =
@@ -42,7 +45,7 @@ package enum ValueForm: Int, CaseIterable, Sendable {
       default: nil
       }
     guard let form else { return nil }
-    self = form == .longNumber && senses.has(.phone) ? .contact : form
+    self = form == .longNumber && tags.has(.phone) ? .contact : form
   }
 
   private static func form(of number: Double) -> ValueForm? {
@@ -50,22 +53,24 @@ package enum ValueForm: Int, CaseIterable, Sendable {
   }
 
   private static func form(of whole: Bytes) -> ValueForm? {
-    let text = whole.slice(upTo: head)
+    let text = whole.slice(upTo: headSize)
     let sum = text.withBuffer { text in
       counters.withUnsafeBufferPointer { counters in text.reduce(0) { $0 &+ counters[Int($1)] } }
     }
-    let (letters, digits, spaces) = (sum & 255, sum >> 8 & 255, sum >> 16 & 255)
+    let letters = sum & 255
+    let digits = sum >> 8 & 255
+    let spaces = sum >> 16 & 255
     let hasAt = sum >> 24 & 255 > 0
     guard sum >> 32 == 0 else { return nil }
     guard letters + digits > 0, !text.looksLikeJSON else { return nil }
     if digits > 0, whole.count <= 40, let form = form(ofDigitsIn: text, digits: digits, letters: letters) {
       return form
     }
-    // A header such as `lang=en; id=7` is judged by its parts, as JSON is.
+    // A cookie header such as `lang=en; id=7` has no form, because its parts are classified separately.
     guard spaces == 0 else { return letters > 0 && !startsWithCookie(text) ? .text : nil }
     if text.find("://") != nil { return text.hasPrefix("http") ? .link : nil }
     if hasAt, !text[0].is("@") { return .contact }
-    // A script without spaces has long words, but other long words are ids.
+    // A long text without spaces is an id, unless it is in a script such as Chinese that uses no spaces.
     return letters > 0 && (text.contains { $0 >= 0x80 } || text.count <= (digits > 0 ? 10 : 32)) ? .text : nil
   }
 
@@ -82,7 +87,7 @@ package enum ValueForm: Int, CaseIterable, Sendable {
     if let number = text.quantity { return form(of: number) }
     if text.looksLikeDate { return .date }
     if letters == 0, (7...15).contains(digits), !text.holds("."), !text.holds(":") { return .contact }
-    // A pressure of `120/80`, or a duration of `3:20`.
+    // Treat a blood pressure such as `120/80`, or a duration such as `3:20`, as a number.
     return letters == 0 && digits <= 6 && (text.holds("/") || text.holds(":")) ? .number : nil
   }
 }

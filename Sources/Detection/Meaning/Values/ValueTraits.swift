@@ -1,33 +1,36 @@
 import ResidueModel
 
-/// One thing about how a value is written. The network is told these, and never a number itself.
+/// A property of how a value is written, such as being negative or in title case. The classifier sees these
+/// traits and a number's rough size, but never the number itself.
 enum ValueTrait: Int {
-  // Of a number.
+  // Traits of numbers.
   case negative, fraction, fineFraction, storedAsText, withUnit, unixTime, appleTime, compactDate
-  // Of a date.
+  // Traits of dates.
   case withClock, longAgo
-  // Of a text.
+  // Traits of texts.
   case lowerCase, upperCase, titleCase, identifier, withDigits, startsWithDigit, endsSentence, nonASCII,
     manyLines
   case markup, withPlaceholder, withPronoun, withAt, fileName
-  /// It is its own name in words, as `First name` is under `firstName`.
+  /// The text only repeats its key, as the UI label `First name` does under `firstName`.
   case repeatsName
-  /// It is an item of a list.
+  /// The value is an item of a list.
   case listed
-  /// The lexicon does not know the names of these coordinates.
+  /// The value is a position that was guessed from its numbers, without a name such as `lat`.
   case guessedPoint
 }
 
-/// The traits of one value, and its size.
+/// The traits and size class of one value, as a bit set.
 struct ValueTraits {
-  /// The classes of size start at these bounds, for a number and for the words of a text.
+  /// The lower bounds of the size classes for numbers.
   private static let magnitudes: [Double] = [
     1, 2, 5, 12, 25, 45, 70, 100, 140, 220, 500, 2000, 1e4, 1e5, 1e7, 1e9, 1e11, 1e14,
   ]
+  /// The lower bounds of the size classes for texts, in words.
   private static let lengths: [Int] = [2, 3, 5, 9, 17, 33]
-  private static let (firstMagnitude, firstLength): (Int, Int) = (32, 52)
+  private static let firstMagnitudeBit: Int = 32
+  private static let firstLengthBit: Int = 52
 
-  /// A bit for each ``ValueTrait``, and then for each class of size.
+  /// One bit for each ``ValueTrait``, followed by one for each size class.
   private(set) var bits: UInt64 = 0
 
   init(of value: Value, as form: ValueForm, named name: Bytes) {
@@ -39,15 +42,15 @@ struct ValueTraits {
     }
   }
 
-  /// Whether it is a text of five words or more.
-  var isSentence: Bool { bits >> (Self.firstLength + Self.lengths.count { $0 <= 5 }) != 0 }
+  /// Whether the value is a text of five or more words.
+  var isSentence: Bool { bits >> (Self.firstLengthBit + Self.lengths.count { $0 <= 5 }) != 0 }
 
   mutating func add(_ trait: ValueTrait, if holds: Bool = true) { if holds { bits |= 1 << trait.rawValue } }
 
   private mutating func describe(number value: Value) {
     let number = value.number ?? value.bytes?.quantity ?? 0
     let size = abs(number)
-    bits |= 1 << (Self.firstMagnitude + Self.magnitudes.count { size >= $0 })
+    bits |= 1 << (Self.firstMagnitudeBit + Self.magnitudes.count { size >= $0 })
     add(.negative, if: number < 0)
     add(.fraction, if: size != size.rounded())
     add(.fineFraction, if: abs(size * 100 - (size * 100).rounded()) > 1e-3)
@@ -71,13 +74,15 @@ struct ValueTraits {
 
   private mutating func describe(text whole: Bytes, named name: Bytes) {
     let text = whole.slice(upTo: 240)
-    var (words, capitals, previous) = (0, 0, UInt8(ascii: " "))
+    var words = 0
+    var capitals = 0
+    var previous = UInt8(ascii: " ")
     var hasUpper = false
     var hasLower = false
     var wide = 0
     for byte in text {
       defer { previous = byte }
-      // Most bytes are small letters after a letter or a space, which have only one thing to say.
+      // Fast path: most bytes are lower-case letters after a letter or a space, which affect no other trait.
       if byte.isLower, previous.isLetter || previous.is(" ") {
         hasLower = true
         words += previous.is(" ") ? 1 : 0
@@ -85,7 +90,8 @@ struct ValueTraits {
       }
       if byte.is(" ") { continue }
       if previous.isSpace, !byte.isSpace {
-        (words, capitals) = (words + 1, capitals + (byte.isLower ? 0 : 1))
+        words += 1
+        capitals += byte.isLower ? 0 : 1
       }
       hasUpper = hasUpper || byte.isUpper
       hasLower = hasLower || byte.isLower
@@ -100,9 +106,9 @@ struct ValueTraits {
       add(.manyLines, if: byte.is("\n"))
       add(.withAt, if: byte.is("@"))
     }
-    // In a script without spaces, two characters of three bytes each are about a word.
+    // In a script without spaces, count every two three-byte characters as a word.
     let length = max(words, wide / 2)
-    bits |= 1 << (Self.firstLength + Self.lengths.count { length >= $0 })
+    bits |= 1 << (Self.firstLengthBit + Self.lengths.count { length >= $0 })
     add(.lowerCase, if: !hasUpper)
     add(.upperCase, if: !hasLower)
     add(.titleCase, if: capitals == words)
@@ -113,7 +119,8 @@ struct ValueTraits {
       .fileName, if: whole.last?.isAlphanumeric == true && whole.suffix(5).dropLast(2).contains { $0.is(".") }
     )
     guard (2...48).contains(name.count), text.count <= 80 else { return }
-    let (own, named) = (text.keeping { $0.isLetter }.lowered, name.keeping { $0.isLetter }.lowered)
+    let own = text.keeping { $0.isLetter }.lowered
+    let named = name.keeping { $0.isLetter }.lowered
     add(.repeatsName, if: named.count >= 2 && (own == named || named.count >= 8 && own.find(named) != nil))
   }
 }

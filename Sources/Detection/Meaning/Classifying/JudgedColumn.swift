@@ -1,8 +1,9 @@
 import ResidueModel
 
-/// A column that is not harmless, with its answer and the table that it is in.
+/// A column that was classified as personal data, with its table and scores.
 struct JudgedColumn {
-  /// Equal for the parts of one column whose rows were judged apart, and came out the same.
+  /// Identifies the finding that a column belongs to. If a column's rows were split by type and the parts got
+  /// the same classification, the parts share a key.
   struct FindingKey: Hashable {
     let place: Int
     let name: Int
@@ -22,27 +23,29 @@ struct JudgedColumn {
       place: table.place, name: column.name.templateHash, rule: kind.rule, certainty: answer.certainty)
   }
 
-  /// Whether one finding on this column does for `other` too. A mail's body represents its subject and the title of a
-  /// link in it, and a first name represents the last name.
+  /// Returns whether this column's finding also covers `other`, which then needs no finding of its own. For
+  /// example, a mail's body represents its subject, and a first name represents the last name.
   func represents(_ other: JudgedColumn) -> Bool {
     guard column !== other.column, answer.certainty >= other.answer.certainty else { return false }
-    // Deleted rows, and those that came with the app, cannot represent what is on disk now.
+    // A column with only deleted rows cannot represent live rows, and one with only rows from a fresh install
+    // cannot represent any.
     guard
       !column.live.samples.isEmpty || other.column.live.samples.isEmpty && !column.remnants.samples.isEmpty
     else { return false }
     let isProse = kind.isProse && other.kind.isProse
-    let isSameKind = kind == other.kind && group == other.group
+    let isSameKind = kind == other.kind && formGroup == other.formGroup
     guard isSameKind || isProse && kind.isSensitive && other.answer.certainty < .sure,
       table === other.table || isProse && table.holds(other.table)
     else { return false }
-    // A column that is mostly empty cannot stand for a full one.
+    // At equal certainty, a column must have at least half as many values as the column that it represents.
     return answer.certainty > other.answer.certainty
       || rank < other.rank && column.distinct * 2 >= other.column.distinct
   }
 
-  private var group: Int? { kind.forms.firstIndex { $0.contains(column.form) } }
+  private var formGroup: Int? { kind.forms.firstIndex { $0.contains(column.form) } }
 
-  /// The lowest leads. Scores play no part, so that other values in the same columns give the same fingerprint.
+  /// The column's priority as a representative, where the lowest wins. Scores are not used, so that different
+  /// values in the same columns give the same fingerprint.
   private var rank: (Int, Int, Int, Int, String) {
     let senses = column.name.meaning.senses
     return (

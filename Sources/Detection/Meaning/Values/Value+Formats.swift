@@ -1,10 +1,10 @@
 import ResidueFormats
 import ResidueModel
 
-/// Quick tests of what a value looks like.
+/// Quick tests of a value's format, for profiling columns.
 extension Value {
-  /// Accounts that are nobody's.
-  private static let standInIDs: Set<Bytes> = [
+  /// Placeholder account names that identify nobody.
+  private static let placeholderIDs: Set<Bytes> = [
     "local", "anonymous", "guest", "default", "admin", "system", "unknown",
   ]
 
@@ -17,7 +17,7 @@ extension Value {
     }
   }
 
-  /// A number, however it is stored.
+  /// The value as a number, whether it is stored as a number or as text. Nil if it is not numeric.
   package var number: Double? {
     switch self {
     case .real(let number): number
@@ -28,7 +28,7 @@ extension Value {
     }
   }
 
-  /// The value as a finding holds it.
+  /// The value as text, as a match stores it. Nil for lists, maps and other values that have no text form.
   package var scalarText: Bytes? {
     switch self {
     case .integer(let number): Bytes(utf8: String(number))
@@ -37,22 +37,25 @@ extension Value {
     }
   }
 
-  /// Seconds or milliseconds since 1970, in this century's first decades.
+  /// Whether the value is a plausible Unix time (2004 to 2033), in seconds or milliseconds.
   var isUnixTime: Bool {
     number.map { (1.1e9..<2e9).contains($0) || (1.1e12..<2e12).contains($0) } == true
   }
 
-  /// Three words or more, or a few characters of a script that has no spaces. No code, list or markup.
+  /// Whether the value reads as prose rather than code or markup: three or more words, or a few characters of
+  /// a script without spaces.
   var looksLikeSentence: Bool {
     guard let text = bytes, text.count >= 10, text[0].isLetter || text[0] >= 0x80 else { return false }
     let start = text.slice(upTo: 96)
     guard start.holds(" ") || start[0] >= 0xE0 else { return false }
-    var (spaces, letters, wide) = (0, 0, 0)
+    var spaces = 0
+    var letters = 0
+    var wide = 0
     for byte in start {
       guard byte >= 0x20 || byte.isSpace else { return false }
-      (spaces, letters, wide) = (
-        spaces + (byte.is(" ") ? 1 : 0), letters + (byte.isLower ? 1 : 0), wide + (byte >= 0x80 ? 1 : 0)
-      )
+      spaces += byte.is(" ") ? 1 : 0
+      letters += byte.isLower ? 1 : 0
+      wide += byte >= 0x80 ? 1 : 0
     }
     return (spaces >= 2 || wide * 10 >= start.count * 9) && (letters + wide + spaces) * 4 >= start.count * 3
       && (wide == 0 || !TextEncoding.isLatin1(text))
@@ -60,14 +63,14 @@ extension Value {
 
   var looksLikeID: Bool {
     if let int { return int >= 10_000 }
-    guard let text = bytes, (5...128).contains(text.count), !Self.standInIDs.contains(text),
+    guard let text = bytes, (5...128).contains(text.count), !Self.placeholderIDs.contains(text),
       !Wording.isPlaceholder(text)
     else { return false }
     return text.allSatisfy { (0x21..<0x7F).contains($0) }
       && text.contains { $0.isAlphanumeric && !$0.is("0") }
   }
 
-  /// A phone number or an e-mail address, or a list that starts with one.
+  /// Whether the value may be a phone number or an e-mail address, or is a list or map that starts with one.
   var looksLikeContact: Bool {
     if let first = items?.first { return first.looksLikeContact }
     if let members {
@@ -79,23 +82,27 @@ extension Value {
 }
 
 extension Bytes {
-  /// The walk opens such a text, and its members are then judged by themselves.
+  /// Whether the text starts like JSON. The walker parses such text, and its members are classified
+  /// separately.
   var looksLikeJSON: Bool {
     guard count > 2, self[0].is("{") || self[0].is("[") else { return false }
     return self[0].is("{") && self[1].isSpace
       || dropFirst().first { !$0.isSpace }.map(#""{["#.utf8.contains) == true
   }
 
-  /// A number that may have a short unit or currency with it, as in `-12,50 €` or `500 mg`.
+  /// The number in a text that may also have a short unit or currency, as in `-12,50 €` or `500 mg`.
   var quantity: Double? {
     guard count <= 24, let start = firstIndex(where: \.isDigit), let last = lastIndex(where: \.isDigit) else {
       return nil
     }
-    let (lead, figure, unit) = (slice(upTo: start), slice(start..<last + 1), slice(from: last + 1))
+    let lead = slice(upTo: start)
+    let figure = slice(start..<last + 1)
+    let unit = slice(from: last + 1)
     guard figure.allSatisfy({ $0.isDigit || $0.is(".") || $0.is(",") }), lead.count <= 4, unit.count <= 7,
       lead.last?.isLetter != true, figure.count(where: { $0.is(".") }) <= 1
     else { return nil }
-    // The last mark parts the decimals, unless it is a comma before three digits.
+    // The last dot or comma is the decimal separator, except that a comma before three digits separates
+    // thousands.
     let mark = figure.lastIndex { !$0.isDigit }.flatMap {
       figure[$0].is(",") && $0 == figure.count - 4 ? nil : $0
     }
@@ -104,9 +111,11 @@ extension Bytes {
     return (lead.holds("-") ? -digits : digits) / scale
   }
 
-  /// Three groups of digits with a year among them, or a day and a year with a month's name.
+  /// Whether the text looks like a date: three groups of digits, or a day and a year with a month's name.
   var looksLikeDate: Bool {
-    var (groups, length, hasYear) = (0, 0, false)
+    var groups = 0
+    var length = 0
+    var hasYear = false
     for index in 0...count {
       guard index == count || !self[index].isDigit else {
         length += 1
@@ -115,7 +124,8 @@ extension Bytes {
       hasYear =
         hasYear
         || (length == 4 || length == 8) && (has("19", at: index - length) || has("20", at: index - length))
-      (groups, length) = (groups + (length > 0 ? 1 : 0), 0)
+      groups += length > 0 ? 1 : 0
+      length = 0
     }
     guard groups >= 2 else { return false }
     let letters = count { $0.isLetter }
