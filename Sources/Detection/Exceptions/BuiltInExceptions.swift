@@ -1,5 +1,5 @@
 extension RuleException {
-  /// The first that applies to a match names it.
+  /// All built-in exceptions. The order matters: the first one that applies to a match decides its outcome.
   package static let builtIn: [RuleException] =
     ofServices + ofTokens + ofCookies + ofPasswords + ofNumbersAndAddresses
 

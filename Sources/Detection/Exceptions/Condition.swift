@@ -1,7 +1,12 @@
 import ResidueModel
 
-/// When an exception applies. Lists of words are separated by white space.
+/// A test on a match and its context, which decides whether a ``RuleException`` applies.
+///
+/// Conditions combine with `&&`, `||` and `!`. For example,
+/// `.name(is: "token") && .parent(endsWith: "paging")` holds for the value in `{"paging": {"token": "…"}}`. A
+/// `list` parameter is separated by white space.
 package struct Condition: Sendable {
+  /// Whether the condition can be evaluated only after all of an app's files have been read.
   let needsWholeApp: Bool
   private let test: @Sendable (Surroundings) -> Bool
 
@@ -22,10 +27,12 @@ package struct Condition: Sendable {
 
   static prefix func ! (condition: Condition) -> Condition { Condition { !condition.test($0) } }
 
-  /// The same value is found under the exception's outcome somewhere in the same app. It cannot be combined.
+  /// Holds if the exception's outcome rule matches the same value elsewhere in the app. The judge evaluates
+  /// this condition itself, so it cannot be combined with others.
   static let calledSoElsewhere: Condition = .init(needsWholeApp: true) { _ in false }
 
-  /// The value's name is one of these, in any style.
+  /// Holds if the value's name, with its words joined, is in `tag`. `authtoken` matches `auth_token` and
+  /// `authToken`.
   static func name(is tag: Tag) -> Condition { Condition { tag.contains(Lexicon.split($0.name).joined()) } }
 
   static func name(has tag: Tag) -> Condition { key(has: tag) { [$0.name] } }
@@ -37,11 +44,11 @@ package struct Condition: Sendable {
   static func name(endsWith tag: Tag) -> Condition { key(endsWith: tag, \.name) }
 
   static func name(isFileEndingIn list: String) -> Condition {
-    let endings = Lexicon.set(list)
-    return Condition { endings.contains(ending(of: $0.name)) }
+    let extensions = Lexicon.set(list)
+    return Condition { extensions.contains(fileExtension(of: $0.name)) }
   }
 
-  /// The value's whole name is one of these, in any case. `*` is any run of characters.
+  /// Holds if the value's whole name matches one of the globs in `list`, ignoring case.
   static func name(matches list: String) -> Condition {
     let patterns = texts(list.lowercased())
     return Condition { surroundings in
@@ -52,17 +59,19 @@ package struct Condition: Sendable {
 
   static func name(_ test: @escaping @Sendable (Bytes) -> Bool) -> Condition { Condition { test($0.name) } }
 
-  /// The key right above the value's own.
+  /// Holds if the key directly above the value's own key matches `tag`.
   static func parent(has tag: Tag) -> Condition { key(has: tag) { [$0.parent] } }
 
   static func parent(endsWith tag: Tag) -> Condition { key(endsWith: tag, \.parent) }
 
-  /// Any key above the value's own.
+  /// Holds if any key above the value's own key matches `tag`.
   static func above(has tag: Tag) -> Condition { key(has: tag) { $0.keys.dropLast() } }
 
-  /// A neighbour has one of these keys and, if `values` are given, one of those.
+  /// Holds if the value's map or record has one of `keys`. If `values` is given, that key must have one of
+  /// those values.
   static func neighbour(_ keys: String, is values: String? = nil) -> Condition {
-    let (keys, values) = (Lexicon.set(keys), values.map(Lexicon.set))
+    let keys = Lexicon.set(keys)
+    let values = values.map(Lexicon.set)
     return Condition { surroundings in
       surroundings.neighbours.contains { member in
         keys.contains(member.key.string.lowercased())
@@ -71,7 +80,7 @@ package struct Condition: Sendable {
     }
   }
 
-  /// The value has at least `count` neighbours, itself included, and all of them pass `test`.
+  /// Holds if the value's map or record has at least `count` members, and all of them pass `test`.
   static func neighbours(atLeast count: Int, all test: @escaping @Sendable (Value) -> Bool) -> Condition {
     Condition { surroundings in
       let neighbours = surroundings.neighbours
@@ -79,7 +88,7 @@ package struct Condition: Sendable {
     }
   }
 
-  /// Its request went to one of these hosts.
+  /// Holds if the value was sent to or received from one of the hosts in `list`.
   static func host(_ list: String) -> Condition {
     let hosts = Lexicon.set(list)
     return Condition { $0.host.map(hosts.contains) == true }
@@ -93,7 +102,7 @@ package struct Condition: Sendable {
     Condition { Lexicon.split($0.cookieHost ?? "").contains(where: tag.contains) }
   }
 
-  /// Its file's path ends with one of these patterns.
+  /// Holds if the end of the file's path matches one of the globs in `list`.
   static func path(_ list: String) -> Condition {
     let globs = Lexicon.set(list).map(PathGlob.init)
     return Condition { surroundings in
@@ -114,7 +123,7 @@ package struct Condition: Sendable {
     return value { ends.contains(where: $0.hasSuffix) }
   }
 
-  /// The running text right before the value.
+  /// Holds if the text directly before the value ends with one of the strings in `list`.
   static func textBefore(endsWith list: String) -> Condition {
     let ends = texts(list)
     return Condition { surroundings in
@@ -123,7 +132,8 @@ package struct Condition: Sendable {
     }
   }
 
-  /// The URL that holds the value has one of these, each `name` or `name=value`, in any case.
+  /// Holds if the URL that contains the value has one of the parameters in `list`. Each is `name` or
+  /// `name=value` in lower case, and the URL's case is ignored.
   static func address(hasParameter list: String) -> Condition {
     let wanted = Lexicon.set(list)
     return Condition { surroundings in
@@ -134,8 +144,8 @@ package struct Condition: Sendable {
   }
 
   static func address(isOfFileEndingIn list: String) -> Condition {
-    let endings = Lexicon.set(list)
-    return Condition { $0.addressParts.map { endings.contains(ending(of: $0.path)) } == true }
+    let extensions = Lexicon.set(list)
+    return Condition { $0.addressParts.map { extensions.contains(fileExtension(of: $0.path)) } == true }
   }
 
   static func address(hasHostWord tag: Tag) -> Condition {
@@ -155,7 +165,7 @@ package struct Condition: Sendable {
 
   private static func texts(_ list: String) -> [Bytes] { Lexicon.set(list).map(Bytes.init(utf8:)) }
 
-  private static func ending(of path: Bytes) -> String {
+  private static func fileExtension(of path: Bytes) -> String {
     path.lastIndex(of: ".").map { path.slice(from: $0 + 1).string.lowercased() } ?? ""
   }
 }

@@ -2,10 +2,11 @@ import ResidueModel
 
 extension RuleException {
   private static let cookieRules: [RuleID] = [.sessionCookie, .signInCookie, .possibleCookie]
-  /// With these attributes, any random cookie needs review.
-  private static let lasting: String = "Max-Age=2592000; Secure"
+  /// Cookie attributes for the examples. With them, any random cookie needs review unless an exception
+  /// applies.
+  private static let longLived: String = "Max-Age=2592000; Secure"
 
-  /// Words in the domains of advertisers and of those who measure audiences.
+  /// Words in the domains of advertising, audience measurement and captcha services.
   private static let advertisers: Tag = """
     adservice adserver googleadservices smartadserver adsystem adsrvr adnxs adform adroll adition admixer
     adkernel adsafeprotected doubleclick googlesyndication criteo pubmatic rubiconproject openx taboola
@@ -16,11 +17,12 @@ extension RuleException {
     weborama yieldlab addthis sharethis recaptcha hcaptcha
     """
 
-  /// These also name a company's directory, or the site where its customers manage their campaigns.
+  /// Holds for hosts such as `ad.example.org`. This is weak evidence: `ad` can also mean Active Directory,
+  /// and advertisers sign in to `ads` sites.
   private static let perhapsAdvertisers: Condition =
     .host(hasWord: "ad ads advertising") || .cookieHost(hasWord: "ad ads advertising")
 
-  /// Cookies that analytics and advertising scripts set, also on the site's own domain.
+  /// The names of cookies that analytics and advertising scripts set, including on a site's own domain.
   private static let trackers: String = """
     _ga _ga_* _gid _gat* _gac_* _gcl_* __utm* __gads __gpi __eoi FPID FPLC FPAU FPGSID NID __Secure-ENID AEC 1P_JAR
     IDE DSID VISITOR_INFO1_LIVE VISITOR_PRIVACY_METADATA __Secure-ROLLOUT_TOKEN __Secure-YEC _fbp _fbc fr datr sb mid
@@ -39,7 +41,8 @@ extension RuleException {
     osano_consentmanager* li_gc
     """
 
-  /// `AWSALBAuthNonce` and `AWSELBAuthSessionCookie` belong to a sign-in, so Amazon's names are given in full.
+  /// The names of load balancers' cookies. Amazon's are listed in full, because `AWSALB*` and `AWSELB*` would
+  /// also match the sign-in cookies `AWSALBAuthNonce` and `AWSELBAuthSessionCookie`.
   private static let loadBalancers: String = """
     AWSALB AWSALBCORS AWSALBTG AWSALBTGCORS AWSALBAPP-* AWSELB AWSELBCORS GCLB GCILB ARRAffinity*
     ApplicationGatewayAffinity* ASLBSA* BIGipServer* __cflb SERVERID ROUTEID INGRESSCOOKIE X-Mapping-*
@@ -52,7 +55,8 @@ extension RuleException {
     forterToken thx_guid
     """
 
-  /// Words that give a cookie another purpose. They do not lower one whose name also says sign-in, as `login_consent` does.
+  /// Words that show that a cookie is not for signing in. They are ignored if the name also has a sign-in
+  /// word, as `login_consent` does.
   private static let otherPurposes: Tag = """
     ~consent gdpr ccpa ~csrf ~xsrf antiforgery ~analytics tracking tracker visitor anon anonymous guest ab abtest
     experiment experiments locale affinity sticky stickiness lb waf bot
@@ -60,40 +64,42 @@ extension RuleException {
 
   private static let signIn: Tag = "login signin auth member account remember"
 
-  /// Random cookies that sign nobody in.
+  /// Exceptions for random cookies that do not sign anyone in.
   static let ofCookies: [RuleException] = [
     RuleException(
-      "An advertiser or a check for robots set this cookie", rules: cookieRules,
+      "An advertiser or a bot protection service set this cookie", rules: cookieRules,
       when: .name(has: captchas + "clearance") || .host(hasWord: advertisers)
         || .cookieHost(hasWord: advertisers), becomes: .installationID,
       example: Example("Cookie ← sid=\(random)", host: "ads.doubleclick.net"),
       butNot: Example("Cookie ← sid=\(random)", host: "example.org")),
     RuleException(
-      "Its host may be an advertiser's", rules: [.sessionCookie], when: perhapsAdvertisers,
+      "The cookie's host may belong to an advertiser", rules: [.sessionCookie], when: perhapsAdvertisers,
       becomes: .possibleCookie,
       example: Example("Cookie ← sid=\(random)", host: "ad.example.org"),
       butNot: Example("Cookie ← sid=\(random)", host: "adam.example.org")),
     RuleException(
-      "Its host is named for advertising", rules: [.signInCookie, .possibleCookie], when: perhapsAdvertisers,
+      "The cookie's host name suggests advertising", rules: [.signInCookie, .possibleCookie],
+      when: perhapsAdvertisers,
       becomes: .installationID,
-      example: Example("Set-Cookie ← zq=\(random); \(lasting)", host: "ads.example.org"),
-      butNot: Example("Set-Cookie ← zq=\(random); \(lasting)", host: "example.org")),
+      example: Example("Set-Cookie ← zq=\(random); \(longLived)", host: "ads.example.org"),
+      butNot: Example("Set-Cookie ← zq=\(random); \(longLived)", host: "example.org")),
     cookie(
-      "Analytics or advertising sets a cookie of this name", named: trackers, as: "_ttp",
+      "The cookie's name is one that analytics or advertising services use", named: trackers, as: "_ttp",
       becomes: .installationID),
     cookie(
-      "A cookie of this name records the user's consent", named: consent, as: "usprivacy",
+      "The cookie's name is one that consent tools use", named: consent, as: "usprivacy",
       becomes: .falseAlarm),
     cookie(
-      "A load balancer sets a cookie of this name", named: loadBalancers, as: "AWSALB", becomes: .falseAlarm),
+      "The cookie's name is one that load balancers use", named: loadBalancers, as: "AWSALB",
+      becomes: .falseAlarm),
     cookie(
-      "A check for robots or fraud sets a cookie of this name", named: botProtection, as: "_px3",
+      "The cookie's name is one that bot or fraud protection services use", named: botProtection, as: "_px3",
       becomes: .falseAlarm),
     RuleException(
-      "Its name gives the cookie another purpose than a sign-in", rules: [.possibleCookie, .signInCookie],
+      "The cookie's name shows a purpose other than signing in", rules: [.possibleCookie, .signInCookie],
       when: .name(has: otherPurposes) && !.name(has: signIn), becomes: .falseAlarm,
-      example: "Set-Cookie ← shop_visitor=\(random); \(lasting)",
-      butNot: "Set-Cookie ← guest_member=\(random); \(lasting)"),
+      example: "Set-Cookie ← shop_visitor=\(random); \(longLived)",
+      butNot: "Set-Cookie ← guest_member=\(random); \(longLived)"),
   ]
 
   private static func cookie(
@@ -101,7 +107,7 @@ extension RuleException {
   ) -> RuleException {
     RuleException(
       reason, rules: cookieRules, when: .name(matches: names), becomes: outcome,
-      example: "Set-Cookie ← \(example)=\(random); \(lasting)",
-      butNot: "Set-Cookie ← my\(example)=\(random); \(lasting)")
+      example: "Set-Cookie ← \(example)=\(random); \(longLived)",
+      butNot: "Set-Cookie ← my\(example)=\(random); \(longLived)")
   }
 }

@@ -12,50 +12,54 @@ extension RuleException {
     @talk.kik.com @groups.kik.com @groupchat.google.com
     """
 
-  /// Numbers that measure something, and ids that are written as e-mail addresses are.
+  /// Exceptions for numbers that are measurements or ids, and for contact details that are not a private
+  /// person's.
   static let ofNumbersAndAddresses: [RuleException] = [
     RuleException(
-      "Its name says that it is a duration or a count", rules: [.card, .pin, .password, .oneTimeCode],
+      "The field's name shows that the number is a duration or a count",
+      rules: [.card, .pin, .password, .oneTimeCode],
       when: .value { $0.allSatisfy(\.isDigit) }
         && (.name(endsWith: quantities)
           || (.name(startsWith: quantities) || .name(startsWith: "time last")) && .value(isRoundOrATime)),
       becomes: .falseAlarm, example: "idleServerTimeout: 2419500012345674",
       butNot: "maxCard: 4111111111111111"),
     RuleException(
-      "It is the time after which the app locks", rules: [.pin, .password],
+      "The number is the delay before the app locks", rules: [.pin, .password],
       when: .name(has: "autolock auto after grace lockout idle require ask") && .value(isRoundOrATime),
       becomes: .falseAlarm, example: #"{"autoLockPasscode": 3600}"#, butNot: #"{"autoLockPasscode": 4816}"#),
     RuleException(
-      "It is an account's id in a sign-in service named Passport", rules: [.identityNumber],
+      "The number is an account id in a sign-in service named Passport", rules: [.identityNumber],
       when: .name(has: "passportuser passportuid"), becomes: .falseAlarm,
       example: "passport_user ← 900000123",
       butNot: "user_passport ← 900000123"),
     RuleException(
-      "It is too round a number for a card", rules: [.card], when: .value { $0.hasSuffix("000000") },
+      "The number ends in too many zeros to be a card number", rules: [.card],
+      when: .value { $0.hasSuffix("000000") },
       becomes: .falseAlarm, example: "waited 2419500000000000", butNot: "paid with 4111111111111111"),
     RuleException(
-      "A chat service writes its ids in this way", rules: [.email],
+      "The value is a chat id in the format of an e-mail address", rules: [.email],
       when: .value(endsWith: chatDomains)
         || .value { $0.find("@conference.") != nil || $0.find("@muc.") != nil }
         || .name(endsWith: "jid jids") || .textBefore(endsWith: "xmpp: acct:"),
       becomes: .chatID, example: "12025550123@s.whatsapp.net", butNot: "jane.fake@whatsapp.example"),
     RuleException(
-      "It is the address of a company or a service", rules: [.email],
+      "The address belongs to a company or a service", rules: [.email],
       when: .value(
         startsWith: "noreply no-reply no_reply donotreply do-not-reply newsletter@")
         || .value(endsWith: ".gserviceaccount.com") || .path("*.strings *.arb"),
       becomes: .businessContact, example: "newsletter@example.org", butNot: "nora@example.org"),
     RuleException(
-      "It is a toll-free or service number", rules: [.phone, .phoneField],
+      "The phone number is a toll-free or service number", rules: [.phone, .phoneField],
       when: .value(isTollFree) || .name(has: "support hotline helpline helpdesk") || .path("*.strings *.arb"),
       becomes: .businessContact, example: "phone ← +1 833 555 0138", butNot: "phone ← +1 202 555 0138"),
     RuleException(
-      "With a leading @, it is a handle on a federated network", rules: [.email],
+      "The leading @ shows that the value is a handle on a federated network, such as Mastodon",
+      rules: [.email],
       when: .textBefore(endsWith: "@"),
       becomes: .chatID, example: "follow @jane@social.example.org", butNot: "mail @ jane@social.example.org"),
   ]
 
-  /// In North America.
+  /// Returns whether `value` is a North American toll-free number.
   @Sendable private static func isTollFree(_ value: Bytes) -> Bool {
     let digits = value.keeping(\.isDigit)
     let area = digits.slice(from: 1).slice(upTo: 3).string
@@ -63,7 +67,8 @@ extension RuleException {
       && ["800", "833", "844", "855", "866", "877", "888"].contains(area)
   }
 
-  /// Whole five minutes in seconds, whole seconds in milliseconds, or a time since 1970.
+  /// Returns whether `value` looks like a duration or a time: a multiple of 300 (five minutes in seconds), a
+  /// multiple of 1000 (a second in milliseconds), or a Unix time.
   @Sendable private static func isRoundOrATime(_ value: Bytes) -> Bool {
     guard !value.hasPrefix("0"), let number = Int(value.string) else { return false }
     return number.isMultiple(of: 300) || number.isMultiple(of: 1000)

@@ -5,60 +5,63 @@ extension RuleException {
   private static let translations: Condition = .path(
     "*.lproj/**/* *.strings *.arb locale/**/* locales/**/* i18n/**/* l10n/**/* translations/**/*")
 
-  /// How SOPS, Jasypt, Spring, OpenSSL, Vault, Ansible, Fernet and Instagram mark what they have encrypted.
-  private static let ciphertextMarks: String = """
+  /// The prefixes that SOPS, Jasypt, Spring, OpenSSL, Vault, Ansible, Fernet and Instagram put on encrypted
+  /// values.
+  private static let ciphertextPrefixes: String = """
     ENC[ ENC( {cipher} {AES} U2FsdGVkX1 vault:v $ANSIBLE_VAULT; gAAAAA #PWD_INSTAGRAM:4: #PWD_INSTAGRAM_BROWSER:10:
     """
 
-  /// What stands under `password` or `pin` and is neither.
+  /// Exceptions for values under a name such as `password` or `pin` that are not a plain password or PIN.
   static let ofPasswords: [RuleException] = [
     RuleException(
-      "It is marked as ciphertext", rules: [.password, .recoverySecret, .cipherKey, .secretKey],
-      when: .value(startsWith: ciphertextMarks) && .value { $0.count >= 24 }, becomes: .falseAlarm,
+      "The value has a prefix that marks it as ciphertext",
+      rules: [.password, .recoverySecret, .cipherKey, .secretKey],
+      when: .value(startsWith: ciphertextPrefixes) && .value { $0.count >= 24 }, becomes: .falseAlarm,
       example: "password ← ENC[AES256_GCM,data:FAKE0f4k3==,iv:FAKE1f4k3==,type:str]",
       butNot: "password ← ENC(fake)7"),
     RuleException(
-      "It is ciphertext, with its IV beside it", rules: [.password, .recoverySecret],
-      when: .value { isEncodedNoise($0) } && .neighbour("iv nonce initializationvector")
+      "The value is ciphertext, stored with its IV", rules: [.password, .recoverySecret],
+      when: .value { isEncodedRandomBytes($0) } && .neighbour("iv nonce initializationvector")
         || .value { value in
           let parts = value.parts(separatedBy: ":")
-          return (2...3).contains(parts.count) && parts.allSatisfy { isEncodedNoise($0, shortest: 12) }
+          return (2...3).contains(parts.count) && parts.allSatisfy { isEncodedRandomBytes($0, shortest: 12) }
         },
       becomes: .falseAlarm, example: #"{"password": "+kQB9/pEAff6RAH3+kQB9w==", "iv": "+kQB9/pEAff6RAH3"}"#,
       butNot: #"{"password": "Fake-Horse7", "iv": "+kQB9/pEAff6RAH3"}"#),
     RuleException(
-      "It is a salted hash", rules: [.password],
+      "The value is a salted hash", rules: [.password],
       when: .value(startsWith: "$2a$ $2b$ $2y$ $argon2 $scrypt$ $pbkdf2 pbkdf2_sha $6$")
         && .value { $0.count >= 40 },
       becomes: .passwordHash, example: "password ← $2b$12$\(random)\(random)F", butNot: "password ← $2b$Fake7"
     ),
     RuleException(
-      "It is a message or a setting for a form's field", rules: [.password, .recoverySecret],
+      "The value is a message or a setting for a form field", rules: [.password, .recoverySecret],
       when: .parent(endsWith: "errors validation validations features flags labels placeholders")
         && .value { !isConvincing($0) },
       becomes: .falseAlarm, example: #"{"errors": {"password": ["too_short"]}}"#,
       butNot: #"{"errors": {"password": "Fake-Horse7"}}"#),
     RuleException(
-      "In a table of translations, it is the field's label", rules: [.password, .recoverySecret],
+      "The value is a field's label in a translation file", rules: [.password, .recoverySecret],
       when: translations && .value(isLabel)
-        && (Condition(namesLanguage) || .value { !$0[0].isLower } && !Condition(standsBesideAccount)),
+        && (Condition(namesLanguage) || .value { !$0[0].isLower } && !Condition(isBesideUserName)),
       becomes: .falseAlarm, example: Example("password ← mot secret", path: "translations/fr-CA.json"),
       butNot: Example(#"{"user": "jane", "password": "Sunshine"}"#, path: "translations/account.json")),
     RuleException(
-      "It is a pass of a compiler, such as Metal's", rules: [.password],
+      "The value names a compiler pass, as in Metal's shader cache", rules: [.password],
       when: .name(is: "pass") && (.path("com.apple.metal*/**/* *.metallib") || Condition(isInCompilerRemark)),
       becomes: .falseAlarm, example: "--- !Analysis\nPass:  asm-printer\nName:  InstructionCount\n",
       butNot: "---\nUser:  jane\nPass:  fake-horse\n"),
     RuleException(
-      "In an address, a pincode is a postal code", rules: [.pin],
+      "The value is part of a postal address, where “pincode” means a postal code", rules: [.pin],
       when: .name(is: "pincode") && .parent(endsWith: "address addresses shipping billing"),
       becomes: .falseAlarm,
       example: #"{"address": {"pincode": "411001"}}"#, butNot: #"{"user": {"pincode": "411001"}}"#),
     RuleException(
-      "It names a pin of a circuit", rules: [.pin], when: .value(isPort), becomes: .falseAlarm,
+      "The value names a hardware pin, such as a GPIO pin", rules: [.pin], when: .value(isPort),
+      becomes: .falseAlarm,
       example: #"{"led_pin": "GPIO17"}"#, butNot: #"{"tx_pin": "4816"}"#),
     RuleException(
-      "An icon font maps its names to code points", rules: [.pin, .password, .oneTimeCode],
+      "The number is a code point in an icon font's table of names", rules: [.pin, .password, .oneTimeCode],
       when: .neighbours(atLeast: 20) { $0.int.map((0xE000...0x10FFFF).contains) == true },
       becomes: .falseAlarm,
       example: #"{"pin": 61709\#(String(repeating: #", "icon": 61000"#, count: 20))}"#,
@@ -69,28 +72,31 @@ extension RuleException {
     "gpio gp io pin tx rx txd rxd adc dac ain din dout pwm sda scl sck clk mosi miso uart spi rts cts int irq pa pb pc pd"
   )
 
-  /// The name of a port and its number, such as `TXD2` or `PA13`.
+  /// Returns whether `value` names a hardware pin, such as `TXD2` or `PA13`.
   @Sendable private static func isPort(_ value: Bytes) -> Bool {
     let name = Bytes(value.prefix(while: \.isLetter))
     let number = value.slice(from: name.count)
     return ports.contains(name.string.lowercased()) && number.count <= 2 && number.allSatisfy(\.isDigit)
   }
 
-  /// LLVM starts each remark with a line such as `--- !Missed`, and names its pass on the next.
+  /// Returns whether the value is in an LLVM optimisation remark, which starts with a line such as
+  /// `--- !Missed` and has `Pass:` on the next line.
   @Sendable private static func isInCompilerRemark(_ surroundings: Surroundings) -> Bool {
     guard let (text, range) = surroundings.passage else { return false }
     let before = text.slice(upTo: range.lowerBound).slice(from: range.lowerBound - 64)
     return ["--- !Passed", "--- !Missed", "--- !Analysis", "--- !Failure"].contains { before.find($0) != nil }
   }
 
-  /// Hex or base64 of bytes that are no text.
-  private static func isEncodedNoise(_ value: Bytes, shortest: Int = 16) -> Bool {
+  /// Returns whether `value` is the hex or base64 of at least `shortest` random-looking bytes that are not
+  /// text.
+  private static func isEncodedRandomBytes(_ value: Bytes, shortest: Int = 16) -> Bool {
     guard value.allSatisfy(\.isBase64), value.count.isMultiple(of: 4) else { return false }
     let bytes = Hex.decode(value) ?? Base64.decode(value)
     return bytes.count >= shortest && !TextTraits(of: bytes).isPlainASCII && Randomness.looksRandom(value)
   }
 
-  /// Words, with a digit or a sign only where a sentence would have one.
+  /// Returns whether `value` reads like a UI label: several words, non-Latin text, or one plain word with
+  /// optional closing punctuation.
   @Sendable private static func isLabel(_ value: Bytes) -> Bool {
     if value.holds(" ") || value.count(where: { $0 >= 0x80 }) * 2 > value.count { return true }
     let word = value.dropLast(value.reversed().prefix(while: ":*?.".utf8.contains).count)
@@ -98,7 +104,8 @@ extension RuleException {
       && !isConvincing(Bytes(word))
   }
 
-  /// Whether its file, a folder or a key above it is called `de`, `pt-BR` or the like.
+  /// Returns whether the file is a localisation file, or its name, folders or enclosing keys contain a
+  /// language code such as `de` or `pt-BR`.
   @Sendable private static func namesLanguage(_ surroundings: Surroundings) -> Bool {
     let path = Bytes(utf8: surroundings.filePath)
     if path.find(".lproj/") != nil || path.hasSuffix(".strings") || path.hasSuffix(".arb") { return true }
@@ -107,8 +114,9 @@ extension RuleException {
     }
   }
 
-  /// A table's label for a user's name starts with a capital, and a real one mostly does not.
-  @Sendable private static func standsBesideAccount(_ surroundings: Surroundings) -> Bool {
+  /// Returns whether the value is beside a real user name. A real name usually starts in lower case or has an
+  /// `@`, whereas a translated label starts with a capital.
+  @Sendable private static func isBesideUserName(_ surroundings: Surroundings) -> Bool {
     surroundings.neighbours.contains { member in
       ["user", "username", "login", "email"].contains(Lexicon.split(member.key).joined())
         && member.value.bytes.map { $0.first?.isLower == true || $0.holds("@") } == true

@@ -1,15 +1,21 @@
 import ResidueModel
 
-/// A case in which a rule's match is less than it seems. It lowers or renames the finding, and never hides it.
+/// A known situation in which a rule's match is less serious than it seems. An exception moves the finding to
+/// another rule, usually of lower severity, and never hides it.
+///
+/// For example, `token.generic` matches the value in `{"pagination": {"token": "…"}}`, and an exception turns
+/// that match into a false alarm at `info`.
 package struct RuleException: Sendable {
-  /// Why, in words that the finding then shows.
+  /// The explanation that the finding shows as its detail.
   package let reason: String
+  /// The rules whose matches the exception can apply to.
   package let rules: [RuleID]
   package let condition: Condition
+  /// The rule that the finding is reported under instead.
   package let outcome: RuleID
-  /// The tests require that this would match one of the rules, and becomes the outcome.
+  /// An input that matches one of ``rules`` and that the exception applies to. The tests check this.
   package let example: Example
-  /// And that this, though much like it, does not.
+  /// A similar input that the exception must not apply to. The tests check this too.
   package let counterexample: Example
 
   init(
@@ -25,7 +31,7 @@ package struct RuleException: Sendable {
   }
 }
 
-/// The exceptions, with their rules as positions in a detector's.
+/// The exceptions, indexed by rule. Rules are identified by their positions in a detector's list of rules.
 struct ExceptionIndex: Sendable {
   struct Entry: Sendable {
     let reason: String
@@ -34,14 +40,14 @@ struct ExceptionIndex: Sendable {
     let outcome: Int
     let needsReview: Bool
 
-    /// The finding stays in the report, and says why it was lowered.
+    /// Returns the assessment that moves `match` to the outcome rule, with the reason added to its detail.
     func ruling(on match: Match) -> Assessment {
       let detail = [reason, match.detail].compactMap(\.self).joined(separator: "; ")
       return Assessment(rule: outcome, ceiling: match.ceiling, detail: detail, needsReview: needsReview)
     }
   }
 
-  /// Those that can be judged only when all of an app's files have been read.
+  /// The exceptions that can be evaluated only after all of an app's files have been read.
   let ofWholeApp: [Entry]
   private let entries: [Entry]
   private let byRule: [Int: [Int]]
@@ -63,7 +69,7 @@ struct ExceptionIndex: Sendable {
 
   subscript(position: Int) -> Entry { entries[position] }
 
-  /// The position of the first whose condition holds.
+  /// Returns the position of the first exception to `rule` whose condition holds, or nil if there is none.
   func first(for rule: Int, in surroundings: @autoclosure () -> Surroundings) -> Int? {
     guard let positions = byRule[rule] else { return nil }
     let surroundings = surroundings()

@@ -1,28 +1,29 @@
 import ResidueModel
 
 extension RuleException {
-  /// SDKs whose one token names the project, ships in every copy of the app, and can only send data.
+  /// Analytics SDKs whose token only identifies the project, ships in every copy of the app, and can only
+  /// send data.
   static let analytics: Tag = """
     mixpanel amplitude posthog datadog instabug bugsnag appsflyer adjust heap countly raygun rollbar loggly
     logentries newrelic smartlook uxcam flurry kochava
     """
 
-  private static let measuring: Tag =
+  private static let telemetry: Tag =
     analytics + """
       analytics metric metrics telemetry stats statistics diagnostics crashlytics sentry rum perf
       performance braze appcenter matomo snowplow
       """
-  /// The keys under which an event holds what the app gave it.
+  /// The keys under which an analytics event stores the data that the app supplied.
   private static let eventProperties: Tag =
     "properties props params parameters traits attributes extra custom data segmentation"
 
-  /// What these hosts are sent, and send back, only reads the app's feature flags.
+  /// The hosts of feature-flag services, whose keys and tokens can only read the app's flags.
   private static let flagHosts: String = """
     sdk.split.io auth.split.io events.split.io telemetry.split.io streaming.split.io clientsdk.launchdarkly.com
     clientstream.launchdarkly.com mobile.launchdarkly.com config.ff.harness.io events.ff.harness.io
     """
 
-  /// Keys and tokens that services mean to be public.
+  /// Exceptions for keys and tokens that their services intend to be public.
   static let ofServices: [RuleException] = [
     RuleException(
       "Mixpanel puts its public project token into every event",
@@ -44,20 +45,20 @@ extension RuleException {
       example: Example("Authorization ← Bearer \(random)", host: "sdk.split.io"),
       butNot: Example("Authorization ← Bearer \(random)", host: "api.split.io")),
     RuleException(
-      "A feature-flag service trades this for the app's public key",
+      "A feature-flag service issues this token in exchange for the app's public key",
       rules: [.jwt, .genericToken, .accessToken],
       when: .host(flagHosts) && .name(is: "token authtoken accesstoken authorization")
         || .value { Checksums.claims(of: $0)["x-ably-capability"]?.bytes?.find("_splits\"") != nil },
       becomes: .clientKey, example: Example(#"{"token": "\#(Rule.fakeJWT("{}"))"}"#, host: "auth.split.io"),
       butNot: Example(#"{"key": {"idToken": "\#(Rule.fakeJWT("{}"))"}}"#, host: "auth.split.io")),
     RuleException(
-      "It is the id of a visit that analytics or diagnostics count", rules: [.sessionID],
-      when: (Condition(isNamedForMeasuring) || .host(hasWord: measuring) && !Condition { $0.isInHTTP }
+      "The value is the id of an analytics or diagnostics session", rules: [.sessionID],
+      when: (Condition(isNamedForTelemetry) || .host(hasWord: telemetry) && !Condition { $0.isInHTTP }
         || Condition(isQueuesOwnKey)) && !.name(has: "auth login user"),
       becomes: .installationID, example: "com.example.metrics.session_id ← \(random)",
       butNot: "com.example.bank.session_id ← \(random)"),
     RuleException(
-      "It stands with the settings for notifications",
+      "The token is stored with the settings for push notifications",
       rules: [.genericToken],
       when: .name(is: "token")
         && (.parent(endsWith: "apns push fcm gcm voip notification notifications")
@@ -65,31 +66,35 @@ extension RuleException {
         || .name(has: "forpush forapns forfcm forvoip fornotifications"),
       becomes: .pushToken, example: #"{"apns": {"token": "\#(random)"}}"#,
       butNot: #"{"loginPage": {"token": "\#(random)", "pushProvider": "fcm"}}"#),
-    calledElsewhere("pushToken", .pushToken),
-    calledElsewhere("idfa", .installationID),
-    calledElsewhere("apiKey", .clientKey),
+    namedElsewhere("pushToken", .pushToken),
+    namedElsewhere("idfa", .installationID),
+    namedElsewhere("apiKey", .clientKey),
   ]
 
-  /// A push token that is sent as `{"token": …}` is still a push token.
-  private static func calledElsewhere(_ name: String, _ outcome: RuleID) -> RuleException {
+  /// Makes an exception for a generic token whose value the app also stores under a more specific name. For
+  /// example, a push token that is sent as `{"token": …}` is still a push token.
+  private static func namedElsewhere(_ name: String, _ outcome: RuleID) -> RuleException {
     RuleException(
-      "The app stores the same value under such a name elsewhere", rules: [.genericToken],
+      "The app stores the same value elsewhere, under a name that shows what it is", rules: [.genericToken],
       when: .calledSoElsewhere,
       becomes: outcome, example: #"{"token": "\#(random)", "\#(name)": "\#(random)"}"#,
       butNot: #"{"token": "\#(random)", "\#(name)": "\#(String(random.reversed()))"}"#)
   }
 
-  /// In an app's own preferences, the words of its id say nothing: `com.acme.performance` may be a bank.
-  @Sendable private static func isNamedForMeasuring(_ surroundings: Surroundings) -> Bool {
+  /// Returns whether the value's name or parent key refers to analytics or diagnostics. In preferences,
+  /// general words that are part of the app's own id are ignored, because `com.acme.performance` could be a
+  /// bank.
+  @Sendable private static func isNamedForTelemetry(_ surroundings: Surroundings) -> Bool {
     let path = Bytes(utf8: surroundings.filePath).parts(separatedBy: "/")
     let ofApp = path.dropLast().last == "Preferences" ? Lexicon.split(path[path.count - 1]) : []
     return [surroundings.name, surroundings.parent].map(Lexicon.split).contains { words in
-      words.has(analytics) || words.filter { !ofApp.contains($0) }.has(measuring)
+      words.has(analytics) || words.filter { !ofApp.contains($0) }.has(telemetry)
     }
   }
 
-  /// An SDK keeps its own keys outside an event's properties, or starts them with `$`. Any other is the app's, and a
-  /// session that the app sends to a third party is a leak.
+  /// Returns whether the value is an analytics queue's own session id. An SDK keeps its own keys outside an
+  /// event's properties, or starts them with `$`. Any other key is the app's, and sending the app's session
+  /// to a third party is a leak.
   @Sendable private static func isQueuesOwnKey(_ surroundings: Surroundings) -> Bool {
     let isOwn =
       Lexicon.split(surroundings.name).joined() == "sessionid"
@@ -97,7 +102,7 @@ extension RuleException {
     let folders = Bytes(utf8: surroundings.filePath).parts(separatedBy: "/").dropLast().map(\.string)
     let isQueue =
       SDK.owning(surroundings.filePath)?.queue != nil
-      || (folders + surroundings.record).contains { !$0.contains(".") && Lexicon.split($0).has(measuring) }
+      || (folders + surroundings.record).contains { !$0.contains(".") && Lexicon.split($0).has(telemetry) }
     return isQueue && (isOwn || surroundings.name.hasPrefix("$"))
   }
 }
