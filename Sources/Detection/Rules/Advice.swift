@@ -1,8 +1,8 @@
-/// Why a kind of value matters and what to do about it, shared by the rules for that kind.
+/// The risk and the fix for one kind of value, shared by all the rules that find that kind.
 package struct Advice: Sendable {
   package let why: String
-  /// An issue quotes only the first instruction, so that sentence should make sense alone. It speaks to the app's
-  /// developer, never to the tester.
+  /// The change to make, addressed to the app's developer rather than the tester. An issue quotes only the
+  /// first instruction, so that sentence should make sense alone.
   package let fix: String
   package let references: [String]
 
@@ -18,14 +18,15 @@ package struct Advice: Sendable {
 
   static let password: Advice = .init(
     why:
-      "With the password, anyone who reads this file can sign in as the user, here and wherever it is reused.",
+      "Anyone who reads the password can sign in as the user, in this app and wherever the password is reused.",
     fix:
-      "Drop the password after sign-in; keep a revocable token instead. If it must be stored, use the Keychain "
-      + "with kSecAttrAccessibleWhenUnlockedThisDeviceOnly.",
+      "Drop the password after sign-in, and keep a revocable token instead. If the password must be stored, "
+      + "use the Keychain with kSecAttrAccessibleWhenUnlockedThisDeviceOnly.",
     references: ["CWE-256"])
 
   static let pin: Advice = .init(
-    why: "Anyone who reads the PIN can unlock the app. Hashing does not help: there are too few PINs.",
+    why:
+      "Anyone who reads the PIN can unlock the app. Hashing does not help, because every possible PIN can be tried.",
     fix: "Do not store the PIN: have the server check it, or guard a Keychain item with SecAccessControl "
       + "(.applicationPassword or .biometryCurrentSet).",
     references: ["CWE-256"])
@@ -38,7 +39,8 @@ package struct Advice: Sendable {
     references: ["CWE-522"])
 
   static let wallet: Advice = .init(
-    why: "Anyone who reads this file controls the wallet or identity for good. The secret cannot be revoked.",
+    why:
+      "Anyone who reads this file controls the wallet or identity permanently. The secret cannot be revoked.",
     fix: "Keep the secret only in the Keychain, with kSecAttrAccessibleWhenPasscodeSetThisDeviceOnly and "
       + "SecAccessControl. Move the funds of any wallet whose secret has been on disk.",
     references: keyReferences)
@@ -50,7 +52,8 @@ package struct Advice: Sendable {
     references: ["CWE-522"])
 
   static let serverKey: Advice = .init(
-    why: "A server key acts for your account with the provider. Whoever takes it from one device can use it.",
+    why:
+      "A server key gives access to your account with the provider. Anyone who extracts it from one device can use it.",
     fix: "Revoke the key now, and call the provider from your server. Give the app only short-lived tokens "
       + "scoped to one user.",
     references: ["MASVS-CRYPTO-2", "MASWE-0004", "MASTG-TEST-0213", "MASTG-TEST-0214", "CWE-798"])
@@ -60,25 +63,25 @@ package struct Advice: Sendable {
     fix: "Restrict the key to your bundle id and the APIs you use, in the provider's console.")
 
   static let cipherKey: Advice = .init(
-    why: "Data encrypted or signed with a key that lies beside it is not protected.",
+    why: "Data encrypted or signed with a key that is stored in the app's own files is not protected.",
     fix: "Generate the key on the device and keep it in the Keychain, or in the Secure Enclave "
       + "(kSecAttrTokenIDSecureEnclave), and replace the one that was on disk.",
     references: keyReferences)
 
   static let bankAccount: Advice = .init(
     why: "An account number allows direct debit fraud, and shows whom the user pays.",
-    fix: "Fetch account numbers when they are shown, or encrypt them with a key from the Keychain.",
+    fix: "Fetch account numbers only when the app shows them, or encrypt them with a key from the Keychain.",
     references: ["CWE-359"])
 
   static let financial: Advice = .init(
-    why: "Card data allows fraud, and PCI DSS forbids keeping it readable.",
+    why: "Card data allows fraud, and PCI DSS forbids storing it in readable form.",
     fix: "Keep only the payment provider's token and the last four digits. Never store a security code.",
     references: ["CWE-359"])
 
   static let identity: Advice = .init(
     why: "An identity number allows impersonation and cannot be changed once it has leaked.",
     fix:
-      "Fetch the number when it is shown and keep it in memory, or encrypt it with a key from the Keychain.",
+      "Fetch the number only when the app shows it and keep it in memory, or encrypt it with a key from the Keychain.",
     references: ["CWE-359"])
 
   static let contact: Advice = .init(
@@ -88,7 +91,8 @@ package struct Advice: Sendable {
     references: ["CWE-359"])
 
   static let identifier: Advice = .init(
-    why: "A push token or an installation id identifies the app on one device, and opens no account.",
+    why:
+      "A push token or an installation id identifies the app on one device, but gives no access to an account.",
     fix: "Delete the identifier on logout if it ties the device to the user.")
 
   static func realmKey(why: String) -> Advice {

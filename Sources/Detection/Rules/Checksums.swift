@@ -2,7 +2,8 @@ import ResidueEssentials
 import ResidueFormats
 import ResidueModel
 
-/// The tests that tell a real number or token from text of the same shape.
+/// Checksums and structural checks that distinguish a real number or token from other text in the same
+/// format.
 enum Checksums {
   static func digits(of text: Bytes) -> [Int] { text.filter(\.isDigit).map { Int($0 - 48) } }
 
@@ -12,7 +13,8 @@ enum Checksums {
     } % 10 == 0
   }
 
-  /// The issuer of a card number whose length, prefix and check digit all fit.
+  /// Returns the issuer of a card number, such as "Visa", or nil unless its length, prefix and check digit
+  /// are all valid.
   static func cardIssuer(_ text: Bytes) -> String? {
     let digits = digits(of: text)
     guard digits.count >= 13, passesLuhn(digits), !digits.dropFirst(4).dropLast().allSatisfy({ $0 == 0 })
@@ -31,6 +33,7 @@ enum Checksums {
     }
   }
 
+  /// The countries that use IBANs, by the length of their IBANs.
   private static let ibanCountries: [Int: String] = [
     15: "NO", 16: "BE", 18: "DK FI FO GL NL", 19: "MK SI", 20: "AT BA EE KZ LT LU XK", 21: "CH HR LI LV",
     22: "BG BH CR DE GB GE IE ME RS VA", 23: "AE GI IL IQ", 24: "AD CZ ES MD PK RO SA SE SK TN VG",
@@ -42,7 +45,8 @@ enum Checksums {
     for country in Lexicon.list(entry.value) { lengths[country] = entry.key }
   }
 
-  /// Nil unless `text` starts with the capitals of a country that has IBANs.
+  /// Returns the IBAN length for the upper-case country code that starts `text`, or nil for an unknown
+  /// country.
   static func ibanLength(startingAs text: Bytes) -> Int? { ibanLengths[text.slice(upTo: 2)] }
 
   static func isIBAN(_ text: Bytes) -> Bool {
@@ -51,7 +55,8 @@ enum Checksums {
     var remainder = 0
     for index in compact.indices {
       let byte: UInt8 = compact[(index + 4) % compact.count]
-      let (scale, value): (Int, UInt8) = byte.isDigit ? (10, byte - 48) : (100, byte.lowered - 87)
+      let scale: Int = byte.isDigit ? 10 : 100
+      let value: UInt8 = byte.isDigit ? byte - 48 : byte.lowered - 87
       remainder = remainder * scale + Int(value)
       remainder %= 97
     }
@@ -76,7 +81,8 @@ enum Checksums {
     return letters[digits(of: text).reduce(0) { $0 * 10 + $1 } % 23] == text.last
   }
 
-  /// ICAO 9303: the dates of birth and of expiry each have a check digit. A passport's line has its number first.
+  /// Returns whether a line of a machine-readable zone has valid check digits for its birth and expiry dates
+  /// (ICAO 9303). The dates start at offset 0 on an identity card, and at 13 on a passport.
   static func isTravelDocument(_ line: Bytes) -> Bool {
     [0, 13].contains { start in
       [start, start + 8].allSatisfy { offset in
@@ -94,17 +100,18 @@ enum Checksums {
 
   static func isJWT(_ token: Bytes) -> Bool { jwtPart(0, of: token)["alg"] != nil }
 
-  /// Supabase's keys are JWTs that name their role.
+  /// Returns whether a JWT's `role` claim is `role`. This claim distinguishes the kinds of Supabase key.
   static func hasRole(_ role: Bytes, _ token: Bytes) -> Bool { jwtPart(1, of: token)["role"]?.bytes == role }
 
-  /// The date is given rather than "expired", so that a report does not depend on the day of the scan.
+  /// Describes a JWT's expiry, as "valid until 2030-01-31" or "no expiry". It never says "expired", so that a
+  /// report does not depend on the day of the scan.
   static func jwtExpiry(_ token: Bytes) -> String? {
     let claims = jwtPart(1, of: token)
     guard claims["exp"]?.number != nil else { return claims.members == nil ? nil : "no expiry" }
     return expiry(ofJWT: token).map { "valid until \($0.prefix(10))" }
   }
 
-  /// In ISO 8601; nil for any other value.
+  /// Returns a JWT's expiry in ISO 8601, or nil if `token` is not a JWT or has no valid expiry.
   static func expiry(ofJWT token: Bytes) -> String? {
     guard token.hasPrefix("eyJ"), let seconds = claims(of: token)["exp"]?.number, (0...1e14).contains(seconds)
     else {

@@ -1,11 +1,12 @@
-/// What a value is, in the words of a client's report. Many rules are one kind.
+/// A kind of data as a client's report names it, such as "a password". Many rules share one kind.
 package struct DataKind: Hashable, Sendable {
-  /// With its article: "a password".
+  /// The singular name, with its article, such as "a password".
   package let one: String
   package let many: String
-  /// The data type in Apple's privacy manifests, after `NSPrivacyCollectedDataType`. Credentials have none.
+  /// The data type in Apple's privacy manifests, without the prefix `NSPrivacyCollectedDataType`. Nil for
+  /// credentials.
   package let category: String?
-  /// Those that all its rules have.
+  /// The traits that every rule of this kind has.
   let traits: Rule.Traits
 
   package init(_ one: String, _ many: String? = nil, as category: String? = nil, _ traits: Rule.Traits = []) {
@@ -50,5 +51,6 @@ package struct DataKind: Hashable, Sendable {
     "a transaction", as: "PurchaseHistory", [.isColumn, .saysNothingAlone])
   static let userID: DataKind = .init("a user id", as: "UserID")
   static let deviceID: DataKind = .init("a device id", as: "DeviceID")
-  static let lookalike: DataKind = .init("a harmless lookalike", "harmless lookalikes", .mayBeKey)
+  static let lookalike: DataKind = .init(
+    "a harmless value that resembles a secret", "harmless values that resemble secrets", .mayBeKey)
 }

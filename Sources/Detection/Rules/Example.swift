@@ -1,15 +1,15 @@
 import ResidueModel
 
-/// An input that a rule or an exception is held to.
+/// A sample input for a rule or an exception, which the tests scan to check it.
 package struct Example: Sendable, ExpressibleByStringInterpolation {
   private static let arrow: Bytes = " ← "
 
-  /// Text, or `name ← value`.
+  /// The input: either plain text, or a named value written as `name ← value`.
   package let text: String
   private let path: String
   private let host: String?
 
-  /// `path` is its file's, and `host` that of the request that it came with.
+  /// Creates an example that is treated as coming from the file at `path`, in a request to `host`.
   package init(_ text: String, path: String = "", host: String? = nil) {
     self.text = text
     self.path = path
@@ -18,7 +18,7 @@ package struct Example: Sendable, ExpressibleByStringInterpolation {
 
   package init(stringLiteral text: String) { self.init(text) }
 
-  /// What a scan finds in it.
+  /// Scans the example and returns its matches, after exceptions and the judge's other steps.
   package func matches(by detector: Detector) -> [Match] {
     let bytes = Bytes(utf8: text)
     let named = bytes.find(Self.arrow).map {

@@ -1,18 +1,22 @@
 import ResidueModel
 
-/// The names that say what a value is, and what the value must then look like.
+/// A test that matches a value by its name, and then checks that the value is plausible.
+///
+/// `NameTest("cvv cvc", value: .digits(3...4))` matches `123` under the key `cvv2`, but not `***`.
 package struct NameTest: Sendable {
-  /// Lower-case words, or several run together: `accesstoken` matches `access_token` and `kAccessToken`.
+  /// The terms to look for, in lower case with their words joined: `accesstoken` matches `access_token` and
+  /// `kAccessToken`.
   let terms: [String]
-  /// Words anywhere in a name that give the term another meaning.
+  /// Words that cancel the match if they appear anywhere in the name, as `forgot` does for `password`.
   let otherMeanings: Set<String>
-  /// Those that do so only for a term of up to four letters: `walletPass` is none, and `walletPassword` is one.
+  /// Words that cancel the match only for terms of up to four letters. With `wallet` here, `walletPass` does
+  /// not match but `walletPassword` does.
   let otherMeaningsIfShort: Set<String>
   let value: ValueKind
-  /// Whether the name must be a cookie's.
+  /// Whether the test applies only to the names of cookies.
   let isForCookies: Bool
 
-  /// The words of each list are separated by white space.
+  /// Creates a test. Each list of words is separated by white space.
   package init(
     _ terms: String, unless words: String = "", ifShortUnless wordsIfShort: String = "",
     value: ValueKind, cookies: Bool = false
@@ -24,7 +28,8 @@ package struct NameTest: Sendable {
     isForCookies = cookies
   }
 
-  /// A team's own names, written in any style. Any value under one counts.
+  /// Creates a test for names from a team's configuration, in any naming style. Any value under these names
+  /// matches.
   package init(names: [String]) {
     self.init(
       names.map { Lexicon.split($0).joined() }.joined(separator: " "), value: .anything)

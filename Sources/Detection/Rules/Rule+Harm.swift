@@ -1,13 +1,13 @@
 import ResidueModel
 
 extension Rule {
-  /// What someone could do with the value, as words that complete "Whoever reads this data could …". An issue joins
-  /// those of its findings into one sentence, so none of them holds a comma.
+  /// What an attacker could do with the value, as a phrase that completes "Whoever reads this data could …".
+  /// An issue joins these phrases into a list, so they must not contain commas.
   ///
-  /// It is nil where ``why`` has to speak instead: for a fact, a team's rule and a value that does no harm.
+  /// Nil for facts, teams' rules and harmless values, for which a report prints ``why`` instead.
   package var harm: String? {
     guard severity > .info else { return nil }
-    // A client key is meant to ship, so it shares only its kind with a server key.
+    // Client keys have the same kind as server keys, but are meant to ship in the app and so do no harm.
     if kind == .serviceKey, severity < .medium { return nil }
     return Self.harmsByRule[ruleID] ?? kind.flatMap { Self.harmsByKind[$0] }
   }
@@ -22,8 +22,9 @@ extension Rule {
     .pin: "pass the app's PIN check", .password: "sign in with the password",
     .passwordHash: "guess the password offline",
     .oneTimeCode: "finish a sign-in or a payment before its code expires",
-    .authenticatorSeed: "make the user's second-factor codes",
-    .recoverySecret: "take over the account through its recovery", .walletKey: "control the wallet for good",
+    .authenticatorSeed: "generate the user's two-factor codes",
+    .recoverySecret: "take over the account through account recovery",
+    .walletKey: "control the wallet permanently",
     .signedURL: "download the linked files until the links expire",
     .sessionCookie: "act as the user until the session ends",
     .token: "act as the user until the session ends",

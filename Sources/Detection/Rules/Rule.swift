@@ -1,29 +1,34 @@
 import ResidueModel
 
-/// One kind of leak: how to recognise it, how bad it is and how to fix it.
+/// One kind of leak: how to recognise it, how severe it is and how to fix it.
+///
+/// For example, the rule `password.pin` matches 4 to 12 digits under a name such as `kUserPIN`, and reports
+/// them as "PIN" at the severity `high`. The built-in rules are in the `Catalog` folder.
 package struct Rule: Sendable {
-  /// The id in reports. It never changes.
+  /// The rule's id in reports, such as `password.pin`. It never changes, because baselines depend on it.
   package let id: String
-  /// What the value is, such as "Password".
+  /// The name of what the rule finds, such as "Password".
   package let title: String
-  /// The severity of its findings.
+  /// The severity of the rule's findings.
   package var severity: Severity
-  /// Why it matters.
+  /// An explanation of the risk.
   package let why: String
-  /// What an iOS developer should change.
+  /// The change that the app's developer should make.
   package let fix: String
-  /// OWASP and CWE ids that hold wherever the value is found.
+  /// The OWASP and CWE ids that apply regardless of the store in which the value is found.
   package let ownReferences: [String]
-  /// Inputs that must match, as text or as `name ← value`.
+  /// Sample inputs that the rule must match, as plain text or as `name ← value`.
   package let examples: [String]
-  /// Inputs that must not.
+  /// Sample inputs that the rule must not match.
   package let counterexamples: [String]
   package let test: Test
-  /// Nil for a rule about a store, and for a team's.
+  /// The kind of data that the rule finds. Nil if it finds no particular kind, as for a fact about a store or
+  /// a team's rule.
   package let kind: DataKind?
   package let traits: Traits
   package var origin: Origin = .builtIn
-  /// Set when the configuration gives the severity, which then holds for every finding.
+  /// Whether the configuration sets the severity. That severity then applies to all findings, even ones that
+  /// the scan would lower.
   package var isRatedByTeam: Bool = false
 
   package struct Traits: OptionSet, Hashable, Sendable {
@@ -31,48 +36,52 @@ package struct Rule: Sendable {
 
     package init(rawValue: UInt16) { self.rawValue = rawValue }
 
-    /// A finding stands for a column or a list, whose length is the user's doing and not the app's.
+    /// Each finding covers a whole column or list. Its length depends on the user, so a diff does not count
+    /// more rows as growth.
     package static let isColumn: Traits = .init(rawValue: 1)
-    /// More values at one place are no worse, since the app gets new ones as it runs.
+    /// The app obtains new values as it runs, so a diff does not count more values at one location as growth.
     package static let growsWithUse: Traits = .init(rawValue: 2)
-    /// Its findings add to others in the same file. See ``Finding/buildsOn``.
+    /// The rule's findings aggravate other findings, and are omitted once those are accepted. See
+    /// ``Finding/buildsOn``.
     package static let buildsOnOthers: Traits = .init(rawValue: 4)
     package static let isAboutKeychain: Traits = .init(rawValue: 8)
-    /// An app might encrypt a store with such a value.
+    /// An app might use the value as an encryption key, so the key search tries it.
     package static let mayBeKey: Traits = .init(rawValue: 16)
-    /// The value is an amount or a time, which would mask any name that it is part of.
+    /// The value is an amount or a time. It is not masked in paths and keys, where it would match by
+    /// coincidence.
     package static let saysNothingAlone: Traits = .init(rawValue: 32)
-    /// The value is text that someone wrote. One word of it says nothing alone.
+    /// The value is text that a person wrote. A value of one word is masked only where it is a whole key or
+    /// file name.
     package static let isProse: Traits = .init(rawValue: 64)
-    /// One value may be written in several ways, as a phone number is.
+    /// The same value can be written in several ways, as a phone number can.
     package static let hasSpellings: Traits = .init(rawValue: 128)
-    /// Its title is a sentence about its file, which ends with the match's detail.
+    /// A finding's title is the file's name followed by the match's detail, rather than the rule's title.
     package static let namesItsFile: Traits = .init(rawValue: 256)
-    /// Each of its matches is a guess, which a person should check.
+    /// Every match is a guess that a person should review.
     package static let needsReview: Traits = .init(rawValue: 512)
   }
 
   package enum Origin: Sendable {
     case builtIn
-    /// The configuration.
+    /// Defined in a team's configuration.
     case team
     case plugIn
   }
 
   package enum Test: Sendable {
-    /// The value says what it is.
+    /// The value matches a pattern, whatever its name.
     case shape(Shape)
-    /// The value's name says what it is.
+    /// The value has a name that passes one of the tests.
     case names([NameTest])
-    /// The value passes a checksum, and a matcher of its own finds it.
+    /// A dedicated matcher finds the value by its checksum.
     case checksum
-    /// What stands around the value says what it is.
+    /// A dedicated matcher or the classifier recognises the value by its context.
     case surroundings
-    /// The value is one that the tester typed.
+    /// The value is a canary.
     case canary
-    /// An exception turns another rule's match into it, or the scan does.
+    /// The rule matches nothing itself. An exception or the scan assigns it to another match.
     case outcome
-    /// A carver, or the scan, says it of a store.
+    /// The rule describes a whole store, and a carver or the scan reports it directly.
     case fact
 
     package static func name(_ test: NameTest) -> Test { .names([test]) }
@@ -96,7 +105,8 @@ package struct Rule: Sendable {
     self.counterexamples = counterexamples
   }
 
-  /// OWASP and CWE ids. A finding has those of its own place, such as the pasteboard's, in place of local storage's.
+  /// The rule's OWASP and CWE ids, including those for local storage. A finding replaces the latter with the
+  /// ids of its own store, such as the pasteboard.
   package var references: [String] {
     let store: StoreKind = ruleID == .unobscuredSnapshot ? .snapshot : .file
     return References.ordered(store.advice.references + ownReferences)
@@ -104,9 +114,10 @@ package struct Rule: Sendable {
 
   package var ruleID: RuleID { RuleID(id) }
 
-  /// Whether it is about a store rather than a value in one.
+  /// Whether the rule describes a whole store rather than a value.
   package var isFact: Bool { if case .fact = test { true } else { false } }
 
+  /// Whether the rule recognises a value without a name, by a pattern or a checksum.
   var needsNoName: Bool {
     switch test {
     case .shape, .checksum: true
@@ -114,6 +125,8 @@ package struct Rule: Sendable {
     }
   }
 
+  /// Whether ordinary data can match the rule's pattern by coincidence, as an order number can match a card
+  /// number's.
   var comesByChance: Bool { if case .shape(let shape) = test { shape.yieldsToName } else { false } }
 
   package func has(_ trait: Traits) -> Bool { traits.contains(trait) }
@@ -123,7 +136,7 @@ package struct Rule: Sendable {
   private static let builtInByID: [RuleID: Rule] = Dictionary(
     uniqueKeysWithValues: builtIn.map { ($0.ruleID, $0) })
 
-  /// Most specific first: when several match one value, the earliest names it.
+  /// The built-in rules, most specific first. If several rules match one value, the earliest is reported.
   package static let builtIn: [Rule] = Array(
     [
       [canary], providerKeys, harmlessNames, shapes, passwordNames, wallets, tokenNames, personalNames,

@@ -25,7 +25,7 @@ extension Rule {
       "password.pin", "PIN", .high, is: .pin, .pin,
       .names([
         NameTest("\(pins) passcode geheimzahl пин пинкод 暗証番号", unless: pinnable, value: .digits(4...12)),
-        // A passcode with letters is a password.
+        // This test leaves out `passcode`, because a passcode with letters is reported as a password.
         NameTest(
           pins, unless: "\(pinnable) ssl tls cert certificate icon image color colour", value: .letteredPIN),
       ]),
@@ -82,7 +82,7 @@ extension Rule {
         #"{"errors": {"password": ["too_short"]}}"#,
       ]),
     Rule(
-      .loginPassword, "Password beside its user name", .high, is: .password, .password,
+      .loginPassword, "Password with its user name", .high, is: .password, .password,
       .names([
         NameTest(
           "credential credentials creds userpass userpwd basicauth httpauth proxyauth",

@@ -1,7 +1,8 @@
 import ResidueModel
 
 extension Rule {
-  /// The rules for personal data that has no shape. ``Judgement`` gives them to whole columns.
+  /// Rules for personal data that has no fixed format. The classifier assigns them to whole columns: see
+  /// ``ClassifiedColumns``.
   static let personalColumns: [Rule] = [
     Rule(
       .message, "Messages", .medium, is: .message,
@@ -25,7 +26,7 @@ extension Rule {
     Rule(
       .health, "Health data", .medium, is: .health,
       .personal(
-        why: "Privacy law gives health data special protection, and a leak cannot be taken back.",
+        why: "Privacy law gives health data special protection, and a leak cannot be undone.",
         fix: "Keep health data in HealthKit, or encrypted with a key from the Keychain and out of backups."),
       .surroundings, matches: [#"{"diagnosis": "Asthma"}"#, #"{"heartRate": 71, "date": 1700000000}"#],
       ignores: [
@@ -83,7 +84,7 @@ extension Rule {
     Rule(
       .userID, "User id", .low, is: .userID, traits: .isColumn,
       .personal(
-        why: "A user id ties the data beside it to one account, though it does not open that account."),
+        why: "A user id ties the data beside it to one account, though it gives no access to that account."),
       .surroundings,
       matches: ["customerId ← 70012345"], ignores: [#"{"userId": 3}"#, "userId ← null"]),
     Rule(
@@ -127,7 +128,7 @@ extension Rule {
       ],
       ignores: [#"{"url": "https://example.org/a", "etag": "a1", "date": 1700000000}"#]),
     Rule(
-      .freeText, "Text that may be the user's", .low,
+      .freeText, "Text that the user may have written", .low,
       is: .init(
         "a piece of free text", "pieces of free text", as: "OtherUserContent", [.isColumn, .isProse]),
       .personal(

@@ -1,7 +1,8 @@
 import ResidueModel
 
 extension Rule {
-  /// Numbers whose shape alone says too little.
+  /// Rules for personal numbers that are recognised by their name or context, because their format alone is
+  /// not distinctive.
   static let personalNames: [Rule] = [
     Rule(
       "financial.card-field", "Payment card number", .high, is: .card, .financial,

@@ -1,7 +1,8 @@
 import ResidueModel
 
 extension Rule {
-  /// Examples are assembled so that no scanner takes this file for a leak.
+  /// Returns `count` characters of filler for an example key. Examples are built at run time so that secret
+  /// scanners do not flag this file.
   private static func fake(_ count: Int, _ alphabet: String = "FAKE0fake1") -> String {
     String(String(repeating: alphabet, count: count / alphabet.count + 1).prefix(count))
   }
@@ -9,14 +10,22 @@ extension Rule {
   private static func hex(_ count: Int) -> String { fake(count, "fa4e01") }
   private static func upper(_ count: Int) -> String { fake(count, "FAKE27") }
 
-  /// `rest` follows one of `prefixes`, which spaces part. `body` completes the example that starts with `start`.
+  /// Makes the rule for a provider's key that has a fixed prefix.
+  ///
+  /// - Parameters:
+  ///   - prefixes: The literal prefixes that a key can start with, separated by spaces.
+  ///   - rest: The pattern for the rest of the key.
+  ///   - examplePrefix: The prefix of an example key.
+  ///   - exampleBody: The rest of the example key.
   private static func key(
-    _ id: String, _ title: String, _ severity: Severity, _ prefixes: String, _ rest: String, _ start: String,
-    _ body: String, advice: Advice? = nil, trigger: Shape.Trigger? = nil
+    _ id: String, _ title: String, _ severity: Severity, _ prefixes: String, _ rest: String,
+    _ examplePrefix: String,
+    _ exampleBody: String, advice: Advice? = nil, trigger: Shape.Trigger? = nil
   ) -> Rule {
     let words = prefixes.utf8.split(separator: 0x20).map { String(Substring($0)) }
     let prefix = words.map { #"\Q\#($0)\E"# }.joined(separator: "|")
-    // A long base64url token holds every short prefix sooner or later, so a key must stand apart from one.
+    // A long base64url token can contain any short prefix by chance, so a key must not be inside such a
+    // token.
     let shape = Shape(
       trigger: trigger ?? .words(words),
       #"(?<![A-Za-z0-9]|[\w-]{24})(?:\#(prefix))\#(rest)(?![A-Za-z0-9]|[\w-]{12})"#,
@@ -25,8 +34,11 @@ extension Rule {
       RuleID("key.\(id)"), title, severity, is: .serviceKey,
       advice ?? (severity >= .medium ? .serverKey : .clientKey),
       .shape(shape),
-      matches: ["key \(start)\(body) used"],
-      ignores: ["key \(start)\(body.prefix(3)) used", "\(fake(30))_\(start)\(body)_\(fake(30))"])
+      matches: ["key \(examplePrefix)\(exampleBody) used"],
+      ignores: [
+        "key \(examplePrefix)\(exampleBody.prefix(3)) used",
+        "\(fake(30))_\(examplePrefix)\(exampleBody)_\(fake(30))",
+      ])
   }
 
   // swift-format-ignore
@@ -57,7 +69,8 @@ extension Rule {
     key("stripe-publishable", "Stripe publishable key", .info, "pk_live_ pk_test_", "[A-Za-z0-9]{20,247}", "pk_live_", fake(24)),
     key("stripe-webhook", "Stripe webhook secret", .high, "whsec_", "[A-Za-z0-9+/]{32,}", "whsec_", fake(32)),
     key("square", "Square secret", .critical, "sq0atp- sq0csp-", #"[\w-]{22,43}"#, "sq0atp-", fake(22)),
-    // Base64 of a 16-byte length and what follows starts with `EAAAA`.
+    // The pattern excludes `EAAAA[A-P]`, which is the base64 of binary data that starts with the 32-bit
+    // length 16.
     key("square-access", "Square access token", .critical, "EAAA", #"(?<![+/]EAAA)(?!A[A-P])[\w-]{60}(?![\w+/=-])"#, "EAAA", "l" + fake(59)),
     key("braintree", "Braintree access token", .critical, "access_token$production$", #"[a-z0-9]{16}\$[a-f0-9]{32}"#, "access_token$production$", hex(16) + "$" + hex(32)),
     key("razorpay", "Razorpay key id", .info, "rzp_live_ rzp_test_", "[A-Za-z0-9]{14}", "rzp_live_", fake(14)),

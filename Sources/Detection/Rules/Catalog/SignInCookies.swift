@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// Cookies that sign a user in to a big provider, and whose names do not say so.
+/// The sign-in cookies of one large provider whose names do not reveal their purpose, such as Facebook's
+/// `xs`.
 struct SignInCookies: Sendable {
   private static let all: [SignInCookies] = [
     .init("facebook.com messenger.com", "xs", beside: "c_user"),
@@ -26,24 +27,27 @@ struct SignInCookies: Sendable {
     .init("kakao.com", "_kawlt _karmt"),
   ]
 
-  /// Only so long a name is the provider's own wherever it stands.
-  private static let shortestTellingName: Int = 5
-  /// How many of a header's cookies are asked. Asking all would take quadratic time.
+  /// The shortest name that identifies a provider's cookie when the host is unknown.
+  private static let shortestDistinctiveName: Int = 5
+  /// The most cookies of one header that are examined. Examining all of them would take quadratic time.
   private static let mostNeighbours: Int = 256
 
   private let domains: [Bytes]
   private let names: [Bytes]
-  /// A cookie that comes with them, and shows whose they are where no host does.
+  /// Another cookie that the provider sends with these, which identifies the provider when the host is
+  /// unknown.
   private let companion: Bytes?
 
-  /// `*` in a domain, or after the start of a name, is any run of characters.
+  /// Both lists are separated by spaces, and may use the wildcard `*`. A name must not start with the
+  /// wildcard.
   private init(_ domains: String, _ names: String, beside companion: Bytes? = nil) {
     self.domains = Bytes(utf8: domains).parts(separatedBy: " ").map { Bytes(joining: ["*.", $0]) }
     self.names = Bytes(utf8: names).parts(separatedBy: " ")
     self.companion = companion
   }
 
-  /// `header` holds the other cookies and the attributes of the header that it came in.
+  /// Returns whether `name` is a known provider's sign-in cookie. `header` has the other cookies and
+  /// attributes from the same header.
   static func includes(_ name: Bytes, host: () -> String?, header: [(name: Bytes, value: Bytes)]) -> Bool {
     let providers = all.filter {
       $0.names.contains { $0.first == name.first && PathGlob.matches($0, name: name) }
@@ -53,7 +57,7 @@ struct SignInCookies: Sendable {
     let domains = neighbours.filter { $0.name.string.lowercased() == "domain" }.map(\.value.string)
     let hosts = (domains + [host()].compactMap(\.self)).map { Bytes(utf8: "." + $0.lowercased()) }
     guard !hosts.isEmpty else {
-      return name.count >= shortestTellingName
+      return name.count >= shortestDistinctiveName
         || providers.contains { provider in neighbours.contains { $0.name == provider.companion } }
     }
     return providers.flatMap(\.domains).contains { domain in
@@ -61,24 +65,27 @@ struct SignInCookies: Sendable {
     }
   }
 
-  /// Whether a cookie is kept as a sign-in is, whatever its name: from scripts, off plain HTTP, and past the session.
-  /// A known provider's other cookies are none, and neither is one that names another purpose.
+  /// Returns whether a cookie is protected like a sign-in cookie: `HttpOnly`, `Secure` and persistent.
+  /// Returns false for a known provider's cookies, which ``includes(_:host:header:)`` decides, and for names
+  /// that suggest another purpose.
   static func isGuardedAsOne(_ name: Bytes, terms: CookieTerms?, host: () -> String?) -> Bool {
     guard let terms, terms.expires != nil, terms.flags.contains("HttpOnly"), terms.flags.contains("Secure"),
-      doubtfulWords.isDisjoint(with: Lexicon.split(name))
+      otherPurposeWords.isDisjoint(with: Lexicon.split(name))
     else { return false }
     let host = Bytes(utf8: "." + (host() ?? ""))
     return !all.lazy.flatMap(\.domains).contains { PathGlob.matches($0, name: host) }
   }
 
-  /// Whether a cookie has some of those marks, so that a random value needs review. `Exceptions` has the known ones.
+  /// Returns whether a cookie is long-lived and either `HttpOnly` or `Secure`, so that a random value needs
+  /// review. `CookieExceptions.swift` lists the cookies that are known to be harmless.
   static func mayBeOne(terms: CookieTerms?) -> Bool {
     guard let terms else { return false }
     return terms.isLongLived && (terms.flags.contains("HttpOnly") || terms.flags.contains("Secure"))
   }
 
-  /// With one of these in its name, a guarded cookie is no sure sign-in. It may still need review.
-  private static let doubtfulWords: Set<String> = Lexicon.set(
+  /// Words in a cookie's name that suggest a purpose other than signing in. Such a cookie may still need
+  /// review.
+  private static let otherPurposeWords: Set<String> = Lexicon.set(
     """
     cf cfduid bm bmsc abck datadome incap visid awsalb awsalbcors waf csrf xsrf consent anon guest visitor device browser
     did tracking ab experiment locale cart

@@ -4,21 +4,23 @@ extension Rule {
   static let randomExample: String = "FAKE0f4k3T0k3nFAKE9zq7Xw2B"
   private static let random: String = randomExample
 
-  /// Tokens that open nothing: cursors, counters and markers.
-  private static let markers: String = """
+  /// Words that show that a token is not a credential, as in `nextPageToken` and `csrfToken`.
+  private static let nonCredentialWords: String = """
     page next prev previous cursor continuation pagination paging sync change delta history resume seek dedupe
     dedup idempotency idempotence request correlation trace tracking tracker click event ad ads attribution
     impression csrf xsrf antiforgery cancel cancellation observer captcha recaptcha config variant experiment
     design color colour theme contract consent version cache feed rank ranking ubiquity receipt waf
     """
 
-  /// Whose sessions are visits, not logins.
+  /// Words that show that a session belongs to analytics or a similar service rather than a sign-in, as in
+  /// `ai_session`.
   private static let trackers: String = """
     ai ga hj hp uet amp amplitude analytics csrf xsrf tracking optimizely visitor anon guest ab stripe waf kndctr rl
     sbjs verification
     """
 
-  /// Names that sound secret and are not. They come before the general rules to keep these values low.
+  /// Rules for names that sound secret but are not, such as `pushToken`. They come before the general token
+  /// rules, so that these values get a low severity.
   static let harmlessNames: [Rule] = [
     Rule(
       "identifier.push-token", "Push token", .info, is: .deviceID, .identifier,
@@ -107,7 +109,7 @@ extension Rule {
           """
           token tokens tkn accesstok authtok refreshtok sessiontok auth credential credentials creds jeton токен
           令牌 トークン 토큰
-          """, unless: "encrypted public " + markers,
+          """, unless: "encrypted public " + nonCredentialWords,
           value: .token)),
       matches: [
         "token ← \(random)", #"{"loginPage": {"token": "\#(random)", "pushProvider": "fcm"}}"#,
@@ -126,7 +128,7 @@ extension Rule {
       .sessionID, "Session id", .medium, is: .token, .token,
       .name(
         NameTest(
-          "sessionid session", unless: "playback search \(trackers) \(markers)",
+          "sessionid session", unless: "playback search \(trackers) \(nonCredentialWords)",
           value: .mixedCase)),
       matches: ["session_id ← \(random)"],
       ignores: ["ai_session ← \(random)", "sessionIdKey ← 0F4CE000-1111-4222-8333-0123456789AB"]),
@@ -139,10 +141,10 @@ extension Rule {
       ignores: ["Cookie ← xs=\(random)", "Set-Cookie ← xs=deleted; domain=.facebook.com"]
     ),
     Rule(
-      .possibleCookie, "Cookie that may be a sign-in", .low, is: .sessionCookie, traits: .needsReview,
+      .possibleCookie, "Possible sign-in cookie", .low, is: .sessionCookie, traits: .needsReview,
       Advice(
         why:
-          "The cookie is random, long-lived and guarded as a sign-in is, but its name does not say what it opens.",
+          "The cookie is random, long-lived and protected like a sign-in cookie, but its name does not show its purpose.",
         fix:
           "Keep sign-in cookies in the Keychain or in memory, and revoke them on logout."
       ),

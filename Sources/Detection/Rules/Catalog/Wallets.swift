@@ -1,7 +1,7 @@
 import ResidueModel
 
 extension Rule {
-  // Both encode the bytes of "FAKEFAKE…".
+  // The example phrase and key both encode the bytes of "FAKEFAKE…".
   private static let phrase: String = "edge apart spend milk believe pencil boil city earn craft fan mercy"
   private static let key: String = "5JME9oa6kZcz7fZMbSnMMY4ag" + "mtNeKfLSQR85quajw4G52Nu8DD"
 

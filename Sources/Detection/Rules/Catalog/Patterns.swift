@@ -4,8 +4,9 @@ import ResidueModel
 
 extension Rule {
   private static let jwtPattern: String = #"eyJ[\w-]{8,}+(*SKIP)\.[\w-]*+\.[\w-]*+(?:\.[\w-]++\.[\w-]++)?"#
-  /// Not part of a longer word, a decimal, a path or a dashed id.
-  private static let alone: (before: String, after: String) = (
+  /// Lookarounds that keep a number from matching inside a longer word, a decimal, a path or an id with
+  /// dashes.
+  private static let boundary: (before: String, after: String) = (
     #"(?<![\w./+%#-])"#, #"(?![\w/%]|[.-][0-9A-Za-z])"#
   )
 
@@ -20,7 +21,7 @@ extension Rule {
   ) -> Test {
     .shape(
       Shape(
-        trigger: .layouts(layouts), "\(alone.before)(?:\(pattern))\(alone.after)", yieldsToName: true,
+        trigger: .layouts(layouts), "\(boundary.before)(?:\(pattern))\(boundary.after)", yieldsToName: true,
         isValid: isValid,
         detail: detail))
   }
@@ -60,7 +61,8 @@ extension Rule {
       .shape(
         Shape(
           trigger: "@",
-          // JSON may escape the slashes. With no scheme, only a port tells the host from an e-mail address's.
+          // JSON may escape the slashes. Without a scheme, a port is required, to tell the host from an
+          // e-mail domain.
           #"(?|[a-z]:\\?/\\?/[^\s:/?#@"'<>]{0,128}+:([^\s/?@"'<>]{3,256}+)@[\w\[]"#
             + #"|(?<![\w.:/-])(?!sips?:)[\w.-]{1,64}+:([^\s/?:@"'<>]{3,256}+)@[\w.-]{1,253}+:\d{2,5}+(?![\w:.]))"#,
           isValid: { ValueKind.password.extract(from: $0, strict: false) != nil })),
@@ -93,7 +95,7 @@ extension Rule {
         Shape(
           trigger: .words(["otpauth://", "otpauth-migration:"]),
           #"(?|otpauth://[^\s"'?]{0,256}+\?(?:[^\s"'&]{0,256}+&){0,8}?secret=([A-Za-z2-7]{16,}+)"#
-            // An authenticator's export is a protobuf list of seeds, whose base64 starts with `C`.
+            // An authenticator app's export is a protobuf list of seeds, whose base64 starts with `C`.
             + #"|otpauth-migration:\\?/\\?/offline\?data=(C[\w%+/=-]{19,}+))"#,
           clean: { Escapes.percentDecoded($0, plusIsSpace: false) })),
       matches: [
@@ -114,7 +116,7 @@ extension Rule {
       number(
         ["9999999999999", "9999_9999", "9\u{A0}9"],
         #"[2-6]\d{14,15}|6\d{3}(?:[ -]\d{4}){3}[ -]\d{2,3}|(?<!\d{4} )[2-6]\d{3}(?:(?:(?:[ -]|\xC2\xA0)\d{4}){3}|[ -]\d{6}[ -]\d{4,5})(?! \d{4} \d{4})"#
-          // Many ids have 17 digits or more, so such a number needs a word before it.
+          // Many ids have 17 or more digits, so a number that long must follow a word such as "card".
           + #"|(?i:card|carte|karte|tarjeta|cart..o)\b[^\n\d]{1,24}+\K[46]\d{16,18}"#,
         isValid: { Checksums.cardIssuer($0) != nil }, detail: Checksums.cardIssuer),
       matches: [
@@ -204,7 +206,8 @@ extension Rule {
       .shape(
         Shape(
           trigger: "@",
-          // The password and the host in `https://jo:secret@example.org` are no address.
+          // Skip credentials in URLs: `secret@example.org` in `https://jo:secret@example.org` is not an
+          // e-mail address.
           #":\\?/\\?/[^\s:/?#@"'<>]{0,128}+:[^\s/?@"'<>]{1,256}+@(*SKIP)(*F)|"#
             + #"(?<!sip|sips):[^\s/?:@"'<>]{3,256}+@[\w.-]{1,253}+:\d{2,5}+(?![\w:.])(*SKIP)(*F)|"#
             + #"(?<![\w.+%/\\-])(?!(?i:no-?reply|support|help|info|contact|privacy|sales|admin|feedback|git)@)"#
