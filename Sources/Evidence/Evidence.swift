@@ -4,100 +4,112 @@ import ResiduePlatform
 
 /// An index of the files in a folder, an archive or a backup, by container and path.
 ///
-/// It never changes, so threads and forked processes share it. Each reads through its own ``EvidenceReader``.
+/// For example, a device image and an encrypted backup of the same phone both give a container
+/// `com.example.bank` with a folder `Library/Preferences`.
+///
+/// The index never changes, so threads and forked processes share it. Each of them reads file contents
+/// through its own ``EvidenceReader``.
 package final class Evidence: Sendable {
-  private struct Place: Hashable {
+  private struct FolderKey: Hashable {
     let container: Int?
     let path: String
   }
 
-  /// The reason for a gap behind which any app's container may lie, so that it counts whichever apps are selected.
+  /// The reason given for a gap at a link that may hide any app's container. Such a gap is reported whichever
+  /// apps are selected.
   package static let linkedContainer: String =
     "a link that may lead to a container, and is not followed; copy the folder itself"
 
   package let description: SourceDescription
-  /// A store that iOS keeps in one of these cannot be in this kind of source.
+  /// The locations of stores that this kind of evidence cannot contain. For example, a backup has no caches.
   package let homesNotInSource: Set<StoreKind.Home>
-  /// The folders of a container that this kind of source leaves out.
+  /// The container folders that this kind of evidence leaves out, such as `tmp` for a backup.
   package let foldersNotInSource: [String]
+  /// Sentences about the evidence, for the notes of the report.
   package let notes: [String]
-  /// The folders in which a ``SystemVolume`` may lie.
+  /// The paths of the folders that represent a phone's `/`, below which the ``SystemVolume`` is stored.
   package let systemVolumeRoots: [String]
-  /// Third-party ones before Apple's.
+  /// Every container, with third-party containers before Apple's.
   package let containers: [Container]
-  /// Every folder that holds files.
+  /// Every folder of the evidence that directly holds at least one file.
   package let folders: [EvidenceFolder]
-  /// Links, and folders with no file below them. Only their names can hold anything.
+  /// Links, and folders with no file below them. They have no content, but their names are still searched.
   package let bareEntries: [(container: Int?, path: String)]
-  /// What could not be listed, or is known to be incomplete. Paths are written as ``Gap/path`` is.
+  /// The parts of the evidence that could not be listed or are known to be incomplete. Paths have the form of
+  /// ``Gap/path``.
   package let gaps: [(container: Int?, path: String, reason: String)]
 
-  /// The keys of an encrypted backup, which open part of its Keychain too.
+  /// The class keys of an encrypted backup, which also decrypt part of its Keychain. Nil for other evidence.
   package let backupKeys: Keybag.ClassKeys?
 
-  /// The Keychain exports that a forensic tool left beside an image. One that `isNamed` is called so by the case. Any
-  /// other has only the name of one, `UDID_keychain.plist`, and lies outside every container and device.
+  /// The Keychain exports that a forensic tool left beside an image, as indices into ``folders`` and their
+  /// files.
+  ///
+  /// `isNamed` is true if the forensic case identifies the file as its Keychain export. Otherwise the file
+  /// merely has a name like `UDID_keychain.plist`, and is outside every container and device.
   package let keychainExports: [(folder: Int, file: Int, isNamed: Bool)]
 
   let store: any FileStore
   let bundles: [AppBundle]
   private let bundlePaths: [Int?: [String]]
-  private let folderNumbers: [Place: Int]
+  private let folderNumbers: [FolderKey: Int]
 
-  /// Indexes whatever is at `path`. `password` is called only for an encrypted backup, and only once.
+  /// Indexes the folder, archive, backup or file at `path`. `password` is called at most once, and only for
+  /// an encrypted backup.
   package static func open(_ path: String, password: () throws -> String?) throws -> Evidence {
-    let source = try Source(path)
-    var survey = source.survey
-    let isUnpackedBackup = survey.roots.contains(where: \.isDomain) || !survey.unpackedBackupNodes.isEmpty
+    let input = try Source(path)
+    var finder = input.survey
+    let isUnpackedBackup = finder.roots.contains(where: \.isDomain) || !finder.unpackedBackupNodes.isEmpty
     var backup = isUnpackedBackup ? BackupFacts() : nil
-    if let folder = try BackupFolder.find(in: survey) {
-      let (inner, facts) = try BackupStore.list(folder, in: survey.listing) {
-        try password() ?? source.backupPassword
+    if let folder = try BackupFolder.find(in: finder) {
+      let (inner, facts) = try BackupStore.list(folder, in: finder.listing) {
+        try password() ?? input.backupPassword
       }
-      (survey, backup) = (Survey(inner, at: source.location), facts)
+      finder = Survey(inner, at: input.location)
+      backup = facts
     }
-    guard survey.listing.folders.contains(where: { $0.files.contains { $0.name != ".DS_Store" } }) else {
-      let reason = survey.listing.gaps.first?.reason ?? "it holds no files"
+    guard finder.listing.folders.contains(where: { $0.files.contains { $0.name != ".DS_Store" } }) else {
+      let reason = finder.listing.gaps.first?.reason ?? "it holds no files"
       throw EvidenceError("nothing to scan in \(path): \(reason)")
     }
-    return Evidence(survey, backup: backup, source: source)
+    return Evidence(finder, backup: backup, input: input)
   }
 
-  private init(_ survey: Survey, backup: BackupFacts?, source: Source) {
-    let layout = ContainerLayout(survey)
-    let profile = SourceProfile(survey, containers: layout.containers, backup: backup)
-    (description, notes) = (profile.description, source.notes + profile.notes)
+  private init(_ finder: Survey, backup: BackupFacts?, input: Source) {
+    let layout = ContainerLayout(finder)
+    let profile = SourceProfile(finder, containers: layout.containers, backup: backup)
+    description = profile.description
+    notes = input.notes + profile.notes
     homesNotInSource = profile.missingHomes
     foldersNotInSource = profile.missingFolders
-    systemVolumeRoots = survey.systemVolumeRoots
+    systemVolumeRoots = finder.systemVolumeRoots
     backupKeys = backup?.keys
-    store = survey.listing.store
+    store = finder.listing.store
     containers = layout.containers
     bundles = layout.bundles
     bundlePaths = layout.bundlePaths
     let folders = layout.folders
-    (self.folders, bareEntries) = (folders, layout.bareEntries)
+    self.folders = folders
+    bareEntries = layout.bareEntries
     let notExtracted = CellebriteMetadata.all(in: folders).flatMap {
-      $0.gaps(in: folders, reader: survey.tree.reader)
+      $0.gaps(in: folders, reader: finder.tree.reader)
     }
-    gaps = (survey.listing.gaps + profile.gaps + notExtracted + layout.gapsBehindLinks + layout.appList.gaps)
+    gaps = (finder.listing.gaps + profile.gaps + notExtracted + layout.gapsBehindLinks + layout.appList.gaps)
       .map { gap in
         let (container, path) = layout.place(ofGap: gap.path)
         return (container, path, gap.reason)
       }
-    keychainExports = Self.keychainExports(in: folders, of: survey, named: source.keychainExports)
+    keychainExports = Self.keychainExports(in: folders, of: finder, named: input.keychainExports)
     folderNumbers = Dictionary(
-      folders.enumerated().lazy.map { (Place(container: $1.container, path: $1.path), $0) }
+      folders.enumerated().lazy.map { (FolderKey(container: $1.container, path: $1.path), $0) }
     ) { first, _ in first }
   }
 
-  private static func keychainExports(in folders: [EvidenceFolder], of survey: Survey, named: Set<String>)
-    -> [(
-      folder: Int, file: Int, isNamed: Bool
-    )]
+  private static func keychainExports(in folders: [EvidenceFolder], of finder: Survey, named: Set<String>)
+    -> [(folder: Int, file: Int, isNamed: Bool)]
   {
     let candidates = Set(
-      survey.looseNodes.map(survey.tree.path) + named.map { $0.steps.dropLast().joined(separator: "/") })
+      finder.looseNodes.map(finder.tree.path) + named.map(\.parentPath))
     return folders.enumerated().filter { candidates.contains($1.listedPath) }.flatMap { index, folder in
       folder.files.enumerated().compactMap { number, file in
         let isNamed = !named.isEmpty && named.contains(folder.listedPath.appending(step: file.name))
@@ -106,28 +118,30 @@ package final class Evidence: Sendable {
     }
   }
 
-  /// The index in ``folders`` of a folder that holds files.
+  /// Returns the index in ``folders`` of the folder at `path`, or nil if no files are directly in it.
   package func folder(container: Int?, path: String) -> Int? {
-    folderNumbers[Place(container: container, path: path)]
+    folderNumbers[FolderKey(container: container, path: path)]
   }
 
-  /// Whether a file or folder is part of an app's bundle, and so shipped with the app.
-  /// `path` is relative to `container`.
+  /// Returns whether a file or folder is part of an app's bundle, and so was shipped with the app. `path` is
+  /// relative to `container`.
   package func isInBundle(_ path: String, of container: Int?) -> Bool {
     container.map { containers[$0].kind } == .bundle
       || bundlePaths[container]?.contains(where: path.isWithin) == true
   }
 
-  /// The files and folders that are read for `path`, whether or not they exist yet: a report that took the name of
-  /// a database's log would be read as part of the database.
+  /// Returns the files and folders that a scan of `path` would read, whether or not they exist yet.
+  ///
+  /// Output must not be written to any of them. For example, a report named `app.db-wal` would be read as
+  /// part of `app.db`.
   package static func extent(of path: String) -> [ResolvedPath] {
-    let source = ResolvedPath(path)
-    guard source.kind == .file else { return [source] }
-    let companions = FolderStore.companionSuffixes.map { source.path + $0 }
-    let files = CaseFiles(from: source.path.steps)
+    let input = ResolvedPath(path)
+    guard input.kind == .file else { return [input] }
+    let companions = FolderStore.companionSuffixes.map { input.path + $0 }
+    let files = CaseFiles(from: input.path.steps)
     let followed = files.all.map { files.root + "/" + $0.path }
-    return [source]
-      + (followed + companions + ["\(source.parent.path)/\(FolderStore.bodyFolder)"]).map(ResolvedPath.init)
+    return [input]
+      + (followed + companions + ["\(input.parent.path)/\(FolderStore.bodyFolder)"]).map(ResolvedPath.init)
   }
 
   package func makeReader() -> EvidenceReader { EvidenceReader(self) }

@@ -1,34 +1,45 @@
 import ResidueFormats
 import ResidueModel
 
-/// One worker's access to the files of ``Evidence``. `folder` and `file` are indices.
+/// Reads the files of an ``Evidence`` for one worker.
+///
+/// In every method, `folder` is an index into ``Evidence/folders`` and `file` is an index into that folder's
+/// files.
 package final class EvidenceReader {
   private let evidence: Evidence
   private let store: any FileStoreReader
 
-  init(_ evidence: Evidence) { (self.evidence, store) = (evidence, evidence.store.makeReader()) }
+  init(_ evidence: Evidence) {
+    self.evidence = evidence
+    store = evidence.store.makeReader()
+  }
 
-  /// Throws if the file is unreadable, damaged in its archive, missing from a backup or will not decrypt.
+  /// Opens a file. Throws if it is unreadable, damaged in its archive, missing from a backup or
+  /// undecryptable.
   package func open(folder: Int, file: Int) throws(FormatError) -> OpenFile {
     try store.open(evidence.folders[folder].files[file])
   }
 
-  /// What can still be read of a file that would not open or read. The file stays a gap.
+  /// Returns the readable part of a file that failed to open or read. The file is still reported as a gap.
   package func salvage(folder: Int, file: Int) -> (any ByteSource)? {
     store.salvage(evidence.folders[folder].files[file])
   }
 
-  /// The bytes at ``evidencePath(folder:file:)``, before any decryption. Nil if they cannot be read.
+  /// Returns the bytes stored at ``evidencePath(folder:file:)``, without decrypting them. Returns nil if they
+  /// cannot be read.
   package func storedContent(folder: Int, file: Int) -> (any ByteSource)? {
     try? store.storedContent(of: evidence.folders[folder].files[file])
   }
 
-  /// Where the file lies within the source.
+  /// Returns the path at which the file is really stored in the evidence, such as its hashed name in a
+  /// backup.
   package func evidencePath(folder: Int, file: Int) -> String {
     let folder = evidence.folders[folder]
     return store.storedPath(of: folder.files[file], in: folder.listedPath)
   }
 
+  /// Returns whether a device backup would include the file. Many ways of copying drop the exclusion
+  /// attribute, so `.likely` can overstate.
   package func backupReach(folder: Int, file: Int) -> BackupReach {
     let folder = evidence.folders[folder]
     guard !folder.isInBackup else { return .certain }
@@ -42,7 +53,8 @@ package final class EvidenceReader {
       ? .excluded : .likely
   }
 
-  /// macOS keeps attributes in a `._` file beside the item where an archive or a volume cannot hold them.
+  /// Returns whether an AppleDouble (`._`) file excludes the file, or a folder above it, from backups. macOS
+  /// puts extended attributes in such files when an archive or volume cannot hold them.
   private func isExcludedByAppleDouble(_ file: EvidenceFile, in folder: EvidenceFolder) -> Bool {
     var path = ""
     return (folder.path.steps + [file.name]).contains { step in

@@ -1,15 +1,17 @@
 import ResidueModel
 
 extension String {
-  /// A file's name, with each byte that is not UTF-8 written as `\xNN`.
+  /// Decodes a file name, writing each byte that is not valid UTF-8 as `\xNN`.
   init(fileName bytes: UnsafeBufferPointer<UInt8>) {
     self.init(decoding: bytes, as: UTF8.self)
-    // Repair puts three bytes in place of one to three, and the first of them is always 0xEF.
+    // Decoding replaces invalid bytes with U+FFFD, which takes three bytes and starts with 0xEF. So if the
+    // length is unchanged and there is no 0xEF, the name was valid.
     guard utf8.count != bytes.count || utf8.contains(0xEF) else { return }
     self = ""
     var rest = bytes[...]
     while let first = rest.first {
-      var (iterator, decoder) = (rest.makeIterator(), UTF8())
+      var iterator = rest.makeIterator()
+      var decoder = UTF8()
       if case .scalarValue(let scalar) = decoder.decode(&iterator) {
         unicodeScalars.append(scalar)
         rest = rest.dropFirst(UTF8.width(scalar))
@@ -22,23 +24,27 @@ extension String {
 
   init(fileName bytes: Bytes) { self = bytes.withBuffer(String.init(fileName:)) }
 
-  /// The components of a path. Splitting bytes keeps a combining mark from swallowing a slash.
+  /// The components of a path. The split is done on bytes, because a slash followed by a combining mark would
+  /// count as a single `Character`.
   var steps: [String] { utf8.split(separator: 47).map { String(Substring($0)) } }
 
-  /// Joins paths, either of which may be empty.
-  func appending(step: String) -> String { isEmpty ? step : step.isEmpty ? self : self + "/" + step }
+  /// The path without its last component. Empty if there is only one component.
+  var parentPath: String { steps.dropLast().joined(separator: "/") }
 
-  /// The path of each folder on the way to this one, and its own.
+  /// Joins two paths with a slash. Either path may be empty.
+  func appending(step other: String) -> String { isEmpty ? other : other.isEmpty ? self : self + "/" + other }
+
+  /// Every prefix of the path, ending with the path itself: `a`, `a/b` and `a/b/c` for `a/b/c`.
   var withAncestors: [String] {
     steps.reduce(into: []) { $0.append(($0.last ?? "").appending(step: $1)) }
   }
 
-  /// Whether this path is `folder` or lies below it.
+  /// Returns whether this path is `folder` or is inside it. Every path is inside the empty path.
   func isWithin(_ folder: String) -> Bool {
     folder.isEmpty || (utf8.starts(with: folder.utf8) && utf8.dropFirst(folder.utf8.count).first ?? 47 == 47)
   }
 
-  /// What follows a folder whose path is the first `length` bytes of this one.
+  /// Returns the path relative to the folder that its first `length` bytes name.
   func relativePath(after length: Int) -> String {
     length == 0 ? self : String(Substring(utf8.dropFirst(length + 1)))
   }
@@ -47,7 +53,7 @@ extension String {
 
   func removing(suffix: String) -> String? { hasSuffix(suffix) ? String(dropLast(suffix.count)) : nil }
 
-  /// Like `hasSuffix`, in any case. `ending` is ASCII in lower case.
+  /// Tests for a suffix, ignoring case. `ending` must be lowercase ASCII.
   func hasEnding(_ ending: String) -> Bool {
     utf8.reversed().lazy.map(\.lowered).starts(with: ending.utf8.reversed())
   }

@@ -2,14 +2,18 @@ import ResidueFormats
 import ResidueModel
 import ResiduePlatform
 
-/// The files that a path stands for: those of a folder or an archive, one file, or the extractions of a forensic case.
+/// The files behind the path that the user gave: the contents of a folder or archive, a single file, or the
+/// extractions of a forensic case.
+///
+/// For example, given Cellebrite's `Phone.ufd`, this lists the zip and the Keychain export that the file
+/// names.
 struct Source {
   private(set) var survey: Survey
-  /// The components of the absolute path.
+  /// The components of the evidence's absolute path.
   let location: [String]
-  /// The listed paths of the files that the case itself calls Keychain exports.
+  /// The listed paths of the files that the forensic case identifies as Keychain exports.
   private(set) var keychainExports: Set<String> = []
-  /// See ``CellebriteDescriptor/backupPassword``.
+  /// The backup password that a Cellebrite descriptor records, if any.
   private(set) var backupPassword: String?
   private(set) var notes: [String] = []
 
@@ -28,14 +32,16 @@ struct Source {
     }
   }
 
-  /// Whether it has an app's or a device's files of its own, besides any image that is still packed.
+  /// Whether the listing itself has containers, a device or a backup, not counting archives that are still
+  /// packed.
   private var holdsApps: Bool {
     !survey.roots.isEmpty || !survey.deviceNodes.isEmpty || (try? BackupFolder.find(in: survey)) != nil
   }
 
-  /// What the files outside any container and any device lead to. An app's own `notes.ufd` is only a file.
-  private func leads() -> (places: [CaseFiles.Place], unreadable: [String]) {
-    var places: [CaseFiles.Place] = []
+  /// Finds the descriptors and images of a forensic case, and the extractions in formats that cannot be read.
+  /// Only files outside every container and device count, so an app's own `notes.ufd` is an ordinary file.
+  private func findCaseFiles() -> (items: [CaseFiles.Place], unreadable: [String]) {
+    var items: [CaseFiles.Place] = []
     var unreadable: [String] = []
     for node in survey.looseNodes {
       let names = survey.tree[node].files.map(\.name).filter { !$0.hasPrefix("._") }
@@ -43,24 +49,26 @@ struct Source {
       for name in names {
         lazy var path = survey.tree.path(of: node).appending(step: name)
         if CaseFiles.isDescriptor(name) || hasExport && CaseFiles.isArchive(name) {
-          places.append(CaseFiles.Place(path: path, isFolder: false))
+          items.append(CaseFiles.Place(path: path, isFolder: false))
         } else if RefusedFormat.among(RefusedFormat.extractions, name: name) != nil {
           unreadable.append(path)
         }
       }
     }
-    return (places, unreadable)
+    return (items, unreadable)
   }
 
+  /// Adds the files that a single input file leads to: a descriptor's images, or an image's Keychain export.
+  /// A case packed inside an archive is not followed, and is reported as an error or a gap.
   private mutating func followFile() throws {
     let files = CaseFiles(from: location)
     guard files.descriptors.isEmpty else { return try join(files, with: nil) }
     guard survey.listing.packaging != "file" else { return }
-    let (places, unreadable) = leads()
+    let (items, unreadable) = findCaseFiles()
     let holdsArchive = survey.looseNodes.contains {
       survey.tree[$0].files.contains { CaseFiles.isArchive($0.name) }
     }
-    if !unreadable.isEmpty || !places.isEmpty && (holdsArchive || !holdsApps) {
+    if !unreadable.isEmpty || !items.isEmpty && (holdsArchive || !holdsApps) {
       let problem =
         "holds a forensic case, which is not followed within an archive; unpack it and scan the folder"
       guard holdsApps else { throw EvidenceError("\(location.last ?? "") \(problem)") }
@@ -71,12 +79,14 @@ struct Source {
     if !files.keychains.isEmpty { try join(files, with: nil, listed: survey.listing) }
   }
 
+  /// Replaces the descriptors and images of a forensic case in `folder` with the contents of the images.
   private mutating func followCase(in folder: String) throws {
-    let (places, unreadable) = leads()
-    guard !places.isEmpty || !unreadable.isEmpty else { return }
+    let (items, unreadable) = findCaseFiles()
+    guard !items.isEmpty || !unreadable.isEmpty else { return }
     var files = CaseFiles(in: folder)
-    for place in places { files.follow(place) }
-    // A report only repeats a part of the extraction beside it.
+    for item in items { files.follow(item) }
+    // A Cellebrite report (`.ufdr`) only repeats part of the extraction beside it, so skipping it leaves no
+    // gap.
     let reports = unreadable.filter { path in
       let folder = CaseFiles.Place(path: path, isFolder: false).folder
       return path.hasEnding(".ufdr") && files.images.contains { $0.path.steps.starts(with: folder.steps) }
@@ -84,44 +94,46 @@ struct Source {
     for path in unreadable where !reports.contains(path) {
       files.follow(CaseFiles.Place(path: path, isFolder: false))
     }
-    let taken = Set((files.all.filter { !$0.isFolder }.map(\.path)) + reports)
+    let replaced = Set((files.all.filter { !$0.isFolder }.map(\.path)) + reports)
     var rest = survey.listing
     for (index, folder) in rest.folders.enumerated() {
-      rest.folders[index].files.removeAll { taken.contains(folder.path.appending(step: $0.name)) }
+      rest.folders[index].files.removeAll { replaced.contains(folder.path.appending(step: $0.name)) }
     }
     try join(files, with: rest)
   }
 
-  /// Lists each archive as if it were a folder of its name. An image that is alone gets no such folder, so that it
-  /// gives the same paths as a scan of its zip does.
+  /// Merges the case's images and Keychain exports into one listing. Each archive appears as a folder with
+  /// the archive's name. A single image gets no such folder, so that its paths match those from a scan of its
+  /// zip.
   ///
   /// - Parameters:
-  ///   - rest: The other files of the case's folder, if the user gave that.
-  ///   - listed: The listing of the only image, if there is one already.
+  ///   - rest: The other files in the case's folder, if the user gave that folder.
+  ///   - listed: The listing of the case's only image, if that image has already been listed.
   private mutating func join(_ files: CaseFiles, with rest: Listing?, listed: Listing? = nil) throws {
     let hasOwnApps = rest != nil && holdsApps
     let isAlone = files.images.count == 1 && !hasOwnApps
     var parts = rest.map { [(top: "", listing: $0)] } ?? []
     var problems = files.problems
     var images: [(path: String, packaging: String)] = []
-    for place in files.images + files.keychains where rest == nil || !place.isFolder {
-      let (path, isImage) = (files.root + "/" + place.path, files.images.contains(place))
+    for item in files.images + files.keychains where rest == nil || !item.isFolder {
+      let path = files.root + "/" + item.path
+      let isImage = files.images.contains(item)
       do {
         let listing =
           try (isImage ? listed : nil)
-          ?? (place.isFolder ? Source(path).survey.listing : Self.list(fileAt: path.steps))
+          ?? (item.isFolder ? Source(path).survey.listing : Self.list(fileAt: path.steps))
         if listing.packaging != "file" {
-          parts.append((isImage && isAlone ? "" : place.path, listing))
-          if isImage { images.append((place.path, listing.packaging)) }
+          parts.append((isImage && isAlone ? "" : item.path, listing))
+          if isImage { images.append((item.path, listing.packaging)) }
         } else if isImage {
           problems.append(
-            "\(place.path) is not a zip or tar; export the extraction's files and scan the folder")
+            "\(item.path) is not a zip or tar; export the extraction's files and scan the folder")
         } else {
-          parts.append((place.folder, listing))
-          keychainExports.insert(place.path)
+          parts.append((item.folder, listing))
+          keychainExports.insert(item.path)
         }
       } catch {
-        problems.append(error is EvidenceError ? "\(error)" : "cannot open \(place.path): \(error)")
+        problems.append(error is EvidenceError ? "\(error)" : "cannot open \(item.path): \(error)")
       }
     }
     if let problem = problems.first, images.isEmpty, !hasOwnApps { throw EvidenceError(problem) }
@@ -135,8 +147,11 @@ struct Source {
     if listed != nil { notes.append("The Keychain export beside the image was read with it.") }
   }
 
+  /// Lists the members of an archive, or else the single file with its companion files. Throws for a format
+  /// that cannot be scanned.
   private static func list(fileAt location: [String]) throws -> Listing {
-    let (folder, name) = ("/" + location.dropLast().joined(separator: "/"), location.last ?? "")
+    let folder = "/" + location.dropLast().joined(separator: "/")
+    let name = location.last ?? ""
     let parent = try OpenFolder(path: folder)
     if name.hasPrefix("Manifest."), BackupFolder.ownFiles.contains(name), parent.kind(of: "Info.plist") != nil
     {
@@ -155,7 +170,8 @@ struct Source {
       throw EvidenceError(
         "\(name) is not a zip or tar that can be read; check the download, or unpack it and scan the folder")
     }
-    // A rotated log may be named `app.001`, and a cached picture `avatar.img`.
+    // An extension alone does not prove a disk image or split archive: a rotated log may be named `app.001`,
+    // and a cached picture `avatar.img`. So only unrecognised binary content is refused.
     if FileType.suffix(of: head).description == ".bin",
       let format = RefusedFormat.among(RefusedFormat.images, name: name, head: head)
     {

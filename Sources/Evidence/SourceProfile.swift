@@ -1,16 +1,18 @@
 import ResidueFormats
 import ResidueModel
 
-/// What a backup says about itself.
+/// The details of a backup that a scan needs besides its files.
 struct BackupFacts {
   var device: String?
   var iosVersion: String?
-  /// Nil unless it is encrypted.
+  /// The unwrapped class keys, or nil if the backup is not encrypted.
   var keys: Keybag.ClassKeys?
   var notes: [String] = []
 }
 
-/// What kind of source a survey shows, and what such a source cannot hold.
+/// Classifies the evidence (backup, device image, container and so on), and lists what that kind of evidence
+/// cannot contain. For example, a backup has no `Library/Caches`, so a scan of one proves nothing about
+/// caches.
 struct SourceProfile {
   static let foldersNotBackedUp: [String] = [
     "Library/Caches", "Library/HTTPStorages", "Library/Saved Application State", "Library/SplashBoard",
@@ -22,25 +24,25 @@ struct SourceProfile {
   private(set) var missingHomes: Set<StoreKind.Home> = []
   private(set) var missingFolders: [String] = []
   private(set) var notes: [String] = []
-  /// Paths are relative to the source.
+  /// Files that failed to copy from the device. Paths are relative to the evidence.
   private(set) var gaps: [(path: String, reason: String)] = []
 
-  init(_ survey: Survey, containers: [Container], backup: BackupFacts?) {
-    let tree = survey.tree
-    // Beside a whole container, a backup's limits hold only for its own apps.
+  init(_ finder: Survey, containers: [Container], backup: BackupFacts?) {
+    let tree = finder.tree
+    // If the evidence also holds complete containers, the backup's omissions apply only to the backup's apps.
     let isMixed =
       backup != nil
-      && survey.roots.contains {
-        !survey.isPartial($0) && $0.kind != .bundle
+      && finder.roots.contains {
+        !finder.isPartial($0) && $0.kind != .bundle
           && !tree.path(of: $0.node).steps.contains(where: Survey.isDomain)
       }
     if isMixed {
       notes = ["Some apps are only in the backup, which leaves out their caches, snapshots and tmp."]
     }
     description = SourceDescription(
-      kind: backup == nil ? Self.kind(of: survey, containers) : isMixed ? .folder : .backup,
+      kind: backup == nil ? Self.kind(of: finder, containers) : isMixed ? .folder : .backup,
       name: tree[FolderTree.top].name,
-      packaging: survey.listing.packaging)
+      packaging: finder.listing.packaging)
     switch description.sourceKind {
     case .backup:
       missingHomes = [.device, .caches]
@@ -50,15 +52,16 @@ struct SourceProfile {
       missingFolders = ["Documents"] + Self.dataFolders
     case .container, .xcappdata: missingHomes = [.device, .deviceAndBackup]
     case .folder where isMixed: missingHomes = [.device]
-    default: describeDevice(survey)
+    default: describeDevice(finder)
     }
-    if backup == nil, !survey.roots.isEmpty, survey.roots.allSatisfy(\.isShared) { keepOnlyDocuments() }
+    if backup == nil, !finder.roots.isEmpty, finder.roots.allSatisfy(\.isShared) { keepOnlyDocuments() }
     if let backup {
-      (description.device, description.iosVersion) = (backup.device, backup.iosVersion)
+      description.device = backup.device
+      description.iosVersion = backup.iosVersion
       description.encrypted = backup.keys != nil
       notes += backup.notes
     }
-    for node in survey.unmarkedNodes {
+    for node in finder.unmarkedNodes {
       if let record = tree.plist("ResidueCollection.plist", in: node) {
         apply(record, of: tree.path(of: node))
       }
@@ -66,19 +69,20 @@ struct SourceProfile {
     missingFolders = Set(missingFolders).sorted()
   }
 
-  private static func kind(of survey: Survey, _ containers: [Container]) -> SourceKind {
-    let tree = survey.tree
-    if survey.listing.packaging == "file" { return .file }
-    if survey.deviceNodes.contains(where: survey.isSimulator) { return .simulator }
-    if !survey.deviceNodes.isEmpty { return .image }
+  private static func kind(of finder: Survey, _ containers: [Container]) -> SourceKind {
+    let tree = finder.tree
+    if finder.listing.packaging == "file" { return .file }
+    if finder.deviceNodes.contains(where: finder.isSimulator) { return .simulator }
+    if !finder.deviceNodes.isEmpty { return .image }
     guard containers.count == 1 else { return .folder }
     return containers[0].kind == .bundle
-      ? .bundle : tree[survey.roots[0].node].name == "AppData" ? .xcappdata : .container
+      ? .bundle : tree[finder.roots[0].node].name == "AppData" ? .xcappdata : .container
   }
 
-  private mutating func describeDevice(_ survey: Survey) {
-    let tree = survey.tree
-    for node in survey.deviceNodes where description.iosVersion == nil {
+  /// Reads the iOS version and device model from the system's or the Simulator's property lists.
+  private mutating func describeDevice(_ finder: Survey) {
+    let tree = finder.tree
+    for node in finder.deviceNodes where description.iosVersion == nil {
       let system = tree.plist(
         "SystemVersion.plist", in: tree.node("System", "Library", "CoreServices", from: node))
       let data = tree.node("private", "var", from: node) ?? tree.node("var", from: node) ?? node
@@ -87,7 +91,7 @@ struct SourceProfile {
       let network = tree.plist(
         "preferences.plist", in: tree.node("preferences", "SystemConfiguration", from: data))
       let simulator = tree.plist("device.plist", in: tree[node].parent)
-      // A simulator's values end as `SimRuntime.iOS-17-2` and `SimDeviceType.iPhone-15` do.
+      // A Simulator's values end in, for example, `SimRuntime.iOS-17-2` and `SimDeviceType.iPhone-15`.
       let runtime = simulator?["runtime"]?.identifier?.split(separator: ".").last?.split(separator: "-")
       description.iosVersion =
         (system ?? build)?["ProductVersion"]?.identifier ?? runtime?.dropFirst().joined(separator: ".")
@@ -97,7 +101,8 @@ struct SourceProfile {
     }
   }
 
-  /// Takes in the record that is left beside what was pulled from a device or a Simulator.
+  /// Adds the failures and scope from a `ResidueCollection.plist`, which residue writes beside the files that
+  /// it copies from a device or a Simulator.
   private mutating func apply(_ record: Value, of package: String) {
     let top = record["Scope"]?.string == "simulator" ? package : package.appending(step: "AppData")
     for failure in record["Failures"]?.items ?? [] {

@@ -1,8 +1,8 @@
 import ResidueModel
 
-/// A folder that is the top of a backup, and what its property lists say.
+/// The top folder of an iTunes or Finder backup, with the contents of its property lists.
 struct BackupFolder {
-  /// These describe the backup; they are no app's data.
+  /// The files that describe the backup itself. They hold no app data, so they are not scanned.
   static let ownFiles: Set<String> = [
     "Info.plist", "Status.plist", "Manifest.plist", "Manifest.db", "Manifest.db-wal", "Manifest.db-shm",
     "Manifest.mbdb", "Manifest.mbdx",
@@ -10,21 +10,23 @@ struct BackupFolder {
 
   let node: Int
   let tree: FolderTree
-  /// A tool has restored the real names, under one folder for each domain.
+  /// Whether a tool has restored the files' real names, under one folder for each domain.
   let isUnpacked: Bool
+  /// The contents of `Manifest.plist`, or nil if that file is missing or unreadable.
   let manifest: Value?
-  /// It has lost its manifests. An app's cache may be laid out alike.
+  /// Whether the backup has no usable manifest and was recognised only by its folders of hashed names. That
+  /// is a weak indicator, since an app's cache may have the same layout.
   private let isKnownByLayout: Bool
 
-  /// The one backup in a survey, if there is one.
-  static func find(in survey: Survey) throws(EvidenceError) -> BackupFolder? {
-    // A device keeps lists of its own backups. They are files of the image like any other.
-    let containers = survey.roots.filter { !$0.isDomain }.map { survey.tree.path(of: $0.node) }
-    let devices = survey.deviceNodes.map(survey.tree.path).filter { device in
+  /// Returns the backup in the evidence, or nil if there is none. Throws if there are several.
+  static func find(in finder: Survey) throws(EvidenceError) -> BackupFolder? {
+    // A device image holds the device's own backup manifests, which are scanned as ordinary files.
+    let containers = finder.roots.filter { !$0.isDomain }.map { finder.tree.path(of: $0.node) }
+    let devices = finder.deviceNodes.map(finder.tree.path).filter { device in
       containers.contains { $0.isWithin(device) }
     }
     var found: [BackupFolder] = []
-    for backup in survey.unmarkedNodes.compactMap({ BackupFolder(at: $0, in: survey.tree) })
+    for backup in finder.unmarkedNodes.compactMap({ BackupFolder(at: $0, in: finder.tree) })
     where !(devices + found.map(\.path) + (backup.isKnownByLayout ? containers : [])).contains(
       where: backup.path.isWithin)
     {
@@ -35,32 +37,36 @@ struct BackupFolder {
       let facts = [backup.facts.device, backup.facts.iosVersion.map { "iOS " + $0 }].compactMap { $0 }
       return backup.path + (facts.isEmpty ? "" : " (\(facts.joined(separator: ", ")))")
     }
-    let advice = survey.listing.packaging == "folder" ? "give the path of one" : "unpack it and scan one"
+    let advice =
+      finder.listing.packaging == "folder"
+      ? "give the path of one of them" : "unpack the archive and scan one of them"
     throw EvidenceError(
-      "the source holds \(found.count) backups; \(advice): \(names.joined(separator: "; "))")
+      "the evidence holds \(found.count) backups; \(advice): \(names.joined(separator: "; "))")
   }
 
   private init?(at node: Int, in tree: FolderTree) {
     let hasDomains = tree[node].children.keys.contains {
       $0 == "HomeDomain" || ($0.hasPrefix("AppDomain") && Survey.isDomain($0))
     }
-    let hasList = tree.has(file: "Manifest.db", in: node) || tree.has(file: "Manifest.mbdb", in: node)
+    let hasFileList = tree.has(file: "Manifest.db", in: node) || tree.has(file: "Manifest.mbdb", in: node)
     let plists = ["Info.plist", "Status.plist", "Manifest.plist"].count { tree.has(file: $0, in: node) }
     let hasLayout = Self.isLaidOutAsBackup(node, in: tree)
-    guard hasDomains || hasList || plists >= 2 || hasLayout else { return nil }
+    guard hasDomains || hasFileList || plists >= 2 || hasLayout else { return nil }
     let holders = [node] + tree.children(of: node).filter { tree[$0].name.utf8.count == 2 }
     let hasContent = holders.contains { tree[$0].files.contains { Self.isFileID($0.name) } }
     manifest = tree.plist("Manifest.plist", in: node)
-    // Other programs name files `Manifest` too, and the pasteboard even keeps one among hashes.
+    // Other programs also name files `Manifest`, and the pasteboard even keeps such a file among hashed
+    // names. Only a backup's manifest has the `IsEncrypted` key.
     let isDescribed = manifest?["IsEncrypted"] != nil
-    isKnownByLayout = !(hasDomains || isDescribed || (hasList && (hasContent || plists >= 2)))
+    isKnownByLayout = !(hasDomains || isDescribed || (hasFileList && (hasContent || plists >= 2)))
     guard !isKnownByLayout || hasLayout else { return nil }
     self.node = node
     self.tree = tree
     isUnpacked = hasDomains && !hasContent
   }
 
-  /// Whether all its folders hold files that are named by a hash, under the hash's first two digits.
+  /// Returns whether every subfolder has a two-character name and holds a file whose id starts with that
+  /// name, as in `3d/3d0d7e5f…`.
   private static func isLaidOutAsBackup(_ node: Int, in tree: FolderTree) -> Bool {
     let folders = tree[node].children
     return !folders.isEmpty
@@ -69,25 +75,28 @@ struct BackupFolder {
       }
   }
 
+  /// Returns whether `name` is a SHA-1 hash in hex, which is how a backup names the files that it stores.
   static func isFileID(_ name: String) -> Bool { name.utf8.count == 40 && name.utf8.allSatisfy(\.isHexDigit) }
 
   var path: String { tree.path(of: node) }
 
+  /// The device model and iOS version, from `Manifest.plist` or else from `Info.plist`.
   var facts: BackupFacts {
-    let (lockdown, info) = (manifest?["Lockdown"], { tree.plist("Info.plist", in: node) })
-    var facts = BackupFacts(
-      device: lockdown?["ProductType"]?.identifier, iosVersion: lockdown?["ProductVersion"]?.identifier)
-    if facts.device == nil || facts.iosVersion == nil, let info = info() {
-      facts.device = facts.device ?? info["Product Type"]?.identifier
-      facts.iosVersion = facts.iosVersion ?? info["Product Version"]?.identifier
+    let lockdown = manifest?["Lockdown"]
+    var device = lockdown?["ProductType"]?.identifier
+    var iosVersion = lockdown?["ProductVersion"]?.identifier
+    if device == nil || iosVersion == nil, let plist = tree.plist("Info.plist", in: node) {
+      device = device ?? plist["Product Type"]?.identifier
+      iosVersion = iosVersion ?? plist["Product Version"]?.identifier
     }
-    return facts
+    return BackupFacts(device: device, iosVersion: iosVersion)
   }
 
   var isUnfinished: Bool {
     tree.plist("Status.plist", in: node)?["SnapshotState"]?.string.map { $0 != "finished" } ?? false
   }
 
+  /// Opens a file in the backup's top folder. Returns nil if there is no such file.
   func open(_ name: String) throws(EvidenceError) -> (any ByteSource)? {
     guard let file = tree[node].files.named(name) else { return nil }
     do {

@@ -2,15 +2,20 @@ import ResidueFormats
 import ResidueModel
 import ResiduePlatform
 
-/// A backup as a tree with one folder for each domain, on top of the store that holds it.
+/// Presents a backup's files under their real names, with one folder for each domain, and decrypts them.
 ///
-/// A handle is the number of an item. Every stored file is an item, whether or not the manifest lists it.
+/// For example, the stored file `3d/3d0d7e5f…` is listed as `HomeDomain/Library/SMS/sms.db`. The bytes come
+/// from the folder or archive that holds the backup. A file's handle is its index in `items`, which has every
+/// stored file, whether or not the manifest lists it.
 struct BackupStore: FileStore {
   fileprivate struct Item {
-    /// Nil for a file that the manifest lists in vain.
+    /// The file in the base store, with its folder's index in `storedFolders`. Nil if the manifest lists a
+    /// file that is missing.
     let stored: (file: EvidenceFile, folder: Int)?
-    /// Whether it lies under the name that the backup gave it, encrypted if the backup is.
-    let isContent: Bool
+    /// Whether the file is stored under its hashed file id. Only such files are encrypted in an encrypted
+    /// backup.
+    let hasHashedName: Bool
+    /// The manifest's record of the file, or nil if the manifest does not list it.
     var details: BackupManifest.Details?
   }
 
@@ -18,11 +23,13 @@ struct BackupStore: FileStore {
   fileprivate let storedFolders: [String]
   fileprivate let keys: Keybag.ClassKeys?
   fileprivate var items: [Item] = []
-  /// The items by file id, while the manifest is read.
-  private var numbers: [String: Int] = [:]
+  /// Indices into `items` by lowercased file id. Emptied once the manifest has been read.
+  private var itemsByFileID: [String: Int] = [:]
 
   var expandedTar: RegularFile? { base.expandedTar }
 
+  /// Reads the manifest of the backup in `folder`, and lists the backup's files by domain and real path.
+  /// Files of `outer` that are not part of the backup keep their paths.
   static func list(_ folder: BackupFolder, in outer: Listing, password: () throws -> String?) throws
     -> (Listing, BackupFacts)
   {
@@ -31,9 +38,9 @@ struct BackupStore: FileStore {
     let storedCount = store.items.count
     var sorter = MemberSorter()
     let damage = backup.forEachEntry { entry in
-      let kind = entry.kind(hasContent: store.numbers[entry.fileID.lowercased()] != nil)
+      let kind = entry.kind(hasContent: store.itemsByFileID[entry.fileID.lowercased()] != nil)
       let path = Bytes(joining: [entry.domain, "/", entry.path, kind == .folder ? "/" : ""])
-      if kind == .file { sorter.add(path, handle: store.claim(entry)) } else { sorter.add(bare: path) }
+      if kind == .file { sorter.add(path, handle: store.register(entry)) } else { sorter.add(bare: path) }
     }
     let top = folder.path
     var others = MemberSorter()
@@ -42,14 +49,14 @@ struct BackupStore: FileStore {
       guard let (file, folder) = item.stored else { continue }
       let path = store.storedFolders[folder].appending(step: file.name)
       let domainPath = store.domainPath(path, below: top)
-      if item.isContent && domainPath == nil { unlisted += 1 }
-      if item.isContent || domainPath != nil {
+      if item.hasHashedName && domainPath == nil { unlisted += 1 }
+      if item.hasHashedName || domainPath != nil {
         sorter.add(Bytes(utf8: domainPath ?? path), handle: number)
       } else {
         others.add(Bytes(utf8: path), handle: number)
       }
     }
-    store.numbers = [:]
+    store.itemsByFileID = [:]
     guard backup.keys != nil || !store.holdsCiphertext else {
       throw EvidenceError(
         "the backup's manifest is decrypted but its files are not; scan the original with --password-file")
@@ -60,7 +67,8 @@ struct BackupStore: FileStore {
     var facts = folder.facts
     facts.keys = backup.keys
     if unlisted > 0 {
-      facts.notes.append("Files that the backup's manifest does not list belong to no app: \(unlisted).")
+      facts.notes.append(
+        "Files that the backup's manifest does not list, and that therefore belong to no app: \(unlisted).")
     }
     let folders = sorter.takeFolders().map {
       Listing.Folder(path: $0.path, files: $0.files, isInBackup: true)
@@ -78,24 +86,27 @@ struct BackupStore: FileStore {
     for (number, folder) in outer.folders.enumerated() {
       let isInside = folder.path.isWithin(top) && domainPath(folder.path, below: top) == nil
       for file in folder.files where folder.path != top || !BackupFolder.ownFiles.contains(file.name) {
-        items.append(Item(stored: (file, number), isContent: isInside && BackupFolder.isFileID(file.name)))
+        items.append(
+          Item(stored: (file, number), hasHashedName: isInside && BackupFolder.isFileID(file.name)))
       }
     }
-    // Numbering them as they lie in the base keeps a folder's reading order cheap.
+    // Sorting the items in the base store's order lets a folder be read without seeking back in an archive.
     items.sort { $0.stored?.file.handle ?? 0 < $1.stored?.file.handle ?? 0 }
     for (number, item) in items.enumerated() {
-      guard item.isContent, let (file, folder) = item.stored else { continue }
-      // An unfinished backup has second copies further down, in `Snapshot`.
-      let rival = numbers[file.name.lowercased()].flatMap { items[$0].stored?.folder }
-      if rival.map({ storedFolders[folder].utf8.count < storedFolders[$0].utf8.count }) ?? true {
-        numbers[file.name.lowercased()] = number
+      guard item.hasHashedName, let (file, folder) = item.stored else { continue }
+      // An unfinished backup has second copies of files under `Snapshot`. The copy with the shorter path
+      // wins.
+      let otherCopyFolder = itemsByFileID[file.name.lowercased()].flatMap { items[$0].stored?.folder }
+      if otherCopyFolder.map({ storedFolders[folder].utf8.count < storedFolders[$0].utf8.count }) ?? true {
+        itemsByFileID[file.name.lowercased()] = number
       }
     }
   }
 
   func makeReader() -> any FileStoreReader { BackupReader(store: self, base: base.makeReader()) }
 
-  /// Whether every file sampled that the manifest has a key for is whole blocks of noise.
+  /// Whether the stored files look encrypted. This samples those among the first 256 files that have a key in
+  /// the manifest, and requires each to be whole AES blocks of random bytes.
   private var holdsCiphertext: Bool {
     let reader = base.makeReader()
     let samples = items.prefix(256).lazy.compactMap { item -> (size: Int, head: Bytes)? in
@@ -108,14 +119,17 @@ struct BackupStore: FileStore {
     return !samples.isEmpty && samples.allSatisfy { $0.size % 16 == 0 && Entropy.looksEncrypted($0.head) }
   }
 
-  private mutating func claim(_ entry: BackupManifest.Entry) -> Int {
-    let number = numbers[entry.fileID.lowercased()] ?? items.count
-    if number == items.count { items.append(Item(stored: nil, isContent: true)) }
+  /// Attaches a manifest entry to its stored file, or to a new item if the file is missing. Returns the
+  /// handle.
+  private mutating func register(_ entry: BackupManifest.Entry) -> Int {
+    let number = itemsByFileID[entry.fileID.lowercased()] ?? items.count
+    if number == items.count { items.append(Item(stored: nil, hasHashedName: true)) }
     items[number].details = entry.details
     return number
   }
 
-  /// The path from the domain on, for something that a tool has unpacked.
+  /// Returns `path` relative to the backup's top folder if it starts with a domain name, as it does once a
+  /// tool has unpacked the backup. Otherwise returns nil.
   private func domainPath(_ path: String, below top: String) -> String? {
     guard path.isWithin(top), case let inner = path.relativePath(after: top.utf8.count),
       Survey.isDomain(inner.steps.first ?? "")
@@ -140,7 +154,7 @@ private struct BackupReader: FileStoreReader {
       store.keys != nil && opened.source.size == 0 && attributes?.wrappedKey != nil
       && attributes?.size != 0
     guard decrypted?.isIntact != false, !isEmptied else {
-      throw .because("will not decrypt: it is damaged or cut off")
+      throw .because("cannot be decrypted: the file is damaged or cut off")
     }
     let source = decrypted ?? opened.source
     if source.size < attributes?.size ?? 0, try !Self.isWhole(source, named: file.name) {
@@ -172,19 +186,23 @@ private struct BackupReader: FileStoreReader {
     store.items[file.handle].stored.map { base.isExcludedFromBackup($0.file, in: folder) } ?? false
   }
 
-  /// SQLite empties and rebuilds these at will, and its reader tells when one is cut.
+  /// Returns whether a file that is shorter than the manifest says is complete anyway. SQLite's companion
+  /// files always pass: SQLite shrinks them at any time, and the SQLite reader reports real truncation
+  /// itself.
   private static func isWhole(_ source: any ByteSource, named name: String) throws(FormatError) -> Bool {
     ["-wal", "-shm", "-journal"].contains(where: name.hasSuffix) ? true : try FileEnding.isWhole(source)
   }
 
-  /// Nil for what was never encrypted.
+  /// Returns a decrypting view of `source`, or nil if the file was never encrypted.
   private func decrypt(
     _ source: any ByteSource, of item: BackupStore.Item, wrappedKey: Bytes?
   ) throws(FormatError) -> DecryptingSource? {
-    guard let keys = store.keys, item.isContent, source.size > 0 else { return nil }
-    guard let wrappedKey else { throw .because("will not decrypt: the manifest has no key for it") }
+    guard let keys = store.keys, item.hasHashedName, source.size > 0 else { return nil }
+    guard let wrappedKey else {
+      throw .because("cannot be decrypted: the backup's manifest has no key for the file")
+    }
     guard let key = keys.unwrap(wrappedKey) else {
-      throw .because("will not decrypt: its key does not unwrap")
+      throw .because("cannot be decrypted: the file's key in the backup's manifest is invalid")
     }
     return try DecryptingSource(source, key: key)
   }

@@ -1,12 +1,14 @@
 import ResidueFormats
 import ResidueModel
 
-/// A backup whose manifest is open, with its keys if it is encrypted.
+/// A backup's opened manifest, together with the class keys if the backup is encrypted.
 struct UnlockedBackup {
   private enum Manifest {
     case database(SQLiteDatabase)
     case mbdb(any ByteSource)
-    case missing, notNeeded
+    case missing
+    /// The backup has been unpacked, so its files already have their real names.
+    case notNeeded
   }
 
   private(set) var keys: Keybag.ClassKeys?
@@ -17,7 +19,8 @@ struct UnlockedBackup {
     let database = try folder.open("Manifest.db")
     let wrappedKey = folder.manifest?["ManifestKey"]?.bytes
     let isPlain = database.map(Self.isDatabase) ?? false
-    // Tools that decrypt a backup leave Manifest.plist as it was.
+    // Tools that decrypt a backup leave `IsEncrypted` set in Manifest.plist. A readable Manifest.db that
+    // should be encrypted shows that no password is needed.
     if folder.manifest?["IsEncrypted"]?.bool == true, !isPlain || wrappedKey == nil {
       keys = try Self.unlock(folder.manifest?["BackupKeyBag"]?.bytes, password: password)
     }
@@ -32,6 +35,7 @@ struct UnlockedBackup {
     var log = try folder.open("Manifest.db-wal")
     if let key = wrappedKey.flatMap({ keys?.unwrap($0) }) {
       database = (try? DecryptingSource(database, key: key)) ?? database
+      // A write-ahead log that starts with its signature is not encrypted.
       if let sealed = log, (try? sealed.read(at: 0, upTo: 3)) != Bytes([0x37, 0x7F, 0x06]) {
         log = try? DecryptingSource(sealed, key: key)
       }
@@ -45,7 +49,8 @@ struct UnlockedBackup {
     manifest = .database(opened)
   }
 
-  /// Returns why the list may be incomplete.
+  /// Visits each entry of the manifest. Returns the reason why entries may be missing, or nil if all were
+  /// read.
   func forEachEntry(_ visit: (BackupManifest.Entry) -> Void) -> String? {
     do {
       switch manifest {
@@ -76,7 +81,7 @@ struct UnlockedBackup {
     }
     guard let keys = keybag.unlock(password: Bytes(utf8: password)) else {
       throw EvidenceError(
-        "wrong password for this backup; give the one set for its backups, not the passcode")
+        "wrong password for this backup; give the backup password, not the device's passcode")
     }
     return keys
   }

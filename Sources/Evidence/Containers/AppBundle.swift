@@ -1,19 +1,22 @@
 import ResidueFormats
 import ResidueModel
 
-/// An `.app` folder.
+/// An app's `.app` folder, as its `Info.plist` describes it.
 struct AppBundle: Sendable {
   let id: String
   let name: String?
   let version: String?
-  /// The name of the `.app`, and of the folder that it lies in.
+  /// The name of the bundle's folder, such as `Bank.app`.
   let folderName: String
+  /// The name of the folder that holds the bundle. On a device this is a UUID.
   let parentName: String
+  /// Whether the app exposes its Documents folder to the Files app or to a paired computer.
   let sharesFiles: Bool
   let executable: EvidenceFile?
+  /// Entitlement files and provisioning profiles, in the order in which they are consulted.
   private let profiles: [EvidenceFile]
 
-  /// The bundle that a container is or holds, if its Info.plist names it.
+  /// Reads the bundle at or directly inside `root`. Fails unless an `Info.plist` gives a bundle id.
   init?(at root: Survey.Root, in tree: FolderTree) {
     let node = (tree.children(of: root.node) + [root.node])
       .first { tree[$0].name.hasSuffix(".app") && tree.has(file: "Info.plist", in: $0) }
@@ -23,7 +26,8 @@ struct AppBundle: Sendable {
     self.id = id
     name = info["CFBundleDisplayName"]?.identifier ?? info["CFBundleName"]?.identifier
     version = info["CFBundleShortVersionString"]?.identifier ?? info["CFBundleVersion"]?.identifier
-    (folderName, parentName) = (tree[node].name, tree.name(above: node, by: 1))
+    folderName = tree[node].name
+    parentName = tree.name(above: node, by: 1)
     sharesFiles = (["UIFileSharingEnabled", "UISupportsDocumentBrowser"] as [Bytes]).contains {
       info[$0]?.bool == true || info[$0]?.int == 1
         || ["yes", "true"].contains(info[$0]?.string?.lowercased())
@@ -35,7 +39,8 @@ struct AppBundle: Sendable {
       + files.filter { $0.name == "embedded.mobileprovision" }
   }
 
-  /// The signature says what the app may use; a profile only what it might have been signed for.
+  /// Reads the app's entitlements. The executable's code signature comes first, because it says what the app
+  /// was really granted, while a provisioning profile only says what it could have been granted.
   func entitlements(reader: any FileStoreReader) -> Entitlements? {
     executable.flatMap { try? Entitlements(executable: reader.open($0).source) }
       ?? profiles.lazy.compactMap {

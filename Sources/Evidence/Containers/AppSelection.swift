@@ -2,10 +2,13 @@ import ResidueEssentials
 import ResidueModel
 
 extension Evidence {
-  /// The containers of the apps that `apps` names by id or glob, with their groups and plug-ins.
+  /// Selects the containers of the apps that `apps` names by id or glob, with their app groups and plug-ins.
   ///
-  /// `groupsLeftOut` are those that the apps might use all the same: their owner is unknown, or is named
-  /// much like one of the apps. With no selector, every container is taken.
+  /// For example, `com.example.bank` also selects `com.example.bank.widget`, `group.com.example.bank` and the
+  /// groups in the app's entitlements. An empty `apps` selects every container.
+  ///
+  /// - Returns: Indices into ``containers``, and the ids of unselected groups that the apps might still use,
+  ///   because the group's owner is unknown or its id shares a distinctive word with an app's id.
   package func select(apps: [String]) throws(EvidenceError) -> (containers: Set<Int>, groupsLeftOut: [String])
   {
     guard !apps.isEmpty else { return (Set(containers.indices), []) }
@@ -15,13 +18,14 @@ extension Evidence {
       let literal = Glob.isLiteral(pattern) ? Bytes(utf8: pattern) : nil
       let matches = containers.indices.filter { number in
         let id = containers[number].id.lowercased()
-        // A scan asks this for each app of a phone, and most ids have nothing in common.
+        // A substring test rules out most ids cheaply. That matters because a scan of a phone makes this
+        // selection once for each app.
         if let literal, containers[number].foldersAbove.isEmpty, !id.holds(literal) { return false }
         let stems = Ownership.stems(of: id).dropLast()
         let above = containers[number].foldersAbove.filter { $0.contains(".") }.map { $0.lowercased() }
         return id == pattern || ([id] + stems + above).contains { Glob.matches(pattern, $0) }
       }
-      guard !matches.isEmpty else { throw unknown(app: selector) }
+      guard !matches.isEmpty else { throw noMatchError(app: selector) }
       selected.formUnion(matches)
     }
     let ids = Set(selected.map { containers[$0].id })
@@ -40,14 +44,15 @@ extension Evidence {
     return (selected, Set(leftOut.map(\.element.id)).sorted())
   }
 
-  private func unknown(app selector: String) -> EvidenceError {
+  /// Returns the error for a selector that matches no app, suggesting the three most similar ids.
+  private func noMatchError(app selector: String) -> EvidenceError {
     let wanted = selector.lowercased()
     let nearest = Set(containers.map { $0.owner ?? $0.id }).map { id in
       (id.lowercased().contains(wanted) ? 0 : Self.editDistance(wanted, id.lowercased()), id)
     }.sorted { $0 < $1 }.prefix(3).map { PersonalText.hidden(in: $1) }
     return EvidenceError(
       nearest.isEmpty
-        ? "no app matches \(selector): the source holds no app container; leave out --app"
+        ? "no app matches \(selector): the evidence holds no app container; leave out --app"
         : "no app matches \(selector); the nearest ids are \(nearest.joined(separator: ", "))")
   }
 

@@ -1,24 +1,31 @@
 import ResidueFormats
 import ResidueModel
 
-/// Names and orders the containers of a survey, and gives every folder its place among them.
+/// Names and sorts the containers that a ``ContainerFinder`` found, and assigns every folder to its
+/// container.
+///
+/// For example, the listed folder `private/var/mobile/Containers/Data/Application/UUID/Library/Caches`
+/// becomes `Library/Caches` in the container `com.example.bank`.
 struct ContainerLayout {
+  private static let mainFolders: Set<String> = ["Documents", "Library", "tmp"]
+
+  /// Identified third-party containers, then unidentified ones, then Apple's, each sorted by id.
   let containers: [Container]
   let bundles: [AppBundle]
   let appList: UFADEAppList
-  private let survey: Survey
-  /// In the order of ``containers``.
+  private let finder: Survey
+  /// The top folder of each container, in the order of ``containers``.
   private let roots: [Survey.Root]
+  /// For each node of the folder tree, the index of its container, or nil outside every container.
   private let containerOfNode: [Int?]
 
-  init(_ survey: Survey) {
-    let tree = survey.tree
+  init(_ finder: Survey) {
+    let tree = finder.tree
     var bundles: [AppBundle] = []
-    let appList = UFADEAppList(survey)
+    let appList = UFADEAppList(finder)
     self.appList = appList
-    let volumeRoots = survey.systemVolumeRoots
     lazy var listed = Self.listedApps(in: tree)
-    var named = survey.roots.map { root in
+    var named = finder.roots.map { root in
       let bundle = AppBundle(at: root, in: tree)
       if let bundle { bundles.append(bundle) }
       var container = ContainerNaming(root: root, tree: tree).container(holding: bundle) {
@@ -27,9 +34,10 @@ struct ContainerLayout {
       if container.isNamedOnlyByDevice, appList.ids[tree[root.node].name] != nil {
         container.isNamedOnlyByVendor = true
       }
-      container.isInBackup = survey.isPartial(root)
+      container.isInBackup = finder.isPartial(root)
       if case .looseBundle = root.sign {
-        container.isOnSystemVolume = SystemVolume.holds(tree.path(of: root.node), below: volumeRoots)
+        container.isOnSystemVolume = SystemVolume.holds(
+          tree.path(of: root.node), below: finder.systemVolumeRoots)
       }
       return (root: root, container: container)
     }
@@ -47,13 +55,15 @@ struct ContainerLayout {
     }
     containers = Ownership(bundles: bundles, listedUsers: appList.groupUsers, reader: tree.reader).attribute(
       named.map(\.container))
-    (self.survey, self.bundles, self.containerOfNode, roots) = (
-      survey, bundles, containerOfNode, named.map(\.root)
-    )
+    self.finder = finder
+    self.bundles = bundles
+    self.containerOfNode = containerOfNode
+    roots = named.map(\.root)
   }
 
+  /// Every folder that holds files, with its path made relative to its container.
   var folders: [EvidenceFolder] {
-    zip(survey.listing.folders, survey.tree.folderNodes).compactMap { folder, node in
+    zip(finder.listing.folders, finder.tree.folderNodes).compactMap { folder, node in
       let container = containerOfNode[node]
       let files =
         appList.nodes.contains(node) ? folder.files.filter { $0.name != UFADEAppList.fileName } : folder.files
@@ -65,44 +75,51 @@ struct ContainerLayout {
     }
   }
 
-  /// Without the folders that have files below them, which archives list or not as they please.
+  /// Links and empty folders, by container. Folders with files below them are left out, because only some
+  /// archives have entries for them.
   var bareEntries: [(container: Int?, path: String)] {
-    survey.listing.bareEntries.compactMap { listedPath in
-      let (node, isWhole) = nearestNode(to: listedPath)
-      return isWhole ? nil : (containerOfNode[node], path(listedPath, in: containerOfNode[node]))
+    finder.listing.bareEntries.compactMap { listedPath in
+      let (node, isExact) = nearestNode(to: listedPath)
+      return isExact ? nil : (containerOfNode[node], path(listedPath, in: containerOfNode[node]))
     }
   }
 
-  /// The links that stand where a container or one of its main folders should, with all of it behind them.
+  /// A gap for each symbolic link that replaces a container or one of its main folders. Links are not
+  /// followed, so everything behind such a link goes unscanned.
   var gapsBehindLinks: [(path: String, reason: String)] {
-    let tree = survey.tree
-    let surroundings = (0..<3).reversed().map { tree.name(above: FolderTree.top, by: $0) }
+    let tree = finder.tree
+    let enclosingFolders = (0..<3).reversed().map { tree.name(above: FolderTree.top, by: $0) }
     let parentsOfContainers = Set(roots.filter { $0.kind != .bundle }.compactMap { tree[$0.node].parent })
-    return survey.listing.bareEntries.filter { !$0.hasSuffix("/") }.compactMap { link in
-      let (steps, node) = (link.steps, nearestNode(to: link).node)
-      let (names, container) = (surroundings + steps, containerOfNode[node])
-      if let container, ["Documents", "Library", "tmp"].contains(path(link, in: container)) {
+    return finder.listing.bareEntries.filter { !$0.hasSuffix("/") }.compactMap { link in
+      let steps = link.steps
+      let node = nearestNode(to: link).node
+      let names = enclosingFolders + steps
+      let container = containerOfNode[node]
+      if let container, Self.mainFolders.contains(path(link, in: container)) {
         return (link + "/", "a link, which is not followed; copy the folder itself")
       }
-      // On a device, links lie beside all kinds of folders, and only a container is named by a UUID.
-      let isOnDevice = sequence(first: node) { tree[$0].parent }.contains(where: survey.deviceNodes.contains)
+      // A device has links beside many folders, so there a link counts as a container only if a UUID names
+      // it.
+      let isOnDevice = tree.lineage(of: node).contains(where: finder.deviceNodes.contains)
       let isBesideContainer =
         parentsOfContainers.contains(node) && tree.path(of: node).steps == steps.dropLast()
         && (!isOnDevice || steps.last?.isUUID == true)
-      // A container whose main folders are all links has no file to be recognised by.
+      // A container whose main folders are all links has no files to recognise it by, so go by the link's
+      // name.
       let isMainFolder =
-        ["Documents", "Library", "tmp"].contains(steps.last)
-        && (survey.deviceNodes.isEmpty && steps.count == 1 || Survey.leadsToContainers(names.dropLast()))
-      let isNamedSo = container == nil && (isMainFolder || Survey.leadsToContainers(names))
-      return isBesideContainer || isNamedSo ? (link + "/", Evidence.linkedContainer) : nil
+        Self.mainFolders.contains(steps.last ?? "")
+        && (finder.deviceNodes.isEmpty && steps.count == 1 || Survey.leadsToContainers(names.dropLast()))
+      let isNamedAsContainer = container == nil && (isMainFolder || Survey.leadsToContainers(names))
+      return isBesideContainer || isNamedAsContainer ? (link + "/", Evidence.linkedContainer) : nil
     }
   }
 
-  /// The paths of the bundles that are no container of their own, by the container that they lie in. Old
-  /// Simulators keep `Bank.app` beside `Documents`. A name proves nothing, since `com.example.app` is a
-  /// common name for a folder of data.
+  /// The paths of `.app` bundles that are not containers themselves, by the container that holds them.
+  ///
+  /// Old Simulators keep `Bank.app` beside `Documents`. The folder must hold its executable or an
+  /// `Info.plist` with a bundle id, because `com.example.app` is also a common name for a folder of data.
   var bundlePaths: [Int?: [String]] {
-    let tree = survey.tree
+    let tree = finder.tree
     return tree.nodes.indices.reduce(into: [:]) { paths, node in
       let container = containerOfNode[node]
       guard let stem = tree[node].name.removing(suffix: ".app"),
@@ -113,6 +130,7 @@ struct ContainerLayout {
     }
   }
 
+  /// Converts a gap's path in the listing to a container and a path within that container.
   func place(ofGap listedPath: String) -> (container: Int?, path: String) {
     guard listedPath != "." else { return (nil, listedPath) }
     let container = containerOfNode[nearestNode(to: listedPath).node]
@@ -120,7 +138,8 @@ struct ContainerLayout {
     return (container, path.isEmpty ? "." : path)
   }
 
-  /// A list that cannot be read names nobody here, and is a gap when it is scanned.
+  /// Reads bundle ids, by container folder name, from the device's `applicationState.db`. An unreadable
+  /// database is skipped here, and becomes a gap when the file itself is scanned.
   private static func listedApps(in tree: FolderTree) -> [String: String] {
     tree.nodes.filter { $0.name == "FrontBoard" }.reduce(into: [:]) { apps, folder in
       func open(_ suffix: String) -> (any ByteSource)? {
@@ -131,10 +150,11 @@ struct ContainerLayout {
     }
   }
 
-  private func nearestNode(to listedPath: String) -> (node: Int, isWhole: Bool) {
+  /// Returns the deepest folder of the tree along `listedPath`, and whether that folder is the whole path.
+  private func nearestNode(to listedPath: String) -> (node: Int, isExact: Bool) {
     var node = FolderTree.top
     for step in listedPath.steps {
-      guard let child = survey.tree.node(step, from: node) else { return (node, false) }
+      guard let child = finder.tree.node(step, from: node) else { return (node, false) }
       node = child
     }
     return (node, true)
@@ -142,9 +162,9 @@ struct ContainerLayout {
 
   private func path(_ listedPath: String, in container: Int?) -> String {
     guard let container else { return listedPath }
-    let top = survey.tree[roots[container].node]
+    let top = finder.tree[roots[container].node]
     let path = listedPath.relativePath(after: top.pathLength)
-    // A bundle's paths are the same in an .ipa as on a device.
+    // A bundle's paths start with its folder name, so that they are the same in an .ipa as on a device.
     if case .looseBundle = roots[container].sign { return top.name.appending(step: path) }
     if case .shared(_, isDocuments: true) = roots[container].sign { return "Documents".appending(step: path) }
     return path

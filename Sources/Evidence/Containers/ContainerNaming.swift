@@ -1,11 +1,17 @@
 import ResidueModel
 
-/// Works out whose container a folder is, from the surest sign that it has.
+/// Works out the id and kind of a container from the most reliable indicator that it has.
+///
+/// The indicators are, in order: a backup domain or metadata plist, `AppDataInfo.plist`, the bundle's
+/// `Info.plist`, a list of installed apps, and the names inside `Library`. With none of these, the container
+/// goes by its folder name and counts as unidentified.
 struct ContainerNaming {
+  /// Container kinds by the `MCMMetadataContentClass` value in a metadata plist.
   private static let contentClasses: [Int: Container.Kind] = [
     1: .bundle, 2: .app, 4: .plugin, 7: .group, 13: .group,
   ]
-  /// Libraries keep preferences and caches under their own names in the container of every app that uses them.
+  /// Id prefixes of third-party SDKs. These name preferences and caches in every app that uses them, so they
+  /// say nothing about whose container it is.
   private static let libraryPrefixes: [String] = [
     "com.adjust.", "com.amplitude.", "com.appsflyer.", "com.braze.", "com.bugsnag.", "com.crashlytics",
     "com.facebook.sdk", "com.firebase.", "com.google.firebase", "com.google.gmp", "com.google.iid",
@@ -17,7 +23,8 @@ struct ContainerNaming {
   let root: Survey.Root
   let tree: FolderTree
 
-  /// `listed` gives the id that the device's own list of apps has for a folder's name.
+  /// Returns the named container. `listed` looks a folder name up in the list of installed apps, from the
+  /// device or from a forensic tool.
   func container(holding bundle: AppBundle?, listed: (String) -> String?) -> Container {
     if case .domain(let id) = root.sign { return Container(id: id, kind: root.kind) }
     if case .shared(let id, let isDocuments) = root.sign {
@@ -27,11 +34,11 @@ struct ContainerNaming {
     }
     let metadata = tree.plist(Survey.metadataName, in: root.node)
     var kind = metadata?["MCMMetadataContentClass"]?.int.flatMap { Self.contentClasses[$0] } ?? root.kind
-    let own =
+    let declaredID =
       metadata?["MCMMetadataIdentifier"]?.identifier ?? packageInfo?["CFBundleIdentifier"]?.identifier
       ?? bundle?.id
-    let guess = own ?? idFromContents()
-    let id = own ?? listed(folderName) ?? guess
+    let guess = declaredID ?? idFromContents()
+    let id = declaredID ?? listed(folderName) ?? guess
     if kind == .app, id?.hasPrefix("group.") == true { kind = .group }
     return Container(
       id: id ?? folderName, kind: kind, isIdentified: id != nil,
@@ -40,6 +47,7 @@ struct ContainerNaming {
       isNamedOnlyByDevice: id != nil && guess == nil)
   }
 
+  /// Whether the container is the `AppData` folder of an `.xcappdata` package.
   private var isPackaged: Bool { tree[root.node].name == "AppData" }
 
   private var packageInfo: Value? {
@@ -48,7 +56,8 @@ struct ContainerNaming {
 
   private var folderName: String { tree.name(above: root.node, by: isPackaged ? 1 : 0) }
 
-  /// The id that the names in `Library` speak for most. iOS chooses some of them; any code may choose others.
+  /// Guesses the app's id by a weighted vote among the names in `Library`. Names that iOS chooses, such as
+  /// those of snapshots and saved state, weigh more than names that any code can choose.
   private func idFromContents() -> String? {
     guard let library = tree.node("Library", from: root.node) else { return nil }
     var votes: [String: Int] = [:]
@@ -66,7 +75,7 @@ struct ContainerNaming {
     let storages = folders(in: tree.node("HTTPStorages", from: library))
     let preferences = (tree.node("Preferences", from: library).map { tree[$0].files } ?? [])
       .compactMap { $0.name.removing(suffix: ".plist") }
-    // Apple's frameworks leave their names in every container, so those count only when nothing else does.
+    // Apple's frameworks leave their names in every container, so `com.apple.` names get the lowest weight.
     let isThirdParty = { (name: String) in !name.hasPrefix("com.apple.") }
     vote(1, for: urlCaches + storages)
     vote(6, for: (urlCaches + storages).filter(isThirdParty))
@@ -75,13 +84,15 @@ struct ContainerNaming {
     vote(2, for: caches.map { tree[$0].name }.filter { isThirdParty($0) && votes[$0] != nil })
     let best = votes.filter { $0.value == votes.values.max() }.keys.sorted()
     if best.contains(folderName) { return folderName }
-    // An app's suites are usually named after it. Any other tie names nobody.
+    // In a tie, an id wins if all the others extend it, as the names of an app's preference suites usually
+    // do. Any other tie leaves the container unnamed.
     return best.first.flatMap { first in
       best.dropFirst().allSatisfy { $0.hasPrefix(first + ".") } ? first : nil
     }
   }
 
-  /// From `ID`, `ID - {DEFAULT GROUP}`, `sceneID:ID-default` or `sceneID:ID-UUID`.
+  /// Extracts the app id from a snapshot folder named `ID`, `ID - {DEFAULT GROUP}`, `sceneID:ID-default` or
+  /// `sceneID:ID-UUID`.
   private static func id(inSnapshotFolder name: String) -> String {
     guard name.hasPrefix("sceneID") else { return String(name.prefix { $0 != " " }) }
     let scene = String(name.dropFirst("sceneID:".count))
@@ -89,6 +100,7 @@ struct ContainerNaming {
       ?? (String(scene.suffix(36)).isUUID ? String(scene.dropLast(37)) : "")
   }
 
+  /// Returns whether `name` has the form of a bundle id and does not belong to a known SDK.
   static func couldBeAnApp(_ name: String) -> Bool {
     name.utf8.first?.isAlphanumeric == true && name.contains(".")
       && name.utf8.allSatisfy { $0.isAlphanumeric || $0.is(".") || $0.is("-") }
@@ -97,6 +109,7 @@ struct ContainerNaming {
 }
 
 extension Value {
-  /// Text that is short enough to stand in a report as an id, a name or a version.
+  /// The value as a string of 1 to 255 bytes, which is short enough to report as an id, a name or a version.
+  /// Nil for any other value.
   var identifier: String? { string.flatMap { (1...255).contains($0.utf8.count) ? $0 : nil } }
 }

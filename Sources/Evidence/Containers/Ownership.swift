@@ -1,12 +1,16 @@
-/// Ties groups and plug-ins to their app, and an app to its bundle's name and version.
+/// Assigns app groups and plug-ins to their app, and gives each app the name and version from its bundle.
+///
+/// A group belongs to an app whose entitlements list it, or else to the app that it is named after:
+/// `group.com.example.bank.shared` belongs to `com.example.bank`.
 struct Ownership {
-  /// A signature lies at the end of its executable, which in an archive means expanding all of it. Bundles
-  /// whose ids share no word with an unclaimed group are asked only until they add up to this.
-  private static let mostSpeculativeBytes: Int = 256 << 20
+  /// The total size of executables to read for bundles whose id shares no word with an unassigned group. The
+  /// entitlements are at the end of an executable, so reading them from an archive decompresses the whole
+  /// file.
+  private static let maxSpeculativeBytes: Int = 256 << 20
   private static let commonWords: Set<String> = ["com", "group", "org", "net", "app", "ios", "apple"]
 
   let bundles: [AppBundle]
-  /// The apps that use each group, where the extraction has a list of them.
+  /// The ids of the apps that use each group, if a forensic tool recorded them.
   let listedUsers: [String: [String]]
   let reader: any FileStoreReader
 
@@ -17,9 +21,8 @@ struct Ownership {
     return containers.map { container in
       var container = container
       if container.kind == .app || container.kind == .bundle {
-        (container.name, container.version) = (
-          bundlesByID[container.id]?.name, bundlesByID[container.id]?.version
-        )
+        container.name = bundlesByID[container.id]?.name
+        container.version = bundlesByID[container.id]?.version
         container.sharesFiles = bundlesByID[container.id]?.sharesFiles == true
       } else {
         let byID = Self.stems(of: container.id).first(where: apps.contains)
@@ -30,23 +33,28 @@ struct Ownership {
     }
   }
 
-  /// The ids of the apps that a container could be named after, longest first.
+  /// Returns the app ids that a container could be named after, longest first. For `group.com.example.bank`
+  /// these are `com.example.bank`, `com.example` and `com`.
   static func stems(of id: String) -> [String] {
     let words = (id.removing(prefix: "group.") ?? id).split(separator: ".")
     return words.indices.reversed().map { words[...$0].joined(separator: ".") }
   }
 
+  /// Returns the parts of an id that could identify a vendor or app: `example` and `bank` in
+  /// `com.example.bank`.
   static func distinctiveWords(in id: String) -> Set<String> {
     Set(id.lowercased().split(separator: ".").map(String.init).filter { $0.count > 2 }).subtracting(
       commonWords)
   }
 
+  /// Returns the ids of the apps entitled to each group. Reads nothing if every group is named after a
+  /// bundle.
   private func entitledOwners(of groups: [String]) -> [String: [String]] {
     let ids = Set(bundles.map(\.id))
     let unclaimed = groups.filter { !Self.stems(of: $0).contains(where: ids.contains) }
     guard !unclaimed.isEmpty else { return [:] }
     let words = Set(unclaimed.flatMap(Self.distinctiveWords))
-    var budget = Self.mostSpeculativeBytes
+    var budget = Self.maxSpeculativeBytes
     var owners: [String: [String]] = [:]
     for bundle in bundles.sorted(by: { $0.id < $1.id }) where !bundle.id.hasPrefix("com.apple.") {
       if words.isDisjoint(with: Self.distinctiveWords(in: bundle.id)) {

@@ -1,16 +1,25 @@
-/// Finds the folders of a listing that are containers.
+/// Finds the folders of a listing that are containers, and the folders that are the top of a device.
+///
+/// A folder is a container, at any depth, if it has a container metadata plist, is where iOS puts containers
+/// (`Containers/Data/Application/UUID`), is a backup's app domain (`AppDomain-com.example.bank`), or is laid
+/// out like a container, with `Documents` and `Library`. Home folders such as `private/var/mobile` are not.
 struct Survey {
-  /// The top of a container.
+  /// The top folder of a container.
   struct Root {
+    /// How the folder was recognised as a container.
     enum Sign {
-      /// It has a metadata plist, lies where iOS puts containers, or is laid out as one.
-      case metadata, place, layout
-      /// It is a backup's domain, whose name gives the id.
+      /// The folder holds a container metadata plist.
+      case metadata
+      /// The folder is where iOS or Xcode puts containers.
+      case place
+      /// The folder only has the subfolders of a container, such as `Documents` and `Library`.
+      case layout
+      /// The folder is a backup domain, whose name gives the id.
       case domain(id: String)
-      /// It is an `.app` outside any container.
+      /// The folder is an `.app` bundle outside any container.
       case looseBundle
-      /// It is what a logical extraction got from an app that shares its Documents, in a folder named after the app.
-      /// With `isDocuments`, the folder stands for `Documents` and not for the container.
+      /// The folder holds the files that a logical extraction got through file sharing from the app `id`. If
+      /// `isDocuments` is true, the folder is the app's `Documents` rather than the whole container.
       case shared(id: String, isDocuments: Bool)
     }
 
@@ -23,6 +32,7 @@ struct Survey {
   }
 
   static let metadataName: String = ".com.apple.mobile_container_manager.metadata.plist"
+  /// The kind of container that iOS keeps below each pair of parent folders.
   static let places: [[String]: Container.Kind] = [
     ["Data", "Application"]: .app, ["Data", "PluginKitPlugin"]: .plugin, ["Data", "InternalDaemon"]: .app,
     ["Data", "System"]: .app, ["Shared", "AppGroup"]: .group, ["Shared", "SystemGroup"]: .group,
@@ -42,16 +52,21 @@ struct Survey {
 
   let listing: Listing
   let tree: FolderTree
-  /// Outer ones first.
+  /// The containers that were found, outermost first.
   private(set) var roots: [Root] = []
-  /// The folders that lie in no container but one known by its layout alone, outer ones first.
+  /// The folders that are in no container, or only in a container recognised by its layout. Outermost first.
   private(set) var unmarkedNodes: [Int] = []
-  /// The outermost folders that belong to a device as a whole.
+  /// The outermost folders that belong to a device as a whole, such as its root or `private/var/mobile`.
   private(set) var deviceNodes: [Int] = []
-  /// The folders in which a tool may have left files of its own: those in no container, and not below a device's top.
+  /// The folders where a forensic tool may have left its own files: outside every container, and not below
+  /// the top folder of a device.
   private(set) var looseNodes: [Int] = []
-  /// The tops of backups that UFADE has unpacked to the device's paths, so that they look like whole images.
+  /// The top folders of backups that UFADE has unpacked to the device's paths, which makes them look like
+  /// full device images.
   private(set) var unpackedBackupNodes: [Int] = []
+  /// The paths of the folders that represent a phone's `/`, with `.` for the top of the evidence. A forensic
+  /// tool may keep the system volume in one folder, such as `filesystem1`, and `/private/var` in another.
+  private(set) var systemVolumeRoots: [String] = []
 
   init(_ listing: Listing, at location: [String]) {
     self.listing = listing
@@ -60,13 +75,14 @@ struct Survey {
       looseNodes = [FolderTree.top]
       return
     }
-    // A layout is only a hint: it counts for nothing on a device, and a surer sign below it wins.
-    var waiting = [(node: FolderTree.top, trustsLayout: true, isLoose: true)][...]
-    while case (let node, var trustsLayout, var isLoose)? = waiting.popFirst() {
-      // The Finder mirrors a zip's tree here, for attributes alone.
+    // Layout is only a weak indicator. It is ignored inside a device, and the search continues below a folder
+    // recognised by layout, in case a more reliable indicator follows.
+    var waiting = [(node: FolderTree.top, trustsLayout: true, isOutsideContainers: true)][...]
+    while case (let node, var trustsLayout, var isOutsideContainers)? = waiting.popFirst() {
+      // In a zip made by the Finder, `__MACOSX` mirrors the folder tree but holds only extended attributes.
       if tree[node].name == "__MACOSX" { continue }
       if let root = (trustsLayout ? sharedRoot(at: node) : nil) ?? markedRoot(at: node)
-        ?? (isLoose ? looseBundle(at: node) : nil)
+        ?? (isOutsideContainers ? looseBundle(at: node) : nil)
       {
         roots.append(root)
         continue
@@ -80,56 +96,57 @@ struct Survey {
         trustsLayout = false
       } else if trustsLayout, isLaidOutAsContainer(node) {
         roots.append(Root(node: node, sign: .layout))
-        (trustsLayout, isLoose) = (false, false)
+        trustsLayout = false
+        isOutsideContainers = false
       } else if trustsLayout {
         looseNodes.append(node)
       }
       unmarkedNodes.append(node)
-      waiting += tree.children(of: node).map { ($0, trustsLayout, isLoose) }
+      waiting += tree.children(of: node).map { ($0, trustsLayout, isOutsideContainers) }
+    }
+    systemVolumeRoots = deviceNodes.filter(holdsSystemVolume).map {
+      $0 == FolderTree.top ? "." : tree.path(of: $0)
     }
   }
 
-  /// Whether a container has at most what a backup or file sharing gives, and so no caches.
+  /// Returns whether a container came from a backup or from file sharing, and therefore has no caches.
   func isPartial(_ root: Root) -> Bool {
     root.isDomain || root.isShared
-      || sequence(first: root.node) { tree[$0].parent }.contains(where: unpackedBackupNodes.contains)
+      || tree.lineage(of: root.node).contains(where: unpackedBackupNodes.contains)
   }
 
-  /// For one of ``deviceNodes``.
+  /// Returns whether one of ``deviceNodes`` is a Simulator's data folder.
   func isSimulator(_ node: Int) -> Bool {
     tree[node].name == "data" || tree.name(above: node, by: 1) == "iPhone Simulator"
   }
 
-  /// The paths of the folders that stand for a phone's `/`, with `.` for the top. A forensic tool may keep the system
-  /// volume in a folder of its own, such as `filesystem1`, and `/private/var` in another.
-  var systemVolumeRoots: [String] {
-    deviceNodes.filter { node in
-      let isInBackup = Self.isDomain(tree[node].name) || unpackedBackupNodes.contains(node)
-      guard !isInBackup, !isSimulator(node) else { return false }
-      return holdsSystemVolume(node)
-    }.map { $0 == FolderTree.top ? "." : tree.path(of: $0) }
-  }
-
-  /// A home or a container has a `Library` too, which must be read even if a `System` or a `var` lies beside it.
+  /// Returns whether one of ``deviceNodes`` is the root of a phone's system volume, which scans skip.
+  ///
+  /// The test is strict, because a home folder or a container has a `Library` too, and that must be scanned
+  /// even if there is a `System` or `var` folder beside it.
   private func holdsSystemVolume(_ node: Int) -> Bool {
-    func has(_ path: String...) -> Bool {
-      path.reduce(node as Int?) { folder, name in folder.flatMap { tree[$0].children[name] } } != nil
+    let isInBackup = Self.isDomain(tree[node].name) || unpackedBackupNodes.contains(node)
+    guard !isInBackup, !isSimulator(node), tree.hasFolder("System", "Library", in: node),
+      !tree.hasFolder("Documents", in: node)
+    else { return false }
+    if tree.hasFolder("private", "var", in: node) || tree.hasFolder("var", "mobile", in: node) { return true }
+    if ["tmp", "mobile", "Containers", "Media"].contains(where: { tree.hasFolder($0, in: node) }) {
+      return false
     }
-    guard has("System", "Library"), !has("Documents") else { return false }
-    if has("private", "var") || has("var", "mobile") { return true }
-    if ["tmp", "mobile", "Containers", "Media"].contains(where: { has($0) }) { return false }
-    let hasUsersLibrary = has("Library", "Preferences") || has("Library", "Caches")
-    return !hasUsersLibrary || has("usr") || has("System", "Library", "CoreServices")
+    let hasUsersLibrary = ["Preferences", "Caches"].contains { tree.hasFolder("Library", $0, in: node) }
+    return !hasUsersLibrary || tree.hasFolder("usr", in: node)
+      || tree.hasFolder("System", "Library", "CoreServices", in: node)
   }
 
-  /// Whether a name is that of a backup domain, such as `HomeDomain` or `AppDomain-com.example.app`.
+  /// Returns whether `name` is a backup domain, such as `HomeDomain` or `AppDomain-com.example.app`.
   static func isDomain(_ name: String) -> Bool {
     let family = name.prefix { $0 != "-" }
     return family.first?.isUppercase == true && family.allSatisfy(\.isLetter)
       && (family.hasPrefix("AppDomain") || (family.hasSuffix("Domain") && family != "Domain"))
   }
 
-  /// Whether a path's names alone say that it is a container, or one of the folders in which iOS keeps containers.
+  /// Returns whether a path, judged only by its folder names, is a container or a folder in which iOS keeps
+  /// containers.
   static func leadsToContainers(_ names: [String]) -> Bool {
     guard let name = names.last, let parent = names.dropLast().last else { return false }
     return places[Array(names.dropLast().suffix(2))] != nil
@@ -141,18 +158,20 @@ struct Survey {
       || domainFolders[parent] != nil || domains.contains { name.hasPrefix($0.prefix) }
   }
 
+  /// Recognises a container by a reliable indicator: a backup domain, a metadata plist or a standard path.
   private func markedRoot(at node: Int) -> Root? {
-    let (name, parent) = (tree[node].name, tree.name(above: node, by: 1))
+    let name = tree[node].name
+    let parent = tree.name(above: node, by: 1)
     for (prefix, kind) in Self.domains where name.utf8.starts(with: prefix.utf8) {
       return Root(node: node, sign: .domain(id: String(name.dropFirst(prefix.count))), kind: kind)
     }
     if let kind = Self.domainFolders[parent] { return Root(node: node, sign: .domain(id: name), kind: kind) }
-    let place = Self.places[[tree.name(above: node, by: 2), parent]]
+    let kindByPath = Self.places[[tree.name(above: node, by: 2), parent]]
     if tree.has(file: Self.metadataName, in: node) {
-      return Root(node: node, sign: .metadata, kind: place ?? .app)
+      return Root(node: node, sign: .metadata, kind: kindByPath ?? .app)
     }
-    if let place, name.isUUID || tree.name(above: node, by: 3).lowercased() == "containers" {
-      return Root(node: node, sign: .place, kind: place)
+    if let kindByPath, name.isUUID || tree.name(above: node, by: 3).lowercased() == "containers" {
+      return Root(node: node, sign: .place, kind: kindByPath)
     }
     let isPackaged =
       name == "AppData"
@@ -161,10 +180,13 @@ struct Survey {
     return isPackaged || (parent == "Applications" && name.isUUID) ? Root(node: node, sign: .place) : nil
   }
 
-  /// Cellebrite writes `iPhoneDump/Applications/ID/a.pdf`. UFADE writes `App_Share/ID/`, then the container's path on
-  /// the device, then `Documents/a.pdf`.
+  /// Recognises the folder in which a logical extraction keeps an app's shared files.
+  ///
+  /// Cellebrite writes `iPhoneDump/Applications/ID/a.pdf`. UFADE writes `App_Share/ID/`, then the container's
+  /// path on the device, then `Documents/a.pdf`.
   private func sharedRoot(at node: Int) -> Root? {
-    let (id, parent) = (tree[node].name, tree.name(above: node, by: 1))
+    let id = tree[node].name
+    let parent = tree.name(above: node, by: 1)
     guard parent == "App_Share" || parent == "Applications" && tree.name(above: node, by: 2) == "iPhoneDump",
       id.contains(".")
     else { return nil }
@@ -184,10 +206,12 @@ struct Survey {
     return Root(node: node, sign: .looseBundle, kind: .bundle)
   }
 
-  /// Homes and system folders have a `Library` too.
+  /// Returns whether a folder belongs to the device as a whole. Home and system folders have a `Library` too,
+  /// and would otherwise be mistaken for containers.
   private func isDeviceWide(_ node: Int) -> Bool {
-    func has(_ first: String, _ second: String) -> Bool { tree.node(first, second, from: node) != nil }
-    let (name, children) = (tree[node].name, tree[node].children)
+    func has(_ first: String, _ second: String) -> Bool { tree.hasFolder(first, second, in: node) }
+    let name = tree[node].name
+    let children = tree[node].children
     if Self.isDomain(name) { return true }
     if has("private", "var") || has("System", "Library") || has("var", "mobile") { return true }
     if ["Library", "Containers", "Media", "Applications"].contains(where: { has("mobile", $0) }) {
@@ -209,7 +233,7 @@ struct Survey {
   private func isLaidOutAsContainer(_ node: Int) -> Bool {
     let children = tree[node].children
     guard children["Documents"] != nil || children["Library"] != nil else { return false }
-    return Self.libraryFolders.contains { tree.node("Library", $0, from: node) != nil }
+    return Self.libraryFolders.contains { tree.hasFolder("Library", $0, in: node) }
       || (children["Documents"] != nil && children["Library"] != nil)
       || children.keys.allSatisfy { Self.containerFolders.contains($0) || $0.hasSuffix(".app") }
   }

@@ -1,31 +1,33 @@
 import ResidueFormats
 import ResidueModel
 
-/// The names by which the system's own stores refer to an app.
+/// Maps the names that iOS's own stores use for an app back to the app's id.
 extension Evidence {
-  /// `selected` are the apps whose executables are worth opening for their UUID.
+  /// Builds the table that identifies an app by its id, the SHA-1 of its id, its bundle folder or its
+  /// executable's UUID. Only the executables of the `selected` apps are opened to read a UUID.
   package func appDirectory(selected: Set<String>) -> AppDirectory {
     var directory = AppDirectory()
     directory.ids = Set(containers.filter(\.isIdentified).map(\.id))
     for id in directory.ids {
       directory.idsByHash[Bytes(utf8: HashFunction.sha1.hash(Bytes(utf8: id)).hex.uppercased())] = id
     }
-    for (name, twins) in Dictionary(grouping: bundles, by: \.folderName) {
-      if Set(twins.map(\.id)).count == 1 { directory.idsByBundle[Bytes(utf8: name)] = twins[0].id }
-      for bundle in twins { directory.idsByBundle[Bytes(utf8: "\(bundle.parentName)/\(name)")] = bundle.id }
+    for (name, sameNamed) in Dictionary(grouping: bundles, by: \.folderName) {
+      if Set(sameNamed.map(\.id)).count == 1 { directory.idsByBundle[Bytes(utf8: name)] = sameNamed[0].id }
+      for bundle in sameNamed {
+        directory.idsByBundle[Bytes(utf8: "\(bundle.parentName)/\(name)")] = bundle.id
+      }
     }
     let reader = store.makeReader()
     for bundle in bundles where selected.contains(bundle.id) {
-      // An executable that cannot be read is a gap when it is scanned.
+      // An unreadable executable is skipped here, and becomes a gap when the file itself is scanned.
       let uuid = bundle.executable.flatMap { try? MachO(reader.open($0).source).uuid }
       if let uuid { directory.idsByExecutable[uuid.detached] = bundle.id }
     }
     return directory
   }
 
-  /// The app that each of these Keychain access groups belongs to. The groups have lost their team id.
-  ///
-  /// A group that several apps share goes to one of `preferred`.
+  /// Returns the id of the app that owns each Keychain access group. `groups` are given without their team id
+  /// prefix. A group that several apps share is assigned to an app in `preferred` if possible.
   package func owners(ofAccessGroups groups: Set<String>, preferred: Set<String>) -> [String: String] {
     let families = Dictionary(
       containers.filter(\.isIdentified).map { ($0.id, $0.owner ?? $0.id) }, uniquingKeysWith: min)

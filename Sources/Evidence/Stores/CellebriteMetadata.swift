@@ -1,11 +1,11 @@
 import ResidueFormats
 import ResidueModel
 
-/// The list in which Cellebrite records the attributes of every file of one file system.
+/// A `metadata.msgpack` file, in which Cellebrite records the attributes of every file of one file system.
 package struct CellebriteMetadata: Sendable {
   package let folder: Int
   package let file: Int
-  /// Where the files that it describes lie in the source: `filesystem2` for `metadata2`.
+  /// The folder of the evidence that holds the described files: `filesystem2` for metadata in `metadata2`.
   private let root: String
 
   package static func all(in folders: [EvidenceFolder]) -> [CellebriteMetadata] {
@@ -19,11 +19,11 @@ package struct CellebriteMetadata: Sendable {
     }
   }
 
-  /// A gap for each file that is listed and was not extracted, as happens on a locked phone.
+  /// Returns a gap for each file that Cellebrite listed but did not extract, as happens on a locked phone.
   func gaps(in folders: [EvidenceFolder], reader: any FileStoreReader) -> [(path: String, reason: String)] {
     let extracted = Dictionary(folders.lazy.map { ($0.listedPath, $0.files) }) { first, _ in first }
     var gaps: [(path: String, reason: String)] = []
-    // Damage to the list is reported when its attributes are read.
+    // Damage to the metadata is ignored here, because `attributes(of:in:)` reports it.
     guard let source = try? reader.open(folders[folder].files[file]).source else { return [] }
     try? FileAttributes.forEach(inCellebriteMetadata: source) { path, _, hasContent in
       guard hasContent else { return }
@@ -36,20 +36,23 @@ package struct CellebriteMetadata: Sendable {
     return gaps
   }
 
-  /// Goes through the list once, and keeps only what concerns `files`: a phone's list has a million entries.
+  /// Looks up the attributes of `files` in one pass. Other entries are discarded, since a phone's metadata
+  /// has about a million.
   ///
-  /// - Returns: For each of `files`, its protection class and whether it or a folder above it is out of backups.
+  /// - Returns: For each file, its protection class and whether it or a folder above it is excluded from
+  ///   backups. Also the size of the metadata file, and any damage to it.
   package func attributes(of files: [(folder: Int, file: Int)], in evidence: Evidence) -> (
     files: [(protectionClass: Int?, isExcluded: Bool)], size: Int, damage: FormatError?
   ) {
-    let ways = files.map { folder, file -> [Bytes] in
+    let ancestries = files.map { folder, file -> [Bytes] in
       let path = evidence.folders[folder].listedPath.appending(
         step: evidence.folders[folder].files[file].name)
       return path.isWithin(root)
         ? path.relativePath(after: root.utf8.count).withAncestors.map(Bytes.init(utf8:)) : []
     }
-    var known = Dictionary(ways.joined().map { ($0, FileAttributes()) }) { first, _ in first }
-    var (size, damage): (Int, FormatError?) = (0, nil)
+    var known = Dictionary(ancestries.joined().map { ($0, FileAttributes()) }) { first, _ in first }
+    var size = 0
+    var damage: FormatError?
     do {
       let source = try evidence.makeReader().open(folder: folder, file: file).source
       size = source.size
@@ -59,10 +62,10 @@ package struct CellebriteMetadata: Sendable {
     } catch {
       damage = error
     }
-    let attributes = ways.map { way in
+    let attributes = ancestries.map { ancestry in
       (
-        way.last.flatMap { known[$0]?.protectionClass },
-        way.contains { known[$0]?.isExcludedFromBackup == true }
+        ancestry.last.flatMap { known[$0]?.protectionClass },
+        ancestry.contains { known[$0]?.isExcludedFromBackup == true }
       )
     }
     return (attributes, size, damage)

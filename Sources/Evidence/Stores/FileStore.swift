@@ -1,9 +1,9 @@
 import ResidueModel
 import ResiduePlatform
 
-/// A folder, an archive or a backup: something that gives the content of the files that it listed.
+/// A folder, archive or backup that can supply the content of the files in its ``Listing``.
 protocol FileStore: Sendable {
-  /// See ``ExpandedTar``.
+  /// The store's temporary decompressed tar, if it needed one. See ``ExpandedTar``.
   var expandedTar: RegularFile? { get }
 
   func makeReader() -> any FileStoreReader
@@ -13,20 +13,21 @@ extension FileStore {
   var expandedTar: RegularFile? { nil }
 }
 
-/// One worker's access to a store.
+/// Reads the files of a ``FileStore`` for one worker.
 protocol FileStoreReader {
   func open(_ file: EvidenceFile) throws(FormatError) -> OpenFile
 
-  /// What can still be read of a file that would not open.
+  /// Returns the readable part of a file that failed to open, or nil if nothing can be recovered.
   func salvage(_ file: EvidenceFile) -> (any ByteSource)?
 
-  /// The bytes at ``storedPath(of:in:)``, which in an encrypted backup are ciphertext.
+  /// Returns the bytes stored at ``storedPath(of:in:)``. In an encrypted backup these are ciphertext.
   func storedContent(of file: EvidenceFile) throws(FormatError) -> (any ByteSource)?
 
-  /// Where a file that is listed in `folder` really lies.
+  /// Returns the path at which a file listed in `folder` is really stored, such as its hashed name in a
+  /// backup.
   func storedPath(of file: EvidenceFile, in folder: String) -> String
 
-  /// Whether the file, or a folder above it, carries an attribute that keeps it out of backups.
+  /// Returns whether the file, or a folder above it, has an attribute that excludes it from backups.
   func isExcludedFromBackup(_ file: EvidenceFile, in folder: String) -> Bool
 }
 
@@ -40,32 +41,34 @@ extension FileStoreReader {
   func isExcludedFromBackup(_ file: EvidenceFile, in folder: String) -> Bool { false }
 }
 
-/// The files of a store, before anything is known about containers.
+/// The files of a ``FileStore`` by folder, before containers have been identified.
 struct Listing {
   struct Folder {
-    /// Relative to the source.
+    /// The path relative to the top of the evidence.
     let path: String
     var files: [EvidenceFile]
     var isInBackup: Bool = false
   }
 
   let store: any FileStore
-  /// As in ``SourceDescription/packaging``.
+  /// How the evidence is packaged: `folder`, `file`, `zip`, `tar` or `compressed tar`.
   let packaging: String
   var folders: [Folder]
-  /// Paths are relative to the source, and written as ``Gap/path`` is.
+  /// The parts that could not be listed. Paths are relative to the evidence, and have the form of
+  /// ``Gap/path``.
   var gaps: [(path: String, reason: String)]
-  /// The paths of what has a name and no content: links, and folders, which end with `/`.
+  /// The paths of entries that have a name but no content: links, and folders (which end in `/`).
   let bareEntries: [String]
 
-  /// Puts files in order of name and, unless the store is cheaper to read as it lies, folders too.
+  /// Sorts each folder's files by name. Sorts the folders too, unless `keepsFolderOrder` says that the store
+  /// is faster to read in its own order.
   init(
     store: any FileStore, packaging: String, folders: consuming [Folder],
-    gaps: [(path: String, reason: String)], bareEntries: [String] = [], keepsFolderOrder: Bool = false
+    gaps: [(path: String, reason: String)], bareEntries names: [String] = [], keepsFolderOrder: Bool = false
   ) {
     self.store = store
     self.packaging = packaging
-    self.bareEntries = bareEntries.sorted()
+    bareEntries = names.sorted()
     self.gaps = gaps.sorted { $0 < $1 }
     self.folders = folders
     for index in self.folders.indices { self.folders[index].files.sort { $0.name < $1.name } }
@@ -74,7 +77,7 @@ struct Listing {
 }
 
 extension [EvidenceFile] {
-  /// The files are in order of name.
+  /// Finds a file by binary search. The array must be sorted by name.
   package func index(named name: String) -> Int? {
     let low = partitionPoint { $0.name < name }
     return low < count && self[low].name == name ? low : nil

@@ -2,43 +2,49 @@ import ResidueFormats
 import ResidueModel
 import ResiduePlatform
 
-/// Files on disk. A handle is the folder's number, and below it the number of a name that was not UTF-8.
+/// The files in a folder on disk.
+///
+/// The high 32 bits of a file's handle are an index into `folderPaths`, and the low 32 bits into `rawNames`.
 struct FolderStore: FileStore {
   static let companionSuffixes: [String] = ["-wal", "-shm", "-journal", ".crc", "-blob"]
-  /// Holds the large bodies of the URL cache beside it.
+  /// The folder beside a `Cache.db` in which the URL cache keeps large response bodies.
   static let bodyFolder: String = "fsCachedData"
 
   fileprivate let rootPath: String
   fileprivate let root: OpenFolder
   fileprivate var folderPaths: [Bytes] = []
-  /// The first stands for every name that is stored as it is shown.
+  /// The original bytes of file names that are not valid UTF-8. Index 0 is a placeholder for every valid
+  /// name.
   fileprivate var rawNames: [Bytes] = [Bytes()]
-  private var bareEntries: [String] = []
+  private var nameOnlyEntries: [String] = []
 
-  private init(_ path: String) throws(FormatError) { (rootPath, root) = (path, try OpenFolder(path: path)) }
+  private init(_ path: String) throws(FormatError) {
+    rootPath = path
+    root = try OpenFolder(path: path)
+  }
 
   static func list(folder path: String) throws(FormatError) -> Listing {
     var store = try FolderStore(path)
-    let (folders, gaps) = store.walk(from: Bytes())
+    let (folders, gaps) = store.listFolders(from: Bytes())
     return Listing(
-      store: store, packaging: "folder", folders: folders, gaps: gaps, bareEntries: store.bareEntries)
+      store: store, packaging: "folder", folders: folders, gaps: gaps, bareEntries: store.nameOnlyEntries)
   }
 
-  /// One file, with the companions that hold part of its content.
+  /// Lists a single file together with its companion files, such as a database's write-ahead log.
   static func list(file name: String, in folder: String) throws(FormatError) -> Listing {
     var store = try FolderStore(folder)
     store.folderPaths = [Bytes()]
     let names =
       [name] + companionSuffixes.map { name + $0 }.filter { store.root.kind(of: Bytes(utf8: $0)) == .file }
     let hasBodies = name.hasPrefix("Cache.db") && store.root.kind(of: Bytes(utf8: bodyFolder)) == .folder
-    let (folders, gaps) = hasBodies ? store.walk(from: Bytes(utf8: bodyFolder)) : ([], [])
+    let (folders, gaps) = hasBodies ? store.listFolders(from: Bytes(utf8: bodyFolder)) : ([], [])
     let top = Listing.Folder(path: "", files: names.map { EvidenceFile(name: $0, handle: 0) })
     return Listing(store: store, packaging: "file", folders: [top] + folders, gaps: gaps)
   }
 
   func makeReader() -> any FileStoreReader { FolderReader(self) }
 
-  private mutating func walk(from top: Bytes) -> ([Listing.Folder], [(path: String, reason: String)]) {
+  private mutating func listFolders(from top: Bytes) -> ([Listing.Folder], [(path: String, reason: String)]) {
     var folders: [Listing.Folder] = []
     var gaps: [(path: String, reason: String)] = []
     var waiting = [top]
@@ -48,13 +54,17 @@ struct FolderStore: FileStore {
         try root.forEachEntry(in: path) { name, kind in
           guard kind != .file else { return files.append(file(named: name)) }
           let inner = path.isEmpty ? Bytes(name) : Bytes(joining: [path, "/", Bytes(name)])
-          if kind == .folder { waiting.append(inner) } else { bareEntries.append(String(fileName: inner)) }
+          if kind == .folder {
+            waiting.append(inner)
+          } else {
+            nameOnlyEntries.append(String(fileName: inner))
+          }
         }
       } catch {
         gaps.append((path.isEmpty ? "." : String(fileName: path) + "/", "cannot list the folder: \(error)"))
       }
       guard !files.isEmpty else {
-        bareEntries.append(String(fileName: path) + "/")
+        nameOnlyEntries.append(String(fileName: path) + "/")
         continue
       }
       folders.append(Listing.Folder(path: String(fileName: path), files: files))
@@ -74,8 +84,8 @@ struct FolderStore: FileStore {
 }
 
 private final class FolderReader: FileStoreReader {
-  /// Smaller files are read at once, which frees their descriptor.
-  private static let mostHeld: Int = 128 << 10
+  /// Files up to this size are read into memory when opened, which frees their descriptor at once.
+  private static let maxBytesInMemory: Int = 128 << 10
 
   private let store: FolderStore
   private var current: (number: Int, folder: OpenFolder)?
@@ -84,7 +94,8 @@ private final class FolderReader: FileStoreReader {
 
   func open(_ file: EvidenceFile) throws(FormatError) -> OpenFile {
     let opened = try folder(file.handle >> 32).file(rawName(of: file))
-    let source: any ByteSource = opened.size <= Self.mostHeld ? MemorySource(try opened.readAll()) : opened
+    let source: any ByteSource =
+      opened.size <= Self.maxBytesInMemory ? MemorySource(try opened.readAll()) : opened
     return OpenFile(source: source, modified: opened.modified)
   }
 

@@ -1,13 +1,15 @@
 import ResidueModel
 import ResiduePlatform
 
-/// Several stores as one, each below a folder of its own, such as an image's zip and the Keychain export beside it.
+/// Combines several stores into one, each under its own top folder. An example is an image's zip and the
+/// Keychain export beside it.
 ///
-/// A handle is the file's handle in its own store times the number of stores, plus that store's number.
+/// A file's handle is its handle in its own store times the number of stores, plus that store's index.
 struct JoinedStore: FileStore {
   fileprivate let parts: [(top: String, store: any FileStore)]
 
-  /// Workers can inherit only one, so with several each worker expands its own.
+  /// The only decompressed tar among the stores. Workers can inherit just one file, so if there are several
+  /// this is nil, and each worker decompresses its own copies.
   var expandedTar: RegularFile? {
     let all = parts.compactMap(\.store.expandedTar)
     return all.count == 1 ? all[0] : nil

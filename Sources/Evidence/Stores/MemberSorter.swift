@@ -1,11 +1,12 @@
 import ResidueModel
 
-/// Sorts the members of an archive or a manifest into folders, which keep the order they first appear in.
+/// Groups the members of an archive or a backup manifest by folder. Folders stay in order of first
+/// appearance.
 struct MemberSorter {
   private var folders: [Listing.Folder] = []
-  private var numbers: [Bytes: Int] = [:]
-  private var bare: [Bytes] = []
-  /// Neighbours mostly share a folder, which spares hashing its path.
+  private var folderIndices: [Bytes: Int] = [:]
+  private var nameOnlyPaths: [Bytes] = []
+  /// The most recent folder. Consecutive members usually share a folder, so this saves hashing its path.
   private var last: (path: Bytes, number: Int)?
 
   mutating func add(_ path: Bytes, handle: Int) {
@@ -17,18 +18,19 @@ struct MemberSorter {
       EvidenceFile(name: name.isEmpty ? "unnamed" : String(fileName: name), handle: handle))
   }
 
-  /// For a member without content. A folder's path ends with `/`.
-  mutating func add(bare path: Bytes) { bare.append(path.detached) }
+  /// Records a member that has no content: a link, or a folder (whose path must end in `/`).
+  mutating func add(bare path: Bytes) { nameOnlyPaths.append(path.detached) }
 
-  /// Without the folders that are listed for their files.
+  /// The paths of links and folders, except for folders that are already listed because they hold files.
   var bareEntries: [String] {
-    bare.compactMap { path in
+    nameOnlyPaths.compactMap { path in
       let tidy = Self.tidy(path)
-      return numbers[tidy] != nil ? nil : String(fileName: tidy) + (path.hasSuffix("/") ? "/" : "")
+      return folderIndices[tidy] != nil ? nil : String(fileName: tidy) + (path.hasSuffix("/") ? "/" : "")
     }
   }
 
-  /// The handles of the files that are listed under `paths`. As strings, two Unicode forms would be one name.
+  /// Returns the handles of the files at `paths`. The paths are bytes because `String` would treat two
+  /// Unicode normalisations of a name as equal.
   func handles(at paths: Set<Bytes>) -> [Bytes: Int] {
     let names = Set(paths.compactMap(\.string.steps.last))
     return folders.reduce(into: [:]) { handles, folder in
@@ -38,28 +40,31 @@ struct MemberSorter {
     }
   }
 
-  /// Gives the folders away, so that sorting them copies nothing.
+  /// Removes and returns the folders, so that the caller can sort them without copying.
   mutating func takeFolders() -> [Listing.Folder] {
-    defer { (folders, last) = ([], nil) }
+    defer {
+      folders = []
+      last = nil
+    }
     return folders
   }
 
-  /// The path that a member is listed under.
+  /// Returns the normalised path under which a member appears in the listing.
   static func listedPath(_ path: Bytes) -> String { String(fileName: tidy(path)) }
 
   private mutating func folder(_ path: Bytes) -> Int {
     if let last, last.path == path { return last.number }
     let tidy = Self.tidy(path)
-    let number = numbers[tidy] ?? folders.count
+    let number = folderIndices[tidy] ?? folders.count
     if number == folders.count {
-      numbers[tidy.detached] = number
+      folderIndices[tidy.detached] = number
       folders.append(Listing.Folder(path: String(fileName: tidy), files: []))
     }
     last = (path, number)
     return number
   }
 
-  /// Drops empty and `.` steps, and escapes `..` so that no listed path leads out of the source.
+  /// Drops empty and `.` components, and escapes `..` so that no listed path leads out of the evidence.
   private static func tidy(_ path: Bytes) -> Bytes {
     let trimmed = path.hasSuffix("/") ? path.slice(upTo: path.count - 1) : path
     let isTidy = trimmed.withBuffer { bytes in

@@ -2,7 +2,7 @@ import ResidueFormats
 import ResidueModel
 import ResiduePlatform
 
-/// The members of a tar, plain or within gzip. A handle is a member's number.
+/// The files in a tar, which may be compressed. A file's handle is its index in `members`.
 struct TarStore: FileStore {
   fileprivate struct Member {
     let offset: Int
@@ -17,7 +17,7 @@ struct TarStore: FileStore {
   fileprivate var sparseMaps: [Int: SparseMap] = [:]
   fileprivate var excludedPaths: Set<String> = []
 
-  /// Nil if `file` holds no tar.
+  /// Lists the tar in `file`, whose first bytes are `head`. Returns nil if the file is not a tar.
   static func list(_ file: RegularFile, head: Bytes) throws(EvidenceError) -> Listing? {
     if TarArchive.isTar(head) { return list(file, packaging: "tar") }
     if head.hasPrefix(Inflater.gzipMagic) {
@@ -26,7 +26,7 @@ struct TarStore: FileStore {
       return list(file, through: gzip, packaging: "compressed tar")
     }
     guard Decompressor.format(of: head) != nil else { return nil }
-    // These formats allow no random access, so the tar is expanded into a file without a name.
+    // bzip2, xz, zstd and LZ4 allow no random access, so the tar is decompressed into a temporary file.
     let decompressor = Decompressor(file)
     guard let header = decompressor.read(upTo: 512), TarArchive.isTar(header) else { return nil }
     var first = [header]
@@ -65,13 +65,15 @@ struct TarStore: FileStore {
       sorter.add(entry.name, handle: store.members.count)
       store.members.append(Member(offset: entry.offset, size: entry.size, modified: entry.modified))
     }
-    // A hard link is a file of its own on the device, perhaps in another app's container.
+    // A hard link is listed as a file of its own, since it may be in a different app's container than its
+    // target.
     let targets = sorter.handles(at: Set(links.map(\.target)))
     for link in links {
       if let handle = targets[link.target] {
         sorter.add(link.name, handle: handle)
       } else {
-        gaps.append((MemberSorter.listedPath(link.name), "a hard link to a file that the tar lacks"))
+        gaps.append(
+          (MemberSorter.listedPath(link.name), "a hard link to a file that is missing from the tar"))
       }
     }
     if let damage = damage ?? gzip?.damage ?? tarDamage { gaps.append((".", damage.description)) }

@@ -2,11 +2,11 @@ import ResidueFormats
 import ResidueModel
 import ResiduePlatform
 
-/// The members of a zip. A handle is a member's number.
+/// The files in a zip. A file's handle is its index in `members`.
 struct ZipStore: FileStore, FileStoreReader {
   private let archive: RegularFile
   private let members: [ZipMember]
-  /// The folders that the zip records as kept out of backups.
+  /// The folders that the zip records as excluded from backups.
   private let excludedFolders: Set<String>
 
   static func list(_ archive: RegularFile) throws(EvidenceError) -> Listing {
@@ -37,7 +37,7 @@ struct ZipStore: FileStore, FileStoreReader {
       gaps: gaps, bareEntries: sorter.bareEntries)
   }
 
-  /// Some Windows tools write their own separator.
+  /// Converts backslashes to slashes in a name that has no slash, as some Windows tools write them.
   private static func path(of name: Bytes) -> Bytes {
     name.find(byte: 47) == nil && name.find(byte: 92) != nil ? Bytes(name.map { $0 == 92 ? 47 : $0 }) : name
   }

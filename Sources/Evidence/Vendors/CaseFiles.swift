@@ -2,22 +2,23 @@ import ResidueFormats
 import ResidueModel
 import ResiduePlatform
 
-/// The files of a forensic case that lead to one another: a `.ufdx` to each `.ufd`, a `.ufd` to its zip, and a zip to
-/// the Keychain export beside it.
+/// Follows the references between the files of a forensic case: from a `.ufdx` to each `.ufd`, from a `.ufd`
+/// to its zip, and from a zip to the Keychain export beside it.
 ///
-/// A descriptor is untrusted. Each step of a path in one is looked up among the entries of a folder, and no link is
-/// followed, so nothing outside the descriptor's folder is reached.
+/// Descriptors (`.ufd` and `.ufdx`) are untrusted. Each component of a path in a descriptor is looked up
+/// among a folder's entries, and links are not followed, so nothing outside the descriptor's folder can be
+/// reached.
 struct CaseFiles {
   struct Place: Hashable {
-    /// Relative to ``root``.
+    /// The path relative to the case's folder.
     let path: String
     let isFolder: Bool
 
     var name: String { path.steps.last ?? "" }
-    var folder: String { path.steps.dropLast().joined(separator: "/") }
+    var folder: String { path.parentPath }
   }
 
-  private static let mostDescriptorBytes: Int = 16 << 20
+  private static let maxDescriptorBytes: Int = 16 << 20
 
   /// The absolute path of the case's folder.
   let root: String
@@ -25,15 +26,15 @@ struct CaseFiles {
   private(set) var keychains: [Place] = []
   private(set) var descriptors: [Place] = []
   private(set) var backupPassword: String?
-  /// Why a part of the case cannot be read, and what to do about it.
+  /// Messages that say why a part of the case cannot be read, and what to do about it.
   var problems: [String] = []
   private var seen: Set<Place> = []
-  /// The entries of each folder that has been looked at, by their names in lower case.
+  /// A cache of directory entries, by folder path and then by lowercased name.
   private var entries: [String: [String: [Place]]] = [:]
 
   init(in root: String) { self.root = root }
 
-  /// What the file at an absolute path leads to.
+  /// Collects the files that one file leads to. `location` is the components of that file's absolute path.
   init(from location: [String]) {
     self.init(in: "/" + location.dropLast().joined(separator: "/"))
     follow(Place(path: location.last ?? "", isFolder: false))
@@ -47,38 +48,41 @@ struct CaseFiles {
     [".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst"].contains(where: name.hasEnding)
   }
 
-  /// Whether a name is `UDID_keychain.plist`.
+  /// Returns whether `name` has the form `UDID_keychain.plist`.
   static func isKeychainExport(_ name: String) -> Bool {
     name.hasEnding("_keychain.plist") && udid(startOf: name)?.utf8.count == name.utf8.count - 15
   }
 
-  /// A device's id is 40 hex digits or, since 2018, 8 and 16 of them with a hyphen between.
+  /// Returns the device id at the start of `name`. A UDID is 40 hex digits or, since 2018, 8 and 16 hex
+  /// digits joined by a hyphen.
   private static func udid(startOf name: String) -> String? {
     let id = name.prefix { $0.isHexDigit || $0 == "-" }
     return [[40], [8, 16]].contains(id.split(separator: "-").map(\.count)) ? String(id) : nil
   }
 
-  mutating func follow(_ place: Place) {
-    guard seen.insert(place).inserted else { return }
-    guard !place.isFolder, Self.isDescriptor(place.name) else {
-      images.append(place)
-      guard Self.isArchive(place.name), let udid = Self.udid(startOf: place.name) else { return }
-      if let export = find([udid + "_keychain.plist"], in: place.folder) { add(keychain: export) }
+  /// Records a file as a descriptor or an image, and then follows whatever it refers to.
+  mutating func follow(_ item: Place) {
+    guard seen.insert(item).inserted else { return }
+    guard !item.isFolder, Self.isDescriptor(item.name) else {
+      images.append(item)
+      guard Self.isArchive(item.name), let udid = Self.udid(startOf: item.name) else { return }
+      if let export = find([udid + "_keychain.plist"], in: item.folder) { add(keychain: export) }
       return
     }
-    descriptors.append(place)
+    descriptors.append(item)
     do {
-      let file = try OpenFolder(path: root).folder(Bytes(utf8: place.folder)).file(Bytes(utf8: place.name))
-      let descriptor = try CellebriteDescriptor(file.read(at: 0, upTo: Self.mostDescriptorBytes))
+      let file = try OpenFolder(path: root).folder(Bytes(utf8: item.folder)).file(Bytes(utf8: item.name))
+      let descriptor = try CellebriteDescriptor(file.read(at: 0, upTo: Self.maxDescriptorBytes))
       backupPassword = backupPassword ?? descriptor.backupPassword
       if descriptor.entries.allSatisfy(\.isKeychain) {
-        problems.append("\(place.path) names no image; give the zip")
+        problems.append("\(item.path) names no image; give the zip")
       }
-      // The Keychain is often named as the image's own zip, which must count as an image.
-      for entry in descriptor.entries where !entry.isKeychain { follow(entry, of: place) }
-      for entry in descriptor.entries where entry.isKeychain { follow(entry, of: place) }
+      // Images are followed first. A descriptor often gives the image's own zip as the Keychain too, and that
+      // zip must be recorded as an image.
+      for entry in descriptor.entries where !entry.isKeychain { follow(entry, of: item) }
+      for entry in descriptor.entries where entry.isKeychain { follow(entry, of: item) }
     } catch {
-      problems.append("cannot follow \(place.path): \(error); give the extraction's zip")
+      problems.append("cannot follow \(item.path): \(error); give the extraction's zip")
     }
   }
 
@@ -87,40 +91,41 @@ struct CaseFiles {
     guard let steps = entry.steps else {
       return problems.append("\(what) outside its own folder, which is not followed; give that file itself")
     }
-    guard let place = find(steps, in: descriptor.folder) else {
+    guard let item = find(steps, in: descriptor.folder) else {
       return problems.append("\(what) that is missing or is a link; copy the whole folder of the case")
     }
     if entry.isKeychain {
-      add(keychain: place)
-    } else if Self.isDescriptor(place.name),
-      descriptor.name.hasEnding(".ufd") || place.name.hasEnding(".ufdx")
+      add(keychain: item)
+    } else if Self.isDescriptor(item.name),
+      descriptor.name.hasEnding(".ufd") || item.name.hasEnding(".ufdx")
     {
       problems.append("\(what) that is only a descriptor; give the zip")
     } else {
-      follow(place)
+      follow(item)
     }
   }
 
-  private mutating func add(keychain place: Place) {
-    if seen.insert(place).inserted { keychains.append(place) }
+  private mutating func add(keychain item: Place) {
+    if seen.insert(item).inserted { keychains.append(item) }
   }
 
-  /// Windows ignores case, so a name in another case will do where the exact one is missing.
+  /// Looks up a path below the folder `start`. Descriptors are written on Windows, which ignores case, so a
+  /// name in a different case is accepted if there is no exact match.
   private mutating func find(_ steps: [String], in start: String) -> Place? {
-    var place = Place(path: start, isFolder: true)
+    var item = Place(path: start, isFolder: true)
     for step in steps {
-      guard place.isFolder else { return nil }
-      let folder = place.path
+      guard item.isFolder else { return nil }
+      let folder = item.path
       if entries[folder] == nil {
         let listed = (try? OpenFolder(path: root).folder(Bytes(utf8: folder)).entries()) ?? []
-        let places = listed.filter { $0.kind != .other }.map {
+        let items = listed.filter { $0.kind != .other }.map {
           Place(path: folder.appending(step: $0.name.string), isFolder: $0.kind == .folder)
         }
-        entries[folder] = Dictionary(grouping: places) { $0.name.lowercased() }
+        entries[folder] = Dictionary(grouping: items) { $0.name.lowercased() }
       }
-      guard let alike = entries[folder]?[step.lowercased()] else { return nil }
-      place = alike.first { $0.name == step } ?? alike[0]
+      guard let candidates = entries[folder]?[step.lowercased()] else { return nil }
+      item = candidates.first { $0.name == step } ?? candidates[0]
     }
-    return place
+    return item
   }
 }

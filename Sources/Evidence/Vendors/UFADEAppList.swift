@@ -1,23 +1,23 @@
 import ResidueFormats
 import ResidueModel
 
-/// What `_ufade_extra/app_info.json` says. UFADE adds it to a backup that it has unpacked to the device's own paths,
-/// where no metadata plist names the containers.
+/// The list of apps in `_ufade_extra/app_info.json`. UFADE adds this file when it unpacks a backup to the
+/// device's own paths, where the containers have no metadata plist to identify them.
 struct UFADEAppList {
   static let folderName: String = "_ufade_extra"
   static let fileName: String = "app_info.json"
 
   /// Bundle and group ids, by the name of their container's folder.
   private(set) var ids: [String: String] = [:]
-  /// The apps that use each group.
+  /// The ids of the apps that use each app group.
   private(set) var groupUsers: [String: [String]] = [:]
-  /// The folders of the lists, which describe the extraction and are no app's data.
+  /// The tree nodes of the folders that hold a list. The list is not app data, so it is left out of the scan.
   private(set) var nodes: [Int] = []
   private(set) var gaps: [(path: String, reason: String)] = []
 
-  init(_ survey: Survey) {
-    let tree = survey.tree
-    for node in survey.unpackedBackupNodes.compactMap({ tree.node(Self.folderName, from: $0) }) {
+  init(_ finder: Survey) {
+    let tree = finder.tree
+    for node in finder.unpackedBackupNodes.compactMap({ tree.node(Self.folderName, from: $0) }) {
       guard let file = tree[node].files.named(Self.fileName) else { continue }
       nodes.append(node)
       let bytes = (try? tree.reader.open(file).source.read(at: 0, upTo: 64 << 20)) ?? Bytes()
@@ -31,7 +31,7 @@ struct UFADEAppList {
 
   private mutating func add(_ app: Value.Member) {
     guard let id = Value.text(app.key).identifier else { return }
-    // `Path` is that of the bundle, as in `…/Bundle/Application/UUID/Bank.app`.
+    // `Path` is the bundle's path, such as `…/Bundle/Application/UUID/Bank.app`.
     let folders = [
       app.value["Container"]?.string?.steps.last, app.value["Path"]?.string?.steps.dropLast().last,
     ]
