@@ -1,17 +1,21 @@
 import ResidueModel
 
-/// Serves many small reads that move forward from few large ones.
+/// Buffers a ``ByteSource``, so that many small forward reads cost only a few large ones.
 struct BufferedSource {
   let source: any ByteSource
   private let capacity: Int
   private var buffer: Bytes = .init()
   private var start: Int = 0
 
-  init(_ source: any ByteSource, capacity: Int) { (self.source, self.capacity) = (source, capacity) }
+  init(_ source: any ByteSource, capacity: Int) {
+    self.source = source
+    self.capacity = capacity
+  }
 
   mutating func read(at offset: Int, upTo count: Int) throws(FormatError) -> Bytes {
     if offset < start || count > buffer.count - (offset - start) {
-      (buffer, start) = (try source.read(at: offset, upTo: max(count, capacity)), offset)
+      buffer = try source.read(at: offset, upTo: max(count, capacity))
+      start = offset
     }
     return buffer.slice(from: offset - start).slice(upTo: count)
   }
@@ -22,7 +26,7 @@ struct BufferedSource {
     return bytes
   }
 
-  /// Where `needle` next stands, at or after `offset`.
+  /// Returns the offset of the first occurrence of `needle` at or after `offset`.
   mutating func find(_ needle: Bytes, from offset: Int) throws(FormatError) -> Int? {
     var position = offset
     while case let window = try read(at: position, upTo: 4096), window.count >= needle.count {

@@ -1,12 +1,14 @@
 import ResidueModel
 
-/// What a `.ufd` or a `.ufdx` names. Cellebrite leaves these small files beside the zip that holds an extraction.
+/// The contents of a `.ufd` or `.ufdx`, the small files in which Cellebrite names the files of an extraction.
 ///
 /// A `.ufd` is an INI file, with `FileDump=Phone.zip` under `[Dumps]`. A `.ufdx` is XML, with
-/// `<Extraction Path="Phone 01\Phone.ufd"/>` for each `.ufd` of a case.
+/// `<Extraction Path="Phone 01\Phone.ufd"/>` for each `.ufd` of a case. Either may be in UTF-8, UTF-16 or
+/// Windows-1252.
 package struct CellebriteDescriptor {
   package struct Entry {
-    /// The path from the descriptor's folder. Nil if it is absolute, is empty or holds `..`.
+    /// The components of the path, relative to the descriptor's folder. Nil if the path is absolute, is empty
+    /// or contains `..`, since such a path is not safe to follow.
     package let steps: [String]?
     package let isKeychain: Bool
 
@@ -20,10 +22,10 @@ package struct CellebriteDescriptor {
   }
 
   package private(set) var entries: [Entry] = []
-  /// The password that the tool set for the backup within a logical extraction.
+  /// The password that Cellebrite set on the backup inside a logical extraction.
   package private(set) var backupPassword: String?
 
-  /// - Throws: If the file names nothing, or is XML that does not end.
+  /// Parses a descriptor. Throws if it names no extraction, or is XML that is cut off.
   package init(_ file: Bytes) throws(FormatError) {
     let decoded = TypedText.utf8(file).trimmed
     let text = decoded.isUTF8 ? decoded : TextEncoding.utf8(fromWindows1252: decoded)
@@ -56,7 +58,7 @@ package struct CellebriteDescriptor {
       if key == "backuppassword" { backupPassword = value.string }
       guard section == "[dumps]" else { continue }
       let isKeychain = key.find("keychain") != nil || key.find("keystore") != nil
-      // Windows allows no quotation mark in a name.
+      // Quotation marks can be removed safely, because Windows does not allow them in file names.
       entries.append(Entry(path: value.keeping { !$0.is("\"") }, isKeychain: isKeychain))
     }
   }

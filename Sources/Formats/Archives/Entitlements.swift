@@ -1,13 +1,13 @@
 import ResidueModel
 
-/// The groups whose data an app may share.
+/// The entitlements that let an app share data: its app groups and Keychain access groups.
 package struct Entitlements {
   package let appGroups: [String]
-  /// Its access groups in the Keychain, besides its own id.
+  /// The app's Keychain access groups, apart from the default group that its own id gives it.
   package let keychainGroups: [String]
 
-  /// From an `.xcent` file, or a provisioning profile, whose signed envelope holds a plist as it is.
-  /// Nil if it names no group.
+  /// Reads an `.xcent` file, or a provisioning profile, whose signed envelope contains a plain XML plist.
+  /// Fails if neither entitlement is present.
   package init?(profile bytes: Bytes) {
     var document = bytes
     if !PropertyList.isPropertyList(bytes) {
@@ -17,11 +17,12 @@ package struct Entitlements {
       document = bytes.slice(start..<end + 8)
     }
     let plist = PropertyList.salvage(document).value
-    let lists = (["com.apple.security.application-groups", "keychain-access-groups"] as [Bytes]).map {
-      (plist["Entitlements"] ?? plist)[$0]?.items?.compactMap(\.string)
-    }
-    guard lists != [nil, nil] else { return nil }
-    (appGroups, keychainGroups) = (lists[0] ?? [], lists[1] ?? [])
+    let entitlements = plist["Entitlements"] ?? plist
+    let appGroups = entitlements["com.apple.security.application-groups"]?.items
+    let keychainGroups = entitlements["keychain-access-groups"]?.items
+    guard appGroups != nil || keychainGroups != nil else { return nil }
+    self.appGroups = appGroups?.compactMap(\.string) ?? []
+    self.keychainGroups = keychainGroups?.compactMap(\.string) ?? []
   }
 
   package init?(executable file: any ByteSource) throws(FormatError) {

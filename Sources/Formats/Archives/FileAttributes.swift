@@ -1,30 +1,31 @@
 import ResidueModel
 
-/// What a forensic tool recorded about a file, beside its content.
+/// The attributes that a forensic tool recorded for a file: its protection class and backup exclusion.
 package struct FileAttributes: Sendable {
   private var storedClass: UInt8 = 0
   package private(set) var isExcludedFromBackup: Bool = false
 
   package init() {}
 
-  /// From 1 (complete) to 4 (none).
+  /// The data protection class, from 1 (complete) to 4 (none). Nil if no valid class was recorded.
   package var protectionClass: Int? { (1...4).contains(storedClass) ? Int(storedClass) : nil }
 
-  /// From the extra field that GrayKey gives each member of its zips.
+  /// Parses the extra field that GrayKey adds to each member of its zips.
   init(grayKey field: Bytes) {
     guard field.count >= 2, field[0] == 1 else { return }
     if field[1] & 1 != 0, field.count >= 6 { storedClass = field[2] }
     isExcludedFromBackup = field[1] & 2 != 0 && BackupExclusion.isNamed(in: field)
   }
 
-  /// Visits each path in Cellebrite's `metadata.msgpack`, which is too large to hold as a tree.
-  /// `hasContent` is set for a regular file that is not empty.
+  /// Visits each path in Cellebrite's `metadata.msgpack`. The file is streamed, because it is too large to
+  /// parse into memory. `hasContent` is true for a regular file that is not empty.
   package static func forEach(
     inCellebriteMetadata source: any ByteSource,
     _ visit: (_ path: Bytes, FileAttributes, _ hasContent: Bool) -> Void
   ) throws(FormatError) {
     let window = 4 << 20
-    var (offset, reader) = (0, ByteReader(try source.read(at: 0, upTo: window)))
+    var offset = 0
+    var reader = ByteReader(try source.read(at: 0, upTo: window))
     guard case .map(let count?) = try reader.messagePackItem() else {
       throw .invalid("file metadata", offset: 0)
     }
@@ -34,12 +35,15 @@ package struct FileAttributes: Sendable {
         reader = ByteReader(try source.read(at: offset, upTo: window))
       }
       let path = try reader.scalar().bytes
-      var (attributes, isRegular, isEmpty) = (FileAttributes(), false, true)
+      var attributes = FileAttributes()
+      var isRegular = false
+      var isEmpty = true
       guard let path, case .map(let fields?) = try reader.messagePackItem() else {
         throw .invalid("file metadata", offset: offset + reader.offset)
       }
       for _ in 0..<fields {
-        let (name, before) = (try reader.scalar().bytes, reader.rest)
+        let name = try reader.scalar().bytes
+        let before = reader.rest
         let value = try reader.scalar()
         if name == "mode" { isRegular = (value.int ?? 0) & 0o170000 == 0o100000 }
         if name == "size" { isEmpty = value.int == 0 }
@@ -55,9 +59,10 @@ package struct FileAttributes: Sendable {
 }
 
 extension ByteReader {
-  /// The next value of MessagePack. A list or a map is skipped, and is null.
+  /// Reads the next MessagePack value. A list or map is skipped entirely and returned as `.null`.
   fileprivate mutating func scalar() throws(FormatError) -> Value {
-    var (pending, isFirst): (UInt64, Bool) = (1, true)
+    var pending: UInt64 = 1
+    var isFirst = true
     while pending > 0 {
       switch try messagePackItem() {
       case .value(let value) where isFirst: return value
@@ -65,7 +70,8 @@ extension ByteReader {
       case .map(let count?): pending &+= count * 2
       default: break
       }
-      (pending, isFirst) = (pending &- 1, false)
+      pending &-= 1
+      isFirst = false
     }
     return .null
   }

@@ -2,21 +2,26 @@ import ResidueModel
 
 /// Random access to a deflate or gzip stream of any length, in bounded memory.
 ///
-/// The content is expanded in blocks. Copies of the decompressor's state let a read resume near its offset:
-/// a thinning set over the whole stream, and one for each block that was passed lately.
+/// The content is decompressed in blocks of 256 KB. Checkpoints (copies of the decompressor's state) let a
+/// read resume near its offset instead of at the start. There is a checkpoint for each recently decompressed
+/// block, and an evenly spaced set over the whole stream, which is thinned out as it grows.
 package final class InflatingSource: ExpandingSource {
-  /// What one pass has learnt about a stream. Other readers of that stream can start from it.
+  /// The checkpoints and size found by reading a stream, which other readers of the same stream can reuse.
   package struct Index: Sendable {
     fileprivate var checkpoints: [Int: Checkpoint] = [:]
+    /// The number of blocks between checkpoints.
     fileprivate var spacing: Int = 4
+    /// The decompressed size, or nil until a read has reached the end.
     fileprivate var end: Int?
-    /// How much of the content has been seen. Less than that on a later pass is no end, but a failure.
+    /// The furthest offset decompressed so far. If a later pass ends before this offset, that is a read
+    /// failure and not the end of the content.
     fileprivate var reached: Int = 0
 
     package init() {}
   }
 
-  /// Unchecked: the inflater is only ever copied, never stepped.
+  /// The decompressor's state at the start of a block. It is safe to share between threads, because the
+  /// stored inflater is only copied and never advanced.
   fileprivate struct Checkpoint: @unchecked Sendable {
     let inflater: Inflater
     let input: Int
@@ -24,19 +29,19 @@ package final class InflatingSource: ExpandingSource {
   }
 
   private static let blockSize: Int = 256 << 10
-  private static let mostCheckpoints: Int = 1024
-  private static let mostRecentCheckpoints: Int = 512
-  private static let mostCachedBlocks: Int = 32
+  private static let maxCheckpoints: Int = 1024
+  private static let maxRecentCheckpoints: Int = 512
+  private static let maxCachedBlocks: Int = 32
 
   package private(set) var index: Index
-  /// Why the stream ended early, once a read has come that far.
+  /// The reason why the stream ended early. Nil until a read reaches the damage.
   package private(set) var damage: FormatError?
 
   private let base: any ByteSource
   private let framing: Inflater.Framing
   private let expected: (size: Int, checksum: UInt32)?
-  private var recentCheckpoints: Recent<Checkpoint> = Recent(limit: mostRecentCheckpoints)
-  private var cachedBlocks: Recent<Bytes> = Recent(limit: mostCachedBlocks)
+  private var recentCheckpoints: RecentCache<Checkpoint> = RecentCache(limit: maxRecentCheckpoints)
+  private var cachedBlocks: RecentCache<Bytes> = RecentCache(limit: maxCachedBlocks)
 
   private var inflater: Inflater
   private var nextBlock: Int = 0
@@ -45,7 +50,8 @@ package final class InflatingSource: ExpandingSource {
   private var checksum: UInt32 = 0
   private var hasEnded: Bool = false
 
-  /// With `expected`, a read that meets damage throws. Without, the content ends where damage is first met.
+  /// Creates a source. If `expected` is given, a read that reaches damage throws. Otherwise the content
+  /// simply ends at the first damage.
   package init(
     _ base: any ByteSource, _ framing: Inflater.Framing, expected: (size: Int, checksum: UInt32)? = nil,
     index: Index = .init()
@@ -57,10 +63,10 @@ package final class InflatingSource: ExpandingSource {
     inflater = Inflater(framing)
   }
 
-  /// `Int.max` while neither the caller nor a read has told where the content ends.
+  /// The decompressed size. It is `Int.max` if no size was expected and no read has reached the end yet.
   package var size: Int { expected?.size ?? index.end ?? .max }
 
-  /// Expands the rest, so that ``size`` is known, and returns the length of the compressed stream.
+  /// Decompresses the rest of the stream, so that ``size`` is known, and returns the compressed length.
   package func measure() -> Int {
     while !hasEnded { _ = expandBlock() }
     return input
@@ -74,7 +80,8 @@ package final class InflatingSource: ExpandingSource {
 
   package func read(at offset: Int, upTo count: Int) throws(FormatError) -> Bytes {
     var pieces: [Bytes] = []
-    var (position, wanted) = (offset, count)
+    var position = offset
+    var wanted = count
     while wanted > 0, position < size {
       let piece = block(position / Self.blockSize).slice(from: position % Self.blockSize)
         .slice(upTo: min(wanted, size - position))
@@ -100,7 +107,8 @@ package final class InflatingSource: ExpandingSource {
     if let end = index.end, number > end / Self.blockSize { return Bytes() }
     if number != nextBlock { resume(before: number) }
     while nextBlock <= number, !hasEnded {
-      let (current, bytes) = (nextBlock, expandBlock())
+      let current = nextBlock
+      let bytes = expandBlock()
       cachedBlocks.insert(bytes, at: current)
     }
     return cachedBlocks.values[number] ?? Bytes()
@@ -113,7 +121,8 @@ package final class InflatingSource: ExpandingSource {
     guard !(start...number).contains(nextBlock) else { return }
     let checkpoint = index.checkpoints[start] ?? recentCheckpoints.values[start]
     inflater = checkpoint.map { Inflater(copying: $0.inflater) } ?? Inflater(framing)
-    (input, checksum) = (checkpoint?.input ?? 0, checkpoint?.checksum ?? 0)
+    input = checkpoint?.input ?? 0
+    checksum = checkpoint?.checksum ?? 0
     nextBlock = start
     pending = Bytes()
     hasEnded = false
@@ -125,7 +134,7 @@ package final class InflatingSource: ExpandingSource {
     recentCheckpoints.insert(checkpoint, at: nextBlock)
     guard nextBlock % index.spacing == 0, index.checkpoints[nextBlock] == nil else { return }
     index.checkpoints[nextBlock] = checkpoint
-    if index.checkpoints.count > Self.mostCheckpoints {
+    if index.checkpoints.count > Self.maxCheckpoints {
       index.spacing *= 2
       index.checkpoints = index.checkpoints.filter { $0.key % index.spacing == 0 }
     }
@@ -139,7 +148,8 @@ package final class InflatingSource: ExpandingSource {
         do throws(FormatError) {
           try step(into: output, written: &written)
         } catch {
-          (damage, hasEnded) = (error, true)
+          damage = error
+          hasEnded = true
         }
       }
       return written
@@ -155,7 +165,7 @@ package final class InflatingSource: ExpandingSource {
   }
 
   private func step(into output: UnsafeMutableBufferPointer<UInt8>, written: inout Int) throws(FormatError) {
-    // Reads start small, since a short stream may lie at the start of a long source.
+    // Reads start small and grow, since a short stream may be at the start of a very long source.
     if pending.isEmpty { pending = try base.read(at: input, upTo: min(input + 4096, 64 << 10)) }
     let step = inflater.step(pending, into: UnsafeMutableBufferPointer(rebasing: output[written...]))
     pending = pending.slice(from: step.read)
@@ -173,8 +183,8 @@ package final class InflatingSource: ExpandingSource {
   }
 }
 
-/// The values that were inserted last.
-private struct Recent<Element> {
+/// A cache that keeps only the `limit` most recently inserted values.
+private struct RecentCache<Element> {
   let limit: Int
   private(set) var values: [Int: Element] = [:]
   private(set) var order: ArraySlice<Int> = []

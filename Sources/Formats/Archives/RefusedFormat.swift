@@ -1,22 +1,23 @@
 import ResidueModel
 
-/// A format that residue recognises and cannot read. A search of its bytes would miss most of it, so the user is told
-/// what to give instead.
+/// A format that residue recognises but cannot read. Searching its raw bytes would miss most of the content,
+/// so the scan stops and tells the user what to give instead.
 package struct RefusedFormat: Sendable {
-  /// Continues a sentence that starts with the file's name.
+  /// The error message, as the rest of a sentence that starts with the file's name.
   package let advice: String
-  /// In lower case, without the dot.
-  private let endings: Set<String>
+  /// The format's file extensions, in lowercase and without the dot.
+  private let extensions: Set<String>
   private let hasSignature: @Sendable (_ head: Bytes) -> Bool
 
-  private init(_ advice: String, _ endings: Set<String>, _ hasSignature: @escaping @Sendable (Bytes) -> Bool)
-  {
+  private init(
+    _ advice: String, _ extensions: Set<String>, _ hasSignature: @escaping @Sendable (Bytes) -> Bool
+  ) {
     self.advice = advice
-    self.endings = endings
+    self.extensions = extensions
     self.hasSignature = hasSignature
   }
 
-  /// What only forensic tools write, so that the name alone is proof.
+  /// Formats that only forensic tools write, so that the file extension is enough to recognise them.
   package static let extractions: [RefusedFormat] = [
     .init("is a dar archive; unpack it with `dar -x` and scan the folder", ["dar"]) { _ in false },
     .init("is a Cellebrite report, which lacks most files; give the extraction's .ufd or its zip", ["ufdr"]) {
@@ -29,7 +30,8 @@ package struct RefusedFormat: Sendable {
     ) { $0.hasPrefix("EVF\t\r\n") || $0.hasPrefix("LVF\t\r\n") || $0.hasPrefix("EVF2\r\n") },
   ]
 
-  /// For a binary file that is no zip or tar.
+  /// Disk images and unsupported archives. Ordinary files may have the same extensions, so check these only
+  /// for an unrecognised binary file.
   package static let images: [RefusedFormat] = [
     .init(
       "is one part of a split archive; join the parts, or unpack them and scan the folder",
@@ -44,7 +46,7 @@ package struct RefusedFormat: Sendable {
     },
   ]
 
-  /// Proxies keep headers and compressed bodies in layouts of their own.
+  /// Traffic capture formats other than HAR. Each keeps headers and compressed bodies in its own layout.
   package static let captures: [RefusedFormat] = [
     .init(
       "is mitmproxy's own flow file; make a HAR with `mitmdump -nr FLOWS --set hardump=capture.har` and give that",
@@ -66,14 +68,15 @@ package struct RefusedFormat: Sendable {
     },
   ]
 
-  /// The first of `formats` that fits a file's name or its first bytes.
+  /// Returns the first of `formats` that matches a file's extension or its first bytes.
   package static func among(_ formats: [RefusedFormat], name: String, head: Bytes = Bytes()) -> RefusedFormat?
   {
-    let ending = name.utf8.lastIndex(of: 46).map { name[$0...].dropFirst().lowercased() } ?? ""
-    return formats.first { $0.endings.contains(ending) || $0.hasSignature(head) }
+    let fileExtension = name.utf8.lastIndex(of: 46).map { name[$0...].dropFirst().lowercased() } ?? ""
+    return formats.first { $0.extensions.contains(fileExtension) || $0.hasSignature(head) }
   }
 
-  /// A flow is a tnetstring of a dictionary, so it starts with its own length and then a key: `2048:9:websocket;`.
+  /// Recognises a mitmproxy flow file. A flow is a dictionary encoded as a tnetstring, so it starts with its
+  /// own length and then a key, as in `2048:9:websocket;`.
   private static func isFlowFile(_ head: Bytes) -> Bool {
     let parts = head.slice(upTo: 64).parts(separatedBy: ":")
     guard parts.count > 2, parts[0].count >= 2, parts[0].allSatisfy(\.isDigit),

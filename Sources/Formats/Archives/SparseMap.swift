@@ -1,19 +1,23 @@
 import ResidueModel
 
-/// Where the stored bytes of a sparse tar member belong. The tar of macOS writes such members unasked.
+/// Maps the stored bytes of a sparse tar member to their offsets in the real file. The `tar` of macOS writes
+/// sparse members by default.
 package struct SparseMap: Sendable {
-  /// Holes cost a tar nothing and a scan its time.
-  private static let mostHoleBytes: Int = 1 << 30
+  /// The limit on a file's holes. Holes take no space in a tar but do take time to scan, so a tiny archive
+  /// could otherwise stall a scan.
+  private static let maxHoleBytes: Int = 1 << 30
 
   fileprivate let parts: [(range: Range<Int>, storedAt: Int)]
   fileprivate let size: Int
 
-  /// `numbers` holds each part's offset and length in turn. Nil unless they account for the stored bytes.
+  /// Creates a map from alternating offsets and lengths. Fails unless the ranges are in order, fit in `size`,
+  /// and add up to `storedSize`.
   init?(_ numbers: [Int?], size: Int?, storedSize: Int) {
-    guard let size, size >= storedSize, size - storedSize <= Self.mostHoleBytes, numbers.count % 2 == 0
+    guard let size, size >= storedSize, size - storedSize <= Self.maxHoleBytes, numbers.count % 2 == 0
     else { return nil }
     var parts: [(range: Range<Int>, storedAt: Int)] = []
-    var (end, stored) = (0, 0)
+    var end = 0
+    var stored = 0
     for index in stride(from: 0, to: numbers.count, by: 2) {
       guard let start = numbers[index], let length = numbers[index + 1], start >= end, start <= size,
         length >= 0, length <= size - start
@@ -27,6 +31,7 @@ package struct SparseMap: Sendable {
     self.size = size
   }
 
+  /// Returns the whole file, with zeros in its holes.
   package func expand(_ stored: any ByteSource) -> any ByteSource { SparseSource(map: self, stored: stored) }
 }
 
@@ -34,7 +39,10 @@ private final class SparseSource: ByteSource {
   private let map: SparseMap
   private let stored: any ByteSource
 
-  init(map: SparseMap, stored: any ByteSource) { (self.map, self.stored) = (map, stored) }
+  init(map: SparseMap, stored: any ByteSource) {
+    self.map = map
+    self.stored = stored
+  }
 
   var size: Int { map.size }
 

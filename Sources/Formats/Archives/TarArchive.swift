@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// Random access to the regular files of a tar.
+/// Lists the members of a tar, and gives random access to its regular files.
 /// Format: POSIX's pax, and GNU tar's "Basic Tar Format"
 package enum TarArchive {
   package struct Entry {
@@ -14,13 +14,13 @@ package enum TarArchive {
     package let name: Bytes
     package let kind: Kind
     package internal(set) var offset: Int
-    /// Of the stored bytes, which leave out a sparse file's holes.
+    /// The number of stored bytes, which excludes a sparse file's holes.
     package internal(set) var size: Int
     package internal(set) var sparseMap: SparseMap?
-    /// Seconds since 1970.
+    /// The modification time in seconds since 1970.
     package internal(set) var modified: Int?
     package internal(set) var isExcludedFromBackup: Bool = false
-    /// Why the stored bytes are not the whole file. They can be read all the same.
+    /// The reason why the stored bytes are not the whole file, if any. They can still be read.
     package internal(set) var damage: FormatError?
 
     package func open(in archive: any ByteSource) -> any ByteSource {
@@ -29,12 +29,12 @@ package enum TarArchive {
     }
   }
 
-  /// `head` must hold the first 512 bytes.
+  /// Returns whether `head` starts with a valid tar header. `head` must hold the first 512 bytes.
   package static func isTar(_ head: Bytes) -> Bool { TarHeader(head.slice(upTo: TarHeader.length)) != nil }
 
-  /// Visits every member in one forward pass, and returns the first damage.
+  /// Visits every member in one forward pass, and returns the first damage found.
   ///
-  /// The source need not know its size until a read has reached its end.
+  /// `source` may be a compressed stream whose size is unknown until a read reaches its end.
   package static func forEachEntry(in source: any ByteSource, _ visit: (Entry) -> Void) -> FormatError? {
     var reader = TarReader(archive: BufferedSource(source, capacity: 8 << 10))
     do {

@@ -7,12 +7,12 @@ struct TarHeader {
   let size: Int
   private let block: Bytes
 
-  /// Nil unless the checksum holds.
+  /// Parses a header block. Fails if its checksum is wrong.
   init?(_ block: Bytes) {
     guard block.count == Self.length, let stated = Self.number(block.slice(148..<156)),
       let size = Self.number(block.slice(124..<136))
     else { return nil }
-    // The checksum's own field counts as spaces.
+    // The checksum is computed as if its own eight bytes were spaces.
     let sum = block.withBuffer { $0.reduce(0) { $0 &+ Int($1) } - $0[148..<156].reduce(0) { $0 &+ Int($1) } }
     guard stated == sum + 8 * 32 else { return nil }
     self.block = block
@@ -22,7 +22,7 @@ struct TarHeader {
   var type: UInt8 { block[156] }
   var modified: Int? { Self.number(block.slice(136..<148)) }
   var linkTarget: Bytes { block.slice(157..<257).untilNul }
-  /// The start of a GNU sparse file's map, and whether more blocks of it follow.
+  /// The first entries of a GNU sparse file's map, and whether more blocks of the map follow the header.
   var sparseFields: (Bytes, continues: Bool) { (block.slice(386..<482), block[482] != 0) }
   var sparseSize: Int? { Self.number(block.slice(483..<495)) }
 
@@ -32,7 +32,8 @@ struct TarHeader {
     return prefix.isEmpty ? name.detached : Bytes(joining: [prefix, "/", name])
   }
 
-  /// Octal text, or base 256 behind a set high bit. Small enough that adding a few cannot overflow.
+  /// Parses a numeric field, which is octal text, or base 256 if its first byte is 0x80. Returns nil for an
+  /// invalid number, or one so large that sums of sizes could overflow.
   static func number(_ field: Bytes) -> Int? {
     let isBinary = field[0] == 0x80
     var value = 0
@@ -41,49 +42,5 @@ struct TarHeader {
       value = isBinary ? value << 8 | Int(byte) : value << 3 | Int(byte - 48)
     }
     return value
-  }
-}
-
-/// What pax and GNU headers say about the member that follows them.
-struct TarExtensions {
-  var name: Bytes?
-  var linkTarget: Bytes?
-  var size: Int?
-  var modified: Int?
-  var isExcludedFromBackup: Bool = false
-  var isSparse: Bool = false
-  var sparseSize: Int?
-  /// Each part's offset and length in turn.
-  var sparseNumbers: [Int?] = []
-  private(set) var hasMapInData: Bool = false
-  private(set) var sparseName: Bytes?
-
-  /// Each record is its own length in decimal, a space, `key=value` and a line feed.
-  mutating func apply(paxRecords: Bytes) throws(FormatError) {
-    var rest = paxRecords
-    while let first = rest.first, first != 0 {
-      guard let space = rest.find(byte: 32), let length = Int(rest.slice(upTo: space).string),
-        length <= rest.count, let equals = rest.find("=", from: space), equals + 1 < length
-      else { throw .invalid("pax record", offset: paxRecords.count - rest.count) }
-      apply(rest.slice(space + 1..<equals), rest.slice(equals + 1..<length - 1))
-      rest = rest.slice(from: length)
-    }
-  }
-
-  private mutating func apply(_ key: Bytes, _ value: Bytes) {
-    switch key {
-    case "path": name = value.detached
-    case "linkpath": linkTarget = value.detached
-    case "size": size = Int(value.string).flatMap { (0..<1 << 56).contains($0) ? $0 : nil }
-    case "mtime": modified = Int(value.parts(separatedBy: 46)[0].string)
-    case "GNU.sparse.name": sparseName = value.detached
-    case "GNU.sparse.major": hasMapInData = value == "1"
-    case "GNU.sparse.size", "GNU.sparse.realsize": (isSparse, sparseSize) = (true, Int(value.string))
-    case "GNU.sparse.map", "GNU.sparse.offset", "GNU.sparse.numbytes":
-      sparseNumbers += value.parts(separatedBy: ",").map { Int($0.string) }
-    default:
-      let isAttribute = key.hasPrefix("SCHILY.xattr.") || key.hasPrefix("LIBARCHIVE.xattr.")
-      if isAttribute, BackupExclusion.isNamed(in: key) { isExcludedFromBackup = true }
-    }
   }
 }

@@ -1,8 +1,8 @@
 import ResidueModel
 
-/// Steps through the headers of a tar.
+/// Reads the members of a tar in order, combining each header with the extension headers before it.
 struct TarReader {
-  private static let mostExtensionBytes: Int = 16 << 20
+  private static let maxExtensionBytes: Int = 16 << 20
 
   var archive: BufferedSource
   var position: Int = 0
@@ -27,7 +27,8 @@ struct TarReader {
     return nil
   }
 
-  /// Goes on past the zeros that end a tar, since another may follow, and past blocks that are no header.
+  /// Returns the next valid header. Skips invalid blocks, and also the zero blocks that end a tar, since
+  /// another tar may be appended.
   private mutating func nextHeader() throws(FormatError) -> TarHeader? {
     var hasEnded = false
     while true {
@@ -50,7 +51,7 @@ struct TarReader {
   }
 
   private mutating func extensionData(_ header: TarHeader) throws(FormatError) -> Bytes {
-    guard header.size <= Self.mostExtensionBytes else { throw .limit("the size of a tar header") }
+    guard header.size <= Self.maxExtensionBytes else { throw .limit("the size of a tar header") }
     defer { skip(header.size) }
     return try archive.read(at: position, count: header.size, for: "tar header")
   }
@@ -73,7 +74,9 @@ struct TarReader {
     if extensions.isSparse {
       let numbers = try extensions.hasMapInData ? takeSparseMap(from: &entry) : extensions.sparseNumbers
       entry.sparseMap = SparseMap(numbers, size: extensions.sparseSize, storedSize: entry.size)
-      if entry.sparseMap == nil { entry.damage = .because("a sparse file is read without its holes") }
+      if entry.sparseMap == nil {
+        entry.damage = .because("the sparse file's map is invalid or too large, so its holes were left out")
+      }
     }
     if size > 0, try archive.read(at: position + size - 1, upTo: 1).isEmpty {
       entry.damage = .because("the archive ends within this file")
@@ -82,39 +85,46 @@ struct TarReader {
     return entry
   }
 
-  /// GNU's own format has four parts in the header, and 21 in each block that follows it.
+  /// Reads the map of an old-style GNU sparse file, which has 4 ranges in the header and 21 in each extra
+  /// block.
   private mutating func readSparseMap(after header: TarHeader, into extensions: inout TarExtensions)
     throws(FormatError)
   {
-    (extensions.isSparse, extensions.sparseSize) = (true, header.sparseSize)
+    extensions.isSparse = true
+    extensions.sparseSize = header.sparseSize
     var (fields, continues) = header.sparseFields
     while true {
       for start in stride(from: 0, to: fields.count, by: 12) where fields[start] != 0 {
         extensions.sparseNumbers.append(TarHeader.number(fields.slice(start..<start + 12)))
       }
       guard continues else { return }
-      guard extensions.sparseNumbers.count < Self.mostExtensionBytes / 12 else {
+      guard extensions.sparseNumbers.count < Self.maxExtensionBytes / 12 else {
         throw .limit("the size of a tar header")
       }
       let block = try archive.read(at: position, count: TarHeader.length, for: "tar header")
       position += TarHeader.length
-      (fields, continues) = (block.slice(upTo: 504), block[504] != 0)
+      fields = block.slice(upTo: 504)
+      continues = block[504] != 0
     }
   }
 
-  /// pax 1.0 starts the data with lines of digits: the count of parts, then each one's offset and length.
+  /// Reads a pax 1.0 sparse map from the start of the member's data, and moves `entry` past it. The map is
+  /// lines of digits: the number of ranges, then each range's offset and length. Returns `[nil]` if it is
+  /// invalid.
   private mutating func takeSparseMap(from entry: inout TarArchive.Entry) throws(FormatError) -> [Int?] {
-    var (numbers, length): ([Int], Int) = ([], 0)
+    var numbers: [Int] = []
+    var length = 0
     while numbers.first.map({ (numbers.count - 1) / 2 < $0 }) ?? true {
       let text = try archive.read(at: position + length, upTo: 24)
       guard let end = text.find(byte: UInt8(ascii: "\n")), let number = Int(text.slice(upTo: end).string),
-        length + end < min(entry.size, Self.mostExtensionBytes)
+        length + end < min(entry.size, Self.maxExtensionBytes)
       else { return [nil] }
       numbers.append(number)
       length += end + 1
     }
     let mapSize = min(Self.padded(length), entry.size)
-    (entry.offset, entry.size) = (entry.offset + mapSize, entry.size - mapSize)
+    entry.offset += mapSize
+    entry.size -= mapSize
     return Array(numbers.dropFirst())
   }
 

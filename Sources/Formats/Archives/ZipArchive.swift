@@ -1,13 +1,13 @@
 import ResidueModel
 
-/// Random access to the regular files of a zip, with Zip64.
+/// Lists the members of a zip or Zip64 archive, and gives random access to its regular files.
 /// Format: PKWARE's APPNOTE.TXT
 package enum ZipArchive {
   package struct Entry {
     package let name: Bytes
     package let member: ZipMember
 
-    /// Content counts for more than the name: nothing may hide behind a trailing slash.
+    /// Whether the entry is a folder. An entry with content never is, so a trailing slash cannot hide a file.
     var isNamedAsFolder: Bool { member.size == 0 && (name.hasSuffix("/") || name.hasSuffix("\\")) }
   }
 
@@ -16,10 +16,10 @@ package enum ZipArchive {
       where: head.hasPrefix)
   }
 
-  /// Visits the files without holding the directory in memory, and returns any damage.
+  /// Visits each file without loading the whole central directory into memory, and returns any damage.
   ///
-  /// What the directory no longer lists is recovered from the headers in front of each member.
-  /// `other` gets each folder and link.
+  /// If the directory is damaged, the remaining files are recovered from their local headers. `other` is
+  /// called for each folder and link.
   package static func forEachEntry(
     in source: any ByteSource, other: (Entry) -> Void = { _ in }, _ visit: (Entry) -> Void
   ) -> FormatError? {

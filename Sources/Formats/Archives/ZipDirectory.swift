@@ -9,7 +9,7 @@ struct ZipDirectory {
 
   private let source: any ByteSource
   private let range: Range<Int>
-  /// Older versions of macOS write zips of over 4 GB without Zip64, so that offsets wrap around.
+  /// Whether member offsets wrap around at 4 GB. Older versions of macOS write such large zips without Zip64.
   private let offsetsWrap: Bool
 
   init(in source: any ByteSource) throws(FormatError) {
@@ -28,9 +28,11 @@ struct ZipDirectory {
       _ = try locator.take(8, for: part)
       end = try locator.zip64Number()
       var record = ByteReader(try source.read(at: end + 40, count: 16, for: part))
-      (size, start) = (try record.zip64Number(), try record.zip64Number())
+      size = try record.zip64Number()
+      start = try record.zip64Number()
     }
-    // A mismatch also unmasks the end of a zip that is stored within a cut-off one.
+    // The directory must end where the end record starts. This check also rejects the end record of a zip
+    // that is stored inside a truncated zip.
     guard size <= end, isZip64 ? start == end - size : start == (end - size) & 0xFFFF_FFFF else {
       throw .invalid(part, offset: end)
     }
@@ -39,11 +41,13 @@ struct ZipDirectory {
     offsetsWrap = start != end - size
   }
 
-  /// Goes by the directory's length, since its count of entries wraps around at 65,536.
+  /// Visits each entry. The loop is bounded by the directory's length, because its entry count wraps at
+  /// 65,536.
   func forEachEntry(_ visit: (ZipArchive.Entry, _ isFile: Bool) -> Void) throws(FormatError) {
     let part: StaticString = "zip directory"
     var directory = BufferedSource(source, capacity: min(range.count, 1 << 20))
-    var (position, previousOffset) = (range.lowerBound, 0)
+    var position = range.lowerBound
+    var previousOffset = 0
     while position < range.upperBound {
       let header = try directory.read(at: position, count: Self.headerSize, for: part)
       guard header.hasPrefix(Self.signature) else { throw .invalid(part, offset: position) }
@@ -63,7 +67,7 @@ struct ZipDirectory {
       position += Self.headerSize + nameLength + extraLength + commentLength
       guard position <= range.upperBound else { throw .invalid(part, offset: range.upperBound) }
       let entry = ZipArchive.Entry(name: rest.slice(upTo: nameLength), member: member)
-      // The high four bits of a Unix mode: 8 is a file, 10 a link.
+      // The top four bits of the Unix mode give the type: 8 is a regular file, and 10 is a symbolic link.
       let type = header[41] >> 4
       visit(entry, member.size > 0 ? type != 10 : (type == 0 || type == 8) && !entry.isNamedAsFolder)
     }

@@ -1,43 +1,52 @@
 import ResidueModel
 
-/// Where a file lies in a zip. It is small, since an image holds a million of them.
+/// The position, size and compression of one file in a zip. The struct is kept small, since a device image
+/// has about a million members.
 package struct ZipMember: Sendable {
   static let signature: Bytes = "PK\u{3}\u{4}"
   static let headerSize: Int = 30
   static let stored: UInt16 = 0
   static let deflated: UInt16 = 8
   private static let lzma: UInt16 = 14
-  /// bzip2, LZMA, zstd and xz. They allow no random access, so such a member is held whole.
-  private static let sequential: [UInt16] = [12, lzma, 93, 95]
+  /// The method numbers of bzip2, LZMA, zstd and xz. These allow no random access, so such a member is
+  /// decompressed into memory.
+  private static let sequentialMethods: [UInt16] = [12, lzma, 93, 95]
   static let mismatch: FormatError = .because("the content does not match the zip's size and checksum")
-  /// Larger members are streamed.
-  private static let mostHeld: Int = 4 << 20
+  /// Stored and deflated members up to this size are read into memory. Larger ones are streamed.
+  private static let maxBytesInMemory: Int = 4 << 20
 
   var headerOffset: Int
   var compressedSize: Int
   package var size: Int
-  /// Seconds since 1970. Where the zip has only a local time, it is taken as UTC.
+  /// The modification time in seconds since 1970. If the zip records only a local time, it is treated as UTC.
   package var modified: UInt32
   var checksum: UInt32
   var method: UInt16
   package var isEncrypted: Bool
-  /// The archive ends, or is damaged, within this member. Opening it gives what there is.
+  /// Whether the archive ends, or is damaged, inside this member. Opening the member returns the readable
+  /// part.
   package var isCutOff: Bool = false
   package var attributes: FileAttributes = .init()
 
+  /// Returns the member's content, verified against its size and checksum. The checksum is not verified for
+  /// an uncompressed member over 4 MB.
   package func open(in archive: any ByteSource) throws(FormatError) -> any ByteSource {
     guard !isCutOff else { return try salvage(in: archive) }
-    guard !Self.sequential.contains(method) else { return MemorySource(try checked(expand(in: archive))) }
-    guard max(size, compressedSize) > Self.mostHeld else { return MemorySource(try load(from: archive)) }
+    guard !Self.sequentialMethods.contains(method) else {
+      return MemorySource(try checked(expand(in: archive)))
+    }
+    guard max(size, compressedSize) > Self.maxBytesInMemory else {
+      return MemorySource(try load(from: archive))
+    }
     let data = try storedData(in: archive)
     if method == Self.deflated { return InflatingSource(data, .raw, expected: (size, checksum)) }
     guard data.size == size else { throw Self.mismatch }
     return data
   }
 
-  /// The content up to any damage, unchecked.
+  /// Returns the content up to the first damage, without verifying the checksum.
   package func salvage(in archive: any ByteSource) throws(FormatError) -> any ByteSource {
-    guard !Self.sequential.contains(method) else { return MemorySource(try expand(in: archive)) }
+    guard !Self.sequentialMethods.contains(method) else { return MemorySource(try expand(in: archive)) }
     let data = try storedData(in: archive)
     guard method == Self.deflated else { return data }
     let content = InflatingSource(data, .raw)
@@ -51,7 +60,7 @@ package struct ZipMember: Sendable {
   }
 
   private func load(from archive: any ByteSource) throws(FormatError) -> Bytes {
-    // Room for the usual name and extra fields saves a second read.
+    // The extra 512 bytes usually cover the local header, name and extra fields, which saves a second read.
     let record = try archive.read(at: headerOffset, upTo: compressedSize + 512)
     let length = try headerLength(record)
     var content = record.slice(from: length).slice(upTo: compressedSize)
@@ -68,7 +77,8 @@ package struct ZipMember: Sendable {
     guard size <= Limits.expandedBytes else { throw .limit("expanded size") }
     var data = try storedData(in: archive).readAll()
     if method == Self.lzma {
-      // libarchive reads the `.lzma` file, which has the size after the five bytes of properties.
+      // Convert zip's LZMA header to that of an `.lzma` file, which libarchive can read: five bytes of
+      // properties, then the size.
       let length = Bytes(littleEndian: UInt64(size))
       data = Bytes(joining: [
         try data.slice(at: 4, count: 5, for: "LZMA header"), length, data.slice(from: 9),
@@ -84,7 +94,7 @@ package struct ZipMember: Sendable {
 
   private func headerLength(_ header: Bytes) throws(FormatError) -> Int {
     guard !isEncrypted else { throw .because("the zip member is protected by a password") }
-    guard method == Self.stored || method == Self.deflated || Self.sequential.contains(method) else {
+    guard method == Self.stored || method == Self.deflated || Self.sequentialMethods.contains(method) else {
       throw .because("unsupported zip compression method", Int(method))
     }
     guard header.hasPrefix(Self.signature) else { throw .invalid("zip member header", offset: headerOffset) }
@@ -106,13 +116,13 @@ extension ZipMember {
     size = Int(try fields.littleEndian(UInt32.self, for: part))
   }
 
-  /// Takes Zip64 sizes, the Unix time and GrayKey's attributes from a header's extra fields.
+  /// Applies the Zip64 sizes, the Unix time and GrayKey's attributes from a header's extra fields.
   mutating func apply(extraFields: Bytes) throws(FormatError) {
     let part: StaticString = "zip extra field"
     var fields = ByteReader(extraFields)
     while fields.remaining >= 4 {
       let tag = try fields.littleEndian(UInt16.self, for: part)
-      // Aligning tools pad this area with bytes that are no field.
+      // Tools that align members pad the extra area with bytes that are not a valid field.
       guard let body = try? fields.take(fields.littleEndian(UInt16.self, for: part), for: part) else {
         return
       }
@@ -138,7 +148,7 @@ extension ZipMember {
 }
 
 extension ByteReader {
-  /// A size or an offset, small enough that adding a few of them cannot overflow.
+  /// Reads a 64-bit size or offset. Throws if it is so large that adding a few such values could overflow.
   mutating func zip64Number() throws(FormatError) -> Int {
     let number = try littleEndian(UInt64.self, for: "Zip64 field")
     guard number < 1 << 56 else { throw .invalid("Zip64 field", offset: offset) }

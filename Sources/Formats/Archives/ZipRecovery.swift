@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// Finds the members of a zip from the headers in front of them, when the directory is lost.
+/// Finds the members of a zip by scanning for their local headers, for when the central directory is lost.
 struct ZipRecovery {
   private static let descriptorSignature: Bytes = "PK\u{7}\u{8}"
 
@@ -23,22 +23,28 @@ struct ZipRecovery {
     let available = archive.source.size - position
     let sizesFollowData = header[6] & 8 != 0
     if sizesFollowData { try readDescriptor(into: &member) }
-    if member.compressedSize > available { (member.compressedSize, member.isCutOff) = (available, true) }
+    if member.compressedSize > available {
+      member.compressedSize = available
+      member.isCutOff = true
+    }
     if member.isCutOff { member.size = max(member.size, member.compressedSize) }
     position += member.compressedSize
     return ZipArchive.Entry(name: rest.slice(upTo: nameLength).detached, member: member)
   }
 
-  /// A streaming writer puts the checksum and the sizes after the data.
+  /// Works out a member's sizes and checksum when a streaming writer has put them in a descriptor after the
+  /// data.
   private mutating func readDescriptor(into member: inout ZipMember) throws(FormatError) {
     let data = SourceWindow(archive.source, offset: position, size: .max)
     if member.method == ZipMember.deflated, !member.isEncrypted {
       let content = InflatingSource(data, .raw)
       member.compressedSize = content.measure()
-      (member.size, member.isCutOff) = (content.size, content.damage != nil)
+      member.size = content.size
+      member.isCutOff = content.damage != nil
     } else {
       let length = try lengthBeforeDescriptor()
-      (member.compressedSize, member.isCutOff) = (length ?? data.size, length == nil)
+      member.compressedSize = length ?? data.size
+      member.isCutOff = length == nil
       member.size = member.compressedSize
     }
     let descriptor = try archive.read(at: position + member.compressedSize, upTo: 8)
@@ -47,7 +53,8 @@ struct ZipRecovery {
     if let checksum { member.checksum = checksum } else { member.isCutOff = true }
   }
 
-  /// The data may hold the signature too, so the descriptor must also state the right length.
+  /// Returns the length of the member's data by finding the descriptor that follows it. The data may contain
+  /// the descriptor's signature too, so the descriptor must also state the matching length.
   private mutating func lengthBeforeDescriptor() throws(FormatError) -> Int? {
     var from = position
     while let found = try archive.find(Self.descriptorSignature, from: from) {

@@ -2,7 +2,8 @@ import ResidueModel
 
 /// The extended attributes that keep a file or folder out of backups.
 package enum BackupExclusion {
-  /// Whether `names` holds one. It may be a single name, a list of them, or an AppleDouble file.
+  /// Returns whether `names` contains an attribute that excludes an item from backups. `names` may be a
+  /// single attribute name, a list of names, or a whole AppleDouble file.
   package static func isNamed(in names: Bytes) -> Bool {
     names.find("com_apple_backup_excludeItem") != nil || names.find("com.apple.MobileBackup") != nil
   }

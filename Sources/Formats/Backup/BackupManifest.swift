@@ -3,7 +3,7 @@ import ResidueModel
 /// The list of files in an iTunes or Finder backup: Manifest.db, or Manifest.mbdb up to iOS 9.
 /// Format: https://github.com/dunhamsteve/ios, `backup/backup.go`
 package enum BackupManifest {
-  /// A file, folder or link.
+  /// A file, folder or link that the manifest lists.
   package struct Entry {
     package enum Kind {
       case file, folder, link
@@ -11,15 +11,17 @@ package enum BackupManifest {
       init(mode: Int) { self = mode >> 12 & 15 == 8 ? .file : mode >> 12 & 15 == 4 ? .folder : .link }
     }
 
-    /// What its row says. Nil for a flag of no known meaning.
+    /// The kind according to the `flags` column of Manifest.db, or the mode in Manifest.mbdb. Nil for unknown
+    /// flags.
     fileprivate let listedKind: Kind?
-    /// The name that its content is stored under.
+    /// The name under which the backup stores the content: the SHA-1 of `domain-path`, in hex.
     package let fileID: String
     package let domain: Bytes
     package let path: Bytes
     package let details: Details
 
-    /// Its mode decides. That is slow to get at, so the row is believed where the backup's content agrees.
+    /// Returns the entry's kind, given whether the backup stores content for it. The Unix mode is
+    /// authoritative but slow to decode, so the listed kind is trusted whenever it agrees with `hasContent`.
     package func kind(hasContent: Bool) -> Kind {
       if let listedKind, (listedKind == .file) == hasContent { return listedKind }
       return details.attributes.mode.map(Kind.init(mode:)) ?? listedKind ?? (hasContent ? .file : .link)
@@ -27,7 +29,7 @@ package enum BackupManifest {
   }
 
   package enum Details: Sendable {
-    /// An archived `MBFile`, which is decoded only if the file is opened.
+    /// An archived `MBFile` from Manifest.db, which is decoded only when its attributes are needed.
     case archived(Bytes)
     case known(Attributes)
 
@@ -48,14 +50,14 @@ package enum BackupManifest {
     package let modified: Int?
     package let protectionClass: Int?
     package let wrappedKey: Bytes?
-    /// When it was listed. A file may change before it is copied.
+    /// The file's size when the backup listed it. The file may have changed before it was copied.
     package let size: Int
     let mode: Int?
   }
 
   package static let mbdbMagic: Bytes = "mbdb\u{5}\0"
 
-  /// - Throws: `FormatError` once the intact entries are visited.
+  /// Visits the entries of a Manifest.db. If it is damaged, visits the intact entries and then throws.
   package static func forEachEntry(in database: SQLiteDatabase, _ visit: (Entry) -> Void) throws {
     let table = database.table(named: "Files")
     let columns = ["fileID", "domain", "relativePath", "flags", "file"].compactMap {
@@ -77,7 +79,8 @@ package enum BackupManifest {
     if let damage = cursor.damage ?? database.damage { throw damage }
   }
 
-  /// - Throws: `FormatError` once the intact entries are visited.
+  /// Visits the entries of a Manifest.mbdb. If it is damaged, visits the entries before the damage and then
+  /// throws.
   package static func forEachEntry(inMBDB bytes: Bytes, _ visit: (Entry) -> Void) throws(FormatError) {
     let part: StaticString = "manifest record"
     var reader = ByteReader(bytes)
@@ -87,8 +90,13 @@ package enum BackupManifest {
     }
     try reader.expect(mbdbMagic, for: "signature")
     while !reader.isAtEnd {
-      let (domain, path, _, _, key) = (try string(), try string(), try string(), try string(), try string())
-      // Mode, inode, user, group, three times, size, protection class and the count of properties.
+      let domain = try string()
+      let path = try string()
+      _ = try string()  // The target of a link.
+      _ = try string()  // The content's hash.
+      let key = try string()
+      // The fixed-size fields are the mode, inode, user, group, three timestamps, size, protection class and
+      // number of properties.
       let fixed = try reader.take(40, for: part)
       for _ in 0..<Int(fixed[39]) * 2 { _ = try string() }
       let attributes = Attributes(

@@ -6,7 +6,8 @@ package final class DecryptingSource: ByteSource {
   private static let zeroBlock: Bytes = .init(repeatElement(0, count: blockSize))
 
   package private(set) var size: Int
-  /// False if the file does not end in padding, as when it is cut off. Its whole blocks can still be read.
+  /// False if the file does not end in valid padding, as when it is truncated. Its whole blocks are still
+  /// readable.
   package private(set) var isIntact: Bool = false
   private let base: any ByteSource
   private let key: Bytes
@@ -27,11 +28,11 @@ package final class DecryptingSource: ByteSource {
     let count = min(count, size - offset)
     let start = offset - offset % Self.blockSize
     let end = (offset + count + Self.blockSize - 1) / Self.blockSize * Self.blockSize
-    // Each block is chained to the one before it, which serves as the IV.
+    // In CBC mode the previous ciphertext block is the IV, so read one extra block before the range.
     let lead = start == 0 ? 0 : Self.blockSize
-    let sealed = try base.read(at: start - lead, upTo: end - start + lead)
-    let iv = start == 0 ? Self.zeroBlock : sealed.slice(upTo: lead)
-    return try AES.decryptCBC(sealed.slice(from: lead), key: key, iv: iv)
+    let ciphertext = try base.read(at: start - lead, upTo: end - start + lead)
+    let iv = start == 0 ? Self.zeroBlock : ciphertext.slice(upTo: lead)
+    return try AES.decryptCBC(ciphertext.slice(from: lead), key: key, iv: iv)
       .slice(at: offset - start, count: count, for: "encrypted file")
   }
 }

@@ -1,29 +1,36 @@
 import ResidueModel
 
-/// The keys of an encrypted backup, one for each protection class, wrapped under its password.
+/// The keys of an encrypted backup: one for each protection class, wrapped with a key derived from the
+/// password.
+///
+/// ``unlock(password:)`` returns the class keys, which in turn unwrap each file's own key from the manifest.
 /// Format: https://github.com/doronz88/pyiosbackup, `keybag.py`
 package struct Keybag {
-  /// The unwrapped keys.
+  /// The unwrapped key of each protection class.
   package struct ClassKeys: Sendable {
     fileprivate let keys: [Int: Bytes]
     fileprivate let boundToDevice: Set<Int>
 
-    /// Nil for a class that also needs the device. Its key unwraps all the same, to a wrong one.
+    /// Returns the key that decrypts Keychain items of a class. Returns nil if the class also needs the
+    /// device's hardware key, because the password alone unwraps such a key without error but to the wrong
+    /// value.
     func keyForKeychain(ofClass number: Int) -> Bytes? { boundToDevice.contains(number) ? nil : keys[number] }
 
-    /// A file's own key, from its class number and wrapped key.
+    /// Unwraps a file's key. `wrapped` is a four-byte class number followed by the wrapped key.
     package func unwrap(_ wrapped: Bytes) -> Bytes? {
       guard let number = try? wrapped.littleEndian(UInt32.self, at: 0, for: "class") else { return nil }
       return keys[Int(number)].flatMap { AES.unwrap(wrapped.slice(from: 4), key: $0) }
     }
   }
 
-  /// iOS asks for 10 million rounds of SHA-256 and 10,000 of SHA-1.
-  private static let mostOuterRounds: Int = 50_000_000
-  private static let mostInnerRounds: Int = 1_000_000
+  /// Limits on PBKDF2 rounds, so that a damaged keybag cannot stall the scan. iOS uses 10 million rounds of
+  /// SHA-256 (outer) and 10,000 of SHA-1 (inner).
+  private static let maxOuterRounds: Int = 50_000_000
+  private static let maxInnerRounds: Int = 1_000_000
 
   private let inner: (salt: Bytes, rounds: Int32)
-  /// Added in iOS 10.2.
+  /// The parameters of the SHA-256 derivation that runs before the SHA-1 one. Nil for backups before iOS
+  /// 10.2.
   private let outer: (salt: Bytes, rounds: Int32)?
   private var wrappedKeys: [Int: Bytes] = [:]
   private var boundToDevice: Set<Int> = []
@@ -34,26 +41,29 @@ package struct Keybag {
     while reader.remaining >= 8 {
       let tag = try reader.take(4, for: "keybag")
       let value = try reader.take(reader.bigEndian(UInt32.self, for: "keybag"), for: "keybag")
-      // The header has a UUID, and each further one opens a class.
+      // The first UUID tag belongs to the header. Each later one starts the section of a protection class.
       if tag == "UUID", sections.last?[tag] != nil { sections.append([:]) }
       sections[sections.count - 1][tag] = value
     }
     guard let salt = sections[0]["SALT"] else { throw .because("the keybag has no salt") }
-    inner = (salt, try Self.rounds(sections[0]["ITER"], atMost: Self.mostInnerRounds))
+    inner = (salt, try Self.rounds(sections[0]["ITER"], atMost: Self.maxInnerRounds))
     if let salt = sections[0]["DPSL"] {
-      outer = (salt, try Self.rounds(sections[0]["DPIC"], atMost: Self.mostOuterRounds))
+      outer = (salt, try Self.rounds(sections[0]["DPIC"], atMost: Self.maxOuterRounds))
     } else {
       outer = nil
     }
-    for section in sections.dropFirst() where (Self.number(section["WRAP"]) ?? 0) & 2 != 0 {
-      guard let number = Self.number(section["CLAS"]) else { continue }
+    for section in sections.dropFirst() {
+      // In the WRAP flags, 2 means that the password wraps the key, and 1 that the device's own key does.
+      let flags = Self.number(section["WRAP"]) ?? 0
+      guard flags & 2 != 0, let number = Self.number(section["CLAS"]) else { continue }
       wrappedKeys[number] = section["WPKY"]
-      if (Self.number(section["WRAP"]) ?? 0) & 1 != 0 { boundToDevice.insert(number) }
+      if flags & 1 != 0 { boundToDevice.insert(number) }
     }
     guard !wrappedKeys.isEmpty else { throw .because("the keybag has no key that a password opens") }
   }
 
-  /// Nil if the password is wrong.
+  /// Derives the wrapping key from the password and unwraps the class keys. Returns nil if the password is
+  /// wrong.
   package func unlock(password: Bytes) -> ClassKeys? {
     let stretched = outer.map {
       HashFunction.sha256.deriveKey(password: password, salt: $0.salt, iterations: $0.rounds, length: 32)

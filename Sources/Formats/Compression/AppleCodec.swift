@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// The algorithms of Apple's Compression framework that have a signature.
+/// The algorithms of Apple's Compression framework whose output starts with a recognisable signature.
 package enum AppleCodec: String, CaseIterable {
   case lzfse, lz4, lzbitmap
 

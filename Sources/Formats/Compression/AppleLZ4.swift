@@ -1,9 +1,9 @@
 import ResidueModel
 
-/// Reads what `NSData.compressed(using: .lz4)` writes: LZ4 blocks between Apple's own markers.
+/// Decompresses the output of `NSData.compressed(using: .lz4)`: LZ4 blocks between Apple's own markers.
 /// Format: Apple's documentation of `COMPRESSION_LZ4`
 enum AppleLZ4 {
-  /// Returns false at the end of the stream.
+  /// Decompresses the next block into `window`. Returns false at the end of the stream.
   static func expandBlock(_ reader: inout ByteReader, into window: MatchWindow) throws(FormatError) -> Bool {
     let marker = try reader.take(4, for: "marker")
     if marker == "bv4$" { return false }
@@ -19,11 +19,12 @@ enum AppleLZ4 {
     return true
   }
 
-  /// A match may reach back into earlier blocks.
+  /// Decodes one raw LZ4 block. Its matches may refer back to the output of earlier blocks.
   private static func append(block: Bytes, upTo end: Int, to window: MatchWindow) throws(FormatError) {
     var reader = ByteReader(block)
     func length(_ nibble: UInt8) throws(FormatError) -> Int {
-      var (total, last) = (Int(nibble), nibble == 15 ? UInt8.max : 0)
+      var total = Int(nibble)
+      var last = nibble == 15 ? UInt8.max : 0
       while last == .max {
         last = try reader.byte(for: "length")
         total += Int(last)

@@ -1,7 +1,7 @@
 internal import CBrotli
 import ResidueModel
 
-/// Reads one Brotli stream from start to end.
+/// Decompresses one Brotli stream sequentially, using libbrotli.
 package final class BrotliDecoder: StreamDecoder {
   package private(set) var damage: FormatError?
 
@@ -33,7 +33,8 @@ package final class BrotliDecoder: StreamDecoder {
 
   private func step() {
     if pending.isEmpty { pending = (try? source.read(at: consumed, upTo: 1 << 20)) ?? Bytes() }
-    var (left, room) = (pending.count, 0)
+    var left = pending.count
+    var room = 0
     let result = pending.withBuffer { input in
       var next = input.baseAddress
       return BrotliDecoderDecompressStream(state, &left, &next, &room, nil, nil)

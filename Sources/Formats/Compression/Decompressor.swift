@@ -1,7 +1,7 @@
 internal import CArchive
 import ResidueModel
 
-/// Reads bzip2, xz, zstd and LZ4 frames from start to end, through libarchive.
+/// Decompresses a bzip2, xz, zstd or LZ4 stream sequentially, using libarchive.
 package final class Decompressor: StreamDecoder {
   private static let zstdMagic: Bytes = .init([0x28, 0xB5, 0x2F, 0xFD])
   package static let signatures: [(format: String, bytes: Bytes)] =
@@ -14,19 +14,21 @@ package final class Decompressor: StreamDecoder {
   private let archive: OpaquePointer? = archive_read_new()
   private let source: any ByteSource
   private var position: Int = 0
-  /// libarchive reads from this until it asks for more.
+  /// The input chunk that libarchive is reading. It must stay alive until libarchive asks for the next chunk.
   private var input: Bytes = .init()
   package private(set) var damage: FormatError?
 
-  /// The name of the format that `head` starts with, if it is one of these.
+  /// Returns the name of the format whose signature `head` starts with, such as `xz`, or nil if there is
+  /// none.
   package static func format(of head: Bytes) -> String? {
     signatures.first { head.hasPrefix($0.bytes) }?.format
   }
 
-  /// LZMA has no signature, so it is tried only when asked for.
+  /// Opens a stream. LZMA has no signature, so it is tried only if `isLZMA` is true.
   package init(_ source: any ByteSource, isLZMA: Bool = false) {
     self.source = source
-    // Where a codec is not linked in, libarchive would run a program on the evidence, and warns of it.
+    // If a codec is not linked in, libarchive returns a warning and would run an external program on the
+    // evidence. So any result other than ARCHIVE_OK counts as failure.
     let filters =
       [
         archive_read_support_filter_bzip2, archive_read_support_filter_xz, archive_read_support_filter_zstd,
@@ -50,7 +52,7 @@ package final class Decompressor: StreamDecoder {
 
   private static var damaged: FormatError { .because("the compressed data is damaged or cut off") }
 
-  /// Nil at the end, and after damage.
+  /// Returns the next decompressed bytes, or nil at the end of the stream or after damage.
   package func read(upTo count: Int) -> Bytes? {
     guard damage == nil else { return nil }
     let piece = Bytes(capacity: count) { output in
@@ -65,7 +67,8 @@ package final class Decompressor: StreamDecoder {
     Decompressor(MemorySource(input), isLZMA: isLZMA).expansion(limit: limit) { input.count }
   }
 
-  /// For a stream that other data follows. libarchive would call that damage, and drop its last block.
+  /// Decompresses a stream that is followed by other data. The input is first cut at the stream's end,
+  /// because libarchive would treat the trailing data as damage and drop the last block.
   package static func expand(streamAtStartOf input: Bytes, limit: Int) -> Expansion {
     let stream = input.slice(upTo: (try? length(ofStreamIn: input)) ?? input.count)
     let decompressor = Decompressor(MemorySource(stream))
@@ -74,9 +77,10 @@ package final class Decompressor: StreamDecoder {
     }
   }
 
-  /// Nil for the formats whose end libarchive finds by itself.
+  /// Returns the length of the xz or zstd stream at the start of `input`. Returns nil if the end is missing,
+  /// and for the other formats, whose end libarchive finds by itself.
   private static func length(ofStreamIn input: Bytes) throws(FormatError) -> Int? {
-    // An xz footer repeats the header's flags.
+    // An xz stream ends with a copy of the header's two flag bytes, followed by "YZ".
     if format(of: input) == "xz" {
       return input.find(Bytes(joining: [input.slice(from: 6).slice(upTo: 2), "YZ"]), from: 12).map { $0 + 4 }
     }
@@ -85,7 +89,8 @@ package final class Decompressor: StreamDecoder {
     return blocks.hasLast ? blocks.end + Int(input[4] & 4) : nil
   }
 
-  /// For a zstd frame that was flushed and perhaps never finished. An empty last block is put after its whole ones.
+  /// Decompresses a zstd frame that was flushed but may never have been finished, as in a log that is still
+  /// open. An unfinished frame is completed by adding an empty last block after its complete blocks.
   static func expand(unfinishedZstd input: Bytes, limit: Int) -> Expansion {
     guard input.hasPrefix(zstdMagic), let blocks = try? wholeBlocks(ofZstd: input) else {
       return Expansion(bytes: Bytes(), consumed: 0, ending: .damaged)
@@ -96,7 +101,8 @@ package final class Decompressor: StreamDecoder {
     return Expansion(bytes: text.bytes, consumed: blocks.end, ending: isCut ? .damaged : text.ending)
   }
 
-  /// RFC 8878: a frame is a header whose flags give its length, blocks, and perhaps a checksum.
+  /// Returns the offset after the last complete block of a zstd frame, and whether that block ends the frame.
+  /// In RFC 8878, a frame is a header whose flags give its length, then blocks, then an optional checksum.
   private static func wholeBlocks(ofZstd input: Bytes) throws(FormatError) -> (end: Int, hasLast: Bool) {
     var reader = try ByteReader(input, at: 4, for: "zstd frame")
     let flags = Int(try reader.byte(for: "zstd frame"))

@@ -1,35 +1,38 @@
 import ResidueModel
 
-/// What a compressed stream expands to, without holding it.
+/// The decompressed content of a stream, produced on demand instead of being held in memory.
 package protocol ExpandingSource: ByteSource {
-  /// Expands the stream once to learn its size, but not far past `limit`.
+  /// Decompresses the stream once to find its size, stopping soon after `limit` bytes.
   func measure(limit: Int) -> (size: Int, ending: Expansion.Ending)
 }
 
-/// Decompresses from start to end.
+/// A decompressor that can only read its stream sequentially.
 package protocol StreamDecoder: AnyObject {
   var damage: FormatError? { get }
 
-  /// Nil at the end, and after damage.
+  /// Returns the next decompressed bytes, or nil at the end of the stream or after damage.
   func read(upTo count: Int) -> Bytes?
 }
 
-/// Random access to a format that offers none: a read before the latest blocks starts the decoder again.
+/// Gives random access to a ``StreamDecoder``. The most recent blocks are cached, and a read before them
+/// restarts the decoder from the beginning. Call ``measure(limit:)`` first, since the size is 0 until then.
 package final class RestartingSource: ExpandingSource {
   private static let blockSize: Int = 1 << 20
-  private static let mostBlocks: Int = 24
-  /// A reader that keeps jumping back would take quadratic time.
-  private static let mostPasses: Int = 16
+  private static let maxBlocks: Int = 24
+  /// The limit on total work, in passes over the stream. A reader that keeps seeking back would otherwise
+  /// take quadratic time.
+  private static let maxPasses: Int = 16
 
   package private(set) var size: Int = 0
 
   private let makeDecoder: () -> any StreamDecoder
   private var decoder: any StreamDecoder
-  /// The latest, by number.
+  /// The most recently decompressed blocks, by block number.
   private var blocks: [Int: Bytes] = [:]
-  /// How much the decoder has put out, and all decoders together.
+  /// The number of bytes that the current decoder has produced.
   private var position: Int = 0
-  private var work: Int = 0
+  /// The number of bytes produced since the source was created, across all restarts.
+  private var totalBytesProduced: Int = 0
 
   package init(_ makeDecoder: @escaping () -> any StreamDecoder) {
     self.makeDecoder = makeDecoder
@@ -58,31 +61,38 @@ package final class RestartingSource: ExpandingSource {
   private func block(holding offset: Int) throws(FormatError) -> Bytes {
     let number = offset / Self.blockSize
     if offset < position, blocks[number] == nil {
-      guard work / Self.mostPasses < size else { throw .limit("passes over a compressed stream") }
-      (decoder, blocks, position) = (makeDecoder(), [:], 0)
+      guard totalBytesProduced / Self.maxPasses < size else {
+        throw .limit("passes over a compressed stream")
+      }
+      decoder = makeDecoder()
+      blocks = [:]
+      position = 0
     }
     while offset >= position, expandBlock() {}
     return blocks[number] ?? Bytes()
   }
 
   private func expandBlock() -> Bool {
-    var (pieces, count): ([Bytes], Int) = ([], 0)
+    var pieces: [Bytes] = []
+    var count = 0
     while count < Self.blockSize, let piece = decoder.read(upTo: min(Self.blockSize - count, 64 << 10)) {
       pieces.append(piece)
       count += piece.count
     }
     guard count > 0 else { return false }
     blocks[position / Self.blockSize] = Bytes(joining: pieces)
-    blocks[position / Self.blockSize - Self.mostBlocks] = nil
-    (position, work) = (position + count, work + count)
+    blocks[position / Self.blockSize - Self.maxBlocks] = nil
+    position += count
+    totalBytesProduced += count
     return true
   }
 }
 
 extension StreamDecoder {
-  /// Expands the rest into memory.
+  /// Decompresses the rest of the stream into memory, stopping soon after `limit` bytes.
   func expansion(limit: Int, consumed: () -> Int) -> Expansion {
-    var (pieces, total): ([Bytes], Int) = ([], 0)
+    var pieces: [Bytes] = []
+    var total = 0
     while total <= limit, let piece = read(upTo: min(max(total, 4096), 64 << 10)) {
       pieces.append(piece)
       total += piece.count

@@ -3,6 +3,7 @@ import ResidueModel
 
 /// A zlib decompression stream.
 package final class Inflater {
+  /// The header and trailer around the deflate data. The raw values are zlib's `windowBits` argument.
   package enum Framing: Int32 {
     case raw = -15
     case zlib = 15
@@ -11,7 +12,7 @@ package final class Inflater {
 
   package enum Status { case more, ended, damaged }
 
-  // zlib keeps a pointer back to the stream, so it must not move.
+  // zlib keeps a pointer back to the `z_stream`, so the struct needs a fixed address.
   private let stream: UnsafeMutablePointer<z_stream> = .allocate(capacity: 1)
 
   package init(_ framing: Framing) {
@@ -19,7 +20,7 @@ package final class Inflater {
     inflateInit2_(stream, framing.rawValue, ZLIB_VERSION, Int32(MemoryLayout<z_stream>.size))
   }
 
-  /// Resumes from where `other` stands.
+  /// Creates a copy that continues from the current state of `other`.
   package init(copying other: Inflater) {
     stream.initialize(to: z_stream())
     inflateCopy(stream, other.stream)
@@ -37,7 +38,8 @@ package final class Inflater {
     _ input: Bytes, into output: UnsafeMutableBufferPointer<UInt8>
   ) -> (read: Int, written: Int, status: Status) {
     input.slice(upTo: 1 << 30).withBuffer { input in
-      // zlib only reads the input. ZLIB_CONST would say so, but no macro reaches the module in Apple's SDK.
+      // zlib never writes to the input. ZLIB_CONST would declare that, but a macro cannot be passed to the
+      // zlib module in Apple's SDK.
       stream.pointee.next_in = UnsafeMutablePointer(mutating: input.baseAddress)
       stream.pointee.avail_in = UInt32(input.count)
       stream.pointee.next_out = output.baseAddress
@@ -51,32 +53,17 @@ package final class Inflater {
   }
 }
 
-/// What a compressed stream expanded to, even if it did not reach its end.
-package struct Expansion {
-  package enum Ending { case complete, damaged, pastLimit }
-
-  package let bytes: Bytes
-  /// How much of the input was read.
-  package let consumed: Int
-  package let ending: Ending
-
-  package init(bytes: Bytes, consumed: Int, ending: Ending) {
-    self.bytes = bytes
-    self.consumed = consumed
-    self.ending = ending
-  }
-}
-
 extension Inflater {
   package static let gzipMagic: Bytes = .init([0x1F, 0x8B, 0x08])
 
-  /// Expands the one stream at the start of `input`.
+  /// Decompresses the single stream at the start of `input`, ignoring whatever follows it.
   package static func expand(_ input: Bytes, _ framing: Framing, limit: Int = Limits.expandedBytes)
     -> Expansion
   {
     let inflater = Inflater(framing)
     var pieces: [Bytes] = []
-    var (consumed, total) = (0, 0)
+    var consumed = 0
+    var total = 0
     var capacity = min(max(input.count * 4, 1024), 1 << 16)
     var status = Status.more
     while status == .more, total <= limit {
@@ -93,17 +80,5 @@ extension Inflater {
     return Expansion(
       bytes: Bytes(joining: pieces), consumed: consumed,
       ending: status == .ended ? .complete : status == .damaged ? .damaged : .pastLimit)
-  }
-}
-
-package enum CRC32 {
-  package static func of(_ bytes: Bytes, continuing previous: UInt32 = 0) -> UInt32 {
-    bytes.withBuffer { UInt32(crc32_z(UInt(previous), $0.baseAddress, $0.count)) }
-  }
-}
-
-package enum Adler32 {
-  package static func of(_ bytes: Bytes) -> UInt32 {
-    bytes.withBuffer { UInt32(adler32_z(1, $0.baseAddress, $0.count)) }
   }
 }

@@ -1,13 +1,17 @@
 import ResidueModel
 
-/// Reads LZBITMAP, in which iOS 27 keeps its log. A bitmap says which of eight bytes are literals, and which repeat.
+/// Decompresses Apple's LZBITMAP, which iOS 27 uses for its unified log. For every eight bytes of output, a
+/// bitmap says which bytes are literals and which repeat earlier output.
 /// Format: https://github.com/eafer/libzbitmap; for the log's flags, mandiant/macos-UnifiedLogs#147
 struct LZBitmap {
   private typealias Pattern = (bitmap: UInt8, distanceWidth: Int)
 
   private static let part: StaticString = "LZBITMAP chunk"
-  private static let (sizesLength, tableLength, largestChunk): (Int, Int, Int) = (6, 17, 0x8000)
-  /// The tokens below this take their bitmap from the chunk's list, and are the width of their distance.
+  private static let sizesLength: Int = 6
+  private static let tableLength: Int = 17
+  private static let largestChunk: Int = 0x8000
+  /// Tokens from this value up select a pattern from the chunk's table. A smaller token takes the next bitmap
+  /// from the chunk's list, and its value is the width in bytes of the distance.
   private static let firstTableToken: Int = 3
   private static let runToken: Int = 15
 
@@ -19,7 +23,8 @@ struct LZBitmap {
   private let hasRuns: Bool
 
   static func expand(_ input: Bytes, limit: Int) -> Expansion {
-    var (output, offset): ([UInt8], Int) = ([], 4)
+    var output: [UInt8] = []
+    var offset = 4
     var ending = Expansion.Ending.damaged
     do {
       let hasRuns = try input.littleEndian(UInt8.self, at: 3, for: part) & 4 == 0
@@ -34,7 +39,8 @@ struct LZBitmap {
         }
         offset += chunk.count
       }
-      (offset, ending) = (offset + sizesLength, output.count > limit ? .pastLimit : .complete)
+      offset += sizesLength
+      ending = output.count > limit ? .pastLimit : .complete
     } catch {}
     return Expansion(bytes: Bytes(output), consumed: offset, ending: ending)
   }
@@ -81,7 +87,8 @@ struct LZBitmap {
 
   private mutating func repetitions() throws(FormatError) -> Int {
     guard tokens.first == Self.runToken else { return 1 }
-    var (count, last) = (4, try nextToken())
+    var count = 4
+    var last = try nextToken()
     while last == Self.runToken {
       last = try nextToken()
       count += last
@@ -89,7 +96,8 @@ struct LZBitmap {
     return count
   }
 
-  /// The table's entries have ten bits each.
+  /// Returns the bitmap and distance width for a token. Each table entry has ten bits: eight for the bitmap,
+  /// and two for the width.
   private mutating func pattern(of token: Int) throws(FormatError) -> Pattern {
     guard token >= Self.firstTableToken else { return (try bitmaps.byte(for: Self.part), token) }
     let bit = (token - Self.firstTableToken) * 10

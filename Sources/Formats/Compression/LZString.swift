@@ -1,20 +1,21 @@
 import ResidueModel
 
-/// Expands what the JavaScript library lz-string writes: LZW over UTF-16 units, in codes that grow by a bit at a time.
+/// Decompresses the output of the JavaScript library lz-string: LZW over UTF-16 units, with codes that widen
+/// one bit at a time. `BYUwNmD2AEDukCcwBMg=` in ``Packing/base64`` decompresses to `hello world`.
 ///
-/// It has no signature, but about one code in four of any other input is impossible, so a wrong guess ends within
-/// a few characters. `BYUwNmD2AEDukCcwBMg=` in ``Packing/base64`` expands to `hello world`.
+/// The format has no signature. However, about one code in four of any other input is invalid, so trying to
+/// decode such input fails within a few characters.
 /// Format: https://github.com/pieroxy/lz-string
 package struct LZString {
-  /// How the codes' bits are spread over the input.
+  /// How the bits of the codes are packed into the input.
   package enum Packing: Sendable {
-    /// Six bits to a character, from `compressToBase64` or `compressToEncodedURIComponent`.
+    /// Six bits in each character, from `compressToBase64` or `compressToEncodedURIComponent`.
     case base64
-    /// Text in UTF-8, from `compressToUTF16` with 15 bits to a character or from `compress` with 16.
+    /// UTF-8 text, from `compressToUTF16` (15 bits in each character) or `compress` (16 bits).
     case utf8(bits: Int)
-    /// The same two in little-endian UTF-16, as WebKit stores them.
+    /// The output of `compressToUTF16` or `compress` in little-endian UTF-16, as WebKit stores it.
     case utf16(bits: Int)
-    /// From `compressToUint8Array`.
+    /// Raw bytes, from `compressToUint8Array`.
     case bytes
 
     package static let unicode: [Packing] = [
@@ -22,29 +23,35 @@ package struct LZString {
     ]
   }
 
-  /// Other input passes for this many codes less than once in a hundred million times.
-  private static let sureCodes: Int = 64
+  /// The number of valid codes that proves the format. Other input gets this far less than once in 100
+  /// million.
+  private static let codesForCertainty: Int = 64
 
-  /// A whole stream with fewer codes is more likely to be chance.
-  private static let fewestCodes: Int = 8
+  /// The minimum number of codes in a complete stream. A shorter stream is more likely to be a coincidence.
+  private static let minCodes: Int = 8
 
-  private let start: Codes
-  /// Whether it is too long to have parsed by chance.
+  private let start: CodeReader
+  /// Whether the input has too many valid codes to have parsed by chance.
   package let isCertain: Bool
 
-  /// Nil unless `input` starts with a whole stream, or with enough of one to be sure. This allocates nothing.
+  /// Checks the start of `input` without allocating. Fails unless it is a complete stream, or has enough
+  /// valid codes to be certain of the format.
   package init?(_ input: Bytes, _ packing: Packing) {
-    start = Codes(input: input, packing: packing)
-    var (codes, count) = (start, 0)
-    while count < Self.sureCodes, codes.next() != nil { count += 1 }
-    isCertain = count == Self.sureCodes
-    guard isCertain || codes.hasEnded && count >= Self.fewestCodes else { return nil }
+    start = CodeReader(input: input, packing: packing)
+    var codes = start
+    var count = 0
+    while count < Self.codesForCertainty, codes.next() != nil { count += 1 }
+    isCertain = count == Self.codesForCertainty
+    guard isCertain || codes.hasEnded && count >= Self.minCodes else { return nil }
   }
 
-  /// The text in UTF-8. `limit` counts UTF-16 units, of which n codes can make n²/2.
+  /// Returns the decompressed text in UTF-8. `limit` counts UTF-16 units, and is needed because n codes can
+  /// produce n²/2 of them.
   package func expand(limit: Int) -> Expansion {
-    var (codes, units): (Codes, [UInt16]) = (start, [])
-    // Every entry of the dictionary is a stretch of the output. The first three codes are instructions.
+    var codes = start
+    var units: [UInt16] = []
+    // Each dictionary entry is a range of the output. Codes 0 to 2 are instructions, so their entries are
+    // empty.
     var entries: [Range<Int>] = [0..<0, 0..<0, 0..<0]
     var previous: Range<Int>?
     while units.count <= limit, let code = codes.next() {
@@ -64,8 +71,8 @@ package struct LZString {
   }
 }
 
-/// Reads the codes, and stops at the first that no compressor would have written.
-private struct Codes {
+/// Reads lz-string codes, stopping at the first code that the compressor could not have written.
+private struct CodeReader {
   enum Code {
     case literal(UInt16)
     case entry(Int)
@@ -75,13 +82,14 @@ private struct Codes {
   let packing: LZString.Packing
   var offset: Int = 0
   var hasEnded: Bool = false
-  /// The character in hand, and how many of its bits are still unread.
+  /// The current input character. `bitsLeft` of its bits are still unread.
   var character: Int = 0
   var bitsLeft: Int = 0
-  /// The size of the dictionary, with the entry that the next code completes.
+  /// The size of the dictionary, including the entry that the next code will complete.
   var entryCount: Int = 3
-  /// The 8-bit literals so far, as bits. A compressor spells each character out only once.
-  var spelled: SIMD4<UInt64> = .zero
+  /// A bit set of the 8-bit literals seen so far. The compressor writes each literal only once, so a repeat
+  /// shows that the input is not lz-string.
+  var seenLiterals: SIMD4<UInt64> = .zero
 
   mutating func next() -> Code? {
     guard let code = number(bits: Int.bitWidth - (entryCount - 1).leadingZeroBitCount) else { return nil }
@@ -89,13 +97,13 @@ private struct Codes {
     case 0, 1:
       guard let unit = number(bits: code == 0 ? 8 : 16), (unit > 0xFF) == (code == 1) else { return nil }
       if code == 0 {
-        guard spelled[unit >> 6] >> (unit & 63) & 1 == 0 else { return nil }
-        spelled[unit >> 6] |= 1 << (unit & 63)
+        guard seenLiterals[unit >> 6] >> (unit & 63) & 1 == 0 else { return nil }
+        seenLiterals[unit >> 6] |= 1 << (unit & 63)
       }
       entryCount += 2
       return .literal(UInt16(unit))
     case 2:
-      // Zeros fill the last character.
+      // Code 2 ends the stream, and the rest of the last character must be zero bits.
       hasEnded = character & (1 << bitsLeft - 1) == 0
       return nil
     default:
@@ -105,13 +113,15 @@ private struct Codes {
     }
   }
 
-  /// A character's high bit comes first, and a number's low bit.
+  /// Reads a number of `bits` bits. Each character is read from its high bit down, while the number is built
+  /// from its low bit up.
   private mutating func number(bits: Int) -> Int? {
     var number = 0
     for bit in 0..<bits {
       if bitsLeft == 0 {
         guard let next = nextCharacter(), next.value >> next.bits == 0 else { return nil }
-        (character, bitsLeft) = (next.value, next.bits)
+        character = next.value
+        bitsLeft = next.bits
       }
       bitsLeft -= 1
       number |= (character >> bitsLeft & 1) << bit
@@ -124,7 +134,7 @@ private struct Codes {
     switch packing {
     case .bytes: return (first, 8)
     case .base64:
-      // The URI-safe alphabet has `-` for `/`, and a query's `+` is read as a space.
+      // The URI-safe alphabet uses `-` for `/`, and URL decoding may have turned `+` into a space.
       return (first == 0x2D ? 63 : first == 0x20 ? 62 : Int(Base64.values[first]), 6)
     case .utf16(let bits): return nextByte().map { ($0 << 8 + first - (bits == 15 ? 32 : 0), bits) }
     case .utf8(let bits):
@@ -134,7 +144,8 @@ private struct Codes {
         guard let byte = nextByte(), byte & 0xC0 == 0x80 else { return nil }
         unit = unit << 6 | byte & 0x3F
       }
-      // Two units that happened to be a surrogate pair have become one character, and a lone one is lost.
+      // Two units that happened to form a surrogate pair were stored as one character, so split them again. A
+      // lone surrogate was replaced by U+FFFD and cannot be recovered.
       if length == 4, bits == 16, (0x10000...0x10FFFF).contains(unit) {
         return ((0xD7C0 + unit >> 10) << 16 | 0xDC00 | unit & 0x3FF, 32)
       }

@@ -1,16 +1,19 @@
 import ResidueModel
 
-/// Finds long stretches that look compressed or encrypted, whether as bytes or packed into Unicode characters.
+/// Finds long runs of random-looking data (compressed or encrypted), as raw bytes or packed into Unicode
+/// text.
 ///
-/// In a header of 40 bytes followed by 3,000 from an unknown compressor, it finds all but the edges of the 3,000.
-/// Prose in any script, tables of numbers and machine code repeat their bytes too often to count.
+/// Given a 40-byte header followed by 3,000 bytes from an unknown compressor, it finds those 3,000 bytes
+/// apart from their edges. Prose in any script, tables of numbers and machine code repeat bytes too often to
+/// qualify.
 package enum NoiseRuns {
-  /// Digests, ids, signatures and most tokens are shorter. `docs/limits.md` states this.
+  /// The length of the shortest run that is reported. Digests, ids, signatures and most tokens are shorter.
   package static let shortest: Int = 2 * window
   private static let window: Int = 256
 
-  /// Characters that hardly any text uses, and that a packing of bits into UTF-16 cannot avoid.
-  private static func isOdd(_ scalar: UInt32) -> Bool {
+  /// Returns whether a character is very rare in real text, but common when arbitrary bits are packed into
+  /// UTF-16.
+  private static func isRare(_ scalar: UInt32) -> Bool {
     switch scalar {
     case 0x4E00...0x9FFF: false
     case 0x1400...0x1DFF, 0x3400...0xABFF, 0xE000...0xF8FF, 0xFFFD, 0x20000...0x10FFFF: true
@@ -18,9 +21,11 @@ package enum NoiseRuns {
     }
   }
 
+  /// Returns the ranges of random-looking data. With `orCharacters`, data packed into UTF-8 text counts too.
   package static func ranges(in bytes: Bytes, orCharacters: Bool) -> [Range<Int>] {
     var runs: [Range<Int>] = []
-    var (start, offset) = (0, 0)
+    var start = 0
+    var offset = 0
     while offset + window <= bytes.count {
       if let length = lengthOfNoise(atStartOf: bytes.slice(from: offset), orCharacters: orCharacters) {
         offset += length
@@ -34,7 +39,7 @@ package enum NoiseRuns {
   }
 
   private static func lengthOfNoise(atStartOf bytes: Bytes, orCharacters: Bool) -> Int? {
-    // This settles most windows: noise has about half of its bytes above ASCII.
+    // Random data has about half of its bytes above ASCII. This cheap test rejects most other windows.
     let highBytes = bytes.withBuffer { buffer in
       stride(from: 0, to: window, by: 8).reduce(0) { count, offset in
         let word = UnsafeRawBufferPointer(buffer).loadUnaligned(fromByteOffset: offset, as: UInt64.self)
@@ -42,13 +47,17 @@ package enum NoiseRuns {
       }
     }
     guard highBytes >= window / 4 else { return nil }
-    if highBytes <= window * 3 / 4, isEven(bytes.slice(upTo: window)) { return window }
+    if highBytes <= window * 3 / 4, isUniform(bytes.slice(upTo: window)) { return window }
     return orCharacters ? lengthOfPackedCharacters(atStartOf: bytes) : nil
   }
 
-  /// JavaScript keeps bytes in strings, either one to a character or in characters from all over Unicode.
+  /// Returns the length in bytes of the first 256 characters of `text` if they look like packed random data.
+  /// JavaScript stores bytes in strings, either one byte per character or in characters from all over
+  /// Unicode.
   private static func lengthOfPackedCharacters(atStartOf text: Bytes) -> Int? {
-    var (length, wide, odd) = (text.prefix(3).prefix { $0 & 0xC0 == 0x80 }.count, 0, 0)
+    var length = text.prefix(3).prefix { $0 & 0xC0 == 0x80 }.count
+    var wide = 0
+    var rare = 0
     let lowBytes = Bytes(capacity: window) { output in
       for index in 0..<window {
         guard length < text.count, case let size = (~text[length]).leadingZeroBitCount, size != 1, size <= 4,
@@ -57,23 +66,25 @@ package enum NoiseRuns {
         var scalar = UInt32(text[length] & (0x7F >> size))
         for next in 1..<max(size, 1) { scalar = scalar << 6 | UInt32(text[length + next] & 0x3F) }
         if scalar > 0xFF { wide += 1 }
-        if scalar > 0xFF, isOdd(scalar) { odd += 1 }
+        if scalar > 0xFF, isRare(scalar) { rare += 1 }
         output[index] = UInt8(truncatingIfNeeded: scalar)
         length += max(size, 1)
-        // Prose has shown itself by now.
-        if wide >= 48, odd == 0 { return 0 }
+        // This many non-Latin characters with no rare one among them means prose.
+        if wide >= 48, rare == 0 { return 0 }
       }
       return window
     }
-    return !lowBytes.isEmpty && odd * 16 >= wide && isEven(lowBytes) ? length : nil
+    return !lowBytes.isEmpty && rare * 16 >= wide && isUniform(lowBytes) ? length : nil
   }
 
-  /// Whether about as many pairs of bytes are equal as chance would make. Zero and 255 are left out unless they are
-  /// common, since a stream that is flushed often is full of them.
-  private static func isEven(_ bytes: Bytes) -> Bool {
+  /// Returns whether about as many pairs of bytes are equal as in random data. The bytes 0 and 255 are
+  /// ignored, as long as they are at most a third of the total, because a frequently flushed stream has many
+  /// of them.
+  private static func isUniform(_ bytes: Bytes) -> Bool {
     withUnsafeTemporaryAllocation(of: UInt16.self, capacity: 256) { counts in
       counts.initialize(repeating: 0)
-      var (pairs, total) = (0, 0)
+      var pairs = 0
+      var total = 0
       for byte in bytes where byte != 0 && byte != 0xFF {
         pairs += Int(counts[Int(byte)])
         counts[Int(byte)] += 1

@@ -1,9 +1,9 @@
 import ResidueModel
 
-/// Reads Snappy's raw format, in which LevelDB stores its blocks.
+/// Decompresses Snappy's raw format, in which LevelDB stores its blocks.
 /// Format: https://github.com/google/snappy, `format_description.txt`
 package enum Snappy {
-  /// Throws unless the input expands to exactly the size that it states.
+  /// Returns the decompressed bytes. Throws unless their count is exactly the size that the input states.
   package static func expand(_ input: Bytes, limit: Int = Limits.expandedBytes) throws(FormatError) -> Bytes {
     var reader = ByteReader(input)
     let size = try reader.varint(for: "Snappy size")
@@ -14,7 +14,8 @@ package enum Snappy {
     }
     while !reader.isAtEnd {
       let tag = Int(try reader.byte(for: "Snappy element"))
-      let (kind, length) = (tag & 3, tag >> 2)
+      let kind = tag & 3
+      let length = tag >> 2
       switch kind {
       case 0:
         let count = length < 60 ? length : try number(bytes: length - 59)

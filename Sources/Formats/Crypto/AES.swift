@@ -1,8 +1,10 @@
 internal import CCrypto
 import ResidueModel
 
+/// Decryption with AES (and ChaCha20-Poly1305), using libcrypto.
 package enum AES {
-  /// Those that the key search uses, fetched once: libcrypto takes longer to look one up than to try a key.
+  /// The ciphers that the key search uses, by key size. They are fetched once, because libcrypto takes longer
+  /// to look up a cipher than to try a key.
   private enum Ciphers {
     nonisolated(unsafe) static let ecb: [OpaquePointer?] = bySize(in: "ECB")
     nonisolated(unsafe) static let cbc: [OpaquePointer?] = bySize(in: "CBC")
@@ -14,6 +16,7 @@ package enum AES {
       [128, 192, 256].map { EVP_CIPHER_fetch(nil, "AES-\($0)-\(mode)", nil) }
     }
   }
+
   /// Decrypts whole blocks in CBC mode with a 16- or 32-byte key. Padding is left in place.
   package static func decryptCBC(_ bytes: Bytes, key: Bytes, iv: Bytes) throws(FormatError) -> Bytes {
     guard key.count == 16 || key.count == 32, iv.count == 16, bytes.count % 16 == 0,
@@ -28,18 +31,18 @@ package enum AES {
     case cfb(iv: Bytes)
   }
 
-  /// Padding is left in place. Nil unless the key, the IV and the blocks have valid sizes.
+  /// Decrypts without removing padding. Returns nil if the key, the IV or the input has an invalid size.
   static func decrypt(_ bytes: Bytes, key: Bytes, mode: Mode) -> Bytes? {
     guard let size = [16, 24, 32].firstIndex(of: key.count) else { return nil }
     switch mode {
-    case .ecb: return decrypt(bytes, Ciphers.ecb[size], key: key, iv: key)
-    case .cbc(let iv) where iv.count == 16: return decrypt(bytes, Ciphers.cbc[size], key: key, iv: iv)
-    case .cfb(let iv) where iv.count == 16: return decrypt(bytes, Ciphers.cfb[size], key: key, iv: iv)
+    case .ecb: return runCipher(bytes, Ciphers.ecb[size], key: key, iv: key)
+    case .cbc(let iv) where iv.count == 16: return runCipher(bytes, Ciphers.cbc[size], key: key, iv: iv)
+    case .cfb(let iv) where iv.count == 16: return runCipher(bytes, Ciphers.cfb[size], key: key, iv: iv)
     default: return nil
     }
   }
 
-  /// GCM, or ChaCha20-Poly1305 in its place; nil unless `tag` confirms the key and the text.
+  /// Decrypts with AES-GCM, or with ChaCha20-Poly1305 if `isChaCha`. Returns nil unless `tag` verifies.
   static func open(
     _ bytes: Bytes, tag: Bytes, key: Bytes, iv: Bytes, associated: Bytes = .init(), isChaCha: Bool = false
   ) -> Bytes? {
@@ -47,14 +50,16 @@ package enum AES {
       (1...64).contains(iv.count), tag.count == 16
     else { return nil }
     let cipher = isChaCha ? Ciphers.chaCha : Ciphers.gcm[size]
-    return decrypt(bytes, cipher, key: key, iv: iv, authentication: (tag, associated))
+    return runCipher(bytes, cipher, key: key, iv: iv, authentication: (tag, associated))
   }
 
-  /// OpenSSL's derivation for AES-256-CBC, with one round. `salt` has eight bytes.
+  /// Derives an AES-256-CBC key and IV as OpenSSL's `EVP_BytesToKey` does with one round. `salt` has eight
+  /// bytes.
   static func keyAndVector(fromPassphrase passphrase: Bytes, salt: Bytes, by hash: HashFunction) -> (
     key: Bytes, iv: Bytes
   ) {
-    var (derived, last): ([Bytes], Bytes) = ([], Bytes())
+    var derived: [Bytes] = []
+    var last = Bytes()
     while derived.count * last.count < 48 {
       last = hash.hash(Bytes(joining: [last, passphrase, salt]))
       derived.append(last)
@@ -63,25 +68,29 @@ package enum AES {
     return (all.slice(upTo: 32), all.slice(32..<48))
   }
 
-  /// RFC 3394 key unwrapping; nil when `key` is not the one that wrapped it.
+  /// Unwraps a key as in RFC 3394. Returns nil if `key` is not the key that wrapped it.
   package static func unwrap(_ wrapped: Bytes, key: Bytes) -> Bytes? {
     guard key.count == 32, wrapped.count >= 24, wrapped.count % 8 == 0 else { return nil }
-    return decrypt(wrapped, EVP_aes_256_wrap(), key: key, iv: Bytes(repeatElement(0xA6, count: 8)))
+    return runCipher(wrapped, EVP_aes_256_wrap(), key: key, iv: Bytes(repeatElement(0xA6, count: 8)))
   }
 
-  /// GCM with an empty IV, which libcrypto refuses. Its counter starts at zero, where that of an IV of twelve
-  /// zeros starts at one, so the tag is checked under that IV after swapping the block that masks it.
+  /// Decrypts AES-256-GCM with an empty IV, as Keychain items in backups use. Returns nil unless `tag`
+  /// verifies.
+  ///
+  /// libcrypto refuses an empty IV. With that IV the counter starts at 0, and with an IV of twelve zeros it
+  /// starts at 1. So the tag is converted to the second IV by swapping its mask block, and then CTR mode
+  /// decrypts the text.
   static func open(withoutIV bytes: Bytes, tag: Bytes, key: Bytes) -> Bytes? {
     let zeros = Bytes(repeatElement(0, count: 32))
     guard key.count == 32, tag.count == 16,
-      let masks = decrypt(zeros, EVP_aes_256_ctr(), key: key, iv: zeros.slice(upTo: 16)),
+      let masks = runCipher(zeros, EVP_aes_256_ctr(), key: key, iv: zeros.slice(upTo: 16)),
       case let moved = Bytes(tag.indices.map { tag[$0] ^ masks[$0] ^ masks[$0 + 16] }),
       open(bytes, tag: moved, key: key, iv: zeros.slice(upTo: 12)) != nil
     else { return nil }
-    return decrypt(bytes, EVP_aes_256_ctr(), key: key, iv: Bytes(zeros.prefix(15) + [1]))
+    return runCipher(bytes, EVP_aes_256_ctr(), key: key, iv: Bytes(zeros.prefix(15) + [1]))
   }
 
-  private static func decrypt(
+  private static func runCipher(
     _ bytes: Bytes, _ cipher: OpaquePointer?, key: Bytes, iv: Bytes,
     authentication: (tag: Bytes, associated: Bytes)? = nil
   ) -> Bytes? {

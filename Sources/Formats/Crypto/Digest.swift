@@ -4,12 +4,13 @@ import ResidueModel
 package enum HashFunction: String, CaseIterable, Sendable {
   case md5, sha1, sha224, sha256, sha384, sha512
 
-  /// Fetched once, or libcrypto would look the name up for each use.
+  /// libcrypto's implementation of each case. They are fetched once, to avoid a lookup by name on every use.
   private nonisolated(unsafe) static let methods: [OpaquePointer?] = allCases.map {
     EVP_MD_fetch(nil, $0.rawValue, nil)
   }
 
-  /// A case's one byte is its position, and is quicker to read than its name is to hash.
+  /// libcrypto's implementation of this hash. The enum's single byte is its index in `allCases`, and reading
+  /// that byte is faster than a lookup by name.
   fileprivate var method: OpaquePointer? { Self.methods[Int(unsafeBitCast(self, to: UInt8.self))] }
 
   package func hash(_ bytes: Bytes) -> Bytes {
@@ -31,7 +32,7 @@ package enum HashFunction: String, CaseIterable, Sendable {
     }
   }
 
-  /// PBKDF2. Empty if libcrypto refuses the parameters.
+  /// Derives a key with PBKDF2. Returns empty bytes if libcrypto rejects the parameters.
   package func deriveKey(password: Bytes, salt: Bytes, iterations: Int32, length: Int) -> Bytes {
     Bytes(capacity: length) { output in
       let status = password.withBuffer { password in

@@ -1,17 +1,19 @@
 internal import CCrypto
 import ResidueModel
 
-/// What a PKCS #12 file (`.p12`, `.pfx`) gives away. No password is tried: it either has none, or is locked.
+/// Whether a PKCS #12 file (`.p12`, `.pfx`) exposes a private key. Only the empty password is tried.
 package enum KeyStoreFile {
+  /// The file holds a private key that can be read without a password.
   case openKey
+  /// The file needs a password, so its contents are unknown.
   case locked
 
-  /// The object ids of a bag for a key, and for an encrypted one.
+  /// The object ids of PKCS #12's `keyBag` and, below, of its encrypted form, `pkcs8ShroudedKeyBag`.
   private static let keyBag: Bytes = .init([0x2A, 0x86, 0x48, 0x86, 0xF7, 0x0D, 1, 0x0C, 0x0A, 1, 1])
   private static let shroudedKeyBag: Bytes = .init(keyBag.dropLast() + [2])
-  private static let mostIterations: Int = 1_000_000
+  private static let maxIterations: Int = 1_000_000
 
-  /// Nil for anything else, and for one that holds only certificates.
+  /// Classifies a file. Fails if it is not PKCS #12, or if it has no password and holds only certificates.
   package init?(_ bytes: Bytes) {
     guard bytes.count >= 64, bytes[0] == 0x30, bytes.slice(upTo: 10).find("\u{2}\u{1}\u{3}0") != nil else {
       return nil
@@ -36,11 +38,12 @@ package enum KeyStoreFile {
     }
   }
 
-  /// Writers disagree on whether no password is an empty one.
+  /// Returns whether the file's MAC verifies without a password. Both an empty and a null password are tried,
+  /// because tools disagree on which of them means "no password".
   private static func hasNoPassword(_ file: OpaquePointer) -> Bool {
     var iterations: UnsafePointer<ASN1_INTEGER>?
     PKCS12_get0_mac(nil, nil, nil, &iterations, file)
-    guard (0...mostIterations).contains(ASN1_INTEGER_get(iterations)) else { return false }
+    guard (0...maxIterations).contains(ASN1_INTEGER_get(iterations)) else { return false }
     return PKCS12_verify_mac(file, "", 0) == 1 || PKCS12_verify_mac(file, nil, 0) == 1
   }
 }

@@ -1,25 +1,29 @@
 import ResidueModel
 
+/// Recognises unencrypted private keys in DER encoding.
 package enum PrivateKeyDER {
-  /// Whether the bytes are exactly an unencrypted PKCS #8, PKCS #1 or SEC 1 private key.
+  /// Returns whether `bytes` are exactly one unencrypted PKCS #8, PKCS #1 or SEC 1 private key.
   package static func matches(_ bytes: Bytes) -> Bool {
     guard (46...8192).contains(bytes.count), bytes[0] == 0x30 else { return false }
     var reader = ByteReader(bytes)
     guard let body = try? DER.element(in: &reader).body else { return false }
-    // A version, then an algorithm, a modulus or the scalar itself.
+    // The version is followed by an algorithm (PKCS #8), an RSA modulus (PKCS #1) or the private scalar (SEC
+    // 1).
     return reader.isAtEnd
       && ((body.starts(with: [2, 1, 0, 0x30]) && body[5] == 6)
         || (body.starts(with: [2, 1, 0, 2]) && body[4] > 0x80)
         || body.starts(with: [2, 1, 1, 4]))
   }
 
-  /// A version, and the start of an RSA modulus, an algorithm or a curve's scalar.
+  /// Byte sequences for finding a key inside other data: the version field, followed by the start of an RSA
+  /// modulus, an algorithm identifier or an elliptic curve scalar.
   package static let versions: [Bytes] = [
     [0, 2, 0x81], [0, 2, 0x82], [0, 0x30, 5, 6], [0, 0x30, 0x0D, 6], [0, 0x30, 0x10, 6], [0, 0x30, 0x13, 6],
     [1, 4, 0x20], [1, 4, 0x30],
   ].map { (rest: [UInt8]) in Bytes([2, 1] + rest) }
 
-  /// The key whose version lies at `offset`, if its elements fill it exactly.
+  /// Returns the key whose version field is at `offset`, if its DER elements exactly fill the enclosing
+  /// sequence.
   package static func key(withVersionAt offset: Int, in bytes: Bytes) -> Bytes? {
     for start in max(offset - 4, 0)..<max(offset - 1, 0) {
       var outer = ByteReader(bytes.slice(from: start))

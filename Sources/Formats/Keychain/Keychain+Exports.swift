@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// The forms that are documents: a backup's property list, and what other tools export.
+/// Reads Keychains stored as documents: a backup's property list, and the exports of UFED and objection.
 extension Keychain {
   mutating func read(plist: Value) throws(FormatError) {
     if let entries = plist["keychainEntries"]?.items {
@@ -51,15 +51,17 @@ extension Keychain {
     add(item)
   }
 
-  /// UFED stores the ciphertexts of version 7 beside their unwrapped keys.
+  /// Decrypts an item of a UFED export, which stores version 7 ciphertexts together with their unwrapped
+  /// keys.
   private mutating func add(ufedEntry entry: Value, classKeys: Value?) throws(FormatError) {
-    // An item that UFED could not open is kept as the database has it.
+    // UFED exports an item that it could not decrypt as raw database bytes, with no keys.
     if entry["rawData"] != nil, entry["metadata"] == nil {
       unnamed += 1
       return
     }
     let classKey = entry["classKeyIdx"].flatMap { classKeys?[$0.asKey]?.bytes }
-    let (metadata, data) = (entry["metadata"], entry["data"])
+    let metadata = entry["metadata"]
+    let data = entry["data"]
     let key = try KeychainCipher.decrypt(archive: metadata?["wrappedKey"]?.bytes, key: classKey)
     var members = try KeychainCipher.attributes(
       in: KeychainCipher.decrypt(archive: metadata?["ciphertext"]?.bytes, key: key))
@@ -81,7 +83,7 @@ extension Keychain {
     var item = KeychainItem(
       table: entry["item_class"]?.bytes.flatMap { tables[$0] } ?? Bytes(),
       attributes: .map(keys.map { Value.Member($0, entry[$1] ?? .null) }))
-    // `data` is what objection could make of the bytes as text.
+    // Prefer `dataHex`, because `data` is only objection's attempt to decode the secret as text.
     if let exact = entry["dataHex"]?.bytes.flatMap(Hex.decode), !exact.isEmpty { item.secret = exact }
     item.accessibility = KeychainItem.Accessibility.allCases.first {
       $0.name == entry["accessible_attribute"]?.string

@@ -1,26 +1,26 @@
 import ResidueModel
 
-/// The items of a Keychain's database, of a backup's Keychain or of a tester's export.
+/// The items of a Keychain, read from its SQLite database, a backup's property list or a tester's export.
 /// Format: https://github.com/apple-oss-distributions/Security
 package struct Keychain {
   package enum Form: String, Sendable { case database, backup, export }
 
-  /// The names that iOS and forensic tools give such a file.
+  /// The names that iOS and forensic tools give to Keychain files.
   package static let fileNames: [String] = [
     "keychain-2.db", "keychain-2-debug.db", "keychain-backup.plist", "backup_keychain_v2.plist",
   ]
 
   package internal(set) var form: Form = .export
   package private(set) var items: [KeychainItem] = []
-  /// How many more there are of which nothing can be read, not even whose they are.
+  /// The number of items, besides ``items``, of which nothing could be read, not even the access group.
   package internal(set) var unnamed: Int = 0
   package private(set) var problems: Problems = .init()
 
   var cipher: KeychainCipher
 
-  /// Damage costs only the items that it touches, and is left in ``problems``.
+  /// Reads a Keychain in any supported form. Damaged items are skipped, and recorded in ``problems``.
   ///
-  /// - Throws: If the file is no Keychain at all.
+  /// - Throws: If the file is not a Keychain at all.
   package init(
     _ source: any ByteSource, log: (any ByteSource)? = nil, logIndex: Bytes? = nil,
     classKeys: Keybag.ClassKeys? = nil
@@ -41,13 +41,14 @@ package struct Keychain {
   }
 
   static let unknownForm: FormatError = .because(
-    "not a Keychain's database, its property list, or objection's JSON")
+    "not a Keychain database, a Keychain property list or objection's JSON")
 
   mutating func note(_ damage: FormatError?) { if let damage { problems.add(damage) } }
 
   mutating func add(_ item: KeychainItem) { if !item.isTombstone { items.append(item) } }
 
-  /// `columns` are what is stored in the clear beside the ciphertext.
+  /// Adds an item from its ciphertext. `columns` are the attributes stored unencrypted beside it, which are
+  /// all that is known of the item if it cannot be decrypted.
   mutating func add(encrypted data: Bytes, in table: Bytes, columns: [Value.Member] = []) {
     var sealed = KeychainItem(table: table, attributes: .map(columns))
     guard !sealed.isTombstone else { return }
@@ -72,7 +73,8 @@ package struct Keychain {
     }
     for (table, _) in KeychainItem.kinds {
       for row in rows(of: table.string, in: database) {
-        // The other columns hold hashes.
+        // Only these columns are stored as plain values. The others, such as the service and account, are
+        // hashed.
         let columns = (["agrp", "pdmn", "sync", "tomb", "tkid"] as [Bytes]).map {
           Value.Member($0, row[$0.string] ?? .null)
         }

@@ -1,38 +1,41 @@
 import ResidueModel
 
-/// Opens the ciphertext of Keychain items, where the source has their keys. It guesses none.
+/// Decrypts Keychain items whose keys are in the evidence, as in an encrypted backup or a Simulator. It never
+/// guesses keys.
 struct KeychainCipher {
-  /// What came of an item's ciphertext.
+  /// The result of trying to decrypt an item.
   enum Contents {
     case attributes([Value.Member])
-    /// Only the device has its key. The class is stored beside the ciphertext.
+    /// Only the device has the item's key. The accessibility class, if known, comes from the unencrypted
+    /// header.
     case sealed(KeychainItem.Accessibility?)
   }
 
   static let undecryptable: FormatError = .because("a Keychain item does not decrypt with its own key")
   private static let part: StaticString = "Keychain item"
-  /// Items of version 3 in a database all have this IV.
+  /// The IV that all version 3 items in a Keychain database share.
   private static let fixedIV: Bytes = .init([
     0x1E, 0xA0, 0x5C, 0xA9, 0x98, 0x2E, 0x87, 0xDC, 0xF1, 0x45, 0xE8, 0x24,
   ])
 
-  /// A backup's keys, once its password has been given.
+  /// The class keys of an encrypted backup, or nil for other evidence.
   var classKeys: Keybag.ClassKeys?
-  /// The database's own keys for attributes, still wrapped, by class.
+  /// The wrapped keys that protect item attributes, by protection class, from the database's `metadatakeys`
+  /// table.
   var metadataKeys: [Int: Bytes] = [:]
 
   func open(_ data: Bytes) throws(FormatError) -> Contents {
     let version = try data.littleEndian(UInt32.self, at: 0, for: Self.part)
     switch version & ~(1 << 31) {
     case 3: return try open(version3: data, hasIV: version >> 31 == 1)
-    // These are older than iOS 8, or are guarded by access control, which needs the device.
+    // Versions 0 to 2 predate iOS 8. Versions 4 to 6 use access control, so only the device can decrypt them.
     case 0...2, 4...6: return .sealed(nil)
     case 7, 8: return try open(version7: data.slice(from: 4))
     case let other: throw .because("a Keychain item has the unknown version", Int(other))
     }
   }
 
-  /// Decrypts the archive of an `_SFAuthenticatedCiphertext`.
+  /// Decrypts an `_SFAuthenticatedCiphertext` object stored as a keyed archive.
   static func decrypt(archive: Bytes?, key: Bytes?) throws(FormatError) -> Bytes {
     let parts = KeyedArchive.resolve(try PropertyList.parse(archive ?? Bytes()))
     guard let key, let text = parts?["SFCiphertext"]?.bytes, let tag = parts?["SFAuthenticationCode"]?.bytes,
@@ -56,9 +59,10 @@ struct KeychainCipher {
     }
     let wrapped = try data.slice(at: 12, count: 40, for: Self.part)
     let text = try data.slice(at: 52, count: data.count - 68, for: Self.part)
-    let (tag, classKey) = (data.slice(from: data.count - 16), classKeys?.keyForKeychain(ofClass: keyClass))
+    let tag = data.slice(from: data.count - 16)
+    let classKey = classKeys?.keyForKeychain(ofClass: keyClass)
     guard
-      let key = classKey.map({ AES.unwrap(wrapped, key: $0) ?? Bytes() }) ?? Self.key(barelyWrapped: wrapped)
+      let key = classKey.map({ AES.unwrap(wrapped, key: $0) ?? Bytes() }) ?? Self.key(paddedIn: wrapped)
     else { return .sealed(KeychainItem.Accessibility(rawValue: keyClass)) }
     let plain =
       hasIV
@@ -74,9 +78,11 @@ struct KeychainCipher {
       let keyClass = Protobuf.field(3, of: .data(message))?.int.map({ $0 & 31 })
     else { throw .invalid(Self.part, offset: 4) }
     let secretKey = Protobuf.field(1, of: Protobuf.field(2, of: secret))?.bytes.flatMap(
-      Self.key(barelyWrapped:))
-    guard let classKey = metadataKeys[keyClass].flatMap(Self.key(barelyWrapped:)) else {
-      guard secretKey == nil else { throw .because("the Keychain has lost the key of class", keyClass) }
+      Self.key(paddedIn:))
+    guard let classKey = metadataKeys[keyClass].flatMap(Self.key(paddedIn:)) else {
+      guard secretKey == nil else {
+        throw .because("the Keychain database is missing the key for protection class", keyClass)
+      }
       return .sealed(KeychainItem.Accessibility(rawValue: keyClass))
     }
     let key = try Self.decrypt(archive: Protobuf.field(2, of: metadata)?.bytes, key: classKey)
@@ -89,8 +95,9 @@ struct KeychainCipher {
     )
   }
 
-  /// Without key hardware, as in a Simulator, a key is only padded where a phone wraps it.
-  private static func key(barelyWrapped wrapped: Bytes) -> Bytes? {
+  /// Extracts a key that was padded instead of wrapped, as happens in a Simulator, which has no key hardware.
+  /// Returns nil for a key that is really wrapped.
+  private static func key(paddedIn wrapped: Bytes) -> Bytes? {
     guard wrapped.count == 40, [0xFF, 0x08].contains(wrapped[32]),
       wrapped[32...].allSatisfy({ $0 == wrapped[32] })
     else { return nil }

@@ -2,7 +2,8 @@ import ResidueModel
 
 /// One password, key or certificate in a Keychain.
 package struct KeychainItem: Sendable {
-  /// When an item can be read. The numbers are the keybag's classes.
+  /// The `kSecAttrAccessible` setting, which says when an item can be read. Raw values are keybag class
+  /// numbers.
   package enum Accessibility: Int, CaseIterable, Sendable {
     case whenUnlocked = 6
     case afterFirstUnlock, always
@@ -11,13 +12,13 @@ package struct KeychainItem: Sendable {
 
     private static let codes: [Bytes] = ["ak", "ck", "dk", "aku", "cku", "dku", "akpu"]
 
-    /// From the short form in a `pdmn` or `prot` attribute.
+    /// Parses the short code in a `pdmn` or `prot` attribute, such as `ak` for `whenUnlocked`.
     init?(code: Bytes?) {
       guard let position = code.flatMap(Self.codes.firstIndex) else { return nil }
       self = Self.allCases[position]
     }
 
-    /// The name of its constant in the Security framework.
+    /// The name of the Security framework's constant, such as `kSecAttrAccessibleWhenUnlocked`.
     package var name: String {
       "kSecAttrAccessible" + "\(self)".prefix(1).uppercased() + "\(self)".dropFirst()
     }
@@ -26,32 +27,33 @@ package struct KeychainItem: Sendable {
     package var staysOnDevice: Bool { rawValue >= Self.whenUnlockedThisDeviceOnly.rawValue }
   }
 
-  /// The tables of a Keychain, and what each holds.
+  /// The tables of a Keychain database, each with the name that reports use for its items.
   static let kinds: [(table: Bytes, name: String)] = [
     ("genp", "password"), ("inet", "internet password"), ("keys", "key"), ("cert", "certificate"),
   ]
 
   package let kind: String
   package var accessGroup: String
-  /// The service, the server or a key's tag. Empty where the app gave none, and in a sealed item.
+  /// The service, the server or a key's tag. Empty if the app set none, or if the item could not be
+  /// decrypted.
   package var service: Bytes
   package var account: Bytes
-  /// Nil where only the device could open it.
+  /// The item's data, or nil if only the device can decrypt it.
   package var secret: Bytes?
   package var accessibility: Accessibility?
-  /// What the user must do before the item is given out, such as "biometry".
+  /// The authentication that the user must pass to read the item, such as "biometry" or "passcode".
   package var accessControl: [String]
   package var syncs: Bool
   package var isInSecureEnclave: Bool
-  /// Set for a key that an export lists without its bytes. The Secure Enclave never gives those out, and an export need
-  /// not say that a key is there.
+  /// Whether an export lists this key without its bytes. That suggests a Secure Enclave key, since those
+  /// cannot be exported and an export may not label them.
   package var mayBeInSecureEnclave: Bool = false
-  /// Whether it is a certificate or the public half of a key.
+  /// Whether the item is a certificate or a public key.
   package let isPublic: Bool
-  /// Whether it only marks a deletion for other devices.
+  /// Whether the item only records a deletion, for syncing to other devices.
   let isTombstone: Bool
 
-  /// `attributes` is a map under the Security framework's own short keys.
+  /// Creates an item from attributes under the Security framework's short keys, such as `agrp` and `svce`.
   init(table: Bytes, attributes: Value) {
     func flag(_ key: Bytes) -> Bool {
       attributes[key].map { $0.int == 1 || $0.bool == true || $0.bytes == "1" } ?? false
@@ -76,7 +78,8 @@ package struct KeychainItem: Sendable {
     isTombstone = flag("tomb")
   }
 
-  /// An app's group starts with the ten characters of its team. The system's own have none.
+  /// Splits an access group into its ten-character team id and the rest: `ABCDE12345.com.example.bank` gives
+  /// `ABCDE12345` and `com.example.bank`. The system's own groups have no team id.
   package static func split(accessGroup group: String) -> (team: String?, name: String) {
     let team = group.utf8.prefix { $0.isUpper || $0.isDigit }
     guard team.count == 10, group.utf8.dropFirst(10).first?.is(".") == true else { return (nil, group) }

@@ -1,8 +1,8 @@
 import ResidueModel
 
-/// An LZFSE block that holds all its literals, then the matches that say where they go.
+/// An entropy-coded LZFSE block. It stores all of its literals first, and then the matches that place them.
 struct EntropyBlock {
-  /// One of the block's two payloads.
+  /// The header fields for one of the block's two payloads: the literals or the matches.
   private struct Section {
     var count: Int = 0
     var size: Int = 0
@@ -28,8 +28,8 @@ struct EntropyBlock {
     }
   }
 
-  private static let mostMatches: Int = 10_000
-  private static let mostLiterals: Int = 40_000
+  private static let maxMatches: Int = 10_000
+  private static let maxLiterals: Int = 40_000
 
   private var literals: Section = .init()
   private var matches: Section = .init()
@@ -41,9 +41,14 @@ struct EntropyBlock {
     func long() throws(FormatError) -> Int { Int(try reader.littleEndian(Int32.self, for: "LZFSE header")) }
 
     _ = try long()  // The size of both payloads together.
-    (literals.count, matches.count, literals.size, matches.size) = try (long(), long(), long(), long())
-    (literals.padding, literals.states) = try (-long(), [short(), short(), short(), short()])
-    (matches.padding, matches.states) = try (-long(), [short(), short(), short()])
+    literals.count = try long()
+    matches.count = try long()
+    literals.size = try long()
+    matches.size = try long()
+    literals.padding = try -long()
+    literals.states = try [short(), short(), short(), short()]
+    matches.padding = try -long()
+    matches.states = try [short(), short(), short()]
     tables = try Tables(nextFrequency: short)
     _ = try short()  // Alignment.
   }
@@ -65,7 +70,7 @@ struct EntropyBlock {
   }
 
   func expand(_ reader: inout ByteReader, into window: MatchWindow) throws(FormatError) {
-    guard (0...Self.mostLiterals).contains(literals.count), (0...Self.mostMatches).contains(matches.count)
+    guard (0...Self.maxLiterals).contains(literals.count), (0...Self.maxMatches).contains(matches.count)
     else { throw .invalid("LZFSE header", offset: reader.offset) }
     var pending = ByteReader(try decodeLiterals(&reader))
     var input = try matches.bits(from: &reader)
@@ -78,16 +83,17 @@ struct EntropyBlock {
       let length = try tables.matchLengths.decode(&lengthState, from: &input)
       let newDistance = try tables.distances.decode(&distanceState, from: &input)
       if newDistance != 0 { distance = newDistance }
-      // No encoder writes an empty match, and thousands of them would cost time that no limit counts.
+      // No encoder writes an empty match. Rejecting them stops a crafted block from using time without
+      // producing output that counts towards the size limit.
       guard count + length > 0 else { throw .invalid("LZFSE match", offset: reader.offset) }
       if count > 0 { try window.append(pending.take(count, for: "LZFSE literals")) }
       try window.copy(length, from: distance)
     }
-    // Literals come in fours, so up to three are left over.
+    // The number of literals is padded to a multiple of four, so up to three may be left over.
     guard pending.remaining < 4 else { throw .invalid("LZFSE literals", offset: reader.offset) }
   }
 
-  /// Four decoders take turns on one stream of bits.
+  /// Decodes the block's literals. Four decoder states take turns reading from one bit stream.
   private func decodeLiterals(_ reader: inout ByteReader) throws(FormatError) -> Bytes {
     var input = try literals.bits(from: &reader)
     var states = literals.states
@@ -99,7 +105,7 @@ struct EntropyBlock {
   }
 }
 
-/// Reads a header's bits from the lowest up. Past the end they are zero.
+/// Reads a header's bits, least significant first. Bits past the end read as zero.
 private struct ForwardBits {
   let bytes: Bytes
   var position: Int = 0
@@ -113,7 +119,7 @@ private struct ForwardBits {
     return value
   }
 
-  /// Each leading one bit announces a larger range.
+  /// Reads a variable-length symbol frequency. Each leading 1 bit selects a larger range of values.
   mutating func takeFrequency() -> Int {
     if take(1) == 0 { return take(1) }
     if take(1) == 0 { return 2 + take(1) }

@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// The symbols of one entropy-coded stream. Each stands for a range of values that extra bits pick from.
+/// The symbols of one of LZFSE's entropy-coded streams. Each symbol represents a range of values, and
+/// `extraBits` gives the number of following bits that select a value in that range.
 struct EntropyAlphabet {
   let stateCount: Int
   let extraBits: [Int]
@@ -13,7 +14,8 @@ struct EntropyAlphabet {
   private static func exact(_ count: Int) -> [Int] { Array(repeating: 0, count: count) }
 }
 
-/// A decoding table: each state gives a value and, with some bits of input, the next state.
+/// A finite state entropy decoding table. Each state, with some bits of input, gives a value and the next
+/// state.
 struct EntropyTable {
   private struct Entry {
     let stateBits: Int
@@ -24,7 +26,7 @@ struct EntropyTable {
 
   private var entries: [Entry] = []
 
-  /// Calls `nextFrequency` once for each symbol of `alphabet`.
+  /// Builds the table, calling `nextFrequency` once for each symbol of `alphabet`.
   init(_ alphabet: EntropyAlphabet, nextFrequency: () throws(FormatError) -> Int) throws(FormatError) {
     let states = alphabet.stateCount
     entries.reserveCapacity(states)
@@ -58,7 +60,7 @@ struct BackwardBits {
   private var held: Int = 0
   private var heldCount: Int
 
-  /// `padding` is how many of the last byte's high bits are unused.
+  /// Creates a reader. `padding` is the number of unused high bits in the payload's last byte.
   init(_ payload: Bytes, padding: Int) throws(FormatError) {
     guard (0...7).contains(padding) else { throw .because("invalid LZFSE padding") }
     self.payload = payload
@@ -66,7 +68,7 @@ struct BackwardBits {
     heldCount = -padding
   }
 
-  /// Takes up to 32 bits.
+  /// Reads the next `count` bits, where `count` is at most 32.
   mutating func take(_ count: Int) throws(FormatError) -> Int {
     while heldCount < count {
       guard unreadBytes > 0 else { throw .because("truncated LZFSE payload") }

@@ -3,12 +3,12 @@ import ResidueModel
 /// Apple's LZFSE: a series of stored, LZVN or entropy-coded blocks that share one window.
 /// Format: https://github.com/lzfse/lzfse
 package enum LZFSE {
-  /// Expands the one stream at the start of `input`, keeping what comes before any damage.
+  /// Decompresses the single stream at the start of `input`, keeping the output that precedes any damage.
   package static func expand(_ input: Bytes, limit: Int = Limits.expandedBytes) -> Expansion {
     MatchWindow(limit: limit).expand(input, by: expandBlock)
   }
 
-  /// Returns false at the end of the stream.
+  /// Decompresses the next block into `window`. Returns false at the end of the stream.
   private static func expandBlock(
     _ reader: inout ByteReader, into window: MatchWindow
   ) throws(FormatError) -> Bool {

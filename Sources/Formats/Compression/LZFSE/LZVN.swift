@@ -11,7 +11,8 @@ enum LZVN {
     var distance = 0
     while true {
       let opcode = try operand()
-      var (literals, length) = (opcode >> 6, (opcode >> 3 & 7) + 3)
+      var literals = opcode >> 6
+      var length = (opcode >> 3 & 7) + 3
       switch opcode {
       case 0x06: return
       case 0x0E, 0x16: continue
@@ -22,15 +23,17 @@ enum LZVN {
         literals = opcode >> 3 & 3
         length = ((opcode & 7) << 2 | word & 3) + 3
         distance = word >> 2
-      case 0xE0: (literals, length) = (try operand() + 16, 0)
-      case 0xE1...0xEF: (literals, length) = (opcode & 15, 0)
-      case 0xF0: (literals, length) = (0, try operand() + 16)
-      case 0xF1...0xFF: (literals, length) = (0, opcode & 15)
+      case 0xE0...0xEF:  // Literals only
+        literals = try opcode == 0xE0 ? operand() + 16 : opcode & 15
+        length = 0
+      case 0xF0...0xFF:  // A match only, at the previous distance
+        literals = 0
+        length = try opcode == 0xF0 ? operand() + 16 : opcode & 15
       case _ where opcode & 7 == 6: break  // LLMMM110, at the previous distance
       case _ where opcode & 7 == 7: distance = try operand() | operand() << 8  // LLMMM111 and 16 bits of D
       default: distance = try (opcode & 7) << 8 | operand()  // LLMMMDDD DDDDDDDD
       }
-      // A cut-off run of literals is kept; the next opcode is then missing.
+      // If the input ends inside the literals, keep those that exist. Reading the next opcode then throws.
       try window.append(reader.take(min(literals, reader.remaining), for: "LZVN literals"))
       try window.copy(length, from: distance)
     }

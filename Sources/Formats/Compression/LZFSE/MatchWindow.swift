@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// The output of an LZ decoder. It grows with what is written, never with what a header claims.
+/// The output buffer of an LZ decoder. It grows only as bytes are written, so a false size in a header cannot
+/// cause a large allocation.
 final class MatchWindow {
   let limit: Int
   private var capacity: Int = 4096
@@ -13,7 +14,7 @@ final class MatchWindow {
 
   var bytes: Bytes { Bytes(UnsafeBufferPointer(start: memory, count: count)) }
 
-  /// Calls `expandBlock` until it returns false at the stream's end, keeping what comes before any damage.
+  /// Calls `expandBlock` until it returns false or throws, and returns the output so far.
   func expand(_ input: Bytes, by expandBlock: (inout ByteReader, MatchWindow) throws(FormatError) -> Bool)
     -> Expansion
   {
@@ -33,13 +34,13 @@ final class MatchWindow {
     try advance(by: room, of: literals.count)
   }
 
-  /// Repeats `length` bytes from `distance` back. The two stretches may overlap.
+  /// Appends `length` bytes copied from `distance` bytes back. The source and destination may overlap.
   func copy(_ length: Int, from distance: Int) throws(FormatError) {
     if length == 0 { return }
     guard distance > 0, distance <= count else { throw .invalid("match distance", offset: count) }
     let room = makeRoom(for: length)
     var copied = 0
-    // Each pass doubles the repeated stretch, so a long run takes few copies.
+    // Each pass doubles the repeated range, so a long run needs only a few copies.
     while copied < room {
       let step = min(distance + copied, room - copied)
       (memory + count + copied).update(from: memory + count - distance, count: step)
@@ -48,7 +49,7 @@ final class MatchWindow {
     try advance(by: room, of: length)
   }
 
-  /// Returns how many of `wanted` bytes fit under the limit.
+  /// Grows the buffer for `wanted` more bytes, and returns how many of them fit under the limit.
   private func makeRoom(for wanted: Int) -> Int {
     let room = min(wanted, limit - count)
     if count + room > capacity {

@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// What `openssl enc` and CryptoJS write: a signature, a salt, and AES-256-CBC under a key made from a passphrase.
+/// Decrypts the output of `openssl enc` and CryptoJS: `Salted__`, an eight-byte salt, and AES-256-CBC
+/// ciphertext under a key derived from a passphrase.
 /// Format: OpenSSL's manual of `EVP_BytesToKey`
 struct OpenSSLEnvelope: CipherLock {
   static let magic: Bytes = "Salted__"
@@ -8,11 +9,13 @@ struct OpenSSLEnvelope: CipherLock {
   let format: String = "openssl"
   let takes: KeyKind = .passphrase
   let cost: Int = 6000
-  private let (salt, body): (Bytes, Bytes)
+  private let salt: Bytes
+  private let body: Bytes
 
   init?(_ bytes: Bytes) {
     guard bytes.hasPrefix(Self.magic), bytes.count >= 32, bytes.count.isMultiple(of: 16) else { return nil }
-    (salt, body) = (bytes.slice(8..<16), bytes.slice(from: 16))
+    salt = bytes.slice(8..<16)
+    body = bytes.slice(from: 16)
   }
 
   func open(with passphrase: TrialKey) -> Plaintext? {

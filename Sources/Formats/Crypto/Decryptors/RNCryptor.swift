@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// RNCryptor's versions 2 and 3 under a password. Its HMAC is the proof.
+/// Decrypts the password-based format of RNCryptor 2 and 3. A password is proven by the HMAC.
 /// Format: https://github.com/RNCryptor/RNCryptor-Spec
 struct RNCryptor: CipherLock {
   static let versions: ClosedRange<UInt8> = 2...3
@@ -18,16 +18,17 @@ struct RNCryptor: CipherLock {
   }
 
   func open(with password: TrialKey) -> Plaintext? {
-    if let plain = open(password: password.bytes) { return plain }
-    // Version 2 in Objective-C took only as many of a password's bytes as it has UTF-16 units.
+    if let plain = decrypt(password: password.bytes) { return plain }
+    // The Objective-C implementation of version 2 truncated a non-ASCII password to as many bytes as it has
+    // UTF-16 units, so try that form too.
     guard bytes[0] == 2, case let length = password.bytes.string.utf16.count, length < password.bytes.count
     else {
       return nil
     }
-    return open(password: password.bytes.slice(upTo: length))
+    return decrypt(password: password.bytes.slice(upTo: length))
   }
 
-  private func open(password: Bytes) -> Plaintext? {
+  private func decrypt(password: Bytes) -> Plaintext? {
     func key(saltAt offset: Int) -> Bytes {
       HashFunction.sha1.deriveKey(
         password: password, salt: bytes.slice(offset..<offset + 8), iterations: 10_000, length: 32)

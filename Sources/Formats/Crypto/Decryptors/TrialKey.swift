@@ -1,11 +1,15 @@
 internal import CCrypto
 import ResidueModel
 
-/// The key that is being tried. It keeps libcrypto's contexts, since making one costs more than a trial.
+/// The candidate key that a key search is currently trying, with the settings for the trial.
+///
+/// One instance is reused for many keys through ``load(_:)``, because creating libcrypto's contexts costs
+/// more than trying a key.
 package final class TrialKey {
   package typealias Block = SIMD16<UInt8>
 
-  /// One cipher in one direction, and the key that it was last given.
+  /// A libcrypto context for one cipher and direction. `generation` identifies the key that it was last
+  /// given.
   private final class Engine {
     let context: OpaquePointer? = EVP_CIPHER_CTX_new()
     var generation: Int = 0
@@ -17,7 +21,8 @@ package final class TrialKey {
     deinit { EVP_CIPHER_CTX_free(context) }
 
     func apply(to block: Block) -> Block {
-      var (input, output) = (block, Block.zero)
+      var input = block
+      var output = Block.zero
       withUnsafeMutableBytes(of: &output) { output in
         withUnsafeBytes(of: &input) {
           _ = EVP_Cipher(context, output.baseAddress, $0.baseAddress, 16)
@@ -28,11 +33,12 @@ package final class TrialKey {
   }
 
   package private(set) var bytes: Bytes = .init()
-  /// What ``PlaintextOdds`` must give where there is no tag.
+  /// The ``PlaintextOdds`` score that proves a key when the format has no authentication tag.
   package var requiredBits: Double = 64
-  /// Whether a tag is checked even if the first block does not decrypt to anything regular.
+  /// Whether to verify a sealed box's tag even if its first block does not decrypt to plausible plaintext.
+  /// That is slower, but finds the key of binary content.
   package var isThorough: Bool = true
-  /// The blocks that the app may have used as an IV, the likeliest first.
+  /// The 16-byte values that the app may have used as an IV, the most likely first.
   package var vectors: [Bytes] = []
 
   private var costOfDecrypting: Int = 0
@@ -44,24 +50,29 @@ package final class TrialKey {
 
   package init(_ bytes: Bytes = .init()) { load(bytes) }
 
-  package func load(_ key: Bytes) { (bytes, generation) = (key, generation + 1) }
+  package func load(_ key: Bytes) {
+    bytes = key
+    generation += 1
+  }
 
-  /// A lock calls this when a key has passed its quick test, so that all `size` bytes have to be decrypted.
+  /// Records the cost of decrypting `size` bytes, which a decryptor must do once a key passes its quick test.
   /// Setting up a cipher takes about 1,500 nanoseconds, and each byte about one more.
   func willDecrypt(_ size: Int) { costOfDecrypting += 1500 + size }
 
-  /// The nanoseconds that such trials have cost since the last call, on top of their ``CipherLock/cost``.
+  /// Returns and resets the estimated nanoseconds spent on full decryptions, which are in addition to each
+  /// trial's ``Decryptor/cost``.
   package func takeCostOfDecrypting() -> Int {
     defer { costOfDecrypting = 0 }
     return costOfDecrypting
   }
 
-  /// AES, under the first 32 bytes of a longer key.
+  /// Decrypts one AES block. Only the first 32 bytes of a longer key are used.
   func decrypt(_ block: Block) -> Block { engine(from: 0)?.apply(to: block) ?? .zero }
 
   func encrypt(_ block: Block) -> Block { engine(from: 3)?.apply(to: block) ?? .zero }
 
-  /// `counterAndNonce` as RFC 8439 lays them out. The key must have 32 bytes.
+  /// Returns the first 16 bytes of ChaCha20's key stream. `counterAndNonce` is laid out as in RFC 8439, and
+  /// the key must have 32 bytes.
   func chaChaStream(at counterAndNonce: Block) -> Block {
     guard bytes.count == 32 else { return .zero }
     _ = withUnsafeBytes(of: counterAndNonce) { iv in
@@ -82,7 +93,7 @@ package final class TrialKey {
 }
 
 extension SIMD16<UInt8> {
-  /// The first 16 of `bytes`, with zeros for any that are missing.
+  /// Creates a block from the first 16 of `bytes`, padding with zeros if there are fewer.
   init(block bytes: some Sequence<UInt8>) {
     self = .zero
     for (index, byte) in zip(0..<16, bytes) { self[index] = byte }
@@ -90,7 +101,7 @@ extension SIMD16<UInt8> {
 
   var bytes: Bytes { Swift.withUnsafeBytes(of: self) { Bytes($0) } }
 
-  /// The length of the PKCS #7 padding that ends it.
+  /// The length of the PKCS #7 padding at the end of the block, or nil if the padding is invalid.
   @inline(__always)
   var padding: Int? {
     let count = Int(self[15])

@@ -1,12 +1,14 @@
 import ResidueModel
 
-/// An encrypted Hive box. Each frame's checksum starts from the key's, and its value is an IV and AES-256-CBC.
+/// Decrypts a Hive box. Each frame's CRC is seeded from a hash of the key, and each value is an IV followed
+/// by AES-256-CBC ciphertext.
 package struct HiveLock: CipherLock {
   package let format: String = "aes"
   package let takes: KeyKind = .aes
   package let cost: Int = 600
-  /// Each without its checksum, and with where its value starts.
-  private var frames: [(bytes: Bytes, value: Int, checksum: UInt32)] = []
+  /// The box's frames. `bytes` excludes the checksum, and `valueOffset` is where the encrypted value starts
+  /// in it.
+  private var frames: [(bytes: Bytes, valueOffset: Int, checksum: UInt32)] = []
 
   package init?(_ file: Bytes) {
     var reader = ByteReader(file)
@@ -17,12 +19,13 @@ package struct HiveLock: CipherLock {
     {
       frames.append((frame, content.offset, checksum))
     }
-    guard frames.contains(where: { $0.value < $0.bytes.count }), HiveBox.read(file).isEncrypted else {
+    guard frames.contains(where: { $0.valueOffset < $0.bytes.count }), HiveBox.read(file).isEncrypted else {
       return nil
     }
   }
 
-  /// All checksums follow from one seed of 32 bits, so the values' padding and text have to add to the proof.
+  /// Returns the box rewritten without encryption, if the key is proven. The checksums give only 32 bits of
+  /// proof, because they all derive from one seed, so the values' padding and text must supply the rest.
   package func open(with key: TrialKey) -> Plaintext? {
     guard key.bytes.count == 32,
       CRC32.of(frames[0].bytes, continuing: CRC32.of(HashFunction.sha256.hash(key.bytes)))
@@ -30,7 +33,7 @@ package struct HiveLock: CipherLock {
     else { return nil }
     var bits: Double = 32
     let plain = frames.map { frame -> Bytes in
-      let stored = frame.bytes.slice(from: frame.value)
+      let stored = frame.bytes.slice(from: frame.valueOffset)
       var value =
         AES.decrypt(stored.slice(from: 16), key: key.bytes, mode: .cbc(iv: stored.slice(upTo: 16))) ?? Bytes()
       if let padding = TrialKey.Block(block: value.suffix(16)).padding {
@@ -40,7 +43,8 @@ package struct HiveLock: CipherLock {
         bits -= 8
       }
       let content = Bytes(joining: [
-        Bytes(littleEndian: UInt32(frame.value + value.count + 4)), frame.bytes.slice(4..<frame.value), value,
+        Bytes(littleEndian: UInt32(frame.valueOffset + value.count + 4)),
+        frame.bytes.slice(4..<frame.valueOffset), value,
       ])
       return Bytes(joining: [content, Bytes(littleEndian: CRC32.of(content))])
     }

@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// SQLCipher under a raw key or a passphrase. Twelve zeros in the header are the proof.
+/// Decrypts a SQLCipher database with a raw key or a passphrase. A key is proven when it decrypts twelve
+/// reserved bytes of the database header to zeros.
 package struct SQLCipherLock: CipherLock {
   package let format: String = "sqlcipher"
   package let takes: KeyKind
@@ -28,25 +29,26 @@ package struct SQLCipherLock: CipherLock {
   }
 }
 
-/// An encrypted Realm. Its signature and the first page's HMAC are the proof.
+/// Decrypts a Realm database. A key is proven by the file's signature and the first page's HMAC.
 package struct RealmLock: CipherLock {
   package let format: String = "realm"
   package let takes: KeyKind = .realm
   package let cost: Int = 200
   package let cipher: RealmCipher
-  private let (first, second): (TrialKey.Block, TrialKey.Block)
+  private let first: TrialKey.Block
+  private let second: TrialKey.Block
 
   package init?(_ source: any ByteSource) {
     guard let head = try? source.read(at: 0, upTo: Claim.headSize), RealmCipher.isEncryptedRealm(head),
       let cipher = try? RealmCipher(source)
     else { return nil }
     self.cipher = cipher
-    (first, second) = (
-      TrialKey.Block(block: cipher.firstPage), TrialKey.Block(block: cipher.firstPage.dropFirst(16))
-    )
+    first = TrialKey.Block(block: cipher.firstPage)
+    second = TrialKey.Block(block: cipher.firstPage.dropFirst(16))
   }
 
-  /// The signature starts the second block, which CBC chains to the first and not to the IV.
+  /// Tests the key on the second block, which starts with Realm's signature. In CBC mode that block depends
+  /// only on the first block, so the IV is not needed.
   package func open(with key: TrialKey) -> Plaintext? {
     let block = key.decrypt(second) ^ first
     guard block[0].is("T"), block.bytes.hasPrefix("T-DB"), cipher.authenticates(key: key.bytes) else {

@@ -1,26 +1,29 @@
 import ResidueModel
 
-/// An encrypted MMKV store: AES-CFB from its fifth byte on, with the IV in the `.crc` file. It must parse to its end.
+/// Decrypts an MMKV store, which is AES-CFB from its fifth byte on, with the IV in the `.crc` file. A key is
+/// proven only if the whole plaintext parses.
 package struct MMKVLock: CipherLock {
   package let format: String = "aes-cfb"
   package let takes: KeyKind = .aes
   package let cost: Int = 80
-  private let (file, metadata): (Bytes, Bytes)
-  private let (vector, first): (TrialKey.Block, TrialKey.Block)
+  private let file: Bytes
+  private let metadata: Bytes
+  private let storedIV: TrialKey.Block
+  private let firstBlock: TrialKey.Block
 
   package init?(_ file: Bytes, metadata: Bytes) {
     guard file.count > 20, MMKV.read(file, metadata: metadata).isEncrypted else { return nil }
-    (self.file, self.metadata) = (file, metadata)
-    (vector, first) = (
-      TrialKey.Block(block: metadata.dropFirst(12)), TrialKey.Block(block: file.dropFirst(4))
-    )
+    self.file = file
+    self.metadata = metadata
+    storedIV = TrialKey.Block(block: metadata.dropFirst(12))
+    firstBlock = TrialKey.Block(block: file.dropFirst(4))
   }
 
   package func open(with key: TrialKey) -> Plaintext? {
-    // Old versions take the key for the IV.
-    let iv = vector == .zero ? TrialKey.Block(block: key.bytes) : vector
-    let start = first ^ key.encrypt(iv)
-    // A placeholder of four bytes, then the first key's length and its first character.
+    // Old versions of MMKV store no IV, and use the key as the IV.
+    let iv = storedIV == .zero ? TrialKey.Block(block: key.bytes) : storedIV
+    let start = firstBlock ^ key.encrypt(iv)
+    // The plaintext must start with a four-byte placeholder, then the first key's length and first character.
     guard start[0] & start[1] & start[2] >= 0x80, start[3] < 0x80, start[4] > 0,
       PlaintextOdds.isCharacter(start[5]),
       case let end = 4 + MMKV.size(of: file, metadata: metadata),
@@ -31,7 +34,8 @@ package struct MMKVLock: CipherLock {
     ])
     let log = MMKV.read(plain, metadata: metadata)
     guard log.damage == nil, !log.isEncrypted else { return nil }
-    // The placeholder and the end give ten bits. A text's two lengths agree by chance once in 256.
+    // A valid placeholder and a clean end count as ten bits of proof. A string value adds about seven more,
+    // since its two length fields agree by chance only once in 256.
     let bits = log.writes.reduce(10.0) { bits, write in
       let text = write.value?.string == nil ? nil : write.value?.bytes
       return bits + Double((write.key.count(where: PlaintextOdds.isCharacter))) * PlaintextOdds.ofCharacter

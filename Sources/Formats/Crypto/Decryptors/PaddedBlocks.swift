@@ -1,17 +1,20 @@
 import ResidueModel
 
-/// AES in CBC or ECB mode with PKCS #7 padding, as CommonCrypto writes it. Only regular plaintext proves a key.
+/// Decrypts AES in CBC or ECB mode with PKCS #7 padding, as CommonCrypto writes it. These modes have no tag,
+/// so a key is proven only by valid padding and plaintext that scores high enough in ``PlaintextOdds``.
 struct PaddedBlocks: CipherLock {
   private typealias Block = TrialKey.Block
 
-  /// A single block needs its IV before its padding shows, so only the likeliest are tried.
-  private static let mostVectorsForOneBlock: Int = 3
+  /// How many candidate IVs to try on a single-block ciphertext. Its padding cannot be checked without the
+  /// IV, so each extra candidate costs time for every key.
+  private static let maxIVsForOneBlock: Int = 3
 
   let format: String = "aes"
   let takes: KeyKind = .aes
   let cost: Int = 60
   private let bytes: Bytes
-  private let (last, beforeLast): (Block, Block)
+  private let last: Block
+  private let beforeLast: Block
 
   init?(_ bytes: Bytes) {
     guard !bytes.isEmpty, bytes.count.isMultiple(of: 16) else { return nil }
@@ -20,7 +23,7 @@ struct PaddedBlocks: CipherLock {
     beforeLast = Block(block: bytes.dropLast(16).suffix(16))
   }
 
-  /// With keys in place of a password, RNCryptor writes two bytes, an IV, the blocks and an HMAC.
+  /// Reads RNCryptor's raw-key format: two header bytes, an IV, the CBC blocks and an HMAC.
   init?(rawKeyRNCryptor bytes: Bytes) {
     guard bytes.count >= 66, RNCryptor.versions.contains(bytes[0]), bytes[1] == 0 else { return nil }
     self.init(bytes.slice(2..<bytes.count - 32))
@@ -34,37 +37,40 @@ struct PaddedBlocks: CipherLock {
       return .value(proven)
     }
     guard bytes.count > 16 else {
-      let readings = key.vectors.prefix(Self.mostVectorsForOneBlock).lazy.map { block ^ Block(block: $0) }
-      return readings.compactMap { plain in
+      let candidates = key.vectors.prefix(Self.maxIVsForOneBlock).lazy.map { block ^ Block(block: $0) }
+      return candidates.compactMap { plain in
         plain.padding.flatMap { Self.proven(plain.bytes, padding: $0, by: key) }
       }.first.map(Plaintext.value)
     }
     guard let padding = (block ^ beforeLast).padding,
-      // A wrong key shows in the last blocks, however long the rest is.
+      // For a long ciphertext, check the last block before decrypting everything. A single byte of padding is
+      // often valid by chance, so in that case the block must also look like plaintext.
       bytes.count <= 4096 || PlaintextOdds.mayStart(block ^ beforeLast, count: 16 - padding) || padding > 1,
       let plain = AES.decrypt(bytes, key: key.bytes, mode: .cbc(iv: Block.zero.bytes))
     else { return nil }
-    // The first block is the IV, or is spoiled without one. Either way the rest is right.
-    let (first, rest) = (Block(block: plain), plain.slice(16..<plain.count - padding))
+    // The first block is either the IV itself, or is garbled because the IV is unknown. In both cases the
+    // remaining blocks decrypt correctly.
+    let first = Block(block: plain)
+    let rest = plain.slice(16..<plain.count - padding)
     let bits =
       max(
         PlaintextOdds.bits(of: rest, padding: padding),
         PlaintextOdds.bits(of: plain.slice(upTo: plain.count - padding), padding: padding)) - 1
-    let starts = ([Block.zero.bytes, key.bytes.slice(upTo: 16)] + key.vectors).lazy.map {
+    let firstBlocks = ([Block.zero.bytes, key.bytes.slice(upTo: 16)] + key.vectors).lazy.map {
       (first ^ Block(block: $0)).bytes
     }
     guard
       bits >= key.requiredBits
         || bits > 8
-          && starts.prefix(Self.mostVectorsForOneBlock + 2).contains(where: {
+          && firstBlocks.prefix(Self.maxIVsForOneBlock + 2).contains(where: {
             PlaintextOdds.bits(of: Bytes(joining: [$0, rest]), padding: padding) - 3 >= key.requiredBits
           })
     else { return nil }
-    let wholes = starts.filter {
+    let plaintexts = firstBlocks.filter {
       $0.allSatisfy(PlaintextOdds.isCharacter) || $0.hasPrefix(PropertyList.binaryMagic)
         || FileType.signedSuffix(of: $0) != nil
     }.map { Bytes(joining: [$0, rest]) }
-    return .value(wholes.max { Self.sense(of: $0) < Self.sense(of: $1) } ?? rest)
+    return .value(plaintexts.max { Self.plausibility(of: $0) < Self.plausibility(of: $1) } ?? rest)
   }
 
   private static func proven(_ plain: Bytes, padding: Int, by key: TrialKey) -> Bytes? {
@@ -72,8 +78,9 @@ struct PaddedBlocks: CipherLock {
     return PlaintextOdds.bits(of: unpadded, padding: padding) >= key.requiredBits ? unpadded : nil
   }
 
-  /// One IV of text makes printable nonsense of what another has encrypted, so the reading that says most wins.
-  private static func sense(of plain: Bytes) -> Int {
+  /// Scores how natural the start of a plaintext looks, to choose among IVs. If the real IV and a wrong one
+  /// are both text, the wrong one still gives printable characters, so being printable is not enough.
+  private static func plausibility(of plain: Bytes) -> Int {
     let isDocument =
       plain.hasPrefix("{\"") || plain.hasPrefix("[{") || plain.hasPrefix("<?xml")
       || plain.hasPrefix(PropertyList.binaryMagic) || FileType.signedSuffix(of: plain) != nil

@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// CryptoKit's combined form: a nonce, the ciphertext and a tag, which is the proof.
+/// Decrypts a CryptoKit sealed box in its combined form: nonce, ciphertext and tag. A key is proven by the
+/// tag.
 /// Format: Apple's documentation of `AES.GCM.SealedBox` and `ChaChaPoly.SealedBox`
 struct SealedBox: CipherLock {
   enum Cipher: String {
@@ -10,15 +11,18 @@ struct SealedBox: CipherLock {
 
   let takes: KeyKind = .aes
   private let cipher: Cipher
-  private let (nonce, body, tag): (Bytes, Bytes, Bytes)
-  private let (counter, first): (TrialKey.Block, TrialKey.Block)
+  private let nonce: Bytes
+  private let body: Bytes
+  private let tag: Bytes
+  private let counter: TrialKey.Block
+  private let first: TrialKey.Block
 
   init?(_ bytes: Bytes, _ cipher: Cipher) {
     guard bytes.count > 28 else { return nil }
     self.cipher = cipher
-    (nonce, body, tag) = (
-      bytes.slice(upTo: 12), bytes.slice(12..<bytes.count - 16), bytes.slice(from: bytes.count - 16)
-    )
+    nonce = bytes.slice(upTo: 12)
+    body = bytes.slice(12..<bytes.count - 16)
+    tag = bytes.slice(from: bytes.count - 16)
     counter = TrialKey.Block(
       block: cipher == .aesGCM ? Array(nonce) + [0, 0, 0, 2] : [1, 0, 0, 0] + Array(nonce))
     first = TrialKey.Block(block: body)

@@ -1,24 +1,30 @@
 import ResidueModel
 
-/// Says how unlikely it is that a wrong key, which gives uniform noise, would give these bytes.
+/// Measures how unlikely it is that a wrong key, which decrypts to random bytes, would produce a given
+/// plaintext.
 ///
-/// Each figure is the logarithm of a likelihood ratio, so noise reaches `n` bits with a chance of 2⁻ⁿ at most.
+/// Scores are in bits: the base-2 logarithm of a likelihood ratio. Random bytes score `n` or more with a
+/// probability of at most 2⁻ⁿ.
+/// For example, 20 ASCII characters followed by 12 bytes of padding score about 118.
 package enum PlaintextOdds {
-  /// log₂(256 / 98), for a byte of ASCII text.
+  /// The score for one byte of ASCII text: log₂(256 / 98), since 98 of the 256 byte values are text.
   static let ofCharacter: Double = 1.38
   private static let sampleSize: Int = 512
 
-  /// `padding` is how many valid bytes of PKCS #7 followed, of which any of 16 lengths would have done.
+  /// Scores a plaintext that was followed by `padding` valid bytes of PKCS #7. The padding scores eight bits
+  /// a byte, less four because any of 16 lengths would have been accepted.
   package static func bits(of plain: Bytes, padding: Int) -> Double {
     Double(padding * 8 - 4) + bits(of: plain)
   }
 
-  /// The best of three models, less two bits for the choice.
+  /// Scores a plaintext under the model that fits it best (text, binary data or a complete file), less two
+  /// bits for having a choice of models.
   static func bits(of plain: Bytes) -> Double {
     let sample = plain.slice(upTo: sampleSize)
-    let (text, zeros) = (sample.count(where: isCharacter), sample.count { $0 == 0 })
+    let text = sample.count(where: isCharacter)
+    let zeros = sample.count { $0 == 0 }
     if text == sample.count { return Double(text) * ofCharacter - 2 }
-    // Binary formats: seven tenths text, a tenth zeros, and the rest anything.
+    // The model for binary formats expects 70% text, 10% zeros and 20% other bytes.
     let mixed = Double(text) * 0.87 + Double(zeros) * 4.67 - Double(sample.count - text - zeros) * 1.62
     let isUTF8 =
       !sample.contains { $0 < 9 }
@@ -35,10 +41,11 @@ package enum PlaintextOdds {
     byte &- 0x20 < 0x5F || byte.is("\n") || byte.is("\r") || byte.is("\t")
   }
 
-  /// Whether a first block may be the start of anything but noise. It lets one wrong key in 500 through.
+  /// Returns whether the first `count` bytes of a decrypted block could be plaintext: mostly ASCII, or the
+  /// start of a gzip or JPEG file. About one wrong key in 500 passes this quick test.
   @inline(__always)
   static func mayStart(_ block: TrialKey.Block, count: Int) -> Bool {
-    // Nearly every trial comes here with a whole block, whose top bits can be counted at once.
+    // Nearly every trial passes a whole block, whose high bits can be counted in two 64-bit words.
     let halves = unsafeBitCast(block, to: (UInt64, UInt64).self)
     let topBits: UInt64 = 0x8080_8080_8080_8080
     let high =

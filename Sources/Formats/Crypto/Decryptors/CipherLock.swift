@@ -1,38 +1,45 @@
 import ResidueModel
 
-/// One reading of a ciphertext: which keys it takes, and how a key proves to be the right one.
+/// One possible interpretation of a ciphertext, which can test whether a key decrypts it.
+///
+/// Ciphertext rarely says how it was made, so a value may have several decryptors. For example, 48 random
+/// bytes could be an AES-GCM sealed box, a ChaCha20-Poly1305 sealed box, or padded AES blocks. The key search
+/// tries each candidate key on each of them.
 package protocol CipherLock {
-  /// Its name in a trail.
+  /// The name that appears among a finding's encodings, such as `aes-gcm`.
   var format: String { get }
   var takes: KeyKind { get }
-  /// About how many nanoseconds one wrong key costs.
+  /// The approximate time in nanoseconds that it takes to reject one wrong key.
   var cost: Int { get }
 
-  /// Nil unless the key is proven.
+  /// Returns the plaintext if `key` is proven to be right, by an authentication tag, a checksum or plaintext
+  /// that is too regular to be chance. Otherwise returns nil.
   func open(with key: TrialKey) -> Plaintext?
 }
 
+/// The kind of key that a ``Decryptor`` needs.
 package enum KeyKind: CaseIterable, Codable, Sendable {
-  /// 16, 24 or 32 bytes.
+  /// A raw key of 16, 24 or 32 bytes.
   case aes
-  /// 64 bytes.
+  /// A Realm key of 64 bytes.
   case realm
   case passphrase
 }
 
 package enum Plaintext {
   case value(Bytes)
-  /// A file for its carver. `damage` is complete once that has been read.
+  /// A whole file for a carver to read, opened on demand. Call `damage` only after the file has been read.
   case store(() throws -> (source: any ByteSource, damage: () -> FormatError?))
 }
 
+/// Chooses the decryptors that could apply to a value.
 package enum Locks {
-  /// The readings of a value that starts as only a library's ciphertext does.
+  /// Returns the decryptors for a value that starts with the signature of OpenSSL's or RNCryptor's format.
   package static func signed(_ bytes: Bytes) -> [any CipherLock] {
     ([OpenSSLEnvelope(bytes), RNCryptor(bytes)] as [(any CipherLock)?]).compactMap(\.self)
   }
 
-  /// All the readings of a value or a file that is nothing but ciphertext.
+  /// Returns every decryptor that could apply to a value or file consisting entirely of ciphertext.
   package static func all(for bytes: Bytes) -> [any CipherLock] {
     if case let known = signed(bytes), !known.isEmpty { return known }
     let guesses: [(any CipherLock)?] = [
@@ -42,7 +49,8 @@ package enum Locks {
     return guesses.compactMap(\.self)
   }
 
-  /// A quick test for every binary value.
+  /// Returns whether `bytes` look random enough to be ciphertext. This runs on every binary value, so it is
+  /// cheap.
   package static func mayBeCiphertext(_ bytes: Bytes) -> Bool {
     guard bytes.count >= 16 else { return false }
     if bytes.hasPrefix(OpenSSLEnvelope.magic) { return true }
