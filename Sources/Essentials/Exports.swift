@@ -1,5 +1,5 @@
-// Import this module in place of Foundation. On Linux, Foundation proper brings 40 MB of locale data and
-// code that nothing here needs.
+// Import this module instead of Foundation. On Linux, the full Foundation adds 40 MB of locale data and code
+// that residue does not need.
 #if canImport(Darwin)
   @_exported import Foundation
 #else

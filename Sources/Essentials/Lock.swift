@@ -1,4 +1,4 @@
-/// A mutex, and a condition to wait for while holding it.
+/// A mutex with a condition variable.
 package final class Lock: @unchecked Sendable {
   private let mutex: UnsafeMutablePointer<pthread_mutex_t> = .allocate(capacity: 1)
   private let condition: UnsafeMutablePointer<pthread_cond_t> = .allocate(capacity: 1)
@@ -21,7 +21,8 @@ package final class Lock: @unchecked Sendable {
     return try body()
   }
 
-  /// Gives the lock up until another thread signals or the time has passed. It may also return for no reason.
+  /// Releases the lock until another thread calls ``signal()`` or the time has passed. Call this inside
+  /// ``withLock(_:)``, and recheck the condition afterwards, since wakeups can be spurious.
   package func wait(milliseconds: Int) {
     var now = timeval()
     gettimeofday(&now, nil)

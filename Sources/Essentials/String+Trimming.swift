@@ -1,5 +1,5 @@
 extension StringProtocol {
-  /// Without the scalars at either end that `isTrimmed` accepts.
+  /// Returns the string without the leading and trailing scalars for which `isTrimmed` is true.
   package func trimming(where isTrimmed: (Unicode.Scalar) -> Bool) -> String {
     var scalars = Substring(self).unicodeScalars.drop(while: isTrimmed)
     while let last = scalars.last, isTrimmed(last) { scalars.removeLast() }
@@ -10,7 +10,7 @@ extension StringProtocol {
 extension Unicode.Scalar {
   package var isNewline: Bool { Character(self).isNewline }
 
-  /// A tab or a space of any width, even none.
+  /// Whether the scalar is a tab or a space of any width, including the zero-width space.
   package var isBlank: Bool {
     self == "\t" || self == "\u{200B}" || properties.generalCategory == .spaceSeparator
   }

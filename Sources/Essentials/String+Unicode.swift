@@ -1,13 +1,14 @@
 internal import CUTF8Proc
 
 extension String {
-  /// Normalisation form C, in which most text is typed.
+  /// The string in Unicode normalisation form C (NFC), which is how most text is typed.
   package var composed: String { normalized(UTF8PROC_COMPOSE) }
 
-  /// Normalisation form D, in which Apple's file systems keep names.
+  /// The string in Unicode normalisation form D (NFD), which is how Apple's file systems store names.
   package var decomposed: String { normalized(UTF8PROC_DECOMPOSE) }
 
-  /// Without the accents of Latin, Greek and Cyrillic letters. In other scripts a mark makes another letter.
+  /// The string without accents on Latin, Greek and Cyrillic letters, so that `José` becomes `Jose`. Other
+  /// scripts are unchanged, because their marks make different letters.
   package var withoutDiacritics: String {
     let firstOtherScript: Unicode.Scalar = "\u{530}"
     return reduce(into: "") { plain, character in
@@ -24,7 +25,7 @@ extension String {
     defer { free(mapped) }
     let options = utf8proc_option_t(form.rawValue | UTF8PROC_STABLE.rawValue)
     let count = utf8proc_map(Array(utf8), utf8.count, &mapped, options)
-    // A string is valid UTF-8, so only a lack of memory fails.
+    // A `String` is always valid UTF-8, so utf8proc can fail only by running out of memory.
     return count < 0
       ? self : String(decoding: UnsafeBufferPointer(start: mapped, count: count), as: UTF8.self)
   }

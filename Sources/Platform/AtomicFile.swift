@@ -1,22 +1,23 @@
 import ResidueEssentials
 import ResidueModel
 
-/// write(2), which the methods of that name hide.
+/// The C function write(2), whose name is hidden inside `AtomicFile` by the `write` methods.
 private let systemWrite: @Sendable (Int32, UnsafeRawPointer?, Int) -> Int = { write($0, $1, $2) }
 
-/// Writes a file whole or not at all.
+/// Writes a file completely or not at all, by writing a temporary file beside it and renaming that.
 package enum AtomicFile {
-  /// Throws the reason why ``write(_:to:ownerOnly:)`` would fail, where that can be known beforehand.
+  /// Throws if ``write(_:to:ownerOnly:)`` is already known to fail, so that a bad path is caught before a
+  /// long scan.
   package static func checkWritable(_ path: String) throws(FormatError) {
     let kind = ResolvedPath.kind(of: path)
     guard kind != .folder, !path.hasSuffix("/") else { throw .system(errorNumber: EISDIR) }
     guard kind == .missing || access(path, W_OK) == 0 else { throw .system(errorNumber: errno) }
     guard kind != .special else { return }
-    // Only trying tells: `access` says yes to root even on a file system that takes no new files.
-    try holdingSignals { () throws(FormatError) in
-      let (descriptor, draft) = try createDraft(beside: ResolvedPath(path), mode: 0o600)
+    // Create a real file as the test, because `access` succeeds for root even where no file can be created.
+    try withSignalsBlocked { () throws(FormatError) in
+      let (descriptor, temporaryPath) = try createTemporaryFile(beside: ResolvedPath(path), mode: 0o600)
       close(descriptor)
-      unlink(draft)
+      unlink(temporaryPath)
     }
   }
 
@@ -24,7 +25,8 @@ package enum AtomicFile {
     try write(to: path, ownerOnly: ownerOnly) { try $0(bytes) }
   }
 
-  /// `fill` gives the content piece by piece. A pipe or a device such as `/dev/null` is written to, not replaced.
+  /// Writes the content that `fill` supplies piece by piece. A pipe or a device such as `/dev/null` is
+  /// written to directly instead of being replaced.
   package static func write(to path: String, ownerOnly: Bool, _ fill: ((Bytes) throws -> Void) throws -> Void)
     throws
   {
@@ -35,14 +37,15 @@ package enum AtomicFile {
       return try fill { try write($0, toDescriptor: descriptor) }
     }
     let target = ResolvedPath(path)
-    try holdingSignals {
-      let (descriptor, draft) = try createDraft(beside: target, mode: ownerOnly ? 0o600 : 0o666)
+    try withSignalsBlocked {
+      let (descriptor, temporaryPath) = try createTemporaryFile(
+        beside: target, mode: ownerOnly ? 0o600 : 0o666)
       defer {
         close(descriptor)
-        unlink(draft)
+        unlink(temporaryPath)
       }
       try fill { try write($0, toDescriptor: descriptor) }
-      guard fsync(descriptor) == 0 || errno == EINVAL, rename(draft, target.path) == 0 else {
+      guard fsync(descriptor) == 0 || errno == EINVAL, rename(temporaryPath, target.path) == 0 else {
         throw FormatError.system(errorNumber: errno)
       }
     }
@@ -57,7 +60,7 @@ package enum AtomicFile {
     }
   }
 
-  private static func createDraft(
+  private static func createTemporaryFile(
     beside target: ResolvedPath, mode: mode_t
   ) throws(FormatError) -> (descriptor: Int32, path: String) {
     let path = "\(target.parent.path)/.residue-\(UUID()).part"
@@ -66,13 +69,15 @@ package enum AtomicFile {
     return (descriptor, path)
   }
 
-  /// Ctrl-C waits until the draft is renamed or removed.
-  private static func holdingSignals<Failure>(_ body: () throws(Failure) -> Void) throws(Failure) {
-    var (held, previous) = (sigset_t(), sigset_t())
+  /// Runs `body` with termination signals blocked, so that Ctrl-C cannot leave the temporary file behind.
+  private static func withSignalsBlocked<Failure>(_ body: () throws(Failure) -> Void) throws(Failure) {
+    var held = sigset_t()
+    var previous = sigset_t()
     sigemptyset(&held)
     for signal in [SIGINT, SIGTERM, SIGHUP, SIGQUIT] { sigaddset(&held, signal) }
     pthread_sigmask(SIG_BLOCK, &held, &previous)
-    // A file size limit should fail the write, as a full disk does, and not end the process.
+    // Ignore SIGXFSZ, so that a file size limit fails the write like a full disk instead of killing the
+    // process.
     let sizeHandler = signal(SIGXFSZ, SIG_IGN)
     defer {
       signal(SIGXFSZ, sizeHandler)

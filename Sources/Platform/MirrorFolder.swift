@@ -2,13 +2,15 @@ internal import CProcess
 import ResidueEssentials
 import ResidueModel
 
-/// A private copy of a remote folder that keeps every name's bytes and every file's time.
+/// The local folder into which files are copied from a device or Simulator. Only its owner can open it, and
+/// it preserves the exact bytes of names and the modification times.
 ///
-/// No path leads out of it: each step must be a plain name, and it never holds a link.
+/// A path from the device cannot escape the folder: every component must be a plain name, and no link is ever
+/// created.
 package final class MirrorFolder {
   private let descriptor: Int32
 
-  /// Throws unless `path` is missing or an empty folder.
+  /// Throws unless `path` does not exist or is an empty folder.
   package static func checkUnused(_ path: String) throws(FormatError) {
     let isEmpty = (try? FileManager.default.contentsOfDirectory(atPath: path))?.isEmpty == true
     guard isEmpty || ResolvedPath.kind(of: path) == .missing else {
@@ -42,7 +44,8 @@ package final class MirrorFolder {
     guard mkdirat(descriptor, try checked(path), 0o700) == 0 else { throw .system(errorNumber: errno) }
   }
 
-  /// Never replaces a file. What `fill` appended before it threw is kept.
+  /// Creates a file with the content that `fill` appends. Throws if the file exists. If `fill` throws, the
+  /// content so far is kept.
   package func makeFile(_ path: Bytes, _ fill: (_ append: (Bytes) throws -> Void) throws -> Void) throws {
     let file = openat(descriptor, try checked(path), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o600)
     guard file >= 0 else { throw FormatError.system(errorNumber: errno) }

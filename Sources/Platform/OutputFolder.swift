@@ -1,19 +1,20 @@
 import ResidueEssentials
 import ResidueModel
 
-/// A folder for its owner alone, in which only new things are made and no link is followed.
+/// A folder for extracted output that only its owner can open. It never overwrites a file or follows a link.
 ///
-/// Names may come from evidence. Each becomes one plain path component that nothing else has.
+/// Names may come from evidence, so each is reduced to one safe, unique path component. For example, adding
+/// `../a b` twice creates `_._a_b` and `_._a_b-2`.
 package final class OutputFolder {
-  private static let longestStem: Int = 120
+  private static let maxStemLength: Int = 120
 
   private let descriptor: Int32
-  /// The way from the top folder, ending in `/`; empty for the top folder itself.
+  /// The folder's path relative to the top output folder, ending in `/`. Empty for the top folder itself.
   private let prefix: String
   private let attempts: Attempts
 
-  /// The last number tried for each path, so that many equal names do not take quadratic time. All folders of one
-  /// output share it, since each is opened many times.
+  /// The last numeric suffix tried for each path, so that many equal names do not take quadratic time. All
+  /// folders of one output share an instance, because the same folder may be opened many times.
   private final class Attempts {
     var byPath: [String: Int] = [:]
   }
@@ -25,7 +26,7 @@ package final class OutputFolder {
     self.attempts = attempts
   }
 
-  /// Creates the folder and its parents, or takes one that is empty.
+  /// Creates the folder and its parents, or opens an existing folder if it is empty.
   package convenience init(emptyAt path: String) throws(UsageError) {
     for slash in path.indices where path[slash] == "/" { mkdir(String(path[..<slash]), 0o700) }
     guard mkdir(path, 0o700) == 0 || errno == EEXIST else { throw .cannotWrite }
@@ -38,9 +39,9 @@ package final class OutputFolder {
 
   deinit { close(descriptor) }
 
-  /// Returns the name that the new folder got.
+  /// Creates a subfolder, and returns the safe and unique name that it was given.
   package func addFolder(_ name: String) throws(UsageError) -> String {
-    try claim(name, suffix: "") { mkdirat(descriptor, $0, 0o700) }.name
+    try createUnique(name, suffix: "") { mkdirat(descriptor, $0, 0o700) }.name
   }
 
   /// Opens a folder by the name that ``addFolder(_:)`` returned.
@@ -51,16 +52,16 @@ package final class OutputFolder {
   }
 
   package func addFile(_ stem: String, suffix: StaticString) throws(UsageError) -> OutputFile {
-    let (name, file) = try claim(stem, suffix: suffix.description) {
+    let (name, file) = try createUnique(stem, suffix: suffix.description) {
       openat(descriptor, $0, O_WRONLY | O_CREAT | O_EXCL | O_NOFOLLOW | O_CLOEXEC, 0o600)
     }
     return OutputFile(descriptor: file, path: prefix + name)
   }
 
-  private func claim(_ wanted: String, suffix: String, create: (String) -> Int32) throws(UsageError)
+  private func createUnique(_ wanted: String, suffix: String, create: (String) -> Int32) throws(UsageError)
     -> (name: String, result: Int32)
   {
-    let stem = Self.plain(wanted.hasSuffix(suffix) ? String(wanted.dropLast(suffix.count)) : wanted)
+    let stem = Self.safeName(wanted.hasSuffix(suffix) ? String(wanted.dropLast(suffix.count)) : wanted)
     while true {
       let attempt = attempts.byPath[prefix + stem + suffix, default: 0] + 1
       let name = attempt == 1 ? stem + suffix : "\(stem)-\(attempt)\(suffix)"
@@ -71,10 +72,11 @@ package final class OutputFolder {
     }
   }
 
-  /// Keeps letters, digits and mild punctuation. The result is not hidden, and is not taken for an option.
-  private static func plain(_ name: String) -> String {
+  /// Replaces everything but letters, digits and `.-@+` with `_`. The result never starts with `.` or `-`, so
+  /// it is neither a hidden file nor mistaken for a command-line option.
+  private static func safeName(_ name: String) -> String {
     var plain = ""
-    for scalar in name.unicodeScalars.prefix(longestStem) where plain.utf8.count < longestStem {
+    for scalar in name.unicodeScalars.prefix(maxStemLength) where plain.utf8.count < maxStemLength {
       let isKept =
         scalar.properties.isAlphabetic || ("0"..."9").contains(scalar)
         || (!plain.isEmpty && ".-@+".unicodeScalars.contains(scalar))
@@ -84,16 +86,19 @@ package final class OutputFolder {
   }
 }
 
-/// A new file in an ``OutputFolder``. What is written may be held back until ``flush()``.
+/// A new file in an ``OutputFolder``. Writes are buffered, so call ``flush()`` after the last one.
 package final class OutputFile {
   private static let bufferSize: Int = 1 << 16
 
-  /// Relative to the top folder.
+  /// The file's path relative to the top output folder.
   package let path: String
   private let descriptor: Int32
   private var buffer: [UInt8] = []
 
-  fileprivate init(descriptor: Int32, path: String) { (self.descriptor, self.path) = (descriptor, path) }
+  fileprivate init(descriptor: Int32, path: String) {
+    self.descriptor = descriptor
+    self.path = path
+  }
 
   deinit { close(descriptor) }
 

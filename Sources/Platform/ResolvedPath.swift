@@ -1,10 +1,10 @@
 import ResidueEssentials
 
-/// Where a path leads once its links are followed, whether or not anything is there yet.
+/// A path with its symbolic links resolved. Unlike with `realpath`, the item does not have to exist yet.
 package struct ResolvedPath: Equatable {
   package enum Kind { case missing, file, folder, special }
 
-  /// Absolute, with no link, `.` or `..` in it.
+  /// The absolute path, with no link, `.` or `..` in it.
   package let path: String
 
   package init(_ path: String) { self.path = Self.resolve(path, linksLeft: 40) }
@@ -13,7 +13,8 @@ package struct ResolvedPath: Equatable {
 
   package var kind: Kind { Self.kind(of: path) }
 
-  /// Follows links, even those to a pipe, which have no path to resolve to.
+  /// Returns the kind of item at `path`, following links. This also works for a link such as `/dev/stdout`,
+  /// which may lead to a pipe that has no path.
   package static func kind(of path: String) -> Kind {
     var status = stat()
     guard stat(path, &status) == 0 else { return .missing }
@@ -24,14 +25,16 @@ package struct ResolvedPath: Equatable {
     }
   }
 
-  /// Compares inodes too, since a file system may ignore case or be mounted twice.
+  /// Returns whether both paths name the same item. Inodes are compared if possible, since a file system may
+  /// ignore case or be mounted twice.
   package func isSame(as other: ResolvedPath) -> Bool {
-    var (mine, theirs) = (stat(), stat())
+    var mine = stat()
+    var theirs = stat()
     guard stat(path, &mine) == 0, stat(other.path, &theirs) == 0 else { return self == other }
     return mine.st_dev == theirs.st_dev && mine.st_ino == theirs.st_ino
   }
 
-  /// Whether this is `other` or lies anywhere below it.
+  /// Returns whether this path is `other` or is anywhere inside it.
   package func isWithin(_ other: ResolvedPath) -> Bool {
     sequence(first: self) { $0.parent == $0 ? nil : $0.parent }.contains { $0.isSame(as: other) }
   }

@@ -1,12 +1,13 @@
-// What we use of the libraries that are loaded at run time, so that a build needs neither them nor their headers.
-// scripts/check-headers has the compiler compare each line of these lists with the library's own header.
+// Declares the functions and constants that residue uses from libraries loaded at run time, so that a build
+// needs neither the libraries nor their headers. scripts/check-headers compares each line of these lists with
+// the library's real header.
 //
-// F gives a function's result, name and parameters. K gives a constant's name and value.
+// In each list, F declares a function (result, name, parameters) and K a constant (name, value).
 #include <dlfcn.h>
 #include <stddef.h>
 #include <stdint.h>
 
-// libimobiledevice 1.3 and 1.4, with the libusbmuxd and libplist that it brings. A result of 0 is success.
+// libimobiledevice 1.3 and 1.4, with its dependencies libusbmuxd and libplist. A result of 0 means success.
 #define MOBILE_DEVICE(F, K) \
   F(int, usbmuxd_get_device_list, usbmuxd_device_info_t **) \
   F(int, usbmuxd_device_list_free, usbmuxd_device_info_t **) \
@@ -38,7 +39,7 @@
   F(int, afc_file_open, struct afc_client_private *, const char *path, unsigned mode, uint64_t *file) \
   F(int, afc_file_read, struct afc_client_private *, uint64_t file, char *, uint32_t size, uint32_t *count) \
   F(int, afc_file_close, struct afc_client_private *, uint64_t file) \
-  /* libplist 2.3 gave these two a status, which earlier versions do not return. */ \
+  /* The next two return a status only since libplist 2.3, so they are declared as void. */ \
   F(void, plist_from_bin, const char *, uint32_t size, void **plist) \
   F(void, plist_to_bin, void *plist, char **, uint32_t *size) \
   F(void, plist_free, void *plist) \
@@ -139,11 +140,13 @@ typedef struct {
 #ifndef RESIDUE_HAS_REAL_HEADERS
 #define usbmuxd_device_info_t residue_listed_device
 #define heif_error residue_heif_error
-// These two are newer than the oldest headers that the check runs with, so it leaves them out.
+// These two constants are missing from the oldest headers that scripts/check-headers uses, so they are
+// defined outside the checked lists.
 static const int AFC_E_SSL_ERROR = 34, heif_error_Plugin_loading_error = 11;
 
-// For each list, this declares its constants, a struct with a pointer to each of its functions, and a function that
-// fills that struct from the result of dlopen. It returns the name of a function that is missing, or else NULL.
+// Expands a list into its constants, a struct of function pointers, and a `bind_` function that fills the
+// struct from a dlopen handle. That function returns the name of the first missing symbol, or NULL on
+// success.
 #define LIBRARY(table, LIST) \
   LIST(SKIP, CONSTANT) \
   typedef struct { LIST(FIELD, SKIP) } table; \

@@ -2,6 +2,6 @@ import ResidueEssentials
 import ResidueModel
 
 extension FormatError {
-  /// Whether the system said that there is no such file or folder, as opposed to one that cannot be read.
+  /// Whether the error is ENOENT: the file or folder does not exist, as opposed to being unreadable.
   package var isAbsence: Bool { description == Self.system(errorNumber: ENOENT).description }
 }

@@ -2,9 +2,10 @@ internal import CProcess
 import ResidueEssentials
 import ResidueModel
 
-/// An open folder. Links within it are never followed, and pipes are never waited for.
+/// An open folder on disk, for reading untrusted files. It never follows a link inside the folder, and never
+/// blocks on a named pipe.
 ///
-/// Names are bytes, since a file system need not hold UTF-8.
+/// Names are bytes, since a file system does not guarantee UTF-8.
 package final class OpenFolder: Sendable {
   package enum EntryKind { case file, folder, other }
 
@@ -17,21 +18,23 @@ package final class OpenFolder: Sendable {
     self.descriptor = descriptor
   }
 
-  /// `path` has been through ``resolve(_:)``.
+  /// Opens a folder. `path` must not end in a link, so pass a path from the user through ``resolve(_:)``
+  /// first.
   package convenience init(path: String) throws(FormatError) {
     try self.init(descriptor: residue_open_untouched(AT_FDCWD, path, Self.readOnly | O_DIRECTORY))
   }
 
   deinit { close(descriptor) }
 
-  /// The absolute path, free of links, of something that the user named.
+  /// Resolves a path that the user gave to an absolute path without links, and returns the kind of item
+  /// there.
   package static func resolve(_ path: String) throws(FormatError) -> (path: String, kind: EntryKind) {
     guard let resolved = realpath(path, nil) else { throw .system(errorNumber: errno) }
     defer { free(resolved) }
     return (String(cString: resolved), kind(of: resolved, in: AT_FDCWD) ?? .file)
   }
 
-  /// The names of a path's extended attributes, each ended by NUL.
+  /// Returns the names of a path's extended attributes, each terminated by NUL.
   package static func attributeNames(atPath path: Bytes) -> Bytes {
     Bytes(capacity: 64 << 10) { output in
       output.withMemoryRebound(to: CChar.self) { names in
@@ -40,7 +43,7 @@ package final class OpenFolder: Sendable {
     }
   }
 
-  /// The empty path is this folder.
+  /// Opens a subfolder. The empty path opens this folder again.
   package func folder(_ path: Bytes) throws(FormatError) -> OpenFolder {
     try OpenFolder(descriptor: openEntry(path.isEmpty ? "." : path, flags: O_DIRECTORY))
   }
@@ -49,7 +52,7 @@ package final class OpenFolder: Sendable {
     try RegularFile(descriptor: openEntry(name, flags: 0))
   }
 
-  /// A file that the user named, which may be reached through links.
+  /// Opens a file that the user named. Links are followed, since the user chose the path.
   package static func file(atPath path: String) throws(FormatError) -> RegularFile {
     try RegularFile(descriptor: residue_open_untouched(AT_FDCWD, path, readOnly & ~O_NOFOLLOW))
   }
@@ -58,7 +61,8 @@ package final class OpenFolder: Sendable {
     name.withCString { Self.kind(of: $0, in: descriptor) }
   }
 
-  /// Visits what the folder at `path` holds. A name is valid only during its visit.
+  /// Visits each entry of the subfolder at `path`. The name's buffer is valid only during the call to
+  /// `visit`.
   package func forEachEntry(
     in path: Bytes, _ visit: (UnsafeBufferPointer<UInt8>, EntryKind) -> Void
   ) throws(FormatError) {
@@ -79,7 +83,8 @@ package final class OpenFolder: Sendable {
       case _ where name.count <= 2 && name.allSatisfy { $0.is(".") }: break
       case Int(DT_REG): visit(name, .file)
       case Int(DT_DIR): visit(name, .folder)
-      // What cannot be examined counts as a file, so that the failure to open it gets reported.
+      // An entry whose kind cannot be determined is treated as a file, so that failing to open it is
+      // reported.
       case Int(DT_UNKNOWN): visit(name, Self.kind(of: text, in: folder) ?? .file)
       default: visit(name, .other)
       }
@@ -113,7 +118,7 @@ extension Bytes {
 }
 
 extension OpenFolder {
-  /// In the order of their names.
+  /// Returns the folder's entries, sorted by name.
   package func entries() throws(FormatError) -> [(name: Bytes, kind: EntryKind)] {
     var entries: [(name: Bytes, kind: EntryKind)] = []
     try forEachEntry(in: Bytes()) { entries.append((Bytes($0), $1)) }

@@ -1,14 +1,15 @@
 import ResidueEssentials
 import ResidueModel
 
-/// An open file. Reads state their offset, so threads and forked processes can share it.
+/// A file that is open for reading. Every read gives its own offset, so threads and forked processes can
+/// share it.
 package final class RegularFile: ByteSource, Sendable {
   package let size: Int
-  /// Seconds since 1970.
+  /// The modification time in seconds since 1970.
   package let modified: Int
   let descriptor: Int32
 
-  /// Takes over the result of a call that opens a file.
+  /// Takes ownership of the descriptor that a call such as `open` returned. Throws `errno` if it is negative.
   init(descriptor: Int32) throws(FormatError) {
     guard descriptor >= 0 else { throw .system(errorNumber: errno) }
     var status = stat()
@@ -49,9 +50,10 @@ package final class RegularFile: ByteSource, Sendable {
     return bytes
   }
 
-  /// A temporary file that holds what `next` gives until it gives nil.
+  /// Creates a temporary file from the pieces that `next` returns, until it returns nil.
   ///
-  /// The file has lost its name before the first byte is written, so no way of ending leaves it behind.
+  /// The file is unlinked before anything is written, so it cannot be left behind even if the process
+  /// crashes.
   package static func unnamed(_ next: () -> Bytes?) throws(FormatError) -> RegularFile {
     // On macOS, Foundation's temporary folder does not follow TMPDIR.
     let chosen = ProcessInfo.processInfo.environment["TMPDIR"] ?? ""
@@ -70,7 +72,7 @@ extension FormatError {
   static func system(errorNumber: Int32) -> FormatError {
     let reason = String(cString: strerror(errorNumber))
     #if os(macOS)
-      // This is how macOS refuses a protected folder, such as that of Finder's backups.
+      // macOS returns EPERM for a privacy-protected folder, such as the one that holds Finder's backups.
       if errorNumber == EPERM { return .system("\(reason) (the terminal may need Full Disk Access)") }
     #endif
     return .system(reason)

@@ -7,7 +7,7 @@ package enum BackgroundThread {
     init(_ body: @escaping @Sendable () -> Void) { self.body = body }
   }
 
-  /// Returns false if the system refuses the thread.
+  /// Runs `body` on a new detached thread. Returns false if the thread could not be created.
   package static func start(stackSize: Int, _ body: @escaping @Sendable () -> Void) -> Bool {
     let work = Unmanaged.passRetained(Work(body))
     let isStarted = residue_start_thread(stackSize, work.toOpaque()) { work in

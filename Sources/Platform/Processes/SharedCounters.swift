@@ -1,20 +1,22 @@
 internal import CProcess
 import ResidueEssentials
 
-/// Numbers that a process shares with a worker, and that outlive its crash.
+/// Eight integers in memory shared between the main process and a worker. The main process can still read
+/// them after the worker crashes.
 package final class SharedCounters: @unchecked Sendable {
-  /// Nil for memory that only a forked worker can share.
+  /// The descriptor to pass to a spawned worker. Nil for anonymous memory, which only a forked worker can
+  /// share.
   let descriptor: Int32?
   private let memory: UnsafeMutablePointer<Int64>
 
   private static let size: Int = 64
 
-  /// All zero. Nil if the system refuses the memory.
+  /// Creates counters that are all zero. Fails if the memory cannot be allocated.
   convenience init?(withDescriptor: Bool) {
     self.init(descriptor: withDescriptor ? residue_shared_memory(Self.size) : nil)
   }
 
-  /// Takes `descriptor` over.
+  /// Maps the counters, taking ownership of `descriptor`. With nil, maps new anonymous memory.
   init?(descriptor: Int32?) {
     let flags = descriptor == nil ? MAP_SHARED | MAP_ANON : MAP_SHARED
     guard let memory = mmap(nil, Self.size, PROT_READ | PROT_WRITE, flags, descriptor ?? -1, 0),

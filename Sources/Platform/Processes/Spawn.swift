@@ -1,16 +1,18 @@
 internal import CProcess
 import ResidueEssentials
 
-/// Starts a program from `PATH` without a shell. `descriptors` become its own from 0 up, and nil is `/dev/null`.
+/// Starts a program found on `PATH`, without a shell. `descriptors` become the child's descriptors 0, 1, 2
+/// and so on, with `/dev/null` in place of nil.
 ///
-/// - Returns: The child, or the number of the error that kept it from starting.
+/// - Returns: The child's process id, and an error number that is 0 if the child started.
 func spawn(_ command: [String], descriptors: [Int32?]) -> (child: pid_t, failure: Int32) {
   #if canImport(Darwin)
     var actions: posix_spawn_file_actions_t?
     var attributes: posix_spawnattr_t?
     let flags = Int16(POSIX_SPAWN_CLOEXEC_DEFAULT)
   #else
-    var (actions, attributes) = (posix_spawn_file_actions_t(), posix_spawnattr_t())
+    var actions = posix_spawn_file_actions_t()
+    var attributes = posix_spawnattr_t()
     let flags: Int16 = 0
   #endif
   posix_spawnattr_init(&attributes)
@@ -35,7 +37,16 @@ func spawn(_ command: [String], descriptors: [Int32?]) -> (child: pid_t, failure
   return (child, failure)
 }
 
-/// A pipe that no program inherits unless ``spawn(_:descriptors:)`` is told to pass it on. Nil if the system refuses.
+/// Waits for a child process to end, and returns its raw `waitpid` status, or -1 if waiting failed.
+@discardableResult
+func waitForExit(of child: pid_t) -> Int32 {
+  var status: Int32 = -1
+  while waitpid(child, &status, 0) < 0, errno == EINTR {}
+  return status
+}
+
+/// Creates a pipe that child programs inherit only if it is passed to ``spawn(_:descriptors:)``. Returns nil
+/// if the pipe cannot be created.
 func privatePipe() -> (reading: Int32, writing: Int32)? {
   var ends: [Int32] = [-1, -1]
   return residue_private_pipe(&ends) == 0 ? (ends[0], ends[1]) : nil

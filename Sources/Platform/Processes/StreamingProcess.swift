@@ -1,16 +1,16 @@
 import ResidueEssentials
 import ResidueModel
 
-/// Runs a long job and follows its output. It starts no thread, since a scan may fork later.
+/// Runs a long-running program and streams its output. It starts no thread, since a scan may fork later.
 package enum StreamingProcess {
-  /// Where `name` is on `PATH`.
+  /// Returns the path of the executable `name` on `PATH`, or nil if there is none.
   package static func locate(_ name: String) -> String? {
     ProcessInfo.processInfo.environment["PATH"]?.split(separator: ":").map { "\($0)/\(name)" }
       .first { access($0, X_OK) == 0 }
   }
 
-  /// Passes each line of output and errors to `receive`, and returns 0 if the program succeeded.
-  /// A carriage return ends a line too, since that is how progress is redrawn.
+  /// Runs a program, passing each line of its standard output and error to `receive`. Returns 0 if it
+  /// succeeded. A carriage return also ends a line, since programs use it to redraw their progress.
   package static func run(
     _ program: String, _ arguments: [String], receive: (String) -> Void
   ) throws(FormatError) -> Int32 {
@@ -33,8 +33,6 @@ package enum StreamingProcess {
         }
       }
     }
-    var status: Int32 = -1
-    while waitpid(child, &status, 0) < 0, errno == EINTR {}
-    return status
+    return waitForExit(of: child)
   }
 }

@@ -1,23 +1,25 @@
 import ResidueEssentials
 import ResidueModel
 
-/// Runs a program from `PATH` as a filter, without a shell.
+/// Runs a program found on `PATH` as a filter, without a shell: bytes go to its input, and its output is
+/// collected.
 package struct Subprocess {
   package enum Failure: Error { case notStarted, timedOut, failed }
 
-  private static let mostOutput: Int = 64 << 20
+  private static let maxOutputBytes: Int = 64 << 20
 
   private let arguments: [String]
   package init(_ program: String, _ arguments: [String]) { self.arguments = [program] + arguments }
 
-  /// If a signal ends the program, the status is 128 plus its number, as in a shell.
+  /// Runs the program on `input`, and returns its exit status and output. If a signal ends the program, the
+  /// status is 128 plus the signal's number, as in a shell.
   package func run(on input: Bytes, withErrorOutput: Bool = false, timeout: Duration) throws(Failure) -> (
     status: Int32, output: Bytes
   ) {
     let deadline = ContinuousClock.now + timeout
-    // These are pipes, since a program cannot open a socket as `/dev/stdin`.
+    // Use pipes and not sockets, because a program cannot open a socket as `/dev/stdin`.
     guard let toChild = privatePipe(), let fromChild = privatePipe() else { throw .failed }
-    // While this process can read the input too, writing it raises no SIGPIPE.
+    // Keeping the input pipe's read end open in this process prevents SIGPIPE if the program exits early.
     defer { for end in [toChild.reading, fromChild.reading] { close(end) } }
     var sending: Int32? = toChild.writing
     defer { if let sending { close(sending) } }
@@ -35,16 +37,19 @@ package struct Subprocess {
       return (status & 0x7F == 0 ? status >> 8 & 0xFF : 128 + (status & 0x7F), output)
     } catch {
       kill(child, SIGKILL)
-      while waitpid(child, &status, 0) < 0, errno == EINTR {}
+      waitForExit(of: child)
       throw error
     }
   }
 
-  /// Writes and reads in turn, since a filter may answer before it has read everything.
+  /// Sends `input` and collects the output. Writing and reading alternate, because a program that writes
+  /// before it has read all of its input would otherwise deadlock.
   private static func exchange(
     _ input: Bytes, to sending: inout Int32?, from receiving: Int32, until deadline: ContinuousClock.Instant
   ) throws(Failure) -> Bytes {
-    var (unsent, output, buffer): (Bytes, [UInt8], [UInt8]) = (input, [], Array(repeating: 0, count: 1 << 16))
+    var unsent = input
+    var output: [UInt8] = []
+    var buffer = [UInt8](repeating: 0, count: 1 << 16)
     for case let end? in [sending, receiving] { _ = fcntl(end, F_SETFL, O_NONBLOCK) }
     while ContinuousClock.now < deadline {
       var requests = [
@@ -62,7 +67,7 @@ package struct Subprocess {
       let received = read(receiving, &buffer, 1 << 16)
       if received == 0 || received < 0 && errno != EAGAIN && errno != EINTR { return Bytes(output) }
       output += buffer.prefix(max(received, 0))
-      guard output.count <= mostOutput else { throw .failed }
+      guard output.count <= maxOutputBytes else { throw .failed }
     }
     throw .timedOut
   }

@@ -1,15 +1,17 @@
 import ResidueEssentials
 import ResidueModel
 
-/// One end of what joins a process and its worker: a pipe for messages each way, and shared counters.
+/// One end of the connection between the main process and a worker: a message pipe in each direction, and
+/// shared counters.
 package struct WorkerLink {
   package let counters: SharedCounters
   let incoming: Int32
   let outgoing: Int32
 
-  /// Nil if the system refuses.
+  /// Creates both ends of a connection. Returns nil if the pipes cannot be created.
   static func pair(sharing counters: SharedCounters) -> (parent: WorkerLink, worker: WorkerLink)? {
-    // A program that the worker starts must not hold a pipe open after the worker has died.
+    // The pipes are private, so that a program started by the worker cannot keep them open after the worker
+    // dies.
     guard let down = privatePipe() else { return nil }
     guard let up = privatePipe() else {
       for end in [down.reading, down.writing] { close(end) }
@@ -26,19 +28,19 @@ package struct WorkerLink {
     close(outgoing)
   }
 
-  /// If the other end is gone, the next ``receive()`` tells.
+  /// Sends a length-prefixed message. Errors are ignored, since the next ``receive()`` reports a dead peer.
   package func send(_ message: Bytes) {
     let length = withUnsafeBytes(of: Int64(message.count).littleEndian) { Bytes($0) }
     try? AtomicFile.write(Bytes(joining: [length, message]), toDescriptor: outgoing)
   }
 
-  /// Nil if the other end is gone.
+  /// Waits for the next message. Returns nil if the other process has closed its end or died.
   package func receive() -> Bytes? {
-    let length = try? receive(8)?.littleEndian(Int64.self, at: 0, for: "length")
-    return length.flatMap { receive(Int($0)) }
+    let length = try? readExactly(8)?.littleEndian(Int64.self, at: 0, for: "length")
+    return length.flatMap { readExactly(Int($0)) }
   }
 
-  private func receive(_ count: Int) -> Bytes? {
+  private func readExactly(_ count: Int) -> Bytes? {
     let bytes = Bytes(capacity: count) { buffer in
       var filled = 0
       while filled < count {

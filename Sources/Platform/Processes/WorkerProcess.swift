@@ -2,28 +2,28 @@ internal import CProcess
 import ResidueEssentials
 import ResidueModel
 
-/// A second process that runs this program's code, so that its crash is not ours.
+/// A child process that runs this program's own code, so that a crash on a bad file does not end the scan.
 package final class WorkerProcess {
-  /// The descriptors with which a spawned worker starts.
+  /// The descriptor numbers at which a spawned worker finds its pipes, counters and optional file.
   private enum Inherited: Int32, CaseIterable {
     case incoming = 3
     case outgoing, counters, file
   }
 
-  private static let spawnedMark: String = "--serve-as-worker"
+  private static let workerArgument: String = "--serve-as-worker"
 
   package let link: WorkerLink
   private let id: pid_t
 
   package static var processorCount: Int { Int(residue_processor_count()) }
 
-  /// In milliseconds, and the same in every process. It stands still while the machine sleeps.
+  /// The time in milliseconds on a clock that all processes share. The clock stops while the machine sleeps.
   package static var uptime: Int { Int(residue_uptime()) }
 
   #if os(Linux)
-    /// Runs `serve` in a copy of this process, which must have no other thread. Nil if the system refuses.
+    /// Forks a worker that runs `serve`. This process must have no other threads. Fails if the fork does.
     ///
-    /// Apple's frameworks must not be used after a fork, so macOS does not have this.
+    /// This is unavailable on macOS, where Apple's frameworks must not be used after a fork.
     package convenience init?(forking serve: (WorkerLink) -> Void) {
       self.init(SharedCounters(withDescriptor: false)) { parent, worker in
         let id = residue_fork()
@@ -36,7 +36,8 @@ package final class WorkerProcess {
     }
   #endif
 
-  /// Starts this program afresh; it must call ``serveIfSpawned(_:)`` first. Nil if the system refuses.
+  /// Starts a new instance of this program as a worker, passing it `file`. The program must call
+  /// ``serveIfSpawned(_:)`` at startup. Fails if the process cannot be started.
   package convenience init?(spawningWith file: RegularFile?) {
     var path = [CChar](repeating: 0, count: Int(PATH_MAX))
     guard residue_own_executable(&path, UInt32(path.count)) else { return nil }
@@ -44,10 +45,11 @@ package final class WorkerProcess {
       decoding: path.prefix { $0 != 0 }.map(UInt8.init(truncatingIfNeeded:)), as: UTF8.self)
     self.init(SharedCounters(withDescriptor: true)) { _, worker in
       let sources = [worker.incoming, worker.outgoing, worker.counters.descriptor, file?.descriptor]
-      // Copies with higher numbers cannot be overwritten while the descriptors are put in their places.
+      // Duplicate the descriptors above the target numbers, so that putting one in place cannot overwrite
+      // another.
       let copies = sources.map { $0.map { fcntl($0, F_DUPFD_CLOEXEC, Inherited.file.rawValue + 1) } }
       defer { for case let copy? in copies { close(copy) } }
-      let (child, failure) = spawn([program, Self.spawnedMark], descriptors: [nil, nil, nil] + copies)
+      let (child, failure) = spawn([program, Self.workerArgument], descriptors: [nil, nil, nil] + copies)
       return failure == 0 ? child : -1
     }
   }
@@ -65,14 +67,16 @@ package final class WorkerProcess {
     link = parent
   }
 
-  /// In a spawned worker, runs `serve` with the file that it was given and exits. Elsewhere it does nothing.
+  /// In a spawned worker, runs `serve` with the inherited file and then exits. In any other process, does
+  /// nothing.
   package static func serveIfSpawned(_ serve: (WorkerLink, RegularFile?) -> Void) {
-    guard CommandLine.arguments.dropFirst() == [spawnedMark],
+    guard CommandLine.arguments.dropFirst() == [workerArgument],
       let counters = SharedCounters(descriptor: Inherited.counters.rawValue)
     else { return }
     for descriptor in Inherited.allCases { _ = fcntl(descriptor.rawValue, F_SETFD, FD_CLOEXEC) }
     residue_become_worker()
-    // A worker that hangs would not see its pipe close, and macOS does not end it with its parent.
+    // Exit when the parent does. A hung worker would not notice its pipe closing, and macOS has no way to end
+    // a process together with its parent.
     let parent = getppid()
     _ = BackgroundThread.start(stackSize: 1 << 20) {
       while getppid() == parent { sleep(1) }
@@ -89,11 +93,11 @@ package final class WorkerProcess {
     for worker in workers { kill(worker.id, SIGKILL) }
     for worker in workers {
       worker.link.closePipes()
-      while waitpid(worker.id, nil, 0) < 0, errno == EINTR {}
+      waitForExit(of: worker.id)
     }
   }
 
-  /// Waits until some workers have a reply or have died, and returns their indices.
+  /// Waits until some workers have replied or died, and returns their indices. The set is empty on timeout.
   package static func ready(among workers: [WorkerProcess], withinMilliseconds wait: Int32) -> Set<Int> {
     var watched = workers.map { pollfd(fd: $0.link.incoming, events: Int16(POLLIN), revents: 0) }
     guard poll(&watched, nfds_t(watched.count), wait) > 0 else { return [] }

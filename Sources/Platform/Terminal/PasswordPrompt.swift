@@ -1,12 +1,13 @@
 import ResidueEssentials
 
 package enum PasswordPrompt {
-  /// Reads a line without echo. Returns nil when nobody is at a terminal or nothing is typed.
+  /// Asks for a password on the terminal, without echo. Returns nil if there is no terminal or nothing is
+  /// typed.
   package static func ask(_ question: String) -> String? {
     var original = termios()
     guard isatty(STDERR_FILENO) == 1, tcgetattr(STDIN_FILENO, &original) == 0 else { return nil }
     var silent = original
-    // Ctrl-C ends the line instead of the process, so that the echo is always turned back on.
+    // Make Ctrl-C end the line instead of the process, so that echo is always turned back on.
     silent.c_lflag &= ~tcflag_t(ECHO | ISIG)
     let interrupt = withUnsafeMutableBytes(of: &silent.c_cc) { keys in
       keys[Int(VEOL)] = keys[Int(VINTR)]
@@ -21,7 +22,7 @@ package enum PasswordPrompt {
     try? StandardStream.error.write("\n")
     guard key != interrupt else {
       raise(SIGINT)
-      // Reached when the parent process left the signal blocked or ignored.
+      // `raise` returns only if the parent process left SIGINT blocked or ignored.
       exit(128 + SIGINT)
     }
     return line.isEmpty ? nil : String(decoding: line, as: UTF8.self)

@@ -1,22 +1,24 @@
 import ResidueEssentials
 import ResidueModel
 
-/// Standard output or standard error, unbuffered so that a forked worker has nothing to flush twice.
+/// Standard output or standard error. Writes are unbuffered, so a forked worker cannot flush them a second
+/// time.
 package struct StandardStream: Sendable {
   package static let output: StandardStream = .init(descriptor: STDOUT_FILENO)
   package static let error: StandardStream = .init(descriptor: STDERR_FILENO)
 
   private let descriptor: Int32
 
-  /// For a program to call first. A file that took a closed stream's number would get that stream's output.
+  /// Opens `/dev/null` in place of any closed standard stream. Call this at startup: otherwise the next file
+  /// to be opened would take the stream's descriptor and receive its output.
   package static func fillClosedStreams() {
     for descriptor in [STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO] where fcntl(descriptor, F_GETFD, 0) < 0 {
-      // A report that goes nowhere must still fail.
+      // Standard output is opened read-only, so that writing a report to a closed stream still fails.
       _ = open("/dev/null", descriptor == STDERR_FILENO ? O_WRONLY : O_RDONLY)
     }
   }
 
-  /// Whether it is a terminal that understands escape sequences.
+  /// Whether the stream is a terminal that understands escape sequences.
   package var isTerminal: Bool {
     isatty(descriptor) == 1 && ProcessInfo.processInfo.environment["TERM"] != "dumb"
   }
@@ -27,7 +29,7 @@ package struct StandardStream: Sendable {
     return ioctl(descriptor, UInt(TIOCGWINSZ), &size) == 0 && size.ws_col > 0 ? Int(size.ws_col) : nil
   }
 
-  /// A reader that stops early, as `head` does, is no failure.
+  /// Writes `text`. A broken pipe is not an error, so that piping into a command such as `head` works.
   package func write(_ text: String) throws(FormatError) {
     let handler = signal(SIGPIPE, SIG_IGN)
     defer { signal(SIGPIPE, handler) }

@@ -6,7 +6,8 @@
 #include <jerror.h>
 #include <jpeglib.h>
 
-// Each scan of a progressive file is a pass over the whole picture. Encoders write about ten.
+// The limit on scans in a progressive JPEG, each of which is a pass over the whole picture. Encoders write
+// about ten.
 enum { most_scans = 100 };
 
 typedef struct {
@@ -15,15 +16,16 @@ typedef struct {
   struct jpeg_progress_mgr progress;
   jmp_buf escape;
   bool isDamaged;
-  // Zero for full size and colour.
+  // The pixel limit for a grey preview, or 0 to decode at full size and in colour.
   size_t glance_pixels;
 } decoder;
 
 static void fail(j_common_ptr jpeg) { longjmp(((decoder *)jpeg)->escape, 1); }
 
-// libjpeg only warns about missing or corrupt data, and fills in grey.
+// Records damage. libjpeg treats missing or corrupt data as only a warning, and fills the area with grey.
 static void note_warning(j_common_ptr jpeg, int level) {
-  // It would pad a cut-off header two bytes at a time, up to 64 KB, and then fail all the same.
+  // Fail at once on a truncated header. libjpeg would pad it two bytes at a time, up to 64 KB, and then fail
+  // anyway.
   if (jpeg->err->msg_code == JWRN_JPEG_EOF && ((j_decompress_ptr)jpeg)->input_scan_number == 0) fail(jpeg);
   if (level < 0 && jpeg->err->msg_code != JWRN_JFIF_MAJOR) ((decoder *)jpeg)->isDamaged = true;
 }

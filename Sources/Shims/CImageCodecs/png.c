@@ -16,13 +16,14 @@ static void read_bytes(png_structp png, png_bytep output, size_t count) {
   input->remaining -= count;
 }
 
-// The default handlers print to the terminal.
+// These replace libpng's default error and warning handlers, which print to the terminal.
 static void fail(png_structp png, png_const_charp message) { png_longjmp(png, 1); }
 static void ignore(png_structp png, png_const_charp message) {}
 
 static bool decode(png_structp png, png_infop info, residue_image_size *size, uint8_t *rgba) {
   if (setjmp(png_jmpbuf(png))) return false;
-  // Only pixels matter here, and other chunks can hold compressed data of any size.
+  // Skip the ancillary chunks. Only the pixels are needed, and other chunks can hold compressed data of any
+  // size.
   png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
   png_read_info(png, info);
   *size = (residue_image_size){png_get_image_width(png, info), png_get_image_height(png, info)};

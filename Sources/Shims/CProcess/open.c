@@ -10,7 +10,7 @@ int residue_open_untouched(int folder, const char *path, int flags) {
 #ifdef __APPLE__
   setiopolicy_np(IOPOL_TYPE_VFS_ATIME_UPDATES, IOPOL_SCOPE_THREAD, IOPOL_ATIME_UPDATES_OFF);
 #else
-  // Only a file's owner, or root, may ask for this.
+  // Only a file's owner or root may use O_NOATIME, so retry without it on EPERM.
   int descriptor = openat(folder, path, flags | O_NOATIME);
   if (descriptor >= 0 || errno != EPERM) return descriptor;
 #endif
@@ -19,7 +19,8 @@ int residue_open_untouched(int folder, const char *path, int flags) {
 
 int residue_private_pipe(int ends[2]) {
 #ifdef __APPLE__
-  // There, spawning closes whatever it was not told to pass on.
+  // macOS has no pipe2. It is not needed, because spawning there closes every descriptor that is not passed
+  // on.
   return pipe(ends);
 #else
   return pipe2(ends, O_CLOEXEC);

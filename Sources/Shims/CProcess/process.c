@@ -27,7 +27,8 @@ pid_t residue_fork(void) {
 #endif
 
 void residue_become_worker(void) {
-  // A core file or a backtrace would be a copy of evidence.
+  // Disable core files and restore default signal handling, since a core file or backtrace could contain
+  // evidence.
   struct rlimit none = {0, 0};
   setrlimit(RLIMIT_CORE, &none);
   int signals[] = {SIGILL, SIGTRAP, SIGABRT, SIGFPE, SIGBUS, SIGSEGV, SIGINT, SIGTERM, SIGHUP};

@@ -1,5 +1,5 @@
 #pragma once
-// libpng and libjpeg report errors with longjmp, so Swift cannot call them.
+// Wrappers for libpng and libjpeg. Both report errors with longjmp, so Swift cannot call them directly.
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -10,16 +10,17 @@ typedef struct {
   uint32_t height;
 } residue_image_size;
 
-// With `rgba` NULL, this fills in `size`. Called again with room for that many pixels, it decodes.
-// It returns false on damage, and leaves the pixels that were decoded before it.
+// Decodes a PNG. Call this first with `rgba` NULL to fill in `size`, and then with room for that many pixels.
+// Returns false if the file is damaged, keeping the pixels that were decoded before the damage.
 bool residue_png_decode(const uint8_t *file, size_t count, residue_image_size *size, uint8_t *rgba);
 
-// The same for a JPEG if `most_pixels` is 0. Otherwise it takes a quick look: one grey byte a pixel, and halved
-// until at most `most_pixels` are left or it is an eighth as wide.
+// Decodes a JPEG in the same two calls as residue_png_decode. If `most_pixels` is 0, the result is full-size
+// RGBA. Otherwise it is a quick preview with one grey byte per pixel, halved in size until it has at most
+// `most_pixels` or is an eighth of the original width.
 bool residue_jpeg_decode(const uint8_t *file, size_t count, size_t most_pixels, residue_image_size *size,
                          uint8_t *pixels);
 
-// Returns the PNG's length, or 0 if it does not fit in `capacity`. Grey pictures are only for OCR, so they are
-// compressed quickly and not well.
+// Encodes a PNG and returns its length, or 0 if it does not fit in `capacity`. Grey pictures are only used
+// for OCR, so they are compressed for speed rather than size.
 size_t residue_png_encode(const uint8_t *samples, residue_image_size size, bool isGrey, uint8_t *png,
                           size_t capacity);

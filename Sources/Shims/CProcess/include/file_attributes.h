@@ -2,7 +2,8 @@
 #include <sys/types.h>
 #include <sys/xattr.h>
 
-/// Lists the extended attributes of a path without following a link. Swift does not import this on Linux.
+/// Lists the extended attributes of a path without following a link. Swift does not import llistxattr on
+/// Linux.
 static inline ssize_t residue_list_attributes(const char *path, char *names, size_t capacity) {
 #ifdef __APPLE__
   return listxattr(path, names, capacity, XATTR_NOFOLLOW);
@@ -11,7 +12,7 @@ static inline ssize_t residue_list_attributes(const char *path, char *names, siz
 #endif
 }
 
-/// Sets the attribute that `isExcludedFromBackup` sets. Linux wants a namespace before its name.
+/// Sets the extended attribute behind Foundation's `isExcludedFromBackup`. Linux requires the `user.` prefix.
 static inline void residue_exclude_from_backups(int file) {
 #ifdef __APPLE__
   fsetxattr(file, "com.apple.metadata:com_apple_backup_excludeItem", "com.apple.backupd", 17, 0, 0);
