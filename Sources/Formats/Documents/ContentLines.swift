@@ -1,11 +1,15 @@
 import ResidueModel
 
-/// vCard and iCalendar: components between `BEGIN` and `END`, with one property on each line.
+/// Parses vCard and iCalendar text, in which components are enclosed by `BEGIN` and `END` and each line is a
+/// property.
+///
+/// The lines `BEGIN:VCARD`, `TEL;TYPE=cell:555` and `END:VCARD` become `[{"VCARD": {"TEL": "555"}}]`.
 /// Format: RFC 6350, section 3, and RFC 5545, section 3.1
 package enum ContentLines {
-  private static let deepest: Int = 16
+  private static let maxDepth: Int = 16
 
-  /// A list of the outermost components, each under its name. Nil if the text is not this.
+  /// Returns the outermost components, each as a map with its name as the only key. Returns nil if the text
+  /// is neither vCard nor iCalendar.
   package static func parse(_ text: Bytes) -> Value? {
     guard text.hasPrefix("BEGIN:V") else { return nil }
     var open: [(name: Bytes, members: [Value.Member])] = [("", [])]
@@ -15,13 +19,12 @@ package enum ContentLines {
     }
     for line in unfolded(text) {
       guard let colon = line.find(":") else { continue }
-      // A group stands before the name, and parameters after it.
+      // Strips the group and the parameters from the property's name: `item1.TEL;TYPE=cell` becomes `TEL`.
       let head = line.slice(upTo: min(colon, line.find(";") ?? colon))
-      let (name, value) = (
-        head.slice(from: head.lastIndex(of: ".").map { $0 + 1 } ?? 0), line.slice(from: colon + 1)
-      )
+      let name = head.slice(from: head.lastIndex(of: ".").map { $0 + 1 } ?? 0)
+      let value = line.slice(from: colon + 1)
       switch name {
-      case "BEGIN" where open.count < deepest: open.append((value, []))
+      case "BEGIN" where open.count < maxDepth: open.append((value, []))
       case "END": close()
       default: open[open.count - 1].members.append(Value.Member(name, .text(value)))
       }
@@ -30,7 +33,7 @@ package enum ContentLines {
     return .list(open[0].members.map { .map([$0]) })
   }
 
-  /// A line that starts with a blank goes on with the one before it.
+  /// Splits the text into logical lines. A line that starts with white space continues the previous line.
   private static func unfolded(_ text: Bytes) -> [Bytes] {
     var lines: [[Bytes]] = []
     for part in text.split(whereSeparator: { $0.is("\r") || $0.is("\n") }) {

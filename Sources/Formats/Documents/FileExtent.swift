@@ -1,14 +1,14 @@
 import ResidueModel
 
-/// Finds the end of a picture, PDF or database that other data follows.
+/// Measures an image, PDF or SQLite database that is embedded in other data, so that it can be cut out.
 package enum FileExtent {
   private typealias Measure = @Sendable (Bytes) throws -> Int?
 
   private static let part: StaticString = "embedded file"
   private static let formats: [(signatures: [Bytes], measure: Measure)] = [
-    (["%PDF-1.", "%PDF-2."], pdf),
-    ([0xE0, 0xE1, 0xDB, 0xEE].map { Bytes([0xFF, 0xD8, 0xFF, $0]) }, jpeg),
-    ([Bytes([0x89, 0x50, 0x4E, 0x47, 0x0D, 0x0A])], png),
+    (["%PDF-1.", "%PDF-2."], pdfLength),
+    ([0xE0, 0xE1, 0xDB, 0xEE].map { Bytes([0xFF, 0xD8, 0xFF, $0]) }, jpegLength),
+    ([Bytes([0x89, 0x50, 0x4E, 0x47, 0x0D, 0x0A])], pngLength),
     (
       ["RIFF"],
       { $0.has("WEBPVP8", at: 8) ? 8 + Int(try $0.littleEndian(UInt32.self, at: 4, for: part)) : nil }
@@ -22,7 +22,8 @@ package enum FileExtent {
 
   package static let signatures: [Bytes] = formats.flatMap(\.signatures)
 
-  /// Nil if it is no such file after all, and more than there is if the file is cut off.
+  /// Returns the length of the file that `bytes` starts with, or nil if they do not start with a known
+  /// format. If the file is truncated, the result is greater than `bytes.count`.
   package static func length(ofFileAtStartOf bytes: Bytes) -> Int? {
     guard let format = formats.first(where: { $0.signatures.contains(where: bytes.hasPrefix) }) else {
       return nil
@@ -30,14 +31,15 @@ package enum FileExtent {
     do { return try format.measure(bytes) } catch { return .max }
   }
 
-  /// Each update to a PDF adds another end.
-  private static func pdf(_ bytes: Bytes) -> Int? {
+  /// Measures a PDF up to its last `%%EOF` before the next PDF, since each incremental update appends
+  /// another.
+  private static func pdfLength(_ bytes: Bytes) -> Int? {
     guard bytes.slice(upTo: 1024).find(" obj") != nil else { return nil }
     let own = bytes.slice(upTo: bytes.find("%PDF-", from: 1) ?? bytes.count)
     return own.offsets(of: "%%EOF").max().map { $0 + 5 } ?? (own.count == bytes.count ? .max : own.count)
   }
 
-  private static func png(_ bytes: Bytes) throws -> Int? {
+  private static func pngLength(_ bytes: Bytes) throws -> Int? {
     var end = 8
     while case let type = try bytes.slice(at: end + 4, count: 4, for: part), type.allSatisfy(\.isLetter) {
       end += 12 + Int(try bytes.bigEndian(UInt32.self, at: end, for: part))
@@ -46,9 +48,11 @@ package enum FileExtent {
     return nil
   }
 
-  /// Segments have their length. In the coded data between them, 0xFF is followed by a zero or a restart.
-  private static func jpeg(_ bytes: Bytes) throws -> Int? {
-    var (next, isCoded) = (2, false)
+  /// Measures a JPEG by following its segments, each of which states its length. The entropy-coded data has
+  /// no length, but inside it 0xFF is always followed by a zero or a restart marker.
+  private static func jpegLength(_ bytes: Bytes) throws -> Int? {
+    var next = 2
+    var isCoded = false
     while let start = isCoded ? bytes.find(byte: 0xFF, from: next) : next {
       switch try bytes.bigEndian(UInt16.self, at: start, for: part) {
       case 0xFFD9: return start + 2

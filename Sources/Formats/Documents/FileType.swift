@@ -1,7 +1,8 @@
 import ResidueModel
 
-/// Names a file's type from its first bytes. What a server or an app called it is not trusted.
+/// Identifies a file's type from its first bytes, since a file name or MIME type may be wrong.
 package enum FileType {
+  /// The number of leading bytes that callers should pass as `head`.
   package static let headSize: Int = 4096
 
   private static let jpeg: Bytes = .init([0xFF, 0xD8, 0xFF])
@@ -16,13 +17,14 @@ package enum FileType {
     (".woff2", 0, "wOF2"), (".rtf", 0, "{\\rtf"),
   ]
 
-  /// Pictures, sound and video. Their metadata is text, but the rest holds no encoded values.
+  /// Returns whether the file is a common image, audio or video format. Apart from text in their metadata,
+  /// these formats hold no encoded values.
   package static func isMedia(_ head: Bytes) -> Bool {
     head.hasPrefix(jpeg) || head.has("PNG\r\n", at: 1) || head.has("ftyp", at: 4) || head.hasPrefix("RIFF")
       || head.hasPrefix("GIF8") || head.has("KTX ", at: 1) || head.hasPrefix("AAPL")
   }
 
-  /// Whether it is Apple's variant of PNG, which only Apple's viewers open.
+  /// Returns whether the file is CgBI, Apple's variant of PNG, which only Apple's viewers open.
   package static func isCgBI(_ head: Bytes) -> Bool { head.has("PNG\r\n", at: 1) && head.has("CgBI", at: 12) }
 
   private static let pictureBrands: [Bytes] = ["hei", "hev", "mif", "msf", "avi"]
@@ -31,7 +33,7 @@ package enum FileType {
     Bytes([0x1A, 0x45, 0xDF, 0xA3]),
   ]
 
-  /// Whether it is a still picture, in a format that can be decoded here or not.
+  /// Returns whether the file is a still image, whether or not residue can decode its format.
   package static func isPicture(_ head: Bytes) -> Bool {
     guard head.count >= 12 else { return false }
     if head.has("ftyp", at: 4) { return pictureBrands.contains { head.has($0, at: 8) } }
@@ -41,7 +43,7 @@ package enum FileType {
       || (head.hasPrefix("BM") && head.has("\0\0\0\0", at: 6) && head.has("\0\0\0", at: 15))
   }
 
-  /// Whether it is sound or video.
+  /// Returns whether the file is audio or video.
   package static func isRecording(_ head: Bytes) -> Bool {
     guard head.count >= 16 else { return false }
     if head.has("ftyp", at: 4) || head.has("styp", at: 4) || head.has("moof", at: 4) {
@@ -53,11 +55,13 @@ package enum FileType {
       || recordingSignatures.contains(where: head.hasPrefix)
   }
 
-  /// The suffix of a binary format that has a signature.
+  /// Returns the file extension, such as `.png`, if `head` has the signature of a known binary format.
   package static func signedSuffix(of head: Bytes) -> StaticString? {
     signatures.first { head.has($0.magic, at: $0.offset) }?.suffix
   }
 
+  /// Returns a file extension that suits the content, falling back to `.txt` for text and `.bin` for the
+  /// rest.
   package static func suffix(of head: Bytes) -> StaticString {
     if let suffix = signedSuffix(of: head) { return suffix }
     if PropertyList.isPropertyList(head) { return ".plist" }

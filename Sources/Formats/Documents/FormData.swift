@@ -2,15 +2,17 @@ import ResidueModel
 
 /// Reads `name=value` lists: form bodies, URL queries and Cookie headers.
 package enum FormData {
-  /// The decoded pairs of a form body or a URL's query and fragment, and what stands before them.
-  /// Nil unless all of `text` is one of these.
+  /// Parses a form body, or the query and fragment of a URL. Returns nil unless all of `text` is one of
+  /// those.
+  ///
+  /// `https://a.com/?q=x%20y` gives the base `https://a.com/?` and the pair `q`, `x y`.
   package static func parse(_ text: Bytes) -> (base: Bytes, pairs: [Value.Member])? {
     guard let equals = text.find(byte: UInt8(ascii: "=")), equals > 0,
       !text.contains(where: { $0 <= 0x20 || $0.is("\"") })
     else { return nil }
     let start = text.slice(upTo: equals).firstIndex { $0.is("?") || $0.is("#") }.map { $0 + 1 } ?? 0
     let isName = text[start..<equals].allSatisfy { $0.isAlphanumeric || "_-.%[]&$".utf8.contains($0) }
-    // Base64 ends with `=` too.
+    // Something other than `=` must follow the first `=`, or padded base64 would be taken for a form.
     guard isName, text[equals...].contains(where: { !$0.is("=") }) else { return nil }
     let query = text.slice(from: start)
     let sections = start > 0 ? query.parts(separatedBy: "#") : [query]
@@ -23,7 +25,8 @@ package enum FormData {
     return (text.slice(upTo: start), pairs)
   }
 
-  /// A writer that leaves `+` unescaped in base64 does not mean a space by it. Between words it is one.
+  /// Returns whether a value with `+` in it is base64 and not words joined by `+`. Some apps leave base64
+  /// unescaped, and decoding its `+` as a space would corrupt it.
   private static func isBase64(_ value: Bytes) -> Bool {
     guard value.count >= 16, value.holds("+"), value.allSatisfy(\.isBase64) else { return false }
     return !value.parts(separatedBy: "+").allSatisfy { part in
@@ -31,12 +34,13 @@ package enum FormData {
     }
   }
 
-  /// The cookies of a Cookie or Set-Cookie header. Attributes such as `Path` come along.
+  /// Splits a Cookie or Set-Cookie header into names and values, including attributes such as `Path`. An item
+  /// with no `=`, such as `Secure`, has an empty name.
   package static func cookies(in header: Bytes) -> [(name: Bytes, value: Bytes)] {
     header.parts(separatedBy: ";").flatMap(splitJoinedHeaders).map { split($0.trimmed) }
   }
 
-  /// Foundation joins repeated Set-Cookie headers with a comma and a space.
+  /// Separates two Set-Cookie headers that Foundation has joined with a comma and a space.
   private static func splitJoinedHeaders(_ text: Bytes) -> [Bytes] {
     guard let comma = text.lastIndex(of: 0x2C), text.has(", ", at: comma), text[comma...].contains(0x3D)
     else { return [text] }

@@ -1,6 +1,9 @@
 import ResidueModel
 
-/// A tolerant JSON reader: a cut-off end, a lone surrogate or invalid UTF-8 loses nothing before it.
+/// A tolerant JSON parser that keeps everything before a truncation, and accepts lone surrogates and invalid
+/// UTF-8.
+///
+/// The truncated `{"a": 1, "b": "xy` gives `{"a": 1, "b": "xy"}`, with `isComplete` set to false.
 /// Format: RFC 8259
 package struct JSONDocument {
   private let bytes: Bytes
@@ -8,32 +11,32 @@ package struct JSONDocument {
   private var isBroken: Bool = false
   private var isTooDeep: Bool = false
 
-  /// Several documents in a row, as in JSON Lines, give a list. Numbers that fit no `Int64` stay text
-  /// if they are whole.
+  /// Parses all of `bytes`. Consecutive documents, as in JSON Lines, become a list. A run of more than 18
+  /// digits, or one with a leading zero, is kept as text so that no digit is lost.
   package static func parse(_ bytes: Bytes) -> Reading {
     var reader = JSONDocument(bytes: bytes)
     var documents: [Value] = []
     while !reader.isBroken, reader.peek() != nil { documents.append(reader.value(depth: 0)) }
     if documents.isEmpty { reader.isBroken = true }
-    return reader.reading(of: documents.count == 1 ? documents[0] : .list(documents))
+    return reader.result(of: documents.count == 1 ? documents[0] : .list(documents))
   }
 
   package struct Reading {
     package let value: Value
-    /// How many bytes were read, up to any damage.
+    /// The number of bytes consumed. Parsing stops at the first damage.
     package let length: Int
     package let isComplete: Bool
     package let isTooDeep: Bool
   }
 
-  /// The one value at the start of `bytes`, which lies inside `depth` others.
+  /// Parses only the first value in `bytes`. `depth` is the number of containers that already enclose it.
   package static func first(in bytes: Bytes, depth: Int = 0) -> Reading {
     var reader = JSONDocument(bytes: bytes)
     let value = reader.value(depth: depth)
-    return reader.reading(of: value)
+    return reader.result(of: value)
   }
 
-  private func reading(of value: Value) -> Reading {
+  private func result(of value: Value) -> Reading {
     Reading(value: value, length: position, isComplete: !isBroken, isTooDeep: isTooDeep)
   }
 
@@ -54,7 +57,7 @@ package struct JSONDocument {
 
   private mutating func value(depth: Int) -> Value {
     isTooDeep = depth >= Limits.nesting
-    guard !isTooDeep, let first = peek() else { return broken() }
+    guard !isTooDeep, let first = peek() else { return markBroken() }
     switch first {
     case "{": return object(depth: depth)
     case "[": return array(depth: depth)
@@ -63,7 +66,7 @@ package struct JSONDocument {
     }
   }
 
-  private mutating func broken() -> Value {
+  private mutating func markBroken() -> Value {
     isBroken = true
     return .null
   }
@@ -78,7 +81,7 @@ package struct JSONDocument {
       }
       if members.isEmpty { members.reserveCapacity(8) }
       let key = string()
-      members.append(Value.Member(key, consume(":") ? value(depth: depth + 1) : broken()))
+      members.append(Value.Member(key, consume(":") ? value(depth: depth + 1) : markBroken()))
       if !consume(","), peek()?.is("}") != true { isBroken = true }
     }
     return .map(members)
@@ -109,7 +112,8 @@ package struct JSONDocument {
 
   private mutating func literal() -> Value {
     let start = position
-    var (number, isWhole): (Int64, Bool) = (0, true)
+    var number: Int64 = 0
+    var isWhole = true
     while position < bytes.count {
       let byte = bytes[position]
       guard byte.isAlphanumeric || byte.is("-") || byte.is("+") || byte.is(".") else { break }
@@ -124,12 +128,14 @@ package struct JSONDocument {
     if word == "null" { return .null }
     if word == "true" || word == "false" { return .bool(word.count == 4) }
     let text = word.string
-    return Int64(text).map(Value.integer) ?? Double(text).map(Value.real) ?? broken()
+    return Int64(text).map(Value.integer) ?? Double(text).map(Value.real) ?? markBroken()
   }
 
-  /// Whether a file of any size ends outside every object, which one that was cut does not.
+  /// Returns whether a file of any size has as many `}` as `{` outside strings. A truncated file does not.
   package static func closesItsBrackets(_ source: any ByteSource) throws -> Bool {
-    var (depth, isInString, isEscaped) = (0, false, false)
+    var depth = 0
+    var isInString = false
+    var isEscaped = false
     for offset in stride(from: 0, to: source.size, by: 1 << 20) {
       for byte in try source.read(at: offset, upTo: 1 << 20) {
         if byte.is("\""), !isEscaped { isInString.toggle() }

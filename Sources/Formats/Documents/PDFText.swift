@@ -1,8 +1,8 @@
 import ResidueModel
 
-/// Joins the strings that a PDF content stream draws, which kerning cuts into pieces.
+/// Extracts the text that a PDF content stream draws, joining the pieces that kerning splits it into.
 ///
-/// Text in a font with its own glyph numbering comes out as noise.
+/// `BT [(Hel) -20 (lo)] TJ ET` gives `Hello`. Text in a font with its own glyph numbering comes out garbled.
 package enum PDFText {
   package static func of(contentStream stream: Bytes) -> Bytes? {
     guard stream.find("BT") != nil, stream.find("Tj") != nil || stream.find("TJ") != nil else { return nil }
@@ -13,7 +13,7 @@ package enum PDFText {
         position = appendString(in: stream, from: position + 1, to: &text)
       } else if stream[position].is("<") {
         let digits = stream.slice(from: position + 1).prefix(while: \.isHexDigit)
-        // With a byte order mark it is a note for screen readers, and is not drawn.
+        // A hex string with a byte order mark is alternative text for screen readers, and is not drawn.
         if !digits.starts(with: "FEFF".utf8) { text += Hex.decode(Bytes(digits)) ?? Bytes() }
         position += digits.count
       } else if stream.has("ET", at: position) || stream.has("T*", at: position) {
@@ -24,9 +24,11 @@ package enum PDFText {
     return Bytes(text)
   }
 
-  /// Returns where the string's closing parenthesis is.
+  /// Appends a literal string to `text`, and returns the offset of its closing parenthesis. Octal escapes are
+  /// decoded, and any other escape only loses its backslash.
   private static func appendString(in stream: Bytes, from start: Int, to text: inout [UInt8]) -> Int {
-    var (position, depth) = (start, 0)
+    var position = start
+    var depth = 0
     while position < stream.count {
       var byte = stream[position]
       if byte.is("\\"), position + 1 < stream.count {

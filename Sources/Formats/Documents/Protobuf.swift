@@ -1,10 +1,12 @@
 import ResidueModel
 
-/// Reads one level of a protobuf message without its schema.
+/// Reads the top-level fields of a protobuf message without its schema.
+///
+/// `08 07 12 02 6A 6F` has field 1 with the integer 7, and field 2 with the bytes `jo`.
 /// Format: https://protobuf.dev/programming-guides/encoding/
 package enum Protobuf {
-  /// Nil unless the bytes are exactly a message with at least one length-delimited field. Almost anything
-  /// parses otherwise.
+  /// Returns a message's fields, or nil unless all of the bytes parse. At least one field must be
+  /// length-delimited, because almost any bytes parse as a series of numbers.
   package static func fields(of bytes: Bytes) -> [(number: Int, value: Value)]? {
     var reader = ByteReader(bytes)
     var fields: [(number: Int, value: Value)] = []
@@ -17,7 +19,7 @@ package enum Protobuf {
     return fields.contains { $0.value.bytes != nil } ? fields : nil
   }
 
-  /// The first field with this number. Nil if there is none, or if `message` is no message.
+  /// Returns the first field with the given number, or nil if there is none or `message` is not protobuf.
   package static func field(_ number: Int, of message: Value?) -> Value? {
     message?.bytes.flatMap(fields)?.first { $0.number == number }?.value
   }
@@ -32,7 +34,7 @@ package enum Protobuf {
     }
   }
 
-  /// The messages of a stream that puts each one's length before it; none unless that accounts for all of it.
+  /// Splits a stream of length-prefixed messages. Returns an empty array unless the whole stream parses.
   package static func delimitedMessages(in bytes: Bytes) -> [Bytes] {
     var reader = ByteReader(bytes)
     var messages: [Bytes] = []

@@ -1,16 +1,17 @@
 import ResidueModel
 
-/// JSON that a person typed. Each value knows its line; comments and trailing commas are allowed.
+/// Parses hand-written JSON, such as a configuration or canary file. Comments and trailing commas are
+/// allowed, and each value records its line number for error messages.
 package struct TypedJSON {
   package struct Node {
     package let line: Int
     package var members: [(key: String, node: Node)]?
     package var items: [Node]?
     package var text: String?
-    /// A number, `true`, `false` or `null`, as it was written.
+    /// A number, `true`, `false` or `null`, exactly as written.
     package var literal: String?
 
-    /// A text, or a number with every digit kept.
+    /// The content of a string, or a number exactly as written. Nil for any other value.
     package var scalarText: String? { text ?? literal.flatMap { Double($0) == nil ? nil : $0 } }
   }
 
@@ -19,14 +20,14 @@ package struct TypedJSON {
   private var position: Int = 0
   private var line: Int = 1
 
-  /// `what` names the file in errors, which never quote it.
+  /// Parses a file. `what` describes the file in error messages, which never quote its content.
   package static func parse(_ text: Bytes, what: String) throws(UsageError) -> Node {
     var reader = TypedJSON(bytes: text, what: what)
     guard reader.peek() != nil else {
-      throw UsageError("\(what) is empty; an object with nothing in it is written {}")
+      throw UsageError("\(what) is empty; write {} for an empty object")
     }
     let node = try reader.node(depth: 0)
-    guard reader.peek() == nil else { throw reader.failure("more follows the end of the JSON") }
+    guard reader.peek() == nil else { throw reader.failure("unexpected text after the end of the JSON") }
     return node
   }
 

@@ -1,10 +1,11 @@
 import ResidueModel
 
-/// The text encoding that some PDF writers put around their streams.
+/// Decodes ASCII85, the text encoding that some PDF writers apply to their streams.
 package enum ASCII85 {
-  /// Passes over white space, and stops at `~` or any other character outside the alphabet.
+  /// Decodes `text`, skipping white space and stopping at `~` or any other character outside the alphabet.
   package static func decode(_ text: Bytes) -> Bytes {
-    var (output, group): ([UInt8], [UInt8]) = ([], [])
+    var output: [UInt8] = []
+    var group: [UInt8] = []
     func flush() {
       guard group.count > 1 else { return }
       let padded = group + repeatElement(84, count: 5 - group.count)

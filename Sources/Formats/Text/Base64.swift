@@ -2,7 +2,7 @@ import ResidueModel
 
 package enum Base64 {
   private static let invalid: UInt8 = 0xFF
-  /// The six bits that each character stands for, or ``invalid``.
+  /// The six-bit value of each base64 character, indexed by byte. Other bytes map to ``invalid``.
   static let values: Bytes = .init(
     (0...UInt8.max).map { byte -> UInt8 in
       switch byte {
@@ -12,7 +12,7 @@ package enum Base64 {
       }
     })
 
-  /// Decodes either alphabet. Padding, line breaks and any other character are passed over.
+  /// Decodes standard or URL-safe base64, skipping padding, line breaks and any other character.
   package static func decode(_ text: Bytes) -> Bytes {
     let values = values
     return Bytes(capacity: text.count * 3 / 4 + 1) { output in
@@ -20,13 +20,14 @@ package enum Base64 {
       var held: UInt32 = 0
       var written: Int = 0
       var start = 0
-      // Whole groups first, which most texts are all of.
+      // Fast path: decodes groups of four valid characters, which covers nearly all of most inputs.
       while start &+ 4 <= text.count {
         func value(_ offset: Int) -> UInt32 { UInt32(values[Int(text[start &+ offset])]) }
         guard value(0) | value(1) | value(2) | value(3) < 64 else { break }
         let group = value(0) << 18 | value(1) << 12 | value(2) << 6 | value(3)
         for index in 0..<3 { output[written &+ index] = UInt8(truncatingIfNeeded: group >> (16 - index * 8)) }
-        (start, written) = (start &+ 4, written &+ 3)
+        start &+= 4
+        written &+= 3
       }
       for character in text.slice(from: start) {
         let value = values[Int(character)]
@@ -39,24 +40,6 @@ package enum Base64 {
         written += 1
       }
       return written
-    }
-  }
-}
-
-package enum Hex {
-  /// Nil unless `hex` spells text in UTF-8.
-  package static func text(_ hex: Bytes) -> Bytes? {
-    decode(hex).flatMap { !$0.isEmpty && PlainText.isText($0) && !TextEncoding.isLatin1($0) ? $0 : nil }
-  }
-
-  /// Nil unless `text` is an even number of hexadecimal digits.
-  package static func decode(_ text: Bytes) -> Bytes? {
-    guard text.count % 2 == 0, text.allSatisfy(\.isHexDigit) else { return nil }
-    return Bytes(capacity: text.count / 2) { output in
-      for index in output.indices {
-        output[index] = (text[index * 2].hexValue ?? 0) << 4 | (text[index * 2 + 1].hexValue ?? 0)
-      }
-      return output.count
     }
   }
 }

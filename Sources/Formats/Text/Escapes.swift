@@ -1,13 +1,14 @@
 import ResidueModel
 
-/// Undoes the ways in which text formats escape characters. What is not a valid escape stays as it is.
+/// Decodes percent escapes, backslash escapes and XML entities. Invalid escapes are left unchanged.
 package enum Escapes {
   private typealias Escape = (scalar: UInt32, length: Int)
 
   package static func percentDecoded(_ text: Bytes, plusIsSpace: Bool) -> Bytes {
     guard text.contains(where: { $0.is("%") || $0.is("+") }) else { return text }
     return Bytes(capacity: text.count) { output in
-      var (read, written) = (0, 0)
+      var read = 0
+      var written = 0
       while read < text.count {
         if text[read].is("%"), let byte = number(in: text, at: read + 1, hexDigits: 2) {
           output[written] = UInt8(byte)
@@ -22,7 +23,7 @@ package enum Escapes {
     }
   }
 
-  /// JSON's escapes, and the `\U00e4` and `\xe4` of NSLog and JavaScript.
+  /// Decodes JSON's backslash escapes, and also the `\U00e4` of NSLog and the `\xe4` of JavaScript.
   package static func backslashDecoded(_ text: Bytes) -> Bytes {
     replacing(in: text, marker: 0x5C) { position in
       guard position + 1 < text.count else { return nil }
@@ -40,7 +41,7 @@ package enum Escapes {
     }
   }
 
-  /// XML's entities, numeric references, and HTML's names for Latin-1.
+  /// Decodes XML's entities, numeric character references, and HTML's named entities for Latin-1.
   package static func entitiesDecoded(_ text: Bytes) -> Bytes {
     replacing(in: text, marker: 0x26) { position in
       guard let length = text.slice(from: position + 1).slice(upTo: 12).find(byte: UInt8(ascii: ";")),
@@ -53,15 +54,18 @@ package enum Escapes {
     }
   }
 
-  /// No escape is shorter than the UTF-8 it stands for, so the output fits the input's size.
+  /// Replaces each escape that starts with `marker`. No escape is shorter than its UTF-8, so the output
+  /// always fits in a buffer of the input's size.
   private static func replacing(in text: Bytes, marker: UInt8, escape: (Int) -> Escape?) -> Bytes {
     guard text.find(byte: marker) != nil else { return text }
     return Bytes(capacity: text.count) { output in
-      var (read, written) = (0, 0)
+      var read = 0
+      var written = 0
       while read < text.count {
         if text[read] == marker, let found = escape(read) {
-          // lz-string packs bits into any UTF-16 unit. In such text, which has no spaces, a lone surrogate keeps its
-          // three bytes, so that it can still be expanded.
+          // lz-string output can contain lone surrogates. In long text with no spaces, which may be such
+          // output, a lone surrogate is kept as three bytes instead of U+FFFD, so that it can still be
+          // decompressed.
           if found.scalar >> 11 == 0x1B, marker == 0x5C, text.count > 64, !text.slice(upTo: 64).holds(" ") {
             for byte in [0xED, 0x80 | ((found.scalar >> 6) & 0x3F), 0x80 | (found.scalar & 0x3F)] {
               output[written] = UInt8(byte)
@@ -73,7 +77,8 @@ package enum Escapes {
           read += found.length
         } else {
           output[written] = text[read]
-          (read, written) = (read + 1, written + 1)
+          read += 1
+          written += 1
         }
       }
       return written

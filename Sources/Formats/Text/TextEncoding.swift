@@ -1,19 +1,21 @@
 import ResidueModel
 
-/// Turns the encodings that iOS stores text in into UTF-8.
+/// Detects the text encodings found on iOS, and converts them to UTF-8.
 package enum TextEncoding {
   private static let littleEndianMark: Bytes = .init([0xFF, 0xFE])
   private static let bigEndianMark: Bytes = .init([0xFE, 0xFF])
 
-  /// A lone surrogate becomes U+FFFD, and an odd last byte is dropped.
+  /// Converts UTF-16 to UTF-8. A lone surrogate becomes U+FFFD, and an odd last byte is dropped.
   package static func utf8(fromUTF16 bytes: Bytes, bigEndian: Bool) -> Bytes {
     let count = bytes.count / 2
     return Bytes(capacity: count * 3) { output in
       func unit(_ index: Int) -> UInt32 {
-        let (first, second) = (UInt32(bytes[index * 2]), UInt32(bytes[index * 2 + 1]))
+        let first = UInt32(bytes[index * 2])
+        let second = UInt32(bytes[index * 2 + 1])
         return bigEndian ? first << 8 | second : second << 8 | first
       }
-      var (index, written) = (0, 0)
+      var index = 0
+      var written = 0
       while index < count {
         var scalar = unit(index)
         index += 1
@@ -34,7 +36,8 @@ package enum TextEncoding {
     }
   }
 
-  /// Latin-1, but for the punctuation that Windows has in place of control characters, such as the ’ in `Jo’s iPhone`.
+  /// Converts Windows-1252 to UTF-8. It differs from Latin-1 by having punctuation in place of control
+  /// characters, such as the ’ in `Jo’s iPhone`.
   package static func utf8(fromWindows1252 bytes: Bytes) -> Bytes {
     let high = Array("€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ".unicodeScalars)
     return Bytes(
@@ -43,7 +46,8 @@ package enum TextEncoding {
           Character.init)))
   }
 
-  /// Text that starts with a byte order mark, as UTF-8 without it; anything else as it is.
+  /// Converts text that starts with a byte order mark to UTF-8 without the mark. Returns other bytes
+  /// unchanged.
   package static func honouringByteOrderMark(_ bytes: Bytes) -> Bytes {
     if bytes.hasPrefix("\u{FEFF}") { return bytes.slice(from: 3) }
     if bytes.hasPrefix(littleEndianMark) { return utf8(fromUTF16: bytes.slice(from: 2), bigEndian: false) }
@@ -51,7 +55,9 @@ package enum TextEncoding {
     return bytes
   }
 
-  /// The text of UTF-16 that has a byte order mark or starts in an alphabet from Latin to Thai; nil for anything else.
+  /// Converts the bytes to UTF-8 if they look like UTF-16, and otherwise returns nil. Without a byte order
+  /// mark, the text must start in Latin, Greek, Cyrillic, Hebrew, Arabic, Devanagari, Thai or a neighbouring
+  /// script.
   package static func utf8(ifUTF16 bytes: Bytes) -> Bytes? {
     if bytes.hasPrefix(littleEndianMark) || bytes.hasPrefix(bigEndianMark) {
       return honouringByteOrderMark(bytes)
@@ -62,7 +68,8 @@ package enum TextEncoding {
       let latin = (0..<units).count {
         bytes[$0 * 2 + 1 - low] == 0 && (bytes[$0 * 2 + low] >= 0x20 || bytes[$0 * 2 + low].isSpace)
       }
-      // One such alphabet lies within 256 code points. Half of the units' bytes being the same is no chance.
+      // Each of these scripts fits in one block of 256 code points, so its units share their high byte. That
+      // is unlikely to happen by chance.
       let pages = (0..<units).lazy.map { bytes[$0 * 2 + 1 - low] }
       let isOneAlphabet =
         units >= 6
@@ -74,20 +81,22 @@ package enum TextEncoding {
     return nil
   }
 
-  /// Whether short bytes are not UTF-8, and have more above ASCII than any Latin-1 text does.
+  /// Returns whether a value of up to 256 bytes looks like random binary data: it is not UTF-8, and more than
+  /// a quarter of its bytes are above ASCII, which is too many for Latin-1 text.
   package static func isNoise(_ bytes: Bytes) -> Bool {
     bytes.count <= 256 && bytes.count { $0 >= 0x80 } * 4 > bytes.count
       && transcode(bytes.makeIterator(), from: UTF8.self, to: UTF32.self, stoppingOnError: true) { _ in }
       && honouringByteOrderMark(bytes) == bytes
   }
 
-  /// Whether the first byte above ASCII starts no UTF-8 character.
+  /// Returns whether the text is probably Latin-1, because its first non-ASCII byte does not start a UTF-8
+  /// character.
   package static func isLatin1(_ bytes: Bytes) -> Bool {
     guard let first = bytes.firstIndex(where: { $0 >= 0x80 }) else { return false }
     return bytes[first] < 0xC2 || first + 1 == bytes.count || bytes[first + 1] & 0xC0 != 0x80
   }
 
-  /// Writes up to four bytes.
+  /// Writes a code point to `output` as up to four bytes of UTF-8, and advances `written`.
   @inline(__always)
   static func append(_ code: UInt32, to output: UnsafeMutableBufferPointer<UInt8>, at written: inout Int) {
     guard code >= 0x80 else {

@@ -1,11 +1,11 @@
 import ResidueModel
 
-/// Splits XML or HTML into tags and text. It checks no nesting and expands no declared entity.
+/// Splits XML or HTML into tags and text. It does not check nesting or expand entities declared in a DTD.
 package struct XMLScanner {
   package enum Token {
     case open(name: Bytes, attributes: Bytes, isEmpty: Bool)
     case close(name: Bytes)
-    /// With its entities still in it.
+    /// Text between tags, with its entities not yet decoded.
     case text(Bytes)
     case characterData(Bytes)
     /// A comment, declaration or processing instruction.
@@ -34,7 +34,7 @@ package struct XMLScanner {
       name: tag.slice(upTo: nameEnd), attributes: tag.slice(from: nameEnd), isEmpty: tag.hasSuffix("/"))
   }
 
-  /// The quoted attributes of a tag, with their entities still in them.
+  /// Returns the quoted attributes of a tag, with their entities not yet decoded.
   package static func attributes(in text: Bytes) -> [(name: Bytes, value: Bytes)] {
     var attributes: [(name: Bytes, value: Bytes)] = []
     var position = 0
@@ -58,7 +58,8 @@ package struct XMLScanner {
     return bytes.slice(offset + opener..<end)
   }
 
-  /// A `>` inside a quoted attribute does not end the tag.
+  /// Consumes a tag and returns the text between its brackets. A `>` inside a quoted attribute does not end
+  /// the tag.
   private mutating func takeTag() -> Bytes {
     var end = offset + 1
     while end < bytes.count, !bytes[end].is(">") {

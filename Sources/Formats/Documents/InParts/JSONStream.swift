@@ -1,10 +1,12 @@
 import ResidueModel
 
-/// Reads JSON of any size in parts, and finds the documents again after damage or between other bytes.
+/// Reads JSON of any size as a series of ``DocumentPart``s. After damage or bytes that are not JSON, it
+/// resumes at the next document.
 ///
-/// A value that fits the window goes to ``JSONDocument``. Only a larger list or map is taken apart here.
+/// ``JSONDocument`` parses every value that fits in the window. This type only splits larger lists and maps.
 package struct JSONStream {
-  /// A torn string runs on to the next document's first quote, so that document starts a little earlier.
+  /// How many bytes to back up after a damaged value. An unterminated string swallows the start of the next
+  /// document up to its first quote, so that document begins slightly before the parser stopped.
   private static let stepBack: Int = 4
 
   private var window: ReadingWindow
@@ -13,14 +15,15 @@ package struct JSONStream {
   private var isWhole: Bool = true
   private var isTooDeep: Bool = false
 
-  // The part in hand.
+  // The state of the part that is being collected.
   private var path: [DocumentPart.Step] = []
   private var items: [Value] = []
   private var members: [Value.Member] = []
   private var nextIndex: Int = 0
   private var partStart: Int = 0
 
-  /// Whether the text starts as a document that has names, which running text hardly does by chance.
+  /// Returns whether the text starts with JSON that has a key with a value, which prose rarely does by
+  /// chance.
   package static func startsWithNames(_ text: Bytes) -> Bool {
     func hasName(_ value: Value) -> Bool {
       value.members?.contains { $0.value != .null } ?? value.items?.contains(where: hasName) ?? false
@@ -28,16 +31,16 @@ package struct JSONStream {
     return hasName(JSONDocument.first(in: text).value)
   }
 
-  /// Whether all of `head` could be the start of one document.
+  /// Returns whether all of `head` could be the start of a single JSON document.
   package static func staysValid(_ head: Bytes) -> Bool {
     let first = JSONDocument.first(in: head)
     return first.length == head.count || first.isTooDeep
   }
 
-  /// Several documents in a row are the items of a list.
+  /// Visits the JSON in `source` part by part. Consecutive documents are treated as the items of one list.
   ///
-  /// - Returns: Whether the parts hold all of the source.
-  /// - Throws: Past a limit, once what can be read has been visited.
+  /// - Returns: Whether the parts cover every byte of `source`.
+  /// - Throws: If a limit is exceeded, after visiting what could be read.
   package static func read(_ source: any ByteSource, windowSize: Int? = nil, _ visit: (DocumentPart) -> Void)
     throws -> Bool
   {
@@ -51,7 +54,7 @@ package struct JSONStream {
 
   private mutating func readDocuments() throws(FormatError) {
     while let first = try peek() {
-      // Once the thread is lost, only a map is sure enough a sign of the next document.
+      // After damage, only `{` is a reliable sign of the next document.
       guard first.is("{") || (isWhole && (first.is("[") || first.is("\""))) else {
         isWhole = false
         position = window.bytes.find(byte: UInt8(ascii: "{"), from: position) ?? window.bytes.count
@@ -62,7 +65,7 @@ package struct JSONStream {
     if nextIndex == 1, let only = items.popLast() { visit(part(of: only)) } else { flush() }
   }
 
-  /// Adds the next value to the part in hand. False if it is damaged.
+  /// Adds the next value to the current part. Returns false if the value is damaged.
   private mutating func readValue(under key: Bytes?, depth: Int) throws(FormatError) -> Bool {
     guard let first = try peek() else { return false }
     guard let read = try parse(depth: depth, growing: !first.is("{") && !first.is("[")) else {
@@ -77,11 +80,12 @@ package struct JSONStream {
     return read.isComplete
   }
 
-  private static func isWorthKeeping(_ torn: Value) -> Bool {
-    torn.members?.contains { $0.value != .null } ?? (torn != .null)
+  private static func isWorthKeeping(_ damaged: Value) -> Bool {
+    damaged.members?.contains { $0.value != .null } ?? (damaged != .null)
   }
 
-  /// Nil for a value that is larger than the window, unless the window may grow.
+  /// Parses the next value. If the value is larger than the window, enlarges the window when `growing` is
+  /// set, and otherwise returns nil.
   private mutating func parse(depth: Int, growing: Bool) throws(FormatError) -> JSONDocument.Reading? {
     while true {
       let read = JSONDocument.first(in: window.bytes.slice(from: position), depth: depth)
@@ -95,14 +99,18 @@ package struct JSONStream {
     }
   }
 
+  /// Reads a list or map that is larger than the window, one element at a time. Returns false if it is
+  /// damaged.
   private mutating func readLargeContainer(under key: Bytes?, depth: Int) throws(FormatError) -> Bool {
     flush()
-    let (outerPath, outerIndex) = (path, nextIndex)
+    let outerPath = path
+    let outerIndex = nextIndex
     if depth > 0 || outerIndex > 0 { path.append(key.map(DocumentPart.Step.key) ?? .index(outerIndex)) }
     nextIndex = 0
     defer {
       flush()
-      (path, nextIndex) = (outerPath, outerIndex + 1)
+      path = outerPath
+      nextIndex = outerIndex + 1
     }
     let isMap = window.bytes[position].is("{")
     position += 1
@@ -137,13 +145,16 @@ package struct JSONStream {
   private mutating func advance() throws(FormatError) {
     flush()
     try window.advance(to: position)
-    (position, partStart) = (0, 0)
+    position = 0
+    partStart = 0
   }
 
   private mutating func flush() {
     if !members.isEmpty { visit(part(of: .map(members))) }
     if !items.isEmpty { visit(part(of: .list(items))) }
-    (members, items, partStart) = ([], [], position)
+    members = []
+    items = []
+    partStart = position
   }
 
   private func part(of value: Value) -> DocumentPart {

@@ -1,15 +1,15 @@
 import ResidueModel
 
-/// Reads a `multipart/form-data` body of any size, taking the boundary from its first line.
+/// Reads a `multipart/form-data` body of any size. The boundary is taken from the body's first line.
 /// Format: RFC 7578
 package struct Multipart {
-  private static let longestHeaders: Int = 64 << 10
+  private static let maxHeadersSize: Int = 64 << 10
 
   private let boundary: Bytes
   private let blankLine: Bytes
   private let firstPart: Int
 
-  /// Nil unless `head` starts such a body.
+  /// Returns nil unless `head` starts with a boundary line followed by a `Content-` header.
   package init?(head: Bytes) {
     let lead = head.hasPrefix("\r\n") ? 2 : 0
     let body = head.slice(from: lead)
@@ -23,12 +23,12 @@ package struct Multipart {
     firstPart = lead + lineEnd + 1
   }
 
-  /// Visits each part as two members: its headers, and its content under its form name.
+  /// Visits each part as two members: its headers under `#headers`, and its content under its field name.
   package func read(_ source: any ByteSource, _ visit: ([Value.Member]) -> Void) throws(FormatError) {
     var buffered = BufferedSource(source, capacity: 1 << 20)
     var start = firstPart
     while start < source.size {
-      let head = try buffered.read(at: start, upTo: Self.longestHeaders)
+      let head = try buffered.read(at: start, upTo: Self.maxHeadersSize)
       let end = try buffered.find(boundary, from: start) ?? source.size
       let opening = head.slice(upTo: end - start)
       let split = opening.find(blankLine)

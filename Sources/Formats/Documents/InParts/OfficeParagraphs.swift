@@ -1,18 +1,20 @@
 import ResidueModel
 
-/// Joins the runs that Word, Excel, PowerPoint and OpenDocument cut a paragraph into at each change of style.
+/// Reassembles the paragraphs of a Word, Excel, PowerPoint or OpenDocument file.
+///
+/// These formats split a paragraph into runs at each change of style, which can cut a value in two.
 struct OfficeParagraphs {
   private static let namespaces: [Bytes] = [
     "schemas.openxmlformats.org", "purl.oclc.org/ooxml", ":opendocument:",
   ]
-  /// Paragraphs, headings, and a cell's shared or inline string.
+  /// The elements that enclose a block of text: a paragraph, a heading, or a cell's shared or inline string.
   private static let blocks: [Bytes] = ["p", "h", "si", "is"]
   private static let spaces: [Bytes] = ["tab", "br", "s", "line-break"]
 
   private var runs: [Bytes] = []
   private var finished: [Bytes] = []
 
-  /// Nil for any other XML.
+  /// Returns nil unless the XML declares the namespace of an Office or OpenDocument format.
   init?(head: Bytes) {
     guard Self.namespaces.contains(where: { head.slice(upTo: 4096).find($0) != nil }) else { return nil }
   }
@@ -21,22 +23,22 @@ struct OfficeParagraphs {
     switch token {
     case .text(let text) where !text.holds("\n") || !text.trimmed.isEmpty:
       runs.append(Escapes.entitiesDecoded(text))
-    case .open(let name, _, true) where Self.spaces.contains(Self.local(name)): runs.append(" ")
-    case .close(let name) where Self.blocks.contains(Self.local(name)) || name == "row":
-      // One run has been searched as it stands.
+    case .open(let name, _, true) where Self.spaces.contains(Self.localName(name)): runs.append(" ")
+    case .close(let name) where Self.blocks.contains(Self.localName(name)) || name == "row":
+      // A paragraph with a single run is skipped, since its text is already searched as part of the XML tree.
       if runs.count > 1, name != "row" { finished += runs + ["\n"] }
       runs = []
     default: break
     }
   }
 
-  /// The paragraphs that have ended since the last call, one on each line.
+  /// Removes and returns the paragraphs completed since the last call, one per line.
   mutating func take() -> Bytes {
     defer { finished = [] }
     return Bytes(joining: finished)
   }
 
-  private static func local(_ name: Bytes) -> Bytes {
+  private static func localName(_ name: Bytes) -> Bytes {
     name.slice(from: name.lastIndex(of: ":").map { $0 + 1 } ?? 0)
   }
 }

@@ -1,25 +1,27 @@
 import ResidueModel
 
-/// Reads well-nested XML of any size into trees keyed by element and attribute names.
+/// Reads well-formed XML of any size into maps keyed by element and attribute names.
+///
+/// `<user id="7"><name>Jo</name></user>` becomes `{"user": {"id": "7", "name": "Jo"}}`.
 package struct XMLTree {
   private struct Element {
     let name: Bytes
     var members: [Value.Member] = []
-    /// How many windows have ended inside it. From the second on, it is visited in parts.
-    var age: Int = 0
+    /// How many windows have ended while this element was open. From the second on, it is visited in parts.
+    var windowsSpanned: Int = 0
   }
 
-  /// The document itself is the first.
+  /// The stack of open elements. The first entry represents the document itself.
   private var open: [Element] = [Element(name: Bytes())]
   private var hasClosedElement: Bool = false
   private var isWhole: Bool = true
   private var paragraphs: OfficeParagraphs?
 
-  /// `visit` gets the parts of one window at a time, with any paragraphs that an Office file split into runs,
-  /// and whether they are an intact document in one piece.
+  /// Reads the XML one window at a time. `visit` receives the window's parts, any Office paragraphs that were
+  /// reassembled, and whether the window held the entire, undamaged document.
   ///
-  /// - Returns: Whether the parts hold all of the source, or nil when tags do not pair up, as in most HTML.
-  /// - Throws: Past a limit.
+  /// - Returns: Whether the parts cover all of `source`, or nil if the tags do not pair up, as in most HTML.
+  /// - Throws: If a limit is exceeded.
   package static func read(
     _ source: any ByteSource, windowSize: Int? = nil,
     _ visit: (_ parts: [DocumentPart], _ paragraphs: Bytes, _ isOnePiece: Bool) -> Void
@@ -27,7 +29,7 @@ package struct XMLTree {
     var window = try ReadingWindow(source, size: windowSize)
     var tree = XMLTree(paragraphs: OfficeParagraphs(head: window.bytes))
     while true {
-      guard let end = try tree.read(window) else { return nil }
+      guard let end = try tree.addTokens(of: window) else { return nil }
       if window.isLast, tree.open.count > 1 {
         guard !window.isFirst || (tree.hasClosedElement && !isHTML(window.bytes)) else { return nil }
         tree.isWhole = false
@@ -40,23 +42,25 @@ package struct XMLTree {
     }
   }
 
-  /// Returns where the window's last whole token ends.
-  private mutating func read(_ window: ReadingWindow) throws(FormatError) -> Int? {
+  /// Adds a window's tokens to the tree. Returns the offset at which the last complete token ends, or nil if
+  /// the text is not well-formed XML.
+  private mutating func addTokens(of window: ReadingWindow) throws(FormatError) -> Int? {
     var scanner = XMLScanner(window.bytes)
     var end = 0
     while let token = scanner.next(), scanner.offset < window.bytes.count || window.isLast {
-      let isTornTag = scanner.offset == window.bytes.count && !window.bytes.hasSuffix(">")
+      let isTruncatedTag = scanner.offset == window.bytes.count && !window.bytes.hasSuffix(">")
       end = scanner.offset
       if case .open = token, open.count >= Limits.nesting {
-        // HTML's `<br>` and `<li>` pile up without being nested.
+        // HTML's unclosed `<br>` and `<li>` look like deep nesting, but must not be reported as a limit.
         guard !window.isFirst || Self.isBalanced(window.bytes) else { return nil }
         throw .limit("nesting depth")
       }
       paragraphs?.add(token)
       guard !add(token) else { continue }
-      guard !window.isFirst || isTornTag else { return nil }
+      guard !window.isFirst || isTruncatedTag else { return nil }
       isWhole = false
-      // Damage far into a document costs the elements that it left open, and no more.
+      // After the first window, a mismatched end tag closes the elements left open inside it, and reading
+      // continues.
       if case .close(let name) = token, let level = open.lastIndex(where: { $0.name == name }), level > 0 {
         while open.count > level { close() }
       }
@@ -64,14 +68,14 @@ package struct XMLTree {
     return end
   }
 
-  /// False for a token that does not fit.
+  /// Adds a token to the tree. Returns false for a mismatched end tag or attributes that cannot be parsed.
   private mutating func add(_ token: XMLScanner.Token) -> Bool {
     switch token {
     case .open(let name, let attributes, let isEmpty):
       let members = XMLScanner.attributes(in: attributes).map {
         Value.Member($0.name, .text(Escapes.entitiesDecoded($0.value)))
       }
-      // An attribute without quotes would be lost.
+      // Unquoted attributes are not parsed, so accepting this tag would lose their values.
       guard !members.isEmpty || attributes.trimmed.count <= 1 else { return false }
       open.append(Element(name: name, members: members))
       if isEmpty { close() }
@@ -79,30 +83,32 @@ package struct XMLTree {
       guard open.count > 1, open.last?.name == name else { return false }
       close()
     case .text(let text) where text.trimmed.isEmpty: break
-    case .text(let text): add("value", .text(Escapes.entitiesDecoded(text.trimmed)))
-    case .characterData(let text): add("value", .text(text))
-    case .other(let text): add("#comment", .text(text))
+    case .text(let text): addMember("value", .text(Escapes.entitiesDecoded(text.trimmed)))
+    case .characterData(let text): addMember("value", .text(text))
+    case .other(let text): addMember("#comment", .text(text))
     }
     return true
   }
 
-  private mutating func add(_ key: Bytes, _ value: Value) {
+  private mutating func addMember(_ key: Bytes, _ value: Value) {
     open[open.count - 1].members.append(Value.Member(key, value))
   }
 
   private mutating func close() {
     let element = open.removeLast()
     let members = element.members
-    add(element.name, members.count == 1 && members[0].key == "value" ? members[0].value : .map(members))
+    addMember(
+      element.name, members.count == 1 && members[0].key == "value" ? members[0].value : .map(members))
     hasClosedElement = true
   }
 
-  /// An element that the window's end cuts for the first time keeps its members, which may name each other.
+  /// Removes and returns the members collected so far. An element that crosses its first window boundary
+  /// keeps its members together, since one may be the name of another, as with `<key>` and `<value>`.
   private mutating func takeParts(text: Bytes) -> [DocumentPart] {
     var parts: [DocumentPart] = []
     for level in open.indices {
-      open[level].age += 1
-      guard level == 0 || open[level].age > 1 else { continue }
+      open[level].windowsSpanned += 1
+      guard level == 0 || open[level].windowsSpanned > 1 else { continue }
       let path = open[...level].dropFirst().map { DocumentPart.Step.key($0.name) }
       parts.append(DocumentPart(path: path, value: .map(open[level].members)))
       open[level].members = []

@@ -1,17 +1,18 @@
 import ResidueModel
 
-/// Reads BSON: documents that start with their size, and whose elements are a type, a name and a value.
+/// Parses BSON. A document starts with its size, and each element has a type, a name and a value.
 /// Format: https://bsonspec.org/spec.html
 package struct BSON {
   private static let part: StaticString = "BSON element"
 
   package private(set) var value: Value = .null
-  /// What ended the reading early.
+  /// The error that stopped parsing early, if any.
   package private(set) var damage: FormatError?
 
   private var elements: Int = 0
 
-  /// Quick enough for every binary value: a plausible size, a type, and the start of a name.
+  /// Returns whether `head` has a plausible size, element type and name. Cheap enough to run on every binary
+  /// value.
   package static func mayStart(_ head: Bytes) -> Bool {
     guard head.count >= 12, head[3] <= 1, (1...0x13).contains(head[4]),
       head[5].isAlphanumeric || head[5].is("_") || head[5].is("$")
@@ -19,9 +20,11 @@ package struct BSON {
     return head.slice(from: 5).slice(upTo: 128).untilNul.allSatisfy { $0 >= 0x20 }
   }
 
-  /// Nil unless the bytes are one or more documents. A damaged one must have shown two elements first.
+  /// Parses one or more documents, and returns nil if the bytes are not BSON. Since BSON has no signature,
+  /// damaged bytes are accepted only if two elements were read before the damage.
   package init?(_ bytes: Bytes) {
-    var (reader, documents): (ByteReader, [Value]) = (ByteReader(bytes), [])
+    var reader = ByteReader(bytes)
+    var documents: [Value] = []
     while damage == nil, !reader.rest.isAllZero { documents.append(.map(members(&reader, depth: 0))) }
     guard elements >= (damage == nil ? 1 : 2) else { return nil }
     value = documents.count == 1 ? documents[0] : .list(documents)

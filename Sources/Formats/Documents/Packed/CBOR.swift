@@ -1,11 +1,13 @@
 import ResidueModel
 
-/// Format: RFC 8949
 extension ByteReader {
-  /// RFC 8949: three bits of type, and five that are the operand or say how wide it is.
+  /// Reads one CBOR item. Its first byte has three bits of type, and five bits that hold the operand or its
+  /// width.
+  /// Format: RFC 8949
   mutating func cborItem() throws(FormatError) -> PackedDocument.Item {
     let first = try byte(for: "type")
-    let (type, size) = (first >> 5, first & 0x1F)
+    let type = first >> 5
+    let size = first & 0x1F
     guard size < 28 else {
       switch (type, size) {
       case (2, 31), (3, 31): return .pieces(isText: type == 3)
@@ -25,7 +27,7 @@ extension ByteReader {
     case (5, _): return .map(count: operand)
     case (6, _): return .tag
     case (_, 20), (_, 21): return .value(.bool(size == 21))
-    // Half a float has too few digits to hold anything that is searched for.
+    // A 16-bit float (25) is read as null, since it has too few digits to hold anything sensitive.
     case (_, 22), (_, 23), (_, 25): return .value(.null)
     case (_, 26): return .value(.real(Double(Float(bitPattern: UInt32(operand)))))
     case (_, 27): return .value(.real(Double(bitPattern: operand)))

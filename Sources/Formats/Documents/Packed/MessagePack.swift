@@ -1,10 +1,11 @@
 import ResidueModel
 
-/// Format: https://github.com/msgpack/msgpack, `spec.md`
 extension ByteReader {
+  /// Reads one MessagePack item: a scalar value, or the header of a list or map.
+  /// Format: https://github.com/msgpack/msgpack, `spec.md`
   mutating func messagePackItem() throws(FormatError) -> PackedDocument.Item {
     let type = try byte(for: "type")
-    /// Types come in families whose members double in width.
+    /// Returns the operand's width in bytes, which doubles with each type code after `first`.
     func width(after first: UInt8, from smallest: Int = 1) -> Int { smallest << Int(type - first) }
     switch type {
     case 0x00...0x7F, 0xE0...0xFF: return .value(.integer(Int64(Int8(bitPattern: type))))

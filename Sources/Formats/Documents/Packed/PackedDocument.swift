@@ -1,16 +1,19 @@
 import ResidueModel
 
-/// Reads MessagePack and CBOR, which have no signature: JSON's values, each behind a byte for its type and size.
+/// Parses MessagePack and CBOR. Both store JSON-like values, each preceded by a byte for its type and size.
+///
+/// In MessagePack, `81 A2 69 64 A2 6A 6F` is `{"id": "jo"}`. Neither format has a signature, so bytes are
+/// accepted only if they contain plausible text.
 package struct PackedDocument {
-  /// What one type byte and its operands stand for.
+  /// One decoded type byte, with its operands.
   enum Item {
     case value(Value)
-    /// Nil counts run until ``end``.
+    /// The start of a list. A nil count, here and in `map`, means that items follow until ``end``.
     case list(count: UInt64?)
     case map(count: UInt64?)
-    /// Text or data that comes in pieces until ``end``.
+    /// The start of a text or byte string that is stored in chunks until ``end``.
     case pieces(isText: Bool)
-    /// Says something about the next item, and changes nothing that is searched.
+    /// A CBOR tag. It only annotates the next item, so it is ignored.
     case tag
     case end
   }
@@ -21,17 +24,18 @@ package struct PackedDocument {
   }
 
   package private(set) var value: Value = .null
-  /// Set when a limit ended the reading.
+  /// Set when a limit stopped parsing. Malformed bytes do not set it.
   package private(set) var damage: FormatError?
 
   private let dialect: Dialect
   private var reader: ByteReader
-  private var values: Int = 0
+  private var valueCount: Int = 0
   private var isBroken: Bool = false
-  private var names: Int = 0
-  private var words: Int = 0
+  private var plausibleKeyCount: Int = 0
+  private var textCount: Int = 0
 
-  /// Nil unless the bytes are lists or maps with text in them. Damaged ones must have shown a name first.
+  /// Returns nil unless the bytes are lists or maps that contain text. Damaged bytes are accepted only if a
+  /// key that looks like an identifier came before the damage.
   package init?(_ bytes: Bytes, as dialect: Dialect) {
     self.dialect = dialect
     reader = ByteReader(bytes)
@@ -43,14 +47,14 @@ package struct PackedDocument {
       }
       documents.append(document)
     }
-    guard isBroken ? names > 0 : words > 0 else { return nil }
+    guard isBroken ? plausibleKeyCount > 0 : textCount > 0 else { return nil }
     value = documents.count == 1 ? documents[0] : .list(documents)
   }
 
-  /// Nil at an end marker and at damage.
+  /// Reads the next value. Returns nil at an end marker or at damage.
   private mutating func next(depth: Int) -> Value? {
-    values += 1
-    if values > Limits.values { damage = .limit("values in one document") }
+    valueCount += 1
+    if valueCount > Limits.values { damage = .limit("values in one document") }
     if depth >= Limits.nesting { damage = .limit("nesting depth") }
     guard damage == nil, let item = try? dialect == .cbor ? reader.cborItem() : reader.messagePackItem()
     else {
@@ -58,7 +62,7 @@ package struct PackedDocument {
       return nil
     }
     switch item {
-    case .value(.text(let text)): return checked(text)
+    case .value(.text(let text)): return validated(text)
     case .value(let value): return value
     case .list(let count): return .list(items(count, depth: depth))
     case .map(let count): return .map(members(count, depth: depth))
@@ -70,13 +74,14 @@ package struct PackedDocument {
     }
   }
 
-  /// Old writers of MessagePack store data as text, so what is no text is data once a name has been seen.
-  private mutating func checked(_ text: Bytes) -> Value? {
+  /// Checks that a string is really text. Old MessagePack writers store binary data as strings, so a binary
+  /// string is returned as data once a plausible key has been seen. Before that, it counts as damage.
+  private mutating func validated(_ text: Bytes) -> Value? {
     if text.allSatisfy({ $0 >= 0x20 || $0.isSpace }), !TextEncoding.isLatin1(text) {
-      if text.count >= 2 { words += 1 }
+      if text.count >= 2 { textCount += 1 }
       return .text(text)
     }
-    isBroken = names == 0
+    isBroken = plausibleKeyCount == 0
     return isBroken ? nil : .data(text)
   }
 
@@ -91,7 +96,7 @@ package struct PackedDocument {
     var members: [Value.Member] = []
     while !isBroken, UInt64(members.count) != count, let key = next(depth: depth + 1) {
       if case .text(let name) = key, name.count >= 3, name.allSatisfy({ $0.isAlphanumeric || $0.is("_") }) {
-        names += 1
+        plausibleKeyCount += 1
       }
       guard key.int != nil || key.bytes != nil, let value = next(depth: depth + 1) else { break }
       members.append(Value.Member(key.asKey, value))
