@@ -1,13 +1,13 @@
 import ResidueModel
 
-/// A key in Firestore's cache: the name of one of its tables, and then texts and numbers that each have a label.
+/// A LevelDB key in Firestore's cache: a table name, followed by labelled strings and numbers.
 ///
-/// The key of the document `users/mara` has the table `remote_document` and the path `users`, `mara`.
+/// The key of the document `users/mara` has the table `remote_document` and the path `["users", "mara"]`.
 /// Format: https://github.com/firebase/firebase-ios-sdk, `leveldb_key.cc` and `ordered_code.cc`
 package struct FirestoreKey {
   package let table: Bytes
   package private(set) var path: [Bytes] = []
-  /// Its other texts, such as a user's id or an indexed value.
+  /// The key's strings other than the table and path, such as a user id or an indexed value.
   package private(set) var texts: [Bytes] = []
 
   package init?(_ key: Bytes) {
@@ -29,7 +29,8 @@ package struct FirestoreKey {
     guard reader.isAtEnd else { return nil }
   }
 
-  /// A text ends with the bytes 0 and 1. Within it, a 0 is followed by 255 and a 255 by 0.
+  /// Reads a string, which ends with the bytes `00 01`. Inside it, `00` is escaped as `00 FF` and `FF` as
+  /// `FF 00`.
   private static func text(from reader: inout ByteReader) throws(FormatError) -> Bytes {
     var text: [UInt8] = []
     while true {
@@ -42,7 +43,7 @@ package struct FirestoreKey {
     }
   }
 
-  /// A number has as many bytes as it starts with equal bits.
+  /// Skips a signed number, whose length in bytes is the number of equal bits that it starts with.
   private static func skipNumber(in reader: inout ByteReader) throws(FormatError) {
     let first = try reader.byte(for: "key")
     let sign: UInt8 = first < 0x80 ? 0 : 255
@@ -51,7 +52,8 @@ package struct FirestoreKey {
     _ = try reader.take(length - 1, for: "key")
   }
 
-  /// Each text in an indexed value follows the byte that gives its type, which cannot start a character of UTF-8.
+  /// Extracts the strings from an indexed value. Each follows a type byte, which is easy to drop because it
+  /// cannot start a UTF-8 character.
   private static func texts(inIndexValue value: Bytes) -> [Bytes] {
     value.split { $0 <= 1 }.map { piece in
       Bytes(piece.drop { (0x80..<0xC0).contains($0) })

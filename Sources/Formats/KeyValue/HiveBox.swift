@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// A box of Flutter's Hive: frames of length, key, value and CRC-32.
+/// Reads a box file of Hive, a Flutter key-value store. The file is a log of frames, each with a length, a
+/// key, a value and a CRC-32. A frame with no value deletes its key.
 /// Format: https://github.com/isar/hive, `binary_writer_impl.dart`
 package enum HiveBox {
   package static func read(_ file: Bytes) -> KeyValueLog {
@@ -13,7 +14,8 @@ package enum HiveBox {
         let start = reader.offset
         let length = Int(try reader.littleEndian(UInt32.self, for: "Hive frame"))
         guard length > 8 else { throw .invalid("Hive frame", offset: start) }
-        // A frame that was cut off still yields the start of its value.
+        // The frame is recorded before its length is checked, so that a truncated frame still yields its
+        // start.
         var frame = ByteReader(reader.rest.slice(upTo: length - 8))
         frames.append((try HiveValue.key(from: &frame), frame.rest))
         _ = try reader.take(length - 8, for: "Hive frame")
@@ -24,13 +26,15 @@ package enum HiveBox {
       }
     } catch { log.damage = error }
 
-    // An encrypted box seeds its checksums from the key, and holds an IV and whole AES blocks for each value.
+    // An encrypted box seeds its checksums from the key, so even the first one fails. Each of its values is
+    // an IV followed by whole AES blocks.
     let values = frames.dropLast(log.damage == nil ? 0 : 1).map(\.value).filter { !$0.isEmpty }
     let sample = Bytes(joining: values.prefix(64).map { $0.slice(upTo: 1024) })
-    // Too little to judge by its spread is plain if it has a length in it. Noise often decodes as an object.
-    let isNoise = sample.count < 64 ? sample.find("\0\0\0") == nil : Entropy.looksEncrypted(sample)
+    // A sample too short for an entropy test counts as plaintext if it has the zero bytes of a 32-bit length.
+    // Trying to decode it would prove nothing, since random bytes often decode as an object.
+    let looksEncrypted = sample.count < 64 ? sample.find("\0\0\0") == nil : Entropy.looksEncrypted(sample)
     log.isEncrypted =
-      firstMismatch == 0 && values.allSatisfy { $0.count >= 32 && $0.count % 16 == 0 } && isNoise
+      firstMismatch == 0 && values.allSatisfy { $0.count >= 32 && $0.count % 16 == 0 } && looksEncrypted
     if !log.isEncrypted, let firstMismatch { log.damage = .invalid("Hive checksum", offset: firstMismatch) }
 
     let isEncrypted = log.isEncrypted

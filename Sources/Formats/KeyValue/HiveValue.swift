@@ -1,9 +1,9 @@
 import ResidueEssentials
 import ResidueModel
 
-/// Hive's encoding of Dart values: a type byte and then the value.
+/// Decodes Hive's encoding of Dart values, in which a type byte precedes each value.
 enum HiveValue {
-  /// A number or a short text.
+  /// Reads a key, which is a number or a short string, and returns it as text.
   static func key(from reader: inout ByteReader) throws(FormatError) -> Bytes {
     switch try reader.byte(for: "Hive key") {
     case 0: return Bytes(utf8: String(try reader.littleEndian(UInt32.self, for: "Hive key")))
@@ -12,14 +12,15 @@ enum HiveValue {
     }
   }
 
-  /// Nil unless all of `stored` is understood.
+  /// Decodes a stored value. Returns nil unless every byte is understood.
   static func decode(_ stored: Bytes) -> Value? {
     var reader = ByteReader(stored)
     guard let value = try? next(from: &reader, depth: 0), reader.isAtEnd else { return nil }
     return value
   }
 
-  /// For an adapter that the app wrote itself: the bytes, and whatever in them is laid out as a string.
+  /// Returns the raw bytes, and any length-prefixed strings among them. This is the fallback for values
+  /// written by an app's custom type adapter.
   static func salvage(_ stored: Bytes) -> Value {
     var values: [Value] = [.data(stored)]
     var offset = 0
@@ -44,12 +45,12 @@ enum HiveValue {
     case 0: return .null
     case 1, 2, 20: return try reader.scriptNumber()
     case 3: return try bool(from: &reader)
-    case 4: return .text(try sized(from: &reader))
-    case 5: return .data(try sized(from: &reader))
-    case 6, 7, 13, 14: return .list(try counted(from: &reader) { try $0.scriptNumber() })
-    case 8: return .list(try counted(from: &reader, bool))
-    case 9, 15: return .list(try counted(from: &reader) { .text(try sized(from: &$0)) })
-    case 10, 19: return .list(try counted(from: &reader) { try next(from: &$0, depth: depth + 1) })
+    case 4: return .text(try lengthPrefixed(from: &reader))
+    case 5: return .data(try lengthPrefixed(from: &reader))
+    case 6, 7, 13, 14: return .list(try countPrefixed(from: &reader) { try $0.scriptNumber() })
+    case 8: return .list(try countPrefixed(from: &reader, bool))
+    case 9, 15: return .list(try countPrefixed(from: &reader) { .text(try lengthPrefixed(from: &$0)) })
+    case 10, 19: return .list(try countPrefixed(from: &reader) { try next(from: &$0, depth: depth + 1) })
     case 11: return try map(from: &reader, depth: depth + 1)
     case 12:
       let count = try reader.littleEndian(UInt32.self, for: "Hive list")
@@ -67,8 +68,10 @@ enum HiveValue {
     }
   }
 
-  /// A generated adapter writes a count and then numbered fields, or one byte for an enumeration. The two
-  /// cannot be told apart, so an enumeration takes over its owner's next fields. They have no names to lose.
+  /// Reads an object written by a generated adapter: a field count, and then numbered fields.
+  ///
+  /// An enum is a single byte that looks like a field count, so it absorbs the next fields of its parent.
+  /// That loses nothing, because fields have no names.
   private static func object(from reader: inout ByteReader, depth: Int) throws -> Value {
     var fields: [Value] = []
     for _ in 0..<(try reader.byte(for: "Hive object")) where !reader.isAtEnd {
@@ -79,7 +82,7 @@ enum HiveValue {
   }
 
   private static func map(from reader: inout ByteReader, depth: Int) throws -> Value {
-    let pairs = try counted(from: &reader) {
+    let pairs = try countPrefixed(from: &reader) {
       (try next(from: &$0, depth: depth), try next(from: &$0, depth: depth))
     }
     return .map(
@@ -93,17 +96,19 @@ enum HiveValue {
     .bool(try reader.byte(for: "Hive value") != 0)
   }
 
-  private static func sized(from reader: inout ByteReader) throws -> Bytes {
+  private static func lengthPrefixed(from reader: inout ByteReader) throws -> Bytes {
     try reader.take(reader.littleEndian(UInt32.self, for: "Hive string"), for: "Hive string")
   }
 
-  private static func counted<Item>(from reader: inout ByteReader, _ item: (inout ByteReader) throws -> Item)
+  private static func countPrefixed<Item>(
+    from reader: inout ByteReader, _ item: (inout ByteReader) throws -> Item
+  )
     throws -> [Item]
   {
     try repeated(reader.littleEndian(UInt32.self, for: "Hive list"), from: &reader, item)
   }
 
-  /// Grows as it reads, so that a forged count reserves nothing.
+  /// Reads `count` items. No capacity is reserved, so that a forged count cannot exhaust memory.
   private static func repeated<Item>(
     _ count: UInt32, from reader: inout ByteReader, _ item: (inout ByteReader) throws -> Item
   ) throws -> [Item] {

@@ -1,26 +1,27 @@
 import ResidueModel
 
-/// The collections of an Isar database, with which its objects are read.
+/// The schemas of an Isar database's collections, which are needed to decode its objects.
 ///
-/// An object starts with the size of its slots, one for each property in the schema's order. A slot holds a number or a
-/// flag itself, and for anything else a 24-bit offset.
+/// An object starts with the total size of its slots, followed by one slot per property in schema order. A
+/// slot holds a number or a boolean directly, and a 24-bit offset for any other type.
 /// Format: https://github.com/isar/isar, `isar_object.rs` in 3.1 and `isar_deserializer.rs` in 4.0
 package struct IsarSchema {
   package struct Collection {
     package let name: Bytes
     package let isEmbedded: Bool
-    /// Whether Isar 4 wrote it.
+    /// Whether the collection uses the object layout of Isar 4 and not that of Isar 3.
     package let isVersion4: Bool
     fileprivate let properties: [Property]
   }
 
   fileprivate struct Property {
-    /// Empty once the app has removed it. Older objects keep its values.
+    /// The property's name. Empty if the app has removed the property, whose values remain in older objects.
     let name: Bytes
     let type: Bytes
-    /// The collection of an embedded object.
+    /// For an embedded object, the name of its collection.
     let target: Bytes
 
+    /// The size of the property's slot in bytes.
     var size: Int {
       switch type {
       case "Bool", "Byte": 1
@@ -34,17 +35,17 @@ package struct IsarSchema {
   private static let part: StaticString = "Isar object"
 
   package private(set) var collections: [Bytes: Collection] = [:]
-  /// The collections by the number that starts each of their objects.
+  /// The collections by the total size of their slots, which is the first number in each of their objects.
   private var bySize: [Int: [Collection]] = [:]
 
   package init() {}
 
-  /// Takes one value of the table `_info`.
+  /// Adds a collection, given its JSON schema from the `_info` table.
   package mutating func add(_ json: Bytes) throws(FormatError) {
     let schema = JSONDocument.parse(json).value
     guard let name = schema["name"]?.bytes, let properties = schema["properties"]?.items,
       let version = schema["version"]?.int, version == 2 || version == 3
-    else { throw .because("an Isar schema that is damaged or of an unknown version") }
+    else { throw .because("the Isar schema is damaged or has an unsupported version") }
     let collection = Collection(
       name: name, isEmbedded: schema["embedded"]?.bool == true, isVersion4: version == 3,
       properties: properties.map {
@@ -61,7 +62,8 @@ package struct IsarSchema {
     return try members(of: object, as: collection.properties, collection.isVersion4, depth: 0, &allowance)
   }
 
-  /// An object on a free page does not say whose it is. Nil unless exactly one collection has its layout.
+  /// Finds the collection of a deleted object, which does not record where it belonged, and decodes the
+  /// object. Returns nil unless exactly one collection has its layout.
   package func identify(_ object: Bytes) -> (collection: Collection, members: [Value.Member])? {
     guard let size = try? object.littleEndian(UInt16.self, at: 0, for: Self.part),
       let candidates = bySize[Int(size)], candidates.count <= 8
@@ -70,7 +72,8 @@ package struct IsarSchema {
     return fitting.count == 1 ? fitting[0] : nil
   }
 
-  /// No byte belongs to two values, so `allowance` starts at the object's size. It stops offsets that overlap.
+  /// Decodes an object's properties. `allowance` is the number of bytes left to decode. It starts at the
+  /// object's size, so that forged offsets cannot make the same bytes count many times.
   private func members(
     of object: Bytes, as properties: some Sequence<Property>, _ isVersion4: Bool, depth: Int,
     _ allowance: inout Int
@@ -78,12 +81,12 @@ package struct IsarSchema {
     guard depth < 64 else { throw .limit("nesting depth") }
     let end =
       try isVersion4
-      ? Self.number(in: object, at: 0) : Int(object.littleEndian(UInt16.self, at: 0, for: Self.part))
+      ? Self.uint24(in: object, at: 0) : Int(object.littleEndian(UInt16.self, at: 0, for: Self.part))
     let body = object.slice(from: isVersion4 ? 3 : 0)
     var offset = isVersion4 ? 0 : 2
     var members: [Value.Member] = []
     for property in properties {
-      // An object that is older than a property has no slot for it.
+      // An object written before a property was added has no slot for that property.
       guard offset < end else { break }
       let value = try value(of: property, at: offset, in: body, isVersion4, depth: depth + 1, &allowance)
       members.append(Value.Member(property.name, value))
@@ -98,15 +101,15 @@ package struct IsarSchema {
   ) throws(FormatError) -> Value {
     try Self.spend(1, of: &allowance)
     guard property.size == 3 else { return try Self.scalar(property.type, at: slot, in: body, isVersion4) }
-    let offset = try Self.number(in: body, at: slot)
+    let offset = try Self.uint24(in: body, at: slot)
     guard offset > 0 else { return .null }
-    let count = try Self.number(in: body, at: offset)
+    let count = try Self.uint24(in: body, at: offset)
     guard property.type.hasSuffix("List"), property.type != "ByteList" else {
-      // In Isar 4, an embedded object has no length before it.
+      // In Isar 4, an embedded object has no length prefix.
       let isBare = isVersion4 && property.type == "Object"
       let content =
         try isBare ? body.slice(from: offset) : body.slice(at: offset + 3, count: count, for: Self.part)
-      return try value(of: property, content: content, isVersion4, depth: depth, &allowance)
+      return try variableSizeValue(of: property, content: content, isVersion4, depth: depth, &allowance)
     }
     let item = Property(
       name: "", type: property.type.slice(upTo: property.type.count - 4), target: property.target)
@@ -115,16 +118,16 @@ package struct IsarSchema {
       return .list(
         try members(of: body.slice(from: offset), as: slots, true, depth: depth, &allowance).map(\.value))
     }
-    // Texts and objects follow a list of their sizes, in which each is one too large and 0 means null.
+    // In Isar 3, a list of strings or objects starts with a table of their sizes plus one. 0 means null.
     var contents = try ByteReader(body, at: offset + 3 + count * item.size, for: Self.part)
     var items: [Value] = []
     try Self.spend(count, of: &allowance)
     for slot in (0..<count).lazy.map({ offset + 3 + $0 * item.size }) {
       if item.size != 3 {
         items.append(try Self.scalar(item.type, at: slot, in: body, false))
-      } else if case let size = try Self.number(in: body, at: slot), size > 0 {
+      } else if case let size = try Self.uint24(in: body, at: slot), size > 0 {
         let content = try contents.take(size - 1, for: Self.part)
-        items.append(try value(of: item, content: content, false, depth: depth, &allowance))
+        items.append(try variableSizeValue(of: item, content: content, false, depth: depth, &allowance))
       } else {
         items.append(.null)
       }
@@ -132,13 +135,14 @@ package struct IsarSchema {
     return .list(items)
   }
 
-  private func value(
+  private func variableSizeValue(
     of property: Property, content: Bytes, _ isVersion4: Bool, depth: Int, _ allowance: inout Int
   )
     throws(FormatError) -> Value
   {
     guard property.type == "Object", let target = collections[property.target] else {
-      // Isar 4 does not say where an object ends, so one whose class the app has removed is left to the raw pass.
+      // Isar 4 does not store an object's length, so an object whose class the app has removed cannot be
+      // decoded. The search of the file's raw bytes still covers it.
       if property.type == "Object", isVersion4 { return .null }
       try Self.spend(content.count, of: &allowance)
       return property.type == "String" || property.type == "Json" ? .text(content) : .data(content)
@@ -146,7 +150,7 @@ package struct IsarSchema {
     return .map(try members(of: content, as: target.properties, isVersion4, depth: depth, &allowance))
   }
 
-  /// The lowest integer and NaN stand for null.
+  /// Reads a fixed-size value from its slot. Isar stores null as the minimum integer or as NaN.
   private static func scalar(_ type: Bytes, at slot: Int, in body: Bytes, _ isVersion4: Bool)
     throws(FormatError) -> Value
   {
@@ -170,8 +174,8 @@ package struct IsarSchema {
     }
   }
 
-  private static func number(in bytes: Bytes, at offset: Int) throws(FormatError) -> Int {
-    try bytes.slice(at: offset, count: 3, for: part).reversed().reduce(0) { $0 << 8 | Int($1) }
+  private static func uint24(in bytes: Bytes, at offset: Int) throws(FormatError) -> Int {
+    try bytes.slice(at: offset, count: 3, for: part).littleEndianNumber
   }
 
   private static func spend(_ count: Int, of allowance: inout Int) throws(FormatError) {

@@ -1,15 +1,17 @@
 import ResidueModel
 
-/// The writes to a store that only ever appends, oldest first. The last write to a key wins.
+/// The writes to an append-only key-value store, such as MMKV or Hive, oldest first.
+///
+/// The last write to a key is its current value. Earlier writes are deleted data that is still on disk.
 package struct KeyValueLog {
   package struct Write {
     package let key: Bytes
-    /// Nil when the key was removed.
+    /// The value written, or nil if this write removed the key.
     package let value: Value?
   }
 
   package var writes: [Write] = []
   package var isEncrypted: Bool = false
-  /// The first thing that could not be read.
+  /// The first error met while reading the store, if any.
   package var damage: FormatError?
 }

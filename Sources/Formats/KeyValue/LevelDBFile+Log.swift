@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// A log holds batches of writes, cut into fragments so that none crosses a block.
+/// Reads LevelDB's log files. A log holds batches of writes, split into fragments so that none crosses the
+/// boundary of a 32 KB block.
 extension LevelDBFile {
   private static let blockSize: Int = 32768
   private static let headerSize: Int = 7
@@ -10,14 +11,14 @@ extension LevelDBFile {
     case first, middle, last
   }
 
-  /// Whether `head` starts with a fragment that starts a batch. No text does.
+  /// Returns whether `head` starts with the first fragment of a batch. No text file passes this test.
   package static func isLog(_ head: Bytes) -> Bool {
     guard head.count > 20, let length = try? head.littleEndian(UInt16.self, at: 4, for: "length") else {
       return false
     }
     let room = blockSize - headerSize
     let fits = head[6] == 1 ? (12...room).contains(Int(length)) : head[6] == 2 && length == room
-    // The high bytes of the sequence number and of the count, and the first write's tag.
+    // The high bytes of the sequence number and of the write count must be zero, and the first tag 0 or 1.
     return fits && head[13] | head[14] | head[18] == 0 && head[19] <= 1
   }
 
@@ -27,8 +28,9 @@ extension LevelDBFile {
       var offset = start
       let block = file.slice(upTo: start + Self.blockSize)
       while start + Self.blockSize - offset >= Self.headerSize, !block.slice(from: offset).isAllZero {
+        let damage = FormatError.invalid("LevelDB log record", offset: offset)
         guard block.count - offset >= Self.headerSize, let kind = Fragment(rawValue: block[offset + 6]) else {
-          note(.invalid("LevelDB log record", offset: offset))
+          note(damage)
           readBatch(&fragments)
           break
         }
@@ -37,13 +39,13 @@ extension LevelDBFile {
         if (try? block.littleEndian(UInt32.self, at: offset, for: "checksum"))
           != LevelDBChecksum(of: covered).stored
         {
-          note(.invalid("LevelDB log record", offset: offset))
+          note(damage)
         }
         if kind == .whole || kind == .first {
           readBatch(&fragments)
           fragments = [covered.slice(from: 1)]
         } else if fragments.isEmpty {
-          note(.invalid("LevelDB log record", offset: offset))
+          note(damage)
         } else {
           fragments.append(covered.slice(from: 1))
         }
@@ -54,6 +56,7 @@ extension LevelDBFile {
     readBatch(&fragments)
   }
 
+  /// Parses the batch that `fragments` make up, appends its writes, and empties `fragments`.
   private mutating func readBatch(_ fragments: inout [Bytes]) {
     guard !fragments.isEmpty else { return }
     var batch = ByteReader(Bytes(joining: fragments))
@@ -65,7 +68,7 @@ extension LevelDBFile {
         guard tag <= 1 else { throw .because("unknown kind of LevelDB write") }
         let key = try batch.varintPrefixed(for: "LevelDB batch")
         let length = tag == 1 ? try batch.varint(for: "LevelDB batch") : 0
-        // A value that was cut off is kept as far as it goes.
+        // The write is recorded before its length is checked, so that a truncated value is kept.
         let value = tag == 1 ? batch.rest.slice(upTo: Int(clamping: length)) : nil
         writes.append(Write(key: key, sequence: sequence &+ index, value: value))
         _ = try batch.take(length, for: "LevelDB batch")

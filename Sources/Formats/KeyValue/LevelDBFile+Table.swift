@@ -1,10 +1,11 @@
 import ResidueModel
 
-/// A table holds blocks of sorted writes, an index of those blocks, and a footer that points to the index.
+/// Reads LevelDB's table files. A table holds blocks of sorted writes, an index of those blocks, and a footer
+/// that points to the index.
 extension LevelDBFile {
   private static let footerSize: Int = 48
   private static let signature: UInt64 = 0xDB47_7524_8B80_FB57
-  /// After each block: how it is compressed, and its checksum.
+  /// The size of the trailer after each block: one byte for the compression type and four for the checksum.
   private static let trailerSize: Int = 5
 
   mutating func readTable(_ source: any ByteSource, keys: (first: Bytes, last: Bytes)?) throws(FormatError) {
@@ -21,7 +22,7 @@ extension LevelDBFile {
         note(error)
       }
       for (key, value) in entries {
-        // A stored key ends with the sequence number and a byte that is zero for a deletion.
+        // A stored key ends with eight bytes: a type, which is zero for a deletion, and the sequence number.
         let tag = (try? key.littleEndian(UInt64.self, at: key.count - 8, for: "LevelDB key")) ?? 1
         writes.append(
           Write(key: key.slice(upTo: key.count - 8), sequence: tag >> 8, value: tag & 0xFF == 0 ? nil : value)
@@ -45,7 +46,7 @@ extension LevelDBFile {
       index.append(($0.slice(upTo: $0.count - 8), $1))
     }
     var blocks: [Range<Int>] = []
-    // Each limit is at or after the last key of its block, and before the first of the next.
+    // Each index key is at least the last key of its block, and less than the first key of the next block.
     for (limit, handle) in index {
       if let keys, Self.precedes(limit, keys.first) { continue }
       var reader = ByteReader(handle)
@@ -57,19 +58,22 @@ extension LevelDBFile {
     return blocks
   }
 
-  /// Where a block lies, with its trailer.
+  /// Reads a block handle, and returns the block's byte range including its trailer.
   private static func handle(from reader: inout ByteReader, in source: any ByteSource) throws(FormatError)
     -> Range<Int>
   {
-    let (offset, size) = (try reader.varint(for: "LevelDB index"), try reader.varint(for: "LevelDB index"))
+    let offset = try reader.varint(for: "LevelDB index")
+    let size = try reader.varint(for: "LevelDB index")
     guard offset < source.size, size < source.size else { throw .because("invalid LevelDB index") }
     return Int(offset)..<Int(offset + size) + trailerSize
   }
 
-  /// Without an index, a block ends where the next four bytes are its checksum.
+  /// Finds the blocks of a table whose index is lost. A block ends wherever the next four bytes equal the
+  /// checksum of the bytes since the previous block.
   private static func blocksByChecksum(in file: Bytes) -> [Range<Int>] {
     var blocks: [Range<Int>] = []
-    var (checksum, offset) = (LevelDBChecksum(of: ""), 0)
+    var checksum = LevelDBChecksum(of: "")
+    var offset = 0
     while offset < file.count {
       checksum.add(file[offset])
       offset += 1
@@ -101,14 +105,14 @@ extension LevelDBFile {
     var reader = ByteReader(block.slice(upTo: block.count - 4 - Int(restarts) * 4))
     var key = Bytes()
     while !reader.isAtEnd {
-      // Each key gives only what differs from the one before.
+      // Each entry stores the length of the prefix that its key shares with the previous key, then the rest.
       guard let shared = try? reader.varint(for: "entry"), shared <= key.count,
         let unshared = try? reader.varint(for: "entry"), let length = try? reader.varint(for: "entry"),
         let suffix = try? reader.take(unshared, for: "entry"),
         let value = try? reader.take(length, for: "entry")
       else { throw damage }
       allowance -= Int(shared) + suffix.count + value.count + MemoryLayout<Write>.size
-      guard allowance >= 0 else { throw .limit("expanded bytes") }
+      guard allowance >= 0 else { throw .limit("expanded size") }
       key = Bytes(joining: [key.slice(upTo: Int(shared)), suffix])
       visit(key, value)
     }

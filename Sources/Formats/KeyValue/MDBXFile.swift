@@ -1,6 +1,9 @@
 import ResidueModel
 
-/// The B-trees of a libmdbx file. Each page is handed out once, so that what remains afterwards is free space.
+/// Reads the B-trees of a libmdbx file, the storage engine of Isar.
+///
+/// The reader tracks which pages it has visited, so that `forEachLeftover` can search the rest for deleted
+/// data.
 /// Format: https://libmdbx.dqdkfa.ru, `MDBX_meta`, `MDBX_page` and `MDBX_node` in version 0.12
 package final class MDBXFile {
   package typealias Entry = (key: Bytes, value: Bytes)
@@ -14,16 +17,16 @@ package final class MDBXFile {
   private static let headerSize: Int = 20
   private static let metaPages: Int = 3
 
-  /// The first thing that could not be read. Reading goes on with the next entry.
+  /// The first error met in the file, if any. Reading continues with the next page.
   package var damage: FormatError?
   private let source: any ByteSource
   private let pageSize: Int
   private var mainRoot: UInt32 = .max
-  /// The pages that something has pointed to. None is followed twice, which keeps the time linear.
-  private var tried: Set<Int> = []
-  /// The pages whose content was handed out.
-  private var taken: Set<Int> = []
-  /// The leaves that were read. Deleted entries may be left in their unused middle.
+  /// The pages that a reference has led to. No page is followed twice, which keeps the running time linear.
+  private var referencedPages: Set<Int> = []
+  /// The pages whose content has been read successfully.
+  private var consumedPages: Set<Int> = []
+  /// The leaf pages that have been read. Their unused middle may still hold deleted entries.
   private var leaves: Set<Int> = []
 
   package static func hasSignature(_ head: Bytes) -> Bool {
@@ -42,7 +45,7 @@ package final class MDBXFile {
     for number in 0..<Self.metaPages {
       let meta = try source.read(at: number * pageSize, count: 256, for: "libmdbx header")
       let transaction = try meta.littleEndian(UInt64.self, at: 28, for: "libmdbx header")
-      // The transaction's number is written twice, and the two differ if the write was cut short.
+      // A meta page stores its transaction number twice. The copies differ if the write was interrupted.
       guard Self.hasSignature(meta), transaction >= latest, meta.slice(28..<36) == meta.slice(196..<204)
       else {
         continue
@@ -53,7 +56,7 @@ package final class MDBXFile {
     if latest == 0 { damage = .invalid("libmdbx header", offset: 28) }
   }
 
-  /// The root page of each named table.
+  /// Returns the name and root page of each named table.
   package func tables() -> [(name: Bytes, root: UInt32)] {
     var tables: [(name: Bytes, root: UInt32)] = []
     forEachEntry(below: mainRoot) { entry in
@@ -68,8 +71,8 @@ package final class MDBXFile {
     while let number = waiting.popLast() {
       var entries: [Entry] = []
       do throws(FormatError) {
-        guard tried.insert(number).inserted else {
-          throw .because("a second reference to libmdbx page", number)
+        guard referencedPages.insert(number).inserted else {
+          throw .because("more than one reference to libmdbx page", number)
         }
         let page = try page(number)
         let nodes = try nodes(of: page, number: number)
@@ -79,27 +82,28 @@ package final class MDBXFile {
           for node in nodes { entries.append((node.key, try value(of: node))) }
           leaves.insert(number)
         }
-        taken.insert(number)
+        consumedPages.insert(number)
       } catch { damage = damage ?? error }
       for entry in entries { try visit(entry) }
     }
   }
 
-  /// Visits the entries of the leaves that no table has led to, and then all other bytes that were not handed out.
+  /// Visits what no table refers to: first the entries of unreferenced leaf pages, and then all remaining
+  /// bytes. Both closures receive the page number. Call this after reading every table.
   package func forEachLeftover(entry visit: (Int, Entry) throws -> Void, bytes: (Int, Bytes) throws -> Void)
     throws
   {
     let numbers = Self.metaPages..<max((source.size + pageSize - 1) / pageSize, Self.metaPages)
-    for number in numbers where !taken.contains(number) {
+    for number in numbers where !consumedPages.contains(number) {
       guard let page = try? page(number), page[10] == PageKind.leaf.rawValue,
         let nodes = try? nodes(of: page, number: number)
       else { continue }
-      taken.insert(number)
+      consumedPages.insert(number)
       leaves.insert(number)
-      // The pages of a large value may be a live entry's too, or hold something else by now.
+      // A large value's pages may have been reused or belong to a live entry. The value is then left empty.
       for node in nodes { try visit(number, (node.key, (try? value(of: node)) ?? Bytes())) }
     }
-    for number in numbers where !taken.contains(number) || leaves.contains(number) {
+    for number in numbers where !consumedPages.contains(number) || leaves.contains(number) {
       var rest = try source.read(at: number * pageSize, upTo: pageSize)
       if leaves.contains(number) {
         let end = Int(try rest.littleEndian(UInt16.self, at: 14, for: "libmdbx page"))
@@ -110,7 +114,7 @@ package final class MDBXFile {
     }
   }
 
-  /// In a branch, `number` is a child page. In a leaf it is the value's size.
+  /// An entry of a page. `number` is the child page in a branch, and the value's size in a leaf.
   private typealias Node = (number: Int, key: Bytes, isLarge: Bool, content: Bytes)
 
   private func page(_ number: Int) throws(FormatError) -> Bytes {
@@ -139,7 +143,7 @@ package final class MDBXFile {
     return nodes
   }
 
-  /// A large value lies in a run of pages of its own.
+  /// Returns a leaf node's value. A large value is stored in a separate run of pages.
   private func value(of node: Node) throws(FormatError) -> Bytes {
     guard node.isLarge else { return node.content }
     let first = Int(try node.content.littleEndian(UInt32.self, at: 0, for: "libmdbx page"))
@@ -148,11 +152,13 @@ package final class MDBXFile {
     guard head[10] == PageKind.large.rawValue,
       try head.littleEndian(UInt32.self, at: 12, for: "libmdbx page") >= count,
       (first + count) * pageSize <= source.size,
-      (first..<first + count).allSatisfy({ !taken.contains($0) && tried.insert($0).inserted })
+      (first..<first + count).allSatisfy({
+        !consumedPages.contains($0) && referencedPages.insert($0).inserted
+      })
     else { throw .invalid("libmdbx page", offset: first * pageSize) }
     let value = try source.read(
       at: first * pageSize + Self.headerSize, count: node.number, for: "libmdbx page")
-    taken.formUnion(first..<first + count)
+    consumedPages.formUnion(first..<first + count)
     return value
   }
 }

@@ -1,9 +1,9 @@
 import ResidueModel
 
-/// Tencent's MMKV: a size, a placeholder, and then keys and values, each after its length.
+/// Reads a store of Tencent's MMKV: a size, a placeholder, and then a log of length-prefixed keys and values.
 /// Format: https://github.com/Tencent/MMKV, `Core`
 package enum MMKV {
-  /// What the `.crc` file says about its store.
+  /// The content of the `.crc` file that accompanies a store.
   private struct Metadata {
     var checksum: UInt32?
     var size: UInt32?
@@ -21,7 +21,8 @@ package enum MMKV {
     }
   }
 
-  /// Whether a file starts as a plain store does. There is no signature, so every entry in `head` must fit.
+  /// Returns whether a file looks like an unencrypted MMKV store. The format has no signature, so every entry
+  /// in `head` must be valid.
   package static func isPlainStore(head: Bytes, size: Int) -> Bool {
     guard head.count > 8, size % 4096 == 0, head[4] & head[5] & head[6] >= 0x80, (1..<0x80).contains(head[7]),
       let used = try? head.littleEndian(UInt32.self, at: 0, for: "size"), used < size
@@ -37,14 +38,16 @@ package enum MMKV {
     return keys > 0
   }
 
-  /// How many bytes follow the size.
+  /// Returns the number of bytes in use after the store's four-byte size field.
   static func size(of file: Bytes, metadata: Bytes) -> Int {
     Int(Metadata(metadata).size ?? (try? file.littleEndian(UInt32.self, at: 0, for: "size")) ?? 0)
   }
 
+  /// Reads every write in a store. `metadata` is the content of its `.crc` file, if there is one.
   package static func read(_ file: Bytes, metadata: Bytes?) -> KeyValueLog {
     let metadata = Metadata(metadata ?? Bytes())
-    // Current versions leave the size in the store at zero.
+    // Current versions of MMKV keep the size only in the `.crc` file, and leave the store's own field at
+    // zero.
     let ownSize = (try? file.littleEndian(UInt32.self, at: 0, for: "size")).flatMap { $0 == 0 ? nil : $0 }
     let size = (metadata.size ?? ownSize).map { Int($0) }
     let used: Int = size ?? ((file.lastIndex { $0 != 0 } ?? 0) - 3)
@@ -64,23 +67,24 @@ package enum MMKV {
     } catch { log.damage = error }
 
     guard log.damage != nil || !log.writes.allSatisfy(\.key.isTextKey) else { return log }
-    // Nothing marks a store as encrypted. One that is intact and still makes no sense must be.
+    // MMKV has no flag for encryption. A store that does not parse is taken as encrypted if it has an IV and
+    // a correct checksum, or if it looks random.
     let isIntact = metadata.hasIV && metadata.checksum == CRC32.of(body)
-    let makesSense = log.writes.first?.key.isTextKey == true && log.writes.count > 1
-    guard !makesSense, isIntact || Entropy.looksEncrypted(body.slice(upTo: min(used, 1 << 16))) else {
+    let hasParsed = log.writes.first?.key.isTextKey == true && log.writes.count > 1
+    guard !hasParsed, isIntact || Entropy.looksEncrypted(body.slice(upTo: min(used, 1 << 16))) else {
       return log
     }
     return KeyValueLog(isEncrypted: true)
   }
 
-  /// Values carry no type: the app knows which getter to call.
+  /// Guesses a value's type from its bytes. MMKV stores no types, since the app knows which getter to call.
   private static func value(of stored: Bytes) -> Value {
     var reader = ByteReader(stored)
     if let number = try? reader.varint(for: "value") {
       if reader.isAtEnd { return .integer(Int64(bitPattern: number)) }
       if number == reader.remaining { return reader.rest.isTextKey ? .text(reader.rest) : .data(reader.rest) }
     }
-    // JavaScript stores every number as a double.
+    // React Native apps store every number as a double.
     if stored.count == 8, let bits = try? stored.littleEndian(UInt64.self, at: 0, for: "value"),
       let number = Int64(exactly: Double(bitPattern: bits)), number.magnitude < 1 << 53
     {

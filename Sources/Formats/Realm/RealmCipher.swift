@@ -1,8 +1,9 @@
 import ResidueModel
 
-/// An encrypted Realm file: groups of one table of counters and HMACs, followed by up to 64 pages.
+/// Decrypts an encrypted Realm file. The file is a series of groups, each with a table of IV counters and
+/// HMACs followed by up to 64 pages.
 ///
-/// The first half of a key is for AES-256-CBC and the second for HMAC-SHA224.
+/// The first half of the 64-byte key is for AES-256-CBC, and the second half is for HMAC-SHA224.
 /// Format: https://github.com/realm/realm-core, `encrypted_file_mapping.cpp`
 package final class RealmCipher {
   package static let keySize: Int = 64
@@ -10,19 +11,20 @@ package final class RealmCipher {
   private static let slotSize: Int = 64
   private static let groupPages: Int = 64
 
-  /// The first page that ``decrypted(key:)`` had to leave blank.
+  /// Set if ``decrypted(key:)`` could not decrypt a page, or stopped at the memory limit.
   package private(set) var damage: FormatError?
 
   private let source: any ByteSource
   private let firstSlot: Bytes
   let firstPage: Bytes
 
-  /// Whether `head` is a table of counters followed by ciphertext.
+  /// Returns whether `head` looks like a table of IV counters followed by ciphertext.
   package static func isEncryptedRealm(_ head: Bytes) -> Bool {
     guard head.count >= 2 * pageSize, !head.slice(upTo: 4).isAllZero else { return false }
     return (0..<groupPages).allSatisfy { index in
       let slot = head.slice(index * slotSize..<(index + 1) * slotSize)
-      let (new, old) = (Write(slot, at: 0), Write(slot, at: 32))
+      let new = PageWrite(slot, at: 0)
+      let old = PageWrite(slot, at: 32)
       return new.counter &- old.counter < 256 && new.isConsistent && old.isConsistent
     } && Entropy.looksEncrypted(head.slice(pageSize..<2 * pageSize))
   }
@@ -33,19 +35,21 @@ package final class RealmCipher {
     firstPage = try source.read(at: Self.pageSize, count: Self.pageSize, for: "Realm page")
   }
 
-  /// Whether the second half of `key` yields the first page's HMAC.
+  /// Returns whether the second half of `key` produces the first page's HMAC.
   func authenticates(key: Bytes) -> Bool {
     key.count == Self.keySize && Self.counter(of: firstPage, slot: firstSlot, key: key) != nil
   }
 
-  /// Whether the second half of the key is padding, which means that the first is probably a short text.
+  /// Whether the HMAC half of the key is all NULs, spaces or `0`s. If so, the AES half is probably a short
+  /// password.
   package var hasPaddedKey: Bool {
     [0, 0x20, 0x30].contains {
       Self.counter(of: firstPage, slot: firstSlot, key: Bytes(repeatElement($0, count: Self.keySize))) != nil
     }
   }
 
-  /// The plain file, in memory. A page that fails its HMAC comes back as zeros and sets ``damage``.
+  /// Returns the decrypted file in memory. A page that fails its HMAC is filled with zeros and sets
+  /// ``damage``.
   package func decrypted(key: Bytes) -> any ByteSource {
     let stored = (source.size + Self.pageSize - 1) / Self.pageSize
     let pages = stored - (stored + Self.groupPages) / (Self.groupPages + 1)
@@ -64,7 +68,7 @@ package final class RealmCipher {
       })
   }
 
-  /// Empty for a page that was never written.
+  /// Decrypts one page. Returns no bytes for a page that was never written.
   private func decryptPage(_ number: Int, key: Bytes) throws(FormatError) -> Bytes {
     let (group, index) = number.quotientAndRemainder(dividingBy: Self.groupPages)
     let table = group * (Self.groupPages + 1) * Self.pageSize
@@ -82,13 +86,15 @@ package final class RealmCipher {
     return try AES.decryptCBC(page, key: key.slice(upTo: 32), iv: iv)
   }
 
-  /// A slot also keeps the write before the last, in case the page itself was not reached.
+  /// Returns the IV counter whose HMAC matches the page, or nil if neither does. A slot describes the last
+  /// two writes, in case the app stopped after updating the slot but before writing the page.
   private static func counter(of page: Bytes, slot: Bytes, key: Bytes) -> UInt32? {
     let hmac = HashFunction.sha224.hmac(page, key: key.slice(from: 32))
-    return [Write(slot, at: 0), Write(slot, at: 32)].first { $0.hmac == hmac }?.counter
+    return [PageWrite(slot, at: 0), PageWrite(slot, at: 32)].first { $0.hmac == hmac }?.counter
   }
 
-  private struct Write {
+  /// The IV counter and HMAC of one write of a page.
+  private struct PageWrite {
     let counter: UInt32
     let hmac: Bytes
 

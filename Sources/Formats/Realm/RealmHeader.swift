@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// The start of a plain Realm file, which says where its current version begins.
+/// The header of an unencrypted Realm file, which gives the file format and the root of the current version.
 package struct RealmHeader {
   static let size: Int = 24
   private static let footerCookie: UInt64 = 0x3034_1252_37E5_26C8
@@ -8,22 +8,23 @@ package struct RealmHeader {
   package let format: Int
   private let topSlot: UInt64
 
-  /// Nil unless `head` starts a plain Realm.
+  /// Returns nil unless `head` is the start of an unencrypted Realm file.
   package init?(_ head: Bytes) {
     guard head.has("T-DB", at: 16), head.count >= Self.size else { return nil }
-    // A commit writes the spare slot and then flips this bit.
+    // The header has two slots. A commit writes the unused slot and then flips this bit to select it.
     let slot = Int(head[23] & 1)
     guard let top = try? head.littleEndian(UInt64.self, at: slot * 8, for: "header"),
-      top == .max || top >> 48 == 0  // Text that happens to hold the signature has no such offset.
+      // Rejects text that happens to contain the signature, since its offset would be implausibly large.
+      top == .max || top >> 48 == 0
     else { return nil }
     format = Int(head[20 + slot])
     topSlot = top
   }
 
-  /// Where the top node lies; zero in a Realm that was never written to.
+  /// Returns the offset of the root node, or zero for a Realm that was never written to.
   func topOffset(in source: any ByteSource) throws(FormatError) -> Int {
     guard topSlot == .max else { return Int(topSlot) }
-    // A compacted copy is written in one stream, so the offset is known only at its end.
+    // A compacted copy is written as a stream, so its root offset is stored in a footer.
     var footer = ByteReader(try source.read(at: source.size - 16, count: 16, for: "Realm footer"))
     let top = try footer.littleEndian(Int64.self, for: "Realm footer")
     guard try footer.littleEndian(UInt64.self, for: "Realm footer") == Self.footerCookie else {

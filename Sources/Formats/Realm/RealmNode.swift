@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// The one structure that a Realm file is made of: an array of packed integers, of cells or of bytes.
+/// The building block of a Realm file: an array of packed integers, fixed-size cells or bytes, with an
+/// eight-byte header. Nodes form a tree by storing the file offsets of their children.
 struct RealmNode {
   static let headerSize: Int = 8
 
@@ -9,7 +10,7 @@ struct RealmNode {
   let offset: Int
   let layout: Layout
   let count: Int
-  /// Bits in an integer, or bytes in a cell.
+  /// The size of each element: in bits for integers, and in bytes for cells.
   let width: Int
   let payload: Bytes
   private let flags: UInt8
@@ -33,7 +34,7 @@ struct RealmNode {
   var hasReferences: Bool { flags & 0x40 != 0 }
   var hasContextFlag: Bool { flags & 0x20 != 0 }
 
-  /// The bytes that the node takes up, padding included.
+  /// The node's byte range in the file, including its header and padding.
   var extent: Range<Int> { offset..<offset + Self.headerSize + (payload.count + 7) & ~7 }
 
   func integer(_ index: Int) throws(FormatError) -> Int {
@@ -50,7 +51,7 @@ struct RealmNode {
     }
   }
 
-  /// The offset in a slot; nil when the slot is absent, null or holds a tagged integer.
+  /// Returns the child offset stored at `index`, or nil if the slot is absent, null or a tagged integer.
   func reference(_ index: Int) -> Int? {
     guard let slot = try? integer(index), slot != 0, slot & 1 == 0 else { return nil }
     return slot
@@ -60,7 +61,7 @@ struct RealmNode {
     try payload.slice(at: index * width, count: width, for: "Realm cell")
   }
 
-  /// The text in a cell, whose last byte counts the padding. Nil stands for null.
+  /// Returns the string in a cell, or nil for null. The cell's last byte is the number of padding bytes.
   func shortString(_ index: Int) throws(FormatError) -> Bytes? {
     let cell = try cell(index)
     guard let padding = cell.last.map(Int.init) else { return Bytes() }
@@ -72,7 +73,7 @@ struct RealmNode {
   }
 }
 
-/// A set of node offsets, at one bit for every eight bytes of the file.
+/// A set of node offsets, stored as a bitmap with one bit for every eight bytes of the file.
 struct RealmNodeSet {
   private var words: [UInt64]
 

@@ -1,11 +1,12 @@
 import ResidueModel
 
-/// Hands out each node of a Realm once, and remembers which were decoded.
+/// Loads the nodes of a Realm file, limits the work spent on them, and remembers which have been decoded.
 ///
-/// One version of a Realm is a tree, so a node that is asked for twice is damage. That rules out cycles.
+/// One version of a Realm is a tree, so loading a node twice is reported as damage. This also rules out
+/// cycles.
 final class RealmNodeStore {
-  /// Values decoded before any of them is handed on.
-  private static let heldValues: Int = 8 << 20
+  /// The most values that may be held in memory between calls of ``releaseValues()``.
+  private static let maxHeldValues: Int = 8 << 20
 
   let source: any ByteSource
   private(set) var decoded: RealmNodeSet
@@ -16,13 +17,13 @@ final class RealmNodeStore {
   init(_ source: any ByteSource) {
     self.source = source
     decoded = RealmNodeSet(fileSize: source.size)
-    // A leaf of 256 zeros takes 12 bytes with its reference, so a file can hold more values than bytes.
+    // The allowance exceeds the file's size because 256 zeros take only 12 bytes, including their reference.
     allowance = source.size * 32 + 100_000
   }
 
   func node(at offset: Int) throws(FormatError) -> RealmNode {
     let node = try RealmNode(at: offset, in: source)
-    guard !decoded[offset] else { throw .invalid("shared Realm node", offset: offset) }
+    guard !decoded[offset] else { throw .invalid("second reference to a Realm node", offset: offset) }
     try spend(work: node.extent.count)
     decoded[offset] = true
     recent.append(offset)
@@ -43,9 +44,9 @@ final class RealmNodeStore {
     allowance -= work
   }
 
-  /// Makes `count` values, where `count` came from evidence.
+  /// Builds `count` values with `make`, after checking the untrusted count against the limits.
   func values<Element>(_ count: Int, _ make: (Int) throws -> Element) throws -> [Element] {
-    guard count >= 0, count <= Self.heldValues - held else {
+    guard count >= 0, count <= Self.maxHeldValues - held else {
       throw FormatError.limit("values held in memory")
     }
     try spend(work: count)
@@ -53,7 +54,8 @@ final class RealmNodeStore {
     return try (0..<count).map(make)
   }
 
-  /// If `body` throws, the nodes that it took count as not decoded, which leaves them to the string scan.
+  /// Runs `body`. If it throws, the nodes it loaded are marked as not decoded, so that
+  /// ``RealmLeftoverScanner`` still searches them.
   func undoingOnFailure<Result>(_ body: () throws -> Result) rethrows -> Result {
     recent.removeAll(keepingCapacity: true)
     do { return try body() } catch {
@@ -62,17 +64,17 @@ final class RealmNodeStore {
     }
   }
 
-  /// Says that the values made so far have been handed on.
+  /// Resets the count of values held in memory. Call this once the decoded values have been passed on.
   func releaseValues() { held = 0 }
 
   enum Tree {
-    /// A B+tree of values. An inner node has its children between their offsets and their total.
+    /// A B+tree of values. An inner node holds a list of offsets, then its children, then a total count.
     case values
-    /// A tree of objects. An inner node has keys, depth and total before its children.
+    /// A tree of objects. An inner node holds its keys, depth and total count, then its children.
     case clusters
   }
 
-  /// Visits the leaves in order. A child that cannot be loaded goes to `skip`, which may throw.
+  /// Visits a tree's leaves in order. If a child cannot be loaded, calls `skip`, which by default rethrows.
   func forEachLeaf(
     of tree: Tree, root: RealmNode, skip: (FormatError) throws -> Void = { throw $0 },
     _ visit: (RealmNode) throws -> Void
@@ -90,7 +92,7 @@ final class RealmNodeStore {
     }
   }
 
-  /// The values of all leaves of a B+tree.
+  /// Decodes every leaf of a B+tree, and returns the values in order.
   func joinLeaves(of root: RealmNode, _ decode: (RealmNode) throws -> [Value]) throws -> [Value] {
     var values: [Value] = []
     try forEachLeaf(of: .values, root: root) { values += try decode($0) }

@@ -1,22 +1,25 @@
 import ResidueModel
 
-/// Reads the objects of a plain Realm file, and then whatever else the file holds.
+/// Reads an unencrypted Realm file.
+///
+/// Call ``forEachObject(_:)`` for the current objects, and then ``forEachLeftover(_:)`` for everything else,
+/// such as the transaction history and free space.
 /// Format: https://github.com/realm/realm-core, `alloc_slab.hpp`, `group.hpp` and `spec.hpp`
 package final class RealmReader {
   package struct Object {
     package let table: String
-    /// Counts from one within the table.
+    /// The object's position in its table, starting at 1.
     package let number: Int
     package let properties: [(name: String, value: Value)]
   }
 
-  /// The first thing that could not be read. Reading goes on with the next column, cluster or table.
+  /// The first error met in the file, if any. Reading continues with the next column, cluster or table.
   package private(set) var damage: FormatError?
   package private(set) var tables: [String] = []
 
   private let store: RealmNodeStore
   private let decoder: RealmValueDecoder
-  /// Nil when the current version cannot be found.
+  /// The offset of the root node, or nil if the current version cannot be found.
   private var topOffset: Int?
 
   package init(_ source: any ByteSource, header: RealmHeader?) throws(FormatError) {
@@ -25,20 +28,21 @@ package final class RealmReader {
     do { topOffset = try header?.topOffset(in: source) } catch { damage = error }
   }
 
-  /// Visits nothing before format 9, whose strings ``forEachLeftover(_:)`` yields.
+  /// Visits every object of the current version. Files older than format 9 yield no objects, but
+  /// ``forEachLeftover(_:)`` still finds their strings.
   package func forEachObject(_ visit: (Object) throws -> Void) throws {
     guard decoder.format >= 9, let topOffset, topOffset != 0 else { return }
-    if decoder.format > 24 { note(.because("unknown Realm file format", decoder.format)) }
-    try notingDamage {
+    if decoder.format > 24 { recordDamage(.because("unsupported Realm file format", decoder.format)) }
+    try recordingDamage {
       let top = try store.node(at: topOffset)
-      // The third slot holds the size that the file had at the last commit.
+      // The root's third slot holds the file's size at the last commit, which reveals truncation.
       if top.count > 2, try top.integer(2) >> 1 > store.source.size {
-        note(.truncated("Realm file", offset: store.source.size))
+        recordDamage(.truncated("Realm file", offset: store.source.size))
       }
       let names = try decoder.strings(in: store.child(0, of: top))
       let roots = try store.child(1, of: top)
       for (index, name) in names.enumerated() {
-        try notingDamage {
+        try recordingDamage {
           guard let table = try store.optionalChild(index, of: roots) else { return }
           tables.append(name.string ?? "")
           try read(table, named: name.string ?? "", visit)
@@ -47,11 +51,11 @@ package final class RealmReader {
     }
   }
 
-  /// Visits what ``forEachObject(_:)`` did not.
+  /// Visits the content that ``forEachObject(_:)`` did not decode.
   package func forEachLeftover(_ visit: (RealmLeftover) throws -> Void) throws {
-    var sweep = RealmSweep(source: store.source, decoded: store.decoded)
-    try sweep.run(from: topOffset, visit)
-    if let error = sweep.damage { note(error) }
+    var scanner = RealmSweep(source: store.source, decoded: store.decoded)
+    try scanner.run(from: topOffset, visit)
+    if let error = scanner.damage { recordDamage(error) }
   }
 
   private func read(_ table: RealmNode, named name: String, _ visit: (Object) throws -> Void) throws {
@@ -66,13 +70,15 @@ package final class RealmReader {
       defer { store.releaseValues() }
       var decoded: [(name: String, values: [Value])] = []
       for column in columns {
-        try notingDamage {
+        try recordingDamage {
           let values = try store.undoingOnFailure {
             let node = try store.child(column.slot, of: parent)
             return try isClustered
               ? decoder.values(of: column, inCluster: node) : decoder.values(of: column, inTree: node)
           }
-          if let count, count != values.count { note(.invalid("Realm cluster", offset: parent.offset)) }
+          if let count, count != values.count {
+            recordDamage(.invalid("Realm cluster", offset: parent.offset))
+          }
           if !values.isEmpty { decoded.append((column.name, values)) }
         }
       }
@@ -89,9 +95,10 @@ package final class RealmReader {
     guard isClustered else {
       return try readObjects(in: root, count: columns.isEmpty ? linkCount(in: root) : nil)
     }
-    try store.forEachLeaf(of: .clusters, root: root, skip: note) { cluster in
-      try notingDamage {
-        // Objects with consecutive keys store only their number.
+    try store.forEachLeaf(of: .clusters, root: root, skip: recordDamage) { cluster in
+      try recordingDamage {
+        // If a cluster's keys are consecutive, its first slot holds the object count instead of a list of
+        // keys.
         let count = try store.optionalChild(0, of: cluster)?.count ?? cluster.integer(0) >> 1
         guard count >> 16 == 0 else { throw FormatError.invalid("Realm cluster", offset: cluster.offset) }
         try store.spend(work: columns.count)
@@ -100,7 +107,7 @@ package final class RealmReader {
     }
   }
 
-  /// The size of a format 9 table that has only links.
+  /// Counts the objects of a format 9 table whose columns are all links.
   private func linkCount(in columns: RealmNode) throws -> Int {
     guard let root = try store.optionalChild(0, of: columns) else { return 0 }
     var count = 0
@@ -108,9 +115,9 @@ package final class RealmReader {
     return count
   }
 
-  private func note(_ error: FormatError) { damage = damage ?? error }
+  private func recordDamage(_ error: FormatError) { damage = damage ?? error }
 
-  private func notingDamage(_ body: () throws -> Void) throws {
-    do { try body() } catch let error as FormatError { note(error) }
+  private func recordingDamage(_ body: () throws -> Void) throws {
+    do { try body() } catch let error as FormatError { recordDamage(error) }
   }
 }

@@ -1,7 +1,7 @@
 import ResidueEssentials
 import ResidueModel
 
-/// Realm's encodings of dates, fractions and identifiers.
+/// Decodes Realm's dates, floating-point numbers, decimals and identifiers.
 enum RealmScalar {
   static func date(_ seconds: Value, _ nanoseconds: Value) -> Value {
     guard let seconds = seconds.int else { return .null }
@@ -9,7 +9,7 @@ enum RealmScalar {
       Double(seconds) - Date.timeIntervalBetween1970AndReferenceDate + Double(nanoseconds.int ?? 0) / 1e9)
   }
 
-  /// Null is stored as a NaN.
+  /// Decodes a float or a double. Realm stores null as NaN.
   static func real(_ cell: Bytes) throws(FormatError) -> Value {
     let number =
       cell.count == 4
@@ -18,7 +18,8 @@ enum RealmScalar {
     return number.isNaN ? .null : .real(number)
   }
 
-  /// An IEEE 754 decimal with a binary coefficient, in 0, 4, 8 or 16 bytes. Whole numbers stay exact.
+  /// Decodes an IEEE 754 decimal with a binary coefficient, in 4, 8 or 16 bytes. An empty cell gives null. A
+  /// value with a zero exponent is returned as an exact integer.
   static func decimal(_ cell: Bytes) -> Value {
     guard let (exponentBits, bias) = [4: (8, 101), 8: (10, 398), 16: (14, 6176)][cell.count] else {
       return .null
@@ -26,7 +27,8 @@ enum RealmScalar {
     func bits(_ range: Range<Int>) -> [Int] { range.reversed().map { Int(cell[$0 / 8]) >> ($0 % 8) & 1 } }
     let sign = cell.count * 8 - 1
     guard bits(sign - 4..<sign) != [1, 1, 1, 1] else { return .null }
-    // After two set bits, the exponent lies lower and the coefficient has an implied start.
+    // If both bits after the sign are set, the exponent starts two bits lower and the coefficient has an
+    // implied prefix of `100`.
     let isLong = bits(sign - 2..<sign) == [1, 1]
     let low = sign - exponentBits - (isLong ? 2 : 0)
     let exponent = bits(low..<low + exponentBits).reduce(0) { $0 * 2 + $1 } - bias
@@ -36,7 +38,7 @@ enum RealmScalar {
     return .real(Double(factor) * digits.reduce(0.0) { $0 * 2 + Double($1) } * pow(10, Double(exponent)))
   }
 
-  /// An ObjectId or a UUID, as an app would print it.
+  /// Formats an ObjectId as hex, or a UUID as hex with dashes.
   static func identifier(_ bytes: Bytes) -> Value {
     guard bytes.count == 16 else { return .string(bytes.hex) }
     return .string([0..<4, 4..<6, 6..<8, 8..<10, 10..<16].map { bytes.slice($0).hex }.joined(separator: "-"))

@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// The codes that Realm gives to the types of columns and of mixed values.
+/// Realm's type codes for columns and for mixed values.
 enum RealmType: Int {
   case integer = 0
   case bool = 1
@@ -30,11 +30,11 @@ struct RealmColumn {
   let name: String
   let type: RealmType
   fileprivate let attributes: Int
-  /// Where the column lies among the children of a cluster or, up to format 9, of the table's columns.
+  /// The column's index among the children of a cluster or, up to format 9, in the table's list of columns.
   fileprivate(set) var slot: Int = 0
-  /// The texts that an enumerated column's numbers stand for.
+  /// The distinct strings of an enumerated column, whose cells store indexes into this list.
   fileprivate(set) var enumeration: [Value] = []
-  /// The columns of a format 9 subtable, which is how that format stores a list.
+  /// The columns of a subtable, which is how format 9 stores a list.
   fileprivate(set) var subcolumns: [RealmColumn] = []
 
   var isNullable: Bool { attributes & 16 != 0 }
@@ -43,7 +43,8 @@ struct RealmColumn {
 }
 
 extension RealmValueDecoder {
-  /// The columns that hold values. Links hold only the keys of objects that are read in their own table.
+  /// Returns the columns of a table's schema. Link columns are left out, because they hold only the keys of
+  /// objects that are read from their own table.
   func columns(in spec: RealmNode, isClustered: Bool, depth: Int = 0) throws -> [RealmColumn] {
     guard depth < Self.nesting else { throw FormatError.limit("nesting depth") }
     let types = try store.child(0, of: spec)
@@ -61,7 +62,7 @@ extension RealmValueDecoder {
       }
       var column = RealmColumn(
         name: name.string ?? "", type: type, attributes: try attributes.integer(position))
-      // Without clusters, a column's search index takes the slot after it.
+      // In a table without clusters, a column's search index occupies the slot after the column.
       column.slot = try keys.map { try $0.integer(position) & 0xFFFF + 1 } ?? position + indexes
       indexes += column.attributes & 1
       if let enumerations, isClustered || type == .enumeratedString {

@@ -1,10 +1,10 @@
 import ResidueModel
 
-/// Content of a Realm file that is no property of an object.
+/// Content of a Realm file that was not decoded as a property of a current object.
 package struct RealmLeftover {
-  /// The raw value is how a report words the place.
+  /// The part of the file that the content came from. The raw value appears in a finding's location.
   package enum Origin: String {
-    /// Part of the current version, or of a file too damaged to tell.
+    /// The current version, or a file too damaged to tell current data from deleted data.
     case current = "strings"
     /// The log of past transactions.
     case history
@@ -21,7 +21,9 @@ package struct RealmLeftover {
   package let content: Content
 }
 
-/// Accounts for every byte of a Realm file without knowing its schema.
+/// Finds the content of a Realm file that ``RealmReader`` did not decode, without using the schema.
+///
+/// It first visits the undecoded nodes that the root leads to, and then the free space between all nodes.
 struct RealmSweep {
   private static let historySlot: Int = 8
   private static let windowSize: Int = 64 << 20
@@ -40,23 +42,26 @@ struct RealmSweep {
   }
 
   mutating func run(from topOffset: Int?, _ visit: (RealmLeftover) throws -> Void) throws {
-    if let topOffset, topOffset != 0 { try walk(from: topOffset, visit) }
-    // What lies below a broken reference cannot be told from free space.
+    if let topOffset, topOffset != 0 { try visitReachableNodes(from: topOffset, visit) }
+    // After a broken reference, unreached bytes may be live data, so they are not reported as free space.
     let origin: RealmLeftover.Origin = topOffset == nil || damage != nil ? .current : .freeSpace
     var next = topOffset == nil ? 0 : RealmHeader.size
     for extent in extents.sorted(by: { $0.lowerBound < $1.lowerBound }) + [source.size..<source.size] {
       for start in stride(from: next, to: extent.lowerBound, by: Self.windowSize) {
-        // Windows overlap, so that no value is lost at a seam.
-        try scan(start..<min(start + Self.windowSize + 4096, extent.lowerBound), origin: origin, visit)
+        // Windows overlap, so that a value on a boundary is not cut in two.
+        try scanUnreferenced(
+          start..<min(start + Self.windowSize + 4096, extent.lowerBound), origin: origin, visit)
       }
       next = max(next, extent.upperBound)
     }
   }
 
-  private mutating func walk(from topOffset: Int, _ visit: (RealmLeftover) throws -> Void) throws {
+  private mutating func visitReachableNodes(from topOffset: Int, _ visit: (RealmLeftover) throws -> Void)
+    throws
+  {
     var pending: [(offset: Int, origin: RealmLeftover.Origin)] = [(topOffset, .current)]
     while let (offset, origin) = pending.popLast() {
-      guard let node = reach(offset) else { continue }
+      guard let node = markReached(offset) else { continue }
       if node.hasReferences, node.width > 1 {
         for slot in (0..<node.count).reversed() {
           guard let child = node.reference(slot) else { continue }
@@ -69,12 +74,12 @@ struct RealmSweep {
     }
   }
 
-  private mutating func reach(_ offset: Int) -> RealmNode? {
+  private mutating func markReached(_ offset: Int) -> RealmNode? {
     do throws(FormatError) {
       let node = try RealmNode(at: offset, in: source)
-      // Sound nodes do not overlap, so together they fit in the file.
+      // Valid nodes never overlap, so their total size cannot exceed the file's.
       guard !reached[offset], reachedSize + node.extent.count <= source.size else {
-        throw .invalid("shared Realm node", offset: offset)
+        throw .invalid("second reference to a Realm node", offset: offset)
       }
       reached[offset] = true
       reachedSize += node.extent.count
@@ -86,13 +91,14 @@ struct RealmSweep {
     }
   }
 
-  /// Picks out the string leaves of older versions, which start with a constant where a checksum was planned.
-  private func scan(
+  /// Searches unreferenced bytes for the string leaves of older versions, and passes on the rest unparsed.
+  /// Every node starts with `AAAA`, a constant in its unused checksum field.
+  private func scanUnreferenced(
     _ range: Range<Int>, origin: RealmLeftover.Origin, _ visit: (RealmLeftover) throws -> Void
   )
     throws
   {
-    // Eight bytes before the range come along, since no node lies at offset zero.
+    // The window starts eight bytes early, because ``RealmNode`` rejects a node at offset zero.
     let base = max(range.lowerBound - 8, 0)
     let window = MemorySource(try source.read(at: base, upTo: range.upperBound - base))
     var unparsed = range.lowerBound - base
@@ -115,7 +121,7 @@ struct RealmSweep {
     try flush(upTo: window.size)
   }
 
-  /// The strings in a leaf, or its blob; nil when it holds something else.
+  /// Returns the strings or the blob in a leaf, or nil if the leaf holds anything else.
   private static func values(in node: RealmNode) -> [Value]? {
     let bytes = node.payload
     guard !bytes.isEmpty else { return [] }
@@ -124,12 +130,12 @@ struct RealmSweep {
       guard bytes.last == 0 else { return [.data(bytes)] }
       guard bytes.allSatisfy({ $0 >= 0x20 || $0 == 0 || $0.isSpace }) else { return [.data(bytes)] }
       texts = bytes.parts(separatedBy: 0).filter { !$0.isEmpty }
-      // Split at its NULs, UTF-16 would fall into single letters.
+      // Very short pieces suggest UTF-16, which splitting at NULs would break into single letters.
       guard texts.count * 3 <= bytes.count else { return [.data(bytes)] }
     } else {
       for index in 0..<node.count {
         do { texts.append(try node.shortString(index) ?? Bytes()) } catch { return nil }
-        // Anything in the padding means that the leaf was partly written over.
+        // Nonzero padding means that the leaf was partly overwritten.
         let padding = bytes.slice(index * node.width + texts[index].count..<(index + 1) * node.width - 1)
         guard padding.isAllZero else { return nil }
       }

@@ -1,7 +1,8 @@
 import ResidueModel
 
 extension RealmValueDecoder {
-  /// Each entry packs a type, the side array that holds the value, and the value or its index there.
+  /// Decodes a leaf of mixed-type values. Each entry packs a type, the side array that holds the value, and
+  /// either the value itself or its index in that array.
   func mixedValues(in leaf: RealmNode, depth: Int) throws -> [Value] {
     guard depth < Self.nesting else { throw FormatError.limit("nesting depth") }
     let entries = try store.child(0, of: leaf)
@@ -56,7 +57,8 @@ extension RealmValueDecoder {
     }
   }
 
-  /// Two trees, of keys and of values. Before format 23, a tree of clusters with those two columns.
+  /// Decodes a dictionary, which is a tree of keys and a tree of values. Before format 23 it is a tree of
+  /// clusters with those two columns.
   func dictionary(at root: RealmNode, depth: Int) throws -> Value {
     var members: [Value.Member] = []
     func add(from node: RealmNode, slot: Int) throws {

@@ -1,14 +1,14 @@
 import ResidueModel
 
-/// Turns the leaves of a Realm's columns into values.
+/// Decodes the leaves of a Realm's columns into values.
 struct RealmValueDecoder {
-  /// Realm itself allows 100 levels of collections.
+  /// The limit on nested collections, slightly above the 100 levels that Realm allows.
   static let nesting: Int = 104
 
   let store: RealmNodeStore
   let format: Int
 
-  /// One value for each object of a cluster.
+  /// Decodes one column of a cluster, giving one value per object.
   func values(of column: RealmColumn, inCluster leaf: RealmNode) throws -> [Value] {
     guard column.isListOrSet || column.isDictionary else { return try scalars(of: column, in: leaf) }
     return try store.values(leaf.count) { row in
@@ -20,7 +20,7 @@ struct RealmValueDecoder {
     }
   }
 
-  /// A whole column of format 9, where each is a tree of its own.
+  /// Decodes a whole column of a format 9 file, in which each column is a separate tree.
   func values(of column: RealmColumn, inTree root: RealmNode) throws -> [Value] {
     switch column.type {
     case .timestamp:
@@ -44,7 +44,7 @@ struct RealmValueDecoder {
       return try store.joinLeaves(of: root) { try integers(in: $0, nullable: column.isNullable) }
         .map { $0.int.map { .bool($0 != 0) } ?? .null }
     case .mixed:
-      // No iOS SDK wrote this format's mixed columns; the string scan covers them.
+      // No iOS SDK wrote mixed columns in format 9. ``RealmLeftoverScanner`` still finds their strings.
       return []
     default:
       return try store.joinLeaves(of: root) { try scalars(of: column, in: $0) }
@@ -69,7 +69,7 @@ struct RealmValueDecoder {
     }
   }
 
-  /// A nullable leaf starts with the number that stands for null in it.
+  /// Decodes a leaf of integers. In a nullable leaf, the first element is the number that represents null.
   private func integers(in leaf: RealmNode, nullable: Bool = false) throws -> [Value] {
     let null = nullable ? try leaf.integer(0) : nil
     let first = nullable ? 1 : 0
@@ -79,9 +79,10 @@ struct RealmValueDecoder {
     }
   }
 
-  /// Identifiers lie in groups of eight, each after a byte of null flags.
+  /// Decodes ObjectIds or UUIDs, which are stored in groups of eight, each group after a byte of null flags.
   private func identifiers(in leaf: RealmNode, size: Int) throws -> [Value] {
-    let (bytes, group) = (leaf.payload, size * 8 + 1)
+    let bytes = leaf.payload
+    let group = size * 8 + 1
     return try store.values((bytes.count - (bytes.count + group - 1) / group) / size) { index in
       let start = index / 8 * group
       let identifier = try bytes.slice(at: start + 1 + index % 8 * size, count: size, for: "Realm identifier")
@@ -104,10 +105,12 @@ struct RealmValueDecoder {
     }
   }
 
-  /// Small blobs share one node and have their ends in another; each large one has a node to itself.
+  /// Decodes a leaf of blobs. Small blobs are concatenated in one node, with their end offsets in another.
+  /// Each large blob has its own node.
   private func blobs(in leaf: RealmNode, _ wrap: (Bytes) -> Value) throws -> [Value] {
     guard leaf.hasContextFlag else {
-      let (ends, joined) = (try store.child(0, of: leaf), try store.child(1, of: leaf))
+      let ends = try store.child(0, of: leaf)
+      let joined = try store.child(1, of: leaf)
       var reader = ByteReader(joined.payload)
       return try store.values(ends.count) {
         wrap(try reader.take(ends.integer($0) &- reader.offset, for: "Realm blob"))
@@ -116,7 +119,7 @@ struct RealmValueDecoder {
     return try store.values(leaf.count) { index in
       guard let blob = try store.optionalChild(index, of: leaf) else { return .null }
       guard blob.hasReferences else { return wrap(blob.payload) }
-      // A node holds under 16 MB, so anything larger is split.
+      // A node holds less than 16 MB, so a larger blob is split across child nodes.
       var size = 0
       let segments = try store.values(blob.count) {
         let segment = try store.child($0, of: blob).payload

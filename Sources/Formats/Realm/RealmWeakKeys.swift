@@ -1,7 +1,7 @@
 import ResidueEssentials
 import ResidueModel
 
-/// The Realm keys that someone could guess.
+/// Generates the Realm encryption keys that an attacker could guess, such as `password` padded to 64 bytes.
 package enum RealmWeakKeys {
   package typealias Candidate = (key: Bytes, description: String)
 
@@ -16,8 +16,8 @@ package enum RealmWeakKeys {
     "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
   ]
 
-  /// Patterns, common words, and what can be made of `texts`: canaries and stored passwords.
-  /// A description never quotes a text.
+  /// Returns keys made from byte patterns, common passwords, and `texts`, which are the canaries and stored
+  /// passwords. Descriptions appear in reports, so they never quote the text.
   package static func candidates(texts: [Bytes]) -> [Candidate] {
     var candidates: [Candidate] = []
     for byte in UInt8.min...UInt8.max {
@@ -50,6 +50,8 @@ package enum RealmWeakKeys {
       }
   }
 
+  /// Returns the ways to make `bytes` 64 bytes long: by truncating, by padding at either end, or by
+  /// repeating.
   private static func fitted(_ bytes: Bytes, called name: String) -> [Candidate] {
     guard !bytes.isEmpty else { return [] }
     guard bytes.count < size else { return [(bytes.slice(upTo: size), name)] }
