@@ -1,15 +1,18 @@
 import ResidueModel
 
-/// Gathers the terms of an FTS3, FTS4 or FTS5 index. Each is stored as what it adds to the one before.
+/// Collects the terms of a SQLite full-text index (FTS3, FTS4 or FTS5).
+///
+/// Terms are prefix-compressed, so a raw search misses them: after `secret`, `secure` is stored as 3 and
+/// `ure`.
 /// Format: the comments at the top of SQLite's `fts3.c` and `fts5_index.c`
 package final class FullTextIndex {
-  /// No word is longer, and each term could otherwise repeat all of the one before.
-  private static let longestTerm: Int = 128
+  /// The limit on a term's length. Without it, each forged term could repeat and extend the previous one.
+  private static let maxTermLength: Int = 128
 
   package let name: String
-  /// Whether the index is all that the app keeps of the text.
+  /// Whether the table was created with `content=''`, so that the index is the only copy of the text.
   package let isContentless: Bool
-  /// Whether its terms are stems or trigrams, among which a word cannot be told.
+  /// Whether the tokenizer stores stems or trigrams, in which the original words cannot be found.
   package let altersWords: Bool
   private var list: [UInt8] = []
   private var term: [UInt8] = []
@@ -22,51 +25,55 @@ package final class FullTextIndex {
     altersWords = tokenizer.find("porter") != nil || tokenizer.find("trigram") != nil
   }
 
-  /// The names of the tables that hold its pages.
+  /// The names of the shadow tables that may hold the index's pages.
   var tableNames: [String] { ["_data", "_segments", "_segdir"].map { name + $0 } }
 
-  /// One on each line.
+  /// The terms collected so far, one per line.
   package var terms: Bytes { Bytes(list) }
 
-  /// Takes a row of one of its tables, live or deleted. A damaged page gives the terms before the damage.
+  /// Collects the terms from a live or deleted row of a shadow table. A damaged page yields the terms before
+  /// the damage.
   package func add(_ row: SQLiteRow) throws(FormatError) {
     guard let page = (row["block"] ?? row["root"])?.bytes else { return }
     guard list.count < Limits.expandedBytes else { throw .limit("terms of a full-text index") }
     term = []
     if row.table?.name != tableNames[0] {
-      try? add(nodeOfVersion3: page)
+      try? addTerms(inFTS3Node: page)
     } else if row.id.map({ $0 >> 37 > 0 && $0 >> 31 & 0x3F == 0 }) ?? true {
-      // An id holds a segment, a flag for lists of documents, a height and a page.
-      try? add(leafOfVersion5: page)
+      // An FTS5 row id packs a segment, a doclist-index flag, a height and a page number. Only leaves have
+      // terms.
+      try? addTerms(inFTS5Leaf: page)
     }
   }
 
-  private func add(nodeOfVersion3 page: Bytes) throws(FormatError) {
+  private func addTerms(inFTS3Node page: Bytes) throws(FormatError) {
     var reader = ByteReader(page)
     guard try reader.varint(for: "height") == 0 else { return }
     while !reader.isAtEnd {
       let shared = reader.offset == 1 ? 0 : Int(clamping: try reader.varint(for: "term"))
-      add(try reader.varintPrefixed(for: "term"), sharing: shared)
+      addTerm(try reader.varintPrefixed(for: "term"), sharing: shared)
       _ = try reader.varintPrefixed(for: "documents")
     }
   }
 
-  /// A footer lists where the terms start. The first byte of each says which of the table's indexes it is in.
-  private func add(leafOfVersion5 page: Bytes) throws(FormatError) {
-    var (footer, start) = (Int(try page.bigEndian(UInt16.self, at: 2, for: "leaf")), 0)
+  /// Collects the terms of an FTS5 leaf, whose footer lists their offsets. The first byte of each term is
+  /// dropped, because it only identifies the main index or a prefix index.
+  private func addTerms(inFTS5Leaf page: Bytes) throws(FormatError) {
+    var footer = Int(try page.bigEndian(UInt16.self, at: 2, for: "leaf"))
+    var start = 0
     while let step = page.sqliteVarint(at: &footer), (1..<page.count).contains(step) {
       var offset = start + step
       guard let shared = start == 0 ? 0 : page.sqliteVarint(at: &offset),
         let size = page.sqliteVarint(at: &offset)
       else { return }
-      add(try page.slice(at: offset, count: size, for: "term"), sharing: shared, skipping: 1)
+      addTerm(try page.slice(at: offset, count: size, for: "term"), sharing: shared, skipping: 1)
       start += step
     }
   }
 
-  private func add(_ suffix: Bytes, sharing shared: Int, skipping lead: Int = 0) {
-    term = Array(term.prefix(max(shared, 0))) + suffix.prefix(Self.longestTerm)
-    term.removeLast(max(term.count - Self.longestTerm, 0))
+  private func addTerm(_ suffix: Bytes, sharing shared: Int, skipping lead: Int = 0) {
+    term = Array(term.prefix(max(shared, 0))) + suffix.prefix(Self.maxTermLength)
+    term.removeLast(max(term.count - Self.maxTermLength, 0))
     list += term.dropFirst(lead) + [UInt8(ascii: "\n")]
   }
 }

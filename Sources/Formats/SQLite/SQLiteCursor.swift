@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// Steps through the sound rows of one b-tree, in row id order where there are row ids.
+/// Iterates over the readable rows of one b-tree, in row id order if the table has row ids. Damaged rows and
+/// pages are skipped.
 package final class SQLiteCursor {
   private let pager: SQLitePager
   private let usage: SQLitePageUsage
@@ -9,12 +10,13 @@ package final class SQLiteCursor {
   private var pending: [Int]
   private var current: (number: Int, page: SQLiteTreePage)?
   private var cells: Range<Int> = 0..<0
-  /// Cells that share bytes could make one page yield gigabytes.
-  private var room: Int = 0
-  /// The first thing that made the cursor pass over a row or a page.
+  /// The bytes of the current page that no cell has used yet. Without this limit, overlapping cells could
+  /// make one page yield gigabytes.
+  private var unusedBytes: Int = 0
+  /// The first error that made the cursor skip a row or a page, if any.
   package private(set) var damage: FormatError?
 
-  /// Without a table, the cursor only marks the tree's pages as used.
+  /// Creates a cursor. If `table` is nil, the cursor returns no rows and only marks the tree's pages as used.
   init(root: Int, table: SQLiteTable?, pager: SQLitePager, usage: SQLitePageUsage) {
     self.pager = pager
     self.usage = usage
@@ -48,14 +50,14 @@ package final class SQLiteCursor {
     if !page.isLeaf { pending += (0...page.cellCount).reversed().map(page.child) }
     current = (number, page)
     cells = 0..<(page.hasPayloads ? page.cellCount : 0)
-    room = bytes.count
+    unusedBytes = bytes.count
   }
 
   private func row(_ index: Int, of page: SQLiteTreePage, number: Int) throws(FormatError) -> SQLiteRow? {
-    guard let cell = page.cell(index), cell.range.count <= room else {
+    guard let cell = page.cell(index), cell.range.count <= unusedBytes else {
       throw .because("invalid cell on page", number)
     }
-    room -= cell.range.count
+    unusedBytes -= cell.range.count
     let payload = try payload(of: cell)
     guard let table else { return nil }
     var (values, rest) = SQLiteRecord.decode(payload, encoding: pager.header.encoding)
@@ -68,16 +70,19 @@ package final class SQLiteCursor {
     guard cell.spills else { return cell.local }
     guard cell.payloadSize <= Limits.loadedBytes else { throw .limit("bytes held in memory") }
     var parts = [cell.local]
-    var (next, missing) = (cell.overflowPage, cell.payloadSize - cell.local.count)
+    var next = cell.overflowPage
+    var missing = cell.payloadSize - cell.local.count
     while missing > 0 {
       let page = try pager.page(next)
       guard page.sqliteUInt32(at: 0) <= pager.pageCount else { throw .because("invalid overflow page", next) }
       try usage.claim(next, for: visit)
       let part = page.slice(from: 4).slice(upTo: missing)
       if !page.slice(from: 4 + part.count).isAllZero { usage.overflowTails[next] = 4 + part.count }
-      // A copy, as a scattered chain would otherwise keep a block alive for each of its pages.
+      // Copies the parts of a long chain, since each slice would otherwise keep a whole cached block in
+      // memory.
       parts.append(parts.count < 64 ? part : part.detached)
-      (next, missing) = (page.sqliteUInt32(at: 0), missing - part.count)
+      next = page.sqliteUInt32(at: 0)
+      missing -= part.count
     }
     return Bytes(joining: parts)
   }

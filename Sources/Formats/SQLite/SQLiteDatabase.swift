@@ -1,20 +1,24 @@
 import ResidueModel
 
-/// Reads a SQLite database from its b-trees, a few pages at a time.
+/// Reads a SQLite database directly from its b-trees, a few pages at a time.
 ///
-/// It runs no SQL, so it needs none of the collations, tokenizers and functions that a schema names.
+/// Use ``rows(in:)`` for the live rows of each of ``tables``, and then ``recover(rows:fragments:)`` for
+/// deleted data. No SQL is run, so the collations, tokenizers and functions that a schema names are not
+/// needed.
 /// Format: https://www.sqlite.org/fileformat2.html
 package final class SQLiteDatabase {
   package static let magic: Bytes = "SQLite format 3\0"
 
-  /// The table that describes the others. It is not among ``tables``.
+  /// The `sqlite_master` table, which describes the others. It is not included in ``tables``.
   package let schema: SQLiteTable = .init(
     name: "sqlite_master", rootPage: 1, sql: "(type TEXT, name TEXT, tbl_name TEXT, rootpage INT, sql TEXT)")
   package private(set) var tables: [SQLiteTable] = []
-  /// Set when the file is cut off or its header or schema is damaged, so that ``tables`` may lack some.
+  /// Set if the file is truncated or its header or schema is damaged, in which case ``tables`` may be
+  /// incomplete.
   package private(set) var damage: FormatError?
 
-  /// By the names of the tables that hold their pages. They are empty until a reader adds those tables' rows.
+  /// The full-text indexes, keyed by the names of their shadow tables. An index has no terms until the caller
+  /// adds the rows of those tables to it.
   package private(set) var fullTextIndexes: [String: FullTextIndex] = [:]
 
   let pager: SQLitePager
@@ -22,17 +26,17 @@ package final class SQLiteDatabase {
   private var indexRoots: [Int] = []
   private var cursors: [Int: SQLiteCursor] = [:]
 
-  /// Whether `head` starts as a write-ahead log or a hot journal does.
+  /// Returns whether `head` is the start of a write-ahead log or a hot journal.
   package static func isCompanion(_ head: Bytes) -> Bool {
     SQLiteWriteAheadLog.hasSignature(head) || head.hasPrefix(SQLiteJournal.magic)
   }
 
-  /// Whether `head` has a database's header, even one that has lost its signature.
+  /// Returns whether `head` is a database header, even if its signature has been overwritten.
   package static func hasHeader(_ head: Bytes) -> Bool {
     head.hasPrefix(magic) || (head.has("@  ", at: 21) && SQLiteHeader.isPageSize(head.sqliteUInt16(at: 16)))
   }
 
-  /// Opens the database as its app would find it. None of the three sources is written to.
+  /// Opens the database in the state that its app would see. None of the three files is modified.
   package init(
     _ main: any ByteSource, wal: (any ByteSource)? = nil, journal: (any ByteSource)? = nil
   ) throws(FormatError) {
@@ -51,7 +55,7 @@ package final class SQLiteDatabase {
         continue
       }
       if !roots.insert(root).inserted {
-        damage = damage ?? .because("second reference to page", root)
+        damage = damage ?? .because("more than one reference to page", root)
       } else if let table = SQLiteTable(schemaRow: row.values) {
         tables.append(table)
       } else {
@@ -62,13 +66,14 @@ package final class SQLiteDatabase {
     for table in tables { virtualTables[table.name].map(table.takeAliases) }
   }
 
-  /// Why the write-ahead log may lack something. `index` is the start of the `-shm` file.
+  /// Returns the reason why the write-ahead log may be incomplete, if any. `index` is the start of the `-shm`
+  /// file.
   package func damageToLog(givenIndex index: Bytes?) -> FormatError? {
     guard let log = pager.log else { return pager.hasUnreadableLog ? SQLiteWriteAheadLog.invalidHeader : nil }
     return log.damage ?? index.flatMap(log.commitsMissing(fromIndex:))
   }
 
-  /// The table of that name, whatever its case.
+  /// Returns the table with the given name, ignoring case.
   package func table(named name: String) -> SQLiteTable? {
     let wanted = name.lowercased()
     return tables.first { $0.name.lowercased() == wanted }
@@ -76,10 +81,10 @@ package final class SQLiteDatabase {
 
   package func rows(in table: SQLiteTable) -> SQLiteCursor { cursor(root: table.rootPage, table: table) }
 
-  /// Visits what the files hold besides the rows of ``tables``: old and deleted rows, rows that damage cut
-  /// off, and bytes that make no row. Copies of live rows and repeats are left out.
+  /// Visits everything in the files besides the live rows: old and deleted rows, rows that damage made
+  /// unreachable, and bytes that form no row. Duplicates and copies of live rows are left out.
   ///
-  /// - Throws: `FormatError` after the last of them if any tree is damaged, or what a closure throws.
+  /// - Throws: Whatever a closure throws, or a `FormatError` after the last visit if any b-tree is damaged.
   package func recover(
     rows: @escaping (SQLiteRow) throws -> Void, fragments: @escaping (SQLiteFragment) throws -> Void
   ) throws {

@@ -1,11 +1,15 @@
 import ResidueModel
 
-/// SQLite's record format: a header of serial types, then the values.
+/// SQLite's record format: a header of serial types, followed by the values.
+///
+/// A serial type gives a value's type and size. In `03 01 11 07 6A 6F`, the header is 3 bytes long, type 1 is
+/// the one-byte integer 7, and type 17 is the two-byte text `jo`.
 enum SQLiteRecord {
-  /// SQLite itself takes a longer header for damage: three bytes for each of 32,768 columns, and its length.
+  /// The largest header that SQLite accepts: three bytes for each of 32,768 columns, plus the header's
+  /// length.
   private static let largestHeader: Int = 98307
 
-  /// How many bytes a value takes. Nil for a type that no file holds.
+  /// Returns the size in bytes of a value with the given serial type, or nil if the type is invalid.
   @inline(__always)
   static func size(ofType type: Int) -> Int? {
     switch type {
@@ -18,7 +22,7 @@ enum SQLiteRecord {
     }
   }
 
-  /// The serial types in a record's header, as far as it goes.
+  /// Returns the serial types in a record's header, stopping early if the header is truncated.
   static func types(in payload: Bytes) -> [Int] {
     var offset = 0
     let header = payload.slice(upTo: payload.sqliteVarint(at: &offset) ?? 0)
@@ -28,28 +32,36 @@ enum SQLiteRecord {
     return types
   }
 
-  /// What some serial types add up to.
+  /// Running totals for a list of serial types: their count, and the sizes of the header and body they imply.
   struct TypeSum {
     private(set) var count: Int = 0
     private(set) var bodySize: Int = 0
     private var typesSize: Int = 0
 
-    /// The header starts with this number, which counts itself.
+    /// The size of the record's header, including the varint that stores this size.
     var headerSize: Int { typesSize + (typesSize < 127 ? 1 : 2) }
 
-    /// False for a type that no file holds.
+    init() {}
+
+    init(of types: [Int]) {
+      for type in types { _ = add(type) }
+    }
+
+    /// Adds a serial type to the totals. Returns false if the type is invalid.
     @inline(__always)
     mutating func add(_ type: Int) -> Bool {
       guard let size = size(ofType: type) else { return false }
-      (count, bodySize, typesSize) = (count + 1, bodySize + size, typesSize + varintSize(of: type))
+      count += 1
+      bodySize += size
+      typesSize += varintSize(of: type)
       return true
     }
   }
 
-  /// The header that SQLite writes for values of these types.
+  /// Builds the record header that SQLite would write for the given serial types.
   static func header(for types: [Int]) -> Bytes {
     var header: [UInt8] = []
-    for number in [types.reduce(into: TypeSum()) { _ = $0.add($1) }.headerSize] + types {
+    for number in [TypeSum(of: types).headerSize] + types {
       for group in (0..<varintSize(of: number)).reversed() {
         header.append(UInt8(truncatingIfNeeded: number >> (group * 7)) & 0x7F | (group > 0 ? 0x80 : 0))
       }
@@ -61,8 +73,8 @@ enum SQLiteRecord {
     max((Int.bitWidth - number.leadingZeroBitCount + 6) / 7, 1)
   }
 
-  /// The values that lie wholly within `payload`, and the bytes after the last of them. Those are nil for
-  /// a sound record.
+  /// Decodes the values that are completely within `payload`. `rest` is the bytes after the last such value,
+  /// or nil if the record is intact.
   static func decode(_ payload: Bytes, encoding: SQLiteHeader.Encoding) -> (values: [Value], rest: Bytes?) {
     var offset = 0
     guard var body = payload.sqliteVarint(at: &offset), body >= offset,

@@ -2,12 +2,13 @@ import ResidueModel
 
 /// A row of a table, or what could be recovered of one.
 package struct SQLiteRow {
-  /// Nil when a recovered row fits no table, or several.
+  /// The row's table, or nil if a recovered row matches no table or several.
   package let table: SQLiteTable?
+  /// The row id. Nil in a WITHOUT ROWID table or an index, or if the id was overwritten.
   package let id: Int64?
-  /// At least one for each of the table's columns, with text as UTF-8.
+  /// The row's values, with text as UTF-8. There is at least one for each of the table's columns.
   package var values: [Value]
-  /// Set when the row was not reached through its table.
+  /// Where the row was recovered from. Nil for a live row that was read through its table.
   package var origin: SQLiteOrigin?
 
   package var state: DataState { origin?.state ?? .live }
@@ -15,16 +16,16 @@ package struct SQLiteRow {
   package subscript(column: String) -> Value? { table?.column(named: column).map { values[$0] } }
 }
 
-/// Bytes that make no whole value.
+/// Recovered bytes that do not form a complete value.
 package struct SQLiteFragment {
   package let bytes: Bytes
   package let origin: SQLiteOrigin
   package var table: SQLiteTable?
-  /// The column whose value the bytes are the start of.
+  /// If the bytes are the start of a known column's value, the name of that column.
   package var column: String?
 }
 
-/// Where recovered content lay.
+/// The page that recovered content was found on. Its description is a location such as `free page 12`.
 package struct SQLiteOrigin: CustomStringConvertible {
   package enum Kind: String {
     case freeSpace = "free space of page"
@@ -32,7 +33,7 @@ package struct SQLiteOrigin: CustomStringConvertible {
     case replacedPage = "replaced page"
     case log = "write-ahead log copy of page"
     case journal = "journal copy of page"
-    /// Never deleted, but cut off from its table by damage.
+    /// A page that was never deleted, but that damage has disconnected from its table.
     case salvaged = "salvaged page"
   }
 

@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// Serves page-sized reads from a few large blocks, so that a walk makes few system calls.
+/// Caches a file in 64 KB blocks, so that reading it page by page needs few system calls.
 final class SQLitePageFile {
   private static let blockSize: Int = 64 << 10
 
@@ -13,7 +13,7 @@ final class SQLitePageFile {
     size = source.size
   }
 
-  /// Up to `count` bytes; fewer only at the end of the file.
+  /// Returns `count` bytes, or fewer at the end of the file.
   func read(at offset: Int, upTo count: Int) throws(FormatError) -> Bytes {
     guard offset < size else { return Bytes() }
     let (index, start) = offset.quotientAndRemainder(dividingBy: Self.blockSize)
@@ -26,7 +26,7 @@ final class SQLitePageFile {
   }
 }
 
-/// Where one version of a page lies.
+/// The location of one version of a page, in the main file, the write-ahead log or the journal.
 struct SQLitePageImage: Hashable {
   let number: Int
   let file: SQLitePageFile

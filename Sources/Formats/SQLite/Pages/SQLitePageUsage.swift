@@ -1,30 +1,34 @@
 import ResidueModel
 
-/// What walking the trees showed about each page. Recovery looks only where this points it.
+/// Records what cursors found on each page while reading the b-trees. ``SQLiteRecovery`` uses this to skip
+/// pages that hold only live rows.
 final class SQLitePageUsage {
+  /// One traversal of a b-tree: the tree's root page, and a serial number for the traversal.
   struct Visit {
     let root: Int
     let walk: Int
   }
 
-  private var walks: Int = 0
+  private var traversalCount: Int = 0
+  /// The latest traversal to reach each page, by page number. A page that no tree reaches has no entry.
   private(set) var visits: [Int: Visit] = [:]
-  /// Tree pages with something in their free space.
+  /// The b-tree pages whose free space is not empty.
   var pagesWithLeftovers: Set<Int> = []
-  /// Where the unused end of an overflow page starts, if it is not blank.
+  /// For each overflow page with leftover bytes after its payload, the offset at which they start.
   var overflowTails: [Int: Int] = [:]
-  /// The cells of each page that could not be read.
+  /// The indexes of the cells that could not be read, by page number.
   var brokenCells: [Int: Set<Int>] = [:]
 
   func startWalk(root: Int) -> Visit {
-    walks += 1
-    return Visit(root: root, walk: walks)
+    traversalCount += 1
+    return Visit(root: root, walk: traversalCount)
   }
 
-  /// A page has one place in one tree, which rules out cycles.
+  /// Records that a traversal reached a page. Throws if the page belongs to another tree or this traversal
+  /// has already reached it, which rules out cycles.
   func claim(_ number: Int, for visit: Visit) throws(FormatError) {
     if let earlier = visits[number], earlier.root != visit.root || earlier.walk == visit.walk {
-      throw .because("second reference to page", number)
+      throw .because("more than one reference to page", number)
     }
     visits[number] = visit
   }

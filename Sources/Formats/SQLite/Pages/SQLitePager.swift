@@ -1,17 +1,18 @@
 import ResidueModel
 
-/// The pages as the app would see them: the main file, with a hot journal undone and the log applied.
+/// Provides a database's pages as the app would see them: the main file, with a hot journal rolled back and
+/// the write-ahead log applied.
 final class SQLitePager {
   let main: SQLitePageFile
   let log: SQLiteWriteAheadLog?
-  /// Set when there is a log with too little of a header to find its frames.
+  /// Whether a write-ahead log exists but its header is too damaged to locate its frames.
   let hasUnreadableLog: Bool
   let journal: SQLiteJournal?
   let header: SQLiteHeader
   let pageCount: Int
-  /// The current pages that are not in the main file.
+  /// The pages whose current version is in the write-ahead log or the journal, by page number.
   let replacements: [Int: SQLitePageImage]
-  /// Set when ``header`` is a guess or the file is cut off.
+  /// Set if the file is truncated, or if its header is damaged and ``header`` is a guess.
   private(set) var damage: FormatError?
   private let cipher: DecryptedDatabase?
 
@@ -58,12 +59,14 @@ final class SQLitePager {
     }
   }
 
-  /// The largest size whose multiples include every offset at which a b-tree page seems to start.
+  /// Guesses the page size of a database with a damaged header. Returns the largest power of two that divides
+  /// every offset at which a table's leaf page seems to start.
   private static func guessPageSize(of file: SQLitePageFile) throws(FormatError) -> Int? {
     var offsets = 0
     for offset in stride(from: 512, to: min(file.size, 1 << 20), by: 512) {
       let start = try file.read(at: offset, upTo: 10)
-      let (cells, content) = (start.sqliteUInt16(at: 3), start.sqliteUInt16(at: 5))
+      let cells = start.sqliteUInt16(at: 3)
+      let content = start.sqliteUInt16(at: 5)
       if start.first == 13, cells > 0, content >= 8 + cells * 2, start.sqliteUInt16(at: 8) >= content,
         start[7] <= 60,
         cells < 2048, start.sqliteUInt16(at: 1) == 0
@@ -80,7 +83,8 @@ final class SQLitePager {
 
   func currentImage(of number: Int) -> SQLitePageImage { replacements[number] ?? mainImage(of: number) }
 
-  /// The usable part of a page, or less where its file is cut off.
+  /// Returns a page's bytes without the reserved space at its end. The result is shorter if the file is
+  /// truncated.
   func read(_ image: SQLitePageImage) throws(FormatError) -> Bytes {
     guard let cipher, image.file !== main else {
       return try image.file.read(at: image.offset, upTo: header.usableSize)

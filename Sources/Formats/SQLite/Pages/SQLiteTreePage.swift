@@ -1,15 +1,16 @@
 import ResidueModel
 
-/// One page of a table's or an index's b-tree.
+/// One page of a table's or an index's b-tree: a header, an array of cell pointers, free space, and the
+/// cells.
 struct SQLiteTreePage {
   struct Cell {
-    /// Where the cell lies on its page.
+    /// The cell's byte range within its page.
     let range: Range<Int>
     let rowID: Int64?
-    /// The part of the payload that is on the page.
+    /// The part of the payload that is stored on this page.
     let local: Bytes
     let payloadSize: Int
-    /// The page on which the payload goes on, if it is longer than ``local``.
+    /// The first overflow page, which holds the payload after ``local``. Zero if there is none.
     let overflowPage: Int
 
     var spills: Bool { local.count < payloadSize }
@@ -23,7 +24,7 @@ struct SQLiteTreePage {
   let headerOffset: Int
   private let usableSize: Int
 
-  /// Nil if the bytes do not start as a b-tree page does.
+  /// Returns nil if the bytes do not start with the header of a b-tree page.
   init?(_ bytes: Bytes, number: Int, usableSize: Int) {
     headerOffset = number == 1 ? SQLiteHeader.size : 0
     guard bytes.count >= headerOffset + 12 else { return nil }
@@ -40,7 +41,8 @@ struct SQLiteTreePage {
   var hasPayloads: Bool { isLeaf || !hasRowIDs }
   var pointersEnd: Int { pointer(cellCount) }
 
-  /// Whether the page has a freed cell, or anything between the cell pointers and the cells.
+  /// Whether the page may hold deleted data: it has a freeblock, or nonzero bytes between its pointers and
+  /// cells.
   var hasLeftovers: Bool {
     let contentStart = bytes.sqliteUInt16(at: headerOffset + 5)
     return bytes.sqliteUInt16(at: headerOffset + 1) != 0
@@ -51,7 +53,7 @@ struct SQLiteTreePage {
 
   func cellOffset(_ index: Int) -> Int { bytes.sqliteUInt16(at: pointer(index)) }
 
-  /// The page left of a cell; `cellCount` gives the rightmost child.
+  /// Returns the page number of a cell's left child. Pass `cellCount` for the rightmost child.
   func child(_ index: Int) -> Int {
     bytes.sqliteUInt32(at: index == cellCount ? headerOffset + 8 : cellOffset(index))
   }
@@ -72,7 +74,7 @@ struct SQLiteTreePage {
 }
 
 extension SQLiteTreePage.Cell {
-  /// The cell may run past the end of `page`; ``range`` then says so.
+  /// Parses the cell at `start`. The cell may extend past the end of `page`, so callers must check ``range``.
   init?(in page: Bytes, at start: Int, skipping childSize: Int = 0, hasRowID: Bool, usableSize: Int) {
     var offset = start + childSize
     guard let size = page.sqliteVarint(at: &offset), size >= 0, size <= Int32.max else { return nil }
@@ -90,6 +92,7 @@ extension SQLiteTreePage.Cell {
     overflowPage = spills ? page.sqliteUInt32(at: localEnd) : 0
   }
 
+  /// Returns how many bytes of a payload SQLite keeps on the b-tree page. The rest goes to overflow pages.
   static func localSize(ofPayload size: Int, hasRowID: Bool, usableSize: Int) -> Int {
     let most = hasRowID ? usableSize - 35 : (usableSize - 12) * 64 / 255 - 23
     guard size > most else { return size }

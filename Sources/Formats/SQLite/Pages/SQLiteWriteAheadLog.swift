@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// The frames of a `-wal` file, and which of them SQLite would apply.
+/// A `-wal` file: a series of frames that each hold a new version of one page. SQLite applies the frames up
+/// to the last valid commit.
 /// Format: https://www.sqlite.org/fileformat2.html, "The Write-Ahead Log"
 struct SQLiteWriteAheadLog {
   private static let headerSize: Int = 32
@@ -9,26 +10,28 @@ struct SQLiteWriteAheadLog {
 
   struct Frame {
     let image: SQLitePageImage
-    /// Frames written between two restarts of the log share a salt.
+    /// The first salt of the frame. All frames written between two restarts of the log share it.
     let salt: Int
-    /// The database's size in pages if the frame ends a transaction, and otherwise zero.
+    /// The database's size in pages if the frame commits a transaction, and otherwise zero.
     let commitSize: Int
   }
 
   let pageSize: Int
-  /// Every frame in file order, valid or not. The last may be cut short.
+  /// Every frame in file order, valid or not. The last may be truncated.
   private(set) var frames: [Frame] = []
-  /// How many leading frames belong to committed transactions.
+  /// The number of leading `frames` that belong to committed transactions.
   private(set) var committedCount: Int = 0
-  /// How many frames from the start are whole and of this round, with at most the last failing its checksum.
+  /// The number of leading frames that are complete and have the current salts. The last may fail its
+  /// checksum.
   private var presentCount: Int = 0
-  /// Frames of an earlier round after the last commit are normal, even cut short, and are no damage.
+  /// Set if the header is invalid or a current frame is truncated. Stale frames from before the log's last
+  /// restart are normal, even if truncated.
   private(set) var damage: FormatError?
   private let salts: Bytes
 
   static func hasSignature(_ head: Bytes) -> Bool { head.sqliteUInt32(at: 0) | 1 == 0x377F_0683 }
 
-  /// Nil when the header is damaged and no database gives the page size.
+  /// Returns nil if the header is truncated, or if neither the header nor `known` gives a valid page size.
   init?(_ file: SQLitePageFile, pageSize known: Int?) throws(FormatError) {
     let header = try file.read(at: 0, upTo: Self.headerSize)
     pageSize = known ?? header.sqliteUInt32(at: 8)
@@ -59,13 +62,16 @@ struct SQLiteWriteAheadLog {
     }
   }
 
-  /// The index keeps two copies of a header that names the log by its salts and counts its committed frames.
-  /// A last frame that is only torn is not lacking: its pages are read as remnants.
+  /// Returns an error if the `-shm` index counts more committed frames than the log has. The index is trusted
+  /// only if both copies of its header agree and have this log's salts.
+  ///
+  /// A last frame that only fails its checksum is not missing, since its pages are still read as deleted
+  /// data.
   func commitsMissing(fromIndex index: Bytes) -> FormatError? {
     guard index.has(index.slice(upTo: 48), at: 48), index.has(salts, at: 32),
       let frames = try? index.littleEndian(UInt32.self, at: 16, for: "log index"), frames > presentCount
     else { return nil }
-    return .because("the write-ahead log lacks commits after frame", committedCount)
+    return .because("the write-ahead log is missing commits after frame", committedCount)
   }
 
   private struct Checksum {

@@ -1,11 +1,13 @@
 import ResidueModel
 
-/// Remembers live and already recovered content by its hash, as a log repeats a page hundreds of times.
+/// Remembers the hashes of live and already recovered content, so that recovery reports nothing twice. A
+/// write-ahead log can hold hundreds of copies of one page.
 final class SQLiteKnownContent {
-  /// Past this many entries, repeats are recovered again. That costs time but loses nothing.
+  /// The most hashes that are kept. Beyond it, duplicates are recovered again, which costs time but loses
+  /// nothing.
   private static let capacity: Int = 6 << 20
 
-  /// Bytes that were seen in one role are still new in another.
+  /// The kind of content. It seeds the hash, so bytes seen in one role still count as new in another.
   enum Role: Int {
     case stretch = -1
     case overflowPage = -2
@@ -15,7 +17,7 @@ final class SQLiteKnownContent {
   private let pager: SQLitePager
   private let usage: SQLitePageUsage
   private var hashes: HashSet = .init()
-  /// The page of a live cell, by its row id and size.
+  /// The page number of each live cell, keyed by the cell's row id and payload size.
   private var livePages: [UInt64: Int] = [:]
   private var hasLiveContent: Bool = false
 
@@ -24,14 +26,16 @@ final class SQLiteKnownContent {
     usage = database.usage
   }
 
-  /// Whether the bytes are neither a live overflow page's nor seen before.
+  /// Returns whether the bytes are new in this role, and remembers them. Live overflow pages count as seen.
   func isNew(_ bytes: Bytes, as role: Role) throws(FormatError) -> Bool {
     try learnLiveContent()
     return insert(bytes.quickHash(seed: role.rawValue))
   }
 
-  /// Whether the cell is neither a live one, nor the start of one, nor seen before. Where the `root` of its
-  /// table is certain, only that table's cells count: the same bytes have other names in another.
+  /// Returns whether a cell is new, and remembers it. A copy of a live cell, or of its start, is not new.
+  ///
+  /// Pass `root` if the cell's table is certain. A live cell of another table then does not count as a copy,
+  /// because the same bytes have different column names there.
   func isNew(_ cell: SQLiteTreePage.Cell, root: Int?) throws(FormatError) -> Bool {
     try learnLiveContent()
     let hash = cell.local.quickHash(seed: cell.overflowPage)
@@ -55,7 +59,8 @@ final class SQLiteKnownContent {
     hashes.count < Self.capacity ? hashes.insert(hash) : !hashes.contains(hash)
   }
 
-  /// Put off until something is found, so that a clean database is read once.
+  /// Hashes all live cells and overflow pages. This runs on first use, so a database with no deleted data is
+  /// read only once.
   private func learnLiveContent() throws(FormatError) {
     guard !hasLiveContent else { return }
     hasLiveContent = true
@@ -69,7 +74,7 @@ final class SQLiteKnownContent {
       for index in 0..<(page.hasPayloads ? page.cellCount : 0) where !broken.contains(index) {
         guard let cell = page.cell(index) else { continue }
         let hash = cell.local.quickHash(seed: cell.overflowPage)
-        // As any cell, as a live one, and as one of its table.
+        // Each cell is stored under three hashes: as seen at all, as live, and as belonging to its table.
         for form in [hash, ~hash, Self.hash(hash, inTable: usage.visits[number]?.root ?? 0)] {
           hashes.insert(form)
         }

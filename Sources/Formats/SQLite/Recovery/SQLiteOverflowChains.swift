@@ -1,19 +1,21 @@
 import ResidueModel
 
-/// Follows the overflow pages of recovered cells, which may since have been put to other use.
+/// Follows the overflow pages of recovered cells, allowing for pages that have since been reused.
 struct SQLiteOverflowChains {
   private let pager: SQLitePager
   private let usage: SQLitePageUsage
   private let history: SQLitePageHistory
   private let known: SQLiteKnownContent
-  /// How much of each image a recovered cell accounts for, and how many cells have led to it.
+  /// For each overflow page, the number of bytes that a recovered cell used, and how many cells have led to
+  /// it.
   private var used: [SQLitePageImage: (length: Int, cells: Int)] = [:]
-  /// How many more pages may be followed, as forged cells could all lead into one long chain.
-  private var steps: Int
+  /// How many more pages may be followed. Without a limit, many forged cells could all lead into one long
+  /// chain.
+  private var pagesLeft: Int
 
   init(pager: SQLitePager, usage: SQLitePageUsage, history: SQLitePageHistory, known: SQLiteKnownContent) {
     self.known = known
-    steps =
+    pagesLeft =
       16
       * (64 + pager.main.size / pager.header.pageSize + pager.replacements.count + history.oldVersions.count)
     self.pager = pager
@@ -23,7 +25,7 @@ struct SQLiteOverflowChains {
 
   func usedLength(of image: SQLitePageImage) -> Int? { used[image]?.length }
 
-  /// The pages listed on a trunk page of the free list, if `page` looks like one.
+  /// Returns the pages listed on a freelist trunk page, or nil if `page` does not look like a trunk.
   func freelistLeaves(in page: Bytes) -> [Int]? {
     let count = page.sqliteUInt32(at: 4)
     guard page.sqliteUInt32(at: 0) <= history.lastPage, 8 + count * 4 <= page.count else { return nil }
@@ -31,27 +33,30 @@ struct SQLiteOverflowChains {
     return leaves.allSatisfy { $0 >= 2 && $0 <= history.lastPage } ? Array(leaves) : nil
   }
 
-  /// The cell's payload, up to the first page that is no longer its own.
+  /// Returns a cell's payload, stopping at the first overflow page that no longer belongs to the cell.
   mutating func payload(
     of cell: SQLiteTreePage.Cell, at moment: SQLitePageHistory.Moment, isFreed: Bool
   ) throws(FormatError) -> Bytes {
     var parts = [cell.local]
     var links: [(image: SQLitePageImage, length: Int)] = []
     var seen: Set<Int> = []
-    var (next, missing) = (cell.overflowPage, cell.payloadSize - cell.local.count)
-    while missing > 0, steps > 0, cell.payloadSize - missing < Limits.loadedBytes, seen.insert(next).inserted,
+    var next = cell.overflowPage
+    var missing = cell.payloadSize - cell.local.count
+    while missing > 0, pagesLeft > 0, cell.payloadSize - missing < Limits.loadedBytes,
+      seen.insert(next).inserted,
       let image = history.image(of: next, at: moment), isAvailable(image, isFreed: isFreed)
     {
-      steps -= 1
+      pagesLeft -= 1
       let page = try pager.read(image)
       let part = page.slice(from: 4).slice(upTo: missing)
-      (next, missing) = (page.sqliteUInt32(at: 0), missing - part.count)
+      next = page.sqliteUInt32(at: 0)
+      missing -= part.count
       guard !part.isEmpty, next <= history.lastPage, !isTrunk(page, image),
         !isFreed || !(page.isAllZero || known.contains(page.slice(from: 4), as: .overflowPage))
       else {
         break
       }
-      // A chain of another length is another row's.
+      // If the chain and the payload do not end together, the chain belongs to another row.
       guard (next == 0) == (missing == 0) || page.count < pager.header.usableSize else { return cell.local }
       parts.append(part.detached)
       links.append((image, 4 + part.count))
@@ -61,20 +66,22 @@ struct SQLiteOverflowChains {
     return Bytes(joining: parts)
   }
 
-  /// A trunk that lists nothing looks like an overflow page that starts with zeros.
+  /// Returns whether a page is a freelist trunk. An empty trunk looks like an overflow page that starts with
+  /// zeros, so it is recognised only if the database header points to it.
   private func isTrunk(_ page: Bytes, _ image: SQLitePageImage) -> Bool {
     image == pager.currentImage(of: pager.header.firstFreelistTrunk)
       || freelistLeaves(in: page)?.isEmpty == false
   }
 
   private func isAvailable(_ image: SQLitePageImage, isFreed: Bool) -> Bool {
-    // Versions of a row that was updated in place share pages; a few of them are enough.
+    // Versions of a row that was updated in place share overflow pages, so up to eight cells may use a page.
     guard isFreed else { return used[image]?.cells ?? 0 < 8 }
     return used[image] == nil
       && (usage.visits[image.number] == nil || image != pager.currentImage(of: image.number))
   }
 
-  /// Joins overflow pages whose cell is gone, so that a value which crosses pages is still in one piece.
+  /// Visits the chains of overflow pages whose cell is gone. Each chain is joined, so that a value that
+  /// crosses pages stays in one piece.
   func forEachStrayChain(
     among versions: [SQLitePageHistory.Version], _ visit: (Bytes, SQLitePageHistory.Version) throws -> Void
   ) throws {

@@ -1,14 +1,16 @@
 import ResidueModel
 
-/// Every version of every page in the three files, and which versions belong together.
+/// An index of every version of every page in the main file, write-ahead log and journal.
+///
+/// An old cell's overflow pointer refers to a page as it was at the time, which ``image(of:at:)`` looks up.
 struct SQLitePageHistory {
-  /// The state of the database that a page image was part of.
+  /// The point in the database's history that a page version belongs to.
   enum Moment {
     case now
     case mainFile
-    /// After the transaction that ends at this offset in the log.
+    /// The state after the transaction whose last frame is at offset `end` in the write-ahead log.
     case log(salt: Int, end: Int)
-    /// Before the transaction that saved a page at this offset in the journal.
+    /// The state before the transaction that saved a page at this offset in the journal.
     case journal(offset: Int)
   }
 
@@ -28,7 +30,7 @@ struct SQLitePageHistory {
   private let pager: SQLitePager
   private var logged: [LogKey: [SQLitePageImage]] = [:]
   private var journaled: [Int: [SQLitePageImage]] = [:]
-  /// The images that the app would no longer read.
+  /// The page versions that are not part of the current database.
   private(set) var oldVersions: [Version] = []
   /// The highest page number that the database is known to have had.
   private(set) var lastPage: Int
@@ -37,9 +39,13 @@ struct SQLitePageHistory {
     self.pager = pager
     let mainPages = (pager.main.size + pager.header.pageSize - 1) / pager.header.pageSize
     lastPage = max(mainPages, pager.pageCount)
-    var (salt, end) = (-1, 0)
+    var salt = -1
+    var end = 0
     for frame in (pager.log?.frames ?? []).reversed() {
-      if frame.commitSize > 0 || frame.salt != salt { (salt, end) = (frame.salt, frame.image.offset) }
+      if frame.commitSize > 0 || frame.salt != salt {
+        salt = frame.salt
+        end = frame.image.offset
+      }
       logged[LogKey(page: frame.image.number, salt: salt), default: []].append(frame.image)
       add(frame.image, .log(salt: salt, end: end), .log)
     }
@@ -54,13 +60,14 @@ struct SQLitePageHistory {
   }
 
   private mutating func add(_ image: SQLitePageImage, _ moment: Moment, _ kind: SQLiteOrigin.Kind) {
-    // Larger numbers are garbage, and would make every page's first byte pass for part of a pointer.
+    // Ignores larger page numbers as garbage. Allowing them would make the first bytes of other pages look
+    // like valid overflow pointers.
     if image.number < 1 << 24 { lastPage = max(lastPage, image.number) }
     guard image.number > pager.pageCount || image != pager.currentImage(of: image.number) else { return }
     oldVersions.append(Version(image: image, moment: moment, kind: kind))
   }
 
-  /// What a pointer to a page led to at `moment`, as far as the files still show.
+  /// Returns the version of a page that was current at `moment`, or nil if the files no longer have it.
   func image(of number: Int, at moment: Moment) -> SQLitePageImage? {
     guard number >= 2, number <= lastPage else { return nil }
     let main = pager.mainImage(of: number)
@@ -70,18 +77,19 @@ struct SQLitePageHistory {
     case .log(let salt, let end):
       let images = logged[LogKey(page: number, salt: salt)] ?? []
       if let image = Self.neighbours(of: end, in: images).before { return image }
-      // A checkpoint may since have copied a later version into the main file.
+      // Falls back to the main file, unless a checkpoint has copied a later version of the page there.
       guard let latest = images.first else { return main }
       return (try? pager.read(latest)) == (try? pager.read(main)) ? nil : main
     case .journal(let offset):
-      // A reused journal keeps the end of longer, earlier transactions; the nearest copy is the likeliest.
+      // A reused journal still holds the end of earlier, longer transactions. The nearest copy is the most
+      // likely to be from the same transaction.
       let (before, after) = Self.neighbours(of: offset, in: journaled[number] ?? [])
       return [before, after].compactMap { $0 }.min { abs($0.offset - offset) < abs($1.offset - offset) }
         ?? main
     }
   }
 
-  /// `images` runs from the end of its file to the start.
+  /// Returns the page versions on either side of `offset`. `images` must be sorted by descending offset.
   private static func neighbours(
     of offset: Int, in images: [SQLitePageImage]
   ) -> (before: SQLitePageImage?, after: SQLitePageImage?) {

@@ -1,9 +1,10 @@
 import ResidueModel
 
-/// Goes through every page image that holds more than live rows.
+/// Recovers deleted and unreachable data from every page version that holds more than live rows.
 ///
-/// The surest sources come first: whole cells, then free space, then what no cell accounts for. Later
-/// copies of the same content are dropped, so each is reported with the best name it can have.
+/// The most reliable data comes first: cells that a page still points to, then free space, then all other
+/// bytes. Later copies of the same content are dropped, so each value is reported with the best table and
+/// column known.
 final class SQLiteRecovery {
   private typealias Version = SQLitePageHistory.Version
   private typealias Cell = SQLiteTreePage.Cell
@@ -30,7 +31,8 @@ final class SQLiteRecovery {
     var indexes = [Version]()
     var others = [Version]()
     for version in try history.oldVersions + currentVersions() {
-      let (number, bytes) = (version.image.number, try pager.read(version.image))
+      let number = version.image.number
+      let bytes = try pager.read(version.image)
       if bytes.isAllZero || (pager.header.isPointerMap(page: number) && bytes[0] <= 5) { continue }
       guard let page = treePage(bytes, of: version) else {
         others.append(version)
@@ -44,7 +46,7 @@ final class SQLiteRecovery {
         indexes.append(version)
       }
     }
-    // The schema goes first, as it names dropped tables.
+    // Schema pages come first, since they may define dropped tables whose rows are on the other pages.
     for versions in [schema, tables, indexes] {
       try versions.forEach(recoverCells)
       try versions.forEach(recoverFreeSpace)
@@ -56,7 +58,8 @@ final class SQLiteRecovery {
     }
   }
 
-  /// The current pages that no tree reaches, and those of a tree that hold more than sound cells.
+  /// Returns the current pages worth searching: those that no b-tree reaches, and those with damaged cells or
+  /// with data in their free space.
   private func currentVersions() throws(FormatError) -> [Version] {
     let inMain = min(pager.pageCount, pager.main.size / pager.header.pageSize + 1)
     let beyond = pager.replacements.keys.filter { $0 > inMain && $0 <= pager.pageCount }.sorted()
@@ -90,9 +93,9 @@ final class SQLiteRecovery {
     SQLiteTreePage(bytes, number: version.image.number, usableSize: pager.header.usableSize)
   }
 
-  /// The cells that the page points to, in their order on it and without any that overlap.
+  /// Visits the cells that a page points to, by ascending offset, skipping any that overlap an earlier cell.
   private func forEachCell(of page: SQLiteTreePage, _ visit: (Cell) throws -> Void) rethrows {
-    // Cells are written from the end of the page, so this order is nearly right.
+    // SQLite fills a page from its end, so the reversed pointers are almost sorted already.
     var offsets = (0..<page.cellCount).map { page.cellOffset(page.cellCount - 1 - $0) }
     offsets.sort()
     var end = 0
@@ -117,7 +120,8 @@ final class SQLiteRecovery {
     var cells: [Range<Int>] = []
     cells.reserveCapacity(page.cellCount + 1)
     forEachCell(of: page) { cells.append($0.range) }
-    // Between all the cells of a salvaged page lies only what was deleted.
+    // If every cell of a salvaged page is readable, the bytes between the cells are deleted data and not
+    // live.
     let isDeleted = version.kind == .salvaged && cells.count == page.cellCount
     let version = isDeleted ? Version(image: version.image, moment: .now, kind: .freeSpace) : version
     var start = endOfPointers(in: page.bytes, from: page.pointersEnd)
@@ -130,15 +134,15 @@ final class SQLiteRecovery {
     }
   }
 
-  /// Passes over the pointers of cells that the page once had.
+  /// Returns the offset after any stale cell pointers, which remain from when the page had more cells.
   private func endOfPointers(in page: Bytes, from start: Int) -> Int {
     var offset = start
-    // Larger offsets cannot be told from text.
+    // A pointer of 0x2000 or more cannot be distinguished from two characters of text.
     let plausible = 256..<min(pager.header.usableSize, 0x2000)
     while plausible.contains(page.sqliteUInt16(at: offset)) {
       offset += 2
     }
-    // The last two may instead be the start of a cell.
+    // Backs up by four bytes, since the last two apparent pointers may be the start of a cell.
     return page.sqliteUInt32(at: offset) == 0 ? offset : max(start, offset - 4)
   }
 
@@ -165,9 +169,10 @@ final class SQLiteRecovery {
     output.matcher.table(rootedAt: usage.visits[version.image.number]?.root ?? version.image.number)
   }
 
+  /// Recovers the cells and fragments in the unused region of `page` that begins at `start`.
   private func carve(_ page: Bytes, from start: Int, of version: Version) throws {
-    let stretch = page.slice(from: start)
-    guard stretch.count > 4, !stretch.isAllZero, try output.known.isNew(stretch, as: .stretch) else { return }
+    let region = page.slice(from: start)
+    guard region.count > 4, !region.isAllZero, try output.known.isNew(region, as: .stretch) else { return }
     let space = SQLiteFreeSpace(
       page: page, usableSize: pager.header.usableSize, owner: owner(of: version),
       mayHoldRows: treePage(page, of: version)?.hasRowIDs != false, matcher: output.matcher)
@@ -180,7 +185,8 @@ final class SQLiteRecovery {
   }
 
   private func recover(_ cell: Cell, hasRowID: Bool, of version: Version, isFreed: Bool) throws {
-    // Any other page may have been another table's when it held the cell.
+    // The table is certain only for a root page or a live page's free space. Any other page may have belonged
+    // to another table when it held the cell.
     let root = owner(of: version)?.rootPage
     let isCertain = hasRowID && (version.kind == .freeSpace || root == version.image.number)
     guard try output.known.isNew(cell, root: isCertain ? root : nil) else { return }

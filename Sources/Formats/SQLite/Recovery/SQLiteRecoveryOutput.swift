@@ -1,8 +1,8 @@
 import ResidueModel
 
-/// Turns recovered payloads into rows and fragments for the caller.
+/// Turns recovered payloads into rows and fragments, and passes them to the caller's closures.
 final class SQLiteRecoveryOutput {
-  /// Anything shorter is padding, a pointer or a block header.
+  /// The shortest fragment worth reporting. Anything shorter is padding, a pointer or a freeblock header.
   private static let shortestFragment: Int = 6
 
   let matcher: SQLiteTableMatcher
@@ -24,7 +24,8 @@ final class SQLiteRecoveryOutput {
     visitFragment = fragments
   }
 
-  /// A value that `payload` cuts short becomes a fragment, so that it is never taken for a whole one.
+  /// Decodes a recovered payload and emits it as a row. A truncated or overwritten value is emitted as a
+  /// fragment, so that it is never mistaken for a complete value.
   func emit(
     payload: Bytes, rowID: Int64?, hasRowID: Bool, isFreed: Bool, owner: SQLiteTable?, origin: SQLiteOrigin
   ) throws {
@@ -36,10 +37,11 @@ final class SQLiteRecoveryOutput {
       let length = types[first..<values.count].reduce(rest?.count ?? 0) {
         $0 + (SQLiteRecord.size(ofType: $1) ?? 0)
       }
-      (values, rest) = (Array(values[..<first]), payload.slice(from: payload.count - length))
+      values = Array(values[..<first])
+      rest = payload.slice(from: payload.count - length)
     }
     let wholeCount = values.count
-    // An index only repeats values of its table, where they have names.
+    // Skips an index entry whose values were already recovered from its table, where they have column names.
     let contents = values.compactMap(\.bytes)
     let isRepeat =
       !hasRowID && table == nil && !contents.isEmpty && contents.allSatisfy { known.contains($0, as: .value) }
@@ -59,7 +61,8 @@ final class SQLiteRecoveryOutput {
     try emit(SQLiteFragment(bytes: rest, origin: origin, table: table, column: column))
   }
 
-  /// Later cells and pointers leave zeros in the text that they overwrite.
+  /// Returns the index of the first text value that contains a NUL, a sign that newer cells or pointers
+  /// overwrote it. Columns with a collation are exempt, since their text may be binary.
   private static func firstOverwrittenText(in values: [Value], of table: SQLiteTable?) -> Int? {
     values.indices.first { index in
       guard case .text(let text) = values[index], text.find(byte: 0) != nil else { return false }
@@ -73,7 +76,7 @@ final class SQLiteRecoveryOutput {
       let last = bytes.lastIndex(where: { $0 != 0 }), last - first + 1 >= Self.shortestFragment,
       try known.isNew(bytes.slice(first..<last + 1), as: .value)
     else { return }
-    // Some zeros stay: they may be half of a UTF-16 character or the end of a gzip trailer.
+    // Keeps a few zeros at each end, which may be half of a UTF-16 character or the end of a gzip trailer.
     let trimmed = bytes.slice(upTo: last + 5).slice(from: first - 1)
     try visitFragment(
       SQLiteFragment(bytes: trimmed, origin: fragment.origin, table: fragment.table, column: fragment.column))

@@ -1,13 +1,13 @@
 import ResidueModel
 
-/// Tells which table a stray record came from, by the number and types of its values.
+/// Works out which table a recovered record came from, by the number and types of its values.
 final class SQLiteTableMatcher {
-  private static let mostPerWidth: Int = 256
+  private static let maxTablesPerWidth: Int = 256
 
   private var byWidth: [Int: [SQLiteTable]] = [:]
   private var byRoot: [Int: SQLiteTable] = [:]
   private var names: Set<String> = []
-  /// The most columns that any table has.
+  /// The largest number of columns in any table.
   private(set) var widest: Int = 0
 
   init(_ tables: [SQLiteTable]) { tables.forEach(add) }
@@ -16,7 +16,7 @@ final class SQLiteTableMatcher {
   func add(_ table: SQLiteTable) {
     guard names.insert(table.name).inserted else { return }
     byRoot[table.rootPage] = byRoot[table.rootPage] ?? table
-    if byWidth[table.columns.count, default: []].count < Self.mostPerWidth {
+    if byWidth[table.columns.count, default: []].count < Self.maxTablesPerWidth {
       byWidth[table.columns.count, default: []].append(table)
     }
     widest = max(widest, table.columns.count)
@@ -24,24 +24,27 @@ final class SQLiteTableMatcher {
 
   func table(rootedAt page: Int) -> SQLiteTable? { byRoot[page] }
 
-  /// The tables that fit best. Pages change hands, so the page's present `owner` is only a first guess.
+  /// Returns the tables that best match a record's serial types. `owner`, the table that the page belongs to
+  /// now, is preferred but not assumed, because SQLite reuses pages.
   func tables(fitting types: [Int], hasRowID: Bool, owner: SQLiteTable?) -> [SQLiteTable] {
-    // Indexes have no row ids either, and their entries would fit such a table by chance.
-    let rivals = hasRowID ? byWidth[types.count] ?? [] : []
+    // A record with no row id is compared only with `owner`. It may be an index entry, which could match a
+    // WITHOUT ROWID table by chance.
+    let candidates = hasRowID ? byWidth[types.count] ?? [] : []
     let ownScore = owner.flatMap { $0.hasRowIDs == hasRowID ? Self.score(types, in: $0) : nil }
     if let owner, ownScore != nil, owner.columns.count == types.count { return [owner] }
-    let scored = rivals.filter(\.hasRowIDs).compactMap { table in
+    let scored = candidates.filter(\.hasRowIDs).compactMap { table in
       Self.score(types, in: table).map { (table, $0) }
     }
     let best = scored.map(\.1).max()
-    // Rows written before a column was added are shorter than their table.
+    // A row written before a column was added has fewer values than its table has columns.
     if let owner, let ownScore, types.count * 2 > owner.columns.count, ownScore > best ?? .min {
       return [owner]
     }
     return scored.filter { $0.1 == best }.map(\.0)
   }
 
-  /// How many values have the type that their column declares. Nil if the table cannot hold them.
+  /// Scores how well the serial types agree with a table's column types. Returns nil if the table cannot hold
+  /// them.
   private static func score(_ types: [Int], in table: SQLiteTable) -> Int? {
     guard types.count <= table.columns.count else { return nil }
     var score = 0

@@ -1,26 +1,30 @@
 import ResidueModel
 
-/// A piece of a `CREATE` statement. Statements from evidence are only ever read, never run.
+/// A token of a `CREATE` statement. SQL from evidence is only parsed, never run.
 struct SQLToken {
-  /// Without quotes.
+  /// The token's text, without any enclosing quotes.
   let text: String
   let isQuoted: Bool
-  /// How many parentheses are open around it.
+  /// The number of parentheses that enclose the token.
   let depth: Int
 
-  /// Keywords and punctuation in upper case; empty for anything quoted.
+  /// The text in upper case, for comparing with keywords and punctuation. Empty if the token is quoted.
   let keyword: String
 
   private init(text: String, isQuoted: Bool, depth: Int) {
-    (self.text, self.isQuoted, self.depth) = (text, isQuoted, depth)
+    self.text = text
+    self.isQuoted = isQuoted
+    self.depth = depth
     keyword = isQuoted ? "" : text.utf8.contains(where: \.isLower) ? text.uppercased() : text
   }
 
   static func split(_ sql: Bytes) -> [SQLToken] {
     var tokens: [SQLToken] = []
-    var (offset, depth) = (0, 0)
+    var offset = 0
+    var depth = 0
     while offset < sql.count {
-      let (start, byte) = (offset, sql[offset])
+      let start = offset
+      let byte = sql[offset]
       offset += 1
       switch byte {
       case _ where byte.isSpace: continue

@@ -12,16 +12,16 @@ struct SQLiteColumn {
   let name: String
   let affinity: Affinity
   let isPrimaryKey: Bool
-  /// Text that the app orders by its own rules may be binary, as IndexedDB's keys are.
+  /// Whether the column has a `COLLATE` clause. Text in such a column may be binary, as IndexedDB's keys are.
   let hasCollation: Bool
-  /// Whether it would stand for the row id as the table's only key.
+  /// Whether the column would be an alias for the row id if it were the table's only primary key.
   let canAliasRowID: Bool
-  /// False for a generated column that is computed on reading.
+  /// Whether records hold the column's value. False for a virtual generated column.
   let isStored: Bool
-  /// What rows hold that were written before the column was added.
+  /// The value of this column in rows that were written before the column was added.
   let defaultValue: Value
 
-  /// `definition` is not empty.
+  /// Parses the tokens of one column definition, which must not be empty.
   init(_ definition: ArraySlice<SQLToken>) {
     name = definition[definition.startIndex].text
     let tokens = definition.dropFirst().filter { $0.depth == 1 }

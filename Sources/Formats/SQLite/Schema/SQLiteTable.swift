@@ -1,20 +1,22 @@
 import ResidueModel
 
-/// A table that has rows of its own. A virtual table has none; its shadow tables hold them.
+/// The schema of a table that stores rows. Virtual tables are not represented, since their shadow tables hold
+/// their data.
 package final class SQLiteTable {
   private static let constraints: Set<String> = ["CONSTRAINT", "PRIMARY", "UNIQUE", "CHECK", "FOREIGN"]
 
   package let name: String
-  /// The stored columns, in the order of their declaration.
+  /// The names of the stored columns, in declaration order.
   package let columns: [String]
-  /// For the content of a full-text table, whose columns are `c0`, `c1` and so on: the names that the app gave them.
+  /// For the content table of a full-text index, maps the columns `c0`, `c1` and so on to the app's names for
+  /// them.
   package internal(set) var aliases: [String: String] = [:]
   let rootPage: Int
   let hasRowIDs: Bool
   let definitions: [SQLiteColumn]
-  /// The column that stands for the row id, and is stored as NULL.
+  /// The index of the column that is an alias for the row id, if any. Records store NULL for it.
   let rowIDColumn: Int?
-  /// The column of each value in a record. A WITHOUT ROWID table stores its key first.
+  /// The column index of each value in a record. A WITHOUT ROWID table stores its primary key first.
   let storageOrder: [Int]
   private lazy var counters: [Int] = columns.indices.filter {
     $0 == rowIDColumn || ["Z_ENT", "Z_OPT", "Z_MAX"].contains(columns[$0]) || name == "sqlite_sequence"
@@ -22,7 +24,8 @@ package final class SQLiteTable {
   private let realColumns: [Int]
   private let positions: [String: Int]
 
-  /// Nil unless the five values of the schema's row describe a table.
+  /// Creates a table from the five values of a `sqlite_master` row. Returns nil for an index, view, trigger
+  /// or virtual table.
   convenience init?(schemaRow row: [Value]) {
     guard row[0].bytes == "table", let root = row[3].int, root != 0 else { return nil }
     self.init(name: row[1].string ?? "", rootPage: root, sql: row[4].bytes ?? Bytes())
@@ -57,7 +60,8 @@ package final class SQLiteTable {
     realColumns = definitions.indices.filter { definitions[$0].affinity == .real }
   }
 
-  /// From the arguments of `CREATE VIRTUAL TABLE … USING fts5(…)`, of which options have an equals sign.
+  /// Sets ``aliases`` from the arguments of `CREATE VIRTUAL TABLE … USING fts5(…)`. Arguments with an `=` are
+  /// options and not columns.
   func takeAliases(fromVirtualTable sql: Bytes) {
     let arguments = SQLToken.split(sql).drop { $0.depth < 1 }.prefix { $0.depth >= 1 }
       .split { $0.depth == 1 && $0.keyword == "," }
@@ -65,13 +69,14 @@ package final class SQLiteTable {
     aliases = Dictionary(uniqueKeysWithValues: names.enumerated().map { ("c\($0)", $1) })
   }
 
-  /// Whether SQLite or Core Data counts the column's values up.
+  /// Returns whether a column is a counter that SQLite or Core Data maintains, such as the row id or `Z_OPT`.
   package func isCounter(column index: Int) -> Bool { counters.contains(index) }
 
-  /// The position of a column, whatever the case of its name.
+  /// Returns the index of the column with the given name, ignoring case.
   package func column(named name: String) -> Int? { positions[name.lowercased()] }
 
-  /// Turns a record's values into one for each column. Any that the schema has no name for come last.
+  /// Puts a record's values in column order, filling in defaults and the row id. Any values beyond the
+  /// schema's columns stay at the end.
   func arrange(_ values: inout [Value], rowID: Int64?) {
     while values.count < columns.count { values.append(definitions[storageOrder[values.count]].defaultValue) }
     if !hasRowIDs {
