@@ -1,6 +1,8 @@
 import ResidueModel
 
-/// Reads `.binarycookies` files.
+/// Reads `.binarycookies` files, in which `HTTPCookieStorage` keeps an app's cookies.
+///
+/// A file is a list of pages and a page is a list of cookies, so call `forEachPage` and then `forEachCookie`.
 /// Format: https://github.com/libyal/dtformats, "Safari Cookies"
 package enum CookieJar {
   package struct Cookie {
@@ -9,7 +11,7 @@ package enum CookieJar {
     package let path: Bytes
     package let value: Bytes
     package let comment: Bytes
-    /// What follows the strings: a property list of newer attributes, or nothing.
+    /// The bytes after the cookie's strings: a property list of newer attributes, or empty.
     package let extras: Bytes
     package let terms: CookieTerms
   }
@@ -17,21 +19,21 @@ package enum CookieJar {
   package static let magic: Bytes = "cook"
   private static let cookieHeaderSize: Int = 56
 
-  /// Visits the pages in order, a cut-off last one included.
+  /// Visits the file's pages in order. A truncated last page is visited before the error is thrown.
   ///
-  /// - Returns: The property list of settings that ends the file; empty in old files.
+  /// - Returns: The property list of settings that ends the file, which is empty in old files.
   package static func forEachPage(in bytes: Bytes, _ visit: (Bytes) throws -> Void) throws -> Bytes {
     var file = ByteReader(bytes)
     try file.expect(magic, for: "cookie file signature")
     let pageCount = try file.bigEndian(UInt32.self, for: "page count")
-    // Taking the whole table first stops a forged count from driving the loop.
+    // Reading the whole table of sizes first means that a forged page count fails before the loop starts.
     var sizes = ByteReader(try file.take(UInt64(pageCount) * 4, for: "page table"))
     while !sizes.isAtEnd {
       let size = Int(try sizes.bigEndian(UInt32.self, for: "page size"))
       try visit(file.rest.slice(upTo: size))
       _ = try file.take(size, for: "cookie page")
     }
-    // A checksum, a signature and a length come first.
+    // Skips the checksum, signature and length that precede the property list.
     return file.rest.slice(from: 12)
   }
 
@@ -48,7 +50,7 @@ package enum CookieJar {
       do {
         let size = try page.littleEndian(UInt32.self, at: offset, for: "cookie")
         let record = try page.slice(at: offset, count: size, for: "cookie")
-        // Cookies that overlap could make a small page yield gigabytes.
+        // Without this check, overlapping cookies could make a small page yield gigabytes.
         guard record.count <= unread else { throw FormatError.invalid("cookie size", offset: offset) }
         unread -= record.count
         try visit(cookie(record))
@@ -73,7 +75,8 @@ package enum CookieJar {
       let seconds = Double(bitPattern: try record.littleEndian(UInt64.self, at: field, for: "cookie header"))
       return (1..<1e12).contains(seconds) ? Int(seconds) : nil
     }
-    let (expires, created) = (try secondsSince2001(at: 40), try? secondsSince2001(at: 48))
+    let expires = try secondsSince2001(at: 40)
+    let created = try? secondsSince2001(at: 48)
     let terms = CookieTerms(
       expires: expires.flatMap { Timestamp.iso8601($0 + Timestamp.startOf2001) },
       lifetime: created.flatMap { created in expires.map { $0 - created } },

@@ -6,15 +6,20 @@ extension CookieTerms {
     separator: " "
   ).map(String.init)
 
-  /// From what follows a cookie in a Set-Cookie header, up to the next cookie. `date` is the response's Date header.
+  /// Reads the attributes that follow a cookie in a Set-Cookie header, stopping at the next cookie.
+  ///
+  /// `date` returns the response's Date header, which is needed to turn `Expires` into a lifetime.
   package convenience init(
     attributes: some Sequence<(name: Bytes, value: Bytes)>, date: () -> Bytes? = { nil }
   ) {
-    var (expires, maxAge, flags, domain): (Int?, Int?, [String], String?) = (nil, nil, [], nil)
+    var expires: Int?
+    var maxAge: Int?
+    var flags: [String] = []
+    var domain: String?
     reading: for (name, value) in attributes {
       let text = value.slice(upTo: 64).string.lowercased()
       switch (name.slice(upTo: 16).string.lowercased(), text) {
-      case ("expires", _): expires = Self.time(text)
+      case ("expires", _): expires = Self.parseHTTPDate(text)
       case ("max-age", _): maxAge = Int(text)
       case ("domain", _): domain = text
       case ("", "secure"): flags.append("Secure")
@@ -28,14 +33,17 @@ extension CookieTerms {
     let lifetime =
       maxAge
       ?? expires.flatMap { end in
-        date().flatMap { Self.time($0.slice(upTo: 64).string.lowercased()) }.map { end - $0 }
+        date().flatMap { Self.parseHTTPDate($0.slice(upTo: 64).string.lowercased()) }.map { end - $0 }
       }
     self.init(expires: expires.flatMap(Timestamp.iso8601), lifetime: lifetime, flags: flags, domain: domain)
   }
 
-  /// From the properties of a cookie that is stored as a map or a row, as `HTTPCookie` and web views write them.
+  /// Reads the terms of a cookie that is stored as a dictionary or a database row, as `HTTPCookie` and web
+  /// views write it.
   package convenience init(properties: [Value.Member]) {
-    var (expires, maxAge, flags): (String?, Int?, [String]) = (nil, nil, [])
+    var expires: String?
+    var maxAge: Int?
+    var flags: [String] = []
     for property in properties {
       var isSet: Bool {
         if case .bool(let flag) = property.value { return flag }
@@ -47,7 +55,7 @@ extension CookieTerms {
       case "maxage": maxAge = property.value.int ?? property.value.string.flatMap { Int($0) }
       case "expires", "expiry", "expiresdate", "expirationdate", "expiration":
         expires = Self.time(property.value).flatMap(Timestamp.iso8601)
-      // Chromium counts microseconds since 1601.
+      // Chromium stores the expiry as microseconds since 1601.
       case "expiresutc":
         expires = property.value.int.flatMap { Self.time(.integer(Int64($0 / 1_000_000 - 11_644_473_600))) }
           .flatMap(Timestamp.iso8601)
@@ -57,7 +65,8 @@ extension CookieTerms {
     self.init(expires: expires, lifetime: maxAge, flags: flags)
   }
 
-  /// A date, a text, or the seconds or milliseconds since 1970. The result is in seconds since 1970.
+  /// Converts a stored time to seconds since 1970. Accepts a date, an HTTP or ISO 8601 date string, or a
+  /// number of seconds or milliseconds since 1970.
   package static func time(_ value: Value) -> Int? {
     func seconds(_ number: Double) -> Int? {
       (1..<1e14).contains(number) ? Int(number < 1e11 ? number : number / 1000) : nil
@@ -68,13 +77,13 @@ extension CookieTerms {
     case .real(let number): return seconds(number)
     default:
       guard let text = value.bytes?.slice(upTo: 64).string else { return nil }
-      return time(text.lowercased())
+      return parseHTTPDate(text.lowercased())
         ?? (try? Date(text.prefix(19) + "Z", strategy: .iso8601)).map { Int($0.timeIntervalSince1970) }
     }
   }
 
-  /// `wed, 09 jun 2027 10:18:14 gmt`, or with dashes and a short year.
-  private static func time(_ text: String) -> Int? {
+  /// Parses a lowercased HTTP date, such as `wed, 09 jun 2027 10:18:14 gmt` or `wed, 09-jun-27 10:18:14 gmt`.
+  private static func parseHTTPDate(_ text: String) -> Int? {
     let words = text.split { " ,-".contains($0) }.drop { $0.first?.isLetter == true }.map(String.init)
     guard words.count >= 4, let month = months.firstIndex(of: words[1]) else { return nil }
     func padded(_ number: String) -> String { number.count == 1 ? "0" + number : number }

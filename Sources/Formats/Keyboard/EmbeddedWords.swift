@@ -1,8 +1,8 @@
 import ResidueModel
 
-/// Finds words of any script in binary data of unknown layout.
+/// Finds words of any script in binary data whose layout is unknown, much as `strings` does.
 enum EmbeddedWords {
-  /// Each distinct word once, as UTF-8, whether it was stored as UTF-8 or as little-endian UTF-16.
+  /// Returns each distinct word as UTF-8, whether it was stored as UTF-8 or as little-endian UTF-16.
   static func find(in bytes: Bytes) -> [Bytes] {
     var seen: Set<Bytes> = []
     return (utf8Words(in: bytes) + utf16Words(in: bytes) + utf16Words(in: bytes.slice(from: 1)))
@@ -11,7 +11,8 @@ enum EmbeddedWords {
 
   private static func utf8Words(in bytes: Bytes) -> [Bytes] {
     var words: [Bytes] = []
-    var (start, position) = (0, 0)
+    var start = 0
+    var position = 0
     while position <= bytes.count {
       if let length = characterLength(in: bytes, at: position) {
         position += length
@@ -24,7 +25,8 @@ enum EmbeddedWords {
     return words
   }
 
-  /// Nil at the end, a space, a control character or a broken sequence.
+  /// Returns the length of the UTF-8 character at `position`. Returns nil at the end of the bytes, a space, a
+  /// control character or invalid UTF-8.
   private static func characterLength(in bytes: Bytes, at position: Int) -> Int? {
     guard position < bytes.count else { return nil }
     guard bytes[position] >= 0x80 else { return (0x21..<0x7F).contains(bytes[position]) ? 1 : nil }
@@ -34,7 +36,8 @@ enum EmbeddedWords {
     return sequence.count
   }
 
-  /// Almost any two bytes spell an ideograph, so a word ends where the kind of script changes.
+  /// The class of a UTF-16 unit. Almost any two bytes decode as an ideograph, so a word must end where the
+  /// class changes.
   private enum Script { case alphabet, ideographs }
 
   private static func script(of unit: UInt16) -> Script? {
@@ -60,12 +63,14 @@ enum EmbeddedWords {
       if current == .alphabet ? run.count >= 6 : current == .ideographs && isIdeographic(run) {
         words.append(TextEncoding.utf8(fromUTF16: run, bigEndian: false))
       }
-      (start, current) = (position, next)
+      start = position
+      current = next
     }
     return words
   }
 
-  /// Rules out ASCII read in pairs, and alphabetic UTF-16 read one byte out of step.
+  /// Returns whether a run is likely to be real ideographs. It rejects ASCII that was read in pairs, and
+  /// alphabetic UTF-16 that was read one byte out of alignment.
   private static func isIdeographic(_ run: Bytes) -> Bool {
     run.count >= 4 && !run.allSatisfy { $0.isAlphanumeric || "@.'".utf8.contains($0) }
       && !stride(from: 0, to: run.count, by: 2).allSatisfy { run[$0] == run[0] && run[0] < 0x20 }

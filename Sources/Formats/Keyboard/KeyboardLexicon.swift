@@ -1,13 +1,14 @@
 import ResidueModel
 
-/// Reads the words that the keyboard has learned.
+/// Reads the words that the iOS keyboard has learned from typing, as stored in `dynamic-lexicon.dat`.
 package enum KeyboardLexicon {
   package static let magic: Bytes = "DynamicDictionary-"
   private static let recordMagic: Bytes = "DynamicDictionary-9\0"
   private static let trailerMagic: Bytes = .init([0x56, 0xA0, 0x5C, 0x84])
   private static let trailerSize: Int = 21
 
-  /// The words as UTF-8: by record where the layout is known, otherwise by the file's strings.
+  /// Returns the learned words as UTF-8. A file of version 9 is parsed by record, and any other is searched
+  /// for strings.
   package static func read(_ bytes: Bytes) -> (words: [Bytes], damage: FormatError?) {
     guard bytes.hasPrefix(recordMagic) else { return (EmbeddedWords.find(in: withoutHeader(bytes)), nil) }
     var reader = ByteReader(bytes.slice(from: recordMagic.count))
@@ -19,14 +20,14 @@ package enum KeyboardLexicon {
       try reader.expect(trailerMagic, for: "lexicon trailer")
       return (words + EmbeddedWords.find(in: reader.rest.slice(from: trailerSize - trailerMagic.count)), nil)
     } catch {
-      // Records have no marker, so some of those read before the error may be out of step too.
+      // Records have no marker, so those read before the error may be misaligned too. Search the whole file.
       let known = Set(words)
       return (words + EmbeddedWords.find(in: withoutHeader(bytes)).filter { !known.contains($0) }, error)
     }
   }
 
-  /// The words of one event in the stream `Keyboard.TokenFrequency`, which lie in field 1 of its field 1.
-  /// An event of another layout is read by its strings.
+  /// Returns the words of one event in the Biome stream `Keyboard.TokenFrequency`, which are in protobuf
+  /// field 1 of field 1. An event with another layout is searched for strings.
   package static func words(inBiomeEvent event: Bytes) -> [Bytes] {
     let fields = Protobuf.field(1, of: .data(event))?.bytes.flatMap(Protobuf.fields) ?? []
     let tokens = fields.filter { $0.number == 1 }.compactMap(\.value.bytes)
@@ -48,7 +49,7 @@ package enum KeyboardLexicon {
       return bytes
     }
     let body = bytes.slice(from: end + 1)
-    // The count's low byte could pass for the first letter of the first word.
+    // Skips the word count, whose low byte could be mistaken for the first letter of the first word.
     return body.hasPrefix("\0\0") ? body.slice(from: 4) : body
   }
 }

@@ -1,10 +1,12 @@
 import ResidueModel
 
-/// One call of `os_log` or `NSLog`, as a firehose chunk of the unified log holds it.
+/// One call of `os_log` or `NSLog`, as stored in a firehose chunk of the unified log.
+///
+/// The log stores only the arguments and the location of the format string. ``LogStrings`` rebuilds the text.
 package struct LogMessage {
   private static let part: StaticString = "log message"
 
-  /// The code that logged it. A Debug build's is a library, `X.debug.dylib`.
+  /// The binary that holds the message's format string. In a Debug build it is the library `X.debug.dylib`.
   enum Home {
     case executable
     case library(uuid: Bytes)
@@ -13,14 +15,15 @@ package struct LogMessage {
   }
 
   let home: Home
-  /// Where its format lies in that code.
+  /// The offset of the format string within its binary.
   let formatOffset: Int
-  /// As text. One that was kept private is empty.
+  /// The message's arguments as text. An argument that was logged as private is empty.
   private(set) var arguments: [Bytes] = []
-  /// Those of them that were strings or objects.
+  /// The arguments that are strings or object descriptions.
   package private(set) var texts: [Bytes] = []
 
-  /// The messages whose layout is known. The caller searches the chunk's bytes for the rest.
+  /// Returns the chunk's messages whose layout is known. The caller searches the raw bytes to cover the
+  /// others.
   package static func all(inFirehose chunk: Bytes) -> [LogMessage] {
     let size = (try? chunk.littleEndian(UInt16.self, at: 16, for: part)) ?? 0
     var rest = chunk.slice(upTo: 16 + Int(size)).slice(from: 32)
@@ -41,7 +44,7 @@ package struct LogMessage {
     func size(of optional: KeyValuePairs<UInt16, Int>) -> Int {
       optional.reduce(0) { $0 + (flags & $1.key == 0 ? 0 : $1.value) }
     }
-    // An activity, a persona and private data.
+    // Skips the optional activity id, persona id and range of private data.
     _ = try reader.take(size(of: [1: 8, 0x40: 4, 0x100: 4]), for: Self.part)
     let caller = Int(try reader.littleEndian(UInt32.self, for: Self.part))
     switch flags & 0x2E {
@@ -52,14 +55,14 @@ package struct LogMessage {
       home = .sharedCache
       _ = try reader.take(size(of: [0x20: 2]) + (flags & 0xE == 0xC ? 2 : 0), for: Self.part)
     }
-    // A subsystem, a lifetime and a reference, then a summary of the items.
+    // Skips the optional subsystem, time to live and reference to oversize data, and then a summary byte.
     _ = try reader.take(size(of: [0x200: 2, 0x400: 1, 0x800: 2]) + 1, for: Self.part)
     var items: [(type: UInt8, value: Bytes)] = []
     for _ in 0..<(try reader.byte(for: Self.part)) {
       items.append(
         (try reader.byte(for: Self.part), try reader.take(reader.byte(for: Self.part), for: Self.part)))
     }
-    // A precision has no place of its own in the format, and the low bit marks what is private.
+    // Skips precision items (`%.*s`), which have no placeholder of their own. A type's low bit means private.
     for (type, value) in items where type >> 4 != 1 {
       if type & 1 == 1 {
         arguments.append(Bytes())

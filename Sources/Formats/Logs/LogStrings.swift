@@ -1,13 +1,13 @@
 import ResidueModel
 
-/// A `uuidtext` file: an executable's path, and the format strings that the unified log leaves out.
+/// A `uuidtext` file, which holds a binary's path and the format strings that the unified log refers to.
 package struct LogStrings {
   package let path: Bytes
-  /// Each with its offset in the executable.
+  /// The blocks of format strings, each with its offset in the binary, sorted by that offset.
   private var ranges: [(offset: Int, strings: Bytes)] = []
 
   package init(_ file: Bytes) throws(FormatError) {
-    let part: StaticString = "uuidtext"
+    let part: StaticString = "uuidtext file"
     var table = ByteReader(file)
     try table.expect(Bytes([0x99, 0x88, 0x77, 0x66]), for: part)
     _ = try table.take(8, for: part)
@@ -21,16 +21,18 @@ package struct LogStrings {
     path = strings.rest.untilNul
   }
 
-  /// The message as the developer wrote it, with its arguments in place. Nil if its format is not here.
+  /// Returns the message's text, with its arguments substituted into its format string: `token: %{public}@`
+  /// and `abc` give `token: abc`. Returns nil if this file does not have the format string.
   package func text(of message: LogMessage) -> Bytes? {
     let offset = message.formatOffset
     guard let range = ranges[..<ranges.partitionPoint(isBefore: { $0.offset <= offset })].last,
       offset - range.offset < range.strings.count
     else { return nil }
     var format = range.strings.slice(from: offset - range.offset).slice(upTo: 1024).untilNul
-    var (parts, arguments) = ([Bytes](), message.arguments[...])
+    var parts: [Bytes] = []
+    var arguments = message.arguments[...]
     while let start = format.find("%") {
-      // An annotation such as {public} may hold any letter.
+      // Skips an annotation such as `{public}`, whose letters would be mistaken for the conversion character.
       let afterBraces = format.has("{", at: start + 1) ? format.find("}", from: start) ?? start : start
       guard let end = format[(afterBraces + 1)...].firstIndex(where: "@%diouxXeEfFgGaAcCsSpPm".utf8.contains)
       else { break }

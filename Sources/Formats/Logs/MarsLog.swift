@@ -1,13 +1,15 @@
 import ResidueModel
 
-/// A log that Tencent's mars has written: `*.xlog`, or the buffer `*.mmap3`, which is one block and then zeros.
+/// Reads a log of Tencent's mars library: an `*.xlog` file, or the `*.mmap3` buffer, which is one block
+/// followed by zeros.
 ///
-/// A block is a byte for its kind, a sequence number, two hours, the body's length, a public key, the body and a zero.
+/// A block has a type byte, a sequence number, a start and end hour, the body's length, a public key, the
+/// body and a terminating zero.
 /// Format: `log_crypt.cc` and `log_magic_num.h` in https://github.com/Tencent/mars
 package enum MarsLog {
   package enum Content {
     case text(Bytes)
-    /// Only the private key on the app's server opens it.
+    /// A block that can be decrypted only with the private key on the app's server.
     case encrypted(Bytes)
     case damage(FormatError)
   }
@@ -16,13 +18,14 @@ package enum MarsLog {
     enum Kind { case plain, deflate, deflateInPieces, zstd, encrypted }
 
     let kind: Kind
-    /// Where the header says that the body lies, which may be past the end of the file.
+    /// The body's byte range according to the header. It may extend past the end of the file.
     let body: Range<Int>
 
     init?(in file: Bytes, at offset: Int) {
       guard offset + 9 <= file.count, file[offset + 3] < 24, file[offset + 4] < 24 else { return nil }
       switch file[offset] {
-      // A block that is written line by line is plain even if the log has a key, as 6 and 10 say.
+      // Blocks written synchronously are never encrypted, even types 6 and 10, which say that the log has a
+      // key.
       case 3, 6, 8, 10, 11: kind = .plain
       case 4, 9: kind = .deflate
       case 5: kind = .deflateInPieces
@@ -36,15 +39,17 @@ package enum MarsLog {
       body = start..<start + length
     }
 
-    func isClosed(in file: Bytes) -> Bool { file.has("\0", at: body.upperBound) }
+    func isTerminated(in file: Bytes) -> Bool { file.has("\0", at: body.upperBound) }
   }
 
-  /// A log compresses by about ten times. The bound keeps the time linear in the file's size.
-  private static let mostExpansion: (base: Int, perByte: Int) = (1 << 20, 256)
+  /// The limit on a file's decompressed size, which keeps the running time linear. Real logs expand about
+  /// tenfold.
+  private static let maxExpansion: (base: Int, perByte: Int) = (1 << 20, 256)
 
   package static func startsWithHeader(_ head: Bytes) -> Bool { Header(in: head, at: 0) != nil }
 
-  /// Whether a block that starts at `offset` opens to text, which tells a log from other data.
+  /// Returns whether a block starts at `offset` and decodes to log text. This identifies a mars log by
+  /// content.
   package static func hasText(in head: Bytes, at offset: Int) -> Bool {
     guard let header = Header(in: head, at: offset) else { return false }
     let body = head.slice(upTo: header.body.upperBound).slice(from: header.body.lowerBound)
@@ -53,15 +58,16 @@ package enum MarsLog {
       && PlainText.isText(text)
   }
 
-  /// Visits each block in turn. After damage it goes on with the next block that it finds.
+  /// Visits each block in order. After damage, it resumes at the next block that it can find.
   package static func forEachBlock(in file: Bytes, _ visit: (Content) throws -> Void) rethrows {
     let end = (file.lastIndex { $0 != 0 } ?? -1) + 1
-    var (offset, allowance) = (0, mostExpansion.base + file.count * mostExpansion.perByte)
+    var offset = 0
+    var allowance = maxExpansion.base + file.count * maxExpansion.perByte
     while offset < end {
       let header = Header(in: file, at: offset)
       let next = startOfBlock(after: header, at: offset, in: file, end: end)
       defer { offset = next }
-      let intactEnd = header.flatMap { $0.isClosed(in: file) ? $0.body.upperBound + 1 : nil } ?? offset
+      let intactEnd = header.flatMap { $0.isTerminated(in: file) ? $0.body.upperBound + 1 : nil } ?? offset
       if intactEnd != next {
         try visit(.damage(.invalid("log block", offset: intactEnd < next ? intactEnd : offset)))
       }
@@ -79,24 +85,27 @@ package enum MarsLog {
     }
   }
 
-  /// A block that was cut short may seem to end within a later one, so its length counts only if a header follows.
+  /// Returns the offset of the next block. A truncated block can appear to end inside a later one, so its
+  /// stated length is trusted only if another header or the end of the log follows.
   private static func startOfBlock(after header: Header?, at offset: Int, in file: Bytes, end: Int) -> Int {
-    if let header, header.isClosed(in: file), case let next = header.body.upperBound + 1,
+    if let header, header.isTerminated(in: file), case let next = header.body.upperBound + 1,
       next >= end || Header(in: file, at: next) != nil
     {
       return next
     }
-    return (offset + 1..<end).first { Header(in: file, at: $0)?.isClosed(in: file) == true } ?? file.count
+    return (offset + 1..<end).first { Header(in: file, at: $0)?.isTerminated(in: file) == true } ?? file.count
   }
 
-  /// The writer flushes its compressor after each line and never finishes the stream.
+  /// Decompresses a block's body. An unfinished stream is not damage, because mars flushes its compressor
+  /// after each line and never finishes the stream.
   private static func expand(_ body: Bytes, _ kind: Header.Kind, limit: Int) -> Expansion {
     switch kind {
     case .plain: return Expansion(bytes: body, consumed: body.count, ending: .complete)
     case .encrypted: return Expansion(bytes: Bytes(), consumed: 0, ending: .damaged)
     case .zstd: return Decompressor.expand(unfinishedZstd: body, limit: limit)
     case .deflateInPieces:
-      var (reader, pieces): (ByteReader, [Bytes]) = (ByteReader(body), [])
+      var reader = ByteReader(body)
+      var pieces: [Bytes] = []
       while let piece = try? reader.take(reader.littleEndian(UInt16.self, for: "line"), for: "line") {
         pieces.append(piece)
       }

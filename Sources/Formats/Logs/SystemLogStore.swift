@@ -6,7 +6,7 @@ package struct SystemLogStore {
   package struct Message {
     package let sender: Bytes
     package let text: Bytes
-    /// The host, facility, referring process and session.
+    /// The message's host, facility, referring process and session.
     package let origin: [Bytes]
     package let attributes: [Value.Member]
   }
@@ -23,30 +23,34 @@ package struct SystemLogStore {
     var header = ByteReader(bytes)
     try header.expect(magic, for: "log store signature")
     guard try header.bigEndian(UInt32.self, for: "log store version") == 2 else {
-      throw FormatError.because("a log store version that is not supported")
+      throw FormatError.because("this version of the Apple System Log format is not supported")
     }
-    var next = try header.bigEndian(UInt64.self, for: "first message")
+    var next = try header.bigEndian(UInt64.self, for: "link to the first log message")
     var store = SystemLogStore(bytes: bytes)
     var damage: FormatError?
     while next != 0 {
-      var reader = try ByteReader(bytes, at: next, for: "message")
-      try reader.expect("\0\0", for: "message type")
-      let record = try reader.take(reader.bigEndian(UInt32.self, for: "message"), for: "message")
+      var reader = try ByteReader(bytes, at: next, for: "log message")
+      try reader.expect("\0\0", for: "log message type")
+      let record = try reader.take(reader.bigEndian(UInt32.self, for: "log message"), for: "log message")
       do { try visit(store.message(record)) } catch let error as FormatError { damage = damage ?? error }
-      next = try record.bigEndian(UInt64.self, at: 0, for: "next message")
-      // Messages are only ever appended, so a link that points back is a loop.
+      next = try record.bigEndian(UInt64.self, at: 0, for: "link to the next log message")
+      // Messages are only ever appended, so a link that points backwards is damage and could cause a loop.
       guard next == 0 || next >= reader.offset else {
-        throw FormatError.invalid("next message", offset: reader.offset)
+        throw FormatError.invalid("link to the next log message", offset: reader.offset)
       }
     }
     if let damage { throw damage }
   }
 
   private mutating func message(_ record: Bytes) throws(FormatError) -> Message {
-    var reader = try ByteReader(record, at: 56, for: "message header")
+    var reader = try ByteReader(record, at: 56, for: "log message header")
     let attributeCount = try reader.bigEndian(UInt32.self, for: "attribute count") / 2
-    let (host, sender, facility) = try (string(&reader), string(&reader), string(&reader))
-    let (text, process, session) = try (string(&reader), string(&reader), string(&reader))
+    let host = try string(&reader)
+    let sender = try string(&reader)
+    let facility = try string(&reader)
+    let text = try string(&reader)
+    let process = try string(&reader)
+    let session = try string(&reader)
     var attributes: [Value.Member] = []
     for _ in 0..<attributeCount {
       try attributes.append(Value.Member(string(&reader), .text(string(&reader))))
@@ -55,7 +59,8 @@ package struct SystemLogStore {
       sender: sender, text: text, origin: [host, facility, process, session], attributes: attributes)
   }
 
-  /// Messages share strings. A long one is returned only once, so that the output stays near the file's size.
+  /// Reads a string, which is inline or shared between messages. A long shared string is returned only the
+  /// first time and is empty afterwards, so that the output stays near the file's size.
   private mutating func string(_ reader: inout ByteReader) throws(FormatError) -> Bytes {
     let field = try reader.take(8, for: "string reference")
     guard field[0] < 0x80 else { return try field.slice(at: 1, count: field[0] & 15, for: "inline string") }

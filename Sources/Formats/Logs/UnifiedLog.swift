@@ -1,19 +1,20 @@
 import ResidueModel
 
-/// Reads a `.tracev3` file as far as telling which process wrote what.
+/// Splits a `.tracev3` file of the unified log into chunks, and finds the process that wrote each chunk.
 /// Format: https://github.com/libyal/dtformats, "Apple Unified Logging and Activity Tracing formats"
 package struct UnifiedLog {
-  /// Some of what one process logged.
+  /// A block of log data from one process.
   package struct Chunk {
-    /// The UUID of the process's executable; nil if no catalog lists the process.
+    /// The UUID of the process's executable, or nil if no catalog lists the process.
     package let executable: Bytes?
     package let data: Bytes
-    /// Whether it holds messages, and not one large argument or a dump of state.
+    /// Whether the chunk holds log messages. Other chunks hold one oversize argument or a state dump.
     package let isFirehose: Bool
-    /// The other code that the process had loaded.
+    /// The binaries that the process had loaded, sorted by address.
     let images: [Image]
 
-    /// The UUID of the executable or library that has the message's format; nil for the system's shared cache.
+    /// Returns the UUID of the binary that holds a message's format string, or nil if the string is in the
+    /// system's shared cache or the binary is unknown.
     package func image(withFormatOf message: LogMessage) -> Bytes? {
       switch message.home {
       case .executable: executable
@@ -30,19 +31,24 @@ package struct UnifiedLog {
   typealias Image = (addresses: ClosedRange<Int>, uuid: Bytes)
 
   package static let magic: Bytes = .init([0, 0x10, 0, 0, 0x11, 0, 0, 0])
-  private static let (catalogTag, setTag, firehoseTag): (UInt32, UInt32, UInt32) = (0x600B, 0x600D, 0x6001)
+  private static let catalogTag: UInt32 = 0x600B
+  private static let setTag: UInt32 = 0x600D
+  private static let firehoseTag: UInt32 = 0x6001
   private static let part: StaticString = "log chunk"
 
-  /// The executables of the catalog in force, by the key of their process.
+  /// The executable UUID of each process in the current catalog, keyed by the process's 12-byte identifier.
   private var executables: [Bytes: Bytes] = [:]
   private var images: [Bytes: [Image]] = [:]
   private var problems: Problems = .init()
 
-  /// Visits every intact chunk, then throws if any was damaged. A set is expanded only if `wants` one of its processes.
+  /// Visits every intact chunk, then throws if any was damaged. To save time, a compressed set of chunks is
+  /// skipped unless `wants` accepts nil or one of the executables in its catalog.
   package static func forEachChunk(
     in source: any ByteSource, wants: (_ executable: Bytes?) -> Bool, _ visit: (Chunk) throws -> Void
   ) throws {
-    var (log, offset, isWanted) = (UnifiedLog(), 0, wants(nil))
+    var log = UnifiedLog()
+    var offset = 0
+    var isWanted = wants(nil)
     while offset < source.size {
       let header = try source.read(at: offset, count: 16, for: part)
       let tag = try header.littleEndian(UInt32.self, at: 0, for: part)
@@ -53,7 +59,9 @@ package struct UnifiedLog {
       let body = try source.read(at: offset + 16, upTo: Int(min(size, UInt64(Limits.valueBytes))))
       do {
         if tag == catalogTag {
-          (log.executables, log.images, isWanted) = ([:], [:], wants(nil))
+          log.executables = [:]
+          log.images = [:]
+          isWanted = wants(nil)
           try log.read(catalog: body)
           isWanted = isWanted || log.executables.values.contains(where: wants)
         } else if tag == setTag, isWanted {
@@ -78,7 +86,7 @@ package struct UnifiedLog {
       executables[process.slice(8..<20)] = try catalog.slice(at: uuid, count: 16, for: part)
       var loaded: [Image] = []
       for _ in 0..<(try process.littleEndian(UInt32.self, at: 32, for: part)) {
-        // A size, four bytes, the position of a UUID, and an address of six bytes.
+        // Each entry has a size, four unused bytes, the index of a UUID, and a six-byte load address.
         let size = Int(try reader.littleEndian(UInt64.self, for: part) & 0xFFFF_FFFF)
         let packed = try reader.littleEndian(UInt64.self, for: part)
         let start = Int(packed >> 16)

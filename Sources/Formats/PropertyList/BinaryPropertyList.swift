@@ -1,9 +1,10 @@
 import ResidueModel
 
-/// Reads `bplist00`. Strings keep their NULs, and shared or cyclic references cannot make it run long.
+/// Reads a binary property list (`bplist00`). Strings keep any embedded NULs, and shared or cyclic references
+/// cannot make the reader hang.
 /// Format: https://github.com/swiftlang/swift-corelibs-foundation, `CFBinaryPList.c`
 struct BinaryPropertyList {
-  /// Where the objects lie: from the trailer, or rebuilt by ``BinaryPropertyListSalvage``.
+  /// The offsets of the objects, either read from the trailer or rebuilt by ``BinaryPropertyListSalvage``.
   struct Layout {
     let offsets: [Int]
     let referenceSize: Int
@@ -15,9 +16,11 @@ struct BinaryPropertyList {
   private let bytes: Bytes
   private let layout: Layout
   private var visits: [Visit]
-  /// What may still be spent on reading objects a second time. Nothing is lost when it runs out.
+  /// The remaining budget for reading shared objects again. Once it is spent, large repeats become null,
+  /// which loses no data because each was already read once.
   private var repeatBudget: Int
-  /// Overlapping objects could otherwise multiply the file's size.
+  /// The remaining bytes for reading objects the first time. Without this limit, overlapping objects could
+  /// make the result many times larger than the file.
   private var firstReadBudget: Int
   private var damage: FormatError?
 
@@ -54,7 +57,8 @@ struct BinaryPropertyList {
     let tableStart = try trailer.bigEndian(UInt64.self, for: "trailer")
     guard (1...8).contains(offsetSize), (1...8).contains(referenceSize), count <= end, root < count
     else { throw .because("the property list is cut off or has no valid trailer") }
-    let table = try bytes.slice(at: tableStart, count: Int(count) * offsetSize, for: "offset table")
+    let table = try bytes.slice(
+      at: tableStart, count: Int(count) * offsetSize, for: "property list offset table")
     let offsets = (0..<Int(count)).map {
       Int(clamping: unsigned(table, at: $0 * offsetSize, size: offsetSize))
     }
@@ -65,11 +69,11 @@ struct BinaryPropertyList {
     (offset..<offset + size).reduce(0) { $0 << 8 | UInt64(bytes[$1]) }
   }
 
-  /// An object's marker and the bytes after its header.
+  /// Reads an object's header, and returns its marker byte and its undecoded body.
   static func object(
     in reader: inout ByteReader, referenceSize: Int
   ) throws(FormatError) -> (marker: UInt8, body: Bytes) {
-    let marker = try reader.byte(for: "object")
+    let marker = try reader.byte(for: "property list object")
     var count = Int(marker & 15)
     let unit: Int
     switch marker >> 4 {
@@ -80,33 +84,38 @@ struct BinaryPropertyList {
     case 6: unit = 2
     case 0xA, 0xB, 0xC: unit = referenceSize
     case 0xD: unit = referenceSize * 2
-    default: throw .invalid("object type", offset: reader.offset - 1)
+    default: throw .invalid("property list object type", offset: reader.offset - 1)
     }
     if count == 15 {
       let length = try reader.take(1 << Int(try reader.byte(for: "length") & 3), for: "length")
       count = Int(min(unsigned(length, at: 0, size: length.count), 1 << 40))
     }
-    return (marker, try reader.take(count * unit, for: "object"))
+    return (marker, try reader.take(count * unit, for: "property list object"))
   }
 
-  /// A damaged object is null, and its neighbours are still read.
+  /// Decodes the object at `index` in the offset table. A damaged object becomes null and sets `damage`, so
+  /// that the other objects are still read.
   private mutating func value(_ index: Int, depth: Int) -> Value {
     do {
-      guard layout.offsets.indices.contains(index) else { throw FormatError.because("dangling reference") }
+      guard layout.offsets.indices.contains(index) else {
+        throw FormatError.because("the property list refers to an object that is missing")
+      }
       guard visits[index] != .open else { return .null }
       guard depth < Limits.nesting else { throw FormatError.limit("nesting depth") }
-      var reader = try ByteReader(bytes, at: layout.offsets[index], for: "object")
+      var reader = try ByteReader(bytes, at: layout.offsets[index], for: "property list object")
       let (marker, body) = try Self.object(in: &reader, referenceSize: layout.referenceSize)
-      // A writer stores null once, so a run of them is a stretch that was wiped.
+      // Writers store null only once, so a run of zero bytes means that this part of the file was wiped.
       if marker == 0, reader.rest.slice(upTo: 15).isAllZero {
-        throw FormatError.invalid("object", offset: reader.offset)
+        throw FormatError.invalid("property list object", offset: reader.offset)
       }
       if visits[index] == .done {
         repeatBudget -= marker >= 0xA0 ? body.count * 8 + 8 : body.count / 4
         guard repeatBudget >= 0 || (marker < 0xA0 && body.count <= 64) else { return .null }
       } else {
         firstReadBudget -= body.count
-        guard firstReadBudget >= 0 else { throw FormatError.because("overlapping objects") }
+        guard firstReadBudget >= 0 else {
+          throw FormatError.because("the property list has overlapping objects")
+        }
       }
       visits[index] = .open
       defer { visits[index] = .done }
@@ -145,6 +154,6 @@ struct BinaryPropertyList {
 }
 
 extension Value {
-  /// A dictionary's key as text. Keyed archives allow numbers there.
+  /// The value as a dictionary key. Numbers, which keyed archives allow as keys, are converted to text.
   package var asKey: Bytes { bytes ?? int.map { Bytes(utf8: String($0)) } ?? Bytes() }
 }

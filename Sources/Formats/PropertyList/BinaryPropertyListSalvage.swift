@@ -1,21 +1,23 @@
 import ResidueModel
 
-/// Rebuilds the offset table of a binary property list that has lost its end.
+/// Rebuilds the offset table of a truncated binary property list.
 ///
-/// Writers lay the objects out in the order of their numbers, root first, so walking them recovers
-/// the table. Only the size of a reference has to be guessed.
+/// Writers store the objects in index order, root first, so reading them in sequence recovers the table. Only
+/// the size of a reference has to be guessed.
 enum BinaryPropertyListSalvage {
   static func layout(of bytes: Bytes) -> BinaryPropertyList.Layout {
-    // Too small a size reads the high byte of the root's first reference as a reference to the root.
-    [1, 2, 4].lazy.map { walk(bytes, referenceSize: $0) }.first { !$0.offsets.isEmpty }
+    // Tries the smallest size first. A size that is too small yields no objects, because the high byte of the
+    // root's first reference is then read as a reference to the root itself.
+    [1, 2, 4].lazy.map { scanObjects(bytes, referenceSize: $0) }.first { !$0.offsets.isEmpty }
       ?? BinaryPropertyList.Layout(offsets: [], referenceSize: 1, root: 0)
   }
 
-  private static func walk(_ bytes: Bytes, referenceSize: Int) -> BinaryPropertyList.Layout {
+  private static func scanObjects(_ bytes: Bytes, referenceSize: Int) -> BinaryPropertyList.Layout {
     var offsets: [Int] = []
     var reader = ByteReader(bytes.slice(from: 8))
     var highestReference: UInt64 = 0
-    // Every object but the root is named by an earlier one; what follows the last is the offset table.
+    // Every object but the root is referenced by an earlier one, so the highest reference marks the last
+    // object.
     while offsets.count <= highestReference {
       let offset = reader.offset + 8
       guard let (marker, body) = try? BinaryPropertyList.object(in: &reader, referenceSize: referenceSize)

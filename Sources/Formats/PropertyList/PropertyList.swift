@@ -4,9 +4,9 @@ import ResidueModel
 package enum PropertyList {
   package static let binaryMagic: Bytes = "bplist00"
 
-  /// Whether the content starts as a property list does. `head` may be only its first bytes.
+  /// Returns whether `head`, the first bytes of a file or value, starts a binary or XML property list.
   package static func isPropertyList(_ head: Bytes) -> Bool {
-    // Percent-encoding leaves the signature as it is.
+    // A percent-encoded property list keeps its signature, but has to be decoded before it can be parsed.
     guard !head.hasPrefix(binaryMagic) else { return !head.has("%", at: binaryMagic.count) }
     guard let first = head.first, first.is("<") || first.isSpace || first >= 0xEF else { return false }
     var scanner = XMLScanner(TextEncoding.honouringByteOrderMark(head.slice(upTo: 1024)))
@@ -20,7 +20,7 @@ package enum PropertyList {
     return false
   }
 
-  /// Whether a property list was cut off before it could be recognised.
+  /// Returns whether `text` could be a property list that was truncated within its signature or XML prolog.
   package static func isCutOffStart(_ text: Bytes) -> Bool {
     if text.hasPrefix("bplist") || binaryMagic.hasPrefix(text) { return true }
     let tags = text.trimmed.parts(separatedBy: "<")
@@ -30,19 +30,19 @@ package enum PropertyList {
       }
   }
 
-  /// Reads an intact property list.
+  /// Parses a property list, and throws if any of it is damaged.
   package static func parse(_ bytes: Bytes) throws(FormatError) -> Value {
     let (value, damage) = salvage(bytes)
     if let damage { throw damage }
     return value
   }
 
-  /// Reads a binary property list at the start of `bytes` whose end is not known.
+  /// Parses a binary property list that is followed by other data, so that its trailer cannot be located.
   package static func embedded(atStartOf bytes: Bytes) -> Value {
     BinaryPropertyList.readWithoutTrailer(bytes)
   }
 
-  /// Reads what there is to read, and says what stopped it if anything did.
+  /// Parses as much of a property list as possible, and returns the first error along with the value.
   package static func salvage(_ bytes: Bytes) -> (value: Value, damage: FormatError?) {
     bytes.hasPrefix(binaryMagic)
       ? BinaryPropertyList.read(bytes) : XMLPropertyList.read(TextEncoding.honouringByteOrderMark(bytes))

@@ -18,7 +18,7 @@ struct XMLPropertyList {
     return (values.count > 1 ? .list(values) : values.first ?? .null, reader.damage)
   }
 
-  /// The next child's start tag; nil at the parent's end tag, and after damage.
+  /// Returns the next child's start tag. Returns nil at the parent's end tag, or after damage.
   private mutating func nextElement() -> (name: Bytes, isEmpty: Bool)? {
     while damage == nil {
       switch scanner.next() {
@@ -60,7 +60,7 @@ struct XMLPropertyList {
       case .characterData(let text): parts.append(text)
       case .other: continue
       case .close: return Bytes(joining: parts)
-      case .open: damage = .invalid("element", offset: scanner.offset)
+      case .open: damage = .invalid("property list element", offset: scanner.offset)
       case nil: damage = .truncated("property list", offset: scanner.offset)
       }
     }
@@ -82,7 +82,7 @@ struct XMLPropertyList {
       let date = try? Date(content.trimmed.string, strategy: .iso8601)
       return date.map { .date($0.timeIntervalSinceReferenceDate) } ?? .text(content)
     default:
-      damage = damage ?? .invalid("element", offset: scanner.offset)
+      damage = damage ?? .invalid("property list element", offset: scanner.offset)
       return .text(content)
     }
   }

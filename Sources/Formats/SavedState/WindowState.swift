@@ -1,13 +1,14 @@
 import ResidueModel
 
-/// Reads the encrypted `data.data` that macOS and Mac Catalyst apps keep beside `windows.plist`.
+/// Decrypts the saved window state (`data.data`) of a macOS or Mac Catalyst app, using the keys in the
+/// `windows.plist` beside it.
 /// Format: https://github.com/ydkhatri/mac_apt, `terminalstate.py`
 package struct WindowState {
   package struct Entry {
     package let window: Int
-    /// What was saved, such as `_NSWindow`.
+    /// The name of the saved object, such as `_NSWindow`.
     package let name: Bytes
-    /// A keyed archive.
+    /// The saved state, as an `NSKeyedArchiver` archive.
     package let archive: Bytes
   }
 
@@ -17,14 +18,14 @@ package struct WindowState {
 
   private var keys: [Int: Bytes] = [:]
 
-  /// `windows` is the content of `windows.plist`.
+  /// Collects each window's key from the parsed content of `windows.plist`.
   package init(windows: Value) {
     for window in windows.items ?? [] {
       if let id = window["NSWindowID"]?.int { keys[id] = window[Self.keyName]?.bytes }
     }
   }
 
-  /// Visits the records, oldest first, still encrypted.
+  /// Visits the encrypted records in `data.data`, oldest first.
   package static func forEachRecord(
     in bytes: Bytes, _ visit: (_ window: Int, _ ciphertext: Bytes) throws -> Void
   ) throws {
@@ -48,7 +49,7 @@ package struct WindowState {
       let archive = try plain.take(plain.bigEndian(UInt32.self, for: "archive"), for: "archive")
       return Entry(window: window, name: name, archive: archive)
     } catch {
-      throw .because("the key in windows.plist does not open a record of window", window)
+      throw .because("the key in windows.plist does not decrypt a record of window", window)
     }
   }
 }

@@ -1,14 +1,14 @@
 import ResidueModel
 
-/// Reads FrontBoard's `applicationState.db`, which knows each app's container.
+/// Reads FrontBoard's `applicationState.db`, which maps each installed app to its data container.
 package enum ApplicationState {
-  /// Bundle ids by the name of their container's folder, for as many as can be read.
+  /// Returns bundle ids keyed by the folder name of their container. Unreadable rows are skipped.
   package static func apps(in database: SQLiteDatabase) -> [String: String] {
     guard let cursor = database.table(named: "kvs").map(database.rows) else { return [:] }
     var apps: [String: String] = [:]
     while let row = cursor.next() {
       guard let bytes = row["value"]?.bytes, bytes.find("sandboxPath") != nil else { continue }
-      // The archive is stored as it is, or as the data of another property list.
+      // The keyed archive is stored either directly or as the data inside another property list.
       let outer = PropertyList.salvage(bytes).value
       let plist = outer.bytes.map { PropertyList.salvage($0).value } ?? outer
       let info = KeyedArchive.resolve(plist) ?? plist

@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// Reads the SEGB files in which Biome keeps its events.
+/// Reads the SEGB files (versions 1 and 2) in which Biome, an iOS service, records the user's activity.
 /// Format: https://github.com/cclgroupltd/ccl-segb
 package struct BiomeStream {
   package struct Event {
@@ -11,12 +11,13 @@ package struct BiomeStream {
   private typealias Slot = (end: Int, state: UInt32)
 
   package static let magic: Bytes = "SEGB"
-  /// Version 1 has the signature at the end of its header.
+  /// The offset of the signature in version 1, which has it at the end of the header.
   package static let oldMagicOffset: Int = 52
   private static let part: StaticString = "Biome record"
-  private static let (written, deleted): (UInt32, UInt32) = (1, 3)
-  /// How many stale slots may point into one record.
-  private static let mostStaleSlots: Int = 16
+  private static let written: UInt32 = 1
+  private static let deleted: UInt32 = 3
+  /// The most trailer slots that are tested against one record's checksum.
+  private static let maxStaleSlots: Int = 16
 
   private let bytes: Bytes
   private var damage: FormatError?
@@ -33,38 +34,42 @@ package struct BiomeStream {
       throw FormatError.invalid("Biome signature", offset: 0)
     }
     var start = 56
-    while try start < word(at: 0) {
-      let data = try bytes.slice(at: start + 32, count: word(at: start), for: Self.part)
-      try offer(data, state: word(at: start + 4), checksum: word(at: start + 24), at: start, to: visit)
+    while try start < uint32(at: 0) {
+      let data = try bytes.slice(at: start + 32, count: uint32(at: start), for: Self.part)
+      try emit(data, state: uint32(at: start + 4), checksum: uint32(at: start + 24), at: start, to: visit)
       start = (start + 32 + data.count + 7) & ~7
     }
   }
 
-  /// Only its checksum tells a record's own slot from a stale one that points into it.
+  /// Reads the records of version 2, whose ends are listed in a trailer. Stale slots may point into the
+  /// middle of a record, so the record's checksum decides which slot is its own.
   private mutating func readVersion2(_ visit: (Event) throws -> Void) throws {
-    var (slots, start) = (try trailer()[...], 32)
+    var slots = try trailer()[...]
+    var start = 32
     while true {
       slots = slots.drop { $0.end < start + 8 }
       guard let first = slots.first else { return }
-      let (checksum, rest) = (try word(at: start), bytes.slice(from: start + 8))
+      let checksum = try uint32(at: start)
+      let rest = bytes.slice(from: start + 8)
       let own =
-        slots.prefix(checksum == 0 ? 0 : Self.mostStaleSlots).first {
+        slots.prefix(checksum == 0 ? 0 : Self.maxStaleSlots).first {
           CRC32.of(rest.slice(upTo: $0.end - start - 8)) == checksum
         } ?? first
       let data = try rest.slice(at: 0, count: own.end - start - 8, for: Self.part)
-      try offer(data, state: own.state, checksum: checksum, at: start, to: visit)
+      try emit(data, state: own.state, checksum: checksum, at: start, to: visit)
       start = (own.end + 3) & ~3
     }
   }
 
-  /// Where each record ends. Of two slots with one end, the one that says deleted comes first.
+  /// Returns the trailer's slots, sorted by record end. Of two slots with the same end, the deleted one is
+  /// first.
   private mutating func trailer() throws(FormatError) -> [Slot] {
     var slots: [Slot] = []
-    for offset in stride(from: bytes.count - Int(try word(at: 4)) * 16, to: bytes.count, by: 16) {
-      let slot = (end: Int(try word(at: offset)) + 32, state: try word(at: offset + 4))
+    for offset in stride(from: bytes.count - Int(try uint32(at: 4)) * 16, to: bytes.count, by: 16) {
+      let slot = (end: Int(try uint32(at: offset)) + 32, state: try uint32(at: offset + 4))
       switch slot.state {
       case Self.written, Self.deleted: slots.append(slot)
-      // These were never filled.
+      // States 0 and 4 mark slots that were never filled.
       case 0, 4: continue
       default: damage = .invalid("Biome trailer", offset: offset)
       }
@@ -72,7 +77,7 @@ package struct BiomeStream {
     return slots.sorted { ($0.end, $1.state) < ($1.end, $0.state) }
   }
 
-  private mutating func offer(
+  private mutating func emit(
     _ data: Bytes, state: UInt32, checksum: UInt32, at offset: Int, to visit: (Event) throws -> Void
   ) throws {
     if state == Self.written, CRC32.of(data) != checksum {
@@ -83,7 +88,7 @@ package struct BiomeStream {
     }
   }
 
-  private func word(at offset: Int) throws(FormatError) -> UInt32 {
+  private func uint32(at offset: Int) throws(FormatError) -> UInt32 {
     try bytes.littleEndian(UInt32.self, at: offset, for: Self.part)
   }
 }

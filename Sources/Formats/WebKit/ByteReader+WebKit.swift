@@ -8,7 +8,7 @@ extension ByteReader {
       ? TextEncoding.utf8(fromLatin1: stored) : TextEncoding.utf8(fromUTF16: stored, bigEndian: false)
   }
 
-  /// Consumes a string as WebKit's persistent encoder writes it, and returns it as UTF-8.
+  /// Consumes a string in the format of WebKit's persistent encoder, and returns it as UTF-8.
   mutating func persistedString() throws(FormatError) -> Bytes {
     let length = try littleEndian(UInt32.self, for: "string length")
     guard length != .max else { return Bytes() }

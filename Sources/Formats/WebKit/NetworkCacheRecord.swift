@@ -3,33 +3,34 @@ import ResidueModel
 /// One record of WebKit's network cache: a key, an encoded response and, when it is small, the body.
 /// Format: https://github.com/WebKit/WebKit, `NetworkCacheStorage.cpp`
 package struct NetworkCacheRecord {
-  /// The site under which the resource was loaded.
+  /// The top-level site on whose behalf the resource was loaded.
   package let partition: Bytes
-  /// `Resource` for a response; other types hold WebKit's own notes.
+  /// The record's type, which is `Resource` for a response. Other types hold WebKit's own bookkeeping.
   package let type: Bytes
   package let url: Bytes
   package let header: Bytes
-  /// Nil when the body is in the `-blob` file.
+  /// The response body, or nil if it is stored in the separate `-blob` file.
   package let inlineBody: Bytes?
   package let bodySize: Int
   package let isHeaderWhole: Bool
 
   private static let digestSize: Int = 20
 
-  /// Throws unless the key and sizes are intact. A cut-off header or body is kept as far as it goes.
+  /// Parses a record. Throws if its key or sizes are damaged, but keeps what remains of a truncated header or
+  /// body.
   package init(_ bytes: Bytes) throws(FormatError) {
     var reader = ByteReader(bytes)
     _ = try reader.take(4, for: "cache version")
     partition = try reader.persistedString()
     type = try reader.persistedString()
     url = try reader.persistedString()
-    _ = try reader.persistedString()  // The byte range.
+    _ = try reader.persistedString()  // Skips the key's byte range.
     _ = try reader.take(Self.digestSize * 3 + 8, for: "cache key hashes and time")
     let headerSize = Int(clamping: try reader.littleEndian(UInt64.self, for: "header size"))
     _ = try reader.take(Self.digestSize, for: "body hash")
     bodySize = Int(clamping: try reader.littleEndian(UInt64.self, for: "body size"))
-    let isInline = try reader.byte(for: "body place")
-    guard isInline <= 1 else { throw .invalid("body place", offset: reader.offset - 1) }
+    let isInline = try reader.byte(for: "inline body flag")
+    guard isInline <= 1 else { throw .invalid("inline body flag", offset: reader.offset - 1) }
     _ = try reader.take(Self.digestSize, for: "record checksum")
     header = reader.rest.slice(upTo: headerSize)
     isHeaderWhole = header.count == headerSize
@@ -37,10 +38,11 @@ package struct NetworkCacheRecord {
   }
 }
 
-/// The start of a record's header, which has been stable. What follows changes between releases.
+/// The HTTP response in the header of a ``NetworkCacheRecord``. Only the start is parsed, because the layout
+/// after the response headers changes between WebKit releases.
 package struct NetworkCacheResponse {
   package let url: Bytes
-  /// The media type, character set, status text and protocol.
+  /// The response's media type, character set, status text and HTTP version.
   package let details: [Bytes]
   package private(set) var headers: [Value.Member] = []
   /// The request headers that `Vary` names, which WebKit keeps to match later requests.
@@ -51,7 +53,7 @@ package struct NetworkCacheResponse {
 
   package init(_ header: Bytes) throws(FormatError) {
     var reader = ByteReader(header)
-    try reader.expect("\0", for: "response")
+    try reader.expect("\0", for: "cached response")
     url = try reader.persistedString()
     let mediaType = try reader.persistedString()
     _ = try reader.take(8, for: "content length")
@@ -61,7 +63,8 @@ package struct NetworkCacheResponse {
     }
     var rest = reader.rest
     let varying = headers.first { $0.key.string.lowercased() == "vary" }?.value.bytes ?? Bytes()
-    // They lie past certificates and flags of no fixed layout, so each is found by its encoded name.
+    // The request headers follow certificates and flags of no fixed layout, so each is found by searching for
+    // its encoded name.
     for name in varying.slice(upTo: 1024).parts(separatedBy: ",").prefix(Self.mostVaryingHeaders).map(
       \.trimmed)
     {
@@ -74,28 +77,5 @@ package struct NetworkCacheResponse {
       rest = pair.rest
     }
     unparsed.append(rest)
-  }
-}
-
-/// The header of a Cache API record: a request and its response, among flags that change between releases.
-package struct CacheAPIHeader {
-  package private(set) var url: Bytes?
-  /// Those of the request and of the response.
-  package private(set) var headers: [Value.Member] = []
-
-  /// Picks out the strings. A header is a name that its value follows at once.
-  package init(_ header: Bytes) {
-    var (next, name): (Int, Bytes?) = (0, nil)
-    while next < header.count {
-      var reader = ByteReader(header.slice(from: next))
-      guard header.has("\u{1}", at: next + 4), let text = try? reader.persistedString(), !text.isEmpty else {
-        (next, name) = (next + 1, nil)
-        continue
-      }
-      next += reader.offset
-      if let name { headers.append(Value.Member(name, .text(text))) }
-      if url == nil, text.slice(upTo: 32).find("://") != nil { url = text }
-      name = name == nil && text.allSatisfy { $0.isAlphanumeric || $0.is("-") || $0.is("_") } ? text : nil
-    }
   }
 }

@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// A JavaScript value in WebKit's structured clone format, as IndexedDB stores it.
+/// Decodes a JavaScript value in WebKit's structured clone format, as IndexedDB stores it.
 /// Format: https://github.com/WebKit/WebKit, `SerializedScriptValue.cpp`
 package struct SerializedScriptValue {
   private enum Tag: UInt8 {
@@ -18,7 +18,7 @@ package struct SerializedScriptValue {
     case resizableArrayBuffer = 54
     case error
 
-    /// Whether a later reference can point at the value.
+    /// Whether the value enters the object pool, so that a later `objectReference` can refer to it.
     var isPooled: Bool {
       switch self {
       case .array, .object, .arrayBuffer, .arrayBufferView, .trueObject, .falseObject, .stringObject,
@@ -37,37 +37,41 @@ package struct SerializedScriptValue {
   private var version: (major: UInt32, minor: UInt32) = (0, 0)
   private var strings: [Bytes] = []
   private var objectCount: Int = 0
-  /// A five-byte reference can repeat a string of any length.
+  /// The total size of the strings repeated by reference. It is limited because a five-byte reference can
+  /// repeat a string of any length.
   private var repeatedBytes: Int = 0
   private var damage: FormatError?
 
-  /// Reads what there is to read, and says what stopped it if anything did.
+  /// Decodes as much of a value as possible, and returns the first error along with it.
   package static func salvage(_ bytes: Bytes) -> (value: Value, damage: FormatError?) {
     var parser = SerializedScriptValue(reader: ByteReader(bytes))
-    guard let word = try? parser.word() else { return (.null, .truncated("script value", offset: 0)) }
+    guard let word = try? parser.uint32() else { return (.null, .truncated("JavaScript value", offset: 0)) }
     parser.version = (word & 0xFF_FFFF, word >> 24)
     let value = parser.value(depth: 0)
-    if !parser.reader.isAtEnd { parser.fail(.invalid("end of script value", offset: parser.reader.offset)) }
+    if !parser.reader.isAtEnd {
+      parser.recordDamage(.invalid("end of JavaScript value", offset: parser.reader.offset))
+    }
     return (value, parser.damage)
   }
 
-  private mutating func fail(_ error: FormatError) { damage = damage ?? error }
+  private mutating func recordDamage(_ error: FormatError) { damage = damage ?? error }
 
   private mutating func value(depth: Int) -> Value {
-    var (items, members) = ([Value](), [Value.Member]())
+    var items: [Value] = []
+    var members: [Value.Member] = []
     do throws(FormatError) {
       guard depth < Limits.nesting else { throw .limit("nesting depth") }
-      guard let tag = Tag(rawValue: try reader.byte(for: "script value")) else {
-        throw .because("unsupported script value at byte", reader.offset - 1)
+      guard let tag = Tag(rawValue: try reader.byte(for: "JavaScript value")) else {
+        throw .because("unsupported type of JavaScript value at byte", reader.offset - 1)
       }
       if tag.isPooled { objectCount += 1 }
       switch tag {
       case .array: guard try elements(into: &items, depth: depth) else { return .list(items) }
       case .object: break
       case .set:
-        while !skip(.endOfSet), damage == nil { items.append(value(depth: depth + 1)) }
+        while !consume(.endOfSet), damage == nil { items.append(value(depth: depth + 1)) }
       case .map:
-        while !skip(.endOfMap), damage == nil {
+        while !consume(.endOfMap), damage == nil {
           let key = value(depth: depth + 1)
           let entry = damage == nil ? value(depth: depth + 1) : .null
           if case .text(let name) = key {
@@ -78,24 +82,24 @@ package struct SerializedScriptValue {
         }
       default: return try leaf(tag, depth: depth)
       }
-      while damage == nil, !skip(Self.terminator) {
+      while damage == nil, !consume(Self.terminator) {
         members.append(Value.Member(try string(), value(depth: depth + 1)))
       }
     } catch {
-      fail(error)
+      recordDamage(error)
     }
     return items.isEmpty ? .map(members) : .list(items + (members.isEmpty ? [] : [.map(members)]))
   }
 
-  /// Reads an array's elements, and says whether named properties follow.
+  /// Reads an array's elements, and returns whether named properties follow.
   private mutating func elements(into items: inout [Value], depth: Int) throws(FormatError) -> Bool {
-    _ = try word()
+    _ = try uint32()
     while damage == nil {
-      switch try word() {
+      switch try uint32() {
       case Self.namedProperties: return true
       case Self.terminator:
         let closesTwice = version.major >= 15 || version == (12, 1)
-        return closesTwice ? try word() == Self.namedProperties : false
+        return closesTwice ? try uint32() == Self.namedProperties : false
       default: items.append(value(depth: depth + 1))
       }
     }
@@ -105,7 +109,7 @@ package struct SerializedScriptValue {
   private mutating func leaf(_ tag: Tag, depth: Int) throws(FormatError) -> Value {
     switch tag {
     case .undefined, .null: return .null
-    case .int: return .integer(Int64(Int32(bitPattern: try word())))
+    case .int: return .integer(Int64(Int32(bitPattern: try uint32())))
     case .zero, .one: return .integer(tag == .one ? 1 : 0)
     case .false, .falseObject: return .bool(false)
     case .true, .trueObject: return .bool(true)
@@ -119,50 +123,50 @@ package struct SerializedScriptValue {
     case .file: return try texts(4, skipping: version.major > 6 ? 8 : 0)
     case .fileList:
       var files: [Value] = []
-      for _ in 0..<(try word()) { files.append(try leaf(.file, depth: depth)) }
+      for _ in 0..<(try uint32()) { files.append(try leaf(.file, depth: depth)) }
       return .list(files)
     case .objectReference:
-      // The object has been read where it first appears.
+      // A reference becomes null, since the object was already decoded where it first appeared.
       _ = try poolIndex(count: objectCount)
       return .null
     case .imageData:
-      try pass(8)
-      let pixels = try data(count: word())
-      try pass(version.major > 7 ? 1 : 0)
+      try skip(8)
+      let pixels = try data(count: uint32())
+      try skip(version.major > 7 ? 1 : 0)
       return pixels
-    case .cryptoKey: return try data(count: word())
+    case .cryptoKey: return try data(count: uint32())
     case .arrayBuffer, .resizableArrayBuffer:
       let count = try length()
-      try pass(tag == .arrayBuffer ? 0 : 8)
+      try skip(tag == .arrayBuffer ? 0 : 8)
       return try data(count: count)
     case .arrayBufferView:
-      try pass(version.major >= 10 ? 17 : 9)
+      try skip(version.major >= 10 ? 17 : 9)
       return value(depth: depth + 1)
     case .bigInt, .bigIntObject:
       let isNegative = try reader.byte(for: "big integer") != 0
-      let digits = try data(count: UInt64(word()) * 8)
+      let digits = try data(count: UInt64(uint32()) * 8)
       guard digits.bytes?.count == 8,
         let number = try digits.bytes?.littleEndian(Int64.self, at: 0, for: "big integer"), number >= 0
       else { return digits }
       return .integer(isNegative ? -number : number)
     case .array, .object, .set, .map, .endOfMap, .endOfSet:
-      throw .invalid("script value", offset: reader.offset - 1)
+      throw .invalid("JavaScript value", offset: reader.offset - 1)
     }
   }
 
   private mutating func error() throws(FormatError) -> Value {
     var members: [Value.Member] = []
-    try pass(1)  // The kind of error.
+    try skip(1)  // Skips the error's type.
     for name in ["message", "sourceURL", "stack"] + (version.major >= 15 ? ["cause"] : []) as [Bytes] {
       let isNull = try reader.byte(for: "error") != 0
       if !isNull { members.append(Value.Member(name, .text(try string()))) }
-      if name == "message" { try pass(8) }  // Line and column.
+      if name == "message" { try skip(8) }  // Skips the line and column numbers.
     }
     return .map(members)
   }
 
   private mutating func string() throws(FormatError) -> Bytes {
-    let head = try word()
+    let head = try uint32()
     guard head == Self.pooledString else {
       strings.append(try reader.webKitText(length: head & 0x7FFF_FFFF, isLatin1: head >> 31 == 1))
       return strings[strings.count - 1]
@@ -174,39 +178,41 @@ package struct SerializedScriptValue {
     return strings[index]
   }
 
-  /// An index is only as wide as its pool needs.
+  /// Reads an index into a pool of `count` entries. The index takes one, two or four bytes, depending on
+  /// `count`.
   private mutating func poolIndex(count: Int) throws(FormatError) -> Int {
-    try reader.take(count <= 0xFF ? 1 : count <= 0xFFFF ? 2 : 4, for: "pool index").littleEndianNumber
+    try reader.take(count <= 0xFF ? 1 : count <= 0xFFFF ? 2 : 4, for: "JavaScript reference")
+      .littleEndianNumber
   }
 
   private mutating func texts(_ count: Int, skipping trailer: Int) throws(FormatError) -> Value {
     var texts: [Value] = []
     for _ in 0..<count { texts.append(.text(try string())) }
-    try pass(trailer)
+    try skip(trailer)
     return .list(texts)
   }
 
   private mutating func length() throws(FormatError) -> UInt64 {
-    version.major >= 10 ? try reader.littleEndian(UInt64.self, for: "buffer length") : UInt64(try word())
+    version.major >= 10 ? try reader.littleEndian(UInt64.self, for: "buffer length") : UInt64(try uint32())
   }
 
   private mutating func data(count: some BinaryInteger) throws(FormatError) -> Value {
     .data(try reader.take(count, for: "buffer"))
   }
 
-  private mutating func word() throws(FormatError) -> UInt32 {
-    try reader.littleEndian(UInt32.self, for: "script value")
+  private mutating func uint32() throws(FormatError) -> UInt32 {
+    try reader.littleEndian(UInt32.self, for: "JavaScript value")
   }
 
-  private mutating func pass(_ count: Int) throws(FormatError) {
-    _ = try reader.take(count, for: "script value")
+  private mutating func skip(_ count: Int) throws(FormatError) {
+    _ = try reader.take(count, for: "JavaScript value")
   }
 
-  private mutating func skip(_ tag: Tag) -> Bool {
-    reader.rest.first == tag.rawValue && (try? pass(1)) != nil
+  private mutating func consume(_ tag: Tag) -> Bool {
+    reader.rest.first == tag.rawValue && (try? skip(1)) != nil
   }
 
-  private mutating func skip(_ marker: UInt32) -> Bool {
-    (try? reader.rest.littleEndian(UInt32.self, at: 0, for: "marker")) == marker && (try? pass(4)) != nil
+  private mutating func consume(_ marker: UInt32) -> Bool {
+    (try? reader.rest.littleEndian(UInt32.self, at: 0, for: "marker")) == marker && (try? skip(4)) != nil
   }
 }

@@ -1,8 +1,8 @@
 import ResidueModel
 
-/// The two ways in which WebKit writes down the site that owns some storage.
+/// Reads the web origin that owns some WebKit storage, from a file name or from an `origin` file.
 package enum WebOrigin {
-  /// Reads a name such as `https_example.com_0`.
+  /// Converts a name such as `https_example.com_0` to `https://example.com`. Returns nil for any other name.
   package static func parse(identifier: Substring) -> String? {
     let parts = identifier.split(separator: "_", omittingEmptySubsequences: false)
     guard parts.count >= 3, parts[0].first?.isLowercase == true, let port = UInt16(parts[parts.count - 1])
@@ -11,7 +11,8 @@ package enum WebOrigin {
       scheme: String(parts[0]), host: parts.dropFirst().dropLast().joined(separator: "_"), port: port)
   }
 
-  /// Reads an `origin` file. It names the page and the frame, which differ for embedded content.
+  /// Reads an `origin` file, which names the top-level page and the frame. Returns both if they differ, as
+  /// they do for embedded content.
   package static func parse(file bytes: Bytes) throws(FormatError) -> String {
     var reader = ByteReader(bytes)
     let first = try origin(&reader)
@@ -20,7 +21,8 @@ package enum WebOrigin {
   }
 
   private static func origin(_ reader: inout ByteReader) throws(FormatError) -> String {
-    let (scheme, host) = (try reader.persistedString().string, try reader.persistedString().string)
+    let scheme = try reader.persistedString().string
+    let host = try reader.persistedString().string
     let hasPort = try reader.byte(for: "origin port") != 0
     return text(
       scheme: scheme, host: host, port: hasPort ? try reader.littleEndian(UInt16.self, for: "origin port") : 0
