@@ -1,7 +1,8 @@
 import ResidueModel
 
 package enum BuiltInCarvers {
-  /// A file goes to the first that claims it, so those with the widest claims come last.
+  /// Every built-in carver, in order of priority. A file goes to the first carver that claims it, so the
+  /// carvers with the broadest claims come last.
   package static let all: [any Carver] = [
     KeychainCarver(),
     NotificationCarver(),

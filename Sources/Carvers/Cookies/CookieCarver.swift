@@ -1,16 +1,18 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads the cookies that Foundation and WebKit save for an app.
+/// Reads `Cookies.binarycookies`, where Foundation and WebKit save an app's cookies.
 struct CookieCarver: Carver {
   let descriptor: CarverDescriptor = .init(
-    kind: .cookies, summary: "Cookies.binarycookies",
-    // The page count's high byte tells the signature from text that starts with "cookie".
+    kind: .cookies, summary: "HTTP cookies saved in Cookies.binarycookies",
+    // The signature is "cook". The zero after it, the high byte of the page count, rules out text files that
+    // start with "cookie".
     claims: [.magic("cook\0"), .path("*.binarycookies")])
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     let settings = try CookieJar.forEachPage(in: file.bytes()) { page in
-      // Pages stand alone, so a torn one is a gap, not the end.
+      // Each page of cookies is independent, so a damaged page is recorded as a gap and the next is still
+      // read.
       try sink.recordingDamage { try CookieJar.forEachCookie(in: page) { try emit($0, into: sink) } }
     }
     if !settings.isEmpty { try sink.emit(uncounted: Field("settings", .data(settings), role: .part)) }

@@ -1,7 +1,10 @@
 import ResidueFormats
 import ResidueModel
 
-/// Resolves the attributes that Core Data may keep either in their row or in a file of their own.
+/// Resolves Core Data's binary attributes that have "Allows External Storage" set.
+///
+/// The first byte of the column says where the data is. After 0x01 comes the data itself. After 0x02 comes
+/// the UUID that names its file: for `Model.sqlite`, `.Model_SUPPORT/_EXTERNAL_DATA/<UUID>`.
 struct CoreDataStore {
   private static let inlineMarker: UInt8 = 1
   private static let externalMarker: UInt8 = 2
@@ -9,7 +12,7 @@ struct CoreDataStore {
   private let neighbours: any Neighbourhood
   private let externalFolder: String
 
-  /// Nil if the database is not Core Data's.
+  /// Returns nil if the database has neither Core Data's `Z_PRIMARYKEY` table nor a `Z_PK` column.
   init?(_ file: Artifact, database: SQLiteDatabase) {
     guard
       database.table(named: "Z_PRIMARYKEY") != nil
@@ -20,6 +23,7 @@ struct CoreDataStore {
     externalFolder = ".\(stem)_SUPPORT/_EXTERNAL_DATA/"
   }
 
+  /// Replaces each blob in `record` that starts with a marker byte by the inline or external data.
   func resolveBinaryData(in record: inout Record, sink: RecordSink) throws {
     for index in record.fields.indices {
       guard case .data(let stored) = record.fields[index].value, stored.count > 1 else { continue }
@@ -27,7 +31,8 @@ struct CoreDataStore {
       let content = stored.slice(from: 1)
       if stored[0] == Self.inlineMarker {
         record.fields[index] = Field(field.name, .data(content), role: field.role)
-        // Only the model says which attributes have a marker, and a key or a hash may start with 01.
+        // Only the app's data model says which attributes have a marker, and a key or hash can start with
+        // 0x01 by chance. A blob of a key's length is therefore also searched with its first byte intact.
         if stored.count <= 64, stored.count % 4 == 0 { record.fields.append(field) }
       } else if stored[0] == Self.externalMarker, Self.isFileName(content) {
         try sink.recordingDamage {
@@ -39,7 +44,8 @@ struct CoreDataStore {
     }
   }
 
-  /// A UUID, and so nothing that could lead out of the folder.
+  /// Returns whether `content` looks like a UUID. Accepting nothing else keeps a crafted name such as `../x`
+  /// from leading out of the external data folder.
   private static func isFileName(_ content: Bytes) -> Bool {
     content.count <= 37 && content.untilNul.count == 36
       && content.untilNul.allSatisfy { $0.isHexDigit || $0.is("-") }

@@ -1,22 +1,31 @@
 import ResidueFormats
 import ResidueModel
 
-/// What every SQLite-based carver does: open the files, emit the rows, then emit what was deleted.
+/// The steps that all SQLite-based carvers share: open a database with its companion files, then emit its
+/// live rows, its deleted rows and its leftover bytes.
+///
+/// For example, row 3 of the table `users` becomes a record at `users › row 3`, with one field for each
+/// column.
 struct DatabaseCarving {
   static let trail: [String] = ["sqlite"]
 
   let database: SQLiteDatabase
   let sink: RecordSink
-  /// The web origin that the database belongs to. It stands before the table's name.
+  /// The web origin that owns the database, shown before the table's name in locations. Nil for a database
+  /// that is not web storage.
   var site: String?
-  /// Set for a log or journal without its database. No app would read any of it.
+  /// True for a write-ahead log or journal whose database is missing. No app would read its rows, so all of
+  /// them count as deleted data.
   private var isOrphan: Bool = false
 
-  /// Nil if the database is encrypted, which the sink is then told.
+  /// Opens a database together with its write-ahead log and journal.
+  ///
+  /// If the database is encrypted, marks it so in `sink` and returns nil. Throws instead for a store that iOS
+  /// writes: iOS encrypts none of them, so random-looking bytes mean damage.
   init?(_ file: Artifact, of store: StoreKind, into sink: RecordSink) throws {
     guard try !DatabaseFile.isEncrypted(file.source) else {
       guard !store.isWrittenBySystem else {
-        throw FormatError.because("noise in place of a database that iOS writes")
+        throw FormatError.because("the file holds random-looking bytes where iOS writes a database")
       }
       sink.markEncrypted()
       return nil
@@ -31,6 +40,7 @@ struct DatabaseCarving {
     if let damage = database.damageToLog(givenIndex: index) { sink.record(damage: damage) }
   }
 
+  /// Opens a write-ahead log (if `isLog`) or a rollback journal whose database is missing.
   init(orphan file: Artifact, isLog: Bool, into sink: RecordSink) throws {
     database = try SQLiteDatabase(
       MemorySource(Bytes()), wal: isLog ? file.source : nil, journal: isLog ? nil : file.source)
@@ -38,9 +48,9 @@ struct DatabaseCarving {
     isOrphan = true
   }
 
-  /// Hands every row, live or recovered, to `visit`, and emits the bytes that make no row.
+  /// Passes every live or recovered row to `visitRow`, and emits the leftover bytes that form no row.
   ///
-  /// The live rows of `skipped` tables are the caller's to read, beforehand.
+  /// The live rows of the `skipped` tables are left out. The caller must have read them before this call.
   func run(skipping skipped: [SQLiteTable] = [], _ visitRow: @escaping (SQLiteRow) throws -> Void) throws {
     func visit(_ row: SQLiteRow) throws {
       try visitRow(row)
@@ -53,31 +63,37 @@ struct DatabaseCarving {
       while let row = cursor.next() { try visit(row) }
     }
     do { try database.recover(rows: visit, fragments: emit) } catch let error as FormatError {
-      // An orphan lacks every page that its last transactions did not touch, and that is no damage.
+      // A log or journal without its database holds only the pages of its last transactions, so missing pages
+      // are expected.
       if !isOrphan { sink.record(damage: error) }
     }
     for (table, index) in database.fullTextIndexes.sorted(by: { $0.key < $1.key })
     where table == index.name + "_data" { try emit(index) }
   }
 
+  /// Returns the full-text index that the row's table belongs to, or nil for an ordinary table.
   private func index(holding row: SQLiteRow) -> FullTextIndex? {
     database.fullTextIndexes.isEmpty ? nil : row.table.flatMap { database.fullTextIndexes[$0.name] }
   }
 
-  /// Words that no live row explains are what is left of a deleted one.
+  /// Emits the terms of a full-text index. They count as deleted data, because a term that no live row
+  /// explains comes from a deleted row. The exception is a contentless index, which is the only copy of its
+  /// text.
   private func emit(_ index: FullTextIndex) throws {
     if index.isContentless, index.altersWords, !index.terms.isEmpty {
-      sink.record(damage: .because("a full-text index keeps its text only as stems or trigrams"))
+      sink.record(
+        damage: .because(
+          "a full-text index keeps its text only as stems or trigrams, which cannot be searched"))
     }
-    let place = Self.steps(site: site, table: index.name) + [.part("full-text index")]
+    let steps = Self.steps(webOrigin: site, table: index.name) + [.part("full-text index")]
     try sink.emit(
       Record(
-        identity: place.map(\.text), place: place, fields: [Field("", .text(index.terms), role: .terms)],
+        identity: steps.map(\.text), place: steps, fields: [Field("", .text(index.terms), role: .terms)],
         state: index.isContentless && !isOrphan ? .live : .remnant,
         trail: Self.trail + [StoreAdvice.fullText.format], isCounted: false))
   }
 
-  /// A row as a record with one field for each column that is not NULL.
+  /// Returns `row` as a record with one field for each column that is not NULL.
   func record(for row: SQLiteRow) -> Record {
     let columns = row.table?.columns ?? []
     var fields: [Field] = []
@@ -97,14 +113,18 @@ struct DatabaseCarving {
     return record(for: row, in: row.table?.name, fields: fields)
   }
 
+  /// Returns a record with the given fields, and with the location and state (live or deleted) of `row`.
   func record(for row: SQLiteRow, in table: String?, fields: [Field], isCounted: Bool = true) -> Record {
-    let (site, id, origin) = (site, row.id, row.origin)
-    func place() -> [Step] {
+    // The location is built lazily. These copies keep its closure from retaining the whole row.
+    let webOrigin = site
+    let id = row.id
+    let origin = row.origin
+    func location() -> [Step] {
       let position = origin.map { Step.part($0.description) } ?? id.map { Step(.row, "row \($0)") }
-      return Self.steps(site: site, table: table) + [position].compactMap(\.self)
+      return Self.steps(webOrigin: webOrigin, table: table) + [position].compactMap(\.self)
     }
     return Record(
-      identity: [site, table].compactMap { $0 }, place: place(),
+      identity: [webOrigin, table].compactMap { $0 }, place: location(),
       fields: fields, state: isOrphan ? .remnant : row.state,
       trail: index(holding: row) == nil ? Self.trail : Self.trail + [StoreAdvice.fullText.format],
       isCounted: isCounted && row.table.map(Self.isInternal) == false)
@@ -112,21 +132,22 @@ struct DatabaseCarving {
 
   private func emit(_ fragment: SQLiteFragment) throws {
     let column = fragment.column.map { [Step.key($0)] } ?? []
-    let place = Self.steps(site: site, table: fragment.table?.name) + column
+    let steps = Self.steps(webOrigin: site, table: fragment.table?.name) + column
     try sink.emit(
       Record(
-        identity: place.map(\.text), place: place + [.part(fragment.origin.description)],
+        identity: steps.map(\.text), place: steps + [.part(fragment.origin.description)],
         fields: [Field("", .data(fragment.bytes), role: .unparsed)],
         state: isOrphan ? .remnant : fragment.origin.state, trail: Self.trail, isCounted: false))
   }
 
-  /// A table may be keyed by an account's number, which is longer than any count of rows.
+  /// Returns whether `number` is only a row counter. A large number is not taken for one, because a table may
+  /// use an account number as its key.
   private static func isRowNumber(_ number: Int64, inColumn index: Int, of table: SQLiteTable) -> Bool {
     (0..<10_000_000).contains(number) && table.isCounter(column: index)
   }
 
-  private static func steps(site: String?, table: String?) -> [Step] {
-    [site.map { Step(.host, $0) }, table.map { Step(.table, $0) }].compactMap { $0 }
+  private static func steps(webOrigin: String?, table: String?) -> [Step] {
+    [webOrigin.map { Step(.host, $0) }, table.map { Step(.table, $0) }].compactMap { $0 }
   }
 
   private static func isInternal(_ table: SQLiteTable) -> Bool {

@@ -1,29 +1,34 @@
 import ResidueFormats
 import ResidueModel
 
-/// Tells databases, encrypted ones and damaged ones from other files with the same names.
+/// Claims and checks that tell plain, encrypted and damaged SQLite databases from other files with the same
+/// extensions.
 enum DatabaseFile {
   static let companions: [Companion] = [.suffix("-wal"), .suffix("-shm"), .suffix("-journal")]
 
-  /// A file with a database's header.
+  /// Claims a file that starts with the SQLite header.
   static let plain: Claim = .content { head, _ in SQLiteDatabase.hasHeader(head) }
 
-  /// For names that many formats use: a database, or whole pages of ciphertext.
+  /// Claims a plain database, or a file that looks like whole pages of ciphertext. Meant for extensions that
+  /// many formats use, such as `.db`.
   static let plainOrEncrypted: Claim = .content { head, size in
     SQLiteDatabase.hasHeader(head) || (startsEncrypted(head, size: size) && !isOtherFormat(head, size: size))
   }
 
-  /// For names that only SQLite uses: anything that is not something else, so that a ruined one is a gap.
+  /// Claims any file that is not recognisably another format. Meant for names that only SQLite uses, such as
+  /// `*.sqlite`, so that a database with a destroyed header is reported as a gap.
   static let expected: Claim = .content { head, size in
     SQLiteDatabase.hasHeader(head) || !isOtherFormat(head, size: size)
   }
 
+  /// The signatures of zip, LZFSE, PDF, GIF, gzip, JPEG and PNG.
   private static let otherSignatures: [Bytes] = [
     "PK\u{3}\u{4}", "bvx", "%PDF", "GIF8", Bytes([0x1F, 0x8B, 8]), Bytes([0xFF, 0xD8, 0xFF]),
     Bytes([0x89, 0x50, 0x4E, 0x47]),
   ]
 
-  /// Samples the whole file, since a database with only its start overwritten is damaged, not encrypted.
+  /// Returns whether the file looks encrypted throughout. Samples are taken across the whole file, because a
+  /// database with only its start overwritten is damaged, not encrypted.
   static func isEncrypted(_ source: any ByteSource) throws(FormatError) -> Bool {
     guard startsEncrypted(try source.read(at: 0, upTo: 512), size: source.size) else { return false }
     for offset in stride(from: 512, to: source.size, by: max(source.size / 16 / 512, 1) * 512) {
@@ -33,7 +38,8 @@ enum DatabaseFile {
     return true
   }
 
-  /// SQLCipher can leave 32 bytes of the header in the clear, so that iOS sees a database.
+  /// Returns whether the first 512 bytes look like ciphertext and the size fits whole pages. The first 32
+  /// bytes are ignored, because SQLCipher can leave them in plain text so that iOS recognises a database.
   private static func startsEncrypted(_ head: Bytes, size: Int) -> Bool {
     size % 512 == 0 && Entropy.looksEncrypted(head.slice(upTo: 512).slice(from: 32))
   }
@@ -45,6 +51,7 @@ enum DatabaseFile {
       || otherStores.entry(for: [], start: head, size: size) != nil
   }
 
+  /// Recognises by content the stores that the other carvers read.
   private static let otherStores: CarverDispatch = .init(
     BuiltInCarvers.all.filter { ![.sqlite, .urlCache, .webStorage].contains($0.descriptor.kind) }
   ).byContentAlone

@@ -1,10 +1,11 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads any SQLite database that no other carver claims, and logs and journals that have lost theirs.
+/// Reads any SQLite database that no other carver claims, and any write-ahead log or journal whose database
+/// is missing.
 struct SQLiteCarver: Carver {
   let descriptor: CarverDescriptor = .init(
-    kind: .sqlite, summary: "Any SQLite or Core Data store, with its deleted rows",
+    kind: .sqlite, summary: "SQLite and Core Data databases, including deleted rows",
     claims: [
       DatabaseFile.plain, .content { head, _ in SQLiteDatabase.isCompanion(head) },
       Claim.content { head, _ in Self.isFinishedJournal(head) }.at("*-journal"), Claim.zeros.at("*.db"),
@@ -18,12 +19,14 @@ struct SQLiteCarver: Carver {
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     let head = try file.source.read(at: 0, upTo: Claim.headSize)
     if SQLiteDatabase.isCompanion(head) || (file.name.hasSuffix("-journal") && Self.isFinishedJournal(head)) {
+      // The signature of a write-ahead log starts with 0x37.
       let carving = try DatabaseCarving(orphan: file, isLog: head[0] == 0x37, into: sink)
       sink.detail = "without its database"
       return try carving.run { try sink.emit(carving.record(for: $0)) }
     }
     guard let carving = try DatabaseCarving(file, of: .sqlite, into: sink) else { return }
-    // A cache under another name shows its tables only here if they are still in its log.
+    // A renamed URL cache arrives here if its schema is still only in the write-ahead log, where
+    // `URLCacheCarver`'s claim cannot see it.
     if URLCacheReader.canRead(carving.database) { return try URLCacheReader(file, into: sink).read(carving) }
     let coreData = CoreDataStore(file, database: carving.database)
     try carving.run { row in
@@ -33,7 +36,8 @@ struct SQLiteCarver: Carver {
     }
   }
 
-  /// A commit wipes the header and leaves the pages.
+  /// Returns whether `head` starts a journal that was kept after its commit. SQLite then zeroes the journal's
+  /// header but leaves the old pages.
   private static func isFinishedJournal(_ head: Bytes) -> Bool {
     head.slice(upTo: 512).isAllZero && !head.isAllZero
   }

@@ -2,23 +2,29 @@ import ResidueFormats
 import ResidueImaging
 import ResidueModel
 
-/// Reads the pages of PDFs, and lists Office files, whose text the scan finds as in any zip.
+/// Reads the text, scanned pages and barcodes of PDFs.
+///
+/// Office files are claimed only so that the report lists them as documents. The scan finds their text by
+/// opening them like any other zip archive.
 struct DocumentCarver: Carver {
-  private static let officeEndings: [String] = ["docx", "xlsx", "pptx", "odt", "ods", "odp"]
-  /// An identity card covers seven, and a letterhead's logo one or two.
-  private static let smallestScan: Double = 3
-  /// Fewer hold no word.
-  private static let fewestPixels: Int = 2000
-  /// How the characters from U+2580 to U+25BF start in UTF-8.
+  private static let officeExtensions: [String] = ["docx", "xlsx", "pptx", "odt", "ods", "odp"]
+  /// The area of images, in square inches, from which a page counts as a scan. An identity card covers 7, and
+  /// a letterhead's logo 1 or 2.
+  private static let minScanArea: Double = 3
+  /// An image with fewer pixels than this is too small to show a word.
+  private static let minImagePixels: Int = 2000
+  /// The first two UTF-8 bytes of U+2580 to U+25BF, the block characters (such as `█`) that can draw a QR
+  /// code.
   private static let blockCharacters: Bytes = .init([0xE2, 0x96])
 
   let descriptor: CarverDescriptor = .init(
-    kind: .document, summary: "PDFs, with scanned pages read by OCR, and Office files",
+    kind: .document, summary: "PDF and Office documents; scanned PDF pages are read by OCR",
     claims: [.content { head, _ in isPDF(head) }]
-      + officeEndings.map { Claim.magic("PK\u{3}\u{4}").at("*." + $0) }
+      + officeExtensions.map { Claim.magic("PK\u{3}\u{4}").at("*." + $0) }
   ).setting(\.readsAppearance)
 
-  /// Readers allow a little junk before the header.
+  /// Returns whether `head` starts a PDF. Like PDF viewers, it allows a few spaces or non-ASCII bytes before
+  /// the header.
   private static func isPDF(_ head: Bytes) -> Bool {
     guard let start = head.slice(upTo: 16).find("%PDF-") else { return false }
     return head.slice(upTo: start).allSatisfy { $0.isSpace || $0 >= 0x80 }
@@ -40,13 +46,14 @@ struct DocumentCarver: Carver {
       if let failure { sink.record(damage: failure) }
       guard !pages.isEmpty else { return }
       try sink.recordingDamage { try poppler.checkPageCount(pages.count) }
-      try emit(pages, flowingIn: poppler, into: sink)
+      try emit(pages, using: poppler, into: sink)
       try readPictures(of: file, pages: pages, poppler, outline, into: sink)
     }
   }
 
-  /// A value that a line break or a wide space cuts in two is whole again in the order of reading.
-  private func emit(_ pages: [Bytes], flowingIn poppler: Poppler, into sink: RecordSink) throws {
+  /// Emits each page's text twice in one field: as laid out, and in reading order. Reading order rejoins a
+  /// value that the layout splits with a line break or a wide space.
+  private func emit(_ pages: [Bytes], using poppler: Poppler, into sink: RecordSink) throws {
     var flowing: [Bytes] = []
     if case .pages(let read, let failure) = poppler.text(keepingLayout: false) {
       flowing = read
@@ -63,7 +70,10 @@ struct DocumentCarver: Carver {
     }
   }
 
-  /// A page is a picture if it is a scan, or if its text is drawn in a way that does not say which letters it has.
+  /// Renders the pages that need OCR or may show a barcode, and reads them as pictures.
+  ///
+  /// A page needs OCR if it is a scan or has no text, or if a font of the PDF does not map its glyphs to
+  /// Unicode. Pages of plain text are not rendered.
   private func readPictures(
     of file: Artifact, pages: [Bytes], _ poppler: Poppler, _ outline: PDFOutline, into sink: RecordSink
   ) throws {
@@ -80,11 +90,12 @@ struct DocumentCarver: Carver {
       let reader = PictureReader(
         file: file, item: item, sink: sink, trail: ["pdf"], place: [.part("page \(page)")])
       let covered = images[page, default: []].reduce(0) { $0 + $1.squareInches }
-      let hasSmallPicture = images[page, default: []].contains { $0.pixels >= Self.fewestPixels }
-      let isPicture = isUnmapped || text.trimmed.isEmpty || covered >= Self.smallestScan
+      let hasSmallPicture = images[page, default: []].contains { $0.pixels >= Self.minImagePixels }
+      let isPicture = isUnmapped || text.trimmed.isEmpty || covered >= Self.minScanArea
       guard isPicture || (hasSmallPicture && file.options.pictureReading == .all) else {
         if hasSmallPicture { reader.leave() }
-        // A ticket draws its code beside its text: as a picture, as shapes, or in block characters such as `█`.
+        // A page of text may still show a barcode, as a ticket does. The barcode can be an image, vector
+        // shapes, a barcode font or block characters such as `█`.
         if images[page] != nil || mayDrawCode || text.find(Self.blockCharacters) != nil, reader.readsPictures,
           file.ledger.admits(picture: item)
         {
@@ -100,7 +111,8 @@ struct DocumentCarver: Carver {
     }
   }
 
-  /// The raw pass reads the compressed streams.
+  /// Emits the PDF's uncompressed text when poppler is not installed, and throws if more may be hidden in
+  /// images or fonts. The scan's search of the raw bytes covers the compressed streams.
   private func readWithoutPoppler(_ file: Artifact, _ outline: PDFOutline, into sink: RecordSink) throws {
     for text in outline.plainText { try sink.emit(uncounted: Field("", .text(text), trail: ["pdf"])) }
     let reader = PictureReader(file: file, item: ReadingLedger.Item(file.source), sink: sink)

@@ -1,8 +1,10 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads React Native's AsyncStorage. Short values lie in a manifest; a long one is null there, and lies in
-/// a file named for the MD5 of its key.
+/// Reads React Native's AsyncStorage.
+///
+/// Short values are stored in `manifest.json`. A long value is null in the manifest, and is stored in a file
+/// whose name is the MD5 of its key.
 struct AsyncStorageCarver: Carver {
   private static let manifestName: String = "manifest.json"
   private static let format: String = "async-storage"
@@ -21,7 +23,7 @@ struct AsyncStorageCarver: Carver {
   private func carve(manifest bytes: Bytes, into sink: RecordSink) throws {
     let manifest = JSONDocument.parse(bytes)
     for member in manifest.value.members ?? [] {
-      // A null stands for a file, which is counted when it is read.
+      // A null means that the value has its own file. The entry is counted when that file is read.
       if member.value == .null {
         let fields = [Field("", .map([member]))]
         try sink.emit(Record(fields: fields, trail: [Self.format], isCounted: false))
@@ -30,17 +32,19 @@ struct AsyncStorageCarver: Carver {
       }
     }
     guard bytes.isEmpty || (manifest.isComplete && manifest.value.members != nil) else {
-      throw FormatError.because("the AsyncStorage manifest is not a whole JSON object")
+      throw FormatError.because("the AsyncStorage manifest is cut off or is not a JSON object")
     }
   }
 
-  /// The manifest's members by the names of their files.
+  /// Returns the entries of the manifest beside `file`, keyed by the name that each entry's value file would
+  /// have.
   private static func index(beside file: Artifact) -> (members: [String: Value.Member], isComplete: Bool) {
     let manifest = JSONDocument.parse((try? file.neighbour(manifestName) ?? "{}") ?? "")
     let named = (manifest.value.members ?? []).map { (HashFunction.md5.hash($0.key).hex, $0) }
     return (Dictionary(named) { first, _ in first }, manifest.isComplete)
   }
 
+  /// Emits a long value. The value counts as deleted data if the manifest does not point to its file.
   private func carve(valueFile file: Artifact, into sink: RecordSink) throws {
     let folder = file.path.dropLast(file.name.count)
     let (members, isComplete) = file.neighbours.notes.note(folder + Self.manifestName) {
@@ -51,7 +55,8 @@ struct AsyncStorageCarver: Carver {
       let state: DataState = member.value == .null ? .live : .remnant
       return try sink.emit(key: member.key, value: .text(file.bytes()), state: state, format: Self.format)
     }
-    // Only a whole manifest proves that no key leads here.
+    // A file counts as orphaned only if the manifest is complete, since a cut-off manifest may have lost its
+    // key.
     let isOrphan = isComplete && name.utf8.count == 32 && name.utf8.allSatisfy(\.isHexDigit)
     try sink.emit(
       Record(

@@ -1,26 +1,28 @@
 import ResidueFormats
 import ResidueModel
 
-/// Emits the documents of one file as rows of tables, for a database that keeps them at paths.
+/// Emits the documents in one Firestore or Realtime Database file as rows of tables.
 ///
-/// The document `chats/k3Xq/messages/9fTz` is a row of `chats/*/messages`. Its ids are searched as values, and a report
-/// prints them only if they read as identifiers.
+/// For example, the document `chats/k3Xq/messages/9fTz` becomes a row of the table `chats/*/messages`. The
+/// ids `k3Xq` and `9fTz` are searched like values, and a report prints them only if they read as identifiers.
 struct DocumentTables {
-  /// A name or an id on the way to a document.
+  /// One component of a document's path: a collection's name, or an id.
   typealias Segment = (text: Bytes, isID: Bool)
 
   private let sink: RecordSink
-  private let trail: [String]
-  /// The texts that have been searched, each with whether any of its places was live.
+  private let encodings: [String]
+  /// Every text emitted so far. The value is true if the text was emitted as live data at least once.
   private var searched: [Bytes: Bool] = [:]
+  /// The texts from index entries, which ``finish()`` emits unless a document already holds them.
   private var indexed: [(text: Bytes, state: DataState)] = []
 
   init(format: String, into sink: RecordSink) {
     self.sink = sink
-    trail = ["leveldb", format]
+    encodings = ["leveldb", format]
   }
 
-  /// A pending document is one that the app has written and the server has yet to confirm.
+  /// Emits one document. `isPending` means that the app has written it and the server has not confirmed it
+  /// yet.
   mutating func emit(_ fields: [Field], at path: [Segment], isPending: Bool, state: DataState) throws {
     let names = path.dropLast(path.last?.isID == true ? 1 : 0).map { $0.isID ? "*" : $0.text.string }
     let table = names.isEmpty ? "/" : names.joined(separator: "/")
@@ -37,13 +39,15 @@ struct DocumentTables {
         identity: [table],
         place: [Step(.table, table)] + ids.map { Step(.label, $0.string) }
           + (isPending ? [.part("pending write")] : []),
-        fields: all, state: state, trail: trail))
+        fields: all, state: state, trail: encodings))
   }
 
-  /// Takes texts that normally repeat what a document holds, such as those in the key of an index's entry.
+  /// Queues texts that normally repeat a document's content, such as the parts of an index entry's key, so
+  /// that ``finish()`` can emit any that turn out to be the only copy.
   mutating func index(_ texts: [Bytes], state: DataState) { indexed += texts.map { ($0, state) } }
 
-  /// Emits, once each, the indexed texts that no document in the file holds.
+  /// Emits each queued index text once, unless a document in the file holds it. A live text is still emitted
+  /// if only a deleted document holds it.
   mutating func finish() throws {
     for (text, state) in indexed.filter({ $0.state == .live }) + indexed.filter({ $0.state != .live })
     where !text.isEmpty && searched[text] != true && (state == .live || searched[text] == nil) {
@@ -52,10 +56,11 @@ struct DocumentTables {
         Record(
           identity: ["index"], place: [.part("index")],
           fields: [Field("entry key", text.isUTF8 ? .text(text) : .data(text), role: .part)], state: state,
-          trail: trail, isCounted: false))
+          trail: encodings, isCounted: false))
     }
   }
 
+  /// Records every text inside `value` as already emitted.
   private mutating func remember(_ value: Value, state: DataState) {
     if let text = value.bytes { searched[text] = searched[text] == true || state == .live }
     for inner in value.items ?? value.members?.map(\.value) ?? [] { remember(inner, state: state) }

@@ -1,9 +1,11 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads the entries of Firestore's cache that are documents, pending writes, or indexes of them.
+/// Turns the LevelDB entries of Firestore's offline cache into records: cached documents, pending writes and
+/// their indexes.
 struct FirestoreCarving {
-  /// All that these tables hold is in their keys. A canonical query in `query_target` is left to the general reading.
+  /// The Firestore tables that only index documents, and so repeat their paths and values. `query_target` is
+  /// not listed, so that its queries are emitted as ordinary LevelDB entries.
   private static let indexTables: Set<Bytes> = [
     "document_mutation", "target_document", "document_target", "collection_parent",
     "remote_document_read_time",
@@ -13,21 +15,24 @@ struct FirestoreCarving {
 
   private let sink: RecordSink
   private var tables: DocumentTables
-  /// An overlay usually repeats a write of a mutation byte for byte.
-  private var pending: [DataState: Set<Bytes>] = [:]
+  /// The pending writes emitted so far, to skip duplicates. A `document_overlays` entry usually repeats a
+  /// write from the `mutation` table byte for byte.
+  private var emittedWrites: [DataState: Set<Bytes>] = [:]
 
   init(into sink: RecordSink) {
     self.sink = sink
     tables = DocumentTables(format: "firestore", into: sink)
   }
 
-  /// Returns false for an entry that has to be read in the general way, such as a query or a damaged document.
+  /// Handles `write` if it is one of Firestore's entries. Returns false if the caller should emit it as an
+  /// ordinary key and value, as for a query or a damaged document.
   mutating func take(_ write: LevelDBFile.Write, state: DataState) throws -> Bool {
     guard let key = FirestoreKey(write.key) else { return false }
     do {
       switch (key.table, write.value) {
       case ("remote_document", let value?):
-        // Its first field says whether the document exists. Anything else is of a version that is not known here.
+        // The first protobuf field (1, 2 or 3) says whether the document exists. Any other tag means an
+        // unknown version of the format.
         guard [0x0A, 0x12, 0x1A].contains(value.first ?? 0) else { return false }
         try emit(FirestoreDocument(cached: value), at: key.path, isPending: false, state: state)
       case ("mutation", let value?):
@@ -36,7 +41,7 @@ struct FirestoreCarving {
       case (_, nil): break
       case (let table, let value?):
         guard Self.indexTables.contains(table) else { return false }
-        // An entry of `index_entries_document_key_index` holds the key of another.
+        // In `index_entries_document_key_index`, the value is itself the key of another entry.
         let inner = FirestoreKey(value)
         tables.index(inner.map { $0.path + $0.texts } ?? [value], state: state)
       }
@@ -52,11 +57,12 @@ struct FirestoreCarving {
 
   private mutating func emit(write: Bytes, state: DataState) throws {
     let document = try FirestoreDocument(write: write)
-    guard pending[state, default: []].insert(write).inserted else { return }
+    guard emittedWrites[state, default: []].insert(write).inserted else { return }
     try emit(document, at: document.path, isPending: true, state: state)
   }
 
-  /// Every second segment is an id. An app may also name a collection after one, as in `inbox/mara/8fK2xQ9vLm3T`.
+  /// Emits a document, treating every second path segment as an id. A collection's name also counts as an id
+  /// if it looks like one, as in `inbox/mara/8fK2xQ9vLm3T`.
   private mutating func emit(
     _ document: FirestoreDocument, at path: [Bytes], isPending: Bool, state: DataState
   ) throws {

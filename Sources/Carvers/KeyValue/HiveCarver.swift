@@ -1,7 +1,8 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads a Hive box, or the copy that an interrupted compaction leaves.
+/// Reads a box of Flutter's Hive store (`.hive`), or the copy that an interrupted compaction leaves
+/// (`.hivec`).
 struct HiveCarver: Carver {
   let descriptor: CarverDescriptor = .keyValue(claims: [.path("*.hive"), .path("*.hivec")])
 

@@ -1,9 +1,10 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads an Isar database object by object, and then the older objects and other bytes on its free pages.
+/// Reads a database of Flutter's Isar store: first the live objects, then the older objects and other bytes
+/// in its free space.
 struct IsarCarver: Carver {
-  private static let trail: [String] = ["isar"]
+  private static let encodings: [String] = ["isar"]
 
   let descriptor: CarverDescriptor = .keyValue(
     claims: ["*.isar", "*.isar.compact"].map(Claim.content { head, _ in MDBXFile.hasSignature(head) }.at))
@@ -18,15 +19,17 @@ struct IsarCarver: Carver {
         try sink.recordingDamage { try schema.add(entry.value) }
       }
     }
-    // A free page mostly holds copies of objects that are still live.
+    // Free pages mostly hold copies of live objects. The hashes let those copies be skipped.
     var seen = HashSet()
     for (name, root) in tables where name != "_info" {
       guard let collection = schema.collections[name] else {
-        // The tables of indexes and links start with `_`, and only repeat what the objects hold.
+        // Index and link tables, whose names start with `_`, only repeat what the objects hold.
         guard name.hasPrefix("_") else {
-          sink.record(damage: .because("an Isar collection without a schema"))
+          sink.record(
+            damage: .because("an Isar collection was not read, because its schema is missing or unknown"))
           continue
         }
+        // Walking the table marks its pages as in use, so that they are not taken for free space.
         database.forEachEntry(below: root) { _ in }
         continue
       }
@@ -43,7 +46,7 @@ struct IsarCarver: Carver {
       }
     }
     if let damage = database.damage { sink.record(damage: damage) }
-    // In a damaged file, a page that nothing leads to may well be in use.
+    // In a damaged file, an unreachable page may well be in use, so its content counts as live.
     let state: DataState = sink.damage.isEmpty ? .remnant : .live
     try database.forEachLeftover { page, entry in
       if entry.key.count == 8, !seen.insert(entry.value.quickHash()) { return }
@@ -59,13 +62,13 @@ struct IsarCarver: Carver {
     }
   }
 
-  /// The key is the object's id with its sign bit flipped.
+  /// Returns an Isar object as a record. `key` is the object's id, stored with its sign bit flipped.
   private func record(of members: [Value.Member], in collection: Bytes, key: Bytes, state: DataState)
     -> Record
   {
     let id = ((try? key.littleEndian(Int64.self, at: 0, for: "id")) ?? .min) ^ .min
     var idField = Field("id", .integer(id), role: .part)
-    // An app may key its objects by an account's number, which is longer than any count of them.
+    // Only a small id is treated as a counter. A large one may be an account number, so it is searched.
     if (0..<10_000_000).contains(id) {
       idField.role = .value
       idField.isRowNumber = true
@@ -74,13 +77,13 @@ struct IsarCarver: Carver {
     return Record(
       identity: [name],
       place: [Step(.table, name), Step(.row, idField.isRowNumber ? "object \(id)" : "object")],
-      fields: [idField] + members.map { Field($0.key.string, $0.value) }, state: state, trail: Self.trail)
+      fields: [idField] + members.map { Field($0.key.string, $0.value) }, state: state, trail: Self.encodings)
   }
 
-  private func record(unparsed bytes: Bytes, at place: String, state: DataState) -> Record {
+  private func record(unparsed bytes: Bytes, at location: String, state: DataState) -> Record {
     Record(
-      identity: ["free space"], place: [.part(place)], fields: [Field("", .data(bytes), role: .unparsed)],
+      identity: ["free space"], place: [.part(location)], fields: [Field("", .data(bytes), role: .unparsed)],
       state: state,
-      trail: Self.trail, isCounted: false)
+      trail: Self.encodings, isCounted: false)
   }
 }

@@ -2,17 +2,18 @@ import ResidueFormats
 import ResidueModel
 
 extension CarverDescriptor {
-  /// The key-value stores share one name in reports.
+  /// Returns the descriptor for a key-value store's carver. All these carvers appear under one name in
+  /// reports.
   static func keyValue(claims: [Claim], companions: [Companion] = []) -> CarverDescriptor {
     CarverDescriptor(
       kind: .keyValue,
-      summary: "MMKV, Hive, Isar, AsyncStorage, LevelDB and Firebase's databases, with overwritten values",
+      summary: "MMKV, Hive, Isar, AsyncStorage, LevelDB and Firebase databases, including old values",
       claims: claims, companions: companions)
   }
 }
 
 extension RecordSink {
-  /// Emits a value under the app's name for it. It goes as a map, so that the key is searched too.
+  /// Emits one key and its value. They are wrapped in a map so that the key is searched as well as the value.
   func emit(key: Bytes, value: Value, state: DataState, format: String) throws {
     if state == .live { list(.key, key.string) }
     try emit(
@@ -21,7 +22,7 @@ extension RecordSink {
         trail: [format]))
   }
 
-  /// Emits the last write to each key as live, and those before it as remnants.
+  /// Emits an append-only log. The last write to each key is live, and earlier writes are deleted data.
   func emit(_ log: KeyValueLog, format: String) throws {
     if log.isEncrypted { markEncrypted() }
     if let damage = log.damage { record(damage: damage) }

@@ -1,8 +1,11 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads one log or table of a LevelDB database. The entries of Firestore and of Firebase's Realtime Database become
-/// rows of tables, and any other is a key with its value.
+/// Reads one log or table file of a LevelDB database.
+///
+/// Entries of Firestore and Firebase's Realtime Database are rebuilt into rows of tables. Any other entry is
+/// emitted as a key and its value. `MANIFEST` is not read, so a value in an obsolete file counts as live
+/// unless a later write to its key survives.
 struct LevelDBCarver: Carver {
   let descriptor: CarverDescriptor = .keyValue(claims: [
     .path("*.ldb"), .path("0*.sst"), .content { head, _ in LevelDBFile.isLog(head) }.at("*.log"),
@@ -27,15 +30,18 @@ struct LevelDBCarver: Carver {
     }
     try firestore.finish()
     try realtime.finish {
-      // The tree is made once for all the files of the database.
-      file.neighbours.notes.note(file.path.dropLast(file.name.count) + "realtime tree") { tree(around: file) }
+      // The tree is cached, so that it is built once for all the files of the database.
+      file.neighbours.notes.note(file.path.dropLast(file.name.count) + "realtime tree") {
+        realtimeTree(around: file)
+      }
     }
   }
 
-  private func tree(around file: Artifact) -> RealtimeNode {
+  /// Builds the Realtime Database's tree from all the LevelDB files in the folder of `file`.
+  private func realtimeTree(around file: Artifact) -> RealtimeNode {
     let root = RealtimeNode()
     var room = Limits.values
-    forEachFile(around: file, includingIt: true) { kind, source in
+    forEachFile(around: file, includingItself: true) { kind, source in
       guard room > 0 else { return }
       for write in LevelDBFile(kind, from: source).writes {
         for leaf in RealtimeLeaf(cached: write).map({ [$0] }) ?? RealtimeLeaf.leaves(ofPending: write) ?? [] {
@@ -47,12 +53,13 @@ struct LevelDBCarver: Carver {
     return root
   }
 
-  /// A file that will not open is passed over here, and is a gap when its own turn comes.
+  /// Visits the LevelDB logs and tables in the folder of `file`. A file that cannot be opened is skipped
+  /// here, and is reported as a gap when it is carved itself.
   private func forEachFile(
-    around file: Artifact, includingIt: Bool, _ visit: (LevelDBFile.Kind, any ByteSource) -> Void
+    around file: Artifact, includingItself: Bool, _ visit: (LevelDBFile.Kind, any ByteSource) -> Void
   ) {
     for name in file.neighbours.list(".")
-    where (includingIt || name != file.name) && name.utf8.first?.isDigit == true {
+    where (includingItself || name != file.name) && name.utf8.first?.isDigit == true {
       guard let kind = LevelDBFile.Kind(fileName: name), let source = try? file.neighbours.open(name) else {
         continue
       }
@@ -60,11 +67,12 @@ struct LevelDBCarver: Carver {
     }
   }
 
-  /// A later write to a key may lie in any other file of the database.
+  /// Returns the highest sequence number for each key in `contents`. The database's other files are checked
+  /// too, because any of them may hold a later write.
   private func latestSequences(of contents: LevelDBFile, in file: Artifact) -> [Bytes: UInt64] {
     var latest = Dictionary(contents.writes.lazy.map { ($0.key, $0.sequence) }, uniquingKeysWith: max)
     guard let keys = contents.keyRange else { return latest }
-    forEachFile(around: file, includingIt: false) { kind, source in
+    forEachFile(around: file, includingItself: false) { kind, source in
       for write in LevelDBFile(kind, from: source, keys: keys).writes {
         if let known = latest[write.key], known < write.sequence { latest[write.key] = write.sequence }
       }
@@ -72,8 +80,8 @@ struct LevelDBCarver: Carver {
     return latest
   }
 
-  /// Such a key usually starts with a table's name. The rest may hold ids or a user's text, so only the first word
-  /// identifies the place.
+  /// Returns a record for an entry whose key is not text. Such a key usually starts with a table's name, and
+  /// the rest may hold ids or a user's text. Only the first word therefore enters the fingerprint.
   private func record(binaryKey key: Bytes, value: Value, state: DataState) -> Record {
     let words = key.slice(upTo: 256).split { !(0x20..<0x7F).contains($0) }.filter { $0.count > 1 }
       .map { Bytes($0).string }

@@ -1,12 +1,13 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads an MMKV store with its `.crc` file.
+/// Reads a key-value store of Tencent's MMKV, together with the `.crc` file that holds its metadata.
 struct MMKVCarver: Carver {
   let descriptor: CarverDescriptor = .keyValue(
     claims: [
       .path("mmkv/*"), .path("mmkv/specialCharacter/*"), .content(MMKV.isPlainStore),
-      // An encrypted store has nothing else to be known by.
+      // An encrypted store has no signature. It is recognised by its `.crc` file, a size in whole pages, and
+      // a plausible length in its first four bytes.
       Claim.content { head, size in
         size % 4096 == 0
           && (try? head.littleEndian(UInt32.self, at: 0, for: "size")).map { $0 < size } == true
@@ -15,15 +16,13 @@ struct MMKVCarver: Carver {
     companions: [.suffix(".crc")])
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
-    let (bytes, metadata) = (try file.bytes(), try file.neighbour(file.name + ".crc"))
+    let bytes = try file.bytes()
+    let metadata = try file.neighbour(file.name + ".crc")
     guard !bytes.isAllZero else { return }
     let log = MMKV.read(bytes, metadata: metadata)
-    // Other files share the folder. MMKV's own come in whole pages.
+    // Unrelated files can be in the `mmkv` folder too. A real store has a `.crc` file or fills whole pages.
     let isStore = metadata != nil || (bytes.count % 4096 == 0 && !file.name.hasSuffix(".crc"))
-    guard isStore else {
-      return try sink.emit(
-        Record(fields: [Field("", bytes: bytes)], trail: [], isCounted: false))
-    }
+    guard isStore else { return try sink.emit(uncounted: Field("", bytes: bytes)) }
     sink.detail = "MMKV"
     try sink.emit(log, format: "mmkv")
   }

@@ -1,9 +1,14 @@
 import ResidueFormats
 import ResidueModel
 
-/// Puts the leaves in one file of a Realtime Database back together into records.
+/// Rebuilds records from one LevelDB file of Firebase's Realtime Database, which caches each leaf of its JSON
+/// tree as a separate entry.
+///
+/// For example, the leaves `users/42/name` and `users/42/phone` become one row of the table `users`, with the
+/// fields `name` and `phone`. A record is everything below the last id in a path. Leaves with no id above
+/// them go to the table `/`.
 struct RealtimeCarving {
-  /// What the leaves of one record have in common.
+  /// Groups leaves into records: leaves with the same record path and version belong together.
   private struct Key: Hashable {
     let path: [Bytes]
     let version: Version
@@ -11,21 +16,24 @@ struct RealtimeCarving {
 
   private enum Version: Hashable {
     case current
-    /// The first, second or later of a leaf's replaced values in the file.
+    /// An overwritten or deleted value. The number counts the leaf's old values in this file, from 1.
     case replaced(Int)
+    /// A write that the server has not confirmed yet.
     case pending(sequence: UInt64, DataState)
   }
 
-  /// A node with more children is a collection, and no record.
-  private static let widestRecord: Int = 256
+  /// The most children that a record can have. A node with more is treated as a collection.
+  private static let maxRecordFields: Int = 256
 
   private var tables: DocumentTables
   private var leaves: [(leaf: RealtimeLeaf, version: Version)] = []
+  /// How many old values have been seen for each LevelDB key.
   private var replacements: [Bytes: Int] = [:]
 
   init(into sink: RecordSink) { tables = DocumentTables(format: "realtime-database", into: sink) }
 
-  /// Returns false for an entry that has to be read in the general way, such as a tracked query.
+  /// Collects `write` if it is one of the Realtime Database's entries. Returns false if the caller should
+  /// emit it as an ordinary key and value, as for a tracked query.
   mutating func take(_ write: LevelDBFile.Write, state: DataState) -> Bool {
     if let leaf = RealtimeLeaf(cached: write) {
       if leaf.value == .null {
@@ -38,7 +46,7 @@ struct RealtimeCarving {
       }
     } else if let pending = RealtimeLeaf.leaves(ofPending: write) {
       for leaf in pending {
-        // A write of null removes a node, and only its path is left to search.
+        // Writing null removes a node, so only the node's path is left to search.
         if leaf.value == .null { tables.index(leaf.path, state: state) }
         leaves.append((leaf, .pending(sequence: write.sequence, state)))
       }
@@ -50,7 +58,8 @@ struct RealtimeCarving {
     return true
   }
 
-  /// `tree` gives all the leaves of the database, whichever of its files they are in.
+  /// Groups the collected leaves into records and emits them. `tree` returns the whole database's tree, built
+  /// from all its files, and is called only if there are leaves.
   mutating func finish(tree: () -> RealtimeNode) throws {
     let root = leaves.isEmpty ? RealtimeNode() : tree()
     var positions: [Key: Int] = [:]
@@ -65,7 +74,8 @@ struct RealtimeCarving {
       records[positions[key, default: 0]].leaves.append(leaf)
     }
     for (path, version, leaves) in records {
-      // A leaf directly under an id, as in `tokens/k3Xq`, has the name above it.
+      // A leaf directly under an id takes the last name in its path: the value at `tokens/k3Xq` is called
+      // `tokens`.
       let name = path.last { !$0.isID }?.text ?? ""
       var fields = Self.members(of: leaves, depth: path.count, named: name).map {
         Field($0.key.string, $0.value)
@@ -81,9 +91,10 @@ struct RealtimeCarving {
     try tables.finish()
   }
 
-  /// The leaves that a record has in the database's other files.
+  /// Returns the fields that a record has in the database's other files. They help to classify the record,
+  /// but are reported only in the file that holds them.
   private static func fields(of node: RealtimeNode?, missingFrom own: [Field]) -> [Field] {
-    guard let children = node?.children, children.count <= widestRecord else { return [] }
+    guard let children = node?.children, children.count <= maxRecordFields else { return [] }
     let names = Set(own.map(\.name))
     return children.compactMap { key, child in
       guard !names.contains(key.string), !RealtimeNode.isID(key), let value = child.latest?.value,
@@ -97,7 +108,8 @@ struct RealtimeCarving {
     }.sorted { $0.name < $1.name }
   }
 
-  /// The tree below the first `depth` keys of the leaves. Those that end there are called `name`.
+  /// Nests `leaves` into map members by their paths, ignoring the first `depth` keys. A leaf with no further
+  /// keys is called `name`.
   private static func members(of leaves: [RealtimeLeaf], depth: Int, named name: Bytes) -> [Value.Member] {
     let deeper = Dictionary(grouping: leaves.filter { $0.path.count > depth }) { $0.path[depth] }
     return leaves.filter { $0.path.count == depth }.map { Value.Member(name, $0.value) }

@@ -1,48 +1,58 @@
 import ResidueFormats
 import ResidueModel
 
-/// A node in the tree of a Realtime Database. The tree has no schema, so its shape has to tell ids from names.
+/// A node in the tree of a Firebase Realtime Database.
 ///
-/// In `users/mara/phone` and `users/noor/phone`, the two children of `users` are alike, so `mara` and `noor` are ids.
+/// The tree has no schema, so its structure must show which keys are ids and which are field names. Given
+/// `users/mara/{name,phone}` and `users/noor/{name,phone}`, the children of `users` have the same fields, so
+/// `mara` and `noor` are ids.
 final class RealtimeNode {
-  /// A key with such a word says what lies below it, even beside others of its shape.
+  /// Words that name a secret. A key that contains one is kept as a field name, even if its siblings have the
+  /// same fields.
   private static let secretWords: Tag = .credential + .keyMaterial + "pin"
 
   private(set) var children: [Bytes: RealtimeNode] = [:]
-  /// The last write to a leaf. It is null if that deleted it.
+  /// The newest write to this node, or nil if the node is not a leaf. The value is `.null` if the write
+  /// deleted the leaf.
   private(set) var latest: (sequence: UInt64, value: Value)?
 
-  /// What the key that leads to it is, once that has been asked. Every leaf below it asks again.
+  /// The cached classification of this node's key, which is needed again for every leaf below the node. Nil
+  /// until first needed.
   private var kindOfKey: (isGenerated: Bool, isID: Bool, namesSecret: Bool)?
 
-  /// The names of a record's fields. A node with only ids below it has those of its first record, marked as lying deeper.
-  private lazy var shape: Set<Bytes> = {
+  /// The keys of this node's children that are not ids. If every key is an id, these are the first child's
+  /// field names with `/` in front, so that they differ from the names of direct fields.
+  private lazy var fieldNames: Set<Bytes> = {
     let names = Set(children.keys.filter { !Self.isID($0) })
     guard names.isEmpty, let first = children.min(by: { $0.key.lexicographicallyPrecedes($1.key) }) else {
       return names
     }
     return Set(
-      first.value.shape.prefix(first.value.shape.count <= 256 ? 256 : 0).map { Bytes(joining: ["/", $0]) })
+      first.value.fieldNames.prefix(first.value.fieldNames.count <= 256 ? 256 : 0).map {
+        Bytes(joining: ["/", $0])
+      })
   }()
 
-  /// Whether most of its children are records of one shape, or have keys that are plainly ids.
+  /// Whether this node is a collection: most of its children have ids as keys, or have much the same fields.
   private lazy var holdsRecords: Bool = {
     if children.keys.count(where: Self.isID) * 2 > children.count { return true }
     var counts: [Bytes: Int] = [:]
-    for child in children.values { for name in child.shape { counts[name, default: 0] += 1 } }
+    for child in children.values { for name in child.fieldNames { counts[name, default: 0] += 1 } }
     let common = Set(counts.filter { $0.value * 2 > children.count }.keys)
     let alike = children.values.count {
-      !$0.shape.isEmpty && $0.shape.count(where: common.contains) * 2 >= $0.shape.count
+      !$0.fieldNames.isEmpty && $0.fieldNames.count(where: common.contains) * 2 >= $0.fieldNames.count
     }
     return alike * 2 > children.count && alike >= (common.count > 1 ? 2 : 3)
   }()
 
-  /// Whether a key is generated, a number, or something that no programmer would name a node, such as an address.
+  /// Returns whether `key` is clearly an id: it is generated, or has a character that a programmer would not
+  /// use in a field name.
   static func isID(_ key: Bytes) -> Bool {
     isGenerated(key) || !key.allSatisfy { $0.isAlphanumeric || "_-.$".utf8.contains($0) }
   }
 
-  /// The id that `childByAutoId()` makes has 20 characters and starts with a dash.
+  /// Returns whether `key` is a `childByAutoId()` id (20 characters that start with a dash), an e-mail
+  /// address, or only numbers, UUIDs and the like.
   private static func isGenerated(_ key: Bytes) -> Bool {
     key.count == 20 && key.hasPrefix("-") || key.holds("@")
       || key.allSatisfy { $0 < 0x80 } && !PlaceTemplate.of(key.string).utf8.contains(where: \.isLetter)
@@ -60,7 +70,8 @@ final class RealtimeNode {
 
   subscript(path: some Sequence<Bytes>) -> RealtimeNode? { path.reduce(Optional(self)) { $0?.children[$1] } }
 
-  /// For the root: the way to the record that holds a leaf, which ends with the last id. It is empty if there is none.
+  /// Returns the path of the record that holds the leaf at `path`, which is the part up to the last id. The
+  /// result is empty if the path has no id. Call this on the root node.
   func record(holding path: [Bytes]) -> [DocumentTables.Segment] {
     var node: RealtimeNode? = self
     var segments: [DocumentTables.Segment] = []
@@ -69,7 +80,8 @@ final class RealtimeNode {
       let kind =
         child?.kindOfKey ?? (Self.isGenerated(key), Self.isID(key), Lexicon.split(key).has(Self.secretWords))
       child?.kindOfKey = kind
-      // A leaf's own key, such as `API key`, names its value unless it is generated.
+      // The last key of a path is a field name unless it is generated, even if it has a space, as `API key`
+      // does.
       let isID =
         kind.isGenerated
         || index < path.count - 1 && (index > 0 && node?.holdsRecords == true || kind.isID)

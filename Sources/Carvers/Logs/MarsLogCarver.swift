@@ -1,7 +1,8 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads the logs of Tencent's mars. Lines are numbered through all the blocks that could be read.
+/// Reads the xlog files of Tencent's mars library. Line numbers run on across all the blocks that could be
+/// read.
 struct MarsLogCarver: Carver {
   let descriptor: CarverDescriptor = .init(
     kind: .log, summary: TextLogCarver.summary,
@@ -14,14 +15,18 @@ struct MarsLogCarver: Carver {
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     sink.detail = "mars xlog"
-    // A block may be a single line, so blocks are searched many at a time.
-    var (texts, size, line): ([Bytes], Int, Int) = ([], 0, 1)
+    // A block may hold a single line, so blocks are collected and emitted in batches.
+    var texts: [Bytes] = []
+    var size = 0
+    var line = 1
     func emitTexts() throws {
       let text = Bytes(joining: texts)
       let lineCount = text.count { $0.is("\n") }
       sink.count(liveRecords: lineCount)
       try sink.emit(uncounted: Field("", .text(text), role: .message, trail: ["xlog"]), firstLine: line)
-      (texts, size, line) = ([], 0, line + lineCount)
+      texts = []
+      size = 0
+      line += lineCount
     }
     var encrypted: [ReadingLedger.Item] = []
     try MarsLog.forEachBlock(in: file.bytes()) { content in

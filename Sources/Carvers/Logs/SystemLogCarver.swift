@@ -10,7 +10,8 @@ struct SystemLogCarver: Carver {
     var count = 0
     try SystemLogStore.forEachMessage(in: file.bytes()) { message in
       count += 1
-      let (number, sender) = (count, message.sender.string)
+      let number = count
+      let sender = message.sender.string
       let origin = ([message.sender] + message.origin).filter { !$0.isEmpty }.map(Value.text)
       let fields = [
         Field("", .text(message.text), role: .message), Field("origin", .list(origin), role: .part),

@@ -1,7 +1,8 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads text logs of any size, known by their name, their folder or their first lines.
+/// Reads text logs of any size. A log is recognised by its name, its folder, or first lines that look like
+/// console output.
 struct TextLogCarver: Carver {
   static let summary: String = "Text logs, syslog captures, the unified log and Apple System Log stores"
   private static let paths: [String] = [
@@ -16,48 +17,53 @@ struct TextLogCarver: Carver {
   ).setting(\.recoversFreeSpace)
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
-    // A record for each line would cost more than searching it. The scan works out a hit's own line.
+    // Lines are emitted in blocks, since a record for each line would cost more than the search itself. The
+    // scan works out the line number of each match.
     try PlainText.forEachBlock(in: file.source) { text, firstLine, lineCount in
       sink.count(liveRecords: lineCount)
       try sink.emit(uncounted: Field("", .text(text), role: .message), firstLine: firstLine)
     }
-    // `residue device log` starts with this when the device offers only the older log service.
+    // `residue device log` writes this first line when the device offers only the older syslog service.
     let partial: Bytes = "residue: debug and info messages were not captured\n"
     if try file.source.read(at: 0, upTo: partial.count) == partial {
       sink.detail = "debug and info messages were not captured"
     }
-    // `residue device log` signs off with this when it loses the device.
+    // `residue device log` writes this last line when the capture stops before its time is up.
     let lost: Bytes = "residue: this capture ended early\n"
     if try file.source.read(at: max(file.size - lost.count, 0), upTo: lost.count) == lost {
       throw FormatError.because("the capture ended early")
     }
   }
 
-  /// Leaves LevelDB's binary `.log` files, compressed logs and property lists to others.
+  /// Returns whether `head` is plain text. This rules out LevelDB's binary `.log` files, compressed logs,
+  /// property lists and PDFs, which are read elsewhere.
   private static func isLogText(_ head: Bytes) -> Bool {
     PlainText.isText(head.slice(upTo: 1024)) && !PropertyList.isPropertyList(head) && !head.hasPrefix("%PDF")
   }
 
-  /// How syslog, `NSLog` and `log show` start a line: `9` is a digit or padding and `a` a letter.
+  /// Patterns for the timestamps that start a line of syslog, `NSLog` and `log show`. `9` matches a digit or
+  /// a space, and `a` matches a letter.
   private static let timestamps: [Bytes] = ["aaa 99 99:99:99", "9999-99-99 99:99:99"]
 
-  /// Whether one of the first two lines has a timestamp and a process; a capture may start with a banner.
+  /// Returns whether one of the first two lines has a timestamp and a process id. The second line is tried
+  /// because a captured log may start with a banner.
   private static func startsAsConsoleOutput(_ head: Bytes) -> Bool {
     let head = head.slice(upTo: 512)
     return [0, (head.find(byte: UInt8(ascii: "\n")) ?? head.count) + 1].contains { start in
       let line = head.slice(from: start).slice(upTo: 160)
-      return timestamps.contains { fits(line, $0) } && hasProcess(line)
+      return timestamps.contains { starts(line, withPattern: $0) } && hasProcessID(line)
     }
   }
 
-  private static func fits(_ line: Bytes, _ shape: Bytes) -> Bool {
-    line.count > shape.count
-      && zip(shape, line).allSatisfy {
+  private static func starts(_ line: Bytes, withPattern pattern: Bytes) -> Bool {
+    line.count > pattern.count
+      && zip(pattern, line).allSatisfy {
         $0.is("9") ? $1.isDigit || $1.is(" ") : $0.is("a") ? $1.isLetter : $0 == $1
       }
   }
 
-  private static func hasProcess(_ line: Bytes) -> Bool {
+  /// Returns whether `line` has a `[` followed by a digit, as in `Bank[412]`.
+  private static func hasProcessID(_ line: Bytes) -> Bool {
     zip(line, line.dropFirst()).contains { $0.is("[") && $1.isDigit }
   }
 }

@@ -1,14 +1,17 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads the unified log, on a device or in a `.logarchive`, and gives each process's messages to its app.
+/// Reads the unified log (`.tracev3`), from a device image or a `.logarchive`, and attributes each process's
+/// messages to its app.
 struct UnifiedLogCarver: Carver {
   let descriptor: CarverDescriptor = .init(
     kind: .log, summary: TextLogCarver.summary, claims: [.path("*.tracev3"), .magic(UnifiedLog.magic)]
   ).setting(\.recoversFreeSpace, \.namesApps)
 
   private struct Process {
+    /// The app's bundle id, or nil if the process belongs to no app in the evidence.
     var app: String?
+    /// The executable's format strings, or nil if its `uuidtext` file is missing.
     var strings: LogStrings?
 
     var name: String { strings?.path.parts(separatedBy: "/").last?.string ?? "unknown process" }
@@ -29,7 +32,8 @@ struct UnifiedLogCarver: Carver {
       guard sink.wants(process.app) else { return }
       let messages = chunk.isFirehose ? LogMessage.all(inFirehose: chunk.data) : []
       sink.count(liveRecords: max(messages.count, 1))
-      // A name may stand in the format and its value in an argument. The bytes have whatever else is there.
+      // The format string and its arguments are stored apart, so they are joined to put a name such as
+      // `token=` beside its value. The chunk's raw bytes are searched too, for whatever was not parsed.
       let lines = messages.flatMap { message in
         strings(of: chunk.image(withFormatOf: message))?.text(of: message).map { [$0] } ?? message.texts
       }
@@ -43,7 +47,8 @@ struct UnifiedLogCarver: Carver {
     }
   }
 
-  /// A device keeps `uuidtext` beside `diagnostics`, and an archive keeps its content at the top.
+  /// Looks up the format strings and the app of the executable that has the given UUID. A device keeps the
+  /// strings in `uuidtext`, beside the `diagnostics` folder. A `.logarchive` keeps them at its top level.
   private static func process(of executable: Bytes, near file: Artifact, sink: RecordSink) -> Process {
     let uuid = executable.hex.uppercased()
     var process = Process()
@@ -52,7 +57,8 @@ struct UnifiedLogCarver: Carver {
         process.strings = try file.neighbour("\(folder)/\(uuid.prefix(2))/\(uuid.dropFirst(2))").map(
           LogStrings.init)
       } catch {
-        sink.record(damage: .because("the uuidtext file of one of its processes is damaged"))
+        sink.record(
+          damage: .because("the uuidtext file with the format strings of a logging process is damaged"))
       }
     }
     let apps = file.options.apps

@@ -2,16 +2,18 @@ import ResidueFormats
 import ResidueImaging
 import ResidueModel
 
-/// Reads photos, cached images and widgets' textures, and where a photo or a video was taken.
+/// Reads the text and barcodes in photos, cached images and widget textures, and the GPS position in the
+/// metadata of photos and videos.
 struct PictureCarver: Carver {
-  /// A photo from a phone's camera.
-  private static let mostPixelsRead: Int = 13_000_000
-  /// The graphic control extension, which times the frame after it.
-  private static let frameOfGIF: Bytes = .init([0x21, 0xF9, 0x04])
+  /// The most pixels that OCR is given, about the size of a phone camera's photo. Larger pictures are scaled
+  /// down.
+  private static let maxOCRPixels: Int = 13_000_000
+  /// The start of a GIF's graphic control extension, which comes before each frame of an animation.
+  private static let gifFrameMarker: Bytes = .init([0x21, 0xF9, 0x04])
 
   let descriptor: CarverDescriptor = .init(
     kind: .picture,
-    summary: "Pictures that look as if they hold text or a barcode, and where a photo or video was taken",
+    summary: "Text and barcodes in pictures, and the GPS position of photos and videos",
     claims: [
       .content { head, _ in FileType.isPicture(head) || head.has("ftyp", at: 4) && FileType.isRecording(head)
       }
@@ -29,36 +31,38 @@ struct PictureCarver: Carver {
     let reader = PictureReader(file: file, item: ReadingLedger.Item(file.source), sink: sink)
     guard reader.isWanted() else { return }
     let bytes = try file.bytes()
-    // libheif has turned its picture already.
+    // libheif already returns HEIC and AVIF pictures upright, so their EXIF orientation is ignored.
     let orientation = head.has("ftyp", at: 4) ? 1 : exif?.orientation ?? 1
-    if let glance = try? DecodedPicture.glance(atJPEG: bytes, pixels: Lettering.pixels).upright(
-      from: orientation)
-    {
-      return try reader.through(["jpeg"]).read(glance) {
-        (try? DecodedPicture.glance(atJPEG: bytes, pixels: Self.mostPixelsRead).upright(from: orientation))
-          ?? glance
-      }
+    // An intact JPEG is first decoded at a reduced size, which is enough to tell whether it needs OCR.
+    func decodeJPEG(pixels: Int) -> Bitmap? {
+      try? DecodedPicture.glance(atJPEG: bytes, pixels: pixels).upright(from: orientation)
     }
+    if let preview = decodeJPEG(pixels: Lettering.pixels) {
+      return try reader.through(["jpeg"]).read(preview) { decodeJPEG(pixels: Self.maxOCRPixels) ?? preview }
+    }
+    // A TIFF, which starts with "II" or "MM", can have several pages.
     let pages =
       head.hasPrefix("II") || head.hasPrefix("MM")
       ? EXIF(in: bytes)?.pageCount(upTo: Limits.pictures + 1) ?? 1 : 1
     if pages > Limits.pictures { sink.record(damage: .limit("pages of a picture")) }
-    // Only an animation's first frame is decoded.
-    if head.hasPrefix("GIF8"), let first = bytes.find(Self.frameOfGIF),
-      bytes.find(Self.frameOfGIF, from: first + 1) != nil
+    // Only the first frame of an animated GIF is decoded, so the file is counted as not read.
+    if head.hasPrefix("GIF8"), let first = bytes.find(Self.gifFrameMarker),
+      bytes.find(Self.gifFrameMarker, from: first + 1) != nil
     {
       reader.leave()
     }
     for page in 0..<min(pages, Limits.pictures) {
-      let place: [Step] = pages > 1 ? [.part("page \(page + 1)")] : []
+      let location: [Step] = pages > 1 ? [.part("page \(page + 1)")] : []
       try read(
         bytes, page: page, orientation: orientation,
         with: PictureReader(
-          file: file, item: ReadingLedger.Item(file.source, page: page, of: pages), sink: sink, place: place))
+          file: file, item: ReadingLedger.Item(file.source, page: page, of: pages), sink: sink,
+          place: location))
     }
   }
 
-  /// What is left of a damaged one may still show something.
+  /// Decodes and reads one page of a picture. A damaged picture is counted as not read, but whatever could be
+  /// decoded is still searched.
   private func read(_ bytes: Bytes, page: Int, orientation: Int, with reader: PictureReader) throws {
     let picture: DecodedPicture
     do { picture = try DecodedPicture(bytes, page: page) } catch {
@@ -66,7 +70,7 @@ struct PictureCarver: Carver {
       return reader.leave()
     }
     if picture.damage != nil { reader.leave() }
-    let grey = picture.bitmap.grey().halved(toAtMost: Self.mostPixelsRead).upright(from: orientation)
+    let grey = picture.bitmap.grey().halved(toAtMost: Self.maxOCRPixels).upright(from: orientation)
     try reader.through(picture.trail).read(grey.halved(toAtMost: Lettering.pixels)) { grey }
   }
 

@@ -1,13 +1,18 @@
 import ResidueFormats
 import ResidueModel
 
-/// Finds weak practice in preferences that shows in their shape, not in any one secret value.
+/// Finds weak security practice in an app's preferences, from their keys and structure rather than from a
+/// secret value.
+///
+/// It reports a boolean that controls a security feature, such as `isPINRequired` (but not `pinnedTab`), and
+/// a dictionary that holds an IV, a salt and a ciphertext together.
 struct PreferenceReview {
-  private static let deepest: Int = 8
-  private static let mostFacts: Int = 1000
+  private static let maxDepth: Int = 8
+  private static let maxFacts: Int = 1000
 
   private var facts: [Fact] = []
-  /// Archives may be shared and nested, so the walk is bounded by its total work.
+  /// The work that the review may still do: one unit for each value, and one for each 8 bytes parsed. A depth
+  /// limit alone is not enough, because archives can share and nest their objects.
   private var budget: Int = 2_000_000
 
   static func facts(in preferences: Value) -> [Fact] {
@@ -18,7 +23,7 @@ struct PreferenceReview {
 
   private mutating func visit(_ value: Value, at path: [Bytes], depth: Int) {
     budget -= 1
-    guard depth < Self.deepest, budget > 0, facts.count < Self.mostFacts else { return }
+    guard depth < Self.maxDepth, budget > 0, facts.count < Self.maxFacts else { return }
     if Self.isBoolean(value), Self.namesSecuritySwitch(path) {
       note(.securitySwitch, at: path)
     }
@@ -54,16 +59,18 @@ struct PreferenceReview {
     }
   }
 
-  /// Whether the key of a boolean preference names a security control that a user could flip.
+  /// Returns whether the key path of a boolean preference names a security control that a user could switch
+  /// off by editing the file.
   private static func namesSecuritySwitch(_ path: [Bytes]) -> Bool {
     let keys = path.suffix(2).map { Lexicon.split($0.slice(upTo: 256)) }
     guard let own = keys.last else { return false }
+    // A key such as `enabled` says nothing alone, so its parent's key is used, as in `biometrics.enabled`.
     let key = !own.isEmpty && own.allSatisfy(Tag.state.contains) ? keys[0] : own
     let isControl = key.has(.securityControl) || key.has(.pin) && !key.has(.pinnable)
     return isControl && !key.has(.bystander) && (!key.contains("show") || key.has(.lockScreen))
   }
 
-  /// The key of the IV, if a salt and a ciphertext are among its siblings.
+  /// Returns the key of the initialisation vector (IV), if `members` also holds a salt and a ciphertext.
   private static func vectorBesideCiphertext(in members: [Value.Member]) -> Bytes? {
     let blobs = members.compactMap { member in
       member.value.bytes.flatMap(binary).map {
@@ -81,7 +88,8 @@ struct PreferenceReview {
     return hasCiphertext ? vector.key : nil
   }
 
-  /// The bytes of a value that is binary, hex or base64; nil for prose and nested property lists.
+  /// Returns the first bytes of a binary value, decoded if it is hex or base64. Returns nil for prose, nested
+  /// property lists and values shorter than 8 bytes.
   private static func binary(_ value: Bytes) -> Bytes? {
     let head = value.slice(upTo: 256).trimmed
     guard head.count >= 8, !head.hasPrefix(PropertyList.binaryMagic) else { return nil }

@@ -4,14 +4,16 @@ import ResidueModel
 /// Reads the `UserDefaults` of apps and app groups.
 struct PreferencesCarver: Carver {
   let descriptor: CarverDescriptor = .init(
-    kind: .preferences, summary: "UserDefaults of apps and groups, and the security switches among them",
+    kind: .preferences,
+    summary: "UserDefaults of apps and app groups, including settings that turn security features off",
     claims: [.path("Library/Preferences/**/*.plist"), .path("Library/SyncedPreferences/*.plist")])
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     let bytes = try file.bytes()
     let head = bytes.slice(upTo: Claim.headSize)
     if PropertyList.isPropertyList(head) { return review(try sink.emit(document: bytes), into: sink) }
-    // Some libraries keep JSON or other text under this extension. Anything else may still unwrap.
+    // Some libraries store JSON or other text in a `.plist` file. Any other content is reported as damage,
+    // but is emitted first because the scan may still be able to decode it.
     try sink.emit(Record(fields: [Field("", bytes: bytes)]))
     let text = TextEncoding.honouringByteOrderMark(head)
     guard PlainText.isText(text), !PropertyList.isCutOffStart(text) else {

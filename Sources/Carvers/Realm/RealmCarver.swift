@@ -1,12 +1,14 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads a plain Realm object by object, and recognises an encrypted one.
+/// Reads the objects and deleted data of an unencrypted Realm database. An encrypted Realm is only marked as
+/// encrypted here, and is opened later if the key search finds its key.
 struct RealmCarver: Carver {
   private static let classPrefix: String = "class_"
 
   let descriptor: CarverDescriptor = .init(
-    kind: .realm, summary: "Realm databases: objects, earlier versions, and whether the file is encrypted",
+    kind: .realm,
+    summary: "Realm databases, including old versions of objects, and whether they are encrypted",
     claims: [
       .content { head, _ in RealmHeader(head) != nil || RealmCipher.isEncryptedRealm(head) },
       .path("*.realm"),
@@ -24,7 +26,7 @@ struct RealmCarver: Carver {
     } else if RealmCipher.isEncryptedRealm(head) || Entropy.looksEncrypted(head) {
       return sink.markEncrypted()
     } else {
-      sink.record(damage: .because("neither a Realm header nor ciphertext"))
+      sink.record(damage: .because("the file has no Realm header and does not look encrypted"))
     }
 
     let reader = try RealmReader(file.source, header: header)
@@ -34,14 +36,16 @@ struct RealmCarver: Carver {
     if let damage = reader.damage { throw damage }
   }
 
-  /// Nil for the tables that Realm keeps for itself.
+  /// Returns the class that a table stores, such as `User` for `class_User`, or nil for Realm's internal
+  /// tables.
   private func className(of table: String) -> String? {
     table.utf8.starts(with: Self.classPrefix.utf8) ? String(table.dropFirst(Self.classPrefix.count)) : nil
   }
 
   private func record(of object: RealmReader.Object) -> Record {
     let className = className(of: object.table)
-    let (name, number) = (className ?? object.table, object.number)
+    let name = className ?? object.table
+    let number = object.number
     return Record(
       identity: [name], place: [Step(.table, name), Step(.row, "object \(number)")],
       fields: object.properties.map { Field($0, $1) },
@@ -49,14 +53,14 @@ struct RealmCarver: Carver {
   }
 
   private func record(of leftover: RealmLeftover) -> Record {
-    let place = leftover.origin.rawValue
+    let origin = leftover.origin.rawValue
     let fields =
       switch leftover.content {
       case .values(let values): values.map { Field("", $0) }
       case .unparsed(let bytes): [Field("", .data(bytes), role: .unparsed)]
       }
     return Record(
-      identity: [place], place: [.part("\(place) at byte \(leftover.offset)")], fields: fields,
+      identity: [origin], place: [.part("\(origin) at byte \(leftover.offset)")], fields: fields,
       state: leftover.origin == .current ? .live : .remnant, trail: ["realm"], isCounted: false)
   }
 }

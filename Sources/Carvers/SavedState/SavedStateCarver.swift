@@ -1,7 +1,8 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads what an app saved to restore its screens or windows.
+/// Reads the state restoration archives in which an app saves its screens or windows. On macOS and Mac
+/// Catalyst the records are encrypted, with keys that are stored beside them in `windows.plist`.
 struct SavedStateCarver: Carver {
   let descriptor: CarverDescriptor = .init(
     kind: .savedState, summary: "State restoration archives of iOS, macOS and Mac Catalyst apps",
@@ -21,7 +22,8 @@ struct SavedStateCarver: Carver {
     }
   }
 
-  /// The system's own keys are left out: no app can help their being there.
+  /// Emits each window in `windows.plist` without its encryption key. The system writes that key, so
+  /// reporting it would blame the app for something that it cannot change.
   private func carveWindowList(_ bytes: Bytes, into sink: RecordSink) throws {
     let (list, damage) = PropertyList.salvage(bytes)
     if let damage { sink.record(damage: damage) }
@@ -40,7 +42,8 @@ struct SavedStateCarver: Carver {
         try sink.recordingDamage { entries.append(try state.decrypt(ciphertext, window: window)) }
       }
     }
-    // Each save appends, so only the last record of a name in a window is restored.
+    // Each save appends a record, and only the last record with a given name in a window is restored. Earlier
+    // records are deleted data.
     var restored: [Int: Set<Bytes>] = [:]
     for entry in entries.reversed() {
       let isLatest = restored[entry.window, default: []].insert(entry.name).inserted

@@ -2,15 +2,21 @@ import ResidueEssentials
 import ResidueImaging
 import ResidueModel
 
-/// Reads the pictures that iOS takes of an app as it leaves the screen.
+/// Reads the app switcher's snapshots, which iOS takes when an app moves to the background.
+///
+/// Each snapshot is classified (see `Screen.Kind`), and its text and barcodes are emitted. Two kinds are not
+/// read: launch images, which iOS draws before the app runs, and downscaled copies of another snapshot
+/// ("twins").
 struct SnapshotCarver: Carver {
   private static let folders: [String] = ["SplashBoard/Snapshots/**/", "Caches/Snapshots/**/"]
+  /// The length in pixels of the shorter side of a report's preview image.
   private static let previewSide: Double = 480
 
   let descriptor: CarverDescriptor = .init(
     kind: .snapshot, summary: "App switcher snapshots, with their text read by OCR",
     claims: folders.flatMap { folder in
-      // By name as well, so that a picture with a damaged signature is a gap.
+      // Snapshots are claimed by extension as well as by content, so that a damaged signature is reported as
+      // a gap.
       ["*.ktx", "*.png", "*.jpg", "*.jpeg", "*.heic"].map { Claim.path(folder + $0) }
         + [Claim.content { head, _ in DecodedPicture.isPicture(head) }.at(folder + "*")]
     } + [Claim.content { head, _ in Texture.resemblesSnapshot(head) }.at("*.ktx").outsideBundles])
@@ -33,33 +39,41 @@ struct SnapshotCarver: Carver {
       png: png(of: bitmap, as: file.options.pictures))
   }
 
-  /// Turns `bitmap` upright if the app was in landscape, so that the boxes of its words fit the preview.
+  /// Emits a snapshot's text and barcodes, and returns what kind of screen it shows.
+  ///
+  /// If the app was in landscape, `bitmap` is turned upright so that the words' boxes line up with the
+  /// preview.
   private func read(
     _ bitmap: inout Bitmap, from picture: DecodedPicture, of file: Artifact, into sink: RecordSink
   )
     throws -> Screen.Kind
   {
-    var (screen, text) = (Screen(bitmap), ScreenText())
+    var screen = Screen(bitmap)
+    var text = ScreenText()
     if let language = file.options.ocrLanguage, !file.options.isExtracting {
       let grey = bitmap.grey()
-      let lettering = Lettering(of: grey.halved(toAtMost: Lettering.pixels))
+      let analysis = Lettering(of: grey.halved(toAtMost: Lettering.pixels))
       try PictureReader(file: file, item: ReadingLedger.Item(file.source), sink: sink, trail: picture.trail)
-        .readCodes(lettering, on: grey)
+        .readCodes(analysis, on: grey)
       try sink.recordingDamage {
         guard screen.hasMarks else { return }
         try Tesseract(language: language).read(screen, into: &text)
-        for turned in lettering.isSideways ? [6, 8].map(bitmap.upright) : [] {
-          let other = Screen(turned)
-          var reading = ScreenText()
-          try Tesseract(language: language).read(other, into: &reading)
-          if reading.clearLetters > text.clearLetters {
-            (bitmap, screen, text) = (turned, other, reading)
+        // EXIF orientations 6 and 8 are the two quarter turns. The turn with the most legible text wins.
+        for turned in analysis.isSideways ? [6, 8].map(bitmap.upright) : [] {
+          let turnedScreen = Screen(turned)
+          var turnedText = ScreenText()
+          try Tesseract(language: language).read(turnedScreen, into: &turnedText)
+          if turnedText.clearLetters > text.clearLetters {
+            bitmap = turned
+            screen = turnedScreen
+            text = turnedText
           }
         }
       }
     } else if screen.hasMarks, !file.options.isExtracting {
       sink.record(
-        damage: .because("the screen was not read: scan without --no-ocr, or look at it with extract"))
+        damage: .because(
+          "the snapshot's text was not read: scan without --no-ocr, or view it with 'residue extract'"))
     }
     let kind = screen.kind(given: text)
     if kind == .content { sink.note(Fact(.unobscuredSnapshot)) }
@@ -70,7 +84,8 @@ struct SnapshotCarver: Carver {
     return kind
   }
 
-  /// A name proves nothing either way, so twins are matched by their pixels.
+  /// Returns whether the parent folder holds a full-size version of `bitmap`. Pixels are compared, because
+  /// file names do not reliably show which pictures are the same.
   private func hasFullSizeTwin(_ bitmap: Bitmap, above file: Artifact) -> Bool {
     let others = file.neighbours.list("..").filter { $0 != file.name }
     return ([file.name] + others.prefix(16)).contains { name in
@@ -81,6 +96,7 @@ struct SnapshotCarver: Carver {
     }
   }
 
+  /// Returns the picture as a base64 PNG at the requested size, or nil if no picture was requested.
   private func png(of bitmap: Bitmap, as request: CarvingOptions.PictureRequest) -> String? {
     guard request != .none else { return nil }
     let previewScale = min(Self.previewSide / Double(min(bitmap.width, bitmap.height)), 1)

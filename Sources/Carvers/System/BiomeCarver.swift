@@ -1,32 +1,34 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads the streams in which iOS records what apps show and do.
+/// Reads Biome's streams (SEGB files), in which iOS records the notifications, intents and user activities of
+/// all apps, and attributes each event to its app.
 struct BiomeCarver: Carver {
   private static let kind: StoreKind = .init(
     id: "biome", title: "Activity streams", home: .device,
     advice: StoreAdvice(
       place: "the system's activity history",
       fix:
-        "iOS records notifications, donated intents and user activities, and an app cannot clear all of it. "
-        + "Keep the value out of notification texts, intent parameters and NSUserActivity.",
-      remnantFix: "iOS has marked the record as deleted and has not yet erased it."))
+        "iOS records notifications, donated intents and user activities, and an app cannot clear all of these "
+        + "records. Keep the value out of notification texts, intent parameters and NSUserActivity.",
+      remnantFix: "iOS has marked the record as deleted, but has not erased it yet."))
 
-  /// The ways to the fields that name the app, by how a stream's name starts once its dots are gone.
+  /// Where each known stream stores an event's bundle id, as paths of protobuf field numbers: `[1, 8]` is
+  /// field 8 inside field 1. The key is the start of the stream's name, with its dots removed.
   private static let appFields: KeyValuePairs<String, [[Int]]> = [
     "Notification": [[14]], "AppIntent": [[2]], "userNotificationEvents": [[1, 8], [1, 12]],
     "_DKEventApp": [[4, 3]],
   ]
-  /// How many levels of an event are searched for an app's id.
-  private static let mostLevels: Int = 4
+  /// How many levels of nested protobuf messages are searched for a bundle id.
+  private static let maxDepth: Int = 4
 
-  /// The signatures of both versions of SEGB.
+  /// Claims for the signatures of SEGB versions 1 and 2.
   static let contents: [Claim] = [
     .magic(BiomeStream.magic), .magic(BiomeStream.magic, at: BiomeStream.oldMagicOffset),
   ]
 
   let descriptor: CarverDescriptor = .init(
-    kind: kind, summary: "Biome's streams of notifications, intents and activities, by app",
+    kind: kind, summary: "Notifications, intents and user activities that iOS records for each app in Biome",
     claims: contents + [
       Claim.content { head, size in size >= 64 && !head.isAllZero && !PropertyList.isPropertyList(head) }
         .at("Biome/streams/*/*/local/*")
@@ -35,7 +37,7 @@ struct BiomeCarver: Carver {
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     let stream = file.path.split(separator: "/").prefix { $0 != "local" }.last ?? ""
-    let ways = Self.appFields.first { stream.filter { $0 != "." }.hasPrefix($0.key) }?.value ?? []
+    let fieldPaths = Self.appFields.first { stream.filter { $0 != "." }.hasPrefix($0.key) }?.value ?? []
     var count = 0
     try BiomeStream.forEachEvent(in: file.bytes()) { event in
       count += 1
@@ -43,19 +45,20 @@ struct BiomeCarver: Carver {
       var record = Record(
         place: [Step(.row, "event \(number)")], fields: [Field("", .data(event.data))],
         state: event.isDeleted ? .remnant : .live, trail: ["segb"])
-      record.owner = Self.owner(of: event.data, at: ways, among: file.options.apps)
+      record.owner = Self.owner(of: event.data, at: fieldPaths, among: file.options.apps)
       try sink.emit(record)
     }
   }
 
-  /// In a stream whose layout is not known, any field that is an installed app's id counts, the outermost first.
-  private static func owner(of event: Bytes, at ways: [[Int]], among apps: AppDirectory) -> String? {
-    let named = ways.lazy.compactMap { way in
-      AppDirectory.bundleID(way.reduce(Value.data(event)) { Protobuf.field($1, of: $0) }?.bytes)
+  /// Returns the bundle id at one of `fieldPaths`. Failing that, returns the outermost field that equals an
+  /// installed app's id, which covers streams with an unknown layout.
+  private static func owner(of event: Bytes, at fieldPaths: [[Int]], among apps: AppDirectory) -> String? {
+    let named = fieldPaths.lazy.compactMap { path in
+      AppDirectory.bundleID(path.reduce(Value.data(event)) { Protobuf.field($1, of: $0) }?.bytes)
     }
     if let app = named.first { return app }
     var level = [event]
-    for _ in 0..<mostLevels {
+    for _ in 0..<maxDepth {
       level = level.flatMap { Protobuf.fields(of: $0) ?? [] }.compactMap(\.value.bytes)
       if let app = level.lazy.compactMap(AppDirectory.bundleID).first(where: apps.ids.contains) { return app }
     }

@@ -8,17 +8,19 @@ struct CrashReportCarver: Carver {
     advice: StoreAdvice(
       place: "a crash report",
       fix:
-        "A crash report keeps the message of fatalError, precondition and try!, an exception's reason, and the "
-        + "names of queues and threads, and users share these reports. Keep the value out of error messages and the names of queues and threads.",
+        "A crash report records the messages of fatalError, precondition and try!, the reason of an exception, "
+        + "and the names of queues and threads. Users often share these reports. Keep the value out of error "
+        + "messages and the names of queues and threads.",
       references: StoreKind.log.advice.references))
 
   let descriptor: CarverDescriptor = .init(
-    kind: kind, summary: "Crash and hang reports (.ips), by app",
+    kind: kind, summary: "Each app's crash and hang reports (.ips)",
     claims: ["*.ips", "*.ips.*"].map(Claim.magic("{").at)
   ).setting(\.recoversFreeSpace, \.namesApps)
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     let head = try file.source.read(at: 0, upTo: Claim.headSize)
+    // The first line of a report is a JSON object that names the app.
     let header = JSONDocument.parse(head.slice(upTo: head.find("\n") ?? head.count)).value
     sink.owner = AppDirectory.bundleID(header["bundleID"]?.bytes)
     guard sink.wants(sink.owner) else { return }

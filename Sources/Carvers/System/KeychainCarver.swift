@@ -1,9 +1,10 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads a copy of a Keychain that lies among an app's files, where its secrets are leaks like any other.
+/// Reads a copy of a Keychain database among an app's files. The secrets in such a copy are leaks like any
+/// others.
 ///
-/// The device's own Keychain never comes here: the scan audits it before it reads the files.
+/// The device's own Keychain never reaches this carver, because the scan audits it before reading the files.
 struct KeychainCarver: Carver {
   let descriptor: CarverDescriptor = .init(
     kind: .keychain,

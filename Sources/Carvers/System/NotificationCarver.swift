@@ -8,13 +8,13 @@ struct NotificationCarver: Carver {
     advice: StoreAdvice(
       place: "a notification",
       fix:
-        "iOS keeps each notification's text and userInfo, and backs them up. Send a neutral text and fetch the "
-        + "rest when the app opens. Call removeAllDeliveredNotifications() and "
-        + "removeAllPendingNotificationRequests() on logout.",
+        "iOS stores each notification's text and userInfo, and includes them in backups. Send notifications "
+        + "without sensitive content, and fetch the details when the app opens. Call "
+        + "removeAllDeliveredNotifications() and removeAllPendingNotificationRequests() on logout.",
       references: StoreAdvice.localStorage + ["MASVS-PLATFORM-3", "CWE-200"]))
 
   let descriptor: CarverDescriptor = .init(
-    kind: kind, summary: "Delivered, pending and staged notifications with their attachments, by app",
+    kind: kind, summary: "Each app's delivered, pending and staged notifications, and their attachments",
     claims: [
       "UserNotifications/*/*.plist", "UserNotifications/*/staging/*", "UserNotifications/*/Attachments/*",
       "SpringBoard/PushStore/*.pushstore",
@@ -27,11 +27,12 @@ struct NotificationCarver: Carver {
     try sink.emit(file, of: app, in: "UserNotifications")
   }
 
-  /// Older systems name the folder or the file after the app, and newer ones keep a list.
+  /// Returns the bundle id of the app that a notification file belongs to. Older iOS versions name the file
+  /// or its folder after the app. Newer ones map folders to apps in `UserNotifications/Library.plist`.
   private func owner(of file: Artifact) throws(FormatError) -> String? {
     let name = Bytes(utf8: file.name)
     guard !name.hasSuffix(".pushstore") else {
-      return AppDirectory.bundleID(name.slice(upTo: name.count - 10))
+      return AppDirectory.bundleID(name.slice(upTo: name.count - ".pushstore".utf8.count))
     }
     let steps = Bytes(utf8: file.path).parts(separatedBy: "/").reversed().prefix { $0 != "UserNotifications" }
     let folder = steps.last

@@ -2,14 +2,17 @@ import ResidueFormats
 import ResidueModel
 
 extension RecordSink {
-  /// Emits a whole file of one of the system's stores, named `store`, that belongs to `owner`.
+  /// Emits a whole file from a system store, as a database, a property list or plain bytes.
+  ///
+  /// `owner` is the bundle id of the app that the file belongs to. If it is nil, the report gets a note that
+  /// names `store`.
   func emit(_ file: Artifact, of owner: String?, in store: String) throws {
     self.owner = owner
     if owner == nil {
       file.ledger.note(
         Note(
-          "Some files in \(store) name no app that this source knows.",
-          hint: "With --app, only canaries are searched for in them."))
+          "Some files in \(store) could not be attributed to an app in the evidence.",
+          hint: "With --app, these files are searched only for canaries."))
     }
     guard wants(owner) else { return }
     let head = try file.source.read(at: 0, upTo: Claim.headSize)

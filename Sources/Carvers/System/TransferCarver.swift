@@ -1,9 +1,10 @@
 import ResidueModel
 
-/// Reads what the system's daemon keeps for an app's background uploads and downloads.
+/// Reads the files that `nsurlsessiond` keeps for an app's background uploads and downloads. The app is
+/// identified by a folder that is named after its bundle id, or the SHA-1 of the id.
 struct TransferCarver: Carver {
   private static let kind: StoreKind = .init(
-    id: "transfer", title: "Transfers", home: .caches,
+    id: "transfer", title: "Background transfers", home: .caches,
     advice: StoreAdvice(
       place: "a background transfer",
       fix:
@@ -12,7 +13,7 @@ struct TransferCarver: Carver {
         + "on logout."))
 
   let descriptor: CarverDescriptor = .init(
-    kind: kind, summary: "Background uploads, downloads and their requests, by app",
+    kind: kind, summary: "Each app's background URLSession uploads and downloads, and their requests",
     claims: [.path("com.apple.nsurlsessiond/**/*")], companions: DatabaseFile.companions
   ).setting(\.recoversFreeSpace, \.namesApps)
 

@@ -1,9 +1,10 @@
 import ResidueFormats
 import ResidueModel
 
-/// The headers of a cached request or response, each value once.
+/// The headers of a cached request or response, without the duplicates that the cache stores.
 struct CachedHeaders {
-  /// A made-up header that repeats the others as base64 of a property list, with a list for each name.
+  /// The name of a pseudo-header that the cache adds. Its value repeats the real headers as a base64 property
+  /// list, which maps each name to a list of values.
   private static let archiveName: Bytes = "__hhaa__"
 
   private struct Header: Hashable {
@@ -17,6 +18,7 @@ struct CachedHeaders {
   }
 
   private(set) var members: [Value.Member] = []
+  /// The headers seen so far, with lower-case names.
   private var known: Set<Header> = []
 
   init() {}
@@ -27,7 +29,7 @@ struct CachedHeaders {
     for header in archived ?? [] {
       let values = header.value.items ?? [header.value]
       for value in values { add(header.key, value) }
-      // The plain header joins the values of a repeated one.
+      // A repeated header is also stored with its values joined by commas, which is another duplicate.
       let texts = values.compactMap(\.bytes)
       for comma in [", ", ","] as [Bytes]
       where texts.count > 1 && texts.reduce(0, { $0 + $1.count }) < 1 << 20 {
@@ -45,7 +47,7 @@ struct CachedHeaders {
     }
   }
 
-  /// `value` without its copies of these headers; nil if nothing else is in it.
+  /// Returns `value` without the map entries that repeat these headers, or nil if nothing else is left.
   func removingRepeats(from value: Value) -> Value? {
     guard let members = value.members else { return value }
     let rest = members.compactMap { member -> Value.Member? in

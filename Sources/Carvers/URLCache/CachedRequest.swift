@@ -1,14 +1,16 @@
 import ResidueFormats
 import ResidueModel
 
-/// One entry of a URL cache, from whichever of its rows there are.
+/// One request and its response in a `URLCache`, put together from its rows in the cache's three tables. Any
+/// of the rows may be missing.
 struct CachedRequest {
+  /// The columns whose integer values are the cache's own bookkeeping, and are not emitted.
   private static let bookkeeping: Set<String> = [
     "entry_ID", "version", "hash_value", "storage_policy", "isDataOnFS",
   ]
 
   private var method: Bytes?
-  /// The request's own URL first, then any others that the entry holds.
+  /// Every URL in the entry, with the request's own URL first.
   private var urls: [(name: String, text: Bytes)] = []
   private var requestHeaders: CachedHeaders = .init()
   private var requestBody: Value?
@@ -16,8 +18,10 @@ struct CachedRequest {
   private var responseHeaders: CachedHeaders = .init()
   private var mimeType: Value?
   private var time: Value?
+  /// The columns and archive items that have no property of their own, kept so that they are still searched.
   private var others: [Field] = []
   var responseBody: Value?
+  /// The name of the response body's file in `fsCachedData`, or nil if the body is stored in the row.
   private(set) var bodyFile: String?
   private(set) var address: CachedAddress = .init("")
   private(set) var damage: FormatError?
@@ -50,6 +54,7 @@ struct CachedRequest {
     address = CachedAddress(urls.first?.text ?? "")
   }
 
+  /// Returns the entry as one record, at a location such as `GET https://example.com/me`.
   func record(bodyFolder: String) -> Record {
     var fields: [Field] = []
     func add(_ name: String, _ value: Value?, trail: [String] = []) {
@@ -86,7 +91,8 @@ struct CachedRequest {
       fields: fields + others, trail: DatabaseCarving.trail)
   }
 
-  /// The items of an archived request or response, without the stand-ins for nil.
+  /// Returns the items of an archived request or response, without the placeholders for nil. An archive that
+  /// is damaged or has an unexpected layout is also kept as raw bytes.
   private mutating func items(in bytes: Bytes, column: String) -> [Value] {
     let (plist, error) = PropertyList.salvage(bytes)
     if bytes.hasPrefix(PropertyList.binaryMagic) { damage = damage ?? error }
@@ -99,7 +105,8 @@ struct CachedRequest {
     }
   }
 
-  // Positions differ between versions of the archive, so items are known by their shape.
+  /// Picks the URL, method, headers and body out of an archived request. Items are recognised by their type
+  /// and content, because their positions differ between versions of the archive.
   private mutating func readRequest(_ items: [Value]) {
     var rest: [Value] = []
     var hasURL = false
@@ -140,7 +147,8 @@ struct CachedRequest {
     keep(rest, as: "response properties")
   }
 
-  /// The numbers and flags among the items are time-outs and policies.
+  /// Keeps the unrecognised items that could hold data. Numbers and flags are dropped, since they are only
+  /// timeouts and cache policies.
   private mutating func keep(_ items: [Value], as name: String) {
     let content = items.filter { $0.bytes != nil || $0.items != nil || $0.members != nil }
     if !content.isEmpty { others.append(Field(name, .list(content), role: .part, trail: ["plist"])) }
@@ -150,7 +158,8 @@ struct CachedRequest {
     item.members?.count ?? 0 <= 2 ? item["_CFURLString"]?.bytes : nil
   }
 
-  /// A body is stored in the pieces in which it was handed over.
+  /// Returns a request body, joined from the chunks in which it is stored. Returns nil if `item` is not data,
+  /// or is too large to load.
   private static func body(_ item: Value) -> Bytes? {
     let pieces = item.items ?? [item]
     let data = pieces.compactMap { if case .data(let bytes) = $0 { bytes } else { nil } }

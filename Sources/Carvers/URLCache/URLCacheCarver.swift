@@ -4,7 +4,7 @@ import ResidueModel
 /// Reads the requests and responses that `URLCache` keeps.
 struct URLCacheCarver: Carver {
   let descriptor: CarverDescriptor = .init(
-    kind: .urlCache, summary: "Cached HTTP requests and responses, evicted ones included",
+    kind: .urlCache, summary: "HTTP requests and responses in URLCache (Cache.db), including evicted entries",
     claims: [
       DatabaseFile.expected.at("Cache.db"),
       .content { head, _ in
@@ -19,7 +19,8 @@ struct URLCacheCarver: Carver {
     try sink.recordingDamage {
       if let carving = try DatabaseCarving(file, of: .urlCache, into: sink) { try reader.read(carving) }
     }
-    // Beside a renamed copy, the bodies may be another cache's.
+    // Orphaned bodies are emitted only for `Cache.db` itself. Beside a renamed copy, the body files may
+    // belong to another cache.
     if file.name == "Cache.db" { try reader.emitOrphanedBodies() }
   }
 }

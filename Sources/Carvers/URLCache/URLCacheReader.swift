@@ -1,7 +1,7 @@
 import ResidueFormats
 import ResidueModel
 
-/// Joins a cache's three tables and its body files into one record for each request.
+/// Joins the three tables of a `URLCache` database and its body files into one record for each request.
 final class URLCacheReader {
   static let bodyFolder: String = "fsCachedData"
   private static let tables: [String] = [
@@ -10,10 +10,12 @@ final class URLCacheReader {
 
   private let neighbours: any Neighbourhood
   private let sink: RecordSink
-  /// The body files that no row has named yet. Only these are opened, whatever a row says.
+  /// The body files that no row has referred to yet. Only names in this set are opened, so a crafted row
+  /// cannot point outside the folder.
   private var unclaimedBodies: Set<String>
-  /// Recovered rows, by entry, that wait for the others of their request.
+  /// Recovered rows by entry id, held back until the other rows of the same request are found.
   private var recovered: [Int64: [SQLiteRow]] = [:]
+  /// An estimate of the memory that `recovered` uses, with an allowance of 64 KB for each row.
   private var recoveredBytes: Int = 0
 
   static func canRead(_ database: SQLiteDatabase) -> Bool {
@@ -28,7 +30,7 @@ final class URLCacheReader {
 
   func read(_ carving: DatabaseCarving) throws {
     let tables = Self.tables.compactMap(carving.database.table)
-    // The entry id is the row id in all three, so they can be read side by side.
+    // All three tables use the entry id as their row id, so they are merged in one pass in id order.
     let cursors = tables.map(carving.database.rows)
     var heads = cursors.map { $0.next() }
     while let id = heads.compactMap({ $0.map { $0.id ?? 0 } }).min() {
@@ -51,9 +53,10 @@ final class URLCacheReader {
     try emitRecovered()
   }
 
-  /// Emits the body files that no request names.
+  /// Emits the body files that no request refers to, normally as deleted data.
   func emitOrphanedBodies() throws {
-    // If the database could not be read to the end, its lost rows may well name them.
+    // If the database was not read completely, its unread rows may refer to these files, so they count as
+    // live.
     let state: DataState = sink.damage.isEmpty && !sink.isEncrypted ? .remnant : .live
     for name in unclaimedBodies.sorted() {
       guard let body = try body(named: name) else { continue }
@@ -64,6 +67,8 @@ final class URLCacheReader {
     }
   }
 
+  /// Holds back a recovered row until the rest of its request is found. The rows already held for the entry
+  /// are emitted first if they are from another version of it.
   private func hold(_ row: SQLiteRow) throws {
     guard let id = row.id else { return try emit([row]) }
     if let held = recovered[id], held.contains(where: { $0.table === row.table || $0.state != row.state }) {
@@ -77,7 +82,8 @@ final class URLCacheReader {
 
   private func emitRecovered() throws {
     for (_, rows) in recovered.sorted(by: { $0.key < $1.key }) { try emit(rows) }
-    (recovered, recoveredBytes) = ([:], 0)
+    recovered = [:]
+    recoveredBytes = 0
   }
 
   private func emit(_ rows: [SQLiteRow]) throws {
@@ -89,12 +95,14 @@ final class URLCacheReader {
     }
     var record = request.record(bodyFolder: Self.bodyFolder)
     record.state = rows[0].state
-    // A salvaged row may belong to a request that is counted already.
+    // A recovered row is counted only with its row of `cfurl_cache_response`, so that no request is counted
+    // twice.
     record.isCounted = rows[0].origin == nil || rows.contains { $0.table?.name == Self.tables[0] }
     try sink.emit(record)
   }
 
-  /// Nil if the file is gone: the system purges bodies without telling the database.
+  /// Opens a response body's file. Returns nil if the file is gone or was already used. A missing file is not
+  /// a gap, because iOS purges bodies without updating the database.
   private func body(named name: String) throws -> Value? {
     guard unclaimedBodies.remove(name) != nil else { return nil }
     var source: (any ByteSource)?

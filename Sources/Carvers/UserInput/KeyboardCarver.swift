@@ -1,9 +1,10 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads what the keyboard has learned from typing in any app.
+/// Reads the keyboard's lexicons, which hold the words that it has learned from typing in any app.
 struct KeyboardCarver: Carver {
-  static let summary: String = "Words that the keyboard has learned, in any language, and its corrections"
+  static let summary: String =
+    "Words and corrections that the keyboard has learned from typing, in any language"
 
   let descriptor: CarverDescriptor = .init(
     kind: .keyboard, summary: summary,
@@ -15,7 +16,8 @@ struct KeyboardCarver: Carver {
     let bytes = try file.bytes()
     let isLexicon = file.name.hasSuffix("dynamic-text.dat") || file.name.hasSuffix("lexicon.dat")
     if isLexicon, bytes.isAllZero || Entropy.looksEncrypted(bytes) {
-      throw FormatError.because("zeros or noise in place of a lexicon")
+      throw FormatError.because(
+        "the file holds zeros or random-looking bytes where iOS writes the keyboard's words")
     }
     let (words, damage) = KeyboardLexicon.read(bytes)
     if let damage { sink.record(damage: damage) }
@@ -32,7 +34,8 @@ extension RecordSink {
 }
 
 extension Field {
-  /// One field for all, since a typed phrase is found only by seeing all of its words together.
+  /// Creates one field with all the words, one on each line. They stay together because a typed phrase can be
+  /// found only by seeing all of its words at once.
   init(learnedWords words: [Bytes]) {
     self.init("learned words", .text(Bytes(joining: words.flatMap { [$0, "\n"] })), role: .words)
   }

@@ -1,7 +1,8 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads what newer keyboards keep beside their lexicon: rejected corrections, learned spellings and replacements.
+/// Reads the keyboard's other stores in newer iOS versions: rejected corrections, learned spellings and text
+/// replacements.
 struct KeyboardStoreCarver: Carver {
   private static let databases: [String] = ["AutocorrectionRejections.db", "user_model_database.sqlite"]
 

@@ -1,9 +1,11 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads the learned words in the Biome stream `Keyboard.TokenFrequency`. On iOS 18 there may be no lexicon beside it.
+/// Reads the keyboard's learned words from the Biome stream `Keyboard.TokenFrequency`. On iOS 18 there may be
+/// no lexicon, and this stream is then where the words are.
 struct KeyboardStreamCarver: Carver {
-  /// Its events name no app. It is opened with `--app` as Biome's other streams are, so that damage to it is a gap.
+  /// The stream's events name no app. `namesApps` is set anyway, so that a scan with `--app` opens the file
+  /// like Biome's other streams and reports damage as a gap.
   let descriptor: CarverDescriptor = .init(
     kind: .keyboard, summary: KeyboardCarver.summary,
     claims: BiomeCarver.contents.map { $0.at("Keyboard.TokenFrequency/**") }
@@ -12,17 +14,16 @@ struct KeyboardStreamCarver: Carver {
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     var live: [Bytes] = []
     var deleted: [Bytes] = []
-    do {
+    try sink.recordingDamage {
       try BiomeStream.forEachEvent(in: file.bytes()) { event in
         let words = KeyboardLexicon.words(inBiomeEvent: event.data)
         if event.isDeleted { deleted += words } else { live += words }
       }
-    } catch let damage as FormatError {
-      sink.record(damage: damage)
     }
     guard sink.wants(nil) else { return }
     try sink.emit(learnedWords: live)
-    // A phrase may have lost only some of its words, so the remnant has the live ones too.
+    // Only some words of a typed phrase may have been deleted, so the deleted data includes the live words
+    // too.
     guard !deleted.isEmpty else { return }
     try sink.emit(Record(fields: [Field(learnedWords: deleted + live)], state: .remnant))
   }

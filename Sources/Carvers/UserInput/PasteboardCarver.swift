@@ -1,13 +1,15 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads what was copied: one property list in old systems, a file for each item in newer ones.
+/// Reads what was copied to the pasteboard. Old iOS versions keep one property list, `pasteboardDB`, and
+/// newer ones keep a file for each item.
 struct PasteboardCarver: Carver {
   let descriptor: CarverDescriptor = .init(
-    kind: .pasteboard, summary: "Copied items in com.apple.Pasteboard and pasteboardDB",
+    kind: .pasteboard, summary: "Items copied to the pasteboard (clipboard)",
     claims: [.path("pasteboardDB"), .path("com.apple.Pasteboard/**/*"), .path("com.apple.UIKit.pboard/**/*")])
 
-  /// A board's folder is the SHA-1 of its name.
+  /// The folder of the general pasteboard. Each pasteboard's folder is named with the SHA-1 of the
+  /// pasteboard's name.
   private static let generalFolder: String = HashFunction.sha1.hash("com.apple.UIKit.pboard.general").hex
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {

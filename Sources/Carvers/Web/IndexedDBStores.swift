@@ -1,19 +1,19 @@
 import ResidueFormats
 import ResidueModel
 
-/// Decodes the keys and values in the tables of an IndexedDB database.
+/// Decodes the JavaScript keys and values in WebKit's SQLite tables for an IndexedDB database.
 struct IndexedDBStores {
   private let carving: DatabaseCarving
-  private var names: [Int: String] = [:]
+  private var storeNames: [Int: String] = [:]
   private var databaseName: String?
 
-  /// Nil if the database is not IndexedDB's.
+  /// Returns nil if the database does not have IndexedDB's `Records` table.
   init?(_ carving: DatabaseCarving) {
     guard carving.database.table(named: "Records")?.column(named: "objectStoreID") != nil else { return nil }
     self.carving = carving
     let stores = carving.database.table(named: "ObjectStoreInfo").map(carving.database.rows)
     while let store = stores?.next() {
-      if let id = store["id"]?.int { names[id] = store["name"]?.string }
+      if let id = store["id"]?.int { storeNames[id] = store["name"]?.string }
     }
     let settings = carving.database.table(named: "IDBDatabaseInfo").map(carving.database.rows)
     while let setting = settings?.next() {
@@ -21,7 +21,11 @@ struct IndexedDBStores {
     }
   }
 
-  /// Nil for the rows that describe the stores, and for those that are not whole.
+  /// Returns a stored object or an index entry as a record. Returns nil for a metadata row or an incomplete
+  /// row.
+  ///
+  /// The database's name enters the fingerprint, so that stores with the same name in two databases stay
+  /// apart.
   func record(for row: SQLiteRow) -> Record? {
     guard var record = decoded(row) else { return nil }
     if let databaseName { record.identity.insert(WebDatabaseName.step(for: databaseName), at: 0) }
@@ -32,7 +36,7 @@ struct IndexedDBStores {
     guard let table = row.table, let store = row["objectStoreID"]?.int, let storedKey = row["key"]?.bytes,
       let stored = row["value"]?.bytes
     else { return nil }
-    let storeName = names[store] ?? table.name
+    let storeName = storeNames[store] ?? table.name
     let key = Self.key(storedKey)
     guard table.name == "Records" else {
       let fields = [Field("index key", key, role: .part), Field("record key", Self.key(stored), role: .part)]
@@ -41,7 +45,8 @@ struct IndexedDBStores {
     let (value, damage) = SerializedScriptValue.salvage(stored)
     var fields: [Field]
     if case .text(let name) = key, value.members == nil {
-      // A store of plain values is a key-value store, and its keys name them.
+      // An object store with text keys and plain values acts as a key-value store, so the key becomes the
+      // value's name.
       fields = [Field("", .map([Value.Member(name, value)]), trail: ["indexeddb"])]
     } else {
       fields = [Field("record key", key, role: .part), Field("", value, trail: ["indexeddb"])]
@@ -53,6 +58,7 @@ struct IndexedDBStores {
     return carving.record(for: row, in: storeName, fields: fields)
   }
 
-  /// Old versions wrote keys as property lists, which the scan unwraps by itself.
+  /// Decodes an IndexedDB key. Old WebKit versions wrote keys as property lists, which are returned as bytes
+  /// for the scan to decode.
   private static func key(_ stored: Bytes) -> Value { (try? IndexedDBKey.parse(stored)) ?? .data(stored) }
 }

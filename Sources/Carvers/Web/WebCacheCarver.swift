@@ -6,7 +6,7 @@ struct WebCacheCarver: Carver {
   private static let blobSuffix: String = "-blob"
 
   let descriptor: CarverDescriptor = .init(
-    kind: .webCache, summary: "WebKit's network cache and the Cache API: URLs, headers and bodies",
+    kind: .webCache, summary: "URLs, headers and bodies that web views cache, including the Cache API",
     claims: [
       .path("NetworkCache/**/Records/*/**/*"), .path("WebKitCache/**/Records/*/**/*"),
       .path("CacheStorage/**/Records/*/**/*"),
@@ -14,25 +14,24 @@ struct WebCacheCarver: Carver {
     companions: [.suffix(blobSuffix)])
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
-    // A blob gets here only when its record has been evicted.
+    // A `-blob` file is normally read as its record's companion. It arrives here alone only if the record was
+    // evicted, so it is deleted data.
     guard !file.name.hasSuffix(Self.blobSuffix) else {
       return try sink.emit(Record(fields: [body(.stream(Value.Stream(file.source)))], state: .remnant))
     }
     let record = try NetworkCacheRecord(file.bytes())
     if !record.isHeaderWhole { sink.record(damage: .truncated("response header", offset: file.size)) }
-    // The Cache API keys a record by a UUID, and has the URL only in the request.
+    // The Cache API uses a UUID as the record's key, so the URL has to come from the stored request.
     let request = file.path.contains("CacheStorage/") ? CacheAPIHeader(record.header) : nil
     let url = request?.url ?? record.url
     let address = CachedAddress(url)
     var fields = [Field(metadata: "URL", .text(url))]
-    fields +=
-      request.map {
-        [
-          Field("headers", .map($0.headers), role: .headers),
-          Field("metadata", .data(record.header), role: .unparsed),
-        ]
-      }
-      ?? headerFields(of: record, host: address.host, sink: sink)
+    if let request {
+      fields.append(Field("headers", .map(request.headers), role: .headers))
+      fields.append(Field("metadata", .data(record.header), role: .unparsed))
+    } else {
+      fields += headerFields(of: record, host: address.host, sink: sink)
+    }
     try sink.recordingDamage {
       let source: any ByteSource = try record.inlineBody.map { MemorySource($0) } ?? blob(of: file)
       fields.append(body(record.inlineBody.map(Value.data) ?? .stream(Value.Stream(source))))
@@ -50,7 +49,7 @@ struct WebCacheCarver: Carver {
 
   private func blob(of file: Artifact) throws -> any ByteSource {
     guard let blob = try file.neighbours.open(file.name + Self.blobSuffix) else {
-      throw FormatError.because("the file that holds the body is missing")
+      throw FormatError.because("the file that holds the response body is missing")
     }
     return blob
   }
@@ -60,7 +59,8 @@ struct WebCacheCarver: Carver {
       parts.filter { !$0.isEmpty }.map { Field("metadata", .data($0), role: role) }
     }
     guard let response = try? NetworkCacheResponse(record.header) else {
-      // A response holds its URL in any layout. Searched as bytes, its cookies and tokens have no names.
+      // If the header contains the URL, it is a response that could not be parsed. That is a gap, because
+      // rules cannot see the names of cookies and tokens in raw bytes.
       if record.type == "Resource", record.isHeaderWhole, record.header.find(record.url) != nil {
         sink.record(damage: .because("the response headers are damaged or in an unknown layout"))
       }

@@ -1,10 +1,10 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads what web views keep for a site: local storage, WebSQL and IndexedDB.
+/// Reads what web views store for a website: local storage, WebSQL and IndexedDB.
 struct WebStorageCarver: Carver {
   let descriptor: CarverDescriptor = .init(
-    kind: .webStorage, summary: "Local storage, WebSQL and IndexedDB of web views, by origin",
+    kind: .webStorage, summary: "Local storage, WebSQL and IndexedDB that web views keep for each website",
     claims: ["*.localstorage", "localstorage.sqlite3", "IndexedDB.sqlite3"].map(DatabaseFile.expected.at)
       + ["Databases.db", "file__0/*.db", "http_*/*.db", "https_*/*.db", "WebSQL/**/*.db"].map(
         DatabaseFile.plain.at),
@@ -12,29 +12,32 @@ struct WebStorageCarver: Carver {
   ).setting(\.recoversFreeSpace)
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
-    guard var opened = try DatabaseCarving(file, of: .webStorage, into: sink) else { return }
-    opened.site = Self.origin(of: file)
-    let carving = opened
+    guard var carving = try DatabaseCarving(file, of: .webStorage, into: sink) else { return }
+    carving.site = Self.origin(of: file)
     let indexedDB = IndexedDBStores(carving)
-    try carving.run { row in
-      try sink.emit(Self.item(row, carving) ?? indexedDB?.record(for: row) ?? carving.record(for: row))
+    try carving.run { [carving] row in
+      try sink.emit(
+        Self.localStorageItem(row, carving) ?? indexedDB?.record(for: row) ?? carving.record(for: row))
     }
   }
 
-  private static func item(_ row: SQLiteRow, _ carving: DatabaseCarving) -> Record? {
+  /// Returns a row of local storage as a record, with its value decoded from UTF-16. Returns nil for any
+  /// other row.
+  private static func localStorageItem(_ row: SQLiteRow, _ carving: DatabaseCarving) -> Record? {
     guard row.table?.name == "ItemTable", row.values.count == 2, let key = row["key"]?.bytes,
       case .data(let stored) = row["value"], stored.count % 2 == 0
     else { return nil }
     if row.state == .live { carving.sink.list(.key, key.string) }
-    // In a map, the key is searched as well as naming the value.
-    // lz-string's `compress` writes lone surrogates, which UTF-8 would lose.
+    // A value compressed by lz-string stays as bytes, because it has lone surrogates that UTF-8 would lose.
     let isPacked = LZString(stored, .utf16(bits: 16))?.isCertain == true
     let item = Value.Member(
       key, isPacked ? .data(stored) : .text(TextEncoding.utf8(fromUTF16: stored, bigEndian: false)))
+    // The item is wrapped in a map so that its key is searched, and also names the value.
     return carving.record(for: row, in: nil, fields: [Field("", .map([item]), trail: ["utf-16"])])
   }
 
-  /// Since iOS 16 the folders have salted names and a file gives the origin; before, a name gave it.
+  /// Returns the web origin that owns the database. Since iOS 16 the folders have salted names, and the
+  /// origin is in a file named `origin`. Before that, it was part of a file's or folder's name.
   private static func origin(of file: Artifact) -> String? {
     for path in ["../origin", "../../origin"] {
       if let head = try? file.neighbours.open(path)?.read(at: 0, upTo: 4096),
