@@ -3,18 +3,18 @@ extension Bitmap {
     resized(width: max(Int(Double(width) * factor), 1), height: max(Int(Double(height) * factor), 1))
   }
 
-  /// For a grey picture.
+  /// Halves the width and height of a grey picture until it has at most `pixels` pixels.
   package func halved(toAtMost pixels: Int) -> Bitmap {
     guard area > pixels, shortSide >= 2 else { return self }
     let half = width / 2
     return Bitmap(width: half, height: height / 2) { output in
       read { input in
         repeating(height / 2) { y in
-          let (upper, lower) = (input + y * 2 * width, input + (y * 2 + 1) * width)
+          let upper = input + y * 2 * width
+          let lower = upper + width
           repeating(half) { x in
-            let (top, bottom) = (
-              Int(upper[x * 2]) + Int(upper[x * 2 + 1]), Int(lower[x * 2]) + Int(lower[x * 2 + 1])
-            )
+            let top = Int(upper[x * 2]) + Int(upper[x * 2 + 1])
+            let bottom = Int(lower[x * 2]) + Int(lower[x * 2 + 1])
             output[y * half + x] = UInt8(truncatingIfNeeded: (top + bottom) / 4)
           }
         }
@@ -22,7 +22,7 @@ extension Bitmap {
     }.halved(toAtMost: pixels)
   }
 
-  /// A part of a grey picture.
+  /// Returns the part of a grey picture inside `frame`, which must be within the picture's bounds.
   func cropped(to frame: Frame) -> Bitmap {
     Bitmap(width: frame.width, height: frame.height) { output in
       read { input in
@@ -34,11 +34,13 @@ extension Bitmap {
     }
   }
 
-  /// Undoes one of EXIF's eight orientations. 6 turns it a quarter to the right, and 8 to the left.
+  /// Returns the picture upright, given its EXIF orientation (1 to 8). For example, 6 rotates it 90°
+  /// clockwise and 8 anticlockwise.
   package func upright(from orientation: Int) -> Bitmap {
     guard (2...8).contains(orientation) else { return self }
     let isTurned = orientation >= 5
-    let (flipsX, flipsY) = ([2, 3, 7, 8].contains(orientation), [3, 4, 6, 7].contains(orientation))
+    let flipsX = [2, 3, 7, 8].contains(orientation)
+    let flipsY = [3, 4, 6, 7].contains(orientation)
     let newWidth = isTurned ? height : width
     return Bitmap(width: newWidth, height: isTurned ? width : height, channels: channels) { output in
       read { input in
@@ -51,12 +53,13 @@ extension Bitmap {
     }
   }
 
-  /// Averages when it shrinks and interpolates when it grows.
+  /// Returns the picture at a new size, averaging pixels to shrink it and interpolating to enlarge it.
   func resized(width newWidth: Int, height newHeight: Int) -> Bitmap {
     if (newWidth, newHeight) == (width, height) { return self }
     return transposed(stretchingRowsTo: newWidth).transposed(stretchingRowsTo: newHeight)
   }
 
+  /// Resizes each row to `length` pixels and swaps rows with columns. Two calls resize both dimensions.
   private func transposed(stretchingRowsTo length: Int) -> Bitmap {
     let step = Double(width) / Double(length)
     let reach = max(step, 1) / 2
@@ -64,10 +67,12 @@ extension Bitmap {
       read { input in
         for position in 0..<length {
           let centre = (Double(position) + 0.5) * step
-          let (from, to) = (max(centre - reach, 0), min(centre + reach, Double(width)))
+          let from = max(centre - reach, 0)
+          let to = min(centre + reach, Double(width))
           let covered = Int(from)..<Int(to.rounded(.up))
           let weights = covered.map { (min(to, Double($0 + 1)) - max(from, Double($0))) / (to - from) }
-          let (first, count) = (covered.lowerBound, weights.count)
+          let first = covered.lowerBound
+          let count = weights.count
           repeating(height * channels) { index in
             let source = input + (index / channels * width + first) * channels + index % channels
             var sum = 0.5

@@ -1,35 +1,39 @@
-/// What is drawn on a screen's surfaces, redrawn black on white.
+/// The text and icons of a screen, separated from the background and redrawn in black on white for OCR.
 ///
-/// Tesseract splits a page at one brightness, which loses grey captions and white text on a coloured
-/// card. Here each letter is measured against what lies behind it, so light, dark and mixed screens
-/// all come out alike.
+/// Tesseract separates text from background at a single brightness, which loses grey captions and white text
+/// on a coloured card. Here each letter is measured against its own background, so light, dark and mixed
+/// screens all give the same result.
 struct Ink {
-  /// A letter, an icon or a photograph.
+  /// One connected part of the foreground: a letter, an icon or a photograph.
   struct Mark {
     let frame: Frame
     let area: Int
+    /// Whether the element has a crisp edge, which a blur would have removed.
     let isSharp: Bool
   }
 
-  /// Contrast below this is noise.
+  /// The lowest contrast that counts as foreground. Anything fainter is noise.
   private static let faintest: UInt8 = 12
-  /// Marks with less contrast than this are not darkened all the way, so specks stay light.
+  /// The contrast from which an element is drawn fully black. Fainter elements stay grey, so that specks of
+  /// noise do not look like text.
   private static let fullStrength: Int = 40
 
+  /// The foreground in black on white, at the size of the screen.
   let page: Bitmap
   let marks: [Mark]
 
-  /// Whether there may be large letters, which the page lacks or tesseract takes for pictures.
+  /// Whether the screen may have large letters. These need a second pass at a smaller size, because they can
+  /// be mistaken for background here, or for pictures by Tesseract.
   let mayHaveLargeLetters: Bool
 
   init(of grey: Bitmap, sparingLetters: Bool = false) {
-    let backdrop = Backdrop(of: grey, sparingLetters: sparingLetters)
-    let contrast = backdrop.contrast()
-    var marks: [Mark] = []
+    let background = Backdrop(of: grey, sparingLetters: sparingLetters)
+    let contrast = background.contrast()
+    var found: [Mark] = []
     page = Bitmap(width: grey.width, height: grey.height) { output in
       output.update(repeating: 255, count: grey.area)
       contrast.read { strength in
-        Region.forEach(in: Self.withoutRules(contrast)) { region in
+        Region.forEach(in: Self.maskWithoutHorizontalLines(contrast)) { region in
           if Self.isSideOfBox(region, in: contrast) || Self.isBox(region, in: contrast) { return }
           var peak = 0
           region.forEachPixel { peak = max(peak, Int(strength[$0])) }
@@ -37,18 +41,20 @@ struct Ink {
           region.forEachPixel { output[$0] = UInt8(255 - Int(strength[$0]) * 255 / full) }
           guard peak * 2 >= Self.fullStrength, region.frame.height > 2, region.area > 5 else { return }
           let isSharp = Self.steepestStep(in: region, of: grey) * 3 > peak
-          marks.append(Mark(frame: region.frame, area: region.area, isSharp: isSharp))
+          found.append(Mark(frame: region.frame, area: region.area, isSharp: isSharp))
         }
       }
     }
-    self.marks = marks
+    marks = found
     mayHaveLargeLetters =
-      backdrop.hasDoubtfulSurfaces || marks.contains { $0.isSharp && $0.frame.height > grey.shortSide / 14 }
+      background.hasDoubtfulSurfaces || found.contains { $0.isSharp && $0.frame.height > grey.shortSide / 14 }
   }
 
-  /// The pixels that stand out, less separators and underlines, which would join the letters they touch.
-  private static func withoutRules(_ contrast: Bitmap) -> Bitmap {
-    let (width, side) = (contrast.width, contrast.shortSide)
+  /// Returns a mask of the foreground pixels without separators and underlines, which would join the letters
+  /// that they touch into one region.
+  private static func maskWithoutHorizontalLines(_ contrast: Bitmap) -> Bitmap {
+    let width = contrast.width
+    let side = contrast.shortSide
     let gap = (side / 150 + 2) * width
     return Bitmap(width: width, height: contrast.height) { output in
       contrast.read { strength in
@@ -72,14 +78,17 @@ struct Ink {
     }
   }
 
-  /// The border around one digit of a code. Unlike a large `0`, it keeps to the edges of its frame.
+  /// Returns whether `region` is a border, such as the box around one digit of a one-time code. Unlike a
+  /// large `0`, a border has almost all its pixels at the edges of its frame.
   private static func isBox(_ region: Region, in contrast: Bitmap) -> Bool {
-    let (frame, width) = (region.frame, contrast.width)
+    let frame = region.frame
+    let width = contrast.width
     guard min(frame.width, frame.height) > contrast.shortSide / 16 else { return false }
     let margin = min(frame.width, frame.height) / 16
     var inside = 0
     region.forEachPixel { index in
-      let (x, y) = (index % width, index / width)
+      let x = index % width
+      let y = index / width
       if min(x - frame.left, frame.right - 1 - x, y - frame.top, frame.bottom - 1 - y) > margin {
         inside += 1
       }
@@ -87,9 +96,11 @@ struct Ink {
     return inside * 10 < region.area
   }
 
-  /// A tall, narrow arc is what remains of a text field's border. It would be read as a bracket.
+  /// Returns whether `region` is a tall, narrow arc. Such an arc is the rounded end of a text field's border,
+  /// which OCR would read as a bracket.
   private static func isSideOfBox(_ region: Region, in contrast: Bitmap) -> Bool {
-    let (frame, width) = (region.frame, contrast.width)
+    let frame = region.frame
+    let width = contrast.width
     guard frame.height * 2 > frame.width * 5, frame.height > contrast.shortSide / 14 else { return false }
     func column(at row: Int) -> Int {
       region.runs.first { $0.lowerBound / width == row }.map { $0.lowerBound % width + $0.count / 2 } ?? 0
@@ -99,6 +110,8 @@ struct Ink {
     return bends.allSatisfy { $0 > frame.width } || bends.allSatisfy { $0 < -frame.width }
   }
 
+  /// Returns the largest difference in brightness between a pixel of `region` and its left or upper
+  /// neighbour.
   private static func steepestStep(in region: Region, of grey: Bitmap) -> Int {
     grey.read { shades in
       var steepest = 0

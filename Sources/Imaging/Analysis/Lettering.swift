@@ -1,103 +1,117 @@
-/// The lines of text on a picture, and whether it has a code. It takes milliseconds, where OCR takes seconds.
+/// The lines of text and the possible barcodes on a picture, found without OCR.
 ///
-/// Text is a row of marks of like height that stand on plain ground. Grass and gravel have rows, and no such ground.
+/// The analysis takes milliseconds where OCR takes seconds, so it decides which pictures are read. Text is a
+/// row of glyphs of similar height on a plain background. A photo of a receipt gives one ``TextLine`` for
+/// each printed line. A photo of gravel gives none, because its rows have no plain background.
 package struct Lettering {
-  /// The size at which a picture is judged. The small print of a photographed page is still 5 pixels high.
+  /// The most pixels that a picture should have when it is analysed. At this size, the small print of a
+  /// photographed page is still 5 pixels high.
   package static let pixels: Int = 3_200_000
-  /// More lines are a pattern, or a page too fine to read.
+  /// The most lines that are collected. A picture with more shows a pattern, or print too fine to read.
   package static let mostLines: Int = 1500
 
-  /// How print stands out from what is around it.
+  /// One way in which text can stand out from its background. Each is searched for in a separate pass.
   struct Ink {
+    /// True for dark text on a light background, and false for light text on a dark one.
     let isDark: Bool
-    /// The least contrast that counts.
+    /// The smallest difference from the background's brightness that counts. 0 selects outlined text instead.
     let floor: Int
-    /// A caption is white on any photo, and set off by a dark edge.
+    /// Whether this pass looks for captions: white letters with a dark outline, on any background.
     var isOutlined: Bool { floor == 0 }
   }
 
-  /// Strong print comes first, since at a low contrast it runs into a pattern behind it.
-  private static let inks: [Ink] = [
+  /// The passes, in order. High-contrast text is searched for first, because at a low threshold it merges
+  /// with any pattern behind it.
+  private static let passes: [Ink] = [
     Ink(isDark: false, floor: 0), Ink(isDark: true, floor: 50), Ink(isDark: true, floor: 18),
     Ink(isDark: false, floor: 18),
   ]
 
-  /// Of the picture that was judged.
+  /// The width of the analysed picture, for scaling positions to a larger copy of it.
   package let width: Int
   private(set) var lines: [TextLine] = []
-  /// Whether most of its text runs up or down.
+  /// Whether most of the picture's text runs vertically.
   package private(set) var isSideways: Bool = false
-  /// Where a barcode may lie.
+  /// The areas that may hold a barcode.
   private(set) var codes: [Frame] = []
 
   package var hasText: Bool { !lines.isEmpty || isSideways }
   package var hasCode: Bool { !codes.isEmpty }
   package var hasTooManyLines: Bool { lines.count >= Self.mostLines }
+  /// The median slope of the lines, or 0 if there are none.
   var slope: Double { lines.isEmpty ? 0 : lines.map(\.slope).sorted()[lines.count / 2] }
 
   package init(of grey: Bitmap) {
     width = grey.width
     guard grey.shortSide >= 10, max(grey.width, grey.height) >= 24 else { return }
-    let surround = Surround(of: grey)
-    var (rows, doubtful): ([(row: [Mark], ink: Int)], [(row: [Mark], ink: Int)]) = ([], [])
-    var (all, level, sideways, hasPattern): ([[Mark]], Int, Int, Bool) = ([], 0, 0, false)
-    for (index, ink) in Self.inks.enumerated() {
-      // A caption's strength is how far above light grey it is.
-      let marks = Self.marks(
-        in: ink.isOutlined
-          ? grey.mapped { max($0, 170) &- 170 } : surround.contrast(ofDark: ink.isDark, floor: ink.floor),
-        of: grey)
-      let found = [false, true].map { MarkRows(of: marks, on: grey, isSideways: $0) }
-      all.append(marks)
-      (rows, doubtful) = (
-        rows + found[0].lines.map { ($0, index) }, doubtful + found[0].doubtfulLines.map { ($0, index) }
-      )
-      (level, sideways) = (level + found[0].lines.joined().count, sideways + found[1].lines.joined().count)
-      hasPattern = hasPattern || found.contains(where: \.hasBars) || Self.hasFinderPatterns(marks)
+    let brightness = Surround(of: grey)
+    var rows: [(row: [Mark], pass: Int)] = []
+    var doubtful: [(row: [Mark], pass: Int)] = []
+    var glyphsByPass: [[Mark]] = []
+    var horizontalGlyphs = 0
+    var verticalGlyphs = 0
+    var hasBarcodePattern = false
+    for (pass, style) in Self.passes.enumerated() {
+      // For white captions, the contrast is how far a pixel's brightness is above light grey (170).
+      let contrast =
+        style.isOutlined
+        ? grey.mapped { max($0, 170) &- 170 } : brightness.contrast(ofDark: style.isDark, floor: style.floor)
+      let glyphs = Self.glyphs(in: contrast, of: grey)
+      let horizontal = MarkRows(of: glyphs, on: grey, isSideways: false)
+      let vertical = MarkRows(of: glyphs, on: grey, isSideways: true)
+      glyphsByPass.append(glyphs)
+      rows += horizontal.lines.map { ($0, pass) }
+      doubtful += horizontal.doubtfulLines.map { ($0, pass) }
+      horizontalGlyphs += horizontal.lines.joined().count
+      verticalGlyphs += vertical.lines.joined().count
+      hasBarcodePattern =
+        hasBarcodePattern || horizontal.hasBars || vertical.hasBars || Self.hasFinderPatterns(glyphs)
     }
-    isSideways = sideways > level
-    codes =
-      CodeAreas.frames(in: grey)
-      + (hasPattern ? [Frame(left: 0, top: 0, right: grey.width, bottom: grey.height)] : [])
-    // The longest row of a line starts it, and a caption's counts double. A doubtful row is read only where
-    // there is other text.
-    for (row, ink) in rows.sorted(by: {
-      $0.row.count * ($0.ink == 0 ? 2 : 1) > $1.row.count * ($1.ink == 0 ? 2 : 1)
-    })
-      + (rows.count < 2 ? [] : doubtful.sorted { $0.row.count > $1.row.count })
-    where !hasTooManyLines {
+    isSideways = verticalGlyphs > horizontalGlyphs
+    codes = CodeAreas.frames(in: grey) + (hasBarcodePattern ? [grey.bounds] : [])
+
+    // Several passes can find the same line, so the longest rows go first, and a row that an earlier line
+    // covers is skipped. A caption's row (pass 0) counts double. Doubtful rows are used only beside other text.
+    var candidates = rows.sorted {
+      $0.row.count * ($0.pass == 0 ? 2 : 1) > $1.row.count * ($1.pass == 0 ? 2 : 1)
+    }
+    if rows.count >= 2 { candidates += doubtful.sorted { $0.row.count > $1.row.count } }
+    for (row, pass) in candidates where !hasTooManyLines {
       let probes = [row[0], row[row.count / 2], row[row.count - 1]]
-      guard probes.count(where: { mark in lines.contains { $0.covers(mark) } }) < 2 else { continue }
-      lines.append(TextLine(row, among: all[ink], ink: Self.inks[ink]))
+      guard probes.count(where: { glyph in lines.contains { $0.covers(glyph) } }) < 2 else { continue }
+      lines.append(TextLine(row, among: glyphsByPass[pass], ink: Self.passes[pass]))
     }
   }
 
-  private static func marks(in ink: Bitmap, of grey: Bitmap) -> [Mark] {
-    var marks: [Mark] = []
-    ink.read { strength in
-      Region.forEach(in: ink, joiningCorners: true) { region in
+  /// Returns the connected regions of `contrast` that are large and strong enough to be letters.
+  private static func glyphs(in contrast: Bitmap, of grey: Bitmap) -> [Mark] {
+    var glyphs: [Mark] = []
+    contrast.read { strength in
+      Region.forEach(in: contrast, joiningCorners: true) { region in
         let frame = region.frame
         guard region.area >= 6, max(frame.width, frame.height) >= 3 else { return }
         var peak = region.runs[0].lowerBound
         region.forEachPixel { if strength[$0] > strength[peak] { peak = $0 } }
         guard strength[peak] >= 9 else { return }
-        marks.append(
+        glyphs.append(
           Mark(
             frame: frame, area: region.area,
             isForked: region.runs.count * 4 >= frame.height * 5, shade: Int(grey.samples[peak]),
             isOutlined: region.hasDarkEdge(in: grey, below: 70)))
       }
     }
-    return marks
+    return glyphs
   }
 
-  /// A QR code has three corners that are each a square inside a ring, three modules wide within seven.
-  private static func hasFinderPatterns(_ marks: [Mark]) -> Bool {
-    let squares = marks.filter { abs($0.frame.width - $0.frame.height) * 3 <= $0.frame.width }
+  /// Returns whether at least two of a QR code's three finder patterns are among the glyphs. Each is a solid
+  /// square 3 modules wide, centred in a ring 7 modules wide.
+  private static func hasFinderPatterns(_ glyphs: [Mark]) -> Bool {
+    let squares = glyphs.filter { abs($0.frame.width - $0.frame.height) * 3 <= $0.frame.width }
     let rings = squares.filter { $0.isForked && $0.frame.width >= 7 }
     let byCentre = Dictionary(grouping: squares) { [$0.frame.middle.x / 8, $0.frame.middle.y / 8] }
     return rings.count { ring in
-      let (x, y, width) = (ring.frame.middle.x, ring.frame.middle.y, ring.frame.width)
+      let (x, y) = ring.frame.middle
+      let width = ring.frame.width
       return [(-3, -3), (-3, 3), (3, -3), (3, 3)].contains { step in
         byCentre[[(x + step.0) / 8, (y + step.1) / 8], default: []].contains { core in
           let offset = abs(core.frame.middle.x - x) + abs(core.frame.middle.y - y)
@@ -110,7 +124,8 @@ package struct Lettering {
 }
 
 extension Region {
-  /// Whether it is bright, and nearly black lies just beside most of its rows.
+  /// Returns whether most rows of the region are bright and have a pixel darker than `limit` just outside
+  /// both ends, as an outlined white letter does.
   func hasDarkEdge(in grey: Bitmap, below limit: UInt8) -> Bool {
     grey.read { shades in
       let dark = runs.count { run in

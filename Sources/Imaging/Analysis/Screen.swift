@@ -1,87 +1,110 @@
-/// A picture of a screen, and what it appears to show.
+/// An app switcher snapshot, prepared for OCR and for classifying what it shows.
+///
+/// For example, an account overview is `.content`, and a centred logo with a slogan is `.splash`.
 package struct Screen {
+  /// What a snapshot shows. Reports print the raw values.
   package enum Kind: String {
-    case content, blank, blurred, splash
+    /// Anything that is not one of the other kinds. Reported as `snapshot.unobscured`.
+    case content
+    /// Only flat colours.
+    case blank
+    /// No sharp edges and no legible words.
+    case blurred
+    /// A logo and a few centred lines, with no long number, amount or e-mail address.
+    case splash
   }
 
-  /// Above any device's screen. A larger picture is scaled down to it, which bounds time and memory.
-  private static let mostPixels: Double = 8_000_000
+  /// The most pixels that are analysed, which is more than any device's screen has. A larger picture is
+  /// scaled down, to bound time and memory.
+  private static let maxPixels: Double = 8_000_000
 
   let original: Bitmap
   let grey: Bitmap
   let ink: Ink
-  /// Pages that bring out text which ``ink`` may lose: large letters, and those that differ only in hue.
+  /// Extra black-on-white images for OCR, with the text that ``foreground`` may miss: large letters, and
+  /// letters that differ from their background only in hue.
   let otherPages: [Bitmap]
 
   package init(_ bitmap: Bitmap) {
     original = bitmap
-    let colour = bitmap.scaled(by: min((Self.mostPixels / Double(bitmap.area)).squareRoot(), 1))
+    let colour = bitmap.scaled(by: min((Self.maxPixels / Double(bitmap.area)).squareRoot(), 1))
     var grey = colour.grey()
-    var ink = Ink(of: grey)
+    var main = Ink(of: grey)
     var otherPages: [Bitmap] = []
     if let channel = colour.channelWithEdges(missingFrom: grey) {
-      let hueInk = Ink(of: channel)
-      if ink.marks.isEmpty { (grey, ink) = (channel, hueInk) } else { otherPages.append(hueInk.page) }
+      let byHue = Ink(of: channel)
+      if main.marks.isEmpty {
+        grey = channel
+        main = byHue
+      } else {
+        otherPages.append(byHue.page)
+      }
     }
-    if ink.mayHaveLargeLetters {
+    if main.mayHaveLargeLetters {
       let large = Ink(of: grey.scaled(by: min(400 / Double(grey.shortSide), 1)), sparingLetters: true)
       if large.marks.count >= 3 { otherPages.append(large.page) }
     }
     self.grey = grey
-    self.ink = ink
+    ink = main
     self.otherPages = otherPages
   }
 
-  /// Whether anything on it might be text. A cover can carry some too.
+  /// Whether anything on the screen might be text. A splash screen or privacy cover can have text too.
   package var hasMarks: Bool { !ink.marks.isEmpty || !otherPages.isEmpty }
 
-  /// Whether a reading left a short word's worth of marks unexplained. `words` are in `original`'s pixels.
+  /// Returns whether another OCR pass is worthwhile: no words were read, the screen has a photograph, or at
+  /// least three elements are outside the words. `words` are in the pixels of `original`.
   func hasMarks(outside words: [Frame]) -> Bool {
-    let unread = ink.marks.lazy.filter { mark in
-      let x = (mark.frame.left + mark.frame.right) * original.width / grey.width / 2
-      let y = (mark.frame.top + mark.frame.bottom) * original.height / grey.height / 2
+    let unread = ink.marks.lazy.filter { element in
+      let x = (element.frame.left + element.frame.right) * original.width / grey.width / 2
+      let y = (element.frame.top + element.frame.bottom) * original.height / grey.height / 2
       return !words.contains { $0.left <= x && x <= $0.right && $0.top <= y && y <= $0.bottom }
     }
     return words.isEmpty || !photographs.isEmpty || unread.prefix(3).count == 3
   }
 
-  /// Black-on-white pages for OCR. A photograph is too busy to have a backdrop, but text laid over one is
-  /// nearly always its lightest or darkest part, so each of those gets a page.
+  /// The black-on-white images to run OCR on. A photograph has no smooth background, but text over it is
+  /// nearly always its darkest or lightest part, so an image is added for each of the two.
   var pages: [Bitmap] {
     if photographs.isEmpty { return [ink.page] }
     return [ink.page] + [0, 255].map { grey.isolating(shade: $0, within: photographs) }
   }
 
+  /// The frames of the sharp elements that cover more than 2% of the screen.
   private var photographs: [Frame] {
     ink.marks.filter { $0.isSharp && $0.area * 50 > grey.area }.map(\.frame)
   }
 
-  /// Judges by the layout, and then by `text` if it was read.
+  /// Classifies the screen by its layout, and by `text`, which is empty if OCR did not run.
   package func kind(given text: ScreenText) -> Kind {
-    // The status bar and home indicator show over a cover as well.
+    // The top and bottom margins are ignored, since the status bar and home indicator also show on a privacy
+    // cover.
     let margin = max(grey.width, grey.height) / 22
-    let marks = ink.marks.filter {
+    let sharp = ink.marks.filter {
       $0.isSharp && $0.frame.bottom > margin && $0.frame.top < grey.height - margin / 2
     }
-    if marks.isEmpty {
+    if sharp.isEmpty {
       return text.isLegible(below: margin * original.height / grey.height) || text.holdsData
         ? .content : grey.isFlat ? .blank : .blurred
     }
-    return isCover(marks) && !text.holdsData ? .splash : .content
+    return isCover(sharp) && !text.holdsData ? .splash : .content
   }
 
-  /// A splash screen or privacy cover has a logo and a few words, all centred.
-  private func isCover(_ marks: [Ink.Mark]) -> Bool {
-    guard marks.count <= 80, marks.reduce(0, { $0 + $1.area }) * 6 < grey.area else { return false }
+  /// Returns whether the elements look like a splash screen or privacy cover: a logo and a few words, all
+  /// centred.
+  private func isCover(_ elements: [Ink.Mark]) -> Bool {
+    guard elements.count <= 80, elements.reduce(0, { $0 + $1.area }) * 6 < grey.area else { return false }
     let side = grey.shortSide
-    let groups = Self.groups(of: marks, gap: side / 12).filter { $0.count > 2 || $0.frame.height > side / 8 }
+    let groups = Self.groups(of: elements, gap: side / 12).filter {
+      $0.count > 2 || $0.frame.height > side / 8
+    }
     return groups.count <= 4
       && groups.allSatisfy { abs($0.frame.left + $0.frame.right - grey.width) < side / 10 }
   }
 
-  /// Joins marks that stand side by side.
-  private static func groups(of marks: [Ink.Mark], gap: Int) -> [(frame: Frame, count: Int)] {
-    marks.map(\.frame).sorted { $0.left < $1.left }.reduce(into: []) { groups, frame in
+  /// Groups the elements that are on the same line and less than `gap` pixels apart.
+  private static func groups(of elements: [Ink.Mark], gap: Int) -> [(frame: Frame, count: Int)] {
+    elements.map(\.frame).sorted { $0.left < $1.left }.reduce(into: []) { groups, frame in
       guard
         let near = groups.firstIndex(where: {
           $0.frame.isLevel(with: frame) && frame.left - $0.frame.right < gap
@@ -94,16 +117,19 @@ package struct Screen {
 }
 
 extension Bitmap {
-  /// The red or blue channel, if it has a word's worth of edges where the brightness has next to none.
+  /// Returns the red or blue channel as a grey picture, if it has many edges that `grey` lacks, or else nil.
+  /// This reveals text that is as bright as its background but has another hue.
   fileprivate func channelWithEdges(missingFrom grey: Bitmap) -> Bitmap? {
-    var (red, blue) = (0, 0)
+    var red = 0
+    var blue = 0
     read { colours in
       grey.read { shades in
         func step(_ samples: UnsafePointer<UInt8>, _ one: Int, _ other: Int) -> Int {
           abs(Int(samples[one]) - Int(samples[other]))
         }
         repeating(area - 2) { index in
-          let (least, pixel) = (max(step(shades + index, 0, 2) &* 6, 24), colours + index &* 3)
+          let least = max(step(shades + index, 0, 2) &* 6, 24)
+          let pixel = colours + index &* 3
           red &+= step(pixel, 0, 6) > least ? 1 : 0
           blue &+= step(pixel, 2, 8) > least ? 1 : 0
         }
@@ -113,6 +139,7 @@ extension Bitmap {
     return self.grey(red: red >= blue ? 256 : 0, green: 0, blue: red >= blue ? 0 : 256)
   }
 
+  /// Returns a white picture on which the pixels inside `frames` that are close to `shade` are black.
   fileprivate func isolating(shade: Int, within frames: [Frame]) -> Bitmap {
     Bitmap(width: width, height: height) { output in
       output.update(repeating: 255, count: area)
@@ -125,7 +152,7 @@ extension Bitmap {
     }
   }
 
-  /// Whether a few shades cover nearly all of a grey picture, as plain panels do and a blur does not.
+  /// Whether four shades cover 98% of this grey picture, as they do for plain panels but not for a blur.
   fileprivate var isFlat: Bool {
     var counts = [Int](repeating: 0, count: 256)
     read { shades in repeating(area) { counts[Int(shades[$0])] += 1 } }

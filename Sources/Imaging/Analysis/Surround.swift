@@ -1,21 +1,26 @@
-/// The brightness around each part of a grey picture, against which print shows in any light.
+/// The average brightness around each part of a grey picture. Comparing pixels with it finds text even in a
+/// photo with uneven lighting.
 struct Surround {
   private static let blockSide: Int = 16
 
   private let grey: Bitmap
   private let columns: Int
+  /// For each block, in row order, the mean brightness of the 5 by 5 blocks around it.
   private var means: [Int]
 
   init(of grey: Bitmap) {
-    // It averages over so many blocks on each side.
-    let (side, reach) = (Self.blockSide, 2)
-    let (columns, rows) = ((grey.width + side - 1) / side, (grey.height + side - 1) / side)
-    (self.grey, self.columns) = (grey, columns)
+    let side = Self.blockSide
+    // `reach` is how many neighbouring blocks on each side enter a block's average.
+    let reach = 2
+    let columns = (grey.width + side - 1) / side
+    let rows = (grey.height + side - 1) / side
+    self.grey = grey
+    self.columns = columns
     var sums = [Int](repeating: 0, count: columns * rows)
     var counts = sums
     means = sums
     grey.read { shades in
-      Self.forEachStretch(of: grey, columns: columns) { block, start, count in
+      Self.forEachRun(of: grey, columns: columns) { block, start, count in
         var sum = 0
         repeating(count) { sum &+= Int(shades[start &+ $0]) }
         sums[block] += sum
@@ -23,24 +28,28 @@ struct Surround {
       }
     }
     repeating(columns * rows) { block in
-      let (column, row) = (block % columns, block / columns)
-      var (sum, count) = (0, 0)
+      let column = block % columns
+      let row = block / columns
+      var sum = 0
+      var count = 0
       for y in max(row - reach, 0)...min(row + reach, rows - 1) {
         for x in max(column - reach, 0)...min(column + reach, columns - 1) {
-          (sum, count) = (sum + sums[y * columns + x], count + counts[y * columns + x])
+          sum += sums[y * columns + x]
+          count += counts[y * columns + x]
         }
       }
       means[block] = sum / count
     }
   }
 
-  /// How much darker, or else lighter, each pixel is than its surround. Less than `floor` becomes zero.
+  /// Returns how far each pixel is darker (with `ofDark`) or lighter than the local average, minus `floor`.
+  /// Negative results become zero.
   func contrast(ofDark: Bool, floor: Int) -> Bitmap {
-    // Flipping every bit turns light on dark into dark on light.
+    // Inverting the brightness turns light-on-dark into dark-on-light, so one loop handles both.
     let flip: UInt8 = ofDark ? 0 : 255
     return Bitmap(width: grey.width, height: grey.height) { output in
       grey.read { shades in
-        Self.forEachStretch(of: grey, columns: columns) { block, start, count in
+        Self.forEachRun(of: grey, columns: columns) { block, start, count in
           let bound = UInt8(clamping: Int(UInt8(means[block]) ^ flip) - floor)
           repeating(count) {
             let shade = shades[start &+ $0] ^ flip
@@ -51,9 +60,9 @@ struct Surround {
     }
   }
 
-  /// Visits the pixels of one row that lie in one block.
+  /// Visits each horizontal run of pixels that is within one block, with the index of that block.
   @inline(__always)
-  private static func forEachStretch(
+  private static func forEachRun(
     of grey: Bitmap, columns: Int, _ visit: (_ block: Int, _ start: Int, _ count: Int) -> Void
   ) {
     repeating(grey.height) { y in

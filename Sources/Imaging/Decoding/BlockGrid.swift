@@ -1,12 +1,14 @@
 import ResidueFormats
 import ResidueModel
 
-/// Where a texture's ASTC blocks lie. A wrong guess would decode without error, often to a flat colour,
-/// so the number of blocks must fit a known layout.
+/// The arrangement of a texture's ASTC blocks: row by row, or in Apple's tiles of 32 by 32 blocks.
+///
+/// Blocks in the wrong order would decode without an error, often to a flat colour. The number of blocks must
+/// therefore match one of these layouts exactly, unless the file is known to be damaged.
 struct BlockGrid {
   private static let blockBytes: Int = ASTCDecoder.blockBytes
   private static let tileSide: Int = 32
-  /// A block of one transparent colour, which stands in for those that are missing.
+  /// A transparent block, which replaces the blocks that are missing from a cut-off texture.
   private static let emptyBlock: Bytes = .init(
     [0xFC, 0xFD] + [UInt8](repeating: 0xFF, count: 6) + [UInt8](repeating: 0, count: 8))
 
@@ -15,6 +17,7 @@ struct BlockGrid {
   private let down: Int
 
   init(format: UInt32, size: PixelSize) throws(FormatError) {
+    // These are OpenGL's numbers for the 14 ASTC block sizes, in linear colour and in sRGB.
     guard (0x93B0...0x93BD).contains(format) || (0x93D0...0x93DD).contains(format) else {
       throw .because("unknown texture format", Int(format))
     }
@@ -29,20 +32,27 @@ struct BlockGrid {
     tilesAcross * ((down - 1) / Self.tileSide + 1) * Self.tileSide * Self.tileSide * Self.blockBytes
   }
 
+  /// Returns the texture's blocks, decompressed and in row order. `isWhole` is false if the texture is
+  /// damaged or cut off.
   func rowMajorBlocks(of texture: Texture) throws(FormatError) -> (blocks: Bytes, isWhole: Bool) {
-    var (stored, isWhole) = (texture.payload, !texture.isCutOff)
+    var stored = texture.payload
+    var isWhole = !texture.isCutOff
     if texture.isCompressed {
       let expansion = LZFSE.expand(stored, limit: tiledBytes + 2 * Self.blockBytes)
-      (stored, isWhole) = (expansion.bytes, expansion.ending != .damaged)
+      stored = expansion.bytes
+      isWhole = expansion.ending != .damaged
     }
     let fitsTiles = stored.count == tiledBytes + Self.blockBytes || stored.count == tiledBytes
     if texture.isTiled && fitsTiles { return (gather(stored, position: tiledPosition), isWhole) }
     if stored.count == plainBytes { return (stored, isWhole) }
-    guard !isWhole else { throw .because("the texture fits no known layout; blocks:", stored.count / 16) }
+    guard !isWhole else {
+      throw .because("the texture's layout is not known; number of blocks:", stored.count / 16)
+    }
     return (gather(stored) { texture.isTiled ? tiledPosition(x: $0, y: $1) : $1 * across + $0 }, false)
   }
 
-  /// Tiles are in row order, and the blocks within one are in Morton order with x in the even bits.
+  /// Returns the index of a block in a tiled texture. Tiles are in row order, and the blocks within a tile
+  /// are in Morton order, with x in the even bits.
   private func tiledPosition(x: Int, y: Int) -> Int {
     var within = 0
     repeating(5) { bit in within |= (x >> bit & 1 | (y >> bit & 1) << 1) << (2 * bit) }

@@ -2,10 +2,13 @@ internal import CImageCodecs
 internal import CWebP
 import ResidueModel
 
-/// A picture file's pixels, as far as they could be read.
+/// The pixels of a picture file, as far as they could be decoded.
+///
+/// The formats are PNG, JPEG, WebP, HEIC, AVIF, TIFF, GIF, BMP and iOS's `.ktx` textures. For example, a
+/// compressed snapshot gives an RGB bitmap and the encodings `["ktx", "lzfse", "astc"]`.
 package struct DecodedPicture {
   package let bitmap: Bitmap
-  /// Set when some pixels are missing or wrong.
+  /// Why some pixels are missing or wrong, or nil if the picture is intact.
   package let damage: FormatError?
   /// The formats that were decoded, outermost first.
   package let trail: [String]
@@ -19,7 +22,8 @@ package struct DecodedPicture {
 
   private static func isWebP(_ head: Bytes) -> Bool { head.hasPrefix("RIFF") && head.has("WEBP", at: 8) }
 
-  /// The brightness of an intact JPEG, halved until about `pixels` are left, which is far quicker than all of it.
+  /// Decodes a JPEG in grey, halving its size until at most `pixels` pixels are left. This is much faster
+  /// than a full decode. Throws if the file is not an intact JPEG.
   package static func glance(atJPEG file: Bytes, pixels: Int) throws(FormatError) -> Bitmap {
     guard file.hasPrefix(jpegMagic) else { throw .because("invalid picture header") }
     var size = residue_image_size()
@@ -34,9 +38,13 @@ package struct DecodedPicture {
     return grey
   }
 
-  private init(_ bitmap: Bitmap, format: String) { (self.bitmap, damage, trail) = (bitmap, nil, [format]) }
+  private init(_ bitmap: Bitmap, format: String) {
+    self.bitmap = bitmap
+    damage = nil
+    trail = [format]
+  }
 
-  /// `page` counts a TIFF's from 0.
+  /// Decodes `file` in the format that its signature shows. `page` selects a page of a TIFF, counting from 0.
   package init(_ file: Bytes, page: Int = 0, pixelLimit: Int = Limits.pixels) throws(FormatError) {
     if file.has("ftyp", at: 4) {
       self.init(try HEIF.bitmap(of: file, pixelLimit: pixelLimit), format: "heif")
@@ -46,18 +54,20 @@ package struct DecodedPicture {
       let standard = try PNG.standardized(file, pixelLimit: pixelLimit)
       try self.init(
         standard ?? file, codec: residue_png_decode, layout: standard == nil ? .rgba : .premultipliedBGRA,
-        trail: ["png"], pixelLimit: pixelLimit)
+        formats: ["png"], pixelLimit: pixelLimit)
     } else if file.hasPrefix(Self.jpegMagic) {
       try self.init(
-        file, codec: { residue_jpeg_decode($0, $1, 0, $2, $3) }, layout: .rgba, trail: ["jpeg"],
+        file, codec: { residue_jpeg_decode($0, $1, 0, $2, $3) }, layout: .rgba, formats: ["jpeg"],
         pixelLimit: pixelLimit)
     } else if Self.isWebP(file) {
-      try self.init(file, codec: Self.decodeWebP, layout: .rgba, trail: ["webp"], pixelLimit: pixelLimit)
+      try self.init(file, codec: Self.decodeWebP, layout: .rgba, formats: ["webp"], pixelLimit: pixelLimit)
     } else {
       try self.init(Texture(file), pixelLimit: pixelLimit)
     }
   }
 
+  /// A C-style decoder, which takes a file, its length, a size to fill in and an RGBA buffer, and returns
+  /// whether it succeeded. With a nil buffer, it reads only the size.
   private typealias Codec = (
     UnsafePointer<UInt8>?, Int, UnsafeMutablePointer<residue_image_size>?, UnsafeMutablePointer<UInt8>?
   ) -> Bool
@@ -66,14 +76,15 @@ package struct DecodedPicture {
     _ file: UnsafePointer<UInt8>?, count: Int, size: UnsafeMutablePointer<residue_image_size>?,
     rgba: UnsafeMutablePointer<UInt8>?
   ) -> Bool {
-    var (width, height): (Int32, Int32) = (0, 0)
+    var width: Int32 = 0
+    var height: Int32 = 0
     guard WebPGetInfo(file, count, &width, &height) != 0 else { return false }
     size?.pointee = residue_image_size(width: UInt32(clamping: width), height: UInt32(clamping: height))
     return rgba == nil
       || WebPDecodeRGBAInto(file, count, rgba, Int(width) * Int(height) * 4, width * 4) != nil
   }
 
-  private init(_ file: Bytes, codec: Codec, layout: PixelLayout, trail: [String], pixelLimit: Int)
+  private init(_ file: Bytes, codec: Codec, layout: PixelLayout, formats: [String], pixelLimit: Int)
     throws(FormatError)
   {
     var size = residue_image_size()
@@ -85,7 +96,7 @@ package struct DecodedPicture {
       isWhole = file.withBuffer { codec($0.baseAddress, $0.count, &size, pixels) }
     }
     damage = isWhole ? nil : .because("the picture is cut off or damaged")
-    self.trail = trail
+    trail = formats
   }
 
   private init(_ texture: Texture, pixelLimit: Int) throws(FormatError) {

@@ -1,14 +1,15 @@
 internal import COptional
 import ResidueModel
 
-/// Decodes HEIC and AVIF with libheif, which also turns them upright.
+/// Decodes HEIC and AVIF pictures with libheif, which also applies their rotation.
 enum HEIF {
   static func bitmap(of file: Bytes, pixelLimit: Int) throws(FormatError) -> Bitmap {
     guard let heif = OptionalLibrary.heif else {
-      throw .missingProgram("it was not read: install libheif (libheif1)")
+      throw .missingProgram("the picture was not read: install libheif (libheif1)")
     }
     let context = heif.heif_context_alloc()
-    var (handle, image): (OpaquePointer?, OpaquePointer?) = (nil, nil)
+    var handle: OpaquePointer?
+    var image: OpaquePointer?
     defer {
       if let image { heif.heif_image_release(image) }
       if let handle { heif.heif_image_handle_release(handle) }
@@ -20,11 +21,12 @@ enum HEIF {
     guard header.code == 0, heif.heif_context_get_primary_image_handle(context, &handle).code == 0 else {
       throw .because("invalid picture header")
     }
+    // The size in the header is checked against the limit before libheif allocates the pixels.
     _ = try PixelSize(
       heif.heif_image_handle_get_width(handle), heif.heif_image_handle_get_height(handle), limit: pixelLimit)
     let result = heif.heif_decode_image(handle, &image, heif_colorspace_RGB, heif_chroma_interleaved_RGB, nil)
     if result.subcode == heif_suberror_Unsupported_codec || result.code == heif_error_Plugin_loading_error {
-      throw .missingProgram("it was not read: install libheif's decoders for HEVC and AV1")
+      throw .missingProgram("the picture was not read: install libheif's decoders for HEVC and AV1")
     }
     let channel = heif_channel_interleaved
     var stride: Int32 = 0

@@ -1,17 +1,19 @@
 internal import COptional
 import ResidueModel
 
-/// Decodes TIFF, GIF and BMP with Leptonica, which comes with tesseract and calls libtiff and giflib.
+/// Decodes TIFF, GIF and BMP pictures with Leptonica, which is installed with Tesseract and calls libtiff and
+/// giflib.
 enum Leptonica {
   static func format(of head: Bytes) -> String? {
     head.hasPrefix("II*\0") || head.hasPrefix("MM\0*")
       ? "tiff" : head.hasPrefix("GIF8") ? "gif" : head.hasPrefix("BM") ? "bmp" : nil
   }
 
-  /// In grey. `page` counts a TIFF's from 0; an animation gives its first frame.
+  /// Decodes a picture in grey. `page` selects a page of a TIFF, counting from 0. An animated GIF gives its
+  /// first frame.
   static func bitmap(of file: Bytes, page: Int = 0, pixelLimit: Int) throws(FormatError) -> Bitmap {
     guard let library = OptionalLibrary.leptonica else {
-      throw .missingProgram("it was not read: install tesseract (tesseract-ocr)")
+      throw .missingProgram("the picture was not read: install tesseract (tesseract-ocr)")
     }
     try checkClaimedSize(of: file, page: page, limit: pixelLimit, in: library)
     var decoded = file.withBuffer {
@@ -24,13 +26,15 @@ enum Leptonica {
       library.pixDestroy(&decoded)
       library.pixDestroy(&grey)
     }
-    var (width, height): (Int32, Int32) = (0, 0)
+    var width: Int32 = 0
+    var height: Int32 = 0
     guard library.pixGetDimensions(grey, &width, &height, nil) == 0, let words = library.pixGetData(grey)
     else {
       throw .because("the picture is cut off or damaged")
     }
     let size = try PixelSize(width, height, limit: pixelLimit)
-    // Four pixels fill a word from its high end, and each row starts with a new word.
+    // Leptonica packs four pixels into each 32-bit word, from the high byte down, and starts each row with a
+    // new word.
     return Bitmap(width: size.width, height: size.height) { output in
       repeating(size.height) { y in
         let row = words + y * ((size.width + 3) / 4)
@@ -41,6 +45,7 @@ enum Leptonica {
     }
   }
 
+  /// Throws if the size in the file's header is past `limit`, before Leptonica allocates the pixels.
   private static func checkClaimedSize(of file: Bytes, page: Int, limit: Int, in library: LeptonicaFunctions)
     throws(FormatError)
   {
@@ -52,7 +57,8 @@ enum Leptonica {
       ? (number(at: 18, width: 4), number(at: 22, width: 4))
       : (number(at: 6, width: 2), number(at: 8, width: 2))
     if format(of: file) == "tiff" {
-      var (bits, samples): (Int32, Int32) = (0, 0)
+      var bits: Int32 = 0
+      var samples: Int32 = 0
       guard
         file.withBuffer({
           library.readHeaderMemTiff(

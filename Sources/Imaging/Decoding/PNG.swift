@@ -1,11 +1,12 @@
 import ResidueFormats
 import ResidueModel
 
-/// Turns Apple's CgBI variant, whose pixel data lacks zlib's framing, into a file that libpng reads.
+/// Converts Apple's CgBI variant of PNG, whose pixel data lacks the zlib header and checksum, into a file
+/// that libpng can read.
 enum PNG {
   static let magic: Bytes = .init([0x89, 0x50, 0x4E, 0x47, 0x0D, 0x0A, 0x1A, 0x0A])
 
-  /// Returns nil if the file is a standard PNG already.
+  /// Returns a CgBI file as a standard PNG, or nil if `file` is not CgBI. The pixels stay premultiplied BGRA.
   static func standardized(_ file: Bytes, pixelLimit: Int) throws(FormatError) -> Bytes? {
     guard FileType.isCgBI(file) else { return nil }
     var reader = try ByteReader(file, at: magic.count, for: "PNG signature")

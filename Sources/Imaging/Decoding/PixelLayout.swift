@@ -1,25 +1,9 @@
-import ResidueModel
-
-/// A width and height from a file's header, checked before anything is allocated.
-struct PixelSize {
-  let width: Int
-  let height: Int
-
-  init<Side: BinaryInteger>(_ width: Side, _ height: Side, limit: Int) throws(FormatError) {
-    guard width > 0, height > 0 else { throw .because("the picture has no pixels") }
-    guard width <= UInt16.max, height <= UInt16.max, Int(width) * Int(height) <= limit else {
-      throw .limit("pixels")
-    }
-    self.width = Int(width)
-    self.height = Int(height)
-  }
-}
-
-/// How a decoder arranges the four bytes of a pixel.
+/// The order and meaning of the four bytes of each pixel that a decoder writes.
 enum PixelLayout {
   case rgba, premultipliedRGBA, premultipliedBGRA
 
-  /// Lays what `decode` writes over mid-grey, against which both black and white text show.
+  /// Runs `decode`, and returns its pixels composited over mid-grey. Both black and white text stay visible
+  /// on that background.
   func flatten(_ size: PixelSize, decode: (UnsafeMutablePointer<UInt8>) -> Void) -> Bitmap {
     let decoded = Bitmap(width: size.width, height: size.height, channels: 4, fill: decode)
     let (red, blue) = self == .premultipliedBGRA ? (2, 0) : (0, 2)

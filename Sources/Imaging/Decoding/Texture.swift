@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// The header and payload of a `.ktx` file, which is one of two containers: KTX 1.1 or Apple's AAPL.
+/// The header and payload of a `.ktx` file, in either of its container formats: KTX 1.1 or Apple's AAPL.
 package struct Texture {
   static let ktxMagic: Bytes = .init(joining: [Bytes([0xAB]), "KTX 11", Bytes([0xBB]), "\r\n\u{1A}\n"])
   static let appleMagic: Bytes = "AAPL\r\n\u{1A}\n"
@@ -15,7 +15,8 @@ package struct Texture {
   private(set) var isCutOff: Bool = false
   private(set) var payload: Bytes = .init()
 
-  /// Whether a file starts as iOS starts a snapshot. A game's textures have mipmaps or other formats.
+  /// Returns whether `head` looks like the start of an iOS snapshot. A game's textures are told apart by
+  /// their mipmaps or other pixel formats.
   package static func resemblesSnapshot(_ head: Bytes) -> Bool {
     if head.hasPrefix(appleMagic) { return true }
     guard head.hasPrefix(ktxMagic),
@@ -60,13 +61,13 @@ package struct Texture {
         let header = try reader.take(size, for: "AAPL header")
         try readFormatAndSize(header.slice(from: 16))
         isTiled = (try? header.littleEndian(UInt32.self, at: 48, for: "AAPL header")) == 1
-      case "END ": throw .because("the texture holds no pixels in a known form")
+      case "END ": throw .because("the texture has no pixel data in a known format")
       default: _ = try reader.take(size, for: "AAPL chunk")
       }
     }
   }
 
-  /// Both containers lay these fields out alike.
+  /// Reads the pixel format, width and height, which have the same layout in KTX and AAPL headers.
   private mutating func readFormatAndSize(_ fields: Bytes) throws(FormatError) {
     format = try fields.littleEndian(UInt32.self, at: 0, for: "texture header")
     width = try fields.littleEndian(UInt32.self, at: 8, for: "texture header")

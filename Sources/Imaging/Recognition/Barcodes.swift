@@ -4,16 +4,19 @@ import ResiduePlatform
 
 /// Reads QR, Aztec, Data Matrix, PDF417 and linear codes with zxing-cpp's `ZXingReader` program.
 package enum Barcodes {
-  /// Adds the content of each code in the areas that `lettering` has found. `grey` may have more pixels than were
-  /// judged. If the program fails, `contents` keeps what it had read.
+  /// Appends the content of each barcode in the areas that `analysis` found, and with `orAnywhere` on the
+  /// whole picture too.
+  ///
+  /// `grey` may be a larger copy of the analysed picture. If the program fails, `contents` keeps the barcodes
+  /// that were read before.
   package static func read(
-    _ lettering: Lettering, on grey: Bitmap, orAnywhere: Bool, into contents: inout [Bytes]
+    _ analysis: Lettering, on grey: Bitmap, orAnywhere: Bool, into contents: inout [Bytes]
   ) throws(FormatError) {
-    let whole = Frame(left: 0, top: 0, right: grey.width, bottom: grey.height)
-    for area in lettering.codes.map({ $0.scaled(by: Double(grey.width) / Double(lettering.width)) })
-      + (orAnywhere ? [whole] : [])
+    for area in analysis.codes.map({ $0.scaled(by: Double(grey.width) / Double(analysis.width)) })
+      + (orAnywhere ? [grey.bounds] : [])
     {
-      // It looks for some kinds only in the middle, and for none that is light on dark.
+      // ZXingReader finds some kinds of barcode only in the middle of a picture, and none that are light on
+      // dark. Each area is therefore cropped, and is also tried as a negative.
       let part = grey.cropped(
         to: Frame(
           left: area.left, top: area.top, right: min(area.right, grey.width),
@@ -33,7 +36,7 @@ package enum Barcodes {
       throw error == .notStarted
         ? .missingProgram("a barcode was not read: install zxing-cpp (zxing-cpp-tools)") : failure
     }
-    // Each code has a line of its bytes in hex.
+    // For each barcode, ZXingReader prints a line such as `Bytes: 48 69` with its content in hex.
     let codes = result.output.parts(separatedBy: "\n").filter { $0.hasPrefix("Bytes:") }.compactMap {
       Hex.decode(Bytes($0.dropFirst(6).filter { !$0.isSpace }))
     }
@@ -45,7 +48,7 @@ package enum Barcodes {
 }
 
 extension Bitmap {
-  /// Keeps edges sharp.
+  /// Returns a grey picture enlarged by repeating its pixels, which keeps a barcode's edges sharp.
   fileprivate func enlarged(times: Int) -> Bitmap {
     Bitmap(width: width * times, height: height * times) { output in
       read { input in

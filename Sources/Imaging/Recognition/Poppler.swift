@@ -1,52 +1,58 @@
 import ResidueModel
 import ResiduePlatform
 
-/// Reads a PDF with poppler's programs. It reaches them through their standard input, never a file.
+/// Reads a PDF with poppler's command-line programs. The PDF is piped to them, so it is never written to
+/// disk.
 package struct Poppler {
   package enum Reading {
-    /// If `failure` is set, these are only the pages that were read before it.
+    /// The text of each page. If `failure` is set, these are only the pages that were read before the
+    /// failure.
     case pages([Bytes], failure: FormatError?)
     case needsPassword
     case notInstalled
   }
 
-  /// A picture on a page.
+  /// An image that is embedded in a page.
   package struct Image {
     package let page: Int
     package let pixels: Int
-    /// How much of the page it covers.
+    /// The area that the image covers on the page.
     package let squareInches: Double
   }
 
   package struct Font {
-    /// Whether it numbers its glyphs in its own way, and does not say which letters they are.
+    /// Whether the font uses its own glyph numbers with no Unicode mapping, so that its text cannot be
+    /// extracted.
     package let isUnmapped: Bool
-    /// Whether its name is that of a barcode font, such as `LibreBarcode39` or `IDAutomationHC39M`.
+    /// Whether the font is named like a barcode font, such as `LibreBarcode39` or `IDAutomationHC39M`.
     package let mayDrawBars: Bool
   }
 
-  /// Words in the names of barcode fonts. `pdf` is for PDF417, and `of` for "3 of 9". A wrong guess only costs time.
+  /// Words in the names of barcode fonts. `pdf` is for PDF417, and `of` for "3 of 9". A false alarm only
+  /// costs the time to render the pages.
   private static let barcodeFonts: Tag = """
     ~barcode ~automation ~interleaved ~datamatrix ~aztec ~codabar code bar ean upc itf qr pdf of
     """
-  /// As in Code 39 and Code 128.
+  /// Numbers in the names of barcode fonts, from Code 39 and Code 128.
   private static let barcodeNumbers: [String] = ["39", "128"]
   private static let timeout: Duration = .seconds(60)
-  /// At 300 dpi, an A2 sheet.
+  /// The limit on a rendered page's width and height in pixels. An A2 sheet at 300 dpi just fits.
   private static let longestSide: Int = 7100
 
   private let pdf: Bytes
+  /// The error to report whenever one of poppler's programs fails on this PDF.
   private let failure: FormatError
 
-  /// A failure on a PDF that looks intact is blamed on poppler. That makes it a gap even where the PDF was only
-  /// guessed at, as in the middle of other data.
+  /// Creates a reader for `pdf`. With `looksIntact`, a failure is blamed on poppler rather than on the PDF.
+  /// It is then a gap even where the bytes were only guessed to be a PDF, such as inside other data.
   package init(_ pdf: Bytes, looksIntact: Bool) {
     self.pdf = pdf
     failure =
       looksIntact ? .missingProgram("poppler cannot read this PDF") : .because("poppler cannot read this PDF")
   }
 
-  /// `keepingLayout` leaves a label beside its value. Without it, a column's lines follow each other.
+  /// Extracts the text of each page. `keepingLayout` keeps a label on the same line as its value. Without it,
+  /// the text is in reading order, one column after another.
   package func text(keepingLayout: Bool) -> Reading {
     let program = Subprocess("pdftotext", (keepingLayout ? ["-layout"] : []) + ["-enc", "UTF-8", "-", "-"])
     do throws(Subprocess.Failure) {
@@ -69,7 +75,8 @@ package struct Poppler {
 
   /// Throws if the PDF has more pages than were read.
   package func checkPageCount(_ read: Int) throws(FormatError) {
-    // The title comes first, and may hold such a line too.
+    // The last "Pages:" line is the real one. The PDF's title is printed earlier, and could contain such a
+    // line.
     let line = try run("pdfinfo", ["-"]).parts(separatedBy: "\n").last { $0.hasPrefix("Pages:") }
     guard let count = line.flatMap({ Int($0.slice(from: 6).trimmed.string) }), count <= read else {
       throw failure
@@ -78,6 +85,8 @@ package struct Poppler {
 
   package func images() throws(FormatError) -> [Image] {
     try table(of: "pdfimages", ["-list", "-"]).compactMap { cells in
+      // `pdfimages -list` prints page, num, type, width, height, …, x-ppi, y-ppi, size and ratio. An "smask"
+      // is only another image's transparency.
       guard cells.count >= 15, cells[2] != "smask", let page = Int(cells[0]), let width = Int32(cells[3]),
         let height = Int32(cells[4])
       else { return nil }
@@ -89,7 +98,10 @@ package struct Poppler {
 
   package func fonts() throws(FormatError) -> [Font] {
     try table(of: "pdffonts", ["-"]).map { cells in
-      let (kind, isMapped) = (cells.dropLast(5), cells.dropLast(2).last == "yes")
+      // `pdffonts` prints name, type, encoding, emb, sub, uni and a two-part object id. A type can have
+      // spaces, so the columns are counted from the end.
+      let kind = cells.dropLast(5)
+      let isMapped = cells.dropLast(2).last == "yes"
       let hasOwnNumbers =
         kind.last?.hasPrefix("Identity") == true || kind.dropLast().suffix(2) == ["Type", "3"]
       let name = cells.first ?? ""
@@ -100,9 +112,10 @@ package struct Poppler {
     }
   }
 
-  /// Pages count from 1.
+  /// Renders one page in grey. Pages are numbered from 1.
   package func render(page: Int, dotsPerInch: Int) throws(FormatError) -> Bitmap {
-    let (number, side) = (String(page), String(Self.longestSide))
+    let number = String(page)
+    let side = String(Self.longestSide)
     let output = try run(
       "pdftoppm",
       [
@@ -114,7 +127,8 @@ package struct Poppler {
     return bitmap
   }
 
-  /// Even a table with no rows has a line of headings and a line of dashes.
+  /// Runs a poppler program that prints a table, and returns the words of each row. Throws if the line of
+  /// dashes under the headings is missing, since even an empty table has it.
   private func table(of program: String, _ arguments: [String]) throws(FormatError) -> [[String]] {
     let lines = try run(program, arguments).parts(separatedBy: "\n")
     guard lines.dropFirst().first?.hasPrefix("---") == true else { throw failure }

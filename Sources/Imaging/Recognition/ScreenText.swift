@@ -1,11 +1,14 @@
 import ResidueModel
 
-/// The words read from a screen, in lines from the top.
+/// The words that OCR read from a screen or picture, arranged in lines.
+///
+/// For example, "Balance" at the left edge and "$120.50" level with it at the right edge form the line
+/// `Balance $120.50`.
 package struct ScreenText {
   struct Word {
     let text: String
     let frame: Frame
-    /// From 0 to 100.
+    /// Tesseract's confidence in the word, from 0 to 100.
     let confidence: Double
 
     var isClear: Bool { confidence >= 50 && text.count >= 4 }
@@ -15,7 +18,8 @@ package struct ScreenText {
 
   package init() {}
 
-  /// Lines come from the words' places, so that a label stays beside its value however far apart they are.
+  /// Adds the words of one OCR pass, skipping lines that an earlier pass read. Words are grouped into lines
+  /// by their vertical position, so that a label stays beside its value however far apart they are.
   mutating func add(_ words: [Word]) {
     var added: [[Word]] = []
     for word in words.sorted(by: { $0.frame.left < $1.frame.left }) {
@@ -35,8 +39,10 @@ package struct ScreenText {
     lines += added.filter { !known.contains($0.map(\.text)) }.sorted { $0[0].frame.top < $1[0].frame.top }
   }
 
-  /// Tesseract drops some of the spaces in a card number, or takes a digit for a letter, and no rule would
-  /// know the result. The repair is a guess, so it stands beside the reading and does not replace it.
+  /// Returns corrected versions of the 16-digit card numbers in `line`.
+  ///
+  /// Tesseract drops some spaces in a card number, or reads a digit as a letter, and then no rule matches it.
+  /// A correction is a guess, so it is added to the text and does not replace the original.
   private static func repairedCardNumbers(in line: [Word]) -> [Word] {
     let lookalikes: [Character: Character] = ["A": "4", "O": "0", "I": "1", "l": "1"]
     return line.split { word in
@@ -52,19 +58,22 @@ package struct ScreenText {
     }
   }
 
-  /// How much of it was read with confidence.
+  /// The number of characters that were read with high confidence, for choosing between rotations of a
+  /// screen.
   package var clearLetters: Int {
     lines.joined().filter { $0.confidence >= 80 }.reduce(0) { $0 + $1.text.count }
   }
 
-  /// The words joined by spaces and the lines by line feeds, with where each word lies.
+  /// The whole text, with spaces between words and line feeds between lines, and each word's range in the
+  /// text and box on the picture.
   package var joined: (text: String, words: [ScreenWord]) {
     var text = ""
     var words: [ScreenWord] = []
     for line in lines {
       for (position, word) in line.enumerated() {
         if !text.isEmpty { text += position == 0 ? "\n" : " " }
-        let (start, frame) = (text.utf8.count, word.frame)
+        let start = text.utf8.count
+        let frame = word.frame
         text += word.text
         let box = Box(x: frame.left, y: frame.top, width: frame.width, height: frame.height)
         words.append(ScreenWord(range: start..<text.utf8.count, box: box))
@@ -75,12 +84,14 @@ package struct ScreenText {
 
   package var hasClearWord: Bool { lines.joined().contains(where: \.isClear) }
 
-  /// Whether several words came through clearly, which a blur should have prevented.
+  /// Returns whether at least three words below `top` were read with high confidence. A working blur would
+  /// prevent that.
   func isLegible(below top: Int) -> Bool {
     lines.joined().count { $0.frame.bottom > top && $0.confidence >= 80 && $0.text.count >= 4 } >= 3
   }
 
-  /// Whether it has a long number, an amount or an address, as no slogan or version number does.
+  /// Whether the text has a long number, an amount of money or an e-mail address. A splash screen's slogan or
+  /// version number has none of these.
   var holdsData: Bool {
     lines.contains { line in
       let text = line.map(\.text).joined()

@@ -2,19 +2,21 @@ import ResidueEssentials
 import ResidueFormats
 import ResidueModel
 
-/// Reads the text of a screen or a picture. Pixels never leave the process.
+/// Reads the text of a screen or picture with the Tesseract OCR library. The pixels never leave this process.
 ///
-/// Each method adds words to a ``ScreenText``, which keeps those that were read before a failure.
+/// Each method adds words to a ``ScreenText``, so the words that were read before a failure are kept.
 package struct Tesseract {
   private static let lock: Lock = .init()
-  /// The words of the first thousand pages that this process has read, by a hash of the page and its settings.
-  nonisolated(unsafe) private static var readings: [Bytes: [ScreenText.Word]] = [:]
+  /// The OCR results of the first 1,000 images that this process has read, keyed by a hash of the image and
+  /// the settings. Guarded by `lock`.
+  nonisolated(unsafe) private static var cache: [Bytes: [ScreenText.Word]] = [:]
 
-  /// Tesseract's codes, joined by `+`.
+  /// Tesseract's language codes joined by `+`, such as `eng+deu`.
   private let language: String
 
   package init(language: String) { self.language = language }
 
+  /// Reads a snapshot as rows of text. If that leaves something unread, reads it again as scattered text.
   package func read(_ screen: Screen, into text: inout ScreenText) throws(FormatError) {
     let rows = try words(on: screen.ink.page, as: .rows, of: screen.original)
     text.add(rows)
@@ -24,40 +26,42 @@ package struct Tesseract {
     for page in screen.otherPages { text.add(try words(on: page, as: .rows, of: screen.original)) }
   }
 
-  /// Reads each line that was found on a picture once, from `grey`, which may have more pixels than were judged.
-  package func read(_ lettering: Lettering, on grey: Bitmap, into text: inout ScreenText) throws(FormatError)
-  {
-    guard lettering.isSideways else { return try read(linesOf: lettering, on: grey, into: &text) }
+  /// Reads each line that `analysis` found. `grey` may be a larger copy of the analysed picture. A sideways
+  /// picture is read in both quarter turns (EXIF orientations 6 and 8).
+  package func read(_ analysis: Lettering, on grey: Bitmap, into text: inout ScreenText) throws(FormatError) {
+    guard analysis.isSideways else { return try read(linesOf: analysis, on: grey, into: &text) }
     for turn in [6, 8] {
       let turned = grey.upright(from: turn)
       try read(linesOf: Lettering(of: turned.halved(toAtMost: Lettering.pixels)), on: turned, into: &text)
     }
   }
 
-  /// For a picture on which no line was found, and that is to be read all the same.
+  /// Reads a whole picture on which no line of text was detected, as `--pictures all` requires.
   package func read(scatteredOn grey: Bitmap, into text: inout ScreenText) throws(FormatError) {
     text.add(try words(on: grey.halved(toAtMost: Lettering.pixels), as: .scattered, of: grey))
   }
 
-  /// Frames lie on the levelled picture, so that a label stays beside its value.
-  private func read(linesOf lettering: Lettering, on grey: Bitmap, into text: inout ScreenText)
+  /// Runs OCR on one line at a time. The words' frames are corrected for the picture's slant, so that a label
+  /// stays on the same line as its value.
+  private func read(linesOf analysis: Lettering, on grey: Bitmap, into text: inout ScreenText)
     throws(FormatError)
   {
     var words: [ScreenText.Word] = []
     defer { text.add(words) }
     try TesseractEngine.with(language: language) { engine throws(FormatError) in
-      for line in lettering.lines {
-        let strip = line.strip(from: grey, zoom: Double(grey.width) / Double(lettering.width))
+      for line in analysis.lines {
+        let strip = line.strip(from: grey, zoom: Double(grey.width) / Double(analysis.width))
         words += try engine.words(on: strip, as: .line).map {
           ScreenText.Word(
-            text: $0.text, frame: line.frame(of: $0.frame, in: strip, levelledBy: lettering.slope),
+            text: $0.text, frame: line.frame(of: $0.frame, in: strip, levelledBy: analysis.slope),
             confidence: $0.confidence)
         }
       }
     }
   }
 
-  /// Frames are in the pixels of `original`.
+  /// Runs OCR on `page`, or returns the cached result. The words' frames are scaled to the size of
+  /// `original`.
   private func words(on page: Bitmap, as layout: TesseractEngine.Layout, of original: Bitmap)
     throws(FormatError) -> [ScreenText.Word]
   {
@@ -65,8 +69,9 @@ package struct Tesseract {
     digest.update(Bytes(utf8: "\(language) \(layout) \(original.width) \(original.height)\n"))
     digest.update(page.samples)
     let key = digest.finish()
-    if let known = Self.lock.withLock({ Self.readings[key] }) { return known }
-    // Below a 2x screen's size, letters have too few pixels for tesseract.
+    if let known = Self.lock.withLock({ Self.cache[key] }) { return known }
+    // On an image smaller than a 2x screen, letters have too few pixels for Tesseract, so the image is
+    // doubled.
     let page = page.shortSide < 640 && page.area < 1_000_000 ? page.scaled(by: 2) : page
     let words = try TesseractEngine.with(language: language) { engine throws(FormatError) in
       try engine.words(on: page, as: layout)
@@ -75,7 +80,7 @@ package struct Tesseract {
         text: $0.text, frame: $0.frame.scaled(by: Double(original.width) / Double(page.width)),
         confidence: $0.confidence)
     }
-    Self.lock.withLock { if Self.readings.count < 1000 { Self.readings[key] = words } }
+    Self.lock.withLock { if Self.cache.count < 1000 { Self.cache[key] = words } }
     return words
   }
 }

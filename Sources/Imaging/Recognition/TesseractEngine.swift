@@ -2,34 +2,40 @@ internal import COptional
 import ResidueEssentials
 import ResidueModel
 
-/// libtesseract with one language's model. It is loaded when a picture first needs it, and kept for the next.
+/// One instance of libtesseract with the models of its languages loaded. Engines are created on first use,
+/// and kept in a pool for later pictures.
 final class TesseractEngine: @unchecked Sendable {
-  /// Page segmentation modes.
+  /// The page segmentation modes that residue uses, with Tesseract's numbers for them.
   enum Layout: UInt32 {
-    /// This misreads less than ``scattered``, which finds text among icons and pictures.
+    /// One block of text. This mode misreads less than ``scattered``.
     case rows = 6
+    /// Sparse text, which finds words among icons and pictures.
     case scattered = 11
+    /// A single line.
     case line = 13
   }
 
   private static let millisecondsAllowed: Int32 = 40_000
-  /// Word lists would mend a token into a word, and take as long to load as the model.
+  /// Tesseract's settings. Its dictionaries ("dawg") are off, because they would correct a token into a word
+  /// and take as long to load as the model.
   private static let settings: [(name: String, value: String)] = [
     ("debug_file", "/dev/null"), ("load_system_dawg", "0"), ("load_freq_dawg", "0"),
     ("tessedit_do_invert", "0"),
   ]
   private static let lock: Lock = .init()
+  /// The engines that are not in use, by language. Guarded by `lock`.
   nonisolated(unsafe) private static var idle: [String: [TesseractEngine]] = [:]
 
   private let library: TesseractFunctions
   private let handle: OpaquePointer?
 
-  /// An engine serves one thread at a time.
+  /// Runs `body` with an engine from the pool, or a new one. No other thread uses the engine until `body`
+  /// returns.
   static func with<Result>(language: String, _ body: (TesseractEngine) throws(FormatError) -> Result)
     throws(FormatError) -> Result
   {
-    // OpenMP's threads make tesseract six times slower on one screen. With no active level, it starts none. The
-    // setting belongs to the calling thread, and is put back in case a host program uses OpenMP too.
+    // OpenMP's threads make Tesseract six times slower on one screen, and zero active levels turns them off.
+    // The setting is per thread, and is restored in case a host program uses OpenMP too.
     let levels = OptionalLibrary.openMP?.omp_get_max_active_levels()
     OptionalLibrary.openMP?.omp_set_max_active_levels(0)
     defer { if let levels { OptionalLibrary.openMP?.omp_set_max_active_levels(levels) } }
@@ -42,26 +48,25 @@ final class TesseractEngine: @unchecked Sendable {
 
   private init(language: String) throws(FormatError) {
     guard let library = OptionalLibrary.tesseract else {
-      throw .missingProgram("its text was not read: install tesseract (tesseract-ocr)")
+      throw .missingProgram("the picture's text was not read: install tesseract (tesseract-ocr)")
     }
-    // Tesseract calls Leptonica, which is silenced as it is loaded.
+    // Loading Leptonica turns off its messages, which must happen before Tesseract calls it.
     _ = OptionalLibrary.leptonica
     self.library = library
     handle = library.TessBaseAPICreate()
     _ = library.TessBaseAPISetVariable(handle, "debug_file", "/dev/null")
-    var (names, values): ([UnsafeMutablePointer<CChar>?], [UnsafeMutablePointer<CChar>?]) = (
-      Self.settings.map { strdup($0.name) }, Self.settings.map { strdup($0.value) }
-    )
+    var names: [UnsafeMutablePointer<CChar>?] = Self.settings.map { strdup($0.name) }
+    var values: [UnsafeMutablePointer<CChar>?] = Self.settings.map { strdup($0.value) }
     defer { for text in names + values { free(text) } }
     let missing = FormatError.missingProgram(
-      "its text was not read: install tesseract's data for each --ocr-language")
+      "the picture's text was not read: install tesseract's data for each --ocr-language")
     guard
       library.TessBaseAPIInit4(handle, nil, language, 1, nil, 0, &names, &values, Self.settings.count, 0)
         == 0,
       let loaded = library.TessBaseAPIGetLoadedLanguagesAsVector(handle)
     else { throw missing }
     defer { library.TessDeleteTextArray(loaded) }
-    // It starts if any one of the languages loads.
+    // Tesseract reports success if any one of the languages loads, so each is checked.
     let found = (0...).lazy.map { loaded[$0] }.prefix { $0 != nil }.compactMap {
       $0.map { String(cString: $0) }
     }
@@ -72,7 +77,7 @@ final class TesseractEngine: @unchecked Sendable {
     else { throw missing }
   }
 
-  /// The words on a black-on-white page, in its own pixels.
+  /// Runs OCR on a black-on-white image, and returns its words with frames in that image's pixels.
   func words(on page: Bitmap, as layout: Layout) throws(FormatError) -> [ScreenText.Word] {
     let monitor = library.TessMonitorCreate()
     defer { library.TessMonitorDelete(monitor) }
@@ -86,9 +91,9 @@ final class TesseractEngine: @unchecked Sendable {
       library.TessBaseAPIRecognize(handle, monitor) == 0 ? library.TessBaseAPIGetTsvText(handle, 0) : nil
     defer { library.TessDeleteText(text) }
     let rows = Bytes(utf8: text.map { String(cString: $0) } ?? "").parts(separatedBy: "\n")
-    // The table starts with a row of level 1 for the page, even if the page is blank.
+    // Tesseract's TSV output starts with a level 1 row for the page, even if the page is blank.
     guard rows.first?.hasPrefix("1\t") == true else {
-      throw .missingProgram("its text was not read: tesseract failed or ran out of time")
+      throw .missingProgram("the picture's text was not read: tesseract failed or ran out of time")
     }
     return rows.compactMap(Self.word)
   }

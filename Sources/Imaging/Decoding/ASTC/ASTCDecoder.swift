@@ -1,12 +1,16 @@
 import ResidueModel
 
-/// Decodes ASTC textures of two dimensions and low dynamic range, which is what iOS keeps snapshots in.
+/// Decodes ASTC textures, the compressed format in which iOS stores snapshots. Only 2D textures with low
+/// dynamic range are supported.
+///
+/// Each 16-byte block describes a rectangle of texels (pixels). It holds pairs of endpoint colours, and
+/// weights that place each texel between the two colours of its pair.
 package struct ASTCDecoder {
   package struct BlockSize: Sendable {
     package let width: Int
     package let height: Int
 
-    /// In the order of OpenGL's format numbers.
+    /// All block sizes, in the order of their OpenGL format numbers.
     package static let all: [BlockSize] = [
       (4, 4), (5, 4), (5, 5), (6, 5), (6, 6), (8, 5), (8, 6), (8, 8), (10, 5), (10, 6), (10, 8), (10, 10),
       (12, 10), (12, 12),
@@ -16,11 +20,12 @@ package struct ASTCDecoder {
   package static let blockBytes: Int = 16
 
   private let size: BlockSize
-  /// By mode, as each is first met.
+  /// A cache of weight grids, indexed by the 11-bit block mode. The outer nil means "not computed yet", and
+  /// the inner nil means that the mode is invalid.
   private var grids: [WeightGrid??] = Array(repeating: .none, count: 2048)
-  /// The last block's, in rows.
+  /// The RGBA texels of the block that was decoded last, row by row.
   private var texels: [SIMD4<UInt8>]
-  // These are kept from block to block only to spare allocations.
+  // The four arrays below are scratch buffers, reused for each block to avoid allocations.
   private var endpoints: [Endpoints] = []
   private var values: [Int] = []
   private var weights: [Int] = []
@@ -31,7 +36,8 @@ package struct ASTCDecoder {
     texels = Array(repeating: .zero, count: size.width * size.height)
   }
 
-  /// Turns blocks in row order into `width` by `height` RGBA pixels. Returns how many were invalid or missing.
+  /// Decodes `blocks`, which are in row order, into `width` by `height` RGBA pixels. Returns the number of
+  /// invalid or missing blocks.
   package static func decode(
     _ blocks: Bytes, of size: BlockSize, width: Int, height: Int, into pixels: UnsafeMutablePointer<UInt8>
   ) -> Int {
@@ -42,11 +48,11 @@ package struct ASTCDecoder {
     var invalid = 0
     for top in stride(from: 0, to: height, by: size.height) {
       for left in stride(from: 0, to: width, by: size.width) {
-        // Zeroes are an invalid block.
+        // A missing block is read as zeroes, which ASTC defines as invalid.
         let block = BlockBits(
           low: (try? reader.littleEndian(UInt64.self, for: "ASTC block")) ?? 0,
           high: (try? reader.littleEndian(UInt64.self, for: "ASTC block")) ?? 0)
-        // Most of a screen is runs of one block.
+        // Most of a screen is runs of identical blocks, so the previous block's texels are reused.
         if block != previous { isValid = decoder.decode(block) }
         previous = block
         if !isValid { invalid += 1 }
@@ -67,10 +73,10 @@ package struct ASTCDecoder {
     }
   }
 
-  /// Fills ``texels``, and returns whether the block is valid.
+  /// Decodes one block into ``texels``, and returns whether the block is valid.
   private mutating func decode(_ block: BlockBits) -> Bool {
     if block.field(at: 0, count: 9) == 0x1FC {
-      let colour = Self.soleColour(of: block)
+      let colour = Self.voidExtentColour(of: block)
       fill(with: colour)
       return colour != nil
     }
@@ -120,14 +126,15 @@ package struct ASTCDecoder {
     return grid
   }
 
-  /// Nil stands for an invalid block.
+  /// Fills the block with one colour. Nil marks an invalid block, which ASTC shows in magenta.
   private mutating func fill(with colour: SIMD4<UInt8>?) {
     let colour = colour ?? SIMD4(255, 0, 255, 255)
     texels.withUnsafeMutableBufferPointer { $0.update(repeating: colour) }
   }
 
-  /// The colour of a "void-extent" block, which also says how far around it that colour goes on.
-  private static func soleColour(of block: BlockBits) -> SIMD4<UInt8>? {
+  /// Returns the colour of a "void-extent" block, which is ASTC's encoding for a single colour. Returns nil
+  /// if the block has high dynamic range or an invalid extent.
+  private static func voidExtentColour(of block: BlockBits) -> SIMD4<UInt8>? {
     func isRange(at position: Int) -> Bool {
       block.field(at: position, count: 13) < block.field(at: position + 13, count: 13)
     }

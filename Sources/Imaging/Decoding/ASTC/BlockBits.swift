@@ -3,13 +3,14 @@ struct BlockBits: Equatable {
   let low: UInt64
   let high: UInt64
 
-  /// A field of up to 32 bits. Whatever lies past the block's end is zero.
+  /// Returns `count` bits, at most 32, starting at bit `position`. Bits past the end of the block read as
+  /// zero.
   func field(at position: Int, count: Int) -> Int {
     let shifted = position < 64 ? low >> position | high << (64 - position) : high >> (position - 64)
     return Int(truncatingIfNeeded: shifted) & (1 &<< count &- 1)
   }
 
-  /// Weights are stored from the last bit downwards.
+  /// The block with its bits in reverse order. ASTC stores weights from the last bit downwards.
   var reversed: BlockBits { BlockBits(low: Self.reversing(high), high: Self.reversing(low)) }
 
   private static func reversing(_ word: UInt64) -> UInt64 {
@@ -21,6 +22,6 @@ struct BlockBits: Equatable {
 }
 
 extension Int {
-  /// The number that `count` bits make, from bit `position` up.
+  /// Returns the value of `count` bits, starting at bit `position`. For example, `0b1100.bits(2, 2)` is 3.
   func bits(_ position: Int, _ count: Int = 1) -> Int { self &>> position & (1 &<< count &- 1) }
 }

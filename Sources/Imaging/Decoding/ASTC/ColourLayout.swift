@@ -1,16 +1,16 @@
-/// How an ASTC block stores its endpoints, in the bits that its weights leave.
+/// Where and how an ASTC block stores its endpoint colours, in the bits that its weights do not use.
 struct ColourLayout {
   let partitions: Int
-  /// Each partition's way of storing its endpoints.
+  /// The colour endpoint mode of each partition, which says how its two colours are encoded.
   private(set) var modes: SIMD4<Int>
-  /// The channel that has weights of its own.
+  /// The colour channel that uses the second plane of weights, or nil if the block has one plane.
   private(set) var secondPlaneChannel: Int?
-  /// The bit at which the values start.
+  /// The position of the first bit of the endpoint values.
   let start: Int
   private(set) var valueCount: Int = 0
   let quantization: Quantization
 
-  /// Nil if the format forbids the combination, or the values do not fit.
+  /// Returns nil if ASTC forbids the block's combination of modes, or if its endpoint values do not fit.
   init?(_ block: BlockBits, _ grid: WeightGrid) {
     partitions = block.field(at: 11, count: 2) + 1
     guard partitions < 4 || grid.planes == 1 else { return nil }
@@ -18,7 +18,8 @@ struct ColourLayout {
     modes = SIMD4(repeating: block.field(at: start - 4, count: 4))
     var end = 128 - grid.bitCount
 
-    // Partitions that differ have a class each, at most one above a shared one, and a mode within it.
+    // A non-zero selector means that the partitions have different modes. Each then has one bit that is added
+    // to a shared base class, and two bits for the mode within its class.
     let selector = partitions == 1 ? 0 : block.field(at: 23, count: 2)
     if selector != 0 {
       let overflow = 3 * partitions - 4
@@ -35,7 +36,8 @@ struct ColourLayout {
     }
 
     for partition in 0..<partitions { valueCount += Endpoints.valueCount(ofMode: modes[partition]) }
-    let (count, room) = (valueCount, end - start)
+    let count = valueCount
+    let room = end - start
     let finest = Quantization.colours.first { $0.sequence.bitCount(of: count) <= room }
     guard count <= 18, let finest else { return nil }
     quantization = finest

@@ -1,4 +1,4 @@
-/// The two colours between which the texels of one partition lie.
+/// The two colours of one partition of an ASTC block. Each texel in the partition is a blend of them.
 struct Endpoints {
   /// Red, green, blue and alpha.
   typealias Colour = SIMD4<Int32>
@@ -6,7 +6,7 @@ struct Endpoints {
   private let first: Colour
   private let second: Colour
 
-  /// What the format prescribes for anything that is invalid.
+  /// ASTC's error colour, used for a partition that cannot be decoded.
   static let magenta: Endpoints = .init(Colour(255, 0, 255, 255), Colour(255, 0, 255, 255))
 
   static func valueCount(ofMode mode: Int) -> Int { (mode / 4 + 1) * 2 }
@@ -16,9 +16,11 @@ struct Endpoints {
     self.second = second.clamped(lowerBound: .zero, upperBound: Colour(repeating: 255))
   }
 
-  /// Reads the values from `start` on. Nil for a mode of high dynamic range.
+  /// Decodes a pair of endpoints from `values`, beginning at index `start`. Returns nil for a mode with high
+  /// dynamic range.
   init?(mode: Int, values: [Int], start: Int) {
-    var (even, odd) = (Colour(repeating: 255), Colour(repeating: 255))
+    var even = Colour(repeating: 255)
+    var odd = Colour(repeating: 255)
     for pair in 0..<Self.valueCount(ofMode: mode) / 2 {
       even[pair] = Int32(values[start + 2 * pair])
       odd[pair] = Int32(values[start + 2 * pair + 1])
@@ -33,7 +35,8 @@ struct Endpoints {
       let (base, offset) = Self.baseAndOffset(even, odd)
       self.init(Self.grey(base), Self.grey(base &+ offset))
     case 6, 10:
-      // The fourth value scales the first three, and the last two are alphas.
+      // The first three values are an RGB colour, and the fourth scales it to give the other endpoint. Mode
+      // 10 adds two alpha values.
       let colour = Colour(even.x, odd.x, even.y, odd.z)
       var scaled = (colour &* odd.y) &>> 8
       scaled.w = even.z
@@ -47,13 +50,15 @@ struct Endpoints {
     }
   }
 
-  /// `weights` run from 0 to 64. The sum is formed in 16 bits, of which the upper 8 are kept.
+  /// Interpolates between the two colours, with a weight from 0 to 64 for each channel. ASTC computes the
+  /// result in 16 bits, of which the upper 8 are kept.
   func blend(_ weights: Colour) -> SIMD4<UInt8> {
     let sum = first &* (64 &- weights) &+ second &* weights
     return SIMD4(truncatingIfNeeded: (sum &* 257 &+ 32) &>> 14)
   }
 
-  /// Endpoints in the wrong order signal that red and green were stored with more precision, relative to blue.
+  /// Creates endpoints, undoing ASTC's "blue contraction" if `areContracted`. An encoder swaps the endpoints
+  /// to signal that it stored red and green relative to blue, for more precision.
   private init(_ first: Colour, _ second: Colour, areContracted: Bool) {
     func expanded(_ colour: Colour) -> Colour {
       Colour((colour.x + colour.z) >> 1, (colour.y + colour.z) >> 1, colour.z, colour.w)
@@ -67,7 +72,8 @@ struct Endpoints {
 
   private static func brightness(_ colour: Colour) -> Int32 { colour.x + colour.y + colour.z }
 
-  /// An offset is a signed number of six bits, and lends its top bit to the base.
+  /// Splits stored pairs into a base colour and a signed 6-bit offset. The top bit of each odd value belongs
+  /// to the base.
   private static func baseAndOffset(_ even: Colour, _ odd: Colour) -> (base: Colour, offset: Colour) {
     let base: Colour = (even &>> 1) | (odd & 0x80)
     return (base, (odd &<< 25) &>> 26)

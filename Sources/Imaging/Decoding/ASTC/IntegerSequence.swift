@@ -1,11 +1,14 @@
-/// How ASTC packs numbers of one range. Each has some plain low bits and may have a leading digit in base 3
-/// or 5, which is coded together with those of its neighbours.
+/// ASTC's integer sequence encoding, for one range of values.
+///
+/// Each number has some plain low bits, and may have a leading digit in base 3 (a trit) or 5 (a quint) that
+/// is packed together with its neighbours' digits. For example, a range of 12 levels has one trit and 2 plain
+/// bits.
 struct IntegerSequence {
-  /// 1 where there is no leading digit.
+  /// The base of the leading digit: 3, 5, or 1 if there is no leading digit.
   let base: Int
   let plainBits: Int
 
-  /// Every range that the format has, from 2 levels to 256.
+  /// Every range that ASTC defines, from 2 levels to 256.
   static let all: [IntegerSequence] = [
     2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32, 40, 48, 64, 80, 96, 128, 160, 192, 256,
   ].map { (levels: Int) in
@@ -19,15 +22,19 @@ struct IntegerSequence {
     return count * plainBits + digitBits
   }
 
-  /// Reads `count` numbers, and puts what `meanings` has for each in place of the content of `output`.
-  func read(_ count: Int, from block: BlockBits, at start: Int, meanings: [Int], into output: inout [Int]) {
+  /// Reads `count` numbers from `block`, and replaces the content of `output` with their entries in the
+  /// lookup table `table`.
+  func read(
+    _ count: Int, from block: BlockBits, at start: Int, meanings table: [Int], into output: inout [Int]
+  ) {
     output.removeAll(keepingCapacity: true)
     let group = base == 3 ? DigitGroup.trits : base == 5 ? .quints : .plain
     var position = start
     while output.count < count {
       let first = output.count
-      var (code, codeBits) = (0, 0)
-      // The last group may stop short, and the bits that it lacks are zero.
+      var code = 0
+      var codeBits = 0
+      // The last group may be incomplete. Its missing bits count as zero.
       for share in group.shares where output.count < count {
         let field = block.field(at: position, count: plainBits + share)
         output.append(field.bits(0, plainBits))
@@ -37,17 +44,17 @@ struct IntegerSequence {
       }
       let digits = group.digits[code]
       for index in first..<output.count {
-        output[index] = meanings[digits[index - first] &<< plainBits | output[index]]
+        output[index] = table[digits[index - first] &<< plainBits | output[index]]
       }
     }
   }
 }
 
-/// Five digits in base 3 share a code of 8 bits, and three in base 5 one of 7.
+/// The packing of several leading digits into one code: five trits in 8 bits, or three quints in 7 bits.
 private struct DigitGroup {
-  /// How many of the code's bits follow each number's plain bits.
+  /// For each number in the group, how many bits of the code follow its plain bits.
   let shares: [Int]
-  /// By code.
+  /// The unpacked digits for each possible code.
   let digits: [[Int]]
 
   static let plain: DigitGroup = .init(shares: [0, 0, 0, 0], digits: [[0, 0, 0, 0]])

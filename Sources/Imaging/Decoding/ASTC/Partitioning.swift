@@ -1,5 +1,5 @@
-/// Which partition each texel of a block is in. A hash of the block's seed lays a sawtooth over the block for
-/// each partition, and the highest wins.
+/// ASTC's function that assigns each texel of a block to a partition. A hash of the block's seed defines one
+/// sawtooth wave for each partition, and a texel belongs to the partition whose wave is highest there.
 struct Partitioning {
   private let count: Int
   private let slopeAcross: SIMD4<UInt32>
