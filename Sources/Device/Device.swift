@@ -2,15 +2,16 @@ internal import COptional
 import ResidueEssentials
 import ResidueModel
 
-/// A device on USB. Those that usbmuxd sees over Wi-Fi are left alone.
+/// An iPhone or iPad that is connected by USB. Devices that usbmuxd sees over Wi-Fi are ignored.
 package final class Device {
   package let udid: String
   let library: MobileDevice
   let handle: OpaquePointer
 
-  /// The ids of the connected devices.
+  /// Returns the UDIDs of the connected devices, sorted. Throws if there are none.
   package static func connected() throws -> [String] {
-    // A write to a pulled cable must fail, not end the process.
+    // SIGPIPE is ignored so that a write after the cable is pulled returns an error instead of ending the
+    // process.
     signal(SIGPIPE, SIG_IGN)
     let library = try MobileDevice.shared
     var list: UnsafeMutablePointer<residue_listed_device>?
@@ -23,13 +24,14 @@ package final class Device {
     return udids.sorted()
   }
 
-  /// Without an id, the only device there is.
+  /// Connects to the device with the given UDID. With nil, connects to the only device, and throws if there
+  /// are several.
   package init(udid wanted: String?) throws {
     let udids = try Self.connected()
     let matches = udids.filter { wanted == nil || $0.lowercased() == wanted?.lowercased() }
     guard let udid = matches.first, matches.count == 1 else {
-      let problem = wanted == nil ? "several devices are connected" : "that device is not connected"
-      throw DeviceError("\(problem); give --udid one of: \(udids.joined(separator: ", "))")
+      let problem = wanted == nil ? "several devices are connected" : "no connected device has that UDID"
+      throw DeviceError("\(problem); choose one with --udid: \(udids.joined(separator: ", "))")
     }
     library = try MobileDevice.shared
     var handle: OpaquePointer?
@@ -40,7 +42,8 @@ package final class Device {
 
   deinit { _ = library.idevice_free(handle) }
 
-  /// What any device tells any computer. Empty where it does not answer.
+  /// The device's name, model and iOS version, which it reports even without pairing. Each is empty if the
+  /// device does not answer.
   package var identity: (name: String, model: String, iosVersion: String) {
     let values = try? Lockdown(withoutSession: self).values()
     return (
@@ -52,6 +55,7 @@ package final class Device {
   /// Throws unless the device is unlocked and already trusts this computer.
   package func checkReady() throws { _ = try Lockdown(self) }
 
+  /// Whether usbmuxd has a valid record of this computer's pairing with the device.
   var hasPairRecord: Bool {
     var record: UnsafeMutablePointer<CChar>?
     var size: UInt32 = 0

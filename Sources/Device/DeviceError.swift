@@ -1,6 +1,6 @@
 internal import COptional
 
-/// Why nothing could be collected, and what to do about it.
+/// An error that stops a collection from a device or Simulator. The message gives the cause and what to do.
 package struct DeviceError: Error, CustomStringConvertible {
   package let description: String
 
@@ -21,7 +21,8 @@ package struct DeviceError: Error, CustomStringConvertible {
       "the device did not answer \(request) (error \(code)); check the cable, unlock it and try again")
   }
 
-  /// Throws what a lockdown status means, unless it is success.
+  /// Throws the error that a lockdownd status code stands for, unless the code is 0. `request` names the
+  /// request in the message.
   static func check(_ status: Int32, of request: String) throws {
     switch status {
     case 0: return

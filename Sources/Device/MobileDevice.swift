@@ -4,20 +4,23 @@ import ResidueFormats
 import ResidueModel
 import ResiduePlatform
 
-/// libimobiledevice is loaded only when a device is asked for, so nothing else needs it installed.
 extension MobileDevice {
+  /// The functions of libimobiledevice. The library is loaded on first use, so that only the device commands
+  /// need it installed. `RESIDUE_LIBIMOBILEDEVICE` overrides its file name.
   private static let loaded: Result<MobileDevice, DeviceError> = Result { () throws(DeviceError) in
     let chosen = ProcessInfo.processInfo.environment["RESIDUE_LIBIMOBILEDEVICE"]
     let names = chosen.map { [$0] } ?? DynamicLibrary.fileNames(of: "imobiledevice-1.0", versions: [6])
     guard let library = DynamicLibrary(firstOf: names) else { throw .noLibrary }
     var functions = MobileDevice()
     guard let missing = bind_MobileDevice(library.handle, &functions) else { return functions }
-    throw DeviceError("this libimobiledevice has no \(String(cString: missing)); install version 1.3 or 1.4")
+    throw DeviceError(
+      "the installed libimobiledevice has no \(String(cString: missing)); install version 1.3 or 1.4")
   }
 
   static var shared: MobileDevice { get throws(DeviceError) { try loaded.get() } }
 
-  /// Reads one of libplist's nodes and frees it. Going through bytes needs only the calls that every version has.
+  /// Converts a libplist node to a `Value`, and frees the node. The conversion goes through a binary property
+  /// list, which needs only functions that every version of libplist has.
   func value(taking node: UnsafeMutableRawPointer?) -> Value? {
     guard let node else { return nil }
     var encoded: UnsafeMutablePointer<CChar>?
@@ -28,7 +31,7 @@ extension MobileDevice {
     return Value(parsing: encoded, count: count)
   }
 
-  /// The caller frees it.
+  /// Encodes `content` as a libplist node. The caller must free the node.
   func node(for content: some Encodable) throws -> UnsafeMutableRawPointer? {
     let encoded = try PropertyListEncoder().encode(content).map(CChar.init(truncatingIfNeeded:))
     var node: UnsafeMutableRawPointer?

@@ -3,13 +3,14 @@ import ResidueDevice
 import ResidueModel
 import ResiduePlatform
 
-/// The commands that need libimobiledevice, which is why they are not in the command library.
+/// The `residue device` commands. They are kept out of the command library because they need
+/// libimobiledevice.
 enum DeviceCommands {
   static let all: [Command] = [list, apps, pull, backup, log]
 
   private static let list: Command = .init(
-    "device list", summary: "List the devices on USB.",
-    details: "Each is ready, or the list says what it needs.",
+    "device list", summary: "List the iPhones and iPads connected by USB.",
+    details: "The STATE column says \"ready\", or what to do first, such as unlocking the device.",
     examples: ["device list"],
     run: Command.printing { _ in
       let rows = try Device.connected().map { udid in
@@ -26,8 +27,12 @@ enum DeviceCommands {
     })
 
   private static let apps: Command = .init(
-    "device apps", summary: "List a device's apps, and what iOS hands over of each.",
-    details: "That is the container of a development-signed app, and Documents of an app that shares files.",
+    "device apps", summary: "List a device's apps and how much of each can be copied.",
+    details: """
+      The ACCESS column says what 'device pull' can copy: the whole container of a development-signed app, or \
+      the Documents folder of an app with file sharing turned on. For an app marked "backup only", use \
+      'device backup'.
+      """,
     options: [.udid], examples: ["device apps"],
     run: Command.printing { invocation in
       let rows = try InstalledApp.all(on: Device(udid: invocation.value(.udid))).filter { !$0.isSystem }
@@ -36,10 +41,11 @@ enum DeviceCommands {
     })
 
   private static let pull: Command = .init(
-    "device pull", summary: "Copy an app's container off a device.",
+    "device pull", summary: "Copy an app's container (its files) from a device.",
     details: """
-      FOLDER becomes an .xcappdata, with the files' times. It records what could not be copied, and a scan \
-      of it reports that as gaps.
+      The app must be development-signed or have file sharing turned on. Quit it first, so that its files do \
+      not change during the copy. FOLDER gets the layout of an Xcode .xcappdata, and files keep their \
+      modification times. Files that cannot be copied are recorded, and later scans report them as gaps.
       """,
     options: Collecting.options([.installedApp, .outFolder]),
     examples: ["device pull --app com.example.bank --out Bank.xcappdata --scan --canaries canaries.env"]
@@ -52,12 +58,13 @@ enum DeviceCommands {
     }
     run.remark("Copied \(pull.files.counting("file")) to \(run.destination).")
     if pull.record.scope == .documents {
-      run.remark("iOS shares only this app's Documents; a backup shows more.")
+      run.remark("iOS allows copying only this app's Documents folder; make a backup to see more.")
     }
     if !app.groups.isEmpty {
-      run.remark("iOS does not hand over app groups; a backup shows \(app.groups.joined(separator: ", ")).")
+      run.remark(
+        "iOS does not allow copying app groups; make a backup to see \(app.groups.joined(separator: ", ")).")
     }
-    for (path, reason) in pull.record.failures.prefix(10) { run.remark("Not copied: \(path): \(reason).") }
+    run.remarkOnFailures(in: pull.record)
     let isWhole = pull.record.isComplete && pull.record.failures.isEmpty
     if !isWhole {
       run.remark("The copy is marked incomplete. Keep the device plugged in and unlocked, and pull again.")
@@ -66,8 +73,11 @@ enum DeviceCommands {
   }
 
   private static let backup: Command = .init(
-    "device backup", summary: "Back a device up, which reaches App Store apps too.",
-    details: "It runs idevicebackup2. The backup is encrypted if the device is set to encrypt its backups.",
+    "device backup", summary: "Back up a device, to get the data of App Store apps too.",
+    details: """
+      Runs idevicebackup2 to make a full backup in FOLDER. A backup has no caches or app switcher snapshots. \
+      It is encrypted if the device is set to encrypt its backups, and --scan then needs the password.
+      """,
     options: Collecting.options([.outFolder]),
     examples: ["device backup --out backup --scan --app com.example.bank"]
   ) { invocation in
@@ -85,14 +95,17 @@ enum DeviceCommands {
 
   private static let log: Command = .init(
     "device log", summary: "Capture what an app writes to the system log.",
-    details: "Use the app while it runs. The messages of other processes are not kept.",
+    details: """
+      Use the app while the capture runs. Only the messages of the app's own process are kept, not those of \
+      its extensions or of other processes.
+      """,
     options: Collecting.options([.installedApp, .seconds, .outFile]),
     examples: ["device log --app com.example.bank --seconds 60 --out bank.log --scan --canaries canaries.env"]
   ) { invocation in
     let seconds = try invocation.number(.seconds, in: 1...86400) ?? 0
     let run = try Collecting(invocation)
     guard ResolvedPath.kind(of: run.destination) == .missing else {
-      throw CommandError("\(run.destination) exists; name a new file")
+      throw CommandError("\(run.destination) already exists; give --out the name of a new file")
     }
     try CommandError.writing(run.destination) { try AtomicFile.checkWritable(run.destination) }
     let (device, app) = try run.installedApp()
@@ -102,7 +115,8 @@ enum DeviceCommands {
     }
     guard log.messages > 0 else {
       throw CommandError(
-        "nothing from \(app.id) arrived; keep the device plugged in, and use the app during the capture")
+        "no log messages arrived from \(app.id); keep the device plugged in, and use the app during the capture"
+      )
     }
     try CommandError.writing(run.destination) {
       try AtomicFile.write(Bytes(log.text), to: run.destination, ownerOnly: true)

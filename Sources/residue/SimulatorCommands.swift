@@ -2,17 +2,18 @@ import ResidueCommand
 import ResidueDevice
 import ResiduePlatform
 
-/// The commands that need Xcode.
+/// The `residue simulator` commands, which need a Mac with Xcode.
 enum SimulatorCommands {
   static let all: [Command] = [list, pull]
 
   private static let keepRunning: Option = .init(
     "--keep-running",
     help:
-      "Leave the app running, to copy it between a test's steps. The copy lacks what it has not written yet.")
+      "Leave the app running, to copy its data in the middle of a test. Unsaved data is not copied.")
 
   private static let list: Command = .init(
-    "simulator list", summary: "List the simulators on this Mac.", details: "Booted ones come first.",
+    "simulator list", summary: "List the simulators on this Mac.",
+    details: "Booted simulators come first. Pass a UDID to 'simulator pull --udid' to choose one.",
     examples: ["simulator list"],
     run: Command.printing { _ in
       TextLayout().table(
@@ -21,10 +22,11 @@ enum SimulatorCommands {
     })
 
   private static let pull: Command = .init(
-    "simulator pull", summary: "Copy all that a simulator keeps about an app.",
+    "simulator pull", summary: "Copy everything that a simulator stores about an app.",
     details: """
-      It ends the app unless told not to, and takes its container, groups and plug-ins, its Info.plist, the \
-      Keychain and the system's stores. Those last hold other apps' data too. Scan FOLDER with --app.
+      Quits the app, unless --keep-running is given. Then copies its container, app groups, plug-ins and \
+      Info.plist, and the simulator's Keychain, keyboard data, logs and other system stores. The system stores \
+      hold other apps' data too, so pass --app when you scan FOLDER later.
       """,
     options: Collecting.options([.installedApp, .outFolder, keepRunning]),
     examples: ["simulator pull --app com.example.bank --out pulled --scan --canaries canaries.env"]
@@ -39,7 +41,7 @@ enum SimulatorCommands {
     if pull.vanished > 0 {
       run.remark("Files and folders that were deleted or renamed during the copy: \(pull.vanished).")
     }
-    for (path, reason) in pull.record.failures.prefix(10) { run.remark("Not copied: \(path): \(reason).") }
+    run.remarkOnFailures(in: pull.record)
     return try run.conclude(isWhole: pull.record.failures.isEmpty) { try $0.scan(run.destination) }
   }
 }

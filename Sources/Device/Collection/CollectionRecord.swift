@@ -2,15 +2,18 @@ import ResidueEssentials
 import ResidueModel
 import ResiduePlatform
 
-/// `ResidueCollection.plist`: what a copy lacks, so that a later scan reports it as gaps.
+/// The content of `ResidueCollection.plist`, which is saved with each copy from a device or Simulator. It
+/// lists what could not be copied, so that a later scan reports those files as gaps.
 package struct CollectionRecord {
   static let fileName: String = "ResidueCollection.plist"
 
-  /// False until the last file has had its turn, so an interrupted copy needs no clean-up to be marked.
+  /// Whether the copy ran to its end. The record is first written with false, so an interrupted copy is
+  /// marked as incomplete without any clean-up.
   package internal(set) var isComplete: Bool = false
-  /// Nil for a Simulator.
+  /// How much of the container the device gave access to. Nil for a Simulator.
   package let scope: ContainerScope?
-  /// Paths are relative to the container, or to a Simulator's folder; a folder's ends with `/`.
+  /// The files and folders that could not be copied. Paths are relative to the container, or to the
+  /// destination for a Simulator. A folder's path ends with `/`.
   package internal(set) var failures: [(path: String, reason: String)] = []
 
   func write(in folder: String) throws {
@@ -33,7 +36,8 @@ package struct CollectionRecord {
 }
 
 func writePropertyList(_ content: some Encodable, to path: String) throws {
-  // PropertyListSerialization rejects arrays once the Swift runtime is linked statically.
+  // PropertyListEncoder is used because PropertyListSerialization rejects arrays when the Swift runtime is
+  // linked statically.
   let encoder = PropertyListEncoder()
   encoder.outputFormat = .xml
   let data = try encoder.encode(content)

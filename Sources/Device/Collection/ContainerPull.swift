@@ -1,23 +1,28 @@
 import ResidueModel
 import ResiduePlatform
 
-/// Copies an app's container off a device, in the layout of an `.xcappdata`.
+/// Copies an app's container from a device, in the layout of an Xcode `.xcappdata` package.
+///
+/// For example, `Documents/a.db` on the device becomes `AppData/Documents/a.db`. `AppDataInfo.plist` names
+/// the app, and `ResidueCollection.plist` lists what could not be copied.
 package struct ContainerPull {
   package typealias Progress = (_ files: Int, _ totalFiles: Int, _ bytes: Int) -> Void
   private typealias Item = (path: Bytes, entry: RemoteContainer.Entry)
 
-  /// iOS keeps this file of its own from every computer, and it holds nothing of the app's.
+  /// A file that iOS refuses to send to any computer. It holds none of the app's data, so failing to copy it
+  /// is not a gap.
   private static let systemMetadata: Bytes = ".com.apple.mobile_container_manager.metadata.plist"
-  /// iOS allows no longer path, so a folder that holds itself ends here.
+  /// The longest path that iOS allows. The limit also stops the listing of a folder that contains itself.
   private static let longestPath: Int = 1024
-  private static let mostItems: Int = 2_000_000
+  private static let maxItems: Int = 2_000_000
 
   package private(set) var record: CollectionRecord
   package private(set) var files: Int = 0
   private var bytes: Int = 0
   private let remote: RemoteContainer
 
-  /// Throws only when nothing was copied. Later trouble is in ``record``.
+  /// Copies the container into `folder`. Throws if the copy cannot start or its record cannot be written.
+  /// Files that fail to copy are listed in ``record``.
   package init(_ app: InstalledApp, from device: Device, to folder: String, progress: Progress) throws {
     remote = try RemoteContainer.open(app, on: device)
     record = CollectionRecord(scope: remote.scope)
@@ -34,7 +39,8 @@ package struct ContainerPull {
     try record.write(in: folder)
   }
 
-  /// Everything in the container, each folder before what it holds. Links are not followed.
+  /// Lists everything in the container, with each folder before its contents. Symbolic links are not
+  /// followed.
   private mutating func list() throws -> [Item] {
     var items: [Item] = []
     var pending: [Bytes] = [remote.scope == .documents ? "Documents" : ""]
@@ -48,7 +54,7 @@ package struct ContainerPull {
       guard entry.kind == .folder else { continue }
       let prefix = path.isEmpty ? path : Bytes(joining: [path, "/"])
       let names = try attempt(prefix) { [remote, known = items.count + pending.count] in
-        guard path.count < Self.longestPath, known < Self.mostItems else {
+        guard path.count < Self.longestPath, known < Self.maxItems else {
           throw RemoteContainer.Failure(reason: "past the limit on depth or number of files")
         }
         return try remote.names(in: path)
@@ -72,14 +78,15 @@ package struct ContainerPull {
       let copied: Void? = try attempt(path) { [remote, files] in
         guard entry.kind == .file else { return try mirror.makeFolder(path) }
         try mirror.makeFile(path) { append in
-          // A log that the app keeps writing to must not keep the copy going for ever.
+          // Reading stops at the listed size, so that a log that the app keeps writing cannot prolong the
+          // copy for ever.
           let count = try remote.read(path, upTo: max(entry.size, 1)) { piece in
             try append(piece)
             bytes += piece.count
             progress(files, total, bytes)
           }
           guard count >= entry.size else {
-            throw RemoteContainer.Failure(reason: "only a part of it arrived")
+            throw RemoteContainer.Failure(reason: "only part of the file arrived")
           }
         }
         if let modified = entry.modified { mirror.setTime(of: path, nanoseconds: modified) }
@@ -87,13 +94,14 @@ package struct ContainerPull {
       self.bytes = bytes
       if copied != nil, entry.kind == .file { files += 1 }
     }
-    // Filling a folder changes its time, so folders come last.
+    // Adding files changes a folder's modification time, so the folders' times are set last.
     for (path, entry) in items where entry.kind == .folder {
       if let modified = entry.modified { mirror.setTime(of: path, nanoseconds: modified) }
     }
   }
 
-  /// Records a failure and goes on, unless the connection is gone.
+  /// Runs `body`. If it fails, records the failure for `path` and returns nil, or throws if the connection is
+  /// lost.
   private mutating func attempt<Result>(_ path: Bytes, _ body: () throws -> Result) throws -> Result? {
     do {
       return try body()

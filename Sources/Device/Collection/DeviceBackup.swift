@@ -6,14 +6,15 @@ import ResiduePlatform
 package enum DeviceBackup {
   private static let tool: String = "idevicebackup2"
 
-  /// Returns the backup's own folder, inside `folder`.
+  /// Backs up `device`, and returns the path of the backup, which is `folder/<UDID>`.
   package static func make(of device: Device, in folder: String, progress: (_ fraction: Double) -> Void)
     throws -> String
   {
-    // The tool would pair with a device that does not trust this computer yet.
+    // Trust is checked first, because idevicebackup2 would start pairing with a device that does not trust
+    // this computer.
     try device.checkReady()
     guard MirrorFolder.isPlainName(Bytes(utf8: device.udid)) else {
-      throw DeviceError("the device's id cannot name a folder")
+      throw DeviceError("the device's UDID is not valid as a folder name")
     }
     guard let program = StreamingProcess.locate(tool) else {
       throw DeviceError(
@@ -22,30 +23,34 @@ package enum DeviceBackup {
     try MirrorFolder.claim(folder)
     let backup = "\(folder)/\(device.udid)"
     try MirrorFolder.claim(backup)
-    // A backup that was cut short has no manifest, and would be scanned as a harmless folder.
+    // An interrupted backup has no manifest, and would scan as an ordinary folder with nothing in it to
+    // report. This record marks it as incomplete, and is removed on success.
     try CollectionRecord(scope: .container).write(in: backup)
     var isSuccessful = false
-    var complaint = "it gave no reason"
+    var lastError = "it gave no reason"
     let status = try StreamingProcess.run(
       program, ["-u", device.udid, "backup", "--full", ResolvedPath(folder).path]
     ) {
       line in
-      // The tool exits with 0 on some failures, so its last word counts too.
+      // idevicebackup2 exits with 0 after some failures, so its success message is required as well.
       isSuccessful = isSuccessful || line.hasSuffix("Backup Successful.")
-      if line.lowercased().hasPrefix("error") { complaint = line }
+      if line.lowercased().hasPrefix("error") { lastError = line }
       if let fraction = overallProgress(in: line) { progress(fraction) }
     }
     guard status == 0, isSuccessful else {
       throw DeviceError(
-        "the backup in \(folder) is incomplete (\(tool): \(complaint)); keep the device plugged in and unlocked, "
+        "the backup in \(folder) is incomplete (\(tool): \(lastError)); keep the device plugged in and unlocked, "
           + "enter its passcode if it asks, and try again with a new folder")
     }
     try FileManager.default.removeItem(atPath: "\(backup)/\(CollectionRecord.fileName)")
     return backup
   }
 
-  /// Reads `[====    ]  42% Finished`, or from versions after 1.4.0 `Backup     [###.....]  42%` behind
-  /// codes that move the cursor. Other bars are about one batch of files.
+  /// Returns the overall progress, from 0 to 1, in a line of idevicebackup2's output, or nil for any other
+  /// line.
+  ///
+  /// Versions up to 1.4.0 print `[====    ]  42% Finished`. Later ones print `Backup     [###.....]  42%`
+  /// after cursor codes. Other progress bars cover only one batch of files.
   static func overallProgress(in line: String) -> Double? {
     let isOlder = line.hasPrefix("[") && line.hasSuffix("% Finished")
     let isNewer = line.contains("Backup     [") && line.hasSuffix("%")

@@ -1,9 +1,10 @@
 import ResidueModel
 
-/// Picks one process out of messages like `May  4 17:19:02 iPhone Bank(CFNetwork)[412] <Notice>: text`.
+/// Selects one process's messages from the syslog relay, which sends lines such as
+/// `May  4 17:19:02 iPhone Bank(CFNetwork)[412] <Notice>: text`.
 struct LogFilter {
   private static let timestampLength: Int = 16
-  /// The kernel keeps this much of a process's name.
+  /// The length to which the kernel cuts a process's name.
   private static let longestName: Int = 31
 
   private let process: Bytes
@@ -15,12 +16,14 @@ struct LogFilter {
     self.deviceName = Bytes(utf8: deviceName + " ")
   }
 
-  /// A message without a header continues the one before it.
+  /// Returns whether the process sent `message`. A message without a header continues the previous message,
+  /// and gets the same answer.
   mutating func accepts(_ message: Bytes) -> Bool {
     guard message.has(":", at: 9), message.has(":", at: 12), let end = message.find("] <") else {
       return acceptedLast
     }
     let header = message.slice(upTo: end).slice(from: Self.timestampLength)
+    // The process name follows the device's name, which is either one word or the full name with its spaces.
     let senders = [
       header.find(byte: UInt8(ascii: " ")).map { $0 + 1 },
       header.hasPrefix(deviceName) ? deviceName.count : nil,
@@ -33,7 +36,8 @@ struct LogFilter {
     return acceptedLast
   }
 
-  /// Undoes vis(3), in which the relay writes `ä` as `\M-C\M-$`. Left so, it would hide a canary.
+  /// Decodes the relay's vis(3) escapes, such as `\M-C\M-$` for `ä`. A canary with such a letter would not be
+  /// found in the escaped text.
   static func unescaped(_ message: Bytes) -> Bytes {
     var output: [UInt8] = []
     var position = 0

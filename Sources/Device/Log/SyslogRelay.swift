@@ -1,8 +1,10 @@
 import ResidueModel
 
-/// The older log service. It sends lines of text, and none below the level of notices.
+/// A client for `syslog_relay`, the device's older log service. The service sends lines of text, and no debug
+/// or info messages.
 struct SyslogRelay: LogRelay {
-  /// The system cuts messages far shorter; this only bounds a stream that never ends one.
+  /// The most bytes that are buffered for one message. Real messages are far shorter, so this only guards
+  /// against a stream that never ends its message.
   private static let longestMessage: Int = 1 << 20
 
   private let connection: ServiceConnection

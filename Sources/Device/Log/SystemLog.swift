@@ -1,21 +1,23 @@
 import ResidueModel
 
-/// A service that streams the device's log.
+/// A client for a service that streams the device's log.
 protocol LogRelay {
-  /// Waits a moment at most. Nil unless that completed a message of the app's.
+  /// Returns the app's next message. Returns nil if nothing arrives within a short wait, or if the message is
+  /// from another process.
   mutating func nextMessage() throws(ServiceConnection.Lost) -> Bytes?
 
-  /// What has come of a message of the app's that did not end.
+  /// Returns the part received so far of a message from the app, or nil if there is none. Called when the
+  /// capture ends.
   mutating func unfinishedMessage() -> Bytes?
 }
 
-/// One app's messages from the device's system log.
+/// A capture of one app's messages from the device's system log, as text.
 package struct SystemLog {
   package private(set) var text: [UInt8] = []
   package private(set) var messages: Int = 0
-  /// False when the device went away, or the capture grew too large, before the time was up.
+  /// False if the capture ended early, because the device was disconnected or the text grew too large.
   package private(set) var isComplete: Bool = true
-  /// False when the device offered only the older service, which starts at the level of notices.
+  /// False if the device offered only the older syslog service, which omits debug and info messages.
   package let hasEveryLevel: Bool
 
   package init(of app: InstalledApp, on device: Device, seconds: Int, progress: (_ fraction: Double) -> Void)
@@ -24,7 +26,7 @@ package struct SystemLog {
     let trace = try? TraceRelay(of: app, on: device)
     var relay: any LogRelay = try trace ?? SyslogRelay(of: app, on: device)
     hasEveryLevel = trace != nil
-    // The log carver knows this line and the last one.
+    // `TextLogCarver` looks for the exact words of this line, and of the "ended early" line below.
     if !hasEveryLevel { text += "residue: debug and info messages were not captured\n".utf8 }
     let start = ContinuousClock.now
     var fraction = 0.0

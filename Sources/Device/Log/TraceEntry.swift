@@ -1,7 +1,8 @@
 import ResidueEssentials
 import ResidueModel
 
-/// One message of the os_trace service: a header with lengths, then the texts that they measure.
+/// One message from the os_trace service. Its packet has a binary header with lengths, followed by the
+/// process path, the image path and the message text.
 struct TraceEntry {
   private static let levels: [UInt8: String] = [0: "Notice", 1: "Info", 2: "Debug", 16: "Error", 17: "Fault"]
 
@@ -9,14 +10,15 @@ struct TraceEntry {
   private let seconds: Int64
   private let level: UInt8
   private let process: Bytes
-  /// The library or program whose code wrote the message.
+  /// The name of the library or executable whose code logged the message.
   private let image: Bytes
   private let message: Bytes
 
-  /// The packet as a line of syslog's form, or nil if another process sent it.
+  /// Returns the packet as a syslog-style line, or nil if `process` did not send it.
   static func line(for packet: Bytes, ifFrom process: Bytes) -> Bytes? {
     if let entry = try? TraceEntry(packet) { return entry.process == process ? entry.line : nil }
-    // Should iOS change the layout, the app's texts must still be kept and searched.
+    // If iOS changes the packet's layout, a packet that names the process is kept as raw text, so that it is
+    // still searched.
     guard packet.find(Bytes(joining: ["/", process, "\0"])) != nil else { return nil }
     return Bytes(utf8: Bytes(packet.map { $0 < 0x20 ? 0x20 : $0 }).string)
   }
@@ -35,7 +37,7 @@ struct TraceEntry {
     let processPath = try texts.take(field(UInt16.self, at: 37), for: "trace process")
     let imagePath = try texts.take(field(UInt16.self, at: 107), for: "trace image")
     let text = try texts.take(field(UInt32.self, at: 109), for: "trace message")
-    // Only the subsystem and the category may follow.
+    // Only the subsystem and the category may follow the message. Any other length means an unknown layout.
     let labels = Int(try field(UInt16.self, at: 117)) + Int(try field(UInt16.self, at: 121))
     guard texts.remaining == labels, processPath.hasSuffix("\0") else {
       throw .invalid("trace lengths", offset: 0)

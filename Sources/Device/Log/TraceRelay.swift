@@ -2,16 +2,17 @@ import ResidueEssentials
 import ResidueFormats
 import ResidueModel
 
-/// The os_trace service, which sends messages of every level.
+/// A client for the device's os_trace service, which sends log messages of every level.
 ///
-/// libimobiledevice 1.4 has a client for it, but that does not tell when the device goes away, and 1.3 has none.
+/// The protocol is implemented here because libimobiledevice 1.3 has no client for it, and the client in 1.4
+/// does not report when the device is disconnected.
 struct TraceRelay: LogRelay {
   private struct Request: Encodable {
     let request: String = "StartActivity"
-    /// Every process, since the app may be started again during the capture.
+    /// Requests all processes, because the app gets a new process id if it is restarted during the capture.
     let process: Int = 0xFFFF_FFFF
     let filter: Int = 0xFFFF
-    /// What `idevicesyslog` asks for, which includes debug messages.
+    /// The flags that `idevicesyslog` sends, which include debug messages.
     let flags: Int = 0x3C
 
     enum CodingKeys: String, CodingKey {
@@ -46,7 +47,8 @@ struct TraceRelay: LogRelay {
 
   func unfinishedMessage() -> Bytes? { nil }
 
-  /// The kind tells the byte order of the length that follows it.
+  /// Receives a packet's length and then its content. The length is big-endian if `kind` is 1, and
+  /// little-endian if it is 2.
   private func packet(ofKind kind: UInt8) throws(ServiceConnection.Lost) -> Bytes {
     let stored = try connection.receive(4)
     let length = (kind == 1 ? Array(stored) : stored.reversed()).reduce(0) { $0 << 8 | Int($1) }

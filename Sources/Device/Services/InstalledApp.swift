@@ -1,11 +1,11 @@
 internal import COptional
 import ResidueModel
 
-/// How much of an app's container iOS hands over.
+/// How much of an app's container iOS lets a computer read.
 package enum ContainerScope: String {
-  /// All of it, for a development-signed app.
+  /// The whole container, for a development-signed app.
   case container
-  /// Its Documents folder, for an app that shares files.
+  /// Only the Documents folder, for an app that sets `UIFileSharingEnabled`.
   case documents
 }
 
@@ -28,16 +28,16 @@ package struct InstalledApp {
   package let name: String
   package let version: String
   package let isSystem: Bool
-  /// Nil when only a backup can show the app's data.
+  /// How much of the container can be copied. Nil if the app's data can be reached only through a backup.
   package let scope: ContainerScope?
-  /// App groups have containers of their own, which iOS does not hand over.
+  /// The ids of the app's groups. Their containers cannot be copied from a device, except through a backup.
   package let groups: [String]
   let executable: String
 
   private init?(_ value: Value) {
     guard let id = value["CFBundleIdentifier"]?.string else { return nil }
     let entitlements = value["Entitlements"]
-    // Info.plist files spell this flag as a boolean or as text.
+    // An Info.plist may give this flag as a boolean or as a string.
     let sharesFiles = [.bool(true), .string("YES"), .string("true")].contains(value["UIFileSharingEnabled"])
     self.id = id
     name = (value["CFBundleDisplayName"] ?? value["CFBundleName"])?.string ?? ""
@@ -48,7 +48,7 @@ package struct InstalledApp {
     executable = value["CFBundleExecutable"]?.string ?? name
   }
 
-  /// Apple's included, sorted by id.
+  /// Returns all the apps on the device, including Apple's, sorted by bundle id.
   package static func all(on device: Device) throws -> [InstalledApp] {
     let library = device.library
     let client = try Lockdown(device).connect(

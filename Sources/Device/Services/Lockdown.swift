@@ -8,18 +8,19 @@ final class Lockdown {
   private let device: Device
   private let client: OpaquePointer?
 
+  /// Connects without a session, which needs no pairing but allows only basic queries.
   init(withoutSession device: Device) throws {
     var client: OpaquePointer?
     try DeviceError.check(
-      device.library.lockdownd_client_new(device.handle, &client, Self.label), of: "the greeting")
+      device.library.lockdownd_client_new(device.handle, &client, Self.label), of: "the request to connect")
     self.device = device
     self.client = client
   }
 
   /// Opens a session with an unlocked device that already trusts this computer.
   init(_ device: Device) throws {
-    // The library's handshake pairs by itself when it finds no record, or takes the device for iOS 6 or
-    // older. Pairing changes the device, so both are ruled out first.
+    // libimobiledevice's handshake pairs automatically if it finds no pairing record, or if the device
+    // appears to run iOS 6 or older. Pairing changes the device, so both cases are ruled out first.
     guard device.hasPairRecord else { throw DeviceError.untrusted }
     let version = try Lockdown(withoutSession: device).values()["ProductVersion"]?.string ?? ""
     guard Int(version.prefix { $0 != "." }) ?? 0 >= 7 else {
@@ -30,7 +31,7 @@ final class Lockdown {
     try DeviceError.check(status, of: "the request for a session")
     self.device = device
     self.client = client
-    // True only while the screen is locked, when protected files cannot be read.
+    // `PasswordProtected` is true only while the screen is locked, when protected files cannot be read.
     guard try values()["PasswordProtected"]?.bool != true else { throw DeviceError.locked }
   }
 
@@ -39,11 +40,12 @@ final class Lockdown {
   func values() throws -> Value {
     var node: UnsafeMutableRawPointer?
     try DeviceError.check(
-      device.library.lockdownd_get_value(client, nil, nil, &node), of: "the request for its description")
+      device.library.lockdownd_get_value(client, nil, nil, &node), of: "the request for its properties")
     return device.library.value(taking: node) ?? .null
   }
 
-  /// Starts a service and connects to it with the library's constructor. The caller frees the client.
+  /// Starts a service on the device, and connects to it with `constructor`, libimobiledevice's function for
+  /// that kind of client. The caller must free the returned client.
   func connect(
     to service: String,
     with constructor: (OpaquePointer?, OpaquePointer?, UnsafeMutablePointer<OpaquePointer?>?) -> Int32

@@ -2,14 +2,15 @@ internal import COptional
 import ResidueEssentials
 import ResidueModel
 
-/// An app's files on the device, through house_arrest and AFC. It can only read.
+/// Read-only access to an app's files on a device, through the house_arrest service and AFC (Apple File
+/// Conduit).
 ///
-/// Paths are bytes, because a name need not be UTF-8.
+/// Paths are bytes, because a file's name need not be valid UTF-8.
 final class RemoteContainer {
-  /// Why a request failed, in words for a report.
+  /// A failed request, with the reason that a report will show.
   struct Failure: Error {
     let reason: String
-    /// Whether the connection is gone, so that nothing more can be asked.
+    /// Whether the connection is lost, so that no further request can succeed.
     var isFatal: Bool = false
   }
 
@@ -18,7 +19,7 @@ final class RemoteContainer {
 
     let kind: Kind
     let size: Int
-    /// Nanoseconds since 1970.
+    /// The modification time in nanoseconds since 1970, or nil if the device gave none.
     let modified: Int?
   }
 
@@ -27,7 +28,8 @@ final class RemoteContainer {
   private let houseArrest: OpaquePointer
   private let client: OpaquePointer
 
-  /// Takes as much as the device grants. It has the last word, whatever the app's entitlements suggest.
+  /// Opens the whole container if the device allows it, and otherwise the Documents folder. Both are tried
+  /// whatever the app's entitlements suggest, because the device decides.
   static func open(_ app: InstalledApp, on device: Device) throws -> RemoteContainer {
     let lockdown = try Lockdown(device)
     for scope in [ContainerScope.container, .documents] {
@@ -36,10 +38,12 @@ final class RemoteContainer {
       }
     }
     throw DeviceError(
-      "iOS hands over only the container of a development-signed app, and \(app.id) is not one; make a backup "
-        + "with 'residue device backup --out FOLDER --scan --app \(app.id)'")
+      "iOS allows copying the container only of a development-signed app, and \(app.id) is not one; make a "
+        + "backup with 'residue device backup --out FOLDER --scan --app \(app.id)'")
   }
 
+  /// Requests access with the given scope. Returns nil if the device refuses, and throws if it does not
+  /// answer.
   private init?(_ scope: ContainerScope, of app: String, through lockdown: Lockdown, _ library: MobileDevice)
     throws
   {
@@ -80,13 +84,14 @@ final class RemoteContainer {
       stride(from: 1, to: pairs.count, by: 2).first { pairs[$0 - 1] == name }.map { pairs[$0].string } ?? ""
     }
     guard let size = Int(field("st_size")), field("st_ifmt").hasPrefix("S_IF") else {
-      throw Failure(reason: "the device did not describe it")
+      throw Failure(reason: "the device did not report its type and size")
     }
     let kinds: [String: Entry.Kind] = ["S_IFREG": .file, "S_IFDIR": .folder]
     return Entry(kind: kinds[field("st_ifmt")] ?? .other, size: size, modified: Int(field("st_mtime")))
   }
 
-  /// Passes the file to `receive` in pieces, and returns how many bytes that was.
+  /// Passes the file to `receive` in chunks until it ends or `limit` is reached, and returns the number of
+  /// bytes read. The last chunk may go past `limit`.
   func read(_ path: Bytes, upTo limit: Int, _ receive: (Bytes) throws -> Void) throws -> Int {
     var file: UInt64 = 0
     try Self.check(library.afc_file_open(client, Self.terminated(path), AFC_FOPEN_RDONLY, &file))
@@ -122,6 +127,7 @@ final class RemoteContainer {
     }
   }
 
+  /// Returns `path` as a C string with a leading slash.
   private static func terminated(_ path: Bytes) -> [CChar] {
     [0x2F] + path.map(CChar.init(truncatingIfNeeded:)) + [0]
   }
@@ -130,7 +136,7 @@ final class RemoteContainer {
     switch status {
     case 0: return
     case AFC_E_PERM_DENIED: throw Failure(reason: "the device refused to hand it over")
-    case AFC_E_OBJECT_NOT_FOUND: throw Failure(reason: "it was gone when its turn came")
+    case AFC_E_OBJECT_NOT_FOUND: throw Failure(reason: "it was deleted or renamed during the copy")
     case AFC_E_MUX_ERROR, AFC_E_NOT_ENOUGH_DATA, AFC_E_OP_HEADER_INVALID, AFC_E_SERVICE_NOT_CONNECTED,
       AFC_E_OP_TIMEOUT, AFC_E_END_OF_DATA, AFC_E_SSL_ERROR:
       throw Failure(reason: "the connection to the device was lost", isFatal: true)

@@ -3,7 +3,7 @@ import ResidueModel
 
 /// A stream of bytes to and from one of a device's services.
 final class ServiceConnection {
-  /// The device has gone, or stopped in the middle of a message.
+  /// The error thrown when the device is disconnected, or stops in the middle of a message.
   struct Lost: Error {}
 
   private let library: MobileDevice
@@ -24,12 +24,13 @@ final class ServiceConnection {
     guard status == 0, sent == bytes.count else { throw Lost() }
   }
 
-  /// Nil if none comes within a moment.
+  /// Returns the next byte, or nil if none arrives within 100 milliseconds.
   ///
-  /// Waiting is done for one byte only: over TLS, libimobiledevice 1.3 drops what it has read of a longer
-  /// request when that times out.
+  /// Only one byte is requested, because over TLS libimobiledevice 1.3 discards the partial result of a
+  /// longer read that times out.
   func nextByte() throws(Lost) -> UInt8? {
-    var (byte, count): (CChar, UInt32) = (0, 0)
+    var byte: CChar = 0
+    var count: UInt32 = 0
     switch library.service_receive_with_timeout(client, &byte, 1, &count, 100) {
     case 0 where count == 1: return UInt8(truncatingIfNeeded: byte)
     case SERVICE_E_TIMEOUT: return nil
@@ -37,7 +38,7 @@ final class ServiceConnection {
     }
   }
 
-  /// Bytes that the device is due to send.
+  /// Receives exactly `count` bytes. Throws if the device sends nothing for 10 seconds.
   func receive(_ count: Int) throws(Lost) -> Bytes {
     let bytes = Bytes(capacity: count) { buffer in
       var filled = 0

@@ -3,16 +3,17 @@ import ResidueFormats
 import ResidueModel
 import ResiduePlatform
 
-/// A Simulator on this Mac, as `xcrun simctl` knows it.
+/// A Simulator on this Mac, as listed by `xcrun simctl`.
 package struct Simulator {
   package let udid: String
   package let name: String
-  /// As in `com.apple.CoreSimulator.SimRuntime.iOS-17-2`.
+  /// The runtime's identifier, such as `com.apple.CoreSimulator.SimRuntime.iOS-17-2`.
   let runtime: String
   let deviceType: String?
   package let state: String
   let dataPath: String?
 
+  /// The system's name and version, such as `iOS 17.2`.
   package var system: String {
     let words = (runtime.split(separator: ".").last ?? "").split(separator: "-")
     return "\(words.first ?? "") \(words.dropFirst().joined(separator: "."))"
@@ -20,10 +21,10 @@ package struct Simulator {
 
   package var isBooted: Bool { state == "Booted" }
 
-  /// Those whose runtime is installed, booted ones first.
+  /// Returns the Simulators whose runtime is installed, with the booted ones first.
   package static func all() throws -> [Simulator] {
     let (status, output) = try simctl(["list", "devices", "--json"])
-    // Warnings may come before the document.
+    // simctl may print warnings before the JSON.
     let list = JSONDocument.parse(output.slice(from: output.find("{") ?? 0)).value["devices"]?.members
     guard status == 0, let list else {
       throw DeviceError("simctl could not list the simulators: \(reason(in: output))")
@@ -39,7 +40,8 @@ package struct Simulator {
     return all.filter(\.isBooted) + all.filter { !$0.isBooted }
   }
 
-  /// The one with this UDID, else the one that is booted, else the one that has the app.
+  /// Returns the Simulator with the given UDID. Without a UDID, returns the booted Simulator, or if none is
+  /// booted, the one that has `app`. Throws unless exactly one fits.
   package static func chosen(udid: String?, for app: String) throws -> Simulator {
     let named = try all().filter { udid == nil || $0.udid.lowercased() == udid?.lowercased() }
     guard udid == nil || !named.isEmpty else {
@@ -55,16 +57,20 @@ package struct Simulator {
       )
     }
     guard let simulator = candidates.first else {
-      throw DeviceError("no simulator is booted, and none has \(app)")
+      throw DeviceError(
+        "no simulator is booted, and none has \(app) installed; install the app and run it once")
     }
     return simulator
   }
 
   var folder: SimulatorFolder { SimulatorFolder(path: dataPath ?? "") }
 
-  /// cfprefsd writes preferences many seconds late, and at once when it is ended. False if it could not be.
+  /// Makes the Simulator write its pending preferences to disk, and returns whether that worked.
+  ///
+  /// cfprefsd normally delays writes by many seconds, but writes everything when it is terminated.
   func flushPreferences() throws -> Bool {
     let label = "com.apple.cfprefsd.xpc.daemon"
+    // Returns the daemon's process id, "-" if it is not running, or nil if launchctl does not list it.
     func process() throws -> Substring? {
       let jobs = try Self.simctl(["spawn", udid, "launchctl", "list"]).output.string.split(separator: "\n")
       return jobs.first { $0.hasSuffix(label) }?.split(whereSeparator: \.isWhitespace).first
@@ -82,19 +88,20 @@ package struct Simulator {
     return false
   }
 
-  /// `kind` is `app`, `data` or `groups`. Groups come one to a line, each after its id and a tab.
+  /// Returns the app's containers of one kind, which is simctl's word `app`, `data` or `groups`. simctl
+  /// answers only for a booted Simulator, so the folders of any other are searched directly.
   func containers(_ kind: String, of app: String) throws -> [(id: String, path: String)] {
+    let notInstalled = DeviceError("\(app) is not installed on \(name)")
     guard isBooted else {
-      return try folder.containers(kind, of: app)
-        ?? { throw DeviceError("\(app) is not installed on \(name)") }()
+      guard let containers = folder.containers(kind, of: app) else { throw notInstalled }
+      return containers
     }
     let (status, output) = try Self.simctl(["get_app_container", udid, app, kind])
     guard status == 0 else {
-      guard output.find("No such file") == nil else {
-        throw DeviceError("\(app) is not installed on \(name)")
-      }
+      guard output.find("No such file") == nil else { throw notInstalled }
       throw DeviceError("simctl could not find the containers of \(app): \(Self.reason(in: output))")
     }
+    // simctl prints one path on each line. A group's path comes after the group's id and a tab.
     return output.string.split(separator: "\n").compactMap { line in
       let parts = line.split(separator: "\t", maxSplits: 1).map(String.init)
       return parts.last?.hasPrefix("/") == true
@@ -102,13 +109,13 @@ package struct Simulator {
     }
   }
 
-  /// An app that is not running is no error.
+  /// Terminates the app. It is not an error if the app was not running.
   func terminate(_ app: String) throws {
     let (status, output) = try Self.simctl(["terminate", udid, app])
     let wasNotRunning =
       status == 3 || output.find("nothing to terminate") != nil || output.find("not currently running") != nil
     guard status == 0 || wasNotRunning else {
-      throw DeviceError("simctl could not end \(app): \(Self.reason(in: output))")
+      throw DeviceError("simctl could not quit \(app): \(Self.reason(in: output))")
     }
   }
 

@@ -2,15 +2,17 @@ import ResidueFormats
 import ResidueModel
 import ResiduePlatform
 
-/// A Simulator's data folder, which can be read while it is shut down and simctl refuses to answer.
+/// A Simulator's data folder on disk. It is used to find containers while the Simulator is shut down, when
+/// simctl refuses to answer.
 struct SimulatorFolder {
   private static let metadataName: Bytes = ".com.apple.mobile_container_manager.metadata.plist"
 
   let path: String
 
-  /// Those in a folder below `Containers`.
-  func containers(in place: String) -> [(id: String, path: String)] {
-    let top = "\(path)/Containers/\(place)"
+  /// Returns the containers in a subfolder of `Containers`, such as `Data/Application`, with the id of each
+  /// one's app or group.
+  func containers(in subfolder: String) -> [(id: String, path: String)] {
+    let top = "\(path)/Containers/\(subfolder)"
     guard let folder = try? OpenFolder(path: top) else { return [] }
     return ((try? folder.entries()) ?? []).compactMap { name, _ in
       let metadata = try? folder.folder(name).file(Self.metadataName).readAll()
@@ -20,6 +22,7 @@ struct SimulatorFolder {
     }
   }
 
+  /// Returns the path of the app's bundle, or nil if the app is not installed.
   func bundle(of app: String) -> String? {
     func children(of path: String) -> [String] {
       ((try? OpenFolder(path: path).entries()) ?? []).map { "\(path)/\($0.name.string)" }
@@ -30,13 +33,14 @@ struct SimulatorFolder {
     }
   }
 
-  /// As ``Simulator/containers(_:of:)``. Nil if the app is not installed.
+  /// Returns the app's containers of one kind (`app`, `data` or `groups`), or nil if the app is not
+  /// installed.
   func containers(_ kind: String, of app: String) -> [(id: String, path: String)]? {
     guard let bundle = bundle(of: app) else { return nil }
     guard kind == "groups" else {
       return kind == "app" ? [(app, bundle)] : containers(in: "Data/Application").filter { $0.id == app }
     }
-    // Without its entitlements, any group but Apple's may be the app's.
+    // If the app's entitlements cannot be read, every group that is not Apple's is assumed to be the app's.
     let entitled = (try? OpenFolder(path: bundle)).flatMap(Self.entitlements)?.appGroups
     return containers(in: "Shared/AppGroup").filter {
       entitled?.contains($0.id) ?? !$0.id.contains("com.apple.")

@@ -3,19 +3,21 @@ import ResidueFormats
 import ResidueModel
 import ResiduePlatform
 
-/// Copies all that a Simulator keeps about one app, laid out as the Simulator has it.
+/// Copies everything that a Simulator stores about one app, in the Simulator's own folder layout.
+///
+/// The copy has the app's data, group and plug-in containers, its Info.plist and crash reports, and the
+/// system's stores, such as `data/Library/Keychains`.
 package struct SimulatorPull {
-  /// How often a folder is listed while its files keep vanishing.
-  private static let mostListings: Int = 3
+  /// The most times that one folder is listed, if its files keep vanishing during the copy.
+  private static let maxListings: Int = 3
 
-  /// Below the Simulator's data folder. Each is taken if it is there.
+  /// The system's stores that can hold an app's data, relative to the Simulator's data folder. Missing ones
+  /// are skipped.
   private static let systemStores: [String] =
     [
       "Keychains", "Keyboard", "LanguageModeling", "UserNotifications", "UserNotificationsServer",
-      "Biome/streams",
-      "CoreDuet/Knowledge",
-      "Logs", "Spotlight", "com.apple.nsurlsessiond", "Caches/com.apple.nsurlsessiond",
-      "Caches/com.apple.Pasteboard",
+      "Biome/streams", "CoreDuet/Knowledge", "Logs", "Spotlight", "com.apple.nsurlsessiond",
+      "Caches/com.apple.nsurlsessiond", "Caches/com.apple.Pasteboard",
     ].map { "Library/" + $0 } + ["var/db/diagnostics", "var/db/uuidtext"]
 
   package private(set) var record: CollectionRecord = .init(scope: nil)
@@ -25,11 +27,12 @@ package struct SimulatorPull {
   private let mirror: MirrorFolder
   private var madeFolders: Set<Bytes> = []
 
-  /// Ends the app first, so that none of its files moves during the copy, unless `keepsRunning` is set.
+  /// Copies the app's data to `destination`. Unless `keepsRunning` is set, the app is terminated first so
+  /// that its files do not change during the copy.
   package init(_ app: String, from simulator: Simulator, to destination: String, keepsRunning: Bool) throws {
     guard let bundle = try simulator.containers("app", of: app).first?.path,
       let container = try simulator.containers("data", of: app).first?.path
-    else { throw DeviceError("\(app) has no container on \(simulator.name); run it once") }
+    else { throw DeviceError("\(app) has no container on \(simulator.name); run the app once and try again") }
     let groups = try simulator.containers("groups", of: app)
     if simulator.isBooted, !keepsRunning { try simulator.terminate(app) }
     let isFlushed = try !simulator.isBooted || simulator.flushPreferences()
@@ -40,7 +43,7 @@ package struct SimulatorPull {
       record.failures.append(
         (
           preferences,
-          "cfprefsd could not be made to write the latest preferences; shut the simulator down and pull again"
+          "cfprefsd did not write the latest preferences to disk; shut the simulator down and pull again"
         ))
     }
     try record.write(in: destination)
@@ -48,20 +51,20 @@ package struct SimulatorPull {
     let device = ["name": simulator.name, "runtime": simulator.runtime, "deviceType": simulator.deviceType]
     try writePropertyList(device.compactMapValues(\.self), to: destination + "/device.plist")
 
-    copy(folder: container, into: "Data/Application")
-    for group in groups { copy(folder: group.path, into: "Shared/AppGroup") }
+    copyContainer(container, into: "Data/Application")
+    for group in groups { copyContainer(group.path, into: "Shared/AppGroup") }
     let folder = SimulatorFolder(path: data)
     for plugIn in folder.containers(in: "Data/PluginKitPlugin") where plugIn.id.hasPrefix(app + ".") {
-      copy(folder: plugIn.path, into: "Data/PluginKitPlugin")
+      copyContainer(plugIn.path, into: "Data/PluginKitPlugin")
     }
-    // What the app saves to Files lies here.
+    // Documents that the app saves to the Files app are stored in Apple's FileProvider groups.
     for files in folder.containers(in: "Shared/AppGroup")
     where files.id.hasPrefix("group.com.apple.FileProvider") {
-      copy(folder: files.path, into: "Shared/AppGroup")
+      copyContainer(files.path, into: "Shared/AppGroup")
     }
-    try describe(bundle: bundle, groups: groups.map(\.id), in: destination)
+    try copyMetadata(ofBundle: bundle, groups: groups.map(\.id), in: destination)
     for store in Self.systemStores {
-      // The Simulator keeps its logs elsewhere, behind a link.
+      // Symbolic links are resolved here, because the Simulator's log folder is a link to somewhere else.
       guard let (path, kind) = try? OpenFolder.resolve("\(data)/\(store)"), kind == .folder else { continue }
       copy(folder: path, to: Bytes(utf8: "data/" + store))
     }
@@ -70,8 +73,9 @@ package struct SimulatorPull {
     try record.write(in: destination)
   }
 
-  /// The executable stays behind, so the groups that it is entitled to are written beside its Info.plist.
-  private mutating func describe(bundle path: String, groups: [String], in destination: String) throws {
+  /// Copies the bundle's Info.plist, and writes the app's groups and Keychain groups beside it. A scan would
+  /// normally read those from the executable, which is not copied.
+  private mutating func copyMetadata(ofBundle path: String, groups: [String], in destination: String) throws {
     let target =
       "data/Containers/Bundle/Application/" + path.split(separator: "/").suffix(2).joined(separator: "/")
     let bundle = try OpenFolder(path: path)
@@ -85,7 +89,8 @@ package struct SimulatorPull {
       to: "\(destination)/\(target)/ResidueCollection.entitlements")
   }
 
-  /// A Simulator's crashes are reported on the Mac, with the device's UDID in them.
+  /// Copies the app's crash reports. A Simulator's reports are in the Mac's own `DiagnosticReports` folder,
+  /// and are recognised by the Simulator's UDID and the bundle id.
   private mutating func copyCrashReports(of app: String, on simulator: Simulator) {
     let home = ProcessInfo.processInfo.environment["HOME"] ?? ""
     guard let reports = try? OpenFolder(path: home + "/Library/Logs/DiagnosticReports") else { return }
@@ -98,51 +103,61 @@ package struct SimulatorPull {
     }
   }
 
-  private mutating func copy(folder path: String, into place: String) {
-    copy(folder: path, to: Bytes(utf8: "data/Containers/\(place)/\(path.split(separator: "/").last ?? "")"))
+  private mutating func copyContainer(_ path: String, into subfolder: String) {
+    let name = path.split(separator: "/").last ?? ""
+    copy(folder: path, to: Bytes(utf8: "data/Containers/\(subfolder)/\(name)"))
   }
 
-  /// Links are left out, as a scan does not follow them. So are the system's own format strings, which are large.
+  /// Copies a folder recursively, and keeps the attribute that excludes files from backups.
+  ///
+  /// Symbolic links are skipped, because a scan does not follow them. So is `uuidtext/dsc`, which is large
+  /// and holds only the system's own log format strings.
   private mutating func copy(folder path: String, to target: Bytes) {
-    var (waiting, excluded): ([Bytes], [Bytes]) = ([Bytes()], [])
+    var waiting = [Bytes()]
+    var excluded: [Bytes] = []
     defer { excluded.forEach(mirror.excludeFromBackups) }
     while let inner = waiting.popLast() {
-      let place = inner.isEmpty ? target : Bytes(joining: [target, "/", inner])
+      let targetFolder = inner.isEmpty ? target : Bytes(joining: [target, "/", inner])
       do {
         let top = try OpenFolder(path: path)
         let folder = inner.isEmpty ? top : try top.folder(inner)
-        try makeFolders(to: place)
-        for (name, kind) in try copyFiles(in: folder, to: place) {
+        try makeFolders(to: targetFolder)
+        for (name, kind) in try copyFiles(in: folder, to: targetFolder) {
           let attributes = OpenFolder.attributeNames(
             atPath: Bytes(joining: [Bytes(utf8: path), "/", inner, "/", name]))
-          if BackupExclusion.isNamed(in: attributes) { excluded.append(Bytes(joining: [place, "/", name])) }
-          guard kind == .folder, name != "dsc" || !place.hasSuffix("uuidtext") else { continue }
+          if BackupExclusion.isNamed(in: attributes) {
+            excluded.append(Bytes(joining: [targetFolder, "/", name]))
+          }
+          guard kind == .folder, name != "dsc" || !targetFolder.hasSuffix("uuidtext") else { continue }
           waiting.append(inner.isEmpty ? name : Bytes(joining: [inner, "/", name]))
         }
       } catch {
-        // A whole container that is gone was not copied, whereas an app may delete a folder of its own at any time.
+        // An app may delete one of its folders at any time, which is not a failure. It is a failure if the
+        // whole container is gone.
         if error.isAbsence, ResolvedPath.kind(of: path) != .missing {
           vanished += 1
         } else {
-          record.failures.append((place.string + "/", error.description))
+          record.failures.append((targetFolder.string + "/", error.description))
         }
       }
     }
   }
 
-  /// Copies the files that lie directly in a folder, and returns all its entries.
+  /// Copies the files directly inside `folder`, and returns all the folder's entries.
   ///
-  /// A file that vanishes is no failure, since a copy made a moment later would not have it either. But it may only have
-  /// been renamed, as `upload.tmp` to `upload.json`, so the folder is then listed again for names that are new.
-  private mutating func copyFiles(in folder: OpenFolder, to place: Bytes) throws(FormatError) -> [(
+  /// A file that vanishes is not a failure, since a copy made a moment later would not have it either. But
+  /// the file may only have been renamed, such as from `upload.tmp` to `upload.json`, so the folder is then
+  /// listed again for new names.
+  private mutating func copyFiles(in folder: OpenFolder, to targetFolder: Bytes) throws(FormatError) -> [(
     name: Bytes, kind: OpenFolder.EntryKind
   )] {
     var entries: [(name: Bytes, kind: OpenFolder.EntryKind)] = []
-    for _ in 0..<Self.mostListings {
-      let (known, vanishedBefore) = (Set(entries.map(\.name)), vanished)
+    for _ in 0..<Self.maxListings {
+      let known = Set(entries.map(\.name))
+      let vanishedBefore = vanished
       for entry in try folder.entries() where !known.contains(entry.name) {
         entries.append(entry)
-        if entry.kind == .file { copy(file: entry.name, in: folder, to: place, mayVanish: true) }
+        if entry.kind == .file { copy(file: entry.name, in: folder, to: targetFolder, mayVanish: true) }
       }
       if vanished == vanishedBefore { break }
     }
@@ -150,12 +165,12 @@ package struct SimulatorPull {
   }
 
   private mutating func copy(
-    file name: Bytes, in folder: OpenFolder, to place: Bytes, mayVanish: Bool = false
+    file name: Bytes, in folder: OpenFolder, to targetFolder: Bytes, mayVanish: Bool = false
   ) {
-    let target = Bytes(joining: [place, "/", name])
+    let target = Bytes(joining: [targetFolder, "/", name])
     var isOpen = false
     do {
-      try makeFolders(to: place)
+      try makeFolders(to: targetFolder)
       let file = try folder.file(name)
       isOpen = true
       try mirror.makeFile(target) { append in
