@@ -1,7 +1,7 @@
 // swift-tools-version: 6.0
 import PackageDescription
 
-// Your own package would name residue's git URL here, as `RESIDUE_GIT_URL` lets CI do.
+// Your own package would give residue's git URL here. CI tests that case by setting `RESIDUE_GIT_URL`.
 let residue: Package.Dependency =
   Context.environment["RESIDUE_GIT_URL"].map { .package(url: $0, from: "1.0.0") }
   ?? .package(name: "residue", path: "../..")

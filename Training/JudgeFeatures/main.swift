@@ -1,14 +1,17 @@
-// Prints the features that a scan computes for made-up files. `scripts/judge_training/features.py` runs it.
+// Prints the features that the column classifier computes for made-up files, so that training uses the same
+// features as a scan. `scripts/judge_training/features.py` runs this program.
 //
-// Each line of the input is one file, as JSON: {"path": …, "store": a table's name or a URL, "rows": […]} for a
-// database, or the same with "document" in place of "rows". Each line of the output starts with a letter:
+// Each input line describes one file in JSON. A database is `{"path": …, "store": …, "rows": […]}`, where
+// "store" is a table's name or a URL. Any other file has "document" in place of "rows".
 //
-//   K  the learned kinds, and those of them that fail a scan
-//   V  a form of value, and the kinds that it can be
-//   P  the next phrase, as the key and weight of each token
-//   F  the start of the next file
-//   T  a table, as the role and the phrase's number of each feature
-//   C  a column of that table: its form, its path, its present score and its features
+// Each output line starts with a letter that says what follows:
+//
+//   K  the kinds of personal data that the classifier learns, then the sensitive kinds among them
+//   V  a form of value, then the kinds of personal data that can have that form
+//   P  a new phrase, as the key and weight of each token; phrases are numbered from 0 in this order
+//   F  nothing; the line marks the start of the next file
+//   T  a table's features, each as its role and the number of its phrase
+//   C  a column of the last table: its form, its path, its score with the current weights, and its features
 import ResidueDetection
 import ResidueEssentials
 import ResidueFormats
@@ -24,8 +27,11 @@ func records(in file: Value) -> [Record] {
 
 func names(of kinds: [PersonalKind]) -> String { kinds.map(\.rule.text).joined(separator: " ") }
 
+/// The number of each phrase that has been printed.
 var numbers: [[Phrase.Token]: Int] = [:]
 
+/// Returns the features as pairs of a role and a phrase number, after printing a `P` line for each new
+/// phrase.
 @MainActor func describe(_ features: [Feature]) -> String {
   features.map { feature in
     let tokens = feature.phrase.tokens

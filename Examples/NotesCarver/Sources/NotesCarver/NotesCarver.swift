@@ -1,7 +1,7 @@
 import ResidueKit
 
-/// Reads a made-up format: `NOTE`, then titles and bodies with a length byte each. Bodies are stored
-/// backwards, so nothing in one is found without this carver.
+/// An example carver for a made-up format: `NOTE`, then pairs of a title and a body, each after a length
+/// byte. Bodies are stored backwards, so a scan without this carver finds nothing in them.
 public struct NotesCarver: Carver {
   public let descriptor: CarverDescriptor = CarverDescriptor(
     id: "notes", summary: "The example app's notes", claims: [.magic("NOTE")])

@@ -3,7 +3,7 @@ import NotesCarver
 import ResidueKit
 import Testing
 
-/// Stands in for an app's container after a UI test has typed the canary into it.
+/// Scans a temporary app container that holds one note, as a UI test might leave it after typing the canary.
 private func scanContainer(withNote body: String) throws -> Report {
   let container = FileManager.default.temporaryDirectory.appendingPathComponent(UUID().uuidString)
   let documents = container.appendingPathComponent("Documents")
