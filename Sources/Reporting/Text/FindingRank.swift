@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// Puts findings worst first, then in the order of their places.
+/// A sort key that puts the worst finding first: by severity, then certain before guessed, then live before
+/// deleted. Ties are broken by app, title, path and fingerprint, so the order is stable across runs.
 struct FindingRank: Comparable {
   private let severity: Severity
   private let isGuess: Bool
@@ -13,11 +14,16 @@ struct FindingRank: Comparable {
 
   init(_ finding: Finding) { self.init(finding, values: 0) }
 
-  /// Of findings that are equally bad, the one with more `values` comes first.
+  /// Makes a key that, among equally bad findings, puts the one with more `values` first.
   init(_ finding: Finding, values: Int) {
-    (severity, isLive, self.values) = (finding.severity, finding.isLive, values)
+    severity = finding.severity
     isGuess = finding.guess == true
-    (app, title, path, fingerprint) = (finding.app ?? "", finding.title, finding.path, finding.fingerprint)
+    isLive = finding.isLive
+    self.values = values
+    app = finding.app ?? ""
+    title = finding.title
+    path = finding.path
+    fingerprint = finding.fingerprint
   }
 
   static func < (left: FindingRank, right: FindingRank) -> Bool {
@@ -33,6 +39,6 @@ struct FindingRank: Comparable {
 }
 
 extension [Finding] {
-  /// There must be one.
+  /// The worst finding. The array must not be empty.
   var worst: Finding { self.min { FindingRank($0) < FindingRank($1) } ?? self[0] }
 }

@@ -1,6 +1,9 @@
 import ResidueModel
 
-/// HTML or XML. Only literals are markup: every interpolated string is escaped, so evidence stays text.
+/// HTML or XML text. Only string literals are treated as markup. Every interpolated `String` is escaped, so
+/// that text from the evidence cannot inject tags.
+///
+/// For example, with `name` set to `a<b`, the literal `"<td>\(name)</td>"` gives `<td>a&lt;b</td>`.
 struct Markup: ExpressibleByStringInterpolation {
   let source: String
 
@@ -8,7 +11,8 @@ struct Markup: ExpressibleByStringInterpolation {
 
   init(stringInterpolation: StringInterpolation) { source = stringInterpolation.source }
 
-  /// For the program's own style sheet, script and already escaped data.
+  /// Wraps text without escaping it. Use this only for residue's own style sheet and script, and for data
+  /// that is already escaped.
   init(trusted source: String) { self.source = source }
 
   struct StringInterpolation: StringInterpolationProtocol {

@@ -1,22 +1,23 @@
 import ResidueModel
 
-// What the HTML page and the Markdown file, which a client reads, both say about a report.
+// Texts shared by the two formats that a client reads: the HTML page and the Markdown file.
 
 extension Report {
-  /// The report as if the findings that the tester dismissed had never been made. The verdict is the same.
+  /// The report without the findings that the tester dismissed as false alarms. Removing them does not change
+  /// the outcome.
   var withoutFalseAlarms: Report {
     var report = self
     report.findings.removeAll(where: \.isFalseAlarm)
     return report
   }
 
-  /// ``extent``, and the day of the latest scan.
+  /// The report's ``extent``, followed by the date of its latest scan.
   var extentAndDate: String {
     let day = sources.map(\.scannedAt).max()?.prefix(10) ?? ""
     return day.isEmpty ? extent : "\(extent) · \(day)"
   }
 
-  /// How many canaries were found, or what a scan without any can miss.
+  /// A sentence that says how many canaries were found, or warns that none were searched for.
   var canaryRemark: String {
     let count = options.canaries.count
     return count == 0
@@ -24,7 +25,7 @@ extension Report {
       : "Known values that were typed into the app for this test (canaries): \(grouped(count - canariesNotFound.count)) of \(grouped(count)) found on disk."
   }
 
-  /// What was read and how, as labels with their texts.
+  /// The rows of the Scope section, which says what was read and with which options.
   var scope: [(label: String, text: String)] {
     let mostVersions = 25
     let read = sources.map { source in
@@ -32,7 +33,7 @@ extension Report {
         source.part.map { "Part “\($0)”" }, source.name, source.kind, source.device,
         source.iosVersion.map { "iOS \($0)" }, source.scannedAt,
       ]
-      return ("Source", parts.compactMap { $0 }.filter { !$0.isEmpty }.joined(separator: " · "))
+      return ("Evidence", parts.compactMap { $0 }.filter { !$0.isEmpty }.joined(separator: " · "))
     }
     let versions = apps.compactMap { app in app.version.map { "\(app.name ?? app.id) \($0)" } }
     let facts = [
@@ -52,12 +53,13 @@ extension Report {
 }
 
 extension [Note] {
-  /// Without the sentences that are for the tester alone.
+  /// The texts of the notes, without the sentences that are meant only for the tester.
   var forClient: [String] { map { $0.forClient ?? $0.text }.filter { !$0.isEmpty } }
 }
 
 extension BackupReach {
-  /// Only a backup shows what reaches one, so `likely` is worded as the guess that it is.
+  /// The label that reports show, or nil if the reach is unknown. Only a real backup proves that a file is
+  /// backed up, so `likely` is worded as a probability.
   var wording: String? {
     [.certain: "Found in a backup", .likely: "Probably in backups", .excluded: "Left out of backups"][self]
   }

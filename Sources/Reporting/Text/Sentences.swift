@@ -1,7 +1,8 @@
 import ResidueModel
 
 extension String {
-  /// The sentences of a piece of advice, each with its full stop. The dots in `Cache.db` and `use .ephemeral` end none.
+  /// The text split into sentences, each with its full stop. The dots in `Cache.db` and `use .ephemeral` do
+  /// not end a sentence.
   var sentences: [String] {
     split(separator: " ").reduce(into: [String]()) { sentences, word in
       guard let last = sentences.last, !last.endsSentence else { return sentences.append(String(word)) }
@@ -13,14 +14,15 @@ extension String {
     [".", "!", "?"].contains(where: hasSuffix) && !["e.g.", "i.e."].contains(where: hasSuffix)
   }
 
-  /// The sentence as the second half of another: "Encrypt it." becomes "encrypt it.", and "URLSession" stays.
+  /// The sentence with a lower-case first letter, for use after a comma. "Encrypt it." becomes "encrypt it.",
+  /// but a name such as "URLSession" is unchanged.
   var asClause: String {
     dropFirst().first?.isUppercase == true ? self : prefix(1).lowercased() + dropFirst()
   }
 }
 
 extension [String] {
-  /// `a`, `a and b`, or `a, b and c`.
+  /// The strings as an English list: `a`, `a and b`, or `a, b and c`.
   var asList: String {
     guard let last, count > 1 else { return first ?? "" }
     return "\(dropLast().joined(separator: ", ")) and \(last)"

@@ -1,17 +1,18 @@
 import ResidueModel
 
-// The phrases that the outputs share, so that they say the same thing in the same words.
+// Phrases shared by all output formats, so that their wording is consistent.
 
-/// `1 file`, `1,200 files`.
+/// Returns a count with its noun, as in `1 file` or `1,200 files`.
 func counted(_ count: Int, _ noun: String) -> String { "\(grouped(count)) \(noun)\(count == 1 ? "" : "s")" }
 
-/// The number with thousands separators, whatever the locale.
+/// Formats a number with commas as thousands separators, regardless of the locale.
 func grouped(_ number: Int) -> String {
   guard number >= 1000 else { return String(number) }
   return "\(grouped(number / 1000)),\(String(1000 + number % 1000).dropFirst())"
 }
 
-/// `a, b, c and 7 more`. `total` is given where the names stand for more things than they are.
+/// Lists the first three names and counts the rest, as in `a, b, c and 7 more`. Pass `total` if `names` is
+/// only a sample.
 private func firstFew(of names: [String], total: Int? = nil) -> String {
   let shown = names.uniqued().prefix(3)
   let rest = max(total ?? names.count, shown.count) - shown.count
@@ -35,39 +36,41 @@ extension Finding {
   var path: String { occurrences.isEmpty ? "" : occurrences[0].path }
   var location: String { occurrences.first?.location ?? "" }
 
-  /// The title, naming the canary if the title does not.
+  /// The finding's title, followed by its canary's label unless the title already contains it.
   var heading: String {
     let title = title.isEmpty ? rule : title
     guard let canary, title.lowercased().firstRange(of: canary.lowercased()) == nil else { return title }
     return "\(title) (\(canary))"
   }
 
-  /// The file and the way from it to the value.
+  /// The finding's file and key path, as in `Library/Preferences/app.plist › token`.
   var place: String { location.isEmpty ? path : "\(path) › \(location)" }
 
-  /// As ``place``, without what the issue's own path has said.
+  /// Returns the finding's file and key path, without the prefix that the issue's path already shows.
   func place(within issue: ReportIssue) -> String {
     let file = path == issue.path ? "" : String(path.dropFirst(issue.path.count - 1))
     return [file, location].filter { !$0.isEmpty }.joined(separator: " › ")
   }
 
-  /// Tells it from the other findings of a report, in which unidentified containers may share a fingerprint.
+  /// A key that identifies the finding within its report. The fingerprint is not enough, because unidentified
+  /// containers can share one.
   var key: [String?] { [app, fingerprint] }
 
   var excerpt: [String] { occurrences.first?.excerpt ?? [] }
 
-  /// The tester's note, for a list in which it stands among the scan's own remarks.
+  /// The tester's note with a label that sets it apart from residue's own remarks. Nil if there is no note or
+  /// it is empty.
   var noteRemark: String? { note.flatMap { $0.isEmpty ? nil : "Tester's note: \($0)" } }
 
   var isFalseAlarm: Bool { accepted?.falseAlarm == true }
 
-  /// Short facts that set it apart from one live value, seen once.
+  /// Short remarks to show beside the finding, such as "needs review" or "seen 3 times".
   var remarks: [String] {
-    // A column's reason starts with its count.
+    // The detail of a finding in a column already starts with its number of values.
     let isCounted = occurrences.first?.detail?.hasPrefix("\(distinctValues) ") == true
     return [
       needsReview ? "needs review" : nil, partsRemark,
-      isLive ? nil : "remnant of deleted data",
+      isLive ? nil : "deleted, but still on disk",
       distinctValues > 1 && !isCounted ? "\(grouped(distinctValues)) different values" : nil,
       occurrenceCount > max(distinctValues, 1) ? "seen \(grouped(occurrenceCount)) times" : nil,
     ].compactMap { $0 } + (occurrences.first?.remarks ?? []).filter { !title.hasSuffix($0) }
@@ -84,9 +87,9 @@ extension Finding {
 }
 
 extension Occurrence {
-  /// Its detail, its expiry and a cookie's flags.
+  /// Short remarks on the occurrence: its event, detail, expiry date and cookie flags.
   var remarks: [String] {
-    // A token's detail has its expiry already.
+    // The detail of a token may already include its expiry date.
     let day = expires.map { String($0.prefix(10)) }.flatMap { detail?.contains($0) == true ? nil : $0 }
     return [event.map { "in \($0)" }, detail, day.map { "expires \($0)" }, flags?.joined(separator: " ")]
       .compactMap { $0 }
@@ -104,7 +107,8 @@ extension Acceptance {
 }
 
 extension App {
-  /// With its name, where the bundle or the configuration gives one. A folder's name alone would tell a reader nothing.
+  /// The app's name and id, as in "Bank (com.example.bank)". An unidentified container is labelled as such,
+  /// because its folder name alone would mean nothing to a reader.
   var label: String {
     let noun = ["group": "app group", "plugin": "app extension"][kind] ?? "app"
     return (name ?? (identified ? nil : "Unidentified \(noun)")).map { "\($0) (\(id))" } ?? id
@@ -123,7 +127,7 @@ extension Report {
 
   func label(ofApp id: String?) -> String { apps.first { $0.id == id }?.label ?? appLabel(id) }
 
-  /// What kind of evidence was read, and how much.
+  /// The kind and amount of evidence that was read: the containers, the number of files and their size.
   var extent: String {
     let kinds = sources.map { $0.encrypted ? "encrypted \($0.kind)" : $0.kind }.uniqued()
     let containers = apps.count > 1 ? [counted(apps.count, "container")] : apps.map(\.id)
@@ -131,20 +135,25 @@ extension Report {
       .joined(separator: " · ")
   }
 
-  /// A folder can hold more than its kind promises, as when the keyboard's words are copied in. A backup or
-  /// a merged report stays short of such a kind even if it has a stray file of it.
+  /// The carvers whose stores the evidence cannot contain.
+  ///
+  /// For a single container, a carver is left off the list if one of its files was found anyway, as when the
+  /// tester copied in the keyboard's files. One stray file does not make a backup or a merged report
+  /// complete.
   var carversNotChecked: [String] {
     guard sources.count == 1, sources[0].sourceKind == .container else { return coverage.notInSource }
     return coverage.notInSource.filter { carver in !artifacts.contains { $0.carver == carver } }
   }
 
-  /// What is encrypted, or was searched only as bytes; nil if nothing is.
+  /// Sentences that list the files that are encrypted or were searched only as raw bytes. Nil if there are
+  /// none.
   var notReadRemark: String? {
     let nouns = [("picture", "picture"), ("media", "sound or video file"), ("opaque", "opaque file")]
     let parts = nouns.compactMap { kind, noun -> String? in
       let entries = (coverage.notRead ?? []).filter { $0.kind == kind }
       guard !entries.isEmpty else { return nil }
-      let (count, paths) = (entries.map(\.files).saturatingSum, entries.flatMap { $0.paths ?? [] })
+      let count = entries.map(\.files).saturatingSum
+      let paths = entries.flatMap { $0.paths ?? [] }
       let names = paths.isEmpty ? "" : ": " + firstFew(of: paths, total: count)
       return "\(counted(count, noun)) (\(byteSize(entries.map(\.bytes).saturatingSum))\(names))"
     }
@@ -156,7 +165,7 @@ extension Report {
     return sentences.isEmpty ? nil : sentences.joined(separator: " ")
   }
 
-  /// What limits the result without being a gap, then the report's own notes.
+  /// Notes on limits of the scan that are not gaps, followed by the report's own notes.
   var caveats: [Note] {
     let untyped = untypedCanaries
     let absent = canariesNotFound.filter { canariesInKeychain?.contains($0) != true && !untyped.contains($0) }
@@ -177,7 +186,8 @@ extension Report {
   }
 }
 
-/// The page that explains an OWASP or CWE id; nil for anything else, so that no report can supply a link.
+/// Returns the URL of the page for an OWASP or CWE id. Returns nil for any other text, so that a stored
+/// report cannot inject a link.
 func referenceURL(_ id: String) -> String? {
   guard id.utf8.allSatisfy({ $0.isUpper || $0.isDigit || $0.is("-") }) else { return nil }
   if id.hasPrefix("CWE-") { return "https://cwe.mitre.org/data/definitions/\(id.dropFirst(4)).html" }
