@@ -1,8 +1,12 @@
 import ResidueModel
 
-/// Whether a scan or a diff passes, and why. Every output takes its result from here.
+/// The result of a scan or a diff, with its explanation. Every output format and the exit status come from
+/// here.
+///
+/// For example, a scan with one high finding and `--fail-on medium` has the summary "FAILED: 1 finding at
+/// medium or above." and the exit status 1.
 package struct Verdict: Sendable, Equatable {
-  /// The first that applies is the verdict.
+  /// The possible results, in order of precedence: the first that applies is the outcome.
   package enum Outcome: String, Sendable {
     case failed, incomplete
     case needsReview = "needs review"
@@ -10,11 +14,11 @@ package struct Verdict: Sendable, Equatable {
   }
 
   package let outcome: Outcome
-  /// The result in a few words.
+  /// The result in a few words, without a full stop.
   let headline: String
-  /// What qualifies it, in sentences; may be empty.
+  /// Sentences that qualify the result, such as the number of gaps. Empty if there are none.
   let detail: String
-  /// Set when `--allow-gaps` lets an incomplete retest exit with 0. It is still not called passed.
+  /// Whether `--allow-gaps` lets an incomplete retest exit with 0. The outcome stays `incomplete`.
   private var isExcused: Bool = false
 
   package var summary: String {
@@ -40,11 +44,12 @@ package struct Verdict: Sendable, Equatable {
     self.init(
       failing: failing, of: "finding", reviews: reviews, isIncomplete: gaps > 0, in: report,
       remarks: [
-        (others, "\(counted(others, "finding")) \(options.failOn == nil ? "in all" : "of lower severity")."),
-        (accepted, "\(counted(accepted, "accepted finding"))."),
-        (gaps, "\(counted(gaps, "place")) could not be read in full and may hide a leak."),
-        (isOneFile && failing.isEmpty ? 1 : 0, "Only one file was scanned, not an app or a device."),
-        (1, report.notReadRemark ?? ""),
+        others > 0
+          ? "\(counted(others, "finding")) \(options.failOn == nil ? "in all" : "of lower severity")." : nil,
+        accepted > 0 ? "\(counted(accepted, "accepted finding"))." : nil,
+        gaps > 0 ? "\(counted(gaps, "location")) could not be read in full and may hide a leak." : nil,
+        isOneFile && failing.isEmpty ? "Only one file was scanned, not an app or a device." : nil,
+        report.notReadRemark,
       ])
   }
 
@@ -53,13 +58,14 @@ package struct Verdict: Sendable, Equatable {
   }
 
   private init(_ retest: Retest, in diff: ReportDiff) {
-    // A retest fails wherever the plain comparison does, and also on what was left as it was.
-    let (changes, options) = (Verdict(changesOf: diff), diff.new.options)
-    let counting = retest.issues.filter { !$0.old.isAccepted }
-    let unverified = counting.count { $0.state == .unverified }
-    let lesser = counting.count(where: \.state.isStillThere) - retest.failing.count
+    // A retest fails whenever the plain diff does, and also if an old issue is still open.
+    let changes = Verdict(changesOf: diff)
+    let options = diff.new.options
+    let unaccepted = retest.issues.filter { !$0.old.isAccepted }
+    let unverified = unaccepted.count { $0.state == .unverified }
+    let belowThreshold = unaccepted.count(where: \.state.isStillThere) - retest.failing.count
     let accepted = retest.issues.count { $0.old.isAccepted && $0.state.isStillThere }
-    let reviews = counting.flatMap(\.fates).compactMap(\.after).count(where: options.asksForReview)
+    let reviews = unaccepted.flatMap(\.fates).compactMap(\.after).count(where: options.asksForReview)
     func are(_ count: Int) -> String { "\(counted(count, "issue")) \(count == 1 ? "is" : "are")" }
     let threshold = options.failOn.map { " at \($0.rawValue) or above" } ?? ""
     if !retest.failing.isEmpty {
@@ -84,7 +90,8 @@ package struct Verdict: Sendable, Equatable {
     }
     let remarks = [
       changes.outcome == .failed && !retest.failing.isEmpty ? "Also: \(changes.headline)." : "",
-      lesser > 0 ? "\(are(lesser)) still open\(options.failOn == nil ? "" : " at a lower severity")." : "",
+      belowThreshold > 0
+        ? "\(are(belowThreshold)) still open\(options.failOn == nil ? "" : " at a lower severity")." : "",
       accepted > 0 ? "\(are(accepted)) still there and accepted." : "", changes.detail,
     ]
     detail = remarks.filter { !$0.isEmpty }.joined(separator: " ")
@@ -92,40 +99,43 @@ package struct Verdict: Sendable, Equatable {
 
   private init(changesOf diff: ReportDiff) {
     let failing = diff.changes.filter(diff.failsAsNew).map(\.finding)
-    let unvouched = diff.changes.count(where: diff.needsNewerBaseline)
+    let underNewerRules = diff.changes.count(where: diff.needsNewerBaseline)
     let reviews = diff.changes.count(where: diff.asksForReview)
-    let others = diff.changes.count { $0.status.isWorse } - failing.count - unvouched - reviews
+    let others = diff.changes.count { $0.status.isWorse } - failing.count - underNewerRules - reviews
     let unverified = diff.changes.count(where: \.needsProof)
     let gaps = diff.newGaps.count
     self.init(
       failing: failing, of: "new or grown finding", reviews: reviews,
-      isIncomplete: unverified > 0 || gaps > 0 || unvouched > 0,
+      isIncomplete: unverified > 0 || gaps > 0 || underNewerRules > 0,
       missingParts: diff.partsNotInRun, in: diff.new,
       remarks: [
-        (others, "\(counted(others, "new or grown finding")) that the gate lets pass."),
-        (
-          unvouched,
-          "\(counted(unvouched, "finding")) under rules that the baseline lacks: review, then write the baseline again."
-        ),
-        (unverified, "\(counted(unverified, "old finding")) could not be shown to be fixed."),
-        (gaps, "\(counted(gaps, "place")) newly could not be read in full."),
-        (1, diff.new.notReadRemark ?? ""),
+        others > 0
+          ? "\(counted(others, "new or grown finding")) \(others == 1 ? "does" : "do") not fail the run."
+          : nil,
+        underNewerRules > 0
+          ? "\(counted(underNewerRules, "finding")) came from rules that are newer than the baseline. Review, then write the baseline again."
+          : nil,
+        unverified > 0 ? "\(counted(unverified, "old finding")) could not be shown to be fixed." : nil,
+        gaps > 0 ? "\(counted(gaps, "new location")) could not be read in full." : nil,
+        diff.new.notReadRemark,
       ])
   }
 
   private init(
     failing findings: [Finding], of noun: String, reviews: Int, isIncomplete hasDoubts: Bool,
     missingParts: MissingParts? = nil, in report: Report,
-    remarks: [(count: Int, text: String)]
+    remarks: [String?]
   ) {
-    let (failing, options, absence) = (findings.count, report.options, report.missingControlRemark)
-    let lack = missingParts?.phrase.map { "Compared with the baseline, this run lacks \($0)." }
-    let isIncomplete = hasDoubts || lack != nil
+    let failing = findings.count
+    let options = report.options
+    let missingControl = report.missingControlRemark
+    let missingPart = missingParts?.phrase.map { "Compared with the baseline, this run lacks \($0)." }
+    let isIncomplete = hasDoubts || missingPart != nil
     let isComparison = missingParts != nil
     outcome =
       if failing > 0 {
         .failed
-      } else if absence != nil || isIncomplete && !options.allowGaps {
+      } else if missingControl != nil || isIncomplete && !options.allowGaps {
         .incomplete
       } else if reviews > 0, !options.allowGaps {
         .needsReview
@@ -133,13 +143,13 @@ package struct Verdict: Sendable, Equatable {
         .passed
       }
     let scope = isIncomplete && failing == 0 ? " in what was read" : ""
-    // Every number of a comparison counts findings.
+    // A diff counts only findings, so its headline leaves out the number of issues.
     let issues =
       failing > 1 && !isComparison ? "\(counted(Set(StoreKey.all(of: findings)).count, "issue")), with " : ""
-    if absence != nil, failing == 0 {
+    if missingControl != nil, failing == 0 {
       headline = "The test did not run"
-    } else if lack != nil, outcome == .incomplete {
-      headline = "Not every part of the run is there"
+    } else if missingPart != nil, outcome == .incomplete {
+      headline = "Some parts of the run are missing"
     } else if outcome == .needsReview {
       headline = "\(counted(reviews, noun)) may be \(reviews == 1 ? "a leak" : "leaks")"
     } else if let threshold = options.failOn?.rawValue {
@@ -153,10 +163,7 @@ package struct Verdict: Sendable, Equatable {
       ? report.isOfLogout
         ? "Nothing else fails." : "Nothing is at \(options.detailedSeverity.rawValue) or above."
       : "\(counted(reviews, noun)) \(reviews == 1 ? "needs" : "need") review."
-    detail = ([(count: 1, text: absence ?? ""), (1, lack ?? ""), (reviews, review)] + remarks).filter {
-      $0.count > 0 && !$0.text.isEmpty
-    }.map(
-      \.text
-    ).joined(separator: " ")
+    let sentences = [missingControl, missingPart, reviews > 0 ? review : nil] + remarks
+    detail = sentences.compactMap(\.self).joined(separator: " ")
   }
 }

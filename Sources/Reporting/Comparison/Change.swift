@@ -1,8 +1,8 @@
 import ResidueModel
 
-/// What became of one finding between two scans.
+/// The status of one finding in a diff, such as `grew` with the reason "Its severity rose."
 package struct Change: Sendable, Equatable, Encodable {
-  /// In the order in which they are shown.
+  /// The statuses, in the order in which reports show them.
   package enum Status: String, Sendable, Encodable, CaseIterable {
     case new, grew, unverified, fixed, moved, unchanged
 
@@ -11,21 +11,23 @@ package struct Change: Sendable, Equatable, Encodable {
     var isPresent: Bool { self != .fixed && self != .unverified }
   }
 
-  /// From the new report, or from the old one if the new one lacks it.
+  /// The new report's finding, or the old report's if the status is `fixed` or `unverified`.
   package internal(set) var finding: Finding
   package internal(set) var status: Status
-  /// Why it has that status, where the status does not say it all.
+  /// An explanation of the status for the user. Nil if the status needs none.
   package internal(set) var reason: String?
-  /// Set when the old scan's release had no rule for it. The build may be as it was, but nothing shows that.
+  /// Whether the finding's rule was added after the release that wrote the old report. The diff then cannot
+  /// tell whether the leak is really new.
   var isUnderNewerRule: Bool = false
-  /// The old report's finding at the same place, if both reports have one there.
+  /// The old report's finding at the same location. Nil unless both reports have one there.
   var previous: Finding?
-  /// One occurrence for each event, key or log statement that is new, where nothing else makes the finding worse.
+  /// One occurrence for each new event, key or log statement. Empty unless those are the only reason why the
+  /// finding is new or has grown.
   var newPlaces: [Occurrence] = []
-  /// The old findings from whose places this one, or a part of it, has moved.
+  /// The old findings that have moved, wholly or in part, to this finding's location.
   var origins: [Finding] = []
 
-  /// The old findings that it is or holds.
+  /// All the old findings that this finding continues: ``previous`` and ``origins``.
   var sources: [Finding] { [previous].compactMap(\.self) + origins }
 
   var needsProof: Bool { status == .unverified && finding.accepted == nil }
@@ -40,13 +42,14 @@ package struct Change: Sendable, Equatable, Encodable {
   }
 }
 
-/// A store, table, preference key or cached host that only the new build has. It holds no value.
+/// A store, table, preference key or cached host that only the new build has. Stored values are never
+/// included.
 package struct StoredItem: Sendable, Equatable, Encodable {
   @ExplicitNull package var app: String?
   package let carver: String
   package let path: String
-  /// `store`, or the kind of an ``InventoryItem``.
+  /// The kind of ``InventoryItem``, such as `host`, or `store` for a whole store.
   package let kind: String
-  /// Nil for a store.
+  /// The name of the table, key or host. Nil if the item is a whole store.
   package let name: String?
 }

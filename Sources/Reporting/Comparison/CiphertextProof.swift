@@ -1,9 +1,11 @@
 import ResidueModel
 
-/// Decides whether the ciphertext that held a finding may still be there. A scan that cannot find a key shows nothing
-/// about the content, so such a finding is fixed only if the ciphertext is gone or its key is in the Keychain.
+/// Decides whether the ciphertext that held a finding may still be on disk.
+///
+/// A key that the new scan does not find may only be better hidden. So a finding inside ciphertext, or about
+/// its key, is fixed only if the ciphertext is gone or its key is now in the Keychain.
 struct CiphertextProof {
-  private typealias Spot = PlaceIndex.Spot
+  private typealias LocationKey = PlaceIndex.Spot
 
   private static let ciphers: Set<String> = [
     "aes", "aes-cfb", "aes-gcm", "chacha20-poly1305", "openssl", "rncryptor",
@@ -13,17 +15,19 @@ struct CiphertextProof {
   ]
 
   private let after: PlaceIndex
-  /// Nil for a report that does not record its ciphertexts.
-  private let old: [Spot: [CiphertextPlaces]]?
-  private let new: [Spot: [CiphertextPlaces]]?
-  /// The files in which the old scan opened something, and the Realms that it read with no key.
-  private let openedFiles: Set<Spot>
-  private let plainRealms: Set<Spot>
-  /// The apps that have an unopened ciphertext in a file that had none before.
+  /// The old report's ciphertexts by file. Nil if the report does not record ciphertexts; the same holds for
+  /// `new`.
+  private let old: [LocationKey: [CiphertextPlaces]]?
+  private let new: [LocationKey: [CiphertextPlaces]]?
+  /// The files in which the old scan found a key that decrypts something.
+  private let openedFiles: Set<LocationKey>
+  /// The Realm files that the old scan found to be unencrypted.
+  private let plainRealms: Set<LocationKey>
+  /// The apps with undecrypted ciphertext in a file that had no ciphertext in the old scan.
   private let withNewCiphertext: Set<PlaceIndex.Container>
 
   init(before: PlaceIndex, after: PlaceIndex) {
-    func ciphertexts(in side: PlaceIndex) -> [Spot: [CiphertextPlaces]]? {
+    func ciphertexts(in side: PlaceIndex) -> [LocationKey: [CiphertextPlaces]]? {
       side.report.coverage.ciphertexts.map { Dictionary(grouping: $0) { side.place($0.path, in: $0.app) } }
     }
     self.after = after
@@ -38,13 +42,15 @@ struct CiphertextProof {
     plainRealms = Set(before.report.findings.filter { $0.ruleID == .unencryptedRealm }.flatMap(before.files))
   }
 
-  /// Why the finding's absence from one of its files proves nothing, if that is so.
+  /// Explains why a finding's absence from `file` does not prove a fix. Returns nil if ciphertext raises no
+  /// doubt.
   func doubt(about finding: Finding, at file: PlaceIndex.Spot) -> String? {
     let isAboutKey = Self.keyRules.contains(finding.ruleID)
     let mayBeInValue =
       finding.ruleID == .exposedKey || finding.ruleID == .weakKey
       || finding.occurrences.contains { !Self.ciphers.isDisjoint(with: $0.trail) }
-    // The content of a SQLCipher database or a Realm has no cipher in its trail, and a Realm's key may have been given.
+    // A value inside a SQLCipher database or an encrypted Realm has no cipher among its encodings. A Realm
+    // may also have been opened with a key that the user supplied, which leaves no finding about the key.
     let mayBeInStore = openedFiles.contains(file) || finding.lies(in: .realm) && !plainRealms.contains(file)
     guard mayBeInValue || mayBeInStore else { return nil }
     let artifacts = after.artifacts[file] ?? []
@@ -55,28 +61,30 @@ struct CiphertextProof {
       !artifacts.contains(where: { $0.keyIn != nil })
     {
       return
-        "Its ciphertext may have moved: the app has a new one, whose key the scan did not find in the Keychain."
+        "The encrypted data may have moved: the app has new ciphertext, whose key the scan did not find in the Keychain."
     }
-    // A ciphertext that the new scan opened has been searched, so it casts doubt only on a finding about its key.
-    let left = (new?[file] ?? []).filter { isAboutKey || !$0.opened }
-    let isLeft =
+    // Ciphertext that the new scan decrypted has been searched, so it matters only for a finding about its
+    // key.
+    let remaining = (new?[file] ?? []).filter { isAboutKey || !$0.opened }
+    let remains =
       artifacts.contains { $0.status == .encrypted && $0.keyIn == nil && new == nil }
       || (mayBeInValue
-        ? mayHold(left, whatWasOpenedIn: file)
-        : left.contains { $0.places.contains(CiphertextPlaces.wholeFile) })
-    return isLeft ? "Ciphertext is still there, and the new scan did not find its key in the Keychain." : nil
+        ? mayHold(remaining, whatWasOpenedIn: file)
+        : remaining.contains { $0.places.contains(CiphertextPlaces.wholeFile) })
+    return remains ? "Ciphertext is still there, and the new scan did not find its key in the Keychain." : nil
   }
 
-  /// Random values that the old scan could not open either did not hold the finding, and neither does a new digest.
-  /// Any other may be the old ciphertext under another name.
-  private func mayHold(_ entries: [CiphertextPlaces], whatWasOpenedIn file: Spot) -> Bool {
+  /// Returns whether any of `entries` may be the ciphertext that the old scan decrypted in `file`, perhaps
+  /// under another name. Values that the old scan could not decrypt either are ruled out, as are new values
+  /// of a digest's size.
+  private func mayHold(_ entries: [CiphertextPlaces], whatWasOpenedIn file: LocationKey) -> Bool {
     let opened = (old?[file] ?? []).filter(\.opened)
     guard !opened.isEmpty else { return !entries.isEmpty }
-    let openedPlaces = Set(opened.flatMap(\.places) + [CiphertextPlaces.unlisted])
-    let knownPlaces = Set((old?[file] ?? []).flatMap(\.places))
+    let openedLocations = Set(opened.flatMap(\.places) + [CiphertextPlaces.unlisted])
+    let knownLocations = Set((old?[file] ?? []).flatMap(\.places))
     return entries.contains { entry in
-      !openedPlaces.isDisjoint(with: entry.places)
-        || !knownPlaces.isSuperset(of: entry.places)
+      !openedLocations.isDisjoint(with: entry.places)
+        || !knownLocations.isSuperset(of: entry.places)
           && (!entry.mayBeDigests || opened.contains(where: \.mayBeDigests))
     }
   }

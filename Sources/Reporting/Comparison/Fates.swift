@@ -1,17 +1,18 @@
 import ResidueModel
 
-/// Looks a diff up from the old side: what became of each finding of the old report.
+/// Works out, for a retest, what became of each finding of the old report.
 ///
-/// A diff lists the new report's findings and those that are gone. Any other old finding is still there, even if it
-/// has moved to another file of its queue.
+/// A diff lists the new report's findings and the old findings that are gone. Every other old finding is
+/// still open, even if it has moved to another file of its SDK queue.
 struct Fates {
-  /// One old finding, and the proof of its state.
+  /// The state of one old finding in a retest, with the evidence for it.
   struct Fate: Sendable {
-    /// It is accepted if the new report accepts what became of it.
+    /// The old finding. While the leak is open, its acceptance is that of the new finding that continues it.
     let before: Finding
-    /// The finding that holds the leak now. Nil if it is gone, or if no single finding stands for it.
+    /// The finding that holds the leak now. Nil if the leak is gone, or if no single new finding corresponds
+    /// to it.
     let after: Finding?
-    /// Never `partlyFixed`.
+    /// The finding's state. Never `partlyFixed`, which applies only to an issue.
     let state: Retest.State
     let reason: String?
   }
@@ -23,16 +24,18 @@ struct Fates {
 
   private let before: PlaceIndex
   private let options: SearchDescription
-  /// These two are by the old finding's app and fingerprint.
+  /// The `fixed` and `unverified` changes, keyed by the old finding's ``Finding/key``.
   private var gone: [[String?]: Change] = [:]
+  /// The change that continues each old finding, keyed by the old finding's ``Finding/key``.
   private var paired: [[String?]: Change] = [:]
-  /// The worst of the new report's findings of each kind.
-  private var alike: [PlaceIndex.Kind: Change] = [:]
-  /// The findings that the old report has no partner for, by their kind and file.
-  private var arrivals: [KindInFile: Change] = [:]
+  /// The new report's first change for each combination of app, store, rule and canary.
+  private var firstOfKind: [PlaceIndex.Kind: Change] = [:]
+  /// The new findings that were not paired with an old one, keyed by their kind and file.
+  private var unpaired: [KindInFile: Change] = [:]
   /// The containers that have a new store, table or key.
   private let changedApps: Set<PlaceIndex.Container>
-  /// The stores that the new scan read, if the old report had marks.
+  /// The stores that the new scan read. Empty if the old report has no marks, since only marked findings need
+  /// this.
   private let remainingFiles: Set<PlaceIndex.Spot>
 
   init(
@@ -54,7 +57,7 @@ struct Fates {
       }
       present[finding.key] = change
       let kind = after.kind(of: finding, in: finding.queue ?? finding.carver)
-      if alike[kind] == nil { alike[kind] = change }
+      if firstOfKind[kind] == nil { firstOfKind[kind] = change }
     }
     for pair in pairs.all where paired[pair.old.key] == nil { paired[pair.old.key] = present[pair.new.key] }
     for change in changes {
@@ -62,18 +65,19 @@ struct Fates {
     }
     for finding in pairs.onlyNew.reversed() {
       let kind = after.kind(of: finding, in: finding.queue ?? finding.carver)
-      arrivals[KindInFile(kind: kind, file: after.files(of: finding).first)] = present[finding.key]
+      unpaired[KindInFile(kind: kind, file: after.files(of: finding).first)] = present[finding.key]
     }
   }
 
-  /// Nil for a false alarm, and for a canary that has since become a control. Neither was a leak.
+  /// Returns what became of an old finding. Returns nil for a false alarm or a canary that has since become a
+  /// control, since neither was a leak.
   func fate(of old: Finding) -> Fate? {
     guard old.canary.map((options.controls ?? []).contains) != true else { return nil }
-    let fate = judge(old.redacted(for: options))
+    let fate = evaluate(old.redacted(for: options))
     return fate.before.isFalseAlarm ? nil : fate
   }
 
-  private func judge(_ old: Finding) -> Fate {
+  private func evaluate(_ old: Finding) -> Fate {
     let kind = before.kind(of: old, in: old.queue ?? old.carver)
     func open(as change: Change?, because reason: String?) -> Fate {
       var old = old
@@ -82,23 +86,25 @@ struct Fates {
     }
     if let change = paired[old.key] {
       let hasMoved = change.previous?.key != old.key && !change.origins.isEmpty
-      return open(as: change, because: hasMoved ? "It has only moved to another place." : change.reason)
+      return open(as: change, because: hasMoved ? "It has only moved to another location." : change.reason)
     }
     guard let absence = gone[old.key] else {
-      // The finding that stands in for it is only alike, so its acceptance says nothing about this one.
+      // The new finding is only of the same kind, so its acceptance is not copied to the old finding.
       return Fate(
-        before: old, after: alike[kind]?.finding, state: .open, reason: "It goes on under another name.")
+        before: old, after: firstOfKind[kind]?.finding, state: .open,
+        reason: "The leak continues under another name.")
     }
-    // A renamed key that now holds more is `new` and not `moved`, but it fixes nothing either.
-    if let moved = arrivals[KindInFile(kind: kind, file: before.files(of: old).first)],
+    // A key that was renamed and now holds more values is `new` rather than `moved`, but the old leak is
+    // still not fixed.
+    if let moved = unpaired[KindInFile(kind: kind, file: before.files(of: old).first)],
       !moved.finding.isFalseAlarm,
       moved.finding.severity >= min(old.severity, .medium), old.accepted == nil
     {
-      return open(as: moved, because: "The same file holds this kind of data at another place.")
+      return open(as: moved, because: "The same file holds this kind of data at another location.")
     }
     if absence.status == .fixed, mayBeRenamed(old) {
       let reason =
-        "It is gone from its place, but it was known only by that place, and may now be under another name. "
+        "It is gone from the marked location, but may now be stored under another name that no mark covers. "
         + "Search the new evidence for its value."
       return Fate(before: old, after: nil, state: .unverified, reason: reason)
     }
@@ -106,8 +112,9 @@ struct Fates {
       before: old, after: nil, state: absence.status == .fixed ? .fixed : .unverified, reason: absence.reason)
   }
 
-  /// Whether a marked leak could lie under a new name, where no rule would know it. A report lists no columns and no plain
-  /// files, so only a store that is gone shows that the leak is.
+  /// Returns whether a marked leak could still exist under a new name, which no rule would match. A report
+  /// does not list columns or plain files, so the leak counts as fixed only if its whole store is gone and
+  /// the app has no new store, table or key.
   private func mayBeRenamed(_ old: Finding) -> Bool {
     guard old.mark != nil else { return false }
     return old.lies(in: .file) || !remainingFiles.isDisjoint(with: before.files(of: old))

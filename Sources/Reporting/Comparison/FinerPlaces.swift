@@ -2,24 +2,27 @@ import ResidueDetection
 import ResidueMigration
 import ResidueModel
 
-/// Tells apart what lies at one place: the events, keys and log statements that hold a value.
+/// The events, row keys and log statements in which a set of findings occurs.
+///
+/// These are more precise than a fingerprint. For example, an email address in a log is one finding, but a
+/// second statement that logs the address is a new sublocation, so the finding `grew`.
 struct FinerPlaces {
   private let known: [Occurrence]
   private let exact: Set<[String?]>
   private let migration: Migration?
 
-  /// `migration` is that of the report which has the findings. What a baseline had only as accepted is new once its
-  /// entry is gone, so it is left out with `asBaseline`.
+  /// Collects the sublocations of `findings`, whose report has the migration `migration`. With `asBaseline`,
+  /// accepted occurrences are left out, so that they count as new once their accepted entry is removed.
   init(_ findings: [Finding], migration: Migration?, asBaseline: Bool) {
     self.migration = migration
     known = findings.flatMap(\.occurrences).filter {
       $0.hasFinerPlace && !(asBaseline && $0.accepted == true)
-    }.groups(by: \.finerPlace).map { $0[0] }
+    }.firstOfEach(by: \.finerPlace)
     exact = Set(known.map(\.finerPlace))
   }
 
-  /// One occurrence for each event, key or statement of the finding that these lack. What could not be parsed on
-  /// either side says nothing.
+  /// Returns one occurrence for each of the finding's sublocations that is not in this set. Returns none if
+  /// this set is empty, since a store that could not be parsed gives nothing to compare.
   func unknown(in finding: Finding) -> [Occurrence] {
     guard !known.isEmpty else { return [] }
     let events = Set(finding.occurrences.compactMap(\.event))
@@ -32,11 +35,12 @@ struct FinerPlaces {
     }
   }
 
-  /// The change for a finding that is more than these. Nil if it is not.
+  /// Returns a change with `status` if the finding has an unaccepted sublocation that is not in this set.
+  /// Otherwise returns nil.
   func change(to finding: Finding, as status: Change.Status) -> Change? {
-    let places = unknown(in: finding).filter { $0.accepted != true }
-    guard let first = places.first else { return nil }
-    var change = Change(finding: finding, status: status, reason: nil, newPlaces: places)
+    let sublocations = unknown(in: finding).filter { $0.accepted != true }
+    guard let first = sublocations.first else { return nil }
+    var change = Change(finding: finding, status: status, reason: nil, newPlaces: sublocations)
     change.lead(with: first)
     return change
   }
@@ -46,91 +50,33 @@ struct FinerPlaces {
     guard let own = new.statementWords.map(StatementWords.init(printed:)),
       let theirs = old.statementWords.map(StatementWords.init(printed:))
     else {
-      // Without their words, statements can only be counted.
+      // Without the statements' words, only their numbers can be compared.
       return Set(finding.occurrences.map(\.statement)).count <= Set(known.map(\.statement)).count
     }
     return own.isAlike(theirs) || migration?.isSameStatement(own, as: theirs) == true
   }
 }
 
-/// The findings in SDKs' queues. There a file's name, its being open or closed, and live against deleted are timing.
-struct Queues {
-  /// The findings of one kind in one queue.
-  private struct Queue {
-    let places: FinerPlaces
-    let worst: Finding
-    /// Set where the old report is too coarse for its events to be compared.
-    let mayHold: ((Finding) -> Bool)?
-  }
-
-  private let before: PlaceIndex
-  private let after: PlaceIndex
-  private let old: [PlaceIndex.Kind: Queue]
-  private let new: [PlaceIndex.Kind: Queue]
-
-  init(_ before: PlaceIndex, _ after: PlaceIndex) {
-    func queues(in side: PlaceIndex, asBaseline: Bool) -> [PlaceIndex.Kind: Queue] {
-      let queued = side.report.findings.filter { $0.queue != nil }
-      return Dictionary(grouping: queued) { side.kind(of: $0, in: $0.queue) }.mapValues {
-        Queue(
-          places: FinerPlaces($0, migration: side.migration, asBaseline: asBaseline), worst: $0.worstOfAll,
-          mayHold: before.migration?.membershipTest(ofQueue: $0))
-      }
-    }
-    self.before = before
-    self.after = after
-    old = queues(in: before, asBaseline: true)
-    new = queues(in: after, asBaseline: false)
-  }
-
-  /// For a finding of the new scan. Nil unless the old one had the same kind of value in the same queue.
-  func change(to finding: Finding, isAtKnownPlace: Bool) -> Change? {
-    guard let queue = oldQueue(of: finding), isAtKnownPlace || queue.mayHold?(finding) != false else {
-      return nil
-    }
-    return queue.places.change(to: finding, as: isAtKnownPlace ? .grew : .new)
-      ?? Change(finding: finding, status: .unchanged, reason: nil)
-  }
-
-  /// A queue's files come and go, so a finding in a new one is compared with the worst of its kind in the old ones.
-  func worst(before finding: Finding) -> Finding? { oldQueue(of: finding)?.worst }
-
-  /// Whether a finding of the old scan has only moved within its queue.
-  func stillHolds(_ finding: Finding) -> Bool {
-    guard let queue = new[before.kind(of: finding, in: finding.queue)] else { return false }
-    return queue.mayHold?(finding) ?? queue.places.unknown(in: finding).isEmpty
-  }
-
-  /// The events and keys of an old finding that its queue no longer has. Nil unless that still holds its kind of value.
-  func vanishedPlaces(of finding: Finding) -> [Occurrence]? {
-    new[before.kind(of: finding, in: finding.queue)]?.places.unknown(in: finding)
-  }
-
-  private func oldQueue(of finding: Finding) -> Queue? {
-    old.isEmpty ? nil : old[after.kind(of: finding, in: finding.queue)]
-  }
-}
-
 extension Change {
-  /// Shows one of its new events, keys or statements first, and gives that as its reason.
-  mutating func lead(with place: Occurrence) {
-    guard let index = finding.occurrences.firstIndex(of: place) else { return }
+  /// Moves a new event, key or log statement to the front of the finding's occurrences, and names it in the
+  /// reason.
+  mutating func lead(with occurrence: Occurrence) {
+    guard let index = finding.occurrences.firstIndex(of: occurrence) else { return }
     finding.occurrences.insert(finding.occurrences.remove(at: index), at: 0)
     reason =
-      place.statement == nil
-      ? "A new event or key holds it: \(place.event ?? place.location)."
-      : "A new log statement holds it: \(place.event ?? place.location)."
+      "A new \(occurrence.statement == nil ? "event or key" : "log statement") holds it: \(occurrence.event ?? occurrence.location)."
   }
 }
 
 extension Finding {
-  /// The first occurrence of each event, key and log statement that holds it.
-  var finerPlaces: [Occurrence] { occurrences.filter(\.hasFinerPlace).groups(by: \.finerPlace).map { $0[0] } }
+  /// The first occurrence in each event, row key and log statement of this finding.
+  var finerPlaces: [Occurrence] { occurrences.filter(\.hasFinerPlace).firstOfEach(by: \.finerPlace) }
 }
 
 extension Occurrence {
   var hasFinerPlace: Bool { event != nil || statement != nil }
 
+  /// A key for the occurrence's event and log statement, with ids templated out.
   var finerPlace: [String?] {
     [event.map { PlaceTemplate.of(PlaceTemplate.unmasked($0)) }, statementWords ?? statement]
   }

@@ -1,29 +1,35 @@
 import ResidueDetection
 import ResidueModel
 
-/// Decides whether a finding that the new scan lacks is fixed, or was only out of its sight.
+/// Decides whether a finding that the new scan lacks is `fixed`, or `unverified` because the new scan could
+/// not have found it.
+///
+/// For example, a token in `Cache.db` is fixed if the new scan read that file in full. It is unverified if
+/// the new evidence is a backup, which never contains `Library/Caches`. Each `doubtAbout…` method returns the
+/// reason for `unverified`, or nil if its check passes.
 struct FixProof {
-  private typealias Spot = PlaceIndex.Spot
-  private typealias Container = PlaceIndex.Container
+  private typealias LocationKey = PlaceIndex.Spot
+  private typealias ContainerID = PlaceIndex.Container
 
   private static let caches: String = "Library/Caches/"
 
   private let before: PlaceIndex
   private let after: PlaceIndex
-  /// Where the new scan found something that the old one did not look for.
-  private let newlySearchedPlaces: Set<Spot>
+  /// The locations where the new scan matched a rule or canary that the old scan did not look for.
+  private let newlySearchedLocations: Set<LocationKey>
   private let ciphertexts: CiphertextProof
   private let missingParts: MissingParts
-  private let oldBundles: Set<Container>
-  private let newBundles: Set<Container>
-  private let newData: Set<Container>
-  private let unreadPictures: Set<Container>
-  private let onlyInBackup: Set<Container>
-  /// The files with bytes that nothing decoded, unless the old scan shows that those were there already.
-  private let opaqueFiles: Set<Spot>
-  private let opaqueFolders: Set<Spot>
-  /// The `Library/Caches` folders that the new source is known to have.
-  private let newCaches: Set<Spot>
+  private let oldBundles: Set<ContainerID>
+  private let newBundles: Set<ContainerID>
+  private let newData: Set<ContainerID>
+  private let unreadPictures: Set<ContainerID>
+  private let onlyInBackup: Set<ContainerID>
+  /// The files with bytes that no decoder recognised. A file is left out if the old scan also had it as
+  /// opaque and the app's opaque bytes have not grown.
+  private let opaqueFiles: Set<LocationKey>
+  private let opaqueFolders: Set<LocationKey>
+  /// The `Library/Caches` folders that the new evidence is known to include.
+  private let newCaches: Set<LocationKey>
 
   private var options: SearchDescription { after.report.options }
   private var sources: [SourceDescription] { after.report.sources }
@@ -31,7 +37,7 @@ struct FixProof {
   init(before: PlaceIndex, after: PlaceIndex) {
     self.before = before
     self.after = after
-    newlySearchedPlaces = Set(
+    newlySearchedLocations = Set(
       after.report.findings.filter { !before.searched(for: $0) }.flatMap {
         after.valueSpots(of: $0)
       })
@@ -41,25 +47,28 @@ struct FixProof {
       (after.report.coverage.notRead ?? []).filter { $0.kind == NotRead.Kind.picture.rawValue }.map {
         after.container($0.app)
       })
-    func opaque(_ side: PlaceIndex) -> [Spot] {
+    func opaque(_ side: PlaceIndex) -> [LocationKey] {
       (side.report.coverage.notRead ?? []).flatMap { entry in
         (entry.paths ?? []).map { side.place($0, in: entry.app) }
       }
     }
-    func opaqueBytes(_ side: PlaceIndex) -> [Container: Int] {
+    func opaqueBytes(_ side: PlaceIndex) -> [ContainerID: Int] {
       let entries = (side.report.coverage.notRead ?? []).filter { $0.kind == NotRead.Kind.opaque.rawValue }
       return Dictionary(grouping: entries) { side.container($0.app) }.mapValues {
         $0.map(\.bytes).saturatingSum
       }
     }
-    // A report has the size only for each app, so any of its opaque files may be the one that grew.
-    let (oldBytes, newBytes) = (opaqueBytes(before), opaqueBytes(after))
+    // A report records opaque bytes only as a total for each app, so any of the app's opaque files may be the
+    // one that grew.
+    let oldBytes = opaqueBytes(before)
+    let newBytes = opaqueBytes(after)
     opaqueFiles = Set(opaque(after)).subtracting(
       opaque(before).filter { newBytes[$0.container] ?? 0 <= oldBytes[$0.container] ?? 0 })
     opaqueFolders = Set(opaqueFiles.compactMap(Self.folder))
     onlyInBackup = Set(after.report.apps.filter { $0.onlyInBackup == true }.map { after.container($0.id) })
     let withoutCaches = Set(after.report.apps.filter { $0.hasCaches == false }.map { after.container($0.id) })
-    // Outside the containers, and in a report that does not record the folder, a listed file shows that it is there.
+    // `hasCaches` is not recorded outside containers or in some reports. There, any listed file inside the
+    // folder shows that the folder was copied.
     newCaches = Set(
       after.report.apps.filter { $0.hasCaches == true }.map { after.place(Self.caches, in: $0.id) }
         + after.artifacts.keys.compactMap(Self.caches(holding:))
@@ -69,28 +78,32 @@ struct FixProof {
     newData = Set(after.artifacts.keys.filter { !Self.isInBundle($0) }.map(\.container))
   }
 
+  /// Returns a `fixed` or `unverified` change, with its reason, for an old finding that the new scan lacks.
   func judge(_ finding: Finding) -> Change {
-    let isItem = finding.lies(in: .keychain) && finding.subject == nil
-    let places = isItem ? [] : before.files(of: finding)
+    let isKeychainItem = finding.lies(in: .keychain) && finding.subject == nil
+    let files = isKeychainItem ? [] : before.files(of: finding)
     let doubt =
       doubtAboutSearch(for: finding) ?? doubtAboutSystemVolume(for: finding) ?? doubtAboutContainer(
         of: finding) ?? doubtAboutKeychain(for: finding)
-      ?? places.lazy.compactMap { doubtAboutFile(at: $0, of: finding) }.first
+      ?? files.lazy.compactMap { doubtAboutFile(at: $0, of: finding) }.first
     if let doubt { return Change(finding: finding, status: .unverified, reason: doubt) }
-    guard !isItem else {
+    guard !isKeychainItem else {
       return Change(finding: finding, status: .fixed, reason: "The Keychain was read and no longer has it.")
     }
-    let statuses = places.flatMap { after.artifacts[$0] ?? [] }.map(\.status)
+    let statuses = files.flatMap { after.artifacts[$0] ?? [] }.map(\.status)
     let proof =
       statuses.contains(.encrypted)
-      ? "The store is now encrypted\(places.contains { after.artifacts[$0]?.first?.keyIn != nil } ? ", with its key in the Keychain" : "")."
+      ? "The store is now encrypted\(files.contains { after.artifacts[$0]?.first?.keyIn != nil } ? ", with its key in the Keychain" : "")."
       : statuses.isEmpty
-        ? "The new source would hold it, and does not." : "The file was read and no longer holds it."
+        ? "The file is gone, and the new evidence would include it if it still existed."
+        : "The file was read and no longer holds it."
     let cautions = [
       finding.canary != nil && options.controls == nil
-        ? "This is unproven, since nothing shows that the test typed the value: name a canary that the app should store with --control."
+        ? "This is unproven, because nothing shows that the test typed the value. Use --control to name a canary that the app should store."
         : nil,
-      finding.queue.map { "\($0) empties its queue as it sends, so keep it offline in the test." },
+      finding.queue.map {
+        "\($0) deletes queued events once it has sent them, so keep the SDK offline during the test."
+      },
     ]
     return Change(
       finding: finding, status: .fixed, reason: ([proof] + cautions.compactMap(\.self)).joined(separator: " ")
@@ -99,19 +112,21 @@ struct FixProof {
 
   private func doubtAboutSearch(for finding: Finding) -> String? {
     guard after.report.missingControls == nil else {
-      return "A control is missing, so the new test did not run."
+      return "A control canary is missing, so the new test did not run."
     }
     if missingParts.mayHaveHad(finding), let parts = missingParts.phrase {
       return "The new run lacks \(parts), which may still have it."
     }
     guard after.searched(for: finding) else {
-      guard finding.mark == nil else { return "The new scan lacked the mark that made this finding." }
+      guard finding.mark == nil else {
+        return "The new scan's configuration lacks the mark that produced this finding."
+      }
       return "The new scan did not look for this \(finding.canary == nil ? "rule" : "canary")."
     }
     if before.report.options.valuesFrom != nil, options.valuesFrom == nil,
       finding.occurrences.contains(where: { $0.knownValue == true })
     {
-      return "The new scan had no --values-from."
+      return "The value came from --values-from, which the new scan did not use."
     }
     if before.report.options.carvers.contains(finding.carver), !options.carvers.contains(finding.carver) {
       return "The new scan ran without the \(finding.carver) carver."
@@ -128,181 +143,191 @@ struct FixProof {
     if before.migration?.judgedDifferently(finding) == true, after.migration == nil, mayStillBeThere(finding)
     {
       return
-        "This release judges personal data differently than the old report's did. Write the baseline again."
+        "This release of residue classifies personal data differently from the one that wrote the old report. Write the baseline again."
     }
-    // A value is reported under its most specific rule only, so a new canary can take a finding over.
-    if !newlySearchedPlaces.isEmpty,
-      !newlySearchedPlaces.isDisjoint(with: before.valueSpots(of: finding))
+    // A value is reported only under its most specific rule, so a new rule or canary can replace the old
+    // finding while the value is still there.
+    if !newlySearchedLocations.isEmpty,
+      !newlySearchedLocations.isDisjoint(with: before.valueSpots(of: finding))
     {
-      return "A rule or canary that the old scan lacked now matches at this place."
+      return "A rule or canary that the old scan lacked now matches at this location."
     }
     if sources.count > 1, !options.apps.isEmpty, Set(options.apps) != Set(before.report.options.apps) {
-      return "A shard of the new report used another --app than the old one."
+      return "A shard of the new report was scanned with a different --app than the old report."
     }
     return nil
   }
 
-  /// A file with no artifact is gone. Any other may hold the picture still.
+  /// Returns whether the finding's file may still exist. A file that the new report does not list is gone,
+  /// unless no carver claims it or the report omits clean artifacts.
   private func mayStillBeThere(_ finding: Finding) -> Bool {
     finding.lies(in: .file) || after.report.omittedArtifacts != nil
       || finding.occurrences.contains { after.artifacts[before.place($0.path, in: finding.app)] != nil }
   }
 
-  /// A report of release 1.2 does not say where the volume lay, so the new report's word counts too.
+  /// Checks that a finding on the system volume was searched for again. Reports of release 1.2 do not record
+  /// the volume's roots, so the new report's roots are tested too.
   private func doubtAboutSystemVolume(for finding: Finding) -> String? {
     guard finding.app == nil || finding.outsideContainer == true else { return nil }
     func holdsIt(_ side: PlaceIndex) -> Bool {
       let roots = (side.report.coverage.systemVolumeRoots ?? []).map { PlaceTemplate.of($0) }
       return !roots.isEmpty && SystemVolume.holds(PlaceTemplate.of(finding.path), below: roots)
     }
-    guard holdsIt(after) else { return holdsIt(before) ? "The new source lacks the system volume." : nil }
+    guard holdsIt(after) else { return holdsIt(before) ? "The new evidence lacks the system volume." : nil }
     return options.systemVolume == true
       ? nil : "The new scan left the system volume out; pass --system-volume."
   }
 
   private func doubtAboutContainer(of finding: Finding) -> String? {
     let container = before.container(finding.app)
-    // The same goes for one of Apple's groups, and for an app that only a record names.
+    // A finding outside the old report's containers (such as in one of Apple's groups, or for an app that
+    // only a record names) was searched for again unless `--app` changed.
     guard container != .outside, before.containers[container] != nil else {
       let isAlwaysSearched = finding.canary != nil && before.report.storeKind(finding.carver).home == .device
       return options.apps.isEmpty || isAlwaysSearched || Set(options.apps) == Set(before.report.options.apps)
-        ? nil : "--app left this place out of the new scan."
+        ? nil : "--app left this location out of the new scan."
     }
     let count = after.containers[container] ?? 0
     let expected = container == .unidentified ? before.containers[container] ?? 1 : 1
     guard count < expected else { return nil }
     return options.apps.isEmpty
-      ? "The app is not in the new source." : "--app left this app out of the new scan."
+      ? "The app is not in the new evidence." : "--app left this app out of the new scan."
   }
 
   private func doubtAboutKeychain(for finding: Finding) -> String? {
     guard finding.traits.contains(.isAboutKeychain) else { return nil }
-    let (old, new) = (
-      before.report.artifacts.filter { $0.is(.keychain) }, after.report.artifacts.filter { $0.is(.keychain) }
-    )
-    guard !new.isEmpty else { return "The new source has no Keychain." }
+    let old = before.report.artifacts.filter { $0.is(.keychain) }
+    let new = after.report.artifacts.filter { $0.is(.keychain) }
+    guard !new.isEmpty else { return "The new evidence has no Keychain." }
     guard new.allSatisfy({ $0.status == .read }) else {
       return "The new scan could not read all of the Keychain."
     }
     let kinds = Set(new.map(\.detail))
     guard kinds == Set(old.map(\.detail)) else {
-      return "The new Keychain is of another kind, and shows other items."
+      return "The new Keychain comes from a different kind of evidence, which shows different items."
     }
     return kinds == ["backup"] && finding.ruleID != .migratingItem && finding.lies(in: .keychain)
-      ? "A backup's Keychain hides the items that stay on the device." : nil
+      ? "The Keychain in a backup does not show ThisDeviceOnly items." : nil
   }
 
-  private func doubtAboutFile(at place: Spot, of finding: Finding) -> String? {
-    if let gap = gap(over: place) { return "The new scan could not read it all: \(gap.reason)." }
-    let artifacts = after.artifacts[place] ?? []
+  private func doubtAboutFile(at file: LocationKey, of finding: Finding) -> String? {
+    if let gap = gap(over: file) { return "The new scan could not read the whole file: \(gap.reason)." }
+    let artifacts = after.artifacts[file] ?? []
     guard artifacts.allSatisfy({ $0.status == .read || $0.status == .encrypted }) else {
       return "The new scan could not read all of the file."
     }
-    // Noise under a store's name may be a compression that nothing here reads.
+    // A file of random-looking bytes may not be encrypted, but compressed in a format that residue cannot
+    // read.
     if artifacts.contains(where: { $0.status == .encrypted && $0.is(.file) && $0.detail == nil }) {
-      return "The file is now random-looking bytes of no known format, which may only be compressed."
+      return
+        "The file is now random-looking bytes of no known format, which may be compressed rather than encrypted."
     }
-    if opaqueFiles.contains(place) {
-      return "The file now holds random-looking bytes of no known format, which may only be compressed."
+    if opaqueFiles.contains(file) {
+      return
+        "The file now holds random-looking bytes of no known format, which may be compressed rather than encrypted."
     }
     // AsyncStorage moves a long value out of its manifest, into a file beside it.
-    if finding.lies(in: .keyValue), let folder = Self.folder(of: place), opaqueFolders.contains(folder) {
-      return "A file of the same store now holds random-looking bytes, which may only be compressed."
+    if finding.lies(in: .keyValue), let folder = Self.folder(of: file), opaqueFolders.contains(folder) {
+      return
+        "A file of the same store now holds random-looking bytes, which may be compressed rather than encrypted."
     }
-    if let doubt = ciphertexts.doubt(about: finding, at: place) { return doubt }
+    if let doubt = ciphertexts.doubt(about: finding, at: file) { return doubt }
     if finding.ruleID == .unprotectedFile, artifacts.isEmpty, after.report.omittedArtifacts != nil {
-      return "The new report leaves out its clean artifacts, and their protection classes with them."
+      return "The new report omits the files without findings, so their protection classes are unknown."
     }
     if finding.ruleID == .unprotectedFile, artifacts.contains(where: { $0.protectionClass == nil }) {
-      return "The new source does not record protection classes."
+      return "The new evidence does not record protection classes."
     }
     if [.exposedRealmKey, .exposedDatabaseKey, .exposedKey, .sharedFile].contains(finding.ruleID),
-      oldBundles.contains(place.container),
-      !newBundles.contains(place.container)
+      oldBundles.contains(file.container),
+      !newBundles.contains(file.container)
     {
       return
-        "The \(finding.ruleID == .sharedFile ? "setting is" : "key may be") in the app's bundle, which the new source lacks."
+        "The \(finding.ruleID == .sharedFile ? "setting is" : "key may be") in the app's bundle, which the new evidence lacks."
     }
-    // Other sites' stores have the same place, so one that is there says nothing for one that is not.
-    if isInBackup(place), before.report.storeKind(finding.carver).isLeftOutOfBackups(finding.path),
-      finding.backup != .certain || artifacts.count < before.artifacts[place]?.count ?? 1,
+    // The web storage of different origins shares one templated path, so one store being in the backup does
+    // not prove that another one is gone.
+    if isInBackup(file), before.report.storeKind(finding.carver).isLeftOutOfBackups(finding.path),
+      finding.backup != .certain || artifacts.count < before.artifacts[file]?.count ?? 1,
       artifacts.isEmpty || finding.lies(in: .webStorage)
     {
-      return "The new source is a backup, which may leave this store out."
+      return "The new evidence is a backup, which may leave this store out."
     }
-    // In a merged report, one source that holds the file says nothing for one that cannot.
-    return artifacts.isEmpty || sources.count > 1 ? doubtAboutSource(holding: place, of: finding) : nil
+    // In a merged report, one part may contain the file while another part's evidence cannot.
+    return artifacts.isEmpty || sources.count > 1 ? doubtAboutEvidence(holding: file, of: finding) : nil
   }
 
-  private func doubtAboutSource(holding place: Spot, of finding: Finding) -> String? {
+  private func doubtAboutEvidence(holding file: LocationKey, of finding: Finding) -> String? {
     let coverage = after.report.coverage
     if coverage.notInSource.contains(finding.carver) {
-      return "The new source cannot hold \(finding.carver) artifacts."
+      return "The new evidence cannot hold \(finding.carver) artifacts."
     }
-    if let folder = coverage.folderNotInSource(holding: place.name) {
-      return "The new source leaves out \(folder)."
+    if let folder = coverage.folderNotInSource(holding: file.name) {
+      return "The new evidence leaves out \(folder)."
     }
-    if isInBackup(place), finding.backup == .excluded {
-      return "The new source is a backup, which leaves this file out."
+    if isInBackup(file), finding.backup == .excluded {
+      return "The new evidence is a backup, which leaves this file out."
     }
-    if isInBackup(place), after.artifacts[place] == nil {
-      return "The new source is a backup, which lacks any file that the app excludes from it."
+    if isInBackup(file), after.artifacts[file] == nil {
+      return "The new evidence is a backup, so the file may only be excluded from backups rather than gone."
     }
     if sources.contains(where: { $0.sourceKind == .file && !Self.isFile($0, at: finding) }) {
-      return "The new source is a single file, and another one."
+      return "The new evidence is a single file, and not the file that held this finding."
     }
-    if let gap = gapAroundContainer(of: place) {
+    if let gap = gapAroundContainer(of: file) {
       return "The new scan could not read \(gap.path): \(gap.reason)."
     }
-    if options.controls == nil, let caches = Self.caches(holding: place), !newCaches.contains(caches) {
+    if options.controls == nil, let caches = Self.caches(holding: file), !newCaches.contains(caches) {
       return
-        "The new source lacks all of Library/Caches, and has no --control to show that it is a copy made after the test."
+        "The new evidence has no Library/Caches folder, and no --control canary shows that it was copied after the test."
     }
-    if before.containers[place.container] == nil {
+    if before.containers[file.container] == nil {
       func kinds(_ sources: [SourceDescription]) -> Set<String> {
         Set(sources.map { "\($0.kind) \($0.encrypted)" })
       }
-      return kinds(sources) == kinds(before.report.sources) ? nil : "The new source is of another kind."
+      return kinds(sources) == kinds(before.report.sources)
+        ? nil : "The new evidence is of a different kind than the old."
     }
-    if Self.isInBundle(place) {
-      return newBundles.contains(place.container) ? nil : "The new source lacks the app's bundle."
+    if Self.isInBundle(file) {
+      return newBundles.contains(file.container) ? nil : "The new evidence lacks the app's bundle."
     }
     let isBundleOnly =
       sources.allSatisfy { $0.sourceKind == .bundle }
-      || newBundles.contains(place.container) && !newData.contains(place.container)
-    return isBundleOnly ? "The new source holds the app's bundle but not its data." : nil
+      || newBundles.contains(file.container) && !newData.contains(file.container)
+    return isBundleOnly ? "The new evidence holds the app's bundle but not its data." : nil
   }
 
-  private func isInBackup(_ place: Spot) -> Bool {
-    onlyInBackup.contains(place.container) || sources.contains { $0.sourceKind == .backup }
+  private func isInBackup(_ file: LocationKey) -> Bool {
+    onlyInBackup.contains(file.container) || sources.contains { $0.sourceKind == .backup }
   }
 
-  /// A gap at the file, at a companion, at a folder above it or over the whole source.
-  private func gap(over place: Spot) -> Gap? {
+  /// Returns a gap that covers a file: at the file itself, a companion file, a folder above it or the whole
+  /// evidence.
+  private func gap(over file: LocationKey) -> Gap? {
     guard !after.gaps.isEmpty else { return nil }
     let names =
-      ["", "-wal", "-journal", ".crc"].map { place.name + $0 } + Self.folders(above: place.name) + ["."]
-    return names.lazy.compactMap { after.gaps[Spot(container: place.container, name: $0)] }.first
-      ?? after.gaps[Spot(container: .outside, name: ".")]
+      ["", "-wal", "-journal", ".crc"].map { file.name + $0 } + Self.folders(above: file.name) + ["."]
+    return names.lazy.compactMap { after.gaps[LocationKey(container: file.container, name: $0)] }.first
+      ?? after.gaps[LocationKey(container: .outside, name: ".")]
   }
 
-  /// An unreadable folder outside every container, where the old source kept the file.
-  private func gapAroundContainer(of place: Spot) -> Gap? {
-    guard !after.gaps.isEmpty, let path = before.artifacts[place]?.first?.evidencePath else { return nil }
+  /// Returns a gap at a folder outside every container that was above the file in the old evidence.
+  private func gapAroundContainer(of file: LocationKey) -> Gap? {
+    guard !after.gaps.isEmpty, let path = before.artifacts[file]?.first?.evidencePath else { return nil }
     return Self.folders(above: PlaceTemplate.of(path)).lazy
-      .compactMap { after.gaps[Spot(container: .outside, name: $0)] }.first
+      .compactMap { after.gaps[LocationKey(container: .outside, name: $0)] }.first
   }
 
-  /// The outermost `Library/Caches` folder above a file, if it lies in one.
-  private static func caches(holding place: Spot) -> Spot? {
-    let path = Bytes(utf8: "/" + place.name)
+  /// Returns the outermost `Library/Caches` folder above a file, or nil if there is none.
+  private static func caches(holding file: LocationKey) -> LocationKey? {
+    let path = Bytes(utf8: "/" + file.name)
     return path.find(Bytes(utf8: "/" + caches)).map {
-      Spot(container: place.container, name: path.slice(1..<$0 + 1).string + caches)
+      LocationKey(container: file.container, name: path.slice(1..<$0 + 1).string + caches)
     }
   }
 
-  private static func folder(of place: Spot) -> Spot? {
-    folders(above: place.name).last.map { Spot(container: place.container, name: $0) }
+  private static func folder(of file: LocationKey) -> LocationKey? {
+    folders(above: file.name).last.map { LocationKey(container: file.container, name: $0) }
   }
 
   private static func folders(above path: String) -> [String] {
@@ -313,7 +338,7 @@ struct FixProof {
     PlaceTemplate.of(source.name) == PlaceTemplate.of(String(finding.path.split(separator: "/").last ?? ""))
   }
 
-  private static func isInBundle(_ place: Spot) -> Bool { isBundlePath(place.name) }
+  private static func isInBundle(_ file: LocationKey) -> Bool { isBundlePath(file.name) }
 }
 
 extension Finding {

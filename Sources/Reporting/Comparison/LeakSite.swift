@@ -2,12 +2,13 @@ import ResidueDetection
 import ResidueModel
 import ResiduePlatform
 
-/// One place of a leak, as finely as a report tells it: a key, a column, a request, an event or a log statement.
+/// The most precise location of a leak that a report records: a key, column, request, event or log statement.
 ///
-/// ``Moves`` asks whether a site that has appeared may be one that has vanished. For example, the preference
-/// `account_holder` may be the preference `lastSignedIn`, since the two share their file.
+/// ``MoveDetector`` compares each location that has appeared with those that have vanished. For example, the
+/// preference `account_holder` may be the renamed `lastSignedIn`, because both are in the same file.
 struct LeakSite {
-  /// A value may move between these, since the app decides what they hold and how they are protected.
+  /// The kinds of store that a value may move into from another kind, because the app itself controls their
+  /// content and protection.
   private static let ownStores: Set<String> = Set(
     [StoreKind.file, .preferences, .propertyList, .sqlite, .realm, .keyValue].map(\.id))
 
@@ -18,17 +19,18 @@ struct LeakSite {
   let finding: Finding
   let occurrence: Occurrence
   let file: PlaceIndex.Spot
-  /// Whether it lies in a log's or a cache's folder or file, whatever the format.
+  /// Whether the file's path has the word "log" or "cache" in it, regardless of the file's format.
   let liesIn: (log: Bool, cache: Bool)
-  /// For an old site: the name that its file has been given since.
-  private var laterName: String?
-  /// Its last key, in lower case and without separators. Nil if it has none, or one that is only an id or a mask.
+  /// The new name of an old location's file, if the file was renamed. Otherwise nil.
+  private var newFileName: String?
+  /// The last key of the key path, in lower case and without separators. Nil if there is none, or if it is
+  /// only an id or a mask.
   private let key: String?
-  /// The server that it came from or went to, without a port.
+  /// The host, without its port, of the request, cookie or web storage that holds the value.
   private let host: String?
-  /// The path of its request, without ids and the API's version.
+  /// The request's path without ids and the API version. Nil if the value is not in a request.
   private let route: String?
-  /// For a log statement: the file of the app's code that it names.
+  /// The source file that a log statement names, such as `Login.swift`. Nil for any other location.
   private let sourceFile: String?
 
   init(_ occurrence: Occurrence, of finding: Finding, in side: PlaceIndex, references: SourceReference) {
@@ -50,49 +52,53 @@ struct LeakSite {
     sourceFile = line.flatMap(references.file(namedIn:))
   }
 
-  /// Its file and the way to its value, for a reader.
+  /// The file and the key path or event, as shown to the user.
   var description: String {
     [occurrence.path, occurrence.event ?? occurrence.location].filter { !$0.isEmpty }.joined(separator: " › ")
   }
 
   func withFile(renamedTo name: String?) -> LeakSite {
-    var site = self
-    site.laterName = name
-    return site
+    var location = self
+    location.newFileName = name
+    return location
   }
 
-  /// How much it has in common with `old`, from 1 up. Nil if it cannot be `old` at a new place.
+  /// Scores how similar this location is to `old`, from 1 up. Returns nil if the leak cannot have moved from
+  /// `old` to here.
   func likeness(to old: LeakSite) -> Int? {
-    guard isInLikeStore(as: old), hasServer(of: old) else { return nil }
-    let (sharesFile, sharesKey) = (file.name == old.laterName ?? old.file.name, key != nil && key == old.key)
+    guard isInCompatibleStore(as: old), hasServer(of: old) else { return nil }
+    let sharesFile = file.name == old.newFileName ?? old.file.name
+    let sharesKey = key != nil && key == old.key
     let score = 1 + (sharesFile ? 2 : 0) + (sharesKey ? 3 : 0)
     guard occurrence.statement == nil, old.occurrence.statement == nil else {
       let isReworded = sharesFile && sourceFile != nil && sourceFile == old.sourceFile
       return hasStatement(of: old) ? score + 1 : isReworded ? score : nil
     }
-    // A fact, such as that a Realm is not encrypted, is about its whole store and has no key.
-    let isWholeFile = key == nil && old.key == nil && (isFact || name == old.name)
+    // A finding about a whole store, such as an unencrypted Realm, has no key to compare.
+    let isWholeFile = key == nil && old.key == nil && (isAboutWholeStore || name == old.name)
     return sharesFile || sharesKey || isWholeFile || route != nil ? score : nil
   }
 
-  /// Whether it could have moved from `old`, if only something could tell that their hosts have one domain.
+  /// Returns whether `old` is the same request on another host, and libpsl is not installed to tell whether
+  /// the two hosts share a domain.
   func lacksPublicSuffixList(for old: LeakSite) -> Bool {
     host != old.host && route != nil && route == old.route && !PublicSuffixList.isInstalled
   }
 
-  private var isFact: Bool { finding.subject == nil && finding.ruleID != .keptData }
+  private var isAboutWholeStore: Bool { finding.subject == nil && finding.ruleID != .keptData }
 
   var isOfRequest: Bool { route != nil }
 
   private var name: Substring? { file.name.split(separator: "/").last }
 
-  private func isInLikeStore(as old: LeakSite) -> Bool {
+  private func isInCompatibleStore(as old: LeakSite) -> Bool {
     guard isBundlePath(file.name) == isBundlePath(old.file.name),
       finding.sdk == nil || finding.sdk == old.finding.sdk,
       finding.carver == old.finding.carver || Self.ownStores.contains(finding.carver)
     else { return false }
     guard finding.queue != nil || old.finding.queue != nil else { return true }
-    // An SDK deletes the events that it has sent, so one that is missing has not become another.
+    // An SDK deletes events once it has sent them, so a missing event does not imply a rename. A value can
+    // move only within the same event.
     return finding.queue == old.finding.queue && occurrence.eventName != nil
       && occurrence.eventName == old.occurrence.eventName
   }
@@ -100,13 +106,14 @@ struct LeakSite {
   private func hasServer(of old: LeakSite) -> Bool {
     guard route == old.route else { return false }
     guard let host, host != old.host else { return true }
-    // The last two numbers of an IP address would pass for a domain.
+    // IP addresses are ruled out, because their last two numbers would be mistaken for a registrable domain.
     guard let oldHost = old.host, host.last?.isLetter == true else { return false }
     let domain = PublicSuffixList.registrableDomain(of: host)
     return domain != nil && domain == PublicSuffixList.registrableDomain(of: oldHost)
   }
 
-  /// The same statement in a log that has been renamed. One without words could be any.
+  /// Returns whether both locations are the same log statement, possibly in a renamed log. A statement
+  /// without constant words could be any statement, so then the file names must match.
   private func hasStatement(of old: LeakSite) -> Bool {
     guard let own = occurrence.statementWords.map(StatementWords.init(printed:)),
       let theirs = old.occurrence.statementWords.map(StatementWords.init(printed:))
@@ -114,24 +121,27 @@ struct LeakSite {
     return own.isAlike(theirs) && (!own.codes.isEmpty || name == old.name)
   }
 
-  /// A key such as `value` says nothing alone, so the name above it counts with it.
+  /// Returns the normalised last key of an occurrence. A generic key such as `value` is prefixed with its
+  /// parent's name, since it identifies nothing alone.
   private static func key(of occurrence: Occurrence) -> String? {
     let event = occurrence.event.map { Place(printed: $0).words }
-    guard let last = (event?.last ?? occurrence.key).flatMap(plain) else { return nil }
+    guard let last = (event?.last ?? occurrence.key).flatMap(normalized) else { return nil }
     guard genericKeys.contains(last) else { return last }
     let names = event ?? occurrence.place.steps.filter { $0.kind == .key || $0.kind == .table }.map(\.text)
-    return (names.dropLast().last.flatMap(plain) ?? "") + last
+    return (names.dropLast().last.flatMap(normalized) ?? "") + last
   }
 
-  /// `lastEmail`, `last_email` and Core Data's `ZLASTEMAIL` are one key.
-  private static func plain(_ key: String) -> String? {
+  /// Normalises a key so that `lastEmail`, `last_email` and Core Data's `ZLASTEMAIL` are equal. Returns nil
+  /// if no letter is left.
+  private static func normalized(_ key: String) -> String? {
     let isOfCoreData = key.hasPrefix("Z") && !key.contains(where: \.isLowercase)
     let template = PlaceTemplate.of(PlaceTemplate.unmasked(key)).dropFirst(isOfCoreData ? 1 : 0)
-    let plain = template.lowercased().filter { $0.isLetter || $0.isNumber }
-    return plain.contains(where: \.isLetter) ? plain : nil
+    let normalized = template.lowercased().filter { $0.isLetter || $0.isNumber }
+    return normalized.contains(where: \.isLetter) ? normalized : nil
   }
 
-  /// `me/orders/*` for `GET https://api.shop.example/v2/me/orders/1042`. Nil for an origin, which has no path.
+  /// Returns a request's path without ids and version: `me/orders/*` for `GET
+  /// https://api.shop.example/v2/me/orders/1042`. Returns nil for an origin, which has no path.
   private static func route(of request: String) -> String? {
     let parts = request.split(separator: "://", maxSplits: 1).last?.split(
       separator: "/", omittingEmptySubsequences: false)
@@ -140,7 +150,7 @@ struct LeakSite {
     return PlaceTemplate.of(PlaceTemplate.unmasked(path))
   }
 
-  /// As `v2`, `v2.1` and `v1beta1` are.
+  /// Returns whether a path segment is an API version, such as `v2`, `v2.1` or `v1beta1`.
   private static func isVersion(_ segment: Substring) -> Bool {
     guard segment.first?.lowercased() == "v", segment.dropFirst().first?.isNumber == true else {
       return false

@@ -1,42 +1,50 @@
 import ResidueDetection
 import ResidueModel
 
-/// Sees that two findings with different fingerprints are at one place all the same.
+/// A finding's location, prepared for deciding whether a finding with another fingerprint is at the same
+/// location.
+///
+/// Two locations are equivalent if they differ only by a mask, by a generated name (`tmp/upload-qxzkrw.json`
+/// and `tmp/upload-mbvtla.json`), or because one run had deleted the row.
 struct Lookalike {
   let finding: Finding
   let pattern: NamePattern
-  /// With the app's id templated and as it stands, since a mask may lie within it.
+  /// The templated location, with and without the app's id replaced. Both forms are needed because a mask may
+  /// cover part of the id.
   private let templates: [Bytes]
-  /// A host is a name whatever it looks like.
+  /// The request's host, or empty. Hosts must be equal even if they look like generated names.
   private let host: String
   private let file: String
   private let table: String?
-  /// The value's own key, which a row on a freed page may have lost.
+  /// The value's own key. Nil if there is none, as for a row recovered from a free page.
   private let key: String?
 
-  /// `apps` holds the app's id on both sides, since a debug build may keep the release id in its keys.
+  /// Prepares a finding for comparison. `apps` has the app's id in both reports, because a debug build may
+  /// still use the release id in its keys.
   init(_ finding: Finding, apps: [String]) {
-    let place = finding.occurrences.first?.place ?? Place([])
-    // A file of JSON lines is a list only from its second line on.
-    let whole = [finding.path] + place.steps.filter { $0.kind != .index }.map(\.text)
+    let steps = finding.occurrences.first?.place.steps ?? []
+    // List indices are ignored, because a JSON Lines file is parsed as a list only once it has a second line.
+    let whole = [finding.path] + steps.filter { $0.kind != .index }.map(\.text)
     let texts = [whole.joined(separator: " › "), finding.path].map { text in
       apps.sorted { $0.count > $1.count }.reduce(text) { $0.replacing($1, with: "{app}") }
     }
     self.finding = finding
-    (pattern, file) = (NamePattern(texts[0]), PlaceTemplate.of(path: texts[1], app: nil))
+    pattern = NamePattern(texts[0])
+    file = PlaceTemplate.of(path: texts[1], app: nil)
     templates = [texts[0], finding.place].map { Bytes(utf8: PlaceTemplate.of($0)) }
-    host = PlaceTemplate.of(place.steps.lazy.compactMap(\.hostOfURL).first ?? "")
-    table = place.steps.first { $0.kind == .table }?.text
-    key = place.steps.last { $0.kind == .key }.map { PlaceTemplate.of($0.text) }
+    host = PlaceTemplate.of(steps.lazy.compactMap(\.hostOfURL).first ?? "")
+    table = steps.first { $0.kind == .table }?.text
+    key = steps.last { $0.kind == .key }.map { PlaceTemplate.of($0.text) }
   }
 
-  /// What the other run made of a finding.
+  /// What became of the finding that is being compared against: it has no pair, it was paired under another
+  /// name, or it is at the same location in both runs.
   enum Fate { case gone, renamed, stayed }
 
-  /// Why this is no other place than `known`, if it is not.
-  func likeness(to known: Lookalike, that fate: Fate) -> Likeness? {
-    let stayed = fate == .stayed
-    if fate == .gone,
+  /// Returns why this location is equivalent to `known`, or nil if they are different locations.
+  func likeness(to known: Lookalike, that status: Fate) -> Likeness? {
+    let stayed = status == .stayed
+    if status == .gone,
       zip(templates, known.templates).contains(where: {
         Self.template($0, covers: $1) || Self.template($1, covers: $0)
       })
@@ -49,27 +57,29 @@ struct Lookalike {
     guard finding.isLive != known.finding.isLive, file == known.file, !stayed || !finding.isLive else {
       return nil
     }
-    let (live, remnant) = finding.isLive ? (self, known) : (known, self)
-    return remnant.table == nil && (remnant.key == nil || remnant.key == live.key) ? .deletedRow : nil
+    let (live, deleted) = finding.isLive ? (self, known) : (known, self)
+    return deleted.table == nil && (deleted.key == nil || deleted.key == live.key) ? .deletedRow : nil
   }
 
   struct Likeness {
     static let spelling: Likeness = .init(reason: nil)
-    static let madeUpName: Likeness = .init(reason: "Its place has a name that each run makes up.")
-    static let deletedRow: Likeness = .init(reason: "One run had deleted the row already.")
+    static let madeUpName: Likeness = .init(
+      reason: "Its location has a generated name that differs in each run.")
+    static let deletedRow: Likeness = .init(reason: "The row is live in one run and deleted in the other.")
 
     let reason: String?
   }
 
-  /// Whether it has digits among its letters, or many capitals among small ones.
+  /// Returns whether text looks generated: it has a digit before its last character, or mixed case with over
+  /// a fifth in capitals.
   private static func isMixed(_ text: Bytes) -> Bool {
     let capitals = text.count(where: \.isUpper)
     return text.dropLast().contains(where: \.isDigit)
       || capitals * 5 > text.count && text.contains(where: \.isLower)
   }
 
-  /// Whether it may be what another run masked as a token. That may be masked or templated only in part here, as
-  /// `ab_‹redacted›` is, or pass for words.
+  /// Returns whether text could be a token that the other run masked. In this run the token may be unmasked,
+  /// or masked or templated only in part, as in `ab_‹redacted›`.
   private static func isID(_ hidden: Bytes) -> Bool {
     let text = Bytes(utf8: hidden.string.replacing(PlaceTemplate.mask, with: "*"))
     let parts = text.split { !$0.isAlphanumeric }.map { Bytes($0) }
@@ -79,19 +89,21 @@ struct Lookalike {
       : text.count >= 16 && parts.contains { $0.count >= 10 && isMixed($0) }
   }
 
-  /// Whether the two agree once each mask in `masked` stands for one word of a longer name, for an ordinary file name, or for a long id.
+  /// Returns whether `masked` equals `text` when each mask is allowed to match one word of a longer name, a
+  /// common file name or a long id.
   private static func template(_ masked: Bytes, covers text: Bytes) -> Bool {
     let mask = Bytes(utf8: PlaceTemplate.mask)
     guard let start = masked.find(mask) else { return masked == text }
     guard text.hasPrefix(masked.slice(upTo: start)) else { return false }
-    let (after, rest) = (masked.slice(from: start + mask.count), text.slice(from: start))
+    let after = masked.slice(from: start + mask.count)
+    let rest = text.slice(from: start)
     let next = after.slice(upTo: after.find(mask) ?? after.count)
     let end = next.count == after.count ? rest.count - next.count : rest.find(next, from: 1) ?? 0
     let isPart =
       start > 0 && !"/ ".utf8.contains(masked[start - 1])
       || after.first.map { $0.isLetter || $0.is("_") } == true
     let hidden = rest.slice(upTo: end)
-    // A search for `session` in one run masks the whole stem of `session.json`.
+    // If one run searched for the value `session`, it masks the whole stem of `session.json`.
     let isStem = (after.hasPrefix(".") || after.hasPrefix("/")) && Vocabulary.knows(hidden.lowered.string)
     let isWord = hidden.allSatisfy(\.isLetter) && (isPart || isStem)
     guard end > 0, isID(hidden) || isWord else { return false }

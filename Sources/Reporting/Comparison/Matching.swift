@@ -1,29 +1,34 @@
-/// Gives as many seekers as possible a partner of their own (a maximum bipartite matching).
+/// Assigns a different candidate to as many items as possible (maximum bipartite matching by augmenting
+/// paths).
 ///
-/// With the wishes `[[0, 1], [0]]`, the first seeker takes partner 0 and then yields it to the second, for which nothing
-/// else will do. A seeker that has a partner never ends without one, so earlier seekers come first.
+/// With the choices `[[0, 1], [0]]`, item 0 first takes candidate 0, then switches to candidate 1 because
+/// item 1 has no other choice. An item that has a candidate never ends up without one, so earlier items have
+/// priority.
 struct Matching {
-  private let wishes: [[Int]]
-  private var seekers: [Int: Int] = [:]
-  /// The partners that a search has tried. One that failed to be freed stays so until the matching changes.
+  private let choices: [[Int]]
+  /// The item that each assigned candidate belongs to.
+  private var owners: [Int: Int] = [:]
+  /// The candidates that could not be freed. Trying them again is pointless until the matching changes.
   private var tried: Set<Int> = []
 
-  /// `wishes` has the partners that each seeker would take, the best first. The result has each seeker's partner.
-  static func partners(for wishes: [[Int]]) -> [Int: Int] {
-    var matching = Matching(wishes: wishes)
-    for seeker in wishes.indices where matching.place(seeker) { matching.tried = [] }
-    return Dictionary(uniqueKeysWithValues: matching.seekers.map { ($1, $0) })
+  /// Returns the candidate assigned to each item, by the item's index. `choices` lists the candidates that
+  /// each item accepts, best first.
+  static func partners(for choices: [[Int]]) -> [Int: Int] {
+    var matching = Matching(choices: choices)
+    for item in choices.indices where matching.assign(item) { matching.tried = [] }
+    return Dictionary(uniqueKeysWithValues: matching.owners.map { ($1, $0) })
   }
 
-  private mutating func place(_ seeker: Int) -> Bool {
-    let free = wishes[seeker].first { seekers[$0] == nil }
-    guard let partner = free ?? wishes[seeker].first(where: { release($0) }) else { return false }
-    seekers[partner] = seeker
+  private mutating func assign(_ item: Int) -> Bool {
+    let free = choices[item].first { owners[$0] == nil }
+    guard let candidate = free ?? choices[item].first(where: { release($0) }) else { return false }
+    owners[candidate] = item
     return true
   }
 
-  private mutating func release(_ partner: Int) -> Bool {
-    guard tried.insert(partner).inserted, let holder = seekers[partner] else { return false }
-    return place(holder)
+  /// Tries to free a candidate by assigning another one to the item that holds it.
+  private mutating func release(_ candidate: Int) -> Bool {
+    guard tried.insert(candidate).inserted, let holder = owners[candidate] else { return false }
+    return assign(holder)
   }
 }

@@ -3,13 +3,15 @@ import ResidueModel
 
 /// The parts that a baseline has and a run lacks.
 ///
-/// A baseline of `SignIn`, `Chat` and `Checkout`, against a run of `SignIn` and `Checkout`, gives `Chat`. Parts that their
-/// names cannot tell apart are counted: three named `pulled`, against two, give one `pulled`.
+/// If the baseline has `SignIn`, `Chat` and `Checkout` and the run has `SignIn` and `Checkout`, then `Chat`
+/// is missing. Parts with the same name are counted: with three named `pulled` in the baseline and two in the
+/// run, one is missing.
 struct MissingParts {
   private struct Part {
     let position: Int
     let name: String
-    /// False if the name is only that of its source, which may be another in each run.
+    /// Whether `--part` gave the name. Otherwise it is the evidence's file name, which may differ in each
+    /// run.
     let isNamed: Bool
     let words: [Bytes]
     let template: String
@@ -25,16 +27,17 @@ struct MissingParts {
       }
     }
 
-    /// Whether the names differ only by what a run makes up, such as a UUID, a date or a temporary folder's ending.
-    /// A value that only one of the scans found is masked in only one of them.
+    /// Returns whether two names differ only by something generated, such as a UUID, a date or a temporary
+    /// folder's suffix. They may also differ by a mask, if only one scan found the masked value.
     func isAlike(_ other: Part) -> Bool {
       guard !PlaceTemplate.differOnlyByMasks(name, other.name) else { return true }
       guard !isNamed, !other.isNamed else { return false }
       let differing = words.count == other.words.count ? zip(words, other.words).filter { $0 != $1 } : []
-      // One digit tells `shard-2` from `shard-3`. More are a counter or a date.
+      // A single digit distinguishes `shard-2` from `shard-3`. Longer numbers are treated as counters or
+      // dates.
       if differing.count == 1, differing[0].0.count == 1, differing[0].1.count == 1 { return false }
-      // `mktemp` fills in a fixed number of characters, so one random ending shows what the other is. Below -4 bits,
-      // a text is far likelier to be random than a name.
+      // `mktemp` generates suffixes of a fixed length, so if one suffix is clearly random, the other is too.
+      // A score below -4 bits means that text is far more likely random than a name.
       if differing.count == 1, words.count > 1, case (let own, let theirs) = differing[0],
         own.count == theirs.count,
         own.count >= 6, min(own.bitsForName, theirs.bitsForName) < -4
@@ -45,36 +48,40 @@ struct MissingParts {
     }
   }
 
-  /// The baseline's entries for them, in its order.
+  /// The baseline's descriptions of the missing parts, in the baseline's order.
   let sources: Printable<[SourceDescription]>
-  /// The names of the baseline's parts that may be the missing ones. Counting leaves more of these than are missing.
+  /// The names of the baseline's parts that may be missing. Where parts are only counted, there are more
+  /// candidates than missing parts.
   private let candidates: [String]
-  /// The names of all its other parts.
-  private let arrived: Set<String>
+  /// The names of the baseline's parts that the run certainly has.
+  private let present: Set<String>
 
   init(of baseline: Report, in run: Report) {
     let expected = Part.all(in: baseline)
-    var (left, spare) = Self.withoutNamesakes(expected, Part.all(in: run))
-    // One scan is a whole run under any name. Before release 1.3, a merge's sources were only counted.
+    var (left, spare) = Self.removingEqualNames(expected, Part.all(in: run))
+    // A baseline of a single scan matches a plain scan of any name. Baselines from before release 1.3 have no
+    // part names, so their parts are only counted.
     let isWholeRun = expected.count == 1 && (!expected[0].isNamed || spare.map(\.isNamed) == [false])
     let areNamesIgnored = isWholeRun || Release(baseline.tool.version).map { $0 < Release(1, 3) } == true
-    var (missing, doubted): (Set<Int>, Set<String>) = ([], [])
+    var missing: Set<Int> = []
+    var possiblyMissing: Set<String> = []
     while !left.isEmpty {
       let group = Self.takeGroup(from: &left, and: &spare) {
         areNamesIgnored && (isWholeRun || !$0.isNamed) || $0.isAlike($1)
       }
       guard group.old.count > group.newCount else { continue }
       missing.formUnion(group.old.dropFirst(group.newCount).map(\.position))
-      doubted.formUnion(group.old.map(\.name))
+      possiblyMissing.formUnion(group.old.map(\.name))
     }
     sources = baseline.$sources.map { all in all.indices.filter(missing.contains).map { all[$0] } }
-    candidates = expected.map(\.name).filter(doubted.contains)
-    arrived = Set(expected.map(\.name)).subtracting(doubted)
+    candidates = expected.map(\.name).filter(possiblyMissing.contains)
+    present = Set(expected.map(\.name)).subtracting(possiblyMissing)
   }
 
   var names: [String] { sources.wrappedValue.map(\.partName) }
 
-  /// As in `the part “Chat”`, or `1 of the 3 parts named “pulled”`. Nil if none is missing.
+  /// The missing parts in words, such as `the part “Chat”` or `1 of the 3 parts named “pulled”`. Nil if no
+  /// part is missing.
   var phrase: String? {
     let count = sources.wrappedValue.count
     guard count > 0 else { return nil }
@@ -84,14 +91,14 @@ struct MissingParts {
       : "\(grouped(count)) of the \(grouped(candidates.count)) parts named \(candidates.uniqued().asQuotedList)"
   }
 
-  /// Whether a missing part may have had this finding of the baseline's. Its absence from the other parts then proves
-  /// nothing, since each part may have written it for itself.
+  /// Returns whether a missing part may have had this baseline finding. If so, the finding's absence from the
+  /// other parts proves nothing, because each part may have written its own copy.
   func mayHaveHad(_ finding: Finding) -> Bool {
-    !candidates.isEmpty && finding.seenIn?.allSatisfy(arrived.contains) != true
+    !candidates.isEmpty && finding.seenIn?.allSatisfy(present.contains) != true
   }
 
-  /// What is left of both sides once parts of the same name have paired off, one with one.
-  private static func withoutNamesakes(_ old: [Part], _ new: [Part]) -> (old: [Part], new: [Part]) {
+  /// Pairs old and new parts of the same name, one to one, and returns the parts that are left.
+  private static func removingEqualNames(_ old: [Part], _ new: [Part]) -> (old: [Part], new: [Part]) {
     func surplus(of parts: [Part], over others: [Part]) -> [Part] {
       var counts = Dictionary(others.map { ($0.name, 1) }, uniquingKeysWith: +)
       return parts.filter {
@@ -102,8 +109,8 @@ struct MissingParts {
     return (surplus(of: old, over: new), surplus(of: new, over: old))
   }
 
-  /// Removes the first old part, the new ones that may stand for it, the old ones that those may stand for, and so on.
-  /// Some temporary names pass for words, and those join their group by way of the others.
+  /// Removes and returns the first old part together with all parts that are linked to it through `mayBeOne`,
+  /// directly or indirectly. Indirect links catch temporary names that happen to look like words.
   private static func takeGroup(
     from old: inout [Part], and new: inout [Part], where mayBeOne: (_ old: Part, _ new: Part) -> Bool
   ) -> (old: [Part], newCount: Int) {
@@ -114,7 +121,8 @@ struct MissingParts {
       return taken
     }
     var latest = [old.removeFirst()]
-    var (group, newCount): ([Part], Int) = ([], 0)
+    var group: [Part] = []
+    var newCount = 0
     while !latest.isEmpty {
       group += latest
       let partners = take(from: &new) { part in latest.contains { mayBeOne($0, part) } }
@@ -126,7 +134,8 @@ struct MissingParts {
 }
 
 extension ReportDiff {
-  /// The names of the parts that the old report has and the new one lacks. A name is repeated for each part that has it.
+  /// The names of the parts that the old report has and the new one lacks. A name appears once for each
+  /// missing part.
   package var missingParts: [String] { partsNotInRun.names }
 
   var partsNotInRun: MissingParts { MissingParts(of: old, in: new) }

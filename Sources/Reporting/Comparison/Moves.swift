@@ -1,17 +1,21 @@
 import ResidueDetection
 import ResidueModel
 
-/// Follows known leaks through a refactor, so that a renamed key is one `moved` finding and not "1 new, 1 fixed".
+/// Follows known leaks through a refactor, so that a renamed key is one `moved` finding and not "1 new, 1
+/// fixed".
 ///
-/// Each site that has appeared needs a site of its own that has vanished, with proof, and that was at least as bad. So
-/// a refactor cannot hide a leak: one key that is renamed while another is added leaves one of the two `new`.
+/// Each location that has appeared must be matched with a different old location that is proven fixed and was
+/// at least as bad. A refactor therefore cannot hide a leak: if one key is renamed and another is added, one
+/// of the two stays `new`.
 struct Moves {
-  /// A site that has appeared, and the changes that it belongs to. Several files of a queue can hold one event.
-  private typealias Arrival = (site: LeakSite, changes: [Int])
-  /// The sites of one rule and canary in one app.
+  /// A location that only the new report has, with the indices of its changes. There can be several, because
+  /// one event can be in several files of an SDK queue.
+  private typealias Arrival = (location: LeakSite, changes: [Int])
+  /// The locations that appeared and vanished for one rule and canary in one app.
   private typealias Group = (arrivals: [Arrival], vanished: [LeakSite])
 
-  /// Above this many comparisons for one rule in one app, nothing is followed and all stays `new`.
+  /// The limit on comparisons for one rule in one app. Beyond it, moves are not detected and the findings
+  /// stay `new`.
   private static let mostComparisons: Int = 250_000
 
   let before: PlaceIndex
@@ -20,12 +24,14 @@ struct Moves {
   let queues: Queues
   let references: SourceReference = .init()
 
+  /// Returns `changes` with moved findings marked `moved`, and without the `fixed` changes for their old
+  /// locations.
   func follow(in changes: [Change]) -> [Change] {
     var groups = groups(in: changes)
     guard !groups.isEmpty else { return changes }
     var found = groups.map(origins)
-    // If `token` has moved from `Chat.sqlite`, which is gone, to `Messages.sqlite`, then that is the same file under a
-    // new name. A second round can follow a column that was renamed with it.
+    // If `token` moved from `Chat.sqlite`, which is gone, to the new `Messages.sqlite`, then the file was
+    // renamed. Knowing that, a second round can also match a column that was renamed at the same time.
     if case let renames = renames(in: groups, by: found), !renames.isEmpty {
       for index in groups.indices {
         groups[index].vanished = groups[index].vanished.map { $0.withFile(renamedTo: renames[$0.file]) }
@@ -33,23 +39,23 @@ struct Moves {
       found = groups.map(origins)
     }
     var changes = changes
-    var moves: [Int: [(site: LeakSite, origin: LeakSite?)]] = [:]
+    var moves: [Int: [(location: LeakSite, origin: LeakSite?)]] = [:]
     for (group, origins) in zip(groups, found) {
       for (arrival, origin) in zip(group.arrivals, origins) {
-        let obstacle = origin == nil ? Self.obstacle(to: arrival.site, in: group) : nil
+        let obstacle = origin == nil ? Self.obstacle(to: arrival.location, in: group) : nil
         for index in arrival.changes {
-          moves[index, default: []].append((arrival.site, origin))
+          moves[index, default: []].append((arrival.location, origin))
           changes[index].reason = changes[index].reason ?? obstacle
         }
       }
     }
-    for (index, sites) in moves { Self.record(sites, in: &changes[index]) }
-    let left = Set(changes.flatMap(\.origins).map(\.key))
-    return changes.filter { $0.status != .fixed || !left.contains($0.finding.key) }
+    for (index, locations) in moves { Self.record(locations, in: &changes[index]) }
+    let movedAway = Set(changes.flatMap(\.origins).map(\.key))
+    return changes.filter { $0.status != .fixed || !movedAway.contains($0.finding.key) }
   }
 
   private func groups(in changes: [Change]) -> [Group] {
-    func kind(_ arrival: Arrival) -> PlaceIndex.Kind { after.kind(of: arrival.site.finding, in: nil) }
+    func kind(_ arrival: Arrival) -> PlaceIndex.Kind { after.kind(of: arrival.location.finding, in: nil) }
     let arrivals = arrivals(in: changes)
     guard !arrivals.isEmpty else { return [] }
     let departures = departures(in: changes, ofKinds: Set(arrivals.map(kind)))
@@ -58,25 +64,28 @@ struct Moves {
     }
   }
 
-  /// The new name of each old file that is gone, and whose leaks have all moved to one file that is new.
+  /// Returns the new name of each old file that is gone and whose leaks all moved to one new file.
   private func renames(in groups: [Group], by origins: [[LeakSite?]]) -> [PlaceIndex.Spot: String] {
     var targets: [PlaceIndex.Spot: Set<PlaceIndex.Spot>] = [:]
     for case (let arrival, let origin?) in zip(groups.flatMap(\.arrivals), origins.joined()) {
-      targets[origin.file, default: []].insert(arrival.site.file)
+      targets[origin.file, default: []].insert(arrival.location.file)
     }
     return targets.filter { after.artifacts[$0.key] == nil }.compactMapValues { files in
       files.count == 1 ? files.first { before.artifacts[$0] == nil }?.name : nil
     }
   }
 
-  private static func record(_ sites: [(site: LeakSite, origin: LeakSite?)], in change: inout Change) {
-    let origins = sites.compactMap(\.origin)
+  /// Marks a change as `moved` if all its new locations have an origin and the finding is no worse. If one
+  /// has no origin, the change keeps its status and shows that location first.
+  private static func record(_ locations: [(location: LeakSite, origin: LeakSite?)], in change: inout Change)
+  {
+    let origins = locations.compactMap(\.origin)
     guard let first = origins.first else { return }
-    change.origins = origins.map(\.finding).groups(by: \.key).map { $0[0] }
-    if let unexplained = sites.first(where: { $0.origin == nil }) {
-      return change.lead(with: unexplained.site.occurrence)
+    change.origins = origins.map(\.finding).firstOfEach(by: \.key)
+    if let unexplained = locations.first(where: { $0.origin == nil }) {
+      return change.lead(with: unexplained.location.occurrence)
     }
-    guard change.previous.flatMap({ worsening(from: $0, to: change.finding, isSamePlace: true) }) == nil
+    guard change.previous.flatMap({ worsening(from: $0, to: change.finding, isSameLocation: true) }) == nil
     else {
       return
     }
@@ -84,64 +93,72 @@ struct Moves {
     let wasReworded = first.occurrence.statement != nil && first.occurrence.path == change.finding.path
     change.reason =
       wasReworded
-      ? "A statement of the same source file has been reworded." : "It was at \(first.description)."
+      ? "A log statement in the same source file has been reworded." : "It was at \(first.description)."
   }
 
   private func arrivals(in changes: [Change]) -> [Arrival] {
-    let all = changes.indices.flatMap { index -> [(site: LeakSite, change: Int)] in
+    let all = changes.indices.flatMap { index -> [(location: LeakSite, change: Int)] in
       let change = changes[index]
-      let isNewPlace = change.status == .new && change.previous == nil && !change.isUnderNewerRule
-      guard isNewPlace || !change.newPlaces.isEmpty else { return [] }
-      let places = change.newPlaces.isEmpty ? Self.places(of: change.finding) : change.newPlaces
-      return places.map { (LeakSite($0, of: change.finding, in: after, references: references), index) }
+      let isNewLocation = change.status == .new && change.previous == nil && !change.isUnderNewerRule
+      guard isNewLocation || !change.newPlaces.isEmpty else { return [] }
+      let occurrences = change.newPlaces.isEmpty ? Self.occurrences(of: change.finding) : change.newPlaces
+      return occurrences.map { (LeakSite($0, of: change.finding, in: after, references: references), index) }
     }
-    return all.groups { Self.identity(of: $0.site) }.map { ($0[0].site, $0.map(\.change)) }
+    return all.groups { Self.identity(of: $0.location) }.map { ($0[0].location, $0.map(\.change)) }
   }
 
+  /// Returns the old locations that are proven to be gone and were not accepted, grouped by kind.
   private func departures(in changes: [Change], ofKinds kinds: Set<PlaceIndex.Kind>) -> [PlaceIndex.Kind:
     [LeakSite]]
   {
     func isWanted(_ old: Finding) -> Bool { kinds.contains(before.kind(of: old, in: nil)) }
     let gone = changes.filter { $0.status == .fixed && isWanted($0.finding) }.map {
-      (old: $0.finding, places: queues.vanishedPlaces(of: $0.finding) ?? Self.places(of: $0.finding))
+      (
+        old: $0.finding,
+        occurrences: queues.vanishedPlaces(of: $0.finding) ?? Self.occurrences(of: $0.finding)
+      )
     }
-    // A finding that is still there may have lost a statement or a row's key.
+    // A finding that is still present may have lost one of its log statements or row keys.
     let pairs = changes.compactMap { change in change.previous.map { (old: $0, new: change.finding) } }
     let shrunk = pairs.filter { isWanted($0.old) }.groups(by: \.old.key).map { partners in
       let old = partners[0].old
       let now = FinerPlaces(partners.map(\.new), migration: nil, asBaseline: false)
-      return (old: old, places: queues.vanishedPlaces(of: old) ?? now.unknown(in: old))
+      return (old: old, occurrences: queues.vanishedPlaces(of: old) ?? now.unknown(in: old))
     }
-    let sites = (gone + shrunk.filter { !$0.places.isEmpty && proof.judge($0.old).status == .fixed }).flatMap
-    {
-      old, places in
-      places.filter { $0.accepted != true }.map { LeakSite($0, of: old, in: before, references: references) }
-    }
-    return Dictionary(grouping: sites.groups(by: Self.identity).map { $0[0] }) {
+    let locations = (gone + shrunk.filter { !$0.occurrences.isEmpty && proof.judge($0.old).status == .fixed })
+      .flatMap {
+        old, occurrences in
+        occurrences.filter { $0.accepted != true }.map {
+          LeakSite($0, of: old, in: before, references: references)
+        }
+      }
+    return Dictionary(grouping: locations.firstOfEach(by: Self.identity)) {
       before.kind(of: $0.finding, in: nil)
     }
   }
 
-  /// For each site that has appeared, the vanished one that it has moved from.
+  /// Returns, for each location that has appeared, the vanished location that it moved from, or nil.
   private func origins(in group: Group) -> [LeakSite?] {
-    let sites = group.arrivals.map(\.site)
+    let locations = group.arrivals.map(\.location)
     let vanished = group.vanished
-    guard !Self.isTooLarge(group) else { return sites.map { _ in nil } }
-    let choices = sites.map { site in
+    guard !Self.isTooLarge(group) else { return locations.map { _ in nil } }
+    let choices = locations.map { location in
       vanished.indices.compactMap { index in
-        site.likeness(to: vanished[index]).flatMap { likeness in
-          Self.worsening(from: vanished[index], to: site) == nil ? (index: index, likeness: likeness) : nil
+        location.likeness(to: vanished[index]).flatMap { similarity in
+          Self.worseningOfLocation(from: vanished[index], to: location) == nil
+            ? (index: index, similarity: similarity) : nil
         }
-      }.sorted { $0.likeness > $1.likeness }
+      }.sorted { $0.similarity > $1.similarity }
     }
-    // The site that is most like an old one gets it. In a tie an accepted one does, so that the other still fails.
+    // The most similar new location gets the old one. In a tie an accepted finding wins, so that the
+    // unaccepted one still fails the run.
     func rank(_ index: Int) -> Int {
-      (choices[index].first?.likeness ?? 0) * 2 + (sites[index].finding.accepted == nil ? 0 : 1)
+      (choices[index].first?.similarity ?? 0) * 2 + (locations[index].finding.accepted == nil ? 0 : 1)
     }
-    let order = sites.indices.sorted { rank($0) > rank($1) }
-    var origins = [LeakSite?](repeating: nil, count: sites.count)
-    for (seeker, partner) in Matching.partners(for: order.map { choices[$0].map(\.index) }) {
-      origins[order[seeker]] = vanished[partner]
+    let order = locations.indices.sorted { rank($0) > rank($1) }
+    var origins = [LeakSite?](repeating: nil, count: locations.count)
+    for (item, candidate) in Matching.partners(for: order.map { choices[$0].map(\.index) }) {
+      origins[order[item]] = vanished[candidate]
     }
     return origins
   }
@@ -150,47 +167,52 @@ struct Moves {
     group.arrivals.count * group.vanished.count > mostComparisons
   }
 
-  /// Why a site that looks like a vanished one has not simply moved.
-  private static func obstacle(to site: LeakSite, in group: Group) -> String? {
+  /// Explains why a new location that resembles a vanished one was not counted as a move. Returns nil if
+  /// there is nothing to explain.
+  private static func obstacle(to location: LeakSite, in group: Group) -> String? {
     guard !isTooLarge(group) else {
-      return "Too many findings of its kind have changed for the diff to follow moves."
+      return "Too many findings of this kind have changed for the diff to tell which ones only moved."
     }
     let vanished = group.vanished
-    if vanished.contains(where: site.lacksPublicSuffixList) {
-      return "It may only have moved to another host of the same domain. Install libpsl to let the diff tell."
+    if vanished.contains(where: location.lacksPublicSuffixList) {
+      return
+        "It may only have moved to another host of the same domain. Install libpsl so that the diff can compare domains."
     }
-    return vanished.lazy.filter { site.likeness(to: $0) != nil }.compactMap { old in
-      worsening(from: old, to: site).map {
+    return vanished.lazy.filter { location.likeness(to: $0) != nil }.compactMap { old in
+      worseningOfLocation(from: old, to: location).map {
         "It may have moved from \(old.description), but it is worse now. \($0)"
       }
     }.first
   }
 
-  private static func worsening(from old: LeakSite, to new: LeakSite) -> String? {
-    if new.liesIn.log, !old.liesIn.log { return "It has entered a log." }
-    if new.liesIn.cache, !old.liesIn.cache { return "It has entered a cache." }
-    let isSamePlace = old.finding.placeFingerprint == new.finding.placeFingerprint || new.isOfRequest
-    return worsening(from: old.finding, to: new.finding, isSamePlace: isSamePlace)
+  /// Describes how a leak is worse at its new location. Returns nil if it is no worse.
+  private static func worseningOfLocation(from old: LeakSite, to new: LeakSite) -> String? {
+    if new.liesIn.log, !old.liesIn.log { return "It is now in a log." }
+    if new.liesIn.cache, !old.liesIn.cache { return "It is now in a cache." }
+    let isSameLocation = old.finding.placeFingerprint == new.finding.placeFingerprint || new.isOfRequest
+    return worsening(from: old.finding, to: new.finding, isSameLocation: isSameLocation)
   }
 
-  /// At one place, such as one request on a preview host, the number of tokens or rows differs from run to run.
-  private static func worsening(from old: Finding, to new: Finding, isSamePlace: Bool) -> String? {
+  /// Describes how a finding is worse than an old one, or returns nil. At the same location, such as one
+  /// request sent to another host, a higher number of tokens or rows is normal variation.
+  private static func worsening(from old: Finding, to new: Finding, isSameLocation: Bool) -> String? {
     let pair = Regression.Pair(old: old, new: new, hasLikeSources: true, isCustomRule: false)
     if let change = Regression.first(of: Regression.ofKnownPlace, in: pair) { return change.reason }
-    let isCounted = !isSamePlace || new.hasSteadyCount
+    let isCounted = !isSameLocation || new.hasSteadyCount
     return isCounted && new.distinctValues > max(old.distinctValues, 1)
-      ? "It has \(new.distinctValues) different values, where it had \(old.distinctValues)." : nil
+      ? "It has \(new.distinctValues) different values, up from \(old.distinctValues)." : nil
   }
 
-  private static func places(of finding: Finding) -> [Occurrence] {
+  private static func occurrences(of finding: Finding) -> [Occurrence] {
     let finer = finding.finerPlaces
     return finer.isEmpty ? Array(finding.occurrences.prefix(1)) : finer
   }
 
-  /// In a queue, the file that holds an event is a matter of timing.
-  private static func identity(of site: LeakSite) -> [String?] {
-    let finding = site.finding
+  /// Returns a key that is equal for duplicates of a location. In an SDK queue the key omits the file,
+  /// because which file holds an event depends on timing.
+  private static func identity(of location: LeakSite) -> [String?] {
+    let finding = location.finding
     return (finding.queue.map { [finding.app, $0, finding.rule, finding.canary] } ?? finding.key)
-      + site.occurrence.finerPlace
+      + location.occurrence.finerPlace
   }
 }

@@ -1,10 +1,10 @@
 import ResidueDetection
 import ResidueModel
 
-/// A path, key or address, cut so that two runs' names can be laid side by side.
+/// A path, key or URL, split into segments so that generated ids can be recognised by comparing two runs.
 ///
-/// A fingerprint judges a name alone, so some ids pass for words. With two names at hand, the part that differs shows
-/// where an id would be, and the spelling of both counts.
+/// A fingerprint sees one name at a time, so it mistakes some ids for words. Comparing `upload-qxzkrw.json`
+/// with `upload-mbvtla.json` isolates the part that varies, and both spellings are evidence that it is an id.
 struct NamePattern {
   private static let shortestID: Int = 5
 
@@ -14,8 +14,11 @@ struct NamePattern {
     segments = Bytes(utf8: text).split { "/ .:@".utf8.contains($0) }.map { Bytes($0) }
   }
 
-  /// Whether the two differ, and only where a run has made something up. `known` is this one's opposite.
-  /// Beside a name that stayed, both have to be spelled like ids. Otherwise it is enough that they are not both words.
+  /// Returns whether this name differs from `known`, the other run's name, only by generated ids. Equal names
+  /// give false.
+  ///
+  /// If `known` is present in both runs (`thatStayed`), this name is an addition, so both differing parts
+  /// must look like ids. Otherwise it is enough that they do not both look like words.
   func differsByIDs(from known: NamePattern, thatStayed: Bool = false) -> Bool {
     guard segments.count == known.segments.count, segments != known.segments else { return false }
     return zip(segments, known.segments).allSatisfy { own, theirs in
@@ -28,7 +31,8 @@ struct NamePattern {
       else { return false }
       let bits = [one, two].map { $0.contains(where: \.isLetter) ? $0.bitsForName : -8 }
       if bits.allSatisfy({ $0 < -4 }) { return true }
-      // An id passes for a word now and then, and less often for one of another alphabet.
+      // An id sometimes scores like a word. More of that is tolerated if both parts use the same character
+      // classes, as two ids from one generator would.
       let isOneAlphabet = Self.alphabet(of: one) == Self.alphabet(of: two)
       return !thatStayed && one.count == two.count && bits[0] + bits[1] < 2
         && max(bits[0], bits[1]) < (isOneAlphabet ? 6 : 3)
@@ -39,13 +43,15 @@ struct NamePattern {
     [\UInt8.isDigit, \.isLower, \.isUpper].map { kind in text.contains { $0[keyPath: kind] } }
   }
 
-  /// Without the whole words that both start or end with, as `cus_` is.
+  /// Returns the two texts without the whole words that both start or end with, such as the prefix `cus_`.
   private static func differingParts(_ one: Bytes, _ two: Bytes) -> (Bytes, Bytes) {
     let head = one.slice(upTo: zip(one, two).prefix { $0 == $1 }.count)
     let start = head.lastIndex { !$0.isAlphanumeric }.map { $0 + 1 } ?? 0
-    let (left, right) = (one.slice(from: start), two.slice(from: start))
+    let left = one.slice(from: start)
+    let right = two.slice(from: start)
     let shared = left.suffix(zip(left.reversed(), right.reversed()).prefix { $0 == $1 }.count)
-    // Ids may start alike, as times do, but hardly end alike.
+    // Ids such as timestamps may share a prefix, but four shared characters at the end are almost never part
+    // of an id.
     let tail = shared.count >= 4 ? shared : shared.drop(while: \.isAlphanumeric)
     return (left.slice(upTo: left.count - tail.count), right.slice(upTo: right.count - tail.count))
   }

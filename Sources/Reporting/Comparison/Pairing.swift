@@ -1,27 +1,29 @@
 import ResidueMigration
 import ResidueModel
 
-/// Pairs each finding of the new scan with the old scan's at the same place, in rounds from the surest to the least sure.
+/// Pairs each finding of the new scan with the old scan's finding at the same location. The rounds run from
+/// the most to the least certain, and a finding that no round pairs is new or gone.
 ///
-/// For example, a token in `tmp/upload-qxzkrw.json` and one in `tmp/upload-mbvtla.json` have different fingerprints, so
-/// only the last round pairs them. What no round pairs is new, or gone.
+/// For example, a token in `tmp/upload-qxzkrw.json` and one in `tmp/upload-mbvtla.json` have different
+/// fingerprints, so only the last round pairs them.
 enum Pairing {
   private typealias Round =
     @Sendable (_ pairs: inout FindingPairs, _ before: PlaceIndex, _ after: PlaceIndex) -> Void
 
-  /// Above this many comparisons for one rule in one kind of store, only fingerprints count.
+  /// The limit on pairwise comparisons in the slow rounds. Beyond it, findings are paired only by
+  /// fingerprint.
   private static let mostComparisons: Int = 250_000
 
   private static let rounds: [Round] = [
-    // The two have the same fingerprint in the same app.
+    // Pairs findings that have the same fingerprint in the same app.
     { pairs, before, after in pairs.pair(old: before.identity(of:), new: after.identity(of:)) },
-    // The old finding has the fingerprint that its release would have given to the new one.
+    // Pairs a new finding with the old one that has the fingerprint that the old release would have given it.
     { pairs, before, after in
       before.migration?.pairByFormerNames(
         &pairs, old: before.identity(of:), former: after.identity(_:of:), wasSearchedFor: before.searched)
     },
-    // A rule that is newer than the old report has taken the value over. A stored report has lost its former names, but
-    // the value still lies at the same place.
+    // Pairs findings at the same location where a rule added since the old report now matches the value. This
+    // round is for stored reports, which do not record former fingerprints.
     { pairs, before, after in
       pairs.pair(
         old: { $0.canary == nil ? before.valueSpots(of: $0).first : nil },
@@ -30,21 +32,23 @@ enum Pairing {
             ? after.valueSpots(of: $0).first : nil
         })
     },
-    // With other values in it, the judge takes the same column for another kind of data.
+    // Pairs findings in the same column of text. The classifier may name another kind of data when the
+    // column's values differ.
     { pairs, before, after in pairs.pair(old: before.column(of:), new: after.column(of:)) },
-    // The old report's release wrote the place differently, because it masked or parsed less.
+    // Pairs findings whose location the old release wrote differently, because it masked or parsed less.
     { pairs, before, after in
       guard pairs.onlyNew.count * pairs.onlyOld.count <= mostComparisons else { return }
       before.migration?.pairRespellings(
         &pairs, in: after.report, isSameFile: { before.files(of: $0).first == after.files(of: $1).first },
         isSameApp: { before.container($0.app) == after.container($1.app) })
     },
-    // The places differ only by a mask, by a name that each run makes up, or by a row's having been deleted.
-    { pairs, before, after in pairLookalikes(&pairs, before, after) },
+    // Pairs findings whose locations differ only by a mask, a generated name or the deletion of a row.
+    { pairs, before, after in pairEquivalentLocations(&pairs, before, after) },
   ]
 
   static func pairs(_ before: PlaceIndex, _ after: PlaceIndex) -> FindingPairs {
-    // Unidentified containers can share a place. Pairing them largest first finds growth only where it is.
+    // Findings in different unidentified containers can have the same identity. Pairing them in order of size
+    // avoids reporting growth that did not happen.
     func largestFirst(_ findings: [Finding]) -> [Finding] {
       findings.sorted { $0.distinctValues > $1.distinctValues }
     }
@@ -55,53 +59,61 @@ enum Pairing {
     return pairs
   }
 
-  /// Only findings of one rule in one app's stores of one kind are compared with each other.
-  private static func pairLookalikes(_ pairs: inout FindingPairs, _ before: PlaceIndex, _ after: PlaceIndex) {
-    let (come, gone) = (pairs.onlyNew, pairs.onlyOld)
-    guard !come.isEmpty || !gone.isEmpty else { return }
-    let comeByKind = Dictionary(grouping: come) { after.kind(of: $0, in: $0.carver) }
-    let goneByKind = Dictionary(grouping: gone) { before.kind(of: $0, in: $0.carver) }
-    let keptByKind = Dictionary(grouping: pairs.all) { after.kind(of: $0.new, in: $0.new.carver) }
+  /// Pairs findings at equivalent locations. Only findings with the same rule, canary, app and carver are
+  /// compared.
+  private static func pairEquivalentLocations(
+    _ pairs: inout FindingPairs, _ before: PlaceIndex, _ after: PlaceIndex
+  ) {
+    let added = pairs.onlyNew
+    let removed = pairs.onlyOld
+    guard !added.isEmpty || !removed.isEmpty else { return }
+    let addedByKind = Dictionary(grouping: added) { after.kind(of: $0, in: $0.carver) }
+    let removedByKind = Dictionary(grouping: removed) { before.kind(of: $0, in: $0.carver) }
+    let pairedByKind = Dictionary(grouping: pairs.all) { after.kind(of: $0.new, in: $0.new.carver) }
     let kinds =
-      come.map { after.kind(of: $0, in: $0.carver) } + gone.map { before.kind(of: $0, in: $0.carver) }
-    (pairs.onlyNew, pairs.onlyOld) = ([], [])
+      added.map { after.kind(of: $0, in: $0.carver) } + removed.map { before.kind(of: $0, in: $0.carver) }
+    pairs.onlyNew = []
+    pairs.onlyOld = []
     for kind in kinds.uniqued() {
-      addLookalikes(
-        come: comeByKind[kind] ?? [], gone: goneByKind[kind] ?? [], kept: keptByKind[kind] ?? [], to: &pairs)
+      addEquivalentPairs(
+        added: addedByKind[kind] ?? [], removed: removedByKind[kind] ?? [], paired: pairedByKind[kind] ?? [],
+        to: &pairs)
     }
   }
 
-  /// A run may make up any number of names, so many findings may be like one.
-  private static func addLookalikes(
-    come: [Finding], gone: [Finding], kept: [FindingPairs.Pair], to pairs: inout FindingPairs
+  /// Pairs the findings of one kind. Several new findings may pair with the same old one, because a run can
+  /// generate any number of names.
+  private static func addEquivalentPairs(
+    added: [Finding], removed: [Finding], paired: [FindingPairs.Pair], to pairs: inout FindingPairs
   ) {
-    typealias Other = (lookalike: Lookalike, fate: Lookalike.Fate)
-    let apps = [come.first?.app, gone.first?.app].compactMap(\.self).filter { $0.contains(".") }
-    let (come, gone) = (come.map { Lookalike($0, apps: apps) }, gone.map { Lookalike($0, apps: apps) })
-    let kept: [Other] = kept.map {
+    typealias Other = (location: Lookalike, status: Lookalike.Fate)
+    let apps = [added.first?.app, removed.first?.app].compactMap(\.self).filter { $0.contains(".") }
+    let added = added.map { Lookalike($0, apps: apps) }
+    let removed = removed.map { Lookalike($0, apps: apps) }
+    let paired: [Other] = paired.map {
       (Lookalike($0.new, apps: apps), $0.old.place == $0.new.place ? .stayed : .renamed)
     }
-    var left = mostComparisons + (come.count + gone.count) * 16
+    var comparisonsLeft = mostComparisons + (added.count + removed.count) * 16
     func pair(for one: Lookalike, among others: [Other]) -> FindingPairs.Pair? {
-      for (other, fate) in others {
-        left -= 1
-        guard left > 0 else { return nil }
-        if let likeness = one.likeness(to: other, that: fate) {
-          return (other.finding, one.finding, likeness.reason)
+      for (other, status) in others {
+        comparisonsLeft -= 1
+        guard comparisonsLeft > 0 else { return nil }
+        if let equivalence = one.likeness(to: other, that: status) {
+          return (other.finding, one.finding, equivalence.reason)
         }
       }
       return nil
     }
-    let before: [Other] = gone.map { ($0, .gone) } + kept
-    let after: [Other] = come.map { ($0, .gone) } + kept
-    for candidate in come {
+    let before: [Other] = removed.map { ($0, .gone) } + paired
+    let after: [Other] = added.map { ($0, .gone) } + paired
+    for candidate in added {
       if let pair = pair(for: candidate, among: before) {
         pairs.all.append(pair)
       } else {
         pairs.onlyNew.append(candidate.finding)
       }
     }
-    // A leak that goes on under other ids is not fixed.
-    pairs.onlyOld += gone.filter { pair(for: $0, among: after) == nil }.map(\.finding)
+    // An old finding is not fixed if the leak continues under other generated names.
+    pairs.onlyOld += removed.filter { pair(for: $0, among: after) == nil }.map(\.finding)
   }
 }

@@ -1,41 +1,46 @@
 import ResidueMigration
 import ResidueModel
 
-/// One side of a diff, indexed by names that are the same on both sides.
+/// One report of a diff, indexed by keys that are comparable between the two reports.
+///
+/// The keys leave out whatever changes between runs. Paths are templated, so UUIDs and dates play no part,
+/// and app ids are translated by `--map-app`.
 struct PlaceIndex {
+  /// The owner of a file: no container, any container whose app is unknown, or an app's bundle id.
   enum Container: Hashable {
     case outside
     case unidentified
     case app(String)
   }
 
-  /// A templated path, or a place fingerprint, in a container.
+  /// A templated path or a location's fingerprint, within a container.
   struct Spot: Hashable {
     let container: Container
     let name: String
   }
 
-  /// Equal for the findings of one rule and canary in one app's stores of one kind.
+  /// A key that is equal for findings with the same app, kind of store, rule and canary.
   struct Kind: Hashable {
     let container: Container
     let names: [String?]
   }
 
   let report: Report
-  /// Nil unless the report needs one.
+  /// The migration for a report that an earlier release wrote. Nil if the report needs none.
   let migration: Migration?
-  /// How many of the report's containers go by each name.
+  /// The number of the report's containers that have each id. Several can be unidentified.
   let containers: [Container: Int]
   private(set) var artifacts: [Spot: [ArtifactSummary]] = [:]
   private(set) var gaps: [Spot: Gap] = [:]
-  /// The container of each of the system's files that lies in one, by path.
+  /// The container of each file that holds a record of another app, keyed by the file's path.
   private let holders: [String: String]
   private let unidentified: Set<String>
   private let appMap: [String: String]
   private let rules: Set<String>
 
   static func pair(old: Report, new: Report, appMap: [String: String]) -> (PlaceIndex, PlaceIndex) {
-    // A lone container can be named in one build and not in the next, as when its preferences are gone.
+    // If each report has a single container, the two are compared even when one is unidentified. That
+    // happens, for example, when a build no longer writes the preferences file that named the app.
     let apps = old.apps + new.apps
     let isLonePair =
       appMap.isEmpty && old.apps.count == 1 && new.apps.count == 1 && apps.contains { !$0.identified }
@@ -48,14 +53,14 @@ struct PlaceIndex {
     return (index(old, appMap: appMap), index(new, appMap: [:]))
   }
 
-  /// An id that holds a canary or a found value is masked in one scan, and perhaps not in the other.
+  /// Maps old app ids to new ones that differ only by a mask. An id that contains a canary or a found value
+  /// may be masked in only one of the scans.
   private static func newlyMaskedIDs(old: Report, new: Report) -> [String: String] {
-    let (oldIDs, newIDs) = (
-      Set(old.apps.filter(\.identified).map(\.id)), Set(new.apps.filter(\.identified).map(\.id))
-    )
-    let (gone, come) = (oldIDs.subtracting(newIDs).sorted(), newIDs.subtracting(oldIDs).sorted())
-    return gone.reduce(into: [:]) { map, id in
-      map[id] = come.first { PlaceTemplate.differOnlyByMasks($0, id) }
+    let oldIDs = Set(old.apps.filter(\.identified).map(\.id))
+    let newIDs = Set(new.apps.filter(\.identified).map(\.id))
+    let added = newIDs.subtracting(oldIDs).sorted()
+    return oldIDs.subtracting(newIDs).reduce(into: [:]) { map, id in
+      map[id] = added.first { PlaceTemplate.differOnlyByMasks($0, id) }
     }
   }
 
@@ -97,39 +102,43 @@ struct PlaceIndex {
     return Spot(container: container, name: name.placeFingerprint)
   }
 
-  /// The files that hold it, which are not always its app's.
+  /// Returns the files that hold a finding. They may be in another container than the finding's app.
   func files(of finding: Finding) -> [Spot] {
     finding.occurrences.map {
       place($0.path, in: finding.outsideContainer == true ? holders[$0.path] : finding.app)
     }.uniqued()
   }
 
-  /// Where its values lie, whatever the rule.
+  /// Returns the file and key path of each of a finding's occurrences, regardless of its rule.
   func valueSpots(of finding: Finding) -> [Spot] {
     finding.occurrences.map { place("\($0.path)\0\($0.location)", in: finding.app) }
   }
 
-  /// The column of texts that the judge named, in any row and whatever the rule. Nil for any other finding.
+  /// Returns a key for the column that the classifier reported as free text, regardless of row and rule.
+  /// Returns nil for any other finding.
   func column(of finding: Finding) -> Spot? {
     guard finding.traits.contains(.isProse), let first = finding.occurrences.first else { return nil }
     let names = first.place.steps.filter { $0.kind != .row && $0.kind != .index }.map(\.text)
     return place(([first.path] + names).joined(separator: "\0"), in: finding.app)
   }
 
-  /// `store` is the finding's carver, or its SDK's queue.
+  /// Returns a finding's kind. `store` is its carver or its SDK queue, or nil to ignore the store.
   func kind(of finding: Finding, in store: String?) -> Kind {
     Kind(container: container(finding.app), names: [store, finding.rule, finding.canary])
   }
 
-  /// A whole source can fall short in unrelated ways, so there the reason counts.
+  /// Returns the key that matches a gap between reports. Gaps about the whole evidence all have the path `.`,
+  /// so their reason tells them apart.
   func identity(of gap: Gap) -> Spot { place(gap.path == "." ? "./\(gap.reason)" : gap.path, in: gap.app) }
 
+  /// Returns whether this report's scan looked for the finding's mark, canary or rule.
   func searched(for finding: Finding) -> Bool {
     if let mark = finding.mark { return report.options.marks?.contains(mark) == true }
     return finding.canary.map(report.options.canaries.contains) ?? rules.contains(finding.rule)
   }
 
-  /// The new id for `id`, `id.extension`, `group.id` or `group.id.shared`; the longest match wins.
+  /// Applies `--map-app` to an id of the form `id`, `id.extension`, `group.id` or `group.id.shared`. The
+  /// longest match wins, and nil means that no entry applies.
   static func mapped(_ id: String, by appMap: [String: String]) -> String? {
     for (old, new) in appMap.sorted(by: { $0.key.count > $1.key.count }) {
       for prefix in ["", "group."] where id == prefix + old || id.hasPrefix("\(prefix)\(old).") {

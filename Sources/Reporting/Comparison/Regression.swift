@@ -2,22 +2,26 @@ import ResidueDetection
 import ResidueFormats
 import ResidueModel
 
-/// One way in which a finding that both scans have can be worse in the new one. The first that applies decides.
+/// One way in which a finding that both scans have can be worse in the new scan. The first regression that
+/// applies decides the status.
 ///
-/// For example, one position at `low` that has become a track at `medium` is `grew`, because its severity rose.
+/// For example, a single GPS position (`low`) that has become a track (`medium`) `grew`, because its severity
+/// rose.
 struct Regression: Sendable {
-  /// A finding in both scans, with what the comparison must know about the scans themselves.
+  /// A finding in both scans, with the facts about the scans that the comparison needs.
   struct Pair {
     let old: Finding
     let new: Finding
-    /// Whether both scans read sources of the same kind and packaging. A copy packed in another way may only have
-    /// dropped the attribute that excludes a file from backups.
+    /// Whether both scans read evidence of the same kind and packaging. A zip or a plain copy may drop the
+    /// attribute that excludes a file from backups, so a lost exclusion counts only if this is true.
     let hasLikeSources: Bool
-    /// Whether the rule is a team's or a plug-in's. Its severity changes only when its author rates it anew.
+    /// Whether the rule comes from the configuration or a plug-in. A change in such a rule's severity is its
+    /// author's decision and says nothing about the app.
     let isCustomRule: Bool
   }
 
-  /// These hold everywhere, also in an SDK's queue, where the number of values is a matter of timing.
+  /// The regressions of a finding at a location that both scans have. They do not compare numbers of values,
+  /// so they also apply in SDK queues, where those numbers depend on timing.
   static let ofKnownPlace: [Regression] =
     [
       Regression(.new, "It was accepted and no longer is.") {
@@ -26,22 +30,26 @@ struct Regression: Sendable {
       Regression(.new, "It was a hash and is now the value itself.") {
         $0.old.isOnlyHashed && !$0.new.isOnlyHashed
       },
-      // One label is no growth. The old finding had at least one record, even if its report counted no labels.
-      Regression(.grew, "It is under more labels that are not printed.") {
+      // The old finding had at least one record even if its report counted no labels, so a count of one is
+      // not growth.
+      Regression(
+        .grew,
+        "It appears under more row keys or event names, which are not printed because they may be the user's text."
+      ) {
         $0.new.unprintedLabels ?? 0 > max($0.old.unprintedLabels ?? 0, 1)
       },
     ] + ofExposure
 
-  /// These also hold for a finding that has moved to another file of its queue.
+  /// The regressions that also apply to a finding that has moved to another file of its SDK queue.
   static let ofExposure: [Regression] = [
-    Regression(.grew, "It was a guess, and is now sure.") {
+    Regression(.grew, "It was a guess, and is now certain.") {
       $0.old.guess == true && $0.new.guess != true && $0.new.severity > .info
     },
-    // Where a later release's rule has taken a value over, the two severities say nothing about the app.
+    // If a newer release reports the value under another rule, a higher severity says nothing about the app.
     Regression(.grew, "Its severity rose.") {
       $0.new.severity > $0.old.severity && $0.new.rule == $0.old.rule && !$0.isCustomRule
     },
-    Regression(.grew, "Its texts are now of a more private kind.") {
+    Regression(.grew, "Its text is now classified as a more private kind of data.") {
       $0.old.rule != $0.new.rule && $0.old.traits.contains(.isProse) && $0.new.traits.contains(.isProse)
         && ($0.new.severity > $0.old.severity
           || $0.new.needsReview && !$0.old.needsReview && $0.old.severity < .medium)
@@ -67,7 +75,8 @@ struct Regression: Sendable {
 }
 
 extension Finding {
-  /// Whether each run of a test leaves as many values. The numbers of tokens and of a column's rows vary.
+  /// Whether every run of a test leaves the same number of values. False for tokens and columns, whose
+  /// numbers vary.
   var hasSteadyCount: Bool { traits.isDisjoint(with: [.isColumn, .growsWithUse]) }
 
   var isOnlyHashed: Bool {
@@ -76,7 +85,7 @@ extension Finding {
 }
 
 extension [Finding] {
-  /// The most severe of these, which counts as excluded from backups only if all of them are.
+  /// The most severe finding, marked as excluded from backups only if every finding in the array is.
   var worstOfAll: Finding {
     var finding = worst
     if finding.backup == .excluded { finding.backup = first { $0.backup != .excluded }?.backup ?? .excluded }

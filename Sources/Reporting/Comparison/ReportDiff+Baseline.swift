@@ -1,19 +1,21 @@
 import ResidueModel
 
-/// What `--update-baseline` writes. It can only be stricter than the baseline that it replaces.
+/// Builds the baseline that `--update-baseline` writes. The result is never more lenient than the baseline
+/// that it replaces.
 extension ReportDiff {
-  /// The new report with only the findings and gaps that the old one excused. Nil if that would change nothing that a
-  /// later diff looks at, or if a missing control shows that the test did not run.
+  /// The new report, reduced to the findings and gaps that the old baseline already allowed. Nil if the
+  /// update would not affect any later diff, or if a missing control canary shows that the test did not run.
   package var tightenedBaseline: Report? {
     guard new.missingControls == nil else { return nil }
     let missing = partsNotInRun
     let isWhole = missing.names.isEmpty || new.options.allowGaps
-    let (current, kept) = excusedFindings(isWholeRun: isWhole)
+    let (current, kept) = allowedFindings(isWholeRun: isWhole)
     var baseline = new
-    baseline.findings = (current + kept.map(underTodaysAppID)).sorted(byKey: FindingRank.init)
+    baseline.findings = (current + kept.map(withCurrentAppID)).sorted(byKey: FindingRank.init)
     baseline.coverage.gaps = isWhole ? knownGaps : old.coverage.gaps
     if !isWhole { baseline.$sources = Printable(joining: [new.$sources, missing.sources]) }
-    // A finding that is kept as an earlier release named it is found again only through that release's migration.
+    // A kept finding has the fingerprint that the old release gave it. Keeping the old version number makes
+    // later diffs apply that release's migration, without which they could not pair the finding.
     if before.migration != nil, !kept.isEmpty || changes.contains(where: \.isUnderNewerRule) {
       baseline.tool = old.tool
     }
@@ -23,10 +25,12 @@ extension ReportDiff {
     return old.omittedArtifacts == nil ? baseline : baseline.withoutCleanArtifacts
   }
 
-  /// The known findings as this run saw them, and the old ones about which this run proves nothing better.
-  private func excusedFindings(isWholeRun: Bool) -> (current: [Finding], kept: [Finding]) {
+  /// Chooses the findings of the updated baseline. `current` has the known findings as this run saw them.
+  /// `kept` has the old findings to carry over, because this run does not prove that they have improved.
+  private func allowedFindings(isWholeRun: Bool) -> (current: [Finding], kept: [Finding]) {
     let proof = FixProof(before: before, after: after)
-    var (recorded, kept): ([Change], [Finding]) = ([], [])
+    var recorded: [Change] = []
+    var kept: [Finding] = []
     for change in changes where change.status != .fixed {
       if change.status == .unverified {
         kept.append(change.finding)
@@ -36,7 +40,8 @@ extension ReportDiff {
         recorded.append(change)
       }
     }
-    // An old place that is kept must not also be recorded where it has moved to, or it would excuse two places.
+    // If a finding is kept at its old location, it must not also be recorded at the location it moved to, or
+    // the baseline would allow both.
     var keptKeys = Set(kept.map(\.key))
     while let index = recorded.firstIndex(where: { $0.origins.contains { keptKeys.contains($0.key) } }) {
       let sources = recorded.remove(at: index).sources
@@ -45,7 +50,8 @@ extension ReportDiff {
     }
     let current = recorded.map { change in
       var finding = change.finding
-      // One run with few tokens or rows must not keep a later one from being called moved.
+      // The number of tokens or rows varies between runs, so the larger count is kept. Otherwise a later move
+      // would look like growth.
       if !finding.hasSteadyCount {
         finding.distinctValues = max(finding.distinctValues, change.previous?.distinctValues ?? 0)
       }
@@ -53,29 +59,32 @@ extension ReportDiff {
     }
     let replaced = Set(current.map(after.identity))
     return (
-      current, kept.groups(by: \.key).map { $0[0] }.filter { !replaced.contains(before.identity(of: $0)) }
+      current, kept.firstOfEach(by: \.key).filter { !replaced.contains(before.identity(of: $0)) }
     )
   }
 
-  /// Whether the run may show less of an unchanged finding than is there: a part is missing, the value was deleted
-  /// before the copy was made, or the file could not be read in full.
+  /// Returns whether this run may understate an unchanged finding: a part is missing, the value was deleted
+  /// before the evidence was copied, or the file could not be read in full.
   private func mayShowLess(_ change: Change, isWholeRun: Bool, _ proof: FixProof) -> Bool {
     guard change.status == .unchanged, let previous = change.previous else { return false }
     return !isWholeRun || !change.finding.isLive && previous.isLive || proof.judge(previous).status != .fixed
   }
 
-  /// A container that nothing names goes by its folder, and `--map-app` renames one.
-  private func underTodaysAppID(_ finding: Finding) -> Finding {
-    let alike = new.apps.filter { after.container($0.id) == before.container(finding.app) }
+  /// Returns an old finding with the app id that the new report uses. The id differs for an unidentified
+  /// container, which is named after its folder, and for an app that `--map-app` renames.
+  private func withCurrentAppID(_ finding: Finding) -> Finding {
+    let candidates = new.apps.filter { after.container($0.id) == before.container(finding.app) }
     var renamed = finding
-    if alike.count == 1 { renamed.$app = Printable(alike[0].$id) }
+    if candidates.count == 1 { renamed.$app = Printable(candidates[0].$id) }
     return renamed
   }
 
-  /// Adds what a later diff needs in order to prove that a kept finding is fixed.
+  /// Copies from the old report the apps, files, ciphertexts and options that a later diff needs to prove
+  /// that a kept finding is fixed.
   private func addContext(of kept: [Finding], to baseline: inout Report) {
     guard !kept.isEmpty else { return }
-    let (files, apps) = (Set(kept.flatMap(before.files)), Set(kept.map { before.container($0.app) }))
+    let files = Set(kept.flatMap(before.files))
+    let apps = Set(kept.map { before.container($0.app) })
     baseline.apps += old.apps.filter {
       apps.contains(before.container($0.id)) && after.containers[before.container($0.id)] == nil
     }
@@ -95,7 +104,8 @@ extension ReportDiff {
     baseline.options.ocr = new.options.ocr || old.options.ocr
   }
 
-  /// What decides a later diff. Leaving the file alone when none of it changes keeps times and ids out of version control.
+  /// Returns the facts of a report that affect a later diff. The baseline is rewritten only if they change,
+  /// so that new timestamps and ids alone cause no commit.
   private static func essentials(of report: Report) -> Set<[String?]> {
     let findings = report.findings.flatMap { finding in
       let facts = [

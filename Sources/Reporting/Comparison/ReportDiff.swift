@@ -2,31 +2,40 @@ import ResidueDetection
 import ResidueMigration
 import ResidueModel
 
-/// What changed between two scans. The new report's options decide what fails and whether values show.
+/// The changes between an old scan (the baseline) and a new one.
+///
+/// For example, if the old report has a token in the preferences and the new one has only a password in a
+/// database, the token is `fixed` and the password is `new`. The new report's options decide which changes
+/// fail the run and whether values are shown.
 package struct ReportDiff: Sendable {
   package let old: Report
   package let new: Report
-  /// By status, then worst first.
+  /// The changes, sorted by status and then worst first.
   package private(set) var changes: [Change]
   /// The gaps that the old report did not have.
   package let newGaps: [Gap]
-  /// The gaps that both reports have. They fail nothing.
+  /// The gaps that both reports have. They do not affect the verdict.
   package let knownGaps: [Gap]
+  /// The stores, tables, preference keys and cached hosts that only the new build has, leak or not.
   package let newlyStored: [StoredItem]
   let detailedNotes: [Note]
-  /// Set if the comparison is a retest, which also fails on what is still there.
+  /// The state of each old issue if this comparison is a retest, which also fails on leaks that remain. Nil
+  /// for a plain diff.
   private(set) var retest: Retest?
-  /// Set if this run rewrites the baseline, so that its reader need not be told how to.
+  /// Whether this run rewrites the baseline, in which case the output omits the advice on how to do so.
   package var updatesBaseline: Bool = false
   let before: PlaceIndex
   let after: PlaceIndex
 
   package var notes: [String] { detailedNotes.map(\.text) }
 
-  /// `appMap` gives the new id for an old one. The app's extensions and groups follow it.
+  /// Compares two reports.
   ///
-  /// `first` makes the comparison a retest. It is the old report as it was handed over, before today's configuration
-  /// changed anything in it, and the issues keep the numbers that they have there.
+  /// `appMap` maps an app's old bundle id to its new one, and also applies to the app's extensions and
+  /// groups.
+  ///
+  /// Passing `first` makes the comparison a retest. `first` is the old report as the client received it,
+  /// before the current configuration was applied, so that each issue keeps the number that the client knows.
   package init(old: Report, new: Report, appMap: [String: String] = [:], retesting first: Report? = nil) {
     let (before, after) = PlaceIndex.pair(old: old, new: new, appMap: appMap)
     self.old = old
@@ -35,8 +44,9 @@ package struct ReportDiff: Sendable {
     self.after = after
     let pairs = Pairing.pairs(before, after)
     let byStatus = Dictionary(grouping: Self.compare(pairs, before, after), by: \.status)
-    // Each report numbers its shared values from one. Those of the old one follow the new one's here, so that a title
-    // still counts a value once if several findings that are gone held it.
+    // Each report numbers its shared values from 1. The old report's numbers are shifted past the new
+    // report's, so that they cannot collide and a title still counts a value once if several vanished
+    // findings held it.
     let lastNumber = new.findings.lazy.flatMap { $0.sharedValues ?? [] }.max() ?? 0
     changes = Change.Status.allCases
       .flatMap { byStatus[$0, default: []].sorted(byKey: { FindingRank($0.finding) }) }
@@ -60,6 +70,7 @@ package struct ReportDiff: Sendable {
       options: new.options)
   }
 
+  /// Sets the source code lines of each finding that grew.
   package mutating func locate(by lines: (Finding) -> [SourceLine]?) {
     for index in changes.indices where changes[index].status == .grew {
       changes[index].finding.source = lines(changes[index].finding)
@@ -68,22 +79,24 @@ package struct ReportDiff: Sendable {
 
   package func changes(that status: Change.Status) -> [Change] { changes.filter { $0.status == status } }
 
-  /// Why a finding has its status, by its app and fingerprint.
+  /// The reason for each finding's status, keyed by ``Finding/key``.
   var reasons: [[String?]: String] {
     changes.reduce(into: [:]) { if let reason = $1.reason { $0[$1.finding.key] = reason } }
   }
 
-  /// The issues that the findings with these statuses make.
+  /// Groups the findings that have one of `statuses` into issues.
   func issues(that statuses: [Change.Status]) -> [ReportIssue] {
     ReportIssue.all(of: changes.compactMap { statuses.contains($0.status) ? $0.finding : nil }, in: new)
   }
 
+  /// Returns whether a change fails the run, either as a new or grown finding or by keeping a retested issue
+  /// open.
   package func fails(_ change: Change) -> Bool {
     failsAsNew(change)
       || change.status.isPresent && retest?.failingFindings.contains(change.finding.key) == true
   }
 
-  /// Whether it fails for being new or having grown.
+  /// Returns whether a change fails the run because its finding is new or has grown.
   func failsAsNew(_ change: Change) -> Bool {
     change.status.isWorse && !change.isUnderNewerRule && new.options.fails(change.finding)
   }
@@ -92,17 +105,19 @@ package struct ReportDiff: Sendable {
     change.status.isWorse && new.options.asksForReview(change.finding)
   }
 
-  /// Whether it would fail, but for a baseline that could not have had it.
+  /// Returns whether a finding would fail the run, except that the baseline was written before its rule
+  /// existed.
   func needsNewerBaseline(_ change: Change) -> Bool {
     change.isUnderNewerRule && new.options.fails(change.finding)
   }
 
-  /// Whether a new or grown finding keeps the run from passing.
+  /// Returns whether a new or grown finding keeps the run from passing.
   func blocks(_ change: Change) -> Bool {
     failsAsNew(change) || !new.options.allowGaps && (asksForReview(change) || needsNewerBaseline(change))
   }
 
-  /// Why a new or grown finding passes, unless its acceptance says that.
+  /// Explains why a new or grown finding does not fail the run. Returns nil for an accepted finding, whose
+  /// entry already gives a reason.
   func excuse(for change: Change) -> String? {
     guard change.status.isWorse, change.finding.accepted == nil, !blocks(change) else { return nil }
     guard let threshold = new.options.failOn else {
@@ -110,10 +125,11 @@ package struct ReportDiff: Sendable {
     }
     return asksForReview(change) || needsNewerBaseline(change)
       ? "It passes because of --allow-gaps."
-      : "It passes because it is \(change.finding.severity.rawValue), and the run fails from \(threshold.rawValue) up."
+      : "It passes because its severity is \(change.finding.severity.rawValue), and the run fails only at \(threshold.rawValue) or above."
   }
 
-  /// How to bring the baseline up to date. Nil for a run that fails, where it would read as the cure.
+  /// Advice on how to update the baseline. Nil if the run fails, because a reader would then mistake the
+  /// advice for the fix.
   var nextStep: String? {
     guard retest == nil, !updatesBaseline, !changes.contains(where: failsAsNew) else { return nil }
     guard missingParts.isEmpty else {
@@ -122,20 +138,23 @@ package struct ReportDiff: Sendable {
     }
     let how = "run the scan on the main branch with --baseline FILE --update-baseline, and commit that file."
     if changes.contains(where: { $0.status == .fixed }) {
-      return "To keep what is fixed from coming back, \(how)"
+      return "To make the run fail if a fixed leak comes back, \(how)"
     }
-    return changes.contains { $0.status == .moved } ? "To record the new places, \(how)" : nil
+    return changes.contains { $0.status == .moved } ? "To record the new locations, \(how)" : nil
   }
 
-  /// `2 new · 0 grew · …`
+  /// The number of changes of each status, as in `2 new · 0 grew · …`.
   var tally: String {
     Change.Status.allCases.map { "\(grouped(changes(that: $0).count)) \($0.rawValue)" }.joined(
       separator: " · ")
   }
 
+  /// Gives every finding of both reports a status: first the paired findings, then those that only one report
+  /// has. Finally, new and fixed findings that are really the same leak become `moved`.
   private static func compare(_ pairs: FindingPairs, _ before: PlaceIndex, _ after: PlaceIndex) -> [Change] {
     let proof = FixProof(before: before, after: after)
-    let (queues, controls) = (Queues(before, after), after.report.options.controls ?? [])
+    let queues = Queues(before, after)
+    let controls = after.report.options.controls ?? []
     let gone = pairs.onlyOld.filter { $0.canary.map(controls.contains) != true && !queues.stillHolds($0) }
     let kinds = [before, after].map { Set($0.report.sources.map { [$0.kind, $0.packaging] }) }
     let customRules = Set(after.report.options.customRules ?? [])
@@ -154,7 +173,7 @@ package struct ReportDiff: Sendable {
     }
     let arrived = pairs.onlyNew.map { new in
       guard let change = queues.change(to: new, isAtKnownPlace: false) else {
-        return arrival(of: new, before, after)
+        return Self.change(forNew: new, before, after)
       }
       guard change.status == .unchanged, let old = queues.worst(before: new) else { return change }
       return Regression.first(of: Regression.ofExposure, in: pair(old, new)) ?? change
@@ -163,15 +182,17 @@ package struct ReportDiff: Sendable {
       .follow(in: known + gone.map(proof.judge) + arrived)
   }
 
-  private static func arrival(of finding: Finding, _ before: PlaceIndex, _ after: PlaceIndex) -> Change {
+  /// Returns the change for a finding that only the new report has.
+  private static func change(forNew finding: Finding, _ before: PlaceIndex, _ after: PlaceIndex) -> Change {
     guard Migration.isNewer(finding, than: before.report, in: after.report) else {
-      return Change(finding: finding, status: .new, reason: blindSpot(of: before, for: finding))
+      return Change(finding: finding, status: .new, reason: reasonOldScanMissed(finding, in: before))
     }
-    let reason = "The release of residue that wrote the baseline had no such rule."
+    let reason = "The baseline was written by a release of residue that did not have this rule."
     return Change(finding: finding, status: .new, reason: reason, isUnderNewerRule: true)
   }
 
-  private static func blindSpot(of before: PlaceIndex, for finding: Finding) -> String? {
+  /// Explains why the old scan could not have had a finding. Returns nil if it could have.
+  private static func reasonOldScanMissed(_ finding: Finding, in before: PlaceIndex) -> String? {
     guard before.searched(for: finding) else { return "The old scan did not look for it." }
     if !before.report.options.carvers.contains(finding.carver), !finding.lies(in: .file) {
       return "The old scan had no \(finding.carver) carver."
@@ -179,12 +200,13 @@ package struct ReportDiff: Sendable {
     let coverage = before.report.coverage
     return coverage.notInSource.contains(finding.carver)
       || coverage.folderNotInSource(holding: finding.path) != nil
-      ? "The old source could not hold it." : nil
+      ? "The old evidence could not have contained it." : nil
   }
 
-  /// Whether a known place outside the SDKs' queues holds more than it did.
+  /// Returns `grew` if a finding that both reports have is in new events, keys or log statements, or has more
+  /// values. Otherwise returns `unchanged`. Findings in SDK queues are handled by ``SDKQueues``.
   private static func growth(
-    from previous: Finding, to finding: Finding, because likeness: String?, migration: Migration?
+    from previous: Finding, to finding: Finding, because pairingReason: String?, migration: Migration?
   ) -> Change {
     if finding.occurrences.contains(where: \.hasFinerPlace),
       let change = FinerPlaces([previous], migration: migration, asBaseline: true).change(
@@ -192,26 +214,29 @@ package struct ReportDiff: Sendable {
     {
       return change
     }
-    // A deleted row was live earlier in its run, and remnants are not counted.
+    // Deleted values are not counted, so an old finding with only deleted data has no count to compare.
     if previous.isLive, finding.distinctValues > previous.distinctValues,
       finding.hasSteadyCount
     {
-      let reason = "From \(previous.distinctValues) to \(finding.distinctValues) different values."
+      let reason =
+        "The number of different values rose from \(previous.distinctValues) to \(finding.distinctValues)."
       return Change(finding: finding, status: .grew, reason: reason)
     }
-    let reason = previous.isLive && !finding.isLive ? "It is deleted now, but still on disk." : likeness
+    let reason = previous.isLive && !finding.isLive ? "It is deleted now, but still on disk." : pairingReason
     return Change(finding: finding, status: .unchanged, reason: reason)
   }
 
-  /// Each old gap excuses one new one at its place. iOS keeps any number of snapshots, so one excuses all.
+  /// Splits the new report's gaps into known and new. Each old gap excuses one new gap at the same path. An
+  /// old gap in a snapshot excuses any number, because the number of snapshots that iOS keeps varies.
   private static func gaps(_ before: PlaceIndex, _ after: PlaceIndex) -> (known: [Gap], new: [Gap]) {
     var excuses = Dictionary(
       before.report.coverage.gaps.map { (before.identity(of: $0), 1) }, uniquingKeysWith: +)
-    var (known, new): ([Gap], [Gap]) = ([], [])
+    var known: [Gap] = []
+    var new: [Gap] = []
     for gap in after.report.coverage.gaps {
-      let place = after.identity(of: gap)
-      if excuses[place, default: 0] > 0 { known.append(gap) } else { new.append(gap) }
-      if !place.name.hasSuffix("Snapshots/*") { excuses[place, default: 0] -= 1 }
+      let key = after.identity(of: gap)
+      if excuses[key, default: 0] > 0 { known.append(gap) } else { new.append(gap) }
+      if !key.name.hasSuffix("Snapshots/*") { excuses[key, default: 0] -= 1 }
     }
     return (known, new)
   }
@@ -220,21 +245,22 @@ package struct ReportDiff: Sendable {
     func template(_ item: InventoryItem, of artifact: ArtifactSummary) -> [String] {
       [item.kind, PlaceTemplate.of(item.name, app: artifact.app)]
     }
-    // Unclaimed files are listed only when they have a finding, so their absence says nothing.
+    // Files that no carver claims are listed only when they have a finding, so a file that the old report
+    // does not list may still have existed.
     let stores = after.report.artifacts.filter {
       !$0.is(.file) && SDK.owning($0.path)?.queue == nil
         && before.migration?.lists($0) != false
         && !before.report.coverage.notInSource.contains($0.carver)
     }
-    return stores.groups { after.place($0.path, in: $0.app) }.flatMap { twins -> [StoredItem] in
-      let store = twins[0]
+    return stores.groups { after.place($0.path, in: $0.app) }.flatMap { artifacts -> [StoredItem] in
+      let store = artifacts[0]
       func stored(_ kind: String, _ name: String?) -> StoredItem {
         StoredItem(app: store.app, carver: store.carver, path: store.path, kind: kind, name: name)
       }
       let earlier = before.artifacts[after.place(store.path, in: store.app)] ?? []
       guard earlier.allSatisfy({ $0.status == .read }) else { return [] }
       var known = Set(earlier.flatMap { old in (old.inventory ?? []).map { template($0, of: old) } })
-      let items = twins.flatMap { $0.inventory ?? [] }.filter {
+      let items = artifacts.flatMap { $0.inventory ?? [] }.filter {
         known.insert(template($0, of: store)).inserted
       }
       return (earlier.isEmpty ? [stored("store", nil)] : []) + items.map { stored($0.kind, $0.name) }
@@ -242,18 +268,21 @@ package struct ReportDiff: Sendable {
   }
 
   private static func notes(_ before: PlaceIndex, _ after: PlaceIndex, appMap: [String: String]) -> [Note] {
-    let (oldApps, newApps) = (before.report.apps, after.report.apps)
+    let oldApps = before.report.apps
+    let newApps = after.report.apps
     var notes: [Note] = appMap.keys.sorted()
       .filter { id in !oldApps.contains { PlaceIndex.mapped($0.id, by: [id: ""]) != nil } }
       .map { "--map-app names \($0), which the old report does not have." }
     if before.report.omittedArtifacts != nil {
-      notes.append("The old report leaves out its clean artifacts, so what is newly stored is not listed.")
+      notes.append("The old report omits the files without findings, so newly stored data cannot be listed.")
     }
     if let old = oldApps.first, let new = newApps.first,
       Set(before.containers.keys).isDisjoint(with: after.containers.keys)
     {
       notes.append(
-        Note("The scans share no app.", hint: "To compare two ids, add --map-app \(old.id)=\(new.id)."))
+        Note(
+          "The two scans have no app in common.",
+          hint: "To compare two bundle ids, add --map-app \(old.id)=\(new.id)."))
     }
     return notes
   }

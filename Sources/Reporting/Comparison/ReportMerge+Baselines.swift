@@ -1,11 +1,13 @@
 import ResidueModel
 
 extension ReportMerge {
-  /// Joins runs of one test that differ by timing. What any of them has is known, so unlike shards they add up.
+  /// Combines several baselines of the same test, whose runs differ by timing. A finding, rule or canary
+  /// counts as known if any run has it, whereas a merge of parts keeps only the rules and canaries common to
+  /// all.
   package static func baseline(of runs: [Report]) -> Report {
     guard let first = runs.first, runs.count > 1 else { return runs.first ?? Report() }
-    var joined = join(runs.map { $0.withNamelessApp(of: first) })
-    // A part that any of the runs has is expected, but only as often as one run has it.
+    var joined = join(runs.map { $0.withUnidentifiedApp(of: first) })
+    // Every part of any run is expected, but only as many times as a single run has it.
     joined.$sources = (runs.max { $0.sources.count < $1.sources.count } ?? first).$sources
     for run in runs {
       joined.$sources = Printable(joining: [joined.$sources, MissingParts(of: run, in: joined).sources])
@@ -21,9 +23,11 @@ extension ReportMerge {
 }
 
 extension Report {
-  /// A container that nothing names goes by its folder, which each installation changes.
-  fileprivate func withNamelessApp(of other: Report) -> Report {
-    let (own, theirs) = (apps.filter { !$0.identified }, other.apps.filter { !$0.identified })
+  /// Returns this report with its one unidentified container renamed to match that of `other`. Such a
+  /// container is named after its folder, which changes with each installation.
+  fileprivate func withUnidentifiedApp(of other: Report) -> Report {
+    let own = apps.filter { !$0.identified }
+    let theirs = other.apps.filter { !$0.identified }
     guard own.count == 1, theirs.count == 1 else { return self }
     func renamed<Item>(_ items: [Item], _ app: WritableKeyPath<Item, Printable<String?>>) -> [Item] {
       items.map { item in

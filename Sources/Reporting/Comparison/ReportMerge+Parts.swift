@@ -1,12 +1,12 @@
 import ResidueModel
 
 extension ReportMerge {
-  /// Joins the parts of one run. Each finding's ``Finding/seenIn`` follows the order of `reports`, which may be merged
-  /// reports themselves.
+  /// Merges the parts of one run. Each finding's ``Finding/seenIn`` follows the order of `reports`, which may
+  /// themselves be merged reports.
   package static func merge(_ reports: [Report]) -> Report { join(reports.map(\.asPart)) }
 
-  /// A canary is untyped only if every part that had a capture lacks it. The result is empty, and not nil, if the
-  /// captures hold them all, so that a later merge still knows of them.
+  /// Returns the canaries that are missing from every part's capture, or nil if no part had a capture. An
+  /// empty list is kept distinct from nil so that a later merge knows that there were captures.
   static func canariesNotInCapture(of reports: [Report]) -> [String]? {
     let lists = reports.compactMap(\.canariesNotInCapture)
     return lists.first?.filter { label in lists.allSatisfy { $0.contains(label) } }
@@ -14,7 +14,8 @@ extension ReportMerge {
 }
 
 extension Report {
-  /// The report of one scan, with its findings and its missing controls tied to its part. A merged report has that already.
+  /// This report with its part's name recorded on each finding, and its missing controls recorded on the
+  /// part. A merged report is returned unchanged.
   fileprivate var asPart: Report {
     guard sources.count == 1 else { return self }
     var report = self

@@ -1,10 +1,10 @@
 import ResidueMigration
 import ResidueModel
 
-/// Joins the reports of the parts of a run: its steps, its tests or its shards.
+/// Merges the reports of a run's parts: its steps, tests or shards.
 ///
-/// The result claims only what holds for every shard, so that a later diff cannot take it for more proof
-/// than it is.
+/// The result has the findings and gaps of all parts, but lists a rule, canary or carver as searched only if
+/// every part used it. Otherwise a later diff could call a finding fixed that some part never looked for.
 package enum ReportMerge {
   static func join(_ reports: [Report]) -> Report {
     guard reports.count > 1 else { return reports.first ?? Report() }
@@ -12,26 +12,27 @@ package enum ReportMerge {
     merged.tool.version = Migration.oldestVersion(among: reports)
     merged.$sources = Printable(joining: reports.map(\.$sources))
     merged.options = options(reports.map(\.options))
-    merged.stores = reports.flatMap { $0.stores ?? [] }.groups(by: \.id).map { $0[0] }
+    merged.stores = reports.flatMap { $0.stores ?? [] }.firstOfEach(by: \.id)
     for list in [\Report.canariesInKeychain, \.missingControls, \.options.controls] {
       let labels = reports.flatMap { $0[keyPath: list] ?? [] }.uniqued()
       merged[keyPath: list] = labels.isEmpty ? nil : labels
     }
     merged.canariesNotInCapture = canariesNotInCapture(of: reports)
     merged.coverage = coverage(reports.map(\.coverage))
-    merged.apps = reports.flatMap(\.apps).groups(by: \.id).map { twins in
-      var app = twins.first { $0.name != nil } ?? twins[0]
-      app.onlyInBackup = twins.contains { $0.onlyInBackup == true } ? true : nil
-      // One shard's caches say nothing about those of a shard that lacks them.
+    merged.apps = reports.flatMap(\.apps).groups(by: \.id).map { duplicates in
+      var app = duplicates.first { $0.name != nil } ?? duplicates[0]
+      app.onlyInBackup = duplicates.contains { $0.onlyInBackup == true } ? true : nil
+      // The app counts as having `Library/Caches` only if every part included that folder.
       app.hasCaches =
-        twins.contains { $0.hasCaches == false } ? false : twins.contains { $0.hasCaches == nil } ? nil : true
-      app.files = twins.map(\.files).saturatingSum
-      app.mediaFiles = twins.compactMap(\.mediaFiles).max()
+        duplicates.contains { $0.hasCaches == false }
+        ? false : duplicates.contains { $0.hasCaches == nil } ? nil : true
+      app.files = duplicates.map(\.files).saturatingSum
+      app.mediaFiles = duplicates.compactMap(\.mediaFiles).max()
       return app
     }
     let unidentified = Set(merged.apps.filter { !$0.identified }.map(\.id))
     merged.title = reports.lazy.compactMap(\.title).first
-    let cover = reports.flatMap { $0.engagement ?? [] }.groups { [$0.label, $0.text] }.map { $0[0] }
+    let cover = reports.flatMap { $0.engagement ?? [] }.firstOfEach { [$0.label, $0.text] }
     merged.engagement = cover.isEmpty ? nil : cover
     merged.testerResults = testerResults(reports.compactMap(\.testerResults))
     let findings = allFindings(of: reports).map { merged.options.reveal ? $0 : $0.withoutValues }
@@ -41,15 +42,16 @@ package enum ReportMerge {
     let leaking = Set(findings.flatMap { $0.occurrences.map(\.path) })
     let omitted = reports.compactMap(\.omittedArtifacts)
     merged.omittedArtifacts = omitted.isEmpty ? nil : omitted.saturatingSum
-    merged.artifacts = reports.flatMap(\.artifacts).groups { [$0.app, $0.path, $0.carver] }.map { twins in
-      artifact(twins, mayShowHash: merged.options.reveal || !leaking.contains(twins[0].path))
+    merged.artifacts = reports.flatMap(\.artifacts).groups { [$0.app, $0.path, $0.carver] }.map {
+      duplicates in
+      artifact(duplicates, mayShowHash: merged.options.reveal || !leaking.contains(duplicates[0].path))
     }
     let own = notes(reports.map(\.options), merged: merged.options)
     merged.printedNotes = Printable(joining: reports.map(\.printedNotes)).map { $0.uniqued() + own }
     return merged
   }
 
-  /// Where shards disagree about a test, the worse result stands.
+  /// Merges the testers' MASTG results. Where parts disagree about a test, the worse result wins.
   private static func testerResults(_ shards: [[String: TesterResult]]) -> [String: TesterResult]? {
     let worstFirst: [TestOutcome?] = [.failed, .review, .notTested, .passed, nil]
     func rank(_ entry: TesterResult) -> Int { worstFirst.prefix { $0 != entry.result }.count }
@@ -57,7 +59,8 @@ package enum ReportMerge {
     return results.isEmpty ? nil : results
   }
 
-  /// Each shard numbers its shared values from one, and nothing tells whether two shards have the same.
+  /// Returns the findings of all parts with their shared values renumbered. Each part numbers its values from
+  /// 1, and reports do not show whether two parts found the same value.
   private static func allFindings(of reports: [Report]) -> [Finding] {
     var numbers: [[Int]: Int] = [:]
     return reports.indices.flatMap { shard in
@@ -99,7 +102,8 @@ package enum ReportMerge {
   private static func notes(_ shards: [SearchDescription], merged: SearchDescription) -> [Note] {
     let lists = [("Canaries", \SearchDescription.canaries), ("Rules", \.rules), ("Carvers", \.carvers)]
     return lists.compactMap { noun, list in
-      // An early step searches for a later one's control as for any canary.
+      // A control canary of a later step is an ordinary canary in an earlier step, so it is not reported as a
+      // difference.
       let common = merged[keyPath: list] + (list == \.canaries ? merged.controls ?? [] : [])
       let partial = Set(shards.flatMap { $0[keyPath: list] }).subtracting(common).sorted()
       return partial.isEmpty ? nil : "\(noun) that only some shards used: \(partial.joined(separator: ", "))."
@@ -132,34 +136,35 @@ package enum ReportMerge {
     return coverage
   }
 
-  private static func finding(_ twins: [Finding]) -> Finding {
-    var finding = twins.worstOfAll
-    // Each shard logs in for itself, so a sum would grow with the number of shards.
-    finding.distinctValues = twins.filter { $0.guess == finding.guess }.map(\.distinctValues).max() ?? 0
-    // A report that was merged before release 1.3 does not say which of its parts had a finding.
-    finding.seenIn = twins.contains { $0.seenIn == nil } ? nil : twins.flatMap { $0.seenIn ?? [] }.uniqued()
-    finding.note = finding.note ?? twins.lazy.compactMap(\.note).first
-    finding.otherRule = twins.compactMap(\.otherRule).max { $0.severity < $1.severity }
-    finding.unprintedLabels = twins.compactMap(\.unprintedLabels).max()
-    finding.occurrenceCount = twins.map(\.occurrenceCount).saturatingSum
-    if twins.contains(where: { $0.accepted == nil }) { finding.accepted = nil }
-    let occurrences = twins.flatMap(\.occurrences)
-      .groups {
+  private static func finding(_ duplicates: [Finding]) -> Finding {
+    var finding = duplicates.worstOfAll
+    // The maximum is used because each part logs in separately, so a sum would grow with the number of parts.
+    finding.distinctValues = duplicates.filter { $0.guess == finding.guess }.map(\.distinctValues).max() ?? 0
+    // Reports merged before release 1.3 do not record which of their parts had a finding.
+    finding.seenIn =
+      duplicates.contains { $0.seenIn == nil } ? nil : duplicates.flatMap { $0.seenIn ?? [] }.uniqued()
+    finding.note = finding.note ?? duplicates.lazy.compactMap(\.note).first
+    finding.otherRule = duplicates.compactMap(\.otherRule).max { $0.severity < $1.severity }
+    finding.unprintedLabels = duplicates.compactMap(\.unprintedLabels).max()
+    finding.occurrenceCount = duplicates.map(\.occurrenceCount).saturatingSum
+    if duplicates.contains(where: { $0.accepted == nil }) { finding.accepted = nil }
+    let occurrences = duplicates.flatMap(\.occurrences)
+      .firstOfEach {
         [$0.path, $0.location, $0.state.rawValue, $0.value, $0.event, $0.statementWords ?? $0.statement]
-      }.map { $0[0] }
+      }
     finding.occurrences = occurrences.filter { $0.state == .live } + occurrences.filter { $0.state != .live }
     return finding
   }
 
-  private static func artifact(_ twins: [ArtifactSummary], mayShowHash: Bool) -> ArtifactSummary {
+  private static func artifact(_ duplicates: [ArtifactSummary], mayShowHash: Bool) -> ArtifactSummary {
     let worst = [ArtifactStatus.unreadable, .partial, .read].compactMap { status in
-      twins.first { $0.status == status }
+      duplicates.first { $0.status == status }
     }
-    var artifact = worst.first ?? twins[0]
-    artifact.records = twins.map(\.records).max() ?? 0
-    let inventory = Printable(joining: twins.map { $0.$inventory.map { $0 ?? [] } }).map { $0.uniqued() }
+    var artifact = worst.first ?? duplicates[0]
+    artifact.records = duplicates.map(\.records).max() ?? 0
+    let inventory = Printable(joining: duplicates.map { $0.$inventory.map { $0 ?? [] } }).map { $0.uniqued() }
     if !inventory.wrappedValue.isEmpty { artifact.$inventory = Printable(inventory) }
-    if !mayShowHash || twins.contains(where: { $0.sha256 != artifact.sha256 }) { artifact.sha256 = nil }
+    if !mayShowHash || duplicates.contains(where: { $0.sha256 != artifact.sha256 }) { artifact.sha256 = nil }
     return artifact
   }
 }

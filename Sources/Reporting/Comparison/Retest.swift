@@ -1,10 +1,10 @@
 import ResidueModel
 
-/// Says of each issue in an earlier report whether it is closed.
+/// The state of each issue of an earlier report, for `diff --retest`.
 ///
 /// If the preferences held a token and a PIN, and now hold only the token, their issue is `partly-fixed`.
 struct Retest: Sendable {
-  /// In the order in which they are counted.
+  /// The states, in the order in which the summary counts them.
   enum State: String, Sendable, Encodable, CaseIterable {
     case open
     case partlyFixed = "partly-fixed"
@@ -16,9 +16,9 @@ struct Retest: Sendable {
 
   struct Issue: Sendable {
     let old: ReportIssue
-    /// Its number in the earlier report's page. Nil if that report had accepted all of it.
+    /// The issue's number in the earlier HTML report. Nil if that report had accepted all its findings.
     let number: Int?
-    /// The findings that decide its state: what is still there, then what is unverified, then what is fixed.
+    /// The findings that decide the issue's state: open ones first, then unverified, then fixed.
     let fates: [Fates.Fate]
 
     var state: State {
@@ -27,35 +27,35 @@ struct Retest: Sendable {
       return states.contains(.unverified) ? .unverified : .fixed
     }
 
-    /// "2. The HTTP cache keeps a password"
+    /// The number and title, as in "2. The HTTP cache keeps a password".
     var heading: String { number.map { "\($0). \(old.title)" } ?? old.title }
 
-    /// "open", or "open, accepted" for a risk that the team takes.
+    /// The state as shown to the user, such as "open", or "open, accepted" for an accepted risk.
     var stateInWords: String { state.words + (old.isAccepted && state != .fixed ? ", accepted" : "") }
 
-    /// The first findings with their proof. A partly fixed issue shows both what is left and what is gone.
+    /// Returns up to `limit` findings to show as proof. One of each state comes first, so that a partly fixed
+    /// issue shows both what is left and what is gone.
     func proofs(upTo limit: Int) -> [Fates.Fate] {
-      let byState = fates.groups(by: \.state)
-      return Array((byState.map { $0[0] } + byState.flatMap { $0.dropFirst() }).prefix(limit))
+      Array(fates.leadingWithOneOfEach(by: \.state).prefix(limit))
     }
   }
 
-  /// In the order of their numbers.
+  /// The earlier report's issues, in the order of their numbers.
   let issues: [Issue]
-  /// Those that are open or partly fixed, at or above the threshold, and not accepted.
+  /// The issues that fail the run: open or partly fixed, at or above the threshold, and not accepted.
   let failing: [Issue]
-  /// The new report's findings that keep those open, by app and fingerprint.
+  /// The ``Finding/key`` of each finding in the new report that keeps a failing issue open.
   let failingFindings: Set<[String?]>
 
-  init(_ fates: Fates, of old: Report, numberedAs first: Report, options: SearchDescription) {
-    let all = old.findings.compactMap(fates.fate)
+  init(_ retester: Fates, of old: Report, numberedAs first: Report, options: SearchDescription) {
+    let all = old.findings.compactMap(retester.fate)
     let byKey = Dictionary(all.map { ($0.before.key, $0) }) { first, _ in first }
     var numbers: [[String?]: Int] = [:]
     for (index, issue) in first.openIssues.enumerated() {
       for finding in issue.findings { numbers[finding.key] = index + 1 }
     }
     issues = ReportIssue.all(of: all.map(\.before), in: old).map { issue in
-      // Neither an identifier nor an accepted finding keeps the issue of a leak open.
+      // A finding at `info`, such as an identifier, or an accepted finding does not keep a leak's issue open.
       let deciding = issue.findings.filter {
         $0.severity >= min(issue.severity, .low) && ($0.accepted != nil) == issue.isAccepted
       }.compactMap { byKey[$0.key] }
@@ -67,7 +67,7 @@ struct Retest: Sendable {
     failingFindings = Set(failing.flatMap(\.fates).compactMap { $0.after?.key })
   }
 
-  /// `1 open · 0 partly fixed · 0 unverified · 3 fixed`
+  /// The number of issues in each state, as in `1 open · 0 partly fixed · 0 unverified · 3 fixed`.
   var tally: String {
     State.allCases.map { state in "\(grouped(issues.count { $0.state == state })) \(state.words)" }
       .joined(separator: " · ")
@@ -75,9 +75,9 @@ struct Retest: Sendable {
 }
 
 extension Fates.Fate {
-  /// What the retest saw, in a sentence or two.
+  /// The retest's result for this finding in sentences, followed by any acceptance and tester's note.
   var remark: String {
-    let note = (after?.note ?? before.note).map { "Tester's note: \($0)" }
+    let note = after?.noteRemark ?? before.noteRemark
     let remarks = [state == .open ? "It is still there." : nil, reason, before.accepted?.summary, note]
     return remarks.compactMap(\.self).joined(separator: " ")
   }
