@@ -1,30 +1,31 @@
 import ResidueModel
 
-/// The result of each MASTG test that files bear on, with its evidence. Every format's checklist is made from this.
+/// The result of each OWASP MASTG test to which an app's files are relevant. All output formats use this
+/// checklist.
 ///
-/// A container with a password in its preferences has the entry `MASTG-TEST-0302`, `failed`, "1 finding; the worst is
-/// high. See Library/Preferences/com.example.bank.plist."
+/// For example, a password in the preferences gives `MASTG-TEST-0302` the result `failed`, with the evidence
+/// "1 finding; the worst is high. See Library/Preferences/com.example.bank.plist."
 struct Checklist {
   struct Entry: Encodable {
     let id: String
     let title: String
     var result: TestOutcome
     var evidence: String
-    /// True if the result is the tester's own.
+    /// True if the tester set the result in the configuration, and nil otherwise.
     var byTester: Bool?
   }
 
   /// The headings of ``rows``.
   static let columns: [String] = ["Test", "Title", "Result", "Evidence"]
   static let introduction: String =
-    "What the files on disk show for the tests of the OWASP Mobile Application Security Testing Guide. "
-    + "A test passes only if its stores were in the evidence and were read, and never if it needs the app's code."
+    "These are the results that the files on disk give for the OWASP Mobile Application Security Testing Guide. "
+    + "A test passes only if the stores that it covers were in the evidence and were read. A test that needs the app's code never passes."
 
   private static let mostPaths: Int = 3
 
   let entries: [Entry]
 
-  /// `issues` are the report's open ones, for a caller that has them already.
+  /// Builds the checklist of a report. Pass the report's open `issues` if they are already computed.
   init(_ report: Report, issues: [ReportIssue]? = nil) {
     let findings = TestFindings(of: report, openIssues: issues ?? report.openIssues)
     let coverage = TestCoverage(of: report)
@@ -43,15 +44,17 @@ struct Checklist {
     }
   }
 
-  /// One row of plain text for each test, under ``columns``. It holds paths from the evidence, so it must be escaped.
+  /// One row for each test, matching ``columns``. The text includes paths from the evidence, so callers must
+  /// escape it.
   var rows: [[String]] { entries.map { [$0.id, $0.title, $0.result.label, $0.evidence] } }
 
-  /// Nil if no finding bears on the test.
+  /// Returns a test's result and evidence from its relevant findings, or nil if there are none.
   private static func outcome(of test: MASTGTest, with found: [TestFindings.Bearing]) -> (
     TestOutcome, String
   )? {
     let proofs = found.filter { $0.doubt == nil }
-    // What fails the test is named first, and after it the worst.
+    // Findings that fail the test are listed before those that only need a review. Each group is sorted worst
+    // first.
     let ranked = proofs + found.filter { $0.doubt != nil }
     guard let worst = ranked.map(\.severity).max() else { return nil }
     let paths = ranked.map(\.path).uniqued()
@@ -67,14 +70,16 @@ struct Checklist {
   private static func outcome(of test: MASTGTest, by coverage: TestCoverage) -> (TestOutcome, String) {
     switch test.reach {
     case .decides: coverage.outcome(for: test.subject)
-    case .fails(let needs): (.notTested, "No finding bears on it, and passing it needs \(needs).")
-    case .hints: (.notTested, "It needs the app's code.")
+    case .fails(let needs):
+      (.notTested, "There is no relevant finding, but passing this test needs \(needs).")
+    case .hints: (.notTested, "This test needs the app's code.")
     }
   }
 }
 
 extension Checklist.Entry {
-  /// What the files show stays beside the tester's words, so that a reader sees where the two differ.
+  /// Returns the entry with the tester's result and note applied. The evidence from the files is kept, so
+  /// that a reader can see where the two differ.
   fileprivate func overridden(by tester: TesterResult) -> Self {
     var entry = self
     let label = tester.result == nil ? "Tester's note" : "Tester's result"

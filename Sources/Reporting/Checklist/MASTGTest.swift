@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// A test of the OWASP Mobile Application Security Testing Guide, and how much an app's files can say about it.
+/// A test of the OWASP Mobile Application Security Testing Guide, and the extent to which an app's files can
+/// decide it.
 struct MASTGTest {
   /// The part of the evidence that the test is about.
   enum Subject {
@@ -8,18 +9,19 @@ struct MASTGTest {
     case store(StoreKind)
   }
 
-  /// How far files can take the test. The text says what the rest of it needs.
+  /// The results that an app's files can establish for a test.
   enum Reach {
-    /// Files can pass it and fail it.
+    /// The files can both pass and fail the test.
     case decides
-    /// A file can show what the test fails for, as a password in a database shows that the code stored it unencrypted.
+    /// The files can fail the test but not pass it: a password in a database proves that the code stored it
+    /// unencrypted. `needs` names what a pass would require.
     case fails(needs: String)
-    /// A finding is only a reason to look at the code.
+    /// The files cannot decide the test. A finding is only a reason to review the code.
     case hints
   }
 
   let id: String
-  /// OWASP's own title.
+  /// The test's title as OWASP publishes it.
   let title: String
   let subject: Subject
   let reach: Reach
@@ -32,7 +34,8 @@ struct MASTGTest {
   }
 
   static let all: [MASTGTest] = {
-    let (code, hooks) = (Reach.fails(needs: "the app's code"), Reach.fails(needs: "hooks in the running app"))
+    let code = Reach.fails(needs: "the app's code")
+    let hooks = Reach.fails(needs: "hooks in the running app")
     return [
       .init("0213", "Use of Hardcoded Cryptographic Keys in Code", .keys, .hints),
       .init("0214", "Hardcoded Cryptographic Keys in Files", .keys, .decides),

@@ -1,15 +1,17 @@
 import ResidueModel
 
-/// Decides a MASTG test on which no finding bears. It passes only if its stores were in the evidence and were read.
+/// Decides a MASTG test that has no relevant finding. The test passes only if the stores that it covers were
+/// in the evidence and were read. Each `obstacle…` member gives the reason why a test cannot pass, or nil.
 struct TestCoverage {
-  /// The folders outside the containers in which an unread file may be part of a store.
+  /// The path components that identify each system store's folders, by carver. An unread file with such a
+  /// path may belong to the store.
   private static let folders: [String: [String]] = [
     StoreKind.keyboard.id: ["Keyboard"], StoreKind.pasteboard.id: ["Pasteboard", "pboard"],
     StoreKind.log.id: ["diagnostics", ".logarchive"], StoreKind.snapshot.id: ["Snapshots"],
   ]
 
   private let report: Report
-  /// The containers under test. On a whole phone, Apple's own are not.
+  /// The containers under test. Apple's own containers are left out, unless the evidence has no others.
   private let apps: [App]
   private let appIDs: Set<String?>
 
@@ -24,8 +26,10 @@ struct TestCoverage {
     if let obstacle = obstacleToAnyTest ?? obstacle(to: subject) { return (.notTested, obstacle) }
     switch subject {
     case .store(let kind):
-      let search = report.options.canaries.isEmpty ? "" : ", and no canary"
-      return (.passed, "No finding\(search) in \(counted(artifacts(of: kind).count, "file")), read in full.")
+      let search = report.options.canaries.isEmpty ? "" : " and no canary"
+      return (
+        .passed, "No finding\(search) in \(counted(artifacts(of: kind).count, "file")), all read in full."
+      )
     case .keys: return (.passed, "No key was found in the app's bundle or its data.")
     case .protectionClasses: return (.passed, "No file with a finding has the protection class None.")
     case .appData, .backups, .appGroups, .sharedDocuments: return outcomeOfAppData(subject)
@@ -37,20 +41,24 @@ struct TestCoverage {
     let opaque = unread.flatMap { $0.paths ?? [] }.filter { !isBundlePath($0) }
     if let path = opaque.first {
       return (
-        .review, "No finding bears on it, but bytes of no known format may only be compressed. See \(path)."
+        .review,
+        "There is no relevant finding, but data of an unknown format may be compressed rather than encrypted. See \(path)."
       )
     }
     let files = counted(apps.map(\.files).saturatingSum, "file")
     let media = unread.filter { $0.kind != NotRead.Kind.opaque.rawValue }.map(\.files).saturatingSum
     let remark =
       media > 0 ? " Pictures, sound and video that were searched only as bytes: \(grouped(media))." : ""
-    let fact = if case .backups = subject { "No finding reaches backups" } else { "Nothing was found" }
-    return (.passed, "\(fact), in \(files) of \(counted(apps.count, "container")).\(remark)")
+    let fact =
+      if case .backups = subject { "Nothing that reaches backups was found" } else { "Nothing was found" }
+    return (.passed, "\(fact) in \(files) of \(counted(apps.count, "container")).\(remark)")
   }
 
   private var obstacleToAnyTest: String? {
-    if report.missingControls != nil { return "A control is missing, so the test did not run." }
-    if report.isOfLogout { return "A logout's report lists only what survived the logout." }
+    if report.missingControls != nil { return "A control canary is missing, so the test did not run." }
+    if report.isOfLogout {
+      return "A logout report lists only the data that survived the logout, so it cannot decide this test."
+    }
     return report.coverage.gaps.contains { $0.app == nil && $0.path == "." }
       ? "Part of the evidence could not be read." : nil
   }
@@ -65,7 +73,7 @@ struct TestCoverage {
       }
       return unread(among: report.coverage.gaps.filter { appIDs.contains($0.app) })
     case .backups:
-      // What backups leave out anyway need not be in the evidence.
+      // Backups never include caches, so this test does not need them in the evidence.
       return obstacleToAppData(needsCaches: false)
     case .protectionClasses:
       let files = report.artifacts.filter {
@@ -93,9 +101,9 @@ struct TestCoverage {
     let folders =
       needsCaches ? report.coverage.foldersNotInSource + (lacksCaches ? ["Library/Caches"] : []) : []
     if case let missing = (stores.map(\.title) + folders).uniqued(), !missing.isEmpty {
-      return "No finding bears on it, but the evidence lacks: \(missing.joined(separator: ", "))."
+      return "There is no relevant finding, but the evidence lacks: \(missing.joined(separator: ", "))."
     }
-    // A folder outside every container may hold one that could not be listed.
+    // An unreadable folder outside every container may itself contain a container.
     let gaps = report.coverage.gaps.filter {
       appIDs.contains($0.app) || $0.app == nil && $0.path.hasSuffix("/")
     }
@@ -104,10 +112,11 @@ struct TestCoverage {
 
   private func obstacle(toStore kind: StoreKind) -> String? {
     guard !report.carversNotChecked.contains(kind.id) else {
-      return "This kind of evidence cannot hold the store."
+      return "This kind of evidence cannot contain the store that this test covers."
     }
     let files = artifacts(of: kind)
-    let (paths, folders) = (Set(files.map { [$0.app, $0.path] }), Self.folders[kind.id] ?? [])
+    let paths = Set(files.map { [$0.app, $0.path] })
+    let folders = Self.folders[kind.id] ?? []
     func isInStore(_ path: String) -> Bool { folders.contains { path.contains($0) } }
     let gaps = report.coverage.gaps.filter {
       paths.contains([$0.app, $0.path]) || isInStore($0.path)
@@ -116,7 +125,7 @@ struct TestCoverage {
     }
     let opaque = (report.coverage.notRead ?? []).flatMap { $0.paths ?? [] }.filter(isInStore)
     if let doubt = unread(among: gaps, or: files, paths: opaque) { return doubt }
-    guard !files.isEmpty else { return "The evidence holds no such store." }
+    guard !files.isEmpty else { return "The store that this test covers is not in the evidence." }
     switch kind.id {
     case StoreKind.keyboard.id where report.options.canaries.isEmpty:
       return "The keyboard keeps single words, so the test needs canaries, and none were given."
@@ -125,14 +134,16 @@ struct TestCoverage {
     case StoreKind.keyboard.id where files.allSatisfy({ $0.records == 0 }):
       return "No learned word could be read from the keyboard's files."
     case StoreKind.pasteboard.id where report.options.canaries.isEmpty:
-      return "A copied value has no name to know it by, so the test needs canaries, and none were given."
+      return
+        "A value on the pasteboard has no key that identifies it, so the test needs canaries, and none were given."
     case StoreKind.log.id where files.allSatisfy({ $0.app != nil }):
       return "The app's own log files hold no finding, but the evidence lacks the system's log."
     default: return nil
     }
   }
 
-  /// Only the tested apps' snapshots count. The other stores are shared by all apps.
+  /// Returns the files of a kind of store. Snapshots are limited to the apps under test, while the other
+  /// stores are shared by all apps.
   private func artifacts(of kind: StoreKind) -> [ArtifactSummary] {
     report.artifacts.filter { $0.is(kind) && (kind.id != StoreKind.snapshot.id || appIDs.contains($0.app)) }
   }
@@ -140,7 +151,7 @@ struct TestCoverage {
   private func unread(among gaps: [Gap], or files: [ArtifactSummary] = [], paths: [String] = []) -> String? {
     let all = (gaps.map(\.path) + files.filter { $0.status != .read }.map(\.path) + paths).uniqued()
     return all.first.map {
-      "No finding bears on it, but \($0)\(all.count > 1 ? " and \(grouped(all.count - 1)) more" : "") could not be read in full."
+      "There is no relevant finding, but \($0)\(all.count > 1 ? " and \(grouped(all.count - 1)) more" : "") could not be read in full."
     }
   }
 }

@@ -1,20 +1,21 @@
 import ResidueModel
 
-/// Sorts a report's findings by the MASTG tests that they bear on. False alarms and findings at `info` bear on none.
+/// Finds the findings that are relevant to each MASTG test. False alarms and findings at `info` are relevant
+/// to none.
 struct TestFindings {
   struct Bearing {
     let severity: Severity
     let path: String
-    /// Why it asks only for a review. Nil if it fails the test.
+    /// The reason why the finding only calls for a review. Nil if the finding fails the test.
     let doubt: String?
   }
 
-  /// Data protection class None.
+  /// The number of the data protection class `NSFileProtectionNone`.
   private static let unprotectedClass: Int = 4
 
   private let report: Report
-  /// The positions of the report's findings, worst first. Those in iOS's own stores are left out, but the pasteboard,
-  /// the keyboard and the log are not among those.
+  /// The indices of the findings to consider, worst first. Findings in iOS's own stores are left out, except
+  /// in the stores that apps write to, such as the pasteboard, the keyboard and the log.
   private let positions: [Int]
   private let groups: Set<String?>
 
@@ -24,29 +25,30 @@ struct TestFindings {
     let rated = all.indices.filter { !all[$0].isFalseAlarm && all[$0].severity > .info }
     let accepted = rated.filter { all[$0].accepted != nil }.map { all[$0] }
     let issues = openIssues + ReportIssue.all(of: accepted, in: report)
-    let systems = Set(issues.filter(\.isTheSystems).flatMap(\.findings).map(\.key))
-    positions = rated.filter { systems.isEmpty || !systems.contains(all[$0].key) }.sorted(byKey: {
+    let keysOfIOS = Set(issues.filter(\.isTheSystems).flatMap(\.findings).map(\.key))
+    positions = rated.filter { keysOfIOS.isEmpty || !keysOfIOS.contains(all[$0].key) }.sorted(byKey: {
       FindingRank(all[$0])
     })
     groups = Set(report.apps.filter { $0.kind == "group" }.map(\.id))
   }
 
-  /// For each of `subjects`, the findings that bear on it. A finding is large, so each is taken in hand only once.
+  /// Returns the relevant findings for each of `subjects`. A `Finding` is a large struct, so the outer loop
+  /// is over findings, which copies each only once.
   func bearings(on subjects: [MASTGTest.Subject]) -> [[Bearing]] {
-    var bearings = [[Bearing]](repeating: [], count: subjects.count)
+    var relevant = [[Bearing]](repeating: [], count: subjects.count)
     for position in positions {
       let finding = report.findings[position]
-      for index in subjects.indices where bears(finding, on: subjects[index]) {
-        bearings[index].append(
+      for index in subjects.indices where isRelevant(finding, to: subjects[index]) {
+        relevant[index].append(
           Bearing(
             severity: finding.severity, path: finding.path, doubt: doubt(about: finding, for: subjects[index])
           ))
       }
     }
-    return bearings
+    return relevant
   }
 
-  private func bears(_ finding: Finding, on subject: MASTGTest.Subject) -> Bool {
+  private func isRelevant(_ finding: Finding, to subject: MASTGTest.Subject) -> Bool {
     switch subject {
     case .appData: return isInAppData(finding)
     case .appGroups: return isInAppData(finding) && groups.contains(finding.app)
@@ -58,7 +60,8 @@ struct TestFindings {
     }
   }
 
-  /// An app's own log is one of its files too. A snapshot has a test of its own, and the Keychain is encrypted.
+  /// Returns whether a finding is in the app's own files, including its log files. Snapshots have their own
+  /// test, and the Keychain is encrypted, so neither counts.
   private func isInAppData(_ finding: Finding) -> Bool {
     finding.references.contains("MASTG-TEST-0302") && !finding.lies(in: .keychain)
       || finding.lies(in: .log) && finding.app != nil && finding.outsideContainer != true
@@ -67,7 +70,7 @@ struct TestFindings {
   private func doubt(about finding: Finding, for subject: MASTGTest.Subject) -> String? {
     if finding.accepted != nil { return "An accepted finding is still on disk." }
     if finding.severity < .medium, !report.options.fails(finding) {
-      return "Whether a low finding is sensitive is the tester's decision."
+      return "The tester must decide whether a finding of low severity is sensitive."
     }
     if case .backups = subject, finding.backup != .certain {
       return "The file probably reaches backups; only a backup can prove it."

@@ -1,51 +1,56 @@
 import ResidueModel
 
-/// One app's share of a report of several apps, with its groups and plug-ins. Each finding belongs to exactly one share.
+/// One app's part of a report of several apps, including its groups and extensions. Each finding belongs to
+/// exactly one summary.
 ///
-/// A phone with two apps gives, for example, "Bank: failed, 1 high", "Notes: passed" and "iOS and Apple's apps: failed,
-/// 40 medium". The last stands for all of iOS's own stores and Apple's containers.
+/// For example, a phone with two apps gives "Bank: failed, 1 high", "Notes: passed" and "iOS and Apple's
+/// apps: failed, 40 medium". The last covers all of iOS's own stores and Apple's containers.
 struct AppSummary {
   enum Owner: Hashable {
     case app(id: String)
-    /// What an app may have caused but no container or record names, such as a password in the keyboard's cache.
+    /// Data that some app may have caused but that no container or record attributes, such as a password in
+    /// the keyboard's cache.
     case unknown
     case iOS
   }
 
-  /// How many of iOS's findings, gaps or rows of the inventory the page lists. An app's are never cut.
+  /// The most findings, gaps or inventory rows that the HTML page lists for iOS itself. An app's lists have
+  /// no limit.
   static let mostRowsOfIOS: Int = 1000
-  /// A report of more apps than this is a survey of a device, in which a reader cannot take in every app.
+  /// A report with more apps than this is treated as a survey of a device, and its lists are shortened.
   static let fewApps: Int = 10
 
   let owner: Owner
   let name: String
   /// The whole report, narrowed to this owner's containers, findings, files and gaps.
   let report: Report
-  /// The positions of its issues among those of the whole report.
+  /// The indices of this owner's issues among the issues of the whole report.
   let issueIndices: [Int]
-  /// How many issues it has of each severity, worst first. A severity without any is left out.
+  /// The number of issues of each severity, worst first. Severities without issues are left out.
   let counts: [(severity: Severity, issues: Int)]
   let verdict: Verdict
 
   var isApp: Bool { owner != .unknown && owner != .iOS }
   var mostRows: Int { owner == .iOS ? Self.mostRowsOfIOS : .max }
 
-  /// What a verdict can rest on besides the issues, as in `["2 to review", "1 not read"]`.
+  /// The counts other than issues that affect the verdict, as in `["2 to review", "1 not read"]`.
   var doubts: [String] {
     [(report.findings.count(where: \.needsReview), "to review"), (report.coverage.gaps.count, "not read")]
       .filter { $0.0 > 0 }.map { "\(grouped($0.0)) \($0.1)" }
   }
 
-  /// "1 high · 3 low · 2 to review", or "no issues".
+  /// All counts on one line, as in "1 high · 3 low · 2 to review" or "no issues".
   var tally: String {
     let issues = counts.map { "\(grouped($0.issues)) \($0.severity.rawValue)" }
     return ((issues.isEmpty ? ["no issues"] : issues) + doubts).joined(separator: " · ")
   }
 
-  /// The apps, worst first, then ``Owner/unknown`` and ``Owner/iOS``. `issues` are the report's open ones.
-  /// It is empty for a report of one app, unless iOS has more findings there than a page lists.
+  /// Returns a summary for each app, worst first, followed by ``Owner/unknown`` and ``Owner/iOS``. `issues`
+  /// are the report's open issues.
+  ///
+  /// The result is empty for a report of one app, unless iOS has more than ``mostRowsOfIOS`` findings in it.
   static func all(in report: Report, issues: [ReportIssue]) -> [AppSummary] {
-    let owners = Owners(in: report)
+    let owners = OwnerLookup(in: report)
     let appCount = Set(report.apps.filter { $0.kind == "app" }.map { owners.of($0.id) }).count { $0 != .iOS }
     let findingsOfIOS = issues.filter(\.isTheSystems).map(\.findings.count).saturatingSum
     guard appCount > 1 || findingsOfIOS > mostRowsOfIOS else { return [] }
@@ -79,17 +84,19 @@ struct AppSummary {
         counts: severities.groups { $0 }.map { ($0[0], $0.count) }, verdict: Verdict(share))
     }
     return summaries.sorted {
-      let (left, right) = ($0.rank, $1.rank)
+      let left = $0.rank
+      let right = $1.rank
       return left == right ? $0.name < $1.name : left.lexicographicallyPrecedes(right)
     }
   }
 
-  /// The report's gaps in the order of its `apps`, so that a list that is cut short loses those of iOS first.
+  /// Returns the report's gaps in the order of `apps`, so that a shortened list drops the gaps of iOS first.
   static func gaps(of report: Report, by apps: [AppSummary]) -> [Gap] {
     apps.isEmpty ? report.coverage.gaps : apps.flatMap(\.report.coverage.gaps).uniqued()
   }
 
-  /// Compared member by member, the lower one comes first.
+  /// The sort key, compared lexicographically: apps before iOS, then the worse verdict, then more issues of
+  /// higher severity.
   private var rank: [Int] {
     let outcomes: [Verdict.Outcome] = [.failed, .incomplete, .needsReview, .passed]
     return [isApp ? 0 : owner == .unknown ? 1 : 2, outcomes.firstIndex(of: verdict.outcome) ?? 0]
@@ -98,9 +105,9 @@ struct AppSummary {
       }
   }
 
-  /// Says whose a container or an issue is.
-  private struct Owners {
-    /// The app that each group or plug-in belongs to.
+  /// Looks up the owner of a container or an issue.
+  private struct OwnerLookup {
+    /// The id of the app that each group or extension belongs to.
     private let parents: [String: String]
     private let isOfDevice: Bool
 
@@ -115,14 +122,16 @@ struct AppSummary {
       return App.isApples(id) ? .iOS : .app(id: id)
     }
 
-    /// An issue that is not iOS's own, such as a canary in Safari's container, is never folded away with iOS.
+    /// Returns an issue's owner. An issue that an app caused, such as a canary in Safari's container, is
+    /// never attributed to iOS, where a reader could overlook it.
     func of(_ issue: ReportIssue) -> Owner {
       issue.isTheSystems ? .iOS : issue.app.map { .app(id: parents[$0] ?? $0) } ?? .unknown
     }
   }
 }
 
-/// "The JSON report has 12 more findings." It is empty if `total` is within the `limit`.
+/// Returns a sentence such as "The JSON report has 12 more findings.", or an empty string if `total` is
+/// within `limit`.
 func restInJSON(of total: Int, _ noun: String, after limit: Int) -> String {
   total > limit ? "The JSON report has \(counted(total - limit, "more " + noun))." : ""
 }

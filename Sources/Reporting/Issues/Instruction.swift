@@ -1,11 +1,11 @@
-/// Picks out of a paragraph of advice the sentence that says what to do.
+/// Finds the sentence that says what to do in a paragraph of advice.
 ///
 /// ```swift
 /// Instruction.first(in: "URLSession writes requests to Cache.db. Set urlCache = nil.")  // "Set urlCache = nil."
 /// ```
 ///
-/// Findings carry their advice as text, also in stored reports, so the choice is made by a sentence's first words.
-/// Whoever writes advice should let its first instruction make sense alone.
+/// Advice is plain text, including in stored reports, so an instruction is recognised by its opening verb.
+/// When you write advice, make sure that its first instruction can be understood alone.
 enum Instruction {
   private static let openings: [String] = [
     "Call", "Compact", "Cover", "Delete", "Disable", "Do not", "Drop", "Encrypt", "Fetch", "Generate", "Give",
@@ -13,7 +13,8 @@ enum Instruction {
     "Revoke", "Round", "Send", "Set", "Show", "Stop", "Store", "Strip", "Tie", "Use", "Write",
   ]
 
-  /// The first sentence that is an instruction, or else the first sentence. Nil for an empty paragraph.
+  /// Returns the first sentence that is an instruction, or else the first sentence. Returns nil for an empty
+  /// paragraph.
   static func first(in paragraph: String) -> String? {
     let sentences = paragraph.sentences
     return sentences.first { sentence in openings.contains { sentence.hasPrefix($0 + " ") } }

@@ -1,19 +1,19 @@
 import ResidueDetection
 import ResidueModel
 
-/// What an issue means and what to do about it. ``impact`` and ``fix`` are short enough for a client to act on, and
-/// ``reasons`` and ``fixes`` have all the advice behind them.
+/// The texts that explain an issue and how to fix it. ``impact`` and ``fix`` are short summaries for a
+/// client, and ``reasons`` and ``fixes`` have the full advice.
 extension ReportIssue {
   static let systemsAdvice: String =
-    "iOS keeps this itself, so no app can change it. A strong passcode and encrypted backups protect it."
+    "iOS itself stores this data, so no app can change that. A strong passcode and encrypted backups protect it."
   private static let mostSentences: Int = 3
   private static let mostHarms: Int = 3
 
   /// Why each kind of data in the store matters.
   var reasons: [String] { kinds.map(\.why).filter { !$0.isEmpty } }
 
-  /// Every paragraph of advice. What closes the store comes before what each kind of data needs, which is a finding's
-  /// last fix.
+  /// All paragraphs of advice, without duplicates. Advice about the store comes first, followed by the advice
+  /// for each kind of data, which is the last paragraph of a finding's `fix`.
   var fixes: [String] {
     guard !isTheSystems else { return [Self.systemsAdvice] }
     let all = (findings.prefix(1) + kinds).map(\.fix)
@@ -21,8 +21,8 @@ extension ReportIssue {
     return ordered.filter { fix in !ordered.contains { $0 != fix && $0.hasSuffix(fix) } }
   }
 
-  /// At most three sentences, such as "Whoever reads this data could sign in with the password and read private
-  /// conversations."
+  /// The issue's impact in at most three sentences, such as "Whoever reads this data could sign in with the
+  /// password and read private conversations."
   var impact: String {
     let worst = findings[0]
     guard severity > .info || worst.builtInRule?.severity == .info else {
@@ -45,23 +45,24 @@ extension ReportIssue {
       sentences.insert(contentsOf: worst.why.sentences.prefix(Self.mostSentences - sentences.count), at: 0)
     }
     if !rated.contains(where: \.isLive) { sentences.append("The data was deleted, but is still on disk.") }
-    // A serious fact about the store, such as a lack of data protection, makes the rest worse.
+    // Serious findings about the store itself, such as a lack of data protection, add to the impact.
     sentences += rated.dropFirst().filter { $0.severity >= .medium && $0.builtInRule?.harm == nil }
       .compactMap(\.why.sentences.first)
     return sentences.uniqued().prefix(Self.mostSentences).joined(separator: " ")
   }
 
-  /// At most three sentences, each of them something to do. The first closes the store, the second is what its worst
-  /// data needs, and the third removes deleted data or deals with the next kind.
+  /// The issue's fix as at most three instructions. The first secures the store, the second deals with its
+  /// most sensitive data, and the third removes deleted data or deals with the next kind of data.
   var fix: String {
     guard !isTheSystems else { return Self.systemsAdvice }
     let isGuess = findings[0].guess == true
-    let advised = rated.filter { isGuess || $0.guess != true }.groups { $0.fix }.map { $0[0] }
+    let advised = rated.filter { isGuess || $0.guess != true }.firstOfEach(by: \.fix)
     guard let worst = advised.first else { return "" }
-    // An SDK's remedy is for its own records, so it is the issue's only if the worst finding is among them.
+    // Advice about an SDK covers only that SDK's records, so it is included only if the worst finding is one
+    // of them.
     let forStore = advised.filter { $0.sdk == nil || $0.sdk == worst.sdk }.flatMap(\.stepsForStore)
     let first = Array(worst.stepsForStore.prefix(1)) + [worst.stepForData].compactMap(\.self)
-    // After a logout, the data has to go, however well the app could have stored it.
+    // Data that survives a logout must be deleted, so advice on how to store it safely does not apply.
     let all =
       isOfLogout
       ? advised.flatMap(\.fix).filter { !$0.hasSuffix(" wrote this.") }.compactMap(Instruction.first)
@@ -77,7 +78,7 @@ extension ReportIssue {
 extension Finding {
   fileprivate var builtInRule: Rule? { Rule.builtIn(ruleID) }
 
-  /// One sentence from each paragraph of ``fix`` that is about the store or its SDK.
+  /// The first instruction from each paragraph of ``fix`` that is about the store or its SDK.
   fileprivate var stepsForStore: [String] {
     fix.dropLast().compactMap { paragraph in
       guard let sdk, paragraph.hasPrefix("\(sdk) wrote this.") else {
@@ -88,6 +89,7 @@ extension Finding {
     }
   }
 
-  /// One sentence on the kind of data. Today's wording of a rule replaces that of a stored report.
+  /// One instruction for the finding's kind of data. A built-in rule's current advice takes precedence over
+  /// the text in a stored report.
   fileprivate var stepForData: String? { (builtInRule?.fix ?? fix.last).flatMap(Instruction.first) }
 }

@@ -1,10 +1,12 @@
 import ResidueModel
 
-/// How the data can be reached: by an attacker, and by a developer who wants to see the issue again.
+/// The texts that say how an attacker could reach an issue's data, and how a developer can reproduce the
+/// issue.
 extension ReportIssue {
   private static let extraction: String = "a full extraction of the device"
 
-  /// Who could read the data, in a sentence or two. The easiest way to any of the findings decides.
+  /// Who could read the data, in a sentence or two. The text describes the easiest way to reach any of the
+  /// findings.
   var exposure: String {
     let worst = findings[0]
     if isBundlePath(worst.path) { return "Anyone who downloads the app." }
@@ -14,10 +16,11 @@ extension ReportIssue {
         : "Someone with \(Self.extraction) and its Keychain."
     }
     if rated.contains(where: { $0.ruleID == .sharedFile }) {
-      return "Anyone who has the unlocked device or a paired computer, since the app shares its Documents."
+      return
+        "Anyone who has the unlocked device or a paired computer, since the app shares its Documents folder."
     }
     if worst.lies(in: .pasteboard) {
-      return "Any app that the user lets paste, and someone with \(Self.extraction)."
+      return "Any app that the user allows to paste, and someone with \(Self.extraction)."
     }
     return [reachOfBackups, protection].compactMap(\.self).joined(separator: " ")
   }
@@ -28,26 +31,27 @@ extension ReportIssue {
     return if reaches.contains(.certain) {
       "Someone with a backup of the device, and with its password if it has one: \(data) was found in a backup."
     } else if reaches.contains(.likely) {
-      "Someone with \(Self.extraction), and probably someone with a backup: \(data) lies in a folder that iOS backs "
+      "Someone with \(Self.extraction), and probably someone with a backup: \(data) is in a folder that iOS backs "
         + "up, and no exclusion was seen."
     } else if reaches == [.excluded] {
-      "Only someone with \(Self.extraction), as a jailbreak or a forensic tool gives. Backups leave the data out."
+      "Only someone with \(Self.extraction), made with a jailbreak or a forensic tool. Backups leave the data out."
     } else {
       "Someone with \(Self.extraction). The evidence does not show whether backups hold the data too."
     }
   }
 
-  /// What the weakest data-protection class means for an extraction. A file of unknown class may be the weakest.
+  /// A sentence on when an extraction can read the data, given the weakest data protection class (4 is None,
+  /// 3 is CompleteUntilFirstUserAuthentication). Nil if no class is None and some file's class is unknown.
   private var protection: String? {
     let classes = rated.map(\.protectionClass)
-    if classes.contains(4) { return "The passcode does not guard it." }
+    if classes.contains(4) { return "The data is not protected by the device's passcode." }
     guard !classes.contains(nil) else { return nil }
     return classes.contains(3)
       ? "An extraction can read it once the device has been unlocked after a restart."
       : "An extraction can read it only while the device is unlocked."
   }
 
-  /// The steps that lead to the worst finding without residue. ``command`` shows the same record.
+  /// The steps to reproduce the worst finding without residue. ``command`` prints the same record.
   var reproduction: [String] {
     let worst = findings[0]
     let look =
@@ -76,7 +80,8 @@ extension ReportIssue {
     return (isTheSystems ? [] : [use + then]) + [copy, look]
   }
 
-  /// The command that prints the worst finding's record. The reader fills in the words in capitals.
+  /// The residue command that prints the worst finding's record. Words in capitals are placeholders for the
+  /// reader.
   var command: String {
     let worst = findings[0]
     let search =

@@ -1,64 +1,73 @@
 import ResidueDetection
 import ResidueModel
 
-/// What one change to an app fixes: all the findings in one of its stores.
+/// All the findings in one store of one app, which a single change to the app can usually fix.
+///
+/// For example, a password and a token in `chat.sqlite` are two findings but one issue, titled "The database
+/// chat.sqlite keeps a password and a token". Issues are derived from findings each time they are needed.
 struct ReportIssue {
   private static let mostKindsInTitle: Int = 4
   private static let mostProofs: Int = 3
-  /// What lies in these is an app's doing, even where no record says which.
+  /// The system stores whose content always comes from an app, even if no record names that app.
   private static let storesOfApps: [StoreKind] = [.keychain, .keyboard, .pasteboard, .log, .snapshot]
 
-  /// Worst first, with one of each kind before the second of any. Accepted ones come last.
+  /// The findings, worst first, with accepted ones last. One finding of each kind comes before the second of
+  /// any kind. Never empty.
   let findings: [Finding]
-  /// The findings that the issue's texts speak of: the open ones above `info`, or else the nearest to that. Of a run of
-  /// findings that those texts would not tell apart, it has only the first.
+  /// The findings that the impact, fix and exposure describe: the unaccepted ones above `info`. Accepted or
+  /// `info` findings are used only if there are no others, and consecutive findings with the same advice
+  /// appear once.
   let rated: [Finding]
-  /// In plain words: "The database chat.sqlite keeps a password, a token and 40 messages".
+  /// A title in plain words, such as "The database chat.sqlite keeps a password, a token and 40 messages".
   let title: String
-  /// The store's file, or the folder that its files have in common.
+  /// The store's file, or the common folder of its files followed by "…".
   let path: String
 
-  /// Whether it lies in one of iOS's own stores, and no app's record owns it.
+  /// Whether the issue is in one of iOS's own stores and no app is responsible for its data.
   let isTheSystems: Bool
-  /// Whether it was found after a logout.
+  /// Whether the issue was found after a logout.
   let isOfLogout: Bool
 
   var app: String? { findings[0].app }
   var severity: Severity { findings[0].severity }
-  /// One finding of each kind that is serious or that its title names.
+  /// One finding for each kind of data that is named in the title or is at least `medium`.
   var kinds: [Finding] {
-    rated.groups(by: \.why).enumerated().filter {
-      $0.offset < Self.mostKindsInTitle || $0.element[0].severity >= .medium
-    }.map { $0.element[0] }
+    rated.firstOfEach(by: \.why).enumerated().filter {
+      $0.offset < Self.mostKindsInTitle || $0.element.severity >= .medium
+    }.map(\.element)
   }
-  /// What the tester wrote about its findings, each text once. If there are several, each starts with its finding's key.
+  /// The tester's notes on the findings, without duplicates. If there are several, each starts with its
+  /// finding's key or title.
   var notes: [String] {
-    let noted = findings.filter { $0.note?.isEmpty == false }.groups(by: \.note).map { $0[0] }
+    let noted = findings.filter { $0.note?.isEmpty == false }.firstOfEach(by: \.note)
     return noted.map { (noted.count > 1 ? "\($0.occurrences[0].key ?? $0.heading): " : "") + ($0.note ?? "") }
   }
   var references: [String] {
     References.ordered((findings.prefix(1) + kinds).flatMap(\.references).uniqued())
   }
-  /// The first of each kind that has an excerpt.
+  /// The findings whose excerpts are shown as proof: the first of each kind that has an excerpt, up to three.
   var proofs: [Finding] {
-    Array(notable.filter { !$0.excerpt.isEmpty }.groups(by: \.why).prefix(Self.mostProofs).map { $0[0] })
+    Array(notable.filter { !$0.excerpt.isEmpty }.firstOfEach(by: \.why).prefix(Self.mostProofs))
   }
-  /// Those that a summary should list: identifiers and lookalikes only where there is nothing else.
+  /// The findings that a summary lists. Those at `info`, such as identifiers, are left out if the issue has
+  /// worse ones, except for Keychain items.
   var notable: [Finding] {
     findings.filter { $0.severity >= min(severity, .low) || $0.ruleID == .keychainItem }
   }
   var isAccepted: Bool { findings[0].accepted != nil }
-  /// Whether ``Reviews`` lists all that it has to say.
+  /// Whether all the notable findings need review, so that the list of reviews already covers the issue.
   var isOnlyForReview: Bool { notable.allSatisfy(\.needsReview) }
 
-  /// The apps' before the system's, then worst first, and within one severity in the report's order of apps.
+  /// Groups findings into issues. The apps' issues come before those of iOS, then the worst first, then in
+  /// the report's order of apps.
   static func all(of findings: [Finding], in report: Report) -> [ReportIssue] {
     let keys = StoreKey.all(of: findings)
     return findings.indices.groups { keys[$0] }.map { ReportIssue($0, among: findings, in: report) }.ordered(
       in: report)
   }
 
-  /// A finding is large, so the members are sorted by their `positions` and copied only once.
+  /// Makes an issue of the findings at `positions` in `all`. A `Finding` is a large struct, so the indices
+  /// are sorted and each finding is copied only once.
   fileprivate init(_ positions: [Int], among all: [Finding], in report: Report) {
     let open = Self.leadingWithEachKind(positions.filter { all[$0].accepted == nil }, among: all)
     let accepted = Self.leadingWithEachKind(positions.filter { all[$0].accepted != nil }, among: all)
@@ -67,7 +76,7 @@ struct ReportIssue {
     let counted = open.isEmpty || accepted.isEmpty ? members : Array(members.prefix(open.count))
     rated = counted.indices.filter {
       counted[$0].severity >= min(counted[0].severity, .low)
-        && ($0 == 0 || !counted[$0].isAdvised(as: counted[$0 - 1]))
+        && ($0 == 0 || !counted[$0].hasSameAdvice(as: counted[$0 - 1]))
     }.map { counted[$0] }
     let paths = counted.flatMap { $0.occurrences.map(\.path) }.uniqued()
     path = Self.commonPath(of: paths)
@@ -84,8 +93,7 @@ struct ReportIssue {
   private static func leadingWithEachKind(_ positions: [Int], among all: [Finding]) -> [Int] {
     let sorted = positions.sorted(byKey: { FindingRank(all[$0], values: all[$0].distinctValues) })
     return sorted.groups { min(all[$0].severity, .medium) }.flatMap { band in
-      let kinds = band.groups { all[$0].heading }
-      return kinds.map { $0[0] } + kinds.flatMap { $0.dropFirst() }
+      band.leadingWithOneOfEach { all[$0].heading }
     }
   }
 
@@ -100,9 +108,9 @@ struct ReportIssue {
   private static func title(of findings: [Finding], in store: StoreName) -> String {
     let worst = findings[0]
     let named = findings.prefix { $0.severity >= min(worst.severity, .low) }
-    var phrases = named.filter { $0.guess != true }.byKind.map { kind, alike in
-      // Lowered ones do not add to the worse ones.
-      kind.phrase(alike.filter { $0.severity >= min(alike[0].severity, .medium) }.valueCount)
+    var phrases = named.filter { $0.guess != true }.byKind.map { kind, ofKind in
+      // Findings below `medium` are not counted with more severe findings of the same kind.
+      kind.phrase(ofKind.filter { $0.severity >= min(ofKind[0].severity, .medium) }.valueCount)
     }
     phrases += named.filter { $0.guess == true }.byKind.compactMap(\.findings.guessPhrase)
     if worst.ruleID == .keychainItem {
@@ -115,14 +123,15 @@ struct ReportIssue {
     guard !worst.traits.contains(.namesItsFile) else { return worst.heading }
     guard !phrases.isEmpty else { return worst.heading + (store.file.map { ": \($0)" } ?? "") }
     if phrases.count > mostKindsInTitle { phrases = phrases.prefix(mostKindsInTitle - 1) + ["more"] }
-    let what = (named.contains(where: \.isLive) ? "" : "remnants of ") + phrases.asList
+    let what = (named.contains(where: \.isLive) ? "" : "deleted data containing ") + phrases.asList
     let sentence = "\(store.text) \(store.isPlural ? "keep" : "keeps") \(what)"
     return DataKind.of(worst) == nil ? "\(worst.heading): \(sentence)" : sentence.withInitialCapital
   }
 }
 
 extension [ReportIssue] {
-  /// The issues that some of their findings make. One that keeps all its findings is not put together again.
+  /// Returns the issues with only the findings that pass `isKept`. An issue that loses no finding is reused,
+  /// and one that loses all is dropped.
   func narrowed(to isKept: (Finding) -> Bool, in report: Report) -> [ReportIssue] {
     compactMap { issue in
       let kept = issue.findings.indices.filter { isKept(issue.findings[$0]) }
@@ -145,8 +154,8 @@ extension [ReportIssue] {
 }
 
 extension Finding {
-  /// Whether an issue's impact, fix and exposure take the same from both.
-  fileprivate func isAdvised(as other: borrowing Finding) -> Bool {
+  /// Returns whether both findings would contribute the same text to an issue's impact, fix and exposure.
+  fileprivate func hasSameAdvice(as other: borrowing Finding) -> Bool {
     rule == other.rule && canary == other.canary && severity == other.severity && guess == other.guess
       && sdk == other.sdk && backup == other.backup && protectionClass == other.protectionClass
       && isLive == other.isLive && why == other.why && fix == other.fix
@@ -179,7 +188,7 @@ extension ReportIssue: Encodable {
 }
 
 extension Report {
-  /// The issues that the findings make which nobody has accepted.
+  /// The issues made of the findings that are not accepted.
   var openIssues: [ReportIssue] {
     let areAllOpen = findings.allSatisfy { $0.accepted == nil }
     return ReportIssue.all(of: areAllOpen ? findings : findings.filter { $0.accepted == nil }, in: self)

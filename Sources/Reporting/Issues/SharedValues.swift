@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// Says where else a finding's value lies, by the report's numbers for values and never by the value.
+/// Describes where else a finding's value was found. It works from the numbers in ``Finding/sharedValues``
+/// and never sees the values themselves.
 struct SharedValues {
   private var counts: [Int: Int] = [:]
   private var stores: [Int: Set<StoreKey>] = [:]
@@ -16,18 +17,19 @@ struct SharedValues {
     }
   }
 
-  /// The number of the finding's most widely spread value.
+  /// Returns the number of the finding's value that the most findings share, or nil if it shares none.
   func widest(of finding: Finding) -> Int? {
     finding.sharedValues?.max { counts[$0, default: 0] < counts[$1, default: 0] }
   }
 
+  /// Returns a remark such as "also found in 2 other stores", or nil if no other finding has the value.
   func remark(on finding: Finding) -> String? {
     guard let number = widest(of: finding), let count = counts[number], count > 1
     else { return nil }
     let storeCount = stores[number]?.count ?? 1
-    let places =
+    let elsewhere =
       storeCount > 1
-      ? counted(storeCount - 1, "other store") : "\(counted(count - 1, "other place")) in this store"
-    return "\(finding.distinctValues > 1 ? "one is " : "")also found in \(places)"
+      ? counted(storeCount - 1, "other store") : "\(counted(count - 1, "other location")) in this store"
+    return "\(finding.distinctValues > 1 ? "one of the values is " : "")also found in \(elsewhere)"
   }
 }

@@ -1,32 +1,35 @@
 import ResidueModel
 
-/// Equal for the findings in one store of one app: a database, a cookie jar, a cache, or a folder of like files.
+/// A key that is equal for all findings in one store of one app, such as a database, a cookie jar, a cache or
+/// a folder of similar files. Findings with the same key form one issue.
 struct StoreKey: Hashable {
   private let app: String?
   private let carver: String?
-  private let place: String
+  /// The store's templated path, folder or SDK. Empty if the app has only one store of this kind.
+  private let name: String
 
   init(_ finding: Finding) {
     app = finding.app
     let isBundled = isBundlePath(finding.path)
     if !isBundled, let sdk = finding.sdkOfFile {
-      (carver, place) = (nil, sdk)
+      carver = nil
+      name = sdk
       return
     }
     carver = isBundled ? nil : finding.carver
     let path = PlaceTemplate.of(path: PlaceTemplate.unmasked(finding.path), app: app)
     let traits = StoreKind(id: finding.carver).traits
     if isBundled || finding.outsideContainer == true || (app != nil && traits.contains(.isOnePerApp)) {
-      place = ""
+      name = ""
     } else if traits.contains(.isOneFile) {
-      place = path
+      name = path
     } else {
       let folders = path.split(separator: "/").dropLast()
-      place = (app == nil ? folders : Self.writer(of: folders)).joined(separator: "/")
+      name = (app == nil ? folders : Self.topFolder(of: folders)).joined(separator: "/")
     }
   }
 
-  /// One for each finding. It is worked out once for all those of a file.
+  /// Returns the key of each finding. Keys are cached by file, because templating a path is slow.
   static func all(of findings: [Finding]) -> [StoreKey] {
     var known: [[String?]: StoreKey] = [:]
     return findings.map { finding in
@@ -40,14 +43,16 @@ struct StoreKey: Hashable {
     }
   }
 
-  /// A framework takes one folder in Documents, tmp or one of Library's, and lays out the rest as it likes.
-  private static func writer(of folders: ArraySlice<Substring>) -> ArraySlice<Substring> {
+  /// Returns the top folder of whichever framework wrote a file. A framework usually takes one folder in
+  /// `Documents`, `tmp` or a subfolder of `Library`, and everything below that folder is one store.
+  private static func topFolder(of folders: ArraySlice<Substring>) -> ArraySlice<Substring> {
     let own = folders.first == "Library" ? 2 : 1
     return folders.prefix(own + (folders.dropFirst(own).first == "{app}" ? 2 : 1))
   }
 }
 
 extension Finding {
-  /// Its SDK, unless that only wrote a record in one of the app's own stores.
+  /// The SDK that owns the finding's file. Nil if there is none, or if the SDK only wrote a record in one of
+  /// the app's own stores.
   var sdkOfFile: String? { sdk == nil || SDK.owning(path) == nil ? nil : sdk }
 }

@@ -1,44 +1,49 @@
 import ResidueModel
 
-/// The words for one store in an issue's title, which tell it from the report's other stores.
+/// The words that name a store in an issue's title and distinguish it from the report's other stores.
 ///
-/// Examples are "the database ChatStorage.sqlite", "2 files in queue" and "the HTTP cache of com.example.bank".
+/// Examples are "the database ChatStorage.sqlite", "2 files in queue" and "the HTTP cache of
+/// com.example.bank".
 struct StoreName {
   private static let longestName: Int = 56
-  /// Ids of more characters than this are left out of a name. A digit, as in `Accounts3.sqlite`, stays.
+  /// Ids are replaced by "…" if they add more than this many characters to a name. A short number, as in
+  /// `Accounts3.sqlite`, is kept.
   private static let longId: Int = 16
-  /// Kinds whose word stands for a file, as "database" does. A "notification" only lies in one.
+  /// The kinds of store whose noun names a file, as in "the database chat.sqlite". Other nouns name something
+  /// inside a file, as in "a notification in …".
   private static let files: [StoreKind] = [.file, .sqlite, .realm, .propertyList, .log, .keyValue, .document]
 
   let text: String
-  /// Whether it takes "keep" rather than "keeps".
+  /// Whether ``text`` is plural, and so takes "keep" rather than "keeps".
   let isPlural: Bool
-  /// The name of its file, if it is one file whose name says something.
+  /// The store's file name. Nil if the store has several files, or if the name would mean nothing to a
+  /// reader.
   let file: String?
 
-  /// `paths` are those of the store's findings, of which `finding` is the worst.
+  /// Names the store whose worst finding is `finding`. `paths` are the files of all the store's findings.
   init(of finding: Finding, paths: [String], in report: Report) {
     let kind = report.storeKind(finding.carver)
-    let place = kind.place ?? StoreAdvice.file.place
+    let storeNoun = kind.place ?? StoreAdvice.file.place
     let steps = ReportIssue.commonPath(of: paths).split(separator: "/").map(String.init)
     let folder = steps.dropLast().reversed().lazy.compactMap(Self.readable).first
     let inFolder = folder.map { " in \($0)" } ?? ""
     let name = paths.count == 1 ? steps.last.flatMap(Self.readable) : nil
-    // In a report of one app, every store is that app's.
+    // The app is named only if the report has several.
     let app = report.apps.count > 1 ? report.apps.first { $0.id == finding.app } : nil
     let owner = app.flatMap { $0.name ?? ($0.identified ? $0.id : nil) }
     let ofApp = owner.map { " of \($0)" } ?? ""
     let isOnePerApp = finding.app != nil && StoreKind(id: kind.id).traits.contains(.isOnePerApp)
-    let noun = place.hasPrefix("a ") ? String(place.dropFirst(2)) : nil
+    let noun = storeNoun.hasPrefix("a ") ? String(storeNoun.dropFirst(2)) : nil
     let isSeveral = noun != nil && paths.count > 1
-    // A column lists only its first rows, so one that spans like files may lie in more than these.
+    // A finding in a column lists only its first rows. If those span several similar files, there may be more
+    // files than `paths` has, so no count is given.
     let isPartlyListed =
       finding.traits.contains(.isColumn) && finding.occurrenceCount > finding.occurrences.count
       && Set(finding.occurrences.map(\.path)).count > 1
     let several = noun.map { $0.contains(" or ") ? "file" : $0 }.map {
       isPartlyListed ? $0 + "s" : counted(paths.count, $0)
     }
-    let holder = (isSeveral ? several : nil) ?? place
+    let holder = (isSeveral ? several : nil) ?? storeNoun
     let isPluralHolder = holder.hasSuffix("s")
 
     file = isOnePerApp || kind.isOutsideContainers ? nil : name
@@ -58,7 +63,8 @@ struct StoreName {
       }
   }
 
-  /// A file's or a folder's name, with "…" for a long id in it. Nil if it is nothing but an id or a mask.
+  /// Returns a file or folder name for a title, with "…" in place of a long id. Returns nil if the name is
+  /// only an id or a mask.
   private static func readable(_ name: String) -> String? {
     let template = PlaceTemplate.of(PlaceTemplate.unmasked(name))
     guard template.drop(while: { $0 == "." }).prefix(while: { $0 != "." }).contains(where: \.isLetter) else {

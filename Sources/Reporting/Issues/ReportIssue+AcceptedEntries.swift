@@ -3,7 +3,7 @@ import ResidueModel
 extension ReportIssue {
   private static let mostEntries: Int = 20
 
-  /// Entries for the configuration's `accepted` that cover the issue.
+  /// Entries for the configuration's `accepted` list that cover the issue's open findings.
   var acceptedEntries: [String] {
     let open = findings.filter { !isTheSystems && $0.severity > .info && $0.accepted == nil }
     return Array(
@@ -12,34 +12,38 @@ extension ReportIssue {
 }
 
 extension Finding {
-  /// What an accepted entry needs in order to cover it after a logout, with its comma.
+  /// The JSON member, with a trailing comma, that an accepted entry needs to cover a finding after a logout.
+  /// Empty for other findings.
   var logoutMember: String { afterLogout == true ? #""afterLogout": true, "# : "" }
 
-  /// Entries that accept it and little else, whatever names the next run makes up. Their reason is empty, which the
-  /// configuration refuses, so that whoever pastes one has to write it.
+  /// Entries for the configuration's `accepted` list that cover this finding and little else, and that still
+  /// match when generated names change. The reason is left empty, which the configuration rejects, so that
+  /// the user has to write one.
   var acceptedEntries: [String] {
     func pattern(_ text: String) -> String { PlaceTemplate.of(PlaceTemplate.unmasked(text)) }
-    let (paths, keys) = (
-      Set(occurrences.map { pattern($0.path) }), Set(occurrences.map { $0.key.map(pattern) })
-    )
+    let paths = Set(occurrences.map { pattern($0.path) })
+    let keys = Set(occurrences.map { $0.key.map(pattern) })
     let events = occurrences.map { $0.eventName.map(pattern) }.uniqued()
     let hasEvents = !events.contains(nil)
-    // In a queue, the file that holds an event is a matter of timing.
+    // In an SDK queue, which file holds an event depends on timing, so the pattern covers all the queue's
+    // files.
     let path =
       queue != nil && hasEvents ? SDK.pattern(forFilesLike: self.path) : paths.count == 1 ? paths.first : nil
-    // A path and a key would also cover another server's response, or the whole of a file.
-    let hasPlainPlace = occurrences.allSatisfy {
+    // A path and a key are too broad for a value in a request, a log statement or an unstructured file: they
+    // would also cover another server's response or the whole file. Those findings are accepted by
+    // fingerprint.
+    let isIdentifiedByKey = occurrences.allSatisfy {
       $0.key != nil && $0.place.host == nil && $0.statement == nil
     }
-    let place: [(name: String, value: String?)] =
-      path == nil || !hasPlainPlace && queue == nil
+    let conditions: [(name: String, value: String?)] =
+      path == nil || !isIdentifiedByKey && queue == nil
       ? [("fingerprint", fingerprint)]
       : [
         ("rule", rule), ("canary", canary), ("path", path),
         ("location", keys.count == 1 ? keys.first ?? nil : nil),
       ]
     return (hasEvents ? events : [nil]).map { event in
-      let members = (place + [("event", event)]).compactMap { name, value in
+      let members = (conditions + [("event", event)]).compactMap { name, value in
         value.map { "\"\(name)\": \(JSONReport.encode($0))" }
       }
       return #"{ \#(members.joined(separator: ", ")), \#(logoutMember)"reason": "" }"#
