@@ -1,17 +1,19 @@
 import ResidueModel
 
-/// What a CI system is told about a scan, with or without a baseline. It never holds a value.
+/// The results of a scan or a diff in the form that the JUnit and SARIF reports share. Found values are
+/// removed, even with `--reveal`.
 struct GateResults {
   struct Result {
     let finding: Finding
-    /// Nil without a baseline.
+    /// The finding's status in the diff. Nil for a scan without a baseline.
     let status: Change.Status?
     let fails: Bool
-    /// Whether the run cannot pass until someone has reviewed it.
+    /// Whether the run cannot pass until someone has reviewed the finding.
     let awaitsReview: Bool
   }
 
-  /// A gap, an unverified change, a missing control or a missing part.
+  /// Something that makes the run incomplete: a gap, an unverified finding, a rule newer than the baseline, a
+  /// missing control canary or a missing part.
   struct Doubt {
     let app: String?
     let path: String
@@ -27,14 +29,14 @@ struct GateResults {
   init(_ report: Report, diff: ReportDiff?) {
     let report = diff?.new ?? report
     let isStrict = !report.options.allowGaps
-    func doubts(_ gaps: [Gap], fail: Bool) -> [Doubt] {
+    func problems(for gaps: [Gap], fail: Bool) -> [Doubt] {
       gaps.map {
         Doubt(app: $0.app, path: $0.path, name: "Could not read \($0.place)", reason: $0.reason, fails: fail)
       }
     }
     let controls = (report.missingControls ?? []).map {
       Doubt(
-        app: nil, path: ".", name: "The control “\($0)” is stored",
+        app: nil, path: ".", name: "The control canary “\($0)” is stored",
         reason: "it was not found\(report.partsLacking(control: $0)), so the test did not run", fails: true)
     }
     guard let diff else {
@@ -43,7 +45,7 @@ struct GateResults {
           finding: $0.withoutValues, status: nil, fails: report.options.fails($0),
           awaitsReview: isStrict && report.options.asksForReview($0))
       }
-      self.doubts = controls + doubts(report.coverage.gaps, fail: isStrict)
+      self.doubts = controls + problems(for: report.coverage.gaps, fail: isStrict)
       notes = report.caveats.map(\.text)
       return
     }
@@ -52,25 +54,25 @@ struct GateResults {
         finding: $0.finding.withoutValues, status: $0.status, fails: diff.fails($0),
         awaitsReview: isStrict && diff.asksForReview($0))
     }
-    func doubt(_ name: String, about change: Change, fails: Bool) -> Doubt {
+    func problem(_ name: String, about change: Change, fails: Bool) -> Doubt {
       let finding = change.finding
       return Doubt(
         app: finding.app, path: finding.path, name: "\(name): \(finding.heading) [\(finding.fingerprint)]",
         reason: change.reason ?? "", fails: isStrict && fails)
     }
     let unverified = diff.changes(that: .unverified).map {
-      doubt("Not shown to be fixed", about: $0, fails: $0.needsProof)
+      problem("Not shown to be fixed", about: $0, fails: $0.needsProof)
     }
-    let unvouched = diff.changes.filter(diff.needsNewerBaseline).map {
-      doubt("Refresh the baseline", about: $0, fails: true)
+    let underNewerRules = diff.changes.filter(diff.needsNewerBaseline).map {
+      problem("Refresh the baseline", about: $0, fails: true)
     }
     let parts = diff.missingParts.uniqued().map { [phrase = diff.partsNotInRun.phrase ?? ""] name in
       Doubt(
         app: nil, path: ".", name: "The part “\(name)” ran",
         reason: "compared with the baseline, this run lacks \(phrase)", fails: isStrict)
     }
-    let gaps = doubts(diff.newGaps, fail: isStrict) + doubts(diff.knownGaps, fail: false)
-    self.doubts = controls + parts + gaps + unverified + unvouched
+    let gaps = problems(for: diff.newGaps, fail: isStrict) + problems(for: diff.knownGaps, fail: false)
+    self.doubts = controls + parts + gaps + unverified + underNewerRules
     notes = diff.notes
   }
 }

@@ -1,7 +1,7 @@
 import ResidueModel
 
-/// JUnit XML: a suite for each app, a `failure` for each failing finding, an `error` for each failing gap and
-/// each open review.
+/// Renders JUnit XML with one suite for each app. A finding that fails the run is a `failure`. A gap that
+/// keeps the run from passing, or a pending review, is an `error`.
 package enum JUnitReport {
   private struct TestCase {
     enum Outcome { case passed, failure, error, skipped }
@@ -15,14 +15,14 @@ package enum JUnitReport {
   }
 
   package static func render(_ report: Report, diff: ReportDiff? = nil) -> String {
-    let gate = GateResults(report, diff: diff)
-    // Always there, since CI systems take a file without tests for a broken job.
+    let run = GateResults(report, diff: diff)
+    // This test is always present, because CI systems treat a file without tests as a broken job.
     let scan = TestCase(
-      suite: "Coverage", name: "Scan ran", outcome: .passed, message: "", lines: [report.extent] + gate.notes)
-    let doubts = gate.doubts.map {
+      suite: "Coverage", name: "Scan ran", outcome: .passed, message: "", lines: [report.extent] + run.notes)
+    let problems = run.doubts.map {
       TestCase(suite: "Coverage", name: $0.name, outcome: $0.fails ? .error : .skipped, message: $0.reason)
     }
-    let cases = gate.results.map(testCase) + canaryCases(diff?.new ?? report) + [scan] + doubts
+    let cases = run.results.map(testCase) + canaryCases(diff?.new ?? report) + [scan] + problems
     let suites: [Markup] = cases.groups(by: \.suite).map {
       "  <testsuite name=\"\($0[0].suite)\" \(counts($0))>\n\(each: $0.map(element))  </testsuite>\n"
     }
@@ -35,48 +35,52 @@ package enum JUnitReport {
     return document.source
   }
 
-  /// A canary that was found has its findings instead.
+  /// Returns a test for each canary that was not found and each control canary that was. A canary that leaked
+  /// is covered by its findings.
   private static func canaryCases(_ report: Report) -> [TestCase] {
     let untyped = report.untypedCanaries
     let absent = report.canariesNotFound.map { label in
-      let doubt: String? =
+      let reasonToSkip: String? =
         if report.missingControls != nil {
           "The test did not run"
         } else if untyped.contains(label) {
-          "The capture lacks it too, so nothing shows that the test typed it"
+          "The canary is not in the capture either, so the test may not have typed it"
         } else {
           nil
         }
       return TestCase(
         suite: "Canaries", name: "The canary “\(label)” is not on disk",
-        outcome: doubt == nil ? .passed : .skipped, message: doubt ?? "")
+        outcome: reasonToSkip == nil ? .passed : .skipped, message: reasonToSkip ?? "")
     }
     let controls = (report.options.controls ?? []).filter { report.missingControls?.contains($0) != true }
     return absent
       + controls.map {
-        TestCase(suite: "Canaries", name: "The control “\($0)” is stored", outcome: .passed, message: "")
+        TestCase(
+          suite: "Canaries", name: "The control canary “\($0)” is stored", outcome: .passed, message: "")
       }
   }
 
   private static func testCase(_ result: GateResults.Result) -> TestCase {
     let finding = result.finding
-    let excuse =
+    let reasonForPassing =
       finding.accepted?.summary
       ?? ([.unchanged, .moved].contains(result.status) ? "In the baseline" : "Below the threshold")
-    let place = finding.place + (finding.partsRemark.map { " (\($0))" } ?? "")
-    let summary = "\(finding.severity.rawValue): \(place)"
+    let location = finding.place + (finding.partsRemark.map { " (\($0))" } ?? "")
+    let summary = "\(finding.severity.rawValue): \(location)"
     let remarks = finding.remarks.filter { $0 != finding.partsRemark }
     let fixes: [String] = finding.fix.map { "Fix: \($0)" }
     let references: String = finding.references.joined(separator: ", ")
     let lines: [[String]] = [[summary], finding.excerpt, remarks, [finding.why], fixes, [references]]
-    let (suite, name) = (appLabel(finding.app), "\(finding.heading) [\(finding.fingerprint)]")
+    let suite = appLabel(finding.app)
+    let name = "\(finding.heading) [\(finding.fingerprint)]"
     guard !result.awaitsReview else {
-      let message = "Needs review: \(place). \(Reviews.instructions(for: finding))"
+      let message = "Needs review: \(location). \(Reviews.instructions(for: finding))"
       return TestCase(suite: suite, name: name, outcome: .error, message: message, errorType: "review")
     }
     return TestCase(
       suite: suite, name: name,
-      outcome: result.fails ? .failure : .skipped, message: result.fails ? summary : "\(excuse). \(summary)",
+      outcome: result.fails ? .failure : .skipped,
+      message: result.fails ? summary : "\(reasonForPassing). \(summary)",
       lines: lines.joined().filter { !$0.isEmpty })
   }
 

@@ -1,14 +1,9 @@
 import ResidueModel
 
-/// A retest goes to the client, so unlike a comment it lists every issue.
+/// The Markdown for a retest. A retest goes to the client, so unlike a pull request comment it lists every
+/// issue.
 extension MarkdownReport {
   private static let mostProofs: Int = 3
-
-  /// The engagement's details and the command, as a list.
-  static func cover(of report: Report) -> String {
-    let details = (report.engagement ?? []).map { "- \(prose($0.label)): \(prose($0.text))" }
-    return (details + (report.command.map { ["- Command: \(code($0))"] } ?? [])).joined(separator: "\n")
-  }
 
   static func blocks(of retest: Retest, in old: Report) -> [String] {
     guard !retest.issues.isEmpty else { return ["The first report has no issues."] }
@@ -16,19 +11,21 @@ extension MarkdownReport {
       "| \(prose($0.heading)) | \($0.old.severity.rawValue) | \($0.stateInWords) |"
     }
     let table = (["| Issue | Severity | State |", "|--------|--|--|"] + rows).joined(separator: "\n")
-    return [table] + retest.issues.flatMap { blocks(of: $0, in: old) }
+    return [table] + retest.issues.flatMap { describe($0, in: old) }
   }
 
-  private static func blocks(of issue: Retest.Issue, in old: Report) -> [String] {
+  private static func describe(_ issue: Retest.Issue, in old: Report) -> [String] {
     let facts = [
       "**\(issue.stateInWords.withInitialCapital)**", issue.old.severity.rawValue,
       issue.old.app.map { code(old.label(ofApp: $0)) }, code(issue.old.path),
     ]
     var blocks = ["### \(prose(issue.heading))", facts.compactMap(\.self).joined(separator: " · ")]
     let proofs = issue.proofs(upTo: mostProofs)
-    for fate in proofs {
-      blocks += ["#### \(prose(fate.before.subject ?? fate.before.heading)): \(fate.state.words)", "Before:"]
-      blocks += [fenced(fate.before), "After: \(prose(fate.remark))", fate.after.map(fenced) ?? ""]
+    for result in proofs {
+      blocks += [
+        "#### \(prose(result.before.subject ?? result.before.heading)): \(result.state.words)", "Before:",
+      ]
+      blocks += [fenced(result.before), "After: \(prose(result.remark))", result.after.map(fenced) ?? ""]
     }
     if issue.fates.count > proofs.count {
       blocks.append(
@@ -38,7 +35,7 @@ extension MarkdownReport {
     return blocks
   }
 
-  /// The finding's place and its redacted excerpt, behind a fence that nothing in them can close.
+  /// Returns a fenced code block with the finding's location and its redacted excerpt.
   private static func fenced(_ finding: Finding) -> String {
     MarkdownText.block([finding.place] + finding.excerpt).source
   }

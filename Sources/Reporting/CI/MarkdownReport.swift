@@ -1,10 +1,12 @@
 import ResidueModel
 
-/// A diff as a pull request comment. It never holds a value, and its lists are capped to keep it short.
+/// Renders a diff as a pull request comment. The comment never contains a found value, and its lists are
+/// shortened to fit GitHub's size limit.
 package enum MarkdownReport {
   private static let longestList: Int = 20
-  private static let mostPlaces: Int = 5
-  /// GitHub takes 65,536 characters in a comment, and a diff has thirteen lists, of which two have fixes.
+  private static let mostFindings: Int = 5
+  /// The characters allowed for each list. GitHub limits a comment to 65,536 characters, and a diff has up to
+  /// thirteen lists, two of which include fixes and get the larger allowance.
   private static let longestText: (ofIssues: Int, ofOthers: Int) = (12_000, 2500)
   private static let longestCode: Int = 200
 
@@ -17,7 +19,7 @@ package enum MarkdownReport {
         "## residue \(verdict.outcome.rawValue): \(verdict.headline)", "\(sides): \(retest.tally)",
         verdict.detail,
       ]
-      blocks += [cover(of: diff.new)] + self.blocks(of: retest, in: diff.old)
+      blocks += [MarkdownText.cover(of: diff.new).source] + self.blocks(of: retest, in: diff.old)
     } else {
       blocks = ["## residue \(verdict.outcome.rawValue): \(whatChanged(in: diff))"]
       blocks += [
@@ -26,16 +28,17 @@ package enum MarkdownReport {
     }
     let worse = diff.changes.filter(\.status.isWorse)
     let blocking = worse.filter(diff.blocks)
-    blocks += section("New", blocking.filter { $0.status == .new }, of: diff, withFixes: true)
-    blocks += section("Grew", blocking.filter { $0.status == .grew }, of: diff, withFixes: true)
+    blocks += changeSection("New", blocking.filter { $0.status == .new }, of: diff, withFixes: true)
+    blocks += changeSection("Grew", blocking.filter { $0.status == .grew }, of: diff, withFixes: true)
     blocks += acceptance(of: blocking.filter { !$0.finding.needsReview }, in: diff)
-    blocks += section("New or grown, and let pass", worse.filter { !diff.blocks($0) }, of: diff)
+    blocks += changeSection(
+      "New or grown, but not failing the run", worse.filter { !diff.blocks($0) }, of: diff)
     for status in [Change.Status.unverified, .fixed, .moved] where diff.retest == nil {
-      blocks += section(status.rawValue.withInitialCapital, diff.changes(that: status), of: diff)
+      blocks += changeSection(status.rawValue.withInitialCapital, diff.changes(that: status), of: diff)
     }
     blocks.append(diff.nextStep.map(prose) ?? "")
-    blocks += section(Reviews(diff))
-    blocks += section("Newly could not read", diff.newGaps.map(item))
+    blocks += reviewSection(Reviews(diff))
+    blocks += section("Could not read, new in this run", diff.newGaps.map(item))
     blocks += folded("Newly stored", diff.newlyStored.map(item))
     let unchanged = diff.retest == nil ? diff.changes(that: .unchanged) : []
     blocks += folded(
@@ -45,7 +48,8 @@ package enum MarkdownReport {
     return blocks.filter { !$0.isEmpty }.joined(separator: "\n\n") + "\n"
   }
 
-  /// `2 new findings, 1 fixed`. Every number in the comment counts findings.
+  /// Returns the heading's summary, such as `2 new findings, 1 fixed`. Like all numbers in the comment, these
+  /// count findings and not issues.
   private static func whatChanged(in diff: ReportDiff) -> String {
     let counts = Change.Status.allCases.filter { $0 != .unchanged }.map { ($0, diff.changes(that: $0).count) }
     let phrases = counts.filter { $1 > 0 }.enumerated().map { position, entry in
@@ -57,7 +61,7 @@ package enum MarkdownReport {
     return phrases.isEmpty ? "no finding has changed" : phrases.joined(separator: ", ")
   }
 
-  private static func section(
+  private static func changeSection(
     _ title: String, _ changes: [Change], of diff: ReportDiff, withFixes: Bool = false
   ) -> [String] {
     guard !changes.isEmpty else { return [] }
@@ -65,7 +69,7 @@ package enum MarkdownReport {
     return ["### \(title) (\(grouped(changes.count)))", list(items, hasFixes: withFixes)]
   }
 
-  /// One item for each store, with its findings below it.
+  /// Returns one list item for each issue, with the issue's findings nested below it.
   private static func items(for changes: [Change], of diff: ReportDiff, withFixes: Bool = false) -> [(
     text: String, count: Int
   )] {
@@ -74,7 +78,7 @@ package enum MarkdownReport {
     ) { $0 + $1 }
     return ReportIssue.all(of: changes.map(\.finding), in: diff.new).map { issue in
       (
-        item(issue, in: diff.new, withFix: withFixes) { notes[$0.key]?.joined(separator: " ") },
+        issueItem(issue, in: diff.new, withFix: withFixes) { notes[$0.key]?.joined(separator: " ") },
         issue.findings.count
       )
     }
@@ -93,7 +97,9 @@ package enum MarkdownReport {
     ]
   }
 
-  private static func item(_ issue: ReportIssue, in report: Report, withFix: Bool, note: (Finding) -> String?)
+  private static func issueItem(
+    _ issue: ReportIssue, in report: Report, withFix: Bool, note: (Finding) -> String?
+  )
     -> String
   {
     let app = issue.app.map { "\(code(report.label(ofApp: $0))) · " } ?? ""
@@ -107,15 +113,15 @@ package enum MarkdownReport {
           "**Fix:** \(prose(issue.fix))",
           "**References:** \(prose(issue.references.joined(separator: ", ")))",
         ]
-    let places = issue.findings.prefix(mostPlaces).map { item($0, within: issue, note: note($0)) }
+    let findings = issue.findings.prefix(mostFindings).map { findingItem($0, within: issue, note: note($0)) }
     return (head + fix).joined(separator: "  \n  ")
-      + (places + more(issue.findings.count - mostPlaces)).map { "\n  - \($0)" }.joined()
+      + (findings + more(issue.findings.count - mostFindings)).map { "\n  - \($0)" }.joined()
   }
 
-  private static func item(_ finding: Finding, within issue: ReportIssue? = nil, note: String?) -> String {
-    let place = issue.map(finding.place(within:)) ?? finding.place
+  private static func findingItem(_ finding: Finding, within issue: ReportIssue, note: String?) -> String {
+    let location = finding.place(within: issue)
     let notes = finding.remarks + [note, finding.accepted?.summary].compactMap { $0 }
-    let parts = [prose(finding.heading), place.isEmpty ? "" : code(place), code(finding.fingerprint)]
+    let parts = [prose(finding.heading), location.isEmpty ? "" : code(location), code(finding.fingerprint)]
     return (parts + notes.map(prose)).filter { !$0.isEmpty }.joined(separator: " · ")
   }
 
@@ -129,7 +135,7 @@ package enum MarkdownReport {
     items.isEmpty ? [] : ["### \(title) (\(grouped(items.count)))", list(items.map { ($0, 1) })]
   }
 
-  private static func section(_ reviews: Reviews) -> [String] {
+  private static func reviewSection(_ reviews: Reviews) -> [String] {
     guard let first = reviews.findings.first else { return [] }
     let items = reviews.findings.map {
       let app = $0.app.map { "\(code($0)) · " } ?? ""
@@ -147,7 +153,8 @@ package enum MarkdownReport {
       ? [] : ["<details><summary>\(title) (\(grouped(count)))</summary>", list(items), "</details>"]
   }
 
-  /// An item's `count` is the number of findings that it stands for.
+  /// Returns a bulleted list of the items that fit, and counts the rest. An item's `count` is the number of
+  /// findings that it covers.
   private static func list(_ items: [(text: String, count: Int)], hasFixes: Bool = false) -> String {
     let shown = fitting(items.map(\.text), in: hasFixes ? longestText.ofIssues : longestText.ofOthers)
     let rest = items.dropFirst(shown.count).map(\.count).saturatingSum
@@ -167,7 +174,8 @@ package enum MarkdownReport {
     count > 0 ? ["… and \(grouped(count)) more; `--html` or `--json` lists all"] : []
   }
 
-  /// A code span, in which nothing is markup, a link or a mention. A long one is cut.
+  /// Returns text as a code span, in which GitHub interprets no markup, links or mentions. Long text is
+  /// truncated.
   static func code(_ text: String) -> String {
     let visible = text.withVisibleControls.unicodeScalars
     let shown = String(visible.prefix(longestCode)) + (visible.count > longestCode ? "…" : "")

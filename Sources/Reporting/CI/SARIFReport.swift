@@ -1,17 +1,17 @@
 import ResidueFormats
 import ResidueModel
 
-/// SARIF 2.1.0 for code-scanning dashboards. Only what fails the run has the level `error`.
+/// Renders SARIF 2.1.0 for code-scanning dashboards. A result has the level `error` only if it fails the run.
 package enum SARIFReport {
   /// GitHub keeps this many results of a run, and refuses a file that has over 25,000.
   static let mostResults: Int = 5000
 
   package static func render(_ report: Report, diff: ReportDiff? = nil) -> String {
-    let gate = GateResults(report, diff: diff)
-    let (results, omission) = limited(gate.results)
+    let ciResults = GateResults(report, diff: diff)
+    let (results, omission) = limited(ciResults.results)
     let rules = results.map(\.finding).groups(by: \.rule)
     let indices = Dictionary(uniqueKeysWithValues: rules.enumerated().map { ($1[0].rule, $0) })
-    let notes: [JSONValue] = gate.notes.map { ["level": "note", "message": message($0)] }
+    let notes: [JSONValue] = ciResults.notes.map { ["level": "note", "message": message($0)] }
     let reviews: [JSONValue] = results.filter(\.awaitsReview).map {
       [
         "level": "error",
@@ -24,7 +24,7 @@ package enum SARIFReport {
     ]
     let invocation: JSONValue = [
       "executionSuccessful": .bool(true),
-      "toolExecutionNotifications": .array(omission + gate.doubts.map(notification) + reviews + notes),
+      "toolExecutionNotifications": .array(omission + ciResults.doubts.map(notification) + reviews + notes),
     ]
     let run: JSONValue = [
       "tool": ["driver": driver], "invocations": [invocation],
@@ -37,8 +37,8 @@ package enum SARIFReport {
     return JSONReport.encode(log) + "\n"
   }
 
-  /// The results that fit, and a notification of those that do not. What fails the run is kept first, then what awaits a
-  /// review, and then the worst of the rest. Accepted findings are the first to go.
+  /// Returns at most ``mostResults`` results, and a notification that counts the rest. Failing results are
+  /// kept first, then pending reviews, then the most severe. Accepted findings are dropped first.
   private static func limited(_ all: [GateResults.Result]) -> (
     kept: [GateResults.Result], omission: [JSONValue]
   ) {
@@ -59,7 +59,8 @@ package enum SARIFReport {
     return (Array(ranked.prefix(mostResults)), [["level": level, "message": message(text)]])
   }
 
-  /// A rule's advice depends on the store, so its help gathers that of all its findings.
+  /// Describes the rule that `findings` share. Advice depends on the store, so the help text combines the
+  /// advice of all the findings.
   private static func rule(_ findings: [Finding]) -> JSONValue {
     let worst = findings.worst
     let name =
@@ -68,7 +69,7 @@ package enum SARIFReport {
     let help = ([worst.why] + findings.flatMap(\.fix).uniqued() + [references.joined(separator: ", ")])
       .filter { !$0.isEmpty }.joined(separator: "\n\n")
     let weaknesses = references.filter { $0.hasPrefix("CWE-") }.map { "external/cwe/\($0.lowercased())" }
-    // GitHub sorts alerts into its own bands by this score.
+    // GitHub derives an alert's severity from this score.
     let scores: [Severity: String] = [.critical: "9.5", .high: "8.0", .medium: "5.5", .low: "3.0"]
     return [
       "id": .string(worst.rule), "shortDescription": ["text": .string(name)],
@@ -118,7 +119,8 @@ package enum SARIFReport {
     ]
   }
 
-  /// DefectDojo shows a fix's description as the mitigation. SARIF requires an edit too, so this one changes nothing.
+  /// Returns a SARIF fix, whose description DefectDojo shows as the mitigation. SARIF requires every fix to
+  /// include an edit, so this one deletes an empty region.
   private static func fix(_ advice: String, at uri: String, line: Int) -> JSONValue {
     let nothing: JSONValue = ["startLine": .number(line), "startColumn": .number(1), "endColumn": .number(1)]
     let change: JSONValue = [
@@ -127,7 +129,8 @@ package enum SARIFReport {
     return ["description": message(advice), "artifactChanges": [change]]
   }
 
-  /// The one fingerprint that GitHub reads. In a queue it leaves out the file, which rotates.
+  /// Returns `primaryLocationLineHash`, the only fingerprint that GitHub reads. For a finding in an SDK
+  /// queue, the hash leaves out the file, because queue files rotate.
   private static func lineHash(of finding: Finding) -> String {
     let event = finding.occurrences.filter(\.hasFinerPlace).map {
       ($0.finerPlace[0] ?? "") + ($0.statement ?? "")
@@ -137,14 +140,15 @@ package enum SARIFReport {
     return HashFunction.sha256.hash(Bytes(utf8: parts.joined(separator: "\0"))).slice(upTo: 8).hex + ":1"
   }
 
-  private static func notification(_ doubt: GateResults.Doubt) -> JSONValue {
+  private static func notification(_ problem: GateResults.Doubt) -> JSONValue {
     [
-      "level": doubt.fails ? "error" : "warning", "message": message("\(doubt.name): \(doubt.reason)"),
-      "locations": [location(uri(doubt.path, in: doubt.app), line: 1)],
+      "level": problem.fails ? "error" : "warning", "message": message("\(problem.name): \(problem.reason)"),
+      "locations": [location(uri(problem.path, in: problem.app), line: 1)],
     ]
   }
 
-  /// In a SARIF message, brackets make a link and braces a placeholder.
+  /// Returns a SARIF message with brackets and braces escaped, since they would otherwise mark links and
+  /// placeholders.
   private static func message(_ text: String) -> JSONValue {
     let escaped = text.withVisibleControls.unicodeScalars.reduce(into: "") { output, scalar in
       if scalar == "[" || scalar == "]" || scalar == "\\" { output += "\\" }
@@ -154,7 +158,8 @@ package enum SARIFReport {
     return ["text": .string(escaped)]
   }
 
-  /// Dashboards want a path that the next run has too.
+  /// Returns a URI for a file in the evidence, with ids templated out so that dashboards see the same path in
+  /// every run.
   private static func uri(_ path: String, in app: String?) -> String {
     let folder = app.map { ($0.contains(".") ? $0 : PlaceTemplate.of($0)) + "/" } ?? ""
     let template = folder + PlaceTemplate.of(path: PlaceTemplate.unmasked(path), app: nil)
@@ -168,7 +173,8 @@ package enum SARIFReport {
     }.joined()
   }
 
-  /// Evidence has no lines, but dashboards want a region.
+  /// Returns a SARIF location. Dashboards require a region, so callers pass line 1 for evidence, which has no
+  /// lines.
   private static func location(_ uri: String, line: Int) -> JSONValue {
     ["physicalLocation": ["artifactLocation": ["uri": .string(uri)], "region": ["startLine": .number(line)]]]
   }

@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// One row for each app of a report of several. A row opens to show that app's issues, reviews, gaps and stores.
+/// The Apps section of a report of several apps. Each app has a row that expands to show its issues, reviews,
+/// gaps and stores.
 struct AppList {
   let list: FindingList
   let matrix: CoverageMatrix
@@ -11,16 +12,17 @@ struct AppList {
     let passing = apps.dropFirst(shown)
     let folded = Markup.folded("\(counted(passing.count, "more app")) passed", "\(each: passing.map(row))")
     let body: Markup = """
-      <p class="muted">Each row counts the issues of an app with its groups and plug-ins. Open a row to read them.</p>
+      <p class="muted">Each row counts the issues of one app, including its groups and extensions. Open a row to read them.</p>
       \(each: apps.prefix(shown).map(row))\(passing.isEmpty ? nil : folded)
       \(each: list.apps.filter { !$0.isApp }.map(row))
-      \(.folded("What the marks in a table of stores mean", matrix.legend))
+      \(.folded("What the symbols in the tables of stores mean", matrix.legend))
       """
     return PageSection(id: "apps", title: "Apps", body: body)
   }
 
   private func row(_ app: AppSummary) -> Markup {
-    let (report, verdict) = (app.report, app.verdict)
+    let report = app.report
+    let verdict = app.verdict
     let counts: [Markup] =
       app.counts.map { .badge("\(grouped($0.issues)) \($0.severity.rawValue)", tone: $0.severity.rawValue) }
       + app.doubts.map { .badge($0, tone: "none") }

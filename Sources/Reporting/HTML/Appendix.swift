@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// The plain tables at the end of the page.
+/// The sections at the end of the HTML page: gaps, newly stored data and the scope of the scan.
 enum Appendix {
   private static let longestTable: Int = 25
 
@@ -9,7 +9,8 @@ enum Appendix {
       "<td><code>\(gap.place)</code></td><td>\(gap.reason)\(remark)</td>"
     }
     return section(
-      "gaps", "Not read", introduction: "A leak may hide in any of these.", columns: ["Place", "Reason"],
+      "gaps", "Not read", introduction: "These could not be read in full, so any of them may contain a leak.",
+      columns: ["Location", "Reason"],
       rows: gaps.map { row($0, remark: "") } + known.map { row($0, remark: " (as in the old scan)") },
       limit: limit)
   }
@@ -17,7 +18,7 @@ enum Appendix {
   static func newlyStored(_ items: [StoredItem]) -> PageSection? {
     section(
       "stored", "Newly stored",
-      introduction: "What the new build keeps and the old one did not, leak or not.",
+      introduction: "The new build stores these and the old one did not. They are not necessarily leaks.",
       columns: ["What", "File", "App"],
       rows: items.map { "<td>\($0.summary)</td><td><code>\($0.path)</code></td><td>\(appLabel($0.app))</td>" }
     )

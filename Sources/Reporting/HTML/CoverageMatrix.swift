@@ -1,22 +1,23 @@
 import ResidueModel
 
-/// What became of each kind of artifact in each app.
+/// A table with a row for each app and a column for each kind of store. Each cell shows the number of
+/// findings, or else whether the store was read.
 struct CoverageMatrix {
-  /// What can be said of a place apart from its findings.
+  /// How much of one kind of store in one app was read, regardless of its findings.
   enum State: String, CaseIterable {
     case clean, unreadable, encrypted, unknown, absent
     case notRead = "not read"
-    case notInSource = "not in source"
+    case notInSource = "not in evidence"
 
     fileprivate var look: (symbol: String, tone: String, meaning: String) {
       switch self {
       case .clean: ("✓", "passed", "read in full, nothing found")
       case .unreadable: ("!", "incomplete", "not read in full")
       case .encrypted: ("enc", "passed", "encrypted, so not read")
-      case .unknown: ("?", "incomplete", "may lie in what could not be read")
-      case .absent: ("·", "none", "there is none")
-      case .notRead: ("~", "none", "some were searched only as bytes")
-      case .notInSource: ("n/a", "none", "this kind of evidence cannot hold it")
+      case .unknown: ("?", "incomplete", "may be in data that could not be read")
+      case .absent: ("·", "none", "there is no store of this kind")
+      case .notRead: ("~", "none", "some files were searched only as raw bytes")
+      case .notInSource: ("n/a", "none", "this kind of evidence cannot contain this store")
       }
     }
   }
@@ -26,22 +27,23 @@ struct CoverageMatrix {
     let carver: String
   }
 
-  /// These have a column even where no app has one.
+  /// The kinds of store that always get a column, even if no app has one.
   private static let mainStores: [StoreKind] = [
     .urlCache, .preferences, .webStorage, .cookies, .savedState, .snapshot, .realm, .keyboard, .pasteboard,
   ]
   private static let longestTable: Int = 15
 
-  /// The rows; nil stands for everything outside a container.
+  /// The app id of each row. A nil id is the row for everything outside a container.
   let apps: [String?]
   let carvers: [String]
   private let report: Report
   private let findings: [Cell: [Finding]]
   private let statuses: [Cell: Set<ArtifactStatus>]
-  /// Apps with a gap that belongs to no known artifact, and those where it is a whole folder.
+  /// The apps with a gap that belongs to no known artifact.
   private let appsWithLooseGaps: Set<String?>
+  /// The apps with a gap that covers a whole folder.
   private let appsWithFolderGaps: Set<String?>
-  private let isSourceIncomplete: Bool
+  private let isEvidenceIncomplete: Bool
   private let notRead: Set<Cell>
 
   init(_ report: Report) {
@@ -61,14 +63,15 @@ struct CoverageMatrix {
     findings = Dictionary(grouping: report.findings) { Cell(app: $0.app, carver: $0.carver) }
     appsWithLooseGaps = Set(gaps.filter { carverAt[[$0.app, $0.path]] == nil }.map(\.app))
     appsWithFolderGaps = Set(gaps.filter { $0.path == "." || $0.path.hasSuffix("/") }.map(\.app))
-    isSourceIncomplete = gaps.contains { $0.app == nil && $0.path == "." }
+    isEvidenceIncomplete = gaps.contains { $0.app == nil && $0.path == "." }
     notRead = Set(
       (report.coverage.notRead ?? []).map {
         Cell(app: $0.app, carver: $0.kind == NotRead.Kind.picture.rawValue ? StoreKind.picture.id : unclaimed)
       })
     let others = report.apps.map(\.id) + report.artifacts.map(\.app) + gaps.map(\.app)
     apps = (report.findings.map(\.app) + others).uniqued()
-    // The notes name the system's lesser stores, which would each take an empty column.
+    // Absent system stores other than the Keychain get no column, since it would be empty. The notes list
+    // them.
     let missing = report.coverage.notInSource.filter {
       $0 == StoreKind.keychain.id || !report.storeKind($0).isOutsideContainers
     }
@@ -81,7 +84,7 @@ struct CoverageMatrix {
     let statuses = statuses[Cell(app: app, carver: carver)] ?? []
     if !statuses.isSubset(of: [.read, .encrypted]) { return .unreadable }
     if statuses.isEmpty, report.coverage.notInSource.contains(carver) { return .notInSource }
-    if isSourceIncomplete || appsWithFolderGaps.contains(app) { return .unknown }
+    if isEvidenceIncomplete || appsWithFolderGaps.contains(app) { return .unknown }
     if notRead.contains(Cell(app: app, carver: carver)) { return .notRead }
     // Files that no carver claims are listed only when they have a finding, but all of them are searched.
     if statuses.contains(.read) || carver == StoreKind.file.id { return .clean }
@@ -94,7 +97,7 @@ struct CoverageMatrix {
       ? nil : PageSection(id: "matrix", title: "Apps and artifacts", body: "\(tables(of: apps))\n\(legend)")
   }
 
-  /// The rows of one app's `share` of the report, without the ``legend``.
+  /// Returns the table for one app's part of the report, without the ``legend``.
   func section(of share: Report) -> PageSection {
     let others = share.apps.map(\.id) + share.artifacts.map(\.app) + share.coverage.gaps.compactMap(\.app)
     return PageSection(
@@ -106,7 +109,7 @@ struct CoverageMatrix {
       "<li>\(mark($0)) <b>\($0.rawValue)</b>: \($0.look.meaning)</li>"
     }
     return """
-      <ul class="legend"><li><span class="mark high">2</span> <b>leaks</b>: findings, coloured by the worst</li>
+      <ul class="legend"><li><span class="mark high">2</span> <b>leaks</b>: the number of findings, coloured by the worst severity</li>
       \(each: items)</ul>
       """
   }
@@ -120,7 +123,7 @@ struct CoverageMatrix {
     let lines: [(app: String?, cells: Markup)] = apps.map { app in
       (app, "\(each: columns.map { "<td>\(cell($0, in: app))</td>" })")
     }
-    // Containers with the same marks share a row, since a phone has hundreds that hold nothing.
+    // Containers whose cells are identical share a row, because a phone has hundreds of empty containers.
     let rows: [Markup] = lines.groups(by: \.cells.source).map {
       "<th scope=\"row\">\(each: $0.map { name(of: $0.app) })</th>\($0[0].cells)"
     }
@@ -137,7 +140,7 @@ struct CoverageMatrix {
       """
   }
 
-  /// A long id may break before any dot.
+  /// Returns an app's id with a line break opportunity before each dot.
   private func name(of app: String?) -> Markup {
     let parts: [Markup] = appLabel(app).split(separator: ".").enumerated().map {
       $0 == 0 ? "\(String($1))" : "<wbr>.\(String($1))"

@@ -1,30 +1,33 @@
 import ResidueModel
 
-/// The findings as data for `report.js`, which draws only those on screen. That keeps a long report quick.
+/// The Findings section of the HTML page. The findings are embedded as data, and `report.js` draws them a
+/// page at a time so that a long report stays fast.
 struct FindingList {
   struct Entry {
     let finding: Finding
-    /// Nil outside a diff.
+    /// The finding's change in a diff. Nil in the report of a single scan.
     let change: Change?
-    /// The fragment that links to it.
+    /// The URL fragment that links to the finding.
     let anchor: String
   }
 
   let entries: [Entry]
-  /// Of the findings that are open, or in a diff new or grown.
+  /// The issues made of unaccepted findings. In a diff, only new and grown findings are included.
   let issues: [ReportIssue]
-  /// The positions of the ``issues`` that have a finding among the ``entries``. Only iOS's own can lack one.
+  /// The indices of the ``issues`` that have a finding in ``entries``. Only issues of iOS itself can be
+  /// missing, because only their findings are limited in number.
   let listedIssues: Set<Int>
-  /// Empty in a diff, and in a report of one app.
+  /// The summary of each app. Empty in a diff and in a report of one app.
   let apps: [AppSummary]
   let shared: SharedValues
   let report: Report
   private let appNames: [String?: String]
-  /// These two are by a finding's app and fingerprint.
+  /// The URL fragment of each finding, keyed by ``Finding/key``.
   private let anchors: [[String?]: String]
+  /// The number of each finding's issue, starting at 1, keyed by ``Finding/key``.
   private let issueNumbers: [[String?]: Int]
 
-  /// By app, the worst app first. What lies outside any app comes last.
+  /// Lists a report's findings by app, starting with the worst app. Findings outside any app come last.
   init(_ report: Report) {
     let issues = report.openIssues
     let apps = AppSummary.all(in: report, issues: issues)
@@ -76,7 +79,8 @@ struct FindingList {
       return PageSection(
         id: "findings", title: "Findings", body: "<p>Nothing was found in what was read.</p>")
     }
-    // Links elsewhere on the page choose among these options, so the findings that are not listed have theirs too.
+    // Links elsewhere on the page select filter options, so the options must also cover findings that are not
+    // listed.
     let findings = apps.isEmpty ? entries.map(\.finding) : apps.flatMap(\.report.findings)
     let rest = restInJSON(of: findings.count, "finding", after: entries.count)
     let statuses = entries.compactMap(\.change?.status.rawValue).uniqued()
@@ -123,7 +127,7 @@ struct FindingList {
     let finding = entry.finding
     func remarks(on occurrence: Occurrence) -> [String] {
       occurrence.remarks.map {
-        finding.traits.contains(.isColumn) && $0 == occurrence.detail ? "signs: \($0)" : $0
+        finding.traits.contains(.isColumn) && $0 == occurrence.detail ? "recognised by: \($0)" : $0
       }
     }
     let occurrences: [JSONValue] = finding.occurrences.map {
@@ -148,7 +152,7 @@ struct FindingList {
       "spread": .optional(shared.remark(on: finding)?.withInitialCapital),
       "widest": shared.widest(of: finding).map(JSONValue.number) ?? .null,
       "excerpt": .strings(finding.shownExcerpt),
-      // "Copy as Markdown" never has a whole value, even where the page shows them.
+      // The "Copy as Markdown" button uses this redacted excerpt when the page itself reveals values.
       "ticketExcerpt": report.options.reveal ? .strings(finding.excerpt) : .null,
     ]
   }

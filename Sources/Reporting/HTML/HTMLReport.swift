@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// One page that works offline and loads nothing.
+/// Renders a report or a diff as one self-contained HTML page that makes no network requests.
 package enum HTMLReport {
   package static func render(_ whole: Report) -> String {
     let report = whole.withoutFalseAlarms
@@ -15,7 +15,8 @@ package enum HTMLReport {
       caveats: report.caveats)
     let matrix = CoverageMatrix(report)
     let tests = TestResults(report, issues: list.issues).section
-    let (snapshots, about) = (SnapshotGallery(report, list: list).section, Appendix.about([("Scan", report)]))
+    let snapshots = SnapshotGallery(report, list: list).section
+    let about = Appendix.about([("Scan", report)])
     let sections: [PageSection?] =
       list.apps.isEmpty
       ? [
@@ -35,7 +36,8 @@ package enum HTMLReport {
   static func page(kind: String, title: String, overview: Overview, sections: [PageSection?])
     -> String
   {
-    let (report, sections) = (overview.list.report, sections.compactMap { $0 })
+    let report = overview.list.report
+    let sections = sections.compactMap { $0 }
     let policy = Markup(
       trusted: "default-src 'none'; img-src data:; style-src \(PageAsset.style.policySource); "
         + "script-src \(PageAsset.script.policySource); base-uri 'none'; form-action 'none'")
@@ -73,7 +75,8 @@ package enum HTMLReport {
     return document.source
   }
 
-  /// The engagement's details and the command. With the former, the header is a page of its own on paper.
+  /// Returns the engagement's details and the scan's command, or nil if there are none. With engagement
+  /// details, the header prints as a cover page.
   private static func cover(of report: Report) -> Markup? {
     let engagement: [Markup] = (report.engagement ?? []).map { "<dt>\($0.label)</dt><dd>\($0.text)</dd>" }
     let command: Markup? = report.command.map { "<dt>Command</dt><dd><code>\($0)</code></dd>" }
@@ -92,39 +95,4 @@ package enum HTMLReport {
 
 extension Report {
   var hasPictures: Bool { artifacts.contains { $0.picture?.png != nil } }
-}
-
-/// A part of the page with an entry in its navigation.
-struct PageSection {
-  let id: String
-  let title: String
-  let body: Markup
-
-  /// The same section, of which only the title and `summary` show until the reader opens it.
-  func folded(_ summary: String) -> PageSection {
-    PageSection(id: id, title: title, body: .folded(summary, body))
-  }
-}
-
-extension Markup {
-  /// A table that scrolls sideways on a narrow screen, by keyboard too.
-  static func table(_ label: String, style: String = "", columns: [String], rows: [Markup]) -> Markup {
-    """
-    <div class="scroll" role="region" aria-label="\(label)" tabindex="0"><table class="\(style)">
-    <thead><tr>\(each: columns.map { "<th scope=\"col\">\($0)</th>" })</tr></thead>
-    <tbody>\(each: rows.map { "<tr>\($0)</tr>\n" })</tbody></table></div>
-    """
-  }
-
-  /// Content behind a disclosure, which opens for printing.
-  static func folded(_ summary: String, style: String = "", _ content: Markup) -> Markup {
-    "<details class=\"folded\(style.isEmpty ? "" : " " + style)\"><summary>\(summary)</summary>\(content)</details>"
-  }
-
-  /// A line break within a line is the evidence's, and is shown as text.
-  static func excerpt(_ lines: [String]) -> Markup {
-    "<pre class=\"excerpt\">\(each: lines.map { "\($0)\n" })</pre>"
-  }
-
-  static func badge(_ text: String, tone: String) -> Markup { "<span class=\"badge \(tone)\">\(text)</span>" }
 }

@@ -1,13 +1,14 @@
 import ResidueModel
 
-/// For each app, the kinds of data that it keeps against the stores that keep them.
+/// The Data inventory section of the HTML page: for each app, the kinds of data that it keeps and the stores
+/// that hold them.
 struct InventoryTable {
-  /// With more apps than this, each is folded.
+  /// If there are more apps than this, each app's table starts collapsed.
   private static let fewApps: Int = 3
   private static let controls: [String] = ["MASVS-PRIVACY-1", "MASVS-PRIVACY-3"]
 
   let report: Report
-  /// The most rows that are listed.
+  /// The maximum number of inventory rows to show.
   var limit: Int = .max
 
   var section: PageSection? {
@@ -17,7 +18,7 @@ struct InventoryTable {
     let links: [Markup] = Self.controls.map { "<a href=\"\(referenceURL($0) ?? "")\">\($0)</a>" }
     let body: Markup = """
       <p class="muted">What each app keeps on the device unencrypted, with the number of different values. Compare it with what
-      the app needs (\(links[0])) and with what it declares (\(links[1])). Below each kind of data stands its type in Apple's
+      the app needs (\(links[0])) and with what it declares (\(links[1])). Below each kind of data is its type in Apple's
       privacy manifests, which cover only data that leaves the device.</p>
       \(each: apps.map { table(of: $0, isFolded: apps.count > Self.fewApps) })
       <p>\(restInJSON(of: entries.count, "row", after: limit))</p>
@@ -26,7 +27,8 @@ struct InventoryTable {
   }
 
   private func table(of entries: [InventoryEntry], isFolded: Bool) -> Markup {
-    let (app, kinds) = (report.label(ofApp: entries[0].app), entries.groups(by: \.kind))
+    let app = report.label(ofApp: entries[0].app)
+    let kinds = entries.groups(by: \.kind)
     let rows: [Markup] = kinds.flatMap { stores in
       stores.enumerated().map { index, entry in
         let kind: Markup = """

@@ -1,9 +1,10 @@
 import ResidueModel
 
-/// The issues, each with its fix and its first places. They link to the findings, which have the detail.
+/// The Issues section of the HTML page. Each issue shows its impact, fix and first few locations, and links
+/// to its findings for details.
 struct IssueList {
-  private static let mostPlaces: Int = 5
-  /// The issues after this many get one line each, which leads to their findings.
+  private static let mostLocations: Int = 5
+  /// The number of issues that are shown in full. Each later issue gets one line that links to its findings.
   private static let mostCards: Int = 300
 
   let list: FindingList
@@ -19,17 +20,18 @@ struct IssueList {
     guard let worst = all.first.map({ issues[$0].severity }) else { return nil }
     let listed = all.filter(list.listedIssues.contains)
     func isApart(_ index: Int) -> Bool { app == nil && issues[index].isTheSystems }
-    let (shown, systems) = (listed.filter { !isApart($0) }, listed.filter(isApart))
+    let shown = listed.filter { !isApart($0) }
+    let ofIOS = listed.filter(isApart)
     let apart = Markup.folded(
-      "\(counted(systems.count, "issue")) in the stores of iOS itself, which no app can change",
-      "\(each: systems.map(entry))")
+      "\(counted(ofIOS.count, "issue")) in the stores of iOS itself, which no app can change",
+      "\(each: ofIOS.map(entry))")
     let threshold = min(list.report.options.detailedSeverity, worst)
     let lesser = shown.filter { issues[$0].severity < threshold }
     let folded = Markup.folded(
       "\(counted(lesser.count, "issue")) of lower severity", "\(each: lesser.map(entry))")
     let body: Markup = """
       <p class="muted">Each issue covers everything that was found in one of an app's stores.</p>
-      \(each: shown.dropLast(lesser.count).map(entry))\(lesser.isEmpty ? nil : folded)\(systems.isEmpty ? nil : apart)
+      \(each: shown.dropLast(lesser.count).map(entry))\(lesser.isEmpty ? nil : folded)\(ofIOS.isEmpty ? nil : apart)
       <p>\(restInJSON(of: all.count, "issue", after: listed.count))</p>
       """
     return PageSection(id: "issues", title: "Issues", body: body)
@@ -77,20 +79,20 @@ struct IssueList {
       <div><h4>Who could read it</h4><p>\(issue.exposure)</p></div>
       <div><h4>How to reproduce it</h4><ol class="steps">\(each: issue.reproduction.map { "<li>\($0)</li>" })
       <li>Or print the record with <code>\(issue.command)</code>.</li></ol></div></div>
-      <div class="where"><h4>Where</h4><ul class="places">\(each: issue.notable.prefix(Self.mostPlaces).map { place(of: $0, in: issue) })</ul></div>
+      <div class="where"><h4>Where</h4><ul class="places">\(each: issue.notable.prefix(Self.mostLocations).map { location(of: $0, in: issue) })</ul></div>
       \(proofs.isEmpty ? nil : "<h4>Proof</h4>\(each: proofs)" as Markup)
-      <p class="references">\(count > min(issue.notable.count, Self.mostPlaces) ? all : nil)\(each: references)</p>
+      <p class="references">\(count > min(issue.notable.count, Self.mostLocations) ? all : nil)\(each: references)</p>
       \(details)\(entries.isEmpty ? nil : policy)
       </article>
 
       """
   }
 
-  private func place(of finding: Finding, in issue: ReportIssue) -> Markup {
-    // How a column was recognised is for whoever opens the finding.
-    let signs = finding.traits.contains(.isColumn) ? finding.occurrences.first?.detail : nil
+  private func location(of finding: Finding, in issue: ReportIssue) -> Markup {
+    // The explanation of how a column was classified is left out here, and shown only in the finding itself.
+    let explanation = finding.traits.contains(.isColumn) ? finding.occurrences.first?.detail : nil
     let remarks =
-      finding.remarks.filter { $0 != signs } + [list.shared.remark(on: finding)].compactMap(\.self)
+      finding.remarks.filter { $0 != explanation } + [list.shared.remark(on: finding)].compactMap(\.self)
     return """
       <li><a href="#\(list.anchor(of: finding))">\(finding.subject ?? finding.heading)</a>
       <div><code>\(finding.place(within: issue))</code><small>\(remarks.joined(separator: " · "))</small></div></li>

@@ -1,13 +1,13 @@
 import ResidueModel
 
-/// The first screen: the verdict, the counts, the worst issues and what could not be read.
+/// The top of the HTML page: the verdict, the counts, the worst issues and what could not be read.
 struct Overview {
-  /// A count that filters the findings when pressed.
+  /// A count of one severity or status, which filters the list of findings when clicked.
   struct Tile {
     let filter: String
     let value: String
     let count: Int
-    /// How many findings the count stands for, where it counts issues.
+    /// The number of findings, if `count` is a number of issues. Nil if `count` already counts findings.
     var findings: Int?
   }
 
@@ -19,7 +19,7 @@ struct Overview {
   let gaps: [Gap]
   let caveats: [Note]
 
-  /// The scan, or the newer one of a diff.
+  /// The scan's report, or the new report of a diff.
   private var report: Report { list.report }
 
   var markup: Markup {
@@ -33,7 +33,8 @@ struct Overview {
     """
   }
 
-  /// The worst issues and the limits of the scan. In a report of several apps, they follow the apps' rows.
+  /// The worst issues and the limits of the scan. In a report of several apps, this section comes after the
+  /// list of apps.
   var details: PageSection {
     PageSection(
       id: "across", title: "Across the apps",
@@ -75,7 +76,7 @@ struct Overview {
     let (section, hint) = list.apps.isEmpty ? ("gaps", "") : ("apps", ", each under its app")
     let unread: Markup =
       gaps.isEmpty
-      ? "<h3>Coverage</h3><p>\(counted(report.coverage.files, "file")) searched. None was damaged or out of reach.</p>"
+      ? "<h3>Coverage</h3><p>\(counted(report.coverage.files, "file")) searched. None was damaged or unreadable.</p>"
       : """
       <h3>Could not be read</h3><ul class="plain">\(each: items)</ul>
       \(gaps.count > items.count ? "<p><a href=\"#\(section)\">See all \(grouped(gaps.count))\(hint)</a></p>" as Markup : "")
@@ -87,6 +88,6 @@ struct Overview {
 }
 
 extension Verdict.Outcome {
-  /// The class that gives it its colour.
+  /// The CSS class that sets the outcome's colour.
   var tone: String { self == .needsReview ? "review" : rawValue }
 }

@@ -1,9 +1,11 @@
 import ResidueModel
 
-/// JSON in which each different value is written once, since paths, advice and the names of members repeat a great deal.
+/// Compact JSON in which each distinct value is written once, because paths, advice and member names repeat
+/// often.
 ///
-/// It is a list of entries that ends with the whole value. An array or an object refers to earlier entries by their
-/// positions, so `[{"app": "a"}, "a"]` becomes `["app", [0], "a", {"k": 1, "v": [2]}, [3, 2]]`. `report.js` unpacks it.
+/// The output is a list of entries, and the last entry is the whole value. Arrays and objects refer to
+/// earlier entries by index, so `[{"app": "a"}, "a"]` becomes `["app", [0], "a", {"k": 1, "v": [2]}, [3,
+/// 2]]`. `report.js` unpacks it.
 struct PackedJSON {
   private enum Entry: Hashable {
     case null
@@ -17,7 +19,8 @@ struct PackedJSON {
   private var positions: [Entry: Int] = [:]
   private var entries: [JSONValue] = []
 
-  /// Text that cannot end its script element. The control characters in its strings are made visible.
+  /// Returns the packed JSON for a `<script>` element. Every `<` is escaped so that the text cannot close the
+  /// element, and control characters are made visible.
   static func markup(of value: JSONValue) -> Markup {
     var packed = PackedJSON()
     _ = packed.add(value)

@@ -2,13 +2,13 @@ import ResidueEssentials
 import ResidueFormats
 import ResidueModel
 
-/// A file of `Assets`, which the build embeds and every page carries inline.
+/// A file from `Assets`, which is embedded in the binary at build time and inlined in every HTML report.
 struct PageAsset {
   static let script: PageAsset = .init(PackageResources.report_js)
   static let style: PageAsset = .init(PackageResources.report_css)
 
   let markup: Markup
-  /// What allows this text, and no other, in a content security policy.
+  /// The hash source that allows exactly this text in a Content Security Policy.
   let policySource: String
 
   private init(_ content: [UInt8]) {

@@ -1,9 +1,10 @@
 import ResidueModel
 
-/// A retest's issues: a table of their states, and then each with its proof before and after.
+/// The Retest section of the HTML page: a table of the issues' states, then each issue with its proof before
+/// and after.
 struct RetestList {
   private static let mostProofs: Int = 3
-  /// More issues than this are in the table only.
+  /// The number of issues that are shown with their proof. Later issues appear only in the table.
   private static let mostCards: Int = 300
 
   let retest: Retest
@@ -22,7 +23,7 @@ struct RetestList {
         """
     }
     let body: Markup = """
-      <p class="muted">The issues of the first report, by their numbers there: \(retest.tally).</p>
+      <p class="muted">The issues of the first report, with their original numbers: \(retest.tally).</p>
       \(.table("Retest", columns: ["Issue", "Severity", "State"], rows: rows))
       <h4>Proof before and after</h4>
       \(each: retest.issues.prefix(Self.mostCards).enumerated().map { card($1, at: $0) })
@@ -53,18 +54,18 @@ struct RetestList {
       """
   }
 
-  private func proof(of fate: Fates.Fate) -> Markup {
+  private func proof(of result: Fates.Fate) -> Markup {
     func excerpt(_ finding: Finding) -> Markup { .excerpt([finding.place] + finding.shownExcerpt) }
     return """
-      <h4>\(fate.before.subject ?? fate.before.heading): <span class="status \(fate.state.tone)">\(fate.state.words)</span></h4>
-      <div class="columns"><div class="card"><h3>Before</h3>\(excerpt(fate.before))</div>
-      <div class="card"><h3>After</h3>\(fate.after.map(excerpt))<p>\(fate.remark)</p></div></div>
+      <h4>\(result.before.subject ?? result.before.heading): <span class="status \(result.state.tone)">\(result.state.words)</span></h4>
+      <div class="columns"><div class="card"><h3>Before</h3>\(excerpt(result.before))</div>
+      <div class="card"><h3>After</h3>\(result.after.map(excerpt))<p>\(result.remark)</p></div></div>
 
       """
   }
 }
 
 extension Retest.State {
-  /// The class that gives it its colour.
+  /// The CSS class that sets the state's colour.
   fileprivate var tone: String { isStillThere ? "failed" : rawValue }
 }

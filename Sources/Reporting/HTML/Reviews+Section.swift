@@ -1,7 +1,7 @@
 import ResidueModel
 
 extension Reviews {
-  /// More are reached through the findings.
+  /// The most rows in the table of reviews. The rest appear only in the list of findings.
   private static let mostRows: Int = 100
 
   func section(of list: FindingList) -> PageSection? {
@@ -17,7 +17,7 @@ extension Reviews {
     let body: Markup = """
       <p class="muted">\(Self.introduction)</p>
       <p>\(Self.advice) <code>\(Self.entry(for: first))</code></p>
-      \(.table("Findings to review", style: "inventory", columns: ["What, and how to look at it", "Where"], rows: rows))
+      \(.table("Findings to review", style: "inventory", columns: ["Finding, and the command that shows it", "Where"], rows: rows))
       \(findings.count > rows.count ? rest : nil)
       """
     return PageSection(id: "review", title: "To review", body: body)

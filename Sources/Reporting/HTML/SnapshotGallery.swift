@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// The screens that show content, with each hit outlined. Without the picture, the outlines stand alone.
+/// The Snapshots section of the HTML page: each app-switcher snapshot that shows content, with its findings
+/// outlined. If the picture is not embedded, only the outlines are drawn.
 struct SnapshotGallery {
   private let snapshots: [ArtifactSummary]
   private let entries: [[String?]: [FindingList.Entry]]
@@ -26,7 +27,7 @@ struct SnapshotGallery {
     let sentences = [
       "iOS saves a picture of an app's screen when the app goes to the background.",
       shown.contains { $0.picture?.png == nil }
-        ? "Pictures can show secrets, so only the hits are drawn; scan with --embed-snapshots to include them."
+        ? "Pictures can show secrets, so only the outlines of the findings are drawn. Scan with --embed-snapshots to include the pictures."
         : nil,
       others.isEmpty ? nil : "Left out here: \(others.joined(separator: ", ")).",
     ]
@@ -39,13 +40,15 @@ struct SnapshotGallery {
 
   private func figure(_ snapshot: ArtifactSummary) -> Markup? {
     guard let picture = snapshot.picture else { return nil }
-    let (width, height) = (max(picture.width, 1), max(picture.height, 1))
+    let width = max(picture.width, 1)
+    let height = max(picture.height, 1)
     let entries = entries[[snapshot.app, snapshot.path]] ?? []
     let boxes = entries.flatMap(\.finding.occurrences).filter { $0.path == snapshot.path }.compactMap(\.box)
     let outlines: [Markup] = boxes.uniqued().map {
       "<rect x=\"\($0.x)\" y=\"\($0.y)\" width=\"\(max($0.width, 1))\" height=\"\(max($0.height, 1))\"/>"
     }
-    // Stretching the picture to its full size puts a scaled-down one under its boxes.
+    // The embedded picture may be scaled down. Stretching it to its original size aligns it with the
+    // outlines.
     let image: Markup? = picture.png.map {
       "<image width=\"\(width)\" height=\"\(height)\" preserveAspectRatio=\"none\" href=\"data:image/png;base64,\($0)\"/>"
     }

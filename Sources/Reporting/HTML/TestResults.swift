@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// The page's section for the ``Checklist``.
+/// The section of the HTML page that shows the MASTG ``Checklist``.
 struct TestResults {
   private static let tones: [TestOutcome: String] = [.failed: "failed", .review: "low", .passed: "passed"]
 
@@ -10,12 +10,13 @@ struct TestResults {
 
   var section: PageSection {
     let rows: [Markup] = checklist.entries.map { entry in
-      // The number alone keeps the column narrow, and the heading has the rest of the id.
+      // Only the test's number is shown, to keep the column narrow. The column heading has the `MASTG-TEST`
+      // prefix.
       let number = String(entry.id.split(separator: "-").last ?? "")
       let link: Markup =
         referenceURL(entry.id).map { "<a href=\"\($0)\" aria-label=\"\(entry.id)\">\(number)</a>" }
         ?? "\(number)"
-      // A long path may break after any slash.
+      // `<wbr>` lets a long path wrap after any slash.
       let evidence: [Markup] = entry.evidence.split(separator: "/", omittingEmptySubsequences: false)
         .enumerated()
         .map { $0 == 0 ? "\(String($1))" : "/<wbr>\(String($1))" }

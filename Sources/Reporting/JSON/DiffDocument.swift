@@ -7,7 +7,7 @@ struct DiffDocument: Encodable {
     let options: SearchDescription
   }
 
-  /// A diff lists the issues that are new or have grown. A retest lists those of the old report.
+  /// The `issues` member: the new and grown issues in a diff, or the old report's issues in a retest.
   enum Issues: Encodable {
     case worse([ReportIssue])
     case retested([Retest.Issue])
@@ -27,7 +27,7 @@ struct DiffDocument: Encodable {
   let summary: [String: Int]
   let changes: [Change]
   let issues: Issues
-  /// In a retest, the issues that are new or have grown.
+  /// The new and grown issues in a retest. Nil in a plain diff, which has them in `issues`.
   let newIssues: [ReportIssue]?
   let newGaps: [Gap]
   let knownGaps: [Gap]

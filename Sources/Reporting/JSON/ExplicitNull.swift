@@ -1,4 +1,5 @@
-/// Writes a missing string as JSON `null`, where the report's contract asks for the key to be there.
+/// Encodes a nil string as JSON `null` instead of omitting its key, for keys that the report's schema
+/// requires.
 @propertyWrapper
 package struct ExplicitNull: Encodable, Sendable, Hashable {
   package var wrappedValue: String?

@@ -3,7 +3,7 @@ import ResidueFormats
 import ResidueMigration
 import ResidueModel
 
-/// Why a file cannot be used as a report. It never quotes the file.
+/// The reason why a file cannot be read as a report. The description never quotes the file.
 package enum ReportReadingError: Error, Equatable, CustomStringConvertible {
   case empty
   case cutOff
@@ -50,7 +50,8 @@ extension JSONReport {
   }
 }
 
-/// Checks whose file it is before its shape, so that a newer report is not called damaged.
+/// Decodes a report after checking its tool name and schema version, so that another tool's file or a newer
+/// report is not called damaged.
 private struct Envelope: Decodable {
   private enum Key: CodingKey { case schemaVersion, tool, name, changes }
 

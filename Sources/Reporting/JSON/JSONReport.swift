@@ -9,16 +9,20 @@ package enum JSONReport {
     return Bytes(joining: pieces).string
   }
 
-  /// The two long lists are written in pieces, into the places that JSONEncoder leaves for them.
+  /// Writes a report in chunks. The report is encoded with empty `artifacts` and `findings` lists, and their
+  /// items are then inserted in batches, so that the whole JSON text is never in memory.
   package static func write(_ report: Report, to output: (Bytes) throws -> Void) rethrows {
     var frame = report
-    (frame.artifacts, frame.findings) = ([], [])
+    frame.artifacts = []
+    frame.findings = []
     var rest = Bytes(utf8: encode(ReportDocument(frame: frame, report: report)) + "\n")
     try splice(report.artifacts, after: "\n  \"artifacts\" : [", of: &rest, into: output)
     try splice(report.findings, after: "\n  \"findings\" : [", of: &rest, into: output)
     try output(rest)
   }
 
+  /// Writes `rest` up to the end of `opening`, then writes `items` as that list's content. On return, `rest`
+  /// starts at the list's closing bracket.
   private static func splice(
     _ items: [some Encodable], after opening: Bytes, of rest: inout Bytes,
     into output: (Bytes) throws -> Void
@@ -28,7 +32,7 @@ package enum JSONReport {
     }
     try output(rest.slice(upTo: start + opening.count))
     for first in stride(from: 0, to: items.count, by: 128) {
-      // Within a second list, the items are indented as they are in the report.
+      // Nesting the batch in a second array gives its items the indentation that they have in the report.
       let nested = data(of: [Array(items[first...].prefix(128))], pretty: true)
       if first > 0 { try output(",") }
       try output(nested.slice("[\n  [".utf8.count..<nested.count - "\n  ]\n]".utf8.count))
@@ -54,10 +58,12 @@ package enum JSONReport {
   }
 }
 
-/// A report with what is derived from its findings. That is never read back, so it cannot go stale.
+/// A report together with the issues, inventory and checklist derived from its findings. The derived members
+/// are ignored when a report is read back, so they cannot become stale.
 private struct ReportDocument: Encodable {
   private enum Key: CodingKey { case issues, inventory, tests }
 
+  /// The report with its `artifacts` and `findings` emptied.
   let frame: Report
   let report: Report
 

@@ -1,4 +1,5 @@
-/// JSON written as a Swift literal, for documents that are only ever written. Null members are left out.
+/// A JSON value that can be written as a Swift literal, for documents that are never read back. A dictionary
+/// literal omits its `.null` members, so `["a": "x", "b": .null]` encodes as `{"a": "x"}`.
 enum JSONValue: Encodable {
   case null
   case bool(Bool)

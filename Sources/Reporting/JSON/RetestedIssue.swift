@@ -1,17 +1,18 @@
 import ResidueModel
 
-/// An issue of a retest is written as its old report had it, with `number`, `retest` and `proof` added.
+/// Encodes a retested issue like the old report's issue, with the members `number`, `retest` and `proof`
+/// added.
 extension Retest.Issue: Encodable {
   private enum Key: CodingKey { case number, retest, proof }
 
   private struct Proof: Encodable {
     let retest: Retest.State
     let reason: String?
-    let before: Sighting
-    let after: Sighting?
+    let before: FindingSummary
+    let after: FindingSummary?
   }
 
-  private struct Sighting: Encodable {
+  private struct FindingSummary: Encodable {
     let fingerprint: String
     let title: String
     let path: String
@@ -34,7 +35,8 @@ extension Retest.Issue: Encodable {
     try container.encode(state, forKey: .retest)
     let proof = fates.map {
       Proof(
-        retest: $0.state, reason: $0.reason, before: Sighting($0.before), after: $0.after.map(Sighting.init))
+        retest: $0.state, reason: $0.reason, before: FindingSummary($0.before),
+        after: $0.after.map(FindingSummary.init))
     }
     try container.encode(proof, forKey: .proof)
   }

@@ -1,10 +1,11 @@
 import ResidueModel
 
-/// A whole report as one Markdown file, which pandoc turns into a Word file. No found value is shown, even if the report
-/// reveals them, and only a survey of a device has its lists cut short. A comparison with a baseline is a
-/// ``MarkdownReport`` instead.
+/// Renders a whole report as one Markdown file, which pandoc can convert to Word. Found values are never
+/// shown, even with `--reveal`. Lists are shortened only in a survey, which is a report of more than
+/// ``AppSummary/fewApps`` apps. For a diff, see ``MarkdownReport``.
 package struct MarkdownDocument {
-  /// How many issues a survey describes in full, and how many items each of its lists has.
+  /// The number of issues that a survey of a device describes in full, and the number of items in each of its
+  /// lists.
   private static let limitsOfSurvey: (issues: Int, items: Int) = (10, 100)
 
   private let report: Report
@@ -25,7 +26,7 @@ package struct MarkdownDocument {
     isSurvey = apps.count(where: \.isApp) > AppSummary.fewApps
   }
 
-  /// The sections in their order. One without content is left out.
+  /// The document's blocks in order. Empty sections are left out.
   private var blocks: [MarkdownText] {
     let sections: [(title: String, content: [MarkdownText])] = [
       ("Summary", summary),
@@ -42,15 +43,14 @@ package struct MarkdownDocument {
   }
 
   private var cover: [MarkdownText] {
-    let lines: [MarkdownText] = (report.engagement ?? []).map { "**\($0.label):** \($0.text)" }
-    let command: [MarkdownText] = report.command.map { ["**Command:** \(code: $0)"] } ?? []
-    return [
+    [
       "# \(report.title ?? report.sourceNames)", "What the app left on disk · \(report.extentAndDate)",
-      .list(lines + command),
+      .cover(of: report),
     ]
   }
 
-  /// In a survey, it ends with a sentence that counts the items that it leaves out.
+  /// Returns a list of `items`. In a survey of a device, the list is shortened and ends with a count of the
+  /// omitted items.
   private func list(_ items: [MarkdownText], of noun: String, isNumbered: Bool = false) -> MarkdownText {
     let limit = isSurvey ? Self.limitsOfSurvey.items : .max
     let rest = restInJSON(of: items.count, noun, after: limit)
@@ -60,7 +60,8 @@ package struct MarkdownDocument {
 
   private var summary: [MarkdownText] {
     let verdict = Verdict(report)
-    // Every app has its line, since no other format but the page has an app's verdict.
+    // This list is never shortened, because the JSON report has no verdict for each app to refer the reader
+    // to.
     let rows: [MarkdownText] = apps.map { "**\($0.verdict.outcome.rawValue)** \($0.name): \($0.tally)" }
     let titles: [MarkdownText] = issues.map {
       "**\($0.severity.rawValue)** \($0.title)\(apps.isEmpty ? "" : " · " + report.label(ofApp: $0.app))"
@@ -101,12 +102,12 @@ package struct MarkdownDocument {
     return parts.flatMap(\.self)
   }
 
-  private func item(_ finding: Finding, at place: String) -> MarkdownText {
+  private func item(_ finding: Finding, at location: String) -> MarkdownText {
     let remarks =
       finding.remarks
       + [shared.remark(on: finding), finding.accepted?.summary, finding.noteRemark].compactMap(\.self)
     let parts: [MarkdownText] = [
-      "**\(finding.severity.rawValue)** \(finding.heading)", place.isEmpty ? "" : "\(code: place)",
+      "**\(finding.severity.rawValue)** \(finding.heading)", location.isEmpty ? "" : "\(code: location)",
       "\(code: finding.fingerprint)",
     ]
     return MarkdownText(joining: parts + remarks.map { "\($0)" }, separator: " · ")
@@ -148,7 +149,7 @@ package struct MarkdownDocument {
     }
   }
 
-  /// A list suits a page better than a table would, since the evidence is long.
+  /// The MASTG checklist, written as a list because its evidence is too long for a table on a printed page.
   private var checklist: [MarkdownText] {
     let items: [MarkdownText] = Checklist(report, issues: issues).rows.map {
       "**\($0[0]), \($0[1]): \($0[2]).** \($0[3])"
@@ -161,15 +162,16 @@ package struct MarkdownDocument {
     guard !pictures.isEmpty else { return [] }
     let hits = Dictionary(
       grouping: report.findings.flatMap { finding in
-        finding.occurrences.map(\.path).uniqued().map { (place: [finding.app, $0], finding: finding) }
-      }, by: \.place)
+        finding.occurrences.map(\.path).uniqued().map { (file: [finding.app, $0], finding: finding) }
+      }, by: \.file)
     let figures = pictures.flatMap { snapshot -> [MarkdownText] in
       let findings = (hits[[snapshot.app, snapshot.path]] ?? []).map(\.finding)
       guard let picture = snapshot.picture, picture.showsContent || !findings.isEmpty else { return [] }
       let name: MarkdownText = "\(report.label(ofApp: snapshot.app)) · \(code: snapshot.path)"
       let caption = MarkdownText(
         joining: [name] + findings.map(\.heading).uniqued().map { "\($0)" }, separator: " · ")
-      // `--reveal` puts pictures in the report without anyone having asked for them in this format.
+      // `--reveal` embeds snapshots in the report, but Markdown never shows a found value, so such a picture
+      // is left out.
       guard !report.options.reveal || findings.allSatisfy({ $0.ruleID == .unobscuredSnapshot }) else {
         return ["\(caption) · The picture is left out, since it shows a found value."]
       }
@@ -184,6 +186,8 @@ package struct MarkdownDocument {
     let items: [MarkdownText] = AppSummary.gaps(of: report, by: apps).map {
       "\(code: $0.place): \($0.reason)"
     }
-    return items.isEmpty ? [] : ["A leak may hide in any of these.", list(items, of: "place")]
+    return items.isEmpty
+      ? []
+      : ["These could not be read in full, so any of them may contain a leak.", list(items, of: "location")]
   }
 }

@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// GitHub-flavoured Markdown. Only literals are markup: every interpolated string is escaped, so evidence stays text.
+/// GitHub-flavoured Markdown. Only string literals are treated as markup. Every interpolated `String` is
+/// escaped, so that text from the evidence cannot inject formatting or links.
 ///
 /// ```swift
 /// let line: MarkdownText = "**Fix:** \("a_b") in \(code: "<x>")"  // **Fix:** a\_b in `<x>`
@@ -8,7 +9,8 @@ import ResidueModel
 struct MarkdownText: ExpressibleByStringInterpolation {
   /// A PNG's signature and `IHDR` chunk take 33 bytes, which are this many characters of base64.
   private static let pngHeaderLength: Int = 44
-  /// A `pHYs` chunk that says 200 dots per inch, in base64. Without one, pandoc makes a snapshot taller than the page.
+  /// A PNG `pHYs` chunk for 200 dots per inch, in base64. Without it, pandoc makes a snapshot taller than the
+  /// page.
   private static let resolutionChunk: String = "AAAACXBIWXMAAB7CAAAewgFu0HU+"
 
   let source: String
@@ -21,20 +23,22 @@ struct MarkdownText: ExpressibleByStringInterpolation {
     source = parts.map(\.source).filter { !$0.isEmpty }.joined(separator: separator)
   }
 
-  /// A list with one line for each item.
+  /// Returns a bulleted or numbered list with one line for each item.
   static func list(_ items: [MarkdownText], isNumbered: Bool = false) -> MarkdownText {
     MarkdownText(
       joining: items.enumerated().map { isNumbered ? "\($0 + 1). \($1)" : "- \($1)" }, separator: "\n")
   }
 
-  /// A fenced block. A line break within a line is the evidence's, and is shown as text.
+  /// Returns a fenced code block. Control characters within a line, including line breaks, come from the
+  /// evidence and are made visible.
   static func block(_ lines: [String]) -> MarkdownText {
     let text = lines.map(\.withVisibleControls).joined(separator: "\n")
     let fence = fence(around: text, atLeast: 3)
     return MarkdownText(stringLiteral: "\(fence)\n\(text)\n\(fence)")
   }
 
-  /// A picture that the file itself holds. Nil unless `png` is base64, since a stored report can put anything there.
+  /// Returns an image that is embedded as a data URL. Returns nil unless `png` is base64, because a stored
+  /// report could contain any text there.
   static func picture(_ png: String, caption: String) -> MarkdownText? {
     guard png.utf8.allSatisfy({ $0.isAlphanumeric || "+/=".utf8.contains($0) }) else { return nil }
     let hasHeader = png.utf8.count > pngHeaderLength
@@ -43,12 +47,19 @@ struct MarkdownText: ExpressibleByStringInterpolation {
     return "![\(caption)](data:image/png;base64,\(MarkdownText(stringLiteral: sized)))"
   }
 
-  /// An OWASP or CWE id, with a link if it has a page.
+  /// Returns the engagement's details and the scan's command as a list.
+  static func cover(of report: Report) -> MarkdownText {
+    let details: [MarkdownText] = (report.engagement ?? []).map { "**\($0.label):** \($0.text)" }
+    let command: [MarkdownText] = report.command.map { ["**Command:** \(code: $0)"] } ?? []
+    return .list(details + command)
+  }
+
+  /// Returns an OWASP or CWE id, as a link if the id has a web page.
   static func reference(_ id: String) -> MarkdownText {
     referenceURL(id).map { "[\(id)](\(MarkdownText(stringLiteral: $0)))" } ?? "\(id)"
   }
 
-  /// More backticks than `text` has in a row.
+  /// Returns a run of backticks that is longer than any run in `text`, so that the text cannot close it.
   private static func fence(around text: String, atLeast shortest: Int) -> String {
     let longestRun = text.utf8.split { !$0.is("`") }.map(\.count).max() ?? 0
     return String(repeating: "`", count: max(longestRun + 1, shortest))
@@ -65,7 +76,7 @@ struct MarkdownText: ExpressibleByStringInterpolation {
 
     mutating func appendInterpolation(_ text: MarkdownText) { source += text.source }
 
-    /// A code span, in which nothing is markup, a link or a mention.
+    /// Appends a code span, in which GitHub interprets no markup, links or mentions.
     mutating func appendInterpolation(code text: String) {
       let shown = text.withVisibleControls
       let fence = MarkdownText.fence(around: shown, atLeast: 1)

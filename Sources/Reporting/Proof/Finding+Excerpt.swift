@@ -1,11 +1,11 @@
 import ResidueModel
 
 extension Finding {
-  /// The excerpt that the terminal, HTML and JSON show, which `--reveal` reveals. Every other format takes `excerpt`,
-  /// which never has a whole value.
+  /// The excerpt for the terminal, HTML and JSON, which includes values if `--reveal` was given. All other
+  /// formats use ``excerpt``, which never contains a whole value.
   var shownExcerpt: [String] { occurrences.first?.shownExcerpt ?? [] }
 
-  /// The finding without what `--partial` showed of its values.
+  /// The finding without the first and last characters of its values that `--partial` showed.
   package var withoutEnds: Finding {
     var finding = self
     for index in occurrences.indices where occurrences[index].shownExcerpt != nil {
@@ -14,7 +14,7 @@ extension Finding {
     return finding
   }
 
-  /// The finding with no more of its values than a run with these options may show.
+  /// Returns the finding with no more of its values than `options` allow to be shown.
   func redacted(for options: SearchDescription) -> Finding {
     let finding = options.reveal ? self : withoutValues
     return options.partial == true ? finding : finding.withoutEnds

@@ -2,10 +2,10 @@ import ResidueModel
 
 /// A finding with the records around it, as `residue show` prints them.
 package struct FindingProof {
-  /// One request, row or property list.
+  /// One record that holds the finding, such as a request, a row or a property list.
   package struct Excerpt {
     let path: String
-    /// The way from the file to the record; empty if the file is one.
+    /// The record's location within its file. Empty if the whole file is one record.
     let record: String
     let state: DataState
     /// When the file was last changed.
@@ -16,20 +16,23 @@ package struct FindingProof {
     package var valuesLeftOut: Int = 0
 
     package init(path: Printable<String>, record: Printable<String>, state: DataState, modified: String?) {
-      (self.path, self.record, self.state, self.modified) = (
-        path.wrappedValue, record.wrappedValue, state, modified
-      )
+      self.path = path.wrappedValue
+      self.record = record.wrappedValue
+      self.state = state
+      self.modified = modified
     }
   }
 
   package struct Line: Hashable {
     let name: String
     let text: String
-    /// Whether this is the finding's own value, or the text that holds it.
+    /// Whether this line is the found value, or the text that contains it.
     package let isFound: Bool
 
     package init(name: Printable<String>, text: String, isFound: Bool) {
-      (self.name, self.text, self.isFound) = (name.wrappedValue, text, isFound)
+      self.name = name.wrappedValue
+      self.text = text
+      self.isFound = isFound
     }
   }
 
@@ -38,7 +41,9 @@ package struct FindingProof {
   private let excerpts: [Excerpt]
 
   package init(finding: Finding, app: App?, excerpts: [Excerpt]) {
-    (self.finding, self.app, self.excerpts) = (finding, app, excerpts)
+    self.finding = finding
+    self.app = app
+    self.excerpts = excerpts
   }
 
   package func text(style: TerminalStyle) -> String {
@@ -76,6 +81,6 @@ package struct FindingProof {
       }
     }
     guard excerpt.valuesLeftOut > 0 else { return }
-    page.line(indent: 2, ("… and \(counted(excerpt.valuesLeftOut, "value")) farther off", .dim))
+    page.line(indent: 2, ("… and \(counted(excerpt.valuesLeftOut, "more value")) in this record", .dim))
   }
 }

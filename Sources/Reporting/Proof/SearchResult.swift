@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// The places of a value, as `residue search` lists them. It never holds the value.
+/// The locations where `residue search` found a value. The result never contains the value itself.
 package struct SearchResult {
   private struct Hit: Encodable {
     @ExplicitNull var app: String?
@@ -21,7 +21,7 @@ package struct SearchResult {
   private let hits: [Hit]
   private let report: Report
 
-  /// Takes the occurrences of the canary with this label.
+  /// Collects the occurrences of the canary with `label`, which is how a search represents its value.
   package init(placesOf label: String, in report: Report) {
     let found = report.findings.filter { $0.canary == label }.flatMap { finding in
       finding.occurrences.map {
@@ -53,7 +53,7 @@ package struct SearchResult {
       page.line()
       page.line((file[0].app.map { "\($0)  " } ?? "", .dim), (file[0].path, .bold))
       for hit in file {
-        let remarks = [hit.trail.joined(separator: " → "), hit.state == .live ? "" : "remnant"].filter {
+        let remarks = [hit.trail.joined(separator: " → "), hit.state == .live ? "" : "deleted data"].filter {
           !$0.isEmpty
         }
         page.line(
@@ -68,7 +68,7 @@ package struct SearchResult {
     page.line(
       (
         hits.isEmpty
-          ? nowhere : "Found at \(counted(hits.count, "place")) in \(counted(files.count, "file")).", .bold
+          ? nowhere : "Found at \(counted(hits.count, "location")) in \(counted(files.count, "file")).", .bold
       ))
     page.paragraph(report.notReadRemark ?? "", indent: 0, ink: .dim)
     return page.text

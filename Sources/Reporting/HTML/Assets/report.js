@@ -1,6 +1,8 @@
-// Draws, filters and copies the findings that FindingList.swift writes. It builds nodes and never parses markup.
+// Draws, filters and copies the findings that FindingList.swift embeds in the page. The script only builds
+// DOM nodes and never parses markup, so text from the evidence cannot inject HTML.
 
-// PackedJSON.swift describes the data, in which each entry refers to earlier ones and the last is the whole.
+// Unpacks the format of PackedJSON.swift: each entry refers to earlier entries, and the last is the whole
+// value.
 const values = [];
 for (const entry of JSON.parse(document.getElementById("data").textContent)) {
   if (Array.isArray(entry)) values.push(entry.map((position) => values[position]));
@@ -8,7 +10,8 @@ for (const entry of JSON.parse(document.getElementById("data").textContent)) {
   else values.push(Object.fromEntries(values[entry.k].map((key, index) => [key, values[entry.v[index]]])));
 }
 const findings = values.at(-1);
-// Only a report of several apps has this section. The findings stand above it, so none is drawn until the reader asks.
+// Only a report of several apps has an Apps section. The findings come before it on the page, so they are not
+// drawn until the reader asks for them.
 const apps = document.getElementById("apps");
 const [filters, list, count, all, clear, expand, more] = [
   "filters",
@@ -20,7 +23,8 @@ const [filters, list, count, all, clear, expand, more] = [
   "more",
 ].map((id) => document.getElementById(id));
 const PAGE = 100;
-// On paper, an issue's findings get this many lines of about this many characters, so that it fits three pages.
+// When printed, an issue's findings are limited to this many lines of this length, so that it fits three
+// pages.
 const PRINTED_LINES = 100,
   LINE_LENGTH = 110;
 let matches = findings,
@@ -40,7 +44,7 @@ const number = (value) => value.toLocaleString("en");
 const groupOf = (finding) => finding.status ?? finding.appName ?? finding.app;
 const hasState = (finding, state) => finding.occurrences.some((seen) => seen.state === state);
 const stepsOf = (seen) => [seen.path, ...seen.steps].filter(Boolean);
-const placeOf = (seen) => stepsOf(seen).join(" › ");
+const locationOf = (seen) => stepsOf(seen).join(" › ");
 const prose = (text) => el("p", "", text);
 
 function groups(items, key) {
@@ -49,7 +53,7 @@ function groups(items, key) {
   return [...byKey.values()];
 }
 
-function sighting([seen, ...repeats]) {
+function occurrenceBlock([seen, ...repeats]) {
   const notes = [
     seen.state === "remnant" ? "Deleted, but still on disk" : "Live",
     seen.trail.length && `decoded from ${seen.trail.join(" → ")}`,
@@ -64,13 +68,15 @@ function sighting([seen, ...repeats]) {
   );
 }
 
-function way(sightings) {
-  const steps = stepsOf(sightings[0]).map((step) => el("li", "", step));
-  return el("div", "way", el("ol", "", ...steps), ...groups(sightings, JSON.stringify).map(sighting));
+function locationBlock(occurrences) {
+  const steps = stepsOf(occurrences[0]).map((step) => el("li", "", step));
+  const blocks = groups(occurrences, JSON.stringify).map(occurrenceBlock);
+  return el("div", "way", el("ol", "", ...steps), ...blocks);
 }
 
-// The last steps tell findings apart, so long ones give way in the middle.
-function shortPlace(seen) {
+// Returns the file name and key path of an occurrence. A long step is shortened in the middle, since its end
+// often tells findings apart.
+function shortLocation(seen) {
   const steps = [seen.path.split("/").pop(), ...seen.steps].filter(Boolean);
   return steps.map((step) => (step.length > 60 ? `${step.slice(0, 38)}…${step.slice(-18)}` : step));
 }
@@ -85,8 +91,8 @@ function guidance({ why, fix, references }) {
   );
 }
 
-// Leads to the other findings with the same value, which the report knows only by a number.
-function twins({ spread, widest }) {
+// Returns a link to the other findings with the same value. The report identifies the value only by a number.
+function sameValueLink({ spread, widest }) {
   const others = link("Show them", "#findings");
   others.dataset.search = `value#${widest}.`;
   return el("p", "muted", `${spread}. `, others);
@@ -101,9 +107,9 @@ function body(finding) {
     "body",
     ...finding.notes.map((note) => el("p", "note", note)),
     el("h4", "", "Where"),
-    ...groups(finding.occurrences, placeOf).map(way),
+    ...groups(finding.occurrences, locationOf).map(locationBlock),
     unlisted > 0 && el("p", "muted", `Seen ${number(finding.count)} times in all.`),
-    finding.spread && twins(finding),
+    finding.spread && sameValueLink(finding),
     finding.excerpt.length && el("h4", "", "Proof"),
     finding.excerpt.length && el("pre", "excerpt", finding.excerpt.join("\n")),
     guidance(finding.advice),
@@ -119,11 +125,11 @@ function body(finding) {
 
 function card(finding) {
   const tags = [
-    !hasState(finding, "live") && "remnant",
+    !hasState(finding, "live") && "deleted",
     finding.accepted && "accepted",
     finding.review && "review",
   ];
-  const place = [finding.status && finding.app, ...shortPlace(finding.occurrences[0])].filter(Boolean);
+  const steps = [finding.status && finding.app, ...shortLocation(finding.occurrences[0])].filter(Boolean);
   const node = el(
     "details",
     "finding",
@@ -131,7 +137,7 @@ function card(finding) {
       "summary",
       "",
       badge(finding.severity),
-      el("span", "what", el("b", "", finding.title), el("small", "", place.join(" › "))),
+      el("span", "what", el("b", "", finding.title), el("small", "", steps.join(" › "))),
       ...tags.map((tag) => tag && badge(tag, "none")),
     ),
   );
@@ -180,14 +186,15 @@ function searchText(finding) {
     ...finding.facts,
     ...finding.sameAs,
     ...finding.advice.references.map(({ id }) => id),
-    ...finding.occurrences.flatMap((seen) => [placeOf(seen), seen.value]),
+    ...finding.occurrences.flatMap((seen) => [locationOf(seen), seen.value]),
   ]
     .join("\n")
     .toLowerCase();
   return finding.searchText;
 }
 
-// `start` is the position of the first finding to draw, where a link leads to one.
+// Redraws the list for the current filters. `start` is the index of the first finding to draw, if a link
+// points to one.
 function applyFilters(start) {
   const { search, state, ...exact } = Object.fromEntries(new FormData(filters));
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
@@ -204,7 +211,7 @@ function applyFilters(start) {
   showMore(apps && !isAsked ? 0 : PAGE);
 }
 
-// Shows what a link leads to, whatever filter or fold hides it.
+// Scrolls to the target of a link, clearing any filter and expanding any section that hides it.
 function reveal(hash) {
   const index = findings.findIndex((finding) => `#${finding.anchor}` === hash);
   if (index >= 0 && !document.getElementById(hash.slice(1))) {
@@ -218,7 +225,7 @@ function reveal(hash) {
   node.scrollIntoView();
 }
 
-// A ticket never gets a value, even from a report that reveals them.
+// Returns a finding as Markdown for a ticket. It never includes a value, even if the report reveals values.
 function markdown(finding) {
   const { why, fix, references } = finding.advice;
   const excerpt = finding.ticketExcerpt ?? finding.excerpt;
@@ -229,13 +236,14 @@ function markdown(finding) {
     );
     return fence.length > 1 ? `${fence} ${text} ${fence}` : fence + text + fence;
   };
-  const places = finding.occurrences.map((seen) => `- ${code(placeOf(seen))} (${plain(seen.state)})`);
+  const stateOf = (seen) => (seen.state === "remnant" ? "deleted" : plain(seen.state));
+  const locations = finding.occurrences.map((seen) => `- ${code(locationOf(seen))} (${stateOf(seen)})`);
   const paragraphs = [
     `## ${plain(finding.title)}`,
     `**Severity:** ${finding.severity} · **App:** ${code(finding.app)} · **Rule:** ${code(finding.rule)}`,
     ...finding.notes.map(plain),
     "### Where",
-    [...new Set(places)].join("\n"),
+    [...new Set(locations)].join("\n"),
     excerpt.length && "### Proof",
     excerpt.map((line) => `    ${line}`).join("\n"),
     "### Why it matters",
@@ -253,19 +261,21 @@ async function copyText(text, button) {
     await navigator.clipboard.writeText(text);
     button.textContent = "Copied";
   } catch {
-    // Browsers keep the clipboard from pages served without TLS.
+    // Browsers deny clipboard access to pages served without TLS, so the text is selected for copying by
+    // hand.
     const field = Object.assign(el("textarea"), { value: text, readOnly: true, ariaLabel: "Markdown" });
     button.replaceWith(field);
     field.select();
   }
 }
 
-// A finding on paper. It is a plain line, since thousands of cards take a browser many minutes to break into pages.
+// Returns a finding as one plain line for printing. Browsers take minutes to paginate thousands of full
+// cards.
 function printedLine(finding) {
   const values = [...new Set(finding.occurrences.map((seen) => seen.value).filter(Boolean))];
   const parts = [
     finding.status && finding.app,
-    shortPlace(finding.occurrences[0]).join(" › "),
+    shortLocation(finding.occurrences[0]).join(" › "),
     !hasState(finding, "live") && "deleted",
     finding.count > 1 && `seen ${number(finding.count)} times`,
     values.length && `= ${values[0].slice(0, LINE_LENGTH)}${values[0].length > LINE_LENGTH ? "…" : ""}`,
@@ -280,7 +290,7 @@ function printedLine(finding) {
   );
 }
 
-// As many of an issue's findings as fit, worst first. Those with a note come before the rest.
+// Returns as many of an issue's findings as fit in print. Findings with a note come first, then the worst.
 function printedFindings(members) {
   const ordered = [
     ...members.filter((one) => one.notes.length),
@@ -304,7 +314,8 @@ function printedFindings(members) {
   );
 }
 
-// On paper each issue lists its own findings, whatever the filters. The section of findings keeps the others.
+// For printing, each issue lists its own findings regardless of the filters, and the Findings section lists
+// the rest. `restore` undoes this afterwards.
 let restore = null;
 addEventListener("beforeprint", () => {
   if (restore) return;
