@@ -1,7 +1,8 @@
 import ResidueEvidence
 
+/// Describes the containers of the evidence as the apps of a report.
 enum AppList {
-  /// One entry for each id: an app's bundle and its data are one app.
+  /// Returns one entry for each selected id. An app's bundle container and data container share an entry.
   static func of(_ evidence: Evidence, selection: Selection, printer: Printer) -> [App] {
     func id(_ container: Container) -> Printable<String> { container.reportedID(printer) }
     var files = [Int](repeating: 0, count: evidence.containers.count)
@@ -11,7 +12,8 @@ enum AppList {
       entries.filter { $0.path.utf8.starts(with: "Library/Caches/".utf8) }.map(\.container)
         + evidence.folders.filter { $0.path == "Library/Caches" }.map(\.container))
     let wholeApps = Set(evidence.containers.filter { !$0.isInBackup && $0.kind != .bundle }.map(\.id))
-    var (apps, positions): ([App], [Printable<String>: Int]) = ([], [:])
+    var apps: [App] = []
+    var positions: [Printable<String>: Int] = [:]
     for (index, container) in evidence.containers.enumerated() where selection.includes(index) {
       let position = positions[id(container)] ?? apps.count
       if position == apps.count {
@@ -34,13 +36,15 @@ enum AppList {
     return apps
   }
 
-  /// What the files of each nameless container suggest, by its id: "perhaps com.example.bank" or "holds Chat.sqlite".
+  /// Returns a guess at the owner of each unidentified container, by container id, such as "perhaps
+  /// com.example.bank" or "holds Chat.sqlite".
   static func suggestions(in evidence: Evidence, printer: Printer) -> [String: String] {
     var suggestions: [String: String] = [:]
     for case (let index?, let folders) in Dictionary(grouping: evidence.folders, by: \.container)
     where !evidence.containers[index].isIdentified {
       let hints = NameHints(of: folders)
-      let (ids, paths) = (printer.texts(hints.ids).wrappedValue, printer.texts(hints.paths).wrappedValue)
+      let ids = printer.texts(hints.ids).wrappedValue
+      let paths = printer.texts(hints.paths).wrappedValue
       guard !paths.isEmpty else { continue }
       suggestions[evidence.containers[index].reportedID(printer).wrappedValue] =
         ids.isEmpty ? "holds \(paths.joined(separator: ", "))" : "perhaps \(ids.joined(separator: " or "))"

@@ -1,20 +1,22 @@
 import ResidueFormats
 
 extension CiphertextPlaces {
-  /// Lists what looks encrypted in the selected apps' files. `app` gives a container's id as the report prints it.
+  /// Lists the locations of encrypted-looking data in the selected apps' files, so that a diff can compare
+  /// them. `app` returns the id of a file's container as the report prints it.
   static func all(
-    in results: [FileResult], plan: WorkPlan, printer: Printer, app: (Int?) -> Printable<String>?
+    in results: [FileResult], plan: WorkPlan, printer: Printer, app: (FileID) -> Printable<String>?
   )
     -> [CiphertextPlaces]
   {
-    var (entries, positions): ([CiphertextPlaces], [CiphertextPlaces: Int]) = ([], [:])
+    var entries: [CiphertextPlaces] = []
+    var positions: [CiphertextPlaces: Int] = [:]
     for result in results where plan.selection.includes(plan.container(of: result.file)) {
       guard case let ciphertexts = result.ciphertextsOutsideKeychain, !ciphertexts.isEmpty else { continue }
       let path = printer.text(plan.path(of: result.file))
       let template = path.map { PlaceTemplate.of($0) }
       for ciphertext in ciphertexts {
         let kind = CiphertextPlaces(
-          app: app(plan.container(of: result.file)), path: template, opened: ciphertext.state == .opened,
+          app: app(result.file), path: template, opened: ciphertext.state == .opened,
           mayBeDigests: ciphertext.mayBeDigest, places: [])
         let position = positions[kind] ?? entries.count
         if positions.updateValue(position, forKey: kind) == nil {
@@ -28,6 +30,8 @@ extension CiphertextPlaces {
     return entries
   }
 
+  /// Returns a one-byte hash of the ciphertext's masked key path, or the marker for a whole file or an
+  /// unlisted value.
   private static func place(of ciphertext: Ciphertext, _ printer: Printer) -> String {
     guard !ciphertext.names.isEmpty else { return wholeFile }
     guard ciphertext.state != .overLimit else { return unlisted }
@@ -39,13 +43,14 @@ extension CiphertextPlaces {
 }
 
 extension FileResult {
-  /// One for each column that is not known to have its key in the Keychain, and one for a store that stayed shut.
+  /// One ciphertext for each column whose key is not known to be in the Keychain, or a single one for a store
+  /// that could not be decrypted.
   fileprivate var ciphertextsOutsideKeychain: [Ciphertext] {
     if status == .encrypted, keys == nil { return keyIn == nil ? [Ciphertext(size: size)] : [] }
     let sealed = Set(sealedValues)
     var columns: Set<String> = []
     return ciphertexts.filter { ciphertext in
-      // Of the short values, only one block of AES can be a ciphertext.
+      // A value as short as an id can only be a ciphertext if it is exactly one AES block.
       ciphertext.state != .representedByOthers && (!ciphertext.hasSizeOfID || ciphertext.size == 16)
         && ciphertext.bytes.map(sealed.contains) != true
         && (ciphertext.state != .queued || columns.insert(ciphertext.column).inserted)

@@ -1,21 +1,22 @@
 import ResidueDetection
 import ResidueModel
 
-/// One word of the command that a report names. A file's name may hold a found value, so the scan masks it.
+/// One word of the command line that a report prints. The cases say how to mask the word, since a file name
+/// may contain a found value.
 ///
 /// `[.plain("residue"), .plain("scan"), .source]` is printed as `residue scan 'My Bank.xcappdata'`.
 package enum CommandWord: Codable, Sendable {
-  /// Our own word, or one that is masked already.
+  /// A word that needs no masking, such as an option's name.
   case plain(String)
-  /// The evidence that this scan reads, by the name that its report gives it.
+  /// The scanned evidence, printed under the name that the report gives it.
   case source
-  /// A text that the tester typed, such as a file's name.
+  /// Text that the user typed, such as a file name.
   case typed(String)
   case appID(String)
 }
 
 extension [CommandWord] {
-  /// The command as a shell would take it.
+  /// Returns the masked command line, quoted for a shell. `source` is the printed name of the evidence.
   func printed(source: String, by printer: Printer) -> String {
     map { word in
       let text =

@@ -1,51 +1,62 @@
 import ResidueDetection
 import ResidueModel
 
-/// One finding while its matches are gathered, and its wording once they are.
+/// A finding under construction. It collects the matches that share a fingerprint, and then gets its
+/// severity, title and advice in ``finish(sharingTextsWith:)``.
 final class FindingDraft {
+  /// The analytics event or log statement that a match is in, which tells apart the occurrences of one
+  /// finding.
   typealias FinerPlace = (event: Printable<String>?, statement: [StatementWords.Word?]?)
 
-  /// More are counted and not listed.
-  private static let listedOccurrences: Int = 50
-  /// But the first of each event and log statement is listed, up to so many.
-  private static let listedFinerPlaces: Int = 1000
+  /// The most live occurrences, and the most deleted ones, that a finding lists. The rest are only counted.
+  private static let maxOccurrences: Int = 50
+  /// The most events and log statements whose first occurrence is listed even beyond ``maxOccurrences``.
+  private static let maxEvents: Int = 1000
 
-  private static let excerpts: Int = 2
+  /// The number of live occurrences, and of deleted ones, that get an excerpt.
+  private static let maxExcerpts: Int = 2
 
   var finding: Finding
+  /// The fingerprints and rule ids that earlier releases gave this finding.
   var formerNames: Set<FormerName> = []
   var unprintedLabels: Set<String> = []
-  /// See ``Finding/buildsOn``.
+  /// The fingerprints of the findings that this one builds on. See ``Finding/buildsOn``.
   var bases: Set<String> = []
   private(set) var liveValues: Set<Bytes> = []
-  /// The first of those, in the order of the evidence.
+  /// The first few distinct live values, in the order of the evidence.
   private(set) var firstValues: [Bytes] = []
   private let rule: Rule
   private let advice: StoreAdvice
-  /// The different values of a column beyond its samples.
+  /// The number of distinct values in matched columns beyond the samples in ``liveValues``.
   private var otherValues: Int = 0
-  /// The highest that any of its matches allows.
+  /// The highest severity that any of the finding's matches allows.
   private var ceiling: Severity = .info
-  /// Whether a match above `info` is no guess. One such match makes the finding sure.
+  /// Whether any match above `info` is certain. One certain match means that the finding is not a guess.
   private var isSure: Bool = false
   private var isGuess: Bool = false
   private var needsReview: Bool = false
-  /// The live values that only guesses have. A sure finding does not count them.
+  /// The live values that were matched only as guesses. A finding that is certain leaves them out of its
+  /// count.
   private var guessedValues: Set<Bytes> = []
   private var otherGuessedValues: Int = 0
-  private var (live, remnants): ([Occurrence], [Occurrence]) = ([], [])
-  private var finerPlaces: Set<[String?]> = []
+  private var live: [Occurrence] = []
+  private var deleted: [Occurrence] = []
+  private var listedEvents: Set<[String?]> = []
 
   init(_ finding: Finding, rule: Rule, advice: StoreAdvice) {
-    (self.finding, self.rule, self.advice) = (finding, rule, advice)
+    self.finding = finding
+    self.rule = rule
+    self.advice = advice
   }
 
-  /// A canary's label, and what a Keychain rule says, already tell that the value lies in several places.
+  /// Whether the report points out values that this finding shares with others. Canary and Keychain findings
+  /// already say so in their own way.
   var sharesValues: Bool { finding.canary == nil && !rule.has(.isAboutKeychain) }
 
-  /// `occurrence` is asked for only if it will be listed.
+  /// Counts a match, and lists it if the limits allow or `listsAll` is set. `occurrence` is called only for a
+  /// match that is listed.
   func add(
-    _ match: Match, at finer: FinerPlace?, listsAll: Bool, occurrence: (_ withExcerpt: Bool) -> Occurrence
+    _ match: Match, at context: FinerPlace?, listsAll: Bool, occurrence: (_ withExcerpt: Bool) -> Occurrence
   ) {
     let isLive = match.state == .live
     finding.occurrenceCount += match.count
@@ -65,53 +76,60 @@ final class FindingDraft {
         guessedValues.remove(value)
       }
     }
-    let words = finer?.statement.map(StatementWords.init)
-    let isFinerPlace =
-      finer != nil && finerPlaces.count < Self.listedFinerPlaces
-      && finerPlaces.insert([words?.printed, finer?.event.map { PlaceTemplate.of($0.wrappedValue) }]).inserted
-    guard listsAll || isFinerPlace || (isLive ? live.count : remnants.count) < Self.listedOccurrences else {
+    let words = context?.statement.map(StatementWords.init)
+    let isNewEvent =
+      context != nil && listedEvents.count < Self.maxEvents
+      && listedEvents.insert([words?.printed, context?.event.map { PlaceTemplate.of($0.wrappedValue) }])
+        .inserted
+    guard listsAll || isNewEvent || (isLive ? live.count : deleted.count) < Self.maxOccurrences else {
       return
     }
-    var listed = occurrence(isFinerPlace || (isLive ? live.count : remnants.count) < Self.excerpts)
-    listed.$event = Printable(finer?.event)
+    var listed = occurrence(isNewEvent || (isLive ? live.count : deleted.count) < Self.maxExcerpts)
+    listed.$event = Printable(context?.event)
     listed.statement = words?.name
     listed.statementWords = words?.printed
-    listed.wordHashes = finer?.statement.map { Set($0.compactMap { $0?.hash }) }
-    if isLive { live.append(listed) } else { remnants.append(listed) }
+    listed.wordHashes = context?.statement.map { Set($0.compactMap { $0?.hash }) }
+    if isLive { live.append(listed) } else { deleted.append(listed) }
   }
 
-  /// Remembers the worst of the other rules that fit a canary's match, so that accepting canaries cannot excuse it.
+  /// Records the most severe other rule that matches a canary's value, so that an entry which accepts all
+  /// canaries cannot hide it.
   func add(otherRules rules: [Rule]) {
     for rule in rules where rule.severity > finding.otherRule?.severity ?? .info {
       finding.otherRule = OtherRule(rule: rule.id, severity: rule.severity)
     }
   }
 
-  /// Findings of one rule mostly have the same advice, and then keep one copy of it with `other`.
+  /// Completes the finding. `other` is an earlier draft of the same rule, whose equal strings are reused to
+  /// save memory.
   func finish(sharingTextsWith other: FindingDraft?) {
-    finding.occurrences = remnants.isEmpty ? live : live + remnants
+    finding.occurrences = deleted.isEmpty ? live : live + deleted
     finding.distinctValues = liveValues.count + otherValues
     finding.unprintedLabels = unprintedLabels.isEmpty ? nil : unprintedLabels.count
     if !rule.isRatedByTeam { finding.severity = min(rule.severity, ceiling) }
-    settleGuesses()
+    resolveGuesses()
     finding.formerNames = formerNames.sorted { $0.fingerprint < $1.fingerprint }
     finding.buildsOn = bases.isEmpty ? nil : bases.sorted()
-    (finding.title, finding.why, finding.fix) = (rule.title, rule.why, [rule.fix])
-    if !rule.isFact { nameItsPlace() }
+    finding.title = rule.title
+    finding.why = rule.why
+    finding.fix = [rule.fix]
+    if !rule.isFact { describeStore() }
     if rule.has(.namesItsFile), let first = finding.occurrences.first, let detail = first.detail {
       finding.title = "\(first.path.split(separator: "/").last ?? "") \(detail)"
     }
-    nameItsSDK()
+    describeSDK()
     let backup = finding.backup == .certain ? References.backup : []
     finding.references = References.ordered(advice.references + rule.ownReferences + backup)
     guard let other else { return }
-    // Equal texts are made to share their storage, which saves memory when findings are many.
+    // Assigning an equal string makes the two findings share its storage.
     if finding.title == other.finding.title { finding.title = other.finding.title }
     if finding.fix == other.finding.fix { finding.fix = other.finding.fix }
     if finding.references == other.finding.references { finding.references = other.finding.references }
   }
 
-  private func settleGuesses() {
+  /// Marks the finding as a guess if no match is certain. Otherwise takes the guessed values out of its
+  /// count.
+  private func resolveGuesses() {
     guard isGuess else { return }
     if !isSure {
       finding.guess = true
@@ -121,7 +139,8 @@ final class FindingDraft {
     }
   }
 
-  /// "Perhaps a message" for a guess, unless the rule's own title has the doubt in it.
+  /// The start of the title, which names what was found. A guess reads "Perhaps a message", unless the rule's
+  /// title already has a "may".
   private var subject: String {
     if let canary = finding.canary { return "Canary “\(canary)”" }
     guard finding.guess == true, !rule.title.contains(" may "), let kind = rule.kind else {
@@ -130,27 +149,30 @@ final class FindingDraft {
     return "Perhaps \(kind.one)"
   }
 
-  private func nameItsPlace() {
+  /// Adds the kind of store to the title, and the store's advice to the fix.
+  private func describeStore() {
     finding.subject = subject
     finding.title = "\(subject) \(live.isEmpty ? "left behind in" : "in") \(advice.place)"
-    // The place's fix is the concrete one. An identifier needs none.
+    // The store's advice is the most concrete, so it goes first. An `info` finding, such as an identifier,
+    // needs none.
     guard finding.severity > .info else { return }
-    let placeFixes = (remnants.isEmpty ? [] : [advice.remnantFix]) + (advice.fix.map { [$0] } ?? [])
-    finding.fix.insert(contentsOf: live.isEmpty ? placeFixes : placeFixes.reversed(), at: 0)
+    let storeFixes = (deleted.isEmpty ? [] : [advice.remnantFix]) + (advice.fix.map { [$0] } ?? [])
+    finding.fix.insert(contentsOf: live.isEmpty ? storeFixes : storeFixes.reversed(), at: 0)
     if finding.occurrences.contains(where: { $0.trail.contains(StoreAdvice.fullText.format) }) {
       finding.fix.insert(StoreAdvice.fullText.fix, at: 0)
     }
   }
 
-  private func nameItsSDK() {
+  /// Names the third-party SDK that wrote the data, if there is one, and adds the SDK's advice.
+  private func describeSDK() {
     guard advice.place != StoreAdvice.bundle.place, !finding.lies(in: .keychain),
       let first = finding.occurrences.first,
       let sdk = SDK.owning(first.path)?.sdk ?? SDK.writing(at: first.place)
     else { return }
     finding.sdk = sdk.name
-    // The developer cannot change how an SDK keeps its own files.
+    // Drop the store's advice, since the developer cannot change how an SDK keeps its own files.
     if SDK.owning(first.path) != nil, !rule.isFact { finding.fix = [rule.fix] }
-    // The remedy is for a leak, and an SDK's own ids are none.
+    // An `info` finding, such as an SDK's own id, is not a leak and needs no remedy.
     finding.fix.insert("\(sdk.name) wrote this.\(finding.severity > .info ? " " + sdk.remedy : "")", at: 0)
   }
 }

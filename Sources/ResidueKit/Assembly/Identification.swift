@@ -3,9 +3,13 @@ import ResidueEvidence
 import ResidueMigration
 import ResidueModel
 
-/// Gives each match the fingerprint of its place. Those that have one in common are one finding.
+/// Groups matches into findings. Each match gets a fingerprint from its rule and location, and the matches of
+/// one app with the same fingerprint form one finding.
+///
+/// For example, the e-mail addresses in all rows of one database column become a single finding.
 struct Identification {
-  /// Shorter values are equal by chance.
+  /// The shortest value that is reported as shared between findings. Shorter values are often equal by
+  /// chance.
   private static let shortestShared: Int = 4
 
   private struct Key: Hashable {
@@ -13,7 +17,8 @@ struct Identification {
     let place: String
   }
 
-  /// Orders findings: the worst first, then by app, live before deleted, and then by place.
+  /// The sort key of a finding: highest severity first, then by app, live before deleted, and then by
+  /// location.
   private struct Rank: Comparable {
     private let severity: Severity
     private let numbers: (Int, Int)
@@ -38,12 +43,12 @@ struct Identification {
   let plan: WorkPlan
   let redaction: Redaction
   let stores: [StoreKind]
-  /// See ``ScanOptions/partial``.
+  /// Whether excerpts show the length and ends of each found value. See ``ScanOptions/partial``.
   let showsEnds: Bool
-  /// Told which finding each of a file's matches belongs to.
+  /// Called for each match, with the fingerprint of its finding and the index of its file's result.
   var didPlace: ((_ fingerprint: String, _ result: Int, Match) -> Void)?
   private var drafts: [Key: FindingDraft] = [:]
-  /// In the order of the evidence, which is nearly that of the report and so is quick to sort.
+  /// All drafts in the order of the evidence. That is close to the report's order, so sorting them is fast.
   private var all: [FindingDraft] = []
 
   init(plan: WorkPlan, redaction: Redaction, stores: [StoreKind], showsEnds: Bool) {
@@ -53,15 +58,16 @@ struct Identification {
     self.showsEnds = showsEnds
   }
 
+  /// Adds each of a file's matches to the draft of its finding.
   mutating func add(_ file: FileMatches) {
-    // With --reveal the reader wants every value.
+    // With `--reveal` or in a search, every occurrence is listed.
     let listsAll = plan.reveal || plan.detector.listsEveryPlace
-    var known: [ObjectIdentifier: (FindingDraft, FindingDraft.FinerPlace?)] = [:]
-    let homes = file.matches.map { match in
-      let (draft, finer) =
-        known[match.siteID] ?? (draft(for: match, in: file), redaction.finerPlace(of: match))
-      known[match.siteID] = (draft, finer)
-      draft.add(match, at: finer, listsAll: listsAll) {
+    var draftsByProvenance: [ObjectIdentifier: (FindingDraft, FindingDraft.FinerPlace?)] = [:]
+    let matchDrafts = file.matches.map { match in
+      let (draft, context) =
+        draftsByProvenance[match.siteID] ?? (draft(for: match, in: file), redaction.finerPlace(of: match))
+      draftsByProvenance[match.siteID] = (draft, context)
+      draft.add(match, at: context, listsAll: listsAll) {
         redaction.occurrence(of: match, in: file, withExcerpt: $0, showsEnds: showsEnds)
       }
       if match.canary != nil {
@@ -70,22 +76,24 @@ struct Identification {
       if let result = file.result { didPlace?(draft.finding.fingerprint, result, match) }
       return draft
     }
-    link(file.matches, in: homes)
+    link(file.matches, in: matchDrafts)
   }
 
-  /// The worst first, with a number for each value that several of them have.
+  /// Returns the finished findings, most severe first. A value that appears in several findings gets a
+  /// number, which each of them lists.
   consuming func findings(rankingAppsBy rank: (String?) -> Int) -> [Finding] {
     let all = all
     drafts = [:]
-    var (seen, shared): (HashSet, Set<Bytes>) = (HashSet(), [])
+    var seen = HashSet()
+    var shared: Set<Bytes> = []
     for draft in all where draft.sharesValues && all.count > 1 {
       for value in draft.liveValues
       where value.count >= Self.shortestShared && !seen.insert(value.quickHash()) { shared.insert(value) }
     }
     var numbers: [Bytes: Int] = [:]
-    var wordings: [String: FindingDraft] = [:]
+    var lastDraftByRule: [String: FindingDraft] = [:]
     for draft in all {
-      draft.finish(sharingTextsWith: wordings.updateValue(draft, forKey: draft.finding.rule))
+      draft.finish(sharingTextsWith: lastDraftByRule.updateValue(draft, forKey: draft.finding.rule))
     }
     return all.sorted(byKey: { Rank($0.finding, app: rank($0.finding.app)) }).map { draft in
       let own = (draft.sharesValues ? draft.firstValues : []).filter(shared.contains).map { value in
@@ -97,14 +105,14 @@ struct Identification {
     }
   }
 
+  /// Returns the draft for a match's fingerprint, creating it if needed.
   private mutating func draft(for match: Match, in file: FileMatches) -> FindingDraft {
     let container = file.container.map { plan.evidence.containers[$0] }
-    // An item is the same one in a Simulator, a backup and an export.
+    // A fixed path gives a Keychain item the same fingerprint in a Simulator, a backup and an export.
     var path = file.isKeychain ? "Keychain" : file.path
-    let (rule, canary) = (
-      plan.detector.rules[match.rule], match.canary.map { plan.detector.canaries[$0].label }
-    )
-    // The files that a logout kept in one folder are one finding.
+    let rule = plan.detector.rules[match.rule]
+    let canary = match.canary.map { plan.detector.canaries[$0].label }
+    // All the files in one folder that survived a logout form one finding.
     if rule.ruleID == .keptData, match.identity.isEmpty, match.keyPath.isEmpty {
       path = Contents.folder(of: path)
     }
@@ -113,7 +121,7 @@ struct Identification {
     let spelling = Fingerprint.Spelling(path: path, site: match.site, app: id, by: scrubber)
     let fingerprint = Fingerprint(rule: rule.ruleID, canary: canary, spelling)
     let key = Key(app: match.owner ?? container?.id, place: fingerprint.place)
-    let draft = drafts[key] ?? start(rule, in: file, of: container)
+    let draft = drafts[key] ?? makeDraft(rule, in: file, of: container)
     if drafts.updateValue(draft, forKey: key) == nil {
       all.append(draft)
       draft.finding.canary = canary
@@ -135,25 +143,26 @@ struct Identification {
     return draft
   }
 
-  private func start(_ rule: Rule, in file: FileMatches, of container: Container?) -> FindingDraft {
+  private func makeDraft(_ rule: Rule, in file: FileMatches, of container: Container?) -> FindingDraft {
     var finding = Finding(
       rule: rule.id, severity: rule.severity, app: container?.reportedID(redaction.printer))
-    (finding.carver, finding.backup, finding.protectionClass) = (
-      file.carver, file.backup ?? .unknown, file.protectionClass
-    )
+    finding.carver = file.carver
+    finding.backup = file.backup ?? .unknown
+    finding.protectionClass = file.protectionClass
     let isBundled = plan.evidence.isInBundle(file.path, of: file.container)
     let store = stores.first { $0.id == file.carver } ?? .file
     return FindingDraft(finding, rule: rule, advice: isBundled ? .bundle : store.advice)
   }
 
-  /// Ties each finding that builds on others to those in its file. `drafts` are the findings of `matches`.
+  /// Links each derived finding, such as a copied secret, to the findings in the same file that it builds on.
+  /// `drafts[i]` is the draft of `matches[i]`.
   private func link(_ matches: [Match], in drafts: [FindingDraft]) {
     let derived = Set(matches.indices.filter { plan.detector.rules[matches[$0].rule].has(.buildsOnOthers) })
     guard !derived.isEmpty else { return }
     let serious = matches.indices.filter { matches[$0].severity(by: plan.detector) >= .medium }
     let byValue = Dictionary(grouping: serious.filter { !derived.contains($0) }) { matches[$0].value }
     for index in derived {
-      // One about the file as a whole has no value.
+      // A match about the whole file has no value, and builds on every other match of `medium` or above.
       let bases =
         matches[index].value.isEmpty
         ? serious.filter { $0 != index }

@@ -2,42 +2,48 @@ import ResidueDetection
 import ResidueEvidence
 import ResidueModel
 
-/// Gathers the values that a report must not show, and prints the place of a match without them.
+/// Collects the found values that a report must not show, and masks them in paths, keys and excerpts.
+///
+/// For example, if the scan found `jo@example.org`, the path `Documents/jo@example.org/a.json` is printed as
+/// `Documents/‹redacted›/a.json`.
 final class Redaction {
-  /// Knows every value of the scan.
+  /// A scrubber that masks the values found in all apps.
   let scrubber: Scrubber
   private let plan: WorkPlan
-  /// The app that each container's id belongs to.
-  private let families: [String: String]
+  /// The id of the owning app, by container id.
+  private let owningApps: [String: String]
   private var valuesOfApps: [String?: [FoundValue]] = [:]
   private var scrubbersOfApps: [String?: Scrubber] = [:]
 
-  /// Takes the matches before the judge has seen their apps: a value that it drops, such as another app's, stays hidden too.
+  /// Collects the values of `files`. Pass the matches before the judge's app-wide steps, so that a value
+  /// which the judge drops, such as another app's, is still masked.
   init(of files: [FileMatches], plan: WorkPlan) {
     let containers = plan.evidence.containers
-    let families = Dictionary(containers.map { ($0.id, $0.owner ?? $0.id) }) { first, _ in first }
+    let owningApps = Dictionary(containers.map { ($0.id, $0.owner ?? $0.id) }) { first, _ in first }
     var all: [FoundValue] = []
     for file in files {
       for match in file.matches {
         let values = Self.values(of: match, plan.detector.rules[match.rule])
         let app = match.owner ?? file.container.map { containers[$0].id }
         all += values
-        // Only a scan of all apps looks for the other apps' Keychain secrets.
+        // Leave Keychain secrets out of the per-app values here. Other apps' secrets are searched for only
+        // without `--app`, and fingerprints must not depend on that option.
         guard match.copy.flatMap({ plan.detector.known[$0].keychainItem(of: nil) }) == nil else { continue }
-        valuesOfApps[app.map { families[$0] ?? $0 }, default: []] += values
+        valuesOfApps[app.map { owningApps[$0] ?? $0 }, default: []] += values
       }
     }
     for entry in plan.keychain.entries {
       valuesOfApps[entry.app, default: []] += entry.telling.map { FoundValue($0, .sensitive) }
     }
     self.plan = plan
-    self.families = families
+    self.owningApps = owningApps
     scrubber = Scrubber(
       values: all, detector: plan.detector, appIDs: containers.filter(\.isIdentified).map(\.id))
   }
 
   var printer: Printer { Printer(scrubber) }
 
+  /// Returns the values to mask for a match: its value, the other names in its column, and its encoded form.
   private static func values(of match: Match, _ rule: Rule) -> [FoundValue] {
     guard !rule.has(.saysNothingAlone) else { return [] }
     let kind: FoundValue.Kind = rule.severity > .info ? .sensitive : .identifier
@@ -47,10 +53,10 @@ final class Redaction {
       + (match.storedForm.map { [FoundValue($0, .identifier)] } ?? [])
   }
 
-  /// Knows only the values of one app, with its groups and plug-ins. Fingerprints are made with it, so that they are
-  /// the same whether or not `--app` leaves the other apps out.
+  /// Returns a scrubber that masks only the values of one app, its groups and its plug-ins. Fingerprints use
+  /// this scrubber, so that they stay the same whether or not `--app` leaves out other apps.
   func scrubber(ofApp id: String?) -> Scrubber {
-    let family = id.map { families[$0] ?? $0 }
+    let family = id.map { owningApps[$0] ?? $0 }
     if let known = scrubbersOfApps[family] { return known }
     let own = Scrubber(
       values: valuesOfApps.removeValue(forKey: family) ?? [], detector: plan.detector, withSecrets: false,
@@ -59,27 +65,28 @@ final class Redaction {
     return own
   }
 
-  /// The event and the log statement that hold a match, as they are printed.
+  /// Returns the masked analytics event and log statement that a match is in, or nil if it is in neither.
   func finerPlace(of match: Match) -> FindingDraft.FinerPlace? {
     guard match.event != nil || match.statement != nil else { return nil }
     return (match.event.map(printer.place), match.statement.map(scrubber.words))
   }
 
+  /// Converts a match into an occurrence for the report. Only matches of `medium` or above get an excerpt.
   func occurrence(of match: Match, in file: FileMatches, withExcerpt: Bool, showsEnds: Bool) -> Occurrence {
-    // Even with `--reveal` the steps hold no value, since SARIF and later diffs take the location.
+    // The location is masked even with `--reveal`, since it is copied into SARIF and later diffs.
     var occurrence = Occurrence(
       path: printer.text(file.path), state: match.state, steps: printer.steps(match.label + match.keyPath),
       trail: match.trail)
-    let isOfKeychain = plan.detector.rules[match.rule].has(.isAboutKeychain)
-    // Such a detail has the item's service, which may be a URL.
-    occurrence.$detail = Printable(match.detail.map(isOfKeychain ? printer.key : printer.text))
+    let isKeychainRule = plan.detector.rules[match.rule].has(.isAboutKeychain)
+    // A Keychain rule's detail names the item's service, which may be a URL, so it is masked as a key.
+    occurrence.$detail = Printable(match.detail.map(isKeychainRule ? printer.key : printer.text))
     occurrence.knownValue = match.isFromOtherSource ? true : nil
     occurrence.expires = match.annotations.expires
     occurrence.$flags = Printable(match.annotations.flags.map(printer.texts))
-    // Other pictures are turned and scaled before they are read.
+    // Only a snapshot's box is usable, since other pictures are rotated and scaled before OCR.
     if file.carver == StoreKind.snapshot.id { occurrence.box = match.annotations.box }
     if plan.reveal, !match.value.isEmpty {
-      occurrence.value = isOfKeychain ? match.value.textOrHex : match.value.string
+      occurrence.value = isKeychainRule ? match.value.textOrHex : match.value.string
     }
     guard withExcerpt, match.severity(by: plan.detector) >= .medium else { return occurrence }
     func excerpt(by printer: Printer, showsEnds: Bool = false) -> Printable<[String]>? {
@@ -93,7 +100,8 @@ final class Redaction {
 }
 
 extension Container {
-  /// A folder's name may be anything, unlike a bundle id.
+  /// Returns the container's id as the report prints it. An unidentified container is named after its folder,
+  /// which may contain anything, so it is masked like other text.
   func reportedID(_ printer: Printer) -> Printable<String> {
     isIdentified ? printer.appID(id) : printer.text(id)
   }

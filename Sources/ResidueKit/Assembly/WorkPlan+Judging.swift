@@ -1,12 +1,13 @@
 import ResidueEvidence
 import ResidueFormats
 
-/// Tells the judge what it needs to know about files and their containers.
+/// Prepares the scan's matches for the judge's app-wide steps, and applies those steps.
 extension WorkPlan {
-  /// One for each result that has a match, and then one for each such name of a folder or a link.
+  /// Returns the matches grouped by file, followed by the matches in the names of folders and links.
   func fileMatches(in results: [FileResult], stores: [StoreKind]) -> [FileMatches] {
     let systemStores = Set(stores.filter(\.isOutsideContainers).map(\.id))
-    // A loose file or folder lies in no container either, and is an app's.
+    // A file outside any container belongs to iOS only in a whole device's data. A loose file or folder is an
+    // app's.
     let isOfDevice = evidence.description.isOfDevice
     return results.enumerated().filter { !$1.matches.isEmpty }.map { position, result in
       var file = FileMatches(
@@ -26,14 +27,16 @@ extension WorkPlan {
     } + NameSearch(self).results
   }
 
+  /// Applies the judge's app-wide steps to `files`, one container at a time.
   func judge(_ files: inout [FileMatches], controls: Set<String>, otherSources: KnownValues) {
     let shipped = files.filter(\.isInBundle)
     for (index, positions) in Dictionary(grouping: files.indices, by: { files[$0].container }) {
       let container = index.map { evidence.containers[$0] }
-      // A nameless container may be any app's.
-      let isAnyApps = container?.isIdentified != true || container?.kind == .group && container?.owner == nil
+      // An unidentified container, or a group with no known owner, could belong to any app.
+      let hasUnknownOwner =
+        container?.isIdentified != true || container?.kind == .group && container?.owner == nil
       let holder: AppScope.Holder = (
-        isAnyApps ? nil : container?.owner ?? container?.id, selection.includes(index),
+        hasUnknownOwner ? nil : container?.owner ?? container?.id, selection.includes(index),
         container?.sharesFiles == true
       )
       let scope = AppScope(
@@ -46,7 +49,9 @@ extension WorkPlan {
     }
   }
 
-  /// See ``UnshippedKeys/BundleReader``. The values found in the bundle are visited too, since a resource may be compressed.
+  /// Calls `visit` with each file in the app's bundle, and with each value matched there, since a resource
+  /// may be compressed. Returns false if the bundle is missing or its executable is still encrypted. See
+  /// ``UnshippedKeys/BundleReader``.
   private func readBundle(
     of app: String, withMatchesIn shipped: [FileMatches], _ visit: (any ByteSource) -> Void
   ) -> Bool {
@@ -54,7 +59,7 @@ extension WorkPlan {
     let reader = evidence.makeReader()
     let units = containers.sorted().flatMap { unitsByContainer[$0] ?? [] }.filter(isInBundle)
     func source(_ unit: FileID) -> (any ByteSource)? {
-      try? reader.open(folder: unit.folder, file: unit.file).source
+      try? reader.contents(ofFile: unit)
     }
     let executables = units.filter { evidence.folders[$0.folder].path.hasSuffix(".app") }.compactMap { unit in
       source(unit).flatMap { try? MachO($0).isEncrypted }

@@ -1,7 +1,9 @@
 import ResidueFormats
 
-/// Reads each file of a plan. Its records go to the ``Extractor``, with the file itself if it leaks, and its decoded values
-/// go to the ``Viewer`` and the ``ValueDatabase``.
+/// Runs the second pass of `extract`, which reads each file again after the scan.
+///
+/// A file's records go to the ``RecordExporter``, which also copies the file if it has a finding. Its decoded
+/// values go to the ``Viewer`` and the ``ValueDatabase``.
 final class Extraction {
   private(set) var damaged: [FileResult] = []
 
@@ -14,7 +16,8 @@ final class Extraction {
   private let findings: ViewerFindings
   private let checksums: ChecksumList
 
-  /// `scanned` are the results of the scan that came before.
+  /// Prepares the pass. `scanned` is the scan's result, which says which files have matches and which keys
+  /// decrypt them.
   init(
     _ plan: WorkPlan, scanned: BatchResult, findings: ViewerFindings, to extractor: Extractor,
     _ viewer: Viewer
@@ -34,10 +37,12 @@ final class Extraction {
   }
 
   func run(withMedia: Bool, progress: ((ScanProgress) -> Void)?) throws {
-    var (files, bytes): (Int, Int) = (0, 0)
+    var files: Int = 0
+    var bytes: Int = 0
     var waiting = Array(plan.units.reversed())
     while let id = waiting.popLast() {
-      // The system's stores are mostly other apps' data.
+      // Skip an unselected file unless it has a match or is an input store, since it is mostly other apps'
+      // data.
       guard
         plan.selection.includes(plan.container(of: id)) || leaking.contains(id)
           || Selection.isInputStore(plan.path(of: id))
@@ -49,17 +54,18 @@ final class Extraction {
       let attachments = plan.attachments(of: id)
       let companions = attachments.filter { wanted.contains($0.companion) }.map(\.file)
       waiting += attachments.filter { !wanted.contains($0.companion) }.map(\.file)
-      // A database's finding may lie in its log, and a cache's in one of its bodies.
+      // Copy the companions too, since the finding may be in a database's `-wal` or in a cached body.
       let isCopied = leaking.contains(id) || withMedia && isMedia(id)
       for file in isCopied ? [id] + companions : [] {
         var ignored = FileResult(file: file)
         guard let source = scanner.open(file, for: &ignored) else { continue }
-        try extractor.copy(source, app: app(of: file), path: plan.path(of: file))
+        try extractor.copy(source, app: plan.containerID(of: file), path: plan.path(of: file))
       }
       try viewer.end(damage: result.damage)
       for file in [id] + companions { try addChecksum(of: file) }
       if !result.damage.isEmpty { damaged.append(result) }
-      (files, bytes) = (files + 1 + companions.count, bytes + result.size)
+      files += 1 + companions.count
+      bytes += result.size
       progress?(ScanProgress(files: files, totalFiles: plan.fileCount, bytes: bytes))
     }
     try extractKeychain()
@@ -67,17 +73,18 @@ final class Extraction {
     try checksums.finish()
   }
 
-  /// A file that cannot be read is a gap already.
+  /// Adds a file's hash to `SHA256SUMS`. An unreadable file is skipped, since it is already reported as a
+  /// gap.
   private func addChecksum(of id: FileID) throws {
     guard let stored = scanner.reader.storedContent(folder: id.folder, file: id.file),
       let sha256 = FileScanner.sha256(of: stored)
     else { return }
-    try checksums.add(sha256, of: scanner.reader.evidencePath(folder: id.folder, file: id.file))
+    try checksums.add(sha256, of: scanner.reader.evidencePath(ofFile: id))
   }
 
   private func isMedia(_ id: FileID) -> Bool {
     guard !plan.isInBundle(id),
-      let head = try? scanner.reader.open(folder: id.folder, file: id.file).source.read(at: 0, upTo: 1024)
+      let head = try? scanner.reader.contents(ofFile: id).read(at: 0, upTo: 1024)
     else { return false }
     return FileType.isPicture(head) || FileType.isRecording(head)
   }
@@ -96,42 +103,36 @@ final class Extraction {
     }
   }
 
-  private func app(of file: FileID) -> String? {
-    plan.container(of: file).map { plan.evidence.containers[$0].id }
-  }
-
-  /// Returns the kinds of companion that were read with the file.
+  /// Extracts one file, and returns the kinds of companion that its carver read with it.
   private func extract(_ result: inout FileResult, decrypted: (any ByteSource)?) throws -> [Companion] {
     let id = result.file
     let opened = scanner.open(id, for: &result)
     let entry = opened.flatMap { scanner.carver(for: &result, decrypted ?? $0) }
     viewer.begin(
       Viewer.File(
-        app: app(of: id), path: plan.path(of: id), store: entry?.descriptor.kind ?? .file, size: result.size,
-        modified: result.modified, isInBundle: plan.isInBundle(id), findings: findings.entries(for: id)))
+        app: plan.containerID(of: id), path: plan.path(of: id), store: entry?.descriptor.kind ?? .file,
+        size: result.size, modified: result.modified, isInBundle: plan.isInBundle(id),
+        findings: findings.entries(for: id)))
     guard let stored = opened else { return [] }
-    if entry?.descriptor.kind != .snapshot, case let source = decrypted ?? stored,
-      FileType.isPicture(source.head)
-    {
-      source.bytes(upTo: Limits.loadedBytes).map { viewer.add(picture: $0) }
-    }
-    // Text in pictures is for OCR, which extraction does not keep.
+    let source = decrypted ?? stored
+    // A snapshot has no values but its text, and extraction does not run OCR.
     if entry?.descriptor.kind != .snapshot {
-      try extractor.values.begin(app: app(of: id), path: plan.path(of: id))
-      var batch = BatchResult()
-      scanner.scan(id, decrypted: decrypted, withStrays: false, into: &batch)
-      if entry == nil { result.add(damage: batch.results.flatMap(\.damage)) }
+      if FileType.isPicture(source.head), let picture = source.bytes(upTo: Limits.loadedBytes) {
+        viewer.add(picture: picture)
+      }
+      try extractor.values.begin(app: plan.containerID(of: id), path: plan.path(of: id))
+      let scanned = scanner.rescan(id, decrypted: decrypted, pictures: 0)
+      if entry == nil { result.add(damage: scanned?.damage ?? []) }
     }
     guard let entry, !entry.descriptor.readsAppearance else { return [] }
     result.carver = entry.descriptor.id
     try extractor.begin(
-      app: app(of: id), store: entry.descriptor.kind, path: plan.path(of: id),
-      evidencePath: scanner.reader.evidencePath(folder: id.folder, file: id.file),
+      app: plan.containerID(of: id), store: entry.descriptor.kind, path: plan.path(of: id),
+      evidencePath: scanner.reader.evidencePath(ofFile: id),
       sha256: FileScanner.sha256(of: stored), modified: result.modified)
     let sink = RecordSink(extractor.add)
     if plan.isReadByApp(id) { sink.wants = plan.selection.includes(app:) }
     let neighbours = EvidenceNeighbourhood(of: id, in: plan.evidence, reader: scanner.reader)
-    let source = decrypted ?? stored
     if let error = plan.runner.run(entry, on: source, at: plan.path(of: id), among: neighbours, into: sink) {
       throw error
     }

@@ -1,24 +1,26 @@
 import ResidueDetection
 import ResidueModel
 
-/// Reads one picture, or the scanned pages of one PDF, that a file's scan set aside.
+/// A follow-up job that runs OCR on one picture, or on the scanned pages of one PDF, that a file's scan set
+/// aside.
 struct PictureJob: Codable {
   let file: FileID
   var picture: WaitingPicture
-  /// How many of its items may be read.
+  /// The number of the picture's items, such as a PDF's pages, that may be read. ``ration(_:plan:)`` sets it.
   var allowance: Int = 0
 
-  /// What it adds to its file's result if it is not run.
+  /// The gap to add to the file's result if the job is not run.
   var leftUnread: FileResult {
     FileResult(
       file: file, damage: [Walker.tooManyPictures.description],
       notRead: NotRead.totals(of: picture.items.map { NotRead(kind: .picture, bytes: $0.size) }))
   }
 
-  /// Shares out each container's limit, and frees the content of those that get none of it. More pictures never
-  /// raise an allowance, so this may run at any time.
+  /// Divides each container's limit on pictures among the jobs, and frees the bytes of jobs that get no
+  /// share. Adding jobs never raises an allowance, so this is safe to call before the list is complete.
   static func ration(_ jobs: inout [PictureJob], plan: WorkPlan) {
-    // What the user made comes before what the app downloaded.
+    // Pictures outside `Library/Caches` go first, since the user probably made them and the app downloaded
+    // the rest.
     let ranks = jobs.map { plan.path(of: $0.file) }.map { ($0.hasPrefix("Library/Caches/") ? 1 : 0, $0) }
     var left: [Int?: Int] = [:]
     for index in jobs.indices.sorted(by: { ranks[$0] < ranks[$1] }) {
@@ -46,7 +48,7 @@ struct PictureJob: Codable {
     result.notRead = walker.ledger.notRead(where: Set(picture.items).contains)
     result.notes = walker.ledger.notes.sorted()
     guard !result.matches.isEmpty else { return result }
-    result.backup = scanner.reader.backupReach(folder: file.folder, file: file.file)
+    result.backup = scanner.reader.backupReach(ofFile: file)
     if scanner.plan.reveal { result.sha256 = scanner.open(file, for: &result).flatMap(FileScanner.sha256) }
     return result
   }

@@ -1,27 +1,33 @@
 import ResidueEssentials
 import ResidueReporting
 
-/// Reads a file again for the values around one match. It walks twice, first for the record and then for
-/// its values, so that it holds only what it will show.
+/// Reads a file again to get the values around one match, for `residue show`.
+///
+/// It walks the file twice, first to find the match's record and then to collect that record's values, so
+/// that it keeps only what it will print.
 struct ExcerptReader {
   private static let mostValues: Int = 40
-  /// How far below the way to the match a value may lie.
-  private static let deepestAside: Int = 2
+  /// The most steps by which a shown value may branch off from the match's key path.
+  private static let deepestBranch: Int = 2
 
   private let match: Match
   private let file: FileID
   private let located: LocatedFinding
 
   init(of match: Match, in file: FileID, located: LocatedFinding) {
-    (self.match, self.file, self.located) = (match, file, located)
+    self.match = match
+    self.file = file
+    self.located = located
   }
 
   func excerpt() -> FindingProof.Excerpt {
-    var (scene, likeness): (Walker.Scene?, Int) = (nil, 0)
+    var scene: Walker.Scene?
+    var similarity: Int = 0
     let modified = walk { walker in
       walker.observer = .scenes {
-        if self.likeness(of: $0.sighting) > likeness {
-          (scene, likeness) = ($0, self.likeness(of: $0.sighting))
+        if self.similarity(of: $0.sighting) > similarity {
+          scene = $0
+          similarity = self.similarity(of: $0.sighting)
         }
       }
     }
@@ -33,7 +39,8 @@ struct ExcerptReader {
     excerpt.flags = match.annotations.flags.map(printer.texts)?.wrappedValue
     guard let scene, !match.value.isEmpty else { return excerpt }
     let own = located.standIns.text(for: match)
-    var (levels, total): ([Int: [(order: Int, leaf: Walker.Leaf)]], Int) = ([:], 0)
+    var levels: [Int: [(order: Int, leaf: Walker.Leaf)]] = [:]
+    var total: Int = 0
     walk { walker in
       walker.observer = .leaves { leaf in
         guard leaf.record == scene.record else { return }
@@ -43,7 +50,8 @@ struct ExcerptReader {
         levels[level, default: []].append((total, leaf))
       }
     }
-    // The match's own value, then the record's own fields, then from the nearest outward.
+    // Choose the matched value first, then the record's own fields, and then the other values from the
+    // nearest outward.
     let chosen = levels.sorted { rank($0.key) > rank($1.key) }.flatMap(\.value).prefix(Self.mostValues)
     excerpt.values = chosen.sorted { $0.order < $1.order }.map { _, leaf in
       let isOwn = Self.level(of: leaf, around: scene) == .max
@@ -57,11 +65,12 @@ struct ExcerptReader {
         text: printer.text(of: value, standIn: standIn),
         isFound: isOwn)
     }
-    // OCR's text is searched in two readings.
+    // OCR's text is searched in two variants, which can give the same line twice.
     var seen: Set<FindingProof.Line> = []
     excerpt.values.removeAll { !seen.insert($0).inserted }
-    // Free space and binary data have no values, only what was cut out of them.
-    if !excerpt.values.contains(where: \.isFound), !isSpread(scene) {
+    // A match in free space or binary data is not among the record's values, so add the passage that it was
+    // found in.
+    if !excerpt.values.contains(where: \.isFound), !isCollection(scene) {
       let text = printer.text(
         of: .passage(scene.passage ?? (match.value, match.value.indices), isLog: false), standIn: own)
       excerpt.values.append(FindingProof.Line(name: printer.place(match.keyPath), text: text, isFound: true))
@@ -70,8 +79,9 @@ struct ExcerptReader {
     return excerpt
   }
 
-  /// A scan of a few files does not know the values in all the others, and one of them may be a key here. So a key off
-  /// the way to the match is printed only if the stored report prints it, or if it is a column of a table.
+  /// Returns `keyPath` with unsafe names masked. A scan of only a few files does not know the values in the
+  /// others, and one of those could be a key here. A name is therefore printed only if it is in the match's
+  /// key path, in the stored report, or a table's column.
   private func printable(_ keyPath: [Step], beside scene: Walker.Scene) -> [Step] {
     guard let safeNames = located.safeNames, !located.plan.reveal else { return keyPath }
     let isRow = match.label.contains { $0.kind == .table }
@@ -89,42 +99,45 @@ struct ExcerptReader {
       time: leaf.name.flatMap { RecordTime.reading(of: leaf.value, named: $0) }, isMetadata: leaf.isMetadata)
   }
 
-  /// Whether the value is a list or a map, whose parts are shown already.
-  private func isSpread(_ scene: Walker.Scene) -> Bool {
+  /// Returns whether the matched value is a whole list or map, whose items the excerpt already shows.
+  private func isCollection(_ scene: Walker.Scene) -> Bool {
     scene.passage == nil && located.plan.detector.rules[match.rule].has(.isColumn)
   }
 
+  /// Returns the priority of a level. The top-level fields of a record come right after the matched value.
   private func rank(_ level: Int) -> Int { level == 0 && !match.label.isEmpty ? .max - 1 : level }
 
-  /// The reconciler may have given the match another match's key path.
-  private func likeness(of other: Sighting) -> Int {
+  /// Scores how well a walked value corresponds to the match, with 0 for a different value. The locations
+  /// need not be equal, since reconciling may have given the match another match's key path.
+  private func similarity(of other: Sighting) -> Int {
     guard other.value == match.value else { return 0 }
     return 1 + (other.label == match.label ? 4 : 0) + (other.site.keyPath == match.keyPath ? 2 : 0)
       + (other.site.state == match.state ? 1 : 0)
   }
 
-  /// How many steps the leaf shares with the way to the match; the most for its own value; nil if it is too far off.
+  /// Returns the number of steps that a leaf shares with the match's key path. Returns `.max` for the matched
+  /// value itself, and nil for a leaf that is too far away to show.
   private static func level(of leaf: Walker.Leaf, around scene: Walker.Scene) -> Int? {
     let shared = zip(leaf.keyPath, scene.way).prefix { $0 == $1 }.count
-    let aside = leaf.keyPath.dropFirst(shared)
-    guard let turn = aside.first else {
-      // A text that was searched in pieces has one leaf for each.
+    let branch = leaf.keyPath.dropFirst(shared)
+    guard let turn = branch.first else {
+      // A long text is searched in pieces with one leaf each, so pick the piece that has the passage.
       return (scene.passage.map { leaf.value.bytes?.find($0.text) != nil } ?? true) ? .max : nil
     }
     let isOtherItem =
-      turn.kind == .index && shared < scene.way.count && (aside.count > 1 || shared + 1 < scene.way.count)
-    return isOtherItem || aside.count > deepestAside ? nil : shared
+      turn.kind == .index && shared < scene.way.count && (branch.count > 1 || shared + 1 < scene.way.count)
+    return isOtherItem || branch.count > deepestBranch ? nil : shared
   }
 
-  /// Returns when the file was last changed.
+  /// Scans the file with the observer that `prepare` installs, and returns the file's modification time.
   @discardableResult
   private func walk(observing prepare: (Walker) -> Void) -> Int? {
     let scanner = FileScanner(located.plan)
     prepare(scanner.walker)
-    var batch = BatchResult()
+    var result: FileResult?
     scanner.unlocking(file, with: located.keys[file]) {
-      scanner.scan(file, decrypted: $0, pictures: Limits.pictures, withStrays: false, into: &batch)
+      result = scanner.rescan(file, decrypted: $0, pictures: Limits.pictures)
     }
-    return batch.results.first?.modified
+    return result?.modified
   }
 }

@@ -1,10 +1,10 @@
 import ResidueModel
 
-/// The files that a report lists for one finding. A report may mask part of a name, so each mask matches any text.
+/// The files that a report lists for one finding. A masked part of a path matches any text.
 ///
-/// With the path `Documents/‹redacted›.json`, a scan reads `Documents/jo.json` and leaves `Documents/a.pdf` alone.
+/// With the path `Documents/‹redacted›.json`, a scan reads `Documents/jo.json` and skips `Documents/a.pdf`.
 struct FindingFiles: Codable {
-  /// Nil where the files are the system's.
+  /// The id of the finding's container, or nil if the finding is in one of iOS's own files.
   private let app: String?
   private let paths: Set<String>
   private let globs: [String]
@@ -15,7 +15,7 @@ struct FindingFiles: Codable {
     globs = paths.filter(PlaceTemplate.isMasked).map { $0.replacing(PlaceTemplate.mask, with: "*") }
   }
 
-  /// `id` is nil outside any container.
+  /// Returns whether the files may be in the container `id`, which is nil outside any container.
   func mayLie(inContainer id: String?) -> Bool {
     guard let app else { return id.map(App.isApples) ?? true }
     return id.map { $0 == app || PlaceTemplate.differOnlyByMasks(app, $0) } == true

@@ -1,28 +1,32 @@
-/// A finding with what a report leaves out: the files that it lies in, and its values.
+/// A finding that was found again in the evidence, with the files and values that a report leaves out.
 struct LocatedFinding {
   let plan: WorkPlan
   let finding: Finding
   let app: App?
-  /// Live ones first. A finding in a folder's name has none.
+  /// The finding's matches, with live data first. Empty for a finding in a folder's name.
   let matches: [(file: FileID, match: Match)]
   let printer: Printer
   let standIns: StandIns
   let keys: [FileID: FileKeys]
-  /// The names that the stored report prints, if less was read than for that report. Any other name may be a value
-  /// of a file that was not read.
+  /// The names that the stored report prints. Set only if this scan read less than the report's did, since
+  /// any other name could then be a secret from a file that was not read.
   private(set) var safeNames: Set<String>?
 
-  /// Finds it by reading as little as will do.
+  /// Finds a finding by a prefix of its fingerprint, reading as little of the evidence as possible.
   ///
-  /// Other files may decide a finding's rule, its key and the masks in its place. So without a `stored` report,
-  /// everything is scanned. With one, the finding's own files are read first, then its app, and only then the rest.
-  /// A report lists only a finding's first places, so `everyPlace` may need more than its files.
-  static func locate(_ fingerprint: String, in scan: Scan, listedIn stored: Report?, everyPlace: Bool = false)
+  /// Other files can affect a finding's rule, decryption key and masks, so without a `stored` report
+  /// everything is scanned. With one, the finding's own files are tried first, then its app, and then
+  /// everything. `everyPlace` skips the first attempt if the report lists only some of the finding's
+  /// occurrences.
+  static func locate(
+    _ fingerprint: String, in scan: Scan, listedIn stored: Report?, everyOccurrence: Bool = false
+  )
     throws -> LocatedFinding
   {
     let wanted = fingerprint.filter { !$0.isWhitespace }.lowercased()
     guard !wanted.isEmpty, wanted.utf8.allSatisfy({ $0.isHexDigit }) else {
-      throw UsageError("a fingerprint is the hex digits that a report shows beside each finding")
+      throw UsageError(
+        "this is not a fingerprint; give the hex digits that the report shows beside the finding")
     }
     let scan = scan.following(stored)
     if let stored {
@@ -30,10 +34,13 @@ struct LocatedFinding {
         throw UsageError("the report has no finding with this fingerprint")
       }
       if let label = listed.canary, !scan.canaries.contains(where: { $0.label == label }) {
-        throw UsageError("this finding is of a canary, and a report holds no value; give the scan's canaries")
+        throw UsageError(
+          "this finding is a canary, whose value is not in the report; give the same canaries as for the scan"
+        )
       }
       let isListedInFull = listed.occurrenceCount <= listed.occurrences.count
-      for narrow in scan.narrowed(to: listed, of: stored).dropFirst(everyPlace && !isListedInFull ? 1 : 0) {
+      let skipped = everyOccurrence && !isListedInFull ? 1 : 0
+      for narrow in scan.narrowed(to: listed, of: stored).dropFirst(skipped) {
         guard var located = try LocatedFinding(listed.fingerprint, in: narrow, as: listed) else { continue }
         located.safeNames = stored.printedNames
         return located
@@ -42,31 +49,32 @@ struct LocatedFinding {
     guard let located = try LocatedFinding(wanted, in: scan, as: nil) else {
       throw UsageError(
         stored == nil
-          ? "no finding has this fingerprint; give the canaries, --app and --config that the scan had"
-          : "the report lists this finding, but the evidence does not hold it; give the evidence and --config that the scan had"
+          ? "no finding has this fingerprint; give the same canaries, --app and --config as for the scan"
+          : "the report lists this finding, but the evidence does not hold it; give the same evidence and --config as for the scan"
       )
     }
     return located
   }
 
-  /// Nil if the scan does not make the finding, or would print more of its place than the `listed` one shows.
+  /// Runs `scan` and looks up the fingerprint. Fails if the finding is missing, or if its location would be
+  /// masked less than in the `listed` finding.
   private init?(_ wanted: String, in scan: Scan, as listed: Finding?) throws {
     let (plan, order) = try scan.makePlanAndOrder()
     let results = try Schedule(plan, order: order, of: scan).run()
     keys = results.keys
     standIns = StandIns(canaries: plan.detector.canaries, showsEnds: scan.options.partial)
     var builder = ReportBuilder(scan: scan, plan: plan, results: results)
-    var placed: [String: [(file: FileID, match: Match)]] = [:]
-    builder.didPlace = { placed[$0, default: []].append(($1, $2)) }
+    var matchesByFingerprint: [String: [(file: FileID, match: Match)]] = [:]
+    builder.didPlace = { matchesByFingerprint[$0, default: []].append(($1, $2)) }
     let report = builder.report(startedAt: Timestamp.now)
     guard let found = try report.finding(startingWith: wanted),
       plan.reveal || listed.map(found.masksAtLeast(as:)) != false
     else { return nil }
-    let all: [(file: FileID, match: Match)] = placed[found.fingerprint] ?? []
+    let all: [(file: FileID, match: Match)] = matchesByFingerprint[found.fingerprint] ?? []
     matches = all.filter { $0.match.state == .live } + all.filter { $0.match.state != .live }
     self.plan = plan
     var finding = found
-    // Only the whole scan has counted the places in the files that the report does not list.
+    // Keep the stored report's counts if they are higher, since a narrower scan misses the unlisted files.
     finding.occurrenceCount = max(found.occurrenceCount, listed?.occurrenceCount ?? 0)
     finding.distinctValues = max(found.distinctValues, listed?.distinctValues ?? 0)
     self.finding = finding
@@ -76,10 +84,12 @@ struct LocatedFinding {
 }
 
 extension Scan {
-  /// A scan of the finding's own files, and then one of its app if it has one.
+  /// Returns the scans to try in order: one of the finding's own files, and one of its app if the app is
+  /// known.
   fileprivate func narrowed(to finding: Finding, of report: Report) -> [Scan] {
     var ofFiles = self
-    (ofFiles.options.files, ofFiles.options.apps) = (FindingFiles(of: finding), [])
+    ofFiles.options.files = FindingFiles(of: finding)
+    ofFiles.options.apps = []
     guard let app = report.apps.first(where: { $0.id == finding.app }), app.identified,
       !PlaceTemplate.isMasked(app.id)
     else { return [ofFiles] }
@@ -90,7 +100,7 @@ extension Scan {
 }
 
 extension Report {
-  /// The steps of every location, and the names in every excerpt.
+  /// The names that the report prints in its locations and excerpts.
   fileprivate var printedNames: Set<String> {
     let places = findings.flatMap(\.occurrences).flatMap { occurrence in
       [occurrence.location]
@@ -101,10 +111,12 @@ extension Report {
     return Set(Set(places).flatMap { $0.split(separator: " › ").map(String.init) })
   }
 
+  /// Returns the finding whose fingerprint has this prefix, or that had exactly this fingerprint in an
+  /// earlier release. Throws if the prefix is ambiguous.
   fileprivate func finding(startingWith fingerprint: String) throws(UsageError) -> Finding? {
     let starting = findings.filter { $0.fingerprint.hasPrefix(fingerprint) }
     guard Set(starting.map(\.fingerprint)).count < 2 else {
-      throw UsageError("several fingerprints start so; give more of it")
+      throw UsageError("several fingerprints start with these digits; give more digits")
     }
     return starting.first
       ?? findings.first { $0.formerNames?.contains { $0.fingerprint == fingerprint } == true }
@@ -112,7 +124,7 @@ extension Report {
 }
 
 extension Finding {
-  /// Whether its first places have the masks that `other` has there.
+  /// Returns whether the first occurrences keep every mask that `other` has in its paths and locations.
   fileprivate func masksAtLeast(as other: Finding) -> Bool {
     zip(occurrences, other.occurrences).prefix(Scan.mostExcerpts).allSatisfy { own, listed in
       [(own.path, listed.path), (own.location, listed.location)].allSatisfy {

@@ -1,8 +1,10 @@
 import ResidueModel
 
-/// Reads when a record was written or expires. Other dates, such as that of a birth, are the user's data.
+/// Recognises the times at which a record was written or expires, which an excerpt may print unmasked. Other
+/// dates, such as a date of birth, are user data.
 enum RecordTime {
-  /// In ISO 8601. A number is read by the epoch and unit that fit its size.
+  /// Returns the time in ISO 8601, or nil if `name` is not that of a timestamp. A number's epoch and unit are
+  /// inferred from its size.
   static func reading(of value: Value, named name: String) -> String? {
     let words = Lexicon.split(name)
     guard words == ["ts"] || words == ["time"] || words.has(.bookkeeping) else { return nil }

@@ -1,7 +1,7 @@
 import ResidueEvidence
 
 extension BatchResult {
-  /// Gives the results the protection classes and backup exclusions that a forensic tool has listed.
+  /// Copies the protection classes and backup exclusions from Cellebrite's file list into the results.
   mutating func apply(_ list: CellebriteMetadata, plan: WorkPlan) {
     let listed = list.attributes(of: results.map { ($0.file.folder, $0.file.file) }, in: plan.evidence)
     for (index, attributes) in listed.files.enumerated() {

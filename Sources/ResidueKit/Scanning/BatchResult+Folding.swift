@@ -1,8 +1,8 @@
 import ResidueModel
 
 extension BatchResult {
-  /// Joins the results of a folder's like pictures and recordings that hold nothing. A report only counts those,
-  /// and a phone has hundreds of thousands.
+  /// Merges the results of pictures and recordings that have no matches, share a folder and have names that
+  /// differ only by an id. A report only counts these files, and a phone has hundreds of thousands of them.
   mutating func foldCleanMedia(plan: WorkPlan) {
     struct Kind: Hashable {
       let folder: Int
@@ -10,7 +10,8 @@ extension BatchResult {
       let name: String
       let isRead: Bool
     }
-    var (kept, positions): ([FileResult], [Kind: Int]) = ([], [:])
+    var kept: [FileResult] = []
+    var positions: [Kind: Int] = [:]
     for result in results.sorted(by: { $0.file < $1.file }) {
       guard result.isCleanMedia else {
         kept.append(result)

@@ -1,19 +1,21 @@
 import ResidueDetection
 import ResidueModel
 
-/// The results of some jobs, and how much was read for them.
+/// The combined results of one or more jobs, with counts of what they read.
 struct BatchResult: Codable {
   var results: [FileResult] = []
-  /// What follow-up jobs add to the results of their files.
+  /// Partial results from follow-up jobs, to be merged into the results of the same files.
   var additions: [FileResult] = []
+  /// The pictures that were set aside for OCR.
   var pictures: [PictureJob] = []
   var files: Int = 0
   var bytes: Int = 0
-  /// How many follow-up jobs are done.
+  /// The number of follow-up jobs that have finished.
   var followUps: Int = 0
-  /// The files that were read in full and have no result.
+  /// The number of files that were read in full and had nothing to report, so have no entry in ``results``.
   var unremarkable: Int = 0
 
+  /// The keys that the key search found, by the file that they decrypt.
   var keys: [FileID: FileKeys] { results.reduce(into: [:]) { $0[$1.file] = $1.keys } }
 
   mutating func add(_ other: BatchResult) {
@@ -26,17 +28,19 @@ struct BatchResult: Codable {
     unremarkable += other.unremarkable
   }
 
-  /// Takes in the results of follow-up jobs. Ours must be in the order of their files.
+  /// Merges in the results of follow-up jobs. ``results`` must already be sorted by file.
   mutating func append(followUps: BatchResult, plan: WorkPlan) {
     for addition in followUps.additions { position(of: addition.file).map { results[$0].append(addition) } }
-    // What a store holds takes the place of its ciphertext.
+    // The result of scanning a decrypted file replaces the result of scanning its ciphertext.
     for opened in followUps.results {
       guard let position = position(of: opened.file) else { continue }
       let gained = opened.files - results[position].files
       results[position] = opened
-      // Once it is decrypted, a database has a carver, which reads its log with it.
+      // A decrypted database is read together with its companions, such as its `-wal`, so drop their separate
+      // results.
       guard gained > 0 else { continue }
-      let (companions, count) = (plan.attachments(of: opened.file).map(\.file), results.count)
+      let companions = plan.attachments(of: opened.file).map(\.file)
+      let count = results.count
       results.removeAll { companions.contains($0.file) }
       unremarkable -= gained - (count - results.count)
     }

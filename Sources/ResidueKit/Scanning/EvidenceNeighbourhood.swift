@@ -1,12 +1,12 @@
 import ResidueEvidence
 
-/// Lets a carver reach the files around its own, within the same container.
+/// Gives a carver access to the files near the one that it is reading, within the same container.
 final class EvidenceNeighbourhood: Neighbourhood {
   let notes: FolderNotes
   private let evidence: Evidence
   private let reader: EvidenceReader
   private let home: Int
-  /// What the carver has opened, with its size.
+  /// The size of each file that the carver has opened.
   private(set) var opened: [FileID: Int] = [:]
   var didOpen: (_ size: Int) -> Void = { _ in }
 

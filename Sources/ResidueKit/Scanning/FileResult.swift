@@ -1,14 +1,17 @@
-/// What a worker learned of one file and its companions. It holds found values, so it is no report yet.
+/// The result of scanning one file and its companions. It contains found values, so it must be redacted
+/// before it goes into a report.
 struct FileResult: Codable {
   let file: FileID
-  /// Nil when no carver claimed the file.
+  /// The id of the carver that claimed the file, or nil if none did.
   var carver: String?
   var status: ArtifactStatus = .read
+  /// Up to three reasons why the file could not be read in full. Any reason makes the file a gap.
   var damage: [String] = []
   @SharingSites var matches: [Match] = []
-  /// See ``Judgement/cellHashes``.
+  /// Hashes of the values in the file's columns, which a logout compares. See
+  /// ``ClassifiedColumns/cellHashes``.
   var cellHashes: [Int] = []
-  /// What the file holds, in a logout's scans.
+  /// An outline of the file's contents, for a logout's comparison. Empty in any other scan.
   var places: [StoredPlace] = []
   var records: Int = 0
   var size: Int = 0
@@ -17,34 +20,37 @@ struct FileResult: Codable {
   var protectionClass: Int?
   var backup: BackupReach?
   var detail: String?
+  /// `"keychain"` if one of the app's Keychain items decrypts the file or its values, and otherwise nil.
   var keyIn: String?
   var inventory: [InventoryItem]?
   var picture: Picture?
-  /// The file and its companions, or the like files that it stands for.
+  /// The number of files that this result covers: the file, its companions and any merged media files.
   var files: Int = 1
   var notRead: [NotRead] = []
   var hasWaitingPictures: Bool = false
   var notes: [Note] = []
-  /// What looks encrypted in the file, or the file itself.
+  /// The values in the file that look encrypted, or one entry for the whole file.
   var ciphertexts: [Ciphertext] = []
-  /// The limits that cut short the search for the keys of those.
+  /// The limits that cut short the key search for ``ciphertexts``.
   var keySearchLimits: Set<KeySearchLimit> = []
-  /// Set once the search has opened the file, or values in it.
+  /// The keys that decrypt the file or its values. Nil until the key search finds one.
   var keys: FileKeys?
-  /// The values whose key is in the Keychain.
+  /// The encrypted values whose key is in the Keychain.
   var sealedValues: [Bytes] = []
 
-  /// Most files of a device are none of these, and are only counted.
+  /// Whether the result has to be kept. Most files on a device have nothing to report, and are only counted.
   var isWorthReporting: Bool {
     isArtifact || !damage.isEmpty || !notRead.isEmpty || hasWaitingPictures || !ciphertexts.isEmpty
       || !cellHashes.isEmpty || !places.isEmpty
   }
 
+  /// The counter in the report's coverage that this file adds to.
   var outcome: WritableKeyPath<FileOutcomes, Int> {
     !damage.isEmpty ? \.gap : status == .encrypted ? \.encrypted : notRead.isEmpty ? \.read : \.notRead
   }
 
-  /// Whether a key might open it. SQLCipher leaves nothing but whole pages of noise to know it by.
+  /// Whether the whole file may be an encrypted store. A SQLCipher database has no signature, so random bytes
+  /// in a whole number of pages are enough.
   var mayBeLocked: Bool {
     guard carver == nil else {
       return status == .encrypted && (self.is(.realm) || self.is(.sqlite) || self.is(.keyValue))
@@ -56,23 +62,25 @@ struct FileResult: Codable {
     status == .encrypted || notRead.contains { $0.kind == NotRead.Kind.opaque.rawValue }
   }
 
+  /// The file's input to the key search, or nil if nothing in the file looks encrypted.
   var locked: LockedFile? {
     mayBeLocked || !ciphertexts.isEmpty
       ? LockedFile(file: file, mayBeStore: mayBeLocked, carver: carver, ciphertexts: ciphertexts) : nil
   }
 
+  /// Whether the file belongs in the report's list of artifacts.
   var isArtifact: Bool { carver != nil || keyIn != nil || status == .encrypted || !matches.isEmpty }
 
   func `is`(_ kind: StoreKind) -> Bool { carver == kind.id }
 
-  /// Ciphertext has no records, and failing to parse it is no damage.
+  /// Marks the file as encrypted, and clears its damage: failing to parse ciphertext is expected.
   mutating func markEncrypted() {
     status = .encrypted
     damage = []
     records = 0
   }
 
-  /// Takes over what a carver said about the file.
+  /// Copies the record count, damage and other details that a carver reported to `sink`.
   mutating func take(_ sink: RecordSink) {
     add(damage: sink.damage)
     records = sink.liveRecords
@@ -87,11 +95,16 @@ struct FileResult: Codable {
     }
   }
 
-  /// Adds what a follow-up job learned of the file.
+  /// Merges in a follow-up job's result for the same file.
   mutating func append(_ more: FileResult) {
     if more.status == .encrypted { markEncrypted() }
-    (carver, detail, keyIn) = (carver ?? more.carver, more.detail ?? detail, more.keyIn ?? keyIn)
-    if !more.matches.isEmpty { (backup, sha256) = (more.backup, more.sha256) }
+    carver = carver ?? more.carver
+    detail = more.detail ?? detail
+    keyIn = more.keyIn ?? keyIn
+    if !more.matches.isEmpty {
+      backup = more.backup
+      sha256 = more.sha256
+    }
     matches += more.matches
     cellHashes += more.cellHashes
     notes += more.notes

@@ -1,51 +1,77 @@
 import ResidueEvidence
 import ResidueFormats
 
-/// Scans files with their companions: the carver first, then the raw pass. Each worker owns one.
+/// Scans one file at a time, together with its companions. Each worker owns one scanner.
+///
+/// The file's carver runs first, and its records are matched as they arrive. A raw pass then searches the
+/// bytes for anything that the records do not explain, such as a token in a database's free pages.
 final class FileScanner {
-  /// How much of the usual work to attempt. Each crash on a file takes a step down.
+  /// How much of the usual work to attempt. Each time a file crashes a worker, it is retried at the next
+  /// level.
   enum Caution: Int, Codable { case none, rawOnly, canariesOnly }
 
-  /// One file in progress.
-  private struct Work {
+  /// A file to scan, and how to scan it.
+  private struct Request {
+    let file: FileID
+    var caution: Caution = .none
+    /// The decrypted contents to scan in place of the stored ones.
+    var decrypted: (any ByteSource)?
+    /// The number of pictures to read with OCR at once. With 0, they are set aside for a ``PictureJob``.
+    var pictures: Int = 0
+    var hasSimilarFiles: Bool = false
+  }
+
+  /// The state of the file being scanned.
+  private struct FileState {
     var result: FileResult
     let caution: Caution
     var matches: FileObservations
-    /// What is left for the raw pass.
+    /// The kind of raw pass that is needed after the carver has run.
     var pass: Walker.RawPass = .everything
-    /// Whether a carver read all that is live, which makes anything else a remnant.
-    var isWhole: Bool = false
-    /// The neighbours that the carver read, with their sizes.
+    /// Whether a carver read all the live data, so that anything else the raw pass finds is deleted data.
+    var isFullyCarved: Bool = false
+    /// The size of each neighbouring file that the carver opened.
     var opened: [FileID: Int] = [:]
-    /// See ``RecordSink/owner``.
+    /// The app that the whole file belongs to, if its carver named one.
     var owner: String?
-    /// Set in a logout's scans.
+    /// The recorder of the file's contents in a logout's scans. Nil in any other scan.
     var contents: ContentReader?
-    /// The file as it is stored, for its hash.
+    /// The file's bytes before any decryption, for its hash. Nil if the file could not be opened.
     var stored: (any ByteSource)?
     var isInBundle: Bool = false
-    /// What is looked for outside the records of the selected apps.
+    /// What the walker looks for in the file. A selected app's records in a system store are always read in
+    /// full.
     var focus: Walker.Focus = .columns
+    /// Whether the file is classified together with similar files, as one row of their table.
+    var isGrouped: Bool = false
+    /// The size of the file and of the companions that were read with it.
+    var totalSize: Int = 0
+    /// The files that looked like companions, but that the carver does not read.
+    var unclaimed: [FileID] = []
   }
 
-  /// Files up to this size are read once, for the carver, the raw pass and the hash.
+  /// The largest file that is loaded into memory once and shared by the carver, the raw pass and the hash.
   private static let sharedReadLimit: Int = 8 << 20
 
-  /// A larger file is more than one record, and is judged alone.
-  private static let largestLikeFile: Int = 64 << 10
+  /// The largest file that is classified together with similar files. A larger one is more than a single
+  /// record.
+  private static let largestSimilarFile: Int = 64 << 10
 
-  private static let storeEndings: [Bytes] = [".plist", ".json", ".store", ".archive", ".enc", ".encrypted"]
+  /// The extensions for which random-looking contents mean that the file is an encrypted store.
+  private static let storeExtensions: [Bytes] = [
+    ".plist", ".json", ".store", ".archive", ".enc", ".encrypted",
+  ]
 
   let plan: WorkPlan
   let reader: EvidenceReader
   let walker: Walker
-  /// Told the size of each file as it is opened, so that the time allowed can grow with it.
+  /// Called with the size of each file as it is opened, so that the worker can extend its deadline.
   var willRead: (Int) -> Void = { _ in }
-  /// Told of each picture that gets its turn, which has the time that a file has.
+  /// Called before each picture is read, since a picture gets the same time limit as a file.
   var willReadPicture: () -> Void = {}
-  /// The like files that have been read, and wait for the judge to see the rest of their table.
-  private var likeFiles: [Work] = []
-  /// The folder of the last file, since the next is usually beside it.
+  /// The similar files that have been read, and are waiting for the rest of their run to be classified.
+  private var similarFiles: [FileState] = []
+  /// Cached lookups for the previous file's folder, since the next file is usually in the same one.
   private var folder: (index: Int, components: [Bytes], dispatch: CarverDispatch, notes: FolderNotes)
 
   init(_ plan: WorkPlan) {
@@ -55,79 +81,109 @@ final class FileScanner {
     folder = (-1, [], plan.runner.dispatch, FolderNotes())
   }
 
-  /// `decrypted` stands in for the file's own content. Up to `pictures` of those that look worth it are read
-  /// at once, and others are set aside.
-  /// Strays are files that were taken for its companions and are not.
-  /// With `hasLikes`, its result may wait for ``judgeLikeFiles(into:)``.
-  /// With `inFull`, everything is looked for, whatever the plan's focus on the file is.
+  /// Scans a file with its companions, and then any files that only looked like its companions.
+  ///
+  /// With `hasSimilarFiles`, the file's result may be held back until ``classifySimilarFiles(into:)``.
   func scan(
-    _ id: FileID, caution: Caution = .none, decrypted: (any ByteSource)? = nil, pictures: Int = 0,
-    withStrays: Bool = true, hasLikes: Bool = false, inFull: Bool = false, into batch: inout BatchResult
+    _ id: FileID, caution: Caution = .none, hasSimilarFiles: Bool = false, into batch: inout BatchResult
   ) {
-    var work = Work(result: FileResult(file: id), caution: caution, matches: FileObservations(plan.detector))
-    let stored = open(id, for: &work.result)
-    let attachments = plan.attachments(of: id)
-    var strays = attachments.map(\.file)
-    var size = work.result.size
-    let isJoined = hasLikes && size <= Self.largestLikeFile
-    if !isJoined { judgeLikeFiles(into: &batch) }
-    begin(id, size: size, pictures: plan.runner.options.pictureReading == .all ? .max : pictures)
-    work.isInBundle = walker.ledger.isInBundle
-    // Like files are one table, so each has to give the judge its rows.
-    work.focus =
-      inFull || isJoined
-      ? .columns : walker.observer?.focus ?? plan.focus(on: id, isInBundle: work.isInBundle)
-    walker.focus = work.focus
-    if isJoined { walker.beginLikeFile() }
-    if let source = decrypted ?? stored, source.size > 0 {
-      let wanted = read(source, &work)
-      strays = attachments.filter { !wanted.contains($0.companion) }.map(\.file)
-      for companion in attachments where wanted.contains(companion.companion) {
-        work.result.files += 1
-        size += read(companion, &work)
-        strays += plan.attachments(of: companion.file).map(\.file)
-      }
+    let request = Request(file: id, caution: caution, hasSimilarFiles: hasSimilarFiles)
+    var unclaimed = Array(process(request, into: &batch).reversed())
+    while let next = unclaimed.popLast() {
+      unclaimed += process(Request(file: next, caution: caution), into: &batch).reversed()
     }
-    guard !needsFullReading(work) else {
+  }
+
+  /// Scans one file and its companions again, and returns the result if there is anything to report.
+  ///
+  /// - Parameters:
+  ///   - decrypted: The contents to scan in place of the stored ones, or nil.
+  ///   - pictures: The number of pictures in the file that may be read with OCR.
+  @discardableResult
+  func rescan(_ id: FileID, decrypted: (any ByteSource)?, pictures: Int) -> FileResult? {
+    var batch = BatchResult()
+    _ = process(Request(file: id, decrypted: decrypted, pictures: pictures), into: &batch)
+    return batch.results.first
+  }
+
+  /// Scans a file and adds its result to `batch`. Returns any files that looked like its companions, but that
+  /// its carver did not read.
+  private func process(_ request: Request, into batch: inout BatchResult) -> [FileID] {
+    var work = walk(request, inFull: false, batch: &batch)
+    if needsFullPass(work) {
       _ = walker.takeJudgement()
-      return scan(
-        id, caution: caution, decrypted: decrypted, pictures: pictures, withStrays: withStrays,
-        inFull: true,
-        into: &batch)
+      work = walk(request, inFull: true, batch: &batch)
     }
     batch.files += work.result.files
-    batch.bytes += size
-    if caution == .none { work.matches.add(walker.matches(inName: plan.name(of: id))) }
-    let waiting = pictures == 0 ? walker.waitingPictures : []
-    batch.pictures += waiting.map { PictureJob(file: id, picture: $0) }
-    work.stored = stored
+    batch.bytes += work.totalSize
+    if request.caution == .none { work.matches.add(walker.matches(inName: plan.name(of: request.file))) }
+    let waiting = request.pictures == 0 ? walker.waitingPictures : []
+    batch.pictures += waiting.map { PictureJob(file: request.file, picture: $0) }
     finish(&work, waiting: waiting)
-    if isJoined {
+    if work.isGrouped {
       walker.endLikeFile()
-      likeFiles.append(work)
+      similarFiles.append(work)
     } else {
       report(work, judgedAs: walker.takeJudgement(), into: &batch)
     }
-    for stray in strays where withStrays { scan(stray, caution: caution, into: &batch) }
+    return work.unclaimed
   }
 
-  /// Whether the file has to be read a second time, in full. What a narrow focus leaves out still matters beside a
-  /// match: it tells whether a bundle's e-mail address is a business's, and which names to mask in a canary's place.
-  private func needsFullReading(_ work: Work) -> Bool {
+  /// Opens a file and walks it with its companions. `inFull` looks for everything, whatever the plan's focus
+  /// is. If the file ends a run of similar files, their results are added to `batch` first.
+  private func walk(_ request: Request, inFull: Bool, batch: inout BatchResult) -> FileState {
+    let id = request.file
+    var work = FileState(
+      result: FileResult(file: id), caution: request.caution, matches: FileObservations(plan.detector))
+    work.stored = open(id, for: &work.result)
+    work.totalSize = work.result.size
+    work.isGrouped = request.hasSimilarFiles && !inFull && work.result.size <= Self.largestSimilarFile
+    if !work.isGrouped { judgeLikeFiles(into: &batch) }
+    let pictures = plan.runner.options.pictureReading == .all ? .max : request.pictures
+    begin(id, size: work.result.size, pictures: pictures)
+    work.isInBundle = walker.ledger.isInBundle
+    // Similar files form one table, so the classifier needs the columns of each of them.
+    work.focus =
+      inFull || work.isGrouped
+      ? .columns : walker.observer?.focus ?? plan.focus(on: id, isInBundle: work.isInBundle)
+    walker.focus = work.focus
+    if work.isGrouped { walker.beginLikeFile() }
+    let attachments = plan.attachments(of: id)
+    guard let source = request.decrypted ?? work.stored, source.size > 0 else {
+      work.unclaimed = attachments.map(\.file)
+      return work
+    }
+    let wanted = readMainFile(source, &work)
+    work.unclaimed = attachments.filter { !wanted.contains($0.companion) }.map(\.file)
+    for companion in attachments where wanted.contains(companion.companion) {
+      let size = readCompanion(companion, &work)
+      work.result.files += 1
+      work.totalSize += size
+      work.unclaimed += plan.attachments(of: companion.file).map(\.file)
+    }
+    return work
+  }
+
+  /// Returns whether a file that was read with a narrow focus has to be read again in full.
+  ///
+  /// Once a file has a match, the skipped values matter too. They show whether an e-mail address in a bundle
+  /// is a business contact, and which names have to be masked in a canary's location.
+  private func needsFullPass(_ work: FileState) -> Bool {
     guard walker.observer == nil else { return false }
     return work.focus == .knownValues && work.matches.hasKnownValue
       || work.focus == .rules && walker.hasSkippedRows && work.matches.hasContact
   }
 
+  /// Classifies the waiting similar files as one table, and adds their results to `batch`.
   func judgeLikeFiles(into batch: inout BatchResult) {
-    guard !likeFiles.isEmpty else { return }
-    for (work, columns) in zip(likeFiles, walker.takeJudgements()) {
+    guard !similarFiles.isEmpty else { return }
+    for (work, columns) in zip(similarFiles, walker.takeJudgements()) {
       report(work, judgedAs: columns, into: &batch)
     }
-    likeFiles = []
+    similarFiles = []
   }
 
-  /// Readies the walker for a file.
+  /// Prepares the walker for a file, and gives it the configuration's marks that apply there.
   func begin(_ id: FileID, size: Int, pictures: Int) {
     let ledger = ReadingLedger(isInBundle: plan.isInBundle(id), picturesAllowed: pictures)
     ledger.didAdmit = willReadPicture
@@ -135,17 +191,19 @@ final class FileScanner {
     walker.begin(size: size, path: path, queue: SDK.owning(path)?.queue, ledger: ledger)
     guard !plan.detector.marks.isEmpty else { return }
     let container = plan.container(of: id)
-    let app = container.map { plan.evidence.containers[$0].id }
-    // In one of the system's stores, each record may name another app.
+    let app = plan.containerID(of: id)
+    // In one of iOS's stores, each record may belong to a different app, so every app's marks apply.
     let marks = plan.detector.marks.filter {
       ($0.isOf(app: app) || plan.selection.isTheSystems(container)) && $0.isIn(file: path)
     }
     walker.take(marked: marks, in: app)
   }
 
-  /// Returns the kinds of companion that the file's carver reads with it.
-  private func read(_ source: any ByteSource, _ work: inout Work) -> [Companion] {
-    let (id, isIntact) = (work.result.file, work.result.damage.isEmpty)
+  /// Runs the carver and the raw pass on a file. Returns the kinds of companion that the carver reads with
+  /// it.
+  private func readMainFile(_ source: any ByteSource, _ work: inout FileState) -> [Companion] {
+    let id = work.result.file
+    let isIntact = work.result.damage.isEmpty
     let entry = carver(for: &work.result, source)
     guard entry?.descriptor.namesApps == true || !plan.isReadByApp(id) else { return [] }
     work.result.carver = entry?.descriptor.id
@@ -159,24 +217,28 @@ final class FileScanner {
     let wasRead = work.caution == .none && [.read, .partial].contains(work.result.status)
     work.result.places = work.contents?.finish(with: source, wasRead: wasRead) ?? []
     work.matches.add(
-      raw: walker.matches(inFile: source, named: plan.name(of: id), work.pass), asRemnants: work.isWhole)
+      raw: walker.matches(inFile: source, named: plan.name(of: id), work.pass), asRemnants: work.isFullyCarved
+    )
     return entry?.descriptor.companions ?? []
   }
 
-  /// Gives a companion its raw pass, and returns its size.
-  private func read(_ attachment: WorkPlan.Attachment, _ work: inout Work) -> Int {
-    let (file, isSuffix) = (attachment.file, attachment.companion.isSuffix)
-    // The carver has emitted each body that it opened as a value of its own.
-    if work.isWhole, !isSuffix, let size = work.opened[file] { return size }
+  /// Runs the raw pass on a companion file, and returns the file's size.
+  private func readCompanion(_ attachment: WorkPlan.Attachment, _ work: inout FileState) -> Int {
+    let file = attachment.file
+    let isSuffix = attachment.companion.isSuffix
+    // A file in a companion folder, such as a cached body, needs no raw pass if the carver has emitted it.
+    if work.isFullyCarved, !isSuffix, let size = work.opened[file] { return size }
     var part = FileResult(file: file)
     if let source = open(file, for: &part) {
       work.matches.add(
-        raw: walker.matches(inFile: source, isSuffix ? work.pass : .salvage), asRemnants: work.isWhole)
+        raw: walker.matches(inFile: source, isSuffix ? work.pass : .salvage), asRemnants: work.isFullyCarved)
     }
     work.result.add(damage: part.damage.map { "\(plan.name(of: file)): \($0)" })
     return part.size
   }
 
+  /// Opens a file and records its size and attributes in `result`. On failure, records the damage and returns
+  /// whatever can be salvaged.
   func open(_ id: FileID, for result: inout FileResult) -> (any ByteSource)? {
     do {
       let file = try reader.open(folder: id.folder, file: id.file)
@@ -191,6 +253,8 @@ final class FileScanner {
     }
   }
 
+  /// Returns the first carver that claims the file, or nil if none does. A read error is recorded in
+  /// `result`.
   func carver(for result: inout FileResult, _ source: any ByteSource) -> CarverDispatch.Entry? {
     let id = result.file
     if folder.index != id.folder {
@@ -209,22 +273,23 @@ final class FileScanner {
     }
   }
 
-  /// Whether a file is ciphertext where a store was expected, by its carver or its name.
+  /// Returns whether a file looks encrypted although its carver or its extension says that it is a store.
   private func isOpaqueStore(
     _ id: FileID, _ source: any ByteSource, _ result: FileResult, _ entry: CarverDispatch.Entry?
   ) -> Bool {
     let isExpected =
       result.carver != nil
       ? !result.damage.isEmpty && entry?.descriptor.kind.isWrittenBySystem == false
-      : Self.storeEndings.contains(where: Bytes(utf8: plan.name(of: id)).hasSuffix)
+      : Self.storeExtensions.contains(where: Bytes(utf8: plan.name(of: id)).hasSuffix)
     guard isExpected, let start = try? source.read(at: 0, upTo: 64 << 10), Entropy.looksEncrypted(start)
     else { return false }
-    // A known signature means damage or compression, however random the rest is.
+    // A file with a known signature is damaged or compressed, not encrypted, however random the rest looks.
     return !Unwrapping.hasSignature(start)
       && plan.runner.contentDispatch.entry(for: [], start: start, size: source.size) == nil
   }
 
-  private func carve(_ source: any ByteSource, with entry: CarverDispatch.Entry, _ work: inout Work) {
+  /// Runs a carver, matches its records, and chooses the raw pass that follows.
+  private func carve(_ source: any ByteSource, with entry: CarverDispatch.Entry, _ work: inout FileState) {
     let neighbours = EvidenceNeighbourhood(
       of: work.result.file, in: plan.evidence, reader: reader, notes: folder.notes)
     neighbours.didOpen = { [self] in
@@ -232,7 +297,7 @@ final class FileScanner {
       walker.extendBudget(forSize: $0)
     }
     var matches = work.matches
-    // The system's stores hold the selected apps' records among those of others.
+    // iOS's stores mix the records of all apps, so the focus is chosen again for each record.
     let hasOtherApps = work.focus == .knownValues
     func focus(onRecordOf app: String?) {
       walker.focus = plan.selection.includes(app: app) ? .columns : .knownValues
@@ -252,7 +317,8 @@ final class FileScanner {
     walker.setPicturesAside(readBy: entry)
     matches.add(walker.matches(for: sink.facts))
     work.matches = matches
-    (work.opened, work.owner) = (neighbours.opened, sink.owner)
+    work.opened = neighbours.opened
+    work.owner = sink.owner
     work.result.take(sink)
     guard sink.wants(sink.owner) else {
       work.pass = .nothing
@@ -262,16 +328,17 @@ final class FileScanner {
       work.pass = .besidesAppearance
       return
     }
-    // A plug-in need not emit all that a file holds, so what it leaves out may well be live.
-    work.isWhole = work.result.status == .read && !plan.plugIns.contains(entry.descriptor.id)
-    if work.isWhole {
+    // A custom carver may not emit everything in a file, so what it leaves out is not necessarily deleted.
+    work.isFullyCarved = work.result.status == .read && !plan.plugIns.contains(entry.descriptor.id)
+    if work.isFullyCarved {
       work.pass = entry.descriptor.recoversFreeSpace ? .canaries : .unambiguous
     } else {
       work.pass = work.result.status == .unreadable ? .salvage : .flat
     }
   }
 
-  private func finish(_ work: inout Work, waiting: [WaitingPicture]) {
+  /// Copies the walker's damage, unread parts, notes and ciphertexts into the file's result.
+  private func finish(_ work: inout FileState, waiting: [WaitingPicture]) {
     var result = work.result
     defer { work.result = result }
     result.add(damage: walker.damage + work.matches.damage)
@@ -281,7 +348,7 @@ final class FileScanner {
     if walker.ledger.isEncrypted, result.carver == nil, result.damage.isEmpty { result.markEncrypted() }
     let waitingItems = Set(waiting.flatMap(\.items))
     if result.status == .read { result.notRead = walker.ledger.notRead { !waitingItems.contains($0) } }
-    // What servers and iOS itself have packed is not the app's to decode.
+    // Undecoded parts of web caches and of iOS's own files are not listed, since the app did not encode them.
     if result.notRead.contains(where: \.isPart),
       [StoreKind.urlCache, .webCache].contains(where: result.is)
         || plan.selection.isTheSystems(plan.container(of: result.file))
@@ -292,29 +359,34 @@ final class FileScanner {
     }
     result.hasWaitingPictures = !waiting.isEmpty
     result.notes = walker.ledger.notes.sorted()
-    // Caches of the web hold what servers encrypted, and a bundle nothing of the user's.
+    // Skip the key search in web caches and logs, whose ciphertexts come from servers, and in bundles, which
+    // have no user data.
     if !walker.ledger.isInBundle, ![StoreKind.urlCache, .webCache, .log].contains(where: result.is) {
       result.ciphertexts = walker.ciphertexts.entries
-      // The walker reads a larger file in pieces, so it never offers one.
+      // The walker reads a large file in pieces and never queues it as a ciphertext, so record that it was
+      // too large.
       if result.carver == nil, result.size > Limits.parsedBytes, result.looksEncrypted {
         result.ciphertexts.append(Ciphertext(size: result.size, state: .overLimit))
       }
     }
   }
 
-  private func report(_ work: Work, judgedAs columns: Judgement, into batch: inout BatchResult) {
+  /// Applies the judge's steps for one file, and adds the result to `batch`.
+  private func report(_ work: FileState, judgedAs columns: Judgement, into batch: inout BatchResult) {
     var result = work.result
-    // In an app's own container, every file is the app's.
-    let isTheSystems = plan.selection.isTheSystems(plan.container(of: result.file))
+    // Only iOS's stores may attribute a record to an app. In an app's container, everything belongs to that
+    // app.
+    let isSystemOwned = plan.selection.isTheSystems(plan.container(of: result.file))
     let isInBundle = work.isInBundle
     if !isInBundle { result.cellHashes = columns.cellHashes }
     result.matches = work.matches.judged(with: columns, isInBundle: isInBundle).map { match in
-      let owner = isTheSystems ? match.owner ?? work.owner : nil
+      let owner = isSystemOwned ? match.owner ?? work.owner : nil
       return owner == match.owner ? match : match.placed { $0.owner = owner }
     }
     if !result.matches.isEmpty {
-      result.backup = reader.backupReach(folder: result.file.folder, file: result.file.file)
+      result.backup = reader.backupReach(ofFile: result.file)
     }
+    // A file with a match is hashed only with `--reveal`, since its hash could confirm a guess at the value.
     if result.matches.isEmpty ? result.isArtifact && !result.is(.picture) : plan.reveal {
       result.sha256 = work.stored.flatMap(Self.sha256)
     }

@@ -1,4 +1,4 @@
-/// Searches the names that no file's scan covers: those of folders, empty or not, and of links.
+/// Searches the names of folders and links, which the scans of files do not cover.
 struct NameSearch {
   private let detector: Detector
   private let walker: Walker
@@ -11,12 +11,13 @@ struct NameSearch {
     guard !plan.isOfSomeFiles else { return }
     let folders = plan.evidence.folders.map { (container: $0.container, path: $0.path + "/") }
     for (container, path) in folders + plan.evidence.bareEntries
-    where plan.selection.includes(container) && !plan.selection.leavesOut(path, in: container) {
+    where plan.selection.includes(path: path, in: container) {
       search(path, in: container)
     }
   }
 
-  /// Goes up from `path` until it meets a folder that has been searched.
+  /// Searches each component of `path`, from the last one up, and stops at a folder that was already
+  /// searched.
   private mutating func search(_ path: String, in container: Int?) {
     walker.begin(size: 0, path: path)
     var rest = Bytes(utf8: path)

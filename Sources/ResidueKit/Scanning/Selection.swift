@@ -1,9 +1,13 @@
 import ResidueEssentials
 import ResidueEvidence
 
-/// The part of the evidence that `--app` and `--system-volume` ask for.
+/// The part of the evidence that a scan covers, as chosen by `--app` and `--system-volume`.
+///
+/// For example, `--app com.example.bank` selects that app's containers, groups and plug-ins, and the records
+/// in iOS's own stores that name the app. A container is given as its index in `Evidence.containers`, and nil
+/// means outside any container.
 struct Selection: Sendable {
-  /// The folders of the system's stores whose records name their app.
+  /// The folders of iOS's own stores in which each record names the app that it belongs to.
   private static let storesNamingApps: [Bytes] = [
     "UserNotifications/", "SpringBoard/PushStore", "Biome/streams/", "DuetExpertCenter/streams/",
     "CoreDuet/Knowledge", "CrashReporter",
@@ -12,8 +16,9 @@ struct Selection: Sendable {
     ".logarchive/Signpost", ".logarchive/HighVolume",
   ]
 
-  /// The Biome streams that record only the state of the device, without their dots and in lower case. No app writes to
-  /// them, and they name none. A stream that is not listed here may hold anything.
+  /// The Biome streams that record only the state of the device, in lower case and without dots. No
+  /// third-party app writes to them or is named in them. A stream that is not listed here may contain
+  /// anything.
   private static let deviceStreams: Set<String> = [
     "alarm", "clockalarm", "backlight", "devicedisplaybacklight", "carplay", "carplayconnected",
     "devicemetadata",
@@ -23,21 +28,22 @@ struct Selection: Sendable {
     "semanticlocation", "sleepmode", "userfocuscomputedmode",
   ]
 
-  /// Nil when everything is.
+  /// The selected containers, or nil if there is no `--app` and everything is selected.
   let containers: Set<Int>?
-  /// The ids of those containers.
+  /// The ids of the selected containers. Empty if everything is selected.
   let ids: Set<String>
-  /// Without the nameless ones, which have their own note.
+  /// The ids of the app groups that `--app` left out, except unidentified ones, which get a separate note.
   let groupsLeftOut: [String]
-  /// The containers that nothing names, and that may be the selected apps' all the same.
+  /// The unselected containers whose owner is unknown, and which could therefore belong to a selected app.
   let nameless: Set<Int>
-  /// Apple's own containers, and of those its groups, where the Files app and the like keep the user's data.
-  private let apples: (all: Set<Int>, groups: Set<Int>)
+  /// Apple's own containers, and the app groups among them, where apps such as Files keep the user's data.
+  private let appleContainers: (all: Set<Int>, groups: Set<Int>)
   private let patterns: [String]
-  /// The roots of the system volumes that are left out, and the bundles on them that `--app` does not ask for.
+  /// The root folders of the skipped system volumes, and the skipped app bundles on them.
   private var systemVolume: (roots: [String], bundles: Set<Int>) = ([], [])
 
-  /// Each of `selectors` is an id, a glob, or one of `names`, which the configuration gives by container id.
+  /// Resolves the `--app` arguments. Each selector is an id, a glob, or one of the display `names` that the
+  /// configuration gives to container ids.
   init(_ selectors: [String], names: [String: String], withSystemVolume: Bool, in evidence: Evidence)
     throws(UsageError)
   {
@@ -48,15 +54,18 @@ struct Selection: Sendable {
     }
     let apps = selectors.flatMap { selector in
       let named = Set(names.filter { $1.lowercased() == selector.lowercased() }.keys.map { $0.lowercased() })
-      // One configuration may name the containers of several phones.
+      // One configuration may name containers on several phones, so keep only the ids in this evidence.
       let present = all.map(\.id).filter { named.contains($0.lowercased()) }
       return !present.isEmpty ? present.uniqued() : [selector]
     }
     let ofApple = all.indices.filter { all[$0].isApples }
-    apples = (Set(ofApple), Set(ofApple.filter { all[$0].kind == .group }))
+    appleContainers = (Set(ofApple), Set(ofApple.filter { all[$0].kind == .group }))
     patterns = apps.flatMap { [$0.lowercased(), $0.lowercased() + ".*"] }
     guard !apps.isEmpty else {
-      (containers, ids, groupsLeftOut, nameless) = (nil, [], [], [])
+      containers = nil
+      ids = []
+      groupsLeftOut = []
+      nameless = []
       return
     }
     let groups: [String]
@@ -69,55 +78,67 @@ struct Selection: Sendable {
     groupsLeftOut = groups.filter { !namelessIDs.contains($0) }
   }
 
+  /// Returns whether a container is selected.
   func includes(_ container: Int?) -> Bool {
     guard let container else { return containers == nil }
     return containers?.contains(container) ?? !systemVolume.bundles.contains(container)
   }
 
-  /// Whether a place is left out because it lies on the system volume. `path` is relative to `container`.
+  /// Returns whether a path is scanned: its container is selected, and it is not on a skipped system volume.
+  func includes(path: String, in container: Int?) -> Bool {
+    includes(container) && !leavesOut(path, in: container)
+  }
+
+  /// Returns whether `path`, which is relative to `container`, is skipped because it is on the system volume.
   func leavesOut(_ path: String, in container: Int?) -> Bool {
     container.map(systemVolume.bundles.contains) ?? SystemVolume.holds(path, below: systemVolume.roots)
   }
 
-  /// For an app that a record of the system's names.
+  /// Returns whether the app that a record in one of iOS's stores names is selected.
   func includes(app: String?) -> Bool {
     guard containers != nil else { return true }
     guard let app else { return false }
     return ids.contains(app) || patterns.contains { Glob.matches($0, app.lowercased()) }
   }
 
-  /// Whether a store there is the system's, so that its word on whose a record is counts.
-  func isTheSystems(_ container: Int?) -> Bool { container.map(apples.all.contains) ?? true }
+  /// Returns whether `container` is Apple's, or nil. Only the stores there are trusted to say which app a
+  /// record belongs to.
+  func isTheSystems(_ container: Int?) -> Bool { container.map(appleContainers.all.contains) ?? true }
 
-  /// For a folder that is not included: whether its files may have records that name a selected app.
+  /// Returns whether an unselected folder may have records that name a selected app.
   func mayNameApps(_ folder: EvidenceFolder) -> Bool {
     isTheSystems(folder.container) && Self.isStoreNamingApps(folder.path)
   }
 
-  /// For a folder that is not included. Only a canary could tie what it holds to the selected apps.
+  /// Returns whether an unselected folder is worth searching for canaries, which are the only way to tie its
+  /// data to a selected app.
   func mayHoldCanaries(_ folder: EvidenceFolder) -> Bool {
     guard let container = folder.container else { return Self.isUsersSystemData(folder.path) }
-    return nameless.contains(container) || apples.groups.contains(container)
+    return nameless.contains(container) || appleContainers.groups.contains(container)
   }
 
-  /// A gap outside the selected containers counts if the selected apps' data could lie behind it.
+  /// Returns whether a gap belongs in the report. A gap outside the selected containers does if it could hide
+  /// a selected app's data.
   func includes(gapAt path: String, in container: Int?, withCanaries: Bool) -> Bool {
     guard !leavesOut(path, in: container) else { return false }
     guard !includes(container) else { return true }
     guard !rulesOut(path, in: container) else { return false }
-    guard container == nil else { return withCanaries && container.map(apples.groups.contains) == true }
-    let above = [
+    guard container == nil else {
+      return withCanaries && container.map(appleContainers.groups.contains) == true
+    }
+    let ancestorsOfAppData = [
       "Containers", "containers", "Application", "AppGroup", "PluginKitPlugin", "mobile", "var", "Keychains",
     ]
     return path == "." || Self.isInputStore(path) || Self.isStoreNamingApps(path)
       || withCanaries && Self.isUsersSystemData(path)
-      || path.split(separator: "/").suffix(2).contains { above.contains(String($0)) }
+      || path.split(separator: "/").suffix(2).contains { ancestorsOfAppData.contains(String($0)) }
   }
 
-  /// Whether a path lies in a stream such as `Biome/streams/public/Alarm`, which cannot hold the selected apps' data.
-  /// Apple's own apps do write to such streams.
+  /// Returns whether `path` is in a stream of device state, such as `Biome/streams/public/Alarm`, which
+  /// cannot contain the selected apps' data. Always false if an Apple app is selected, since those write to
+  /// such streams.
   func rulesOut(_ path: String, in container: Int?) -> Bool {
-    guard let containers, containers.isDisjoint(with: apples.all), isTheSystems(container) else {
+    guard let containers, containers.isDisjoint(with: appleContainers.all), isTheSystems(container) else {
       return false
     }
     let steps = Array(path.split(separator: "/").drop { $0 != "Biome" })
@@ -125,6 +146,7 @@ struct Selection: Sendable {
       && Self.deviceStreams.contains(steps[3].lowercased().filter { $0 != "." })
   }
 
+  /// Returns whether `path` is in a keyboard cache or a pasteboard.
   static func isInputStore(_ path: String) -> Bool {
     holds(path, oneOf: ["Keyboard", "com.apple.Pasteboard", "com.apple.UIKit.pboard"])
   }
@@ -133,7 +155,8 @@ struct Selection: Sendable {
     holds(path, oneOf: storesNamingApps) || path.hasSuffix(".logarchive")
   }
 
-  /// A `Library` or logs, but not the operating system's own files.
+  /// Returns whether `path` is in an input store, a `Library` or a log folder, and is not one of iOS's
+  /// shipped files.
   private static func isUsersSystemData(_ path: String) -> Bool {
     let enclosed = "/\(path)/"
     return isInputStore(path)

@@ -3,7 +3,8 @@ import ResidueFormats
 import ResidueModel
 
 extension WorkPlan {
-  /// Turns damage that cannot hide the selected apps' data from a gap into a file that is counted as not read.
+  /// Clears damage that cannot hide a selected app's data, so that the file counts as not read and not as a
+  /// gap.
   func excuseHarmlessDamage(in results: inout [FileResult]) {
     for (index, result) in results.enumerated() where !result.damage.isEmpty && isRuledOut(result) {
       results[index].damage = []
@@ -11,22 +12,25 @@ extension WorkPlan {
     }
   }
 
-  /// A record that does name a selected app proves that the stream can hold its data.
+  /// Returns whether the file is a stream of device state that cannot concern the selected apps. A match that
+  /// names a selected app disproves that.
   private func isRuledOut(_ result: FileResult) -> Bool {
     selection.rulesOut(path(of: result.file), in: container(of: result.file))
       && !result.matches.contains { selection.includes(app: $0.owner) }
   }
 
-  /// Whether the source is a single file that no carver claimed, and that is no document or picture either.
+  /// Returns whether the evidence is a single file that no carver claimed and that has no known file type.
   func isOneUnknownFile(_ results: [FileResult]) -> Bool {
     guard evidence.description.sourceKind == .file, let file = units.first,
       results.allSatisfy({ $0.carver == nil }),
-      let head = try? evidence.makeReader().open(folder: file.folder, file: file.file).source.read(
+      let head = try? evidence.makeReader().contents(ofFile: file).read(
         at: 0, upTo: FileType.headSize)
     else { return false }
     return [".bin", ".txt"].contains(FileType.suffix(of: head).description)
   }
 
+  /// Returns the scan's gaps: folders that could not be listed, damaged Keychains and files, containers with
+  /// damaged metadata, and a lone opaque file.
   func gaps(among results: [FileResult], by printer: Printer) -> [Gap] {
     let unlisted = evidence.gaps.filter {
       $0.reason == Evidence.linkedContainer
@@ -38,7 +42,7 @@ extension WorkPlan {
     let unread = results.filter { !$0.damage.isEmpty && !isRuledOut($0) }.map {
       (container: container(of: $0.file), path: path(of: $0.file), reason: $0.damage.joined(separator: "; "))
     }
-    let nameless = evidence.containers.indices.filter {
+    let unidentified = evidence.containers.indices.filter {
       evidence.containers[$0].hasLostItsName && !selection.includes($0) && !selection.leavesOut(".", in: $0)
     }
     .map {
@@ -47,7 +51,8 @@ extension WorkPlan {
         reason: "its metadata is damaged, so --app cannot tell whose it is"
       )
     }
-    // Among an app's files, one that is opaque is only counted. Alone, it would pass with nothing read.
+    // An opaque file is usually only counted. When it is the whole evidence, the scan would pass with nothing
+    // read, so it is a gap.
     let opaque = (isOneUnknownFile(results) ? results : []).filter { result in
       result.keyIn == nil
         && result.notRead.contains { $0.kind == NotRead.Kind.opaque.rawValue && $0.bytes > result.size / 2 }
@@ -55,10 +60,10 @@ extension WorkPlan {
       (
         container: Int?.none, path: path(of: $0.file),
         reason:
-          "the only file is encrypted or compressed in no known format; give the app's folder, a zip, a tar or a backup"
+          "the only file is encrypted or compressed in an unknown format; give the app's folder, a zip, a tar or a backup"
       )
     }
-    return (unlisted + keychains + unread + nameless + opaque).map {
+    return (unlisted + keychains + unread + unidentified + opaque).map {
       Gap(
         app: $0.container.map { evidence.containers[$0].reportedID(printer) }, path: printer.text($0.path),
         reason: printer.text($0.reason))

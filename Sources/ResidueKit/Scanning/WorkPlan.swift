@@ -1,25 +1,16 @@
 import ResidueEvidence
 
-/// A file of the evidence, by its indices.
-struct FileID: Codable, Hashable, Comparable, Sendable {
-  let folder: Int
-  let file: Int
-
-  static func < (left: FileID, right: FileID) -> Bool {
-    (left.folder, left.file) < (right.folder, right.file)
-  }
-}
-
 extension Evidence {
-  /// Relative to the file's container.
+  /// Returns the file's path relative to its container.
   fileprivate func path(of id: FileID) -> String {
     let folder = folders[id.folder]
     return folder.path.isEmpty ? folder.files[id.file].name : "\(folder.path)/\(folder.files[id.file].name)"
   }
 }
 
-/// Everything that workers share: the evidence, what to look for, and the files to start from.
+/// The read-only state that all workers share: the evidence, what to look for, and the files to scan.
 final class WorkPlan: Sendable {
+  /// A file that may be a companion of another, such as `Cache.db-wal`, and the kind of companion.
   typealias Attachment = (file: FileID, companion: Companion)
 
   let evidence: Evidence
@@ -29,18 +20,19 @@ final class WorkPlan: Sendable {
   let fileLists: [CellebriteMetadata]
   let reveal: Bool
   let realmKeys: [Bytes]
-  /// The ids of the caller's own carvers.
+  /// The ids of the custom carvers that the library's client supplied.
   let plugIns: Set<String>
 
-  /// Each stands for itself and its companions.
+  /// The files to scan, in order. Companion files are not listed, since they are read with their main file.
   let units: [FileID]
-  /// See ``LikeFiles/followers``.
+  /// The indices in ``units`` of the files that are classified together with the file before them.
   let followers: Set<Int>
   let unitsByContainer: [Int?: [FileID]]
+  /// The number of files to read, including companions.
   let fileCount: Int
-  /// How many files would have been read, had they not been on the system volume.
+  /// The number of files that were skipped only because they are on the system volume.
   let filesOnSystemVolume: Int
-  /// Whether only the files of one finding are read.
+  /// Whether the scan is limited to the files of one finding.
   let isOfSomeFiles: Bool
   private let attached: [FileID: [Attachment]]
 
@@ -54,12 +46,13 @@ final class WorkPlan: Sendable {
     self.detector = detector
     self.keychain = keychain
     fileLists = CellebriteMetadata.all(in: evidence.folders)
-    let readApart = Set(
+    let readSeparately = Set(
       keychain.files.flatMap(\.files) + fileLists.map { FileID(folder: $0.folder, file: $0.file) })
     self.reveal = reveal
     self.realmKeys = realmKeys
     self.plugIns = plugIns
-    var (suffixes, folderNames): (Set<String>, Set<String>) = ([], [])
+    var suffixes: Set<String> = []
+    var folderNames: Set<String> = []
     for companion in detector.runner.dispatch.entries.flatMap(\.descriptor.companions) {
       switch companion.kind {
       case .suffix(let suffix): suffixes.insert(suffix)
@@ -83,14 +76,14 @@ final class WorkPlan: Sendable {
           || (detector.runner.options.isExtracting && Self.isInputStore(folder))
       else { continue }
       fileCount += folder.files.count
-      let owner = Self.owner(of: folder, named: folderNames, in: evidence, reader, detector.runner)
+      let owner = Self.mainFile(ofFolder: folder, named: folderNames, in: evidence, reader, detector.runner)
       for file in folder.readingOrder {
         let id = FileID(folder: index, file: file)
-        if !readApart.isEmpty, readApart.contains(id) {
+        if !readSeparately.isEmpty, readSeparately.contains(id) {
           fileCount -= 1
         } else if let owner {
           attached[owner.file, default: []].append((id, owner.companion))
-        } else if let (store, suffix) = Self.store(of: file, in: folder, endings: endings) {
+        } else if let (store, suffix) = Self.mainFile(of: file, in: folder, endings: endings) {
           attached[FileID(folder: index, file: store), default: []].append((id, .suffix(suffix)))
         } else {
           units.append(id)
@@ -105,9 +98,9 @@ final class WorkPlan: Sendable {
     }
     isOfSomeFiles = only != nil
     self.filesOnSystemVolume = filesOnSystemVolume
-    let like = LikeFiles(units, in: evidence) { attached[$0] != nil }
-    self.units = like.units
-    followers = like.followers
+    let similar = LikeFiles(units, in: evidence) { attached[$0] != nil }
+    self.units = similar.units
+    followers = similar.followers
     unitsByContainer = Dictionary(grouping: units) { evidence.folders[$0.folder].container }
     self.attached = attached
     self.fileCount = fileCount
@@ -121,44 +114,53 @@ final class WorkPlan: Sendable {
 
   func container(of id: FileID) -> Int? { evidence.folders[id.folder].container }
 
-  /// The app that the file's container is, or belongs to.
+  /// Returns the bundle or group id of the file's container, or nil if the file is in no container.
+  func containerID(of id: FileID) -> String? { container(of: id).map { evidence.containers[$0].id } }
+
+  /// Returns the id of the app that owns the file's container. An app's groups and plug-ins give the same id.
   func family(of id: FileID) -> String? {
     container(of: id).map { evidence.containers[$0].owner ?? evidence.containers[$0].id }
   }
 
-  /// Whether only the records that name a selected app are of use in the file.
+  /// Returns whether the file is outside the selected containers and is read only for records that name a
+  /// selected app.
   func isReadByApp(_ id: FileID) -> Bool {
     detector.canaries.isEmpty && !selection.includes(container(of: id))
       && !(runner.options.isExtracting && Self.isInputStore(evidence.folders[id.folder]))
   }
 
-  /// The least that has to be looked for in a file. A bundle holds none of the user's data. In a store of every
-  /// app's records, such as the unified log, only a known value is a finding, unless the record is a selected app's.
-  /// The system's other files are read in full, since their values have to be masked in the place of a canary.
+  /// Returns the least that the walker has to look for in a file.
+  ///
+  /// A bundle has no user data, so its columns are not classified. A store shared by all apps, such as the
+  /// unified log, is searched only for known values, except in a selected app's records. Other system files
+  /// are read in full, because their values must be masked in the location of any canary found there.
   func focus(on id: FileID, isInBundle: Bool) -> Walker.Focus {
     let isLeftOut = !selection.includes(container(of: id)) && detector.freshHashes == nil
     if isLeftOut, selection.mayNameApps(evidence.folders[id.folder]) { return .knownValues }
     return isInBundle ? .rules : .columns
   }
 
-  /// The device's keyboard and pasteboard hold what was typed into any app, so `extract` shows them with each.
+  /// Returns whether the folder is the device's keyboard cache or pasteboard. These have text typed into any
+  /// app, so `extract` includes them whichever app is selected.
   private static func isInputStore(_ folder: EvidenceFolder) -> Bool {
     folder.container == nil && Selection.isInputStore(folder.path)
       && !"/\(folder.path)/".contains("/System/Library/")
   }
 
-  /// Whether the file ships with an app or with iOS.
+  /// Returns whether the file ships with an app or with iOS.
   func isInBundle(_ id: FileID) -> Bool {
     let folder = evidence.folders[id.folder]
     return evidence.isInBundle(folder.path, of: folder.container)
       || folder.container == nil && Bytes(utf8: "/\(folder.path)/").find("/System/Library/") != nil
   }
 
-  /// The files that were left out of ``units`` because `id` stands for them. Its carver may not want them.
+  /// Returns the files that look like companions of `id`, and so are not in ``units``. The file's carver
+  /// decides which of them really are.
   func attachments(of id: FileID) -> [Attachment] { attached[id] ?? [] }
 
-  /// The file whose name this one's extends by a companion's suffix.
-  private static func store(
+  /// Returns the main file of a companion, such as `Cache.db` for `Cache.db-wal`, and the suffix that
+  /// matched.
+  private static func mainFile(
     of file: Int, in folder: EvidenceFolder, endings: [(text: String, bytes: [UInt8])]
   ) -> (file: Int, suffix: String)? {
     let name = folder.files[file].name.utf8
@@ -171,9 +173,11 @@ final class WorkPlan: Sendable {
     return nil
   }
 
-  private static func owner(
-    of folder: EvidenceFolder, named names: Set<String>, in evidence: Evidence, _ reader: EvidenceReader,
-    _ runner: CarverRunner
+  /// Returns the main file of a companion folder, such as the `Cache.db` beside `fsCachedData`. `names` are
+  /// the folder names that carvers declare as companions.
+  private static func mainFile(
+    ofFolder folder: EvidenceFolder, named names: Set<String>, in evidence: Evidence,
+    _ reader: EvidenceReader, _ runner: CarverRunner
   ) -> Attachment? {
     guard let name = names.first(where: { folder.path == $0 || folder.path.hasSuffix("/" + $0) }) else {
       return nil
@@ -182,7 +186,7 @@ final class WorkPlan: Sendable {
     guard let parent = evidence.folder(container: folder.container, path: parentPath) else { return nil }
     let files = evidence.folders[parent].files
     return files.indices.first { file in
-      // A file that cannot be read is a gap when its own turn comes.
+      // An unreadable file can be skipped here, since scanning it later reports the gap.
       guard let source = try? reader.open(folder: parent, file: file).source else { return false }
       let path = Bytes(utf8: "\(parentPath)/\(files[file].name)").parts(separatedBy: "/")
       return (try? runner.carver(for: path, source))?.descriptor.companions.contains(.folder(name)) == true

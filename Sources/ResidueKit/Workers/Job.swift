@@ -2,13 +2,14 @@ import ResidueModel
 
 /// A piece of work for one worker.
 enum Job: Codable {
-  /// Positions in the plan's units.
+  /// Scans the files at these indices of ``WorkPlan/units``.
   case scan(Range<Int>, FileScanner.Caution)
   case readPicture(PictureJob)
-  /// What one app has encrypted, and how many apps have such a job.
+  /// Searches for the keys of one app's encrypted data. `among` is the number of key searches in the scan.
   case searchKeys([LockedFile], among: Int)
 
-  /// `mayStart` is asked with the position of each unit before it is read.
+  /// Runs the job. `mayStart` is called with the index of each file before it is read (0 for a follow-up
+  /// job), and returns false to skip it.
   func run(with scanner: FileScanner, mayStart: (Int) -> Bool) -> BatchResult {
     var batch = BatchResult()
     switch self {
@@ -16,8 +17,10 @@ enum Job: Codable {
       let followers = scanner.plan.followers
       for position in units where mayStart(position) {
         if !followers.contains(position) { scanner.judgeLikeFiles(into: &batch) }
-        let hasLikes = caution == .none && (followers.contains(position) || followers.contains(position + 1))
-        scanner.scan(scanner.plan.units[position], caution: caution, hasLikes: hasLikes, into: &batch)
+        let hasSimilar =
+          caution == .none && (followers.contains(position) || followers.contains(position + 1))
+        scanner.scan(
+          scanner.plan.units[position], caution: caution, hasSimilarFiles: hasSimilar, into: &batch)
       }
       scanner.judgeLikeFiles(into: &batch)
       batch.foldCleanMedia(plan: scanner.plan)
@@ -30,7 +33,8 @@ enum Job: Codable {
       let search = KeySearch(for: files, with: scanner, searches: searches)
       search.run()
       let all = search.results()
-      (batch.results, batch.additions) = (all.filter { $0.keys != nil }, all.filter { $0.keys == nil })
+      batch.results = all.filter { $0.keys != nil }
+      batch.additions = all.filter { $0.keys == nil }
     }
     return batch
   }

@@ -1,13 +1,15 @@
 import ResidueModel
 
-/// Encodes what crosses between a worker and its parent. Both are the same program, so members go in the order of
-/// their declaration and have no names. JSON took a third of the time of a scan with many findings.
+/// A compact binary encoder for the messages between the main process and its workers.
 ///
-/// A mark says whether an optional is there, and whether a list goes on.
+/// Both ends are the same program, so properties are written in declaration order and without names. A flag
+/// byte precedes each optional (is it present?) and each list item (does the list go on?). JSON would take a
+/// third of the time of a scan with many findings.
 final class Packer: Encoder {
   let codingPath: [any CodingKey] = []
   let userInfo: [CodingUserInfoKey: Any] = [:]
-  /// The numbers other than `Int`, which go as the bytes that they have in memory. macOS 13 has no `Int128`.
+  /// The numeric types other than `Int`, which are written as their bytes in memory. `Int128` is left out
+  /// because macOS 13 lacks it.
   private static let otherNumbers: [Any.Type] = [
     Double.self, Float.self, Int8.self, Int16.self, Int32.self, Int64.self, UInt.self, UInt8.self,
     UInt16.self, UInt32.self, UInt64.self,
@@ -22,7 +24,8 @@ final class Packer: Encoder {
     return Bytes(packer.output)
   }
 
-  /// `_isPOD` rules out most types at compile time, before the slow comparison of types.
+  /// Returns whether `type` is in ``otherNumbers``. `_isPOD` rules out most types at compile time, before the
+  /// slow comparison of types.
   static func isOtherNumber<Item>(_ type: Item.Type) -> Bool {
     _isPOD(type) && otherNumbers.contains { $0 == type }
   }
@@ -37,7 +40,7 @@ final class Packer: Encoder {
 
   private func put<Item: Encodable>(_ value: Item) throws {
     if Item.self == Int.self { return put(number: unsafeBitCast(value, to: Int.self)) }
-    if Item.self == Bool.self { return put(mark: unsafeBitCast(value, to: Bool.self)) }
+    if Item.self == Bool.self { return put(flag: unsafeBitCast(value, to: Bool.self)) }
     if Item.self == Bytes.self { return put(bytes: unsafeBitCast(value, to: Bytes.self)) }
     if Item.self == String.self { return Bytes.borrowing(unsafeBitCast(value, to: String.self), put(bytes:)) }
     if Item.self == [Step].self { return put(steps: unsafeBitCast(value, to: [Step].self)) }
@@ -47,16 +50,17 @@ final class Packer: Encoder {
     let wasInList = isInList
     isInList = false
     try value.encode(to: self)
-    if isInList { put(mark: false) }
+    if isInList { put(flag: false) }
     isInList = wasInList
   }
 
   private func put(optional value: (some Encodable)?) throws {
-    put(mark: value != nil)
+    put(flag: value != nil)
     if let value { try put(value) }
   }
 
-  /// Most of what crosses is the steps of places, and a container for each would double the time.
+  /// Writes a location's steps directly. Steps make up most of a message, and an encoding container for each
+  /// would double the time.
   private func put(steps: [Step]) {
     put(number: steps.count)
     for step in steps {
@@ -65,7 +69,7 @@ final class Packer: Encoder {
     }
   }
 
-  private func put(mark: Bool) { output.append(mark ? 1 : 0) }
+  private func put(flag: Bool) { output.append(flag ? 1 : 0) }
   private func put(number: Int) { withUnsafeBytes(of: number.littleEndian) { output += $0 } }
 
   private func put(bytes: Bytes) {
@@ -82,7 +86,7 @@ final class Packer: Encoder {
       try packer.put(optional: value)
     }
 
-    // Each scalar needs its own overload, since the standard library's would leave no mark for nil.
+    // Each scalar needs its own overload, since the standard library's default would write no flag for nil.
     func encodeIfPresent(_ value: Int?, forKey key: Key) throws { try packer.put(optional: value) }
     func encodeIfPresent(_ value: Bool?, forKey key: Key) throws { try packer.put(optional: value) }
     func encodeIfPresent(_ value: String?, forKey key: Key) throws { try packer.put(optional: value) }
@@ -98,13 +102,13 @@ final class Packer: Encoder {
     func encodeIfPresent(_ value: UInt32?, forKey key: Key) throws { try packer.put(optional: value) }
     func encodeIfPresent(_ value: UInt64?, forKey key: Key) throws { try packer.put(optional: value) }
 
-    /// A case of an enum.
+    /// Writes the name of an enum's case. Synthesized code calls this method only for enums.
     func nestedContainer<Inner>(keyedBy type: Inner.Type, forKey key: Key) -> KeyedEncodingContainer<Inner> {
       packer.put(bytes: Bytes(utf8: key.stringValue))
       return packer.container(keyedBy: type)
     }
 
-    // Synthesized code calls none of these.
+    // The compiler's synthesized `Encodable` code never calls the methods below.
     func encodeNil(forKey key: Key) { preconditionFailure() }
     func nestedUnkeyedContainer(forKey key: Key) -> any UnkeyedEncodingContainer { preconditionFailure() }
     func superEncoder() -> any Encoder { preconditionFailure() }
@@ -116,9 +120,9 @@ final class Packer: Encoder {
     var codingPath: [any CodingKey] { [] }
 
     func encode(_ value: some Encodable) throws { try packer.put(optional: value) }
-    func encodeNil() { packer.put(mark: false) }
+    func encodeNil() { packer.put(flag: false) }
 
-    // Synthesized code calls none of these.
+    // The compiler's synthesized `Encodable` code never uses the members below.
     var count: Int { preconditionFailure() }
     func nestedContainer<Inner>(keyedBy type: Inner.Type) -> KeyedEncodingContainer<Inner> {
       preconditionFailure()

@@ -2,13 +2,14 @@ import ResidueEssentials
 import ResidueEvidence
 import ResiduePlatform
 
-/// Runs jobs in worker processes, since a Swift trap cannot be caught. One that dies or hangs costs one file.
+/// Runs jobs in worker processes, since a Swift trap cannot be caught. A worker that dies or hangs costs one
+/// file.
 ///
-/// On Linux a worker is forked and inherits the plan. On macOS it is spawned and makes the plan again.
+/// On Linux a worker is forked and inherits the plan. On macOS it is spawned and builds the plan again.
 final class ProcessPool {
   private final class Worker {
     let process: WorkerProcess
-    /// True until a spawned worker has shown that its plan is ours.
+    /// True until a spawned worker has sent a checksum of its plan.
     var isStarting: Bool
     var job: Job?
 
@@ -24,14 +25,16 @@ final class ProcessPool {
   private let order: WorkOrder
   private let size: Int
   private lazy var checksum: Bytes = plan.checksum
-  /// Set once a spawned worker has failed to make our plan. Later ones would fail too.
+  /// Whether a spawned worker failed to build the same plan as the main process. Later workers would fail
+  /// too.
   private var isPlanOutdated: Bool = false
   private var workers: [Worker] = []
-  /// The next job is last.
+  /// The jobs not yet assigned, as a stack: the next job is last.
   private var waiting: [Job] = []
   private var batch: BatchResult = .init()
-  /// Why each file that took a worker down did so.
-  private var casualties: [FileID: String] = [:]
+  /// The gap reason for each file that crashed a worker or timed out.
+  private var failures: [FileID: String] = [:]
+  /// The failed files for which no retry produced a result.
   private var abandoned: Set<FileID> = []
 
   init(_ plan: WorkPlan, order: WorkOrder, workers: Int) {
@@ -42,25 +45,31 @@ final class ProcessPool {
 
   deinit { WorkerProcess.stop(workers.map(\.process)) }
 
-  /// The workers stay for the next call, with all that they have loaded.
+  /// Runs the jobs and returns their combined results. The workers stay alive for the next call, so that they
+  /// keep what they have loaded.
   func run(_ jobs: [Job], progress: (inout BatchResult) throws -> Void) throws -> BatchResult {
-    (waiting, casualties, abandoned) = (jobs.reversed(), [:], [])
+    waiting = jobs.reversed()
+    failures = [:]
+    abandoned = []
     defer { batch = BatchResult() }
     while !waiting.isEmpty || workers.contains(where: { $0.job != nil }) {
       while workers.count < min(size, jobs.count), !waiting.isEmpty, !isPlanOutdated, let worker = start() {
         workers.append(worker)
       }
       if workers.isEmpty {
-        guard isPlanOutdated else { throw UsageError("the system would not start a worker process") }
-        // Only this process has the plan now. Every file is still read, but a crash ends the scan.
+        guard isPlanOutdated else {
+          throw UsageError("cannot start a worker process; check the system's limits on processes and memory")
+        }
+        // No worker could rebuild the plan, so fall back to threads. Every file is still read, but a crash
+        // now ends the scan.
         batch.add(try ThreadPool(plan, jobs: waiting.reversed()).run(workers: size, progress: progress))
         break
       }
       for worker in workers where worker.job == nil && !worker.isStarting { assign(to: worker) }
-      collect()
+      collectReplies()
       try progress(&batch)
     }
-    markCasualties()
+    recordFailures()
     return batch
   }
 
@@ -75,14 +84,15 @@ final class ProcessPool {
     return Worker(process, isStarting: true)
   }
 
-  private func admit(_ worker: Worker) {
+  /// Reads a spawned worker's checksum, and stops the worker if its plan differs from the main process's.
+  private func verifyPlan(of worker: Worker) {
     worker.isStarting = false
     guard worker.process.link.receive() != checksum else { return }
     isPlanOutdated = true
-    dismiss(worker)
+    stop(worker)
   }
 
-  private func dismiss(_ worker: Worker) {
+  private func stop(_ worker: Worker) {
     WorkerProcess.stop([worker.process])
     workers.removeAll { $0 === worker }
   }
@@ -95,23 +105,26 @@ final class ProcessPool {
     worker.process.link.send((try? Packer.bytes(of: job)) ?? Bytes())
   }
 
-  private func collect() {
+  /// Waits up to 100 ms for replies, and handles workers that have replied, crashed or timed out.
+  private func collectReplies() {
     let busy = workers.filter { $0.job != nil || $0.isStarting }
     let ready = WorkerProcess.ready(among: busy.map(\.process), withinMilliseconds: 100)
     for (index, worker) in busy.enumerated() {
       if worker.isStarting {
-        if ready.contains(index) { admit(worker) }
+        if ready.contains(index) { verifyPlan(of: worker) }
         continue
       }
       guard ready.contains(index) else {
-        if worker.status.deadline < WorkerProcess.uptime { bury(worker, "past the limit on time per file") }
+        if worker.status.deadline < WorkerProcess.uptime {
+          recover(from: worker, "past the limit on time per file")
+        }
         continue
       }
       guard let reply = worker.process.link.receive() else {
-        bury(worker, "reading it crashed a worker")
+        recover(from: worker, "reading it crashed a worker")
         continue
       }
-      // The worker gets its next job before its reply is decoded.
+      // Assign the next job first, so that the worker is busy while its reply is decoded.
       let job = worker.job
       worker.job = nil
       assign(to: worker)
@@ -123,9 +136,10 @@ final class ProcessPool {
     }
   }
 
-  /// Takes up the dead worker's job again, with more caution for the file that it was reading.
-  private func bury(_ worker: Worker, _ reason: String) {
-    dismiss(worker)
+  /// Stops a crashed or hung worker and queues its job again. The file that it was reading is retried alone,
+  /// at the next level of caution.
+  private func recover(from worker: Worker, _ reason: String) {
+    stop(worker)
     guard let job = worker.job else { return }
     guard case .scan(let units, let caution) = job else {
       return giveUp(on: job, reason)
@@ -138,14 +152,14 @@ final class ProcessPool {
     guard let next = FileScanner.Caution(rawValue: caution.rawValue + 1) else {
       return giveUp(on: .scan(culprit..<culprit + 1, caution), reason)
     }
-    casualties[file] = "\(reason); only its raw bytes were searched"
+    failures[file] = "\(reason); only its raw bytes were searched"
     waiting.append(.scan(culprit..<culprit + 1, next))
   }
 
   private func giveUp(on job: Job, _ reason: String) {
     switch job {
     case .scan(let units, _):
-      for file in plan.units[units] { casualties[file] = reason }
+      for file in plan.units[units] { failures[file] = reason }
       abandoned.formUnion(plan.units[units])
       batch.files += units.count
     case .readPicture(let job):
@@ -156,14 +170,15 @@ final class ProcessPool {
     }
   }
 
-  private func markCasualties() {
-    for index in batch.results.indices where !casualties.isEmpty {
-      guard let reason = casualties.removeValue(forKey: batch.results[index].file) else { continue }
+  /// Marks each failed file as unreadable, with the reason for its failure.
+  private func recordFailures() {
+    for index in batch.results.indices where !failures.isEmpty {
+      guard let reason = failures.removeValue(forKey: batch.results[index].file) else { continue }
       batch.results[index].damage.insert(reason, at: 0)
       batch.results[index].status = .unreadable
     }
-    for (file, reason) in casualties {
-      // A cautious second reading has counted it already, unless that failed too.
+    for (file, reason) in failures {
+      // A successful retry counted the file as unremarkable, so take it out of that count.
       if !abandoned.contains(file) { batch.unremarkable -= 1 }
       batch.results.append(FileResult(file: file, status: .unreadable, damage: [reason]))
     }

@@ -3,7 +3,9 @@ import ResidueEvidence
 import ResiduePlatform
 
 extension Scan {
-  /// A program that sets ``usesWorkerProcesses`` calls this first. It does not return in a spawned worker.
+  /// Runs the worker's loop if this process was spawned as a worker, and then never returns.
+  ///
+  /// A program that sets ``usesWorkerProcesses`` must call this before anything else.
   package static func serveIfWorker(carvers: [any Carver]) {
     WorkerProcess.serveIfSpawned { link, expandedTar in
       let plan = try? ExpandedTar.inherited.withValue(expandedTar) {
@@ -15,7 +17,8 @@ extension Scan {
     }
   }
 
-  /// Also gives the order for worker processes, if this scan uses them.
+  /// Builds the plan, and the ``WorkOrder`` from which a spawned worker can rebuild it. The order is nil if
+  /// the scan uses threads.
   func makePlanAndOrder() throws -> (plan: WorkPlan, order: WorkOrder?) {
     var given: String?
     var scan = self

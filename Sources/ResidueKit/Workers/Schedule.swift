@@ -1,10 +1,11 @@
 import ResiduePlatform
 
-/// Runs a plan: every file first, then the pictures worth reading, then a search for the keys of encrypted stores.
+/// Runs a plan in three phases: it scans every file, reads the pictures that were set aside, and then
+/// searches for the keys of encrypted data.
 struct Schedule {
   private let plan: WorkPlan
   private let workers: Int
-  /// Nil where the workers are threads.
+  /// The pool of worker processes, or nil if the workers are threads.
   private let processes: ProcessPool?
   private let progress: ((ScanProgress) -> Void)?
   private let isCancelled: () -> Bool
@@ -18,17 +19,18 @@ struct Schedule {
     processes = order.map { ProcessPool(plan, order: $0, workers: workers) }
   }
 
-  /// The results are in the order of the evidence, whatever the number of workers.
+  /// Runs all phases. The results are in the order of the evidence, whatever the number of workers.
   func run() throws -> BatchResult {
-    // Batches keep messages few; small ones keep the workers evenly loaded and a crash cheap.
+    // Batching saves messages, but small batches balance the load better and lose less work in a crash.
     let size = min(max(plan.units.count / (workers * 48), 1), 512)
     var ranges: [Range<Int>] = []
     while case let start = ranges.last?.upperBound ?? 0, start < plan.units.count {
-      // Like files stay in one batch.
+      // Extend the batch so that a run of similar files is not split.
       let end = (min(start + size, plan.units.count)...).first { !plan.followers.contains($0) }
       ranges.append(start..<(end ?? plan.units.count))
     }
-    // Sizes are not known yet, but a store with a log takes longest, and should not be the last to start.
+    // File sizes are not known yet. A store with companions, such as a database with a `-wal`, usually takes
+    // longest, so its batch starts first.
     func isSlow(_ range: Range<Int>) -> Bool {
       size <= 16 && plan.units[range].contains { !plan.attachments(of: $0).isEmpty }
     }
@@ -36,7 +38,8 @@ struct Schedule {
     var rationed = 0
     var batch = try run(batches) { batch in
       progress?(ScanProgress(files: batch.files, totalFiles: plan.fileCount, bytes: batch.bytes))
-      // Pictures from within files are held in memory until their turn.
+      // Pictures embedded in files wait in memory. Whenever their number doubles, free those that are over
+      // their container's limit.
       guard batch.pictures.count > rationed * 2 else { return }
       PictureJob.ration(&batch.pictures, plan: plan)
       rationed = batch.pictures.count
@@ -60,7 +63,7 @@ struct Schedule {
     swap(&waiting, &batch.pictures)
     PictureJob.ration(&waiting, plan: plan)
     var read = try run(followUps: waiting.filter { $0.allowance > 0 }.map(Job.readPicture), after: batch)
-    // Several pictures of one file come back in any order.
+    // Workers return a file's pictures in any order, so sort them to keep the report deterministic.
     let keys = read.additions.map {
       ($0.file, Place($0.matches.first.map { $0.label + $0.keyPath } ?? []).printed)
     }
@@ -69,7 +72,7 @@ struct Schedule {
     batch.append(followUps: read, plan: plan)
   }
 
-  /// Each job counts as one more file in the scan's progress.
+  /// Runs follow-up jobs, counting each as one more file in the scan's progress.
   private func run(followUps jobs: [Job], after batch: borrowing BatchResult) throws -> BatchResult {
     let bytes = batch.bytes
     return try run(jobs) { done in
@@ -79,7 +82,7 @@ struct Schedule {
     }
   }
 
-  private func run(_ jobs: [Job], progress: (inout BatchResult) -> Void = { _ in }) throws -> BatchResult {
+  private func run(_ jobs: [Job], progress: (inout BatchResult) -> Void) throws -> BatchResult {
     guard !jobs.isEmpty else { return BatchResult() }
     func watch(_ batch: inout BatchResult) throws {
       progress(&batch)

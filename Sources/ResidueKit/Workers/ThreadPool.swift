@@ -1,23 +1,27 @@
 import ResidueEssentials
 import ResiduePlatform
 
-/// Runs jobs inside the caller's process, where forking is not safe.
+/// Runs jobs on threads of the calling process, for callers that cannot fork safely.
 final class ThreadPool: @unchecked Sendable {
   private let plan: WorkPlan
-  /// Guards the properties below it.
+  /// The lock and condition variable for the mutable properties below.
   private let condition: Lock = .init()
   private var waiting: ArraySlice<Job>
   private var batch: BatchResult = .init()
   private var running: Int = 0
   private var isStopped: Bool = false
 
-  init(_ plan: WorkPlan, jobs: [Job]) { (self.plan, waiting) = (plan, jobs[...]) }
+  init(_ plan: WorkPlan, jobs: [Job]) {
+    self.plan = plan
+    waiting = jobs[...]
+  }
 
-  /// If `progress` throws, each worker stops after the file that it is reading.
+  /// Runs the jobs and returns their combined results. If `progress` throws, each worker stops after its
+  /// current file.
   func run(workers: Int, progress: (inout BatchResult) throws -> Void) rethrows -> BatchResult {
     running = workers
     for _ in 0..<workers {
-      // Unwrapping recurses, and a secondary thread's usual stack is small.
+      // Decoding nested values recurses deeply, and a secondary thread's default stack is too small.
       if !BackgroundThread.start(stackSize: 16 << 20, { self.work() }) { work() }
     }
     return try condition.withLock {
@@ -25,7 +29,7 @@ final class ThreadPool: @unchecked Sendable {
         isStopped = true
         while running > 0 { condition.wait(milliseconds: 100) }
       }
-      // At least once, since the workers may be done before this thread gets the lock.
+      // Report progress at least once, since the workers may finish before this thread gets the lock.
       repeat {
         if running > 0 { condition.wait(milliseconds: 100) }
         try progress(&batch)

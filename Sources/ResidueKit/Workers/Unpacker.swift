@@ -25,7 +25,7 @@ final class Unpacker: Decoder {
 
   private func take<Item: Decodable>() throws -> Item {
     if Item.self == Int.self { return unsafeBitCast(try number(), to: Item.self) }
-    if Item.self == Bool.self { return unsafeBitCast(try mark(), to: Item.self) }
+    if Item.self == Bool.self { return unsafeBitCast(try flag(), to: Item.self) }
     if Item.self == Bytes.self { return unsafeBitCast(try bytes().detached, to: Item.self) }
     if Item.self == String.self { return unsafeBitCast(try bytes().string, to: Item.self) }
     if Item.self == [Step].self { return unsafeBitCast(try steps(), to: Item.self) }
@@ -36,7 +36,7 @@ final class Unpacker: Decoder {
     let wasInList = isInList
     isInList = false
     let value = try Item(from: self)
-    if isInList { _ = try mark() }
+    if isInList { _ = try flag() }
     isInList = wasInList
     return value
   }
@@ -50,8 +50,8 @@ final class Unpacker: Decoder {
     }
   }
 
-  private func takeOptional<Item: Decodable>() throws -> Item? { try mark() ? take() as Item : nil }
-  private func mark() throws -> Bool { try reader.byte(for: "mark") != 0 }
+  private func takeOptional<Item: Decodable>() throws -> Item? { try flag() ? take() as Item : nil }
+  private func flag() throws -> Bool { try reader.byte(for: "flag") != 0 }
   private func number() throws -> Int { try reader.littleEndian(Int.self, for: "number") }
   private func bytes() throws -> Bytes { try reader.take(number(), for: "bytes") }
 
@@ -60,7 +60,7 @@ final class Unpacker: Decoder {
   private struct Members<Key: CodingKey>: KeyedDecodingContainerProtocol {
     let unpacker: Unpacker
     var codingPath: [any CodingKey] { [] }
-    /// The case of an enum.
+    /// Reads the name of an enum's case. Synthesized code asks for `allKeys` once, and only for enums.
     var allKeys: [Key] { (try? unpacker.bytes().string).flatMap(Key.init(stringValue:)).map { [$0] } ?? [] }
 
     func decode<Item: Decodable>(_ type: Item.Type, forKey key: Key) throws -> Item { try unpacker.take() }
@@ -101,11 +101,11 @@ final class Unpacker: Decoder {
     var isAtEnd: Bool { unpacker.reader.rest.first != 1 }
 
     func decode<Item: Decodable>(_ type: Item.Type) throws -> Item {
-      _ = try unpacker.mark()
+      _ = try unpacker.flag()
       return try unpacker.take()
     }
 
-    func decodeNil() -> Bool { isAtEnd && (try? unpacker.mark()) != nil }
+    func decodeNil() -> Bool { isAtEnd && (try? unpacker.flag()) != nil }
     func nestedContainer<Inner>(keyedBy type: Inner.Type) throws -> KeyedDecodingContainer<Inner> {
       throw unsupported
     }

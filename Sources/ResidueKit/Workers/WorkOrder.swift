@@ -1,14 +1,17 @@
 import ResidueEssentials
 import ResidueFormats
 
-/// All that a spawned worker needs to make its parent's plan again. It holds secrets, and goes only by pipe.
+/// The settings from which a spawned worker rebuilds the main process's plan. They include secrets, so they
+/// are sent only through a pipe.
 struct WorkOrder: Codable {
   private let options: ScanOptions
   private let configuration: Bytes?
   private let password: String?
 
   init(_ scan: Scan, password: String?) {
-    (options, configuration, self.password) = (scan.options, scan.configuration?.source, password)
+    options = scan.options
+    configuration = scan.configuration?.source
+    self.password = password
   }
 
   func plan(carvers: [any Carver]) throws -> WorkPlan {
@@ -22,8 +25,10 @@ struct WorkOrder: Codable {
 }
 
 extension WorkPlan {
-  /// Equal for plans in which every number means the same file and the same carvers run. Two plans from one
-  /// order differ if the evidence changed in between, as a running app's container does.
+  /// A hash that is equal for two plans if each index means the same file in both and the same carvers run.
+  ///
+  /// Two plans from one ``WorkOrder`` differ if the evidence changed in between, as a running app's container
+  /// can.
   var checksum: Bytes {
     let digest = Digest(.sha256)
     func add(_ names: [String]) { digest.update(Bytes(utf8: names.joined(separator: "\0") + "\0\0")) }

@@ -1,9 +1,9 @@
 import ResidueEssentials
 import ResiduePlatform
 
-/// What runs in a worker process: it answers each ``Job`` with a ``BatchResult``.
+/// The main loop of a worker process, which answers each ``Job`` with a ``BatchResult``.
 struct WorkerService {
-  /// Every file gets this long, which OCR's passes fit in, and a second more for each megabyte.
+  /// The time limit for one file, which is long enough for all of OCR's passes. Each megabyte adds a second.
   static let millisecondsPerFile: Int =
     ProcessInfo.processInfo.environment["RESIDUE_SECONDS_PER_FILE"].flatMap(UInt16.init).map {
       Int($0) * 1000
@@ -16,7 +16,7 @@ struct WorkerService {
 
   init(_ link: WorkerLink) { self.link = link }
 
-  /// Returns when the parent has gone.
+  /// Answers jobs until the main process closes the connection.
   func serve(_ plan: WorkPlan) {
     let status = link.counters
     let scanner = FileScanner(plan)
@@ -35,13 +35,13 @@ struct WorkerService {
 }
 
 extension SharedCounters {
-  /// The position of the unit that the worker is reading.
+  /// The index in ``WorkPlan/units`` of the file that the worker is reading.
   var unit: Int {
     get { self[0] }
     set { self[0] = newValue }
   }
 
-  /// The uptime by which it must be done.
+  /// The system uptime, in milliseconds, by which the worker must finish its current file.
   var deadline: Int {
     get { self[1] }
     set { self[1] = newValue }

@@ -1,52 +1,20 @@
 import ResidueEssentials
 import ResidueFormats
 
-/// How likely a stored value is to be a key or a passphrase. The likeliest comes first.
-enum KeyLikelihood: Comparable {
-  case namedForDatabase, namedAsSecret, random, secretText, oneWord, unlikely
-
-  static let lengths: ClosedRange<Int> = 4...256
-
-  /// `name` is its key's or its small file's, and nil for a string in code.
-  init(of value: Bytes, named name: String?) {
-    // The walk searches names too.
-    if let name, value != Bytes(utf8: name), case let words = Lexicon.split(name), words.has(.keyMaterial) {
-      self = words.has(.database) ? .namedForDatabase : .namedAsSecret
-    } else if !value.isTextKey {
-      self = [16, 24, 32, 48, 64].contains(value.count) ? .random : .unlikely
-    } else if value.count < 6 || value.hasSuffix(":") || value[0].is("_") || value[0].is("/")
-      || value.find("://") != nil || value.holds("%") && value.holds(" ")
-    {
-      self = .unlikely
-    } else if !value.holds(" "), value.count >= 12,
-      value.contains(where: { $0.isDigit || "!@#$^&*".utf8.contains($0) }), value.isRandomText
-    {
-      self = .random
-    } else if value.count <= 48,
-      Lexicon.split(value).has(.secretText)
-        || !value.holds(" ") && value.contains(where: { $0.isDigit || "!@#$".utf8.contains($0) })
-    {
-      self = .secretText
-    } else {
-      self = value.holds(" ") || value.holds(".") ? .unlikely : .oneWord
-    }
-  }
-}
-
-/// The keys that an app may make of one value.
+/// Derives the keys that an app might make from a stored value, and lists well-known weak keys.
 enum KeyCandidates {
-  /// Data up to this size is tried at every offset as a Realm's key.
+  /// The largest data in which every offset is tried as the start of a Realm key.
   private static let slidingLimit: Int = 16 << 10
 
-  /// From the documentation of react-native-mmkv, redux-persist-transform-encrypt, CryptoJS, RNCryptor, CryptoSwift and
-  /// Dart's encrypt.
+  /// The example keys in the documentation of react-native-mmkv, redux-persist-transform-encrypt, CryptoJS,
+  /// RNCryptor, CryptoSwift and Dart's encrypt.
   static let examples: [Bytes] = [
     "hunter2", "my-super-secret-key", "secret key 123", "Secret Passphrase", "Secret password",
     "keykeykeykeykeyk", "passwordpassword",
     "my 32 length key................", "my32lengthsupersecretnooneknows1",
   ]
 
-  /// One repeated byte, and counting bytes or characters, in each size.
+  /// Trivial AES keys of each size: one repeated byte, or a counting sequence such as `0123456789`.
   static let trivial: [(key: Bytes, description: String)] = [16, 24, 32].flatMap { size in
     let runs: [Bytes] = [
       "0123456789", "1234567890", "0123456789abcdef", "0123456789ABCDEF", "abcdefghijklmnopqrstuvwxyz123456",
@@ -56,10 +24,11 @@ enum KeyCandidates {
       + runs.map { run in (Bytes((0..<size).map { run[$0 % run.count] }), "counting bytes") }
   }
 
-  /// As it is, cut or padded with zeros, in hex, or as its SHA-256. The walk has undone base64.
+  /// Calls `visit` with each AES key that `value` could give: the raw bytes, or for text, the text cut or
+  /// zero-padded to a key size, its SHA-256, and its hex or base64 decoding.
   static func forAES(from value: Bytes, _ visit: (Bytes) -> Void) {
     guard value.isTextKey else {
-      // SQLCipher's raw key may have its salt after it.
+      // A 48-byte value may be a raw SQLCipher key followed by its salt.
       if [16, 24, 32, 48].contains(value.count) { visit(value.slice(upTo: 32)) }
       return
     }
@@ -80,20 +49,22 @@ enum KeyCandidates {
 
   private static let zeros: Bytes = .init(repeatElement(0, count: 64))
 
-  /// Random bytes are often written out before they are used as a passphrase.
+  /// Returns a secret and, if it is binary, its base64 and hex forms. Apps often encode random bytes as text
+  /// to use them as a passphrase.
   static func spellings(ofSecret secret: Bytes) -> [Bytes] {
     secret.textOrHex == secret.string
       ? [secret] : [secret, Bytes(Data(secret).base64EncodedData()), Bytes(utf8: secret.hex)]
   }
 
-  /// The texts between quotes or NULs in a script or an executable.
+  /// Calls `visit` with each run of printable ASCII, between quotes or binary bytes, in a script or an
+  /// executable.
   static func literals(in code: Bytes, _ visit: (Bytes) -> Void) {
     code.withBuffer { buffer in
       var start = 0
       for index in 0...buffer.count {
         let byte = index < buffer.count ? buffer[index] : 0
         guard byte &- 0x20 >= 0x5F || byte == 0x22 || byte == 0x27 || byte == 0x60 else { continue }
-        // Swift's symbols are most of an executable's strings.
+        // Skip mangled Swift symbols, which make up most of an executable's strings.
         if (6...128).contains(index - start), !code.has("_$", at: start), !code.has("$s", at: start) {
           visit(code.slice(start..<index))
         }
@@ -102,7 +73,8 @@ enum KeyCandidates {
     }
   }
 
-  /// Hermes stores its strings end to end, so a key has its neighbours run into it.
+  /// Calls `visit` with every 16-byte and 32-byte window of the text in Hermes bytecode. Hermes stores its
+  /// strings without separators, so a key's boundaries are unknown.
   static func windows(inHermes code: Bytes, _ visit: (Bytes) -> Void) {
     for run in code.split(whereSeparator: { $0 &- 0x21 >= 0x5E }) where run.count >= 32 {
       for size in [16, 32] {
@@ -111,6 +83,8 @@ enum KeyCandidates {
     }
   }
 
+  /// Calls `visit` with each Realm key that `bytes` could contain: raw, hex, base64, a list of numbers, or
+  /// padded text. `isThorough` also tries every offset of binary data.
   static func forRealm(from bytes: Bytes, isThorough: Bool, _ visit: (Bytes) -> Void) {
     let size = RealmCipher.keySize
     let isText = PlainText.isText(bytes.slice(upTo: 512)) && bytes.contains(where: \.isSpace)
@@ -120,7 +94,7 @@ enum KeyCandidates {
       for word in bytes.split(whereSeparator: { $0.isSpace || "\"'`=:,<>".utf8.contains($0) })
       where word.count == size { visit(bytes.slice(word.indices)) }
     }
-    // Hex and base64 that other strings run into.
+    // Hex and base64 keys may have other strings joined to them, so try each alignment.
     for run in bytes.split(whereSeparator: { !$0.isHexDigit }) where (size * 2...size * 3).contains(run.count)
     {
       for start in run.startIndex...run.endIndex - size * 2 {
@@ -137,7 +111,7 @@ enum KeyCandidates {
             UInt8(truncatingIfNeeded: $0)
           }))
     }
-    // A short text that the app stretches.
+    // An app may pad or repeat a short text to make 64 bytes.
     for part in bytes.split(whereSeparator: { $0 == 0 })
     where (4..<size).contains(part.count) && part.allSatisfy({ $0 &- 0x20 < 0x5F }) {
       let text = Bytes(part)
@@ -149,7 +123,8 @@ enum KeyCandidates {
 }
 
 extension Bytes {
-  /// A secret as a report reveals it.
+  /// The bytes as text if they are printable UTF-8, and otherwise in hex. A report reveals secrets in this
+  /// form.
   var textOrHex: String {
     Bytes(utf8: string) == self && allSatisfy { $0 >= 0x20 || $0.isSpace } ? string : hex
   }

@@ -1,7 +1,8 @@
 import ResidueFormats
 
 extension KeySearch {
-  /// What each file holds where a key opened it, and otherwise what to add about the search.
+  /// Returns a result for each file: a full scan of its decrypted contents if a key was found, and otherwise
+  /// the notes and limits to add to its first result.
   func results() -> [FileResult] {
     let groups = Dictionary(grouping: trials.targets, by: \.group).mapValues {
       $0.contains { $0.opening != nil }
@@ -9,7 +10,7 @@ extension KeySearch {
     let byFile = Dictionary(grouping: trials.targets + leftOut, by: \.file).sorted { $0.key < $1.key }
     return byFile.map { file, targets in
       var result = result(for: file, targets) ?? FileResult(file: file)
-      // Once the file as a whole is open, its other readings are moot.
+      // Once the whole file is decrypted, limits on its other targets do not matter.
       guard !targets.contains(where: { $0.opening != nil && $0.value == nil }) else { return result }
       for target in targets where target.opening == nil && target.ciphertext?.hasSizeOfID != true {
         addLimits(of: target, wasGroupOpened: groups[target.group], to: &result)
@@ -19,15 +20,16 @@ extension KeySearch {
     }
   }
 
-  /// Reports what kept a target from a full search. `wasGroupOpened` is nil if none of its group was tried.
+  /// Reports the limits that kept a target from being searched fully. `wasGroupOpened` is nil if no target of
+  /// its group was tried.
   ///
-  /// It is a gap if the target was never tried, nothing stood for it, and its format or its name says that it is
-  /// encrypted. Any other limit is a note, since random bytes alone are mostly digests, ids or compressed data.
+  /// The limit is a gap if neither the target nor its group was tried, and its format or name says that it is
+  /// encrypted. Any other limit is only a note, since most random bytes are digests, ids or compressed data.
   private func addLimits(of target: KeyTarget, wasGroupOpened: Bool?, to result: inout FileResult) {
     let isNamed = target.ciphertext.map { $0.sign == .name && !$0.mayBeDigest } == true
     if !target.locks.isEmpty {
       if wasCutShort { target.limits.insert(.keys) }
-      // Nearly every app has a digest, and a note on each would hide the notes that matter.
+      // Nearly every app stores a digest, and a note about each one would bury the notes that matter.
       if target.standing == .possible, target.ciphertext?.mayBeDigest == true { target.limits.remove(.keys) }
     } else if target.ciphertext?.state == .representedByOthers {
       if wasGroupOpened != true { target.leaveToItsGroup() }
@@ -41,12 +43,14 @@ extension KeySearch {
     result.keySearchLimits.formUnion(target.limits)
   }
 
+  /// Returns the outcome for one file's targets, or nil if there is nothing to add to its first result.
   private func result(for file: FileID, _ targets: [KeyTarget]) -> FileResult? {
     let opened = targets.filter { $0.opening != nil }
     let kept = opened.filter(\.isKeptInKeychain)
     guard opened.count == kept.count else {
-      var result = content(of: file, opened: opened.filter { !$0.isKeptInKeychain }, kept: kept)
-      // The second reading can meet ciphertexts that the first could not, such as one inside another.
+      var result = decryptedResult(for: file, opened: opened.filter { !$0.isKeptInKeychain }, kept: kept)
+      // Scanning the decrypted contents can reveal new ciphertexts, such as one nested in another. Those were
+      // not tried.
       let known = Set(targets.compactMap(\.value))
       if result.ciphertexts.contains(where: { !$0.mayBeDigest && $0.bytes.map(known.contains) == false }) {
         result.keySearchLimits.insert(.values)
@@ -67,20 +71,23 @@ extension KeySearch {
     }
   }
 
-  private func content(of file: FileID, opened: [KeyTarget], kept: [KeyTarget]) -> FileResult {
-    var (keys, firsts): (FileKeys, [KeyTarget]) = (FileKeys(vectors: trials.key.vectors), [])
+  /// Scans a file again with the keys of the `opened` targets, and adds a match for each exposed or weak key.
+  /// `kept` are the targets whose key is only in the Keychain, which stay encrypted.
+  private func decryptedResult(for file: FileID, opened: [KeyTarget], kept: [KeyTarget]) -> FileResult {
+    var keys = FileKeys(vectors: trials.key.vectors)
+    var firstForEachKey: [KeyTarget] = []
     for target in opened {
       guard let key = target.opening?.key, !keys.keys.contains(key) else { continue }
       keys.keys.append(key)
-      firsts.append(target)
+      firstForEachKey.append(target)
     }
-    var batch = BatchResult()
+    var rescanned: FileResult?
     var isStore = false
     let damage = scanner.unlocking(file, with: keys) { decrypted in
       isStore = decrypted != nil
-      scanner.scan(file, decrypted: decrypted, pictures: Limits.pictures, withStrays: false, into: &batch)
+      rescanned = scanner.rescan(file, decrypted: decrypted, pictures: Limits.pictures)
     }
-    var result = batch.results.first ?? FileResult(file: file)
+    var result = rescanned ?? FileResult(file: file)
     result.keys = keys
     result.sealedValues = kept.compactMap(\.value)
     if isStore { result.ciphertexts.append(Ciphertext(size: result.size, state: .opened)) }
@@ -91,15 +98,15 @@ extension KeySearch {
     if isStore, let lock = opened[0].opening?.lock, Self.rules(for: lock).exposed == .exposedKey {
       result.matches = result.matches.map { $0.placed { $0.decodings.insert(Decoding(lock.format), at: 0) } }
     }
-    let proofs = firsts.compactMap(match)
+    let keyMatches = firstForEachKey.compactMap(match)
     if opened.contains(where: { $0.value == nil }) {
       result.detail =
-        "encrypted; opened with \(proofs.isEmpty ? "the given key" : "a key that the scan found")"
+        "encrypted; opened with \(keyMatches.isEmpty ? "the given key" : "a key that the scan found")"
     }
     if opened[0].opening?.lock is SQLCipherLock { result.carver = result.carver ?? StoreKind.sqlite.id }
-    guard !proofs.isEmpty else { return result }
-    result.matches += proofs
-    result.backup = scanner.reader.backupReach(folder: file.folder, file: file.file)
+    guard !keyMatches.isEmpty else { return result }
+    result.matches += keyMatches
+    result.backup = scanner.reader.backupReach(ofFile: file)
     if !plan.reveal { result.sha256 = nil }
     return result
   }
@@ -110,30 +117,34 @@ extension KeySearch {
       : (lock is SQLCipherLock ? .exposedDatabaseKey : .exposedKey, .weakKey)
   }
 
-  /// It names where the key lies, and holds the key only so that the report masks it.
+  /// Returns the match that reports a target's exposed or weak key, or nil if the key came from the user or
+  /// the Keychain. The match carries the key only so that the report masks it.
   private func match(for target: KeyTarget) -> Match? {
     guard let opening = target.opening else { return nil }
-    let (rules, id, label, how): ((exposed: RuleID, weak: RuleID), RuleID, [Step], String)
-    rules = Self.rules(for: opening.lock)
+    let rules = Self.rules(for: opening.lock)
+    let id: RuleID
+    let label: [Step]
+    let how: String
     switch opening.origin {
     case .given, .keychain: return nil
     case .weak(let description):
-      (id, label, how) = (rules.weak, [.part("the key is \(description)")], "is \(description)")
-    case .exposed(let holder, let keyPath):
-      let container = plan.container(of: holder)
+      id = rules.weak
+      label = [.part("the key is \(description)")]
+      how = "is \(description)"
+    case .exposed(let keyFile, let keyPath):
+      let container = plan.container(of: keyFile)
       let owner =
         container == plan.container(of: target.file)
         ? nil : container.map { plan.evidence.containers[$0].id + ": " }
       let place =
-        holder == target.file
+        keyFile == target.file
         ? "beside it"
-        : plan.isInBundle(holder)
+        : plan.isInBundle(keyFile)
           ? "in the app's bundle"
-          : plan.isPreferences(holder) ? "in the preferences" : "in another of the app's files"
-      (id, label, how) = (
-        rules.exposed, [.part("the key lies in \(owner ?? "")\(plan.path(of: holder))")] + keyPath,
-        "lies \(place)"
-      )
+          : plan.isPreferences(keyFile) ? "in the preferences" : "in another of the app's files"
+      id = rules.exposed
+      label = [.part("the key lies in \(owner ?? "")\(plan.path(of: keyFile))")] + keyPath
+      how = "lies \(place)"
     }
     guard let rule = plan.detector.index(of: id) else { return nil }
     let value = opening.key.kind == .realm ? opening.secret.hex : opening.secret.textOrHex
@@ -147,6 +158,7 @@ extension KeySearch {
       site: site)
   }
 
+  /// Returns the artifact's detail for an encrypted store whose key was not found.
   private func detail(ofLocked target: KeyTarget) -> String {
     let realm = target.locks.first as? RealmLock
     let remarks: [(applies: Bool, text: String)] = [

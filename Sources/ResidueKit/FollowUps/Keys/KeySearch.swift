@@ -1,26 +1,37 @@
 import ResidueEvidence
 import ResidueFormats
 
-/// Looks for the keys of all that one app has encrypted, among what the app itself stores or ships.
+/// Searches for the keys of one app's encrypted data, among the values that the app itself stores or ships.
+///
+/// For example, if a string in the preferences is the passphrase of a SQLCipher database, the search reports
+/// `database.key-exposed` and scans the decrypted rows. Candidates come from the Keychain, then the app's
+/// data, then its bundle, and last from a list of weak keys. No password list or PIN is tried.
 final class KeySearch {
+  /// A candidate that is kept for the slow key derivations, which run after the app's files have been read.
   private struct Passphrase {
     let likelihood: KeyLikelihood
     let order: Int
     let origin: KeyTarget.Origin
   }
 
-  /// `docs/encryption.md` states these.
+  /// The most ciphertexts that one app's search takes on. Keep `docs/encryption.md` in step with these
+  /// limits.
   private static let mostTargets: Int = 4096
+  /// The limit on the total size of large ciphertexts. Small ones do not count, so they are never crowded
+  /// out.
   private static let mostCiphertextBytes: Int = 128 << 20
   private static let mostBytesRead: (ofData: Int, ofBundle: Int) = (64 << 20, 512 << 20)
-  /// An app keeps its keys in settings and small files. Larger ones are read only for a ciphertext of a known format.
-  private static let largestHolder: (likely: Int, possible: Int) = (128 << 10, 4096)
-  private static let (mostPassphrases, mostVectors, mostRemembered): (Int, Int, Int) = (4096, 256, 2 << 20)
+  /// The largest data file that is read for candidates, by the confidence of the best target. Apps keep keys
+  /// in preferences and small files, so larger files are read only for a ciphertext of a known format.
+  private static let largestCandidateFile: (likely: Int, possible: Int) = (128 << 10, 4096)
+  private static let mostPassphrases: Int = 4096
+  private static let mostVectors: Int = 256
+  private static let mostRemembered: Int = 2 << 20
   private static let mostWeakTexts: Int = 2000
 
   let scanner: FileScanner
   let trials: KeyTrials
-  /// The ciphertexts for which the file's queue or this search had no room.
+  /// The ciphertexts that did not fit in their file's queue or in this search's limits.
   let leftOut: [KeyTarget]
   private(set) var notes: Set<Note> = []
   private let files: [LockedFile]
@@ -33,11 +44,14 @@ final class KeySearch {
   var plan: WorkPlan { scanner.plan }
   var wasCutShort: Bool { isPastLimit || trials.wasCutShort }
 
-  /// `files` are all of one app.
+  /// Prepares a search of `files`, which all belong to one app. `searches` is the number of searches in the
+  /// scan.
   init(for files: [LockedFile], with scanner: FileScanner, searches: Int) {
     self.scanner = scanner
     self.files = files
-    var (taken, leftOut, room): ([KeyTarget], [KeyTarget], Int) = ([], [], Self.mostCiphertextBytes)
+    var taken: [KeyTarget] = []
+    var leftOut: [KeyTarget] = []
+    var room: Int = Self.mostCiphertextBytes
     for target in Self.ranked(files, plan: scanner.plan) {
       let size = target.ciphertext?.size ?? 0
       let weight = size > CiphertextQueue.smallSize ? size : 0
@@ -55,11 +69,13 @@ final class KeySearch {
     trials = KeyTrials(taken.sorted { $0.standing.rawValue < $1.standing.rawValue }, searches: searches)
   }
 
-  /// The groups take turns, so that a large one cannot use up the share of the others. In each turn the surest go first.
+  /// Returns the files' targets in order of priority. The groups take turns, so that a large group cannot use
+  /// up the others' share, and in each turn the most certain ciphertexts come first.
   private static func ranked(_ files: [LockedFile], plan: WorkPlan) -> [KeyTarget] {
     var turns: [String: Int] = [:]
     let targets = files.flatMap { file in
-      let (template, isInCache) = (PlaceTemplate.of(plan.path(of: file.file)), plan.isCache(file.file))
+      let template = PlaceTemplate.of(plan.path(of: file.file))
+      let isInCache = plan.isCache(file.file)
       return file.ciphertexts.map {
         KeyTarget($0, in: file.file, pathTemplate: template, isInCache: isInCache)
       }
@@ -77,7 +93,7 @@ final class KeySearch {
   func run() {
     guard let first = trials.targets.first else { return }
     for key in plan.realmKeys { trials.attempt(key, as: .realm, madeFrom: key, isLikely: true) { .given } }
-    let holders = holders(of: first)
+    let candidateFiles = candidateFiles(of: first)
     for file in files {
       for ciphertext in file.ciphertexts {
         ciphertext.bytes.map { keep(vector: $0, named: ciphertext.keyPath.last?.text) }
@@ -86,26 +102,28 @@ final class KeySearch {
     tryKeychain(of: first)
     tryWeakRealmKeys(from: plan.detector.canaries.map { Bytes(utf8: $0.value) }, withPairs: true)
     trials.beginSource()
-    read(holders.filter { !plan.isInBundle($0.id) }, upTo: Self.mostBytesRead.ofData)
-    // A key may lie beside its ciphertext, in a file too large to read again.
+    tryValues(in: candidateFiles.filter { !plan.isInBundle($0.id) }, upTo: Self.mostBytesRead.ofData)
+    // A key may be stored beside its ciphertext in a file too large to read again, so try the short random
+    // values too.
     for file in files {
       for ciphertext in file.ciphertexts where ciphertext.bytes?.count ?? .max <= 32 {
-        offer(ciphertext.bytes ?? Bytes(), isCode: false) { (file.file, ciphertext.keyPath) }
+        consider(ciphertext.bytes ?? Bytes(), isCode: false) { (file.file, ciphertext.keyPath) }
       }
     }
     trials.beginSource()
     if first.standing != .possible {
-      read(holders.filter { plan.isInBundle($0.id) }, upTo: Self.mostBytesRead.ofBundle)
+      tryValues(in: candidateFiles.filter { plan.isInBundle($0.id) }, upTo: Self.mostBytesRead.ofBundle)
     }
-    trySlowly()
+    trySlowDerivations()
     trials.beginSource()
-    // There are 800 trivial keys, and trying each on every digest would take most of the search's time.
+    // Trying all 800 trivial keys on every digest would take most of the search's time.
     trials.narrowToProbes()
     tryWeakKeys()
     tryFoundKeysOnLeftOut()
   }
 
-  /// Of 5,000 like files the search takes the first 4,096. A key that opened those opens the rest too.
+  /// Tries each key that was found on the left-out targets of the same group. For example, the search takes
+  /// only 4,096 of 5,000 similar files, but their key opens the rest too.
   private func tryFoundKeysOnLeftOut() {
     let openings = Dictionary(
       trials.targets.compactMap { target in target.opening.map { (target.group, $0) } }
@@ -119,20 +137,23 @@ final class KeySearch {
     }
   }
 
-  /// The files of the app, its bundle, its groups and its plug-ins: preferences, then the smallest first.
-  private func holders(of first: KeyTarget) -> [(id: FileID, size: Int)] {
+  /// Returns the files to read for candidates, from the app's data, bundle, groups and plug-ins. Preferences
+  /// come first, and then the smallest files. The more certain the `first` target is, the more files qualify.
+  private func candidateFiles(of first: KeyTarget) -> [(id: FileID, size: Int)] {
     let selected = plan.family(of: first.file).flatMap { try? plan.evidence.select(apps: [$0]).containers }
     let family = Set((selected ?? []).map(Optional.some) + files.map { plan.container(of: $0.file) })
     let largest =
       first.standing == .signed
-      ? .max : first.standing == .likely ? Self.largestHolder.likely : Self.largestHolder.possible
+      ? .max
+      : first.standing == .likely ? Self.largestCandidateFile.likely : Self.largestCandidateFile.possible
     return family.flatMap { plan.unitsByContainer[$0] ?? [] }.compactMap { unit -> (Int, Int, FileID)? in
-      let (isSetting, isShipped) = (plan.isPreferences(unit), plan.isInBundle(unit))
-      // Outside any container, nothing says that two files are one app's.
+      let isSetting = plan.isPreferences(unit)
+      let isShipped = plan.isInBundle(unit)
+      // Outside a container, files in different folders need not belong to the same app.
       guard plan.container(of: unit) != nil || first.standing == .signed || unit.folder == first.file.folder
       else { return nil }
       guard isShipped ? first.standing != .possible : first.standing == .signed || !plan.isCache(unit),
-        let source = try? scanner.reader.open(folder: unit.folder, file: unit.file).source,
+        let source = try? scanner.reader.contents(ofFile: unit),
         let head = try? source.read(at: 0, upTo: 16), !FileType.isMedia(head)
       else { return nil }
       guard isSetting || isShipped || source.size <= largest else {
@@ -141,7 +162,7 @@ final class KeySearch {
       }
       if isShipped, (try? MachO(source))?.isEncrypted == true {
         notes.insert(
-          "An executable is still encrypted by the App Store, so no key could be found in it. Scan a decrypted or development build."
+          "An executable is still encrypted by the App Store, so it could not be searched for keys. Scan a decrypted or development build."
         )
       }
       return (isSetting ? 0 : 1, source.size, unit)
@@ -150,7 +171,7 @@ final class KeySearch {
 
   private func tryKeychain(of first: KeyTarget) {
     let secrets = plan.keychain.keys(for: plan.family(of: first.file))
-    // A secret may be a document that holds the key.
+    // Walk each secret, since it may be a document with the key inside.
     scanner.walker.observer = .values { [self] value, _ in attempt(value, isLikely: true) { .keychain } }
     defer { scanner.walker.observer = nil }
     for secret in secrets {
@@ -162,16 +183,18 @@ final class KeySearch {
     trials.attempt(slowly: spelled.map { ($0, .keychain) })
   }
 
-  private func read(_ holders: [(id: FileID, size: Int)], upTo limit: Int) {
+  /// Walks files of up to `limit` bytes in all, and tries each value in them as a key.
+  private func tryValues(in candidateFiles: [(id: FileID, size: Int)], upTo limit: Int) {
     var total = 0
     defer { scanner.walker.observer = nil }
-    for (file, size) in holders where !trials.isDone {
+    for (file, size) in candidateFiles where !trials.isDone {
       total += size
       guard total <= limit, trials.hasTime else {
         isPastLimit = true
         return
       }
-      let (isCode, isHermes) = (plan.isInBundle(file), plan.name(of: file).hasSuffix("bundle"))
+      let isCode = plan.isInBundle(file)
+      let isHermes = plan.name(of: file).hasSuffix("bundle")
       scanner.walker.observer = .values { [self] value, place in
         if trials.wants(.realm) {
           let isThorough = trials.share < 0.02
@@ -183,10 +206,10 @@ final class KeySearch {
         guard
           value.count > KeyLikelihood.lengths.upperBound || isCode && (value.holds("\"") || value.holds("'"))
         else {
-          return offer(value, isCode: isCode) { (file, place()) }
+          return consider(value, isCode: isCode) { (file, place()) }
         }
         if isCode || PlainText.isText(value.slice(upTo: 256)) {
-          KeyCandidates.literals(in: value) { offer($0, isCode: true) { (file, place()) } }
+          KeyCandidates.literals(in: value) { consider($0, isCode: true) { (file, place()) } }
         }
         guard isHermes, value.count > 1024, value.find(byte: 0) != nil else { return }
         KeyCandidates.windows(inHermes: value) {
@@ -198,17 +221,18 @@ final class KeySearch {
       for match in batch.results.flatMap(\.matches) where plan.detector.rules[match.rule].has(.mayBeKey) {
         storedPasswords.insert(match.value)
         attempt(match.value, isLikely: true) { .exposed(file, match.keyPath) }
-        keep(match.value, .namedAsSecret, from: .exposed(file, match.keyPath))
+        keep(passphrase: match.value, .namedAsSecret, from: .exposed(file, match.keyPath))
       }
     }
   }
 
-  private func offer(_ stored: Bytes, isCode: Bool, place: () -> (file: FileID, keyPath: [Step])) {
+  /// Rates a stored value as a key, tries it if it is new, and keeps it if it could be an IV or a passphrase.
+  private func consider(_ stored: Bytes, isCode: Bool, place: () -> (file: FileID, keyPath: [Step])) {
     guard KeyLikelihood.lengths.contains(stored.count),
       tried.count < Self.mostRemembered
         ? tried.insert(stored.quickHash()) : !tried.contains(stored.quickHash())
     else { return }
-    // A key's own file may end with a line break.
+    // A file that contains only a key may end with a line break.
     let value = stored.hasSuffix("\n") && stored.trimmed.isTextKey ? stored.trimmed : stored
     func origin() -> KeyTarget.Origin { .exposed(place().file, place().keyPath) }
     let name = isCode ? nil : place().keyPath.last?.text ?? plan.name(of: place().file)
@@ -222,10 +246,12 @@ final class KeySearch {
       passphrases.count < Self.mostPassphrases
         || likelihood <= .random && passphrases.count < Self.mostPassphrases * 8
     {
-      keep(value, likelihood, from: origin())
+      keep(passphrase: value, likelihood, from: origin())
     }
   }
 
+  /// Tries a value on the fast ciphers: as a Realm key, as each AES key derivable from it, and as a
+  /// passphrase.
   private func attempt(_ value: Bytes, isLikely: Bool, origin: () -> KeyTarget.Origin) {
     if value.count == RealmCipher.keySize {
       trials.attempt(value, as: .realm, madeFrom: value, isLikely: true, origin: origin)
@@ -239,12 +265,13 @@ final class KeySearch {
     trials.attempt(value, as: .passphrase, madeFrom: value, isLikely: isLikely, origin: origin)
   }
 
-  private func keep(_ passphrase: Bytes, _ likelihood: KeyLikelihood, from origin: KeyTarget.Origin) {
+  private func keep(passphrase: Bytes, _ likelihood: KeyLikelihood, from origin: KeyTarget.Origin) {
     guard passphrases[passphrase].map({ likelihood < $0.likelihood }) ?? true else { return }
     passphrases[passphrase.detached] = Passphrase(
       likelihood: likelihood, order: passphrases[passphrase]?.order ?? passphrases.count, origin: origin)
   }
 
+  /// Keeps a 16-byte value as a possible initialisation vector. Values that are named like an IV go first.
   private func keep(vector: Bytes, named name: String?) {
     guard vector.count == 16, !trials.key.vectors.contains(vector) else { return }
     let words = Lexicon.split(name ?? "")
@@ -256,7 +283,8 @@ final class KeySearch {
     trials.key.vectors.insert(vector.detached, at: isNamed ? 0 : trials.key.vectors.count)
   }
 
-  private func trySlowly() {
+  /// Tries the kept passphrases on the ciphers with a slow key derivation, likeliest first.
+  private func trySlowDerivations() {
     guard trials.hasSlowLocks else { return }
     let ranked = passphrases.sorted {
       ($0.value.likelihood, $0.value.order) < ($1.value.likelihood, $1.value.order)
@@ -274,6 +302,8 @@ final class KeySearch {
     trials.attempt(slowly: KeyCandidates.examples.map { ($0, example) }, costing: 100_000_000)
   }
 
+  /// Tries the weak Realm keys, including those derived from `texts`. `withPairs` adds every key that repeats
+  /// two bytes.
   private func tryWeakRealmKeys(from texts: [Bytes], withPairs: Bool) {
     guard trials.wants(.realm) else { return }
     isPastLimit = isPastLimit || texts.count > Self.mostWeakTexts

@@ -1,50 +1,55 @@
 import ResidueFormats
 
-/// A way in which the key search fell short. Each completes the sentence of a note in the report.
+/// A limit that the key search reached. The raw value is a clause of the report's note about it.
 enum KeySearchLimit: String, Codable, CaseIterable {
   case values = "not every value that looks encrypted was tried"
-  case keys = "not every possible key was tried on what looks encrypted"
+  case keys = "not every possible key was tried on the data that looks encrypted"
 }
 
-/// One ciphertext in the key search, and what has become of it.
+/// One encrypted value or file in the key search, and the key that was found for it, if any.
 final class KeyTarget {
+  /// Where a key came from.
   enum Origin {
     case given, keychain
-    /// In one of the app's files, at a key path.
+    /// The key is stored in one of the app's files, at this key path.
     case exposed(FileID, [Step])
+    /// The key is guessable. The text says why, as in "one repeated byte".
     case weak(String)
   }
 
-  /// How sure it is that this is the app's own ciphertext. The surest comes first.
+  /// How certain it is that a target is data that the app encrypted. The cases go from most to least certain.
   enum Standing: Int {
-    /// A known format says so.
+    /// The data has the signature or structure of a known encrypted format.
     case signed
-    /// It is named as a secret, or it lies outside the caches and is a whole file or no digest by its size.
+    /// The data is named like a secret. Or it is outside the caches, and is a whole file or not the size of a
+    /// digest.
     case likely
-    /// It is only noise, as any digest is.
+    /// The data only looks random, as a digest would too.
     case possible
   }
 
+  /// A key that decrypts a target, and where it came from.
   struct Opening {
     let key: FileKeys.Key
-    /// The value that the app makes the key from.
+    /// The stored value from which the app derives the key.
     let secret: Bytes
     let origin: Origin
     let lock: any CipherLock
   }
 
   let file: FileID
-  /// Nil for a store that is encrypted page by page or record by record, such as a SQLCipher database.
+  /// The encrypted value or file. Nil for a store that is encrypted by page or by record, such as a SQLCipher
+  /// database.
   let ciphertext: Ciphertext?
-  /// Equal for the rows of a column and for a folder's like files, which have one key.
+  /// An id shared by the rows of a column and by similar files in a folder, which usually have the same key.
   let group: String
-  /// Equal for values of one size under one name in a folder's files, however those are named.
+  /// An id shared by values with the same size and key path in one folder, whatever their files are called.
   let sizeClass: String
   let standing: Standing
-  /// Empty until the search has found room for it.
+  /// The ciphers and formats that the target could be in. Empty if the search had no room for the target.
   var locks: [any CipherLock] = []
   var opening: Opening?
-  /// The limits that kept some trial from it.
+  /// The limits that kept some keys from being tried on this target.
   var limits: Set<KeySearchLimit> = []
 
   init(store file: LockedFile, plan: WorkPlan) {
@@ -66,25 +71,27 @@ final class KeyTarget {
     standing = ciphertext.sign == .signature ? .signed : isLikely ? .likely : .possible
   }
 
-  /// Nil for a whole file.
+  /// The encrypted value's bytes, or nil if the target is a whole file.
   var value: Bytes? { ciphertext?.bytes }
 
-  /// Its readings, for which a whole file is read again.
+  /// Returns a lock for each cipher and format that the target could be in. A whole file is read again for
+  /// this.
   func makeLocks(with scanner: FileScanner) -> [any CipherLock] {
     guard let ciphertext else { return scanner.locks(ofStore: file) }
     guard ciphertext.state == .queued else { return [] }
-    let bytes = value ?? (try? scanner.reader.open(folder: file.folder, file: file.file).source.readAll())
+    let bytes = value ?? (try? scanner.reader.contents(ofFile: file).readAll())
     return bytes.map(Locks.all) ?? []
   }
 
-  /// Records that others of its group were tried in its place. For an unnamed digest, that is not worth a note.
+  /// Records that only other targets of this group were tried. An unnamed digest is not worth a note.
   func leaveToItsGroup() {
     if ciphertext?.mayBeDigest != true || ciphertext?.sign == .name { limits.insert(.values) }
   }
 
   var isKeptInKeychain: Bool { if case .keychain = opening?.origin { true } else { false } }
 
-  /// A key in the Keychain is exposed all the same by a copy on disk.
+  /// Whether the search can stop for this target. A key from the Keychain or the user is not enough, since a
+  /// copy on disk would still expose it.
   var isSettled: Bool {
     switch opening?.origin {
     case nil, .keychain, .given: false

@@ -1,77 +1,98 @@
 import ResidueEssentials
 import ResidueFormats
 
-/// Tries keys on one app's ciphertexts, within a budget, and keeps count so that no proof comes by chance.
+/// Tries candidate keys on one app's ciphertexts, within a time budget.
+///
+/// CBC and ECB have no tag, so a wrong key can give valid padding and plausible text by chance. The trials
+/// are therefore counted, and each later one demands more bits of evidence. Time is estimated from each
+/// lock's cost and never measured, so that every machine does the same work.
 final class KeyTrials {
   private typealias Pair = (target: KeyTarget, lock: any CipherLock, cost: Int)
 
-  /// `docs/encryption.md` states these. Time is as the locks estimate it, so that every machine does the same.
+  /// The most probes: targets, one from each group, on which every key is tried however unlikely it is.
   private static let mostProbes: Int = 16
+  /// The most values of one group or size class in the sample. The rest are the surplus.
   private static let mostValuesOfGroup: Int = 32
+  /// The time budget of the fast trials. Keep `docs/encryption.md` in step with these limits.
   private static let mostNanoseconds: Int = 20_000_000_000
-  /// Each source of keys gets this long, even if those before it have used up the time.
-  private static let leastNanosecondsForSource: Int = 2_000_000_000
-  /// For this long, a source's unlikely keys are tried on more than the probes.
+  /// The least time for each stage of the search, such as the bundle, even if earlier stages used up the
+  /// budget.
+  private static let leastNanosecondsPerStage: Int = 2_000_000_000
+  /// The time in each stage during which unlikely keys are tried on more targets than the probes.
   private static let wideNanoseconds: Int = 250_000_000
-  /// For this long, a source's likely keys are tried on the surplus, and for as long again its unlikely ones.
+  /// The time in each stage for trying likely keys on the surplus. Unlikely keys get the same time again.
   private static let surplusNanoseconds: Int = 150_000_000
+  /// The cost, in nanoseconds, from which a lock counts as slow. Slow locks get only the likeliest
+  /// passphrases.
   private static let slowCost: Int = 1_000_000
   private static let mostThoroughTrials: (ofDigests: Int, ofOthers: Int) = (500, 5_000)
-  /// With each trial held to these bits and those of its number, all of a search's chances add up to less than 2⁻²⁰.
+  /// The bits of evidence that a trial needs, before adding the bits of its number and of the number of
+  /// searches. This keeps the chance of any false key in a scan below 2⁻²⁰.
   private static let baseBits: Double = 27
 
   let targets: [KeyTarget]
   let key: TrialKey = .init()
-  /// Whether time ran out, which affects every target.
+  /// Whether the time budget ran out, which limits the search for every target.
   private(set) var wasCutShort: Bool = false
   private let spareBits: Double
-  /// The quick locks that are still shut, by the kind of key. The sample has the first values of each group and size,
-  /// and the surplus has the others. The wide ones are the sample without unnamed ids, and the probes are one for each
-  /// of the first groups.
-  private var quick: [(sample: [Pair], surplus: [Pair], wide: [Pair], probes: [Pair])] = []
-  /// The targets that an unlikely key misses once it is tried only on the probes.
+  /// The fast locks that have no key yet, for each kind of key.
+  ///
+  /// - `sample`: the first values of each group and size class.
+  /// - `surplus`: the values beyond the sample.
+  /// - `wide`: the sample, without unnamed values that are as short as an id.
+  /// - `probes`: one target from each of the first groups.
+  private var fastLocks: [(sample: [Pair], surplus: [Pair], wide: [Pair], probes: [Pair])] = []
+  /// The sample's targets that are not probes, and so miss the unlikely keys once time is short.
   private var unprobed: [KeyTarget] = []
-  private var (spent, spentWidely, count): (Int, Int, Int) = (0, 0, 0)
-  /// By whether the keys were likely.
+  private var spent: Int = 0
+  private var spentWidely: Int = 0
+  private var count: Int = 0
+  /// The time spent on the surplus in this stage, for likely keys (true) and for unlikely keys (false).
   private var spentOnSurplus: [Bool: Int] = [:]
   private var deadline: Int = KeyTrials.mostNanoseconds
-  /// Unnamed digests have their own share of the thorough trials, so that they cannot use up that of the others.
+  /// The thorough trials that remain. Unnamed digests have their own share, so that they cannot use up the
+  /// others'.
   private var thoroughLeft: (ofDigests: Int, ofOthers: Int) = KeyTrials.mostThoroughTrials
 
-  /// The bound is shared among the `searches` of one scan.
+  /// Prepares the trials. The allowed chance of a false key is divided among the scan's `searches`.
   init(_ targets: [KeyTarget], searches: Int) {
     self.targets = targets
     spareBits = Self.baseBits + log2(Double(searches))
-    sortLocks()
+    partitionLocks()
   }
 
   var isDone: Bool { targets.allSatisfy(\.isSettled) }
   var hasTime: Bool { spent < deadline }
-  /// How much of the budget is used.
+  /// The fraction of the time budget that has been used.
   var share: Double { Double(spent) / Double(Self.mostNanoseconds) }
   var hasSlowLocks: Bool {
     targets.contains { !$0.isSettled && $0.locks.contains { $0.cost >= Self.slowCost } }
   }
 
-  func wants(_ kind: KeyKind) -> Bool { !quick[kind.position].sample.isEmpty }
+  /// Returns whether any fast lock that takes this kind of key is still without one.
+  func wants(_ kind: KeyKind) -> Bool { !fastLocks[kind.position].sample.isEmpty }
 
-  /// Each of up to four sources of keys has its own share of the bound.
+  /// Starts the next stage of the search, such as the bundle. Each of up to four stages counts its trials
+  /// from zero, and has its own share of the allowed chance of a false key.
   func beginSource() {
     count = 0
-    (spentWidely, spentOnSurplus) = (0, [:])
-    deadline = max(deadline, spent + Self.leastNanosecondsForSource)
+    spentWidely = 0
+    spentOnSurplus = [:]
+    deadline = max(deadline, spent + Self.leastNanosecondsPerStage)
   }
 
-  /// Leaves this source's unlikely keys to the probes from the start. That counts as a limit only for a likely
+  /// Makes this stage try unlikely keys only on the probes. That is reported as a limit only for a likely
   /// ciphertext whose group has no probe.
   func narrowToProbes() {
-    (spentWidely, spentOnSurplus[false]) = (Self.wideNanoseconds, Self.surplusNanoseconds)
-    let probed = Set(quick.flatMap(\.probes).map(\.target.group))
+    spentWidely = Self.wideNanoseconds
+    spentOnSurplus[false] = Self.surplusNanoseconds
+    let probed = Set(fastLocks.flatMap(\.probes).map(\.target.group))
     unprobed.removeAll { $0.standing == .possible || probed.contains($0.group) }
   }
 
-  /// The first keys of each source are tried widely. Later ones are tried on the sample if they are likely, and otherwise
-  /// on the probes. A key that opens any target is tried on all the others.
+  /// Tries a key on the fast locks. A likely key is tried on the whole sample. An unlikely key is tried on
+  /// the wide set early in a stage, and later only on the probes. A key that opens any target is then tried
+  /// on all the others.
   func attempt(
     _ bytes: Bytes, as kind: KeyKind, madeFrom secret: Bytes, isLikely: Bool, origin: () -> KeyTarget.Origin
   ) {
@@ -80,20 +101,21 @@ final class KeyTrials {
     guard hasTime else { return }
     let isWide = isLikely || spentWidely < Self.wideNanoseconds
     while !isWide, let target = unprobed.popLast() { target.limits.insert(.keys) }
-    let locks = quick[kind.position]
+    let locks = fastLocks[kind.position]
     let pairs = isLikely ? locks.sample : isWide ? locks.wide : locks.probes
     guard !pairs.isEmpty else { return }
     let before = spent
-    attempt(bytes, on: pairs, isThorough: isLikely && kind == .aes, madeFrom: secret, origin: origin)
+    tryKey(bytes, on: pairs, isThorough: isLikely && kind == .aes, madeFrom: secret, origin: origin)
     if !isLikely { spentWidely += spent - before }
-    let surplus = quick[kind.position].surplus
+    let surplus = fastLocks[kind.position].surplus
     guard !surplus.isEmpty, spentOnSurplus[isLikely, default: 0] < Self.surplusNanoseconds else { return }
     let beforeSurplus = spent
-    attempt(bytes, on: surplus, isThorough: false, madeFrom: secret, origin: origin)
+    tryKey(bytes, on: surplus, isThorough: false, madeFrom: secret, origin: origin)
     spentOnSurplus[isLikely, default: 0] += spent - beforeSurplus
   }
 
-  /// The slow derivations, for passphrases in the order of their likelihood.
+  /// Tries passphrases, likeliest first, on the slow locks of one target from each group. Locks that cost
+  /// more than `most` nanoseconds are skipped.
   func attempt(slowly passphrases: [(value: Bytes, origin: KeyTarget.Origin)], costing most: Int = .max) {
     var groups: Set<String> = []
     let pairs = targets.flatMap(Self.pairs).filter { pair in
@@ -106,7 +128,7 @@ final class KeyTrials {
     for (rank, passphrase) in passphrases.enumerated() {
       for pair in pairs
       where !pair.target.isSettled && pair.target.opening.map({ $0.secret == passphrase.value }) != false {
-        // Five seconds for a ciphertext that is sure to be one, and a quarter of that for a look-alike.
+        // Allow about five seconds for a ciphertext of a known format, and a quarter of that for any other.
         guard rank * pair.cost < (pair.target.standing == .signed ? 4_800_000_000 : 1_200_000_000),
           time < (pair.target.standing == .signed ? Self.mostNanoseconds : 4_800_000_000)
         else {
@@ -114,15 +136,16 @@ final class KeyTrials {
           continue
         }
         time += pair.cost
-        attempt(passphrase.value, on: [pair], isThorough: false, madeFrom: passphrase.value) {
+        tryKey(passphrase.value, on: [pair], isThorough: false, madeFrom: passphrase.value) {
           passphrase.origin
         }
       }
     }
   }
 
-  /// A thorough trial checks a sealed box's tag even if its first block decrypts to nothing regular.
-  private func attempt(
+  /// Tries a key on each of `pairs` until one opens. A thorough trial checks a sealed box's tag even if its
+  /// first block decrypts to bytes that look random.
+  private func tryKey(
     _ bytes: Bytes, on pairs: [Pair], isThorough: Bool, madeFrom secret: Bytes, origin: () -> KeyTarget.Origin
   ) {
     count += pairs.count
@@ -137,7 +160,7 @@ final class KeyTrials {
       let plain = pair.lock.open(with: key)
       spent += key.takeCostOfDecrypting()
       guard plain != nil else { continue }
-      return spread(
+      return tryOnAllTargets(
         FileKeys.Key(bytes: bytes.detached, kind: pair.lock.takes), secret: secret.detached, origin: origin(),
         from: pair)
     }
@@ -152,9 +175,12 @@ final class KeyTrials {
     return thoroughLeft.ofOthers >= 0
   }
 
-  /// An app mostly has one key for all that it encrypts.
-  private func spread(_ found: FileKeys.Key, secret: Bytes, origin: KeyTarget.Origin, from first: Pair) {
-    (key.isThorough, key.requiredBits) = (true, spareBits)
+  /// Tries a key that opened one target on all the others, since most apps use one key for everything.
+  private func tryOnAllTargets(
+    _ found: FileKeys.Key, secret: Bytes, origin: KeyTarget.Origin, from first: Pair
+  ) {
+    key.isThorough = true
+    key.requiredBits = spareBits
     for target in targets where !target.isSettled {
       let lock =
         target === first.target
@@ -163,13 +189,15 @@ final class KeyTrials {
         target.opening = KeyTarget.Opening(key: found, secret: secret, origin: origin, lock: lock)
       }
     }
-    sortLocks()
+    partitionLocks()
   }
 
   private static func pairs(of target: KeyTarget) -> [Pair] { target.locks.map { (target, $0, $0.cost) } }
 
-  private func sortLocks() {
-    // Each token in a folder's files looks like a ciphertext and like a key, so a few stand for the rest.
+  /// Divides the targets that still need a key into the sets of ``fastLocks``.
+  private func partitionLocks() {
+    // Every random token in a folder looks like both a ciphertext and a key. Sampling avoids trying each on
+    // all the others.
     var counts: (ofGroups: [String: Int], ofSizes: [String: Int]) = ([:], [:])
     var surplus: [KeyTarget] = []
     let sample = targets.filter { !$0.isSettled }.filter { target in
@@ -179,7 +207,7 @@ final class KeyTrials {
       if counts.ofGroups[target.group, default: 0] > Self.mostValuesOfGroup {
         target.leaveToItsGroup()
       } else if counts.ofSizes[target.sizeClass, default: 0] > Self.mostValuesOfGroup {
-        // No value of its own group stands for it, so even a digest is worth the note.
+        // This target's own group may have no value in the sample, so report the limit even for a digest.
         target.limits.insert(.values)
       } else {
         return true
@@ -187,7 +215,8 @@ final class KeyTrials {
       surplus.append(target)
       return false
     }
-    var (groups, probes): (Set<String>, [KeyTarget]) = ([], [])
+    var groups: Set<String> = []
+    var probes: [KeyTarget] = []
     unprobed = []
     for target in sample where target.locks.contains(where: { $0.takes != .realm && $0.cost < Self.slowCost })
     {
@@ -198,7 +227,7 @@ final class KeyTrials {
       }
     }
     let wide = sample.filter { $0.standing != .possible || $0.ciphertext?.hasSizeOfID != true }
-    quick = KeyKind.allCases.map { kind in
+    fastLocks = KeyKind.allCases.map { kind in
       func pairs(of targets: some Sequence<KeyTarget>) -> [Pair] {
         targets.flatMap(Self.pairs).filter { $0.lock.takes == kind && $0.cost < Self.slowCost }
       }

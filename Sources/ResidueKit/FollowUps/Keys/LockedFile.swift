@@ -1,6 +1,6 @@
 import ResidueFormats
 
-/// What a file's scan hands to the key search.
+/// A file that is encrypted or has encrypted-looking values, as input to the key search.
 struct LockedFile: Codable {
   let file: FileID
   /// Whether the file as a whole may be an encrypted store.
@@ -10,7 +10,7 @@ struct LockedFile: Codable {
 }
 
 extension FileResult {
-  /// Whether the Keychain has the key of every long value in the file that was tried as a ciphertext.
+  /// Whether every long ciphertext in the file was decrypted with a key from the Keychain.
   var isSealedByKeychain: Bool {
     guard keyIn != nil, case let sealed = Set(sealedValues) else { return false }
     return ciphertexts.allSatisfy { $0.size < NoiseRuns.shortest || $0.bytes.map(sealed.contains) != false }
@@ -18,7 +18,8 @@ extension FileResult {
 }
 
 extension FileScanner {
-  /// The readings of a file as an encrypted store.
+  /// Returns a lock for each encrypted store format that the file could be in: Realm, SQLCipher, Hive or
+  /// MMKV.
   func locks(ofStore file: FileID) -> [any CipherLock] {
     var result = FileResult(file: file)
     guard let source = open(file, for: &result) else { return [] }
@@ -35,13 +36,14 @@ extension FileScanner {
     }
   }
 
-  /// Runs `body` with the file's plain content, if it is a store that `keys` open, and with its values unlocked.
-  /// Returns the damage that decrypting met.
+  /// Runs `body` while the walker decrypts values with `keys`. If the keys open the whole file as a store,
+  /// `body` receives its decrypted contents. Returns any damage found while decrypting.
   @discardableResult
   func unlocking(
     _ file: FileID, with keys: FileKeys?, _ body: (_ decrypted: (any ByteSource)?) throws -> Void
   ) rethrows -> FormatError? {
-    var (source, damage): ((any ByteSource)?, () -> FormatError?) = (nil, { nil })
+    var source: (any ByteSource)?
+    var damage: () -> FormatError? = { nil }
     if case .store(let decrypt)? = keys?.open(locks(ofStore: file))?.plain {
       do { (source, damage) = try decrypt() } catch { damage = { .wording(error) } }
     }
