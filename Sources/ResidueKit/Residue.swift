@@ -1,4 +1,6 @@
-/// Spellings for the types whose names other modules use too, as SwiftUI does `App`.
+/// A namespace for the types whose names may clash with those of other modules.
+///
+/// For example, write `Residue.App` in a file that also imports SwiftUI.
 public enum Residue {
   public typealias App = ResidueModel.App
   public typealias Artifact = ResidueModel.Artifact

@@ -1,8 +1,9 @@
 extension Scan {
-  /// Writes what the carvers read into `folder` as files that a person can open. They hold secrets.
+  /// Decodes the evidence into `folder`, as files that a person can open. The output is not redacted.
   ///
-  /// - Returns: How much was written, and what could not be read.
-  /// - Throws: If the source cannot be opened, or the folder is in use or cannot be written.
+  /// - Parameter withMedia: Whether to copy every picture, sound and video too.
+  /// - Returns: The numbers of files and records written, and the gaps for whatever could not be read.
+  /// - Throws: If the evidence cannot be opened, or `folder` is not empty or cannot be written.
   package func extract(to folder: String, withMedia: Bool = false) throws -> (
     files: Int, records: Int, gaps: [Gap]
   ) {
@@ -15,15 +16,10 @@ extension Scan {
     let extraction = try Extraction(plan, scanned: batch, findings: findings, to: extractor, viewer)
     try extraction.run(withMedia: withMedia, progress: progress)
     let written = try extractor.finish()
-    // SHA256SUMS is one more.
-    let files =
-      try written.files
-      + viewer.finish(
-        for: self, report: findings.report, hints: AppList.suggestions(in: plan.evidence, printer: .revealing)
-      ) + 1
-    return (
-      files, written.records,
-      plan.gaps(among: extraction.damaged, by: .revealing) + extractor.gaps
-    )
+    let hints = AppList.suggestions(in: plan.evidence, printer: .revealing)
+    let viewerFiles = try viewer.finish(for: self, report: findings.report, hints: hints)
+    let gaps = plan.gaps(among: extraction.damaged, by: .revealing) + extractor.gaps
+    // The one extra file is SHA256SUMS.
+    return (written.files + viewerFiles + 1, written.records, gaps)
   }
 }

@@ -1,7 +1,8 @@
 extension Scan {
-  /// Records what the scan is to the run that it belongs to: its name, and the controls that it vouches for.
+  /// Records the scan's name as a part of a merged run. If the scan does not require its control canaries,
+  /// the report is also changed to list only the controls that were found.
   func describePart(in report: inout Report, by printer: Printer) {
-    // A test's name may hold a value that it types.
+    // The name is masked, since a test may be named after a value that it types.
     let name = options.part.map(printer.text)?.wrappedValue
     report.$sources = report.$sources.map { sources in
       sources.map {
@@ -18,19 +19,20 @@ extension Scan {
 }
 
 extension Configuration {
-  /// Refuses a run in which no part was scanned for one of the configuration's controls. A stored report cannot be
-  /// searched again, so nothing would show that the test ran.
+  /// Throws if the configuration has a control canary that none of the merged `parts` was scanned for.
+  ///
+  /// A stored report cannot be searched again, so there would be no proof that the test ran.
   package func requireControls(in parts: [Report]) throws(UsageError) {
     let scanned = Set(parts.flatMap { $0.options.controls ?? [] })
-    // A logout checks its controls in the signed-in app, and its report does not list them.
+    // A logout checks its controls in the signed-in copy of the app, and does not list them in its report.
     guard !parts.contains(where: \.isOfLogout),
       let index = controls.firstIndex(where: { !scanned.contains($0) })
     else { return }
-    // What is no canary's label may be a value that was written in its place.
+    // A control that is not a canary's label may be a secret typed by mistake, so the error gives its number.
     let isLabel = parts.contains { $0.options.canaries.contains(controls[index]) }
-    let name = isLabel ? "the control “\(controls[index])”" : "control number \(index + 1)"
+    let name = isLabel ? "control canary “\(controls[index])”" : "control canary number \(index + 1)"
     throw UsageError(
-      "no part was scanned for \(name) of the configuration, so nothing shows that the test ran; "
-        + "scan the parts that should hold it with this configuration or with --control")
+      "no part was scanned for the configuration's \(name), so there is no proof that the test ran; "
+        + "scan the parts that should contain it again, with this configuration or with --control")
   }
 }

@@ -1,7 +1,8 @@
 import ResidueFormats
 
 extension Scan {
-  /// Whether the evidence holds one of residue's own JSON reports, as a folder or zip from CI does.
+  /// Returns whether the evidence contains one of residue's own JSON reports, as a folder or zip of CI
+  /// artifacts does.
   package func holdsReport() throws -> Bool {
     let evidence = try openEvidence()
     let reader = evidence.makeReader()

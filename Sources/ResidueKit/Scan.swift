@@ -11,40 +11,43 @@ import ResidueFormats
 /// #expect(report.findings(atLeast: .medium).isEmpty && report.coverage.gaps.isEmpty)
 /// ```
 public struct Scan {
-  /// Values that were typed into the app.
+  /// The test values that were typed into the app. The scan reports them wherever they are stored.
   public var canaries: [Canary] {
     get { options.canaries }
     set { options.canaries = newValue }
   }
   package var options: ScanOptions
-  /// Your own carvers. They are offered each file before the built-in ones.
+  /// Custom carvers for your own file formats. They are offered each file before the built-in carvers.
   public var carvers: [any Carver] = []
-  /// Severity overrides, a team's own rules and accepted findings. ``init(path:configurationFile:carvers:)``
-  /// also applies its canary file and threshold.
+  /// The settings from `residue.json`, such as custom rules and accepted findings. Setting this property does
+  /// not apply the canary file or `failOn`; ``init(path:configurationFile:carvers:)`` does.
   package var configuration: Configuration?
-  /// Gives the password of an encrypted backup. It is called once, and only for such a backup.
+  /// Supplies the password of an encrypted backup. It is called once, and only if the evidence is encrypted.
   package var password: () throws -> String? = { nil }
-  /// Called now and then on the thread that runs the scan.
+  /// A callback for progress, called periodically on the thread that runs the scan.
   package var progress: ((ScanProgress) -> Void)?
-  /// Asked several times a second on the thread that runs the scan, so it may be `{ Task.isCancelled }`.
-  /// Once it is true, the files in hand are finished and ``run()`` throws `CancellationError`.
+  /// A closure that cancels the scan by returning true, such as `{ Task.isCancelled }`.
+  ///
+  /// It is called several times a second on the thread that runs the scan. After it returns true, the files
+  /// being read are finished and ``run()`` throws `CancellationError`.
   public var isCancelled: () -> Bool = { false }
 
-  /// Forks workers so that a trap or a hang costs one file. Safe only in a process with one thread.
+  /// Whether to read files in worker processes, so that a trap or a hang loses only one file. Forking is safe
+  /// only in a single-threaded process.
   package var usesWorkerProcesses: Bool = false
 
-  /// Creates a scan with the command line's defaults.
+  /// Creates a scan of the evidence at `path`, with the same defaults as the `scan` command.
   public init(path: String) { options = ScanOptions(path: path) }
 
-  /// Runs the scan. A damaged file is a gap in the report, not an error.
+  /// Runs the scan and returns its report. A damaged file does not throw: it becomes a gap in the report.
   ///
-  /// - Throws: ``UsageError`` when nothing could be audited.
+  /// - Throws: ``UsageError`` if the scan cannot start, for example because the evidence cannot be opened, or
+  ///   `CancellationError` if ``isCancelled`` returns true.
   public func run() throws -> Report {
     let started = Timestamp.now
     guard controlLabels.isSubset(of: canaries.map(\.label)) else {
-      throw UsageError(
-        "a control is not the label of a canary; the labels are: \(Set(canaries.map(\.label)).sorted().joined(separator: ", "))"
-      )
+      let labels = Set(canaries.map(\.label)).sorted().joined(separator: ", ")
+      throw UsageError("a control must be the label of one of the canaries; the labels are: \(labels)")
     }
     let builder = try readEvidence().builder
     var report = builder.report(startedAt: started)
@@ -53,6 +56,7 @@ public struct Scan {
     return report
   }
 
+  /// Scans the files, and returns the plan that was run and a builder that has the results.
   func readEvidence() throws -> (plan: WorkPlan, builder: ReportBuilder) {
     let (plan, order) = try makePlanAndOrder()
     var batch = try Schedule(plan, order: order, of: self).run()
@@ -60,9 +64,9 @@ public struct Scan {
     return (plan, ReportBuilder(scan: self, plan: plan, results: batch))
   }
 
-  /// The containers in the evidence, without scanning them.
+  /// Lists the apps and other containers in the evidence, without scanning them.
   ///
-  /// A nameless one comes with what its files suggest, such as "perhaps com.example.bank".
+  /// An unidentified container comes with a guess from its files, such as "perhaps com.example.bank".
   package func listApps() throws -> [(app: App, suggestion: String?)] {
     let evidence = try openEvidence()
     let printer = Printer(Scrubber(detector: Detector(canaries: canaries)))
@@ -79,31 +83,36 @@ public struct Scan {
       options.apps, names: configuration?.appNames ?? [:], withSystemVolume: withSystemVolume, in: evidence)
   }
 
-  /// Your carvers and the built-in ones, one for each id.
+  /// The descriptors of the custom and built-in carvers. A custom carver replaces a built-in one with its id.
   package var allCarvers: [CarverDescriptor] {
     var seen: Set<String> = []
     return (carvers + BuiltInCarvers.all).map(\.descriptor).filter { seen.insert($0.id).inserted }
   }
 
-  /// The built-in rules, the facts of your carvers and the configuration's rules, with its severities.
+  /// The built-in rules, the custom carvers' facts and the configuration's rules, at the configured
+  /// severities.
   package var allRules: [Rule] { (configuration?.rules ?? Rule.builtIn).adding(factsOf: carvers) }
 
-  /// Reads the content of a key file: 64 bytes as hex, as base64 or raw.
+  /// Decodes the contents of a Realm key file, which has 64 bytes in hex, in base64 or raw.
   package static func realmKey(fromFile file: Bytes) throws(UsageError) -> Bytes {
     let text = Bytes(TypedText.utf8(file).filter { !$0.isSpace })
-    let readings = [
+    let decodings = [
       file, Hex.decode(text.slice(from: text.hasPrefix("0x") ? 2 : 0)), Base64.decode(text), file.trimmed,
     ]
-    guard let key = readings.compactMap(\.self).first(where: { $0.count == RealmCipher.keySize }) else {
+    guard let key = decodings.compactMap(\.self).first(where: { $0.count == RealmCipher.keySize }) else {
       throw UsageError("a Realm key is 64 bytes: give it as 128 hex digits, as base64 or raw")
     }
     return key
   }
 
+  /// The labels of the control canaries, from the options or else from the configuration.
   var controlLabels: Set<String> { Set(options.controls ?? configuration?.controls ?? []) }
 
+  /// Opens the evidence, reads its Keychain and lists the files to scan. `extract` passes the evidence that
+  /// it has already opened, and gets a plan with full-size pictures and no OCR.
   func makePlan(extracting opened: Evidence? = nil) throws -> WorkPlan {
-    let (evidence, isExtracting) = (try opened ?? openEvidence(), opened != nil)
+    let evidence = try opened ?? openEvidence()
+    let isExtracting = opened != nil
     var carving = CarvingOptions()
     carving.ocrLanguage = isExtracting ? nil : options.ocrLanguage
     carving.pictures = isExtracting ? .fullSize : options.reveal || options.embedSnapshots ? .preview : .none
@@ -131,17 +140,18 @@ public struct Scan {
   }
 }
 
-/// How far a scan has come.
+/// The progress of a running scan.
 package struct ScanProgress: Sendable {
-  /// The files read so far.
+  /// The number of files read so far.
   package let files: Int
-  /// The files to read.
+  /// The number of files that the scan will read in all.
   package let totalFiles: Int
-  /// The bytes read so far.
+  /// The number of bytes read so far.
   package let bytes: Int
 }
 
 extension [Rule] {
+  /// Returns these rules plus a rule for each fact that the carvers can report, skipping ids already in use.
   func adding(factsOf carvers: [any Carver]) -> [Rule] {
     var ids = Set(map(\.id))
     return self + carvers.flatMap(\.descriptor.facts).filter { ids.insert($0.id).inserted }.map(Rule.init)

@@ -1,53 +1,56 @@
 import ResidueDetection
 import ResidueModel
 
-/// What a scan is asked to do, as plain values that can be sent to a worker.
+/// The settings of a scan, as plain values that can be sent to a worker process.
 package struct ScanOptions: Codable {
-  /// The evidence. It is never written to.
+  /// The path of the evidence, which is only ever read.
   package var path: String
-  /// Values that were typed into the app.
+  /// The test values that were typed into the app.
   package var canaries: [Canary] = []
-  /// The labels of canaries that the app is meant to store. They are no findings, and one that is not found
-  /// makes the scan incomplete. Nil takes those of the configuration.
+  /// The labels of the control canaries, which the app is meant to store. A control is never a finding, and a
+  /// missing control makes the scan incomplete. Nil uses the configuration's controls.
   package var controls: [String]?
-  /// False for a step that comes before the app stores its ``controls``. One that is there is still no finding.
+  /// Whether a missing control canary makes the scan incomplete. False for a test step that runs before the
+  /// app stores its ``controls``.
   package var requiresControls: Bool = true
-  /// The scan's name within its run, such as `Checkout`. Nil leaves that to the source's name.
+  /// The scan's name as a part of a merged run, such as `Checkout`. Nil uses the name of the evidence.
   package var part: String?
-  /// Bundle ids or globs to scan, with their groups and plug-ins. Empty scans everything.
+  /// The bundle ids or globs of the apps to scan, along with their groups and plug-ins. Empty scans all apps.
   package var apps: [String] = []
-  /// Whether a device image's ``SystemVolume`` is read.
+  /// Whether to read a device image's read-only system volume, where no app can write.
   package var readsSystemVolume: Bool = false
-  /// If it is set, no other file is read.
+  /// The only files to read, when one finding is looked up again. Nil reads all files.
   var files: FindingFiles?
-  /// Whether the report may hold the values that were found.
+  /// Whether the report may show the values that were found, unredacted.
   package var reveal: Bool = false
-  /// Whether excerpts show each found value's length, and the ends of a long one.
+  /// Whether excerpts show each found value's length, and the first and last characters of a long value.
   package var partial: Bool = false
-  /// The command that asked for the scan, for the report's cover. Nil if the library was called.
+  /// The command line to print on the report's cover. Nil if the scan was started through the library.
   package var command: [CommandWord]?
-  /// Whether the report holds pictures of snapshots even without ``reveal``.
+  /// Whether the report embeds the images of app snapshots even without ``reveal``.
   package var embedSnapshots: Bool = false
-  /// Whether gaps alone still let the report pass.
+  /// Whether the scan may pass even though it has gaps.
   package var allowGaps: Bool = false
-  /// The severity that fails the report, or nil for none.
+  /// The lowest severity that fails the run. Nil means that no finding fails it.
   package var failOn: Severity? = .medium
-  /// Tesseract's language codes joined by `+`. Nil switches OCR off, which makes screens with content gaps.
+  /// Tesseract's language codes, joined by `+`. Nil turns OCR off, and every snapshot that is not blank then
+  /// becomes a gap.
   package var ocrLanguage: String? = "eng"
-  /// Which pictures are read, besides snapshots. With no ``ocrLanguage``, none is.
+  /// Which pictures, besides snapshots, are read with OCR. None are if ``ocrLanguage`` is nil.
   package var pictures: PictureReading = .auto
-  /// How many files are read at once. Nil uses every processor.
+  /// The number of files to read in parallel. Nil uses every processor.
   package var jobs: Int?
-  /// Keys to open your own encrypted Realms with, of 64 bytes each.
+  /// The 64-byte keys that the user gave for encrypted Realm databases.
   package var realmKeys: [Bytes] = []
-  /// The paths of Keychain exports to audit with the evidence: objection's JSON, or a decrypted or UFED plist.
+  /// The paths of Keychain exports to audit along with the evidence. An export is objection's JSON, a
+  /// decrypted plist or a UFED plist.
   package var keychains: [String] = []
-  /// Values of other sources to search for.
+  /// Values to search for that come from reference evidence, such as a capture or a logout's signed-in copy.
   var known: KnownValues = .init()
-  /// See ``Detector/freshHashes``.
+  /// In a logout's scans, the hashes of the values in the fresh install. Nil in any other scan.
   package var freshHashes: Set<Int>?
-  /// See ``Detector/listsEveryPlace``.
+  /// Whether to keep every location of a canary, as `search` does, and not only enough to show the leak.
   var listsEveryPlace: Bool = false
-  /// See ``Detector/usesCaches``.
+  /// Whether the walker uses its caches. False only in the test that the caches change no result.
   package var usesCaches: Bool = true
 }

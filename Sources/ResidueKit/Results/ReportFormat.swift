@@ -1,22 +1,23 @@
 import ResidueReporting
 
-/// A form in which a report or a comparison can be written.
+/// An output format for a report or a comparison.
 public struct ReportFormat: Sendable, Hashable, CaseIterable {
   private enum Kind: CaseIterable { case json, html, sarif, junit, markdown, text }
 
   private let kind: Kind
 
-  /// For scripts. A report's JSON also serves as a baseline.
+  /// JSON, for scripts. A report saved as JSON can be the baseline of a later comparison.
   public static let json: ReportFormat = .init(kind: .json)
-  /// One page that loads nothing.
+  /// A self-contained HTML page.
   public static let html: ReportFormat = .init(kind: .html)
   /// SARIF 2.1.0, for code scanning.
   public static let sarif: ReportFormat = .init(kind: .sarif)
   /// JUnit XML, for a CI system's test view.
   public static let junit: ReportFormat = .init(kind: .junit)
-  /// The whole report, which pandoc turns into a Word file. A comparison is a comment for a pull request.
+  /// Markdown. A report becomes a full document that pandoc can convert to Word, and a comparison becomes a
+  /// comment for a pull request.
   public static let markdown: ReportFormat = .init(kind: .markdown)
-  /// What the command prints, without colour.
+  /// Plain text, as the command prints it in a terminal but without colour.
   public static let text: ReportFormat = .init(kind: .text)
   public static let allCases: [ReportFormat] = Kind.allCases.map(ReportFormat.init)
 

@@ -1,18 +1,20 @@
 import ResidueReporting
 
-/// What changed between a baseline and a later scan. The later scan's threshold decides what fails.
+/// The differences between a baseline and a later scan, from `Report.compared(with:appMap:)`.
+///
+/// The later scan's `failOn` threshold decides which changes fail.
 public struct ScanComparison: Sendable {
-  /// What became of one finding.
+  /// The status of one finding in the comparison.
   public struct Change: Sendable, Equatable {
-    /// From the later scan, or from the baseline if the later scan lacks it.
+    /// The finding as the later scan reports it, or as the baseline does if the later scan does not have it.
     public let finding: Finding
-    /// `new`, `grew`, `unverified`, `fixed`, `moved` or `unchanged`.
+    /// The kind of change: `new`, `grew`, `unverified`, `fixed`, `moved` or `unchanged`.
     public let status: String
-    /// Why it has that status, where the status does not say it all.
+    /// An explanation of the status, or nil if the status needs none.
     public let reason: String?
-    /// Whether it fails the comparison.
+    /// Whether this change fails the comparison.
     public let fails: Bool
-    /// Whether it asks for a review that neither the baseline nor an accepted entry has settled.
+    /// Whether the finding is new or has grown, and needs a person to review it.
     public var needsReview: Bool { finding.needsReview && ["new", "grew"].contains(status) }
   }
 
@@ -20,19 +22,19 @@ public struct ScanComparison: Sendable {
 
   init(_ diff: ReportDiff) { self.diff = diff }
 
-  /// By status, then worst first.
+  /// The change for each finding, ordered by status and then from the highest severity down.
   public var changes: [Change] {
     diff.changes.map {
       Change(finding: $0.finding, status: $0.status.rawValue, reason: $0.reason, fails: diff.fails($0))
     }
   }
 
-  /// The gaps that the baseline did not have.
+  /// The later scan's gaps that the baseline did not have.
   public var newGaps: [Gap] { diff.newGaps }
 
-  /// Whether it passes.
+  /// The verdict of the comparison.
   public var verdict: ScanVerdict { ScanVerdict(Verdict(diff)) }
 
-  /// The comparison as the `diff` command writes it.
+  /// Renders the comparison in `format`, as the `diff` command would write it.
   public func text(as format: ReportFormat) -> String { format.render(diff.new, diff: diff) }
 }

@@ -1,16 +1,18 @@
 import ResidueReporting
 
-/// Whether a scan or a comparison passes, as the command would judge it.
+/// The outcome of a scan or a comparison, decided in the same way as the command's exit status.
 public struct ScanVerdict: Sendable, Equatable, CustomStringConvertible {
-  /// The command's exit status: 0 if it passes, 1 for a leak, 3 if something could not be read or
-  /// proved, or needs review.
+  /// The command's exit status: 0 for a pass, 1 for a leak, and 3 if something could not be read, could not
+  /// be proved or needs review.
   public let exitCode: Int32
-  /// The result in words. It holds no found value.
+  /// A summary of the outcome. It never includes a found value.
   public let description: String
-  /// Whether the verdict is NEEDS REVIEW: nothing failed and all was read, but ``Finding/needsReview`` holds for a finding.
+  /// Whether the verdict is NEEDS REVIEW: nothing failed and everything was read, but at least one finding
+  /// has ``Finding/needsReview`` set.
   public let needsReview: Bool
 
-  /// False for a leak, and also when what could not be read, or needs review, may be one.
+  /// Whether the run passes. A leak makes this false, and so does unread or unreviewed data that may hide
+  /// one.
   public var passes: Bool { exitCode == 0 }
 
   init(_ verdict: Verdict) {
