@@ -1,12 +1,16 @@
 import ResidueEssentials
 import ResidueMigration
 
-/// An entry of the configuration's `accepted` list.
+/// An entry of the configuration's `accepted` list, which keeps matching findings from failing the run.
+///
+/// For example: `{"rule": "token.session-cookie", "path": "Library/Cookies/*", "reason": "Help chat only"}`.
 struct AcceptedFinding: Sendable {
   private static let passwordLabels: Tag = "~passw passcode passphrase pin"
 
   let acceptance: Acceptance
+  /// The entry's position for messages, such as "residue.json, line 12".
   let origin: String
+  /// Whether the entry also applies to a logout's report.
   let holdsAfterLogout: Bool
   private let selector: FindingSelector
 
@@ -32,7 +36,8 @@ struct AcceptedFinding: Sendable {
     return day
   }
 
-  /// The findings of which this entry matches an occurrence, by their position, each with the acceptance that it gives.
+  /// Returns the index of each finding in which this entry matches an occurrence, with the acceptance to
+  /// apply.
   func matches(in index: FindingIndex) -> [(position: Int, acceptance: Acceptance)] {
     let positions = Set(selector.candidates(in: index) + index.positions(acceptedFor: acceptance.reason))
     return positions.compactMap { position in acceptance(of: index.findings[position]).map { (position, $0) }
@@ -41,15 +46,17 @@ struct AcceptedFinding: Sendable {
 
   func covers(_ occurrence: Occurrence) -> Bool { selector.fits(occurrence) }
 
-  /// Whether the entry is for any canary, and the finding's value would fail the run even if it were no canary. Giving
-  /// canaries must not make a password pass. One that its label calls a password is one under any key.
+  /// Returns whether the entry names no particular canary, while the finding's value would fail the run under
+  /// another rule too. Such an entry must not apply, or using canaries would let a stored password pass.
+  ///
+  /// A canary whose label calls it a password or a PIN counts as a password wherever it is stored.
   func isTooBroad(for finding: Finding, failingAt threshold: Severity) -> Bool {
     guard selector.fingerprint == nil, selector.canary?.allSatisfy({ $0 == "*" }) != false,
       let label = finding.canary
     else { return false }
     let password =
       Lexicon.split(label).has(Self.passwordLabels) ? OtherRule(rule: "password.plain", severity: .high) : nil
-    // A password that also looks like an e-mail address is still a password.
+    // Take the more severe rule: a password that also looks like an e-mail address is still a password.
     guard let other = [finding.otherRule, password].compactMap(\.self).max(by: { $0.severity < $1.severity })
     else { return false }
     return other.severity >= threshold && !selector.names(rule: RuleID(other.rule), fingerprint: "")

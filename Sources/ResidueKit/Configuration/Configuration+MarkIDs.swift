@@ -1,5 +1,6 @@
 extension Configuration {
-  /// Records which places a scan had marks for. Without that, a retest that lacks a mark would call its finding fixed.
+  /// Records in the report which column marks the scan used. Otherwise a retest that lacks a mark would
+  /// report the mark's finding as fixed.
   func recordMarks(in report: inout Report) {
     let places = marks.compactMap(\.place)
     let apps: [String?] = report.apps.map(\.id) + [nil]

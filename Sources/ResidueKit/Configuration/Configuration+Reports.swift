@@ -1,7 +1,8 @@
 extension Configuration {
-  /// Judges a stored report as a scan would today. Without a configuration, acceptances only expire.
+  /// Applies the current configuration to a stored report, as a scan would today. Without a configuration,
+  /// the only change is that acceptances expire.
   ///
-  /// A baseline keeps what it had accepted, so that a diff can tell when an acceptance has ended.
+  /// A baseline keeps its acceptances, so that a diff can tell when one has ended.
   package static func review(_ report: inout Report, by configuration: Configuration?, asBaseline: Bool) {
     let today = Timestamp.today
     for (index, finding) in report.findings.enumerated() {
@@ -9,7 +10,8 @@ extension Configuration {
       if report.findings[index].severity == .info { report.findings[index].review = nil }
       let isExpired = finding.accepted?.expires.map { $0 < today } == true
       if !asBaseline, isExpired { report.findings[index].accepted = nil }
-      // An occurrence does not record when its entry expires, so only the configuration can vouch for it.
+      // An occurrence does not record when its acceptance expires, so clear it and let the configuration
+      // accept it again.
       for position in finding.occurrences.indices
       where !asBaseline && finding.occurrences[position].accepted != nil {
         report.findings[index].occurrences[position].accepted = nil
@@ -22,8 +24,8 @@ extension Configuration {
     configuration.accept(in: &report, replacing: !asBaseline)
   }
 
-  /// Adds what the tester says: the cover, the results of tests, the containers' names, and the marks' severities and
-  /// notes. Ids and fingerprints stay as they are.
+  /// Adds the tester's input to the report: the cover, MASTG test results, container names, and the
+  /// severities and notes of marks. Ids and fingerprints do not change.
   func label(_ report: inout Report) {
     report.title = title ?? report.title
     if let engagement { report.engagement = engagement.isEmpty ? nil : engagement }
@@ -31,14 +33,14 @@ extension Configuration {
       report.testerResults = testerResults.merging(report.testerResults ?? [:]) { own, _ in own }
     }
     nameApps(in: &report)
-    mark(&report)
+    applyMarks(to: &report)
   }
 
-  private func mark(_ report: inout Report) {
+  private func applyMarks(to report: inout Report) {
     guard !marks.isEmpty else { return }
     let index = FindingIndex(report.findings)
     var stale: [String] = []
-    // A mark that names one finding has the last word over one that makes several.
+    // Apply the marks that create findings first, so that a mark on a single finding overrides them.
     for mark in marks.filter({ $0.place != nil }) + marks.filter({ $0.place == nil }) {
       let positions = mark.positions(in: index)
       for position in positions { mark.apply(to: &report.findings[position]) }
@@ -47,10 +49,12 @@ extension Configuration {
       }
     }
     report.findings.sort { $0.severity > $1.severity }
-    // A logout is meant to remove what the marks are about.
+    // A logout is meant to delete the marked data, so an unmatched mark is not stale there.
     if !report.isOfLogout { Self.note(stale, forClient: "", in: &report) }
   }
 
+  /// Gives the report's containers their names from `appNames`, and adds a note about any name that is
+  /// unused.
   func nameApps(in report: inout Report) {
     var unused = Dictionary(appNames.map { ($0.lowercased(), $1) }, uniquingKeysWith: min)
     for index in report.apps.indices {
@@ -59,9 +63,11 @@ extension Configuration {
     }
     guard !unused.isEmpty else { return }
     let names = unused.values.sorted().joined(separator: ", ")
-    Self.note(["The configuration names containers that this scan lacks: \(names)."], in: &report)
+    Self.note(["The configuration names containers that are not in this scan: \(names)."], in: &report)
   }
 
+  /// Appends notes about the configuration to the report. `forClient` replaces their text in the client's
+  /// report, and an empty string omits them there.
   static func note(_ texts: [String], forClient: String? = nil, in report: inout Report) {
     let notes = Printer.revealing.notes(texts.map { Note($0, forClient: forClient, fromConfiguration: true) })
     report.printedNotes = Printable(joining: [report.printedNotes, notes])

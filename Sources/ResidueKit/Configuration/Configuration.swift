@@ -5,27 +5,31 @@ import ResidueFormats
 package struct Configuration: Sendable {
   /// The path of the canary file, resolved against the configuration's folder.
   package internal(set) var canaryFile: String?
-  /// The threshold: nil when the file sets none, `.some(nil)` for `never`.
+  /// The lowest severity that fails the run. Nil if the file does not set it, and `.some(nil)` for `never`.
   package internal(set) var failOn: Severity??
 
-  /// The file's content, from which a spawned worker reads the same settings.
+  /// The file's bytes, from which a spawned worker parses the same settings.
   let source: Bytes
+  /// All rules, built-in and custom, in order of precedence and with the configured severities.
   var rules: [Rule]
   var title: String?
+  /// The labels of the control canaries.
   var controls: [String] = []
-  /// By container id.
+  /// The display names of containers, by container id.
   var appNames: [String: String] = [:]
   var accepted: [AcceptedFinding] = []
   var marks: [Mark] = []
-  /// Nil when the file has no `engagement`, so that a stored report keeps its own.
+  /// The lines of the report's cover. Nil if the file has no `engagement`, so that a stored report keeps its
+  /// own.
   var engagement: [CoverLine]?
-  /// By MASTG id.
+  /// The tester's own results, by MASTG test id.
   var testerResults: [String: TesterResult] = [:]
+  /// The overridden severities, by rule id.
   var severities: [String: Severity] = [:]
 
-  /// Reads and checks a configuration, which may also name the facts of a plug-in's carvers.
+  /// Reads and validates a configuration. It may refer to the rules that the custom `carvers` declare.
   ///
-  /// - Throws: ``UsageError`` naming the key and the line of the first mistake.
+  /// - Throws: ``UsageError`` with the key and the line of the first mistake.
   package init(contentsOfFile path: String, carvers: [any Carver] = []) throws(UsageError) {
     let url = URL(fileURLWithPath: path)
     let source = try Bytes(contentsOfFile: path, called: "the configuration")
@@ -59,16 +63,17 @@ package struct Configuration: Sendable {
     for setting in try settings["rules"]?.list() ?? [] {
       let rule = try TeamRule.read(setting)
       guard !rules.contains(where: { $0.id == rule.id }) else {
-        throw setting.mistake("another rule has this id")
+        throw setting.mistake("another rule already has this id; choose a different one")
       }
-      // A team knows its own values best, so its rules name a value before any but the canary's.
+      // Custom rules take precedence over all built-in rules except the canary rule, which is first.
       rules.insert(rule, at: rules.count { $0.origin == .team } + 1)
     }
     for (id, setting) in try settings["severity"]?.object(allowing: rules.map(\.id)) ?? [:] {
       let severity = try setting.severity()
       severities[id] = severity
       for index in rules.indices where rules[index].id == id {
-        (rules[index].severity, rules[index].isRatedByTeam) = (severity, true)
+        rules[index].severity = severity
+        rules[index].isRatedByTeam = true
       }
     }
     for setting in try settings["accepted"]?.list() ?? [] {

@@ -1,7 +1,7 @@
 import ResidueMigration
 import ResidueModel
 
-/// Looks up the findings that an accepted entry may match, so that no entry is compared with all of them.
+/// An index of a report's findings, so that an accepted entry or a mark need not be compared with every one.
 struct FindingIndex {
   private static let shortestFingerprint: Int = 8
 
@@ -27,6 +27,7 @@ struct FindingIndex {
 
   func positions(atPath path: String) -> [Int] { byPath[path] ?? [] }
 
-  /// Those that only the reason of their entry leads to.
+  /// Returns the findings that a stored report had accepted for `reason` under an earlier release's name.
+  /// Only the reason still links them to their entry.
   func positions(acceptedFor reason: String) -> [Int] { byReason[reason] ?? [] }
 }

@@ -1,4 +1,7 @@
-/// The keys by which an entry of `accepted` or `marks` chooses findings. Every one that the entry gives must hold.
+/// The keys with which an entry of `accepted` or `marks` selects findings. Every key that is given must
+/// match.
+///
+/// `fingerprint` matches as a prefix, and the other keys are globs. Nil matches anything.
 struct FindingSelector: Sendable {
   static let keys: [String] = ["fingerprint", "rule", "canary", "app", "path", "location", "event"]
 
@@ -19,48 +22,48 @@ struct FindingSelector: Sendable {
     location = try keys["location"]?.text()
     event = try keys["event"]?.text()
     guard fingerprint != nil || rule != nil else {
-      throw entry.mistake("give a \"fingerprint\" or a \"rule\"")
+      throw entry.mistake("give a \"fingerprint\" or a \"rule\" to say which findings this entry is for")
     }
     if let rule, !rules.contains(where: { Glob.matches(rule, $0) }) {
       throw (keys["rule"] ?? entry).mistake("no rule has this id; `residue rules` lists them")
     }
   }
 
-  /// The positions of the findings that it may choose.
+  /// Returns the indices of the findings that might match, narrowed by fingerprint or path where possible.
   func candidates(in index: FindingIndex) -> [Int] {
     let literalPath = path.flatMap { Glob.isLiteral($0) ? $0 : nil }
     return fingerprint.map(index.positions(withFingerprint:)) ?? literalPath.map(index.positions(atPath:))
       ?? index.findings.indices.map(\.self)
   }
 
-  /// Whether it chooses the finding, by today's name or by one that an earlier release gave it.
+  /// Returns whether the selector matches all of a finding, under its current rule and fingerprint or under
+  /// those of an earlier release.
   func selects(_ finding: Finding) -> Bool {
-    fitsPlace(of: finding)
+    fitsOwner(of: finding) && finding.occurrences.allSatisfy(fits)
       && (names(rule: finding.ruleID, fingerprint: finding.fingerprint)
         || finding.formerNames?.contains { names(rule: $0.rule, fingerprint: $0.fingerprint) } == true)
   }
 
-  func fitsPlace(of finding: Finding) -> Bool {
-    fitsOwner(of: finding) && finding.occurrences.allSatisfy(fits)
-  }
-
+  /// Returns whether the `canary` and `app` keys match the finding.
   func fitsOwner(of finding: Finding) -> Bool {
-    Self.fits(canary, finding.canary) && Self.fits(app, finding.app)
+    Self.globMatches(canary, finding.canary) && Self.globMatches(app, finding.app)
   }
 
+  /// Returns whether the `path`, `location` and `event` keys match the occurrence.
   func fits(_ occurrence: Occurrence) -> Bool {
-    Self.fits(path, occurrence.path)
-      && (Self.fits(location, occurrence.location) || Self.fits(location, occurrence.key))
+    Self.globMatches(path, occurrence.path)
+      && (Self.globMatches(location, occurrence.location) || Self.globMatches(location, occurrence.key))
       && (event == nil
         || [occurrence.event, occurrence.eventName, occurrence.eventNameWithoutType].contains {
-          $0 != nil && Self.fits(event, $0)
+          $0 != nil && Self.globMatches(event, $0)
         })
   }
 
-  private static func fits(_ pattern: String?, _ text: String?) -> Bool {
+  private static func globMatches(_ pattern: String?, _ text: String?) -> Bool {
     pattern.map { Glob.matches($0, text ?? "") } ?? true
   }
 
+  /// Returns whether the `rule` and `fingerprint` keys match.
   func names(rule id: RuleID, fingerprint other: String) -> Bool {
     fingerprint.map(other.hasPrefix) != false && rule.map { Glob.matches($0, id.text) } != false
   }

@@ -1,10 +1,12 @@
-/// An entry of the configuration's `marks`: the tester's own judgement of a finding or of a place.
+/// An entry of the configuration's `marks`: the tester's own rating of a finding, or of a key or column.
 ///
-/// `{"fingerprint": "3fa91c07", "severity": "critical"}` rates a finding. `{"path": "Documents/a.sqlite", "location":
-/// "c2", "rule": "personal.health"}` makes a column one.
+/// `{"fingerprint": "3fa91c07", "severity": "critical"}` rates an existing finding.
+/// `{"path": "Documents/a.sqlite", "location": "c2", "rule": "personal.health"}` turns a column into a
+/// finding.
 struct Mark: Sendable {
+  /// The entry's position for messages, such as "residue.json, line 12".
   let origin: String
-  /// Set if the entry makes a finding.
+  /// The key or column that the entry turns into a finding. Nil if the entry only rates existing findings.
   let place: MarkedPlace?
   private let selector: FindingSelector
   private let severity: Severity?
@@ -24,16 +26,16 @@ struct Mark: Sendable {
       place = nil
       guard severity == nil, note == nil else { return }
       throw setting.mistake(
-        "give a \"severity\" or a \"note\", or make a finding with \"path\", \"location\" and \"rule\"")
+        "give a \"severity\" or a \"note\", or create a finding with \"path\", \"location\" and \"rule\"")
     }
     guard rules.contains(rule) else {
       throw (keys["rule"] ?? setting).mistake(
-        "a mark with \"path\" and \"location\" takes one rule's whole id")
+        "a mark with \"path\" and \"location\" needs the exact id of one rule, without wildcards")
     }
     place = MarkedPlace(rule: RuleID(rule), app: selector.app, path: path, location: location)
   }
 
-  /// The positions of the findings that it is about.
+  /// Returns the indices of the findings that the mark applies to.
   func positions(in index: FindingIndex) -> [Int] {
     guard let place else {
       return selector.candidates(in: index).filter { selector.selects(index.findings[$0]) }
@@ -43,7 +45,7 @@ struct Mark: Sendable {
     }
   }
 
-  /// A tester who rates a finding has reviewed it.
+  /// Sets the finding's note and severity. Rating a finding also settles its review.
   func apply(to finding: inout Finding) {
     finding.note = note ?? finding.note
     guard let severity else { return }

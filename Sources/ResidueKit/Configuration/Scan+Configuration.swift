@@ -1,7 +1,12 @@
 extension Scan {
-  /// Creates a scan with all of a `residue.json`: its rules, accepted findings, canary file and threshold.
+  /// Creates a scan that uses a `residue.json`, including its rules, accepted findings, canary file and
+  /// `failOn`.
   ///
-  /// - Throws: ``UsageError`` naming the first mistake in it or in its canary file.
+  /// - Parameters:
+  ///   - path: The path of the evidence.
+  ///   - configurationFile: The path of the configuration.
+  ///   - carvers: Custom carvers, whose rules the configuration may refer to.
+  /// - Throws: ``UsageError`` for the first mistake in the configuration or in its canary file.
   public init(path: String, configurationFile: String, carvers: [any Carver] = []) throws(UsageError) {
     self.init(path: path)
     let configuration = try Configuration(contentsOfFile: configurationFile, carvers: carvers)

@@ -1,8 +1,11 @@
 import ResidueFormats
 
-/// A value in the configuration, which can say where it stands when it is wrong.
+/// A JSON value in the configuration, with its key and line for error messages.
+///
+/// An error reads, for example: `residue.json, line 4: "failOn": expected text in quotes`.
 struct Setting {
   let node: TypedJSON.Node
+  /// The key path, such as `accepted[0].reason`. Empty for the top-level object.
   let key: String
   let file: String
 
@@ -12,7 +15,8 @@ struct Setting {
     UsageError("\(origin): \(key.isEmpty ? "" : "\"\(key)\": ")\(problem)".withVisibleControls)
   }
 
-  /// A key set to null counts as absent. With `keys` nil, any key is allowed.
+  /// Returns an object's members by key, without those that are null. Throws for a key that is not in `keys`,
+  /// unless `keys` is nil.
   func object(allowing keys: [String]?) throws(UsageError) -> [String: Setting] {
     guard let members = node.members else { throw mistake("expected an object in { }") }
     var settings: [String: Setting] = [:]
@@ -20,8 +24,10 @@ struct Setting {
       let setting = Setting(
         node: member.node, key: key.isEmpty ? member.key : "\(key).\(member.key)", file: file)
       if let keys, !keys.contains(member.key) {
+        // Only the list of rule ids is longer than 12 keys.
         let choices =
-          keys.count > 12 ? "`residue rules` lists them" : "the keys are \(keys.joined(separator: ", "))"
+          keys.count > 12
+          ? "`residue rules` lists the valid ids" : "the keys are \(keys.joined(separator: ", "))"
         throw setting.mistake("unknown key; \(choices)")
       }
       guard settings[member.key] == nil else { throw setting.mistake("the key is given twice") }
@@ -30,7 +36,7 @@ struct Setting {
     return settings
   }
 
-  /// The members of an object with any keys, in the order of the file.
+  /// Returns an object's members in the order of the file. Any key is allowed.
   func members() throws(UsageError) -> [(key: String, setting: Setting)] {
     let settings = try object(allowing: nil)
     return (node.members ?? []).compactMap { member in settings[member.key].map { (member.key, $0) } }

@@ -1,13 +1,12 @@
-/// Reads a rule from the configuration, and holds it to its own examples.
+/// Parses a custom rule from the configuration, and checks it against its own examples and counterexamples.
 enum TeamRule {
   static func read(_ setting: Setting) throws(UsageError) -> Rule {
     let keys = try setting.object(allowing: [
       "id", "title", "severity", "pattern", "names", "why", "fix", "examples", "counterexamples",
     ])
     guard let id = try keys["id"]?.text() else { throw setting.mistake("\"id\" is missing") }
-    let (examples, counterexamples) = (
-      try keys["examples"]?.list() ?? [], try keys["counterexamples"]?.list() ?? []
-    )
+    let examples = try keys["examples"]?.list() ?? []
+    let counterexamples = try keys["counterexamples"]?.list() ?? []
     var rule = Rule(
       RuleID(id), try keys["title"]?.text() ?? id, try keys["severity"]?.severity() ?? .medium,
       Advice(

@@ -1,28 +1,30 @@
 import ResidueEssentials
 import ResidueFormats
 
-/// What a report says about the Keychain.
+/// Turns the Keychain's items into a report's matches, artifacts and notes.
 extension KeychainAudit {
+  /// Returns the Keychain rules' matches, with one entry for each Keychain file. A logout checks only whether
+  /// each item survived.
   func matches(by detector: Detector, known: KnownValues) -> [FileMatches] {
     let empty = files.map {
       FileMatches(path: $0.path, container: nil, carver: StoreKind.keychain.id, matches: [])
     }
     return entries.reduce(into: empty) { found, entry in
       let item = entry.item
-      // The Secure Enclave guards its keys whatever their class says.
-      let flags: [(rule: RuleID, applies: Bool)] = [
-        (.keychainItem, true),
-        (
-          .migratingItem,
-          !item.isInSecureEnclave && (item.syncs || item.accessibility?.staysOnDevice == false)
-        ),
-        (.alwaysAccessibleItem, !item.isInSecureEnclave && item.accessibility?.isAlways == true),
-      ]
-      for case let rule?
-        in (known.isLogout ? [(rule: .survivingItem, applies: known.survives(entry))] : flags).filter(
-          \.applies
-        ).map({ detector.index(of: $0.rule) })
-      {
+      // A key in the Secure Enclave cannot leave the device, whatever its accessibility class says.
+      let checks: [(rule: RuleID, applies: Bool)] =
+        known.isLogout
+        ? [(.survivingItem, known.survives(entry))]
+        : [
+          (.keychainItem, true),
+          (
+            .migratingItem,
+            !item.isInSecureEnclave && (item.syncs || item.accessibility?.staysOnDevice == false)
+          ),
+          (.alwaysAccessibleItem, !item.isInSecureEnclave && item.accessibility?.isAlways == true),
+        ]
+      for check in checks where check.applies {
+        guard let rule = detector.index(of: check.rule) else { continue }
         var site = Site()
         site.identity = [entry.name]
         site.owner = entry.app
@@ -47,30 +49,32 @@ extension KeychainAudit {
   }
 
   var notes: [Note] {
-    let (sealed, unnamed) = (entries.count { $0.item.secret == nil }, files.map(\.unnamed).saturatingSum)
+    let sealed = entries.count { $0.item.secret == nil }
+    let unnamed = files.map(\.unnamed).saturatingSum
     let notes: [(applies: Bool, note: Note)] = [
       (
         sealed > 0,
         Note(
-          "Keychain items that only the device can open: \(sealed). Their class was checked; their secrets were not "
-            + "looked for in files or tried as keys.",
-          hint: "An export given with --keychain would allow that.")
+          "Keychain items that only the device can open: \(sealed). Their accessibility class was checked, but their "
+            + "secrets were not searched for in files or tried as keys.",
+          hint: "To check their secrets too, pass a Keychain export with --keychain.")
       ),
       (
         unnamed > 0,
-        "Keychain items that are sealed to the device, so that not even their app is known: \(unnamed)."
+        "Keychain items that only the device can decrypt, and whose app is therefore unknown: \(unnamed)."
       ),
       (
         !groupsLeftOut.isEmpty,
         Note(
-          "Keychain groups of the same team left out: \(groupsLeftOut.joined(separator: ", ")).",
-          hint: "If the app uses one, add a glob that matches both to --app.")
+          "Keychain access groups of the same developer team that were not checked: \(groupsLeftOut.joined(separator: ", ")).",
+          hint: "If the app uses one of them, pass --app a glob that matches both the app and the group.")
       ),
       (
         files.contains { $0.form == .backup },
         Note(
-          "A backup's Keychain cannot prove that an item is absent: it seals those that are ThisDeviceOnly, all of "
-            + "them if it has no password, and leaves out those that need a passcode or biometry.")
+          "A backup's Keychain cannot prove that an item is absent: ThisDeviceOnly items cannot be read from it, no "
+            + "item can be read if the backup has no password, and items that need a passcode or biometry are left out."
+        )
       ),
     ]
     return notes.filter(\.applies).map(\.note)
@@ -78,7 +82,8 @@ extension KeychainAudit {
 }
 
 extension KeychainAudit.Entry {
-  /// Its service, without the account or the secret where the app has put one there too.
+  /// The item's name in a report: its service, with the account or the secret masked if the service contains
+  /// them.
   var name: String {
     guard !item.service.isEmpty else { return "\(item.secret == nil ? "sealed" : "unnamed") \(item.kind)" }
     let service = item.service.slice(upTo: 512)
@@ -91,6 +96,7 @@ extension KeychainAudit.Entry {
     return PlaceTemplate.masking(hidden, in: service) ?? service.string
   }
 
+  /// Describes the item's protection and names the canaries in it, for a finding's detail.
   func description(canaries all: [Canary]) -> String {
     let labels = Set(allCanaries.filter(all.indices.contains).map { all[$0].label }).sorted()
     let parts: [String?] = [
@@ -103,7 +109,8 @@ extension KeychainAudit.Entry {
     return parts.compactMap(\.self).joined(separator: "; ")
   }
 
-  /// For extraction.
+  /// Returns the item as a record for `extract`. The service, account and secret are included only if
+  /// `revealing`.
   func record(revealing: Bool) -> Record {
     var fields = [Field("kind", text: item.kind), Field("protection", text: description(canaries: []))]
     if revealing {

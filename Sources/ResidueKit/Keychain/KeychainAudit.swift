@@ -1,37 +1,46 @@
 import ResidueEvidence
 import ResidueFormats
 
-/// The Keychain items of the selected apps. They are read before the files, which are searched for their secrets.
+/// The Keychain items of the selected apps.
+///
+/// The Keychain is read before the files, so that the files can be searched for copies of its secrets, and
+/// the secrets can be tried as encryption keys.
 struct KeychainAudit: Sendable {
+  /// A Keychain item, with the app that it belongs to and what was found in it.
   struct Entry: Sendable {
     let item: KeychainItem
-    /// A position in ``files``.
+    /// The index in ``KeychainAudit/files`` of the Keychain that the item is in.
     let file: Int
-    /// Nil for a group of the system's that is no bundle id.
+    /// The id of the item's app. Nil for one of iOS's access groups whose name is not a bundle id.
     let app: String?
     /// Whether the app has a container in the evidence.
     let isInstalled: Bool
-    /// The positions of the canaries in its secret, and in its other attributes.
+    /// The indices of the canaries found in the item's secret, and in its account or service.
     var canaries: (secret: Set<Int>, elsewhere: Set<Int>) = ([], [])
-    /// Its secret and the tokens within that, where a copy of one could be no chance.
+    /// The item's secret and the tokens inside it, if they are distinctive enough that a copy in a file
+    /// cannot be a coincidence.
     var telling: [Bytes] = []
 
     var allCanaries: Set<Int> { canaries.secret.union(canaries.elsewhere) }
 
-    /// iOS keeps thousands of its own items, which no app's developer can change.
+    /// Whether this is one of iOS's own items, of which there are thousands that no app developer can change.
     var isTheSystems: Bool { !isInstalled && KeychainItem.split(accessGroup: item.accessGroup).team == nil }
 
-    /// A group that is tied to no app here may be shared by any.
+    /// Returns whether the app `family` could read the item. An access group with no installed owner could be
+    /// any app's.
     func mayBelong(to family: String?) -> Bool { !isInstalled || family == nil || family == app }
   }
 
+  /// The length from which any secret is searched for in files. A shorter one must look like a password.
   private static let shortestSecret: Int = 16
 
   let files: [KeychainFile]
   private(set) var entries: [Entry] = []
-  /// Those of the selected apps' team that nothing ties to an app.
+  /// The access groups that share a team with a selected app, but were left out because nothing ties them to
+  /// an app.
   private(set) var groupsLeftOut: [String] = []
-  /// The canaries, each with the items that hold it, and then the secrets that the files are searched for.
+  /// The values to search the files for: first the canaries, each with the items that contain it, and then
+  /// the distinctive secrets.
   private(set) var known: [KnownValue]
 
   init(_ evidence: Evidence, exports: [String], selection: Selection, detector: Detector) throws(UsageError) {
@@ -42,7 +51,7 @@ struct KeychainAudit: Sendable {
     guard !files.isEmpty else { return }
     let groups = Set(files.flatMap(\.items).map { KeychainItem.split(accessGroup: $0.accessGroup).name })
     let owners = evidence.owners(ofAccessGroups: groups, preferred: selection.ids)
-    let all = Self.withoutSealedTwins(files).map { file, item in
+    let all = Self.withoutSealedDuplicates(files).map { file, item in
       let group = KeychainItem.split(accessGroup: item.accessGroup).name
       return Entry(
         item: item, file: file, app: owners[group] ?? AppDirectory.bundleID(Bytes(utf8: group)),
@@ -69,29 +78,33 @@ struct KeychainAudit: Sendable {
     }
   }
 
-  /// The secrets that could be the key of one of an app's stores.
+  /// Returns the secrets that could be encryption keys of the app `family`, with those of installed apps
+  /// first.
   func keys(for family: String?) -> [Bytes] {
     let usable = entries.filter { !$0.isTheSystems && !$0.item.isPublic && $0.mayBelong(to: family) }
     return (usable.filter(\.isInstalled) + usable.filter { !$0.isInstalled }).compactMap(\.item.secret)
   }
 
-  /// A phone's database lists, sealed, the items that an export of it has in the open.
-  private static func withoutSealedTwins(_ files: [KeychainFile]) -> [(file: Int, item: KeychainItem)] {
+  /// Returns all items, except each undecryptable item in a phone's database for which an export has a
+  /// readable copy. Copies are paired by access group and accessibility class.
+  private static func withoutSealedDuplicates(_ files: [KeychainFile]) -> [(file: Int, item: KeychainItem)] {
     func key(_ item: KeychainItem) -> [String?] { [item.accessGroup, item.accessibility?.name] }
-    var open = Dictionary(
+    var readableCounts = Dictionary(
       files.filter { $0.form != .database }.flatMap(\.items).map { (key($0), 1) }, uniquingKeysWith: +)
     return files.indices.flatMap { file in
       files[file].items.compactMap { item in
-        guard files[file].form == .database, item.secret == nil, open[key(item), default: 0] > 0 else {
+        guard files[file].form == .database, item.secret == nil, readableCounts[key(item), default: 0] > 0
+        else {
           return (file, item)
         }
-        open[key(item)]? -= 1
+        readableCounts[key(item)]? -= 1
         return nil
       }
     }
   }
 
-  /// No rule reports what it finds here. The walk only shows which canaries and tokens the item holds.
+  /// Records which canaries and tokens an item contains. They are not findings, since the Keychain is the
+  /// right place for secrets.
   private static func inspect(_ entry: inout Entry, with walker: Walker, rules: [Rule]) {
     func matches(in bytes: Bytes) -> [Match] {
       walker.begin(size: bytes.count)
@@ -113,16 +126,17 @@ struct KeychainAudit: Sendable {
     }
   }
 
-  /// Apps keep names, flags and dates there too, and a short one of those turns up in files by right.
+  /// Returns whether a short secret looks like a password. Apps also keep names, flags and dates in the
+  /// Keychain, and those legitimately appear in files.
   private static func isPassword(_ value: Bytes, of item: KeychainItem) -> Bool {
     guard value.count >= 8, value != item.account, PlainText.isText(value),
       !(value.holds("@") && value.holds("."))
     else { return false }
-    let isNamedSo = [item.service, item.account].contains { Lexicon.split($0).has(.password) }
+    let hasPasswordName = [item.service, item.account].contains { Lexicon.split($0).has(.password) }
     let hasSymbol = value.contains(where: "!@#$%^&*?".utf8.contains)
     return value.contains(where: \.isLetter)
       && (hasSymbol
         || value.contains(where: \.isDigit)
-          && (isNamedSo || value.contains(where: \.isUpper) && value.contains(where: \.isLower)))
+          && (hasPasswordName || value.contains(where: \.isUpper) && value.contains(where: \.isLower)))
   }
 }

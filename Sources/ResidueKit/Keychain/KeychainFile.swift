@@ -2,24 +2,25 @@ import ResidueEvidence
 import ResidueFormats
 import ResiduePlatform
 
-/// One Keychain: in the evidence, or an export that the tester gave.
+/// A Keychain database or export, either found in the evidence or given with `--keychain`.
 struct KeychainFile: Sendable {
-  /// Relative to its container or the source. An export has only its name.
+  /// The path relative to the file's container or to the evidence. For `--keychain`, only the file name.
   let path: String
-  /// The file and its companions; none for an export.
+  /// The Keychain's file and its companions in the evidence. Empty for a file given with `--keychain`.
   private(set) var files: [FileID] = []
   private(set) var size: Int = 0
   private(set) var form: Keychain.Form = .export
   private(set) var items: [KeychainItem] = []
-  /// See ``Keychain/unnamed``.
+  /// The number of further items of which nothing can be read, not even the access group.
   private(set) var unnamed: Int = 0
   private(set) var damage: [String] = []
 
-  /// Leaves out those in an app's own container, which are not the device's Keychain but files like any other.
+  /// Finds and reads the Keychains in the evidence. A Keychain file inside an app's container is not the
+  /// device's, so it is left to be scanned like any other file.
   static func all(in evidence: Evidence) -> [KeychainFile] {
     let exports = evidence.keychainExports.compactMap { folder, file, isNamed -> KeychainFile? in
       let export = KeychainFile(FileID(folder: folder, file: file), in: evidence)
-      // A file that only has the name of an export is scanned as any other.
+      // A file that is named like an export but has no items is scanned like any other file.
       return isNamed || !export.items.isEmpty || export.unnamed > 0 ? export : nil
     }
     let taken = Set(exports.flatMap(\.files))
@@ -33,14 +34,16 @@ struct KeychainFile: Sendable {
       }
   }
 
-  /// Whether both are the same export, as when `--keychain` gives the one that lies beside the image.
+  /// Returns whether both are the same export, as when `--keychain` names a file that is also found beside
+  /// the image.
   func isCopy(of other: KeychainFile) -> Bool {
     size == other.size && path.split(separator: "/").last == other.path.split(separator: "/").last
       && items.map(\.secret) == other.items.map(\.secret)
       && items.map(\.accessibility) == other.items.map(\.accessibility)
   }
 
-  /// A file that is no Keychain at all is the caller's mistake, and no gap.
+  /// Reads an export given with `--keychain`. A file that is not a Keychain is the user's mistake, so it
+  /// throws instead of becoming a gap.
   init(exportAt path: String) throws(UsageError) {
     self.path = String(path.split(separator: "/").last ?? "")
     do {
@@ -55,7 +58,8 @@ struct KeychainFile: Sendable {
   }
 
   private init(_ id: FileID, in evidence: Evidence) {
-    let (folder, reader) = (evidence.folders[id.folder], evidence.makeReader())
+    let folder = evidence.folders[id.folder]
+    let reader = evidence.makeReader()
     let name = folder.files[id.file].name
     path = folder.path.isEmpty ? name : "\(folder.path)/\(name)"
     files = ["", "-wal", "-shm"].compactMap { folder.files.index(named: name + $0) }.map {
@@ -71,7 +75,7 @@ struct KeychainFile: Sendable {
     }
   }
 
-  /// What kind of Keychain it is, in words that a diff compares.
+  /// The kind of Keychain, such as "sealed database". A diff compares this text, so do not reword it.
   var kind: String {
     guard form == .database else { return form.rawValue }
     return items.isEmpty || items.contains { $0.secret != nil } ? "database" : "sealed database"
@@ -84,8 +88,9 @@ struct KeychainFile: Sendable {
     size = source.size
     let keychain = try Keychain(
       source, log: open(name + "-wal"), logIndex: open(name + "-shm")?.read(at: 0, upTo: 96), classKeys: keys)
-    (form, items, unnamed, damage) = (
-      keychain.form, keychain.items, keychain.unnamed, keychain.problems.reasons
-    )
+    form = keychain.form
+    items = keychain.items
+    unnamed = keychain.unnamed
+    damage = keychain.problems.reasons
   }
 }

@@ -1,8 +1,9 @@
 import ResidueEvidence
 
-/// Compares the contents of a logout's three states, container by container.
+/// Compares a logout's three copies of an app (fresh, signed in and signed out), container by container.
 extension WorkPlan {
-  /// Nil unless the scan is one of a logout's, and the file is one that the audited app could delete.
+  /// Returns a recorder for a file's contents. Returns nil unless this is a logout's scan and the audited app
+  /// could delete the file.
   func contentReader(for id: FileID, carver: String?) -> ContentReader? {
     guard detector.freshHashes != nil, !isInBundle(id), selection.includes(container(of: id)) else {
       return nil
@@ -13,16 +14,18 @@ extension WorkPlan {
     return isTheSystems ? nil : ContentReader(path: path(of: id), carver: carver, app: container?.id)
   }
 
-  /// By the id of each container. Nameless containers and loose files share the key nil.
+  /// Returns the recorded contents by container id. Unidentified containers and loose files share the key
+  /// nil.
   func contents(of results: [FileResult]) -> [String?: Contents] {
     results.reduce(into: [:]) { contents, result in
       guard !result.places.isEmpty else { return }
-      contents[name(ofContainerOf: result.file), default: Contents()].add(
+      contents[identifiedContainerID(of: result.file), default: Contents()].add(
         result.places, inFile: path(of: result.file))
     }
   }
 
-  /// The matches of `logout.kept`. `survivors` are those that the other rules have left standing.
+  /// Returns the `logout.kept` matches: data that the fresh install lacks and the logout did not delete.
+  /// Locations that other rules already report in `survivors` are left out.
   func keptContents(in results: [FileResult], besides survivors: [FileMatches], known: KnownValues)
     -> [FileMatches]
   {
@@ -31,11 +34,12 @@ extension WorkPlan {
     else { return [] }
     let reported = Dictionary(survivors.map { ($0.result, $0.matches) }) { first, _ in first }
     let holding = results.indices.filter { !results[$0].places.isEmpty }
-    let byContainer = Dictionary(grouping: holding) { name(ofContainerOf: results[$0].file) }
+    let byContainer = Dictionary(grouping: holding) { identifiedContainerID(of: results[$0].file) }
     let reader = evidence.makeReader()
     var files: [FileMatches] = []
     for (app, positions) in byContainer {
-      // A container that only its files name may be nameless in another state.
+      // A container that is identified only from its files may be unidentified in another copy, so fall back
+      // to the key nil.
       func state(_ all: [String?: Contents]) -> Contents {
         all[app] ?? all[nil] ?? (app == nil && all.count == 1 ? all.first?.value : nil) ?? Contents()
       }
@@ -53,11 +57,11 @@ extension WorkPlan {
           matches: matches)
         file.result = position
         file.protectionClass = result.protectionClass
-        file.backup = reader.backupReach(folder: result.file.folder, file: result.file.file)
+        file.backup = reader.backupReach(ofFile: result.file)
         files.append(file)
       }
     }
-    // A finding lists only its first files, so one of each name comes before the second of any.
+    // A finding lists only its first files, so put one file of each templated name before any repeats.
     var names: Set<Int> = []
     let ranked = files.sorted { $0.result ?? 0 < $1.result ?? 0 }.map {
       (file: $0, isFirst: names.insert(Contents.hash(ofPath: $0.path)).inserted)
@@ -65,7 +69,8 @@ extension WorkPlan {
     return (ranked.filter(\.isFirst) + ranked.filter { !$0.isFirst }).map(\.file)
   }
 
-  /// The UUID that names the folder of each selected app's data, by the app's id, where the source shows it.
+  /// The UUID of each selected app's data container, by bundle id. An app is missing if the evidence's paths
+  /// do not show its UUID.
   var installs: [String: String] {
     let reader = evidence.makeReader()
     var installs: [String: String] = [:]
@@ -83,7 +88,7 @@ extension WorkPlan {
     return installs
   }
 
-  private func name(ofContainerOf file: FileID) -> String? {
+  private func identifiedContainerID(of file: FileID) -> String? {
     container(of: file).map { evidence.containers[$0] }.flatMap { $0.isIdentified ? $0.id : nil }
   }
 }
