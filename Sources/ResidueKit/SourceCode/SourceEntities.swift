@@ -1,27 +1,29 @@
 import ResidueModel
 
-/// The entities that an app declares for Core Data or SwiftData, under the names that their database gives them.
+/// The Core Data and SwiftData entities that an app's source code declares, indexed by their names in the
+/// database.
 ///
-/// The column `ZEMAIL` of the table `ZMEMBER` is the attribute `email` of the entity `Member`.
+/// For example, the column `ZEMAIL` of the table `ZMEMBER` is the attribute `email` of the entity `Member`.
 struct SourceEntities {
   private struct Declaration {
     let name: Bytes
     let line: SourceIndex.Literal
-    /// By their names in lower case.
+    /// The entity's attributes, by lower-case name.
     var attributes: [Bytes: (name: Bytes, line: SourceIndex.Literal)] = [:]
   }
 
-  /// How many lines after an object is made its attributes are usually set.
-  private static let reach: Int = 20
+  /// The number of lines after an object's creation in which to look for assignments to its attributes.
+  private static let assignmentWindow: Int = 20
 
   private let index: SourceIndex
-  /// By the entity's name in lower case. Those in code come before those in a model.
+  /// The declarations of each entity, by lower-case name. Declarations in code come before those in a model
+  /// file.
   private var declarations: [Bytes: [Declaration]] = [:]
 
   init(_ index: SourceIndex) {
     self.index = index
-    let marks: [Bytes] = ["NSManaged", "@Model", "<entity "]
-    let files = index.texts.indices.filter { file in marks.contains { index.texts[file].find($0) != nil } }
+    let markers: [Bytes] = ["NSManaged", "@Model", "<entity "]
+    let files = index.texts.indices.filter { file in markers.contains { index.texts[file].find($0) != nil } }
     let isModel = { (file: Int) in index.paths[file].hasSuffix("/contents") }
     for file in files.filter({ !isModel($0) }) + files.filter(isModel) {
       for declaration in Self.declarations(in: index.lines(of: file)) {
@@ -30,7 +32,8 @@ struct SourceEntities {
     }
   }
 
-  /// Where the attribute is set on a new object, or else where it is declared, or else where its entity is.
+  /// Returns the lines that set the column's attribute on a new object. Falls back to the attribute's
+  /// declaration, and then to the entity's.
   func lines(ofTable table: String, column: String?) -> [SourceIndex.Literal] {
     guard table.hasPrefix("Z"), let declared = declarations[Bytes(utf8: table).slice(from: 1).lowered] else {
       return []
@@ -44,7 +47,8 @@ struct SourceEntities {
   }
 
   private func assignments(to attribute: Bytes, of entity: Bytes) -> [SourceIndex.Literal] {
-    let (type, key) = (entity.string, attribute.string)
+    let type = entity.string
+    let key = attribute.string
     let makers = ["= \(type)(", "forEntityName: \"\(type)\"", "forEntityForName:@\"\(type)\""].map(
       Bytes.init(utf8:))
     let setters = [".\(key) = ", "forKey: \"\(key)\"", "forKey:@\"\(key)\""].map(Bytes.init(utf8:))
@@ -52,16 +56,21 @@ struct SourceEntities {
     return index.texts.indices.filter { index.texts[$0].find(entity) != nil }.flatMap { file in
       var made: Int?
       return index.lines(of: file).filter { line in
-        func has(_ texts: [Bytes]) -> Bool { texts.contains { line.code.find($0) != nil } }
-        if has(makers) { made = line.line } else if has(otherMakers) { made = nil }
-        return made.map { line.line - $0 <= Self.reach } == true && has(setters)
+
+        if line.contains(anyOf: makers) {
+          made = line.line
+        } else if line.contains(anyOf: otherMakers) {
+          made = nil
+        }
+        return made.map { line.line - $0 <= Self.assignmentWindow } == true && line.contains(anyOf: setters)
       }
     }
   }
 
   private static func declarations(in lines: [SourceIndex.Literal]) -> [Declaration] {
     var found: [Declaration] = []
-    var (isInEntity, isAfterMacro) = (false, false)
+    var isInEntity = false
+    var isAfterMacro = false
     for line in lines {
       func name(after leads: Bytes...) -> Bytes? {
         leads.lazy.compactMap { lead in line.code.find(lead).map { line.code.slice(from: $0 + lead.count) } }
@@ -77,7 +86,7 @@ struct SourceEntities {
       {
         isInEntity =
           isAfterMacro
-          || ["NSManagedObject", "extension ", "<entity "].contains { line.code.find($0) != nil }
+          || line.contains(anyOf: ["NSManagedObject", "extension ", "<entity "])
         isAfterMacro = false
         if isInEntity { found.append(Declaration(name: type, line: line)) }
       }

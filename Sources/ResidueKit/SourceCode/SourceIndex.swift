@@ -2,34 +2,43 @@ import ResidueEssentials
 import ResidueModel
 import ResiduePlatform
 
-/// An app's own code and Core Data models, and the code's string literals by their text.
+/// An app's source files and Core Data models, with an index of the string literals in the code.
 struct SourceIndex {
+  /// A line of a source file. `file` is an index in ``SourceIndex/paths``, and `line` counts from 1.
   struct Literal {
     let file: Int
     let line: Int
-    /// The whole line.
+    /// The text of the whole line.
     let code: Bytes
+
+    func contains(anyOf texts: [Bytes]) -> Bool { texts.contains { code.find($0) != nil } }
   }
 
-  private static let endings: [Bytes] = [
+  private static let extensions: [Bytes] = [
     ".swift", ".m", ".mm", ".h", ".js", ".jsx", ".ts", ".tsx", ".dart", ".kt",
   ]
-  /// Build products and dependencies.
+  /// The folders of build products, dependencies and tests, which are not indexed.
   private static let skipped: Set<Bytes> = [
     "Pods", "Carthage", "node_modules", "build", "Build", "dist", "DerivedData", "SourcePackages", "vendor",
     "Vendor", "ThirdParty", "test", "tests", "__tests__",
   ]
-  /// A larger file, or a longer line, was generated.
-  private static let (largestFile, longestLine): (Int, Int) = (2 << 20, 1000)
+  /// The size above which a file is taken to be generated, and is skipped.
+  private static let largestFile: Int = 2 << 20
+  /// The length above which a line is taken to be generated, and is skipped.
+  private static let longestLine: Int = 1000
 
+  /// The paths of the indexed files, relative to the working directory.
   private(set) var paths: [String] = []
-  /// The whole text of each of ``paths``.
+  /// The contents of each file in ``paths``.
   private(set) var texts: [Bytes] = []
+  /// The lines on which each string literal appears, by the literal's text.
   private(set) var literals: [Bytes: [Literal]] = [:]
 
   init(folder path: String) throws {
-    let (top, here) = (try OpenFolder.resolve(path).path, try OpenFolder.resolve(".").path)
-    let (own, working) = (top.split(separator: "/"), here.split(separator: "/"))
+    let top = try OpenFolder.resolve(path).path
+    let here = try OpenFolder.resolve(".").path
+    let own = top.split(separator: "/")
+    let working = here.split(separator: "/")
     let shared = zip(own, working).prefix { $0 == $1 }.count
     let prefix = (Array(repeating: "..", count: working.count - shared) + own.dropFirst(shared)).map {
       $0 + "/"
@@ -43,27 +52,30 @@ struct SourceIndex {
       {
         try add(folder.folder(name), at: prefix + name.string + "/")
       } else if kind == .file, case let isModel = name == "contents" && prefix.hasSuffix(".xcdatamodel/"),
-        isModel || Self.endings.contains(where: name.hasSuffix), case let file = try folder.file(name),
+        isModel || Self.extensions.contains(where: name.hasSuffix), case let file = try folder.file(name),
         file.size <= Self.largestFile
       {
         paths.append(prefix + name.string)
         texts.append(try file.readAll())
         for line in isModel ? [] : lines(of: paths.count - 1) {
-          for text in Self.texts(in: line.code) { literals[text, default: []].append(line) }
+          for text in Self.stringLiterals(in: line.code) { literals[text, default: []].append(line) }
         }
       }
     }
   }
 
-  /// All but those that were generated, and those that are only a comment.
+  /// Returns a file's lines, except `//` comments and overlong lines.
   func lines(of file: Int) -> [Literal] {
     texts[file].parts(separatedBy: "\n").enumerated()
       .filter { $1.count <= Self.longestLine && !$1.trimmed.hasPrefix("//") }
       .map { Literal(file: file, line: $0 + 1, code: $1) }
   }
 
-  private static func texts(in line: Bytes) -> [Bytes] {
-    var (texts, opening, index): ([Bytes], Int?, Int) = ([], nil, 0)
+  /// Returns the string literals on a line, up to the start of any comment.
+  private static func stringLiterals(in line: Bytes) -> [Bytes] {
+    var texts: [Bytes] = []
+    var opening: Int?
+    var index: Int = 0
     while index < line.count {
       defer { index += 1 }
       let byte = line[index]

@@ -1,9 +1,13 @@
 import ResidueDetection
 import ResidueModel
 
-/// Finds where a finding's log statement, event, request, entity, key or file name is written in the app's code.
-/// A doubtful line is none.
+/// Finds the lines of the app's source code that probably wrote a finding's data, for `--source`.
+///
+/// It looks for the finding's log statement, event, request, entity, key or file name. For example, a token
+/// under the preference `auth_token` leads to `defaults.set(token, forKey: "auth_token")`. If the match is
+/// ambiguous, no line is given.
 package struct SourceLocator {
+  /// The most lines given for a finding. More candidates than this count as ambiguous.
   static let mostLines: Int = 3
   private static let loggers: [Bytes] = ["log", "Log", "print", "Print", "console."]
   private static let writers: [Bytes] = [
@@ -13,15 +17,14 @@ package struct SourceLocator {
   private static let trackers: [Bytes] = [
     "track", "event", "capture", "record", "analytics", "screen", "breadcrumb",
   ]
-  /// Segment and its kin put the kind of call before an event's name.
 
-  /// Their keys are the app's own, and no server's.
+  /// The stores whose keys the app chooses itself, and not a server, so that they appear in its code.
   private static let settings: [StoreKind] = [.preferences, .keyValue, .keychain]
 
   private let index: SourceIndex
   private let requests: SourcePaths
   private let entities: SourceEntities
-  /// The hashes of each logged literal's words, filed under one of them.
+  /// The literals on logging lines with the hashes of their words, indexed by any one of those hashes.
   private let statements: [Int?: [(words: Set<Int>, literal: SourceIndex.Literal)]]
 
   package init(folder: String) throws {
@@ -29,12 +32,12 @@ package struct SourceLocator {
       throw UsageError("cannot read the --source folder: \(error)")
     }
     guard !index.paths.isEmpty else {
-      throw UsageError("the --source folder has no Swift, Objective-C, JavaScript, Dart or Kotlin")
+      throw UsageError("the --source folder has no Swift, Objective-C, JavaScript, Dart or Kotlin files")
     }
     requests = SourcePaths(index)
     entities = SourceEntities(index)
-    let logged = index.literals.flatMap { text, places in
-      places.filter { place in text.count >= 8 && Self.loggers.contains { place.code.find($0) != nil } }.map {
+    let logged = index.literals.flatMap { text, candidates in
+      candidates.filter { text.count >= 8 && $0.contains(anyOf: Self.loggers) }.map {
         (text: text, literal: $0)
       }
     }
@@ -42,7 +45,7 @@ package struct SourceLocator {
     statements = Dictionary(grouping: all.filter { $0.words.count >= 2 }) { $0.words.first }
   }
 
-  /// The hashes of each literal's constant words, without what it interpolates.
+  /// Returns the hashes of each literal's constant words, leaving out interpolations and format specifiers.
   private static func words(ofLiterals texts: [Bytes]) -> [Set<Int>] {
     let interpolation = Pattern(#"\\\([^)]*\)+|\$\{[^}]*\}|\$\w+|%(?:\{\w+\})?[\d.l]*[@a-z]"#)
     let tokens = texts.map { text in
@@ -50,7 +53,7 @@ package struct SourceLocator {
         PlaceTemplate.masking((try? interpolation?.ranges(in: text)) ?? [], in: text) ?? text.string
       return LogLine.tokens(in: Bytes(utf8: constant.replacing(PlaceTemplate.mask, with: " ")))
     }
-    // An app's statements share most of their words, and judging one is slow.
+    // Hash each distinct word once, since deciding whether a word is constant is slow and most words repeat.
     let hashes = Dictionary(
       uniqueKeysWithValues: Set(tokens.joined()).map { ($0, StatementWords.Word($0)?.hash) })
     return tokens.map { Set($0.compactMap { hashes[$0] ?? nil }) }
@@ -62,31 +65,33 @@ package struct SourceLocator {
     }
   }
 
+  /// Returns the source lines for a finding, or nil if it is only `info` or has no clear match.
   package func lines(of finding: Finding) -> [SourceLine]? {
     guard finding.severity > .info, let first = finding.occurrences.first else { return nil }
-    // An SDK chooses its own keys and files, but the app names the events.
+    // An SDK's keys and file names are not in the app's code, but the names of the events sent to it are.
     let found = events(of: finding) ?? (finding.sdk == nil ? lines(of: first, in: finding) : [])
     return (1...Self.mostLines).contains(found.count) ? found : nil
   }
 
   private func lines(of occurrence: Occurrence, in finding: Finding) -> [SourceLine] {
     if occurrence.statement != nil {
-      return named(in: occurrence.excerpt ?? []) ?? statement(with: occurrence.wordHashes ?? [])
+      return lineNamed(in: occurrence.excerpt ?? []) ?? statement(with: occurrence.wordHashes ?? [])
     }
     let steps = occurrence.place.steps
     if let request = steps.first(where: { $0.kind == .request }) {
-      return lines(requests.literals(of: request.text))
+      return sortedLines(requests.literals(of: request.text))
     }
     if let table = steps.first(where: { $0.kind == .table }),
       case let found = entities.lines(ofTable: table.text, column: steps.first { $0.kind == .key }?.text),
       !found.isEmpty
     {
-      return lines(found)
+      return sortedLines(found)
     }
     return key(of: occurrence, in: finding) ?? file(of: occurrence)
   }
 
-  /// The lines that name the finding's first events: where each is sent, or else the constant that holds its name.
+  /// Returns the lines that send the finding's first analytics events, or else the lines that declare their
+  /// names.
   private func events(of finding: Finding) -> [SourceLine]? {
     let names = finding.occurrences.compactMap { occurrence -> Bytes? in
       guard let name = occurrence.eventName,
@@ -95,16 +100,16 @@ package struct SourceLocator {
       return occurrence.eventNameWithoutType.map(Bytes.init(utf8:))
     }
     let found = names.uniqued().flatMap { name -> [SourceLine] in
-      let places = index.literals[name] ?? []
-      let sending = places.filter { place in Self.trackers.contains { place.code.lowered.find($0) != nil } }
-      let isDistinct = name.count >= 8 && name.dropFirst().contains { !$0.isLower }
-      let fitting = sending.isEmpty && isDistinct ? places : sending
-      return fitting.count <= Self.mostLines ? lines(fitting) : []
+      let candidates = index.literals[name] ?? []
+      let sending = candidates.filter { line in Self.trackers.contains { line.code.lowered.find($0) != nil } }
+
+      let matching = sending.isEmpty && Self.isDistinctive(name) ? candidates : sending
+      return matching.count <= Self.mostLines ? sortedLines(matching) : []
     }
     return found.isEmpty ? nil : Array(found.prefix(Self.mostLines))
   }
 
-  private func lines(_ literals: [SourceIndex.Literal]) -> [SourceLine] {
+  private func sortedLines(_ literals: [SourceIndex.Literal]) -> [SourceLine] {
     literals.sorted { ($0.file, $0.line) < ($1.file, $1.line) }.map(line)
   }
 
@@ -112,8 +117,9 @@ package struct SourceLocator {
     SourceLine(path: index.paths[literal.file], line: literal.line)
   }
 
-  /// Many loggers print `Login.swift:88`.
-  private func named(in excerpt: [String]) -> [SourceLine]? {
+  /// Returns the line that a log message names itself, as in `Login.swift:88`, if only one file has that
+  /// name.
+  private func lineNamed(in excerpt: [String]) -> [SourceLine]? {
     let references = excerpt.flatMap { $0.split(separator: " ") }.map { $0.split(separator: ":") }
     guard let reference = references.first(where: { $0.count == 2 && $0[0].contains(".") }),
       let number = Int(reference[1]),
@@ -122,27 +128,35 @@ package struct SourceLocator {
     return [SourceLine(path: paths[0], line: number)]
   }
 
-  /// The literal that explains most of the statement's words, and at least half of them.
+  /// Returns the lines whose literal has the most of a log statement's words, and at least half of them.
   private func statement(with words: Set<Int>) -> [SourceLine] {
-    let fitting = words.flatMap { statements[$0] ?? [] }.filter {
+    let matching = words.flatMap { statements[$0] ?? [] }.filter {
       $0.words.isSubset(of: words) && $0.words.count * 2 >= words.count
     }
-    let most = fitting.map(\.words.count).max()
-    return lines(fitting.filter { $0.words.count == most }.map(\.literal))
+    let most = matching.map(\.words.count).max()
+    return sortedLines(matching.filter { $0.words.count == most }.map(\.literal))
   }
 
+  /// Returns the lines that use the occurrence's key, preferring those that write to a store.
   private func key(of occurrence: Occurrence, in finding: Finding) -> [SourceLine]? {
     guard Self.settings.contains(where: finding.lies(in:)),
       let key = occurrence.place.steps.first(where: { $0.kind == .key }).map({ Bytes(utf8: $0.text) }),
-      let places = index.literals[key]
+      let candidates = index.literals[key]
     else { return nil }
-    // A plain word such as `token` is written in many places for many reasons.
-    let isDistinct = key.count >= 8 && key.dropFirst().contains { !$0.isLower }
-    let fitting = places.filter { place in isDistinct || Self.stores.contains { place.code.find($0) != nil } }
-    let writing = fitting.filter { place in Self.writers.contains { place.code.find($0) != nil } }
-    return (writing.isEmpty ? fitting : writing).map(line)
+    // A plain word such as `token` appears all over the code, so it counts only on a line that mentions a
+    // store.
+    let matching =
+      Self.isDistinctive(key) ? candidates : candidates.filter { $0.contains(anyOf: Self.stores) }
+    let writing = matching.filter { $0.contains(anyOf: Self.writers) }
+    return (writing.isEmpty ? matching : writing).map(line)
   }
 
+  /// Returns whether a name is unlikely to appear by coincidence: it is long, and more than one plain word.
+  private static func isDistinctive(_ name: Bytes) -> Bool {
+    name.count >= 8 && name.dropFirst().contains { !$0.isLower }
+  }
+
+  /// Returns the lines that contain the name of the occurrence's file as a literal.
   private func file(of occurrence: Occurrence) -> [SourceLine] {
     let name = Bytes(utf8: String(occurrence.path.split(separator: "/").last ?? ""))
     guard name.holds(".") || name.count >= 8 && name.contains(where: { !$0.isLetter }) else { return [] }

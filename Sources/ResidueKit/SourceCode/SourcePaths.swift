@@ -1,16 +1,17 @@
 import ResidueModel
 
-/// The paths of requests that an app's code spells out, such as `"/v1/users/\(id)/cards"`.
+/// The URL paths that appear as literals in an app's source code, such as `"/v1/users/\(id)/cards"`.
 struct SourcePaths {
   private struct Entry {
-    /// Nil stands for a segment that the code fills in.
+    /// The path's segments. A nil segment is one that the code interpolates.
     let segments: [Bytes?]
     let host: Bytes?
     let literal: SourceIndex.Literal
 
     var constants: Int { segments.count { $0 != nil } }
 
-    /// A literal that names its host has to spell the whole path.
+    /// Returns whether the literal matches the end of `path`. A literal with a host must match the host and
+    /// the whole path.
     func isEnd(of path: [Bytes?], on server: Bytes?) -> Bool {
       guard segments.count <= path.count else { return false }
       if let host, host != server || segments.count != path.count { return false }
@@ -19,13 +20,14 @@ struct SourcePaths {
     }
   }
 
-  /// A text without a slash is a path only on a line that has one of these words, and none of those for files.
+  /// Words that make a literal without a slash count as a URL path, unless its line also has one of
+  /// ``fileHints``.
   private static let hints: Set<String> = [
     "path", "endpoint", "route", "url", "get", "post", "put", "request",
   ]
   private static let fileHints: Set<String> = ["directory", "dir", "folder", "file", "documents", "caches"]
 
-  /// By their last constant segment.
+  /// The path literals, by their last constant segment.
   private let entries: [Bytes: [Entry]]
 
   init(_ index: SourceIndex) {
@@ -43,7 +45,8 @@ struct SourcePaths {
     self.entries = entries
   }
 
-  /// The literals that spell most of the end of the request's path. `request` is a step such as `GET https://…`.
+  /// Returns the lines whose literals match the most segments at the end of a request's path. `request` is a
+  /// location step such as `GET https://…`.
   func literals(of request: String) -> [SourceIndex.Literal] {
     guard let address = request.split(separator: " ").first(where: { $0.contains("://") }),
       let (host, segments) = Self.parts(of: Bytes(utf8: String(address)))
@@ -54,14 +57,16 @@ struct SourcePaths {
     return fitting.filter { $0.constants == most }.map(\.literal)
   }
 
-  /// `isInRouter` says that the file has a `var path`, whose cases each return one.
+  /// Returns whether a line of code looks as if it gives a URL path. `isInRouter` means that the file has a
+  /// `var path`, whose `case` lines each return a path.
   private static func namesPath(_ code: Bytes, isInRouter: Bool) -> Bool {
     if isInRouter, code.trimmed.hasPrefix("case ."), code.holds(":") { return true }
     let words = Lexicon.split(code.string)
     return !hints.isDisjoint(with: words) && fileHints.isDisjoint(with: words)
   }
 
-  /// Nil for a text with a space, which is no address. A base that the code fills in, as in `\(base)/me`, is left out.
+  /// Splits a URL or path into its host and segments, or returns nil if it has a space. An interpolated base,
+  /// as in `\(base)/me`, is dropped.
   private static func parts(of text: Bytes) -> (host: Bytes?, segments: [Bytes?])? {
     let address = text.slice(upTo: text.find("?") ?? text.count)
     guard !address.holds(" ") else { return nil }
