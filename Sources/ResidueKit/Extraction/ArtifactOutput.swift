@@ -2,17 +2,18 @@ import ResidueFormats
 import ResidueModel
 import ResiduePlatform
 
-/// The files made from one artifact. Nothing is created until there is something to put in it.
+/// Writes the files that `extract` makes from one artifact. No file or folder is created until it has
+/// content.
 final class ArtifactOutput {
   private static let chunkSize: Int = 1 << 20
 
   private let name: String
   private let openFolder: () throws -> OutputFolder
-  /// The files that grow record by record, by suffix.
+  /// The files that are appended to record by record, by suffix.
   private var growing: [String: OutputFile] = [:]
   private var valuesFolder: OutputFolder?
   private(set) var fileCount: Int = 0
-  /// Why something was left out, if it was.
+  /// The first reason why a value was left out, or nil if none was.
   private(set) var omission: FormatError?
 
   init(name: String, in openFolder: @escaping () throws -> OutputFolder) {
@@ -20,7 +21,7 @@ final class ArtifactOutput {
     self.openFolder = openFolder
   }
 
-  /// Adds to the artifact's one file with this suffix, and returns its path.
+  /// Appends to the artifact's file with this suffix, creating it if needed, and returns the file's path.
   @discardableResult
   func append(_ parts: Bytes..., to suffix: StaticString) throws -> String {
     let file = try growing[suffix.description] ?? addFile(name, suffix: suffix, in: openFolder())
@@ -37,8 +38,8 @@ final class ArtifactOutput {
     return file.path
   }
 
-  /// Copies a value to a file typed by its content, and describes that file. A compressed value is
-  /// also saved expanded.
+  /// Saves a value to a file whose extension fits its content, and returns the JSON members that describe the
+  /// file. A compressed value is also saved decompressed.
   func save(_ source: any ByteSource, as stem: String) throws -> [Value.Member] {
     var members = try copy(source, as: stem)
     if Unwrapping.mayOpen(source.head),
@@ -49,7 +50,7 @@ final class ArtifactOutput {
     return members
   }
 
-  /// What stands in for a value that was left out.
+  /// Records that a value was left out, and returns the `{"$omitted": reason}` placeholder for it.
   func omit(because reason: FormatError) -> Value {
     omission = omission ?? reason
     return .object(["$omitted": .string(reason.description)])

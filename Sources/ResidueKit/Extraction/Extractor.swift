@@ -2,16 +2,19 @@ import ResidueFormats
 import ResidueModel
 import ResiduePlatform
 
-/// Turns records into files that a person can open, in folders by app and carver.
+/// Writes carvers' records as files that a person can open, in folders by app and carver.
 ///
-/// Call ``begin(app:store:path:evidencePath:sha256:modified:)``, ``add(_:)`` and ``end(picture:)`` for each artifact
-/// in turn, then ``finish()``. They throw `UsageError` when the output cannot be written.
+/// For example, a URL cache becomes `com.example.bank/url-cache/Cache.db.har`, and each of its records also
+/// gets a line in `records.jsonl`.
+///
+/// Call ``begin(app:store:path:evidencePath:sha256:modified:)``, ``add(_:)`` and ``end(picture:)`` for each
+/// artifact in turn, then ``finish()``. They throw `UsageError` if the output cannot be written.
 package final class Extractor {
   /// The artifact being extracted.
   private struct Current {
     let summary: ArtifactSummary
     let name: String
-    /// What every line of `records.jsonl` starts with.
+    /// The JSON prefix that names the artifact on each of its lines in `records.jsonl`.
     let origin: Bytes
     let output: ArtifactOutput
     var archive: HTTPArchive?
@@ -21,12 +24,15 @@ package final class Extractor {
   let values: ValueDatabase
   let root: OutputFolder
   private let index: OutputFile
-  /// The names that folders got, by their app and their way below it.
+  /// The sanitised name of each output folder, by the app's id followed by the folder's original path
+  /// components.
   private var folderNames: [[String?]: String] = [:]
   private var current: Current?
+  /// The numbers written so far. The first three files are `README.txt`, `records.jsonl` and
+  /// `records.sqlite`.
   private var totals: (files: Int, records: Int) = (3, 0)
-  /// The artifacts from which a value was left out, or was cut short.
   private let printer: Printer = .revealing
+  /// A gap for each artifact in which a value was left out or cut short.
   package private(set) var gaps: [Gap] = []
 
   package init(folder: String) throws {
@@ -39,10 +45,11 @@ package final class Extractor {
       at: ResolvedPath(folder).path + "/" + root.addFile("records", suffix: ".sqlite").path)
   }
 
-  /// Copies a file as it is, to its own path below the app's `files`.
+  /// Copies a file unchanged to `APP/files/`, under its original path.
   func copy(_ source: any ByteSource, app: String?, path: String) throws {
     let names = path.split(separator: "/").map(String.init)
-    // Left as `.png`, it would pass for a picture that failed to extract.
+    // Apple's CgBI variant of PNG gets its own extension. Most viewers cannot open it, so as `.png` it would
+    // look corrupt.
     let suffix: StaticString = FileType.isCgBI(source.head) ? ".cgbi" : ""
     let file = try folder(app: app, names: ["files"] + names.dropLast())
       .addFile(names.last ?? "", suffix: suffix)
@@ -93,7 +100,7 @@ package final class Extractor {
       ])
       fields += terms.members ?? []
     }
-    // A document has one field with no name, and stands better alone.
+    // A document's record has a single unnamed field, so write that field's value without a wrapper.
     let content = fields.count == 1 && fields[0].key.isEmpty ? fields[0].value : .map(fields)
     let place = Value.list(record.label.map(Value.string))
 
@@ -107,13 +114,13 @@ package final class Extractor {
     } else {
       let row = Value.object(["place": place, "state": .string(record.state.rawValue), "fields": content])
       file = try output.append(row.json(), "\n", to: ".jsonl")
-      // A cache's own bookkeeping would pass for requests in the index.
+      // Keep a URL cache's bookkeeping rows out of `records.jsonl`, where they would look like requests.
       if artifact.archive != nil, record.state == .live, !record.fields.contains(where: \.isBody) { return }
     }
-    try list(content, at: place, state: record.state, in: file)
+    try addToIndex(content, at: place, state: record.state, in: file)
   }
 
-  /// Returns the path of the picture's file.
+  /// Finishes the current artifact. If it has a `picture`, writes that as a PNG and returns its path.
   @discardableResult
   package func end(picture: Picture?) throws -> String? {
     guard let artifact = current else { return nil }
@@ -125,7 +132,7 @@ package final class Extractor {
         "width": .integer(Int64(picture.width)), "height": .integer(Int64(picture.height)),
         "shows": .string(picture.shows),
       ])
-      try list(content, at: .list([]), state: .live, in: file)
+      try addToIndex(content, at: .list([]), state: .live, in: file)
       pictureFile = file
     }
     try artifact.archive?.finish()
@@ -138,7 +145,7 @@ package final class Extractor {
     return pictureFile
   }
 
-  /// Returns how many files were written, and how many lines `records.jsonl` has.
+  /// Finishes the output, and returns the number of files written and of lines in `records.jsonl`.
   package func finish() throws -> (files: Int, records: Int) {
     try end(picture: nil)
     try index.flush()
@@ -146,7 +153,8 @@ package final class Extractor {
     return totals
   }
 
-  private func list(_ content: Value, at place: Value, state: DataState, in file: String) throws {
+  /// Appends a line to `records.jsonl`. `file` is the extracted file that has the record.
+  private func addToIndex(_ content: Value, at place: Value, state: DataState, in file: String) throws {
     let rest = Value.object([
       "state": .string(state.rawValue), "place": place, "file": .string(file),
       "fields": content.members == nil ? .object(["value": content]) : content,
@@ -157,7 +165,8 @@ package final class Extractor {
     totals.records += 1
   }
 
-  /// Folders are opened anew each time: a device has more of them than a process may hold open.
+  /// Opens an output folder, creating it if needed. Folders are not kept open, since a device has more of
+  /// them than a process may have file descriptors.
   private func folder(app: String?, names: [String]) throws -> OutputFolder {
     var key: [String?] = []
     return try ([app] + names).reduce(root) { parent, name in
@@ -173,7 +182,8 @@ package final class Extractor {
       && (record.trail == ["plist"] || artifact.is(.savedState))
   }
 
-  /// The record's number, and the end of its URL's path if it has one. A query may hold a secret.
+  /// Returns a file name for a record's values, such as `0007-login`: its number and the last part of its
+  /// URL's path. The query is left out, since it may contain a secret.
   private static func stem(for record: Record, number: Int) -> String {
     let padded = String(repeating: "0", count: max(4 - String(number).count, 0)) + String(number)
     let path = record["URL"]?.string?.prefix { $0 != "?" && $0 != "#" }.split(separator: "/").dropFirst(2)
@@ -190,11 +200,11 @@ package final class Extractor {
 
     index.html      the viewer: open it in a browser
     timeline.csv    every record that has a time, in order
-    SHA256SUMS      the hash of every file that was read; run sha256sum -c in the source's folder
-    records.jsonl   one line for each record, with its source file, that file's hash, and where it went
+    SHA256SUMS      the hash of every file that was read; run sha256sum -c in the evidence's folder
+    records.jsonl   one line for each record, with its original file, that file's hash, and its extracted file
     records.sqlite  one row for each decoded value, in the view "records"
     APP/CARVER/     the files made from each artifact
-    APP/files/      each file that has a finding, as it is
+    APP/files/      an unchanged copy of each file that has a finding
 
     """
 }

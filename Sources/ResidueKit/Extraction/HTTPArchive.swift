@@ -6,10 +6,10 @@ import ResidueModel
 struct HTTPArchive {
   private let output: ArtifactOutput
   private var isEmpty: Bool = true
-  /// HAR requires a time, so a request that has lost its own gets that of the last one that had one.
+  /// The last known time, in seconds since 1970. HAR requires a time, so a request without one uses this.
   private var latest: Int?
 
-  /// `modified` is the time of the cache's file, in seconds since 1970.
+  /// Starts the archive. `modified` is the cache file's modification time, in seconds since 1970.
   init(in output: ArtifactOutput, modified: Int?) throws {
     self.output = output
     latest = modified
@@ -18,13 +18,13 @@ struct HTTPArchive {
       "{\"log\":{\"version\":\"1.2\",\"creator\":", creator.json(), ",\"entries\":[", to: ".har")
   }
 
-  /// Returns the archive's path, or nil if the record is no request.
+  /// Appends a request and returns the archive's path. Returns nil if the record is not a request.
   mutating func add(_ record: Record) throws -> String? {
     guard let url = record["URL"]?.bytes else { return nil }
     defer { isEmpty = false }
     let own = StoredTime.seconds(ofRequest: record)
     latest = own ?? latest
-    let entry = Entry(
+    let entry = HAREntry(
       record: record, url: url, started: latest.flatMap(Timestamp.iso8601) ?? Timestamp.now,
       isTimeKnown: own != nil)
     return try output.append(isEmpty ? "\n" : ",\n", entry.value.json(), to: ".har")
@@ -33,8 +33,9 @@ struct HTTPArchive {
   func finish() throws { try output.append("\n]}}\n", to: ".har") }
 }
 
-/// The cache keeps no protocol version, status text or timings, but HAR requires their members.
-private struct Entry {
+/// One request and its response in a HAR file. The protocol version, status text and timings are empty or
+/// zero, because HAR requires them and the cache does not store them.
+private struct HAREntry {
   private static let largestBody: Int = 16 << 20
 
   let record: Record
@@ -53,11 +54,11 @@ private struct Entry {
 
   private var remarks: [String] {
     (record.state == .live ? [] : ["Recovered: the app would no longer read this entry."])
-      + (isTimeKnown ? [] : ["Its time is unknown, and the one given is a stand-in."])
+      + (isTimeKnown ? [] : ["The time of this request is unknown; startedDateTime is a placeholder."])
   }
 
   private var request: Value {
-    let headers = Headers(record["request headers"])
+    let headers = HARHeaders(record["request headers"])
     let body = record["request body"]?.source
     let query = url.slice(from: url.find("?").map { $0 + 1 } ?? url.count)
     let parameters = query.slice(upTo: query.find("#") ?? query.count).parts(separatedBy: "&")
@@ -78,7 +79,7 @@ private struct Entry {
   }
 
   private var response: Value {
-    let headers = Headers(record["response headers"])
+    let headers = HARHeaders(record["response headers"])
     let type = record["MIME type"]?.bytes ?? headers["content-type"].first
     let body = record["response body"]?.source ?? MemorySource(Bytes())
     return .object([
@@ -91,8 +92,9 @@ private struct Entry {
     ])
   }
 
-  /// A request's body is cached as it was sent, perhaps compressed. HAR has no encoding member for it,
-  /// so a binary one gets a custom member.
+  /// Returns a body as HAR's `postData` or `content`. A request's body is cached as it was sent, so it may
+  /// need decompressing. HAR has no `encoding` for requests, so a binary one gets the custom member
+  /// `_encoding`.
   private static func content(of body: any ByteSource, type: Bytes?, isRequest: Bool) -> Value {
     let stored = body.bytes(upTo: largestBody)
     let bytes = (isRequest ? stored?.expanded(limit: largestBody) : nil) ?? stored ?? Bytes()
@@ -111,7 +113,7 @@ private struct Entry {
   }
 }
 
-private struct Headers {
+private struct HARHeaders {
   let all: [(Bytes, Bytes)]
 
   init(_ map: Value?) { all = (map?.members ?? []).map { ($0.key, $0.value.bytes ?? $0.value.json()) } }

@@ -2,21 +2,28 @@ import ResidueEssentials
 import ResidueFormats
 import ResidueModel
 
-/// Rewrites one record's values so that JSON can hold them and a person can read them.
+/// Converts one record's values into readable JSON.
+///
+/// Nested property lists and compressed data are decoded in place. Other data becomes `{"$base64": …}`, or
+/// `{"$file": …}` if it is large or has a known file type.
 struct ReadableValues {
-  /// Data above this size goes to a file of its own.
+  /// The largest binary value that is written inline as base64. Larger data gets a file of its own.
   private static let largestInline: Int = 1 << 20
   private static let mostWrappings: Int = 8
-  /// What a file counts for, however small it is.
+  /// The amount that writing a file or decompressing a value takes from ``budget``, however small it is.
   private static let fileCost: Int = 16 << 10
 
   private let output: ArtifactOutput
-  /// What to call the files that values are moved to.
+  /// The base name of the files that values are saved to.
   private let stem: String
-  /// A small property list can refer to one large value any number of times.
+  /// The bytes that this record may still produce. A limit is needed because a small property list can refer
+  /// to one large value any number of times.
   private var budget: Int = 2 * Limits.loadedBytes
 
-  init(savingTo output: ArtifactOutput, as stem: String) { (self.output, self.stem) = (output, stem) }
+  init(savingTo output: ArtifactOutput, as stem: String) {
+    self.output = output
+    self.stem = stem
+  }
 
   mutating func readable(_ field: Field) throws -> Value {
     guard field.isBody, let source = field.value.source, source.size > 0 else {
@@ -61,7 +68,7 @@ struct ReadableValues {
     return .map(try output.save(source, as: stem))
   }
 
-  /// The text or tree in `bytes`, or nil if they hold neither.
+  /// Returns the text or tree that `bytes` decode to, or nil if they are neither.
   private mutating func decoded(_ bytes: Bytes, depth: Int) throws -> Value? {
     if depth < Limits.nesting / 2, Unwrapping.mayOpen(bytes) {
       let inner = depth + Limits.nesting / 2 / Self.mostWrappings
@@ -79,7 +86,8 @@ struct ReadableValues {
 }
 
 extension Field {
-  /// Whether this is the payload of a request, a response or a pasteboard, which always becomes a file.
+  /// Whether the field is the payload of a request, a response or a pasteboard item, which is always saved as
+  /// a file.
   var isBody: Bool {
     guard case .part = role else { return false }
     return name.hasSuffix(" body") || name == "copied item"
@@ -93,15 +101,16 @@ extension Value {
 }
 
 extension ByteSource {
-  /// Enough to tell the type by. Empty if it cannot be read, which copying the content then reports.
+  /// The first bytes, enough to detect the file type. Empty on a read error, which copying the content
+  /// reports later.
   var head: Bytes { (try? read(at: 0, upTo: FileType.headSize)) ?? Bytes() }
 
-  /// The content, unless it is larger than `limit` or cannot be read.
+  /// Returns the whole content, or nil if it is larger than `limit` or cannot be read.
   func bytes(upTo limit: Int) -> Bytes? { size <= limit ? try? readAll() : nil }
 }
 
 extension Bytes {
-  /// What the bytes expand to if they are one whole compressed stream.
+  /// Returns the decompressed bytes, or nil unless the bytes are one whole compressed stream.
   func expanded(limit: Int) -> Bytes? {
     guard !PropertyList.isPropertyList(self),
       case .data(let expanded) = Unwrapping.content(of: self, limit: limit)
@@ -109,18 +118,19 @@ extension Bytes {
     return expanded
   }
 
-  /// The bytes as UTF-8, if they are text in that or in UTF-16.
+  /// The bytes as UTF-8, or nil if they are not UTF-8 or UTF-16 text.
   fileprivate var asText: Bytes? {
     let isWide = count >= 4 && count.isMultiple(of: 2) && self[1] == 0 && self[3] == 0
     let text =
       isWide
       ? TextEncoding.utf8(fromUTF16: self, bigEndian: false) : TextEncoding.honouringByteOrderMark(self)
-    // Nearly any bytes are valid UTF-16, so most of it must be ASCII.
+    // Nearly any bytes are valid UTF-16, so require most of the text to be ASCII.
     let isPlausible = !isWide || text.count * 4 <= count * 3
     return isEmpty || (isPlausible && PlainText.isText(text) && text.isUTF8) ? text : nil
   }
 
-  /// The runs of printable ASCII, so that a search of the output finds what binary data holds.
+  /// The runs of printable ASCII, like the output of `strings`, so that text in binary data can be found with
+  /// grep.
   fileprivate var strings: Value? {
     let runs = split { $0 < 0x20 || $0 >= 0x7F }.filter { $0.count >= 6 }
     return runs.isEmpty ? nil : .list(runs.map { .text(Bytes($0)) })

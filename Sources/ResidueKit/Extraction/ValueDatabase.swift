@@ -1,9 +1,10 @@
 import CSQLite
 import ResidueEssentials
 
-/// `records.sqlite`: one row for each decoded value. Everything from the evidence is bound, never spliced.
+/// Writes `records.sqlite`, which has one row for each decoded value. Values from the evidence are always
+/// bound as parameters, never spliced into SQL.
 final class ValueDatabase {
-  /// Larger data is in the file that it came from.
+  /// The largest binary value that gets a row. Larger data has to be read from the file that it came from.
   private static let largestData: Int = 1 << 20
   private static let schema: String = """
     PRAGMA journal_mode = OFF;
@@ -17,12 +18,12 @@ final class ValueDatabase {
   private var database: OpaquePointer?
   private var addFile: OpaquePointer?
   private var addCell: OpaquePointer?
-  /// The file in hand, which gets its row with its first value.
+  /// The current file. `id` is nil until its first value arrives, so that a file without values gets no row.
   private var file: (app: String?, path: String, id: Int64?) = (nil, "", nil)
-  /// The first failure. The walk that brings the values cannot throw.
+  /// The first SQLite error. It is thrown later, since the walker's callback cannot throw.
   private var failure: Int32 = SQLITE_OK
 
-  /// `path` is an empty file's, and absolute.
+  /// Creates the database in the empty file at `path`, which must be absolute.
   init(at path: String) throws(UsageError) {
     check(sqlite3_open_v2(path, &database, SQLITE_OPEN_READWRITE, nil))
     check(sqlite3_exec(database, Self.schema, nil, nil, nil))
@@ -43,7 +44,7 @@ final class ValueDatabase {
   }
 
   func add(_ leaf: Walker.Leaf) {
-    // A whole file of no known format is no decoded value.
+    // Skip large data, and a whole file of unknown format, which is not a decoded value.
     if case .data(let bytes) = leaf.value,
       bytes.count > Self.largestData || (leaf.label + leaf.keyPath).isEmpty
     {
@@ -77,7 +78,7 @@ final class ValueDatabase {
   }
 
   private func bind(_ value: Value, at index: Int32, of statement: OpaquePointer?) -> Int32 {
-    // SQLITE_TRANSIENT, which Swift does not import.
+    // This is `SQLITE_TRANSIENT`, a C macro that Swift does not import.
     let copying = unsafeBitCast(-1, to: sqlite3_destructor_type.self)
     switch value {
     case .null: return sqlite3_bind_null(statement, index)

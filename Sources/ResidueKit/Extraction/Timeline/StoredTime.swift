@@ -1,26 +1,28 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads a value as a point in time, as apps store one.
+/// Interprets the values in which apps store a point in time.
 ///
-/// `ZDATE = 799953595`, `sent_at = 1778260795000` and `"2026-05-08T19:19:55+02:00"` all give 2026-05-08T17:19:55Z.
+/// `ZDATE = 799953595`, `sent_at = 1778260795000` and `"2026-05-08T19:19:55+02:00"` all give
+/// 2026-05-08T17:19:55Z.
 enum StoredTime {
   private static let names: Tag = """
     ~date ~time ~stamp ~creat ~updat ~modif ~expir ~access ts at on exp iat nbf last seen sent received read delivered
     start started end ended since until when epoch added saved visited
     """
-  /// These end the names of ids and lengths of time, whose numbers can be as large.
+  /// The last words of names for ids, durations and counts, whose values can be as large as a timestamp.
   private static let otherNumbers: Tag = "id ids timeout duration interval count size"
-  /// No real record is older or younger. A date outside these years stands for "never" or "always".
+  /// The years 1990 to 2099, in seconds since 1970. A date outside them usually means "never" or "always".
   private static let plausible: Range<Int> = 631_152_000..<4_102_444_800
 
-  /// Whether a number under this key or column may be a time.
+  /// Returns whether a number under this key or column may be a time.
   static func isName(_ name: String) -> Bool {
     let words = Lexicon.split(name)
     return words.has(names) && !words.ends(with: otherNumbers)
   }
 
-  /// In seconds since 1970. A date or an ISO 8601 text needs no name, but a number does.
+  /// Returns a value's time in seconds since 1970, or nil if it is not a time. A number counts only if
+  /// `isNamed`, while a date or ISO 8601 text always does.
   static func seconds(of value: Value, isNamed: @autoclosure () -> Bool) -> Int? {
     var seconds: Int?
     if case .date(let since2001) = value {
@@ -33,14 +35,15 @@ enum StoredTime {
     return seconds.flatMap { plausible.contains($0) ? $0 : nil }
   }
 
-  /// Reads a number by the epoch and unit that fit its size: seconds, or thousandths, millionths or billionths of one.
-  /// Until 2032, Apple's epoch gives the smaller number.
+  /// Converts a timestamp to seconds since 1970, inferring its unit (seconds to nanoseconds) and epoch from
+  /// its size. Under 10⁹ seconds it counts from 2001, which is right for Apple's timestamps until 2032.
   static func seconds(ofNumber number: Double) -> Int? {
     let seconds = [1, 1e3, 1e6, 1e9].lazy.map { number / $0 }.first { (2e8..<2.2e9).contains($0) }
     return seconds.map { Int($0) + ($0 < 1e9 ? Timestamp.startOf2001 : 0) }
   }
 
-  /// Reads `2026-05-08 17:19:55.120 +0200` or the like at the start of a text. A time without a zone is taken as UTC.
+  /// Parses a time such as `2026-05-08 17:19:55.120 +0200` at the start of a text, and returns seconds since
+  /// 1970. A time without a zone is taken as UTC.
   static func seconds(startingText whole: Bytes) -> Int? {
     let text = whole.slice(from: whole.first?.is("[") == true ? 1 : 0)
     guard text.count >= 19, text[4].is("-") || text[4].is("/"), text[7] == text[4], text[13].is(":") else {
@@ -67,7 +70,8 @@ enum StoredTime {
     return local - (hours * 3600 + minutes * 60) * (text[sign].is("+") ? 1 : -1)
   }
 
-  /// When a cached request was made. A recovered one has lost the cache's own time, so its response's `Date` stands in.
+  /// Returns when a cached request was made. A recovered request has lost the cache's own timestamp, so its
+  /// response's `Date` header is used.
   static func seconds(ofRequest record: Record) -> Int? {
     let header = record["response headers"]?.members?.first { $0.key.lowered == "date" }
     return record["time"]?.bytes.flatMap(seconds(startingText:))

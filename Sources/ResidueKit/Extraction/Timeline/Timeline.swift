@@ -1,19 +1,20 @@
 import ResidueModel
 import ResiduePlatform
 
-/// One time that a record holds, with what the record says.
+/// A time that was found in a record, with a summary of the record.
 struct TimelineEvent {
-  /// In seconds since 1970.
+  /// The time in seconds since 1970.
   let time: Int
   /// The key or column that holds the time, such as `ZDATE`.
   let name: String
   let message: Bytes
   let place: String
-  /// Where the viewer has the record.
+  /// The position of the record in the viewer.
   let link: ViewerLink
 }
 
-/// Gathers the events of all files, and writes them in order as `timeline.csv`, whose columns Timesketch reads.
+/// Collects the events of all files, and writes them in order of time as `timeline.csv`, in the columns that
+/// Timesketch expects.
 struct Timeline {
   /// A file of the evidence, as `timeline.csv` names it.
   typealias Origin = (app: String?, path: String)
@@ -22,7 +23,7 @@ struct Timeline {
 
   mutating func add(_ event: TimelineEvent) { unsorted.append(event) }
 
-  /// Events with the same time stay in the order in which they were read.
+  /// The events in order of time. Events with the same time stay in the order in which they were read.
   var events: [TimelineEvent] { unsorted.sorted { $0.time < $1.time } }
 
   static func write(_ events: [TimelineEvent], to file: OutputFile, origin: (ViewerLink) -> Origin) throws {
@@ -38,7 +39,8 @@ struct Timeline {
     try file.flush()
   }
 
-  /// A spreadsheet runs a cell that starts with one of `=+-@`, so such a cell gets an apostrophe first.
+  /// Appends a quoted CSV cell. A cell that starts with one of `=+-@` gets a leading apostrophe, so that a
+  /// spreadsheet does not run it as a formula.
   private static func append(cell raw: String, to line: inout [UInt8]) {
     let text = raw.withVisibleControls
     let isFormula =
@@ -49,7 +51,7 @@ struct Timeline {
       part.withBuffer { line += $0 }
       line += "\"\"".utf8
     }
-    // The last part is followed only by the quote that ends the cell.
+    // The loop ended with two quotes, and only one is needed to close the cell.
     line.removeLast()
   }
 }

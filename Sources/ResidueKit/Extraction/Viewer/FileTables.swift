@@ -1,40 +1,43 @@
 import ResidueDetection
 import ResidueModel
 
-/// Sorts the values of one file into the viewer's tables and rows, as the walk comes to them.
+/// Arranges one file's values into the viewer's tables and rows, as the walker emits them.
 ///
-/// The values are those that the scan saw, so every wrapping is open and a place here is a finding's place. A database
-/// has its own tables. A document is a tree, but a list of records near its top, such as `messages[]`, becomes a table.
+/// These are the same decoded values that the scan saw, so locations here match those of findings. A database
+/// keeps its own tables. A document is a tree, but a list of records near its top, such as `messages[]`,
+/// becomes a table.
 final class FileTables {
   private struct TableKey: Hashable {
     let layout: ViewerTable.Layout
     let steps: ArraySlice<Step>
   }
 
-  /// A document with more lists keys them by ids, and reads better as a tree.
+  /// The most lists in a file that become tables. A document with more probably keys them by id, and reads
+  /// better as a tree.
   private static let mostLists: Int = 64
   private static let deepestList: Int = 3
-  private static let mostValuesInStretch: Int = 2000
+  private static let mostValuesInChunk: Int = 2000
 
   private let file: Int
   private let store: ViewerStore
-  /// Whether its lists stay in the tree, as those of preferences do.
+  /// Whether lists stay in the tree and never become tables, as in preferences.
   private let isOneTree: Bool
   private var tables: [ViewerTable] = []
   private var positions: [TableKey: Int] = [:]
   private var current: (row: ViewerRow, table: Int, record: Int?)?
-  /// The last URL or picture in the current row, and the way to it.
+  /// The key path and stored bytes of the last URL or picture in the current row.
   private var storedForm: (path: ArraySlice<Step>, bytes: Bytes)?
-  /// Whether each name that has come so far may be that of a time.
+  /// A cache of ``StoredTime/isName(_:)``, by key or column name.
   private var timeNames: [String: Bool] = [:]
   private(set) var events: [TimelineEvent] = []
-  private var likeKeys: LikeRecords = .init()
-  /// The start of its tree, which is all of a small document.
+  private var similarRecords: LikeRecords = .init()
+  /// The first chunk of the file's tree, which for a small document is all of it. Nil if the file has no
+  /// tree.
   private(set) var document: ViewerRow?
-  /// The first failure. The walk that brings the values cannot throw.
+  /// The first write error. It is thrown later, since the walker's callback cannot throw.
   private var failure: UsageError?
 
-  /// `file` is its position among the viewer's files.
+  /// Starts a file. `file` is its index among the viewer's files.
   init(file: Int, isOneTree: Bool, store: ViewerStore) {
     self.file = file
     self.isOneTree = isOneTree
@@ -43,11 +46,11 @@ final class FileTables {
 
   func add(_ leaf: Walker.Leaf) {
     if case .text(let text) = leaf.value, leaf.isRunningText { return add(lines: text, of: leaf) }
-    // A whole file of no known format is no decoded value.
+    // Skip a whole file of unknown format, which is not a decoded value.
     if case .data = leaf.value, leaf.label.isEmpty, leaf.keyPath.isEmpty, leaf.trail.isEmpty { return }
     let (key, place, path) = destination(of: leaf)
     let table = position(of: key)
-    let isFull = key.layout == .tree && current?.row.cells.count ?? 0 >= Self.mostValuesInStretch
+    let isFull = key.layout == .tree && current?.row.cells.count ?? 0 >= Self.mostValuesInChunk
     let isSameItem = key.layout != .list || current?.row.place == place.first?.text
     if current?.table != table || current?.record != leaf.record || !isSameItem || isFull {
       begin(
@@ -55,7 +58,8 @@ final class FileTables {
         record: leaf.record)
       if key.layout != .list, let record = leaf.source { addUnwalkedValues(of: record) }
     }
-    // A URL comes as it is stored, and then again as far as the walk could not take it apart.
+    // The walker emits a URL twice: as stored, and then the part that it could not split further. Skip the
+    // second.
     if let bytes = leaf.value.bytes {
       if let storedForm, storedForm.path == path, !leaf.isStoredForm, storedForm.bytes.find(bytes) != nil {
         return
@@ -66,7 +70,7 @@ final class FileTables {
     current?.row.cells.append(ViewerRow.Cell(path: path, value: leaf.value, time: time))
   }
 
-  /// For a record that is not walked, such as a Keychain item.
+  /// Adds a record that the walker does not see, such as a Keychain item.
   func add(_ record: Record) {
     var row = ViewerRow(place: Place(record.place).printed, isDeleted: record.state == .remnant)
     row.cells = record.fields.map { field in
@@ -77,20 +81,22 @@ final class FileTables {
     begin(row, in: position(of: TableKey(layout: .records, steps: [])), record: nil)
   }
 
-  /// Returns the tables' entries in the catalogue.
+  /// Writes the last rows, and returns the tables' entries in the catalogue.
   func finish() throws(UsageError) -> [Value] {
     endRow()
     if let failure { throw failure }
     var entries: [Value] = []
     for table in tables { entries.append(try table.finish(in: store)) }
-    return entries + (try likeKeys.finish(in: store))
+    return entries + (try similarRecords.finish(in: store))
   }
 
-  /// The table of a value, the place of its row in that table, and the way from the row to the value.
+  /// Returns the table that a value belongs in, the location of its row, and the key path from the row to the
+  /// value.
   private func destination(of leaf: Walker.Leaf) -> (
     TableKey, place: ArraySlice<Step>, path: ArraySlice<Step>
   ) {
-    let (label, path) = (leaf.label[...], leaf.keyPath[...])
+    let label = leaf.label[...]
+    let path = leaf.keyPath[...]
     if let table = leaf.label.table {
       return (TableKey(layout: .table, steps: table), label[table.endIndex...], path)
     }
@@ -108,7 +114,8 @@ final class FileTables {
     return (TableKey(layout: .tree, steps: []), [], path)
   }
 
-  /// The rules have no use for a row's id or a cookie's terms, but a reader does.
+  /// Adds the values that the walker skips but a reader wants: a row's id, a cookie's expiry and flags, and a
+  /// recovered request's time.
   private func addUnwalkedValues(of record: Record) {
     var cells = record.fields.filter { $0.isRowNumber }.map {
       ViewerRow.Cell(path: [.key($0.name)], value: $0.value)
@@ -179,10 +186,11 @@ final class FileTables {
     current = nil
   }
 
-  /// Notes the records that a stretch of the tree has under keys with an id, such as `person:7f3a9c21`.
-  private func addRecords(in stretch: ViewerRow) {
-    if document == nil { document = stretch }
-    var rest = stretch.cells[...]
+  /// Collects the records in a chunk of the tree whose keys contain an id, such as `person:7f3a9c21`, to show
+  /// them as a table too.
+  private func addRecords(in chunk: ViewerRow) {
+    if document == nil { document = chunk }
+    var rest = chunk.cells[...]
     while let key = rest.first?.path.first {
       let cells = rest.prefix { $0.path.first == key }
       rest = rest.dropFirst(cells.count)
@@ -190,7 +198,7 @@ final class FileTables {
       else { continue }
       let own = cells.map { ViewerRow.Cell(path: $0.path.dropFirst(), value: $0.value, time: $0.time) }
       do {
-        try likeKeys.add(
+        try similarRecords.add(
           ViewerRow(place: key.text, isDeleted: false, cells: own), to: name, isNamed: true,
           in: store)
       } catch { failure = failure ?? error }
@@ -203,7 +211,7 @@ final class FileTables {
 }
 
 extension Walker.Leaf {
-  /// Whether it is a log's lines, the keyboard's words or a text file, which are read line by line.
+  /// Whether the value is shown line by line, as a log, the keyboard's word list or a text file is.
   fileprivate var isRunningText: Bool {
     if case .words = source?.fields.first?.role { return true }
     guard keyPath.isEmpty else { return false }

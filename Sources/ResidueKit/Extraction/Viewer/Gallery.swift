@@ -3,17 +3,18 @@ import ResidueImaging
 import ResidueModel
 import ResiduePlatform
 
-/// Writes the pictures that the viewer shows, in a form that a browser can draw.
+/// Writes the pictures that the viewer shows, in formats that a browser can display.
 final class Gallery {
-  /// An app's further pictures are only counted. `--media` copies them all.
+  /// The most pictures shown for one app. The rest are only counted, and `--media` copies them all.
   static let mostPerApp: Int = 1000
-  /// A larger picture is scaled down, so that a phone's photos are not copied in full.
+  /// The largest picture that is copied as it is. Larger ones are scaled down, so that a phone's photos do
+  /// not fill the disk.
   private static let largestCopy: Int = 1 << 20
   private static let longestSide: Double = 640
 
   private let folder: OutputFolder
   private var counts: [String?: Int] = [:]
-  /// By a hash of the picture, since a cache holds many twice.
+  /// The path of each written picture by its hash, since caches often store the same picture twice.
   private var written: [UInt64: String] = [:]
 
   init(in folder: OutputFolder) { self.folder = folder }
@@ -22,7 +23,7 @@ final class Gallery {
 
   func hasRoom(for app: String?) -> Bool { counts[app, default: 0] < Self.mostPerApp }
 
-  /// Returns the path of its file, or nil if the picture cannot be decoded.
+  /// Writes a picture and returns its path, or nil if the picture cannot be decoded.
   func add(_ picture: Bytes, of app: String?) throws(UsageError) -> String? {
     let hash = picture.quickHash()
     if let path = written[hash] { return path }

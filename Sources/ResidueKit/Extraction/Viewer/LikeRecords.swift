@@ -1,15 +1,18 @@
 import ResidueDetection
 import ResidueModel
 
-/// Shows records whose keys or files' names differ only by an id as one table, besides where each of them lies.
+/// Collects records whose keys or file names differ only by an id, such as `person:1` and `person:2`, into
+/// one extra table.
 struct LikeRecords {
   private static let mostTables: Int = 64
 
-  /// A table is begun only when a second record has most of the first one's keys.
+  /// The first record seen for each pattern. A table starts only when a second record has most of the same
+  /// keys.
   private var first: [String: ViewerRow] = [:]
   private var tables: [String: ViewerTable] = [:]
 
-  /// `name` is what the like keys or files have in common, as in `person:*`.
+  /// Adds a record. `name` is the pattern that its key or file shares with the others, such as `person:*`,
+  /// and `isNamed` makes that the table's name.
   mutating func add(_ row: ViewerRow, to name: String, isNamed: Bool, in store: ViewerStore)
     throws(UsageError)
   {
@@ -26,12 +29,10 @@ struct LikeRecords {
     try tables[name]?.add(row, to: store)
   }
 
-  /// Returns the tables' entries in the catalogue.
+  /// Writes the last rows, and returns the tables' entries in the catalogue.
   func finish(in store: ViewerStore) throws(UsageError) -> [Value] {
     var entries: [Value] = []
-    for name in tables.keys.sorted() {
-      entries += try tables[name].map { table throws(UsageError) in [try table.finish(in: store)] } ?? []
-    }
+    for (_, table) in tables.sorted(by: { $0.key < $1.key }) { entries.append(try table.finish(in: store)) }
     return entries
   }
 }

@@ -3,11 +3,13 @@ import ResidueFormats
 import ResidueModel
 import ResiduePlatform
 
-/// Gathers what `index.html` and `timeline.csv` show.
+/// Builds the offline viewer (`index.html`) and `timeline.csv` for `extract`.
 ///
-/// Call ``begin(_:)``, ``add(_:)`` for each value and ``end(damage:)`` for each file in turn, and then ``finish(for:report:hints:)``.
+/// For each file in turn, call ``begin(_:)``, then ``add(_:)`` for each value, then ``end(damage:)``. Last,
+/// call ``finish(for:report:hints:)``. Each app gets a catalogue: a JSON list of its files, their tables and
+/// findings.
 final class Viewer {
-  /// What the viewer says of a file, besides its content.
+  /// The details that the viewer shows about a file, apart from its contents.
   struct File {
     let app: String?
     let path: String
@@ -16,7 +18,8 @@ final class Viewer {
     var modified: Int?
     var isInBundle: Bool = false
     var findings: [Value] = []
-    /// Set if it stands for like files: the path of one of them, which a mark takes.
+    /// For an entry that combines similar files, the path of one of them, which marks use. Nil for a real
+    /// file.
     var example: String?
   }
 
@@ -25,11 +28,11 @@ final class Viewer {
   private let store: ViewerStore
   private let gallery: Gallery
   private var timeline: Timeline = .init()
-  /// The files that have ended, each with its entry in the catalogue.
+  /// The finished files, each with its entry in the catalogue.
   private var files: [(origin: Timeline.Origin, entry: Value)] = []
   private var current: (file: File, tables: FileTables)?
-  /// The files so far whose paths differ only by an id. They come one after another.
-  private var likeFiles: (first: File, pattern: String, records: LikeRecords)?
+  /// The current run of files whose paths differ only by an id. The plan puts such files next to each other.
+  private var similarFiles: (first: File, pattern: String, records: LikeRecords)?
   private var pictures: (shown: [Value], leftOut: Int) = ([], 0)
   private var failure: UsageError?
 
@@ -48,11 +51,11 @@ final class Viewer {
 
   func add(_ leaf: Walker.Leaf) {
     if leaf.isStoredForm, case .data(let picture) = leaf.value {
-      // The caller adds a file that is a picture.
+      // Skip a picture that is a whole file, since ``Extraction`` adds those itself.
       guard leaf.source != nil || !leaf.keyPath.isEmpty else { return }
       add(picture: picture, at: Place(leaf.label + leaf.keyPath).printed)
     }
-    // The strings in a picture's bytes are noise.
+    // Skip the strings in a picture's raw bytes, which are noise.
     guard current?.file.store != .picture || !leaf.keyPath.isEmpty else { return }
     current?.tables.add(leaf)
   }
@@ -69,7 +72,7 @@ final class Viewer {
     }
   }
 
-  /// `path` is that of a picture in the output folder.
+  /// Adds a picture that is already in the output folder, at `path`, to the current file.
   func add(pictureFile path: String, at place: String = "") {
     pictures.shown.append(.object(["file": .string(path), "place": .string(place)]))
   }
@@ -78,22 +81,23 @@ final class Viewer {
     if let failure { throw failure }
     guard let (file, tables) = current else { return }
     append(file, tables: try tables.finish(), damage: damage)
-    // The dates in an app's bundle are those of its build.
+    // Dates in an app's bundle only say when it was built, so they stay out of the timeline.
     for event in tables.events where !file.isInBundle { timeline.add(event) }
     current = nil
     guard let row = tables.document, !file.isInBundle else { return }
     let pattern = LikeNames.template(of: file.path)
-    if likeFiles?.pattern != pattern || likeFiles?.first.app != file.app {
-      try endLikeFiles()
-      likeFiles = (file, pattern, LikeRecords())
+    if similarFiles?.pattern != pattern || similarFiles?.first.app != file.app {
+      try endSimilarFiles()
+      similarFiles = (file, pattern, LikeRecords())
     }
     let named = ViewerRow(place: file.path, isDeleted: false, cells: row.cells)
-    try likeFiles?.records.add(named, to: pattern, isNamed: false, in: store)
+    try similarFiles?.records.add(named, to: pattern, isNamed: false, in: store)
   }
 
-  /// Lists like files as one more file, such as `Documents/people/*.json`, with a row for each.
-  private func endLikeFiles() throws(UsageError) {
-    guard let (first, pattern, records) = likeFiles, case let tables = try records.finish(in: store),
+  /// Adds one more entry for the run of similar files, such as `Documents/people/*.json`, with a row for each
+  /// file.
+  private func endSimilarFiles() throws(UsageError) {
+    guard let (first, pattern, records) = similarFiles, case let tables = try records.finish(in: store),
       !tables.isEmpty
     else { return }
     pictures = ([], 0)
@@ -116,9 +120,10 @@ final class Viewer {
     files.append(((file.app, file.path), entry))
   }
 
-  /// `hints` say whose each nameless container may be. Returns how many files were written.
+  /// Writes the timeline and the page, and returns the number of files written. `hints` has a guess at the
+  /// owner of each unidentified container.
   func finish(for scan: Scan, report: Report, hints: [String: String]) throws -> Int {
-    try endLikeFiles()
+    try endSimilarFiles()
     let events = timeline.events
     try Timeline.write(events, to: root.addFile("timeline", suffix: ".csv")) { files[$0.file].origin }
     let eventsByApp = Dictionary(grouping: events) { files[$0.link.file].origin.app }

@@ -2,6 +2,7 @@ import ResidueModel
 
 /// The scan's findings by file, with the values and columns that the viewer highlights.
 struct ViewerFindings {
+  /// The most matches that are highlighted for one finding in one file.
   private static let mostValues: Int = 200
 
   let report: Report
@@ -9,16 +10,16 @@ struct ViewerFindings {
 
   init(scan: Scan, plan: WorkPlan, results: BatchResult) {
     var builder = ReportBuilder(scan: scan, plan: plan, results: results)
-    var placed: [String: [FileID: [Match]]] = [:]
+    var matchesByFingerprint: [String: [FileID: [Match]]] = [:]
     builder.didPlace = { fingerprint, file, match in
-      guard placed[fingerprint]?[file]?.count ?? 0 < Self.mostValues else { return }
-      placed[fingerprint, default: [:]][file, default: []].append(match)
+      guard matchesByFingerprint[fingerprint]?[file]?.count ?? 0 < Self.mostValues else { return }
+      matchesByFingerprint[fingerprint, default: [:]][file, default: []].append(match)
     }
     report = builder.report(startedAt: Timestamp.now)
-    let nameless = Set(report.apps.filter { !$0.identified }.map(\.id))
-    // Nameless containers share fingerprints, so there a finding has only the files of its own container.
+    let unidentified = Set(report.apps.filter { !$0.identified }.map(\.id))
+    // Unidentified containers share fingerprints, so a finding in one must not claim another's files.
     func isOwn(_ file: FileID, of finding: Finding) -> Bool {
-      guard let app = finding.app, nameless.contains(app), finding.outsideContainer != true else {
+      guard let app = finding.app, unidentified.contains(app), finding.outsideContainer != true else {
         return true
       }
       return plan.container(of: file).map {
@@ -26,13 +27,13 @@ struct ViewerFindings {
       } == app
     }
     for finding in report.findings {
-      for (file, matches) in placed[finding.fingerprint] ?? [:] where isOwn(file, of: finding) {
+      for (file, matches) in matchesByFingerprint[finding.fingerprint] ?? [:] where isOwn(file, of: finding) {
         byFile[file, default: []].append((finding, matches))
       }
     }
   }
 
-  /// The entries of a file's findings in the catalogue, worst first.
+  /// Returns the catalogue entries of a file's findings, most severe first.
   func entries(for file: FileID) -> [Value] {
     (byFile[file] ?? []).map { finding, matches in
       let values = matches.map(\.value).filter { $0.isUTF8 && !$0.isEmpty && $0.count <= 4096 }.uniqued()

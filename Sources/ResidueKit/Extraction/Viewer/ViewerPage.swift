@@ -2,9 +2,10 @@ import ResidueFormats
 import ResidueModel
 import ResiduePlatform
 
-/// Writes `index.html` and the viewer's own scripts. The page holds nothing from the evidence.
+/// Writes `index.html` and the viewer's scripts and style sheet. Data from the evidence goes only into
+/// scripts, never into the HTML.
 enum ViewerPage {
-  /// In the order in which they depend on each other.
+  /// The viewer's scripts in load order. Each depends only on those before it.
   private static let scripts: [(name: String, content: [UInt8])] = [
     ("viewer-base", PackageResources.viewer_base_js), ("viewer-values", PackageResources.viewer_values_js),
     ("viewer-grid", PackageResources.viewer_grid_js),
@@ -14,7 +15,7 @@ enum ViewerPage {
   ]
   static let fileCount: Int = scripts.count + 3
 
-  /// `index` lists the apps, and says where the catalogue of each lies.
+  /// Writes the page and its assets. `index` lists the apps, each with the address of its catalogue.
   static func write(index: Value, to root: OutputFolder, scriptsTo folder: OutputFolder) throws(UsageError) {
     func write(_ content: Bytes, _ name: String, _ suffix: StaticString, in folder: OutputFolder)
       throws(UsageError)
@@ -52,7 +53,8 @@ enum ViewerPage {
     """
   }
 
-  /// The configuration as plain JSON, to which the viewer adds the tester's decisions. Its comments are lost.
+  /// Returns the configuration as plain JSON without its comments. The viewer adds the tester's decisions to
+  /// it.
   static func settings(in configuration: Configuration?) throws -> Value {
     func value(_ node: TypedJSON.Node) -> Value {
       if let members = node.members {
@@ -67,7 +69,7 @@ enum ViewerPage {
     return .text(value(try TypedJSON.parse(TypedText.decode(source, what: what), what: what)).json())
   }
 
-  /// The rules that a tester can give to a column.
+  /// Returns the rules that the viewer offers when a tester marks a key or column.
   static func kinds(among rules: [Rule]) -> Value {
     let common: [RuleID] = [.password, .accessToken, .secretKey, .identityNumber, .card, .email, .phone]
     let offered = rules.filter {

@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// Where the viewer has a row: the positions of its file, of its table in that file, and of the row in that table.
+/// The position of a row in the viewer: the indices of its file, of its table in the file, and of the row in
+/// the table.
 struct ViewerLink {
   let file: Int
   let table: Int
@@ -9,15 +10,16 @@ struct ViewerLink {
   var value: Value { .list([file, table, row].map { .integer(Int64($0)) }) }
 }
 
-/// One row of the viewer: a record, an item of a document's list, a line of text, or a stretch of a document.
+/// One row in the viewer: a record, an item of a list, a line of text, or a chunk of a document.
 ///
-/// It is written as `[place, isDeleted, members]`. Members alternate between a key and its value, since a key may
-/// come twice, and a nested value is such a list again: `["row 3", 0, ["id", 3, "tags", [0, "a", 1, "b"]]]`.
+/// A row is written as `[location, isDeleted, members]`. Members alternate between keys and values, since a
+/// key may repeat, and a nested value is another such list:
+/// `["row 3", 0, ["id", 3, "tags", [0, "a", 1, "b"]]]`.
 struct ViewerRow {
   struct Cell {
     let path: ArraySlice<Step>
     let value: Value
-    /// In seconds since 1970, if the value is a time.
+    /// The value as seconds since 1970, or nil if it is not a time.
     var time: Int?
   }
 
@@ -25,20 +27,21 @@ struct ViewerRow {
   private static let shownBytes: Int = 256
   private static let mostSteps: Int = 16
   private static let longestMessage: Int = 400
-  /// JavaScript rounds larger whole numbers.
+  /// The integers that JavaScript represents exactly. Others are written as strings.
   private static let exactIntegers: ClosedRange<Int64> = -(1 << 53)...(1 << 53)
 
   let place: String
   let isDeleted: Bool
   var cells: [Cell] = []
-  /// Set for a row of the timeline, which leads to its record.
+  /// For a row of the timeline, the record that it links to. Nil for any other row.
   var link: ViewerLink?
 
   func write(to writer: inout JSONWriter) {
     writer.write("[")
     writer.write(.string(place))
     writer.write(isDeleted ? ",1,[" : ",0,[")
-    var (open, isFirst): (ArraySlice<Step>, Bool) = ([], true)
+    var open: ArraySlice<Step> = []
+    var isFirst: Bool = true
     func write(key step: Step?) {
       if !isFirst { writer.write(",") }
       writer.write(step?.listIndex.map(Value.integer) ?? .string(step?.text ?? ""))
@@ -55,7 +58,8 @@ struct ViewerRow {
       }
       write(key: cell.path.last)
       writer.write(Self.shown(cell))
-      (open, isFirst) = (parents, false)
+      open = parents
+      isFirst = false
     }
     for _ in 0...open.count { writer.write("]") }
     if let link {
@@ -65,7 +69,8 @@ struct ViewerRow {
     writer.write("]")
   }
 
-  /// What JSON cannot say by itself becomes an object: `time`, `number`, or `size` with the `hex` of data's start.
+  /// Returns a cell's value as the viewer reads it. A time becomes `{time, stored}`, a huge integer
+  /// `{number}`, and data `{size, hex}` with its first bytes.
   private static func shown(_ cell: Cell) -> Value {
     let plain: Value =
       switch cell.value {
@@ -81,8 +86,10 @@ struct ViewerRow {
       ?? plain
   }
 
-  /// An event for each time in the row. Its message is made of the values that belong with that time: those of the same
-  /// item of a list, or else of the same map if the row `isDocument`, and otherwise of the whole row.
+  /// Returns a timeline event for each time in the row.
+  ///
+  /// An event's message summarises the values that belong with its time: those in the same list item, or else
+  /// those in the same map if the row `isDocument`, or else the whole row.
   func events(at link: ViewerLink, below table: [Step], isDocument: Bool) -> [TimelineEvent] {
     guard cells.contains(where: { $0.time != nil }) else { return [] }
     func group(of cell: Cell) -> ArraySlice<Step> {
@@ -94,7 +101,8 @@ struct ViewerRow {
       cells in
       cells.contains { $0.time != nil } ? Self.message(of: cells) : nil
     }
-    // A message that was written, sent and received in one second is one event.
+    // Equal times in one group make one event, as for a message that was sent and received in the same
+    // second.
     var times: [ArraySlice<Step>: Set<Int>] = [:]
     let distinct = cells.filter { cell in
       cell.time.map { times[group(of: cell), default: []].insert($0).inserted } == true
@@ -111,7 +119,8 @@ struct ViewerRow {
     }
   }
 
-  /// A wide table has room for only some of its values, so addresses and sentences come first and numbers last.
+  /// Summarises cells as `key: value; key: value`. The length is limited, so URLs and sentences come first
+  /// and numbers last.
   private static func message(of cells: [Cell]) -> Bytes {
     func rank(_ cell: Cell) -> Int? {
       guard cell.time == nil else { return nil }
@@ -124,7 +133,7 @@ struct ViewerRow {
       $0.rank < $1.rank
     }
     var message: [UInt8] = []
-    // A record that holds only a time says that.
+    // If the record has only times and binary data, list those.
     for cell in ranked.isEmpty ? cells : ranked.map(\.cell) where message.count < longestMessage {
       if !message.isEmpty { message += "; ".utf8 }
       if let name = cell.path.last(where: { $0.kind != .index }) {
@@ -137,7 +146,8 @@ struct ViewerRow {
 }
 
 extension Step {
-  /// Every event below a key repeats it, so a long one would make the timeline grow faster than the evidence.
+  /// The step, cut to 100 characters if it is very long. Every event below a key repeats the key, so a long
+  /// one would make the timeline far larger than the evidence.
   fileprivate var shortened: Step {
     text.utf8.count > 200 ? Step(kind, String(text.unicodeScalars.prefix(100)) + "…") : self
   }

@@ -6,7 +6,7 @@
     route,
     partsOf,
     grid,
-    holds,
+    rowMatches,
     pruned,
     preview,
     findingList,
@@ -16,7 +16,7 @@
   } = residue;
   const mostResults = 5000;
 
-  /** The app's files by kind of store. Kinds and files that need review come first, and then those with findings. */
+  /** Groups an app's files by kind of store. Files that need review come first, then those with findings. */
   function storesOf(files) {
     const urgency = ({ findings }) => Math.min(9, ...findings.map(order));
     const byTitle = new Map();
@@ -27,12 +27,15 @@
     return [...byTitle.values()];
   }
 
+  /**
+   * Returns a finding's sort order: -1 if it needs review, 0 (critical) to 4 (info), or 8 if it is accepted.
+   */
   const order = (finding) => {
     if (finding.accepted != null) return 8;
     return finding.review ? -1 : decisions.severities.indexOf(finding.severity);
   };
 
-  /** A finding that lies in several files is listed once, with the first of them. */
+  /** Builds an app's first page. A finding that is in several files is listed once, with its first file. */
   function findingsPage(app) {
     const byFingerprint = new Map();
     for (const file of app.catalogue) {
@@ -50,11 +53,11 @@
     return [
       h("h1", {}, app.label),
       h("p.muted", {}, [app.name && app.id, counted(app.fileCount, "file")].filter(Boolean).join(" · ")),
-      !all.length && h("p", {}, "No rule found anything here. Choose a store to read it yourself."),
+      !all.length && h("p", {}, "There are no findings here. Choose a store to browse its data."),
       section("Needs review", (rank) => rank < 0),
       section("Findings", (rank) => rank >= 0 && rank < 4),
       damaged.length > 0 && [h("h2", {}, `Not read in full (${damaged.length})`), fileGrid(app, damaged)],
-      section("Identifiers, lookalikes and accepted findings", (rank) => rank >= 4),
+      section("Identifiers, likely false alarms and accepted findings", (rank) => rank >= 4),
     ];
   }
 
@@ -90,7 +93,7 @@
     h(
       "p.muted",
       {},
-      "Each time that a record holds, in UTC. A time that was stored without a zone is shown as it is.",
+      "Every timestamp in the app's records, in UTC. A time stored without a zone is not converted.",
     ),
     grid(app.timeline, {
       columns: ["what", "record", "file"],
@@ -100,11 +103,11 @@
     }),
   ];
 
-  /** Snapshots come first, since they show the app's own screens. */
+  /** Builds the gallery page. Snapshots come first, since they show the app's own screens. */
   function picturesPage(app) {
     const files = app.catalogue.toSorted((a, b) => (b.store === "snapshot") - (a.store === "snapshot"));
     const leftOut = files.reduce((sum, file) => sum + file.picturesLeftOut, 0);
-    const remark = `${counted(leftOut, "more picture")} could not be decoded, or came after the first 1,000. extract --media copies each picture file.`;
+    const remark = `${counted(leftOut, "more picture")} could not be decoded, or exceeded the limit of 1,000. Run extract with --media to copy every picture file.`;
     return [
       h("h1", {}, "Pictures"),
       leftOut > 0 && h("p.warning", {}, remark),
@@ -115,41 +118,43 @@
     ];
   }
 
-  /** The part of a row around a text, as `key: …value…`. */
+  /** Returns the part of a row around the search text, as `key: …value…`. */
   function excerpt(members, wanted) {
     let kept = pruned(members, wanted);
     if (!kept.length) return preview(members);
-    const way = [];
+    const keyPath = [];
     while (Array.isArray(kept[1])) {
-      way.push(kept[0]);
+      keyPath.push(kept[0]);
       kept = kept[1];
     }
     const text = residue.textOf(kept[1]);
     const start = Math.max(text.toLowerCase().indexOf(wanted) - 60, 0);
-    const name = [...way, kept[0]].filter((key) => typeof key === "string" && key).join(" › ");
+    const name = [...keyPath, kept[0]].filter((key) => typeof key === "string" && key).join(" › ");
     return `${name ? `${name}: ` : ""}${start ? "…" : ""}${text.slice(start, start + 240)}`;
   }
 
-  /** Goes through every row of the app. It stops when its page is left. */
+  /**
+   * Searches every row of the app for `wanted`, which is in lower case. Stops when the user leaves the page.
+   */
   async function search(app, wanted, status) {
     const rows = [];
     for (const [done, file] of app.catalogue.entries()) {
       if (file.path.toLowerCase().includes(wanted))
         rows.push([file.path, 0, ["match", "the file's name"], [file.number]]);
       for (const [position, table] of file.tables.entries()) {
-        // These rows repeat what a tree has.
+        // Skip a table of similar records, whose rows repeat those in the files' trees.
         if (table.layout === "like") continue;
         const isKeyed = table.layout === "tree" || table.layout === "records";
         for await (const [part, first] of partsOf(table)) {
           if (!status.isConnected || rows.length >= mostResults) return rows;
           status.textContent = `Searching file ${done + 1} of ${app.catalogue.length}…`;
           for (const [offset, row] of part.entries()) {
-            if (!holds(row, wanted) && !(isKeyed && pruned(row[2], wanted).length)) continue;
+            if (!rowMatches(row, wanted) && !(isKeyed && pruned(row[2], wanted).length)) continue;
             const place = [tableTitle(file, table), row[0]].filter(Boolean).join(" › ");
             rows.push([
               file.path,
               row[1],
-              ["place", place, "match", excerpt(row[2], wanted)],
+              ["location", place, "match", excerpt(row[2], wanted)],
               [file.number, position, first + offset],
             ]);
           }
@@ -158,7 +163,7 @@
           rows.push([
             file.path,
             0,
-            ["place", table.name, "match", "the table's name"],
+            ["location", table.name, "match", "the table's name"],
             [file.number, position],
           ]);
         }
@@ -168,15 +173,15 @@
   }
 
   function searchPage(app, text) {
-    const status = h("p.muted", { role: "status" }, text ? "Searching…" : "Type a text into the search box.");
+    const status = h("p.muted", { role: "status" }, text ? "Searching…" : "Type in the search box.");
     const show = (rows) => {
       const remark =
-        rows.length >= mostResults ? "The search stopped here. A longer text finds fewer places." : "";
-      status.textContent = rows.length ? remark : "Nothing in this app holds the text.";
+        rows.length >= mostResults ? "There are more matches than can be shown. Try a longer search text." : "";
+      status.textContent = rows.length ? remark : "The text was not found in this app.";
       const options = {
-        columns: ["place", "match"],
+        columns: ["location", "match"],
         placeTitle: "file",
-        noun: "place",
+        noun: "result",
         link: linkIn(app, { searched: 1 }),
       };
       if (rows.length) status.after(grid({ rows, count: rows.length }, options));

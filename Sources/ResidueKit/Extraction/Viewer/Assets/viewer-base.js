@@ -1,7 +1,10 @@
-// What the viewer's other scripts share: making elements, loading data and making links.
-// They are plain scripts, since a page that is opened from a folder cannot import modules.
+// Helpers that the viewer's other scripts share, for creating elements, loading data and building links. All
+// are classic scripts, since a page opened from disk cannot import modules.
 globalThis.residue = (() => {
-  /** Makes an element. Children that are strings become text, so evidence is never markup. */
+  /**
+   * Creates an element, as in `h("p.muted", {}, "text")`. String children become text nodes, so evidence is
+   * never parsed as markup.
+   */
   function h(tag, properties = {}, ...children) {
     const [name, ...classes] = tag.split(".");
     const element = document.createElement(name);
@@ -17,7 +20,7 @@ globalThis.residue = (() => {
     return element;
   }
 
-  /** Spells out the characters that would hide or reorder the text around them. */
+  /** Escapes control and bidirectional characters, which could hide or reorder the text around them. */
   const visible = (text) =>
     String(text).replace(/[^\P{Cc}\t\n\r]|[\u202a-\u202e\u2066-\u2069]/gu, (character) => {
       return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
@@ -27,7 +30,7 @@ globalThis.residue = (() => {
   const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
   const count = (value) => h("span.count", {}, number(value));
 
-  // A sort keeps the rows that it needs, so only a few scripts have to stay loaded.
+  // The most data scripts kept in memory. A few are enough, since a sorted table keeps its own rows.
   const mostScripts = 32;
   const scripts = new Map();
   const waiting = new Map();
@@ -41,7 +44,7 @@ globalThis.residue = (() => {
     });
   }
 
-  /** Each data script calls this. */
+  /** Receives the parts of data script number `index`. Each data script calls this when it loads. */
   function receive(index, parts) {
     waiting.get(index)?.(parts);
     waiting.delete(index);
@@ -56,7 +59,9 @@ globalThis.residue = (() => {
     return (await script)[position];
   }
 
-  /** Yields a table's parts in order, each with the position of its first row. */
+  /**
+   * Yields the parts of a table that overlap the rows `from` to `to`, each with the index of its first row.
+   */
   async function* partsOf(table, from = 0, to = Number.POSITIVE_INFINITY) {
     if (table.rows) yield [table.rows, 0];
     let first = 0;
@@ -66,7 +71,10 @@ globalThis.residue = (() => {
     }
   }
 
-  /** The address of a page, such as `#app=0&file=3`. It holds only numbers, so the browser's history keeps no evidence. */
+  /**
+   * Returns a page's address, such as `#app=0&file=3`. It has only indices and view names, so no evidence
+   * reaches the browser's history.
+   */
   function route(place) {
     return `#${new URLSearchParams(Object.entries(place).filter(([, value]) => value != null))}`;
   }

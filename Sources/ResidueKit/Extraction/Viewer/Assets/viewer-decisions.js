@@ -21,10 +21,13 @@
     const address = URL.createObjectURL(new Blob([text], { type: "application/json" }));
     h("a", { href: address, download: "residue.json" }).click();
     unsaved = 0;
-    status.textContent = "Put the file where you run residue, and scan again.";
+    status.textContent = "Move residue.json to the folder where you run residue, and scan again.";
   }
 
-  /** Replaces the entries of a list that `isSame` picks. Without an entry it only removes them. */
+  /**
+   * Replaces the entries of `settings[list]` for which `isSame` is true with `entry`, or removes them if it
+   * is null.
+   */
   function replace(list, isSame, entry) {
     const entries = [...(settings[list] ?? []).filter((old) => !isSame(old)), ...(entry ? [entry] : [])];
     if (entries.length) settings[list] = entries;
@@ -37,12 +40,13 @@
     dispatchEvent(new Event("decided"));
   }
 
+  /** Returns a test for whether a configuration entry names `finding` by its fingerprint. */
   const names = (finding) => (entry) =>
     entry.fingerprint != null &&
     finding.fingerprint.startsWith(entry.fingerprint) &&
     (entry.app == null || entry.app === finding.app);
 
-  /** The finding as the next scan will have it. */
+  /** Returns the finding with the tester's decisions applied, as the next scan will report it. */
   function decided(finding) {
     const mark = settings.marks?.findLast(names(finding));
     const accepted = settings.accepted?.findLast(names(finding))?.reason ?? finding.accepted;
@@ -66,7 +70,7 @@
     });
   }
 
-  /** Asks for one of `choices`, which are pairs of a value and its label, and for a note. */
+  /** Shows a dialog that asks for a note and for one of `choices`, which are `[value, label]` pairs. */
   function ask({ title, place, question, choices, value, note }, apply) {
     const select = h(
       "select",
@@ -87,7 +91,7 @@
       h("p", {}, h("code", {}, place)),
       h("label", {}, question, select),
       h("label", {}, "Note for the report", text),
-      h("p.muted", {}, "The client's report prints the note as it is, so put no found value in it."),
+      h("p.muted", {}, "The client's report prints this note unredacted, so do not put secrets in it."),
       h(
         "div.toolbar",
         {},
@@ -123,14 +127,14 @@
     );
   }
 
-  /** A mark has to hold on the next device too, where each UUID in a path or key is another. */
-  const lasting = (text) => text.replace(/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/gi, "*");
+  /** Replaces each UUID with `*`, so that a mark still matches on another device or after a reinstall. */
+  const withoutUUIDs = (text) => text.replace(/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/gi, "*");
   const selects = (target) => (entry) =>
     ["app", "path", "location"].every((key) => entry[key] === target[key]);
 
-  /** A button that marks a key or a column. `findings` are those that it has already. */
+  /** Builds the Mark button for a key or column. `findings` are the findings that it already has. */
   function markButton({ app, path, location, findings }) {
-    const target = { app, path: lasting(path), location: lasting(location) };
+    const target = { app, path: withoutUUIDs(path), location: withoutUUIDs(location) };
     const current = () => settings.marks?.findLast(selects(target));
     const paint = () => element.classList.toggle("set", current() != null);
     const open = () => {
@@ -143,7 +147,7 @@
       ];
       const [value, note] = [current()?.rule ?? findings[0]?.rule ?? "personal.note", current()?.note];
       ask(
-        { title: "Mark a key or column", place: location, question: "It holds", choices, value, note },
+        { title: "Mark a key or column", place: location, question: "Kind of data", choices, value, note },
         (rule, note) => {
           replace("marks", selects(target), rule && rule !== "harmless" ? { ...target, rule, note } : null);
           if (rule === "harmless") for (const finding of findings) dismiss(finding, note);

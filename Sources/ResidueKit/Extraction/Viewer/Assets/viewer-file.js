@@ -1,4 +1,4 @@
-// The page of one file: its findings, its pictures and its tables, each shown as what it is.
+// The page for one file, with its findings, tables and pictures.
 (() => {
   const { h, counted, count, route, partsOf, grid, tree, pruned, findingsAt, readable, decisions } = residue;
   const requestColumns = ["time", "method", "status", "URL", "MIME type"];
@@ -13,7 +13,10 @@
     );
   }
 
-  /** The table that holds a finding, which is the one with the longest name that starts the finding's place. */
+  /**
+   * Returns the table that a finding is in: the one whose name is the longest prefix of the finding's
+   * location.
+   */
   function tableOf(finding, file) {
     const fitting = file.tables.filter(({ names }) =>
       names.every((name, index) => finding.names[index] === name),
@@ -22,16 +25,16 @@
     return fitting.sort((a, b) => b.names.length - a.names.length || isLine(b) - isLine(a))[0];
   }
 
-  /** Tables with findings come first, and a database's description of itself comes last. */
+  /** Returns a table's sort order. Tables with findings come first, and a database's internal tables last. */
   function rank(table, file) {
     if (file.findings.some((finding) => finding.severity !== "info" && tableOf(finding, file) === table))
       return 0;
     return /(^|› )(sqlite_|Z_|cfurl_)/.test(table.name) ? 2 : 1;
   }
 
-  /** The pattern by which a mark finds a key again, as in `messages › * › body` or `items[*] › code`. */
+  /** Returns the `location` pattern for a mark on a key, as in `messages › * › body` or `items[*] › code`. */
   function location(table, keys, request) {
-    // In a pattern, `?` stands for any one character and `*` for any number.
+    // A literal `*` in a key would match any text, so replace it with `?`, which matches one character.
     const steps = keys.map((key) => (typeof key === "string" ? key.replaceAll("*", "?") : key));
     const rows = {
       table: `${table.name} › *`,
@@ -46,7 +49,10 @@
     );
   }
 
-  /** A list of findings that follows the tester's decisions. Each item is a finding with its file. */
+  /**
+   * Builds a list of findings that updates when the tester makes a decision. Each item is
+   * `{ finding, file }`.
+   */
   function findingList(app, items, withPaths) {
     const list = h("ul.findings");
     const shown = { count: withPaths ? 200 : 3 };
@@ -98,7 +104,7 @@
     return list;
   }
 
-  /** `items` are pictures, each with its file. */
+  /** Builds a grid of pictures. Each item is `{ picture, file }`. */
   function gallery(app, items) {
     const figure = ({ picture, file }) => {
       const src = picture.file.split("/").map(encodeURIComponent).join("/");
@@ -118,7 +124,7 @@
     return h("div.gallery", {}, items.map(figure));
   }
 
-  /** A document as one tree, with a filter that keeps the branches that hold a text. */
+  /** Shows a document as one tree, with a filter that keeps only the matching branches. */
   async function documentView(table, options) {
     const members = [];
     for await (const [rows] of partsOf(table))
@@ -134,7 +140,7 @@
       const wanted = filter.value.trim().toLowerCase();
       const kept = wanted ? pruned(members, wanted) : members;
       const context = { ...options, names: [], steps: [], open: wanted ? 8 : table.count <= 60 ? 3 : 0 };
-      body.replaceChildren(kept.length ? tree(kept, context) : h("p.muted", {}, "Nothing holds this text."));
+      body.replaceChildren(kept.length ? tree(kept, context) : h("p.muted", {}, "No value matches."));
     };
     filter.value = options.filter ?? "";
     filter.addEventListener("input", paint);
@@ -148,11 +154,11 @@
   }
 
   function tableView(app, file, table, options) {
-    // A key of one request is marked for that request, and a column for all rows.
+    // A mark on a key in a cached request applies to that request. Any other mark applies to all rows.
     const markButton = (steps, place) => {
       const request = isRequests(file, table) ? place : undefined;
       const names = [...table.names, ...steps.filter((step) => typeof step === "string")];
-      // A finding that ends in `*` also covers the keys beside this one.
+      // Leave out findings that end in `*`, since dismissing one would also dismiss the neighbouring keys.
       const findings = findingsAt(names, file.findings).filter(
         (finding) => finding.names.at(-1) !== "*" && (!request || finding.place.startsWith(`${request} › `)),
       );
@@ -174,7 +180,10 @@
     return grid(table, { ...common, noun: table.layout === "lines" ? "line" : "row" });
   }
 
-  /** `place` may choose a `table` and a `row`, or a `finding`. `searched` is the text of the search that led here. */
+  /**
+   * Builds a file's page. `place` may select a `table` and a `row`, or a `finding`. `searched` is the search
+   * text, if a search led here.
+   */
   async function filePage(app, file, place, searched) {
     const finding = file.findings[place.finding];
     const tables = file.tables
@@ -182,7 +191,7 @@
       .sort((a, b) => a[0] - b[0])
       .map(([, table]) => table);
     const table = file.tables[place.table] ?? (finding && tableOf(finding, file)) ?? tables[0];
-    // With several tables, each shows its own findings, and the first also those that lie in none.
+    // Each table lists its own findings. The first table also lists those that are in no table.
     const listed = file.findings
       .filter((own) => (tableOf(own, file) ?? tables[0]) === table)
       .sort((a, b) => (b === finding) - (a === finding) || b.review - a.review);

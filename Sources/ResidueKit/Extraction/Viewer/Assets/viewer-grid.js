@@ -1,5 +1,5 @@
-// A table with pages, sorting and a filter. It loads only the rows of the page in view until one of those is used.
-// A row is `[place, isDeleted, members]`. A row of the timeline or of a search has a link as its fourth part.
+// A table with paging, sorting and a filter. Only the visible page is loaded until the user sorts or filters.
+// A row is `[location, isDeleted, members]`, and a timeline or search row has a link as its fourth item.
 (() => {
   const { h, number, counted, partsOf, entries, textOf, preview, scalar, tree, pruned, findingIn } = residue;
   const pageSize = 100;
@@ -7,8 +7,11 @@
   const placeColumn = Symbol("place");
   const collator = new Intl.Collator("en", { numeric: true });
 
-  /** A row matches by its place or its values, but not by the names of its columns, which every row has. */
-  function holds([place, , members], wanted) {
+  /**
+   * Returns whether a row's location or values contain `wanted`. Column names do not count, since every row
+   * has them.
+   */
+  function rowMatches([place, , members], wanted) {
     if (place.toLowerCase().includes(wanted)) return true;
     for (let index = 1; index < members.length; index += 2) {
       const value = members[index];
@@ -32,7 +35,7 @@
     return undefined;
   }
 
-  /** Numbers come before texts, and empty cells come last in either direction. */
+  /** Sorts rows by a column. Numbers come before text, and empty cells come last in either direction. */
   function sorted(rows, { column, direction }) {
     const compare = (a, b) => {
       if (typeof a !== typeof b) return typeof a === "number" ? -1 : 1;
@@ -44,8 +47,8 @@
   }
 
   /**
-   * In a database's table every key is a column. In other stores a key is one only if a third of the rows have it, and
-   * the others are shown together, since each cookie or entry has a key of its own.
+   * Returns the keys to show as columns. In a database table that is every key. Elsewhere a third of the rows
+   * must have the key, since each cookie or entry may have its own, and the rest share one column.
    */
   function columnsOf(rows, table, known) {
     const uses = new Map(known.map((column) => [column, rows.length]));
@@ -55,7 +58,7 @@
     return [...uses.keys()].filter((key) => key === "" || uses.get(key) >= least);
   }
 
-  /** A wide table starts with the columns that have findings, then those with times and texts, and ends with numbers. */
+  /** Orders a wide table's columns: those with findings first, then times, then text, and numbers last. */
   function findingsFirst(columns, rows, names, findings) {
     const cells = rows.map((row) => entries(row[2]));
     const rank = (column) => {
@@ -73,8 +76,15 @@
   }
 
   /**
-   * `options` may have `findings`, `columns` (a fixed choice), `placeTitle`, `noun`, `finding` (whose rows are shown), `row` (the position of one
-   * to open), `link(row)` (the address that a row leads to) and `markButton(steps, place)`.
+   * Builds the element for a table. All `options` are optional:
+   * - `findings`: the findings to highlight.
+   * - `columns`: a fixed list of columns.
+   * - `placeTitle`: the heading of the first column.
+   * - `noun`: the word for a row in the count.
+   * - `finding`: a finding to filter the rows by.
+   * - `row`: the index of a row to unfold.
+   * - `link(row)`: returns the address that a row links to.
+   * - `markButton(steps, place)`: returns the Mark button for a key or column.
    */
   function grid(table, options = {}) {
     const { findings = [], noun = "row" } = options;
@@ -108,7 +118,7 @@
       timer = setTimeout(choose, 150);
     });
 
-    /** Goes through all rows for those that the filter keeps. A later call ends an earlier one. */
+    /** Filters and sorts all rows, and shows the first page. A later call cancels an earlier one. */
     async function choose() {
       const [turn, wanted] = [++state.turn, filter.value.trim().toLowerCase()];
       let chosen = null;
@@ -119,7 +129,7 @@
           status.textContent = `Reading row ${number(first + 1)} of ${number(table.count)}…`;
           for (const row of rows) {
             if (onlyFound.checked && !hasFinding(row)) continue;
-            if ((!onlyDeleted.checked || row[1]) && (!wanted || holds(row, wanted))) chosen.push(row);
+            if ((!onlyDeleted.checked || row[1]) && (!wanted || rowMatches(row, wanted))) chosen.push(row);
           }
         }
         if (state.sort) chosen = sorted(chosen, state.sort);
@@ -177,7 +187,7 @@
       return h(
         "tr",
         {},
-        cell(placeColumn, options.placeTitle ?? "place"),
+        cell(placeColumn, options.placeTitle ?? "location"),
         own,
         hasRest && h("th", { scope: "col" }, columns.length ? "other values" : "values"),
       );
@@ -190,7 +200,7 @@
       return h("td", {}, h("div.cell", {}, scalar(entry.scalars[0], own, findings, 400)));
     }
 
-    /** A nested value is one line here. It is highlighted if a finding lies anywhere in it. */
+    /** Builds a one-line cell for a nested value, highlighted if there is a finding anywhere inside it. */
     function nested(members, own) {
       const inside = findingIn(members, own, findings);
       const text = preview(members);
@@ -261,5 +271,5 @@
     return h(table.layout === "lines" ? "div.grid.lines" : "div.grid", {}, toolbar, body);
   }
 
-  Object.assign(residue, { grid, holds });
+  Object.assign(residue, { grid, rowMatches });
 })();

@@ -1,4 +1,4 @@
-// The viewer's frame: the header, the list of apps and stores, and the choice of the page that an address names.
+// The viewer's frame: the header, the sidebar of apps and stores, and the routing of addresses to pages.
 (() => {
   const { h, count, route, load, decisions } = residue;
   const sidebar = h("nav.sidebar", { "aria-label": "Apps and stores" });
@@ -86,7 +86,7 @@
   async function show() {
     const [own, place] = [++turn, currentPlace()];
     const app = apps[place.app] ?? apps[0];
-    if (!app) return main.replaceChildren(h("p", {}, "The evidence has no file to show."));
+    if (!app) return main.replaceChildren(h("p", {}, "The evidence has no files to show."));
     app.catalogue ??= await load(app.files);
     app.stores ??= residue.storesOf(app.catalogue);
     const file = app.catalogue.find(({ number }) => number === place.file);
@@ -111,7 +111,10 @@
     searchBox.focus();
   }
 
-  /** `index.js` calls this. Apps that need review come first, then those with findings, and iOS's own come last. */
+  /**
+   * Starts the viewer, and is called by `index.js`. Apps that need review are listed first, then those with
+   * findings, and Apple's own last.
+   */
   residue.start = (index) => {
     apps = index.apps
       .sort((a, b) => a.isApples - b.isApples || b.reviews - a.reviews || b.findings - a.findings)

@@ -1,11 +1,14 @@
-// Shows stored values: as text with the found parts highlighted, and as a tree that unfolds.
-// A nested value is a list that alternates between keys and values. ViewerRow.swift describes the form.
+// Renders stored values, as text with the found parts highlighted or as a collapsible tree. A nested value is
+// a list that alternates between keys and values, as ViewerRow.swift describes.
 (() => {
   const { h, counted } = residue;
   const longestShown = 2000;
   const mostChildren = 200;
 
-  /** Gathers the values of each key, since a key may come twice. A URL comes as its text and as its parameters. */
+  /**
+   * Groups members by key, since a key may repeat. For example, a URL appears as its text and as its
+   * parameters.
+   */
   function entries(members) {
     const byKey = new Map();
     for (let index = 0; index < members.length; index += 2) {
@@ -20,7 +23,7 @@
 
   const readable = (time) => `${time.replace("T", " ").replace("Z", "")}`;
 
-  /** All that a value says, which is what a filter or a search looks through. */
+  /** Returns a value as plain text, for filters and searches. */
   function textOf(value) {
     if (Array.isArray(value)) return value.map(textOf).join(" ");
     if (value === null || typeof value !== "object") return String(value);
@@ -28,7 +31,7 @@
     return value.number ?? value.hex;
   }
 
-  /** A nested value on one line, as in `name: Jo, tags: {…}`. */
+  /** Returns a one-line summary of a nested value, as in `name: Jo, tags: {…}`. */
   function preview(members) {
     let text = "";
     for (let index = 0; index < members.length && text.length < 120; index += 2) {
@@ -39,7 +42,7 @@
     return text;
   }
 
-  /** The findings whose key or column has these names. A `*` in a finding's names stands for any key. */
+  /** Returns the findings at the key path `names`. A `*` in a finding's names matches any key. */
   const findingsAt = (names, findings) =>
     findings.filter(
       (finding) =>
@@ -47,17 +50,17 @@
         finding.names.every((name, index) => name === "*" || name === names[index]),
     );
 
-  /** The worst finding that a nested value holds. `names` lead to that value. */
+  /** Returns the most severe finding inside a nested value, whose own key path is `names`. */
   function findingIn(members, names, findings) {
-    const reaches = (value, way, finding) => {
+    const reaches = (value, path, finding) => {
       if (!Array.isArray(value)) {
         const text = textOf(value);
-        return !way.length && (finding.isColumn || finding.values.some((found) => text.includes(found)));
+        return !path.length && (finding.isColumn || finding.values.some((found) => text.includes(found)));
       }
       return value.some((key, index) => {
         if (index % 2) return false;
-        if (typeof key === "number") return reaches(value[index + 1], way, finding);
-        return (way[0] === key || way[0] === "*") && reaches(value[index + 1], way.slice(1), finding);
+        if (typeof key === "number") return reaches(value[index + 1], path, finding);
+        return (path[0] === key || path[0] === "*") && reaches(value[index + 1], path.slice(1), finding);
       });
     };
     return findings.find(
@@ -70,7 +73,10 @@
 
   const marked = (text, finding) => h(`mark.${finding.severity}`, { title: finding.title }, text);
 
-  /** Highlights found values in a text. A short one counts only as the whole text, at its finding's own key. */
+  /**
+   * Highlights the found values in a text. A value under 6 characters is highlighted only if it is the whole
+   * text at its finding's key.
+   */
   function highlighted(text, names, findings) {
     const own = findingsAt(names, findings).find(
       (finding) => finding.isColumn || finding.values.includes(text),
@@ -95,7 +101,7 @@
     return [...pieces, text.slice(end)];
   }
 
-  /** `names` lead from the file to the value, and `findings` are its file's. */
+  /** Renders a single value. `names` is its key path in the file, and `findings` are the file's findings. */
   function scalar(value, names, findings, limit = longestShown) {
     if (value?.time) {
       const stored = textOf(value.stored);
@@ -133,13 +139,14 @@
   }
 
   /**
-   * A nested value as a list that unfolds. `context` has the file's `findings`, the `names` that lead to the value, the
-   * `steps` below its row, and `markButton(steps)`. Branches are open down to `context.open` levels, and to each finding.
+   * Renders a nested value as a collapsible list. `context` has the file's `findings`, the value's key path
+   * as `names`, the `steps` from its row, and `markButton(steps)`. Branches start open down to `context.open`
+   * levels, and down to each finding.
    */
   function tree(members, context) {
     const list = h("ul.tree");
     const all = [...entries(members).values()];
-    // A property list keeps its keys in no order.
+    // Sort a long top-level map, since a property list's keys have no meaningful order.
     if (all.length > 20 && all.every(({ key }) => typeof key === "string") && !context.steps.length) {
       all.sort((a, b) => a.key.localeCompare(b.key, "en", { numeric: true }));
     }
@@ -185,7 +192,7 @@
     return h("li", {}, details);
   }
 
-  /** The members that hold a text, with the keys above them. */
+  /** Returns only the members whose key or value contains `wanted`, along with the keys above them. */
   function pruned(members, wanted) {
     const kept = [];
     for (let index = 0; index < members.length; index += 2) {

@@ -1,0 +1,71 @@
+import ResidueModel
+
+/// A table in the viewer. Its rows are written in parts, so that the browser can load one page of them at a
+/// time.
+final class ViewerTable {
+  enum Layout: String {
+    /// The rows of a database's table, or the items of a document's list.
+    case table, list
+    /// A store's records, such as cached requests or cookies.
+    case records
+    case lines
+    /// Records whose keys or file names differ only by an id. Each also appears in its own file's tree.
+    case like
+    /// Chunks of one document, which the viewer joins into one tree.
+    case tree
+  }
+
+  private static let partSize: Int = 256 << 10
+
+  /// The steps from the file to the table, which are also the table's name.
+  let steps: [Step]
+  let layout: Layout
+  private(set) var count: Int = 0
+  private var deleted: Int = 0
+  private var values: Int = 0
+  private var parts: [Value] = []
+  private var writer: JSONWriter = .init(isIndented: false)
+  private var waiting: Int = 0
+
+  init(_ layout: Layout, at steps: [Step] = []) {
+    self.layout = layout
+    self.steps = steps
+  }
+
+  func add(_ row: ViewerRow, to store: ViewerStore) throws(UsageError) {
+    writer.write(waiting == 0 ? "[" : ",\n")
+    row.write(to: &writer)
+    count += 1
+    waiting += 1
+    deleted += row.isDeleted ? 1 : 0
+    values += row.cells.count
+    if writer.output.count >= Self.partSize { try flush(to: store) }
+  }
+
+  /// Writes the last rows, and returns the table's entry in the catalogue.
+  func finish(in store: ViewerStore) throws(UsageError) -> Value {
+    try flush(to: store)
+    return .object([
+      "name": .string(Place(steps).printed), "layout": .string(layout.rawValue), "names": steps.names,
+      "count": .integer(Int64(layout == .tree ? values : count)), "deleted": .integer(Int64(deleted)),
+      "parts": .list(parts),
+    ])
+  }
+
+  private func flush(to store: ViewerStore) throws(UsageError) {
+    guard waiting > 0 else { return }
+    writer.write("]")
+    parts.append(.list(try store.add(part: Bytes(writer.output)) + [.integer(Int64(waiting))]))
+    writer = JSONWriter(isIndented: false)
+    waiting = 0
+  }
+}
+
+extension [Step] {
+  /// The names of the steps, without rows and list indices. The viewer identifies a column by these names.
+  var names: Value { .list(filter { $0.kind != .index && $0.kind != .row }.map { .string($0.text) }) }
+
+  /// The steps of a record's label up to and including its database table, or nil if the record is not in a
+  /// table.
+  var table: ArraySlice<Step>? { firstIndex { $0.kind == .table }.map { self[...$0] } }
+}
