@@ -53,11 +53,11 @@ extension ReportIssue {
 
   /// The issue's fix as at most three instructions. The first secures the store, the second deals with its
   /// most sensitive data, and the third removes deleted data or deals with the next kind of data.
-  var fix: String {
-    guard !isTheSystems else { return Self.systemsAdvice }
+  var fixSteps: [String] {
+    guard !isTheSystems else { return [Self.systemsAdvice] }
     let isGuess = findings[0].guess == true
     let advised = rated.filter { isGuess || $0.guess != true }.firstOfEach(by: \.fix)
-    guard let worst = advised.first else { return "" }
+    guard let worst = advised.first else { return [] }
     // Advice about an SDK covers only that SDK's records, so it is included only if the worst finding is one
     // of them.
     let forStore = advised.filter { $0.sdk == nil || $0.sdk == worst.sdk }.flatMap(\.stepsForStore)
@@ -71,8 +71,10 @@ extension ReportIssue {
     if isGuess, severity > .info, let step = steps.first {
       steps[0] = "If the guess is right, \(step.asClause)"
     }
-    return steps.joined(separator: " ")
+    return steps
   }
+
+  var fix: String { fixSteps.joined(separator: " ") }
 }
 
 extension Finding {

@@ -49,10 +49,10 @@ package struct FindingProof {
   package func text(style: TerminalStyle) -> String {
     var page = TerminalPage(style)
     page.line(
-      (finding.severity.rawValue.uppercased(), finding.severity.ink), ("  \(finding.heading)", .bold),
+      (finding.severity.rawValue.uppercased(), finding.severity.color), ("  \(finding.heading)", .bold),
       ("  \(finding.rule)  \(finding.fingerprint)", .dim))
     page.line((app?.label ?? appLabel(finding.app), .dim), ("  \(finding.place)", .plain))
-    page.paragraph(finding.remarks.joined(separator: ", "), indent: 0, ink: .dim)
+    page.paragraph(finding.remarks.joined(separator: ", "), indent: 0, color: .dim)
     for excerpt in excerpts { show(excerpt, on: &page) }
     if finding.occurrenceCount > max(excerpts.count, 1) {
       page.line()
@@ -74,10 +74,11 @@ package struct FindingProof {
     ]
     page.line(indent: 2, (facts.compactMap(\.self).joined(separator: " · "), .dim))
     for value in excerpt.values {
-      let ink: TerminalPage.Ink = value.isFound ? .magenta : .plain
+      let color: TerminalPage.Color = value.isFound ? .magenta : .plain
       for (index, row) in value.text.split(whereSeparator: \.isNewline).enumerated() {
         let name = index > 0 ? "  " : value.name.isEmpty ? "" : "\(value.name): "
-        page.line((value.isFound && index == 0 ? "→ " : "  ", ink), (name, .cyan), whole: (String(row), ink))
+        page.line(
+          (value.isFound && index == 0 ? "→ " : "  ", color), (name, .cyan), whole: (String(row), color))
       }
     }
     guard excerpt.valuesLeftOut > 0 else { return }

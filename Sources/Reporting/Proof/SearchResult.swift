@@ -70,7 +70,7 @@ package struct SearchResult {
         hits.isEmpty
           ? nowhere : "Found at \(counted(hits.count, "location")) in \(counted(files.count, "file")).", .bold
       ))
-    page.paragraph(report.notReadRemark ?? "", indent: 0, ink: .dim)
+    page.paragraph(report.notReadRemark ?? "", indent: 0, color: .dim)
     return page.text
   }
 }

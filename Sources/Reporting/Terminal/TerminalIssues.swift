@@ -1,16 +1,15 @@
 import ResidueModel
 
-/// Issues for a terminal: a title, the first places, and each fix once, numbered for later reference.
+/// Prints issues in the terminal: the title, the first few findings, and one short fix for each issue.
 struct TerminalIssues {
   private static let indent: Int = 2
-  /// With more issues than this, each shows fewer places.
+  /// If there are more issues than this, each one lists fewer of its findings.
   private static let fewIssues: Int = 3
 
   private let report: Report
   private let shared: SharedValues
-  /// What a diff says about a finding.
+  /// The reason that a diff gives for each finding's status, by the finding's `key`.
   private let reasons: [[String?]: String]
-  private var fixNumbers: [String: Int] = [:]
 
   init(_ report: Report, reasons: [[String?]: String] = [:]) {
     self.report = report
@@ -18,27 +17,26 @@ struct TerminalIssues {
     self.reasons = reasons
   }
 
-  mutating func detail(_ issues: [ReportIssue], withFixes: Bool, limit: Int = 25, on page: inout TerminalPage)
-  {
+  func detail(_ issues: [ReportIssue], withFixes: Bool, limit: Int = 25, on page: inout TerminalPage) {
     let room = issues.count > Self.fewIssues ? 3 : 8
     page.list(issues, limit: limit, indent: 0) { page, issue in
       page.line()
-      page.line((issue.severity.rawValue.uppercased(), issue.severity.ink), ("  \(issue.title)", .bold))
+      page.line((issue.severity.rawValue.uppercased(), issue.severity.color), ("  \(issue.title)", .bold))
       page.line(indent: Self.indent, (owner(of: issue), .dim), (issue.path, .plain))
       let last = page.lineCount + room
       var left = issue.notable[...]
       while page.lineCount < last, let finding = left.popFirst() { show(finding, of: issue, on: &page) }
       if !left.isEmpty { page.more(left.count, indent: Self.indent) }
-      if withFixes { advise(issue.fix, on: &page) }
+      if withFixes { page.paragraph(issue.fixSteps.first ?? "", indent: Self.indent, label: "Fix: ") }
     }
   }
 
-  /// One line for each.
+  /// Prints one line for each issue.
   func summarize(_ issues: [ReportIssue], on page: inout TerminalPage) {
     page.list(issues, limit: 10, indent: Self.indent, isAllInHTML: !issues.allSatisfy(\.isTheSystems)) {
       page, issue in
       page.line(
-        indent: Self.indent, (issue.severity.rawValue.padded(to: 9), issue.severity.ink),
+        indent: Self.indent, (issue.severity.rawValue.padded(to: 9), issue.severity.color),
         (issue.title, .plain),
         (
           "  \(owner(of: issue))\(issue.path.split(separator: "/").suffix(issue.path.hasSuffix("…") ? 2 : 1).joined(separator: "/"))",
@@ -61,22 +59,13 @@ struct TerminalIssues {
       $0.line(indent: Self.indent + 4, ("= ", .dim), ($1, .magenta))
     }
     for note in [reasons[finding.key], finding.accepted?.summary, finding.noteRemark] {
-      page.paragraph(note ?? "", indent: Self.indent + 4, ink: .dim)
-    }
-  }
-
-  private mutating func advise(_ fix: String, on page: inout TerminalPage) {
-    if let number = fixNumbers[fix] {
-      page.line(indent: Self.indent, ("See fix \(number) above.", .cyan))
-    } else {
-      fixNumbers[fix] = fixNumbers.count + 1
-      page.paragraph(fix, indent: Self.indent, label: "Fix \(fixNumbers.count): ")
+      page.paragraph(note ?? "", indent: Self.indent + 4, color: .dim)
     }
   }
 }
 
 extension Severity {
-  var ink: TerminalPage.Ink {
+  var color: TerminalPage.Color {
     switch self {
     case .critical: .magenta
     case .high: .red

@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// What the terminal can show.
+/// Whether the terminal shows colour, and how many columns it has.
 package struct TerminalStyle: Sendable {
   package let color: Bool
   package let width: Int
@@ -11,10 +11,11 @@ package struct TerminalStyle: Sendable {
   }
 }
 
-/// Lines for a terminal. All text passes through here, where its control characters are made visible.
+/// Builds the text for a terminal, line by line. It makes every control character visible, so that text from
+/// evidence cannot send escape sequences to the terminal.
 struct TerminalPage {
-  /// SGR codes.
-  enum Ink: String {
+  /// A colour or weight of text. The raw value is the parameter of ANSI's SGR escape sequence.
+  enum Color: String {
     case plain = ""
     case bold = "1"
     case dim = "2"
@@ -33,29 +34,30 @@ struct TerminalPage {
 
   init(_ style: TerminalStyle) { self.style = style }
 
-  /// One line, never wrapped, so that a path can be copied. Long spans are cut, but for the last one, `whole`.
-  mutating func line(indent: Int = 0, _ spans: (String, Ink)..., whole: (String, Ink) = ("", .plain)) {
+  /// Adds one line, which is never wrapped so that a path in it can be copied. Each of `spans` is cut at
+  /// ``longestSpan`` characters. `whole` follows them and is not cut.
+  mutating func line(indent: Int = 0, _ spans: (String, Color)..., whole: (String, Color) = ("", .plain)) {
     text += String(repeating: " ", count: indent)
-    for (span, ink) in spans {
+    for (span, color) in spans {
       let shown = span.unicodeScalars.prefix(Self.longestSpan)
       let cut = shown.endIndex < span.endIndex ? "…" : ""
-      text += painted(String(shown).withVisibleControls + cut, ink)
+      text += painted(String(shown).withVisibleControls + cut, color)
     }
     text += painted(whole.0.withVisibleControls, whole.1) + "\n"
     lineCount += 1
   }
 
-  mutating func heading(_ title: String, _ ink: Ink = .bold) {
+  mutating func heading(_ title: String, _ color: Color = .bold) {
     line()
-    line((title, ink))
+    line((title, color))
   }
 
-  /// Prose wrapped to the width, hanging under `label`.
-  mutating func paragraph(_ prose: String, indent: Int, label: String = "", ink: Ink = .plain) {
+  /// Adds prose that is wrapped to the terminal's width. Lines after the first are indented past `label`.
+  mutating func paragraph(_ prose: String, indent: Int, label: String = "", color: Color = .plain) {
     let margin = indent + label.count
     let room = max(min(style.width, 110) - margin, 24)
     for (index, row) in prose.wrapped(to: room).enumerated() {
-      line(indent: index == 0 ? indent : margin, (index == 0 ? label : "", .cyan), (row, ink))
+      line(indent: index == 0 ? indent : margin, (index == 0 ? label : "", .cyan), (row, color))
     }
   }
 
@@ -74,13 +76,14 @@ struct TerminalPage {
       ("… and \(grouped(count)) more; \(isAllInHTML ? "--html or " : "")--json lists all", .dim))
   }
 
-  private func painted(_ span: String, _ ink: Ink) -> String {
-    style.color && ink != .plain && !span.isEmpty ? "\u{1B}[\(ink.rawValue)m\(span)\u{1B}[0m" : span
+  private func painted(_ span: String, _ color: Color) -> String {
+    style.color && color != .plain && !span.isEmpty ? "\u{1B}[\(color.rawValue)m\(span)\u{1B}[0m" : span
   }
 }
 
 extension String {
-  /// Lines of at most `width` characters, unless one word is longer. Control characters are made visible.
+  /// Splits the text into lines of at most `width` characters, unless one word is longer. Control characters
+  /// are made visible.
   package func wrapped(to width: Int) -> [String] {
     withVisibleControls.split(separator: " ").reduce(into: []) { lines, word in
       guard let last = lines.last, last.count + 1 + word.count <= width else {
@@ -90,7 +93,7 @@ extension String {
     }
   }
 
-  /// A column of a table, with at least one space at its end.
+  /// Pads the text with spaces to `width`, and always adds at least one to separate it from the next column.
   package func padded(to width: Int) -> String {
     self + String(repeating: " ", count: Swift.max(width - count, 1))
   }

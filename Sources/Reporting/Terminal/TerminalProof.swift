@@ -1,13 +1,14 @@
 import ResidueModel
 
-/// Excerpts in the terminal: those of a report's issues, and those before and after a retest.
+/// Prints excerpts in the terminal, for the issues of a report or for the two sides of a retest.
 enum TerminalProof {
   private static let mostIssues: Int = 25
   private static let mostProofs: Int = 2
 
-  /// A plain scan leaves its excerpts to the written reports. One with `--reveal` or `--partial` prints them.
+  /// Prints the excerpts of `issues`, but only with `--reveal` or `--partial`. Fully masked excerpts are left to
+  /// the written reports.
   static func excerpts(of issues: [ReportIssue], in report: Report, on page: inout TerminalPage) {
-    // The issue's own list has each revealed value, so an excerpt with no more than that is left out.
+    // Each revealed value is already printed under its issue, so an excerpt that adds nothing is skipped.
     let proofs = issues.flatMap(\.proofs).filter { finding in
       guard let value = finding.occurrences.first?.value, finding.shownExcerpt.count == 1 else { return true }
       return finding.occurrences[0].statement != nil || !finding.shownExcerpt[0].hasSuffix(value)
@@ -23,8 +24,8 @@ enum TerminalProof {
     page.list(retest.issues, limit: mostIssues, indent: 0) { page, issue in
       page.line()
       page.line(
-        (issue.stateInWords.uppercased(), issue.state.ink), ("  \(issue.heading)", .bold),
-        ("  \(issue.old.severity.rawValue)", issue.old.severity.ink))
+        (issue.stateInWords.uppercased(), issue.state.color), ("  \(issue.heading)", .bold),
+        ("  \(issue.old.severity.rawValue)", issue.old.severity.color))
       page.line(
         indent: 2, (issue.old.app.map { old.label(ofApp: $0) + "  " } ?? "", .dim), (issue.old.path, .plain))
       let proofs = issue.proofs(upTo: mostProofs)
@@ -35,7 +36,7 @@ enum TerminalProof {
 
   private static func show(_ fate: Fates.Fate, on page: inout TerminalPage) {
     page.line(
-      indent: 2, (fate.state.words, fate.state.ink),
+      indent: 2, (fate.state.words, fate.state.color),
       ("  \(fate.before.subject ?? fate.before.heading)", .plain),
       ("  \(fate.before.fingerprint)", .dim))
     show(fate.before, as: "Before: ", indent: 4, on: &page)
@@ -56,5 +57,5 @@ enum TerminalProof {
 }
 
 extension Retest.State {
-  fileprivate var ink: TerminalPage.Ink { isStillThere ? .red : self == .fixed ? .green : .yellow }
+  fileprivate var color: TerminalPage.Color { isStillThere ? .red : self == .fixed ? .green : .yellow }
 }

@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// The summary for a terminal or a CI log. The verdict comes last, where it stays on screen.
+/// Renders the summary for a terminal or a CI log. The verdict and the next step come last, where they stay on
+/// screen.
 package enum TerminalReport {
   package static func render(_ report: Report, style: TerminalStyle) -> String {
     var page = TerminalPage(style)
@@ -8,10 +9,10 @@ package enum TerminalReport {
     let all = report.openIssues
     let apps = AppSummary.all(in: report, issues: all)
     // Among several apps, iOS's own issues get one line each.
-    let (issues, systems) =
-      apps.isEmpty ? (all, []) : (all.filter { !$0.isTheSystems }, all.filter(\.isTheSystems))
+    let issues = apps.isEmpty ? all : all.filter { !$0.isTheSystems }
+    let systems = apps.isEmpty ? [] : all.filter(\.isTheSystems)
     let detailed = report.options.detailedSeverity
-    var list = TerminalIssues(report)
+    let list = TerminalIssues(report)
     list.detail(
       issues.filter { $0.severity >= detailed }, withFixes: true,
       limit: apps.count > AppSummary.fewApps ? 10 : 25, on: &page)
@@ -20,7 +21,7 @@ package enum TerminalReport {
     summary(
       "Lower severity", of: issues.filter { $0.severity < detailed && !$0.isOnlyForReview }, by: list,
       on: &page)
-    summary("In iOS's own stores", of: systems, by: list, on: &page)
+    summary("In iOS and Apple's apps", of: systems, by: list, on: &page)
     accepted("Accepted", report.findings.filter { $0.accepted != nil && !$0.isFalseAlarm }, on: &page)
     accepted("False alarms", report.findings.filter(\.isFalseAlarm), on: &page)
     gaps("Could not read", AppSummary.gaps(of: report, by: apps), on: &page)
@@ -31,33 +32,34 @@ package enum TerminalReport {
     }
     verdict(
       Verdict(report), tally: tally.isEmpty ? "" : "Issues: " + tally.joined(separator: " · "), on: &page)
+    page.paragraph(NextStep.after(report, issues: all), indent: 0, label: "Next: ")
     return page.text
   }
 
   package static func render(_ diff: ReportDiff, style: TerminalStyle) -> String {
     var page = TerminalPage(style)
     page.line((diff.old.sourceNames, .bold), (" → ", .dim), (diff.new.sourceNames, .bold))
-    var list = TerminalIssues(diff.new, reasons: diff.reasons)
-    let sections: [(Change.Status, TerminalPage.Ink)] = [
+    let list = TerminalIssues(diff.new, reasons: diff.reasons)
+    let sections: [(Change.Status, TerminalPage.Color)] = [
       (.new, .red), (.grew, .red), (.unverified, .yellow), (.fixed, .green), (.moved, .cyan),
     ]
     if let retest = diff.retest { TerminalProof.issues(of: retest, in: diff.old, on: &page) }
-    // A retest has told what became of the old findings.
-    for (status, ink) in sections where diff.retest == nil || status.isWorse {
+    // A retest has already listed the old findings above, so it adds only the new and grown ones.
+    for (status, color) in sections where diff.retest == nil || status.isWorse {
       let changes = diff.changes(that: status)
       guard !changes.isEmpty else { continue }
-      page.heading("\(status.rawValue.uppercased()) (\(grouped(changes.count)))", ink)
+      page.heading("\(status.rawValue.uppercased()) (\(grouped(changes.count)))", color)
       list.detail(diff.issues(that: [status]), withFixes: status.isWorse, on: &page)
     }
     TerminalProof.excerpts(of: diff.issues(that: [.new, .grew]), in: diff.new, on: &page)
     reviews(Reviews(diff), in: diff.new, on: &page)
     if diff.retest == nil { summary("Unchanged", of: diff.issues(that: [.unchanged]), by: list, on: &page) }
     stored(diff.newlyStored, on: &page)
-    gaps("Newly could not read", diff.newGaps, on: &page)
+    gaps("Could not read, new in this run", diff.newGaps, on: &page)
     gaps("Could not read, as before", diff.knownGaps, on: &page)
     notes(diff.notes, on: &page)
     verdict(Verdict(diff), tally: diff.retest.map { "Issues: \($0.tally)" } ?? diff.tally, on: &page)
-    page.paragraph(diff.nextStep ?? "", indent: 0)
+    page.paragraph(NextStep.after(diff), indent: 0, label: "Next: ")
     return page.text
   }
 
@@ -73,7 +75,7 @@ package enum TerminalReport {
     func row(on page: inout TerminalPage, _ app: AppSummary) {
       let outcome = app.verdict.outcome
       page.line(
-        indent: 2, (outcome.rawValue.padded(to: 14), outcome.ink), (app.name, .plain),
+        indent: 2, (outcome.rawValue.padded(to: 14), outcome.color), (app.name, .plain),
         ("  \(app.tally)", .dim))
     }
     guard !apps.isEmpty else { return }
@@ -91,7 +93,7 @@ package enum TerminalReport {
       page.line(indent: 2, (finding.fingerprint, .dim), ("  \(Reviews.subject(of: finding))", .plain))
       page.line(
         indent: 4, (finding.app.map { report.label(ofApp: $0) + "  " } ?? "", .dim), (finding.place, .dim))
-      if let reason = Reviews.reason(for: finding) { page.paragraph(reason, indent: 4, ink: .dim) }
+      if let reason = Reviews.reason(for: finding) { page.paragraph(reason, indent: 4, color: .dim) }
     }
     page.line(indent: 2, ("Look at each, as in: ", .plain), (Reviews.command(for: first), .cyan))
     page.paragraph(Reviews.advice, indent: 2)
@@ -105,7 +107,7 @@ package enum TerminalReport {
       page.line(
         indent: 2, (finding.fingerprint, .dim), ("  \(finding.heading)", .plain), ("  \(finding.place)", .dim)
       )
-      page.paragraph(finding.accepted?.summary ?? "", indent: 4, ink: .dim)
+      page.paragraph(finding.accepted?.summary ?? "", indent: 4, color: .dim)
     }
   }
 
@@ -136,11 +138,12 @@ package enum TerminalReport {
   private static func verdict(_ verdict: Verdict, tally: String, on page: inout TerminalPage) {
     page.line()
     if !tally.isEmpty { page.line((tally, .plain)) }
-    page.line((verdict.outcome.rawValue.uppercased(), verdict.outcome.ink), ("  \(verdict.headline).", .bold))
-    page.paragraph(verdict.detail, indent: 0, ink: .dim)
+    page.line(
+      (verdict.outcome.rawValue.uppercased(), verdict.outcome.color), ("  \(verdict.headline).", .bold))
+    page.paragraph(verdict.detail, indent: 0, color: .dim)
   }
 }
 
 extension Verdict.Outcome {
-  fileprivate var ink: TerminalPage.Ink { self == .passed ? .green : self == .failed ? .red : .yellow }
+  fileprivate var color: TerminalPage.Color { self == .passed ? .green : self == .failed ? .red : .yellow }
 }
