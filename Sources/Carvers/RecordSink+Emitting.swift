@@ -5,7 +5,7 @@ extension RecordSink {
   /// Emits a field that is searched but does not add to the file's count of records, such as a block of log
   /// lines.
   func emit(uncounted field: Field, firstLine: Int? = nil) throws {
-    var record = Record(fields: [field], trail: [], isCounted: false)
+    var record = Record(fields: [field], encodings: [], isCounted: false)
     record.firstLine = firstLine
     try emit(record)
   }
@@ -17,7 +17,7 @@ extension RecordSink {
     let (value, damage) = PropertyList.salvage(bytes)
     if let damage { record(damage: damage) }
     guard value != .null || damage == nil else { return value }
-    try emit(Record(fields: [Field("", value)], trail: ["plist"]))
+    try emit(Record(fields: [Field("", value)], encodings: ["plist"]))
     return value
   }
 }

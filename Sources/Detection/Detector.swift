@@ -9,7 +9,7 @@ package final class Detector: Sendable {
   package let runner: CarverRunner
   /// Whether every location of a canary is kept, as `search` needs. When false, repeats of a value in one
   /// column are merged into a single match with a count.
-  package let listsEveryPlace: Bool
+  package let listsEveryLocation: Bool
   /// The hashes of the values that a fresh install of the app already has. Nil outside the scans of a logout.
   ///
   /// In a logout's scans, every column lists the hashes of its values. A value from the fresh install helps
@@ -22,21 +22,21 @@ package final class Detector: Sendable {
   /// from captures.
   package let known: [KnownValue]
   /// The keys and columns that the tester has marked as findings in the configuration.
-  package let marks: [MarkedPlace]
+  package let marks: [MarkedLocation]
   let canarySet: CanarySet
   let names: NameIndex
-  let shapes: ShapeSet
+  let shapes: PatternSet
   let exceptions: ExceptionIndex
   private let ruleIndices: [RuleID: Int]
 
   package init(
     rules: [Rule] = Rule.builtIn, canaries: [Canary] = [], carvers: [any Carver] = [],
-    options: CarvingOptions = .init(), listsEveryPlace: Bool = false, usesCaches: Bool = true,
-    freshHashes: Set<Int>? = nil, marks: [MarkedPlace] = []
+    options: CarvingOptions = .init(), listsEveryLocation: Bool = false, usesCaches: Bool = true,
+    freshHashes: Set<Int>? = nil, marks: [MarkedLocation] = []
   ) {
     let indices = Dictionary(rules.enumerated().map { ($1.ruleID, $0) }) { first, _ in first }
     self.rules = rules
-    self.listsEveryPlace = listsEveryPlace
+    self.listsEveryLocation = listsEveryLocation
     self.usesCaches = usesCaches
     self.freshHashes = freshHashes
     self.marks = marks
@@ -45,14 +45,14 @@ package final class Detector: Sendable {
     known = canaries.map { KnownValue(Bytes(utf8: $0.value), from: [.canary(label: $0.label)]) }
     canarySet = CanarySet(canaries)
     names = NameIndex(rules)
-    shapes = ShapeSet(rules, wrappings: .builtIn)
+    shapes = PatternSet(rules, wrappings: .builtIn)
     exceptions = ExceptionIndex(RuleException.builtIn) { indices[$0] }
   }
 
   private init(_ other: Detector, known: [KnownValue]) {
     rules = other.rules
     runner = other.runner
-    listsEveryPlace = other.listsEveryPlace
+    listsEveryLocation = other.listsEveryLocation
     ruleIndices = other.ruleIndices
     names = other.names
     shapes = other.shapes

@@ -17,14 +17,14 @@ package final class Evidence: Sendable {
 
   /// The reason given for a gap at a link that may hide any app's container. Such a gap is reported whichever
   /// apps are selected.
-  package static let linkedContainer: String =
+  package static let linkedContainerReason: String =
     "a link that may lead to a container, and is not followed; copy the folder itself"
 
   package let description: SourceDescription
   /// The locations of stores that this kind of evidence cannot contain. For example, a backup has no caches.
-  package let homesNotInSource: Set<StoreKind.Home>
+  package let missingHomes: Set<StoreKind.Home>
   /// The container folders that this kind of evidence leaves out, such as `tmp` for a backup.
-  package let foldersNotInSource: [String]
+  package let missingFolders: [String]
   /// Sentences about the evidence, for the notes of the report.
   package let notes: [String]
   /// The paths of the folders that represent a phone's `/`, below which the ``SystemVolume`` is stored.
@@ -34,7 +34,7 @@ package final class Evidence: Sendable {
   /// Every folder of the evidence that directly holds at least one file.
   package let folders: [EvidenceFolder]
   /// Links, and folders with no file below them. They have no content, but their names are still searched.
-  package let bareEntries: [(container: Int?, path: String)]
+  package let nameOnlyEntries: [(container: Int?, path: String)]
   /// The parts of the evidence that could not be listed or are known to be incomplete. Paths have the form of
   /// ``Gap/path``.
   package let gaps: [(container: Int?, path: String, reason: String)]
@@ -57,15 +57,15 @@ package final class Evidence: Sendable {
   /// Indexes the folder, archive, backup or file at `path`. `password` is called at most once, and only for
   /// an encrypted backup.
   package static func open(_ path: String, password: () throws -> String?) throws -> Evidence {
-    let input = try Source(path)
-    var finder = input.survey
+    let input = try InputFiles(path)
+    var finder = input.finder
     let isUnpackedBackup = finder.roots.contains(where: \.isDomain) || !finder.unpackedBackupNodes.isEmpty
-    var backup = isUnpackedBackup ? BackupFacts() : nil
+    var backup = isUnpackedBackup ? BackupInfo() : nil
     if let folder = try BackupFolder.find(in: finder) {
       let (inner, facts) = try BackupStore.list(folder, in: finder.listing) {
         try password() ?? input.backupPassword
       }
-      finder = Survey(inner, at: input.location)
+      finder = ContainerFinder(inner, at: input.pathSegments)
       backup = facts
     }
     guard finder.listing.folders.contains(where: { $0.files.contains { $0.name != ".DS_Store" } }) else {
@@ -75,13 +75,13 @@ package final class Evidence: Sendable {
     return Evidence(finder, backup: backup, input: input)
   }
 
-  private init(_ finder: Survey, backup: BackupFacts?, input: Source) {
+  private init(_ finder: ContainerFinder, backup: BackupInfo?, input: InputFiles) {
     let layout = ContainerLayout(finder)
-    let profile = SourceProfile(finder, containers: layout.containers, backup: backup)
+    let profile = EvidenceProfile(finder, containers: layout.containers, backup: backup)
     description = profile.description
     notes = input.notes + profile.notes
-    homesNotInSource = profile.missingHomes
-    foldersNotInSource = profile.missingFolders
+    missingHomes = profile.missingHomes
+    missingFolders = profile.missingFolders
     systemVolumeRoots = finder.systemVolumeRoots
     backupKeys = backup?.keys
     store = finder.listing.store
@@ -90,13 +90,13 @@ package final class Evidence: Sendable {
     bundlePaths = layout.bundlePaths
     let folders = layout.folders
     self.folders = folders
-    bareEntries = layout.bareEntries
+    nameOnlyEntries = layout.nameOnlyEntries
     let notExtracted = CellebriteMetadata.all(in: folders).flatMap {
       $0.gaps(in: folders, reader: finder.tree.reader)
     }
     gaps = (finder.listing.gaps + profile.gaps + notExtracted + layout.gapsBehindLinks + layout.appList.gaps)
       .map { gap in
-        let (container, path) = layout.place(ofGap: gap.path)
+        let (container, path) = layout.location(ofGap: gap.path)
         return (container, path, gap.reason)
       }
     keychainExports = Self.keychainExports(in: folders, of: finder, named: input.keychainExports)
@@ -105,14 +105,16 @@ package final class Evidence: Sendable {
     ) { first, _ in first }
   }
 
-  private static func keychainExports(in folders: [EvidenceFolder], of finder: Survey, named: Set<String>)
+  private static func keychainExports(
+    in folders: [EvidenceFolder], of finder: ContainerFinder, named: Set<String>
+  )
     -> [(folder: Int, file: Int, isNamed: Bool)]
   {
     let candidates = Set(
-      finder.looseNodes.map(finder.tree.path) + named.map(\.parentPath))
+      finder.outerNodes.map(finder.tree.path) + named.map(\.parentPath))
     return folders.enumerated().filter { candidates.contains($1.listedPath) }.flatMap { index, folder in
       folder.files.enumerated().compactMap { number, file in
-        let isNamed = !named.isEmpty && named.contains(folder.listedPath.appending(step: file.name))
+        let isNamed = !named.isEmpty && named.contains(folder.listedPath.appending(segment: file.name))
         return isNamed || CaseFiles.isKeychainExport(file.name) ? (index, number, isNamed) : nil
       }
     }
@@ -134,11 +136,11 @@ package final class Evidence: Sendable {
   ///
   /// Output must not be written to any of them. For example, a report named `app.db-wal` would be read as
   /// part of `app.db`.
-  package static func extent(of path: String) -> [ResolvedPath] {
+  package static func pathsRead(for path: String) -> [ResolvedPath] {
     let input = ResolvedPath(path)
     guard input.kind == .file else { return [input] }
     let companions = FolderStore.companionSuffixes.map { input.path + $0 }
-    let files = CaseFiles(from: input.path.steps)
+    let files = CaseFiles(from: input.path.pathSegments)
     let followed = files.all.map { files.root + "/" + $0.path }
     return [input]
       + (followed + companions + ["\(input.parent.path)/\(FolderStore.bodyFolder)"]).map(ResolvedPath.init)

@@ -49,7 +49,7 @@ package final class EvidenceReader {
     }
     guard let container = folder.container else { return .unknown }
     return evidence.isInBundle(folder.path, of: container)
-      || SourceProfile.foldersNotBackedUp.contains(where: folder.path.isWithin)
+      || EvidenceProfile.foldersNotBackedUp.contains(where: folder.path.isWithin)
       ? .excluded : .likely
   }
 
@@ -57,13 +57,13 @@ package final class EvidenceReader {
   /// puts extended attributes in such files when an archive or volume cannot hold them.
   private func isExcludedByAppleDouble(_ file: EvidenceFile, in folder: EvidenceFolder) -> Bool {
     var path = ""
-    return (folder.path.steps + [file.name]).contains { step in
-      defer { path = path.appending(step: step) }
+    return (folder.path.pathSegments + [file.name]).contains { step in
+      defer { path = path.appending(segment: step) }
       guard let parent = evidence.folder(container: folder.container, path: path),
         let double = evidence.folders[parent].files.named("._" + step),
         let head = try? store.open(double).source.read(at: 0, upTo: 64 << 10)
       else { return false }
-      return BackupExclusion.isNamed(in: head)
+      return BackupExclusion.hasAttribute(in: head)
     }
   }
 }

@@ -26,17 +26,19 @@ extension String {
 
   /// The components of a path. The split is done on bytes, because a slash followed by a combining mark would
   /// count as a single `Character`.
-  var steps: [String] { utf8.split(separator: 47).map { String(Substring($0)) } }
+  var pathSegments: [String] { utf8.split(separator: 47).map { String(Substring($0)) } }
 
   /// The path without its last component. Empty if there is only one component.
-  var parentPath: String { steps.dropLast().joined(separator: "/") }
+  var parentPath: String { pathSegments.dropLast().joined(separator: "/") }
 
   /// Joins two paths with a slash. Either path may be empty.
-  func appending(step other: String) -> String { isEmpty ? other : other.isEmpty ? self : self + "/" + other }
+  func appending(segment other: String) -> String {
+    isEmpty ? other : other.isEmpty ? self : self + "/" + other
+  }
 
   /// Every prefix of the path, ending with the path itself: `a`, `a/b` and `a/b/c` for `a/b/c`.
   var withAncestors: [String] {
-    steps.reduce(into: []) { $0.append(($0.last ?? "").appending(step: $1)) }
+    pathSegments.reduce(into: []) { $0.append(($0.last ?? "").appending(segment: $1)) }
   }
 
   /// Returns whether this path is `folder` or is inside it. Every path is inside the empty path.
@@ -54,7 +56,7 @@ extension String {
   func removing(suffix: String) -> String? { hasSuffix(suffix) ? String(dropLast(suffix.count)) : nil }
 
   /// Tests for a suffix, ignoring case. `ending` must be lowercase ASCII.
-  func hasEnding(_ ending: String) -> Bool {
+  func hasSuffixIgnoringCase(_ ending: String) -> Bool {
     utf8.reversed().lazy.map(\.lowered).starts(with: ending.utf8.reversed())
   }
 

@@ -8,7 +8,7 @@ extension Bitmap {
     guard area > pixels, shortSide >= 2 else { return self }
     let half = width / 2
     return Bitmap(width: half, height: height / 2) { output in
-      read { input in
+      withSamples { input in
         repeating(height / 2) { y in
           let upper = input + y * 2 * width
           let lower = upper + width
@@ -23,9 +23,9 @@ extension Bitmap {
   }
 
   /// Returns the part of a grey picture inside `frame`, which must be within the picture's bounds.
-  func cropped(to frame: Frame) -> Bitmap {
+  func cropped(to frame: PixelRect) -> Bitmap {
     Bitmap(width: frame.width, height: frame.height) { output in
-      read { input in
+      withSamples { input in
         repeating(frame.height) {
           (output + $0 * frame.width).update(
             from: input + (frame.top + $0) * width + frame.left, count: frame.width)
@@ -43,7 +43,7 @@ extension Bitmap {
     let flipsY = [3, 4, 6, 7].contains(orientation)
     let newWidth = isTurned ? height : width
     return Bitmap(width: newWidth, height: isTurned ? width : height, channels: channels) { output in
-      read { input in
+      withSamples { input in
         repeating(area) { index in
           let (x, y) = isTurned ? (index / newWidth, index % newWidth) : (index % newWidth, index / newWidth)
           let source = (flipsY ? height - 1 - y : y) * width + (flipsX ? width - 1 - x : x)
@@ -64,7 +64,7 @@ extension Bitmap {
     let step = Double(width) / Double(length)
     let reach = max(step, 1) / 2
     return Bitmap(width: height, height: length, channels: channels) { output in
-      read { input in
+      withSamples { input in
         for position in 0..<length {
           let centre = (Double(position) + 0.5) * step
           let from = max(centre - reach, 0)

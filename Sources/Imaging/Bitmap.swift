@@ -24,12 +24,12 @@ package struct Bitmap {
   }
 
   var area: Int { width * height }
-  var bounds: Frame { Frame(left: 0, top: 0, right: width, bottom: height) }
+  var bounds: PixelRect { PixelRect(left: 0, top: 0, right: width, bottom: height) }
   /// The shorter dimension. Sizes on a screen are measured against it, so that they do not depend on the
   /// screen's scale or orientation.
   var shortSide: Int { min(width, height) }
 
-  func read<Result>(_ body: (UnsafePointer<UInt8>) -> Result) -> Result {
+  func withSamples<Result>(_ body: (UnsafePointer<UInt8>) -> Result) -> Result {
     samples.withBuffer { body($0.baseAddress!) }
   }
 
@@ -37,7 +37,7 @@ package struct Bitmap {
   @inline(__always)
   func mapped(_ shade: (UInt8) -> UInt8) -> Bitmap {
     Bitmap(width: width, height: height) { output in
-      read { input in repeating(area) { output[$0] = shade(input[$0]) } }
+      withSamples { input in repeating(area) { output[$0] = shade(input[$0]) } }
     }
   }
 
@@ -46,7 +46,7 @@ package struct Bitmap {
   package func grey(red: Int = 77, green: Int = 150, blue: Int = 29) -> Bitmap {
     guard channels == 3 else { return self }
     return Bitmap(width: width, height: height) { output in
-      read { input in
+      withSamples { input in
         repeating(area) { index in
           let pixel = input + index &* 3
           let sum = Int(pixel[0]) &* red &+ Int(pixel[1]) &* green &+ Int(pixel[2]) &* blue
@@ -75,7 +75,7 @@ package struct Bitmap {
   package func png() -> Bytes {
     let size = residue_image_size(width: UInt32(width), height: UInt32(height))
     return Bytes(capacity: (samples.count + height) * 9 / 8 + 1024) { output in
-      read { residue_png_encode($0, size, channels == 1, output.baseAddress, output.count) }
+      withSamples { residue_png_encode($0, size, channels == 1, output.baseAddress, output.count) }
     }
   }
 }

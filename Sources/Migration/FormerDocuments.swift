@@ -19,37 +19,37 @@ extension Migration {
 
   /// Returns whether the release could not have reported `finding`, because detecting it needs a table or a
   /// field name that the release did not parse.
-  func wasBlind(to finding: Finding) -> Bool {
+  func wasUnable(toDetect finding: Finding) -> Bool {
     guard let format = documentFormat(of: finding), finding.canary == nil else { return false }
     // In a Realtime Database write that is still pending, the value's name may appear only in the write's
     // path.
-    let isPending = finding.occurrences.allSatisfy { $0.place.words.contains("pending write") }
+    let isPending = finding.occurrences.allSatisfy { $0.structuredLocation.words.contains("pending write") }
     return format == "isar" || format == "realtime-database" && isPending
       || Rule.builtIn(finding.ruleID)?.has(.isColumn) == true
   }
 
   /// Returns every key path that the release may have given a location in one of Firebase's databases.
   /// Returns nil for any other location.
-  func documentSteps(of location: FinishedPlace) -> [[Step]]? {
-    let decodings = location.site.decodings
+  func documentSteps(of location: UnredactedLocation) -> [[LocationStep]]? {
+    let decodings = location.provenance.decodings
     guard decodings.count > 1, decodings[0].format == "leveldb",
       unparsedFormats.contains(decodings[1].format),
       Self.documentFormats.contains(decodings[1].format)
     else { return nil }
-    let count = decodings.count > 2 ? decodings[2].keysAbove : location.site.keyPath.count
-    let keys = Array(location.site.keyPath.prefix(count))
-    let inner = location.site.keyPath.dropFirst(count)
+    let count = decodings.count > 2 ? decodings[2].keysAbove : location.provenance.keyPath.count
+    let keys = Array(location.provenance.keyPath.prefix(count))
+    let inner = location.provenance.keyPath.dropFirst(count)
     // Skip unrealistically deep paths, which would only cost time.
     guard keys.count <= 16 else { return [] }
     let paths =
       decodings[1].format == "firestore"
       ? Self.firestoreSteps(to: keys) : Self.realtimeSteps(to: keys, at: location.label)
-    return paths.map { $0.map(Step.key) + inner }
+    return paths.map { $0.map(LocationStep.key) + inner }
   }
 
   /// Returns the possible former key paths of a Firestore value. The release printed a key only if a rule
   /// recognised it, and otherwise printed the field number `#2`.
-  private static func firestoreSteps(to keys: [Step]) -> [[String]] {
+  private static func firestoreSteps(to keys: [LocationStep]) -> [[String]] {
     guard keys.first?.kind != .part else {
       return (firestoreIndexes + firestoreEntries.keys.sorted()).map { [$0, "entry key"] }
     }
@@ -73,7 +73,7 @@ extension Migration {
 
   /// Returns the possible former key paths of a Realtime Database value. A cached value had its whole path as
   /// one key. In a pending write, the keys started at whatever level the app wrote to.
-  private static func realtimeSteps(to keys: [Step], at label: [Step]) -> [[String]] {
+  private static func realtimeSteps(to keys: [LocationStep], at label: [LocationStep]) -> [[String]] {
     var ids = label.filter { $0.kind == .label }.map(\.text)[...]
     let table = (label.first?.text ?? "").split(separator: "/").map {
       $0 == "*" ? ids.popFirst() ?? "" : String($0)
@@ -102,11 +102,12 @@ extension Migration {
       guard documentFormat(of: new) != nil, (old.rule, old.canary) == (new.rule, new.canary),
         isSameFile(old, new),
         let oldOccurrence = old.occurrences.first,
-        let last = new.occurrences.first?.place.steps.last(where: { $0.kind != .index })
+        let last = new.occurrences.first?.structuredLocation.steps.last(where: { $0.kind != .index })
       else { return false }
-      let hadNoName = oldOccurrence.place.words.last { !$0.hasPrefix("#") }?.hasPrefix("entry ") ?? true
+      let hadNoName =
+        oldOccurrence.structuredLocation.words.last { !$0.hasPrefix("#") }?.hasPrefix("entry ") ?? true
       return hadNoName || last.kind == .part || oldOccurrence.location.contains(last.text)
-        || oldOccurrence.location == PlaceTemplate.mask
+        || oldOccurrence.location == LocationTemplate.mask
     }
     func take(for new: Finding) -> [Finding] {
       let positions = unpaired.indices.filter { fits(unpaired[$0], new) }

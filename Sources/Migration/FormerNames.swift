@@ -15,11 +15,13 @@ extension Migration {
   ///   - scrubbers: One scrubber for the whole scan, then one for the location's own app. Both are needed,
   ///     because a release masked the values of whichever apps it scanned.
   package static func formerNames(
-    of location: FinishedPlace, spelled today: Fingerprint.Spelling, by scrubbers: [Scrubber]
+    of location: UnredactedLocation, spelled today: Fingerprint.Components, by scrubbers: [Scrubber]
   ) -> [FormerName] {
     var names: [FormerName] = []
-    var seen: [RuleID: Set<Fingerprint.Spelling>] = [:]
-    let steps = [.part(location.path)] + location.site.identity.map(Step.part) + location.site.keyPath
+    var seen: [RuleID: Set<Fingerprint.Components>] = [:]
+    let steps =
+      [.part(location.path)] + location.provenance.identity.map(LocationStep.part)
+      + location.provenance.keyPath
     let isUnmasked = steps.indices.allSatisfy {
       steps[$0].kind != .label
         && scrubbers[0].disclosures(in: steps[$0], after: steps[max($0 - 1, 0)]).isEmpty
@@ -35,7 +37,8 @@ extension Migration {
           let fingerprint = Fingerprint(rule: rule, canary: location.canary, spelling)
           names.append(
             FormerName(
-              rule: rule, fingerprint: fingerprint.whole, placeFingerprint: fingerprint.place, holder: holder,
+              rule: rule, fingerprint: fingerprint.whole, placeFingerprint: fingerprint.withoutApp,
+              holder: holder,
               release: migration.release))
         }
       }
@@ -50,7 +53,7 @@ extension Migration {
 
   /// Returns the match's current rule and, if it differs, the most specific fitting rule that the release
   /// had.
-  private func rules(of location: FinishedPlace) -> [RuleID] {
+  private func rules(of location: UnredactedLocation) -> [RuleID] {
     guard let former = location.fittingRules.first(where: { !missingRules.contains($0) }),
       former != location.rule
     else { return [location.rule] }
@@ -58,55 +61,56 @@ extension Migration {
   }
 
   /// Returns the apps or containers to which the release may have attributed the location.
-  private func holders(of location: FinishedPlace) -> [FormerName.Holder] {
+  private func holders(of location: UnredactedLocation) -> [FormerName.Holder] {
     if location.isNamedOnlyByVendor, lacks(.vendorsNames) {
       return [location.sharedDocuments == nil ? .namelessContainer : .noContainer]
     }
     if location.isNamedOnlyByDevice, lacks(.deviceListOfApps) { return [.namelessContainer] }
-    guard location.site.owner != nil else { return [.same] }
+    guard location.provenance.owner != nil else { return [.same] }
     if lacks(.recordOwners) { return [.file] }
-    return lacks(.nestedBiomeFields) && location.site.decodings.first?.format == "segb"
+    return lacks(.nestedBiomeFields) && location.provenance.decodings.first?.format == "segb"
       ? [.same, .file] : [.same]
   }
 
   /// Returns every text from which the release may have made the location's fingerprint. `unmasked` is
   /// today's text if nothing in it is masked, which lets most locations return early.
   private func spellings(
-    of location: FinishedPlace, heldBy holder: FormerName.Holder, by scrubbers: [Scrubber],
-    unmasked: Fingerprint.Spelling?
-  ) -> [Fingerprint.Spelling] {
+    of location: UnredactedLocation, heldBy holder: FormerName.Holder, by scrubbers: [Scrubber],
+    unmasked: Fingerprint.Components?
+  ) -> [Fingerprint.Components] {
     let documentSteps = documentSteps(of: location)
     let isKeyboardsStream = lacks(.nestedBiomeFields) && location.path.holds("Keyboard.TokenFrequency/")
-    let streamSteps: [[Step]] = isKeyboardsStream ? [[.key("#1"), .key("#1")], [.key("#1")], []] : []
-    let keyPaths = documentSteps ?? keyPaths(of: location.site) + streamSteps
+    let streamSteps: [[LocationStep]] =
+      isKeyboardsStream ? [[.key("#1"), .key("#1")], [.key("#1")], []] : []
+    let keyPaths = documentSteps ?? keyPaths(of: location.provenance) + streamSteps
     let identity =
       documentSteps != nil
       ? []
       : lacks(.webDatabaseNames)
-        ? WebDatabaseName.removed(from: location.site.identity) : location.site.identity
+        ? WebDatabaseName.removed(from: location.provenance.identity) : location.provenance.identity
     if let unmasked, documentSteps == nil, keyPaths.count == 1, holder == .same,
-      identity.count == location.site.identity.count
+      identity.count == location.provenance.identity.count
     {
       return [unmasked]
     }
     let isUnparsedStore =
-      location.site.decodings.first.map { unparsedFormats.contains($0.format) } == true
-      && !location.site.identity.isEmpty
+      location.provenance.decodings.first.map { unparsedFormats.contains($0.format) } == true
+      && !location.provenance.identity.isEmpty
     // The nil scrubber covers the case that the release did not find, and so did not mask, a value masked
     // today.
     return (scrubbers + [nil]).flatMap { scrubber in
       keyPaths.flatMap { keyPath in
         let app =
           holder == .same
-          ? location.site.owner ?? location.container : holder == .file ? location.container : nil
+          ? location.provenance.owner ?? location.container : holder == .file ? location.container : nil
         let top = holder == .noContainer ? location.sharedDocuments : nil
         let path = masked(
           .part(top.map { $0 + location.path.dropFirst("Documents".count) } ?? location.path), after: nil,
           by: scrubber)
         let keys = texts(of: keyPath, by: scrubber)
-        let record = texts(of: identity.map(Step.part), by: scrubber)
+        let record = texts(of: identity.map(LocationStep.part), by: scrubber)
         return (isUnparsedStore ? [record + keys, keys] : [record + keys]).map {
-          Fingerprint.Spelling(
+          Fingerprint.Components(
             path: path, steps: $0,
             app: masks.contains(.respelling) ? app.map { scrubber?.scrub(appID: $0) ?? $0 } : app)
         }
@@ -114,21 +118,21 @@ extension Migration {
     }
   }
 
-  private func texts(of steps: [Step], by scrubber: Scrubber?) -> [String] {
+  private func texts(of steps: [LocationStep], by scrubber: Scrubber?) -> [String] {
     steps.indices.map { index in
-      let step = Step(steps[index].kind, Scrubber.withoutSecretsOfURL(steps[index].text))
+      let step = LocationStep(steps[index].kind, Scrubber.withoutSecretsOfURL(steps[index].text))
       return masked(step, after: index > 0 ? steps[index - 1] : nil, by: scrubber)
     }
   }
 
   /// Returns a step's text as the release masked it, applying its kinds of mask in their original order.
-  private func masked(_ step: Step, after parent: Step?, by scrubber: Scrubber?) -> String {
+  private func masked(_ step: LocationStep, after parent: LocationStep?, by scrubber: Scrubber?) -> String {
     masks.reduce(step.text) { text, kind in
       let name = Bytes(utf8: text)
-      let ranges = (scrubber?.disclosures(in: Step(step.kind, text), after: parent) ?? []).filter {
+      let ranges = (scrubber?.disclosures(in: LocationStep(step.kind, text), after: parent) ?? []).filter {
         $0.kind == kind && $0.exemption.map(exemptions.contains) != true
       }.map(\.range)
-      return PlaceTemplate.masking(
+      return LocationTemplate.masking(
         kind == .value ? ranges.map { Self.widened($0, in: name) } : ranges, in: name) ?? text
     }
   }
@@ -144,7 +148,7 @@ extension Migration {
 
   /// Returns the key paths that the release may have reported. Inside a document that it did not parse, it
   /// knew at most the last few keys.
-  private func keyPaths(of provenance: Site) -> [[Step]] {
+  private func keyPaths(of provenance: Provenance) -> [[LocationStep]] {
     let unparsed = provenance.decodings.first {
       unparsedFormats.contains($0.format) || $0.isInParts && lacks(.documentsInParts)
     }

@@ -58,7 +58,7 @@ extension Migration {
         let old = candidates.findings[position]
         let isSameKind =
           old.rule == new.rule || old.ruleID == .freeText && Rule.builtIn(new.ruleID)?.has(.isProse) == true
-        return judgedDifferently(old) && isSameKind && isSameFile(old, new) && old.table == new.table
+        return classifiedDifferently(old) && isSameKind && isSameFile(old, new) && old.table == new.table
       }
       return candidates.free(among: fitting).first.map { candidates.take($0) }
     }
@@ -69,19 +69,20 @@ extension Migration {
   private func isRespelling(_ new: Finding, of old: Finding, isSameFile: Bool, isSameApp: Bool) -> Bool {
     if new.outsideContainer == true, old.outsideContainer != true, lacks(.recordOwners) { return isSameFile }
     guard isSameApp, let newOccurrence = new.occurrences.first, let oldOccurrence = old.occurrences.first,
-      isSameFile || PlaceTemplate.differOnlyByMasks(newOccurrence.path, oldOccurrence.path)
+      isSameFile || LocationTemplate.differOnlyByMasks(newOccurrence.path, oldOccurrence.path)
     else { return false }
     if newOccurrence.location == oldOccurrence.location
-      || PlaceTemplate.differOnlyByMasks(newOccurrence.location, oldOccurrence.location)
+      || LocationTemplate.differOnlyByMasks(newOccurrence.location, oldOccurrence.location)
         && new.unprintedLabels == nil
     {
       return true
     }
     // A label that is masked today matches any one key of the old location. List indices are ignored.
-    let newSteps = newOccurrence.place.steps.filter { $0.kind != .index }
-    let oldSteps = oldOccurrence.place.steps.filter { $0.kind != .index }
+    let newSteps = newOccurrence.structuredLocation.steps.filter { $0.kind != .index }
+    let oldSteps = oldOccurrence.structuredLocation.steps.filter { $0.kind != .index }
     if new.unprintedLabels != nil,
-      newSteps.elementsEqual(oldSteps, by: { $0 == $1 || $0.text == PlaceTemplate.mask || $0.kind == .row })
+      newSteps.elementsEqual(
+        oldSteps, by: { $0 == $1 || $0.text == LocationTemplate.mask || $0.kind == .row })
     {
       return true
     }
@@ -90,9 +91,9 @@ extension Migration {
     }
     // In a document that the release did not parse, a location was only the value's own key or its line
     // number.
-    let name = oldOccurrence.place.words.last { !$0.hasPrefix("line ") }
+    let name = oldOccurrence.structuredLocation.words.last { !$0.hasPrefix("line ") }
     return isNewlyParsed(new, since: old)
-      && name.map { name in newOccurrence.place.steps.contains { $0.text == name } } ?? true
+      && name.map { name in newOccurrence.structuredLocation.steps.contains { $0.text == name } } ?? true
   }
 
   /// Returns whether `new` is in a format that the release did not parse when it reported `old`. If so, the
@@ -107,7 +108,8 @@ extension Migration {
   /// not a fix, as long as the body itself is still reported.
   private func withoutRepeats(_ gone: [Finding], of later: Report) -> [Finding] {
     guard lacks(.singleWebBodies) else { return gone }
-    let cached = Set(later.findings.filter { $0.lies(in: .webCache) }.map { [$0.app, $0.rule, $0.canary] })
+    let cached = Set(
+      later.findings.filter { $0.isStored(in: .webCache) }.map { [$0.app, $0.rule, $0.canary] })
     return gone.filter {
       !StoreKind.isSecondCopyOfWebBody($0.occurrences[0].path)
         || !cached.contains([$0.app, $0.rule, $0.canary])
@@ -118,7 +120,7 @@ extension Migration {
 extension Finding {
   /// The steps to the table, request or list that contains the finding's column, or else its parent keys.
   fileprivate var table: [String] {
-    let steps = occurrences.first?.place.steps ?? []
+    let steps = occurrences.first?.structuredLocation.steps ?? []
     let end = steps.firstIndex { $0.kind == .row || $0.kind == .index } ?? max(steps.count - 1, 0)
     return steps[..<end].map(\.text)
   }

@@ -9,7 +9,7 @@ import ResidueModel
 /// showing one as fixed and the other as new.
 package struct Migration: Sendable {
   /// A feature that some earlier release did not have.
-  enum Lack: Sendable {
+  enum Capability: Sendable {
     /// Parsing a truncated or very large document by its structure.
     case documentsInParts
     /// Attributing each record in iOS's own stores to the app that the record names.
@@ -34,7 +34,7 @@ package struct Migration: Sendable {
     case fieldsForSentences
     /// Finding personal data with the trained classifier, which picks other columns than the earlier scoring
     /// did.
-    case trainedJudge
+    case columnClassifier
     /// Telling the IndexedDB databases of one site apart by their names.
     case webDatabaseNames
     /// Finding the app of an iOS Biome event in a nested field, and reading the keyboard's Biome stream as a
@@ -53,7 +53,7 @@ package struct Migration: Sendable {
   /// The formats that the release searched as plain text, always or sometimes. Inside them, it knew only the
   /// end of a key path.
   var unparsedFormats: Set<String> = []
-  var lacks: Set<Lack> = []
+  var lacks: Set<Capability> = []
 
   /// The migrations of all earlier releases, newest first. Each also lacks whatever a later release lacks.
   static let all: [Migration] = releases.reduce(into: []) { all, release in
@@ -91,5 +91,5 @@ package struct Migration: Sendable {
     return release == Release(1, 1) && report.stores == [] ? Release(1, 0) : release
   }
 
-  func lacks(_ feature: Lack) -> Bool { lacks.contains(feature) }
+  func lacks(_ feature: Capability) -> Bool { lacks.contains(feature) }
 }

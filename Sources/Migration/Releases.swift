@@ -10,7 +10,8 @@ extension Migration {
       missingRules: ["logout.kept", "password.possible-code", "token.possible-cookie"],
       unparsedFormats: ["csv", "firestore", "isar", "realtime-database"],
       lacks: [
-        .safeLabels, .fieldsForSentences, .trainedJudge, .webDatabaseNames, .vendorsNames, .nestedBiomeFields,
+        .safeLabels, .fieldsForSentences, .columnClassifier, .webDatabaseNames, .vendorsNames,
+        .nestedBiomeFields,
       ]),
     Migration(
       release: Release(1, 1), masks: [.value, .respelling],

@@ -5,7 +5,7 @@ import ResidueModel
 extension Migration {
   /// Returns a path from the release's report with the personal data masked that today's reports mask.
   package func comparable(path: String) -> String {
-    masks.contains(.respelling) ? path : PersonalText.hidden(in: path)
+    masks.contains(.respelling) ? path : PersonalText.masked(in: path)
   }
 
   /// Returns whether the release listed files of this kind among its artifacts.
@@ -14,8 +14,8 @@ extension Migration {
   }
 
   /// Returns whether today's classifier may omit the release's `finding` even though its data is still there.
-  package func judgedDifferently(_ finding: Finding) -> Bool {
-    lacks(.trainedJudge) && Rule.builtIn(finding.ruleID)?.has(.isColumn) == true
+  package func classifiedDifferently(_ finding: Finding) -> Bool {
+    lacks(.columnClassifier) && Rule.builtIn(finding.ruleID)?.has(.isColumn) == true
   }
 
   /// Returns a test of whether the release would have counted a new finding as one of the old findings in
@@ -32,8 +32,8 @@ extension Migration {
   /// Returns the last key of an occurrence's location. Release 1.0 did not record which steps are keys, so a
   /// step with a space, such as `row 3`, is assumed not to be one and gives nil.
   private static func lastKey(of occurrence: Occurrence) -> String? {
-    occurrence.place.words.last.flatMap {
-      $0.contains(" ") ? nil : PlaceTemplate.of(String($0.prefix { $0 != "[" }))
+    occurrence.structuredLocation.words.last.flatMap {
+      $0.contains(" ") ? nil : LocationTemplate.of(String($0.prefix { $0 != "[" }))
     }
   }
 
@@ -45,7 +45,7 @@ extension Migration {
   /// Returns whether the scan behind `old` could not have reported `finding`. Either it had no rule that
   /// matches the value, or it did not parse the store well enough to apply one.
   package static func isNewer(_ finding: Finding, than old: Report, in new: Report) -> Bool {
-    if of(new) == nil, of(old)?.wasBlind(to: finding) == true { return true }
+    if of(new) == nil, of(old)?.wasUnable(toDetect: finding) == true { return true }
     return isNewer(finding.ruleID, than: old, in: new)
       && (of(old)?.names(of: finding) ?? []).allSatisfy { isNewer($0.rule, than: old, in: new) }
   }

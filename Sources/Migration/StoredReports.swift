@@ -39,23 +39,26 @@ extension Migration {
       var occurrence = old
       // An event's first word is its label. The release also printed the label as a key of the location, so
       // both must be masked.
-      let event = old.event.map { Place(printed: $0).words } ?? []
+      let event = old.event.map { Location(printed: $0).words } ?? []
       let label = stored.queue == nil ? event.first : nil
-      func step(_ text: String, as kind: Step.Kind) -> Step { Step(text == label ? .label : kind, text) }
+      func step(_ text: String, as kind: LocationStep.Kind) -> LocationStep {
+        LocationStep(text == label ? .label : kind, text)
+      }
       // A label from a `{"name": …, "value": …}` pair has no event, so treat any key with a space as a label.
-      let oldSteps = old.place.steps.map {
+      let oldSteps = old.structuredLocation.steps.map {
         $0.kind == .key && $0.text.contains(" ") && $0.hostOfURL == nil
-          ? Step(.label, $0.text) : step($0.text, as: $0.kind)
+          ? LocationStep(.label, $0.text) : step($0.text, as: $0.kind)
       }
       let steps = printer.steps(oldSteps)
       occurrence.$path = printer.text(old.path)
-      occurrence.$location = steps.map { Place($0).printed }
+      occurrence.$location = steps.map { Location($0).printed }
       occurrence.$steps = Printable(old.steps == nil ? nil : steps)
-      occurrence.$event = Printable(old.event == nil ? nil : printer.place(event.map { step($0, as: .key) }))
+      occurrence.$event = Printable(
+        old.event == nil ? nil : printer.location(event.map { step($0, as: .key) }))
       occurrence.$detail = Printable(old.detail.map(printer.text))
       occurrence.setExcerpt(
-        masked: steps.wrappedValue == old.place.steps ? old.excerpt.map(printer.texts) : nil)
-      labels.formUnion(scrubber.unprintedLabels(among: label.map { [Step(.label, $0)] } ?? []))
+        masked: steps.wrappedValue == old.structuredLocation.steps ? old.excerpt.map(printer.texts) : nil)
+      labels.formUnion(scrubber.unprintedLabels(among: label.map { [LocationStep(.label, $0)] } ?? []))
       guard let statement = old.statement else { return occurrence }
       // The old hash of a statement's exact wording could confirm a guessed password, so replace it with a
       // short hash of its words, or else a serial number.

@@ -40,7 +40,7 @@ package struct Verdict: Sendable, Equatable {
     let reviews = report.findings.count(where: options.asksForReview)
     let others = report.findings.count - failing.count - accepted - reviews
     let gaps = report.coverage.gaps.count
-    let isOneFile = report.sources.map(\.sourceKind) == [.file]
+    let isOneFile = report.sources.map(\.evidenceKind) == [.file]
     self.init(
       failing: failing, of: "finding", reviews: reviews, isIncomplete: gaps > 0, in: report,
       remarks: [
@@ -65,7 +65,7 @@ package struct Verdict: Sendable, Equatable {
     let unverified = unaccepted.count { $0.state == .unverified }
     let belowThreshold = unaccepted.count(where: \.state.isStillThere) - retest.failing.count
     let accepted = retest.issues.count { $0.old.isAccepted && $0.state.isStillThere }
-    let reviews = unaccepted.flatMap(\.fates).compactMap(\.after).count(where: options.asksForReview)
+    let reviews = unaccepted.flatMap(\.findings).compactMap(\.after).count(where: options.asksForReview)
     func are(_ count: Int) -> String { "\(counted(count, "issue")) \(count == 1 ? "is" : "are")" }
     let threshold = options.failOn.map { " at \($0.rawValue) or above" } ?? ""
     if !retest.failing.isEmpty {

@@ -8,7 +8,7 @@ extension Scan {
     files: Int, records: Int, gaps: [Gap]
   ) {
     let (scanPlan, order) = try makePlanAndOrder()
-    let extractor = try Extractor(folder: folder)
+    let extractor = try RecordExporter(folder: folder)
     let viewer = try Viewer(in: extractor.root)
     let batch = try Schedule(scanPlan, order: order, of: self).run()
     let findings = ViewerFindings(scan: self, plan: scanPlan, results: batch)
@@ -16,7 +16,7 @@ extension Scan {
     let extraction = try Extraction(plan, scanned: batch, findings: findings, to: extractor, viewer)
     try extraction.run(withMedia: withMedia, progress: progress)
     let written = try extractor.finish()
-    let hints = AppList.suggestions(in: plan.evidence, printer: .revealing)
+    let hints = AppSummaries.suggestions(in: plan.evidence, printer: .revealing)
     let viewerFiles = try viewer.finish(for: self, report: findings.report, hints: hints)
     let gaps = plan.gaps(among: extraction.damaged, by: .revealing) + extractor.gaps
     // The one extra file is SHA256SUMS.

@@ -3,7 +3,7 @@ import ResidueFormats
 extension Scan {
   /// Returns whether the evidence contains one of residue's own JSON reports, as a folder or zip of CI
   /// artifacts does.
-  package func holdsReport() throws -> Bool {
+  package func containsStoredReport() throws -> Bool {
     let evidence = try openEvidence()
     let reader = evidence.makeReader()
     return evidence.folders.enumerated().contains { number, folder in

@@ -71,15 +71,15 @@ public struct Scan {
     let evidence = try openEvidence()
     let printer = Printer(Scrubber(detector: Detector(canaries: canaries)))
     var report = Report()
-    report.apps = AppList.of(
+    report.apps = AppSummaries.all(
       evidence, selection: try selection(in: evidence, withSystemVolume: true), printer: printer)
     configuration?.nameApps(in: &report)
-    let suggestions = AppList.suggestions(in: evidence, printer: printer)
+    let suggestions = AppSummaries.suggestions(in: evidence, printer: printer)
     return report.apps.map { ($0, suggestions[$0.id]) }
   }
 
-  private func selection(in evidence: Evidence, withSystemVolume: Bool) throws(UsageError) -> Selection {
-    try Selection(
+  private func selection(in evidence: Evidence, withSystemVolume: Bool) throws(UsageError) -> ScanScope {
+    try ScanScope(
       options.apps, names: configuration?.appNames ?? [:], withSystemVolume: withSystemVolume, in: evidence)
   }
 
@@ -95,7 +95,7 @@ public struct Scan {
 
   /// Decodes the contents of a Realm key file, which has 64 bytes in hex, in base64 or raw.
   package static func realmKey(fromFile file: Bytes) throws(UsageError) -> Bytes {
-    let text = Bytes(TypedText.utf8(file).filter { !$0.isSpace })
+    let text = Bytes(UserTextFile.utf8(file).filter { !$0.isSpace })
     let decodings = [
       file, Hex.decode(text.slice(from: text.hasPrefix("0x") ? 2 : 0)), Base64.decode(text), file.trimmed,
     ]
@@ -122,7 +122,7 @@ public struct Scan {
     carving.apps = evidence.appDirectory(selected: selection.ids)
     let detector = Detector(
       rules: allRules, canaries: canaries, carvers: carvers + BuiltInCarvers.all, options: carving,
-      listsEveryPlace: options.listsEveryPlace, usesCaches: options.usesCaches,
+      listsEveryLocation: options.listsEveryLocation, usesCaches: options.usesCaches,
       freshHashes: options.freshHashes, marks: configuration?.marks.compactMap(\.place) ?? [])
     let keychain = try KeychainAudit(
       evidence, exports: options.keychains, selection: selection, detector: detector)
@@ -130,7 +130,7 @@ public struct Scan {
       evidence: evidence, selection: selection, only: options.files,
       detector: detector.searching(for: options.known.added(to: keychain.known, by: detector.rules)),
       keychain: keychain, reveal: options.reveal, realmKeys: options.realmKeys,
-      plugIns: Set(carvers.map(\.descriptor.id)))
+      customCarverIDs: Set(carvers.map(\.descriptor.id)))
   }
 
   func openEvidence() throws -> Evidence {

@@ -46,11 +46,11 @@ package struct ScanOptions: Codable {
   /// decrypted plist or a UFED plist.
   package var keychains: [String] = []
   /// Values to search for that come from reference evidence, such as a capture or a logout's signed-in copy.
-  var known: KnownValues = .init()
+  var known: ReferenceValues = .init()
   /// In a logout's scans, the hashes of the values in the fresh install. Nil in any other scan.
   package var freshHashes: Set<Int>?
   /// Whether to keep every location of a canary, as `search` does, and not only enough to show the leak.
-  var listsEveryPlace: Bool = false
+  var listsEveryLocation: Bool = false
   /// Whether the walker uses its caches. False only in the test that the caches change no result.
   package var usesCaches: Bool = true
 }

@@ -47,10 +47,10 @@ enum DeviceCommands {
       not change during the copy. FOLDER gets the layout of an Xcode .xcappdata, and files keep their \
       modification times. Files that cannot be copied are recorded, and later scans report them as gaps.
       """,
-    options: Collecting.options([.installedApp, .outFolder]),
+    options: CollectionRun.options([.installedApp, .outFolder]),
     examples: ["device pull --app com.example.bank --out Bank.xcappdata --scan --canaries canaries.env"]
   ) { invocation in
-    let run = try Collecting(invocation)
+    let run = try CollectionRun(invocation)
     try MirrorFolder.checkUnused(run.destination)
     let (device, app) = try run.installedApp()
     let pull = try run.showingProgress { bar in
@@ -78,10 +78,10 @@ enum DeviceCommands {
       Runs idevicebackup2 to make a full backup in FOLDER. A backup has no caches or app switcher snapshots. \
       It is encrypted if the device is set to encrypt its backups, and --scan then needs the password.
       """,
-    options: Collecting.options([.outFolder]),
+    options: CollectionRun.options([.outFolder]),
     examples: ["device backup --out backup --scan --app com.example.bank"]
   ) { invocation in
-    let run = try Collecting(invocation)
+    let run = try CollectionRun(invocation)
     try MirrorFolder.checkUnused(run.destination)
     let device = try Device(udid: invocation.value(.udid))
     try device.checkReady()
@@ -99,11 +99,11 @@ enum DeviceCommands {
       Use the app while the capture runs. Only the messages of the app's own process are kept, not those of \
       its extensions or of other processes.
       """,
-    options: Collecting.options([.installedApp, .seconds, .outFile]),
+    options: CollectionRun.options([.installedApp, .seconds, .outFile]),
     examples: ["device log --app com.example.bank --seconds 60 --out bank.log --scan --canaries canaries.env"]
   ) { invocation in
     let seconds = try invocation.number(.seconds, in: 1...86400) ?? 0
-    let run = try Collecting(invocation)
+    let run = try CollectionRun(invocation)
     guard ResolvedPath.kind(of: run.destination) == .missing else {
       throw CommandError("\(run.destination) already exists; give --out the name of a new file")
     }

@@ -28,10 +28,10 @@ enum SimulatorCommands {
       Info.plist, and the simulator's Keychain, keyboard data, logs and other system stores. The system stores \
       hold other apps' data too, so pass --app when you scan FOLDER later.
       """,
-    options: Collecting.options([.installedApp, .outFolder, keepRunning]),
+    options: CollectionRun.options([.installedApp, .outFolder, keepRunning]),
     examples: ["simulator pull --app com.example.bank --out pulled --scan --canaries canaries.env"]
   ) { invocation in
-    let run = try Collecting(invocation)
+    let run = try CollectionRun(invocation)
     try MirrorFolder.checkUnused(run.destination)
     let app = invocation[required: .installedApp]
     let pull = try SimulatorPull(

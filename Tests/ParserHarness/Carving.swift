@@ -18,7 +18,7 @@ package struct Carving {
     let sink = RecordSink { records.append($0) }
     let file = Artifact(
       path: path, source: MemorySource(bytes),
-      neighbours: MemoryNeighbourhood(of: path, among: files.mapValues { bytes in { MemorySource(bytes) } }),
+      neighbours: InMemoryNearbyFiles(of: path, among: files.mapValues { bytes in { MemorySource(bytes) } }),
       options: options)
     if let carver { sink.run(carver, on: file) }
     self.carver = carver?.descriptor.id

@@ -13,7 +13,7 @@ extension ParserTarget {
     },
     ParserTarget("typed-files") { input in
       try requireAny(
-        { try Canary.parse(file: input) }, { try TypedJSON.parse(input, what: "input") },
+        { try Canary.parse(file: input) }, { try HandwrittenJSON.parse(input, what: "input") },
         { try JSONReport.read(input) })
     },
     // The first byte chooses the size of the window.
@@ -37,15 +37,17 @@ extension ParserTarget {
     },
     ParserTarget("brotli") { try BrotliDecoder.expand($0, limit: 4 << 20).requireComplete() },
     ParserTarget("outlines") { input in
-      _ = (PDFOutline(input), KeyStoreFile(input), EXIF(in: input).map { ($0.orientation, $0.position) })
+      _ = (PDFInspection(input), KeyStoreFile(input), EXIF(in: input).map { ($0.orientation, $0.position) })
       _ = try FileEnding.isWhole(MemorySource(input))
     },
     // JSON, XML, forms, multipart, protobuf, PDF text and every escape and encoding lie behind this one.
     ParserTarget("unwrap") { input in
       let walker = Walker(detector)
       walker.begin(size: input.count)
-      let matches = ["password", ""].flatMap { walker.matches(in: Record(fields: [Field($0, bytes: input)])) }
-      _ = walker.takeJudgement()
+      let matches = ["password", ""].flatMap {
+        walker.searchFields(of: Record(fields: [Field($0, bytes: input)]))
+      }
+      _ = walker.takeColumns()
       let values = Set(matches.map(\.value))
       _ = Unwrapping.content(of: input, limit: 1 << 20)
       _ = Printer(Scrubber(values: values.map { FoundValue($0, .sensitive) }, detector: detector)).key(

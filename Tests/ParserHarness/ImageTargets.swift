@@ -16,8 +16,8 @@ extension ParserTarget {
     // Not the carver, which would start tesseract for each input.
     ParserTarget("picture") {
       let bitmap = try DecodedPicture($0, pixelLimit: 1 << 15).bitmap
-      _ = (Screen(bitmap).kind(given: ScreenText()), Lettering(of: bitmap.grey()))
-      _ = try? DecodedPicture.glance(atJPEG: $0, pixels: 1 << 12)
+      _ = (Screen(bitmap).kind(given: ScreenText()), PictureAnalysis(of: bitmap.grey()))
+      _ = try? DecodedPicture.reducedGrey(ofJPEG: $0, pixels: 1 << 12)
     },
     ParserTarget("movie") { input in try requireAny({ try MovieMetadata.position(in: MemorySource(input)) })
     },

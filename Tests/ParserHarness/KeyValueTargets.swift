@@ -7,7 +7,7 @@ extension ParserTarget {
       let carving = Carving("default.realm", input)
       guard carving.sink.isEncrypted else { return try carving.requireRecords() }
       let (cipher, key) = (try RealmCipher(MemorySource(input)), Bytes(repeatElement(1, count: 64)))
-      guard RealmLock(MemorySource(input))?.open(with: TrialKey(key)) != nil else {
+      guard RealmDecryptor(MemorySource(input))?.decrypt(with: TrialKey(key)) != nil else {
         throw FormatError.because("another key")
       }
       try Carving("default.realm", cipher.decrypted(key: key).readAll()).requireRecords()
@@ -19,12 +19,12 @@ extension ParserTarget {
         Carving("RCTAsyncLocalStorage_V1/manifest.json", input).requireRecords)
     },
     ParserTarget("ciphertext") { input in
-      let stores: [(any CipherLock)?] = [
-        HiveLock(input), MMKVLock(input, metadata: input.slice(from: input.count / 2)),
+      let stores: [(any Decryptor)?] = [
+        HiveDecryptor(input), MMKVDecryptor(input, metadata: input.slice(from: input.count / 2)),
       ]
       let key = TrialKey(HashFunction.sha256.hash("fake-passphrase-7Qx"))
-      for lock in Locks.all(for: input) + stores.compactMap(\.self) {
-        if case .store(let open) = lock.open(with: key) { _ = try open().source.readAll() }
+      for lock in Decryptors.all(for: input) + stores.compactMap(\.self) {
+        if case .store(let open) = lock.decrypt(with: key) { _ = try open().source.readAll() }
       }
       for offset in input.indices.prefix(64) { _ = PrivateKeyDER.key(withVersionAt: offset, in: input) }
     },

@@ -10,7 +10,7 @@ extension ParserTarget {
     },
     ParserTarget("refused-format") { input in
       let formats = RefusedFormat.extractions + RefusedFormat.images + RefusedFormat.captures
-      try requireAny({ RefusedFormat.among(formats, name: input.slice(upTo: 32).string, head: input) })
+      try requireAny({ RefusedFormat.firstMatch(formats, name: input.slice(upTo: 32).string, head: input) })
     },
   ]
 }

@@ -21,7 +21,7 @@ func records(in file: Value) -> [Record] {
   let identity = file["store"]?.string.map { [$0] } ?? []
   let rows = file["rows"]?.items?.map { row in (row.members ?? []).map { Field($0.key.string, $0.value) } }
   return (rows ?? [[Field("", file["document"] ?? .null, role: .part)]]).map {
-    Record(identity: identity, fields: $0, trail: [])
+    Record(identity: identity, fields: $0, encodings: [])
   }
 }
 

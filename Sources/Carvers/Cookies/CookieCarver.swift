@@ -29,7 +29,7 @@ struct CookieCarver: Carver {
       + parts.filter { !$1.isAllZero }.map { Field($0, .data($1), role: .part) }
     sink.list(.host, host)
     var record = Record(
-      identity: [host], place: [Step(.host, host)], fields: fields, trail: ["binarycookies"])
+      identity: [host], location: [LocationStep(.host, host)], fields: fields, encodings: ["binarycookies"])
     record.cookie = cookie.terms
     try sink.emit(record)
   }

@@ -9,7 +9,7 @@ struct CoreDataStore {
   private static let inlineMarker: UInt8 = 1
   private static let externalMarker: UInt8 = 2
 
-  private let neighbours: any Neighbourhood
+  private let neighbours: any NearbyFiles
   private let externalFolder: String
 
   /// Returns nil if the database has neither Core Data's `Z_PRIMARYKEY` table nor a `Z_PK` column.
@@ -38,7 +38,7 @@ struct CoreDataStore {
         try sink.recordingDamage {
           guard let source = try neighbours.open(externalFolder + content.untilNul.string) else { return }
           record.fields[index] = Field(
-            field.name, .stream(Value.Stream(source)), role: field.role, trail: ["external data"])
+            field.name, .stream(Value.Stream(source)), role: field.role, encodings: ["external data"])
         }
       }
     }

@@ -7,13 +7,13 @@ import ResidueModel
 /// For example, row 3 of the table `users` becomes a record at `users › row 3`, with one field for each
 /// column.
 struct DatabaseCarving {
-  static let trail: [String] = ["sqlite"]
+  static let encodings: [String] = ["sqlite"]
 
   let database: SQLiteDatabase
   let sink: RecordSink
   /// The web origin that owns the database, shown before the table's name in locations. Nil for a database
   /// that is not web storage.
-  var site: String?
+  var webOrigin: String?
   /// True for a write-ahead log or journal whose database is missing. No app would read its rows, so all of
   /// them count as deleted data.
   private var isOrphan: Bool = false
@@ -85,12 +85,12 @@ struct DatabaseCarving {
         damage: .because(
           "a full-text index keeps its text only as stems or trigrams, which cannot be searched"))
     }
-    let steps = Self.steps(webOrigin: site, table: index.name) + [.part("full-text index")]
+    let steps = Self.steps(webOrigin: webOrigin, table: index.name) + [.part("full-text index")]
     try sink.emit(
       Record(
-        identity: steps.map(\.text), place: steps, fields: [Field("", .text(index.terms), role: .terms)],
+        identity: steps.map(\.text), location: steps, fields: [Field("", .text(index.terms), role: .terms)],
         state: index.isContentless && !isOrphan ? .live : .remnant,
-        trail: Self.trail + [StoreAdvice.fullText.format], isCounted: false))
+        encodings: Self.encodings + [StoreAdvice.fullText.format], isCounted: false))
   }
 
   /// Returns `row` as a record with one field for each column that is not NULL.
@@ -116,28 +116,29 @@ struct DatabaseCarving {
   /// Returns a record with the given fields, and with the location and state (live or deleted) of `row`.
   func record(for row: SQLiteRow, in table: String?, fields: [Field], isCounted: Bool = true) -> Record {
     // The location is built lazily. These copies keep its closure from retaining the whole row.
-    let webOrigin = site
+    let webOrigin = webOrigin
     let id = row.id
     let origin = row.origin
-    func location() -> [Step] {
-      let position = origin.map { Step.part($0.description) } ?? id.map { Step(.row, "row \($0)") }
+    func location() -> [LocationStep] {
+      let position =
+        origin.map { LocationStep.part($0.description) } ?? id.map { LocationStep(.row, "row \($0)") }
       return Self.steps(webOrigin: webOrigin, table: table) + [position].compactMap(\.self)
     }
     return Record(
-      identity: [webOrigin, table].compactMap { $0 }, place: location(),
+      identity: [webOrigin, table].compactMap { $0 }, location: location(),
       fields: fields, state: isOrphan ? .remnant : row.state,
-      trail: index(holding: row) == nil ? Self.trail : Self.trail + [StoreAdvice.fullText.format],
+      encodings: index(holding: row) == nil ? Self.encodings : Self.encodings + [StoreAdvice.fullText.format],
       isCounted: isCounted && row.table.map(Self.isInternal) == false)
   }
 
   private func emit(_ fragment: SQLiteFragment) throws {
-    let column = fragment.column.map { [Step.key($0)] } ?? []
-    let steps = Self.steps(webOrigin: site, table: fragment.table?.name) + column
+    let column = fragment.column.map { [LocationStep.key($0)] } ?? []
+    let steps = Self.steps(webOrigin: webOrigin, table: fragment.table?.name) + column
     try sink.emit(
       Record(
-        identity: steps.map(\.text), place: steps + [.part(fragment.origin.description)],
+        identity: steps.map(\.text), location: steps + [.part(fragment.origin.description)],
         fields: [Field("", .data(fragment.bytes), role: .unparsed)],
-        state: isOrphan ? .remnant : fragment.origin.state, trail: Self.trail, isCounted: false))
+        state: isOrphan ? .remnant : fragment.origin.state, encodings: Self.encodings, isCounted: false))
   }
 
   /// Returns whether `number` is only a row counter. A large number is not taken for one, because a table may
@@ -146,8 +147,8 @@ struct DatabaseCarving {
     (0..<10_000_000).contains(number) && table.isCounter(column: index)
   }
 
-  private static func steps(webOrigin: String?, table: String?) -> [Step] {
-    [webOrigin.map { Step(.host, $0) }, table.map { Step(.table, $0) }].compactMap { $0 }
+  private static func steps(webOrigin: String?, table: String?) -> [LocationStep] {
+    [webOrigin.map { LocationStep(.host, $0) }, table.map { LocationStep(.table, $0) }].compactMap { $0 }
   }
 
   private static func isInternal(_ table: SQLiteTable) -> Bool {

@@ -17,7 +17,7 @@ enum DatabaseFile {
 
   /// Claims any file that is not recognisably another format. Meant for names that only SQLite uses, such as
   /// `*.sqlite`, so that a database with a destroyed header is reported as a gap.
-  static let expected: Claim = .content { head, size in
+  static let unlessOtherFormat: Claim = .content { head, size in
     SQLiteDatabase.hasHeader(head) || !isOtherFormat(head, size: size)
   }
 

@@ -10,7 +10,7 @@ struct SQLiteCarver: Carver {
       DatabaseFile.plain, .content { head, _ in SQLiteDatabase.isCompanion(head) },
       Claim.content { head, _ in Self.isFinishedJournal(head) }.at("*-journal"), Claim.zeros.at("*.db"),
       Claim.zeros.at("*sqlitedb"),
-    ] + ["*.sqlite", "*.sqlite3"].map(DatabaseFile.expected.at)
+    ] + ["*.sqlite", "*.sqlite3"].map(DatabaseFile.unlessOtherFormat.at)
       + ["*.db", "*.db3", "*.sqlitedb", "*.store", "*.storedata", "*.sqlcipher", "*.cblite2"].map(
         DatabaseFile.plainOrEncrypted.at),
     companions: DatabaseFile.companions

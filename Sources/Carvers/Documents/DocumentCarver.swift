@@ -33,10 +33,10 @@ struct DocumentCarver: Carver {
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     guard Self.isPDF(try file.source.read(at: 0, upTo: 16)) else { return }
     guard !file.ledger.isInBundle else {
-      return file.ledger.leave(ReadingLedger.Item(file.source), as: .picture)
+      return file.ledger.recordUnread(UnreadContentLedger.Item(file.source), as: .picture)
     }
     let pdf = try file.bytes()
-    let outline = PDFOutline(pdf)
+    let outline = PDFInspection(pdf)
     let poppler = Poppler(pdf, looksIntact: outline.damage == nil)
     if let damage = outline.damage { sink.record(damage: damage) }
     switch poppler.text(keepingLayout: true) {
@@ -65,8 +65,8 @@ struct DocumentCarver: Carver {
     for (index, text) in pages.enumerated() {
       let words = flowing.dropFirst(index).first?.split(whereSeparator: \.isSpace) ?? []
       let role = Field.Role.page(flowing: Bytes(words.joined(separator: [0x20])))
-      let field = Field("", .text(text), role: role, trail: ["pdf"])
-      try sink.emit(Record(place: [.part("page \(index + 1)")], fields: [field], trail: []))
+      let field = Field("", .text(text), role: role, encodings: ["pdf"])
+      try sink.emit(Record(location: [.part("page \(index + 1)")], fields: [field], encodings: []))
     }
   }
 
@@ -75,7 +75,7 @@ struct DocumentCarver: Carver {
   /// A page needs OCR if it is a scan or has no text, or if a font of the PDF does not map its glyphs to
   /// Unicode. Pages of plain text are not rendered.
   private func readPictures(
-    of file: Artifact, pages: [Bytes], _ poppler: Poppler, _ outline: PDFOutline, into sink: RecordSink
+    of file: Artifact, pages: [Bytes], _ poppler: Poppler, _ outline: PDFInspection, into sink: RecordSink
   ) throws {
     var images: [Int: [Poppler.Image]] = [:]
     var fonts: [Poppler.Font] = []
@@ -84,39 +84,41 @@ struct DocumentCarver: Carver {
     }
     try sink.recordingDamage { fonts = try poppler.fonts() }
     let isUnmapped = fonts.contains(where: \.isUnmapped)
-    let mayDrawCode = outline.mayDrawCode || fonts.contains(where: \.mayDrawBars)
+    let mayDrawCode = outline.mayDrawBarcode || fonts.contains(where: \.mayDrawBars)
     for (page, text) in zip(1..., pages) {
-      let item = ReadingLedger.Item(file.source, page: page, of: pages.count)
+      let item = UnreadContentLedger.Item(file.source, page: page, of: pages.count)
       let reader = PictureReader(
-        file: file, item: item, sink: sink, trail: ["pdf"], place: [.part("page \(page)")])
+        file: file, item: item, sink: sink, encodings: ["pdf"], location: [.part("page \(page)")])
       let covered = images[page, default: []].reduce(0) { $0 + $1.squareInches }
       let hasSmallPicture = images[page, default: []].contains { $0.pixels >= Self.minImagePixels }
       let isPicture = isUnmapped || text.trimmed.isEmpty || covered >= Self.minScanArea
       guard isPicture || (hasSmallPicture && file.options.pictureReading == .all) else {
-        if hasSmallPicture { reader.leave() }
+        if hasSmallPicture { reader.countAsNotRead() }
         // A page of text may still show a barcode, as a ticket does. The barcode can be an image, vector
         // shapes, a barcode font or block characters such as `█`.
         if images[page] != nil || mayDrawCode || text.find(Self.blockCharacters) != nil, reader.readsPictures,
           file.ledger.admits(picture: item)
         {
-          try sink.recordingDamage { try reader.readCodes(poppler.render(page: page, dotsPerInch: 150)) }
+          try sink.recordingDamage {
+            try reader.findAndReadBarcodes(poppler.render(page: page, dotsPerInch: 150))
+          }
         }
         continue
       }
-      guard reader.isWanted(), file.ledger.admits(picture: item) else { continue }
+      guard reader.shouldReadOrCountAsNotRead(), file.ledger.admits(picture: item) else { continue }
       try sink.recordingDamage {
         let grey = try poppler.render(page: page, dotsPerInch: 300)
-        try reader.read(grey.halved(toAtMost: Lettering.pixels)) { grey }
+        try reader.read(grey.halved(toAtMost: PictureAnalysis.maxPixels)) { grey }
       }
     }
   }
 
   /// Emits the PDF's uncompressed text when poppler is not installed, and throws if more may be hidden in
   /// images or fonts. The scan's search of the raw bytes covers the compressed streams.
-  private func readWithoutPoppler(_ file: Artifact, _ outline: PDFOutline, into sink: RecordSink) throws {
-    for text in outline.plainText { try sink.emit(uncounted: Field("", .text(text), trail: ["pdf"])) }
-    let reader = PictureReader(file: file, item: ReadingLedger.Item(file.source), sink: sink)
-    if outline.hasImages && reader.isWanted() || outline.hidesText {
+  private func readWithoutPoppler(_ file: Artifact, _ outline: PDFInspection, into sink: RecordSink) throws {
+    for text in outline.plainText { try sink.emit(uncounted: Field("", .text(text), encodings: ["pdf"])) }
+    let reader = PictureReader(file: file, item: UnreadContentLedger.Item(file.source), sink: sink)
+    if outline.hasImages && reader.shouldReadOrCountAsNotRead() || outline.hasUnreadableText {
       throw FormatError.missingProgram("the PDF's pages were not read: install poppler (poppler-utils)")
     }
   }

@@ -26,7 +26,7 @@ struct AsyncStorageCarver: Carver {
       // A null means that the value has its own file. The entry is counted when that file is read.
       if member.value == .null {
         let fields = [Field("", .map([member]))]
-        try sink.emit(Record(fields: fields, trail: [Self.format], isCounted: false))
+        try sink.emit(Record(fields: fields, encodings: [Self.format], isCounted: false))
       } else {
         try sink.emit(key: member.key, value: member.value, state: .live, format: Self.format)
       }
@@ -47,7 +47,7 @@ struct AsyncStorageCarver: Carver {
   /// Emits a long value. The value counts as deleted data if the manifest does not point to its file.
   private func carve(valueFile file: Artifact, into sink: RecordSink) throws {
     let folder = file.path.dropLast(file.name.count)
-    let (members, isComplete) = file.neighbours.notes.note(folder + Self.manifestName) {
+    let (members, isComplete) = file.neighbours.cache.value(folder + Self.manifestName) {
       Self.index(beside: file)
     }
     let name = file.name.lowercased()
@@ -61,6 +61,6 @@ struct AsyncStorageCarver: Carver {
     try sink.emit(
       Record(
         fields: [Field("", .stream(Value.Stream(file.source)))],
-        state: isOrphan ? .remnant : .live, trail: [Self.format], isCounted: false))
+        state: isOrphan ? .remnant : .live, encodings: [Self.format], isCounted: false))
   }
 }

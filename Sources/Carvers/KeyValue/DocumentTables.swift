@@ -31,20 +31,20 @@ struct DocumentTables {
       Field(index == ids.count - 1 ? "document id" : "parent id \(index + 1)", .text(id), role: .part)
     }
     let all = idFields + fields
-    for field in all where !field.isElsewhere { remember(field.value, state: state) }
-    index(path.filter { !$0.isID }.map(\.text), state: state)
+    for field in all where !field.isInAnotherFile { remember(field.value, state: state) }
+    queueIndexTexts(path.filter { !$0.isID }.map(\.text), state: state)
     if state == .live { sink.list(.table, table) }
     try sink.emit(
       Record(
         identity: [table],
-        place: [Step(.table, table)] + ids.map { Step(.label, $0.string) }
+        location: [LocationStep(.table, table)] + ids.map { LocationStep(.label, $0.string) }
           + (isPending ? [.part("pending write")] : []),
-        fields: all, state: state, trail: encodings))
+        fields: all, state: state, encodings: encodings))
   }
 
   /// Queues texts that normally repeat a document's content, such as the parts of an index entry's key, so
   /// that ``finish()`` can emit any that turn out to be the only copy.
-  mutating func index(_ texts: [Bytes], state: DataState) { indexed += texts.map { ($0, state) } }
+  mutating func queueIndexTexts(_ texts: [Bytes], state: DataState) { indexed += texts.map { ($0, state) } }
 
   /// Emits each queued index text once, unless a document in the file holds it. A live text is still emitted
   /// if only a deleted document holds it.
@@ -54,9 +54,9 @@ struct DocumentTables {
       searched[text] = state == .live
       try sink.emit(
         Record(
-          identity: ["index"], place: [.part("index")],
+          identity: ["index"], location: [.part("index")],
           fields: [Field("entry key", text.isUTF8 ? .text(text) : .data(text), role: .part)], state: state,
-          trail: encodings, isCounted: false))
+          encodings: encodings, isCounted: false))
     }
   }
 

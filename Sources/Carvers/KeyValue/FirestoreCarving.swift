@@ -26,7 +26,7 @@ struct FirestoreCarving {
 
   /// Handles `write` if it is one of Firestore's entries. Returns false if the caller should emit it as an
   /// ordinary key and value, as for a query or a damaged document.
-  mutating func take(_ write: LevelDBFile.Write, state: DataState) throws -> Bool {
+  mutating func handle(_ write: LevelDBFile.Write, state: DataState) throws -> Bool {
     guard let key = FirestoreKey(write.key) else { return false }
     do {
       switch (key.table, write.value) {
@@ -43,13 +43,13 @@ struct FirestoreCarving {
         guard Self.indexTables.contains(table) else { return false }
         // In `index_entries_document_key_index`, the value is itself the key of another entry.
         let inner = FirestoreKey(value)
-        tables.index(inner.map { $0.path + $0.texts } ?? [value], state: state)
+        tables.queueIndexTexts(inner.map { $0.path + $0.texts } ?? [value], state: state)
       }
     } catch let damage as FormatError {
       sink.record(damage: damage)
       return false
     }
-    tables.index(key.path + key.texts, state: state)
+    tables.queueIndexTexts(key.path + key.texts, state: state)
     return true
   }
 

@@ -8,6 +8,6 @@ struct HiveCarver: Carver {
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     sink.detail = "Hive"
-    try sink.emit(HiveBox.read(file.bytes()), format: "hive")
+    try sink.emitLog(HiveBox.read(file.bytes()), format: "hive")
   }
 }

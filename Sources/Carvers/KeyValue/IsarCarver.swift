@@ -76,14 +76,18 @@ struct IsarCarver: Carver {
     let name = collection.string
     return Record(
       identity: [name],
-      place: [Step(.table, name), Step(.row, idField.isRowNumber ? "object \(id)" : "object")],
-      fields: [idField] + members.map { Field($0.key.string, $0.value) }, state: state, trail: Self.encodings)
+      location: [
+        LocationStep(.table, name), LocationStep(.row, idField.isRowNumber ? "object \(id)" : "object"),
+      ],
+      fields: [idField] + members.map { Field($0.key.string, $0.value) }, state: state,
+      encodings: Self.encodings)
   }
 
   private func record(unparsed bytes: Bytes, at location: String, state: DataState) -> Record {
     Record(
-      identity: ["free space"], place: [.part(location)], fields: [Field("", .data(bytes), role: .unparsed)],
+      identity: ["free space"], location: [.part(location)],
+      fields: [Field("", .data(bytes), role: .unparsed)],
       state: state,
-      trail: Self.encodings, isCounted: false)
+      encodings: Self.encodings, isCounted: false)
   }
 }

@@ -19,11 +19,11 @@ extension RecordSink {
     try emit(
       Record(
         fields: [Field("", .map([Value.Member(key, value)]))], state: state,
-        trail: [format]))
+        encodings: [format]))
   }
 
   /// Emits an append-only log. The last write to each key is live, and earlier writes are deleted data.
-  func emit(_ log: KeyValueLog, format: String) throws {
+  func emitLog(_ log: KeyValueLog, format: String) throws {
     if log.isEncrypted { markEncrypted() }
     if let damage = log.damage { record(damage: damage) }
     let latest = Dictionary(log.writes.lazy.map(\.key).enumerated().map { ($1, $0) }) { $1 }

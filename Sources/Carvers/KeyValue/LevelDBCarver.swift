@@ -20,9 +20,9 @@ struct LevelDBCarver: Carver {
     var realtime = RealtimeCarving(into: sink)
     for write in contents.writes {
       let state: DataState = write.value != nil && latest[write.key] == write.sequence ? .live : .remnant
-      if try firestore.take(write, state: state) || realtime.take(write, state: state) { continue }
+      if try firestore.handle(write, state: state) || realtime.handle(write, state: state) { continue }
       let value = write.value.map(Value.data) ?? .null
-      if write.key.isTextKey {
+      if write.key.isPrintableUTF8 {
         try sink.emit(key: write.key, value: value, state: state, format: "leveldb")
       } else {
         try sink.emit(record(binaryKey: write.key, value: value, state: state))
@@ -31,7 +31,7 @@ struct LevelDBCarver: Carver {
     try firestore.finish()
     try realtime.finish {
       // The tree is cached, so that it is built once for all the files of the database.
-      file.neighbours.notes.note(file.path.dropLast(file.name.count) + "realtime tree") {
+      file.neighbours.cache.value(file.path.dropLast(file.name.count) + "realtime tree") {
         realtimeTree(around: file)
       }
     }
@@ -87,8 +87,8 @@ struct LevelDBCarver: Carver {
       .map { Bytes($0).string }
     return Record(
       identity: Array(words.prefix(1)),
-      place: words.prefix(1).map(Step.key) + words.dropFirst().map { Step(.label, $0) },
+      location: words.prefix(1).map(LocationStep.key) + words.dropFirst().map { LocationStep(.label, $0) },
       fields: [Field("entry key", .data(key), role: .part), Field("entry value", value, role: .part)],
-      state: state, trail: ["leveldb"])
+      state: state, encodings: ["leveldb"])
   }
 }

@@ -24,6 +24,6 @@ struct MMKVCarver: Carver {
     let isStore = metadata != nil || (bytes.count % 4096 == 0 && !file.name.hasSuffix(".crc"))
     guard isStore else { return try sink.emit(uncounted: Field("", bytes: bytes)) }
     sink.detail = "MMKV"
-    try sink.emit(log, format: "mmkv")
+    try sink.emitLog(log, format: "mmkv")
   }
 }

@@ -34,10 +34,10 @@ struct RealtimeCarving {
 
   /// Collects `write` if it is one of the Realtime Database's entries. Returns false if the caller should
   /// emit it as an ordinary key and value, as for a tracked query.
-  mutating func take(_ write: LevelDBFile.Write, state: DataState) -> Bool {
+  mutating func handle(_ write: LevelDBFile.Write, state: DataState) -> Bool {
     if let leaf = RealtimeLeaf(cached: write) {
       if leaf.value == .null {
-        tables.index(leaf.path, state: state)
+        tables.queueIndexTexts(leaf.path, state: state)
       } else if state == .live {
         leaves.append((leaf, .current))
       } else {
@@ -47,11 +47,12 @@ struct RealtimeCarving {
     } else if let pending = RealtimeLeaf.leaves(ofPending: write) {
       for leaf in pending {
         // Writing null removes a node, so only the node's path is left to search.
-        if leaf.value == .null { tables.index(leaf.path, state: state) }
+        if leaf.value == .null { tables.queueIndexTexts(leaf.path, state: state) }
         leaves.append((leaf, .pending(sequence: write.sequence, state)))
       }
     } else if write.key.hasPrefix("/tracked_query_keys/") {
-      tables.index(write.key.parts(separatedBy: "/").dropFirst(3) + [write.value ?? ""], state: state)
+      tables.queueIndexTexts(
+        write.key.parts(separatedBy: "/").dropFirst(3) + [write.value ?? ""], state: state)
     } else {
       return false
     }
@@ -65,7 +66,7 @@ struct RealtimeCarving {
     var positions: [Key: Int] = [:]
     var records: [(path: [DocumentTables.Segment], version: Version, leaves: [RealtimeLeaf])] = []
     for (leaf, version) in leaves {
-      let path = root.record(holding: leaf.path)
+      let path = root.recordPath(ofLeafAt: leaf.path)
       let key = Key(path: path.map(\.text), version: version)
       if positions[key] == nil {
         positions[key] = records.count
@@ -103,7 +104,7 @@ struct RealtimeCarving {
         return nil
       }
       var field = Field(key.string, value)
-      field.isElsewhere = true
+      field.isInAnotherFile = true
       return field
     }.sorted { $0.name < $1.name }
   }

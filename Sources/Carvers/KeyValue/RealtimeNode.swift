@@ -55,7 +55,7 @@ final class RealtimeNode {
   /// address, or only numbers, UUIDs and the like.
   private static func isGenerated(_ key: Bytes) -> Bool {
     key.count == 20 && key.hasPrefix("-") || key.holds("@")
-      || key.allSatisfy { $0 < 0x80 } && !PlaceTemplate.of(key.string).utf8.contains(where: \.isLetter)
+      || key.allSatisfy { $0 < 0x80 } && !LocationTemplate.of(key.string).utf8.contains(where: \.isLetter)
   }
 
   func add(_ leaf: RealtimeLeaf, sequence: UInt64) {
@@ -72,7 +72,7 @@ final class RealtimeNode {
 
   /// Returns the path of the record that holds the leaf at `path`, which is the part up to the last id. The
   /// result is empty if the path has no id. Call this on the root node.
-  func record(holding path: [Bytes]) -> [DocumentTables.Segment] {
+  func recordPath(ofLeafAt path: [Bytes]) -> [DocumentTables.Segment] {
     var node: RealtimeNode? = self
     var segments: [DocumentTables.Segment] = []
     for (index, key) in path.enumerated() {

@@ -23,16 +23,16 @@ struct MarsLogCarver: Carver {
       let text = Bytes(joining: texts)
       let lineCount = text.count { $0.is("\n") }
       sink.count(liveRecords: lineCount)
-      try sink.emit(uncounted: Field("", .text(text), role: .message, trail: ["xlog"]), firstLine: line)
+      try sink.emit(uncounted: Field("", .text(text), role: .message, encodings: ["xlog"]), firstLine: line)
       texts = []
       size = 0
       line += lineCount
     }
-    var encrypted: [ReadingLedger.Item] = []
+    var encrypted: [UnreadContentLedger.Item] = []
     try MarsLog.forEachBlock(in: file.bytes()) { content in
       switch content {
       case .damage(let problem): sink.record(damage: problem)
-      case .encrypted(let body): encrypted.append(ReadingLedger.Item(MemorySource(body)))
+      case .encrypted(let body): encrypted.append(UnreadContentLedger.Item(MemorySource(body)))
       case .text(let text):
         texts += text.isEmpty || text.hasSuffix("\n") ? [text] : [text, "\n"]
         size += text.count
@@ -43,6 +43,6 @@ struct MarsLogCarver: Carver {
     guard !encrypted.isEmpty else { return }
     sink.detail = "mars xlog, with blocks that are encrypted for the app's server"
     guard sink.hasRecords else { return sink.markEncrypted() }
-    for block in encrypted { file.ledger.leave(block, as: .opaquePart) }
+    for block in encrypted { file.ledger.recordUnread(block, as: .opaquePart) }
   }
 }

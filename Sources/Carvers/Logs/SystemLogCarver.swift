@@ -19,8 +19,9 @@ struct SystemLogCarver: Carver {
       ]
       try sink.emit(
         Record(
-          identity: [sender], place: [.part(sender), Step(.row, "message \(number)")], fields: fields,
-          trail: ["asl"]))
+          identity: [sender], location: [.part(sender), LocationStep(.row, "message \(number)")],
+          fields: fields,
+          encodings: ["asl"]))
     }
   }
 }

@@ -35,13 +35,15 @@ struct UnifiedLogCarver: Carver {
       // The format string and its arguments are stored apart, so they are joined to put a name such as
       // `token=` beside its value. The chunk's raw bytes are searched too, for whatever was not parsed.
       let lines = messages.flatMap { message in
-        strings(of: chunk.image(withFormatOf: message))?.text(of: message).map { [$0] } ?? message.texts
+        strings(of: chunk.image(withFormatOf: message))?.text(of: message).map { [$0] }
+          ?? message.stringArguments
       }
       let fields = [
         Field("", .text(Bytes(joining: lines.flatMap { [$0, "\n"] })), role: .message),
         Field("", .data(chunk.data), role: .unparsed),
       ]
-      var record = Record(place: [.part(process.name)], fields: fields, trail: ["tracev3"], isCounted: false)
+      var record = Record(
+        location: [.part(process.name)], fields: fields, encodings: ["tracev3"], isCounted: false)
       record.owner = process.app
       try sink.emit(record)
     }

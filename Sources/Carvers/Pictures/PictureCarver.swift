@@ -23,22 +23,25 @@ struct PictureCarver: Carver {
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     let head = try file.source.read(at: 0, upTo: 1024)
     guard FileType.isPicture(head) else {
-      file.ledger.leave(ReadingLedger.Item(size: file.source.size, sample: head.slice(upTo: 512)), as: .media)
+      file.ledger.recordUnread(
+        UnreadContentLedger.Item(size: file.source.size, sample: head.slice(upTo: 512)), as: .media)
       return try emit(try MovieMetadata.position(in: file.source), as: "QuickTime", of: file, into: sink)
     }
     let exif = file.ledger.isInBundle ? nil : EXIF(in: try file.source.read(at: 0, upTo: 4 << 20))
     try emit(exif?.position, as: "EXIF", of: file, into: sink)
-    let reader = PictureReader(file: file, item: ReadingLedger.Item(file.source), sink: sink)
-    guard reader.isWanted() else { return }
+    let reader = PictureReader(file: file, item: UnreadContentLedger.Item(file.source), sink: sink)
+    guard reader.shouldReadOrCountAsNotRead() else { return }
     let bytes = try file.bytes()
     // libheif already returns HEIC and AVIF pictures upright, so their EXIF orientation is ignored.
     let orientation = head.has("ftyp", at: 4) ? 1 : exif?.orientation ?? 1
     // An intact JPEG is first decoded at a reduced size, which is enough to tell whether it needs OCR.
     func decodeJPEG(pixels: Int) -> Bitmap? {
-      try? DecodedPicture.glance(atJPEG: bytes, pixels: pixels).upright(from: orientation)
+      try? DecodedPicture.reducedGrey(ofJPEG: bytes, pixels: pixels).upright(from: orientation)
     }
-    if let preview = decodeJPEG(pixels: Lettering.pixels) {
-      return try reader.through(["jpeg"]).read(preview) { decodeJPEG(pixels: Self.maxOCRPixels) ?? preview }
+    if let preview = decodeJPEG(pixels: PictureAnalysis.maxPixels) {
+      return try reader.withEncodings(["jpeg"]).read(preview) {
+        decodeJPEG(pixels: Self.maxOCRPixels) ?? preview
+      }
     }
     // A TIFF, which starts with "II" or "MM", can have several pages.
     let pages =
@@ -49,15 +52,15 @@ struct PictureCarver: Carver {
     if head.hasPrefix("GIF8"), let first = bytes.find(Self.gifFrameMarker),
       bytes.find(Self.gifFrameMarker, from: first + 1) != nil
     {
-      reader.leave()
+      reader.countAsNotRead()
     }
     for page in 0..<min(pages, Limits.pictures) {
-      let location: [Step] = pages > 1 ? [.part("page \(page + 1)")] : []
+      let location: [LocationStep] = pages > 1 ? [.part("page \(page + 1)")] : []
       try read(
         bytes, page: page, orientation: orientation,
         with: PictureReader(
-          file: file, item: ReadingLedger.Item(file.source, page: page, of: pages), sink: sink,
-          place: location))
+          file: file, item: UnreadContentLedger.Item(file.source, page: page, of: pages), sink: sink,
+          location: location))
     }
   }
 
@@ -67,11 +70,13 @@ struct PictureCarver: Carver {
     let picture: DecodedPicture
     do { picture = try DecodedPicture(bytes, page: page) } catch {
       if error.isLimit { reader.sink.record(damage: error) }
-      return reader.leave()
+      return reader.countAsNotRead()
     }
-    if picture.damage != nil { reader.leave() }
+    if picture.damage != nil { reader.countAsNotRead() }
     let grey = picture.bitmap.grey().halved(toAtMost: Self.maxOCRPixels).upright(from: orientation)
-    try reader.through(picture.trail).read(grey.halved(toAtMost: Lettering.pixels)) { grey }
+    try reader.withEncodings(picture.encodings).read(grey.halved(toAtMost: PictureAnalysis.maxPixels)) {
+      grey
+    }
   }
 
   private func emit(
@@ -83,6 +88,6 @@ struct PictureCarver: Carver {
       Value.Member("GPSLatitude", .real(position.latitude)),
       Value.Member("GPSLongitude", .real(position.longitude)),
     ]
-    try sink.emit(uncounted: Field(format, .map(tags), role: .part, trail: [format.lowercased()]))
+    try sink.emit(uncounted: Field(format, .map(tags), role: .part, encodings: [format.lowercased()]))
   }
 }

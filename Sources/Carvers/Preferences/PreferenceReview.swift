@@ -46,7 +46,7 @@ struct PreferenceReview {
   }
 
   private mutating func note(_ rule: RuleID, at path: [Bytes]) {
-    let fact = Fact(rule, place: path.map(\.string))
+    let fact = Fact(rule, keyPath: path.map(\.string))
     if !facts.contains(fact) { facts.append(fact) }
   }
 
@@ -67,7 +67,7 @@ struct PreferenceReview {
     // A key such as `enabled` says nothing alone, so its parent's key is used, as in `biometrics.enabled`.
     let key = !own.isEmpty && own.allSatisfy(Tag.state.contains) ? keys[0] : own
     let isControl = key.has(.securityControl) || key.has(.pin) && !key.has(.pinnable)
-    return isControl && !key.has(.bystander) && (!key.contains("show") || key.has(.lockScreen))
+    return isControl && !key.has(.notASwitch) && (!key.contains("show") || key.has(.lockScreen))
   }
 
   /// Returns the key of the initialisation vector (IV), if `members` also holds a salt and a ciphertext.

@@ -47,9 +47,9 @@ struct RealmCarver: Carver {
     let name = className ?? object.table
     let number = object.number
     return Record(
-      identity: [name], place: [Step(.table, name), Step(.row, "object \(number)")],
+      identity: [name], location: [LocationStep(.table, name), LocationStep(.row, "object \(number)")],
       fields: object.properties.map { Field($0, $1) },
-      trail: ["realm"], isCounted: className != nil)
+      encodings: ["realm"], isCounted: className != nil)
   }
 
   private func record(of leftover: RealmLeftover) -> Record {
@@ -60,7 +60,7 @@ struct RealmCarver: Carver {
       case .unparsed(let bytes): [Field("", .data(bytes), role: .unparsed)]
       }
     return Record(
-      identity: [origin], place: [.part("\(origin) at byte \(leftover.offset)")], fields: fields,
-      state: leftover.origin == .current ? .live : .remnant, trail: ["realm"], isCounted: false)
+      identity: [origin], location: [.part("\(origin) at byte \(leftover.offset)")], fields: fields,
+      state: leftover.origin == .current ? .live : .remnant, encodings: ["realm"], isCounted: false)
   }
 }

@@ -29,7 +29,7 @@ struct SavedStateCarver: Carver {
     if let damage { sink.record(damage: damage) }
     for window in list.items ?? [list] where window != .null {
       let value = window.members.map { Value.map($0.filter { $0.key != WindowState.keyName }) } ?? window
-      try sink.emit(Record(fields: [Field("", value)], trail: ["plist"]))
+      try sink.emit(Record(fields: [Field("", value)], encodings: ["plist"]))
     }
   }
 
@@ -49,8 +49,9 @@ struct SavedStateCarver: Carver {
       let isLatest = restored[entry.window, default: []].insert(entry.name).inserted
       try sink.emit(
         Record(
-          identity: [entry.name.string], place: [.part("window \(entry.window)"), .key(entry.name.string)],
-          fields: [Field("", bytes: entry.archive)], state: isLatest ? .live : .remnant, trail: ["aes"]))
+          identity: [entry.name.string],
+          location: [.part("window \(entry.window)"), .key(entry.name.string)],
+          fields: [Field("", bytes: entry.archive)], state: isLatest ? .live : .remnant, encodings: ["aes"]))
     }
   }
 }

@@ -52,25 +52,27 @@ struct SnapshotCarver: Carver {
     var text = ScreenText()
     if let language = file.options.ocrLanguage, !file.options.isExtracting {
       let grey = bitmap.grey()
-      let analysis = Lettering(of: grey.halved(toAtMost: Lettering.pixels))
-      try PictureReader(file: file, item: ReadingLedger.Item(file.source), sink: sink, trail: picture.trail)
-        .readCodes(analysis, on: grey)
+      let analysis = PictureAnalysis(of: grey.halved(toAtMost: PictureAnalysis.maxPixels))
+      try PictureReader(
+        file: file, item: UnreadContentLedger.Item(file.source), sink: sink, encodings: picture.encodings
+      )
+      .readBarcodes(analysis, on: grey)
       try sink.recordingDamage {
-        guard screen.hasMarks else { return }
-        try Tesseract(language: language).read(screen, into: &text)
+        guard screen.mayHaveText else { return }
+        try Tesseract(language: language).readScreen(screen, into: &text)
         // EXIF orientations 6 and 8 are the two quarter turns. The turn with the most legible text wins.
         for turned in analysis.isSideways ? [6, 8].map(bitmap.upright) : [] {
           let turnedScreen = Screen(turned)
           var turnedText = ScreenText()
-          try Tesseract(language: language).read(turnedScreen, into: &turnedText)
-          if turnedText.clearLetters > text.clearLetters {
+          try Tesseract(language: language).readScreen(turnedScreen, into: &turnedText)
+          if turnedText.confidentCharacters > text.confidentCharacters {
             bitmap = turned
             screen = turnedScreen
             text = turnedText
           }
         }
       }
-    } else if screen.hasMarks, !file.options.isExtracting {
+    } else if screen.mayHaveText, !file.options.isExtracting {
       sink.record(
         damage: .because(
           "the snapshot's text was not read: scan without --no-ocr, or view it with 'residue extract'"))
@@ -79,7 +81,7 @@ struct SnapshotCarver: Carver {
     if kind == .content { sink.note(Fact(.unobscuredSnapshot)) }
     if case (let text, let words) = text.joined, !words.isEmpty {
       let field = Field("screen text", .string(text), role: .screenText(words))
-      try sink.emit(Record(fields: [field], trail: picture.trail + ["ocr"]))
+      try sink.emit(Record(fields: [field], encodings: picture.encodings + ["ocr"]))
     }
     return kind
   }

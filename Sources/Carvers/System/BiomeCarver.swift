@@ -23,13 +23,13 @@ struct BiomeCarver: Carver {
   private static let maxDepth: Int = 4
 
   /// Claims for the signatures of SEGB versions 1 and 2.
-  static let contents: [Claim] = [
+  static let signatureClaims: [Claim] = [
     .magic(BiomeStream.magic), .magic(BiomeStream.magic, at: BiomeStream.oldMagicOffset),
   ]
 
   let descriptor: CarverDescriptor = .init(
     kind: kind, summary: "Notifications, intents and user activities that iOS records for each app in Biome",
-    claims: contents + [
+    claims: signatureClaims + [
       Claim.content { head, size in size >= 64 && !head.isAllZero && !PropertyList.isPropertyList(head) }
         .at("Biome/streams/*/*/local/*")
     ]
@@ -43,8 +43,8 @@ struct BiomeCarver: Carver {
       count += 1
       let number = count
       var record = Record(
-        place: [Step(.row, "event \(number)")], fields: [Field("", .data(event.data))],
-        state: event.isDeleted ? .remnant : .live, trail: ["segb"])
+        location: [LocationStep(.row, "event \(number)")], fields: [Field("", .data(event.data))],
+        state: event.isDeleted ? .remnant : .live, encodings: ["segb"])
       record.owner = Self.owner(of: event.data, at: fieldPaths, among: file.options.apps)
       try sink.emit(record)
     }

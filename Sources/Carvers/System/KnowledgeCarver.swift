@@ -14,7 +14,7 @@ struct KnowledgeCarver: Carver {
 
   let descriptor: CarverDescriptor = .init(
     kind: kind, summary: "Intents and user activities that iOS records for each app in knowledgeC.db",
-    claims: [DatabaseFile.expected.at("knowledgeC.db")], companions: DatabaseFile.companions
+    claims: [DatabaseFile.unlessOtherFormat.at("knowledgeC.db")], companions: DatabaseFile.companions
   ).setting(\.recoversFreeSpace, \.namesApps)
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {

@@ -24,7 +24,7 @@ struct NotificationCarver: Carver {
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     var app: String?
     try sink.recordingDamage { app = try owner(of: file) }
-    try sink.emit(file, of: app, in: "UserNotifications")
+    try sink.emitSystemFile(file, of: app, in: "UserNotifications")
   }
 
   /// Returns the bundle id of the app that a notification file belongs to. Older iOS versions name the file

@@ -6,7 +6,7 @@ extension RecordSink {
   ///
   /// `owner` is the bundle id of the app that the file belongs to. If it is nil, the report gets a note that
   /// names `store`.
-  func emit(_ file: Artifact, of owner: String?, in store: String) throws {
+  func emitSystemFile(_ file: Artifact, of owner: String?, in store: String) throws {
     self.owner = owner
     if owner == nil {
       file.ledger.note(

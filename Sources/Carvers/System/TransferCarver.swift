@@ -24,6 +24,6 @@ struct TransferCarver: Carver {
     let owner = folders.dropFirst().lazy.compactMap {
       file.options.apps.idsByHash[$0] ?? AppDirectory.bundleID($0)
     }.first
-    try sink.emit(file, of: owner, in: "com.apple.nsurlsessiond")
+    try sink.emitSystemFile(file, of: owner, in: "com.apple.nsurlsessiond")
   }
 }

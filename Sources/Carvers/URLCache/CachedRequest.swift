@@ -49,7 +49,7 @@ struct CachedRequest {
       }
     }
     if let rest = properties.flatMap(requestHeaders.removingRepeats) {
-      others.append(Field("proto_props", rest, role: .part, trail: ["plist"]))
+      others.append(Field("proto_props", rest, role: .part, encodings: ["plist"]))
     }
     address = CachedAddress(urls.first?.text ?? "")
   }
@@ -58,7 +58,7 @@ struct CachedRequest {
   func record(bodyFolder: String) -> Record {
     var fields: [Field] = []
     func add(_ name: String, _ value: Value?, trail: [String] = []) {
-      if let value { fields.append(Field(name, value, role: .part, trail: trail)) }
+      if let value { fields.append(Field(name, value, role: .part, encodings: trail)) }
     }
     func add(metadata name: String, _ value: Value?) {
       if let value { fields.append(Field(metadata: name, value)) }
@@ -66,7 +66,7 @@ struct CachedRequest {
     func add(_ name: String, headers: CachedHeaders) {
       guard !headers.members.isEmpty else { return }
       fields.append(
-        Field(name, .map(headers.members), role: .headers, trail: ["plist"], identity: [address.host]))
+        Field(name, .map(headers.members), role: .headers, encodings: ["plist"], identity: [address.host]))
     }
     add(metadata: "method", method.map(Value.text))
     var seen: Set<Bytes> = []
@@ -87,8 +87,8 @@ struct CachedRequest {
     let words = verb + [address.withoutSecrets]
     return Record(
       identity: verb + [address.host, address.path],
-      place: [Step(.request, (words + bodyNote).joined(separator: " "))],
-      fields: fields + others, trail: DatabaseCarving.trail)
+      location: [LocationStep(.request, (words + bodyNote).joined(separator: " "))],
+      fields: fields + others, encodings: DatabaseCarving.encodings)
   }
 
   /// Returns the items of an archived request or response, without the placeholders for nil. An archive that
@@ -151,7 +151,7 @@ struct CachedRequest {
   /// timeouts and cache policies.
   private mutating func keep(_ items: [Value], as name: String) {
     let content = items.filter { $0.bytes != nil || $0.items != nil || $0.members != nil }
-    if !content.isEmpty { others.append(Field(name, .list(content), role: .part, trail: ["plist"])) }
+    if !content.isEmpty { others.append(Field(name, .list(content), role: .part, encodings: ["plist"])) }
   }
 
   private static func url(_ item: Value) -> Bytes? {

@@ -6,7 +6,7 @@ struct URLCacheCarver: Carver {
   let descriptor: CarverDescriptor = .init(
     kind: .urlCache, summary: "HTTP requests and responses in URLCache (Cache.db), including evicted entries",
     claims: [
-      DatabaseFile.expected.at("Cache.db"),
+      DatabaseFile.unlessOtherFormat.at("Cache.db"),
       .content { head, _ in
         head.hasPrefix(SQLiteDatabase.magic) && head.find("CREATE TABLE cfurl_cache_") != nil
       },

@@ -8,7 +8,7 @@ final class URLCacheReader {
     "cfurl_cache_response", "cfurl_cache_blob_data", "cfurl_cache_receiver_data",
   ]
 
-  private let neighbours: any Neighbourhood
+  private let neighbours: any NearbyFiles
   private let sink: RecordSink
   /// The body files that no row has referred to yet. Only names in this set are opened, so a crafted row
   /// cannot point outside the folder.
@@ -62,8 +62,8 @@ final class URLCacheReader {
       guard let body = try body(named: name) else { continue }
       try sink.emit(
         Record(
-          identity: [Self.bodyFolder], place: [.part("\(Self.bodyFolder)/\(name)")],
-          fields: [Field("response body", body, role: .part)], state: state, trail: [], isCounted: false))
+          identity: [Self.bodyFolder], location: [.part("\(Self.bodyFolder)/\(name)")],
+          fields: [Field("response body", body, role: .part)], state: state, encodings: [], isCounted: false))
     }
   }
 

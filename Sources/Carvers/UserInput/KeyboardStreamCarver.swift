@@ -8,7 +8,7 @@ struct KeyboardStreamCarver: Carver {
   /// like Biome's other streams and reports damage as a gap.
   let descriptor: CarverDescriptor = .init(
     kind: .keyboard, summary: KeyboardCarver.summary,
-    claims: BiomeCarver.contents.map { $0.at("Keyboard.TokenFrequency/**") }
+    claims: BiomeCarver.signatureClaims.map { $0.at("Keyboard.TokenFrequency/**") }
   ).setting(\.namesApps)
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {

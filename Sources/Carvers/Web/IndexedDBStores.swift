@@ -47,9 +47,9 @@ struct IndexedDBStores {
     if case .text(let name) = key, value.members == nil {
       // An object store with text keys and plain values acts as a key-value store, so the key becomes the
       // value's name.
-      fields = [Field("", .map([Value.Member(name, value)]), trail: ["indexeddb"])]
+      fields = [Field("", .map([Value.Member(name, value)]), encodings: ["indexeddb"])]
     } else {
-      fields = [Field("record key", key, role: .part), Field("", value, trail: ["indexeddb"])]
+      fields = [Field("record key", key, role: .part), Field("", value, encodings: ["indexeddb"])]
     }
     if let damage {
       fields.append(Field("", .data(stored), role: .unparsed))

@@ -40,8 +40,9 @@ struct WebCacheCarver: Carver {
     if !address.host.isEmpty { sink.list(.host, address.host) }
     try sink.emit(
       Record(
-        identity: [address.withoutSecrets], place: [Step(.request, address.withoutSecrets)], fields: fields,
-        trail: [request == nil ? "web-cache" : "cache-api"],
+        identity: [address.withoutSecrets], location: [LocationStep(.request, address.withoutSecrets)],
+        fields: fields,
+        encodings: [request == nil ? "web-cache" : "cache-api"],
         isCounted: request != nil || record.type == "Resource"))
   }
 

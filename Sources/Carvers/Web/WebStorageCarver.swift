@@ -5,7 +5,8 @@ import ResidueModel
 struct WebStorageCarver: Carver {
   let descriptor: CarverDescriptor = .init(
     kind: .webStorage, summary: "Local storage, WebSQL and IndexedDB that web views keep for each website",
-    claims: ["*.localstorage", "localstorage.sqlite3", "IndexedDB.sqlite3"].map(DatabaseFile.expected.at)
+    claims: ["*.localstorage", "localstorage.sqlite3", "IndexedDB.sqlite3"].map(
+      DatabaseFile.unlessOtherFormat.at)
       + ["Databases.db", "file__0/*.db", "http_*/*.db", "https_*/*.db", "WebSQL/**/*.db"].map(
         DatabaseFile.plain.at),
     companions: DatabaseFile.companions
@@ -13,7 +14,7 @@ struct WebStorageCarver: Carver {
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
     guard var carving = try DatabaseCarving(file, of: .webStorage, into: sink) else { return }
-    carving.site = Self.origin(of: file)
+    carving.webOrigin = Self.origin(of: file)
     let indexedDB = IndexedDBStores(carving)
     try carving.run { [carving] row in
       try sink.emit(
@@ -33,7 +34,7 @@ struct WebStorageCarver: Carver {
     let item = Value.Member(
       key, isPacked ? .data(stored) : .text(TextEncoding.utf8(fromUTF16: stored, bigEndian: false)))
     // The item is wrapped in a map so that its key is searched, and also names the value.
-    return carving.record(for: row, in: nil, fields: [Field("", .map([item]), trail: ["utf-16"])])
+    return carving.record(for: row, in: nil, fields: [Field("", .map([item]), encodings: ["utf-16"])])
   }
 
   /// Returns the web origin that owns the database. Since iOS 16 the folders have salted names, and the

@@ -27,7 +27,7 @@ struct CompletionScript {
   }
 
   private var bash: String {
-    func offer(_ kind: ValueKind) -> String {
+    func offer(_ kind: ArgumentKind) -> String {
       switch kind {
       case .text: "words="
       case .path: "return"
@@ -66,7 +66,7 @@ struct CompletionScript {
 
   private var zsh: String {
     func quoted(_ text: String) -> String { "'" + text.replacing("'", with: "'\\''") + "'" }
-    func offer(_ kind: ValueKind) -> String {
+    func offer(_ kind: ArgumentKind) -> String {
       switch kind {
       case .text: " "
       case .path: "_files"
@@ -109,7 +109,7 @@ struct CompletionScript {
     func after(_ words: String, _ completion: String) -> String {
       "complete -c \(program.name) -n '\(function)_after \"\(words)\"' \(completion)"
     }
-    func offer(_ kind: ValueKind) -> String {
+    func offer(_ kind: ArgumentKind) -> String {
       switch kind {
       case .text: "-f"
       case .path: "-F"

@@ -10,30 +10,30 @@ extension Audit {
           + "--fresh, you may add the fresh install's export as a third")
     }
     func values(
-      of path: String, keychains: ArraySlice<String> = [], adding start: KnownValues = .init(),
+      of path: String, keychains: ArraySlice<String> = [], adding start: ReferenceValues = .init(),
       except own: Set<Int> = []
-    ) throws -> KnownValues {
+    ) throws -> ReferenceValues {
       try settings.withScan(of: path) { scan in
         var scan = scan
         var known = start
         scan.options.keychains = Array(keychains)
         scan.options.freshHashes = own
-        scan.search(for: KnownValues())
+        scan.addKnownValues(from: ReferenceValues())
         try scan.addValues(to: &known)
         return known
       }
     }
     let fresh =
       try invocation.value(.fresh).map { try values(of: $0, keychains: exports.dropFirst(2)) }
-      ?? KnownValues()
+      ?? ReferenceValues()
     let before = try values(
       of: signedIn, keychains: exports.prefix(1), adding: settings.known, except: fresh.allHashes)
     return try settings.withScan(of: signedOut) { scan in
       var scan = scan
       scan.options.keychains = Array(exports.dropFirst().prefix(1))
-      let names = before.sources.last.map { [signedIn: $0.wrappedValue] } ?? [:]
+      let names = before.evidenceNames.last.map { [signedIn: $0.wrappedValue] } ?? [:]
       scan.options.command = invocation.words(scanning: signedOut, names: names)
-      scan.search(forSurvivorsOf: before, except: fresh)
+      scan.limit(toSurvivorsOf: before, except: fresh)
       return try scan.run()
     }
   }

@@ -83,7 +83,7 @@ package struct Audit {
       command: old == nil ? nil : invocation.words(scanning: path, names: names ?? [:]))
     // A folder or archive that holds a report would be scanned as evidence, and the diff would wrongly pass.
     if report.apps.isEmpty, report.coverage.files <= 50, !report.sources.contains(where: \.encrypted),
-      try Scan(path: path).holdsReport()
+      try Scan(path: path).containsStoredReport()
     {
       throw CommandError("\(path) holds a report and no app; unpack it if need be, and give the JSON file")
     }
@@ -100,7 +100,7 @@ package struct Audit {
   }
 
   func applyingConfiguration(to report: consuming Report, asBaseline: Bool = false) -> Report {
-    Configuration.review(&report, by: settings.configuration, asBaseline: asBaseline)
+    Configuration.reapply(&report, by: settings.configuration, asBaseline: asBaseline)
     return report
   }
 

@@ -39,8 +39,8 @@ struct BaselineUpdater {
     try CommandError.writing(path) {
       try AtomicFile.write(to: path, ownerOnly: false) { try JSONReport.write(baseline, to: $0) }
     }
-    let fixed = diff.changes(that: .fixed).count
-    let moved = diff.changes(that: .moved).count
+    let fixed = diff.changes(withStatus: .fixed).count
+    let moved = diff.changes(withStatus: .moved).count
     remark(
       fixed + moved == 0
         ? "Updated \(path) with this run's parts, events, statements and counts."

@@ -35,7 +35,7 @@ struct ReportWriter {
   }
 
   static func refuse(_ path: String, of option: Option, inside evidence: [String]) throws {
-    guard evidence.flatMap(Evidence.extent).contains(where: ResolvedPath(path).isWithin) else { return }
+    guard evidence.flatMap(Evidence.pathsRead).contains(where: ResolvedPath(path).isWithin) else { return }
     throw CommandError("\(option.name) \(path) is inside the evidence, which is never written to")
   }
 

@@ -19,7 +19,7 @@ struct ScanSettings {
   private var canaries: [Canary] = []
   private let realmKeys: [Bytes]
   private let password: String?
-  private(set) var known: KnownValues = .init()
+  private(set) var known: ReferenceValues = .init()
 
   init(_ invocation: Invocation, evidence: [String]) throws {
     guard !invocation.has(.noOCR) || !invocation.has(.ocrLanguage) else {
@@ -45,7 +45,7 @@ struct ScanSettings {
     inputs = [configurationFile, configuration?.canaryFile].compactMap { $0 }
     inputs += [.canaries, .valuesFrom, .passwordFile, .realmKeyFile].flatMap(invocation.values)
     if invocation.command.options.contains(.canary), !evidence.isEmpty { canaries = try readCanaries() }
-    var known = KnownValues()
+    var known = ReferenceValues()
     for path in invocation.values(.valuesFrom) {
       try withScan(of: path) { scan in
         var scan = scan
@@ -83,7 +83,7 @@ struct ScanSettings {
     scan.configuration = configuration
     scan.options.realmKeys = realmKeys
     scan.options.keychains = invocation.values(.keychain)
-    scan.search(for: known)
+    scan.addKnownValues(from: known)
     scan.usesWorkerProcesses = true
     scan.progress = { bar.show(files: $0.files, of: $0.totalFiles, bytes: $0.bytes) }
     scan.password = { [password] in
@@ -101,7 +101,7 @@ struct ScanSettings {
       return nil
     }
     // A `residue.json` inside the evidence is ignored, or an app could accept its own findings.
-    guard !evidence.flatMap(Evidence.extent).contains(where: ResolvedPath(".").isWithin) else {
+    guard !evidence.flatMap(Evidence.pathsRead).contains(where: ResolvedPath(".").isWithin) else {
       Console.remark(
         "./\(defaultConfiguration) is part of the evidence, so it is not used. To use it anyway, give --config."
       )
@@ -111,7 +111,7 @@ struct ScanSettings {
   }
 
   private static func password(in saved: Bytes) -> String {
-    let file = TypedText.utf8(saved)
+    let file = UserTextFile.utf8(saved)
     let ending = file.hasSuffix("\r\n") ? 2 : file.hasSuffix("\n") ? 1 : 0
     return file.slice(upTo: file.count - ending).string
   }

@@ -12,7 +12,7 @@ enum StoredReport {
     guard ResolvedPath.kind(of: path) == .file else { return ResolvedPath.kind(of: path) == .special }
     guard !path.lowercased().hasSuffix(".json") else { return true }
     guard let head = try? OpenFolder.file(atPath: path).read(at: 0, upTo: 4096) else { return false }
-    let text = TypedText.utf8(head).trimmed.string.lowercased()
+    let text = UserTextFile.utf8(head).trimmed.string.lowercased()
     let isOtherFormat =
       (text.hasPrefix("<!doctype html") || text.contains("<testsuites")) && text.contains("residue")
     return text.hasPrefix("{") || isOtherFormat

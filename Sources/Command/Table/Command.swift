@@ -48,11 +48,11 @@ package struct Operands: Sendable {
 
   let synopsis: String
   let count: ClosedRange<Int>
-  let kind: ValueKind
+  let kind: ArgumentKind
 }
 
 /// The kind of value that an argument takes, which decides what tab completion offers for it.
-package enum ValueKind: Sendable, Equatable {
+package enum ArgumentKind: Sendable, Equatable {
   case text
   case path
   case choice([String])

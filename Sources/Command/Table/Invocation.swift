@@ -80,7 +80,7 @@ package struct Invocation {
     given[option, default: []].append(value ?? "")
   }
 
-  private func check(_ value: String, is kind: ValueKind, for name: String) throws {
+  private func check(_ value: String, is kind: ArgumentKind, for name: String) throws {
     guard case .choice(let choices) = kind, !choices.contains(value) else { return }
     throw CommandError("\(name) takes one of: \(choices.joined(separator: ", "))")
   }

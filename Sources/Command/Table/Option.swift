@@ -6,13 +6,13 @@ package struct Option: Sendable, Hashable {
   package let name: String
   /// The name of the value in the help, such as `FILE`. It is nil for an option that takes no value.
   let placeholder: String?
-  let kind: ValueKind
+  let kind: ArgumentKind
   let repeats: Bool
   let isRequired: Bool
   let help: String
 
   package init(
-    _ name: String, _ placeholder: String? = nil, kind: ValueKind = .text, repeats: Bool = false,
+    _ name: String, _ placeholder: String? = nil, kind: ArgumentKind = .text, repeats: Bool = false,
     required: Bool = false, help: String
   ) {
     self.name = name

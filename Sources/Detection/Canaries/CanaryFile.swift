@@ -12,7 +12,7 @@ enum CanaryFile {
   ]
 
   static func parse(_ file: Bytes) throws(UsageError) -> [Canary] {
-    let text = try TypedText.decode(file, what: "the canary file")
+    let text = try UserTextFile.decode(file, what: "the canary file")
     guard !text.trimmed.hasPrefix("[") || !text.trimmed.slice(from: 1).trimmed.hasPrefix("{") else {
       throw UsageError("the canary file is a JSON list; write one flat object of labels and values")
     }
@@ -27,7 +27,7 @@ enum CanaryFile {
 
   private static func parseJSON(_ text: Bytes) throws(UsageError) -> [Canary] {
     var canaries: [Canary] = []
-    for member in try TypedJSON.parse(text, what: "the canary file").members ?? [] {
+    for member in try HandwrittenJSON.parse(text, what: "the canary file").members ?? [] {
       for item in member.node.items ?? [member.node] {
         guard item.members == nil, item.items == nil else {
           throw UsageError(

@@ -10,19 +10,19 @@ struct CanaryForm {
   let canary: Int
   let bytes: Bytes
   /// The encodings to report when the canary is found in this form. Empty for plain text.
-  let trail: [String]
+  let encodings: [String]
   /// Whether the form is short enough to appear by chance, and so counts only as a whole word.
   let isShort: Bool
   /// For a fragment of base64, the plain value and the number of unrelated bytes before it in its first group
   /// of three. Nil for any other form.
-  var encoded: (plain: Bytes, lead: Int)?
+  var base64Origin: (plain: Bytes, lead: Int)?
 
   /// Returns whether the form at `range` really encodes the canary. Only a fragment of base64 can fail.
   ///
   /// A fragment omits the characters at its ends that also hold bits of neighbouring bytes, and those may be
   /// all that tells `secret-1` from `secret-2`. So it is decoded with one more character at each end.
   func isConfirmed(at range: Range<Int>, in text: Bytes) -> Bool {
-    guard let (plain, lead) = encoded else { return true }
+    guard let (plain, lead) = base64Origin else { return true }
     let start = range.lowerBound - min(lead, 1)
     guard start >= 0 else { return false }
     let padding = Bytes(repeatElement(0x41, count: lead))
@@ -36,15 +36,16 @@ struct CanaryForm {
     var forms: [CanaryForm] = []
     var seen: Set<Bytes> = []
     var spelled: Set<Bytes> = []
-    for plain in Spelling.all(of: Bytes(utf8: value)) where !plain.isEmpty && spelled.insert(plain).inserted {
+    for plain in ValueSpelling.all(of: Bytes(utf8: value))
+    where !plain.isEmpty && spelled.insert(plain).inserted {
       let spelling = plain.string
       let isShort = spelling.count < 8
       func add(_ bytes: Bytes, _ encodings: String..., isShort: Bool = isShort, lead: Int? = nil) {
         guard seen.insert(bytes).inserted else { return }
         forms.append(
           CanaryForm(
-            canary: canary, bytes: bytes, trail: encodings, isShort: isShort,
-            encoded: lead.map { (plain, $0) }))
+            canary: canary, bytes: bytes, encodings: encodings, isShort: isShort,
+            base64Origin: lead.map { (plain, $0) }))
       }
       add(plain)
       add(Bytes(plain.map { $0 == 0x20 ? 0x2B : $0 }), "form")
@@ -77,15 +78,16 @@ struct CanaryForm {
       if spelling.utf16.allSatisfy({ $0 < 256 }) { add(Bytes(spelling.utf16.map { UInt8($0) }), "latin-1") }
     }
     forms += printedForms(value, meaning: meaning).map {
-      CanaryForm(canary: canary, bytes: Bytes(utf8: $0.text), trail: [$0.form], isShort: true)
+      CanaryForm(canary: canary, bytes: Bytes(utf8: $0.text), encodings: [$0.form], isShort: true)
     }
     for plain in meaning.normalised(value).map(Bytes.init(utf8:)) where spelled.insert(plain).inserted {
       for function in [HashFunction.md5, .sha1, .sha256] {
         let hash = function.hash(plain)
         let encodings = [function.rawValue, "normalised"]
-        forms.append(CanaryForm(canary: canary, bytes: hash, trail: encodings, isShort: false))
+        forms.append(CanaryForm(canary: canary, bytes: hash, encodings: encodings, isShort: false))
         forms.append(
-          CanaryForm(canary: canary, bytes: Bytes(utf8: hash.hex), trail: ["hex"] + encodings, isShort: false)
+          CanaryForm(
+            canary: canary, bytes: Bytes(utf8: hash.hex), encodings: ["hex"] + encodings, isShort: false)
         )
       }
     }
@@ -96,7 +98,7 @@ struct CanaryForm {
   private static func printedForms(_ value: String, meaning: CanaryMeaning) -> [(text: String, form: String)]
   {
     if case .date(let days) = meaning { return days.flatMap(\.shortSpellings).map { ($0, "date") } }
-    guard let digits = Spelling.digits(of: value), digits.count <= 8 else { return [] }
+    guard let digits = ValueSpelling.digits(of: value), digits.count <= 8 else { return [] }
     return ["", "\""].map { quote in
       ("[" + digits.map { "\(quote)\($0)\(quote)" }.joined(separator: ", ") + "]", "pieces")
     }
@@ -107,14 +109,17 @@ struct CanaryForm {
   ///
   /// With `isPlainOnly`, only the plain bytes are returned. That keeps the search small when there are many
   /// secrets, and the walker decodes most encodings anyway.
-  static func copies(of secret: Bytes, canary: Int, isOneOfMany isPlainOnly: Bool) -> [CanaryForm] {
-    guard !isPlainOnly else { return [CanaryForm(canary: canary, bytes: secret, trail: [], isShort: false)] }
+  static func all(ofSecret secret: Bytes, canary: Int, isPlainOnly: Bool) -> [CanaryForm] {
+    guard !isPlainOnly else {
+      return [CanaryForm(canary: canary, bytes: secret, encodings: [], isShort: false)]
+    }
     let wide = Bytes(secret.flatMap { [$0, 0] }.dropLast())
     let whole: [(Bytes, [String])] = [(secret, []), (Bytes(utf8: secret.hex), ["hex"]), (wide, ["utf-16"])]
-    return whole.map { CanaryForm(canary: canary, bytes: $0, trail: $1, isShort: false) }
+    return whole.map { CanaryForm(canary: canary, bytes: $0, encodings: $1, isShort: false) }
       + base64Fragments(of: secret).enumerated().map { lead, fragment in
         CanaryForm(
-          canary: canary, bytes: fragment, trail: ["base64"], isShort: false, encoded: (secret, lead))
+          canary: canary, bytes: fragment, encodings: ["base64"], isShort: false, base64Origin: (secret, lead)
+        )
       }
   }
 

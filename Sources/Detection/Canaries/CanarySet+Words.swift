@@ -6,7 +6,7 @@ import ResidueModel
 extension CanarySet {
   /// Returns the canaries whose words are all in the keyboard's lexicon, which stores single words in no
   /// order. `list` has one word on each line.
-  func canaries(amongWords list: Bytes) -> [Int] {
+  func canaries(inKeyboardLexicon list: Bytes) -> [Int] {
     func fold(_ text: String) -> String { text.lowercased().replacing("’", with: "'") }
     let known = Set(fold(list.string).split(separator: "\n"))
     return canaries.indices.filter { index in
@@ -23,7 +23,7 @@ extension CanarySet {
   ///
   /// An index splits text at everything but letters and digits. Depending on its tokenizer, it folds case and
   /// accents or only ASCII case, so both sides are folded here.
-  func canaries(amongTerms list: Bytes) -> [Int] {
+  func canaries(inFullTextIndex list: Bytes) -> [Int] {
     guard !canaries.isEmpty else { return [] }
     func fold(_ text: String) -> Bytes { Bytes(utf8: text.withoutDiacritics.lowercased()) }
     let words = canaries.map { $0.value.split { !$0.isLetter && !$0.isNumber }.map { fold(String($0)) } }
@@ -40,7 +40,7 @@ extension CanarySet {
 
   /// Returns the first hit of each canary in OCR text. OCR confuses 0 with O and 1 with l or I, and drops or
   /// adds spaces, dashes and accents, so those differences are ignored.
-  func matches(onScreen text: Bytes) -> [Hit] {
+  func hits(inOCRText text: Bytes) -> [Hit] {
     let (screen, origins) = Self.foldForOCR(text.string)
     return canaries.indices.compactMap { index in
       let needle = Self.foldForOCR(canaries[index].value).folded
@@ -48,7 +48,7 @@ extension CanarySet {
       while let start = screen.find(needle, from: next) {
         let range = origins[start].lowerBound..<origins[start + needle.count - 1].upperBound
         if range.upperBound <= text.count, needle.count >= 8 || Self.isWholeWord(range, in: text) {
-          return Hit(canary: index, range: range, trail: [])
+          return Hit(canary: index, range: range, encodings: [])
         }
         next = start + 1
       }

@@ -10,7 +10,7 @@ final class CanarySet: Sendable {
     /// The value's index in ``Detector/known``, which lists ``canaries`` and then ``secrets``.
     let canary: Int
     let range: Range<Int>
-    let trail: [String]
+    let encodings: [String]
   }
 
   /// How many secrets are also searched for in encoded forms. The rest are searched for only as plain bytes.
@@ -53,16 +53,16 @@ final class CanarySet: Sendable {
     let forms =
       canaries.enumerated().flatMap { CanaryForm.all(of: $1.value, meaning: meanings[$0], canary: $0) }
       + secrets.enumerated().flatMap {
-        CanaryForm.copies(of: $1, canary: canaries.count + $0, isOneOfMany: $0 >= Self.mostEncodedSecrets)
+        CanaryForm.all(ofSecret: $1, canary: canaries.count + $0, isPlainOnly: $0 >= Self.mostEncodedSecrets)
       }
     long = forms.filter { !$0.isShort }
     short = forms.filter(\.isShort)
     hasFragments = canaries.contains { $0.isFragment == true }
-    fragments = short.filter { $0.trail.isEmpty && canaries[$0.canary].isFragment == true }
+    fragments = short.filter { $0.encodings.isEmpty && canaries[$0.canary].isFragment == true }
     longMatcher = LiteralMatcher(long.map(\.bytes))
     shortMatcher = LiteralMatcher(short.map(\.bytes))
     numbers = canaries.enumerated().compactMap { index, canary in
-      Spelling.digits(of: canary.value).map { (index, Bytes(utf8: $0)) }
+      ValueSpelling.digits(of: canary.value).map { (index, Bytes(utf8: $0)) }
     }
     numbersByDigits = Dictionary(grouping: numbers, by: \.digits).mapValues { $0.map(\.canary) }
     numberMatcher = LiteralMatcher(numbers.map(\.digits))
@@ -77,7 +77,7 @@ final class CanarySet: Sendable {
     integers = canaries.enumerated().reduce(into: [:]) { integers, entry in
       let value = entry.element.value
       let digits =
-        Spelling.digits(of: value)
+        ValueSpelling.digits(of: value)
         ?? (value.count >= 8 && value.hasSuffix(".00") ? String(value.dropLast(3)) : value)
       if let number = Int64(digits), String(number) == digits || String(number).count >= 5 {
         integers[number, default: []].append(entry.offset)
@@ -89,12 +89,13 @@ final class CanarySet: Sendable {
   ///
   /// A short form needs six bytes, which appear by chance only once in 280 TB. It could still be part of a
   /// longer word or number, so it must also be a whole word or have its length stored before it.
-  func matches(inBinary bytes: Bytes) -> [Hit] {
+  func hits(inBinary bytes: Bytes) -> [Hit] {
     let found = shortMatcher.matches(in: bytes).filter { index, range in
-      short[index].trail.isEmpty && range.count >= 6 && bytes.has(short[index].bytes, at: range.lowerBound)
+      short[index].encodings.isEmpty && range.count >= 6
+        && bytes.has(short[index].bytes, at: range.lowerBound)
         && (Self.isWholeWord(range, in: bytes, isBinary: true) || SizedText.isSized(range, in: bytes))
     }
-    let whole = longMatches(in: bytes) + found.map { Hit(canary: short[$0].canary, range: $1, trail: []) }
+    let whole = longHits(in: bytes) + found.map { Hit(canary: short[$0].canary, range: $1, encodings: []) }
     return addingFragments(in: bytes, isText: false, to: whole)
   }
 
@@ -108,7 +109,7 @@ final class CanarySet: Sendable {
       while let start = bytes.find(form.bytes, from: next) {
         next = start + form.bytes.count
         if !known.contains([form.canary, start]) {
-          all.append(Hit(canary: form.canary, range: start..<next, trail: []))
+          all.append(Hit(canary: form.canary, range: start..<next, encodings: []))
         }
       }
     }
@@ -116,21 +117,21 @@ final class CanarySet: Sendable {
   }
 
   /// Returns the hits of the forms that are too long to appear by chance, including XORed canaries.
-  func longMatches(in bytes: Bytes) -> [Hit] {
+  func longHits(in bytes: Bytes) -> [Hit] {
     let found = longMatcher.matches(in: bytes)
-    let xoredHits = xored.matches(in: bytes)
+    let xoredHits = xored.hits(in: bytes)
     guard !found.isEmpty else { return xoredHits }
     return xoredHits
       + found.filter { long[$0].isConfirmed(at: $1, in: bytes) }
-      .map { Hit(canary: long[$0].canary, range: $1, trail: long[$0].trail) }
+      .map { Hit(canary: long[$0].canary, range: $1, encodings: long[$0].encodings) }
   }
 
-  func matches(inText text: Bytes, hasDigits: Bool, allowingShort: Bool, allowingLong: Bool = true) -> [Hit] {
-    var found = allowingLong ? longMatches(in: text) : []
+  func hits(inText text: Bytes, hasDigits: Bool, allowingShort: Bool, allowingLong: Bool = true) -> [Hit] {
+    var found = allowingLong ? longHits(in: text) : []
     if allowingShort, !shortMatcher.isEmpty {
       for (index, range) in shortMatcher.matches(in: text)
       where text.has(short[index].bytes, at: range.lowerBound) && Self.isWholeWord(range, in: text) {
-        found.append(Hit(canary: short[index].canary, range: range, trail: short[index].trail))
+        found.append(Hit(canary: short[index].canary, range: range, encodings: short[index].encodings))
       }
     }
     if hasDigits, !numbers.isEmpty { found += groupedNumbers(in: text, allowingShort: allowingShort) }
@@ -141,7 +142,7 @@ final class CanarySet: Sendable {
   ///
   /// Free space holds old content and not noise, so six characters there are unlikely to be chance. Deleted
   /// fields have lost their boundaries, so a number may directly follow its key, as in `pin482913`.
-  func shortMatches(inFreeSpace bytes: Bytes) -> [Hit] {
+  func shortHits(inFreeSpace bytes: Bytes) -> [Hit] {
     let withoutZeros = bytes.find(byte: 0) == nil ? bytes : Bytes(bytes.filter { $0 != 0 })
     func isBounded(_ range: Range<Int>, in text: Bytes) -> Bool {
       guard !Self.isWholeWord(range, in: text) else { return true }
@@ -150,7 +151,7 @@ final class CanarySet: Sendable {
         && !before.allSatisfy(\.isHexDigit)
         && Self.isWholeWord(0..<range.count, in: text.slice(from: range.lowerBound))
     }
-    let found = matches(inText: bytes, hasDigits: false, allowingShort: true).filter { $0.range.count >= 6 }
+    let found = hits(inText: bytes, hasDigits: false, allowingShort: true).filter { $0.range.count >= 6 }
     // Searching again without the zero bytes also finds ASCII text that was stored as UTF-16.
     return found
       + shortMatcher.matches(in: withoutZeros).compactMap { index, range in
@@ -162,7 +163,9 @@ final class CanarySet: Sendable {
         let storedRange =
           bytes.find(short[index].bytes).map { $0..<$0 + range.count }
           ?? bytes.find(wide).map { $0..<$0 + wide.count }
-        return storedRange.map { Hit(canary: short[index].canary, range: $0, trail: short[index].trail) }
+        return storedRange.map {
+          Hit(canary: short[index].canary, range: $0, encodings: short[index].encodings)
+        }
       }
   }
 
@@ -183,7 +186,7 @@ final class CanarySet: Sendable {
 
   var hasNumbers: Bool { !numbers.isEmpty }
   var isEmpty: Bool { canaries.isEmpty && secrets.isEmpty }
-  var hasShort: Bool { !shortMatcher.isEmpty }
+  var hasShortForms: Bool { !shortMatcher.isEmpty }
 
   /// Returns the numeric canaries that appear with separators between their digits, as in
   /// `4242 4242 4242 4242`.
@@ -200,7 +203,7 @@ final class CanarySet: Sendable {
           digits.count >= 10 || digits.count >= 8 && !isTime
           || (allowingShort && range == run && Self.isWholeWord(range, in: text))
         guard fits, range.count > digits.count else { return nil }
-        return Hit(canary: numbers[index].canary, range: range, trail: ["grouped digits"])
+        return Hit(canary: numbers[index].canary, range: range, encodings: ["grouped digits"])
       }
     }
   }
@@ -220,7 +223,8 @@ final class CanarySet: Sendable {
         || (byte(edge).isDigit && (next.is(".") || isDashed) && byte(edge + step * 2).isDigit)
     }
     let isInUUID = [9, 14, 19].contains {
-      range.lowerBound >= $0 && PlaceTemplate.isUUID(text.slice(from: range.lowerBound - $0).slice(upTo: 36))
+      range.lowerBound >= $0
+        && LocationTemplate.isUUID(text.slice(from: range.lowerBound - $0).slice(upTo: 36))
     }
     // A terminal colour code such as `ESC[31m` ends in a letter, which is not part of the next word.
     let code = text.slice(upTo: range.lowerBound).suffix(12).dropLast().reversed().drop {

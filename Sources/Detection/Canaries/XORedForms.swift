@@ -41,7 +41,7 @@ struct XORedForms: Sendable {
     Int(bytes[offset] ^ bytes[offset &+ 1]) &<< 8 | Int(bytes[offset &+ 1] ^ bytes[offset &+ 2])
   }
 
-  func matches(in bytes: Bytes) -> [CanarySet.Hit] {
+  func hits(in bytes: Bytes) -> [CanarySet.Hit] {
     guard !isIndexed.isEmpty, bytes.count >= Self.shortestAnywhere else { return [] }
     var hits: [CanarySet.Hit] = []
     isIndexed.withUnsafeBufferPointer { isIndexed in
@@ -65,7 +65,7 @@ struct XORedForms: Sendable {
 
   /// Returns the short canaries whose XOR is the whole of `value`. A value of only digits is skipped, because
   /// an unrelated number can be the XOR of a PIN by chance.
-  func matches(asWhole value: Bytes) -> [CanarySet.Hit] {
+  func hits(inWholeValue value: Bytes) -> [CanarySet.Hit] {
     guard value.count < Self.shortestAnywhere, let canaries = shortCanariesByLength[value.count],
       !value.allSatisfy(\.isDigit)
     else { return [] }
@@ -80,6 +80,6 @@ struct XORedForms: Sendable {
       value.indices.allSatisfy({ bytes[start + $0] ^ key == value[$0] }),
       key != 0x20 || !value.allSatisfy(\.isLetter)
     else { return nil }
-    return CanarySet.Hit(canary: canary, range: start..<start + value.count, trail: ["xor"])
+    return CanarySet.Hit(canary: canary, range: start..<start + value.count, encodings: ["xor"])
   }
 }

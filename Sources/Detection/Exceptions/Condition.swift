@@ -29,7 +29,7 @@ package struct Condition: Sendable {
 
   /// Holds if the exception's outcome rule matches the same value elsewhere in the app. The judge evaluates
   /// this condition itself, so it cannot be combined with others.
-  static let calledSoElsewhere: Condition = .init(needsWholeApp: true) { _ in false }
+  static let matchesOutcomeElsewhere: Condition = .init(needsWholeApp: true) { _ in false }
 
   /// Holds if the value's name, with its words joined, is in `tag`. `authtoken` matches `auth_token` and
   /// `authToken`.
@@ -43,7 +43,7 @@ package struct Condition: Sendable {
 
   static func name(endsWith tag: Tag) -> Condition { key(endsWith: tag, \.name) }
 
-  static func name(isFileEndingIn list: String) -> Condition {
+  static func name(hasFileExtension list: String) -> Condition {
     let extensions = Lexicon.set(list)
     return Condition { extensions.contains(fileExtension(of: $0.name)) }
   }
@@ -53,7 +53,7 @@ package struct Condition: Sendable {
     let patterns = texts(list.lowercased())
     return Condition { surroundings in
       let name = Bytes(utf8: surroundings.name.string.lowercased())
-      return patterns.contains { PathGlob.matches($0, name: name) }
+      return patterns.contains { PathGlob.matchesComponent($0, name: name) }
     }
   }
 
@@ -65,7 +65,7 @@ package struct Condition: Sendable {
   static func parent(endsWith tag: Tag) -> Condition { key(endsWith: tag, \.parent) }
 
   /// Holds if any key above the value's own key matches `tag`.
-  static func above(has tag: Tag) -> Condition { key(has: tag) { $0.keys.dropLast() } }
+  static func ancestor(has tag: Tag) -> Condition { key(has: tag) { $0.keys.dropLast() } }
 
   /// Holds if the value's map or record has one of `keys`. If `values` is given, that key must have one of
   /// those values.
@@ -134,23 +134,23 @@ package struct Condition: Sendable {
 
   /// Holds if the URL that contains the value has one of the parameters in `list`. Each is `name` or
   /// `name=value` in lower case, and the URL's case is ignored.
-  static func address(hasParameter list: String) -> Condition {
+  static func url(hasParameter list: String) -> Condition {
     let wanted = Lexicon.set(list)
     return Condition { surroundings in
-      surroundings.addressParts?.parameters.contains { parameter in
+      surroundings.urlParts?.parameters.contains { parameter in
         wanted.contains(parameter) || wanted.contains(String(parameter.prefix { $0 != "=" }))
       } == true
     }
   }
 
-  static func address(isOfFileEndingIn list: String) -> Condition {
+  static func url(hasFileExtension list: String) -> Condition {
     let extensions = Lexicon.set(list)
-    return Condition { $0.addressParts.map { extensions.contains(fileExtension(of: $0.path)) } == true }
+    return Condition { $0.urlParts.map { extensions.contains(fileExtension(of: $0.path)) } == true }
   }
 
-  static func address(hasHostWord tag: Tag) -> Condition {
+  static func url(hasHostWord tag: Tag) -> Condition {
     Condition {
-      $0.addressParts.map { Lexicon.split($0.host).contains(where: tag.contains) } == true
+      $0.urlParts.map { Lexicon.split($0.host).contains(where: tag.contains) } == true
     }
   }
 

@@ -37,7 +37,7 @@ extension RuleException {
     RuleException(
       "The value is a message or a setting for a form field", rules: [.password, .recoverySecret],
       when: .parent(endsWith: "errors validation validations features flags labels placeholders")
-        && .value { !isConvincing($0) },
+        && .value { !looksLikeSecret($0) },
       becomes: .falseAlarm, example: #"{"errors": {"password": ["too_short"]}}"#,
       butNot: #"{"errors": {"password": "Fake-Horse7"}}"#),
     RuleException(
@@ -101,7 +101,7 @@ extension RuleException {
     if value.holds(" ") || value.count(where: { $0 >= 0x80 }) * 2 > value.count { return true }
     let word = value.dropLast(value.reversed().prefix(while: ":*?.".utf8.contains).count)
     return word.allSatisfy { $0.isLetter || $0 >= 0x80 || "-_'".utf8.contains($0) }
-      && !isConvincing(Bytes(word))
+      && !looksLikeSecret(Bytes(word))
   }
 
   /// Returns whether the file is a localisation file, or its name, folders or enclosing keys contain a

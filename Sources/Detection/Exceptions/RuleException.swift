@@ -41,7 +41,7 @@ struct ExceptionIndex: Sendable {
     let needsReview: Bool
 
     /// Returns the assessment that moves `match` to the outcome rule, with the reason added to its detail.
-    func ruling(on match: Match) -> Assessment {
+    func assessment(of match: Match) -> Assessment {
       let detail = [reason, match.detail].compactMap(\.self).joined(separator: "; ")
       return Assessment(rule: outcome, ceiling: match.ceiling, detail: detail, needsReview: needsReview)
     }

@@ -76,7 +76,7 @@ extension RuleException {
   private static func namedElsewhere(_ name: String, _ outcome: RuleID) -> RuleException {
     RuleException(
       "The app stores the same value elsewhere, under a name that shows what it is", rules: [.genericToken],
-      when: .calledSoElsewhere,
+      when: .matchesOutcomeElsewhere,
       becomes: outcome, example: #"{"token": "\#(random)", "\#(name)": "\#(random)"}"#,
       butNot: #"{"token": "\#(random)", "\#(name)": "\#(String(random.reversed()))"}"#)
   }

@@ -47,7 +47,7 @@ struct Surroundings {
 
   /// The parts of the URL that contains the value, or nil if there is no URL with a query. Each parameter is
   /// `name=value` in lower case.
-  var addressParts: (host: Bytes, path: Bytes, parameters: [String])? {
+  var urlParts: (host: Bytes, path: Bytes, parameters: [String])? {
     guard let url = url?.slice(upTo: Self.maxURLLength), let query = url.find("?") else {
       return nil
     }

@@ -20,7 +20,7 @@ extension RuleException {
     RuleException(
       "The value is ciphertext in a known format",
       rules: [.genericToken, .accessToken, .refreshToken, .secretKey, .password, .cipherKey],
-      when: .value { $0.count >= 44 && !Locks.signed(Base64.decode($0)).isEmpty }
+      when: .value { $0.count >= 44 && !Decryptors.recognizedBySignature(Base64.decode($0)).isEmpty }
         && !Condition.name(has: "header cookie") && !Condition { $0.isInHTTP },
       becomes: .falseAlarm, example: "auth ← U2FsdGVkX1/6RAH3q8Xw3LmZ0pR7vT2yB5nKAQIDBAU=",
       butNot: "authHeader ← U2FsdGVkX1/6RAH3q8Xw3LmZ0pR7vT2yB5nKAQIDBAU="),
@@ -51,7 +51,7 @@ extension RuleException {
       "The value is the checksum of a file or a package",
       rules: [.genericToken, .accessToken, .refreshToken, .secretKey, .cipherKey, .password, .authorization],
       when: .value(isDigest)
-        && (.name(isFileEndingIn: fileExtensions) || .name(isPackage) || .path("*.lock *-lock.json")
+        && (.name(hasFileExtension: fileExtensions) || .name(isPackage) || .path("*.lock *-lock.json")
           || .parent(has: "checksum checksums hashes digests integrity")),
       becomes: .falseAlarm, example: #"{"assets/tokens/font-400.ttf": "\#(digest)"}"#,
       butNot: #"{"https://example.com/auth/token": "\#(digest)"}"#),
@@ -66,14 +66,14 @@ extension RuleException {
       "The value is an entry in an access control list",
       rules: [.genericToken, .secretKey, .authorization, .password],
       when: .name(has: accessLists) && !.name(endsWith: "token secret key password")
-        || .above(has: accessLists) && .value { !isConvincing($0) } || .value(isPermission),
+        || .ancestor(has: accessLists) && .value { !looksLikeSecret($0) } || .value(isPermission),
       becomes: .falseAlarm, example: #"{"acl": {"password": ["owner", "staff"]}}"#,
       butNot: #"{"acl": {"password": "Fake-Horse7"}}"#),
     RuleException(
       "The value is part of the signature of a signed URL",
       rules: [.genericToken, .accessToken, .secretKey, .awsKey, .temporaryAWSKey],
-      when: .address(hasParameter: "x-amz-signature x-goog-signature signature sig")
-        && .address(hasParameter: "x-amz-expires x-goog-expires expires se policy")
+      when: .url(hasParameter: "x-amz-signature x-goog-signature signature sig")
+        && .url(hasParameter: "x-amz-expires x-goog-expires expires se policy")
         && .name(
           is:
             "token securitytoken xamzsecuritytoken xamzcredential xgoogcredential awsaccesskeyid ossaccesskeyid"
@@ -85,12 +85,12 @@ extension RuleException {
     RuleException(
       "The token gives access only to the file in its URL", rules: [.genericToken, .secretKey],
       when: .name(is: "token accesskey auth")
-        && (.address(hasParameter: "alt=media")
-          || .address(hasHostWord: "cdn dl download downloads")
-            && (.address(hasParameter: "expires expiry exp e") || .value(holdsExpiry))
-          || .address(isOfFileEndingIn: fileExtensions)
-            && (.address(hasParameter: "expires expiry exp e") || .value(holdsExpiry)
-              || .address(hasHostWord: "cdn media img images static assets files storage download downloads"))),
+        && (.url(hasParameter: "alt=media")
+          || .url(hasHostWord: "cdn dl download downloads")
+            && (.url(hasParameter: "expires expiry exp e") || .value(holdsExpiry))
+          || .url(hasFileExtension: fileExtensions)
+            && (.url(hasParameter: "expires expiry exp e") || .value(holdsExpiry)
+              || .url(hasHostWord: "cdn media img images static assets files storage download downloads"))),
       becomes: .signedAddress, example: "https://cdn.example.com/a.jpg?token=\(random)",
       butNot: "https://api.example.com/statement.pdf?token=\(random)"),
     RuleException(
@@ -98,7 +98,7 @@ extension RuleException {
       when: .value { token in
         let claims = Checksums.claims(of: token)
         return claims["sub"] == nil && (claims["url"] ?? claims["path"]) != nil
-      } && .address(isOfFileEndingIn: fileExtensions),
+      } && .url(hasFileExtension: fileExtensions),
       becomes: .signedAddress,
       example: "https://example.com/a.png?token=\(Rule.fakeJWT(#"{"url":"a.png"}"#))",
       butNot: "https://example.com/a.png?token=\(Rule.fakeJWT(#"{"sub":"42"}"#))"),
@@ -108,7 +108,7 @@ extension RuleException {
   /// field. A GeeTest response is recognised by its `lot_number` field.
   @Sendable private static func isInCaptcha(_ surroundings: Surroundings) -> Bool {
     surroundings.keys.dropLast().contains { Lexicon.split($0).first.map(captchas.contains) == true }
-      || surroundings.addressParts.map { Lexicon.split($0.path).has(captchas) } == true
+      || surroundings.urlParts.map { Lexicon.split($0.path).has(captchas) } == true
       || surroundings.neighbours.contains { member in
         let key = Lexicon.split(member.key).joined()
         return key == "lotnumber"
@@ -152,7 +152,7 @@ extension RuleException {
   }
 
   /// Returns whether `value` looks like a password or a token even without a clear name.
-  static func isConvincing(_ value: Bytes) -> Bool {
+  static func looksLikeSecret(_ value: Bytes) -> Bool {
     ValueKind.password.extract(from: value, strict: true) != nil || ValueKind.isRandom(value, shortest: 16)
   }
 }

@@ -9,7 +9,7 @@ import ResidueModel
 package struct Fingerprint {
   /// The parts of a finding's location that are hashed. A fingerprint may be printed only if found values
   /// were masked in these parts first.
-  package struct Spelling: Hashable {
+  package struct Components: Hashable {
     package var path: String
     package var steps: [String]
     /// The app's id. Nil outside any container, and in a container whose app is unknown.
@@ -23,15 +23,18 @@ package struct Fingerprint {
   }
 
   /// The hash of everything except the app's id.
-  package let place: String
+  package let withoutApp: String
   /// The complete fingerprint, which includes the app's id.
   package let whole: String
 
-  package init(rule: RuleID, canary: String?, _ spelling: Spelling) {
-    let path = PlaceTemplate.of(path: PlaceTemplate.unmasked(spelling.path), app: spelling.app)
-    let steps = spelling.steps.map { PlaceTemplate.of(PlaceTemplate.unmasked($0), app: spelling.app) }
-    place = Self.digest([rule.text, canary ?? "", path] + steps)
-    whole = Self.digest([spelling.app ?? "", place])
+  package init(rule: RuleID, canary: String?, _ spelling: Components) {
+    let path = LocationTemplate.of(
+      path: LocationTemplate.replacingMasksWithIDs(spelling.path), app: spelling.app)
+    let steps = spelling.steps.map {
+      LocationTemplate.of(LocationTemplate.replacingMasksWithIDs($0), app: spelling.app)
+    }
+    withoutApp = Self.digest([rule.text, canary ?? "", path] + steps)
+    whole = Self.digest([spelling.app ?? "", withoutApp])
   }
 
   private static func digest(_ parts: [String]) -> String {
@@ -39,13 +42,14 @@ package struct Fingerprint {
   }
 }
 
-extension Fingerprint.Spelling {
+extension Fingerprint.Components {
   /// Creates the components of a match's location as the current release writes them, with found values
   /// masked. `app` is the id of the match's container, if known.
-  package init(path: String, site: Site, app: String?, by scrubber: Scrubber) {
+  package init(path: String, site: Provenance, app: String?, by scrubber: Scrubber) {
     self.init(
       path: scrubber.scrub(path),
-      steps: (scrubber.scrub(site.identity.map(Step.part)) + scrubber.scrub(site.keyPath)).map(\.text),
+      steps: (scrubber.scrubSteps(site.identity.map(LocationStep.part)) + scrubber.scrubSteps(site.keyPath))
+        .map(\.text),
       app: (site.owner ?? app).map(scrubber.scrub(appID:)))
   }
 }

@@ -6,14 +6,14 @@ package final class AppScope {
   /// Facts about a container. `family` is the app that owns it, or nil if it could be any app's. `isSelected`
   /// says whether the scan's scope includes it, and `sharesFiles` whether the Files app shows its
   /// `Documents`.
-  package typealias Holder = (family: String?, isSelected: Bool, sharesFiles: Bool)
+  package typealias ContainerFacts = (family: String?, isSelected: Bool, sharesFiles: Bool)
 
   let detector: Detector
-  let holder: Holder
+  let containerFacts: ContainerFacts
   /// The labels of the canaries that the app is meant to store.
   let controls: Set<String>
   /// The values from captures and from a logout's earlier scans.
-  let otherSources: KnownValues
+  let referenceValues: ReferenceValues
   /// Returns whether `--app` selects the given app, which a record names as its owner.
   let selects: (String?) -> Bool
   private let bundle: UnshippedKeys.BundleReader
@@ -36,8 +36,10 @@ package final class AppScope {
   /// key to look for.
   lazy var unshippedKeys: Set<Bytes> = UnshippedKeys.among(
     Set(
-      files.flatMap { file in file.matches.filter { UnshippedKeys.isInDoubt($0, in: file, by: detector) } }
-        .map(\.value)),
+      files.flatMap { file in
+        file.matches.filter { UnshippedKeys.needsBundleLookup($0, in: file, by: detector) }
+      }
+      .map(\.value)),
     bundle: bundle)
 
   private lazy var usersOwnIDs: Set<Bytes> = Set(
@@ -45,15 +47,15 @@ package final class AppScope {
       \.value))
 
   package init(
-    _ files: [FileMatches], of holder: Holder, by detector: Detector, controls: Set<String> = [],
-    otherSources: KnownValues = .init(), selects: @escaping (String?) -> Bool = { _ in true },
+    _ files: [FileMatches], of holder: ContainerFacts, by detector: Detector, controls: Set<String> = [],
+    referenceValues: ReferenceValues = .init(), selects: @escaping (String?) -> Bool = { _ in true },
     bundle: @escaping UnshippedKeys.BundleReader = { _ in false }
   ) {
     self.files = files
-    self.holder = holder
+    self.containerFacts = holder
     self.detector = detector
     self.controls = controls
-    self.otherSources = otherSources
+    self.referenceValues = referenceValues
     self.selects = selects
     self.bundle = bundle
   }

@@ -16,7 +16,7 @@ struct FileInApp {
   /// app has no such item.
   func keychainCopy(_ match: Match) -> Assessment? {
     guard let known = match.known,
-      let item = detector.known[known].keychainItem(of: match.owner ?? app.holder.family)
+      let item = detector.known[known].keychainItem(of: match.owner ?? app.containerFacts.family)
     else { return nil }
     return detector.index(of: .copiedSecret).map {
       Assessment(rule: $0, detail: "also in the Keychain as \(item)")
@@ -32,32 +32,32 @@ struct FileInApp {
 
   /// A match for each value from a capture, under the rule that matched the value in the capture. A value
   /// that a rule has already matched at the same location is skipped.
-  var copiesFromOtherSources: [Match] {
-    guard !app.otherSources.finds.isEmpty, !file.isInBundle else { return [] }
+  var copiesFromReferenceEvidence: [Match] {
+    guard !app.referenceValues.matchesByValue.isEmpty, !file.isInBundle else { return [] }
     func cell(of match: Match) -> [Bytes] { [match.value, Bytes(utf8: match.keyPath.last?.text ?? "")] }
     let found = file.matches.filter { !self.is($0, .copiedSecret) && $0.severity(by: detector) >= .low }
     let cells = Set(found.map(cell))
     let values = Set(found.map(\.value))
     let locations = Set(
-      found.filter { app.otherSources.finds[$0.value] != nil }.map { $0.label + $0.keyPath })
+      found.filter { app.referenceValues.matchesByValue[$0.value] != nil }.map { $0.label + $0.keyPath })
     return file.matches.compactMap { match in
       guard self.is(match, .copiedSecret),
-        let find = match.copy.flatMap({ detector.known[$0].findInOtherSource }),
+        let find = match.copy.flatMap({ detector.known[$0].referenceMatch }),
         !cells.contains(cell(of: match)), !locations.contains(match.label + match.keyPath),
         // In plain text, the rule's match has a key path and the copy has none, so they are compared by
         // value.
         !match.keyPath.isEmpty || !values.contains(match.value)
       else { return nil }
-      let detail = "the same value as in \(find.source)"
+      let detail = "the same value as in \(find.evidenceName)"
       return match.restated(
         as: Assessment(rule: find.rule, ceiling: find.ceiling, detail: detail, needsReview: find.isGuess),
-        basis: .otherSource)
+        basis: .referenceEvidence)
     }
   }
 
   /// Whether the Files app shows this file and the file has a match of at least medium severity.
   var isSharedLeak: Bool {
-    app.holder.sharesFiles && file.path.hasPrefix("Documents/")
+    app.containerFacts.sharesFiles && file.path.hasPrefix("Documents/")
       && file.matches.contains { $0.severity(by: detector) >= .medium }
   }
 
@@ -73,7 +73,8 @@ struct FileInApp {
   /// Returns a match of the rule `id` for the file as a whole, or no match unless the file is in the
   /// container of a selected app.
   func flag(_ id: RuleID, detail: String? = nil) -> [Match] {
-    guard file.container != nil, file.result != nil, app.holder.isSelected, let rule = detector.index(of: id)
+    guard file.container != nil, file.result != nil, app.containerFacts.isSelected,
+      let rule = detector.index(of: id)
     else { return [] }
     return [Match(Assessment(rule: rule, detail: detail))]
   }

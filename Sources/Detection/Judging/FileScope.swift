@@ -11,31 +11,32 @@ final class FileScope {
   let matches: [Match]
   let isInBundle: Bool
   let detector: Detector
-  private let classified: Judgement?
+  private let classified: ClassifiedColumns?
   /// The marks that apply to at least one value in the file.
-  private lazy var marks: [MarkedPlace] = (classified?.marked.flatMap(\.marks) ?? []).uniqued()
-  private lazy var live: KnownMatches = .init(matches.lazy.filter { $0.state == .live && !$0.value.isEmpty })
-  private lazy var whole: KnownMatches = .init(matches.lazy.filter { !$0.isFragment })
-  private lazy var liveEvents: Set<[Step]> = Set(
+  private lazy var marks: [MarkedLocation] = (classified?.marked.flatMap(\.marks) ?? []).uniqued()
+  private lazy var live: EarlierMatches = .init(
+    matches.lazy.filter { $0.state == .live && !$0.value.isEmpty })
+  private lazy var whole: EarlierMatches = .init(matches.lazy.filter { !$0.isFragment })
+  private lazy var liveEvents: Set<[LocationStep]> = Set(
     matches.lazy.filter { $0.state == .live }.compactMap(\.event))
   private lazy var matchedCells: Set<Cell> = Set(
     matches.lazy.filter { $0.copy == nil }.map { Cell(name: $0.keyPath.last?.text, value: $0.value) })
 
-  init(_ matches: [Match], columns: Judgement?, isInBundle: Bool, by detector: Detector) {
+  init(_ matches: [Match], columns: ClassifiedColumns?, isInBundle: Bool, by detector: Detector) {
     self.matches = matches
     self.isInBundle = isInBundle
     self.detector = detector
     classified = columns
   }
 
-  var columns: [Column] { classified?.columns ?? [] }
+  var columns: [ReportableColumn] { classified?.columns ?? [] }
 
   /// Returns whether `match` is redundant because the tester has marked its column.
   func isReplacedByMark(_ match: Match) -> Bool {
     marks.contains { mark in
       // A match of the mark's own rule would be counted twice, and a guess is settled by the mark.
       match.known == nil && (detector.rules[match.rule].ruleID == mark.rule || match.isGuess)
-        && mark.holds(match.label + match.keyPath)
+        && mark.covers(match.label + match.keyPath)
     }
   }
 
@@ -52,7 +53,7 @@ final class FileScope {
   /// Returns whether `match` is deleted data that only repeats a live value, or a fragment of a value that
   /// was also recovered whole.
   func isOlderVersion(_ match: Match) -> Bool {
-    guard match.state != .live, !detector.listsEveryPlace || match.known == nil else { return false }
+    guard match.state != .live, !detector.listsEveryLocation || match.known == nil else { return false }
     // A deleted analytics event is a leak of its own, unless a live event has the same name and keys.
     if let event = match.event, !liveEvents.contains(event) { return false }
     return match.isFragment
@@ -67,29 +68,29 @@ final class FileScope {
 
   /// The file's matches, in which each canary also lists the rule of any column that goes unreported because
   /// its values already have matches.
-  var matchesStandingInForColumns: [Match] {
+  var matchesWithColumnRules: [Match] {
     guard !columns.isEmpty, matches.contains(where: { $0.canary != nil }) else { return matches }
     let replaced = columns.filter {
-      ($0.assessment.ceiling == nil || $0.assessment.needsReview) && hasAllValues(of: $0)
+      ($0.assessment.ceiling == nil || $0.assessment.needsReview) && hasMatchesForAllValues(of: $0)
     }
     let cells = replaced.flatMap { column in
       column.rows.samples.map {
-        (Cell(name: $0.site.keyPath.last?.text, value: $0.value), [column.assessment.rule])
+        (Cell(name: $0.provenance.keyPath.last?.text, value: $0.value), [column.assessment.rule])
       }
     }
     let rules = Dictionary(cells, uniquingKeysWith: +)
     return matches.map { match in
-      match.standingIn(for: rules[Cell(name: match.keyPath.last?.text, value: match.value)] ?? [])
+      match.replacingMatches(of: rules[Cell(name: match.keyPath.last?.text, value: match.value)] ?? [])
     }
   }
 
   /// Returns whether every value in `column` already has a match under the same key.
-  func hasAllValues(of column: Column) -> Bool {
+  func hasMatchesForAllValues(of column: ReportableColumn) -> Bool {
     // A list of contacts is reported even if each of its phone numbers already has a match.
     column.assessment.rule != detector.index(of: .contacts)
       && column.rows.distinct <= column.rows.samples.count
       && column.rows.samples.allSatisfy {
-        matchedCells.contains(Cell(name: $0.site.keyPath.last?.text, value: $0.value))
+        matchedCells.contains(Cell(name: $0.provenance.keyPath.last?.text, value: $0.value))
       }
   }
 }

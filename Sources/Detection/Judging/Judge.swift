@@ -26,25 +26,25 @@ package enum Judge {
   ]
 
   /// The matches that are discarded when they come from a search that has no key or record to go by.
-  static let readings: [Veto<(search: Reading, rule: Rule, match: Match)>] = [
+  static let contextFreeSearches: [Veto<(search: ContextFreeSearch, rule: Rule, match: Match)>] = [
     Veto("Only a team's own rules apply to bare numbers. Built-in rules would raise false alarms.") {
       $0.search == .number && $0.rule.origin != .team
     },
     Veto("Cache files have numeric names, and one number in ten passes a card's checksum by chance.") {
-      $0.search == .fileName && $0.rule.comesByChance
+      $0.search == .fileName && $0.rule.canMatchByChance
     },
     Veto("Outside the records of a fully read store, only secrets with an unmistakable format count.") {
       $0.search == .bytesAroundRecords && $0.match.known == nil
-        && (!$0.rule.needsNoName || $0.rule.comesByChance || $0.rule.severity < .medium)
+        && (!$0.rule.needsNoName || $0.rule.canMatchByChance || $0.rule.severity < .medium)
     },
   ]
 
   /// The cases in which a column that was classified as personal data is not reported.
-  static let columns: [Veto<(column: Column, file: FileScope)>] = [
+  static let columns: [Veto<(column: ReportableColumn, file: FileScope)>] = [
     Veto("Personal data in an app's bundle is sample data, not the user's.") { $0.file.isInBundle },
     Veto("Another column of the same records is reported instead.") { $0.column.isRepresented },
     Veto("Every value is already reported as a canary or by a more specific rule.") {
-      $0.file.hasAllValues(of: $0.column)
+      $0.file.hasMatchesForAllValues(of: $0.column)
     },
     Veto("The tester has marked the column, so the mark's finding is reported instead.") {
       $0.column.matches.allSatisfy($0.file.isReplacedByMark)
@@ -60,8 +60,9 @@ package enum Judge {
     .drop("The tester has marked this location, so the mark's finding is reported instead.") { match, file in
       file.isReplacedByMark(match)
     },
-    .rule("An exception from the `Exceptions` folder applies, and supplies its own reason.") { match, file in
-      match.exception.map { file.detector.exceptions[$0].ruling(on: match) }
+    .reassess("An exception from the `Exceptions` folder applies, and supplies its own reason.") {
+      match, file in
+      match.exception.map { file.detector.exceptions[$0].assessment(of: match) }
     },
     .lower(to: .businessContact, "It is in a record that is probably public") { match, file in
       file.isPublicContact(match)
@@ -87,25 +88,25 @@ package enum Judge {
     },
     .drop("`--app` excludes the file, and neither a known value nor the record ties it to the app.") {
       match, scope in
-      !scope.app.holder.isSelected && match.known == nil && !scope.app.selects(match.owner)
+      !scope.app.containerFacts.isSelected && match.known == nil && !scope.app.selects(match.owner)
     },
-    .rule("The app stores the same value elsewhere under a name that shows it to be harmless.") {
+    .reassess("The app stores the same value elsewhere under a name that shows it to be harmless.") {
       match, scope in
       scope.app.harmlessValues[match.value].flatMap {
-        $0.rules.contains(match.rule) && !match.isMarked ? $0.ruling(on: match) : nil
+        $0.rules.contains(match.rule) && !match.isMarked ? $0.assessment(of: match) : nil
       }
     },
     .lower(to: .falseAlarm, "It is ciphertext, and its key is in the Keychain") { match, scope in
       match.canary == nil && scope.file.isSealed(match.value)
     },
-    .rule("The records are the user's own: they hold the user id or e-mail from the preferences.") {
+    .reassess("The records are the user's own: they hold the user id or e-mail from the preferences.") {
       match, scope in
       scope.app.isTheUsers(match)
         ? Assessment(rule: match.rule, detail: "stored next to the user's own id") : nil
     },
-    .rule("An API key that is not in the app's bundle may be the user's own, so it needs a review.") {
+    .reassess("An API key that is not in the app's bundle may be the user's own, so it needs a review.") {
       match, scope in
-      UnshippedKeys.isInDoubt(match, in: scope.file, by: scope.detector)
+      UnshippedKeys.needsBundleLookup(match, in: scope.file, by: scope.detector)
         && scope.app.unshippedKeys.contains(match.value)
         ? Assessment(
           rule: match.rule,
@@ -116,13 +117,13 @@ package enum Judge {
       $0.keychainCopiesOfCanaries
     },
     .add("A value from a capture is reported under the rule that matched it in the capture.") {
-      $0.copiesFromOtherSources
+      $0.copiesFromReferenceEvidence
     },
     .drop("The value is not in this app's Keychain items. It came from a capture or from another app.") {
       match, scope in
       match.copy != nil && scope.is(match, .copiedSecret) && scope.keychainCopy(match) == nil
     },
-    .rule("A Keychain secret on disk gets the name of its Keychain item as its detail.") { match, scope in
+    .reassess("A Keychain secret on disk gets the name of its Keychain item as its detail.") { match, scope in
       match.copy != nil && scope.is(match, .copiedSecret) ? scope.keychainCopy(match) : nil
     },
     .drop("The file is iOS's own Contacts database. Only an app's copy of contacts is a finding.") {
@@ -130,7 +131,7 @@ package enum Judge {
       scope.file.container == nil && scope.is(match, .contacts)
         && scope.file.path.contains("Library/AddressBook/")
     },
-    .rule("A guess in one of iOS's own stores or in an app's bundle does not need a review.") {
+    .reassess("A guess in one of iOS's own stores or in an app's bundle does not need a review.") {
       match, scope in
       match.needsReview && (scope.file.isTheSystems || scope.file.isInBundle)
         ? match.assessment.withoutReview : nil
@@ -142,7 +143,7 @@ package enum Judge {
       $0.isUnprotectedLeak ? $0.flag(.unprotectedFile, detail: "protection class None") : []
     },
     .drop("After a logout, only data that the app held while signed in is reported.") { match, scope in
-      scope.app.otherSources.isLogout && !scope.app.otherSources.survives(match, by: scope.detector)
+      scope.app.referenceValues.isLogout && !scope.app.referenceValues.survives(match, by: scope.detector)
     },
   ]
 }

@@ -31,16 +31,16 @@ struct JudgeStep<Scope>: Sendable {
     JudgeStep { matches, scope, detector in
       guard let rule = detector.index(of: id) else { return matches }
       return matches.map {
-        test($0, scope) ? $0.ruled(Assessment(rule: rule, ceiling: $0.ceiling, detail: reason)) : $0
+        test($0, scope) ? $0.withRuling(Assessment(rule: rule, ceiling: $0.ceiling, detail: reason)) : $0
       }
     }
   }
 
   /// Returns a step that reassesses each match for which `ruling` returns an assessment.
-  static func rule(_ reason: StaticString, _ ruling: @escaping @Sendable (Match, Scope) -> Assessment?)
+  static func reassess(_ reason: StaticString, _ ruling: @escaping @Sendable (Match, Scope) -> Assessment?)
     -> JudgeStep
   {
-    JudgeStep { matches, scope, _ in matches.map { ruling($0, scope).map($0.ruled) ?? $0 } }
+    JudgeStep { matches, scope, _ in matches.map { ruling($0, scope).map($0.withRuling) ?? $0 } }
   }
 
   static func add(_ reason: StaticString, _ more: @escaping @Sendable (Scope) -> [Match]) -> JudgeStep {
@@ -51,19 +51,19 @@ struct JudgeStep<Scope>: Sendable {
 /// Applies the lists in `Judge.swift`.
 extension Judge {
   /// A search that sees values without the keys and records around them.
-  enum Reading { case number, fileName, bytesAroundRecords }
+  enum ContextFreeSearch { case number, fileName, bytesAroundRecords }
 
-  static func keep(_ matches: [Match], from search: Reading, by detector: Detector) -> [Match] {
-    matches.filter { readings.allow((search, detector.rules[$0.rule], $0)) }
+  static func keep(_ matches: [Match], from search: ContextFreeSearch, by detector: Detector) -> [Match] {
+    matches.filter { contextFreeSearches.allow((search, detector.rules[$0.rule], $0)) }
   }
 
-  static func judge(_ scope: FileScope) -> [Match] {
-    file.reduce(scope.matchesStandingInForColumns) { $1.apply($0, scope, scope.detector) }
+  static func judgeFile(_ scope: FileScope) -> [Match] {
+    file.reduce(scope.matchesWithColumnRules) { $1.apply($0, scope, scope.detector) }
       + scope.columns.filter { columns.allow(($0, scope)) }.flatMap(\.matches)
   }
 
   /// Applies the steps of ``app`` in order, and returns the scope's files with their remaining matches.
-  package static func judge(_ scope: AppScope) -> [FileMatches] {
+  package static func judgeApp(_ scope: AppScope) -> [FileMatches] {
     for step in app {
       scope.files = scope.files.map { file in
         var judged = file

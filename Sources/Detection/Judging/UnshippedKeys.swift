@@ -18,14 +18,14 @@ package enum UnshippedKeys {
 
   /// Returns whether `match` is an API key that is assumed to be the app's own only because of its name, and
   /// so should be looked up in the bundle.
-  static func isInDoubt(_ match: Match, in file: FileMatches, by detector: Detector) -> Bool {
+  static func needsBundleLookup(_ match: Match, in file: FileMatches, by detector: Detector) -> Bool {
     // Google's keys are checked too, because a public Maps key and a private Gemini key look alike. A key in
     // the web cache belongs to a website, so it is not checked.
-    guard [.clientKey, .googleKey].contains(detector.rules[match.rule].ruleID), match.basis == .rule(),
+    guard [.clientKey, .googleKey].contains(detector.rules[match.rule].ruleID), match.matchOrigin == .rule(),
       match.fittingRules.contains(where: { detector.rules[$0].ruleID == .clientKey }),
       !match.isMarked, !file.isInBundle, !file.isTheSystems, file.carver != StoreKind.webCache.id
     else { return false }
-    let location = Place(match.label + match.keyPath)
+    let location = Location(match.label + match.keyPath)
     // Firebase's database stores the app's own data, so that SDK's name does not make a key public.
     let sdk = (SDK.owning(file.path)?.sdk ?? SDK.writing(at: location))?.name
     let names =

@@ -7,9 +7,9 @@ import ResidueModel
 package struct KnownValue: Sendable {
   /// How a rule matched the value in reference evidence, such as a proxy's capture or the app before its
   /// logout.
-  package struct Find: Codable, Sendable {
+  package struct ReferenceMatch: Codable, Sendable {
     /// The name of the reference evidence, as its own scan printed it.
-    let source: String
+    let evidenceName: String
     /// The rule's index in ``Detector/rules``, which is the same in all scans with the same configuration.
     let rule: Int
     /// The highest severity that the match was allowed, or nil if it was not lowered.
@@ -17,8 +17,8 @@ package struct KnownValue: Sendable {
     /// Whether the match was only a guess, in which case every copy of the value is a guess too.
     let isGuess: Bool
 
-    package init(source: String, rule: Int, ceiling: Severity? = nil, isGuess: Bool = false) {
-      self.source = source
+    package init(evidenceName: String, rule: Int, ceiling: Severity? = nil, isGuess: Bool = false) {
+      self.evidenceName = evidenceName
       self.rule = rule
       self.ceiling = ceiling
       self.isGuess = isGuess
@@ -26,14 +26,16 @@ package struct KnownValue: Sendable {
 
     /// Returns whether this match describes the value better than `other`. A certain match beats a guess, and
     /// otherwise the more specific rule wins.
-    func outranks(_ other: Find) -> Bool { isGuess == other.isGuess ? rule < other.rule : other.isGuess }
+    func outranks(_ other: ReferenceMatch) -> Bool {
+      isGuess == other.isGuess ? rule < other.rule : other.isGuess
+    }
   }
 
   package enum Origin: Sendable {
     case canary(label: String)
     /// The secret of a Keychain item. `app` is nil if the item could belong to any app.
     case keychain(item: String, app: String?)
-    case otherSource(Find)
+    case referenceEvidence(ReferenceMatch)
   }
 
   package let bytes: Bytes
@@ -53,8 +55,8 @@ package struct KnownValue: Sendable {
     return nil
   }
 
-  var findInOtherSource: Find? {
-    for case .otherSource(let find) in origins { return find }
+  var referenceMatch: ReferenceMatch? {
+    for case .referenceEvidence(let find) in origins { return find }
     return nil
   }
 }

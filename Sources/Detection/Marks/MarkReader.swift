@@ -22,14 +22,14 @@ final class MarkReader {
   private let names: NameCache
   private let budget: Budget
   private let detector: Detector
-  private var marks: [MarkedPlace] = []
+  private var marks: [MarkedLocation] = []
   private var app: String?
   private var columns: [MarkedColumn] = []
   private var columnsByKey: [Key: MarkedColumn] = [:]
   /// The columns of the marked values that enclose the walker's location, each with the index of its mark.
   private var enclosing: [(mark: Int, column: MarkedColumn)] = []
   /// Alternative names for steps of the current key path, with each step's index. A mark may use either name.
-  private var otherNames: [(depth: Int, step: Step)] = []
+  private var otherNames: [(depth: Int, step: LocationStep)] = []
 
   init(_ detector: Detector, at position: Position, locator: Locator, names: NameCache, budget: Budget) {
     self.detector = detector
@@ -40,7 +40,7 @@ final class MarkReader {
   }
 
   /// Resets the reader for a new file. `app` is the app whose container holds the file.
-  func begin(marks: [MarkedPlace], app: String?) {
+  func begin(marks: [MarkedLocation], app: String?) {
     guard isActive || !marks.isEmpty else { return }
     self.marks = marks
     self.app = app
@@ -62,7 +62,7 @@ final class MarkReader {
   /// Runs `body` with `step` as an alternative name for the next step of the key path. In
   /// `{"name": "pin", "value": 1234}`, the walker calls the number `pin`, but a mark may call it `value`.
   @inline(__always)
-  func alsoNamed<Result>(_ step: @autoclosure () -> Step?, _ body: () -> Result) -> Result {
+  func alsoNamed<Result>(_ step: @autoclosure () -> LocationStep?, _ body: () -> Result) -> Result {
     guard isActive, let step = step() else { return body() }
     otherNames.append((position.depth.moves, step))
     defer { otherNames.removeLast() }
@@ -73,7 +73,7 @@ final class MarkReader {
   /// passed to ``leave(_:)`` after the value has been walked.
   @inline(never)
   func enter(_ value: Value, _ context: Context) -> Int {
-    guard value.items == nil, context.isJudged else { return 0 }
+    guard value.items == nil, context.isProfiled else { return 0 }
     if !enclosing.isEmpty, value.members == nil, let text = Self.text(of: value) {
       for (_, column) in enclosing { column.mask(text) }
     }
@@ -84,9 +84,9 @@ final class MarkReader {
         let column = column(of: number, at: keyPath(of: mark, renamed: renamed))
       else { continue }
       column.add(text, isRemnant: context.isRemnant, listsHash: detector.freshHashes != nil) {
-        var row = locator.place(ofRowAt: nil, context)
+        var row = locator.location(ofRowAt: nil, context)
         row.site.keyPath = keyPath(of: mark, renamed: renamed)
-        let sample = Sighting(value: text.detached, label: row.label, site: row.site)
+        let sample = LocatedValue(value: text.detached, label: row.label, provenance: row.site)
         position.observe(sample, in: nil)
         return sample
       }
@@ -110,7 +110,7 @@ final class MarkReader {
 
   /// Returns the alternative step names with which `mark` matches the current location. The result is empty
   /// if the mark matches the key path as it is, and nil if the mark does not match.
-  private func alternativeNames(matching mark: MarkedPlace) -> [(depth: Int, step: Step)]? {
+  private func alternativeNames(matching mark: MarkedLocation) -> [(depth: Int, step: LocationStep)]? {
     guard mark.isOf(app: app) || position.record?.owner.map(mark.isOf) == true else { return nil }
     for renamed in otherNames.isEmpty ? [[]] : [[], otherNames] {
       let steps = Self.steps(locator.keyPath, renamed: renamed)
@@ -120,7 +120,7 @@ final class MarkReader {
       {
         continue
       }
-      if mark.holds((position.record?.place ?? []) + steps) { return renamed }
+      if mark.covers((position.record?.location ?? []) + steps) { return renamed }
     }
     return nil
   }
@@ -128,21 +128,22 @@ final class MarkReader {
   /// Returns the key path under which a marked value is reported. As in any column, keys that may be user
   /// data are hidden. If the mark names such a key, the key becomes a mask, so that
   /// ``MarkedLocation/hasMade(_:)`` still recognises the finding.
-  private func keyPath(of mark: MarkedPlace, renamed: [(depth: Int, step: Step)]) -> [Step] {
+  private func keyPath(of mark: MarkedLocation, renamed: [(depth: Int, step: LocationStep)]) -> [LocationStep]
+  {
     let steps = Self.steps(position.moves.map(\.columnStep), renamed: renamed)
     let isColumn = steps.count == 1 ? !locator.identity.isEmpty : steps.dropLast().last?.kind == .index
     return zip(steps, steps.hidingData(isColumnOfList: isColumn, names: names)).map { step, hidden in
-      step != hidden && step.text == mark.lastKey ? .key(PlaceTemplate.mask) : hidden
+      step != hidden && step.text == mark.lastKey ? .key(LocationTemplate.mask) : hidden
     }
   }
 
   /// Returns the column that collects a mark's values at `keyPath`, creating it if needed. Returns nil if the
   /// value is already counted, if the rule is unknown, or if the file has too many columns, which records a
   /// gap.
-  private func column(of mark: Int, at keyPath: [Step]) -> MarkedColumn? {
+  private func column(of mark: Int, at keyPath: [LocationStep]) -> MarkedColumn? {
     let words = locator.identity + keyPath.map { $0.kind == .index ? "[]" : $0.text }
     let key = Key(
-      rule: marks[mark].rule, location: PlaceTemplate.of(words.joined(separator: "\0")),
+      rule: marks[mark].rule, location: LocationTemplate.of(words.joined(separator: "\0")),
       owner: position.record?.owner)
     // If two marks give one value the same rule, the value is counted only once.
     if let known = columnsByKey[key] { return enclosing.contains { $0.column === known } ? nil : known }
@@ -156,7 +157,9 @@ final class MarkReader {
     return columns.last
   }
 
-  private static func steps(_ steps: [Step], renamed: [(depth: Int, step: Step)]) -> [Step] {
+  private static func steps(_ steps: [LocationStep], renamed: [(depth: Int, step: LocationStep)])
+    -> [LocationStep]
+  {
     renamed.reduce(into: steps) { if $1.depth < $0.count { $0[$1.depth] = $1.step } }
   }
 

@@ -8,7 +8,7 @@ final class MarkedColumn {
   private static let longestName: Int = 256
 
   /// The marks that have added values to this column. They all have the column's rule.
-  var marks: [MarkedPlace] = []
+  var marks: [MarkedLocation] = []
   private let rule: Int
   private var live: ColumnProfile.Rows = .init()
   private var deleted: ColumnProfile.Rows = .init()
@@ -20,7 +20,7 @@ final class MarkedColumn {
 
   /// Counts a value. `sample` is called only for the first few distinct values. With `listsHash`, the value's
   /// hash is kept so that a logout's later scan can look for it.
-  func add(_ value: Bytes, isRemnant: Bool, listsHash: Bool, sample: () -> Sighting) {
+  func add(_ value: Bytes, isRemnant: Bool, listsHash: Bool, sample: () -> LocatedValue) {
     let hash = value.quickHash()
     // A deleted copy of a live value is not a second leak.
     guard !isRemnant || !liveValues.contains(hash) else { return }
@@ -47,13 +47,13 @@ final class MarkedColumn {
     var parts = [live, deleted].filter { !$0.samples.isEmpty }
     guard !parts.isEmpty else { return [] }
     parts[0].names = Array(names) + others
-    let assessment = Assessment(rule: rule, detail: MarkedPlace.detail)
+    let assessment = Assessment(rule: rule, detail: MarkedLocation.detail)
     return parts.flatMap {
-      Column(assessment: assessment, rows: $0, owners: [], isRepresented: false).matches
+      ReportableColumn(assessment: assessment, rows: $0, owners: [], isRepresented: false).matches
     }
   }
 }
 
 extension Match {
-  var isMarked: Bool { assessment.detail == MarkedPlace.detail }
+  var isMarked: Bool { assessment.detail == MarkedLocation.detail }
 }

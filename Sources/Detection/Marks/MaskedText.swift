@@ -9,7 +9,7 @@ struct MaskedText {
   private let bytes: [UInt8]
 
   init(_ text: String) {
-    bytes = Array(text.replacing(PlaceTemplate.mask, with: "*").replacing("…", with: "*").utf8)
+    bytes = Array(text.replacing(LocationTemplate.mask, with: "*").replacing("…", with: "*").utf8)
   }
 
   /// Returns whether some text could match both this masked text and `pattern`, in which `*` is the only

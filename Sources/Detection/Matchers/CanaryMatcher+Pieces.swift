@@ -9,7 +9,8 @@ extension CanaryMatcher {
   func matches(inPieces items: [Value], _ context: Context) -> [Match] {
     let whole = matchesOfJoinedDigits(in: items, context)
     return whole.isEmpty
-      ? matches(Set(set.keystrokes.canaries(inItems: items)).sorted(), as: "key by key", context) : whole
+      ? matchesForCanaries(Set(set.keystrokes.canaries(inItems: items)).sorted(), as: "key by key", context)
+      : whole
   }
 
   /// Matches a map or row whose values together give a canary, as numbered fields or as a hash and its salt.
@@ -26,7 +27,7 @@ extension CanaryMatcher {
     // A group of four that is stored as an integer has lost its leading zeros.
     let padded = pieces.map { Bytes(joining: [Bytes("0000").slice(from: $0.count), $0]) }
     let canaries = Set([pieces, padded].flatMap { set.canaries(withDigits: Bytes(joining: $0)) })
-    return matches(canaries.sorted(), as: "pieces", context)
+    return matchesForCanaries(canaries.sorted(), as: "pieces", context)
   }
 
   /// Joins the fields whose names differ only in a final digit, such as `digit1` to `digit6`, and matches the

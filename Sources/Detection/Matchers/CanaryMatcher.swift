@@ -19,93 +19,94 @@ final class CanaryMatcher {
     self.salts = salts
     set = detector.canarySet
     known = detector.known
-    mostHits = detector.listsEveryPlace ? .max : 20
+    mostHits = detector.listsEveryLocation ? .max : 20
     rule = detector.index(of: .canary) ?? 0
     copyRule = detector.index(of: .copiedSecret) ?? 0
     self.locator = locator
   }
 
   func matches(inBinary bytes: Bytes, _ context: Context) -> [Match] {
-    matches(set.matches(inBinary: bytes), in: bytes, context)
+    matchesForHits(set.hits(inBinary: bytes), in: bytes, context)
   }
 
   func longHits(in bytes: Bytes, _ context: Context) -> [CanarySet.Hit] {
-    context.survey.mayHaveCanary(in: bytes) ? set.longMatches(in: bytes) : []
+    context.prescan.mayHaveCanary(in: bytes) ? set.longHits(in: bytes) : []
   }
 
   func matches(inText text: Bytes, hasDigits: Bool, allowingShort: Bool, _ context: Context) -> [Match] {
-    var found = set.matches(
+    var found = set.hits(
       inText: text, hasDigits: hasDigits, allowingShort: allowingShort,
-      allowingLong: context.survey.mayHaveCanary(in: text))
-    let (loose, spread) = set.loose.matches(in: text, allowingShort: allowingShort) { locator.siblings }
-    guard !loose.isEmpty || !spread.isEmpty else { return matches(found, in: text, context) }
+      allowingLong: context.prescan.mayHaveCanary(in: text))
+    let (loose, spread) = set.loose.hits(in: text, allowingShort: allowingShort) { locator.siblings }
+    guard !loose.isEmpty || !spread.isEmpty else { return matchesForHits(found, in: text, context) }
     let exact = Set(found.map { [$0.canary, $0.range.upperBound] })
     found += loose.filter { !exact.contains([$0.canary, $0.range.upperBound]) }
-    return matches(found, in: text, context)
-      + matches(spread, as: "words in several values", isOfGroup: true, context)
+    return matchesForHits(found, in: text, context)
+      + matchesForCanaries(spread, as: "words in several values", spansGroup: true, context)
   }
 
   func matches(keyByKeyIn text: Bytes, _ context: Context) -> [Match] {
     var counts: [Int: Int] = [:]
-    return set.keystrokes.matches(inLinesOf: text).flatMap { canary, range -> [Match] in
+    return set.keystrokes.hits(inLinesOf: text).flatMap { canary, range -> [Match] in
       counts[canary, default: 0] += 1
       guard counts[canary, default: 0] <= mostHits else { return [] }
-      var draft = find(of: canary)
+      var draft = draft(for: canary)
       draft.passage = (text, range)
       draft.form = (draft.value, ["key by key"])
-      return locator.matches(draft, context)
+      return locator.makeMatches(draft, context)
     }
   }
 
-  func matches(disguisedAs value: Bytes, _ context: Context) -> [Match] {
-    matches(set.xored.matches(asWhole: value), in: value, context)
+  func matches(xoredIn value: Bytes, _ context: Context) -> [Match] {
+    matchesForHits(set.xored.hits(inWholeValue: value), in: value, context)
   }
 
   func matches(inFreeSpace bytes: Bytes, _ context: Context) -> [Match] {
-    set.hasShort ? matches(set.shortMatches(inFreeSpace: bytes), in: bytes, context) : []
+    set.hasShortForms ? matchesForHits(set.shortHits(inFreeSpace: bytes), in: bytes, context) : []
   }
 
-  func matches(onScreen text: Bytes, _ context: Context) -> [Match] {
-    matches(set.matches(onScreen: text), in: text, context)
+  func matches(inOCRText text: Bytes, _ context: Context) -> [Match] {
+    matchesForHits(set.hits(inOCRText: text), in: text, context)
   }
 
-  func matches(amongWords list: Bytes, _ context: Context) -> [Match] {
-    matches(set.canaries(amongWords: list), context)
+  func matches(inKeyboardLexicon list: Bytes, _ context: Context) -> [Match] {
+    matchesForCanaries(set.canaries(inKeyboardLexicon: list), context)
   }
 
-  func matches(amongTerms list: Bytes, _ context: Context) -> [Match] {
-    matches(set.canaries(amongTerms: list), context)
+  func matches(inFullTextIndex list: Bytes, _ context: Context) -> [Match] {
+    matchesForCanaries(set.canaries(inFullTextIndex: list), context)
   }
 
   func matches(equalTo number: Int64, _ context: Context) -> [Match] {
     guard !set.canaries.isEmpty else { return [] }
-    var found = matches(set.canaries(equalTo: number), context)
-    if found.isEmpty { found = matches(standingFor: Double(number), context) }
-    if found.isEmpty { found = matches(set.canaries(within: number), context) }
+    var found = matchesForCanaries(set.canaries(equalTo: number), context)
+    if found.isEmpty { found = matches(representedBy: Double(number), context) }
+    if found.isEmpty { found = matchesForCanaries(set.canaries(within: number), context) }
     let dates = set.loose.canaries(inYear: number) { locator.neighbours }
-    found.add(matches(dates, as: "date", isOfGroup: true, context))
+    found.add(matchesForCanaries(dates, as: "date", spansGroup: true, context))
     return found
   }
 
   func matches(equalTo number: Double, _ context: Context) -> [Match] {
-    let found = matches(set.canaries(equalTo: number), context) + matches(standingFor: number, context)
-    return found.isEmpty ? matches(set.canaries(within: number), context) : found
+    let found =
+      matchesForCanaries(set.canaries(equalTo: number), context) + matches(representedBy: number, context)
+    return found.isEmpty ? matchesForCanaries(set.canaries(within: number), context) : found
   }
 
   /// Matches a number that represents a canary as a phone number, an amount or a timestamp. With `isDate`,
   /// the number is known to be seconds since 2001.
-  func matches(standingFor number: Double, isDate: Bool = false, _ context: Context) -> [Match] {
+  func matches(representedBy number: Double, isDate: Bool = false, _ context: Context) -> [Match] {
     let found = set.loose.canaries(equalTo: number, isDate: isDate) {
       Lexicon.split(locator.keyPath.last?.text ?? "").has(.birth)
     }
-    return found.isEmpty ? [] : found.flatMap { matches([$0.canary], as: $0.form, context) }
+    return found.isEmpty ? [] : found.flatMap { matchesForCanaries([$0.canary], as: $0.form, context) }
   }
 
   /// Returns a match for each hit in `bytes`, least encoded first, up to `mostHits` for each canary.
-  func matches(_ hits: [CanarySet.Hit], in bytes: Bytes, _ context: Context) -> [Match] {
+  func matchesForHits(_ hits: [CanarySet.Hit], in bytes: Bytes, _ context: Context) -> [Match] {
     guard !hits.isEmpty else { return [] }
     let plainestFirst = hits.sorted {
-      ($0.trail.count, $0.range.lowerBound) < ($1.trail.count, $1.range.lowerBound)
+      ($0.encodings.count, $0.range.lowerBound) < ($1.encodings.count, $1.range.lowerBound)
     }
     var counts: [Int: Int] = [:]
     var statements: Set<String> = []
@@ -119,31 +120,33 @@ final class CanaryMatcher {
           "\(hit.canary) \(StatementWords(locator.logLine.tokens(around: hit.range, in: bytes).map(StatementWords.Word.init)).printed)"
         ).inserted
       guard counts[hit.canary, default: 0] <= mostHits || isNewStatement else { return [] }
-      var draft = find(of: hit.canary)
+      var draft = draft(for: hit.canary)
       draft.passage = (bytes, hit.range)
-      draft.form = (bytes.slice(hit.range), hit.trail)
-      return locator.matches(draft, context)
+      draft.form = (bytes.slice(hit.range), hit.encodings)
+      return locator.makeMatches(draft, context)
     }
   }
 
   /// Returns a match for each of `canaries`, which are indices, with `form` as its encoding. With
   /// `spansGroup`, the match is located at the enclosing map or list and not at the current value.
-  func matches(_ canaries: [Int], as form: String? = nil, isOfGroup: Bool = false, _ context: Context)
+  func matchesForCanaries(
+    _ canaries: [Int], as form: String? = nil, spansGroup: Bool = false, _ context: Context
+  )
     -> [Match]
   {
     guard !canaries.isEmpty else { return [] }
     return canaries.flatMap { canary in
-      var draft = find(of: canary)
+      var draft = draft(for: canary)
       draft.form = form.map { (draft.value, [$0]) }
-      draft.isOfGroup = isOfGroup
-      return locator.matches(draft, context)
+      draft.spansGroup = spansGroup
+      return locator.makeMatches(draft, context)
     }
   }
 
   /// Returns a draft match for the value at `position` in ``Detector/known``.
-  func find(of position: Int) -> Locator.Find {
+  func draft(for position: Int) -> Locator.Draft {
     position < set.canaries.count
-      ? Locator.Find(rule: rule, value: known[position].bytes, basis: .canary(position))
-      : Locator.Find(rule: copyRule, value: known[position].bytes, basis: .copy(position))
+      ? Locator.Draft(rule: rule, value: known[position].bytes, matchOrigin: .canary(position))
+      : Locator.Draft(rule: copyRule, value: known[position].bytes, matchOrigin: .copy(position))
   }
 }

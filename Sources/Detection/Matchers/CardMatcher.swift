@@ -8,7 +8,7 @@ final class CardMatcher: GroupMatcher {
   /// The greatest distance in bytes between a card number and its security code in unstructured text.
   private static let reach: Int = 160
 
-  let cue: NameMeaning.Cues = [.cardNumber, .cardDetail]
+  let requiredHints: NameMeaning.Hints = [.cardNumber, .cardDetail]
   private let rule: Int?
   private let names: NameCache
   private let locator: Locator
@@ -20,7 +20,7 @@ final class CardMatcher: GroupMatcher {
   }
 
   /// Returns the hints about payment cards that the words of a name give.
-  static func cues(in words: [String]) -> NameMeaning.Cues {
+  static func hints(in words: [String]) -> NameMeaning.Hints {
     guard words.count <= 5 else { return [] }
     // Core Data's upper-case names, and some programmers, run the words together: `ZCARDNUMBER`.
     if words.count == 1 && words.ends(with: .cardNumberInOneWord)
@@ -36,14 +36,14 @@ final class CardMatcher: GroupMatcher {
 
   func matches(among members: [Value.Member], _ context: Context) -> [Match] {
     let numbers = members.compactMap { member -> (key: Bytes, digits: Bytes)? in
-      guard names.entry(for: member.key).meaning.cues.contains(.cardNumber),
+      guard names.entry(for: member.key).meaning.hints.contains(.cardNumber),
         let text = Self.text(of: member.value)
       else { return nil }
       return Self.number(in: text).map { (member.key, $0) }
     }
     guard let rule, !numbers.isEmpty, members.contains(where: confirmsCard) else { return [] }
     return numbers.flatMap {
-      locator.matches(Locator.Find(rule: rule, value: $0.digits, steps: [.key($0.key.string)]), context)
+      locator.makeMatches(Locator.Draft(rule: rule, value: $0.digits, steps: [.key($0.key.string)]), context)
     }
   }
 
@@ -55,14 +55,14 @@ final class CardMatcher: GroupMatcher {
     guard let rule, let number = Self.number(in: Bytes(digits)) else { return [] }
     let nearby = Lexicon.split(text.slice(from: start - Self.reach).slice(upTo: Self.reach * 2))
     guard nearby.contains(where: { [$0].ends(with: .securityCode) }) else { return [] }
-    let find = Locator.Find(
+    let find = Locator.Draft(
       rule: rule, value: number, passage: (text, start..<start + number.count), steps: [.key(name.string)])
-    return locator.matches(find, context)
+    return locator.makeMatches(find, context)
   }
 
   /// Returns whether `member` is a security code, or an expiry date that has a month but no day.
   private func confirmsCard(_ member: Value.Member) -> Bool {
-    let hints = names.entry(for: member.key).meaning.cues
+    let hints = names.entry(for: member.key).meaning.hints
     guard hints.contains(.cardDetail) else { return false }
     guard !hints.contains(.securityCode) else { return true }
     let parts = Self.text(of: member.value)?.split { $0.is("/") || $0.is(" ") || $0.is("-") } ?? []

@@ -31,19 +31,19 @@ struct CodeMatcher: GroupMatcher {
   private static let otherCodes: Tag =
     "coupon promo voucher discount invite referral product postal zip address"
 
-  let cue: NameMeaning.Cues = .code
+  let requiredHints: NameMeaning.Hints = .code
   let detector: Detector
   let names: NameCache
   let locator: Locator
 
-  static func cues(in words: [String], senses: Senses) -> NameMeaning.Cues {
+  static func hints(in words: [String], tags: ColumnTags) -> NameMeaning.Hints {
     words.last == "code" && words.dropLast().allSatisfy(qualifiers.contains)
-      ? .code : senses.has(anyOf: Senses(.phone, .email)) ? .addressee : []
+      ? .code : tags.has(anyOf: ColumnTags(.phone, .email)) ? .addressee : []
   }
 
   func matches(among members: [Value.Member], _ context: Context) -> [Match] {
-    func member(_ hint: NameMeaning.Cues) -> Value.Member? {
-      members.first { names.entry(for: $0.key).meaning.cues.contains(hint) }
+    func member(_ hint: NameMeaning.Hints) -> Value.Member? {
+      members.first { names.entry(for: $0.key).meaning.hints.contains(hint) }
     }
     guard members.count <= Self.mostMembersOfRequest, let code = member(.code),
       let digits = code.value.scalarText,
@@ -56,9 +56,9 @@ struct CodeMatcher: GroupMatcher {
       let rule = detector.index(of: isSure ? .oneTimeCode : .possibleCode)
     else { return [] }
     // Ask for a review of six digits, because the one-time code rule is `low` and would not fail the run.
-    let find = Locator.Find(
+    let find = Locator.Draft(
       rule: rule, value: digits, steps: [.key(code.key.string)], needsReview: digits.count == 6)
-    return locator.matches(find, context)
+    return locator.makeMatches(find, context)
   }
 
   /// Matches `?code=482913` in a sign-in URL inside other text. A URL that is a whole value is parsed into a
@@ -75,8 +75,8 @@ struct CodeMatcher: GroupMatcher {
       words.has(Self.signInWords), !words.has(Self.otherCodes)
     else { return [] }
     let passage = (text, sign.upperBound..<sign.upperBound + digits.count)
-    return locator.matches(
-      Locator.Find(rule: rule, value: digits, passage: passage, steps: [.key(name.string)]), context)
+    return locator.makeMatches(
+      Locator.Draft(rule: rule, value: digits, passage: passage, steps: [.key(name.string)]), context)
   }
 
   /// Returns whether the record's keys, its parent keys or its URL indicate a sign-in, and nothing suggests a

@@ -10,17 +10,17 @@ package typealias Passage = (text: Bytes, range: Range<Int>)
 /// the key path `auth › token`, the record, the line, the encodings and any exception that applies.
 final class Locator {
   /// A matcher's part of a match, before its location is added.
-  struct Find {
+  struct Draft {
     let rule: Int
     let value: Bytes
     /// The known value that was found, or nil if a rule matched.
-    var basis: Basis?
+    var matchOrigin: MatchOrigin?
     /// The less specific rules that also fit the value.
     var otherRules: [Int] = []
     /// The text that was searched and the value's range in it, or nil if the value is not part of a text.
     var passage: Passage?
     /// Steps to append to the walker's key path, such as the name in `name=value`.
-    var steps: [Step] = []
+    var steps: [LocationStep] = []
     /// The bytes as they are stored, and the encodings that the matcher itself decoded to get the value.
     var form: (bytes: Bytes, encodings: [String])?
     var detail: String?
@@ -28,7 +28,7 @@ final class Locator {
     var needsReview: Bool = false
     /// Whether the value is spread over the current value and its siblings, so that its location is their
     /// parent.
-    var isOfGroup: Bool = false
+    var spansGroup: Bool = false
   }
 
   /// The longest encoded form of a value that is kept for masking. A longer one cannot be part of a name.
@@ -64,22 +64,22 @@ final class Locator {
     logLine = LogLine(canaries: detector.canarySet)
   }
 
-  func begin() {
+  func beginFile() {
     fileNumber += 1
     if !outlineCounts.isEmpty { outlineCounts = [:] }
   }
 
-  var keyPath: [Step] { position.moves.map(\.step) }
+  var keyPath: [LocationStep] { position.moves.map(\.step) }
 
   /// The host that the current record came from or was sent to, or nil if the record has none.
   var host: String? {
-    (position.nestedRecord ?? position.record).flatMap { Place($0.place).host }
+    (position.nestedRecord ?? position.record).flatMap { Location($0.location).host }
   }
 
   /// The URLs and other text that may show where the current value was sent: its cached request, the URL that
   /// contains it, the start of its log line, and any `url` field in the records around it.
   var addresses: [Bytes] {
-    let request = (position.nestedRecord ?? position.record)?.place.first { $0.kind == .request }
+    let request = (position.nestedRecord ?? position.record)?.location.first { $0.kind == .request }
     let named = position.groups.suffix(3).flatMap { $0.values.members(upTo: 32) }.filter {
       Lexicon.split($0.key).ends(with: Self.addressNames)
     }
@@ -108,22 +108,23 @@ final class Locator {
 
   /// Completes `draft` with the current location, and returns it as a single match. Returns none once the
   /// file has reached its limit of matches, which is recorded as a gap.
-  func matches(_ draft: Find, _ context: Context) -> [Match] {
+  func makeMatches(_ draft: Draft, _ context: Context) -> [Match] {
     guard budget.admitsMatch() else { return [] }
-    let steps: [Step] =
-      keyPath.dropLast(draft.isOfGroup ? 1 : 0)
+    let steps: [LocationStep] =
+      keyPath.dropLast(draft.spansGroup ? 1 : 0)
       + draft.steps
-    let pathStep: Step? = if case .path(let step) = position.searchedName?.kind { step } else { nil }
+    let pathStep: LocationStep? = if case .path(let step) = position.searchedName?.kind { step } else { nil }
     var provenance = makeProvenance(at: steps, around: draft.passage, context)
-    provenance.decodings += (draft.form?.encodings ?? []).map { Decoding($0, keysAbove: steps.count) }
+    provenance.decodings += (draft.form?.encodings ?? []).map { DecodedLayer($0, keysAbove: steps.count) }
     provenance.storedForm = storedForm(of: draft.value, writtenAs: draft.form)
     provenance.annotations.expires = provenance.annotations.expires ?? Checksums.expiry(ofJWT: draft.value)
     let log = isInStatements(context) ? position.origin ?? draft.passage : nil
     addEventAndOutline(&provenance, of: draft, inLog: log)
     provenance.keyPath = pathStep.map { [$0] } ?? steps
-    let located = Sighting(value: draft.value, label: label(around: draft.passage), site: provenance)
+    let located = LocatedValue(
+      value: draft.value, label: label(around: draft.passage), provenance: provenance)
     let basis =
-      draft.basis
+      draft.matchOrigin
       ?? .rule(
         exception: detector.exceptions.first(for: draft.rule, in: surroundings(of: draft, at: steps, context))
       )
@@ -131,7 +132,7 @@ final class Locator {
       rule: draft.rule, detail: draft.detail,
       needsReview: draft.needsReview || detector.rules[draft.rule].has(.needsReview))
     var match = Match(located, as: assessment, basis: basis)
-      .outranking(draft.otherRules)
+      .withOtherRules(draft.otherRules)
     match.span = span(of: draft.passage)
     match.line = line(of: draft.passage)
     if needsEventOrStatement(draft) { match.log = log?.text }
@@ -146,14 +147,14 @@ final class Locator {
 
   /// Adds the log statement to each match that was found in a log. Call this after all values of the log are
   /// found, because a token's statement must not include a password on the same line.
-  func namingStatements(of matches: [Match]) -> [Match] {
+  func addingStatements(to matches: [Match]) -> [Match] {
     guard !loggedValues.isEmpty else { return matches }
-    let values = loggedValues.mapValues(\.ranges.united)
+    let values = loggedValues.mapValues(\.ranges.merged)
     loggedValues = [:]
     return matches.map { match in
       guard let log = match.log, let span = match.span else { return match }
       let tokens = logLine.tokens(around: span, in: log, hiding: values[Self.address(of: log)] ?? [])
-      var named = match.placed { provenance in
+      var named = match.updatingProvenance { provenance in
         provenance.statement = tokens.map(\.string).joined(separator: " ")
         if !hasRoomForOutline(at: provenance, for: [match.rule, match.known]) {
           provenance.annotations.outline = nil
@@ -167,7 +168,7 @@ final class Locator {
   private static func address(of text: Bytes) -> UInt { text.withBuffer { UInt(bitPattern: $0.baseAddress) } }
 
   /// Returns the location of the current row, for a column that is classified later.
-  func place(ofRowAt passage: Passage?, _ context: Context) -> (label: [Step], site: Site) {
+  func location(ofRowAt passage: Passage?, _ context: Context) -> (label: [LocationStep], site: Provenance) {
     var provenance = makeProvenance(at: position.moves.map(\.columnStep), around: passage, context)
     provenance.storedForm = storedForm(of: Bytes(), writtenAs: nil)
     if hasRoomForOutline(at: provenance, for: []) {
@@ -177,10 +178,10 @@ final class Locator {
   }
 
   /// The encodings that were decoded to reach the current value, outermost first.
-  var decodings: [Decoding] {
-    (position.record?.trail ?? []).map { Decoding($0) }
+  var decodings: [DecodedLayer] {
+    (position.record?.encodings ?? []).map { DecodedLayer($0) }
       + position.formats.flatMap { open in
-        open.format.names.map { Decoding($0, keysAbove: open.keysAbove, isInParts: open.isInParts) }
+        open.format.names.map { DecodedLayer($0, keysAbove: open.keysAbove, isInParts: open.isInParts) }
       }
   }
 
@@ -199,8 +200,10 @@ final class Locator {
     span(of: passage).flatMap { position.line(at: $0.lowerBound) }
   }
 
-  private func makeProvenance(at steps: [Step], around passage: Passage?, _ context: Context) -> Site {
-    var provenance = Site()
+  private func makeProvenance(at steps: [LocationStep], around passage: Passage?, _ context: Context)
+    -> Provenance
+  {
+    var provenance = Provenance()
     provenance.state = context.isRemnant ? .remnant : .live
     provenance.isFragment = context.isFragment
     provenance.identity = identity
@@ -222,14 +225,14 @@ final class Locator {
 
   /// Returns whether the match is serious enough to record its event or log statement: a known value, or a
   /// rule of `medium` or above, which can fail the run.
-  private func needsEventOrStatement(_ draft: Find) -> Bool {
-    draft.basis != nil || detector.rules[draft.rule].severity >= .medium
+  private func needsEventOrStatement(_ draft: Draft) -> Bool {
+    draft.matchOrigin != nil || detector.rules[draft.rule].severity >= .medium
   }
 
-  private func addEventAndOutline(_ provenance: inout Site, of draft: Find, inLog log: Passage?) {
+  private func addEventAndOutline(_ provenance: inout Provenance, of draft: Draft, inLog log: Passage?) {
     guard needsEventOrStatement(draft) else { return }
     provenance.event = event(at: provenance.keyPath)
-    guard log != nil || hasRoomForOutline(at: provenance, for: [draft.rule, draft.basis?.known]) else {
+    guard log != nil || hasRoomForOutline(at: provenance, for: [draft.rule, draft.matchOrigin?.known]) else {
       return
     }
     provenance.annotations.outline = RecordOutline(at: position, names: names, inLog: log)
@@ -237,11 +240,11 @@ final class Locator {
 
   /// Counts an outline against the limits, and returns whether it may be kept. Each `kind` of value, such as
   /// one rule or one canary, has its own allowance at a location.
-  private func hasRoomForOutline(at provenance: Site, for kind: [Int?]) -> Bool {
+  private func hasRoomForOutline(at provenance: Provenance, for kind: [Int?]) -> Bool {
     guard outlineCounts.count < Self.mostOutlines.locations else { return false }
     let details: [String?] = [
       kind.map { $0.map(String.init) ?? "" }.joined(separator: " "), provenance.state.rawValue,
-      provenance.statement.map { PlaceTemplate.of($0) },
+      provenance.statement.map { LocationTemplate.of($0) },
       provenance.event?.first?.text,
     ]
     let key =
@@ -255,13 +258,13 @@ final class Locator {
   func isInStatements(_ context: Context) -> Bool {
     context.isLog
       || position.moves.isEmpty && position.lines?.isShown == true && !context.isFragment
-        && position.record?.place.isEmpty != false
+        && position.record?.location.isEmpty != false
   }
 
   /// The name of the current database row: its `key` column or, in a table of events, its event name. Nil if
   /// the row has no such column, or if that column is the current value.
   private var nameOfRow: String? {
-    guard let record = position.record, let table = record.place.first(where: { $0.kind == .table })?.text
+    guard let record = position.record, let table = record.location.first(where: { $0.kind == .table })?.text
     else {
       return nil
     }
@@ -275,10 +278,10 @@ final class Locator {
 
   /// Returns the name of the outermost analytics event around the value, followed by the keys from there to
   /// the value. In an SDK's queue, the keys are returned even if no event name is found.
-  private func event(at steps: [Step]) -> [Step]? {
-    func keys(after count: Int) -> [Step] {
+  private func event(at steps: [LocationStep]) -> [LocationStep]? {
+    func keys(after count: Int) -> [LocationStep] {
       steps.dropFirst(count).filter(\.isName).map { step in
-        (position.queue?.isHex == true ? Hex.text(Bytes(utf8: step.text)) : nil).map { .key($0.string) }
+        (position.queue?.isHex == true ? Hex.decodeText(Bytes(utf8: step.text)) : nil).map { .key($0.string) }
           ?? step
       }
     }
@@ -289,19 +292,19 @@ final class Locator {
       guard !names.isEmpty else { continue }
       // In a known SDK's queue, a programmer chose the name. Elsewhere it may be the user's text, so it is a
       // label.
-      return [Step(position.queue == nil ? .label : .key, names.joined(separator: " "))]
+      return [LocationStep(position.queue == nil ? .label : .key, names.joined(separator: " "))]
         + keys(after: depth.moves)
     }
-    if position.queue == nil, let name = nameOfRow { return [Step(.label, name)] + keys(after: 0) }
+    if position.queue == nil, let name = nameOfRow { return [LocationStep(.label, name)] + keys(after: 0) }
     return position.queue == nil || position.groups.isEmpty || keys(after: 0).isEmpty ? nil : keys(after: 0)
   }
 
   /// Returns the steps from the file to the record. A line number is used if there is no better location.
-  private func label(around passage: Passage?) -> [Step] {
-    let place = position.record?.place ?? []
+  private func label(around passage: Passage?) -> [LocationStep] {
+    let place = position.record?.location ?? []
     guard let line = line(of: passage), position.lines?.isShown == true else { return place }
     if let first = position.record?.firstLine { return [.line(first + line - 1)] }
-    let isInTree = [Format.propertyList, .json].contains { $0.names.first == decodings.first?.format }
+    let isInTree = [LayerFormat.propertyList, .json].contains { $0.names.first == decodings.first?.format }
     return !place.isEmpty || !identity.isEmpty || isInTree ? place : [.line(line)]
   }
 
@@ -320,7 +323,7 @@ final class Locator {
     return form.count <= Self.longestStoredForm && form != value ? form.detached : nil
   }
 
-  private func surroundings(of draft: Find, at steps: [Step], _ context: Context) -> Surroundings {
+  private func surroundings(of draft: Draft, at steps: [LocationStep], _ context: Context) -> Surroundings {
     var keys = steps.filter(\.isName).map { Bytes(utf8: $0.text) }
     // A pattern match in unstructured text has no step for the name before it, so read that name from the
     // text.

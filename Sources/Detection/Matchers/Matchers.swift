@@ -3,7 +3,7 @@ import ResidueModel
 /// A matcher that examines a whole record or map, for secrets that no single value reveals.
 protocol GroupMatcher {
   /// The hints that a group's names must have between them for this matcher to be called.
-  var cue: NameMeaning.Cues { get }
+  var requiredHints: NameMeaning.Hints { get }
 
   func matches(among members: [Value.Member], _ context: Context) -> [Match]
 }
@@ -17,7 +17,7 @@ final class Matchers {
   private static let smallestSecret: Int64 = 100
 
   let canaries: CanaryMatcher
-  let shapes: ShapeMatcher
+  let patterns: PatternMatcher
   let names: NameMatcher
   let keys: KeyMatcher
   let wallets: WalletMatcher
@@ -34,8 +34,8 @@ final class Matchers {
     hasCustomRules = detector.rules.contains { $0.origin == .team }
     canaries = CanaryMatcher(
       detector, locator: locator, salts: NeighbouringSalts(names: cache, locator: locator, budget: budget))
-    shapes = ShapeMatcher(
-      search: ShapeSet.Search(detector.shapes, budget: budget), names: cache, locator: locator,
+    patterns = PatternMatcher(
+      search: PatternSet.Search(detector.shapes, budget: budget), names: cache, locator: locator,
       signIns: SignInMatcher(detector: detector, names: cache, locator: locator))
     let cards = CardMatcher(detector, names: cache, locator: locator)
     wallets = WalletMatcher(detector, locator: locator)
@@ -66,7 +66,7 @@ final class Matchers {
       found.add(canaries.salts.matches(inQueriesOf: text, of: canaries, context))
     }
     guard withRules else { return found }
-    if !candidates.isEmpty { found.add(shapes.matches(in: text, candidates: candidates, context)) }
+    if !candidates.isEmpty { found.add(patterns.matches(in: text, candidates: candidates, context)) }
     found.add(wallets.matches(in: text, context))
     if !traits.isDisjoint(with: [.equals, .colon, .nonASCII]) {
       found.add(names.matches(assignedIn: text, context))
@@ -79,16 +79,16 @@ final class Matchers {
   func matches(uuid: Bytes, _ context: Context) -> [Match] {
     var found = names.matches(uuid, context)
     let hits = canaries.set.addingFragments(in: uuid, isText: true, to: canaries.longHits(in: uuid, context))
-    found.add(canaries.matches(hits, in: uuid, context))
+    found.add(canaries.matchesForHits(hits, in: uuid, context))
     return found
   }
 
   func matches(integer: Int64, _ context: Context) -> [Match] {
     var found = canaries.matches(equalTo: integer, context)
     if found.isEmpty, hasCustomRules { found = customRuleMatches(number: String(integer), context) }
-    guard integer >= Self.smallestSecret, context.isNamed else { return found }
+    guard integer >= Self.smallestSecret, context.hasSecretName else { return found }
     let named = names.matches(Bytes(utf8: String(integer)), context)
-    return found.isEmpty ? named : found.map { $0.standingIn(for: named.map(\.rule)) }
+    return found.isEmpty ? named : found.map { $0.replacingMatches(of: named.map(\.rule)) }
   }
 
   func matches(real: Double, _ context: Context) -> [Match] {
@@ -98,9 +98,9 @@ final class Matchers {
     return found
   }
 
-  func matches(among group: Position.Group, cues: NameMeaning.Cues, _ context: Context) -> [Match] {
+  func matches(among group: Position.Group, hints: NameMeaning.Hints, _ context: Context) -> [Match] {
     var found: [Match] = []
-    for matcher in groups where cues.contains(matcher.cue) {
+    for matcher in groups where hints.contains(matcher.requiredHints) {
       found.add(matcher.matches(among: group.members(), context))
     }
     return found
@@ -114,9 +114,9 @@ final class Matchers {
         budget.giveUp(.because("the carver reported a fact that its descriptor does not list"))
         return []
       }
-      let draft = Locator.Find(
-        rule: rule, value: Bytes(), steps: fact.place.map(Step.key), detail: fact.detail)
-      return locator.matches(draft, context)
+      let draft = Locator.Draft(
+        rule: rule, value: Bytes(), steps: fact.keyPath.map(LocationStep.key), detail: fact.detail)
+      return locator.makeMatches(draft, context)
     }
   }
 
@@ -124,6 +124,6 @@ final class Matchers {
     let text = Bytes(utf8: number)
     let named = names.matches(text, context)
     return Judge.keep(
-      named.isEmpty ? shapes.matchesWithoutNumbers(in: text, context) : named, from: .number, by: detector)
+      named.isEmpty ? patterns.matchesWithoutNumbers(in: text, context) : named, from: .number, by: detector)
   }
 }

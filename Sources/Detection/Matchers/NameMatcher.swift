@@ -28,14 +28,14 @@ struct NameMatcher {
     _ context: Context
   ) -> [Match] {
     var fitting = meaning.candidates.lazy.compactMap { candidate in
-      candidate.value.extract(from: value, strict: candidate.isStrict, bare: candidate.isBare)
+      candidate.valueKind.extract(from: value, strict: candidate.isStrict, bare: candidate.isBare)
         .map { (rule: candidate.rule, secret: $0) }
     }.makeIterator()
     guard let (rule, secret) = fitting.next() else { return [] }
-    var draft = Locator.Find(rule: rule, value: secret, passage: passage ?? (value, value.indices))
+    var draft = Locator.Draft(rule: rule, value: secret, passage: passage ?? (value, value.indices))
     draft.steps = key.map { [.key($0.string)] } ?? []
     draft.otherRules = IteratorSequence(fitting).map(\.rule)
-    return locator.matches(draft, context)
+    return locator.makeMatches(draft, context)
   }
 
   /// Matches assignments such as `name=value` and `name: value` in unstructured text.
@@ -52,10 +52,10 @@ struct NameMatcher {
         if meaning.role == .cookieHeader, separator == ":" {
           found.add(matches(inCookieHeaderAfter: position..<next, in: text, context))
         }
-        if meaning.cues.contains(.cardNumber) {
+        if meaning.hints.contains(.cardNumber) {
           found.add(cards.matches(of: name, after: position..<next, in: text, context))
         }
-        if meaning.cues.contains(.code), separator == "=" {
+        if meaning.hints.contains(.code), separator == "=" {
           found.add(codes.matches(ofParameter: name, after: position..<next, in: text, context))
         }
         guard !meaning.candidates.isEmpty,
@@ -75,7 +75,7 @@ struct NameMatcher {
     let cookies = FormData.cookies(in: header)
     return cookies.indices.flatMap { index in
       let (name, value) = cookies[index]
-      let terms = CookieTerms(attributes: cookies.dropFirst(index + 1).prefix(12))
+      let terms = CookieAttributes(attributes: cookies.dropFirst(index + 1).prefix(12))
       // No host is given, because the record that holds the log does not say where a logged request went.
       let meaning = names.meaning(ofCookie: name, host: nil, header: cookies, terms: terms, isCopy: true)
       return matches(value, meaning: meaning, under: name, at: (text, colon), context)

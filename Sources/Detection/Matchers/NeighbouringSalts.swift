@@ -31,7 +31,7 @@ final class NeighbouringSalts {
   func matches(among group: Position.Group, of canaries: CanaryMatcher, _ context: Context) -> [Match] {
     guard !canaries.set.canaries.isEmpty, group.mayHaveDigest, hasRoom else { return [] }
     return drafts(among: group.members(), of: canaries, skippingNamedSalts: true).flatMap {
-      locator.matches($0, context)
+      locator.makeMatches($0, context)
     }
   }
 
@@ -49,7 +49,7 @@ final class NeighbouringSalts {
       else { continue }
       for var draft in drafts(among: pairs, of: canaries, skippingNamedSalts: false) {
         draft.passage = (text, mark + 1..<end)
-        found += locator.matches(draft, context)
+        found += locator.makeMatches(draft, context)
       }
     }
     return found
@@ -66,11 +66,11 @@ final class NeighbouringSalts {
   }
 
   private func drafts(among members: [Value.Member], of canaries: CanaryMatcher, skippingNamedSalts: Bool)
-    -> [Locator.Find]
+    -> [Locator.Draft]
   {
-    members.indices.flatMap { index -> [Locator.Find] in
+    members.indices.flatMap { index -> [Locator.Draft] in
       let member = members[index]
-      guard member.value.bytes.map(SaltedDigest.hasSize) == true, !member.key.isEmpty, hasRoom else {
+      guard member.value.bytes.map(SaltedDigest.hasDigestSize) == true, !member.key.isEmpty, hasRoom else {
         return []
       }
       let near = members.indices.clamped(to: index - Self.reach..<index + Self.reach + 1).filter {
@@ -82,19 +82,21 @@ final class NeighbouringSalts {
         return []
       }
       let salts = near.filter {
-        !skippingNamedSalts || !names.entry(for: $0.key).meaning.cues.contains(.salt)
+        !skippingNamedSalts || !names.entry(for: $0.key).meaning.hints.contains(.salt)
       }
       .compactMap(\.value.scalarText).filter { Self.saltSizes.contains($0.count) }
       guard !salts.isEmpty, tried[kind, default: []].insert(digest.bytes.detached).inserted
       else { return [] }
       countOfTried += 1
       // PBKDF2 is slow, so it is tried only with the first neighbour that looks like a binary salt.
-      let likeliest = salts.first { $0.count >= 8 && SaltedDigest.readings($0).last?.isTextKey == false }
+      let likeliest = salts.first {
+        $0.count >= 8 && SaltedDigest.storedAndDecoded($0).last?.isPrintableUTF8 == false
+      }
       let rounds = likeliest == nil ? [] : digest.rounds(among: near)
       let trials = salts.flatMap { salt in
-        SaltedDigest.readings(salt).map { ($0, salt == likeliest ? rounds : []) }
+        SaltedDigest.storedAndDecoded(salt).map { ($0, salt == likeliest ? rounds : []) }
       }
-      let found = canaries.finds(hashedAs: digest, salts: trials, budget: budget)
+      let found = canaries.drafts(hashedAs: digest, salts: trials, budget: budget)
       // Forget a hash that matched a canary, so that it is tested and reported again wherever it recurs.
       if !found.isEmpty {
         tried[kind]?.remove(digest.bytes)
@@ -109,9 +111,10 @@ extension Position.Group {
   fileprivate var mayHaveDigest: Bool {
     switch self {
     case .members(let members):
-      members.count > 1 && members.contains { $0.value.bytes.map(SaltedDigest.hasSize) == true }
+      members.count > 1 && members.contains { $0.value.bytes.map(SaltedDigest.hasDigestSize) == true }
     case .fields(let fields):
-      fields.count > 1 && fields.indices.contains { fields[$0].value.bytes.map(SaltedDigest.hasSize) == true }
+      fields.count > 1
+        && fields.indices.contains { fields[$0].value.bytes.map(SaltedDigest.hasDigestSize) == true }
     }
   }
 }

@@ -7,7 +7,7 @@ struct PasswordHashMatcher: GroupMatcher {
   private static let parentNames: Tag = "~passw passcode pin shadowhash"
   private static let hashNames: Tag = "hash digest verifier entropy"
 
-  let cue: NameMeaning.Cues = .salt
+  let requiredHints: NameMeaning.Hints = .salt
   let detector: Detector
   let locator: Locator
 
@@ -16,7 +16,8 @@ struct PasswordHashMatcher: GroupMatcher {
       let value = Self.text(of: hash.value), let rule = detector.index(of: .passwordHash),
       locator.keyPath.contains(where: { $0.isName && Lexicon.split($0.text).has(Self.parentNames) })
     else { return [] }
-    return locator.matches(Locator.Find(rule: rule, value: value, steps: [.key(hash.key.string)]), context)
+    return locator.makeMatches(
+      Locator.Draft(rule: rule, value: value, steps: [.key(hash.key.string)]), context)
   }
 
   /// Returns the hash as text, in hex if it is binary. Returns nil if the value's size or regularity rules

@@ -26,7 +26,7 @@ package struct RecordOutline: Hashable, Codable, Sendable {
   private static let longestRest: Int = 1024
   private static let longestText: Int = 160
   private static let mostNeighbours: Int = 64
-  private static let whoAndWhen: Senses = .init(.sender, .recipient, .author, .anyName, .time, .longitude)
+  private static let whoAndWhen: ColumnTags = .init(.sender, .recipient, .author, .anyName, .time, .longitude)
   /// HTTP headers that an excerpt omits, because nearly every request or response has them.
   private static let routineHeaders: Set<Bytes> = Set(
     Lexicon.list(
@@ -83,7 +83,7 @@ package struct RecordOutline: Hashable, Codable, Sendable {
       }
       // Prefer the fields that say who and when, then other text, and last numbers and flags.
       let ranks = members.map {
-        cache.entry(for: $0.key).meaning.senses.has(anyOf: whoAndWhen) ? 0 : $0.value.bytes == nil ? 2 : 1
+        cache.entry(for: $0.key).meaning.tags.has(anyOf: whoAndWhen) ? 0 : $0.value.bytes == nil ? 2 : 1
       }
       let chosen = members.indices.sorted { ranks[$0] < ranks[$1] }.prefix(room)
       found += chosen.map {

@@ -17,18 +17,20 @@ struct SaltedDigest {
 
   /// Returns nil unless the value has the size of an MD5 or SHA hash, as raw bytes, hex or base64.
   init?(_ member: Value.Member) {
-    guard let stored = member.value.bytes, Self.hasSize(stored),
-      let bytes = Self.readings(stored).last(where: { Self.sizes.contains($0.count) && !$0.isTextKey })
+    guard let stored = member.value.bytes, Self.hasDigestSize(stored),
+      let bytes = Self.storedAndDecoded(stored).last(where: {
+        Self.sizes.contains($0.count) && !$0.isPrintableUTF8
+      })
     else { return nil }
     self.key = member.key
     self.bytes = bytes
   }
 
   /// Returns whether `stored` could be a hash. The test allocates nothing, and most values fail it.
-  static func hasSize(_ stored: Bytes) -> Bool {
+  static func hasDigestSize(_ stored: Bytes) -> Bool {
     switch stored.count {
-    case 16, 20: !stored.isTextKey
-    case 32, 64: !stored.isTextKey || stored.allSatisfy(\.isHexDigit)
+    case 16, 20: !stored.isPrintableUTF8
+    case 32, 64: !stored.isPrintableUTF8 || stored.allSatisfy(\.isHexDigit)
     case 40, 128: stored.allSatisfy(\.isHexDigit)
     case 24, 28, 44, 88: stored.hasSuffix("=")
     // In unpadded base64, the unused bits of the last character are zero, which limits it to these letters.
@@ -39,7 +41,7 @@ struct SaltedDigest {
   }
 
   /// Returns `stored`, followed by its decoded bytes if it is hex or base64.
-  static func readings(_ stored: Bytes) -> [Bytes] {
+  static func storedAndDecoded(_ stored: Bytes) -> [Bytes] {
     [stored, Hex.decode(stored) ?? (isBase64(stored) ? Base64.decode(stored) : nil)].compactMap(\.self)
   }
 

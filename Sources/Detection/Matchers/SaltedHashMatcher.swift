@@ -6,35 +6,35 @@ import ResidueModel
 struct SaltedHashMatcher: GroupMatcher {
   private static let mostOfEach: Int = 8
 
-  let cue: NameMeaning.Cues = .salt
+  let requiredHints: NameMeaning.Hints = .salt
   let canaries: CanaryMatcher
   let names: NameCache
   let locator: Locator
   let budget: Budget
 
-  static func cues(in words: [String]) -> NameMeaning.Cues {
+  static func hints(in words: [String]) -> NameMeaning.Hints {
     words.contains { [$0].ends(with: .salt) } ? .salt : []
   }
 
   func matches(among members: [Value.Member], _ context: Context) -> [Match] {
     guard !canaries.set.canaries.isEmpty else { return [] }
-    func isSalt(_ member: Value.Member) -> Bool { names.entry(for: member.key).meaning.cues.contains(.salt) }
+    func isSalt(_ member: Value.Member) -> Bool { names.entry(for: member.key).meaning.hints.contains(.salt) }
     let salts = members.filter(isSalt).prefix(Self.mostOfEach).compactMap(\.value.scalarText)
-      .flatMap(SaltedDigest.readings)
+      .flatMap(SaltedDigest.storedAndDecoded)
     let digests = members.compactMap(SaltedDigest.init).filter { !salts.contains($0.bytes) }.prefix(
       Self.mostOfEach)
     return digests.flatMap { digest in
       let rounds = digest.rounds(among: members)
-      return canaries.finds(hashedAs: digest, salts: salts.map { ($0, rounds) }, budget: budget)
-        .flatMap { locator.matches($0, context) }
+      return canaries.drafts(hashedAs: digest, salts: salts.map { ($0, rounds) }, budget: budget)
+        .flatMap { locator.makeMatches($0, context) }
     }
   }
 }
 
 extension CanaryMatcher {
   /// Returns a draft match for each canary that produces `digest` with one of `salts`.
-  func finds(hashedAs digest: SaltedDigest, salts: [(bytes: Bytes, rounds: [Int])], budget: Budget)
-    -> [Locator.Find]
+  func drafts(hashedAs digest: SaltedDigest, salts: [(bytes: Bytes, rounds: [Int])], budget: Budget)
+    -> [Locator.Draft]
   {
     set.canaries.indices.compactMap { index in
       let value = Bytes(utf8: set.canaries[index].value)
@@ -43,7 +43,7 @@ extension CanaryMatcher {
         else {
           continue
         }
-        var draft = find(of: index)
+        var draft = draft(for: index)
         draft.steps = [.key(digest.key.string)]
         draft.form = (digest.bytes, ["salted", hash.rawValue])
         return draft

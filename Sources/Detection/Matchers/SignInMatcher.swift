@@ -64,9 +64,9 @@ struct SignInMatcher {
     guard let password, password.count >= 4, !Wording.isPlaceholder(password),
       let rule = detector.index(of: .loginPassword)
     else { return [] }
-    var draft = Locator.Find(rule: rule, value: password, passage: passage, needsReview: needsReview)
+    var draft = Locator.Draft(rule: rule, value: password, passage: passage, needsReview: needsReview)
     draft.form = (passage.text.slice(passage.range), encodings)
-    return locator.matches(draft, context)
+    return locator.makeMatches(draft, context)
   }
 
   /// Returns the password of a SASL PLAIN message, which is `[identity] NUL user NUL password`.
@@ -166,7 +166,7 @@ struct SignInMatcher {
     let isLogged = locator.isInStatements(context)
     for candidate in names.entry(for: fullName).meaning.candidates {
       let isConvincing =
-        switch candidate.value {
+        switch candidate.valueKind {
         case .password:
           isQuoted && context.isLog && value.count >= 6 && !Vocabulary.knows(value.lowered.string)
             || Self.looksLikePassword(value) && (isLogged || isQuoted || value.contains(where: \.isUpper))
@@ -174,18 +174,18 @@ struct SignInMatcher {
         case .token, .opaque, .key: Self.looksLikeToken(value)
         default: false
         }
-      let isStrict = candidate.isStrict && candidate.value != .password
-      guard isConvincing, let secret = candidate.value.extract(from: value, strict: isStrict) else {
+      let isStrict = candidate.isStrict && candidate.valueKind != .password
+      guard isConvincing, let secret = candidate.valueKind.extract(from: value, strict: isStrict) else {
         continue
       }
       // The next word may name a file or a view, as in `password form.v2.html` or
       // `password ResetStep2Controller`.
       let mayBeName =
-        candidate.value == .password && !isQuoted && !value.contains(where: "!#$%^*@-".utf8.contains)
+        candidate.valueKind == .password && !isQuoted && !value.contains(where: "!#$%^*@-".utf8.contains)
       if mayBeName, zip(value, value.dropFirst()).contains(where: { $0.is(".") && $1.isLetter }) { return [] }
       let isDoubtful = mayBeName && Lexicon.split(value).count { $0.first?.isLetter == true } >= 3
-      return locator.matches(
-        Locator.Find(rule: candidate.rule, value: secret, passage: (text, range), needsReview: isDoubtful),
+      return locator.makeMatches(
+        Locator.Draft(rule: candidate.rule, value: secret, passage: (text, range), needsReview: isDoubtful),
         context)
     }
     return []
@@ -199,11 +199,11 @@ struct SignInMatcher {
     guard (6...64).contains(word.count), word.contains(where: \.isDigit) || hasInnerSymbol, !isEmail,
       word.count(where: \.isLetter) >= 3,
       !word.contains(where: { $0 >= 0x80 || "=:/()[]{}<>;".utf8.contains($0) }),
-      !"%&#".utf8.contains(word[0]), !word.hasPrefix("0x"), !PlaceTemplate.isUUID(word)
+      !"%&#".utf8.contains(word[0]), !word.hasPrefix("0x"), !LocationTemplate.isUUID(word)
     else { return false }
     let words = word.split { !$0.isLetter }.flatMap { Lexicon.split(Bytes($0)) }
     return !words.allSatisfy {
-      numberedWords.contains($0) || Tag.about.contains($0) || Tag.neutral.contains($0)
+      numberedWords.contains($0) || Tag.aboutSecret.contains($0) || Tag.neutral.contains($0)
     }
   }
 
@@ -211,6 +211,6 @@ struct SignInMatcher {
   private static func looksLikeToken(_ word: Bytes) -> Bool {
     word.drop { !$0.is("=") }.allSatisfy { $0.is("=") } && !word.hasPrefix("0x")
       && word.allSatisfy { $0.isBase64 || "-_.~|%".utf8.contains($0) }
-      && (PlaceTemplate.isUUID(word) || ValueKind.isRandom(word, shortest: 16))
+      && (LocationTemplate.isUUID(word) || ValueKind.isRandom(word, shortest: 16))
   }
 }

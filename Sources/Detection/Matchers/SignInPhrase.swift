@@ -23,29 +23,30 @@ enum SignInPhrase: CaseIterable, Sendable {
 
   private static let imapString: String = #"(?:"(?:[^"\\\n]|\\.){1,256}+"|[^\s"'\\]{1,256}+)"#
 
-  var shape: Shape {
+  var pattern: ValuePattern {
     switch self {
     case .saslPlain:
-      Shape(trigger: .words(["PLAIN", "auth plain", "cate plain"]), #"\bPLAIN\b|(?<=auth |cate )plain\b"#)
+      ValuePattern(
+        trigger: .words(["PLAIN", "auth plain", "cate plain"]), #"\bPLAIN\b|(?<=auth |cate )plain\b"#)
     case .saslLogin:
-      Shape(
+      ValuePattern(
         trigger: .words(["AUTH LOGIN", "CATE LOGIN", "auth login", "AUTH login", "cate login"]),
         #"(?i)\bauth(?:enticate)? login\b"#)
-    case .saslPrompt: Shape(trigger: "UGFzc3dvcm", #"\bUGFzc3dvcm(?:Q6|QA|Q=)"#)
+    case .saslPrompt: ValuePattern(trigger: "UGFzc3dvcm", #"\bUGFzc3dvcm(?:Q6|QA|Q=)"#)
     case .imapLogin:
-      Shape(
+      ValuePattern(
         trigger: .words(["LOGIN ", " login "]),
         #"(?m)\b(?:LOGIN|login) \#(Self.imapString) \#(Self.imapString)(?=[ '"\r]{0,4}$|\\[rn])"#)
     case .passCommand:
-      Shape(
+      ValuePattern(
         trigger: .words(["PASS ", "IDENTIFY ", ":identify "]),
         #"(?m)(?|(?:\bUSER \S(?s:.{1,400}?)\b|AUTHINFO )PASS ([^\s\\"]{4,256}+)(?=[ "\r]{0,4}$|\\[rn])"#
           + #"|\bPASS :?([^\s\\"]{4,256}+)(?=(?s:.{1,400}?)\bNICK )"#
           + #"|(?i:NickServ :?IDENTIFY) (?:\S{1,64}+ )?([^\s\\"]{4,256}+)(?=[ "\r]{0,4}$|\\[rn]))"#)
     case .shortParameter:
-      Shape(trigger: .words(["&p=", "?p=", "&amp;p="]), #"(?:[?&]|&amp;)p=([^\s&#"'<>\\]{4,520}+)"#)
+      ValuePattern(trigger: .words(["&p=", "?p=", "&amp;p="]), #"(?:[?&]|&amp;)p=([^\s&#"'<>\\]{4,520}+)"#)
     case .spacedName:
-      Shape(
+      ValuePattern(
         trigger: .words(
           ["oken", "assword", "asswd", "asscode", "assphrase", "ecret", "key", "Key", "pwd", "_pin"].flatMap {
             [$0 + " ", $0.uppercased() + " ", $0 + "\" "]

@@ -17,13 +17,13 @@ final class WalletMatcher {
     var found: [Match] = []
     for range in SeedPhrase.ranges(in: text) {
       found.add(
-        locator.matches(
-          Locator.Find(rule: phraseRule, value: text.slice(range), passage: (text, range)), context))
+        locator.makeMatches(
+          Locator.Draft(rule: phraseRule, value: text.slice(range), passage: (text, range)), context))
     }
     for (range, format) in WalletKey.keys(in: text) {
-      let draft = Locator.Find(
+      let draft = Locator.Draft(
         rule: keyRule, value: text.slice(range), passage: (text, range), detail: format)
-      found.add(locator.matches(draft, context))
+      found.add(locator.makeMatches(draft, context))
     }
     return found
   }
@@ -35,6 +35,6 @@ final class WalletMatcher {
     else { return [] }
     let phrase = Bytes(items.compactMap(\.bytes).joined(separator: " ".utf8))
     guard SeedPhrase.ranges(in: phrase) == [phrase.indices] else { return [] }
-    return locator.matches(Locator.Find(rule: phraseRule, value: phrase), context)
+    return locator.makeMatches(Locator.Draft(rule: phraseRule, value: phrase), context)
   }
 }

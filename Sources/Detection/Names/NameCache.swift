@@ -11,7 +11,7 @@ final class NameCache {
     /// needed.
     fileprivate var cookieMeaning: NameMeaning?
     /// The name with its ids and numbers replaced, so that names which differ only by those are equal.
-    private(set) lazy var template: String = LikeNames.template(of: name.string)
+    private(set) lazy var template: String = SimilarNames.template(of: name.string)
     private(set) lazy var templateHash: Int = template.hashValue
     /// Whether the name is so long that it is probably prose, and not a name that a programmer chose.
     let isSentence: Bool
@@ -50,13 +50,13 @@ final class NameCache {
   ///     a review, but cannot make it a sign-in cookie.
   func meaning(
     ofCookie name: Bytes, host: @autoclosure () -> String?, header: [(name: Bytes, value: Bytes)] = [],
-    terms: CookieTerms? = nil, isCopy: Bool = false
+    terms: CookieAttributes? = nil, isCopy: Bool = false
   ) -> NameMeaning {
     guard !SignInCookies.includes(name, host: host, header: header) else {
       return index.meaning(of: name, isCookie: true, signIn: .issued)
     }
-    let isGuarded = !isCopy && SignInCookies.isGuardedAsOne(name, terms: terms, host: host)
-    let mayBeSignIn = SignInCookies.mayBeOne(terms: terms)
+    let isGuarded = !isCopy && SignInCookies.isProtectedLikeSignIn(name, attributes: terms, host: host)
+    let mayBeSignIn = SignInCookies.mayBeSignIn(attributes: terms)
     if isGuarded || mayBeSignIn {
       return index.meaning(
         of: name, isCookie: true, signIn: isGuarded ? .mixedCase : nil, mayBeSignIn: mayBeSignIn)

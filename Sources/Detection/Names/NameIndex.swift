@@ -26,7 +26,7 @@ struct NameIndex: Sendable {
 
   private let tests: [(rule: Int, test: NameTest)]
   /// The indices in `tests`, keyed by term.
-  private var terms: Endings<Int> = .init()
+  private var terms: SuffixIndex<Int> = .init()
   /// Terms in non-Latin scripts that are matched anywhere in a word, since many such scripts do not use
   /// spaces.
   private var unspacedTerms: [(term: Bytes, test: Int)] = []
@@ -60,25 +60,25 @@ struct NameIndex: Sendable {
     var candidates = candidates(in: name, words: words, isCookie: isCookie)
     if let signIn, let signInRule {
       candidates.append(
-        NameMeaning.Candidate(rule: signInRule, value: signIn, isStrict: false, isBare: true))
+        NameMeaning.Candidate(rule: signInRule, valueKind: signIn, isStrict: false, isBare: true))
     }
     if mayBeSignIn, let possibleCookieRule {
       candidates.append(
-        NameMeaning.Candidate(rule: possibleCookieRule, value: .token, isStrict: false, isBare: true))
+        NameMeaning.Candidate(rule: possibleCookieRule, valueKind: .token, isStrict: false, isBare: true))
     }
     candidates.sort { ($0.rule, $0.isStrict ? 1 : 0) < ($1.rule, $1.isStrict ? 1 : 0) }
     // A name of more than four words is interface text, so it gets no tags.
     let tags =
       name.count(where: \.isSpace) > 3
-      ? [] : Language.senses(of: words, inCapitals: name.hasPrefix("Z") && !name.contains(where: \.isLower))
-    let hints = KeyMatcher.cues(in: words).union(CardMatcher.cues(in: words)).union(
-      CodeMatcher.cues(in: words, senses: tags)
-    ).union(SaltedHashMatcher.cues(in: words))
+      ? [] : Language.tags(of: words, inCapitals: name.hasPrefix("Z") && !name.contains(where: \.isLower))
+    let hints = KeyMatcher.hints(in: words).union(CardMatcher.hints(in: words)).union(
+      CodeMatcher.hints(in: words, tags: tags)
+    ).union(SaltedHashMatcher.hints(in: words))
     return NameMeaning(
       candidates: candidates, explainsNumbers: Self.explainsNumbers(words),
-      role: candidates.contains(where: \.namesAnyValue) && words.last != "cookie"
+      role: candidates.contains(where: \.indicatesSecret) && words.last != "cookie"
         ? .other : Self.role(of: words),
-      cues: hints, senses: tags)
+      hints: hints, tags: tags)
   }
 
   /// Removes Core Data's `Z` prefix from the first word, and splits the last word if it is run together.
@@ -112,7 +112,7 @@ struct NameIndex: Sendable {
         isInSentence: isInSentence)
       guard Judge.names.allow(term) else { return nil }
       return NameMeaning.Candidate(
-        rule: rule, value: test.value, isStrict: term.isBlurred && !test.isForCookies,
+        rule: rule, valueKind: test.value, isStrict: term.isAmbiguous && !test.isForCookies,
         isBare: term.before.isEmpty && rest.isEmpty && !hasID)
     }
     // Custom rules also match with the `Z` prefix kept, because users copy a column's name from a report, and
@@ -185,17 +185,17 @@ struct NameIndex: Sendable {
     guard words.count <= 2, let last = words.last else { return .other }
     if words[0] == "host", ["host", "key"].contains(last) { return .host }
     switch last {
-    case "key", "name", "k", "field", "property", "setting": return .naming
-    case "value", "val", "values": return .holding
-    case "data" where words.first == "inline": return .holding
-    case "id": return words.count == 1 ? .identifying : .other
+    case "key", "name", "k", "field", "property", "setting": return .nameField
+    case "value", "val", "values": return .valueField
+    case "data" where words.first == "inline": return .valueField
+    case "id": return words.count == 1 ? .idField : .other
     case "number", "no", "num", "nr", "nummer", "numero":
       return words.count == 1 || Self.documentWords.contains(words[0]) ? .number : .other
-    case "type", "kind", "doctype", "documenttype": return .typing
+    case "type", "kind", "doctype", "documenttype": return .typeField
     case "documentnumber", "docnumber": return .number
     case "domain": return words.count == 1 ? .domain : .other
-    case "v", "data", "string", "text", "raw", "content": return words.count == 1 ? .holding : .other
-    case "access", "refresh": return words.count == 1 ? .qualifying : .other
+    case "v", "data", "string", "text", "raw", "content": return words.count == 1 ? .valueField : .other
+    case "access", "refresh": return words.count == 1 ? .tokenKind : .other
     case "cookie", "cookies": return .cookieHeader
     default: return .other
     }

@@ -6,7 +6,7 @@ final class NameMeaning: Sendable {
   /// A rule whose term is in the name. The rule matches if the value is also of the required kind.
   struct Candidate {
     let rule: Int
-    let value: ValueKind
+    let valueKind: ValueKind
     /// Whether other words make the name ambiguous, so that the value must be more convincing.
     let isStrict: Bool
     /// Whether the name is exactly the rule's term, with no other words.
@@ -14,7 +14,7 @@ final class NameMeaning: Sendable {
 
     /// False for names such as `login` and `account`. These can hold anything, and indicate a secret only if
     /// the value has the form `user:password`.
-    var namesAnyValue: Bool { if case .login = value { false } else { true } }
+    var indicatesSecret: Bool { if case .login = valueKind { false } else { true } }
   }
 
   /// The rules that may match a value under this name, most specific first.
@@ -28,18 +28,18 @@ final class NameMeaning: Sendable {
   enum Role {
     case other
     /// A key such as `key` or `name`, whose value may be the name of a sibling.
-    case naming
+    case nameField
     /// A key such as `value` or `data`, which takes its meaning from its parent or a sibling.
-    case holding
+    case valueField
     /// The key `access` or `refresh`, which says which of its parent's tokens the value is.
-    case qualifying
+    case tokenKind
     case cookieHeader
     /// The key `id`, whose value names a sibling if no other key does.
-    case identifying
+    case idField
     /// A key such as `number` or `documentNumber`, where the parent or a sibling says what is numbered.
     case number
     /// A key such as `type` or `documentKind`, whose value says what kind of record this is.
-    case typing
+    case typeField
     /// The key `domain`, which makes a name and a value beside it a cookie.
     case domain
     /// The key `host`, which makes a name and a value beside it a cookie if the record also has cookie flags,
@@ -48,62 +48,62 @@ final class NameMeaning: Sendable {
   }
 
   /// Hints that a name gives about its whole record or map. They decide which ``GroupMatcher``s examine it.
-  struct Cues: OptionSet {
+  struct Hints: OptionSet {
     let rawValue: UInt8
 
     /// The name is `kty`, as in a JSON Web Key.
-    static var keyType: Cues { Cues(rawValue: 1) }
+    static var keyType: Hints { Hints(rawValue: 1) }
     /// The name is that of a card's security code or expiry date.
-    static var cardDetail: Cues { Cues(rawValue: 2) }
-    static var securityCode: Cues { Cues(rawValue: 4) }
+    static var cardDetail: Hints { Hints(rawValue: 2) }
+    static var securityCode: Hints { Hints(rawValue: 4) }
     /// The name may be that of a card number, if another card detail is beside it.
-    static var cardNumber: Cues { Cues(rawValue: 8) }
+    static var cardNumber: Hints { Hints(rawValue: 8) }
     /// The name ends in `key`, and does not say that the key is public or is used for lookup.
-    static var randomKey: Cues { Cues(rawValue: 16) }
+    static var randomKey: Hints { Hints(rawValue: 16) }
     /// The name is `code`, or a variant such as `verifyCode`.
-    static var code: Cues { Cues(rawValue: 32) }
+    static var code: Hints { Hints(rawValue: 32) }
     /// The name is that of a phone number or e-mail address, to which a sign-in code could be sent.
-    static var addressee: Cues { Cues(rawValue: 64) }
-    static var salt: Cues { Cues(rawValue: 128) }
+    static var addressee: Hints { Hints(rawValue: 64) }
+    static var salt: Hints { Hints(rawValue: 128) }
   }
 
-  let cues: Cues
-  let senses: Senses
+  let hints: Hints
+  let tags: ColumnTags
   /// Whether some rule treats a value of the right format under this name as a secret.
   let namesASecret: Bool
   /// Whether the parent key or the neighbouring keys can change the name's meaning. See ``ResolvedName``.
   let needsSurroundings: Bool
 
-  init(candidates: [Candidate], explainsNumbers: Bool, role: Role, cues: Cues, senses: Senses) {
-    self.senses = senses
+  init(candidates: [Candidate], explainsNumbers: Bool, role: Role, hints: Hints, tags: ColumnTags) {
+    self.tags = tags
     self.candidates = candidates
     self.explainsNumbers = explainsNumbers
     self.role = role
-    self.cues = cues
-    namesASecret = candidates.contains(where: \.namesAnyValue)
-    needsSurroundings = role == .holding || role == .qualifying || role == .number
+    self.hints = hints
+    namesASecret = candidates.contains(where: \.indicatesSecret)
+    needsSurroundings = role == .valueField || role == .tokenKind || role == .number
   }
 
   /// Whether the name is that of a passport or another identity document.
-  var namesADocument: Bool { candidates.contains { $0.value == .document } }
+  var namesADocument: Bool { candidates.contains { $0.valueKind == .document } }
 
   /// For a name without candidates, one of seven shared instances that has the same effect on a value, so
   /// that different names can share a cached result. Nil if the name has no effect.
   var reduced: NameMeaning? {
     let number =
-      (explainsNumbers ? 1 : 0) + (senses.has(.position) ? 2 : 0) + (cues.contains(.randomKey) ? 4 : 0)
+      (explainsNumbers ? 1 : 0) + (tags.has(.position) ? 2 : 0) + (hints.contains(.randomKey) ? 4 : 0)
     return number == 0 ? nil : Self.reducedMeanings[number - 1]
   }
 
   private static let reducedMeanings: [NameMeaning] = (1...7).map {
     NameMeaning(
-      candidates: [], explainsNumbers: $0 & 1 != 0, role: .other, cues: $0 & 4 != 0 ? .randomKey : [],
-      senses: $0 & 2 != 0 ? Senses(.position) : [])
+      candidates: [], explainsNumbers: $0 & 1 != 0, role: .other, hints: $0 & 4 != 0 ? .randomKey : [],
+      tags: $0 & 2 != 0 ? ColumnTags(.position) : [])
   }
 
   /// Whether the name can change what is reported for its value.
-  var isTelling: Bool {
-    explainsNumbers || role == .holding || senses.has(anyOf: .subjects.subtracting(Senses(.anyName)))
-      || candidates.contains { !$0.isStrict && $0.namesAnyValue }
+  var affectsValue: Bool {
+    explainsNumbers || role == .valueField || tags.has(anyOf: .personalData.subtracting(ColumnTags(.anyName)))
+      || candidates.contains { !$0.isStrict && $0.indicatesSecret }
   }
 }

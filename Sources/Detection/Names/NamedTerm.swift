@@ -36,22 +36,22 @@ struct NamedTerm {
   /// as `access_token_host` does not count, because only its value can decide.
   var isAboutTheSecret: Bool {
     // `hintForPassword` is `passwordHint` in another order.
-    let isInverted = before.ends(with: .preposition) && Array(before.dropLast()).ends(with: .about)
+    let isInverted = before.ends(with: .preposition) && Array(before.dropLast()).ends(with: .aboutSecret)
     return !test.isForCookies
       && (isInverted
         || wordsBeforePreposition.contains {
-          Tag.about.contains($0) && !(test.value == .opaque && Tag.holder.contains($0))
+          Tag.aboutSecret.contains($0) && !(test.value == .opaque && Tag.holder.contains($0))
         })
   }
 
   /// Whether the other words make the name ambiguous, so that the value must be more convincing.
-  var isBlurred: Bool {
+  var isAmbiguous: Bool {
     let tail = after.dropFirst(wordsBeforePreposition.count)
     // `pass` and `pw` mean a password only as a whole name, and `resetPassword` may well name a button.
     let isVague =
       test.value == .password
       && (isShort && !(before + tail).isEmpty || before.contains(where: Tag.action.contains))
     return isVague || !wordsBeforePreposition.allSatisfy(Tag.neutral.contains)
-      || tail.dropFirst(2).contains(where: Tag.about.contains)
+      || tail.dropFirst(2).contains(where: Tag.aboutSecret.contains)
   }
 }

@@ -81,14 +81,14 @@ package enum ValueKind: Sendable, Equatable {
     case .issued: return Self.isUnbroken(value, shortest: 16)
     case .mixedCase:
       let isMixed = value.contains(where: \.isUpper) && value.contains(where: \.isLower)
-      return isMixed && !value.holds("&") && !PlaceTemplate.isUUID(value)
+      return isMixed && !value.holds("&") && !LocationTemplate.isUUID(value)
         && Self.isRandom(value, shortest: 24)
     case .key:
       // A value that is not the key itself is usually its Keychain alias, such as `com.example.db_key`.
       let isAlias =
         value.holds(".") || value.holds("_") || !value.holds("-") && !value.contains(where: \.isDigit)
       return Self.isUnbroken(value, shortest: 16)
-        && (Randomness.looksRandom(value) || !isAlias && !PlaceTemplate.isUUID(value))
+        && (Randomness.looksRandom(value) || !isAlias && !LocationTemplate.isUUID(value))
     case .digits(let lengths):
       let isNumber = value.count <= 32 && value.allSatisfy { $0.isDigit || " -()+".utf8.contains($0) }
       let isDate = value.count == 10 && value[4].is("-") && value[7].is("-")
@@ -117,7 +117,7 @@ package enum ValueKind: Sendable, Equatable {
     if self == .credentials, hadScheme, !strict, token.count >= 8, !Wording.isPlaceholder(token) {
       return token
     }
-    if PlaceTemplate.isUUID(value) {
+    if LocationTemplate.isUUID(value) {
       return !strict && (self != .token || bare) && Set(value).count > 3 ? value : nil
     }
     guard self == .token || strict else { return Self.isOpaque(token) ? token : nil }
@@ -158,7 +158,7 @@ package enum ValueKind: Sendable, Equatable {
     let isWord = (6...64).contains(value.count) && !value.holds(" ") && value.contains(where: \.isLetter)
     let hasSymbol = value.contains { "!@#$%^&*?+".utf8.contains($0) }
     let isMixed = value.contains(where: \.isUpper) && value.contains(where: \.isLower)
-    return isWord && !PlaceTemplate.isUUID(value)
+    return isWord && !LocationTemplate.isUUID(value)
       && (hasSymbol || isMixed && (value.contains(where: \.isDigit) || isRandom(value, shortest: 12)))
   }
 

@@ -31,7 +31,7 @@ package struct Assessment: Hashable, Codable, Sendable {
 }
 
 /// The reason why a value became a match.
-enum Basis: Hashable, Codable, Sendable {
+enum MatchOrigin: Hashable, Codable, Sendable {
   /// A rule matched the value. `exception` is the index of the first exception that holds at the value's
   /// location, which ``Judge`` applies later.
   case rule(exception: Int? = nil)
@@ -42,7 +42,7 @@ enum Basis: Hashable, Codable, Sendable {
   case copy(Int)
   /// The value is a copy of a value from a capture, and is reported under the rule that matched it in the
   /// capture.
-  case otherSource
+  case referenceEvidence
   /// The value is a sample from a column of personal data or a marked column.
   case column(ColumnFacts)
 
@@ -50,7 +50,7 @@ enum Basis: Hashable, Codable, Sendable {
   var known: Int? {
     switch self {
     case .canary(let position), .copy(let position): position
-    case .rule, .otherSource, .column: nil
+    case .rule, .referenceEvidence, .column: nil
     }
   }
 }

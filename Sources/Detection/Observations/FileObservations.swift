@@ -41,33 +41,34 @@ package struct FileObservations {
 
   /// Adds the matches from the file's raw bytes that do not repeat a match from a record. Pass true for
   /// `asRemnants` if the carver read every live record, so that anything else must be deleted data.
-  package mutating func add(raw more: [Match], asRemnants: Bool) {
+  package mutating func addRaw(matches more: [Match], asDeleted: Bool) {
     guard !more.isEmpty else { return }
-    let known = KnownMatches(matches)
+    let known = EarlierMatches(matches)
     for match in more where !known.explains(match) {
-      add(asRemnants ? match.placed { $0.state = .remnant } : match)
+      add(asDeleted ? match.updatingProvenance { $0.state = .remnant } : match)
     }
   }
 
   /// Applies ``Judge``'s steps for one file, and returns the remaining matches followed by those of
   /// `columns`.
-  package func judged(with columns: Judgement? = nil, isInBundle: Bool = false) -> [Match] {
+  package func judged(with columns: ClassifiedColumns? = nil, isInBundle: Bool = false) -> [Match] {
     guard !matches.isEmpty || columns?.columns.isEmpty == false || columns?.marked.isEmpty == false else {
       return []
     }
-    return Judge.judge(FileScope(matches, columns: columns, isInBundle: isInBundle, by: detector))
+    return Judge.judgeFile(FileScope(matches, columns: columns, isInBundle: isInBundle, by: detector))
   }
 
   private mutating func add(_ match: Match) {
     let steps = match.identity + match.keyPath.map(\.text)
-    if steps != latest.steps { latest = (steps, PlaceTemplate.of(steps.joined(separator: "\0"))) }
-    let isListed = detector.listsEveryPlace && match.known != nil
+    if steps != latest.steps { latest = (steps, LocationTemplate.of(steps.joined(separator: "\0"))) }
+    let isListed = detector.listsEveryLocation && match.known != nil
     let key = Key(
       rule: match.rule, known: match.known, exception: match.exception, value: match.value,
       state: match.state,
-      location: isListed ? Place(match.label + match.keyPath).printed : latest.template, owner: match.owner,
-      event: match.event.map { PlaceTemplate.of($0.map(\.text).joined(separator: "\0")) },
-      statement: match.statement.map { PlaceTemplate.of($0) })
+      location: isListed ? Location(match.label + match.keyPath).printed : latest.template,
+      owner: match.owner,
+      event: match.event.map { LocationTemplate.of($0.map(\.text).joined(separator: "\0")) },
+      statement: match.statement.map { LocationTemplate.of($0) })
     // Known values get a higher limit, so that a flood of other matches cannot crowd out a canary.
     let limit = match.known == nil ? Limits.findings : Limits.findings * 2
     if let position = positions[key] {

@@ -14,10 +14,10 @@ package struct Match: Sendable {
   /// The parts of a match that do not depend on its value or row, which many matches can therefore share.
   fileprivate struct Description: Hashable, Codable, Sendable {
     let observed: Assessment
-    let basis: Basis
+    let basis: MatchOrigin
     /// The less specific rules that also match the value, the most specific first.
     var otherRules: [Int] = []
-    var site: Site
+    var site: Provenance
     /// The assessment that ``Judge`` has put in place of `observed`, if any.
     var ruling: Assessment?
   }
@@ -30,7 +30,7 @@ package struct Match: Sendable {
 
   package let value: Bytes
   /// The steps from the file to the record.
-  package let label: [Step]
+  package let label: [LocationStep]
   /// The number of times that the value occurs in this file at the same key path, ignoring ids and indices.
   package internal(set) var count: Int = 1
   /// The value's range in the outermost text. Like ``line`` and ``log``, this is used only during the walk.
@@ -40,11 +40,11 @@ package struct Match: Sendable {
   var log: Bytes?
   fileprivate var shared: Shared
 
-  package var site: Site { shared.description.site }
-  var basis: Basis { shared.description.basis }
+  package var provenance: Provenance { shared.description.site }
+  var matchOrigin: MatchOrigin { shared.description.basis }
 
   @inline(__always)
-  package subscript<Member>(dynamicMember member: KeyPath<Site, Member>) -> Member {
+  package subscript<Member>(dynamicMember member: KeyPath<Provenance, Member>) -> Member {
     shared.description.site[keyPath: member]
   }
 
@@ -56,23 +56,23 @@ package struct Match: Sendable {
   var assessment: Assessment { shared.description.ruling ?? shared.description.observed }
 
   /// The value's index in ``Detector/canaries``, or nil if the value is not a canary.
-  package var canary: Int? { if case .canary(let position) = basis { position } else { nil } }
+  package var canary: Int? { if case .canary(let position) = matchOrigin { position } else { nil } }
   /// The value's index in ``Detector/known`` if it is a Keychain secret or comes from a capture. Otherwise
   /// nil.
-  package var copy: Int? { if case .copy(let position) = basis { position } else { nil } }
-  package var isFromOtherSource: Bool { basis == .otherSource }
-  var known: Int? { basis.known }
-  var exception: Int? { if case .rule(let exception) = basis { exception } else { nil } }
-  package var column: ColumnFacts? { if case .column(let facts) = basis { facts } else { nil } }
+  package var copy: Int? { if case .copy(let position) = matchOrigin { position } else { nil } }
+  package var isFromReferenceEvidence: Bool { matchOrigin == .referenceEvidence }
+  var known: Int? { matchOrigin.known }
+  var exception: Int? { if case .rule(let exception) = matchOrigin { exception } else { nil } }
+  package var column: ColumnFacts? { if case .column(let facts) = matchOrigin { facts } else { nil } }
 
   /// Every rule that matched the value, the most specific first. Rulings do not affect this list.
   package var fittingRules: [Int] { [shared.description.observed.rule] + shared.description.otherRules }
 
-  package var trail: [String] { self.decodings.map(\.format) }
+  package var encodings: [String] { self.decodings.map(\.format) }
 
   /// An id that is equal only for matches that differ in nothing but their values and rows. The id is valid
   /// only while the match is alive.
-  package var siteID: ObjectIdentifier { ObjectIdentifier(shared) }
+  package var provenanceID: ObjectIdentifier { ObjectIdentifier(shared) }
 
   package func severity(by detector: Detector) -> Severity {
     let rule = detector.rules[self.rule]
@@ -84,24 +84,28 @@ package struct Match: Sendable {
   }
 
   /// Returns a copy of the match whose provenance has been changed by `complete`.
-  package func placed(_ complete: (inout Site) -> Void) -> Match { changing { complete(&$0.site) } }
+  package func updatingProvenance(_ complete: (inout Provenance) -> Void) -> Match {
+    changing { complete(&$0.site) }
+  }
 
   /// Returns a copy of the match that is reported under `ruling`. Only ``Judge``'s steps may call this.
-  func ruled(_ ruling: Assessment) -> Match { changing { $0.ruling = ruling } }
+  func withRuling(_ ruling: Assessment) -> Match { changing { $0.ruling = ruling } }
 
   /// Returns a new match of the same value at the same location, with a different assessment and origin.
-  func restated(as observed: Assessment, basis: Basis = .rule()) -> Match {
+  func restated(as observed: Assessment, basis: MatchOrigin = .rule()) -> Match {
     changing { $0 = Description(observed: observed, basis: basis, site: $0.site) }
   }
 
   /// Returns a copy of the match which records that the less specific rules in `others` also match the value.
-  func outranking(_ others: [Int]) -> Match { others.isEmpty ? self : changing { $0.otherRules = others } }
+  func withOtherRules(_ others: [Int]) -> Match {
+    others.isEmpty ? self : changing { $0.otherRules = others }
+  }
 
   /// Returns a copy of a canary's match that also lists `rules`, whose own matches are dropped in favour of
   /// the canary. Any other match is returned unchanged.
-  func standingIn(for rules: @autoclosure () -> [Int]) -> Match {
+  func replacingMatches(of rules: @autoclosure () -> [Int]) -> Match {
     guard canary != nil, case let rules = rules(), !rules.isEmpty else { return self }
-    return outranking(Set(fittingRules + rules).subtracting([rule]).sorted())
+    return withOtherRules(Set(fittingRules + rules).subtracting([rule]).sorted())
   }
 
   private func changing(_ change: (inout Description) -> Void) -> Match {
@@ -114,16 +118,18 @@ package struct Match: Sendable {
 }
 
 extension Match {
-  init(_ sighting: Sighting, as observed: Assessment, basis: Basis) {
-    let description = Description(observed: observed, basis: basis, site: sighting.site)
+  init(_ sighting: LocatedValue, as observed: Assessment, basis: MatchOrigin) {
+    let description = Description(observed: observed, basis: basis, site: sighting.provenance)
     self.init(value: sighting.value.detached, label: sighting.label, shared: Shared(description))
   }
 
   /// Creates a match outside a walk, such as for a Keychain item or a file's encryption key.
-  package init(_ observed: Assessment, value: Bytes = .init(), label: [Step] = [], site: Site = .init()) {
+  package init(
+    _ observed: Assessment, value: Bytes = .init(), label: [LocationStep] = [], site: Provenance = .init()
+  ) {
     var site = site
     site.annotations.expires = Checksums.expiry(ofJWT: value)
-    self.init(Sighting(value: value, label: label, site: site), as: observed, basis: .rule())
+    self.init(LocatedValue(value: value, label: label, provenance: site), as: observed, basis: .rule())
   }
 }
 
@@ -139,7 +145,7 @@ extension [Match] {
 /// Encodes an array of matches compactly for a worker's message, by writing each distinct provenance and
 /// assessment only once. The decoded matches share them in memory too.
 @propertyWrapper
-package struct SharingSites: Codable {
+package struct CompactMatches: Codable {
   package var wrappedValue: [Match]
 
   package init(wrappedValue: [Match]) { self.wrappedValue = wrappedValue }
@@ -158,7 +164,8 @@ package struct SharingSites: Codable {
       }
       wrappedValue.append(
         try Match(
-          value: list.decode(Bytes.self), label: list.decode([Step].self), count: list.decode(Int.self),
+          value: list.decode(Bytes.self), label: list.decode([LocationStep].self),
+          count: list.decode(Int.self),
           shared: descriptions[number]))
     }
   }

@@ -49,7 +49,7 @@ extension Printer {
     case .text(let plain, let time, let isMetadata):
       let note = time.map { $0 == plain ? "" : " (\($0))" } ?? ""
       guard let scrubber else { return Self.start(of: plain, length: 2 * Self.margin) + note }
-      if isMetadata { return place([.part(plain)]).wrappedValue }
+      if isMetadata { return location([.part(plain)]).wrappedValue }
       let isFound = scrubber.disclosures(in: .part(plain), after: nil).contains { $0.kind == .value }
       return time != nil && !isFound ? plain + note : standIn
     }
@@ -62,7 +62,7 @@ extension Printer {
   /// → request body › password: ‹canary “password”›
   ///   request body › plan: ‹redacted›
   /// ```
-  package func excerpt(of match: Match, with standIns: StandIns) -> Printable<[String]>? {
+  package func excerpt(of match: Match, with standIns: ValuePlaceholders) -> Printable<[String]>? {
     guard let outline = match.annotations.outline else { return nil }
     func line(_ name: String, _ text: String, isFound: Bool = false) -> String {
       (isFound ? "→ " : "  ") + (name.isEmpty ? "" : "\(name): ") + text
@@ -71,7 +71,7 @@ extension Printer {
     let metadata = outline.metadata.prefix(3).map {
       line(key($0[0]).wrappedValue, text(of: .text($0[1], isMetadata: true)))
     }
-    let keyPath = place(match.keyPath).wrappedValue
+    let keyPath = location(match.keyPath).wrappedValue
     let found: String
     if let log = outline.line {
       // The placeholder replaces only the value, so an ellipsis shows that the line's other words are left
@@ -83,7 +83,7 @@ extension Printer {
       found = line("", shown, isFound: true)
     } else {
       let column = match.keyPath.count == 1 ? alias(of: match.keyPath[0].text) : nil
-      let name = keyPath + (column.map { " (\(place([.key($0)]).wrappedValue))" } ?? "")
+      let name = keyPath + (column.map { " (\(location([.key($0)]).wrappedValue))" } ?? "")
       found = line(name, isRevealing ? Self.revealed(match) : standIns.text(for: match), isFound: true)
     }
     let others = outline.neighbours.filter { neighbour in
@@ -91,7 +91,7 @@ extension Printer {
       return neighbour.name != own && neighbour.name != alias(of: own)
     }.map { neighbour in
       line(
-        place(match.keyPath.prefix(neighbour.depth) + [.key(neighbour.name)]).wrappedValue,
+        location(match.keyPath.prefix(neighbour.depth) + [.key(neighbour.name)]).wrappedValue,
         isRevealing ? neighbour.text : standIns.text(forNeighbour: neighbour.text))
     }
     return Printable(masked: metadata + [found] + others)

@@ -43,7 +43,7 @@ struct FoundValues {
   init(_ all: [FoundValue], canaries: CanarySet) {
     var seen = HashSet()
     let values = all.filter { $0.kind != .word && seen.insert($0.bytes.quickHash()) }.flatMap {
-      Self.respelled.contains($0.bytes.count) ? Spelling.all(of: $0.bytes) : [$0.bytes]
+      Self.respelled.contains($0.bytes.count) ? ValueSpelling.all(of: $0.bytes) : [$0.bytes]
     }
     let typed = canaries.canaries.map { Bytes(utf8: $0.value) }
     let oneWord = all.filter { $0.kind == .word || $0.kind == .sensitive && $0.bytes.allSatisfy(\.isLetter) }
@@ -77,7 +77,7 @@ struct FoundValues {
   }
 
   private func exactCanaryRanges(in text: Bytes) -> [Range<Int>] {
-    canaries.matches(inText: text, hasDigits: true, allowingShort: true).map(\.range)
+    canaries.hits(inText: text, hasDigits: true, allowingShort: true).map(\.range)
   }
 
   /// Returns the path components and file stems that equal a found word, such as `herpes` in `herpes.json`.

@@ -20,7 +20,7 @@ package struct Printer {
 
   /// Masks a key or a table's name. If the name is a URL, its credentials and query are removed too.
   package func key(_ name: String) -> Printable<String> {
-    Printable(masked: scrubber?.scrub([.key(name)])[0].text ?? name)
+    Printable(masked: scrubber?.scrubSteps([.key(name)])[0].text ?? name)
   }
 
   package func appID(_ id: String) -> Printable<String> {
@@ -28,16 +28,18 @@ package struct Printer {
   }
 
   /// Masks the steps of a location or an event. Empty steps are dropped, and long steps are shortened.
-  package func steps(_ steps: [Step]) -> Printable<[Step]> {
+  package func steps(_ steps: [LocationStep]) -> Printable<[LocationStep]> {
     guard let scrubber else { return Printable(masked: steps) }
     return Printable(
-      masked: scrubber.scrub(steps).filter { !$0.text.isEmpty }.map { step in
+      masked: scrubber.scrubSteps(steps).filter { !$0.text.isEmpty }.map { step in
         let isLong = step.text.utf8.count > Self.longestStep && step.text.count > Self.longestStep
-        return isLong ? Step(step.kind, step.text.prefix(Self.longestStep - 1) + "…") : step
+        return isLong ? LocationStep(step.kind, step.text.prefix(Self.longestStep - 1) + "…") : step
       })
   }
 
-  package func place(_ steps: [Step]) -> Printable<String> { self.steps(steps).map { Place($0).printed } }
+  package func location(_ steps: [LocationStep]) -> Printable<String> {
+    self.steps(steps).map { Location($0).printed }
+  }
 
   package func texts(_ texts: [String]) -> Printable<[String]> {
     Printable(masked: texts.map { text($0).wrappedValue })

@@ -10,14 +10,14 @@ struct PrivatePatterns {
 
   /// Matches digits in groups. It skips UUIDs, dates, times and IP addresses, which programs often put into
   /// names.
-  private let groupedDigits: Pattern? = Pattern(
+  private let groupedDigits: CompiledRegex? = CompiledRegex(
     #"(?:\#(uuid)|(?:\#(day)(?:(?:[-_ T]+| at )\#(time))?|\d\d:\d\d:\d\d(?:\.\d+)?|1\d{9}(?:\d{3})*(?:\.\d+)?"#
       + #"|[1-9]\d{0,2}(?:\.\d{1,3}){3}(?!\.\d))(?!\d))(*SKIP)(*F)|\d++(?:[ ._,;+()-]{1,3}\d++)*+"#)
-  private let tokens: Pattern? = Pattern(#"\#(uuid)(*SKIP)(*F)|(?:(?!\#(uuid))[\w+=-]){20,}+"#)
+  private let tokens: CompiledRegex? = CompiledRegex(#"\#(uuid)(*SKIP)(*F)|(?:(?!\#(uuid))[\w+=-]){20,}+"#)
 
   /// Matches coordinates written as two path components, the query of a URL inside a name, and the arguments
   /// in a GraphQL cache key such as `search(text:…)`.
-  private let arguments: Pattern? = Pattern(
+  private let arguments: CompiledRegex? = CompiledRegex(
     #"(?<![\d.])-?\d{1,3}\.\d{3,}/-?\d{1,3}\.\d{3,}|://[^?\s]{0,2000}+\?\K[^=/\s]{1,100}+=[^/]++"#
       + #"|\w\(\K(?=[{"$]*+\w{1,60}+"?:[^()]{1,2000}+(?<!:)\))[^()]{1,2000}+(?=\))"#)
 

@@ -5,7 +5,7 @@ import ResidueModel
 ///
 /// If the scan found `Fake-Horse-7`, the scrubber turns `tmp/fake_horse_7.json` into `tmp/‹redacted›.json`.
 package final class Scrubber {
-  package static let mask: String = PlaceTemplate.mask
+  package static let mask: String = LocationTemplate.mask
   private static let systemFolders: Set<Bytes> = Set(
     Lexicon.list(
       """
@@ -16,7 +16,7 @@ package final class Scrubber {
 
   /// Matches the parts of a log line that are safe to print: a leading timestamp, and a reference to source
   /// code such as `Login.swift:88`.
-  private(set) lazy var printableInLog: Pattern? = Pattern(
+  private(set) lazy var printableInLog: CompiledRegex? = CompiledRegex(
     #"^\[?+\K(?:\d{4}[-/]\d\d[-/]\d\d[ T])?\d\d:\d\d:\d\d(?:[.,:]\d{3}(?:\d{3})?)?(?![\d.])"#
       + "|" + SourceReference.expression)
   private let values: FoundValues
@@ -25,7 +25,7 @@ package final class Scrubber {
   /// The dot-separated components of the apps' ids, in lower case.
   private var wordsOfAppIDs: Set<String> = []
   /// A cache of each step's disclosures, since the same few tables and keys lead to most values.
-  private var cache: [Step: [Disclosure]] = [:]
+  private var cache: [LocationStep: [Disclosure]] = [:]
 
   /// Creates a scrubber for `values` and the detector's canaries. With `withSecrets`, the detector's values
   /// from the Keychain and from captures are masked too.
@@ -43,11 +43,12 @@ package final class Scrubber {
 
   /// Masks the steps of a location. URLs also lose their credentials and query, and a label that is not an
   /// identifier is masked entirely.
-  func scrub(_ steps: [Step]) -> [Step] {
+  func scrubSteps(_ steps: [LocationStep]) -> [LocationStep] {
     steps.indices.map { index in
-      let step = Step(steps[index].kind, Self.withoutSecretsOfURL(steps[index].text))
+      let step = LocationStep(steps[index].kind, Self.withoutSecretsOfURL(steps[index].text))
       let text = masked(step, after: index > 0 ? steps[index - 1] : nil)
-      return step.kind == .label ? .key(Label.identifier(in: text) ?? Self.mask) : Step(step.kind, text)
+      return step.kind == .label
+        ? .key(LabelMasking.identifier(in: text) ?? Self.mask) : LocationStep(step.kind, text)
     }
   }
 
@@ -58,21 +59,21 @@ package final class Scrubber {
     let found = (values.valueRanges(in: text) + values.respelledRanges(in: text)).filter {
       !Vocabulary.knows(text.slice($0).lowered.string)
     }
-    let masked = PlaceTemplate.masking(found, in: text) ?? tokens
+    let masked = LocationTemplate.masking(found, in: text) ?? tokens
     return masked.split(separator: " ").map {
-      PlaceTemplate.isMasked(String($0)) ? nil : StatementWords.Word(Bytes(utf8: String($0)))
+      LocationTemplate.isMasked(String($0)) ? nil : StatementWords.Word(Bytes(utf8: String($0)))
     }
   }
 
   /// Returns the labels among `steps` that may not be printed, so that they can be counted. Their ids are
   /// replaced by placeholders, so that the count is the same in every run.
-  package func unprintedLabels(among steps: [Step]) -> [String] {
+  package func unprintedLabels(among steps: [LocationStep]) -> [String] {
     steps.filter { $0.kind == .label }.map { masked($0, after: nil) }.filter {
-      Label.identifier(in: $0) == nil
+      LabelMasking.identifier(in: $0) == nil
     }
     .map { text in
       let isOneID = !text.contains(" ") && text.utf8.count >= 8 && Bytes(utf8: text).bitsForName < -4
-      return isOneID ? "*" : PlaceTemplate.of(PlaceTemplate.unmasked(text))
+      return isOneID ? "*" : LocationTemplate.of(LocationTemplate.replacingMasksWithIDs(text))
     }
   }
 
@@ -83,18 +84,18 @@ package final class Scrubber {
     let vendorEnd =
       id.split(separator: UInt8(ascii: ".")).prefix(id.hasPrefix("group.") ? 3 : 2).last?.endIndex ?? 0
     let found = values.foldedRanges(in: id).filter { $0.lowerBound >= vendorEnd }
-    return PlaceTemplate.masking(found + values.canaryRanges(in: id) + PersonalText.ranges(in: id), in: id)
+    return LocationTemplate.masking(found + values.canaryRanges(in: id) + PersonalText.ranges(in: id), in: id)
       ?? appID
   }
 
   /// Returns every range of the step's text that could reveal a value, including the ranges that are exempt
   /// from masking.
-  package func disclosures(in step: Step, after parent: Step?) -> [Disclosure] {
+  package func disclosures(in step: LocationStep, after parent: LocationStep?) -> [Disclosure] {
     let isNetwork = step.isName && parent.map { NetworkNames.areListed(under: $0.text) } == true
     let network = isNetwork ? [Disclosure(range: 0..<step.text.utf8.count, kind: .network)] : []
     if let found = cache[step] { return found + network }
     let name = Bytes(utf8: step.text)
-    let escaped = unescaping.readings(of: name).flatMap { text, origins in
+    let escaped = unescaping.decodings(of: name).flatMap { text, origins in
       findDisclosures(in: text, of: step.kind).map {
         let range = origins[$0.range.lowerBound].lowerBound..<origins[$0.range.upperBound - 1].upperBound
         return Disclosure(range: range, kind: $0.kind, exemption: $0.exemption)
@@ -106,14 +107,14 @@ package final class Scrubber {
     return found + network
   }
 
-  private func masked(_ step: Step, after parent: Step?) -> String {
+  private func masked(_ step: LocationStep, after parent: LocationStep?) -> String {
     let hidden = disclosures(in: step, after: parent).filter { $0.exemption == nil }
     guard !hidden.isEmpty, case let name = Bytes(utf8: step.text) else { return step.text }
-    return PlaceTemplate.masking(PlaceTemplate.coveringUUIDs(hidden.map(\.range), in: name), in: name)
+    return LocationTemplate.masking(LocationTemplate.coveringUUIDs(hidden.map(\.range), in: name), in: name)
       ?? step.text
   }
 
-  private func findDisclosures(in name: Bytes, of step: Step.Kind) -> [Disclosure] {
+  private func findDisclosures(in name: Bytes, of step: LocationStep.Kind) -> [Disclosure] {
     // A row id, line number or index is masked only if it contains a found value, never for its format alone.
     guard step != .row, step != .line, step != .index else {
       return values.valueRanges(in: name).map { Disclosure(range: $0, kind: .value) }

@@ -8,7 +8,7 @@ package struct SourceReference {
     #"(?<![\w.+-])(?:[A-Za-z][\w+]{0,60}\.(?:swift|mm?|c|cpp|kt|dart|[jt]sx?):\d{1,5}"#
     + #"|[A-Z][\w+]{0,60}\.(?:swift|[a-z]\w{0,60}\((?:\w{1,40}:){0,12}\):\d{1,5}))\b"#
 
-  private let pattern: Pattern? = Pattern(Self.expression)
+  private let pattern: CompiledRegex? = CompiledRegex(Self.expression)
 
   package init() {}
 

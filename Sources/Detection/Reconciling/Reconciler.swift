@@ -13,14 +13,14 @@ struct Reconciler {
 
   /// Returns `first`, followed by the matches in `second` that do not repeat any of them.
   @inline(__always)
-  func merge(_ first: [Match], rereading second: [Match]) -> [Match] {
+  func merge(_ first: [Match], adding second: [Match]) -> [Match] {
     if second.isEmpty { return first }
     return first.isEmpty ? second : first + added(by: second, to: first)
   }
 
   func added(by second: [Match], to first: [Match]) -> [Match] {
     guard !first.isEmpty, !second.isEmpty else { return second }
-    let known = KnownMatches(first)
+    let known = EarlierMatches(first)
     return second.filter { !known.explains($0) }
   }
 
@@ -32,7 +32,7 @@ struct Reconciler {
     let taken = Dictionary(
       single.lazy.filter { $0.copy == nil }.map { ($0.keyPath, $0.rule) }, uniquingKeysWith: min)
     let own = single.map { match in
-      match.standingIn(for: whole.filter { $0.keyPath == match.keyPath }.map(\.rule))
+      match.replacingMatches(of: whole.filter { $0.keyPath == match.keyPath }.map(\.rule))
     }
     return own + whole.filter { match in taken[match.keyPath].map { $0 > match.rule } ?? true }
   }
@@ -47,7 +47,7 @@ struct Reconciler {
   /// Merges the `plain` matches of a text so that each value has one match per line, and adds the new matches
   /// from the text's `decoded` passages.
   @inline(__always)
-  func settle(_ plain: [Match], decoded: [Match] = []) -> [Match] {
+  func deduplicate(_ plain: [Match], decoded: [Match] = []) -> [Match] {
     plain.isEmpty && decoded.isEmpty ? plain : settleFound(plain, decoded: added(by: decoded, to: plain))
   }
 
@@ -85,7 +85,7 @@ struct Reconciler {
   /// Returns `match` with the rules of the `replaced` matches that were dropped in favour of its canary.
   private func addingRules(to match: Match, of replaced: [Match]) -> Match {
     guard let form = match.storedForm else { return match }
-    return match.standingIn(for: replaced.filter { isCanary($0, writtenAs: [form]) }.map(\.rule))
+    return match.replacingMatches(of: replaced.filter { isCanary($0, writtenAs: [form]) }.map(\.rule))
   }
 
   /// Returns whether a rule's match is only a canary in one of its stored `forms`, such as digits in groups
@@ -100,7 +100,9 @@ struct Reconciler {
   private func merged(_ first: Match, _ second: Match) -> Match {
     let best = second.rule < first.rule ? second : first
     let keyPath = second.keyPath.count > first.keyPath.count ? second.keyPath : first.keyPath
-    return best.outranking(Set(first.fittingRules + second.fittingRules).subtracting([best.rule]).sorted())
-      .placed { $0.keyPath = keyPath }
+    return best.withOtherRules(
+      Set(first.fittingRules + second.fittingRules).subtracting([best.rule]).sorted()
+    )
+    .updatingProvenance { $0.keyPath = keyPath }
   }
 }

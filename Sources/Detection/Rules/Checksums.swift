@@ -105,7 +105,7 @@ enum Checksums {
 
   /// Describes a JWT's expiry, as "valid until 2030-01-31" or "no expiry". It never says "expired", so that a
   /// report does not depend on the day of the scan.
-  static func jwtExpiry(_ token: Bytes) -> String? {
+  static func describeJWTExpiry(_ token: Bytes) -> String? {
     let claims = jwtPart(1, of: token)
     guard claims["exp"]?.number != nil else { return claims.members == nil ? nil : "no expiry" }
     return expiry(ofJWT: token).map { "valid until \($0.prefix(10))" }

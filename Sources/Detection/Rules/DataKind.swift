@@ -46,11 +46,11 @@ package struct DataKind: Hashable, Sendable {
   static let birthDate: DataKind = .init("a date of birth", "dates of birth", as: "OtherDataTypes", .isColumn)
   static let postalAddress: DataKind = .init(
     "a postal address", "postal addresses", as: "PhysicalAddress", .isColumn)
-  static let call: DataKind = .init("a logged call", as: "OtherUsageData", [.isColumn, .saysNothingAlone])
+  static let call: DataKind = .init("a logged call", as: "OtherUsageData", [.isColumn, .isNotDistinctive])
   static let transaction: DataKind = .init(
-    "a transaction", as: "PurchaseHistory", [.isColumn, .saysNothingAlone])
+    "a transaction", as: "PurchaseHistory", [.isColumn, .isNotDistinctive])
   static let userID: DataKind = .init("a user id", as: "UserID")
   static let deviceID: DataKind = .init("a device id", as: "DeviceID")
-  static let lookalike: DataKind = .init(
+  static let falseAlarm: DataKind = .init(
     "a harmless value that resembles a secret", "harmless values that resemble secrets", .mayBeKey)
 }

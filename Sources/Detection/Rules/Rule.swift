@@ -49,7 +49,7 @@ package struct Rule: Sendable {
     package static let mayBeKey: Traits = .init(rawValue: 16)
     /// The value is an amount or a time. It is not masked in paths and keys, where it would match by
     /// coincidence.
-    package static let saysNothingAlone: Traits = .init(rawValue: 32)
+    package static let isNotDistinctive: Traits = .init(rawValue: 32)
     /// The value is text that a person wrote. A value of one word is masked only where it is a whole key or
     /// file name.
     package static let isProse: Traits = .init(rawValue: 64)
@@ -70,7 +70,7 @@ package struct Rule: Sendable {
 
   package enum Test: Sendable {
     /// The value matches a pattern, whatever its name.
-    case shape(Shape)
+    case pattern(ValuePattern)
     /// The value has a name that passes one of the tests.
     case names([NameTest])
     /// A dedicated matcher finds the value by its checksum.
@@ -120,14 +120,14 @@ package struct Rule: Sendable {
   /// Whether the rule recognises a value without a name, by a pattern or a checksum.
   var needsNoName: Bool {
     switch test {
-    case .shape, .checksum: true
+    case .pattern, .checksum: true
     default: false
     }
   }
 
   /// Whether ordinary data can match the rule's pattern by coincidence, as an order number can match a card
   /// number's.
-  var comesByChance: Bool { if case .shape(let shape) = test { shape.yieldsToName } else { false } }
+  var canMatchByChance: Bool { if case .pattern(let shape) = test { shape.yieldsToName } else { false } }
 
   package func has(_ trait: Traits) -> Bool { traits.contains(trait) }
 
@@ -139,7 +139,7 @@ package struct Rule: Sendable {
   /// The built-in rules, most specific first. If several rules match one value, the earliest is reported.
   package static let builtIn: [Rule] = Array(
     [
-      [canary], providerKeys, harmlessNames, shapes, passwordNames, wallets, tokenNames, personalNames,
+      [canary], providerKeys, harmlessNames, patterns, passwordNames, wallets, tokenNames, personalNames,
       personalColumns, outcomes, facts, keychain,
     ].joined())
 }

@@ -16,12 +16,14 @@ extension ByteBlock {
   func equals(_ character: Unicode.Scalar) -> Mask { self .== ByteBlock(repeating: UInt8(ascii: character)) }
 
   @inline(__always)
-  func lies(from first: Unicode.Scalar, to last: Unicode.Scalar) -> Mask {
+  func isInRange(from first: Unicode.Scalar, to last: Unicode.Scalar) -> Mask {
     self &- ByteBlock(repeating: UInt8(first.value)) .<= ByteBlock(repeating: UInt8(last.value - first.value))
   }
 
-  @inline(__always) var digits: Mask { lies(from: "0", to: "9") }
-  @inline(__always) var alphanumerics: Mask { lies(from: "a", to: "z") .| lies(from: "A", to: "Z") .| digits }
+  @inline(__always) var digits: Mask { isInRange(from: "0", to: "9") }
+  @inline(__always) var alphanumerics: Mask {
+    isInRange(from: "a", to: "z") .| isInRange(from: "A", to: "Z") .| digits
+  }
 }
 
 extension ByteBlock.Mask {

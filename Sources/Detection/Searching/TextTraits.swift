@@ -63,14 +63,15 @@ struct TextTraits: OptionSet {
         & SIMD2(repeating: 0x0101_0101_0101_0101 &* UInt64(trait.rawValue))
     }
     mark(
-      block.lies(from: "\0", to: "\u{1F}") .& .!(block.lies(from: "\t", to: "\r") .| block.equals("\u{1B}")),
+      block.isInRange(from: "\0", to: "\u{1F}")
+        .& .!(block.isInRange(from: "\t", to: "\r") .| block.equals("\u{1B}")),
       .control)
-    mark(block.lies(from: "\u{80}", to: "\u{FF}"), .nonASCII)
+    mark(block.isInRange(from: "\u{80}", to: "\u{FF}"), .nonASCII)
     mark(block.digits, .digit)
-    mark(block.lies(from: "A", to: "Z"), .upper)
+    mark(block.isInRange(from: "A", to: "Z"), .upper)
     mark(block.equals("="), .equals)
     mark(block.equals(":") .| block.equals(">"), .colon)
-    mark(block.lies(from: "%", to: "&") .| block.equals("\\"), .escape)
+    mark(block.isInRange(from: "%", to: "&") .| block.equals("\\"), .escape)
     mark(block.equals("\n") .| block.equals("\r"), .newline)
     return (bits.x, bits.y)
   }

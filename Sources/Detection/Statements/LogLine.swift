@@ -22,7 +22,7 @@ package final class LogLine {
   private let canaries: CanarySet
   /// Matches the value in `name=value`. URLs and collections are not matched, because their words come from
   /// the app's code and help to identify the statement.
-  private lazy var assignedValues: Pattern? = Pattern(
+  private lazy var assignedValues: CompiledRegex? = CompiledRegex(
     #"(?<![=!<>])= ?+(?![=>/]|\w+://)(?:Optional\()?("(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|[^\s&,;"'(){}\[\]]++)"#
   )
 
@@ -56,15 +56,15 @@ package final class LogLine {
   /// canary and assigned value.
   private func hiding(_ found: [Range<Int>], in line: Bytes, around own: Range<Int>) -> (Bytes, Bytes) {
     let typed =
-      canaries.matches(inText: line, hasDigits: true, allowingShort: true)
-      + canaries.loose.matches(in: line, allowingShort: true).hits
+      canaries.hits(inText: line, hasDigits: true, allowingShort: true)
+      + canaries.loose.hits(in: line, allowingShort: true).hits
     let assigned = ((try? assignedValues?.ranges(in: line)) ?? []).filter {
       !Self.namingKeys.contains(Assignment.name(beforeValueAt: $0.lowerBound, in: line) ?? "")
     }
     var before = Bytes()
     var parts: [Bytes] = []
     var next = 0
-    for range in (found + typed.map(\.range) + assigned + [own]).united {
+    for range in (found + typed.map(\.range) + assigned + [own]).merged {
       parts.append(line.slice(next..<range.lowerBound))
       next = range.upperBound
       if range.contains(own.lowerBound) {

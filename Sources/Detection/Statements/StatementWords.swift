@@ -71,7 +71,7 @@ package struct StatementWords {
       let isShort = token.count <= 4 && !token.contains(where: \.isDigit)
       let bits = isShort || token.contains { $0 >= 0x80 } ? Float.infinity : token.bitsForName
       guard bits > StatementWords.bits.ofWord, token.count <= 40, !token.holds("@"),
-        case let name = PlaceTemplate.of(token.string), name.contains(where: \.isLetter)
+        case let name = LocationTemplate.of(token.string), name.contains(where: \.isLetter)
       else { return nil }
       let digest = HashFunction.sha256.hash(Bytes(utf8: name))
       self.init(

@@ -16,15 +16,15 @@ final class Budget {
   @exclusivity(unchecked) private var bytes: Int = 0
   @exclusivity(unchecked) private var matches: Int = 0
   /// The number of problems recorded so far, across all files. See ``Walker/sideEffectCount``.
-  @exclusivity(unchecked) private(set) var refusals: Int = 0
-  private(set) var problems: Problems = .init()
+  @exclusivity(unchecked) private(set) var problemCount: Int = 0
+  private(set) var problems: ReadErrors = .init()
 
   var isSpent: Bool { bytes < 0 }
   var remaining: Int { max(bytes, 0) }
 
   func begin(size: Int) {
     bytes = Limits.decodedBytes.base
-    problems = Problems()
+    problems = ReadErrors()
     extend(forSize: size)
   }
 
@@ -52,7 +52,7 @@ final class Budget {
   }
 
   func giveUp(_ problem: FormatError) {
-    refusals += 1
+    problemCount += 1
     problems.add(problem)
   }
 

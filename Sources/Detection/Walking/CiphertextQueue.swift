@@ -35,7 +35,7 @@ package struct Ciphertext: Codable, Sendable {
   /// The record's identity and the keys that lead to the value, such as `["notes", "payload"]`. Empty for a
   /// whole file.
   package let names: [String]
-  package let keyPath: [Step]
+  package let keyPath: [LocationStep]
   package let sign: Sign
   package var state: State = .queued
   /// A key that is equal for the values in one column and one pool. Values with the size of a digest thus
@@ -45,7 +45,8 @@ package struct Ciphertext: Codable, Sendable {
   /// Describes an encrypted value, or a whole file if `names` is empty. `head` holds at least the first
   /// bytes.
   package init(
-    size: Int, head: Bytes = Bytes(), names: [String] = [], keyPath: [Step] = [], state: State = .queued,
+    size: Int, head: Bytes = Bytes(), names: [String] = [], keyPath: [LocationStep] = [],
+    state: State = .queued,
     fileName: @autoclosure () -> String = ""
   ) {
     self.size = size
@@ -53,8 +54,8 @@ package struct Ciphertext: Codable, Sendable {
     self.keyPath = keyPath
     self.state = state
     let isNamed = Lexicon.split(names.last ?? fileName()).has(.worthEncrypting)
-    sign = !Locks.signed(head).isEmpty ? .signature : isNamed ? .name : .randomness
-    column = pool + PlaceTemplate.of(names.joined(separator: "/"))
+    sign = !Decryptors.recognizedBySignature(head).isEmpty ? .signature : isNamed ? .name : .randomness
+    column = pool + LocationTemplate.of(names.joined(separator: "/"))
   }
 
   /// Whether the value is no longer than an empty sealed box, as a binary UUID is. The only real ciphertext

@@ -6,12 +6,12 @@ import ResidueModel
 /// The cache compares bytes as well as hashes, so a crafted hash collision cannot hide a secret.
 final class CleanValueCache {
   /// How the walker interprets a value's bytes.
-  enum Reading: UInt8 {
+  enum Interpretation: UInt8 {
     case data, text
     /// A run of printable bytes inside binary data.
     case string
     /// Bytes that may start in the middle of a value, such as misaligned base64 after decoding.
-    case scrap
+    case fragment
   }
 
   /// Everything that can affect the matches in a value, other than the value's location.
@@ -21,7 +21,7 @@ final class CleanValueCache {
     fileprivate let hash: UInt64
 
     /// Returns nil if the value is too large to cache.
-    init?(_ bytes: Bytes, as reading: Reading, mode: SearchMode, name: NameMeaning?) {
+    init?(_ bytes: Bytes, as reading: Interpretation, mode: SearchMode, name: NameMeaning?) {
       guard bytes.count <= CleanValueCache.largest else { return nil }
       self.bytes = bytes
       circumstances = Circumstances(reading: reading, mode: mode, name: name.map(ObjectIdentifier.init))
@@ -31,7 +31,7 @@ final class CleanValueCache {
   }
 
   fileprivate struct Circumstances: Equatable {
-    var reading: Reading = .data
+    var reading: Interpretation = .data
     var mode: SearchMode = .init()
     var name: ObjectIdentifier?
   }

@@ -50,13 +50,15 @@ struct Context {
   var name: NameMeaning?
   /// The number of encodings around the value.
   var depth: Int
-  var survey: Survey
+  var prescan: DocumentPrescan
 
-  init(_ mode: SearchMode = .init(), name: NameMeaning? = nil, depth: Int = 0, survey: Survey = .init()) {
+  init(
+    _ mode: SearchMode = .init(), name: NameMeaning? = nil, depth: Int = 0, prescan: DocumentPrescan = .init()
+  ) {
     self.mode = mode
     self.name = name
     self.depth = depth
-    self.survey = survey
+    self.prescan = prescan
   }
 
   @inline(__always)
@@ -66,10 +68,10 @@ struct Context {
   }
 
   /// Whether the value is added to the column profiles and checked against the marks.
-  var isJudged: Bool { mode.isCounted && !mode.isSchema }
+  var isProfiled: Bool { mode.isCounted && !mode.isSchema }
 
   /// Whether the value's key or column has the name of a secret, such as `password`.
-  var isNamed: Bool { name?.namesASecret == true }
+  var hasSecretName: Bool { name?.namesASecret == true }
 
   @inline(__always)
   func with(_ change: (inout Context) -> Void) -> Context {

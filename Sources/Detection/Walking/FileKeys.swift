@@ -28,14 +28,14 @@ package struct FileKeys: Codable {
   }
 
   /// Tries each key on each cipher format in `locks`, and returns the first plaintext with its format's name.
-  package func open(_ locks: [any CipherLock]) -> (format: String, plain: Plaintext)? {
+  package func open(_ locks: [any Decryptor]) -> (format: String, plain: Plaintext)? {
     let trial = TrialKey()
     trial.requiredBits = Self.requiredBits
-    trial.vectors = vectors
+    trial.candidateIVs = vectors
     for key in keys {
       trial.load(key.bytes)
-      for lock in locks where lock.takes == key.kind {
-        if let plain = lock.open(with: trial) { return (lock.format, plain) }
+      for lock in locks where lock.keyKind == key.kind {
+        if let plain = lock.decrypt(with: trial) { return (lock.format, plain) }
       }
     }
     return nil

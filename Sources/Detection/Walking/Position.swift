@@ -25,12 +25,12 @@ final class Position {
     /// A protobuf field, which has a number and no name.
     case field(Int)
     /// A step that was restored from a ``WalkBookmark``.
-    case earlier(Step)
+    case earlier(LocationStep)
 
-    var step: Step {
+    var step: LocationStep {
       switch self {
       case .key(let key), .entry(let key): .key(key.string)
-      case .label(let text): Step(.label, text.string)
+      case .label(let text): LocationStep(.label, text.string)
       case .name(let name): .key(name)
       case .part(let text): .part(text)
       case .index(let index): .index(index)
@@ -40,14 +40,14 @@ final class Position {
     }
 
     /// The step as part of a column's key path, in which the key of an `entry` becomes `*`.
-    var columnStep: Step { if case .entry = self { .key("*") } else { step } }
+    var columnStep: LocationStep { if case .entry = self { .key("*") } else { step } }
   }
 
   /// A key, file name or folder name that is being searched as if it were a value.
   struct SearchedName {
     enum Kind {
       case key(isFragment: Bool)
-      case path(Step)
+      case path(LocationStep)
     }
 
     let text: Bytes
@@ -77,7 +77,7 @@ final class Position {
     var moves: [Move] = []
     /// The encodings around the current value, outermost first. `keysAbove` counts the moves made before
     /// each.
-    var formats: [(format: Format, keysAbove: Int, isInParts: Bool)] = []
+    var formats: [(format: LayerFormat, keysAbove: Int, isInParts: Bool)] = []
     var record: Record?
     /// The number of records that the walker has entered, across all files.
     var recordCount: Int = 0
@@ -95,18 +95,18 @@ final class Position {
     var nestedRecord: Record?
     var searchedName: SearchedName?
     /// The attributes of the current cookie, while a cookie header is being read.
-    var headerCookie: CookieTerms?
+    var headerCookie: CookieAttributes?
     /// The URL whose query is being read.
     var url: Bytes?
     /// The file offset of the current piece, while a large file is searched in pieces. Otherwise 0.
     var offset: Int = 0
 
-    var cookie: CookieTerms? { headerCookie ?? (nestedRecord ?? record)?.cookie }
+    var cookie: CookieAttributes? { headerCookie ?? (nestedRecord ?? record)?.cookie }
   }
 
   @exclusivity(unchecked) private var state: State = .init()
   /// The number of reads of the state so far. See ``Walker/sideEffectCount``.
-  @exclusivity(unchecked) private(set) var readings: Int = 0
+  @exclusivity(unchecked) private(set) var accessCount: Int = 0
   /// The format of the SDK's event queue that the current file belongs to, or nil for other files. The walker
   /// caches no values in a queue.
   @exclusivity(unchecked) private(set) var queue: SDK.Queue?
@@ -114,7 +114,7 @@ final class Position {
 
   @inline(__always)
   subscript<Member>(dynamicMember member: KeyPath<State, Member>) -> Member {
-    readings += 1
+    accessCount += 1
     return state[keyPath: member]
   }
 
@@ -122,7 +122,7 @@ final class Position {
   /// location, because a limit that is reached is counted as a gap instead.
   var depth: Depth { (state.moves.count, state.formats.count) }
 
-  func isDirectlyInside(_ format: Format) -> Bool { state.formats.last?.format == format }
+  func isDirectlyInside(_ format: LayerFormat) -> Bool { state.formats.last?.format == format }
 
   func isDirectly(in outer: Depth) -> Bool { depth == (outer.moves + 1, outer.formats) }
 
@@ -132,11 +132,11 @@ final class Position {
   }
 
   /// Runs `body` at the location that an earlier walk of the file saved in `bookmark`.
-  func resuming<Result>(at bookmark: Bookmark, _ body: () -> Result) -> Result {
-    var record = Record(identity: bookmark.identity, place: bookmark.label, fields: [], trail: [])
+  func resuming<Result>(at bookmark: WalkBookmark, _ body: () -> Result) -> Result {
+    var record = Record(identity: bookmark.identity, location: bookmark.label, fields: [], encodings: [])
     record.owner = bookmark.owner
     state.moves = bookmark.keyPath.map(Move.earlier)
-    state.formats = bookmark.decodings.map { (Format($0.format), $0.keysAbove, $0.isInParts) }
+    state.formats = bookmark.decodings.map { (LayerFormat($0.format), $0.keysAbove, $0.isInParts) }
     defer {
       state.moves = []
       state.formats = []
@@ -144,7 +144,7 @@ final class Position {
     return inside(record, body)
   }
 
-  func inCookie<Result>(_ terms: CookieTerms, _ body: () -> Result) -> Result {
+  func inCookie<Result>(_ terms: CookieAttributes, _ body: () -> Result) -> Result {
     let outer = state.headerCookie
     state.headerCookie = terms
     defer { state.headerCookie = outer }
@@ -161,7 +161,7 @@ final class Position {
 
   /// Runs `body` with `format` appended to the encodings.
   @inline(__always)
-  func through<Result>(_ format: Format, isInParts: Bool = false, _ body: () -> Result) -> Result {
+  func through<Result>(_ format: LayerFormat, isInParts: Bool = false, _ body: () -> Result) -> Result {
     state.formats.append((format, state.moves.count, isInParts))
     defer { state.formats.removeLast() }
     return body()

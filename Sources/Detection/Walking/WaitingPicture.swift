@@ -1,17 +1,17 @@
 import ResidueModel
 
 /// A saved location in a file, from which a follow-up job can resume the walk.
-struct Bookmark: Codable, Sendable {
+struct WalkBookmark: Codable, Sendable {
   let identity: [String]
-  let label: [Step]
+  let label: [LocationStep]
   let owner: String?
-  let keyPath: [Step]
-  let decodings: [Decoding]
+  let keyPath: [LocationStep]
+  let decodings: [DecodedLayer]
   let mode: SearchMode
 
   /// A key that is equal for all bookmarks in the same column.
   var column: String {
-    PlaceTemplate.of((identity + keyPath.map(\.text)).joined(separator: "\0")) + "\(mode.isRemnant)"
+    LocationTemplate.of((identity + keyPath.map(\.text)).joined(separator: "\0")) + "\(mode.isRemnant)"
   }
 }
 
@@ -21,10 +21,10 @@ struct Bookmark: Codable, Sendable {
 /// the files were divided among the workers.
 package struct WaitingPicture: Codable, Sendable {
   /// One ledger item for the picture, or one for each scanned page.
-  package let items: [ReadingLedger.Item]
+  package let items: [UnreadContentLedger.Item]
   /// The bytes of an embedded picture. Nil if the picture is the whole file, which can be read again.
   package var content: Bytes?
   let carver: String
   /// The locations of an embedded picture in its file. Empty if the picture is the whole file.
-  var bookmarks: [Bookmark] = []
+  var bookmarks: [WalkBookmark] = []
 }

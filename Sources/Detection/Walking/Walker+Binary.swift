@@ -13,8 +13,8 @@ extension Walker {
   /// - Parameters:
   ///   - fromStart: Whether to look for a signature at offset 0 too. Pass false if that was already tried.
   ///   - opened: Receives the range of each intact stream or file that is found.
-  func search(
-    binary bytes: Bytes, isMedia: Bool = false, fromStart: Bool = false, _ context: Context,
+  func searchBinary(
+    in bytes: Bytes, isMedia: Bool = false, fromStart: Bool = false, _ context: Context,
     opened: (Range<Int>) -> Void = { _ in }
   ) -> [Match] {
     var context = context
@@ -25,9 +25,9 @@ extension Walker {
     var found = walkEmbedded(
       in: bytes, from: fromStart ? 0 : 1, isMedia: isMedia || FileType.isMedia(bytes), context,
       read: opened)
-    found = reconciler.merge(found, rereading: searchStrings(in: bytes, context))
-    found = reconciler.merge(found, rereading: matchers.canaries.matches(inBinary: bytes, context))
-    return reconciler.merge(found, rereading: matchers.shapes.signIns.matches(inDecoded: bytes, context))
+    found = reconciler.merge(found, adding: searchStrings(in: bytes, context))
+    found = reconciler.merge(found, adding: matchers.canaries.matches(inBinary: bytes, context))
+    return reconciler.merge(found, adding: matchers.patterns.signIns.matches(inDecoded: bytes, context))
   }
 
   /// Walks the compressed streams, archives, documents and pictures that start in the middle of `bytes`.
@@ -38,7 +38,7 @@ extension Walker {
   ) -> [Match] {
     var found: [Match] = []
     forEachSignature(in: bytes, from: offset, isMedia: isMedia) { input, wrapping in
-      let (matches, opened, _) = open(input, with: wrapping, context)
+      let (matches, opened, _) = applyWrapping(input, at: wrapping, context)
       found.add(matches)
       if let opened, opened.isIntact, case let start = bytes.count - input.bytes.count {
         read(start..<start + min(opened.consumed, input.bytes.count))
@@ -51,12 +51,14 @@ extension Walker {
   /// Calls `open` at each signature in `bytes`, with the index of the wrapping that the signature belongs to.
   /// Signatures inside data that the same wrapping has already read intact are skipped.
   func forEachSignature(
-    in bytes: Bytes, from offset: Int, isMedia: Bool, _ open: (Wrapped, _ wrapping: Int) -> Opened?
+    in bytes: Bytes, from offset: Int, isMedia: Bool,
+    _ open: (WrappingInput, _ wrapping: Int) -> WrappingOutcome?
   ) {
     var next: [Int: Int] = [:]
     wrappings.forEachEmbedded(in: bytes, isMedia: isMedia) { start, wrapping in
       guard start >= next[wrapping] ?? offset, !budget.isSpent,
-        let opened = open(Wrapped(bytes: bytes.slice(from: start), host: bytes, interest: interest), wrapping)
+        let opened = open(
+          WrappingInput(bytes: bytes.slice(from: start), host: bytes, interest: interest), wrapping)
       else { return }
       let consumed = min(opened.consumed, bytes.count - start)
       // Only an intact stream is skipped, because another stream may start inside a truncated one.
@@ -83,17 +85,17 @@ extension Walker {
     let whole = searchString(bytes.slice(run), context)
     guard let range = SizedText.range(within: run, of: bytes) else { return whole }
     let text = bytes.slice(range)
-    let candidates = matchers.shapes.search.candidates(in: text, words: true, numbers: true)
-    let sized = matchers.shapes.matches(in: text, candidates: candidates, context)
+    let candidates = matchers.patterns.search.candidates(in: text, words: true, numbers: true)
+    let sized = matchers.patterns.matches(in: text, candidates: candidates, context)
     return run.count - range.count <= SizedText.mostFraming
-      ? reconciler.merge(sized, rereading: whole) : reconciler.merge(whole, rereading: sized)
+      ? reconciler.merge(sized, adding: whole) : reconciler.merge(whole, adding: sized)
   }
 
   private func searchString(_ string: Bytes, _ context: Context) -> [Match] {
-    observe(string)
+    observeUndecoded(string)
     let isReal = string.count >= Self.shortestRealString
     return unlessKnownClean(string, as: .string, context) {
-      search(text: string, TextTraits(of: string), allowingShortCanaries: isReal, $0)
+      searchText(in: string, TextTraits(of: string), allowingShortCanaries: isReal, $0)
     }
   }
 }

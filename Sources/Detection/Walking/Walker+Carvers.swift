@@ -8,38 +8,38 @@ extension Walker {
 
   /// Walks the files of an archive. Each file's name is searched, then its carver runs, and then its raw
   /// bytes are searched.
-  func walk(_ files: [ArchivedFile], _ context: Context) -> [Match] {
+  func walkArchive(_ files: [ArchivedFile], _ context: Context) -> [Match] {
     let byPath = Dictionary(files.map { ($0.name.string, $0.open) }) { _, last in last }
-    let notes = FolderNotes()
+    let notes = FolderCache()
     var found: [Match] = []
     for file in files where !budget.isSpent {
-      let neighbours = MemoryNeighbourhood(of: file.name.string, among: byPath, notes: notes)
+      let neighbours = InMemoryNearbyFiles(of: file.name.string, among: byPath, cache: notes)
       found.add(
         position.at(.key(file.name)) {
-          search(key: file.name, context) + walkArchivedFile(file, among: neighbours, context)
+          searchKey(named: file.name, context) + walkArchivedFile(file, among: neighbours, context)
         })
     }
     return found
   }
 
   private func walkArchivedFile(
-    _ file: ArchivedFile, among neighbours: MemoryNeighbourhood, _ context: Context
+    _ file: ArchivedFile, among neighbours: InMemoryNearbyFiles, _ context: Context
   ) -> [Match] {
     do {
       let source = try file.open()
       guard budget.spend(source.size) else { return [] }
       return try carveAndWalk(source, at: file.name, among: neighbours, context)
     } catch {
-      budget.giveUp(.wording(error), in: context)
+      budget.giveUp(.sanitizing(error), in: context)
       return []
     }
   }
 
   /// Walks a streamed value, such as the output of a decompressor. A large stream is offered to the carvers
   /// here. A small stream is loaded, and reaches the carvers like any other binary value.
-  func walk(stream source: any ByteSource, _ context: Context) -> [Match] {
-    guard source.size > Limits.parsedBytes else { return walk(source, context) }
-    do { return try carveAndWalk(source, at: "", among: MemoryNeighbourhood(), context) } catch {
+  func walkStream(from source: any ByteSource, _ context: Context) -> [Match] {
+    guard source.size > Limits.parsedBytes else { return walkFile(source, context) }
+    do { return try carveAndWalk(source, at: "", among: InMemoryNearbyFiles(), context) } catch {
       budget.giveUp(error)
       return []
     }
@@ -47,27 +47,27 @@ extension Walker {
 
   /// Runs the carver that claims `source`, if any, and then searches the raw bytes for anything it missed.
   private func carveAndWalk(
-    _ source: any ByteSource, at path: Bytes, among neighbours: any Neighbourhood, _ context: Context
+    _ source: any ByteSource, at path: Bytes, among neighbours: any NearbyFiles, _ context: Context
   ) throws(FormatError) -> [Match] {
     let carved = try runCarver(on: source, at: path, among: neighbours, context)
     let rest =
       carved.isWhole
-      ? search(source, onlyForCanaries: true, context)
-      : walk(source, context.with { $0.isCarved = carved.isRecognised })
-    return reconciler.merge(carved.matches, rereading: rest)
+      ? searchInPieces(source, onlyForCanaries: true, context)
+      : walkFile(source, context.with { $0.isCarved = carved.isRecognised })
+    return reconciler.merge(carved.matches, adding: rest)
   }
 
   /// Counts unrecognised data as not read if it is a recording or a file that looks encrypted, since a search
   /// of raw bytes cannot see its content. Returns whether the data was counted.
-  func count(unread head: Bytes, size: Int, _ context: Context) -> Bool {
+  func countUnread(head: Bytes, size: Int, _ context: Context) -> Bool {
     guard !context.isCarved else { return false }
-    var item: ReadingLedger.Item { ReadingLedger.Item(size: size, sample: head.slice(upTo: 512)) }
+    var item: UnreadContentLedger.Item { UnreadContentLedger.Item(size: size, sample: head.slice(upTo: 512)) }
     if FileType.isRecording(head) {
-      ledger.leave(item, as: .media)
+      ledger.recordUnread(item, as: .media)
     } else if context.isFile, Entropy.looksEncrypted(head.slice(upTo: 64 << 10)),
       !ExpectedNoise.isKnownFormat(head)
     {
-      ledger.leave(item, as: .opaque)
+      ledger.recordUnread(item, as: .opaque)
     } else {
       return false
     }
@@ -76,50 +76,50 @@ extension Walker {
 
   /// Records data that is known to be encrypted. A top-level file gets the outcome `encrypted`, while data
   /// inside another file is counted as opaque.
-  func count(encrypted source: any ByteSource, _ context: Context) {
+  func countEncrypted(source: any ByteSource, _ context: Context) {
     if isTopLevelFile(context) {
       ledger.isEncrypted = true
     } else {
-      ledger.leave(ReadingLedger.Item(source), as: .opaque)
+      ledger.recordUnread(UnreadContentLedger.Item(source), as: .opaque)
     }
   }
 
   /// Passes a value to a carver if the value is an embedded store, such as a database, a Realm or a cookie
   /// jar.
-  func carve(value bytes: Bytes, _ context: Context) -> Opening {
-    guard bytes.count >= Self.smallestStore, !context.isCarved else { return Opening() }
+  func carve(value bytes: Bytes, _ context: Context) -> DecodingResult {
+    guard bytes.count >= Self.smallestStore, !context.isCarved else { return DecodingResult() }
     do {
-      return try runCarver(on: MemorySource(bytes), at: "", among: MemoryNeighbourhood(), context)
+      return try runCarver(on: MemorySource(bytes), at: "", among: InMemoryNearbyFiles(), context)
     } catch {
       budget.giveUp(error, in: context)
-      return Opening()
+      return DecodingResult()
     }
   }
 
   private func runCarver(
-    on source: any ByteSource, at path: Bytes, among neighbours: @autoclosure () -> any Neighbourhood,
+    on source: any ByteSource, at path: Bytes, among neighbours: @autoclosure () -> any NearbyFiles,
     _ context: Context
-  ) throws(FormatError) -> Opening {
+  ) throws(FormatError) -> DecodingResult {
     guard let entry = try runner.carver(for: path.isEmpty ? [] : path.parts(separatedBy: "/"), source) else {
-      return Opening()
+      return DecodingResult()
     }
     var isWhole = false
-    let matches = descend(through: Format(entry.descriptor.id), cost: source.size, context) { outer in
+    let matches = descend(through: LayerFormat(entry.descriptor.id), cost: source.size, context) { outer in
       let context = outer.with {
         $0.name = nil
         $0.showsLines = false
       }
       var found: [Match] = []
       let sink = RecordSink { [self] record in
-        found.add(position.inside(nested: record) { walk(fieldsOf: record, isNested: true, context) })
+        found.add(position.inside(nested: record) { walkFields(of: record, isNested: true, context) })
       }
       runner.run(entry, on: source, at: path.string, among: neighbours(), ledger: ledger, into: sink)
-      setPicturesAside(readBy: entry, on: source, context)
-      if sink.isEncrypted { count(encrypted: source, context) }
+      setEmbeddedPicturesAside(readBy: entry, on: source, context)
+      if sink.isEncrypted { countEncrypted(source: source, context) }
       for problem in sink.problems.errors { budget.giveUp(problem, in: context) }
       isWhole = sink.damage.isEmpty && entry.descriptor.recoversFreeSpace
       return found + matchers.matches(for: sink.facts, context)
     }
-    return Opening(matches: matches, isWhole: isWhole, isRecognised: true)
+    return DecodingResult(matches: matches, isWhole: isWhole, isRecognised: true)
   }
 }

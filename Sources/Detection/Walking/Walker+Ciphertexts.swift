@@ -6,18 +6,18 @@ extension Walker {
 
   /// Decrypts `bytes` with the file's known keys, and returns the matches in the plaintext. If no key works,
   /// returns nil, and queues a value that looks encrypted for the key search.
-  func walk(ciphertext bytes: Bytes, _ context: Context) -> [Match]? {
-    guard !context.isPassage, !context.isFragment, context.isCounted, Locks.mayBeCiphertext(bytes),
+  func decryptAndWalk(ciphertext bytes: Bytes, _ context: Context) -> [Match]? {
+    guard !context.isPassage, !context.isFragment, context.isCounted, Decryptors.mayBeCiphertext(bytes),
       !Unwrapping.hasSignature(bytes)
     else { return nil }
     if let keys, case let whole = joinedWithNeighbours(bytes),
-      case (let format, .value(let plain))? = keys.open(Locks.all(for: whole))
+      case (let format, .value(let plain))? = keys.open(Decryptors.all(for: whole))
     {
       ciphertexts.recordWithoutBytes(describe(ciphertext: whole), as: .opened)
       // Successful decryption confirms the decoding, even if the base64 around the value was only a guess.
       return descend(
-        through: Format(format), cost: plain.count, context.with { $0.isGuess = context.isRemnant }
-      ) { walk(plain, isText: false, $0) }
+        through: LayerFormat(format), cost: plain.count, context.with { $0.isGuess = context.isRemnant }
+      ) { walkBytes(plain, isText: false, $0) }
     }
     // The location is read only the first time a value is seen, so that its repeats can be cached as clean.
     guard case let hash = bytes.quickHash(), !seenCiphertexts.contains(hash) else { return nil }

@@ -11,28 +11,28 @@ extension Walker {
 
   /// Decodes and searches a file of any size. A large file is streamed through a wrapping if one applies, and
   /// is otherwise searched in pieces.
-  func walk(_ source: any ByteSource, _ context: Context) -> [Match] {
+  func walkFile(_ source: any ByteSource, _ context: Context) -> [Match] {
     var context = context.with { $0.isFile = true }
-    var opened = Opening()
+    var opened = DecodingResult()
     do {
       guard source.size > Limits.parsedBytes else {
-        return walk(try source.readAll(), isText: false, context)
+        return walkBytes(try source.readAll(), isText: false, context)
       }
       let byteOrderMark: Bytes = "\u{FEFF}"
       let contentStart =
         try source.read(at: 0, upTo: byteOrderMark.count) == byteOrderMark ? byteOrderMark.count : 0
       let content = contentStart == 0 ? source : SourceWindow(source, offset: contentStart, size: .max)
       let head = try content.read(at: 0, upTo: Claim.headSize)
-      if wrappings.needsLoading(head) { return walk(try source.readAll(), isText: false, context) }
-      let input = Wrapped(bytes: head, value: .stream(Value.Stream(content)), interest: interest)
-      if !FileType.isMedia(head) { opened = open(input, by: wrappings.streaming(head), context) }
+      if wrappings.needsLoading(head) { return walkBytes(try source.readAll(), isText: false, context) }
+      let input = WrappingInput(bytes: head, value: .stream(Value.Stream(content)), interest: interest)
+      if !FileType.isMedia(head) { opened = tryWrappings(input, among: wrappings.streaming(head), context) }
       if opened.isWhole { return opened.matches }
-      let isCounted = !opened.isRecognised && count(unread: head, size: source.size, context)
+      let isCounted = !opened.isRecognised && countUnread(head: head, size: source.size, context)
       if isCounted || ExpectedNoise.isKnownFormat(head) { context.expectsNoise = true }
     } catch {
       budget.giveUp(error)
     }
-    return reconciler.merge(opened.matches, rereading: search(source, context.after(opened)))
+    return reconciler.merge(opened.matches, adding: searchInPieces(source, context.after(opened)))
   }
 
   /// Returns whether the current value is the scanned file itself, as opposed to a file embedded in it.
@@ -41,7 +41,8 @@ extension Walker {
   }
 
   /// Searches a file in overlapping pieces, as plain text or binary data, without parsing it as a document.
-  func search(_ source: any ByteSource, onlyForCanaries: Bool = false, _ context: Context) -> [Match] {
+  func searchInPieces(_ source: any ByteSource, onlyForCanaries: Bool = false, _ context: Context) -> [Match]
+  {
     guard !onlyForCanaries || !matchers.canaries.set.isEmpty else { return [] }
     var context = context
     context.name = nil
@@ -104,18 +105,18 @@ extension Walker {
   }
 
   private func searchPiece(_ piece: Bytes, isMedia: Bool, _ context: Context) -> [Match] {
-    observe(piece)
+    observeUndecoded(piece)
     if let text = TextEncoding.utf8(ifUTF16: piece), case let traits = TextTraits(of: text),
       !traits.contains(.control)
     {
-      return search(text: text, traits, context)
+      return searchText(in: text, traits, context)
     }
     let traits = TextTraits(of: piece)
-    guard traits.contains(.control) else { return search(text: piece, traits, context) }
+    guard traits.contains(.control) else { return searchText(in: piece, traits, context) }
     // The start of this piece overlaps the previous piece, which has already counted any noise there.
     var read = [0..<min(Self.pieceOverlap, piece.count)]
-    let found = search(binary: piece, isMedia: isMedia, fromStart: true, context) { read.append($0) }
-    count(noiseIn: piece, isText: false, besides: read, context)
+    let found = searchBinary(in: piece, isMedia: isMedia, fromStart: true, context) { read.append($0) }
+    countNoise(in: piece, isText: false, besides: read, context)
     return found
   }
 }

@@ -6,8 +6,8 @@ import ResidueModel
 extension Walker {
   /// Records the unexplained random-looking runs in `bytes` as one opaque part of the file. `opened` lists
   /// the ranges that a wrapping has decoded, which are skipped.
-  func count(noiseIn bytes: Bytes, isText: Bool, besides opened: [Range<Int>] = [], _ context: Context) {
-    guard bytes.count >= NoiseRuns.shortest, context.countsNoise, !ledger.isInBundle else { return }
+  func countNoise(in bytes: Bytes, isText: Bool, besides opened: [Range<Int>] = [], _ context: Context) {
+    guard bytes.count >= NoiseRuns.minimumLength, context.countsNoise, !ledger.isInBundle else { return }
     var runs: [Range<Int>] = []
     var start = 0
     for range in opened.sorted(by: { $0.lowerBound < $1.lowerBound }) + [bytes.count..<bytes.count] {
@@ -23,9 +23,9 @@ extension Walker {
     guard let first = runs.first, case let size = runs.reduce(0, { $0 + $1.count }),
       !isNoiseExpected(ofSize: size, context)
     else { return }
-    ledger.leave(
-      ReadingLedger.Item(size: size, sample: bytes.slice(first).slice(upTo: 512)),
-      as: Locks.mayBeCiphertext(bytes) ? .sealedPart : .opaquePart)
+    ledger.recordUnread(
+      UnreadContentLedger.Item(size: size, sample: bytes.slice(first).slice(upTo: 512)),
+      as: Decryptors.mayBeCiphertext(bytes) ? .sealedPart : .opaquePart)
   }
 
   /// Returns whether random bytes are normal at the current location: in an HTTP header, a cookie, a cache or
@@ -45,5 +45,5 @@ extension Walker {
 extension Context {
   /// Whether random-looking runs are counted as not read. Runs in deleted data are not counted, because a
   /// fragment may be part of a picture whose header is gone.
-  fileprivate var countsNoise: Bool { isJudged && !mode.isRemnant && !mode.isCarved && !mode.expectsNoise }
+  fileprivate var countsNoise: Bool { isProfiled && !mode.isRemnant && !mode.isCarved && !mode.expectsNoise }
 }

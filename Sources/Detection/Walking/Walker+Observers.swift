@@ -5,21 +5,21 @@ import ResidueModel
 extension Walker {
   package enum Observer {
     /// Called with each text and data value before it is decoded. The key search tries these values as keys.
-    case values((Bytes, _ keyPath: () -> [Step]) -> Void)
+    case values((Bytes, _ keyPath: () -> [LocationStep]) -> Void)
     /// Called with each value that cannot be decoded any further. `show` prints these values.
     case leaves((Leaf) -> Void)
     /// Like `leaves`, but also called with each URL and picture before it is decoded. `extract` shows these
     /// values.
     case leavesAndStoredForms((Leaf) -> Void)
     /// Called with each match and each sample of a column, while the walk is still at its location.
-    case scenes((Scene) -> Void)
+    case matches((ObservedMatch) -> Void)
 
     /// The minimum focus that the walk needs in order to give this observer all of its values.
     package var focus: Focus {
       switch self {
       case .leaves, .leavesAndStoredForms: .nothing
       case .values: .rules
-      case .scenes: .columns
+      case .matches: .columns
       }
     }
   }
@@ -35,42 +35,42 @@ extension Walker {
     /// The number of the enclosing record in this walk, counted from 1. Nil outside any record.
     package let record: Int?
     /// The steps from the file to the record.
-    package let label: [Step]
+    package let label: [LocationStep]
     /// The steps from the record to the value.
-    package let keyPath: [Step]
+    package let keyPath: [LocationStep]
     /// The name of the key or column that holds the value, if there is one.
     package let name: String?
-    package let trail: [String]
+    package let encodings: [String]
     package let state: DataState
     /// Whether the value is the entire content of a field for which ``Field/isMetadata`` is set.
     package let isMetadata: Bool
     package let isLog: Bool
     /// The top-level record that contains the value.
-    package let source: Record?
+    package let enclosingRecord: Record?
     /// Whether the value is a URL or a picture that the walk has yet to decode, and so is not a true leaf.
     package var isStoredForm: Bool = false
   }
 
   /// A matched value or a column's sample, with details of its location that a ``Match`` does not keep.
-  package struct Scene {
-    package let sighting: Sighting
+  package struct ObservedMatch {
+    package let located: LocatedValue
     /// The number of the enclosing record in this walk, counted from 1. Nil outside any record.
     package let record: Int?
     /// The steps from the record to the value, including the list indices and record keys that a column's key
     /// path leaves out.
-    package let way: [Step]
+    package let fullKeyPath: [LocationStep]
     /// The text that contains the value, and the value's range in that text.
     package let passage: Passage?
   }
 
   @inline(__always)
-  func observe(_ bytes: Bytes) {
+  func observeUndecoded(_ bytes: Bytes) {
     if case .values(let observe) = position.observer { observe(bytes) { locator.keyPath } }
     if case .leavesAndStoredForms(let observe) = position.observer { storedForm(of: bytes).map(observe) }
   }
 
   @inline(__always)
-  func observe(leaf value: @autoclosure () -> Value, _ context: Context) {
+  func observeLeaf(value: @autoclosure () -> Value, _ context: Context) {
     switch position.observer {
     case .leaves(let observe), .leavesAndStoredForms(let observe):
       if context.isCounted { leaf(value(), context).map(observe) }
@@ -101,20 +101,21 @@ extension Walker {
     let steps = locator.keyPath
     let field = position.fieldIndex.flatMap { position.record?.fields[$0] }
     return Leaf(
-      value: value, record: position.recordNumber, label: position.record?.place ?? [], keyPath: steps,
+      value: value, record: position.recordNumber, label: position.record?.location ?? [], keyPath: steps,
       name: steps.count == 1 ? field?.alias ?? steps[0].text : steps.last(where: \.isName)?.text,
-      trail: locator.decodings.map(\.format),
+      encodings: locator.decodings.map(\.format),
       state: context.isRemnant ? .remnant : .live,
       isMetadata: field?.isMetadata == true && steps.count == 1 && position.formats.isEmpty,
-      isLog: context.isLog, source: position.record)
+      isLog: context.isLog, enclosingRecord: position.record)
   }
 }
 
 extension Position {
-  func observe(_ located: Sighting, in passage: Passage?) {
-    guard case .scenes(let observe) = observer else { return }
-    let steps = self.moves.map(\.step) + located.site.keyPath.dropFirst(self.moves.count)
-    observe(Walker.Scene(sighting: located, record: recordNumber, way: steps, passage: passage))
+  func observe(_ located: LocatedValue, in passage: Passage?) {
+    guard case .matches(let observe) = observer else { return }
+    let steps = self.moves.map(\.step) + located.provenance.keyPath.dropFirst(self.moves.count)
+    observe(
+      Walker.ObservedMatch(located: located, record: recordNumber, fullKeyPath: steps, passage: passage))
   }
 
   fileprivate var recordNumber: Int? { self.record == nil ? nil : self.recordCount }

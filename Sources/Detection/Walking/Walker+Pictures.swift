@@ -16,10 +16,12 @@ extension Walker {
 
   /// Queues the pictures that a carver has left unread in the embedded file `source`, with a bookmark of the
   /// current location.
-  func setPicturesAside(readBy entry: CarverDispatch.Entry, on source: any ByteSource, _ context: Context) {
+  func setEmbeddedPicturesAside(
+    readBy entry: CarverDispatch.Entry, on source: any ByteSource, _ context: Context
+  ) {
     guard case let items = ledger.takeRefused(), !items.isEmpty else { return }
-    let here = Bookmark(
-      identity: locator.identity, label: position.record?.place ?? [], owner: position.record?.owner,
+    let here = WalkBookmark(
+      identity: locator.identity, label: position.record?.location ?? [], owner: position.record?.owner,
       keyPath: locator.keyPath, decodings: locator.decodings, mode: context.mode)
     if let known = waitingPictures.firstIndex(where: { $0.items == items }) {
       let others = waitingPictures[known].bookmarks
@@ -40,23 +42,23 @@ extension Walker {
 
   /// Recognises the text and barcodes in a queued picture, whose bytes are `source`. Returns their matches
   /// once for each location at which the picture is stored.
-  package func matches(in picture: WaitingPicture, _ source: any ByteSource) -> [Match] {
+  package func searchPixels(of picture: WaitingPicture, _ source: any ByteSource) -> [Match] {
     guard let entry = runner.dispatch.entries.first(where: { $0.descriptor.id == picture.carver }) else {
       return []
     }
     var records: [Record] = []
     let sink = RecordSink { if $0.isReadFromPixels { records.append($0) } }
-    runner.run(entry, on: source, at: "", among: MemoryNeighbourhood(), ledger: ledger, into: sink)
+    runner.run(entry, on: source, at: "", among: InMemoryNearbyFiles(), ledger: ledger, into: sink)
     for problem in sink.problems.errors {
       budget.giveUp(problem, in: Context(picture.bookmarks.first?.mode ?? .init()))
     }
-    guard !picture.bookmarks.isEmpty else { return records.flatMap(matches(in:)) }
+    guard !picture.bookmarks.isEmpty else { return records.flatMap(searchFields(of:)) }
     return picture.bookmarks.flatMap { bookmark in
       position.resuming(at: bookmark) {
         records.flatMap { record in
-          locator.namingStatements(
-            of: position.inside(nested: record) {
-              walk(fieldsOf: record, isNested: true, Context(bookmark.mode))
+          locator.addingStatements(
+            to: position.inside(nested: record) {
+              walkFields(of: record, isNested: true, Context(bookmark.mode))
             })
         }
       }

@@ -7,7 +7,7 @@ extension Walker {
 
   /// Returns the matches in each field, and those that need several fields together. `isNested` is true for a
   /// record of a store that is embedded in a value.
-  func walk(fieldsOf record: Record, isNested: Bool, _ context: Context) -> [Match] {
+  func walkFields(of record: Record, isNested: Bool, _ context: Context) -> [Match] {
     var context = context
     if record.state == .remnant {
       context.isRemnant = true
@@ -18,17 +18,17 @@ extension Walker {
     let group = Position.Group.fields(record.fields)
     return position.among(group) {
       var found: [Match] = []
-      var hints: NameMeaning.Cues = []
+      var hints: NameMeaning.Hints = []
 
       // `Field` is a large struct, so the buffer pointer avoids copying each field of each row.
       record.fields.withUnsafeBufferPointer { fields in
-        for index in fields.indices where !fields[index].isElsewhere {
+        for index in fields.indices where !fields[index].isInAnotherFile {
           if case .null = fields[index].value { continue }
           func fieldMatches() -> [Match] {
-            guard !fields[index].trail.isEmpty else {
+            guard !fields[index].encodings.isEmpty else {
               return walkField(fields[index], of: record, hints: &hints, context)
             }
-            return position.through(Format(names: fields[index].trail)) {
+            return position.through(LayerFormat(names: fields[index].encodings)) {
               walkField(fields[index], of: record, hints: &hints, context)
             }
           }
@@ -36,38 +36,40 @@ extension Walker {
         }
       }
       found.add(matchers.canaries.matches(inPiecesAmong: group, context))
-      profiler.add(record, context)
+      profiler.addRecord(record, context)
       return hints.isEmpty
-        ? found : reconciler.fill(found, from: matchers.matches(among: group, cues: hints, context))
+        ? found : reconciler.fill(found, from: matchers.matches(among: group, hints: hints, context))
     }
   }
 
   /// Searches a field's name and value, and adds the hints in the name to `hints`.
   private func walkField(
-    _ field: Field, of record: Record, hints: inout NameMeaning.Cues, _ context: Context
+    _ field: Field, of record: Record, hints: inout NameMeaning.Hints, _ context: Context
   ) -> [Match] {
     guard !field.name.isEmpty else { return walkFieldContent(of: field, context) }
     switch field.role {
     case .value:
       let entry = names.entry(for: field.name)
-      hints.formUnion(entry.meaning.cues)
+      hints.formUnion(entry.meaning.hints)
 
       guard !field.isRowNumber else {
         if marks.isActive { position.at(.name(field.name)) { marks.take(field.value, context) } }
         return []
       }
-      var found = entry.isHarmless ? [] : position.at(.name(field.name)) { search(key: entry, context) }
-      let naming = entry.meaning.needsSurroundings ? names.naming(of: entry, in: record) : .own(entry.meaning)
+      var found =
+        entry.isHarmless ? [] : position.at(.name(field.name)) { searchAndCacheKey(of: entry, context) }
+      let naming =
+        entry.meaning.needsSurroundings ? names.resolveName(of: entry, in: record) : .own(entry.meaning)
       found.add(
-        marks.alsoNamed(field.alias.map(Step.key)) {
-          walk(field.value, at: .name(field.name), naming, context)
+        marks.alsoNamed(field.alias.map(LocationStep.key)) {
+          walkNamedValue(field.value, at: .name(field.name), naming, context)
         })
       return found
     case .cookie:
       let name = Bytes(utf8: field.name)
       return position.at(.key(name)) {
-        search(key: name, context)
-          + walk(
+        searchKey(named: name, context)
+          + walkValue(
             field.value,
             context.named(names.meaning(ofCookie: name, host: locator.host, terms: record.cookie)))
       }
@@ -77,12 +79,12 @@ extension Walker {
 
   private func walkFieldContent(of field: Field, _ context: Context) -> [Match] {
     switch field.role {
-    case .value, .part, .headers: walk(field.value, context)
-    case .cookie: walk(field.value, context.named(nil))
-    case .message: walk(field.value, context.with { $0.isLog = true })
+    case .value, .part, .headers: walkValue(field.value, context)
+    case .cookie: walkValue(field.value, context.named(nil))
+    case .message: walkValue(field.value, context.with { $0.isLog = true })
     case .unparsed: searchFreeSpace(field.value, context)
     case .words: searchWordList(field.value.bytes ?? Bytes(), context.with { $0.showsLines = false })
-    case .terms: matchers.canaries.matches(amongTerms: field.value.bytes ?? Bytes(), context)
+    case .terms: matchers.canaries.matches(inFullTextIndex: field.value.bytes ?? Bytes(), context)
     case .page(let flowing): searchPage(field.value.bytes ?? Bytes(), flowing: flowing, context)
     case .screenText(let words):
       searchScreenText(field.value.bytes ?? Bytes(), words: words, context.with { $0.showsLines = false })
@@ -90,26 +92,26 @@ extension Walker {
   }
 
   private func searchFreeSpace(_ value: Value, _ context: Context) -> [Match] {
-    guard let bytes = value.bytes else { return walk(value, context.with { $0.isGuess = true }) }
-    observe(bytes)
-    let found = search(binary: bytes, fromStart: true, context)
-    return reconciler.merge(found, rereading: matchers.canaries.matches(inFreeSpace: bytes, context))
+    guard let bytes = value.bytes else { return walkValue(value, context.with { $0.isGuess = true }) }
+    observeUndecoded(bytes)
+    let found = searchBinary(in: bytes, fromStart: true, context)
+    return reconciler.merge(found, adding: matchers.canaries.matches(inFreeSpace: bytes, context))
   }
 
   private func searchPage(_ text: Bytes, flowing: Bytes, _ context: Context) -> [Match] {
     let canaries = matchers.canaries.matches(inText: flowing, hasDigits: true, allowingShort: true, context)
-    return reconciler.merge(search(text: text, TextTraits(of: text), context), rereading: canaries)
+    return reconciler.merge(searchText(in: text, TextTraits(of: text), context), adding: canaries)
   }
 
   private func searchWordList(_ list: Bytes, _ context: Context) -> [Match] {
-    let canaries = matchers.canaries.matches(amongWords: list, context)
-    return reconciler.merge(canaries, rereading: search(text: list, TextTraits(of: list), context))
+    let canaries = matchers.canaries.matches(inKeyboardLexicon: list, context)
+    return reconciler.merge(canaries, adding: searchText(in: list, TextTraits(of: list), context))
   }
 
   private func searchScreenText(_ text: Bytes, words: [ScreenWord], _ context: Context) -> [Match] {
-    let canaries = matchers.canaries.matches(onScreen: text, context)
+    let canaries = matchers.canaries.matches(inOCRText: text, context)
     let found = [text, Self.restoringDigits(in: text, words: words)].reduce(canaries) { found, variant in
-      reconciler.merge(found, rereading: search(text: variant, TextTraits(of: variant), context))
+      reconciler.merge(found, adding: searchText(in: variant, TextTraits(of: variant), context))
     }
     return reconciler.dropMisreadings(of: canaries, from: found)
   }

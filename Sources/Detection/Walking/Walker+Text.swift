@@ -3,25 +3,29 @@ import ResidueModel
 /// Searches unstructured text, such as a string in a document, a log or a string inside binary data.
 extension Walker {
   /// Runs the matchers on `text`, and decodes and searches any encoded passages in it, such as base64.
-  func search(text: Bytes, _ traits: TextTraits, allowingShortCanaries: Bool = true, _ context: Context)
+  func searchText(
+    in text: Bytes, _ traits: TextTraits, allowingShortCanaries: Bool = true, _ context: Context
+  )
     -> [Match]
   {
-    observe(leaf: .text(text), context)
-    if traits.contains(.nonASCII) { count(noiseIn: text, isText: true, context) }
-    guard !PlaceTemplate.isUUID(text) else { return reconciler.settle(matchers.matches(uuid: text, context)) }
+    observeLeaf(value: .text(text), context)
+    if traits.contains(.nonASCII) { countNoise(in: text, isText: true, context) }
+    guard !LocationTemplate.isUUID(text) else {
+      return reconciler.deduplicate(matchers.matches(uuid: text, context))
+    }
     func findMatches() -> [Match] {
-      let candidates = matchers.shapes.search.candidates(
-        in: text, words: context.survey.mayHaveTrigger(in: text), numbers: traits.contains(.digit))
+      let candidates = matchers.patterns.search.candidates(
+        in: text, words: context.prescan.mayHaveTrigger(in: text), numbers: traits.contains(.digit))
       let plain =
         focus == .nothing
         ? []
         : matchers.matches(
           inText: text, traits, candidates: candidates, allowingShortCanaries: allowingShortCanaries,
           withRules: focus >= .rules || context.isInName, context)
-      if traits.contains(.digit), text.count >= 13 { profiler.add(positionsIn: text, context) }
+      if traits.contains(.digit), text.count >= 13 { profiler.addCoordinates(in: text, context) }
       let dumped = candidates.isEmpty ? [] : walkPatternPassages(in: text, candidates: candidates, context)
       let decoded = reconciler.added(by: walkEncodedPassages(in: text, traits, context), to: dumped)
-      var found = reconciler.settle(plain, decoded: decoded)
+      var found = reconciler.deduplicate(plain, decoded: decoded)
       found.add(dumped)
       return found
     }
@@ -33,12 +37,12 @@ extension Walker {
   /// ``PatternSet`` entries, of which only the wrappings' entries are used here.
   private func walkPatternPassages(in text: Bytes, candidates: [Int], _ context: Context) -> [Match] {
     var found: [Match] = []
-    let search = matchers.shapes.search
+    let search = matchers.patterns.search
     for entry in candidates {
       guard case .wrapping(let wrapping) = search.set.entries[entry].owner else { continue }
       for range in search.ranges(of: entry, in: text) {
-        let input = Wrapped(bytes: text.slice(range), interest: interest)
-        found.add(position.decoding(range, of: text) { open(input, with: wrapping, context).matches })
+        let input = WrappingInput(bytes: text.slice(range), interest: interest)
+        found.add(position.decoding(range, of: text) { applyWrapping(input, at: wrapping, context).matches })
       }
     }
     return found
@@ -48,8 +52,9 @@ extension Walker {
   private func walkEncodedPassages(in text: Bytes, _ traits: TextTraits, _ context: Context) -> [Match] {
     var found: [Match] = []
     for wrapping in wrappings.passages(inTextOf: text.count, traits) {
-      let matches = open(Wrapped(bytes: text, interest: interest), with: wrapping, context).matches
-      found = reconciler.merge(found, rereading: matches)
+      let matches = applyWrapping(WrappingInput(bytes: text, interest: interest), at: wrapping, context)
+        .matches
+      found = reconciler.merge(found, adding: matches)
     }
     return found
   }

@@ -8,23 +8,23 @@ extension Walker {
   private static let longestKeyPath: Int = Limits.nesting * 3
 
   /// Returns the matches in a decoded value of any type.
-  func walk(_ value: Value, _ context: Context) -> [Match] {
+  func walkValue(_ value: Value, _ context: Context) -> [Match] {
     let entered = marks.isActive ? marks.enter(value, context) : 0
     defer { if entered > 0 { marks.leave(entered) } }
     switch value {
     case .text(let bytes):
-      guard let queue = position.queue else { return walk(bytes, isText: true, context) }
+      guard let queue = position.queue else { return walkBytes(bytes, isText: true, context) }
       return walkQueuedText(bytes, isHex: queue.isHex, context)
-    case .data(let bytes): return walk(bytes, isText: false, context)
-    case .stream(let stream): return walk(stream: stream.source, context)
+    case .data(let bytes): return walkBytes(bytes, isText: false, context)
+    case .stream(let stream): return walkStream(from: stream.source, context)
     case .list, .map: return walkTree(value, context)
     case .null, .reference: return []
-    case .integer, .real, .bool, .date: observe(leaf: value, context)
+    case .integer, .real, .bool, .date: observeLeaf(value: value, context)
     }
     switch value {
     case .integer(let number): return matchers.matches(integer: number, context)
     case .real(let number): return matchers.matches(real: number, context)
-    case .date(let seconds): return matchers.canaries.matches(standingFor: seconds, isDate: true, context)
+    case .date(let seconds): return matchers.canaries.matches(representedBy: seconds, isDate: true, context)
     default: return []
     }
   }
@@ -34,24 +34,31 @@ extension Walker {
   private func walkQueuedText(_ text: Bytes, isHex: Bool, _ context: Context) -> [Match] {
     var context = context
     if let key = position.moves.last?.step.text, key == "message" || key == "msg" { context.isLog = true }
-    guard isHex, position.isDirectlyInside(.json), let plain = Hex.text(text) else {
-      return walk(text, isText: true, context)
+    guard isHex, position.isDirectlyInside(.json), let plain = Hex.decodeText(text) else {
+      return walkBytes(text, isText: true, context)
     }
-    return descend(through: Format("hex"), cost: plain.count, context) { walk(plain, isText: true, $0) }
+    return descend(through: LayerFormat("hex"), cost: plain.count, context) {
+      walkBytes(plain, isText: true, $0)
+    }
   }
 
   /// Walks one part of a document that is read in parts. `path` holds the remaining steps from the current
   /// location to the part.
-  func walk(_ part: DocumentPart, below path: ArraySlice<DocumentPart.Step>, _ context: Context) -> [Match] {
+  func walkDocumentPart(_ part: DocumentPart, below path: ArraySlice<DocumentPart.Step>, _ context: Context)
+    -> [Match]
+  {
     switch path.first {
     case nil:
       return part.firstIndex == 0
-        ? walk(part.value, context) : walkTree(part.value, from: part.firstIndex, context)
-    case .index(let index): return position.at(.index(index)) { walk(part, below: path.dropFirst(), context) }
+        ? walkValue(part.value, context) : walkTree(part.value, from: part.firstIndex, context)
+    case .index(let index):
+      return position.at(.index(index)) { walkDocumentPart(part, below: path.dropFirst(), context) }
     case .key(let key):
       let meaning = names.entry(for: key).meaning
-      let inner = meaning.role == .holding ? context : context.named(meaning)
-      return position.at(.key(key)) { search(key: key, context) + walk(part, below: path.dropFirst(), inner) }
+      let inner = meaning.role == .valueField ? context : context.named(meaning)
+      return position.at(.key(key)) {
+        searchKey(named: key, context) + walkDocumentPart(part, below: path.dropFirst(), inner)
+      }
     }
   }
 
@@ -64,17 +71,18 @@ extension Walker {
     }
     let candidates = wrappings.trees(for: tree)
     guard !candidates.isEmpty else { return walkChildren(of: tree, from: first, context) }
-    let opened = open(Wrapped(bytes: Bytes(), value: tree, interest: interest), by: candidates, context)
+    let opened = tryWrappings(
+      WrappingInput(bytes: Bytes(), value: tree, interest: interest), among: candidates, context)
     return opened.isWhole
       ? opened.matches
-      : reconciler.merge(walkChildren(of: tree, from: first, context), rereading: opened.matches)
+      : reconciler.merge(walkChildren(of: tree, from: first, context), adding: opened.matches)
   }
 
   private func walkChildren(of tree: Value, from first: Int, _ context: Context) -> [Match] {
     guard case .list(let items) = tree else { return walkMembers(tree.members ?? [], context) }
     if let pair = names.member(writtenAsPair: items) { return walkMembers([pair], context) }
     var found: [Match] = []
-    position.forEach(of: items, from: first) { found.add(walk($0, context)) }
+    position.forEach(of: items, from: first) { found.add(walkValue($0, context)) }
     found.add(matchers.canaries.matches(inPieces: items, context))
     found.add(matchers.wallets.matches(inList: items, context))
     return found
@@ -84,23 +92,26 @@ extension Walker {
     profiler.willEnter(members)
     return position.among(.members(members)) {
       var found: [Match] = []
-      var hints: NameMeaning.Cues = []
+      var hints: NameMeaning.Hints = []
       let holdsRecords = Self.areSimilarRecords(members)
       for member in members {
         let entry = names.entry(for: member.key)
-        hints.formUnion(entry.meaning.cues)
-        if !entry.isHarmless { found.add(position.at(.key(member.key)) { search(key: entry, context) }) }
+        hints.formUnion(entry.meaning.hints)
+        if !entry.isHarmless {
+          found.add(position.at(.key(member.key)) { searchAndCacheKey(of: entry, context) })
+        }
         let naming =
           entry.meaning.needsSurroundings
-          ? names.naming(of: entry, among: members, parent: parentKey, inherited: context.name)
+          ? names.resolveName(of: entry, among: members, parent: parentKey, inherited: context.name)
           : .own(entry.meaning)
         found.add(
-          walk(member.value, at: holdsRecords ? .entry(member.key) : .key(member.key), naming, context))
+          walkNamedValue(
+            member.value, at: holdsRecords ? .entry(member.key) : .key(member.key), naming, context))
       }
       found.add(matchers.canaries.matches(inPiecesAmong: .members(members), context))
-      profiler.add(members, context)
+      profiler.addMap(members, context)
       guard !hints.isEmpty else { return found }
-      return reconciler.fill(found, from: matchers.matches(among: .members(members), cues: hints, context))
+      return reconciler.fill(found, from: matchers.matches(among: .members(members), hints: hints, context))
     }
   }
 
@@ -114,16 +125,18 @@ extension Walker {
   /// Walks `value` one step further down, under the name that `naming` gives it. A name that a sibling
   /// supplies replaces `move` in the key path, so the value in `{"name": "pin", "value": 1234}` is at `pin`.
   @inline(__always)
-  func walk(_ value: Value, at move: Position.Move, _ naming: Naming, _ context: Context) -> [Match] {
+  func walkNamedValue(_ value: Value, at move: Position.Move, _ naming: ResolvedName, _ context: Context)
+    -> [Match]
+  {
     switch naming {
     case .own(let meaning): return position.at(move) { walkValueOrCookies(value, named: meaning, context) }
-    case .inherited(let meaning): return position.at(move) { walk(value, context.named(meaning)) }
+    case .inherited(let meaning): return position.at(move) { walkValue(value, context.named(meaning)) }
     case .given(let name, var meaning, let isLabel):
       let isHex = position.queue?.isHex == true
       // Only the meaning uses the decoded name. The key path keeps the stored hex, because fingerprints are
       // made from the key path.
-      if isHex, let plain = Hex.text(name) { meaning = names.entry(for: plain).meaning }
-      if isLabel { profiler.add([Value.Member(name, value)], isGroup: false, context) }
+      if isHex, let plain = Hex.decodeText(name) { meaning = names.entry(for: plain).meaning }
+      if isLabel { profiler.addMap([Value.Member(name, value)], isGroup: false, context) }
       return marks.alsoNamed(move.step) {
         position.at(isLabel && !isHex ? .label(name) : .key(name)) {
           walkValueOrCookies(value, named: meaning, context)
@@ -135,7 +148,7 @@ extension Walker {
   @inline(__always)
   private func walkValueOrCookies(_ value: Value, named meaning: NameMeaning, _ context: Context) -> [Match] {
     guard meaning.role == .cookieHeader, case .text(let header) = value, header.holds("=") else {
-      return walk(value, context.named(meaning))
+      return walkValue(value, context.named(meaning))
     }
     marks.take(value, context)
     return walkCookieHeader(header, context.named(meaning))
@@ -144,7 +157,7 @@ extension Walker {
   private func walkCookieHeader(_ header: Bytes, _ context: Context) -> [Match] {
     let cookies = FormData.cookies(in: header)
     let values = cookies.enumerated().flatMap { index, cookie in
-      let terms = CookieTerms(attributes: cookies.dropFirst(index + 1).prefix(12)) {
+      let terms = CookieAttributes(attributes: cookies.dropFirst(index + 1).prefix(12)) {
         locator.neighbours.first { $0.key == "Date" || $0.key == "date" }?.value.bytes
       }
       var inner = context.named(
@@ -153,32 +166,32 @@ extension Walker {
       return position.inCookie(terms) {
         position.at(.key(cookie.name)) {
           marks.take(.text(cookie.value), inner)
-          return walk(cookie.value, isText: true, inner)
+          return walkBytes(cookie.value, isText: true, inner)
         }
       }
     }
-    let found = reconciler.merge(values, rereading: matchers.canaries.matches(inBinary: header, context))
+    let found = reconciler.merge(values, adding: matchers.canaries.matches(inBinary: header, context))
     // A key such as `authCookie` may hold a single token, in which `=` is only base64 padding.
     return found.isEmpty ? matchers.names.matches(header, context) : found
   }
 
   /// Searches a key as if it were a value. A key with no matches is flagged as harmless in the name cache, so
   /// that callers can skip it from then on.
-  func search(key entry: NameCache.Entry, _ context: Context) -> [Match] {
-    let before = effects
-    let found = search(key: entry.name, context)
-    entry.isHarmless = usesCaches && effects == before && !budget.isSpent
+  func searchAndCacheKey(of entry: NameCache.Entry, _ context: Context) -> [Match] {
+    let before = sideEffectCount
+    let found = searchKey(named: entry.name, context)
+    entry.isHarmless = usesCaches && sideEffectCount == before && !budget.isSpent
     return found
   }
 
   /// Searches a key as if it were a value, since apps also use tokens and e-mail addresses as keys.
-  func search(key name: Bytes, _ context: Context) -> [Match] {
+  func searchKey(named name: Bytes, _ context: Context) -> [Match] {
     let inner = Context(
       SearchMode(
         isGuess: true, isRemnant: context.isRemnant, showsLines: false, isCounted: false, isInName: true),
       depth: context.depth)
     return position.searching(name: name, .key(isFragment: context.isFragment)) {
-      walk(name, isText: true, inner)
+      walkBytes(name, isText: true, inner)
     }
   }
 

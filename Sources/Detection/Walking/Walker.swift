@@ -55,7 +55,7 @@ package final class Walker {
   private static let largestNamedFile: Int = 4096
 
   /// The parts of the current file that could only be searched as raw bytes, such as recordings.
-  package private(set) var ledger: ReadingLedger = .init()
+  package private(set) var ledger: UnreadContentLedger = .init()
 
   /// The pictures in the current file that look worth reading and are left for a follow-up job.
   package internal(set) var waitingPictures: [WaitingPicture] = []
@@ -76,7 +76,7 @@ package final class Walker {
   let usesCaches: Bool
   let locator: Locator
   let names: NameCache
-  let interest: Interest
+  let interest: ScanNeeds
   let matchers: Matchers
   let reconciler: Reconciler
   let profiler: Profiler
@@ -94,16 +94,16 @@ package final class Walker {
     profiler = Profiler(detector, at: position, locator: locator, names: names, budget: budget)
     let marks = MarkReader(detector, at: position, locator: locator, names: names, budget: budget)
     self.marks = marks
-    interest = Interest(
-      budget: budget, wantsShortValues: detector.canarySet.hasShort,
+    interest = ScanNeeds(
+      budget: budget, wantsShortValues: detector.canarySet.hasShortForms,
       wantsBackslashes: detector.canarySet.hasBackslash
-    ) { names.entry(for: $0).meaning.isTelling || marks.wants(column: $0) }
+    ) { names.entry(for: $0).meaning.affectsValue || marks.wants(column: $0) }
   }
 
   /// Resets the walker for a new file of `size` bytes.
   package func begin(
     size: Int, path: @autoclosure @escaping () -> String = "", queue: SDK.Queue? = nil,
-    ledger: ReadingLedger = .init()
+    ledger: UnreadContentLedger = .init()
   ) {
     self.ledger = ledger
     waitingPictures = []
@@ -111,7 +111,7 @@ package final class Walker {
     if seenCiphertexts.count > 0 { seenCiphertexts = HashSet() }
     cleanValues.removeAll()
     budget.begin(size: size)
-    locator.begin()
+    locator.beginFile()
     position.begin(path: path, queue: queue)
     marks.begin(marks: [], app: nil)
     focus = .columns
@@ -130,7 +130,7 @@ package final class Walker {
   package var hasSkippedRows: Bool { profiler.hasSkippedRows }
 
   /// Sets the marks that apply to the current file. `app` is the app whose container holds the file.
-  package func take(marked locations: [MarkedPlace], in app: String?) {
+  package func setMarks(to locations: [MarkedLocation], in app: String?) {
     marks.begin(marks: locations, app: app)
   }
 
@@ -141,21 +141,21 @@ package final class Walker {
   package var damage: [String] { budget.problems.reasons }
 
   /// Ends the current file, and returns its classified columns of personal data and its marked columns.
-  package func takeJudgement() -> Judgement {
-    endLikeFile()
-    return takeJudgements()[0]
+  package func takeColumns() -> ClassifiedColumns {
+    endSimilarFile()
+    return takeColumnsOfSimilarFiles()[0]
   }
 
   /// Declares that the file which has just begun is one of several similar files, whose columns are
   /// classified together. See ``Profiler``.
-  package func beginLikeFile() { profiler.beginLikeFile() }
+  package func beginSimilarFile() { profiler.beginSimilarFile() }
 
-  package func endLikeFile() { markedInSimilarFiles.append(marks.takeColumns()) }
+  package func endSimilarFile() { markedInSimilarFiles.append(marks.takeColumns()) }
 
   /// Returns the classified and marked columns of each similar file that has ended since the last call.
-  package func takeJudgements() -> [Judgement] {
+  package func takeColumnsOfSimilarFiles() -> [ClassifiedColumns] {
     defer { markedInSimilarFiles = [] }
-    return zip(profiler.takeJudgements(), markedInSimilarFiles).map { classified, marked in
+    return zip(profiler.takeClassifiedColumns(), markedInSimilarFiles).map { classified, marked in
       var columns = classified
       columns.marked = marked
       return columns
@@ -163,45 +163,46 @@ package final class Walker {
   }
 
   /// Returns the matches in the fields of a record that a carver has emitted.
-  package func matches(in record: Record) -> [Match] {
+  package func searchFields(of record: Record) -> [Match] {
     budget.resetMatches()
-    return locator.namingStatements(
-      of: position.inside(record) { walk(fieldsOf: record, isNested: false, Context()) })
+    return locator.addingStatements(
+      to: position.inside(record) { walkFields(of: record, isNested: false, Context()) })
   }
 
   /// Returns a match for each fact that a carver has reported about its store.
-  package func matches(for facts: [Fact]) -> [Match] {
+  package func matchFacts(in facts: [Fact]) -> [Match] {
     budget.resetMatches()
     return matchers.matches(for: facts, Context())
   }
 
   /// Returns the matches in a file's raw bytes. `name` is the last component of the file's path.
-  package func matches(inFile source: any ByteSource, named name: String = "", _ pass: RawPass) -> [Match] {
+  package func searchRawBytes(of source: any ByteSource, named name: String = "", _ pass: RawPass) -> [Match]
+  {
     budget.resetMatches()
-    return locator.namingStatements(of: runRawPass(on: source, named: name, pass))
+    return locator.addingStatements(to: runRawPass(on: source, named: name, pass))
   }
 
   private func runRawPass(on source: any ByteSource, named name: String, _ pass: RawPass) -> [Match] {
     switch pass {
     case .everything, .besidesAppearance, .salvage:
       let meaning = meaning(ofFile: name, source)
-      return walk(
+      return walkFile(
         source,
         Context(SearchMode(isGuess: pass == .salvage, isCarved: pass == .besidesAppearance), name: meaning))
     case .flat, .unambiguous:
-      let found = search(source, Context(SearchMode(isGuess: true, isCounted: false)))
+      let found = searchInPieces(source, Context(SearchMode(isGuess: true, isCounted: false)))
       return pass == .flat ? found : Judge.keep(found, from: .bytesAroundRecords, by: reconciler.detector)
-    case .canaries: return search(source, onlyForCanaries: true, Context(SearchMode(isGuess: true)))
+    case .canaries: return searchInPieces(source, onlyForCanaries: true, Context(SearchMode(isGuess: true)))
     case .nothing: return []
     }
   }
 
   /// Returns the matches in the name of a file or folder.
-  package func matches(inName name: String, ofFolder: Bool = false) -> [Match] {
+  package func searchPathComponent(named name: String, ofFolder: Bool = false) -> [Match] {
     budget.resetMatches()
     let text = Bytes(utf8: name)
     let found = position.searching(name: text, .path(.part(ofFolder ? "folder name" : "file name"))) {
-      walk(text, isText: true, Context(SearchMode(isGuess: true, showsLines: false, isCounted: false)))
+      walkBytes(text, isText: true, Context(SearchMode(isGuess: true, showsLines: false, isCounted: false)))
     }
     return Judge.keep(found, from: .fileName, by: reconciler.detector)
   }

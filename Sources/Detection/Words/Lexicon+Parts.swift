@@ -16,7 +16,7 @@ extension Lexicon {
     var hasID = false
     var start = 0
     while start < name.count {
-      if PlaceTemplate.isUUID(name.slice(from: start).slice(upTo: uuidLength)) {
+      if LocationTemplate.isUUID(name.slice(from: start).slice(upTo: uuidLength)) {
         hasID = true
         start += uuidLength
         continue
@@ -67,8 +67,8 @@ extension Lexicon {
 
   /// The endings at which a run-together word is split, with the length of the part to split off. With
   /// `needsOwner`, the rest of the word must say whose value it is: `userpin` is split, but `spin` is not.
-  private static let runTogether: Endings<(length: Int, needsOwner: Bool)> = {
-    var endings = Endings<(length: Int, needsOwner: Bool)>()
+  private static let runTogether: SuffixIndex<(length: Int, needsOwner: Bool)> = {
+    var endings = SuffixIndex<(length: Int, needsOwner: Bool)>()
     for term in list("pin pwd pass cvv cvc") { endings.add(term, (term.count, true)) }
     for term in list("password token secret") {
       for ending in list("text string value data") {

@@ -21,7 +21,7 @@ struct Layer {
     /// Plain text that must not be parsed as a document again.
     case text(Bytes)
     /// Bytes that may start in the middle of a value, such as misaligned base64 after decoding.
-    case scrap(Bytes)
+    case fragment(Bytes)
     /// Text whose key-value pairs were already searched, so that only patterns that need no key name apply.
     case unnamed(Bytes)
     /// A decoding so uncertain that it is searched only for known values.
@@ -36,7 +36,7 @@ struct Layer {
     /// The name of the input's key or column does not apply to the layer's content.
     static var nameless: Traits { Traits(rawValue: 2) }
     /// The layer is an alternative decoding of the previous layer's bytes, so only its new matches are kept.
-    static var rereading: Traits { Traits(rawValue: 4) }
+    static var alternative: Traits { Traits(rawValue: 4) }
     /// The layer belongs to a document that is read in parts, because it is truncated or too large.
     static var inParts: Traits { Traits(rawValue: 8) }
     /// The layer's values count towards personal data even though it is an alternative decoding, because no
@@ -47,7 +47,7 @@ struct Layer {
   }
 
   /// The encoding that was removed. Nil if the content is an unchanged part of the input.
-  let format: Format?
+  let format: LayerFormat?
   let content: Content
   let traits: Traits
   /// The number of bytes that the layer charges to the file's ``Budget``.
@@ -62,7 +62,8 @@ struct Layer {
   var url: Bytes?
 
   init(
-    _ format: Format?, _ content: Content, _ traits: Traits = [], cost: Int = 0, damage: FormatError? = nil,
+    _ format: LayerFormat?, _ content: Content, _ traits: Traits = [], cost: Int = 0,
+    damage: FormatError? = nil,
     range: Range<Int>? = nil
   ) {
     self.format = format
@@ -85,16 +86,16 @@ struct ArchivedFile {
 
 /// The names that a layer adds to a match's encodings, outermost first. Most layers add one name, such as
 /// `gzip`.
-struct Format: Sendable, Equatable {
-  static let propertyList: Format = .init("plist")
-  static let json: Format = .init("json")
-  static let xml: Format = .init("xml")
-  static let csv: Format = .init("csv")
-  static let base64: Format = .init("base64")
-  static let hex: Format = .init("hex")
-  static let utf16: Format = .init("utf-16")
-  static let byteList: Format = .init("byte list")
-  static let protobuf: Format = .init("protobuf")
+struct LayerFormat: Sendable, Equatable {
+  static let propertyList: LayerFormat = .init("plist")
+  static let json: LayerFormat = .init("json")
+  static let xml: LayerFormat = .init("xml")
+  static let csv: LayerFormat = .init("csv")
+  static let base64: LayerFormat = .init("base64")
+  static let hex: LayerFormat = .init("hex")
+  static let utf16: LayerFormat = .init("utf-16")
+  static let byteList: LayerFormat = .init("byte list")
+  static let protobuf: LayerFormat = .init("protobuf")
 
   let names: [String]
 

@@ -8,7 +8,7 @@ package enum Unwrapping {
 
   /// Returns whether `head` starts with the signature of a known encoding or media format.
   package static func hasSignature(_ head: Bytes) -> Bool {
-    !table.signed(head).isEmpty || FileType.isMedia(head)
+    !table.matchingSignature(head).isEmpty || FileType.isMedia(head)
   }
 
   /// Returns whether ``content(of:limit:)`` might decode data that starts with `head`.
@@ -17,20 +17,20 @@ package enum Unwrapping {
   /// Returns the parsed document or the expanded bytes. Returns nil unless `bytes` is exactly one intact
   /// document or compressed stream.
   package static func content(of bytes: Bytes, limit: Int) -> Value? {
-    onlyValue(in: Wrapped(bytes: bytes, limit: limit), by: openers(of: bytes))
+    onlyValue(in: WrappingInput(bytes: bytes, limit: limit), by: openers(of: bytes))
   }
 
   /// Returns the resolved objects if `tree` is a keyed archive, and nil for an ordinary list or map.
   package static func content(ofTree tree: Value) -> Value? {
     onlyValue(
-      in: Wrapped(bytes: Bytes(), value: tree), by: table.trees(for: tree).map { table.wrappings[$0] })
+      in: WrappingInput(bytes: Bytes(), value: tree), by: table.trees(for: tree).map { table.wrappings[$0] })
   }
 
   private static func openers(of head: Bytes) -> [any Wrapping] {
     table.wrappings.filter { $0.holdsOneValue && ($0.hasSignature(head) || $0.isCertain(of: head)) }
   }
 
-  private static func onlyValue(in input: Wrapped, by wrappings: [any Wrapping]) -> Value? {
+  private static func onlyValue(in input: WrappingInput, by wrappings: [any Wrapping]) -> Value? {
     for wrapping in wrappings {
       var only: Layer?
       var count = 0

@@ -20,7 +20,7 @@ protocol Wrapping: Sendable {
   func isCertain(of head: Bytes) -> Bool
 
   /// Decodes the input and calls `visit` with each layer. Returns nil if the input is not in this format.
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened?
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome?
 }
 
 extension Wrapping {
@@ -60,13 +60,13 @@ enum Recognition: Sendable {
   /// whole text and finds the encoded passages itself.
   case passage(holding: TextTraits = [], shortest: Int = 0)
   /// Passages of text that match a pattern. The wrapping receives one passage at a time.
-  case pattern(Shape)
+  case pattern(ValuePattern)
   /// A list or a map that passes a test.
   case tree(@Sendable (Value) -> Bool)
 }
 
 /// The data that a wrapping is asked to decode, with the limits that apply.
-struct Wrapped {
+struct WrappingInput {
   /// The input's bytes, or only the first bytes of a stream. Empty if the input is a list or a map.
   let bytes: Bytes
   /// The list, map or stream that is the input. `.null` if the input is just ``bytes``.
@@ -75,11 +75,11 @@ struct Wrapped {
   /// be a coincidence.
   var host: Bytes?
   /// Whether the input's key or column has the name of a secret, such as `password`.
-  var isNamed: Bool = false
+  var hasSecretName: Bool = false
   /// The maximum number of bytes that one compressed stream may expand to.
   var limit: Int = Limits.expandedBytes
   /// The needs of the running scan. Nil outside a scan, as in ``Unwrapping``.
-  var interest: Interest?
+  var interest: ScanNeeds?
 
   /// Whether the file's budget allows more layers. Always false outside a scan.
   var wantsMore: Bool { interest?.budget.isSpent == false }
@@ -94,7 +94,7 @@ struct Wrapped {
 
 /// Tells a wrapping what the scan is looking for, so that the wrapping can skip decodings that could find
 /// nothing.
-struct Interest {
+struct ScanNeeds {
   let budget: Budget
   /// Whether any canary is short, which makes very short encoded values worth decoding.
   let wantsShortValues: Bool
@@ -105,13 +105,13 @@ struct Interest {
 }
 
 /// Describes how much of its input a wrapping has decoded.
-struct Opened {
+struct WrappingOutcome {
   /// The outcome when the layers contain everything in the input.
-  static var whole: Opened { Opened(consumed: .max, isIntact: true) }
+  static var whole: WrappingOutcome { WrappingOutcome(consumed: .max, isIntact: true) }
   /// The outcome when the layers may lack something, so the undecoded input is searched too.
-  static var inPart: Opened { Opened(consumed: 0, isIntact: false, hasSeenAll: true) }
+  static var inPart: WrappingOutcome { WrappingOutcome(consumed: 0, isIntact: false, hasSeenAll: true) }
   /// Like ``inPart``, but the wrapping has skipped some bytes, which may hide other content.
-  static var skipping: Opened { Opened(consumed: 0, isIntact: false) }
+  static var skipping: WrappingOutcome { WrappingOutcome(consumed: 0, isIntact: false) }
 
   /// The number of input bytes that were read. `.max` means all of them.
   let consumed: Int

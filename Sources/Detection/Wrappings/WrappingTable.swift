@@ -28,7 +28,7 @@ final class WrappingTable: Sendable {
 
   let wrappings: [any Wrapping]
   let guesses: Candidates
-  let patterns: [(position: Int, shape: Shape)]
+  let patterns: [(position: Int, shape: ValuePattern)]
   /// The signatures that are searched for inside other data. Signatures under four bytes would slow `matcher`
   /// down, so they are found by their first byte instead.
   private let embedded:
@@ -84,7 +84,7 @@ final class WrappingTable: Sendable {
   }
 
   /// Returns the wrappings whose signature or header test matches the start of `bytes`.
-  func signed(_ bytes: Bytes) -> Candidates {
+  func matchingSignature(_ bytes: Bytes) -> Candidates {
     var found = Candidates()
     guard let first = bytes.first else { return found }
     for signature in signaturesByFirstByte[Int(first)] where bytes.hasPrefix(signature.bytes) {
@@ -138,7 +138,8 @@ final class WrappingTable: Sendable {
   /// Returns the wrappings that may be able to stream a large file that starts with `head`.
   func streaming(_ head: Bytes) -> Candidates {
     let first = head.first { !$0.isSpace } ?? 0
-    let all = Candidates(bits: signed(head).bits | documentsByFirstByte[Int(first)].bits | guesses.bits)
+    let all = Candidates(
+      bits: matchingSignature(head).bits | documentsByFirstByte[Int(first)].bits | guesses.bits)
     return Self.candidates(all.filter { wrappings[$0].streams })
   }
 

@@ -125,7 +125,7 @@ package struct SimulatorPull {
         for (name, kind) in try copyFiles(in: folder, to: targetFolder) {
           let attributes = OpenFolder.attributeNames(
             atPath: Bytes(joining: [Bytes(utf8: path), "/", inner, "/", name]))
-          if BackupExclusion.isNamed(in: attributes) {
+          if BackupExclusion.hasAttribute(in: attributes) {
             excluded.append(Bytes(joining: [targetFolder, "/", name]))
           }
           guard kind == .folder, name != "dsc" || !targetFolder.hasSuffix("uuidtext") else { continue }
@@ -134,7 +134,7 @@ package struct SimulatorPull {
       } catch {
         // An app may delete one of its folders at any time, which is not a failure. It is a failure if the
         // whole container is gone.
-        if error.isAbsence, ResolvedPath.kind(of: path) != .missing {
+        if error.isFileNotFound, ResolvedPath.kind(of: path) != .missing {
           vanished += 1
         } else {
           record.failures.append((targetFolder.string + "/", error.description))
@@ -181,7 +181,7 @@ package struct SimulatorPull {
       mirror.setTime(of: target, nanoseconds: min(max(file.modified, 0), 1 << 32) * 1_000_000_000)
       files += 1
     } catch {
-      if mayVanish, !isOpen, FormatError.wording(error).isAbsence {
+      if mayVanish, !isOpen, FormatError.sanitizing(error).isFileNotFound {
         vanished += 1
       } else {
         record.failures.append((target.string, FormatError.reason(for: error)))

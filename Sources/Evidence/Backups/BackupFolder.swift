@@ -3,7 +3,7 @@ import ResidueModel
 /// The top folder of an iTunes or Finder backup, with the contents of its property lists.
 struct BackupFolder {
   /// The files that describe the backup itself. They hold no app data, so they are not scanned.
-  static let ownFiles: Set<String> = [
+  static let metadataFiles: Set<String> = [
     "Info.plist", "Status.plist", "Manifest.plist", "Manifest.db", "Manifest.db-wal", "Manifest.db-shm",
     "Manifest.mbdb", "Manifest.mbdx",
   ]
@@ -19,7 +19,7 @@ struct BackupFolder {
   private let isKnownByLayout: Bool
 
   /// Returns the backup in the evidence, or nil if there is none. Throws if there are several.
-  static func find(in finder: Survey) throws(EvidenceError) -> BackupFolder? {
+  static func find(in finder: ContainerFinder) throws(EvidenceError) -> BackupFolder? {
     // A device image holds the device's own backup manifests, which are scanned as ordinary files.
     let containers = finder.roots.filter { !$0.isDomain }.map { finder.tree.path(of: $0.node) }
     let devices = finder.deviceNodes.map(finder.tree.path).filter { device in
@@ -34,7 +34,7 @@ struct BackupFolder {
     }
     guard found.count > 1 else { return found.first }
     let names = found.map { backup in
-      let facts = [backup.facts.device, backup.facts.iosVersion.map { "iOS " + $0 }].compactMap { $0 }
+      let facts = [backup.info.device, backup.info.iosVersion.map { "iOS " + $0 }].compactMap { $0 }
       return backup.path + (facts.isEmpty ? "" : " (\(facts.joined(separator: ", ")))")
     }
     let advice =
@@ -46,7 +46,7 @@ struct BackupFolder {
 
   private init?(at node: Int, in tree: FolderTree) {
     let hasDomains = tree[node].children.keys.contains {
-      $0 == "HomeDomain" || ($0.hasPrefix("AppDomain") && Survey.isDomain($0))
+      $0 == "HomeDomain" || ($0.hasPrefix("AppDomain") && ContainerFinder.isDomain($0))
     }
     let hasFileList = tree.has(file: "Manifest.db", in: node) || tree.has(file: "Manifest.mbdb", in: node)
     let plists = ["Info.plist", "Status.plist", "Manifest.plist"].count { tree.has(file: $0, in: node) }
@@ -81,7 +81,7 @@ struct BackupFolder {
   var path: String { tree.path(of: node) }
 
   /// The device model and iOS version, from `Manifest.plist` or else from `Info.plist`.
-  var facts: BackupFacts {
+  var info: BackupInfo {
     let lockdown = manifest?["Lockdown"]
     var device = lockdown?["ProductType"]?.identifier
     var iosVersion = lockdown?["ProductVersion"]?.identifier
@@ -89,7 +89,7 @@ struct BackupFolder {
       device = device ?? plist["Product Type"]?.identifier
       iosVersion = iosVersion ?? plist["Product Version"]?.identifier
     }
-    return BackupFacts(device: device, iosVersion: iosVersion)
+    return BackupInfo(device: device, iosVersion: iosVersion)
   }
 
   var isUnfinished: Bool {

@@ -31,7 +31,7 @@ struct BackupStore: FileStore {
   /// Reads the manifest of the backup in `folder`, and lists the backup's files by domain and real path.
   /// Files of `outer` that are not part of the backup keep their paths.
   static func list(_ folder: BackupFolder, in outer: Listing, password: () throws -> String?) throws
-    -> (Listing, BackupFacts)
+    -> (Listing, BackupInfo)
   {
     let backup = try UnlockedBackup(folder, password: password)
     var store = BackupStore(outer, top: folder.path, keys: backup.keys)
@@ -40,20 +40,24 @@ struct BackupStore: FileStore {
     let damage = backup.forEachEntry { entry in
       let kind = entry.kind(hasContent: store.itemsByFileID[entry.fileID.lowercased()] != nil)
       let path = Bytes(joining: [entry.domain, "/", entry.path, kind == .folder ? "/" : ""])
-      if kind == .file { sorter.add(path, handle: store.register(entry)) } else { sorter.add(bare: path) }
+      if kind == .file {
+        sorter.addFile(path, handle: store.register(entry))
+      } else {
+        sorter.addNameOnlyEntry(at: path)
+      }
     }
     let top = folder.path
     var others = MemberSorter()
     var unlisted = 0
     for (number, item) in store.items.prefix(storedCount).enumerated() where item.details == nil {
       guard let (file, folder) = item.stored else { continue }
-      let path = store.storedFolders[folder].appending(step: file.name)
+      let path = store.storedFolders[folder].appending(segment: file.name)
       let domainPath = store.domainPath(path, below: top)
       if item.hasHashedName && domainPath == nil { unlisted += 1 }
       if item.hasHashedName || domainPath != nil {
-        sorter.add(Bytes(utf8: domainPath ?? path), handle: number)
+        sorter.addFile(Bytes(utf8: domainPath ?? path), handle: number)
       } else {
-        others.add(Bytes(utf8: path), handle: number)
+        others.addFile(Bytes(utf8: path), handle: number)
       }
     }
     store.itemsByFileID = [:]
@@ -64,7 +68,7 @@ struct BackupStore: FileStore {
     var gaps = outer.gaps.map { (store.domainPath($0.path, below: top) ?? $0.path, $0.reason) }
     if let damage { gaps.append((".", damage)) }
     if folder.isUnfinished { gaps.append((".", "the backup did not finish")) }
-    var facts = folder.facts
+    var facts = folder.info
     facts.keys = backup.keys
     if unlisted > 0 {
       facts.notes.append(
@@ -75,7 +79,8 @@ struct BackupStore: FileStore {
     }
     let listing = Listing(
       store: store, packaging: outer.packaging, folders: folders + others.takeFolders(), gaps: gaps,
-      bareEntries: sorter.bareEntries + outer.bareEntries.map { store.domainPath($0, below: top) ?? $0 })
+      nameOnlyEntries: sorter.nameOnlyEntries
+        + outer.nameOnlyEntries.map { store.domainPath($0, below: top) ?? $0 })
     return (listing, facts)
   }
 
@@ -85,7 +90,7 @@ struct BackupStore: FileStore {
     self.keys = keys
     for (number, folder) in outer.folders.enumerated() {
       let isInside = folder.path.isWithin(top) && domainPath(folder.path, below: top) == nil
-      for file in folder.files where folder.path != top || !BackupFolder.ownFiles.contains(file.name) {
+      for file in folder.files where folder.path != top || !BackupFolder.metadataFiles.contains(file.name) {
         items.append(
           Item(stored: (file, number), hasHashedName: isInside && BackupFolder.isFileID(file.name)))
       }
@@ -132,7 +137,7 @@ struct BackupStore: FileStore {
   /// tool has unpacked the backup. Otherwise returns nil.
   private func domainPath(_ path: String, below top: String) -> String? {
     guard path.isWithin(top), case let inner = path.relativePath(after: top.utf8.count),
-      Survey.isDomain(inner.steps.first ?? "")
+      ContainerFinder.isDomain(inner.pathSegments.first ?? "")
     else { return nil }
     return inner
   }
@@ -178,7 +183,7 @@ private struct BackupReader: FileStoreReader {
   }
 
   func storedPath(of file: EvidenceFile, in folder: String) -> String {
-    guard let stored = store.items[file.handle].stored else { return folder.appending(step: file.name) }
+    guard let stored = store.items[file.handle].stored else { return folder.appending(segment: file.name) }
     return base.storedPath(of: stored.file, in: store.storedFolders[stored.folder])
   }
 

@@ -17,7 +17,7 @@ struct AppBundle: Sendable {
   private let profiles: [EvidenceFile]
 
   /// Reads the bundle at or directly inside `root`. Fails unless an `Info.plist` gives a bundle id.
-  init?(at root: Survey.Root, in tree: FolderTree) {
+  init?(at root: ContainerFinder.Root, in tree: FolderTree) {
     let node = (tree.children(of: root.node) + [root.node])
       .first { tree[$0].name.hasSuffix(".app") && tree.has(file: "Info.plist", in: $0) }
     guard let node, let info = tree.plist("Info.plist", in: node),

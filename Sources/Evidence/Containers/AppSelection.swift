@@ -21,7 +21,7 @@ extension Evidence {
         // A substring test rules out most ids cheaply. That matters because a scan of a phone makes this
         // selection once for each app.
         if let literal, containers[number].foldersAbove.isEmpty, !id.holds(literal) { return false }
-        let stems = Ownership.stems(of: id).dropLast()
+        let stems = Ownership.idPrefixes(of: id).dropLast()
         let above = containers[number].foldersAbove.filter { $0.contains(".") }.map { $0.lowercased() }
         return id == pattern || ([id] + stems + above).contains { Glob.matches(pattern, $0) }
       }
@@ -38,7 +38,7 @@ extension Evidence {
     }
     let words = Set(ids.flatMap(Ownership.distinctiveWords))
     let leftOut = containers.enumerated().filter { number, group in
-      group.kind == .group && !selected.contains(number) && !group.isApples
+      group.kind == .group && !selected.contains(number) && !group.belongsToApple
         && (group.owner == nil || !words.isDisjoint(with: Ownership.distinctiveWords(in: group.id)))
     }
     return (selected, Set(leftOut.map(\.element.id)).sorted())
@@ -49,7 +49,7 @@ extension Evidence {
     let wanted = selector.lowercased()
     let nearest = Set(containers.map { $0.owner ?? $0.id }).map { id in
       (id.lowercased().contains(wanted) ? 0 : Self.editDistance(wanted, id.lowercased()), id)
-    }.sorted { $0 < $1 }.prefix(3).map { PersonalText.hidden(in: $1) }
+    }.sorted { $0 < $1 }.prefix(3).map { PersonalText.masked(in: $1) }
     return EvidenceError(
       nearest.isEmpty
         ? "no app matches \(selector): the evidence holds no app container; leave out --app"

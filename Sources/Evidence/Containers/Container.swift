@@ -10,7 +10,7 @@ package struct Container: Sendable, Equatable {
   package internal(set) var isIdentified: Bool = true
   /// Whether the container is unidentified even though it has a metadata plist, because the plist gives no
   /// id.
-  package internal(set) var hasLostItsName: Bool = false
+  package internal(set) var hasDamagedMetadata: Bool = false
   /// Whether the container came from a backup or from file sharing, and so lacks folders such as the caches.
   package internal(set) var isInBackup: Bool = false
   /// Whether the container is the bundle of an app that ships with iOS, such as `/Applications/Setup.app`.
@@ -33,7 +33,7 @@ package struct Container: Sendable, Equatable {
   /// Nil for any other container.
   package internal(set) var sharedDocuments: String?
 
-  package var isApples: Bool {
+  package var belongsToApple: Bool {
     ["com.apple.", "group.com.apple.", "systemgroup.com.apple."].contains(where: id.hasPrefix)
   }
 }

@@ -13,13 +13,13 @@ struct ContainerLayout {
   let containers: [Container]
   let bundles: [AppBundle]
   let appList: UFADEAppList
-  private let finder: Survey
+  private let finder: ContainerFinder
   /// The top folder of each container, in the order of ``containers``.
-  private let roots: [Survey.Root]
+  private let roots: [ContainerFinder.Root]
   /// For each node of the folder tree, the index of its container, or nil outside every container.
   private let containerOfNode: [Int?]
 
-  init(_ finder: Survey) {
+  init(_ finder: ContainerFinder) {
     let tree = finder.tree
     var bundles: [AppBundle] = []
     let appList = UFADEAppList(finder)
@@ -35,15 +35,15 @@ struct ContainerLayout {
         container.isNamedOnlyByVendor = true
       }
       container.isInBackup = finder.isPartial(root)
-      if case .looseBundle = root.sign {
-        container.isOnSystemVolume = SystemVolume.holds(
+      if case .standaloneBundle = root.indicator {
+        container.isOnSystemVolume = SystemVolume.contains(
           tree.path(of: root.node), below: finder.systemVolumeRoots)
       }
       return (root: root, container: container)
     }
     func rank(_ container: Container) -> (Int, String, Int) {
       (
-        container.isApples ? 2 : container.isIdentified ? 0 : 1, container.id,
+        container.belongsToApple ? 2 : container.isIdentified ? 0 : 1, container.id,
         Container.Kind.allCases.firstIndex(of: container.kind) ?? 0
       )
     }
@@ -53,8 +53,9 @@ struct ContainerLayout {
     for node in tree.nodes.indices where containerOfNode[node] == nil {
       containerOfNode[node] = tree.nodes[node].parent.flatMap { containerOfNode[$0] }
     }
-    containers = Ownership(bundles: bundles, listedUsers: appList.groupUsers, reader: tree.reader).attribute(
-      named.map(\.container))
+    containers = Ownership(bundles: bundles, listedUsers: appList.groupUsers, reader: tree.reader)
+      .assignOwners(
+        named.map(\.container))
     self.finder = finder
     self.bundles = bundles
     self.containerOfNode = containerOfNode
@@ -77,8 +78,8 @@ struct ContainerLayout {
 
   /// Links and empty folders, by container. Folders with files below them are left out, because only some
   /// archives have entries for them.
-  var bareEntries: [(container: Int?, path: String)] {
-    finder.listing.bareEntries.compactMap { listedPath in
+  var nameOnlyEntries: [(container: Int?, path: String)] {
+    finder.listing.nameOnlyEntries.compactMap { listedPath in
       let (node, isExact) = nearestNode(to: listedPath)
       return isExact ? nil : (containerOfNode[node], path(listedPath, in: containerOfNode[node]))
     }
@@ -90,8 +91,8 @@ struct ContainerLayout {
     let tree = finder.tree
     let enclosingFolders = (0..<3).reversed().map { tree.name(above: FolderTree.top, by: $0) }
     let parentsOfContainers = Set(roots.filter { $0.kind != .bundle }.compactMap { tree[$0.node].parent })
-    return finder.listing.bareEntries.filter { !$0.hasSuffix("/") }.compactMap { link in
-      let steps = link.steps
+    return finder.listing.nameOnlyEntries.filter { !$0.hasSuffix("/") }.compactMap { link in
+      let steps = link.pathSegments
       let node = nearestNode(to: link).node
       let names = enclosingFolders + steps
       let container = containerOfNode[node]
@@ -102,15 +103,16 @@ struct ContainerLayout {
       // it.
       let isOnDevice = tree.lineage(of: node).contains(where: finder.deviceNodes.contains)
       let isBesideContainer =
-        parentsOfContainers.contains(node) && tree.path(of: node).steps == steps.dropLast()
+        parentsOfContainers.contains(node) && tree.path(of: node).pathSegments == steps.dropLast()
         && (!isOnDevice || steps.last?.isUUID == true)
       // A container whose main folders are all links has no files to recognise it by, so go by the link's
       // name.
       let isMainFolder =
         Self.mainFolders.contains(steps.last ?? "")
-        && (finder.deviceNodes.isEmpty && steps.count == 1 || Survey.leadsToContainers(names.dropLast()))
-      let isNamedAsContainer = container == nil && (isMainFolder || Survey.leadsToContainers(names))
-      return isBesideContainer || isNamedAsContainer ? (link + "/", Evidence.linkedContainer) : nil
+        && (finder.deviceNodes.isEmpty && steps.count == 1
+          || ContainerFinder.leadsToContainers(names.dropLast()))
+      let isNamedAsContainer = container == nil && (isMainFolder || ContainerFinder.leadsToContainers(names))
+      return isBesideContainer || isNamedAsContainer ? (link + "/", Evidence.linkedContainerReason) : nil
     }
   }
 
@@ -131,7 +133,7 @@ struct ContainerLayout {
   }
 
   /// Converts a gap's path in the listing to a container and a path within that container.
-  func place(ofGap listedPath: String) -> (container: Int?, path: String) {
+  func location(ofGap listedPath: String) -> (container: Int?, path: String) {
     guard listedPath != "." else { return (nil, listedPath) }
     let container = containerOfNode[nearestNode(to: listedPath).node]
     let path = path(listedPath, in: container)
@@ -153,7 +155,7 @@ struct ContainerLayout {
   /// Returns the deepest folder of the tree along `listedPath`, and whether that folder is the whole path.
   private func nearestNode(to listedPath: String) -> (node: Int, isExact: Bool) {
     var node = FolderTree.top
-    for step in listedPath.steps {
+    for step in listedPath.pathSegments {
       guard let child = finder.tree.node(step, from: node) else { return (node, false) }
       node = child
     }
@@ -165,8 +167,10 @@ struct ContainerLayout {
     let top = finder.tree[roots[container].node]
     let path = listedPath.relativePath(after: top.pathLength)
     // A bundle's paths start with its folder name, so that they are the same in an .ipa as on a device.
-    if case .looseBundle = roots[container].sign { return top.name.appending(step: path) }
-    if case .shared(_, isDocuments: true) = roots[container].sign { return "Documents".appending(step: path) }
+    if case .standaloneBundle = roots[container].indicator { return top.name.appending(segment: path) }
+    if case .shared(_, isDocuments: true) = roots[container].indicator {
+      return "Documents".appending(segment: path)
+    }
     return path
   }
 }

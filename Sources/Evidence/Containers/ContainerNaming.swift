@@ -20,19 +20,19 @@ struct ContainerNaming {
     "io.sentry", "org.alamofire.",
   ]
 
-  let root: Survey.Root
+  let root: ContainerFinder.Root
   let tree: FolderTree
 
   /// Returns the named container. `listed` looks a folder name up in the list of installed apps, from the
   /// device or from a forensic tool.
   func container(holding bundle: AppBundle?, listed: (String) -> String?) -> Container {
-    if case .domain(let id) = root.sign { return Container(id: id, kind: root.kind) }
-    if case .shared(let id, let isDocuments) = root.sign {
+    if case .domain(let id) = root.indicator { return Container(id: id, kind: root.kind) }
+    if case .shared(let id, let isDocuments) = root.indicator {
       return Container(
         id: id, kind: .app, isNamedOnlyByVendor: true,
         sharedDocuments: isDocuments ? tree.path(of: root.node) : nil)
     }
-    let metadata = tree.plist(Survey.metadataName, in: root.node)
+    let metadata = tree.plist(ContainerFinder.metadataName, in: root.node)
     var kind = metadata?["MCMMetadataContentClass"]?.int.flatMap { Self.contentClasses[$0] } ?? root.kind
     let declaredID =
       metadata?["MCMMetadataIdentifier"]?.identifier ?? packageInfo?["CFBundleIdentifier"]?.identifier
@@ -42,8 +42,8 @@ struct ContainerNaming {
     if kind == .app, id?.hasPrefix("group.") == true { kind = .group }
     return Container(
       id: id ?? folderName, kind: kind, isIdentified: id != nil,
-      hasLostItsName: id == nil && tree.has(file: Survey.metadataName, in: root.node),
-      foldersAbove: id == nil ? tree.path(of: root.node).steps : [],
+      hasDamagedMetadata: id == nil && tree.has(file: ContainerFinder.metadataName, in: root.node),
+      foldersAbove: id == nil ? tree.path(of: root.node).pathSegments : [],
       isNamedOnlyByDevice: id != nil && guess == nil)
   }
 

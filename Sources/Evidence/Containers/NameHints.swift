@@ -18,9 +18,11 @@ package struct NameHints {
   package let paths: [String]
 
   package init(of folders: [EvidenceFolder]) {
-    let files = folders.flatMap { folder in folder.files.map { folder.path.appending(step: $0.name) } }
+    let files = folders.flatMap { folder in folder.files.map { folder.path.appending(segment: $0.name) } }
     let counts = Dictionary(grouping: files.compactMap(Self.id(in:)), by: \.self).mapValues(\.count)
-    func rank(_ id: String) -> (Int, Int, String) { (App.isApples(id) ? 1 : 0, -counts[id, default: 0], id) }
+    func rank(_ id: String) -> (Int, Int, String) {
+      (App.belongsToApple(id) ? 1 : 0, -counts[id, default: 0], id)
+    }
     ids = Array(counts.keys.sorted { rank($0) < rank($1) }.prefix(Self.maxCount))
     let stores = files.filter { Self.storeEndings.contains(where: $0.hasSuffix) }
     let candidates = stores.isEmpty ? folders.map(\.path).filter { !$0.isEmpty } : stores

@@ -14,10 +14,10 @@ struct Ownership {
   let listedUsers: [String: [String]]
   let reader: any FileStoreReader
 
-  func attribute(_ containers: [Container]) -> [Container] {
+  func assignOwners(_ containers: [Container]) -> [Container] {
     let apps = Set(containers.filter { $0.isIdentified && ($0.kind == .app || $0.kind == .bundle) }.map(\.id))
     let bundlesByID = Dictionary(bundles.map { ($0.id, $0) }) { first, _ in first }
-    let entitled = entitledOwners(of: containers.filter { $0.kind == .group && !$0.isApples }.map(\.id))
+    let entitled = entitledOwners(of: containers.filter { $0.kind == .group && !$0.belongsToApple }.map(\.id))
     return containers.map { container in
       var container = container
       if container.kind == .app || container.kind == .bundle {
@@ -25,7 +25,7 @@ struct Ownership {
         container.version = bundlesByID[container.id]?.version
         container.sharesFiles = bundlesByID[container.id]?.sharesFiles == true
       } else {
-        let byID = Self.stems(of: container.id).first(where: apps.contains)
+        let byID = Self.idPrefixes(of: container.id).first(where: apps.contains)
         let claimants = entitled[container.id] ?? listedUsers[container.id] ?? []
         container.owner = claimants.first { $0 == byID } ?? claimants.min() ?? byID
       }
@@ -35,7 +35,7 @@ struct Ownership {
 
   /// Returns the app ids that a container could be named after, longest first. For `group.com.example.bank`
   /// these are `com.example.bank`, `com.example` and `com`.
-  static func stems(of id: String) -> [String] {
+  static func idPrefixes(of id: String) -> [String] {
     let words = (id.removing(prefix: "group.") ?? id).split(separator: ".")
     return words.indices.reversed().map { words[...$0].joined(separator: ".") }
   }
@@ -51,7 +51,7 @@ struct Ownership {
   /// bundle.
   private func entitledOwners(of groups: [String]) -> [String: [String]] {
     let ids = Set(bundles.map(\.id))
-    let unclaimed = groups.filter { !Self.stems(of: $0).contains(where: ids.contains) }
+    let unclaimed = groups.filter { !Self.idPrefixes(of: $0).contains(where: ids.contains) }
     guard !unclaimed.isEmpty else { return [:] }
     let words = Set(unclaimed.flatMap(Self.distinctiveWords))
     var budget = Self.maxSpeculativeBytes

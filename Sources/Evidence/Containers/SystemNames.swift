@@ -33,7 +33,7 @@ extension Evidence {
       containers.filter(\.isIdentified).map { ($0.id, $0.owner ?? $0.id) }, uniquingKeysWith: min)
     var owners: [String: String] = [:]
     for group in groups {
-      owners[group] = ([group] + Ownership.stems(of: group)).lazy.compactMap { families[$0] }.first
+      owners[group] = ([group] + Ownership.idPrefixes(of: group)).lazy.compactMap { families[$0] }.first
     }
     let words = Set(groups.filter { owners[$0] == nil }.flatMap(Ownership.distinctiveWords))
     let reader = store.makeReader()

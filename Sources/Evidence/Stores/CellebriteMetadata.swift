@@ -11,8 +11,9 @@ package struct CellebriteMetadata: Sendable {
   package static func all(in folders: [EvidenceFolder]) -> [CellebriteMetadata] {
     folders.enumerated().compactMap { index, folder in
       guard folder.container == nil, let file = folder.files.index(named: "metadata.msgpack"),
-        let suffix = folder.listedPath.steps.last?.removing(prefix: "metadata"),
-        case let root = (folder.listedPath.steps.dropLast() + ["filesystem" + suffix]).joined(separator: "/"),
+        let suffix = folder.listedPath.pathSegments.last?.removing(prefix: "metadata"),
+        case let root = (folder.listedPath.pathSegments.dropLast() + ["filesystem" + suffix]).joined(
+          separator: "/"),
         folders.contains(where: { $0.listedPath.isWithin(root) })
       else { return nil }
       return CellebriteMetadata(folder: index, file: file, root: root)
@@ -28,10 +29,10 @@ package struct CellebriteMetadata: Sendable {
     try? FileAttributes.forEach(inCellebriteMetadata: source) { path, _, hasContent in
       guard hasContent else { return }
       let nameStart = path.lastIndex { $0.is("/") }.map { $0 + 1 } ?? 0
-      let folder = root.appending(step: String(fileName: path.slice(upTo: max(nameStart - 1, 0))))
+      let folder = root.appending(segment: String(fileName: path.slice(upTo: max(nameStart - 1, 0))))
       let name = String(fileName: path.slice(from: nameStart))
       guard extracted[folder]?.named(name) == nil else { return }
-      gaps.append((folder.appending(step: name), "Cellebrite listed it and did not extract it"))
+      gaps.append((folder.appending(segment: name), "Cellebrite listed it and did not extract it"))
     }
     return gaps
   }
@@ -46,7 +47,7 @@ package struct CellebriteMetadata: Sendable {
   ) {
     let ancestries = files.map { folder, file -> [Bytes] in
       let path = evidence.folders[folder].listedPath.appending(
-        step: evidence.folders[folder].files[file].name)
+        segment: evidence.folders[folder].files[file].name)
       return path.isWithin(root)
         ? path.relativePath(after: root.utf8.count).withAncestors.map(Bytes.init(utf8:)) : []
     }

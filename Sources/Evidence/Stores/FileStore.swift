@@ -36,7 +36,7 @@ extension FileStoreReader {
 
   func storedContent(of file: EvidenceFile) throws(FormatError) -> (any ByteSource)? { try open(file).source }
 
-  func storedPath(of file: EvidenceFile, in folder: String) -> String { folder.appending(step: file.name) }
+  func storedPath(of file: EvidenceFile, in folder: String) -> String { folder.appending(segment: file.name) }
 
   func isExcludedFromBackup(_ file: EvidenceFile, in folder: String) -> Bool { false }
 }
@@ -58,17 +58,18 @@ struct Listing {
   /// ``Gap/path``.
   var gaps: [(path: String, reason: String)]
   /// The paths of entries that have a name but no content: links, and folders (which end in `/`).
-  let bareEntries: [String]
+  let nameOnlyEntries: [String]
 
   /// Sorts each folder's files by name. Sorts the folders too, unless `keepsFolderOrder` says that the store
   /// is faster to read in its own order.
   init(
     store: any FileStore, packaging: String, folders: consuming [Folder],
-    gaps: [(path: String, reason: String)], bareEntries names: [String] = [], keepsFolderOrder: Bool = false
+    gaps: [(path: String, reason: String)], nameOnlyEntries names: [String] = [],
+    keepsFolderOrder: Bool = false
   ) {
     self.store = store
     self.packaging = packaging
-    bareEntries = names.sorted()
+    nameOnlyEntries = names.sorted()
     self.gaps = gaps.sorted { $0 < $1 }
     self.folders = folders
     for index in self.folders.indices { self.folders[index].files.sort { $0.name < $1.name } }

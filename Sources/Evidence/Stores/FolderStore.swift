@@ -27,7 +27,7 @@ struct FolderStore: FileStore {
     var store = try FolderStore(path)
     let (folders, gaps) = store.listFolders(from: Bytes())
     return Listing(
-      store: store, packaging: "folder", folders: folders, gaps: gaps, bareEntries: store.nameOnlyEntries)
+      store: store, packaging: "folder", folders: folders, gaps: gaps, nameOnlyEntries: store.nameOnlyEntries)
   }
 
   /// Lists a single file together with its companion files, such as a database's write-ahead log.
@@ -104,7 +104,7 @@ private final class FolderReader: FileStoreReader {
     let steps = store.folderPaths[file.handle >> 32].parts(separatedBy: 47) + [rawName(of: file)]
     return steps.contains { step in
       path = Bytes(joining: [path, "/", step])
-      return !step.isEmpty && BackupExclusion.isNamed(in: OpenFolder.attributeNames(atPath: path))
+      return !step.isEmpty && BackupExclusion.hasAttribute(in: OpenFolder.attributeNames(atPath: path))
     }
   }
 

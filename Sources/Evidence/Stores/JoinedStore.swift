@@ -21,7 +21,7 @@ struct JoinedStore: FileStore {
     var gaps: [(path: String, reason: String)] = []
     for (number, (top, listing)) in parts.enumerated() {
       for folder in listing.folders where !folder.files.isEmpty {
-        let path = top.appending(step: folder.path)
+        let path = top.appending(segment: folder.path)
         let position = positions[Bytes(utf8: path)] ?? folders.count
         positions[Bytes(utf8: path)] = position
         if position == folders.count { folders.append(Listing.Folder(path: path, files: [])) }
@@ -29,12 +29,13 @@ struct JoinedStore: FileStore {
           EvidenceFile(name: $0.name, handle: $0.handle * parts.count + number)
         }
       }
-      gaps += listing.gaps.map { ($0.path == "." ? "." : top.appending(step: $0.path), $0.reason) }
+      gaps += listing.gaps.map { ($0.path == "." ? "." : top.appending(segment: $0.path), $0.reason) }
     }
     return Listing(
       store: JoinedStore(parts: parts.map { ($0.top, $0.listing.store) }), packaging: packaging,
       folders: folders,
-      gaps: gaps, bareEntries: parts.flatMap { $0.listing.bareEntries.map($0.top.appending(step:)) },
+      gaps: gaps,
+      nameOnlyEntries: parts.flatMap { $0.listing.nameOnlyEntries.map($0.top.appending(segment:)) },
       keepsFolderOrder: true)
   }
 

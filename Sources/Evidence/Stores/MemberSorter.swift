@@ -9,20 +9,20 @@ struct MemberSorter {
   /// The most recent folder. Consecutive members usually share a folder, so this saves hashing its path.
   private var last: (path: Bytes, number: Int)?
 
-  mutating func add(_ path: Bytes, handle: Int) {
+  mutating func addFile(_ path: Bytes, handle: Int) {
     let nameStart = path.withBuffer { $0.lastIndex(of: 47) }.map { $0 + 1 } ?? 0
     let name = path.slice(from: nameStart)
-    if name.count <= 2, case let tidy = Self.tidy(path), tidy != path { return add(tidy, handle: handle) }
+    if name.count <= 2, case let tidy = Self.tidy(path), tidy != path { return addFile(tidy, handle: handle) }
     let number = folder(path.slice(upTo: nameStart))
     folders[number].files.append(
       EvidenceFile(name: name.isEmpty ? "unnamed" : String(fileName: name), handle: handle))
   }
 
   /// Records a member that has no content: a link, or a folder (whose path must end in `/`).
-  mutating func add(bare path: Bytes) { nameOnlyPaths.append(path.detached) }
+  mutating func addNameOnlyEntry(at path: Bytes) { nameOnlyPaths.append(path.detached) }
 
   /// The paths of links and folders, except for folders that are already listed because they hold files.
-  var bareEntries: [String] {
+  var nameOnlyEntries: [String] {
     nameOnlyPaths.compactMap { path in
       let tidy = Self.tidy(path)
       return folderIndices[tidy] != nil ? nil : String(fileName: tidy) + (path.hasSuffix("/") ? "/" : "")
@@ -32,10 +32,10 @@ struct MemberSorter {
   /// Returns the handles of the files at `paths`. The paths are bytes because `String` would treat two
   /// Unicode normalisations of a name as equal.
   func handles(at paths: Set<Bytes>) -> [Bytes: Int] {
-    let names = Set(paths.compactMap(\.string.steps.last))
+    let names = Set(paths.compactMap(\.string.pathSegments.last))
     return folders.reduce(into: [:]) { handles, folder in
       for file in folder.files where names.contains(file.name) {
-        handles[Bytes(utf8: folder.path.appending(step: file.name))] = file.handle
+        handles[Bytes(utf8: folder.path.appending(segment: file.name))] = file.handle
       }
     }
   }

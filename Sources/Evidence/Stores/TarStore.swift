@@ -58,11 +58,11 @@ struct TarStore: FileStore {
       if case .hardLink(let target) = entry.kind {
         links.append((entry.name, Bytes(utf8: MemberSorter.listedPath(target))))
       }
-      if entry.kind == .folder { sorter.add(bare: Bytes(joining: [entry.name, "/"])) }
-      if entry.kind == .special { sorter.add(bare: entry.name) }
+      if entry.kind == .folder { sorter.addNameOnlyEntry(at: Bytes(joining: [entry.name, "/"])) }
+      if entry.kind == .special { sorter.addNameOnlyEntry(at: entry.name) }
       guard entry.kind == .file else { return }
       store.sparseMaps[store.members.count] = entry.sparseMap
-      sorter.add(entry.name, handle: store.members.count)
+      sorter.addFile(entry.name, handle: store.members.count)
       store.members.append(Member(offset: entry.offset, size: entry.size, modified: entry.modified))
     }
     // A hard link is listed as a file of its own, since it may be in a different app's container than its
@@ -70,7 +70,7 @@ struct TarStore: FileStore {
     let targets = sorter.handles(at: Set(links.map(\.target)))
     for link in links {
       if let handle = targets[link.target] {
-        sorter.add(link.name, handle: handle)
+        sorter.addFile(link.name, handle: handle)
       } else {
         gaps.append(
           (MemberSorter.listedPath(link.name), "a hard link to a file that is missing from the tar"))
@@ -80,7 +80,7 @@ struct TarStore: FileStore {
     store.gzipIndex = gzip?.index
     return Listing(
       store: store, packaging: packaging, folders: sorter.takeFolders(), gaps: gaps,
-      bareEntries: sorter.bareEntries, keepsFolderOrder: packaging != "tar")
+      nameOnlyEntries: sorter.nameOnlyEntries, keepsFolderOrder: packaging != "tar")
   }
 }
 
@@ -96,6 +96,6 @@ private struct TarStoreReader: FileStoreReader {
   }
 
   func isExcludedFromBackup(_ file: EvidenceFile, in folder: String) -> Bool {
-    folder.appending(step: file.name).withAncestors.contains(where: store.excludedPaths.contains)
+    folder.appending(segment: file.name).withAncestors.contains(where: store.excludedPaths.contains)
   }
 }

@@ -16,12 +16,12 @@ struct ZipStore: FileStore, FileStoreReader {
     var excluded: Set<String> = []
     func keepName(of entry: ZipArchive.Entry) {
       let path = Self.path(of: entry.name)
-      sorter.add(bare: path)
+      sorter.addNameOnlyEntry(at: path)
       if entry.member.attributes.isExcludedFromBackup { excluded.insert(MemberSorter.listedPath(path)) }
     }
     let damage = ZipArchive.forEachEntry(in: archive, other: keepName) { entry in
       let path = Self.path(of: entry.name)
-      sorter.add(path, handle: members.count)
+      sorter.addFile(path, handle: members.count)
       members.append(entry.member)
       if entry.member.isCutOff {
         gaps.append((MemberSorter.listedPath(path), "the archive ends within this file"))
@@ -34,7 +34,7 @@ struct ZipStore: FileStore, FileStoreReader {
     return Listing(
       store: ZipStore(archive: archive, members: members, excludedFolders: excluded), packaging: "zip",
       folders: sorter.takeFolders(),
-      gaps: gaps, bareEntries: sorter.bareEntries)
+      gaps: gaps, nameOnlyEntries: sorter.nameOnlyEntries)
   }
 
   /// Converts backslashes to slashes in a name that has no slash, as some Windows tools write them.

@@ -9,12 +9,12 @@ import ResiduePlatform
 /// among a folder's entries, and links are not followed, so nothing outside the descriptor's folder can be
 /// reached.
 struct CaseFiles {
-  struct Place: Hashable {
+  struct Item: Hashable {
     /// The path relative to the case's folder.
     let path: String
     let isFolder: Bool
 
-    var name: String { path.steps.last ?? "" }
+    var name: String { path.pathSegments.last ?? "" }
     var folder: String { path.parentPath }
   }
 
@@ -22,35 +22,38 @@ struct CaseFiles {
 
   /// The absolute path of the case's folder.
   let root: String
-  private(set) var images: [Place] = []
-  private(set) var keychains: [Place] = []
-  private(set) var descriptors: [Place] = []
+  private(set) var images: [Item] = []
+  private(set) var keychains: [Item] = []
+  private(set) var descriptors: [Item] = []
   private(set) var backupPassword: String?
   /// Messages that say why a part of the case cannot be read, and what to do about it.
   var problems: [String] = []
-  private var seen: Set<Place> = []
+  private var seen: Set<Item> = []
   /// A cache of directory entries, by folder path and then by lowercased name.
-  private var entries: [String: [String: [Place]]] = [:]
+  private var entries: [String: [String: [Item]]] = [:]
 
   init(in root: String) { self.root = root }
 
   /// Collects the files that one file leads to. `location` is the components of that file's absolute path.
   init(from location: [String]) {
     self.init(in: "/" + location.dropLast().joined(separator: "/"))
-    follow(Place(path: location.last ?? "", isFolder: false))
+    follow(Item(path: location.last ?? "", isFolder: false))
   }
 
-  var all: [Place] { descriptors + images + keychains }
+  var all: [Item] { descriptors + images + keychains }
 
-  static func isDescriptor(_ name: String) -> Bool { name.hasEnding(".ufd") || name.hasEnding(".ufdx") }
+  static func isDescriptor(_ name: String) -> Bool {
+    name.hasSuffixIgnoringCase(".ufd") || name.hasSuffixIgnoringCase(".ufdx")
+  }
 
   static func isArchive(_ name: String) -> Bool {
-    [".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst"].contains(where: name.hasEnding)
+    [".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst"].contains(
+      where: name.hasSuffixIgnoringCase)
   }
 
   /// Returns whether `name` has the form `UDID_keychain.plist`.
   static func isKeychainExport(_ name: String) -> Bool {
-    name.hasEnding("_keychain.plist") && udid(startOf: name)?.utf8.count == name.utf8.count - 15
+    name.hasSuffixIgnoringCase("_keychain.plist") && udid(startOf: name)?.utf8.count == name.utf8.count - 15
   }
 
   /// Returns the device id at the start of `name`. A UDID is 40 hex digits or, since 2018, 8 and 16 hex
@@ -61,7 +64,7 @@ struct CaseFiles {
   }
 
   /// Records a file as a descriptor or an image, and then follows whatever it refers to.
-  mutating func follow(_ item: Place) {
+  mutating func follow(_ item: Item) {
     guard seen.insert(item).inserted else { return }
     guard !item.isFolder, Self.isDescriptor(item.name) else {
       images.append(item)
@@ -86,7 +89,7 @@ struct CaseFiles {
     }
   }
 
-  private mutating func follow(_ entry: CellebriteDescriptor.Entry, of descriptor: Place) {
+  private mutating func follow(_ entry: CellebriteDescriptor.Entry, of descriptor: Item) {
     let what = "\(descriptor.path) names \(entry.isKeychain ? "a Keychain export" : "an extraction")"
     guard let steps = entry.steps else {
       return problems.append("\(what) outside its own folder, which is not followed; give that file itself")
@@ -97,7 +100,7 @@ struct CaseFiles {
     if entry.isKeychain {
       add(keychain: item)
     } else if Self.isDescriptor(item.name),
-      descriptor.name.hasEnding(".ufd") || item.name.hasEnding(".ufdx")
+      descriptor.name.hasSuffixIgnoringCase(".ufd") || item.name.hasSuffixIgnoringCase(".ufdx")
     {
       problems.append("\(what) that is only a descriptor; give the zip")
     } else {
@@ -105,21 +108,21 @@ struct CaseFiles {
     }
   }
 
-  private mutating func add(keychain item: Place) {
+  private mutating func add(keychain item: Item) {
     if seen.insert(item).inserted { keychains.append(item) }
   }
 
   /// Looks up a path below the folder `start`. Descriptors are written on Windows, which ignores case, so a
   /// name in a different case is accepted if there is no exact match.
-  private mutating func find(_ steps: [String], in start: String) -> Place? {
-    var item = Place(path: start, isFolder: true)
+  private mutating func find(_ steps: [String], in start: String) -> Item? {
+    var item = Item(path: start, isFolder: true)
     for step in steps {
       guard item.isFolder else { return nil }
       let folder = item.path
       if entries[folder] == nil {
         let listed = (try? OpenFolder(path: root).folder(Bytes(utf8: folder)).entries()) ?? []
         let items = listed.filter { $0.kind != .other }.map {
-          Place(path: folder.appending(step: $0.name.string), isFolder: $0.kind == .folder)
+          Item(path: folder.appending(segment: $0.name.string), isFolder: $0.kind == .folder)
         }
         entries[folder] = Dictionary(grouping: items) { $0.name.lowercased() }
       }

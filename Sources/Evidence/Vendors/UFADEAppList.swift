@@ -15,13 +15,13 @@ struct UFADEAppList {
   private(set) var nodes: [Int] = []
   private(set) var gaps: [(path: String, reason: String)] = []
 
-  init(_ finder: Survey) {
+  init(_ finder: ContainerFinder) {
     let tree = finder.tree
     for node in finder.unpackedBackupNodes.compactMap({ tree.node(Self.folderName, from: $0) }) {
       guard let file = tree[node].files.named(Self.fileName) else { continue }
       nodes.append(node)
       let bytes = (try? tree.reader.open(file).source.read(at: 0, upTo: 64 << 20)) ?? Bytes()
-      let list = JSONDocument.parse(TypedText.utf8(bytes).trimmed)
+      let list = JSONDocument.parse(UserTextFile.utf8(bytes).trimmed)
       if !list.isComplete {
         gaps.append((".", "UFADE's list of apps is damaged, so a container may lack its name"))
       }
@@ -33,11 +33,13 @@ struct UFADEAppList {
     guard let id = Value.text(app.key).identifier else { return }
     // `Path` is the bundle's path, such as `…/Bundle/Application/UUID/Bank.app`.
     let folders = [
-      app.value["Container"]?.string?.steps.last, app.value["Path"]?.string?.steps.dropLast().last,
+      app.value["Container"]?.string?.pathSegments.last,
+      app.value["Path"]?.string?.pathSegments.dropLast().last,
     ]
     for case let folder? in folders where folder.isUUID { ids[folder] = id }
     for member in app.value["GroupContainers"]?.members ?? [] {
-      guard let group = Value.text(member.key).identifier, let folder = member.value.string?.steps.last else {
+      guard let group = Value.text(member.key).identifier, let folder = member.value.string?.pathSegments.last
+      else {
         continue
       }
       ids[folder] = group

@@ -27,7 +27,7 @@ package struct CellebriteDescriptor {
 
   /// Parses a descriptor. Throws if it names no extraction, or is XML that is cut off.
   package init(_ file: Bytes) throws(FormatError) {
-    let decoded = TypedText.utf8(file).trimmed
+    let decoded = UserTextFile.utf8(file).trimmed
     let text = decoded.isUTF8 ? decoded : TextEncoding.utf8(fromWindows1252: decoded)
     if text.hasPrefix("<") { try read(xml: text) } else { read(ini: text) }
     guard !entries.isEmpty else { throw .because("it names no extraction") }

@@ -14,7 +14,7 @@ package struct FileAttributes: Sendable {
   init(grayKey field: Bytes) {
     guard field.count >= 2, field[0] == 1 else { return }
     if field[1] & 1 != 0, field.count >= 6 { storedClass = field[2] }
-    isExcludedFromBackup = field[1] & 2 != 0 && BackupExclusion.isNamed(in: field)
+    isExcludedFromBackup = field[1] & 2 != 0 && BackupExclusion.hasAttribute(in: field)
   }
 
   /// Visits each path in Cellebrite's `metadata.msgpack`. The file is streamed, because it is too large to
@@ -49,7 +49,7 @@ package struct FileAttributes: Sendable {
         if name == "size" { isEmpty = value.int == 0 }
         if name == "prot" { attributes.storedClass = UInt8(clamping: value.int ?? 0) }
         if name == "xattr" {
-          attributes.isExcludedFromBackup = BackupExclusion.isNamed(
+          attributes.isExcludedFromBackup = BackupExclusion.hasAttribute(
             in: before.slice(upTo: before.count - reader.remaining))
         }
       }

@@ -69,7 +69,8 @@ package struct RefusedFormat: Sendable {
   ]
 
   /// Returns the first of `formats` that matches a file's extension or its first bytes.
-  package static func among(_ formats: [RefusedFormat], name: String, head: Bytes = Bytes()) -> RefusedFormat?
+  package static func firstMatch(_ formats: [RefusedFormat], name: String, head: Bytes = Bytes())
+    -> RefusedFormat?
   {
     let fileExtension = name.utf8.lastIndex(of: 46).map { name[$0...].dropFirst().lowercased() } ?? ""
     return formats.first { $0.extensions.contains(fileExtension) || $0.hasSignature(head) }

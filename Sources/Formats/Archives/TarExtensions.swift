@@ -42,7 +42,7 @@ struct TarExtensions {
       sparseNumbers += value.parts(separatedBy: ",").map { Int($0.string) }
     default:
       let isAttribute = key.hasPrefix("SCHILY.xattr.") || key.hasPrefix("LIBARCHIVE.xattr.")
-      if isAttribute, BackupExclusion.isNamed(in: key) { isExcludedFromBackup = true }
+      if isAttribute, BackupExclusion.hasAttribute(in: key) { isExcludedFromBackup = true }
     }
   }
 }

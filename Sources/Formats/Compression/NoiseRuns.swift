@@ -8,7 +8,7 @@ import ResidueModel
 /// qualify.
 package enum NoiseRuns {
   /// The length of the shortest run that is reported. Digests, ids, signatures and most tokens are shorter.
-  package static let shortest: Int = 2 * window
+  package static let minimumLength: Int = 2 * window
   private static let window: Int = 256
 
   /// Returns whether a character is very rare in real text, but common when arbitrary bits are packed into
@@ -31,11 +31,11 @@ package enum NoiseRuns {
         offset += length
         continue
       }
-      if offset - start >= shortest { runs.append(start..<offset) }
+      if offset - start >= minimumLength { runs.append(start..<offset) }
       offset += window
       start = offset
     }
-    return offset - start >= shortest ? runs + [start..<offset] : runs
+    return offset - start >= minimumLength ? runs + [start..<offset] : runs
   }
 
   private static func lengthOfNoise(atStartOf bytes: Bytes, orCharacters: Bool) -> Int? {

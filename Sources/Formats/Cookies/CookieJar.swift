@@ -13,7 +13,7 @@ package enum CookieJar {
     package let comment: Bytes
     /// The bytes after the cookie's strings: a property list of newer attributes, or empty.
     package let extras: Bytes
-    package let terms: CookieTerms
+    package let terms: CookieAttributes
   }
 
   package static let magic: Bytes = "cook"
@@ -77,7 +77,7 @@ package enum CookieJar {
     }
     let expires = try secondsSince2001(at: 40)
     let created = try? secondsSince2001(at: 48)
-    let terms = CookieTerms(
+    let terms = CookieAttributes(
       expires: expires.flatMap { Timestamp.iso8601($0 + Timestamp.startOf2001) },
       lifetime: created.flatMap { created in expires.map { $0 - created } },
       flags: [(1, "Secure"), (4, "HttpOnly")].filter { flags & $0.0 != 0 }.map(\.1))

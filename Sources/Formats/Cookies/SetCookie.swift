@@ -1,7 +1,7 @@
 import ResidueEssentials
 import ResidueModel
 
-extension CookieTerms {
+extension CookieAttributes {
   private static let months: [String] = "jan feb mar apr may jun jul aug sep oct nov dec".split(
     separator: " "
   ).map(String.init)
@@ -54,11 +54,13 @@ extension CookieTerms {
       case "httponly", "ishttponly": if isSet { flags.append("HttpOnly") }
       case "maxage": maxAge = property.value.int ?? property.value.string.flatMap { Int($0) }
       case "expires", "expiry", "expiresdate", "expirationdate", "expiration":
-        expires = Self.time(property.value).flatMap(Timestamp.iso8601)
+        expires = Self.unixTime(property.value).flatMap(Timestamp.iso8601)
       // Chromium stores the expiry as microseconds since 1601.
       case "expiresutc":
-        expires = property.value.int.flatMap { Self.time(.integer(Int64($0 / 1_000_000 - 11_644_473_600))) }
-          .flatMap(Timestamp.iso8601)
+        expires = property.value.int.flatMap {
+          Self.unixTime(.integer(Int64($0 / 1_000_000 - 11_644_473_600)))
+        }
+        .flatMap(Timestamp.iso8601)
       default: continue
       }
     }
@@ -67,7 +69,7 @@ extension CookieTerms {
 
   /// Converts a stored time to seconds since 1970. Accepts a date, an HTTP or ISO 8601 date string, or a
   /// number of seconds or milliseconds since 1970.
-  package static func time(_ value: Value) -> Int? {
+  package static func unixTime(_ value: Value) -> Int? {
     func seconds(_ number: Double) -> Int? {
       (1..<1e14).contains(number) ? Int(number < 1e11 ? number : number / 1000) : nil
     }

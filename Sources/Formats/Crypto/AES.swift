@@ -43,7 +43,7 @@ package enum AES {
   }
 
   /// Decrypts with AES-GCM, or with ChaCha20-Poly1305 if `isChaCha`. Returns nil unless `tag` verifies.
-  static func open(
+  static func decryptAuthenticated(
     _ bytes: Bytes, tag: Bytes, key: Bytes, iv: Bytes, associated: Bytes = .init(), isChaCha: Bool = false
   ) -> Bytes? {
     guard let size = [16, 24, 32].firstIndex(of: key.count), !isChaCha || key.count == 32,
@@ -55,7 +55,7 @@ package enum AES {
 
   /// Derives an AES-256-CBC key and IV as OpenSSL's `EVP_BytesToKey` does with one round. `salt` has eight
   /// bytes.
-  static func keyAndVector(fromPassphrase passphrase: Bytes, salt: Bytes, by hash: HashFunction) -> (
+  static func keyAndIV(fromPassphrase passphrase: Bytes, salt: Bytes, by hash: HashFunction) -> (
     key: Bytes, iv: Bytes
   ) {
     var derived: [Bytes] = []
@@ -80,12 +80,12 @@ package enum AES {
   /// libcrypto refuses an empty IV. With that IV the counter starts at 0, and with an IV of twelve zeros it
   /// starts at 1. So the tag is converted to the second IV by swapping its mask block, and then CTR mode
   /// decrypts the text.
-  static func open(withoutIV bytes: Bytes, tag: Bytes, key: Bytes) -> Bytes? {
+  static func decryptGCM(withoutIV bytes: Bytes, tag: Bytes, key: Bytes) -> Bytes? {
     let zeros = Bytes(repeatElement(0, count: 32))
     guard key.count == 32, tag.count == 16,
       let masks = runCipher(zeros, EVP_aes_256_ctr(), key: key, iv: zeros.slice(upTo: 16)),
       case let moved = Bytes(tag.indices.map { tag[$0] ^ masks[$0] ^ masks[$0 + 16] }),
-      open(bytes, tag: moved, key: key, iv: zeros.slice(upTo: 12)) != nil
+      decryptAuthenticated(bytes, tag: moved, key: key, iv: zeros.slice(upTo: 12)) != nil
     else { return nil }
     return runCipher(bytes, EVP_aes_256_ctr(), key: key, iv: Bytes(zeros.prefix(15) + [1]))
   }

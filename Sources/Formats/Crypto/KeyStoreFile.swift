@@ -4,9 +4,9 @@ import ResidueModel
 /// Whether a PKCS #12 file (`.p12`, `.pfx`) exposes a private key. Only the empty password is tried.
 package enum KeyStoreFile {
   /// The file holds a private key that can be read without a password.
-  case openKey
+  case unprotectedKey
   /// The file needs a password, so its contents are unknown.
-  case locked
+  case passwordProtected
 
   /// The object ids of PKCS #12's `keyBag` and, below, of its encrypted form, `pkcs8ShroudedKeyBag`.
   private static let keyBag: Bytes = .init([0x2A, 0x86, 0x48, 0x86, 0xF7, 0x0D, 1, 0x0C, 0x0A, 1, 1])
@@ -28,11 +28,11 @@ package enum KeyStoreFile {
     }
     guard let parsed else { return nil }
     if bytes.find(Self.keyBag) != nil {
-      self = .openKey
+      self = .unprotectedKey
     } else if !Self.hasNoPassword(parsed) {
-      self = .locked
+      self = .passwordProtected
     } else if bytes.find(Self.shroudedKeyBag) != nil {
-      self = .openKey
+      self = .unprotectedKey
     } else {
       return nil
     }

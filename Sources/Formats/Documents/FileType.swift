@@ -56,14 +56,14 @@ package enum FileType {
   }
 
   /// Returns the file extension, such as `.png`, if `head` has the signature of a known binary format.
-  package static func signedSuffix(of head: Bytes) -> StaticString? {
+  package static func suffixFromSignature(of head: Bytes) -> StaticString? {
     signatures.first { head.has($0.magic, at: $0.offset) }?.suffix
   }
 
   /// Returns a file extension that suits the content, falling back to `.txt` for text and `.bin` for the
   /// rest.
   package static func suffix(of head: Bytes) -> StaticString {
-    if let suffix = signedSuffix(of: head) { return suffix }
+    if let suffix = suffixFromSignature(of: head) { return suffix }
     if PropertyList.isPropertyList(head) { return ".plist" }
     let text = TextEncoding.honouringByteOrderMark(head).trimmed
     guard PlainText.isText(text) else { return ".bin" }

@@ -13,7 +13,7 @@ package struct JSONDocument {
 
   /// Parses all of `bytes`. Consecutive documents, as in JSON Lines, become a list. A run of more than 18
   /// digits, or one with a leading zero, is kept as text so that no digit is lost.
-  package static func parse(_ bytes: Bytes) -> Reading {
+  package static func parse(_ bytes: Bytes) -> ParseResult {
     var reader = JSONDocument(bytes: bytes)
     var documents: [Value] = []
     while !reader.isBroken, reader.peek() != nil { documents.append(reader.value(depth: 0)) }
@@ -21,7 +21,7 @@ package struct JSONDocument {
     return reader.result(of: documents.count == 1 ? documents[0] : .list(documents))
   }
 
-  package struct Reading {
+  package struct ParseResult {
     package let value: Value
     /// The number of bytes consumed. Parsing stops at the first damage.
     package let length: Int
@@ -30,14 +30,14 @@ package struct JSONDocument {
   }
 
   /// Parses only the first value in `bytes`. `depth` is the number of containers that already enclose it.
-  package static func first(in bytes: Bytes, depth: Int = 0) -> Reading {
+  package static func first(in bytes: Bytes, depth: Int = 0) -> ParseResult {
     var reader = JSONDocument(bytes: bytes)
     let value = reader.value(depth: depth)
     return reader.result(of: value)
   }
 
-  private func result(of value: Value) -> Reading {
-    Reading(value: value, length: position, isComplete: !isBroken, isTooDeep: isTooDeep)
+  private func result(of value: Value) -> ParseResult {
+    ParseResult(value: value, length: position, isComplete: !isBroken, isTooDeep: isTooDeep)
   }
 
   @inline(__always)
@@ -132,7 +132,7 @@ package struct JSONDocument {
   }
 
   /// Returns whether a file of any size has as many `}` as `{` outside strings. A truncated file does not.
-  package static func closesItsBrackets(_ source: any ByteSource) throws -> Bool {
+  package static func hasBalancedBraces(_ source: any ByteSource) throws -> Bool {
     var depth = 0
     var isInString = false
     var isEscaped = false

@@ -30,7 +30,7 @@ extension LevelDBFile {
       while start + Self.blockSize - offset >= Self.headerSize, !block.slice(from: offset).isAllZero {
         let damage = FormatError.invalid("LevelDB log record", offset: offset)
         guard block.count - offset >= Self.headerSize, let kind = Fragment(rawValue: block[offset + 6]) else {
-          note(damage)
+          recordDamage(damage)
           readBatch(&fragments)
           break
         }
@@ -39,13 +39,13 @@ extension LevelDBFile {
         if (try? block.littleEndian(UInt32.self, at: offset, for: "checksum"))
           != LevelDBChecksum(of: covered).stored
         {
-          note(damage)
+          recordDamage(damage)
         }
         if kind == .whole || kind == .first {
           readBatch(&fragments)
           fragments = [covered.slice(from: 1)]
         } else if fragments.isEmpty {
-          note(damage)
+          recordDamage(damage)
         } else {
           fragments.append(covered.slice(from: 1))
         }
@@ -73,6 +73,6 @@ extension LevelDBFile {
         writes.append(Write(key: key, sequence: sequence &+ index, value: value))
         _ = try batch.take(length, for: "LevelDB batch")
       }
-    } catch { note(error) }
+    } catch { recordDamage(error) }
   }
 }

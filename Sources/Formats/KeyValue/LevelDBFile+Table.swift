@@ -13,13 +13,13 @@ extension LevelDBFile {
     var allowance = Limits.expandedBytes
     let blocks: [Range<Int>]
     do { blocks = try indexedBlocks(in: source, keys: keys, allowance: &allowance) } catch {
-      note(error)
+      recordDamage(error)
       blocks = Self.blocksByChecksum(in: try source.readAll())
     }
     for block in blocks {
       var entries: [(key: Bytes, value: Bytes)] = []
       do { try readBlock(block, in: source, allowance: &allowance) { entries.append(($0, $1)) } } catch {
-        note(error)
+        recordDamage(error)
       }
       for (key, value) in entries {
         // A stored key ends with eight bytes: a type, which is zero for a deletion, and the sequence number.
@@ -94,7 +94,7 @@ extension LevelDBFile {
     let stored = try source.read(at: range.lowerBound, count: range.count, for: "LevelDB block")
     let size = stored.count - Self.trailerSize
     let checksum = try stored.littleEndian(UInt32.self, at: size + 1, for: "LevelDB block")
-    if checksum != LevelDBChecksum(of: stored.slice(upTo: size + 1)).stored { note(damage) }
+    if checksum != LevelDBChecksum(of: stored.slice(upTo: size + 1)).stored { recordDamage(damage) }
     guard stored[size] <= 1 else { throw .because("unknown LevelDB compression", Int(stored[size])) }
     let content = stored.slice(upTo: size)
     guard let block = stored[size] == 0 ? content : try? Snappy.expand(content),

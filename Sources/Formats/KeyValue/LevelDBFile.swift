@@ -38,7 +38,7 @@ package struct LevelDBFile {
   package init(_ kind: Kind, from source: any ByteSource, keys: (first: Bytes, last: Bytes)? = nil) {
     do throws(FormatError) {
       if kind == .log { readLog(try source.readAll()) } else { try readTable(source, keys: keys) }
-    } catch { note(error) }
+    } catch { recordDamage(error) }
   }
 
   /// The lowest and highest key in bytewise order, which is LevelDB's default. Nil if there are no writes.
@@ -50,5 +50,5 @@ package struct LevelDBFile {
 
   static func precedes(_ left: Bytes, _ right: Bytes) -> Bool { left.lexicographicallyPrecedes(right) }
 
-  mutating func note(_ error: FormatError) { damage = damage ?? error }
+  mutating func recordDamage(_ error: FormatError) { damage = damage ?? error }
 }

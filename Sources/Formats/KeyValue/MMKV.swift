@@ -31,7 +31,9 @@ package enum MMKV {
     var keys = 0
     while let key = try? reader.varintPrefixed(for: "key") {
       if key.isEmpty { return keys > 0 && reader.rest.isAllZero }
-      guard key.isTextKey, let length = try? reader.varint(for: "value"), length < size else { return false }
+      guard key.isPrintableUTF8, let length = try? reader.varint(for: "value"), length < size else {
+        return false
+      }
       keys += 1
       if (try? reader.take(length, for: "value")) == nil { break }
     }
@@ -66,11 +68,11 @@ package enum MMKV {
       }
     } catch { log.damage = error }
 
-    guard log.damage != nil || !log.writes.allSatisfy(\.key.isTextKey) else { return log }
+    guard log.damage != nil || !log.writes.allSatisfy(\.key.isPrintableUTF8) else { return log }
     // MMKV has no flag for encryption. A store that does not parse is taken as encrypted if it has an IV and
     // a correct checksum, or if it looks random.
     let isIntact = metadata.hasIV && metadata.checksum == CRC32.of(body)
-    let hasParsed = log.writes.first?.key.isTextKey == true && log.writes.count > 1
+    let hasParsed = log.writes.first?.key.isPrintableUTF8 == true && log.writes.count > 1
     guard !hasParsed, isIntact || Entropy.looksEncrypted(body.slice(upTo: min(used, 1 << 16))) else {
       return log
     }
@@ -82,7 +84,9 @@ package enum MMKV {
     var reader = ByteReader(stored)
     if let number = try? reader.varint(for: "value") {
       if reader.isAtEnd { return .integer(Int64(bitPattern: number)) }
-      if number == reader.remaining { return reader.rest.isTextKey ? .text(reader.rest) : .data(reader.rest) }
+      if number == reader.remaining {
+        return reader.rest.isPrintableUTF8 ? .text(reader.rest) : .data(reader.rest)
+      }
     }
     // React Native apps store every number as a double.
     if stored.count == 8, let bits = try? stored.littleEndian(UInt64.self, at: 0, for: "value"),

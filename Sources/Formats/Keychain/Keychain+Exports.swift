@@ -56,7 +56,7 @@ extension Keychain {
   private mutating func add(ufedEntry entry: Value, classKeys: Value?) throws(FormatError) {
     // UFED exports an item that it could not decrypt as raw database bytes, with no keys.
     if entry["rawData"] != nil, entry["metadata"] == nil {
-      unnamed += 1
+      unreadableItemCount += 1
       return
     }
     let classKey = entry["classKeyIdx"].flatMap { classKeys?[$0.asKey]?.bytes }

@@ -13,8 +13,8 @@ package struct Keychain {
   package internal(set) var form: Form = .export
   package private(set) var items: [KeychainItem] = []
   /// The number of items, besides ``items``, of which nothing could be read, not even the access group.
-  package internal(set) var unnamed: Int = 0
-  package private(set) var problems: Problems = .init()
+  package internal(set) var unreadableItemCount: Int = 0
+  package private(set) var problems: ReadErrors = .init()
 
   var cipher: KeychainCipher
 
@@ -36,7 +36,7 @@ package struct Keychain {
       note(damage)
       try read(plist: plist)
     } else {
-      try read(objectionDump: TypedText.utf8(source.readAll()))
+      try read(objectionDump: UserTextFile.utf8(source.readAll()))
     }
   }
 
@@ -53,7 +53,7 @@ package struct Keychain {
     var sealed = KeychainItem(table: table, attributes: .map(columns))
     guard !sealed.isTombstone else { return }
     do {
-      switch try cipher.open(data) {
+      switch try cipher.decryptItem(data) {
       case .attributes(let members):
         return add(KeychainItem(table: table, attributes: .map(members + columns)))
       case .sealed(let accessibility): sealed.accessibility = sealed.accessibility ?? accessibility
@@ -61,7 +61,7 @@ package struct Keychain {
     } catch {
       note(error)
     }
-    if columns.isEmpty { unnamed += 1 } else { add(sealed) }
+    if columns.isEmpty { unreadableItemCount += 1 } else { add(sealed) }
   }
 
   private mutating func read(_ database: SQLiteDatabase) throws(FormatError) {

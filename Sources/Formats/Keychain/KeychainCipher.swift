@@ -24,7 +24,7 @@ struct KeychainCipher {
   /// table.
   var metadataKeys: [Int: Bytes] = [:]
 
-  func open(_ data: Bytes) throws(FormatError) -> Contents {
+  func decryptItem(_ data: Bytes) throws(FormatError) -> Contents {
     let version = try data.littleEndian(UInt32.self, at: 0, for: Self.part)
     switch version & ~(1 << 31) {
     case 3: return try open(version3: data, hasIV: version >> 31 == 1)
@@ -40,7 +40,7 @@ struct KeychainCipher {
     let parts = KeyedArchive.resolve(try PropertyList.parse(archive ?? Bytes()))
     guard let key, let text = parts?["SFCiphertext"]?.bytes, let tag = parts?["SFAuthenticationCode"]?.bytes,
       let iv = parts?["SFInitializationVector"]?.bytes,
-      let plain = AES.open(text, tag: tag, key: key, iv: iv)
+      let plain = AES.decryptAuthenticated(text, tag: tag, key: key, iv: iv)
     else { throw undecryptable }
     return plain
   }
@@ -66,8 +66,8 @@ struct KeychainCipher {
     else { return .sealed(KeychainItem.Accessibility(rawValue: keyClass)) }
     let plain =
       hasIV
-      ? AES.open(text, tag: tag, key: key, iv: Self.fixedIV, associated: data.slice(upTo: 12))
-      : AES.open(withoutIV: text, tag: tag, key: key)
+      ? AES.decryptAuthenticated(text, tag: tag, key: key, iv: Self.fixedIV, associated: data.slice(upTo: 12))
+      : AES.decryptGCM(withoutIV: text, tag: tag, key: key)
     guard let plain else { throw Self.undecryptable }
     return .attributes(try Self.attributes(in: plain))
   }

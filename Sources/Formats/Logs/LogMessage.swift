@@ -7,20 +7,20 @@ package struct LogMessage {
   private static let part: StaticString = "log message"
 
   /// The binary that holds the message's format string. In a Debug build it is the library `X.debug.dylib`.
-  enum Home {
+  enum FormatLocation {
     case executable
     case library(uuid: Bytes)
     case address(Int)
     case sharedCache
   }
 
-  let home: Home
+  let formatLocation: FormatLocation
   /// The offset of the format string within its binary.
   let formatOffset: Int
   /// The message's arguments as text. An argument that was logged as private is empty.
   private(set) var arguments: [Bytes] = []
   /// The arguments that are strings or object descriptions.
-  package private(set) var texts: [Bytes] = []
+  package private(set) var stringArguments: [Bytes] = []
 
   /// Returns the chunk's messages whose layout is known. The caller searches the raw bytes to cover the
   /// others.
@@ -48,11 +48,12 @@ package struct LogMessage {
     _ = try reader.take(size(of: [1: 8, 0x40: 4, 0x100: 4]), for: Self.part)
     let caller = Int(try reader.littleEndian(UInt32.self, for: Self.part))
     switch flags & 0x2E {
-    case 2: home = .executable
-    case 8: home = .address(Int(try reader.littleEndian(UInt16.self, for: Self.part)) << 32 | caller)
-    case 0xA: home = .library(uuid: try reader.take(16, for: Self.part))
+    case 2: formatLocation = .executable
+    case 8:
+      formatLocation = .address(Int(try reader.littleEndian(UInt16.self, for: Self.part)) << 32 | caller)
+    case 0xA: formatLocation = .library(uuid: try reader.take(16, for: Self.part))
     default:
-      home = .sharedCache
+      formatLocation = .sharedCache
       _ = try reader.take(size(of: [0x20: 2]) + (flags & 0xE == 0xC ? 2 : 0), for: Self.part)
     }
     // Skips the optional subsystem, time to live and reference to oversize data, and then a summary byte.
@@ -72,7 +73,7 @@ package struct LogMessage {
         let start = Int(try value.littleEndian(UInt16.self, at: 0, for: Self.part))
         let size = Int(try value.littleEndian(UInt16.self, at: 2, for: Self.part))
         arguments.append(reader.rest.slice(from: start).slice(upTo: size & 0x7FFF).untilNul)
-        texts += arguments.suffix(1).filter(PlainText.isText)
+        stringArguments += arguments.suffix(1).filter(PlainText.isText)
       }
     }
     guard arguments.reduce(0, { $0 + $1.count }) <= entry.count * 4 else {

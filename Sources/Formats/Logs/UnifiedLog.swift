@@ -16,7 +16,7 @@ package struct UnifiedLog {
     /// Returns the UUID of the binary that holds a message's format string, or nil if the string is in the
     /// system's shared cache or the binary is unknown.
     package func image(withFormatOf message: LogMessage) -> Bytes? {
-      switch message.home {
+      switch message.formatLocation {
       case .executable: executable
       case .library(let uuid): uuid
       case .address(let address):
@@ -39,7 +39,7 @@ package struct UnifiedLog {
   /// The executable UUID of each process in the current catalog, keyed by the process's 12-byte identifier.
   private var executables: [Bytes: Bytes] = [:]
   private var images: [Bytes: [Image]] = [:]
-  private var problems: Problems = .init()
+  private var problems: ReadErrors = .init()
 
   /// Visits every intact chunk, then throws if any was damaged. To save time, a compressed set of chunks is
   /// skipped unless `wants` accepts nil or one of the executables in its catalog.

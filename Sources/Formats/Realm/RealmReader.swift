@@ -53,7 +53,7 @@ package final class RealmReader {
 
   /// Visits the content that ``forEachObject(_:)`` did not decode.
   package func forEachLeftover(_ visit: (RealmLeftover) throws -> Void) throws {
-    var scanner = RealmSweep(source: store.source, decoded: store.decoded)
+    var scanner = RealmLeftoverScanner(source: store.source, decoded: store.decoded)
     try scanner.run(from: topOffset, visit)
     if let error = scanner.damage { recordDamage(error) }
   }

@@ -46,7 +46,7 @@ extension RealmValueDecoder {
   /// Returns the columns of a table's schema. Link columns are left out, because they hold only the keys of
   /// objects that are read from their own table.
   func columns(in spec: RealmNode, isClustered: Bool, depth: Int = 0) throws -> [RealmColumn] {
-    guard depth < Self.nesting else { throw FormatError.limit("nesting depth") }
+    guard depth < Self.maxNesting else { throw FormatError.limit("nesting depth") }
     let types = try store.child(0, of: spec)
     let names = try strings(in: store.child(1, of: spec))
     let attributes = try store.child(2, of: spec)

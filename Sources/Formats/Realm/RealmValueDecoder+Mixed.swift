@@ -4,7 +4,7 @@ extension RealmValueDecoder {
   /// Decodes a leaf of mixed-type values. Each entry packs a type, the side array that holds the value, and
   /// either the value itself or its index in that array.
   func mixedValues(in leaf: RealmNode, depth: Int) throws -> [Value] {
-    guard depth < Self.nesting else { throw FormatError.limit("nesting depth") }
+    guard depth < Self.maxNesting else { throw FormatError.limit("nesting depth") }
     let entries = try store.child(0, of: leaf)
     let numbers = try store.optionalChild(1, of: leaf)
     let pairs = try store.optionalChild(2, of: leaf)

@@ -3,7 +3,7 @@ import ResidueModel
 /// Decodes the leaves of a Realm's columns into values.
 struct RealmValueDecoder {
   /// The limit on nested collections, slightly above the 100 levels that Realm allows.
-  static let nesting: Int = 104
+  static let maxNesting: Int = 104
 
   let store: RealmNodeStore
   let format: Int

@@ -6,7 +6,7 @@ package final class SQLiteCursor {
   private let pager: SQLitePager
   private let usage: SQLitePageUsage
   private let table: SQLiteTable?
-  private let visit: SQLitePageUsage.Visit
+  private let visit: SQLitePageUsage.Traversal
   private var pending: [Int]
   private var current: (number: Int, page: SQLiteTreePage)?
   private var cells: Range<Int> = 0..<0
@@ -21,7 +21,7 @@ package final class SQLiteCursor {
     self.pager = pager
     self.usage = usage
     self.table = table
-    visit = usage.startWalk(root: root)
+    visit = usage.startTraversal(root: root)
     pending = [root]
   }
 

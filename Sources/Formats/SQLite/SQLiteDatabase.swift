@@ -63,7 +63,7 @@ package final class SQLiteDatabase {
       }
     }
     damage = damage ?? cursor.damage
-    for table in tables { virtualTables[table.name].map(table.takeAliases) }
+    for table in tables { virtualTables[table.name].map(table.setAliases) }
   }
 
   /// Returns the reason why the write-ahead log may be incomplete, if any. `index` is the start of the `-shm`

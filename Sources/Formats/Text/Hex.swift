@@ -2,7 +2,7 @@ import ResidueModel
 
 package enum Hex {
   /// Decodes hex that represents UTF-8 text: `6a6f` gives `jo`. Returns nil if the result is not text.
-  package static func text(_ hex: Bytes) -> Bytes? {
+  package static func decodeText(_ hex: Bytes) -> Bytes? {
     decode(hex).flatMap { !$0.isEmpty && PlainText.isText($0) && !TextEncoding.isLatin1($0) ? $0 : nil }
   }
 

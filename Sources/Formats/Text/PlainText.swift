@@ -50,5 +50,5 @@ extension Bytes {
   package var isUTF8: Bool { allSatisfy { $0 < 0x80 } || Bytes(utf8: string) == self }
 
   /// Whether the bytes are valid UTF-8 with no control characters, as a readable key or a password is.
-  package var isTextKey: Bool { allSatisfy { $0 >= 0x20 } && isUTF8 }
+  package var isPrintableUTF8: Bool { allSatisfy { $0 >= 0x20 } && isUTF8 }
 }

@@ -83,7 +83,7 @@ package enum TextEncoding {
 
   /// Returns whether a value of up to 256 bytes looks like random binary data: it is not UTF-8, and more than
   /// a quarter of its bytes are above ASCII, which is too many for Latin-1 text.
-  package static func isNoise(_ bytes: Bytes) -> Bool {
+  package static func isShortBinary(_ bytes: Bytes) -> Bool {
     bytes.count <= 256 && bytes.count { $0 >= 0x80 } * 4 > bytes.count
       && transcode(bytes.makeIterator(), from: UTF8.self, to: UTF32.self, stoppingOnError: true) { _ in }
       && honouringByteOrderMark(bytes) == bytes

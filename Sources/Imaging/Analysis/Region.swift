@@ -2,7 +2,7 @@
 struct Region {
   /// The region's horizontal runs of pixels, as ranges of indices into the bitmap.
   private(set) var runs: [Range<Int>] = []
-  private(set) var frame: Frame
+  private(set) var frame: PixelRect
   private(set) var area: Int = 0
 
   func forEachPixel(_ visit: (_ index: Int) -> Void) {
@@ -30,7 +30,7 @@ struct Region {
   private init(
     erasing seed: Int, in pixels: UnsafeMutablePointer<UInt8>, _ width: Int, _ total: Int, reach: Int
   ) {
-    frame = Frame(left: seed % width, top: seed / width, right: seed % width, bottom: seed / width)
+    frame = PixelRect(left: seed % width, top: seed / width, right: seed % width, bottom: seed / width)
     var seeds = [seed]
     while let next = seeds.popLast() {
       guard pixels[next] != 0 else { continue }
@@ -43,7 +43,7 @@ struct Region {
       (pixels + start).update(repeating: 0, count: end - start)
       runs.append(start..<end)
       area += end - start
-      frame.include(Frame(left: start - row, top: y, right: end - row, bottom: y + 1))
+      frame.include(PixelRect(left: start - row, top: y, right: end - row, bottom: y + 1))
       start = max(start - reach, row)
       end = min(end + reach, row + width)
       for first in stride(from: start - width, through: start + width, by: width * 2)

@@ -20,7 +20,7 @@ package struct Screen {
 
   let original: Bitmap
   let grey: Bitmap
-  let ink: Ink
+  let foreground: ScreenForeground
   /// Extra black-on-white images for OCR, with the text that ``foreground`` may miss: large letters, and
   /// letters that differ from their background only in hue.
   let otherPages: [Bitmap]
@@ -29,11 +29,11 @@ package struct Screen {
     original = bitmap
     let colour = bitmap.scaled(by: min((Self.maxPixels / Double(bitmap.area)).squareRoot(), 1))
     var grey = colour.grey()
-    var main = Ink(of: grey)
+    var main = ScreenForeground(of: grey)
     var otherPages: [Bitmap] = []
     if let channel = colour.channelWithEdges(missingFrom: grey) {
-      let byHue = Ink(of: channel)
-      if main.marks.isEmpty {
+      let byHue = ScreenForeground(of: channel)
+      if main.elements.isEmpty {
         grey = channel
         main = byHue
       } else {
@@ -41,21 +41,22 @@ package struct Screen {
       }
     }
     if main.mayHaveLargeLetters {
-      let large = Ink(of: grey.scaled(by: min(400 / Double(grey.shortSide), 1)), sparingLetters: true)
-      if large.marks.count >= 3 { otherPages.append(large.page) }
+      let large = ScreenForeground(
+        of: grey.scaled(by: min(400 / Double(grey.shortSide), 1)), sparingLetters: true)
+      if large.elements.count >= 3 { otherPages.append(large.page) }
     }
     self.grey = grey
-    ink = main
+    foreground = main
     self.otherPages = otherPages
   }
 
   /// Whether anything on the screen might be text. A splash screen or privacy cover can have text too.
-  package var hasMarks: Bool { !ink.marks.isEmpty || !otherPages.isEmpty }
+  package var mayHaveText: Bool { !foreground.elements.isEmpty || !otherPages.isEmpty }
 
   /// Returns whether another OCR pass is worthwhile: no words were read, the screen has a photograph, or at
   /// least three elements are outside the words. `words` are in the pixels of `original`.
-  func hasMarks(outside words: [Frame]) -> Bool {
-    let unread = ink.marks.lazy.filter { element in
+  func needsAnotherPass(after words: [PixelRect]) -> Bool {
+    let unread = foreground.elements.lazy.filter { element in
       let x = (element.frame.left + element.frame.right) * original.width / grey.width / 2
       let y = (element.frame.top + element.frame.bottom) * original.height / grey.height / 2
       return !words.contains { $0.left <= x && x <= $0.right && $0.top <= y && y <= $0.bottom }
@@ -66,13 +67,13 @@ package struct Screen {
   /// The black-on-white images to run OCR on. A photograph has no smooth background, but text over it is
   /// nearly always its darkest or lightest part, so an image is added for each of the two.
   var pages: [Bitmap] {
-    if photographs.isEmpty { return [ink.page] }
-    return [ink.page] + [0, 255].map { grey.isolating(shade: $0, within: photographs) }
+    if photographs.isEmpty { return [foreground.page] }
+    return [foreground.page] + [0, 255].map { grey.isolating(shade: $0, within: photographs) }
   }
 
   /// The frames of the sharp elements that cover more than 2% of the screen.
-  private var photographs: [Frame] {
-    ink.marks.filter { $0.isSharp && $0.area * 50 > grey.area }.map(\.frame)
+  private var photographs: [PixelRect] {
+    foreground.elements.filter { $0.isSharp && $0.area * 50 > grey.area }.map(\.frame)
   }
 
   /// Classifies the screen by its layout, and by `text`, which is empty if OCR did not run.
@@ -80,19 +81,19 @@ package struct Screen {
     // The top and bottom margins are ignored, since the status bar and home indicator also show on a privacy
     // cover.
     let margin = max(grey.width, grey.height) / 22
-    let sharp = ink.marks.filter {
+    let sharp = foreground.elements.filter {
       $0.isSharp && $0.frame.bottom > margin && $0.frame.top < grey.height - margin / 2
     }
     if sharp.isEmpty {
-      return text.isLegible(below: margin * original.height / grey.height) || text.holdsData
+      return text.isLegible(below: margin * original.height / grey.height) || text.hasUserData
         ? .content : grey.isFlat ? .blank : .blurred
     }
-    return isCover(sharp) && !text.holdsData ? .splash : .content
+    return isCover(sharp) && !text.hasUserData ? .splash : .content
   }
 
   /// Returns whether the elements look like a splash screen or privacy cover: a logo and a few words, all
   /// centred.
-  private func isCover(_ elements: [Ink.Mark]) -> Bool {
+  private func isCover(_ elements: [ScreenForeground.Element]) -> Bool {
     guard elements.count <= 80, elements.reduce(0, { $0 + $1.area }) * 6 < grey.area else { return false }
     let side = grey.shortSide
     let groups = Self.groups(of: elements, gap: side / 12).filter {
@@ -103,7 +104,9 @@ package struct Screen {
   }
 
   /// Groups the elements that are on the same line and less than `gap` pixels apart.
-  private static func groups(of elements: [Ink.Mark], gap: Int) -> [(frame: Frame, count: Int)] {
+  private static func groups(of elements: [ScreenForeground.Element], gap: Int) -> [(
+    frame: PixelRect, count: Int
+  )] {
     elements.map(\.frame).sorted { $0.left < $1.left }.reduce(into: []) { groups, frame in
       guard
         let near = groups.firstIndex(where: {
@@ -122,8 +125,8 @@ extension Bitmap {
   fileprivate func channelWithEdges(missingFrom grey: Bitmap) -> Bitmap? {
     var red = 0
     var blue = 0
-    read { colours in
-      grey.read { shades in
+    withSamples { colours in
+      grey.withSamples { shades in
         func step(_ samples: UnsafePointer<UInt8>, _ one: Int, _ other: Int) -> Int {
           abs(Int(samples[one]) - Int(samples[other]))
         }
@@ -140,7 +143,7 @@ extension Bitmap {
   }
 
   /// Returns a white picture on which the pixels inside `frames` that are close to `shade` are black.
-  fileprivate func isolating(shade: Int, within frames: [Frame]) -> Bitmap {
+  fileprivate func isolating(shade: Int, within frames: [PixelRect]) -> Bitmap {
     Bitmap(width: width, height: height) { output in
       output.update(repeating: 255, count: area)
       for frame in frames {
@@ -155,7 +158,7 @@ extension Bitmap {
   /// Whether four shades cover 98% of this grey picture, as they do for plain panels but not for a blur.
   fileprivate var isFlat: Bool {
     var counts = [Int](repeating: 0, count: 256)
-    read { shades in repeating(area) { counts[Int(shades[$0])] += 1 } }
+    withSamples { shades in repeating(area) { counts[Int(shades[$0])] += 1 } }
     return counts.sorted().suffix(4).reduce(0, +) * 100 >= area * 98
   }
 }

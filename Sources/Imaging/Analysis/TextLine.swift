@@ -11,7 +11,7 @@ struct TextLine {
   /// pure white pixels.
   private static let smallestCaption: Double = 20
 
-  let ink: Lettering.Ink
+  let contrast: PictureAnalysis.TextContrast
   private(set) var slope: Double = 0
   /// The position of the line's left end, measured along its slope from the picture's top left corner.
   private var start: Double = 0
@@ -26,8 +26,8 @@ struct TextLine {
 
   /// Fits a line to `row`, and extends it over the other glyphs in its path: further words, punctuation and
   /// broken letters.
-  init(_ row: [Mark], among glyphs: [Mark], ink style: Lettering.Ink) {
-    ink = style
+  init(_ row: [Glyph], among glyphs: [Glyph], contrast style: PictureAnalysis.TextContrast) {
+    contrast = style
     var members = row
     for _ in 0..<2 {
       fit(members)
@@ -48,7 +48,7 @@ struct TextLine {
   }
 
   /// Estimates the line's slope, baseline, height, ends and brightness from its glyphs.
-  private mutating func fit(_ glyphs: [Mark]) {
+  private mutating func fit(_ glyphs: [Glyph]) {
     func quantile(_ share: Double, of values: [Double]) -> Double {
       values.sorted()[Int(Double(values.count - 1) * share + 0.5)]
     }
@@ -73,19 +73,19 @@ struct TextLine {
   private var cosine: Double { 1 / (1 + slope * slope).squareRoot() }
 
   /// Returns the glyph's centre in the line's coordinates: along the line, and at right angles to it.
-  private func centre(of glyph: Mark) -> (along: Double, across: Double) {
+  private func centre(of glyph: Glyph) -> (along: Double, across: Double) {
     let x = Double(glyph.frame.left + glyph.frame.right) / 2
     let y = Double(glyph.frame.top + glyph.frame.bottom) / 2
     return ((x + y * slope) * cosine, (y - x * slope) * cosine)
   }
 
-  private func span(of glyph: Mark) -> ClosedRange<Double> {
+  private func span(of glyph: Glyph) -> ClosedRange<Double> {
     let middle = centre(of: glyph).along
     let half = Double(glyph.frame.width) / 2
     return middle - half...middle + half
   }
 
-  func covers(_ glyph: Mark) -> Bool {
+  func covers(_ glyph: Glyph) -> Bool {
     let (along, across) = centre(of: glyph)
     return (start...end).contains(along)
       && (baseline - height * 1.1...baseline + height * 0.2).contains(across)
@@ -93,14 +93,14 @@ struct TextLine {
 
   /// Converts a word's frame in `strip` to its frame on the picture, as if the picture were rotated to make
   /// the slope `common` horizontal.
-  func frame(of word: Frame, in strip: Bitmap, levelledBy common: Double) -> Frame {
+  func frame(of word: PixelRect, in strip: Bitmap, levelledBy common: Double) -> PixelRect {
     let step = height / Self.capitalHeight
     let middle = (start + end) / 2
     let x = (middle - baseline * slope) * cosine
     let y = (baseline + middle * slope) * cosine
     let left = x + y * common - Double(strip.width) * step / 2
     let bottom = y - x * common
-    return Frame(
+    return PixelRect(
       left: Int(left + Double(word.left) * step), top: Int(bottom - height),
       right: Int(left + Double(word.right) * step), bottom: Int(bottom))
   }
@@ -109,7 +109,7 @@ struct TextLine {
   /// is the size of `grey` relative to the picture on which the line was found.
   func strip(from grey: Bitmap, zoom: Double) -> Bitmap {
     let levelled = levelled(from: grey, zoom: zoom)
-    let flip: UInt8 = ink.isDark ? 0 : 255
+    let flip: UInt8 = contrast.isDark ? 0 : 255
     var counts = [Int](repeating: 0, count: 256)
     for sample in levelled.samples { counts[Int(sample ^ flip)] += 1 }
     var remaining = levelled.area / 2
@@ -121,11 +121,11 @@ struct TextLine {
     let darkest = Int(UInt8(shade) ^ flip)
     // The background of outlined white letters is their dark outline, so a fixed threshold replaces the
     // median.
-    let lightest = ink.isOutlined ? 130 : max(median - (median - darkest) / 8, darkest + 1)
+    let lightest = contrast.isOutlined ? 130 : max(median - (median - darkest) / 8, darkest + 1)
     let page = levelled.mapped {
       UInt8(clamping: (Int($0 ^ flip) - darkest) * 255 / max(lightest - darkest, 1))
     }
-    guard ink.isOutlined, height * zoom >= Self.smallestCaption else {
+    guard contrast.isOutlined, height * zoom >= Self.smallestCaption else {
       return page.erasingRegionsAtEdges()
     }
     // The photo behind a caption has bright parts too. Only regions that are pure white and have a dark
@@ -154,7 +154,7 @@ struct TextLine {
     let scaledCosine = cosine * zoom
     let scaledSine = slope * cosine * zoom
     return Bitmap(width: width, height: rows) { output in
-      grey.read { input in
+      grey.withSamples { input in
         repeating(width * rows) { index in
           var sum = 0.0
           repeating(samples * samples) { sample in
@@ -186,7 +186,7 @@ extension Bitmap {
   fileprivate func erasingRegionsAtEdges() -> Bitmap {
     let dark = mapped { $0 < 170 ? 1 : 0 }
     return Bitmap(width: width, height: height) { output in
-      read { output.update(from: $0, count: area) }
+      withSamples { output.update(from: $0, count: area) }
       Region.forEach(in: dark) { region in
         guard region.frame.top == 0 || region.frame.bottom == height else { return }
         // A region of a letter's size is kept, since it may be a letter that touches the next line.

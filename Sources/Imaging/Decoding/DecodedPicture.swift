@@ -11,7 +11,7 @@ package struct DecodedPicture {
   /// Why some pixels are missing or wrong, or nil if the picture is intact.
   package let damage: FormatError?
   /// The formats that were decoded, outermost first.
-  package let trail: [String]
+  package let encodings: [String]
 
   private static let jpegMagic: Bytes = .init([0xFF, 0xD8, 0xFF])
 
@@ -24,7 +24,7 @@ package struct DecodedPicture {
 
   /// Decodes a JPEG in grey, halving its size until at most `pixels` pixels are left. This is much faster
   /// than a full decode. Throws if the file is not an intact JPEG.
-  package static func glance(atJPEG file: Bytes, pixels: Int) throws(FormatError) -> Bitmap {
+  package static func reducedGrey(ofJPEG file: Bytes, pixels: Int) throws(FormatError) -> Bitmap {
     guard file.hasPrefix(jpegMagic) else { throw .because("invalid picture header") }
     var size = residue_image_size()
     func decode(into output: UnsafeMutablePointer<UInt8>?) -> Bool {
@@ -41,7 +41,7 @@ package struct DecodedPicture {
   private init(_ bitmap: Bitmap, format: String) {
     self.bitmap = bitmap
     damage = nil
-    trail = [format]
+    encodings = [format]
   }
 
   /// Decodes `file` in the format that its signature shows. `page` selects a page of a TIFF, counting from 0.
@@ -96,7 +96,7 @@ package struct DecodedPicture {
       isWhole = file.withBuffer { codec($0.baseAddress, $0.count, &size, pixels) }
     }
     damage = isWhole ? nil : .because("the picture is cut off or damaged")
-    trail = formats
+    encodings = formats
   }
 
   private init(_ texture: Texture, pixelLimit: Int) throws(FormatError) {
@@ -112,6 +112,6 @@ package struct DecodedPicture {
       !isWhole
       ? .because("the texture is cut off or damaged")
       : invalid > 0 ? .because("invalid ASTC blocks:", invalid) : nil
-    trail = texture.isCompressed ? ["ktx", "lzfse", "astc"] : ["ktx", "astc"]
+    encodings = texture.isCompressed ? ["ktx", "lzfse", "astc"] : ["ktx", "astc"]
   }
 }

@@ -14,7 +14,7 @@ enum PixelLayout {
       return UInt8(min(colour + Int(255 - alpha) / 2, 255))
     }
     return Bitmap(width: size.width, height: size.height, channels: 3) { output in
-      decoded.read { input in
+      decoded.withSamples { input in
         repeating(decoded.area) { index in
           let pixel = input + index * 4
           output[index * 3] = blend(pixel[red], pixel[3])

@@ -10,15 +10,15 @@ package enum Barcodes {
   /// `grey` may be a larger copy of the analysed picture. If the program fails, `contents` keeps the barcodes
   /// that were read before.
   package static func read(
-    _ analysis: Lettering, on grey: Bitmap, orAnywhere: Bool, into contents: inout [Bytes]
+    _ analysis: PictureAnalysis, on grey: Bitmap, orAnywhere: Bool, into contents: inout [Bytes]
   ) throws(FormatError) {
-    for area in analysis.codes.map({ $0.scaled(by: Double(grey.width) / Double(analysis.width)) })
+    for area in analysis.barcodeAreas.map({ $0.scaled(by: Double(grey.width) / Double(analysis.width)) })
       + (orAnywhere ? [grey.bounds] : [])
     {
       // ZXingReader finds some kinds of barcode only in the middle of a picture, and none that are light on
       // dark. Each area is therefore cropped, and is also tried as a negative.
       let part = grey.cropped(
-        to: Frame(
+        to: PixelRect(
           left: area.left, top: area.top, right: min(area.right, grey.width),
           bottom: min(area.bottom, grey.height)))
       let sized = part.shortSide < 200 && part.area < 1_000_000 ? part.enlarged(times: 3) : part
@@ -51,7 +51,7 @@ extension Bitmap {
   /// Returns a grey picture enlarged by repeating its pixels, which keeps a barcode's edges sharp.
   fileprivate func enlarged(times: Int) -> Bitmap {
     Bitmap(width: width * times, height: height * times) { output in
-      read { input in
+      withSamples { input in
         repeating(area * times * times) {
           output[$0] = input[$0 / (width * times) / times * width + $0 % (width * times) / times]
         }

@@ -4,7 +4,7 @@ import ResiduePlatform
 /// Reads a PDF with poppler's command-line programs. The PDF is piped to them, so it is never written to
 /// disk.
 package struct Poppler {
-  package enum Reading {
+  package enum TextResult {
     /// The text of each page. If `failure` is set, these are only the pages that were read before the
     /// failure.
     case pages([Bytes], failure: FormatError?)
@@ -53,7 +53,7 @@ package struct Poppler {
 
   /// Extracts the text of each page. `keepingLayout` keeps a label on the same line as its value. Without it,
   /// the text is in reading order, one column after another.
-  package func text(keepingLayout: Bool) -> Reading {
+  package func text(keepingLayout: Bool) -> TextResult {
     let program = Subprocess("pdftotext", (keepingLayout ? ["-layout"] : []) + ["-enc", "UTF-8", "-", "-"])
     do throws(Subprocess.Failure) {
       let (status, text) = try program.run(on: pdf, timeout: Self.timeout)

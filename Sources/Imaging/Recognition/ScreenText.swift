@@ -7,7 +7,7 @@ import ResidueModel
 package struct ScreenText {
   struct Word {
     let text: String
-    let frame: Frame
+    let frame: PixelRect
     /// Tesseract's confidence in the word, from 0 to 100.
     let confidence: Double
 
@@ -60,7 +60,7 @@ package struct ScreenText {
 
   /// The number of characters that were read with high confidence, for choosing between rotations of a
   /// screen.
-  package var clearLetters: Int {
+  package var confidentCharacters: Int {
     lines.joined().filter { $0.confidence >= 80 }.reduce(0) { $0 + $1.text.count }
   }
 
@@ -92,7 +92,7 @@ package struct ScreenText {
 
   /// Whether the text has a long number, an amount of money or an e-mail address. A splash screen's slogan or
   /// version number has none of these.
-  var holdsData: Bool {
+  var hasUserData: Bool {
     lines.contains { line in
       let text = line.map(\.text).joined()
       let numbers = text.split { !$0.isNumber }

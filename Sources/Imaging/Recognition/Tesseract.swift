@@ -17,10 +17,10 @@ package struct Tesseract {
   package init(language: String) { self.language = language }
 
   /// Reads a snapshot as rows of text. If that leaves something unread, reads it again as scattered text.
-  package func read(_ screen: Screen, into text: inout ScreenText) throws(FormatError) {
-    let rows = try words(on: screen.ink.page, as: .rows, of: screen.original)
+  package func readScreen(_ screen: Screen, into text: inout ScreenText) throws(FormatError) {
+    let rows = try words(on: screen.foreground.page, as: .rows, of: screen.original)
     text.add(rows)
-    if screen.hasMarks(outside: rows.filter { $0.confidence >= 50 }.map(\.frame)) {
+    if screen.needsAnotherPass(after: rows.filter { $0.confidence >= 50 }.map(\.frame)) {
       for page in screen.pages { text.add(try words(on: page, as: .scattered, of: screen.original)) }
     }
     for page in screen.otherPages { text.add(try words(on: page, as: .rows, of: screen.original)) }
@@ -28,22 +28,26 @@ package struct Tesseract {
 
   /// Reads each line that `analysis` found. `grey` may be a larger copy of the analysed picture. A sideways
   /// picture is read in both quarter turns (EXIF orientations 6 and 8).
-  package func read(_ analysis: Lettering, on grey: Bitmap, into text: inout ScreenText) throws(FormatError) {
+  package func readPicture(_ analysis: PictureAnalysis, on grey: Bitmap, into text: inout ScreenText)
+    throws(FormatError)
+  {
     guard analysis.isSideways else { return try read(linesOf: analysis, on: grey, into: &text) }
     for turn in [6, 8] {
       let turned = grey.upright(from: turn)
-      try read(linesOf: Lettering(of: turned.halved(toAtMost: Lettering.pixels)), on: turned, into: &text)
+      try read(
+        linesOf: PictureAnalysis(of: turned.halved(toAtMost: PictureAnalysis.maxPixels)), on: turned,
+        into: &text)
     }
   }
 
   /// Reads a whole picture on which no line of text was detected, as `--pictures all` requires.
   package func read(scatteredOn grey: Bitmap, into text: inout ScreenText) throws(FormatError) {
-    text.add(try words(on: grey.halved(toAtMost: Lettering.pixels), as: .scattered, of: grey))
+    text.add(try words(on: grey.halved(toAtMost: PictureAnalysis.maxPixels), as: .scattered, of: grey))
   }
 
   /// Runs OCR on one line at a time. The words' frames are corrected for the picture's slant, so that a label
   /// stays on the same line as its value.
-  private func read(linesOf analysis: Lettering, on grey: Bitmap, into text: inout ScreenText)
+  private func read(linesOf analysis: PictureAnalysis, on grey: Bitmap, into text: inout ScreenText)
     throws(FormatError)
   {
     var words: [ScreenText.Word] = []

@@ -83,7 +83,7 @@ final class TesseractEngine: @unchecked Sendable {
     defer { library.TessMonitorDelete(monitor) }
     library.TessMonitorSetDeadlineMSecs(monitor, Self.millisecondsAllowed)
     library.TessBaseAPISetPageSegMode(handle, layout.rawValue)
-    page.read {
+    page.withSamples {
       library.TessBaseAPISetImage(handle, $0, Int32(page.width), Int32(page.height), 1, Int32(page.width))
     }
     library.TessBaseAPISetSourceResolution(handle, 300)
@@ -105,7 +105,7 @@ final class TesseractEngine: @unchecked Sendable {
     else { return nil }
     return ScreenText.Word(
       text: cells[11],
-      frame: Frame(left: box[0], top: box[1], right: box[0] + box[2], bottom: box[1] + box[3]),
+      frame: PixelRect(left: box[0], top: box[1], right: box[0] + box[2], bottom: box[1] + box[3]),
       confidence: confidence)
   }
 }

@@ -54,11 +54,11 @@ public struct FormatError: Error, CustomStringConvertible {
   package static func system(_ message: String) -> FormatError { FormatError(cause: .worded(message)) }
 
   /// Returns a description of any error that is safe to print in a report.
-  package static func reason(for error: any Error) -> String { wording(error).description }
+  package static func reason(for error: any Error) -> String { sanitizing(error).description }
 
   /// Converts any error to a `FormatError`. For other types of error only the type's name is kept, because
   /// their messages might quote evidence.
-  package static func wording(_ error: any Error) -> FormatError {
+  package static func sanitizing(_ error: any Error) -> FormatError {
     error as? FormatError ?? .system("the carver threw \(type(of: error))")
   }
 }

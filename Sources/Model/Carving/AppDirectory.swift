@@ -18,7 +18,7 @@ package struct AppDirectory: Sendable {
     guard let bundle = steps.dropLast().lastIndex(where: { $0.hasSuffix(".app") }), bundle > 0 else {
       return nil
     }
-    let isInstalled = PlaceTemplate.isUUID(steps[bundle - 1])
+    let isInstalled = LocationTemplate.isUUID(steps[bundle - 1])
     return idsByBundle[Bytes(joining: [steps[bundle - 1], "/", steps[bundle]])]
       ?? (isInstalled ? idsByBundle[steps[bundle]] : nil)
   }

@@ -5,13 +5,13 @@ public struct Artifact {
   /// the evidence.
   public let path: String
   package let source: any ByteSource
-  package let neighbours: any Neighbourhood
+  package let neighbours: any NearbyFiles
   package let options: CarvingOptions
-  package let ledger: ReadingLedger
+  package let ledger: UnreadContentLedger
 
   package init(
-    path: String, source: any ByteSource, neighbours: any Neighbourhood,
-    options: CarvingOptions = .init(), ledger: ReadingLedger = .init()
+    path: String, source: any ByteSource, neighbours: any NearbyFiles,
+    options: CarvingOptions = .init(), ledger: UnreadContentLedger = .init()
   ) {
     self.path = path
     self.source = source

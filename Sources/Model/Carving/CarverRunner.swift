@@ -29,8 +29,8 @@ package struct CarverRunner: Sendable {
   @discardableResult
   package func run(
     _ entry: CarverDispatch.Entry, on source: any ByteSource, at path: String,
-    among neighbours: any Neighbourhood,
-    ledger: ReadingLedger = .init(), into sink: RecordSink
+    among neighbours: any NearbyFiles,
+    ledger: UnreadContentLedger = .init(), into sink: RecordSink
   ) -> (any Error)? {
     sink.run(
       entry.carver,

@@ -27,12 +27,12 @@ public struct FactKind: Sendable {
 package struct Fact: Sendable, Equatable {
   package let rule: RuleID
   /// The key path that the fact is about. Empty if it is about the whole file.
-  package let place: [String]
+  package let keyPath: [String]
   package let detail: String?
 
-  package init(_ rule: RuleID, place: [String] = [], detail: String? = nil) {
+  package init(_ rule: RuleID, keyPath: [String] = [], detail: String? = nil) {
     self.rule = rule
-    self.place = place
+    self.keyPath = keyPath
     self.detail = detail
   }
 }

@@ -21,12 +21,12 @@ package struct PathGlob: Sendable {
     guard patternEnd > 0 else { return true }
     let pattern = components[patternEnd - 1]
     if pattern == "**" { return (0...pathEnd).contains { matchesPrefix(patternEnd - 1, of: path, upTo: $0) } }
-    return pathEnd > 0 && Self.matches(pattern, name: path[pathEnd - 1])
+    return pathEnd > 0 && Self.matchesComponent(pattern, name: path[pathEnd - 1])
       && matchesPrefix(patternEnd - 1, of: path, upTo: pathEnd - 1)
   }
 
   /// Returns whether one component of a glob matches one file or folder name.
-  package static func matches(_ pattern: Bytes, name: Bytes) -> Bool {
+  package static func matchesComponent(_ pattern: Bytes, name: Bytes) -> Bool {
     guard pattern != name, pattern != "*" else { return true }
     // Most patterns end with a literal character, so comparing the last byte rejects most names quickly.
     if let last = pattern.last, last.isAlphanumeric, last != name.last { return false }

@@ -11,8 +11,8 @@ public struct Record {
   /// The record's location as a report prints it. Unlike ``identity``, which is the default, it may include a
   /// row or line number.
   public var label: [String] {
-    get { place.map(\.text) }
-    set { describe = { newValue.map(Step.part) } }
+    get { location.map(\.text) }
+    set { describe = { newValue.map(LocationStep.part) } }
   }
   /// The values, each under the name that the app gave it.
   public var fields: [Field]
@@ -20,7 +20,7 @@ public struct Record {
   public var state: DataState
 
   /// The formats that were decoded to reach the record, such as `["sqlite"]`.
-  package var trail: [String] = []
+  package var encodings: [String] = []
   /// Whether the record counts towards ``ArtifactSummary/records``. False for bookkeeping such as schema
   /// rows.
   package var isCounted: Bool = true
@@ -28,16 +28,18 @@ public struct Record {
   /// computed.
   package var firstLine: Int?
   /// The cookie's attributes, if the record is a cookie.
-  package var cookie: CookieTerms?
+  package var cookie: CookieAttributes?
   /// The id of the app that the record belongs to, if the store is one that iOS shares among apps.
   package var owner: String?
   /// Whether the record's text came from OCR or a barcode reader.
   package var isReadFromPixels: Bool = false
   /// Builds the steps of the record's location on demand, because few records of a large store are reported.
-  private var describe: (() -> [Step])?
+  private var describe: (() -> [LocationStep])?
 
   /// The record's location, with the same text as ``label``.
-  package var place: [Step] { firstLine.map { [.line($0)] } ?? describe?() ?? identity.map(Step.part) }
+  package var location: [LocationStep] {
+    firstLine.map { [.line($0)] } ?? describe?() ?? identity.map(LocationStep.part)
+  }
 
   /// Creates a record.
   public init(identity: [String] = [], fields: [Field], state: DataState = .live) {
@@ -47,13 +49,13 @@ public struct Record {
   }
 
   package init(
-    identity: [String] = [], place: @autoclosure @escaping () -> [Step] = [], fields: [Field],
-    state: DataState = .live, trail: [String], isCounted: Bool = true
+    identity: [String] = [], location: @autoclosure @escaping () -> [LocationStep] = [], fields: [Field],
+    state: DataState = .live, encodings: [String], isCounted: Bool = true
   ) {
     self.init(identity: identity, fields: fields, state: state)
-    self.trail = trail
+    self.encodings = encodings
     self.isCounted = isCounted
-    describe = place
+    describe = location
   }
 }
 
@@ -65,7 +67,7 @@ public struct Field {
   package let value: Value
   package var role: Role = .value
   /// The formats that were decoded to reach this field, after the record's own encodings.
-  package var trail: [String] = []
+  package var encodings: [String] = []
   /// An identity that overrides the record's. For example, a request header is identified by its host rather
   /// than by one URL.
   package var identity: [String]?
@@ -76,7 +78,7 @@ public struct Field {
   package var isRowNumber: Bool = false
   /// Whether the value is stored in another file. It then gives context to the record's other fields, but is
   /// reported only in that other file.
-  package var isElsewhere: Bool = false
+  package var isInAnotherFile: Bool = false
 
   /// Whether the value is the store's own metadata, such as a request's method, which an excerpt may print
   /// unmasked.
@@ -125,12 +127,12 @@ public struct Field {
   public init(_ name: String, tree: Tree) { self.init(name, tree.value) }
 
   package init(
-    _ name: String, _ value: Value, role: Role = .value, trail: [String] = [], identity: [String]? = nil
+    _ name: String, _ value: Value, role: Role = .value, encodings: [String] = [], identity: [String]? = nil
   ) {
     self.name = name
     self.value = value
     self.role = role
-    self.trail = trail
+    self.encodings = encodings
     self.identity = identity
   }
 }

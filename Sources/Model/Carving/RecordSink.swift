@@ -4,7 +4,7 @@ public final class RecordSink {
 
   package private(set) var liveRecords: Int = 0
   package private(set) var hasRecords: Bool = false
-  package private(set) var problems: Problems = .init()
+  package private(set) var problems: ReadErrors = .init()
   package private(set) var facts: [Fact] = []
   package private(set) var inventory: Set<InventoryItem> = []
   package private(set) var isEncrypted: Bool = false
@@ -50,7 +50,7 @@ public final class RecordSink {
     } catch let stop as Stop {
       return stop.cause
     } catch {
-      record(damage: .wording(error))
+      record(damage: .sanitizing(error))
     }
     return nil
   }
@@ -66,7 +66,7 @@ public final class RecordSink {
   /// `kind` must be listed in ``CarverDescriptor/facts``, or the file is reported as a gap. `detail` must not
   /// contain a stored value.
   public func report(_ kind: FactKind, at keys: [String] = [], detail: String? = nil) {
-    note(Fact(RuleID(kind.id), place: keys, detail: detail))
+    note(Fact(RuleID(kind.id), keyPath: keys, detail: detail))
   }
 
   package func note(_ fact: Fact) { facts.append(fact) }

@@ -49,7 +49,7 @@ extension Tag {
     """
   /// Words that show that a preference is not a security switch. It records what the user has seen or what
   /// the device supports, or it is a number that happens to be 0 or 1.
-  package static let bystander: Tag = """
+  package static let notASwitch: Tag = """
     shown showed didshow seen viewed displayed presented didpresent prompted didprompt asked didask offered offer
     dismissed dismiss declined onboarding tutorial intro banner hint tip tooltip promo upsell nudge reminder badge
     icon animation sound haptic haptics migrated migration available supported supports capable count counter attempts

@@ -9,7 +9,7 @@ extension Tag {
     """
   /// Words that, after a term, show that the value describes a secret and is not the secret itself, as in
   /// `passwordHint`.
-  package static let about: Tag = """
+  package static let aboutSecret: Tag = """
     hint placeholder label title subtitle description desc message msg prompt error err warning help button btn icon
     image img png jpg jpeg svg pdf html js css json plist strings url urls uri link endpoint path host page screen
     view type types kind format mode method methods scheme algorithm alg name names id ids identifier uuid tag alias

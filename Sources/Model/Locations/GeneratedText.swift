@@ -25,7 +25,7 @@ package enum GeneratedText {
 
   /// Returns the length of the random id at `start`, or nil if there is none. This finds ids that contain `-`
   /// or `_`, whose pieces could pass for words if they were tested one by one.
-  static func runLength(in text: Bytes, at start: Int) -> Int? {
+  static func randomIDLength(in text: Bytes, at start: Int) -> Int? {
     // Foundation ends the names of its temporary files with a few random characters.
     let isTemporary =
       text.has("CFNetworkDownload_", at: start) || text.has("NSIRD_", at: start)

@@ -6,9 +6,9 @@ package enum PersonalText {
       separatedBy: " "))
 
   /// Returns `text` with addresses and numbers masked: `inbox/jo@example.org` becomes `inbox/‹redacted›`.
-  package static func hidden(in text: String) -> String {
+  package static func masked(in text: String) -> String {
     let bytes = Bytes(utf8: text)
-    return PlaceTemplate.masking(ranges(in: bytes), in: bytes) ?? text
+    return LocationTemplate.masking(ranges(in: bytes), in: bytes) ?? text
   }
 
   package static func ranges(in text: Bytes) -> [Range<Int>] { addresses(in: text) + numbers(in: text) }
@@ -85,7 +85,7 @@ package enum PersonalText {
     let around = Array(before) + Array(after)
     let isInUUID =
       range.lowerBound - before.count >= 24
-      && PlaceTemplate.isUUID(text.slice(from: range.lowerBound - before.count - 24).slice(upTo: 36))
+      && LocationTemplate.isUUID(text.slice(from: range.lowerBound - before.count - 24).slice(upTo: 36))
     return isInUUID || around.contains(where: \.isDigit)
       || (!around.isEmpty && around.allSatisfy(\.isHexDigit))
   }

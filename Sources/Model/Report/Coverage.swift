@@ -19,7 +19,7 @@ public struct Coverage: Codable, Sendable, Equatable {
   public package(set) var outcomes: FileOutcomes?
   /// The locations that appear to hold ciphertext. Nil if the report does not record them, and empty if there
   /// are none.
-  package var ciphertexts: [CiphertextPlaces]?
+  package var ciphertexts: [CiphertextLocations]?
 
   package init() {}
 }

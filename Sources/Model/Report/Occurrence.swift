@@ -45,7 +45,7 @@ public struct Occurrence: Codable, Sendable, Equatable {
   @Printable(nil) private var maskedExcerpt: [String]?
 
   /// The steps that ``location`` was printed from. Nil in a report that does not record them.
-  @Printable(nil) package var steps: [Step]?
+  @Printable(nil) package var steps: [LocationStep]?
 
   private enum CodingKeys: String, CodingKey {
     case path, state, location, trail, detail, knownValue, accepted, event, statement, statementWords,
@@ -54,11 +54,11 @@ public struct Occurrence: Codable, Sendable, Equatable {
     case shownExcerpt = "excerpt"
   }
 
-  package init(path: Printable<String>, state: DataState, steps: Printable<[Step]>, trail: [String]) {
+  package init(path: Printable<String>, state: DataState, steps: Printable<[LocationStep]>, trail: [String]) {
     self.state = state
     self.trail = trail
     _path = path
-    _location = steps.map { Place($0).printed }
+    _location = steps.map { Location($0).printed }
     _steps = Printable(steps)
   }
 
@@ -77,7 +77,7 @@ public struct Occurrence: Codable, Sendable, Equatable {
   }
 
   /// Removes the excerpt that `--partial` produced, which shows the value's first and last characters.
-  package mutating func removeEnds() {
+  package mutating func removePartialExcerpt() {
     _partialExcerpt = Printable(nil)
     if value == nil { redactExcerpt() }
   }
@@ -89,10 +89,12 @@ public struct Occurrence: Codable, Sendable, Equatable {
   }
 
   /// The key or column that the value is stored under.
-  package var key: String? { steps.map { $0.last { $0.kind == .key }?.text } ?? place.words.last }
+  package var key: String? {
+    steps.map { $0.last { $0.kind == .key }?.text } ?? structuredLocation.words.last
+  }
 
   /// The event's name: ``event`` without the keys that follow it.
-  package var eventName: String? { event.flatMap { Place(printed: $0).words.first } }
+  package var eventName: String? { event.flatMap { Location(printed: $0).words.first } }
 
   /// The event's name without the type that some SDKs put first: `Order Viewed` for Segment's
   /// `track Order Viewed`.
@@ -104,7 +106,7 @@ public struct Occurrence: Codable, Sendable, Equatable {
     return String(words[1])
   }
 
-  package var place: Place { steps.map(Place.init) ?? Place(printed: location) }
+  package var structuredLocation: Location { steps.map(Location.init) ?? Location(printed: location) }
 }
 
 /// A rectangle in a picture's pixels, measured from its top left corner.

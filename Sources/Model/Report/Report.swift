@@ -105,7 +105,7 @@ public struct SourceDescription: Codable, Sendable, Hashable {
   /// The name by which ``Finding/seenIn`` refers to this scan: ``part`` if it is set, and otherwise ``name``.
   public var partName: String { part ?? name }
 
-  package init(kind: SourceKind, name: String, packaging: String) {
+  package init(kind: EvidenceKind, name: String, packaging: String) {
     self.kind = kind.rawValue
     self.name = name
     self.packaging = packaging

@@ -9,7 +9,7 @@ package enum SystemVolume {
   ///
   /// With the root `filesystem1`, `filesystem1/usr/lib` is on the volume and `filesystem1/private/var` is
   /// not.
-  package static func holds(_ path: String, below roots: [String]) -> Bool {
+  package static func contains(_ path: String, below roots: [String]) -> Bool {
     roots.contains { root in
       Bytes.borrowing(path) { path in
         let lead = root == "." ? Bytes() : Bytes(utf8: root + "/")

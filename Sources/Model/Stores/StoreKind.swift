@@ -90,7 +90,7 @@ extension Report {
 }
 
 extension Finding {
-  package func lies(in kind: StoreKind) -> Bool { carver == kind.id }
+  package func isStored(in kind: StoreKind) -> Bool { carver == kind.id }
 }
 
 extension ArtifactSummary {

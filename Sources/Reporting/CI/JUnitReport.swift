@@ -15,11 +15,11 @@ package enum JUnitReport {
   }
 
   package static func render(_ report: Report, diff: ReportDiff? = nil) -> String {
-    let run = GateResults(report, diff: diff)
+    let run = CIResults(report, diff: diff)
     // This test is always present, because CI systems treat a file without tests as a broken job.
     let scan = TestCase(
       suite: "Coverage", name: "Scan ran", outcome: .passed, message: "", lines: [report.extent] + run.notes)
-    let problems = run.doubts.map {
+    let problems = run.problems.map {
       TestCase(suite: "Coverage", name: $0.name, outcome: $0.fails ? .error : .skipped, message: $0.reason)
     }
     let cases = run.results.map(testCase) + canaryCases(diff?.new ?? report) + [scan] + problems
@@ -60,12 +60,12 @@ package enum JUnitReport {
       }
   }
 
-  private static func testCase(_ result: GateResults.Result) -> TestCase {
+  private static func testCase(_ result: CIResults.Result) -> TestCase {
     let finding = result.finding
     let reasonForPassing =
       finding.accepted?.summary
       ?? ([.unchanged, .moved].contains(result.status) ? "In the baseline" : "Below the threshold")
-    let location = finding.place + (finding.partsRemark.map { " (\($0))" } ?? "")
+    let location = finding.fullLocation + (finding.partsRemark.map { " (\($0))" } ?? "")
     let summary = "\(finding.severity.rawValue): \(location)"
     let remarks = finding.remarks.filter { $0 != finding.partsRemark }
     let fixes: [String] = finding.fix.map { "Fix: \($0)" }

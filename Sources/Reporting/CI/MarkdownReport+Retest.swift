@@ -27,9 +27,9 @@ extension MarkdownReport {
       ]
       blocks += [fenced(result.before), "After: \(prose(result.remark))", result.after.map(fenced) ?? ""]
     }
-    if issue.fates.count > proofs.count {
+    if issue.findings.count > proofs.count {
       blocks.append(
-        "This issue has \(counted(issue.fates.count - proofs.count, "more finding")); `--json` lists all.")
+        "This issue has \(counted(issue.findings.count - proofs.count, "more finding")); `--json` lists all.")
     }
     if issue.state.isStillThere, !issue.old.isAccepted { blocks.append("**Fix:** \(prose(issue.old.fix))") }
     return blocks
@@ -37,6 +37,6 @@ extension MarkdownReport {
 
   /// Returns a fenced code block with the finding's location and its redacted excerpt.
   private static func fenced(_ finding: Finding) -> String {
-    MarkdownText.block([finding.place] + finding.excerpt).source
+    MarkdownText.block([finding.fullLocation] + finding.excerpt).source
   }
 }

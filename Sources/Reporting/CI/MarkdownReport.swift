@@ -33,14 +33,14 @@ package enum MarkdownReport {
     blocks += acceptance(of: blocking.filter { !$0.finding.needsReview }, in: diff)
     blocks += changeSection(
       "New or grown, but not failing the run", worse.filter { !diff.blocks($0) }, of: diff)
-    for status in [Change.Status.unverified, .fixed, .moved] where diff.retest == nil {
-      blocks += changeSection(status.rawValue.withInitialCapital, diff.changes(that: status), of: diff)
+    for status in [FindingChange.Status.unverified, .fixed, .moved] where diff.retest == nil {
+      blocks += changeSection(status.rawValue.withInitialCapital, diff.changes(withStatus: status), of: diff)
     }
     blocks.append(diff.nextStep.map(prose) ?? "")
     blocks += reviewSection(Reviews(diff))
     blocks += section("Could not read, new in this run", diff.newGaps.map(item))
     blocks += folded("Newly stored", diff.newlyStored.map(item))
-    let unchanged = diff.retest == nil ? diff.changes(that: .unchanged) : []
+    let unchanged = diff.retest == nil ? diff.changes(withStatus: .unchanged) : []
     blocks += folded(
       "Unchanged, and known from the baseline", items(for: unchanged, of: diff), count: unchanged.count)
     blocks += folded("Could not read, as before", diff.knownGaps.map(item))
@@ -51,7 +51,9 @@ package enum MarkdownReport {
   /// Returns the heading's summary, such as `2 new findings, 1 fixed`. Like all numbers in the comment, these
   /// count findings and not issues.
   private static func whatChanged(in diff: ReportDiff) -> String {
-    let counts = Change.Status.allCases.filter { $0 != .unchanged }.map { ($0, diff.changes(that: $0).count) }
+    let counts = FindingChange.Status.allCases.filter { $0 != .unchanged }.map {
+      ($0, diff.changes(withStatus: $0).count)
+    }
     let phrases = counts.filter { $1 > 0 }.enumerated().map { position, entry in
       let (status, count) = entry
       guard position == 0 else { return "\(grouped(count)) \(status.rawValue)" }
@@ -62,7 +64,7 @@ package enum MarkdownReport {
   }
 
   private static func changeSection(
-    _ title: String, _ changes: [Change], of diff: ReportDiff, withFixes: Bool = false
+    _ title: String, _ changes: [FindingChange], of diff: ReportDiff, withFixes: Bool = false
   ) -> [String] {
     guard !changes.isEmpty else { return [] }
     let items = items(for: changes, of: diff, withFixes: withFixes)
@@ -70,11 +72,11 @@ package enum MarkdownReport {
   }
 
   /// Returns one list item for each issue, with the issue's findings nested below it.
-  private static func items(for changes: [Change], of diff: ReportDiff, withFixes: Bool = false) -> [(
+  private static func items(for changes: [FindingChange], of diff: ReportDiff, withFixes: Bool = false) -> [(
     text: String, count: Int
   )] {
     let notes = Dictionary(
-      changes.map { ($0.finding.key, [$0.reason, diff.excuse(for: $0)].compactMap(\.self)) }
+      changes.map { ($0.finding.key, [$0.reason, diff.reasonForPassing(for: $0)].compactMap(\.self)) }
     ) { $0 + $1 }
     return ReportIssue.all(of: changes.map(\.finding), in: diff.new).map { issue in
       (
@@ -84,7 +86,7 @@ package enum MarkdownReport {
     }
   }
 
-  private static func acceptance(of changes: [Change], in diff: ReportDiff) -> [String] {
+  private static func acceptance(of changes: [FindingChange], in diff: ReportDiff) -> [String] {
     let all = changes.prefix(longestList).flatMap(\.finding.acceptedEntries).uniqued()
     let entries = fitting(all, in: longestText.ofOthers)
     guard !entries.isEmpty else { return [] }
@@ -119,13 +121,13 @@ package enum MarkdownReport {
   }
 
   private static func findingItem(_ finding: Finding, within issue: ReportIssue, note: String?) -> String {
-    let location = finding.place(within: issue)
+    let location = finding.relativeLocation(within: issue)
     let notes = finding.remarks + [note, finding.accepted?.summary].compactMap { $0 }
     let parts = [prose(finding.heading), location.isEmpty ? "" : code(location), code(finding.fingerprint)]
     return (parts + notes.map(prose)).filter { !$0.isEmpty }.joined(separator: " · ")
   }
 
-  private static func item(_ gap: Gap) -> String { "\(code(gap.place)): \(prose(gap.reason))" }
+  private static func item(_ gap: Gap) -> String { "\(code(gap.fullPath)): \(prose(gap.reason))" }
 
   private static func item(_ stored: StoredItem) -> String {
     "\(prose(stored.kind)) \(stored.name.map { "\(code($0)) in " } ?? "")\(code(stored.path))"
@@ -139,7 +141,8 @@ package enum MarkdownReport {
     guard let first = reviews.findings.first else { return [] }
     let items = reviews.findings.map {
       let app = $0.app.map { "\(code($0)) · " } ?? ""
-      return "\(prose(Reviews.subject(of: $0))) · \(app)\(code($0.place)) · \(code(Reviews.command(for: $0)))"
+      return
+        "\(prose(Reviews.subject(of: $0))) · \(app)\(code($0.fullLocation)) · \(code(Reviews.command(for: $0)))"
     }
     return section("To review", items) + ["\(Reviews.advice) \(code(Reviews.entry(for: first)))"]
   }

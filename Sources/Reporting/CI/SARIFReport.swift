@@ -7,7 +7,7 @@ package enum SARIFReport {
   static let mostResults: Int = 5000
 
   package static func render(_ report: Report, diff: ReportDiff? = nil) -> String {
-    let ciResults = GateResults(report, diff: diff)
+    let ciResults = CIResults(report, diff: diff)
     let (results, omission) = limited(ciResults.results)
     let rules = results.map(\.finding).groups(by: \.rule)
     let indices = Dictionary(uniqueKeysWithValues: rules.enumerated().map { ($1[0].rule, $0) })
@@ -24,7 +24,7 @@ package enum SARIFReport {
     ]
     let invocation: JSONValue = [
       "executionSuccessful": .bool(true),
-      "toolExecutionNotifications": .array(omission + ciResults.doubts.map(notification) + reviews + notes),
+      "toolExecutionNotifications": .array(omission + ciResults.problems.map(notification) + reviews + notes),
     ]
     let run: JSONValue = [
       "tool": ["driver": driver], "invocations": [invocation],
@@ -39,11 +39,11 @@ package enum SARIFReport {
 
   /// Returns at most ``mostResults`` results, and a notification that counts the rest. Failing results are
   /// kept first, then pending reviews, then the most severe. Accepted findings are dropped first.
-  private static func limited(_ all: [GateResults.Result]) -> (
-    kept: [GateResults.Result], omission: [JSONValue]
+  private static func limited(_ all: [CIResults.Result]) -> (
+    kept: [CIResults.Result], omission: [JSONValue]
   ) {
     guard all.count > mostResults else { return (all, []) }
-    func urgency(_ result: GateResults.Result) -> Int {
+    func urgency(_ result: CIResults.Result) -> Int {
       result.fails ? 3 : result.awaitsReview ? 2 : result.finding.accepted == nil ? 1 : 0
     }
     let ranked = all.sorted { (urgency($0), $0.finding.severity) > (urgency($1), $1.finding.severity) }
@@ -83,7 +83,7 @@ package enum SARIFReport {
     ]
   }
 
-  private static func result(_ result: GateResults.Result, ruleIndex: Int) -> JSONValue {
+  private static func result(_ result: CIResults.Result, ruleIndex: Int) -> JSONValue {
     let finding = result.finding
     let remarks = finding.remarks.isEmpty ? "" : " (\(finding.remarks.joined(separator: ", ")))"
     let instructions = result.awaitsReview ? ". \(Reviews.instructions(for: finding))" : ""
@@ -91,7 +91,7 @@ package enum SARIFReport {
     let file =
       finding.source?.first.map { (uri: uri(ofFile: $0.path), line: $0.line) }
       ?? (uri: uri(finding.queue ?? finding.path, in: finding.app), line: 1)
-    let states: [Change.Status?: String] = [
+    let states: [FindingChange.Status?: String] = [
       .new: "new", .grew: "updated", .moved: "updated", .unchanged: "unchanged",
     ]
     let suppressions: JSONValue? = finding.accepted.map {
@@ -101,7 +101,7 @@ package enum SARIFReport {
       "ruleId": .string(finding.rule), "ruleIndex": .number(ruleIndex),
       "level": result.fails
         ? "error" : finding.severity >= .medium || result.awaitsReview ? "warning" : "note",
-      "message": message("\(finding.heading): \(finding.place)\(remarks)\(note)\(instructions)"),
+      "message": message("\(finding.heading): \(finding.fullLocation)\(remarks)\(note)\(instructions)"),
       "locations": [location(file.uri, line: file.line)],
       "fixes": finding.fix.isEmpty
         ? .null : [fix(finding.fix.joined(separator: " "), at: file.uri, line: file.line)],
@@ -132,15 +132,15 @@ package enum SARIFReport {
   /// Returns `primaryLocationLineHash`, the only fingerprint that GitHub reads. For a finding in an SDK
   /// queue, the hash leaves out the file, because queue files rotate.
   private static func lineHash(of finding: Finding) -> String {
-    let event = finding.occurrences.filter(\.hasFinerPlace).map {
-      ($0.finerPlace[0] ?? "") + ($0.statement ?? "")
+    let event = finding.occurrences.filter(\.hasSublocation).map {
+      ($0.sublocation[0] ?? "") + ($0.statement ?? "")
     }.min()
     let parts =
       finding.queue.map { [$0, finding.rule, finding.canary ?? "", event ?? ""] } ?? [finding.fingerprint]
     return HashFunction.sha256.hash(Bytes(utf8: parts.joined(separator: "\0"))).slice(upTo: 8).hex + ":1"
   }
 
-  private static func notification(_ problem: GateResults.Doubt) -> JSONValue {
+  private static func notification(_ problem: CIResults.Problem) -> JSONValue {
     [
       "level": problem.fails ? "error" : "warning", "message": message("\(problem.name): \(problem.reason)"),
       "locations": [location(uri(problem.path, in: problem.app), line: 1)],
@@ -161,8 +161,8 @@ package enum SARIFReport {
   /// Returns a URI for a file in the evidence, with ids templated out so that dashboards see the same path in
   /// every run.
   private static func uri(_ path: String, in app: String?) -> String {
-    let folder = app.map { ($0.contains(".") ? $0 : PlaceTemplate.of($0)) + "/" } ?? ""
-    let template = folder + PlaceTemplate.of(path: PlaceTemplate.unmasked(path), app: nil)
+    let folder = app.map { ($0.contains(".") ? $0 : LocationTemplate.of($0)) + "/" } ?? ""
+    let template = folder + LocationTemplate.of(path: LocationTemplate.replacingMasksWithIDs(path), app: nil)
     return uri(ofFile: template.replacing("*", with: "_"))
   }
 

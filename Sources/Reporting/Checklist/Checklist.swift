@@ -30,7 +30,8 @@ struct Checklist {
     let findings = TestFindings(of: report, openIssues: issues ?? report.openIssues)
     let coverage = TestCoverage(of: report)
     let own = report.testerResults ?? [:]
-    let known = zip(MASTGTest.all, findings.bearings(on: MASTGTest.all.map(\.subject))).map { test, found in
+    let known = zip(MASTGTest.all, findings.relevantFindings(for: MASTGTest.all.map(\.subject))).map {
+      test, found in
       let (result, evidence) =
         Self.outcome(of: test, with: found)
         ?? Self.outcome(of: test, by: coverage)
@@ -49,26 +50,28 @@ struct Checklist {
   var rows: [[String]] { entries.map { [$0.id, $0.title, $0.result.label, $0.evidence] } }
 
   /// Returns a test's result and evidence from its relevant findings, or nil if there are none.
-  private static func outcome(of test: MASTGTest, with found: [TestFindings.Bearing]) -> (
+  private static func outcome(of test: MASTGTest, with found: [TestFindings.RelevantFinding]) -> (
     TestOutcome, String
   )? {
-    let proofs = found.filter { $0.doubt == nil }
+    let proofs = found.filter { $0.reasonForReview == nil }
     // Findings that fail the test are listed before those that only need a review. Each group is sorted worst
     // first.
-    let ranked = proofs + found.filter { $0.doubt != nil }
+    let ranked = proofs + found.filter { $0.reasonForReview != nil }
     guard let worst = ranked.map(\.severity).max() else { return nil }
     let paths = ranked.map(\.path).uniqued()
     let more = paths.count > mostPaths ? " and \(counted(paths.count - mostPaths, "more file"))" : ""
     let facts =
       "\(counted(found.count, "finding")); the worst is \(worst.rawValue). "
       + "See \(paths.prefix(mostPaths).joined(separator: ", "))\(more)."
-    if case .hints = test.reach { return (.review, "\(facts) Only the app's code can decide this test.") }
+    if case .hints = test.decidability {
+      return (.review, "\(facts) Only the app's code can decide this test.")
+    }
     guard proofs.isEmpty else { return (.failed, facts) }
-    return (.review, ([facts] + found.compactMap(\.doubt).uniqued()).joined(separator: " "))
+    return (.review, ([facts] + found.compactMap(\.reasonForReview).uniqued()).joined(separator: " "))
   }
 
   private static func outcome(of test: MASTGTest, by coverage: TestCoverage) -> (TestOutcome, String) {
-    switch test.reach {
+    switch test.decidability {
     case .decides: coverage.outcome(for: test.subject)
     case .fails(let needs):
       (.notTested, "There is no relevant finding, but passing this test needs \(needs).")

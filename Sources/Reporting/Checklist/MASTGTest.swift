@@ -10,7 +10,7 @@ struct MASTGTest {
   }
 
   /// The results that an app's files can establish for a test.
-  enum Reach {
+  enum Decidability {
     /// The files can both pass and fail the test.
     case decides
     /// The files can fail the test but not pass it: a password in a database proves that the code stored it
@@ -24,18 +24,18 @@ struct MASTGTest {
   /// The test's title as OWASP publishes it.
   let title: String
   let subject: Subject
-  let reach: Reach
+  let decidability: Decidability
 
-  private init(_ number: String, _ title: String, _ subject: Subject, _ reach: Reach) {
+  private init(_ number: String, _ title: String, _ subject: Subject, _ reach: Decidability) {
     id = "MASTG-TEST-" + number
     self.title = title
     self.subject = subject
-    self.reach = reach
+    self.decidability = reach
   }
 
   static let all: [MASTGTest] = {
-    let code = Reach.fails(needs: "the app's code")
-    let hooks = Reach.fails(needs: "hooks in the running app")
+    let code = Decidability.fails(needs: "the app's code")
+    let hooks = Decidability.fails(needs: "hooks in the running app")
     return [
       .init("0213", "Use of Hardcoded Cryptographic Keys in Code", .keys, .hints),
       .init("0214", "Hardcoded Cryptographic Keys in Files", .keys, .decides),

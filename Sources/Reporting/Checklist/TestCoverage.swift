@@ -17,7 +17,7 @@ struct TestCoverage {
 
   init(of report: Report) {
     self.report = report
-    let others = report.apps.filter { !App.isApples($0.id) }
+    let others = report.apps.filter { !App.belongsToApple($0.id) }
     apps = others.isEmpty ? report.apps : others
     appIDs = Set(apps.map(\.id))
   }
@@ -92,7 +92,7 @@ struct TestCoverage {
     let isOnlyBundles =
       !own.isEmpty && own.allSatisfy { isBundlePath($0.path) } && !apps.contains { $0.hasCaches == true }
     guard !apps.isEmpty, !isOnlyBundles,
-      report.sources.allSatisfy({ ![.bundle, .file].contains($0.sourceKind) })
+      report.sources.allSatisfy({ ![.bundle, .file].contains($0.evidenceKind) })
     else { return "The evidence is not an app's whole data container." }
     let stores = report.carversNotChecked.map(report.storeKind).filter {
       $0.id != StoreKind.keychain.id && !$0.isOutsideContainers && (needsCaches || $0.home != .caches)
@@ -129,7 +129,7 @@ struct TestCoverage {
     switch kind.id {
     case StoreKind.keyboard.id where report.options.canaries.isEmpty:
       return "The keyboard keeps single words, so the test needs canaries, and none were given."
-    case StoreKind.keyboard.id where report.sources.allSatisfy({ $0.sourceKind == .backup }):
+    case StoreKind.keyboard.id where report.sources.allSatisfy({ $0.evidenceKind == .backup }):
       return "A backup holds only some of the keyboard's files."
     case StoreKind.keyboard.id where files.allSatisfy({ $0.records == 0 }):
       return "No learned word could be read from the keyboard's files."

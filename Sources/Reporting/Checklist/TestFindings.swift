@@ -3,11 +3,11 @@ import ResidueModel
 /// Finds the findings that are relevant to each MASTG test. False alarms and findings at `info` are relevant
 /// to none.
 struct TestFindings {
-  struct Bearing {
+  struct RelevantFinding {
     let severity: Severity
     let path: String
     /// The reason why the finding only calls for a review. Nil if the finding fails the test.
-    let doubt: String?
+    let reasonForReview: String?
   }
 
   /// The number of the data protection class `NSFileProtectionNone`.
@@ -25,7 +25,7 @@ struct TestFindings {
     let rated = all.indices.filter { !all[$0].isFalseAlarm && all[$0].severity > .info }
     let accepted = rated.filter { all[$0].accepted != nil }.map { all[$0] }
     let issues = openIssues + ReportIssue.all(of: accepted, in: report)
-    let keysOfIOS = Set(issues.filter(\.isTheSystems).flatMap(\.findings).map(\.key))
+    let keysOfIOS = Set(issues.filter(\.belongsToIOS).flatMap(\.findings).map(\.key))
     positions = rated.filter { keysOfIOS.isEmpty || !keysOfIOS.contains(all[$0].key) }.sorted(byKey: {
       FindingRank(all[$0])
     })
@@ -34,14 +34,15 @@ struct TestFindings {
 
   /// Returns the relevant findings for each of `subjects`. A `Finding` is a large struct, so the outer loop
   /// is over findings, which copies each only once.
-  func bearings(on subjects: [MASTGTest.Subject]) -> [[Bearing]] {
-    var relevant = [[Bearing]](repeating: [], count: subjects.count)
+  func relevantFindings(for subjects: [MASTGTest.Subject]) -> [[RelevantFinding]] {
+    var relevant = [[RelevantFinding]](repeating: [], count: subjects.count)
     for position in positions {
       let finding = report.findings[position]
       for index in subjects.indices where isRelevant(finding, to: subjects[index]) {
         relevant[index].append(
-          Bearing(
-            severity: finding.severity, path: finding.path, doubt: doubt(about: finding, for: subjects[index])
+          RelevantFinding(
+            severity: finding.severity, path: finding.path,
+            reasonForReview: doubt(about: finding, for: subjects[index])
           ))
       }
     }
@@ -56,15 +57,15 @@ struct TestFindings {
     case .sharedDocuments: return finding.ruleID == .sharedFile
     case .backups: return finding.backup == .certain || finding.backup == .likely
     case .keys: return finding.references.contains("MASTG-TEST-0214")
-    case .store(let kind): return finding.lies(in: kind)
+    case .store(let kind): return finding.isStored(in: kind)
     }
   }
 
   /// Returns whether a finding is in the app's own files, including its log files. Snapshots have their own
   /// test, and the Keychain is encrypted, so neither counts.
   private func isInAppData(_ finding: Finding) -> Bool {
-    finding.references.contains("MASTG-TEST-0302") && !finding.lies(in: .keychain)
-      || finding.lies(in: .log) && finding.app != nil && finding.outsideContainer != true
+    finding.references.contains("MASTG-TEST-0302") && !finding.isStored(in: .keychain)
+      || finding.isStored(in: .log) && finding.app != nil && finding.outsideContainer != true
   }
 
   private func doubt(about finding: Finding, for subject: MASTGTest.Subject) -> String? {

@@ -5,7 +5,7 @@ import ResidueModel
 /// A key that the new scan does not find may only be better hidden. So a finding inside ciphertext, or about
 /// its key, is fixed only if the ciphertext is gone or its key is now in the Keychain.
 struct CiphertextProof {
-  private typealias LocationKey = PlaceIndex.Spot
+  private typealias LocationKey = DiffSide.LocationKey
 
   private static let ciphers: Set<String> = [
     "aes", "aes-cfb", "aes-gcm", "chacha20-poly1305", "openssl", "rncryptor",
@@ -14,21 +14,23 @@ struct CiphertextProof {
     .exposedKey, .weakKey, .exposedDatabaseKey, .exposedRealmKey, .weakRealmKey,
   ]
 
-  private let after: PlaceIndex
+  private let after: DiffSide
   /// The old report's ciphertexts by file. Nil if the report does not record ciphertexts; the same holds for
   /// `new`.
-  private let old: [LocationKey: [CiphertextPlaces]]?
-  private let new: [LocationKey: [CiphertextPlaces]]?
+  private let old: [LocationKey: [CiphertextLocations]]?
+  private let new: [LocationKey: [CiphertextLocations]]?
   /// The files in which the old scan found a key that decrypts something.
   private let openedFiles: Set<LocationKey>
   /// The Realm files that the old scan found to be unencrypted.
   private let plainRealms: Set<LocationKey>
   /// The apps with undecrypted ciphertext in a file that had no ciphertext in the old scan.
-  private let withNewCiphertext: Set<PlaceIndex.Container>
+  private let withNewCiphertext: Set<DiffSide.ContainerID>
 
-  init(before: PlaceIndex, after: PlaceIndex) {
-    func ciphertexts(in side: PlaceIndex) -> [LocationKey: [CiphertextPlaces]]? {
-      side.report.coverage.ciphertexts.map { Dictionary(grouping: $0) { side.place($0.path, in: $0.app) } }
+  init(before: DiffSide, after: DiffSide) {
+    func ciphertexts(in side: DiffSide) -> [LocationKey: [CiphertextLocations]]? {
+      side.report.coverage.ciphertexts.map {
+        Dictionary(grouping: $0) { side.locationKey($0.path, in: $0.app) }
+      }
     }
     self.after = after
     old = ciphertexts(in: before)
@@ -44,14 +46,15 @@ struct CiphertextProof {
 
   /// Explains why a finding's absence from `file` does not prove a fix. Returns nil if ciphertext raises no
   /// doubt.
-  func doubt(about finding: Finding, at file: PlaceIndex.Spot) -> String? {
+  func doubt(about finding: Finding, at file: DiffSide.LocationKey) -> String? {
     let isAboutKey = Self.keyRules.contains(finding.ruleID)
     let mayBeInValue =
       finding.ruleID == .exposedKey || finding.ruleID == .weakKey
       || finding.occurrences.contains { !Self.ciphers.isDisjoint(with: $0.trail) }
     // A value inside a SQLCipher database or an encrypted Realm has no cipher among its encodings. A Realm
     // may also have been opened with a key that the user supplied, which leaves no finding about the key.
-    let mayBeInStore = openedFiles.contains(file) || finding.lies(in: .realm) && !plainRealms.contains(file)
+    let mayBeInStore =
+      openedFiles.contains(file) || finding.isStored(in: .realm) && !plainRealms.contains(file)
     guard mayBeInValue || mayBeInStore else { return nil }
     let artifacts = after.artifacts[file] ?? []
     if mayBeInValue, new == nil, artifacts.isEmpty || artifacts.contains(where: { $0.keyIn == nil }) {
@@ -70,17 +73,17 @@ struct CiphertextProof {
       artifacts.contains { $0.status == .encrypted && $0.keyIn == nil && new == nil }
       || (mayBeInValue
         ? mayHold(remaining, whatWasOpenedIn: file)
-        : remaining.contains { $0.places.contains(CiphertextPlaces.wholeFile) })
+        : remaining.contains { $0.places.contains(CiphertextLocations.wholeFile) })
     return remains ? "Ciphertext is still there, and the new scan did not find its key in the Keychain." : nil
   }
 
   /// Returns whether any of `entries` may be the ciphertext that the old scan decrypted in `file`, perhaps
   /// under another name. Values that the old scan could not decrypt either are ruled out, as are new values
   /// of a digest's size.
-  private func mayHold(_ entries: [CiphertextPlaces], whatWasOpenedIn file: LocationKey) -> Bool {
+  private func mayHold(_ entries: [CiphertextLocations], whatWasOpenedIn file: LocationKey) -> Bool {
     let opened = (old?[file] ?? []).filter(\.opened)
     guard !opened.isEmpty else { return !entries.isEmpty }
-    let openedLocations = Set(opened.flatMap(\.places) + [CiphertextPlaces.unlisted])
+    let openedLocations = Set(opened.flatMap(\.places) + [CiphertextLocations.unlisted])
     let knownLocations = Set((old?[file] ?? []).flatMap(\.places))
     return entries.contains { entry in
       !openedLocations.isDisjoint(with: entry.places)

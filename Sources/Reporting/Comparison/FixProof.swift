@@ -8,13 +8,13 @@ import ResidueModel
 /// the new evidence is a backup, which never contains `Library/Caches`. Each `doubtAbout…` method returns the
 /// reason for `unverified`, or nil if its check passes.
 struct FixProof {
-  private typealias LocationKey = PlaceIndex.Spot
-  private typealias ContainerID = PlaceIndex.Container
+  private typealias LocationKey = DiffSide.LocationKey
+  private typealias ContainerID = DiffSide.ContainerID
 
   private static let caches: String = "Library/Caches/"
 
-  private let before: PlaceIndex
-  private let after: PlaceIndex
+  private let before: DiffSide
+  private let after: DiffSide
   /// The locations where the new scan matched a rule or canary that the old scan did not look for.
   private let newlySearchedLocations: Set<LocationKey>
   private let ciphertexts: CiphertextProof
@@ -34,12 +34,12 @@ struct FixProof {
   private var options: SearchDescription { after.report.options }
   private var sources: [SourceDescription] { after.report.sources }
 
-  init(before: PlaceIndex, after: PlaceIndex) {
+  init(before: DiffSide, after: DiffSide) {
     self.before = before
     self.after = after
     newlySearchedLocations = Set(
       after.report.findings.filter { !before.searched(for: $0) }.flatMap {
-        after.valueSpots(of: $0)
+        after.valueLocations(of: $0)
       })
     ciphertexts = CiphertextProof(before: before, after: after)
     missingParts = MissingParts(of: before.report, in: after.report)
@@ -47,12 +47,12 @@ struct FixProof {
       (after.report.coverage.notRead ?? []).filter { $0.kind == NotRead.Kind.picture.rawValue }.map {
         after.container($0.app)
       })
-    func opaque(_ side: PlaceIndex) -> [LocationKey] {
+    func opaque(_ side: DiffSide) -> [LocationKey] {
       (side.report.coverage.notRead ?? []).flatMap { entry in
-        (entry.paths ?? []).map { side.place($0, in: entry.app) }
+        (entry.paths ?? []).map { side.locationKey($0, in: entry.app) }
       }
     }
-    func opaqueBytes(_ side: PlaceIndex) -> [ContainerID: Int] {
+    func opaqueBytes(_ side: DiffSide) -> [ContainerID: Int] {
       let entries = (side.report.coverage.notRead ?? []).filter { $0.kind == NotRead.Kind.opaque.rawValue }
       return Dictionary(grouping: entries) { side.container($0.app) }.mapValues {
         $0.map(\.bytes).saturatingSum
@@ -70,7 +70,7 @@ struct FixProof {
     // `hasCaches` is not recorded outside containers or in some reports. There, any listed file inside the
     // folder shows that the folder was copied.
     newCaches = Set(
-      after.report.apps.filter { $0.hasCaches == true }.map { after.place(Self.caches, in: $0.id) }
+      after.report.apps.filter { $0.hasCaches == true }.map { after.locationKey(Self.caches, in: $0.id) }
         + after.artifacts.keys.compactMap(Self.caches(holding:))
     ).filter { !withoutCaches.contains($0.container) }
     oldBundles = Set(before.artifacts.keys.filter(Self.isInBundle).map(\.container))
@@ -79,16 +79,17 @@ struct FixProof {
   }
 
   /// Returns a `fixed` or `unverified` change, with its reason, for an old finding that the new scan lacks.
-  func judge(_ finding: Finding) -> Change {
-    let isKeychainItem = finding.lies(in: .keychain) && finding.subject == nil
+  func verify(_ finding: Finding) -> FindingChange {
+    let isKeychainItem = finding.isStored(in: .keychain) && finding.subject == nil
     let files = isKeychainItem ? [] : before.files(of: finding)
     let doubt =
       doubtAboutSearch(for: finding) ?? doubtAboutSystemVolume(for: finding) ?? doubtAboutContainer(
         of: finding) ?? doubtAboutKeychain(for: finding)
       ?? files.lazy.compactMap { doubtAboutFile(at: $0, of: finding) }.first
-    if let doubt { return Change(finding: finding, status: .unverified, reason: doubt) }
+    if let doubt { return FindingChange(finding: finding, status: .unverified, reason: doubt) }
     guard !isKeychainItem else {
-      return Change(finding: finding, status: .fixed, reason: "The Keychain was read and no longer has it.")
+      return FindingChange(
+        finding: finding, status: .fixed, reason: "The Keychain was read and no longer has it.")
     }
     let statuses = files.flatMap { after.artifacts[$0] ?? [] }.map(\.status)
     let proof =
@@ -105,7 +106,7 @@ struct FixProof {
         "\($0) deletes queued events once it has sent them, so keep the SDK offline during the test."
       },
     ]
-    return Change(
+    return FindingChange(
       finding: finding, status: .fixed, reason: ([proof] + cautions.compactMap(\.self)).joined(separator: " ")
     )
   }
@@ -131,7 +132,7 @@ struct FixProof {
     if before.report.options.carvers.contains(finding.carver), !options.carvers.contains(finding.carver) {
       return "The new scan ran without the \(finding.carver) carver."
     }
-    let wasReadByOCR = finding.lies(in: .snapshot) && finding.ruleID != .unobscuredSnapshot
+    let wasReadByOCR = finding.isStored(in: .snapshot) && finding.ruleID != .unobscuredSnapshot
     if wasReadByOCR, before.report.options.ocr, !options.ocr {
       return "The new scan did not read the text in snapshots."
     }
@@ -140,7 +141,8 @@ struct FixProof {
     {
       return "The new scan left some of the app's pictures unread."
     }
-    if before.migration?.judgedDifferently(finding) == true, after.migration == nil, mayStillBeThere(finding)
+    if before.migration?.classifiedDifferently(finding) == true, after.migration == nil,
+      mayStillBeThere(finding)
     {
       return
         "This release of residue classifies personal data differently from the one that wrote the old report. Write the baseline again."
@@ -148,7 +150,7 @@ struct FixProof {
     // A value is reported only under its most specific rule, so a new rule or canary can replace the old
     // finding while the value is still there.
     if !newlySearchedLocations.isEmpty,
-      !newlySearchedLocations.isDisjoint(with: before.valueSpots(of: finding))
+      !newlySearchedLocations.isDisjoint(with: before.valueLocations(of: finding))
     {
       return "A rule or canary that the old scan lacked now matches at this location."
     }
@@ -161,17 +163,17 @@ struct FixProof {
   /// Returns whether the finding's file may still exist. A file that the new report does not list is gone,
   /// unless no carver claims it or the report omits clean artifacts.
   private func mayStillBeThere(_ finding: Finding) -> Bool {
-    finding.lies(in: .file) || after.report.omittedArtifacts != nil
-      || finding.occurrences.contains { after.artifacts[before.place($0.path, in: finding.app)] != nil }
+    finding.isStored(in: .file) || after.report.omittedArtifacts != nil
+      || finding.occurrences.contains { after.artifacts[before.locationKey($0.path, in: finding.app)] != nil }
   }
 
   /// Checks that a finding on the system volume was searched for again. Reports of release 1.2 do not record
   /// the volume's roots, so the new report's roots are tested too.
   private func doubtAboutSystemVolume(for finding: Finding) -> String? {
     guard finding.app == nil || finding.outsideContainer == true else { return nil }
-    func holdsIt(_ side: PlaceIndex) -> Bool {
-      let roots = (side.report.coverage.systemVolumeRoots ?? []).map { PlaceTemplate.of($0) }
-      return !roots.isEmpty && SystemVolume.holds(PlaceTemplate.of(finding.path), below: roots)
+    func holdsIt(_ side: DiffSide) -> Bool {
+      let roots = (side.report.coverage.systemVolumeRoots ?? []).map { LocationTemplate.of($0) }
+      return !roots.isEmpty && SystemVolume.contains(LocationTemplate.of(finding.path), below: roots)
     }
     guard holdsIt(after) else { return holdsIt(before) ? "The new evidence lacks the system volume." : nil }
     return options.systemVolume == true
@@ -206,7 +208,7 @@ struct FixProof {
     guard kinds == Set(old.map(\.detail)) else {
       return "The new Keychain comes from a different kind of evidence, which shows different items."
     }
-    return kinds == ["backup"] && finding.ruleID != .migratingItem && finding.lies(in: .keychain)
+    return kinds == ["backup"] && finding.ruleID != .migratingItem && finding.isStored(in: .keychain)
       ? "The Keychain in a backup does not show ThisDeviceOnly items." : nil
   }
 
@@ -227,7 +229,7 @@ struct FixProof {
         "The file now holds random-looking bytes of no known format, which may be compressed rather than encrypted."
     }
     // AsyncStorage moves a long value out of its manifest, into a file beside it.
-    if finding.lies(in: .keyValue), let folder = Self.folder(of: file), opaqueFolders.contains(folder) {
+    if finding.isStored(in: .keyValue), let folder = Self.folder(of: file), opaqueFolders.contains(folder) {
       return
         "A file of the same store now holds random-looking bytes, which may be compressed rather than encrypted."
     }
@@ -249,7 +251,7 @@ struct FixProof {
     // not prove that another one is gone.
     if isInBackup(file), before.report.storeKind(finding.carver).isLeftOutOfBackups(finding.path),
       finding.backup != .certain || artifacts.count < before.artifacts[file]?.count ?? 1,
-      artifacts.isEmpty || finding.lies(in: .webStorage)
+      artifacts.isEmpty || finding.isStored(in: .webStorage)
     {
       return "The new evidence is a backup, which may leave this store out."
     }
@@ -271,7 +273,7 @@ struct FixProof {
     if isInBackup(file), after.artifacts[file] == nil {
       return "The new evidence is a backup, so the file may only be excluded from backups rather than gone."
     }
-    if sources.contains(where: { $0.sourceKind == .file && !Self.isFile($0, at: finding) }) {
+    if sources.contains(where: { $0.evidenceKind == .file && !Self.isFile($0, at: finding) }) {
       return "The new evidence is a single file, and not the file that held this finding."
     }
     if let gap = gapAroundContainer(of: file) {
@@ -292,13 +294,13 @@ struct FixProof {
       return newBundles.contains(file.container) ? nil : "The new evidence lacks the app's bundle."
     }
     let isBundleOnly =
-      sources.allSatisfy { $0.sourceKind == .bundle }
+      sources.allSatisfy { $0.evidenceKind == .bundle }
       || newBundles.contains(file.container) && !newData.contains(file.container)
     return isBundleOnly ? "The new evidence holds the app's bundle but not its data." : nil
   }
 
   private func isInBackup(_ file: LocationKey) -> Bool {
-    onlyInBackup.contains(file.container) || sources.contains { $0.sourceKind == .backup }
+    onlyInBackup.contains(file.container) || sources.contains { $0.evidenceKind == .backup }
   }
 
   /// Returns a gap that covers a file: at the file itself, a companion file, a folder above it or the whole
@@ -314,7 +316,7 @@ struct FixProof {
   /// Returns a gap at a folder outside every container that was above the file in the old evidence.
   private func gapAroundContainer(of file: LocationKey) -> Gap? {
     guard !after.gaps.isEmpty, let path = before.artifacts[file]?.first?.evidencePath else { return nil }
-    return Self.folders(above: PlaceTemplate.of(path)).lazy
+    return Self.folders(above: LocationTemplate.of(path)).lazy
       .compactMap { after.gaps[LocationKey(container: .outside, name: $0)] }.first
   }
 
@@ -335,7 +337,8 @@ struct FixProof {
   }
 
   private static func isFile(_ source: SourceDescription, at finding: Finding) -> Bool {
-    PlaceTemplate.of(source.name) == PlaceTemplate.of(String(finding.path.split(separator: "/").last ?? ""))
+    LocationTemplate.of(source.name)
+      == LocationTemplate.of(String(finding.path.split(separator: "/").last ?? ""))
   }
 
   private static func isInBundle(_ file: LocationKey) -> Bool { isBundlePath(file.name) }
@@ -344,7 +347,7 @@ struct FixProof {
 extension Finding {
   fileprivate var wasReadFromPicture: Bool {
     occurrences.contains {
-      $0.trail.contains("barcode") || ($0.trail.contains("ocr") && !lies(in: .snapshot))
+      $0.trail.contains("barcode") || ($0.trail.contains("ocr") && !isStored(in: .snapshot))
     }
   }
 }

@@ -23,14 +23,15 @@ struct MissingParts {
         return Part(
           position: position, name: name, isNamed: source.part != nil,
           words: Bytes(utf8: name).split { !$0.isAlphanumeric }.map { Bytes($0) },
-          template: PlaceTemplate.of(PlaceTemplate.unmasked(name)), pattern: NamePattern(name))
+          template: LocationTemplate.of(LocationTemplate.replacingMasksWithIDs(name)),
+          pattern: NamePattern(name))
       }
     }
 
     /// Returns whether two names differ only by something generated, such as a UUID, a date or a temporary
     /// folder's suffix. They may also differ by a mask, if only one scan found the masked value.
     func isAlike(_ other: Part) -> Bool {
-      guard !PlaceTemplate.differOnlyByMasks(name, other.name) else { return true }
+      guard !LocationTemplate.differOnlyByMasks(name, other.name) else { return true }
       guard !isNamed, !other.isNamed else { return false }
       let differing = words.count == other.words.count ? zip(words, other.words).filter { $0 != $1 } : []
       // A single digit distinguishes `shard-2` from `shard-3`. Longer numbers are treated as counters or

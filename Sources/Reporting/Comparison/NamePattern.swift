@@ -22,7 +22,7 @@ struct NamePattern {
   func differsByIDs(from known: NamePattern, thatStayed: Bool = false) -> Bool {
     guard segments.count == known.segments.count, segments != known.segments else { return false }
     return zip(segments, known.segments).allSatisfy { own, theirs in
-      guard own != theirs, PlaceTemplate.of(own.string) != PlaceTemplate.of(theirs.string) else {
+      guard own != theirs, LocationTemplate.of(own.string) != LocationTemplate.of(theirs.string) else {
         return true
       }
       let (one, two) = Self.differingParts(own, theirs)

@@ -8,7 +8,7 @@ import ResidueModel
 /// fingerprints, so only the last round pairs them.
 enum Pairing {
   private typealias Round =
-    @Sendable (_ pairs: inout FindingPairs, _ before: PlaceIndex, _ after: PlaceIndex) -> Void
+    @Sendable (_ pairs: inout FindingPairs, _ before: DiffSide, _ after: DiffSide) -> Void
 
   /// The limit on pairwise comparisons in the slow rounds. Beyond it, findings are paired only by
   /// fingerprint.
@@ -26,10 +26,10 @@ enum Pairing {
     // round is for stored reports, which do not record former fingerprints.
     { pairs, before, after in
       pairs.pair(
-        old: { $0.canary == nil ? before.valueSpots(of: $0).first : nil },
+        old: { $0.canary == nil ? before.valueLocations(of: $0).first : nil },
         new: {
           Migration.isNewer($0.ruleID, than: before.report, in: after.report)
-            ? after.valueSpots(of: $0).first : nil
+            ? after.valueLocations(of: $0).first : nil
         })
     },
     // Pairs findings in the same column of text. The classifier may name another kind of data when the
@@ -46,7 +46,7 @@ enum Pairing {
     { pairs, before, after in pairEquivalentLocations(&pairs, before, after) },
   ]
 
-  static func pairs(_ before: PlaceIndex, _ after: PlaceIndex) -> FindingPairs {
+  static func pairs(_ before: DiffSide, _ after: DiffSide) -> FindingPairs {
     // Findings in different unidentified containers can have the same identity. Pairing them in order of size
     // avoids reporting growth that did not happen.
     func largestFirst(_ findings: [Finding]) -> [Finding] {
@@ -62,7 +62,7 @@ enum Pairing {
   /// Pairs findings at equivalent locations. Only findings with the same rule, canary, app and carver are
   /// compared.
   private static func pairEquivalentLocations(
-    _ pairs: inout FindingPairs, _ before: PlaceIndex, _ after: PlaceIndex
+    _ pairs: inout FindingPairs, _ before: DiffSide, _ after: DiffSide
   ) {
     let added = pairs.onlyNew
     let removed = pairs.onlyOld
@@ -86,19 +86,22 @@ enum Pairing {
   private static func addEquivalentPairs(
     added: [Finding], removed: [Finding], paired: [FindingPairs.Pair], to pairs: inout FindingPairs
   ) {
-    typealias Other = (location: Lookalike, status: Lookalike.Fate)
+    typealias Other = (location: ComparableLocation, status: ComparableLocation.PairingStatus)
     let apps = [added.first?.app, removed.first?.app].compactMap(\.self).filter { $0.contains(".") }
-    let added = added.map { Lookalike($0, apps: apps) }
-    let removed = removed.map { Lookalike($0, apps: apps) }
+    let added = added.map { ComparableLocation($0, apps: apps) }
+    let removed = removed.map { ComparableLocation($0, apps: apps) }
     let paired: [Other] = paired.map {
-      (Lookalike($0.new, apps: apps), $0.old.place == $0.new.place ? .stayed : .renamed)
+      (
+        ComparableLocation($0.new, apps: apps),
+        $0.old.fullLocation == $0.new.fullLocation ? .stayed : .renamed
+      )
     }
     var comparisonsLeft = mostComparisons + (added.count + removed.count) * 16
-    func pair(for one: Lookalike, among others: [Other]) -> FindingPairs.Pair? {
+    func pair(for one: ComparableLocation, among others: [Other]) -> FindingPairs.Pair? {
       for (other, status) in others {
         comparisonsLeft -= 1
         guard comparisonsLeft > 0 else { return nil }
-        if let equivalence = one.likeness(to: other, that: status) {
+        if let equivalence = one.equivalence(to: other, status: status) {
           return (other.finding, one.finding, equivalence.reason)
         }
       }

@@ -14,7 +14,7 @@ struct Regression: Sendable {
     let new: Finding
     /// Whether both scans read evidence of the same kind and packaging. A zip or a plain copy may drop the
     /// attribute that excludes a file from backups, so a lost exclusion counts only if this is true.
-    let hasLikeSources: Bool
+    let hasSameKindOfEvidence: Bool
     /// Whether the rule comes from the configuration or a plug-in. A change in such a rule's severity is its
     /// author's decision and says nothing about the app.
     let isCustomRule: Bool
@@ -22,7 +22,7 @@ struct Regression: Sendable {
 
   /// The regressions of a finding at a location that both scans have. They do not compare numbers of values,
   /// so they also apply in SDK queues, where those numbers depend on timing.
-  static let ofKnownPlace: [Regression] =
+  static let ofKnownLocation: [Regression] =
     [
       Regression(.new, "It was accepted and no longer is.") {
         $0.old.accepted != nil && $0.new.accepted == nil
@@ -55,22 +55,26 @@ struct Regression: Sendable {
           || $0.new.needsReview && !$0.old.needsReview && $0.old.severity < .medium)
     },
     Regression(.grew, "It was excluded from backups and no longer is.") {
-      $0.hasLikeSources && $0.old.backup == .excluded && $0.new.backup != .excluded
+      $0.hasSameKindOfEvidence && $0.old.backup == .excluded && $0.new.backup != .excluded
     },
   ]
 
-  private let status: Change.Status
+  private let status: FindingChange.Status
   private let reason: String
   private let applies: @Sendable (Pair) -> Bool
 
-  private init(_ status: Change.Status, _ reason: String, when applies: @escaping @Sendable (Pair) -> Bool) {
+  private init(
+    _ status: FindingChange.Status, _ reason: String, when applies: @escaping @Sendable (Pair) -> Bool
+  ) {
     self.status = status
     self.reason = reason
     self.applies = applies
   }
 
-  static func first(of list: [Regression], in pair: Pair) -> Change? {
-    list.first { $0.applies(pair) }.map { Change(finding: pair.new, status: $0.status, reason: $0.reason) }
+  static func first(of list: [Regression], in pair: Pair) -> FindingChange? {
+    list.first { $0.applies(pair) }.map {
+      FindingChange(finding: pair.new, status: $0.status, reason: $0.reason)
+    }
   }
 }
 

@@ -29,13 +29,13 @@ extension ReportDiff {
   /// `kept` has the old findings to carry over, because this run does not prove that they have improved.
   private func allowedFindings(isWholeRun: Bool) -> (current: [Finding], kept: [Finding]) {
     let proof = FixProof(before: before, after: after)
-    var recorded: [Change] = []
+    var recorded: [FindingChange] = []
     var kept: [Finding] = []
     for change in changes where change.status != .fixed {
       if change.status == .unverified {
         kept.append(change.finding)
       } else if change.status.isWorse || mayShowLess(change, isWholeRun: isWholeRun, proof) {
-        kept += change.sources
+        kept += change.oldFindings
       } else {
         recorded.append(change)
       }
@@ -44,7 +44,7 @@ extension ReportDiff {
     // the baseline would allow both.
     var keptKeys = Set(kept.map(\.key))
     while let index = recorded.firstIndex(where: { $0.origins.contains { keptKeys.contains($0.key) } }) {
-      let sources = recorded.remove(at: index).sources
+      let sources = recorded.remove(at: index).oldFindings
       kept += sources
       keptKeys.formUnion(sources.map(\.key))
     }
@@ -65,9 +65,9 @@ extension ReportDiff {
 
   /// Returns whether this run may understate an unchanged finding: a part is missing, the value was deleted
   /// before the evidence was copied, or the file could not be read in full.
-  private func mayShowLess(_ change: Change, isWholeRun: Bool, _ proof: FixProof) -> Bool {
+  private func mayShowLess(_ change: FindingChange, isWholeRun: Bool, _ proof: FixProof) -> Bool {
     guard change.status == .unchanged, let previous = change.previous else { return false }
-    return !isWholeRun || !change.finding.isLive && previous.isLive || proof.judge(previous).status != .fixed
+    return !isWholeRun || !change.finding.isLive && previous.isLive || proof.verify(previous).status != .fixed
   }
 
   /// Returns an old finding with the app id that the new report uses. The id differs for an unidentified
@@ -89,13 +89,13 @@ extension ReportDiff {
       apps.contains(before.container($0.id)) && after.containers[before.container($0.id)] == nil
     }
     baseline.artifacts += old.artifacts.filter {
-      let file = before.place($0.path, in: $0.app)
+      let file = before.locationKey($0.path, in: $0.app)
       return files.contains(file) && after.artifacts[file] == nil
     }
     if let ciphertexts = new.coverage.ciphertexts, let former = old.coverage.ciphertexts {
       baseline.coverage.ciphertexts =
-        ciphertexts.filter { !files.contains(after.place($0.path, in: $0.app)) }
-        + former.filter { files.contains(before.place($0.path, in: $0.app)) }
+        ciphertexts.filter { !files.contains(after.locationKey($0.path, in: $0.app)) }
+        + former.filter { files.contains(before.locationKey($0.path, in: $0.app)) }
     }
     for list in [\SearchDescription.canaries, \.rules, \.carvers] {
       baseline.options[keyPath: list] = (new.options[keyPath: list] + old.options[keyPath: list]).uniqued()
@@ -114,7 +114,7 @@ extension ReportDiff {
         finding.guess?.description, finding.isOnlyHashed.description,
         finding.hasSteadyCount ? "\(finding.distinctValues)" : nil,
       ]
-      return [facts] + finding.finerPlaces.map { facts + $0.finerPlace }
+      return [facts] + finding.sublocations.map { facts + $0.sublocation }
     }
     let totals =
       [report.tool.version, "\(report.coverage.gaps.count)"] + report.sources.compactMap(\.part).sorted()

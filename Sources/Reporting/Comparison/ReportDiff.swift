@@ -11,7 +11,7 @@ package struct ReportDiff: Sendable {
   package let old: Report
   package let new: Report
   /// The changes, sorted by status and then worst first.
-  package private(set) var changes: [Change]
+  package private(set) var changes: [FindingChange]
   /// The gaps that the old report did not have.
   package let newGaps: [Gap]
   /// The gaps that both reports have. They do not affect the verdict.
@@ -24,8 +24,8 @@ package struct ReportDiff: Sendable {
   private(set) var retest: Retest?
   /// Whether this run rewrites the baseline, in which case the output omits the advice on how to do so.
   package var updatesBaseline: Bool = false
-  let before: PlaceIndex
-  let after: PlaceIndex
+  let before: DiffSide
+  let after: DiffSide
 
   package var notes: [String] { detailedNotes.map(\.text) }
 
@@ -37,7 +37,7 @@ package struct ReportDiff: Sendable {
   /// Passing `first` makes the comparison a retest. `first` is the old report as the client received it,
   /// before the current configuration was applied, so that each issue keeps the number that the client knows.
   package init(old: Report, new: Report, appMap: [String: String] = [:], retesting first: Report? = nil) {
-    let (before, after) = PlaceIndex.pair(old: old, new: new, appMap: appMap)
+    let (before, after) = DiffSide.pair(old: old, new: new, appMap: appMap)
     self.old = old
     self.new = new
     self.before = before
@@ -48,7 +48,7 @@ package struct ReportDiff: Sendable {
     // report's, so that they cannot collide and a title still counts a value once if several vanished
     // findings held it.
     let lastNumber = new.findings.lazy.flatMap { $0.sharedValues ?? [] }.max() ?? 0
-    changes = Change.Status.allCases
+    changes = FindingChange.Status.allCases
       .flatMap { byStatus[$0, default: []].sorted(byKey: { FindingRank($0.finding) }) }
       .map { change in
         var change = change
@@ -66,7 +66,8 @@ package struct ReportDiff: Sendable {
       + Migration.notes(comparing: old, with: new, newerRules: newerRules) + new.caveats
     guard let first else { return }
     retest = Retest(
-      Fates(changes, pairs: pairs, newlyStored: newlyStored, before, after), of: old, numberedAs: first,
+      FindingRetester(changes, pairs: pairs, newlyStored: newlyStored, before, after), of: old,
+      numberedAs: first,
       options: new.options)
   }
 
@@ -77,7 +78,9 @@ package struct ReportDiff: Sendable {
     }
   }
 
-  package func changes(that status: Change.Status) -> [Change] { changes.filter { $0.status == status } }
+  package func changes(withStatus status: FindingChange.Status) -> [FindingChange] {
+    changes.filter { $0.status == status }
+  }
 
   /// The reason for each finding's status, keyed by ``Finding/key``.
   var reasons: [[String?]: String] {
@@ -85,40 +88,40 @@ package struct ReportDiff: Sendable {
   }
 
   /// Groups the findings that have one of `statuses` into issues.
-  func issues(that statuses: [Change.Status]) -> [ReportIssue] {
+  func issues(withStatuses statuses: [FindingChange.Status]) -> [ReportIssue] {
     ReportIssue.all(of: changes.compactMap { statuses.contains($0.status) ? $0.finding : nil }, in: new)
   }
 
   /// Returns whether a change fails the run, either as a new or grown finding or by keeping a retested issue
   /// open.
-  package func fails(_ change: Change) -> Bool {
+  package func fails(_ change: FindingChange) -> Bool {
     failsAsNew(change)
       || change.status.isPresent && retest?.failingFindings.contains(change.finding.key) == true
   }
 
   /// Returns whether a change fails the run because its finding is new or has grown.
-  func failsAsNew(_ change: Change) -> Bool {
+  func failsAsNew(_ change: FindingChange) -> Bool {
     change.status.isWorse && !change.isUnderNewerRule && new.options.fails(change.finding)
   }
 
-  func asksForReview(_ change: Change) -> Bool {
+  func asksForReview(_ change: FindingChange) -> Bool {
     change.status.isWorse && new.options.asksForReview(change.finding)
   }
 
   /// Returns whether a finding would fail the run, except that the baseline was written before its rule
   /// existed.
-  func needsNewerBaseline(_ change: Change) -> Bool {
+  func needsNewerBaseline(_ change: FindingChange) -> Bool {
     change.isUnderNewerRule && new.options.fails(change.finding)
   }
 
   /// Returns whether a new or grown finding keeps the run from passing.
-  func blocks(_ change: Change) -> Bool {
+  func blocks(_ change: FindingChange) -> Bool {
     failsAsNew(change) || !new.options.allowGaps && (asksForReview(change) || needsNewerBaseline(change))
   }
 
   /// Explains why a new or grown finding does not fail the run. Returns nil for an accepted finding, whose
   /// entry already gives a reason.
-  func excuse(for change: Change) -> String? {
+  func reasonForPassing(for change: FindingChange) -> String? {
     guard change.status.isWorse, change.finding.accepted == nil, !blocks(change) else { return nil }
     guard let threshold = new.options.failOn else {
       return "It passes because no severity is set to fail the run."
@@ -145,56 +148,59 @@ package struct ReportDiff: Sendable {
 
   /// The number of changes of each status, as in `2 new · 0 grew · …`.
   var tally: String {
-    Change.Status.allCases.map { "\(grouped(changes(that: $0).count)) \($0.rawValue)" }.joined(
+    FindingChange.Status.allCases.map { "\(grouped(changes(withStatus: $0).count)) \($0.rawValue)" }.joined(
       separator: " · ")
   }
 
   /// Gives every finding of both reports a status: first the paired findings, then those that only one report
   /// has. Finally, new and fixed findings that are really the same leak become `moved`.
-  private static func compare(_ pairs: FindingPairs, _ before: PlaceIndex, _ after: PlaceIndex) -> [Change] {
+  private static func compare(_ pairs: FindingPairs, _ before: DiffSide, _ after: DiffSide) -> [FindingChange]
+  {
     let proof = FixProof(before: before, after: after)
-    let queues = Queues(before, after)
+    let queues = SDKQueues(before, after)
     let controls = after.report.options.controls ?? []
     let gone = pairs.onlyOld.filter { $0.canary.map(controls.contains) != true && !queues.stillHolds($0) }
     let kinds = [before, after].map { Set($0.report.sources.map { [$0.kind, $0.packaging] }) }
     let customRules = Set(after.report.options.customRules ?? [])
     func pair(_ old: Finding, _ new: Finding) -> Regression.Pair {
       Regression.Pair(
-        old: old, new: new, hasLikeSources: kinds[0] == kinds[1], isCustomRule: customRules.contains(new.rule)
+        old: old, new: new, hasSameKindOfEvidence: kinds[0] == kinds[1],
+        isCustomRule: customRules.contains(new.rule)
       )
     }
     let known = pairs.all.map { old, new, reason in
       var change =
-        Regression.first(of: Regression.ofKnownPlace, in: pair(old, new))
-        ?? queues.change(to: new, isAtKnownPlace: true)
+        Regression.first(of: Regression.ofKnownLocation, in: pair(old, new))
+        ?? queues.change(to: new, isAtKnownLocation: true)
         ?? growth(from: old, to: new, because: reason, migration: before.migration)
       change.previous = old
       return change
     }
     let arrived = pairs.onlyNew.map { new in
-      guard let change = queues.change(to: new, isAtKnownPlace: false) else {
+      guard let change = queues.change(to: new, isAtKnownLocation: false) else {
         return Self.change(forNew: new, before, after)
       }
       guard change.status == .unchanged, let old = queues.worst(before: new) else { return change }
       return Regression.first(of: Regression.ofExposure, in: pair(old, new)) ?? change
     }
-    return Moves(before: before, after: after, proof: proof, queues: queues)
-      .follow(in: known + gone.map(proof.judge) + arrived)
+    return MoveDetector(before: before, after: after, proof: proof, queues: queues)
+      .markMoves(in: known + gone.map(proof.verify) + arrived)
   }
 
   /// Returns the change for a finding that only the new report has.
-  private static func change(forNew finding: Finding, _ before: PlaceIndex, _ after: PlaceIndex) -> Change {
+  private static func change(forNew finding: Finding, _ before: DiffSide, _ after: DiffSide) -> FindingChange
+  {
     guard Migration.isNewer(finding, than: before.report, in: after.report) else {
-      return Change(finding: finding, status: .new, reason: reasonOldScanMissed(finding, in: before))
+      return FindingChange(finding: finding, status: .new, reason: reasonOldScanMissed(finding, in: before))
     }
     let reason = "The baseline was written by a release of residue that did not have this rule."
-    return Change(finding: finding, status: .new, reason: reason, isUnderNewerRule: true)
+    return FindingChange(finding: finding, status: .new, reason: reason, isUnderNewerRule: true)
   }
 
   /// Explains why the old scan could not have had a finding. Returns nil if it could have.
-  private static func reasonOldScanMissed(_ finding: Finding, in before: PlaceIndex) -> String? {
+  private static func reasonOldScanMissed(_ finding: Finding, in before: DiffSide) -> String? {
     guard before.searched(for: finding) else { return "The old scan did not look for it." }
-    if !before.report.options.carvers.contains(finding.carver), !finding.lies(in: .file) {
+    if !before.report.options.carvers.contains(finding.carver), !finding.isStored(in: .file) {
       return "The old scan had no \(finding.carver) carver."
     }
     let coverage = before.report.coverage
@@ -207,9 +213,9 @@ package struct ReportDiff: Sendable {
   /// values. Otherwise returns `unchanged`. Findings in SDK queues are handled by ``SDKQueues``.
   private static func growth(
     from previous: Finding, to finding: Finding, because pairingReason: String?, migration: Migration?
-  ) -> Change {
-    if finding.occurrences.contains(where: \.hasFinerPlace),
-      let change = FinerPlaces([previous], migration: migration, asBaseline: true).change(
+  ) -> FindingChange {
+    if finding.occurrences.contains(where: \.hasSublocation),
+      let change = Sublocations([previous], migration: migration, asBaseline: true).change(
         to: finding, as: .grew)
     {
       return change
@@ -220,15 +226,15 @@ package struct ReportDiff: Sendable {
     {
       let reason =
         "The number of different values rose from \(previous.distinctValues) to \(finding.distinctValues)."
-      return Change(finding: finding, status: .grew, reason: reason)
+      return FindingChange(finding: finding, status: .grew, reason: reason)
     }
     let reason = previous.isLive && !finding.isLive ? "It is deleted now, but still on disk." : pairingReason
-    return Change(finding: finding, status: .unchanged, reason: reason)
+    return FindingChange(finding: finding, status: .unchanged, reason: reason)
   }
 
   /// Splits the new report's gaps into known and new. Each old gap excuses one new gap at the same path. An
   /// old gap in a snapshot excuses any number, because the number of snapshots that iOS keeps varies.
-  private static func gaps(_ before: PlaceIndex, _ after: PlaceIndex) -> (known: [Gap], new: [Gap]) {
+  private static func gaps(_ before: DiffSide, _ after: DiffSide) -> (known: [Gap], new: [Gap]) {
     var excuses = Dictionary(
       before.report.coverage.gaps.map { (before.identity(of: $0), 1) }, uniquingKeysWith: +)
     var known: [Gap] = []
@@ -241,9 +247,9 @@ package struct ReportDiff: Sendable {
     return (known, new)
   }
 
-  private static func storedItems(in after: PlaceIndex, butNotIn before: PlaceIndex) -> [StoredItem] {
+  private static func storedItems(in after: DiffSide, butNotIn before: DiffSide) -> [StoredItem] {
     func template(_ item: InventoryItem, of artifact: ArtifactSummary) -> [String] {
-      [item.kind, PlaceTemplate.of(item.name, app: artifact.app)]
+      [item.kind, LocationTemplate.of(item.name, app: artifact.app)]
     }
     // Files that no carver claims are listed only when they have a finding, so a file that the old report
     // does not list may still have existed.
@@ -252,12 +258,12 @@ package struct ReportDiff: Sendable {
         && before.migration?.lists($0) != false
         && !before.report.coverage.notInSource.contains($0.carver)
     }
-    return stores.groups { after.place($0.path, in: $0.app) }.flatMap { artifacts -> [StoredItem] in
+    return stores.groups { after.locationKey($0.path, in: $0.app) }.flatMap { artifacts -> [StoredItem] in
       let store = artifacts[0]
       func stored(_ kind: String, _ name: String?) -> StoredItem {
         StoredItem(app: store.app, carver: store.carver, path: store.path, kind: kind, name: name)
       }
-      let earlier = before.artifacts[after.place(store.path, in: store.app)] ?? []
+      let earlier = before.artifacts[after.locationKey(store.path, in: store.app)] ?? []
       guard earlier.allSatisfy({ $0.status == .read }) else { return [] }
       var known = Set(earlier.flatMap { old in (old.inventory ?? []).map { template($0, of: old) } })
       let items = artifacts.flatMap { $0.inventory ?? [] }.filter {
@@ -267,11 +273,11 @@ package struct ReportDiff: Sendable {
     }
   }
 
-  private static func notes(_ before: PlaceIndex, _ after: PlaceIndex, appMap: [String: String]) -> [Note] {
+  private static func notes(_ before: DiffSide, _ after: DiffSide, appMap: [String: String]) -> [Note] {
     let oldApps = before.report.apps
     let newApps = after.report.apps
     var notes: [Note] = appMap.keys.sorted()
-      .filter { id in !oldApps.contains { PlaceIndex.mapped($0.id, by: [id: ""]) != nil } }
+      .filter { id in !oldApps.contains { DiffSide.mapped($0.id, by: [id: ""]) != nil } }
       .map { "--map-app names \($0), which the old report does not have." }
     if before.report.omittedArtifacts != nil {
       notes.append("The old report omits the files without findings, so newly stored data cannot be listed.")

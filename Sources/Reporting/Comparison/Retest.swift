@@ -19,10 +19,10 @@ struct Retest: Sendable {
     /// The issue's number in the earlier HTML report. Nil if that report had accepted all its findings.
     let number: Int?
     /// The findings that decide the issue's state: open ones first, then unverified, then fixed.
-    let fates: [Fates.Fate]
+    let findings: [FindingRetester.RetestedFinding]
 
     var state: State {
-      let states = Set(fates.map(\.state))
+      let states = Set(findings.map(\.state))
       if states.contains(.open) { return states.contains(.fixed) ? .partlyFixed : .open }
       return states.contains(.unverified) ? .unverified : .fixed
     }
@@ -35,8 +35,8 @@ struct Retest: Sendable {
 
     /// Returns up to `limit` findings to show as proof. One of each state comes first, so that a partly fixed
     /// issue shows both what is left and what is gone.
-    func proofs(upTo limit: Int) -> [Fates.Fate] {
-      Array(fates.leadingWithOneOfEach(by: \.state).prefix(limit))
+    func proofs(upTo limit: Int) -> [FindingRetester.RetestedFinding] {
+      Array(findings.leadingWithOneOfEach(by: \.state).prefix(limit))
     }
   }
 
@@ -47,8 +47,8 @@ struct Retest: Sendable {
   /// The ``Finding/key`` of each finding in the new report that keeps a failing issue open.
   let failingFindings: Set<[String?]>
 
-  init(_ retester: Fates, of old: Report, numberedAs first: Report, options: SearchDescription) {
-    let all = old.findings.compactMap(retester.fate)
+  init(_ retester: FindingRetester, of old: Report, numberedAs first: Report, options: SearchDescription) {
+    let all = old.findings.compactMap(retester.retest)
     let byKey = Dictionary(all.map { ($0.before.key, $0) }) { first, _ in first }
     var numbers: [[String?]: Int] = [:]
     for (index, issue) in first.openIssues.enumerated() {
@@ -61,10 +61,10 @@ struct Retest: Sendable {
       }.compactMap { byKey[$0.key] }
       return Issue(
         old: issue, number: issue.findings.compactMap { numbers[$0.key] }.min(),
-        fates: State.allCases.flatMap { state in deciding.filter { $0.state == state } })
+        findings: State.allCases.flatMap { state in deciding.filter { $0.state == state } })
     }.sorted { $0.number ?? .max < $1.number ?? .max }
     failing = issues.filter { $0.state.isStillThere && options.fails($0.old.findings[0]) }
-    failingFindings = Set(failing.flatMap(\.fates).compactMap { $0.after?.key })
+    failingFindings = Set(failing.flatMap(\.findings).compactMap { $0.after?.key })
   }
 
   /// The number of issues in each state, as in `1 open · 0 partly fixed · 0 unverified · 3 fixed`.
@@ -74,7 +74,7 @@ struct Retest: Sendable {
   }
 }
 
-extension Fates.Fate {
+extension FindingRetester.RetestedFinding {
   /// The retest's result for this finding in sentences, followed by any acceptance and tester's note.
   var remark: String {
     let note = after?.noteRemark ?? before.noteRemark

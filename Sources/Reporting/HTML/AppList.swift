@@ -25,7 +25,7 @@ struct AppList {
     let verdict = app.verdict
     let counts: [Markup] =
       app.counts.map { .badge("\(grouped($0.issues)) \($0.severity.rawValue)", tone: $0.severity.rawValue) }
-      + app.doubts.map { .badge($0, tone: "none") }
+      + app.otherCounts.map { .badge($0, tone: "none") }
     let sections = [
       IssueList(list: list, app: app).section, Reviews(report).section(of: list),
       Appendix.gaps(report.coverage.gaps, limit: app.mostRows),

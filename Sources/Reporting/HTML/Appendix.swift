@@ -6,7 +6,7 @@ enum Appendix {
 
   static func gaps(_ gaps: [Gap], known: [Gap] = [], limit: Int = .max) -> PageSection? {
     func row(_ gap: Gap, remark: String) -> Markup {
-      "<td><code>\(gap.place)</code></td><td>\(gap.reason)\(remark)</td>"
+      "<td><code>\(gap.fullPath)</code></td><td>\(gap.reason)\(remark)</td>"
     }
     return section(
       "gaps", "Not read", introduction: "These could not be read in full, so any of them may contain a leak.",

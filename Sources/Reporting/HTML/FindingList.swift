@@ -6,7 +6,7 @@ struct FindingList {
   struct Entry {
     let finding: Finding
     /// The finding's change in a diff. Nil in the report of a single scan.
-    let change: Change?
+    let change: FindingChange?
     /// The URL fragment that links to the finding.
     let anchor: String
   }
@@ -50,8 +50,9 @@ struct FindingList {
       of: diff.new)
   }
 
-  private init(_ findings: [(Finding, Change?)], issues: [ReportIssue], apps: [AppSummary], of report: Report)
-  {
+  private init(
+    _ findings: [(Finding, FindingChange?)], issues: [ReportIssue], apps: [AppSummary], of report: Report
+  ) {
     self.report = report
     self.issues = issues
     self.apps = apps
@@ -132,7 +133,7 @@ struct FindingList {
     }
     let occurrences: [JSONValue] = finding.occurrences.map {
       [
-        "path": .optional($0.path), "steps": .strings($0.place.words),
+        "path": .optional($0.path), "steps": .strings($0.structuredLocation.words),
         "state": .optional($0.state.rawValue),
         "trail": .strings($0.trail), "remarks": .strings(remarks(on: $0)), "value": .optional($0.value),
       ]
@@ -150,7 +151,7 @@ struct FindingList {
       "issue": .optional(issueNumbers[finding.key].map(String.init)),
       "sameAs": .strings((finding.sharedValues ?? []).map { "value#\($0)." }),
       "spread": .optional(shared.remark(on: finding)?.withInitialCapital),
-      "widest": shared.widest(of: finding).map(JSONValue.number) ?? .null,
+      "widest": shared.mostSharedValue(of: finding).map(JSONValue.number) ?? .null,
       "excerpt": .strings(finding.shownExcerpt),
       // The "Copy as Markdown" button uses this redacted excerpt when the page itself reveals values.
       "ticketExcerpt": report.options.reveal ? .strings(finding.excerpt) : .null,
@@ -167,9 +168,9 @@ struct FindingList {
   }
 
   private func advice(for finding: Finding) -> JSONValue {
-    let isTheSystems = issueNumbers[finding.key].map { issues[$0 - 1].isTheSystems } ?? false
+    let isTheSystems = issueNumbers[finding.key].map { issues[$0 - 1].belongsToIOS } ?? false
     return [
-      "why": .string(finding.why), "fix": .strings(isTheSystems ? [ReportIssue.systemsAdvice] : finding.fix),
+      "why": .string(finding.why), "fix": .strings(isTheSystems ? [ReportIssue.adviceForIOS] : finding.fix),
       "references": .array(
         finding.references.map { ["id": .string($0), "url": .optional(referenceURL($0))] }),
     ]

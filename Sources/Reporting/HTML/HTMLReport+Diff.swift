@@ -3,7 +3,7 @@ import ResidueModel
 extension HTMLReport {
   package static func render(_ diff: ReportDiff) -> String {
     let list = FindingList(diff)
-    let tiles = Change.Status.allCases.map { status in
+    let tiles = FindingChange.Status.allCases.map { status in
       Overview.Tile(
         filter: "status", value: status.rawValue, count: list.entries.count { $0.change?.status == status })
     }

@@ -14,7 +14,7 @@ package enum HTMLReport {
       verdict: Verdict(report), tiles: tiles, list: list, gaps: report.coverage.gaps,
       caveats: report.caveats)
     let matrix = CoverageMatrix(report)
-    let tests = TestResults(report, issues: list.issues).section
+    let tests = ChecklistTable(report, issues: list.issues).section
     let snapshots = SnapshotGallery(report, list: list).section
     let about = Appendix.about([("Scan", report)])
     let sections: [PageSection?] =

@@ -19,7 +19,7 @@ struct IssueList {
     let all = app?.issueIndices ?? Array(issues.indices)
     guard let worst = all.first.map({ issues[$0].severity }) else { return nil }
     let listed = all.filter(list.listedIssues.contains)
-    func isApart(_ index: Int) -> Bool { app == nil && issues[index].isTheSystems }
+    func isApart(_ index: Int) -> Bool { app == nil && issues[index].belongsToIOS }
     let shown = listed.filter { !isApart($0) }
     let ofIOS = listed.filter(isApart)
     let apart = Markup.folded(
@@ -58,7 +58,7 @@ struct IssueList {
     let references: [Markup] = issue.references.map { id in
       referenceURL(id).map { "<a href=\"\($0)\">\(id)</a>" } ?? "<span>\(id)</span>"
     }
-    let proofs: [Markup] = issue.proofs.map { .excerpt([$0.place] + $0.shownExcerpt) }
+    let proofs: [Markup] = issue.proofs.map { .excerpt([$0.fullLocation] + $0.shownExcerpt) }
     let entries = issue.acceptedEntries
     let policy = Markup.folded(
       "If the team accepts this risk: entries for “accepted” in its residue.json", style: "policy",
@@ -95,7 +95,7 @@ struct IssueList {
       finding.remarks.filter { $0 != explanation } + [list.shared.remark(on: finding)].compactMap(\.self)
     return """
       <li><a href="#\(list.anchor(of: finding))">\(finding.subject ?? finding.heading)</a>
-      <div><code>\(finding.place(within: issue))</code><small>\(remarks.joined(separator: " · "))</small></div></li>
+      <div><code>\(finding.relativeLocation(within: issue))</code><small>\(remarks.joined(separator: " · "))</small></div></li>
       """
   }
 }

@@ -52,7 +52,7 @@ struct Overview {
   }
 
   private var worstIssues: Markup? {
-    let worst = list.issues.prefix(Self.longestList).prefix { $0.severity > .info && !$0.isTheSystems }
+    let worst = list.issues.prefix(Self.longestList).prefix { $0.severity > .info && !$0.belongsToIOS }
       .enumerated().filter { !$1.isOnlyForReview }
     guard !worst.isEmpty else { return nil }
     let items: [Markup] = worst.map { index, issue in
@@ -71,7 +71,7 @@ struct Overview {
 
   private var limits: Markup {
     let items: [Markup] = gaps.prefix(3).map {
-      "<li><code>\($0.place)</code><small>\($0.reason)</small></li>"
+      "<li><code>\($0.fullPath)</code><small>\($0.reason)</small></li>"
     }
     let (section, hint) = list.apps.isEmpty ? ("gaps", "") : ("apps", ", each under its app")
     let unread: Markup =

@@ -39,7 +39,7 @@ struct RetestList {
   private func card(_ issue: Retest.Issue, at index: Int) -> Markup {
     let proofs = issue.proofs(upTo: Self.mostProofs)
     let rest: Markup = """
-      <p class="muted">This issue has \(counted(issue.fates.count - proofs.count, "more finding")), \
+      <p class="muted">This issue has \(counted(issue.findings.count - proofs.count, "more finding")), \
       listed under <a href="#findings">Findings</a>.</p>
       """
     let fix: Markup = "<h4>How to fix it</h4><p>\(issue.old.fix)</p>"
@@ -47,15 +47,15 @@ struct RetestList {
       <article class="issue" id="retest-\(index + 1)">
       <div class="lead">\(badge(of: issue))<div><h3>\(issue.heading)</h3>
       <small>\(issue.old.severity.rawValue) · \(old.label(ofApp: issue.old.app)) · <code>\(issue.old.path)</code></small></div></div>
-      \(each: proofs.map(proof))\(issue.fates.count > proofs.count ? rest : nil)
+      \(each: proofs.map(proof))\(issue.findings.count > proofs.count ? rest : nil)
       \(issue.state.isStillThere && !issue.old.isAccepted ? fix : nil)
       </article>
 
       """
   }
 
-  private func proof(of result: Fates.Fate) -> Markup {
-    func excerpt(_ finding: Finding) -> Markup { .excerpt([finding.place] + finding.shownExcerpt) }
+  private func proof(of result: FindingRetester.RetestedFinding) -> Markup {
+    func excerpt(_ finding: Finding) -> Markup { .excerpt([finding.fullLocation] + finding.shownExcerpt) }
     return """
       <h4>\(result.before.subject ?? result.before.heading): <span class="status \(result.state.tone)">\(result.state.words)</span></h4>
       <div class="columns"><div class="card"><h3>Before</h3>\(excerpt(result.before))</div>

@@ -10,7 +10,7 @@ extension Reviews {
       """
       <th scope="row"><a href="#\(list.anchor(of: finding))">\(Self.subject(of: finding))</a>\
       \(Self.reason(for: finding).map { "<small>\($0)</small>" as Markup })<small><code>\(Self.command(for: finding))</code></small></th>\
-      <td><code>\(finding.place)</code><small>\(list.report.label(ofApp: finding.app))</small></td>
+      <td><code>\(finding.fullLocation)</code><small>\(list.report.label(ofApp: finding.app))</small></td>
       """
     }
     let rest: Markup = "<p>\(grouped(findings.count - rows.count)) more are in the list of findings.</p>"

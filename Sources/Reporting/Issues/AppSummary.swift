@@ -34,7 +34,7 @@ struct AppSummary {
   var mostRows: Int { owner == .iOS ? Self.mostRowsOfIOS : .max }
 
   /// The counts other than issues that affect the verdict, as in `["2 to review", "1 not read"]`.
-  var doubts: [String] {
+  var otherCounts: [String] {
     [(report.findings.count(where: \.needsReview), "to review"), (report.coverage.gaps.count, "not read")]
       .filter { $0.0 > 0 }.map { "\(grouped($0.0)) \($0.1)" }
   }
@@ -42,7 +42,7 @@ struct AppSummary {
   /// All counts on one line, as in "1 high · 3 low · 2 to review" or "no issues".
   var tally: String {
     let issues = counts.map { "\(grouped($0.issues)) \($0.severity.rawValue)" }
-    return ((issues.isEmpty ? ["no issues"] : issues) + doubts).joined(separator: " · ")
+    return ((issues.isEmpty ? ["no issues"] : issues) + otherCounts).joined(separator: " · ")
   }
 
   /// Returns a summary for each app, worst first, followed by ``Owner/unknown`` and ``Owner/iOS``. `issues`
@@ -52,7 +52,7 @@ struct AppSummary {
   static func all(in report: Report, issues: [ReportIssue]) -> [AppSummary] {
     let owners = OwnerLookup(in: report)
     let appCount = Set(report.apps.filter { $0.kind == "app" }.map { owners.of($0.id) }).count { $0 != .iOS }
-    let findingsOfIOS = issues.filter(\.isTheSystems).map(\.findings.count).saturatingSum
+    let findingsOfIOS = issues.filter(\.belongsToIOS).map(\.findings.count).saturatingSum
     guard appCount > 1 || findingsOfIOS > mostRowsOfIOS else { return [] }
 
     let indices = Dictionary(grouping: issues.indices) { owners.of(issues[$0]) }
@@ -119,13 +119,13 @@ struct AppSummary {
     func of(_ container: String?) -> Owner {
       guard let container else { return isOfDevice ? .iOS : .unknown }
       let id = parents[container] ?? container
-      return App.isApples(id) ? .iOS : .app(id: id)
+      return App.belongsToApple(id) ? .iOS : .app(id: id)
     }
 
     /// Returns an issue's owner. An issue that an app caused, such as a canary in Safari's container, is
     /// never attributed to iOS, where a reader could overlook it.
     func of(_ issue: ReportIssue) -> Owner {
-      issue.isTheSystems ? .iOS : issue.app.map { .app(id: parents[$0] ?? $0) } ?? .unknown
+      issue.belongsToIOS ? .iOS : issue.app.map { .app(id: parents[$0] ?? $0) } ?? .unknown
     }
   }
 }

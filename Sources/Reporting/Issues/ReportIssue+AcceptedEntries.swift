@@ -5,7 +5,7 @@ extension ReportIssue {
 
   /// Entries for the configuration's `accepted` list that cover the issue's open findings.
   var acceptedEntries: [String] {
-    let open = findings.filter { !isTheSystems && $0.severity > .info && $0.accepted == nil }
+    let open = findings.filter { !belongsToIOS && $0.severity > .info && $0.accepted == nil }
     return Array(
       open.prefix(Self.mostEntries).flatMap { $0.acceptedEntries }.uniqued().prefix(Self.mostEntries))
   }
@@ -20,7 +20,9 @@ extension Finding {
   /// match when generated names change. The reason is left empty, which the configuration rejects, so that
   /// the user has to write one.
   var acceptedEntries: [String] {
-    func pattern(_ text: String) -> String { PlaceTemplate.of(PlaceTemplate.unmasked(text)) }
+    func pattern(_ text: String) -> String {
+      LocationTemplate.of(LocationTemplate.replacingMasksWithIDs(text))
+    }
     let paths = Set(occurrences.map { pattern($0.path) })
     let keys = Set(occurrences.map { $0.key.map(pattern) })
     let events = occurrences.map { $0.eventName.map(pattern) }.uniqued()
@@ -33,7 +35,7 @@ extension Finding {
     // would also cover another server's response or the whole file. Those findings are accepted by
     // fingerprint.
     let isIdentifiedByKey = occurrences.allSatisfy {
-      $0.key != nil && $0.place.host == nil && $0.statement == nil
+      $0.key != nil && $0.structuredLocation.host == nil && $0.statement == nil
     }
     let conditions: [(name: String, value: String?)] =
       path == nil || !isIdentifiedByKey && queue == nil

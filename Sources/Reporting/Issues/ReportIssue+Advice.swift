@@ -4,7 +4,7 @@ import ResidueModel
 /// The texts that explain an issue and how to fix it. ``impact`` and ``fix`` are short summaries for a
 /// client, and ``reasons`` and ``fixes`` have the full advice.
 extension ReportIssue {
-  static let systemsAdvice: String =
+  static let adviceForIOS: String =
     "iOS itself stores this data, so no app can change that. A strong passcode and encrypted backups protect it."
   private static let mostSentences: Int = 3
   private static let mostHarms: Int = 3
@@ -15,7 +15,7 @@ extension ReportIssue {
   /// All paragraphs of advice, without duplicates. Advice about the store comes first, followed by the advice
   /// for each kind of data, which is the last paragraph of a finding's `fix`.
   var fixes: [String] {
-    guard !isTheSystems else { return [Self.systemsAdvice] }
+    guard !belongsToIOS else { return [Self.adviceForIOS] }
     let all = (findings.prefix(1) + kinds).map(\.fix)
     let ordered = (all.flatMap { $0.dropLast() } + all.compactMap(\.last)).uniqued()
     return ordered.filter { fix in !ordered.contains { $0 != fix && $0.hasSuffix(fix) } }
@@ -54,7 +54,7 @@ extension ReportIssue {
   /// The issue's fix as at most three instructions. The first secures the store, the second deals with its
   /// most sensitive data, and the third removes deleted data or deals with the next kind of data.
   var fixSteps: [String] {
-    guard !isTheSystems else { return [Self.systemsAdvice] }
+    guard !belongsToIOS else { return [Self.adviceForIOS] }
     let isGuess = findings[0].guess == true
     let advised = rated.filter { isGuess || $0.guess != true }.firstOfEach(by: \.fix)
     guard let worst = advised.first else { return [] }

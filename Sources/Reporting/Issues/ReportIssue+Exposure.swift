@@ -10,7 +10,7 @@ extension ReportIssue {
   var exposure: String {
     let worst = findings[0]
     if isBundlePath(worst.path) { return "Anyone who downloads the app." }
-    if worst.lies(in: .keychain) {
+    if worst.isStored(in: .keychain) {
       return rated.contains { $0.ruleID == .migratingItem }
         ? "Someone with an encrypted backup and its password, or with \(Self.extraction) and its Keychain."
         : "Someone with \(Self.extraction) and its Keychain."
@@ -19,7 +19,7 @@ extension ReportIssue {
       return
         "Anyone who has the unlocked device or a paired computer, since the app shares its Documents folder."
     }
-    if worst.lies(in: .pasteboard) {
+    if worst.isStored(in: .pasteboard) {
       return "Any app that the user allows to paste, and someone with \(Self.extraction)."
     }
     return [reachOfBackups, protection].compactMap(\.self).joined(separator: " ")
@@ -56,8 +56,8 @@ extension ReportIssue {
     let worst = findings[0]
     let look =
       worst.isLive
-      ? "Look at \(worst.place)."
-      : "Search the bytes of \(worst.place). The data was deleted, so ordinary viewers do not show it."
+      ? "Look at \(worst.fullLocation)."
+      : "Search the bytes of \(worst.fullLocation). The data was deleted, so ordinary viewers do not show it."
     guard !isBundlePath(worst.path) else { return ["Unzip the app's IPA file.", look] }
     let labels = rated.compactMap(\.canary).uniqued().map { "“\($0)”" }
     let use =
@@ -66,9 +66,9 @@ extension ReportIssue {
       : "Use the app, and type in the test \(labels.count == 1 ? "value" : "values") \(labels.asList)"
     let then =
       isOfLogout
-      ? ", then log out." : worst.lies(in: .snapshot) ? ", then switch to another app." : "."
+      ? ", then log out." : worst.isStored(in: .snapshot) ? ", then switch to another app." : "."
     let copy =
-      if worst.lies(in: .keychain) {
+      if worst.isStored(in: .keychain) {
         "Export the Keychain of the test device."
       } else if worst.backup == .certain {
         "Back the device up, and open the backup."
@@ -77,7 +77,7 @@ extension ReportIssue {
       } else {
         "Copy the app's container from the test device or Simulator."
       }
-    return (isTheSystems ? [] : [use + then]) + [copy, look]
+    return (belongsToIOS ? [] : [use + then]) + [copy, look]
   }
 
   /// The residue command that prints the worst finding's record. Words in capitals are placeholders for the

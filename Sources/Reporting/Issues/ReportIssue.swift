@@ -24,7 +24,7 @@ struct ReportIssue {
   let path: String
 
   /// Whether the issue is in one of iOS's own stores and no app is responsible for its data.
-  let isTheSystems: Bool
+  let belongsToIOS: Bool
   /// Whether the issue was found after a logout.
   let isOfLogout: Bool
 
@@ -83,8 +83,9 @@ struct ReportIssue {
     let isOfDevice = report.sources.contains(where: \.isOfDevice)
     let first = all[positions[0]]
     let isApples =
-      first.app.map(App.isApples) ?? (isOfDevice && !Self.storesOfApps.contains(where: first.lies(in:)))
-    isTheSystems = isApples && !members.contains { $0.canary != nil || $0.ruleID == .copiedSecret }
+      first.app.map(App.belongsToApple)
+      ?? (isOfDevice && !Self.storesOfApps.contains(where: first.isStored(in:)))
+    belongsToIOS = isApples && !members.contains { $0.canary != nil || $0.ruleID == .copiedSecret }
     isOfLogout = report.isOfLogout
     let plain = Self.title(of: counted, in: StoreName(of: counted[0], paths: paths, in: report))
     title = isOfLogout && !plain.contains("after logout") ? plain + " after logout" : plain
@@ -147,7 +148,7 @@ extension [ReportIssue] {
       (ranks[issue.app] ?? .max, issue.path, issue.findings[0].fingerprint)
     }
     return sorted {
-      guard $0.isTheSystems == $1.isTheSystems else { return $1.isTheSystems }
+      guard $0.belongsToIOS == $1.belongsToIOS else { return $1.belongsToIOS }
       return $0.severity == $1.severity ? order($0) < order($1) : $0.severity > $1.severity
     }
   }
@@ -171,7 +172,7 @@ extension ReportIssue: Encodable {
   func encode(to encoder: any Encoder) throws {
     var container = encoder.container(keyedBy: Key.self)
     try container.encode(app, forKey: .app)
-    if isTheSystems { try container.encode("ios", forKey: .owner) }
+    if belongsToIOS { try container.encode("ios", forKey: .owner) }
     try container.encode(title, forKey: .title)
     try container.encode(severity, forKey: .severity)
     try container.encode(impact, forKey: .impact)

@@ -18,13 +18,13 @@ struct SharedValues {
   }
 
   /// Returns the number of the finding's value that the most findings share, or nil if it shares none.
-  func widest(of finding: Finding) -> Int? {
+  func mostSharedValue(of finding: Finding) -> Int? {
     finding.sharedValues?.max { counts[$0, default: 0] < counts[$1, default: 0] }
   }
 
   /// Returns a remark such as "also found in 2 other stores", or nil if no other finding has the value.
   func remark(on finding: Finding) -> String? {
-    guard let number = widest(of: finding), let count = counts[number], count > 1
+    guard let number = mostSharedValue(of: finding), let count = counts[number], count > 1
     else { return nil }
     let storeCount = stores[number]?.count ?? 1
     let elsewhere =

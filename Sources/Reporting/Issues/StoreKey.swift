@@ -17,7 +17,7 @@ struct StoreKey: Hashable {
       return
     }
     carver = isBundled ? nil : finding.carver
-    let path = PlaceTemplate.of(path: PlaceTemplate.unmasked(finding.path), app: app)
+    let path = LocationTemplate.of(path: LocationTemplate.replacingMasksWithIDs(finding.path), app: app)
     let traits = StoreKind(id: finding.carver).traits
     if isBundled || finding.outsideContainer == true || (app != nil && traits.contains(.isOnePerApp)) {
       name = ""

@@ -56,7 +56,7 @@ struct StoreName {
         ("the files of \(sdk)" + (owner.map { " in \($0)" } ?? ""), true)
       } else if isOnePerApp || kind.isOutsideContainers {
         (holder + ofApp, isPluralHolder)
-      } else if let name, let noun, Self.files.contains(where: finding.lies(in:)) {
+      } else if let name, let noun, Self.files.contains(where: finding.isStored(in:)) {
         ("the \(noun) \(name)", false)
       } else {
         (holder + (name.map { " in \($0)" } ?? inFolder), isPluralHolder)
@@ -66,7 +66,7 @@ struct StoreName {
   /// Returns a file or folder name for a title, with "…" in place of a long id. Returns nil if the name is
   /// only an id or a mask.
   private static func readable(_ name: String) -> String? {
-    let template = PlaceTemplate.of(PlaceTemplate.unmasked(name))
+    let template = LocationTemplate.of(LocationTemplate.replacingMasksWithIDs(name))
     guard template.drop(while: { $0 == "." }).prefix(while: { $0 != "." }).contains(where: \.isLetter) else {
       return nil
     }

@@ -25,7 +25,7 @@ struct DiffDocument: Encodable {
   let old: Side
   let new: Side
   let summary: [String: Int]
-  let changes: [Change]
+  let changes: [FindingChange]
   let issues: Issues
   /// The new and grown issues in a retest. Nil in a plain diff, which has them in `issues`.
   let newIssues: [ReportIssue]?
@@ -38,9 +38,11 @@ struct DiffDocument: Encodable {
     old = Side(sources: diff.old.sources, options: diff.old.options)
     new = Side(sources: diff.new.sources, options: diff.new.options)
     summary = Dictionary(
-      uniqueKeysWithValues: Change.Status.allCases.map { ($0.rawValue, diff.changes(that: $0).count) })
+      uniqueKeysWithValues: FindingChange.Status.allCases.map {
+        ($0.rawValue, diff.changes(withStatus: $0).count)
+      })
     changes = diff.changes
-    let worse = diff.issues(that: [.new, .grew])
+    let worse = diff.issues(withStatuses: [.new, .grew])
     issues = diff.retest.map { .retested($0.issues) } ?? .worse(worse)
     newIssues = diff.retest == nil ? nil : worse
     newGaps = diff.newGaps

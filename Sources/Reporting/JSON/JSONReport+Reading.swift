@@ -31,7 +31,7 @@ extension JSONReport {
   ///
   /// - Throws: ``ReportReadingError``.
   package static func read(_ bytes: Bytes) throws -> Report {
-    let text = TypedText.utf8(bytes).trimmed
+    let text = UserTextFile.utf8(bytes).trimmed
     guard let first = text.first else { throw ReportReadingError.empty }
     guard first.is("{") else { throw ReportReadingError.notOurs }
     let report = try decode(text)

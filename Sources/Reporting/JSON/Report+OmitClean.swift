@@ -7,7 +7,9 @@ extension Report {
   /// The artifacts that a diff needs are kept: the Keychain, every file whose templated path has a finding,
   /// and one store of each kind in each app's data and bundle.
   package var withoutCleanArtifacts: Report {
-    func template(_ path: String) -> String { PlaceTemplate.of(path: PlaceTemplate.unmasked(path), app: nil) }
+    func template(_ path: String) -> String {
+      LocationTemplate.of(path: LocationTemplate.replacingMasksWithIDs(path), app: nil)
+    }
     let templates = Set(Set(findings.flatMap { $0.occurrences.map(\.path) }).map(template))
     var kinds: Set<[String?]> = []
     var report = self

@@ -33,7 +33,7 @@ extension Retest.Issue: Encodable {
     var container = encoder.container(keyedBy: Key.self)
     try container.encodeIfPresent(number, forKey: .number)
     try container.encode(state, forKey: .retest)
-    let proof = fates.map {
+    let proof = findings.map {
       Proof(
         retest: $0.state, reason: $0.reason, before: FindingSummary($0.before),
         after: $0.after.map(FindingSummary.init))

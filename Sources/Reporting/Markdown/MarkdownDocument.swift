@@ -83,7 +83,7 @@ package struct MarkdownDocument {
   private func describe(_ issue: ReportIssue, number: Int) -> [MarkdownText] {
     let steps: [MarkdownText] =
       issue.reproduction.map { "\($0)" } + ["Or print the record with \(code: issue.command)."]
-    let proofs: [MarkdownText] = issue.proofs.map { .block([$0.place] + $0.excerpt) }
+    let proofs: [MarkdownText] = issue.proofs.map { .block([$0.fullLocation] + $0.excerpt) }
     let references = MarkdownText(joining: issue.references.map(MarkdownText.reference), separator: ", ")
     let advice = issue.fixes.joined(separator: " ") == issue.fix ? [] : issue.fixes
     let parts: [[MarkdownText]] = [
@@ -95,7 +95,10 @@ package struct MarkdownDocument {
       issue.notes.map { "**Tester's note:** \($0)" },
       ["#### How to reproduce it", .list(steps, isNumbered: true)],
       proofs.isEmpty ? [] : ["#### Proof"] + proofs,
-      ["#### Findings", list(issue.findings.map { item($0, at: $0.place(within: issue)) }, of: "finding")],
+      [
+        "#### Findings",
+        list(issue.findings.map { item($0, at: $0.relativeLocation(within: issue)) }, of: "finding"),
+      ],
       advice.isEmpty ? [] : ["#### The fix in detail", .list(advice.map { "\($0)" })],
       issue.references.isEmpty ? [] : ["**References:** \(references)"],
     ]
@@ -117,7 +120,7 @@ package struct MarkdownDocument {
     let findings = Reviews(report).findings
     guard let first = findings.first else { return [] }
     let items: [MarkdownText] = findings.map {
-      "\(Reviews.subject(of: $0)) · \(report.label(ofApp: $0.app)) · \(code: $0.place) · \(code: Reviews.command(for: $0))"
+      "\(Reviews.subject(of: $0)) · \(report.label(ofApp: $0.app)) · \(code: $0.fullLocation) · \(code: Reviews.command(for: $0))"
     }
     return [
       "\(Reviews.introduction)", list(items, of: "finding"),
@@ -127,7 +130,7 @@ package struct MarkdownDocument {
 
   private var accepted: [MarkdownText] {
     let items: [MarkdownText] = report.findings.filter { $0.accepted != nil }.map {
-      "\(item($0, at: $0.place)) · \(report.label(ofApp: $0.app))"
+      "\(item($0, at: $0.fullLocation)) · \(report.label(ofApp: $0.app))"
     }
     return items.isEmpty ? [] : [list(items, of: "finding")]
   }
@@ -184,7 +187,7 @@ package struct MarkdownDocument {
 
   private var gaps: [MarkdownText] {
     let items: [MarkdownText] = AppSummary.gaps(of: report, by: apps).map {
-      "\(code: $0.place): \($0.reason)"
+      "\(code: $0.fullPath): \($0.reason)"
     }
     return items.isEmpty
       ? []

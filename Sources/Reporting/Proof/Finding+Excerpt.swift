@@ -9,7 +9,7 @@ extension Finding {
   package var withoutEnds: Finding {
     var finding = self
     for index in occurrences.indices where occurrences[index].shownExcerpt != nil {
-      finding.occurrences[index].removeEnds()
+      finding.occurrences[index].removePartialExcerpt()
     }
     return finding
   }

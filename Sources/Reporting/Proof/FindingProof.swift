@@ -51,7 +51,7 @@ package struct FindingProof {
     page.line(
       (finding.severity.rawValue.uppercased(), finding.severity.color), ("  \(finding.heading)", .bold),
       ("  \(finding.rule)  \(finding.fingerprint)", .dim))
-    page.line((app?.label ?? appLabel(finding.app), .dim), ("  \(finding.place)", .plain))
+    page.line((app?.label ?? appLabel(finding.app), .dim), ("  \(finding.fullLocation)", .plain))
     page.paragraph(finding.remarks.joined(separator: ", "), indent: 0, color: .dim)
     for excerpt in excerpts { show(excerpt, on: &page) }
     if finding.occurrenceCount > max(excerpts.count, 1) {

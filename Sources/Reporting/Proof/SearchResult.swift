@@ -22,7 +22,7 @@ package struct SearchResult {
   private let report: Report
 
   /// Collects the occurrences of the canary with `label`, which is how a search represents its value.
-  package init(placesOf label: String, in report: Report) {
+  package init(locationsOf label: String, in report: Report) {
     let found = report.findings.filter { $0.canary == label }.flatMap { finding in
       finding.occurrences.map {
         Hit(app: finding.app, path: $0.path, location: $0.location, state: $0.state, trail: $0.trail)

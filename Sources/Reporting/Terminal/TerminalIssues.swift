@@ -33,7 +33,7 @@ struct TerminalIssues {
 
   /// Prints one line for each issue.
   func summarize(_ issues: [ReportIssue], on page: inout TerminalPage) {
-    page.list(issues, limit: 10, indent: Self.indent, isAllInHTML: !issues.allSatisfy(\.isTheSystems)) {
+    page.list(issues, limit: 10, indent: Self.indent, isAllInHTML: !issues.allSatisfy(\.belongsToIOS)) {
       page, issue in
       page.line(
         indent: Self.indent, (issue.severity.rawValue.padded(to: 9), issue.severity.color),
@@ -54,7 +54,8 @@ struct TerminalIssues {
     page.line(
       indent: Self.indent, (finding.fingerprint, .dim),
       ("  \(finding.canary.map { "canary “\($0)”" } ?? finding.rule)", .cyan),
-      ("  \(finding.place(within: issue))", .plain), (remarks.isEmpty ? "" : "  (\(remarks))", .dim))
+      ("  \(finding.relativeLocation(within: issue))", .plain),
+      (remarks.isEmpty ? "" : "  (\(remarks))", .dim))
     page.list(finding.occurrences.compactMap(\.value).uniqued(), limit: 3, indent: Self.indent + 4) {
       $0.line(indent: Self.indent + 4, ("= ", .dim), ($1, .magenta))
     }

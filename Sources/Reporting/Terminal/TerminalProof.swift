@@ -30,11 +30,11 @@ enum TerminalProof {
         indent: 2, (issue.old.app.map { old.label(ofApp: $0) + "  " } ?? "", .dim), (issue.old.path, .plain))
       let proofs = issue.proofs(upTo: mostProofs)
       for fate in proofs { show(fate, on: &page) }
-      if issue.fates.count > proofs.count { page.more(issue.fates.count - proofs.count, indent: 2) }
+      if issue.findings.count > proofs.count { page.more(issue.findings.count - proofs.count, indent: 2) }
     }
   }
 
-  private static func show(_ fate: Fates.Fate, on page: inout TerminalPage) {
+  private static func show(_ fate: FindingRetester.RetestedFinding, on page: inout TerminalPage) {
     page.line(
       indent: 2, (fate.state.words, fate.state.color),
       ("  \(fate.before.subject ?? fate.before.heading)", .plain),
@@ -42,14 +42,14 @@ enum TerminalProof {
     show(fate.before, as: "Before: ", indent: 4, on: &page)
     page.paragraph(fate.remark, indent: 4, label: "After:  ")
     if let after = fate.after,
-      after.place != fate.before.place || after.shownExcerpt != fate.before.shownExcerpt
+      after.fullLocation != fate.before.fullLocation || after.shownExcerpt != fate.before.shownExcerpt
     {
       show(after, as: "        ", indent: 4, on: &page)
     }
   }
 
   private static func show(_ finding: Finding, as label: String, indent: Int, on page: inout TerminalPage) {
-    page.line(indent: indent, (label, .cyan), (finding.place, .plain))
+    page.line(indent: indent, (label, .cyan), (finding.fullLocation, .plain))
     for line in finding.shownExcerpt {
       page.line(indent: indent + min(label.count, 8), whole: (line, line.hasPrefix("→") ? .magenta : .dim))
     }

@@ -9,8 +9,8 @@ package enum TerminalReport {
     let all = report.openIssues
     let apps = AppSummary.all(in: report, issues: all)
     // Among several apps, iOS's own issues get one line each.
-    let issues = apps.isEmpty ? all : all.filter { !$0.isTheSystems }
-    let systems = apps.isEmpty ? [] : all.filter(\.isTheSystems)
+    let issues = apps.isEmpty ? all : all.filter { !$0.belongsToIOS }
+    let systems = apps.isEmpty ? [] : all.filter(\.belongsToIOS)
     let detailed = report.options.detailedSeverity
     let list = TerminalIssues(report)
     list.detail(
@@ -40,20 +40,22 @@ package enum TerminalReport {
     var page = TerminalPage(style)
     page.line((diff.old.sourceNames, .bold), (" → ", .dim), (diff.new.sourceNames, .bold))
     let list = TerminalIssues(diff.new, reasons: diff.reasons)
-    let sections: [(Change.Status, TerminalPage.Color)] = [
+    let sections: [(FindingChange.Status, TerminalPage.Color)] = [
       (.new, .red), (.grew, .red), (.unverified, .yellow), (.fixed, .green), (.moved, .cyan),
     ]
     if let retest = diff.retest { TerminalProof.issues(of: retest, in: diff.old, on: &page) }
     // A retest has already listed the old findings above, so it adds only the new and grown ones.
     for (status, color) in sections where diff.retest == nil || status.isWorse {
-      let changes = diff.changes(that: status)
+      let changes = diff.changes(withStatus: status)
       guard !changes.isEmpty else { continue }
       page.heading("\(status.rawValue.uppercased()) (\(grouped(changes.count)))", color)
-      list.detail(diff.issues(that: [status]), withFixes: status.isWorse, on: &page)
+      list.detail(diff.issues(withStatuses: [status]), withFixes: status.isWorse, on: &page)
     }
-    TerminalProof.excerpts(of: diff.issues(that: [.new, .grew]), in: diff.new, on: &page)
+    TerminalProof.excerpts(of: diff.issues(withStatuses: [.new, .grew]), in: diff.new, on: &page)
     reviews(Reviews(diff), in: diff.new, on: &page)
-    if diff.retest == nil { summary("Unchanged", of: diff.issues(that: [.unchanged]), by: list, on: &page) }
+    if diff.retest == nil {
+      summary("Unchanged", of: diff.issues(withStatuses: [.unchanged]), by: list, on: &page)
+    }
     stored(diff.newlyStored, on: &page)
     gaps("Could not read, new in this run", diff.newGaps, on: &page)
     gaps("Could not read, as before", diff.knownGaps, on: &page)
@@ -92,7 +94,8 @@ package enum TerminalReport {
     page.list(reviews.findings, limit: 10, indent: 2) { page, finding in
       page.line(indent: 2, (finding.fingerprint, .dim), ("  \(Reviews.subject(of: finding))", .plain))
       page.line(
-        indent: 4, (finding.app.map { report.label(ofApp: $0) + "  " } ?? "", .dim), (finding.place, .dim))
+        indent: 4, (finding.app.map { report.label(ofApp: $0) + "  " } ?? "", .dim),
+        (finding.fullLocation, .dim))
       if let reason = Reviews.reason(for: finding) { page.paragraph(reason, indent: 4, color: .dim) }
     }
     page.line(indent: 2, ("Look at each, as in: ", .plain), (Reviews.command(for: first), .cyan))
@@ -105,7 +108,8 @@ package enum TerminalReport {
     page.heading("\(title) (\(grouped(findings.count)))")
     page.list(findings, limit: 10, indent: 2) { page, finding in
       page.line(
-        indent: 2, (finding.fingerprint, .dim), ("  \(finding.heading)", .plain), ("  \(finding.place)", .dim)
+        indent: 2, (finding.fingerprint, .dim), ("  \(finding.heading)", .plain),
+        ("  \(finding.fullLocation)", .dim)
       )
       page.paragraph(finding.accepted?.summary ?? "", indent: 4, color: .dim)
     }
@@ -125,7 +129,7 @@ package enum TerminalReport {
     page.heading("\(title) (\(grouped(gaps.count)))", .yellow)
     page.list(gaps.groups(by: \.reason), limit: 10, indent: 2) { page, alike in
       page.paragraph(alike[0].reason, indent: 2)
-      page.list(alike, limit: 3, indent: 4) { $0.line(indent: 4, ($1.place, .dim)) }
+      page.list(alike, limit: 3, indent: 4) { $0.line(indent: 4, ($1.fullPath, .dim)) }
     }
   }
 

@@ -44,10 +44,10 @@ extension Finding {
   }
 
   /// The finding's file and key path, as in `Library/Preferences/app.plist › token`.
-  var place: String { location.isEmpty ? path : "\(path) › \(location)" }
+  var fullLocation: String { location.isEmpty ? path : "\(path) › \(location)" }
 
   /// Returns the finding's file and key path, without the prefix that the issue's path already shows.
-  func place(within issue: ReportIssue) -> String {
+  func relativeLocation(within issue: ReportIssue) -> String {
     let file = path == issue.path ? "" : String(path.dropFirst(issue.path.count - 1))
     return [file, location].filter { !$0.isEmpty }.joined(separator: " › ")
   }
@@ -116,7 +116,7 @@ extension App {
 }
 
 extension Gap {
-  var place: String {
+  var fullPath: String {
     guard path != "." else { return app ?? "The evidence as a whole" }
     return app.map { "\($0) › \(path)" } ?? path
   }
@@ -141,7 +141,7 @@ extension Report {
   /// tester copied in the keyboard's files. One stray file does not make a backup or a merged report
   /// complete.
   var carversNotChecked: [String] {
-    guard sources.count == 1, sources[0].sourceKind == .container else { return coverage.notInSource }
+    guard sources.count == 1, sources[0].evidenceKind == .container else { return coverage.notInSource }
     return coverage.notInSource.filter { carver in !artifacts.contains { $0.carver == carver } }
   }
 

@@ -1,21 +1,21 @@
 import ResidueFormats
 
-extension CiphertextPlaces {
+extension CiphertextLocations {
   /// Lists the locations of encrypted-looking data in the selected apps' files, so that a diff can compare
   /// them. `app` returns the id of a file's container as the report prints it.
   static func all(
     in results: [FileResult], plan: WorkPlan, printer: Printer, app: (FileID) -> Printable<String>?
   )
-    -> [CiphertextPlaces]
+    -> [CiphertextLocations]
   {
-    var entries: [CiphertextPlaces] = []
-    var positions: [CiphertextPlaces: Int] = [:]
+    var entries: [CiphertextLocations] = []
+    var positions: [CiphertextLocations: Int] = [:]
     for result in results where plan.selection.includes(plan.container(of: result.file)) {
       guard case let ciphertexts = result.ciphertextsOutsideKeychain, !ciphertexts.isEmpty else { continue }
       let path = printer.text(plan.path(of: result.file))
-      let template = path.map { PlaceTemplate.of($0) }
+      let template = path.map { LocationTemplate.of($0) }
       for ciphertext in ciphertexts {
-        let kind = CiphertextPlaces(
+        let kind = CiphertextLocations(
           app: app(result.file), path: template, opened: ciphertext.state == .opened,
           mayBeDigests: ciphertext.mayBeDigest, places: [])
         let position = positions[kind] ?? entries.count
@@ -35,8 +35,10 @@ extension CiphertextPlaces {
   private static func place(of ciphertext: Ciphertext, _ printer: Printer) -> String {
     guard !ciphertext.names.isEmpty else { return wholeFile }
     guard ciphertext.state != .overLimit else { return unlisted }
-    let name = printer.place(ciphertext.names.map(Step.key)).wrappedValue
-    return HashFunction.sha256.hash(Bytes(utf8: PlaceTemplate.of(PlaceTemplate.unmasked(name)))).slice(
+    let name = printer.location(ciphertext.names.map(LocationStep.key)).wrappedValue
+    return HashFunction.sha256.hash(
+      Bytes(utf8: LocationTemplate.of(LocationTemplate.replacingMasksWithIDs(name)))
+    ).slice(
       upTo: 1
     ).hex
   }

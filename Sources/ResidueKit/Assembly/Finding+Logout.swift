@@ -23,18 +23,19 @@ extension Finding {
   /// deleted.
   ///
   /// "Access token in preferences" becomes "Access token in preferences after logout".
-  mutating func wordAsSurvivor(in store: StoreKind) {
+  mutating func rewordForLogout(in store: StoreKind) {
     afterLogout = true
     if !title.hasSuffix(Self.titleEnding) { title += " " + Self.titleEnding }
     if ruleID == .keptData {
       // Count templated names, so that a diff notices a new kind of file in a folder but not one more cached
       // picture.
-      let names = occurrences.map { PlaceTemplate.unmasked($0.path + Self.request(of: $0)) }
-      distinctValues = Set(names.map(Contents.hash(ofPath:))).count
+      let names = occurrences.map { LocationTemplate.replacingMasksWithIDs($0.path + Self.request(of: $0)) }
+      distinctValues = Set(names.map(ContainerContents.hash(ofPath:))).count
     }
     // Keychain items, snapshots and iOS's own stores keep their usual advice. For example, an app cannot
     // delete a word that the keyboard has learned.
-    guard !lies(in: .keychain), !lies(in: .snapshot), !store.isOutsideContainers, outsideContainer != true
+    guard !isStored(in: .keychain), !isStored(in: .snapshot), !store.isOutsideContainers,
+      outsideContainer != true
     else { return }
     let sdkFix = fix.filter { paragraph in sdk.map { paragraph.hasPrefix("\($0) wrote this.") } == true }
     let deletedDataFix = occurrences.contains { $0.state == .remnant } ? [store.advice.remnantFix] : []
@@ -44,7 +45,7 @@ extension Finding {
   /// Returns the cached request that an occurrence is in, without the generated file name of its body.
   /// Returns an empty string if there is none.
   private static func request(of occurrence: Occurrence) -> String {
-    let step = occurrence.place.steps.first { $0.kind == .request }
+    let step = occurrence.structuredLocation.steps.first { $0.kind == .request }
     return step.map { String($0.text.prefix { $0 != "(" }).trimming(where: \.isBlank) } ?? ""
   }
 }

@@ -6,7 +6,7 @@ import ResidueModel
 final class FindingDraft {
   /// The analytics event or log statement that a match is in, which tells apart the occurrences of one
   /// finding.
-  typealias FinerPlace = (event: Printable<String>?, statement: [StatementWords.Word?]?)
+  typealias EventContext = (event: Printable<String>?, statement: [StatementWords.Word?]?)
 
   /// The most live occurrences, and the most deleted ones, that a finding lists. The rest are only counted.
   private static let maxOccurrences: Int = 50
@@ -56,7 +56,7 @@ final class FindingDraft {
   /// Counts a match, and lists it if the limits allow or `listsAll` is set. `occurrence` is called only for a
   /// match that is listed.
   func add(
-    _ match: Match, at context: FinerPlace?, listsAll: Bool, occurrence: (_ withExcerpt: Bool) -> Occurrence
+    _ match: Match, at context: EventContext?, listsAll: Bool, occurrence: (_ withExcerpt: Bool) -> Occurrence
   ) {
     let isLive = match.state == .live
     finding.occurrenceCount += match.count
@@ -65,7 +65,7 @@ final class FindingDraft {
     isGuess = isGuess || match.isGuess
     needsReview = needsReview || match.needsReview
     if isLive {
-      let value = rule.has(.hasSpellings) ? Spelling.common(to: match.value) : match.value
+      let value = rule.has(.hasSpellings) ? ValueSpelling.commonPart(of: match.value) : match.value
       let isFirst = liveValues.insert(value).inserted
       if isFirst, firstValues.count < Finding.mostSharedValues { firstValues.append(value) }
       otherValues += match.column?.otherValues ?? 0
@@ -79,7 +79,7 @@ final class FindingDraft {
     let words = context?.statement.map(StatementWords.init)
     let isNewEvent =
       context != nil && listedEvents.count < Self.maxEvents
-      && listedEvents.insert([words?.printed, context?.event.map { PlaceTemplate.of($0.wrappedValue) }])
+      && listedEvents.insert([words?.printed, context?.event.map { LocationTemplate.of($0.wrappedValue) }])
         .inserted
     guard listsAll || isNewEvent || (isLive ? live.count : deleted.count) < Self.maxOccurrences else {
       return
@@ -165,9 +165,9 @@ final class FindingDraft {
 
   /// Names the third-party SDK that wrote the data, if there is one, and adds the SDK's advice.
   private func describeSDK() {
-    guard advice.place != StoreAdvice.bundle.place, !finding.lies(in: .keychain),
+    guard advice.place != StoreAdvice.bundle.place, !finding.isStored(in: .keychain),
       let first = finding.occurrences.first,
-      let sdk = SDK.owning(first.path)?.sdk ?? SDK.writing(at: first.place)
+      let sdk = SDK.owning(first.path)?.sdk ?? SDK.writing(at: first.structuredLocation)
     else { return }
     finding.sdk = sdk.name
     // Drop the store's advice, since the developer cannot change how an SDK keeps its own files.

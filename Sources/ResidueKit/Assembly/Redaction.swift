@@ -33,7 +33,7 @@ final class Redaction {
       }
     }
     for entry in plan.keychain.entries {
-      valuesOfApps[entry.app, default: []] += entry.telling.map { FoundValue($0, .sensitive) }
+      valuesOfApps[entry.app, default: []] += entry.distinctiveSecrets.map { FoundValue($0, .sensitive) }
     }
     self.plan = plan
     self.owningApps = owningApps
@@ -45,7 +45,7 @@ final class Redaction {
 
   /// Returns the values to mask for a match: its value, the other names in its column, and its encoded form.
   private static func values(of match: Match, _ rule: Rule) -> [FoundValue] {
-    guard !rule.has(.saysNothingAlone) else { return [] }
+    guard !rule.has(.isNotDistinctive) else { return [] }
     let kind: FoundValue.Kind = rule.severity > .info ? .sensitive : .identifier
     return ([match.value] + (match.column?.otherNames ?? [])).map {
       FoundValue($0, rule.has(.isProse) && !$0.holds(" ") ? .word : kind)
@@ -66,9 +66,9 @@ final class Redaction {
   }
 
   /// Returns the masked analytics event and log statement that a match is in, or nil if it is in neither.
-  func finerPlace(of match: Match) -> FindingDraft.FinerPlace? {
+  func eventContext(of match: Match) -> FindingDraft.EventContext? {
     guard match.event != nil || match.statement != nil else { return nil }
-    return (match.event.map(printer.place), match.statement.map(scrubber.words))
+    return (match.event.map(printer.location), match.statement.map(scrubber.words))
   }
 
   /// Converts a match into an occurrence for the report. Only matches of `medium` or above get an excerpt.
@@ -76,11 +76,11 @@ final class Redaction {
     // The location is masked even with `--reveal`, since it is copied into SARIF and later diffs.
     var occurrence = Occurrence(
       path: printer.text(file.path), state: match.state, steps: printer.steps(match.label + match.keyPath),
-      trail: match.trail)
+      trail: match.encodings)
     let isKeychainRule = plan.detector.rules[match.rule].has(.isAboutKeychain)
     // A Keychain rule's detail names the item's service, which may be a URL, so it is masked as a key.
     occurrence.$detail = Printable(match.detail.map(isKeychainRule ? printer.key : printer.text))
-    occurrence.knownValue = match.isFromOtherSource ? true : nil
+    occurrence.knownValue = match.isFromReferenceEvidence ? true : nil
     occurrence.expires = match.annotations.expires
     occurrence.$flags = Printable(match.annotations.flags.map(printer.texts))
     // Only a snapshot's box is usable, since other pictures are rotated and scaled before OCR.
@@ -90,7 +90,8 @@ final class Redaction {
     }
     guard withExcerpt, match.severity(by: plan.detector) >= .medium else { return occurrence }
     func excerpt(by printer: Printer, showsEnds: Bool = false) -> Printable<[String]>? {
-      printer.excerpt(of: match, with: StandIns(canaries: plan.detector.canaries, showsEnds: showsEnds))
+      printer.excerpt(
+        of: match, with: ValuePlaceholders(canaries: plan.detector.canaries, showsEnds: showsEnds))
     }
     occurrence.setExcerpt(
       masked: excerpt(by: printer), partial: showsEnds ? excerpt(by: printer, showsEnds: true) : nil,

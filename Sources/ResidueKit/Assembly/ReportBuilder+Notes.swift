@@ -15,24 +15,26 @@ extension ReportBuilder {
           "iOS's read-only system volume, where no app can write, was not scanned. Files skipped: \(plan.filesOnSystemVolume).",
           hint: "Pass --system-volume to read it."))
     }
-    if case let known = scan.options.known, !known.sources.isEmpty {
-      let names = known.sources.map(\.wrappedValue).joined(separator: ", ")
+    if case let known = scan.options.known, !known.evidenceNames.isEmpty {
+      let names = known.evidenceNames.map(\.wrappedValue).joined(separator: ", ")
       notes.append(
         known.isLogout
           ? "Only canaries and the values of \(names) are reported."
           : "The search included the values found in \(names).")
     }
     notes += scan.options.known.notesOnCaptures
-    if report.isOfLogout { notes += scan.options.known.notesOnLogout(installs: plan.installs, by: printer) }
+    if report.isOfLogout {
+      notes += scan.options.known.notesOnLogout(installs: plan.containerUUIDs, by: printer)
+    }
     if !plan.selection.groupsLeftOut.isEmpty {
       let groups = plan.selection.groupsLeftOut.map { printer.appID($0).wrappedValue }.joined(separator: ", ")
       // The client's report omits this note, since it names other apps on the device.
       notes.append(
         Note("App groups left out: \(groups). Add any that the app uses with --app.", forClient: ""))
     }
-    if !plan.selection.nameless.isEmpty {
+    if !plan.selection.unidentified.isEmpty {
       let search = scan.canaries.isEmpty ? "were not scanned" : "were searched for canaries only"
-      let names = plan.selection.nameless.sorted().map { appIDs[$0].wrappedValue }
+      let names = plan.selection.unidentified.sorted().map { appIDs[$0].wrappedValue }
       notes.append(
         Note(
           "Containers whose app is unknown \(search): \(Self.list(names.prefix(5), of: names.count)).",
@@ -47,7 +49,7 @@ extension ReportBuilder {
         "\([artifact.app, artifact.path].compactMap(\.self).joined(separator: " › ")): \(artifact.detail ?? "encrypted")."
       )
     }
-    let links = plan.evidence.bareEntries.count {
+    let links = plan.evidence.nameOnlyEntries.count {
       !$0.path.hasSuffix("/") && plan.selection.includes(path: $0.path, in: $0.container)
     }
     if links > 0 { notes.append("Links and special files that were not followed or read: \(links).") }

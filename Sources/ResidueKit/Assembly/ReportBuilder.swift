@@ -24,7 +24,7 @@ struct ReportBuilder {
   let files: [FileMatches]
   private let redaction: Redaction
   /// Called for each match, with the fingerprint of its finding and its file.
-  var didPlace: ((String, FileID, Match) -> Void)?
+  var didAssign: ((String, FileID, Match) -> Void)?
   /// The labels of the canaries that were found, including control canaries.
   let foundLabels: Set<String>
   let apps: [App]
@@ -56,7 +56,7 @@ struct ReportBuilder {
       if !plan.reveal { batch.results[position].sha256 = nil }
     }
     results = batch.results
-    apps = AppList.of(plan.evidence, selection: plan.selection, printer: printer)
+    apps = AppSummaries.all(plan.evidence, selection: plan.selection, printer: printer)
     appIDs = plan.evidence.containers.map { $0.reportedID(printer) }
     appOrder = Dictionary(uniqueKeysWithValues: apps.enumerated().map { ($1.id, $0) })
   }
@@ -78,7 +78,7 @@ struct ReportBuilder {
       report.title = "\(report.sources[0].name) after logout"
       for index in report.findings.indices {
         let store = report.storeKind(report.findings[index].carver)
-        report.findings[index].wordAsSurvivor(in: store)
+        report.findings[index].rewordForLogout(in: store)
       }
     }
     report.canariesNotInCapture = scan.options.known.canariesNotInCapture(
@@ -99,7 +99,7 @@ struct ReportBuilder {
       report.artifacts[index].status = .partial
     }
     report.printedNotes = printer.notes(notes(for: report))
-    scan.configuration?.label(&report)
+    scan.configuration?.annotate(&report)
     scan.configuration?.accept(in: &report, afterLogout: scan.options.known.isLogout)
     return report
   }
@@ -128,7 +128,7 @@ struct ReportBuilder {
     options.customRules = plan.detector.rules.filter { $0.origin == .team || $0.origin == .plugIn }.map(\.id)
       .sorted()
     options.valuesFrom =
-      scan.options.known.sources.isEmpty ? nil : scan.options.known.sources.map(\.wrappedValue)
+      scan.options.known.evidenceNames.isEmpty ? nil : scan.options.known.evidenceNames.map(\.wrappedValue)
     options.logout = scan.options.known.isLogout ? true : nil
     options.carvers = stores.map(\.id)
     options.apps = scan.options.apps.map { printer.appID($0).wrappedValue }
@@ -142,9 +142,9 @@ struct ReportBuilder {
   }
 
   private var findings: [Finding] {
-    var identification = Identification(
+    var identification = FindingGrouper(
       plan: plan, redaction: redaction, stores: stores, showsEnds: scan.options.partial)
-    identification.didPlace = didPlace.map { didPlace in { didPlace($0, results[$1].file, $2) } }
+    identification.didAssign = didAssign.map { didPlace in { didPlace($0, results[$1].file, $2) } }
     for file in files { identification.add(file) }
     return identification.findings(rankingAppsBy: rank)
   }
@@ -156,13 +156,13 @@ struct ReportBuilder {
     var picturePaths: Set<[String?]> = []
     for result in results where result.isArtifact {
       guard
-        !plan.isReadByApp(result.file) || !result.matches.isEmpty || !result.damage.isEmpty
+        !plan.isFilteredByApp(result.file) || !result.matches.isEmpty || !result.damage.isEmpty
           || result.records > 0
       else { continue }
       // A cache has thousands of pictures. Listing one for each templated path is enough for a diff.
       if result.is(.picture), result.matches.isEmpty, result.damage.isEmpty {
         let app = appID(of: result.file)?.wrappedValue
-        let place = PlaceTemplate.of(path: plan.path(of: result.file), app: app)
+        let place = LocationTemplate.of(path: plan.path(of: result.file), app: app)
         guard !plan.isInBundle(result.file), picturePaths.insert([app, place]).inserted else { continue }
       }
       let path = plan.path(of: result.file)
@@ -178,7 +178,7 @@ struct ReportBuilder {
         artifact.$evidencePath = printer.text(stored)
       }
       // A backup names each file by the hash of its path, which could confirm a guess at the masked part.
-      if PlaceTemplate.isMasked(artifact.path), !PlaceTemplate.isMasked(artifact.evidencePath) {
+      if LocationTemplate.isMasked(artifact.path), !LocationTemplate.isMasked(artifact.evidencePath) {
         artifact.$evidencePath = printer.text(Scrubber.mask)
       }
       artifact.status = result.status
@@ -226,21 +226,21 @@ struct ReportBuilder {
       })
     // A store counts as present if a file of its kind was read. A backup has only stray files of iOS's
     // stores, so there only the keyboard cache counts, which a container may have of its own.
-    let isBackup = plan.evidence.description.sourceKind == .backup
+    let isBackup = plan.evidence.description.evidenceKind == .backup
     let carversUsed = Set(results.compactMap(\.carver)).filter { !isBackup || $0 == StoreKind.keyboard.id }
     coverage.notInSource = stores.filter { store in
       guard store != .keychain else { return plan.keychain.files.isEmpty }
-      return plan.evidence.homesNotInSource.contains(store.home)
+      return plan.evidence.missingHomes.contains(store.home)
         && !(store.isOutsideContainers && carversUsed.contains(store.id))
     }.map(\.id)
-    coverage.foldersNotInSource = plan.evidence.foldersNotInSource
+    coverage.foldersNotInSource = plan.evidence.missingFolders
     if case let roots = plan.evidence.systemVolumeRoots, !roots.isEmpty {
       coverage.$systemVolumeRoots = Printable(printer.texts(roots))
     }
-    coverage.ciphertexts = CiphertextPlaces.all(in: results, plan: plan, printer: printer, app: appID)
+    coverage.ciphertexts = CiphertextLocations.all(in: results, plan: plan, printer: printer, app: appID)
     coverage.gaps =
       gaps + scan.options.known.gaps + (scan.canaries.isEmpty ? [] : scan.options.known.gapsOfCaptures)
-      + scan.options.known.gaps(ofSignedOut: plan.evidence.description.sourceKind, apps: apps)
+      + scan.options.known.gaps(ofSignedOut: plan.evidence.description.evidenceKind, apps: apps)
     return coverage
   }
 

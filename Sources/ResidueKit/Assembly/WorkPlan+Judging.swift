@@ -18,7 +18,7 @@ extension WorkPlan {
       file.isInBundle = isInBundle(result.file)
       file.isTheSystems =
         systemStores.contains(file.carver)
-        || file.container.map { App.isApples(evidence.containers[$0].id) } ?? isOfDevice
+        || file.container.map { App.belongsToApple(evidence.containers[$0].id) } ?? isOfDevice
       file.isDecryptedRealm = result.keys?.keys.contains { $0.kind == .realm } == true
       file.protectionClass = result.protectionClass
       file.backup = result.backup
@@ -28,24 +28,25 @@ extension WorkPlan {
   }
 
   /// Applies the judge's app-wide steps to `files`, one container at a time.
-  func judge(_ files: inout [FileMatches], controls: Set<String>, otherSources: KnownValues) {
+  func judge(_ files: inout [FileMatches], controls: Set<String>, otherSources: ReferenceValues) {
     let shipped = files.filter(\.isInBundle)
     for (index, positions) in Dictionary(grouping: files.indices, by: { files[$0].container }) {
       let container = index.map { evidence.containers[$0] }
       // An unidentified container, or a group with no known owner, could belong to any app.
       let hasUnknownOwner =
         container?.isIdentified != true || container?.kind == .group && container?.owner == nil
-      let holder: AppScope.Holder = (
+      let holder: AppScope.ContainerFacts = (
         hasUnknownOwner ? nil : container?.owner ?? container?.id, selection.includes(index),
         container?.sharesFiles == true
       )
       let scope = AppScope(
-        positions.map { files[$0] }, of: holder, by: detector, controls: controls, otherSources: otherSources,
+        positions.map { files[$0] }, of: holder, by: detector, controls: controls,
+        referenceValues: otherSources,
         selects: selection.includes(app:),
         bundle: { visit in
           holder.family.map { self.readBundle(of: $0, withMatchesIn: shipped, visit) } ?? false
         })
-      for (position, file) in zip(positions, Judge.judge(scope)) { files[position] = file }
+      for (position, file) in zip(positions, Judge.judgeApp(scope)) { files[position] = file }
     }
   }
 

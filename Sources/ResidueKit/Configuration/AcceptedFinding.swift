@@ -11,7 +11,7 @@ struct AcceptedFinding: Sendable {
   /// The entry's position for messages, such as "residue.json, line 12".
   let origin: String
   /// Whether the entry also applies to a logout's report.
-  let holdsAfterLogout: Bool
+  let appliesAfterLogout: Bool
   private let selector: FindingSelector
 
   init(_ setting: Setting, rules: [String]) throws(UsageError) {
@@ -23,7 +23,7 @@ struct AcceptedFinding: Sendable {
     if try keys["falseAlarm"]?.flag() == true { acceptance.falseAlarm = true }
     self.acceptance = acceptance
     origin = setting.origin
-    holdsAfterLogout = try keys["afterLogout"]?.flag() == true
+    appliesAfterLogout = try keys["afterLogout"]?.flag() == true
     selector = try FindingSelector(keys, of: setting, rules: rules)
   }
 
@@ -44,7 +44,7 @@ struct AcceptedFinding: Sendable {
     }
   }
 
-  func covers(_ occurrence: Occurrence) -> Bool { selector.fits(occurrence) }
+  func covers(_ occurrence: Occurrence) -> Bool { selector.matchesOccurrence(occurrence) }
 
   /// Returns whether the entry names no particular canary, while the finding's value would fail the run under
   /// another rule too. Such an entry must not apply, or using canaries would let a stored password pass.
@@ -59,12 +59,12 @@ struct AcceptedFinding: Sendable {
     // Take the more severe rule: a password that also looks like an e-mail address is still a password.
     guard let other = [finding.otherRule, password].compactMap(\.self).max(by: { $0.severity < $1.severity })
     else { return false }
-    return other.severity >= threshold && !selector.names(rule: RuleID(other.rule), fingerprint: "")
+    return other.severity >= threshold && !selector.matchesName(rule: RuleID(other.rule), fingerprint: "")
   }
 
   private func acceptance(of finding: Finding) -> Acceptance? {
-    guard selector.fitsOwner(of: finding), finding.occurrences.contains(where: covers) else { return nil }
-    if selector.names(rule: finding.ruleID, fingerprint: finding.fingerprint) { return acceptance }
-    return Migration.acceptance(acceptance, of: finding, if: selector.names)
+    guard selector.matchesOwner(of: finding), finding.occurrences.contains(where: covers) else { return nil }
+    if selector.matchesName(rule: finding.ruleID, fingerprint: finding.fingerprint) { return acceptance }
+    return Migration.acceptance(acceptance, of: finding, if: selector.matchesName)
   }
 }

@@ -13,11 +13,11 @@ extension Configuration {
     let threshold = report.options.failOn ?? failOn.flatMap(\.self) ?? .medium
     var notes: [String] = []
     var grants: [Int: [(entry: AcceptedFinding, acceptance: Acceptance)]] = [:]
-    for entry in accepted where entry.holdsAfterLogout || !afterLogout {
+    for entry in accepted where entry.appliesAfterLogout || !afterLogout {
       let matches = entry.matches(in: index)
       let name = "The accepted finding at \(entry.origin)"
       if matches.isEmpty {
-        if entry.holdsAfterLogout == afterLogout {
+        if entry.appliesAfterLogout == afterLogout {
           notes.append("\(name) is stale: nothing in this scan matches it.")
         }
       } else if let expires = entry.acceptance.expires, expires < today {
@@ -42,7 +42,7 @@ extension Configuration {
       }
     }
     for (position, grants) in grants { Self.apply(grants, to: &report.findings[position]) }
-    Self.note(notes, in: &report)
+    Self.addNotes(notes, in: &report)
     Self.removeDerivedFindings(from: &report)
   }
 

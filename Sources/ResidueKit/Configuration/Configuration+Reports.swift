@@ -3,7 +3,7 @@ extension Configuration {
   /// the only change is that acceptances expire.
   ///
   /// A baseline keeps its acceptances, so that a diff can tell when one has ended.
-  package static func review(_ report: inout Report, by configuration: Configuration?, asBaseline: Bool) {
+  package static func reapply(_ report: inout Report, by configuration: Configuration?, asBaseline: Bool) {
     let today = Timestamp.today
     for (index, finding) in report.findings.enumerated() {
       report.findings[index].severity = configuration?.severities[finding.rule] ?? finding.severity
@@ -20,13 +20,13 @@ extension Configuration {
     guard let configuration else { return }
     report.findings.sort { $0.severity > $1.severity }
     report.printedNotes = report.printedNotes.map { $0.filter { $0.fromConfiguration != true } }
-    configuration.label(&report)
+    configuration.annotate(&report)
     configuration.accept(in: &report, replacing: !asBaseline)
   }
 
   /// Adds the tester's input to the report: the cover, MASTG test results, container names, and the
   /// severities and notes of marks. Ids and fingerprints do not change.
-  func label(_ report: inout Report) {
+  func annotate(_ report: inout Report) {
     report.title = title ?? report.title
     if let engagement { report.engagement = engagement.isEmpty ? nil : engagement }
     if !testerResults.isEmpty {
@@ -50,7 +50,7 @@ extension Configuration {
     }
     report.findings.sort { $0.severity > $1.severity }
     // A logout is meant to delete the marked data, so an unmatched mark is not stale there.
-    if !report.isOfLogout { Self.note(stale, forClient: "", in: &report) }
+    if !report.isOfLogout { Self.addNotes(stale, forClient: "", in: &report) }
   }
 
   /// Gives the report's containers their names from `appNames`, and adds a note about any name that is
@@ -63,12 +63,12 @@ extension Configuration {
     }
     guard !unused.isEmpty else { return }
     let names = unused.values.sorted().joined(separator: ", ")
-    Self.note(["The configuration names containers that are not in this scan: \(names)."], in: &report)
+    Self.addNotes(["The configuration names containers that are not in this scan: \(names)."], in: &report)
   }
 
   /// Appends notes about the configuration to the report. `forClient` replaces their text in the client's
   /// report, and an empty string omits them there.
-  static func note(_ texts: [String], forClient: String? = nil, in report: inout Report) {
+  static func addNotes(_ texts: [String], forClient: String? = nil, in report: inout Report) {
     let notes = Printer.revealing.notes(texts.map { Note($0, forClient: forClient, fromConfiguration: true) })
     report.printedNotes = Printable(joining: [report.printedNotes, notes])
   }

@@ -18,7 +18,7 @@ package struct Configuration: Sendable {
   /// The display names of containers, by container id.
   var appNames: [String: String] = [:]
   var accepted: [AcceptedFinding] = []
-  var marks: [Mark] = []
+  var marks: [MarkEntry] = []
   /// The lines of the report's cover. Nil if the file has no `engagement`, so that a stored report keeps its
   /// own.
   var engagement: [CoverLine]?
@@ -42,7 +42,7 @@ package struct Configuration: Sendable {
   init(source: Bytes, name: String, carvers: [any Carver]) throws(UsageError) {
     self.source = source
     rules = Rule.builtIn.adding(factsOf: carvers)
-    let root = try TypedJSON.parse(TypedText.decode(source, what: name), what: name)
+    let root = try HandwrittenJSON.parse(UserTextFile.decode(source, what: name), what: name)
     try read(Setting(node: root, key: "", file: name))
   }
 
@@ -80,7 +80,7 @@ package struct Configuration: Sendable {
       accepted.append(try AcceptedFinding(setting, rules: rules.map(\.id)))
     }
     for setting in try settings["marks"]?.list() ?? [] {
-      marks.append(try Mark(setting, rules: rules.map(\.id)))
+      marks.append(try MarkEntry(setting, rules: rules.map(\.id)))
     }
     if let lines = try settings["engagement"]?.members() {
       engagement = try lines.map { line throws(UsageError) in

@@ -39,18 +39,18 @@ struct FindingSelector: Sendable {
   /// Returns whether the selector matches all of a finding, under its current rule and fingerprint or under
   /// those of an earlier release.
   func selects(_ finding: Finding) -> Bool {
-    fitsOwner(of: finding) && finding.occurrences.allSatisfy(fits)
-      && (names(rule: finding.ruleID, fingerprint: finding.fingerprint)
-        || finding.formerNames?.contains { names(rule: $0.rule, fingerprint: $0.fingerprint) } == true)
+    matchesOwner(of: finding) && finding.occurrences.allSatisfy(matchesOccurrence)
+      && (matchesName(rule: finding.ruleID, fingerprint: finding.fingerprint)
+        || finding.formerNames?.contains { matchesName(rule: $0.rule, fingerprint: $0.fingerprint) } == true)
   }
 
   /// Returns whether the `canary` and `app` keys match the finding.
-  func fitsOwner(of finding: Finding) -> Bool {
+  func matchesOwner(of finding: Finding) -> Bool {
     Self.globMatches(canary, finding.canary) && Self.globMatches(app, finding.app)
   }
 
   /// Returns whether the `path`, `location` and `event` keys match the occurrence.
-  func fits(_ occurrence: Occurrence) -> Bool {
+  func matchesOccurrence(_ occurrence: Occurrence) -> Bool {
     Self.globMatches(path, occurrence.path)
       && (Self.globMatches(location, occurrence.location) || Self.globMatches(location, occurrence.key))
       && (event == nil
@@ -64,7 +64,7 @@ struct FindingSelector: Sendable {
   }
 
   /// Returns whether the `rule` and `fingerprint` keys match.
-  func names(rule id: RuleID, fingerprint other: String) -> Bool {
+  func matchesName(rule id: RuleID, fingerprint other: String) -> Bool {
     fingerprint.map(other.hasPrefix) != false && rule.map { Glob.matches($0, id.text) } != false
   }
 }

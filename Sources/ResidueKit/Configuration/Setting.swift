@@ -4,7 +4,7 @@ import ResidueFormats
 ///
 /// An error reads, for example: `residue.json, line 4: "failOn": expected text in quotes`.
 struct Setting {
-  let node: TypedJSON.Node
+  let node: HandwrittenJSON.Node
   /// The key path, such as `accepted[0].reason`. Empty for the top-level object.
   let key: String
   let file: String

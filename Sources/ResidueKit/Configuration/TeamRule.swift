@@ -33,8 +33,8 @@ enum TeamRule {
     switch (keys["pattern"], keys["names"]) {
     case (let setting?, nil):
       let pattern = try setting.text()
-      guard Pattern(pattern) != nil else { throw setting.mistake("not a valid PCRE2 pattern") }
-      return .shape(Shape(trigger: .always, pattern))
+      guard CompiledRegex(pattern) != nil else { throw setting.mistake("not a valid PCRE2 pattern") }
+      return .pattern(ValuePattern(trigger: .always, pattern))
     case (nil, let setting?): return .name(NameTest(names: try texts(setting.list())))
     default: throw rule.mistake("give either \"pattern\" or \"names\"")
     }

@@ -11,7 +11,7 @@ final class Extraction {
   private let scanner: FileScanner
   private let leaking: Set<FileID>
   private let keys: [FileID: FileKeys]
-  private let extractor: Extractor
+  private let extractor: RecordExporter
   private let viewer: Viewer
   private let findings: ViewerFindings
   private let checksums: ChecksumList
@@ -19,7 +19,7 @@ final class Extraction {
   /// Prepares the pass. `scanned` is the scan's result, which says which files have matches and which keys
   /// decrypt them.
   init(
-    _ plan: WorkPlan, scanned: BatchResult, findings: ViewerFindings, to extractor: Extractor,
+    _ plan: WorkPlan, scanned: BatchResult, findings: ViewerFindings, to extractor: RecordExporter,
     _ viewer: Viewer
   ) throws {
     self.plan = plan
@@ -45,7 +45,7 @@ final class Extraction {
       // data.
       guard
         plan.selection.includes(plan.container(of: id)) || leaking.contains(id)
-          || Selection.isInputStore(plan.path(of: id))
+          || ScanScope.isInputStore(plan.path(of: id))
       else { continue }
       var result = FileResult(file: id)
       var wanted: [Companion] = []
@@ -131,7 +131,7 @@ final class Extraction {
       evidencePath: scanner.reader.evidencePath(ofFile: id),
       sha256: FileScanner.sha256(of: stored), modified: result.modified)
     let sink = RecordSink(extractor.add)
-    if plan.isReadByApp(id) { sink.wants = plan.selection.includes(app:) }
+    if plan.isFilteredByApp(id) { sink.wants = plan.selection.includes(app:) }
     let neighbours = EvidenceNeighbourhood(of: id, in: plan.evidence, reader: scanner.reader)
     if let error = plan.runner.run(entry, on: source, at: plan.path(of: id), among: neighbours, into: sink) {
       throw error

@@ -60,7 +60,7 @@ struct ReadableValues {
     let limit = PropertyList.isPropertyList(head) ? Limits.loadedBytes : Self.largestInline
     if let bytes = source.bytes(upTo: limit) {
       if let content = try decoded(bytes, depth: depth) { return content }
-      if FileType.signedSuffix(of: head) == nil, bytes.count <= Self.largestInline {
+      if FileType.suffixFromSignature(of: head) == nil, bytes.count <= Self.largestInline {
         return .object(["$base64": .string(Data(bytes).base64EncodedString()), "strings": bytes.strings])
       }
     }

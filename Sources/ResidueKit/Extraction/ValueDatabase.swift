@@ -55,9 +55,9 @@ final class ValueDatabase {
       file.id = sqlite3_last_insert_rowid(database)
     }
     let row: [Value?] = [
-      file.id.map(Value.integer), .string(Place(leaf.label + leaf.keyPath).printed),
+      file.id.map(Value.integer), .string(Location(leaf.label + leaf.keyPath).printed),
       leaf.name.map(Value.string),
-      .string(leaf.state.rawValue), .string(leaf.trail.joined(separator: " ")),
+      .string(leaf.state.rawValue), .string(leaf.encodings.joined(separator: " ")),
       leaf.record.map { .integer(Int64($0)) }, leaf.value,
     ]
     insert(row, by: addCell)

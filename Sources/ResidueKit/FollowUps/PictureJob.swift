@@ -39,8 +39,8 @@ struct PictureJob: Codable {
     }
     scanner.begin(file, size: source.size, pictures: allowance)
     var matches = FileObservations(scanner.plan.detector)
-    matches.add(walker.matches(in: picture, source))
-    let columns = walker.takeJudgement()
+    matches.add(walker.searchPixels(of: picture, source))
+    let columns = walker.takeColumns()
     result.cellHashes = columns.cellHashes
     result.matches = matches.judged(with: columns)
     result.add(

@@ -5,7 +5,7 @@ import ResidueFormats
 extension KeychainAudit {
   /// Returns the Keychain rules' matches, with one entry for each Keychain file. A logout checks only whether
   /// each item survived.
-  func matches(by detector: Detector, known: KnownValues) -> [FileMatches] {
+  func matches(by detector: Detector, known: ReferenceValues) -> [FileMatches] {
     let empty = files.map {
       FileMatches(path: $0.path, container: nil, carver: StoreKind.keychain.id, matches: [])
     }
@@ -25,12 +25,12 @@ extension KeychainAudit {
         ]
       for check in checks where check.applies {
         guard let rule = detector.index(of: check.rule) else { continue }
-        var site = Site()
+        var site = Provenance()
         site.identity = [entry.name]
         site.owner = entry.app
         let isDoubtful = item.mayBeInSecureEnclave && !known.isLogout
         let assessment = Assessment(
-          rule: rule, ceiling: entry.isTheSystems || isDoubtful ? .low : nil,
+          rule: rule, ceiling: entry.isSystemOwned || isDoubtful ? .low : nil,
           detail: entry.description(canaries: detector.canaries))
         found[entry.file].matches.append(
           Match(assessment, value: item.secret ?? Bytes(), label: [.key(entry.name)], site: site))
@@ -93,7 +93,7 @@ extension KeychainAudit.Entry {
     let hidden = [item.account, item.secret ?? Bytes()].filter { $0.count >= 3 }.compactMap { value in
       service.find(value).map { $0..<$0 + value.count }
     }
-    return PlaceTemplate.masking(hidden, in: service) ?? service.string
+    return LocationTemplate.masking(hidden, in: service) ?? service.string
   }
 
   /// Describes the item's protection and names the canaries in it, for a finding's detail.
@@ -117,6 +117,6 @@ extension KeychainAudit.Entry {
       fields += [Field("service", bytes: item.service), Field("account", bytes: item.account)]
       fields += item.secret.map { [Field("secret", bytes: $0)] } ?? []
     }
-    return Record(identity: [revealing ? name : PersonalText.hidden(in: name)], fields: fields)
+    return Record(identity: [revealing ? name : PersonalText.masked(in: name)], fields: fields)
   }
 }

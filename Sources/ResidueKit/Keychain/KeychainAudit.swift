@@ -19,12 +19,12 @@ struct KeychainAudit: Sendable {
     var canaries: (secret: Set<Int>, elsewhere: Set<Int>) = ([], [])
     /// The item's secret and the tokens inside it, if they are distinctive enough that a copy in a file
     /// cannot be a coincidence.
-    var telling: [Bytes] = []
+    var distinctiveSecrets: [Bytes] = []
 
     var allCanaries: Set<Int> { canaries.secret.union(canaries.elsewhere) }
 
     /// Whether this is one of iOS's own items, of which there are thousands that no app developer can change.
-    var isTheSystems: Bool { !isInstalled && KeychainItem.split(accessGroup: item.accessGroup).team == nil }
+    var isSystemOwned: Bool { !isInstalled && KeychainItem.split(accessGroup: item.accessGroup).team == nil }
 
     /// Returns whether the app `family` could read the item. An access group with no installed owner could be
     /// any app's.
@@ -43,7 +43,7 @@ struct KeychainAudit: Sendable {
   /// the distinctive secrets.
   private(set) var known: [KnownValue]
 
-  init(_ evidence: Evidence, exports: [String], selection: Selection, detector: Detector) throws(UsageError) {
+  init(_ evidence: Evidence, exports: [String], selection: ScanScope, detector: Detector) throws(UsageError) {
     let found = KeychainFile.all(in: evidence)
     let given = try exports.map(KeychainFile.init(exportAt:))
     files = found + given.filter { !found.contains(where: $0.isCopy) }
@@ -66,11 +66,11 @@ struct KeychainAudit: Sendable {
     groupsLeftOut = Set(others.compactMap(\.app)).sorted()
     let walker = Walker(detector)
     var secrets: [Bytes: [KnownValue.Origin]] = [:]
-    for index in entries.indices where !entries[index].isTheSystems {
+    for index in entries.indices where !entries[index].isSystemOwned {
       Self.inspect(&entries[index], with: walker, rules: detector.rules)
       let entry = entries[index]
       let origin = KnownValue.Origin.keychain(item: entry.name, app: entry.isInstalled ? entry.app : nil)
-      for secret in entry.telling { secrets[secret, default: []].append(origin) }
+      for secret in entry.distinctiveSecrets { secrets[secret, default: []].append(origin) }
       for canary in entry.canaries.secret { known[canary].origins.append(origin) }
     }
     known += secrets.sorted { $0.key.lexicographicallyPrecedes($1.key) }.map {
@@ -81,7 +81,7 @@ struct KeychainAudit: Sendable {
   /// Returns the secrets that could be encryption keys of the app `family`, with those of installed apps
   /// first.
   func keys(for family: String?) -> [Bytes] {
-    let usable = entries.filter { !$0.isTheSystems && !$0.item.isPublic && $0.mayBelong(to: family) }
+    let usable = entries.filter { !$0.isSystemOwned && !$0.item.isPublic && $0.mayBelong(to: family) }
     return (usable.filter(\.isInstalled) + usable.filter { !$0.isInstalled }).compactMap(\.item.secret)
   }
 
@@ -108,7 +108,7 @@ struct KeychainAudit: Sendable {
   private static func inspect(_ entry: inout Entry, with walker: Walker, rules: [Rule]) {
     func matches(in bytes: Bytes) -> [Match] {
       walker.begin(size: bytes.count)
-      return walker.matches(in: Record(fields: [Field("", bytes: bytes)]))
+      return walker.searchFields(of: Record(fields: [Field("", bytes: bytes)]))
     }
     entry.canaries.elsewhere = Set(
       [entry.item.account, entry.item.service].flatMap(matches).compactMap(\.canary))
@@ -119,8 +119,8 @@ struct KeychainAudit: Sendable {
       $0.canary == nil && rules[$0.rule].severity >= .medium && !rules[$0.rule].has(.isColumn)
     }
     let isCanary = found.contains { $0.canary != nil && $0.value == secret }
-    entry.telling = ((isCanary ? [] : [secret]) + tokens.map(\.value)).filter { value in
-      (value.count >= shortestSecret || isPassword(value, of: entry.item)) && !PlaceTemplate.isUUID(value)
+    entry.distinctiveSecrets = ((isCanary ? [] : [secret]) + tokens.map(\.value)).filter { value in
+      (value.count >= shortestSecret || isPassword(value, of: entry.item)) && !LocationTemplate.isUUID(value)
         && Set(value).count > 2
         && Bytes(utf8: entry.item.accessGroup).find(value) == nil
     }

@@ -90,7 +90,7 @@ struct KeychainFile: Sendable {
       source, log: open(name + "-wal"), logIndex: open(name + "-shm")?.read(at: 0, upTo: 96), classKeys: keys)
     form = keychain.form
     items = keychain.items
-    unnamed = keychain.unnamed
+    unnamed = keychain.unreadableItemCount
     damage = keychain.problems.reasons
   }
 }

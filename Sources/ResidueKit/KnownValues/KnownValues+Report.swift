@@ -1,23 +1,23 @@
 import ResidueEvidence
 import ResidueFormats
 
-extension KnownValues {
+extension ReferenceValues {
   /// Returns gaps if the signed-out evidence, with this `kind` and these `apps`, cannot show what survived
   /// the logout. Baselines match these gaps by their wording, so do not change it.
-  func gaps(ofSignedOut kind: SourceKind?, apps: [App]) -> [Gap] {
+  func gaps(ofSignedOut kind: EvidenceKind?, apps: [App]) -> [Gap] {
     let ids = apps.filter(\.identified).map(\.id)
     let checks: [(applies: Bool, reason: StaticString)] = [
       (
-        kind == .file && !lastSource.isOneFile,
+        kind == .file && !lastEvidence.isOneFile,
         "the signed-out source is a single file; give the copy of the app, and not a report"
       ),
       (
-        (kind == .container || kind == .xcappdata) && !ids.isEmpty && !lastSource.apps.isEmpty
-          && lastSource.apps.isDisjoint(with: ids),
+        (kind == .container || kind == .xcappdata) && !ids.isEmpty && !lastEvidence.apps.isEmpty
+          && lastEvidence.apps.isDisjoint(with: ids),
         "the signed-out source is another app than the signed-in one"
       ),
       (
-        lastSource.hasLeakInCaches && !apps.isEmpty && apps.allSatisfy { $0.hasCaches == false },
+        lastEvidence.hasLeakInCaches && !apps.isEmpty && apps.allSatisfy { $0.hasCaches == false },
         "the signed-out source lacks all of Library/Caches, where the signed-in one held something"
       ),
     ]
@@ -57,7 +57,7 @@ extension KnownValues {
   /// A changed UUID is a note and not a gap, since iOS also renames a container when a test installs the app
   /// over itself.
   func notesOnLogout(installs: [String: String], by printer: Printer) -> [Note] {
-    let moved = installs.filter { app, uuid in lastSource.installs[app].map { $0 != uuid } == true }.keys
+    let moved = installs.filter { app, uuid in lastEvidence.installs[app].map { $0 != uuid } == true }.keys
       .sorted()
     var notes: [Note] = moved.map {
       Note(
@@ -76,14 +76,16 @@ extension KnownValues {
 
   /// Returns whether a Keychain item contains a canary, or a secret that the signed-in copy had.
   func survives(_ entry: KeychainAudit.Entry) -> Bool {
-    guard let secret = entry.item.secret, !entry.isTheSystems else { return false }
+    guard let secret = entry.item.secret, !entry.isSystemOwned else { return false }
     return !entry.allCanaries.isEmpty
-      || ([secret, Self.asItem(secret)] + entry.telling).contains { finds[$0] != nil }
+      || ([secret, Self.keychainOnlyKey(secret)] + entry.distinctiveSecrets).contains {
+        matchesByValue[$0] != nil
+      }
   }
 
   /// Returns the key under which a secret is stored if it should be searched for only in the Keychain. The
   /// key is a hash, so that no file matches it by chance.
-  static func asItem(_ secret: Bytes) -> Bytes {
+  static func keychainOnlyKey(_ secret: Bytes) -> Bytes {
     HashFunction.sha256.hash(Bytes(joining: ["Keychain item ", secret]))
   }
 }

@@ -5,36 +5,38 @@ import ResiduePlatform
 extension Scan {
   /// Scans this evidence as a reference, and adds its values to `known`: whatever the rules find at `low` or
   /// above, and its Keychain secrets.
-  package func addValues(to known: inout KnownValues) throws {
+  package func addValues(to known: inout ReferenceValues) throws {
     let (plan, builder) = try readEvidence()
     let source = builder.printer.text(plan.evidence.description.name)
     let name = source.wrappedValue
-    known.sources.append(source)
+    known.evidenceNames.append(source)
     for result in builder.results { known.cellHashes.formUnion(result.cellHashes) }
     for file in builder.files where !file.isKeychain && !file.isInBundle {
       for match in file.matches { known.add(match, in: name, by: plan.detector) }
     }
-    let kind = plan.evidence.description.sourceKind
+    let kind = plan.evidence.description.evidenceKind
     if options.freshHashes != nil {
       known.contents = plan.contents(of: builder.results)
-      known.lastSource.installs = plan.installs
+      known.lastEvidence.installs = plan.containerUUIDs
     } else if kind == .file || kind == .folder && plan.evidence.containers.isEmpty {
       try refuseNativeProxyFormat(in: plan.evidence, by: builder.printer)
       // Only loose files count as a capture. A copy of an app need not contain any canary, since a good app
       // stores none.
-      known.captures.append(KnownValues.Capture(name: source, canaries: builder.foundLabels))
+      known.captures.append(ReferenceValues.Capture(name: source, canaries: builder.foundLabels))
     }
-    known.lastSource.isOneFile = kind == .file
-    known.lastSource.apps = Set(builder.apps.filter(\.identified).map(\.id))
-    known.lastSource.hasLeakInCaches = builder.files.contains { file in
+    known.lastEvidence.isOneFile = kind == .file
+    known.lastEvidence.apps = Set(builder.apps.filter(\.identified).map(\.id))
+    known.lastEvidence.hasLeakInCaches = builder.files.contains { file in
       file.path.hasPrefix("Library/Caches/")
         && file.matches.contains { $0.severity(by: plan.detector) >= .low }
     }
-    let copy = KnownValue.Find(source: name, rule: plan.detector.index(of: .copiedSecret) ?? 0)
-    for entry in plan.keychain.entries where !entry.isTheSystems && !entry.item.isPublic {
-      for case let secret? in entry.telling + [entry.item.secret] where !secret.isEmpty {
+    let copy = KnownValue.ReferenceMatch(
+      evidenceName: name, rule: plan.detector.index(of: .copiedSecret) ?? 0)
+    for entry in plan.keychain.entries where !entry.isSystemOwned && !entry.item.isPublic {
+      for case let secret? in entry.distinctiveSecrets + [entry.item.secret] where !secret.isEmpty {
         // A secret that is not distinctive, such as a flag or a name, is searched for only in the Keychain.
-        known.add(entry.telling.contains(secret) ? secret : KnownValues.asItem(secret), copy)
+        known.addValue(
+          entry.distinctiveSecrets.contains(secret) ? secret : ReferenceValues.keychainOnlyKey(secret), copy)
       }
     }
     known.hasCanaries = known.hasCanaries || !builder.foundLabels.isEmpty
@@ -54,7 +56,9 @@ extension Scan {
     func refuse(_ name: String, head: Bytes) throws(UsageError) {
       let head =
         head.hasPrefix(Inflater.gzipMagic) ? Inflater.expand(head, .gzip, limit: head.count).bytes : head
-      guard let format = RefusedFormat.among(RefusedFormat.captures, name: name, head: head) else { return }
+      guard let format = RefusedFormat.firstMatch(RefusedFormat.captures, name: name, head: head) else {
+        return
+      }
       throw UsageError("\(printer.text(name).wrappedValue) \(format.advice)")
     }
     try refuse(evidence.description.name, head: Bytes())
@@ -73,26 +77,26 @@ extension Scan {
     guard path.lowercased().hasSuffix(".har"), let file = try? OpenFolder.file(atPath: path) else {
       return nil
     }
-    guard TypedText.utf8(try file.read(at: 0, upTo: 4096)).find("\"log\"") != nil else {
+    guard UserTextFile.utf8(try file.read(at: 0, upTo: 4096)).find("\"log\"") != nil else {
       throw UsageError("\(path) is not a HAR file; export the capture as HAR 1.2")
     }
-    return try JSONDocument.closesItsBrackets(file) ? nil : "the capture is cut short"
+    return try JSONDocument.hasBalancedBraces(file) ? nil : "the capture is cut short"
   }
 
   /// Makes the scan search for the values in `known` too. Reference evidence that gave no values becomes a
   /// gap.
-  package mutating func search(for known: KnownValues) {
+  package mutating func addKnownValues(from known: ReferenceValues) {
     options.known = known
-    guard known.finds.isEmpty, !known.sources.isEmpty else { return }
+    guard known.matchesByValue.isEmpty, !known.evidenceNames.isEmpty else { return }
     options.known.gaps.append(
       Gap(
-        app: nil, path: known.sources[0],
+        app: nil, path: known.evidenceNames[0],
         reason: Printable("the rules found no value in it, so there was nothing to search for")))
   }
 
   /// Makes this a logout's scan, which reports only the values that survive from `signedIn`. A value that is
   /// also in the `fresh` install came with the app, and is ignored.
-  package mutating func search(forSurvivorsOf signedIn: KnownValues, except fresh: KnownValues) {
+  package mutating func limit(toSurvivorsOf signedIn: ReferenceValues, except fresh: ReferenceValues) {
     options.known = signedIn.afterLogout(except: fresh)
     options.freshHashes = fresh.allHashes
     // The controls have proved the sign-in. After the logout they are the user's data, like any other canary.
@@ -101,7 +105,7 @@ extension Scan {
     guard options.known.isEmpty else { return }
     options.known.gaps.append(
       Gap(
-        app: nil, path: signedIn.sources[0],
+        app: nil, path: signedIn.evidenceNames[0],
         reason: Printable("it contains no user data, so the test never signed in")))
     options.allowGaps = false
   }

@@ -10,23 +10,23 @@ extension WorkPlan {
     }
     let container = container(of: id).map { evidence.containers[$0] }
     let isTheSystems =
-      container.map { $0.isApples && selection.containers == nil } ?? evidence.description.isOfDevice
+      container.map { $0.belongsToApple && selection.containers == nil } ?? evidence.description.isOfDevice
     return isTheSystems ? nil : ContentReader(path: path(of: id), carver: carver, app: container?.id)
   }
 
   /// Returns the recorded contents by container id. Unidentified containers and loose files share the key
   /// nil.
-  func contents(of results: [FileResult]) -> [String?: Contents] {
+  func contents(of results: [FileResult]) -> [String?: ContainerContents] {
     results.reduce(into: [:]) { contents, result in
       guard !result.places.isEmpty else { return }
-      contents[identifiedContainerID(of: result.file), default: Contents()].add(
+      contents[identifiedContainerID(of: result.file), default: ContainerContents()].add(
         result.places, inFile: path(of: result.file))
     }
   }
 
   /// Returns the `logout.kept` matches: data that the fresh install lacks and the logout did not delete.
   /// Locations that other rules already report in `survivors` are left out.
-  func keptContents(in results: [FileResult], besides survivors: [FileMatches], known: KnownValues)
+  func keptContents(in results: [FileResult], besides survivors: [FileMatches], known: ReferenceValues)
     -> [FileMatches]
   {
     guard let fresh = known.freshContents, let signedIn = known.contents,
@@ -40,8 +40,8 @@ extension WorkPlan {
     for (app, positions) in byContainer {
       // A container that is identified only from its files may be unidentified in another copy, so fall back
       // to the key nil.
-      func state(_ all: [String?: Contents]) -> Contents {
-        all[app] ?? all[nil] ?? (app == nil && all.count == 1 ? all.first?.value : nil) ?? Contents()
+      func state(_ all: [String?: ContainerContents]) -> ContainerContents {
+        all[app] ?? all[nil] ?? (app == nil && all.count == 1 ? all.first?.value : nil) ?? ContainerContents()
       }
       var kept = KeptContents(
         fresh: state(fresh), signedIn: state(signedIn),
@@ -64,14 +64,14 @@ extension WorkPlan {
     // A finding lists only its first files, so put one file of each templated name before any repeats.
     var names: Set<Int> = []
     let ranked = files.sorted { $0.result ?? 0 < $1.result ?? 0 }.map {
-      (file: $0, isFirst: names.insert(Contents.hash(ofPath: $0.path)).inserted)
+      (file: $0, isFirst: names.insert(ContainerContents.hash(ofPath: $0.path)).inserted)
     }
     return (ranked.filter(\.isFirst) + ranked.filter { !$0.isFirst }).map(\.file)
   }
 
   /// The UUID of each selected app's data container, by bundle id. An app is missing if the evidence's paths
   /// do not show its UUID.
-  var installs: [String: String] {
+  var containerUUIDs: [String: String] {
     let reader = evidence.makeReader()
     var installs: [String: String] = [:]
     var seen: Set<Int> = []
@@ -83,7 +83,7 @@ extension WorkPlan {
       let above = reader.evidencePath(folder: index, file: 0).split(separator: "/")
         .dropLast(folder.path.split(separator: "/").count + 1)
       let name = above.last.map(String.init) ?? evidence.description.name
-      if PlaceTemplate.isUUID(Bytes(utf8: name)) { installs[container.id] = name.uppercased() }
+      if LocationTemplate.isUUID(Bytes(utf8: name)) { installs[container.id] = name.uppercased() }
     }
     return installs
   }

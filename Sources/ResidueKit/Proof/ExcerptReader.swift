@@ -21,19 +21,19 @@ struct ExcerptReader {
   }
 
   func excerpt() -> FindingProof.Excerpt {
-    var scene: Walker.Scene?
+    var scene: Walker.ObservedMatch?
     var similarity: Int = 0
     let modified = walk { walker in
-      walker.observer = .scenes {
-        if self.similarity(of: $0.sighting) > similarity {
+      walker.observer = .matches {
+        if self.similarity(of: $0.located) > similarity {
           scene = $0
-          similarity = self.similarity(of: $0.sighting)
+          similarity = self.similarity(of: $0.located)
         }
       }
     }
     let printer = located.plan.reveal ? .revealing : located.printer
     var excerpt = FindingProof.Excerpt(
-      path: printer.text(located.plan.path(of: file)), record: printer.place(match.label),
+      path: printer.text(located.plan.path(of: file)), record: printer.location(match.label),
       state: match.state, modified: modified.flatMap(Timestamp.iso8601))
     excerpt.expires = match.annotations.expires
     excerpt.flags = match.annotations.flags.map(printer.texts)?.wrappedValue
@@ -60,8 +60,9 @@ struct ExcerptReader {
       let standIn =
         isOwn ? own : located.standIns.text(forNeighbour: leaf.value.bytes?.slice(upTo: 1024).string ?? "")
       return FindingProof.Line(
-        name: printer.place(
-          isOwn && scene.way.count > leaf.keyPath.count ? scene.way : printable(leaf.keyPath, beside: scene)),
+        name: printer.location(
+          isOwn && scene.fullKeyPath.count > leaf.keyPath.count
+            ? scene.fullKeyPath : printable(leaf.keyPath, beside: scene)),
         text: printer.text(of: value, standIn: standIn),
         isFound: isOwn)
     }
@@ -73,7 +74,8 @@ struct ExcerptReader {
     if !excerpt.values.contains(where: \.isFound), !isCollection(scene) {
       let text = printer.text(
         of: .passage(scene.passage ?? (match.value, match.value.indices), isLog: false), standIn: own)
-      excerpt.values.append(FindingProof.Line(name: printer.place(match.keyPath), text: text, isFound: true))
+      excerpt.values.append(
+        FindingProof.Line(name: printer.location(match.keyPath), text: text, isFound: true))
     }
     excerpt.valuesLeftOut = total - chosen.count
     return excerpt
@@ -82,13 +84,14 @@ struct ExcerptReader {
   /// Returns `keyPath` with unsafe names masked. A scan of only a few files does not know the values in the
   /// others, and one of those could be a key here. A name is therefore printed only if it is in the match's
   /// key path, in the stored report, or a table's column.
-  private func printable(_ keyPath: [Step], beside scene: Walker.Scene) -> [Step] {
+  private func printable(_ keyPath: [LocationStep], beside scene: Walker.ObservedMatch) -> [LocationStep] {
     guard let safeNames = located.safeNames, !located.plan.reveal else { return keyPath }
     let isRow = match.label.contains { $0.kind == .table }
     return keyPath.enumerated().map { depth, step in
       let isSafe =
-        !step.isName || isRow && depth == 0 || safeNames.contains(step.text) || scene.way.contains(step)
-      return isSafe ? step : .part(PlaceTemplate.mask)
+        !step.isName || isRow && depth == 0 || safeNames.contains(step.text)
+        || scene.fullKeyPath.contains(step)
+      return isSafe ? step : .part(LocationTemplate.mask)
     }
   }
 
@@ -96,11 +99,11 @@ struct ExcerptReader {
     if case .data(let bytes) = leaf.value { return .data(size: bytes.count) }
     return .text(
       leaf.value.plainText.slice(upTo: 8 * Printer.margin).string,
-      time: leaf.name.flatMap { RecordTime.reading(of: leaf.value, named: $0) }, isMetadata: leaf.isMetadata)
+      time: leaf.name.flatMap { RecordTime.iso8601(of: leaf.value, named: $0) }, isMetadata: leaf.isMetadata)
   }
 
   /// Returns whether the matched value is a whole list or map, whose items the excerpt already shows.
-  private func isCollection(_ scene: Walker.Scene) -> Bool {
+  private func isCollection(_ scene: Walker.ObservedMatch) -> Bool {
     scene.passage == nil && located.plan.detector.rules[match.rule].has(.isColumn)
   }
 
@@ -109,23 +112,24 @@ struct ExcerptReader {
 
   /// Scores how well a walked value corresponds to the match, with 0 for a different value. The locations
   /// need not be equal, since reconciling may have given the match another match's key path.
-  private func similarity(of other: Sighting) -> Int {
+  private func similarity(of other: LocatedValue) -> Int {
     guard other.value == match.value else { return 0 }
-    return 1 + (other.label == match.label ? 4 : 0) + (other.site.keyPath == match.keyPath ? 2 : 0)
-      + (other.site.state == match.state ? 1 : 0)
+    return 1 + (other.label == match.label ? 4 : 0) + (other.provenance.keyPath == match.keyPath ? 2 : 0)
+      + (other.provenance.state == match.state ? 1 : 0)
   }
 
   /// Returns the number of steps that a leaf shares with the match's key path. Returns `.max` for the matched
   /// value itself, and nil for a leaf that is too far away to show.
-  private static func level(of leaf: Walker.Leaf, around scene: Walker.Scene) -> Int? {
-    let shared = zip(leaf.keyPath, scene.way).prefix { $0 == $1 }.count
+  private static func level(of leaf: Walker.Leaf, around scene: Walker.ObservedMatch) -> Int? {
+    let shared = zip(leaf.keyPath, scene.fullKeyPath).prefix { $0 == $1 }.count
     let branch = leaf.keyPath.dropFirst(shared)
     guard let turn = branch.first else {
       // A long text is searched in pieces with one leaf each, so pick the piece that has the passage.
       return (scene.passage.map { leaf.value.bytes?.find($0.text) != nil } ?? true) ? .max : nil
     }
     let isOtherItem =
-      turn.kind == .index && shared < scene.way.count && (branch.count > 1 || shared + 1 < scene.way.count)
+      turn.kind == .index && shared < scene.fullKeyPath.count
+      && (branch.count > 1 || shared + 1 < scene.fullKeyPath.count)
     return isOtherItem || branch.count > deepestBranch ? nil : shared
   }
 

@@ -12,13 +12,13 @@ struct FindingFiles: Codable {
   init(of finding: Finding) {
     app = finding.outsideContainer == true ? nil : finding.app
     paths = Set(finding.occurrences.map(\.path))
-    globs = paths.filter(PlaceTemplate.isMasked).map { $0.replacing(PlaceTemplate.mask, with: "*") }
+    globs = paths.filter(LocationTemplate.isMasked).map { $0.replacing(LocationTemplate.mask, with: "*") }
   }
 
   /// Returns whether the files may be in the container `id`, which is nil outside any container.
-  func mayLie(inContainer id: String?) -> Bool {
-    guard let app else { return id.map(App.isApples) ?? true }
-    return id.map { $0 == app || PlaceTemplate.differOnlyByMasks(app, $0) } == true
+  func mayBe(inContainer id: String?) -> Bool {
+    guard let app else { return id.map(App.belongsToApple) ?? true }
+    return id.map { $0 == app || LocationTemplate.differOnlyByMasks(app, $0) } == true
   }
 
   func includes(_ path: String) -> Bool { paths.contains(path) || globs.contains { Glob.matches($0, path) } }

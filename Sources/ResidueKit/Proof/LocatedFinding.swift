@@ -6,7 +6,7 @@ struct LocatedFinding {
   /// The finding's matches, with live data first. Empty for a finding in a folder's name.
   let matches: [(file: FileID, match: Match)]
   let printer: Printer
-  let standIns: StandIns
+  let standIns: ValuePlaceholders
   let keys: [FileID: FileKeys]
   /// The names that the stored report prints. Set only if this scan read less than the report's did, since
   /// any other name could then be a secret from a file that was not read.
@@ -28,7 +28,7 @@ struct LocatedFinding {
       throw UsageError(
         "this is not a fingerprint; give the hex digits that the report shows beside the finding")
     }
-    let scan = scan.following(stored)
+    let scan = scan.forFollowUp(stored)
     if let stored {
       guard let listed = try stored.finding(startingWith: wanted) else {
         throw UsageError("the report has no finding with this fingerprint")
@@ -62,10 +62,10 @@ struct LocatedFinding {
     let (plan, order) = try scan.makePlanAndOrder()
     let results = try Schedule(plan, order: order, of: scan).run()
     keys = results.keys
-    standIns = StandIns(canaries: plan.detector.canaries, showsEnds: scan.options.partial)
+    standIns = ValuePlaceholders(canaries: plan.detector.canaries, showsEnds: scan.options.partial)
     var builder = ReportBuilder(scan: scan, plan: plan, results: results)
     var matchesByFingerprint: [String: [(file: FileID, match: Match)]] = [:]
-    builder.didPlace = { matchesByFingerprint[$0, default: []].append(($1, $2)) }
+    builder.didAssign = { matchesByFingerprint[$0, default: []].append(($1, $2)) }
     let report = builder.report(startedAt: Timestamp.now)
     guard let found = try report.finding(startingWith: wanted),
       plan.reveal || listed.map(found.masksAtLeast(as:)) != false
@@ -91,7 +91,7 @@ extension Scan {
     ofFiles.options.files = FindingFiles(of: finding)
     ofFiles.options.apps = []
     guard let app = report.apps.first(where: { $0.id == finding.app }), app.identified,
-      !PlaceTemplate.isMasked(app.id)
+      !LocationTemplate.isMasked(app.id)
     else { return [ofFiles] }
     var ofApp = self
     ofApp.options.apps = [app.owner ?? app.id]
@@ -128,7 +128,7 @@ extension Finding {
   fileprivate func masksAtLeast(as other: Finding) -> Bool {
     zip(occurrences, other.occurrences).prefix(Scan.mostExcerpts).allSatisfy { own, listed in
       [(own.path, listed.path), (own.location, listed.location)].allSatisfy {
-        $0 == $1 || !PlaceTemplate.isMasked($1)
+        $0 == $1 || !LocationTemplate.isMasked($1)
       }
     }
   }

@@ -5,7 +5,7 @@ import ResidueModel
 enum RecordTime {
   /// Returns the time in ISO 8601, or nil if `name` is not that of a timestamp. A number's epoch and unit are
   /// inferred from its size.
-  static func reading(of value: Value, named name: String) -> String? {
+  static func iso8601(of value: Value, named name: String) -> String? {
     let words = Lexicon.split(name)
     guard words == ["ts"] || words == ["time"] || words.has(.bookkeeping) else { return nil }
     if case .date = value { return value.plainText.string }

@@ -27,7 +27,7 @@ extension Scan {
 
   /// Finds every location of a finding's values. For a column, only its first few values are searched for.
   package func search(valuesOf fingerprint: String, listedIn report: Report? = nil) throws -> SearchResult {
-    let scan = following(report)
+    let scan = forFollowUp(report)
     let located = try LocatedFinding.locate(fingerprint, in: scan, listedIn: report, everyOccurrence: true)
     let values = Set(located.matches.compactMap { String(data: Data($0.match.value), encoding: .utf8) })
       .sorted().map {
@@ -45,7 +45,7 @@ extension Scan {
 
   /// Returns a copy of the scan for looking up a finding. The copy reads the system volume if `report` did,
   /// and asks for a backup's password only once however often it runs.
-  func following(_ report: Report?) -> Scan {
+  func forFollowUp(_ report: Report?) -> Scan {
     var scan = self
     if report?.options.systemVolume == true { scan.options.readsSystemVolume = true }
     var given: String??
@@ -69,9 +69,9 @@ extension Scan {
       + canaries.filter { typed in
         !values.contains { $0.value == typed.value }
       }
-    scan.options.listsEveryPlace = true
+    scan.options.listsEveryLocation = true
     scan.options.controls = []
-    var result = SearchResult(placesOf: label, in: try scan.run())
+    var result = SearchResult(locationsOf: label, in: try scan.run())
     if values.contains(where: { $0.value.utf8.count < 8 }) {
       result.notes.append(
         asParts

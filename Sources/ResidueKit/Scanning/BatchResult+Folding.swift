@@ -3,7 +3,7 @@ import ResidueModel
 extension BatchResult {
   /// Merges the results of pictures and recordings that have no matches, share a folder and have names that
   /// differ only by an id. A report only counts these files, and a phone has hundreds of thousands of them.
-  mutating func foldCleanMedia(plan: WorkPlan) {
+  mutating func mergeCleanMedia(plan: WorkPlan) {
     struct Kind: Hashable {
       let folder: Int
       let carver: String?
@@ -18,7 +18,8 @@ extension BatchResult {
         continue
       }
       let kind = Kind(
-        folder: result.file.folder, carver: result.carver, name: PlaceTemplate.of(plan.name(of: result.file)),
+        folder: result.file.folder, carver: result.carver,
+        name: LocationTemplate.of(plan.name(of: result.file)),
         isRead: result.notRead.isEmpty)
       if let first = positions[kind] {
         kept[first].files += result.files

@@ -1,8 +1,8 @@
 import ResidueEvidence
 
 /// Gives a carver access to the files near the one that it is reading, within the same container.
-final class EvidenceNeighbourhood: Neighbourhood {
-  let notes: FolderNotes
+final class EvidenceNeighbourhood: NearbyFiles {
+  let cache: FolderCache
   private let evidence: Evidence
   private let reader: EvidenceReader
   private let home: Int
@@ -10,8 +10,8 @@ final class EvidenceNeighbourhood: Neighbourhood {
   private(set) var opened: [FileID: Int] = [:]
   var didOpen: (_ size: Int) -> Void = { _ in }
 
-  init(of file: FileID, in evidence: Evidence, reader: EvidenceReader, notes: FolderNotes = .init()) {
-    self.notes = notes
+  init(of file: FileID, in evidence: Evidence, reader: EvidenceReader, notes: FolderCache = .init()) {
+    self.cache = notes
     self.evidence = evidence
     self.reader = reader
     home = file.folder
@@ -37,6 +37,6 @@ final class EvidenceNeighbourhood: Neighbourhood {
     let own = evidence.folders[home]
     return evidence.folder(
       container: own.container,
-      path: MemoryNeighbourhood.resolve(relativePath, from: own.path.split(separator: "/")))
+      path: InMemoryNearbyFiles.resolve(relativePath, from: own.path.split(separator: "/")))
   }
 }

@@ -7,12 +7,12 @@ struct FileResult: Codable {
   var status: ArtifactStatus = .read
   /// Up to three reasons why the file could not be read in full. Any reason makes the file a gap.
   var damage: [String] = []
-  @SharingSites var matches: [Match] = []
+  @CompactMatches var matches: [Match] = []
   /// Hashes of the values in the file's columns, which a logout compares. See
   /// ``ClassifiedColumns/cellHashes``.
   var cellHashes: [Int] = []
   /// An outline of the file's contents, for a logout's comparison. Empty in any other scan.
-  var places: [StoredPlace] = []
+  var places: [StoredLocation] = []
   var records: Int = 0
   var size: Int = 0
   var modified: Int?
@@ -51,7 +51,7 @@ struct FileResult: Codable {
 
   /// Whether the whole file may be an encrypted store. A SQLCipher database has no signature, so random bytes
   /// in a whole number of pages are enough.
-  var mayBeLocked: Bool {
+  var mayBeEncryptedStore: Bool {
     guard carver == nil else {
       return status == .encrypted && (self.is(.realm) || self.is(.sqlite) || self.is(.keyValue))
     }
@@ -63,9 +63,10 @@ struct FileResult: Codable {
   }
 
   /// The file's input to the key search, or nil if nothing in the file looks encrypted.
-  var locked: LockedFile? {
-    mayBeLocked || !ciphertexts.isEmpty
-      ? LockedFile(file: file, mayBeStore: mayBeLocked, carver: carver, ciphertexts: ciphertexts) : nil
+  var locked: EncryptedFile? {
+    mayBeEncryptedStore || !ciphertexts.isEmpty
+      ? EncryptedFile(file: file, mayBeStore: mayBeEncryptedStore, carver: carver, ciphertexts: ciphertexts)
+      : nil
   }
 
   /// Whether the file belongs in the report's list of artifacts.
@@ -81,7 +82,7 @@ struct FileResult: Codable {
   }
 
   /// Copies the record count, damage and other details that a carver reported to `sink`.
-  mutating func take(_ sink: RecordSink) {
+  mutating func applyCarverOutput(_ sink: RecordSink) {
     add(damage: sink.damage)
     records = sink.liveRecords
     detail = sink.detail

@@ -72,13 +72,13 @@ final class FileScanner {
   /// The similar files that have been read, and are waiting for the rest of their run to be classified.
   private var similarFiles: [FileState] = []
   /// Cached lookups for the previous file's folder, since the next file is usually in the same one.
-  private var folder: (index: Int, components: [Bytes], dispatch: CarverDispatch, notes: FolderNotes)
+  private var folder: (index: Int, components: [Bytes], dispatch: CarverDispatch, notes: FolderCache)
 
   init(_ plan: WorkPlan) {
     self.plan = plan
     reader = plan.evidence.makeReader()
     walker = Walker(plan.detector)
-    folder = (-1, [], plan.runner.dispatch, FolderNotes())
+    folder = (-1, [], plan.runner.dispatch, FolderCache())
   }
 
   /// Scans a file with its companions, and then any files that only looked like its companions.
@@ -111,20 +111,22 @@ final class FileScanner {
   private func process(_ request: Request, into batch: inout BatchResult) -> [FileID] {
     var work = walk(request, inFull: false, batch: &batch)
     if needsFullPass(work) {
-      _ = walker.takeJudgement()
+      _ = walker.takeColumns()
       work = walk(request, inFull: true, batch: &batch)
     }
     batch.files += work.result.files
     batch.bytes += work.totalSize
-    if request.caution == .none { work.matches.add(walker.matches(inName: plan.name(of: request.file))) }
+    if request.caution == .none {
+      work.matches.add(walker.searchPathComponent(named: plan.name(of: request.file)))
+    }
     let waiting = request.pictures == 0 ? walker.waitingPictures : []
     batch.pictures += waiting.map { PictureJob(file: request.file, picture: $0) }
     finish(&work, waiting: waiting)
     if work.isGrouped {
-      walker.endLikeFile()
+      walker.endSimilarFile()
       similarFiles.append(work)
     } else {
-      report(work, judgedAs: walker.takeJudgement(), into: &batch)
+      report(work, judgedAs: walker.takeColumns(), into: &batch)
     }
     return work.unclaimed
   }
@@ -138,7 +140,7 @@ final class FileScanner {
     work.stored = open(id, for: &work.result)
     work.totalSize = work.result.size
     work.isGrouped = request.hasSimilarFiles && !inFull && work.result.size <= Self.largestSimilarFile
-    if !work.isGrouped { judgeLikeFiles(into: &batch) }
+    if !work.isGrouped { classifySimilarFiles(into: &batch) }
     let pictures = plan.runner.options.pictureReading == .all ? .max : request.pictures
     begin(id, size: work.result.size, pictures: pictures)
     work.isInBundle = walker.ledger.isInBundle
@@ -147,7 +149,7 @@ final class FileScanner {
       inFull || work.isGrouped
       ? .columns : walker.observer?.focus ?? plan.focus(on: id, isInBundle: work.isInBundle)
     walker.focus = work.focus
-    if work.isGrouped { walker.beginLikeFile() }
+    if work.isGrouped { walker.beginSimilarFile() }
     let attachments = plan.attachments(of: id)
     guard let source = request.decrypted ?? work.stored, source.size > 0 else {
       work.unclaimed = attachments.map(\.file)
@@ -175,9 +177,9 @@ final class FileScanner {
   }
 
   /// Classifies the waiting similar files as one table, and adds their results to `batch`.
-  func judgeLikeFiles(into batch: inout BatchResult) {
+  func classifySimilarFiles(into batch: inout BatchResult) {
     guard !similarFiles.isEmpty else { return }
-    for (work, columns) in zip(similarFiles, walker.takeJudgements()) {
+    for (work, columns) in zip(similarFiles, walker.takeColumnsOfSimilarFiles()) {
       report(work, judgedAs: columns, into: &batch)
     }
     similarFiles = []
@@ -185,7 +187,7 @@ final class FileScanner {
 
   /// Prepares the walker for a file, and gives it the configuration's marks that apply there.
   func begin(_ id: FileID, size: Int, pictures: Int) {
-    let ledger = ReadingLedger(isInBundle: plan.isInBundle(id), picturesAllowed: pictures)
+    let ledger = UnreadContentLedger(isInBundle: plan.isInBundle(id), picturesAllowed: pictures)
     ledger.didAdmit = willReadPicture
     let path = plan.path(of: id)
     walker.begin(size: size, path: path, queue: SDK.owning(path)?.queue, ledger: ledger)
@@ -194,9 +196,9 @@ final class FileScanner {
     let app = plan.containerID(of: id)
     // In one of iOS's stores, each record may belong to a different app, so every app's marks apply.
     let marks = plan.detector.marks.filter {
-      ($0.isOf(app: app) || plan.selection.isTheSystems(container)) && $0.isIn(file: path)
+      ($0.isOf(app: app) || plan.selection.isSystemOwned(container)) && $0.isIn(file: path)
     }
-    walker.take(marked: marks, in: app)
+    walker.setMarks(to: marks, in: app)
   }
 
   /// Runs the carver and the raw pass on a file. Returns the kinds of companion that the carver reads with
@@ -205,7 +207,7 @@ final class FileScanner {
     let id = work.result.file
     let isIntact = work.result.damage.isEmpty
     let entry = carver(for: &work.result, source)
-    guard entry?.descriptor.namesApps == true || !plan.isReadByApp(id) else { return [] }
+    guard entry?.descriptor.namesApps == true || !plan.isFilteredByApp(id) else { return [] }
     work.result.carver = entry?.descriptor.id
     work.contents = plan.contentReader(for: id, carver: work.result.carver)
     if work.caution != .none {
@@ -216,8 +218,9 @@ final class FileScanner {
     }
     let wasRead = work.caution == .none && [.read, .partial].contains(work.result.status)
     work.result.places = work.contents?.finish(with: source, wasRead: wasRead) ?? []
-    work.matches.add(
-      raw: walker.matches(inFile: source, named: plan.name(of: id), work.pass), asRemnants: work.isFullyCarved
+    work.matches.addRaw(
+      matches: walker.searchRawBytes(of: source, named: plan.name(of: id), work.pass),
+      asDeleted: work.isFullyCarved
     )
     return entry?.descriptor.companions ?? []
   }
@@ -230,8 +233,9 @@ final class FileScanner {
     if work.isFullyCarved, !isSuffix, let size = work.opened[file] { return size }
     var part = FileResult(file: file)
     if let source = open(file, for: &part) {
-      work.matches.add(
-        raw: walker.matches(inFile: source, isSuffix ? work.pass : .salvage), asRemnants: work.isFullyCarved)
+      work.matches.addRaw(
+        matches: walker.searchRawBytes(of: source, isSuffix ? work.pass : .salvage),
+        asDeleted: work.isFullyCarved)
     }
     work.result.add(damage: part.damage.map { "\(plan.name(of: file)): \($0)" })
     return part.size
@@ -259,7 +263,7 @@ final class FileScanner {
     let id = result.file
     if folder.index != id.folder {
       let components = Bytes(utf8: plan.evidence.folders[id.folder].path).parts(separatedBy: "/")
-      folder = (id.folder, components, plan.runner.dispatch.narrowed(toFolder: components), FolderNotes())
+      folder = (id.folder, components, plan.runner.dispatch.narrowed(toFolder: components), FolderCache())
     }
     folder.components.append(Bytes(utf8: plan.name(of: id)))
     defer { folder.components.removeLast() }
@@ -305,21 +309,21 @@ final class FileScanner {
     weak var ownSink: RecordSink?
     let sink = RecordSink { [walker, contents = work.contents] record in
       if hasOtherApps { focus(onRecordOf: record.owner ?? ownSink?.owner) }
-      matches.add(walker.matches(in: record))
+      matches.add(walker.searchFields(of: record))
       contents?.add(record)
     }
     ownSink = sink
-    if plan.isReadByApp(work.result.file) { sink.wants = plan.selection.includes(app:) }
+    if plan.isFilteredByApp(work.result.file) { sink.wants = plan.selection.includes(app:) }
     plan.runner.run(
       entry, on: source, at: plan.path(of: work.result.file), among: neighbours, ledger: walker.ledger,
       into: sink)
     if hasOtherApps { focus(onRecordOf: sink.owner) }
     walker.setPicturesAside(readBy: entry)
-    matches.add(walker.matches(for: sink.facts))
+    matches.add(walker.matchFacts(in: sink.facts))
     work.matches = matches
     work.opened = neighbours.opened
     work.owner = sink.owner
-    work.result.take(sink)
+    work.result.applyCarverOutput(sink)
     guard sink.wants(sink.owner) else {
       work.pass = .nothing
       return
@@ -329,7 +333,7 @@ final class FileScanner {
       return
     }
     // A custom carver may not emit everything in a file, so what it leaves out is not necessarily deleted.
-    work.isFullyCarved = work.result.status == .read && !plan.plugIns.contains(entry.descriptor.id)
+    work.isFullyCarved = work.result.status == .read && !plan.customCarverIDs.contains(entry.descriptor.id)
     if work.isFullyCarved {
       work.pass = entry.descriptor.recoversFreeSpace ? .canaries : .unambiguous
     } else {
@@ -351,7 +355,7 @@ final class FileScanner {
     // Undecoded parts of web caches and of iOS's own files are not listed, since the app did not encode them.
     if result.notRead.contains(where: \.isPart),
       [StoreKind.urlCache, .webCache].contains(where: result.is)
-        || plan.selection.isTheSystems(plan.container(of: result.file))
+        || plan.selection.isSystemOwned(plan.container(of: result.file))
           && (plan.container(of: result.file) != nil
             || plan.path(of: result.file).contains("mobile/Library/"))
     {
@@ -372,16 +376,16 @@ final class FileScanner {
   }
 
   /// Applies the judge's steps for one file, and adds the result to `batch`.
-  private func report(_ work: FileState, judgedAs columns: Judgement, into batch: inout BatchResult) {
+  private func report(_ work: FileState, judgedAs columns: ClassifiedColumns, into batch: inout BatchResult) {
     var result = work.result
     // Only iOS's stores may attribute a record to an app. In an app's container, everything belongs to that
     // app.
-    let isSystemOwned = plan.selection.isTheSystems(plan.container(of: result.file))
+    let isSystemOwned = plan.selection.isSystemOwned(plan.container(of: result.file))
     let isInBundle = work.isInBundle
     if !isInBundle { result.cellHashes = columns.cellHashes }
     result.matches = work.matches.judged(with: columns, isInBundle: isInBundle).map { match in
       let owner = isSystemOwned ? match.owner ?? work.owner : nil
-      return owner == match.owner ? match : match.placed { $0.owner = owner }
+      return owner == match.owner ? match : match.updatingProvenance { $0.owner = owner }
     }
     if !result.matches.isEmpty {
       result.backup = reader.backupReach(ofFile: result.file)

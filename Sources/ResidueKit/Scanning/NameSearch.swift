@@ -8,9 +8,9 @@ struct NameSearch {
   init(_ plan: WorkPlan) {
     detector = plan.detector
     walker = Walker(detector)
-    guard !plan.isOfSomeFiles else { return }
+    guard !plan.isLimitedToFinding else { return }
     let folders = plan.evidence.folders.map { (container: $0.container, path: $0.path + "/") }
-    for (container, path) in folders + plan.evidence.bareEntries
+    for (container, path) in folders + plan.evidence.nameOnlyEntries
     where plan.selection.includes(path: path, in: container) {
       search(path, in: container)
     }
@@ -28,7 +28,7 @@ struct NameSearch {
       let start = rest.slice(upTo: end).lastIndex(of: "/").map { $0 + 1 } ?? 0
       let name = rest.slice(start..<end).string
       var matches = FileObservations(detector)
-      matches.add(walker.matches(inName: name, ofFolder: isFolder))
+      matches.add(walker.searchPathComponent(named: name, ofFolder: isFolder))
       if case let found = matches.judged(), !found.isEmpty {
         results.append(FileMatches(path: rest.string, container: container, matches: found))
       }

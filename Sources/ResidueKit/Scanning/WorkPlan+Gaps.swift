@@ -15,13 +15,13 @@ extension WorkPlan {
   /// Returns whether the file is a stream of device state that cannot concern the selected apps. A match that
   /// names a selected app disproves that.
   private func isRuledOut(_ result: FileResult) -> Bool {
-    selection.rulesOut(path(of: result.file), in: container(of: result.file))
+    selection.isDeviceStateStream(path(of: result.file), in: container(of: result.file))
       && !result.matches.contains { selection.includes(app: $0.owner) }
   }
 
   /// Returns whether the evidence is a single file that no carver claimed and that has no known file type.
   func isOneUnknownFile(_ results: [FileResult]) -> Bool {
-    guard evidence.description.sourceKind == .file, let file = units.first,
+    guard evidence.description.evidenceKind == .file, let file = units.first,
       results.allSatisfy({ $0.carver == nil }),
       let head = try? evidence.makeReader().contents(ofFile: file).read(
         at: 0, upTo: FileType.headSize)
@@ -33,7 +33,7 @@ extension WorkPlan {
   /// damaged metadata, and a lone opaque file.
   func gaps(among results: [FileResult], by printer: Printer) -> [Gap] {
     let unlisted = evidence.gaps.filter {
-      $0.reason == Evidence.linkedContainer
+      $0.reason == Evidence.linkedContainerReason
         || selection.includes(gapAt: $0.path, in: $0.container, withCanaries: !detector.canaries.isEmpty)
     }
     let keychains = keychain.files.filter { !$0.damage.isEmpty }.map {
@@ -43,7 +43,8 @@ extension WorkPlan {
       (container: container(of: $0.file), path: path(of: $0.file), reason: $0.damage.joined(separator: "; "))
     }
     let unidentified = evidence.containers.indices.filter {
-      evidence.containers[$0].hasLostItsName && !selection.includes($0) && !selection.leavesOut(".", in: $0)
+      evidence.containers[$0].hasDamagedMetadata && !selection.includes($0)
+        && !selection.isOnSkippedVolume(".", in: $0)
     }
     .map {
       (

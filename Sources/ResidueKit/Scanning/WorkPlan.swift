@@ -14,32 +14,32 @@ final class WorkPlan: Sendable {
   typealias Attachment = (file: FileID, companion: Companion)
 
   let evidence: Evidence
-  let selection: Selection
+  let selection: ScanScope
   let detector: Detector
   let keychain: KeychainAudit
   let fileLists: [CellebriteMetadata]
   let reveal: Bool
   let realmKeys: [Bytes]
   /// The ids of the custom carvers that the library's client supplied.
-  let plugIns: Set<String>
+  let customCarverIDs: Set<String>
 
   /// The files to scan, in order. Companion files are not listed, since they are read with their main file.
   let units: [FileID]
   /// The indices in ``units`` of the files that are classified together with the file before them.
-  let followers: Set<Int>
+  let groupedWithPrevious: Set<Int>
   let unitsByContainer: [Int?: [FileID]]
   /// The number of files to read, including companions.
   let fileCount: Int
   /// The number of files that were skipped only because they are on the system volume.
   let filesOnSystemVolume: Int
   /// Whether the scan is limited to the files of one finding.
-  let isOfSomeFiles: Bool
+  let isLimitedToFinding: Bool
   private let attached: [FileID: [Attachment]]
 
   init(
-    evidence: Evidence, selection: Selection, only: FindingFiles?, detector: Detector,
+    evidence: Evidence, selection: ScanScope, only: FindingFiles?, detector: Detector,
     keychain: KeychainAudit, reveal: Bool,
-    realmKeys: [Bytes], plugIns: Set<String>
+    realmKeys: [Bytes], customCarverIDs: Set<String>
   ) {
     self.evidence = evidence
     self.selection = selection
@@ -50,7 +50,7 @@ final class WorkPlan: Sendable {
       keychain.files.flatMap(\.files) + fileLists.map { FileID(folder: $0.folder, file: $0.file) })
     self.reveal = reveal
     self.realmKeys = realmKeys
-    self.plugIns = plugIns
+    self.customCarverIDs = customCarverIDs
     var suffixes: Set<String> = []
     var folderNames: Set<String> = []
     for companion in detector.runner.dispatch.entries.flatMap(\.descriptor.companions) {
@@ -66,13 +66,13 @@ final class WorkPlan: Sendable {
     var fileCount: Int = 0
     var filesOnSystemVolume: Int = 0
     for (index, folder) in evidence.folders.enumerated() {
-      guard !selection.leavesOut(folder.path, in: folder.container) else {
+      guard !selection.isOnSkippedVolume(folder.path, in: folder.container) else {
         if selection.containers == nil { filesOnSystemVolume += folder.files.count }
         continue
       }
-      guard only?.mayLie(inContainer: folder.container.map { evidence.containers[$0].id }) != false,
+      guard only?.mayBe(inContainer: folder.container.map { evidence.containers[$0].id }) != false,
         selection.includes(folder.container) || selection.mayNameApps(folder)
-          || (!detector.canaries.isEmpty && selection.mayHoldCanaries(folder))
+          || (!detector.canaries.isEmpty && selection.mayContainCanaries(folder))
           || (detector.runner.options.isExtracting && Self.isInputStore(folder))
       else { continue }
       fileCount += folder.files.count
@@ -96,11 +96,11 @@ final class WorkPlan: Sendable {
       }
       fileCount = units.reduce(0) { $0 + 1 + (attached[$1]?.count ?? 0) }
     }
-    isOfSomeFiles = only != nil
+    isLimitedToFinding = only != nil
     self.filesOnSystemVolume = filesOnSystemVolume
-    let similar = LikeFiles(units, in: evidence) { attached[$0] != nil }
+    let similar = SimilarFiles(units, in: evidence) { attached[$0] != nil }
     self.units = similar.units
-    followers = similar.followers
+    groupedWithPrevious = similar.groupedWithPrevious
     unitsByContainer = Dictionary(grouping: units) { evidence.folders[$0.folder].container }
     self.attached = attached
     self.fileCount = fileCount
@@ -118,13 +118,13 @@ final class WorkPlan: Sendable {
   func containerID(of id: FileID) -> String? { container(of: id).map { evidence.containers[$0].id } }
 
   /// Returns the id of the app that owns the file's container. An app's groups and plug-ins give the same id.
-  func family(of id: FileID) -> String? {
+  func owningApp(of id: FileID) -> String? {
     container(of: id).map { evidence.containers[$0].owner ?? evidence.containers[$0].id }
   }
 
   /// Returns whether the file is outside the selected containers and is read only for records that name a
   /// selected app.
-  func isReadByApp(_ id: FileID) -> Bool {
+  func isFilteredByApp(_ id: FileID) -> Bool {
     detector.canaries.isEmpty && !selection.includes(container(of: id))
       && !(runner.options.isExtracting && Self.isInputStore(evidence.folders[id.folder]))
   }
@@ -143,7 +143,7 @@ final class WorkPlan: Sendable {
   /// Returns whether the folder is the device's keyboard cache or pasteboard. These have text typed into any
   /// app, so `extract` includes them whichever app is selected.
   private static func isInputStore(_ folder: EvidenceFolder) -> Bool {
-    folder.container == nil && Selection.isInputStore(folder.path)
+    folder.container == nil && ScanScope.isInputStore(folder.path)
       && !"/\(folder.path)/".contains("/System/Library/")
   }
 

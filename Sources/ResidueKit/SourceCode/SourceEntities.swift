@@ -7,9 +7,9 @@ import ResidueModel
 struct SourceEntities {
   private struct Declaration {
     let name: Bytes
-    let line: SourceIndex.Literal
+    let line: SourceIndex.CodeLine
     /// The entity's attributes, by lower-case name.
-    var attributes: [Bytes: (name: Bytes, line: SourceIndex.Literal)] = [:]
+    var attributes: [Bytes: (name: Bytes, line: SourceIndex.CodeLine)] = [:]
   }
 
   /// The number of lines after an object's creation in which to look for assignments to its attributes.
@@ -34,7 +34,7 @@ struct SourceEntities {
 
   /// Returns the lines that set the column's attribute on a new object. Falls back to the attribute's
   /// declaration, and then to the entity's.
-  func lines(ofTable table: String, column: String?) -> [SourceIndex.Literal] {
+  func lines(ofTable table: String, column: String?) -> [SourceIndex.CodeLine] {
     guard table.hasPrefix("Z"), let declared = declarations[Bytes(utf8: table).slice(from: 1).lowered] else {
       return []
     }
@@ -46,7 +46,7 @@ struct SourceEntities {
     return (1...SourceLocator.mostLines).contains(writes.count) ? writes : [attribute.line]
   }
 
-  private func assignments(to attribute: Bytes, of entity: Bytes) -> [SourceIndex.Literal] {
+  private func assignments(to attribute: Bytes, of entity: Bytes) -> [SourceIndex.CodeLine] {
     let type = entity.string
     let key = attribute.string
     let makers = ["= \(type)(", "forEntityName: \"\(type)\"", "forEntityForName:@\"\(type)\""].map(
@@ -67,7 +67,7 @@ struct SourceEntities {
     }
   }
 
-  private static func declarations(in lines: [SourceIndex.Literal]) -> [Declaration] {
+  private static func declarations(in lines: [SourceIndex.CodeLine]) -> [Declaration] {
     var found: [Declaration] = []
     var isInEntity = false
     var isAfterMacro = false

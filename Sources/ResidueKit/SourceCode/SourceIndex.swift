@@ -5,7 +5,7 @@ import ResiduePlatform
 /// An app's source files and Core Data models, with an index of the string literals in the code.
 struct SourceIndex {
   /// A line of a source file. `file` is an index in ``SourceIndex/paths``, and `line` counts from 1.
-  struct Literal {
+  struct CodeLine {
     let file: Int
     let line: Int
     /// The text of the whole line.
@@ -32,7 +32,7 @@ struct SourceIndex {
   /// The contents of each file in ``paths``.
   private(set) var texts: [Bytes] = []
   /// The lines on which each string literal appears, by the literal's text.
-  private(set) var literals: [Bytes: [Literal]] = [:]
+  private(set) var literals: [Bytes: [CodeLine]] = [:]
 
   init(folder path: String) throws {
     let top = try OpenFolder.resolve(path).path
@@ -65,10 +65,10 @@ struct SourceIndex {
   }
 
   /// Returns a file's lines, except `//` comments and overlong lines.
-  func lines(of file: Int) -> [Literal] {
+  func lines(of file: Int) -> [CodeLine] {
     texts[file].parts(separatedBy: "\n").enumerated()
       .filter { $1.count <= Self.longestLine && !$1.trimmed.hasPrefix("//") }
-      .map { Literal(file: file, line: $0 + 1, code: $1) }
+      .map { CodeLine(file: file, line: $0 + 1, code: $1) }
   }
 
   /// Returns the string literals on a line, up to the start of any comment.

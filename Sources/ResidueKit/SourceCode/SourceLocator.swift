@@ -22,10 +22,10 @@ package struct SourceLocator {
   private static let settings: [StoreKind] = [.preferences, .keyValue, .keychain]
 
   private let index: SourceIndex
-  private let requests: SourcePaths
+  private let requests: RequestPaths
   private let entities: SourceEntities
   /// The literals on logging lines with the hashes of their words, indexed by any one of those hashes.
-  private let statements: [Int?: [(words: Set<Int>, literal: SourceIndex.Literal)]]
+  private let statements: [Int?: [(words: Set<Int>, literal: SourceIndex.CodeLine)]]
 
   package init(folder: String) throws {
     do { index = try SourceIndex(folder: folder) } catch {
@@ -34,7 +34,7 @@ package struct SourceLocator {
     guard !index.paths.isEmpty else {
       throw UsageError("the --source folder has no Swift, Objective-C, JavaScript, Dart or Kotlin files")
     }
-    requests = SourcePaths(index)
+    requests = RequestPaths(index)
     entities = SourceEntities(index)
     let logged = index.literals.flatMap { text, candidates in
       candidates.filter { text.count >= 8 && $0.contains(anyOf: Self.loggers) }.map {
@@ -47,11 +47,11 @@ package struct SourceLocator {
 
   /// Returns the hashes of each literal's constant words, leaving out interpolations and format specifiers.
   private static func words(ofLiterals texts: [Bytes]) -> [Set<Int>] {
-    let interpolation = Pattern(#"\\\([^)]*\)+|\$\{[^}]*\}|\$\w+|%(?:\{\w+\})?[\d.l]*[@a-z]"#)
+    let interpolation = CompiledRegex(#"\\\([^)]*\)+|\$\{[^}]*\}|\$\w+|%(?:\{\w+\})?[\d.l]*[@a-z]"#)
     let tokens = texts.map { text in
       let constant =
-        PlaceTemplate.masking((try? interpolation?.ranges(in: text)) ?? [], in: text) ?? text.string
-      return LogLine.tokens(in: Bytes(utf8: constant.replacing(PlaceTemplate.mask, with: " ")))
+        LocationTemplate.masking((try? interpolation?.ranges(in: text)) ?? [], in: text) ?? text.string
+      return LogLine.tokens(in: Bytes(utf8: constant.replacing(LocationTemplate.mask, with: " ")))
     }
     // Hash each distinct word once, since deciding whether a word is constant is slow and most words repeat.
     let hashes = Dictionary(
@@ -77,7 +77,7 @@ package struct SourceLocator {
     if occurrence.statement != nil {
       return lineNamed(in: occurrence.excerpt ?? []) ?? statement(with: occurrence.wordHashes ?? [])
     }
-    let steps = occurrence.place.steps
+    let steps = occurrence.structuredLocation.steps
     if let request = steps.first(where: { $0.kind == .request }) {
       return sortedLines(requests.literals(of: request.text))
     }
@@ -95,7 +95,7 @@ package struct SourceLocator {
   private func events(of finding: Finding) -> [SourceLine]? {
     let names = finding.occurrences.compactMap { occurrence -> Bytes? in
       guard let name = occurrence.eventName,
-        !occurrence.place.steps.contains(where: { $0.kind == .key && $0.text == name })
+        !occurrence.structuredLocation.steps.contains(where: { $0.kind == .key && $0.text == name })
       else { return nil }
       return occurrence.eventNameWithoutType.map(Bytes.init(utf8:))
     }
@@ -109,11 +109,11 @@ package struct SourceLocator {
     return found.isEmpty ? nil : Array(found.prefix(Self.mostLines))
   }
 
-  private func sortedLines(_ literals: [SourceIndex.Literal]) -> [SourceLine] {
+  private func sortedLines(_ literals: [SourceIndex.CodeLine]) -> [SourceLine] {
     literals.sorted { ($0.file, $0.line) < ($1.file, $1.line) }.map(line)
   }
 
-  private func line(_ literal: SourceIndex.Literal) -> SourceLine {
+  private func line(_ literal: SourceIndex.CodeLine) -> SourceLine {
     SourceLine(path: index.paths[literal.file], line: literal.line)
   }
 
@@ -139,8 +139,10 @@ package struct SourceLocator {
 
   /// Returns the lines that use the occurrence's key, preferring those that write to a store.
   private func key(of occurrence: Occurrence, in finding: Finding) -> [SourceLine]? {
-    guard Self.settings.contains(where: finding.lies(in:)),
-      let key = occurrence.place.steps.first(where: { $0.kind == .key }).map({ Bytes(utf8: $0.text) }),
+    guard Self.settings.contains(where: finding.isStored(in:)),
+      let key = occurrence.structuredLocation.steps.first(where: { $0.kind == .key }).map({
+        Bytes(utf8: $0.text)
+      }),
       let candidates = index.literals[key]
     else { return nil }
     // A plain word such as `token` appears all over the code, so it counts only on a line that mentions a

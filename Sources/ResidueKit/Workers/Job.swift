@@ -6,7 +6,7 @@ enum Job: Codable {
   case scan(Range<Int>, FileScanner.Caution)
   case readPicture(PictureJob)
   /// Searches for the keys of one app's encrypted data. `among` is the number of key searches in the scan.
-  case searchKeys([LockedFile], among: Int)
+  case searchKeys([EncryptedFile], among: Int)
 
   /// Runs the job. `mayStart` is called with the index of each file before it is read (0 for a follow-up
   /// job), and returns false to skip it.
@@ -14,16 +14,16 @@ enum Job: Codable {
     var batch = BatchResult()
     switch self {
     case .scan(let units, let caution):
-      let followers = scanner.plan.followers
+      let followers = scanner.plan.groupedWithPrevious
       for position in units where mayStart(position) {
-        if !followers.contains(position) { scanner.judgeLikeFiles(into: &batch) }
+        if !followers.contains(position) { scanner.classifySimilarFiles(into: &batch) }
         let hasSimilar =
           caution == .none && (followers.contains(position) || followers.contains(position + 1))
         scanner.scan(
           scanner.plan.units[position], caution: caution, hasSimilarFiles: hasSimilar, into: &batch)
       }
-      scanner.judgeLikeFiles(into: &batch)
-      batch.foldCleanMedia(plan: scanner.plan)
+      scanner.classifySimilarFiles(into: &batch)
+      batch.mergeCleanMedia(plan: scanner.plan)
     case .readPicture(let job):
       batch.followUps = 1
       if mayStart(0) { batch.additions = [job.run(with: scanner)] }

@@ -43,7 +43,7 @@ final class Packer: Encoder {
     if Item.self == Bool.self { return put(flag: unsafeBitCast(value, to: Bool.self)) }
     if Item.self == Bytes.self { return put(bytes: unsafeBitCast(value, to: Bytes.self)) }
     if Item.self == String.self { return Bytes.borrowing(unsafeBitCast(value, to: String.self), put(bytes:)) }
-    if Item.self == [Step].self { return put(steps: unsafeBitCast(value, to: [Step].self)) }
+    if Item.self == [LocationStep].self { return put(steps: unsafeBitCast(value, to: [LocationStep].self)) }
     if Self.isOtherNumber(Item.self) {
       return withUnsafeBytes(of: value) { output += $0 }
     }
@@ -61,10 +61,10 @@ final class Packer: Encoder {
 
   /// Writes a location's steps directly. Steps make up most of a message, and an encoding container for each
   /// would double the time.
-  private func put(steps: [Step]) {
+  private func put(steps: [LocationStep]) {
     put(number: steps.count)
     for step in steps {
-      output.append(UInt8(Step.Kind.allCases.firstIndex(of: step.kind) ?? 0))
+      output.append(UInt8(LocationStep.Kind.allCases.firstIndex(of: step.kind) ?? 0))
       Bytes.borrowing(step.text, put(bytes:))
     }
   }

@@ -26,7 +26,7 @@ struct Schedule {
     var ranges: [Range<Int>] = []
     while case let start = ranges.last?.upperBound ?? 0, start < plan.units.count {
       // Extend the batch so that a run of similar files is not split.
-      let end = (min(start + size, plan.units.count)...).first { !plan.followers.contains($0) }
+      let end = (min(start + size, plan.units.count)...).first { !plan.groupedWithPrevious.contains($0) }
       ranges.append(start..<(end ?? plan.units.count))
     }
     // File sizes are not known yet. A store with companions, such as a database with a `-wal`, usually takes
@@ -49,7 +49,7 @@ struct Schedule {
     let locked = batch.results.compactMap(\.locked).filter {
       plan.selection.includes(plan.container(of: $0.file))
     }
-    let families = Dictionary(grouping: locked) { plan.family(of: $0.file) }.values.sorted {
+    let families = Dictionary(grouping: locked) { plan.owningApp(of: $0.file) }.values.sorted {
       $0[0].file < $1[0].file
     }
     let searches = families.map { Job.searchKeys($0, among: families.count) }
@@ -65,7 +65,7 @@ struct Schedule {
     var read = try run(followUps: waiting.filter { $0.allowance > 0 }.map(Job.readPicture), after: batch)
     // Workers return a file's pictures in any order, so sort them to keep the report deterministic.
     let keys = read.additions.map {
-      ($0.file, Place($0.matches.first.map { $0.label + $0.keyPath } ?? []).printed)
+      ($0.file, Location($0.matches.first.map { $0.label + $0.keyPath } ?? []).printed)
     }
     read.additions = keys.indices.sorted { keys[$0] < keys[$1] }.map { read.additions[$0] }
     read.additions += waiting.filter { $0.allowance == 0 }.map(\.leftUnread)

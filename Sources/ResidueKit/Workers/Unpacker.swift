@@ -28,7 +28,7 @@ final class Unpacker: Decoder {
     if Item.self == Bool.self { return unsafeBitCast(try flag(), to: Item.self) }
     if Item.self == Bytes.self { return unsafeBitCast(try bytes().detached, to: Item.self) }
     if Item.self == String.self { return unsafeBitCast(try bytes().string, to: Item.self) }
-    if Item.self == [Step].self { return unsafeBitCast(try steps(), to: Item.self) }
+    if Item.self == [LocationStep].self { return unsafeBitCast(try steps(), to: Item.self) }
     if Packer.isOtherNumber(Item.self) {
       let stored = try reader.take(MemoryLayout<Item>.size, for: "number")
       return stored.withBuffer { UnsafeRawBufferPointer($0).loadUnaligned(as: Item.self) }
@@ -41,12 +41,12 @@ final class Unpacker: Decoder {
     return value
   }
 
-  private func steps() throws -> [Step] {
+  private func steps() throws -> [LocationStep] {
     try (0..<max(number(), 0)).reduce(into: []) { steps, _ in
-      guard let kind = Step.Kind.allCases.dropFirst(Int(try reader.byte(for: "step"))).first else {
+      guard let kind = LocationStep.Kind.allCases.dropFirst(Int(try reader.byte(for: "step"))).first else {
         throw Self.unsupported
       }
-      steps.append(Step(kind, try bytes().string))
+      steps.append(LocationStep(kind, try bytes().string))
     }
   }
 

@@ -40,7 +40,7 @@ extension WorkPlan {
         digest.update(withUnsafeBytes(of: (id.folder, id.file)) { Bytes($0) })
       }
     }
-    add(plugIns.sorted())
+    add(customCarverIDs.sorted())
     return digest.finish()
   }
 }

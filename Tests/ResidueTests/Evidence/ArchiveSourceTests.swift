@@ -170,6 +170,6 @@ import Testing
       .init(name: "a/"), .init(name: "a/b/"), .init(name: "a/b/file", content: "file"),
       .init(name: "a/empty/"), .init(name: "a/link", symbolicLink: "b"),
     ])
-    #expect(try open(archive).bareEntries.map(\.path) == ["a/empty/", "a/link"])
+    #expect(try open(archive).nameOnlyEntries.map(\.path) == ["a/empty/", "a/link"])
   }
 }

@@ -111,7 +111,7 @@ private struct SampleBackup {
       (source.kind, source.encrypted, source.device, source.iosVersion) == (
         "backup", encrypted, "iPhone9,3", "17.3"
       ))
-    #expect(evidence.homesNotInSource.contains(.caches) && evidence.containers[1].owner == "com.example.bank")
+    #expect(evidence.missingHomes.contains(.caches) && evidence.containers[1].owner == "com.example.bank")
     let reader = evidence.makeReader()
     let file = try reader.open(folder: 0, file: 0)
     #expect(

@@ -57,7 +57,7 @@ import Testing
         "com.example.bankrupt app -", "group.com.example.bank group com.example.bank", "group.stray group -",
         "group.vault group com.example.bank", "com.apple.mobilesafari app -",
       ])
-    #expect(evidence.description.iosVersion == "17.3" && evidence.homesNotInSource.isEmpty)
+    #expect(evidence.description.iosVersion == "17.3" && evidence.missingHomes.isEmpty)
     #expect(evidence.folder(container: 1, path: "Bank.app").map { evidence.folders[$0].files.count } == 2)
   }
 
@@ -131,7 +131,7 @@ import Testing
       ])
     #expect(
       evidence.description.kind == "xcappdata" && evidence.gapPlaces == ["com.example.bank:Documents/locked"])
-    #expect(evidence.homesNotInSource.contains(.library) && evidence.foldersNotInSource.contains("Library"))
+    #expect(evidence.missingHomes.contains(.library) && evidence.missingFolders.contains("Library"))
   }
 
   @Test func oneFileBringsItsCompanions() throws {

@@ -53,7 +53,7 @@ import Testing
       let evidence = try Evidence.open(folder + path)
       #expect(evidence.contents == contents && evidence.gaps.isEmpty && evidence.description.kind == "image")
     }
-    #expect(Evidence.extent(of: folder + "/case.ufdx").contains { $0.path.hasSuffix("/A & B/IMAGE.ZIP") })
+    #expect(Evidence.pathsRead(for: folder + "/case.ufdx").contains { $0.path.hasSuffix("/A & B/IMAGE.ZIP") })
   }
 
   @Test(arguments: [
@@ -158,7 +158,7 @@ import Testing
 
   @Test func aSealedEntryIsNoDamageAndAKeyWithoutBytesIsDoubted() throws {
     let sealed = try Keychain(MemorySource(binaryPlist(["keychainEntries": [["rawData": Data([1, 2, 3])]]])))
-    #expect(sealed.unnamed == 1 && sealed.problems.reasons.isEmpty)
+    #expect(sealed.unreadableItemCount == 1 && sealed.problems.reasons.isEmpty)
     for (hex, severity) in [("", Severity.low), ("00112233", .medium)] {
       let dump = """
         [{"entitlement_group": "FAKETEAMID.com.example.bank", "item_class": "kSecClassKey", "dataHex": "\(hex)",
@@ -175,7 +175,7 @@ import Testing
   ])
   func aProxysOwnFormatIsRefused(name: String, content: String) throws {
     for path in [try scratch.write("captures/" + name, text: content), scratch["captures"]] {
-      var known = KnownValues()
+      var known = ReferenceValues()
       let error = #expect(throws: UsageError.self) { try Scan(path: path).addValues(to: &known) }
       #expect(error?.description.contains("HAR") == true)
     }

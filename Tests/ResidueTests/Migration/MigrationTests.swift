@@ -61,7 +61,7 @@ import Testing
     #expect(!former.contains(where: report.text(as: .json).contains))
 
     var again = try reread(report)
-    Configuration.review(&again, by: try Configuration(json: settings), asBaseline: false)
+    Configuration.reapply(&again, by: try Configuration(json: settings), asBaseline: false)
     #expect(again.findings.count { $0.accepted != nil } == report.findings.count { $0.accepted != nil })
   }
 

@@ -85,7 +85,7 @@ import Testing
     ])
     let walker = Walker(Detector(canaries: [try Canary(label: "a", value: "fake-canary")]))
     walker.begin(size: file.count)
-    #expect(stream.count > 40_000 && walker.matches(inFile: MemorySource(file), .flat).count == 1)
+    #expect(stream.count > 40_000 && walker.searchRawBytes(of: MemorySource(file), .flat).count == 1)
   }
 
   @Test func aDamagedLogIsAGap() throws {

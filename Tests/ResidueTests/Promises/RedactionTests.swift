@@ -80,7 +80,7 @@ import Testing
     "icon@2x.png", "1700000000123.json", "20261225101500.log", "lodash@4.17.min.js",
     "4D36E96E-E325-11CE-BFC1-080021031812",
   ])
-  func anOrdinaryNameStays(name: String) { #expect(PersonalText.hidden(in: name) == name) }
+  func anOrdinaryNameStays(name: String) { #expect(PersonalText.masked(in: name) == name) }
 
   @Test func aCanaryInTheAppsIDDoesNotShowAndTheAppStaysTheSame() throws {
     let files: [String: Bytes] = ["Documents/a.json": #"{"pin": "7391"}"#]
@@ -125,7 +125,9 @@ import Testing
       CREATE TABLE chat_kowalczyk(pin); INSERT INTO chat_kowalczyk VALUES('7391');
       CREATE TABLE students(pin); INSERT INTO students VALUES('7391')
       """)
-    let tables = try scan(database.files(at: "a.sqlite")).findings.map { $0.occurrences[0].place.words[0] }
+    let tables = try scan(database.files(at: "a.sqlite")).findings.map {
+      $0.occurrences[0].structuredLocation.words[0]
+    }
     #expect(Set(tables) == ["ZSTUDENTSUSER", "chat_students", "chat_‹redacted›", "‹redacted›"])
   }
 

@@ -18,7 +18,7 @@ enum Bank {
     finding.canary = rule == "canary" ? "password" : nil
     finding.title = "\(rule) in \(carver)"
     finding.carver = carver
-    finding.placeFingerprint = PlaceTemplate.of("\(rule) \(path) \(location)", app: app)
+    finding.placeFingerprint = LocationTemplate.of("\(rule) \(path) \(location)", app: app)
     finding.fingerprint = "\(app ?? "") \(finding.placeFingerprint)"
     finding.distinctValues = state == .live ? 1 : 0
     finding.why = "Whoever copies the file can use it."
@@ -27,7 +27,7 @@ enum Bank {
     finding.occurrenceCount = 1
     finding.occurrences = [
       Occurrence(
-        path: path, state: state, place: Place(location.split(separator: " › ").map { .key(String($0)) }),
+        path: path, state: state, place: Location(location.split(separator: " › ").map { .key(String($0)) }),
         trail: ["plist"])
     ]
     edit(&finding)

@@ -10,7 +10,7 @@ extension Finding {
 }
 
 extension Occurrence {
-  init(path: String, state: DataState, place: Place, trail: [String]) {
+  init(path: String, state: DataState, place: Location, trail: [String]) {
     self.init(path: printable(path), state: state, steps: printable(place.steps), trail: trail)
   }
 }

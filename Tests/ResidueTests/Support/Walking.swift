@@ -13,7 +13,7 @@ struct Walk {
     let walker = Walker(detector)
     var file = FileObservations(detector)
     walker.begin(size: field.value.bytes?.count ?? 0)
-    file.add(walker.matches(in: Record(fields: [field])))
+    file.add(walker.searchFields(of: Record(fields: [field])))
     matches = file.judged()
     damage = walker.damage
   }

@@ -35,15 +35,15 @@ final class Keystrokes: Sendable {
   init(_ canaries: [Canary]) {
     sequences = canaries.enumerated().flatMap { index, canary in
       let typed = Set(
-        [canary.value.filter { !$0.isWhitespace }, Spelling.digits(of: canary.value)].compactMap(\.self))
+        [canary.value.filter { !$0.isWhitespace }, ValueSpelling.digits(of: canary.value)].compactMap(\.self))
       return typed.filter { $0.count >= Self.shortest && canary.isFragment != true }.sorted().map {
         KeySequence(canary: index, keys: Bytes(utf8: $0))
       }
     }
     matcher = LiteralMatcher(sequences.map(\.keys))
-    symbols = KeyColumn.table(of: Bytes(Set(sequences.flatMap(\.keys))))
+    symbols = KeystrokeColumn.table(of: Bytes(Set(sequences.flatMap(\.keys))))
     let long = sequences.filter { $0.keys.count > Self.shortest && !$0.isRegular }
-    firstBytes = KeyColumn.table(of: Bytes(Set(long.map { $0.keys[0] })))
+    firstBytes = KeystrokeColumn.table(of: Bytes(Set(long.map { $0.keys[0] })))
     unfinished = Dictionary(grouping: long) { Bytes(utf8: String($0.keys.string.dropLast())) }
       .mapValues { $0.map(\.canary) }
   }
@@ -52,16 +52,18 @@ final class Keystrokes: Sendable {
   ///
   /// A log of a field's growing text usually ends with the whole canary, which the plain search finds. If the
   /// app logs before each change, the last character is missing, so that case is also found here.
-  func matches(inLinesOf text: Bytes) -> [(canary: Int, range: Range<Int>)] {
+  func hits(inLinesOf text: Bytes) -> [(canary: Int, range: Range<Int>)] {
     guard !sequences.isEmpty else { return [] }
     var found: [(canary: Int, range: Range<Int>)] = []
     var seen: Set<[Int]> = []
     var grown: Set<Int> = []
-    for column in KeyColumn.all(inLinesOf: text, symbols: symbols) {
+    for column in KeystrokeColumn.all(inLinesOf: text, symbols: symbols) {
       found += plausibleHits(in: column)
       for origin in column.origins
       where firstBytes[Int(text[origin.lowerBound])] != 0 && grown.insert(origin.lowerBound).inserted {
-        found += (unfinished[KeyColumn.growth(from: origin, in: text)] ?? []).map { ($0, origin) }
+        found += (unfinished[KeystrokeColumn.finalText(growingFrom: origin, in: text)] ?? []).map {
+          ($0, origin)
+        }
       }
     }
     return found.filter { seen.insert([$0.canary, $0.range.lowerBound]).inserted }
@@ -77,11 +79,11 @@ final class Keystrokes: Sendable {
     for item in items {
       if let message = (item["msg"] ?? item["message"])?.bytes { lines += [message, "\n"] }
     }
-    let logged = lines.isEmpty ? [] : matches(inLinesOf: Bytes(joining: lines))
-    return (KeyColumn.all(inItems: items).flatMap(plausibleHits) + logged).map(\.canary)
+    let logged = lines.isEmpty ? [] : hits(inLinesOf: Bytes(joining: lines))
+    return (KeystrokeColumn.all(inItems: items).flatMap(plausibleHits) + logged).map(\.canary)
   }
 
-  private func plausibleHits(in column: KeyColumn) -> [(canary: Int, range: Range<Int>)] {
+  private func plausibleHits(in column: KeystrokeColumn) -> [(canary: Int, range: Range<Int>)] {
     guard column.characters.count >= Self.shortest,
       case let hits = matcher.matches(in: Bytes(column.characters)), !hits.isEmpty
     else { return [] }

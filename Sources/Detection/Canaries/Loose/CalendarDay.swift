@@ -17,7 +17,7 @@ struct CalendarDay: Hashable {
 
   /// Returns the days that `value` may mean: `3/4/1987` gives both 3 April and 4 March. The result is empty
   /// unless `value` is a four-digit year, a month and a day, with separators between them.
-  static func readings(of value: String) -> [CalendarDay] {
+  static func interpretations(of value: String) -> [CalendarDay] {
     guard value.utf8.count <= 40, value.contains(where: \.isNumber) else { return [] }
     let words = FoldedText(String(value.map { unitSigns.contains($0) ? " " : $0 })).words.filter {
       !fillers.contains($0)
@@ -43,7 +43,7 @@ struct CalendarDay: Hashable {
   var isRecent: Bool { abs(Double(midnight) - Date().timeIntervalSince1970) < Double(Self.secondsInDay) * 31 }
 
   /// The year, month and day as ISO 8601 writes them, such as `["1960", "03", "21"]`.
-  var parts: [String] { [String(year)] + [month, day].map { $0 < 10 ? "0\($0)" : String($0) } }
+  var isoParts: [String] { [String(year)] + [month, day].map { $0 < 10 ? "0\($0)" : String($0) } }
 
   /// The date as written in every supported language, and its midnight as a UTC time and as a Unix timestamp.
   var spellings: [String] {
@@ -59,7 +59,7 @@ struct CalendarDay: Hashable {
   /// The date in `DateFormatter`'s short styles, such as `3/21/60`. These are matched with their exact
   /// separators, since the digits alone could be any number.
   var shortSpellings: [String] {
-    let iso = parts
+    let iso = isoParts
     let short = String(year).suffix(2)
     let written = [(String(month), String(day)), (iso[1], iso[2]), (iso[1], String(day))].flatMap {
       [

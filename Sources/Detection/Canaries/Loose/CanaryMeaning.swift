@@ -15,7 +15,7 @@ enum CanaryMeaning {
   case text
 
   init(_ value: String) {
-    if case let days = CalendarDay.readings(of: value), !days.isEmpty {
+    if case let days = CalendarDay.interpretations(of: value), !days.isEmpty {
       // A recent date is treated as a plain number, because the test's own timestamps would all match it.
       self = days.contains(where: \.isRecent) ? .number : .date(days)
     } else if let cents = Self.cents(in: value) {
@@ -39,7 +39,7 @@ enum CanaryMeaning {
       // A missing country code can be guessed only for ten digits, which suggest North America.
       let whole = isInternational ? [digits] : digits.count == 10 ? ["1" + digits] : []
       return [digits] + whole + whole.map { "+" + $0 }
-    case .date(let days): return days.flatMap { [$0.parts.joined(), $0.parts.joined(separator: "-")] }
+    case .date(let days): return days.flatMap { [$0.isoParts.joined(), $0.isoParts.joined(separator: "-")] }
     case .amount, .number: return []
     case .text:
       let lower = value.lowercased().trimming(where: \.isBlank)

@@ -32,7 +32,7 @@ struct DateLanguage {
     let ending = (4...20).contains(date.day) ? nil : [1: "st", 2: "nd", 3: "rd"][date.day % 10]
     var spellings: [String] = []
     for month in months[date.month - 1] {
-      for day in Set([String(date.day), date.parts[2]]) {
+      for day in Set([String(date.day), date.isoParts[2]]) {
         let fields: [Unicode.Scalar: String] = [
           "D": day, "O": day + (ending ?? "th"), "M": String(month), "Y": String(date.year),
           "B": String(date.year + Self.buddhistEra),

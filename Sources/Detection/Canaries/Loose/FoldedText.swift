@@ -53,12 +53,14 @@ struct FoldedText {
   }
 
   /// Returns how many bytes of separators were removed before the folded byte at `index`.
-  func gap(before index: Int) -> Int { max(origins[index].lowerBound - origins[index - 1].upperBound, 0) }
+  func separatorLength(before index: Int) -> Int {
+    max(origins[index].lowerBound - origins[index - 1].upperBound, 0)
+  }
 
   /// Returns whether the boundary before `index` is inside a number that was written in non-ASCII digits.
   func isWithinForeignNumber(at index: Int) -> Bool {
     index > 0 && index < bytes.count && bytes[index - 1].isDigit && bytes[index].isDigit
-      && gap(before: index) == 0
+      && separatorLength(before: index) == 0
       && origins[index].count > 1
   }
 
@@ -67,7 +69,7 @@ struct FoldedText {
   }
 
   var wordRanges: [Range<Int>] {
-    let starts = bytes.indices.filter { $0 == 0 || gap(before: $0) > 0 }
+    let starts = bytes.indices.filter { $0 == 0 || separatorLength(before: $0) > 0 }
     return zip(starts, starts.dropFirst() + [bytes.count]).map { $0..<$1 }
   }
 

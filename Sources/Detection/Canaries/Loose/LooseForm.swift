@@ -155,7 +155,7 @@ struct LooseForm {
 
   private func hasSeparatorsOnlyBetweenWords(_ range: Range<Int>, in folded: FoldedText) -> Bool {
     range.dropFirst().allSatisfy {
-      let gap = folded.gap(before: $0)
+      let gap = folded.separatorLength(before: $0)
       return gap == 0 || gap <= Self.longestSeparator && wordBreaks.contains($0 - range.lowerBound)
     }
   }
@@ -171,7 +171,8 @@ extension LooseForm {
     let folded = FoldedText(original)
     self.init(canary: canary, kind: kind, text: folded.bytes)
     wordBreaks = folded.bytes.indices.dropFirst().filter {
-      folded.gap(before: $0) > 0 || WordBounds.isBetweenWords(folded.origins[$0].lowerBound, in: original)
+      folded.separatorLength(before: $0) > 0
+        || WordBounds.isBetweenWords(folded.origins[$0].lowerBound, in: original)
     }
   }
 }

@@ -42,7 +42,7 @@ final class LooseForms: Sendable {
       }
       guard case .date(let days) = meaning else { continue }
       for day in days {
-        integers[Int64(day.parts.joined()) ?? 0, default: []].append((canary, "date"))
+        integers[Int64(day.isoParts.joined()) ?? 0, default: []].append((canary, "date"))
         years[Int64(day.year), default: []].append((canary, day))
         for shift: Int64 in [-1, 0, 1] {
           dates[day.midnight / CalendarDay.secondsInDay + shift, default: []].append((canary, day))
@@ -57,7 +57,7 @@ final class LooseForms: Sendable {
 
   /// Returns the hits in `text`. `spread` lists the canaries that have some words in `text` and the rest in
   /// `siblings`.
-  func matches(in text: Bytes, allowingShort: Bool, siblings: () -> [Value] = { [] })
+  func hits(in text: Bytes, allowingShort: Bool, siblings: () -> [Value] = { [] })
     -> (hits: [CanarySet.Hit], spread: [Int])
   {
     guard text.count >= shortest, case let found = FoldedText.borrowing(text, matcher.matches), !found.isEmpty
@@ -72,7 +72,7 @@ final class LooseForms: Sendable {
       if let (range, name) = form.confirm(hit, in: folded, of: text) {
         if case .beginning = form.kind, wholeTexts.contains(FoldedText(text.slice(range)).bytes) { continue }
         guard allowingShort || range.count >= Self.shortestInNoise else { continue }
-        hits.append(CanarySet.Hit(canary: form.canary, range: range, trail: [name]))
+        hits.append(CanarySet.Hit(canary: form.canary, range: range, encodings: [name]))
       } else if !spread.contains(form.canary), form.isCompleted(text, by: siblings) {
         spread.append(form.canary)
       }

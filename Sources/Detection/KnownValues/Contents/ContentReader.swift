@@ -18,7 +18,7 @@ package final class ContentReader {
   private let path: String
   private let store: StoreKind?
   private let isOfSDK: Bool
-  private var locations: [StoredPlace] = []
+  private var locations: [StoredLocation] = []
   /// The index in `locations` of each table, keyed by the table's identity.
   private var tables: [[String]: Int] = [:]
 
@@ -36,9 +36,9 @@ package final class ContentReader {
     if store == .urlCache || store == .webCache { return addResponse(record) }
     let fields = record.fields.filter { !$0.isRowNumber && !Housekeeping.includes(column: $0.name) }
     if record.cookie != nil, let cookie = fields.first {
-      return addValue(cookie.value, at: record.place + [.key(cookie.name)], fewestSteps: 2)
+      return addValue(cookie.value, at: record.location + [.key(cookie.name)], fewestSteps: 2)
     }
-    let table = record.identity.map(Step.part)
+    let table = record.identity.map(LocationStep.part)
     if fields.count == 1, fields[0].name.isEmpty {
       return addValue(fields[0].value, at: table, fewestSteps: store == .propertyList ? 0 : table.count + 1)
     }
@@ -47,13 +47,13 @@ package final class ContentReader {
       let value = fields.first(where: { Self.valueColumns.contains($0.name.lowercased()) })?.value
     {
       let first = locations.count
-      addValue(value, at: table + [Step(.label, key)], fewestSteps: table.count + 1)
-      for index in first..<locations.count { locations[index].record = record.place }
+      addValue(value, at: table + [LocationStep(.label, key)], fewestSteps: table.count + 1)
+      for index in first..<locations.count { locations[index].record = record.location }
     } else if let piece = Self.piece(ofItem: .list(fields.map(\.value)), seed: Self.hash(of: table)) {
       let index = tables[record.identity] ?? locations.count
       if index == locations.count {
         tables[record.identity] = index
-        locations.append(StoredPlace(steps: table, fewestSteps: table.count, pieces: []))
+        locations.append(StoredLocation(steps: table, fewestSteps: table.count, pieces: []))
       }
       locations[index].pieces.append(piece)
     }
@@ -61,7 +61,7 @@ package final class ContentReader {
 
   /// Returns the file's locations. If `wasRead` is false, as for an encrypted database, the carver could not
   /// read the file and it is compared as a whole.
-  package func finish(with source: any ByteSource, wasRead: Bool) -> [StoredPlace] {
+  package func finish(with source: any ByteSource, wasRead: Bool) -> [StoredLocation] {
     guard store == nil || !wasRead else { return locations }
     let head = (try? source.read(at: 0, upTo: 256)) ?? Bytes()
     if Self.mayBeJSON(head), source.size <= Limits.parsedBytes,
@@ -73,27 +73,29 @@ package final class ContentReader {
         .data(head.trimmed), named: path.split(separator: "/").last.map(String.init) ?? "", isOfSDK: isOfSDK),
       let content = Self.hash(of: source)
     {
-      locations.append(StoredPlace(steps: [], fewestSteps: 0, pieces: [StoredPlace.Piece(content: content)]))
+      locations.append(
+        StoredLocation(steps: [], fewestSteps: 0, pieces: [StoredLocation.Piece(content: content)]))
     }
     return locations
   }
 
   /// Adds a cached response under its host, so that all responses from one server become one finding.
   private func addResponse(_ record: Record) {
-    let request = record.place
-    guard let host = Place(request).host,
+    let request = record.location
+    guard let host = Location(request).host,
       let body = record.fields.first(where: { $0.name == "response body" })?.value,
       let content = Self.piece(ofItem: body, seed: 0)?.content
     else { return }
     locations.append(
-      StoredPlace(
-        steps: [Step(.host, host)] + record.identity.map(Step.part), fewestSteps: 1, record: request,
-        pieces: [StoredPlace.Piece(content: content)]))
+      StoredLocation(
+        steps: [LocationStep(.host, host)] + record.identity.map(LocationStep.part), fewestSteps: 1,
+        record: request,
+        pieces: [StoredLocation.Piece(content: content)]))
   }
 
-  private func addValue(_ stored: Value, at steps: [Step], fewestSteps: Int) {
+  private func addValue(_ stored: Value, at steps: [LocationStep], fewestSteps: Int) {
     let value = steps.count < Self.mostSteps ? Self.decoded(stored) : stored
-    var pieces: [StoredPlace.Piece] = []
+    var pieces: [StoredLocation.Piece] = []
     if let members = value.members, steps.count < Self.mostSteps {
       for member in members {
         let key = member.key.string
@@ -102,20 +104,21 @@ package final class ContentReader {
         }
         // Only top-level preference keys are certainly chosen by a programmer. Other keys may be the user's
         // text, so they become labels, which a report masks.
-        let step = Step(store == .preferences && !steps.contains(where: \.isName) ? .key : .label, key)
+        let step = LocationStep(
+          store == .preferences && !steps.contains(where: \.isName) ? .key : .label, key)
         addValue(member.value, at: steps + [step], fewestSteps: fewestSteps)
       }
     } else if let items = value.items {
       let seed = Self.hash(of: steps)
       pieces = items.compactMap { Self.piece(ofItem: $0, seed: seed) }
     } else if !Housekeeping.includes(
-      value, named: steps.last?.text ?? "", isOfSDK: isOfSDK || SDK.writing(at: Place(steps)) != nil),
+      value, named: steps.last?.text ?? "", isOfSDK: isOfSDK || SDK.writing(at: Location(steps)) != nil),
       let piece = Self.piece(ofItem: value, seed: Self.hash(of: steps))
     {
-      pieces = [StoredPlace.Piece(content: piece.content)]
+      pieces = [StoredLocation.Piece(content: piece.content)]
     }
     guard !pieces.isEmpty else { return }
-    locations.append(StoredPlace(steps: steps, fewestSteps: min(fewestSteps, steps.count), pieces: pieces))
+    locations.append(StoredLocation(steps: steps, fewestSteps: min(fewestSteps, steps.count), pieces: pieces))
   }
 
   /// Returns the JSON, binary property list or keyed archive that `value` contains, or else `value` itself.
@@ -139,7 +142,7 @@ package final class ContentReader {
   /// Hashes a row or a list item. Only its text and data count, so a logout that merely sets a flag in each
   /// row has still kept the rows. An item with neither is hashed by its numbers. Returns nil if it has no
   /// numbers either.
-  private static func piece(ofItem item: Value, seed: Int) -> StoredPlace.Piece? {
+  private static func piece(ofItem item: Value, seed: Int) -> StoredLocation.Piece? {
     var texts: Int = 0
     var numbers: Int = 0
     var wording: Int = 0
@@ -156,15 +159,15 @@ package final class ContentReader {
       case .text(let text):
         guard !text.isEmpty else { break }
         texts &+= text.valueHash
-        wording &+= Bytes(utf8: PlaceTemplate.of(text.slice(upTo: 128).string)).valueHash
+        wording &+= Bytes(utf8: LocationTemplate.of(text.slice(upTo: 128).string)).valueHash
       }
     }
     visit(item)
     guard texts != 0 || numbers != 0 else { return nil }
-    return StoredPlace.Piece(content: seed &+ (texts == 0 ? numbers : texts), wording: wording)
+    return StoredLocation.Piece(content: seed &+ (texts == 0 ? numbers : texts), wording: wording)
   }
 
-  private static func hash(of steps: [Step]) -> Int {
+  private static func hash(of steps: [LocationStep]) -> Int {
     steps.reduce(0) { Bytes(utf8: $1.text).valueHash(after: $0) }
   }
 

@@ -68,7 +68,7 @@ enum Housekeeping {
     return tables.contains(table) || table.hasSuffix("_docsize") || table.hasSuffix("_segdir")
       || table.hasSuffix("_stat") && columns.elementsEqual(["id", "value"])
       || table.hasSuffix("_segments") && columns.elementsEqual(["blockid", "block"])
-      || row.trail.contains(StoreAdvice.fullText.format) && !table.hasSuffix("_content")
+      || row.encodings.contains(StoreAdvice.fullText.format) && !table.hasSuffix("_content")
   }
 
   /// Returns whether a column is Core Data's entity number or change counter.
@@ -101,7 +101,7 @@ enum Housekeeping {
       {
         return true
       }
-      let isID = text.count >= 8 && !PlaceTemplate.of(text.string).contains(where: \.isLetter)
+      let isID = text.count >= 8 && !LocationTemplate.of(text.string).contains(where: \.isLetter)
       return isID && words.isDisjoint(with: userWords) && (isOfSDK || !words.isDisjoint(with: installWords))
     default: return false
     }

@@ -7,21 +7,23 @@ import ResidueModel
 /// with different content, since ids and times differ between installs. If the fresh install has one
 /// `tmp/<UUID>.dat` and three are left after the logout, then two are kept.
 package struct KeptContents {
-  private let fresh: Contents
-  private let signedIn: Contents
+  private let fresh: ContainerContents
+  private let signedIn: ContainerContents
   /// How many of the fresh install's pieces have not yet accounted for a piece. Keyed like
   /// ``ContainerContents/counts``.
   private var unused: [Int: Int]
 
   /// Prepares the comparison. `files` must be all files of the signed-out container.
-  package init(fresh: Contents, signedIn: Contents, files: [(path: String, places: [StoredPlace])]) {
+  package init(
+    fresh: ContainerContents, signedIn: ContainerContents, files: [(path: String, places: [StoredLocation])]
+  ) {
     self.fresh = fresh
     self.signedIn = signedIn
     unused = fresh.counts
     // First pair each unchanged piece with its copy in the fresh install, so that the copy cannot account for
     // a piece of the user's.
     for (path, locations) in files {
-      let file = Contents.hash(ofPath: path)
+      let file = ContainerContents.hash(ofPath: path)
       for location in locations {
         let hashes = location.hashes(inFile: file)
         for piece in location.pieces where piece.wording == nil && fresh.pieces.contains(piece.content) {
@@ -37,23 +39,23 @@ package struct KeptContents {
   /// A match ends at the first step that the fresh install lacks. If the fresh install has `settings` but not
   /// `settings › recent`, everything below `recent` becomes one match.
   package mutating func matches(
-    in locations: [StoredPlace], ofFile path: String, besides survivors: [Match], rule: Int
+    in locations: [StoredLocation], ofFile path: String, besides survivors: [Match], rule: Int
   ) -> [Match] {
-    let file = Contents.hash(ofPath: path)
+    let file = ContainerContents.hash(ofPath: path)
     let reported = ReportedLocations(survivors)
     var matches: [Match] = []
-    var positions: [[Step]: Int] = [:]
+    var positions: [[LocationStep]: Int] = [:]
     for location in locations {
       let hashes = location.hashes(inFile: file)
       let count = location.pieces.count { isKept($0, in: $0.slot(at: hashes)) }
       guard count > 0, !reported.covers(location) else { continue }
       let isResponse = location.record.last?.kind == .request
       let firstNewStep =
-        isResponse ? 0 : hashes.firstIndex { !fresh.places.contains($0) } ?? location.steps.count
+        isResponse ? 0 : hashes.firstIndex { !fresh.locations.contains($0) } ?? location.steps.count
       let steps = Array(location.steps.prefix(max(firstNewStep, location.fewestSteps)))
       let record = steps.prefix { !$0.isName }
       let shown = isResponse ? location.record : Array(record)
-      var provenance = Site()
+      var provenance = Provenance()
       provenance.identity = record.map(\.text)
       provenance.keyPath = Array(steps.dropFirst(record.count))
       if let position = positions[shown + provenance.keyPath] {
@@ -68,7 +70,7 @@ package struct KeptContents {
     return matches
   }
 
-  private mutating func isKept(_ piece: StoredPlace.Piece, in slot: Int) -> Bool {
+  private mutating func isKept(_ piece: StoredLocation.Piece, in slot: Int) -> Bool {
     // If the fresh install has rows with the same wording, compare their count and not their content, since
     // the user's rows may differ from them only in numbers.
     let isCounted = piece.wording != nil && fresh.counts[slot] != nil
@@ -87,7 +89,7 @@ package struct KeptContents {
 private struct ReportedLocations {
   /// The key path of each survivor, and every prefix of that path.
   private var paths: Set<[String]> = []
-  private var records: Set<[Step]> = []
+  private var records: Set<[LocationStep]> = []
   /// The key path of each map that directly contains a survivor.
   private var maps: Set<[String]> = []
 
@@ -102,7 +104,7 @@ private struct ReportedLocations {
 
   /// Returns whether a survivor already reports `location`. In a document, a survivor also covers the single
   /// values beside it, as `token` covers `token_type`.
-  func covers(_ location: StoredPlace) -> Bool {
+  func covers(_ location: StoredLocation) -> Bool {
     let path = location.steps.map(\.text)
     let isValueInDocument = location.fewestSteps == 0 && !path.isEmpty && location.pieces[0].wording == nil
     return paths.contains(path) || isValueInDocument && maps.contains(path.dropLast())

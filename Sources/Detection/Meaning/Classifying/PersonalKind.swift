@@ -9,7 +9,7 @@ package struct PersonalKind: Sendable, Equatable {
     PersonalKind(.note, [[.text]], hints: [.noteState, .time]),
     PersonalKind(.freeText, [[.text]], hints: [.time]),
     PersonalKind(.health, [[.number, .date], [.text]], hints: [.personName, .birthDate, .time]),
-    PersonalKind(.location, [[.point]], hints: [.fix, .motion, .sender, .time]),
+    PersonalKind(.location, [[.point]], hints: [.gpsAccuracy, .motion, .sender, .time]),
     PersonalKind(
       .contacts, [[.contact, .longNumber]], hints: [.personName, .fullName, .anyName], fewestValues: 5),
     PersonalKind(.calls, [[.date, .longNumber, .number]], hints: [.phone, .duration]),
@@ -39,7 +39,7 @@ package struct PersonalKind: Sendable, Equatable {
   /// its diagnoses.
   let forms: [[ValueForm]]
   /// The tags of the neighbouring columns that a finding's explanation mentions, if the table has them.
-  let cues: [Sense]
+  let hints: [ColumnTag]
   /// The number of distinct values that a column needs to count as this kind.
   let fewestValues: Int
   /// Whether this kind fails a run by default, or is free text that might. Only these kinds are worth a
@@ -50,10 +50,10 @@ package struct PersonalKind: Sendable, Equatable {
   /// The index of the classifier's output for this kind. Nil for a kind that is recognised by name.
   private(set) var output: Int?
 
-  private init(_ rule: RuleID, _ forms: [[ValueForm]], hints: [Sense] = [], fewestValues: Int = 1) {
+  private init(_ rule: RuleID, _ forms: [[ValueForm]], hints: [ColumnTag] = [], fewestValues: Int = 1) {
     self.rule = rule
     self.forms = forms
-    self.cues = hints
+    self.hints = hints
     self.fewestValues = fewestValues
     isSensitive = rule == .freeText || Rule.builtIn(rule)?.severity ?? .info >= .medium
     isProse = Rule.builtIn(rule)?.has(.isProse) == true

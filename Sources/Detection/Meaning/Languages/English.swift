@@ -41,7 +41,7 @@ extension Language {
       .anyName: "=name =first =nickname displayname =fn",
       .birthDate: "=dob birthdate dateofbirth birthday userdob =bday =birth =born =bornon",
       .postcode: "=zip postcode postalcode zipcode",
-      .reading: """
+      .measurement: """
       =weight =dose =dosage =flow =condition =value =quantity =qty =amount =steps =hr =mood =calories
       """,
       .duration: "=seconds duration",
@@ -89,7 +89,7 @@ extension Language {
       =priority completedat completiondate
       """,
       .motion: "speed =course =heading =bearing altitude =ele =alt =vel =batt batterylevel",
-      .fix: "accuracy =acc =hacc =hdop =precision",
+      .gpsAccuracy: "accuracy =acc =hacc =hdop =precision",
       .kind: """
       =type =kind =unit =level =typekey =typeidentifier datatype datatypename eventtype sampletype =metric
       streamname =measure =category

@@ -12,7 +12,7 @@ extension Language {
       .anyName: "=nom",
       .birthDate: "*naissance",
       .postcode: "codepostal",
-      .reading: "=poids =valeur",
+      .measurement: "=poids =valeur",
       .duration: "*duree",
       .currency: "=devise",
       .counterparty: "*commercant *beneficiaire",

@@ -14,7 +14,7 @@ extension Language {
       .personName: "vorname nachname familienname kontoinhaber",
       .birthDate: "geburtsdatum geburtstag",
       .postcode: "=plz postleitzahl",
-      .reading: "=gewicht =wert =schritte",
+      .measurement: "=gewicht =wert =schritte",
       .duration: "dauer",
       .currency: "wahrung waehrung",
       .counterparty: """

@@ -8,15 +8,16 @@ import ResidueModel
 /// must be the whole name, and with `*` it may be anywhere in the name.
 struct Language: Sendable {
   /// A term's tag and first byte. The first byte is `=` or `*` if the term has one of those prefixes.
-  private typealias Term = (tag: Sense, marker: UInt8)
+  private typealias Term = (tag: ColumnTag, marker: UInt8)
 
   static let all: [Language] = [.english, .spanish, .french, .german, .portuguese]
 
   /// Pronouns and informal words that are typical of personal writing, separated by spaces.
   let pronouns: String
-  let terms: [Sense: String]
+  let terms: [ColumnTag: String]
 
-  private static let index: Endings<Term> = all.flatMap(\.terms).reduce(into: Endings()) { index, entry in
+  private static let index: SuffixIndex<Term> = all.flatMap(\.terms).reduce(into: SuffixIndex()) {
+    index, entry in
     for term in Lexicon.list(entry.value) {
       index.add(term[0].isLetter ? term : term.slice(from: 1), (entry.key, term[0]))
     }
@@ -56,7 +57,7 @@ struct Language: Sendable {
 
   /// Returns the tags of a name that has been split into `words`. Set `inCapitals` for a Core Data name such
   /// as `ZBODY`, which has no word breaks.
-  static func senses(of words: [String], inCapitals: Bool = false) -> Senses {
+  static func tags(of words: [String], inCapitals: Bool = false) -> ColumnTags {
     // Drop one-letter prefixes, as in `c0body` (full-text tables), `kBody` (constants) and `mBody` (members).
     var words = words.drop { ["", "c", "k", "m"].contains($0) }
     guard let first = words.first, words.count <= 10, !nonDataPrefixes.contains(first) else { return [] }
@@ -74,7 +75,7 @@ struct Language: Sendable {
     // Some names have no word breaks, so a term may match inside a word. It must then be long enough not to
     // be a coincidence.
     let minLengthInsideWord = words.count == 1 ? 5 : 7
-    var found: Senses = []
+    var found: ColumnTags = []
     for end in stride(from: name.count, through: 2, by: -1) {
       let wordEnd =
         wordBreaks >> end & 1 == 1

@@ -12,7 +12,7 @@ extension Language {
       .anyName: "=nome",
       .birthDate: "*nascimento *aniversario",
       .postcode: "=cep",
-      .reading: "=passos",
+      .measurement: "=passos",
       .duration: "*duracao",
       .currency: "=moeda",
       .counterparty: "*estabelecimento *favorecido",

@@ -15,7 +15,7 @@ extension Language {
       .anyName: "=nombre",
       .birthDate: "*nacimiento *cumpleano",
       .postcode: "codigopostal =cp",
-      .reading: "=peso =dosis =valor =pasos",
+      .measurement: "=peso =dosis =valor =pasos",
       .duration: "*duracion",
       .currency: "=moneda =divisa",
       .counterparty: "*comercio *beneficiario",

@@ -18,8 +18,8 @@ package struct TrainingView {
   /// Walks the records of one file and returns the tables that they contain.
   package static func tables(in records: [Record], at path: String, by walker: Walker) -> [TrainingView] {
     walker.begin(size: 1 << 20, path: path)
-    for record in records { _ = walker.matches(in: record) }
-    defer { _ = walker.takeJudgement() }
+    for record in records { _ = walker.searchFields(of: record) }
+    defer { _ = walker.takeColumns() }
     return walker.profiler.tables.map { table in
       let features = table.features
       let keys = table.address.keys.reversed().map(\.name.string)

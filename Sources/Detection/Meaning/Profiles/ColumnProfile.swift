@@ -7,7 +7,7 @@ import ResidueModel
 final class ColumnProfile {
   /// The counts and samples for one class of rows: live, deleted, or present in a fresh install.
   struct Rows {
-    var samples: [Sighting] = []
+    var samples: [LocatedValue] = []
     /// For each sample, the index of its file among the similar files that make up the table.
     var files: [Int] = []
     var count: Int = 0
@@ -33,7 +33,7 @@ final class ColumnProfile {
   /// A number that is added to a value's hash to make the hash specific to this column.
   let salt: Int
   var live: Rows = .init()
-  var remnants: Rows = .init()
+  var deleted: Rows = .init()
   /// The rows whose value is also in a fresh install. See ``Detector/freshHashes``.
   var seeded: Rows = .init()
   /// Whether the column may turn out to be personal data, and so keeps samples.
@@ -55,7 +55,7 @@ final class ColumnProfile {
     self.salt = salt
   }
 
-  var distinct: Int { live.distinct + remnants.distinct + seeded.distinct }
+  var distinct: Int { live.distinct + deleted.distinct + seeded.distinct }
 
   var isDueForScoring: Bool {
     distinct == 1 || distinct == 4 || distinct == 32 || distinct == Self.lastScoring

@@ -1,12 +1,12 @@
 import ResidueModel
 
-extension [Step] {
+extension [LocationStep] {
   /// Returns this key path with `*` in place of each key that may itself be private data.
   ///
   /// Apps sometimes key their records by a title or a name, as in `notes › Test result › body` and
   /// `medications › Sertraline`. If `isColumnOfList` is true the last key is kept, because all items of a
   /// list have the same columns.
-  func hidingData(isColumnOfList: Bool, names: NameCache) -> [Step] {
+  func hidingData(isColumnOfList: Bool, names: NameCache) -> [LocationStep] {
     var parent: Bytes?
     return enumerated().map { position, step in
       guard step.kind == .key, !isColumnOfList || position < count - 1 else { return step }
@@ -23,6 +23,6 @@ extension NameCache.Entry {
   fileprivate func readsAsData(below parent: Bytes?) -> Bool {
     if name.contains(where: { $0.isSpace || $0 >= 0x80 }) { return true }
     let isCapitalised = name.count > 1 && name[0].isUpper && name.dropFirst().allSatisfy(\.isLower)
-    return isCapitalised && parent?.first?.isLower == true && meaning.senses.isEmpty
+    return isCapitalised && parent?.first?.isLower == true && meaning.tags.isEmpty
   }
 }

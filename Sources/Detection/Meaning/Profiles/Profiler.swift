@@ -10,7 +10,7 @@ final class Profiler {
   private struct Key: Hashable {
     let place: Int
     let group: Int
-    let variant: Row.Variant
+    let variant: ProfiledRow.Variant
   }
 
   /// The state that the cells of the current row share. The optional fields are computed when a cell first
@@ -20,7 +20,7 @@ final class Profiler {
     let isGroup: Bool
     let passage: Passage?
     let context: Context
-    var place: (label: [Step], site: Site)?
+    var place: (label: [LocationStep], site: Provenance)?
     var isStudied: Bool = false
     var time: Bytes??
   }
@@ -54,7 +54,7 @@ final class Profiler {
   /// For each similar file so far, the group of tables that it adds to, or nil until that is known. Empty if
   /// the file is read alone.
   private var groups: [Int?] = []
-  private var schemas: DocumentShapes = .init()
+  private var schemas: DocumentSchemas = .init()
   /// The number of positions seen so far, not counting guesses.
   private(set) var points: Int = 0
   /// Whether rows are profiled. False where no column can be a finding, as in an app's bundle.
@@ -62,7 +62,7 @@ final class Profiler {
   /// Whether any row was skipped because ``isActive`` was false.
   private(set) var hasSkippedRows: Bool = false
   /// The current row. It is a property so that its array is reused from row to row.
-  private var row: Row = .init()
+  private var row: ProfiledRow = .init()
 
   init(_ detector: Detector, at position: Position, locator: Locator, names: NameCache, budget: Budget) {
     self.detector = detector
@@ -72,7 +72,7 @@ final class Profiler {
     self.budget = budget
   }
 
-  func beginLikeFile() { groups.append(nil) }
+  func beginSimilarFile() { groups.append(nil) }
 
   /// The index of the current file among the similar files.
   private var file: Int { max(groups.count - 1, 0) }
@@ -86,7 +86,7 @@ final class Profiler {
     // leak in it.
     let isOneRecord =
       position.moves.allSatisfy { $0.step.kind == .index } && position.list?.items.count ?? 1 == 1
-      && !DocumentShapes.holdsList(members)
+      && !DocumentSchemas.holdsList(members)
     groups[file] = isOneRecord ? schemas.number(of: members, names: names) : ownGroup
   }
 
@@ -96,46 +96,46 @@ final class Profiler {
 
   /// Adds the map that the walker is in as a row. Pass false for `isGroup` if `members` is a name and value
   /// that were paired up, as from `{"name": …, "value": …}`.
-  func add(_ members: [Value.Member], isGroup: Bool = true, _ context: Context) {
+  func addMap(_ members: [Value.Member], isGroup: Bool = true, _ context: Context) {
     guard acceptsRow(context) else { return }
     row.cells.removeAll(keepingCapacity: true)
     for member in members where member.value.isPresent {
-      row.cells.append(Cell(names.entry(for: member.key), member.value, isLabel: !isGroup))
+      row.cells.append(ProfiledCell(names.entry(for: member.key), member.value, isLabel: !isGroup))
     }
     addRow(isGroup: isGroup, context)
   }
 
-  func add(_ record: Record, _ context: Context) {
+  func addRecord(_ record: Record, _ context: Context) {
     guard acceptsRow(context) else { return }
     row.cells.removeAll(keepingCapacity: true)
     for field in record.fields where field.value.isPresent && !field.name.isEmpty && !field.isRowNumber {
       guard case .value = field.role else { continue }
       row.cells.append(
-        Cell(names.entry(for: field.name), named: field.alias.map(names.entry(for:)), field.value))
-      row.cells[row.cells.count - 1].isElsewhere = field.isElsewhere
+        ProfiledCell(names.entry(for: field.name), named: field.alias.map(names.entry(for:)), field.value))
+      row.cells[row.cells.count - 1].isInAnotherFile = field.isInAnotherFile
     }
     addRow(isGroup: true, context)
   }
 
   /// Adds a text that has no name, as in protobuf. The classifier relies on the enclosing record for context.
-  func add(unnamed text: Bytes, _ context: Context) {
+  func addText(unnamed text: Bytes, _ context: Context) {
     guard acceptsRow(context) else { return }
-    row.cells = [Cell(names.entry(for: Bytes()), .text(text))]
+    row.cells = [ProfiledCell(names.entry(for: Bytes()), .text(text))]
     addRow(isGroup: false, context)
   }
 
   /// Adds the coordinates in running text, a URL or a cookie. The words before each pair serve as its name.
-  func add(positionsIn text: Bytes, from start: Int = 0, _ context: Context) {
+  func addCoordinates(in text: Bytes, from start: Int = 0, _ context: Context) {
     // A short value under a key such as `location` was already added as a cell of its map.
-    let isNamed = context.name?.senses.has(.position) == true
-    guard context.isJudged, isActive, !isNamed || text.count > 64 || context.isInCookie else { return }
-    for (point, range) in Coordinates.pairs(in: text, needingCue: !isNamed) where range.lowerBound >= start {
+    let isNamed = context.name?.tags.has(.position) == true
+    guard context.isProfiled, isActive, !isNamed || text.count > 64 || context.isInCookie else { return }
+    for (point, range) in Coordinates.pairs(in: text, needingHint: !isNamed) where range.lowerBound >= start {
       // Named parameters such as `lat=…&lon=…` are added later, when the query is parsed as a map.
       guard start == 0 || !text.slice(range).holds("=") else { continue }
       let lead = Lexicon.split(Bytes(text[..<range.lowerBound].suffix(40))).suffix(3).joined(separator: "_")
       // `CLLocation`'s description has `> +/-` after the coordinates.
       let name = text.has("> +/-", at: range.upperBound) ? "current_location" : lead
-      var cell = Cell(names.entry(for: Bytes()), named: names.entry(for: name), .null)
+      var cell = ProfiledCell(names.entry(for: Bytes()), named: names.entry(for: name), .null)
       cell.point = point
       row.cells = [cell]
       addRow(isGroup: false, at: (text, range), context)
@@ -143,29 +143,29 @@ final class Profiler {
   }
 
   private func acceptsRow(_ context: Context) -> Bool {
-    if context.isJudged, !isActive { hasSkippedRows = true }
-    return context.isJudged && isActive
+    if context.isProfiled, !isActive { hasSkippedRows = true }
+    return context.isProfiled && isActive
   }
 
   /// Classifies the columns added since the last call, and resets the profiler. Returns one result for each
   /// similar file, or a single result for a file that was read alone.
-  func takeJudgements() -> [Judgement] {
+  func takeClassifiedColumns() -> [ClassifiedColumns] {
     defer {
       tables = []
       tablesByKey = [:]
       typeCounts = [:]
       if seen.count > 0 { seen = HashSet() }
       keptNames = 0
-      row = Row()
+      row = ProfiledRow()
       groups = []
       hasSkippedRows = false
-      schemas = DocumentShapes()
+      schemas = DocumentSchemas()
     }
-    guard groups.count > 1 else { return [Judgement(of: tables, by: detector)] }
-    var results = [Judgement](repeating: Judgement(of: [], by: detector), count: groups.count)
+    guard groups.count > 1 else { return [ClassifiedColumns(of: tables, by: detector)] }
+    var results = [ClassifiedColumns](repeating: ClassifiedColumns(of: [], by: detector), count: groups.count)
     let byGroup = Dictionary(grouping: tables, by: \.group)
     for (group, files) in Dictionary(grouping: groups.indices, by: { groups[$0] }) {
-      let whole = Judgement(of: group.flatMap { byGroup[$0] } ?? [], by: detector)
+      let whole = ClassifiedColumns(of: group.flatMap { byGroup[$0] } ?? [], by: detector)
       for number in files { results[number] = whole.part(inFile: number, isFirst: number == files[0]) }
     }
     return results
@@ -179,7 +179,7 @@ final class Profiler {
     table.count(row)
     var rowState = RowState(table: table, isGroup: isGroup, passage: passage, context: context)
     for index in row.cells.indices {
-      guard let column = table.column(for: row.cells[index], at: index), !row.cells[index].isElsewhere,
+      guard let column = table.column(for: row.cells[index], at: index), !row.cells[index].isInAnotherFile,
         row.cells[index].point != nil || column.wants(row.cells[index].form)
       else { continue }
       let cell = row.cells[index]
@@ -193,7 +193,7 @@ final class Profiler {
         addValue(cell.value, as: form, of: cell, to: column, &rowState)
         continue
       }
-      for item in items where ValueForm(of: item, named: cell.senses) == form {
+      for item in items where ValueForm(of: item, named: cell.tags) == form {
         guard addValue(item, as: form, of: cell, to: column, &rowState) else { break }
       }
     }
@@ -216,14 +216,14 @@ final class Profiler {
   /// Adds one value to its column's profile. Returns whether the column needs more values.
   @discardableResult
   private func addValue(
-    _ value: Value, as form: ValueForm, of cell: Cell, to column: TableProfile.Column,
+    _ value: Value, as form: ValueForm, of cell: ProfiledCell, to column: TableProfile.Column,
     _ rowState: inout RowState
   ) -> Bool {
     let known = column.profiles.first { $0.form == form }
     // A column that has held only the number 1 so far is probably a flag.
     if known == nil, form == .number, value.number == 1 { return true }
     guard known?.isDismissed != true, let text = text(of: value, as: form, &rowState) else { return false }
-    let hash = (form == .contact ? Spelling.common(to: text) : text).quickHash(seed: form.rawValue)
+    let hash = (form == .contact ? ValueSpelling.commonPart(of: text) : text).quickHash(seed: form.rawValue)
     let profile =
       known
       ?? ColumnProfile(
@@ -238,7 +238,7 @@ final class Profiler {
       detector.freshHashes?.isDisjoint(with: [text.valueHash, text.valueHash &+ profile.salt]) == false
     func change(_ body: (inout ColumnProfile.Rows) -> Void) {
       isSeeded
-        ? body(&profile.seeded) : rowState.context.isRemnant ? body(&profile.remnants) : body(&profile.live)
+        ? body(&profile.seeded) : rowState.context.isRemnant ? body(&profile.deleted) : body(&profile.live)
     }
     change {
       $0.count += 1
@@ -248,7 +248,8 @@ final class Profiler {
     if profile.isDueForStudy { study(value, of: cell, in: profile, &rowState) }
     // `show` rereads a single file, whose rows may look harmless without the similar files. Sample them
     // anyway.
-    if case .scenes = position.observer, !profile.isCandidate, profile.distinct <= ColumnProfile.mostSamples {
+    if case .matches = position.observer, !profile.isCandidate, profile.distinct <= ColumnProfile.mostSamples
+    {
       _ = sample(text, of: cell, &rowState)
     }
     let isCandidate = profile.isCandidate
@@ -276,7 +277,9 @@ final class Profiler {
   }
 
   /// Records the traits of a value, and scores the column again if it is due or its table has grown.
-  private func study(_ value: Value, of cell: Cell, in profile: ColumnProfile, _ rowState: inout RowState) {
+  private func study(
+    _ value: Value, of cell: ProfiledCell, in profile: ColumnProfile, _ rowState: inout RowState
+  ) {
     var traits = ValueTraits(of: value, as: profile.form, named: cell.name.name)
     traits.add(.listed, if: cell.value.items != nil)
     traits.add(.guessedPoint, if: profile.form == .point && cell.point?.isGuess == true)
@@ -293,28 +296,28 @@ final class Profiler {
     profile.widthWhenScored = rowState.table.width
     let isLast = profile.distinct == ColumnProfile.lastScoring
     guard !profile.isCandidate || isLast else { return }
-    profile.isCandidate = Answer.isPossible(for: profile, profile.scores(in: rowState.table.sums))
+    profile.isCandidate = Classification.isPossible(for: profile, profile.scores(in: rowState.table.sums))
     // The scans of a logout need the hash of every value, so they never dismiss a column.
     profile.isDismissed = isLast && !profile.isCandidate && detector.freshHashes == nil
     if profile.isDismissed { rowState.table.hasDismissed = true }
   }
 
-  private func sample(_ text: Bytes, of cell: Cell, _ rowState: inout RowState) -> Sighting {
-    var place = rowState.place ?? locator.place(ofRowAt: rowState.passage, rowState.context)
+  private func sample(_ text: Bytes, of cell: ProfiledCell, _ rowState: inout RowState) -> LocatedValue {
+    var place = rowState.place ?? locator.location(ofRowAt: rowState.passage, rowState.context)
     rowState.place = place
     if !cell.key.name.isEmpty {
-      place.site.keyPath.append(Step(cell.isLabel ? .label : .key, cell.key.name.string))
+      place.site.keyPath.append(LocationStep(cell.isLabel ? .label : .key, cell.key.name.string))
     }
     place.site.keyPath = place.site.keyPath.hidingData(
       isColumnOfList: rowState.table.address.isInList, names: names)
-    let sample = Sighting(value: text.detached, label: place.label, site: place.site)
+    let sample = LocatedValue(value: text.detached, label: place.label, provenance: place.site)
     position.observe(sample, in: rowState.passage)
     return sample
   }
 
   /// Returns the table for the current row, creating it if needed. Returns nil and records a gap if the file
   /// has too many tables.
-  private func table(for variant: Row.Variant) -> TableProfile? {
+  private func table(for variant: ProfiledRow.Variant) -> TableProfile? {
     let identity = position.record?.identity ?? []
     if identity != store.identity { store = (identity, Self.hash(ofStore: identity)) }
     let place = position.moves.reduce(store.hash) { Self.hash($0, then: $1.hash(by: names)) }
@@ -334,7 +337,7 @@ final class Profiler {
     if variant.type != nil {
       typeCounts[place, default: 0] += 1
       guard typeCounts[place, default: 0] <= Self.mostTypes else {
-        return table(for: Row.Variant(isPrivate: variant.isPrivate))
+        return table(for: ProfiledRow.Variant(isPrivate: variant.isPrivate))
       }
     }
     guard tables.count < Limits.findings else {
@@ -349,7 +352,7 @@ final class Profiler {
   }
 
   static func hash(ofStore identity: [String]) -> Int {
-    identity.isEmpty ? 0 : identity.map { PlaceTemplate.of($0) }.hashValue
+    identity.isEmpty ? 0 : identity.map { LocationTemplate.of($0) }.hashValue
   }
 
   static func hash(_ outer: Int, then step: Int?) -> Int { step.map { outer &* 1_000_003 &+ $0 } ?? outer }

@@ -4,10 +4,10 @@ import ResidueModel
 struct TableAddress {
   /// A hash of each location on the way to the table, starting with its store and ending with the table
   /// itself.
-  let places: [Int]
+  let locationHashes: [Int]
   /// The location hash of the nearest enclosing list item or database row, or of the table itself if there is
   /// none.
-  let record: Int
+  let recordHash: Int
   /// A hash of the table's file and location that is the same in every process. It is 0 except in the scans
   /// of a logout.
   let salt: Int
@@ -15,7 +15,7 @@ struct TableAddress {
   let keys: [NameCache.Entry]
   let isInList: Bool
   /// Whether the rows are a list's items, or come from keys or files whose names differ only by an id.
-  let isLikeList: Bool
+  let actsAsList: Bool
   let isInQuery: Bool
   let isInPreferences: Bool
   let features: [Feature]
@@ -44,18 +44,18 @@ struct TableAddress {
     let keys = moves.reversed().map(\.columnStep).filter { $0.isName && !$0.text.hasPrefix("#") }.map {
       names.entry(for: $0.text)
     }
-    self.places = places
+    self.locationHashes = places
     self.keys = keys
-    record =
+    recordHash =
       moves.lastIndex(where: \.isToItem).map { places[$0 + 1] } ?? places[identity.isEmpty ? moves.count : 0]
     salt =
       isSalted
       ? Bytes(
-        utf8: ([path.string] + identity + keys.map(\.name.string)).map { PlaceTemplate.of($0) }.joined(
+        utf8: ([path.string] + identity + keys.map(\.name.string)).map { LocationTemplate.of($0) }.joined(
           separator: "\0")
       ).valueHash : 0
     isInList = moves.last?.isToItem ?? !identity.isEmpty
-    isLikeList = isInList || origin == nil && keys.first?.template.contains("*") != false
+    actsAsList = isInList || origin == nil && keys.first?.template.contains("*") != false
     isInQuery = position.url != nil
     isInPreferences = path.find("Preferences/") != nil
     let stores =
@@ -79,7 +79,7 @@ struct TableAddress {
   /// above that id. `people/7f3a9c21/info.json` gives `people`.
   private static func name(ofSimilarFiles path: Bytes) -> Bytes {
     let names = ([stem(of: path)] + path.parts(separatedBy: "/").dropLast().reversed()).map {
-      LikeNames.template(of: $0.string)
+      SimilarNames.template(of: $0.string)
     }
     return names.drop { !$0.contains("*") }.map(words).first { !$0.isEmpty } ?? stem(of: path)
   }

@@ -41,18 +41,18 @@ final class TableProfile {
   private static let mostTypes: Int = 16
   /// The tags that a record inherits from a nested map: its time, participants, position details and
   /// currency.
-  private static let inheritedFromNestedMaps: Senses = .init(
-    .time, .sender, .recipient, .fix, .motion, .currency, .counterparty, .conversation)
+  private static let inheritedFromNestedMaps: ColumnTags = .init(
+    .time, .sender, .recipient, .gpsAccuracy, .motion, .currency, .counterparty, .conversation)
 
   private(set) var address: TableAddress
   /// The group of similar files that the table belongs to. Files with different schemas are in different
   /// groups.
   let group: Int
-  let variant: Row.Variant
+  let variant: ProfiledRow.Variant
   /// The tags that the columns have in at least one row.
-  private(set) var beside: Senses = []
+  private(set) var tagsInAnyRow: ColumnTags = []
   /// The tags that the columns have in every row.
-  private(set) var inEveryRow: Senses = .init(rawValue: .max)
+  private(set) var tagsInEveryRow: ColumnTags = .init(rawValue: .max)
   /// The first few user ids and e-mail addresses in the records. A position is the user's if the app's
   /// preferences have one of these.
   private(set) var owners: [Bytes] = []
@@ -71,15 +71,15 @@ final class TableProfile {
   private var studiedRows: Int = 0
   private var cachedSums: Network.Sums?
 
-  init(at address: TableAddress, group: Int, variant: Row.Variant) {
+  init(at address: TableAddress, group: Int, variant: ProfiledRow.Variant) {
     self.address = address
     self.group = group
     self.variant = variant
   }
 
-  var places: [Int] { address.places }
-  var place: Int { address.places[address.places.count - 1] }
-  var record: Int { address.record }
+  var locationHashes: [Int] { address.locationHashes }
+  var locationHash: Int { address.locationHashes[address.locationHashes.count - 1] }
+  var recordHash: Int { address.recordHash }
   var depth: Int { address.keys.count }
   var width: Int { columns.count }
   var profiles: [ColumnProfile] { columns.flatMap(\.profiles) }
@@ -88,24 +88,24 @@ final class TableProfile {
   /// business.
   private(set) lazy var isPublic: Bool = {
     let columns = profiles.prefix(32)
-    return columns.count { Answer.isPublic($0.scores(in: sums)) } * 2 > columns.count
+    return columns.count { Classification.isPublic($0.scores(in: sums)) } * 2 > columns.count
   }()
 
   /// Returns whether `other` is nested in this table's records, as `messages[].link` is in `messages`. A
   /// nested list does not count if it is named like a list of messages or has its own senders.
-  func holds(_ other: TableProfile) -> Bool {
-    guard other.place != place else { return false }
+  func encloses(_ other: TableProfile) -> Bool {
+    guard other.locationHash != locationHash else { return false }
     let isOwnList =
       other.address.isInList
-      && (other.address.keys.first?.meaning.senses.has(.messages) == true
-        || other.beside.has(anyOf: Senses(.sender, .recipient, .author)))
-    return record == other.record || !isOwnList && other.places.contains(record)
+      && (other.address.keys.first?.meaning.tags.has(.messages) == true
+        || other.tagsInAnyRow.has(anyOf: ColumnTags(.sender, .recipient, .author)))
+    return recordHash == other.recordHash || !isOwnList && other.locationHashes.contains(recordHash)
   }
 
   var features: [Feature] {
     let size = [2, 4, 8, 16, 40, 100].count { width >= $0 }
     let facts: [Int?] = [
-      Layout.firstSize + size, Layout.firstDepth + min(depth, 3), address.isLikeList ? Layout.inList : nil,
+      Layout.firstSize + size, Layout.firstDepth + min(depth, 3), address.actsAsList ? Layout.inList : nil,
       address.isInQuery ? Layout.inQuery : nil, address.isInPreferences ? Layout.inPreferences : nil,
       variant.isPrivate.map { $0 ? Layout.markedPrivate : Layout.markedPublic },
     ]
@@ -135,12 +135,12 @@ final class TableProfile {
 
   /// Returns the column for `cell`, creating it if needed, or nil if the table is full. `position` is tried
   /// first, because most rows have their columns in the same order.
-  func column(for cell: Cell, at position: Int) -> Column? {
+  func column(for cell: ProfiledCell, at position: Int) -> Column? {
     if position < columns.count, columns[position].key === cell.key { return columns[position] }
     if let column = columnsByKey[cell.key.name] { return column }
     let limit =
       cell.form == nil && cell.point == nil
-      ? Self.mostFormlessColumns : Self.mostColumns * (cell.senses.has(anyOf: .subjects) ? 2 : 1)
+      ? Self.mostFormlessColumns : Self.mostColumns * (cell.tags.has(anyOf: .personalData) ? 2 : 1)
     guard columns.count < limit else { return nil }
     // A row with a new column may be a different kind of record, so dismissed columns get another chance.
     for column in columns where hasDismissed { column.profiles.removeAll(where: \.isDismissed) }
@@ -153,14 +153,14 @@ final class TableProfile {
     return column
   }
 
-  func count(_ row: Row) {
-    let senses = row.cells.reduce(Senses()) { $0.union($1.confirmedSenses) }
-    beside.formUnion(senses)
-    inEveryRow.formIntersection(senses)
+  func count(_ row: ProfiledRow) {
+    let senses = row.cells.reduce(ColumnTags()) { $0.union($1.confirmedTags) }
+    tagsInAnyRow.formUnion(senses)
+    tagsInEveryRow.formIntersection(senses)
   }
 
   /// Collects features from one row and its context. `outer` lists the enclosing records, nearest first.
-  func study(_ row: Row, inside outer: [[Value.Member]], names: NameCache) {
+  func study(_ row: ProfiledRow, inside outer: [[Value.Member]], names: NameCache) {
     func addFeature(_ role: Feature.Role, _ name: Bytes, to features: inout [Feature], upTo limit: Int) {
       guard features.count < limit, case let hash = name.quickHash(seed: role.rawValue),
         !studied.contains(hash)
@@ -191,8 +191,8 @@ final class TableProfile {
       let inner = cell.value.firstRecord
       addMembers(inner, as: .nested, levels: 2)
       for member in inner.prefix(48) where cell.value.members != nil {
-        beside.formUnion(
-          names.entry(for: member.key).meaning.senses.intersection(Self.inheritedFromNestedMaps))
+        tagsInAnyRow.formUnion(
+          names.entry(for: member.key).meaning.tags.intersection(Self.inheritedFromNestedMaps))
       }
     }
     for (distance, record) in outer.enumerated() {
@@ -202,7 +202,9 @@ final class TableProfile {
     }
     let near = row.cells.map { Value.Member($0.key.name, $0.value) } + (outer.first ?? [])
     for member in near.prefix(96) where owners.count < 8 && member.value.looksLikeID {
-      guard names.entry(for: member.key).meaning.senses.has(anyOf: Senses(.userID, .email)) else { continue }
+      guard names.entry(for: member.key).meaning.tags.has(anyOf: ColumnTags(.userID, .email)) else {
+        continue
+      }
       owners += member.value.scalarText.map { [$0.detached] } ?? []
     }
   }

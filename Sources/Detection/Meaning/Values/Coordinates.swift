@@ -55,7 +55,7 @@ struct Coordinates {
     let point: Coordinates?
     if let text = value.bytes {
       let mayBePair = (9...64).contains(text.count) && text.slice(upTo: 12).contains(where: \.isDigit)
-      point = mayBePair ? Self.pairs(in: text, needingCue: false).first?.point : Self.start(ofPolyline: text)
+      point = mayBePair ? Self.pairs(in: text, needingHint: false).first?.point : Self.start(ofPolyline: text)
     } else if let items = value.items, (2...3).contains(items.count), items[0].int == nil {
       point =
         Coordinates(latitude: items[0].number, longitude: items[1].number)
@@ -92,7 +92,9 @@ struct Coordinates {
 
   /// Finds coordinates in running text. Vector drawings are full of similar numbers, so by default a pair
   /// counts only with a hint nearby, such as `lat` or `geo`.
-  static func pairs(in text: Bytes, needingCue: Bool = true) -> [(point: Coordinates, range: Range<Int>)] {
+  static func pairs(in text: Bytes, needingHint needingCue: Bool = true) -> [(
+    point: Coordinates, range: Range<Int>
+  )] {
     var found: [(Coordinates, Range<Int>)] = []
     var next = 0
     var previous: Range<Int>?

@@ -27,8 +27,8 @@ package enum ValueForm: Int, CaseIterable, Sendable {
 
   /// Determines the form of `value`, given the tags of its name. Never returns `.point`: most positions span
   /// two cells, so ``ProfiledRow`` finds them.
-  init?(of value: Value, named tags: Senses) {
-    if tags.has(anyOf: Senses(.userID, .deviceID)), value.looksLikeID, let id = value.scalarText,
+  init?(of value: Value, named tags: ColumnTags) {
+    if tags.has(anyOf: ColumnTags(.userID, .deviceID)), value.looksLikeID, let id = value.scalarText,
       !id.holds("@")
     {
       guard tags.has(.userID) || id.count >= 12 && id.contains(where: \.isDigit) else { return nil }

@@ -4,7 +4,7 @@ extension Rule {
   /// Rules that match nothing themselves. Exceptions move other rules' findings to them.
   static let outcomes: [Rule] = [
     Rule(
-      .falseAlarm, "Value that only resembles a secret", .info, is: .lookalike,
+      .falseAlarm, "Value that only resembles a secret", .info, is: .falseAlarm,
       Advice(
         why:
           "The value has the name or the format of a secret, but the data around it shows that it is not one.",

@@ -19,30 +19,32 @@ extension Rule {
     _ layouts: [String], _ pattern: String, isValid: (@Sendable (Bytes) -> Bool)? = nil,
     detail: (@Sendable (Bytes) -> String?)? = nil
   ) -> Test {
-    .shape(
-      Shape(
+    .pattern(
+      ValuePattern(
         trigger: .layouts(layouts), "\(boundary.before)(?:\(pattern))\(boundary.after)", yieldsToName: true,
         isValid: isValid,
         detail: detail))
   }
 
-  static let shapes: [Rule] = [
+  static let patterns: [Rule] = [
     Rule(
       "key.supabase-service-role", "Supabase service role key", .critical, is: .serviceKey, .serverKey,
-      .shape(Shape(trigger: "eyJ", jwtPattern, isValid: { Checksums.hasRole("service_role", $0) })),
+      .pattern(ValuePattern(trigger: "eyJ", jwtPattern, isValid: { Checksums.hasRole("service_role", $0) })),
       matches: [fakeJWT(#"{"role":"service_role"}"#)], ignores: [fakeJWT(#"{"role":"anon"}"#)]),
     Rule(
       "key.supabase-anon", "Supabase anonymous key", .info, is: .serviceKey, .clientKey,
-      .shape(Shape(trigger: "eyJ", jwtPattern, isValid: { Checksums.hasRole("anon", $0) })),
+      .pattern(ValuePattern(trigger: "eyJ", jwtPattern, isValid: { Checksums.hasRole("anon", $0) })),
       matches: [fakeJWT(#"{"role":"anon"}"#)], ignores: [fakeJWT(#"{"role":"authenticated"}"#)]),
     Rule(
       "token.jwt", "JSON Web Token", .medium, is: .token, .token,
-      .shape(Shape(trigger: "eyJ", jwtPattern, isValid: Checksums.isJWT, detail: Checksums.jwtExpiry)),
+      .pattern(
+        ValuePattern(
+          trigger: "eyJ", jwtPattern, isValid: Checksums.isJWT, detail: Checksums.describeJWTExpiry)),
       matches: [fakeJWT(#"{"sub":"42","exp":4000000000}"#)], ignores: ["eyJvcyI6ImlPUyJ9.cached.json"]),
     Rule(
       "key.private", "Private key", .high, is: .privateKey, .cipherKey,
-      .shape(
-        Shape(
+      .pattern(
+        ValuePattern(
           trigger: "PRIVATE KEY",
           #"-----BEGIN (?:RSA |EC |DSA |OPENSSH |PGP )?PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[nr])*+"#
             + #"(?:(?:Version|Comment): .*\s+)*+((?:[A-Za-z0-9+/=]++(?:\s|\\[nr/])*+){1,200})"#,
@@ -53,13 +55,14 @@ extension Rule {
       ], ignores: ["-----BEGIN PRIVATE" + " KEY-----\n%@\n-----END PRIVATE KEY-----"]),
     Rule(
       "key.sentry-dsn", "Sentry DSN", .info, is: .serviceKey, .clientKey,
-      .shape(Shape(trigger: "sentry.io", #"://([a-f0-9]{32}(?::[a-f0-9]{32})?)@[\w.]{0,60}sentry\.io"#)),
+      .pattern(
+        ValuePattern(trigger: "sentry.io", #"://([a-f0-9]{32}(?::[a-f0-9]{32})?)@[\w.]{0,60}sentry\.io"#)),
       matches: ["https://\(String(repeating: "fa4e", count: 8))@o1.ingest.sentry.io/1"],
       ignores: ["https://sentry.io/welcome"]),
     Rule(
       "password.url", "Password in a URL", .high, is: .password, .password,
-      .shape(
-        Shape(
+      .pattern(
+        ValuePattern(
           trigger: "@",
           // JSON may escape the slashes. Without a scheme, a port is required, to tell the host from an
           // e-mail domain.
@@ -76,8 +79,8 @@ extension Rule {
       ]),
     Rule(
       "password.command", "Password in a curl command", .high, is: .password, .password,
-      .shape(
-        Shape(
+      .pattern(
+        ValuePattern(
           trigger: "curl",
           #"\bcurl\s(?s:.{0,4000}?)(?<=\s)(?:-[uU] ?|--(?:proxy-)?user[ =])"#
             + #"(?|'[^\s:']++:([^'\n]++)'|"[^\s:"]++:([^"\n]++)"|[^\s:'"]++:([^\s"\\]++))"#,
@@ -91,8 +94,8 @@ extension Rule {
     ),
     Rule(
       "password.totp", "One-time password seed", .high, is: .authenticatorSeed, .password,
-      .shape(
-        Shape(
+      .pattern(
+        ValuePattern(
           trigger: .words(["otpauth://", "otpauth-migration:"]),
           #"(?|otpauth://[^\s"'?]{0,256}+\?(?:[^\s"'&]{0,256}+&){0,8}?secret=([A-Za-z2-7]{16,}+)"#
             // An authenticator app's export is a protobuf list of seeds, whose base64 starts with `C`.
@@ -105,8 +108,8 @@ extension Rule {
       ignores: ["otpauth://totp/%@?secret=%@", "otpauth-migration://offline?data=%@"]),
     Rule(
       "token.bearer", "Bearer token", .medium, is: .token, .token,
-      .shape(
-        Shape(
+      .pattern(
+        ValuePattern(
           trigger: "earer ", #"\b[Bb]earer ([\w.~+/-]{16,}+=*)"#,
           isValid: { ValueKind.opaque.extract(from: $0, strict: false) != nil })),
       matches: ["sent Bearer FAKE0f4k3T0k3nFAKE9z to the API"],
@@ -130,8 +133,8 @@ extension Rule {
       ]),
     Rule(
       "financial.iban", "Bank account number (IBAN)", .medium, is: .bankAccount, .bankAccount,
-      .shape(
-        Shape(
+      .pattern(
+        ValuePattern(
           trigger: .layouts(["AA99XXXXXXXXXX"]),
           #"(?<![\w+/-])[A-Z]{2}\d\d(?:[A-Z0-9]{11,29}|(?: [A-Z0-9]{4}){2,7}(?: [A-Z]?\d[A-Z0-9]{0,2})?)(?![\w+/-])"#,
           isValid: Checksums.isIBAN)),
@@ -140,16 +143,16 @@ extension Rule {
     Rule(
       "identity.document", "Machine-readable zone of a passport or identity card", .medium,
       is: .identityNumber, .identity,
-      .shape(
-        Shape(
+      .pattern(
+        ValuePattern(
           trigger: "<<<", #"(?<![A-Z0-9<])(?:[A-Z0-9<]{9}\d[A-Z<]{3})?\d{7}[MFX<]\d{7}[A-Z0-9<]{7,16}"#,
           isValid: Checksums.isTravelDocument)),
       matches: ["L898902C36UTO7408122F1204159ZE184226B<<<<<10", "7408122F1204159UTO<<<<<<<<<<<6"],
       ignores: ["7408123F1204159UTO<<<<<<<<<<<6"]),
     Rule(
       "password.labelled-code", "One-time code", .low, is: .oneTimeCode, .oneTimeCode,
-      .shape(
-        Shape(
+      .pattern(
+        ValuePattern(
           trigger: .words([
             "ion code", "ion Code", "ity code is", "in code", "time code", "time pass", "digo de ",
             "ode de v", "ngscode",
@@ -161,8 +164,8 @@ extension Rule {
       ignores: ["The verification code has 6 digits"]),
     Rule(
       "password.labelled-recovery", "Recovery secret", .high, is: .recoverySecret, .password,
-      .shape(
-        Shape(
+      .pattern(
+        ValuePattern(
           trigger: .words([
             "ecovery key", "ecovery Key", "ecovery code", "ecovery Code", "ackup code", "ackup Code",
           ]),
@@ -195,16 +198,16 @@ extension Rule {
       matches: ["12345678-Z"], ignores: ["12345678-A"]),
     Rule(
       "identifier.fcm-token", "Push token", .info, is: .deviceID, .identifier,
-      .shape(Shape(trigger: ":APA91b", #"(?<![\w-])[\w-]{11,22}:APA91b[\w-]{100,}"#)),
+      .pattern(ValuePattern(trigger: ":APA91b", #"(?<![\w-])[\w-]{11,22}:APA91b[\w-]{100,}"#)),
       matches: ["FAKE0fake10:APA91b" + String(repeating: "FAKE", count: 30)], ignores: ["id:APA91b"]),
     Rule(
       "identifier.expo-token", "Push token", .info, is: .deviceID, .identifier,
-      .shape(Shape(trigger: "PushToken[", #"Expo(?:nent)?PushToken\[[\w-]{16,64}\]"#)),
+      .pattern(ValuePattern(trigger: "PushToken[", #"Expo(?:nent)?PushToken\[[\w-]{16,64}\]"#)),
       matches: ["ExponentPushToken[FAKE0f4k3T0k3nFAKE9zq7]"], ignores: ["ExponentPushToken[%@]"]),
     Rule(
       "contact.email", "E-mail address", .low, is: .email, .contact,
-      .shape(
-        Shape(
+      .pattern(
+        ValuePattern(
           trigger: "@",
           // Skip credentials in URLs: `secret@example.org` in `https://jo:secret@example.org` is not an
           // e-mail address.
@@ -220,8 +223,8 @@ extension Rule {
       ]),
     Rule(
       "contact.phone", "Phone number", .low, is: .phone, .contact,
-      .shape(
-        Shape(
+      .pattern(
+        ValuePattern(
           trigger: .layouts(["+9########", "(999) "]),
           #"(?<![\w+/.:=-])(?:\+[1-9]\d{0,2}(?:[ -]?\(?\d{1,4}\)?){2,5}|\([2-9]\d\d\) [2-9]\d\d-\d{4})(?![\w/+]|[.:-]\d)"#,
           isValid: { (10...15).contains($0.count(where: \.isDigit)) })),

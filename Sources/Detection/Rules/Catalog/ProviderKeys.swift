@@ -20,20 +20,20 @@ extension Rule {
   private static func key(
     _ id: String, _ title: String, _ severity: Severity, _ prefixes: String, _ rest: String,
     _ examplePrefix: String,
-    _ exampleBody: String, advice: Advice? = nil, trigger: Shape.Trigger? = nil
+    _ exampleBody: String, advice: Advice? = nil, trigger: ValuePattern.Trigger? = nil
   ) -> Rule {
     let words = prefixes.utf8.split(separator: 0x20).map { String(Substring($0)) }
     let prefix = words.map { #"\Q\#($0)\E"# }.joined(separator: "|")
     // A long base64url token can contain any short prefix by chance, so a key must not be inside such a
     // token.
-    let shape = Shape(
+    let shape = ValuePattern(
       trigger: trigger ?? .words(words),
       #"(?<![A-Za-z0-9]|[\w-]{24})(?:\#(prefix))\#(rest)(?![A-Za-z0-9]|[\w-]{12})"#,
       isValid: { $0.find("EXAMPLE") == nil && $0.find("xxxxxx") == nil && $0.find("XXXXXX") == nil })
     return Rule(
       RuleID("key.\(id)"), title, severity, is: .serviceKey,
       advice ?? (severity >= .medium ? .serverKey : .clientKey),
-      .shape(shape),
+      .pattern(shape),
       matches: ["key \(examplePrefix)\(exampleBody) used"],
       ignores: [
         "key \(examplePrefix)\(exampleBody.prefix(3)) used",
@@ -60,7 +60,7 @@ extension Rule {
     key("firebase-refresh", "Firebase refresh token", .high, "AMf-vB", #"[\w-]{100,}"#, "AMf-vB", fake(120), advice: .token),
     Rule(
       "key.firebase-server", "Firebase messaging server key", .high, is: .serviceKey, .serverKey,
-      .shape(Shape(trigger: ":APA91b", #"(?<![\w-])AAAA[\w-]{7}:APA91b[\w-]{100,}"#)),
+      .pattern(ValuePattern(trigger: ":APA91b", #"(?<![\w-])AAAA[\w-]{7}:APA91b[\w-]{100,}"#)),
       matches: ["AAAA\(fake(7)):APA91b\(fake(134))"], ignores: ["\(fake(22)):APA91b\(fake(134))"]),
     key("facebook-access", "Facebook access token", .medium, "EAA", "[A-Z](?=[A-Za-z0-9]*Z[A-D])(?![A-Za-z0-9]*AAAA)(?<![+/_-]EAA.)[A-Za-z0-9]{90,}(?![+/=_-])", "EAAB", fake(100) + "ZD", advice: .token),
     key("twitter-bearer", "X (Twitter) bearer token", .high, "AAAAAAAAAAAAAAAAAAAAA", "[B-Z](?=[A-Za-z0-9%]*%3D)[A-Za-z0-9%]{70,110}", String(repeating: "A", count: 21), fake(40) + "%3D" + fake(50), trigger: "%3D"),
@@ -99,14 +99,14 @@ extension Rule {
     key("discord-webhook", "Discord webhook", .medium, "discord.com/api/webhooks/ discordapp.com/api/webhooks/", #"\d+/[\w-]{60,}"#, "discord.com/api/webhooks/", "1000/" + fake(68)),
     Rule(
       "key.telegram-bot", "Telegram bot token", .high, is: .serviceKey, .serverKey,
-      .shape(Shape(trigger: ":AA", #"(?<!\d)\d{8,10}:AA[\w-]{33}(?![\w-])"#)),
+      .pattern(ValuePattern(trigger: ":AA", #"(?<!\d)\d{8,10}:AA[\w-]{33}(?![\w-])"#)),
       matches: ["bot100000000:AA" + fake(33)], ignores: ["100000000:AA" + fake(9)]),
     key("twilio", "Twilio API key", .medium, "0123456789abcdef".map { "SK\($0) " }.joined(), "[0-9a-f]{31}", "SK", hex(32)),
     key("sendgrid", "SendGrid API key", .high, "SG.", #"[\w-]{22}\.[\w-]{43}"#, "SG.", fake(22) + "." + fake(43)),
     key("brevo", "Brevo API key", .high, "xkeysib-", "[a-f0-9]{64}-[A-Za-z0-9]{16}", "xkeysib-", hex(64) + "-" + fake(16)),
     Rule(
       "key.mailchimp", "Mailchimp API key", .high, is: .serviceKey, .serverKey,
-      .shape(Shape(trigger: "-us", #"(?<![\w-])[a-f0-9]{32}-us\d{1,2}(?![\w.-])"#)),
+      .pattern(ValuePattern(trigger: "-us", #"(?<![\w-])[a-f0-9]{32}-us\d{1,2}(?![\w.-])"#)),
       matches: [hex(32) + "-us12"], ignores: [hex(32) + "-us1.cdn.example.com"]),
     key("onesignal", "OneSignal API key", .high, "os_v2_app_ os_v2_org_", "[a-z0-9]{80,}", "os_v2_app_", hex(100)),
     key("pubnub-secret", "PubNub secret key", .high, "sec-c-", "[A-Za-z0-9]{48}", "sec-c-", fake(48)),

@@ -50,7 +50,7 @@ struct SignInCookies: Sendable {
   /// attributes from the same header.
   static func includes(_ name: Bytes, host: () -> String?, header: [(name: Bytes, value: Bytes)]) -> Bool {
     let providers = all.filter {
-      $0.names.contains { $0.first == name.first && PathGlob.matches($0, name: name) }
+      $0.names.contains { $0.first == name.first && PathGlob.matchesComponent($0, name: name) }
     }
     guard !providers.isEmpty else { return false }
     let neighbours = header.prefix(mostNeighbours)
@@ -61,26 +61,29 @@ struct SignInCookies: Sendable {
         || providers.contains { provider in neighbours.contains { $0.name == provider.companion } }
     }
     return providers.flatMap(\.domains).contains { domain in
-      hosts.contains { PathGlob.matches(domain, name: $0) }
+      hosts.contains { PathGlob.matchesComponent(domain, name: $0) }
     }
   }
 
   /// Returns whether a cookie is protected like a sign-in cookie: `HttpOnly`, `Secure` and persistent.
   /// Returns false for a known provider's cookies, which ``includes(_:host:header:)`` decides, and for names
   /// that suggest another purpose.
-  static func isGuardedAsOne(_ name: Bytes, terms: CookieTerms?, host: () -> String?) -> Bool {
-    guard let terms, terms.expires != nil, terms.flags.contains("HttpOnly"), terms.flags.contains("Secure"),
+  static func isProtectedLikeSignIn(_ name: Bytes, attributes: CookieAttributes?, host: () -> String?) -> Bool
+  {
+    guard let attributes, attributes.expires != nil, attributes.flags.contains("HttpOnly"),
+      attributes.flags.contains("Secure"),
       otherPurposeWords.isDisjoint(with: Lexicon.split(name))
     else { return false }
     let host = Bytes(utf8: "." + (host() ?? ""))
-    return !all.lazy.flatMap(\.domains).contains { PathGlob.matches($0, name: host) }
+    return !all.lazy.flatMap(\.domains).contains { PathGlob.matchesComponent($0, name: host) }
   }
 
   /// Returns whether a cookie is long-lived and either `HttpOnly` or `Secure`, so that a random value needs
   /// review. `CookieExceptions.swift` lists the cookies that are known to be harmless.
-  static func mayBeOne(terms: CookieTerms?) -> Bool {
-    guard let terms else { return false }
-    return terms.isLongLived && (terms.flags.contains("HttpOnly") || terms.flags.contains("Secure"))
+  static func mayBeSignIn(attributes: CookieAttributes?) -> Bool {
+    guard let attributes else { return false }
+    return attributes.isLongLived
+      && (attributes.flags.contains("HttpOnly") || attributes.flags.contains("Secure"))
   }
 
   /// Words in a cookie's name that suggest a purpose other than signing in. Such a cookie may still need

@@ -6,13 +6,13 @@ struct Zip: Wrapping {
   let streams: Bool = true
   let holdsOneValue: Bool = false
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     let source = input.source
     var files: [ArchivedFile] = []
     let damage = ZipArchive.forEachEntry(in: source) { entry in
       files.append(ArchivedFile(name: entry.name) { try entry.member.open(in: source) })
     }
-    let opened = visitFiles(files, as: Format("zip"), damage: damage, to: visit)
+    let opened = visitFiles(files, as: LayerFormat("zip"), damage: damage, to: visit)
     // Every zip entry starts with the same signature. Claiming all the remaining data keeps the later entries
     // of an embedded zip from being opened as further archives.
     return input.host == nil ? opened : .whole
@@ -24,13 +24,13 @@ struct Tar: Wrapping {
   let streams: Bool = true
   let holdsOneValue: Bool = false
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     let source = input.source
     var entries: [TarArchive.Entry] = []
     let damage = TarArchive.forEachEntry(in: source) { if $0.kind == .file { entries.append($0) } }
     let files = entries.map { entry in ArchivedFile(name: entry.name) { entry.open(in: source) } }
     return visitFiles(
-      files, as: Format("tar"), damage: damage ?? entries.lazy.compactMap(\.damage).first, to: visit)
+      files, as: LayerFormat("tar"), damage: damage ?? entries.lazy.compactMap(\.damage).first, to: visit)
   }
 }
 
@@ -42,7 +42,7 @@ struct ClosedArchive: Wrapping {
   let streams: Bool = true
   let holdsOneValue: Bool = false
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     visit(.unreadable(.because("a 7z, RAR or Apple archive cannot be read; unpack it and scan the result")))
     return .inPart
   }
@@ -50,8 +50,8 @@ struct ClosedArchive: Wrapping {
 
 /// Visits an archive's files as one layer, and reports any damage or an encrypted backup among them.
 private func visitFiles(
-  _ files: [ArchivedFile], as format: Format, damage: FormatError?, to visit: (Layer) -> Void
-) -> Opened {
+  _ files: [ArchivedFile], as format: LayerFormat, damage: FormatError?, to visit: (Layer) -> Void
+) -> WrappingOutcome {
   if files.isEmpty, let damage {
     visit(.unreadable(damage))
     return .inPart

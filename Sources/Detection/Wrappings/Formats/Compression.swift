@@ -2,12 +2,12 @@ import ResidueFormats
 import ResidueModel
 
 struct Gzip: Wrapping {
-  private static let format: Format = .init("gzip")
+  private static let format: LayerFormat = .init("gzip")
 
   let recognitions: [Recognition] = [.signature([Inflater.gzipMagic], reach: .insideDataAndMedia)]
   let streams: Bool = true
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     var offset = 0
     // Log rotation concatenates gzip members. The loop is not needed inside other data, where the search for
     // signatures finds each member separately.
@@ -22,9 +22,9 @@ struct Gzip: Wrapping {
       }
       visit(member.layer(Self.format))
       offset += member.consumed
-      guard member.ending == .complete else { return Opened(consumed: offset, isIntact: false) }
+      guard member.ending == .complete else { return WrappingOutcome(consumed: offset, isIntact: false) }
     } while input.host == nil && input.wantsMore && input.bytes.has(Inflater.gzipMagic, at: offset)
-    return Opened(consumed: offset, isIntact: true)
+    return WrappingOutcome(consumed: offset, isIntact: true)
   }
 }
 
@@ -34,12 +34,12 @@ struct AppleCompression: Wrapping {
     .signature(AppleCodec.allCases.flatMap(\.signatures), reach: .insideData)
   ]
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     guard let codec = AppleCodec(of: input.bytes) else { return nil }
     let expansion = codec.expand(input.bytes, limit: input.limit)
     let mayBeChance = input.host != nil && expansion.ending != .complete && expansion.bytes.count <= 1 << 20
     guard !mayBeChance else { return expansion.discarded }
-    visit(expansion.layer(Format(codec.rawValue)))
+    visit(expansion.layer(LayerFormat(codec.rawValue)))
     return expansion.opened
   }
 }
@@ -49,24 +49,24 @@ struct OtherCompression: Wrapping {
   let recognitions: [Recognition] = [.signature(Decompressor.signatures.map(\.bytes), reach: .insideData)]
   let streams: Bool = true
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     guard let name = Decompressor.format(of: input.bytes) else { return nil }
     guard input.host == nil else {
       let expansion = Decompressor.expand(streamAtStartOf: input.bytes, limit: input.limit)
-      if !expansion.bytes.isEmpty { visit(expansion.layer(Format(name))) }
+      if !expansion.bytes.isEmpty { visit(expansion.layer(LayerFormat(name))) }
       return expansion.opened
     }
     guard let expansion = input.expandedInMemory({ Decompressor.expand(input.bytes, limit: $0) }) else {
       return input.visitStream(
-        RestartingSource { Decompressor(input.source) }, as: Format(name), visit: visit)
+        RestartingSource { Decompressor(input.source) }, as: LayerFormat(name), visit: visit)
     }
-    visit(expansion.layer(Format(name)))
+    visit(expansion.layer(LayerFormat(name)))
     return expansion.opened
   }
 }
 
 struct Zlib: Wrapping {
-  static let format: Format = .init("zlib")
+  static let format: LayerFormat = .init("zlib")
   private static let shortest: Int = 8
 
   /// Every valid zlib header without a preset dictionary. The last four have the usual 32 KB window and start
@@ -88,7 +88,7 @@ struct Zlib: Wrapping {
     hasSignature(head) && Inflater.expand(head, .zlib).consumed == head.count
   }
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     guard input.bytes.count >= Self.shortest else { return nil }
     guard let expansion = input.expandedInMemory({ Inflater.expand(input.bytes, .zlib, limit: $0) }) else {
       guard !input.isStream || isCertain(of: input.bytes) else { return nil }
@@ -104,9 +104,9 @@ struct Zlib: Wrapping {
     guard expansion.ending != .damaged else { return expansion.discarded }
     if host.has("IDAT", at: host.count - input.bytes.count - 4) {
       // The zlib stream in a PNG's `IDAT` chunk holds only pixels, so it is not searched.
-      return Opened(consumed: expansion.consumed, isIntact: true, discarded: expansion.bytes.count)
+      return WrappingOutcome(consumed: expansion.consumed, isIntact: true, discarded: expansion.bytes.count)
     } else if host.hasPrefix(PDF.signature) {
-      PDF.open(stream: expansion, visit: visit)
+      PDF.visitInflated(stream: expansion, visit: visit)
     } else {
       visit(expansion.layer(Self.format))
     }
@@ -117,7 +117,7 @@ struct Zlib: Wrapping {
 /// Deflate without a header, as `NSData.compressed(using: .zlib)` writes it. The format has no signature, so
 /// a decoding is accepted only if it spans the input.
 struct RawDeflate: Wrapping {
-  private static let format: Format = .init("deflate")
+  private static let format: LayerFormat = .init("deflate")
 
   let recognitions: [Recognition] = [.guess]
   let streams: Bool = true
@@ -126,13 +126,13 @@ struct RawDeflate: Wrapping {
     Self.hasValidBlockType(head) && Inflater.expand(head, .raw).consumed == head.count
   }
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     openBareStream(input, visit: visit) ?? openSizedStream(input, visit: visit)
   }
 
   /// Decodes a stream that follows its expanded size, written in four or eight bytes of either byte order.
   /// Apps store the size because `compression_decode_buffer` needs it.
-  private func openSizedStream(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  private func openSizedStream(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     for width in [4, 8] where input.bytes.count > 32 && !input.isStream {
       let head = input.bytes.slice(upTo: width)
       let stream = input.bytes.slice(from: width)
@@ -150,7 +150,7 @@ struct RawDeflate: Wrapping {
     return nil
   }
 
-  private func openBareStream(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  private func openBareStream(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     guard Self.hasValidBlockType(input.bytes) else { return nil }
     guard let expansion = input.expandedInMemory({ Inflater.expand(input.bytes, .raw, limit: $0) }) else {
       guard !input.isStream || isCertain(of: input.bytes) else { return nil }
@@ -170,12 +170,12 @@ struct RawDeflate: Wrapping {
 
 /// Brotli has no signature, so a decoding is accepted only if it spans the input.
 struct Brotli: Wrapping {
-  private static let format: Format = .init("brotli")
+  private static let format: LayerFormat = .init("brotli")
 
   let recognitions: [Recognition] = [.guess]
   let streams: Bool = true
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     guard input.bytes.count >= 8 else { return nil }
     guard let expansion = input.expandedInMemory({ BrotliDecoder.expand(input.bytes, limit: $0) }) else {
       guard !input.isStream || Self.startsValidStream(input.bytes) else { return nil }
@@ -196,7 +196,7 @@ struct Brotli: Wrapping {
   }
 }
 
-extension Wrapped {
+extension WrappingInput {
   /// Expands the input in memory by calling `expand` with a size limit. Returns nil if the input or its
   /// expansion is too large for that and must be streamed.
   fileprivate func expandedInMemory(_ expand: (_ limit: Int) -> Expansion) -> Expansion? {
@@ -209,8 +209,9 @@ extension Wrapped {
 
   /// Visits the expansion as a stream, without holding it in memory.
   fileprivate func visitStream(
-    _ expanding: some ExpandingSource, as format: Format, _ traits: Layer.Traits = [], visit: (Layer) -> Void
-  ) -> Opened {
+    _ expanding: some ExpandingSource, as format: LayerFormat, _ traits: Layer.Traits = [],
+    visit: (Layer) -> Void
+  ) -> WrappingOutcome {
     // An eighth of the budget is kept for the encodings inside the expanded content.
     let (size, ending) = expanding.measure(limit: (interest?.budget.remaining ?? 0) / 8 * 7)
     let content = Value.Stream(SourceWindow(expanding, offset: 0, size: size))
@@ -231,7 +232,7 @@ extension Expansion.Ending {
 }
 
 extension Expansion {
-  func layer(_ format: Format, _ traits: Layer.Traits = []) -> Layer {
+  func layer(_ format: LayerFormat, _ traits: Layer.Traits = []) -> Layer {
     Layer(format, .value(.data(bytes)), traits, cost: bytes.count, damage: ending.damage)
   }
 
@@ -242,7 +243,11 @@ extension Expansion {
       && !TextTraits(of: bytes).contains(.control)
   }
 
-  fileprivate var opened: Opened { Opened(consumed: consumed, isIntact: ending == .complete) }
+  fileprivate var opened: WrappingOutcome {
+    WrappingOutcome(consumed: consumed, isIntact: ending == .complete)
+  }
 
-  fileprivate var discarded: Opened { Opened(consumed: consumed, isIntact: false, discarded: bytes.count) }
+  fileprivate var discarded: WrappingOutcome {
+    WrappingOutcome(consumed: consumed, isIntact: false, discarded: bytes.count)
+  }
 }

@@ -12,7 +12,7 @@ struct Plist: Wrapping {
 
   func isCertain(of head: Bytes) -> Bool { PropertyList.isPropertyList(head) }
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     guard input.host == nil else {
       let window = input.bytes.slice(upTo: Self.largestEmbedded)
       visit(Layer(.propertyList, .value(PropertyList.embedded(atStartOf: window)), cost: window.count / 16))
@@ -26,18 +26,18 @@ struct Plist: Wrapping {
 }
 
 struct XML: Wrapping {
-  private static let runs: Format = .init("xml", "joined runs")
+  private static let runs: LayerFormat = .init("xml", "joined runs")
 
   let recognitions: [Recognition] = [.document(startingWith: "<")]
   let streams: Bool = true
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     guard !PropertyList.isPropertyList(input.bytes) else { return nil }
-    return Opened(visit: visit) {
+    return WrappingOutcome(visit: visit) {
       try XMLTree.read(input.source) { parts, paragraphs, isOnePiece in
         for part in parts { visit(Layer(.xml, .part(part), isOnePiece ? [] : .inParts)) }
         guard !paragraphs.isEmpty else { return }
-        visit(Layer(Self.runs, .text(paragraphs), [.nameless, .rereading], cost: paragraphs.count))
+        visit(Layer(Self.runs, .text(paragraphs), [.nameless, .alternative], cost: paragraphs.count))
       }
     }
   }
@@ -49,14 +49,14 @@ struct XMLInText: Wrapping {
 
   let recognitions: [Recognition] = [.passage(holding: .colon, shortest: 48)]
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     var next = input.bytes.find(Self.declaration, from: 1)
     while let start = next, input.wantsMore {
       next = input.bytes.find(Self.declaration, from: start + 1)
       let text = input.bytes.slice(start..<(next ?? input.bytes.count))
       let document = text.slice(upTo: (text.lastIndex(of: ">") ?? 0) + 1)
       for wrapping in [Plist(), XML()] as [any Wrapping] {
-        _ = wrapping.open(Wrapped(bytes: document)) { layer in
+        _ = wrapping.open(WrappingInput(bytes: document)) { layer in
           visit(
             Layer(
               layer.format, layer.content, layer.traits.union([.guess, .nameless]), cost: document.count,
@@ -69,14 +69,14 @@ struct XMLInText: Wrapping {
 }
 
 struct MultipartBody: Wrapping {
-  private static let format: Format = .init("multipart")
+  private static let format: LayerFormat = .init("multipart")
 
   let recognitions: [Recognition] = [.document(startingWith: "-"), .guess]
   let streams: Bool = true
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     guard let body = Multipart(head: input.bytes) else { return nil }
-    return Opened(visit: visit) {
+    return WrappingOutcome(visit: visit) {
       var members: [Value.Member] = []
       try body.read(input.source) { part in
         guard input.isStream else {
@@ -95,22 +95,22 @@ struct MultipartBody: Wrapping {
 
 /// CSV and similar delimited tables. Binary data is tried too, because one stray NUL makes a table look
 /// binary.
-struct Table: Wrapping {
+struct DelimitedTable: Wrapping {
   let recognitions: [Recognition] = [.document(holding: .newline), .guess]
   let streams: Bool = true
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     guard let interest = input.interest, let table = CSV(head: input.bytes, wantsColumn: interest.wantsColumn)
     else { return nil }
     let source = input.source
-    return Opened(visit: visit) {
+    return WrappingOutcome(visit: visit) {
       try table.read(source) { visit(Layer(.csv, .part($0), .nameless)) }
     }
   }
 }
 
 /// MessagePack or CBOR.
-struct Packed: Wrapping {
+struct MessagePackOrCBOR: Wrapping {
   let dialect: PackedDocument.Dialect
 
   /// The first bytes of lists and maps, and of CBOR's self-describing tag. They are needed because a short
@@ -123,11 +123,11 @@ struct Packed: Wrapping {
 
   func isCertain(of head: Bytes) -> Bool { document(in: head) != nil }
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     guard let document = document(in: input.bytes) else { return nil }
     visit(
       Layer(
-        Format(dialect.rawValue), .value(document.value), .guess, cost: input.bytes.count,
+        LayerFormat(dialect.rawValue), .value(document.value), .guess, cost: input.bytes.count,
         damage: document.damage))
     return .inPart
   }
@@ -146,15 +146,17 @@ struct BinaryJSON: Wrapping {
 
   func isCertain(of head: Bytes) -> Bool { BSON.mayStart(head) && BSON(head) != nil }
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     guard BSON.mayStart(input.bytes), let document = BSON(input.bytes) else { return nil }
     visit(
-      Layer(Format("bson"), .value(document.value), .guess, cost: input.bytes.count, damage: document.damage))
+      Layer(
+        LayerFormat("bson"), .value(document.value), .guess, cost: input.bytes.count, damage: document.damage)
+    )
     return document.damage == nil ? .whole : .inPart
   }
 }
 
-extension Opened {
+extension WrappingOutcome {
   /// Runs `read` and converts its result. `read` returns whether its layers contain all of the input, or nil
   /// if the input is not in its format. A thrown error is passed to `visit` as damage.
   init?(visit: (Layer) -> Void, read: () throws -> Bool?) {
@@ -162,7 +164,7 @@ extension Opened {
       guard let isWhole = try read() else { return nil }
       self = isWhole ? .whole : .inPart
     } catch {
-      visit(.unreadable(.wording(error)))
+      visit(.unreadable(.sanitizing(error)))
       self = .inPart
     }
   }
@@ -172,9 +174,9 @@ extension Opened {
 struct CardsAndEvents: Wrapping {
   let recognitions: [Recognition] = [.document(startingWith: "B", holding: .newline)]
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     guard let tree = ContentLines.parse(input.bytes) else { return nil }
-    let format = Format(input.bytes.hasPrefix("BEGIN:VCARD") ? "vcard" : "icalendar")
+    let format = LayerFormat(input.bytes.hasPrefix("BEGIN:VCARD") ? "vcard" : "icalendar")
     visit(Layer(format, .document(tree), .nameless, cost: input.bytes.count))
     return .inPart
   }

@@ -11,10 +11,11 @@ struct DumpedBytes: Wrapping {
   /// The pattern allows up to 200 bytes before each line's number, since a log may add its own prefix.
   let recognitions: [Recognition] = [
     .pattern(
-      Shape(trigger: " elements", #"(?<=\d elements)(?:\r?\n[^\n]{0,200}?- -?\d{1,3}+(?=\r?\n|\z)){4,}+"#))
+      ValuePattern(
+        trigger: " elements", #"(?<=\d elements)(?:\r?\n[^\n]{0,200}?- -?\d{1,3}+(?=\r?\n|\z)){4,}+"#))
   ]
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     let numbers = input.bytes.parts(separatedBy: "\n").compactMap { line in
       line.lastIndex(of: " ").flatMap { Int(line.slice(from: $0).trimmed.string) }
     }

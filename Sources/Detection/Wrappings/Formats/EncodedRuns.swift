@@ -3,22 +3,22 @@ import ResidueModel
 
 /// Runs of base64 or hex inside a text, including the claims of a JWT.
 struct EncodedRuns: Wrapping {
-  private static let jwt: Format = .init("jwt")
+  private static let jwt: LayerFormat = .init("jwt")
   /// The first characters of a JSON object in base64.
   private static let objectStart: Bytes = "eyJ"
   private static let longestName: Int = 128
 
   let recognitions: [Recognition] = [.passage(shortest: Runs.shortestEncoded)]
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     let text = input.bytes
     var next = 0
     for range in Runs.encoded(in: text) where range.lowerBound >= next {
       let run = text.slice(range)
-      guard !PlaceTemplate.isUUID(run) else { continue }
+      guard !LocationTemplate.isUUID(run) else { continue }
       if let bytes = Hex.decode(run.hasPrefix("0x") ? run.slice(from: 2) : run) {
         visit(Layer(.hex, .value(.data(bytes)), [.guess, .nameless], cost: run.count, range: range))
-      } else if let end = LZStringText.open(base64At: range, in: input, visit: visit) {
+      } else if let end = LZStringText.visitBase64(at: range, in: input, visit: visit) {
         next = end
       } else if run.contains(where: \.isUpper), run.contains(where: { $0.isLower || $0.isDigit }),
         !Self.isName(run)
@@ -32,11 +32,12 @@ struct EncodedRuns: Wrapping {
     return .inPart
   }
 
-  private func visitBase64(_ run: Bytes, as format: Format, at range: Range<Int>, visit: (Layer) -> Void) {
+  private func visitBase64(_ run: Bytes, as format: LayerFormat, at range: Range<Int>, visit: (Layer) -> Void)
+  {
     let aligned = Base64.decode(run)
     visit(Layer(format, .value(.data(aligned)), [.guess, .nameless], cost: run.count, range: range))
     guard run.count >= 24, !Self.isPlausible(aligned) else { return }
-    let alternative: Layer.Traits = [.guess, .nameless, .rereading]
+    let alternative: Layer.Traits = [.guess, .nameless, .alternative]
     // A prefix or a path that is joined to the base64 shifts its alignment, so other starts are tried too.
     if let start = run.slice(upTo: 24).find(Self.objectStart, from: 1) {
       visit(Layer(format, .value(.data(Base64.decode(run.slice(from: start)))), alternative, range: range))
@@ -44,7 +45,8 @@ struct EncodedRuns: Wrapping {
     for shift in 1...3 {
       visit(
         Layer(
-          format, .scrap(Base64.decode(run.slice(from: shift))), alternative, cost: run.count, range: range))
+          format, .fragment(Base64.decode(run.slice(from: shift))), alternative, cost: run.count, range: range
+        ))
     }
   }
 
@@ -70,7 +72,7 @@ struct ShortBase64: Wrapping {
 
   let recognitions: [Recognition] = [.passage(holding: .upper, shortest: lengths.lowerBound)]
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     guard input.interest?.wantsShortValues == true else { return nil }
     let text = input.bytes
     visitRun(text.indices, of: text, visit: visit)
@@ -100,13 +102,13 @@ struct ShortBase64: Wrapping {
 struct ListedBytes: Wrapping {
   let recognitions: [Recognition] = [
     .pattern(
-      Shape(
+      ValuePattern(
         trigger: .layouts(["hhhhhhhh hhhhhhhh", "_hh_hh_hh_hh_hh_hh", "[##############"]),
         #"(?i)\b(?:[0-9a-f]{8}(?: [0-9a-f]{8})++(?: (?:[0-9a-f]{2}){1,3})?|[0-9a-f]{2}(?:[ :][0-9a-f]{2}\b){7,}+)\b"#
           + #"|(?<=\[)-?\d{1,3}+(?:, ?+-?\d{1,3}+){7,999}+(?=\])"#))
   ]
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     let numbers = input.bytes.parts(separatedBy: ",")
     let isDecimal = numbers.count > 1
     let bytes =

@@ -3,14 +3,14 @@ import ResidueModel
 
 /// Backslash escapes, HTML entities and percent-encoding. Each call removes one level of escaping.
 struct EscapedLines: Wrapping {
-  private static let escapes: Format = .init("escapes")
-  private static let entities: Format = .init("entities")
-  private static let percent: Format = .init("percent")
+  private static let escapes: LayerFormat = .init("escapes")
+  private static let entities: LayerFormat = .init("entities")
+  private static let percent: LayerFormat = .init("percent")
 
   let recognitions: [Recognition] = [.passage(holding: .escape)]
 
   /// Decodes each line separately, so that a match keeps its line number. Lines without escapes are skipped.
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     let text = input.bytes
     var start = 0
     while start < text.count {
@@ -22,7 +22,7 @@ struct EscapedLines: Wrapping {
         visit(Layer(Self.escapes, .value(.text(decoded)), traits, cost: decoded.count, range: range))
         // If a canary contains a backslash, the line is also decoded with its backslashes left in place.
         guard input.interest?.wantsBackslashes == true else { continue }
-        traits.insert(.rereading)
+        traits.insert(.alternative)
       }
       if let (format, decoded) = Self.withoutWebEscapes(line) {
         visit(Layer(format, .value(.text(decoded)), traits, cost: decoded.count, range: range))
@@ -31,7 +31,7 @@ struct EscapedLines: Wrapping {
     return .inPart
   }
 
-  private static func withoutWebEscapes(_ line: Bytes) -> (format: Format, text: Bytes)? {
+  private static func withoutWebEscapes(_ line: Bytes) -> (format: LayerFormat, text: Bytes)? {
     if case let decoded = Escapes.entitiesDecoded(line), decoded.count < line.count {
       return (entities, decoded)
     }

@@ -9,12 +9,12 @@ struct HexDump: Wrapping {
   /// The pattern allows up to 200 bytes before each row's offset, since a log may add its own prefix.
   let recognitions: [Recognition] = [
     .pattern(
-      Shape(
+      ValuePattern(
         trigger: .layouts(["hh0__hh", "hh0___hh"]),
         #"(?i)\#(offset)[^\n]*+(?:\n[^\n]{0,200}?\#(offset)[^\n]*+)++"#))
   ]
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     let rows = input.bytes.parts(separatedBy: "\n").compactMap(Self.row)
     guard rows.count > 1, case let width = Int(clamping: rows[1].offset &- rows[0].offset),
       Self.widths.contains(width)

@@ -6,10 +6,10 @@ struct JSON: Wrapping {
   let recognitions: [Recognition] = [.document(startingWith: #"{[""#)]
   let streams: Bool = true
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     let source = input.source
     let isLarge = source.size > Limits.parsedBytes
-    return Opened(visit: visit) {
+    return WrappingOutcome(visit: visit) {
       let whole = isLarge ? nil : JSONDocument.parse(input.bytes)
       guard whole?.isTooDeep != true else { throw FormatError.limit("nesting depth") }
       if let whole, whole.isComplete {
@@ -18,7 +18,9 @@ struct JSON: Wrapping {
       }
       // Log lines often start with `[` too, so incomplete JSON needs more evidence than its first character.
       let head = input.bytes.slice(upTo: Limits.parsedBytes)
-      guard JSONStream.startsWithNames(head) || (isLarge && JSONStream.staysValid(head)) else { return nil }
+      guard JSONStream.startsWithKeyedValue(head) || (isLarge && JSONStream.isValidPrefix(head)) else {
+        return nil
+      }
       return try JSONStream.read(source) { visit(Layer(.json, .part($0), .inParts)) }
     }
   }
@@ -34,9 +36,9 @@ struct FramedJSON: Wrapping {
   let recognitions: [Recognition] = [.guess, .document(holding: .colon)]
   let streams: Bool = true
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     guard Self.isFramed(input.bytes) else { return nil }
-    let opened = Opened(visit: visit) {
+    let opened = WrappingOutcome(visit: visit) {
       _ = try JSONStream.read(input.source) {
         visit(Layer(.json, .part($0), [.guess, .nameless, .inParts]))
       }
@@ -50,7 +52,7 @@ struct FramedJSON: Wrapping {
     let isBehindLength =
       (1...longestLength).contains(start) && bytes.slice(upTo: start - 2).allSatisfy(\.isHexDigit)
     return (isBehindLength || TextTraits(of: bytes).contains(.control))
-      && JSONStream.startsWithNames(bytes.slice(from: start).slice(upTo: Claim.headSize))
+      && JSONStream.startsWithKeyedValue(bytes.slice(from: start).slice(upTo: Claim.headSize))
   }
 }
 
@@ -58,7 +60,7 @@ struct FramedJSON: Wrapping {
 struct JSONInText: Wrapping {
   let recognitions: [Recognition] = [.passage(holding: .colon, shortest: 24)]
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     let text = input.bytes
     var next = 0
     while input.wantsMore, let start = text.find("{", from: next) {

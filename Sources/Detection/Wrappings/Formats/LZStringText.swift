@@ -4,7 +4,7 @@ import ResidueModel
 /// A whole value that the JavaScript library lz-string has compressed into Unicode characters or bytes.
 /// ``EncodedRuns`` finds the library's base64 variant.
 struct LZStringText: Wrapping {
-  private static let format: Format = .init("lz-string")
+  private static let format: LayerFormat = .init("lz-string")
 
   /// The wrapping for values that are valid text. Only two of lz-string's packings produce text.
   static let inText: LZStringText = .init(
@@ -14,7 +14,7 @@ struct LZStringText: Wrapping {
   let recognitions: [Recognition]
   let packings: [LZString.Packing]
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     for packing in packings {
       guard let stream = LZString(input.bytes, packing) else { continue }
       let expansion = Self.expand(stream, in: input)
@@ -26,14 +26,15 @@ struct LZStringText: Wrapping {
       let isLossy = expansion.ending == .damaged && input.bytes.has("\u{FFFD}", at: expansion.consumed - 3)
       visit(Self.layer(of: expansion, stream.isCertain && !isLossy ? [] : .guess))
       guard stream.isCertain, !isLossy else { return nil }
-      return Opened(consumed: fillsInput ? .max : expansion.consumed, isIntact: expansion.ending == .complete)
+      return WrappingOutcome(
+        consumed: fillsInput ? .max : expansion.consumed, isIntact: expansion.ending == .complete)
     }
     return nil
   }
 
   /// Visits the base64 lz-string stream that starts at `run`, if there is one. Returns the offset of the
   /// stream's end, or nil unless the text is certainly lz-string.
-  static func open(base64At run: Range<Int>, in input: Wrapped, visit: (Layer) -> Void) -> Int? {
+  static func visitBase64(at run: Range<Int>, in input: WrappingInput, visit: (Layer) -> Void) -> Int? {
     guard let stream = LZString(input.bytes.slice(from: run.lowerBound), .base64), input.wantsMore else {
       return nil
     }
@@ -48,7 +49,7 @@ struct LZStringText: Wrapping {
     return stream.isCertain ? end : nil
   }
 
-  private static func expand(_ stream: LZString, in input: Wrapped) -> Expansion {
+  private static func expand(_ stream: LZString, in input: WrappingInput) -> Expansion {
     stream.expand(limit: min(input.limit, Limits.valueBytes, input.interest?.budget.remaining ?? .max))
   }
 

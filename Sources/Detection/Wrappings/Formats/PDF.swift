@@ -7,7 +7,7 @@ struct PDF: Wrapping {
 
   let recognitions: [Recognition] = [.signature([signature]), .document(startingWith: "%")]
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     let pdf = input.bytes
     guard pdf.hasPrefix(Self.signature) else { return nil }
     var next = 0
@@ -18,24 +18,26 @@ struct PDF: Wrapping {
       next = end
       let stream = ASCII85.decode(pdf.slice(keyword + "stream".utf8.count..<end))
       guard Zlib.signatures.contains(where: stream.hasPrefix) else {
-        visit(Layer(Format("ascii85"), .value(.data(stream)), [.guess, .nameless], cost: stream.count))
+        visit(Layer(LayerFormat("ascii85"), .value(.data(stream)), [.guess, .nameless], cost: stream.count))
         continue
       }
-      Self.open(stream: Inflater.expand(stream, .zlib, limit: input.limit), within: ["ascii85"], visit: visit)
+      Self.visitInflated(
+        stream: Inflater.expand(stream, .zlib, limit: input.limit), within: ["ascii85"], visit: visit)
     }
     return .inPart
   }
 
   /// Visits the text that an inflated PDF stream draws, if any, and then the stream's bytes. `outer` names
   /// the encodings around the stream.
-  static func open(stream: Expansion, within outer: [String] = [], visit: (Layer) -> Void) {
+  static func visitInflated(stream: Expansion, within outer: [String] = [], visit: (Layer) -> Void) {
     var traits: Layer.Traits = [.guess, .nameless]
     if let text = PDFText.of(contentStream: stream.bytes) {
       visit(
         Layer(
-          Format(names: outer + ["pdf"] + Zlib.format.names), .value(.text(text)), traits, cost: text.count))
-      traits.insert(.rereading)
+          LayerFormat(names: outer + ["pdf"] + Zlib.format.names), .value(.text(text)), traits,
+          cost: text.count))
+      traits.insert(.alternative)
     }
-    visit(stream.layer(Format(names: outer + Zlib.format.names), traits))
+    visit(stream.layer(LayerFormat(names: outer + Zlib.format.names), traits))
   }
 }

@@ -5,7 +5,7 @@ import ResidueModel
 struct ProtobufMessage: Wrapping {
   let recognitions: [Recognition] = [.guess]
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     guard let fields = Protobuf.fields(of: input.bytes) else { return nil }
     let key = Self.key(ofMapEntry: fields)
     for (index, field) in fields.enumerated() where Self.isWorthSearching(field.value) {
@@ -49,20 +49,20 @@ struct ProtobufMessage: Wrapping {
 struct ProtobufStream: Wrapping {
   let recognitions: [Recognition] = [.guess]
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     let messages = Protobuf.delimitedMessages(in: input.bytes)
-    for message in messages { _ = ProtobufMessage().open(Wrapped(bytes: message), visit: visit) }
+    for message in messages { _ = ProtobufMessage().open(WrappingInput(bytes: message), visit: visit) }
     return messages.isEmpty ? nil : .inPart
   }
 }
 
 /// gRPC's framing, which puts a flag byte and a four-byte length before each message.
 struct GRPCFrames: Wrapping {
-  private static let format: Format = .init("grpc")
+  private static let format: LayerFormat = .init("grpc")
 
   let recognitions: [Recognition] = [.guess]
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     var reader = ByteReader(input.bytes)
     var messages: [Bytes] = []
     while !reader.isAtEnd {

@@ -5,16 +5,18 @@ import ResidueModel
 struct OtherTextEncoding: Wrapping {
   let recognitions: [Recognition] = [.document(holding: .nonASCII)]
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     let text = input.bytes
     // A PDF's second line has non-ASCII bytes to mark the file as binary. They are not Latin-1 text.
     guard !text.hasPrefix(PDF.signature) else { return nil }
     let unmarked = TextEncoding.honouringByteOrderMark(text)
     if unmarked != text {
-      let format: Format = text.hasPrefix("\u{FEFF}") ? Format("utf-8") : .utf16
+      let format: LayerFormat = text.hasPrefix("\u{FEFF}") ? LayerFormat("utf-8") : .utf16
       visit(Layer(format, .document(.text(unmarked)), cost: text.count))
     } else if TextEncoding.isLatin1(text) {
-      visit(Layer(Format("latin-1"), .document(.text(TextEncoding.utf8(fromLatin1: text))), cost: text.count))
+      visit(
+        Layer(LayerFormat("latin-1"), .document(.text(TextEncoding.utf8(fromLatin1: text))), cost: text.count)
+      )
     } else {
       return nil
     }
@@ -31,10 +33,10 @@ struct UTF16Text: Wrapping {
     guard head.count == Claim.headSize, let text = TextEncoding.utf8(ifUTF16: head)?.trimmed else {
       return false
     }
-    return JSONStream.startsWithNames(text) || text.hasPrefix("<?xml") || CSV(head: text) != nil
+    return JSONStream.startsWithKeyedValue(text) || text.hasPrefix("<?xml") || CSV(head: text) != nil
   }
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     guard let text = TextEncoding.utf8(ifUTF16: input.bytes) else { return nil }
     visit(Layer(.utf16, .value(.text(text)), cost: input.bytes.count))
     return TextTraits(of: text).contains(.control) ? .inPart : .whole
@@ -45,7 +47,7 @@ struct UTF16Text: Wrapping {
 struct PaddedText: Wrapping {
   let recognitions: [Recognition] = [.guess]
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     guard input.bytes.suffix(3).contains(0) else { return nil }
     let text = input.bytes.untilNul
     guard text.count >= 4, input.bytes.slice(from: text.count).trimmed.isAllZero,

@@ -3,11 +3,11 @@ import ResidueModel
 
 /// An `NSKeyedArchiver` archive. Its table of objects that refer to each other is resolved into a tree.
 struct ArchivedObjects: Wrapping {
-  private static let format: Format = .init("keyed archive")
+  private static let format: LayerFormat = .init("keyed archive")
 
   let recognitions: [Recognition] = [.tree { $0["$objects"] != nil }]
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     guard let tree = KeyedArchive.resolve(input.value) else { return nil }
     visit(Layer(Self.format, .value(tree)))
     return .whole
@@ -27,7 +27,7 @@ struct ByteList: Wrapping {
     }
   ]
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     let items = input.value.items ?? input.value.members?.map(\.value) ?? []
     guard items.count >= 8 || input.interest?.wantsShortValues == true,
       items.allSatisfy({ $0.int.map((-128...255).contains) == true })
@@ -45,7 +45,7 @@ struct ByteList: Wrapping {
 /// `[{"user": "jo", "password": "Fake-Horse"}]`. A table is converted only if one of its column names is of
 /// interest to the scan.
 struct NamedRows: Wrapping {
-  private static let format: Format = .init("table")
+  private static let format: LayerFormat = .init("table")
 
   let recognitions: [Recognition] = [.tree { Self.table(in: $0) != nil }]
 
@@ -60,7 +60,7 @@ struct NamedRows: Wrapping {
     return members.lazy.compactMap(\.value.items).first { $0.first?.items != nil }.map { (names, $0[...]) }
   }
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     guard let interest = input.interest, let (header, rows) = Self.table(in: input.value),
       case let names = header.compactMap(\.asName),
       names.count == header.count, names.contains(where: interest.wantsColumn),
@@ -83,7 +83,7 @@ struct DecimalNumber: Wrapping {
     }
   ]
 
-  func open(_ input: Wrapped, visit: (Layer) -> Void) -> Opened? {
+  func open(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     let words = input.value["mantissa"]?.items?.compactMap(\.int).reversed().reduce(0.0) {
       $0 * 65536 + Double($1)
     }
@@ -95,7 +95,9 @@ struct DecimalNumber: Wrapping {
       let number = Double("\(mantissa)e\(exponent)")
     else { return nil }
     visit(
-      Layer(Format("decimal"), .value(Int64(exactly: number).map(Value.integer) ?? .real(number)), .nameless))
+      Layer(
+        LayerFormat("decimal"), .value(Int64(exactly: number).map(Value.integer) ?? .real(number)), .nameless)
+    )
     return .inPart
   }
 }

@@ -2,22 +2,22 @@ import ResidueModel
 
 /// Decrypts a SQLCipher database with a raw key or a passphrase. A key is proven when it decrypts twelve
 /// reserved bytes of the database header to zeros.
-package struct SQLCipherLock: CipherLock {
+package struct SQLCipherDecryptor: Decryptor {
   package let format: String = "sqlcipher"
-  package let takes: KeyKind
+  package let keyKind: KeyKind
   private let cipher: SQLCipher
 
-  package static func all(for source: any ByteSource) -> [any CipherLock] {
+  package static func all(for source: any ByteSource) -> [any Decryptor] {
     guard let cipher = SQLCipher(source) else { return [] }
     return (cipher.hasSalt ? [KeyKind.aes, .passphrase] : [.aes]).map {
-      SQLCipherLock(takes: $0, cipher: cipher)
+      SQLCipherDecryptor(keyKind: $0, cipher: cipher)
     }
   }
 
-  package var cost: Int { takes == .aes ? 60 : 200_000_000 }
+  package var cost: Int { keyKind == .aes ? 60 : 200_000_000 }
 
-  package func open(with key: TrialKey) -> Plaintext? {
-    guard takes == .passphrase else { return cipher.accepts(key) ? plaintext(under: key.bytes) : nil }
+  package func decrypt(with key: TrialKey) -> Plaintext? {
+    guard keyKind == .passphrase else { return cipher.accepts(key) ? plaintext(under: key.bytes) : nil }
     return cipher.key(fromPassphrase: key.bytes).map(plaintext)
   }
 
@@ -30,9 +30,9 @@ package struct SQLCipherLock: CipherLock {
 }
 
 /// Decrypts a Realm database. A key is proven by the file's signature and the first page's HMAC.
-package struct RealmLock: CipherLock {
+package struct RealmDecryptor: Decryptor {
   package let format: String = "realm"
-  package let takes: KeyKind = .realm
+  package let keyKind: KeyKind = .realm
   package let cost: Int = 200
   package let cipher: RealmCipher
   private let first: TrialKey.Block
@@ -49,7 +49,7 @@ package struct RealmLock: CipherLock {
 
   /// Tests the key on the second block, which starts with Realm's signature. In CBC mode that block depends
   /// only on the first block, so the IV is not needed.
-  package func open(with key: TrialKey) -> Plaintext? {
+  package func decrypt(with key: TrialKey) -> Plaintext? {
     let block = key.decrypt(second) ^ first
     guard block[0].is("T"), block.bytes.hasPrefix("T-DB"), cipher.authenticates(key: key.bytes) else {
       return nil

@@ -3,11 +3,11 @@ import ResidueModel
 /// Decrypts the output of `openssl enc` and CryptoJS: `Salted__`, an eight-byte salt, and AES-256-CBC
 /// ciphertext under a key derived from a passphrase.
 /// Format: OpenSSL's manual of `EVP_BytesToKey`
-struct OpenSSLEnvelope: CipherLock {
+struct OpenSSLEnvelope: Decryptor {
   static let magic: Bytes = "Salted__"
 
   let format: String = "openssl"
-  let takes: KeyKind = .passphrase
+  let keyKind: KeyKind = .passphrase
   let cost: Int = 6000
   private let salt: Bytes
   private let body: Bytes
@@ -18,9 +18,9 @@ struct OpenSSLEnvelope: CipherLock {
     body = bytes.slice(from: 16)
   }
 
-  func open(with passphrase: TrialKey) -> Plaintext? {
+  func decrypt(with passphrase: TrialKey) -> Plaintext? {
     for hash in [HashFunction.md5, .sha256] {
-      let (key, iv) = AES.keyAndVector(fromPassphrase: passphrase.bytes, salt: salt, by: hash)
+      let (key, iv) = AES.keyAndIV(fromPassphrase: passphrase.bytes, salt: salt, by: hash)
       let before = body.count > 16 ? body.slice(body.count - 32..<body.count - 16) : iv
       guard let last = AES.decrypt(body.slice(from: body.count - 16), key: key, mode: .cbc(iv: before)),
         let padding = TrialKey.Block(block: last).padding,

@@ -2,7 +2,7 @@ import ResidueModel
 
 /// Decrypts AES in CBC or ECB mode with PKCS #7 padding, as CommonCrypto writes it. These modes have no tag,
 /// so a key is proven only by valid padding and plaintext that scores high enough in ``PlaintextOdds``.
-struct PaddedBlocks: CipherLock {
+struct PaddedBlocks: Decryptor {
   private typealias Block = TrialKey.Block
 
   /// How many candidate IVs to try on a single-block ciphertext. Its padding cannot be checked without the
@@ -10,7 +10,7 @@ struct PaddedBlocks: CipherLock {
   private static let maxIVsForOneBlock: Int = 3
 
   let format: String = "aes"
-  let takes: KeyKind = .aes
+  let keyKind: KeyKind = .aes
   let cost: Int = 60
   private let bytes: Bytes
   private let last: Block
@@ -29,7 +29,7 @@ struct PaddedBlocks: CipherLock {
     self.init(bytes.slice(2..<bytes.count - 32))
   }
 
-  func open(with key: TrialKey) -> Plaintext? {
+  func decrypt(with key: TrialKey) -> Plaintext? {
     let block = key.decrypt(last)
     if let padding = block.padding, let plain = AES.decrypt(bytes, key: key.bytes, mode: .ecb),
       let proven = Self.proven(plain, padding: padding, by: key)
@@ -37,7 +37,7 @@ struct PaddedBlocks: CipherLock {
       return .value(proven)
     }
     guard bytes.count > 16 else {
-      let candidates = key.vectors.prefix(Self.maxIVsForOneBlock).lazy.map { block ^ Block(block: $0) }
+      let candidates = key.candidateIVs.prefix(Self.maxIVsForOneBlock).lazy.map { block ^ Block(block: $0) }
       return candidates.compactMap { plain in
         plain.padding.flatMap { Self.proven(plain.bytes, padding: $0, by: key) }
       }.first.map(Plaintext.value)
@@ -45,7 +45,8 @@ struct PaddedBlocks: CipherLock {
     guard let padding = (block ^ beforeLast).padding,
       // For a long ciphertext, check the last block before decrypting everything. A single byte of padding is
       // often valid by chance, so in that case the block must also look like plaintext.
-      bytes.count <= 4096 || PlaintextOdds.mayStart(block ^ beforeLast, count: 16 - padding) || padding > 1,
+      bytes.count <= 4096 || PlaintextOdds.mayBePlaintext(block ^ beforeLast, count: 16 - padding)
+        || padding > 1,
       let plain = AES.decrypt(bytes, key: key.bytes, mode: .cbc(iv: Block.zero.bytes))
     else { return nil }
     // The first block is either the IV itself, or is garbled because the IV is unknown. In both cases the
@@ -56,7 +57,7 @@ struct PaddedBlocks: CipherLock {
       max(
         PlaintextOdds.bits(of: rest, padding: padding),
         PlaintextOdds.bits(of: plain.slice(upTo: plain.count - padding), padding: padding)) - 1
-    let firstBlocks = ([Block.zero.bytes, key.bytes.slice(upTo: 16)] + key.vectors).lazy.map {
+    let firstBlocks = ([Block.zero.bytes, key.bytes.slice(upTo: 16)] + key.candidateIVs).lazy.map {
       (first ^ Block(block: $0)).bytes
     }
     guard
@@ -68,7 +69,7 @@ struct PaddedBlocks: CipherLock {
     else { return nil }
     let plaintexts = firstBlocks.filter {
       $0.allSatisfy(PlaintextOdds.isCharacter) || $0.hasPrefix(PropertyList.binaryMagic)
-        || FileType.signedSuffix(of: $0) != nil
+        || FileType.suffixFromSignature(of: $0) != nil
     }.map { Bytes(joining: [$0, rest]) }
     return .value(plaintexts.max { Self.plausibility(of: $0) < Self.plausibility(of: $1) } ?? rest)
   }
@@ -83,7 +84,7 @@ struct PaddedBlocks: CipherLock {
   private static func plausibility(of plain: Bytes) -> Int {
     let isDocument =
       plain.hasPrefix("{\"") || plain.hasPrefix("[{") || plain.hasPrefix("<?xml")
-      || plain.hasPrefix(PropertyList.binaryMagic) || FileType.signedSuffix(of: plain) != nil
+      || plain.hasPrefix(PropertyList.binaryMagic) || FileType.suffixFromSignature(of: plain) != nil
     return (isDocument ? 16 : 0)
       + plain.prefix(16).count { $0.isLower || $0.isDigit || " \":,".utf8.contains($0) }
   }

@@ -8,7 +8,7 @@ import ResidueModel
 /// For example, 20 ASCII characters followed by 12 bytes of padding score about 118.
 package enum PlaintextOdds {
   /// The score for one byte of ASCII text: log₂(256 / 98), since 98 of the 256 byte values are text.
-  static let ofCharacter: Double = 1.38
+  static let bitsPerCharacter: Double = 1.38
   private static let sampleSize: Int = 512
 
   /// Scores a plaintext that was followed by `padding` valid bytes of PKCS #7. The padding scores eight bits
@@ -23,7 +23,7 @@ package enum PlaintextOdds {
     let sample = plain.slice(upTo: sampleSize)
     let text = sample.count(where: isCharacter)
     let zeros = sample.count { $0 == 0 }
-    if text == sample.count { return Double(text) * ofCharacter - 2 }
+    if text == sample.count { return Double(text) * bitsPerCharacter - 2 }
     // The model for binary formats expects 70% text, 10% zeros and 20% other bytes.
     let mixed = Double(text) * 0.87 + Double(zeros) * 4.67 - Double(sample.count - text - zeros) * 1.62
     let isUTF8 =
@@ -44,7 +44,7 @@ package enum PlaintextOdds {
   /// Returns whether the first `count` bytes of a decrypted block could be plaintext: mostly ASCII, or the
   /// start of a gzip or JPEG file. About one wrong key in 500 passes this quick test.
   @inline(__always)
-  static func mayStart(_ block: TrialKey.Block, count: Int) -> Bool {
+  static func mayBePlaintext(_ block: TrialKey.Block, count: Int) -> Bool {
     // Nearly every trial passes a whole block, whose high bits can be counted in two 64-bit words.
     let halves = unsafeBitCast(block, to: (UInt64, UInt64).self)
     let topBits: UInt64 = 0x8080_8080_8080_8080

@@ -2,11 +2,11 @@ import ResidueModel
 
 /// Decrypts the password-based format of RNCryptor 2 and 3. A password is proven by the HMAC.
 /// Format: https://github.com/RNCryptor/RNCryptor-Spec
-struct RNCryptor: CipherLock {
+struct RNCryptor: Decryptor {
   static let versions: ClosedRange<UInt8> = 2...3
 
   let format: String = "rncryptor"
-  let takes: KeyKind = .passphrase
+  let keyKind: KeyKind = .passphrase
   let cost: Int = 6_000_000
   private let bytes: Bytes
 
@@ -17,7 +17,7 @@ struct RNCryptor: CipherLock {
     self.bytes = bytes
   }
 
-  func open(with password: TrialKey) -> Plaintext? {
+  func decrypt(with password: TrialKey) -> Plaintext? {
     if let plain = decrypt(password: password.bytes) { return plain }
     // The Objective-C implementation of version 2 truncated a non-ASCII password to as many bytes as it has
     // UTF-16 units, so try that form too.

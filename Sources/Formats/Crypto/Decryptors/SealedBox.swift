@@ -3,13 +3,13 @@ import ResidueModel
 /// Decrypts a CryptoKit sealed box in its combined form: nonce, ciphertext and tag. A key is proven by the
 /// tag.
 /// Format: Apple's documentation of `AES.GCM.SealedBox` and `ChaChaPoly.SealedBox`
-struct SealedBox: CipherLock {
+struct SealedBox: Decryptor {
   enum Cipher: String {
     case aesGCM = "aes-gcm"
     case chaChaPoly = "chacha20-poly1305"
   }
 
-  let takes: KeyKind = .aes
+  let keyKind: KeyKind = .aes
   private let cipher: Cipher
   private let nonce: Bytes
   private let body: Bytes
@@ -31,14 +31,16 @@ struct SealedBox: CipherLock {
   var format: String { cipher.rawValue }
   var cost: Int { cipher == .aesGCM ? 80 : 250 }
 
-  func open(with key: TrialKey) -> Plaintext? {
+  func decrypt(with key: TrialKey) -> Plaintext? {
     guard cipher == .aesGCM || key.bytes.count == 32 else { return nil }
-    if !key.isThorough || body.count > 4096 && key.requiredBits > 40 {
+    if !key.alwaysChecksTag || body.count > 4096 && key.requiredBits > 40 {
       let stream = cipher == .aesGCM ? key.encrypt(counter) : key.chaChaStream(at: counter)
-      guard PlaintextOdds.mayStart(first ^ stream, count: body.count) else { return nil }
+      guard PlaintextOdds.mayBePlaintext(first ^ stream, count: body.count) else { return nil }
     }
     key.willDecrypt(body.count)
-    return AES.open(body, tag: tag, key: key.bytes, iv: nonce, isChaCha: cipher == .chaChaPoly).map(
+    return AES.decryptAuthenticated(
+      body, tag: tag, key: key.bytes, iv: nonce, isChaCha: cipher == .chaChaPoly
+    ).map(
       Plaintext.value)
   }
 }

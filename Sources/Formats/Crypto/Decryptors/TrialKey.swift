@@ -37,9 +37,9 @@ package final class TrialKey {
   package var requiredBits: Double = 64
   /// Whether to verify a sealed box's tag even if its first block does not decrypt to plausible plaintext.
   /// That is slower, but finds the key of binary content.
-  package var isThorough: Bool = true
+  package var alwaysChecksTag: Bool = true
   /// The 16-byte values that the app may have used as an IV, the most likely first.
-  package var vectors: [Bytes] = []
+  package var candidateIVs: [Bytes] = []
 
   private var costOfDecrypting: Int = 0
   private var generation: Int = 0

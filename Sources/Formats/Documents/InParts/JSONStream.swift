@@ -24,7 +24,7 @@ package struct JSONStream {
 
   /// Returns whether the text starts with JSON that has a key with a value, which prose rarely does by
   /// chance.
-  package static func startsWithNames(_ text: Bytes) -> Bool {
+  package static func startsWithKeyedValue(_ text: Bytes) -> Bool {
     func hasName(_ value: Value) -> Bool {
       value.members?.contains { $0.value != .null } ?? value.items?.contains(where: hasName) ?? false
     }
@@ -32,7 +32,7 @@ package struct JSONStream {
   }
 
   /// Returns whether all of `head` could be the start of a single JSON document.
-  package static func staysValid(_ head: Bytes) -> Bool {
+  package static func isValidPrefix(_ head: Bytes) -> Bool {
     let first = JSONDocument.first(in: head)
     return first.length == head.count || first.isTooDeep
   }
@@ -86,7 +86,7 @@ package struct JSONStream {
 
   /// Parses the next value. If the value is larger than the window, enlarges the window when `growing` is
   /// set, and otherwise returns nil.
-  private mutating func parse(depth: Int, growing: Bool) throws(FormatError) -> JSONDocument.Reading? {
+  private mutating func parse(depth: Int, growing: Bool) throws(FormatError) -> JSONDocument.ParseResult? {
     while true {
       let read = JSONDocument.first(in: window.bytes.slice(from: position), depth: depth)
       if position + read.length < window.bytes.count || window.isLast {

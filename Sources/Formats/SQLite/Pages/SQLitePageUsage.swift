@@ -4,14 +4,14 @@ import ResidueModel
 /// pages that hold only live rows.
 final class SQLitePageUsage {
   /// One traversal of a b-tree: the tree's root page, and a serial number for the traversal.
-  struct Visit {
+  struct Traversal {
     let root: Int
-    let walk: Int
+    let serial: Int
   }
 
   private var traversalCount: Int = 0
   /// The latest traversal to reach each page, by page number. A page that no tree reaches has no entry.
-  private(set) var visits: [Int: Visit] = [:]
+  private(set) var visits: [Int: Traversal] = [:]
   /// The b-tree pages whose free space is not empty.
   var pagesWithLeftovers: Set<Int> = []
   /// For each overflow page with leftover bytes after its payload, the offset at which they start.
@@ -19,15 +19,15 @@ final class SQLitePageUsage {
   /// The indexes of the cells that could not be read, by page number.
   var brokenCells: [Int: Set<Int>] = [:]
 
-  func startWalk(root: Int) -> Visit {
+  func startTraversal(root: Int) -> Traversal {
     traversalCount += 1
-    return Visit(root: root, walk: traversalCount)
+    return Traversal(root: root, serial: traversalCount)
   }
 
   /// Records that a traversal reached a page. Throws if the page belongs to another tree or this traversal
   /// has already reached it, which rules out cycles.
-  func claim(_ number: Int, for visit: Visit) throws(FormatError) {
-    if let earlier = visits[number], earlier.root != visit.root || earlier.walk == visit.walk {
+  func claim(_ number: Int, for visit: Traversal) throws(FormatError) {
+    if let earlier = visits[number], earlier.root != visit.root || earlier.serial == visit.serial {
       throw .because("more than one reference to page", number)
     }
     visits[number] = visit

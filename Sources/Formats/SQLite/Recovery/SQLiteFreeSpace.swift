@@ -148,7 +148,7 @@ final class SQLiteFreeSpace {
     var sum = TypeSum()
     later.reserveCapacity(16)
     var offset = visible
-    while later.count < min(matcher.widest, 127), sum.bodySize < 16384 {
+    while later.count < min(matcher.maxColumnCount, 127), sum.bodySize < 16384 {
       let isShort = offset + sum.bodySize - start <= Self.longestShortCell
       if isShort, let cell = shortCell(in: block, laterTypes: later, body: offset) { return cell }
       guard let type = page.sqliteVarint(at: &offset), sum.add(type) else { break }
@@ -271,7 +271,7 @@ final class SQLiteFreeSpace {
   private func header(at start: Int, within limit: Int) -> (sum: TypeSum, end: Int, payloadSize: Int)? {
     var offset = start
     guard let length = page.sqliteVarint(at: &offset), length >= 2, length < limit,
-      length <= min(max(matcher.widest * 2 + 8, 32), 600), length <= page.count - start
+      length <= min(max(matcher.maxColumnCount * 2 + 8, 32), 600), length <= page.count - start
     else { return nil }
     var sum = TypeSum()
     while offset < start + length {

@@ -9,7 +9,7 @@ final class SQLiteKnownContent {
 
   /// The kind of content. It seeds the hash, so bytes seen in one role still count as new in another.
   enum Role: Int {
-    case stretch = -1
+    case freeRegion = -1
     case overflowPage = -2
     case value = -3
   }

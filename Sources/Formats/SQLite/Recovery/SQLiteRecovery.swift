@@ -172,7 +172,7 @@ final class SQLiteRecovery {
   /// Recovers the cells and fragments in the unused region of `page` that begins at `start`.
   private func carve(_ page: Bytes, from start: Int, of version: Version) throws {
     let region = page.slice(from: start)
-    guard region.count > 4, !region.isAllZero, try output.known.isNew(region, as: .stretch) else { return }
+    guard region.count > 4, !region.isAllZero, try output.known.isNew(region, as: .freeRegion) else { return }
     let space = SQLiteFreeSpace(
       page: page, usableSize: pager.header.usableSize, owner: owner(of: version),
       mayHoldRows: treePage(page, of: version)?.hasRowIDs != false, matcher: output.matcher)

@@ -8,7 +8,7 @@ final class SQLiteTableMatcher {
   private var byRoot: [Int: SQLiteTable] = [:]
   private var names: Set<String> = []
   /// The largest number of columns in any table.
-  private(set) var widest: Int = 0
+  private(set) var maxColumnCount: Int = 0
 
   init(_ tables: [SQLiteTable]) { tables.forEach(add) }
 
@@ -19,7 +19,7 @@ final class SQLiteTableMatcher {
     if byWidth[table.columns.count, default: []].count < Self.maxTablesPerWidth {
       byWidth[table.columns.count, default: []].append(table)
     }
-    widest = max(widest, table.columns.count)
+    maxColumnCount = max(maxColumnCount, table.columns.count)
   }
 
   func table(rootedAt page: Int) -> SQLiteTable? { byRoot[page] }

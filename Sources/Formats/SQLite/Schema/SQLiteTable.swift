@@ -62,7 +62,7 @@ package final class SQLiteTable {
 
   /// Sets ``aliases`` from the arguments of `CREATE VIRTUAL TABLE … USING fts5(…)`. Arguments with an `=` are
   /// options and not columns.
-  func takeAliases(fromVirtualTable sql: Bytes) {
+  func setAliases(fromVirtualTable sql: Bytes) {
     let arguments = SQLToken.split(sql).drop { $0.depth < 1 }.prefix { $0.depth >= 1 }
       .split { $0.depth == 1 && $0.keyword == "," }
     let names = arguments.prefix(2000).filter { !$0.contains { $0.keyword == "=" } }.compactMap(\.first?.text)

@@ -87,7 +87,7 @@ package struct ASTCDecoder {
     }
     let isValid = readEndpoints(of: block, layout)
     grid.quantization.sequence.read(
-      grid.count, from: block.reversed, at: 0, meanings: grid.quantization.meanings, into: &values)
+      grid.count, from: block.reversed, at: 0, lookupTable: grid.quantization.lookupTable, into: &values)
     grid.interpolate(values, plane: 0, into: &weights)
     if grid.planes == 2 { grid.interpolate(values, plane: 1, into: &secondWeights) }
 
@@ -106,7 +106,8 @@ package struct ASTCDecoder {
 
   private mutating func readEndpoints(of block: BlockBits, _ layout: ColourLayout) -> Bool {
     layout.quantization.sequence.read(
-      layout.valueCount, from: block, at: layout.start, meanings: layout.quantization.meanings, into: &values)
+      layout.valueCount, from: block, at: layout.start, lookupTable: layout.quantization.lookupTable,
+      into: &values)
     endpoints.removeAll(keepingCapacity: true)
     var start = 0
     var isValid = true

@@ -25,7 +25,7 @@ struct IntegerSequence {
   /// Reads `count` numbers from `block`, and replaces the content of `output` with their entries in the
   /// lookup table `table`.
   func read(
-    _ count: Int, from block: BlockBits, at start: Int, meanings table: [Int], into output: inout [Int]
+    _ count: Int, from block: BlockBits, at start: Int, lookupTable table: [Int], into output: inout [Int]
   ) {
     output.removeAll(keepingCapacity: true)
     let group = base == 3 ? DigitGroup.trits : base == 5 ? .quints : .plain

@@ -2,12 +2,12 @@
 struct Quantization {
   let sequence: IntegerSequence
   /// The colour value or weight for each stored number.
-  let meanings: [Int]
+  let lookupTable: [Int]
 
   /// The ranges for colour values (0 to 255), finest first. Colours use only ranges of 6 levels or more.
   static let colours: [Quantization] = IntegerSequence.all.filter { $0.levels >= 6 }.reversed().map { range in
     Quantization(
-      sequence: range, meanings: (0..<range.levels).map { widen($0, in: range, to: 8, by: colourScales) })
+      sequence: range, lookupTable: (0..<range.levels).map { widen($0, in: range, to: 8, by: colourScales) })
   }
 
   /// The ranges for weights (0 to 64), in the order in which block modes number them.
@@ -15,7 +15,7 @@ struct Quantization {
     let bareDigits: [Int: [Int]] = [3: [0, 32, 63], 5: [0, 16, 32, 47, 63]]
     let widened =
       bareDigits[range.levels] ?? (0..<range.levels).map { widen($0, in: range, to: 6, by: weightScales) }
-    return Quantization(sequence: range, meanings: widened.map { $0 > 32 ? $0 + 1 : $0 })
+    return Quantization(sequence: range, lookupTable: widened.map { $0 > 32 ? $0 + 1 : $0 })
   }
 
   /// ASTC's unquantisation constants for a range with a leading digit. `factor` multiplies the digit.

@@ -75,6 +75,6 @@ enum StoredTime {
   static func seconds(ofRequest record: Record) -> Int? {
     let header = record["response headers"]?.members?.first { $0.key.lowered == "date" }
     return record["time"]?.bytes.flatMap(seconds(startingText:))
-      ?? header.flatMap { CookieTerms.time($0.value) }
+      ?? header.flatMap { CookieAttributes.unixTime($0.value) }
   }
 }

@@ -9,7 +9,7 @@ import ResidueModel
 final class FileTables {
   private struct TableKey: Hashable {
     let layout: ViewerTable.Layout
-    let steps: ArraySlice<Step>
+    let steps: ArraySlice<LocationStep>
   }
 
   /// The most lists in a file that become tables. A document with more probably keys them by id, and reads
@@ -26,11 +26,11 @@ final class FileTables {
   private var positions: [TableKey: Int] = [:]
   private var current: (row: ViewerRow, table: Int, record: Int?)?
   /// The key path and stored bytes of the last URL or picture in the current row.
-  private var storedForm: (path: ArraySlice<Step>, bytes: Bytes)?
+  private var storedForm: (path: ArraySlice<LocationStep>, bytes: Bytes)?
   /// A cache of ``StoredTime/isName(_:)``, by key or column name.
   private var timeNames: [String: Bool] = [:]
   private(set) var events: [TimelineEvent] = []
-  private var similarRecords: LikeRecords = .init()
+  private var similarRecords: SimilarRecords = .init()
   /// The first chunk of the file's tree, which for a small document is all of it. Nil if the file has no
   /// tree.
   private(set) var document: ViewerRow?
@@ -47,16 +47,16 @@ final class FileTables {
   func add(_ leaf: Walker.Leaf) {
     if case .text(let text) = leaf.value, leaf.isRunningText { return add(lines: text, of: leaf) }
     // Skip a whole file of unknown format, which is not a decoded value.
-    if case .data = leaf.value, leaf.label.isEmpty, leaf.keyPath.isEmpty, leaf.trail.isEmpty { return }
+    if case .data = leaf.value, leaf.label.isEmpty, leaf.keyPath.isEmpty, leaf.encodings.isEmpty { return }
     let (key, place, path) = destination(of: leaf)
     let table = position(of: key)
     let isFull = key.layout == .tree && current?.row.cells.count ?? 0 >= Self.mostValuesInChunk
     let isSameItem = key.layout != .list || current?.row.place == place.first?.text
     if current?.table != table || current?.record != leaf.record || !isSameItem || isFull {
       begin(
-        ViewerRow(place: Place(Array(place)).printed, isDeleted: leaf.state == .remnant), in: table,
+        ViewerRow(place: Location(Array(place)).printed, isDeleted: leaf.state == .remnant), in: table,
         record: leaf.record)
-      if key.layout != .list, let record = leaf.source { addUnwalkedValues(of: record) }
+      if key.layout != .list, let record = leaf.enclosingRecord { addUnwalkedValues(of: record) }
     }
     // The walker emits a URL twice: as stored, and then the part that it could not split further. Skip the
     // second.
@@ -72,7 +72,7 @@ final class FileTables {
 
   /// Adds a record that the walker does not see, such as a Keychain item.
   func add(_ record: Record) {
-    var row = ViewerRow(place: Place(record.place).printed, isDeleted: record.state == .remnant)
+    var row = ViewerRow(place: Location(record.location).printed, isDeleted: record.state == .remnant)
     row.cells = record.fields.map { field in
       ViewerRow.Cell(
         path: [.key(field.name)],
@@ -93,14 +93,15 @@ final class FileTables {
   /// Returns the table that a value belongs in, the location of its row, and the key path from the row to the
   /// value.
   private func destination(of leaf: Walker.Leaf) -> (
-    TableKey, place: ArraySlice<Step>, path: ArraySlice<Step>
+    TableKey, place: ArraySlice<LocationStep>, path: ArraySlice<LocationStep>
   ) {
     let label = leaf.label[...]
     let path = leaf.keyPath[...]
     if let table = leaf.label.table {
       return (TableKey(layout: .table, steps: table), label[table.endIndex...], path)
     }
-    guard label.isEmpty, leaf.state == .live, leaf.source?.fields.allSatisfy({ $0.name.isEmpty }) != false
+    guard label.isEmpty, leaf.state == .live,
+      leaf.enclosingRecord?.fields.allSatisfy({ $0.name.isEmpty }) != false
     else {
       return (TableKey(layout: .records, steps: []), label, path)
     }
@@ -140,7 +141,8 @@ final class FileTables {
     let position = position(of: TableKey(layout: .lines, steps: leaf.keyPath[...]))
     let table = tables[position]
     for (offset, line) in text.parts(separatedBy: "\n").enumerated() where !line.trimmed.isEmpty {
-      let place = leaf.source?.firstLine.map { Step.line($0 + offset).text } ?? String(table.count + 1)
+      let place =
+        leaf.enclosingRecord?.firstLine.map { LocationStep.line($0 + offset).text } ?? String(table.count + 1)
       if let time = StoredTime.seconds(startingText: line) {
         let link = ViewerLink(file: file, table: position, row: table.count)
         events.append(
@@ -194,7 +196,8 @@ final class FileTables {
     while let key = rest.first?.path.first {
       let cells = rest.prefix { $0.path.first == key }
       rest = rest.dropFirst(cells.count)
-      guard cells.count > 1, case let name = LikeNames.template(of: key.text), key.isName, name.contains("*")
+      guard cells.count > 1, case let name = SimilarNames.template(of: key.text), key.isName,
+        name.contains("*")
       else { continue }
       let own = cells.map { ViewerRow.Cell(path: $0.path.dropFirst(), value: $0.value, time: $0.time) }
       do {
@@ -213,9 +216,9 @@ final class FileTables {
 extension Walker.Leaf {
   /// Whether the value is shown line by line, as a log, the keyboard's word list or a text file is.
   fileprivate var isRunningText: Bool {
-    if case .words = source?.fields.first?.role { return true }
+    if case .words = enclosingRecord?.fields.first?.role { return true }
     guard keyPath.isEmpty else { return false }
-    return source?.firstLine != nil && trail == source?.trail
-      || source == nil && value.bytes?.holds("\n") == true
+    return enclosingRecord?.firstLine != nil && encodings == enclosingRecord?.encodings
+      || enclosingRecord == nil && value.bytes?.holds("\n") == true
   }
 }

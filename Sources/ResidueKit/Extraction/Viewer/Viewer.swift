@@ -32,7 +32,7 @@ final class Viewer {
   private var files: [(origin: Timeline.Origin, entry: Value)] = []
   private var current: (file: File, tables: FileTables)?
   /// The current run of files whose paths differ only by an id. The plan puts such files next to each other.
-  private var similarFiles: (first: File, pattern: String, records: LikeRecords)?
+  private var similarFiles: (first: File, pattern: String, records: SimilarRecords)?
   private var pictures: (shown: [Value], leftOut: Int) = ([], 0)
   private var failure: UsageError?
 
@@ -52,8 +52,8 @@ final class Viewer {
   func add(_ leaf: Walker.Leaf) {
     if leaf.isStoredForm, case .data(let picture) = leaf.value {
       // Skip a picture that is a whole file, since ``Extraction`` adds those itself.
-      guard leaf.source != nil || !leaf.keyPath.isEmpty else { return }
-      add(picture: picture, at: Place(leaf.label + leaf.keyPath).printed)
+      guard leaf.enclosingRecord != nil || !leaf.keyPath.isEmpty else { return }
+      add(picture: picture, at: Location(leaf.label + leaf.keyPath).printed)
     }
     // Skip the strings in a picture's raw bytes, which are noise.
     guard current?.file.store != .picture || !leaf.keyPath.isEmpty else { return }
@@ -85,10 +85,10 @@ final class Viewer {
     for event in tables.events where !file.isInBundle { timeline.add(event) }
     current = nil
     guard let row = tables.document, !file.isInBundle else { return }
-    let pattern = LikeNames.template(of: file.path)
+    let pattern = SimilarNames.template(of: file.path)
     if similarFiles?.pattern != pattern || similarFiles?.first.app != file.app {
       try endSimilarFiles()
-      similarFiles = (file, pattern, LikeRecords())
+      similarFiles = (file, pattern, SimilarRecords())
     }
     let named = ViewerRow(place: file.path, isDeleted: false, cells: row.cells)
     try similarFiles?.records.add(named, to: pattern, isNamed: false, in: store)
@@ -168,7 +168,7 @@ final class Viewer {
       "id": id.map(Value.string), "name": name.map(Value.string),
       "fileCount": .integer(Int64(entries.count { $0["example"] == nil })),
       "findings": count(open), "reviews": count(open.filter { $0["review"]?.bool == true }),
-      "isApples": .bool(id.map(App.isApples) ?? true), "timeline": try table.finish(in: store),
+      "isApples": .bool(id.map(App.belongsToApple) ?? true), "timeline": try table.finish(in: store),
       "files": .list(try store.add(part: Value.list(entries).json())),
     ])
   }

@@ -11,7 +11,7 @@ struct ViewerFindings {
   init(scan: Scan, plan: WorkPlan, results: BatchResult) {
     var builder = ReportBuilder(scan: scan, plan: plan, results: results)
     var matchesByFingerprint: [String: [FileID: [Match]]] = [:]
-    builder.didPlace = { fingerprint, file, match in
+    builder.didAssign = { fingerprint, file, match in
       guard matchesByFingerprint[fingerprint]?[file]?.count ?? 0 < Self.mostValues else { return }
       matchesByFingerprint[fingerprint, default: [:]][file, default: []].append(match)
     }
@@ -45,7 +45,7 @@ struct ViewerFindings {
         "accepted": finding.accepted.map { .string($0.reason) }, "note": finding.note.map(Value.string),
         "detail": finding.occurrences[0].detail.map(Value.string),
         "count": .integer(Int64(finding.distinctValues)),
-        "place": .string(Place(matches[0].label + matches[0].keyPath).printed),
+        "place": .string(Location(matches[0].label + matches[0].keyPath).printed),
         "names": (Array(matches[0].label.table ?? []) + matches[0].keyPath).names,
         "isColumn": .bool(matches[0].column != nil), "values": .list(values.map(Value.text)),
       ])

@@ -56,7 +56,7 @@ enum ViewerPage {
   /// Returns the configuration as plain JSON without its comments. The viewer adds the tester's decisions to
   /// it.
   static func settings(in configuration: Configuration?) throws -> Value {
-    func value(_ node: TypedJSON.Node) -> Value {
+    func value(_ node: HandwrittenJSON.Node) -> Value {
       if let members = node.members {
         return .map(members.map { Value.Member(Bytes(utf8: $0.key), value($0.node)) })
       }
@@ -66,7 +66,7 @@ enum ViewerPage {
     }
     guard let source = configuration?.source else { return .text("{}") }
     let what = "the configuration"
-    return .text(value(try TypedJSON.parse(TypedText.decode(source, what: what), what: what)).json())
+    return .text(value(try HandwrittenJSON.parse(UserTextFile.decode(source, what: what), what: what)).json())
   }
 
   /// Returns the rules that the viewer offers when a tester marks a key or column.

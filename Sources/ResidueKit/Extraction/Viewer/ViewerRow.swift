@@ -17,7 +17,7 @@ struct ViewerLink {
 /// `["row 3", 0, ["id", 3, "tags", [0, "a", 1, "b"]]]`.
 struct ViewerRow {
   struct Cell {
-    let path: ArraySlice<Step>
+    let path: ArraySlice<LocationStep>
     let value: Value
     /// The value as seconds since 1970, or nil if it is not a time.
     var time: Int?
@@ -40,9 +40,9 @@ struct ViewerRow {
     writer.write("[")
     writer.write(.string(place))
     writer.write(isDeleted ? ",1,[" : ",0,[")
-    var open: ArraySlice<Step> = []
+    var open: ArraySlice<LocationStep> = []
     var isFirst: Bool = true
-    func write(key step: Step?) {
+    func write(key step: LocationStep?) {
       if !isFirst { writer.write(",") }
       writer.write(step?.listIndex.map(Value.integer) ?? .string(step?.text ?? ""))
       writer.write(",")
@@ -90,9 +90,9 @@ struct ViewerRow {
   ///
   /// An event's message summarises the values that belong with its time: those in the same list item, or else
   /// those in the same map if the row `isDocument`, or else the whole row.
-  func events(at link: ViewerLink, below table: [Step], isDocument: Bool) -> [TimelineEvent] {
+  func events(at link: ViewerLink, below table: [LocationStep], isDocument: Bool) -> [TimelineEvent] {
     guard cells.contains(where: { $0.time != nil }) else { return [] }
-    func group(of cell: Cell) -> ArraySlice<Step> {
+    func group(of cell: Cell) -> ArraySlice<LocationStep> {
       if let item = cell.path.dropLast().lastIndex(where: { $0.kind == .index }) { return cell.path[...item] }
       return !isDocument ? [] : cell.path.count > 1 ? cell.path.dropLast() : cell.path
     }
@@ -103,18 +103,19 @@ struct ViewerRow {
     }
     // Equal times in one group make one event, as for a message that was sent and received in the same
     // second.
-    var times: [ArraySlice<Step>: Set<Int>] = [:]
+    var times: [ArraySlice<LocationStep>: Set<Int>] = [:]
     let distinct = cells.filter { cell in
       cell.time.map { times[group(of: cell), default: []].insert($0).inserted } == true
     }
     return distinct.compactMap { cell in
       cell.time.map { time in
         let steps =
-          table + (place.isEmpty ? [] : [Step(place.hasPrefix("[") ? .index : .part, place)]) + cell.path
+          table + (place.isEmpty ? [] : [LocationStep(place.hasPrefix("[") ? .index : .part, place)])
+          + cell.path
         return TimelineEvent(
           time: time, name: cell.path.last(where: { $0.kind != .index })?.shortened.text ?? "time",
           message: messages[group(of: cell)] ?? "",
-          place: Place(steps.suffix(Self.mostSteps).map(\.shortened)).printed, link: link)
+          place: Location(steps.suffix(Self.mostSteps).map(\.shortened)).printed, link: link)
       }
     }
   }
@@ -145,11 +146,11 @@ struct ViewerRow {
   }
 }
 
-extension Step {
+extension LocationStep {
   /// The step, cut to 100 characters if it is very long. Every event below a key repeats the key, so a long
   /// one would make the timeline far larger than the evidence.
-  fileprivate var shortened: Step {
-    text.utf8.count > 200 ? Step(kind, String(text.unicodeScalars.prefix(100)) + "…") : self
+  fileprivate var shortened: LocationStep {
+    text.utf8.count > 200 ? LocationStep(kind, String(text.unicodeScalars.prefix(100)) + "…") : self
   }
 
   fileprivate var listIndex: Int64? { kind == .index ? Int64(text.dropFirst().dropLast()) : nil }

@@ -18,7 +18,7 @@ final class ViewerTable {
   private static let partSize: Int = 256 << 10
 
   /// The steps from the file to the table, which are also the table's name.
-  let steps: [Step]
+  let steps: [LocationStep]
   let layout: Layout
   private(set) var count: Int = 0
   private var deleted: Int = 0
@@ -27,7 +27,7 @@ final class ViewerTable {
   private var writer: JSONWriter = .init(isIndented: false)
   private var waiting: Int = 0
 
-  init(_ layout: Layout, at steps: [Step] = []) {
+  init(_ layout: Layout, at steps: [LocationStep] = []) {
     self.layout = layout
     self.steps = steps
   }
@@ -46,7 +46,7 @@ final class ViewerTable {
   func finish(in store: ViewerStore) throws(UsageError) -> Value {
     try flush(to: store)
     return .object([
-      "name": .string(Place(steps).printed), "layout": .string(layout.rawValue), "names": steps.names,
+      "name": .string(Location(steps).printed), "layout": .string(layout.rawValue), "names": steps.names,
       "count": .integer(Int64(layout == .tree ? values : count)), "deleted": .integer(Int64(deleted)),
       "parts": .list(parts),
     ])
@@ -61,11 +61,11 @@ final class ViewerTable {
   }
 }
 
-extension [Step] {
+extension [LocationStep] {
   /// The names of the steps, without rows and list indices. The viewer identifies a column by these names.
   var names: Value { .list(filter { $0.kind != .index && $0.kind != .row }.map { .string($0.text) }) }
 
   /// The steps of a record's label up to and including its database table, or nil if the record is not in a
   /// table.
-  var table: ArraySlice<Step>? { firstIndex { $0.kind == .table }.map { self[...$0] } }
+  var table: ArraySlice<LocationStep>? { firstIndex { $0.kind == .table }.map { self[...$0] } }
 }

@@ -27,7 +27,7 @@ enum KeyCandidates {
   /// Calls `visit` with each AES key that `value` could give: the raw bytes, or for text, the text cut or
   /// zero-padded to a key size, its SHA-256, and its hex or base64 decoding.
   static func forAES(from value: Bytes, _ visit: (Bytes) -> Void) {
-    guard value.isTextKey else {
+    guard value.isPrintableUTF8 else {
       // A 48-byte value may be a raw SQLCipher key followed by its salt.
       if [16, 24, 32, 48].contains(value.count) { visit(value.slice(upTo: 32)) }
       return

@@ -12,7 +12,7 @@ enum KeyLikelihood: Comparable {
     // The walker also passes each name as a value, and a name such as `dbKey` is not itself a key.
     if let name, value != Bytes(utf8: name), case let words = Lexicon.split(name), words.has(.keyMaterial) {
       self = words.has(.database) ? .namedForDatabase : .namedAsSecret
-    } else if !value.isTextKey {
+    } else if !value.isPrintableUTF8 {
       self = [16, 24, 32, 48, 64].contains(value.count) ? .random : .unlikely
     } else if value.count < 6 || value.hasSuffix(":") || value[0].is("_") || value[0].is("/")
       || value.find("://") != nil || value.holds("%") && value.holds(" ")

@@ -5,16 +5,16 @@ extension KeySearch {
   /// the notes and limits to add to its first result.
   func results() -> [FileResult] {
     let groups = Dictionary(grouping: trials.targets, by: \.group).mapValues {
-      $0.contains { $0.opening != nil }
+      $0.contains { $0.foundKey != nil }
     }
     let byFile = Dictionary(grouping: trials.targets + leftOut, by: \.file).sorted { $0.key < $1.key }
     return byFile.map { file, targets in
       var result = result(for: file, targets) ?? FileResult(file: file)
       // Once the whole file is decrypted, limits on its other targets do not matter.
-      guard !targets.contains(where: { $0.opening != nil && $0.value == nil }) else { return result }
-      for target in targets where target.opening == nil && target.ciphertext?.hasSizeOfID != true {
+      guard !targets.contains(where: { $0.foundKey != nil && $0.value == nil }) else { return result }
+      for target in targets where target.foundKey == nil && target.ciphertext?.hasSizeOfID != true {
         addLimits(of: target, wasGroupOpened: groups[target.group], to: &result)
-        if target.standing != .possible { result.notes = Set(result.notes).union(notes).sorted() }
+        if target.confidence != .possible { result.notes = Set(result.notes).union(notes).sorted() }
       }
       return result
     }
@@ -30,22 +30,24 @@ extension KeySearch {
     if !target.locks.isEmpty {
       if wasCutShort { target.limits.insert(.keys) }
       // Nearly every app stores a digest, and a note about each one would bury the notes that matter.
-      if target.standing == .possible, target.ciphertext?.mayBeDigest == true { target.limits.remove(.keys) }
+      if target.confidence == .possible, target.ciphertext?.mayBeDigest == true {
+        target.limits.remove(.keys)
+      }
     } else if target.ciphertext?.state == .representedByOthers {
-      if wasGroupOpened != true { target.leaveToItsGroup() }
-    } else if wasGroupOpened == nil, target.standing == .signed || isNamed {
+      if wasGroupOpened != true { target.skipInFavourOfGroup() }
+    } else if wasGroupOpened == nil, target.confidence == .knownFormat || isNamed {
       result.add(damage: ["the search for keys reached a limit before it came to a ciphertext in this file"])
     } else if wasGroupOpened == nil || target.ciphertext?.state == .overLimit {
       target.limits.insert(.values)
     } else {
-      target.leaveToItsGroup()
+      target.skipInFavourOfGroup()
     }
     result.keySearchLimits.formUnion(target.limits)
   }
 
   /// Returns the outcome for one file's targets, or nil if there is nothing to add to its first result.
   private func result(for file: FileID, _ targets: [KeyTarget]) -> FileResult? {
-    let opened = targets.filter { $0.opening != nil }
+    let opened = targets.filter { $0.foundKey != nil }
     let kept = opened.filter(\.isKeptInKeychain)
     guard opened.count == kept.count else {
       var result = decryptedResult(for: file, opened: opened.filter { !$0.isKeptInKeychain }, kept: kept)
@@ -58,7 +60,7 @@ extension KeySearch {
       return result
     }
     if let whole = kept.first(where: { $0.value == nil }) {
-      let carver = whole.opening?.lock is SQLCipherLock ? StoreKind.sqlite.id : nil
+      let carver = whole.foundKey?.lock is SQLCipherDecryptor ? StoreKind.sqlite.id : nil
       return FileResult(
         file: file, carver: carver, status: .encrypted,
         detail: "encrypted with a key that the app keeps in the Keychain, as it should", keyIn: "keychain")
@@ -66,7 +68,7 @@ extension KeySearch {
     guard kept.isEmpty else {
       return FileResult(file: file, keyIn: "keychain", sealedValues: kept.compactMap(\.value))
     }
-    return targets.first { $0.value == nil && $0.standing == .signed && !$0.locks.isEmpty }.map {
+    return targets.first { $0.value == nil && $0.confidence == .knownFormat && !$0.locks.isEmpty }.map {
       FileResult(file: file, status: .encrypted, detail: detail(ofLocked: $0))
     }
   }
@@ -74,10 +76,10 @@ extension KeySearch {
   /// Scans a file again with the keys of the `opened` targets, and adds a match for each exposed or weak key.
   /// `kept` are the targets whose key is only in the Keychain, which stay encrypted.
   private func decryptedResult(for file: FileID, opened: [KeyTarget], kept: [KeyTarget]) -> FileResult {
-    var keys = FileKeys(vectors: trials.key.vectors)
+    var keys = FileKeys(vectors: trials.key.candidateIVs)
     var firstForEachKey: [KeyTarget] = []
     for target in opened {
-      guard let key = target.opening?.key, !keys.keys.contains(key) else { continue }
+      guard let key = target.foundKey?.key, !keys.keys.contains(key) else { continue }
       keys.keys.append(key)
       firstForEachKey.append(target)
     }
@@ -95,15 +97,17 @@ extension KeySearch {
       result.add(damage: [damage.description])
       result.status = .partial
     }
-    if isStore, let lock = opened[0].opening?.lock, Self.rules(for: lock).exposed == .exposedKey {
-      result.matches = result.matches.map { $0.placed { $0.decodings.insert(Decoding(lock.format), at: 0) } }
+    if isStore, let lock = opened[0].foundKey?.lock, Self.rules(for: lock).exposed == .exposedKey {
+      result.matches = result.matches.map {
+        $0.updatingProvenance { $0.decodings.insert(DecodedLayer(lock.format), at: 0) }
+      }
     }
     let keyMatches = firstForEachKey.compactMap(match)
     if opened.contains(where: { $0.value == nil }) {
       result.detail =
         "encrypted; opened with \(keyMatches.isEmpty ? "the given key" : "a key that the scan found")"
     }
-    if opened[0].opening?.lock is SQLCipherLock { result.carver = result.carver ?? StoreKind.sqlite.id }
+    if opened[0].foundKey?.lock is SQLCipherDecryptor { result.carver = result.carver ?? StoreKind.sqlite.id }
     guard !keyMatches.isEmpty else { return result }
     result.matches += keyMatches
     result.backup = scanner.reader.backupReach(ofFile: file)
@@ -111,19 +115,19 @@ extension KeySearch {
     return result
   }
 
-  private static func rules(for lock: any CipherLock) -> (exposed: RuleID, weak: RuleID) {
-    lock is RealmLock
+  private static func rules(for lock: any Decryptor) -> (exposed: RuleID, weak: RuleID) {
+    lock is RealmDecryptor
       ? (.exposedRealmKey, .weakRealmKey)
-      : (lock is SQLCipherLock ? .exposedDatabaseKey : .exposedKey, .weakKey)
+      : (lock is SQLCipherDecryptor ? .exposedDatabaseKey : .exposedKey, .weakKey)
   }
 
   /// Returns the match that reports a target's exposed or weak key, or nil if the key came from the user or
   /// the Keychain. The match carries the key only so that the report masks it.
   private func match(for target: KeyTarget) -> Match? {
-    guard let opening = target.opening else { return nil }
+    guard let opening = target.foundKey else { return nil }
     let rules = Self.rules(for: opening.lock)
     let id: RuleID
-    let label: [Step]
+    let label: [LocationStep]
     let how: String
     switch opening.origin {
     case .given, .keychain: return nil
@@ -150,9 +154,9 @@ extension KeySearch {
     let value = opening.key.kind == .realm ? opening.secret.hex : opening.secret.textOrHex
     let namesItsFile = plan.detector.rules[rule].has(.namesItsFile)
     let detail = "\(target.value == nil ? "is" : "holds a value that is") encrypted with a key that \(how)"
-    var site = Site()
+    var site = Provenance()
     site.storedForm = opening.secret
-    site.decodings = namesItsFile ? [Decoding(opening.lock.format)] : []
+    site.decodings = namesItsFile ? [DecodedLayer(opening.lock.format)] : []
     return Match(
       Assessment(rule: rule, detail: namesItsFile ? detail : nil), value: Bytes(utf8: value), label: label,
       site: site)
@@ -160,7 +164,7 @@ extension KeySearch {
 
   /// Returns the artifact's detail for an encrypted store whose key was not found.
   private func detail(ofLocked target: KeyTarget) -> String {
-    let realm = target.locks.first as? RealmLock
+    let realm = target.locks.first as? RealmDecryptor
     let remarks: [(applies: Bool, text: String)] = [
       (true, "encrypted; no candidate was its key, which does not prove that the key is safe"),
       (wasCutShort || !target.limits.isEmpty, "the search was cut short"),

@@ -34,7 +34,7 @@ final class KeySearch {
   /// The ciphertexts that did not fit in their file's queue or in this search's limits.
   let leftOut: [KeyTarget]
   private(set) var notes: Set<Note> = []
-  private let files: [LockedFile]
+  private let files: [EncryptedFile]
   private var passphrases: [Bytes: Passphrase] = [:]
   private var tried: HashSet = .init()
   private var storedPasswords: Set<Bytes> = []
@@ -46,7 +46,7 @@ final class KeySearch {
 
   /// Prepares a search of `files`, which all belong to one app. `searches` is the number of searches in the
   /// scan.
-  init(for files: [LockedFile], with scanner: FileScanner, searches: Int) {
+  init(for files: [EncryptedFile], with scanner: FileScanner, searches: Int) {
     self.scanner = scanner
     self.files = files
     var taken: [KeyTarget] = []
@@ -66,15 +66,15 @@ final class KeySearch {
       room -= weight
     }
     self.leftOut = leftOut
-    trials = KeyTrials(taken.sorted { $0.standing.rawValue < $1.standing.rawValue }, searches: searches)
+    trials = KeyTrials(taken.sorted { $0.confidence.rawValue < $1.confidence.rawValue }, searches: searches)
   }
 
   /// Returns the files' targets in order of priority. The groups take turns, so that a large group cannot use
   /// up the others' share, and in each turn the most certain ciphertexts come first.
-  private static func ranked(_ files: [LockedFile], plan: WorkPlan) -> [KeyTarget] {
+  private static func ranked(_ files: [EncryptedFile], plan: WorkPlan) -> [KeyTarget] {
     var turns: [String: Int] = [:]
     let targets = files.flatMap { file in
-      let template = PlaceTemplate.of(plan.path(of: file.file))
+      let template = LocationTemplate.of(plan.path(of: file.file))
       let isInCache = plan.isCache(file.file)
       return file.ciphertexts.map {
         KeyTarget($0, in: file.file, pathTemplate: template, isInCache: isInCache)
@@ -84,7 +84,7 @@ final class KeySearch {
     return targets.map { target in
       turns[target.group, default: 0] += 1
       let rank = (
-        turns[target.group, default: 0], target.standing.rawValue, target.ciphertext?.sign.rawValue ?? 0
+        turns[target.group, default: 0], target.confidence.rawValue, target.ciphertext?.sign.rawValue ?? 0
       )
       return (target: target, rank: rank)
     }.sorted { $0.rank < $1.rank }.map(\.target)
@@ -101,7 +101,7 @@ final class KeySearch {
     }
     tryKeychain(of: first)
     tryWeakRealmKeys(from: plan.detector.canaries.map { Bytes(utf8: $0.value) }, withPairs: true)
-    trials.beginSource()
+    trials.beginStage()
     tryValues(in: candidateFiles.filter { !plan.isInBundle($0.id) }, upTo: Self.mostBytesRead.ofData)
     // A key may be stored beside its ciphertext in a file too large to read again, so try the short random
     // values too.
@@ -110,12 +110,12 @@ final class KeySearch {
         consider(ciphertext.bytes ?? Bytes(), isCode: false) { (file.file, ciphertext.keyPath) }
       }
     }
-    trials.beginSource()
-    if first.standing != .possible {
+    trials.beginStage()
+    if first.confidence != .possible {
       tryValues(in: candidateFiles.filter { plan.isInBundle($0.id) }, upTo: Self.mostBytesRead.ofBundle)
     }
     trySlowDerivations()
-    trials.beginSource()
+    trials.beginStage()
     // Trying all 800 trivial keys on every digest would take most of the search's time.
     trials.narrowToProbes()
     tryWeakKeys()
@@ -126,33 +126,36 @@ final class KeySearch {
   /// only 4,096 of 5,000 similar files, but their key opens the rest too.
   private func tryFoundKeysOnLeftOut() {
     let openings = Dictionary(
-      trials.targets.compactMap { target in target.opening.map { (target.group, $0) } }
+      trials.targets.compactMap { target in target.foundKey.map { (target.group, $0) } }
     ) {
       first, _ in first
     }
     for target in leftOut {
       guard let opening = openings[target.group] else { continue }
-      let keys = FileKeys(keys: [opening.key], vectors: trials.key.vectors)
-      if keys.open(target.makeLocks(with: scanner)) != nil { target.opening = opening }
+      let keys = FileKeys(keys: [opening.key], vectors: trials.key.candidateIVs)
+      if keys.open(target.makeLocks(with: scanner)) != nil { target.foundKey = opening }
     }
   }
 
   /// Returns the files to read for candidates, from the app's data, bundle, groups and plug-ins. Preferences
   /// come first, and then the smallest files. The more certain the `first` target is, the more files qualify.
   private func candidateFiles(of first: KeyTarget) -> [(id: FileID, size: Int)] {
-    let selected = plan.family(of: first.file).flatMap { try? plan.evidence.select(apps: [$0]).containers }
+    let selected = plan.owningApp(of: first.file).flatMap { try? plan.evidence.select(apps: [$0]).containers }
     let family = Set((selected ?? []).map(Optional.some) + files.map { plan.container(of: $0.file) })
     let largest =
-      first.standing == .signed
+      first.confidence == .knownFormat
       ? .max
-      : first.standing == .likely ? Self.largestCandidateFile.likely : Self.largestCandidateFile.possible
+      : first.confidence == .likely ? Self.largestCandidateFile.likely : Self.largestCandidateFile.possible
     return family.flatMap { plan.unitsByContainer[$0] ?? [] }.compactMap { unit -> (Int, Int, FileID)? in
       let isSetting = plan.isPreferences(unit)
       let isShipped = plan.isInBundle(unit)
       // Outside a container, files in different folders need not belong to the same app.
-      guard plan.container(of: unit) != nil || first.standing == .signed || unit.folder == first.file.folder
+      guard
+        plan.container(of: unit) != nil || first.confidence == .knownFormat
+          || unit.folder == first.file.folder
       else { return nil }
-      guard isShipped ? first.standing != .possible : first.standing == .signed || !plan.isCache(unit),
+      guard
+        isShipped ? first.confidence != .possible : first.confidence == .knownFormat || !plan.isCache(unit),
         let source = try? scanner.reader.contents(ofFile: unit),
         let head = try? source.read(at: 0, upTo: 16), !FileType.isMedia(head)
       else { return nil }
@@ -170,17 +173,17 @@ final class KeySearch {
   }
 
   private func tryKeychain(of first: KeyTarget) {
-    let secrets = plan.keychain.keys(for: plan.family(of: first.file))
+    let secrets = plan.keychain.keys(for: plan.owningApp(of: first.file))
     // Walk each secret, since it may be a document with the key inside.
     scanner.walker.observer = .values { [self] value, _ in attempt(value, isLikely: true) { .keychain } }
     defer { scanner.walker.observer = nil }
     for secret in secrets {
       scanner.walker.begin(size: secret.count)
-      _ = scanner.walker.matches(in: Record(fields: [Field("", bytes: secret)]))
+      _ = scanner.walker.searchFields(of: Record(fields: [Field("", bytes: secret)]))
     }
     let spelled = secrets.filter { KeyLikelihood.lengths.contains($0.count) }.flatMap(KeyCandidates.spellings)
     for value in spelled { attempt(value, isLikely: true) { .keychain } }
-    trials.attempt(slowly: spelled.map { ($0, .keychain) })
+    trials.attemptSlowLocks(with: spelled.map { ($0, .keychain) })
   }
 
   /// Walks files of up to `limit` bytes in all, and tries each value in them as a key.
@@ -197,7 +200,7 @@ final class KeySearch {
       let isHermes = plan.name(of: file).hasSuffix("bundle")
       scanner.walker.observer = .values { [self] value, place in
         if trials.wants(.realm) {
-          let isThorough = trials.share < 0.02
+          let isThorough = trials.budgetUsed < 0.02
           isPastLimit = isPastLimit || !isThorough
           KeyCandidates.forRealm(from: value, isThorough: isThorough) {
             trials.attempt($0, as: .realm, madeFrom: $0, isLikely: true) { .exposed(file, place()) }
@@ -227,22 +230,22 @@ final class KeySearch {
   }
 
   /// Rates a stored value as a key, tries it if it is new, and keeps it if it could be an IV or a passphrase.
-  private func consider(_ stored: Bytes, isCode: Bool, place: () -> (file: FileID, keyPath: [Step])) {
+  private func consider(_ stored: Bytes, isCode: Bool, place: () -> (file: FileID, keyPath: [LocationStep])) {
     guard KeyLikelihood.lengths.contains(stored.count),
       tried.count < Self.mostRemembered
         ? tried.insert(stored.quickHash()) : !tried.contains(stored.quickHash())
     else { return }
     // A file that contains only a key may end with a line break.
-    let value = stored.hasSuffix("\n") && stored.trimmed.isTextKey ? stored.trimmed : stored
+    let value = stored.hasSuffix("\n") && stored.trimmed.isPrintableUTF8 ? stored.trimmed : stored
     func origin() -> KeyTarget.Origin { .exposed(place().file, place().keyPath) }
     let name = isCode ? nil : place().keyPath.last?.text ?? plan.name(of: place().file)
     var likelihood = KeyLikelihood(of: value, named: name)
-    if trials.targets.prefix(64).contains(where: { $0.opening?.secret == value }) {
+    if trials.targets.prefix(64).contains(where: { $0.foundKey?.secret == value }) {
       likelihood = .namedForDatabase
     }
     if likelihood < .oneWord { keep(vector: value, named: name) }
     attempt(value, isLikely: !isCode && likelihood <= .random, origin: origin)
-    if likelihood < .unlikely, value.isTextKey || likelihood < .random,
+    if likelihood < .unlikely, value.isPrintableUTF8 || likelihood < .random,
       passphrases.count < Self.mostPassphrases
         || likelihood <= .random && passphrases.count < Self.mostPassphrases * 8
     {
@@ -273,14 +276,14 @@ final class KeySearch {
 
   /// Keeps a 16-byte value as a possible initialisation vector. Values that are named like an IV go first.
   private func keep(vector: Bytes, named name: String?) {
-    guard vector.count == 16, !trials.key.vectors.contains(vector) else { return }
+    guard vector.count == 16, !trials.key.candidateIVs.contains(vector) else { return }
     let words = Lexicon.split(name ?? "")
     let isNamed = words.has(.vector) || words.ends(with: .vectorEnding)
-    guard trials.key.vectors.count < Self.mostVectors * (isNamed ? 2 : 1) else {
+    guard trials.key.candidateIVs.count < Self.mostVectors * (isNamed ? 2 : 1) else {
       isPastLimit = true
       return
     }
-    trials.key.vectors.insert(vector.detached, at: isNamed ? 0 : trials.key.vectors.count)
+    trials.key.candidateIVs.insert(vector.detached, at: isNamed ? 0 : trials.key.candidateIVs.count)
   }
 
   /// Tries the kept passphrases on the ciphers with a slow key derivation, likeliest first.
@@ -289,7 +292,7 @@ final class KeySearch {
     let ranked = passphrases.sorted {
       ($0.value.likelihood, $0.value.order) < ($1.value.likelihood, $1.value.order)
     }
-    trials.attempt(slowly: ranked.map { ($0.key, $0.value.origin) })
+    trials.attemptSlowLocks(with: ranked.map { ($0.key, $0.value.origin) })
   }
 
   private func tryWeakKeys() {
@@ -299,7 +302,7 @@ final class KeySearch {
     for (key, description) in KeyCandidates.trivial {
       trials.attempt(key, as: .aes, madeFrom: key, isLikely: key.isAllZero) { .weak(description) }
     }
-    trials.attempt(slowly: KeyCandidates.examples.map { ($0, example) }, costing: 100_000_000)
+    trials.attemptSlowLocks(with: KeyCandidates.examples.map { ($0, example) }, costing: 100_000_000)
   }
 
   /// Tries the weak Realm keys, including those derived from `texts`. `withPairs` adds every key that repeats

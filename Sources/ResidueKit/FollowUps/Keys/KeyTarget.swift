@@ -12,15 +12,15 @@ final class KeyTarget {
   enum Origin {
     case given, keychain
     /// The key is stored in one of the app's files, at this key path.
-    case exposed(FileID, [Step])
+    case exposed(FileID, [LocationStep])
     /// The key is guessable. The text says why, as in "one repeated byte".
     case weak(String)
   }
 
   /// How certain it is that a target is data that the app encrypted. The cases go from most to least certain.
-  enum Standing: Int {
+  enum Confidence: Int {
     /// The data has the signature or structure of a known encrypted format.
-    case signed
+    case knownFormat
     /// The data is named like a secret. Or it is outside the caches, and is a whole file or not the size of a
     /// digest.
     case likely
@@ -29,12 +29,12 @@ final class KeyTarget {
   }
 
   /// A key that decrypts a target, and where it came from.
-  struct Opening {
+  struct FoundKey {
     let key: FileKeys.Key
     /// The stored value from which the app derives the key.
     let secret: Bytes
     let origin: Origin
-    let lock: any CipherLock
+    let lock: any Decryptor
   }
 
   let file: FileID
@@ -45,19 +45,19 @@ final class KeyTarget {
   let group: String
   /// An id shared by values with the same size and key path in one folder, whatever their files are called.
   let sizeClass: String
-  let standing: Standing
+  let confidence: Confidence
   /// The ciphers and formats that the target could be in. Empty if the search had no room for the target.
-  var locks: [any CipherLock] = []
-  var opening: Opening?
+  var locks: [any Decryptor] = []
+  var foundKey: FoundKey?
   /// The limits that kept some keys from being tried on this target.
   var limits: Set<KeySearchLimit> = []
 
-  init(store file: LockedFile, plan: WorkPlan) {
+  init(store file: EncryptedFile, plan: WorkPlan) {
     self.file = file.file
     ciphertext = nil
     group = "\(file.file)"
     sizeClass = group
-    standing = file.carver != nil || !plan.attachments(of: file.file).isEmpty ? .signed : .possible
+    confidence = file.carver != nil || !plan.attachments(of: file.file).isEmpty ? .knownFormat : .possible
   }
 
   init(_ ciphertext: Ciphertext, in file: FileID, pathTemplate: String, isInCache: Bool) {
@@ -68,7 +68,7 @@ final class KeyTarget {
     sizeClass = "\(folder)/\(ciphertext.column) \(ciphertext.size)"
     let isLikely =
       ciphertext.sign == .name || !isInCache && (ciphertext.names.isEmpty || !ciphertext.mayBeDigest)
-    standing = ciphertext.sign == .signature ? .signed : isLikely ? .likely : .possible
+    confidence = ciphertext.sign == .signature ? .knownFormat : isLikely ? .likely : .possible
   }
 
   /// The encrypted value's bytes, or nil if the target is a whole file.
@@ -76,24 +76,24 @@ final class KeyTarget {
 
   /// Returns a lock for each cipher and format that the target could be in. A whole file is read again for
   /// this.
-  func makeLocks(with scanner: FileScanner) -> [any CipherLock] {
+  func makeLocks(with scanner: FileScanner) -> [any Decryptor] {
     guard let ciphertext else { return scanner.locks(ofStore: file) }
     guard ciphertext.state == .queued else { return [] }
     let bytes = value ?? (try? scanner.reader.contents(ofFile: file).readAll())
-    return bytes.map(Locks.all) ?? []
+    return bytes.map(Decryptors.all) ?? []
   }
 
   /// Records that only other targets of this group were tried. An unnamed digest is not worth a note.
-  func leaveToItsGroup() {
+  func skipInFavourOfGroup() {
     if ciphertext?.mayBeDigest != true || ciphertext?.sign == .name { limits.insert(.values) }
   }
 
-  var isKeptInKeychain: Bool { if case .keychain = opening?.origin { true } else { false } }
+  var isKeptInKeychain: Bool { if case .keychain = foundKey?.origin { true } else { false } }
 
   /// Whether the search can stop for this target. A key from the Keychain or the user is not enough, since a
   /// copy on disk would still expose it.
   var isSettled: Bool {
-    switch opening?.origin {
+    switch foundKey?.origin {
     case nil, .keychain, .given: false
     case .exposed, .weak: true
     }

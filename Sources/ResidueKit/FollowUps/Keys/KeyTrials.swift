@@ -7,7 +7,7 @@ import ResidueFormats
 /// are therefore counted, and each later one demands more bits of evidence. Time is estimated from each
 /// lock's cost and never measured, so that every machine does the same work.
 final class KeyTrials {
-  private typealias Pair = (target: KeyTarget, lock: any CipherLock, cost: Int)
+  private typealias Pair = (target: KeyTarget, lock: any Decryptor, cost: Int)
 
   /// The most probes: targets, one from each group, on which every key is tried however unlikely it is.
   private static let mostProbes: Int = 16
@@ -64,7 +64,7 @@ final class KeyTrials {
   var isDone: Bool { targets.allSatisfy(\.isSettled) }
   var hasTime: Bool { spent < deadline }
   /// The fraction of the time budget that has been used.
-  var share: Double { Double(spent) / Double(Self.mostNanoseconds) }
+  var budgetUsed: Double { Double(spent) / Double(Self.mostNanoseconds) }
   var hasSlowLocks: Bool {
     targets.contains { !$0.isSettled && $0.locks.contains { $0.cost >= Self.slowCost } }
   }
@@ -74,7 +74,7 @@ final class KeyTrials {
 
   /// Starts the next stage of the search, such as the bundle. Each of up to four stages counts its trials
   /// from zero, and has its own share of the allowed chance of a false key.
-  func beginSource() {
+  func beginStage() {
     count = 0
     spentWidely = 0
     spentOnSurplus = [:]
@@ -87,7 +87,7 @@ final class KeyTrials {
     spentWidely = Self.wideNanoseconds
     spentOnSurplus[false] = Self.surplusNanoseconds
     let probed = Set(fastLocks.flatMap(\.probes).map(\.target.group))
-    unprobed.removeAll { $0.standing == .possible || probed.contains($0.group) }
+    unprobed.removeAll { $0.confidence == .possible || probed.contains($0.group) }
   }
 
   /// Tries a key on the fast locks. A likely key is tried on the whole sample. An unlikely key is tried on
@@ -116,21 +116,23 @@ final class KeyTrials {
 
   /// Tries passphrases, likeliest first, on the slow locks of one target from each group. Locks that cost
   /// more than `most` nanoseconds are skipped.
-  func attempt(slowly passphrases: [(value: Bytes, origin: KeyTarget.Origin)], costing most: Int = .max) {
+  func attemptSlowLocks(
+    with passphrases: [(value: Bytes, origin: KeyTarget.Origin)], costing most: Int = .max
+  ) {
     var groups: Set<String> = []
     let pairs = targets.flatMap(Self.pairs).filter { pair in
       guard (Self.slowCost...most).contains(pair.cost) else { return false }
       if groups.insert(pair.target.group).inserted { return true }
-      pair.target.leaveToItsGroup()
+      pair.target.skipInFavourOfGroup()
       return false
     }
     var time = 0
     for (rank, passphrase) in passphrases.enumerated() {
       for pair in pairs
-      where !pair.target.isSettled && pair.target.opening.map({ $0.secret == passphrase.value }) != false {
+      where !pair.target.isSettled && pair.target.foundKey.map({ $0.secret == passphrase.value }) != false {
         // Allow about five seconds for a ciphertext of a known format, and a quarter of that for any other.
-        guard rank * pair.cost < (pair.target.standing == .signed ? 4_800_000_000 : 1_200_000_000),
-          time < (pair.target.standing == .signed ? Self.mostNanoseconds : 4_800_000_000)
+        guard rank * pair.cost < (pair.target.confidence == .knownFormat ? 4_800_000_000 : 1_200_000_000),
+          time < (pair.target.confidence == .knownFormat ? Self.mostNanoseconds : 4_800_000_000)
         else {
           pair.target.limits.insert(.keys)
           continue
@@ -153,21 +155,23 @@ final class KeyTrials {
     key.requiredBits = spareBits + Double(Int.bitWidth - count.leadingZeroBitCount)
     for pair in pairs {
       if pair.cost < Self.slowCost { spent += pair.cost }
-      key.isThorough = isThorough && takeThoroughTrial(for: pair.target)
-      if isThorough, !key.isThorough, pair.target.standing != .signed, pair.target.limits.isEmpty {
+      key.alwaysChecksTag = isThorough && takeThoroughTrial(for: pair.target)
+      if isThorough, !key.alwaysChecksTag, pair.target.confidence != .knownFormat, pair.target.limits.isEmpty
+      {
         pair.target.limits.insert(.keys)
       }
-      let plain = pair.lock.open(with: key)
+      let plain = pair.lock.decrypt(with: key)
       spent += key.takeCostOfDecrypting()
       guard plain != nil else { continue }
       return tryOnAllTargets(
-        FileKeys.Key(bytes: bytes.detached, kind: pair.lock.takes), secret: secret.detached, origin: origin(),
+        FileKeys.Key(bytes: bytes.detached, kind: pair.lock.keyKind), secret: secret.detached,
+        origin: origin(),
         from: pair)
     }
   }
 
   private func takeThoroughTrial(for target: KeyTarget) -> Bool {
-    if target.standing == .possible, target.ciphertext?.mayBeDigest == true {
+    if target.confidence == .possible, target.ciphertext?.mayBeDigest == true {
       thoroughLeft.ofDigests -= 1
       return thoroughLeft.ofDigests >= 0
     }
@@ -179,14 +183,14 @@ final class KeyTrials {
   private func tryOnAllTargets(
     _ found: FileKeys.Key, secret: Bytes, origin: KeyTarget.Origin, from first: Pair
   ) {
-    key.isThorough = true
+    key.alwaysChecksTag = true
     key.requiredBits = spareBits
     for target in targets where !target.isSettled {
       let lock =
         target === first.target
-        ? first.lock : target.locks.first { $0.takes == found.kind && $0.open(with: key) != nil }
+        ? first.lock : target.locks.first { $0.keyKind == found.kind && $0.decrypt(with: key) != nil }
       if let lock {
-        target.opening = KeyTarget.Opening(key: found, secret: secret, origin: origin, lock: lock)
+        target.foundKey = KeyTarget.FoundKey(key: found, secret: secret, origin: origin, lock: lock)
       }
     }
     partitionLocks()
@@ -201,11 +205,11 @@ final class KeyTrials {
     var counts: (ofGroups: [String: Int], ofSizes: [String: Int]) = ([:], [:])
     var surplus: [KeyTarget] = []
     let sample = targets.filter { !$0.isSettled }.filter { target in
-      guard target.value != nil, target.standing != .signed else { return true }
+      guard target.value != nil, target.confidence != .knownFormat else { return true }
       counts.ofGroups[target.group, default: 0] += 1
       counts.ofSizes[target.sizeClass, default: 0] += 1
       if counts.ofGroups[target.group, default: 0] > Self.mostValuesOfGroup {
-        target.leaveToItsGroup()
+        target.skipInFavourOfGroup()
       } else if counts.ofSizes[target.sizeClass, default: 0] > Self.mostValuesOfGroup {
         // This target's own group may have no value in the sample, so report the limit even for a digest.
         target.limits.insert(.values)
@@ -218,18 +222,19 @@ final class KeyTrials {
     var groups: Set<String> = []
     var probes: [KeyTarget] = []
     unprobed = []
-    for target in sample where target.locks.contains(where: { $0.takes != .realm && $0.cost < Self.slowCost })
-    {
-      if target.standing != .possible, probes.count < Self.mostProbes, groups.insert(target.group).inserted {
+    for target in sample
+    where target.locks.contains(where: { $0.keyKind != .realm && $0.cost < Self.slowCost }) {
+      if target.confidence != .possible, probes.count < Self.mostProbes, groups.insert(target.group).inserted
+      {
         probes.append(target)
       } else {
         unprobed.append(target)
       }
     }
-    let wide = sample.filter { $0.standing != .possible || $0.ciphertext?.hasSizeOfID != true }
+    let wide = sample.filter { $0.confidence != .possible || $0.ciphertext?.hasSizeOfID != true }
     fastLocks = KeyKind.allCases.map { kind in
       func pairs(of targets: some Sequence<KeyTarget>) -> [Pair] {
-        targets.flatMap(Self.pairs).filter { $0.lock.takes == kind && $0.cost < Self.slowCost }
+        targets.flatMap(Self.pairs).filter { $0.lock.keyKind == kind && $0.cost < Self.slowCost }
       }
       return (
         pairs(of: sample), pairs(of: surplus), pairs(of: wide), pairs(of: kind == .realm ? sample : probes)

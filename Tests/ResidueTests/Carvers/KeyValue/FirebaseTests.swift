@@ -49,7 +49,7 @@ import Testing
 
   private func rows(_ carving: Carving) -> [String] {
     carving.records.filter { $0.isCounted && !$0.identity.isEmpty }.map { record in
-      let fields = record.fields.filter { if case .value = $0.role { !$0.isElsewhere } else { false } }
+      let fields = record.fields.filter { if case .value = $0.role { !$0.isInAnotherFile } else { false } }
       return (record.label + fields.map { $0.value.string ?? $0.name } + [record.state.rawValue]).joined(
         separator: " ")
     }
@@ -119,7 +119,7 @@ import Testing
         == ["users mara Mara live", "users mara Old remnant", "users noor Oslo Noor live"])
     let later = Carving("db/000004.log", among: files)
     #expect(rows(later) == ["users mara Rome live", "/ config live"])
-    #expect(later.records[0].fields.filter(\.isElsewhere).map(\.name) == ["name"])
+    #expect(later.records[0].fields.filter(\.isInAnotherFile).map(\.name) == ["name"])
   }
 
   @Test func aNameThatSaysWhatItHoldsIsNoID() {

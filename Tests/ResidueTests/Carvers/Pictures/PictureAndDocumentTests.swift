@@ -205,9 +205,9 @@ struct PictureAndDocumentTests {
     let tiles = Bitmap(width: 200, height: 150) {
       for index in 0..<30000 { $0[index] = index % 20 < 12 && index / 200 % 30 < 14 ? 0 : 255 }
     }
-    #expect(!Lettering(of: noise).hasText)
-    #expect(!Lettering(of: noise).hasCode)
-    #expect(!Lettering(of: tiles).hasText)
+    #expect(!PictureAnalysis(of: noise).hasText)
+    #expect(!PictureAnalysis(of: noise).mayHaveBarcode)
+    #expect(!PictureAnalysis(of: tiles).hasText)
   }
 
   @Test func pastTheLimitPicturesAreAGap() throws {

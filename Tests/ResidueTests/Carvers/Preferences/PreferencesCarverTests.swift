@@ -7,7 +7,7 @@ import Testing
   private let path = "Library/Preferences/com.example.app.plist"
 
   private func places(_ rule: String, _ preferences: [String: Any]) throws -> Set<[String]> {
-    Set(Carving(path, try binaryPlist(preferences)).sink.facts.filter { $0.rule.text == rule }.map(\.place))
+    Set(Carving(path, try binaryPlist(preferences)).sink.facts.filter { $0.rule.text == rule }.map(\.keyPath))
   }
 
   private func switches(_ preferences: [String: Any]) throws -> Set<[String]> {
@@ -46,7 +46,7 @@ import Testing
 
   @Test func looksInsideJSON() throws {
     #expect(try switches(["flutter.settings": #"{"appLock": true}"#]) == [["flutter.settings", "appLock"]])
-    #expect(Carving(path, #"{"appLock": true}"#).sink.facts.map(\.place) == [["appLock"]])
+    #expect(Carving(path, #"{"appLock": true}"#).sink.facts.map(\.keyPath) == [["appLock"]])
   }
 
   @Test func flagsAnIVAndSaltOnlyBesideCiphertext() throws {

@@ -58,7 +58,7 @@ import Testing
       try screen(Line(left: 10, ink: 195), Line(picture: PictureSamples.card, top: 200, ink: 255, paper: 60)))
     #expect(text(of: carving)?.hasPrefix("Holder: Fake Person\n") == true && showsCard(carving))
     #expect(carving.sink.facts == [Fact("snapshot.unobscured")] && carving.sink.damage.isEmpty)
-    #expect(carving.records.first?.trail == ["png", "ocr"])
+    #expect(carving.records.first?.encodings == ["png", "ocr"])
     guard case .screenText(let words) = carving.records.first?.fields.first?.role else {
       throw FormatError.because("no words")
     }

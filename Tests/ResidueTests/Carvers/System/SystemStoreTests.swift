@@ -138,7 +138,7 @@ import Testing
     for (carver, files) in try Self.stores(of: Self.app, text: Self.token) where carver != "crash-report" {
       let cut = try phone(files.mapValues { $0.slice(upTo: $0.count - 20) })
       #expect(!cut.coverage.gaps.isEmpty, "\(carver)")
-      #expect(try ReportDiff(old: phone(files), new: cut).changes(that: .fixed).isEmpty, "\(carver)")
+      #expect(try ReportDiff(old: phone(files), new: cut).changes(withStatus: .fixed).isEmpty, "\(carver)")
     }
   }
 

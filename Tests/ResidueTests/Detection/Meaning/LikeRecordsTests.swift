@@ -93,6 +93,6 @@ import Testing
     ("people/kx7d2mqa.json", "people/*.json"), ("person:1042", "person:*"), ("address2", "address2"),
     ("oauth2Token", "oauth2Token"), ("settings.json", "settings.json"), ("sha256sum", "sha*sum"),
   ]) func idsAreToldFromNames(name: String, template: String) {
-    #expect(LikeNames.template(of: name) == template)
+    #expect(SimilarNames.template(of: name) == template)
   }
 }

@@ -15,7 +15,7 @@ struct SearchingTests {
   }
 
   private func ranges(of pattern: String, in text: String) throws -> [Range<Int>] {
-    try #require(Pattern(pattern)).ranges(in: Bytes(utf8: text))
+    try #require(CompiledRegex(pattern)).ranges(in: Bytes(utf8: text))
   }
 
   @Test func runsAreThoseOfAPattern() throws {

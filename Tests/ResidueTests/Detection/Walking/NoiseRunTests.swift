@@ -98,7 +98,7 @@ struct NoiseRunTests {
         $0.canaries = [try Canary(label: "typed", value: "Fake-Typed-Value-1")]
       }
     }
-    func status(_ old: [String: Any], _ new: [String: Any]) throws -> Change.Status? {
+    func status(_ old: [String: Any], _ new: [String: Any]) throws -> FindingChange.Status? {
       try ReportDiff(old: report(old), new: report(new)).changes.first { $0.finding.canary != nil }?.status
     }
     let (leak, other) = ("Fake-Typed-Value-1", Data(Self.noise.slice(from: 2000)))

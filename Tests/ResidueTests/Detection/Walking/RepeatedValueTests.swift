@@ -11,10 +11,10 @@ struct RepeatedValueTests {
     let walker = Walker(detector)
     walker.begin(size: 1000)
     func columns() -> [Match] {
-      FileObservations(detector).judged(with: walker.takeJudgement()).filter { $0.ceiling != .info }
+      FileObservations(detector).judged(with: walker.takeColumns()).filter { $0.ceiling != .info }
     }
-    for _ in 0..<2 { #expect(walker.matches(in: first).isEmpty && columns().isEmpty) }
-    let matches = walker.matches(in: last) + columns()
+    for _ in 0..<2 { #expect(walker.searchFields(of: first).isEmpty && columns().isEmpty) }
+    let matches = walker.searchFields(of: last) + columns()
     return matches.map { detector.rules[$0.rule].id }
   }
 
@@ -48,7 +48,7 @@ struct RepeatedValueTests {
     let walker = Walker(Walk.detector)
     for _ in 0..<3 {
       walker.begin(size: 100)
-      _ = walker.matches(in: Record(fields: [Field("blob", bytes: "bplist00\u{1}\u{2} and no trailer")]))
+      _ = walker.searchFields(of: Record(fields: [Field("blob", bytes: "bplist00\u{1}\u{2} and no trailer")]))
       #expect(!walker.damage.isEmpty)
     }
   }
@@ -58,7 +58,7 @@ struct RepeatedValueTests {
     let (walker, record) = (Walker(Walk.detector), Record(fields: [Field("blob", bytes: random.bytes(256))]))
     for _ in 0..<2 {
       walker.begin(size: 1000)
-      for _ in 0..<3 { _ = walker.matches(in: record) }
+      for _ in 0..<3 { _ = walker.searchFields(of: record) }
       #expect(walker.ciphertexts.entries.count == 1)
     }
   }

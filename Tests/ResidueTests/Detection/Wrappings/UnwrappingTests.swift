@@ -75,7 +75,7 @@ import Testing
     try #require(samples.count == Self.wrappings.count)
     for (sample, wrapping) in zip(samples, Self.wrappings) {
       let (hits, damage) = try inspect(sample)
-      #expect(hits.map(\.trail) == [wrapping.trail], "\(wrapping.python)")
+      #expect(hits.map(\.encodings) == [wrapping.trail], "\(wrapping.python)")
       // These PDFs are a bare stream each, which only our own search reads.
       #expect(damage.isEmpty != sample.hasPrefix("%PDF"), "\(wrapping.python)")
       #expect(try inspect(sample, for: "Fa4ke&ä/\"ho +rsf").hits.isEmpty, "\(wrapping.python)")

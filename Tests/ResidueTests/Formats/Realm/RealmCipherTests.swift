@@ -27,9 +27,9 @@ import Testing
     let cipher = try RealmCipher(MemorySource(encrypted))
     let (first, second) = (key.slice(upTo: 32), key.slice(from: 32))
     for wrong in [Bytes(joining: [first, first]), Bytes(joining: [second, second]), first] {
-      #expect(RealmLock(MemorySource(encrypted))?.open(with: TrialKey(wrong)) == nil)
+      #expect(RealmDecryptor(MemorySource(encrypted))?.decrypt(with: TrialKey(wrong)) == nil)
     }
-    #expect(RealmLock(MemorySource(encrypted))?.open(with: TrialKey(key)) != nil)
+    #expect(RealmDecryptor(MemorySource(encrypted))?.decrypt(with: TrialKey(key)) != nil)
     #expect(try cipher.decrypted(key: key).readAll() == plain)
     #expect(cipher.damage == nil)
   }

@@ -17,7 +17,7 @@ import Testing
     ("Library/Preferences/a.plist.aB3xYzq", "Library/Preferences/a.plist.Qw9RtkL"),
   ])
   func whatAReinstallChangesIsTakenOut(old: String, new: String) {
-    #expect(PlaceTemplate.of(path: old, app: nil) == PlaceTemplate.of(path: new, app: nil))
+    #expect(LocationTemplate.of(path: old, app: nil) == LocationTemplate.of(path: new, app: nil))
   }
 
   @Test func namesStayApart() {
@@ -27,8 +27,8 @@ import Testing
       "NSUserDefaultsAPIKey", "RCTAsyncLocalStorage_V1", "oauth2Token", "sha256Hash", "MSAL_AccessToken_Key",
       "userPwdV2", "authKeyV2", "b2bLogin", "p2pAuthKey", "s3AccessKey",
     ]
-    #expect(Set(names.map { PlaceTemplate.of($0) }).count == names.count)
-    #expect(names.filter { PlaceTemplate.of($0) == "*" }.isEmpty)
+    #expect(Set(names.map { LocationTemplate.of($0) }).count == names.count)
+    #expect(names.filter { LocationTemplate.of($0) == "*" }.isEmpty)
   }
 
   /// WebKit's salted folders, Firebase's user ids and tokens in general.
@@ -36,7 +36,7 @@ import Testing
   func randomIdsNearlyAlwaysAgree(length: Int, punctuation: String) {
     var random = SeededRandom(9)
     let alphabet = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789" + punctuation
-    let odd = (0..<500).map { _ in PlaceTemplate.of("Default/\(random.text(length, from: alphabet))/a") }
+    let odd = (0..<500).map { _ in LocationTemplate.of("Default/\(random.text(length, from: alphabet))/a") }
       .filter { $0 != "Default/*/a" }
     #expect(odd.count <= (length > 25 ? 2 : 40), "\(odd.prefix(5))")
   }

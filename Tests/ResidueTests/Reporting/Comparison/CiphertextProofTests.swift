@@ -59,7 +59,7 @@ struct CiphertextProofTests {
   }
 
   /// Those of the canary and of the finding about the key.
-  private func statuses(_ old: Report, _ new: Report) -> [Change.Status] {
+  private func statuses(_ old: Report, _ new: Report) -> [FindingChange.Status] {
     ReportDiff(old: old, new: new).changes
       .filter { $0.finding.canary != nil || $0.finding.rule.hasSuffix("key-exposed") }.map(\.status)
   }

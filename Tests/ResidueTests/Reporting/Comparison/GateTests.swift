@@ -42,9 +42,9 @@ import Testing
         && report.findings[0].occurrences[0].event == "kv › password")
     #expect(report.findings[0].fix[0].contains("setCustomValue"))
     #expect(
-      SDK.writing(at: Place([Step(.request, "POST https://api2.amplitude.com/2/httpapi")]))?.name
+      SDK.writing(at: Location([LocationStep(.request, "POST https://api2.amplitude.com/2/httpapi")]))?.name
         == "Amplitude")
-    #expect(SDK.writing(at: Place([Step(.request, "POST https://notamplitude.com/")])) == nil)
+    #expect(SDK.writing(at: Location([LocationStep(.request, "POST https://notamplitude.com/")])) == nil)
   }
 
   private func run(storing values: [String], control: Bool = true, at path: String = "Documents/a.txt") throws

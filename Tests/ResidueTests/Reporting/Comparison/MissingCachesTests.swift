@@ -17,7 +17,7 @@ struct MissingCachesTests {
 
   @Test func findingsThereNeedTheFolderOrAControl() throws {
     let old = try report(["Library/Caches/feed/a.json": #"{"password": "Fake-Horse-7"}"#])
-    func statuses(_ new: Report, since old: Report = old) -> [Change.Status] {
+    func statuses(_ new: Report, since old: Report = old) -> [FindingChange.Status] {
       ReportDiff(old: old, new: new).changes.map(\.status)
     }
     var lacking = try report(["Library/CachesOfOthers/b.txt": "nothing"])

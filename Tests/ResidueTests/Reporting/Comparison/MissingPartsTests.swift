@@ -75,14 +75,14 @@ struct MissingPartsTests {
     let old = ReportMerge.merge([part("=SignIn", [shared, other]), part("=Chat", [own, shared])])
     var new = run(["=SignIn"])
     let diff = ReportDiff(old: old, new: new)
-    #expect(diff.changes(that: .fixed).map(\.finding.seenIn) == [["SignIn"]])
-    #expect(diff.changes(that: .unverified).count == 2)
+    #expect(diff.changes(withStatus: .fixed).map(\.finding.seenIn) == [["SignIn"]])
+    #expect(diff.changes(withStatus: .unverified).count == 2)
     #expect(Verdict(diff).summary.contains("lacks the part “Chat”"))
     #expect(JUnitReport.render(new, diff: diff).contains("name=\"The part “Chat” ran\" time=\"0\"><error"))
     #expect(SARIFReport.render(new, diff: diff).contains("The part “Chat” ran"))
     new.options.allowGaps = true
     let excused = ReportDiff(old: old, new: new)
-    #expect(Verdict(excused).exitCode == 0 && excused.changes(that: .unverified).count == 2)
+    #expect(Verdict(excused).exitCode == 0 && excused.changes(withStatus: .unverified).count == 2)
   }
 
   @Test func anyOfThePartsThatShareANameMayBeTheMissingOne() {

@@ -14,7 +14,7 @@ import Testing
     return ReportDiff(old: try Self.baseline.get(), new: try app.scanned(seed: UInt64(seed + 1)))
   }
 
-  private func statuses(of diff: ReportDiff) -> Set<Change.Status> { Set(diff.changes.map(\.status)) }
+  private func statuses(of diff: ReportDiff) -> Set<FindingChange.Status> { Set(diff.changes.map(\.status)) }
 
   /// No other edit, each refactor of the same store, and one of another store that the seed picks. Trying all pairs
   /// takes two minutes, and `RESIDUE_ALL_PAIRS=1` asks for it.
@@ -57,7 +57,7 @@ import Testing
   }
 
   @Test func aSeekerYieldsItsPartnerToOneThatHasNoOther() {
-    #expect(Matching.partners(for: [[0, 1], [0]]) == [0: 1, 1: 0])
-    #expect(Matching.partners(for: [[0], [0], [1, 0]]) == [0: 0, 2: 1])
+    #expect(BipartiteMatching.assignments(for: [[0, 1], [0]]) == [0: 1, 1: 0])
+    #expect(BipartiteMatching.assignments(for: [[0], [0], [1, 0]]) == [0: 0, 2: 1])
   }
 }

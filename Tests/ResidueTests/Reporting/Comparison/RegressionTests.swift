@@ -3,7 +3,7 @@ import ResidueReporting
 import Testing
 
 struct RegressionTests {
-  private func statuses(_ old: Report, _ new: Report) -> [Change.Status] {
+  private func statuses(_ old: Report, _ new: Report) -> [FindingChange.Status] {
     ReportDiff(old: old, new: new).changes.map(\.status)
   }
 
@@ -58,7 +58,7 @@ struct RegressionTests {
     }
     var old = try scan(files) { $0.configuration = try configuration("low") }
     let new = try scan(files) { $0.configuration = try configuration("high") }
-    Configuration.review(&old, by: try configuration("high"), asBaseline: true)
+    Configuration.reapply(&old, by: try configuration("high"), asBaseline: true)
     #expect(statuses(old, new) == [.unchanged, .unchanged])
   }
 }

@@ -3,7 +3,7 @@ import ResidueReporting
 import Testing
 
 struct ReportDiffTests {
-  private func statuses(_ old: Report, _ new: Report, map: [String: String] = [:]) -> [Change.Status] {
+  private func statuses(_ old: Report, _ new: Report, map: [String: String] = [:]) -> [FindingChange.Status] {
     ReportDiff(old: old, new: new, appMap: map).changes.map(\.status)
   }
 
@@ -109,12 +109,12 @@ struct ReportDiffTests {
   }
 
   @Test func someFindingsNeedMoreThanAReadFile() {
-    func status(_ finding: Finding, _ edit: (inout Report) -> Void) -> [Change.Status] {
+    func status(_ finding: Finding, _ edit: (inout Report) -> Void) -> [FindingChange.Status] {
       var new = Bank.report([finding], edit)
       new.findings = []
       return statuses(Bank.report([finding]), new)
     }
-    let unverified: [Change.Status] = [.unverified]
+    let unverified: [FindingChange.Status] = [.unverified]
     #expect(status(Bank.finding()) { $0.options.rules = ["email"] } == unverified)
     #expect(status(Bank.finding()) { $0.artifacts[0].status = .partial } == unverified)
     #expect(status(Bank.finding(carver: "snapshot", path: "a.ktx")) { $0.options.ocr = false } == unverified)

@@ -25,7 +25,7 @@ struct ReportMergeTests {
       { $0.coverage.notInSource = ["preferences"] },
       { $0.coverage.gaps = [Gap(app: nil, path: ".", reason: "cut off")] },
     ]
-    func statuses(_ shards: Report...) -> [Change.Status] {
+    func statuses(_ shards: Report...) -> [FindingChange.Status] {
       ReportDiff(old: old, new: ReportMerge.merge(shards)).changes.map(\.status)
     }
     #expect(statuses(Bank.report(), Bank.report()) == [.fixed])

@@ -20,6 +20,6 @@ import Testing
       """#
     let scratch = try Scratch()
     try scratch.write("code/API.swift", text: code)
-    #expect(try SourcePaths(SourceIndex(folder: scratch["code"])).literals(of: request).map(\.line) == lines)
+    #expect(try RequestPaths(SourceIndex(folder: scratch["code"])).literals(of: request).map(\.line) == lines)
   }
 }

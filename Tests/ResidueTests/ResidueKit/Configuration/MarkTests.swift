@@ -113,7 +113,7 @@ import Testing
        "marks": [{"app": "com.example.bank", "fingerprint": "01234567", "severity": "high", "note": "Real"}]}
       """
     let plain = report
-    Configuration.review(&report, by: try Configuration(json: settings), asBaseline: false)
+    Configuration.reapply(&report, by: try Configuration(json: settings), asBaseline: false)
     #expect(report.findings.map(\.severity) == [.high, .medium] && !report.findings[0].needsReview)
     let merged = ReportMerge.merge([plain, report, report])
     #expect(merged.engagement?.map(\.label) == ["Tester", "Client"] && merged.findings[0].note == "Real")

@@ -6,11 +6,11 @@ import Testing
 
 @Suite struct ExtractorTests {
   private let scratch: Scratch
-  private let extractor: Extractor
+  private let extractor: RecordExporter
 
   init() throws {
     scratch = try Scratch()
-    extractor = try Extractor(folder: scratch["a/out"])
+    extractor = try RecordExporter(folder: scratch["a/out"])
   }
 
   private func extract(
@@ -35,7 +35,7 @@ import Testing
   }
 
   private func stored(_ value: Value, trail: String) -> Record {
-    Record(fields: [Field("", value)], trail: [trail])
+    Record(fields: [Field("", value)], encodings: [trail])
   }
 
   @Test func aCacheBecomesAnArchiveAndTypedBodies() throws {
@@ -127,8 +127,8 @@ import Testing
   }
 
   @Test func aFolderInUseOrAFileIsRefused() throws {
-    #expect(throws: UsageError.self) { try Extractor(folder: scratch["a/out"]) }
-    #expect(throws: UsageError.self) { try Extractor(folder: scratch["a/out/README.txt"]) }
+    #expect(throws: UsageError.self) { try RecordExporter(folder: scratch["a/out"]) }
+    #expect(throws: UsageError.self) { try RecordExporter(folder: scratch["a/out/README.txt"]) }
   }
 
   @Test func aBodyThatCannotBeReadIsAGap() throws {

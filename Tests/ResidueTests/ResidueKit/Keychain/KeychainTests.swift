@@ -51,9 +51,9 @@ import Testing
     let file = MemorySource(try Self.forms.read("backup.plist"))
     let keys = try Keybag(Self.forms.read("keybag")).unlock(password: "fake")
     let keychain = try Keychain(file, classKeys: keys)
-    #expect(keychain.items.map(\.secret?.string) == [session] && keychain.unnamed == 1)
+    #expect(keychain.items.map(\.secret?.string) == [session] && keychain.unreadableItemCount == 1)
     #expect(keychain.problems.reasons.isEmpty)
-    #expect(try Keychain(file).unnamed == 3)
+    #expect(try Keychain(file).unreadableItemCount == 3)
 
     let plist = try PropertyList.parse(file.bytes)
     var item = Array(try #require(plist["genp"]?[1]?["v_Data"]?.bytes))
@@ -132,9 +132,9 @@ import Testing
     let empty = try Scratch()
     let fresh = try scan([:]) { $0.options.keychains = [try empty.write("none.json", "[]")] }
     let (used, without) = (try audit(), try scan([:]))
-    #expect(ReportDiff(old: fresh, new: used).changes(that: .new).count == 4)
-    #expect(ReportDiff(old: used, new: fresh).changes(that: .fixed).count == 4)
-    #expect(ReportDiff(old: used, new: without).changes(that: .unverified).count == 4)
+    #expect(ReportDiff(old: fresh, new: used).changes(withStatus: .new).count == 4)
+    #expect(ReportDiff(old: used, new: fresh).changes(withStatus: .fixed).count == 4)
+    #expect(ReportDiff(old: used, new: without).changes(withStatus: .unverified).count == 4)
     #expect(throws: UsageError.self) {
       try scan([:]) { $0.options.keychains = [try empty.write("a.json", "{}")] }
     }

@@ -1,0 +1,38 @@
+import ResidueModel
+
+/// A set of earlier matches, for testing whether a match from another pass over the same bytes is a
+/// duplicate.
+struct EarlierMatches {
+  /// The number of values that are kept for the slower test of partial overlap.
+  private static let sampleSize: Int = 400
+
+  private var knownValues: Set<Int> = []
+  private var values: Set<Bytes> = []
+  private var sample: [(rule: Int, value: Bytes)] = []
+
+  init(_ matches: some Sequence<Match>) {
+    for match in matches {
+      if let known = match.known { knownValues.insert(known) }
+      let isNew = match.copy == nil && values.insert(match.value).inserted
+      if isNew, sample.count < Self.sampleSize { sample.append((match.rule, match.value)) }
+    }
+  }
+
+  /// Returns whether `match` repeats one of the earlier matches. With `allowingOverlap`, a value that is part
+  /// of an earlier value, or mostly consists of one, counts as a repeat too.
+  func explains(_ match: Match, allowingOverlap: Bool = true) -> Bool {
+    if let known = match.known { return knownValues.contains(known) }
+    return values.contains(match.value) || allowingOverlap && sample.contains { Self.overlaps(match, $0) }
+  }
+
+  /// Returns whether two values are probably the same. A value that is found in raw bytes may be cut short,
+  /// or may include bytes of the next field.
+  private static func overlaps(_ match: Match, _ known: (rule: Int, value: Bytes)) -> Bool {
+    if known.value.count > match.value.count {
+      return match.value.count >= 6 && known.value.find(match.value) != nil
+    }
+    let isDistinctive = known.value.count >= (known.rule == match.rule ? 4 : 8)
+    let isMostOfIt = known.value.count * 2 > match.value.count
+    return isDistinctive && isMostOfIt && match.value.find(known.value) != nil
+  }
+}

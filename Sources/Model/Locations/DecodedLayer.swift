@@ -1,0 +1,15 @@
+/// One layer of encoding that was decoded to reach a value, such as base64 or JSON.
+package struct DecodedLayer: Hashable, Codable, Sendable {
+  /// The format's name, as it appears in ``Occurrence/trail``.
+  package let format: String
+  /// The number of steps in the key path that lead to the encoded data.
+  package let keysAbove: Int
+  /// Whether the layer is a document that was parsed in pieces, because it is damaged or too large.
+  package let isInParts: Bool
+
+  package init(_ format: String, keysAbove: Int = 0, isInParts: Bool = false) {
+    self.format = format
+    self.keysAbove = keysAbove
+    self.isInParts = isInParts
+  }
+}
