@@ -18,7 +18,8 @@ extension ParserTarget {
     },
     // The first byte chooses the size of the window.
     ParserTarget("in-parts") { input in
-      let (source, size) = (MemorySource(input.slice(from: 1)), Int(input.first ?? 0) + 1)
+      let source = MemorySource(input.slice(from: 1))
+      let size = Int(input.first ?? 0) + 1
       try requireAny(
         { try JSONStream.read(source, windowSize: size) { _ in } },
         { try XMLTree.read(source, windowSize: size) { _, _, _ in } },

@@ -9,7 +9,8 @@ extension ParserTarget {
     // The first byte chooses the size of the blocks.
     ParserTarget("astc") { input in
       let size = ASTCDecoder.BlockSize.all[Int(input.first ?? 0) % ASTCDecoder.BlockSize.all.count]
-      let (width, height) = (size.width * 2 - 1, size.height * (input.count / 32) + 1)
+      let width = size.width * 2 - 1
+      let height = size.height * (input.count / 32) + 1
       var pixels = [UInt8](repeating: 0, count: width * height * 4)
       _ = ASTCDecoder.decode(input.slice(from: 1), of: size, width: width, height: height, into: &pixels)
     },

@@ -6,7 +6,8 @@ extension ParserTarget {
     ParserTarget("realm") { input in
       let carving = Carving("default.realm", input)
       guard carving.sink.isEncrypted else { return try carving.requireRecords() }
-      let (cipher, key) = (try RealmCipher(MemorySource(input)), Bytes(repeatElement(1, count: 64)))
+      let cipher = try RealmCipher(MemorySource(input))
+      let key = Bytes(repeatElement(1, count: 64))
       guard RealmDecryptor(MemorySource(input))?.decrypt(with: TrialKey(key)) != nil else {
         throw FormatError.because("another key")
       }

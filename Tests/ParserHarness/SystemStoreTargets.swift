@@ -6,7 +6,8 @@ extension ParserTarget {
     // Cookies, lexicons, window state and logs are claimed by their first bytes, whatever the name.
     ParserTarget("system-stores") { input in
       let end = input.find(separator) ?? input.count
-      let (file, companion) = (input.slice(upTo: end).detached, input.slice(from: end + separator.count))
+      let file = input.slice(upTo: end).detached
+      let companion = input.slice(from: end + separator.count)
       let name = file.hasPrefix(WindowState.magic) ? "data.data" : "store.dat"
       try Carving(name, among: [name: file, "windows.plist": companion]).requireRecords()
     },

@@ -17,7 +17,8 @@ import Testing
 
   @Test func appsSuggestsWhoseANamelessContainerIs() throws {
     let output = try residue("apps", "phone").output
-    #expect(output.contains("(perhaps com.example.bank)") && output.contains("(holds Documents/Chats.realm)"))
+    #expect(output.contains("(perhaps com.example.bank)"))
+    #expect(output.contains("(holds Documents/Chats.realm)"))
     #expect(try residue("apps", "phone", "--config", "names.json").output.contains("Chatter"))
   }
 

@@ -29,14 +29,17 @@ import Testing
     try residue.scratch.write("clean/AppData/Library/Preferences/cut.plist", "bplist00cut")
     #expect(try residue("scan", "clean").status == 3)
     let allowed = try residue("scan", "clean", "--allow-gaps", "--quiet")
-    #expect(allowed.status == 0 && allowed.output + allowed.errors == "")
+    #expect(allowed.status == 0)
+    #expect(allowed.output + allowed.errors == "")
   }
 
   @Test func standardOutputHoldsOnlyTheReport() throws {
     let outcome = try residue(
       "scan", "leaky", Self.canary, "--json", "-", "--html", "r.html", "--junit=/dev/null")
-    #expect(try outcome.report().findings.map(\.canary) == ["word"] && outcome.errors == "")
-    #expect(try !outcome.output.contains(Self.secret) && residue.names() == ["clean", "leaky", "r.html"])
+    #expect(try outcome.report().findings.map(\.canary) == ["word"])
+    #expect(try outcome.errors == "")
+    #expect(try !outcome.output.contains(Self.secret))
+    #expect(try residue.names() == ["clean", "leaky", "r.html"])
   }
 
   @Test mutating func takesCanariesFromTheEnvironment() throws {
@@ -70,9 +73,8 @@ import Testing
     }
     let outcome = try residue("scan", "leaky", "--canaries", "canaries", "--json", path, "--html", "r.html")
     #expect(outcome.isRefusal(saying: message), "\(outcome)")
-    #expect(
-      try residue.names(in: "leaky") == ["AppData", "AppDataInfo.plist"]
-        && !residue.names().contains("r.html"))
+    #expect(try residue.names(in: "leaky") == ["AppData", "AppDataInfo.plist"])
+    #expect(try !residue.names().contains("r.html"))
   }
 
   @Test func aFailedWriteKeepsTheOldReport() throws {
@@ -81,7 +83,8 @@ import Testing
     #expect(
       try residue.run(limited + ["scan", "leaky", "--html", "r.html"]).isRefusal(
         saying: "cannot write r.html"))
-    #expect(try residue.scratch.read("r.html") == "old" && residue.names() == ["clean", "leaky", "r.html"])
+    #expect(try residue.scratch.read("r.html") == "old")
+    #expect(try residue.names() == ["clean", "leaky", "r.html"])
   }
 
   @Test func revealedValuesStayPrivateAndAreNotPassedOn() throws {
@@ -89,9 +92,11 @@ import Testing
     #expect(try residue.scratch.read("shown.json").string.contains(Self.secret))
     #expect(try residue.permissions(of: "shown.json") == 0o600)
     let merged = try residue("merge", "shown.json", "--json", "-")
-    #expect(try merged.status == 1 && merged.report().artifacts.allSatisfy { $0.sha256 == nil })
+    #expect(try merged.status == 1)
+    #expect(try merged.report().artifacts.allSatisfy { $0.sha256 == nil })
     for outcome in [merged, try residue("diff", "clean", "shown.json", "--html", "-")] {
-      #expect(outcome.output.contains("note.txt") && !outcome.output.contains(Self.secret))
+      #expect(outcome.output.contains("note.txt"))
+      #expect(!outcome.output.contains(Self.secret))
     }
     #expect(try residue("merge", "shown.json", "--json", "-", "--reveal").output.contains(Self.secret))
   }
@@ -102,12 +107,14 @@ import Testing
     for (old, new) in [("old", "new"), ("old", "leaky"), ("clean", "leaky")] {
       let outcome = try residue("diff", old, new, Self.canary, "--json", "-")
       let changes = try outcome.json()["changes"] as? [[String: Any]]
-      #expect(outcome.status == 1 && changes?.map { $0["status"] as? String } == ["new"])
+      #expect(outcome.status == 1)
+      #expect(changes?.map { $0["status"] as? String } == ["new"])
     }
     #expect(try residue("diff", "old", "new", "--fail-on", "critical").status == 0)
     #expect(try residue("diff", "old", "new", "--markdown", "-").output.contains("note.txt"))
     let gated = try residue("scan", "leaky", Self.canary, "--baseline", "new", "--json", "-")
-    #expect(try gated.status == 0 && gated.report().findings.count == 1)
+    #expect(try gated.status == 0)
+    #expect(try gated.report().findings.count == 1)
   }
 
   @Test func mapsOneBundleIdToAnother() throws {
@@ -136,7 +143,8 @@ import Testing
     #expect(try residue("apps", "leaky").output.contains("com.example.bank"))
     #expect(try residue("extract", "leaky", "--out", "leaky/out").isRefusal(saying: "inside the evidence"))
     let outcome = try residue("extract", CommandRunner.sample("leaky-v1"), "--out", "out")
-    #expect(outcome.status == 0 && outcome.output.contains("secrets"))
+    #expect(outcome.status == 0)
+    #expect(outcome.output.contains("secrets"))
     #expect(try residue.names(in: "out").contains("records.jsonl"))
     #expect(try residue("extract", "leaky", "--out", "out").status == 2)
   }
@@ -144,11 +152,13 @@ import Testing
   @Test mutating func aTerminalGetsProgressAndColourUnlessAskedOtherwise() throws {
     let colour = try Regex("\u{1B}\\[[0-9;]+m")
     let screen = try residue.onTerminal(["scan", "leaky", Self.canary]).screen
-    #expect(screen.contains("\r\u{1B}[K[") && screen.contains(colour))
+    #expect(screen.contains("\r\u{1B}[K["))
+    #expect(screen.contains(colour))
     residue.environment["NO_COLOR"] = "1"
     #expect(try !residue.onTerminal(["scan", "leaky", Self.canary]).screen.contains(colour))
     let piped = try residue("scan", "leaky", Self.canary)
-    #expect(!piped.output.contains("\u{1B}") && piped.errors == "")
+    #expect(!piped.output.contains("\u{1B}"))
+    #expect(piped.errors == "")
   }
 
   @Test func findsACanaryInTheNameOfAnEmptyFolderOrALink() throws {

@@ -5,7 +5,8 @@ import Testing
   @Test func eachCommandInTheManualDoesItsWork() throws {
     let double = try DeviceDouble(
       DeviceDouble.Phone(log: ["May  8 17:19:55 iPhone Bank[311] <Notice>: started\n"]))
-    let (sample, app) = (CommandRunner.sample("clean"), "com.example.bank")
+    let sample = CommandRunner.sample("clean")
+    let app = "com.example.bank"
     let leaky = CommandRunner.sample("leaky-v1")
     let finding = try #require(
       double.residue("scan", leaky, "--no-ocr", "--json", "-").report().findings.first)

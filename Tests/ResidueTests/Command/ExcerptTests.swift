@@ -40,9 +40,10 @@ import Testing
     let text = try residue(
       "scan", "app", "--canary=secret=\(Self.password)", "--canary=who=fakejo", "--json", "-"
     ).output
-    #expect(
-      text.contains("→ form › password: ‹canary “secret”›") && text.contains("  form › nick: ‹canary “who”›"))
-    #expect(!text.contains(Self.password) && !text.contains("fakejo"))
+    #expect(text.contains("→ form › password: ‹canary “secret”›"))
+    #expect(text.contains("  form › nick: ‹canary “who”›"))
+    #expect(!text.contains(Self.password))
+    #expect(!text.contains("fakejo"))
   }
 
   @Test(arguments: ["--sarif", "--junit", "--markdown"])
@@ -52,7 +53,9 @@ import Testing
       ["scan", "app"], ["merge", "revealed.json"], ["diff", "revealed.json", "app", "--retest"],
     ] {
       let text = try residue.run([CommandRunner.executable] + command + ["--reveal", format, "-"]).output
-      #expect(text.contains("a.json") && !text.contains(Self.password) && !text.contains("Fakegold"))
+      #expect(text.contains("a.json"))
+      #expect(!text.contains(Self.password))
+      #expect(!text.contains("Fakegold"))
     }
   }
 
@@ -64,7 +67,9 @@ import Testing
     #expect(try !residue("merge", "both.json", "--reveal", "--json", "-").output.contains("Qz…"))
     for format in ["--json", "--html"] {
       let text = try residue("diff", "both.json", "both.json", "--retest", format, "-").output
-      #expect(text.contains("‹redacted›") && !text.contains("Qz") && !text.contains("Fakegold"))
+      #expect(text.contains("‹redacted›"))
+      #expect(!text.contains("Qz"))
+      #expect(!text.contains("Fakegold"))
     }
   }
 
@@ -85,7 +90,8 @@ import Testing
   @Test func showTakesPartial() throws {
     let fingerprint = try #require(residue("scan", "app", "--json", "-").report().findings.first).fingerprint
     let text = try residue("show", "app", fingerprint, "--partial").output
-    #expect(text.contains("password: ‹16 characters: Qz…7!›") && text.contains("nick: ‹redacted›"))
+    #expect(text.contains("password: ‹16 characters: Qz…7!›"))
+    #expect(text.contains("nick: ‹redacted›"))
   }
 
   @Test func theReportNamesItsCommandWithoutSecretsOrFolders() throws {

@@ -59,12 +59,13 @@ import Testing
   @Test func aKeptFileAsksForAReviewEvenUnderAnotherName() throws {
     let outcome = try logout(
       before: ["Documents/voice.m4a": Self.noise(1)], after: ["tmp/old.bak": Self.noise(1)])
-    #expect(try outcome.status == 3 && places(outcome) == ["tmp/old.bak"])
+    #expect(try outcome.status == 3)
+    #expect(try places(outcome) == ["tmp/old.bak"])
     let report = try outcome.report()
-    #expect(report.findings[0].needsReview && report.findings[0].fix == ["Delete this data at sign-out."])
-    #expect(
-      report.title?.hasSuffix("after logout") == true
-        && report.artifacts.allSatisfy { $0.path != "tmp/old.bak" || $0.sha256 == nil })
+    #expect(report.findings[0].needsReview)
+    #expect(report.findings[0].fix == ["Delete this data at sign-out."])
+    #expect(report.title?.hasSuffix("after logout") == true)
+    #expect(report.artifacts.allSatisfy { $0.path != "tmp/old.bak" || $0.sha256 == nil })
     #expect(
       try logout(before: ["Documents/a.m4a": Self.noise(1)], after: ["Documents/a.m4a": Self.noise(2)]).status
         == 0)
@@ -153,7 +154,8 @@ import Testing
     files["Documents/\(Self.token)/photo.dat"] = Self.noise(1)
     let outcome = try logout(before: files)
     #expect(try places(outcome) == ["Documents/‹redacted›/photo.dat"])
-    #expect(outcome.status == 1 && !outcome.output.contains(Self.token))
+    #expect(outcome.status == 1)
+    #expect(!outcome.output.contains(Self.token))
     #expect(
       try outcome.report().findings.allSatisfy {
         $0.title.hasSuffix("after logout") && $0.fix[0].hasPrefix("Delete this data at sign-out")
@@ -179,8 +181,10 @@ import Testing
   @Test func theReportSaysWhatLimitsIt() throws {
     let signedIn = try source(Self.defaults(["access_token": Self.token]))
     let notes = try residue("logout", signedIn, source([:]), "--json", "-").report().notes.joined()
-    #expect(notes.contains("--fresh") && notes.contains("another install"))
+    #expect(notes.contains("--fresh"))
+    #expect(notes.contains("another install"))
     let plain = try logout(before: [:]).report().notes.joined()
-    #expect(!plain.contains("--fresh") && !plain.contains("another install"))
+    #expect(!plain.contains("--fresh"))
+    #expect(!plain.contains("another install"))
   }
 }

@@ -3,7 +3,8 @@ import ResidueModel
 import Testing
 
 struct PartsTests {
-  private static let (password, nickname) = ("FAKE-Otter-Lamp-73", "zafafabuvu")
+  private static let password = "FAKE-Otter-Lamp-73"
+  private static let nickname = "zafafabuvu"
   private let residue: CommandRunner
 
   init() throws {
@@ -28,7 +29,8 @@ struct PartsTests {
     for name in ["Chat", "SignIn"] { try scan(name, holding: "\(Self.nickname) \(Self.password)") }
     let outcome = try residue.run(
       [CommandRunner.executable, "merge", "SignIn.json", "Chat.json"] + (format.isEmpty ? [] : [format, "-"]))
-    #expect(outcome.status == 1 && outcome.output.contains("seen first in “SignIn” and then in “Chat”"))
+    #expect(outcome.status == 1)
+    #expect(outcome.output.contains("seen first in “SignIn” and then in “Chat”"))
   }
 
   @Test func aPartsNameHoldsNoValue() throws {
@@ -37,7 +39,8 @@ struct PartsTests {
     defer { withExtendedLifetime(app) {} }
     let outcome = try residue("scan", app.path, "--part", "Login \(Self.password) \(token)", "--json", "-")
     #expect(try outcome.report().sources[0].part == "Login ‹redacted› ‹redacted›")
-    #expect(!outcome.output.contains(Self.password) && !outcome.output.contains(token))
+    #expect(!outcome.output.contains(Self.password))
+    #expect(!outcome.output.contains(token))
   }
 
   @Test func eachPartHoldsTheControlsThatItsScanNamed() throws {
@@ -46,10 +49,12 @@ struct PartsTests {
     try scan("SignIn", holding: Self.nickname)
     try scan("Chat", holding: "it crashed")
     let passing = try residue("merge", "Launch.json", "Early.json", "SignIn.json", "--json", "first.json")
-    #expect(passing.status == 0 && !passing.output.contains("nickname"))
+    #expect(passing.status == 0)
+    #expect(!passing.output.contains("nickname"))
     try residue("merge", "Chat.json", "SignIn.json", "--json", "second.json")
     let failing = try residue("merge", "first.json", "second.json", "--allow-gaps", "--junit", "r.xml")
-    #expect(failing.status == 3 && failing.output.contains("“nickname” in the part “Chat”,"))
+    #expect(failing.status == 3)
+    #expect(failing.output.contains("“nickname” in the part “Chat”,"))
     #expect(try residue.scratch.read("r.xml").find("not found in the part “Chat”") != nil)
   }
 
@@ -57,9 +62,11 @@ struct PartsTests {
     try residue.scratch.write("plain.json", text: #"{"canaryFile": "typed.env"}"#)
     try scan("Chat", holding: "it crashed", "--config", "plain.json")
     #expect(
-      try residue("merge", "Chat.json").isRefusal(saying: "no part was scanned for the control “nickname”"))
+      try residue("merge", "Chat.json").isRefusal(
+        saying: "no part was scanned for the configuration's control canary “nickname”"))
     try residue.scratch.write("value.json", text: #"{"controls": ["\#(Self.nickname)"]}"#)
     let outcome = try residue("merge", "Chat.json", "--config", "value.json")
-    #expect(outcome.isRefusal(saying: "control number 1") && !outcome.errors.contains(Self.nickname))
+    #expect(outcome.isRefusal(saying: "control canary number 1"))
+    #expect(!outcome.errors.contains(Self.nickname))
   }
 }

@@ -35,8 +35,12 @@ import Testing
 
   @Test func thePromptDoesNotEchoAndCtrlCRestoresTheTerminal() throws {
     let typed = try residue.onTerminal(["scan", "backup"], after: "Password", typing: Self.password + "\n")
-    #expect(typed.screen.contains("Manifest.db") && !typed.screen.contains("fake") && typed.echoes)
+    #expect(typed.screen.contains("Manifest.db"))
+    #expect(!typed.screen.contains("fake"))
+    #expect(typed.echoes)
     let stopped = try residue.onTerminal(["scan", "backup"], after: "Password", typing: "fake\u{3}")
-    #expect(!stopped.screen.contains("residue:") && stopped.status != 0 && stopped.echoes)
+    #expect(!stopped.screen.contains("residue:"))
+    #expect(stopped.status != 0)
+    #expect(stopped.echoes)
   }
 }

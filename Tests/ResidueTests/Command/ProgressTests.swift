@@ -34,7 +34,8 @@ struct ProgressTests {
     }
     let settled = shown.dropFirst(400).compactMap(\.self)
     #expect(settled == settled.sorted(by: >))
-    #expect(shown[1500] == 180 && settled.last == 5)
+    #expect(shown[1500] == 180)
+    #expect(settled.last == 5)
   }
 
   @Test func theEstimateRisesWhenTheWorkSlowsForGood() {
@@ -42,6 +43,7 @@ struct ProgressTests {
     let shown = (0...100).map {
       estimate.update(done: Double(min($0, 10) * 49 + $0), of: 1000, at: Double($0))
     }
-    #expect(shown[10] == 10 && shown[100] ?? 0 >= 40)
+    #expect(shown[10] == 10)
+    #expect(shown[100] ?? 0 >= 40)
   }
 }

@@ -64,7 +64,8 @@ import Testing
   }
 
   @Test func oneOldPlaceExcusesOnePlaceAfterAnyNumberOfUpdates() throws {
-    let (first, second) = ("signed in as \(Self.mail)\n", "uploading for \(Self.mail)\n")
+    let first = "signed in as \(Self.mail)\n"
+    let second = "uploading for \(Self.mail)\n"
     try scan(["Library/Caches/app.log": first + second], "--json", "base.json")
     let split = ["Library/Caches/auth.log": first, "Library/Caches/upload.log": first + second]
     for _ in 0..<3 { #expect(try scan(split, "--baseline", "base.json", "--update-baseline").status == 1) }
@@ -92,7 +93,7 @@ import Testing
       try scan([:], "--baseline", "base.json", "--update-baseline", "--reveal").isRefusal(saying: "--reveal"))
     let dead = try scan(
       [:], "--baseline", "base.json", "--update-baseline", "--canary", "nick=zafafabuvu", "--control", "nick")
-    #expect(dead.errors.contains("a control is missing"))
+    #expect(dead.errors.contains("a control canary is missing"))
     #expect(try residue.scratch.read("base.json") == before)
   }
 
@@ -180,7 +181,7 @@ import Testing
     let files = queue("Order Viewed").merging(["tmp/a.json": #"{"email": "al.fake@example.org"}"#]) { $1 }
     let comment = try scan(files, "--baseline", "base.json", "--markdown", "-").output
     #expect(comment.hasPrefix("## residue failed: 2 new findings\n"))
-    #expect(comment.contains("It passes because it is low"))
+    #expect(comment.contains("It passes because its severity is low"))
     let entry = String(try #require(comment.split(separator: "\n").first { $0.hasPrefix(#"{ "rule""#) }))
     try accept(entry)
     #expect(try scan(files).isRefusal(saying: "write why the team accepts"))

@@ -38,7 +38,8 @@ import Testing
   ])
   func neverRepeatsAMisplacedSecret(arguments: [String]) throws {
     let outcome = try residue.run([CommandRunner.executable] + arguments)
-    #expect(outcome.isRefusal(saying: "residue: ") && !outcome.errors.contains("hunter2"), "\(outcome)")
+    #expect(outcome.isRefusal(saying: "residue: "), "\(outcome)")
+    #expect(!outcome.errors.contains("hunter2"), "\(outcome)")
   }
 
   @Test func everyCommandHasHelpWhoseExamplesParse() throws {
@@ -46,7 +47,8 @@ import Testing
     let overview = try residue("--help").output
     for command in program.commands {
       let page = try program.help(about: command.words)
-      #expect(overview.contains(command.summary) && command.options.allSatisfy { page.contains($0.synopsis) })
+      #expect(overview.contains(command.summary))
+      #expect(command.options.allSatisfy { page.contains($0.synopsis) })
       #expect(!command.examples.isEmpty)
       for example in command.examples {
         let words = example.split(separator: " ").map(String.init).prefix { $0 != ">" }
@@ -61,6 +63,14 @@ import Testing
     let manual = try String(contentsOfFile: "\(Repository.root)/docs/commands.md", encoding: .utf8)
     let options = Set(Command.auditing.flatMap(\.options).map(\.name))
     #expect(options.filter { !manual.contains($0) } == [])
+  }
+
+  @Test func theHelpListsOptionsUnderTheJobThatNeedsThem() throws {
+    let sections = try residue("scan", "--help").output.components(separatedBy: "\n\n")
+    let comparing = try #require(sections.first { $0.hasPrefix("To compare builds:") })
+    #expect(comparing.contains("--baseline REPORT"))
+    #expect(!comparing.contains("--canaries"))
+    #expect(!sections.contains { $0.hasPrefix("Options:") })
   }
 
   @Test func listsRulesAndCarvers() throws {
@@ -100,8 +110,8 @@ import Testing
   func theManPageRendersWithoutWarnings() throws {
     try residue.scratch.write("residue.1", text: try residue("man").output)
     let page = try residue.run(["groff", "-man", "-ww", "-Tascii", "-P-cbou", "residue.1"])
-    #expect(
-      page.errors == "" && page.output.contains("--password-file FILE") && page.output.contains("device pull")
-    )
+    #expect(page.errors == "")
+    #expect(page.output.contains("--password-file FILE"))
+    #expect(page.output.contains("device pull"))
   }
 }

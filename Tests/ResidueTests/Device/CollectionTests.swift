@@ -39,29 +39,38 @@ import Testing
   }
 
   @Test func pullsTheLeakySampleByteForByteWithItsFindings() throws {
-    let (double, sample) = (try DeviceDouble(Phone()), CommandRunner.sample("leaky-v1"))
+    let double = try DeviceDouble(Phone())
+    let sample = CommandRunner.sample("leaky-v1")
     let pulled = try pull(double, ["--scan"] + Self.scanOptions)
     #expect(try contents(of: double.residue.scratch["out/AppData"]) == contents(of: sample))
-    let (report, direct) = (try pulled.report(), try scan(sample, with: double).report())
-    #expect(pulled.status == 1 && direct.findings.count > 5 && report.findings == direct.findings)
-    #expect(report.coverage.gaps == direct.coverage.gaps && report.sources.map(\.kind) == ["xcappdata"])
-    #expect(try double.changes() == [] && double.residue.permissions(of: "out") == 0o700)
+    let report = try pulled.report()
+    let direct = try scan(sample, with: double).report()
+    #expect(pulled.status == 1)
+    #expect(direct.findings.count > 5)
+    #expect(report.findings == direct.findings)
+    #expect(report.coverage.gaps == direct.coverage.gaps)
+    #expect(report.sources.map(\.kind) == ["xcappdata"])
+    #expect(try double.changes() == [])
+    #expect(try double.residue.permissions(of: "out") == 0o700)
     #expect(try pull(double).isRefusal(saying: "in use"))
   }
 
   @Test func takesDocumentsWhereThatIsAllAndTheScanSaysSo() throws {
     let container = try smallContainer()
     let double = try DeviceDouble(Phone(apps: [.init(signing: "sharing", container: container.path)]))
-    #expect(try pull(double).status == 0 && double.residue.names(in: "out/AppData") == ["Documents"])
+    #expect(try pull(double).status == 0)
+    #expect(try double.residue.names(in: "out/AppData") == ["Documents"])
     #expect(
       try contents(of: double.residue.scratch["out/AppData/Documents"])
         == contents(of: container["Documents"]))
     let coverage = try scan("out", with: double).report().coverage
-    #expect(coverage.notInSource.contains("url-cache") && coverage.foldersNotInSource.contains("Library"))
+    #expect(coverage.notInSource.contains("url-cache"))
+    #expect(coverage.foldersNotInSource.contains("Library"))
   }
 
   @Test func whatTheDeviceRefusesScansAsGaps() throws {
-    let (container, metadata) = (try smallContainer(), ".com.apple.mobile_container_manager.metadata.plist")
+    let container = try smallContainer()
+    let metadata = ".com.apple.mobile_container_manager.metadata.plist"
     try container.write(metadata, "")
     let double = try DeviceDouble(
       Phone(
@@ -69,20 +78,20 @@ import Testing
     #expect(try pull(double).status == 3)
     #expect(try double.residue.scratch.read("out/AppData/tmp/c.txt") == container.read("tmp/c.txt"))
     let scanned = try scan("out", with: double)
-    #expect(
-      try scanned.status == 3
-        && scanned.report().coverage.gaps.map(\.path) == ["Documents/a.txt", "Library/Private/"])
+    #expect(try scanned.status == 3)
+    #expect(try scanned.report().coverage.gaps.map(\.path) == ["Documents/a.txt", "Library/Private/"])
   }
 
   @Test func aPulledCableLeavesACopyThatProvesNothingFixed() throws {
     let container = try smallContainer()
     let double = try DeviceDouble(Phone(apps: [.init(container: container.path)], unplugAt: "big.bin"))
     let pulled = try pull(double)
-    #expect(pulled.status == 3 && pulled.errors.contains("incomplete"))
+    #expect(pulled.status == 3)
+    #expect(pulled.errors.contains("incomplete"))
     #expect(try double.residue.scratch.read("out/AppData/Documents/a.txt") == "first")
     let scanned = try scan("out", with: double)
-    #expect(
-      try scanned.status == 3 && scanned.report().coverage.gaps.contains { $0.path == "Documents/big.bin" })
+    #expect(try scanned.status == 3)
+    #expect(try scanned.report().coverage.gaps.contains { $0.path == "Documents/big.bin" })
     let whole = try DeviceDouble(Phone(apps: [.init(container: container.path)]))
     try #require(pull(whole).status == 0)
     let diff = try double.residue(
@@ -101,7 +110,8 @@ import Testing
     let double = try DeviceDouble(Phone(apps: [.init(container: device["a/b/app"])], extraNames: names))
     #expect(try pull(double).status == 3)
     let written = try FileManager.default.subpathsOfDirectory(atPath: double.residue.scratch.path)
-    #expect(written.contains("out/AppData/Documents/a.txt") && !written.contains { $0.contains("escaped") })
+    #expect(written.contains("out/AppData/Documents/a.txt"))
+    #expect(!written.contains { $0.contains("escaped") })
     #expect(try scan("out", with: double).status == 3)
   }
 
@@ -110,7 +120,8 @@ import Testing
     let backedUp = try double.residue.run(
       [CommandRunner.executable, "device", "backup", "--out", "out", "--scan"] + Self.scanOptions)
     let direct = try scan(CommandRunner.sample("backup"), with: double).report()
-    #expect(try backedUp.status == 1 && backedUp.report().findings == direct.findings, "\(backedUp.errors)")
+    #expect(try backedUp.status == 1, "\(backedUp.errors)")
+    #expect(try backedUp.report().findings == direct.findings, "\(backedUp.errors)")
     #expect(try backedUp.report().coverage.gaps == direct.coverage.gaps)
     #expect(
       try double.residue.onTerminal(["device", "backup", "--out", "again"]).screen.contains("]  backing up"))
@@ -134,7 +145,8 @@ import Testing
     let capture = ["device", "log", "--app", "com.example.bank", "--seconds", "1", "--out", "bank.log"]
     let outcome = try double.residue.run(
       [CommandRunner.executable] + capture + ["--scan", "--canary", "word=FAKE-Käse-77", "--json", "-"])
-    #expect(try outcome.status == 1 && outcome.report().findings.map(\.canary) == ["word"])
+    #expect(try outcome.status == 1)
+    #expect(try outcome.report().findings.map(\.canary) == ["word"])
     let kept = try double.residue.scratch.read("bank.log")
     #expect(
       kept == """
@@ -143,7 +155,8 @@ import Testing
 
         """)
     #expect(outcome.errors.contains("did not offer debug and info messages"))
-    #expect(try double.residue.permissions(of: "bank.log") == 0o600 && double.changes() == [])
+    #expect(try double.residue.permissions(of: "bank.log") == 0o600)
+    #expect(try double.changes() == [])
     #expect(try double.residue.run([CommandRunner.executable] + capture).isRefusal(saying: "exists"))
   }
 
@@ -159,9 +172,11 @@ import Testing
       "device", "log", "--app", "com.example.bank", "--seconds", "1", "--out", "capture", "--scan",
       "--canary",
       "word=FAKE-Käse-77", "--json", "-")
-    #expect(try outcome.status == 1 && outcome.report().findings.map(\.canary) == ["word"])
+    #expect(try outcome.status == 1)
+    #expect(try outcome.report().findings.map(\.canary) == ["word"])
     let kept = try double.residue.scratch.read("capture").string
-    #expect(try !kept.contains("another app") && double.changes() == [])
+    #expect(try !kept.contains("another app"))
+    #expect(try double.changes() == [])
     guard osTrace == "offered" else { return }
     #expect(try outcome.report().artifacts.map(\.carver) == ["log"])
     #expect(

@@ -36,7 +36,8 @@ import Testing
       Phone(udid: "A"), Phone(udid: "B", locked: true), Phone(udid: "C", trust: "unpaired"),
       Phone(udid: "D", connection: "Network"))
     let rows = try double.residue("device", "list").output.split(separator: "\n").dropFirst()
-    #expect(rows.count == 3 && rows.allSatisfy { $0.contains("Test iPhone  iPhone14,5  17.5.1") })
+    #expect(rows.count == 3)
+    #expect(rows.allSatisfy { $0.contains("Test iPhone  iPhone14,5  17.5.1") })
     #expect(zip(rows, ["ready", "locked", "trust"]).allSatisfy { $0.contains($1) })
     #expect(try double.changes() == [])
   }
@@ -52,8 +53,10 @@ import Testing
 
   @Test func choosesAmongSeveralDevices() throws {
     let double = try DeviceDouble(Phone(udid: "AA", apps: []), Phone(udid: "BB"))
-    #expect(try double.residue("device", "apps").isRefusal(saying: "--udid one of: AA, BB"))
-    #expect(try double.residue("device", "apps", "--udid", "CC").isRefusal(saying: "not connected"))
+    #expect(try double.residue("device", "apps").isRefusal(saying: "choose one with --udid: AA, BB"))
+    #expect(
+      try double.residue("device", "apps", "--udid", "CC").isRefusal(
+        saying: "no connected device has that UDID"))
     #expect(try double.residue("device", "apps", "--udid", "bb").output.contains("com.example.bank"))
   }
 
@@ -71,7 +74,8 @@ import Testing
   @Test func noDevice() throws {
     let double = try DeviceDouble()
     try expectEveryCommandRefused(by: double.residue, saying: "plug one in")
-    #expect(try double.residue("device", "list").status == 2 && double.changes() == [])
+    #expect(try double.residue("device", "list").status == 2)
+    #expect(try double.changes() == [])
   }
 
   @Test func aLockedDevice() throws {
@@ -92,6 +96,7 @@ import Testing
     let unknown = try double.residue("device", "pull", "--app", "com.example.bnak", "--out", "out")
     #expect(unknown.isRefusal(saying: "did you mean com.example.bank?"))
     let store = try double.residue("device", "pull", "--app", "com.example.shop", "--out", "out")
-    #expect(try store.isRefusal(saying: "residue device backup") && !double.residue.names().contains("out"))
+    #expect(try store.isRefusal(saying: "residue device backup"))
+    #expect(try !double.residue.names().contains("out"))
   }
 }

@@ -53,7 +53,8 @@ final class DeviceDouble {
     process.environment = ProcessInfo.processInfo.environment
     process.currentDirectoryURL = URL(fileURLWithPath: "\(Repository.root)/Tests")
     let announcement = Pipe()
-    (process.standardInput, process.standardOutput) = (lifeline, announcement)
+    process.standardInput = lifeline
+    process.standardOutput = announcement
     try process.run()
     try #require(!announcement.fileHandleForReading.availableData.isEmpty, "the double did not start")
   }

@@ -30,7 +30,8 @@ import Testing
     let evidence = try open(writer.pack(files))
     #expect(try evidence.contents == Evidence.open(scratch.write(tree: files)).contents)
     #expect(evidence.contents["com.example.bank:Library/Preferences/com.example.bank.plist"] == "settings")
-    #expect(evidence.gaps.isEmpty && evidence.description.kind == "image")
+    #expect(evidence.gaps.isEmpty)
+    #expect(evidence.description.kind == "image")
     #expect(Set(evidence.eachFile { $0.evidencePath(folder: $1, file: $2) }.values) == Set(files.keys))
     #expect(try evidence.makeReader().open(folder: 0, file: 0).modified == LibarchiveWriter.modified)
   }
@@ -41,7 +42,8 @@ import Testing
     #expect(evidence.gapPlaces == [":.", "com.example.bank:Documents/noise"])
     #expect(evidence.contents["com.example.bank:Library/Preferences/com.example.bank.plist"] == "settings")
     let part = try #require(evidence.contents["com.example.bank:Documents/noise"])
-    #expect(part.count > 5000 && files["\(Self.home)/Documents/noise"]?.hasPrefix(part) == true)
+    #expect(part.count > 5000)
+    #expect(files["\(Self.home)/Documents/noise"]?.hasPrefix(part) == true)
   }
 
   @Test func aStoredZipIsNotTakenForTheEndOfACutOne() throws {
@@ -63,7 +65,8 @@ import Testing
     var first = Array(try LibarchiveWriter("ustar").pack(["c": "c", "b": "b", "a": "a"]))
     first[1024] = 88
     let evidence = try open(Bytes(first + LibarchiveWriter("ustar").pack(["d": "d"])))
-    #expect(evidence.contents == [":c": "c", ":a": "a", ":d": "d"] && evidence.gapPlaces == [":."])
+    #expect(evidence.contents == [":c": "c", ":a": "a", ":d": "d"])
+    #expect(evidence.gapPlaces == [":."])
   }
 
   @Test(arguments: [LibarchiveWriter("zip"), LibarchiveWriter("pax")])
@@ -96,7 +99,8 @@ import Testing
     let content = Bytes(joining: (0..<2600).map { _ in noise.slice(from: random.int(0..<9000)) })
     let source = try open(writer.pack(["large": content])).makeReader().open(folder: 0, file: 0).source
     for _ in 0..<40 {
-      let (offset, count) = (random.int(0..<content.count), random.int(0..<600_000))
+      let offset = random.int(0..<content.count)
+      let count = random.int(0..<600_000)
       let matches = try source.read(at: offset, upTo: count) == content.slice(from: offset).slice(upTo: count)
       #expect(matches)
     }
@@ -119,7 +123,8 @@ import Testing
   @Test func aGzipThatHoldsNoTarIsOneFile() throws {
     let gzip = try LibarchiveWriter("raw", filter: "gzip").pack(["log": "text"])
     let evidence = try open(gzip)
-    #expect(evidence.description.kind == "file" && evidence.contents == [":archive": gzip])
+    #expect(evidence.description.kind == "file")
+    #expect(evidence.contents == [":archive": gzip])
   }
 
   @Test func refusesAZipWithAPassword() throws {
@@ -159,7 +164,9 @@ import Testing
       let tar = try scratch.read("tar")
       let evidence = try open(tar)
       let matches = try evidence.contents == [":sparse": scratch.read("in/sparse"), ":after": "after"]
-      #expect(matches && evidence.gaps.isEmpty && tar.count < 50_000)
+      #expect(matches)
+      #expect(evidence.gaps.isEmpty)
+      #expect(tar.count < 50_000)
       try expectSurvivesDamage("archive", sample: tar.slice(upTo: 4096))
     }
   #endif

@@ -85,7 +85,8 @@ private struct SampleBackup {
     let iv = [UInt8](repeating: wrapping ? 0xA6 : 0, count: 16)
     EVP_EncryptInit_ex(context, wrapping ? EVP_aes_256_wrap() : EVP_aes_256_cbc(), nil, Array(key), iv)
     return Bytes(capacity: plain.count + 32) { output in
-      var (body, tail): (Int32, Int32) = (0, 0)
+      var body: Int32 = 0
+      var tail: Int32 = 0
       EVP_EncryptUpdate(context, output.baseAddress, &body, Array(plain), Int32(plain.count))
       EVP_EncryptFinal_ex(context, output.baseAddress?.advanced(by: Int(body)), &tail)
       return Int(body + tail)
@@ -105,18 +106,20 @@ private struct SampleBackup {
   @Test(arguments: [false, true], [false, true])
   func readsEveryKind(encrypted: Bool, mbdb: Bool) throws {
     let evidence = try open(SampleBackup(encrypted: encrypted, mbdb: mbdb))
-    #expect(evidence.contents == SampleBackup.contents && evidence.gaps.isEmpty)
+    #expect(evidence.contents == SampleBackup.contents)
+    #expect(evidence.gaps.isEmpty)
     let source = evidence.description
     #expect(
       (source.kind, source.encrypted, source.device, source.iosVersion) == (
         "backup", encrypted, "iPhone9,3", "17.3"
       ))
-    #expect(evidence.missingHomes.contains(.caches) && evidence.containers[1].owner == "com.example.bank")
+    #expect(evidence.missingHomes.contains(.caches))
+    #expect(evidence.containers[1].owner == "com.example.bank")
     let reader = evidence.makeReader()
     let file = try reader.open(folder: 0, file: 0)
-    #expect(
-      file.protectionClass == 4 && file.modified == 1000 && reader.backupReach(folder: 0, file: 0) == .certain
-    )
+    #expect(file.protectionClass == 4)
+    #expect(file.modified == 1000)
+    #expect(reader.backupReach(folder: 0, file: 0) == .certain)
     #expect(SampleBackup.storedName(0).hasSuffix(reader.evidencePath(folder: 0, file: 0)))
   }
 
@@ -160,7 +163,8 @@ private struct SampleBackup {
     for entry in SampleBackup.entries { files["\(entry.domain)/\(entry.path)"] = entry.content }
     _ = try scratch.write(tree: files, in: "case/backup")
     let evidence = try Evidence.open(scratch["case"])
-    #expect(evidence.contents == SampleBackup.contents && evidence.description.kind == "backup")
+    #expect(evidence.contents == SampleBackup.contents)
+    #expect(evidence.description.kind == "backup")
   }
 
   @Test func readsABackupThatAToolHasDecrypted() throws {
@@ -178,10 +182,10 @@ private struct SampleBackup {
     backup.files["Status.plist"] = try binaryPlist(["SnapshotState": "uploading"])
     let evidence = try open(backup)
     #expect(evidence.contents["group.com.example.bank:b"]?.find("missing from the backup") != nil)
-    #expect(evidence.contents[":" + stray]?.hasPrefix(encrypted ? "will not decrypt" : "shared") == true)
+    #expect(evidence.contents[":" + stray]?.hasPrefix(encrypted ? "cannot be decrypted" : "shared") == true)
     #expect(
       evidence.contents["com.example.bank:Documents/a"]?.hasPrefix(
-        encrypted ? "will not decrypt" : "shorter than")
+        encrypted ? "cannot be decrypted" : "shorter than")
         == true)
     #expect(try evidence.makeReader().salvage(folder: 0, file: 0)?.readAll() == "exactly two bloc")
     #expect(evidence.gapPlaces == [":."])
@@ -192,8 +196,8 @@ private struct SampleBackup {
     for manifest in [backup.files["Manifest.mbdb"]?.slice(upTo: 160), nil] {
       backup.files["Manifest.mbdb"] = manifest
       let evidence = try open(backup)
-      #expect(
-        Set(evidence.contents.values) == Set(SampleBackup.contents.values) && evidence.gapPlaces == [":."])
+      #expect(Set(evidence.contents.values) == Set(SampleBackup.contents.values))
+      #expect(evidence.gapPlaces == [":."])
     }
   }
 
@@ -229,11 +233,14 @@ private struct SampleBackup {
   @Test func decryptsAtAnyOffset() throws {
     var random = SeededRandom(3)
     for length in [0, 1, 15, 16, 17, 1000] {
-      let (plain, key) = (random.bytes(length), random.bytes(32))
+      let plain = random.bytes(length)
+      let key = random.bytes(32)
       let source = try DecryptingSource(MemorySource(SampleBackup.encrypt(plain, key)), key: key)
-      #expect(source.isIntact && source.size == length)
+      #expect(source.isIntact)
+      #expect(source.size == length)
       for _ in 0..<20 {
-        let (offset, count) = (random.int(0..<length + 2), random.int(0..<50))
+        let offset = random.int(0..<length + 2)
+        let count = random.int(0..<50)
         #expect(try source.read(at: offset, upTo: count) == plain.slice(from: offset).slice(upTo: count))
       }
     }
@@ -246,7 +253,8 @@ private struct SampleBackup {
   }
 
   @Test func refusesABackupWhoseManifestAloneIsDecrypted() throws {
-    var (backup, random) = (try SampleBackup(), SeededRandom(1))
+    var backup = try SampleBackup()
+    var random = SeededRandom(1)
     backup.files[SampleBackup.storedName(0)] = random.bytes(4096)
     expectRefusal(saying: "its files are not") { try open(backup) }
   }
@@ -254,6 +262,7 @@ private struct SampleBackup {
   @Test func anEncryptedFileThatLostAllItsBytesWillNotDecrypt() throws {
     var backup = try SampleBackup(encrypted: true)
     backup.files[SampleBackup.storedName(0)] = Bytes()
-    #expect(try open(backup).contents["com.example.bank:Documents/a"]?.hasPrefix("will not decrypt") == true)
+    #expect(
+      try open(backup).contents["com.example.bank:Documents/a"]?.hasPrefix("cannot be decrypted") == true)
   }
 }

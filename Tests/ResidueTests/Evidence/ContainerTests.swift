@@ -57,14 +57,16 @@ import Testing
         "com.example.bankrupt app -", "group.com.example.bank group com.example.bank", "group.stray group -",
         "group.vault group com.example.bank", "com.apple.mobilesafari app -",
       ])
-    #expect(evidence.description.iosVersion == "17.3" && evidence.missingHomes.isEmpty)
+    #expect(evidence.description.iosVersion == "17.3")
+    #expect(evidence.missingHomes.isEmpty)
     #expect(evidence.folder(container: 1, path: "Bank.app").map { evidence.folders[$0].files.count } == 2)
   }
 
   @Test func selectsAnAppWithItsGroupsAndPlugins() throws {
     let evidence = try device()
     let selection = try evidence.select(apps: ["com.example.bank"])
-    #expect(selection.containers == [0, 1, 2, 4, 6] && selection.groupsLeftOut == ["group.stray"])
+    #expect(selection.containers == [0, 1, 2, 4, 6])
+    #expect(selection.groupsLeftOut == ["group.stray"])
     #expect(try evidence.select(apps: ["*.bankr*", "com.apple.*"]).containers == [3, 7])
     expectRefusal(saying: "nearest ids are com.example.bank,") {
       try evidence.select(apps: ["com.exampel.bank"])
@@ -84,14 +86,16 @@ import Testing
   ])
   func namesAContainerFromItsContents(_ paths: [String]) throws {
     let evidence = try open(paths)
-    #expect(evidence.containers.map(\.id) == ["com.example.bank"] && evidence.description.kind == "container")
+    #expect(evidence.containers.map(\.id) == ["com.example.bank"])
+    #expect(evidence.description.kind == "container")
   }
 
   @Test func fallsBackOnTheFoldersName() throws {
     let evidence = try open([
       "Library/Preferences/com.one.app.plist", "Library/Preferences/com.two.app.plist",
     ])
-    #expect(evidence.containers.map(\.id) == ["source"] && !evidence.containers[0].isIdentified)
+    #expect(evidence.containers.map(\.id) == ["source"])
+    #expect(!evidence.containers[0].isIdentified)
   }
 
   @Test(arguments: [
@@ -129,9 +133,10 @@ import Testing
         "AppDataInfo.plist": xmlPlist(["CFBundleIdentifier": "com.example.bank"]),
         "ResidueCollection.plist": xmlPlist(record),
       ])
-    #expect(
-      evidence.description.kind == "xcappdata" && evidence.gapPlaces == ["com.example.bank:Documents/locked"])
-    #expect(evidence.missingHomes.contains(.library) && evidence.missingFolders.contains("Library"))
+    #expect(evidence.description.kind == "xcappdata")
+    #expect(evidence.gapPlaces == ["com.example.bank:Documents/locked"])
+    #expect(evidence.missingHomes.contains(.library))
+    #expect(evidence.missingFolders.contains("Library"))
   }
 
   @Test func oneFileBringsItsCompanions() throws {
@@ -146,10 +151,10 @@ import Testing
 
   @Test func leavesLinksAndPipesAloneAndRefusesAFolderOfThem() throws {
     try scratch.write("outside/file", text: "outside")
-    #expect(mkdir(scratch["source"], 0o700) == 0 && mkfifo(scratch["source/pipe"], 0o600) == 0)
-    #expect(
-      symlink("../outside", scratch["source/folder"]) == 0
-        && symlink("../outside/file", scratch["source/file"]) == 0)
+    #expect(mkdir(scratch["source"], 0o700) == 0)
+    #expect(mkfifo(scratch["source/pipe"], 0o600) == 0)
+    #expect(symlink("../outside", scratch["source/folder"]) == 0)
+    #expect(symlink("../outside/file", scratch["source/file"]) == 0)
     expectRefusal(saying: "holds no files") { try Evidence.open(scratch["source"]) }
     expectRefusal(saying: "pipe") { try Evidence.open(scratch["source/pipe"]) }
     expectRefusal(saying: "No such file") { try Evidence.open(scratch["nowhere"]) }

@@ -26,7 +26,7 @@ import Testing
     let written = ["\(data)mobile/Library/b.json", "\(data)Library/c.json", "\(root)cores/d.json"]
     let report = try scan(volume + written)
     #expect(leaks(in: report) == Set(written))
-    #expect(report.notes.contains { $0.contains("Files on it: 7") && $0.contains("--system-volume") })
+    #expect(report.notes.contains { $0.contains("Files skipped: 7") && $0.contains("--system-volume") })
     let whole = try scan(volume + written) { $0.options.readsSystemVolume = true }
     #expect(leaks(in: whole) == Set(volume + written))
     #expect(!whole.notes.contains { $0.contains("--system-volume") })
@@ -62,7 +62,8 @@ import Testing
   }
 
   @Test func aFindingOnItIsFixedOnlyIfItWasRead() throws {
-    let (data, clean) = ("filesystem2/mobile/Library/b", "filesystem1/System/Library/c")
+    let data = "filesystem2/mobile/Library/b"
+    let clean = "filesystem1/System/Library/c"
     var old = try scan([data, clean, "filesystem1/usr/a.json"]) { $0.options.readsSystemVolume = true }
     func status(_ paths: [String], reading: Bool) throws -> [String] {
       try scan(paths) { $0.options.readsSystemVolume = reading }.compared(with: old).changes.map(\.status)

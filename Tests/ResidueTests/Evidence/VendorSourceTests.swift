@@ -51,7 +51,9 @@ import Testing
     ])
     for path in ["", "/case.ufdx", "/A & B", "/A & B/One.UFD"] {
       let evidence = try Evidence.open(folder + path)
-      #expect(evidence.contents == contents && evidence.gaps.isEmpty && evidence.description.kind == "image")
+      #expect(evidence.contents == contents)
+      #expect(evidence.gaps.isEmpty)
+      #expect(evidence.description.kind == "image")
     }
     #expect(Evidence.pathsRead(for: folder + "/case.ufdx").contains { $0.path.hasSuffix("/A & B/IMAGE.ZIP") })
   }
@@ -84,7 +86,8 @@ import Testing
       ]))
     #expect(evidence.containers.map(\.id) == ["com.example.bank", "com.example.chat", "com.example.notes"])
     #expect(Set(evidence.contents.values) == ["settings", "chat", "notes", ufd])
-    #expect(Set(evidence.gapPlaces) == [":."] && evidence.gaps.allSatisfy { $0.reason.hasPrefix("3/c.ufd") })
+    #expect(Set(evidence.gapPlaces) == [":."])
+    #expect(evidence.gaps.allSatisfy { $0.reason.hasPrefix("3/c.ufd") })
   }
 
   @Test func aZippedCaseIsRefused() throws {
@@ -101,7 +104,8 @@ import Testing
   @Test func oneFileSaysSoAndDoesNotPassUnread() throws {
     var random = SeededRandom(1)
     let log = try Scan(path: scratch.write("app.001", text: "started\n")).run()
-    #expect(Verdict(log).outcome == .passed && Verdict(log).summary.contains("Only one file"))
+    #expect(Verdict(log).outcome == .passed)
+    #expect(Verdict(log).summary.contains("Only one file"))
     #expect(try Verdict(Scan(path: scratch.write("dump", random.bytes(9000))).run()).outcome == .incomplete)
   }
 
@@ -131,13 +135,15 @@ import Testing
     let evidence = try Evidence.open(scratch.write(tree: files))
     #expect(evidence.contents == ["com.example.bank:Documents/a": "a", "group.other:b": "b"])
     #expect(try evidence.select(apps: ["com.example.bank"]).containers.count == 2)
-    #expect(evidence.description.kind == "backup" && evidence.gaps.isEmpty)
+    #expect(evidence.description.kind == "backup")
+    #expect(evidence.gaps.isEmpty)
     files["_ufade_extra/app_info.json"] = Bytes(utf8: list).slice(upTo: 30)
     #expect(try Evidence.open(scratch.write(tree: files)).gapPlaces == [":."])
   }
 
   @Test func anExportBesideAnImageIsAuditedOnce() throws {
-    let (zip, name) = ("\(Self.udid)_files_full.zip", "\(Self.udid)_keychain.plist")
+    let zip = "\(Self.udid)_files_full.zip"
+    let name = "\(Self.udid)_keychain.plist"
     let folder = try scratch.write(tree: [zip: image, name: export, "other.zip": image])
     #expect(try rules(in: folder) == ["keychain.item"])
     #expect(try rules(in: "\(folder)/\(zip)", keychains: ["\(folder)/\(name)"]) == ["keychain.item"])
@@ -158,7 +164,8 @@ import Testing
 
   @Test func aSealedEntryIsNoDamageAndAKeyWithoutBytesIsDoubted() throws {
     let sealed = try Keychain(MemorySource(binaryPlist(["keychainEntries": [["rawData": Data([1, 2, 3])]]])))
-    #expect(sealed.unreadableItemCount == 1 && sealed.problems.reasons.isEmpty)
+    #expect(sealed.unreadableItemCount == 1)
+    #expect(sealed.problems.reasons.isEmpty)
     for (hex, severity) in [("", Severity.low), ("00112233", .medium)] {
       let dump = """
         [{"entitlement_group": "FAKETEAMID.com.example.bank", "item_class": "kSecClassKey", "dataHex": "\(hex)",

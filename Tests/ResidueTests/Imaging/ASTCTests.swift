@@ -52,7 +52,8 @@ import Testing
 
   /// Before 4.7, astcenc rounds by way of half floats, and may be one level off the format's 8-bit result.
   private func differences(_ ours: [UInt8], _ theirs: [UInt8]) -> [Int] {
-    var (found, index): ([Int], Int) = ([], 0)
+    var found: [Int] = []
+    var index: Int = 0
     while index < ours.count {
       if ours[index] != theirs[index], abs(Int(ours[index]) - Int(theirs[index])) > 1 { found.append(index) }
       index += 1
@@ -77,7 +78,8 @@ import Testing
     let refused = (0..<count).count {
       Array(theirs[$0 * blockBytes..<($0 + 1) * blockBytes]) == whollyMagenta
     }
-    #expect(ours.invalid >= refused && count - ours.invalid > count / 10)
+    #expect(ours.invalid >= refused)
+    #expect(count - ours.invalid > count / 10)
   }
 
   @Test func whatAstcencEncodesIsValidAndIsCutToThePicture() throws {
@@ -90,8 +92,10 @@ import Testing
     let ours = decode(blocks, size, width: screen.width, height: screen.height)
     let colours = ours.pixels.indices.filter { $0 % 4 != 3 }.map { ours.pixels[$0] }
     let error = zip(colours, screen.samples).reduce(0) { $0 + abs(Int($1.0) - Int($1.1)) }
-    #expect(screen.width % 6 != 0 && screen.height % 5 != 0)
-    #expect(ours.invalid == 0 && error < 4 * colours.count)
+    #expect(screen.width % 6 != 0)
+    #expect(screen.height % 5 != 0)
+    #expect(ours.invalid == 0)
+    #expect(error < 4 * colours.count)
     try expectSurvivesDamage("astc", sample: Bytes([3] + blocks.prefix(640)), rounds: 20)
   }
 }

@@ -45,7 +45,8 @@ struct OptionalLibraryTests {
         try residue.run(traced + ["scan", "app/Documents/a.png", "--canary", "name=\(Self.name)"]).status == 1
       )
       let calls = try residue.scratch.read("calls").string
-      #expect(calls.contains("clone") && !calls.contains("CLONE_THREAD"))
+      #expect(calls.contains("clone"))
+      #expect(!calls.contains("CLONE_THREAD"))
     }
 
     /// The loader gives up at the first file of the right name, so an empty one hides the installed library.
@@ -57,7 +58,8 @@ struct OptionalLibraryTests {
     @Test mutating func withoutTesseractAPictureOfTextIsAGap() throws {
       try hide("libtesseract.so.5", "libtesseract.so.4")
       let report = try scan()
-      #expect(report.findings.isEmpty && report.verdict.exitCode == 3)
+      #expect(report.findings.isEmpty)
+      #expect(report.verdict.exitCode == 3)
       #expect(report.coverage.gaps.map { $0.reason.contains("install tesseract") } == [true, true])
     }
 

@@ -12,7 +12,8 @@ import Testing
 
   @Test(arguments: 0..<4)
   func everyBlockLandsInItsPlace(layout: Int) throws {
-    let (writer, blocks) = (Self.texture, Self.texture.rowMajorBlocks)
+    let writer = Self.texture
+    let blocks = Self.texture.rowMajorBlocks
     let files = [
       writer.ktx(blocks, compressed: false), writer.ktx(blocks, compressed: true), writer.aapl(blocks),
       writer.aapl(writer.tiledBlocks, tiled: true),
@@ -20,7 +21,8 @@ import Testing
     let picture = try DecodedPicture(files[layout])
     let expected = (0..<133).flatMap { y in (0..<150).flatMap { TextureWriter.colour(x: $0 / 4, y: y / 4) } }
     let isRight = picture.bitmap.samples == Bytes(expected)
-    #expect(isRight && picture.damage == nil)
+    #expect(isRight)
+    #expect(picture.damage == nil)
   }
 
   @Test func aTextureThatFitsNoLayoutIsRefused() {
@@ -41,7 +43,8 @@ import Testing
 
   @Test func aCutOffTextureKeepsItsTop() throws {
     let picture = try DecodedPicture(Self.texture.aapl(Self.texture.rowMajorBlocks).slice(upTo: 9000))
-    #expect(picture.damage != nil && pixel(picture, x: 40, y: 20) == TextureWriter.colour(x: 10, y: 5))
+    #expect(picture.damage != nil)
+    #expect(pixel(picture, x: 40, y: 20) == TextureWriter.colour(x: 10, y: 5))
   }
 
   @Test func readsJPEGAndNoticesACut() throws {
@@ -77,7 +80,8 @@ import Testing
 
   @Test func cgbiIsPremultipliedAndBlueFirst() throws {
     let picture = try DecodedPicture(cgbi)
-    #expect(Array(picture.bitmap.samples) == [30, 20, 10, 164, 64, 64] && picture.damage == nil)
+    #expect(Array(picture.bitmap.samples) == [30, 20, 10, 164, 64, 64])
+    #expect(picture.damage == nil)
   }
 
   @Test func survivesDamage() throws {

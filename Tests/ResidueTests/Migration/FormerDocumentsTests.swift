@@ -23,8 +23,8 @@ import Testing
   @Test func onlyWhatTheReleaseCouldNotSeeIsNew() throws {
     let changes = try today().compared(with: Report(contentsOfFile: "\(Self.folder)/1.2.json")).changes
     let changed = changes.filter { $0.status != "unchanged" }
-    #expect(
-      !changed.isEmpty && changed.allSatisfy { $0.status == "new" && Self.wasUnseen($0.finding) })
+    #expect(!changed.isEmpty)
+    #expect(changed.allSatisfy { $0.status == "new" && Self.wasUnseen($0.finding) })
   }
 
   @Test func acceptedFingerprintsStillMatch() throws {

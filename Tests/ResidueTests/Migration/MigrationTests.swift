@@ -36,7 +36,8 @@ import Testing
   }
 
   @Test(arguments: releases) func theSameEvidenceIsUnchanged(release: String) throws {
-    let (old, new) = (try stored(release), try today(at: evidence(of: release)))
+    let old = try stored(release)
+    let new = try today(at: evidence(of: release))
     #expect(Set(old.findings.map(\.fingerprint)).subtracting(new.findings.map(\.fingerprint)).count >= 2)
     for baseline in [old, try reread(ReportMerge.merge([old, old]))] {
       for report in [new, try reread(new)] {
@@ -85,8 +86,8 @@ import Testing
     let report = try today(
       adding: "a.txt", "edge apart spend milk believe pencil boil city earn craft fan mercy", to: "1.0")
     let comparison = report.compared(with: try stored("1.0"))
-    #expect(
-      comparison.verdict.exitCode == 3 && comparison.verdict.description.contains("write the baseline again"))
+    #expect(comparison.verdict.exitCode == 3)
+    #expect(comparison.verdict.description.contains("write the baseline again"))
     #expect(comparison.text(as: .junit).contains("Refresh the baseline"))
   }
 
@@ -96,7 +97,8 @@ import Testing
     let old = try stored("1.2")
     let printed = old.text(as: .json) + (try scan([:])).compared(with: old).text(as: .json)
     for value in ["Fakeley", "Fakewick", "Fakerton", "129855", "NWBK", String(statement)] {
-      #expect(file.contains(value) && !printed.contains(value), "\(value)")
+      #expect(file.contains(value), "\(value)")
+      #expect(!printed.contains(value), "\(value)")
     }
   }
 
@@ -116,10 +118,11 @@ import Testing
   private func report(of version: String) -> Report { Bank.report { $0.tool.version = version } }
 
   @Test func versionsAreComparedAsNumbers() {
-    #expect(Release(1, 10) > Release(1, 2) && Release("1.10.0") == Release(1, 10) && Release("next") == nil)
-    #expect(
-      Migration.of(report(of: "1.10.0")) == nil
-        && Migration.of(report(of: "1.1.10"))?.release == Release(1, 1))
+    #expect(Release(1, 10) > Release(1, 2))
+    #expect(Release("1.10.0") == Release(1, 10))
+    #expect(Release("next") == nil)
+    #expect(Migration.of(report(of: "1.10.0")) == nil)
+    #expect(Migration.of(report(of: "1.1.10"))?.release == Release(1, 1))
     for (versions, oldest) in [
       (["1.10.0", "1.2.3"], "1.2.0"), (["1.100.0", "1.20.1"], "1.20.0"),
       (["9.0.0", Tool().version], Tool().version),
@@ -130,9 +133,11 @@ import Testing
   }
 
   @Test func aReportOfALaterReleaseIsComparedWithANote() throws {
-    let (later, ours) = (try reread(report(of: "1.99.2")), report(of: Tool().version))
+    let later = try reread(report(of: "1.99.2"))
+    let ours = report(of: Tool().version)
     for diff in [ReportDiff(old: later, new: ours), ReportDiff(old: ours, new: later)] {
-      #expect(Verdict(diff).exitCode == 0 && diff.notes.contains { $0.contains("residue 1.99") })
+      #expect(Verdict(diff).exitCode == 0)
+      #expect(diff.notes.contains { $0.contains("residue 1.99") })
     }
     #expect(!ReportDiff(old: ours, new: ours).notes.contains { $0.contains("update residue") })
   }
@@ -151,8 +156,9 @@ import Testing
       ])
     }
     let report = try reread(old)
-    #expect(
-      report.notes == old.notes && report.isOfLogout && report.findings[0].occurrences[0].knownValue == true)
+    #expect(report.notes == old.notes)
+    #expect(report.isOfLogout)
+    #expect(report.findings[0].occurrences[0].knownValue == true)
     #expect(
       report.detailedNotes.map(\.forClient) == [
         nil, "", "Keychain items that only the device can open: 2. Their class was checked.", nil,

@@ -24,7 +24,8 @@ import Testing
     let outcomes = try #require(report.coverage.outcomes)
     // The container's metadata is a file too.
     #expect((outcomes.read, outcomes.encrypted, outcomes.gap, outcomes.notRead) == (5, 1, 1, 4))
-    #expect(report.coverage.files == 11 && files.count == 10)
+    #expect(report.coverage.files == 11)
+    #expect(files.count == 10)
     let pictures = PictureSamples.jpeg.count + PictureSamples.card.count
     #expect(
       report.coverage.notRead?.map { "\($0.app ?? "") \($0.kind) \($0.files) \($0.bytes)" }
@@ -43,7 +44,8 @@ import Testing
     let report = try scan(["Documents/a": python([expression], on: Self.pair)[0]]) {
       $0.options.reveal = true
     }
-    #expect(report.findings.map(\.occurrences[0].value) == ["Fake-Horse-7"] && report.coverage.gaps.isEmpty)
+    #expect(report.findings.map(\.occurrences[0].value) == ["Fake-Horse-7"])
+    #expect(report.coverage.gaps.isEmpty)
   }
 
   @Test func sizeChangesNoFinding() throws {
@@ -53,8 +55,10 @@ import Testing
         "Documents/a.json": Bytes(joining: [#"{"data": {"rows": [1,"#, spaces, Bytes(utf8: Self.pair), "]}}"])
       ]
     }
-    let (small, large) = (try scan(file(padding: 0)), try scan(file(padding: 17 << 20)))
-    #expect(small.findings.count == 1 && large.findings == small.findings)
+    let small = try scan(file(padding: 0))
+    let large = try scan(file(padding: 17 << 20))
+    #expect(small.findings.count == 1)
+    #expect(large.findings == small.findings)
   }
 
   @Test(arguments: [
@@ -85,26 +89,32 @@ import Testing
     ])
     let walker = Walker(Detector(canaries: [try Canary(label: "a", value: "fake-canary")]))
     walker.begin(size: file.count)
-    #expect(stream.count > 40_000 && walker.searchRawBytes(of: MemorySource(file), .flat).count == 1)
+    #expect(stream.count > 40_000)
+    #expect(walker.searchRawBytes(of: MemorySource(file), .flat).count == 1)
   }
 
   @Test func aDamagedLogIsAGap() throws {
     let writer = try SQLiteWriter(
       "PRAGMA journal_mode = WAL; CREATE TABLE t(a); INSERT INTO t VALUES(zeroblob(20000))")
     let files = writer.files(at: "tmp/db")
-    let (log, index) = (try #require(files["tmp/db-wal"]), try writer.logIndex())
+    let log = try #require(files["tmp/db-wal"])
+    let index = try writer.logIndex()
     func isGap(_ log: Bytes, index: Bytes? = nil) throws -> Bool {
       var files = files
       (files["tmp/db-wal"], files["tmp/db-shm"]) = (log, index)
       return try !scan(files).coverage.gaps.isEmpty
     }
     let atFrame = log.slice(upTo: log.count - 4120)
-    #expect(try !isGap(log, index: index) && !isGap("") && !isGap(atFrame))
+    #expect(try !isGap(log, index: index))
+    #expect(try !isGap(""))
+    #expect(try !isGap(atFrame))
     #expect(try isGap(atFrame, index: index))
     func flipped(at offset: Int) -> Bytes { Bytes(log.indices.map { $0 == offset ? ~log[$0] : log[$0] }) }
-    #expect(try !isGap(flipped(at: log.count - 1), index: index) && isGap(flipped(at: 100), index: index))
-    #expect(
-      try isGap(log.slice(upTo: log.count - 100)) && isGap(log.slice(upTo: 20)) && isGap(log.slice(from: 8)))
+    #expect(try !isGap(flipped(at: log.count - 1), index: index))
+    #expect(try isGap(flipped(at: 100), index: index))
+    #expect(try isGap(log.slice(upTo: log.count - 100)))
+    #expect(try isGap(log.slice(upTo: 20)))
+    #expect(try isGap(log.slice(from: 8)))
   }
 
   @Test(arguments: ["", "fake"])
@@ -125,9 +135,8 @@ import Testing
     try scratch.write(
       "Other/\(place)/\(UUID())/Documents/b.json", text: #"{"pin": "1234", "a": "fake-canary"}"#)
     var scan = Scan(path: scratch.path)
-    (scan.options.apps, scan.canaries) = (
-      ["com.example.bank"], [try Canary(label: "a", value: "fake-canary")]
-    )
+    scan.options.apps = ["com.example.bank"]
+    scan.canaries = [try Canary(label: "a", value: "fake-canary")]
     let report = try withExtendedLifetime(scratch) { try scan.run() }
     #expect(report.findings.map(\.rule) == ["password.plain", "canary"])
     #expect(report.notes.contains { $0.contains("for canaries only") })
@@ -146,7 +155,8 @@ import Testing
         ($0.options.jobs, $0.canaries) = (jobs, [try Canary(label: "a", value: "Fake-Horse-7")])
       }
     }
-    #expect(reports[0].coverage == reports[1].coverage && reports[0].coverage.notRead?.map(\.files) == [300])
+    #expect(reports[0].coverage == reports[1].coverage)
+    #expect(reports[0].coverage.notRead?.map(\.files) == [300])
     #expect(reports[0].coverage.outcomes?.notRead == 300)
     #expect(reports[0].artifacts.map(\.path) == reports[1].artifacts.map(\.path))
     #expect(reports[0].findings.map(\.occurrences[0].path) == ["tmp/item250.jpg"])

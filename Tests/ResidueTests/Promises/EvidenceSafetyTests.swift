@@ -22,7 +22,8 @@ import Testing
   }
 
   @Test func noCommandChangesTheEvidence() throws {
-    let (residue, evidence) = (try CommandRunner(), try evidence())
+    let residue = try CommandRunner()
+    let evidence = try evidence()
     let before = try state(of: evidence.path)
     #expect(try residue("scan", evidence.path, "--reveal", "--html", "a.html").status == 1)
     #expect(try residue("diff", evidence.path, evidence.path).status == 0)
@@ -36,7 +37,8 @@ import Testing
 
   @Test(.enabled(if: CommandRunner.isInstalled("strace")))
   func aScanOpensNoSocketAndNothingForWriting() throws {
-    let (residue, evidence) = (try CommandRunner(), try evidence())
+    let residue = try CommandRunner()
+    let evidence = try evidence()
     let traced = ["strace", "-f", "-qq", "-o", "calls", "-e", "trace=socket,connect,open,openat"]
     #expect(try residue.run(traced + [CommandRunner.executable, "scan", evidence.path]).status == 1)
     let calls = try residue.scratch.read("calls").string.split(separator: "\n")
@@ -47,20 +49,23 @@ import Testing
 
   @Test(arguments: [["tar", "-cf", "packed"], ["tar", "-czf", "packed"]])
   func packagingAndWorkersChangeNothing(packing: [String]) throws {
-    let (residue, evidence) = (try CommandRunner(), try evidence())
+    let residue = try CommandRunner()
+    let evidence = try evidence()
     try #require(residue.run(packing + ["-C", evidence.path, "."]).status == 0)
     let folder = try residue("scan", evidence.path, "--jobs", "1", "--json", "-").report()
     let archive = try residue("scan", "packed", "--jobs", "3", "--json", "-").report()
     #expect(folder.findings.count > 100)
-    #expect(archive.findings == folder.findings && archive.coverage == folder.coverage)
+    #expect(archive.findings == folder.findings)
+    #expect(archive.coverage == folder.coverage)
   }
 
   @Test(arguments: ["live.db-wal", "live.db-journal", "fsCachedData/a"])
   func noReportTakesTheNameOfACompanion(name: String) throws {
-    let (residue, evidence) = (try CommandRunner(), try evidence())
-    let (before, database, output) = (
-      try state(of: evidence.path), evidence["tmp/live.db"], evidence["tmp/\(name)"]
-    )
+    let residue = try CommandRunner()
+    let evidence = try evidence()
+    let before = try state(of: evidence.path)
+    let database = evidence["tmp/live.db"]
+    let output = evidence["tmp/\(name)"]
     #expect(try residue("scan", database, "--json", output).isRefusal(saying: "inside the evidence"))
     let clean = CommandRunner.sample("clean")
     #expect(
@@ -70,12 +75,14 @@ import Testing
   }
 
   @Test func readingKeepsAccessTimes() throws {
-    let (residue, evidence) = (try CommandRunner(), try Scratch(container: ["tmp/a.txt": "hello"]))
+    let residue = try CommandRunner()
+    let evidence = try Scratch(container: ["tmp/a.txt": "hello"])
     let paths = [evidence["tmp"], evidence["tmp/a.txt"]]
     for path in paths {
       utimes(path, [timeval(tv_sec: 1000, tv_usec: 0), timeval(tv_sec: 2000, tv_usec: 0)])
     }
-    #expect(try residue("scan", evidence.path).status == 0 && residue("diff", paths[1], paths[1]).status == 0)
+    #expect(try residue("scan", evidence.path).status == 0)
+    #expect(try residue("diff", paths[1], paths[1]).status == 0)
     for path in paths {
       #expect(
         try URL(fileURLWithPath: path).resourceValues(forKeys: [.contentAccessDateKey]).contentAccessDate

@@ -23,6 +23,7 @@ import Testing
     let zip = try python(["zipped(\"\(path)\", open(s, 'rb').read())"], on: "\(folder)/\(path)")[0]
     #expect(try scan(["tmp/a.zip": zip]).findings.contains { $0.rule == snapshot.rule })
     let unread = try scan(["tmp/a.zip": zip]) { $0.options.ocrLanguage = nil }
-    #expect(!unread.findings.contains { $0.rule == snapshot.rule } && !unread.coverage.gaps.isEmpty)
+    #expect(!unread.findings.contains { $0.rule == snapshot.rule })
+    #expect(!unread.coverage.gaps.isEmpty)
   }
 }

@@ -38,7 +38,8 @@ import Testing
     let container = try Scratch(container: ["Library/a": "a"])
     try FileManager.default.createSymbolicLink(atPath: container[path], withDestinationPath: "/nowhere")
     let report = try Scan(path: container.path).run()
-    #expect(report.verdict.exitCode == code && report.notes.contains { $0.hasPrefix("Links") })
+    #expect(report.verdict.exitCode == code)
+    #expect(report.notes.contains { $0.hasPrefix("Links") })
   }
 
   @Test func aStreamThatFailsOnItsSecondPassThrows() throws {

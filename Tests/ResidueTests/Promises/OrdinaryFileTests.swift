@@ -61,7 +61,8 @@ import Testing
     let whole = Bytes(joining: [
       "\u{3A}\0\0\0\u{8}on\0\u{1}\u{2}password\0\r\0\0\0Fake-Horse-7\0\u{4}list\0\u{F}\0\0\0\u{10}none\0\u{1}\0\0\0\0\0"
     ])
-    #expect(BSON(whole)?.damage == nil && BSON(whole)?.value["list"] == .list([.integer(1)]))
+    #expect(BSON(whole)?.damage == nil)
+    #expect(BSON(whole)?.value["list"] == .list([.integer(1)]))
     #expect(Walk(Field("", bytes: whole.slice(upTo: 44))).values == [Self.password])
     try expectSurvivesDamage("bson", sample: whole)
   }
@@ -83,7 +84,8 @@ import Testing
     let expected = Set(listed[0].string.split(separator: "\n").map(String.init))
     #expect(expected.count > 75)
     var scan = Scan(path: container.path)
-    (scan.canaries, scan.options.reveal) = ([try Canary(label: "pin", value: "481629")], true)
+    scan.canaries = [try Canary(label: "pin", value: "481629")]
+    scan.options.reveal = true
     #expect(expected.subtracting(try scan.run().findings.flatMap { $0.occurrences.map(\.path) }) == [])
   }
 
@@ -107,9 +109,8 @@ import Testing
         try Canary(label: "a", value: "Fakewick met fakeford"), try Canary(label: "b", value: "met nobody"),
       ]
     }
-    #expect(
-      report.findings.compactMap(\.canary) == ["a"]
-        && report.findings.first?.fix[0].contains("VALUES('optimize')") == true)
+    #expect(report.findings.compactMap(\.canary) == ["a"])
+    #expect(report.findings.first?.fix[0].contains("VALUES('optimize')") == true)
     try expectSurvivesDamage("full-text", sample: #require(index.files()["db"]), rounds: 30)
     try index.run("INSERT INTO t(t) VALUES('optimize'); VACUUM")
     #expect(try places(of: "Fakewick met fakeford", in: index.files(at: "a.sqlite")) == [])
@@ -173,9 +174,8 @@ import Testing
       Bytes(littleEndian: UInt64(header.count)), Bytes(zeros: 28), "\u{1}", Bytes(zeros: 20), header,
     ])
     let found = try scan(["Library/WebKit/CacheStorage/Version 16/Records/A/B/C": record]).findings
-    #expect(
-      Set(found.map(\.rule)) == ["token.access", "password.plain"]
-        && found[0].occurrences[0].location.hasPrefix("https://example.com/me"))
+    #expect(Set(found.map(\.rule)) == ["token.access", "password.plain"])
+    #expect(found[0].occurrences[0].location.hasPrefix("https://example.com/me"))
     try expectSurvivesDamage("cache-api", sample: record)
   }
 
@@ -185,7 +185,8 @@ import Testing
       "\u{1}\u{1}\u{1}",
     ])
     let (value, damage) = SerializedScriptValue.salvage(error)
-    #expect(value["message"] == .text("lost") && damage == nil)
+    #expect(value["message"] == .text("lost"))
+    #expect(damage == nil)
   }
 
   @Test func aCanaryIsFoundWithOrWithoutAComment() throws {

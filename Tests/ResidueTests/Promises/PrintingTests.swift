@@ -5,9 +5,8 @@ import Testing
 /// A redacted report prints names and never values, and nothing in it can be worked back to a value.
 @Suite struct PrintingTests {
   private static let secret = #"{"password": "Fake-Horse-7"}"#
-  private static let (letters, base62) = (
-    "ghiklmnoprstu", "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-  )
+  private static let letters = "ghiklmnoprstu"
+  private static let base62 = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 
   private func report(_ files: [String: String], sql: String? = nil) throws -> Report {
     let database = try sql.map { try SQLiteWriter($0).files(at: "Documents/a.sqlite") } ?? [:]
@@ -25,7 +24,8 @@ import Testing
     func json(_ value: Any) throws -> String {
       String(decoding: try JSONSerialization.data(withJSONObject: value, options: .sortedKeys), as: UTF8.self)
     }
-    let (name, found) = (word.capitalized, ["password": password])
+    let name = word.capitalized
+    let found = ["password": password]
     return try report(
       [
         "Documents/event.json": json(["event": "Check-up with Dr \(name)", "password": password]),
@@ -56,7 +56,8 @@ import Testing
       "sunflower", "moonlight", "fake horse [7] battery, staple", "Fa;ke/Horse{7", "Fake-Horse-7", "done",
     ]
     let reports = try (0..<2).map { run in
-      let (word, token) = (random.text(9, from: Self.letters), random.text(28, from: Self.base62))
+      let word = random.text(9, from: Self.letters)
+      let token = random.text(28, from: Self.base62)
       let report = try evidence(
         password: passwords[(seed + run) % passwords.count], private: word, token: token)
       let text = try printed(report).lowercased()

@@ -48,7 +48,8 @@ import Testing
   @Test(arguments: 0..<4)
   func noFormOfAValueShows(seed: Int) throws {
     var random = SeededRandom(UInt64(seed))
-    let (first, second) = (random.text(6, from: "ghiklmnoprstu"), random.text(7, from: "ghiklmnoprstu"))
+    let first = random.text(6, from: "ghiklmnoprstu")
+    let second = random.text(7, from: "ghiklmnoprstu")
     let value =
       seed % 2 == 0
       ? "\(first).\(second)@fakemail.net" : "\(first.capitalized)-\(second)-\(random.int(10..<99))"
@@ -137,6 +138,7 @@ import Testing
       try residue.scratch.write("case/+14155550199/\(path)", "x")
     }
     let listed = try residue("apps", "case").output
-    #expect(listed.contains("‹redacted›") && !listed.contains("4155550199"))
+    #expect(listed.contains("‹redacted›"))
+    #expect(!listed.contains("4155550199"))
   }
 }

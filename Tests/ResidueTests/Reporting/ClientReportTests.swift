@@ -10,7 +10,9 @@ import Testing
       $0.command = "residue scan Bank"
     }
     let text = report.text(as: format)
-    #expect(text.contains("Client") && text.contains("residue scan Bank") && !text.contains("<Bank>"))
+    #expect(text.contains("Client"))
+    #expect(text.contains("residue scan Bank"))
+    #expect(!text.contains("<Bank>"))
     #expect(text.ranges(of: "Opens the admin API").count == 2, "with the issue, and with its finding")
   }
 
@@ -33,7 +35,8 @@ import Testing
     let gaps = (1...50).map { Gap(app: Bank.id, path: "torn\($0)", reason: "damaged") }
     let text = Bank.report(findings + [risk]) { $0.coverage.gaps = gaps }.text(as: .markdown)
     #expect((1...300).allSatisfy { text.contains("`column\($0)`") })
-    #expect((1...50).allSatisfy { text.contains("torn\($0)`") } && text.contains("Until the next release"))
+    #expect((1...50).allSatisfy { text.contains("torn\($0)`") })
+    #expect(text.contains("Until the next release"))
   }
 
   @Test func markdownShowsNoValueEvenWithReveal() throws {
@@ -41,7 +44,9 @@ import Testing
       "Documents/Fake-Horse-7.json": #"{"password": "Fake-Horse-7", "plan": "zebra"}"#
     ]
     let text = try scan(files) { $0.options.reveal = true }.text(as: .markdown)
-    #expect(text.contains("#### Proof") && !text.contains("Fake-Horse-7") && !text.contains("zebra"))
+    #expect(text.contains("#### Proof"))
+    #expect(!text.contains("Fake-Horse-7"))
+    #expect(!text.contains("zebra"))
   }
 
   @Test func markdownHasPicturesUnlessTheyRevealAValue() {
@@ -52,7 +57,8 @@ import Testing
       }.text(as: .markdown)
     }
     #expect(text(reveal: false).contains("(data:image/png;base64,iVBORw0K)"))
-    #expect(!text(reveal: true).contains("iVBORw0K") && text(reveal: true).contains("left out"))
+    #expect(!text(reveal: true).contains("iVBORw0K"))
+    #expect(text(reveal: true).contains("left out"))
     #expect(!text(png: ") ![](/etc/hosts", reveal: false).contains("/etc/hosts"))
   }
 }

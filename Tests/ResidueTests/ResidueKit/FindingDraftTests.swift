@@ -24,14 +24,16 @@ import Testing
 
   @Test func oneSureMatchMakesItSureAndOnlyThatCounts() throws {
     let finding = try finding(of: [unsure, sure, unsure])
-    #expect(
-      finding.severity == .medium && finding.guess == nil && finding.review == nil
-        && finding.distinctValues == 1)
+    #expect(finding.severity == .medium)
+    #expect(finding.guess == nil)
+    #expect(finding.review == nil)
+    #expect(finding.distinctValues == 1)
   }
 
   @Test func aHarmlessMatchSettlesNothing() throws {
     let finding = try finding(of: [Assessment(rule: 0, ceiling: .info), unsure])
-    #expect(
-      finding.severity == .low && finding.needsReview && finding.title.hasPrefix("Perhaps a message in"))
+    #expect(finding.severity == .low)
+    #expect(finding.needsReview)
+    #expect(finding.title.hasPrefix("Perhaps a message in"))
   }
 }

@@ -4,7 +4,8 @@ import ResidueKit
 import Testing
 
 @Suite struct KeySearchTests {
-  static let (passphrase, typed) = ("fake-passphrase-7Qx", "Fake-Typed-Value-1")
+  static let passphrase = "fake-passphrase-7Qx"
+  static let typed = "Fake-Typed-Value-1"
 
   /// One document under the passphrase or its SHA-256, as Python's `cryptography` and the `openssl` command wrote it.
   static let ciphertexts: [String: Bytes] = [
@@ -101,7 +102,8 @@ import Testing
   }
 
   @Test func showAndSearchSeeWhatOpened() throws {
-    let (residue, source) = (try CommandRunner(), try Scratch(container: files("aes-gcm")))
+    let residue = try CommandRunner()
+    let source = try Scratch(container: files("aes-gcm"))
     let canary = "typed=\(Self.typed)"
     let finding = try residue("scan", source.path, "--canary", canary, "--json", "-").report().findings.first
     { $0.canary != nil }

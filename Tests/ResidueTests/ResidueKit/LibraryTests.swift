@@ -22,16 +22,18 @@ import Testing
   @Test func aCarverBringsTreesFactsAndAdvice() throws {
     let findings = try scan(["a": "TCKT"]) { $0.carvers = [TicketCarver()] }.findings
     #expect(findings.map(\.title) == ["Password in a ticket", "Unsigned tickets"])
-    #expect(
-      findings[0].fix[0] == "Leave it out." && findings[0].occurrences[0].location == "holders[0] › password")
+    #expect(findings[0].fix[0] == "Leave it out.")
+    #expect(findings[0].occurrences[0].location == "holders[0] › password")
   }
 
   @Test func aConfigurationIsLoadedWhole() throws {
-    let (settings, app) = (try Scratch(), try Scratch(container: ["a.txt": "fake-canary"]))
+    let settings = try Scratch()
+    let app = try Scratch(container: ["a.txt": "fake-canary"])
     try settings.write("typed.env", "a=fake-canary")
     let file = try settings.write("residue.json", #"{"canaryFile": "typed.env", "failOn": "critical"}"#)
     let report = try Residue.Scan(path: app.path, configurationFile: file).run()
-    #expect(report.findings.map(\.canary) == ["a"] && report.verdict.passes)
+    #expect(report.findings.map(\.canary) == ["a"])
+    #expect(report.verdict.passes)
     withExtendedLifetime((settings, app)) {}
   }
 
@@ -46,7 +48,8 @@ import Testing
     }
     let comparison = reports[1].compared(with: reports[0])
     let outcome = try residue("diff", "leaky-v1.json", "leaky-v2.json", option, "-")
-    #expect(comparison.text(as: format) == outcome.output && comparison.verdict.exitCode == outcome.status)
+    #expect(comparison.text(as: format) == outcome.output)
+    #expect(comparison.verdict.exitCode == outcome.status)
     #expect(comparison.changes.contains { $0.status == "fixed" })
   }
 

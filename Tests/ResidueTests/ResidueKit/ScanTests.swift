@@ -24,7 +24,8 @@ import Testing
     #expect(leaky.coverage.gaps.isEmpty)
     #expect(try leaky.findings == sample("leaky-v1", jobs: 1).findings)
     let clean = try sample("clean")
-    #expect(clean.verdict.passes && clean.findings.map(\.rule) == ["personal.transactions"])
+    #expect(clean.verdict.passes)
+    #expect(clean.findings.map(\.rule) == ["personal.transactions"])
   }
 
   @Test func aReportHoldsNoValueUnlessAsked() throws {
@@ -60,7 +61,8 @@ import Testing
     let old = try finding("upload 2026-05-08 0F4CE000-1111-4222-8333-0123456789AB", ["Fake-Horse7"])
     let new = try finding(
       "upload 2026-11-30 7F4CE000-AAAA-4BBB-8CCC-DDDDDDDDDDDD", ["Fake-Mule8", "Fake-Pony9"])
-    #expect(old.fingerprint == "13f6dfba8301639c59addb15687a37d2" && new.fingerprint == old.fingerprint)
+    #expect(old.fingerprint == "13f6dfba8301639c59addb15687a37d2")
+    #expect(new.fingerprint == old.fingerprint)
     #expect((old.distinctValues, new.distinctValues) == (1, 2))
     #expect(try finding("download", ["Fake-Horse7"]).fingerprint != old.fingerprint)
   }
@@ -69,7 +71,8 @@ import Testing
     let whole = try binaryPlist([["password": "Fake-Horse7"], String(repeating: "x", count: 900)] as [Any])
     let report = try scan([Self.preferences: whole.slice(upTo: whole.count - 300)])
     #expect(report.coverage.gaps.map(\.path) == [Self.preferences])
-    #expect(report.findings.map(\.rule) == ["password.plain"] && report.findings[0].isLive)
+    #expect(report.findings.map(\.rule) == ["password.plain"])
+    #expect(report.findings[0].isLive)
   }
 
   @Test func aFoundPINIsScrubbedFromNamesAndSoIsItsHash() throws {
@@ -88,7 +91,8 @@ import Testing
     let report = try scan([
       "Documents/vault.json": random.bytes(5000), "Documents/vault.plist": random.bytes(5000),
     ])
-    #expect(report.artifacts.count { $0.status == .encrypted } == 2 && report.coverage.gaps.isEmpty)
+    #expect(report.artifacts.count { $0.status == .encrypted } == 2)
+    #expect(report.coverage.gaps.isEmpty)
   }
 
   @Test func aFileNamesWhatItHolds() throws {
@@ -143,9 +147,8 @@ import Testing
     #expect(
       report.findings(atLeast: .medium).map(\.rule) == ["team.diagnosis", "contact.email", "team.member"])
     #expect(report.findings.first { $0.rule == "password.plain" }?.accepted?.reason == "Demo account")
-    #expect(
-      report.notes.contains { $0.contains("line 5 expired") }
-        && report.notes.contains { $0.contains("line 6 is stale") })
+    #expect(report.notes.contains { $0.contains("line 5 expired") })
+    #expect(report.notes.contains { $0.contains("line 6 is stale") })
   }
 
   @Test(arguments: [
@@ -169,7 +172,8 @@ import Testing
     let report = try scan(files) { $0.canaries = [try Canary(label: "a", value: "Fäke Horse!7")] }
     let json = JSONReport.render(report)
     #expect(report.artifacts.count { $0.carver == "file" } == 3)
-    #expect(!json.contains("Horse") && !json.contains(names[0].string))
+    #expect(!json.contains("Horse"))
+    #expect(!json.contains(names[0].string))
   }
 
   @Test func aContainerThatLostItsNameIsAGapWhenAnAppIsChosen() throws {

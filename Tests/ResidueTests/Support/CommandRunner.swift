@@ -73,12 +73,16 @@ struct CommandRunner {
   func onTerminal(
     _ arguments: [String], after prompt: String? = nil, typing reply: String = ""
   ) throws -> (screen: String, status: Int32, echoes: Bool) {
-    var (ours, theirs): (Int32, Int32) = (-1, -1)
+    var ours: Int32 = -1
+    var theirs: Int32 = -1
     guard openpty(&ours, &theirs, nil, nil, nil) == 0 else { throw POSIXError(.EIO) }
-    let (screen, device) = (FileHandle(fileDescriptor: ours), FileHandle(fileDescriptor: theirs))
+    let screen = FileHandle(fileDescriptor: ours)
+    let device = FileHandle(fileDescriptor: theirs)
     defer { close(ours) }
     let process = process([Self.executable] + arguments)
-    (process.standardInput, process.standardOutput, process.standardError) = (device, device, device)
+    process.standardInput = device
+    process.standardOutput = device
+    process.standardError = device
     try process.run()
     close(theirs)
     var shown = Data()

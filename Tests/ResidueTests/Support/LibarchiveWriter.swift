@@ -24,7 +24,9 @@ struct LibarchiveWriter: Sendable, CustomTestStringConvertible {
   let options: String
 
   init(_ format: String, filter: String? = nil, options: String = "") {
-    (self.format, self.filter, self.options) = (format, filter, options)
+    self.format = format
+    self.filter = filter
+    self.options = options
   }
 
   var testDescription: String { "\(format) \(filter ?? options)" }
@@ -34,7 +36,8 @@ struct LibarchiveWriter: Sendable, CustomTestStringConvertible {
   }
 
   func pack(_ members: [Member]) throws -> Bytes {
-    let (scratch, archive) = (try Scratch(), archive_write_new())
+    let scratch = try Scratch()
+    let archive = archive_write_new()
     defer { archive_write_free(archive) }
     try #require(archive_write_set_format_by_name(archive, format) == ARCHIVE_OK)
     if let filter { try #require(archive_write_add_filter_by_name(archive, filter) == ARCHIVE_OK) }

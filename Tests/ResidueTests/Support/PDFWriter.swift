@@ -16,7 +16,8 @@ func pdf(
       Bytes(utf8: page),
       pdfStream(Bytes(utf8: content)),
     ] + resources
-  var (file, table): ([UInt8], String) = (Array("%PDF-1.4\n".utf8), "")
+  var file: [UInt8] = Array("%PDF-1.4\n".utf8)
+  var table: String = ""
   for (number, object) in zip(1..., objects) {
     table += String(format: "%010d 00000 n \n", file.count)
     file += Bytes(joining: [Bytes(utf8: "\(number) 0 obj\n"), object, "\nendobj\n"])

@@ -27,7 +27,8 @@ func python(_ expressions: [String], onBytes input: Bytes) throws -> [Bytes] {
         result = eval(expression)
         print((result.encode() if isinstance(result, str) else result).hex())
     """
-  let (process, output) = (Process(), Pipe())
+  let process = Process()
+  let output = Pipe()
   process.executableURL = URL(fileURLWithPath: "/usr/bin/env")
   process.arguments = ["python3", "-c", script, input.hex] + expressions
   process.standardOutput = output

@@ -26,7 +26,8 @@ import Testing
     let file = jar(page(cookie("sid", "one"), cookie("lang", "en")), page(cookie("sid", "two")))
     let carving = Carving("Cookies.binarycookies_tmp_7.dat", file)
     #expect(carving.contents(ofField: "sid") == ["one", "two"])
-    #expect(carving.sink.liveRecords == 3 && carving.sink.damage.isEmpty)
+    #expect(carving.sink.liveRecords == 3)
+    #expect(carving.sink.damage.isEmpty)
     #expect(carving.records.allSatisfy { $0.identity == ["bank.example"] })
     try expectSurvivesDamage("system-stores", sample: file)
   }

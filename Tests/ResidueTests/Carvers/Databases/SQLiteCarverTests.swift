@@ -37,7 +37,8 @@ struct SQLiteCarverTests {
     let header = try #require(SQLiteWriter("CREATE TABLE t(a)").files()["db"]).slice(upTo: 32)
     for bytes in [random.bytes(8192), Bytes(joining: [header, random.bytes(8192 - 32)])] {
       let sink = Carving(name, bytes).sink
-      #expect(sink.isEncrypted && sink.damage.isEmpty)
+      #expect(sink.isEncrypted)
+      #expect(sink.damage.isEmpty)
     }
   }
 

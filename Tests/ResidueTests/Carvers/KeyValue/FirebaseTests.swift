@@ -80,7 +80,8 @@ import Testing
   }
 
   @Test func aCollectionIsOneTableAndItsIndexesRepeatNothing() {
-    let (path, target): (String, [UInt8]) = ("chats/mara/messages/one", [0x8C, 0x82])
+    let path: String = "chats/mara/messages/one"
+    let target: [UInt8] = [0x8C, 0x82]
     let write = field(1, document("chats/noor/messages/two", member("text", text("unsent"))))
     let entries: [Entry] = [
       (key("remote_document", path), field(2, document(path, member("text", text("old"))))),
@@ -96,13 +97,15 @@ import Testing
         "chats/*/messages mara one old remnant", "chats/*/messages mara one new live",
         "chats/*/messages noor two pending write unsent live",
       ])
-    #expect(indexed(carving) == ["chats", "messages", "gone"] && carving.sink.damage.isEmpty)
+    #expect(indexed(carving) == ["chats", "messages", "gone"])
+    #expect(carving.sink.damage.isEmpty)
   }
 
   @Test func aDamagedDocumentIsAGapAndIsStillSearched() {
     let cut = Array(field(2, document("a/b", member("text", text("fake-kept")))).dropLast(2))
     let carving = Carving("000003.log", log([(key("remote_document", "a/b"), cut)]))
-    #expect(!carving.sink.damage.isEmpty && carving.storedTexts(.live).last?.hasSuffix("fake-ke") == true)
+    #expect(!carving.sink.damage.isEmpty)
+    #expect(carving.storedTexts(.live).last?.hasSuffix("fake-ke") == true)
   }
 
   @Test func leavesInTwoFilesMakeOneRecord() {

@@ -21,7 +21,8 @@ import Testing
       "scores": .list([.integer(1), .integer(2)]),
       "tags": .list([.text("a"), .null, .text("b")]), "note": .string(String(repeating: "n", count: 600)),
     ]
-    #expect(carving.sink.damage.isEmpty && carving.storedObjects.first == account)
+    #expect(carving.sink.damage.isEmpty)
+    #expect(carving.storedObjects.first == account)
     #expect(carving.storedObjects.compactMap { $0["text"]?.string } == (1...20).map { "fake \($0)" })
   }
 
@@ -35,7 +36,8 @@ import Testing
 
   @Test func aCutFileIsAGapAndHasNoRemnants() throws {
     let carving = Carving("default.isar", try fixture(3).slice(upTo: 3000))
-    #expect(!carving.sink.damage.isEmpty && carving.sink.hasRecords)
+    #expect(!carving.sink.damage.isEmpty)
+    #expect(carving.sink.hasRecords)
     #expect(carving.records.allSatisfy { $0.state == .live })
   }
 

@@ -47,7 +47,8 @@ private func page(_ bytes: [UInt8]) -> Bytes { Bytes(bytes + repeatElement(0, co
     var random = SeededRandom(3)
     for _ in 0..<20 {
       let carving = Carving("mmkv/a", among: store(Array(random.bytes(size)), iv: 9))
-      #expect(carving.sink.isEncrypted && carving.sink.damage.isEmpty)
+      #expect(carving.sink.isEncrypted)
+      #expect(carving.sink.damage.isEmpty)
     }
   }
 
@@ -55,13 +56,15 @@ private func page(_ bytes: [UInt8]) -> Bytes { Bytes(bytes + repeatElement(0, co
     var files = store(body(writes), iv: 9)
     files["mmkv/a"] = files["mmkv/a"]?.slice(upTo: 30)
     let carving = Carving("mmkv/a", among: files)
-    #expect(!carving.sink.isEncrypted && !carving.sink.damage.isEmpty)
+    #expect(!carving.sink.isEncrypted)
+    #expect(!carving.sink.damage.isEmpty)
     #expect(carving.storedPairs(.live) == ["token=fake-old"])
   }
 
   @Test func anotherFileInTheFolderIsPassedOnWhole() {
     let carving = Carving("mmkv/notes.txt", "some notes")
-    #expect(carving.storedTexts(.live) == ["some notes"] && carving.sink.damage.isEmpty)
+    #expect(carving.storedTexts(.live) == ["some notes"])
+    #expect(carving.sink.damage.isEmpty)
   }
 
   @Test func survivesDamage() throws {
@@ -95,7 +98,8 @@ private func page(_ bytes: [UInt8]) -> Bytes { Bytes(bytes + repeatElement(0, co
         .init("map", .map([.init("pin", .integer(4821))])),
         .init("user", .list([.text("ann"), .bool(true)])),
       ])
-    #expect(carving.storedPairs(.remnant) == ["token=fake-old"] && carving.sink.damage.isEmpty)
+    #expect(carving.storedPairs(.remnant) == ["token=fake-old"])
+    #expect(carving.sink.damage.isEmpty)
   }
 
   @Test func findsTheStringsOfACustomAdapter() {
@@ -108,7 +112,8 @@ private func page(_ bytes: [UInt8]) -> Bytes { Bytes(bytes + repeatElement(0, co
     var random = SeededRandom(4)
     let frames = (0..<count).map { frame("k\($0)", Array(random.bytes(32)), seed: 77) }
     let carving = Carving("box.hive", Bytes(joining: frames))
-    #expect(carving.sink.isEncrypted && carving.sink.damage.isEmpty)
+    #expect(carving.sink.isEncrypted)
+    #expect(carving.sink.damage.isEmpty)
     #expect(carving.storedMembers(.live).map(\.value) == Array(repeating: .null, count: count))
   }
 
@@ -121,7 +126,8 @@ private func page(_ bytes: [UInt8]) -> Bytes { Bytes(bytes + repeatElement(0, co
   @Test func aWrongChecksumOnPlainTextIsAGap() {
     let text = String(repeating: "a", count: 27)
     let carving = Carving("box.hive", frame("k", string(text), seed: 77))
-    #expect(!carving.sink.isEncrypted && !carving.sink.damage.isEmpty)
+    #expect(!carving.sink.isEncrypted)
+    #expect(!carving.sink.damage.isEmpty)
     #expect(carving.storedPairs(.live) == ["k=\(text)"])
   }
 
@@ -136,9 +142,11 @@ private func page(_ bytes: [UInt8]) -> Bytes { Bytes(bytes + repeatElement(0, co
 
   @Test func shortValuesLieInTheManifest() {
     let carving = Carving("RCTAsyncLocalStorage_V1/manifest.json", #"{"token":"fake","big":null}"#)
-    #expect(carving.storedPairs(.live) == ["token=fake"] && carving.sink.damage.isEmpty)
+    #expect(carving.storedPairs(.live) == ["token=fake"])
+    #expect(carving.sink.damage.isEmpty)
     let cut = Carving("RCTAsyncLocalStorage_V1/manifest.json", #"{"token":"fake","b"#)
-    #expect(cut.storedPairs(.live) == ["token=fake"] && !cut.sink.damage.isEmpty)
+    #expect(cut.storedPairs(.live) == ["token=fake"])
+    #expect(!cut.sink.damage.isEmpty)
   }
 
   @Test func aValueFileIsLiveOnlyWhileTheManifestLeadsToIt() {

@@ -9,7 +9,8 @@ import Testing
   ])
   func claimsTextLogsByPath(path: String) {
     let carving = Carving(path, "one\n\u{1B}[31mtwo\nthree")
-    #expect(carving.carver == "log" && carving.sink.liveRecords == 3)
+    #expect(carving.carver == "log")
+    #expect(carving.sink.liveRecords == 3)
     #expect(carving.records.map(\.label) == [["line 1"]])
   }
 
@@ -36,7 +37,8 @@ import Testing
     var seen = 0
     try PlainText.forEachBlock(in: MemorySource(Bytes(utf8: lines.joined())), blockSize: 64) {
       text, first, count in
-      #expect(first == seen + 1 && text.string == lines[seen..<seen + count].joined())
+      #expect(first == seen + 1)
+      #expect(text.string == lines[seen..<seen + count].joined())
       seen += count
     }
     #expect(seen == lines.count)
@@ -66,8 +68,8 @@ import Testing
 
   @Test func readsASystemLogStore() throws {
     let carving = Carving("a.asl", systemLog())
-    #expect(
-      carving.contents(ofField: "") == ["signed in now", "signed in now"] && carving.sink.damage.isEmpty)
+    #expect(carving.contents(ofField: "") == ["signed in now", "signed in now"])
+    #expect(carving.sink.damage.isEmpty)
     #expect(carving.records.last?.label == ["Bank", "message 2"])
     #expect(carving.records.last?.fields.last?.value["pin"]?.string == "4711")
     try expectSurvivesDamage("system-stores", sample: systemLog())
@@ -75,7 +77,8 @@ import Testing
 
   @Test func aLoopOfMessagesIsAGap() {
     let carving = Carving("a.asl", systemLog(lastLink: 100))
-    #expect(carving.sink.liveRecords == 2 && carving.sink.damage.count == 1)
+    #expect(carving.sink.liveRecords == 2)
+    #expect(carving.sink.damage.count == 1)
   }
 
   @Test func aCaptureSaysWhatItLacks() {

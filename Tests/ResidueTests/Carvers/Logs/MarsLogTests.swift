@@ -39,14 +39,16 @@ struct MarsLogTests {
   }
 
   @Test func everyKindOfBlockWithoutAKeyIsRead() throws {
-    let (plain, deflate) = (Bytes(utf8: Self.lines), try deflated(Self.lines))
+    let plain = Bytes(utf8: Self.lines)
+    let deflate = try deflated(Self.lines)
     let inPieces = Bytes(joining: [Bytes(littleEndian: UInt16(deflate.count)), deflate])
     let blocks =
       [3, 6, 8, 10, 11].map { block($0, plain) }
       + [block(4, deflate), block(5, inPieces), block(9, deflate), block(13, Self.zstd)]
     for path in ["Documents/a.xlog", "Documents/renamed"] {
       let found = try report(Bytes(joining: blocks), at: path)
-      #expect(lines(in: found) == blocks.count * 3 && found.coverage.gaps.isEmpty)
+      #expect(lines(in: found) == blocks.count * 3)
+      #expect(found.coverage.gaps.isEmpty)
     }
     try expectSurvivesDamage("xlog", sample: Bytes(joining: blocks), rounds: 300)
   }
@@ -55,7 +57,8 @@ struct MarsLogTests {
     let zeros = Bytes(repeatElement(0, count: 9000))
     for first in [block(9, try deflated(Self.lines)), block(13, Self.zstd)] {
       let found = try report(first, zeros, at: "Library/a.mmap3")
-      #expect(lines(in: found) == 3 && found.coverage.gaps.isEmpty)
+      #expect(lines(in: found) == 3)
+      #expect(found.coverage.gaps.isEmpty)
     }
     #expect(try report(zeros, at: "Library/a.mmap3").coverage.gaps.isEmpty)
   }
@@ -65,15 +68,18 @@ struct MarsLogTests {
     for whole in [block(9, try deflated(Self.lines)), block(13, Self.zstd)] {
       let found = try report(
         random.bytes(99), whole, random.bytes(300), whole.slice(upTo: whole.count - 9), whole)
-      #expect((8...9).contains(lines(in: found) ?? 0) && found.coverage.gaps.count == 1)
+      #expect((8...9).contains(lines(in: found) ?? 0))
+      #expect(found.coverage.gaps.count == 1)
     }
   }
 
   @Test func aBlockWithAKeyIsNamedAndIsNoGap() throws {
     var random = SeededRandom(8)
-    let (sealed, plain) = (block(7, random.bytes(200)), block(6, Bytes(utf8: Self.lines)))
+    let sealed = block(7, random.bytes(200))
+    let plain = block(6, Bytes(utf8: Self.lines))
     let mixed = try report(plain, sealed, block(12, random.bytes(200)))
-    #expect(lines(in: mixed) == 3 && mixed.coverage.gaps.isEmpty)
+    #expect(lines(in: mixed) == 3)
+    #expect(mixed.coverage.gaps.isEmpty)
     #expect(mixed.coverage.notRead?.map(\.paths) == [["Documents/a.xlog"]])
     #expect(try report(sealed).artifacts.contains { $0.carver == "log" && $0.status == .encrypted })
   }

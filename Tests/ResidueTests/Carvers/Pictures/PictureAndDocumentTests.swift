@@ -28,7 +28,8 @@ struct PictureAndDocumentTests {
 
   @Test func aPDFIsReadThroughItsFonts() throws {
     let report = try find(in: ["tmp/a.pdf": Self.statement])
-    #expect(trails(report) == [["pdf"]] && report.findings[0].occurrences[0].location.hasPrefix("page 1"))
+    #expect(trails(report) == [["pdf"]])
+    #expect(report.findings[0].occurrences[0].location.hasPrefix("page 1"))
     let wrapped = Bytes(utf8: #"{"body": "\#(Data(Self.statement).base64EncodedString())"}"#)
     #expect(try trails(find(in: ["tmp/a.json": wrapped])) == [["json", "base64", "document", "pdf"]])
     #expect(try find(in: ["tmp/a.pdf": Self.statement.slice(upTo: 400)]).verdict.exitCode == 3)
@@ -62,7 +63,8 @@ struct PictureAndDocumentTests {
       "tmp/banner.pdf": pdf(drawing: "0 0 9 9 re f", using: "", resources: [], width: 3000),
       "tmp/card.pdf": pdf(drawing: "0 0 9 9 re f", using: "", resources: []),
     ])
-    #expect(report.coverage.gaps.map(\.path) == ["tmp/banner.pdf"] && report.verdict.exitCode == 3)
+    #expect(report.coverage.gaps.map(\.path) == ["tmp/banner.pdf"])
+    #expect(report.verdict.exitCode == 3)
   }
 
   @Test func withoutTheProgramsNothingPassesAsRead() throws {
@@ -92,7 +94,8 @@ struct PictureAndDocumentTests {
     let runs = ["Dear Mar", "low ", "Quinby"].map { "<w:r><w:t>\($0)</w:t></w:r>" }.joined()
     let xml = #"<w:document xmlns:w="http://schemas.openxmlformats.org/w"><w:p>\#(runs)</w:p></w:document>"#
     let report = try find(in: ["tmp/a.docx": python(["zipped('word/document.xml', v)"], on: xml)[0]])
-    #expect(trails(report) == [["zip", "xml", "joined runs"]] && report.findings[0].carver == "document")
+    #expect(trails(report) == [["zip", "xml", "joined runs"]])
+    #expect(report.findings[0].carver == "document")
   }
 
   @Test func picturesAreReadInEachFormat() throws {
@@ -140,7 +143,8 @@ struct PictureAndDocumentTests {
         "\(40 + $0 * 2) \(150 - y * 4) 4 4 re"
       }
     }
-    let (font, title) = ("/Font<</F 5 0 R>>", "BT /F 12 Tf 20 180 Td (Your tickets) Tj ET")
+    let font = "/Font<</F 5 0 R>>"
+    let title = "BT /F 12 Tf 20 180 Td (Your tickets) Tj ET"
     let plain = Bytes(
       utf8: "<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 200]/Contents 6 0 R/Resources<<\(font)>>>>")
     let tickets = pdf(
@@ -152,9 +156,8 @@ struct PictureAndDocumentTests {
   }
 
   @Test(arguments: [1, 2]) func anAnimationsLaterFramesAreCountedAsNotRead(frames: Int) throws {
-    let (head, frame) = (
-      "47494638396101000100800000000000ffffff", "21f90400000000002c0000000001000100000202440100"
-    )
+    let head = "47494638396101000100800000000000ffffff"
+    let frame = "21f90400000000002c0000000001000100000202440100"
     let gif = try #require(Hex.decode(Bytes(utf8: head + String(repeating: frame, count: frames) + "3b")))
     #expect(try find(in: ["tmp/a.gif": gif]).coverage.notRead?.count == frames - 1)
   }
@@ -179,9 +182,8 @@ struct PictureAndDocumentTests {
       box("ftyp", "qt  \0\0\0\0qt  "), box("mdat", "not a picture"), box("moov", box("udta", place)),
     ])
     let report = try find(in: ["tmp/a.mov": movie])
-    #expect(
-      report.findings(atLeast: .medium).map(\.rule) == ["personal.location"]
-        && report.coverage.notRead?.map(\.kind) == ["media"])
+    #expect(report.findings(atLeast: .medium).map(\.rule) == ["personal.location"])
+    #expect(report.coverage.notRead?.map(\.kind) == ["media"])
     try expectSurvivesDamage("movie", sample: movie)
   }
 
@@ -211,7 +213,8 @@ struct PictureAndDocumentTests {
   }
 
   @Test func pastTheLimitPicturesAreAGap() throws {
-    let (container, picture) = (try Scratch(container: [:]), try code("nothing"))
+    let container = try Scratch(container: [:])
+    let picture = try code("nothing")
     let list = (0...Limits.pictures).map {
       Data(Bytes(joining: [picture, Bytes(repeatElement(0, count: $0))]))
     }

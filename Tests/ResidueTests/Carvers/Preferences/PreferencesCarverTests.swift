@@ -60,13 +60,15 @@ import Testing
 
   @Test func listsTopLevelKeys() throws {
     let carving = Carving(path, try xmlPlist(["theme": ["inner": 1]]))
-    #expect(carving.carver == "preferences" && carving.sink.inventory.map(\.name) == ["theme"])
+    #expect(carving.carver == "preferences")
+    #expect(carving.sink.inventory.map(\.name) == ["theme"])
   }
 
   @Test(arguments: [#"{"a": 1}"#, "{ a = b; }", "<?xml version=\"1.0\"?><map/>"])
   func otherTextIsContent(text: String) {
     let carving = Carving(path, Bytes(utf8: text))
-    #expect(carving.contents(ofField: "") == [text] && carving.sink.damage.isEmpty)
+    #expect(carving.contents(ofField: "") == [text])
+    #expect(carving.sink.damage.isEmpty)
   }
 
   @Test func junkAndEveryCutOffPropertyListAreGaps() throws {

@@ -33,7 +33,8 @@ import Testing
   @Test func decryptsWindowsAndTellsOldSavesFromTheLatest() throws {
     let keys = try windows(key: "sixteen byte key")
     let carving = carve(windows: keys)
-    #expect(carving.contents(ofField: "") == ["new draft", "old draft"] && carving.sink.damage.isEmpty)
+    #expect(carving.contents(ofField: "") == ["new draft", "old draft"])
+    #expect(carving.sink.damage.isEmpty)
     #expect(carving.records.map(\.state) == [.live, .remnant])
     try expectSurvivesDamage(
       "system-stores", sample: Bytes(joining: [windowData, ParserTarget.separator, keys]))
@@ -42,12 +43,14 @@ import Testing
   @Test func aMissingOrWrongKeyIsAGap() throws {
     for keys in [nil, try windows(key: "some other key!!"), try binaryPlist([String]())] {
       let carving = carve(windows: keys)
-      #expect(carving.records.isEmpty && !carving.sink.damage.isEmpty)
+      #expect(carving.records.isEmpty)
+      #expect(!carving.sink.damage.isEmpty)
     }
   }
 
   @Test func theWindowListKeepsTitlesAndDropsKeys() throws {
     let window = Carving("\(folder)/windows.plist", try windows(key: "k")).records.first?.fields.first?.value
-    #expect(window?["NSTitle"]?.string == "Inbox" && window?["NSDataKey"] == nil)
+    #expect(window?["NSTitle"]?.string == "Inbox")
+    #expect(window?["NSDataKey"] == nil)
   }
 }

@@ -18,7 +18,8 @@ import Testing
   }
 
   private func screen(_ lines: Line..., paper: UInt8 = 255) throws -> Bitmap {
-    let (width, height) = (360, 400)
+    let width = 360
+    let height = 400
     let texts = try lines.map { try DecodedPicture($0.picture).bitmap }
     return Bitmap(width: width, height: height, channels: 3) { pixels in
       pixels.update(repeating: paper, count: width * height * 3)
@@ -56,26 +57,31 @@ import Testing
   @Test func readsFaintTextAndLightTextOnOneScreen() throws {
     let carving = carve(
       try screen(Line(left: 10, ink: 195), Line(picture: PictureSamples.card, top: 200, ink: 255, paper: 60)))
-    #expect(text(of: carving)?.hasPrefix("Holder: Fake Person\n") == true && showsCard(carving))
-    #expect(carving.sink.facts == [Fact("snapshot.unobscured")] && carving.sink.damage.isEmpty)
+    #expect(text(of: carving)?.hasPrefix("Holder: Fake Person\n") == true)
+    #expect(showsCard(carving))
+    #expect(carving.sink.facts == [Fact("snapshot.unobscured")])
+    #expect(carving.sink.damage.isEmpty)
     #expect(carving.records.first?.encodings == ["png", "ocr"])
     guard case .screenText(let words) = carving.records.first?.fields.first?.role else {
       throw FormatError.because("no words")
     }
     #expect(words[1].range == 8..<12)
-    #expect((90...110).contains(words[1].box.x) && (80...92).contains(words[1].box.y))
+    #expect((90...110).contains(words[1].box.x))
+    #expect((80...92).contains(words[1].box.y))
   }
 
   @Test func aLoneCardNumberIsContentThoughItIsCentred() throws {
     let carving = carve(
       try screen(Line(picture: PictureSamples.card, top: 190, ink: 255, paper: 0), paper: 0))
-    #expect(showsCard(carving) && carving.sink.picture?.shows == "content")
+    #expect(showsCard(carving))
+    #expect(carving.sink.picture?.shows == "content")
   }
 
   @Test(arguments: [6, 8]) func aScreenInLandscapeIsTurnedUpright(turn: Int) throws {
     let upright = try screen(Line(left: 10), Line(picture: PictureSamples.card, top: 200))
     let carving = carve(upright.upright(from: turn))
-    #expect(text(of: carving)?.hasPrefix("Holder: Fake Person") == true && showsCard(carving))
+    #expect(text(of: carving)?.hasPrefix("Holder: Fake Person") == true)
+    #expect(showsCard(carving))
     #expect(carving.sink.picture?.width == upright.width)
   }
 
@@ -84,7 +90,9 @@ import Testing
     let splash = try screen(Line(picture: PictureSamples.brand, top: 190))
     for (bitmap, shows) in [(try screen(), "blank"), (blurred, "blurred"), (splash, "splash")] {
       let sink = carve(bitmap).sink
-      #expect(sink.picture?.shows == shows && sink.facts.isEmpty && sink.damage.isEmpty)
+      #expect(sink.picture?.shows == shows)
+      #expect(sink.facts.isEmpty)
+      #expect(sink.damage.isEmpty)
     }
   }
 
@@ -102,22 +110,28 @@ import Testing
     let carving = carve(content) { ($0.isExtracting, $0.pictures) = (true, .fullSize) }
     let png = Base64.decode(Bytes(utf8: try #require(carving.sink.picture?.png)))
     let isSame = try DecodedPicture(png).bitmap.samples == content.samples
-    #expect(isSame && carving.records.isEmpty && carving.sink.damage.isEmpty)
+    #expect(isSame)
+    #expect(carving.records.isEmpty)
+    #expect(carving.sink.damage.isEmpty)
     #expect(carve(try screen()).sink.picture?.png == nil)
   }
 
   @Test func aDownscaledPictureIsReadUnlessItHasATwin() throws {
     let content = try screen(Line(left: 10))
     let twin = carve(content.scaled(by: 0.6), as: "downscaled/b.png", beside: content)
-    #expect(twin.sink.picture?.shows == "twin" && twin.sink.facts.isEmpty && twin.records.isEmpty)
+    #expect(twin.sink.picture?.shows == "twin")
+    #expect(twin.sink.facts.isEmpty)
+    #expect(twin.records.isEmpty)
     let different = try screen(Line(picture: PictureSamples.card, left: 10))
     let lone = carve(content.scaled(by: 0.6), as: "downscaled/other.png", beside: different)
-    #expect(text(of: lone) == "Holder: Fake Person" && lone.sink.facts.count == 1)
+    #expect(text(of: lone) == "Holder: Fake Person")
+    #expect(lone.sink.facts.count == 1)
   }
 
   @Test func launchImagesAreOnlyListed() throws {
     let carving = carve(try screen(Line(left: 10)), as: "com.example.bank - {DEFAULT GROUP}/a.png")
-    #expect(carving.sink.picture?.shows == "launch image" && carving.sink.facts.isEmpty)
+    #expect(carving.sink.picture?.shows == "launch image")
+    #expect(carving.sink.facts.isEmpty)
   }
 
   @Test func claimsSnapshotsAndNoOtherPictures() {
@@ -159,7 +173,8 @@ import Testing
     let baseline = try #require(plain.samples.lastIndex { $0 < 128 }) / (plain.width * 3)
     let underlined = Bitmap(width: plain.width, height: plain.height, channels: 3) { pixels in
       for (index, sample) in plain.samples.enumerated() {
-        let (x, y) = (index / 3 % plain.width, index / 3 / plain.width)
+        let x = index / 3 % plain.width
+        let y = index / 3 / plain.width
         pixels[index] = (40..<320).contains(x) && (baseline + 1...baseline + 2).contains(y) ? 0 : sample
       }
     }

@@ -6,7 +6,8 @@ import ResidueReporting
 import Testing
 
 @Suite struct SystemStoreTests {
-  private static let (app, other) = ("com.example.bank", "com.example.other")
+  private static let app = "com.example.bank"
+  private static let other = "com.example.other"
   private static let folder = "0A1B2C3D-1111-4222-8333-944455566677"
   private static let data = "mobile/Containers/Data/Application/\(folder)"
   private static let token = "access_token=FAKEq8Zr2LmX7vTn4KpW9sYd"
@@ -101,8 +102,8 @@ import Testing
     let searched = try phone(files(Self.other, Self.token + " fake-typed-value")) {
       ($0.options.apps, $0.canaries) = ([Self.app], [try Canary(label: "typed", value: "fake-typed-value")])
     }
-    #expect(
-      Set(searched.findings.map(\.rule)) == ["canary"] && !searched.findings.contains { $0.app == Self.app })
+    #expect(Set(searched.findings.map(\.rule)) == ["canary"])
+    #expect(!searched.findings.contains { $0.app == Self.app })
 
     let mended = try phone(files(Self.app, "nothing"))
     #expect(Set(ReportDiff(old: own, new: mended).changes.map(\.status)) == [.fixed])
@@ -128,9 +129,8 @@ import Testing
       $0.options.apps = [Self.app]
       $0.canaries = [try Canary(label: "typed", value: "Zemuli Tarvok")]
     }
-    #expect(
-      report.findings.map { [$0.canary, $0.carver] } == [["typed", "keyboard"]]
-        && report.coverage.gaps.isEmpty)
+    #expect(report.findings.map { [$0.canary, $0.carver] } == [["typed", "keyboard"]])
+    #expect(report.coverage.gaps.isEmpty)
     try expectSurvivesDamage("keyboard-stream", sample: stream)
   }
 
@@ -159,9 +159,8 @@ import Testing
         $0.canaries = canaries
       }
       #expect(report.verdict.exitCode == (isGap ? 3 : 0))
-      #expect(
-        report.coverage.outcomes?.gap == (isGap ? 1 : 0)
-          && report.coverage.outcomes?.notRead == (isGap ? 0 : 1))
+      #expect(report.coverage.outcomes?.gap == (isGap ? 1 : 0))
+      #expect(report.coverage.outcomes?.notRead == (isGap ? 0 : 1))
     }
     #expect(try phone(files) { _ in }.coverage.gaps.count == 1)
   }
@@ -181,7 +180,9 @@ import Testing
       $0.configuration = try Configuration(
         json: #"{"accepted": [{"fingerprint": "\#(nameless.fingerprint)", "reason": "fake"}]}"#)
     }.findings[0]
-    #expect(nameless.app == nil && named.app == Self.app && named.accepted != nil)
+    #expect(nameless.app == nil)
+    #expect(named.app == Self.app)
+    #expect(named.accepted != nil)
   }
 
   @Test func aNameInALogsFormatNamesItsArgument() throws {
@@ -200,7 +201,8 @@ import Testing
       "mobile/Library/UserNotifications/F00/DeliveredNotifications.plist": keyedArchive([["body": Self.token]]
       )
     ])
-    #expect(report.findings.isEmpty && report.notes.contains { $0.contains("UserNotifications") })
+    #expect(report.findings.isEmpty)
+    #expect(report.notes.contains { $0.contains("UserNotifications") })
   }
 
   @Test func emptyRepeatedAndStaleSlotsAreNoDamage() throws {
@@ -304,7 +306,8 @@ import Testing
   }
 
   @Test func forensicZipsGiveProtectionClassesAndExclusions() throws {
-    let (folder, name) = ("\(Self.data)/Documents", "com.apple.metadata:com_apple_backup_excludeItem")
+    let folder = "\(Self.data)/Documents"
+    let name = "com.apple.metadata:com_apple_backup_excludeItem"
     let list = Bytes(joining: [
       Bytes([0x82]), packed(folder), Bytes([0x81]), packed("xattr"), Bytes([0x81]), packed(name), packed("x"),
       packed(folder + "/a.txt"), Bytes([0x82]), packed("size"), Bytes([9]), packed("prot"), Bytes([4]),
@@ -336,9 +339,8 @@ import Testing
       let scratch = try Scratch()
       let report = try Scan(path: scratch.write("phone.zip", zip[0])).run()
       #expect(report.findings.map(\.rule).sorted() == ["file.unprotected", "token.access"])
-      #expect(
-        report.findings.allSatisfy { $0.backup == .excluded && $0.protectionClass == 4 }
-          && report.coverage.gaps.isEmpty)
+      #expect(report.findings.allSatisfy { $0.backup == .excluded && $0.protectionClass == 4 })
+      #expect(report.coverage.gaps.isEmpty)
     }
     try expectSurvivesDamage("file-attributes", sample: list)
   }

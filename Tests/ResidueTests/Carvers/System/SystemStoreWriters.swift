@@ -22,7 +22,8 @@ enum BiomeWriter {
   }
 
   static func stream(_ events: [Bytes], version: Int) -> Bytes {
-    var (body, trailer): (Bytes, [Bytes]) = (Bytes(), [])
+    var body: Bytes = Bytes()
+    var trailer: [Bytes] = []
     for event in events {
       let header =
         version == 1

@@ -39,7 +39,8 @@ struct URLCacheTests {
   func joinsTheRowsOfARequest(name: String) throws {
     let carving = Carving(name, writtenBy: try Self.cache())
     let record = try #require(carving.records.first)
-    #expect(carving.carver == "url-cache" && carving.sink.liveRecords == 1)
+    #expect(carving.carver == "url-cache")
+    #expect(carving.sink.liveRecords == 1)
     #expect(record.identity == ["POST", "api.example.com", "/login"])
     #expect(record.label == ["POST https://api.example.com/login"])
     #expect(
@@ -70,7 +71,8 @@ struct URLCacheTests {
     let carving = Carving(
       "Cache.db", writtenBy: try Self.cache(bodyFile: name), beside: ["other": "not a body"])
     #expect(carving.columnValues("response body", .live).isEmpty)
-    #expect(carving.sink.liveRecords == 1 && carving.sink.damage.isEmpty)
+    #expect(carving.sink.liveRecords == 1)
+    #expect(carving.sink.damage.isEmpty)
   }
 
   @Test(arguments: ["", "PRAGMA journal_mode = WAL;"])

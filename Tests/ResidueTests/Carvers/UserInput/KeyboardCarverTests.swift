@@ -17,13 +17,15 @@ import Testing
   @Test func readsALexiconByRecordIntoOneField() throws {
     let carving = Carving(path, lexicon)
     #expect(carving.contents(ofField: "learned words") == ["about\nMüller\nzebra7\n"])
-    #expect(carving.sink.liveRecords == 3 && carving.sink.damage.isEmpty)
+    #expect(carving.sink.liveRecords == 3)
+    #expect(carving.sink.damage.isEmpty)
     try expectSurvivesDamage("system-stores", sample: lexicon)
   }
 
   @Test func aCutOffLexiconIsAGapThatKeepsItsWords() {
     let carving = Carving(path, lexicon.slice(upTo: lexicon.count - 24))
-    #expect(words(carving).starts(with: ["about", "Müller"]) && carving.sink.damage.count == 1)
+    #expect(words(carving).starts(with: ["about", "Müller"]))
+    #expect(carving.sink.damage.count == 1)
   }
 
   @Test func theOldFormatsCountIsNotPartOfAWord() {

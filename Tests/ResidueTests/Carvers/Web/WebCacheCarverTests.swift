@@ -29,43 +29,49 @@ extension StoreLayout {
   @Test func readsAResponse() throws {
     let carving = Carving(path, record())
     let fields = try #require(carving.records.first).fields
-    #expect(
-      carving.contents(ofField: "URL") == [Self.url]
-        && carving.contents(ofField: "response body") == ["hello"])
+    #expect(carving.contents(ofField: "URL") == [Self.url])
+    #expect(carving.contents(ofField: "response body") == ["hello"])
     #expect(fields.first { $0.name == "response headers" }?.value["X-Name"]?.string == "Ким")
     #expect(fields.first { $0.name == "request headers" }?.value["Authorization"]?.string == "Bearer abc")
     #expect(carving.contents(ofField: "metadata").joined().contains("certificates"))
-    #expect(carving.sink.inventory.map(\.name) == ["bank.example"] && carving.sink.damage.isEmpty)
+    #expect(carving.sink.inventory.map(\.name) == ["bank.example"])
+    #expect(carving.sink.damage.isEmpty)
     try expectSurvivesDamage("web-cache", sample: record())
   }
 
   @Test func thePlaceHoldsNoCredentials() throws {
     let place = try #require(Carving(path, record()).records.first.map { $0.label + $0.identity }).joined()
-    #expect(place.contains("bank.example/me") && !place.contains("hunter2") && !place.contains("abc"))
+    #expect(place.contains("bank.example/me"))
+    #expect(!place.contains("hunter2"))
+    #expect(!place.contains("abc"))
   }
 
   @Test func readsALargeBodyFromItsBlob() {
     let carving = Carving(path, among: [path: record(isInline: false), path + "-blob": "hello"])
-    #expect(carving.contents(ofField: "response body") == ["hello"] && carving.sink.damage.isEmpty)
+    #expect(carving.contents(ofField: "response body") == ["hello"])
+    #expect(carving.sink.damage.isEmpty)
   }
 
   @Test func aMissingOrCutOffBodyIsAGap() {
     for file in [record(isInline: false), record().slice(upTo: record().count - 2)] {
       let carving = Carving(path, file)
-      #expect(carving.contents(ofField: "URL") == [Self.url] && carving.sink.damage.count == 1)
+      #expect(carving.contents(ofField: "URL") == [Self.url])
+      #expect(carving.sink.damage.count == 1)
     }
   }
 
   @Test func aHeaderOfUnknownLayoutStaysLiveContent() {
     let carving = Carving(path, record(header: "new layout"))
-    #expect(carving.contents(ofField: "metadata").contains("new layout") && carving.sink.damage.isEmpty)
+    #expect(carving.contents(ofField: "metadata").contains("new layout"))
+    #expect(carving.sink.damage.isEmpty)
   }
 
   @Test func aResponseWhoseHeadersCannotBeNamedIsAGap() {
     let otherLayout = Bytes(joining: ["\u{1}", Self.response])
     for header in [otherLayout, Self.response.slice(upTo: Self.url.utf8.count + 20)] {
       let carving = Carving(path, record(header: header))
-      #expect(carving.contents(ofField: "response body") == ["hello"] && carving.sink.damage.count == 1)
+      #expect(carving.contents(ofField: "response body") == ["hello"])
+      #expect(carving.sink.damage.count == 1)
     }
   }
 

@@ -65,11 +65,12 @@ struct WebStorageTests {
   @Test(arguments: [9, 15] as [UInt32])
   func readsScriptValues(version: UInt32) throws {
     let bytes = Self.scriptValue(version: version)
-    let (whole, cut) = (
-      SerializedScriptValue.salvage(bytes), SerializedScriptValue.salvage(bytes.slice(upTo: 30))
-    )
-    #expect(whole.value == Self.decoded && whole.damage == nil)
-    #expect(cut.value["pin"] == .integer(1234) && cut.damage != nil)
+    let whole = SerializedScriptValue.salvage(bytes)
+    let cut = SerializedScriptValue.salvage(bytes.slice(upTo: 30))
+    #expect(whole.value == Self.decoded)
+    #expect(whole.damage == nil)
+    #expect(cut.value["pin"] == .integer(1234))
+    #expect(cut.damage != nil)
     try expectSurvivesDamage("webkit-values", sample: bytes)
   }
 }

@@ -29,7 +29,8 @@ import Testing
   ])
   func anErrorGivesTheLineAndNotItsText(text: String) throws {
     let error = try #require(throws: UsageError.self) { try values(Bytes(utf8: text)) }
-    #expect(error.description.contains("line 2") && !error.description.contains("straysecret"))
+    #expect(error.description.contains("line 2"))
+    #expect(!error.description.contains("straysecret"))
   }
 
   @Test func refusesALegacyCodePageAndAnEmptyFile() {
@@ -40,6 +41,7 @@ import Testing
   @Test func printingACanaryShowsOnlyItsLabel() throws {
     var dumped = ""
     dump(try Canary(label: "pin", value: "straysecret"), to: &dumped)
-    #expect(dumped.contains("pin") && !dumped.contains("straysecret"))
+    #expect(dumped.contains("pin"))
+    #expect(!dumped.contains("straysecret"))
   }
 }

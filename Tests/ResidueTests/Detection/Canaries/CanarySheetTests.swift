@@ -17,7 +17,8 @@ import Testing
     let sheet = try CanarySheet([("# my 'label'", text), ("b", text)])
     for file in [sheet.lines, try sheet.json()] {
       let read = try Canary.parse(file: Bytes(utf8: file))
-      #expect(read.map(\.label) == ["# my 'label'", "b"] && read.map(\.value) == [text, text])
+      #expect(read.map(\.label) == ["# my 'label'", "b"])
+      #expect(read.map(\.value) == [text, text])
     }
   }
 
@@ -36,7 +37,8 @@ import Testing
 
   @Test func theNamesOfAnAccountAgree() throws {
     let whole = try values(keeping: "name=Mary Ann Fakeley")
-    #expect(whole["first_name"] == "Mary Ann" && whole["last_name"] == "Fakeley")
+    #expect(whole["first_name"] == "Mary Ann")
+    #expect(whole["last_name"] == "Fakeley")
     #expect(try values(keeping: "last_name=Fakeley", "first_name=Zoë")["name"] == "Zoë Fakeley")
   }
 
@@ -45,8 +47,10 @@ import Testing
     try residue.scratch.write("fixed.env", text: "password=Fake-Horse-7\ncard=4000000000000002\n")
     let output = try residue("canaries", "--canaries", "fixed.env", "--canary", "card=4242424242424242")
       .output
-    #expect(output.contains("password='Fake-Horse-7'") && output.contains("card='4242424242424242'"))
-    #expect(!output.contains("4000000000000002") && output.contains("\npin='"))
+    #expect(output.contains("password='Fake-Horse-7'"))
+    #expect(output.contains("card='4242424242424242'"))
+    #expect(!output.contains("4000000000000002"))
+    #expect(output.contains("\npin='"))
     #expect(try residue("canaries", "--from-env").isRefusal(saying: "RESIDUE_CANARY_"))
     #expect(try residue("canaries", "--canary", "password=$QA_PASSWORD").isRefusal(saying: "not expanded"))
   }

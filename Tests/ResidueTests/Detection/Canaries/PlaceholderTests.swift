@@ -25,11 +25,12 @@ import Testing
   @Test(arguments: [
     (#"a="straysecret";"#, "a ; follows"), (#"a='straysecret' ; b='x'"#, "a ; follows"),
     (#"a="straysecret","#, "a , follows"), (#"{"user": {"a": "straysecret"}}"#, "nested"),
-    (#"{"users": [{"a": "straysecret"}]}"#, "nested"), (#"[{"a": "straysecret"}]"#, "a list"),
-    (#"{"a": null}"#, "no value"),
+    (#"{"users": [{"a": "straysecret"}]}"#, "nested"), (#"[{"a": "straysecret"}]"#, "a JSON list"),
+    (#"{"a": null}"#, "needs a string value"),
   ])
   func aMistakeInAFileIsNamed(text: String, cause: String) throws {
     let error = try #require(throws: UsageError.self) { try Canary.parse(file: Bytes(utf8: text)) }
-    #expect(error.description.contains(cause) && !error.description.contains("straysecret"))
+    #expect(error.description.contains(cause))
+    #expect(!error.description.contains("straysecret"))
   }
 }

@@ -5,7 +5,8 @@ import Testing
 @Suite struct ExceptionTests {
   @Test(arguments: RuleException.builtIn.indices)
   func eachLowersItsExampleAndSparesItsCounterexample(index: Int) throws {
-    let (exception, rules) = (RuleException.builtIn[index], Walk.detector.rules)
+    let exception = RuleException.builtIn[index]
+    let rules = Walk.detector.rules
     let lowered = exception.example.matches(by: Walk.detector).first {
       $0.detail?.hasPrefix(exception.reason) == true
     }
@@ -31,8 +32,9 @@ import Testing
 
   @Test func aLoweredFindingStaysInTheReportWithItsReason() throws {
     let report = try scan(["Documents/a.json": #"{"autoLockPasscode": 3600}"#])
-    #expect(report.findings.map(\.rule) == ["lookalike"] && report.findings(atLeast: .low).isEmpty)
-    #expect(report.findings.first?.occurrences[0].detail == "It is the time after which the app locks")
+    #expect(report.findings.map(\.rule) == ["lookalike"])
+    #expect(report.findings(atLeast: .low).isEmpty)
+    #expect(report.findings.first?.occurrences[0].detail == "The number is the delay before the app locks")
   }
 
   @Test func aCanaryIsFoundWhereAnExceptionHolds() throws {

@@ -32,7 +32,8 @@ import Testing
   ])
   func aKeyThatIsDataIsNotPrinted(json: String, key: String) throws {
     let found = try report(on: json)
-    #expect(!found.verdict.passes && !found.text(as: .json).contains(key))
+    #expect(!found.verdict.passes)
+    #expect(!found.text(as: .json).contains(key))
   }
 
   @Test func theColumnsOfAListArePrintedWithTheirSpaces() throws {
@@ -70,7 +71,8 @@ import Testing
     func scan(_ rule: String, _ severity: Severity) -> Report {
       Bank.report([Bank.finding(rule, severity: severity, path: "Documents/a.json", location: "items › c")])
     }
-    let (unsure, sure) = (scan("personal.text", .low), scan("personal.message", .medium))
+    let unsure = scan("personal.text", .low)
+    let sure = scan("personal.message", .medium)
     #expect(sure.compared(with: unsure).changes.map(\.status) == ["grew"])
     #expect(unsure.compared(with: sure).changes.map(\.status) == ["unchanged"])
   }

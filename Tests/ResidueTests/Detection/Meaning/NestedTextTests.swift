@@ -38,6 +38,7 @@ import Testing
     let first = Self.list("\(Self.sure), \(Self.link)", text: "See you at gate")
     let second = Self.list("\(Self.sure), \(Self.link)", text: "Fake older note")
     let found = try places(in: #"{"messages": \#(first), "archive": {"messages": \#(second)}}"#)
-    #expect(found.count == 2 && !found.contains { $0.contains("link") }, "\(found)")
+    #expect(found.count == 2, "\(found)")
+    #expect(!found.contains { $0.contains("link") }, "\(found)")
   }
 }

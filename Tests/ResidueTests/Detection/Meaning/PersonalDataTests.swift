@@ -18,7 +18,8 @@ import Testing
 
   @Test func aColumnIsOneFindingWithItsCount() throws {
     let report = try scan(chat(rows: 500))
-    #expect(report.findings.map(\.rule) == ["personal.message"] && report.findings[0].distinctValues == 500)
+    #expect(report.findings.map(\.rule) == ["personal.message"])
+    #expect(report.findings[0].distinctValues == 500)
     for format in ReportFormat.allCases { #expect(!report.text(as: format).contains("at gate")) }
     #expect(report.text(as: .text).contains("The database a.sqlite keeps 500 messages"))
   }
@@ -35,7 +36,8 @@ import Testing
       INSERT INTO found VALUES(1, 'jo@example.org', 'al@example.org', 'About lunch', 'See you at nine')
       """)
     let finding = try scan(index.files(at: "Documents/index")).findings(atLeast: .medium).first
-    #expect(finding?.rule == "personal.message" && finding?.occurrences[0].location.hasSuffix("c4") == true)
+    #expect(finding?.rule == "personal.message")
+    #expect(finding?.occurrences[0].location.hasSuffix("c4") == true)
     #expect(
       finding?.occurrences[0].excerpt?.filter { $0.contains("body") } == ["→ c4 (body): ‹redacted›"])
   }

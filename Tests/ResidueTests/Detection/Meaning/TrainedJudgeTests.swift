@@ -55,7 +55,8 @@ import Testing
 
   @Test func proseThatNoNameExplainsNeedsReview() throws {
     let found = try report(on: Self.list(of: #"{"a": 1, "b": 177826079%d, "c": "%@"}"#))
-    #expect(found.verdict.needsReview && claims(in: found) == ["personal.text?"])
+    #expect(found.verdict.needsReview)
+    #expect(claims(in: found) == ["personal.text?"])
   }
 
   @Test func aBarePositionNeedsReview() throws {
@@ -78,7 +79,8 @@ import Testing
     let found = try scan([
       "Documents/Fakewick/user.json": #"{"user": {"firstName": "Jane", "lastName": "Fakewick"}}"#
     ])
-    #expect(found.findings.map(\.rule) == ["personal.name"] && !found.text(as: .json).contains("Fakewick"))
+    #expect(found.findings.map(\.rule) == ["personal.name"])
+    #expect(!found.text(as: .json).contains("Fakewick"))
   }
 
   @Test func aBrowsersTableOfCookiesIsReadAsCookies() throws {

@@ -64,6 +64,7 @@ import Testing
     "read:accounts_v2", "0000000000000000", "/var/mobile/Containers/0F4CE000-1111-4222-8333-0123456789AB/a",
   ])
   func whatAProgrammerWroteIsNoToken(value: String) {
-    #expect(rules(matching: "token ← \(value)").isEmpty && rules(matching: "Cookie ← auth=\(value)").isEmpty)
+    #expect(rules(matching: "token ← \(value)").isEmpty)
+    #expect(rules(matching: "Cookie ← auth=\(value)").isEmpty)
   }
 }

@@ -24,7 +24,8 @@ import Testing
       case .canary, .outcome, .fact: continue
       default: break
       }
-      #expect(!rule.examples.isEmpty && !rule.counterexamples.isEmpty, "\(rule.id)")
+      #expect(!rule.examples.isEmpty, "\(rule.id)")
+      #expect(!rule.counterexamples.isEmpty, "\(rule.id)")
     }
   }
 
@@ -55,7 +56,8 @@ import Testing
   @Test func randomBytesHoldNothing() {
     var random = SeededRandom(2)
     let walk = Walk(Field("", bytes: Bytes(joining: [random.bytes(1 << 20), "bv41", random.bytes(99)])))
-    #expect(walk.matches.isEmpty && walk.damage.isEmpty)
+    #expect(walk.matches.isEmpty)
+    #expect(walk.damage.isEmpty)
   }
 
   @Test(arguments: [

@@ -67,9 +67,8 @@ import Testing
   private func asksForReview(_ name: String = "MistralAPIKey", bundle: [String: Bytes]) throws -> Bool {
     let scratch = try Scratch()
     let folder = "Application/0A1B2C3D-1111-4222-8333-944455566677"
-    let (data, app) = (
-      "private/var/mobile/Containers/Data/\(folder)", "private/var/containers/Bundle/\(folder)/Bank.app"
-    )
+    let data = "private/var/mobile/Containers/Data/\(folder)"
+    let app = "private/var/containers/Bundle/\(folder)/Bank.app"
     try scratch.write(
       data + "/.com.apple.mobile_container_manager.metadata.plist",
       binaryPlist(["MCMMetadataIdentifier": "com.example.bank"]))

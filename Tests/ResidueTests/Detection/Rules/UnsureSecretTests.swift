@@ -43,7 +43,8 @@ import Testing
   @Test func aSureRuleNamesACookieFirst() throws {
     let header = #"{"Set-Cookie": "zq=fAk3x8Kq2ZtR9vLw4NpQ7mBc; \#(Self.lasting); HttpOnly"}"#
     let report = try scan(["Documents/a.json": Bytes(utf8: header)])
-    #expect(report.findings.map(\.rule) == ["token.sign-in-cookie"] && report.findings[0].review == nil)
+    #expect(report.findings.map(\.rule) == ["token.sign-in-cookie"])
+    #expect(report.findings[0].review == nil)
   }
 
   @Test func applesAppsAndBundlesAskForNoReview() throws {
@@ -56,9 +57,9 @@ import Testing
     try folder.write("Bank.app/a.json", Self.cookie)
     let bundled = try withExtendedLifetime(folder) { try Scan(path: folder["Bank.app"]).run() }
     for report in [apples, bundled] {
-      #expect(
-        report.findings.map(\.guess) == [true] && report.findings.map(\.review) == [nil]
-          && report.verdict.passes)
+      #expect(report.findings.map(\.guess) == [true])
+      #expect(report.findings.map(\.review) == [nil])
+      #expect(report.verdict.passes)
     }
   }
 
@@ -67,7 +68,8 @@ import Testing
     try residue.scratch.write("app/Documents/a.json", Self.cookie)
     try residue.scratch.write("empty/Documents/a.txt", text: "a")
     let scan = try residue("scan", "app", "--json", "base.json")
-    #expect(scan.status == 3 && scan.output.contains("NEEDS REVIEW"))
+    #expect(scan.status == 3)
+    #expect(scan.output.contains("NEEDS REVIEW"))
     let fingerprint = try residue("scan", "app", "--json", "-").report().findings[0].fingerprint
     #expect(try residue("scan", "app/Documents/a.json").status == 3)
     #expect(try residue("merge", "base.json", "base.json").status == 3)
@@ -78,6 +80,7 @@ import Testing
     #expect(try residue("show", "app", String(fingerprint.prefix(12))).status == 0)
     #expect(try residue("extract", "app", "--out", "extracted").status == 0)
     try residue.scratch.write("residue.json", text: #"{"severity": {"token.possible-cookie": "info"}}"#)
-    #expect(try residue("scan", "app").status == 0 && residue("merge", "base.json", "base.json").status == 0)
+    #expect(try residue("scan", "app").status == 0)
+    #expect(try residue("merge", "base.json", "base.json").status == 0)
   }
 }

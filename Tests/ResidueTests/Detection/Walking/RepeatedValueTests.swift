@@ -13,7 +13,10 @@ struct RepeatedValueTests {
     func columns() -> [Match] {
       FileObservations(detector).judged(with: walker.takeColumns()).filter { $0.ceiling != .info }
     }
-    for _ in 0..<2 { #expect(walker.searchFields(of: first).isEmpty && columns().isEmpty) }
+    for _ in 0..<2 {
+      #expect(walker.searchFields(of: first).isEmpty)
+      #expect(columns().isEmpty)
+    }
     let matches = walker.searchFields(of: last) + columns()
     return matches.map { detector.rules[$0.rule].id }
   }
@@ -23,17 +26,15 @@ struct RepeatedValueTests {
     ("size", "location", "52.52001,13.40495"),
   ])
   func underAnotherName(harmless: String, telling: String, value: String) {
-    let (first, last) = (
-      Record(fields: [Field(harmless, text: value)]), Record(fields: [Field(telling, text: value)])
-    )
+    let first = Record(fields: [Field(harmless, text: value)])
+    let last = Record(fields: [Field(telling, text: value)])
     #expect(!rules(in: last, after: first).isEmpty)
   }
 
   @Test func inAnotherTable() {
     let fields = [Field("json", text: #"{"sender": "jo", "text": "Half price on all shoes today"}"#)]
-    let (first, last) = (
-      Record(identity: ["campaigns"], fields: fields), Record(identity: ["chat_messages"], fields: fields)
-    )
+    let first = Record(identity: ["campaigns"], fields: fields)
+    let last = Record(identity: ["chat_messages"], fields: fields)
     #expect(!rules(in: last, after: first).isEmpty)
   }
 
@@ -55,7 +56,8 @@ struct RepeatedValueTests {
 
   @Test func aRepeatedCiphertextIsSetAsideOnceInEachFile() {
     var random = SeededRandom(5)
-    let (walker, record) = (Walker(Walk.detector), Record(fields: [Field("blob", bytes: random.bytes(256))]))
+    let walker = Walker(Walk.detector)
+    let record = Record(fields: [Field("blob", bytes: random.bytes(256))])
     for _ in 0..<2 {
       walker.begin(size: 1000)
       for _ in 0..<3 { _ = walker.searchFields(of: record) }
@@ -71,7 +73,8 @@ struct RepeatedValueTests {
       try #require(CleanValueCache.Key($0, as: .data, mode: SearchMode(), name: nil))
     }
     keys.forEach(cache.insert)
-    #expect(cache.contains(keys[39]) && !cache.contains(keys[0]))
+    #expect(cache.contains(keys[39]))
+    #expect(!cache.contains(keys[0]))
     #expect(
       try !cache.contains(
         #require(CleanValueCache.Key(values[39], as: .data, mode: SearchMode(isLog: true), name: nil))))
@@ -81,12 +84,15 @@ struct RepeatedValueTests {
   func cachesChangeNoReport(sample: String?) throws {
     let generated = try Scratch(container: GeneratedEvidence.files())
     var scan = Scan(path: sample.map(CommandRunner.sample) ?? generated.path)
-    (scan.canaries, scan.options.reveal, scan.options.ocrLanguage) = (GeneratedEvidence.canaries, true, nil)
+    scan.canaries = GeneratedEvidence.canaries
+    scan.options.reveal = true
+    scan.options.ocrLanguage = nil
     let cached = try scan.run()
     scan.options.usesCaches = false
     let plain = try scan.run()
-    #expect(
-      !cached.findings.isEmpty && cached.findings == plain.findings && cached.coverage == plain.coverage)
+    #expect(!cached.findings.isEmpty)
+    #expect(cached.findings == plain.findings)
+    #expect(cached.coverage == plain.coverage)
     withExtendedLifetime(generated) {}
   }
 }

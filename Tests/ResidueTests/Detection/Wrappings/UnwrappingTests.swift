@@ -137,7 +137,8 @@ import Testing
       ],
       on: Self.value)
     let cut = try inspect(samples[0])
-    #expect(cut.hits.count == 1 && cut.damage == ["a compressed stream is cut off or damaged"])
+    #expect(cut.hits.count == 1)
+    #expect(cut.damage == ["a compressed stream is cut off or damaged"])
     #expect(try inspect(samples[1]).damage == ["past the limit on nested encodings"])
   }
 

@@ -4,7 +4,8 @@ import Testing
 
 /// Runs the scripts of `docs/ci.md` as they are printed there, against the double of `xcrun`.
 struct RecipeTests {
-  private static let (password, nickname) = ("FAKE-Heron-Desk-41", "zafafabuvu")
+  private static let password = "FAKE-Heron-Desk-41"
+  private static let nickname = "zafafabuvu"
   private var residue: CommandRunner
   private let blocks: [String]
   private let container: String
@@ -48,21 +49,23 @@ struct RecipeTests {
 
   @Test func theRecipeFindsTheStepThatLeakedAndTheOneThatDied() throws {
     let steps = ["Launch", "SignIn", "Checkout / pays", "Chat"]
-    let (writeBaseline, check) = try (
-      block(holding: "--fail-on never"), block(holding: "ci/check-run --baseline")
-    )
+    let writeBaseline = try block(holding: "--fail-on never")
+    let check = try block(holding: "ci/check-run --baseline")
     try play(steps)
     #expect(try shell(writeBaseline).status == 0)
-    #expect(try shell(block(holding: "tar -c")).status == 0 && shell("rm -r copies canaries.env").status == 0)
+    #expect(try shell(block(holding: "tar -c")).status == 0)
+    #expect(try shell("rm -r copies canaries.env").status == 0)
     #expect(try shell(block(holding: "tar -x")).status == 0)
 
     try play(steps, leakingStep: "Checkout / pays")
     let leaking = try shell(check)
-    #expect(leaking.status == 1 && leaking.output.contains("seen in “Checkout___pays”"))
+    #expect(leaking.status == 1)
+    #expect(leaking.output.contains("seen in “Checkout___pays”"))
 
     try play(steps.dropLast())
     let cutShort = try shell(check)
-    #expect(cutShort.status == 3 && cutShort.output.contains("lacks the part “Chat”"))
+    #expect(cutShort.status == 3)
+    #expect(cutShort.output.contains("lacks the part “Chat”"))
     #expect(try residue.scratch.read("xcrun.log").find("terminate") == nil)
   }
 }

@@ -40,22 +40,23 @@ extension CommandRunner {
     let options = ["--canaries", CommandRunner.sample("canaries.env"), "--json", "-"]
     let outcome = try residue.run([CommandRunner.executable] + pull + ["--scan"] + options)
     let report = try outcome.report()
-    #expect(outcome.status == 1 && report.coverage.gaps.isEmpty && report.sources[0].iosVersion == "18.2")
+    #expect(outcome.status == 1)
+    #expect(report.coverage.gaps.isEmpty)
+    #expect(report.sources[0].iosVersion == "18.2")
     let answers = report.findings.filter { $0.canary == "security-answer" }
     #expect(
       answers.compactMap(\.app).sorted() == ["com.example.bank", "com.example.bank.widget", "group.shared"])
     let inPlace = try residue.run(
       [CommandRunner.executable, "scan", "device", "--app", "com.example.bank"] + options
     ).report()
-    #expect(
-      Set(inPlace.findings.map(\.fingerprint)).isSubset(of: report.findings.map(\.fingerprint))
-        && inPlace.findings.count > 8)
+    #expect(Set(inPlace.findings.map(\.fingerprint)).isSubset(of: report.findings.map(\.fingerprint)))
+    #expect(inPlace.findings.count > 8)
     #expect(
       !FileManager.default.fileExists(
         atPath: residue.scratch["pulled/data/Containers/Data/PluginKitPlugin/Q"]))
     #expect(
-      try residue.scratch.read("xcrun.log").find("terminate AAAA com.example.bank\nsimctl spawn") != nil
-        && residue.names().contains("flushed"))
+      try residue.scratch.read("xcrun.log").find("terminate AAAA com.example.bank\nsimctl spawn") != nil)
+    #expect(try residue.names().contains("flushed"))
   }
 
   @Test(arguments: [
@@ -78,9 +79,9 @@ extension CommandRunner {
     let report = try residue.run(
       [CommandRunner.executable] + pull + ["--scan", "--canary", "a=Wobbly Pangolin", "--json", "-"]
     ).report()
-    #expect(
-      report.coverage.gaps.isEmpty && report.apps.first?.files == 4
-        && report.findings.contains { $0.occurrences[0].path.hasSuffix("system.log") })
+    #expect(report.coverage.gaps.isEmpty)
+    #expect(report.apps.first?.files == 4)
+    #expect(report.findings.contains { $0.occurrences[0].path.hasSuffix("system.log") })
   }
 
   @Test mutating func preferencesThatWereNotFlushedAreAGap() throws {
@@ -117,7 +118,8 @@ extension CommandRunner {
     ]
     kill(process.processIdentifier, SIGCONT)
     process.waitUntilExit()
-    #expect(results == [0, 0, 0, 0] && process.terminationStatus == 0)
+    #expect(results == [0, 0, 0, 0])
+    #expect(process.terminationStatus == 0)
     if wasInTime {
       #expect(try residue.names(in: "pulled/" + work).filter { $0.hasPrefix("z") } == ["z-upload.json"])
     }
@@ -134,9 +136,8 @@ extension CommandRunner {
       "PATH": "\(folder):\(residue.environment["PATH"] ?? "")",
     ]) { $1 }
     #expect(try residue.run([Repository.root + "/scripts/action", "scan"]).status == 1)
-    #expect(
-      try residue.scratch.read("summary").find("recovery-code") != nil
-        && !residue.scratch.read("out/residue.sarif").isEmpty)
+    #expect(try residue.scratch.read("summary").find("recovery-code") != nil)
+    #expect(try !residue.scratch.read("out/residue.sarif").isEmpty)
     #expect(try residue.scratch.read("out/residue.xml").find("The control “transfer-memo” is stored") != nil)
   }
 

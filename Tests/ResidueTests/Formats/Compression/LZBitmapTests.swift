@@ -18,10 +18,11 @@ import Testing
   func theLastTokenIsARunOrAPatternAsTheFlagsSay(flags: UInt8, tokens: [UInt8]) throws {
     let packed = stream(flags: flags, tokens: tokens, size: 56)
     let expansion = AppleCodec.lzbitmap.expand(packed, limit: 100)
-    #expect(
-      expansion.bytes.string == String(repeating: "abcdefgh", count: 7) && expansion.consumed == packed.count)
+    #expect(expansion.bytes.string == String(repeating: "abcdefgh", count: 7))
+    #expect(expansion.consumed == packed.count)
     let cut = AppleCodec.lzbitmap.expand(packed.slice(upTo: packed.count - 3), limit: 100)
-    #expect(cut.bytes == expansion.bytes && cut.ending == .damaged)
+    #expect(cut.bytes == expansion.bytes)
+    #expect(cut.ending == .damaged)
     try expectSurvivesDamage("lzbitmap", sample: packed, rounds: 300)
   }
 }

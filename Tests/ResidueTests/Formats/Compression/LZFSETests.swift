@@ -5,7 +5,8 @@ import Testing
 @Suite struct LZFSETests {
   private static func text(rows: Int) -> Bytes {
     let lines = (0..<rows).map { (row: Int) -> String in
-      let (notes, dashes) = (String(repeating: "note ", count: row % 4), row % 7 * row % 60)
+      let notes = String(repeating: "note ", count: row % 4)
+      let dashes = row % 7 * row % 60
       return "row \(row * row % 13): fake \(notes)\(String(repeating: "-", count: dashes))\n"
     }
     return Bytes(utf8: lines.joined())
@@ -16,7 +17,8 @@ import Testing
     let expansion = LZFSE.expand(Bytes(joining: [stream, "trailing"]))
     #expect(AppleCodec(of: stream) == .lzfse)
     #expect(expansion.bytes == Self.text(rows: rows))
-    #expect(expansion.ending == .complete && expansion.consumed == stream.count)
+    #expect(expansion.ending == .complete)
+    #expect(expansion.consumed == stream.count)
     try expectSurvivesDamage("lzfse", sample: stream)
   }
 
@@ -28,14 +30,16 @@ import Testing
   @Test func keepsWhatCameBeforeTheCut() {
     let expansion = LZFSE.expand(Self.lzvn.slice(upTo: 100))
     #expect(expansion.ending == .damaged)
-    #expect(expansion.bytes.count > 100 && Self.text(rows: 40).hasPrefix(expansion.bytes))
+    #expect(expansion.bytes.count > 100)
+    #expect(Self.text(rows: 40).hasPrefix(expansion.bytes))
   }
 
   @Test func stopsAtTheLimit() {
     let text = Self.text(rows: 150)
     #expect(LZFSE.expand(Self.packedHeader, limit: text.count).ending == .complete)
     let expansion = LZFSE.expand(Self.packedHeader, limit: 1000)
-    #expect(expansion.ending == .pastLimit && expansion.bytes == text.slice(upTo: 1000))
+    #expect(expansion.ending == .pastLimit)
+    #expect(expansion.bytes == text.slice(upTo: 1000))
   }
 
   @Test func otherBytesAreNoStream() {

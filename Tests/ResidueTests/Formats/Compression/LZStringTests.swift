@@ -67,7 +67,9 @@ struct LZStringTests {
     let (stored, packing) = Self.forms[form]
     let cut = stored.slice(upTo: stored.count - 16)
     let start = try #require(LZString(cut, packing)).expand(limit: 1000)
-    #expect(start.ending == .damaged && start.bytes.count > 90 && Self.plain.hasPrefix(start.bytes))
+    #expect(start.ending == .damaged)
+    #expect(start.bytes.count > 90)
+    #expect(Self.plain.hasPrefix(start.bytes))
     #expect(try report(on: cut).coverage.gaps.count == 1)
   }
 
@@ -80,7 +82,8 @@ struct LZStringTests {
   @Test func otherDataIsNeverTakenForIt() {
     var random = SeededRandom(35)
     for _ in 0..<2000 {
-      let (bytes, text) = (random.bytes(200), Bytes(utf8: random.text(200)))
+      let bytes = random.bytes(200)
+      let text = Bytes(utf8: random.text(200))
       #expect(LZString.Packing.unicode.allSatisfy { LZString(bytes, $0)?.isCertain != true })
       #expect(LZString(text, .base64)?.isCertain != true)
     }

@@ -22,7 +22,8 @@ import Testing
   @Test func aTableAloneIsAllLive() {
     let carving = Carving("db/000005.ldb", table)
     #expect(carving.storedPairs(.live) == ["a-kept=\(kept)", "gone=fake-gone", "token=fake-old"])
-    #expect(carving.sink.damage.isEmpty && carving.sink.liveRecords == 4)
+    #expect(carving.sink.damage.isEmpty)
+    #expect(carving.sink.liveRecords == 4)
     #expect(carving.records.last?.identity == ["remote_document"])
     #expect(carving.records.last?.label == ["remote_document", "users", "u1"])
     #expect(carving.storedTexts(.live).last == "fake-doc")
@@ -50,9 +51,11 @@ import Testing
         + UInt16(covered.count - 1).storedLowFirst + covered
     }
     let whole = Carving("000003.log", Bytes(file))
-    #expect(whole.storedPairs(.live) == ["k=\(value)"] && whole.sink.damage.isEmpty)
+    #expect(whole.storedPairs(.live) == ["k=\(value)"])
+    #expect(whole.sink.damage.isEmpty)
     let cut = Carving("000003.log", Bytes(file.dropLast(10)))
-    #expect(cut.storedPairs(.live) == ["k=\(value.dropLast(10))"] && !cut.sink.damage.isEmpty)
+    #expect(cut.storedPairs(.live) == ["k=\(value.dropLast(10))"])
+    #expect(!cut.sink.damage.isEmpty)
   }
 
   @Test func leavesTextLogsAlone() {

@@ -20,12 +20,15 @@ import Testing
 
   @Test func isRecognisedUnderAnyName() {
     let carving = Carving("Documents/vault", encrypted)
-    #expect(carving.carver == "realm" && carving.sink.isEncrypted && carving.sink.facts.isEmpty)
+    #expect(carving.carver == "realm")
+    #expect(carving.sink.isEncrypted)
+    #expect(carving.sink.facts.isEmpty)
   }
 
   @Test func needsBothHalvesOfTheKey() throws {
     let cipher = try RealmCipher(MemorySource(encrypted))
-    let (first, second) = (key.slice(upTo: 32), key.slice(from: 32))
+    let first = key.slice(upTo: 32)
+    let second = key.slice(from: 32)
     for wrong in [Bytes(joining: [first, first]), Bytes(joining: [second, second]), first] {
       #expect(RealmDecryptor(MemorySource(encrypted))?.decrypt(with: TrialKey(wrong)) == nil)
     }

@@ -47,7 +47,8 @@ import Testing
     let carving = Carving("a.realm", users())
     let remnants = carving.storedTexts(.remnant)
     #expect(remnants.prefix(4) == ["changeset", "old-password", "first old note", "second old note"])
-    #expect(remnants.count == 5 && remnants[4].hasSuffix("torn-off-content"))
+    #expect(remnants.count == 5)
+    #expect(remnants[4].hasSuffix("torn-off-content"))
     #expect(carving.storedTexts(.live) == ["fake-one", "fake-two"])
   }
 
@@ -61,7 +62,8 @@ import Testing
   }
 
   @Test(arguments: [22, 23] as [UInt8]) func readsBothLayoutsOfDictionary(format: UInt8) {
-    let (keys, values) = (writer.shortStrings("token"), writer.mixed(["fake"]))
+    let keys = writer.shortStrings("token")
+    let values = writer.mixed(["fake"])
     let root = format == 22 ? writer.cluster(count: 1, keys, values) : writer.references(keys, values)
     #expect(
       oneObject(format: format, 2 << 16 | 2, attributes: 64, leaf: writer.references(root)).storedObjects == [
@@ -104,7 +106,8 @@ import Testing
   @Test func olderFormatsGetALiveStringScan() {
     let carving = Carving("a.realm", writer.file(format: 5, tables: ["class_A": writer.smallBlobs("fake\0")]))
     #expect(carving.storedTexts(.live).contains("fake"))
-    #expect(carving.sink.detail == "file format 5" && carving.sink.damage.isEmpty)
+    #expect(carving.sink.detail == "file format 5")
+    #expect(carving.sink.damage.isEmpty)
   }
 
   @Test func aDamagedColumnKeepsItsStringsLive() {
@@ -126,7 +129,8 @@ import Testing
 
   @Test func aCutOffRealmIsStillFlagged() {
     let carving = Carving("a.realm", users().slice(upTo: 200))
-    #expect(carving.sink.facts.count == 1 && !carving.sink.damage.isEmpty)
+    #expect(carving.sink.facts.count == 1)
+    #expect(!carving.sink.damage.isEmpty)
   }
 
   @Test func theNameAloneNeedsCiphertext() {
@@ -134,7 +138,9 @@ import Testing
     #expect(Carving("a.realm", random.bytes(9000)).sink.isEncrypted)
     #expect(Carving("a.bin", random.bytes(8192)).carver != "realm")
     let text = Carving("a.realm", Bytes(utf8: random.text(9000)))
-    #expect(!text.sink.isEncrypted && !text.sink.damage.isEmpty && text.storedTexts(.live).count == 1)
+    #expect(!text.sink.isEncrypted)
+    #expect(!text.sink.damage.isEmpty)
+    #expect(text.storedTexts(.live).count == 1)
     #expect(Carving("a.realm.lock", Bytes(repeatElement(0, count: 1184))).sink.damage.isEmpty)
   }
 

@@ -85,7 +85,8 @@ struct SQLiteRecoveryTests {
     var written: Set<Bytes> = []
     for step in 0..<300 {
       let text = random.text([20, 50, 200, 200, 2500][random.int(0..<5)] + random.int(0..<30))
-      let (table, row) = (random.int(0..<3) == 0 ? "tag" : "note", random.int(1..<60))
+      let table = random.int(0..<3) == 0 ? "tag" : "note"
+      let row = random.int(1..<60)
       written.insert(Bytes(utf8: text))
       switch random.int(0..<4) {
       case 0: try writer.run("DELETE FROM \(table) WHERE rowid BETWEEN \(row) AND \(row + 3)")

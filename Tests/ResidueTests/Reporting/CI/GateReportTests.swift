@@ -80,7 +80,8 @@ struct GateReportTests {
     let new = Bank.report([Bank.finding(path: "a``b\n# c", location: "<b>") { $0.title = "<i>[x](y)" }])
     let text = MarkdownReport.render(ReportDiff(old: Bank.report(), new: new))
     #expect(text.hasPrefix("## residue failed: 1 new finding\n"))
-    #expect(text.contains(#"``` a``b\u{a}# c ```"#) && text.contains("`<b>`"))
+    #expect(text.contains(#"``` a``b\u{a}# c ```"#))
+    #expect(text.contains("`<b>`"))
     #expect(text.contains(#"\<i\>\[x\](y)"#))
   }
 }

@@ -37,7 +37,8 @@ import Testing
   @Test func theWorstResultsAreKeptAndTheRestAreCounted() throws {
     let low = Array(repeating: Bank.finding(severity: .low), count: SARIFReport.mostResults + 1)
     let run = try run(low + [Bank.finding(severity: .high)])
-    #expect(run.results.count == SARIFReport.mostResults && run.results[0].level == "error")
+    #expect(run.results.count == SARIFReport.mostResults)
+    #expect(run.results[0].level == "error")
     #expect(
       run.invocations[0].toolExecutionNotifications[0].message.text.contains("leaves out 2 findings: 2 low."))
   }

@@ -39,7 +39,9 @@ import Testing
     #expect(result("0302") { $0.apps[0].hasCaches = false } == .notTested)
     #expect(result("0302") { $0.source.kind = "bundle" } == .notTested)
     #expect(result("0302") { $0.missingControls = ["name"] } == .notTested)
-    #expect(result("0299") == .notTested && result("0214") == .notTested && result("0290") == .notTested)
+    #expect(result("0299") == .notTested)
+    #expect(result("0214") == .notTested)
+    #expect(result("0290") == .notTested)
     #expect(result("0299") { $0.artifacts[0].protectionClass = 1 } == .passed)
     #expect(result("0290") { $0.artifacts = [store("snapshot", app: Bank.id)] } == .passed)
     #expect(result("0296") { $0.artifacts = [store("log", app: Bank.id)] } == .notTested)
@@ -74,7 +76,9 @@ import Testing
     }
     let rows = Checklist(report).rows
     let row = try #require(rows.first { $0[0] == "MASTG-TEST-0302" })
-    #expect(row[2] == "Passed" && row[3].contains("A test account") && row[3].contains(Bank.preferences))
+    #expect(row[2] == "Passed")
+    #expect(row[3].contains("A test account"))
+    #expect(row[3].contains(Bank.preferences))
     #expect(rows.contains { $0[0] == "MASTG-TEST-0266" && $0[2] == "Failed" })
   }
 }

@@ -67,9 +67,9 @@ struct CiphertextProofTests {
   @Test(arguments: ["json", "plist", "column", "file", "hive", "a.sqlite", "vault"])
   func aKeyThatIsBetterHiddenFixesNothing(form: String) throws {
     let files = try files(form)
-    let (old, hidden, gone) = try (
-      stored(files, key: .onDisk), stored(files, key: .hidden), stored([:], key: .hidden)
-    )
+    let old = try stored(files, key: .onDisk)
+    let hidden = try stored(files, key: .hidden)
+    let gone = try stored([:], key: .hidden)
     let kept = try stored(files, key: .inKeychain)
     #expect(statuses(old, hidden) == [.unverified, .unverified])
     #expect(statuses(old, kept) == [.fixed, .fixed])
@@ -80,7 +80,8 @@ struct CiphertextProofTests {
       ])
     #expect(statuses(ReportMerge.merge([old, old]), ReportMerge.merge([kept, gone])) == [.fixed, .fixed])
 
-    var (earlierOld, earlierNew) = (old, hidden)
+    var earlierOld = old
+    var earlierNew = hidden
     earlierOld.coverage.ciphertexts = nil
     earlierNew.coverage.ciphertexts = nil
     #expect(statuses(earlierOld, hidden) == [.unverified, .unverified])
@@ -110,10 +111,8 @@ struct CiphertextProofTests {
   }
 
   @Test func aCiphertextThatMovedToAnotherFileIsNotFixed() throws {
-    let (old, new) = (
-      try stored(["Documents/a.bin": Self.box], key: .onDisk),
-      try stored(["Library/vault.bin": Self.box], key: .hidden)
-    )
+    let old = try stored(["Documents/a.bin": Self.box], key: .onDisk)
+    let new = try stored(["Library/vault.bin": Self.box], key: .hidden)
     let changes = ReportDiff(old: old, new: new).changes.filter {
       $0.finding.occurrences[0].path == "Documents/a.bin"
     }

@@ -27,7 +27,8 @@ import Testing
   }
 
   @Test func aFindingNamesItsSDKByPathHostOrKey() throws {
-    #expect(SDK.all.count >= 30 && Set(SDK.all.map(\.name)).count == SDK.all.count)
+    #expect(SDK.all.count >= 30)
+    #expect(Set(SDK.all.map(\.name)).count == SDK.all.count)
     let hex = ["password", "Fake-Hörse-7"].map { Bytes(utf8: $0).hex }
     let report = try scan([
       "Library/Caches/com.crashlytics.data/a.clsrecord": Bytes(
@@ -37,9 +38,8 @@ import Testing
       ]),
     ])
     #expect(report.findings.map(\.sdk) == ["Crashlytics", "RevenueCat", nil])
-    #expect(
-      report.findings[0].rule == "password.plain"
-        && report.findings[0].occurrences[0].event == "kv › password")
+    #expect(report.findings[0].rule == "password.plain")
+    #expect(report.findings[0].occurrences[0].event == "kv › password")
     #expect(report.findings[0].fix[0].contains("setCustomValue"))
     #expect(
       SDK.writing(at: Location([LocationStep(.request, "POST https://api2.amplitude.com/2/httpapi")]))?.name
@@ -59,17 +59,16 @@ import Testing
   }
 
   @Test func onlyAControlProvesThatTheTestRan() throws {
-    let (old, ran, idle) = (
-      try run(storing: [email, "fakenickname"]), try run(storing: ["fakenickname"]), try run(storing: ["x"])
-    )
+    let old = try run(storing: [email, "fakenickname"])
+    let ran = try run(storing: ["fakenickname"])
+    let idle = try run(storing: ["x"])
     #expect([old, ran, idle, try run(storing: [email])].map { Verdict($0).exitCode } == [1, 0, 3, 1])
     #expect(
       ReportDiff(old: old, new: ran).changes.map { [$0.status.rawValue, $0.reason] } == [
-        ["fixed", "The new source would hold it, and does not."]
+        ["fixed", "The file is gone, and the new evidence would include it if it still existed."]
       ])
-    #expect(
-      ReportDiff(old: old, new: idle).changes.map(\.status) == [.unverified]
-        && Verdict(ReportDiff(old: idle, new: idle)).exitCode == 3)
+    #expect(ReportDiff(old: old, new: idle).changes.map(\.status) == [.unverified])
+    #expect(Verdict(ReportDiff(old: idle, new: idle)).exitCode == 3)
     #expect(Verdict(ReportMerge.merge([ran, idle])).exitCode == 3)
     #expect(
       try ReportDiff(old: old, new: run(storing: ["x"], control: false)).changes[0].reason?.contains(
@@ -105,7 +104,8 @@ import Testing
           of: #/"(uri|primaryLocationLineHash)" ?: ?"[^"]*"/#
         ).map { String($0.0) }.uniqued()
       }
-      #expect(lines[0].count == 2 && lines[0] == lines[1])
+      #expect(lines[0].count == 2)
+      #expect(lines[0] == lines[1])
     }
   }
 }

@@ -69,9 +69,9 @@ struct MissingPartsTests {
   }
 
   @Test func aFindingOfAMissingPartIsNeverFixed() {
-    let (own, shared, other) = (
-      Bank.finding(location: "chat"), Bank.finding(location: "both"), Bank.finding(location: "signIn")
-    )
+    let own = Bank.finding(location: "chat")
+    let shared = Bank.finding(location: "both")
+    let other = Bank.finding(location: "signIn")
     let old = ReportMerge.merge([part("=SignIn", [shared, other]), part("=Chat", [own, shared])])
     var new = run(["=SignIn"])
     let diff = ReportDiff(old: old, new: new)
@@ -82,7 +82,8 @@ struct MissingPartsTests {
     #expect(SARIFReport.render(new, diff: diff).contains("The part “Chat” ran"))
     new.options.allowGaps = true
     let excused = ReportDiff(old: old, new: new)
-    #expect(Verdict(excused).exitCode == 0 && excused.changes(withStatus: .unverified).count == 2)
+    #expect(Verdict(excused).exitCode == 0)
+    #expect(excused.changes(withStatus: .unverified).count == 2)
   }
 
   @Test func anyOfThePartsThatShareANameMayBeTheMissingOne() {
@@ -115,9 +116,12 @@ struct MissingPartsTests {
     func isSkipped(_ parts: Report...) -> Bool {
       JUnitReport.render(ReportMerge.merge(parts)).contains("is not on disk\" time=\"0\"><skipped")
     }
-    let (lacking, holding) = (captured(lacking: ["password"]), captured(lacking: []))
-    #expect(isSkipped(lacking) && isSkipped(Bank.report(), lacking, lacking))
-    #expect(!isSkipped(Bank.report()) && !isSkipped(lacking, holding))
+    let lacking = captured(lacking: ["password"])
+    let holding = captured(lacking: [])
+    #expect(isSkipped(lacking))
+    #expect(isSkipped(Bank.report(), lacking, lacking))
+    #expect(!isSkipped(Bank.report()))
+    #expect(!isSkipped(lacking, holding))
     #expect(!isSkipped(ReportMerge.merge([holding, Bank.report()]), lacking))
     #expect(HTMLReport.render(lacking).contains("may not have typed them: password"))
   }

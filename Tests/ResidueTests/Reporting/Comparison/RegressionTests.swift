@@ -33,14 +33,17 @@ struct RegressionTests {
     let excluded = report(old, backup: .excluded)
     #expect(statuses(excluded, report(new)) == [.grew])
     #expect(statuses(report(old), report(new, backup: .excluded)) == [.unchanged])
-    var (zipped, image) = (report(new), report(new))
+    var zipped = report(new)
+    var image = report(new)
     zipped.source.packaging = "zip"
     image.source.kind = "image"
-    #expect(statuses(excluded, zipped) == [.unchanged] && statuses(excluded, image) == [.unchanged])
+    #expect(statuses(excluded, zipped) == [.unchanged])
+    #expect(statuses(excluded, image) == [.unchanged])
   }
 
   @Test func oneShardThatLostTheExclusionIsEnough() {
-    let (excluded, included) = (report("Documents/a.json", backup: .excluded), report("Documents/a.json"))
+    let excluded = report("Documents/a.json", backup: .excluded)
+    let included = report("Documents/a.json")
     #expect(
       statuses(ReportMerge.merge([excluded, excluded]), ReportMerge.merge([excluded, included])) == [.grew])
   }

@@ -35,7 +35,8 @@ struct ReportDiffTests {
   }
 
   @Test func liveAgainstRemnantIsTiming() {
-    let (remnant, live) = (Bank.report([Bank.finding(state: .remnant)]), Bank.report([Bank.finding()]))
+    let remnant = Bank.report([Bank.finding(state: .remnant)])
+    let live = Bank.report([Bank.finding()])
     #expect(statuses(remnant, live) == [.unchanged])
     #expect(statuses(live, remnant) == [.unchanged])
   }
@@ -46,7 +47,8 @@ struct ReportDiffTests {
       let app = prefix + id + suffix
       return Bank.report([Bank.finding(app: app, path: "Library/Preferences/\(app).plist")], app: app)
     }
-    let (old, new) = (report("com.example.debug"), report(Bank.id))
+    let old = report("com.example.debug")
+    let new = report(Bank.id)
     #expect(statuses(old, new, map: ["com.example.debug": Bank.id]) == [.unchanged])
     #expect(statuses(old, new, map: ["com.example.deb": Bank.id]) == [.new, .unverified])
     #expect(ReportDiff(old: old, new: new).notes.contains { $0.contains("--map-app") })
@@ -194,11 +196,10 @@ struct ReportDiffTests {
   }
 
   @Test func anIdThatPassesForAWordGoesWithItsSiblings() {
-    let (plain, both) = (
-      report(locations: "u/a1b2c3d4e5f6g7h › a"),
-      report(locations: "u/a1b2c3d4e5f6g7h › a", "u/kzvtq1mhgdwrxpb › a")
-    )
-    #expect(statuses(plain, both) == [.unchanged, .unchanged] && statuses(both, plain) == [.unchanged])
+    let plain = report(locations: "u/a1b2c3d4e5f6g7h › a")
+    let both = report(locations: "u/a1b2c3d4e5f6g7h › a", "u/kzvtq1mhgdwrxpb › a")
+    #expect(statuses(plain, both) == [.unchanged, .unchanged])
+    #expect(statuses(both, plain) == [.unchanged])
     #expect(
       statuses(plain, report(locations: "u/a1b2c3d4e5f6g7h › a", "u/oauth2LoginData › a")) == [
         .new, .unchanged,

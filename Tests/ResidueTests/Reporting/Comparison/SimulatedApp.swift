@@ -17,7 +17,8 @@ struct SimulatedApp {
 
   /// In a baseline, nothing has been sent yet.
   init(seed: UInt64, change: Change? = nil, isBaseline: Bool = false) throws {
-    (random, self.change) = (SeededRandom(seed), change)
+    random = SeededRandom(seed)
+    self.change = change
     email = "\(id(9, of: "bdkmnaeou"))@example.com"
     let writers: [(inout Self) throws -> [String: Bytes]] = [
       { $0.crashlytics() }, { $0.sentry() }, { $0.amplitude() }, { $0.segment() }, { $0.datadog() },
@@ -58,7 +59,8 @@ struct SimulatedApp {
     func line(_ text: String) -> String { #"{"log":{"msg":"\#(hex(text))","time":1}}"# }
     let folder =
       "Library/Caches/com.crashlytics.data/com.example.bank/v5/reports/\(pick("active", "processing"))/\(id(32))"
-    let (keys, took) = ([pair("user"), pair("search")], random.int(1..<900))
+    let keys = [pair("user"), pair("search")]
+    let took = random.int(1..<900)
     let lines = [line("login \(email) in \(took) ms"), line("searched for \(email)")]
     return [
       "\(folder)/user_\(pick("incremental", "compacted"))_kv.clsrecord": joined(
@@ -148,9 +150,8 @@ struct SimulatedApp {
   }
 
   private mutating func ownFiles() throws -> [String: Bytes] {
-    let (capitals, mixed) = (
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-    )
+    let capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+    let mixed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
     var lines = (0..<random.int(1..<30)).map { _ in
       "17:19:\(random.int(10..<60)) [Auth] login \(email) request \(id(8, of: capitals)) took \(random.int(1..<900)) ms"
     }

@@ -5,10 +5,11 @@ import Testing
 
 @Suite struct SteadyGateTests {
   private static let mail = "jo.fake@example.com"
-  private static let (lower, upper, digits) = (
-    "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789"
-  )
-  private static let (hex, base62) = (digits + "abcdef", lower + upper + digits)
+  private static let lower = "abcdefghijklmnopqrstuvwxyz"
+  private static let upper = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+  private static let digits = "0123456789"
+  private static let hex = digits + "abcdef"
+  private static let base62 = lower + upper + digits
 
   /// A prefix, an alphabet and a length.
   private static let styles: [(String, String, Int)] = [
@@ -164,6 +165,7 @@ import Testing
       let pair = #"[{"name": "key_\#(prefix + id)", "value": {"who": "\#(Self.mail)"}}]"#
       return try run(["Documents/a.json": pair]).findings.map(\.fingerprint)
     }
-    #expect(Set(fingerprints).count == 1 && fingerprints[0].count == 1)
+    #expect(Set(fingerprints).count == 1)
+    #expect(fingerprints[0].count == 1)
   }
 }

@@ -17,8 +17,9 @@ struct HTMLReportTests {
     let stored = try JSONReport.read(Bytes(utf8: JSONReport.render(written)))
     let page = HTMLReport.render(ReportMerge.merge([stored, stored]))
     #expect(stored.notes == ["Two items are sealed. Export them.", "Left out: group.other.", "Plain."])
-    #expect(
-      page.contains(">Two items are sealed.<") && page.contains(">Plain.<") && !page.contains("group.other"))
+    #expect(page.contains(">Two items are sealed.<"))
+    #expect(page.contains(">Plain.<"))
+    #expect(!page.contains("group.other"))
   }
 
   @Test(arguments: ["style", "script"])
@@ -26,7 +27,8 @@ struct HTMLReportTests {
     let page = HTMLReport.render(Bank.report())
     let content = page.components(separatedBy: "<\(tag)>")[1].components(separatedBy: "</\(tag)>")[0]
     let hash = Data(HashFunction.sha256.hash(Bytes(utf8: content))).base64EncodedString()
-    #expect(content.count > 1000 && page.contains("\(tag)-src 'sha256-\(hash)'"))
+    #expect(content.count > 1000)
+    #expect(page.contains("\(tag)-src 'sha256-\(hash)'"))
   }
 
   @Test func evidenceIsNeverMarkup() {
@@ -66,7 +68,8 @@ struct HTMLReportTests {
     let page = HTMLReport.render(report)
     #expect(page.contains(#"viewBox="0 0 750 1334""#))
     #expect(page.contains(#"<rect x="10" y="20" width="300" height="40"/>"#))
-    #expect(!page.contains("data:image/png") && !page.contains("Confidential"))
+    #expect(!page.contains("data:image/png"))
+    #expect(!page.contains("Confidential"))
     report.artifacts[1].picture?.png = "iVBORw0K"
     #expect(HTMLReport.render(report).contains("data:image/png;base64,iVBORw0K"))
     #expect(HTMLReport.render(report).contains("Confidential"))

@@ -47,7 +47,8 @@ struct AppSummaryTests {
 
   @Test func noAppPassesInEvidenceThatIsCutOff() {
     let rows = rows(phone([], gaps: [Gap(app: nil, path: ".", reason: "cut off")]))
-    #expect(rows.count == 3 && rows.allSatisfy { $0.contains(": incomplete") })
+    #expect(rows.count == 3)
+    #expect(rows.allSatisfy { $0.contains(": incomplete") })
   }
 
   @Test func aCanaryInApplesContainerIsNotFoldedAway() {
@@ -76,8 +77,10 @@ struct AppSummaryTests {
       [Bank.finding(app: $0), Bank.finding(severity: .high, app: "com.apple.\($0)")]
     }
     let text = phone(findings, others: apps).text(as: format)
-    let (app, system) = try (#require(text.firstRange(of: "org.app1")), #require(text.firstRange(of: "iOS")))
-    #expect(app.lowerBound < system.lowerBound && text.count { $0 == "\n" } < 900)
+    let app = try #require(text.firstRange(of: "org.app1"))
+    let system = try #require(text.firstRange(of: "iOS"))
+    #expect(app.lowerBound < system.lowerBound)
+    #expect(text.count { $0 == "\n" } < 900)
     #expect(
       text.contains(format == .text ? "140 more; --json lists all" : "The JSON report has 290 more issues."))
   }

@@ -27,9 +27,10 @@ import Testing
         == report.findings.map(\.fingerprint).sorted())
     for format in [ReportFormat.text, .html, .markdown] {
       let text = report.text(as: format)
-      #expect(
-        text.contains("2 files in queue keep a password and a token") && text.contains("found in 1 other"))
-      #expect(text.contains(report.findings[0].fingerprint) && !text.contains(Self.token))
+      #expect(text.contains("2 files in queue keep a password and a token"))
+      #expect(text.contains("found in 1 other"))
+      #expect(text.contains(report.findings[0].fingerprint))
+      #expect(!text.contains(Self.token))
     }
   }
 
@@ -59,11 +60,12 @@ import Testing
         """)
     let report = try scan(["Documents/a.json": Self.login]) { $0.configuration = settings }
     let page = report.text(as: .html)
-    #expect(page.contains("<h1>Audit of &lt;Bank&gt;</h1>") && page.contains("The Bank (com.example.bank)"))
+    #expect(page.contains("<h1>Audit of &lt;Bank&gt;</h1>"))
+    #expect(page.contains("The Bank (com.example.bank)"))
     #expect(page.contains("The file a.json keeps a token<"))
     for text in [page, report.text(as: .markdown)] {
       #expect(!["Password in a file", "A demo value", "accepted finding"].contains(where: text.contains))
     }
-    #expect(report.notes.contains { $0.hasSuffix("lacks: Gone.") })
+    #expect(report.notes.contains { $0.hasSuffix("not in this scan: Gone.") })
   }
 }

@@ -42,7 +42,8 @@ import Testing
     #expect(
       issue.fix.hasPrefix(
         "Remove the log statement, or use os.Logger with privacy: .private. Drop the password"))
-    #expect(issue.fix.sentences.count == 3 && issue.fixes.joined().contains("even private values"))
+    #expect(issue.fix.sentences.count == 3)
+    #expect(issue.fixes.joined().contains("even private values"))
   }
 
   @Test func everyRuleGivesShortTextsForAClient() {
@@ -52,8 +53,10 @@ import Testing
       }
     }
     for issue in findings.map({ issue($0) }) + Bank.report(findings).openIssues {
-      #expect((1...3).contains(issue.impact.sentences.count) && (1...3).contains(issue.fix.sentences.count))
-      #expect(issue.fix.hasPrefix("Use URLSessionConfiguration") && !issue.fixes.joined().contains("Check "))
+      #expect((1...3).contains(issue.impact.sentences.count))
+      #expect((1...3).contains(issue.fix.sentences.count))
+      #expect(issue.fix.hasPrefix("Use URLSessionConfiguration"))
+      #expect(!issue.fixes.joined().contains("Check "))
     }
     let harmless = Rule.builtIn.filter { $0.kind != nil && $0.severity >= .medium && $0.harm == nil }
     #expect(harmless.map(\.id) == [])
@@ -88,7 +91,9 @@ import Testing
     let locked = Bank.finding(location: "a") { ($0.backup, $0.protectionClass) = (.excluded, 1) }
     #expect(issue(locked).exposure.hasSuffix("only while the device is unlocked."))
     let mixed = issue(locked, Bank.finding(location: "b")).exposure
-    #expect(mixed.contains("some of the data") && !mixed.contains("Only") && !mixed.contains("unlocked"))
+    #expect(mixed.contains("some of the data"))
+    #expect(!mixed.contains("Only"))
+    #expect(!mixed.contains("unlocked"))
   }
 
   @Test func theStepsLeadToTheWorstFinding() {

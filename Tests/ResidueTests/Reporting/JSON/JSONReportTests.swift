@@ -43,12 +43,11 @@ struct JSONReportTests {
     }
     let stored = try Data(contentsOf: URL(fileURLWithPath: "\(Repository.root)/Tests/Fixtures/\(name).json"))
     let written = try Data(JSONReport.render(JSONReport.read(Bytes(stored))).utf8)
-    let (before, after) = try (
-      members(JSONSerialization.jsonObject(with: stored)),
-      members(JSONSerialization.jsonObject(with: written))
-    )
+    let before = try members(JSONSerialization.jsonObject(with: stored))
+    let after = try members(JSONSerialization.jsonObject(with: written))
     // The migration replaces what gave a value away: a statement's hash, and the name of a Wi-Fi network.
-    let (replaced, paths) = (before.subtracting(after), Set(after.map { $0.prefix { $0 != " " } }))
+    let replaced = before.subtracting(after)
+    let paths = Set(after.map { $0.prefix { $0 != " " } })
     #expect(before.count > 100)
     #expect(
       replaced.filter {

@@ -14,11 +14,14 @@ struct OmitCleanTests {
   }
 
   @Test func itServesAsABaseline() throws {
-    let (leaky, clean) = (try container(secret: "Fake-Horse-7"), try container(secret: nil))
+    let leaky = try container(secret: "Fake-Horse-7")
+    let clean = try container(secret: nil)
     let brief = try JSONReport.read(Bytes(utf8: JSONReport.render(leaky.withoutCleanArtifacts)))
-    #expect(brief.omittedArtifacts == 3 && brief.artifacts.count == leaky.artifacts.count - 3)
+    #expect(brief.omittedArtifacts == 3)
+    #expect(brief.artifacts.count == leaky.artifacts.count - 3)
     let same = ReportDiff(old: brief, new: leaky)
-    #expect(same.changes.map(\.status) == [.unchanged] && same.newlyStored.isEmpty)
+    #expect(same.changes.map(\.status) == [.unchanged])
+    #expect(same.newlyStored.isEmpty)
     #expect(ReportDiff(old: brief, new: clean).changes.map(\.status) == [.fixed])
     #expect(ReportDiff(old: brief, new: clean.withoutCleanArtifacts).changes.map(\.status) == [.fixed])
     #expect(ReportDiff(old: clean.withoutCleanArtifacts, new: leaky).changes.map(\.status) == [.new])
@@ -42,10 +45,10 @@ struct OmitCleanTests {
       try runner.scratch.write("app/\(name).plist", binaryPlist(["a": 1]))
     }
     let command = [CommandRunner.executable, "scan", runner.scratch["app"], "--json", "-"]
-    let (full, brief) = (
-      try runner.run(command).report(), try runner.run(command + ["--omit-clean"]).report()
-    )
-    #expect(brief.findings == full.findings && brief.coverage == full.coverage)
+    let full = try runner.run(command).report()
+    let brief = try runner.run(command + ["--omit-clean"]).report()
+    #expect(brief.findings == full.findings)
+    #expect(brief.coverage == full.coverage)
     #expect((full.artifacts.count, brief.artifacts.count, brief.omittedArtifacts) == (3, 1, 2))
   }
 }

@@ -18,7 +18,27 @@ struct TerminalReportTests {
     #expect(reports.map { Verdict($0).exitCode } == [0, 1, 0, 1, 3, 0])
   }
 
-  @Test func worstComesFirstAndAFixOnlyOnce() throws {
+  @Test func theLastLinesGiveTheNextStep() throws {
+    func nextStep(_ report: Report) throws -> String {
+      let text = TerminalReport.render(report, style: plain)
+      return String(
+        text[try #require(text.firstRange(of: "\nNext: ")).upperBound...].split(
+          whereSeparator: \.isWhitespace
+        ).joined(separator: " "))
+    }
+    let leak = Bank.finding()
+    #expect(try nextStep(Bank.report([leak])).contains("residue show PATH \(leak.fingerprint.prefix(12))"))
+    var clean = Bank.report([])
+    clean.options.canaries = []
+    #expect(try nextStep(clean).contains("--canaries"))
+    clean.options.canaries = ["pin"]
+    #expect(try nextStep(clean).contains("--baseline"))
+    var unproven = Bank.report([])
+    unproven.missingControls = ["nickname"]
+    #expect(try nextStep(unproven).hasPrefix("Check that the test ran"))
+  }
+
+  @Test func worstComesFirstAndEachIssueHasOneFix() throws {
     let findings = [
       Bank.finding(), Bank.finding("email", severity: .low, carver: "sqlite", path: "a.db"),
       Bank.finding(severity: .high, carver: "url-cache", path: Bank.cache),
@@ -28,8 +48,7 @@ struct TerminalReportTests {
       try #require(text.firstRange(of: $0)).lowerBound
     }
     #expect(positions == positions.sorted())
-    #expect(text.ranges(of: "Keep it in the Keychain.").count == 1)
-    #expect(text.contains("See fix 1 above."))
+    #expect(text.ranges(of: "Fix: Keep it in the Keychain.\n").count == 2)
     #expect(text.contains(Bank.preferences))
   }
 

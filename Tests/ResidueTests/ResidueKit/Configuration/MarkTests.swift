@@ -35,15 +35,20 @@ import Testing
     files["Documents/\(Self.codes[11]).json"] = #"{"password": "Fake-Horse-Battery-7"}"#
     let report = try report(files, marks: Self.column)
     let finding = try #require(report.findings.first { $0.ruleID == .health })
-    #expect(finding.distinctValues == 12 && finding.occurrenceCount == 14 && finding.note == "Clinic codes")
-    #expect(finding.guess == nil && report.notes.isEmpty && report.findings.count == 2)
+    #expect(finding.distinctValues == 12)
+    #expect(finding.occurrenceCount == 14)
+    #expect(finding.note == "Clinic codes")
+    #expect(finding.guess == nil)
+    #expect(report.notes.isEmpty)
+    #expect(report.findings.count == 2)
     #expect(!JSONReport.render(report).contains("qzfake"))
   }
 
   @Test(arguments: Rule.builtIn.map(\.id))
   func anyRuleWillDo(rule: String) throws {
     let report = try report(["Documents/a.json": #"{"k": "zq"}"#], marks: mark("Documents/a.json", "k", rule))
-    #expect(report.findings.map(\.rule) == [rule] && counts(report) == [1])
+    #expect(report.findings.map(\.rule) == [rule])
+    #expect(counts(report) == [1])
   }
 
   @Test(arguments: [
@@ -56,7 +61,8 @@ import Testing
        "inner": "{\\"deep\\": 4}", "pairs": [{"name": "colour", "value": "red"}, {"name": "size", "value": "big"}]}
       """
     let report = try report(["Documents/a.json": json], marks: mark("Documents/a.json", location))
-    #expect(counts(report).reduce(0, +) == count && report.notes.isEmpty)
+    #expect(counts(report).reduce(0, +) == count)
+    #expect(report.notes.isEmpty)
   }
 
   @Test func datesDataRowNumbersAndTablesWithoutThemAreTaken() throws {
@@ -73,7 +79,8 @@ import Testing
       files, marks: mark("Library/a.plist", "born"), mark("Library/a.plist", "blob"),
       mark("Library/a.csv", "bb"),
       mark("*.sqlite", "t2 › * › id"), mark("*.sqlite", "t3 › * › v"))
-    #expect(counts(report).sorted() == [1, 1, 2, 3, 4] && report.notes.isEmpty)
+    #expect(counts(report).sorted() == [1, 1, 2, 3, 4])
+    #expect(report.notes.isEmpty)
   }
 
   @Test func whatARuleHasFoundAlreadyCountsOnce() throws {
@@ -82,14 +89,16 @@ import Testing
     let report = try report(
       [path: Bytes(utf8: "[\(rows)]")], marks: mark(path, "email", "contact.email"),
       mark(path, "[*] › email", "contact.email"))
-    #expect(report.findings.map(\.distinctValues) == [9] && report.notes.isEmpty)
+    #expect(report.findings.map(\.distinctValues) == [9])
+    #expect(report.notes.isEmpty)
   }
 
   @Test func aMarkFollowsAPathThatIsMaskedOrHasNewIDs() throws {
     let json: Bytes = #"{"k": "qzfakeperson"}"#
     let masked = try report(
       ["Documents/qzfakeperson.json": json], marks: mark("Documents/qzfakeperson.json", "k"))
-    #expect(counts(masked) == [1] && !JSONReport.render(masked).contains("qzfakeperson"))
+    #expect(counts(masked) == [1])
+    #expect(!JSONReport.render(masked).contains("qzfakeperson"))
     #expect(try counts(report(["tmp/20260102/a.json": json], marks: mark("tmp/20250708/a.json", "k"))) == [1])
   }
 
@@ -98,7 +107,8 @@ import Testing
     let report = try report(
       Self.database(), marks: mark("Documents/a.sqlite", "c9"), otherApp,
       #"{"fingerprint": "0123456789", "note": "Gone"}"#)
-    #expect(report.findings.isEmpty && report.notes.count { $0.contains("is stale") } == 3)
+    #expect(report.findings.isEmpty)
+    #expect(report.notes.count { $0.contains("is stale") } == 3)
   }
 
   @Test func aStoredReportTakesTheTestersWordsAndAMergeKeepsThem() throws {
@@ -114,21 +124,25 @@ import Testing
       """
     let plain = report
     Configuration.reapply(&report, by: try Configuration(json: settings), asBaseline: false)
-    #expect(report.findings.map(\.severity) == [.high, .medium] && !report.findings[0].needsReview)
+    #expect(report.findings.map(\.severity) == [.high, .medium])
+    #expect(!report.findings[0].needsReview)
     let merged = ReportMerge.merge([plain, report, report])
-    #expect(merged.engagement?.map(\.label) == ["Tester", "Client"] && merged.findings[0].note == "Real")
+    #expect(merged.engagement?.map(\.label) == ["Tester", "Client"])
+    #expect(merged.findings[0].note == "Real")
     #expect(merged.testerResults?["MASTG-TEST-0299"]?.result == .passed)
   }
 
   @Test func showAndDiffFindAMarkedColumnAgain() throws {
-    let (residue, container) = (try CommandRunner(), try Scratch(container: Self.database()))
+    let residue = try CommandRunner()
+    let container = try Scratch(container: Self.database())
     try residue.scratch.write("residue.json", text: #"{"marks": [\#(Self.column)]}"#)
     try residue("scan", container.path, "--json", "old.json")
     let fingerprint = try #require(
       JSONReport.read(residue.scratch.read("old.json")).findings.first?.fingerprint)
     #expect(try residue("show", container.path, fingerprint, "--reveal").output.contains(Self.codes[0]))
     let masked = try residue("show", container.path, fingerprint)
-    #expect(masked.status == 0 && !masked.output.contains("qzfake"))
+    #expect(masked.status == 0)
+    #expect(!masked.output.contains("qzfake"))
     let summary =
       try residue("diff", "old.json", container.path, "--json", "-").json()["summary"] as? [String: Int]
     #expect(summary?.filter { $0.value > 0 } == ["unchanged": 1])

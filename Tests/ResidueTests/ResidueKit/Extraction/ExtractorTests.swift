@@ -59,7 +59,8 @@ import Testing
     #expect(entry["request"]?["postData"]?["text"]?.string == "{\"pin\":\"fake\"}")
     #expect(entry["response"]?["content"]?["text"]?.bytes.map(Base64.decode) == PictureSamples.brand)
     let line = try lines("records.jsonl")[0]
-    #expect(line["evidencePath"]?.string == "top/x/Cache.db" && line["sha256"]?.string == "00ff")
+    #expect(line["evidencePath"]?.string == "top/x/Cache.db")
+    #expect(line["sha256"]?.string == "00ff")
     let hash = HashFunction.sha256.hash(PictureSamples.brand).hex
     #expect(line["fields"]?["response body"]?["sha256"]?.string == hash)
   }
@@ -76,7 +77,8 @@ import Testing
     let written = try json(bytes)
     #expect(written["blob"]?["session"]?["token"]?.string == "fake-token")
     #expect(written["when"]?.string == "2001-01-02T00:00:00Z")
-    #expect(written["when (2)"]?.string == "a\u{2028}\"\u{1B}" && bytes.find("\u{2028}") == nil)
+    #expect(written["when (2)"]?.string == "a\u{2028}\"\u{1B}")
+    #expect(bytes.find("\u{2028}") == nil)
     #expect(written["odd"]?[2]?["$base64"]?.string == "/wA=")
   }
 
@@ -95,9 +97,11 @@ import Testing
 
     let rows = try lines("app/sqlite/a.db.jsonl")
     #expect(try read(#require(rows[0]["fields"]?["photo"]?["$file"]?.string)) == PictureSamples.jpeg)
-    #expect(rows[1]["state"]?.string == "remnant" && rows[1]["place"]?[0]?.string == "users")
+    #expect(rows[1]["state"]?.string == "remnant")
+    #expect(rows[1]["place"]?[0]?.string == "users")
     #expect(try read("no-app/keyboard/lexicon.dat.txt") == "one\ntwo\n")
-    #expect(try read("app/snapshot/s@2x.png") == "pixels" && read("app/snapshot/s@2x-2.png") == "pixels")
+    #expect(try read("app/snapshot/s@2x.png") == "pixels")
+    #expect(try read("app/snapshot/s@2x-2.png") == "pixels")
   }
 
   @Test func namesStayInsideAndEverythingIsPrivate() throws {
@@ -111,10 +115,13 @@ import Testing
       let attributes = try FileManager.default.attributesOfItem(atPath: scratch[path])
       let isFile = attributes[.type] as? FileAttributeType == .typeRegular
       files += isFile ? 1 : 0
-      #expect(path.hasPrefix("a/out") && !path.contains("/.") && !path.contains("/-"))
+      #expect(path.hasPrefix("a/out"))
+      #expect(!path.contains("/."))
+      #expect(!path.contains("/-"))
       #expect((attributes[.posixPermissions] as? NSNumber)?.intValue == (isFile ? 0o600 : 0o700))
     }
-    #expect(try files == names.count + 3 && read("README.txt").find("SECRETS") != nil)
+    #expect(try files == names.count + 3)
+    #expect(try read("README.txt").find("SECRETS") != nil)
   }
 
   @Test func aLinkInTheFolderIsNotFollowed() throws {

@@ -54,7 +54,8 @@ import Testing
       "Documents/a.json": #"{"k": "https://example.com/a?b=c", "k": "a later value"}"#
     ])
     let data = try scratch.read("out/viewer/data-0.js")
-    #expect(data.find("https://example.com/a?b=c") != nil && data.find("a later value") != nil)
+    #expect(data.find("https://example.com/a?b=c") != nil)
+    #expect(data.find("a later value") != nil)
   }
 
   @Test func aRecoveredRequestTakesItsTimeFromItsResponse() {
@@ -77,7 +78,8 @@ import Testing
         process.waitUntilExit()
         return process.terminationStatus
       }
-      #expect(try check() == 0 && scratch.read("out/SHA256SUMS").count { $0 == 0x0A } == 3)
+      #expect(try check() == 0)
+      #expect(try scratch.read("out/SHA256SUMS").count { $0 == 0x0A } == 3)
       try scratch.write("app/Documents/a\\b\nc.txt", "changed")
       #expect(try check() == 1)
     }

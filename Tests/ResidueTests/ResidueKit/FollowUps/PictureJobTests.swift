@@ -27,6 +27,7 @@ struct PictureJobTests {
     let places = Set(
       report.findings.flatMap(\.occurrences).filter { $0.trail.contains("ocr") }.map(\.location))
     #expect(places == ["photos › front › text", "photos › copy › text"])
-    #expect(carver.readings == 1 && report.coverage.notRead == [])
+    #expect(carver.readings == 1)
+    #expect(report.coverage.notRead == [])
   }
 }

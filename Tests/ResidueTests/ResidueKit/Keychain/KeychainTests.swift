@@ -40,7 +40,8 @@ import Testing
       ])
     #expect(report.findings.map(\.fingerprint) == (try audit().findings.map(\.fingerprint)))
     #expect(report.findings.allSatisfy { $0.app == "com.example.bank" })
-    #expect(report.coverage.gaps.isEmpty && !report.coverage.notInSource.contains("keychain"))
+    #expect(report.coverage.gaps.isEmpty)
+    #expect(!report.coverage.notInSource.contains("keychain"))
     #expect(report.canariesInKeychain == ["password"])
     let json = JSONReport.render(report)
     #expect(![session, "fake-password-1", "fake-account"].contains(where: json.contains))
@@ -51,7 +52,8 @@ import Testing
     let file = MemorySource(try Self.forms.read("backup.plist"))
     let keys = try Keybag(Self.forms.read("keybag")).unlock(password: "fake")
     let keychain = try Keychain(file, classKeys: keys)
-    #expect(keychain.items.map(\.secret?.string) == [session] && keychain.unreadableItemCount == 1)
+    #expect(keychain.items.map(\.secret?.string) == [session])
+    #expect(keychain.unreadableItemCount == 1)
     #expect(keychain.problems.reasons.isEmpty)
     #expect(try Keychain(file).unreadableItemCount == 3)
 
@@ -59,7 +61,8 @@ import Testing
     var item = Array(try #require(plist["genp"]?[1]?["v_Data"]?.bytes))
     item[60] ^= 1
     let damaged = try Keychain(MemorySource(binaryPlist(["genp": [["v_Data": Data(item)]]])), classKeys: keys)
-    #expect(damaged.items.isEmpty && damaged.problems.reasons.count == 1)
+    #expect(damaged.items.isEmpty)
+    #expect(damaged.problems.reasons.count == 1)
   }
 
   @Test func aPhonesDatabaseIsAuditedByItsColumnsAndAnUnknownVersionIsAGap() throws {
@@ -82,7 +85,8 @@ import Testing
       report.findings(atLeast: .medium).map { [$0.app, $0.occurrences[0].location] } == [
         ["com.example.bank", "sealed password"]
       ])
-    #expect(report.coverage.gaps.isEmpty && report.artifacts.map(\.records) == [3])
+    #expect(report.coverage.gaps.isEmpty)
+    #expect(report.artifacts.map(\.records) == [3])
     try database.run("INSERT INTO genp VALUES(x'63000000', 'apple', 'ak', 0, 0)")
     #expect(try scanPhone().coverage.gaps.map(\.reason) == ["a Keychain item has the unknown version 99"])
   }
@@ -103,7 +107,8 @@ import Testing
     let files = [
       "Documents/a.json": Bytes(utf8: #"{"access_token": "\#(session)", "last": "fake-password-1"}"#)
     ]
-    let (plain, report) = (try scan(files), try audit(files))
+    let plain = try scan(files)
+    let report = try audit(files)
     #expect(
       summary(report).filter { !$0.hasSuffix("session") && !$0.hasSuffix("login") } == [
         "canary last", "keychain.copied access_token", "keychain.copied last", "token.access access_token",
@@ -123,15 +128,15 @@ import Testing
     let report = try scan(["Documents/keychain-2-debug.db": Self.forms.read("simulator.db")]) {
       $0.canaries = [try Canary(label: "password", value: "fake-password-1")]
     }
-    #expect(
-      report.findings.contains { $0.canary == "password" } && report.coverage.notInSource.contains("keychain")
-    )
+    #expect(report.findings.contains { $0.canary == "password" })
+    #expect(report.coverage.notInSource.contains("keychain"))
   }
 
   @Test func aDiffShowsWhatOutlivesALogoutAndProvesNothingWithoutAKeychain() throws {
     let empty = try Scratch()
     let fresh = try scan([:]) { $0.options.keychains = [try empty.write("none.json", "[]")] }
-    let (used, without) = (try audit(), try scan([:]))
+    let used = try audit()
+    let without = try scan([:])
     #expect(ReportDiff(old: fresh, new: used).changes(withStatus: .new).count == 4)
     #expect(ReportDiff(old: used, new: fresh).changes(withStatus: .fixed).count == 4)
     #expect(ReportDiff(old: used, new: without).changes(withStatus: .unverified).count == 4)
@@ -147,7 +152,7 @@ import Testing
     _ = try scan.extract(to: out["x"])
     let index = try out.read("x/records.jsonl")
     #expect(index.find("device-secret") != nil)
-    #expect(
-      (index.find("fake.user@bank.example") != nil) == reveal && (index.find("FAKE-Otter") != nil) == reveal)
+    #expect((index.find("fake.user@bank.example") != nil) == reveal)
+    #expect((index.find("FAKE-Otter") != nil) == reveal)
   }
 }

@@ -32,9 +32,12 @@ import Testing
   @Test func showPrintsTheRowWithItsTimeAndNoFoundValue() throws {
     let mark = try fingerprint(of: "token.access")
     let text = try residue("show", "app", String(mark.prefix(8))).output
-    #expect(text.contains("plan: ‹redacted›") && text.contains("1778260795 (2026-05-08T17:19:55Z)"))
-    #expect(text.contains("→ access_token: ‹redacted›") && text.contains("pin: ‹redacted›"))
-    #expect(!text.contains(Self.token) && !text.contains("eyJwYWRk"))
+    #expect(text.contains("plan: ‹redacted›"))
+    #expect(text.contains("1778260795 (2026-05-08T17:19:55Z)"))
+    #expect(text.contains("→ access_token: ‹redacted›"))
+    #expect(text.contains("pin: ‹redacted›"))
+    #expect(!text.contains(Self.token))
+    #expect(!text.contains("eyJwYWRk"))
     #expect(try residue("show", "app", mark, "--reveal").output.contains("access_token: \(Self.token)"))
     #expect(try residue("show", "app", "0123456789").isRefusal(saying: "no finding has this fingerprint"))
   }
@@ -54,7 +57,8 @@ import Testing
     let typed = "pin=482913"
     let mark = try residue("scan", "one", "--canary", typed, "--json", "-").report().findings[0].fingerprint
     let masked = try residue("show", "one", mark, "--canary", typed)
-    #expect(masked.output.contains("‹redacted›") && !masked.output.contains(piece))
+    #expect(masked.output.contains("‹redacted›"))
+    #expect(!masked.output.contains(piece))
     #expect(try residue("show", "one", mark, "--canary", typed, "--reveal").output.contains(piece))
   }
 
@@ -75,15 +79,17 @@ import Testing
     #expect(!lines.contains { $0.drop(while: \.isWhitespace).hasPrefix("::") || $0.contains("##") })
     let json = try residue("search", "one", "Bokemutavosa", "--json", "-")
     let places = try json.json()["places"] as? [[String: Any]] ?? []
-    #expect(
-      !json.output.contains("##") && places.contains { $0["location"] as? String == "a ##[error]b ##vso[x]" })
+    #expect(!json.output.contains("##"))
+    #expect(places.contains { $0["location"] as? String == "a ##[error]b ##vso[x]" })
   }
 
   @Test func searchListsEveryPlaceThroughWrappings() throws {
     for arguments in [[Self.token], ["--finding", try fingerprint(of: "token.access")]] {
       let outcome = try residue.run([CommandRunner.executable, "search", "app", "--json", "-"] + arguments)
       let places = try outcome.json()["places"] as? [[String: Any]] ?? []
-      #expect(outcome.status == 1 && places.count == 72 && !outcome.output.contains(Self.token))
+      #expect(outcome.status == 1)
+      #expect(places.count == 72)
+      #expect(!outcome.output.contains(Self.token))
       #expect(places.contains { $0["trail"] as? [String] == ["sqlite", "base64"] })
     }
     #expect(try residue("search", "app", "Nowhere-At-All").status == 0)

@@ -60,7 +60,8 @@ import Testing
         "Documents/a.json": Bytes(utf8: #"{"password": "\#(password)"}"#),
         "Documents/b.json": Bytes(utf8: #"{"card": "4539148803436467", "plan": 1, "\#(password)": true}"#),
       ])
-    #expect(shown.narrow.contains("card") && shown.narrow.contains("plan"))
+    #expect(shown.narrow.contains("card"))
+    #expect(shown.narrow.contains("plan"))
     #expect(!shown.narrow.contains("Quinby"))
   }
 
@@ -117,7 +118,8 @@ import Testing
     try residue.scratch.write("phone/private/var/mobile/a", "plain")
     try residue.scratch.write("phone/System/Library/a.json", #"{"password": "Fake-Horse-77!"}"#)
     let unread = try residue("search", "phone", "Fake-Horse-77!")
-    #expect(unread.status == 0 && unread.output.contains("--system-volume"))
+    #expect(unread.status == 0)
+    #expect(unread.output.contains("--system-volume"))
     try residue("scan", "phone", "--system-volume", "--json", "report.json")
     let fingerprint = try #require(JSONReport.read(residue.scratch.read("report.json")).findings.first)
       .fingerprint

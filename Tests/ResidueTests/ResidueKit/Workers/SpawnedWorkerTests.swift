@@ -50,7 +50,8 @@ import Testing
       "--json",
       "-"
     ).report()
-    #expect(report.findings == expected.findings && report.coverage.gaps == expected.coverage.gaps)
+    #expect(report.findings == expected.findings)
+    #expect(report.coverage.gaps == expected.coverage.gaps)
     #expect(report.findings.contains { $0.rule == "team.bank" })
   }
 

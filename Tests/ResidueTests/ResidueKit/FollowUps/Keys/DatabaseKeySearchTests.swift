@@ -44,7 +44,8 @@ import Testing
   {
     let exposed = try audit(store.name, as: path, preferences: ["dbKey": Data(store.key)])
     #expect(Set(exposed.findings.map(\.rule)).isSuperset(of: ["database.key-exposed", "canary"]))
-    #expect(exposed.coverage.gaps.isEmpty && exposed.coverage.outcomes?.read == exposed.coverage.files)
+    #expect(exposed.coverage.gaps.isEmpty)
+    #expect(exposed.coverage.outcomes?.read == exposed.coverage.files)
     #expect(!JSONReport.render(exposed).contains("fake-passphrase"))
 
     let kept = try audit(store.name, as: path, keychain: store.key)
@@ -52,7 +53,8 @@ import Testing
     guard store.name.hasSuffix("passphrase") || path == "Documents/vault" && store.name == "v4-raw" else {
       return #expect(kept.findings.contains { $0.rule == "crypto.key-weak" })
     }
-    #expect(kept.findings.map(\.rule) == ["keychain.item"] && kept.coverage.gaps.isEmpty)
+    #expect(kept.findings.map(\.rule) == ["keychain.item"])
+    #expect(kept.coverage.gaps.isEmpty)
     #expect(kept.artifacts.filter { $0.keyIn == "keychain" && $0.status == .encrypted }.map(\.path) == [path])
   }
 

@@ -3,7 +3,8 @@ import ResidueKit
 import Testing
 
 @Suite struct EncryptedMMKVTests {
-  private static let (key, typed) = ("FAKEkey7Qx2mPz9L", "Fake-Typed-Value-1")
+  private static let key = "FAKEkey7Qx2mPz9L"
+  private static let typed = "Fake-Typed-Value-1"
 
   /// A store with one text, which the `openssl` command has encrypted as MMKV does: AES-128-CFB after the size.
   private func store(at path: String) throws -> [String: Bytes] {
@@ -37,7 +38,8 @@ import Testing
   @Test(arguments: ["Documents/mmkv/secure", "Documents/storage/user"])
   func withoutItsKeyItPassesAndIsNamed(path: String) throws {
     let report = try report(storeAt: path, setting: "FAKEother8Zw3nQa")
-    #expect(report.verdict.exitCode == 0 && report.coverage.outcomes?.encrypted == 2)
+    #expect(report.verdict.exitCode == 0)
+    #expect(report.coverage.outcomes?.encrypted == 2)
     #expect(report.text(as: .text).contains(path))
   }
 }

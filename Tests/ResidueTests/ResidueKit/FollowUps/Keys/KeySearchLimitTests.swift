@@ -91,7 +91,8 @@ import Testing
     let history = Bytes(utf8: #"{"searchHistory": [\#(searches.joined(separator: ","))]}"#)
     let files = ["Documents/herpes": noisy, "Documents/zoo": noisy, "Documents/a.json": history]
     let notes = limits(in: try report(on: files)).joined()
-    #expect(notes.contains("Documents/‹redacted›, ") && !notes.contains("herpes"))
+    #expect(notes.contains("Documents/‹redacted›, "))
+    #expect(!notes.contains("herpes"))
   }
 
   @Test func aValueInACacheOrOfADigestsSizeIsTried() throws {
@@ -117,7 +118,8 @@ import Testing
   @Test func rowsThatWereLeftOutAreNoted() throws {
     let rows = noise(Array(repeating: Self.box.count, count: 8)) + [Self.box]
     let found = try report(on: database([("payload", rows)]))
-    #expect(!isOpened(found) && found.coverage.gaps.isEmpty)
+    #expect(!isOpened(found))
+    #expect(found.coverage.gaps.isEmpty)
     #expect(
       limits(in: found).contains { $0.contains("not every value") && $0.contains("Documents/a.sqlite") })
   }
@@ -133,7 +135,8 @@ import Testing
   @Test func aFileThatIsTooLargeIsNoted() throws {
     let large = Bytes(joining: Array(repeating: noise([1 << 20])[0], count: 17) + ["x"])
     let found = try report(on: ["Documents/a.bin": large])
-    #expect(found.coverage.gaps.isEmpty && limits(in: found).contains { $0.contains("Documents/a.bin") })
+    #expect(found.coverage.gaps.isEmpty)
+    #expect(limits(in: found).contains { $0.contains("Documents/a.bin") })
   }
 
   @Test(arguments: [("encrypted_", true), ("", false)])
@@ -153,6 +156,7 @@ import Testing
   @Test func theFirstRowsStandForAColumnOfDigestsOrIDs() throws {
     let found = try report(
       on: database([16, 20, 32, 64].map { ("value", noise(Array(repeating: $0, count: 500))) }))
-    #expect(found.coverage.gaps.isEmpty && !limits(in: found).contains { $0.contains("not every value") })
+    #expect(found.coverage.gaps.isEmpty)
+    #expect(!limits(in: found).contains { $0.contains("not every value") })
   }
 }

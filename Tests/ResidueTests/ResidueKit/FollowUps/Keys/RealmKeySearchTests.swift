@@ -53,7 +53,8 @@ import Testing
     }
     let report = try ResidueTests.scan(files)
     #expect(report.findings.map(\.occurrences[0].path) == ["Documents/a.realm", "Documents/b.realm"])
-    #expect(report.coverage.outcomes?.encrypted == 1 && !report.notes.joined().contains("cut short"))
+    #expect(report.coverage.outcomes?.encrypted == 1)
+    #expect(!report.notes.joined().contains("cut short"))
   }
 
   @Test func aPaddedTextIsFoundWhereTheAppKeepsIt() throws {
@@ -70,7 +71,8 @@ import Testing
   @Test func aSoundKeyIsNoFindingAndNoProof() throws {
     let locked = try scan(
       beside: Bytes(joining: [Bytes(repeatElement(7, count: 32)), Self.key.slice(from: 32)]))
-    #expect(locked.findings.isEmpty && locked.notes.contains { $0.contains("does not prove") })
+    #expect(locked.findings.isEmpty)
+    #expect(locked.notes.contains { $0.contains("does not prove") })
     #expect(try rules(scan(given: [Self.key])) == ["canary"])
   }
 }
