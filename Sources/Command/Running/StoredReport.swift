@@ -28,7 +28,8 @@ enum StoredReport {
     } catch {
       throw CommandError("\(path): \(error)")
     }
-    report.options.failOn = failOn
+    // A logout fails from `low` up by default, also when `merge` or `diff` reads its report.
+    report.options.failOn = report.isOfLogout && !invocation.has(.failOn) ? .low : failOn
     report.options.allowGaps = invocation.has(.allowGaps)
     report.options.partial = invocation.has(.partial) ? true : nil
     if !invocation.has(.partial) { report.findings = report.findings.map(\.withoutEnds) }

@@ -100,7 +100,7 @@ struct ReportBuilder {
     }
     report.printedNotes = printer.notes(notes(for: report))
     scan.configuration?.annotate(&report)
-    scan.configuration?.accept(in: &report, afterLogout: scan.options.known.isLogout)
+    scan.configuration?.accept(in: &report)
     return report
   }
 

@@ -3,7 +3,7 @@ extension Configuration {
   /// entry that is stale, expired or too broad.
   ///
   /// With `replacing`, the report's earlier acceptances are removed first.
-  func accept(in report: inout Report, afterLogout: Bool = false, replacing: Bool = false) {
+  func accept(in report: inout Report, replacing: Bool = false) {
     guard replacing || !accepted.isEmpty else { return }
     // Index the findings before clearing their acceptances, since an entry may match a finding by the reason
     // that it was accepted for.
@@ -13,11 +13,11 @@ extension Configuration {
     let threshold = report.options.failOn ?? failOn.flatMap(\.self) ?? .medium
     var notes: [String] = []
     var grants: [Int: [(entry: AcceptedFinding, acceptance: Acceptance)]] = [:]
-    for entry in accepted where entry.appliesAfterLogout || !afterLogout {
+    for entry in accepted where entry.appliesAfterLogout || !report.isOfLogout {
       let matches = entry.matches(in: index)
       let name = "The accepted finding at \(entry.origin)"
       if matches.isEmpty {
-        if entry.appliesAfterLogout == afterLogout {
+        if entry.appliesAfterLogout == report.isOfLogout {
           notes.append("\(name) is stale: nothing in this scan matches it.")
         }
       } else if let expires = entry.acceptance.expires, expires < today {

@@ -45,7 +45,8 @@ import Testing
     let signedIn = try simulator("in", items: ["session": Self.session, "seen": "1"])
     let outcome = try residue(
       "logout", signedIn, simulator("out", items: left), "--app", "com.example.bank", "--json", "-")
-    #expect(outcome.status == Int32(status) && !outcome.output.contains(Self.session))
+    #expect(outcome.status == Int32(status))
+    #expect(!outcome.output.contains(Self.session))
     #expect(try outcome.report().findings.map(\.ruleID) == (status == 1 ? [.survivingItem] : []))
   }
 

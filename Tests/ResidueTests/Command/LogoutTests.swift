@@ -21,7 +21,8 @@ import Testing
   func whatSurvivesFails(after: String, status: Int) throws {
     let before = try source("in", #"{"access_token": "\#(Self.token)", "pin": "739154"}"#)
     let outcome = try residue("logout", before, source("out", after), "--json", "-")
-    #expect(outcome.status == Int32(status) && !outcome.output.contains(Self.token))
+    #expect(outcome.status == Int32(status))
+    #expect(!outcome.output.contains(Self.token))
   }
 
   @Test func aTestThatNeverSignedInProvesNothing() throws {
@@ -36,8 +37,16 @@ import Testing
     for (flag, status) in [(false, Int32(1)), (true, 0)] {
       try residue.scratch.write(
         "residue.json", text: #"{"accepted": [{"rule": "token.*", "reason": "a", "afterLogout": \#(flag)}]}"#)
-      #expect(try residue("logout", same, same).status == status)
+      #expect(try residue("logout", same, same, "--json", "logout.json").status == status)
+      #expect(try residue("merge", "logout.json").status == status)
     }
+  }
+
+  @Test func aMinorSurvivorAlsoFailsAMerge() throws {
+    let same = try source("a", #"{"email": "jane.fakeley@fakemail.at"}"#)
+    #expect(try residue("logout", same, same, "--json", "logout.json").status == 1)
+    #expect(try residue("merge", "logout.json").status == 1)
+    #expect(try residue("merge", "logout.json", "--fail-on", "medium").status == 0)
   }
 
   @Test func onlyALogoutsOwnBaselineExcusesASurvivor() throws {
@@ -65,15 +74,17 @@ import Testing
   @Test func aCapturesValueIsFoundUnderAnyName() throws {
     let capture =
       #"{"log": {"entries": [{"request": {"headers": [{"name": "Authorization", "value": "Bearer \#(Self.token)"}]}}]}}"#
-    let (leaky, clean) = (try source("a", #"{"user": "\#(Self.token)"}"#), try source("b", "{}"))
+    let leaky = try source("a", #"{"user": "\#(Self.token)"}"#)
+    let clean = try source("b", "{}")
     try residue.scratch.write("a.har", text: capture)
     let report = try residue("scan", leaky, "--values-from", "a.har", "--json", "-").report()
     #expect(report.findings.map { $0.occurrences[0].detail } == ["the same value as in a.har"])
-    #expect(report.findings[0].occurrences[0].knownValue == true && !report.isOfLogout)
+    #expect(report.findings[0].occurrences[0].knownValue == true)
+    #expect(!report.isOfLogout)
     try residue.scratch.write("a.har", text: String(capture.dropLast()))
     #expect(try residue("scan", clean, "--values-from", "a.har").status == 3)
     try residue.scratch.write("a.har", text: "<html>")
-    #expect(try residue("scan", clean, "--values-from", "a.har").isRefusal(saying: "no HAR"))
+    #expect(try residue("scan", clean, "--values-from", "a.har").isRefusal(saying: "not a HAR file"))
   }
 
   @Test func aCaptureShowsWhichCanariesWereTyped() throws {
@@ -87,12 +98,15 @@ import Testing
     }
     #expect(try scan().report().canariesNotInCapture == nil)
     let stale = try scan("old.json")
-    #expect(try stale.status == 3 && stale.report().canariesNotInCapture == ["email", "password"])
+    #expect(try stale.status == 3)
+    #expect(try stale.report().canariesNotInCapture == ["email", "password"])
     let both = try scan("old.json", "new.json")
-    #expect(try both.status == 0 && both.report().canariesNotInCapture == ["password"])
-    #expect(try both.report().notes.contains { $0.contains("old.json holds none") })
+    #expect(try both.status == 0)
+    #expect(try both.report().canariesNotInCapture == ["password"])
+    #expect(try both.report().notes.contains { $0.contains("old.json contains none") })
     let ofApp = try scan(source("other", #"{"access_token": "\#(Self.token)"}"#))
-    #expect(try ofApp.status == 0 && ofApp.report().canariesNotInCapture == nil)
+    #expect(try ofApp.status == 0)
+    #expect(try ofApp.report().canariesNotInCapture == nil)
     #expect(try residue("scan", app, "--values-from", "old.json").status == 0)
   }
 
