@@ -25,7 +25,24 @@ struct PreferencesCarver: Carver {
   }
 
   private func review(_ preferences: Value, into sink: RecordSink) {
-    for member in preferences.members ?? [] { sink.list(.key, member.key.string) }
+    for member in preferences.members ?? [] {
+      sink.list(.key, member.key.string, mayBeSecret: Self.mayBeSecret(member.value))
+    }
     PreferenceReview.facts(in: preferences).forEach(sink.note)
+  }
+
+  /// Returns whether a value could be a PIN, a password or a token, whatever its key says. `482913` and
+  /// `Fake-Horse-7` could, but `true`, `17`, `dark`, `4.2.1` and a timestamp could not.
+  private static func mayBeSecret(_ value: Value) -> Bool {
+    switch value {
+    case .integer(let number): (1000..<100_000_000).contains(number)
+    case .text(let text), .data(let text):
+      text.allSatisfy(\.isDigit)
+        ? (4...8).contains(text.count)
+        : text.count >= 6 && !text.allSatisfy { $0.isDigit || $0.is(".") }
+    case .map(let members): members.contains { mayBeSecret($0.value) }
+    case .list(let items): items.contains(where: mayBeSecret)
+    default: false
+    }
   }
 }

@@ -117,6 +117,9 @@ package struct Rule: Sendable {
   /// Whether the rule describes a whole store rather than a value.
   package var isFact: Bool { if case .fact = test { true } else { false } }
 
+  /// Whether the rule finds a secret of `medium` severity or above, and only by the name that it is stored under.
+  package var isSecretByName: Bool { if case .names = test { severity >= .medium } else { false } }
+
   /// Whether the rule recognises a value without a name, by a pattern or a checksum.
   var needsNoName: Bool {
     switch test {

@@ -73,8 +73,10 @@ public final class RecordSink {
 
   /// Adds a table, preference key or host to the store's inventory, so that a diff can show what a new build
   /// stores.
-  package func list(_ kind: InventoryItem.Kind, _ name: String) {
-    if inventory.count < 5000 { inventory.insert(InventoryItem(kind: kind, name: name)) }
+  package func list(_ kind: InventoryItem.Kind, _ name: String, mayBeSecret: Bool = false) {
+    if inventory.count < 5000 {
+      inventory.insert(InventoryItem(kind: kind, name: name, mayBeSecret: mayBeSecret))
+    }
   }
 
   /// Wraps an error from the closure that receives records, so that it is not mistaken for damage to the

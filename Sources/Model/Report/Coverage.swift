@@ -87,12 +87,16 @@ public struct InventoryItem: Codable, Sendable, Hashable {
   public let kind: String
   /// The item's name, with any found values masked.
   public package(set) var name: String
+  /// True for a key whose value could be a PIN, a password or a token, and otherwise nil. A retest uses this to
+  /// notice that a secret may only have been given a new name.
+  package let mayBeSecret: Bool?
 
   package enum Kind: String { case table, key, host }
 
-  package init(kind: Kind, name: String) {
+  package init(kind: Kind, name: String, mayBeSecret: Bool = false) {
     self.kind = kind.rawValue
     self.name = name
+    self.mayBeSecret = mayBeSecret ? true : nil
   }
 }
 

@@ -37,7 +37,7 @@ struct CIResults {
     }
     let controls = (report.missingControls ?? []).map {
       Problem(
-        app: nil, path: ".", name: "The control canary “\($0)” is stored",
+        app: nil, path: ".", name: "The control “\($0)” is stored",
         reason: "it was not found\(report.partsLacking(control: $0)), so the test did not run", fails: true)
     }
     guard let diff else {

@@ -56,7 +56,7 @@ package enum JUnitReport {
     return absent
       + controls.map {
         TestCase(
-          suite: "Canaries", name: "The control canary “\($0)” is stored", outcome: .passed, message: "")
+          suite: "Canaries", name: "The control “\($0)” is stored", outcome: .passed, message: "")
       }
   }
 

@@ -17,7 +17,7 @@ package enum MarkdownReport {
     if let retest = diff.retest {
       blocks = [
         "## residue \(verdict.outcome.rawValue): \(verdict.headline)", "\(sides): \(retest.tally)",
-        verdict.detail,
+        prose(verdict.detail),
       ]
       blocks += [MarkdownText.cover(of: diff.new).source] + self.blocks(of: retest, in: diff.old)
     } else {

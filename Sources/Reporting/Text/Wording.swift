@@ -48,7 +48,9 @@ extension Finding {
 
   /// Returns the finding's file and key path, without the prefix that the issue's path already shows.
   func relativeLocation(within issue: ReportIssue) -> String {
-    let file = path == issue.path ? "" : String(path.dropFirst(issue.path.count - 1))
+    // An accepted finding does not count towards the issue's path, so it may be outside that file or folder.
+    let folder = issue.path.hasSuffix("…") ? issue.path.dropLast() : ""
+    let file = path == issue.path ? "" : String(path.trimmingPrefix(folder))
     return [file, location].filter { !$0.isEmpty }.joined(separator: " › ")
   }
 

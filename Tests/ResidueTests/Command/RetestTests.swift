@@ -45,7 +45,8 @@ import Testing
       let text = try residue.run(
         [CommandRunner.executable, "diff", "first.json", "new", "--retest"] + format
       ).output
-      #expect(text.contains("2 issues are still open") && text.contains("→ password: ‹redacted›"))
+      #expect(text.contains("2 issues are still open"))
+      #expect(text.contains("→ password: ‹redacted›"))
     }
     #expect(try residue("diff", "first.json", "new", "--retest", "--junit", "-").output.contains("<failure"))
     #expect(try retest("--fail-on", "never").first == "exit 0")
@@ -56,6 +57,29 @@ import Testing
     #expect(try retest() == ["exit 1", "1 partly-fixed", "2 fixed"])
     try write("new", documents: [], tmp: [])
     #expect(try retest() == ["exit 0", "1 fixed", "2 fixed"])
+  }
+
+  @Test(arguments: [
+    (#""uq": "482913""#, "unverified"), (#""state": {"p": "Fake-Horse-77"}"#, "unverified"),
+    (#""migrated": true, "theme": "dark", "version": "4.2.1", "launches": 17"#, "fixed"),
+  ])
+  func aPINThatMayHaveANewNameIsNotFixed(newKeys: String, state: String) throws {
+    for (name, keys) in [("first", #""userPIN": "482913""#), ("new", newKeys)] {
+      try residue.scratch.write(
+        "\(name)/Library/Preferences/a.plist", text: #"{"region": "europe-west", \#(keys)}"#)
+      try residue.scratch.write("\(name)/Documents/a.txt", text: "hello")
+    }
+    try residue("scan", "first", "--json", "first.json")
+    #expect(try retest() == [state == "fixed" ? "exit 0" : "exit 3", "1 \(state)"])
+  }
+
+  @Test func aFileNameInTheVerdictStaysTextInMarkdown() throws {
+    try write("new", documents: [], tmp: [])
+    var random = SeededRandom(37)
+    try residue.scratch.write("new/Documents/[a](b) @team", random.bytes(9000))
+    let text = try residue("diff", "first.json", "new", "--retest", "--markdown", "-").output
+    #expect(text.contains("team"))
+    #expect(!text.contains("[a](b)"))
   }
 
   @Test func aRenamedKeyIsNoFix() throws {
@@ -81,8 +105,9 @@ import Testing
     try write("new", documents: [], tmp: [])
     #expect(try retest() == ["exit 3", "1 unverified"])
     let allowed = try residue("diff", "first.json", "new", "--retest", "--allow-gaps")
-    #expect(
-      allowed.status == 0 && allowed.output.contains("INCOMPLETE") && !allowed.output.contains("PASSED"))
+    #expect(allowed.status == 0)
+    #expect(allowed.output.contains("INCOMPLETE"))
+    #expect(!allowed.output.contains("PASSED"))
   }
 
   @Test func anAcceptedRiskStaysListedAndAFalseAlarmDoesNot() throws {
