@@ -83,7 +83,7 @@ package struct CiphertextQueue {
   }
 
   // The most rows that are queued from one column. After `ofAnySize` rows, only values of a new size are
-  // accepted. `docs/encryption.md` states this limit and the next two.
+  // accepted. `docs/limits.md` states this limit and the next two.
   private static let mostRows: (ofAnySize: Int, inAll: Int) = (8, 32)
   private static let mostInPool: (digests: Int, others: Int) = (512, 4096)
   private static let mostBytes: (inColumn: Int, inPool: Int) = (2 << 20, 32 << 20)

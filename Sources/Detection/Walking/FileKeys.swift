@@ -27,15 +27,15 @@ package struct FileKeys: Codable {
     self.vectors = vectors
   }
 
-  /// Tries each key on each cipher format in `locks`, and returns the first plaintext with its format's name.
-  package func open(_ locks: [any Decryptor]) -> (format: String, plain: Plaintext)? {
+  /// Tries each key on each cipher format in `decryptors`, and returns the first plaintext with its format's name.
+  package func open(_ decryptors: [any Decryptor]) -> (format: String, plain: Plaintext)? {
     let trial = TrialKey()
     trial.requiredBits = Self.requiredBits
     trial.candidateIVs = vectors
     for key in keys {
       trial.load(key.bytes)
-      for lock in locks where lock.keyKind == key.kind {
-        if let plain = lock.decrypt(with: trial) { return (lock.format, plain) }
+      for decryptor in decryptors where decryptor.keyKind == key.kind {
+        if let plain = decryptor.decrypt(with: trial) { return (decryptor.format, plain) }
       }
     }
     return nil

@@ -62,7 +62,7 @@ extension Walker {
         let matches = position.inPiece(at: offset) {
           onlyForCanaries
             ? matchers.canaries.matches(inBinary: piece, context)
-            : searchPiece(piece, isMedia: isMedia, context)
+            : searchPiece(piece, isFirst: offset == 0, isMedia: isMedia, context)
         }
         previous = reconciler.added(by: matches, to: previous)
         found.add(previous)
@@ -104,7 +104,7 @@ extension Walker {
     return isTruncated
   }
 
-  private func searchPiece(_ piece: Bytes, isMedia: Bool, _ context: Context) -> [Match] {
+  private func searchPiece(_ piece: Bytes, isFirst: Bool, isMedia: Bool, _ context: Context) -> [Match] {
     observeUndecoded(piece)
     if let text = TextEncoding.utf8(ifUTF16: piece), case let traits = TextTraits(of: text),
       !traits.contains(.control)
@@ -113,8 +113,8 @@ extension Walker {
     }
     let traits = TextTraits(of: piece)
     guard traits.contains(.control) else { return searchText(in: piece, traits, context) }
-    // The start of this piece overlaps the previous piece, which has already counted any noise there.
-    var read = [0..<min(Self.pieceOverlap, piece.count)]
+    // The start of a later piece overlaps the previous piece, which has already counted any noise there.
+    var read = isFirst ? [] : [0..<min(Self.pieceOverlap, piece.count)]
     let found = searchBinary(in: piece, isMedia: isMedia, fromStart: true, context) { read.append($0) }
     countNoise(in: piece, isText: false, besides: read, context)
     return found

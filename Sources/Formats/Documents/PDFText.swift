@@ -4,6 +4,9 @@ import ResidueModel
 ///
 /// `BT [(Hel) -20 (lo)] TJ ET` gives `Hello`. Text in a font with its own glyph numbering comes out garbled.
 package enum PDFText {
+  private static let controlEscapes: [UInt8: UInt8] = .init(
+    uniqueKeysWithValues: zip("nrt".utf8, "\n\r\t".utf8))
+
   package static func of(contentStream stream: Bytes) -> Bytes? {
     guard stream.find("BT") != nil, stream.find("Tj") != nil || stream.find("TJ") != nil else { return nil }
     var text: [UInt8] = []
@@ -24,8 +27,8 @@ package enum PDFText {
     return Bytes(text)
   }
 
-  /// Appends a literal string to `text`, and returns the offset of its closing parenthesis. Octal escapes are
-  /// decoded, and any other escape only loses its backslash.
+  /// Appends a literal string to `text`, and returns the offset of its closing parenthesis. Octal escapes and
+  /// those of ``controlEscapes`` are decoded, and any other escape only loses its backslash.
   private static func appendString(in stream: Bytes, from start: Int, to text: inout [UInt8]) -> Int {
     var position = start
     var depth = 0
@@ -33,7 +36,8 @@ package enum PDFText {
       var byte = stream[position]
       if byte.is("\\"), position + 1 < stream.count {
         let octal = stream.slice(from: position + 1).slice(upTo: 3).prefix { $0 &- 48 < 8 }
-        byte = octal.isEmpty ? stream[position + 1] : octal.reduce(0) { $0 &* 8 &+ ($1 - 48) }
+        let escaped = stream[position + 1]
+        byte = octal.isEmpty ? controlEscapes[escaped] ?? escaped : octal.reduce(0) { $0 &* 8 &+ ($1 - 48) }
         position += max(octal.count, 1)
       } else if byte.is("(") {
         depth += 1

@@ -30,7 +30,9 @@ enum BarcodeAreas {
       smaller = smaller.halved(toAtMost: smaller.area - 1)
       zoom *= 2
     }
-    return Array(frames.sorted { $0.width * $0.height > $1.width * $1.height }.prefix(maxAreas))
+    let largest = frames.sorted { $0.width * $0.height > $1.width * $1.height }.prefix(maxAreas)
+    // Each area costs a run of the barcode reader, so one run on the whole picture stands in for the rest.
+    return largest + (frames.count > maxAreas ? [grey.bounds] : [])
   }
 
   /// Returns a mask with one pixel for each cell. It is 1 if the cell has a high contrast, many dark and many

@@ -32,12 +32,14 @@ package struct Tesseract {
     throws(FormatError)
   {
     guard analysis.isSideways else { return try read(linesOf: analysis, on: grey, into: &text) }
+    var hasTooManyLines = false
     for turn in [6, 8] {
       let turned = grey.upright(from: turn)
-      try read(
-        linesOf: PictureAnalysis(of: turned.halved(toAtMost: PictureAnalysis.maxPixels)), on: turned,
-        into: &text)
+      let upright = PictureAnalysis(of: turned.halved(toAtMost: PictureAnalysis.maxPixels))
+      try read(linesOf: upright, on: turned, into: &text)
+      hasTooManyLines = hasTooManyLines || upright.hasTooManyLines
     }
+    if hasTooManyLines { throw .limit("lines on a picture") }
   }
 
   /// Reads a whole picture on which no line of text was detected, as `--pictures all` requires.

@@ -30,10 +30,14 @@ public struct Claim: Sendable {
   package static let zeros: Claim = .content { head, _ in head.isAllZero }
 
   /// Restricts a content claim, such as ``magic(_:at:)``, to files whose path ends with `pattern`.
-  public func at(_ pattern: String) -> Claim { Claim(glob: PathGlob(pattern), test: test) }
+  public func at(_ pattern: String) -> Claim {
+    Claim(glob: PathGlob(pattern), test: test, skipsBundles: skipsBundles, companion: companion)
+  }
 
   /// This claim, restricted to files that are not inside a folder named like an app bundle.
-  package var outsideBundles: Claim { Claim(glob: glob, test: test, skipsBundles: true) }
+  package var outsideBundles: Claim {
+    Claim(glob: glob, test: test, skipsBundles: true, companion: companion)
+  }
 
   /// Restricts the claim to files that have a companion file with `suffix`.
   package func accompanied(by suffix: String) -> Claim {

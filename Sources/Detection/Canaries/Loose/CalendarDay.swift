@@ -50,9 +50,10 @@ struct CalendarDay: Hashable {
     let written = Set(DateLanguage.all.flatMap { $0.spellings(of: self) }).sorted()
     // Local midnight east of Greenwich falls on the previous day in UTC.
     let previousDay = Date(timeIntervalSince1970: Double(midnight - 1)).formatted(.iso8601).prefix(10)
-    return written + (10...23).flatMap { ["\(previousDay)T\($0):00", "\(previousDay) \($0):00:00 +0000"] } + [
-      "\(previousDay) 18:30:00 +0000"
-    ]
+    // Most zones are offset by whole hours. The others are in Australia, Myanmar, India, Nepal, Afghanistan and Iran.
+    let times =
+      (10...23).map { "\($0):00" } + ["13:30", "14:30", "17:30", "18:30", "18:15", "19:30", "20:30"]
+    return written + times.flatMap { ["\(previousDay)T\($0)", "\(previousDay) \($0):00 +0000"] }
       + [midnight, midnight * 1000].map { String(abs($0)) }
   }
 
@@ -79,6 +80,6 @@ struct CalendarDay: Hashable {
   func includes(_ seconds: Double, isCertainlyTime: Bool) -> Bool {
     let offset = seconds - Double(midnight)
     return isCertainlyTime && (0..<Double(Self.secondsInDay)).contains(offset)
-      || (-14 * 3600...12 * 3600).contains(offset) && offset.truncatingRemainder(dividingBy: 1800) == 0
+      || (-14 * 3600...12 * 3600).contains(offset) && offset.truncatingRemainder(dividingBy: 900) == 0
   }
 }

@@ -133,8 +133,11 @@ struct Network: Sendable {
       return (digits >> 24) << 18 | (digits >> 16 & 63) << 12 | (digits >> 8 & 63) << 6 | digits & 63
     }
     return Weights.keys.withBuffer { keys in
-      let (count, wanted) = (keys.count / 4, rank(of: key))
-      var (low, high, middle) = (0, count, (wanted &* count) >> 24)
+      let count = keys.count / 4
+      let wanted = rank(of: key)
+      var low = 0
+      var high = count
+      var middle = (wanted &* count) >> 24
       while low < high {
         let found = UnsafeRawBufferPointer(keys).loadUnaligned(fromByteOffset: middle &* 4, as: UInt32.self)
           .bigEndian

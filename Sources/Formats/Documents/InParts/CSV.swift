@@ -35,7 +35,9 @@ package struct CSV {
       if let (names, separator) = candidate,
         names.contains(where: { !Self.isAssignment($0) && wantsColumn($0) })
           || names.count > widest
-            && Self.isHeaderByStructure(names, above: rest.slice(from: end + 1), separator: separator)
+            && Self.isHeaderByStructure(
+              names, above: rest.slice(from: end + 1), separator: separator, quote: Self.quote(inHeader: line)
+            )
       {
         header = names
         self.separator = separator
@@ -53,14 +55,18 @@ package struct CSV {
   /// at least three short names, and the next rows must have as many cells, with numbers in the same columns.
   ///
   /// The test is strict because a report prints column names, so a row mistaken for a header would leak data.
-  private static func isHeaderByStructure(_ names: [Bytes], above rest: Bytes, separator: UInt8) -> Bool {
+  private static func isHeaderByStructure(_ names: [Bytes], above rest: Bytes, separator: UInt8, quote: UInt8)
+    -> Bool
+  {
     func isNumber(_ cell: Bytes) -> Bool { cell.count(where: \.isDigit) * 2 > cell.count }
     func isName(_ cell: Bytes) -> Bool {
       (1...80).contains(cell.count) && cell.count(where: \.isDigit) <= 1 && !isNumber(cell)
         && !cell.holds("@")
     }
     guard names.count >= 3, names.allSatisfy(isName) else { return false }
-    let below = rows(of: rest.slice(upTo: 4096), separator: separator, isLast: rest.count <= 4096).rows
+    let below = rows(
+      of: rest.slice(upTo: 4096), separator: separator, quote: quote, isLast: rest.count <= 4096
+    ).rows
       .prefix(4)
     guard below.allSatisfy({ (names.count...names.count + 1).contains($0.count) }) else { return false }
     let numeric = names.indices.filter { column in below.allSatisfy { isNumber($0[column]) } }
@@ -70,6 +76,9 @@ package struct CSV {
       && Set(numeric.map { names[$0] }).count == numeric.count
       && !names.indices.contains { column in below.contains { $0[column] == names[column] } }
   }
+
+  /// Returns the character that quotes a table's cells. It is an apostrophe only if the header starts with one.
+  private static func quote(inHeader line: Bytes) -> UInt8 { UInt8(ascii: line.hasPrefix("'") ? "'" : "\"") }
 
   private static func isLineBreak(_ byte: UInt8) -> Bool { byte.is("\n") || byte.is("\r") }
 
@@ -89,7 +98,9 @@ package struct CSV {
   private static func header(in line: Bytes) -> (names: [Bytes], separator: UInt8)? {
     let candidates = ",;\t|".utf8.compactMap { separator -> (names: [Bytes], separator: UInt8)? in
       guard line.find(byte: separator) != nil else { return nil }
-      return rows(of: line, separator: separator, isLast: true).rows.first.map { ($0, separator) }
+      return rows(of: line, separator: separator, quote: quote(inHeader: line), isLast: true).rows.first.map {
+        ($0, separator)
+      }
     }
     guard var best = candidates.max(by: { $0.names.count < $1.names.count }) else { return nil }
     while best.names.last?.isEmpty == true { best.names.removeLast() }
@@ -114,8 +125,9 @@ package struct CSV {
     var window = try ReadingWindow(SourceWindow(source, offset: start, size: .max), size: windowSize)
     var count = 0
     var isRegular = start == 0
+    let quote = Self.quote(inHeader: try source.read(at: start, upTo: 1))
     while true {
-      let (all, end) = Self.rows(of: window.bytes, separator: separator, isLast: window.isLast)
+      let (all, end) = Self.rows(of: window.bytes, separator: separator, quote: quote, isLast: window.isLast)
       let rows = all.dropFirst(window.isFirst ? 1 : 0)
       var fitting = rows.filter(fits)
       if count == 0, !rows.isEmpty,
@@ -141,14 +153,15 @@ package struct CSV {
 
   /// Splits text into rows of cells, and returns the offset at which the last complete row ends. Unless
   /// `isLast` is set, an unfinished last row is left for the next call.
-  private static func rows(of text: Bytes, separator: UInt8, isLast: Bool) -> (rows: [[Bytes]], end: Int) {
+  private static func rows(of text: Bytes, separator: UInt8, quote: UInt8, isLast: Bool) -> (
+    rows: [[Bytes]], end: Int
+  ) {
     var rows: [[Bytes]] = []
     var row: [Bytes] = []
     var cell: [UInt8] = []
     var position = 0
     var end = 0
     var isQuoted = false
-    let quote = UInt8(ascii: text.hasPrefix("'") ? "'" : "\"")
     while position < text.count + (isLast ? 1 : 0) {
       let byte = position < text.count ? text[position] : 0x0A
       if byte == quote, isQuoted, text.slice(from: position + 1).first == quote {

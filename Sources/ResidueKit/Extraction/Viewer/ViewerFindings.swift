@@ -23,7 +23,7 @@ struct ViewerFindings {
         return true
       }
       return plan.container(of: file).map {
-        builder.printer.appID(plan.evidence.containers[$0].id).wrappedValue
+        plan.evidence.containers[$0].reportedID(builder.printer).wrappedValue
       } == app
     }
     for finding in report.findings {

@@ -20,7 +20,7 @@ extension FileResult {
 }
 
 extension FileScanner {
-  /// Returns a lock for each encrypted store format that the file could be in: Realm, SQLCipher, Hive or
+  /// Returns a decryptor for each encrypted store format that the file could be in: Realm, SQLCipher, Hive or
   /// MMKV.
   func locks(ofStore file: FileID) -> [any Decryptor] {
     var result = FileResult(file: file)

@@ -14,7 +14,7 @@ final class KeySearch {
     let origin: KeyTarget.Origin
   }
 
-  /// The most ciphertexts that one app's search takes on. Keep `docs/encryption.md` in step with these
+  /// The most ciphertexts that one app's search takes on. Keep `docs/limits.md` in step with these
   /// limits.
   private static let mostTargets: Int = 4096
   /// The limit on the total size of large ciphertexts. Small ones do not count, so they are never crowded

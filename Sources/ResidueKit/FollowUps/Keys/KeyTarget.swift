@@ -74,7 +74,7 @@ final class KeyTarget {
   /// The encrypted value's bytes, or nil if the target is a whole file.
   var value: Bytes? { ciphertext?.bytes }
 
-  /// Returns a lock for each cipher and format that the target could be in. A whole file is read again for
+  /// Returns a decryptor for each cipher and format that the target could be in. A whole file is read again for
   /// this.
   func makeLocks(with scanner: FileScanner) -> [any Decryptor] {
     guard let ciphertext else { return scanner.locks(ofStore: file) }

@@ -5,7 +5,7 @@ import ResidueFormats
 ///
 /// CBC and ECB have no tag, so a wrong key can give valid padding and plausible text by chance. The trials
 /// are therefore counted, and each later one demands more bits of evidence. Time is estimated from each
-/// lock's cost and never measured, so that every machine does the same work.
+/// decryptor's cost and never measured, so that every machine does the same work.
 final class KeyTrials {
   private typealias Pair = (target: KeyTarget, lock: any Decryptor, cost: Int)
 
@@ -13,7 +13,7 @@ final class KeyTrials {
   private static let mostProbes: Int = 16
   /// The most values of one group or size class in the sample. The rest are the surplus.
   private static let mostValuesOfGroup: Int = 32
-  /// The time budget of the fast trials. Keep `docs/encryption.md` in step with these limits.
+  /// The time budget of the fast trials. Keep `docs/limits.md` in step with these limits.
   private static let mostNanoseconds: Int = 20_000_000_000
   /// The least time for each stage of the search, such as the bundle, even if earlier stages used up the
   /// budget.
@@ -22,7 +22,7 @@ final class KeyTrials {
   private static let wideNanoseconds: Int = 250_000_000
   /// The time in each stage for trying likely keys on the surplus. Unlikely keys get the same time again.
   private static let surplusNanoseconds: Int = 150_000_000
-  /// The cost, in nanoseconds, from which a lock counts as slow. Slow locks get only the likeliest
+  /// The cost, in nanoseconds, from which a decryptor counts as slow. Slow decryptors get only the likeliest
   /// passphrases.
   private static let slowCost: Int = 1_000_000
   private static let mostThoroughTrials: (ofDigests: Int, ofOthers: Int) = (500, 5_000)
@@ -35,7 +35,7 @@ final class KeyTrials {
   /// Whether the time budget ran out, which limits the search for every target.
   private(set) var wasCutShort: Bool = false
   private let spareBits: Double
-  /// The fast locks that have no key yet, for each kind of key.
+  /// The fast decryptors that have no key yet, for each kind of key.
   ///
   /// - `sample`: the first values of each group and size class.
   /// - `surplus`: the values beyond the sample.
@@ -69,7 +69,7 @@ final class KeyTrials {
     targets.contains { !$0.isSettled && $0.locks.contains { $0.cost >= Self.slowCost } }
   }
 
-  /// Returns whether any fast lock that takes this kind of key is still without one.
+  /// Returns whether any fast decryptor that takes this kind of key is still without one.
   func wants(_ kind: KeyKind) -> Bool { !fastLocks[kind.position].sample.isEmpty }
 
   /// Starts the next stage of the search, such as the bundle. Each of up to four stages counts its trials
@@ -90,7 +90,7 @@ final class KeyTrials {
     unprobed.removeAll { $0.confidence == .possible || probed.contains($0.group) }
   }
 
-  /// Tries a key on the fast locks. A likely key is tried on the whole sample. An unlikely key is tried on
+  /// Tries a key on the fast decryptors. A likely key is tried on the whole sample. An unlikely key is tried on
   /// the wide set early in a stage, and later only on the probes. A key that opens any target is then tried
   /// on all the others.
   func attempt(
@@ -114,7 +114,7 @@ final class KeyTrials {
     spentOnSurplus[isLikely, default: 0] += spent - beforeSurplus
   }
 
-  /// Tries passphrases, likeliest first, on the slow locks of one target from each group. Locks that cost
+  /// Tries passphrases, likeliest first, on the slow decryptors of one target from each group. Locks that cost
   /// more than `most` nanoseconds are skipped.
   func attemptSlowLocks(
     with passphrases: [(value: Bytes, origin: KeyTarget.Origin)], costing most: Int = .max

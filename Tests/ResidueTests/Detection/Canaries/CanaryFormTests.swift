@@ -35,6 +35,8 @@ import Testing
     ("+1 415 555 0123", "4155550123", "phone number"),
     ("23/11/1987", #""1987-11-23T00:00:00Z""#, "date"), ("1987-11-23", #""Nov 23, 1987""#, "date"),
     ("23 November 1987", #""11/23/1987""#, "date"), ("1987-11-23", #""1987-11-22T23:00:00Z""#, "date"),
+    ("1987-11-23", #""1987-11-22T18:30:00Z""#, "date"),
+    ("1987-11-23", #""1987-11-22 20:30:00 +0000""#, "date"),
     ("3.4.1987", "19870403", "date"), ("1987-11-23", "-413683200", "date"),
     ("1987-11-23", "564620400000", "date"),
     ("1987-11-23", #"{"day": 23, "month": 11, "year": 1987}"#, "date"),
@@ -83,7 +85,8 @@ import Testing
         "\(first) \(last)", in: ["a.plist": binaryPlist(["user": ["first": first, "last": last]])]
       ).map(\.fingerprint)
     }
-    #expect(fingerprints.count == 2 && Set(fingerprints).count == 1)
+    #expect(fingerprints.count == 2)
+    #expect(Set(fingerprints).count == 1)
     #expect(
       try findings(
         "1987-11-23", in: ["a.plist": binaryPlist(["born": Date(timeIntervalSince1970: 564_660_123)])]
@@ -116,7 +119,8 @@ import Testing
         "str([int(''.join(str(int(c, 36)) for c in l[-18:] + l[-22:-18])) % 97 for l in s.split('\\n')])",
         "str([sum(sum(divmod(int(d) * (2 - i % 2), 10)) for i, d in enumerate(l[5:21])) % 10 for l in s.split('\\n')])",
       ], on: text)
-    #expect(Set(checked[0].filter(\.isDigit)) == [0x31] && Set(checked[1].filter(\.isDigit)) == [0x30])
+    #expect(Set(checked[0].filter(\.isDigit)) == [0x31])
+    #expect(Set(checked[1].filter(\.isDigit)) == [0x30])
     #expect(Set(sets.compactMap { $0["password"] }).count == 20)
   }
 
@@ -124,7 +128,8 @@ import Testing
     let residue = try CommandRunner()
     let canaries = try Canary.parse(file: Bytes(utf8: residue("canaries", "--swift", "C.swift").output))
     let source = try residue.scratch.read("C.swift").string
-    #expect(canaries.count >= 11 && canaries.allSatisfy { source.contains("= \"\($0.value)\"") })
+    #expect(canaries.count >= 11)
+    #expect(canaries.allSatisfy { source.contains("= \"\($0.value)\"") })
     #expect(source.contains("static let birthDate"))
   }
 }

@@ -32,6 +32,12 @@ struct NoiseRunTests {
     return Set((coverage.notRead ?? []).flatMap { $0.paths ?? [] })
   }
 
+  @Test func aRunNearTheStartOfAFileThatIsReadInPiecesIsNamed() throws {
+    let zeros = Bytes(repeatElement(0, count: Limits.parsedBytes))
+    let file = Bytes(joining: ["PACK", zeros.slice(upTo: 9000), Self.noise, zeros])
+    #expect(try named(["Documents/large": file]) == ["Documents/large"])
+  }
+
   @Test func aRunIsNamedWhereverItLies() throws {
     var files: [String: Bytes] = try [
       "Documents/header": Bytes(joining: ["PACK", Bytes(repeatElement(0, count: 400)), Self.noise]),
@@ -101,7 +107,8 @@ struct NoiseRunTests {
     func status(_ old: [String: Any], _ new: [String: Any]) throws -> FindingChange.Status? {
       try ReportDiff(old: report(old), new: report(new)).changes.first { $0.finding.canary != nil }?.status
     }
-    let (leak, other) = ("Fake-Typed-Value-1", Data(Self.noise.slice(from: 2000)))
+    let leak = "Fake-Typed-Value-1"
+    let other = Data(Self.noise.slice(from: 2000))
     #expect(try status(["state": leak], ["state": Self.base64]) == .unverified)
     #expect(
       try status(["state": leak, "other": other], ["state": Self.base64, "other": other]) == .unverified)

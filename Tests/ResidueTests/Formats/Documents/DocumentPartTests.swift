@@ -46,7 +46,8 @@ import Testing
         round % 2 == 0 ? .sortedKeys : [.sortedKeys, .prettyPrinted]
       let text = Bytes(try JSONSerialization.data(withJSONObject: tree(&random), options: options))
       let read = try readJSON(text, window: random.int(4..<200))
-      #expect(read.isWhole && read.leaves == leaves(of: JSONDocument.parse(text).value), "round \(round)")
+      #expect(read.isWhole, "round \(round)")
+      #expect(read.leaves == leaves(of: JSONDocument.parse(text).value), "round \(round)")
       if round < 4 { try expectSurvivesDamage("in-parts", sample: Bytes(joining: ["\u{10}", text])) }
     }
   }
@@ -57,9 +58,8 @@ import Testing
       for window in [nil, 50] {
         let read = try readJSON(
           Bytes(utf8: #"{"a":1}\#n\#(line.prefix(length))\#n{"z":"end"}\#n"#), window: window)
-        #expect(
-          read.leaves.first == "[0]/a = integer(1)" && read.leaves.last?.hasSuffix("/z = end") == true,
-          "\(length)")
+        #expect(read.leaves.first == "[0]/a = integer(1)", "\(length)")
+        #expect(read.leaves.last?.hasSuffix("/z = end") == true, "\(length)")
         #expect(read.isWhole == (length == 0))
       }
     }
@@ -79,14 +79,32 @@ import Testing
       return (found.sorted(), isWhole)
     }
     let whole = try read(text, window: nil)
-    #expect(whole.leaves.contains("/root/list/item/k = a&39") && whole.isWhole == true)
+    #expect(whole.leaves.contains("/root/list/item/k = a&39"))
+    #expect(whole.isWhole == true)
     for window in stride(from: 80, to: 400, by: 13) {
       #expect(try read(text, window: window) == whole, "\(window)")
     }
     let torn = try read(text.slice(upTo: text.count - 15), window: nil)
-    #expect(torn.isWhole == false && torn.leaves.contains("/root/list/item/v = <39>"))
+    #expect(torn.isWhole == false)
+    #expect(torn.leaves.contains("/root/list/item/v = <39>"))
     #expect(try read("<html><p>one</p><p>two", window: nil).isWhole == nil)
     try expectSurvivesDamage("in-parts", sample: Bytes(joining: ["\u{40}", text]))
+  }
+
+  @Test func anApostropheAtTheStartOfARowIsNoQuote() throws {
+    let text = Bytes(utf8: "a,b\n" + (0..<30).map { "'\($0)s,\"x,y\"\n" }.joined())
+    let expected = (0..<30).flatMap { ["[\($0)]/a = '\($0)s", "[\($0)]/b = x,y"] }
+    for window in [nil, 17, 64] {
+      var found: [String] = []
+      _ = try #require(CSV(head: text)).read(MemorySource(text), windowSize: window) {
+        found += leaves(of: $0)
+      }
+      #expect(found == expected, "\(window ?? 0)")
+    }
+  }
+
+  @Test func theEscapesInAPDFStringAreDecoded() {
+    #expect(PDFText.of(contentStream: #"BT (pin\t48\062\nnext \(a\)) Tj ET"#) == "pin\t482\nnext (a)\n")
   }
 
   @Test func csv() throws {
@@ -97,7 +115,8 @@ import Testing
       let isWhole = try #require(CSV(head: text)).read(MemorySource(text), windowSize: window) { part in
         found += leaves(of: part)
       }
-      #expect(found == expected && isWhole == false, "\(window ?? 0)")
+      #expect(found == expected, "\(window ?? 0)")
+      #expect(isWhole == false, "\(window ?? 0)")
     }
     try expectSurvivesDamage("in-parts", sample: Bytes(joining: ["\u{8}", text]))
   }
