@@ -25,7 +25,7 @@ package final class Detector: Sendable {
   package let marks: [MarkedLocation]
   let canarySet: CanarySet
   let names: NameIndex
-  let shapes: PatternSet
+  let patterns: PatternSet
   let exceptions: ExceptionIndex
   private let ruleIndices: [RuleID: Int]
 
@@ -45,7 +45,7 @@ package final class Detector: Sendable {
     known = canaries.map { KnownValue(Bytes(utf8: $0.value), from: [.canary(label: $0.label)]) }
     canarySet = CanarySet(canaries)
     names = NameIndex(rules)
-    shapes = PatternSet(rules, wrappings: .builtIn)
+    patterns = PatternSet(rules, wrappings: .builtIn)
     exceptions = ExceptionIndex(RuleException.builtIn) { indices[$0] }
   }
 
@@ -55,7 +55,7 @@ package final class Detector: Sendable {
     listsEveryLocation = other.listsEveryLocation
     ruleIndices = other.ruleIndices
     names = other.names
-    shapes = other.shapes
+    patterns = other.patterns
     exceptions = other.exceptions
     usesCaches = other.usesCaches
     freshHashes = other.freshHashes

@@ -72,13 +72,13 @@ public struct Scan {
     let printer = Printer(Scrubber(detector: Detector(canaries: canaries)))
     var report = Report()
     report.apps = AppSummaries.all(
-      evidence, selection: try selection(in: evidence, withSystemVolume: true), printer: printer)
+      evidence, scope: try scope(in: evidence, withSystemVolume: true), printer: printer)
     configuration?.nameApps(in: &report)
     let suggestions = AppSummaries.suggestions(in: evidence, printer: printer)
     return report.apps.map { ($0, suggestions[$0.id]) }
   }
 
-  private func selection(in evidence: Evidence, withSystemVolume: Bool) throws(UsageError) -> ScanScope {
+  private func scope(in evidence: Evidence, withSystemVolume: Bool) throws(UsageError) -> ScanScope {
     try ScanScope(
       options.apps, names: configuration?.appNames ?? [:], withSystemVolume: withSystemVolume, in: evidence)
   }
@@ -118,16 +118,16 @@ public struct Scan {
     carving.pictures = isExtracting ? .fullSize : options.reveal || options.embedSnapshots ? .preview : .none
     carving.isExtracting = isExtracting
     carving.pictureReading = options.pictures
-    let selection = try selection(in: evidence, withSystemVolume: options.readsSystemVolume)
+    let selection = try scope(in: evidence, withSystemVolume: options.readsSystemVolume)
     carving.apps = evidence.appDirectory(selected: selection.ids)
     let detector = Detector(
       rules: allRules, canaries: canaries, carvers: carvers + BuiltInCarvers.all, options: carving,
       listsEveryLocation: options.listsEveryLocation, usesCaches: options.usesCaches,
-      freshHashes: options.freshHashes, marks: configuration?.marks.compactMap(\.place) ?? [])
+      freshHashes: options.freshHashes, marks: configuration?.marks.compactMap(\.markedLocation) ?? [])
     let keychain = try KeychainAudit(
-      evidence, exports: options.keychains, selection: selection, detector: detector)
+      evidence, exports: options.keychains, scope: selection, detector: detector)
     return WorkPlan(
-      evidence: evidence, selection: selection, only: options.files,
+      evidence: evidence, scope: selection, only: options.files,
       detector: detector.searching(for: options.known.added(to: keychain.known, by: detector.rules)),
       keychain: keychain, reveal: options.reveal, realmKeys: options.realmKeys,
       customCarverIDs: Set(carvers.map(\.descriptor.id)))

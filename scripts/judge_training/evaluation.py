@@ -7,7 +7,7 @@ import numpy as np
 from .features import Dataset, Floats
 
 SURE, UNSURE = 0.0, -2.0
-"""The thresholds of Sources/Detection/Meaning/Judging/Answer.swift, divided by 128."""
+"""The thresholds of Sources/Detection/Meaning/Classifying/Classification.swift, divided by 128."""
 
 
 @dataclass

@@ -45,11 +45,12 @@ package struct Fingerprint {
 extension Fingerprint.Components {
   /// Creates the components of a match's location as the current release writes them, with found values
   /// masked. `app` is the id of the match's container, if known.
-  package init(path: String, site: Provenance, app: String?, by scrubber: Scrubber) {
+  package init(path: String, provenance: Provenance, app: String?, by scrubber: Scrubber) {
     self.init(
       path: scrubber.scrub(path),
-      steps: (scrubber.scrubSteps(site.identity.map(LocationStep.part)) + scrubber.scrubSteps(site.keyPath))
+      steps: (scrubber.scrubSteps(provenance.identity.map(LocationStep.part))
+        + scrubber.scrubSteps(provenance.keyPath))
         .map(\.text),
-      app: (site.owner ?? app).map(scrubber.scrub(appID:)))
+      app: (provenance.owner ?? app).map(scrubber.scrub(appID:)))
   }
 }

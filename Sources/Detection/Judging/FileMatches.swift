@@ -13,7 +13,7 @@ package struct FileMatches {
   package var result: Int?
   package var isInBundle: Bool = false
   /// Whether the file belongs to iOS or to one of Apple's apps, so that the audited app cannot change it.
-  package var isTheSystems: Bool = false
+  package var isSystemOwned: Bool = false
   package var isDecryptedRealm: Bool = false
   package var protectionClass: Int?
   package var backup: BackupReach?

@@ -133,7 +133,7 @@ package enum Judge {
     },
     .reassess("A guess in one of iOS's own stores or in an app's bundle does not need a review.") {
       match, scope in
-      match.needsReview && (scope.file.isTheSystems || scope.file.isInBundle)
+      match.needsReview && (scope.file.isSystemOwned || scope.file.isInBundle)
         ? match.assessment.withoutReview : nil
     },
     .add("A leak in `Documents` is visible in the Files app if the app shares that folder.") {

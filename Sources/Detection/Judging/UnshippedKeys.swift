@@ -23,7 +23,7 @@ package enum UnshippedKeys {
     // the web cache belongs to a website, so it is not checked.
     guard [.clientKey, .googleKey].contains(detector.rules[match.rule].ruleID), match.matchOrigin == .rule(),
       match.fittingRules.contains(where: { detector.rules[$0].ruleID == .clientKey }),
-      !match.isMarked, !file.isInBundle, !file.isTheSystems, file.carver != StoreKind.webCache.id
+      !match.isMarked, !file.isInBundle, !file.isSystemOwned, file.carver != StoreKind.webCache.id
     else { return false }
     let location = Location(match.label + match.keyPath)
     // Firebase's database stores the app's own data, so that SDK's name does not make a key public.

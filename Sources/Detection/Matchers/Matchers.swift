@@ -35,7 +35,7 @@ final class Matchers {
     canaries = CanaryMatcher(
       detector, locator: locator, salts: NeighbouringSalts(names: cache, locator: locator, budget: budget))
     patterns = PatternMatcher(
-      search: PatternSet.Search(detector.shapes, budget: budget), names: cache, locator: locator,
+      search: PatternSet.Search(detector.patterns, budget: budget), names: cache, locator: locator,
       signIns: SignInMatcher(detector: detector, names: cache, locator: locator))
     let cards = CardMatcher(detector, names: cache, locator: locator)
     wallets = WalletMatcher(detector, locator: locator)

@@ -17,7 +17,7 @@ package struct Match: Sendable {
     let basis: MatchOrigin
     /// The less specific rules that also match the value, the most specific first.
     var otherRules: [Int] = []
-    var site: Provenance
+    var provenance: Provenance
     /// The assessment that ``Judge`` has put in place of `observed`, if any.
     var ruling: Assessment?
   }
@@ -40,12 +40,12 @@ package struct Match: Sendable {
   var log: Bytes?
   fileprivate var shared: Shared
 
-  package var provenance: Provenance { shared.description.site }
+  package var provenance: Provenance { shared.description.provenance }
   var matchOrigin: MatchOrigin { shared.description.basis }
 
   @inline(__always)
   package subscript<Member>(dynamicMember member: KeyPath<Provenance, Member>) -> Member {
-    shared.description.site[keyPath: member]
+    shared.description.provenance[keyPath: member]
   }
 
   package var rule: Int { shared.description.ruling?.rule ?? shared.description.observed.rule }
@@ -85,7 +85,7 @@ package struct Match: Sendable {
 
   /// Returns a copy of the match whose provenance has been changed by `complete`.
   package func updatingProvenance(_ complete: (inout Provenance) -> Void) -> Match {
-    changing { complete(&$0.site) }
+    changing { complete(&$0.provenance) }
   }
 
   /// Returns a copy of the match that is reported under `ruling`. Only ``Judge``'s steps may call this.
@@ -93,7 +93,7 @@ package struct Match: Sendable {
 
   /// Returns a new match of the same value at the same location, with a different assessment and origin.
   func restated(as observed: Assessment, basis: MatchOrigin = .rule()) -> Match {
-    changing { $0 = Description(observed: observed, basis: basis, site: $0.site) }
+    changing { $0 = Description(observed: observed, basis: basis, provenance: $0.provenance) }
   }
 
   /// Returns a copy of the match which records that the less specific rules in `others` also match the value.
@@ -119,13 +119,14 @@ package struct Match: Sendable {
 
 extension Match {
   init(_ sighting: LocatedValue, as observed: Assessment, basis: MatchOrigin) {
-    let description = Description(observed: observed, basis: basis, site: sighting.provenance)
+    let description = Description(observed: observed, basis: basis, provenance: sighting.provenance)
     self.init(value: sighting.value.detached, label: sighting.label, shared: Shared(description))
   }
 
   /// Creates a match outside a walk, such as for a Keychain item or a file's encryption key.
   package init(
-    _ observed: Assessment, value: Bytes = .init(), label: [LocationStep] = [], site: Provenance = .init()
+    _ observed: Assessment, value: Bytes = .init(), label: [LocationStep] = [],
+    provenance site: Provenance = .init()
   ) {
     var site = site
     site.annotations.expires = Checksums.expiry(ofJWT: value)

@@ -11,6 +11,7 @@ package struct SearchResult {
   }
 
   private struct Document: Encodable {
+    /// The hits. The name is a key of the documented JSON output.
     let places: [Hit]
     let gaps: [Gap]
     let notRead: [NotRead]

@@ -30,7 +30,7 @@ package enum TerminalReport {
     let tally = all.map(\.severity).sorted(by: >).groups { $0 }.map {
       "\(grouped($0.count)) \($0[0].rawValue)"
     }
-    verdict(
+    show(
       Verdict(report), tally: tally.isEmpty ? "" : "Issues: " + tally.joined(separator: " · "), on: &page)
     page.paragraph(NextStep.after(report, issues: all), indent: 0, label: "Next: ")
     return page.text
@@ -60,7 +60,7 @@ package enum TerminalReport {
     gaps("Could not read, new in this run", diff.newGaps, on: &page)
     gaps("Could not read, as before", diff.knownGaps, on: &page)
     notes(diff.notes, on: &page)
-    verdict(Verdict(diff), tally: diff.retest.map { "Issues: \($0.tally)" } ?? diff.tally, on: &page)
+    show(Verdict(diff), tally: diff.retest.map { "Issues: \($0.tally)" } ?? diff.tally, on: &page)
     page.paragraph(NextStep.after(diff), indent: 0, label: "Next: ")
     return page.text
   }
@@ -139,7 +139,7 @@ package enum TerminalReport {
     page.list(notes, limit: 20, indent: 2) { $0.paragraph($1, indent: 2, label: "· ") }
   }
 
-  private static func verdict(_ verdict: Verdict, tally: String, on page: inout TerminalPage) {
+  private static func show(_ verdict: Verdict, tally: String, on page: inout TerminalPage) {
     page.line()
     if !tally.isEmpty { page.line((tally, .plain)) }
     page.line(

@@ -3,7 +3,7 @@ import ResidueEvidence
 /// Describes the containers of the evidence as the apps of a report.
 enum AppSummaries {
   /// Returns one entry for each selected id. An app's bundle container and data container share an entry.
-  static func all(_ evidence: Evidence, selection: ScanScope, printer: Printer) -> [App] {
+  static func all(_ evidence: Evidence, scope: ScanScope, printer: Printer) -> [App] {
     func id(_ container: Container) -> Printable<String> { container.reportedID(printer) }
     var files = [Int](repeating: 0, count: evidence.containers.count)
     for folder in evidence.folders { folder.container.map { files[$0] += folder.files.count } }
@@ -14,7 +14,7 @@ enum AppSummaries {
     let wholeApps = Set(evidence.containers.filter { !$0.isInBackup && $0.kind != .bundle }.map(\.id))
     var apps: [App] = []
     var positions: [Printable<String>: Int] = [:]
-    for (index, container) in evidence.containers.enumerated() where selection.includes(index) {
+    for (index, container) in evidence.containers.enumerated() where scope.includes(index) {
       let position = positions[id(container)] ?? apps.count
       if position == apps.count {
         positions[id(container)] = position

@@ -120,7 +120,7 @@ struct FindingGrouper {
     }
     let id = container?.isIdentified == true ? container?.id : nil
     let scrubber = redaction.scrubber(ofApp: match.owner ?? container?.id)
-    let spelling = Fingerprint.Components(path: path, site: match.provenance, app: id, by: scrubber)
+    let spelling = Fingerprint.Components(path: path, provenance: match.provenance, app: id, by: scrubber)
     let fingerprint = Fingerprint(rule: rule.ruleID, canary: canary, spelling)
     let key = Key(app: match.owner ?? container?.id, place: fingerprint.withoutApp)
     let draft = drafts[key] ?? makeDraft(rule, in: file, of: container)

@@ -26,15 +26,15 @@ extension ReportBuilder {
     if report.isOfLogout {
       notes += scan.options.known.notesOnLogout(installs: plan.containerUUIDs, by: printer)
     }
-    if !plan.selection.groupsLeftOut.isEmpty {
-      let groups = plan.selection.groupsLeftOut.map { printer.appID($0).wrappedValue }.joined(separator: ", ")
+    if !plan.scope.groupsLeftOut.isEmpty {
+      let groups = plan.scope.groupsLeftOut.map { printer.appID($0).wrappedValue }.joined(separator: ", ")
       // The client's report omits this note, since it names other apps on the device.
       notes.append(
         Note("App groups left out: \(groups). Add any that the app uses with --app.", forClient: ""))
     }
-    if !plan.selection.unidentified.isEmpty {
+    if !plan.scope.unidentified.isEmpty {
       let search = scan.canaries.isEmpty ? "were not scanned" : "were searched for canaries only"
-      let names = plan.selection.unidentified.sorted().map { appIDs[$0].wrappedValue }
+      let names = plan.scope.unidentified.sorted().map { appIDs[$0].wrappedValue }
       notes.append(
         Note(
           "Containers whose app is unknown \(search): \(Self.list(names.prefix(5), of: names.count)).",
@@ -50,7 +50,7 @@ extension ReportBuilder {
       )
     }
     let links = plan.evidence.nameOnlyEntries.count {
-      !$0.path.hasSuffix("/") && plan.selection.includes(path: $0.path, in: $0.container)
+      !$0.path.hasSuffix("/") && plan.scope.includes(path: $0.path, in: $0.container)
     }
     if links > 0 { notes.append("Links and special files that were not followed or read: \(links).") }
     return notes

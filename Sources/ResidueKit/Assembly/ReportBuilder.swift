@@ -56,7 +56,7 @@ struct ReportBuilder {
       if !plan.reveal { batch.results[position].sha256 = nil }
     }
     results = batch.results
-    apps = AppSummaries.all(plan.evidence, selection: plan.selection, printer: printer)
+    apps = AppSummaries.all(plan.evidence, scope: plan.scope, printer: printer)
     appIDs = plan.evidence.containers.map { $0.reportedID(printer) }
     appOrder = Dictionary(uniqueKeysWithValues: apps.enumerated().map { ($1.id, $0) })
   }

@@ -16,7 +16,7 @@ extension WorkPlan {
         matches: result.matches)
       file.result = position
       file.isInBundle = isInBundle(result.file)
-      file.isTheSystems =
+      file.isSystemOwned =
         systemStores.contains(file.carver)
         || file.container.map { App.belongsToApple(evidence.containers[$0].id) } ?? isOfDevice
       file.isDecryptedRealm = result.keys?.keys.contains { $0.kind == .realm } == true
@@ -36,13 +36,13 @@ extension WorkPlan {
       let hasUnknownOwner =
         container?.isIdentified != true || container?.kind == .group && container?.owner == nil
       let holder: AppScope.ContainerFacts = (
-        hasUnknownOwner ? nil : container?.owner ?? container?.id, selection.includes(index),
+        hasUnknownOwner ? nil : container?.owner ?? container?.id, scope.includes(index),
         container?.sharesFiles == true
       )
       let scope = AppScope(
         positions.map { files[$0] }, of: holder, by: detector, controls: controls,
         referenceValues: otherSources,
-        selects: selection.includes(app:),
+        selects: scope.includes(app:),
         bundle: { visit in
           holder.family.map { self.readBundle(of: $0, withMatchesIn: shipped, visit) } ?? false
         })

@@ -2,7 +2,7 @@ extension Configuration {
   /// Records in the report which column marks the scan used. Otherwise a retest that lacks a mark would
   /// report the mark's finding as fixed.
   func recordMarks(in report: inout Report) {
-    let places = marks.compactMap(\.place)
+    let places = marks.compactMap(\.markedLocation)
     let apps: [String?] = report.apps.map(\.id) + [nil]
     var ids = places.filter { apps.contains(where: $0.isOf) }.map(\.id)
     for (index, finding) in report.findings.enumerated() {

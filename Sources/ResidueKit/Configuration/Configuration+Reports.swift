@@ -41,7 +41,7 @@ extension Configuration {
     let index = FindingIndex(report.findings)
     var stale: [String] = []
     // Apply the marks that create findings first, so that a mark on a single finding overrides them.
-    for mark in marks.filter({ $0.place != nil }) + marks.filter({ $0.place == nil }) {
+    for mark in marks.filter({ $0.markedLocation != nil }) + marks.filter({ $0.markedLocation == nil }) {
       let positions = mark.positions(in: index)
       for position in positions { mark.apply(to: &report.findings[position]) }
       if positions.isEmpty {

@@ -7,7 +7,7 @@ struct MarkEntry: Sendable {
   /// The entry's position for messages, such as "residue.json, line 12".
   let origin: String
   /// The key or column that the entry turns into a finding. Nil if the entry only rates existing findings.
-  let place: MarkedLocation?
+  let markedLocation: MarkedLocation?
   private let selector: FindingSelector
   private let severity: Severity?
   private let note: String?
@@ -23,7 +23,7 @@ struct MarkEntry: Sendable {
       let path = selector.path,
       let location = selector.location
     else {
-      place = nil
+      markedLocation = nil
       guard severity == nil, note == nil else { return }
       throw setting.mistake(
         "give a \"severity\" or a \"note\", or create a finding with \"path\", \"location\" and \"rule\"")
@@ -32,16 +32,16 @@ struct MarkEntry: Sendable {
       throw (keys["rule"] ?? setting).mistake(
         "a mark with \"path\" and \"location\" needs the exact id of one rule, without wildcards")
     }
-    place = MarkedLocation(rule: RuleID(rule), app: selector.app, path: path, location: location)
+    markedLocation = MarkedLocation(rule: RuleID(rule), app: selector.app, path: path, location: location)
   }
 
   /// Returns the indices of the findings that the mark applies to.
   func positions(in index: FindingIndex) -> [Int] {
-    guard let place else {
+    guard let markedLocation else {
       return selector.candidates(in: index).filter { selector.selects(index.findings[$0]) }
     }
     return index.findings.indices.filter {
-      place.hasMade(index.findings[$0]) || selector.selects(index.findings[$0])
+      markedLocation.hasMade(index.findings[$0]) || selector.selects(index.findings[$0])
     }
   }
 

@@ -44,7 +44,7 @@ final class Extraction {
       // Skip an unselected file unless it has a match or is an input store, since it is mostly other apps'
       // data.
       guard
-        plan.selection.includes(plan.container(of: id)) || leaking.contains(id)
+        plan.scope.includes(plan.container(of: id)) || leaking.contains(id)
           || ScanScope.isInputStore(plan.path(of: id))
       else { continue }
       var result = FileResult(file: id)
@@ -131,8 +131,8 @@ final class Extraction {
       evidencePath: scanner.reader.evidencePath(ofFile: id),
       sha256: FileScanner.sha256(of: stored), modified: result.modified)
     let sink = RecordSink(extractor.add)
-    if plan.isFilteredByApp(id) { sink.wants = plan.selection.includes(app:) }
-    let neighbours = EvidenceNeighbourhood(of: id, in: plan.evidence, reader: scanner.reader)
+    if plan.isFilteredByApp(id) { sink.wants = plan.scope.includes(app:) }
+    let neighbours = EvidenceNearbyFiles(of: id, in: plan.evidence, reader: scanner.reader)
     if let error = plan.runner.run(entry, on: source, at: plan.path(of: id), among: neighbours, into: sink) {
       throw error
     }

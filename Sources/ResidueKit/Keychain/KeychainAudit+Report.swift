@@ -33,7 +33,7 @@ extension KeychainAudit {
           rule: rule, ceiling: entry.isSystemOwned || isDoubtful ? .low : nil,
           detail: entry.description(canaries: detector.canaries))
         found[entry.file].matches.append(
-          Match(assessment, value: item.secret ?? Bytes(), label: [.key(entry.name)], site: site))
+          Match(assessment, value: item.secret ?? Bytes(), label: [.key(entry.name)], provenance: site))
       }
     }
   }

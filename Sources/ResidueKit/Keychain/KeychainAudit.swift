@@ -43,14 +43,14 @@ struct KeychainAudit: Sendable {
   /// the distinctive secrets.
   private(set) var known: [KnownValue]
 
-  init(_ evidence: Evidence, exports: [String], selection: ScanScope, detector: Detector) throws(UsageError) {
+  init(_ evidence: Evidence, exports: [String], scope: ScanScope, detector: Detector) throws(UsageError) {
     let found = KeychainFile.all(in: evidence)
     let given = try exports.map(KeychainFile.init(exportAt:))
     files = found + given.filter { !found.contains(where: $0.isCopy) }
     known = detector.known
     guard !files.isEmpty else { return }
     let groups = Set(files.flatMap(\.items).map { KeychainItem.split(accessGroup: $0.accessGroup).name })
-    let owners = evidence.owners(ofAccessGroups: groups, preferred: selection.ids)
+    let owners = evidence.owners(ofAccessGroups: groups, preferred: scope.ids)
     let all = Self.withoutSealedDuplicates(files).map { file, item in
       let group = KeychainItem.split(accessGroup: item.accessGroup).name
       return Entry(
@@ -58,10 +58,10 @@ struct KeychainAudit: Sendable {
         isInstalled: owners[group] != nil)
     }
     func team(of entry: Entry) -> String? { KeychainItem.split(accessGroup: entry.item.accessGroup).team }
-    let teams = Set(all.filter { selection.includes(app: $0.app) }.compactMap(team))
-    entries = all.filter { selection.includes(app: $0.app) }
+    let teams = Set(all.filter { scope.includes(app: $0.app) }.compactMap(team))
+    entries = all.filter { scope.includes(app: $0.app) }
     let others = all.filter {
-      !$0.isInstalled && !selection.includes(app: $0.app) && team(of: $0).map(teams.contains) == true
+      !$0.isInstalled && !scope.includes(app: $0.app) && team(of: $0).map(teams.contains) == true
     }
     groupsLeftOut = Set(others.compactMap(\.app)).sorted()
     let walker = Walker(detector)

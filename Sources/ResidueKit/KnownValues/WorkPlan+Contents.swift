@@ -5,12 +5,12 @@ extension WorkPlan {
   /// Returns a recorder for a file's contents. Returns nil unless this is a logout's scan and the audited app
   /// could delete the file.
   func contentReader(for id: FileID, carver: String?) -> ContentReader? {
-    guard detector.freshHashes != nil, !isInBundle(id), selection.includes(container(of: id)) else {
+    guard detector.freshHashes != nil, !isInBundle(id), scope.includes(container(of: id)) else {
       return nil
     }
     let container = container(of: id).map { evidence.containers[$0] }
     let isTheSystems =
-      container.map { $0.belongsToApple && selection.containers == nil } ?? evidence.description.isOfDevice
+      container.map { $0.belongsToApple && scope.containers == nil } ?? evidence.description.isOfDevice
     return isTheSystems ? nil : ContentReader(path: path(of: id), carver: carver, app: container?.id)
   }
 
@@ -18,9 +18,9 @@ extension WorkPlan {
   /// nil.
   func contents(of results: [FileResult]) -> [String?: ContainerContents] {
     results.reduce(into: [:]) { contents, result in
-      guard !result.places.isEmpty else { return }
+      guard !result.storedLocations.isEmpty else { return }
       contents[identifiedContainerID(of: result.file), default: ContainerContents()].add(
-        result.places, inFile: path(of: result.file))
+        result.storedLocations, inFile: path(of: result.file))
     }
   }
 
@@ -33,7 +33,7 @@ extension WorkPlan {
       let rule = detector.index(of: .keptData)
     else { return [] }
     let reported = Dictionary(survivors.map { ($0.result, $0.matches) }) { first, _ in first }
-    let holding = results.indices.filter { !results[$0].places.isEmpty }
+    let holding = results.indices.filter { !results[$0].storedLocations.isEmpty }
     let byContainer = Dictionary(grouping: holding) { identifiedContainerID(of: results[$0].file) }
     let reader = evidence.makeReader()
     var files: [FileMatches] = []
@@ -45,12 +45,12 @@ extension WorkPlan {
       }
       var kept = KeptContents(
         fresh: state(fresh), signedIn: state(signedIn),
-        files: positions.map { (path(of: results[$0].file), results[$0].places) })
+        files: positions.map { (path(of: results[$0].file), results[$0].storedLocations) })
       for position in positions {
         let result = results[position]
         let path = path(of: result.file)
         let matches = kept.matches(
-          in: result.places, ofFile: path, besides: reported[position] ?? [], rule: rule)
+          in: result.storedLocations, ofFile: path, besides: reported[position] ?? [], rule: rule)
         guard !matches.isEmpty else { continue }
         var file = FileMatches(
           path: path, container: container(of: result.file), carver: result.carver ?? StoreKind.file.id,
@@ -77,7 +77,7 @@ extension WorkPlan {
     var seen: Set<Int> = []
     for (index, folder) in evidence.folders.enumerated() where !folder.files.isEmpty {
       guard let position = folder.container, case let container = evidence.containers[position],
-        container.kind == .app, container.isIdentified, selection.includes(position),
+        container.kind == .app, container.isIdentified, scope.includes(position),
         !evidence.isInBundle(folder.path, of: position), seen.insert(position).inserted
       else { continue }
       let above = reader.evidencePath(folder: index, file: 0).split(separator: "/")

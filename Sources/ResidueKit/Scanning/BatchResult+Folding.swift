@@ -36,7 +36,7 @@ extension BatchResult {
 extension FileResult {
   fileprivate var isCleanMedia: Bool {
     (carver == nil || self.is(.picture)) && status == .read && matches.isEmpty && damage.isEmpty
-      && notes.isEmpty && cellHashes.isEmpty && places.isEmpty
+      && notes.isEmpty && cellHashes.isEmpty && storedLocations.isEmpty
       && !hasWaitingPictures && locked == nil && !notRead.contains(where: \.isPart)
   }
 }

@@ -12,7 +12,7 @@ struct FileResult: Codable {
   /// ``ClassifiedColumns/cellHashes``.
   var cellHashes: [Int] = []
   /// An outline of the file's contents, for a logout's comparison. Empty in any other scan.
-  var places: [StoredLocation] = []
+  var storedLocations: [StoredLocation] = []
   var records: Int = 0
   var size: Int = 0
   var modified: Int?
@@ -41,7 +41,7 @@ struct FileResult: Codable {
   /// Whether the result has to be kept. Most files on a device have nothing to report, and are only counted.
   var isWorthReporting: Bool {
     isArtifact || !damage.isEmpty || !notRead.isEmpty || hasWaitingPictures || !ciphertexts.isEmpty
-      || !cellHashes.isEmpty || !places.isEmpty
+      || !cellHashes.isEmpty || !storedLocations.isEmpty
   }
 
   /// The counter in the report's coverage that this file adds to.

@@ -196,7 +196,7 @@ final class FileScanner {
     let app = plan.containerID(of: id)
     // In one of iOS's stores, each record may belong to a different app, so every app's marks apply.
     let marks = plan.detector.marks.filter {
-      ($0.isOf(app: app) || plan.selection.isSystemOwned(container)) && $0.isIn(file: path)
+      ($0.isOf(app: app) || plan.scope.isSystemOwned(container)) && $0.isIn(file: path)
     }
     walker.setMarks(to: marks, in: app)
   }
@@ -217,7 +217,7 @@ final class FileScanner {
       if isIntact, isOpaqueStore(id, source, work.result, entry) { work.result.markEncrypted() }
     }
     let wasRead = work.caution == .none && [.read, .partial].contains(work.result.status)
-    work.result.places = work.contents?.finish(with: source, wasRead: wasRead) ?? []
+    work.result.storedLocations = work.contents?.finish(with: source, wasRead: wasRead) ?? []
     work.matches.addRaw(
       matches: walker.searchRawBytes(of: source, named: plan.name(of: id), work.pass),
       asDeleted: work.isFullyCarved
@@ -294,7 +294,7 @@ final class FileScanner {
 
   /// Runs a carver, matches its records, and chooses the raw pass that follows.
   private func carve(_ source: any ByteSource, with entry: CarverDispatch.Entry, _ work: inout FileState) {
-    let neighbours = EvidenceNeighbourhood(
+    let neighbours = EvidenceNearbyFiles(
       of: work.result.file, in: plan.evidence, reader: reader, notes: folder.notes)
     neighbours.didOpen = { [self] in
       willRead($0)
@@ -304,7 +304,7 @@ final class FileScanner {
     // iOS's stores mix the records of all apps, so the focus is chosen again for each record.
     let hasOtherApps = work.focus == .knownValues
     func focus(onRecordOf app: String?) {
-      walker.focus = plan.selection.includes(app: app) ? .columns : .knownValues
+      walker.focus = plan.scope.includes(app: app) ? .columns : .knownValues
     }
     weak var ownSink: RecordSink?
     let sink = RecordSink { [walker, contents = work.contents] record in
@@ -313,7 +313,7 @@ final class FileScanner {
       contents?.add(record)
     }
     ownSink = sink
-    if plan.isFilteredByApp(work.result.file) { sink.wants = plan.selection.includes(app:) }
+    if plan.isFilteredByApp(work.result.file) { sink.wants = plan.scope.includes(app:) }
     plan.runner.run(
       entry, on: source, at: plan.path(of: work.result.file), among: neighbours, ledger: walker.ledger,
       into: sink)
@@ -355,7 +355,7 @@ final class FileScanner {
     // Undecoded parts of web caches and of iOS's own files are not listed, since the app did not encode them.
     if result.notRead.contains(where: \.isPart),
       [StoreKind.urlCache, .webCache].contains(where: result.is)
-        || plan.selection.isSystemOwned(plan.container(of: result.file))
+        || plan.scope.isSystemOwned(plan.container(of: result.file))
           && (plan.container(of: result.file) != nil
             || plan.path(of: result.file).contains("mobile/Library/"))
     {
@@ -380,7 +380,7 @@ final class FileScanner {
     var result = work.result
     // Only iOS's stores may attribute a record to an app. In an app's container, everything belongs to that
     // app.
-    let isSystemOwned = plan.selection.isSystemOwned(plan.container(of: result.file))
+    let isSystemOwned = plan.scope.isSystemOwned(plan.container(of: result.file))
     let isInBundle = work.isInBundle
     if !isInBundle { result.cellHashes = columns.cellHashes }
     result.matches = work.matches.judged(with: columns, isInBundle: isInBundle).map { match in

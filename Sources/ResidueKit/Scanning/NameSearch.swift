@@ -11,7 +11,7 @@ struct NameSearch {
     guard !plan.isLimitedToFinding else { return }
     let folders = plan.evidence.folders.map { (container: $0.container, path: $0.path + "/") }
     for (container, path) in folders + plan.evidence.nameOnlyEntries
-    where plan.selection.includes(path: path, in: container) {
+    where plan.scope.includes(path: path, in: container) {
       search(path, in: container)
     }
   }

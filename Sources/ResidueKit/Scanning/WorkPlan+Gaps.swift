@@ -15,8 +15,8 @@ extension WorkPlan {
   /// Returns whether the file is a stream of device state that cannot concern the selected apps. A match that
   /// names a selected app disproves that.
   private func isRuledOut(_ result: FileResult) -> Bool {
-    selection.isDeviceStateStream(path(of: result.file), in: container(of: result.file))
-      && !result.matches.contains { selection.includes(app: $0.owner) }
+    scope.isDeviceStateStream(path(of: result.file), in: container(of: result.file))
+      && !result.matches.contains { scope.includes(app: $0.owner) }
   }
 
   /// Returns whether the evidence is a single file that no carver claimed and that has no known file type.
@@ -34,7 +34,7 @@ extension WorkPlan {
   func gaps(among results: [FileResult], by printer: Printer) -> [Gap] {
     let unlisted = evidence.gaps.filter {
       $0.reason == Evidence.linkedContainerReason
-        || selection.includes(gapAt: $0.path, in: $0.container, withCanaries: !detector.canaries.isEmpty)
+        || scope.includes(gapAt: $0.path, in: $0.container, withCanaries: !detector.canaries.isEmpty)
     }
     let keychains = keychain.files.filter { !$0.damage.isEmpty }.map {
       (container: Int?.none, path: $0.path, reason: $0.damage.joined(separator: "; "))
@@ -43,8 +43,8 @@ extension WorkPlan {
       (container: container(of: $0.file), path: path(of: $0.file), reason: $0.damage.joined(separator: "; "))
     }
     let unidentified = evidence.containers.indices.filter {
-      evidence.containers[$0].hasDamagedMetadata && !selection.includes($0)
-        && !selection.isOnSkippedVolume(".", in: $0)
+      evidence.containers[$0].hasDamagedMetadata && !scope.includes($0)
+        && !scope.isOnSkippedVolume(".", in: $0)
     }
     .map {
       (

@@ -14,7 +14,7 @@ final class WorkPlan: Sendable {
   typealias Attachment = (file: FileID, companion: Companion)
 
   let evidence: Evidence
-  let selection: ScanScope
+  let scope: ScanScope
   let detector: Detector
   let keychain: KeychainAudit
   let fileLists: [CellebriteMetadata]
@@ -37,12 +37,12 @@ final class WorkPlan: Sendable {
   private let attached: [FileID: [Attachment]]
 
   init(
-    evidence: Evidence, selection: ScanScope, only: FindingFiles?, detector: Detector,
+    evidence: Evidence, scope: ScanScope, only: FindingFiles?, detector: Detector,
     keychain: KeychainAudit, reveal: Bool,
     realmKeys: [Bytes], customCarverIDs: Set<String>
   ) {
     self.evidence = evidence
-    self.selection = selection
+    self.scope = scope
     self.detector = detector
     self.keychain = keychain
     fileLists = CellebriteMetadata.all(in: evidence.folders)
@@ -66,13 +66,13 @@ final class WorkPlan: Sendable {
     var fileCount: Int = 0
     var filesOnSystemVolume: Int = 0
     for (index, folder) in evidence.folders.enumerated() {
-      guard !selection.isOnSkippedVolume(folder.path, in: folder.container) else {
-        if selection.containers == nil { filesOnSystemVolume += folder.files.count }
+      guard !scope.isOnSkippedVolume(folder.path, in: folder.container) else {
+        if scope.containers == nil { filesOnSystemVolume += folder.files.count }
         continue
       }
       guard only?.mayBe(inContainer: folder.container.map { evidence.containers[$0].id }) != false,
-        selection.includes(folder.container) || selection.mayNameApps(folder)
-          || (!detector.canaries.isEmpty && selection.mayContainCanaries(folder))
+        scope.includes(folder.container) || scope.mayNameApps(folder)
+          || (!detector.canaries.isEmpty && scope.mayContainCanaries(folder))
           || (detector.runner.options.isExtracting && Self.isInputStore(folder))
       else { continue }
       fileCount += folder.files.count
@@ -125,7 +125,7 @@ final class WorkPlan: Sendable {
   /// Returns whether the file is outside the selected containers and is read only for records that name a
   /// selected app.
   func isFilteredByApp(_ id: FileID) -> Bool {
-    detector.canaries.isEmpty && !selection.includes(container(of: id))
+    detector.canaries.isEmpty && !scope.includes(container(of: id))
       && !(runner.options.isExtracting && Self.isInputStore(evidence.folders[id.folder]))
   }
 
@@ -135,8 +135,8 @@ final class WorkPlan: Sendable {
   /// unified log, is searched only for known values, except in a selected app's records. Other system files
   /// are read in full, because their values must be masked in the location of any canary found there.
   func focus(on id: FileID, isInBundle: Bool) -> Walker.Focus {
-    let isLeftOut = !selection.includes(container(of: id)) && detector.freshHashes == nil
-    if isLeftOut, selection.mayNameApps(evidence.folders[id.folder]) { return .knownValues }
+    let isLeftOut = !scope.includes(container(of: id)) && detector.freshHashes == nil
+    if isLeftOut, scope.mayNameApps(evidence.folders[id.folder]) { return .knownValues }
     return isInBundle ? .rules : .columns
   }
 

@@ -47,7 +47,7 @@ struct Schedule {
     batch.results.sort { $0.file < $1.file }
     try readPictures(for: &batch)
     let locked = batch.results.compactMap(\.locked).filter {
-      plan.selection.includes(plan.container(of: $0.file))
+      plan.scope.includes(plan.container(of: $0.file))
     }
     let families = Dictionary(grouping: locked) { plan.owningApp(of: $0.file) }.values.sorted {
       $0[0].file < $1[0].file

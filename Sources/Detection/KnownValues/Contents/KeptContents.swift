@@ -62,7 +62,7 @@ package struct KeptContents {
         if !steps.isEmpty { matches[position].count += count }
       } else {
         positions[shown + provenance.keyPath] = matches.count
-        var match = Match(Assessment(rule: rule, needsReview: true), label: shown, site: provenance)
+        var match = Match(Assessment(rule: rule, needsReview: true), label: shown, provenance: provenance)
         if !steps.isEmpty { match.count = count }
         matches.append(match)
       }

@@ -5,7 +5,7 @@ struct PersonalColumn {
   /// Identifies the finding that a column belongs to. If a column's rows were split by type and the parts got
   /// the same classification, the parts share a key.
   struct FindingKey: Hashable {
-    let place: Int
+    let location: Int
     let name: Int
     let rule: RuleID
     let certainty: Classification.Certainty
@@ -20,7 +20,8 @@ struct PersonalColumn {
 
   var findingKey: FindingKey {
     FindingKey(
-      place: table.locationHash, name: column.name.templateHash, rule: kind.rule, certainty: answer.certainty)
+      location: table.locationHash, name: column.name.templateHash, rule: kind.rule,
+      certainty: answer.certainty)
   }
 
   /// Returns whether this column's finding also covers `other`, which then needs no finding of its own. For

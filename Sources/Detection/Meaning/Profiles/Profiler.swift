@@ -20,7 +20,7 @@ final class Profiler {
     let isGroup: Bool
     let passage: Passage?
     let context: Context
-    var place: (label: [LocationStep], site: Provenance)?
+    var location: (label: [LocationStep], site: Provenance)?
     var isStudied: Bool = false
     var time: Bytes??
   }
@@ -303,8 +303,8 @@ final class Profiler {
   }
 
   private func sample(_ text: Bytes, of cell: ProfiledCell, _ rowState: inout RowState) -> LocatedValue {
-    var place = rowState.place ?? locator.location(ofRowAt: rowState.passage, rowState.context)
-    rowState.place = place
+    var place = rowState.location ?? locator.location(ofRowAt: rowState.passage, rowState.context)
+    rowState.location = place
     if !cell.key.name.isEmpty {
       place.site.keyPath.append(LocationStep(cell.isLabel ? .label : .key, cell.key.name.string))
     }

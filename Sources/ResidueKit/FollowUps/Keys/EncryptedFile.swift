@@ -22,14 +22,14 @@ extension FileResult {
 extension FileScanner {
   /// Returns a decryptor for each encrypted store format that the file could be in: Realm, SQLCipher, Hive or
   /// MMKV.
-  func locks(ofStore file: FileID) -> [any Decryptor] {
+  func decryptors(ofStore file: FileID) -> [any Decryptor] {
     var result = FileResult(file: file)
     guard let source = open(file, for: &result) else { return [] }
     switch carver(for: &result, source)?.descriptor.kind {
     case .realm: return RealmDecryptor(source).map { [$0] } ?? []
     case nil, .sqlite: return SQLCipherDecryptor.all(for: source)
     case .keyValue:
-      let neighbours = EvidenceNeighbourhood(of: file, in: plan.evidence, reader: reader)
+      let neighbours = EvidenceNearbyFiles(of: file, in: plan.evidence, reader: reader)
       guard let bytes = try? source.readAll() else { return [] }
       let metadata = try? neighbours.open(plan.name(of: file) + ".crc")?.readAll()
       return
@@ -47,7 +47,7 @@ extension FileScanner {
   ) rethrows -> FormatError? {
     var source: (any ByteSource)?
     var damage: () -> FormatError? = { nil }
-    if case .store(let decrypt)? = keys?.open(locks(ofStore: file))?.plain {
+    if case .store(let decrypt)? = keys?.open(decryptors(ofStore: file))?.plain {
       do { (source, damage) = try decrypt() } catch { damage = { .sanitizing(error) } }
     }
     walker.keys = keys

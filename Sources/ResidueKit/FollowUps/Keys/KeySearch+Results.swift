@@ -27,7 +27,7 @@ extension KeySearch {
   /// encrypted. Any other limit is only a note, since most random bytes are digests, ids or compressed data.
   private func addLimits(of target: KeyTarget, wasGroupOpened: Bool?, to result: inout FileResult) {
     let isNamed = target.ciphertext.map { $0.sign == .name && !$0.mayBeDigest } == true
-    if !target.locks.isEmpty {
+    if !target.decryptors.isEmpty {
       if wasCutShort { target.limits.insert(.keys) }
       // Nearly every app stores a digest, and a note about each one would bury the notes that matter.
       if target.confidence == .possible, target.ciphertext?.mayBeDigest == true {
@@ -60,7 +60,7 @@ extension KeySearch {
       return result
     }
     if let whole = kept.first(where: { $0.value == nil }) {
-      let carver = whole.foundKey?.lock is SQLCipherDecryptor ? StoreKind.sqlite.id : nil
+      let carver = whole.foundKey?.decryptor is SQLCipherDecryptor ? StoreKind.sqlite.id : nil
       return FileResult(
         file: file, carver: carver, status: .encrypted,
         detail: "encrypted with a key that the app keeps in the Keychain, as it should", keyIn: "keychain")
@@ -68,7 +68,7 @@ extension KeySearch {
     guard kept.isEmpty else {
       return FileResult(file: file, keyIn: "keychain", sealedValues: kept.compactMap(\.value))
     }
-    return targets.first { $0.value == nil && $0.confidence == .knownFormat && !$0.locks.isEmpty }.map {
+    return targets.first { $0.value == nil && $0.confidence == .knownFormat && !$0.decryptors.isEmpty }.map {
       FileResult(file: file, status: .encrypted, detail: detail(ofLocked: $0))
     }
   }
@@ -97,7 +97,7 @@ extension KeySearch {
       result.add(damage: [damage.description])
       result.status = .partial
     }
-    if isStore, let lock = opened[0].foundKey?.lock, Self.rules(for: lock).exposed == .exposedKey {
+    if isStore, let lock = opened[0].foundKey?.decryptor, Self.rules(for: lock).exposed == .exposedKey {
       result.matches = result.matches.map {
         $0.updatingProvenance { $0.decodings.insert(DecodedLayer(lock.format), at: 0) }
       }
@@ -107,7 +107,9 @@ extension KeySearch {
       result.detail =
         "encrypted; opened with \(keyMatches.isEmpty ? "the given key" : "a key that the scan found")"
     }
-    if opened[0].foundKey?.lock is SQLCipherDecryptor { result.carver = result.carver ?? StoreKind.sqlite.id }
+    if opened[0].foundKey?.decryptor is SQLCipherDecryptor {
+      result.carver = result.carver ?? StoreKind.sqlite.id
+    }
     guard !keyMatches.isEmpty else { return result }
     result.matches += keyMatches
     result.backup = scanner.reader.backupReach(ofFile: file)
@@ -125,7 +127,7 @@ extension KeySearch {
   /// the Keychain. The match carries the key only so that the report masks it.
   private func match(for target: KeyTarget) -> Match? {
     guard let opening = target.foundKey else { return nil }
-    let rules = Self.rules(for: opening.lock)
+    let rules = Self.rules(for: opening.decryptor)
     let id: RuleID
     let label: [LocationStep]
     let how: String
@@ -156,15 +158,15 @@ extension KeySearch {
     let detail = "\(target.value == nil ? "is" : "holds a value that is") encrypted with a key that \(how)"
     var site = Provenance()
     site.storedForm = opening.secret
-    site.decodings = namesItsFile ? [DecodedLayer(opening.lock.format)] : []
+    site.decodings = namesItsFile ? [DecodedLayer(opening.decryptor.format)] : []
     return Match(
       Assessment(rule: rule, detail: namesItsFile ? detail : nil), value: Bytes(utf8: value), label: label,
-      site: site)
+      provenance: site)
   }
 
   /// Returns the artifact's detail for an encrypted store whose key was not found.
   private func detail(ofLocked target: KeyTarget) -> String {
-    let realm = target.locks.first as? RealmDecryptor
+    let realm = target.decryptors.first as? RealmDecryptor
     let remarks: [(applies: Bool, text: String)] = [
       (true, "encrypted; no candidate was its key, which does not prove that the key is safe"),
       (wasCutShort || !target.limits.isEmpty, "the search was cut short"),

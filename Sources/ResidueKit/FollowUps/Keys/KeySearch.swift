@@ -60,8 +60,8 @@ final class KeySearch {
         leftOut.append(target)
         continue
       }
-      target.locks = target.makeLocks(with: scanner)
-      guard !target.locks.isEmpty else { continue }
+      target.decryptors = target.makeDecryptors(with: scanner)
+      guard !target.decryptors.isEmpty else { continue }
       taken.append(target)
       room -= weight
     }
@@ -133,7 +133,7 @@ final class KeySearch {
     for target in leftOut {
       guard let opening = openings[target.group] else { continue }
       let keys = FileKeys(keys: [opening.key], vectors: trials.key.candidateIVs)
-      if keys.open(target.makeLocks(with: scanner)) != nil { target.foundKey = opening }
+      if keys.open(target.makeDecryptors(with: scanner)) != nil { target.foundKey = opening }
     }
   }
 
@@ -183,7 +183,7 @@ final class KeySearch {
     }
     let spelled = secrets.filter { KeyLikelihood.lengths.contains($0.count) }.flatMap(KeyCandidates.spellings)
     for value in spelled { attempt(value, isLikely: true) { .keychain } }
-    trials.attemptSlowLocks(with: spelled.map { ($0, .keychain) })
+    trials.attemptSlowDecryptors(with: spelled.map { ($0, .keychain) })
   }
 
   /// Walks files of up to `limit` bytes in all, and tries each value in them as a key.
@@ -230,15 +230,17 @@ final class KeySearch {
   }
 
   /// Rates a stored value as a key, tries it if it is new, and keeps it if it could be an IV or a passphrase.
-  private func consider(_ stored: Bytes, isCode: Bool, place: () -> (file: FileID, keyPath: [LocationStep])) {
+  private func consider(
+    _ stored: Bytes, isCode: Bool, location: () -> (file: FileID, keyPath: [LocationStep])
+  ) {
     guard KeyLikelihood.lengths.contains(stored.count),
       tried.count < Self.mostRemembered
         ? tried.insert(stored.quickHash()) : !tried.contains(stored.quickHash())
     else { return }
     // A file that contains only a key may end with a line break.
     let value = stored.hasSuffix("\n") && stored.trimmed.isPrintableUTF8 ? stored.trimmed : stored
-    func origin() -> KeyTarget.Origin { .exposed(place().file, place().keyPath) }
-    let name = isCode ? nil : place().keyPath.last?.text ?? plan.name(of: place().file)
+    func origin() -> KeyTarget.Origin { .exposed(location().file, location().keyPath) }
+    let name = isCode ? nil : location().keyPath.last?.text ?? plan.name(of: location().file)
     var likelihood = KeyLikelihood(of: value, named: name)
     if trials.targets.prefix(64).contains(where: { $0.foundKey?.secret == value }) {
       likelihood = .namedForDatabase
@@ -288,11 +290,11 @@ final class KeySearch {
 
   /// Tries the kept passphrases on the ciphers with a slow key derivation, likeliest first.
   private func trySlowDerivations() {
-    guard trials.hasSlowLocks else { return }
+    guard trials.hasSlowDecryptors else { return }
     let ranked = passphrases.sorted {
       ($0.value.likelihood, $0.value.order) < ($1.value.likelihood, $1.value.order)
     }
-    trials.attemptSlowLocks(with: ranked.map { ($0.key, $0.value.origin) })
+    trials.attemptSlowDecryptors(with: ranked.map { ($0.key, $0.value.origin) })
   }
 
   private func tryWeakKeys() {
@@ -302,7 +304,7 @@ final class KeySearch {
     for (key, description) in KeyCandidates.trivial {
       trials.attempt(key, as: .aes, madeFrom: key, isLikely: key.isAllZero) { .weak(description) }
     }
-    trials.attemptSlowLocks(with: KeyCandidates.examples.map { ($0, example) }, costing: 100_000_000)
+    trials.attemptSlowDecryptors(with: KeyCandidates.examples.map { ($0, example) }, costing: 100_000_000)
   }
 
   /// Tries the weak Realm keys, including those derived from `texts`. `withPairs` adds every key that repeats

@@ -34,7 +34,7 @@ final class KeyTarget {
     /// The stored value from which the app derives the key.
     let secret: Bytes
     let origin: Origin
-    let lock: any Decryptor
+    let decryptor: any Decryptor
   }
 
   let file: FileID
@@ -47,7 +47,7 @@ final class KeyTarget {
   let sizeClass: String
   let confidence: Confidence
   /// The ciphers and formats that the target could be in. Empty if the search had no room for the target.
-  var locks: [any Decryptor] = []
+  var decryptors: [any Decryptor] = []
   var foundKey: FoundKey?
   /// The limits that kept some keys from being tried on this target.
   var limits: Set<KeySearchLimit> = []
@@ -76,8 +76,8 @@ final class KeyTarget {
 
   /// Returns a decryptor for each cipher and format that the target could be in. A whole file is read again for
   /// this.
-  func makeLocks(with scanner: FileScanner) -> [any Decryptor] {
-    guard let ciphertext else { return scanner.locks(ofStore: file) }
+  func makeDecryptors(with scanner: FileScanner) -> [any Decryptor] {
+    guard let ciphertext else { return scanner.decryptors(ofStore: file) }
     guard ciphertext.state == .queued else { return [] }
     let bytes = value ?? (try? scanner.reader.contents(ofFile: file).readAll())
     return bytes.map(Decryptors.all) ?? []

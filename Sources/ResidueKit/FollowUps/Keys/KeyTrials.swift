@@ -41,7 +41,7 @@ final class KeyTrials {
   /// - `surplus`: the values beyond the sample.
   /// - `wide`: the sample, without unnamed values that are as short as an id.
   /// - `probes`: one target from each of the first groups.
-  private var fastLocks: [(sample: [Pair], surplus: [Pair], wide: [Pair], probes: [Pair])] = []
+  private var fastDecryptors: [(sample: [Pair], surplus: [Pair], wide: [Pair], probes: [Pair])] = []
   /// The sample's targets that are not probes, and so miss the unlikely keys once time is short.
   private var unprobed: [KeyTarget] = []
   private var spent: Int = 0
@@ -58,19 +58,19 @@ final class KeyTrials {
   init(_ targets: [KeyTarget], searches: Int) {
     self.targets = targets
     spareBits = Self.baseBits + log2(Double(searches))
-    partitionLocks()
+    partitionDecryptors()
   }
 
   var isDone: Bool { targets.allSatisfy(\.isSettled) }
   var hasTime: Bool { spent < deadline }
   /// The fraction of the time budget that has been used.
   var budgetUsed: Double { Double(spent) / Double(Self.mostNanoseconds) }
-  var hasSlowLocks: Bool {
-    targets.contains { !$0.isSettled && $0.locks.contains { $0.cost >= Self.slowCost } }
+  var hasSlowDecryptors: Bool {
+    targets.contains { !$0.isSettled && $0.decryptors.contains { $0.cost >= Self.slowCost } }
   }
 
   /// Returns whether any fast decryptor that takes this kind of key is still without one.
-  func wants(_ kind: KeyKind) -> Bool { !fastLocks[kind.position].sample.isEmpty }
+  func wants(_ kind: KeyKind) -> Bool { !fastDecryptors[kind.position].sample.isEmpty }
 
   /// Starts the next stage of the search, such as the bundle. Each of up to four stages counts its trials
   /// from zero, and has its own share of the allowed chance of a false key.
@@ -86,7 +86,7 @@ final class KeyTrials {
   func narrowToProbes() {
     spentWidely = Self.wideNanoseconds
     spentOnSurplus[false] = Self.surplusNanoseconds
-    let probed = Set(fastLocks.flatMap(\.probes).map(\.target.group))
+    let probed = Set(fastDecryptors.flatMap(\.probes).map(\.target.group))
     unprobed.removeAll { $0.confidence == .possible || probed.contains($0.group) }
   }
 
@@ -101,13 +101,13 @@ final class KeyTrials {
     guard hasTime else { return }
     let isWide = isLikely || spentWidely < Self.wideNanoseconds
     while !isWide, let target = unprobed.popLast() { target.limits.insert(.keys) }
-    let locks = fastLocks[kind.position]
+    let locks = fastDecryptors[kind.position]
     let pairs = isLikely ? locks.sample : isWide ? locks.wide : locks.probes
     guard !pairs.isEmpty else { return }
     let before = spent
     tryKey(bytes, on: pairs, isThorough: isLikely && kind == .aes, madeFrom: secret, origin: origin)
     if !isLikely { spentWidely += spent - before }
-    let surplus = fastLocks[kind.position].surplus
+    let surplus = fastDecryptors[kind.position].surplus
     guard !surplus.isEmpty, spentOnSurplus[isLikely, default: 0] < Self.surplusNanoseconds else { return }
     let beforeSurplus = spent
     tryKey(bytes, on: surplus, isThorough: false, madeFrom: secret, origin: origin)
@@ -116,7 +116,7 @@ final class KeyTrials {
 
   /// Tries passphrases, likeliest first, on the slow decryptors of one target from each group. Locks that cost
   /// more than `most` nanoseconds are skipped.
-  func attemptSlowLocks(
+  func attemptSlowDecryptors(
     with passphrases: [(value: Bytes, origin: KeyTarget.Origin)], costing most: Int = .max
   ) {
     var groups: Set<String> = []
@@ -188,18 +188,20 @@ final class KeyTrials {
     for target in targets where !target.isSettled {
       let lock =
         target === first.target
-        ? first.lock : target.locks.first { $0.keyKind == found.kind && $0.decrypt(with: key) != nil }
+        ? first.lock : target.decryptors.first { $0.keyKind == found.kind && $0.decrypt(with: key) != nil }
       if let lock {
-        target.foundKey = KeyTarget.FoundKey(key: found, secret: secret, origin: origin, lock: lock)
+        target.foundKey = KeyTarget.FoundKey(key: found, secret: secret, origin: origin, decryptor: lock)
       }
     }
-    partitionLocks()
+    partitionDecryptors()
   }
 
-  private static func pairs(of target: KeyTarget) -> [Pair] { target.locks.map { (target, $0, $0.cost) } }
+  private static func pairs(of target: KeyTarget) -> [Pair] {
+    target.decryptors.map { (target, $0, $0.cost) }
+  }
 
-  /// Divides the targets that still need a key into the sets of ``fastLocks``.
-  private func partitionLocks() {
+  /// Divides the targets that still need a key into the sets of ``fastDecryptors``.
+  private func partitionDecryptors() {
     // Every random token in a folder looks like both a ciphertext and a key. Sampling avoids trying each on
     // all the others.
     var counts: (ofGroups: [String: Int], ofSizes: [String: Int]) = ([:], [:])
@@ -223,7 +225,7 @@ final class KeyTrials {
     var probes: [KeyTarget] = []
     unprobed = []
     for target in sample
-    where target.locks.contains(where: { $0.keyKind != .realm && $0.cost < Self.slowCost }) {
+    where target.decryptors.contains(where: { $0.keyKind != .realm && $0.cost < Self.slowCost }) {
       if target.confidence != .possible, probes.count < Self.mostProbes, groups.insert(target.group).inserted
       {
         probes.append(target)
@@ -232,7 +234,7 @@ final class KeyTrials {
       }
     }
     let wide = sample.filter { $0.confidence != .possible || $0.ciphertext?.hasSizeOfID != true }
-    fastLocks = KeyKind.allCases.map { kind in
+    fastDecryptors = KeyKind.allCases.map { kind in
       func pairs(of targets: some Sequence<KeyTarget>) -> [Pair] {
         targets.flatMap(Self.pairs).filter { $0.lock.keyKind == kind && $0.cost < Self.slowCost }
       }

@@ -1,7 +1,7 @@
 import ResidueEvidence
 
 /// Gives a carver access to the files near the one that it is reading, within the same container.
-final class EvidenceNeighbourhood: NearbyFiles {
+final class EvidenceNearbyFiles: NearbyFiles {
   let cache: FolderCache
   private let evidence: Evidence
   private let reader: EvidenceReader

@@ -10,7 +10,7 @@ extension CiphertextLocations {
   {
     var entries: [CiphertextLocations] = []
     var positions: [CiphertextLocations: Int] = [:]
-    for result in results where plan.selection.includes(plan.container(of: result.file)) {
+    for result in results where plan.scope.includes(plan.container(of: result.file)) {
       guard case let ciphertexts = result.ciphertextsOutsideKeychain, !ciphertexts.isEmpty else { continue }
       let path = printer.text(plan.path(of: result.file))
       let template = path.map { LocationTemplate.of($0) }
@@ -23,7 +23,7 @@ extension CiphertextLocations {
           entries.append(kind)
           entries[position].$path = path
         }
-        let place = place(of: ciphertext, printer)
+        let place = location(of: ciphertext, printer)
         if !entries[position].places.contains(place) { entries[position].places.append(place) }
       }
     }
@@ -32,7 +32,7 @@ extension CiphertextLocations {
 
   /// Returns a one-byte hash of the ciphertext's masked key path, or the marker for a whole file or an
   /// unlisted value.
-  private static func place(of ciphertext: Ciphertext, _ printer: Printer) -> String {
+  private static func location(of ciphertext: Ciphertext, _ printer: Printer) -> String {
     guard !ciphertext.names.isEmpty else { return wholeFile }
     guard ciphertext.state != .overLimit else { return unlisted }
     let name = printer.location(ciphertext.names.map(LocationStep.key)).wrappedValue
