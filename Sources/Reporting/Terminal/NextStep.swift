@@ -2,7 +2,8 @@ import ResidueModel
 
 /// Chooses the last sentence of the terminal's summary, which tells the user what to do about the verdict.
 enum NextStep {
-  /// Returns the next step after a scan whose open issues are `issues`, with the worst one first.
+  /// Returns the next step after a scan whose open issues are `issues`, with the worst one first. A command
+  /// in the result has a line of its own, so that wrapping does not split it.
   static func after(_ report: Report, issues: [ReportIssue]) -> String {
     switch Verdict(report).outcome {
     case .failed:
@@ -11,8 +12,10 @@ enum NextStep {
       guard let worst, !report.isOfLogout else {
         return "Delete this data at sign-out, and check the logout again."
       }
-      return "Add --html FILE for the full advice. To see the first finding's record, run "
-        + "`\(Reviews.command(for: worst))` with the same evidence and canaries."
+      return """
+        Add --html FILE for the full advice, or look at the worst finding, giving the same evidence and canaries:
+        \(Reviews.command(for: worst))
+        """
     case .incomplete: return forIncomplete(report)
     case .needsReview: return review
     case .passed where report.options.canaries.isEmpty:

@@ -32,7 +32,9 @@ package enum TerminalReport {
     }
     show(
       Verdict(report), tally: tally.isEmpty ? "" : "Issues: " + tally.joined(separator: " · "), on: &page)
-    page.paragraph(NextStep.after(report, issues: all), indent: 0, label: "Next: ")
+    for (index, line) in NextStep.after(report, issues: all).split(separator: "\n").enumerated() {
+      page.paragraph(String(line), indent: 0, label: index == 0 ? "Next: " : "      ")
+    }
     return page.text
   }
 
