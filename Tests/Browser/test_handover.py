@@ -25,7 +25,7 @@ def printed_pages(page: Page) -> list[str]:
 
 
 def word_file(markdown: Path) -> zipfile.ZipFile:
-    """Converts it with the command that docs/report.md gives. A warning, as for a lost picture, is a failure."""
+    """Converts it with the command that docs/reports.md gives. A warning, as for a lost picture, is a failure."""
     word = markdown.with_suffix(".docx")
     subprocess.run(["pandoc", "--from", "gfm", markdown, "-o", word, "--fail-if-warnings"], check=True)
     return zipfile.ZipFile(word)

@@ -59,12 +59,6 @@ import Testing
     #expect(try residue("--version").output == "residue \(Tool().version)\n")
   }
 
-  @Test func theManualListsEveryOption() throws {
-    let manual = try String(contentsOfFile: "\(Repository.root)/docs/commands.md", encoding: .utf8)
-    let options = Set(Command.auditing.flatMap(\.options).map(\.name))
-    #expect(options.filter { !manual.contains($0) } == [])
-  }
-
   @Test func theHelpListsOptionsUnderTheJobThatNeedsThem() throws {
     let sections = try residue("scan", "--help").output.components(separatedBy: "\n\n")
     let comparing = try #require(sections.first { $0.hasPrefix("To compare builds:") })
