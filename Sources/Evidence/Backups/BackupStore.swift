@@ -66,6 +66,7 @@ struct BackupStore: FileStore {
         "the backup's manifest is decrypted but its files are not; scan the original with --password-file")
     }
     var gaps = outer.gaps.map { (store.domainPath($0.path, below: top) ?? $0.path, $0.reason) }
+    // A baseline matches a gap at `.` by its words, so the SQLite errors that end up here must not be reworded.
     if let damage { gaps.append((".", damage)) }
     if folder.isUnfinished { gaps.append((".", "the backup did not finish")) }
     var facts = folder.info

@@ -55,7 +55,7 @@ package final class SQLiteDatabase {
         continue
       }
       if !roots.insert(root).inserted {
-        damage = damage ?? .because("more than one reference to page", root)
+        damage = damage ?? .because("second reference to page", root)
       } else if let table = SQLiteTable(schemaRow: row.values) {
         tables.append(table)
       } else {

@@ -1,4 +1,3 @@
-import ResidueDetection
 import ResidueModel
 
 /// Works out, for a retest, what became of each finding of the old report.
@@ -38,8 +37,6 @@ struct FindingRetester {
   /// The stores that the new scan read. Empty if the old report has no marks, since only marked findings need
   /// this.
   private let remainingFiles: Set<DiffSide.LocationKey>
-  /// The preference files with a new key whose value could be a secret.
-  private let filesWithPossibleSecrets: Set<DiffSide.LocationKey>
 
   init(
     _ changes: [FindingChange], pairs: FindingPairs, newlyStored: [StoredItem], _ before: DiffSide,
@@ -50,13 +47,6 @@ struct FindingRetester {
     let stores = before.report.options.marks == nil ? [] : after.report.artifacts
     remainingFiles = Set(stores.map { after.locationKey($0.path, in: $0.app) })
     changedApps = Set(names.map { after.container($0.app) })
-    let newKeys = Set(newlyStored.map { [$0.app, $0.path, $0.name] })
-    filesWithPossibleSecrets = Set(
-      after.report.artifacts.filter { file in
-        (file.inventory ?? []).contains {
-          $0.mayBeSecret == true && newKeys.contains([file.app, file.path, $0.name])
-        }
-      }.map { after.locationKey($0.path, in: $0.app) })
     options = after.report.options
     var present: [[String?]: FindingChange] = [:]
     for change in changes {
@@ -116,15 +106,6 @@ struct FindingRetester {
       let reason =
         "It is gone from the marked location, but may now be stored under another name that no mark covers. "
         + "Search the new evidence for its value."
-      return RetestedFinding(before: old, after: nil, state: .unverified, reason: reason)
-    }
-    // Only its key's name gave this secret away, so the same value under a key such as `uq` matches no rule.
-    if absence.status == .fixed, Rule.builtIn(old.ruleID)?.isSecretByName == true,
-      !filesWithPossibleSecrets.isDisjoint(with: before.files(of: old))
-    {
-      let reason =
-        "Its key is gone, but the same file has a new key whose value could be a secret. "
-        + "Search the new evidence for the old value."
       return RetestedFinding(before: old, after: nil, state: .unverified, reason: reason)
     }
     return RetestedFinding(

@@ -28,7 +28,7 @@ final class SQLitePageUsage {
   /// has already reached it, which rules out cycles.
   func claim(_ number: Int, for visit: Traversal) throws(FormatError) {
     if let earlier = visits[number], earlier.root != visit.root || earlier.serial == visit.serial {
-      throw .because("more than one reference to page", number)
+      throw .because("second reference to page", number)
     }
     visits[number] = visit
   }

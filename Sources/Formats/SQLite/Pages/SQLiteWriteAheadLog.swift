@@ -71,7 +71,7 @@ struct SQLiteWriteAheadLog {
     guard index.has(index.slice(upTo: 48), at: 48), index.has(salts, at: 32),
       let frames = try? index.littleEndian(UInt32.self, at: 16, for: "log index"), frames > presentCount
     else { return nil }
-    return .because("the write-ahead log is missing commits after frame", committedCount)
+    return .because("the write-ahead log lacks commits after frame", committedCount)
   }
 
   private struct Checksum {
