@@ -18,8 +18,8 @@ package final class Detector: Sendable {
   /// Whether the walker may skip work by using its caches. False only in the test which checks that the
   /// caches change no result.
   let usesCaches: Bool
-  /// The values that are searched for literally: first the canaries, then the values from the Keychain and
-  /// from captures.
+  /// The values that are searched for literally: first the canaries, then the values from the Keychain, from
+  /// captures and from a logout's earlier scans.
   package let known: [KnownValue]
   /// The keys and columns that the tester has marked as findings in the configuration.
   package let marks: [MarkedLocation]

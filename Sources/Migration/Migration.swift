@@ -2,7 +2,7 @@ import ResidueDetection
 import ResidueModel
 
 /// Describes how the findings of one earlier release differ from today's, so that old baselines and accepted
-/// entries keep working. No other module knows about earlier releases.
+/// entries keep working. Other modules ask this one what an earlier release did.
 ///
 /// For example, 1.2 searched CSV as plain text, so a password that is now reported in a column had no key
 /// path. Its migration lists `csv` in ``unparsedFormats``, and a diff then pairs the two findings instead of

@@ -7,7 +7,7 @@ extension Migration {
   static let releases: [Migration] = [
     Migration(
       release: Release(1, 2), masks: [.value, .respelling, .network], exemptions: [.programmersName],
-      missingRules: ["logout.kept", "password.possible-code", "token.possible-cookie"],
+      missingRules: ["logout.kept", "password.possible-code", "personal.sensitive", "token.possible-cookie"],
       unparsedFormats: ["csv", "firestore", "isar", "realtime-database"],
       lacks: [
         .safeLabels, .fieldsForSentences, .columnClassifier, .webDatabaseNames, .vendorsNames,

@@ -13,7 +13,8 @@ extension Migration {
     !lacks(.pictureArtifacts) || !(artifact.is(.picture) || artifact.is(.document))
   }
 
-  /// Returns whether today's classifier may omit the release's `finding` even though its data is still there.
+  /// Returns whether `finding` is about a column and comes from a release that had no classifier. Today's
+  /// scan may omit it even though the data is still there.
   package func classifiedDifferently(_ finding: Finding) -> Bool {
     lacks(.columnClassifier) && Rule.builtIn(finding.ruleID)?.has(.isColumn) == true
   }

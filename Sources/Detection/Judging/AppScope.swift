@@ -10,7 +10,8 @@ package final class AppScope {
 
   let detector: Detector
   let containerFacts: ContainerFacts
-  /// The labels of the canaries that the app is meant to store.
+  /// The labels of the control canaries, which the app is meant to store. Finding one shows that the test
+  /// ran.
   let controls: Set<String>
   /// The values from captures and from a logout's earlier scans.
   let referenceValues: ReferenceValues

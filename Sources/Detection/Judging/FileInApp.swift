@@ -70,8 +70,8 @@ struct FileInApp {
       }
   }
 
-  /// Returns a match of the rule `id` for the file as a whole, or no match unless the file is in the
-  /// container of a selected app.
+  /// Returns one match of the rule `id` for the whole file. Returns none outside a selected app's container,
+  /// or if this entry stands for a name or the Keychain instead of a file.
   func flag(_ id: RuleID, detail: String? = nil) -> [Match] {
     guard file.container != nil, file.result != nil, app.containerFacts.isSelected,
       let rule = detector.index(of: id)

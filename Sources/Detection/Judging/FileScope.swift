@@ -1,7 +1,7 @@
 import ResidueModel
 
-/// The matches and columns of one file and its companion files, with the tests that ``Judge/file`` and
-/// ``Judge/columns`` use.
+/// The matches and columns of one file and its companions. The steps in ``Judge/file`` and ``Judge/columns``
+/// query it to decide what to report.
 final class FileScope {
   private struct Cell: Hashable {
     let name: String?

@@ -8,7 +8,7 @@ package struct KnownValue: Sendable {
   /// How a rule matched the value in reference evidence, such as a proxy's capture or the app before its
   /// logout.
   package struct ReferenceMatch: Codable, Sendable {
-    /// The name of the reference evidence, as its own scan printed it.
+    /// The name of the capture or other reference evidence, as printed when that evidence was scanned.
     let evidenceName: String
     /// The rule's index in ``Detector/rules``, which is the same in all scans with the same configuration.
     let rule: Int

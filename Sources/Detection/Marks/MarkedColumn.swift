@@ -36,7 +36,8 @@ final class MarkedColumn {
     if isNew { mask(value) }
   }
 
-  /// Records `value` so that it is masked in the report's paths and keys.
+  /// Records `value` so that it is masked in the report's paths and keys. Skips a value longer than
+  /// ``longestName``, and stops once ``Limits/findings`` values are recorded.
   func mask(_ value: Bytes) {
     if value.count <= Self.longestName, names.count < Limits.findings { names.insert(value.detached) }
   }

@@ -106,6 +106,9 @@ final class Locator {
     return Array(items[max(index - 32, 0)...].prefix(64))
   }
 
+  /// Whether the walker is at a top-level key of a file in `Library/Preferences`.
+  var isAtPreferenceKey: Bool { keyPath.count == 1 && position.filePath().contains("Library/Preferences/") }
+
   /// Completes `draft` with the current location, and returns it as a single match. Returns none once the
   /// file has reached its limit of matches, which is recorded as a gap.
   func makeMatches(_ draft: Draft, _ context: Context) -> [Match] {
@@ -325,8 +328,8 @@ final class Locator {
 
   private func surroundings(of draft: Draft, at steps: [LocationStep], _ context: Context) -> Surroundings {
     var keys = steps.filter(\.isName).map { Bytes(utf8: $0.text) }
-    // A pattern match in unstructured text has no step for the name before it, so read that name from the
-    // text.
+    // In plain text such as `token=abc`, the name is not part of the match's key path, so read it from the
+    // text before the value.
     if draft.steps.isEmpty, let (text, range) = draft.passage,
       let name = Assignment.name(beforeValueAt: range.lowerBound, in: text)
     {

@@ -31,10 +31,24 @@ struct NameMatcher {
       candidate.valueKind.extract(from: value, strict: candidate.isStrict, bare: candidate.isBare)
         .map { (rule: candidate.rule, secret: $0) }
     }.makeIterator()
-    guard let (rule, secret) = fitting.next() else { return [] }
+    guard let (rule, secret) = fitting.next() else {
+      return guesses(atPassphrase: value, meaning: meaning, context)
+    }
     var draft = Locator.Draft(rule: rule, value: secret, passage: passage ?? (value, value.indices))
     draft.steps = key.map { [.key($0.string)] } ?? []
     draft.otherRules = IteratorSequence(fitting).map(\.rule)
+    return locator.makeMatches(draft, context)
+  }
+
+  /// Asks for a review of a sentence under a password's name, as in `password: Fake horse on the lamp`. That
+  /// is nearly always a label in a document, so it counts only as a top-level value of the preferences.
+  private func guesses(atPassphrase value: Bytes, meaning: NameMeaning, _ context: Context) -> [Match] {
+    guard let candidate = meaning.candidates.first(where: { $0.valueKind == .password && !$0.isStrict }),
+      Wording.mayBePassphrase(value), locator.isAtPreferenceKey
+    else { return [] }
+    var draft = Locator.Draft(rule: candidate.rule, value: value, passage: (value, value.indices))
+    draft.detail = "The value reads like a sentence, so it may be a passphrase or only a label"
+    draft.needsReview = true
     return locator.makeMatches(draft, context)
   }
 

@@ -5,10 +5,10 @@ import ResidueModel
 /// `?u=jo&t=<hash>&s=c19b2d`.
 ///
 /// Apps store many unrelated hashes, and testing one takes about a hundred hash computations. Hashes with the
-/// same name, neighbours and server are all made the same way, so only the first few in a file are tested.
+/// same name, neighbours and server are all made the same way, so only the first 256 in a file are tested.
 /// The rest are skipped without a gap.
 final class NeighbouringSalts {
-  private static let mostDigests: (ofName: Int, inFile: Int) = (32, 512)
+  private static let mostDigests: (ofName: Int, inFile: Int) = (256, 1024)
   /// How many values on either side of a hash are tried as its salt.
   private static let reach: Int = 6
   private static let saltSizes: ClosedRange<Int> = 2...128

@@ -31,7 +31,8 @@ final class NameMeaning: Sendable {
     case nameField
     /// A key such as `value` or `data`, which takes its meaning from its parent or a sibling.
     case valueField
-    /// The key `access` or `refresh`, which says which of its parent's tokens the value is.
+    /// The key `access` or `refresh`. Under a parent that names a secret, as in `{"token": {"access": …}}`,
+    /// it is read as `access_token` or `refresh_token`.
     case tokenKind
     case cookieHeader
     /// The key `id`, whose value names a sibling if no other key does.

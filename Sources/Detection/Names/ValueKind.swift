@@ -30,6 +30,8 @@ package enum ValueKind: Sendable, Equatable {
   case phrase
   /// The number of an identity document, such as a passport, or a tax number.
   case document
+  /// A short text with one of these words in it.
+  case term(among: Set<String>)
   /// Any text that is not empty. Used by custom rules from the configuration.
   case anything
 
@@ -78,6 +80,7 @@ package enum ValueKind: Sendable, Equatable {
       let word = value.keeping(\.isLetter).string.lowercased()
       let isLabel = ["pin", "digit", "digits", "sha", "aes", "icon", "step", "v"].contains(word)
       return value.contains(where: \.isDigit) ? !isLabel : value.count >= 6 && Randomness.looksRandom(value)
+    case .term(let terms): return value.count <= 40 && Lexicon.split(value).contains(where: terms.contains)
     case .issued: return Self.isUnbroken(value, shortest: 16)
     case .mixedCase:
       let isMixed = value.contains(where: \.isUpper) && value.contains(where: \.isLower)

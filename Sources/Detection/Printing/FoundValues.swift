@@ -127,8 +127,9 @@ struct FoundValues {
     }
   }
 
-  /// Returns the ranges of `name` that are the base64 of a value's MD5, SHA-1 or SHA-256 hash. Separators
-  /// such as `-` and `_` are base64 characters too, so a hash is tried after each of them.
+  /// Returns the ranges of `name` that are the base64 of a value's MD5, SHA-1 or SHA-256 hash. A hash may
+  /// start after any separator, as in `avatar_<hash>`, because `-` and `_` are base64 characters and do not
+  /// end a run.
   private func base64OfHashes(in name: Bytes) -> [Range<Int>] {
     Runs.encoded(in: name).filter { $0.count <= 256 }.flatMap { run in
       run.filter { $0 == run.lowerBound || !name[$0 - 1].isAlphanumeric }

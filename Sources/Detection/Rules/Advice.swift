@@ -84,6 +84,12 @@ package struct Advice: Sendable {
       "Fetch the number only when the app shows it and keep it in memory, or encrypt it with a key from the Keychain.",
     references: ["CWE-359"])
 
+  static let sensitiveTrait: Advice = .init(
+    why:
+      "A person's religion or sexual orientation can expose them to harm, and privacy laws give it special protection.",
+    fix: "Fetch the profile when the app shows it, or encrypt it with a key from the Keychain.",
+    references: ["CWE-359"])
+
   static let contact: Advice = .init(
     why: "Names and contact details identify people, and privacy law covers them.",
     fix:

@@ -35,6 +35,8 @@ package struct DataKind: Hashable, Sendable {
   static let bankAccount: DataKind = .init("a bank account number", as: "PaymentInfo")
   static let card: DataKind = .init("a card number", as: "PaymentInfo")
   static let identityNumber: DataKind = .init("an identity number", as: "OtherDataTypes")
+  static let sensitiveTrait: DataKind = .init(
+    "a religion or sexual orientation", "religions or sexual orientations", as: "SensitiveInfo")
   static let email: DataKind = .init("an e-mail address", "e-mail addresses", as: "EmailAddress")
   static let businessContact: DataKind = .init("a business contact")
   static let phone: DataKind = .init("a phone number", as: "PhoneNumber", .hasSpellings)

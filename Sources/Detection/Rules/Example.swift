@@ -9,7 +9,7 @@ package struct Example: Sendable, ExpressibleByStringInterpolation {
   private let path: String
   private let host: String?
 
-  /// Creates an example that is treated as coming from the file at `path`, in a request to `host`.
+  /// `path` and `host` are for examples of exceptions that depend on the file or the server.
   package init(_ text: String, path: String = "", host: String? = nil) {
     self.text = text
     self.path = path

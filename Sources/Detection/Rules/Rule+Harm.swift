@@ -38,6 +38,7 @@ extension Rule {
     .message: "read private conversations", .health: "learn about the user's health",
     .location: "learn where the user has been", .contact: "see whom the user knows",
     .call: "see whom the user called and when", .transaction: "see what the user buys and earns",
+    .sensitiveTrait: "learn someone's religion or sexual orientation",
     .userID: "tie the device to an account",
   ]
 }

@@ -117,8 +117,15 @@ package struct Rule: Sendable {
   /// Whether the rule describes a whole store rather than a value.
   package var isFact: Bool { if case .fact = test { true } else { false } }
 
-  /// Whether the rule finds a secret of `medium` severity or above, and only by the name that it is stored under.
-  package var isSecretByName: Bool { if case .names = test { severity >= .medium } else { false } }
+  /// The format of the secrets that the rule finds only by the name that they are stored under. Nil for any other
+  /// rule, and for one below `medium`.
+  package var formatOfNamedSecret: InventoryItem.SecretFormat? {
+    guard case .names(let tests) = test, severity >= .medium, !has(.needsReview) else { return nil }
+    return tests.first?.value.isNumber == true ? .digits : .mixed
+  }
+
+  /// Whether the rule finds keys that belong on a server.
+  package var findsServerKeys: Bool { fix == Advice.serverKey.fix }
 
   /// Whether the rule recognises a value without a name, by a pattern or a checksum.
   var needsNoName: Bool {

@@ -202,8 +202,8 @@ extension Walker {
     var inner = context
     if layer.traits.contains(.guess) { inner.isGuess = true }
     if layer.traits.contains(.alternative), !layer.traits.contains(.counted) { inner.isCounted = false }
-    // No rule matches text under a name such as `chatKey`, but the decoded bytes may be a key. So the name is
-    // passed on if the layer spans the whole value.
+    // A name such as `chatKey` triggers no rule by itself, but its value may be an encoded key. So the
+    // decoded bytes keep the name if the whole value was encoded.
     let mayEncodeKey =
       context.name.map { $0.hints.contains(.randomKey) && $0.candidates.isEmpty } == true
       && (layer.range?.count ?? 0) + 2 >= input.count

@@ -52,6 +52,12 @@ enum Wording {
     return marks.utf8.contains(text[0]) && text.string.allSatisfy(marks.contains)
   }
 
+  /// Returns whether `value` has four words or more, and none that is typical of a prompt.
+  static func mayBePassphrase(_ value: Bytes) -> Bool {
+    value.count <= 128 && value.count(where: \.isSpace) >= 3 && !value.holds("\n") && !isPlaceholder(value)
+      && !Lexicon.split(value).contains(where: interfaceWords.contains)
+  }
+
   /// Returns whether `value` is a label, a prompt, a validation message or the localisation key of one.
   static func isInterfaceText(_ value: Bytes) -> Bool {
     let words = Lexicon.split(value)

@@ -17,8 +17,9 @@ package struct StoredLocation: Codable, Sendable {
 
   /// The steps from the file to the location. Empty for a whole file.
   let steps: [LocationStep]
-  /// The minimum number of `steps` that a finding names. It is 1 for a preference. It is 0 for a key of a
-  /// JSON file, since a file that the fresh install lacks is reported as a whole.
+  /// A finding's location is cut off at the first part that the fresh install lacks, but keeps at least this
+  /// many `steps`. It is 1 for a preference, so the key is always named. It is 0 in a JSON file, so a new
+  /// file is reported as a whole.
   let fewestSteps: Int
   /// The label of the row or cached request that this location consists of. Empty if it is not a single
   /// record.

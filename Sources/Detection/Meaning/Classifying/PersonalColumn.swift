@@ -2,8 +2,8 @@ import ResidueModel
 
 /// A column that was classified as personal data, with its table and scores.
 struct PersonalColumn {
-  /// Identifies the finding that a column belongs to. If a column's rows were split by type and the parts got
-  /// the same classification, the parts share a key.
+  /// Groups columns into findings. The profiler makes a separate table for each type of row, so one stored
+  /// column can appear several times. Those with the same rule and certainty form one finding.
   struct FindingKey: Hashable {
     let location: Int
     let name: Int

@@ -68,6 +68,7 @@ final class TableProfile {
   /// One bit for each ``ValueForm`` in the table, plus `timeBit` for times and `flagBit` for values without a
   /// form, such as flags and zeros.
   private var forms: Int = 0
+  private var rows: Int = 0
   private var studiedRows: Int = 0
   private var cachedSums: Network.Sums?
 
@@ -143,8 +144,7 @@ final class TableProfile {
       ? Self.mostFormlessColumns : Self.mostColumns * (cell.tags.has(anyOf: .personalData) ? 2 : 1)
     guard columns.count < limit else { return nil }
     // A row with a new column may be a different kind of record, so dismissed columns get another chance.
-    for column in columns where hasDismissed { column.profiles.removeAll(where: \.isDismissed) }
-    hasDismissed = false
+    reopenDismissedColumns()
     let column = Column(key: cell.key)
     columns.append(column)
     columnsByKey[cell.key.name] = column
@@ -154,9 +154,18 @@ final class TableProfile {
   }
 
   func count(_ row: ProfiledRow) {
-    let senses = row.cells.reduce(ColumnTags()) { $0.union($1.confirmedTags) }
-    tagsInAnyRow.formUnion(senses)
-    tagsInEveryRow.formIntersection(senses)
+    let tags = row.cells.reduce(ColumnTags()) { $0.union($1.confirmedTags) }
+    tagsInAnyRow.formUnion(tags)
+    tagsInEveryRow.formIntersection(tags)
+    rows += 1
+    // The user's rows may follow rows that came with the app. A new sample each time that the table doubles
+    // finds them if they are most of the table, and costs little in a large one.
+    if rows.nonzeroBitCount == 1 { reopenDismissedColumns() }
+  }
+
+  private func reopenDismissedColumns() {
+    for column in columns where hasDismissed { column.profiles.removeAll(where: \.isDismissed) }
+    hasDismissed = false
   }
 
   /// Collects features from one row and its context. `outer` lists the enclosing records, nearest first.

@@ -1,7 +1,7 @@
 import ResidueModel
 
 extension Rule {
-  /// Rules for personal numbers that are recognised by their name or context, because their format alone is
+  /// Rules for personal values that are recognised by their name or context, because their format alone is
   /// not distinctive.
   static let personalNames: [Rule] = [
     Rule(
@@ -61,6 +61,22 @@ extension Rule {
         #"{"type": "invoice", "number": "20260123"}"#,
         "idCard ← 5fa4e1b70123456789abcdef",
       ]),
+    // The same key and value could be a search filter or a topic, so a person has to decide.
+    Rule(
+      "personal.sensitive", "Religion or sexual orientation", .medium, is: .sensitiveTrait,
+      traits: .needsReview, .sensitiveTrait,
+      .name(
+        NameTest(
+          "religion faith religiousbelief sexualorientation sexuality orientation",
+          value: .term(
+            among: Lexicon.set(
+              """
+              agnostic atheist buddhist buddhism catholic christian christianity hindu hinduism islam jewish judaism
+              mormon muslim orthodox protestant sikh
+              asexual bisexual gay heterosexual homosexual lesbian pansexual queer straight
+              """)))),
+      matches: ["religion ← Roman Catholic", "sexualOrientation ← bisexual", "user_orientation ← GAY"],
+      ignores: ["religion ← Religion", "orientation ← portrait", "showReligion ← true"]),
     Rule(
       "contact.phone-field", "Phone number", .low, is: .phone, .contact,
       .name(

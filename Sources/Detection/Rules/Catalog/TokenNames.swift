@@ -141,7 +141,8 @@ extension Rule {
       ignores: ["Cookie ← xs=\(random)", "Set-Cookie ← xs=deleted; domain=.facebook.com"]
     ),
     Rule(
-      .possibleCookie, "Possible sign-in cookie", .low, is: .sessionCookie, traits: .needsReview,
+      .possibleCookie, "Cookie that may keep a user signed in", .low, is: .sessionCookie,
+      traits: .needsReview,
       Advice(
         why:
           "The cookie is random, long-lived and protected like a sign-in cookie, but its name does not show its purpose.",

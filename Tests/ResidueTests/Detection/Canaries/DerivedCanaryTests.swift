@@ -42,6 +42,18 @@ import Testing
     }
   }
 
+  @Test func aSaltedHashIsFoundAfterThoseOfOtherAccounts() throws {
+    let hash = try python(["hashlib.md5(b'\(Self.pin)' + v).digest()"], onBytes: "c19b2d")[0].hex
+    var random = SeededRandom(37)
+    let rows = ((0..<100).map { _ in random.bytes(16).hex } + [hash]).map {
+      #"{"s": "c19b2d", "h": "\#($0)"}"#
+    }
+    let report = try scan(["Documents/a.json": Bytes(utf8: "[\(rows.joined(separator: ","))]")]) {
+      $0.canaries = [try Canary(label: "pin", value: Self.pin)]
+    }
+    #expect(report.findings.compactMap(\.canary) == ["pin"])
+  }
+
   @Test func anotherValueOrOtherRoundsAreNoMatch() throws {
     #expect(try findings(of: "739155", hash: "sha256").isEmpty)
     #expect(try findings(of: Self.pin, hash: "sha256", rounds: 2001).isEmpty)

@@ -26,7 +26,7 @@ import Testing
     (#"a="straysecret";"#, "a ; follows"), (#"a='straysecret' ; b='x'"#, "a ; follows"),
     (#"a="straysecret","#, "a , follows"), (#"{"user": {"a": "straysecret"}}"#, "nested"),
     (#"{"users": [{"a": "straysecret"}]}"#, "nested"), (#"[{"a": "straysecret"}]"#, "a JSON list"),
-    (#"{"a": null}"#, "needs a string value"),
+    (#"{"a": null}"#, "no value"),
   ])
   func aMistakeInAFileIsNamed(text: String, cause: String) throws {
     let error = try #require(throws: UsageError.self) { try Canary.parse(file: Bytes(utf8: text)) }
