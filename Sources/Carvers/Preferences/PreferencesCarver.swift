@@ -26,23 +26,26 @@ struct PreferencesCarver: Carver {
 
   private func review(_ preferences: Value, into sink: RecordSink) {
     for member in preferences.members ?? [] {
-      sink.list(.key, member.key.string, mayBeSecret: Self.mayBeSecret(member.value))
+      let formats = InventoryItem.SecretFormat.allCases.filter { Self.value(member.value, mayHold: $0) }
+      sink.list(.key, member.key.string, secretFormats: formats)
     }
     PreferenceReview.facts(in: preferences).forEach(sink.note)
   }
 
-  /// Returns whether a value could be a PIN, a password or a token, whatever its key says. `482913` and
-  /// `Fake-Horse-7` could, but `true`, `17`, `dark`, `4.2.1` and a timestamp could not.
-  private static func mayBeSecret(_ value: Value) -> Bool {
-    switch value {
-    case .integer(let number): (1000..<100_000_000).contains(number)
-    case .text(let text), .data(let text):
-      text.allSatisfy(\.isDigit)
-        ? (4...8).contains(text.count)
-        : text.count >= 6 && !text.allSatisfy { $0.isDigit || $0.is(".") }
-    case .map(let members): members.contains { mayBeSecret($0.value) }
-    case .list(let items): items.contains(where: mayBeSecret)
-    default: false
+  /// Returns whether a value, or one nested up to three levels inside it, could be a secret whatever its key says.
+  /// `482913` and `Fake-Horse-7` could, but `17`, `system`, `4.2.1`, a UUID, a URL and a date could not.
+  private static func value(_ value: Value, mayHold format: InventoryItem.SecretFormat, depth: Int = 0)
+    -> Bool
+  {
+    if let children = value.members?.map(\.value) ?? value.items {
+      return depth < 3 && children.prefix(32).contains { Self.value($0, mayHold: format, depth: depth + 1) }
     }
+    if case .integer(let number) = value { return format == .digits && (1000..<100_000_000).contains(number) }
+    guard let text = value.bytes else { return false }
+    guard format == .mixed else { return (4...8).contains(text.count) && text.allSatisfy(\.isDigit) }
+    let isDate = text.has("-", at: 4) && text.has("-", at: 7) && text[0].isDigit
+    return text.count >= 6 && text.contains(where: \.isLetter)
+      && text.contains { $0.isDigit || "!@#$%^&*?+".utf8.contains($0) } && !isDate
+      && !LocationTemplate.isUUID(text) && text.find("://") == nil && PlainText.isText(text.slice(upTo: 256))
   }
 }

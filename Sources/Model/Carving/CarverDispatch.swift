@@ -17,7 +17,7 @@ package struct CarverDispatch: Sendable {
     endings = claims.map { $0.claim.glob?.name.last.flatMap { $0.isAlphanumeric ? $0 : nil } ?? 0 }
   }
 
-  /// Returns a smaller table for the files of one folder, without the claims that cannot match there.
+  /// Returns a copy for the files of `folder`, without the claims whose path pattern cannot match there.
   package func narrowed(toFolder folder: [Bytes]) -> CarverDispatch {
     keeping { $0.glob?.admits(folder: folder) != false }
   }

@@ -73,9 +73,11 @@ public final class RecordSink {
 
   /// Adds a table, preference key or host to the store's inventory, so that a diff can show what a new build
   /// stores.
-  package func list(_ kind: InventoryItem.Kind, _ name: String, mayBeSecret: Bool = false) {
+  package func list(
+    _ kind: InventoryItem.Kind, _ name: String, secretFormats: [InventoryItem.SecretFormat] = []
+  ) {
     if inventory.count < 5000 {
-      inventory.insert(InventoryItem(kind: kind, name: name, mayBeSecret: mayBeSecret))
+      inventory.insert(InventoryItem(kind: kind, name: name, secretFormats: secretFormats))
     }
   }
 

@@ -87,16 +87,23 @@ public struct InventoryItem: Codable, Sendable, Hashable {
   public let kind: String
   /// The item's name, with any found values masked.
   public package(set) var name: String
-  /// True for a key whose value could be a PIN, a password or a token, and otherwise nil. A retest uses this to
-  /// notice that a secret may only have been given a new name.
-  package let mayBeSecret: Bool?
+  /// For a preference key, the formats of the values below it that could be secrets. Nil if there is none. A
+  /// diff uses this to notice that a secret may only have been given a new name.
+  package let secretFormats: [String]?
 
   package enum Kind: String { case table, key, host }
 
-  package init(kind: Kind, name: String, mayBeSecret: Bool = false) {
+  package enum SecretFormat: String, CaseIterable {
+    /// Four to eight digits, as in a PIN.
+    case digits
+    /// Letters with digits or symbols, as in a password or a token.
+    case mixed
+  }
+
+  package init(kind: Kind, name: String, secretFormats: [SecretFormat] = []) {
     self.kind = kind.rawValue
     self.name = name
-    self.mayBeSecret = mayBeSecret ? true : nil
+    self.secretFormats = secretFormats.isEmpty ? nil : secretFormats.map(\.rawValue)
   }
 }
 

@@ -247,8 +247,8 @@ struct FixProof {
       return
         "The \(finding.ruleID == .sharedFile ? "setting is" : "key may be") in the app's bundle, which the new evidence lacks."
     }
-    // The web storage of different origins shares one templated path, so one store being in the backup does
-    // not prove that another one is gone.
+    // Every site's web storage has the same path once ids become `*`. So a file at that path in the backup
+    // may be another site's, and does not prove that this finding is gone.
     if isInBackup(file), before.report.storeKind(finding.carver).isLeftOutOfBackups(finding.path),
       finding.backup != .certain || artifacts.count < before.artifacts[file]?.count ?? 1,
       artifacts.isEmpty || finding.isStored(in: .webStorage)

@@ -51,8 +51,8 @@ struct MissingParts {
 
   /// The baseline's descriptions of the missing parts, in the baseline's order.
   let sources: Printable<[SourceDescription]>
-  /// The names of the baseline's parts that may be missing. Where parts are only counted, there are more
-  /// candidates than missing parts.
+  /// The names of the baseline's parts that may be missing. If the baseline has three parts named `pulled`
+  /// and the run has two, all three are candidates.
   private let candidates: [String]
   /// The names of the baseline's parts that the run certainly has.
   private let present: Set<String>

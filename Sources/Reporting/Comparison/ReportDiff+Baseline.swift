@@ -3,8 +3,9 @@ import ResidueModel
 /// Builds the baseline that `--update-baseline` writes. The result is never more lenient than the baseline
 /// that it replaces.
 extension ReportDiff {
-  /// The new report, reduced to the findings and gaps that the old baseline already allowed. Nil if the
-  /// update would not affect any later diff, or if a missing control canary shows that the test did not run.
+  /// The baseline that `--update-baseline` writes. It drops fixed findings, adds no new ones, and keeps the
+  /// old version of a finding that got worse or is not proven to have improved. Nil if writing it would
+  /// change no later diff, or if a missing control canary shows that the test did not run.
   package var tightenedBaseline: Report? {
     guard new.missingControls == nil else { return nil }
     let missing = partsNotInRun

@@ -139,7 +139,8 @@ package struct ReportDiff: Sendable {
       return
         "If a test was renamed or removed, run with --update-baseline --allow-gaps, and commit the baseline."
     }
-    let how = "run the scan on the main branch with --baseline FILE --update-baseline, and commit that file."
+    let how =
+      "run this check on the main branch with --baseline FILE --update-baseline, and commit that file."
     if changes.contains(where: { $0.status == .fixed }) {
       return "To make the run fail if a fixed leak comes back, \(how)"
     }
@@ -185,6 +186,7 @@ package struct ReportDiff: Sendable {
     }
     return MoveDetector(before: before, after: after, proof: proof, queues: queues)
       .markMoves(in: known + gone.map(proof.verify) + arrived)
+      .map(RenamedSecrets(before: before, after: after).doubting)
   }
 
   /// Returns the change for a finding that only the new report has.

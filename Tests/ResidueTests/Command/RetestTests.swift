@@ -60,8 +60,12 @@ import Testing
   }
 
   @Test(arguments: [
-    (#""uq": "482913""#, "unverified"), (#""state": {"p": "Fake-Horse-77"}"#, "unverified"),
-    (#""migrated": true, "theme": "dark", "version": "4.2.1", "launches": 17"#, "fixed"),
+    (#""uq": "482913""#, "unverified"), (#""state": {"p": 482913}"#, "unverified"),
+    (#""name": "Fake-Horse-77""#, "fixed"),
+    (
+      #""migrated": true, "theme": "system", "synced": "2026-05-08T10:00:00Z", "version": "4.2.1", "launches": 17"#,
+      "fixed"
+    ),
   ])
   func aPINThatMayHaveANewNameIsNotFixed(newKeys: String, state: String) throws {
     for (name, keys) in [("first", #""userPIN": "482913""#), ("new", newKeys)] {
@@ -71,6 +75,7 @@ import Testing
     }
     try residue("scan", "first", "--json", "first.json")
     #expect(try retest() == [state == "fixed" ? "exit 0" : "exit 3", "1 \(state)"])
+    #expect(try residue("diff", "first.json", "new").status == (state == "fixed" ? 0 : 3))
   }
 
   @Test func aFileNameInTheVerdictStaysTextInMarkdown() throws {
