@@ -30,6 +30,6 @@ package struct OpenFile {
   package let source: any ByteSource
   /// The modification time in seconds since 1970, if the evidence records it.
   package let modified: Int?
-  /// The data protection class, from 1 (complete) to 4 (none), if the evidence records it.
+  /// The data protection class, such as 1 (complete) or 4 (none), if the evidence records it.
   package internal(set) var protectionClass: Int?
 }

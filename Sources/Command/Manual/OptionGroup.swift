@@ -23,17 +23,20 @@ struct OptionGroup {
     OptionGroup(heading: "For any job", options: [.config, .jobs, .quiet, .help]),
   ]
 
-  /// Sorts the options of `command` into groups. The options that belong to no shared group come first.
+  /// Sorts the options of `command` into groups. Required options, and those of no shared group, come first.
   static func groups(of command: Command) -> [OptionGroup] {
     guard command.options.count > mostUngrouped else {
       return [OptionGroup(heading: "Options", options: command.options)]
     }
-    let own = command.options.filter { option in !shared.contains { $0.options.contains(option) } }
+    let own = command.options.filter { option in
+      option.isRequired || !shared.contains { $0.options.contains(option) }
+    }
     // Each option is taken from the command, which may have given it another help text.
     let others = shared.map { group in
       OptionGroup(
         heading: group.heading,
-        options: group.options.compactMap { option in command.options.first { $0 == option } })
+        options: group.options.compactMap { option in command.options.first { $0 == option && !$0.isRequired }
+        })
     }
     return ([OptionGroup(heading: "Options", options: own)] + others).filter { !$0.options.isEmpty }
   }

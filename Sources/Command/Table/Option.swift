@@ -108,7 +108,7 @@ extension Option {
   static let failOn: Option = .init(
     "--fail-on", "LEVEL", kind: .choice(Severity.allCases.map(\.rawValue) + ["never"]),
     help:
-      "Exit with 1 for a finding of this severity or higher: info, low, medium, high, critical or never. Default: medium."
+      "Exit with 1 for a finding of this severity or higher: info, low, medium, high, critical or never. Default: medium, or low for a logout."
   )
   package static let allowGaps: Option = .init(
     "--allow-gaps", help: "Exit with 0 instead of 3 when something could not be read or needs review.")

@@ -31,7 +31,7 @@ package struct LZString {
   private static let minCodes: Int = 8
 
   private let start: CodeReader
-  /// Whether the input has too many valid codes to have parsed by chance.
+  /// Whether the input starts with ``codesForCertainty`` valid codes, which other data almost never does.
   package let isCertain: Bool
 
   /// Checks the start of `input` without allocating. Fails unless it is a complete stream, or has enough

@@ -13,7 +13,8 @@ package struct StandardStream: Sendable {
   /// to be opened would take the stream's descriptor and receive its output.
   package static func fillClosedStreams() {
     for descriptor in [STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO] where fcntl(descriptor, F_GETFD, 0) < 0 {
-      // Standard output is opened read-only, so that writing a report to a closed stream still fails.
+      // The stand-in for standard output is read-only, so that writing a report fails instead of silently
+      // discarding it.
       _ = open("/dev/null", descriptor == STDERR_FILENO ? O_WRONLY : O_RDONLY)
     }
   }

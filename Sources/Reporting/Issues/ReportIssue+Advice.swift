@@ -53,7 +53,7 @@ extension ReportIssue {
 
   /// The issue's fix as at most three instructions. The first secures the store, the second deals with its
   /// most sensitive data, and the third removes deleted data or deals with the next kind of data.
-  var fixSteps: [String] {
+  private var fixSteps: [String] {
     guard !belongsToIOS else { return [Self.adviceForIOS] }
     let isGuess = findings[0].guess == true
     let advised = rated.filter { isGuess || $0.guess != true }.firstOfEach(by: \.fix)
@@ -75,6 +75,13 @@ extension ReportIssue {
   }
 
   var fix: String { fixSteps.joined(separator: " ") }
+
+  /// The one instruction that the terminal prints. For a server's key that is to revoke it, because removing
+  /// the key from the app does not undo the leak.
+  var shortFix: String {
+    let serverKey = rated.first { $0.guess != true && $0.builtInRule?.findsServerKeys == true }
+    return (belongsToIOS ? nil : serverKey?.stepForData) ?? fixSteps.first ?? ""
+  }
 }
 
 extension Finding {

@@ -2,6 +2,12 @@ import ResidueModel
 
 /// Chooses the last sentence of the terminal's summary, which tells the user what to do about the verdict.
 enum NextStep {
+  private static let review: String =
+    "Look at each finding that needs review. Fix the app if the data is private, and accept the finding if not."
+  private static let belowThreshold: String =
+    "Read the findings above. They do not fail the run, but they may still be worth a fix."
+  private static let nothing: String = "There is nothing to do."
+
   /// Returns the next step after a scan whose open issues are `issues`, with the worst one first. A command
   /// in the result has a line of its own, so that wrapping does not split it.
   static func after(_ report: Report, issues: [ReportIssue]) -> String {
@@ -9,15 +15,15 @@ enum NextStep {
     case .failed:
       let worst = issues.lazy.flatMap(\.findings).first(where: report.options.fails)
       // `show` scans one copy of the app, so it cannot find what only the comparison of a logout reports.
-      guard let worst, !report.isOfLogout else {
-        return "Delete this data at sign-out, and check the logout again."
-      }
+      guard let worst, !report.isOfLogout else { return forFailedLogout }
       return """
-        Add --html FILE for the full advice, or look at the worst finding, giving the same evidence and canaries:
+        Read the advice in the HTML report, or run this with the same evidence, canaries and captures:
         \(Reviews.command(for: worst))
         """
     case .incomplete: return forIncomplete(report)
     case .needsReview: return review
+    case .passed where issues.contains { $0.severity >= .medium }: return belowThreshold
+    case .passed where report.isOfLogout: return nothing
     case .passed where report.options.canaries.isEmpty:
       return "To find values that no rule knows, type those of `residue canaries` into the app, and scan "
         + "with --canaries."
@@ -27,24 +33,33 @@ enum NextStep {
   }
 
   static func after(_ diff: ReportDiff) -> String {
-    let outcome = Verdict(diff).outcome
-    if outcome == .failed {
-      return diff.retest == nil
-        ? "Fix each new or grown finding, or add it to “accepted” in residue.json with a reason."
-        : "Fix the open issues and any new ones, and run the retest again."
+    switch Verdict(diff).outcome {
+    case .failed where diff.retest != nil: "Fix the open issues and any new ones, and run the retest again."
+    case .failed where diff.new.isOfLogout: forFailedLogout
+    case .failed: "Fix each new or grown finding, or add it to “accepted” in residue.json with a reason."
+    case .needsReview: review
+    case .incomplete where !diff.missingParts.isEmpty: diff.nextStep ?? forIncomplete(diff.new)
+    case .incomplete where diff.new.missingControls == nil && diff.changes.contains(where: \.needsProof):
+      "Read above why each finding is unverified. Then scan evidence that can show it, or check it by hand."
+    case .incomplete: forIncomplete(diff.new)
+    case .passed where diff.changes.contains { $0.status.isWorse && $0.finding.accepted == nil }:
+      belowThreshold
+    case .passed where diff.retest != nil: "Hand the result over. --html FILE and --markdown FILE write it."
+    case .passed: diff.nextStep ?? nothing
     }
-    if outcome == .needsReview { return review }
-    if outcome == .incomplete, diff.missingParts.isEmpty { return forIncomplete(diff.new) }
-    return diff.nextStep
-      ?? (diff.retest == nil ? "There is nothing to do." : "Add --html FILE to hand the result over.")
   }
 
-  private static let review: String =
-    "Look at each finding that needs review. Fix the app if the data is private, and accept the finding if not."
+  private static let forFailedLogout: String =
+    "Delete this data at sign-out. To keep some of it, add it to “accepted” in residue.json with "
+    + "\"afterLogout\": true and a reason."
 
   private static func forIncomplete(_ report: Report) -> String {
-    report.missingControls == nil
-      ? "Remove the causes that are listed above, and run again. To accept them instead, add --allow-gaps."
-      : "Check that the test ran to its end and typed the control canary, and copy the app again."
+    guard report.missingControls == nil else {
+      return "Check that the test ran to its end and typed the control canary, and copy the app again."
+    }
+    // `--allow-gaps` never excuses a logout whose test did not sign in.
+    let canBeAllowed = !report.isOfLogout && !report.options.allowGaps
+    return "Remove the causes that are listed above, and run again."
+      + (canBeAllowed ? " To accept them instead, add --allow-gaps." : "")
   }
 }

@@ -27,7 +27,7 @@ struct TerminalIssues {
       var left = issue.notable[...]
       while page.lineCount < last, let finding = left.popFirst() { show(finding, of: issue, on: &page) }
       if !left.isEmpty { page.more(left.count, indent: Self.indent) }
-      if withFixes { page.paragraph(issue.fixSteps.first ?? "", indent: Self.indent, label: "Fix: ") }
+      if withFixes { page.paragraph(issue.shortFix, indent: Self.indent, label: "Fix: ") }
     }
   }
 

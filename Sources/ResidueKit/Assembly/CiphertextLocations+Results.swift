@@ -45,8 +45,8 @@ extension CiphertextLocations {
 }
 
 extension FileResult {
-  /// One ciphertext for each column whose key is not known to be in the Keychain, or a single one for a store
-  /// that could not be decrypted.
+  /// The file's ciphertexts whose key is not known to be in the Keychain. Of those that are still queued,
+  /// only the first in each column is kept. A store that could not be decrypted counts as one ciphertext.
   fileprivate var ciphertextsOutsideKeychain: [Ciphertext] {
     if status == .encrypted, keys == nil { return keyIn == nil ? [Ciphertext(size: size)] : [] }
     let sealed = Set(sealedValues)

@@ -39,7 +39,10 @@ extension Finding {
     else { return }
     let sdkFix = fix.filter { paragraph in sdk.map { paragraph.hasPrefix("\($0) wrote this.") } == true }
     let deletedDataFix = occurrences.contains { $0.state == .remnant } ? [store.advice.remnantFix] : []
-    fix = ["Delete this data at sign-out" + (Self.deletions[carver] ?? ".")] + deletedDataFix + sdkFix
+    // If only deleted data is left, the app already deletes it at sign-out, and only has to erase it too.
+    let isLive = occurrences.contains { $0.state == .live }
+    let deletion = isLive ? ["Delete this data at sign-out" + (Self.deletions[carver] ?? ".")] : []
+    fix = deletion + deletedDataFix + sdkFix
   }
 
   /// Returns the cached request that an occurrence is in, without the generated file name of its body.

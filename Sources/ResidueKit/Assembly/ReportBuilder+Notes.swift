@@ -19,7 +19,7 @@ extension ReportBuilder {
       let names = known.evidenceNames.map(\.wrappedValue).joined(separator: ", ")
       notes.append(
         known.isLogout
-          ? "Only canaries and the values of \(names) are reported."
+          ? "This report lists only the canaries, and the data that was also found in \(names)."
           : "The search included the values found in \(names).")
     }
     notes += scan.options.known.notesOnCaptures

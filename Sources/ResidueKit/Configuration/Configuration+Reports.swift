@@ -45,7 +45,9 @@ extension Configuration {
       let positions = mark.positions(in: index)
       for position in positions { mark.apply(to: &report.findings[position]) }
       if positions.isEmpty {
-        stale.append("The mark at \(mark.origin) is stale: nothing in this scan matches it.")
+        stale.append(
+          "The mark at \(mark.origin) is stale: nothing in this scan matches it. That is expected if the finding was fixed."
+        )
       }
     }
     report.findings.sort { $0.severity > $1.severity }

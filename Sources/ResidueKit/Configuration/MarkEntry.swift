@@ -32,7 +32,9 @@ struct MarkEntry: Sendable {
       throw (keys["rule"] ?? setting).mistake(
         "a mark with \"path\" and \"location\" needs the exact id of one rule, without wildcards")
     }
-    markedLocation = MarkedLocation(rule: RuleID(rule), app: selector.app, path: path, location: location)
+    // Most keyboards have no `›`, so people type `>`.
+    markedLocation = MarkedLocation(
+      rule: RuleID(rule), app: selector.app, path: path, location: location.replacing(" > ", with: " › "))
   }
 
   /// Returns the indices of the findings that the mark applies to.

@@ -41,7 +41,7 @@ extension Scan {
     }
     known.hasCanaries = known.hasCanaries || !builder.foundLabels.isEmpty
     let missing = controlLabels.subtracting(builder.foundLabels).sorted().map {
-      "the control canary “\($0)” was not found in it"
+      "the control canary “\($0)” is not in this copy; check that the test signed in, and that the signed-in copy is given first"
     }
     let reasons =
       builder.gaps.map { "\($0.path): \($0.reason)" } + missing

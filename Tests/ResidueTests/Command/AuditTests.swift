@@ -37,8 +37,8 @@ import Testing
     let outcome = try residue(
       "scan", "leaky", Self.canary, "--json", "-", "--html", "r.html", "--junit=/dev/null")
     #expect(try outcome.report().findings.map(\.canary) == ["word"])
-    #expect(try outcome.errors == "")
-    #expect(try !outcome.output.contains(Self.secret))
+    #expect(outcome.errors == "")
+    #expect(!outcome.output.contains(Self.secret))
     #expect(try residue.names() == ["clean", "leaky", "r.html"])
   }
 
@@ -92,7 +92,7 @@ import Testing
     #expect(try residue.scratch.read("shown.json").string.contains(Self.secret))
     #expect(try residue.permissions(of: "shown.json") == 0o600)
     let merged = try residue("merge", "shown.json", "--json", "-")
-    #expect(try merged.status == 1)
+    #expect(merged.status == 1)
     #expect(try merged.report().artifacts.allSatisfy { $0.sha256 == nil })
     for outcome in [merged, try residue("diff", "clean", "shown.json", "--html", "-")] {
       #expect(outcome.output.contains("note.txt"))
@@ -113,7 +113,7 @@ import Testing
     #expect(try residue("diff", "old", "new", "--fail-on", "critical").status == 0)
     #expect(try residue("diff", "old", "new", "--markdown", "-").output.contains("note.txt"))
     let gated = try residue("scan", "leaky", Self.canary, "--baseline", "new", "--json", "-")
-    #expect(try gated.status == 0)
+    #expect(gated.status == 0)
     #expect(try gated.report().findings.count == 1)
   }
 

@@ -59,7 +59,7 @@ import Testing
   @Test func aKeptFileAsksForAReviewEvenUnderAnotherName() throws {
     let outcome = try logout(
       before: ["Documents/voice.m4a": Self.noise(1)], after: ["tmp/old.bak": Self.noise(1)])
-    #expect(try outcome.status == 3)
+    #expect(outcome.status == 3)
     #expect(try places(outcome) == ["tmp/old.bak"])
     let report = try outcome.report()
     #expect(report.findings[0].needsReview)

@@ -42,6 +42,18 @@ import Testing
     }
   }
 
+  @Test func aRowThatTheLogoutDeletedNeedsErasingAndNotDeleting() throws {
+    let create =
+      "PRAGMA secure_delete = OFF; CREATE TABLE t (access_token); INSERT INTO t VALUES ('\(Self.token)'), ('');"
+    for (name, sql) in [("in", create), ("out", create + "DELETE FROM t WHERE rowid = 1;")] {
+      for (path, bytes) in try SQLiteWriter(sql).files(at: "\(name)/Documents/a.sqlite") {
+        try residue.scratch.write(path, bytes)
+      }
+    }
+    #expect(try residue("logout", "in", "in").output.contains("Fix: Delete this data at sign-out"))
+    #expect(try residue("logout", "in", "out").output.contains("Fix: Set PRAGMA secure_delete"))
+  }
+
   @Test func aMinorSurvivorAlsoFailsAMerge() throws {
     let same = try source("a", #"{"email": "jane.fakeley@fakemail.at"}"#)
     #expect(try residue("logout", same, same, "--json", "logout.json").status == 1)
@@ -98,14 +110,14 @@ import Testing
     }
     #expect(try scan().report().canariesNotInCapture == nil)
     let stale = try scan("old.json")
-    #expect(try stale.status == 3)
+    #expect(stale.status == 3)
     #expect(try stale.report().canariesNotInCapture == ["email", "password"])
     let both = try scan("old.json", "new.json")
-    #expect(try both.status == 0)
+    #expect(both.status == 0)
     #expect(try both.report().canariesNotInCapture == ["password"])
     #expect(try both.report().notes.contains { $0.contains("old.json contains none") })
     let ofApp = try scan(source("other", #"{"access_token": "\#(Self.token)"}"#))
-    #expect(try ofApp.status == 0)
+    #expect(ofApp.status == 0)
     #expect(try ofApp.report().canariesNotInCapture == nil)
     #expect(try residue("scan", app, "--values-from", "old.json").status == 0)
   }

@@ -78,7 +78,7 @@ import Testing
     #expect(try pull(double).status == 3)
     #expect(try double.residue.scratch.read("out/AppData/tmp/c.txt") == container.read("tmp/c.txt"))
     let scanned = try scan("out", with: double)
-    #expect(try scanned.status == 3)
+    #expect(scanned.status == 3)
     #expect(try scanned.report().coverage.gaps.map(\.path) == ["Documents/a.txt", "Library/Private/"])
   }
 
@@ -90,7 +90,7 @@ import Testing
     #expect(pulled.errors.contains("incomplete"))
     #expect(try double.residue.scratch.read("out/AppData/Documents/a.txt") == "first")
     let scanned = try scan("out", with: double)
-    #expect(try scanned.status == 3)
+    #expect(scanned.status == 3)
     #expect(try scanned.report().coverage.gaps.contains { $0.path == "Documents/big.bin" })
     let whole = try DeviceDouble(Phone(apps: [.init(container: container.path)]))
     try #require(pull(whole).status == 0)
@@ -120,7 +120,7 @@ import Testing
     let backedUp = try double.residue.run(
       [CommandRunner.executable, "device", "backup", "--out", "out", "--scan"] + Self.scanOptions)
     let direct = try scan(CommandRunner.sample("backup"), with: double).report()
-    #expect(try backedUp.status == 1, "\(backedUp.errors)")
+    #expect(backedUp.status == 1, "\(backedUp.errors)")
     #expect(try backedUp.report().findings == direct.findings, "\(backedUp.errors)")
     #expect(try backedUp.report().coverage.gaps == direct.coverage.gaps)
     #expect(
@@ -145,7 +145,7 @@ import Testing
     let capture = ["device", "log", "--app", "com.example.bank", "--seconds", "1", "--out", "bank.log"]
     let outcome = try double.residue.run(
       [CommandRunner.executable] + capture + ["--scan", "--canary", "word=FAKE-Käse-77", "--json", "-"])
-    #expect(try outcome.status == 1)
+    #expect(outcome.status == 1)
     #expect(try outcome.report().findings.map(\.canary) == ["word"])
     let kept = try double.residue.scratch.read("bank.log")
     #expect(
@@ -172,10 +172,10 @@ import Testing
       "device", "log", "--app", "com.example.bank", "--seconds", "1", "--out", "capture", "--scan",
       "--canary",
       "word=FAKE-Käse-77", "--json", "-")
-    #expect(try outcome.status == 1)
+    #expect(outcome.status == 1)
     #expect(try outcome.report().findings.map(\.canary) == ["word"])
     let kept = try double.residue.scratch.read("capture").string
-    #expect(try !kept.contains("another app"))
+    #expect(!kept.contains("another app"))
     #expect(try double.changes() == [])
     guard osTrace == "offered" else { return }
     #expect(try outcome.report().artifacts.map(\.carver) == ["log"])

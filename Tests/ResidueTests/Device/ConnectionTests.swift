@@ -96,7 +96,7 @@ import Testing
     let unknown = try double.residue("device", "pull", "--app", "com.example.bnak", "--out", "out")
     #expect(unknown.isRefusal(saying: "did you mean com.example.bank?"))
     let store = try double.residue("device", "pull", "--app", "com.example.shop", "--out", "out")
-    #expect(try store.isRefusal(saying: "residue device backup"))
+    #expect(store.isRefusal(saying: "residue device backup"))
     #expect(try !double.residue.names().contains("out"))
   }
 }

@@ -30,7 +30,7 @@ struct GuideTests {
       let outcome = try residue.run(["sh", "-c", "exec 2>&1; (exit \(status)); \(example.command)"])
       status = outcome.status
       let printed = outcome.output.components(separatedBy: "\n").dropLast()
-      #expect(status != 2, "\(example.command)\n\(outcome.output)")
+      #expect([0, 1, 3].contains(status), "\(example.command)\n\(outcome.output)")
       #expect(fits(printed, example.output[...]), "\(example.command)\n\(outcome.output)")
     }
   }

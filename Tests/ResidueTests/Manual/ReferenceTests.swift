@@ -81,6 +81,8 @@ struct ReferenceTests {
     }
     let written = page[start..<end].split(separator: "\n")
     let difference = Array(text.split(separator: "\n").difference(from: written))
-    #expect(difference == [], "\(path) is out of date. See the comment on ReferenceTests.")
+    #expect(
+      difference == [],
+      "\(path) is out of date. Run: RESIDUE_UPDATE_GOLDEN=1 scripts/test --filter ReferenceTests")
   }
 }

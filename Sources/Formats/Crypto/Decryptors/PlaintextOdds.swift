@@ -17,8 +17,8 @@ package enum PlaintextOdds {
     Double(padding * 8 - 4) + bits(of: plain)
   }
 
-  /// Scores a plaintext under the model that fits it best (text, binary data or a complete file), less two
-  /// bits for having a choice of models.
+  /// Scores a plaintext as text, binary data or a complete file, whichever fits best. Two bits are
+  /// subtracted, because trying several models gives random bytes more chances to score well.
   static func bits(of plain: Bytes) -> Double {
     let sample = plain.slice(upTo: sampleSize)
     let text = sample.count(where: isCharacter)

@@ -59,8 +59,8 @@ package final class TrialKey {
   /// Setting up a cipher takes about 1,500 nanoseconds, and each byte about one more.
   func willDecrypt(_ size: Int) { costOfDecrypting += 1500 + size }
 
-  /// Returns and resets the estimated nanoseconds spent on full decryptions, which are in addition to each
-  /// trial's ``Decryptor/cost``.
+  /// Returns the estimated nanoseconds spent on full decryptions since the last call. ``Decryptor/cost``
+  /// covers only the rejection of a wrong key.
   package func takeCostOfDecrypting() -> Int {
     defer { costOfDecrypting = 0 }
     return costOfDecrypting

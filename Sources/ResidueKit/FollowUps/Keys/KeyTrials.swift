@@ -114,8 +114,9 @@ final class KeyTrials {
     spentOnSurplus[isLikely, default: 0] += spent - beforeSurplus
   }
 
-  /// Tries passphrases, likeliest first, on the slow decryptors of one target from each group. Locks that cost
-  /// more than `most` nanoseconds are skipped.
+  /// Tries `passphrases`, in order, on slow decryptors such as SQLCipher's. Only one target in each group is
+  /// tried, since a group usually shares a key. Skips a decryptor that takes more than `most` nanoseconds for
+  /// each passphrase.
   func attemptSlowDecryptors(
     with passphrases: [(value: Bytes, origin: KeyTarget.Origin)], costing most: Int = .max
   ) {

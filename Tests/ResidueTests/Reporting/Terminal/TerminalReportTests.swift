@@ -38,6 +38,18 @@ struct TerminalReportTests {
     #expect(try nextStep(unproven).hasPrefix("Check that the test ran"))
   }
 
+  @Test func aPassWithASeriousFindingSaysSo() {
+    var report = Bank.report([Bank.finding(severity: .high)])
+    report.options.failOn = nil
+    #expect(TerminalReport.render(report, style: plain).contains("Next: Read the findings above."))
+  }
+
+  @Test func theFixForAServersKeyIsToRevokeIt() throws {
+    let key: Bytes = #"{"adminKey": "FAKEq8Xw3LmZ0pR7vT2yB5nK9dHs"}"#
+    let text = TerminalReport.render(try scan(["Library/Preferences/a.plist": key]), style: plain)
+    #expect(text.contains("Fix: Revoke the key"))
+  }
+
   @Test func worstComesFirstAndEachIssueHasOneFix() throws {
     let findings = [
       Bank.finding(), Bank.finding("email", severity: .low, carver: "sqlite", path: "a.db"),

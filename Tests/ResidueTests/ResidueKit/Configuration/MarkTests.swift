@@ -53,7 +53,7 @@ import Testing
 
   @Test(arguments: [
     ("items[*] › code", 3), ("code", 3), ("items", 3), ("tags", 2), ("on", 1), ("real", 1), ("inner", 1),
-    ("inner › deep", 1), ("pairs[*] › value", 2),
+    ("inner › deep", 1), ("items[*] > code", 3), ("pairs[*] › value", 2),
   ])
   func anyValueInADocumentWillDo(location: String, count: Int) throws {
     let json: Bytes = """

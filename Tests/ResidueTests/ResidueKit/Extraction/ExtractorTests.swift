@@ -120,7 +120,7 @@ import Testing
       #expect(!path.contains("/-"))
       #expect((attributes[.posixPermissions] as? NSNumber)?.intValue == (isFile ? 0o600 : 0o700))
     }
-    #expect(try files == names.count + 3)
+    #expect(files == names.count + 3)
     #expect(try read("README.txt").find("SECRETS") != nil)
   }
 
