@@ -176,7 +176,7 @@
     const status = h("p.muted", { role: "status" }, text ? "Searching…" : "Type in the search box.");
     const show = (rows) => {
       const remark =
-        rows.length >= mostResults ? "There are more matches than can be shown. Try a longer search text." : "";
+        rows.length >= mostResults ? "There are too many matches to show. Try a longer text." : "";
       status.textContent = rows.length ? remark : "The text was not found in this app.";
       const options = {
         columns: ["location", "match"],
