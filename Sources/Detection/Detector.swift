@@ -7,19 +7,21 @@ package final class Detector: Sendable {
   /// The rules, from the most specific to the least. A match refers to its rule by an index into this array.
   package let rules: [Rule]
   package let runner: CarverRunner
-  /// Whether every location of a canary is kept, as `search` needs. When false, repeats of a value in one
-  /// column are merged into a single match with a count.
+  /// Whether every location of a known value is kept, as the `search` command needs. When false, repeats of a
+  /// value in one column are merged into a single match with a count.
   package let listsEveryLocation: Bool
-  /// The hashes of the values that a fresh install of the app already has. Nil outside the scans of a logout.
+  /// The hashes of the values that a fresh install of the app already has. Nil unless the scan is part of a
+  /// check of what the app keeps after a logout.
   ///
-  /// In a logout's scans, every column lists the hashes of its values. A value from the fresh install helps
-  /// to classify its column, but is left out of the column's finding.
+  /// When this is set, every column lists the hashes of its values, so that the signed-in and signed-out
+  /// copies can be compared. A value from the fresh install helps to classify its column, but is not
+  /// reported.
   package let freshHashes: Set<Int>?
   /// Whether the walker may skip work by using its caches. False only in the test which checks that the
   /// caches change no result.
   let usesCaches: Bool
   /// The values that are searched for literally: first the canaries, then the values from the Keychain, from
-  /// captures and from a logout's earlier scans.
+  /// captures and, when a logout is checked, from the signed-in copy of the app.
   package let known: [KnownValue]
   /// The keys and columns that the tester has marked as findings in the configuration.
   package let marks: [MarkedLocation]

@@ -7,8 +7,8 @@ import ResidueModel
 /// `tmp/<another UUID>.json` give the same fingerprint. Baselines store fingerprints, so the way they are
 /// computed must never change.
 package struct Fingerprint {
-  /// The parts of a finding's location that are hashed. A fingerprint may be printed only if found values
-  /// were masked in these parts first.
+  /// The path, location steps and app that go into the hash. Found values must be masked in them before the
+  /// fingerprint is printed, since a hash could confirm a guess at a secret.
   package struct Components: Hashable {
     package var path: String
     package var steps: [String]

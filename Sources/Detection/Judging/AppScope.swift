@@ -3,8 +3,8 @@ import ResidueModel
 /// The files of one container, or the files outside any container, with the facts that the steps of
 /// ``Judge/app`` need about them.
 package final class AppScope {
-  /// Facts about a container. `family` is the app that owns it, or nil if it could be any app's. `isSelected`
-  /// says whether the scan's scope includes it, and `sharesFiles` whether the Files app shows its
+  /// Facts about a container. `family` is the id of the app that owns it, or nil if it could be any app's.
+  /// `isSelected` says whether `--app` selects it, and `sharesFiles` whether the Files app shows its
   /// `Documents`.
   package typealias ContainerFacts = (family: String?, isSelected: Bool, sharesFiles: Bool)
 
@@ -13,19 +13,21 @@ package final class AppScope {
   /// The labels of the control canaries, which the app is meant to store. Finding one shows that the test
   /// ran.
   let controls: Set<String>
-  /// The values from captures and from a logout's earlier scans.
+  /// The values that were found in captures or, when a logout is checked, in the signed-in copy of the app.
   let referenceValues: ReferenceValues
-  /// Returns whether `--app` selects the given app, which a record names as its owner.
+  /// Returns whether `--app` selects the app with the given id. In a store that several apps share, each
+  /// record may name the app that owns it.
   let selects: (String?) -> Bool
   private let bundle: UnshippedKeys.BundleReader
-  /// The files, with the matches that the steps so far have left. The lazy properties below are computed from
-  /// the state of this array when a step first uses them.
+  /// The files, with the matches that ``Judge`` has not dropped so far. Each lazy property below is computed
+  /// on first use, so it does not see the changes of later judging steps.
   var files: [FileMatches]
 
   /// The matched values in the web cache's records.
   lazy var webBodies: Set<Bytes> = Set(matches(in: .webCache).map(\.value))
 
-  /// The values that an app-wide exception has lowered somewhere in the app, each with its exception.
+  /// The values that some file stores under a name which shows them to be harmless, each with the exception
+  /// that says so. The same value is then lowered in the app's other files too.
   lazy var harmlessValues: [Bytes: ExceptionIndex.Entry] = files.lazy.flatMap(\.matches).reduce(into: [:]) {
     values, match in
     if let exception = detector.exceptions.ofWholeApp.first(where: { $0.outcome == match.rule }) {
@@ -61,8 +63,8 @@ package final class AppScope {
     self.bundle = bundle
   }
 
-  /// Returns whether the match's column is in records that hold a user id or e-mail address from the app's
-  /// preferences.
+  /// Returns whether `match` comes from the user's own records: those that also hold a user id or e-mail
+  /// address which is in the app's preferences.
   func isTheUsers(_ match: Match) -> Bool {
     match.column?.owners.contains { usersOwnIDs.contains($0) } == true
   }

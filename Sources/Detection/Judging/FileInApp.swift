@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// One file together with its container's scope. Each step of ``Judge/app`` receives this as its context.
+/// One file, together with the other files and facts of its container. Each step of ``Judge/app`` receives
+/// one.
 struct FileInApp {
   /// The number of the data protection class `NSFileProtectionNone`.
   private static let unprotectedClass: Int = 4
@@ -30,8 +31,9 @@ struct FileInApp {
     }
   }
 
-  /// A match for each value from a capture, under the rule that matched the value in the capture. A value
-  /// that a rule has already matched at the same location is skipped.
+  /// A match for each value in the file that was also found in a capture or the app before a logout, under
+  /// the rule that matched it there. A value that a rule has already matched at the same location in this
+  /// file is skipped.
   var copiesFromReferenceEvidence: [Match] {
     guard !app.referenceValues.matchesByValue.isEmpty, !file.isInBundle else { return [] }
     func cell(of match: Match) -> [Bytes] { [match.value, Bytes(utf8: match.keyPath.last?.text ?? "")] }
@@ -44,8 +46,8 @@ struct FileInApp {
       guard self.is(match, .copiedSecret),
         let find = match.copy.flatMap({ detector.known[$0].referenceMatch }),
         !cells.contains(cell(of: match)), !locations.contains(match.label + match.keyPath),
-        // In plain text, the rule's match has a key path and the copy has none, so they are compared by
-        // value.
+        // In plain text such as `token=abc`, a rule's match has the key path `token`, but the literal
+        // search's match has none. So only their values are compared.
         !match.keyPath.isEmpty || !values.contains(match.value)
       else { return nil }
       let detail = "the same value as in \(find.evidenceName)"
@@ -61,8 +63,8 @@ struct FileInApp {
       && file.matches.contains { $0.severity(by: detector) >= .medium }
   }
 
-  /// Whether the file has no data protection and has a sure match above `info`. Columns of personal data and
-  /// findings that only add to other findings do not count.
+  /// Whether the file has no data protection, and has a match above `info` that is not a guess. Columns of
+  /// personal data do not count, nor do rules that only aggravate other findings.
   var isUnprotectedLeak: Bool {
     file.protectionClass == Self.unprotectedClass
       && file.matches.filter { !$0.isGuess }.map { detector.rules[$0.rule] }.contains {
@@ -71,7 +73,7 @@ struct FileInApp {
   }
 
   /// Returns one match of the rule `id` for the whole file. Returns none outside a selected app's container,
-  /// or if this entry stands for a name or the Keychain instead of a file.
+  /// or if `file` holds the matches of a folder's name, a link's name or the Keychain.
   func flag(_ id: RuleID, detail: String? = nil) -> [Match] {
     guard file.container != nil, file.result != nil, app.containerFacts.isSelected,
       let rule = detector.index(of: id)

@@ -34,7 +34,7 @@ final class FileScope {
   /// Returns whether `match` is redundant because the tester has marked its column.
   func isReplacedByMark(_ match: Match) -> Bool {
     marks.contains { mark in
-      // A match of the mark's own rule would be counted twice, and a guess is settled by the mark.
+      // A match of the mark's own rule would be counted twice, and the tester's mark overrules a guess.
       match.known == nil && (detector.rules[match.rule].ruleID == mark.rule || match.isGuess)
         && mark.covers(match.label + match.keyPath)
     }
@@ -51,7 +51,7 @@ final class FileScope {
   }
 
   /// Returns whether `match` is deleted data that only repeats a live value, or a fragment of a value that
-  /// was also recovered whole.
+  /// was also found whole.
   func isOlderVersion(_ match: Match) -> Bool {
     guard match.state != .live, !detector.listsEveryLocation || match.known == nil else { return false }
     // A deleted analytics event is a leak of its own, unless a live event has the same name and keys.
@@ -66,8 +66,8 @@ final class FileScope {
     match.mayBePublicContact(by: detector) && classified?.isPublic(match) == true
   }
 
-  /// The file's matches, in which each canary also lists the rule of any column that goes unreported because
-  /// its values already have matches.
+  /// The file's matches, with extra rules added to the canaries. If a column of personal data goes unreported
+  /// because it holds only canaries and other matched values, those canaries also list the column's rule.
   var matchesWithColumnRules: [Match] {
     guard !columns.isEmpty, matches.contains(where: { $0.canary != nil }) else { return matches }
     let replaced = columns.filter {

@@ -14,8 +14,8 @@ import ResidueModel
 /// The reason of a `lower` step is printed as the finding's detail. The other reasons only document the
 /// steps.
 package enum Judge {
-  /// The cases in which a key contains a rule's term, such as `password`, but its value is not that kind of
-  /// secret.
+  /// The cases in which a key's name contains a word that a rule looks for, such as `password`, but the value
+  /// is not that kind of secret.
   static let names: [Veto<NamedTerm>] = [
     Veto("The name is a sentence, such as the text of a label, and not a key.") { $0.isInSentence },
     Veto("The term applies only to cookies, and this name is not a cookie's.") {
@@ -25,7 +25,8 @@ package enum Judge {
     Veto("The value only describes the secret, as in `passwordHint`.") { $0.isAboutTheSecret },
   ]
 
-  /// The matches that are discarded when they come from a search that has no key or record to go by.
+  /// The cases in which a match is discarded because it was found without a key or record around it: in a
+  /// bare number, a file's name or the bytes between a store's records.
   static let contextFreeSearches: [Veto<(search: ContextFreeSearch, rule: Rule, match: Match)>] = [
     Veto("Only a team's own rules apply to bare numbers. Built-in rules would raise false alarms.") {
       $0.search == .number && $0.rule.origin != .team

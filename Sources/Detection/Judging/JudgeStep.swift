@@ -26,7 +26,8 @@ struct JudgeStep<Scope>: Sendable {
     JudgeStep { matches, scope, _ in matches.filter { !test($0, scope) } }
   }
 
-  /// Returns a step that moves each match which passes `test` to the rule `id`, with `reason` as its detail.
+  /// Returns a step that reports a match under the rule `id` if `test` is true for it. `reason` becomes the
+  /// finding's detail.
   static func lower(to id: RuleID, _ reason: String, when test: @escaping Test) -> JudgeStep {
     JudgeStep { matches, scope, detector in
       guard let rule = detector.index(of: id) else { return matches }

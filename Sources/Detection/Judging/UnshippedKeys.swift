@@ -16,8 +16,9 @@ package enum UnshippedKeys {
       public publishable sdk writekey projecttoken clientkey clienttoken
       """
 
-  /// Returns whether `match` is an API key that is assumed to be the app's own only because of its name, and
-  /// so should be looked up in the bundle.
+  /// Returns whether `match` should be looked up in the bundle. That is so if a name such as `apiKey` is the
+  /// only sign that the key ships with the app, and no word such as `sentry` or `publishable` marks it as
+  /// public.
   static func needsBundleLookup(_ match: Match, in file: FileMatches, by detector: Detector) -> Bool {
     // Google's keys are checked too, because a public Maps key and a private Gemini key look alike. A key in
     // the web cache belongs to a website, so it is not checked.

@@ -6,7 +6,7 @@ import ResidueModel
 /// Each item of a marked list counts as one value. A marked map or document also counts as one value, and
 /// everything inside it is masked in the report.
 final class MarkReader {
-  /// The number of leading bytes by which marked values are told apart.
+  /// The most bytes of a marked value that are read. Values that differ only after that count as one.
   private static let longestValue: Int = 1 << 20
 
   private struct Key: Hashable {
@@ -26,9 +26,11 @@ final class MarkReader {
   private var app: String?
   private var columns: [MarkedColumn] = []
   private var columnsByKey: [Key: MarkedColumn] = [:]
-  /// The columns of the marked values that enclose the walker's location, each with the index of its mark.
+  /// The marked values that the walker is currently inside, each as the index of its mark and the column that
+  /// collects it.
   private var enclosing: [(mark: Int, column: MarkedColumn)] = []
-  /// Alternative names for steps of the current key path, with each step's index. A mark may use either name.
+  /// Alternative names for steps of the current key path, each with the step's index in that path. See
+  /// ``alsoNamed(_:_:)``.
   private var otherNames: [(depth: Int, step: LocationStep)] = []
 
   init(_ detector: Detector, at position: Position, locator: Locator, names: NameCache, budget: Budget) {
@@ -69,8 +71,8 @@ final class MarkReader {
     return body()
   }
 
-  /// Collects `value` if the current location is marked. Returns the number of marks entered, which must be
-  /// passed to ``leave(_:)`` after the value has been walked.
+  /// Collects `value` if the current location is marked. Returns the number of marks that begin to apply
+  /// here. Pass that number to ``leave(_:)`` after the value has been walked.
   @inline(never)
   func enter(_ value: Value, _ context: Context) -> Int {
     guard value.items == nil, context.isProfiled else { return 0 }
@@ -108,8 +110,8 @@ final class MarkReader {
   /// enter.
   func take(_ value: Value, _ context: Context) { if isActive { leave(enter(value, context)) } }
 
-  /// Returns the alternative step names with which `mark` matches the current location. The result is empty
-  /// if the mark matches the key path as it is, and nil if the mark does not match.
+  /// Tests `mark` against the current location. Returns an empty array if it matches the key path as it is,
+  /// ``otherNames`` if it matches only with those names, and nil if it does not match.
   private func alternativeNames(matching mark: MarkedLocation) -> [(depth: Int, step: LocationStep)]? {
     guard mark.isOf(app: app) || position.record?.owner.map(mark.isOf) == true else { return nil }
     for renamed in otherNames.isEmpty ? [[]] : [[], otherNames] {
@@ -125,9 +127,9 @@ final class MarkReader {
     return nil
   }
 
-  /// Returns the key path under which a marked value is reported. As in any column, keys that may be user
-  /// data are hidden. If the mark names such a key, the key becomes a mask, so that
-  /// ``MarkedLocation/hasMade(_:)`` still recognises the finding.
+  /// Returns the key path under which a marked value is reported. Keys that may be user data, such as
+  /// `Sertraline` in `medications › Sertraline`, are hidden. If the mark ends in such a key, the key becomes
+  /// `‹redacted›`, which ``MarkedLocation/hasMade(_:)`` treats as a wildcard.
   private func keyPath(of mark: MarkedLocation, renamed: [(depth: Int, step: LocationStep)]) -> [LocationStep]
   {
     let steps = Self.steps(position.moves.map(\.columnStep), renamed: renamed)

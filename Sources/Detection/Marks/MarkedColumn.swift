@@ -19,7 +19,7 @@ final class MarkedColumn {
   init(rule: Int) { self.rule = rule }
 
   /// Counts a value. `sample` is called only for the first few distinct values. With `listsHash`, the value's
-  /// hash is kept so that a logout's later scan can look for it.
+  /// hash is kept, so that the check of a logout can look for the value in the signed-out copy.
   func add(_ value: Bytes, isRemnant: Bool, listsHash: Bool, sample: () -> LocatedValue) {
     let hash = value.quickHash()
     // A deleted copy of a live value is not a second leak.

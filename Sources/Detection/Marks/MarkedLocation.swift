@@ -36,8 +36,9 @@ package struct MarkedLocation: Hashable, Sendable {
 
   /// An id made of the rule and of short hashes of the path and the location.
   ///
-  /// The id must not reveal what a report masks. So the file's path, and any key with a space or a non-ASCII
-  /// character, go only into an eight-bit hash, which is too short to confirm a guess.
+  /// The id must not reveal what a report masks. The file's path may be personal data, and so may a key with
+  /// a space or a non-ASCII character. They go only into an eight-bit hash, which is too short to confirm a
+  /// guess.
   package var id: String {
     func hash(_ text: String, bytes: Int) -> String {
       HashFunction.sha256.hash(Bytes(utf8: text)).slice(upTo: bytes).hex
@@ -74,11 +75,12 @@ package struct MarkedLocation: Hashable, Sendable {
     }
   }
 
-  /// Returns the texts by which a mark may refer to a location: the full location, the enclosing list, or the
-  /// last key alone.
+  /// Returns the ways in which a mark may write a location. An item of the list `user › pins` is covered by
+  /// its full location, by `user › pins` and by `pins` alone.
   private static func spellings(of steps: [LocationStep]) -> [String] {
     var steps = steps
-    // Some tables have no row numbers. A row step is inserted so that `t1 › * › c2` matches them too.
+    // Some database tables have no row numbers. A row is inserted in the location, so that the mark
+    // `t1 › * › c2` also matches `t1 › c2`.
     if let table = steps.firstIndex(where: { $0.kind == .table }),
       steps.dropFirst(table + 1).first?.isName == true
     {

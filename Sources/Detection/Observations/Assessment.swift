@@ -32,18 +32,18 @@ package struct Assessment: Hashable, Codable, Sendable {
 
 /// The reason why a value became a match.
 enum MatchOrigin: Hashable, Codable, Sendable {
-  /// A rule matched the value. `exception` is the index of the first exception that holds at the value's
-  /// location, which ``Judge`` applies later.
+  /// A rule matched the value. `exception` is the index in ``Detector/exceptions`` of the first exception
+  /// that applies at the value's location, if any. ``Judge`` acts on it later.
   case rule(exception: Int? = nil)
   /// The value is the canary at this index of ``Detector/known``.
   case canary(Int)
-  /// The value is the Keychain secret or captured value at this index of ``Detector/known``. A rule may match
-  /// the same value too, and both matches are then kept.
+  /// The value is the one at this index of ``Detector/known``, which came from the Keychain, a capture or the
+  /// app before a logout. A rule may match the same value too, and both matches are then kept.
   case copy(Int)
-  /// The value is a copy of a value from a capture, and is reported under the rule that matched it in the
-  /// capture.
+  /// The value was also found in a capture or the app before a logout, and is reported under the rule that
+  /// matched it there.
   case referenceEvidence
-  /// The value is a sample from a column of personal data or a marked column.
+  /// The value is one of the few that are kept as samples of a column of personal data or a marked column.
   case column(ColumnFacts)
 
   /// The value's index in ``Detector/known``. Nil unless the origin is `canary` or `copy`.
@@ -57,10 +57,10 @@ enum MatchOrigin: Hashable, Codable, Sendable {
 
 /// Information about a whole column, carried by the match of each of its samples.
 package struct ColumnFacts: Hashable, Codable, Sendable {
-  /// The user ids and e-mail addresses in records whose owner is unknown. ``Judge`` compares them with the
-  /// user's own.
+  /// The user ids and e-mail addresses in the column's records, if it is unclear whose data those hold.
+  /// ``Judge`` compares them with the user's own.
   let owners: [Bytes]
-  /// The hashes of all the column's values. Empty except in the scans of a logout.
+  /// The hashes of all the column's values. Empty unless a logout is being checked.
   let hashes: [Int]
   /// The number of distinct values in the column besides the samples. Set only on the last sample.
   package var otherValues: Int = 0

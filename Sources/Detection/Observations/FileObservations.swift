@@ -20,7 +20,8 @@ package struct FileObservations {
   private let detector: Detector
   private var matches: [Match] = []
   private var positions: [Key: Int] = [:]
-  /// The last key path and its template, cached because the next match is usually in the same column.
+  /// The last match's record identity and key path, and the same with placeholders for ids and numbers. They
+  /// are cached because the next match is usually in the same column.
   private var latest: (steps: [String], template: String) = ([], "")
   private var isOverflowing: Bool = false
 
@@ -40,7 +41,7 @@ package struct FileObservations {
   }
 
   /// Adds the matches from the file's raw bytes that do not repeat a match from a record. Pass true for
-  /// `asRemnants` if the carver read every live record, so that anything else must be deleted data.
+  /// `asDeleted` if the carver read every live record, so that anything else must be deleted data.
   package mutating func addRaw(matches more: [Match], asDeleted: Bool) {
     guard !more.isEmpty else { return }
     let known = EarlierMatches(matches)

@@ -29,11 +29,12 @@ package struct Match: Sendable {
   }
 
   package let value: Bytes
-  /// The steps from the file to the record.
+  /// The location of the value's record in the file, such as its table and row.
   package let label: [LocationStep]
   /// The number of times that the value occurs in this file at the same key path, ignoring ids and indices.
   package internal(set) var count: Int = 1
-  /// The value's range in the outermost text. Like ``line`` and ``log``, this is used only during the walk.
+  /// The value's range in the text that was searched, or the range of the encoded passage that held the
+  /// value. Like ``line`` and ``log``, this is used only during the walk.
   var span: Range<Int>?
   var line: Int?
   /// The text of the log that contains the value, until the log statement has been identified. Otherwise nil.
@@ -57,8 +58,8 @@ package struct Match: Sendable {
 
   /// The value's index in ``Detector/canaries``, or nil if the value is not a canary.
   package var canary: Int? { if case .canary(let position) = matchOrigin { position } else { nil } }
-  /// The value's index in ``Detector/known`` if it is a Keychain secret or comes from a capture. Otherwise
-  /// nil.
+  /// The value's index in ``Detector/known`` if it came from the Keychain, a capture or the app before a
+  /// logout. Otherwise nil.
   package var copy: Int? { if case .copy(let position) = matchOrigin { position } else { nil } }
   package var isFromReferenceEvidence: Bool { matchOrigin == .referenceEvidence }
   var known: Int? { matchOrigin.known }
@@ -70,8 +71,8 @@ package struct Match: Sendable {
 
   package var encodings: [String] { self.decodings.map(\.format) }
 
-  /// An id that is equal only for matches that differ in nothing but their values and rows. The id is valid
-  /// only while the match is alive.
+  /// An id for caching work on a match's provenance. Matches with the same id differ only in their values and
+  /// rows. The id is valid only while the match is alive.
   package var provenanceID: ObjectIdentifier { ObjectIdentifier(shared) }
 
   package func severity(by detector: Detector) -> Severity {

@@ -22,15 +22,15 @@ package struct Provenance: Hashable, Codable, Sendable {
   package var identity: [String] = []
   /// The app that the record belongs to, in a store that several apps share. See ``Record/owner``.
   package var owner: String?
-  /// The steps from the record to the value.
+  /// The keys and list indices that lead from the record to the value, such as `data › token`.
   package var keyPath: [LocationStep] = []
   package var decodings: [DecodedLayer] = []
-  /// The encoded text that held the value, which must also be masked in paths and keys.
+  /// The value as it was written on disk, such as its base64. This text must be masked in paths and keys too.
   package var storedForm: Bytes?
   /// Whether the value was cut out of bytes of unknown structure, so that its start and end are uncertain.
   var isFragment: Bool = false
   /// The name of the analytics event or labelled row that holds the value, followed by the keys from there to
-  /// the value.
+  /// the value, as in `sign_up › email`. Nil for other values.
   package var event: [LocationStep]?
   /// The space-separated tokens of the log statement that printed the value. Nil outside a log.
   package var statement: String?
@@ -42,7 +42,7 @@ package struct Provenance: Hashable, Codable, Sendable {
 /// A value and its location, before any rule has been assigned to the value.
 package struct LocatedValue {
   package let value: Bytes
-  /// The steps from the file to the record.
+  /// The location of the value's record in the file, such as its table and row.
   package let label: [LocationStep]
   package let provenance: Provenance
 }

@@ -8,8 +8,8 @@ struct ReportableColumn {
   let owners: [Bytes]
   /// Whether another column of the same records is reported instead of this one.
   let isRepresented: Bool
-  /// The index of the file whose samples to report, if the column spans several similar files. Nil means all
-  /// samples.
+  /// For a column that spans several similar files, the index of the one file whose sample values are
+  /// reported. Nil means those of every file.
   private(set) var file: Int?
 
   func part(inFile number: Int) -> ReportableColumn {
@@ -18,7 +18,8 @@ struct ReportableColumn {
     return part
   }
 
-  /// A match for each sample. The last match's count includes all the remaining rows of the column.
+  /// A match for each of the column's sample values. With three samples of 100 rows, the counts are 1, 1 and
+  /// 98.
   var matches: [Match] {
     rows.samples.enumerated().filter { file == nil || rows.files[$0.offset] == file }.map { index, sample in
       var facts = ColumnFacts(owners: owners, hashes: rows.hashes)

@@ -3,7 +3,8 @@ import ResidueModel
 /// A set of earlier matches, for testing whether a match from another pass over the same bytes is a
 /// duplicate.
 struct EarlierMatches {
-  /// The number of values that are kept for the slower test of partial overlap.
+  /// The most values that are compared by ``overlaps(_:_:)``, which is much slower than looking up an equal
+  /// value.
   private static let sampleSize: Int = 400
 
   private var knownValues: Set<Int> = []
@@ -18,8 +19,8 @@ struct EarlierMatches {
     }
   }
 
-  /// Returns whether `match` repeats one of the earlier matches. With `allowingOverlap`, a value that is part
-  /// of an earlier value, or mostly consists of one, counts as a repeat too.
+  /// Returns whether `match` repeats one of the earlier matches. With `allowingOverlap`, `Fake-Hor` and
+  /// `Fake-Horse-7xy` both count as repeats of `Fake-Horse-7`.
   func explains(_ match: Match, allowingOverlap: Bool = true) -> Bool {
     if let known = match.known { return knownValues.contains(known) }
     return values.contains(match.value) || allowingOverlap && sample.contains { Self.overlaps(match, $0) }

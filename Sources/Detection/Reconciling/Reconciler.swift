@@ -5,8 +5,8 @@ import ResidueModel
 /// For example, a token in a JSON log line is found both in the plain text and in the parsed JSON, and only
 /// one match is kept. A match is dropped only if another match covers the same value.
 struct Reconciler {
-  /// The most encoded canaries that the other matches are compared with. Without a limit, the comparison
-  /// would take quadratic time.
+  /// The most stored forms of canaries, such as their base64, that each other match is compared with. Without
+  /// a limit, the comparison would take quadratic time.
   private static let mostForms: Int = 200
 
   let detector: Detector
@@ -24,9 +24,9 @@ struct Reconciler {
     return second.filter { !known.explains($0) }
   }
 
-  /// Combines the matches in a record's individual values (`single`) with those that needed the record as a
-  /// whole (`whole`). A match in `whole` is dropped if its key path already has a match of an equally or more
-  /// specific rule.
+  /// Combines the matches that were found in one value alone (`single`) with those that also needed the
+  /// value's sibling fields (`whole`). A match in `whole` is dropped if `single` has an equally or more
+  /// specific rule at the same key path.
   func fill(_ single: [Match], from whole: [Match]) -> [Match] {
     guard !whole.isEmpty else { return single }
     let taken = Dictionary(
@@ -44,8 +44,8 @@ struct Reconciler {
     return matches.filter { $0.known != nil || $0.span.map(spans.contains) != true }
   }
 
-  /// Merges the `plain` matches of a text so that each value has one match per line, and adds the new matches
-  /// from the text's `decoded` passages.
+  /// Merges the `plain` matches, which were found in a text as it stands, so that each value has one match
+  /// per line. Then adds the new ones among the `decoded` matches, which come from passages such as base64.
   @inline(__always)
   func deduplicate(_ plain: [Match], decoded: [Match] = []) -> [Match] {
     plain.isEmpty && decoded.isEmpty ? plain : settleFound(plain, decoded: added(by: decoded, to: plain))
@@ -82,14 +82,16 @@ struct Reconciler {
     return replaced.isEmpty ? all : all.map { addingRules(to: $0, of: replaced) }
   }
 
-  /// Returns `match` with the rules of the `replaced` matches that were dropped in favour of its canary.
+  /// Returns a canary's `match` with the rules of those `replaced` matches that were only this canary in its
+  /// stored form.
   private func addingRules(to match: Match, of replaced: [Match]) -> Match {
     guard let form = match.storedForm else { return match }
     return match.replacingMatches(of: replaced.filter { isCanary($0, writtenAs: [form]) }.map(\.rule))
   }
 
-  /// Returns whether a rule's match is only a canary in one of its stored `forms`, such as digits in groups
-  /// or a Basic authorization header.
+  /// Returns whether a rule has only matched a canary as it was stored, for example with its digits in
+  /// groups, or as base64 in a Basic authorization header. `forms` are the stored texts of the canaries that
+  /// were found.
   private func isCanary(_ match: Match, writtenAs forms: [Bytes]) -> Bool {
     guard match.known == nil, !forms.isEmpty else { return false }
     let isHeader = detector.rules[match.rule].ruleID == .authorization

@@ -7,8 +7,8 @@ import ResidueModel
 /// consecutive grams, so one sample must land on one of them. If the shortest literal is `password`, grams
 /// have five bytes and the stride is four: the index holds `passw`, `asswo`, `sswor` and `sword`.
 ///
-/// Each sample passes through a byte sieve, then a Bloom filter, and then a full comparison. Each stage is
-/// slower and more exact than the previous one.
+/// Each sample is looked up in a table of hashes (the sieve), then in a Bloom filter, and is then compared
+/// with the literals. Each stage is slower and more exact than the previous one.
 final class GramIndex: Sendable {
   private struct Entry {
     let gram: UInt64
@@ -147,8 +147,9 @@ final class GramIndex: Sendable {
     }
   }
 
-  /// Runs the samples through the sieve, four per branch, and calls `test` for those that pass. On return,
-  /// `start` is the first sample that is too near the end of the text for this loop.
+  /// Looks the text's samples up in the sieve, four at a time, and calls `test` for those that are listed
+  /// there. On return, `start` is the offset of the first sample that is too near the end of the text for
+  /// this loop.
   @inline(__always)
   private func sift(
     _ text: UnsafeBufferPointer<UInt8>, from start: inout Int, slotBits: Int,

@@ -1,7 +1,7 @@
 import ResidueModel
 
-/// Finds which of several short character layouts occur in a text. For example, `999-99` occurs in
-/// `id 123-45`.
+/// Finds which of several short character layouts occur in a text. In a layout, `9` stands for any digit, so
+/// `999-99` occurs in `id 123-45`.
 ///
 /// This is the shift-and algorithm. Each position in a layout is one bit, and a single shift advances all
 /// layouts by one byte of text.

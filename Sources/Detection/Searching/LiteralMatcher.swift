@@ -4,10 +4,10 @@ import ResidueModel
 ///
 /// `LiteralMatcher(["token", "pin"]).matches(in: "My PIN")` returns one hit: literal 1 at `3..<6`.
 ///
-/// The matcher samples the text at a stride that no literal can slip through, and looks the samples up in a
-/// ``GramIndex``. Unlike a compiled set of regular expressions, it is almost free to build, and its speed
-/// hardly depends on the number of literals. That matters because a thousand canaries have over 20,000
-/// encoded forms.
+/// The matcher reads a few bytes at regular steps, which are short enough that no literal is missed, and
+/// looks them up in a ``GramIndex``. Unlike a compiled set of regular expressions, it is almost free to
+/// build, and its speed hardly depends on the number of literals. That matters because a thousand canaries
+/// have over 20,000 encoded forms.
 final class LiteralMatcher: Sendable {
   /// The index of a literal, and the range of the text at which the literal was found.
   typealias Hit = (literal: Int, range: Range<Int>)
@@ -17,8 +17,8 @@ final class LiteralMatcher: Sendable {
 
   init(_ literals: [Bytes]) {
     shortest = literals.map(\.count).min() ?? .max
-    // Longer literals allow a longer stride, so each class of lengths gets its own pass. With few literals, a
-    // single pass at the shortest stride is faster.
+    // Longer literals allow longer steps, so short and long literals are searched for in separate passes.
+    // With few literals, a single pass with short steps is faster.
     let classes =
       switch literals.count {
       case ...512: [1..<Int.max]

@@ -18,8 +18,9 @@ final class PatternSet: Sendable {
   private static let shortestNumber: Int = 9
 
   let entries: [(owner: Owner, shape: ValuePattern)]
-  /// Whether a document without triggers proves that none of its values match. False if the team has its own
-  /// rules, whose patterns may be anchored with `^…$`.
+  /// Whether the values of a document can be skipped if its raw text has no trigger word. False if the team
+  /// has its own rules, since a pattern such as `^ACME-\d+$` may match a value but not the document around
+  /// it.
   let isFoundInDocuments: Bool
   /// The trigger words of a single byte, which `memchr` finds faster than ``wordMatcher`` would.
   private let singleBytes: [Trigger]

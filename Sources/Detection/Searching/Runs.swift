@@ -56,8 +56,9 @@ enum Runs {
     block.alphanumerics .| block.equals("+") .| block.equals("/") .| block.equals("-") .| block.equals("_")
   }
 
-  /// Returns the first run of at least `shortest` bytes for which `belongs` is true. Such a run is at least a
-  /// block long, so only the bytes at the two edges of each block need to be examined.
+  /// Returns the first run of at least `shortest` bytes for which `belongs` is true. Such a run is at least
+  /// 16 bytes long, so it must touch an edge of each 16-byte block that it is in. Runs in the middle of a
+  /// block are ignored.
   @inline(__always)
   private static func firstRun(
     in text: UnsafeBufferPointer<UInt8>, from offset: Int, shortest: Int,
@@ -123,8 +124,8 @@ enum Runs {
     }
   }
 
-  /// Returns the printable strings in binary data. Every run of at least 11 ASCII bytes or 8 UTF-16 code
-  /// units is found.
+  /// Returns the printable strings in binary data. Every run of at least 11 ASCII characters is found, or of
+  /// at least 8 if they are in UTF-16.
   static func strings(in bytes: Bytes) -> [(range: Range<Int>, isUTF16: Bool)] {
     bytes.withBuffer { bytes in
       let raw = UnsafeRawBufferPointer(bytes)
@@ -182,8 +183,8 @@ enum Runs {
     return end - start >= 16 ? (start..<end, true) : nil
   }
 
-  /// Returns every run of at least four base64 characters in the `count` bytes from `start`, including
-  /// ordinary words.
+  /// Returns every run of at least four base64 characters within `count` bytes of `start`. An ordinary word
+  /// such as `hello` is such a run too.
   static func base64Words(in text: Bytes, after start: Int, within count: Int) -> [Range<Int>] {
     var words: [Range<Int>] = []
     var first = start

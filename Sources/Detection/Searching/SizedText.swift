@@ -5,7 +5,8 @@ import ResidueModel
 /// Binary stores write a string's length before it, and the first byte of the next field may look like more
 /// text. In the bytes `\x08Fake-pw1A`, the length shows that the string is `Fake-pw1`.
 enum SizedText {
-  /// The most printable bytes of a tag or a length that are expected on either side of a string.
+  /// The most bytes on either side of a string that may look like text but be a binary format's type tag or
+  /// length.
   static let mostFraming: Int = 3
 
   static func isSized(_ range: Range<Int>, in bytes: Bytes) -> Bool {
@@ -19,8 +20,8 @@ enum SizedText {
       guard let length = length(before: start, in: bytes), length >= 6, length < run.count,
         case let rest = run.upperBound - start - length, rest >= 0
       else { continue }
-      // Any printable character could be read as a length, so a length inside the run must cover nearly all
-      // of the run.
+      // A length that is itself printable may be just a character, as `A` is 65. So it is believed only if
+      // the string then ends near the end of the run.
       if start == run.lowerBound || rest <= mostFraming { return start..<start + length }
     }
     return nil

@@ -2,8 +2,9 @@ import ResidueModel
 
 /// Extracts the tokens that identify the log statement which printed a value.
 ///
-/// For the address in `[main] login failed for jo@example.org pin=4821`, the tokens are `login failed for pin
-/// 00000`. The thread's name is left out, and every other value becomes a placeholder.
+/// For the address in `[main] login failed for jo@example.org pin=4821`, the tokens are
+/// `login failed for pin 00000`. The address and the thread's name are left out, and any other value becomes
+/// `00000`.
 package final class LogLine {
   /// The token that replaces a value. It has no letters, so ``StatementWords`` counts it as an id.
   static let placeholder: String = "00000"
@@ -44,8 +45,8 @@ package final class LogLine {
     guard let collection else {
       return first + Self.tokens(in: Self.split(after.slice(upTo: 240)).head).prefix(Self.mostWords.after)
     }
-    // The value is inside a collection. Only the text since the last comma, line break or bracket belongs to
-    // its entry.
+    // The value is inside a printed dictionary or array. Only its own entry is used, which starts at the last
+    // comma, line break or opening bracket.
     let own = collection.slice(from: collection.lastIndex { ",\n{[".utf8.contains($0) } ?? 0)
     let all = Self.tokens(in: collection) + Self.tokens(in: after)
     let names = zip(all, all.dropFirst()).filter { Self.namingKeys.contains($0.0) }.map(\.1)
@@ -78,9 +79,8 @@ package final class LogLine {
     return (before, Bytes(joining: parts + [line.slice(from: next)]))
   }
 
-  /// Returns the end of `text`, from the first line of its last statement. A line continues the previous
-  /// statement if it is indented, or starts with a quote or with a bracket that does not open a tag like
-  /// `[INFO]`.
+  /// Returns the last log statement in `text`, which may span several lines. A line continues the previous
+  /// one if it is indented, or starts with a quote or with a bracket that does not open a tag like `[INFO]`.
   private static func fromStartOfStatement(_ text: Bytes) -> Bytes {
     var start = text.lastIndex(of: "\n").map { $0 + 1 } ?? 0
     while start > 0,
@@ -93,8 +93,9 @@ package final class LogLine {
     return text.slice(from: start)
   }
 
-  /// Splits a statement's text. `head` is the first line without collections and thread names in brackets.
-  /// `collection` is the unclosed collection or the continuation lines in which `text` ends, if any.
+  /// Splits a statement's text. For `[main] sent {"id": 1} to {"user": `, `head` has the words `sent` and
+  /// `to`, and `collection` is the unclosed `{"user": `. Any lines after the first also count as
+  /// `collection`.
   private static func split(_ text: Bytes) -> (head: Bytes, collection: Bytes?) {
     var parts: [Bytes] = []
     var start = 0

@@ -4,11 +4,11 @@ import ResidueModel
 /// A redacted summary of a log statement, with which a diff tells statements apart. It has a one-byte code
 /// for each constant word, and the number of ids and values.
 ///
-/// `login failed for user=jo` is printed as the codes of its four words and `+1`. One word in 240 has any
-/// given code, which is too many to confirm a guess at a word.
+/// `login failed for user=jo` is printed as the codes of its four words, and `+1` for the value `jo`. There
+/// are only 240 codes for all words, so a code cannot confirm a guess at a word.
 package struct StatementWords {
-  /// Thresholds on how word-like a token is, in bits. A token below `ofWord` is treated as an id. A token
-  /// below `ofSureWord` may be an id, so only its length is kept.
+  /// Thresholds for a token's `bitsForName`, which is high for words and low for random ids. A token below
+  /// `ofWord` is treated as an id. A token below `ofSureWord` may be an id, so only its length is kept.
   private static let bits: (ofWord: Float, ofSureWord: Float) = (-2, 4)
   /// The first of the 16 codes that encode the length of a token which may be an id.
   private static let firstLength: UInt8 = 240
@@ -46,7 +46,7 @@ package struct StatementWords {
   }
 
   /// Returns whether the two summaries could come from the same statement. A random id may be mistaken for a
-  /// word in one run, so extra words are allowed if the other summary has as many extra ids.
+  /// word in one run, so three words and an id are alike to the same three words and a fourth.
   package func isAlike(_ other: StatementWords) -> Bool {
     let own = count(missingFrom: other)
     let theirs = other.count(missingFrom: self)
@@ -66,7 +66,7 @@ package struct StatementWords {
       code = length.map { firstLength + UInt8($0 & 15) } ?? UInt8(abs(hash % Int(firstLength)))
     }
 
-    /// Returns nil if `token` is an id, a number or an e-mail address.
+    /// Returns nil if `token` is an id, a number or an e-mail address, or is longer than 40 bytes.
     package init?(_ token: Bytes) {
       let isShort = token.count <= 4 && !token.contains(where: \.isDigit)
       let bits = isShort || token.contains { $0 >= 0x80 } ? Float.infinity : token.bitsForName

@@ -9,8 +9,8 @@ final class Budget {
   /// The fixed cost in bytes of each layer, so that an endless series of empty layers also exhausts the
   /// budget.
   private static let costOfLayer: Int = 64
-  /// The most matches that may be made. This is more than a file may keep, because repeated passes over the
-  /// same bytes make duplicates that are dropped later.
+  /// The most matches that may be made between calls to ``resetMatches()``. This is more than a file may
+  /// keep, because repeated passes over the same bytes make duplicates that are dropped later.
   private static let mostMatches: Int = Limits.findings * 2
 
   @exclusivity(unchecked) private var bytes: Int = 0

@@ -1,14 +1,14 @@
 import ResidueFormats
 import ResidueModel
 
-/// A value or file that looks encrypted. Most such values are only digests or ids, but only finding a key can
-/// tell them apart.
+/// A value or file that looks encrypted. Most such values are only digests or ids, and the only way to be
+/// sure is to find a key that decrypts them.
 package struct Ciphertext: Codable, Sendable {
   /// The evidence that a value is encrypted, from the strongest to the weakest.
   package enum Sign: Int, Codable, Sendable {
     /// The value starts with an encryption library's signature, such as OpenSSL's `Salted__`.
     case signature
-    /// The value's key or file has a name such as `encryptedNote`.
+    /// The value's field or file has a name such as `encryptedNote`.
     case name
     /// The value only looks random.
     case randomness
@@ -17,10 +17,11 @@ package struct Ciphertext: Codable, Sendable {
   package enum State: Codable, Sendable {
     /// The value is waiting for the key search.
     case queued
-    /// The entry represents the rows that were left out because enough of their column is already queued.
+    /// The entry is a placeholder for the values that were left out because enough of their column is already
+    /// queued.
     case representedByOthers
-    /// The entry represents the values that were left out because the queue's limit on values or bytes was
-    /// reached.
+    /// The entry is a placeholder for the values that were left out because the queue's limit on values or
+    /// bytes was reached.
     case overLimit
     /// The value was decrypted with a key that the key search found.
     case opened
@@ -32,14 +33,14 @@ package struct Ciphertext: Codable, Sendable {
   /// The ciphertext. Nil for a whole file, which can be read again, and for an entry that is not queued.
   package var bytes: Bytes?
   package let size: Int
-  /// The record's identity and the keys that lead to the value, such as `["notes", "payload"]`. Empty for a
+  /// The names that lead to the value, such as its table and column: `["notes", "payload"]`. Empty for a
   /// whole file.
   package let names: [String]
   package let keyPath: [LocationStep]
   package let sign: Sign
   package var state: State = .queued
-  /// A key that is equal for the values in one column and one pool. Values with the size of a digest thus
-  /// count as a separate column.
+  /// An id that the values in one column share if they are also in the same ``pool``. So a column's 32-byte
+  /// values, which may be digests, are counted apart from its longer ones.
   package private(set) var column: String = ""
 
   /// Describes an encrypted value, or a whole file if `names` is empty. `head` holds at least the first

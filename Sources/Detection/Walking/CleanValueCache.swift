@@ -14,7 +14,7 @@ final class CleanValueCache {
     case fragment
   }
 
-  /// Everything that can affect the matches in a value, other than the value's location.
+  /// What a value is cached under: its bytes, and everything except its location that can affect its matches.
   struct Key {
     fileprivate let bytes: Bytes
     fileprivate let circumstances: Circumstances

@@ -9,8 +9,8 @@ package struct SearchMode: Equatable, Codable, Sendable {
   var isGuess: Bool = false
   /// Whether the value was cut out of bytes of unknown structure, so that its start and end are uncertain.
   var isFragment: Bool = false
-  /// Whether the value is in a log. A log holds values and no code, so `password=abc` there is not an
-  /// assignment of a variable.
+  /// Whether the value is in a log. There, the `abc` in `password=abc` is a real value, while in source code
+  /// it could be the name of a variable.
   var isLog: Bool = false
   /// Whether the value is in deleted data.
   var isRemnant: Bool = false
@@ -23,24 +23,25 @@ package struct SearchMode: Equatable, Codable, Sendable {
   /// Whether the value is in a table that describes a database's schema. Such a table mentions names like
   /// `email`, but holds no personal data.
   var isSchema: Bool = false
-  /// Whether the current value is a whole file. The flag is cleared when the walk enters an encoding.
+  /// Whether the current value is a whole file. False again for the content that is decoded from the file.
   var isFile: Bool = false
-  /// Whether a carver has already read the current value. The flag is cleared when the walk enters an
-  /// encoding.
+  /// Whether a carver has already read the current value. False again for the content that is decoded from
+  /// it.
   var isCarved: Bool = false
   /// Whether the enclosing format shows the value to be binary, even though every byte is printable.
   var isBinary: Bool = false
-  /// Whether the value is a map's key or was decoded from a key. Clean keys are cached across files, so keys
-  /// are always searched with the rules, even when the walk needs only known values.
+  /// Whether the value is a map's key or was decoded from one. A key without matches is skipped in all later
+  /// files, so keys are always searched with the rules, even when this walk needs only known values.
   var isInName: Bool = false
   /// Whether the value was decoded from only a part of a longer text.
   var isPassage: Bool = false
   /// Whether the value is in a picture, a font or a file that is already counted as not read. Random-looking
-  /// bytes there are not counted separately.
+  /// bytes there are not counted as unread content.
   var expectsNoise: Bool = false
 }
 
-/// The state that a value inherits from the data around it. Each step of the walk passes a copy down.
+/// The state that a value inherits from the data around it. The walker passes a copy down to each nested
+/// value.
 ///
 /// The flags of ``mode`` can be used directly, as in `context.isLog`.
 @dynamicMemberLookup

@@ -1,7 +1,7 @@
 import ResidueModel
 
-/// Records whether a whole document contains any canary or any pattern's trigger. If the document has none,
-/// its many small strings need not be searched for them one by one.
+/// Records whether a whole document contains any canary, or any trigger word such as the `eyJ` of a JWT. If
+/// the document has none, its many small strings need not be searched for them one by one.
 ///
 /// The result applies only to strings that are slices of the document's memory. A string that had to be
 /// unescaped is a copy, and is always searched.

@@ -1,8 +1,8 @@
 import ResidueFormats
 import ResidueModel
 
-/// Recognises data that naturally looks random and hides no other content: media, fonts, certificates, keys
-/// and tokens. The walker does not count such data as opaque.
+/// Recognises data that naturally looks random: media, fonts, certificates, keys and tokens. The walker does
+/// not count such data as unreadable content that might hide something.
 enum ExpectedNoise {
   static let longestToken: Int = 8192
 
@@ -39,13 +39,15 @@ enum ExpectedNoise {
     "fsCachedData/", "/NetworkCache/", "/CacheStorage/", "/ServiceWorkers/", "/com.apple.metal",
   ]
 
-  /// Returns whether `head` starts a format that holds no app data, such as a font or an executable.
+  /// Returns whether `head` starts a format in which random-looking bytes are normal, such as a picture, a
+  /// font or an executable.
   static func isKnownFormat(_ head: Bytes) -> Bool {
     if FileType.isMedia(head) || FileType.isPicture(head) || FileType.isRecording(head) { return true }
     if head.slice(upTo: 16).find(signedData) != nil { return true }
     // Many other formats start with the same bytes as TrueType, so a `cmap` table is required too.
     if head.hasPrefix("\0\u{1}\0\0") { return head.slice(upTo: 512).find("cmap") != nil }
-    // One ciphertext in 16,000 starts with the two bytes of an MPEG frame by chance.
+    // One ciphertext in 16,000 starts with the two bytes of an MPEG frame by chance, so that signature is not
+    // believed if the data looks encrypted.
     return signatures.contains(where: head.hasPrefix)
       && !(head[0] == 0xFF && Entropy.looksEncrypted(head.slice(upTo: 64 << 10)))
   }
@@ -62,8 +64,8 @@ enum ExpectedNoise {
 
   static func isCache(_ path: Bytes) -> Bool { caches.contains { path.find($0) != nil } }
 
-  /// Returns whether a value is a token, going by its key names or by `lead`, the text just before the value.
-  /// Examples of `lead` are `Authorization: Bearer ` and the first parts of a JWT.
+  /// Returns whether a value is a token, going by the names of the keys that hold it or by `lead`, the text
+  /// just before it. `lead` may be `Authorization: Bearer `, or a JWT up to one of its dots.
   static func isToken(named names: [Bytes], after lead: Bytes) -> Bool {
     if lead.hasSuffix("."), lead.slice(from: lead.count - 2048).find("eyJ") != nil { return true }
     func letters(of text: Bytes) -> Bytes { Bytes(text.filter(\.isLetter).map(\.lowered)) }

@@ -14,8 +14,8 @@ package struct FileKeys: Codable {
     }
   }
 
-  /// The confidence, in bits, that a decryption without an authentication tag must reach. The keys are
-  /// already known to work, so valid padding and a little text are enough.
+  /// How unlikely a wrong key must be to give the result, in bits, for a decryption without an authentication
+  /// tag to be accepted. These keys are already known to work, so valid padding and a little text are enough.
   private static let requiredBits: Double = 16
 
   package var keys: [Key]
@@ -27,7 +27,8 @@ package struct FileKeys: Codable {
     self.vectors = vectors
   }
 
-  /// Tries each key on each cipher format in `decryptors`, and returns the first plaintext with its format's name.
+  /// Tries each key with each of the `decryptors`, and returns the first plaintext with the name of its
+  /// cipher format.
   package func open(_ decryptors: [any Decryptor]) -> (format: String, plain: Plaintext)? {
     let trial = TrialKey()
     trial.requiredBits = Self.requiredBits

@@ -13,11 +13,13 @@ final class Position {
   /// One step from a record, map or list to a value inside it.
   enum Move {
     case key(Bytes)
-    /// A key in a map of similar records, such as a user id. The key acts like a list index.
+    /// A key that only identifies one of many similar records, such as the user ids in
+    /// `{"u1": {…}, "u2": {…}}`. Like a list index, it is not part of a column's name.
     case entry(Bytes)
     /// A name that a sibling value supplies, such as `pin` in `{"name": "pin", "value": 1234}`.
     case label(Bytes)
-    /// A record's field, or part of the identity of a record in an embedded store.
+    /// The name of a record's field, or a name that leads to a record in an embedded store, such as its
+    /// table.
     case name(String)
     /// A field that residue names itself, such as "request body".
     case part(String)
@@ -69,7 +71,7 @@ final class Position {
     }
   }
 
-  /// The number of steps and the number of encodings that lead to a value.
+  /// The number of moves and the number of encodings that lead to a value.
   typealias Depth = (moves: Int, formats: Int)
 
   struct State {
@@ -87,8 +89,8 @@ final class Position {
     var groups: [(values: Group, depth: Depth)] = []
     /// The innermost enclosing list, and the index of its current item.
     var list: (items: [Value], index: Int, depth: Depth)?
-    /// The range of the outermost text that is being decoded. Matches in the decoded bytes are reported at
-    /// this range.
+    /// The encoded passage that is being searched, as a range in the undecoded text around it. Matches in the
+    /// decoded bytes are reported at this range.
     var origin: (text: Bytes, range: Range<Int>)?
     var lines: LineIndex?
     /// The current record of a store that is embedded in a value, such as a database in a blob.
@@ -107,8 +109,8 @@ final class Position {
   @exclusivity(unchecked) private var state: State = .init()
   /// The number of reads of the state so far. See ``Walker/sideEffectCount``.
   @exclusivity(unchecked) private(set) var accessCount: Int = 0
-  /// The format of the SDK's event queue that the current file belongs to, or nil for other files. The walker
-  /// caches no values in a queue.
+  /// If the current file is an SDK's queue of events, the format of that queue. Otherwise nil.
+  /// ``CleanValueCache`` is not used in such a file.
   @exclusivity(unchecked) private(set) var queue: SDK.Queue?
   @exclusivity(unchecked) var observer: Walker.Observer?
 
@@ -118,8 +120,8 @@ final class Position {
     return state[keyPath: member]
   }
 
-  /// The current nesting depth, for checking limits. Reading the depth is not counted as a use of the
-  /// location, because a limit that is reached is counted as a gap instead.
+  /// The current nesting depth, for checking limits. Reading it does not raise ``accessCount``. Caching stays
+  /// safe, because reaching a limit records a gap, and that also keeps a value out of the cache.
   var depth: Depth { (state.moves.count, state.formats.count) }
 
   func isDirectlyInside(_ format: LayerFormat) -> Bool { state.formats.last?.format == format }

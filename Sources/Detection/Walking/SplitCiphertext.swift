@@ -16,8 +16,8 @@ enum SplitCiphertext {
     return Bytes(joining: parts.map { Hex.decode($0) ?? Base64.decode($0) })
   }
 
-  /// Returns the nonce, `body` and tag of a sealed box such as `{"nonce": …, "ciphertext": …, "tag": …}`,
-  /// joined in that order. If no field holds the tag, the tag is assumed to end `body`.
+  /// Joins the fields of a sealed box such as `{"nonce": …, "ciphertext": …, "tag": …}` in that order. `body`
+  /// is the ciphertext. If no field holds the tag, the tag is assumed to be at the end of `body`.
   ///
   /// Returns nil unless a sibling field has the name and size of a nonce.
   static func sealedBox(_ body: Bytes, among neighbours: [Value.Member]) -> Bytes? {

@@ -9,7 +9,7 @@ struct WalkBookmark: Codable, Sendable {
   let decodings: [DecodedLayer]
   let mode: SearchMode
 
-  /// A key that is equal for all bookmarks in the same column.
+  /// An id that all bookmarks in the same column share. Live and deleted rows count as separate columns.
   var column: String {
     LocationTemplate.of((identity + keyPath.map(\.text)).joined(separator: "\0")) + "\(mode.isRemnant)"
   }
@@ -20,7 +20,8 @@ struct WalkBookmark: Codable, Sendable {
 /// The pictures to read are chosen once all files have been walked, so that the choice does not depend on how
 /// the files were divided among the workers.
 package struct WaitingPicture: Codable, Sendable {
-  /// One ledger item for the picture, or one for each scanned page.
+  /// The entries that identify the picture in the ledger of unread content: one, or one for each scanned
+  /// page.
   package let items: [UnreadContentLedger.Item]
   /// The bytes of an embedded picture. Nil if the picture is the whole file, which can be read again.
   package var content: Bytes?

@@ -3,8 +3,8 @@ import ResidueModel
 
 /// Searches binary data of unknown format.
 extension Walker {
-  /// The minimum length of a string in binary data that is searched for short canaries. Shorter strings occur
-  /// by chance, and could contain a short canary by chance too.
+  /// The minimum length of a string in binary data that is searched for short canaries. Random bytes form
+  /// shorter strings by chance, and those could spell a short canary such as a PIN.
   private static let shortestRealString: Int = 64
 
   /// Searches binary data for embedded streams and files, printable strings, canaries and sign-in

@@ -57,8 +57,8 @@ extension Walker {
     return reconciler.merge(carved.matches, adding: rest)
   }
 
-  /// Counts unrecognised data as not read if it is a recording or a file that looks encrypted, since a search
-  /// of raw bytes cannot see its content. Returns whether the data was counted.
+  /// Counts unrecognised data as not read if it is audio, video or a file that looks encrypted, since a
+  /// search of raw bytes cannot see its content. Returns whether the data was counted.
   func countUnread(head: Bytes, size: Int, _ context: Context) -> Bool {
     guard !context.isCarved else { return false }
     var item: UnreadContentLedger.Item { UnreadContentLedger.Item(size: size, sample: head.slice(upTo: 512)) }
@@ -74,8 +74,8 @@ extension Walker {
     return true
   }
 
-  /// Records data that is known to be encrypted. A top-level file gets the outcome `encrypted`, while data
-  /// inside another file is counted as opaque.
+  /// Records data that is known to be encrypted. If the data is the scanned file itself, the file is reported
+  /// as encrypted. If it is embedded, it is counted as an unread part of that file.
   func countEncrypted(source: any ByteSource, _ context: Context) {
     if isTopLevelFile(context) {
       ledger.isEncrypted = true

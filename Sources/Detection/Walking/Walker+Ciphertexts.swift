@@ -19,7 +19,8 @@ extension Walker {
         through: LayerFormat(format), cost: plain.count, context.with { $0.isGuess = context.isRemnant }
       ) { walkBytes(plain, isText: false, $0) }
     }
-    // The location is read only the first time a value is seen, so that its repeats can be cached as clean.
+    // Reading the location keeps a value out of ``CleanValueCache``. So a value is queued only the first time
+    // it is seen, and its repeats return here, before that read.
     guard case let hash = bytes.quickHash(), !seenCiphertexts.contains(hash) else { return nil }
     if seenCiphertexts.count < Self.mostRemembered { seenCiphertexts.insert(hash) }
     guard !locator.isInHTTP(context) else { return nil }

@@ -4,7 +4,8 @@ import ResidueModel
 /// Reads top-level and embedded files. A small file is loaded whole, and a large file is read in pieces.
 extension Walker {
   private static let pieceSize: Int = 1 << 20
-  /// The number of bytes that consecutive pieces share. This is longer than any value that a rule matches.
+  /// The number of bytes that consecutive pieces share, so that any value up to this long is whole in one of
+  /// them.
   private static let pieceOverlap: Int = 32 << 10
   /// The size up to which a piece may grow in order to hold a long encoded run or compressed stream.
   private static let longestPiece: Int = Limits.valueBytes
@@ -113,7 +114,8 @@ extension Walker {
     }
     let traits = TextTraits(of: piece)
     guard traits.contains(.control) else { return searchText(in: piece, traits, context) }
-    // The start of a later piece overlaps the previous piece, which has already counted any noise there.
+    // The start of a later piece overlaps the previous piece, which has already counted any random-looking
+    // bytes there as not read.
     var read = isFirst ? [] : [0..<min(Self.pieceOverlap, piece.count)]
     let found = searchBinary(in: piece, isMedia: isMedia, fromStart: true, context) { read.append($0) }
     countNoise(in: piece, isText: false, besides: read, context)

@@ -10,7 +10,8 @@ extension Walker {
     var isWhole: Bool = false
     /// Whether a wrapping or a carver recognised the value's format.
     var isRecognised: Bool = false
-    /// Whether the value was parsed as a document, whose prescan has searched the raw bytes for canaries.
+    /// Whether the value was parsed as a document, such as JSON. Its raw bytes were then already searched for
+    /// canaries.
     var isPrescanned: Bool = false
     /// The number of leading bytes that were decoded or are already counted as not read. `.max` means all.
     var explained: Int = 0
@@ -45,8 +46,8 @@ extension Walker {
     else { return body(context) }
     guard !cleanValues.contains(key) else { return [] }
     let before = sideEffectCount
-    // `body` must depend only on what is in the cache key. The depth and the prescan are safe to pass, since
-    // they only enforce a limit and skip needless work.
+    // `body` must depend only on what is in the cache key. The depth and the prescan are not in it, but are
+    // safe to pass, since they only enforce a limit and skip needless work.
     let found = body(Context(context.mode, name: name, depth: context.depth, prescan: context.prescan))
     if sideEffectCount == before, !budget.isSpent { cleanValues.insert(key) }
     return found
@@ -65,7 +66,8 @@ extension Walker {
       return xored
     }
     let traits = TextTraits(of: bytes)
-    // A short random token often decodes to bytes that have no control character but are not text either.
+    // A short random token in base64 often decodes to bytes that have no control character but are not text
+    // either.
     let isNoise =
       !isText && (context.isGuess || context.name?.hints.contains(.randomKey) == true)
       && traits.contains(.nonASCII) && TextEncoding.isShortBinary(bytes)
@@ -96,7 +98,7 @@ extension Walker {
     let opened = tryWrappings(
       WrappingInput(bytes: text, hasSecretName: context.hasSecretName, interest: interest), among: candidates,
       context)
-    // A link to a map can have coordinates in its query under any parameter name.
+    // A link to a street map can have coordinates under any parameter name, as in `?q=48.8584,2.2945`.
     if opened.isWhole, profiler.points == pointsBefore, text.hasPrefix("http"), let query = text.find("?") {
       profiler.addCoordinates(in: text, from: query, context)
     }
@@ -202,8 +204,8 @@ extension Walker {
     var inner = context
     if layer.traits.contains(.guess) { inner.isGuess = true }
     if layer.traits.contains(.alternative), !layer.traits.contains(.counted) { inner.isCounted = false }
-    // A name such as `chatKey` triggers no rule by itself, but its value may be an encoded key. So the
-    // decoded bytes keep the name if the whole value was encoded.
+    // Decoded content usually loses the name of its key. But a name such as `chatKey`, which triggers no rule
+    // by itself, may hold a cipher key in base64. So that name is kept if the whole value was encoded.
     let mayEncodeKey =
       context.name.map { $0.hints.contains(.randomKey) && $0.candidates.isEmpty } == true
       && (layer.range?.count ?? 0) + 2 >= input.count

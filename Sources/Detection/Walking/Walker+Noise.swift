@@ -4,8 +4,8 @@ import ResidueModel
 /// Counts long runs of random-looking bytes that nothing could decode, so that their file is not reported as
 /// fully read.
 extension Walker {
-  /// Records the unexplained random-looking runs in `bytes` as one opaque part of the file. `opened` lists
-  /// the ranges that a wrapping has decoded, which are skipped.
+  /// Records the random-looking runs in `bytes` as one unread part of the file, unless they are expected
+  /// there. `opened` lists the ranges that are already accounted for, which are skipped.
   func countNoise(in bytes: Bytes, isText: Bool, besides opened: [Range<Int>] = [], _ context: Context) {
     guard bytes.count >= NoiseRuns.minimumLength, context.countsNoise, !ledger.isInBundle else { return }
     var runs: [Range<Int>] = []
@@ -34,7 +34,7 @@ extension Walker {
     let path = Bytes(utf8: position.filePath())
     if locator.isInHTTP(context) || ExpectedNoise.isCache(path) { return true }
     guard size <= ExpectedNoise.longestToken else { return false }
-    // Uses the last two keys, because in a keyed archive a key such as `NS.data` may follow the app's own.
+    // Uses the last two keys, because a keyed archive may add a key of its own, as in `token › NS.data`.
     let names = locator.keyPath.filter { $0.kind != .index }.suffix(2).map { Bytes(utf8: $0.text) }
     let lead = position.origin.map { $0.text.slice(upTo: $0.range.lowerBound) } ?? Bytes()
     return ExpectedNoise.isToken(

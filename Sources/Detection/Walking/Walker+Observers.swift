@@ -4,7 +4,7 @@ import ResidueModel
 /// Reports the values that the walk visits, for the commands that show data instead of findings.
 extension Walker {
   package enum Observer {
-    /// Called with each text and data value before it is decoded. The key search tries these values as keys.
+    /// Called with each text and data value before it is decoded. The key search tries these as cipher keys.
     case values((Bytes, _ keyPath: () -> [LocationStep]) -> Void)
     /// Called with each value that cannot be decoded any further. `show` prints these values.
     case leaves((Leaf) -> Void)
@@ -14,7 +14,7 @@ extension Walker {
     /// Called with each match and each sample of a column, while the walk is still at its location.
     case matches((ObservedMatch) -> Void)
 
-    /// The minimum focus that the walk needs in order to give this observer all of its values.
+    /// The least that the walk must look for in order to give this observer all of its values.
     package var focus: Focus {
       switch self {
       case .leaves, .leavesAndStoredForms: .nothing
@@ -34,9 +34,9 @@ extension Walker {
     package let value: Value
     /// The number of the enclosing record in this walk, counted from 1. Nil outside any record.
     package let record: Int?
-    /// The steps from the file to the record.
+    /// The location of the value's record in the file, such as its table and row.
     package let label: [LocationStep]
-    /// The steps from the record to the value.
+    /// The keys and list indices that lead from the record to the value.
     package let keyPath: [LocationStep]
     /// The name of the key or column that holds the value, if there is one.
     package let name: String?
@@ -56,8 +56,8 @@ extension Walker {
     package let located: LocatedValue
     /// The number of the enclosing record in this walk, counted from 1. Nil outside any record.
     package let record: Int?
-    /// The steps from the record to the value, including the list indices and record keys that a column's key
-    /// path leaves out.
+    /// The exact key path from the record to the value. It keeps the list indices and the keys of individual
+    /// records, such as user ids, which a column's key path leaves out.
     package let fullKeyPath: [LocationStep]
     /// The text that contains the value, and the value's range in that text.
     package let passage: Passage?

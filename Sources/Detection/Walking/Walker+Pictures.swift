@@ -25,8 +25,8 @@ extension Walker {
       keyPath: locator.keyPath, decodings: locator.decodings, mode: context.mode)
     if let known = waitingPictures.firstIndex(where: { $0.items == items }) {
       let others = waitingPictures[known].bookmarks
-      // A fragment gets no bookmark, because the raw search of the enclosing bytes finds the same picture
-      // again.
+      // The picture is already queued, so only its further location is noted. A fragment does not count as
+      // one, because it is usually the same picture, found again by the search of the raw bytes.
       guard (1..<Self.mostBookmarks).contains(others.count), !context.isFragment,
         !others.contains(where: { $0.column == here.column })
       else { return }

@@ -42,7 +42,8 @@ extension Walker {
     }
   }
 
-  /// Searches a field's name and value, and adds the hints in the name to `hints`.
+  /// Searches a field's name and value. Adds the name's hints to `hints`, which later decide whether the
+  /// record's fields are also matched together.
   private func walkField(
     _ field: Field, of record: Record, hints: inout NameMeaning.Hints, _ context: Context
   ) -> [Match] {

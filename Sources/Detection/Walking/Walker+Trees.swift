@@ -62,8 +62,8 @@ extension Walker {
     }
   }
 
-  /// Walks a list or a map, after trying the wrappings for trees, such as keyed archives. `first` is the
-  /// index of the list's first item, which is not 0 when a list is read in parts.
+  /// Walks a list or a map, after trying the wrappings that decode those, such as keyed archives. `first` is
+  /// the index of the list's first item, which is not 0 when a list is read in parts.
   private func walkTree(_ tree: Value, from first: Int = 0, _ context: Context) -> [Match] {
     guard position.depth.moves < Self.longestKeyPath else {
       budget.giveUp(.limit("nesting depth"))
@@ -133,8 +133,8 @@ extension Walker {
     case .inherited(let meaning): return position.at(move) { walkValue(value, context.named(meaning)) }
     case .given(let name, var meaning, let isLabel):
       let isHex = position.queue?.isHex == true
-      // Only the meaning uses the decoded name. The key path keeps the stored hex, because fingerprints are
-      // made from the key path.
+      // The name is decoded from hex only to look up what it means. The key path keeps the hex, because
+      // stored fingerprints were made from it.
       if isHex, let plain = Hex.decodeText(name) { meaning = names.entry(for: plain).meaning }
       if isLabel { profiler.addMap([Value.Member(name, value)], isGroup: false, context) }
       return marks.alsoNamed(move.step) {

@@ -24,14 +24,15 @@ package final class Walker {
   package enum RawPass {
     /// No carver read the file, so it is decoded like any other value.
     case everything
-    /// Like `everything`, but a carver has already read the file's visible content, so no carver runs again.
+    /// Like `everything`, but a carver has already read what the file displays, such as a picture's text, so
+    /// no carver runs on the file again.
     case besidesAppearance
-    /// Like `everything`, but the carver has already reported the file's damage, which is not reported twice.
+    /// Like `everything`, for a file that its carver found damaged. The damage is not reported a second time.
     case salvage
     /// A carver read part of the file, so the bytes are searched without being parsed again.
     case flat
-    /// A carver read all the records. In the bytes around them, only known values and secrets that are
-    /// recognisable without a key name are reported.
+    /// A carver read all the records. In the bytes around them, only known values and secrets with an
+    /// unmistakable format, such as a JWT, are reported.
     case unambiguous
     /// A carver emitted every byte of the file, so the raw bytes are searched only for known values.
     case canaries
@@ -51,7 +52,7 @@ package final class Walker {
     case columns
   }
 
-  /// The size of the largest file whose name is treated as the key of its content, as in `access_token.txt`.
+  /// The size of the largest file whose name says what its content is, as `access_token.txt` does.
   private static let largestNamedFile: Int = 4096
 
   /// The parts of the current file that could only be searched as raw bytes, such as recordings.
@@ -65,7 +66,7 @@ package final class Walker {
   /// The hashes of the values already considered for ``ciphertexts``, so that repeats can be skipped.
   var seenCiphertexts: HashSet = .init()
 
-  /// The keys with which the walk decrypts ciphertexts in the current file. Nil if no key is known.
+  /// The cipher keys with which the walk decrypts values in the current file. Nil if no key is known.
   package var keys: FileKeys?
 
   let runner: CarverRunner
@@ -207,8 +208,8 @@ package final class Walker {
     return Judge.keep(found, from: .fileName, by: reconciler.detector)
   }
 
-  /// Interprets a small file's name as a key, so that `password.txt` marks its content as a password. Returns
-  /// nil for a large file and for a name with a digit.
+  /// Returns what a small file's name says about its content: `password.txt` is read like a JSON key
+  /// `password`. Returns nil for a large file and for a name with a digit.
   private func meaning(ofFile name: String, _ source: any ByteSource) -> NameMeaning? {
     guard source.size <= Self.largestNamedFile else { return nil }
     let name = Bytes(utf8: name)

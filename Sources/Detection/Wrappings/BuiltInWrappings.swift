@@ -13,7 +13,7 @@ let builtInWrappings: [any Wrapping] = [
   EmbeddedFile(),
   EmbeddedKey(),
   BinaryJSON(),
-  // Formats that make up a whole text.
+  // Formats that make up a whole value, most of them text.
   MessagePackOrCBOR(dialect: .messagePack),
   MessagePackOrCBOR(dialect: .cbor),
   LZStringText.inText,

@@ -22,7 +22,8 @@ struct Layer {
     case text(Bytes)
     /// Bytes that may start in the middle of a value, such as misaligned base64 after decoding.
     case fragment(Bytes)
-    /// Text whose key-value pairs were already searched, so that only patterns that need no key name apply.
+    /// Text whose key-value pairs were already searched one by one. It is searched again only with the rules'
+    /// patterns, and not for numbers.
     case unnamed(Bytes)
     /// A decoding so uncertain that it is searched only for known values.
     case doubtful(Bytes)
@@ -33,14 +34,15 @@ struct Layer {
 
     /// The input may have decoded by chance, so damage inside the layer is not a gap.
     static var guess: Traits { Traits(rawValue: 1) }
-    /// The name of the input's key or column does not apply to the layer's content.
+    /// The name of the input's key or column does not apply to the layer's content. The files in a zip under
+    /// the key `password` are not passwords.
     static var nameless: Traits { Traits(rawValue: 2) }
     /// The layer is an alternative decoding of the previous layer's bytes, so only its new matches are kept.
     static var alternative: Traits { Traits(rawValue: 4) }
     /// The layer belongs to a document that is read in parts, because it is truncated or too large.
     static var inParts: Traits { Traits(rawValue: 8) }
-    /// The layer's values count towards personal data even though it is an alternative decoding, because no
-    /// other layer contains them.
+    /// The layer's values count towards columns of personal data, which those of an `alternative` layer
+    /// otherwise do not. Used when no other layer contains them, as for the part of a URL before its query.
     static var counted: Traits { Traits(rawValue: 16) }
     /// The content is binary even though every byte is printable.
     static var binary: Traits { Traits(rawValue: 32) }

@@ -41,7 +41,8 @@ extension Wrapping {
   }
 }
 
-/// A condition under which a wrapping is tried on a value. The tests must be fast and must not allocate.
+/// A condition under which a wrapping is tried on a value. The closures run on very many values, so they must
+/// be fast and must not allocate.
 enum Recognition: Sendable {
   /// Where a signature is looked for: at the start of a value, also inside binary data, also inside media
   /// files, or only inside binary data.
@@ -49,19 +50,19 @@ enum Recognition: Sendable {
 
   /// Binary data that starts with one of the given signatures.
   case signature([Bytes], reach: Reach = .start)
-  /// Binary data whose header passes a test that is as reliable as a signature.
+  /// Binary data whose first bytes satisfy the closure, which must be as reliable as a signature.
   case header(@Sendable (Bytes) -> Bool)
   /// Any binary data that no signature explains and that is not a picture, audio or video.
   case guess
   /// A whole text whose first non-space character is in `startingWith` and that has any of the traits in
-  /// `holding`. An empty argument allows any text.
+  /// `holding`. An empty argument sets no condition. JSON uses `startingWith`, and CSV `holding: .newline`.
   case document(startingWith: Bytes = "", holding: TextTraits = [])
   /// Text of at least `shortest` bytes that has any of the traits in `holding`. The wrapping receives the
   /// whole text and finds the encoded passages itself.
   case passage(holding: TextTraits = [], shortest: Int = 0)
   /// Passages of text that match a pattern. The wrapping receives one passage at a time.
   case pattern(ValuePattern)
-  /// A list or a map that passes a test.
+  /// A list or a map that satisfies the closure.
   case tree(@Sendable (Value) -> Bool)
 }
 
@@ -96,7 +97,7 @@ struct WrappingInput {
 /// nothing.
 struct ScanNeeds {
   let budget: Budget
-  /// Whether any canary is short, which makes very short encoded values worth decoding.
+  /// Whether any canary is short, like a PIN, which makes very short encoded values worth decoding.
   let wantsShortValues: Bool
   /// Whether any canary contains a backslash, which unescaping would destroy.
   let wantsBackslashes: Bool
@@ -122,7 +123,8 @@ struct WrappingOutcome {
   /// Whether every input byte went into some layer, even if the decoding may be wrong.
   var hasSeenAll: Bool = false
 
-  /// The number of leading input bytes that are accounted for, and so are not counted as opaque.
+  /// The number of leading input bytes that are accounted for. They are not counted as unread even if they
+  /// look random.
   var explained: Int { hasSeenAll ? .max : consumed }
 
   func covers(_ size: Int) -> Bool { isIntact && consumed >= size }

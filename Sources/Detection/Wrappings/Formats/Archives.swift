@@ -48,7 +48,8 @@ struct ClosedArchive: Wrapping {
   }
 }
 
-/// Visits an archive's files as one layer, and reports any damage or an encrypted backup among them.
+/// Visits an archive's files as one layer. Reports a gap if the archive is damaged or holds an encrypted
+/// backup.
 private func visitFiles(
   _ files: [ArchivedFile], as format: LayerFormat, damage: FormatError?, to visit: (Layer) -> Void
 ) -> WrappingOutcome {

@@ -130,7 +130,7 @@ struct RawDeflate: Wrapping {
     openBareStream(input, visit: visit) ?? openSizedStream(input, visit: visit)
   }
 
-  /// Decodes a stream that follows its expanded size, written in four or eight bytes of either byte order.
+  /// Decodes a stream that is preceded by its expanded size, in four or eight bytes of either byte order.
   /// Apps store the size because `compression_decode_buffer` needs it.
   private func openSizedStream(_ input: WrappingInput, visit: (Layer) -> Void) -> WrappingOutcome? {
     for width in [4, 8] where input.bytes.count > 32 && !input.isStream {
@@ -236,8 +236,8 @@ extension Expansion {
     Layer(format, .value(.data(bytes)), traits, cost: bytes.count, damage: ending.damage)
   }
 
-  /// Returns whether this is the text of a truncated stream. Random input does not expand to text that is
-  /// longer than itself.
+  /// Returns whether `input` is compressed text that was cut short: all of it expanded, to text that is
+  /// longer than the input. Random bytes do not do that.
   fileprivate func isTruncatedText(of input: Bytes) -> Bool {
     consumed == input.count && input.count >= 32 && bytes.count > input.count
       && !TextTraits(of: bytes).contains(.control)

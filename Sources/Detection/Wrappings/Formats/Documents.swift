@@ -113,8 +113,8 @@ struct DelimitedTable: Wrapping {
 struct MessagePackOrCBOR: Wrapping {
   let dialect: PackedDocument.Dialect
 
-  /// The first bytes of lists and maps, and of CBOR's self-describing tag. They are needed because a short
-  /// document may have no control character, and is then treated as text.
+  /// The bytes that can start a list, a map or CBOR's self-describing tag. A short document may have no
+  /// control character and so pass for text. Text that starts with one of these bytes is therefore tried too.
   private var starts: Bytes {
     Bytes(dialect == .cbor ? Array(0x81...0xBF) + [0xD9] : Array(0x81...0x9F) + Array(0xDC...0xDF))
   }

@@ -16,8 +16,8 @@ struct EmbeddedFile: Wrapping {
   }
 }
 
-/// A DER private key inside other data, such as an executable's constants. The key is found by the version
-/// field that follows its outer length.
+/// A DER private key inside other data, such as an executable's constants. The search looks for the key's
+/// version field, because the bytes before it hold a length, which varies.
 struct EmbeddedKey: Wrapping {
   let recognitions: [Recognition] = [.signature(PrivateKeyDER.versionPrefixes, reach: .onlyInsideData)]
 

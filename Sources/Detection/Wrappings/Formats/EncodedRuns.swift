@@ -38,7 +38,8 @@ struct EncodedRuns: Wrapping {
     visit(Layer(format, .value(.data(aligned)), [.guess, .nameless], cost: run.count, range: range))
     guard run.count >= 24, !Self.isPlausible(aligned) else { return }
     let alternative: Layer.Traits = [.guess, .nameless, .alternative]
-    // A prefix or a path that is joined to the base64 shifts its alignment, so other starts are tried too.
+    // Text that is joined to the base64, as in `files/eyJhIjox…`, shifts its groups of four characters. So
+    // decoding also starts at later offsets.
     if let start = run.slice(upTo: 24).find(Self.objectStart, from: 1) {
       visit(Layer(format, .value(.data(Base64.decode(run.slice(from: start)))), alternative, range: range))
     }

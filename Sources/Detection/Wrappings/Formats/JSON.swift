@@ -16,7 +16,8 @@ struct JSON: Wrapping {
         visit(Layer(.json, .document(whole.value), cost: input.bytes.count))
         return true
       }
-      // Log lines often start with `[` too, so incomplete JSON needs more evidence than its first character.
+      // Log lines often start with `[` too, so incomplete JSON is accepted only if it has a key with a value,
+      // or is a large file with a valid start.
       let head = input.bytes.slice(upTo: Limits.parsedBytes)
       guard JSONStream.startsWithKeyedValue(head) || (isLarge && JSONStream.isValidPrefix(head)) else {
         return nil

@@ -6,7 +6,7 @@ import ResidueModel
 struct LZStringText: Wrapping {
   private static let format: LayerFormat = .init("lz-string")
 
-  /// The wrapping for values that are valid text. Only two of lz-string's packings produce text.
+  /// The wrapping for values that are valid text. lz-string then packs 15 or 16 bits into each character.
   static let inText: LZStringText = .init(
     recognitions: [.document(holding: .nonASCII)], packings: [.utf8(bits: 15), .utf8(bits: 16)])
   static let inData: LZStringText = .init(recognitions: [.guess], packings: LZString.Packing.unicode)

@@ -23,8 +23,8 @@ struct ProtobufMessage: Wrapping {
   /// Returns whether `bytes` looks like text but is a nested message of strings, whose tags and lengths
   /// happen to be printable.
   ///
-  /// One real text in a thousand parses as a message by chance. A message's only field is usually real text,
-  /// so such a field is rejected if it starts with a letter or digit.
+  /// One real text in a thousand parses as a message by chance. If `bytes` is the only field of its own
+  /// message, it is usually real text, so it is taken as text if it starts with a letter or digit.
   private static func isPrintableMessage(_ bytes: Bytes, isOnlyField: Bool) -> Bool {
     bytes.count > 2 && bytes[0] & 7 == 2 && !(isOnlyField && bytes[0].isAlphanumeric)
       && Protobuf.fields(of: bytes)?.allSatisfy { $0.value.bytes != nil } == true

@@ -38,12 +38,12 @@ struct ByteList: Wrapping {
   }
 }
 
-/// A table stored as a list of column names and a list for each row. The names are either the first list or
-/// under the key `columns`.
+/// A table stored as a list of column names and a list for each row. The names are either in the first list
+/// or under the key `columns`.
 ///
 /// For example, `[["user", "password"], ["jo", "Fake-Horse"]]` becomes
-/// `[{"user": "jo", "password": "Fake-Horse"}]`. A table is converted only if one of its column names is of
-/// interest to the scan.
+/// `[{"user": "jo", "password": "Fake-Horse"}]`. A table is converted only if a column's name affects what is
+/// found, as `password` does, or the tester has marked it.
 struct NamedRows: Wrapping {
   private static let format: LayerFormat = .init("table")
 
@@ -65,8 +65,8 @@ struct NamedRows: Wrapping {
       case let names = header.compactMap(\.asName),
       names.count == header.count, names.contains(where: interest.wantsColumn),
       rows.allSatisfy({ $0.items?.count == names.count }),
-      // A list of `[name, value]` pairs has the same structure. A digit in the first row suggests a value,
-      // not a header.
+      // A list of pairs, such as `[["pin", "4821"], ["user", "jo"]]`, looks like a table too. A digit in the
+      // first row suggests that the row holds a value and is no header.
       input.value.members != nil || names.allSatisfy({ !$0.contains(where: \.isDigit) })
     else { return nil }
     let records = rows.map { Value.map(zip(names, $0.items ?? []).map(Value.Member.init)) }
