@@ -27,14 +27,14 @@ package struct Fingerprint {
   /// The complete fingerprint, which includes the app's id.
   package let whole: String
 
-  package init(rule: RuleID, canary: String?, _ spelling: Components) {
+  package init(rule: RuleID, canary: String?, _ components: Components) {
     let path = LocationTemplate.of(
-      path: LocationTemplate.replacingMasksWithIDs(spelling.path), app: spelling.app)
-    let steps = spelling.steps.map {
-      LocationTemplate.of(LocationTemplate.replacingMasksWithIDs($0), app: spelling.app)
+      path: LocationTemplate.replacingMasksWithIDs(components.path), app: components.app)
+    let steps = components.steps.map {
+      LocationTemplate.of(LocationTemplate.replacingMasksWithIDs($0), app: components.app)
     }
     withoutApp = Self.digest([rule.text, canary ?? "", path] + steps)
-    whole = Self.digest([spelling.app ?? "", withoutApp])
+    whole = Self.digest([components.app ?? "", withoutApp])
   }
 
   private static func digest(_ parts: [String]) -> String {

@@ -50,12 +50,13 @@ package final class AppScope {
       \.value))
 
   package init(
-    _ files: [FileMatches], of holder: ContainerFacts, by detector: Detector, controls: Set<String> = [],
+    _ files: [FileMatches], of containerFacts: ContainerFacts, by detector: Detector,
+    controls: Set<String> = [],
     referenceValues: ReferenceValues = .init(), selects: @escaping (String?) -> Bool = { _ in true },
     bundle: @escaping UnshippedKeys.BundleReader = { _ in false }
   ) {
     self.files = files
-    self.containerFacts = holder
+    self.containerFacts = containerFacts
     self.detector = detector
     self.controls = controls
     self.referenceValues = referenceValues

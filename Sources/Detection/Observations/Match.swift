@@ -93,8 +93,8 @@ package struct Match: Sendable {
   func withRuling(_ ruling: Assessment) -> Match { changing { $0.ruling = ruling } }
 
   /// Returns a new match of the same value at the same location, with a different assessment and origin.
-  func restated(as observed: Assessment, basis: MatchOrigin = .rule()) -> Match {
-    changing { $0 = Description(observed: observed, basis: basis, provenance: $0.provenance) }
+  func restated(as observed: Assessment, basis origin: MatchOrigin = .rule()) -> Match {
+    changing { $0 = Description(observed: observed, basis: origin, provenance: $0.provenance) }
   }
 
   /// Returns a copy of the match which records that the less specific rules in `others` also match the value.
@@ -119,19 +119,19 @@ package struct Match: Sendable {
 }
 
 extension Match {
-  init(_ sighting: LocatedValue, as observed: Assessment, basis: MatchOrigin) {
-    let description = Description(observed: observed, basis: basis, provenance: sighting.provenance)
-    self.init(value: sighting.value.detached, label: sighting.label, shared: Shared(description))
+  init(_ located: LocatedValue, as observed: Assessment, basis origin: MatchOrigin) {
+    let description = Description(observed: observed, basis: origin, provenance: located.provenance)
+    self.init(value: located.value.detached, label: located.label, shared: Shared(description))
   }
 
   /// Creates a match outside a walk, such as for a Keychain item or a file's encryption key.
   package init(
     _ observed: Assessment, value: Bytes = .init(), label: [LocationStep] = [],
-    provenance site: Provenance = .init()
+    provenance: Provenance = .init()
   ) {
-    var site = site
-    site.annotations.expires = Checksums.expiry(ofJWT: value)
-    self.init(LocatedValue(value: value, label: label, provenance: site), as: observed, basis: .rule())
+    var provenance = provenance
+    provenance.annotations.expires = Checksums.expiry(ofJWT: value)
+    self.init(LocatedValue(value: value, label: label, provenance: provenance), as: observed, basis: .rule())
   }
 }
 

@@ -32,7 +32,7 @@ final class PatternSet: Sendable {
 
   init(_ rules: [Rule], wrappings: WrappingTable) {
     let ofRules: [(owner: Owner, shape: ValuePattern)] = rules.enumerated().compactMap { index, rule in
-      if case .pattern(let shape) = rule.test { (.rule(index), shape) } else { nil }
+      if case .pattern(let pattern) = rule.test { (.rule(index), pattern) } else { nil }
     }
     let ofPhrases: [(owner: Owner, shape: ValuePattern)] = SignInPhrase.allCases.map {
       (.phrase($0), $0.pattern)
@@ -42,8 +42,8 @@ final class PatternSet: Sendable {
     var byWord: [String: [Int]] = [:]
     var byLayout: [String: [Int]] = [:]
     var untriggered: [Int] = []
-    for (index, (_, shape)) in entries.enumerated() {
-      switch shape.trigger {
+    for (index, (_, pattern)) in entries.enumerated() {
+      switch pattern.trigger {
       case .words(let words): for word in words { byWord[word, default: []].append(index) }
       case .layouts(let layouts): for layout in layouts { byLayout[layout, default: []].append(index) }
       case .always: untriggered.append(index)

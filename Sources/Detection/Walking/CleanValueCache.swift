@@ -21,17 +21,18 @@ final class CleanValueCache {
     fileprivate let hash: UInt64
 
     /// Returns nil if the value is too large to cache.
-    init?(_ bytes: Bytes, as reading: Interpretation, mode: SearchMode, name: NameMeaning?) {
+    init?(_ bytes: Bytes, as interpretation: Interpretation, mode: SearchMode, name: NameMeaning?) {
       guard bytes.count <= CleanValueCache.largest else { return nil }
       self.bytes = bytes
-      circumstances = Circumstances(reading: reading, mode: mode, name: name.map(ObjectIdentifier.init))
+      circumstances = Circumstances(
+        interpretation: interpretation, mode: mode, name: name.map(ObjectIdentifier.init))
       hash = bytes.quickHash(
-        seed: withUnsafeBytes(of: mode) { $0.reduce(Int(reading.rawValue)) { $0 &* 2 &+ Int($1) } })
+        seed: withUnsafeBytes(of: mode) { $0.reduce(Int(interpretation.rawValue)) { $0 &* 2 &+ Int($1) } })
     }
   }
 
   fileprivate struct Circumstances: Equatable {
-    var reading: Interpretation = .data
+    var interpretation: Interpretation = .data
     var mode: SearchMode = .init()
     var name: ObjectIdentifier?
   }

@@ -146,9 +146,9 @@ final class Position {
     return inside(record, body)
   }
 
-  func inCookie<Result>(_ terms: CookieAttributes, _ body: () -> Result) -> Result {
+  func inCookie<Result>(_ attributes: CookieAttributes, _ body: () -> Result) -> Result {
     let outer = state.headerCookie
-    state.headerCookie = terms
+    state.headerCookie = attributes
     defer { state.headerCookie = outer }
     return body()
   }

@@ -157,13 +157,13 @@ extension Walker {
   private func walkCookieHeader(_ header: Bytes, _ context: Context) -> [Match] {
     let cookies = FormData.cookies(in: header)
     let values = cookies.enumerated().flatMap { index, cookie in
-      let terms = CookieAttributes(attributes: cookies.dropFirst(index + 1).prefix(12)) {
+      let attributes = CookieAttributes(attributes: cookies.dropFirst(index + 1).prefix(12)) {
         locator.neighbours.first { $0.key == "Date" || $0.key == "date" }?.value.bytes
       }
       var inner = context.named(
-        names.meaning(ofCookie: cookie.name, host: locator.host, header: cookies, terms: terms))
+        names.meaning(ofCookie: cookie.name, host: locator.host, header: cookies, terms: attributes))
       inner.isInCookie = true
-      return position.inCookie(terms) {
+      return position.inCookie(attributes) {
         position.at(.key(cookie.name)) {
           marks.take(.text(cookie.value), inner)
           return walkBytes(cookie.value, isText: true, inner)

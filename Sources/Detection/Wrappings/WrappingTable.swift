@@ -62,7 +62,7 @@ final class WrappingTable: Sendable {
     embedded = (long, LiteralMatcher(long.map(\.bytes)), short.sorted { $0.key < $1.key }.map { ($0, $1) })
     guesses = Self.candidates(recognitions.compactMap { if case .guess = $1 { $0 } else { nil } })
     headers = recognitions.compactMap { if case .header(let test) = $1 { ($0, test) } else { nil } }
-    patterns = recognitions.compactMap { if case .pattern(let shape) = $1 { ($0, shape) } else { nil } }
+    patterns = recognitions.compactMap { if case .pattern(let pattern) = $1 { ($0, pattern) } else { nil } }
     trees = recognitions.compactMap { if case .tree(let test) = $1 { ($0, test) } else { nil } }
     passages = recognitions.compactMap {
       if case .passage(let traits, let shortest) = $1 { ($0, traits, shortest) } else { nil }
