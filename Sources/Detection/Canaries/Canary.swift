@@ -31,7 +31,8 @@ public struct Canary: Codable, Sendable, CustomStringConvertible, CustomReflecta
     self.value = value.trimming(where: \.isNewline)
   }
 
-  /// Returns why `value` cannot have been typed, as the end of an error message, or nil if it is acceptable.
+  /// Returns why nobody can have typed `value`, or nil if someone can. The text completes an error message,
+  /// as in "a canary is a variable that was not expanded; …".
   static func mistake(in value: String) -> String? {
     Placeholder.problem(with: value).map { $0 + "; give the value that was typed" }
   }

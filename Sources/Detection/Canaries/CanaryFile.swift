@@ -77,7 +77,8 @@ enum CanaryFile {
     return canaries
   }
 
-  /// Returns an unquoted value without what may be a trailing comment, or nil if there is none to remove.
+  /// Removes a possible comment from an unquoted value: `482913 # staging` gives `482913`. Returns nil if
+  /// there is no comment.
   ///
   /// A `#` or `;` may also be part of the value, so the caller searches for both versions. A short remainder
   /// such as the `Flat` of `Flat #4` is not returned, since it would be found anywhere.
@@ -93,7 +94,8 @@ enum CanaryFile {
     text.trimming { $0.isBlank || $0.isNewline || $0 == "\u{FEFF}" || $0 == "\u{1A}" }
   }
 
-  /// Returns the `;` or `,` after a quoted value that was copied from code, as in `pin="482913";`.
+  /// Returns the `;` or `,` that follows the closing quote, or nil if there is none. A line that was copied
+  /// from code has one, as in `pin="482913";`.
   private static func markAfterQuotes(in text: String) -> Unicode.Scalar? {
     guard let opener = text.unicodeScalars.first, let closer = closingQuotes[opener] else { return nil }
     var rest = text.unicodeScalars.dropFirst()

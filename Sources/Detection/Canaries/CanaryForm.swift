@@ -13,14 +13,14 @@ struct CanaryForm {
   let encodings: [String]
   /// Whether the form is short enough to appear by chance, and so counts only as a whole word.
   let isShort: Bool
-  /// For a fragment of base64, the plain value and the number of unrelated bytes before it in its first group
-  /// of three. Nil for any other form.
+  /// For a base64 form that may be part of longer base64, the plain value and its alignment. `lead` is the
+  /// number of other bytes (0 to 2) before the value in its first three-byte block. Nil for any other form.
   var base64Origin: (plain: Bytes, lead: Int)?
 
-  /// Returns whether the form at `range` really encodes the canary. Only a fragment of base64 can fail.
+  /// Returns whether the form at `range` really encodes the canary. Always true without ``base64Origin``.
   ///
-  /// A fragment omits the characters at its ends that also hold bits of neighbouring bytes, and those may be
-  /// all that tells `secret-1` from `secret-2`. So it is decoded with one more character at each end.
+  /// A base64 form omits the characters at its ends that also hold bits of neighbouring bytes, and those may
+  /// be all that tells `secret-1` from `secret-2`. So it is decoded with one more character at each end.
   func isConfirmed(at range: Range<Int>, in text: Bytes) -> Bool {
     guard let (plain, lead) = base64Origin else { return true }
     let start = range.lowerBound - min(lead, 1)

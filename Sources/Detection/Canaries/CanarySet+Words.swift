@@ -12,7 +12,7 @@ extension CanarySet {
     return canaries.indices.filter { index in
       fold(canaries[index].value).split(whereSeparator: \.isWhitespace).allSatisfy { word in
         let parts = word.split { !$0.isLetter && !$0.isNumber && $0 != "'" }
-        // The keyboard never learns punctuation alone, so such a word of a longer canary need not be listed.
+        // The keyboard never learns punctuation alone, so the `&` of `Jane & Jo` need not be in the lexicon.
         return known.contains(word)
           || (parts.isEmpty ? word.count < canaries[index].value.count : parts.allSatisfy(known.contains))
       }
@@ -22,7 +22,7 @@ extension CanarySet {
   /// Returns the canaries whose words are all terms of a full-text index. `list` has one term on each line.
   ///
   /// An index splits text at everything but letters and digits. Depending on its tokenizer, it folds case and
-  /// accents or only ASCII case, so both sides are folded here.
+  /// accents or only ASCII case, so case and accents are ignored in both the canaries and the terms.
   func canaries(inFullTextIndex list: Bytes) -> [Int] {
     guard !canaries.isEmpty else { return [] }
     func fold(_ text: String) -> Bytes { Bytes(utf8: text.withoutDiacritics.lowercased()) }

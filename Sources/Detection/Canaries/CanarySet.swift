@@ -15,7 +15,8 @@ final class CanarySet: Sendable {
 
   /// How many secrets are also searched for in encoded forms. The rest are searched for only as plain bytes.
   private static let mostEncodedSecrets: Int = 2000
-  /// Shorter search text is ignored in binary data, where any four bytes appear by chance once in 4 GB.
+  /// In binary data, shorter `residue search` text is ignored, since any four bytes appear by chance once in
+  /// 4 GB.
   private static let shortestFragmentInBinary: Int = 5
 
   let canaries: [Canary]
@@ -28,8 +29,8 @@ final class CanarySet: Sendable {
   let keystrokes: Keystrokes
   private let long: [CanaryForm]
   private let short: [CanaryForm]
-  /// The plain short forms of the canaries that may match inside a word (``Canary/isFragment``). Long forms
-  /// need no entry, since they always may.
+  /// The short texts of `residue search`, which also match inside a word (``Canary/isFragment``). Texts of
+  /// eight characters or more are not listed, since every long form matches inside a word.
   private let fragments: [CanaryForm]
   private let hasFragments: Bool
   private let longMatcher: LiteralMatcher
@@ -99,7 +100,8 @@ final class CanarySet: Sendable {
     return addingFragments(in: bytes, isText: false, to: whole)
   }
 
-  /// Returns `hits` plus a hit for each occurrence of search text inside a longer word.
+  /// Returns `hits` plus each occurrence of short `residue search` text that they lack, such as `locir` in
+  /// `velociraptor`.
   func addingFragments(in bytes: Bytes, isText: Bool, to hits: [Hit]) -> [Hit] {
     guard !fragments.isEmpty else { return hits }
     let known = Set(hits.map { [$0.canary, $0.range.lowerBound] })
@@ -171,7 +173,7 @@ final class CanarySet: Sendable {
 
   func canaries(equalTo number: Int64) -> [Int] { integers.isEmpty ? [] : integers[number] ?? [] }
 
-  /// Returns the search texts that appear within a number's digits, as `8291` does in `482913`.
+  /// Returns the texts of `residue search` that appear within a number's digits, as `8291` does in `482913`.
   func canaries(within number: some LosslessStringConvertible) -> [Int] {
     guard hasFragments, case let digits = Bytes(utf8: String(number)) else { return [] }
     return canaries.indices.filter {
@@ -195,8 +197,8 @@ final class CanarySet: Sendable {
       let positions = run.filter { text[$0].isDigit }
       return numberMatcher.matches(in: Bytes(positions.map { text[$0] })).compactMap { index, digits in
         let range = positions[digits.lowerBound]..<positions[digits.upperBound - 1] + 1
-        // Eight digits can match by chance across a date and the hour after it, so exclude a run that ends in
-        // a time.
+        // Eight or nine digits can match by chance across a date and its hour, as `26050817` does in
+        // `2026-05-08 17:19`. So they do not count if a colon and a digit follow the run.
         let isTime =
           text.has(":", at: run.upperBound) && text.slice(from: run.upperBound + 1).first?.isDigit == true
         let fits =
@@ -208,8 +210,8 @@ final class CanarySet: Sendable {
     }
   }
 
-  /// Returns whether `range` is a whole word. Part of a UUID, a decimal or a dashed number such as a date is
-  /// not.
+  /// Returns whether `range` is a whole word. `4829` is one in `pin: 4829`, but not in `4829.5`, in `4829-01`
+  /// or in the middle of a UUID.
   static func isWholeWord(_ range: Range<Int>, in text: Bytes, isBinary: Bool = false) -> Bool {
     func byte(_ index: Int) -> UInt8 { text.indices.contains(index) ? text[index] : 0 }
     func continues(edge: Int, step: Int) -> Bool {
@@ -217,7 +219,8 @@ final class CanarySet: Sendable {
       guard byte(edge).isAlphanumeric else { return false }
       // The bytes C3 to D4 start the UTF-8 of accented Latin, Greek and Cyrillic letters.
       let isLetter = !isBinary && (0xC3...0xD4).contains(step > 0 ? next : byte(edge - 2)) && next >= 0x80
-      // In binary data, a dash and a single digit may be chance, so require two digits there.
+      // In binary data, the `-7` after `482913` may be noise, so a dash needs two digits to continue a
+      // number.
       let isDashed = next.is("-") && (!isBinary || byte(edge + step * 3).isDigit)
       return next.isAlphanumeric || isLetter
         || (byte(edge).isDigit && (next.is(".") || isDashed) && byte(edge + step * 2).isDigit)

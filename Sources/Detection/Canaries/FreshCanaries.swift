@@ -10,9 +10,9 @@ package struct FreshCanaries<Generator: RandomNumberGenerator> {
   /// Returns fresh values, except that each canary in `fixed` replaces the value of its label. Unknown labels
   /// are appended, and the last canary of a repeated label wins.
   ///
-  /// Generated names are unrelated, so that a finding shows which field leaked. A fixed name belongs to a
-  /// test account, so the others follow it: the `name` Jane Fake gives the `first_name` Jane and the
-  /// `last_name` Fake, and the other way round.
+  /// The generated `name`, `first_name` and `last_name` are unrelated, so that a finding shows which field
+  /// leaked. Fixed ones describe a test account, so they must agree: the `name` Jane Fake gives the
+  /// `first_name` Jane and the `last_name` Fake, and the other way round.
   package mutating func make(keeping fixed: [Canary]) -> [(label: String, value: String)] {
     let fresh = make()
     // Treat `Password` and `first-name` as the standard labels `password` and `first_name`.
@@ -50,8 +50,9 @@ package struct FreshCanaries<Generator: RandomNumberGenerator> {
       ("name", "\(name()) \(name())"),
       ("first_name", name()),
       ("last_name", name()),
-      // A day above 12 cannot be mistaken for a month. The year is before 1970, because a recent Core Data
-      // time (seconds since 2001), read as a Unix time, could fall on a later birth date.
+      // A day above 12 cannot be mistaken for a month. The year is before 1970, so that the date is a
+      // negative Unix time. A later date could match a recent Core Data time (seconds since 2001) that is
+      // read as a Unix time.
       ("birth_date", "\(number(1951...1969))-0\(number(1...9))-\(number(13...28))"),
       ("address", "\(number(1000...9999)) \(name()) \(name()) Street"),
       ("card", card()),

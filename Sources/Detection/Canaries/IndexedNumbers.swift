@@ -8,15 +8,16 @@ struct IndexedNumbers {
   private static let mostDigits: Int = 5
   private static let greatestChance: Double = 0.001
 
-  /// The numbers in the index, grouped by how many numbers of their format exist: 100 for two digits, or 200
-  /// for a year.
+  /// The numbers in the index, keyed by how many numbers of their format exist. `21` is under 100, as a
+  /// number of two digits, and `1960` is under 200, as a year from 1900 to 2099.
   private var numbers: [Int: Set<Bytes>] = [:]
 
   mutating func add(_ term: Bytes) {
     if let possible = Self.countOfPossibleNumbers(like: term) { numbers[possible, default: []].insert(term) }
   }
 
-  /// Returns whether `words` are several short numbers that this index is likely to contain independently.
+  /// Returns whether `words` are several short numbers that the index may contain by chance. If it holds half
+  /// of all two-digit numbers, the chance that it has both `21` and `03` is one in four.
   func mayHaveByChance(_ words: [Bytes]) -> Bool {
     let forms = words.compactMap(Self.countOfPossibleNumbers)
     guard words.count > 1, forms.count == words.count else { return false }

@@ -24,7 +24,8 @@ enum Placeholder {
   private static let masks: Set<String> = [
     "[masked]", "[redacted]", "[hidden]", "[secure]", "[filtered]", "<redacted>", "<private>", "‹redacted›",
   ]
-  /// Words that make a lower-case `$name` a variable. Without one it may be a password, such as `$unshine`.
+  /// A lower-case `$name` is a variable only if it contains one of these, as `$qa_password` does. Otherwise
+  /// it may be a password, such as `$unshine`.
   private static let variableWords: [String] = [
     "password", "passwd", "passcode", "secret", "token", "email", "phone", "user", "name", "canary", "_pin",
     "_pass",

@@ -5,7 +5,8 @@ import ResidueModel
 /// The XOR of two adjacent bytes does not depend on the key: `(a ^ k) ^ (b ^ k)` is `a ^ b`. So one pass that
 /// compares these differences covers all 255 keys.
 struct XORedForms: Sendable {
-  /// The shortest canary that is searched for inside other data. A shorter one must be a whole value.
+  /// The shortest canary that is searched for inside other data. A shorter one is found only if it makes up a
+  /// whole value.
   private static let shortestAnywhere: Int = 10
   private static let shortest: Int = 6
   /// The distance between probes. The three-byte windows at a canary's first eight offsets are all indexed,
@@ -13,7 +14,8 @@ struct XORedForms: Sendable {
   private static let step: Int = 8
 
   private let values: [Bytes]
-  /// A quick lookup table of the keys of `windows`. Empty if no canary is long enough.
+  /// A flag for each pair of differences in `windows`, which is quicker to check than the dictionary. Empty
+  /// if no canary is long enough.
   private var isIndexed: [Bool] = []
   /// The canary and offset of each indexed three-byte window, keyed by the window's two differences.
   private var windows: [Int: [(canary: Int, offset: Int)]] = [:]
@@ -31,7 +33,7 @@ struct XORedForms: Sendable {
           (index, offset))
       }
     }
-    // The key 0 stands for three equal bytes, which is too common in data to be worth checking.
+    // Two differences of 0 mean three equal bytes, which are too common in data to be worth checking.
     if !windows.isEmpty { isIndexed = Array(repeating: false, count: 1 << 16) }
     for key in windows.keys where key != 0 { isIndexed[key] = true }
   }
@@ -63,8 +65,8 @@ struct XORedForms: Sendable {
     windows[key, default: []].compactMap { hit(of: $0.canary, at: position - $0.offset, in: bytes) }
   }
 
-  /// Returns the short canaries whose XOR is the whole of `value`. A value of only digits is skipped, because
-  /// an unrelated number can be the XOR of a PIN by chance.
+  /// Returns a hit for each short canary that, XORed with one key byte, equals the whole of `value`. A value
+  /// of only digits is skipped, because an unrelated number can be the XOR of a PIN by chance.
   func hits(inWholeValue value: Bytes) -> [CanarySet.Hit] {
     guard value.count < Self.shortestAnywhere, let canaries = shortCanariesByLength[value.count],
       !value.allSatisfy(\.isDigit)

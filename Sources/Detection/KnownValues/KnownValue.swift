@@ -25,7 +25,7 @@ package struct KnownValue: Sendable {
     }
 
     /// Returns whether this match describes the value better than `other`. A certain match beats a guess, and
-    /// otherwise the more specific rule wins.
+    /// otherwise the earlier rule wins, which is the more specific one.
     func outranks(_ other: ReferenceMatch) -> Bool {
       isGuess == other.isGuess ? rule < other.rule : other.isGuess
     }

@@ -12,8 +12,8 @@ package struct ReferenceValues: Codable, Sendable {
     /// The bundle ids and app group ids in the evidence, as its report prints them.
     package var apps: Set<String> = []
     package var hasLeakInCaches: Bool = false
-    /// The UUID of each app's container, keyed by the app's id. An app is missing if the evidence does not
-    /// show it.
+    /// The UUID of each app's container, keyed by the app's id. An app has no entry if the evidence does not
+    /// show its UUID.
     package var installs: [String: String] = [:]
   }
 
@@ -32,11 +32,11 @@ package struct ReferenceValues: Codable, Sendable {
   /// The name of each piece of reference evidence, as its own scan printed it.
   package var evidenceNames: [Printable<String>] = []
   package private(set) var matchesByValue: [Bytes: KnownValue.ReferenceMatch] = [:]
-  /// The columns, identified by rule and name, whose values are not all in ``matchesByValue``. After a
-  /// logout, any value in such a column counts as a survivor.
+  /// The reported columns for which ``matchesByValue`` holds only some of the values, or none. After a
+  /// logout, any value that the same rule matches in such a column counts as a survivor.
   private var partlySampledColumns: Set<[String]> = []
-  /// The columns of amounts or times among `partlySampledColumns`. An app that fills such a column with
-  /// sample data again after a logout gives it new values.
+  /// The columns of amounts or times among `partlySampledColumns`. Sample data in such a column has new
+  /// values each time that the app writes it. See ``afterLogout(except:)``.
   private var numberColumns: Set<[String]> = []
   /// The hashes of all values in the columns that were reported. Empty except in a logout's scans.
   private var columnHashes: Set<Int> = []
@@ -54,7 +54,8 @@ package struct ReferenceValues: Codable, Sendable {
   /// A summary of the evidence that was scanned last. A logout uses it to check that the signed-out evidence
   /// is comparable, and so could show a survivor.
   package var lastEvidence: EvidenceSummary = .init()
-  /// Whether this is the scan after a logout, which reports only these values and the canaries.
+  /// Whether the values are for the scan after a logout, which reports only data that the signed-in app had,
+  /// and canaries.
   package private(set) var isLogout: Bool = false
 
   package init() {}
@@ -108,14 +109,14 @@ package struct ReferenceValues: Codable, Sendable {
     left.isLogout = true
     left.freshContents = fresh.contents
     left.matchesByValue = matchesByValue.filter { !own.contains($0.key.valueHash) }
-    // If the fresh install also has a column of amounts or times, only values that the signed-in app had
-    // count.
+    // A column of amounts or times that the fresh install also has may be refilled with sample data. So a
+    // value in it survives only if the signed-in app had the same value.
     left.partlySampledColumns.subtract(fresh.numberColumns)
     return left
   }
 
-  /// Returns `known` plus the collected values. A value that could appear by chance is left out of the
-  /// search, and counts only where a rule matches it again.
+  /// Returns `known` plus the collected values. A value that could appear by chance, such as the PIN `4829`,
+  /// is left out of the search, and counts only where a rule matches it again.
   package func added(to known: [KnownValue], by rules: [Rule]) -> [KnownValue] {
     var rest = matchesByValue
     let both = known.map { value in

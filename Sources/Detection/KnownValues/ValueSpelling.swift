@@ -7,7 +7,8 @@ import ResidueModel
 /// The canary search and a report's redaction share this list, so every spelling that can be found is also
 /// masked. For example, `ValueSpelling.all(of: "+1 555 0100")` includes `15550100`.
 package struct ValueSpelling: Sendable {
-  /// A cheap test of whether the spelling can apply, since a scan masks hundreds of thousands of values.
+  /// A quick check that rules out most values before `respell` runs, since a scan masks hundreds of thousands
+  /// of them.
   private let applies: @Sendable (Bytes) -> Bool
   private let respell: @Sendable (String) -> [String]
 
@@ -19,13 +20,14 @@ package struct ValueSpelling: Sendable {
   }
 
   private static let list: [ValueSpelling] = [
-    // File systems store names in decomposed Unicode, and the search ignores only the case of ASCII letters.
+    // Non-ASCII text may be composed or decomposed, as file systems store it. Its upper and lower case are
+    // listed too, because the search ignores only the case of ASCII letters.
     ValueSpelling {
       !$0.allSatisfy { $0 < 0x80 }
     } respell: {
       [$0.composed, $0.decomposed] + ($0.count >= 8 ? [$0.uppercased(), $0.lowercased()] : [])
     },
-    // A card or a phone number is stored without the groups in which it was typed.
+    // A card or phone number may be stored without its separators: `4242 4242` becomes `42424242`.
     ValueSpelling {
       $0.first?.isLetter == false
     } respell: {

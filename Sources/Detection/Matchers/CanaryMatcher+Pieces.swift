@@ -13,7 +13,8 @@ extension CanaryMatcher {
       : whole
   }
 
-  /// Matches a map or row whose values together give a canary, as numbered fields or as a hash and its salt.
+  /// Matches a canary that is spread over a map or row, either in numbered fields such as `digit1` to
+  /// `digit6`, or as a hash and its salt.
   func matches(inPiecesAmong group: Position.Group, _ context: Context) -> [Match] {
     var found = matches(inNumberedFieldsOf: group, context)
     found.add(salts.matches(among: group, of: self, context))
@@ -24,7 +25,7 @@ extension CanaryMatcher {
     guard set.hasNumbers, (2...Self.mostPieces).contains(items.count), Self.piece(items[0]) != nil,
       case let pieces = items.compactMap(Self.piece), pieces.count == items.count
     else { return [] }
-    // A group of four that is stored as an integer has lost its leading zeros.
+    // Four digits that are stored as an integer lose their leading zeros, so also try `42` as `0042`.
     let padded = pieces.map { Bytes(joining: [Bytes("0000").slice(from: $0.count), $0]) }
     let canaries = Set([pieces, padded].flatMap { set.canaries(withDigits: Bytes(joining: $0)) })
     return matchesForCanaries(canaries.sorted(), as: "pieces", context)

@@ -5,8 +5,8 @@ import ResidueModel
 /// A canary gets the canary rule. Any other known value, such as a Keychain secret, gets the rule for copied
 /// secrets.
 final class CanaryMatcher {
-  /// The most matches of one canary in one text. A canary that repeats is one leak, and a few matches show
-  /// it.
+  /// The limit on matches of one canary in one text. A canary that repeats is still one leak, so more matches
+  /// would add nothing.
   private let mostHits: Int
   let set: CanarySet
   private let known: [KnownValue]
@@ -102,7 +102,8 @@ final class CanaryMatcher {
     return found.isEmpty ? [] : found.flatMap { matchesForCanaries([$0.canary], as: $0.form, context) }
   }
 
-  /// Returns a match for each hit in `bytes`, least encoded first, up to `mostHits` for each canary.
+  /// Returns a match for each hit in `bytes`, those with the fewest encodings first. Each canary gets up to
+  /// `mostHits`, or more in a log.
   func matchesForHits(_ hits: [CanarySet.Hit], in bytes: Bytes, _ context: Context) -> [Match] {
     guard !hits.isEmpty else { return [] }
     let plainestFirst = hits.sorted {
@@ -127,7 +128,7 @@ final class CanaryMatcher {
     }
   }
 
-  /// Returns a match for each of `canaries`, which are indices, with `form` as its encoding. With
+  /// Returns a match for each canary index in `canaries`, and reports `form` as its encoding. With
   /// `spansGroup`, the match is located at the enclosing map or list and not at the current value.
   func matchesForCanaries(
     _ canaries: [Int], as form: String? = nil, spansGroup: Bool = false, _ context: Context

@@ -19,10 +19,11 @@ final class CardMatcher: GroupMatcher {
     self.locator = locator
   }
 
-  /// Returns the hints about payment cards that the words of a name give.
+  /// Returns what the words of a key say about a payment card: `["card", "number"]` gives `.cardNumber`, and
+  /// `["expiry"]` gives `.cardDetail`.
   static func hints(in words: [String]) -> NameMeaning.Hints {
     guard words.count <= 5 else { return [] }
-    // Core Data's upper-case names, and some programmers, run the words together: `ZCARDNUMBER`.
+    // The words may be run together, as in `cardnumber` or Core Data's `ZCARDNUMBER`.
     if words.count == 1 && words.ends(with: .cardNumberInOneWord)
       || words.ends(with: .cardNumber)
         && words.allSatisfy({ Tag.cardNumber.contains($0) || Tag.cardQualifier.contains($0) })

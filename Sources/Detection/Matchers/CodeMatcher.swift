@@ -2,14 +2,14 @@ import ResidueModel
 
 /// Finds a one-time sign-in code under the generic name `code`.
 ///
-/// A code beside a phone number or e-mail address is certain, as in
+/// A code beside a phone number or e-mail address in a small record is certain, as in
 /// `{"phone": "+12025550143", "code": "482913"}`. Six digits in any other sign-in request are a guess that
 /// needs review.
 struct CodeMatcher: GroupMatcher {
-  /// The largest record in which a code is certain. A larger one is an address or an order, whose code is not
-  /// a secret.
+  /// The most members that a record may have for its code to be certain. A larger record is probably an
+  /// address or an order, whose code is not a secret.
   private static let mostMembers: Int = 6
-  /// The largest record that can be a sign-in request, which may also describe the device and the client.
+  /// The most members that a sign-in request may have. It may also describe the device and the client.
   private static let mostMembersOfRequest: Int = 16
   private static let longestURL: Int = 512
   /// Words that may come before `code` in the name of a sign-in code.
@@ -55,14 +55,15 @@ struct CodeMatcher: GroupMatcher {
     guard isSure || digits.count == 6 && isSignInRequest(members),
       let rule = detector.index(of: isSure ? .oneTimeCode : .possibleCode)
     else { return [] }
-    // Ask for a review of six digits, because the one-time code rule is `low` and would not fail the run.
+    // Six digits need review even if the code is certain, because the one-time code rule is only `low` and
+    // would not fail the run.
     let find = Locator.Draft(
       rule: rule, value: digits, steps: [.key(code.key.string)], needsReview: digits.count == 6)
     return locator.makeMatches(find, context)
   }
 
-  /// Matches `?code=482913` in a sign-in URL inside other text. A URL that is a whole value is parsed into a
-  /// record instead.
+  /// Matches `?code=482913` in a sign-in URL inside other text. A URL that is a whole value is parsed into
+  /// its parameters instead, which ``matches(among:_:)`` examines.
   func matches(ofParameter name: Bytes, after sign: Range<Int>, in text: Bytes, _ context: Context) -> [Match]
   {
     let digits = Bytes(text.slice(from: sign.upperBound).prefix(7).prefix(while: \.isAlphanumeric))

@@ -29,7 +29,8 @@ struct KeyMatcher: GroupMatcher {
       let kind = candidate.rule == detector.index(of: .secretKey) ? .key : candidate.valueKind
       return !candidate.isStrict && kind.accepts(binary: bytes)
     }
-    // Bytes that were decoded from hex under a name like `…Key` are usually a hash used for lookup.
+    // Random bytes under a name that ends in `Key` are a secret key, unless they were decoded from hex. Those
+    // are usually a hash that serves as a lookup key.
     let isRandomKey =
       context.name?.hints.contains(.randomKey) == true && bytes.count > 16
       && ValueKind.key.accepts(binary: bytes)

@@ -9,7 +9,7 @@ package typealias Passage = (text: Bytes, range: Range<Int>)
 /// A matcher supplies only a rule and a value. For the token in `{"auth": {"token": …}}`, the locator adds
 /// the key path `auth › token`, the record, the line, the encodings and any exception that applies.
 final class Locator {
-  /// A matcher's part of a match, before its location is added.
+  /// What a matcher knows about a match, before the locator adds where it was found.
   struct Draft {
     let rule: Int
     let value: Bytes
@@ -31,11 +31,13 @@ final class Locator {
     var spansGroup: Bool = false
   }
 
-  /// The longest encoded form of a value that is kept for masking. A longer one cannot be part of a name.
+  /// The longest encoded form of a value that is kept for masking. A longer one is not expected in a file
+  /// name or a map's key.
   private static let longestStoredForm: Int = 512
   private static let mostSiblings: Int = 1000
   private static let mostOutlines: (perLocation: Int, locations: Int) = (2, 2000)
-  /// The keys that usually name an event, for stores that no known SDK wrote.
+  /// The JSON keys that usually hold an analytics event's name. They are used for stores that no known SDK
+  /// wrote.
   private static let usualQueue: SDK.Queue = .init(
     "event", "event_type", "event_name", "eventName", "eventType")
 
@@ -50,7 +52,7 @@ final class Locator {
   private let names: NameCache
   private let budget: Budget
   private let detector: Detector
-  /// How many outlines have been taken at each location of the current file.
+  /// How many times a ``RecordOutline`` has been requested at each location of the current file.
   private var outlineCounts: [[String?]: Int] = [:]
   /// The ranges of the values found in the current record's logs, keyed by the memory address of each log's
   /// text.
@@ -139,8 +141,8 @@ final class Locator {
     match.span = span(of: draft.passage)
     match.line = line(of: draft.passage)
     if needsEventOrStatement(draft) { match.log = log?.text }
-    // Remember the range so that it is left out of the statement's words. A decoded passage with spaces is
-    // not remembered, since it may be the whole line and not just the value.
+    // Remember where the value is, so that ``addingStatements(to:)`` leaves it out of the log statement. Skip
+    // encoded text that has spaces, since it may be the whole line and not just the value.
     if let (text, range) = log, position.origin == nil || !text.slice(range).holds(" ") {
       loggedValues[Self.address(of: text), default: (text, [])].ranges.append(range)
     }
@@ -170,7 +172,8 @@ final class Locator {
 
   private static func address(of text: Bytes) -> UInt { text.withBuffer { UInt(bitPattern: $0.baseAddress) } }
 
-  /// Returns the location of the current row, for a column that is classified later.
+  /// Returns the location of the current row, so that a match can be made there once its column is
+  /// classified.
   func location(ofRowAt passage: Passage?, _ context: Context) -> (label: [LocationStep], site: Provenance) {
     var provenance = makeProvenance(at: position.moves.map(\.columnStep), around: passage, context)
     provenance.storedForm = storedForm(of: Bytes(), writtenAs: nil)
@@ -241,8 +244,8 @@ final class Locator {
     provenance.annotations.outline = RecordOutline(at: position, names: names, inLog: log)
   }
 
-  /// Counts an outline against the limits, and returns whether it may be kept. Each `kind` of value, such as
-  /// one rule or one canary, has its own allowance at a location.
+  /// Counts a ``RecordOutline`` against `mostOutlines`, and returns whether it may be kept. Outlines at one
+  /// location are counted separately for each `kind`, which identifies a rule and a known value.
   private func hasRoomForOutline(at provenance: Provenance, for kind: [Int?]) -> Bool {
     guard outlineCounts.count < Self.mostOutlines.locations else { return false }
     let details: [String?] = [
@@ -280,7 +283,8 @@ final class Locator {
   }
 
   /// Returns the name of the outermost analytics event around the value, followed by the keys from there to
-  /// the value. In an SDK's queue, the keys are returned even if no event name is found.
+  /// the value. `{"event": "login", "props": {"pin": …}}` gives `login › props › pin`. In an SDK's queue, the
+  /// keys are returned even if no event name is found.
   private func event(at steps: [LocationStep]) -> [LocationStep]? {
     func keys(after count: Int) -> [LocationStep] {
       steps.dropFirst(count).filter(\.isName).map { step in
@@ -293,8 +297,8 @@ final class Locator {
       let members = Value.map(values.members(upTo: 64))
       let names = eventKeys.compactMap { $0.reduce(Optional(members)) { $0?[$1] }?.string }
       guard !names.isEmpty else { continue }
-      // In a known SDK's queue, a programmer chose the name. Elsewhere it may be the user's text, so it is a
-      // label.
+      // In a known SDK's queue, a programmer chose the name. Elsewhere it may be the user's text, so it
+      // becomes a label, which a report prints only if it looks like an identifier.
       return [LocationStep(position.queue == nil ? .label : .key, names.joined(separator: " "))]
         + keys(after: depth.moves)
     }
@@ -312,11 +316,11 @@ final class Locator {
   }
 
   /// Returns the encoded text that holds `value`, so that a report can mask that text too. Nil if the value
-  /// is stored as it is, or if the text is too long to be part of a name.
+  /// is stored as it is, or if the text is longer than `longestStoredForm`.
   private func storedForm(of value: Bytes, writtenAs written: (bytes: Bytes, encodings: [String])?) -> Bytes?
   {
-    // A name that hides the value under several encodings is masked whole, since it is printed in the report
-    // and the scrubber cannot undo every encoding.
+    // If a file name or key holds the value under several encodings, such as base64 of hex, mask the whole
+    // name. The report prints that name, and the scrubber cannot undo every encoding.
     if let name = position.searchedName,
       position.formats.count + (written?.encodings.count ?? 0) > name.formatsAbove + 1
     {

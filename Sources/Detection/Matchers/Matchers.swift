@@ -2,7 +2,8 @@ import ResidueModel
 
 /// A matcher that examines a whole record or map, for secrets that no single value reveals.
 protocol GroupMatcher {
-  /// The hints that a group's names must have between them for this matcher to be called.
+  /// The matcher is called only if the keys of a record or map together give all of these hints. A card needs
+  /// one key for its number and another for its expiry date or security code.
   var requiredHints: NameMeaning.Hints { get }
 
   func matches(among members: [Value.Member], _ context: Context) -> [Match]
@@ -13,7 +14,7 @@ protocol GroupMatcher {
 /// For the text `password=Fake-Horse7`, the name matcher returns a match of the password rule, and the canary
 /// matcher returns another if that password is a canary.
 final class Matchers {
-  /// The smallest integer that can be a secret because of its name.
+  /// A smaller integer is not a secret even under a secret's name, as in `"pin": 1`.
   private static let smallestSecret: Int64 = 100
 
   let canaries: CanaryMatcher
@@ -49,8 +50,8 @@ final class Matchers {
     ]
   }
 
-  /// Matches `text` without decoding it. `candidates` are the patterns that ``PatternSet/Search`` selected
-  /// for it.
+  /// Matches `text` without decoding it. `candidates` are the indices of the patterns that may match it, as
+  /// ``PatternSet/Search`` found.
   func matches(
     inText text: Bytes, _ traits: TextTraits, candidates: [Int], allowingShortCanaries: Bool,
     withRules: Bool, _ context: Context

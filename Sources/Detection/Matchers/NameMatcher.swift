@@ -1,13 +1,13 @@
 import ResidueFormats
 import ResidueModel
 
-/// Finds secrets by their names. A value matches if its key has a rule's term and the value has that rule's
-/// format.
+/// Finds secrets by their names. A value matches a rule if its key contains one of the rule's terms, such as
+/// `pin`, and the value has the format that the rule requires.
 ///
 /// `"pin": "4829"` matches, but `"pin": "Enter your PIN"` does not.
 struct NameMatcher {
-  /// Separators inside a value longer than this are skipped, since reading from each would take quadratic
-  /// time.
+  /// After a value longer than this, the search resumes at the value's end. Reading another value from each
+  /// `=` or `:` inside it would take quadratic time.
   private static let longValue: Int = 4096
   private static let longestCookieHeader: Int = 8192
 
@@ -40,8 +40,9 @@ struct NameMatcher {
     return locator.makeMatches(draft, context)
   }
 
-  /// Asks for a review of a sentence under a password's name, as in `password: Fake horse on the lamp`. That
-  /// is nearly always a label in a document, so it counts only as a top-level value of the preferences.
+  /// Returns a match that needs review for a sentence under a password's key, as in
+  /// `password: Fake horse on the lamp`. Such a sentence is nearly always interface text, so it counts only
+  /// under a top-level key of the app's preferences.
   private func guesses(atPassphrase value: Bytes, meaning: NameMeaning, _ context: Context) -> [Match] {
     guard let candidate = meaning.candidates.first(where: { $0.valueKind == .password && !$0.isStrict }),
       Wording.mayBePassphrase(value), locator.isAtPreferenceKey

@@ -5,8 +5,8 @@ import ResidueModel
 /// `?u=jo&t=<hash>&s=c19b2d`.
 ///
 /// Apps store many unrelated hashes, and testing one takes about a hundred hash computations. Hashes with the
-/// same name, neighbours and server are all made the same way, so only the first 256 in a file are tested.
-/// The rest are skipped without a gap.
+/// same key, neighbouring keys and server are all made the same way, so only the first 256 of them in a file
+/// are tested, and at most 1,024 hashes in all. Skipping the rest is not reported as a gap.
 final class NeighbouringSalts {
   private static let mostDigests: (ofName: Int, inFile: Int) = (256, 1024)
   /// How many values on either side of a hash are tried as its salt.
@@ -35,8 +35,8 @@ final class NeighbouringSalts {
     }
   }
 
-  /// Tests the queries of URLs inside other text, such as a log. A URL that is a whole value is parsed into a
-  /// group instead.
+  /// Tests the queries of URLs inside other text, such as a log. A URL that is a whole value is parsed into
+  /// its parameters instead, which ``matches(among:of:_:)`` examines.
   func matches(inQueriesOf text: Bytes, of canaries: CanaryMatcher, _ context: Context) -> [Match] {
     guard !canaries.set.canaries.isEmpty else { return [] }
     var found: [Match] = []

@@ -7,8 +7,8 @@ struct PatternMatcher {
   let locator: Locator
   let signIns: SignInMatcher
 
-  /// Returns the pattern matches in `text`. `candidates` are the entries that `search` selected for this
-  /// text.
+  /// Returns the pattern matches in `text`. `candidates` are the indices of the patterns that may match it,
+  /// as `search` found.
   func matches(in text: Bytes, candidates: [Int], _ context: Context) -> [Match] {
     var found: [Match] = []
     for entry in candidates {
@@ -38,7 +38,8 @@ struct PatternMatcher {
     return matches(in: text, candidates: candidates, context)
   }
 
-  /// Returns whether a name such as `orderId` shows that a number passes a checksum only by chance.
+  /// Returns whether the number at `range` is under a name such as `orderId`, which shows that it passes a
+  /// checksum only by chance.
   private func isExplained(_ range: Range<Int>, in text: Bytes, _ context: Context) -> Bool {
     if range.count == text.count { return context.name?.explainsNumbers == true }
     guard let name = Assignment.name(beforeValueAt: range.lowerBound, in: text) else { return false }

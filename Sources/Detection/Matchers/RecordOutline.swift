@@ -8,7 +8,8 @@ package struct RecordOutline: Hashable, Codable, Sendable {
   /// A named value near the match. For the password in `{"plan": "gold", "login": {"password": …}}`, `plan`
   /// is a neighbour at depth 0.
   struct Neighbour: Hashable, Codable, Sendable {
-    /// The number of steps of the match's key path that lead to the neighbour's map or row.
+    /// How many steps of the match's key path lead to the neighbour's map or row. For a match at
+    /// `login › password`, this is 1 for `login › user`.
     let depth: Int
     let name: String
     /// The start of the value if it is text or a number, and otherwise a description such as `(a list of 3)`.
@@ -42,7 +43,8 @@ package struct RecordOutline: Hashable, Codable, Sendable {
   private(set) var metadata: [[String]] = []
   /// For a full-text table, pairs of a column's stored name and the name that its schema declares.
   private(set) var aliases: [[String]] = []
-  /// The values near the match, nearest first. The match's own field may be among them.
+  /// The values near the match, starting with those of its own map or row. The match's own field may be among
+  /// them.
   private(set) var neighbours: [Neighbour] = []
   /// The log line that contains the match. Nil outside a log, or if the line starts too far before the match.
   private(set) var line: Line?
@@ -81,7 +83,7 @@ package struct RecordOutline: Hashable, Codable, Sendable {
       let members = members(of: group.values).filter {
         !(isInHeaders && routineHeaders.contains($0.key.lowered)) && (distance == 0 || isPlainField($0))
       }
-      // Prefer the fields that say who and when, then other text, and last numbers and flags.
+      // Prefer fields such as a sender, a name or a time, then other text, and last numbers and flags.
       let ranks = members.map {
         cache.entry(for: $0.key).meaning.tags.has(anyOf: whoAndWhen) ? 0 : $0.value.bytes == nil ? 2 : 1
       }

@@ -1,7 +1,7 @@
 import ResidueFormats
 import ResidueModel
 
-/// A stored value that may be a salted hash, with a test of whether it is the hash of a given value and salt.
+/// A stored value that may be a salted hash. It can check whether a given value and salt produce it.
 ///
 /// For example, a stored `md5(password + salt)` is recognised. The salt may come first or last, with or
 /// without a colon, and HMAC and PBKDF2 are also tried.
@@ -9,7 +9,7 @@ struct SaltedDigest {
   private static let sizes: [Int] = [16, 20, 32, 64]
   private static let separators: [Bytes] = ["", ":"]
   private static let roundCounts: ClosedRange<Int> = 1...2_000_000
-  /// The cost of one hash round, in bytes of the file's budget.
+  /// How much one hash round takes from the file's ``Budget``, which is counted in bytes.
   private static let costOfRound: Int = 8
 
   let key: Bytes
@@ -26,7 +26,7 @@ struct SaltedDigest {
     self.bytes = bytes
   }
 
-  /// Returns whether `stored` could be a hash. The test allocates nothing, and most values fail it.
+  /// Returns whether `stored` could be a hash. This check allocates nothing, and rules out most values.
   static func hasDigestSize(_ stored: Bytes) -> Bool {
     switch stored.count {
     case 16, 20: !stored.isPrintableUTF8
@@ -46,7 +46,7 @@ struct SaltedDigest {
   }
 
   /// Returns the PBKDF2 iteration counts among `members`. PBKDF2 is slow, so the result is empty unless the
-  /// digest's own name suggests a derived key.
+  /// digest's field has a name such as `hash` or `derivedKey`.
   func rounds(among members: [Value.Member]) -> [Int] {
     guard case let name = Lexicon.split(key), name.has(.derived), !name.has(.wrapped) else { return [] }
     return members.filter { Lexicon.split($0.key).has(.rounds) }.prefix(2)

@@ -95,8 +95,8 @@ struct SignInMatcher {
   }
 
   /// Returns the password of an IMAP `LOGIN` command, or nil if the line may be prose such as
-  /// `LOGIN button tapped`. A real command shows some combination of a tag (`A1`), quotes, a likely password
-  /// and the server's reply.
+  /// `LOGIN button tapped`. A real command needs more evidence, such as a tag and quotes in
+  /// `A1 LOGIN jo "Fake-Horse7"`, a tag and a likely password, or the server's reply `A1 OK`.
   private static func password(ofIMAPLoginAt range: Range<Int>, in text: Bytes) -> (
     range: Range<Int>, value: Bytes
   )? {
@@ -152,8 +152,8 @@ struct SignInMatcher {
     return passwordMatches(value, at: (text, range), needsReview: !isSure, context)
   }
 
-  /// Matches a value that follows a secret's name and a space. Ordinary sentences also have a word after
-  /// `password` or `token`, so the value must be unlike any such word.
+  /// Matches a value that follows a secret's name and a space, as in `password hunter22`. Prose such as
+  /// `password reset` has the same pattern, so the value must not look like an ordinary word.
   private func spacedNameMatches(afterNameEndingAt end: Int, in text: Bytes, _ context: Context) -> [Match] {
     guard let name = Assignment.name(beforeSeparatorAt: end, in: text),
       let (range, isQuoted) = Assignment.word(afterNameEndingAt: end, in: text)

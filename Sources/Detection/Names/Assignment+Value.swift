@@ -6,7 +6,7 @@ extension Assignment {
   /// Returns the range and the decoded value that follow a separator. `value` is nil if the range looks like
   /// code.
   ///
-  /// An unquoted plain word is accepted more readily in a log. Elsewhere it is usually a variable.
+  /// The unquoted word in `password = sunshine;` is a value in a log. Elsewhere it is taken for a variable.
   static func value(of name: Bytes, after separator: Range<Int>, in text: Bytes, isLog: Bool) -> (
     range: Range<Int>, value: Bytes?
   )? {
@@ -26,8 +26,8 @@ extension Assignment {
       let isTight = !mark.is(":") && start == separator.upperBound
       let lead = text.slice(upTo: max(separator.lowerBound - name.count, 0))
       guard !isMinified(name, after: lead) else { return nil }
-      // Choose the signs that may end a plain word. A connection string has `Password=word;`, and a logged
-      // dictionary has `password = word;` or `{password: word}`.
+      // A value of only letters looks like a variable, unless one of these signs follows it. A connection
+      // string has `Password=word;`, and a logged dictionary has `password = word;` or `{password: word}`.
       let wordEndings: Bytes =
         if isTight {
           name[0].isUpper && !name.contains(0x2E) ? ";" : ""
@@ -96,8 +96,9 @@ extension Assignment {
 
   /// Reads an unquoted value, and returns a nil `value` if it looks like code or the next word of a sentence.
   ///
-  /// `isTight` means that no space follows the `=`. Logs and `.env` files write a literal that way, with no
-  /// punctuation after it. A plain word also counts if one of `wordEndings` follows it.
+  /// `isTight` means that no space follows the `=`. Logs and `.env` files write `password=sunshine`, so such
+  /// a value counts as a literal if no punctuation follows it. A word of six letters or more also counts if
+  /// one of `wordEndings` follows it.
   private static func unquoted(_ text: Bytes, isTight: Bool, wordEndings: Bytes) -> (
     length: Int, value: Bytes?
   ) {
@@ -124,8 +125,8 @@ extension Assignment {
     value.allSatisfy { $0.isBase64 || $0.is("-") || $0.is("_") } && ValueKind.isRandom(value, shortest: 16)
   }
 
-  /// Returns whether `value` accesses a member of `this`, `self` or a variable of at most `length`
-  /// characters.
+  /// Returns whether `value` is code such as `self.password` or `e.pw`. A variable other than `this` or
+  /// `self` may have at most `length` characters.
   private static func isMember(_ value: Bytes, ofNameUpTo length: Int) -> Bool {
     value.hasPrefix("this.") || value.hasPrefix("self.")
       || value.find(byte: UInt8(ascii: ".")).map { $0 <= length && value[0].isLetter && value.count < 24 }

@@ -43,8 +43,8 @@ enum Assignment {
     return text.slice(start - 1 - first..<end)
   }
 
-  /// Returns `name` if it is in an opening tag, `<name>` or `<prefix:name>`, and nil otherwise. For a
-  /// property list's `<string>`, returns the `<key>` before it.
+  /// Returns `name` if it is in an opening tag, `<name>` or `<prefix:name>`, and nil otherwise. In a property
+  /// list's `<key>pin</key><string>`, the name is `pin` and not `string`.
   private static func elementName(_ name: Bytes, at start: Int, in text: Bytes) -> Bytes? {
     let lead = text.slice(max(start - 128, 0)..<start)
     guard !lead.hasSuffix(":") else {
@@ -70,7 +70,8 @@ enum Assignment {
     return lead.slice(name + 7..<close)
   }
 
-  /// Returns the name before the value that starts at `position`, whether or not a separator is between them.
+  /// Returns the name before the value that starts at `position`. Both `orderId=4829` and `orderId 4829` give
+  /// `orderId`.
   static func name(beforeValueAt position: Int, in text: Bytes) -> Bytes? {
     let lead = text.slice(max(position - 4, 0)..<position)
     guard let last = lead.lastIndex(where: { !$0.is(" ") && !isQuote($0) }) else { return nil }

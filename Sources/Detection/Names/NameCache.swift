@@ -26,7 +26,8 @@ final class NameCache {
   }
 
   private let index: NameIndex
-  /// The cached entries, one for each hash. The size is fixed, so a file with a million keys cannot grow it.
+  /// The cached entries, indexed by a hash of the name. A collision replaces the older entry, so a file with
+  /// a million keys cannot grow the cache.
   @exclusivity(unchecked) private var slots: [Entry?] = Array(repeating: nil, count: 1 << 14)
 
   init(_ index: NameIndex) { self.index = index }

@@ -13,15 +13,15 @@ struct NameIndex: Sendable {
   }
 
   private static let longestName: Int = 400
-  /// The most words of a name that are considered. A longer name that contains a space is treated as a
-  /// sentence.
+  /// Only this many words at the end of a name are considered. A longer name that contains a space is treated
+  /// as a sentence.
   private static let mostWords: Int = 12
-  /// The shortest term that matches at the end of a longer word. `userpassword` matches, but `compass` does
-  /// not.
+  /// The fewest letters that a term needs to match at the end of a longer word. `password` matches in
+  /// `userpassword`, but `pass` does not in `compass`.
   private static let shortestTrailingTerm: Int = 5
 
   /// Words before `number` that do not say which document is meant, as in `documentNumber`. The parent key or
-  /// a neighbour decides.
+  /// a neighbour such as `"type": "passport"` says that instead.
   private static let documentWords: Set<String> = Lexicon.set("document doc id serial license licence")
 
   private let tests: [(rule: Int, test: NameTest)]
@@ -67,7 +67,7 @@ struct NameIndex: Sendable {
         NameMeaning.Candidate(rule: possibleCookieRule, valueKind: .token, isStrict: false, isBare: true))
     }
     candidates.sort { ($0.rule, $0.isStrict ? 1 : 0) < ($1.rule, $1.isStrict ? 1 : 0) }
-    // A name of more than four words is interface text, so it gets no tags.
+    // A name with more than three spaces is interface text, so it gets no tags.
     let tags =
       name.count(where: \.isSpace) > 3
       ? [] : Language.tags(of: words, inCapitals: name.hasPrefix("Z") && !name.contains(where: \.isLower))
@@ -82,6 +82,7 @@ struct NameIndex: Sendable {
   }
 
   /// Removes Core Data's `Z` prefix from the first word, and splits the last word if it is run together.
+  /// `ZUSERPIN` gives `user` and `pin`.
   private static func normalised(_ words: [String], of name: Bytes) -> [String] {
     var words = words
     // Core Data names the column for `password` `ZPASSWORD`.
@@ -94,8 +95,8 @@ struct NameIndex: Sendable {
 
   private func candidates(in name: Bytes, words all: [String], isCookie: Bool) -> [NameMeaning.Candidate] {
     let isSentence = all.count > Self.mostWords && name.holds(" ")
-    /// Returns nil if the surrounding words cancel the term. The last `addressWords` words belong to an
-    /// address.
+    /// Returns nil if other words give the term another meaning, as in `nextPageToken`. The last
+    /// `addressWords` words are ignored, because they spell an e-mail address, URL or host.
     func candidate(
       for mention: Mention, in words: [String], addressWords: Int = 0, hasID: Bool = false,
       isInSentence: Bool = false

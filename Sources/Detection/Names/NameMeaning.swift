@@ -1,7 +1,7 @@
 /// Everything that a key or column name says about its value.
 ///
-/// `accessToken` has a candidate for a token rule, `orderId` explains a long number, and `value` has the role
-/// of holding whatever a neighbouring key names.
+/// `accessToken` says that a token rule may match, and `orderId` that a long number is not a card number.
+/// `value` says that a neighbouring key may hold the real name.
 final class NameMeaning: Sendable {
   /// A rule whose term is in the name. The rule matches if the value is also of the required kind.
   struct Candidate {
@@ -24,7 +24,8 @@ final class NameMeaning: Sendable {
   let explainsNumbers: Bool
   let role: Role
 
-  /// The part that a generic key plays in naming a value of its record.
+  /// How a generic key helps to name a value. In `{"name": "pin", "value": "4829"}`, `name` is a name field
+  /// and `value` is a value field.
   enum Role {
     case other
     /// A key such as `key` or `name`, whose value may be the name of a sibling.
@@ -35,7 +36,7 @@ final class NameMeaning: Sendable {
     /// it is read as `access_token` or `refresh_token`.
     case tokenKind
     case cookieHeader
-    /// The key `id`, whose value names a sibling if no other key does.
+    /// The column `id`. In a row without a name field, an id such as `auth_token` names the row's value.
     case idField
     /// A key such as `number` or `documentNumber`, where the parent or a sibling says what is numbered.
     case number
@@ -59,7 +60,8 @@ final class NameMeaning: Sendable {
     static var securityCode: Hints { Hints(rawValue: 4) }
     /// The name may be that of a card number, if another card detail is beside it.
     static var cardNumber: Hints { Hints(rawValue: 8) }
-    /// The name ends in `key`, and does not say that the key is public or is used for lookup.
+    /// The name has several words and ends in `key`, and no word says that the key is public or is used for
+    /// lookup.
     static var randomKey: Hints { Hints(rawValue: 16) }
     /// The name is `code`, or a variant such as `verifyCode`.
     static var code: Hints { Hints(rawValue: 32) }
@@ -88,8 +90,9 @@ final class NameMeaning: Sendable {
   /// Whether the name is that of a passport or another identity document.
   var namesADocument: Bool { candidates.contains { $0.valueKind == .document } }
 
-  /// For a name without candidates, one of seven shared instances that has the same effect on a value, so
-  /// that different names can share a cached result. Nil if the name has no effect.
+  /// For a name that no rule matches, a shared stand-in that keeps only what affects a value:
+  /// ``explainsNumbers``, the `position` tag and the `randomKey` hint. `orderId` and `userId` get the same
+  /// one, so they can share a cached result. Nil if the name has none of the three.
   var reduced: NameMeaning? {
     let number =
       (explainsNumbers ? 1 : 0) + (tags.has(.position) ? 2 : 0) + (hints.contains(.randomKey) ? 4 : 0)

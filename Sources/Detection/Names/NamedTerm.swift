@@ -17,9 +17,9 @@ struct NamedTerm {
   let isOfCookie: Bool
   let isInSentence: Bool
 
-  /// The words between the term and the first preposition. In `accessTokenForService`, the rest only says
-  /// whose token it is. For a numeric secret only `for` has that effect, since a number under `pinByDate` is
-  /// not a PIN.
+  /// The words between the term and the first preposition. In `accessTokenForService`, the words from `for`
+  /// onwards only say whose token it is. For a PIN or another numeric secret, only `for` counts as a
+  /// preposition, since a number under `pinByDate` is not a PIN.
   private var wordsBeforePreposition: ArraySlice<String> {
     after.prefix { test.value.isNumber ? $0 != "for" : !Tag.preposition.contains($0) }
   }
@@ -32,8 +32,8 @@ struct NamedTerm {
       || test.otherMeanings.contains { $0.utf8.count > 3 && lead.hasSuffix($0) }
   }
 
-  /// Whether the name describes a property of the secret, as `passwordMinLength` does. An ambiguous name such
-  /// as `access_token_host` does not count, because only its value can decide.
+  /// Whether the name describes a property of the secret, as `passwordMinLength` does. `access_token_host`
+  /// does not count, because it may hold either a host or the token for one.
   var isAboutTheSecret: Bool {
     // `hintForPassword` is `passwordHint` in another order.
     let isInverted = before.ends(with: .preposition) && Array(before.dropLast()).ends(with: .aboutSecret)
@@ -44,10 +44,12 @@ struct NamedTerm {
         })
   }
 
-  /// Whether the other words make the name ambiguous, so that the value must be more convincing.
+  /// Whether the other words make the name ambiguous, as in `resetPassword`, so that the value must look more
+  /// clearly like a secret.
   var isAmbiguous: Bool {
     let tail = after.dropFirst(wordsBeforePreposition.count)
-    // `pass` and `pw` mean a password only as a whole name, and `resetPassword` may well name a button.
+    // `pass` and `pw` clearly mean a password only without other words, and `resetPassword` may well name a
+    // button.
     let isVague =
       test.value == .password
       && (isShort && !(before + tail).isEmpty || before.contains(where: Tag.action.contains))

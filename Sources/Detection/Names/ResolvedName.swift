@@ -91,7 +91,8 @@ extension NameCache {
   private func resolveValueColumn(in record: Record) -> ResolvedName {
     let neighbours = neighbours(in: record)
     func neighbour(_ role: NameMeaning.Role) -> Value? { neighbours.first { $0.role == role }?.value }
-    // An id serves as a name only if it names a secret. An id with a dot is a localisation key.
+    // A row's id names its value only if it is a secret's name, such as `auth_token`. An id with a dot, such
+    // as `login.password`, is a localisation key.
     func isNameOfSecret(id: Bytes) -> Bool { entry(for: id).meaning.namesASecret && !id.holds(".") }
     if let name = neighbour(.nameField)?.asName
       ?? neighbour(.idField)?.asName.flatMap({ isNameOfSecret(id: $0) ? $0 : nil })
@@ -105,7 +106,8 @@ extension NameCache {
     return .inherited(record.identity.last.map { entry(for: $0).meaning })
   }
 
-  /// Resolves the name of a protobuf field that may be the value of a map entry whose key is `key`.
+  /// Resolves the name of a protobuf field that may be the value of a map entry. The entry's `key` names the
+  /// value only if it is a secret's name, such as `password`.
   func resolveName(ofEntry key: Bytes?, inherited: NameMeaning?) -> ResolvedName {
     guard let key, case let meaning = entry(for: key).meaning, meaning.namesASecret else {
       return .inherited(inherited)
@@ -125,8 +127,8 @@ extension NameCache {
     return convinces ? Value.Member(name, items[1]) : nil
   }
 
-  /// Resolves a name that a neighbour gives. If the record also has a domain, or a host and cookie flags, the
-  /// name is treated as a cookie's.
+  /// Resolves a name that a neighbour gives, such as `sid` in `{"name": "sid", "value": …}`. If the record
+  /// also has a domain, or a host and cookie flags, the name is treated as a cookie's.
   private func resolve(
     givenName name: Bytes, domain: Value?, host: @autoclosure () -> Value?,
     among properties: @autoclosure () -> [Value.Member]

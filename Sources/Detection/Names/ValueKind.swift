@@ -8,11 +8,11 @@ package enum ValueKind: Sendable, Equatable {
   case password
   /// A `user:password` pair. With `needsProof`, the second part must look like a password by itself.
   case login(needsProof: Bool)
-  /// A short code with letters in it.
+  /// A PIN of 4 to 12 characters that includes letters, such as `a7k29x`.
   case letteredPIN
   /// Random text. A UUID counts only if the name is exactly the rule's term, such as `token`.
   case token
-  /// Random text, a UUID, or a long code with numbers in it.
+  /// Random text, a UUID, or a long numbered code such as `access-token-000123`.
   case opaque
   /// Any text of 16 characters or more, without spaces, that a server could have issued.
   case issued
@@ -87,7 +87,8 @@ package enum ValueKind: Sendable, Equatable {
       return isMixed && !value.holds("&") && !LocationTemplate.isUUID(value)
         && Self.isRandom(value, shortest: 24)
     case .key:
-      // A value that is not the key itself is usually its Keychain alias, such as `com.example.db_key`.
+      // A value such as `com.example.db_key` is the name under which the Keychain holds the key, and not the
+      // key itself.
       let isAlias =
         value.holds(".") || value.holds("_") || !value.holds("-") && !value.contains(where: \.isDigit)
       return Self.isUnbroken(value, shortest: 16)
@@ -148,7 +149,7 @@ package enum ValueKind: Sendable, Equatable {
     guard isUser, !qualifiers.contains(user.string.lowercased()), !password.hasPrefix("//"),
       !password.holds(" ")
     else { return nil }
-    // Whatever follows an e-mail address and a colon is taken to be a password.
+    // After an e-mail address and a colon, even a plain word counts as a password: `jo@example.org:sunshine`.
     let isProven = !needsProof || user.holds("@")
     return (isProven || !password.holds(":")) && isPassword(password, strict: !isProven) ? password : nil
   }

@@ -18,10 +18,11 @@ package struct Disclosure {
 
   /// A reason to print a disclosure without masking it.
   package enum Exemption: Sendable {
-    /// The word is part of a Core Data name such as `ZSTUDENTUSER`, or of the app's own id.
+    /// The found value is a word within a Core Data name, like `STUDENT` in `ZSTUDENTUSER`, or a word of the
+    /// app's own id.
     case programmersName
-    /// The word is a common word inside a longer name, like `support` in `supportTickets`. A reader could
-    /// infer the word from the rest of the name, so a mask would reveal what was found.
+    /// The found value is a common word inside a longer name, like `support` in `supportTickets`. A reader
+    /// could guess the masked word from the rest of the name, so a mask would reveal what was found.
     case ordinaryWord
     /// The range is in a folder name that iOS chose, such as `Application Support`.
     case systemFolder

@@ -21,8 +21,8 @@ package enum ExcerptValue {
 }
 
 extension Printer {
-  /// The number of characters that are revealed on each side of a match. A text without a match is cut at
-  /// twice this length.
+  /// When values are revealed, how many characters are printed on each side of a match. A text without a
+  /// match is cut at twice this length.
   package static let margin: Int = 160
 
   /// The number of characters at which an excerpt cuts a revealed value. ``Occurrence/value`` has the whole
@@ -74,8 +74,7 @@ extension Printer {
     let keyPath = location(match.keyPath).wrappedValue
     let found: String
     if let log = outline.line {
-      // The placeholder replaces only the value, so an ellipsis shows that the line's other words are left
-      // out.
+      // The ellipsis stands for the log line's other words, which are left out.
       let standIn = "… " + (keyPath.isEmpty ? "" : "\(keyPath): ") + standIns.text(for: match)
       let shown =
         isRevealing

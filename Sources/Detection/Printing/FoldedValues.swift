@@ -4,9 +4,9 @@ import ResidueModel
 /// Finds values in paths and keys while ignoring case, accents and separators. For example, it finds
 /// `jane.doe@example.org` in `Jane_Doe_example_org`.
 struct FoldedValues {
-  /// The minimum length of a folded value. A shorter value could appear in a name by chance.
+  /// The fewest letters and digits that a value needs. A shorter value could appear in a name by chance.
   private static let shortest: Int = 6
-  /// The folded length from which a value is masked even inside a longer word.
+  /// A value with at least this many letters and digits is masked even inside a longer word.
   private static let distinctiveLength: Int = 12
   private static let longest: Int = 256
 

@@ -5,12 +5,12 @@ import ResidueModel
 /// A value that a scan found, which must be masked wherever it appears in the report's paths and keys.
 package struct FoundValue {
   package enum Kind {
-    /// An id or a false alarm, which is not searched for with other separators or accents.
+    /// An id or a false alarm. It is masked too, but not where it has other separators or accents.
     case identifier
     /// A secret or personal data, which is also masked with another case or other separators.
     case sensitive
-    /// A single word that the user wrote, such as a search term. The word is masked only where it is a whole
-    /// name.
+    /// A single word that the user wrote, such as a search term. It is masked only where it is a whole key,
+    /// folder name or file name, as in `herpes.json`.
     case word
   }
 
@@ -25,10 +25,10 @@ package struct FoundValue {
 
 /// Finds a scan's values and canaries in paths and keys, including their encoded, hashed and respelled forms.
 struct FoundValues {
-  /// The length from which a value is masked anywhere and in any case. A shorter value must have the same
-  /// case and pass ``isDistinctive(_:in:)``.
+  /// A value of at least this many bytes is masked wherever it appears, ignoring case. A shorter value must
+  /// have the same case and pass ``isDistinctive(_:in:)``.
   private static let long: Int = 8
-  /// The lengths of the values whose other spellings are masked too.
+  /// Only values of these lengths also have their other spellings masked. See ``ValueSpelling``.
   private static let respelled: ClosedRange<Int> = 4...64
 
   private var longValues: ValueIndex = .init(shortest: long)
@@ -118,7 +118,8 @@ struct FoundValues {
 
   private func hexRanges(in name: Bytes) -> [Range<Int>] {
     name.split { !$0.isHexDigit }.filter { $0.count >= 8 }.map(\.indices).filter { run in
-      // The run may start with a letter of the preceding word, such as `e`, so both alignments are tried.
+      // The hex may have an extra letter in front, such as the `e` of `file4a616e65`, so both alignments are
+      // tried.
       [0, 1].contains { shift in
         let start = run.lowerBound + shift
         let decoded = Hex.decode(name.slice(start..<start + (run.count - shift) / 2 * 2)) ?? Bytes()

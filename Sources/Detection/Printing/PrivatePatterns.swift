@@ -8,8 +8,8 @@ struct PrivatePatterns {
     #"(?:(?:19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d|[0-3]\d[-_.][0-3]\d[-_.]20\d\d)"#
   private static let time: String = #"[0-2]?\d[-_.:]?[0-5]\d(?:[-_.:]?[0-5]\d(?:[-_.]\d{1,6})?)?"#
 
-  /// Matches digits in groups. It skips UUIDs, dates, times and IP addresses, which programs often put into
-  /// names.
+  /// Matches runs of digits with any separators between them, such as `202-555-0143`. It skips UUIDs, dates,
+  /// times and IP addresses, which programs often put into names.
   private let groupedDigits: CompiledRegex? = CompiledRegex(
     #"(?:\#(uuid)|(?:\#(day)(?:(?:[-_ T]+| at )\#(time))?|\d\d:\d\d:\d\d(?:\.\d+)?|1\d{9}(?:\d{3})*(?:\.\d+)?"#
       + #"|[1-9]\d{0,2}(?:\.\d{1,3}){3}(?!\.\d))(?!\d))(*SKIP)(*F)|\d++(?:[ ._,;+()-]{1,3}\d++)*+"#)
@@ -65,8 +65,8 @@ struct PrivatePatterns {
     return (hasPrefix ? rest[1].startIndex : start)..<end
   }
 
-  /// Returns whether `text` looks like a random token. `isLenient` lowers the threshold for places where long
-  /// identifiers are rare, such as a URL's path.
+  /// Returns whether `text` looks like a random token. Hex counts only with `orHex`. `isLenient` accepts less
+  /// random text, and is for places where long identifiers are rare, such as a URL's path.
   private static func isToken(_ text: Bytes, orHex: Bool, isLenient: Bool) -> Bool {
     guard text.count >= 16, text.contains(where: \.isLetter), Randomness.looksRandom(text) else {
       return false

@@ -52,8 +52,8 @@ package final class Scrubber {
     }
   }
 
-  /// Converts a log statement's space-separated tokens to words. An id, or a value that was found anywhere in
-  /// the scan, becomes nil.
+  /// Converts a log statement's space-separated tokens to words. An id becomes nil, and so does a value that
+  /// was found anywhere in the scan, unless it is a common word.
   package func words(ofStatement tokens: String) -> [StatementWords.Word?] {
     let text = Bytes(utf8: tokens)
     let found = (values.valueRanges(in: text) + values.respelledRanges(in: text)).filter {
@@ -65,8 +65,8 @@ package final class Scrubber {
     }
   }
 
-  /// Returns the labels among `steps` that may not be printed, so that they can be counted. Their ids are
-  /// replaced by placeholders, so that the count is the same in every run.
+  /// Returns the labels among `steps` that ``LabelMasking`` forbids printing, so that they can be counted.
+  /// Their ids are replaced by placeholders, so that the count is the same in every run.
   package func unprintedLabels(among steps: [LocationStep]) -> [String] {
     steps.filter { $0.kind == .label }.map { masked($0, after: nil) }.filter {
       LabelMasking.identifier(in: $0) == nil
@@ -158,7 +158,8 @@ package final class Scrubber {
     let isOfCoreData =
       name.hasPrefix("Z") && name.count <= 256 && name.allSatisfy { $0.isUpper || $0.isDigit || $0.is("_") }
     if isOfCoreData || wordsOfAppIDs.contains(lowered) { return .programmersName }
-    // A common word that is a whole name is still masked, by a separate disclosure of the kind `word`.
+    // A common word that is a whole file name, as in `support.json`, is still masked. It has a second
+    // disclosure of the kind `word`, which is not exempt.
     return isInSystemFolder ? .systemFolder : Vocabulary.knows(lowered) ? .ordinaryWord : nil
   }
 

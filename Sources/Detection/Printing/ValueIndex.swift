@@ -13,7 +13,8 @@ struct ValueIndex {
   /// of 64 or more are in ``longLengths``.
   private var shortLengths: [UInt64: UInt64] = [:]
   private var longLengths: [UInt64: Set<Int>] = [:]
-  /// A flag for the hash of each prefix in use, which lets most text positions skip the dictionary lookups.
+  /// A flag for the hash of each value's prefix. It is false for nearly every position in a text, which saves
+  /// the dictionary lookups.
   private var filter: [Bool] = Array(repeating: false, count: 1 << 16)
 
   /// Creates an empty index that ignores values of fewer than `shortest` bytes.

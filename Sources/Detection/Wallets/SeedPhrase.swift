@@ -8,13 +8,13 @@ enum SeedPhrase {
   static let wordCounts: [Int] = [24, 21, 18, 15, 12]
   /// The length of the shortest phrase: twelve words of three letters, with spaces between them.
   static let shortest: Int = 47
-  /// The distance between the positions that are tested for a seed word. Every phrase covers at least one of
-  /// them.
+  /// Only one position in this many bytes is checked for a seed word. No phrase is shorter, so none is
+  /// missed.
   private static let stride: Int = shortest
   /// The most bytes between two words, which allows for indented JSON such as `",\n    "`.
   private static let longestSeparator: Int = 12
-  /// How many extra seed words may adjoin a phrase. Its label can add some, since `seed`, `phrase` and
-  /// `secret` are all on the word list.
+  /// How many extra seed words may come directly before or after a phrase. A heading such as `seed phrase`
+  /// adds two, since both words are on the word list.
   private static let mostExtraWords: Int = 2
 
   private struct Word {

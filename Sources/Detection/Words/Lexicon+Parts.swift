@@ -9,8 +9,8 @@ extension Lexicon {
   /// Splits a name into words, leaving out those that the letters of a UUID, hash or random id spell by
   /// chance.
   ///
-  /// `isTerm` says whether a rule looks for a word. Such words are usually kept, since a terse name can
-  /// resemble an id.
+  /// `isTerm` says whether a rule looks for a word, such as `pw`. Such a word is usually kept even inside an
+  /// apparent id, since a terse name can look random.
   static func split(withoutIDs name: Bytes, isTerm: (String) -> Bool) -> (words: [String], hasID: Bool) {
     var words: [String] = []
     var hasID = false
@@ -46,8 +46,8 @@ extension Lexicon {
     return hasManyPieces && Randomness.looksRandom(part)
   }
 
-  /// Returns the e-mail address, URL or host that ends a name, as in `password_jane@example.at`. The result
-  /// is empty if there is none.
+  /// Returns the e-mail address, URL or host that ends a name: `password_jane@example.at` gives
+  /// `jane@example.at`. The result is empty if there is none.
   static func address(ending name: Bytes) -> Bytes {
     let scheme = name.find("://")
     let end = scheme ?? name.lastIndex(of: "@") ?? name.count

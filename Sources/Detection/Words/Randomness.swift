@@ -4,13 +4,13 @@ import ResidueModel
 /// Decides whether text is random, like `kX9fQ2mZ7pLw4RtB`, or written by a person, like `userAccessToken`.
 ///
 /// It compares the probability of the text under ``WordModel`` with its probability as uniform draws from its
-/// alphabet. Text counts as random unless the words win by a wide margin. Random text reaches a margin of n
-/// bits at most once in 2ⁿ values, so tokens of one format get the same answer whether or not they happen to
-/// contain a digit.
+/// alphabet. Text counts as random unless it is far more likely as words. Random text is 2ⁿ times more likely
+/// as words at most once in 2ⁿ values, so tokens of one format nearly always get the same answer, whether or
+/// not they happen to contain a digit.
 ///
-/// All detection uses this test. Fingerprints have their own, `GeneratedText`, which must never change.
+/// Fingerprints do not use this type. They use `GeneratedText`, whose answers must never change.
 struct Randomness {
-  /// The margin in bits that text needs to count as words. Short text needs less.
+  /// The ``margin`` that text must exceed to count as words. Text of under 18 bytes needs less.
   private static let widestMargin: Float = 14
   /// Text is certainly random if any substring is this many bits more likely as random characters than as
   /// words.

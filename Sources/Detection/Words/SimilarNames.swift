@@ -2,9 +2,9 @@ import ResidueModel
 
 /// Recognises keys or file names that differ only by an id, so that their records can be read as one table.
 ///
-/// `people/7f3a9c21.json` and `people/kx7d2mqa.json` both give the template `people/*.json`. The template for
-/// fingerprints must never change, and treats `kx7d2mqa` as a word. This test can be more aggressive, because
-/// the records must also share most of their keys.
+/// `people/7f3a9c21.json` and `people/kx7d2mqa.json` both give the template `people/*.json`.
+/// `LocationTemplate`, which fingerprints use and which must never change, treats `kx7d2mqa` as a word. This
+/// type can replace more, because the records must also share most of their keys.
 package enum SimilarNames {
   package static func template(of name: String) -> String {
     let text = Bytes(
@@ -34,8 +34,9 @@ package enum SimilarNames {
     }.joined(separator: "/")
   }
 
-  /// Returns whether `word` is an id, which has digits between its letters or is unpronounceable. A chosen
-  /// name has digits only at its end, as `address2` does.
+  /// Returns whether `word` is an id: it looks random, and either has digits between its letters, like
+  /// `kx7d2mqa`, or has no capitals, like `qxzkrw`. A chosen name has digits only at its end, as `address2`
+  /// does.
   private static func isID(_ word: Bytes) -> Bool {
     guard word.count >= 5 else { return false }
     let turns = zip(word, word.dropFirst()).count { $0.isLetter != $1.isLetter }

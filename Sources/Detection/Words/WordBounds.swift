@@ -2,8 +2,8 @@ import ResidueModel
 
 /// Finds word boundaries in text and identifiers, so that a canary is not matched inside a longer word.
 enum WordBounds {
-  /// Returns whether there is a word boundary before `index`. A change to upper case counts, and so does a
-  /// change between digits and letters unless both are hex digits.
+  /// Returns whether there is a word boundary before `index`. There is one at a separator, after an escape
+  /// such as `%20`, and inside `userName` or `pin4829`. There is none inside `a4`, which may be hex.
   static func isBetweenWords(_ index: Int, in text: Bytes) -> Bool {
     guard index > 0, index < text.count else { return true }
     let before = text[index - 1]

@@ -11,7 +11,8 @@ enum WordModel {
   /// The kind of the previous character. `capitals` means two or more capitals in a row.
   private enum State: Int { case separator, lower, capital, capitals, digit }
 
-  /// For each state, the chance that a small letter, a capital, a digit or a separator follows.
+  /// The chance that a small letter, a capital, a digit or a separator comes next, with a row for each
+  /// `State`.
   private static let kindChances: [[Float]] = [
     [0.55, 0.20, 0.22, 0.03],
     [0.82, 0.08, 0.02, 0.08],
@@ -40,7 +41,8 @@ enum WordModel {
       let total = row.reduce(0, +)
       return row.map { $0 / total }
     }
-    // Mix in the chance that a new word starts, and a uniform chance for abbreviations.
+    // Allow for names that are not single English words: a new word may start at any letter, and an
+    // abbreviation may have any two letters in a row.
     return chances.flatMap { row in
       zip(row, chances[wordStart]).map { (within: Float, first: Float) -> Float in
         -log2(0.86 * within + 0.1 * first + 0.04 / Float(letters))

@@ -75,7 +75,8 @@ enum Wording {
     }
     if value.contains(0x7C) { return mentions }
     guard !hasDigit else { return false }
-    // Hebrew, Arabic, Asian and other scripts above U+05BF are not typed into password fields.
+    // Text that is all Hebrew, Arabic, Chinese or another script above U+05BF is a label, since such scripts
+    // are not typed into password fields.
     if value[0] >= 0xD7, value.allSatisfy({ $0 >= 0x80 }) { return true }
     let isKey =
       value[0].isLower && words.count > 1 || value.contains(0x5F) || value.hasSuffix("*")

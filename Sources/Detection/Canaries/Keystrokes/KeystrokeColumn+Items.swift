@@ -3,7 +3,8 @@ import ResidueModel
 extension KeystrokeColumn {
   private static let deepest: Int = 2
 
-  /// Returns the columns of a list that has an event for each key, such as `[{"key": "4"}, {"key": "8"}]`.
+  /// Returns the columns of a list that has an item for each keystroke. `[{"key": "4"}, {"key": "8"}]` gives
+  /// the column `48`.
   ///
   /// Only strings count, because most records contain one-digit numbers.
   static func all(inItems items: [Value]) -> [KeystrokeColumn] {

@@ -1,7 +1,8 @@
 import ResidueModel
 
 extension KeystrokeColumn {
-  /// Lookup tables of the bytes that may come before and after a character that is a value by itself.
+  /// Lookup tables of the bytes that may come before and after a logged keystroke, such as the `=` and the
+  /// comma in `key=4,`.
   private static let openers: Bytes = table(of: " \t\n\r\"'`=:([{<>,|")
   private static let closers: Bytes = table(of: " \t\n\r\"'`)]}>,;|")
   /// Flags for each byte value: 1 for an opener, 2 for a closer, 4 if it starts a letter or digit, and 8 if
@@ -15,17 +16,17 @@ extension KeystrokeColumn {
       return opens | closes << 1
     })
   private static let longestHeading: Int = 160
-  /// How many values after a word are considered as keystrokes. A logged key is close to the words that
-  /// describe it, and a column for each value in a long row of numbers would waste memory.
+  /// Only this many numbers or single characters after a word can be keystrokes. A logged keystroke is close
+  /// to the words that describe it, and a column for each number in a long row would waste memory.
   private static let mostValuesAfterWord: Int = 32
 
   /// Returns the columns of a log, in one pass. `symbols` is a lookup table of the punctuation that counts as
-  /// a key.
+  /// a keystroke.
   ///
-  /// Times and ids differ from line to line, so a column is identified only by the words before the
-  /// character. Each character joins two columns: one for all those words, and one for just the last, since
-  /// the others may include the text typed so far. Lines without words, such as the items that `dump()`
-  /// prints, are identified by the line above them.
+  /// A column is identified by the words before its character, ignoring times and ids. In
+  /// `12:01 field changed 4`, the `4` joins one column for `field changed` and another for just `changed`,
+  /// since earlier words may include the text typed so far. Lines without words, such as the items that
+  /// `dump()` prints, are identified by the line above them.
   static func all(inLinesOf text: Bytes, symbols: Bytes) -> [KeystrokeColumn] {
     var columns: [KeystrokeColumn] = []
     var positions: [Int: Int] = [:]
@@ -54,8 +55,7 @@ extension KeystrokeColumn {
       let before = range.lowerBound == 0 ? 0x0A : text[range.lowerBound - 1]
       let after = range.upperBound == text.count ? 0x0A : text[range.upperBound]
       guard openers[Int(before)] != 0, closers[Int(after)] != 0 else { return false }
-      // A quote mark counts as a keystroke only if it is not quoting one. In `")"`, the keystroke is the
-      // bracket.
+      // The quote marks around a keystroke are not keystrokes themselves. In `")"`, only the bracket counts.
       return !"\"'".utf8.contains(text[range.lowerBound]) || before == after && !before.is(" ")
         || range.upperBound + 1 >= text.count || text[range.upperBound + 1] != text[range.lowerBound]
     }
@@ -66,7 +66,8 @@ extension KeystrokeColumn {
         if let skipped = text.slice(start..<key).lastIndex(of: "\n") {
           start += skipped + 1
           lineStart = start
-          // Wordless lines that follow belong to the skipped line above them, so they start new columns.
+          // Lines without words are identified by the line above them. That line was skipped, so give them
+          // new columns.
           lastWordStart = start
         }
       }
@@ -105,8 +106,8 @@ extension KeystrokeColumn {
     return columns
   }
 
-  /// Returns the offset of the next character that may be a value by itself. Most lines have none, and this
-  /// skips them quickly.
+  /// Returns the offset of the next character that stands alone, like the `4` in `key=4,`. Most lines have
+  /// none, and this skips them quickly.
   private static func firstPossibleKey(in text: Bytes, from start: Int, symbols: Bytes) -> Int? {
     let roles = roles
     return text.withBuffer { text in

@@ -9,7 +9,8 @@ struct KeystrokeColumn {
     "insert",
   ]
 
-  /// The text that describes the column: what precedes the character on its first line, or its key in a map.
+  /// The text that describes the column: what precedes the character on its first line, or, in a list of
+  /// maps, the map key that holds it.
   private let heading: Bytes
   private(set) var characters: [UInt8] = []
   /// For each byte of ``characters``, the character's range in the text or the index of its list item.

@@ -4,7 +4,7 @@ import ResidueModel
 ///
 /// A long column of digits contains any short PIN, so a hit counts only where it is unlikely to be chance.
 final class Keystrokes: Sendable {
-  /// The keys that type a canary, without spaces, which a log does not show.
+  /// The keystrokes that type a canary. Spaces are left out, because a log does not show them.
   private struct KeySequence {
     let canary: Int
     let keys: Bytes
@@ -16,7 +16,8 @@ final class Keystrokes: Sendable {
     /// these.
     var isRegular: Bool { Set(zip(keys, keys.dropFirst()).map { ($1 &- $0 &+ 10) % 10 }).count == 1 }
 
-    /// Whether the keys could be a column of flags or states, which has few distinct values or only 0 to 3.
+    /// Whether the keys could be logged flags or states: at most two distinct characters, as in `7177`, or
+    /// only the digits 0 to 3.
     var isLikeFlags: Bool { Set(keys).count <= 2 || keys.allSatisfy { "0123".utf8.contains($0) } }
   }
 
@@ -50,8 +51,8 @@ final class Keystrokes: Sendable {
 
   /// Returns the canaries that were typed into a log, each with the range of its first key.
   ///
-  /// A log of a field's growing text usually ends with the whole canary, which the plain search finds. If the
-  /// app logs before each change, the last character is missing, so that case is also found here.
+  /// A log of a field's growing text usually ends with the whole canary, which the plain search finds. An app
+  /// that logs before each change stops at `48291` for the PIN `482913`, so that is found here too.
   func hits(inLinesOf text: Bytes) -> [(canary: Int, range: Range<Int>)] {
     guard !sequences.isEmpty else { return [] }
     var found: [(canary: Int, range: Range<Int>)] = []
@@ -70,8 +71,8 @@ final class Keystrokes: Sendable {
       .sorted { ($0.range.lowerBound, $0.canary) < ($1.range.lowerBound, $1.canary) }
   }
 
-  /// Returns the canaries that a list holds one key at a time, either as events or as the messages of a JSON
-  /// log.
+  /// Returns the canaries that a list holds one keystroke at a time, as in `[{"key": "4"}, …]` or in the JSON
+  /// log `[{"msg": "pressed 4"}, …]`.
   func canaries(inItems items: [Value]) -> [Int] {
     guard !sequences.isEmpty, items.count >= Self.shortest else { return [] }
     // A JSON log has one item for each line, so join the messages and search them as text.
@@ -92,7 +93,8 @@ final class Keystrokes: Sendable {
       let sequence = sequences[index]
       let otherKeys = column.characters.count - hits.count * sequence.keys.count
       let isFound =
-        // A common sequence counts only if the column is about typing and contains nothing else.
+        // A sequence such as `1234` or `0110` counts only if the column is about typing and contains nothing
+        // else.
         if sequence.isRegular || sequence.isLikeFlags && sequence.keys.count < 8 {
           isAboutTyping && otherKeys == 0
         } else {

@@ -45,12 +45,14 @@ struct CalendarDay: Hashable {
   /// The year, month and day as ISO 8601 writes them, such as `["1960", "03", "21"]`.
   var isoParts: [String] { [String(year)] + [month, day].map { $0 < 10 ? "0\($0)" : String($0) } }
 
-  /// The date as written in every supported language, and its midnight as a UTC time and as a Unix timestamp.
+  /// The date as written in every supported language, and as a Unix timestamp in seconds and milliseconds.
+  /// Its local midnight is also written in UTC, such as `1960-03-20T23:00` for 21 March in Berlin.
   var spellings: [String] {
     let written = Set(DateLanguage.all.flatMap { $0.spellings(of: self) }).sorted()
     // Local midnight east of Greenwich falls on the previous day in UTC.
     let previousDay = Date(timeIntervalSince1970: Double(midnight - 1)).formatted(.iso8601).prefix(10)
-    // Most zones are offset by whole hours. The others are in Australia, Myanmar, India, Nepal, Afghanistan and Iran.
+    // The times that are not whole hours are midnight in Australia, Myanmar, India, Nepal, Afghanistan and
+    // Iran.
     let times =
       (10...23).map { "\($0):00" } + ["13:30", "14:30", "17:30", "18:30", "18:15", "19:30", "20:30"]
     return written + times.flatMap { ["\(previousDay)T\($0)", "\(previousDay) \($0):00 +0000"] }

@@ -7,7 +7,7 @@ import ResidueModel
 enum CanaryMeaning {
   /// A phone number. `digits` has no leading zeros, and `isInternational` says whether it has a country code.
   case phone(digits: String, isInternational: Bool)
-  /// A date. There are two days if the day and the month could be swapped.
+  /// A date. One such as `3/4/1987` has two readings, because its day and month could be swapped.
   case date([CalendarDay])
   case amount(cents: Int64)
   /// A PIN, a card number or any other string of digits.
@@ -16,7 +16,8 @@ enum CanaryMeaning {
 
   init(_ value: String) {
     if case let days = CalendarDay.interpretations(of: value), !days.isEmpty {
-      // A recent date is treated as a plain number, because the test's own timestamps would all match it.
+      // A recent date is treated as a plain number, because every timestamp that the app wrote on that day
+      // would match it.
       self = days.contains(where: \.isRecent) ? .number : .date(days)
     } else if let cents = Self.cents(in: value) {
       self = .amount(cents: cents)

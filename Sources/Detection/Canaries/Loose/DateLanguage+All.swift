@@ -1,7 +1,8 @@
 extension DateLanguage {
   /// The languages that iOS ships in, with the names that `DateFormatter` gives the Gregorian months.
   static let all: [DateLanguage] = [
-    // Chinese, Japanese, Korean and Vietnamese number their months, and so does any language's short style.
+    // Months as numbers. Chinese, Japanese, Korean and Vietnamese write them so, as does any language's short
+    // date style.
     DateLanguage(
       "1/01 2/02 3/03 4/04 5/05 6/06 7/07 8/08 9/09 10 11 12",
       layouts: [

@@ -57,7 +57,8 @@ struct FoldedText {
     max(origins[index].lowerBound - origins[index - 1].upperBound, 0)
   }
 
-  /// Returns whether the boundary before `index` is inside a number that was written in non-ASCII digits.
+  /// Returns whether the folded bytes at `index - 1` and `index` are adjacent digits of one number that was
+  /// written in non-ASCII digits, such as `٤٨`.
   func isWithinForeignNumber(at index: Int) -> Bool {
     index > 0 && index < bytes.count && bytes[index - 1].isDigit && bytes[index].isDigit
       && separatorLength(before: index) == 0

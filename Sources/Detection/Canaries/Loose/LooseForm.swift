@@ -8,8 +8,8 @@ struct LooseForm {
   enum Kind {
     /// The whole canary. The string is the encoding to report, such as `date`.
     case whole(String)
-    /// A truncated canary, as in a message preview. At least this many folded bytes must match, and the
-    /// stored text must end there.
+    /// A truncated canary, as in a message preview. The number is the fewest folded bytes that must match.
+    /// The stored text must stop where the match does, or go on with `…`, a line break or a quote.
     case beginning(Int)
     /// The canary's words in any order. The search looks for the longest word, and then for the others around
     /// it.
@@ -64,7 +64,8 @@ struct LooseForm {
   private static func forms(ofText value: String, canary: Int) -> [LooseForm] {
     let folded = FoldedText(value)
     let words = folded.words
-    // Skip a single word with a separator at either end, since folding would reduce it to the bare word.
+    // Skip a single word with a separator at either end, such as `_summer_`. Folded, it would match every
+    // `summer`.
     guard folded.bytes.count >= 5,
       words.count > 1 || folded.origin(of: folded.bytes.indices).count == value.utf8.count
     else { return [] }

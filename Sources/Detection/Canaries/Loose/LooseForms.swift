@@ -10,7 +10,8 @@ final class LooseForms: Sendable {
   private let forms: [LooseForm]
   private let matcher: LiteralMatcher
   private let shortest: Int
-  /// The folded text of each whole form. Text that equals one canary is not reported as the start of another.
+  /// The folded text of each `.whole` form. Text that equals one canary is not reported as the truncated
+  /// start of a longer one.
   private let wholeTexts: Set<Bytes>
   /// The indices in `forms` of phone numbers, keyed by their last eight digits.
   private let phones: [Int64: [Int]]
@@ -56,7 +57,7 @@ final class LooseForms: Sendable {
   }
 
   /// Returns the hits in `text`. `spread` lists the canaries that have some words in `text` and the rest in
-  /// `siblings`.
+  /// `siblings`, as `Jane Fake` has in `{"first": "Jane", "last": "Fake"}`.
   func hits(in text: Bytes, allowingShort: Bool, siblings: () -> [Value] = { [] })
     -> (hits: [CanarySet.Hit], spread: [Int])
   {

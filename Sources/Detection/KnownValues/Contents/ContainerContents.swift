@@ -8,7 +8,7 @@ package struct ContainerContents: Sendable {
   /// The hashes of every file that holds a piece, and of every key path that leads to one. See
   /// ``StoredLocation/hashes(inFile:)``.
   private(set) var locations: Set<Int> = []
-  /// The number of pieces for each combination of location and wording.
+  /// How many pieces each location holds, counted separately for each ``StoredLocation/Piece/wording``.
   private(set) var counts: [Int: Int] = [:]
 
   package init() {}
@@ -26,7 +26,8 @@ package struct ContainerContents: Sendable {
     }
   }
 
-  /// Returns a hash that is equal for paths that differ only by generated names.
+  /// Returns a hash of `path` that ignores generated names, so that `tmp/<UUID>.dat` has the same hash for
+  /// every UUID.
   package static func hash(ofPath path: String) -> Int {
     let steps = path.split(separator: "/").map { isShard($0) ? "00" : $0 }
     return Bytes(utf8: LocationTemplate.of(path: steps.joined(separator: "/"), app: nil)).valueHash
@@ -50,8 +51,8 @@ package struct ContainerContents: Sendable {
 }
 
 extension StoredLocation {
-  /// Returns the file's hash, followed by a cumulative hash for each step. Generated names do not affect
-  /// them.
+  /// Returns a hash for each prefix of the location. `cart › items` gives three: for the file, for `cart` and
+  /// for `cart › items`. Ids and numbers in the steps are ignored.
   func hashes(inFile file: Int) -> [Int] {
     steps.reduce(into: [file]) { hashes, step in
       hashes.append(Bytes(utf8: LocationTemplate.of(step.text)).valueHash(after: hashes[hashes.count - 1]))

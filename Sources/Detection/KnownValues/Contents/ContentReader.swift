@@ -103,7 +103,7 @@ package final class ContentReader {
           continue
         }
         // Only top-level preference keys are certainly chosen by a programmer. Other keys may be the user's
-        // text, so they become labels, which a report masks.
+        // text, so they become labels, which a report masks unless they look like identifiers.
         let step = LocationStep(
           store == .preferences && !steps.contains(where: \.isName) ? .key : .label, key)
         addValue(member.value, at: steps + [step], fewestSteps: fewestSteps)
@@ -139,9 +139,8 @@ package final class ContentReader {
     bytes.first { !$0.isSpace }.map { $0.is("{") || $0.is("[") } == true
   }
 
-  /// Hashes a row or a list item. Only its text and data count, so a logout that merely sets a flag in each
-  /// row has still kept the rows. An item with neither is hashed by its numbers. Returns nil if it has no
-  /// numbers either.
+  /// Hashes a row or a list item by its text and data alone, so that a row counts as kept even if the logout
+  /// set a flag in it. An item without text or data is hashed by its numbers, and gives nil if it has none.
   private static func piece(ofItem item: Value, seed: Int) -> StoredLocation.Piece? {
     var texts: Int = 0
     var numbers: Int = 0

@@ -42,17 +42,18 @@ enum Housekeeping {
     guard let name = steps.last, !fileNames.contains(name), !fileBeginnings.contains(where: name.hasPrefix),
       !fileEndings.contains(where: name.hasSuffix), !systemFolders.contains(where: path.hasPrefix)
     else { return true }
-    // In Documents, `my-journal` and `LOG` may be the user's files. A database's journal can be recognised
-    // there by its extension, as in `app.sqlite-journal`.
+    // In Documents, `my-journal` and `LOG` may be the user's files. There, such a file is housekeeping only
+    // if its name has a dot, as in `app.sqlite-journal`, or if it belongs to an SDK.
     let isCompanion = levelDBFiles.contains(name) || name.hasSuffix("-journal")
     if isCompanion, steps[0] != "Documents" || name.contains(".") || SDK.owning(path) != nil { return true }
     guard steps[0] == "Library" || steps[0] == "tmp" else { return false }
-    // Among a web view's files, only those with data that pages stored belong to the app.
+    // Of a web view's files, only those that hold what pages stored, such as web storage, are the app's data.
     if steps.prefix(4).contains("WebKit") {
       return StoreKind.isSecondCopyOfWebBody(path)
         || !webStores.contains { $0.id == carver } && !name.hasSuffix(".blob")
     }
-    // Folders named `com.apple.…` belong to iOS, except that it stores the app's background downloads in one.
+    // Folders named `com.apple.…` belong to iOS, unless they are named after the app itself or the path is
+    // that of a background download.
     return !steps.contains("Downloads")
       && steps.contains { $0.hasPrefix("com.apple.") && app.map($0.hasPrefix) != true }
   }

@@ -9,8 +9,8 @@ import ResidueModel
 package struct KeptContents {
   private let fresh: ContainerContents
   private let signedIn: ContainerContents
-  /// How many of the fresh install's pieces have not yet accounted for a piece. Keyed like
-  /// ``ContainerContents/counts``.
+  /// For each key of ``ContainerContents/counts``, how many pieces of the fresh install are not yet paired
+  /// with a piece that is left after the logout.
   private var unused: [Int: Int]
 
   /// Prepares the comparison. `files` must be all files of the signed-out container.
@@ -20,8 +20,8 @@ package struct KeptContents {
     self.fresh = fresh
     self.signedIn = signedIn
     unused = fresh.counts
-    // First pair each unchanged piece with its copy in the fresh install, so that the copy cannot account for
-    // a piece of the user's.
+    // First pair each unchanged value or file with its copy in the fresh install. Otherwise that copy could
+    // be paired with one of the user's files at the same location, and hide it.
     for (path, locations) in files {
       let file = ContainerContents.hash(ofPath: path)
       for location in locations {
@@ -36,8 +36,8 @@ package struct KeptContents {
   /// Returns a match of `rule` for each location in the file that kept data, unless one of `survivors`
   /// already reports that location.
   ///
-  /// A match ends at the first step that the fresh install lacks. If the fresh install has `settings` but not
-  /// `settings › recent`, everything below `recent` becomes one match.
+  /// A match's location ends at the first key that the fresh install lacks. If the fresh install has
+  /// `settings` but not `settings › recent`, everything below `recent` becomes one match.
   package mutating func matches(
     in locations: [StoredLocation], ofFile path: String, besides survivors: [Match], rule: Int
   ) -> [Match] {
@@ -71,8 +71,9 @@ package struct KeptContents {
   }
 
   private mutating func isKept(_ piece: StoredLocation.Piece, in slot: Int) -> Bool {
-    // If the fresh install has rows with the same wording, compare their count and not their content, since
-    // the user's rows may differ from them only in numbers.
+    // If the fresh install has rows with the same wording, only rows beyond its count are kept. Content
+    // cannot decide, since a user's row may differ from a sample row only in a numeric column, which is not
+    // hashed.
     let isCounted = piece.wording != nil && fresh.counts[slot] != nil
     guard isCounted || !fresh.pieces.contains(piece.content) else { return false }
     return !useFreshPiece(in: slot) && signedIn.pieces.contains(piece.content)
@@ -102,8 +103,8 @@ private struct ReportedLocations {
     }
   }
 
-  /// Returns whether a survivor already reports `location`. In a document, a survivor also covers the single
-  /// values beside it, as `token` covers `token_type`.
+  /// Returns whether a survivor already reports `location`. In a JSON file or a property list, a survivor
+  /// also covers the single values in its map, as `token` covers `token_type`.
   func covers(_ location: StoredLocation) -> Bool {
     let path = location.steps.map(\.text)
     let isValueInDocument = location.fewestSteps == 0 && !path.isEmpty && location.pieces[0].wording == nil

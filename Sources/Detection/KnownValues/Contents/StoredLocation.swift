@@ -17,12 +17,12 @@ package struct StoredLocation: Codable, Sendable {
 
   /// The steps from the file to the location. Empty for a whole file.
   let steps: [LocationStep]
-  /// A finding's location is cut off at the first part that the fresh install lacks, but keeps at least this
-  /// many `steps`. It is 1 for a preference, so the key is always named. It is 0 in a JSON file, so a new
-  /// file is reported as a whole.
+  /// The fewest of `steps` that a finding names. A finding's location otherwise ends at the first step that
+  /// the fresh install lacks. This is 1 for a preference, so that its key is always named, and 0 in a JSON
+  /// file, so that a new file is reported as a whole.
   let fewestSteps: Int
-  /// The label of the row or cached request that this location consists of. Empty if it is not a single
-  /// record.
+  /// The steps that name the record, if this location is one row of a key-value table or one cached request.
+  /// Otherwise empty.
   var record: [LocationStep] = []
   var pieces: [Piece]
 }
