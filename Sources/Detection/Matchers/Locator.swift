@@ -128,7 +128,7 @@ final class Locator {
     provenance.keyPath = pathStep.map { [$0] } ?? steps
     let located = LocatedValue(
       value: draft.value, label: label(around: draft.passage), provenance: provenance)
-    let basis =
+    let matchOrigin =
       draft.matchOrigin
       ?? .rule(
         exception: detector.exceptions.first(for: draft.rule, in: surroundings(of: draft, at: steps, context))
@@ -136,7 +136,7 @@ final class Locator {
     let assessment = Assessment(
       rule: draft.rule, detail: draft.detail,
       needsReview: draft.needsReview || detector.rules[draft.rule].has(.needsReview))
-    var match = Match(located, as: assessment, basis: basis)
+    var match = Match(located, as: assessment, basis: matchOrigin)
       .withOtherRules(draft.otherRules)
     match.span = span(of: draft.passage)
     match.line = line(of: draft.passage)
@@ -308,11 +308,11 @@ final class Locator {
 
   /// Returns the steps from the file to the record. A line number is used if there is no better location.
   private func label(around passage: Passage?) -> [LocationStep] {
-    let place = position.record?.location ?? []
-    guard let line = line(of: passage), position.lines?.isShown == true else { return place }
+    let location = position.record?.location ?? []
+    guard let line = line(of: passage), position.lines?.isShown == true else { return location }
     if let first = position.record?.firstLine { return [.line(first + line - 1)] }
     let isInTree = [LayerFormat.propertyList, .json].contains { $0.names.first == decodings.first?.format }
-    return !place.isEmpty || !identity.isEmpty || isInTree ? place : [.line(line)]
+    return !location.isEmpty || !identity.isEmpty || isInTree ? location : [.line(line)]
   }
 
   /// Returns the encoded text that holds `value`, so that a report can mask that text too. Nil if the value

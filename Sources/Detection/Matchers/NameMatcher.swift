@@ -90,9 +90,9 @@ struct NameMatcher {
     let cookies = FormData.cookies(in: header)
     return cookies.indices.flatMap { index in
       let (name, value) = cookies[index]
-      let terms = CookieAttributes(attributes: cookies.dropFirst(index + 1).prefix(12))
+      let attributes = CookieAttributes(attributes: cookies.dropFirst(index + 1).prefix(12))
       // No host is given, because the record that holds the log does not say where a logged request went.
-      let meaning = names.meaning(ofCookie: name, host: nil, header: cookies, terms: terms, isCopy: true)
+      let meaning = names.meaning(ofCookie: name, host: nil, header: cookies, terms: attributes, isCopy: true)
       return matches(value, meaning: meaning, under: name, at: (text, colon), context)
     }
   }

@@ -102,8 +102,8 @@ struct SignInMatcher {
   )? {
     let command = text.slice(range)
     let isQuoted = command.hasSuffix("\"")
-    let opening = (6..<command.count - 1).last { command.has(isQuoted ? " \"" : " ", at: $0) }
-    guard let start = opening.map({ $0 + 1 }) else { return nil }
+    let space = (6..<command.count - 1).last { command.has(isQuoted ? " \"" : " ", at: $0) }
+    guard let start = space.map({ $0 + 1 }) else { return nil }
     let written = command.slice(from: start)
     let value =
       isQuoted ? Escapes.backslashDecoded(written.slice(from: 1).slice(upTo: written.count - 2)) : written

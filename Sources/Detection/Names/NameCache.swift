@@ -46,18 +46,18 @@ final class NameCache {
   ///
   /// - Parameters:
   ///   - header: All cookies and attributes of the header that contains the cookie.
-  ///   - terms: The cookie's flags and expiry, if they are known.
-  ///   - isCopy: Whether the cookie is in a log or in an app's own record. Its `terms` alone can then ask for
-  ///     a review, but cannot make it a sign-in cookie.
+  ///   - attributes: The cookie's flags and expiry, if they are known.
+  ///   - isCopy: Whether the cookie is in a log or in an app's own record. Its attributes alone can then ask
+  ///     for a review, but cannot make it a sign-in cookie.
   func meaning(
     ofCookie name: Bytes, host: @autoclosure () -> String?, header: [(name: Bytes, value: Bytes)] = [],
-    terms: CookieAttributes? = nil, isCopy: Bool = false
+    terms attributes: CookieAttributes? = nil, isCopy: Bool = false
   ) -> NameMeaning {
     guard !SignInCookies.includes(name, host: host, header: header) else {
       return index.meaning(of: name, isCookie: true, signIn: .issued)
     }
-    let isGuarded = !isCopy && SignInCookies.isProtectedLikeSignIn(name, attributes: terms, host: host)
-    let mayBeSignIn = SignInCookies.mayBeSignIn(attributes: terms)
+    let isGuarded = !isCopy && SignInCookies.isProtectedLikeSignIn(name, attributes: attributes, host: host)
+    let mayBeSignIn = SignInCookies.mayBeSignIn(attributes: attributes)
     if isGuarded || mayBeSignIn {
       return index.meaning(
         of: name, isCookie: true, signIn: isGuarded ? .mixedCase : nil, mayBeSignIn: mayBeSignIn)

@@ -137,11 +137,11 @@ extension NameCache {
   {
     let own = entry(for: name).meaning
     guard let server = domain ?? (own.namesASecret ? nil : host()),
-      case let terms = CookieAttributes(properties: properties()),
-      domain != nil || !terms.flags.isEmpty
+      case let attributes = CookieAttributes(properties: properties()),
+      domain != nil || !attributes.flags.isEmpty
     else { return .given(name, own) }
     return .given(
-      name, meaning(ofCookie: name, host: server.bytes?.string, terms: terms, isCopy: true),
+      name, meaning(ofCookie: name, host: server.bytes?.string, terms: attributes, isCopy: true),
       isLabel: name.holds(" "))
   }
 }
