@@ -1,5 +1,5 @@
-/// Limits on untrusted input. A file that exceeds a limit is reported as a gap. `docs/limits.md` lists the
-/// limits for users.
+/// Limits on untrusted input. A file that a limit keeps from being read in full is reported as a gap.
+/// `docs/limits.md` lists the limits for users.
 package enum Limits {
   /// The most bytes that are loaded into memory at once. Databases and the search of raw bytes are streamed,
   /// so this does not limit their size.

@@ -1,6 +1,6 @@
 /// A cursor over untrusted bytes, which throws ``FormatError`` on bad input and never traps.
 ///
-/// Each method takes a `part`, which names the field in the error's message.
+/// Each method that can fail takes a `part`: the name of the field being read, for the error's message.
 ///
 /// ```swift
 /// var reader = ByteReader(Bytes([0, 9, 65]))

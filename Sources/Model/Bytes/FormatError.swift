@@ -12,8 +12,8 @@ public struct FormatError: Error, CustomStringConvertible {
   }
 
   private let cause: Cause
-  /// Whether a limit or a missing program caused the error, rather than damage. Such an error is a gap even
-  /// if the data's format was only a guess.
+  /// Whether a limit or a missing program caused the error, rather than damage. The scan reports such an
+  /// error as a gap even when it was only trying a format that the data might not have.
   package private(set) var isLimit: Bool = false
 
   public var description: String {

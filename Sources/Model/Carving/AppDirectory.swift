@@ -11,8 +11,8 @@ package struct AppDirectory: Sendable {
 
   package init() {}
 
-  /// Returns the id of the app whose bundle contains the executable at `path`. Falls back to the bundle's
-  /// name alone, because a reinstall changes the UUID folder above the bundle.
+  /// Returns the id of the app whose bundle contains the executable at `path`. If `UUID/Bank.app` is unknown,
+  /// tries `Bank.app` alone, because a reinstall changes the UUID.
   package func app(withExecutable path: Bytes) -> String? {
     let steps = path.parts(separatedBy: "/")
     guard let bundle = steps.dropLast().lastIndex(where: { $0.hasSuffix(".app") }), bundle > 0 else {

@@ -31,19 +31,21 @@ public struct CarverDescriptor: Sendable {
   public let kind: StoreKind
   /// A one-line description, shown by `residue carvers`.
   public let summary: String
-  /// The tests that select the carver's files. Each file goes to the first carver with a matching claim.
+  /// The paths or signatures of the files that the carver reads. Each file goes to the first carver with a
+  /// matching claim.
   public let claims: [Claim]
   /// The files that belong to the same store as a claimed file, such as a database's `-wal` file.
   public let companions: [Companion]
   /// The facts that the carver may report with ``RecordSink/report(_:at:detail:)``.
   public let facts: [FactKind]
-  /// Whether the carver emits the store's free space itself. If so, the file's raw bytes are searched only
-  /// for canaries.
+  /// Whether the carver emits the store's free space itself. If so, and the whole file was read, its raw
+  /// bytes are searched only for canaries.
   package var recoversFreeSpace: Bool = false
   /// Whether the carver reads only what a file displays, as for a picture. If so, the file's raw bytes are
   /// still searched in full.
   package var readsAppearance: Bool = false
-  /// Whether the carver reads one of iOS's shared stores, in which each record names its app.
+  /// Whether the carver reads a store that iOS shares among apps, in which each record says which app it
+  /// belongs to.
   package var namesApps: Bool = false
 
   /// Creates a descriptor whose findings get the general advice for files.

@@ -1,4 +1,4 @@
-/// A table of all carvers' claims, which selects the carver for a file.
+/// The claims of all carvers, in order. It selects the carver for a file.
 package struct CarverDispatch: Sendable {
   package struct Entry: Sendable {
     package let carver: any Carver
@@ -7,8 +7,8 @@ package struct CarverDispatch: Sendable {
 
   package let entries: [Entry]
   private var claims: [(claim: Claim, entry: Int)]
-  /// For each claim, the byte that a file name must end with, or 0 if any byte will do. Testing this first
-  /// avoids most glob matches.
+  /// For each claim, the byte that a file name must end with, such as `b` for `*.db`, or 0 if any byte will
+  /// do. Comparing this byte first avoids running most globs.
   private var endings: [UInt8]
 
   package init(_ carvers: [any Carver]) {
@@ -22,7 +22,7 @@ package struct CarverDispatch: Sendable {
     keeping { $0.glob?.admits(folder: folder) != false }
   }
 
-  /// The table for data without a file name, which has only the claims that test content.
+  /// A copy with only the claims that test content alone, for data that has no file name.
   package var byContentAlone: CarverDispatch { keeping { $0.glob == nil && $0.companion == nil } }
 
   private func keeping(_ isKept: (Claim) -> Bool) -> CarverDispatch {
@@ -33,8 +33,8 @@ package struct CarverDispatch: Sendable {
     return narrowed
   }
 
-  /// Returns the first carver that claims the file, or nil if none does. `start` is the beginning of the
-  /// file, or all of it.
+  /// Returns the first carver that claims the file, or nil if none does. `start` holds the file's first
+  /// bytes, or all of them.
   package func entry(for path: [Bytes], start: Bytes, size: Int, companions: [Companion] = []) -> Entry? {
     let head = start.slice(upTo: Claim.headSize)
     let last = path.last?.last

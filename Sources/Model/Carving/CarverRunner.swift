@@ -2,7 +2,7 @@
 /// a value.
 package struct CarverRunner: Sendable {
   package let dispatch: CarverDispatch
-  /// The table of claims for data without a file name.
+  /// The claims that test content alone, for data that has no file name.
   package let contentDispatch: CarverDispatch
   package let options: CarvingOptions
 
@@ -24,8 +24,8 @@ package struct CarverRunner: Sendable {
       for: path, start: head, size: source.size, companions: companions)
   }
 
-  /// Runs a carver on a file. An error from the carver is recorded in `sink` as damage. An error from the
-  /// closure that receives the sink's records is returned.
+  /// Runs a carver on a file. If the carver throws, the error is recorded in `sink` as damage. Returns an
+  /// error only if the code that receives the records threw one.
   @discardableResult
   package func run(
     _ entry: CarverDispatch.Entry, on source: any ByteSource, at path: String,

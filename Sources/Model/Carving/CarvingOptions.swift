@@ -3,7 +3,7 @@ package struct CarvingOptions: Sendable {
   /// Tesseract's language codes joined by `+`, or nil when OCR is switched off.
   package var ocrLanguage: String? = "eng"
   package var pictureReading: PictureReading = .auto
-  /// Which copy of each snapshot, if any, to include in the report or the extraction.
+  /// Whether to include each app-switcher snapshot in the report or the extraction, and at what size.
   package var pictures: PictureRequest = .none
   /// Whether the carvers run for `extract`, which needs no OCR and so reports no gap when OCR is unavailable.
   package var isExtracting: Bool = false

@@ -1,4 +1,4 @@
-/// A test that selects the files that a ``Carver`` reads, by path, by content or by both.
+/// A condition that selects the files that a ``Carver`` reads, by path, by content or by both.
 ///
 /// For example, `.magic("TCKT").at("Tickets/*")` selects the files in a `Tickets` folder that start with
 /// `TCKT`.

@@ -19,7 +19,7 @@ package final class CookieAttributes: Sendable {
   }
 
   /// Whether the cookie was set to last a day or more. Today's date is ignored, so that a later scan gives
-  /// the same result. If the lifetime is unknown, any expiry from 2001 on counts: servers use earlier dates
-  /// to delete a cookie.
+  /// the same result. If the lifetime is unknown, any expiry from 2001 on counts as long-lived, because
+  /// servers use earlier dates such as 1970 to delete a cookie.
   package var isLongLived: Bool { lifetime.map { $0 >= Self.day } ?? expires.map { $0 >= "2001" } ?? false }
 }

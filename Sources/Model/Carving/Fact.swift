@@ -26,7 +26,7 @@ public struct FactKind: Sendable {
 /// example.
 package struct Fact: Sendable, Equatable {
   package let rule: RuleID
-  /// The key path that the fact is about. Empty if it is about the whole file.
+  /// The keys that lead to the value that the fact is about. Empty if it is about the whole file.
   package let keyPath: [String]
   package let detail: String?
 

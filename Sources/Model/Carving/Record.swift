@@ -8,8 +8,8 @@ public struct Record {
   /// The names that identify where the record is stored, such as a table's name or a cookie's host. They are
   /// part of the fingerprint and must survive a reinstall, so do not include row ids or offsets.
   public var identity: [String]
-  /// The record's location as a report prints it. Unlike ``identity``, which is the default, it may include a
-  /// row or line number.
+  /// The record's location as a report prints it, such as `["accounts", "row 7"]`. It defaults to
+  /// ``identity``, but unlike the identity it may include a row or line number.
   public var label: [String] {
     get { location.map(\.text) }
     set { describe = { newValue.map(LocationStep.part) } }
@@ -68,16 +68,16 @@ public struct Field {
   package var role: Role = .value
   /// The formats that were decoded to reach this field, after the record's own encodings.
   package var encodings: [String] = []
-  /// An identity that overrides the record's. For example, a request header is identified by its host rather
-  /// than by one URL.
+  /// Replaces ``Record/identity`` for this field. For example, a request header is identified by its host
+  /// rather than by the request's whole URL.
   package var identity: [String]?
 
   /// The app's name for the field, if the store itself identifies the field only by a number.
   package var alias: String?
   /// Whether the value is a counter that the store assigned, such as a row id.
   package var isRowNumber: Bool = false
-  /// Whether the value is stored in another file. It then gives context to the record's other fields, but is
-  /// reported only in that other file.
+  /// Whether the value is stored in another file of the same database. Such a field helps to classify the
+  /// record's other fields, but is reported only in the file that holds it.
   package var isInAnotherFile: Bool = false
 
   /// Whether the value is the store's own metadata, such as a request's method, which an excerpt may print
@@ -87,7 +87,8 @@ public struct Field {
   package enum Role {
     /// An ordinary value. `name` is the app's own name for it.
     case value
-    /// A section of the record. `name` is residue's description, such as "request body", so rules ignore it.
+    /// A section of the record, such as "request body". residue chose that name, not the app, so rules ignore
+    /// it.
     case part
     /// A map of HTTP header names to their values.
     case headers
@@ -103,7 +104,7 @@ public struct Field {
     case unparsed
     /// Text that OCR recognised, with the position of each word.
     case screenText([ScreenWord])
-    /// A document's page, with its text arranged as on the page. `flowing` has the same words in reading
+    /// A document's page, with its text laid out as on the page. `flowing` has the same words in reading
     /// order.
     case page(flowing: Bytes)
   }

@@ -13,8 +13,8 @@ public final class RecordSink {
   package var picture: Picture?
   /// The id of the app that the whole file is about, for one of iOS's own files such as a crash report.
   package var owner: String?
-  /// Returns whether the scan needs the records of the given app, where nil means records that belong to no
-  /// app. A carver may skip parsing unwanted records.
+  /// Given an app's id, returns whether the scan needs that app's records. A nil id stands for records that
+  /// belong to no app. A carver may skip parsing unwanted records.
   package var wants: (String?) -> Bool = { _ in true }
 
   package var damage: [String] { problems.reasons }
@@ -41,8 +41,8 @@ public final class RecordSink {
   /// Records that the file is encrypted. The report lists the file as encrypted rather than as a gap.
   public func markEncrypted() { isEncrypted = true }
 
-  /// Runs `carver` on `file`. An error from the carver is recorded as damage. An error from the closure that
-  /// receives the records is returned.
+  /// Runs `carver` on `file`. If the carver throws, the error is recorded as damage. Returns an error only if
+  /// the closure that receives the records threw one.
   @discardableResult
   package func run(_ carver: any Carver, on file: Artifact) -> (any Error)? {
     do {

@@ -2,8 +2,8 @@
 /// and limits how many of the file's pictures are read. The carvers of the file and of its embedded files
 /// share one ledger.
 package final class UnreadContentLedger {
-  /// Identifies a picture, recording or blob by its content, so that it is counted once even if several
-  /// decodings reach it.
+  /// Identifies a picture, recording or blob by its content, so that it is counted once even if the scan
+  /// decodes it more than once.
   package struct Item: Hashable, Codable, Sendable {
     package let size: Int
     private let checksum: Int
@@ -22,14 +22,15 @@ package final class UnreadContentLedger {
     }
   }
 
-  /// Whether the file is in an app's bundle, whose artwork and manuals are not read like a user's pictures
-  /// and documents.
+  /// Whether the file is in an app's bundle. Pictures and documents there are the app's artwork and manuals,
+  /// so they are not read as a user's would be.
   package let isInBundle: Bool
   /// Notes for the report, such as a warning that a helper program is missing.
   package private(set) var notes: Set<Note> = []
   /// Whether the whole file is ciphertext in a known format.
   package var isEncrypted: Bool = false { didSet { changes += 1 } }
-  /// The number of updates so far. The walker compares it to tell whether walking a value had side effects.
+  /// A counter that grows whenever an item is recorded, a picture is admitted or ``isEncrypted`` is set. The
+  /// walker does not cache a value as clean if walking it changed this counter.
   package private(set) var changes: Int = 0
   /// Called just before a picture is read.
   package var didAdmit: () -> Void = {}
@@ -64,7 +65,8 @@ package final class UnreadContentLedger {
   /// Adds a sentence to the report's notes.
   package func note(_ note: Note) { notes.insert(note) }
 
-  /// Returns whether the limit allows this picture to be read now. A refused picture is recorded as unread.
+  /// Returns whether this picture may be read, given the limit on the number of pictures. A refused picture
+  /// is recorded as unread.
   package func admits(picture: Item) -> Bool {
     let isAdmitted = pictures[picture] ?? (pictures.count < picturesAllowed)
     pictures[picture] = isAdmitted

@@ -11,8 +11,8 @@ extension Tag {
   /// Words that can end the name of a card number.
   package static let cardNumber: Tag = "number num no nr nbr card pan cc"
   package static let cardNumberInOneWord: Tag = "~cardnumber ~cardnum ~cardno ~ccnumber ~ccnum"
-  /// The only additional words that a payment card's name may have. Any other word suggests a different kind
-  /// of card, as in `loyaltyCardNumber`.
+  /// The only words that a card number's name may have besides those of
+  /// ``cardNumber``, as in `creditCardNumber`. Any other word suggests a different kind of card, as in `loyaltyCardNumber`.
   package static let cardQualifier: Tag = """
     credit debit payment bank primary account user saved my full k str txt text field
     """
@@ -40,23 +40,24 @@ extension Tag {
     fingerprintenabled usefingerprint localauth localauthentication jailbreak jailbroken rooted rootdetection
     rootcheck sslpinning tlspinning certpinning certificatepinning
     """
-  /// Words that name a security control, unless the key also has a word from ``pinnable``.
+  /// Words that name a security control, as in `pinEnabled`, unless the preference's key also has a word from
+  /// ``pinnable``, as `pinChat` does.
   package static let pin: Tag = "pin pinning"
   /// Things that can be pinned to a screen or a map.
   package static let pinnable: Tag = """
     map maps location drop marker chat chats conversation message messages post posts comment note notes item items
     tab tabs top sidebar toolbar widget window board favorite favorites video pinterest
     """
-  /// Words that show that a preference is not a security switch. It records what the user has seen or what
-  /// the device supports, or it is a number that happens to be 0 or 1.
+  /// Words that show that a preference is not a security switch. It may record what the user has seen
+  /// (`faceIDPrompted`), what the device supports (`biometricsAvailable`) or a count (`pinAttempts`).
   package static let notASwitch: Tag = """
     shown showed didshow seen viewed displayed presented didpresent prompted didprompt asked didask offered offer
     dismissed dismiss declined onboarding tutorial intro banner hint tip tooltip promo upsell nudge reminder badge
     icon animation sound haptic haptics migrated migration available supported supports capable count counter attempts
     retries tries failures length timeout interval delay minutes seconds type version index
     """
-  /// Words for the lock screen. A key with `show` is a security switch only if it also has one of these
-  /// words.
+  /// Words for the lock screen. A preference whose key has `show` is a security switch only if it also has
+  /// one of these words, as `showPasscodeOnLaunch` does.
   package static let lockScreen: Tag = "screen lock launch startup resume"
   /// Generic words that take their meaning from the parent key, as in `biometrics.enabled`.
   package static let state: Tag = "is enabled enable disabled on active required value"

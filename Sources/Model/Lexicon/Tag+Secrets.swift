@@ -1,5 +1,5 @@
-/// Tags for the words around a rule's term, such as `hint` in `passwordHint`. The terms themselves are in
-/// each rule's `NameTest`.
+/// Tags for the other words in a name that a rule matches. In `passwordHint`, `password` is the *term* that
+/// the rule's `NameTest` looks for, and `hint` is a word of ``aboutSecret``.
 extension Tag {
   /// Words that can follow a term without changing its meaning: `passwordValue` still names a password.
   package static let neutral: Tag = """
@@ -20,7 +20,8 @@ extension Tag {
     balance price amount color manager settings config flag flags style prefix suffix last mask masked characters
     chars allowed verifier formatted generation requirement keyboard keyboards
     """
-  /// The words of ``aboutSecret`` that can also say what a secret belongs to, as in `access_token_service`.
+  /// The words of ``aboutSecret`` that can also say what a token is for. `access_token_service` may hold a
+  /// service's name or that service's token, so only its value can decide.
   package static let holder: Tag = """
     service domain domains host provider scope scopes last config settings state
     """
@@ -36,12 +37,13 @@ extension Tag {
   package static let owner: Tag = """
     user app my login lock card account saved master admin db wallet security secret access transaction unlock
     """
-  /// Words that mark the random text after them in a file name as a secret rather than a hash.
+  /// Words that show that the random text after them in a file name is a secret rather than a hash, as in
+  /// `token_<random>`.
   package static let credential: Tag = "~token ~session ~secret ~password auth"
   package static let password: Tag = "~passw"
 }
 
-/// Tags for the names of keys, hashes and ciphertexts.
+/// Tags for the names of encryption keys, hashes and ciphertexts.
 extension Tag {
   package static let keyMaterial: Tag = "~key ~pass ~pwd ~secret ~cipher ~crypt"
   /// Words that often appear in a hard-coded passphrase itself, as in `my-secret-key`.
@@ -54,16 +56,17 @@ extension Tag {
     """
   package static let database: Tag = "~db ~sql ~database ~cipher ~crypt ~store ~vault"
   package static let ciphertext: Tag = "cipher ciphertext ct enc encrypted sealed"
-  /// Words in a name that make random bytes under it more likely to be a ciphertext than a digest.
+  /// Words that suggest ciphertext: random bytes under `secureData` are more likely to be encrypted than to
+  /// be a digest.
   package static let worthEncrypting: Tag = "~crypt ~cipher ~secret ~secure ~seal ~passw ~token ~auth ~vault"
   /// Words for a cipher's initialisation vector (IV).
   package static let vector: Tag = "iv nonce initializationvector initvector"
-  /// Stems for an IV at the end of a name, where it may be joined to another word.
+  /// Endings of an IV's name, which match even without a word break, as in `aesiv`.
   package static let vectorEnding: Tag = "~iv ~vector"
   package static let salt: Tag = "~salt"
   package static let rounds: Tag = "~iter ~round"
-  /// Words in the name of a value that may be the output of PBKDF2. A salt beside the value is not enough to
-  /// tell, because ciphers store their IV and tag beside a salt too.
+  /// Words in the name of a value that may be the output of PBKDF2, such as `pinHash`. PBKDF2 is slow, so it
+  /// is tried only under such names. A salt beside the value is not enough, since ciphertexts have salts too.
   package static let derived: Tag = "~hash ~digest ~pin ~pass ~pw ~deriv ~verif ~secret ~key ~value ~code"
   package static let wrapped: Tag = "~wrap"
 }

@@ -5,8 +5,8 @@
 package struct Tag: Sendable, ExpressibleByStringLiteral {
   private var words: Set<String>
   private var stems: [Bytes]
-  /// A prefilter that avoids hashing most words. For each first letter, bit `n` is set if one of `words` has
-  /// that letter and is `n` bytes long.
+  /// A prefilter that avoids hashing most words. For each first letter it records the lengths of the words:
+  /// `faceid` sets bit 6 in the entry for `f`.
   private var lengths: [UInt64] = Array(repeating: 0, count: 32)
 
   package init(stringLiteral terms: String) {

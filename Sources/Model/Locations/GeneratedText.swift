@@ -1,7 +1,7 @@
 /// Distinguishes generated text (ids, hashes and dates) from names that a programmer chose. For example,
 /// `3fa91c07` is generated and `userPwdV2` is a name.
 ///
-/// Fingerprints depend on these tests, so any change here invalidates users' baselines.
+/// Fingerprints depend on these functions, so any change to their results invalidates users' baselines.
 package enum GeneratedText {
   private static let calendarWords: Set<Bytes> = Set(
     Bytes(
@@ -23,8 +23,9 @@ package enum GeneratedText {
       || looksRandom(word, lowerPairsBelow: word.count >= 16 ? 40 : digits > 0 ? 35 : 25)
   }
 
-  /// Returns the length of the random id at `start`, or nil if there is none. This finds ids that contain `-`
-  /// or `_`, whose pieces could pass for words if they were tested one by one.
+  /// Returns the length of the random id at `start`, or nil if there is none. This finds the names of
+  /// Foundation's temporary files, and base64url ids whose pieces between `-` or `_` could each pass for a
+  /// word.
   static func randomIDLength(in text: Bytes, at start: Int) -> Int? {
     // Foundation ends the names of its temporary files with a few random characters.
     let isTemporary =
@@ -63,8 +64,8 @@ package enum GeneratedText {
     return consonants.count > 1 && consonants.allSatisfy { $0.count <= 3 } && rare * 5 <= letters.count
   }
 
-  /// Returns whether a piece of an id is a real word, such as `session` in `session_x8Kq…`. A run of
-  /// lower-case letters rarely occurs in random text.
+  /// Returns whether a piece of an id is a real word, such as `session` in `session_x8Kq…`. It is taken for
+  /// one if it is a long run of lower-case letters, which is rare in random text.
   private static func isName(_ word: Slice<Bytes>) -> Bool {
     word.count >= 4 && word.dropFirst().allSatisfy(\.isLower) && (word.count >= 7 || word.startIndex == 0)
   }

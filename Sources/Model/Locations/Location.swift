@@ -10,8 +10,8 @@ package struct LocationStep: Codable, Hashable, Sendable {
     case line
     /// The app's own name for a value: a key, column, header or archive member.
     case key
-    /// A stored value that serves as a key, such as the name in `{"name": …, "value": …}`. A report either
-    /// prints it as a key or masks it.
+    /// A stored value that acts as a key, such as `pin` in `{"name": "pin", "value": "4816"}`. It may be the
+    /// user's own text, so a report may mask it.
     case label
     /// A position in a list.
     case index
@@ -56,8 +56,8 @@ package struct Location: Sendable, Equatable {
 
   package init(_ steps: [LocationStep]) { self.steps = steps }
 
-  /// Parses a printed location, for stored reports that have no steps. The printed form does not record the
-  /// kinds of the steps, so every step becomes a `.part`.
+  /// Parses a printed location such as `user › token`, for stored reports that lack
+  /// ``Occurrence/steps``. The text does not say what kind each step is, so every step becomes a `.part`.
   package init(printed location: String) {
     steps = location.split(separator: Self.separator).map { .part(String($0)) }
   }

@@ -1,7 +1,8 @@
 /// Replaces the generated parts of a path or key with `*`, so that a location compares equal after a
 /// reinstall.
 ///
-/// For example, `tmp/upload.20260508.json` becomes `tmp/upload.*.json`. Fingerprints are hashes of templates.
+/// For example, `tmp/upload.20260508.json` becomes `tmp/upload.*.json`. The result is called a *template*,
+/// and fingerprints hash the template rather than the path itself.
 package enum LocationTemplate {
   /// The text that replaces a sensitive value in a path or key.
   package static let mask: String = "‹redacted›"
@@ -35,8 +36,8 @@ package enum LocationTemplate {
     }
   }
 
-  /// Replaces each mask with `00`, which a template turns into `*`. An id that was masked by chance then has
-  /// the same template as an id that was not.
+  /// Replaces each mask with `00`, which a template turns into `*`. `tmp/‹redacted›.json` then has the same
+  /// template as `tmp/3fa91c07.json`, so it does not matter if an id was masked by chance.
   package static func replacingMasksWithIDs(_ text: String) -> String {
     isMasked(text) ? text.replacing(mask, with: "00") : text
   }
@@ -50,8 +51,9 @@ package enum LocationTemplate {
     [(one, other), (other, one)].contains { isMasked($0) && Glob.matches($0.replacing(mask, with: "*"), $1) }
   }
 
-  /// Returns the template of a file's path. In addition to what ``of(_:app:)`` does, this gives all of an
-  /// app's snapshots one template, and all rotated copies of a log another.
+  /// Returns the template of a file's path, as
+  /// ``of(_:app:)`` does. In addition, every snapshot becomes `…/Snapshots/*`, and rotated logs such as `app.log.1` and `app
+  /// 2026-05-08.log` become `app.log`.
   package static func of(path: String, app: String?) -> String {
     let template = Bytes(utf8: of(path, app: app))
     for folder in snapshotFolders where snapshotEndings.contains(where: template.hasSuffix) {
@@ -123,14 +125,14 @@ package enum LocationTemplate {
     }
   }
 
-  /// Appends `*`, or merges it with a preceding `*`, so that a date becomes one placeholder however it is
-  /// punctuated.
+  /// Appends `*`, unless only separators have followed the previous `*`. A date such as `2026-05-08` thus
+  /// becomes a single `*`, however it is punctuated.
   private static func appendPlaceholder(to output: inout [UInt8]) {
     let separators = output.reversed().prefix { "-_:., T+".utf8.contains($0) }.count
     if output.dropLast(separators).last?.is("*") == true {
       output.removeLast(separators)
     } else {
-      // A preceding `-` or `_` may be the first character of the random id.
+      // A random id may itself start with `-` or `_`, so remove those too: `img_<id>` becomes `img*`.
       while output.last?.is("-") == true || output.last?.is("_") == true { output.removeLast() }
       output.append(0x2A)
     }

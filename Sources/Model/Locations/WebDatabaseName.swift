@@ -1,7 +1,7 @@
 /// Adds the name of an IndexedDB database to its records' identity, and removes it again.
 ///
-/// WebKit names each database's folder by a hash, which fingerprints ignore. Without the name, object stores
-/// called `keyval` in two databases of one website would have the same fingerprint.
+/// WebKit names each database's folder by a hash, which fingerprints ignore. If two databases of one website
+/// both had an object store called `keyval`, only the database's name would tell their findings apart.
 package enum WebDatabaseName {
   private static let prefix: String = "IndexedDB database: "
 

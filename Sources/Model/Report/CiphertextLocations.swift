@@ -1,8 +1,8 @@
 /// The locations in one file that appear to hold ciphertext, except ciphertext whose key is in the Keychain.
 ///
-/// A diff uses these to tell a leak that is gone from a leak whose key is only better hidden. If the old scan
-/// decrypted `["3f"]` in `Documents/a.json` and the new scan lists `["3f"]` there without decrypting it, the
-/// findings inside are unverified rather than fixed.
+/// A diff uses these to notice that an app has only hidden its encryption key better. If the old scan
+/// decrypted a column of `Documents/a.json`, and the new scan still finds ciphertext in that column but
+/// cannot decrypt it, the findings inside are unverified rather than fixed.
 package struct CiphertextLocations: Codable, Sendable, Hashable {
   /// The entry in ``places`` for a file that is encrypted as a whole.
   package static let wholeFile: String = "file"
@@ -12,15 +12,16 @@ package struct CiphertextLocations: Codable, Sendable, Hashable {
 
   /// The bundle or group id of the file's container. Nil outside any container.
   @Printable(nil) package var app: String?
-  /// The file's path, relative to its container. It also covers files in the same folder whose names differ
-  /// only by an id.
+  /// The file's path, relative to its container. One entry stands for all files whose paths differ only by an
+  /// id, such as `cache/1042.json` and `cache/1043.json`.
   @Printable package var path: String
   /// Whether the scan found the key and decrypted the values.
   package var opened: Bool
   /// Whether the values have the size of a digest or an id, and so are probably not ciphertext.
   package var mayBeDigests: Bool
-  /// A hash of each column's masked name, as two hex digits. Eight bits are too few to confirm a guessed
-  /// name.
+  /// One entry for each location with ciphertext:
+  /// ``wholeFile``, ``unlisted``, or a hash of its masked key path such as `3f`. The hash has only eight
+  /// bits, too few to confirm a guessed name.
   package var places: [String]
 
   package init(

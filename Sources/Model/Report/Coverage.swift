@@ -64,8 +64,7 @@ public struct ArtifactSummary: Codable, Sendable, Equatable {
   public package(set) var sha256: String?
   /// The file's data protection class, if known. See ``Finding/protectionClass`` for the numbers.
   public package(set) var protectionClass: Int?
-  /// The location of an encrypted store's key: `keychain` if one of the app's Keychain items decrypts the
-  /// store.
+  /// `keychain` if the store is encrypted and one of the app's Keychain items decrypts it.
   public package(set) var keyIn: String?
   /// One line about the store, such as its format version.
   @Printable(nil) public var detail: String?
@@ -87,8 +86,9 @@ public struct InventoryItem: Codable, Sendable, Hashable {
   public let kind: String
   /// The item's name, with any found values masked.
   public package(set) var name: String
-  /// For a preference key, the formats of the values below it that could be secrets. Nil if there is none. A
-  /// diff uses this to notice that a secret may only have been given a new name.
+  /// For a preference key, the
+  /// ``SecretFormat``s of the values below it, or nil if none could be a secret. If a PIN's finding disappears and a new key holds `digits`,
+  /// a diff suspects that the PIN was only renamed.
   package let secretFormats: [String]?
 
   package enum Kind: String { case table, key, host }

@@ -3,7 +3,7 @@
 /// For example, passwords in 40 rows of one database column are a single finding, titled "Password in a
 /// database", whose ``occurrenceCount`` is 40.
 public struct Finding: Codable, Sendable, Equatable {
-  /// The most values of one finding that ``sharedValues`` covers.
+  /// The most entries that ``sharedValues`` has for one finding.
   package static let mostSharedValues: Int = 50
 
   /// The id of the rule that matched.
@@ -30,10 +30,11 @@ public struct Finding: Codable, Sendable, Equatable {
   public package(set) var sdk: String?
   /// True if the value is in one of iOS's own files, in a record that belongs to the app.
   public package(set) var outsideContainer: Bool?
-  /// True in a report from `logout`. Only an accepted entry with `afterLogout` covers such a finding.
+  /// True in a report from `residue logout`. The configuration accepts such a finding only through an entry
+  /// that sets `afterLogout`.
   package var afterLogout: Bool?
-  /// The fingerprints of the findings that this finding aggravates, as a shared folder aggravates the leaks
-  /// in it. This finding is omitted once they are all accepted.
+  /// The fingerprints of the findings that this one makes worse. For example, "Sensitive file in shared
+  /// Documents" builds on the leaks in that file, and is omitted once they are all accepted.
   public package(set) var buildsOn: [String]?
   /// The id of the carver that read the file, or `file` if no carver claimed it.
   public package(set) var carver: String = StoreKind.file.id
@@ -44,11 +45,11 @@ public struct Finding: Codable, Sendable, Equatable {
   public package(set) var placeFingerprint: String = ""
   /// The number of distinct live values. Deleted values are not counted.
   public package(set) var distinctValues: Int = 0
-  /// The number of distinct labels (row keys, event names and the like) that the value appears under and that
-  /// the report omits, because they may be the user's own text.
+  /// The number of distinct row keys, event names and other labels that the values are stored under, but that
+  /// the report does not print because they may be the user's own text.
   public package(set) var unprintedLabels: Int?
-  /// Numbers that stand for the finding's values. Two findings with a number in common contain the same
-  /// value. The numbers are only meaningful within one report.
+  /// Numbers that stand for the finding's values. Findings with `[1, 2]` and `[2]` have one value in common.
+  /// The numbers are meaningful only within one report.
   public package(set) var sharedValues: [Int]?
   /// An explanation of the risk.
   public package(set) var why: String = ""
@@ -73,15 +74,16 @@ public struct Finding: Codable, Sendable, Equatable {
   /// The individual matches, with live data before deleted data. Never empty.
   public package(set) var occurrences: [Occurrence] = []
 
-  /// In a merged report, the names of the parts that contain the finding, in the order in which they ran.
+  /// In a merged report, the names of the scans that had this finding, in the order in which they ran. See
+  /// ``SourceDescription/partName``.
   public package(set) var seenIn: [String]?
 
   /// The lines of the app's source code that contain the finding's key, file name or log statement. Nil
   /// unless the scan was given the source code.
   public package(set) var source: [SourceLine]?
 
-  /// The rule ids and fingerprints that earlier releases gave this finding, which baselines and accepted
-  /// entries may still use.
+  /// The rule ids and fingerprints that earlier releases of residue gave this finding, which baselines and
+  /// accepted entries may still use.
   @Transient package var formerNames: [FormerName]?
 
   package init(rule: String, severity: Severity, app: Printable<String>?) {
@@ -118,8 +120,8 @@ public struct Acceptance: Codable, Sendable, Equatable {
   /// True if the team considers the finding wrong, rather than a risk that it accepts.
   public package(set) var falseAlarm: Bool?
 
-  /// True if the accepted entry matched one of the ``Finding/formerNames``. This is recorded because those
-  /// names cannot be recomputed from a stored report.
+  /// True if the configuration accepts the finding by a rule id or fingerprint from an earlier release of
+  /// residue. It is stored because ``Finding/formerNames`` cannot be recomputed from a stored report.
   package var byFormerName: Bool?
 
   package init(reason: String, expires: String?) {

@@ -19,8 +19,8 @@ package struct FindingPairs {
     }
   }
 
-  /// The pairs so far. A pair has a `reason`, which the diff prints, if the locations alone do not show why
-  /// its findings are the same leak.
+  /// The pairs so far. If the two locations alone do not show that a pair is the same leak, its `reason`
+  /// explains why, and the diff prints it.
   package var all: [Pair] = []
   package var onlyOld: [Finding]
   package var onlyNew: [Finding]
@@ -41,7 +41,8 @@ package struct FindingPairs {
     onlyOld = candidates.free(among: Array(onlyOld.indices)).map { candidates.findings[$0] }
   }
 
-  /// Pairs old and new findings that have equal keys, one to one. Findings whose key is nil are skipped.
+  /// Pairs an old and a new finding, one to one, if the closures `old` and `new` return equal values for
+  /// them. A finding is skipped if its closure returns nil.
   package mutating func pair<Key: Hashable>(
     reason: String? = nil, old: (Finding) -> Key?, new: (Finding) -> Key?
   ) {

@@ -1,11 +1,12 @@
-/// The rule id and fingerprints that an earlier release gave a finding, as computed by `Migration`. They are
-/// never printed, because they may hash a value that is now redacted.
+/// The rule id and fingerprints that an earlier release of residue gave a finding, as computed by
+/// `Migration`. They are never printed, because they may hash a value that is now redacted.
 package struct FormerName: Hashable, Sendable {
   /// The app that the earlier release attributed the finding to.
   package enum Holder: Hashable, Sendable {
     /// The same app as now.
     case same
-    /// The owner of the file, rather than the app that the record names.
+    /// The app whose container holds the file, whereas the finding now belongs to the app that its record
+    /// names.
     case file
     /// A container whose app was not identified.
     case namelessContainer

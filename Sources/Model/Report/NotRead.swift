@@ -6,8 +6,8 @@ public struct NotRead: Codable, Sendable, Equatable {
     /// A stretch of random-looking bytes within a file. ``NotRead/reported(ofFile:)`` turns it into
     /// ``opaque``.
     case opaquePart
-    /// Like ``opaquePart``, but a whole value that may be ciphertext. It is not counted if its key is found
-    /// in the Keychain.
+    /// A random-looking value within a file that may be ciphertext. It is counted like ``opaquePart``, unless
+    /// a key in the Keychain decrypts it.
     case sealedPart
   }
 
@@ -20,8 +20,8 @@ public struct NotRead: Codable, Sendable, Equatable {
   public private(set) var files: Int = 1
   /// The total size in bytes.
   public private(set) var bytes: Int
-  /// For the kind `opaque`, the paths of the files. Each path also covers files in the same folder whose
-  /// names differ only by an id.
+  /// For the kind `opaque`, the paths of the files. One path stands for all files in its folder whose names
+  /// differ only by an id, such as `1042.bin` and `1043.bin`.
   @Printable(nil) public var paths: [String]?
 
   package init(kind: Kind, bytes: Int) {

@@ -10,7 +10,8 @@ public struct Occurrence: Codable, Sendable, Equatable {
   public package(set) var trail: [String]
   /// Additional information that does not reveal the value, such as a token's expiry.
   @Printable(nil) public var detail: String?
-  /// True if the value was found only because reference evidence contains it, as with `--values-from`.
+  /// True if the value was found only because the scan knew it from other evidence, such as a capture given
+  /// with `--values-from`.
   package var knownValue: Bool?
   /// True if an accepted entry covers this occurrence, but the finding is not accepted because another
   /// occurrence is not covered.
@@ -19,10 +20,11 @@ public struct Occurrence: Codable, Sendable, Equatable {
   @Printable(nil) public var event: String?
   /// For a value in a log, a hash that identifies the log statement that wrote the line.
   public package(set) var statement: String?
-  /// For a value in a log, short hashes of the statement's constant words, which a diff compares.
+  /// For a value in a log, short hashes of the words that the log statement always prints. A diff compares
+  /// them to recognise the statement in another build.
   package var statementWords: String?
-  /// Longer hashes of the log statement's constant words, for `--source`. They are never written to a report,
-  /// because they could confirm a guessed word.
+  /// Longer hashes of the same words, which `--source` uses to find the statement in the app's code. They are
+  /// never written to a report, because they could confirm a guessed word.
   @Transient package var wordHashes: Set<Int>?
   /// The expiry of the cookie or token in ISO 8601, if it has one.
   public package(set) var expires: String?
@@ -66,8 +68,8 @@ public struct Occurrence: Codable, Sendable, Equatable {
   /// never shows a whole value, even if the scan was asked to reveal values.
   public var excerpt: [String]? { partialExcerpt ?? maskedExcerpt ?? shownExcerpt }
 
-  /// Stores every requested form of the excerpt, so that a stored report can later be printed with more
-  /// masking.
+  /// Stores the excerpt at each level of masking that is given, so that a stored report can later be printed
+  /// with more masking.
   package mutating func setExcerpt(
     masked: Printable<[String]>?, partial: Printable<[String]>? = nil, revealed: Printable<[String]>? = nil
   ) {

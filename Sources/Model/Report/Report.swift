@@ -23,7 +23,7 @@ public struct Report: Codable, Sendable, Equatable {
   package var command: String?
   /// The tester's own results from the configuration, by MASTG id.
   package var testerResults: [String: TesterResult]?
-  /// The evidence that was scanned. A merged report has one entry for each part.
+  /// The evidence that was scanned. A merged report has one entry for each scan that was merged.
   @Printable(joining: []) public var sources: [SourceDescription]
   /// The rules, canaries and options that the scan used.
   public package(set) var options: SearchDescription = .init()
@@ -43,11 +43,11 @@ public struct Report: Codable, Sendable, Equatable {
   @Printable(nil) package var noteDetails: [Note]?
   /// The labels of the canaries that were found in the Keychain, which is not a leak.
   public package(set) var canariesInKeychain: [String]?
-  /// The labels of the canaries that are in none of the captures given with `--values-from`. Nothing shows
-  /// that the test entered these canaries.
+  /// The labels of the canaries that are in none of the captures given with `--values-from`. The user's test
+  /// may never have typed them into the app.
   public package(set) var canariesNotInCapture: [String]?
-  /// The labels of the control canaries that were not found. A missing control shows that the test did not
-  /// run.
+  /// The labels of the control canaries that were not found. The app is expected to store a control, so a
+  /// missing one shows that the user's test did not run.
   public package(set) var missingControls: [String]?
   /// The kinds of store that the scan's carvers declare, so that the report can be read without the carvers.
   package var stores: [StoreKind]?
@@ -72,8 +72,8 @@ public struct Report: Codable, Sendable, Equatable {
 public struct Tool: Codable, Sendable, Equatable {
   /// The program's name, which is always `residue`.
   public package(set) var name: String = "residue"
-  /// The program's version. A merged report has the version of its oldest part, which determines how a diff
-  /// treats it.
+  /// The program's version. A merged report takes the oldest version among its scans, so that a diff allows
+  /// for what that release did differently.
   public package(set) var version: String = "1.3.0"
 
   package init() {}
@@ -98,8 +98,7 @@ public struct SourceDescription: Codable, Sendable, Hashable {
   public package(set) var scannedAt: String = ""
   /// The name given to this scan with `--part`, with any found values masked.
   public package(set) var part: String?
-  /// In a merged report, the labels of the control canaries that were searched for in this part and not
-  /// found.
+  /// In a merged report, the labels of the control canaries that this scan searched for and did not find.
   public package(set) var missingControls: [String]?
 
   /// The name by which ``Finding/seenIn`` refers to this scan: ``part`` if it is set, and otherwise ``name``.
@@ -120,7 +119,8 @@ public struct SearchDescription: Codable, Sendable, Equatable {
   /// The labels of the control canaries, which the app is expected to store. They are not included in
   /// ``canaries``.
   public package(set) var controls: [String]?
-  /// The names of the reference evidence whose values were searched for, as with `--values-from`.
+  /// The names of the other evidence whose values the scan searched for, such as captures given with
+  /// `--values-from`.
   public package(set) var valuesFrom: [String]?
   /// True if `logout` wrote the report. The report then lists only data that survived the logout, and
   /// canaries.
@@ -129,8 +129,8 @@ public struct SearchDescription: Codable, Sendable, Equatable {
   public package(set) var rules: [String] = []
   /// The ids in ``rules`` that were added by the configuration or by a plug-in carver.
   package var customRules: [String]?
-  /// The ids of the marks that were applied, whether or not they matched. Each id is a rule's id plus two hex
-  /// digits.
+  /// The ids of the configuration's marks that the scan applied, whether or not they matched.
+  /// `MarkedLocation.id` builds each id so that it reveals no masked text.
   package var marks: [String]?
   /// The ids of the carvers that ran.
   public package(set) var carvers: [String] = []
@@ -166,7 +166,7 @@ public struct App: Codable, Sendable, Equatable {
   @Printable(nil) public var version: String?
   /// Whether the container's app is known. If false, ``id`` is the name of the container's folder.
   public package(set) var identified: Bool = true
-  /// True if the app appears only in a backup, within evidence that also has complete containers.
+  /// True if the evidence has complete containers of other apps, but has this app only inside a backup.
   public package(set) var onlyInBackup: Bool?
   /// Whether the evidence includes the container's `Library/Caches` folder, even if it is empty. Nil if the
   /// report does not record this.

@@ -18,8 +18,8 @@ package enum SystemVolume {
         let folder = rest.slice(upTo: slash)
         let below = rest.slice(from: slash + 1)
         let child = below.slice(upTo: below.find("/") ?? below.count)
-        // Two exceptions: an imaging tool may put an app's data in `Applications/com.example.bank`, and other
-        // volumes are mounted in `System/Volumes`.
+        // Two kinds of folder are not on the volume: `Applications/com.example.bank`, where an imaging tool
+        // may put an app's data, and `System/Volumes`, where other volumes are mounted.
         return folder == "Applications"
           ? child.hasSuffix(".app") : folders.contains(folder) && child != "Volumes"
       }

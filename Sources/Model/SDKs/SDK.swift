@@ -3,10 +3,11 @@
 /// A finding in an SDK's files names the SDK and gets its advice. For example, a path that contains
 /// `com.crashlytics` belongs to Crashlytics.
 package struct SDK: Sendable {
-  /// The format of the queue in which an SDK stores events until it sends them. Which of the queue's files
-  /// holds an event depends on timing.
+  /// The format of the queue in which an SDK stores events until it sends them. The same event may be in a
+  /// different file of the queue in each run.
   package struct Queue: Sendable {
-    /// The key paths of the values that make up an event's name, starting at the event's root.
+    /// The key paths, within an event, of the values that make up its name. Segment's `type` and `event` give
+    /// a name such as `track Order Viewed`.
     package let eventKeys: [[Bytes]]
     /// Whether the queue's strings are hex-encoded.
     package let isHex: Bool
@@ -42,8 +43,8 @@ package struct SDK: Sendable {
 
   package static let all: [SDK] = analytics + diagnostics + services + caches
 
-  /// The path substrings of all SDKs, indexed by their first two bytes, each with its SDK's position in
-  /// `all`. The index is needed because every file's path is looked up.
+  /// The `paths` of all SDKs, indexed by their first two bytes, each with its SDK's position in `all`. Every
+  /// scanned file is looked up, so trying each SDK in turn would be too slow.
   private static let byStart: [[(Bytes, Int)]] = all.indices.reduce(
     into: Array(repeating: [], count: 1 << 11)
   ) {
@@ -66,7 +67,8 @@ package struct SDK: Sendable {
     }
   }
 
-  /// Returns a glob for similar files of the SDK that owns `path`, such as `*com.crashlytics*`.
+  /// Returns a glob for the SDK's files that share the identifying part of `path`, such as
+  /// `*com.crashlytics*`. Returns nil if no SDK owns `path`.
   package static func pattern(forFilesLike path: String) -> String? {
     let bytes = Bytes(utf8: path)
     return owning(path)?.sdk.paths.first { bytes.find($0) != nil }.map { "*\($0.string)*" }

@@ -7,8 +7,8 @@ public struct StoreAdvice: Sendable {
 
   /// The phrase that completes a finding's title, such as "the HTTP cache" in "Password in the HTTP cache".
   public let place: String
-  /// The change that the app's developer should make, printed before the rule's own fix. An issue quotes only
-  /// the first instruction, such as "Set urlCache = nil.", so that sentence should make sense alone.
+  /// The change that the app's developer should make, printed before the rule's own fix. The report's list of
+  /// issues quotes only the first instruction, such as "Set urlCache = nil.", so it should make sense alone.
   public let fix: String?
   /// Instructions for removing deleted data from this kind of store.
   public let remnantFix: String
@@ -35,8 +35,8 @@ public struct StoreAdvice: Sendable {
     fix: "Everyone who downloads the app gets this file. Remove the value from the build.",
     references: ["MASVS-STORAGE-1", "MASWE-0004", "MASTG-TEST-0213", "MASTG-TEST-0214", "CWE-798"])
 
-  /// The advice for a value in a full-text index of any database, recognised by `format` among the value's
-  /// encodings.
+  /// The advice for a value in a full-text index of any database. It applies if
+  /// ``Occurrence/trail`` contains `format`.
   package static let fullText: (format: String, fix: String) = (
     "fts",
     "A full-text index keeps the words of deleted rows, even with secure_delete and after VACUUM. Keep the value out "

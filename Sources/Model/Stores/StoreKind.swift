@@ -30,7 +30,8 @@ public struct StoreKind: Codable, Sendable, Equatable {
   /// The heading of this kind's column in the HTML report, such as "Cookies".
   public let title: String
   package let home: Home
-  /// The name prefixes of folders that the store's framework excludes from backups unless the app opts in.
+  /// Prefixes of the names of folders that the store's framework excludes from backups by default, such as
+  /// `RCTAsyncLocalStorage`.
   package let foldersNotBackedUp: [String]?
   /// A copy of ``StoreAdvice/place`` that is stored in the report, for the titles of issues.
   package let place: String?
@@ -71,8 +72,8 @@ public struct StoreKind: Codable, Sendable, Equatable {
 
   package var advice: StoreAdvice { ownAdvice ?? .file }
 
-  /// Returns whether `path` is in the `Blobs` folder of WebKit's cache, which has a second link to each
-  /// response body, named by its hash.
+  /// Returns whether `path` is in the `Blobs` folder of WebKit's cache. That folder holds a second copy of
+  /// response bodies, each named by its hash.
   package static func isSecondCopyOfWebBody(_ path: String) -> Bool {
     let folders = path.split(separator: "/").dropLast()
     return folders.last == "Blobs" && (folders.contains("NetworkCache") || folders.contains("WebKitCache"))
