@@ -4,7 +4,7 @@ import ResidueModel
 ///
 /// Conditions combine with `&&`, `||` and `!`. For example,
 /// `.name(is: "token") && .parent(endsWith: "paging")` holds for the value in `{"paging": {"token": "…"}}`. A
-/// `list` parameter is separated by white space.
+/// parameter named `list` is a string of items separated by white space.
 package struct Condition: Sendable {
   /// Whether the condition can be evaluated only after all of an app's files have been read.
   let needsWholeApp: Bool
@@ -27,8 +27,9 @@ package struct Condition: Sendable {
 
   static prefix func ! (condition: Condition) -> Condition { Condition { !condition.test($0) } }
 
-  /// Holds if the exception's outcome rule matches the same value elsewhere in the app. The judge evaluates
-  /// this condition itself, so it cannot be combined with others.
+  /// Holds if the rule in
+  /// ``RuleException/outcome`` matches the same value elsewhere in the app, as when a `token` is also stored as `pushToken`.
+  /// The judge evaluates this itself, so it cannot be combined with others.
   static let matchesOutcomeElsewhere: Condition = .init(needsWholeApp: true) { _ in false }
 
   /// Holds if the value's name, with its words joined, is in `tag`. `authtoken` matches `auth_token` and
@@ -68,7 +69,7 @@ package struct Condition: Sendable {
   static func ancestor(has tag: Tag) -> Condition { key(has: tag) { $0.keys.dropLast() } }
 
   /// Holds if the value's map or record has one of `keys`. If `values` is given, that key must have one of
-  /// those values.
+  /// them: `.neighbour("platform", is: "apns fcm")` holds beside `"platform": "APNS"`.
   static func neighbour(_ keys: String, is values: String? = nil) -> Condition {
     let keys = Lexicon.set(keys)
     let values = values.map(Lexicon.set)

@@ -2,8 +2,8 @@ import ResidueModel
 
 extension RuleException {
   private static let cookieRules: [RuleID] = [.sessionCookie, .signInCookie, .possibleCookie]
-  /// Cookie attributes for the examples. With them, any random cookie needs review unless an exception
-  /// applies.
+  /// Cookie attributes for the examples below. They make a random cookie match `token.possible-cookie`, so
+  /// that each exception has a match to apply to.
   private static let longLived: String = "Max-Age=2592000; Secure"
 
   /// Words in the domains of advertising, audience measurement and captcha services.
@@ -17,8 +17,8 @@ extension RuleException {
     weborama yieldlab addthis sharethis recaptcha hcaptcha
     """
 
-  /// Holds for hosts such as `ad.example.org`. This is weak evidence: `ad` can also mean Active Directory,
-  /// and advertisers sign in to `ads` sites.
+  /// Holds for hosts such as `ad.example.org`. This is a weak hint: `ad` can also mean Active Directory, and
+  /// an `ads` site may have real sign-in cookies for its customers.
   private static let perhapsAdvertisers: Condition =
     .host(hasWord: "ad ads advertising") || .cookieHost(hasWord: "ad ads advertising")
 

@@ -114,8 +114,8 @@ extension RuleException {
     }
   }
 
-  /// Returns whether the value is beside a real user name. A real name usually starts in lower case or has an
-  /// `@`, whereas a translated label starts with a capital.
+  /// Returns whether the value is beside an actual user name, as in `"user": "jane"`, rather than a
+  /// translated label, as in `"user": "Benutzer"`. An actual name usually starts in lower case or has an `@`.
   @Sendable private static func isBesideUserName(_ surroundings: Surroundings) -> Bool {
     surroundings.neighbours.contains { member in
       ["user", "username", "login", "email"].contains(Lexicon.split(member.key).joined())

@@ -81,9 +81,9 @@ extension RuleException {
       butNot: #"{"token": "\#(random)", "\#(name)": "\#(String(random.reversed()))"}"#)
   }
 
-  /// Returns whether the value's name or parent key refers to analytics or diagnostics. In preferences,
-  /// general words that are part of the app's own id are ignored, because `com.acme.performance` could be a
-  /// bank.
+  /// Returns whether the value's name or parent key refers to analytics or diagnostics. In the preferences
+  /// file `com.acme.performance.plist`, the word `performance` is ignored, because it is only part of the
+  /// app's id.
   @Sendable private static func isNamedForTelemetry(_ surroundings: Surroundings) -> Bool {
     let path = Bytes(utf8: surroundings.filePath).parts(separatedBy: "/")
     let ofApp = path.dropLast().last == "Preferences" ? Lexicon.split(path[path.count - 1]) : []
@@ -92,9 +92,9 @@ extension RuleException {
     }
   }
 
-  /// Returns whether the value is an analytics queue's own session id. An SDK keeps its own keys outside an
-  /// event's properties, or starts them with `$`. Any other key is the app's, and sending the app's session
-  /// to a third party is a leak.
+  /// Returns whether the value is an analytics SDK's own session id in its event queue: a `session_id`
+  /// outside the event's properties, or any key that starts with `$`. Under other keys it is the app's
+  /// session, and sending that to a third party is a leak.
   @Sendable private static func isQueuesOwnKey(_ surroundings: Surroundings) -> Bool {
     let isOwn =
       Lexicon.split(surroundings.name).joined() == "sessionid"

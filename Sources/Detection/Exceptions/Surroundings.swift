@@ -2,7 +2,8 @@ import ResidueModel
 
 /// The context of a match, such as its keys, neighbours and host, which a ``Condition`` tests.
 struct Surroundings {
-  /// The most neighbours of a value that are examined. Examining all of them would take quadratic time.
+  /// The most members of the value's map or record that are examined. Examining all of them for every match
+  /// would take quadratic time.
   private static let mostNeighbours: Int = 64
   private static let maxURLLength: Int = 8192
 
@@ -32,8 +33,8 @@ struct Surroundings {
 
   var neighbours: [Value.Member] { group?.members(upTo: Self.mostNeighbours) ?? [] }
 
-  /// The host that a cookie belongs to: its `Domain` attribute or a `domain` field beside it, or else the
-  /// record's server.
+  /// The host that a cookie belongs to. In order of preference, this is its `Domain` attribute, a `domain`
+  /// field beside it, a `; Domain=` later in the same line of text, or the record's server.
   var cookieHost: String? {
     let logged = passage.flatMap { text, range in
       let line = Bytes(text.slice(from: range.upperBound).prefix(Self.maxURLLength).prefix { $0 >= 0x20 })

@@ -117,7 +117,8 @@ extension RuleException {
       }
   }
 
-  /// Returns whether `value` is an MD5, SHA-1 or SHA-2 digest in hex, or has a prefix such as `sha256-`.
+  /// Returns whether `value` is an MD5, SHA-1, SHA-256 or SHA-512 digest in hex, or has a prefix such as
+  /// `sha256-`.
   @Sendable private static func isDigest(_ value: Bytes) -> Bool {
     [32, 40, 64, 128].contains(value.count) && value.allSatisfy(\.isHexDigit)
       || (["sha1-", "sha256-", "sha384-", "sha512-", "sha256:", "md5:"] as [Bytes]).contains(
@@ -151,7 +152,7 @@ extension RuleException {
     return startsWithTime && value.count > 10 && !value[10].isLetter || value.find("exp=1") != nil
   }
 
-  /// Returns whether `value` looks like a password or a token even without a clear name.
+  /// Returns whether `value` looks like a password or a token by itself, whatever name it is stored under.
   static func looksLikeSecret(_ value: Bytes) -> Bool {
     ValueKind.password.extract(from: value, strict: true) != nil || ValueKind.isRandom(value, shortest: 16)
   }

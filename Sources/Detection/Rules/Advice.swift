@@ -1,8 +1,8 @@
 /// The risk and the fix for one kind of value, shared by all the rules that find that kind.
 package struct Advice: Sendable {
   package let why: String
-  /// The change to make, addressed to the app's developer rather than the tester. An issue quotes only the
-  /// first instruction, so that sentence should make sense alone.
+  /// The change to make, addressed to the app's developer rather than the tester. The report's list of issues
+  /// quotes only the first instruction, so that sentence should make sense alone.
   package let fix: String
   package let references: [String]
 

@@ -4,7 +4,7 @@ package struct DataKind: Hashable, Sendable {
   package let one: String
   package let many: String
   /// The data type in Apple's privacy manifests, without the prefix `NSPrivacyCollectedDataType`. Nil for
-  /// credentials.
+  /// credentials and for data that is not personal.
   package let category: String?
   /// The traits that every rule of this kind has.
   let traits: Rule.Traits

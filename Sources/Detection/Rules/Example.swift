@@ -18,7 +18,8 @@ package struct Example: Sendable, ExpressibleByStringInterpolation {
 
   package init(stringLiteral text: String) { self.init(text) }
 
-  /// Scans the example and returns its matches, after exceptions and the judge's other steps.
+  /// Scans the example and returns its matches, after `Judge` has applied the exceptions and its other
+  /// checks.
   package func matches(by detector: Detector) -> [Match] {
     let bytes = Bytes(utf8: text)
     let named = bytes.find(Self.arrow).map {

@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// A test that matches a value by its name, and then checks that the value is plausible.
+/// Matches a value by the name that it is stored under, and then checks that the value is plausible.
 ///
 /// `NameTest("cvv cvc", value: .digits(3...4))` matches `123` under the key `cvv2`, but not `***`.
 package struct NameTest: Sendable {
@@ -9,8 +9,8 @@ package struct NameTest: Sendable {
   let terms: [String]
   /// Words that cancel the match if they appear anywhere in the name, as `forgot` does for `password`.
   let otherMeanings: Set<String>
-  /// Words that cancel the match only for terms of up to four letters. With `wallet` here, `walletPass` does
-  /// not match but `walletPassword` does.
+  /// Words that cancel the match only if the matched term has at most four letters, as `pass` does. With
+  /// `wallet` here, `walletPass` does not match but `walletPassword` does.
   let otherMeaningsIfShort: Set<String>
   let value: ValueKind
   /// Whether the test applies only to the names of cookies.

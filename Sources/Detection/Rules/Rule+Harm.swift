@@ -4,10 +4,12 @@ extension Rule {
   /// What an attacker could do with the value, as a phrase that completes "Whoever reads this data could …".
   /// An issue joins these phrases into a list, so they must not contain commas.
   ///
-  /// Nil for facts, teams' rules and harmless values, for which a report prints ``why`` instead.
+  /// Nil for harmless values, for facts about a store and for rules from a configuration. A report then
+  /// prints ``why`` instead.
   package var harm: String? {
     guard severity > .info else { return nil }
-    // Client keys have the same kind as server keys, but are meant to ship in the app and so do no harm.
+    // `.serviceKey` also covers client keys, which are rated below `medium`. They are meant to ship in the
+    // app, and so do no harm.
     if kind == .serviceKey, severity < .medium { return nil }
     return Self.harmsByRule[ruleID] ?? kind.flatMap { Self.harmsByKind[$0] }
   }

@@ -23,7 +23,7 @@ package struct Rule: Sendable {
   package let counterexamples: [String]
   package let test: Test
   /// The kind of data that the rule finds. Nil if it finds no particular kind, as for a fact about a store or
-  /// a team's rule.
+  /// a rule from a configuration.
   package let kind: DataKind?
   package let traits: Traits
   package var origin: Origin = .builtIn
@@ -36,12 +36,13 @@ package struct Rule: Sendable {
 
     package init(rawValue: UInt16) { self.rawValue = rawValue }
 
-    /// Each finding covers a whole column or list. Its length depends on the user, so a diff does not count
-    /// more rows as growth.
+    /// Each finding covers a whole column or list. The number of rows depends on how the app was used, so a
+    /// diff does not treat more rows as a worse leak.
     package static let isColumn: Traits = .init(rawValue: 1)
-    /// The app obtains new values as it runs, so a diff does not count more values at one location as growth.
+    /// The app obtains new values as it runs, as with tokens, so a diff does not treat more values at one
+    /// location as a worse leak.
     package static let growsWithUse: Traits = .init(rawValue: 2)
-    /// The rule's findings aggravate other findings, and are omitted once those are accepted. See
+    /// The rule's findings only make other findings worse, and are omitted once those are accepted. See
     /// ``Finding/buildsOn``.
     package static let buildsOnOthers: Traits = .init(rawValue: 4)
     package static let isAboutKeychain: Traits = .init(rawValue: 8)
@@ -50,8 +51,8 @@ package struct Rule: Sendable {
     /// The value is an amount or a time. It is not masked in paths and keys, where it would match by
     /// coincidence.
     package static let isNotDistinctive: Traits = .init(rawValue: 32)
-    /// The value is text that a person wrote. A value of one word is masked only where it is a whole key or
-    /// file name.
+    /// The value is text that a person wrote. A value of one word, such as `Lunch`, is masked only where it
+    /// is a whole key or file name.
     package static let isProse: Traits = .init(rawValue: 64)
     /// The same value can be written in several ways, as a phone number can.
     package static let hasSpellings: Traits = .init(rawValue: 128)
@@ -105,8 +106,8 @@ package struct Rule: Sendable {
     self.counterexamples = counterexamples
   }
 
-  /// The rule's OWASP and CWE ids, including those for local storage. A finding replaces the latter with the
-  /// ids of its own store, such as the pasteboard.
+  /// The rule's own OWASP and CWE ids, plus the general ones for data in files. A finding has the ids of its
+  /// store, such as the pasteboard, in place of the general ones.
   package var references: [String] {
     let store: StoreKind = ruleID == .unobscuredSnapshot ? .snapshot : .file
     return References.ordered(store.advice.references + ownReferences)
@@ -117,8 +118,9 @@ package struct Rule: Sendable {
   /// Whether the rule describes a whole store rather than a value.
   package var isFact: Bool { if case .fact = test { true } else { false } }
 
-  /// The format of the secrets that the rule finds only by the name that they are stored under. Nil for any other
-  /// rule, and for one below `medium`.
+  /// For a rule that finds secrets by their name, the format of those secrets, such as `.digits` for a PIN. A
+  /// diff uses it to spot a renamed secret. Nil for other rules, and for any that is below `medium` or needs
+  /// review.
   package var formatOfNamedSecret: InventoryItem.SecretFormat? {
     guard case .names(let tests) = test, severity >= .medium, !has(.needsReview) else { return nil }
     return tests.first?.value.isNumber == true ? .digits : .mixed
@@ -135,8 +137,8 @@ package struct Rule: Sendable {
     }
   }
 
-  /// Whether ordinary data can match the rule's pattern by coincidence, as an order number can match a card
-  /// number's.
+  /// Whether ordinary data can match the rule's pattern by coincidence, as an order number can pass for a
+  /// card number.
   var canMatchByChance: Bool { if case .pattern(let shape) = test { shape.yieldsToName } else { false } }
 
   package func has(_ trait: Traits) -> Bool { traits.contains(trait) }

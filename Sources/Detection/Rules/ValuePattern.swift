@@ -5,15 +5,15 @@ import ResidueModel
 /// For example, `ValuePattern(trigger: "AKIA", "AKIA[A-Z2-7]{16}")` finds AWS access keys, and runs its
 /// expression only on text that contains `AKIA`.
 package struct ValuePattern: Sendable {
-  /// A cheap prefilter that every matching text passes. One pass searches for all triggers, and a pattern
-  /// runs only if its trigger is found.
+  /// Something that any text with a match must contain, and that is cheap to search for. One pass searches
+  /// for the triggers of all patterns, and a pattern runs only if its trigger is found.
   package enum Trigger: Sendable, ExpressibleByStringLiteral {
     /// The text contains one of these strings, with the same case. Avoid strings of two bytes, which slow
     /// down every scan.
     case words([String])
-    /// The text contains a digit and one of these layouts. In a layout, `9` is a digit, `h` a hex digit, `A`
-    /// a capital, `X` a capital, digit or space, `#` a digit or a separator of digits, and `_` a space, dash
-    /// or colon.
+    /// The text contains a digit and one of these layouts, such as `999-99-9999`. In a layout, `9` is a
+    /// digit, `h` a hex digit, `A` a capital, `X` a capital, digit or space, `#` a digit or a separator of
+    /// digits, and `_` a space, dash or colon.
     case layouts([String])
     /// There is no prefilter, so the pattern runs on every text. Patterns from a team's configuration use
     /// this.

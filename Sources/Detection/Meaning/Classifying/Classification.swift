@@ -18,7 +18,8 @@ struct Classification {
   private static let sureFrom: Int = 0
   private static let unsureFrom: Int = -256
   private static let publicFrom: Int = 0
-  /// Below this score, further rows are unlikely to change the result, so the column keeps no samples.
+  /// Below this score, a column is not even a guess. Further rows are unlikely to change that, so no example
+  /// values are kept for it.
   private static let possibleFrom: Int = -640
 
   let kind: PersonalKind

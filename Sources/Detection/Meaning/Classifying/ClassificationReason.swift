@@ -1,9 +1,9 @@
 /// Explains a classification in plain words, without quoting any evidence.
 ///
 /// For example: "43 texts, each with a sender and a time, judged by the column's name and the names of nearby
-/// fields". The explanation names the two groups of features whose removal lowers the score the most.
+/// fields". "Judged by" names up to two groups of features: those without which the score falls the most.
 struct ClassificationReason {
-  /// The classifier's features, in groups that a reader can tell apart.
+  /// The classifier's features in groups, each with the words that an explanation uses for it.
   private static let featureGroups: [(words: String, roles: Set<Feature.Role>)] = [
     ("the column's name", [.name]),
     ("the name of the table or file", [.parent, .around, .file]),

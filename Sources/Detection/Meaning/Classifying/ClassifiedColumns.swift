@@ -2,16 +2,17 @@ import ResidueModel
 
 /// The columns of one file that hold personal data, according to the classifier.
 ///
-/// If several columns of a record hold the same kind of data, such as a mail's subject and body, one is
-/// reported and the others are marked as represented by it.
+/// If several columns of a record hold the same kind of data, such as a mail's subject and body, only one
+/// gets a finding. That column is said to *represent* the others.
 package struct ClassifiedColumns {
   private(set) var columns: [ReportableColumn] = []
   /// The columns that the tester has marked in the configuration.
   var marked: [MarkedColumn] = []
-  /// In the scans of a logout, the salted hash of every value in every column. Harmless columns are included,
-  /// because a fresh install's rows may look harmless until the user's rows are added.
+  /// For `residue logout`, the hash of every value in every column, plus its ``ColumnProfile/salt``. Harmless
+  /// columns are included, because a fresh install's rows may look harmless until the user's rows are added.
   package private(set) var cellHashes: [Int] = []
-  /// The tables by the hash of their location. Several tables share a location if their rows differ in type.
+  /// The table profiles by the hash of their location. One location can have several: see
+  /// ``ProfiledRow/Variant``.
   private let tablesByLocation: [Int: [TableProfile]]
 
   init(of tables: [TableProfile], by detector: Detector) {
@@ -22,8 +23,8 @@ package struct ClassifiedColumns {
     let representatives = all.map { personal in
       let records =
         personal.kind.isProse ? personal.table.locationHashes.uniqued() : [personal.table.recordHash]
-      // A record with hundreds of private columns is really a dictionary, so checking its first columns is
-      // enough.
+      // Look for a representative among the first 64 columns only. A record with more personal columns than
+      // that is really a dictionary.
       return records.lazy.compactMap { byRecord[$0]?.prefix(64).first { $0.represents(personal) } }.first
     }
     // A represented column has no finding of its own, but its values must still be masked in paths and keys.
@@ -44,8 +45,8 @@ package struct ClassifiedColumns {
     }
   }
 
-  /// Returns the columns and samples that belong to one file, from the result for a group of similar files.
-  /// Only the group's first file gets ``cellHashes``.
+  /// Similar files are classified together, and this returns the share of the result that came from file
+  /// `number`. Only the first of the files gets ``cellHashes``.
   func part(inFile number: Int, isFirst: Bool) -> ClassifiedColumns {
     var part = self
     part.columns = columns.map { $0.part(inFile: number) }.filter { $0.rows.files.contains(number) }
@@ -86,8 +87,8 @@ package struct ClassifiedColumns {
         rule: rule, ceiling: certainty == .probablyPublic ? .info : nil,
         detail: reason?.text(counting: count),
         needsReview: certainty == .unsure)
-      // Named coordinates are certainly a position, and the only doubt is whose. The ids in their record may
-      // settle that later.
+      // Numbers under names such as `lat` are certainly a position, but it may not be the user's. Keep the
+      // record's ids, so that the judge can later compare them with the user's own.
       let mayBeTheUsers = certainty != .sure && personal.column.isNamedPoint
       columns.append(
         ReportableColumn(

@@ -2,8 +2,8 @@ import ResidueModel
 
 /// A column that was classified as personal data, with its table and scores.
 struct PersonalColumn {
-  /// Groups columns into findings. The profiler makes a separate table for each type of row, so one stored
-  /// column can appear several times. Those with the same rule and certainty form one finding.
+  /// Columns with equal keys form one finding. This is needed because the profiler splits a table's rows by
+  /// ``ProfiledRow/Variant``, so one stored column can be classified several times.
   struct FindingKey: Hashable {
     let location: Int
     let name: Int
@@ -28,8 +28,8 @@ struct PersonalColumn {
   /// example, a mail's body represents its subject, and a first name represents the last name.
   func represents(_ other: PersonalColumn) -> Bool {
     guard column !== other.column, answer.certainty >= other.answer.certainty else { return false }
-    // A column with only deleted rows cannot represent live rows, and one with only rows from a fresh install
-    // cannot represent any.
+    // Live rows can be represented only by live rows, and deleted rows by live or deleted ones. Rows that a
+    // fresh install already has represent nothing.
     guard
       !column.live.samples.isEmpty || other.column.live.samples.isEmpty && !column.deleted.samples.isEmpty
     else { return false }
@@ -38,15 +38,16 @@ struct PersonalColumn {
     guard isSameKind || isProse && kind.isSensitive && other.answer.certainty < .sure,
       table === other.table || isProse && table.encloses(other.table)
     else { return false }
-    // At equal certainty, a column must have at least half as many values as the column that it represents.
+    // At equal certainty the better rank wins, provided that the column has at least half as many distinct
+    // values as `other`.
     return answer.certainty > other.answer.certainty
       || rank < other.rank && column.distinct * 2 >= other.column.distinct
   }
 
   private var formGroup: Int? { kind.forms.firstIndex { $0.contains(column.form) } }
 
-  /// The column's priority as a representative, where the lowest wins. Scores are not used, so that different
-  /// values in the same columns give the same fingerprint.
+  /// The column's priority as a representative, where the lowest wins: `body` beats `subject`. Scores are not
+  /// used, since they vary with the values, and the finding's fingerprint would then vary too.
   private var rank: (Int, Int, Int, Int, String) {
     let senses = column.name.meaning.tags
     return (

@@ -1,7 +1,7 @@
 import ResidueModel
 
 /// A kind of personal data that a column can hold, such as messages or health data, with its rule and the
-/// forms that its values can have.
+/// ``ValueForm``s that it can have.
 package struct PersonalKind: Sendable, Equatable {
   /// The kinds that the classifier scores, in the order of its outputs.
   package static let learned: [PersonalKind] = [
@@ -34,16 +34,17 @@ package struct PersonalKind: Sendable, Equatable {
   }
 
   package let rule: RuleID
-  /// The possible forms of the values, in groups. A table gets one finding per group, and earlier forms in a
-  /// group are preferred. For example, a patient's record gets one finding for its measurements and one for
-  /// its diagnoses.
+  /// The possible forms of the values, in groups that each get one finding per table. With
+  /// `[[.number, .date], [.text]]`, a patient's record gets one finding for its measurements and one for its
+  /// diagnoses. Within a group, the finding prefers a column of an earlier form.
   let forms: [[ValueForm]]
-  /// The tags of the neighbouring columns that a finding's explanation mentions, if the table has them.
+  /// The neighbouring columns that a finding's explanation mentions if the table has them. `.sender` and
+  /// `.time` give "with a sender and a time".
   let hints: [ColumnTag]
   /// The number of distinct values that a column needs to count as this kind.
   let fewestValues: Int
-  /// Whether this kind fails a run by default, or is free text that might. Only these kinds are worth a
-  /// review when the score is low.
+  /// Whether this kind's severity is `medium` or higher, or it is free text, which could be such data. A
+  /// column with a borderline score is reported for review only as one of these kinds.
   package let isSensitive: Bool
   /// Whether the values are text that a person wrote.
   let isProse: Bool

@@ -1,6 +1,6 @@
 /// A meaning that a column's name can have, in any language. Both `lat` and `breitengrad` get `.latitude`.
 ///
-/// Tags are not features of the classifier, which measured no better with them. They are used to pair a
+/// Tags are not inputs to the classifier, because they did not improve its accuracy. They are used to pair a
 /// latitude with its longitude, to split rows by type, to choose the column that a finding names, and to
 /// explain a classification.
 enum ColumnTag: UInt8 {
@@ -14,7 +14,7 @@ enum ColumnTag: UInt8 {
   // Tags for columns that give context to their record.
   case time, start, sender, recipient, author, conversation, postcode, currency, counterparty
   case attendee, visit, noteState, motion
-  /// The accuracy of a position. Only a position that a device measured has one.
+  /// The accuracy of a position. It suggests a GPS reading from a device, rather than the position of a shop.
   case gpsAccuracy
   /// A column such as `type` or `unit`, whose value says what the record is.
   case kind
@@ -23,7 +23,6 @@ enum ColumnTag: UInt8 {
   case messages
 }
 
-/// A set of ``ColumnTag``s.
 struct ColumnTags: OptionSet, Hashable {
   let rawValue: UInt64
 

@@ -7,7 +7,7 @@ import ResidueModel
 /// end of a name, with or without a plural `s`: `birthdate` matches `userBirthDate`. With the prefix `=` it
 /// must be the whole name, and with `*` it may be anywhere in the name.
 struct Language: Sendable {
-  /// A term's tag and first byte. The first byte is `=` or `*` if the term has one of those prefixes.
+  /// A term's tag, and the term's first byte, which shows whether it has the prefix `=` or `*`.
   private typealias Term = (tag: ColumnTag, marker: UInt8)
 
   static let all: [Language] = [.english, .spanish, .french, .german, .portuguese]
@@ -72,8 +72,8 @@ struct Language: Sendable {
       $0.end += $1.utf8.count
       $0.bits |= 1 << $0.end
     }.bits
-    // Some names have no word breaks, so a term may match inside a word. It must then be long enough not to
-    // be a coincidence.
+    // A term may start inside a word, as `birthdate` does in `userbirthdate`, but only if it is long enough
+    // not to be a coincidence.
     let minLengthInsideWord = words.count == 1 ? 5 : 7
     var found: ColumnTags = []
     for end in stride(from: name.count, through: 2, by: -1) {

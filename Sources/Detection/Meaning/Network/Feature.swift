@@ -10,15 +10,15 @@ package struct Feature {
     /// Any key, table or URL segment that leads to the record, at any distance.
     case around
     case file
-    /// The name of another column, or of the column itself.
+    /// The name of any column in the same table, including the column being classified.
     case beside
     /// A key inside a map or list that another column holds.
     case nested
     /// A key of an enclosing record.
     case outer
-    /// A short text in or around the record, which may say what the record is.
+    /// A short value in or around the record that may say what the record is, such as `sms` or `mmol/L`.
     case type
-    /// The table's width and depth, and the forms of value that it contains.
+    /// The table's number of columns, how deeply it is nested, and the ``ValueForm``s that it contains.
     case layout
     // These roles describe the column itself: its name, its values' traits and the words in its values.
     case name, traits, words

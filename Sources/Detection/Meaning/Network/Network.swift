@@ -31,8 +31,8 @@ struct Network: Sendable {
 
     func add(_ inputs: [Int16], to sums: inout Sums) {
       precondition(weights.count == inputs.count * sums.count, "The weights are of another network.")
-      // The features of a table or a column fill only the inputs of their own roles, so skip the zeros at
-      // both ends.
+      // Most inputs are zero, because a table and a column each have features in only some roles. Skip the
+      // zeros at both ends.
       guard let first = inputs.firstIndex(where: { $0 != 0 }), let last = inputs.lastIndex(where: { $0 != 0 })
       else { return }
       let start = first & ~15
@@ -98,8 +98,8 @@ struct Network: Sendable {
     return sums.map { Int16(min(max($0 >> 3, 0), Self.largest)) }
   }
 
-  /// Returns the first layer's sums for `features`, added to `start`, which must be the sums of features in
-  /// other roles.
+  /// Returns the first layer's sums for `features`, added to `start`. A column's features are added to its
+  /// table's sums in this way. The two must have no role in common, since each role is max-pooled.
   func sums(of features: [Feature], addedTo start: Sums? = nil) -> Sums {
     var pooled = [Int16](repeating: 0, count: Feature.Role.allCases.count * Self.vectorLength)
     pooled.withUnsafeMutableBufferPointer { pooled in
@@ -125,8 +125,8 @@ struct Network: Sendable {
     Scores(last.outputs(for: second.outputs(for: first.outputs(sums)), atLeast: -Self.largest))
   }
 
-  /// Returns the line of a token's vector, or nil for an unknown token. The keys are sorted and evenly
-  /// distributed, so this uses interpolation search.
+  /// Returns the line of `Weights.vectors` that holds a token's vector, or nil for an unknown token. The
+  /// tokens' hashes are sorted and evenly distributed, so this uses interpolation search.
   private static func line(of key: UInt32) -> Int? {
     func rank(of key: UInt32) -> Int {
       let digits = Int(truncatingIfNeeded: key &- 0x3030_3030)

@@ -22,7 +22,7 @@ package final class Phrase {
 
     /// The token's hash, as four ASCII characters from `0` to `o`. The weights file uses the same spelling.
     package let key: UInt32
-    /// The token's share in its phrase, where 32 is full weight.
+    /// How much the token's vector counts in its phrase's sum, where 32 is full weight.
     package let weight: Int
 
     init(_ origin: Origin, _ text: Bytes, weight: Int = 32) {
@@ -54,7 +54,8 @@ package final class Phrase {
     tokens.reserveCapacity(name.count + words.count + 1)
     for word in words {
       tokens.append(Token(.word, word))
-      // In a script without spaces, such as Chinese, a typical word is two characters, or six bytes.
+      // A run is four bytes of an ASCII word, or six bytes of any other word. Six bytes are two Chinese
+      // characters, which is a typical word.
       let marked = Bytes(joining: ["<", word, ">"])
       let length = word[0] < 0x80 ? 4 : 6
       for start in stride(from: 0, through: marked.count - length, by: 1) where marked[start] & 0xC0 != 0x80 {

@@ -7,7 +7,8 @@ struct Scores {
   /// ``published``.
   init(_ outputs: [Int16]) { self.outputs = outputs }
 
-  /// The score for the column being private data of any kind that fails a run by default.
+  /// The score for the column being personal data of any kind that is severe enough to fail a scan by
+  /// default.
   var sensitive: Int { Int(outputs[PersonalKind.learned.count]) }
   /// The score for the column's records being public, as a list of shops is.
   var published: Int { Int(outputs[PersonalKind.learned.count + 1]) }

@@ -2,19 +2,22 @@ import ResidueModel
 
 /// Statistics and samples for the values of one ``ValueForm`` in one column.
 ///
-/// Most columns are clearly harmless, and building a sample's location is expensive. A column is therefore
-/// scored as its first values arrive, and keeps samples only while ``isCandidate`` is true.
+/// A *sample* is a value with its location, for a finding to show. Building that location is expensive and
+/// most columns are harmless, so a column is scored as its first values arrive, and keeps samples only while
+/// ``isCandidate`` is true.
 final class ColumnProfile {
-  /// The counts and samples for one class of rows: live, deleted, or present in a fresh install.
+  /// The counts and samples for either the live rows, the deleted rows, or the rows that a fresh install has.
   struct Rows {
     var samples: [LocatedValue] = []
-    /// For each sample, the index of its file among the similar files that make up the table.
+    /// For each sample, the index of the file that it came from, when similar files are profiled as one
+    /// table.
     var files: [Int] = []
     var count: Int = 0
     var distinct: Int = 0
-    /// Further values that must be masked, because the app might have used them in a file name or a key.
+    /// Values beyond the samples. They are kept only to be masked, since the app may use one in a file name
+    /// or a key.
     var names: [Bytes] = []
-    /// The hash of each distinct value. Empty except in the scans of a logout.
+    /// The hash of each distinct value. Only `residue logout` collects them.
     var hashes: [Int] = []
   }
 
@@ -23,8 +26,9 @@ final class ColumnProfile {
   /// dismissed.
   static let lastScoring: Int = 256
   private static let mostTextStarts: Int = 8
-  /// The first token numbers for the form and for the number of distinct values. Traits use the numbers from
-  /// 0 to 63.
+  /// The classifier's tokens are numbered. 0 to 63 are
+  /// ``ValueTraits``, numbers from `firstForm` give the ``ValueForm``, and those from `firstVariety` say
+  /// whether the column has one, a few or many distinct values.
   private static let firstForm: Int = 64
   private static let firstVariety: Int = 80
 
@@ -42,8 +46,8 @@ final class ColumnProfile {
   var isDismissed: Bool = false
   /// The number of columns that the table had when this column was last scored.
   var widthWhenScored: Int = 0
-  /// Whether at least a third of the studied values are sentences, which apps do not use as file names or
-  /// keys.
+  /// Whether at least a third of the values passed to
+  /// ``study(_:traits:)`` are sentences. Apps do not use sentences as file names or keys, so such a column needs no ``Rows/names``.
   private(set) var hasSentences: Bool = false
   private var traits: [ValueTraits] = []
   /// The beginnings of a few of the column's texts, whose words become features.
@@ -65,7 +69,8 @@ final class ColumnProfile {
   /// every 16th up to ``lastScoring``.
   var isDueForStudy: Bool { distinct <= 16 || distinct <= Self.lastScoring && distinct % 16 == 0 }
 
-  /// Whether the column certainly holds coordinates, rather than numbers that only look like them.
+  /// Whether the column certainly holds coordinates, as under the name `lat`, rather than numbers that only
+  /// look like them.
   var isNamedPoint: Bool {
     form == .point && traits.contains { $0.bits >> ValueTrait.guessedPoint.rawValue & 1 == 0 }
   }
@@ -73,8 +78,8 @@ final class ColumnProfile {
   func study(_ value: Value, traits valueTraits: ValueTraits) {
     traits.append(valueTraits)
     hasSentences = traits.count(where: \.isSentence) * 3 >= traits.count
-    // Later texts replace the second half of `textStarts`, so that rows that shipped with the app do not
-    // decide alone.
+    // Later texts overwrite the second half of `textStarts`. The first rows may have shipped with the app,
+    // and the classifier should see the user's rows too.
     guard form == .text || form == .link || form == .contact,
       let text = value.bytes?.slice(upTo: 160).detached
     else { return }
@@ -110,6 +115,6 @@ final class ColumnProfile {
 }
 
 extension Bytes {
-  /// The hash by which the scans of a logout compare values. It is the same in every process.
+  /// The hash by which `residue logout` compares values between its scans. It is the same in every process.
   package var valueHash: Int { Int(truncatingIfNeeded: quickHash()) }
 }

@@ -1,7 +1,7 @@
 import ResidueModel
 
-/// Groups the documents in similar files by the keys that they contain. File names alone are not enough,
-/// because a cache names all its files by hashes whatever they hold.
+/// Sorts files with similar names into *schemas*, by the keys that their documents contain. File names alone
+/// are not enough, because a cache names all its files by hashes whatever they hold.
 struct DocumentSchemas {
   private static let mostKeys: Int = 64
 
@@ -17,8 +17,9 @@ struct DocumentSchemas {
     }
   }
 
-  /// Returns the number of the first known schema that shares most of this document's keys, or adds a new
-  /// schema. Keys one level down count too, because many different documents have the same envelope.
+  /// Returns the index of the first known schema that shares most of this document's keys, or adds a new
+  /// schema. Keys one level down count too, because unrelated documents often share a wrapper such as
+  /// `{"data": …}`.
   mutating func number(of members: [Value.Member], names: NameCache) -> Int {
     var keys: Set<Int> = []
     for member in members.prefix(Self.mostKeys) {

@@ -19,7 +19,8 @@ extension [LocationStep] {
 
 extension NameCache.Entry {
   /// Returns whether this key looks like data rather than a programmer's name. It does if it contains a space
-  /// or non-ASCII text, or if it is an unknown capitalised word below a lower-case parent.
+  /// or non-ASCII text, or is an unknown capitalised word below a lower-case key, as in
+  /// `medications › Sertraline`.
   fileprivate func readsAsData(below parent: Bytes?) -> Bool {
     if name.contains(where: { $0.isSpace || $0 >= 0x80 }) { return true }
     let isCapitalised = name.count > 1 && name[0].isUpper && name.dropFirst().allSatisfy(\.isLower)

@@ -25,13 +25,15 @@ final class Profiler {
     var time: Bytes??
   }
 
-  /// The most distinct values that are tracked in one file. Beyond this, every unseen value counts as new.
+  /// The most distinct values that are remembered in one file. Further values count as distinct each time
+  /// they occur.
   private static let mostDistinct: Int = 2 << 20
   /// The most values in one file that are kept so that they can be masked in paths and keys.
   private static let mostNames: Int = Limits.findings
   private static let mostOuterRecords: Int = 3
   private static let mostOuterCells: Int = 48
-  /// The most row types at one location that get their own table. Rows of any further types share a table.
+  /// The most values of ``ProfiledRow/Variant/type`` that get their own table at one location. Rows of any
+  /// further types share one table.
   private static let mostTypes: Int = 128
   /// Root elements that mark XML as a text document rather than data.
   private static let documentTags: Set<Bytes> = ["html", "div", "svg", "w:document"]
@@ -51,11 +53,11 @@ final class Profiler {
   private var seen: HashSet = .init()
   private var keptNames: Int = 0
   private var store: (identity: [String], hash: Int) = ([], 0)
-  /// For each similar file so far, the group of tables that it adds to, or nil until that is known. Empty if
-  /// the file is read alone.
+  /// For each similar file so far, the number of its group, or nil until that is known. Files in one group
+  /// have the same schema and share their tables. Empty if the file is read alone.
   private var groups: [Int?] = []
   private var schemas: DocumentSchemas = .init()
-  /// The number of positions seen so far, not counting guesses.
+  /// The number of geographic coordinates seen so far, not counting guesses.
   private(set) var points: Int = 0
   /// Whether rows are profiled. False where no column can be a finding, as in an app's bundle.
   var isActive: Bool = true
@@ -82,8 +84,8 @@ final class Profiler {
   @inline(__always)
   func willEnter(_ members: [Value.Member]) {
     guard !groups.isEmpty, groups[file] == nil else { return }
-    // A file that has its own list is classified alone. Otherwise the rows of harmless files could outweigh a
-    // leak in it.
+    // Only files that each hold one record are grouped. A file with a list of records is classified alone, or
+    // the rows of harmless files could outweigh a leak in it.
     let isOneRecord =
       position.moves.allSatisfy { $0.step.kind == .index } && position.list?.items.count ?? 1 == 1
       && !DocumentSchemas.holdsList(members)
@@ -94,8 +96,8 @@ final class Profiler {
   /// 0.
   private var ownGroup: Int { -1 - file }
 
-  /// Adds the map that the walker is in as a row. Pass false for `isGroup` if `members` is a name and value
-  /// that were paired up, as from `{"name": …, "value": …}`.
+  /// Adds the map that the walker is in as a row. Pass false for `isGroup` if `members` is not a stored map
+  /// but a pair that the walker built, such as `pin: 4816` from `{"name": "pin", "value": 4816}`.
   func addMap(_ members: [Value.Member], isGroup: Bool = true, _ context: Context) {
     guard acceptsRow(context) else { return }
     row.cells.removeAll(keepingCapacity: true)
@@ -124,7 +126,8 @@ final class Profiler {
     addRow(isGroup: false, context)
   }
 
-  /// Adds the coordinates in running text, a URL or a cookie. The words before each pair serve as its name.
+  /// Adds the coordinates in running text, a URL or a cookie. Up to three words before each pair serve as its
+  /// column's name: `last known location 48.858,2.294` gives `last_known_location`.
   func addCoordinates(in text: Bytes, from start: Int = 0, _ context: Context) {
     // A short value under a key such as `location` was already added as a cell of its map.
     let isNamed = context.name?.tags.has(.position) == true
@@ -187,7 +190,8 @@ final class Profiler {
         if !point.isGuess { points += 1 }
         addValue(.text(point.text), as: .point, of: cell, to: column, &rowState)
       }
-      // In a cookie only text is profiled, because a date there is usually just the cookie's creation time.
+      // Apart from coordinates, only text is profiled in a cookie. A date there is usually just the cookie's
+      // creation time.
       guard let form = cell.form, !context.isInCookie || form == .text else { continue }
       guard let items = cell.value.items else {
         addValue(cell.value, as: form, of: cell, to: column, &rowState)
@@ -246,8 +250,8 @@ final class Profiler {
     }
     guard isNew else { return true }
     if profile.isDueForStudy { study(value, of: cell, in: profile, &rowState) }
-    // `show` rereads a single file, whose rows may look harmless without the similar files. Sample them
-    // anyway.
+    // `residue show` reads one file without the similar files that the scan classified it with, so its
+    // columns may look harmless. Tell the observer about their first values anyway.
     if case .matches = position.observer, !profile.isCandidate, profile.distinct <= ColumnProfile.mostSamples
     {
       _ = sample(text, of: cell, &rowState)
@@ -276,7 +280,8 @@ final class Profiler {
     return time.map { Bytes(joining: [number, " at ", $0]) } ?? number
   }
 
-  /// Records the traits of a value, and scores the column again if it is due or its table has grown.
+  /// Records the traits of a value, and scores the column again if that is due or its table has gained a
+  /// column.
   private func study(
     _ value: Value, of cell: ProfiledCell, in profile: ColumnProfile, _ rowState: inout RowState
   ) {
@@ -297,7 +302,7 @@ final class Profiler {
     let isLast = profile.distinct == ColumnProfile.lastScoring
     guard !profile.isCandidate || isLast else { return }
     profile.isCandidate = Classification.isPossible(for: profile, profile.scores(in: rowState.table.sums))
-    // The scans of a logout need the hash of every value, so they never dismiss a column.
+    // `residue logout` needs the hash of every value, so its scans never dismiss a column.
     profile.isDismissed = isLast && !profile.isCandidate && detector.freshHashes == nil
     if profile.isDismissed { rowState.table.hasDismissed = true }
   }

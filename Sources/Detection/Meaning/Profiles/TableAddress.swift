@@ -2,14 +2,14 @@ import ResidueModel
 
 /// The location of a table in its file, and the features that come from the names that lead to it.
 struct TableAddress {
-  /// A hash of each location on the way to the table, starting with its store and ending with the table
-  /// itself.
+  /// A hash of each location on the way to the table. For `chats › messages` these are the hashes of the
+  /// store, of `chats` and of `chats › messages`.
   let locationHashes: [Int]
   /// The location hash of the nearest enclosing list item or database row, or of the table itself if there is
   /// none.
   let recordHash: Int
-  /// A hash of the table's file and location that is the same in every process. It is 0 except in the scans
-  /// of a logout.
+  /// A hash of the table's file and location that is the same in every process. Only `residue logout` needs
+  /// it, so it is 0 in other scans.
   let salt: Int
   /// The keys that lead from the store to the table, nearest first.
   let keys: [NameCache.Entry]
@@ -75,8 +75,9 @@ struct TableAddress {
     return file.slice(upTo: file.lastIndex(of: ".") ?? file.count)
   }
 
-  /// Returns a common name for similar files: the words beside the last id in `path`, or else the folder
-  /// above that id. `people/7f3a9c21/info.json` gives `people`.
+  /// Returns a common name for similar files, from the last component of `path` that has an id: the words
+  /// beside the id, or else the folder above. `person_1042.json` gives `person`, and
+  /// `people/7f3a9c21/info.json` gives `people`.
   private static func name(ofSimilarFiles path: Bytes) -> Bytes {
     let names = ([stem(of: path)] + path.parts(separatedBy: "/").dropLast().reversed()).map {
       SimilarNames.template(of: $0.string)
@@ -84,12 +85,13 @@ struct TableAddress {
     return names.drop { !$0.contains("*") }.map(words).first { !$0.isEmpty } ?? stem(of: path)
   }
 
-  /// Returns a template without its placeholders and outer punctuation: `people:*` gives `people`.
+  /// Removes the `*` that stands for an id, and any outer punctuation: `people:*` gives `people`.
   private static func words(of template: String) -> Bytes {
     Bytes(utf8: template.replacing("*", with: "").trimming { !$0.properties.isAlphabetic })
   }
 
-  /// Returns a table's name, or the last three segments of a URL's path in reverse order.
+  /// Returns the last three segments of a URL's path, last first: `https://a.example/chats/42/messages` gives
+  /// `messages` and `chats`, since numbers are skipped. An SQL table's name is returned as it is.
   private static func segments(of store: Bytes) -> [Bytes] {
     let parts = store.slice(upTo: store.find("?") ?? store.count).parts(separatedBy: "/").filter {
       !$0.isEmpty

@@ -33,14 +33,14 @@ final class TableProfile {
   /// The most columns that are profiled, since a wider map is really a dictionary of ids or labels. The limit
   /// is doubled for columns whose names suggest personal data.
   private static let mostColumns: Int = 1024
-  /// A lower limit for flags, ids and nested records. They contribute only their names, and must not crowd
-  /// out columns that can be findings.
+  /// Once a table has this many columns, it takes no more that hold only flags, ids or nested records. Those
+  /// contribute only their names, and must not crowd out columns that can be findings.
   private static let mostFormlessColumns: Int = 256
   /// The most names from nested and enclosing records that are used as features.
   private static let mostSurroundings: Int = 192
   private static let mostTypes: Int = 16
-  /// The tags that a record inherits from a nested map: its time, participants, position details and
-  /// currency.
+  /// The tags that a record inherits from the keys of a nested map. For example,
+  /// `{"text": …, "meta": {"sender": …}}` counts as having a sender.
   private static let inheritedFromNestedMaps: ColumnTags = .init(
     .time, .sender, .recipient, .gpsAccuracy, .motion, .currency, .counterparty, .conversation)
 
@@ -53,8 +53,8 @@ final class TableProfile {
   private(set) var tagsInAnyRow: ColumnTags = []
   /// The tags that the columns have in every row.
   private(set) var tagsInEveryRow: ColumnTags = .init(rawValue: .max)
-  /// The first few user ids and e-mail addresses in the records. A position is the user's if the app's
-  /// preferences have one of these.
+  /// The first few user ids and e-mail addresses in the records. If the app's preferences hold one of them,
+  /// the judge takes coordinates in these records to be the user's.
   private(set) var owners: [Bytes] = []
   /// Whether any column has been dismissed as harmless and is no longer read.
   var hasDismissed: Bool = false
@@ -130,8 +130,9 @@ final class TableProfile {
     for profile in profiles { profile.widthWhenScored = 0 }
   }
 
-  /// Whether another row should be studied for context. Rows are similar, so three are enough. ``Profiler``
-  /// also studies any row that adds a column.
+  /// Whether
+  /// ``study(_:inside:names:)`` should see another row. Rows are similar, so three are enough. ``Profiler``
+  /// also studies any row that holds a column's first value.
   var wantsStudy: Bool { studiedRows < 3 }
 
   /// Returns the column for `cell`, creating it if needed, or nil if the table is full. `position` is tried
@@ -158,8 +159,9 @@ final class TableProfile {
     tagsInAnyRow.formUnion(tags)
     tagsInEveryRow.formIntersection(tags)
     rows += 1
-    // The user's rows may follow rows that came with the app. A new sample each time that the table doubles
-    // finds them if they are most of the table, and costs little in a large one.
+    // The user's rows may follow harmless rows that came with the app, so dismissed columns are profiled
+    // afresh each time the row count doubles. That is cheap, and finds the user's rows if they are most of
+    // the table.
     if rows.nonzeroBitCount == 1 { reopenDismissedColumns() }
   }
 

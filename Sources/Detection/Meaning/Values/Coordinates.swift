@@ -48,8 +48,9 @@ struct Coordinates {
     self = point.guessed
   }
 
-  /// Reads a position from a list of two numbers in either order, or from a text with two numbers. For a list
-  /// of such lists, or a polyline, reads the first position.
+  /// Reads a position from a list such as `[2.29448, 48.85837]`, in either order and with an optional
+  /// altitude, or from a text with two numbers. For a list of such lists, or a polyline, reads the first
+  /// position.
   init?(_ stored: Value) {
     let value = stored.items?.first.flatMap { $0.items == nil ? nil : $0 } ?? stored
     let point: Coordinates?
@@ -70,8 +71,8 @@ struct Coordinates {
   /// Returns the first position of a polyline in Google's Encoded Polyline Algorithm format, with five
   /// decimals.
   ///
-  /// Each number is a run of characters at or above `_`, ended by a character below it. The first two numbers
-  /// are a position and the rest are small offsets, which distinguishes a polyline from an identifier.
+  /// Each number is a run of characters at or above `_` in ASCII, ended by one below it. The first two
+  /// numbers are a position and the rest must be small offsets, which an ordinary identifier would not have.
   private static func start(ofPolyline text: Bytes) -> Coordinates? {
     guard text.count >= 24, text[0] >= 95, text[1] >= 95, text[2] >= 95 else { return nil }
     var numbers: [Int] = []
@@ -91,7 +92,7 @@ struct Coordinates {
   }
 
   /// Finds coordinates in running text. Vector drawings are full of similar numbers, so by default a pair
-  /// counts only with a hint nearby, such as `lat` or `geo`.
+  /// counts only with a hint nearby, as in `geo:48.85837,2.29448`.
   static func pairs(in text: Bytes, needingHint needingCue: Bool = true) -> [(
     point: Coordinates, range: Range<Int>
   )] {

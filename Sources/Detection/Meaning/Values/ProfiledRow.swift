@@ -44,10 +44,11 @@ struct ProfiledCell {
 
 /// The non-empty cells of one record.
 struct ProfiledRow {
-  /// A row's own type and visibility. Rows of different variants are classified separately, so that private
-  /// rows, as with `"visibility": "direct"`, are not outweighed by public ones.
+  /// What a row says about its own type and visibility. Rows of different variants are classified as separate
+  /// tables, so that a few posts with `"visibility": "direct"` are not outweighed by many public ones.
   struct Variant: Hashable {
-    /// For a row with a generic column such as `value`, a hash of the `type` or `unit` that explains it.
+    /// For a row such as `{"type": "heartRate", "value": 71}`, a hash of the `type` or `unit` that says what
+    /// the value is. Nil if the row has no generic column such as `value`.
     var type: UInt64?
     /// Whether the row is marked private or public. Nil if it has no such marking.
     var isPrivate: Bool?
@@ -83,8 +84,9 @@ struct ProfiledRow {
     for index in cells.indices where cells[index].point == nil {
       cells[index].point = cells[index].key.isSentence ? nil : point(at: index)
       let isCoordinate = cells[index].tags.has(anyOf: ColumnTags(.latitude, .longitude))
-      // A position is not also a number or a text. The exception is a guess from two adjacent numbers, which
-      // could equally be two measurements.
+      // Clear the form of a cell that holds coordinates, so that it is not also profiled as a number or a
+      // text. Two adjacent numbers that are only guessed to be coordinates keep theirs, since they may be
+      // measurements.
       if isCoordinate || cells[index].point.map({ !$0.isGuess || cells[index].form != .number }) == true {
         cells[index].form = nil
       }
@@ -101,8 +103,8 @@ struct ProfiledRow {
       return Coordinates(latitude: cell.value.degrees, longitude: longitude?.value.degrees)
     }
     if let point = Coordinates(cell.value) {
-      // Drawings have a `position` too, so for a list of numbers that name is only a guess. A polyline, which
-      // has no dots, needs no name.
+      // A list of numbers under `position` is only a guess, because drawings use that name too. A text
+      // without dots is an encoded polyline, which is certain under any name.
       let isNamed =
         cell.value.bytes.map { cell.tags.has(.position) || !$0.holds(".") }
         ?? (cell.tags.has(.position) && !cell.key.name.lowered.hasSuffix("position"))

@@ -70,7 +70,8 @@ extension Value {
       && text.contains { $0.isAlphanumeric && !$0.is("0") }
   }
 
-  /// Whether the value may be a phone number or an e-mail address, or is a list or map that starts with one.
+  /// Whether the value may be a phone number or an e-mail address. A list is judged by its first item, and a
+  /// map by its first four members.
   var looksLikeContact: Bool {
     if let first = items?.first { return first.looksLikeContact }
     if let members {
@@ -101,8 +102,8 @@ extension Bytes {
     guard figure.allSatisfy({ $0.isDigit || $0.is(".") || $0.is(",") }), lead.count <= 4, unit.count <= 7,
       lead.last?.isLetter != true, figure.count(where: { $0.is(".") }) <= 1
     else { return nil }
-    // The last dot or comma is the decimal separator, except that a comma before three digits separates
-    // thousands.
+    // The last dot or comma is the decimal separator, as in `12,50`. The exception is a comma before exactly
+    // three digits, as in `1,250`, which separates thousands.
     let mark = figure.lastIndex { !$0.isDigit }.flatMap {
       figure[$0].is(",") && $0 == figure.count - 4 ? nil : $0
     }
@@ -111,7 +112,7 @@ extension Bytes {
     return (lead.holds("-") ? -digits : digits) / scale
   }
 
-  /// Whether the text looks like a date: three groups of digits, or a day and a year with a month's name.
+  /// Whether the text looks like a date, as `2026-05-08`, `5/8/26` and `8 May 2026` do.
   var looksLikeDate: Bool {
     var groups = 0
     var length = 0

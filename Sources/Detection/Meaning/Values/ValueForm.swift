@@ -25,8 +25,8 @@ package enum ValueForm: Int, CaseIterable, Sendable {
     return classes.firstIndex(of: true).map { 1 << (8 * $0) } ?? 0
   }
 
-  /// Determines the form of `value`, given the tags of its name. Never returns `.point`: most positions span
-  /// two cells, so ``ProfiledRow`` finds them.
+  /// Determines the form of `value`, given the tags of its name. The result is never `.point`: a latitude and
+  /// a longitude are usually two cells, so ``ProfiledRow`` finds them.
   init?(of value: Value, named tags: ColumnTags) {
     if tags.has(anyOf: ColumnTags(.userID, .deviceID)), value.looksLikeID, let id = value.scalarText,
       !id.holds("@")

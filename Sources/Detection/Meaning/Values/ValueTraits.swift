@@ -106,7 +106,7 @@ struct ValueTraits {
       add(.manyLines, if: byte.is("\n"))
       add(.withAt, if: byte.is("@"))
     }
-    // In a script without spaces, count every two three-byte characters as a word.
+    // Chinese and Japanese have no spaces, so count every two of their characters as a word.
     let length = max(words, wide / 2)
     bits |= 1 << (Self.firstLengthBit + Self.lengths.count { length >= $0 })
     add(.lowerCase, if: !hasUpper)

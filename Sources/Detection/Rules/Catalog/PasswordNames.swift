@@ -25,7 +25,8 @@ extension Rule {
       "password.pin", "PIN", .high, is: .pin, .pin,
       .names([
         NameTest("\(pins) passcode geheimzahl пин пинкод 暗証番号", unless: pinnable, value: .digits(4...12)),
-        // This test leaves out `passcode`, because a passcode with letters is reported as a password.
+        // For PINs with letters, `passcode` is left out, because `password.plain` reports such a value as a
+        // password.
         NameTest(
           pins, unless: "\(pinnable) ssl tls cert certificate icon image color colour", value: .letteredPIN),
       ]),

@@ -64,8 +64,8 @@ extension Rule {
       .pattern(
         ValuePattern(
           trigger: "@",
-          // JSON may escape the slashes. Without a scheme, a port is required, to tell the host from an
-          // e-mail domain.
+          // JSON may escape the slashes. Without a scheme, a port is required, as in `me:secret@host:8080`,
+          // because `to:jane@example.org` is just an e-mail address.
           #"(?|[a-z]:\\?/\\?/[^\s:/?#@"'<>]{0,128}+:([^\s/?@"'<>]{3,256}+)@[\w\[]"#
             + #"|(?<![\w.:/-])(?!sips?:)[\w.-]{1,64}+:([^\s/?:@"'<>]{3,256}+)@[\w.-]{1,253}+:\d{2,5}+(?![\w:.]))"#,
           isValid: { ValueKind.password.extract(from: $0, strict: false) != nil })),

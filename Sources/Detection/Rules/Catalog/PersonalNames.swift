@@ -61,7 +61,8 @@ extension Rule {
         #"{"type": "invoice", "number": "20260123"}"#,
         "idCard ← 5fa4e1b70123456789abcdef",
       ]),
-    // The same key and value could be a search filter or a topic, so a person has to decide.
+    // `"religion": "Catholic"` could be a search filter or a topic rather than the user's own, so a person
+    // has to decide.
     Rule(
       "personal.sensitive", "Religion or sexual orientation", .medium, is: .sensitiveTrait,
       traits: .needsReview, .sensitiveTrait,

@@ -24,8 +24,8 @@ extension Rule {
   ) -> Rule {
     let words = prefixes.utf8.split(separator: 0x20).map { String(Substring($0)) }
     let prefix = words.map { #"\Q\#($0)\E"# }.joined(separator: "|")
-    // A long base64url token can contain any short prefix by chance, so a key must not be inside such a
-    // token.
+    // A long base64url token can contain any short prefix by chance. The lookarounds reject a match that has
+    // many more token characters before or after it.
     let shape = ValuePattern(
       trigger: trigger ?? .words(words),
       #"(?<![A-Za-z0-9]|[\w-]{24})(?:\#(prefix))\#(rest)(?![A-Za-z0-9]|[\w-]{12})"#,
@@ -69,8 +69,8 @@ extension Rule {
     key("stripe-publishable", "Stripe publishable key", .info, "pk_live_ pk_test_", "[A-Za-z0-9]{20,247}", "pk_live_", fake(24)),
     key("stripe-webhook", "Stripe webhook secret", .high, "whsec_", "[A-Za-z0-9+/]{32,}", "whsec_", fake(32)),
     key("square", "Square secret", .critical, "sq0atp- sq0csp-", #"[\w-]{22,43}"#, "sq0atp-", fake(22)),
-    // The pattern excludes `EAAAA[A-P]`, which is the base64 of binary data that starts with the 32-bit
-    // length 16.
+    // The pattern excludes text that starts `EAAAA[A-P]`. That is the base64 of any binary data whose first
+    // four bytes are the little-endian length 16.
     key("square-access", "Square access token", .critical, "EAAA", #"(?<![+/]EAAA)(?!A[A-P])[\w-]{60}(?![\w+/=-])"#, "EAAA", "l" + fake(59)),
     key("braintree", "Braintree access token", .critical, "access_token$production$", #"[a-z0-9]{16}\$[a-f0-9]{32}"#, "access_token$production$", hex(16) + "$" + hex(32)),
     key("razorpay", "Razorpay key id", .info, "rzp_live_ rzp_test_", "[A-Za-z0-9]{14}", "rzp_live_", fake(14)),

@@ -1,7 +1,6 @@
 import ResidueModel
 
-/// The sign-in cookies of one large provider whose names do not reveal their purpose, such as Facebook's
-/// `xs`.
+/// One large provider's sign-in cookies, for names that do not reveal their purpose, such as Facebook's `xs`.
 struct SignInCookies: Sendable {
   private static let all: [SignInCookies] = [
     .init("facebook.com messenger.com", "xs", beside: "c_user"),
@@ -27,7 +26,8 @@ struct SignInCookies: Sendable {
     .init("kakao.com", "_kawlt _karmt"),
   ]
 
-  /// The shortest name that identifies a provider's cookie when the host is unknown.
+  /// When the host is unknown, a cookie's name must be this long to identify its provider: `li_at` does, and
+  /// `xs` does not.
   private static let shortestDistinctiveName: Int = 5
   /// The most cookies of one header that are examined. Examining all of them would take quadratic time.
   private static let mostNeighbours: Int = 256
@@ -66,8 +66,8 @@ struct SignInCookies: Sendable {
   }
 
   /// Returns whether a cookie is protected like a sign-in cookie: `HttpOnly`, `Secure` and persistent.
-  /// Returns false for a known provider's cookies, which ``includes(_:host:header:)`` decides, and for names
-  /// that suggest another purpose.
+  /// Returns false if its name suggests another purpose, or if its host is in `all`, whose sign-in cookies
+  /// are known by name.
   static func isProtectedLikeSignIn(_ name: Bytes, attributes: CookieAttributes?, host: () -> String?) -> Bool
   {
     guard let attributes, attributes.expires != nil, attributes.flags.contains("HttpOnly"),
