@@ -25,13 +25,13 @@ package struct Example: Sendable, ExpressibleByStringInterpolation {
     let named = bytes.find(Self.arrow).map {
       Field(bytes.slice(upTo: $0).string, .text(bytes.slice(from: $0 + Self.arrow.count)))
     }
-    let place = host.map { [LocationStep(.host, $0)] } ?? []
+    let location = host.map { [LocationStep(.host, $0)] } ?? []
     let walker = Walker(detector)
     walker.begin(size: bytes.count, path: path)
     var file = FileObservations(detector)
     file.add(
       walker.searchFields(
-        of: Record(location: place, fields: [named ?? Field("", .text(bytes))], encodings: [])))
+        of: Record(location: location, fields: [named ?? Field("", .text(bytes))], encodings: [])))
     let judged = FileMatches(path: path, container: nil, matches: file.judged(with: walker.takeColumns()))
     return Judge.judgeApp(
       AppScope([judged], of: (family: nil, isSelected: true, sharesFiles: false), by: detector))[0].matches

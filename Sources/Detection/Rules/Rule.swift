@@ -139,7 +139,7 @@ package struct Rule: Sendable {
 
   /// Whether ordinary data can match the rule's pattern by coincidence, as an order number can pass for a
   /// card number.
-  var canMatchByChance: Bool { if case .pattern(let shape) = test { shape.yieldsToName } else { false } }
+  var canMatchByChance: Bool { if case .pattern(let pattern) = test { pattern.yieldsToName } else { false } }
 
   package func has(_ trait: Traits) -> Bool { traits.contains(trait) }
 

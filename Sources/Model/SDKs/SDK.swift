@@ -80,9 +80,9 @@ package struct SDK: Sendable {
 
   /// Returns the SDK that wrote a record in one of the app's own stores, judging by the record's host or
   /// first key.
-  package static func writing(at place: Location) -> SDK? {
-    let host = Bytes(utf8: "." + (place.host?.lowercased() ?? ""))
-    let key = Bytes(utf8: place.steps.first { $0.kind == .key }?.text ?? "")
+  package static func writing(at location: Location) -> SDK? {
+    let host = Bytes(utf8: "." + (location.host?.lowercased() ?? ""))
+    let key = Bytes(utf8: location.steps.first { $0.kind == .key }?.text ?? "")
     return all.first { $0.hosts.contains(where: host.hasSuffix) || $0.keys.contains(where: key.hasPrefix) }
   }
 }

@@ -15,7 +15,7 @@ struct ClassificationReason {
   private static let minScoreDrop: Int = 48
 
   private let personal: PersonalColumn
-  private let basis: String
+  private let closingClause: String
 
   init(for personal: PersonalColumn) {
     let features = personal.table.features + personal.column.features
@@ -28,7 +28,7 @@ struct ClassificationReason {
     }
     let words = strongest.prefix(2).sorted().map { Self.featureGroups[$0].words }
     self.personal = personal
-    basis =
+    closingClause =
       personal.answer.certainty == .probablyPublic
       ? ", probably public"
       : words.isEmpty ? "" : ", judged by " + words.joined(separator: " and ")
@@ -45,7 +45,7 @@ struct ClassificationReason {
     let isInEach = count > 1 && hints.prefix(2).allSatisfy(table.tagsInEveryRow.has)
     let neighbours =
       named.isEmpty ? "" : "\(isInEach ? ", each" : "") with " + named.joined(separator: " and ")
-    return "\(count) \(count == 1 ? noun.one : noun.many)\(neighbours)\(basis)"
+    return "\(count) \(count == 1 ? noun.one : noun.many)\(neighbours)\(closingClause)"
   }
 }
 

@@ -56,12 +56,13 @@ package struct ClassifiedColumns {
 
   /// Returns whether the innermost record around `match` is probably public, such as a shop's listing.
   func isPublic(_ match: Match) -> Bool {
-    var places = [Profiler.hash(ofStore: match.identity)]
+    var locationHashes = [Profiler.hash(ofStore: match.identity)]
     for step in match.keyPath.dropLast() {
       let hash = step.kind == .index ? nil : SimilarNames.template(of: step.text).hashValue
-      places.append(Profiler.hash(places[places.count - 1], then: hash))
+      locationHashes.append(Profiler.hash(locationHashes[locationHashes.count - 1], then: hash))
     }
-    return places.reversed().lazy.compactMap { tablesByLocation[$0] }.first?.allSatisfy(\.isPublic) == true
+    return locationHashes.reversed().lazy.compactMap { tablesByLocation[$0] }.first?.allSatisfy(\.isPublic)
+      == true
   }
 
   private static func personalColumns(of table: TableProfile) -> [PersonalColumn] {

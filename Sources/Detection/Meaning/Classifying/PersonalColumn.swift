@@ -49,9 +49,9 @@ struct PersonalColumn {
   /// The column's priority as a representative, where the lowest wins: `body` beats `subject`. Scores are not
   /// used, since they vary with the values, and the finding's fingerprint would then vary too.
   private var rank: (Int, Int, Int, Int, String) {
-    let senses = column.name.meaning.tags
+    let tags = column.name.meaning.tags
     return (
-      senses.has(.body) ? 0 : senses.has(anyOf: .personalData) ? 1 : 2,
+      tags.has(.body) ? 0 : tags.has(anyOf: .personalData) ? 1 : 2,
       kind.forms.joined().prefix { $0 != column.form }.count, table.depth, column.hasSentences ? 0 : 1,
       column.name.name.string
     )

@@ -34,14 +34,14 @@ struct ColumnTags: OptionSet, Hashable {
 
   init(rawValue: UInt64) { self.rawValue = rawValue }
 
-  init(_ senses: ColumnTag...) { rawValue = senses.reduce(0) { $0 | 1 << $1.rawValue } }
+  init(_ tags: ColumnTag...) { rawValue = tags.reduce(0) { $0 | 1 << $1.rawValue } }
 
   @inline(__always)
-  func has(_ sense: ColumnTag) -> Bool { rawValue >> sense.rawValue & 1 == 1 }
+  func has(_ tag: ColumnTag) -> Bool { rawValue >> tag.rawValue & 1 == 1 }
 
   @inline(__always)
   func has(anyOf others: ColumnTags) -> Bool { rawValue & others.rawValue != 0 }
 
   @inline(__always)
-  mutating func add(_ sense: ColumnTag) { self = ColumnTags(rawValue: rawValue | 1 << sense.rawValue) }
+  mutating func add(_ tag: ColumnTag) { self = ColumnTags(rawValue: rawValue | 1 << tag.rawValue) }
 }

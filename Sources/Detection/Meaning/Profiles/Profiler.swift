@@ -8,7 +8,7 @@ import ResidueModel
 /// ``beginSimilarFile()``, and are classified together after the last.
 final class Profiler {
   private struct Key: Hashable {
-    let place: Int
+    let locationHash: Int
     let group: Int
     let variant: ProfiledRow.Variant
   }
@@ -308,14 +308,14 @@ final class Profiler {
   }
 
   private func sample(_ text: Bytes, of cell: ProfiledCell, _ rowState: inout RowState) -> LocatedValue {
-    var place = rowState.location ?? locator.location(ofRowAt: rowState.passage, rowState.context)
-    rowState.location = place
+    var location = rowState.location ?? locator.location(ofRowAt: rowState.passage, rowState.context)
+    rowState.location = location
     if !cell.key.name.isEmpty {
-      place.site.keyPath.append(LocationStep(cell.isLabel ? .label : .key, cell.key.name.string))
+      location.site.keyPath.append(LocationStep(cell.isLabel ? .label : .key, cell.key.name.string))
     }
-    place.site.keyPath = place.site.keyPath.hidingData(
+    location.site.keyPath = location.site.keyPath.hidingData(
       isColumnOfList: rowState.table.address.isInList, names: names)
-    let sample = LocatedValue(value: text.detached, label: place.label, provenance: place.site)
+    let sample = LocatedValue(value: text.detached, label: location.label, provenance: location.site)
     position.observe(sample, in: rowState.passage)
     return sample
   }
@@ -325,11 +325,11 @@ final class Profiler {
   private func table(for variant: ProfiledRow.Variant) -> TableProfile? {
     let identity = position.record?.identity ?? []
     if identity != store.identity { store = (identity, Self.hash(ofStore: identity)) }
-    let place = position.moves.reduce(store.hash) { Self.hash($0, then: $1.hash(by: names)) }
+    let locationHash = position.moves.reduce(store.hash) { Self.hash($0, then: $1.hash(by: names)) }
     // A file that does not start with a map shares no tables with similar files.
     if !groups.isEmpty, groups[file] == nil { groups[file] = ownGroup }
     let group = groups.last.flatMap(\.self) ?? 0
-    let key = Key(place: place, group: group, variant: variant)
+    let key = Key(locationHash: locationHash, group: group, variant: variant)
     let origin = TableAddress.Origin(file: file, key: position.moves.last?.key)
     func address(from origin: TableAddress.Origin?) -> TableAddress {
       TableAddress(
@@ -340,8 +340,8 @@ final class Profiler {
       return table
     }
     if variant.type != nil {
-      typeCounts[place, default: 0] += 1
-      guard typeCounts[place, default: 0] <= Self.mostTypes else {
+      typeCounts[locationHash, default: 0] += 1
+      guard typeCounts[locationHash, default: 0] <= Self.mostTypes else {
         return table(for: ProfiledRow.Variant(isPrivate: variant.isPrivate))
       }
     }

@@ -38,16 +38,16 @@ struct TableAddress {
     let identity = position.record?.identity ?? []
     let path = Bytes(utf8: position.filePath())
     firstOrigin = origin
-    let places = moves.reduce(into: [store]) {
+    let hashes = moves.reduce(into: [store]) {
       $0.append(Profiler.hash($0[$0.count - 1], then: $1.hash(by: names)))
     }
     let keys = moves.reversed().map(\.columnStep).filter { $0.isName && !$0.text.hasPrefix("#") }.map {
       names.entry(for: $0.text)
     }
-    self.locationHashes = places
+    self.locationHashes = hashes
     self.keys = keys
     recordHash =
-      moves.lastIndex(where: \.isToItem).map { places[$0 + 1] } ?? places[identity.isEmpty ? moves.count : 0]
+      moves.lastIndex(where: \.isToItem).map { hashes[$0 + 1] } ?? hashes[identity.isEmpty ? moves.count : 0]
     salt =
       isSalted
       ? Bytes(

@@ -93,7 +93,7 @@ struct Coordinates {
 
   /// Finds coordinates in running text. Vector drawings are full of similar numbers, so by default a pair
   /// counts only with a hint nearby, as in `geo:48.85837,2.29448`.
-  static func pairs(in text: Bytes, needingHint needingCue: Bool = true) -> [(
+  static func pairs(in text: Bytes, needingHint: Bool = true) -> [(
     point: Coordinates, range: Range<Int>
   )] {
     var found: [(Coordinates, Range<Int>)] = []
@@ -106,7 +106,7 @@ struct Coordinates {
       defer { previous = number }
       guard let first = previous, first.upperBound <= number.lowerBound,
         number.lowerBound - first.upperBound <= 24,
-        areJoined(first, number, in: text, needingHint: needingCue),
+        areJoined(first, number, in: text, needingHint: needingHint),
         let point = Coordinates(
           latitude: Double(text.slice(first).string), longitude: Double(text.slice(number).string))
       else { continue }

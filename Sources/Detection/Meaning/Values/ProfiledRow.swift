@@ -24,12 +24,12 @@ struct ProfiledCell {
     // A key that is a sentence may be the user's own text. Skip the value, because a finding would print the
     // key.
     guard !key.isSentence else { return }
-    let senses = self.name.meaning.tags
+    let nameTags = self.name.meaning.tags
     guard let items = value.items else {
-      form = ValueForm(of: value, named: senses)
+      form = ValueForm(of: value, named: nameTags)
       return
     }
-    for item in items.prefix(8) where form == nil { form = ValueForm(of: item, named: senses) }
+    for item in items.prefix(8) where form == nil { form = ValueForm(of: item, named: nameTags) }
   }
 
   var tags: ColumnTags { name.meaning.tags }

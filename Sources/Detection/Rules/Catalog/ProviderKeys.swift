@@ -26,14 +26,14 @@ extension Rule {
     let prefix = words.map { #"\Q\#($0)\E"# }.joined(separator: "|")
     // A long base64url token can contain any short prefix by chance. The lookarounds reject a match that has
     // many more token characters before or after it.
-    let shape = ValuePattern(
+    let pattern = ValuePattern(
       trigger: trigger ?? .words(words),
       #"(?<![A-Za-z0-9]|[\w-]{24})(?:\#(prefix))\#(rest)(?![A-Za-z0-9]|[\w-]{12})"#,
       isValid: { $0.find("EXAMPLE") == nil && $0.find("xxxxxx") == nil && $0.find("XXXXXX") == nil })
     return Rule(
       RuleID("key.\(id)"), title, severity, is: .serviceKey,
       advice ?? (severity >= .medium ? .serverKey : .clientKey),
-      .pattern(shape),
+      .pattern(pattern),
       matches: ["key \(examplePrefix)\(exampleBody) used"],
       ignores: [
         "key \(examplePrefix)\(exampleBody.prefix(3)) used",
