@@ -27,9 +27,9 @@ package struct Condition: Sendable {
 
   static prefix func ! (condition: Condition) -> Condition { Condition { !condition.test($0) } }
 
-  /// Holds if the rule in
-  /// ``RuleException/outcome`` matches the same value elsewhere in the app, as when a `token` is also stored as `pushToken`.
-  /// The judge evaluates this itself, so it cannot be combined with others.
+  /// Holds if the rule in ``RuleException/outcome`` matches the same value elsewhere in the app, as when a
+  /// `token` is also stored as `pushToken`. The judge evaluates this itself, so it cannot be combined with
+  /// others.
   static let matchesOutcomeElsewhere: Condition = .init(needsWholeApp: true) { _ in false }
 
   /// Holds if the value's name, with its words joined, is in `tag`. `authtoken` matches `auth_token` and

@@ -11,8 +11,8 @@ extension Tag {
   /// Words that can end the name of a card number.
   package static let cardNumber: Tag = "number num no nr nbr card pan cc"
   package static let cardNumberInOneWord: Tag = "~cardnumber ~cardnum ~cardno ~ccnumber ~ccnum"
-  /// The only words that a card number's name may have besides those of
-  /// ``cardNumber``, as in `creditCardNumber`. Any other word suggests a different kind of card, as in `loyaltyCardNumber`.
+  /// The only words that a card number's name may have besides those of ``cardNumber``, as in
+  /// `creditCardNumber`. Any other word suggests a different kind of card, as in `loyaltyCardNumber`.
   package static let cardQualifier: Tag = """
     credit debit payment bank primary account user saved my full k str txt text field
     """

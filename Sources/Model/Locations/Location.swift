@@ -56,8 +56,8 @@ package struct Location: Sendable, Equatable {
 
   package init(_ steps: [LocationStep]) { self.steps = steps }
 
-  /// Parses a printed location such as `user › token`, for stored reports that lack
-  /// ``Occurrence/steps``. The text does not say what kind each step is, so every step becomes a `.part`.
+  /// Parses a printed location such as `user › token`, for stored reports that lack ``Occurrence/steps``. The
+  /// text does not say what kind each step is, so every step becomes a `.part`.
   package init(printed location: String) {
     steps = location.split(separator: Self.separator).map { .part(String($0)) }
   }

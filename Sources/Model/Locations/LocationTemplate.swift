@@ -51,9 +51,8 @@ package enum LocationTemplate {
     [(one, other), (other, one)].contains { isMasked($0) && Glob.matches($0.replacing(mask, with: "*"), $1) }
   }
 
-  /// Returns the template of a file's path, as
-  /// ``of(_:app:)`` does. In addition, every snapshot becomes `…/Snapshots/*`, and rotated logs such as `app.log.1` and `app
-  /// 2026-05-08.log` become `app.log`.
+  /// Returns the template of a file's path, as ``of(_:app:)`` does. In addition, every snapshot becomes
+  /// `…/Snapshots/*`, and rotated logs such as `app.log.1` and `app 2026-05-08.log` become `app.log`.
   package static func of(path: String, app: String?) -> String {
     let template = Bytes(utf8: of(path, app: app))
     for folder in snapshotFolders where snapshotEndings.contains(where: template.hasSuffix) {

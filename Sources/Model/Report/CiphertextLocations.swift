@@ -19,9 +19,8 @@ package struct CiphertextLocations: Codable, Sendable, Hashable {
   package var opened: Bool
   /// Whether the values have the size of a digest or an id, and so are probably not ciphertext.
   package var mayBeDigests: Bool
-  /// One entry for each location with ciphertext:
-  /// ``wholeFile``, ``unlisted``, or a hash of its masked key path such as `3f`. The hash has only eight
-  /// bits, too few to confirm a guessed name.
+  /// One entry for each location with ciphertext: ``wholeFile``, ``unlisted``, or a hash of its masked key
+  /// path such as `3f`. The hash has only eight bits, too few to confirm a guessed name.
   package var places: [String]
 
   package init(

@@ -86,9 +86,8 @@ public struct InventoryItem: Codable, Sendable, Hashable {
   public let kind: String
   /// The item's name, with any found values masked.
   public package(set) var name: String
-  /// For a preference key, the
-  /// ``SecretFormat``s of the values below it, or nil if none could be a secret. If a PIN's finding disappears and a new key holds `digits`,
-  /// a diff suspects that the PIN was only renamed.
+  /// For a preference key, the ``SecretFormat``s of the values below it, or nil if none could be a secret. If
+  /// a PIN's finding disappears and a new key holds `digits`, a diff suspects that the PIN was only renamed.
   package let secretFormats: [String]?
 
   package enum Kind: String { case table, key, host }

@@ -35,8 +35,8 @@ public struct StoreAdvice: Sendable {
     fix: "Everyone who downloads the app gets this file. Remove the value from the build.",
     references: ["MASVS-STORAGE-1", "MASWE-0004", "MASTG-TEST-0213", "MASTG-TEST-0214", "CWE-798"])
 
-  /// The advice for a value in a full-text index of any database. It applies if
-  /// ``Occurrence/trail`` contains `format`.
+  /// The advice for a value in a full-text index of any database. It applies if ``Occurrence/trail`` contains
+  /// `format`.
   package static let fullText: (format: String, fix: String) = (
     "fts",
     "A full-text index keeps the words of deleted rows, even with secure_delete and after VACUUM. Keep the value out "

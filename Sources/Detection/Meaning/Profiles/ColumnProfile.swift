@@ -26,9 +26,9 @@ final class ColumnProfile {
   /// dismissed.
   static let lastScoring: Int = 256
   private static let mostTextStarts: Int = 8
-  /// The classifier's tokens are numbered. 0 to 63 are
-  /// ``ValueTraits``, numbers from `firstForm` give the ``ValueForm``, and those from `firstVariety` say
-  /// whether the column has one, a few or many distinct values.
+  /// The classifier's tokens are numbered. 0 to 63 are ``ValueTraits``, numbers from `firstForm` give the
+  /// ``ValueForm``, and those from `firstVariety` say whether the column has one, a few or many distinct
+  /// values.
   private static let firstForm: Int = 64
   private static let firstVariety: Int = 80
 
@@ -46,8 +46,8 @@ final class ColumnProfile {
   var isDismissed: Bool = false
   /// The number of columns that the table had when this column was last scored.
   var widthWhenScored: Int = 0
-  /// Whether at least a third of the values passed to
-  /// ``study(_:traits:)`` are sentences. Apps do not use sentences as file names or keys, so such a column needs no ``Rows/names``.
+  /// Whether at least a third of the values passed to ``study(_:traits:)`` are sentences. Apps do not use
+  /// sentences as file names or keys, so such a column needs no ``Rows/names``.
   private(set) var hasSentences: Bool = false
   private var traits: [ValueTraits] = []
   /// The beginnings of a few of the column's texts, whose words become features.

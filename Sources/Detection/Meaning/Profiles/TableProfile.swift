@@ -130,9 +130,8 @@ final class TableProfile {
     for profile in profiles { profile.widthWhenScored = 0 }
   }
 
-  /// Whether
-  /// ``study(_:inside:names:)`` should see another row. Rows are similar, so three are enough. ``Profiler``
-  /// also studies any row that holds a column's first value.
+  /// Whether ``study(_:inside:names:)`` should see another row. Rows are similar, so three are enough.
+  /// ``Profiler`` also studies any row that holds a column's first value.
   var wantsStudy: Bool { studiedRows < 3 }
 
   /// Returns the column for `cell`, creating it if needed, or nil if the table is full. `position` is tried
