@@ -15,19 +15,20 @@ package final class Evidence: Sendable {
     let path: String
   }
 
-  /// The reason given for a gap at a link that may hide any app's container. Such a gap is reported whichever
-  /// apps are selected.
+  /// The reason in the gap for a symbolic link that may lead to a container. That could be any app's
+  /// container, so the gap is reported whichever apps are selected.
   package static let linkedContainerReason: String =
     "a link that may lead to a container, and is not followed; copy the folder itself"
 
   package let description: SourceDescription
-  /// The locations of stores that this kind of evidence cannot contain. For example, a backup has no caches.
+  /// The parts of a device that this kind of evidence leaves out, such as `.caches` for a backup.
   package let missingHomes: Set<StoreKind.Home>
   /// The container folders that this kind of evidence leaves out, such as `tmp` for a backup.
   package let missingFolders: [String]
   /// Sentences about the evidence, for the notes of the report.
   package let notes: [String]
-  /// The paths of the folders that represent a phone's `/`, below which the ``SystemVolume`` is stored.
+  /// The paths of the folders that are a phone's `/`, such as `filesystem1`. The ``SystemVolume`` is below
+  /// them.
   package let systemVolumeRoots: [String]
   /// Every container, with third-party containers before Apple's.
   package let containers: [Container]
@@ -35,15 +36,15 @@ package final class Evidence: Sendable {
   package let folders: [EvidenceFolder]
   /// Links, and folders with no file below them. They have no content, but their names are still searched.
   package let nameOnlyEntries: [(container: Int?, path: String)]
-  /// The parts of the evidence that could not be listed or are known to be incomplete. Paths have the form of
-  /// ``Gap/path``.
+  /// The files and folders that could not be listed or are known to be incomplete. A folder's path ends in
+  /// `/`, and `.` means the whole container or evidence.
   package let gaps: [(container: Int?, path: String, reason: String)]
 
   /// The class keys of an encrypted backup, which also decrypt part of its Keychain. Nil for other evidence.
   package let backupKeys: Keybag.ClassKeys?
 
-  /// The Keychain exports that a forensic tool left beside an image, as indices into ``folders`` and their
-  /// files.
+  /// The Keychain exports that a forensic tool left beside an image. `folder` is an index into ``folders``,
+  /// and `file` is an index into that folder's files.
   ///
   /// `isNamed` is true if the forensic case identifies the file as its Keychain export. Otherwise the file
   /// merely has a name like `UDID_keychain.plist`, and is outside every container and device.

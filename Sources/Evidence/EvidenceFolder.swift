@@ -21,7 +21,8 @@ package struct EvidenceFolder: Sendable {
 package struct EvidenceFile: Sendable {
   /// The file's name. Bytes that are not valid UTF-8 are written as `\xNN`.
   package let name: String
-  /// The number by which the ``FileStore`` that listed the file finds its content.
+  /// Identifies the file to the ``FileStore`` that listed it. In a zip, for example, it is the member's
+  /// index.
   let handle: Int
 }
 

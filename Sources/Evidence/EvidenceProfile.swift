@@ -29,7 +29,8 @@ struct EvidenceProfile {
 
   init(_ finder: ContainerFinder, containers: [Container], backup: BackupInfo?) {
     let tree = finder.tree
-    // If the evidence also holds complete containers, the backup's omissions apply only to the backup's apps.
+    // The evidence is mixed if it holds complete containers beside a backup. Then only the backup's apps lack
+    // folders such as the caches.
     let isMixed =
       backup != nil
       && finder.roots.contains {
@@ -101,8 +102,8 @@ struct EvidenceProfile {
     }
   }
 
-  /// Adds the failures and scope from a `ResidueCollection.plist`, which residue writes beside the files that
-  /// it copies from a device or a Simulator.
+  /// Reads a `ResidueCollection.plist`, which residue writes beside the files that it copies from a device or
+  /// a Simulator. Adds a gap for each failed copy, and notes if only `Documents` was copied.
   private mutating func apply(_ record: Value, of package: String) {
     let top = record["Scope"]?.string == "simulator" ? package : package.appending(segment: "AppData")
     for failure in record["Failures"]?.items ?? [] {

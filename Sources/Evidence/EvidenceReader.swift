@@ -38,8 +38,8 @@ package final class EvidenceReader {
     return store.storedPath(of: folder.files[file], in: folder.listedPath)
   }
 
-  /// Returns whether a device backup would include the file. Many ways of copying drop the exclusion
-  /// attribute, so `.likely` can overstate.
+  /// Returns whether a device backup would include the file. A `.likely` file may still be excluded, because
+  /// many copying tools drop the extended attribute that says so.
   package func backupReach(folder: Int, file: Int) -> BackupReach {
     let folder = evidence.folders[folder]
     guard !folder.isInBackup else { return .certain }

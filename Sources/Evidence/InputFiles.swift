@@ -11,7 +11,7 @@ struct InputFiles {
   private(set) var finder: ContainerFinder
   /// The components of the evidence's absolute path.
   let pathSegments: [String]
-  /// The listed paths of the files that the forensic case identifies as Keychain exports.
+  /// The paths, within the evidence, of the files that the forensic case identifies as Keychain exports.
   private(set) var keychainExports: Set<String> = []
   /// The backup password that a Cellebrite descriptor records, if any.
   private(set) var backupPassword: String?
@@ -32,8 +32,8 @@ struct InputFiles {
     }
   }
 
-  /// Whether the listing itself has containers, a device or a backup, not counting archives that are still
-  /// packed.
+  /// Whether the files listed so far include a container, a device's file system or a backup. Archives among
+  /// those files are not opened.
   private var holdsApps: Bool {
     !finder.roots.isEmpty || !finder.deviceNodes.isEmpty || (try? BackupFolder.find(in: finder)) != nil
   }
@@ -58,8 +58,9 @@ struct InputFiles {
     return (items, unreadable)
   }
 
-  /// Adds the files that a single input file leads to: a descriptor's images, or an image's Keychain export.
-  /// A case packed inside an archive is not followed, and is reported as an error or a gap.
+  /// When the user gave a single file, adds the files that it refers to: a descriptor's images, or an image's
+  /// Keychain export. A case inside an archive is not followed. That is an error, or only a gap if the
+  /// archive also holds apps.
   private mutating func followFile() throws {
     let files = CaseFiles(from: pathSegments)
     guard files.descriptors.isEmpty else { return try join(files, with: nil) }
@@ -103,9 +104,9 @@ struct InputFiles {
     try join(files, with: rest)
   }
 
-  /// Merges the case's images and Keychain exports into one listing. Each archive appears as a folder with
-  /// the archive's name. A single image gets no such folder, so that its paths match those from a scan of its
-  /// zip.
+  /// Merges the case's images and Keychain exports into one listing. The members of `Phone.zip` are listed
+  /// under `Phone.zip/`. If all apps are in one image, that prefix is left out, so that the paths are the
+  /// same as in a scan of the zip itself.
   ///
   /// - Parameters:
   ///   - rest: The other files in the case's folder, if the user gave that folder.
@@ -148,8 +149,8 @@ struct InputFiles {
     if listed != nil { notes.append("The Keychain export beside the image was read with it.") }
   }
 
-  /// Lists the members of an archive, or else the single file with its companion files. Throws for a format
-  /// that cannot be scanned.
+  /// Lists the members of an archive. Any other file is listed with its companions, such as `app.db-wal` for
+  /// `app.db`. Throws for a format that cannot be scanned.
   private static func list(fileAt location: [String]) throws -> Listing {
     let folder = "/" + location.dropLast().joined(separator: "/")
     let name = location.last ?? ""

@@ -46,7 +46,8 @@ extension String {
     folder.isEmpty || (utf8.starts(with: folder.utf8) && utf8.dropFirst(folder.utf8.count).first ?? 47 == 47)
   }
 
-  /// Returns the path relative to the folder that its first `length` bytes name.
+  /// Drops a leading folder path of `length` bytes, and the slash after it. For a length of 3, `a/b/c` gives
+  /// `c`.
   func relativePath(after length: Int) -> String {
     length == 0 ? self : String(Substring(utf8.dropFirst(length + 1)))
   }

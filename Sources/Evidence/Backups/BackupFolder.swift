@@ -10,7 +10,8 @@ struct BackupFolder {
 
   let node: Int
   let tree: FolderTree
-  /// Whether a tool has restored the files' real names, under one folder for each domain.
+  /// Whether a tool has replaced the hashed file names with real paths, such as
+  /// `HomeDomain/Library/SMS/sms.db`.
   let isUnpacked: Bool
   /// The contents of `Manifest.plist`, or nil if that file is missing or unreadable.
   let manifest: Value?
@@ -55,8 +56,8 @@ struct BackupFolder {
     let holders = [node] + tree.children(of: node).filter { tree[$0].name.utf8.count == 2 }
     let hasContent = holders.contains { tree[$0].files.contains { Self.isFileID($0.name) } }
     manifest = tree.plist("Manifest.plist", in: node)
-    // Other programs also name files `Manifest`, and the pasteboard even keeps such a file among hashed
-    // names. Only a backup's manifest has the `IsEncrypted` key.
+    // A file named `Manifest` proves little: iOS's pasteboard also keeps one beside files with hashed names.
+    // Only a backup's `Manifest.plist` has an `IsEncrypted` entry.
     let isDescribed = manifest?["IsEncrypted"] != nil
     isKnownByLayout = !(hasDomains || isDescribed || (hasFileList && (hasContent || plists >= 2)))
     guard !isKnownByLayout || hasLayout else { return nil }

@@ -9,7 +9,7 @@ import ResiduePlatform
 /// stored file, whether or not the manifest lists it.
 struct BackupStore: FileStore {
   fileprivate struct Item {
-    /// The file in the base store, with its folder's index in `storedFolders`. Nil if the manifest lists a
+    /// The file as `base` lists it, with its folder's index in `storedFolders`. Nil if the manifest lists a
     /// file that is missing.
     let stored: (file: EvidenceFile, folder: Int)?
     /// Whether the file is stored under its hashed file id. Only such files are encrypted in an encrypted
@@ -66,7 +66,8 @@ struct BackupStore: FileStore {
         "the backup's manifest is decrypted but its files are not; scan the original with --password-file")
     }
     var gaps = outer.gaps.map { (store.domainPath($0.path, below: top) ?? $0.path, $0.reason) }
-    // A baseline matches a gap at `.` by its words, so the SQLite errors that end up here must not be reworded.
+    // A gap at `.` is matched with a baseline's gap by its text. Do not reword the SQLite errors that end up
+    // in `damage`, or stored baselines will no longer match.
     if let damage { gaps.append((".", damage)) }
     if folder.isUnfinished { gaps.append((".", "the backup did not finish")) }
     var facts = folder.info
@@ -96,7 +97,8 @@ struct BackupStore: FileStore {
           Item(stored: (file, number), hasHashedName: isInside && BackupFolder.isFileID(file.name)))
       }
     }
-    // Sorting the items in the base store's order lets a folder be read without seeking back in an archive.
+    // Keep the items in the order in which `base` stores them, so that reading a folder's files never seeks
+    // backwards in an archive.
     items.sort { $0.stored?.file.handle ?? 0 < $1.stored?.file.handle ?? 0 }
     for (number, item) in items.enumerated() {
       guard item.hasHashedName, let (file, folder) = item.stored else { continue }
@@ -111,8 +113,8 @@ struct BackupStore: FileStore {
 
   func makeReader() -> any FileStoreReader { BackupReader(store: self, base: base.makeReader()) }
 
-  /// Whether the stored files look encrypted. This samples those among the first 256 files that have a key in
-  /// the manifest, and requires each to be whole AES blocks of random bytes.
+  /// Whether the stored files look encrypted. Of the first 256 files, this checks those that have 64 bytes or
+  /// more and an encryption key in the manifest. Each must be whole AES blocks of random-looking bytes.
   private var holdsCiphertext: Bool {
     let reader = base.makeReader()
     let samples = items.prefix(256).lazy.compactMap { item -> (size: Int, head: Bytes)? in
@@ -134,8 +136,8 @@ struct BackupStore: FileStore {
     return number
   }
 
-  /// Returns `path` relative to the backup's top folder if it starts with a domain name, as it does once a
-  /// tool has unpacked the backup. Otherwise returns nil.
+  /// Returns `path` relative to the backup's folder `top`, or nil unless the result starts with a backup
+  /// domain. In an unpacked backup, `Backup/HomeDomain/Library` gives `HomeDomain/Library`.
   private func domainPath(_ path: String, below top: String) -> String? {
     guard path.isWithin(top), case let inner = path.relativePath(after: top.utf8.count),
       ContainerFinder.isDomain(inner.pathSegments.first ?? "")
@@ -192,9 +194,9 @@ private struct BackupReader: FileStoreReader {
     store.items[file.handle].stored.map { base.isExcludedFromBackup($0.file, in: folder) } ?? false
   }
 
-  /// Returns whether a file that is shorter than the manifest says is complete anyway. SQLite's companion
-  /// files always pass: SQLite shrinks them at any time, and the SQLite reader reports real truncation
-  /// itself.
+  /// Returns whether a file that is shorter than the manifest says is complete anyway. SQLite's `-wal`,
+  /// `-shm` and `-journal` files always count as complete: SQLite shrinks them at any time, and the SQLite
+  /// reader reports real truncation itself.
   private static func isWhole(_ source: any ByteSource, named name: String) throws(FormatError) -> Bool {
     ["-wal", "-shm", "-journal"].contains(where: name.hasSuffix) ? true : try FileEnding.isWhole(source)
   }

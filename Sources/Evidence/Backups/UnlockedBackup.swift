@@ -19,8 +19,8 @@ struct UnlockedBackup {
     let database = try folder.open("Manifest.db")
     let wrappedKey = folder.manifest?["ManifestKey"]?.bytes
     let isPlain = database.map(Self.isDatabase) ?? false
-    // Tools that decrypt a backup leave `IsEncrypted` set in Manifest.plist. A readable Manifest.db that
-    // should be encrypted shows that no password is needed.
+    // Tools that decrypt a backup leave `IsEncrypted` set in Manifest.plist. If there is a `ManifestKey` but
+    // Manifest.db is already plain SQLite, the backup was decrypted and needs no password.
     if folder.manifest?["IsEncrypted"]?.bool == true, !isPlain || wrappedKey == nil {
       keys = try Self.unlock(folder.manifest?["BackupKeyBag"]?.bytes, password: password)
     }

@@ -18,8 +18,8 @@ extension Evidence {
       let literal = Glob.isLiteral(pattern) ? Bytes(utf8: pattern) : nil
       let matches = containers.indices.filter { number in
         let id = containers[number].id.lowercased()
-        // A substring test rules out most ids cheaply. That matters because a scan of a phone makes this
-        // selection once for each app.
+        // A substring search rules out most ids cheaply. That matters because a scan of a phone calls this
+        // method once for each app.
         if let literal, containers[number].foldersAbove.isEmpty, !id.holds(literal) { return false }
         let stems = Ownership.idPrefixes(of: id).dropLast()
         let above = containers[number].foldersAbove.filter { $0.contains(".") }.map { $0.lowercased() }

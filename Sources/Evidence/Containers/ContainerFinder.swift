@@ -2,7 +2,8 @@
 ///
 /// A folder is a container, at any depth, if it has a container metadata plist, is where iOS puts containers
 /// (`Containers/Data/Application/UUID`), is a backup's app domain (`AppDomain-com.example.bank`), or is laid
-/// out like a container, with `Documents` and `Library`. Home folders such as `private/var/mobile` are not.
+/// out like a container, with `Documents` and `Library`. So is a lone `.app` bundle, or a folder in which a
+/// forensic tool saved an app's shared files. Home folders such as `private/var/mobile` are not containers.
 struct ContainerFinder {
   /// The top folder of a container.
   struct Root {
@@ -12,14 +13,15 @@ struct ContainerFinder {
       case metadata
       /// The folder is where iOS or Xcode puts containers.
       case standardPath
-      /// The folder only has the subfolders of a container, such as `Documents` and `Library`.
+      /// The only indicator is that the folder has a container's subfolders, such as `Documents` and
+      /// `Library`.
       case layout
       /// The folder is a backup domain, whose name gives the id.
       case domain(id: String)
       /// The folder is an `.app` bundle outside any container.
       case standaloneBundle
-      /// The folder holds the files that a logical extraction got through file sharing from the app `id`. If
-      /// `isDocuments` is true, the folder is the app's `Documents` rather than the whole container.
+      /// A forensic tool copied the folder from the app `id` through iOS's file sharing. If `isDocuments` is
+      /// true, the folder is the app's `Documents` rather than the whole container.
       case shared(id: String, isDocuments: Bool)
     }
 
@@ -32,7 +34,8 @@ struct ContainerFinder {
   }
 
   static let metadataName: String = ".com.apple.mobile_container_manager.metadata.plist"
-  /// The kind of container that iOS keeps below each pair of parent folders.
+  /// The kind of a container, by the two folders above it. For example, `Shared/AppGroup/UUID` is an app
+  /// group.
   static let kindsByParentFolders: [[String]: Container.Kind] = [
     ["Data", "Application"]: .app, ["Data", "PluginKitPlugin"]: .plugin, ["Data", "InternalDaemon"]: .app,
     ["Data", "System"]: .app, ["Shared", "AppGroup"]: .group, ["Shared", "SystemGroup"]: .group,
@@ -64,8 +67,8 @@ struct ContainerFinder {
   /// The top folders of backups that UFADE has unpacked to the device's paths, which makes them look like
   /// full device images.
   private(set) var unpackedBackupNodes: [Int] = []
-  /// The paths of the folders that represent a phone's `/`, with `.` for the top of the evidence. A forensic
-  /// tool may keep the system volume in one folder, such as `filesystem1`, and `/private/var` in another.
+  /// The paths of the folders that are a phone's `/`, with `.` for the top of the evidence. A forensic tool
+  /// may keep the system volume in one folder, such as `filesystem1`, and `/private/var` in another.
   private(set) var systemVolumeRoots: [String] = []
 
   init(_ listing: Listing, at location: [String]) {
@@ -75,8 +78,8 @@ struct ContainerFinder {
       outerNodes = [FolderTree.top]
       return
     }
-    // Layout is only a weak indicator. It is ignored inside a device, and the search continues below a folder
-    // recognised by layout, in case a more reliable indicator follows.
+    // Having `Documents` and `Library` is only a weak indicator of a container, so it is ignored inside a
+    // device. The search also continues below such a folder, in case real containers are nested in it.
     var waiting = [(node: FolderTree.top, trustsLayout: true, isOutsideContainers: true)][...]
     while case (let node, var trustsLayout, var isOutsideContainers)? = waiting.popFirst() {
       // In a zip made by the Finder, `__MACOSX` mirrors the folder tree but holds only extended attributes.
@@ -122,8 +125,8 @@ struct ContainerFinder {
 
   /// Returns whether one of ``deviceNodes`` is the root of a phone's system volume, which scans skip.
   ///
-  /// The test is strict, because a home folder or a container has a `Library` too, and that must be scanned
-  /// even if there is a `System` or `var` folder beside it.
+  /// A wrong answer of true would skip the folder's `Library`. So a home folder or a container must not
+  /// qualify merely because it has a `System` or `var` folder.
   private func holdsSystemVolume(_ node: Int) -> Bool {
     let isInBackup = Self.isDomain(tree[node].name) || unpackedBackupNodes.contains(node)
     guard !isInBackup, !isSimulator(node), tree.hasFolder("System", "Library", in: node),
@@ -145,8 +148,8 @@ struct ContainerFinder {
       && (family.hasPrefix("AppDomain") || (family.hasSuffix("Domain") && family != "Domain"))
   }
 
-  /// Returns whether a path, judged only by its folder names, is a container or a folder in which iOS keeps
-  /// containers.
+  /// Returns whether a path, judged only by its folder names, is a container or a folder on the way to
+  /// containers, such as `mobile/Containers` or `Containers/Data/Application`.
   static func leadsToContainers(_ names: [String]) -> Bool {
     guard let name = names.last, let parent = names.dropLast().last else { return false }
     return kindsByParentFolders[Array(names.dropLast().suffix(2))] != nil
@@ -183,10 +186,10 @@ struct ContainerFinder {
       ? Root(node: node, indicator: .standardPath) : nil
   }
 
-  /// Recognises the folder in which a logical extraction keeps an app's shared files.
+  /// Recognises the folder in which a forensic tool saved the files that an app offers through file sharing.
   ///
-  /// Cellebrite writes `iPhoneDump/Applications/ID/a.pdf`. UFADE writes `App_Share/ID/`, then the container's
-  /// path on the device, then `Documents/a.pdf`.
+  /// Cellebrite writes `iPhoneDump/Applications/ID/a.pdf`. UFADE writes
+  /// `App_Share/ID/…/Application/UUID/Documents/a.pdf`.
   private func sharedRoot(at node: Int) -> Root? {
     let id = tree[node].name
     let parent = tree.name(above: node, by: 1)

@@ -1,7 +1,7 @@
 import ResidueFormats
 import ResidueModel
 
-/// Names and sorts the containers that a ``ContainerFinder`` found, and assigns every folder to its
+/// Identifies and sorts the containers that a ``ContainerFinder`` found, and assigns every folder to its
 /// container.
 ///
 /// For example, the listed folder `private/var/mobile/Containers/Data/Application/UUID/Library/Caches`
@@ -85,8 +85,8 @@ struct ContainerLayout {
     }
   }
 
-  /// A gap for each symbolic link that replaces a container or one of its main folders. Links are not
-  /// followed, so everything behind such a link goes unscanned.
+  /// A gap for each symbolic link that may stand in for a container, or for its `Documents`, `Library` or
+  /// `tmp`. Links are not followed, so everything behind such a link goes unscanned.
   var gapsBehindLinks: [(path: String, reason: String)] {
     let tree = finder.tree
     let enclosingFolders = (0..<3).reversed().map { tree.name(above: FolderTree.top, by: $0) }
@@ -99,14 +99,14 @@ struct ContainerLayout {
       if let container, Self.mainFolders.contains(path(link, in: container)) {
         return (link + "/", "a link, which is not followed; copy the folder itself")
       }
-      // A device has links beside many folders, so there a link counts as a container only if a UUID names
-      // it.
+      // A link beside a container may be another container. A device has many other links, so on a device the
+      // link's name must also be a UUID.
       let isOnDevice = tree.lineage(of: node).contains(where: finder.deviceNodes.contains)
       let isBesideContainer =
         parentsOfContainers.contains(node) && tree.path(of: node).pathSegments == steps.dropLast()
         && (!isOnDevice || steps.last?.isUUID == true)
-      // A container whose main folders are all links has no files to recognise it by, so go by the link's
-      // name.
+      // If `Documents`, `Library` and `tmp` are all links, their container has no files and was not
+      // recognised. So judge by the link's path alone.
       let isMainFolder =
         Self.mainFolders.contains(steps.last ?? "")
         && (finder.deviceNodes.isEmpty && steps.count == 1
@@ -152,7 +152,8 @@ struct ContainerLayout {
     }
   }
 
-  /// Returns the deepest folder of the tree along `listedPath`, and whether that folder is the whole path.
+  /// Follows `listedPath` down the tree as far as its folders exist, and returns the last one. `isExact` is
+  /// true if the whole path was followed.
   private func nearestNode(to listedPath: String) -> (node: Int, isExact: Bool) {
     var node = FolderTree.top
     for step in listedPath.pathSegments {
@@ -166,7 +167,8 @@ struct ContainerLayout {
     guard let container else { return listedPath }
     let top = finder.tree[roots[container].node]
     let path = listedPath.relativePath(after: top.pathLength)
-    // A bundle's paths start with its folder name, so that they are the same in an .ipa as on a device.
+    // Keep `Bank.app/` at the start of a lone bundle's paths, so that they are the same in an .ipa as on a
+    // device.
     if case .standaloneBundle = roots[container].indicator { return top.name.appending(segment: path) }
     if case .shared(_, isDocuments: true) = roots[container].indicator {
       return "Documents".appending(segment: path)

@@ -2,16 +2,17 @@ import ResidueModel
 
 /// Works out the id and kind of a container from the most reliable indicator that it has.
 ///
-/// The indicators are, in order: a backup domain or metadata plist, `AppDataInfo.plist`, the bundle's
-/// `Info.plist`, a list of installed apps, and the names inside `Library`. With none of these, the container
-/// goes by its folder name and counts as unidentified.
+/// The indicators are, in order: the name of a backup domain or of a forensic tool's folder of shared files,
+/// the metadata plist, `AppDataInfo.plist`, the bundle's `Info.plist`, a list of installed apps, and the
+/// names inside `Library`. With none of these, the container goes by its folder name and counts as
+/// unidentified.
 struct ContainerNaming {
   /// Container kinds by the `MCMMetadataContentClass` value in a metadata plist.
   private static let contentClasses: [Int: Container.Kind] = [
     1: .bundle, 2: .app, 4: .plugin, 7: .group, 13: .group,
   ]
-  /// Id prefixes of third-party SDKs. These name preferences and caches in every app that uses them, so they
-  /// say nothing about whose container it is.
+  /// Id prefixes of third-party SDKs. A name such as `Library/Caches/io.sentry` appears in every app that
+  /// uses the SDK, so it does not identify the container.
   private static let libraryPrefixes: [String] = [
     "com.adjust.", "com.amplitude.", "com.appsflyer.", "com.braze.", "com.bugsnag.", "com.crashlytics",
     "com.facebook.sdk", "com.firebase.", "com.google.firebase", "com.google.gmp", "com.google.iid",
@@ -23,8 +24,8 @@ struct ContainerNaming {
   let root: ContainerFinder.Root
   let tree: FolderTree
 
-  /// Returns the named container. `listed` looks a folder name up in the list of installed apps, from the
-  /// device or from a forensic tool.
+  /// Returns the container with its id and kind. Given a container's folder name, `listed` returns its id
+  /// from the device's or a forensic tool's list of installed apps.
   func container(holding bundle: AppBundle?, listed: (String) -> String?) -> Container {
     if case .domain(let id) = root.indicator { return Container(id: id, kind: root.kind) }
     if case .shared(let id, let isDocuments) = root.indicator {
@@ -56,8 +57,9 @@ struct ContainerNaming {
 
   private var folderName: String { tree.name(above: root.node, by: isPackaged ? 1 : 0) }
 
-  /// Guesses the app's id by a weighted vote among the names in `Library`. Names that iOS chooses, such as
-  /// those of snapshots and saved state, weigh more than names that any code can choose.
+  /// Guesses the app's id from paths such as `Library/Caches/com.example.bank`, each of which is a weighted
+  /// vote. Names that iOS chooses, as for snapshots and saved state, weigh more than those that any code can
+  /// choose.
   private func idFromContents() -> String? {
     guard let library = tree.node("Library", from: root.node) else { return nil }
     var votes: [String: Int] = [:]
@@ -84,8 +86,8 @@ struct ContainerNaming {
     vote(2, for: caches.map { tree[$0].name }.filter { isThirdParty($0) && votes[$0] != nil })
     let best = votes.filter { $0.value == votes.values.max() }.keys.sorted()
     if best.contains(folderName) { return folderName }
-    // In a tie, an id wins if all the others extend it, as the names of an app's preference suites usually
-    // do. Any other tie leaves the container unnamed.
+    // In a tie, an id wins if all the others start with it, as `com.example.bank.settings` starts with
+    // `com.example.bank`. Any other tie gives no id.
     return best.first.flatMap { first in
       best.dropFirst().allSatisfy { $0.hasPrefix(first + ".") } ? first : nil
     }

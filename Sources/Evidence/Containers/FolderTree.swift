@@ -32,8 +32,8 @@ struct FolderTree {
     reader = listing.store.makeReader()
     var previous = (path: Bytes(), node: Self.top)
     for folder in listing.folders {
-      // Consecutive folders of a listing share most of their path, so only the part that differs is looked
-      // up.
+      // Consecutive folders of a listing share most of their path. So climb from the previous folder to the
+      // common ancestor, instead of starting again at the top.
       let path = Bytes(utf8: folder.path)
       var node = previous.node
       while let parent = nodes[node].parent, !path.isWithin(previous.path.slice(upTo: nodes[node].pathLength))

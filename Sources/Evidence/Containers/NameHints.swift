@@ -5,7 +5,7 @@ import ResidueModel
 package struct NameHints {
   private static let maxCount: Int = 3
   private static let storeEndings: [String] = [".sqlite", ".sqlite3", ".db", ".realm", "sqlitedb"]
-  /// Folders whose entries iOS and most SDKs name after the app.
+  /// Folders in which iOS and most SDKs create a file or folder that is named after the app's id.
   private static let namingFolders: [String] = [
     "Library/Preferences", "Library/Caches", "Library/HTTPStorages", "Library/WebKit",
     "Library/Application Support",

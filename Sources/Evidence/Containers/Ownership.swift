@@ -3,9 +3,9 @@
 /// A group belongs to an app whose entitlements list it, or else to the app that it is named after:
 /// `group.com.example.bank.shared` belongs to `com.example.bank`.
 struct Ownership {
-  /// The total size of executables to read for bundles whose id shares no word with an unassigned group. The
-  /// entitlements are at the end of an executable, so reading them from an archive decompresses the whole
-  /// file.
+  /// The limit on the total size of executables that are read on a guess, when the bundle's id shares no word
+  /// with a group that needs an owner. Entitlements are at the end of an executable, so reading them from an
+  /// archive decompresses the whole file.
   private static let maxSpeculativeBytes: Int = 256 << 20
   private static let commonWords: Set<String> = ["com", "group", "org", "net", "app", "ios", "apple"]
 
@@ -47,8 +47,8 @@ struct Ownership {
       commonWords)
   }
 
-  /// Returns the ids of the apps entitled to each group. Reads nothing if every group is named after a
-  /// bundle.
+  /// Returns the ids of the apps whose entitlements list each app group. Returns nothing if each of `groups`
+  /// is named after a bundle, as `group.com.example.bank` is, since the names then give the owners.
   private func entitledOwners(of groups: [String]) -> [String: [String]] {
     let ids = Set(bundles.map(\.id))
     let unclaimed = groups.filter { !Self.idPrefixes(of: $0).contains(where: ids.contains) }

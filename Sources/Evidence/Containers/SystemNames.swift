@@ -3,7 +3,7 @@ import ResidueModel
 
 /// Maps the names that iOS's own stores use for an app back to the app's id.
 extension Evidence {
-  /// Builds the table that identifies an app by its id, the SHA-1 of its id, its bundle folder or its
+  /// Builds an ``AppDirectory``, which finds an app by its id, the SHA-1 of its id, its bundle folder or its
   /// executable's UUID. Only the executables of the `selected` apps are opened to read a UUID.
   package func appDirectory(selected: Set<String>) -> AppDirectory {
     var directory = AppDirectory()

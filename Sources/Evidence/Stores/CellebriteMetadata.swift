@@ -37,8 +37,8 @@ package struct CellebriteMetadata: Sendable {
     return gaps
   }
 
-  /// Looks up the attributes of `files` in one pass. Other entries are discarded, since a phone's metadata
-  /// has about a million.
+  /// Looks up the attributes of `files` in one pass over the metadata. Other files' entries are not kept,
+  /// since a phone has about a million.
   ///
   /// - Returns: For each file, its protection class and whether it or a folder above it is excluded from
   ///   backups. Also the size of the metadata file, and any damage to it.

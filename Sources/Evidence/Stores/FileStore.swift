@@ -54,8 +54,8 @@ struct Listing {
   /// How the evidence is packaged: `folder`, `file`, `zip`, `tar` or `compressed tar`.
   let packaging: String
   var folders: [Folder]
-  /// The parts that could not be listed. Paths are relative to the evidence, and have the form of
-  /// ``Gap/path``.
+  /// The files and folders that could not be listed. Paths are relative to the evidence. A folder's path ends
+  /// in `/`, and `.` means the whole evidence.
   var gaps: [(path: String, reason: String)]
   /// The paths of entries that have a name but no content: links, and folders (which end in `/`).
   let nameOnlyEntries: [String]

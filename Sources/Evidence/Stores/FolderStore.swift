@@ -13,8 +13,8 @@ struct FolderStore: FileStore {
   fileprivate let rootPath: String
   fileprivate let root: OpenFolder
   fileprivate var folderPaths: [Bytes] = []
-  /// The original bytes of file names that are not valid UTF-8. Index 0 is a placeholder for every valid
-  /// name.
+  /// The original bytes of file names that are not valid UTF-8. Index 0 is unused: in a handle, it means that
+  /// the file's name is valid and needs no entry here.
   fileprivate var rawNames: [Bytes] = [Bytes()]
   private var nameOnlyEntries: [String] = []
 

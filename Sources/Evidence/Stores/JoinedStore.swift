@@ -1,10 +1,11 @@
 import ResidueModel
 import ResiduePlatform
 
-/// Combines several stores into one, each under its own top folder. An example is an image's zip and the
-/// Keychain export beside it.
+/// Combines several stores into one, such as an image's zip and the Keychain export beside it. Each store's
+/// paths are prefixed with its `top` folder, which may be empty.
 ///
-/// A file's handle is its handle in its own store times the number of stores, plus that store's index.
+/// A file's handle is `innerHandle * parts.count + index`, where `index` is the position of its store in
+/// `parts`.
 struct JoinedStore: FileStore {
   fileprivate let parts: [(top: String, store: any FileStore)]
 

@@ -49,7 +49,7 @@ struct MemberSorter {
     return folders
   }
 
-  /// Returns the normalised path under which a member appears in the listing.
+  /// Returns the path under which a member appears in the listing: `a/b` for `./a//b/`.
   static func listedPath(_ path: Bytes) -> String { String(fileName: tidy(path)) }
 
   private mutating func folder(_ path: Bytes) -> Int {

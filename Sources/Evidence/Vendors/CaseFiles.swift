@@ -2,8 +2,8 @@ import ResidueFormats
 import ResidueModel
 import ResiduePlatform
 
-/// Follows the references between the files of a forensic case: from a `.ufdx` to each `.ufd`, from a `.ufd`
-/// to its zip, and from a zip to the Keychain export beside it.
+/// Follows the references between the files that a forensic tool wrote for a case: from Cellebrite's `.ufdx`
+/// to each `.ufd`, from a `.ufd` to its zip, and from a zip to the Keychain export beside it.
 ///
 /// Descriptors (`.ufd` and `.ufdx`) are untrusted. Each component of a path in a descriptor is looked up
 /// among a folder's entries, and links are not followed, so nothing outside the descriptor's folder can be
@@ -26,7 +26,7 @@ struct CaseFiles {
   private(set) var keychains: [Item] = []
   private(set) var descriptors: [Item] = []
   private(set) var backupPassword: String?
-  /// Messages that say why a part of the case cannot be read, and what to do about it.
+  /// Messages that say why a file of the case cannot be read, and what the user should do about it.
   var problems: [String] = []
   private var seen: Set<Item> = []
   /// A cache of directory entries, by folder path and then by lowercased name.
@@ -34,7 +34,8 @@ struct CaseFiles {
 
   init(in root: String) { self.root = root }
 
-  /// Collects the files that one file leads to. `location` is the components of that file's absolute path.
+  /// Collects one file and every file that it refers to. `location` is the file's absolute path, split at
+  /// `/`.
   init(from location: [String]) {
     self.init(in: "/" + location.dropLast().joined(separator: "/"))
     follow(Item(path: location.last ?? "", isFolder: false))
@@ -63,7 +64,8 @@ struct CaseFiles {
     return [[40], [8, 16]].contains(id.split(separator: "-").map(\.count)) ? String(id) : nil
   }
 
-  /// Records a file as a descriptor or an image, and then follows whatever it refers to.
+  /// Adds a file to ``descriptors`` or ``images``. Then adds the files that a descriptor names, or the
+  /// Keychain export beside an image.
   mutating func follow(_ item: Item) {
     guard seen.insert(item).inserted else { return }
     guard !item.isFolder, Self.isDescriptor(item.name) else {
@@ -80,8 +82,8 @@ struct CaseFiles {
       if descriptor.entries.allSatisfy(\.isKeychain) {
         problems.append("\(item.path) names no image; give the zip")
       }
-      // Images are followed first. A descriptor often gives the image's own zip as the Keychain too, and that
-      // zip must be recorded as an image.
+      // A descriptor often names one zip as both the image and the Keychain. Follow the images first, so that
+      // this zip is recorded as an image.
       for entry in descriptor.entries where !entry.isKeychain { follow(entry, of: item) }
       for entry in descriptor.entries where entry.isKeychain { follow(entry, of: item) }
     } catch {

@@ -1,8 +1,8 @@
 import ResidueFormats
 import ResidueModel
 
-/// The list of apps in `_ufade_extra/app_info.json`. UFADE adds this file when it unpacks a backup to the
-/// device's own paths, where the containers have no metadata plist to identify them.
+/// The list of apps in `_ufade_extra/app_info.json`. UFADE, a forensic tool, adds this file when it unpacks a
+/// backup to the device's own paths, where the containers have no metadata plist to identify them.
 struct UFADEAppList {
   static let folderName: String = "_ufade_extra"
   static let fileName: String = "app_info.json"
@@ -11,7 +11,8 @@ struct UFADEAppList {
   private(set) var ids: [String: String] = [:]
   /// The ids of the apps that use each app group.
   private(set) var groupUsers: [String: [String]] = [:]
-  /// The tree nodes of the folders that hold a list. The list is not app data, so it is left out of the scan.
+  /// The ``FolderTree`` nodes of the folders that hold an `app_info.json`. That file is not app data, so it
+  /// is left out of the scan.
   private(set) var nodes: [Int] = []
   private(set) var gaps: [(path: String, reason: String)] = []
 
