@@ -6,14 +6,14 @@ private let systemWrite: @Sendable (Int32, UnsafeRawPointer?, Int) -> Int = { wr
 
 /// Writes a file completely or not at all, by writing a temporary file beside it and renaming that.
 package enum AtomicFile {
-  /// Throws if ``write(_:to:ownerOnly:)`` is already known to fail, so that a bad path is caught before a
-  /// long scan.
+  /// Checks that ``write(_:to:ownerOnly:)`` could write to `path`, so that a bad path is caught before a long
+  /// scan.
   package static func checkWritable(_ path: String) throws(FormatError) {
     let kind = ResolvedPath.kind(of: path)
     guard kind != .folder, !path.hasSuffix("/") else { throw .system(errorNumber: EISDIR) }
     guard kind == .missing || access(path, W_OK) == 0 else { throw .system(errorNumber: errno) }
     guard kind != .special else { return }
-    // Create a real file as the test, because `access` succeeds for root even where no file can be created.
+    // Try creating a file, because `access` succeeds for root even where no file can be created.
     try withSignalsBlocked { () throws(FormatError) in
       let (descriptor, temporaryPath) = try createTemporaryFile(beside: ResolvedPath(path), mode: 0o600)
       close(descriptor)

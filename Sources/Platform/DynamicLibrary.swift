@@ -10,8 +10,8 @@ package struct DynamicLibrary {
     self.handle = handle
   }
 
-  /// Loads a library, and returns a table of its functions as filled in by `bind`. Returns nil if the library
-  /// is not installed, or is too old to have all of the functions.
+  /// Loads a library, and returns a table of its functions as filled in by `bind`, which returns nil on
+  /// success. Returns nil if the library is not installed, or is too old to have all of the functions.
   package static func functions<Table>(
     of name: String, versions: [Int], into empty: Table,
     _ bind: (UnsafeMutableRawPointer?, UnsafeMutablePointer<Table>?) -> UnsafePointer<CChar>?

@@ -13,8 +13,8 @@ package final class OutputFolder {
   private let prefix: String
   private let attempts: Attempts
 
-  /// The last numeric suffix tried for each path, so that many equal names do not take quadratic time. All
-  /// folders of one output share an instance, because the same folder may be opened many times.
+  /// The last numeric suffix tried for each path, so that the thousandth `a` need not try `a-2` to `a-999`
+  /// first. A folder shares this object with its subfolders, because a subfolder may be opened many times.
   private final class Attempts {
     var byPath: [String: Int] = [:]
   }

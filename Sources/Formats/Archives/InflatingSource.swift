@@ -13,8 +13,8 @@ package final class InflatingSource: ExpandingSource {
     fileprivate var spacing: Int = 4
     /// The decompressed size, or nil until a read has reached the end.
     fileprivate var end: Int?
-    /// The furthest offset decompressed so far. If a later pass ends before this offset, that is a read
-    /// failure and not the end of the content.
+    /// The furthest offset decompressed so far. If decompressing again stops short of this offset, a read has
+    /// failed, and the content has not really ended.
     fileprivate var reached: Int = 0
 
     package init() {}
@@ -50,8 +50,8 @@ package final class InflatingSource: ExpandingSource {
   private var checksum: UInt32 = 0
   private var hasEnded: Bool = false
 
-  /// Creates a source. If `expected` is given, a read that reaches damage throws. Otherwise the content
-  /// simply ends at the first damage.
+  /// Creates a source. `expected` is the size and CRC-32 that a zip records for the content. If it is given,
+  /// a read that reaches damage throws. Otherwise the content simply ends at the first damage.
   package init(
     _ base: any ByteSource, _ framing: Inflater.Framing, expected: (size: Int, checksum: UInt32)? = nil,
     index: Index = .init()

@@ -17,7 +17,8 @@ package struct RefusedFormat: Sendable {
     self.hasSignature = hasSignature
   }
 
-  /// Formats that only forensic tools write, so that the file extension is enough to recognise them.
+  /// Formats in which forensic tools save an extraction. Their extensions are distinctive enough to recognise
+  /// them without looking at the content.
   package static let extractions: [RefusedFormat] = [
     .init("is a dar archive; unpack it with `dar -x` and scan the folder", ["dar"]) { _ in false },
     .init("is a Cellebrite report, which lacks most files; give the extraction's .ufd or its zip", ["ufdr"]) {

@@ -3,15 +3,15 @@ import ResidueModel
 /// Maps the stored bytes of a sparse tar member to their offsets in the real file. The `tar` of macOS writes
 /// sparse members by default.
 package struct SparseMap: Sendable {
-  /// The limit on a file's holes. Holes take no space in a tar but do take time to scan, so a tiny archive
-  /// could otherwise stall a scan.
+  /// The limit on the total size of a file's holes. Holes take no space in a tar but do take time to scan, so
+  /// a tiny archive could otherwise stall a scan.
   private static let maxHoleBytes: Int = 1 << 30
 
   fileprivate let parts: [(range: Range<Int>, storedAt: Int)]
   fileprivate let size: Int
 
   /// Creates a map from alternating offsets and lengths. Fails unless the ranges are in order, fit in `size`,
-  /// and add up to `storedSize`.
+  /// add up to `storedSize`, and leave at most 1 GB of holes.
   init?(_ numbers: [Int?], size: Int?, storedSize: Int) {
     guard let size, size >= storedSize, size - storedSize <= Self.maxHoleBytes, numbers.count % 2 == 0
     else { return nil }

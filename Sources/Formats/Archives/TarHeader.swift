@@ -7,7 +7,7 @@ struct TarHeader {
   let size: Int
   private let block: Bytes
 
-  /// Parses a header block. Fails if its checksum is wrong.
+  /// Parses a header block. Fails if its checksum is wrong or its size field is invalid.
   init?(_ block: Bytes) {
     guard block.count == Self.length, let stated = Self.number(block.slice(148..<156)),
       let size = Self.number(block.slice(124..<136))

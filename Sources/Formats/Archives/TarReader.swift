@@ -108,9 +108,9 @@ struct TarReader {
     }
   }
 
-  /// Reads a pax 1.0 sparse map from the start of the member's data, and moves `entry` past it. The map is
-  /// lines of digits: the number of ranges, then each range's offset and length. Returns `[nil]` if it is
-  /// invalid.
+  /// Reads a pax 1.0 sparse map from the start of the member's data, and moves `entry` past it. The map has
+  /// one number on each line: the count of ranges, then each range's offset and length. Returns `[nil]` if it
+  /// is invalid.
   private mutating func takeSparseMap(from entry: inout TarArchive.Entry) throws(FormatError) -> [Int?] {
     var numbers: [Int] = []
     var length = 0

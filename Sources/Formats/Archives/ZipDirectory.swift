@@ -41,8 +41,8 @@ struct ZipDirectory {
     offsetsWrap = start != end - size
   }
 
-  /// Visits each entry. The loop is bounded by the directory's length, because its entry count wraps at
-  /// 65,536.
+  /// Visits each entry. Reads to the end of the directory instead of trusting its 16-bit count of entries,
+  /// which wraps at 65,536.
   func forEachEntry(_ visit: (ZipArchive.Entry, _ isFile: Bool) -> Void) throws(FormatError) {
     let part: StaticString = "zip directory"
     var directory = BufferedSource(source, capacity: min(range.count, 1 << 20))

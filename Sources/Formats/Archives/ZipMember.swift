@@ -116,7 +116,8 @@ extension ZipMember {
     size = Int(try fields.littleEndian(UInt32.self, for: part))
   }
 
-  /// Applies the Zip64 sizes, the Unix time and GrayKey's attributes from a header's extra fields.
+  /// Reads a header's extra fields: the Zip64 sizes and offset, the Unix time, and the file attributes that
+  /// the forensic tool GrayKey adds.
   mutating func apply(extraFields: Bytes) throws(FormatError) {
     let part: StaticString = "zip extra field"
     var fields = ByteReader(extraFields)

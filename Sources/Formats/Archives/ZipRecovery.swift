@@ -53,8 +53,9 @@ struct ZipRecovery {
     if let checksum { member.checksum = checksum } else { member.isCutOff = true }
   }
 
-  /// Returns the length of the member's data by finding the descriptor that follows it. The data may contain
-  /// the descriptor's signature too, so the descriptor must also state the matching length.
+  /// Returns the length of the member's data, by finding the data descriptor that follows it. The signature
+  /// could also occur inside the data, so a descriptor counts only if its size field equals its distance from
+  /// the start of the data.
   private mutating func lengthBeforeDescriptor() throws(FormatError) -> Int? {
     var from = position
     while let found = try archive.find(Self.descriptorSignature, from: from) {

@@ -20,8 +20,9 @@ package enum BackupManifest {
     package let path: Bytes
     package let details: Details
 
-    /// Returns the entry's kind, given whether the backup stores content for it. The Unix mode is
-    /// authoritative but slow to decode, so the listed kind is trusted whenever it agrees with `hasContent`.
+    /// Returns the entry's kind, given whether the backup stores content for it. `listedKind` is trusted if
+    /// it is a file with content, or a folder or link without. Otherwise the Unix mode, which is slow to
+    /// decode, decides.
     package func kind(hasContent: Bool) -> Kind {
       if let listedKind, (listedKind == .file) == hasContent { return listedKind }
       return details.attributes.mode.map(Kind.init(mode:)) ?? listedKind ?? (hasContent ? .file : .link)

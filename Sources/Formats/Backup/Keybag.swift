@@ -11,9 +11,9 @@ package struct Keybag {
     fileprivate let keys: [Int: Bytes]
     fileprivate let boundToDevice: Set<Int>
 
-    /// Returns the key that decrypts Keychain items of a class. Returns nil if the class also needs the
-    /// device's hardware key, because the password alone unwraps such a key without error but to the wrong
-    /// value.
+    /// Returns the key that decrypts the Keychain items of a protection class. Returns nil if that key is
+    /// also wrapped with the device's hardware key. The password alone then seems to unwrap it, but gives
+    /// wrong bytes.
     func keyForKeychain(ofClass number: Int) -> Bytes? { boundToDevice.contains(number) ? nil : keys[number] }
 
     /// Unwraps a file's key. `wrapped` is a four-byte class number followed by the wrapped key.

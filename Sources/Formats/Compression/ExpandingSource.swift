@@ -14,13 +14,14 @@ package protocol StreamDecoder: AnyObject {
   func read(upTo count: Int) -> Bytes?
 }
 
-/// Gives random access to a ``StreamDecoder``. The most recent blocks are cached, and a read before them
-/// restarts the decoder from the beginning. Call ``measure(limit:)`` first, since the size is 0 until then.
+/// Gives random access to a ``StreamDecoder``. The most recent blocks are cached, and reading an earlier
+/// block restarts the decoder from the beginning. Call ``measure(limit:)`` first, since the size is 0 until
+/// then.
 package final class RestartingSource: ExpandingSource {
   private static let blockSize: Int = 1 << 20
   private static let maxBlocks: Int = 24
-  /// The limit on total work, in passes over the stream. A reader that keeps seeking back would otherwise
-  /// take quadratic time.
+  /// The limit on the total bytes decompressed, as a multiple of the content's size. A reader that keeps
+  /// seeking back would otherwise take quadratic time.
   private static let maxPasses: Int = 16
 
   package private(set) var size: Int = 0

@@ -10,8 +10,8 @@ struct LZBitmap {
   private static let sizesLength: Int = 6
   private static let tableLength: Int = 17
   private static let largestChunk: Int = 0x8000
-  /// Tokens from this value up select a pattern from the chunk's table. A smaller token takes the next bitmap
-  /// from the chunk's list, and its value is the width in bytes of the distance.
+  /// A token of 3 or more selects a bitmap and a distance width from the chunk's table. A token of 0 to 2 is
+  /// itself the distance's width in bytes, and uses the next bitmap in `bitmaps`.
   private static let firstTableToken: Int = 3
   private static let runToken: Int = 15
 

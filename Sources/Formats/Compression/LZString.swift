@@ -3,8 +3,8 @@ import ResidueModel
 /// Decompresses the output of the JavaScript library lz-string: LZW over UTF-16 units, with codes that widen
 /// one bit at a time. `BYUwNmD2AEDukCcwBMg=` in ``Packing/base64`` decompresses to `hello world`.
 ///
-/// The format has no signature. However, about one code in four of any other input is invalid, so trying to
-/// decode such input fails within a few characters.
+/// The format has no signature. However, when other data is read as lz-string, about one code in four is
+/// invalid, so decoding fails within a few characters.
 /// Format: https://github.com/pieroxy/lz-string
 package struct LZString {
   /// How the bits of the codes are packed into the input.
@@ -23,8 +23,8 @@ package struct LZString {
     ]
   }
 
-  /// The number of valid codes that proves the format. Other input gets this far less than once in 100
-  /// million.
+  /// The number of valid codes that proves the format. Fewer than one in 100 million other inputs start with
+  /// this many.
   private static let codesForCertainty: Int = 64
 
   /// The minimum number of codes in a complete stream. A shorter stream is more likely to be a coincidence.
@@ -45,8 +45,8 @@ package struct LZString {
     guard isCertain || codes.hasEnded && count >= Self.minCodes else { return nil }
   }
 
-  /// Returns the decompressed text in UTF-8. `limit` counts UTF-16 units, and is needed because n codes can
-  /// produce n²/2 of them.
+  /// Returns the decompressed text in UTF-8. `limit` is a number of UTF-16 units. It is needed because n
+  /// codes can expand to n²/2 units.
   package func expand(limit: Int) -> Expansion {
     var codes = start
     var units: [UInt16] = []

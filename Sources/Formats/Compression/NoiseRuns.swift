@@ -3,9 +3,9 @@ import ResidueModel
 /// Finds long runs of random-looking data (compressed or encrypted), as raw bytes or packed into Unicode
 /// text.
 ///
-/// Given a 40-byte header followed by 3,000 bytes from an unknown compressor, it finds those 3,000 bytes
-/// apart from their edges. Prose in any script, tables of numbers and machine code repeat bytes too often to
-/// qualify.
+/// Given a 40-byte header followed by 3,000 bytes from an unknown compressor, it finds those 3,000 bytes,
+/// give or take 256 at each end. Prose in any script, tables of numbers and machine code repeat bytes too
+/// often to qualify.
 package enum NoiseRuns {
   /// The length of the shortest run that is reported. Digests, ids, signatures and most tokens are shorter.
   package static let minimumLength: Int = 2 * window
@@ -69,7 +69,7 @@ package enum NoiseRuns {
         if scalar > 0xFF, isRare(scalar) { rare += 1 }
         output[index] = UInt8(truncatingIfNeeded: scalar)
         length += max(size, 1)
-        // This many non-Latin characters with no rare one among them means prose.
+        // Text with 48 non-Latin characters, none of them rare, is prose.
         if wide >= 48, rare == 0 { return 0 }
       }
       return window
@@ -77,9 +77,9 @@ package enum NoiseRuns {
     return !lowBytes.isEmpty && rare * 16 >= wide && isUniform(lowBytes) ? length : nil
   }
 
-  /// Returns whether about as many pairs of bytes are equal as in random data. The bytes 0 and 255 are
-  /// ignored, as long as they are at most a third of the total, because a frequently flushed stream has many
-  /// of them.
+  /// Returns whether byte values repeat about as often as in random data, by counting the pairs of equal
+  /// bytes. 0 and 255 are not counted, because a frequently flushed stream has many, but they may be at most
+  /// a third of the bytes.
   private static func isUniform(_ bytes: Bytes) -> Bool {
     withUnsafeTemporaryAllocation(of: UInt16.self, capacity: 256) { counts in
       counts.initialize(repeating: 0)

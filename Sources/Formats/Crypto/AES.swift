@@ -3,8 +3,8 @@ import ResidueModel
 
 /// Decryption with AES (and ChaCha20-Poly1305), using libcrypto.
 package enum AES {
-  /// The ciphers that the key search uses, by key size. They are fetched once, because libcrypto takes longer
-  /// to look up a cipher than to try a key.
+  /// libcrypto's ciphers. Each array is for 128-, 192- and 256-bit keys, in that order. They are fetched
+  /// once, because libcrypto takes longer to look up a cipher than to try a key.
   private enum Ciphers {
     nonisolated(unsafe) static let ecb: [OpaquePointer?] = bySize(in: "ECB")
     nonisolated(unsafe) static let cbc: [OpaquePointer?] = bySize(in: "CBC")
@@ -77,9 +77,9 @@ package enum AES {
   /// Decrypts AES-256-GCM with an empty IV, as Keychain items in backups use. Returns nil unless `tag`
   /// verifies.
   ///
-  /// libcrypto refuses an empty IV. With that IV the counter starts at 0, and with an IV of twelve zeros it
-  /// starts at 1. So the tag is converted to the second IV by swapping its mask block, and then CTR mode
-  /// decrypts the text.
+  /// libcrypto refuses an empty IV, so the tag is checked under an IV of twelve zeros instead. GCM XORs its
+  /// tag with the encrypted first counter, which is 0 for the empty IV and 1 for the zeros. XORing the tag
+  /// with both of those blocks converts it. CTR mode then decrypts the text, starting at counter 1.
   static func decryptGCM(withoutIV bytes: Bytes, tag: Bytes, key: Bytes) -> Bytes? {
     let zeros = Bytes(repeatElement(0, count: 32))
     guard key.count == 32, tag.count == 16,

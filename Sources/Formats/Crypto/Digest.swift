@@ -9,8 +9,8 @@ package enum HashFunction: String, CaseIterable, Sendable {
     EVP_MD_fetch(nil, $0.rawValue, nil)
   }
 
-  /// libcrypto's implementation of this hash. The enum's single byte is its index in `allCases`, and reading
-  /// that byte is faster than a lookup by name.
+  /// libcrypto's implementation of this hash. A case is stored as one byte, which equals its index in
+  /// `allCases`. Reading that byte is faster than a lookup by name.
   fileprivate var method: OpaquePointer? { Self.methods[Int(unsafeBitCast(self, to: UInt8.self))] }
 
   package func hash(_ bytes: Bytes) -> Bytes {

@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// Reads Keychains stored as documents: a backup's property list, and the exports of UFED and objection.
+/// Reads Keychains stored as documents: a backup's property list, and the exports of two tools, Cellebrite's
+/// UFED and objection.
 extension Keychain {
   mutating func read(plist: Value) throws(FormatError) {
     if let entries = plist["keychainEntries"]?.items {
@@ -51,8 +52,8 @@ extension Keychain {
     add(item)
   }
 
-  /// Decrypts an item of a UFED export, which stores version 7 ciphertexts together with their unwrapped
-  /// keys.
+  /// Decrypts an item of a UFED export. The export keeps each item encrypted, in version 7 of the Keychain's
+  /// format, but includes the unwrapped keys.
   private mutating func add(ufedEntry entry: Value, classKeys: Value?) throws(FormatError) {
     // UFED exports an item that it could not decrypt as raw database bytes, with no keys.
     if entry["rawData"] != nil, entry["metadata"] == nil {

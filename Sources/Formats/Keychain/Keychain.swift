@@ -12,7 +12,8 @@ package struct Keychain {
 
   package internal(set) var form: Form = .export
   package private(set) var items: [KeychainItem] = []
-  /// The number of items, besides ``items``, of which nothing could be read, not even the access group.
+  /// The number of items of which nothing could be read, not even the access group. They are not in
+  /// ``items``.
   package internal(set) var unreadableItemCount: Int = 0
   package private(set) var problems: ReadErrors = .init()
 

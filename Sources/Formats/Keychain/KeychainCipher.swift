@@ -28,7 +28,8 @@ struct KeychainCipher {
     let version = try data.littleEndian(UInt32.self, at: 0, for: Self.part)
     switch version & ~(1 << 31) {
     case 3: return try open(version3: data, hasIV: version >> 31 == 1)
-    // Versions 0 to 2 predate iOS 8. Versions 4 to 6 use access control, so only the device can decrypt them.
+    // Versions 0 to 2 predate iOS 8, and are not supported. Versions 4 to 6 use access control, so only the
+    // device can decrypt them.
     case 0...2, 4...6: return .sealed(nil)
     case 7, 8: return try open(version7: data.slice(from: 4))
     case let other: throw .because("a Keychain item has the unknown version", Int(other))
@@ -95,8 +96,9 @@ struct KeychainCipher {
     )
   }
 
-  /// Extracts a key that was padded instead of wrapped, as happens in a Simulator, which has no key hardware.
-  /// Returns nil for a key that is really wrapped.
+  /// Returns the first 32 bytes of a "wrapped" key that is really a plain key and 8 bytes of padding. A
+  /// Simulator stores keys that way, since it has no key hardware. Returns nil for a key that is really
+  /// wrapped.
   private static func key(paddedIn wrapped: Bytes) -> Bytes? {
     guard wrapped.count == 40, [0xFF, 0x08].contains(wrapped[32]),
       wrapped[32...].allSatisfy({ $0 == wrapped[32] })

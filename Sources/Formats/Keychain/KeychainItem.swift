@@ -34,11 +34,11 @@ package struct KeychainItem: Sendable {
 
   package let kind: String
   package var accessGroup: String
-  /// The service, the server or a key's tag. Empty if the app set none, or if the item could not be
-  /// decrypted.
+  /// The service of a password, the server of an internet password, or the application tag of a key. Empty if
+  /// the app set none, or if the item could not be decrypted.
   package var service: Bytes
   package var account: Bytes
-  /// The item's data, or nil if only the device can decrypt it.
+  /// The item's data, or nil if it could not be read, as when only the device can decrypt it.
   package var secret: Bytes?
   package var accessibility: Accessibility?
   /// The authentication that the user must pass to read the item, such as "biometry" or "passcode".
@@ -53,7 +53,8 @@ package struct KeychainItem: Sendable {
   /// Whether the item only records a deletion, for syncing to other devices.
   let isTombstone: Bool
 
-  /// Creates an item from attributes under the Security framework's short keys, such as `agrp` and `svce`.
+  /// Creates an item from attributes that have the Security framework's short names, such as `agrp` and
+  /// `svce`.
   init(table: Bytes, attributes: Value) {
     func flag(_ key: Bytes) -> Bool {
       attributes[key].map { $0.int == 1 || $0.bool == true || $0.bytes == "1" } ?? false

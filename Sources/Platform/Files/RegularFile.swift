@@ -9,7 +9,8 @@ package final class RegularFile: ByteSource, Sendable {
   package let modified: Int
   let descriptor: Int32
 
-  /// Takes ownership of the descriptor that a call such as `open` returned. Throws `errno` if it is negative.
+  /// Takes ownership of the descriptor that a call such as `open` returned. If the descriptor is negative,
+  /// throws the error in `errno`. Also throws for anything but a regular file.
   init(descriptor: Int32) throws(FormatError) {
     guard descriptor >= 0 else { throw .system(errorNumber: errno) }
     var status = stat()

@@ -1,7 +1,8 @@
 import ResidueEssentials
 import ResidueModel
 
-/// Runs a long-running program and streams its output. It starts no thread, since a scan may fork later.
+/// Runs a long-running program and streams its output. It starts no thread, because a scan may fork later,
+/// and forking is unsafe once there are threads.
 package enum StreamingProcess {
   /// Returns the path of the executable `name` on `PATH`, or nil if there is none.
   package static func locate(_ name: String) -> String? {

@@ -10,7 +10,7 @@ package struct WorkerLink {
 
   /// Creates both ends of a connection. Returns nil if the pipes cannot be created.
   static func pair(sharing counters: SharedCounters) -> (parent: WorkerLink, worker: WorkerLink)? {
-    // The pipes are private, so that a program started by the worker cannot keep them open after the worker
+    // The pipes close on exec, so that a program started by the worker cannot keep them open after the worker
     // dies.
     guard let down = privatePipe() else { return nil }
     guard let up = privatePipe() else {

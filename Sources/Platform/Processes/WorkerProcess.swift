@@ -36,7 +36,7 @@ package final class WorkerProcess {
     }
   #endif
 
-  /// Starts a new instance of this program as a worker, passing it `file`. The program must call
+  /// Starts a new instance of this program as a worker, which inherits the open `file`. The program must call
   /// ``serveIfSpawned(_:)`` at startup. Fails if the process cannot be started.
   package convenience init?(spawningWith file: RegularFile?) {
     var path = [CChar](repeating: 0, count: Int(PATH_MAX))
@@ -45,8 +45,8 @@ package final class WorkerProcess {
       decoding: path.prefix { $0 != 0 }.map(UInt8.init(truncatingIfNeeded:)), as: UTF8.self)
     self.init(SharedCounters(withDescriptor: true)) { _, worker in
       let sources = [worker.incoming, worker.outgoing, worker.counters.descriptor, file?.descriptor]
-      // Duplicate the descriptors above the target numbers, so that putting one in place cannot overwrite
-      // another.
+      // The child receives these as descriptors 3 to 6. Copy them to higher numbers first, so that assigning
+      // one of those four cannot overwrite a descriptor that is still needed.
       let copies = sources.map { $0.map { fcntl($0, F_DUPFD_CLOEXEC, Inherited.file.rawValue + 1) } }
       defer { for case let copy? in copies { close(copy) } }
       let (child, failure) = spawn([program, Self.workerArgument], descriptors: [nil, nil, nil] + copies)

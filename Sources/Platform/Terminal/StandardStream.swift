@@ -1,8 +1,8 @@
 import ResidueEssentials
 import ResidueModel
 
-/// Standard output or standard error. Writes are unbuffered, so a forked worker cannot flush them a second
-/// time.
+/// Standard output or standard error. Writes are unbuffered, so a forked worker inherits no pending output
+/// that it could print a second time.
 package struct StandardStream: Sendable {
   package static let output: StandardStream = .init(descriptor: STDOUT_FILENO)
   package static let error: StandardStream = .init(descriptor: STDERR_FILENO)

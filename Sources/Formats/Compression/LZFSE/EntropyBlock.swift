@@ -1,6 +1,7 @@
 import ResidueModel
 
-/// An entropy-coded LZFSE block. It stores all of its literals first, and then the matches that place them.
+/// An entropy-coded LZFSE block. It stores all of its literal bytes first. Each match after them says how
+/// many literals to output, and then how much earlier output to repeat.
 struct EntropyBlock {
   /// The header fields for one of the block's two payloads: the literals or the matches.
   private struct Section {

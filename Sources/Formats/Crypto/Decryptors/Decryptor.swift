@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// One possible interpretation of a ciphertext, which can test whether a key decrypts it.
+/// One guess at how a ciphertext was encrypted. It can check whether a given key decrypts the ciphertext.
 ///
 /// Ciphertext rarely says how it was made, so a value may have several decryptors. For example, 48 random
 /// bytes could be an AES-GCM sealed box, a ChaCha20-Poly1305 sealed box, or padded AES blocks. The key search
@@ -28,7 +28,8 @@ package enum KeyKind: CaseIterable, Codable, Sendable {
 
 package enum Plaintext {
   case value(Bytes)
-  /// A whole file for a carver to read, opened on demand. Call `damage` only after the file has been read.
+  /// A decrypted file, such as a database, for a carver to read. The closure opens it. Call `damage` only
+  /// after the file has been read, since reading is what finds the damage.
   case store(() throws -> (source: any ByteSource, damage: () -> FormatError?))
 }
 

@@ -1,7 +1,7 @@
 import ResidueModel
 
-/// Decrypts a Hive box. Each frame's CRC is seeded from a hash of the key, and each value is an IV followed
-/// by AES-256-CBC ciphertext.
+/// Decrypts a box (a store) of Flutter's Hive database. The CRC of each frame (an entry) is seeded from a
+/// hash of the cipher key, and each value is an IV followed by AES-256-CBC ciphertext.
 package struct HiveDecryptor: Decryptor {
   package let format: String = "aes"
   package let keyKind: KeyKind = .aes
@@ -24,8 +24,9 @@ package struct HiveDecryptor: Decryptor {
     }
   }
 
-  /// Returns the box rewritten without encryption, if the key is proven. The checksums give only 32 bits of
-  /// proof, because they all derive from one seed, so the values' padding and text must supply the rest.
+  /// Returns the box rewritten without encryption, if the key is proven. All checksums share one 32-bit seed,
+  /// so together they score only 32 bits. The values' padding and text must supply the rest of
+  /// `key.requiredBits`.
   package func decrypt(with key: TrialKey) -> Plaintext? {
     guard key.bytes.count == 32,
       CRC32.of(frames[0].bytes, continuing: CRC32.of(HashFunction.sha256.hash(key.bytes)))

@@ -23,7 +23,8 @@ package struct MMKVDecryptor: Decryptor {
     // Old versions of MMKV store no IV, and use the key as the IV.
     let iv = storedIV == .zero ? TrialKey.Block(block: key.bytes) : storedIV
     let start = firstBlock ^ key.encrypt(iv)
-    // The plaintext must start with a four-byte placeholder, then the first key's length and first character.
+    // The plaintext must start with a four-byte varint that MMKV writes as a placeholder. The length and
+    // first character of the first entry's name follow it.
     guard start[0] & start[1] & start[2] >= 0x80, start[3] < 0x80, start[4] > 0,
       PlaintextOdds.isCharacter(start[5]),
       case let end = 4 + MMKV.size(of: file, metadata: metadata),
@@ -34,8 +35,9 @@ package struct MMKVDecryptor: Decryptor {
     ])
     let log = MMKV.read(plain, metadata: metadata)
     guard log.damage == nil, !log.isEncrypted else { return nil }
-    // A valid placeholder and a clean end count as ten bits of proof. A string value adds about seven more,
-    // since its two length fields agree by chance only once in 256.
+    // Score the plaintext in bits, as `PlaintextOdds` does. The valid placeholder and parsing without damage
+    // are worth ten. Each string value adds about seven, since its two length fields agree by chance only
+    // once in 256.
     let bits = log.writes.reduce(10.0) { bits, write in
       let text = write.value?.string == nil ? nil : write.value?.bytes
       return bits + Double((write.key.count(where: PlaintextOdds.isCharacter)))

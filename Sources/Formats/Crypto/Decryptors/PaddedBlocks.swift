@@ -1,7 +1,8 @@
 import ResidueModel
 
-/// Decrypts AES in CBC or ECB mode with PKCS #7 padding, as CommonCrypto writes it. These modes have no tag,
-/// so a key is proven only by valid padding and plaintext that scores high enough in ``PlaintextOdds``.
+/// Decrypts AES in CBC or ECB mode with PKCS #7 padding, as CommonCrypto writes it. These modes have no
+/// authentication tag, so a key is proven only by valid padding and plaintext that scores high enough in
+/// ``PlaintextOdds``.
 struct PaddedBlocks: Decryptor {
   private typealias Block = TrialKey.Block
 
@@ -49,8 +50,8 @@ struct PaddedBlocks: Decryptor {
         || padding > 1,
       let plain = AES.decrypt(bytes, key: key.bytes, mode: .cbc(iv: Block.zero.bytes))
     else { return nil }
-    // The first block is either the IV itself, or is garbled because the IV is unknown. In both cases the
-    // remaining blocks decrypt correctly.
+    // This used an IV of zeros, so the first block may be wrong: either the app stored its IV there, or it
+    // used another IV. In CBC mode the remaining blocks are right in both cases.
     let first = Block(block: plain)
     let rest = plain.slice(16..<plain.count - padding)
     let bits =
@@ -79,8 +80,8 @@ struct PaddedBlocks: Decryptor {
     return PlaintextOdds.bits(of: unpadded, padding: padding) >= key.requiredBits ? unpadded : nil
   }
 
-  /// Scores how natural the start of a plaintext looks, to choose among IVs. If the real IV and a wrong one
-  /// are both text, the wrong one still gives printable characters, so being printable is not enough.
+  /// Scores how natural the start of a plaintext looks, to choose among IVs. A wrong IV can also give
+  /// printable characters, so this favours lowercase letters, digits and known starts such as `{"`.
   private static func plausibility(of plain: Bytes) -> Int {
     let isDocument =
       plain.hasPrefix("{\"") || plain.hasPrefix("[{") || plain.hasPrefix("<?xml")

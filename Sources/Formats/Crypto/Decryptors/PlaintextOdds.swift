@@ -11,8 +11,8 @@ package enum PlaintextOdds {
   static let bitsPerCharacter: Double = 1.38
   private static let sampleSize: Int = 512
 
-  /// Scores a plaintext that was followed by `padding` valid bytes of PKCS #7. The padding scores eight bits
-  /// a byte, less four because any of 16 lengths would have been accepted.
+  /// Scores a plaintext that was followed by `padding` valid bytes of PKCS #7. Each byte of padding scores
+  /// eight bits. Four bits are then subtracted, because any of 16 padding lengths would have been accepted.
   package static func bits(of plain: Bytes, padding: Int) -> Double {
     Double(padding * 8 - 4) + bits(of: plain)
   }
@@ -42,7 +42,7 @@ package enum PlaintextOdds {
   }
 
   /// Returns whether the first `count` bytes of a decrypted block could be plaintext: mostly ASCII, or the
-  /// start of a gzip or JPEG file. About one wrong key in 500 passes this quick test.
+  /// start of a gzip or JPEG file. For a whole block, about one wrong key in 500 passes this quick check.
   @inline(__always)
   static func mayBePlaintext(_ block: TrialKey.Block, count: Int) -> Bool {
     // Nearly every trial passes a whole block, whose high bits can be counted in two 64-bit words.

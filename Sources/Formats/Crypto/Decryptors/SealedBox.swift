@@ -1,7 +1,7 @@
 import ResidueModel
 
-/// Decrypts a CryptoKit sealed box in its combined form: nonce, ciphertext and tag. A key is proven by the
-/// tag.
+/// Decrypts a CryptoKit sealed box in its combined form: nonce, ciphertext and tag. A key is right if the
+/// authentication tag verifies.
 /// Format: Apple's documentation of `AES.GCM.SealedBox` and `ChaChaPoly.SealedBox`
 struct SealedBox: Decryptor {
   enum Cipher: String {

@@ -8,8 +8,8 @@ import ResidueModel
 package final class TrialKey {
   package typealias Block = SIMD16<UInt8>
 
-  /// A libcrypto context for one cipher and direction. `generation` identifies the key that it was last
-  /// given.
+  /// A libcrypto context for one cipher and direction. It holds the current key only if its `generation`
+  /// equals that of the ``TrialKey``.
   private final class Engine {
     let context: OpaquePointer? = EVP_CIPHER_CTX_new()
     var generation: Int = 0
@@ -35,8 +35,9 @@ package final class TrialKey {
   package private(set) var bytes: Bytes = .init()
   /// The ``PlaintextOdds`` score that proves a key when the format has no authentication tag.
   package var requiredBits: Double = 64
-  /// Whether to verify a sealed box's tag even if its first block does not decrypt to plausible plaintext.
-  /// That is slower, but finds the key of binary content.
+  /// Whether to verify a sealed box's authentication tag even if its first block does not decrypt to
+  /// plausible plaintext. That is slower, but finds the key of binary content. It has no effect on a box over
+  /// 4 KB if ``requiredBits`` is above 40.
   package var alwaysChecksTag: Bool = true
   /// The 16-byte values that the app may have used as an IV, the most likely first.
   package var candidateIVs: [Bytes] = []
@@ -55,12 +56,12 @@ package final class TrialKey {
     generation += 1
   }
 
-  /// Records the cost of decrypting `size` bytes, which a decryptor must do once a key passes its quick test.
+  /// Records the time that decrypting `size` bytes will take, as ``SealedBox`` does before it verifies a tag.
   /// Setting up a cipher takes about 1,500 nanoseconds, and each byte about one more.
   func willDecrypt(_ size: Int) { costOfDecrypting += 1500 + size }
 
-  /// Returns the estimated nanoseconds spent on full decryptions since the last call. ``Decryptor/cost``
-  /// covers only the rejection of a wrong key.
+  /// Returns the nanoseconds that `willDecrypt` has recorded since the last call. They are in addition to
+  /// ``Decryptor/cost``, which covers only the quick rejection of a wrong key.
   package func takeCostOfDecrypting() -> Int {
     defer { costOfDecrypting = 0 }
     return costOfDecrypting
