@@ -16,7 +16,8 @@ package struct FirestoreDocument {
     for field in try KnownProtobuf(bytes).fields where field.number == 2 { try read(document: field.bytes) }
   }
 
-  /// Parses a pending write: the value of an overlay, or one result of ``writes(inBatch:)``.
+  /// Parses a write that the server has not confirmed: a value of the `document_overlays` table, or one
+  /// result of ``writes(inBatch:)``.
   package init(write bytes: Bytes) throws(FormatError) {
     for field in try KnownProtobuf(bytes).fields {
       switch field.number {

@@ -43,7 +43,8 @@ package struct FirestoreKey {
     }
   }
 
-  /// Skips a signed number, whose length in bytes is the number of equal bits that it starts with.
+  /// Skips a signed number. Its length in bytes is the count of equal bits that it starts with, so a first
+  /// byte of `110…` or `001…` means two bytes.
   private static func skipNumber(in reader: inout ByteReader) throws(FormatError) {
     let first = try reader.byte(for: "key")
     let sign: UInt8 = first < 0x80 ? 0 : 255
@@ -52,8 +53,8 @@ package struct FirestoreKey {
     _ = try reader.take(length - 1, for: "key")
   }
 
-  /// Extracts the strings from an indexed value. Each follows a type byte, which is easy to drop because it
-  /// cannot start a UTF-8 character.
+  /// Extracts the strings from a field value in an index's key. Each string follows a type byte, which is
+  /// easy to drop because it cannot start a UTF-8 character.
   private static func texts(inIndexValue value: Bytes) -> [Bytes] {
     value.split { $0 <= 1 }.map { piece in
       Bytes(piece.drop { (0x80..<0xC0).contains($0) })

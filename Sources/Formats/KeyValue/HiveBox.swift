@@ -14,8 +14,8 @@ package enum HiveBox {
         let start = reader.offset
         let length = Int(try reader.littleEndian(UInt32.self, for: "Hive frame"))
         guard length > 8 else { throw .invalid("Hive frame", offset: start) }
-        // The frame is recorded before its length is checked, so that a truncated frame still yields its
-        // start.
+        // The frame is kept before its length is checked, so that a truncated frame still yields a
+        // partial value.
         var frame = ByteReader(reader.rest.slice(upTo: length - 8))
         frames.append((try HiveValue.key(from: &frame), frame.rest))
         _ = try reader.take(length - 8, for: "Hive frame")
@@ -26,12 +26,12 @@ package enum HiveBox {
       }
     } catch { log.damage = error }
 
-    // An encrypted box seeds its checksums from the key, so even the first one fails. Each of its values is
-    // an IV followed by whole AES blocks.
+    // An encrypted box seeds its checksums from the encryption key, so even the first checksum fails. Each of
+    // its values is an IV followed by whole AES blocks.
     let values = frames.dropLast(log.damage == nil ? 0 : 1).map(\.value).filter { !$0.isEmpty }
     let sample = Bytes(joining: values.prefix(64).map { $0.slice(upTo: 1024) })
-    // A sample too short for an entropy test counts as plaintext if it has the zero bytes of a 32-bit length.
-    // Trying to decode it would prove nothing, since random bytes often decode as an object.
+    // Under 64 bytes is too little to measure entropy, so three zeros, as in a 32-bit length, mean plaintext.
+    // Trying to decode the bytes would prove nothing, since random bytes often decode as an object.
     let looksEncrypted = sample.count < 64 ? sample.find("\0\0\0") == nil : Entropy.looksEncrypted(sample)
     log.isEncrypted =
       firstMismatch == 0 && values.allSatisfy { $0.count >= 32 && $0.count % 16 == 0 } && looksEncrypted

@@ -70,8 +70,8 @@ enum HiveValue {
 
   /// Reads an object written by a generated adapter: a field count, and then numbered fields.
   ///
-  /// An enum is a single byte that looks like a field count, so it absorbs the next fields of its parent.
-  /// That loses nothing, because fields have no names.
+  /// An enum is a single byte that looks like a field count, so the parent's next fields are read as the
+  /// enum's own. Their values are still kept, only nested one level too deep.
   private static func object(from reader: inout ByteReader, depth: Int) throws -> Value {
     var fields: [Value] = []
     for _ in 0..<(try reader.byte(for: "Hive object")) where !reader.isAtEnd {

@@ -35,7 +35,7 @@ package struct IsarSchema {
   private static let part: StaticString = "Isar object"
 
   package private(set) var collections: [Bytes: Collection] = [:]
-  /// The collections by the total size of their slots, which is the first number in each of their objects.
+  /// The collections, keyed by the total size of their slots. Each object starts with that size.
   private var bySize: [Int: [Collection]] = [:]
 
   package init() {}
@@ -62,8 +62,8 @@ package struct IsarSchema {
     return try members(of: object, as: collection.properties, collection.isVersion4, depth: 0, &allowance)
   }
 
-  /// Finds the collection of a deleted object, which does not record where it belonged, and decodes the
-  /// object. Returns nil unless exactly one collection has its layout.
+  /// Decodes a deleted object, which does not record its collection. Returns nil unless exactly one
+  /// collection has slots of the object's total size and decodes it without error.
   package func identify(_ object: Bytes) -> (collection: Collection, members: [Value.Member])? {
     guard let size = try? object.littleEndian(UInt16.self, at: 0, for: Self.part),
       let candidates = bySize[Int(size)], candidates.count <= 8

@@ -11,14 +11,15 @@ extension LevelDBFile {
     case first, middle, last
   }
 
-  /// Returns whether `head` starts with the first fragment of a batch. No text file passes this test.
+  /// Returns whether `head` starts with the first fragment of a batch. No text file does so by chance.
   package static func isLog(_ head: Bytes) -> Bool {
     guard head.count > 20, let length = try? head.littleEndian(UInt16.self, at: 4, for: "length") else {
       return false
     }
     let room = blockSize - headerSize
     let fits = head[6] == 1 ? (12...room).contains(Int(length)) : head[6] == 2 && length == room
-    // The high bytes of the sequence number and of the write count must be zero, and the first tag 0 or 1.
+    // The high bytes of the sequence number and of the write count must be zero, and the first write must be
+    // a deletion (0) or a put (1).
     return fits && head[13] | head[14] | head[18] == 0 && head[19] <= 1
   }
 

@@ -5,8 +5,8 @@ import ResidueModel
 package struct LevelDBFile {
   package struct Write {
     package let key: Bytes
-    /// The write's position in the database's history. The write with the highest number is a key's current
-    /// value.
+    /// The write's position in the database's history. A key's current value is its write with the
+    /// highest number.
     package let sequence: UInt64
     /// The value written, or nil if this write deleted the key.
     package let value: Bytes?
@@ -34,7 +34,7 @@ package struct LevelDBFile {
   /// The first error met in the file, if any. Reading continues with the next block.
   package private(set) var damage: FormatError?
 
-  /// Reads a file. If `keys` is given, the blocks of a table that are outside that range are skipped.
+  /// Reads a file. If `keys` is given, a table file's blocks that lie outside that range of keys are skipped.
   package init(_ kind: Kind, from source: any ByteSource, keys: (first: Bytes, last: Bytes)? = nil) {
     do throws(FormatError) {
       if kind == .log { readLog(try source.readAll()) } else { try readTable(source, keys: keys) }

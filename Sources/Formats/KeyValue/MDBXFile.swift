@@ -26,7 +26,8 @@ package final class MDBXFile {
   private var referencedPages: Set<Int> = []
   /// The pages whose content has been read successfully.
   private var consumedPages: Set<Int> = []
-  /// The leaf pages that have been read. Their unused middle may still hold deleted entries.
+  /// The leaf pages that have been read. The free space between their pointers and their entries may still
+  /// hold deleted data.
   private var leaves: Set<Int> = []
 
   package static func hasSignature(_ head: Bytes) -> Bool {
@@ -100,7 +101,8 @@ package final class MDBXFile {
       else { continue }
       consumedPages.insert(number)
       leaves.insert(number)
-      // A large value's pages may have been reused or belong to a live entry. The value is then left empty.
+      // A large value's pages may have been reused or belong to a live entry. `visit` then gets an
+      // empty value.
       for node in nodes { try visit(number, (node.key, (try? value(of: node)) ?? Bytes())) }
     }
     for number in numbers where !consumedPages.contains(number) || leaves.contains(number) {

@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// Reads a store of Tencent's MMKV: a size, a placeholder, and then a log of length-prefixed keys and values.
+/// Reads a store of Tencent's MMKV: a size, an unused varint, and a log of length-prefixed keys and values.
 /// Format: https://github.com/Tencent/MMKV, `Core`
 package enum MMKV {
   /// The content of the `.crc` file that accompanies a store.

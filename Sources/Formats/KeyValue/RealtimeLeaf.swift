@@ -53,8 +53,8 @@ package struct RealtimeLeaf {
     return add(tree, at: segments(of: path)) ? leaves : nil
   }
 
-  /// Splits a path at `/`. Drops `.value`, the extra level under which a leaf with a priority keeps its
-  /// value.
+  /// Splits a path at `/`, dropping `.value`. Firebase stores `age` as `age/.value` if the node has
+  /// a priority.
   private static func segments(of path: Bytes) -> [Bytes] {
     path.parts(separatedBy: "/").filter { !$0.isEmpty && $0 != ".value" }
   }

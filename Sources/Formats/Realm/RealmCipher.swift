@@ -1,7 +1,7 @@
 import ResidueModel
 
-/// Decrypts an encrypted Realm file. The file is a series of groups, each with a table of IV counters and
-/// HMACs followed by up to 64 pages.
+/// Decrypts an encrypted Realm file. Every 64 pages of data are preceded by a page that holds a slot for each
+/// of them, with its IV counter and HMAC.
 ///
 /// The first half of the 64-byte key is for AES-256-CBC, and the second half is for HMAC-SHA224.
 /// Format: https://github.com/realm/realm-core, `encrypted_file_mapping.cpp`

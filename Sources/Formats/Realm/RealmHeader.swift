@@ -11,10 +11,10 @@ package struct RealmHeader {
   /// Returns nil unless `head` is the start of an unencrypted Realm file.
   package init?(_ head: Bytes) {
     guard head.has("T-DB", at: 16), head.count >= Self.size else { return nil }
-    // The header has two slots. A commit writes the unused slot and then flips this bit to select it.
+    // The header has two slots for the root's offset. A commit writes the unused one, then flips this bit.
     let slot = Int(head[23] & 1)
     guard let top = try? head.littleEndian(UInt64.self, at: slot * 8, for: "header"),
-      // Rejects text that happens to contain the signature, since its offset would be implausibly large.
+      // Rejects text that happens to contain `T-DB`, since its first bytes give an implausibly large offset.
       top == .max || top >> 48 == 0
     else { return nil }
     format = Int(head[20 + slot])

@@ -4,7 +4,7 @@ import ResidueModel
 package struct RealmLeftover {
   /// The part of the file that the content came from. The raw value appears in a finding's location.
   package enum Origin: String {
-    /// The current version, or a file too damaged to tell current data from deleted data.
+    /// The current version of the data. Also used if the file is too damaged to tell current from deleted.
     case current = "strings"
     /// The log of past transactions.
     case history
@@ -91,8 +91,8 @@ struct RealmLeftoverScanner {
     }
   }
 
-  /// Searches unreferenced bytes for the string leaves of older versions, and passes on the rest unparsed.
-  /// Every node starts with `AAAA`, a constant in its unused checksum field.
+  /// Searches unreferenced bytes for nodes of strings or blobs left by earlier commits, and passes on the
+  /// rest unparsed. Every node starts with `AAAA`, a constant in its unused checksum field.
   private func scanUnreferenced(
     _ range: Range<Int>, origin: RealmLeftover.Origin, _ visit: (RealmLeftover) throws -> Void
   )
@@ -130,7 +130,7 @@ struct RealmLeftoverScanner {
       guard bytes.last == 0 else { return [.data(bytes)] }
       guard bytes.allSatisfy({ $0 >= 0x20 || $0 == 0 || $0.isSpace }) else { return [.data(bytes)] }
       texts = bytes.parts(separatedBy: 0).filter { !$0.isEmpty }
-      // Very short pieces suggest UTF-16, which splitting at NULs would break into single letters.
+      // Many very short strings suggest UTF-16, which splitting at NULs would break into single letters.
       guard texts.count * 3 <= bytes.count else { return [.data(bytes)] }
     } else {
       for index in 0..<node.count {

@@ -51,7 +51,8 @@ struct RealmNode {
     }
   }
 
-  /// Returns the child offset stored at `index`, or nil if the slot is absent, null or a tagged integer.
+  /// Returns the child offset stored at `index`. Returns nil if the element is absent, zero or odd, since an
+  /// odd element holds a number instead of an offset.
   func reference(_ index: Int) -> Int? {
     guard let slot = try? integer(index), slot != 0, slot & 1 == 0 else { return nil }
     return slot

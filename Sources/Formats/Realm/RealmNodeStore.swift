@@ -17,7 +17,7 @@ final class RealmNodeStore {
   init(_ source: any ByteSource) {
     self.source = source
     decoded = RealmNodeSet(fileSize: source.size)
-    // The allowance exceeds the file's size because 256 zeros take only 12 bytes, including their reference.
+    // A small file can hold many values: a node of 256 zeros takes only 12 bytes, including its reference.
     allowance = source.size * 32 + 100_000
   }
 
@@ -70,7 +70,8 @@ final class RealmNodeStore {
   enum Tree {
     /// A B+tree of values. An inner node holds a list of offsets, then its children, then a total count.
     case values
-    /// A tree of objects. An inner node holds its keys, depth and total count, then its children.
+    /// A tree whose leaves are clusters, which each hold a batch of objects column by column. An inner node
+    /// holds its object keys, depth and total count, then its children.
     case clusters
   }
 

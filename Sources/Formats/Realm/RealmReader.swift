@@ -97,8 +97,8 @@ package final class RealmReader {
     }
     try store.forEachLeaf(of: .clusters, root: root, skip: recordDamage) { cluster in
       try recordingDamage {
-        // If a cluster's keys are consecutive, its first slot holds the object count instead of a list of
-        // keys.
+        // A cluster's first element points to a list of its objects' keys. If the keys are consecutive, it
+        // holds the number of objects instead.
         let count = try store.optionalChild(0, of: cluster)?.count ?? cluster.integer(0) >> 1
         guard count >> 16 == 0 else { throw FormatError.invalid("Realm cluster", offset: cluster.offset) }
         try store.spend(work: columns.count)

@@ -30,7 +30,8 @@ struct RealmColumn {
   let name: String
   let type: RealmType
   fileprivate let attributes: Int
-  /// The column's index among the children of a cluster or, up to format 9, in the table's list of columns.
+  /// The index of the column's node among the children of a cluster (a batch of objects) or, in format 9, in
+  /// the table's list of columns.
   fileprivate(set) var slot: Int = 0
   /// The distinct strings of an enumerated column, whose cells store indexes into this list.
   fileprivate(set) var enumeration: [Value] = []
@@ -43,8 +44,8 @@ struct RealmColumn {
 }
 
 extension RealmValueDecoder {
-  /// Returns the columns of a table's schema. Link columns are left out, because they hold only the keys of
-  /// objects that are read from their own table.
+  /// Returns the columns of a table's schema. Links and lists of links are left out, because they only point
+  /// to objects that are read from their own table.
   func columns(in spec: RealmNode, isClustered: Bool, depth: Int = 0) throws -> [RealmColumn] {
     guard depth < Self.maxNesting else { throw FormatError.limit("nesting depth") }
     let types = try store.child(0, of: spec)

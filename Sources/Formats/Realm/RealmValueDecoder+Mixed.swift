@@ -1,8 +1,8 @@
 import ResidueModel
 
 extension RealmValueDecoder {
-  /// Decodes a leaf of mixed-type values. Each entry packs a type, the side array that holds the value, and
-  /// either the value itself or its index in that array.
+  /// Decodes a leaf in which each value has its own type. An entry packs the type with either the value
+  /// itself, or its index in one of the leaf's arrays of numbers, pairs, strings and collections.
   func mixedValues(in leaf: RealmNode, depth: Int) throws -> [Value] {
     guard depth < Self.maxNesting else { throw FormatError.limit("nesting depth") }
     let entries = try store.child(0, of: leaf)

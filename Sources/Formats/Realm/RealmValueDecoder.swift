@@ -8,7 +8,7 @@ struct RealmValueDecoder {
   let store: RealmNodeStore
   let format: Int
 
-  /// Decodes one column of a cluster, giving one value per object.
+  /// Decodes one column of a cluster, which is a batch of a table's objects. Returns one value per object.
   func values(of column: RealmColumn, inCluster leaf: RealmNode) throws -> [Value] {
     guard column.isListOrSet || column.isDictionary else { return try scalars(of: column, in: leaf) }
     return try store.values(leaf.count) { row in

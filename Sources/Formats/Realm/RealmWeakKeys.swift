@@ -17,7 +17,7 @@ package enum RealmWeakKeys {
   ]
 
   /// Returns keys made from byte patterns, common passwords, and `texts`, which are the canaries and stored
-  /// passwords. Descriptions appear in reports, so they never quote the text.
+  /// passwords. A key's description appears in reports, so it never quotes the password.
   package static func candidates(texts: [Bytes]) -> [Candidate] {
     var candidates: [Candidate] = []
     for byte in UInt8.min...UInt8.max {

@@ -2,8 +2,8 @@ import ResidueModel
 
 /// Collects the terms of a SQLite full-text index (FTS3, FTS4 or FTS5).
 ///
-/// Terms are prefix-compressed, so a raw search misses them: after `secret`, `secure` is stored as 3 and
-/// `ure`.
+/// Terms are prefix-compressed, so a raw search misses them: after `secret`, `secure` is stored as `ure` and
+/// the count of 3 shared letters.
 /// Format: the comments at the top of SQLite's `fts3.c` and `fts5_index.c`
 package final class FullTextIndex {
   /// The limit on a term's length. Without it, each forged term could repeat and extend the previous one.
@@ -25,7 +25,7 @@ package final class FullTextIndex {
     altersWords = tokenizer.find("porter") != nil || tokenizer.find("trigram") != nil
   }
 
-  /// The names of the shadow tables that may hold the index's pages.
+  /// The names of the ordinary ("shadow") tables in which SQLite may store the index's pages.
   var tableNames: [String] { ["_data", "_segments", "_segdir"].map { name + $0 } }
 
   /// The terms collected so far, one per line.
@@ -40,8 +40,8 @@ package final class FullTextIndex {
     if row.table?.name != tableNames[0] {
       try? addTerms(inFTS3Node: page)
     } else if row.id.map({ $0 >> 37 > 0 && $0 >> 31 & 0x3F == 0 }) ?? true {
-      // An FTS5 row id packs a segment, a doclist-index flag, a height and a page number. Only leaves have
-      // terms.
+      // In FTS5, only leaf pages have terms. The row id of a leaf has a nonzero segment id (bits 37 and up),
+      // and zero for its doclist-index flag and height (bits 31 to 36).
       try? addTerms(inFTS5Leaf: page)
     }
   }
@@ -56,8 +56,8 @@ package final class FullTextIndex {
     }
   }
 
-  /// Collects the terms of an FTS5 leaf, whose footer lists their offsets. The first byte of each term is
-  /// dropped, because it only identifies the main index or a prefix index.
+  /// Collects the terms of an FTS5 leaf page, whose footer lists their offsets. The first byte of each term
+  /// is dropped, because it only says which of the table's indexes the term belongs to.
   private func addTerms(inFTS5Leaf page: Bytes) throws(FormatError) {
     var footer = Int(try page.bigEndian(UInt16.self, at: 2, for: "leaf"))
     var start = 0

@@ -78,8 +78,8 @@ package final class SQLiteCursor {
       try usage.claim(next, for: visit)
       let part = page.slice(from: 4).slice(upTo: missing)
       if !page.slice(from: 4 + part.count).isAllZero { usage.overflowTails[next] = 4 + part.count }
-      // Copies the parts of a long chain, since each slice would otherwise keep a whole cached block in
-      // memory.
+      // Past 64 pages, each page's bytes are copied, since a slice would keep its whole 64 KB cache
+      // block in memory.
       parts.append(parts.count < 64 ? part : part.detached)
       next = page.sqliteUInt32(at: 0)
       missing -= part.count

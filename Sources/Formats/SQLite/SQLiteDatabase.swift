@@ -17,8 +17,8 @@ package final class SQLiteDatabase {
   /// incomplete.
   package private(set) var damage: FormatError?
 
-  /// The full-text indexes, keyed by the names of their shadow tables. An index has no terms until the caller
-  /// adds the rows of those tables to it.
+  /// The full-text indexes, keyed by the names of the tables that store them, such as `notes_data` for the
+  /// index `notes`. An index has no terms until the caller adds the rows of those tables to it.
   package private(set) var fullTextIndexes: [String: FullTextIndex] = [:]
 
   let pager: SQLitePager

@@ -42,8 +42,8 @@ package struct SQLCipher {
     .first { accepts(TrialKey($0)) }
   }
 
-  /// Returns whether `key` decrypts the database. It checks bytes 80 to 91, which are zero in every SQLite
-  /// header.
+  /// Returns whether `key` decrypts the database. It decrypts bytes 80 to 91, which are zero in
+  /// every SQLite header.
   func accepts(_ key: TrialKey) -> Bool {
     guard key.bytes.count == Self.keySize else { return false }
     let block =
@@ -53,8 +53,8 @@ package struct SQLCipher {
 
   /// Returns the decrypted database, given a key that `accepts` has approved.
   package func decrypted(key: Bytes) throws(FormatError) -> DecryptedDatabase {
-    // The page size and reserved size are in the encrypted header, yet are needed to locate its IV. So each
-    // combination is tried until the decrypted header agrees with it.
+    // The page size and the bytes reserved per page are needed to find the first page's IV, but are stored in
+    // that encrypted page. So each combination is tried until the decrypted header agrees with it.
     for pageSize in Self.pageSizes where pageSize <= source.size {
       let page = try source.read(at: 0, count: pageSize, for: "first page")
       for reserve in [80, 48, 16] {

@@ -17,7 +17,8 @@ struct SQLiteJournal {
   /// The database's size in pages before the unfinished transaction. Nil unless the journal is hot.
   private(set) var originalPageCount: Int?
 
-  /// Returns nil if the page size cannot be determined from `known`, the header or the file's size.
+  /// Returns nil if the page size cannot be determined from `known` (the database's), the journal's header or
+  /// the journal's size.
   init?(_ file: SQLitePageFile, pageSize known: Int?) throws(FormatError) {
     let header = try file.read(at: 0, upTo: Self.headerSize)
     let sectorSize = try Self.sectorSize(of: file, header: header)

@@ -12,7 +12,8 @@ final class SQLitePager {
   let pageCount: Int
   /// The pages whose current version is in the write-ahead log or the journal, by page number.
   let replacements: [Int: SQLitePageImage]
-  /// Set if the file is truncated, or if its header is damaged and ``header`` is a guess.
+  /// Set if the header is damaged, so that ``header`` is a guess. Also set if the main file is truncated and
+  /// neither the write-ahead log nor the journal supplies any page.
   private(set) var damage: FormatError?
   private let cipher: DecryptedDatabase?
 
@@ -59,8 +60,8 @@ final class SQLitePager {
     }
   }
 
-  /// Guesses the page size of a database with a damaged header. Returns the largest power of two that divides
-  /// every offset at which a table's leaf page seems to start.
+  /// Guesses the page size of a database with a damaged header, from the offsets at which leaf pages seem to
+  /// start. It is the largest power of two that divides them all: 8192 and 12288 give 4096.
   private static func guessPageSize(of file: SQLitePageFile) throws(FormatError) -> Int? {
     var offsets = 0
     for offset in stride(from: 512, to: min(file.size, 1 << 20), by: 512) {

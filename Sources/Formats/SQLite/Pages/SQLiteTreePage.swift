@@ -41,8 +41,8 @@ struct SQLiteTreePage {
   var hasPayloads: Bool { isLeaf || !hasRowIDs }
   var pointersEnd: Int { pointer(cellCount) }
 
-  /// Whether the page may hold deleted data: it has a freeblock, or nonzero bytes between its pointers and
-  /// cells.
+  /// Whether the page may hold deleted data: it has a freeblock (the space of a deleted cell), or nonzero
+  /// bytes between its pointers and cells.
   var hasLeftovers: Bool {
     let contentStart = bytes.sqliteUInt16(at: headerOffset + 5)
     return bytes.sqliteUInt16(at: headerOffset + 1) != 0

@@ -21,11 +21,11 @@ struct SQLiteWriteAheadLog {
   private(set) var frames: [Frame] = []
   /// The number of leading `frames` that belong to committed transactions.
   private(set) var committedCount: Int = 0
-  /// The number of leading frames that are complete and have the current salts. The last may fail its
-  /// checksum.
+  /// The number of leading frames that are complete and have the same salts as the log's header. The last of
+  /// them may fail its checksum.
   private var presentCount: Int = 0
-  /// Set if the header is invalid or a current frame is truncated. Stale frames from before the log's last
-  /// restart are normal, even if truncated.
+  /// Set if the header is invalid or a frame is truncated. A truncated frame from before the log's last
+  /// restart is normal, and does not count.
   private(set) var damage: FormatError?
   private let salts: Bytes
 
@@ -65,8 +65,8 @@ struct SQLiteWriteAheadLog {
   /// Returns an error if the `-shm` index counts more committed frames than the log has. The index is trusted
   /// only if both copies of its header agree and have this log's salts.
   ///
-  /// A last frame that only fails its checksum is not missing, since its pages are still read as deleted
-  /// data.
+  /// A last frame that only fails its checksum counts as present, since its page is still searched
+  /// as deleted data.
   func commitsMissing(fromIndex index: Bytes) -> FormatError? {
     guard index.has(index.slice(upTo: 48), at: 48), index.has(salts, at: 32),
       let frames = try? index.littleEndian(UInt32.self, at: 16, for: "log index"), frames > presentCount

@@ -19,7 +19,8 @@ final class SQLiteFreeSpace {
   /// The size of a freeblock's header: the next freeblock's offset and this one's size. Freeing a cell
   /// overwrites the start of the cell with this header.
   private static let freeblockHeaderSize: Int = 4
-  /// The size of the longest cell whose payload size and row id take one byte each.
+  /// The maximum size of a "short" cell, whose payload size and row id take one byte each. Freeing such a
+  /// cell also overwrites its record header's length and first serial type.
   private static let longestShortCell: Int = 129
   /// The length of the longest text whose serial type takes one byte.
   private static let longestShortText: Int = 57
@@ -31,7 +32,7 @@ final class SQLiteFreeSpace {
   private let usableSize: Int
   /// The table that the page belongs to now, if known.
   private let owner: SQLiteTable?
-  /// False on an index page, where a freed entry has lost too much to be distinguished from a table row.
+  /// False on an index page, where a freed entry has lost too many bytes to be told from a table row.
   private let mayHoldRows: Bool
   private let matcher: SQLiteTableMatcher
   /// The remaining work budget, which bounds the time spent on forged bytes. Once it is spent, the rest of
@@ -105,8 +106,8 @@ final class SQLiteFreeSpace {
   private func cell(at offset: Int) -> (Cell, hasRowID: Bool)? {
     guard workBudget > 0, page.sqliteUInt32(at: offset) != 0 else { return nil }
     if let cell = intactCell(at: offset, hasRowID: true) { return (cell, true) }
-    // Three zeros and the first byte of an intact cell also look like a small freeblock. Prefer the intact
-    // cell.
+    // Three zeros followed by an intact cell also look like the header of a small freeblock. The intact cell
+    // at `offset + 3` is then preferred.
     if let cell = freedCell(at: offset),
       intactCell(at: offset + 3, hasRowID: true).map({ isBoundary($0.range.upperBound) }) != true
     {
@@ -143,7 +144,8 @@ final class SQLiteFreeSpace {
         return cell
       }
     }
-    // Otherwise the record header's length is lost, and in a short cell so is the first serial type.
+    // Otherwise the record header's length is lost, and in a short cell so is the first serial type. The
+    // surviving types are read one at a time, and each is tried as the last.
     var later: [Int] = []
     var sum = TypeSum()
     later.reserveCapacity(16)
@@ -153,8 +155,8 @@ final class SQLiteFreeSpace {
       if isShort, let cell = shortCell(in: block, laterTypes: later, body: offset) { return cell }
       guard let type = page.sqliteVarint(at: &offset), sum.add(type) else { break }
       later.append(type)
-      // Tries a very short first value now, since the guesses below would mistake a three-letter key for
-      // padding.
+      // First tries a lost first value of up to three bytes, such as the key `pin`. The guesses below would
+      // leave it out, and take the three spare bytes for padding.
       if let cell = shortCell(in: block, laterTypes: later, body: offset, longestFirst: Self.maxPadding) {
         return cell
       }
@@ -173,23 +175,23 @@ final class SQLiteFreeSpace {
     return nil
   }
 
-  /// Reconstructs a short cell whose first serial type is lost. The first value's size is whatever space the
-  /// other values leave before the next cell.
+  /// Reconstructs a short cell whose first serial type is lost. The size of its first value is found by
+  /// trying each size until the cell ends where the next one starts.
   private func shortCell(
     in block: Range<Int>, laterTypes: [Int], body: Int, longestFirst: Int = longestShortText
   ) -> Cell? {
     guard let owner, owner.rowIDColumn != 0, owner.columns.count == laterTypes.count + 1 else { return nil }
     let shortest = laterTypes.reduce(body) { $0 + (SQLiteRecord.size(ofType: $1) ?? 0) }
     let isText = owner.definitions[0].affinity == .text
-    // If no value follows the text, a truncated text cannot be distinguished from a complete one.
+    // If the lost value is text and no other value has bytes, there is no telling whether it is complete.
     guard shortest > body || !isText else { return nil }
     for size in 0...min(longestFirst, isText ? Self.longestShortText : 4) {
       let end = shortest + size
       guard end <= page.count, end - block.lowerBound <= Self.longestShortCell,
         !isText || size == 0 || page[body + size - 1] >= 0x20
       else { break }
-      // Adjacent freeblocks are merged, so a later freeblock header that has the same end marks the next
-      // cell.
+      // SQLite merges adjacent freeblocks but leaves their old headers. So a header at `end` whose freeblock
+      // ends where this one does marks the next freed cell.
       if end == block.upperBound || endOfFreeblock(at: end) == block.upperBound
         || intactCell(at: end, hasRowID: true) != nil
       {
@@ -201,8 +203,8 @@ final class SQLiteFreeSpace {
     return nil
   }
 
-  /// Returns whether guessed serial types match a table, with no text or blob in a numeric column. The check
-  /// is needed because every ASCII letter is also a valid serial type for text or a blob.
+  /// Returns whether guessed serial types match a table, with no text or blob in a numeric column. Without
+  /// this check, plain text could pass for a record header, since every letter is a valid serial type.
   private func isPlausibleGuess(_ cell: Cell, types: [Int]) -> Bool {
     cell.range.count <= Self.longestShortCell
       && matcher.tables(fitting: types, hasRowID: true, owner: owner).contains { table in

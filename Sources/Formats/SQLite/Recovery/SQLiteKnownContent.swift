@@ -7,7 +7,8 @@ final class SQLiteKnownContent {
   /// nothing.
   private static let capacity: Int = 6 << 20
 
-  /// The kind of content. It seeds the hash, so bytes seen in one role still count as new in another.
+  /// What the bytes were found as. The role seeds the hash, so bytes seen as a free region are
+  /// still new as a value.
   enum Role: Int {
     case freeRegion = -1
     case overflowPage = -2
@@ -32,10 +33,10 @@ final class SQLiteKnownContent {
     return insert(bytes.quickHash(seed: role.rawValue))
   }
 
-  /// Returns whether a cell is new, and remembers it. A copy of a live cell, or of its start, is not new.
+  /// Returns whether a cell is new, and remembers it. A whole or truncated copy of a live cell is not new.
   ///
-  /// Pass `root` if the cell's table is certain. A live cell of another table then does not count as a copy,
-  /// because the same bytes have different column names there.
+  /// Pass `root`, the root page of the cell's table, if that table is certain. An identical live cell of
+  /// another table then does not count, because the same bytes have different column names there.
   func isNew(_ cell: SQLiteTreePage.Cell, root: Int?) throws(FormatError) -> Bool {
     try learnLiveContent()
     let hash = cell.local.quickHash(seed: cell.overflowPage)
@@ -74,7 +75,7 @@ final class SQLiteKnownContent {
       for index in 0..<(page.hasPayloads ? page.cellCount : 0) where !broken.contains(index) {
         guard let cell = page.cell(index) else { continue }
         let hash = cell.local.quickHash(seed: cell.overflowPage)
-        // Each cell is stored under three hashes: as seen at all, as live, and as belonging to its table.
+        // Three hashes record that the cell was seen, that it is live, and which table it belongs to.
         for form in [hash, ~hash, Self.hash(hash, inTable: usage.visits[number]?.root ?? 0)] {
           hashes.insert(form)
         }

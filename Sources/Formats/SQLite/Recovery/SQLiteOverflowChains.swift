@@ -25,7 +25,7 @@ struct SQLiteOverflowChains {
 
   func usedLength(of image: SQLitePageImage) -> Int? { used[image]?.length }
 
-  /// Returns the pages listed on a freelist trunk page, or nil if `page` does not look like a trunk.
+  /// Returns the free pages that a freelist trunk page lists, or nil if `page` does not look like a trunk.
   func freelistLeaves(in page: Bytes) -> [Int]? {
     let count = page.sqliteUInt32(at: 4)
     guard page.sqliteUInt32(at: 0) <= history.lastPage, 8 + count * 4 <= page.count else { return nil }
@@ -56,7 +56,7 @@ struct SQLiteOverflowChains {
       else {
         break
       }
-      // If the chain and the payload do not end together, the chain belongs to another row.
+      // If the chain ends before the payload does, or goes on after it, its pages now belong to another row.
       guard (next == 0) == (missing == 0) || page.count < pager.header.usableSize else { return cell.local }
       parts.append(part.detached)
       links.append((image, 4 + part.count))
@@ -66,8 +66,8 @@ struct SQLiteOverflowChains {
     return Bytes(joining: parts)
   }
 
-  /// Returns whether a page is a freelist trunk. An empty trunk looks like an overflow page that starts with
-  /// zeros, so it is recognised only if the database header points to it.
+  /// Returns whether a page is a freelist trunk, which lists free pages. A trunk with an empty list looks
+  /// like an overflow page, so it is recognised only if the database header points to it.
   private func isTrunk(_ page: Bytes, _ image: SQLitePageImage) -> Bool {
     image == pager.currentImage(of: pager.header.firstFreelistTrunk)
       || freelistLeaves(in: page)?.isEmpty == false

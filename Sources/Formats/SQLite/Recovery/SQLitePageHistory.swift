@@ -60,8 +60,8 @@ struct SQLitePageHistory {
   }
 
   private mutating func add(_ image: SQLitePageImage, _ moment: Moment, _ kind: SQLiteOrigin.Kind) {
-    // Ignores larger page numbers as garbage. Allowing them would make the first bytes of other pages look
-    // like valid overflow pointers.
+    // A page number of 2^24 or more is garbage. If it raised `lastPage`, ordinary data at the start of a page
+    // would pass for a pointer to an overflow page.
     if image.number < 1 << 24 { lastPage = max(lastPage, image.number) }
     guard image.number > pager.pageCount || image != pager.currentImage(of: image.number) else { return }
     oldVersions.append(Version(image: image, moment: moment, kind: kind))
@@ -81,8 +81,8 @@ struct SQLitePageHistory {
       guard let latest = images.first else { return main }
       return (try? pager.read(latest)) == (try? pager.read(main)) ? nil : main
     case .journal(let offset):
-      // A reused journal still holds the end of earlier, longer transactions. The nearest copy is the most
-      // likely to be from the same transaction.
+      // A reused journal may also hold copies of the page from earlier, longer transactions. The copy nearest
+      // to `offset` is the most likely to be from the same transaction.
       let (before, after) = Self.neighbours(of: offset, in: journaled[number] ?? [])
       return [before, after].compactMap { $0 }.min { abs($0.offset - offset) < abs($1.offset - offset) }
         ?? main

@@ -1,10 +1,11 @@
 import ResidueModel
 
-/// Recovers deleted and unreachable data from every page version that holds more than live rows.
+/// Recovers deleted and unreachable data from old versions of pages, free pages, and the free space and
+/// damaged cells of current pages.
 ///
 /// The most reliable data comes first: cells that a page still points to, then free space, then all other
-/// bytes. Later copies of the same content are dropped, so each value is reported with the best table and
-/// column known.
+/// bytes. Later copies of the same content are dropped, so a value found both in a row and as loose bytes is
+/// reported with its table and column.
 final class SQLiteRecovery {
   private typealias Version = SQLitePageHistory.Version
   private typealias Cell = SQLiteTreePage.Cell
@@ -120,8 +121,8 @@ final class SQLiteRecovery {
     var cells: [Range<Int>] = []
     cells.reserveCapacity(page.cellCount + 1)
     forEachCell(of: page) { cells.append($0.range) }
-    // If every cell of a salvaged page is readable, the bytes between the cells are deleted data and not
-    // live.
+    // A salvaged page is a live page in a damaged b-tree. If all its cells are readable, the bytes between
+    // them are ordinary free space, and so count as deleted data.
     let isDeleted = version.kind == .salvaged && cells.count == page.cellCount
     let version = isDeleted ? Version(image: version.image, moment: .now, kind: .freeSpace) : version
     var start = endOfPointers(in: page.bytes, from: page.pointersEnd)
@@ -137,7 +138,7 @@ final class SQLiteRecovery {
   /// Returns the offset after any stale cell pointers, which remain from when the page had more cells.
   private func endOfPointers(in page: Bytes, from start: Int) -> Int {
     var offset = start
-    // A pointer of 0x2000 or more cannot be distinguished from two characters of text.
+    // A value of 0x2000 or more is not taken for a pointer, since it could equally be two characters of text.
     let plausible = 256..<min(pager.header.usableSize, 0x2000)
     while plausible.contains(page.sqliteUInt16(at: offset)) {
       offset += 2
@@ -185,8 +186,8 @@ final class SQLiteRecovery {
   }
 
   private func recover(_ cell: Cell, hasRowID: Bool, of version: Version, isFreed: Bool) throws {
-    // The table is certain only for a root page or a live page's free space. Any other page may have belonged
-    // to another table when it held the cell.
+    // The cell's table is certain only on a table's root page or in a live page's free space. Any other page
+    // may have belonged to another table when the cell was written.
     let root = owner(of: version)?.rootPage
     let isCertain = hasRowID && (version.kind == .freeSpace || root == version.image.number)
     guard try output.known.isNew(cell, root: isCertain ? root : nil) else { return }

@@ -41,7 +41,8 @@ final class SQLiteRecoveryOutput {
       rest = payload.slice(from: payload.count - length)
     }
     let wholeCount = values.count
-    // Skips an index entry whose values were already recovered from its table, where they have column names.
+    // An index entry is skipped if all its text and blobs were recovered before. Tables are recovered first,
+    // and their rows have column names.
     let contents = values.compactMap(\.bytes)
     let isRepeat =
       !hasRowID && table == nil && !contents.isEmpty && contents.allSatisfy { known.contains($0, as: .value) }
@@ -76,7 +77,8 @@ final class SQLiteRecoveryOutput {
       let last = bytes.lastIndex(where: { $0 != 0 }), last - first + 1 >= Self.shortestFragment,
       try known.isNew(bytes.slice(first..<last + 1), as: .value)
     else { return }
-    // Keeps a few zeros at each end, which may be half of a UTF-16 character or the end of a gzip trailer.
+    // Keeps one leading and four trailing zeros, which may be half of a UTF-16 character or end a
+    // gzip trailer.
     let trimmed = bytes.slice(upTo: last + 5).slice(from: first - 1)
     try visitFragment(
       SQLiteFragment(bytes: trimmed, origin: fragment.origin, table: fragment.table, column: fragment.column))

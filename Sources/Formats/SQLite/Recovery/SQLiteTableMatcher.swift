@@ -12,7 +12,7 @@ final class SQLiteTableMatcher {
 
   init(_ tables: [SQLiteTable]) { tables.forEach(add) }
 
-  /// Adds a table, such as a dropped one whose definition was recovered.
+  /// Adds a table, such as a dropped one whose `CREATE TABLE` statement was recovered.
   func add(_ table: SQLiteTable) {
     guard names.insert(table.name).inserted else { return }
     byRoot[table.rootPage] = byRoot[table.rootPage] ?? table

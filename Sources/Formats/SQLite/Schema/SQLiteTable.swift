@@ -1,7 +1,7 @@
 import ResidueModel
 
-/// The schema of a table that stores rows. Virtual tables are not represented, since their shadow tables hold
-/// their data.
+/// The schema of a table that stores rows. Virtual tables are not represented, since SQLite keeps their data
+/// in ordinary tables.
 package final class SQLiteTable {
   private static let constraints: Set<String> = ["CONSTRAINT", "PRIMARY", "UNIQUE", "CHECK", "FOREIGN"]
 
@@ -60,8 +60,8 @@ package final class SQLiteTable {
     realColumns = definitions.indices.filter { definitions[$0].affinity == .real }
   }
 
-  /// Sets ``aliases`` from the arguments of `CREATE VIRTUAL TABLE … USING fts5(…)`. Arguments with an `=` are
-  /// options and not columns.
+  /// Sets ``aliases`` from a `CREATE VIRTUAL TABLE` statement. `USING fts5(title,
+  /// prefix=2)` maps `c0` to `title`, and `prefix=2` is skipped as an option.
   func setAliases(fromVirtualTable sql: Bytes) {
     let arguments = SQLToken.split(sql).drop { $0.depth < 1 }.prefix { $0.depth >= 1 }
       .split { $0.depth == 1 && $0.keyword == "," }
