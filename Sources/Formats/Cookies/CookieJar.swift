@@ -26,7 +26,7 @@ package enum CookieJar {
     var file = ByteReader(bytes)
     try file.expect(magic, for: "cookie file signature")
     let pageCount = try file.bigEndian(UInt32.self, for: "page count")
-    // Reading the whole table of sizes first means that a forged page count fails before the loop starts.
+    // Taking the whole table of page sizes first makes a forged page count fail before the loop starts.
     var sizes = ByteReader(try file.take(UInt64(pageCount) * 4, for: "page table"))
     while !sizes.isAtEnd {
       let size = Int(try sizes.bigEndian(UInt32.self, for: "page size"))
@@ -77,12 +77,12 @@ package enum CookieJar {
     }
     let expires = try secondsSince2001(at: 40)
     let created = try? secondsSince2001(at: 48)
-    let terms = CookieAttributes(
+    let attributes = CookieAttributes(
       expires: expires.flatMap { Timestamp.iso8601($0 + Timestamp.startOf2001) },
       lifetime: created.flatMap { created in expires.map { $0 - created } },
       flags: [(1, "Secure"), (4, "HttpOnly")].filter { flags & $0.0 != 0 }.map(\.1))
     return try Cookie(
       domain: string(at: 16), name: string(at: 20), path: string(at: 24), value: string(at: 28),
-      comment: (try? string(at: 32)) ?? Bytes(), extras: record.slice(from: end), terms: terms)
+      comment: (try? string(at: 32)) ?? Bytes(), extras: record.slice(from: end), terms: attributes)
   }
 }

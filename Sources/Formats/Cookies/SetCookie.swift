@@ -6,7 +6,8 @@ extension CookieAttributes {
     separator: " "
   ).map(String.init)
 
-  /// Reads the attributes that follow a cookie in a Set-Cookie header, stopping at the next cookie.
+  /// Reads the attributes that follow a cookie in a Set-Cookie header, such as `Max-Age=60; Secure`. An
+  /// unknown `name=value` is taken as the next cookie, and ends the list.
   ///
   /// `date` returns the response's Date header, which is needed to turn `Expires` into a lifetime.
   package convenience init(
@@ -38,8 +39,8 @@ extension CookieAttributes {
     self.init(expires: expires.flatMap(Timestamp.iso8601), lifetime: lifetime, flags: flags, domain: domain)
   }
 
-  /// Reads the terms of a cookie that is stored as a dictionary or a database row, as `HTTPCookie` and web
-  /// views write it.
+  /// Reads the attributes of a cookie that is stored as a dictionary or a database row, as `HTTPCookie` and
+  /// web views write it.
   package convenience init(properties: [Value.Member]) {
     var expires: String?
     var maxAge: Int?

@@ -19,7 +19,7 @@ package enum ContentLines {
     }
     for line in unfolded(text) {
       guard let colon = line.find(":") else { continue }
-      // Strips the group and the parameters from the property's name: `item1.TEL;TYPE=cell` becomes `TEL`.
+      // Strips the prefix and the parameters from the property's name: `item1.TEL;TYPE=cell` becomes `TEL`.
       let head = line.slice(upTo: min(colon, line.find(";") ?? colon))
       let name = head.slice(from: head.lastIndex(of: ".").map { $0 + 1 } ?? 0)
       let value = line.slice(from: colon + 1)

@@ -6,7 +6,7 @@ import ResidueModel
 /// Format: CIPA DC-008
 package struct EXIF {
   /// The markers that precede EXIF data in JPEG and HEIC, in PNG, and in WebP. `gap` is the number of bytes
-  /// between the marker and the data, where WebP stores a length.
+  /// between the marker and the data. WebP stores a length there.
   private static let markers: [(bytes: Bytes, gap: Int)] = [("Exif\0\0", 0), ("eXIf", 0), ("EXIF", 4)]
   private static let orientationTag: Int = 0x112
   private static let gpsTag: Int = 0x8825
@@ -38,8 +38,8 @@ package struct EXIF {
     return (latitude, longitude)
   }
 
-  /// Reads a coordinate, which is stored as three fractions: degrees, minutes and seconds. The preceding tag
-  /// holds the letter of the hemisphere.
+  /// Reads a coordinate, which is stored as three fractions: degrees, minutes and seconds. The entry for
+  /// `tag - 1` holds the hemisphere, such as `N` or `S`.
   private func degrees(_ tag: Int, inTableAt table: Int, negativeIf letter: Bytes) -> Double? {
     guard let start = valueOffset(of: tag, inTableAt: table).flatMap({ number(at: $0, width: 4) }) else {
       return nil

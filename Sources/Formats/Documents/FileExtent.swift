@@ -31,8 +31,8 @@ package enum FileExtent {
     do { return try format.measure(bytes) } catch { return .max }
   }
 
-  /// Measures a PDF up to its last `%%EOF` before the next PDF, since each incremental update appends
-  /// another.
+  /// Measures a PDF up to its last `%%EOF` before the next `%PDF-`. One PDF may have several, since each
+  /// incremental update appends another `%%EOF`.
   private static func pdfLength(_ bytes: Bytes) -> Int? {
     guard bytes.slice(upTo: 1024).find(" obj") != nil else { return nil }
     let own = bytes.slice(upTo: bytes.find("%PDF-", from: 1) ?? bytes.count)

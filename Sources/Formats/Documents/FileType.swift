@@ -17,8 +17,8 @@ package enum FileType {
     (".woff2", 0, "wOF2"), (".rtf", 0, "{\\rtf"),
   ]
 
-  /// Returns whether the file is a common image, audio or video format. Apart from text in their metadata,
-  /// these formats hold no encoded values.
+  /// Returns whether the file is a common image, audio or video format. Apart from text in its metadata, such
+  /// a file holds nothing worth decoding and searching.
   package static func isMedia(_ head: Bytes) -> Bool {
     head.hasPrefix(jpeg) || head.has("PNG\r\n", at: 1) || head.has("ftyp", at: 4) || head.hasPrefix("RIFF")
       || head.hasPrefix("GIF8") || head.has("KTX ", at: 1) || head.hasPrefix("AAPL")

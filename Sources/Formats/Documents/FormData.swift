@@ -25,8 +25,8 @@ package enum FormData {
     return (text.slice(upTo: start), pairs)
   }
 
-  /// Returns whether a value with `+` in it is base64 and not words joined by `+`. Some apps leave base64
-  /// unescaped, and decoding its `+` as a space would corrupt it.
+  /// Returns whether a value with `+` in it is base64, as opposed to words such as `New+York+City+Hall`. Some
+  /// apps leave base64 unescaped, and decoding its `+` as a space would corrupt it.
   private static func isBase64(_ value: Bytes) -> Bool {
     guard value.count >= 16, value.holds("+"), value.allSatisfy(\.isBase64) else { return false }
     return !value.parts(separatedBy: "+").allSatisfy { part in
@@ -40,7 +40,7 @@ package enum FormData {
     header.parts(separatedBy: ";").flatMap(splitJoinedHeaders).map { split($0.trimmed) }
   }
 
-  /// Separates two Set-Cookie headers that Foundation has joined with a comma and a space.
+  /// Separates two Set-Cookie headers that Foundation has joined with a comma, as in `Path=/, id=7`.
   private static func splitJoinedHeaders(_ text: Bytes) -> [Bytes] {
     guard let comma = text.lastIndex(of: 0x2C), text.has(", ", at: comma), text[comma...].contains(0x3D)
     else { return [text] }

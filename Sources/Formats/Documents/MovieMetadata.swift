@@ -5,7 +5,7 @@ import ResidueModel
 package enum MovieMetadata {
   private static let maxBoxes: Int = 64
   private static let maxBoxSize: Int = 4 << 20
-  /// The markers that precede a position string in Apple's keyed metadata and in the older `©xyz` user data.
+  /// The markers that precede a position string: a `data` box in Apple's metadata, or the older `©xyz` box.
   /// `gap` is the number of bytes between the marker and the string.
   private static let markers: [(bytes: Bytes, gap: Int)] = [
     ("data\0\0\0\u{1}", 4), (Bytes([0xA9, 0x78, 0x79, 0x7A]), 4),

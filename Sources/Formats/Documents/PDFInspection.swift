@@ -13,16 +13,16 @@ package struct PDFInspection {
   ]
 
   private static let minBarcodeShapes: Int = 20
-  /// Keys that paint an image as a pattern or a mask. Such an image is missing from its page's list of
-  /// images.
+  /// Dictionary keys that show an image being painted as a pattern or a mask. Such an image is missing from
+  /// its page's list of images.
   private static let indirectPaints: [Bytes] = ["/PatternType", "/Luminosity"]
 
   package private(set) var damage: FormatError?
   /// Whether the PDF uses a font or an encoding whose text ``PDFText`` cannot extract.
   package private(set) var hasUnreadableText: Bool
   package let hasImages: Bool
-  /// Whether the PDF may show a barcode that is not among its listed images. True if a stream draws many
-  /// shapes, paints an image indirectly, or cannot be decoded.
+  /// Whether the PDF may show a barcode that extracting its images would miss. True if a stream draws many
+  /// shapes or cannot be decoded, or if an image is inline, a pattern or a mask.
   package private(set) var mayDrawBarcode: Bool = false
   /// The text of the uncompressed content streams.
   package private(set) var plainText: [Bytes] = []
@@ -79,8 +79,8 @@ package struct PDFInspection {
     return false
   }
 
-  /// Returns whether a stream is an image, given the bytes before it. Earlier objects in `lead` are skipped,
-  /// since they may mention images too, as a page that lists `/ImageB` does.
+  /// Returns whether a stream is an image, given `lead`, the bytes before it. Only the bytes after the last
+  /// `endobj` count, since the rest describe other objects.
   private static func isPicture(_ lead: Bytes) -> Bool {
     var own = lead
     while let end = own.find("endobj") { own = own.slice(from: end + 6) }

@@ -27,8 +27,8 @@ package enum PDFText {
     return Bytes(text)
   }
 
-  /// Appends a literal string to `text`, and returns the offset of its closing parenthesis. Octal escapes and
-  /// those of ``controlEscapes`` are decoded, and any other escape only loses its backslash.
+  /// Appends a string such as `(Hello)` to `text`, and returns the offset of its closing parenthesis. Octal
+  /// escapes, `\n`, `\r` and `\t` are decoded, and any other escape only loses its backslash.
   private static func appendString(in stream: Bytes, from start: Int, to text: inout [UInt8]) -> Int {
     var position = start
     var depth = 0

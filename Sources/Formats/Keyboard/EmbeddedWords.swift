@@ -36,8 +36,8 @@ enum EmbeddedWords {
     return sequence.count
   }
 
-  /// The class of a UTF-16 unit. Almost any two bytes decode as an ideograph, so a word must end where the
-  /// class changes.
+  /// The kind of script that a UTF-16 unit belongs to. Random bytes often decode as ideographs, so a word
+  /// ends where letters change to ideographs or back.
   private enum Script { case alphabet, ideographs }
 
   private static func script(of unit: UInt16) -> Script? {
@@ -69,8 +69,8 @@ enum EmbeddedWords {
     return words
   }
 
-  /// Returns whether a run is likely to be real ideographs. It rejects ASCII that was read in pairs, and
-  /// alphabetic UTF-16 that was read one byte out of alignment.
+  /// Returns whether UTF-16 text is likely to be real ideographs. ASCII read in pairs is rejected (`ab` would
+  /// be U+6261), and so is alphabetic UTF-16 read one byte out of alignment.
   private static func isIdeographic(_ run: Bytes) -> Bool {
     run.count >= 4 && !run.allSatisfy { $0.isAlphanumeric || "@.'".utf8.contains($0) }
       && !stride(from: 0, to: run.count, by: 2).allSatisfy { run[$0] == run[0] && run[0] < 0x20 }

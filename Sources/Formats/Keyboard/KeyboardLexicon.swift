@@ -26,8 +26,8 @@ package enum KeyboardLexicon {
     }
   }
 
-  /// Returns the words of one event in the Biome stream `Keyboard.TokenFrequency`, which are in protobuf
-  /// field 1 of field 1. An event with another layout is searched for strings.
+  /// Returns the words of one event in the Biome stream `Keyboard.TokenFrequency`. They are in field 1 of the
+  /// protobuf message in the event's field 1. An event with another layout is searched for strings.
   package static func words(inBiomeEvent event: Bytes) -> [Bytes] {
     let fields = Protobuf.field(1, of: .data(event))?.bytes.flatMap(Protobuf.fields) ?? []
     let tokens = fields.filter { $0.number == 1 }.compactMap(\.value.bytes)

@@ -1,6 +1,6 @@
 import ResidueModel
 
-/// One call of `os_log` or `NSLog`, as stored in a firehose chunk of the unified log.
+/// One call of `os_log` or `NSLog`, as stored in the unified log. Apple calls a chunk of these a "firehose".
 ///
 /// The log stores only the arguments and the location of the format string. ``LogStrings`` rebuilds the text.
 package struct LogMessage {
@@ -22,8 +22,8 @@ package struct LogMessage {
   /// The arguments that are strings or object descriptions.
   package private(set) var stringArguments: [Bytes] = []
 
-  /// Returns the chunk's messages whose layout is known. The caller searches the raw bytes to cover the
-  /// others.
+  /// Returns the messages in a chunk that can be parsed. The caller searches the raw bytes to cover
+  /// the others.
   package static func all(inFirehose chunk: Bytes) -> [LogMessage] {
     let size = (try? chunk.littleEndian(UInt16.self, at: 16, for: part)) ?? 0
     var rest = chunk.slice(upTo: 16 + Int(size)).slice(from: 32)
@@ -63,7 +63,8 @@ package struct LogMessage {
       items.append(
         (try reader.byte(for: Self.part), try reader.take(reader.byte(for: Self.part), for: Self.part)))
     }
-    // Skips precision items (`%.*s`), which have no placeholder of their own. A type's low bit means private.
+    // Skips the precision argument of `%.*s`, which is not printed. If a type's low bit is set, the argument
+    // was logged as private.
     for (type, value) in items where type >> 4 != 1 {
       if type & 1 == 1 {
         arguments.append(Bytes())

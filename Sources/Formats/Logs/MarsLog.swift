@@ -24,8 +24,8 @@ package enum MarsLog {
     init?(in file: Bytes, at offset: Int) {
       guard offset + 9 <= file.count, file[offset + 3] < 24, file[offset + 4] < 24 else { return nil }
       switch file[offset] {
-      // Blocks written synchronously are never encrypted, even types 6 and 10, which say that the log has a
-      // key.
+      // mars never encrypts a block that it writes synchronously, even if its type (6 or 10) says that the
+      // log has an encryption key.
       case 3, 6, 8, 10, 11: kind = .plain
       case 4, 9: kind = .deflate
       case 5: kind = .deflateInPieces
@@ -42,14 +42,14 @@ package enum MarsLog {
     func isTerminated(in file: Bytes) -> Bool { file.has("\0", at: body.upperBound) }
   }
 
-  /// The limit on a file's decompressed size, which keeps the running time linear. Real logs expand about
-  /// tenfold.
+  /// The limit on a file's decompressed size: `base`, plus `perByte` for each byte of the file. Real logs
+  /// expand about tenfold.
   private static let maxExpansion: (base: Int, perByte: Int) = (1 << 20, 256)
 
   package static func startsWithHeader(_ head: Bytes) -> Bool { Header(in: head, at: 0) != nil }
 
-  /// Returns whether a block starts at `offset` and decodes to log text. This identifies a mars log by
-  /// content.
+  /// Returns whether a block starts at `offset` and decodes to log text, which identifies a mars log whatever
+  /// its file name.
   package static func hasText(in head: Bytes, at offset: Int) -> Bool {
     guard let header = Header(in: head, at: offset) else { return false }
     let body = head.slice(upTo: header.body.upperBound).slice(from: header.body.lowerBound)

@@ -8,7 +8,8 @@ package struct UnifiedLog {
     /// The UUID of the process's executable, or nil if no catalog lists the process.
     package let executable: Bytes?
     package let data: Bytes
-    /// Whether the chunk holds log messages. Other chunks hold one oversize argument or a state dump.
+    /// Whether the chunk holds log messages. Other chunks hold a state dump, or an argument too
+    /// large for its message.
     package let isFirehose: Bool
     /// The binaries that the process had loaded, sorted by address.
     let images: [Image]
@@ -36,13 +37,14 @@ package struct UnifiedLog {
   private static let firehoseTag: UInt32 = 0x6001
   private static let part: StaticString = "log chunk"
 
-  /// The executable UUID of each process in the current catalog, keyed by the process's 12-byte identifier.
+  /// The executable UUID of each process, keyed by the process's 12-byte identifier. It comes from the latest
+  /// catalog, a chunk that lists the processes of the chunks after it.
   private var executables: [Bytes: Bytes] = [:]
   private var images: [Bytes: [Image]] = [:]
   private var problems: ReadErrors = .init()
 
   /// Visits every intact chunk, then throws if any was damaged. To save time, a compressed set of chunks is
-  /// skipped unless `wants` accepts nil or one of the executables in its catalog.
+  /// expanded only if `wants` accepts the UUID of an executable that logged to it, or accepts nil (unknown).
   package static func forEachChunk(
     in source: any ByteSource, wants: (_ executable: Bytes?) -> Bool, _ visit: (Chunk) throws -> Void
   ) throws {

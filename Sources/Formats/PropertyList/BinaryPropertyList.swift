@@ -16,11 +16,11 @@ struct BinaryPropertyList {
   private let bytes: Bytes
   private let layout: Layout
   private var visits: [Visit]
-  /// The remaining budget for reading shared objects again. Once it is spent, large repeats become null,
-  /// which loses no data because each was already read once.
+  /// The remaining budget for reading an object again when several references share it. Once it is spent, a
+  /// repeated container or long value becomes null. No data is lost, since each was already read once.
   private var repeatBudget: Int
-  /// The remaining bytes for reading objects the first time. Without this limit, overlapping objects could
-  /// make the result many times larger than the file.
+  /// How many more bytes of objects may be read for the first time. Without this limit, overlapping objects
+  /// could make the result many times larger than the file.
   private var firstReadBudget: Int
   private var damage: FormatError?
 
@@ -104,7 +104,8 @@ struct BinaryPropertyList {
       guard depth < Limits.nesting else { throw FormatError.limit("nesting depth") }
       var reader = try ByteReader(bytes, at: layout.offsets[index], for: "property list object")
       let (marker, body) = try Self.object(in: &reader, referenceSize: layout.referenceSize)
-      // Writers store null only once, so a run of zero bytes means that this part of the file was wiped.
+      // A zero byte is null, which writers store only once. A run of zeros means that the file was
+      // wiped here.
       if marker == 0, reader.rest.slice(upTo: 15).isAllZero {
         throw FormatError.invalid("property list object", offset: reader.offset)
       }

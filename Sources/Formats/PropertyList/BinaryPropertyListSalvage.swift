@@ -6,8 +6,8 @@ import ResidueModel
 /// the size of a reference has to be guessed.
 enum BinaryPropertyListSalvage {
   static func layout(of bytes: Bytes) -> BinaryPropertyList.Layout {
-    // Tries the smallest size first. A size that is too small yields no objects, because the high byte of the
-    // root's first reference is then read as a reference to the root itself.
+    // Tries the smallest reference size first. A size that is too small yields no objects: read bytewise, the
+    // reference `00 01` starts with 0, which is the root and cannot be a child.
     [1, 2, 4].lazy.map { scanObjects(bytes, referenceSize: $0) }.first { !$0.offsets.isEmpty }
       ?? BinaryPropertyList.Layout(offsets: [], referenceSize: 1, root: 0)
   }
@@ -16,8 +16,8 @@ enum BinaryPropertyListSalvage {
     var offsets: [Int] = []
     var reader = ByteReader(bytes.slice(from: 8))
     var highestReference: UInt64 = 0
-    // Every object but the root is referenced by an earlier one, so the highest reference marks the last
-    // object.
+    // Every object but the root is referenced by an earlier one, so the scan ends after the object with the
+    // highest index referenced so far.
     while offsets.count <= highestReference {
       let offset = reader.offset + 8
       guard let (marker, body) = try? BinaryPropertyList.object(in: &reader, referenceSize: referenceSize)

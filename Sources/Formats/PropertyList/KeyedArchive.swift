@@ -11,8 +11,8 @@ package struct KeyedArchive {
 
   private let objects: [Value]
   private var isVisited: [Bool]
-  /// The remaining budget for repeating shared objects. Once it is spent, further references to them become
-  /// null.
+  /// The remaining budget for expanding an object again when several references share it. Once it is spent,
+  /// such repeats become null, except for strings and data of up to 256 bytes.
   private var repeatBudget: Int
   private var open: [Int] = []
 

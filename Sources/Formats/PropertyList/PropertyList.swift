@@ -6,7 +6,7 @@ package enum PropertyList {
 
   /// Returns whether `head`, the first bytes of a file or value, starts a binary or XML property list.
   package static func isPropertyList(_ head: Bytes) -> Bool {
-    // A percent-encoded property list keeps its signature, but has to be decoded before it can be parsed.
+    // `bplist00%D4%01…` is percent-encoded, and has to be decoded before it counts as a property list.
     guard !head.hasPrefix(binaryMagic) else { return !head.has("%", at: binaryMagic.count) }
     guard let first = head.first, first.is("<") || first.isSpace || first >= 0xEF else { return false }
     var scanner = XMLScanner(TextEncoding.honouringByteOrderMark(head.slice(upTo: 1024)))

@@ -16,7 +16,7 @@ package struct BiomeStream {
   private static let part: StaticString = "Biome record"
   private static let written: UInt32 = 1
   private static let deleted: UInt32 = 3
-  /// The most trailer slots that are tested against one record's checksum.
+  /// The most slots of the trailer that are tried when looking for the end of one record.
   private static let maxStaleSlots: Int = 16
 
   private let bytes: Bytes
@@ -41,8 +41,9 @@ package struct BiomeStream {
     }
   }
 
-  /// Reads the records of version 2, whose ends are listed in a trailer. Stale slots may point into the
-  /// middle of a record, so the record's checksum decides which slot is its own.
+  /// Reads the records of version 2. A trailer has a slot for each record, which gives its end and
+  /// its state. Stale slots may point into the middle of a record, so the record's checksum decides
+  /// which slot is its own.
   private mutating func readVersion2(_ visit: (Event) throws -> Void) throws {
     var slots = try trailer()[...]
     var start = 32

@@ -54,8 +54,8 @@ package enum Escapes {
     }
   }
 
-  /// Replaces each escape that starts with `marker`. No escape is shorter than its UTF-8, so the output
-  /// always fits in a buffer of the input's size.
+  /// Replaces each escape that starts with `marker`. Decoding never lengthens an escape, so the output always
+  /// fits in a buffer of the input's size.
   private static func replacing(in text: Bytes, marker: UInt8, escape: (Int) -> Escape?) -> Bytes {
     guard text.find(byte: marker) != nil else { return text }
     return Bytes(capacity: text.count) { output in
@@ -63,9 +63,9 @@ package enum Escapes {
       var written = 0
       while read < text.count {
         if text[read] == marker, let found = escape(read) {
-          // lz-string output can contain lone surrogates. In long text with no spaces, which may be such
-          // output, a lone surrogate is kept as three bytes instead of U+FFFD, so that it can still be
-          // decompressed.
+          // Text compressed by the lz-string library can contain lone surrogates such as `\ud800`.
+          // Long text with no space near its start may be such text, so the surrogate is kept as
+          // three bytes instead of U+FFFD.
           if found.scalar >> 11 == 0x1B, marker == 0x5C, text.count > 64, !text.slice(upTo: 64).holds(" ") {
             for byte in [0xED, 0x80 | ((found.scalar >> 6) & 0x3F), 0x80 | (found.scalar & 0x3F)] {
               output[written] = UInt8(byte)

@@ -3,7 +3,8 @@ import ResidueModel
 /// Distinguishes text from binary data, and reads large text files in blocks of whole lines.
 package enum PlainText {
   package static let blockSize: Int = 1 << 20
-  /// The number of bytes repeated when a very long line is split, so that no value is cut in two.
+  /// When a very long line is split, the blocks overlap by this many bytes, so that a value on the boundary
+  /// is whole in one of them.
   private static let overlap: Int = 4096
 
   /// Returns whether the bytes are text in UTF-8 or a single-byte encoding. ANSI colour codes, a few stray

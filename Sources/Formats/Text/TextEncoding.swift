@@ -68,8 +68,8 @@ package enum TextEncoding {
       let latin = (0..<units).count {
         bytes[$0 * 2 + 1 - low] == 0 && (bytes[$0 * 2 + low] >= 0x20 || bytes[$0 * 2 + low].isSpace)
       }
-      // Each of these scripts fits in one block of 256 code points, so its units share their high byte. That
-      // is unlikely to happen by chance.
+      // Text in one non-Latin alphabet repeats its high byte, such as 0x04 for Cyrillic or 0x0E for Thai.
+      // That is unlikely to happen by chance.
       let pages = (0..<units).lazy.map { bytes[$0 * 2 + 1 - low] }
       let isOneAlphabet =
         units >= 6

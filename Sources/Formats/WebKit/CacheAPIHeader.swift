@@ -1,14 +1,14 @@
 import ResidueModel
 
-/// The header of a Cache API record, which holds a request and its response among flags that change between
-/// WebKit releases.
+/// The header of a record that a web page stored with the Cache API. It holds a request and its response,
+/// mixed with flags whose layout changes between WebKit releases.
 package struct CacheAPIHeader {
   package private(set) var url: Bytes?
   /// The HTTP headers of both the request and the response.
   package private(set) var headers: [Value.Member] = []
 
-  /// Scans the header for encoded strings. A string that looks like a header name and is directly followed by
-  /// another string is taken as an HTTP header.
+  /// Scans the bytes for length-prefixed strings. A string such as `Content-Type` that is directly followed
+  /// by another string is taken as an HTTP header and its value.
   package init(_ header: Bytes) {
     var next = 0
     var name: Bytes?

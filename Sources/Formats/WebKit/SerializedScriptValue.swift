@@ -18,7 +18,7 @@ package struct SerializedScriptValue {
     case resizableArrayBuffer = 54
     case error
 
-    /// Whether the value enters the object pool, so that a later `objectReference` can refer to it.
+    /// Whether WebKit numbers values of this type, so that a later `objectReference` can refer to one.
     var isPooled: Bool {
       switch self {
       case .array, .object, .arrayBuffer, .arrayBufferView, .trueObject, .falseObject, .stringObject,
@@ -178,8 +178,8 @@ package struct SerializedScriptValue {
     return strings[index]
   }
 
-  /// Reads an index into a pool of `count` entries. The index takes one, two or four bytes, depending on
-  /// `count`.
+  /// Reads a reference to one of the `count` strings or objects read so far. It takes one, two or four bytes,
+  /// depending on `count`.
   private mutating func poolIndex(count: Int) throws(FormatError) -> Int {
     try reader.take(count <= 0xFF ? 1 : count <= 0xFFFF ? 2 : 4, for: "JavaScript reference")
       .littleEndianNumber

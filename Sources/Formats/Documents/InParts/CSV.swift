@@ -20,13 +20,13 @@ package struct CSV {
 
   /// Looks for a header among the first lines of `text`, and returns nil if there is none.
   ///
-  /// A line is the header if `wantsColumn` accepts one of its cells, or if the rows below show that it is
-  /// one.
+  /// A line is the header if `wantsColumn` accepts one of its cells as a column name, or if it has words
+  /// where the rows below it have numbers.
   package init?(head text: Bytes, wantsColumn: (Bytes) -> Bool = { _ in true }) {
     var rest = text.slice(upTo: Self.maxHeaderSize)
     var lines = 0
     let size = rest.count
-    // The most cells in any line so far. A line with no more than that is probably a row and not a header.
+    // The most cells in any earlier line. A line with no more cells than that is probably a data row.
     var widest = 0
     while lines <= Self.maxLeadingLines, let end = rest.firstIndex(where: Self.endsLine) {
       guard Self.isLineBreak(rest[end]), !rest.hasPrefix("<") else { return nil }
@@ -51,10 +51,11 @@ package struct CSV {
     return nil
   }
 
-  /// Returns whether a line is a header, judging by structure so that any language works. The line must have
-  /// at least three short names, and the next rows must have as many cells, with numbers in the same columns.
+  /// Returns whether a line is a header in any language, like `Name,Alter,PLZ` above `Jo,41,10115`. It needs
+  /// at least three short names, and the next rows need as many cells, with some columns all numbers.
   ///
-  /// The test is strict because a report prints column names, so a row mistaken for a header would leak data.
+  /// The check is strict because a report prints column names, so a row mistaken for a header would
+  /// leak data.
   private static func isHeaderByStructure(_ names: [Bytes], above rest: Bytes, separator: UInt8, quote: UInt8)
     -> Bool
   {
@@ -70,14 +71,15 @@ package struct CSV {
       .prefix(4)
     guard below.allSatisfy({ (names.count...names.count + 1).contains($0.count) }) else { return false }
     let numeric = names.indices.filter { column in below.allSatisfy { isNumber($0[column]) } }
-    // Rejects a data row that has `n/a` in a numeric column, or that shares a cell with a row below it.
+    // The line is a data row if it has a word like `n/a` above numbers, the same word above two numeric
+    // columns, or a cell that recurs lower in its column.
     return numeric.count * below.count >= 3
       && !numeric.contains { missingValueWords.contains(names[$0].lowered) }
       && Set(numeric.map { names[$0] }).count == numeric.count
       && !names.indices.contains { column in below.contains { $0[column] == names[column] } }
   }
 
-  /// Returns the character that quotes a table's cells. It is an apostrophe only if the header starts with one.
+  /// Returns the character that quotes cells: `'` if the header line starts with one, and otherwise `"`.
   private static func quote(inHeader line: Bytes) -> UInt8 { UInt8(ascii: line.hasPrefix("'") ? "'" : "\"") }
 
   private static func isLineBreak(_ byte: UInt8) -> Bool { byte.is("\n") || byte.is("\r") }
@@ -87,9 +89,8 @@ package struct CSV {
     byte < 0x20 && byte != 0 && !byte.is("\t") || byte.is("{")
   }
 
-  /// Returns whether a cell looks like `name: value` or `name=value`. A log line such as
-  /// `user: jo, password: x` consists of such cells, while a real header may have a few, such as
-  /// `Time (HH:mm)`.
+  /// Returns whether a cell looks like `name: value` or `name=value`. Every cell of the log line
+  /// `user: jo, password: x` does, while a real header has few, such as `Time (HH:mm)`.
   private static func isAssignment(_ cell: Bytes) -> Bool {
     cell.dropLast().contains { $0.is("=") || $0.is(":") }
   }
@@ -107,16 +108,15 @@ package struct CSV {
     return best.names.count >= 2 && best.names.count(where: isAssignment) * 2 < best.names.count ? best : nil
   }
 
-  /// Returns whether a row's cells line up with the header. Writers may add a trailing separator or omit
-  /// empty trailing cells. With any other difference, a cell could be reported under the wrong column.
+  /// Returns whether a row's cells line up with the header. A row may have extra empty cells, or lack fewer
+  /// than half of its cells. Otherwise a cell could be reported under the wrong column.
   private func fits(_ row: [Bytes]) -> Bool {
     row.count * 2 > header.count && row.dropFirst(header.count).allSatisfy(\.isEmpty)
   }
 
   /// Visits the rows that line up with the header, in batches. Each row is a map from column name to cell.
   ///
-  /// - Returns: Whether the visited rows cover the whole text, or nil if too few line up for it to be a
-  ///   table.
+  /// - Returns: Whether the visited rows cover the whole text, or nil if too few line up for it to be CSV.
   package func read(
     _ source: any ByteSource, windowSize: Int? = nil, _ visit: (DocumentPart) -> Void
   )

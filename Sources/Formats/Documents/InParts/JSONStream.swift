@@ -5,8 +5,8 @@ import ResidueModel
 ///
 /// ``JSONDocument`` parses every value that fits in the window. This type only splits larger lists and maps.
 package struct JSONStream {
-  /// How many bytes to back up after a damaged value. An unterminated string swallows the start of the next
-  /// document up to its first quote, so that document begins slightly before the parser stopped.
+  /// How many bytes to back up after a damaged value. In `{"a": "cut{"b": 1}`, the truncated string swallows
+  /// the `{"` of the next document, so that document begins before the point where the parser stopped.
   private static let stepBack: Int = 4
 
   private var window: ReadingWindow
@@ -15,15 +15,15 @@ package struct JSONStream {
   private var isWhole: Bool = true
   private var isTooDeep: Bool = false
 
-  // The state of the part that is being collected.
+  // The state of the ``DocumentPart`` that is being collected.
   private var path: [DocumentPart.Step] = []
   private var items: [Value] = []
   private var members: [Value.Member] = []
   private var nextIndex: Int = 0
   private var partStart: Int = 0
 
-  /// Returns whether the text starts with JSON that has a key with a value, which prose rarely does by
-  /// chance.
+  /// Returns whether the text starts with JSON that has a key with a non-null value. `{"a": 1` qualifies, but
+  /// prose such as `[1] See below` does not.
   package static func startsWithKeyedValue(_ text: Bytes) -> Bool {
     func hasName(_ value: Value) -> Bool {
       value.members?.contains { $0.value != .null } ?? value.items?.contains(where: hasName) ?? false
@@ -65,7 +65,7 @@ package struct JSONStream {
     if nextIndex == 1, let only = items.popLast() { visit(part(of: only)) } else { flush() }
   }
 
-  /// Adds the next value to the current part. Returns false if the value is damaged.
+  /// Adds the next value to the ``DocumentPart`` being collected. Returns false if the value is damaged.
   private mutating func readValue(under key: Bytes?, depth: Int) throws(FormatError) -> Bool {
     guard let first = try peek() else { return false }
     guard let read = try parse(depth: depth, growing: !first.is("{") && !first.is("[")) else {

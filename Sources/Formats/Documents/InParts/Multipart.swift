@@ -23,16 +23,17 @@ package struct Multipart {
     firstPart = lead + lineEnd + 1
   }
 
-  /// Visits each part as two members: its headers under `#headers`, and its content under its field name.
+  /// Visits each part of the body as two members: its headers under `#headers`, and its content under the
+  /// name of its form field.
   package func read(_ source: any ByteSource, _ visit: ([Value.Member]) -> Void) throws(FormatError) {
     var buffered = BufferedSource(source, capacity: 1 << 20)
     var start = firstPart
     while start < source.size {
       let head = try buffered.read(at: start, upTo: Self.maxHeadersSize)
       let end = try buffered.find(boundary, from: start) ?? source.size
-      let opening = head.slice(upTo: end - start)
-      let split = opening.find(blankLine)
-      let headers = opening.slice(upTo: split ?? opening.count)
+      let partHead = head.slice(upTo: end - start)
+      let split = partHead.find(blankLine)
+      let headers = partHead.slice(upTo: split ?? partHead.count)
       let name = XMLScanner.attributes(in: headers).first { $0.name.hasSuffix("name") }?.value
       let offset = start + headers.count + (split == nil ? 0 : blankLine.count)
       let content = SourceWindow(source, offset: offset, size: end - offset)

@@ -7,7 +7,7 @@ struct OfficeParagraphs {
   private static let namespaces: [Bytes] = [
     "schemas.openxmlformats.org", "purl.oclc.org/ooxml", ":opendocument:",
   ]
-  /// The elements that enclose a block of text: a paragraph, a heading, or a cell's shared or inline string.
+  /// The XML elements that enclose a block of text: a paragraph, a heading, or the string of an Excel cell.
   private static let blocks: [Bytes] = ["p", "h", "si", "is"]
   private static let spaces: [Bytes] = ["tab", "br", "s", "line-break"]
 

@@ -7,8 +7,7 @@ struct ReadingWindow {
   private var start: Int = 0
   private(set) var bytes: Bytes
 
-  /// Reads the first window. If `size` is nil, a small document is read whole, so that it yields a single
-  /// part.
+  /// Reads the first `size` bytes. If `size` is nil, reads a small document whole, and 2 MB of a large one.
   init(_ source: any ByteSource, size: Int?) throws(FormatError) {
     self.source = source
     usualSize = size ?? (source.size <= Limits.parsedBytes ? source.size : 2 << 20)

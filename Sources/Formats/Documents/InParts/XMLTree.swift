@@ -7,7 +7,8 @@ package struct XMLTree {
   private struct Element {
     let name: Bytes
     var members: [Value.Member] = []
-    /// How many windows have ended while this element was open. From the second on, it is visited in parts.
+    /// How many reading windows have ended while this element was open. Once two have, its members are passed
+    /// on without waiting for its end tag.
     var windowsSpanned: Int = 0
   }
 
@@ -17,10 +18,11 @@ package struct XMLTree {
   private var isWhole: Bool = true
   private var paragraphs: OfficeParagraphs?
 
-  /// Reads the XML one window at a time. `visit` receives the window's parts, any Office paragraphs that were
-  /// reassembled, and whether the window held the entire, undamaged document.
+  /// Reads the XML one window of bytes at a time. `visit` receives what was parsed from the window, any
+  /// Office paragraphs that were reassembled, and whether the window held the entire, undamaged document.
   ///
-  /// - Returns: Whether the parts cover all of `source`, or nil if the tags do not pair up, as in most HTML.
+  /// - Returns: Whether the parts cover all of `source`, or nil if the tags of the first window do not pair
+  ///   up, as in most HTML.
   /// - Throws: If a limit is exceeded.
   package static func read(
     _ source: any ByteSource, windowSize: Int? = nil,
@@ -51,7 +53,7 @@ package struct XMLTree {
       let isTruncatedTag = scanner.offset == window.bytes.count && !window.bytes.hasSuffix(">")
       end = scanner.offset
       if case .open = token, open.count >= Limits.nesting {
-        // HTML's unclosed `<br>` and `<li>` look like deep nesting, but must not be reported as a limit.
+        // HTML's unclosed `<br>` and `<li>` look like deep nesting, but that only means the text is not XML.
         guard !window.isFirst || Self.isBalanced(window.bytes) else { return nil }
         throw .limit("nesting depth")
       }
@@ -59,8 +61,7 @@ package struct XMLTree {
       guard !add(token) else { continue }
       guard !window.isFirst || isTruncatedTag else { return nil }
       isWhole = false
-      // After the first window, a mismatched end tag closes the elements left open inside it, and reading
-      // continues.
+      // Past the first window, reading continues: in `<a><b></a>`, the `</a>` closes `b` as well.
       if case .close(let name) = token, let level = open.lastIndex(where: { $0.name == name }), level > 0 {
         while open.count > level { close() }
       }
@@ -102,8 +103,8 @@ package struct XMLTree {
     hasClosedElement = true
   }
 
-  /// Removes and returns the members collected so far. An element that crosses its first window boundary
-  /// keeps its members together, since one may be the name of another, as with `<key>` and `<value>`.
+  /// Removes and returns the members collected so far. An element that opened in this window keeps its
+  /// members for one more, so that `<key>pin</key>` is not separated from the `<value>` after it.
   private mutating func takeParts(text: Bytes) -> [DocumentPart] {
     var parts: [DocumentPart] = []
     for level in open.indices {

@@ -11,8 +11,8 @@ package struct BSON {
 
   private var elements: Int = 0
 
-  /// Returns whether `head` has a plausible size, element type and name. Cheap enough to run on every binary
-  /// value.
+  /// Returns whether `head` starts with a plausible document size, element type and element name. Cheap
+  /// enough to run on every binary value.
   package static func mayStart(_ head: Bytes) -> Bool {
     guard head.count >= 12, head[3] <= 1, (1...0x13).contains(head[4]),
       head[5].isAlphanumeric || head[5].is("_") || head[5].is("$")

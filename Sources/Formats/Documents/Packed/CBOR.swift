@@ -1,8 +1,8 @@
 import ResidueModel
 
 extension ByteReader {
-  /// Reads one CBOR item. Its first byte has three bits of type, and five bits that hold the operand or its
-  /// width.
+  /// Reads one CBOR item. Its first byte has three bits of type, and five bits that hold either a small value
+  /// or length, or the width of a larger one that follows.
   /// Format: RFC 8949
   mutating func cborItem() throws(FormatError) -> PackedDocument.Item {
     let first = try byte(for: "type")

@@ -5,7 +5,8 @@ extension ByteReader {
   /// Format: https://github.com/msgpack/msgpack, `spec.md`
   mutating func messagePackItem() throws(FormatError) -> PackedDocument.Item {
     let type = try byte(for: "type")
-    /// Returns the operand's width in bytes, which doubles with each type code after `first`.
+    /// Returns the width in bytes of the number that follows. It doubles with each type code after `first`:
+    /// 0xCC has one byte, 0xCD two and 0xCE four.
     func width(after first: UInt8, from smallest: Int = 1) -> Int { smallest << Int(type - first) }
     switch type {
     case 0x00...0x7F, 0xE0...0xFF: return .value(.integer(Int64(Int8(bitPattern: type))))

@@ -5,7 +5,7 @@ import ResidueModel
 /// In MessagePack, `81 A2 69 64 A2 6A 6F` is `{"id": "jo"}`. Neither format has a signature, so bytes are
 /// accepted only if they contain plausible text.
 package struct PackedDocument {
-  /// One decoded type byte, with its operands.
+  /// One decoded item: a scalar value, or a marker for the start or end of a container.
   enum Item {
     case value(Value)
     /// The start of a list. A nil count, here and in `map`, means that items follow until ``end``.
@@ -75,7 +75,7 @@ package struct PackedDocument {
   }
 
   /// Checks that a string is really text. Old MessagePack writers store binary data as strings, so a binary
-  /// string is returned as data once a plausible key has been seen. Before that, it counts as damage.
+  /// string is returned as data if a map key like `user_id` came earlier. Otherwise parsing stops.
   private mutating func validated(_ text: Bytes) -> Value? {
     if text.allSatisfy({ $0 >= 0x20 || $0.isSpace }), !TextEncoding.isLatin1(text) {
       if text.count >= 2 { textCount += 1 }
