@@ -31,8 +31,8 @@ struct CoreDataStore {
       let content = stored.slice(from: 1)
       if stored[0] == Self.inlineMarker {
         record.fields[index] = Field(field.name, .data(content), role: field.role)
-        // Only the app's data model says which attributes have a marker, and a key or hash can start with
-        // 0x01 by chance. A blob of a key's length is therefore also searched with its first byte intact.
+        // Only the app's data model says which attributes have a marker, and an encryption key or a hash can
+        // start with 0x01 by chance. A blob that is as long as one of those is therefore also searched whole.
         if stored.count <= 64, stored.count % 4 == 0 { record.fields.append(field) }
       } else if stored[0] == Self.externalMarker, Self.isFileName(content) {
         try sink.recordingDamage {

@@ -5,7 +5,7 @@ import ResidueModel
 /// live rows, its deleted rows and its leftover bytes.
 ///
 /// For example, row 3 of the table `users` becomes a record at `users › row 3`, with one field for each
-/// column.
+/// column that is not NULL.
 struct DatabaseCarving {
   static let encodings: [String] = ["sqlite"]
 
@@ -20,8 +20,8 @@ struct DatabaseCarving {
 
   /// Opens a database together with its write-ahead log and journal.
   ///
-  /// If the database is encrypted, marks it so in `sink` and returns nil. Throws instead for a store that iOS
-  /// writes: iOS encrypts none of them, so random-looking bytes mean damage.
+  /// If the database looks encrypted, marks it so in `sink` and returns nil. If iOS itself writes this kind
+  /// of store, such as `Cache.db`, throws instead: iOS never encrypts those, so the file is damaged.
   init?(_ file: Artifact, of store: StoreKind, into sink: RecordSink) throws {
     guard try !DatabaseFile.isEncrypted(file.source) else {
       guard !store.isWrittenBySystem else {
@@ -76,9 +76,9 @@ struct DatabaseCarving {
     database.fullTextIndexes.isEmpty ? nil : row.table.flatMap { database.fullTextIndexes[$0.name] }
   }
 
-  /// Emits the terms of a full-text index. They count as deleted data, because a term that no live row
-  /// explains comes from a deleted row. The exception is a contentless index, which is the only copy of its
-  /// text.
+  /// Emits the words of a full-text index as deleted data: a word that is in the index but in no live row
+  /// comes from a deleted row. A contentless index has no table of text behind it, so its words count as
+  /// live.
   private func emit(_ index: FullTextIndex) throws {
     if index.isContentless, index.altersWords, !index.terms.isEmpty {
       sink.record(
@@ -141,8 +141,8 @@ struct DatabaseCarving {
         state: isOrphan ? .remnant : fragment.origin.state, encodings: Self.encodings, isCounted: false))
   }
 
-  /// Returns whether `number` is only a row counter. A large number is not taken for one, because a table may
-  /// use an account number as its key.
+  /// Returns whether `number` is a counter that the database assigned, such as a row id. A number of eight
+  /// digits or more is not taken for one, because a table may use an account number as its primary key.
   private static func isRowNumber(_ number: Int64, inColumn index: Int, of table: SQLiteTable) -> Bool {
     (0..<10_000_000).contains(number) && table.isCounter(column: index)
   }

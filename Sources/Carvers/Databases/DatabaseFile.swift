@@ -38,7 +38,7 @@ enum DatabaseFile {
     return true
   }
 
-  /// Returns whether the first 512 bytes look like ciphertext and the size fits whole pages. The first 32
+  /// Returns whether the first 512 bytes look like ciphertext and the size is a multiple of 512. The first 32
   /// bytes are ignored, because SQLCipher can leave them in plain text so that iOS recognises a database.
   private static func startsEncrypted(_ head: Bytes, size: Int) -> Bool {
     size % 512 == 0 && Entropy.looksEncrypted(head.slice(upTo: 512).slice(from: 32))
@@ -51,7 +51,7 @@ enum DatabaseFile {
       || otherStores.entry(for: [], start: head, size: size) != nil
   }
 
-  /// Recognises by content the stores that the other carvers read.
+  /// Recognises the formats of the other carvers, such as LevelDB or MMKV, by a file's content alone.
   private static let otherStores: CarverDispatch = .init(
     BuiltInCarvers.all.filter { ![.sqlite, .urlCache, .webStorage].contains($0.descriptor.kind) }
   ).byContentAlone

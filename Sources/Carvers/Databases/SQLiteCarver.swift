@@ -25,8 +25,8 @@ struct SQLiteCarver: Carver {
       return try carving.run { try sink.emit(carving.record(for: $0)) }
     }
     guard let carving = try DatabaseCarving(file, of: .sqlite, into: sink) else { return }
-    // A renamed URL cache arrives here if its schema is still only in the write-ahead log, where
-    // `URLCacheCarver`'s claim cannot see it.
+    // `URLCacheCarver` recognises a cache that is not named `Cache.db` by the schema at the start of the
+    // file. If that schema is still only in the write-ahead log, the cache arrives here instead.
     if URLCacheReader.canRead(carving.database) { return try URLCacheReader(file, into: sink).read(carving) }
     let coreData = CoreDataStore(file, database: carving.database)
     try carving.run { row in

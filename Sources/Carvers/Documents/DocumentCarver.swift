@@ -8,8 +8,8 @@ import ResidueModel
 /// opening them like any other zip archive.
 struct DocumentCarver: Carver {
   private static let officeExtensions: [String] = ["docx", "xlsx", "pptx", "odt", "ods", "odp"]
-  /// The area of images, in square inches, from which a page counts as a scan. An identity card covers 7, and
-  /// a letterhead's logo 1 or 2.
+  /// A page counts as a scan if its images cover at least this many square inches. An identity card covers 7,
+  /// and a letterhead's logo 1 or 2.
   private static let minScanArea: Double = 3
   /// An image with fewer pixels than this is too small to show a word.
   private static let minImagePixels: Int = 2000
@@ -51,8 +51,8 @@ struct DocumentCarver: Carver {
     }
   }
 
-  /// Emits each page's text twice in one field: as laid out, and in reading order. Reading order rejoins a
-  /// value that the layout splits with a line break or a wide space.
+  /// Emits each page's text in two versions: as laid out, and in reading order. The second rejoins a value
+  /// that the layout splits, such as a card number that runs over two lines.
   private func emit(_ pages: [Bytes], using poppler: Poppler, into sink: RecordSink) throws {
     var flowing: [Bytes] = []
     if case .pages(let read, let failure) = poppler.text(keepingLayout: false) {
@@ -72,8 +72,8 @@ struct DocumentCarver: Carver {
 
   /// Renders the pages that need OCR or may show a barcode, and reads them as pictures.
   ///
-  /// A page needs OCR if it is a scan or has no text, or if a font of the PDF does not map its glyphs to
-  /// Unicode. Pages of plain text are not rendered.
+  /// A page needs OCR if it is a scan or has no text, or if any font of the PDF does not map its glyphs to
+  /// Unicode. With `--pictures all`, so does a page with an image that is large enough to show a word.
   private func readPictures(
     of file: Artifact, pages: [Bytes], _ poppler: Poppler, _ outline: PDFInspection, into sink: RecordSink
   ) throws {

@@ -44,7 +44,8 @@ struct AsyncStorageCarver: Carver {
     return (Dictionary(named) { first, _ in first }, manifest.isComplete)
   }
 
-  /// Emits a long value. The value counts as deleted data if the manifest does not point to its file.
+  /// Emits the file of a long value. It counts as deleted data if the manifest no longer has its key, or now
+  /// holds a short value for that key.
   private func carve(valueFile file: Artifact, into sink: RecordSink) throws {
     let folder = file.path.dropLast(file.name.count)
     let (members, isComplete) = file.neighbours.cache.value(folder + Self.manifestName) {

@@ -4,14 +4,14 @@ import ResidueModel
 /// Emits the documents in one Firestore or Realtime Database file as rows of tables.
 ///
 /// For example, the document `chats/k3Xq/messages/9fTz` becomes a row of the table `chats/*/messages`. The
-/// ids `k3Xq` and `9fTz` are searched like values, and a report prints them only if they read as identifiers.
+/// ids `k3Xq` and `9fTz` may be user data, so they are searched like values and a report may mask them.
 struct DocumentTables {
   /// One component of a document's path: a collection's name, or an id.
   typealias Segment = (text: Bytes, isID: Bool)
 
   private let sink: RecordSink
   private let encodings: [String]
-  /// Every text emitted so far. The value is true if the text was emitted as live data at least once.
+  /// Every string emitted so far, mapped to whether it was emitted as live data at least once.
   private var searched: [Bytes: Bool] = [:]
   /// The texts from index entries, which ``finish()`` emits unless a document already holds them.
   private var indexed: [(text: Bytes, state: DataState)] = []
@@ -42,8 +42,8 @@ struct DocumentTables {
         fields: all, state: state, encodings: encodings))
   }
 
-  /// Queues texts that normally repeat a document's content, such as the parts of an index entry's key, so
-  /// that ``finish()`` can emit any that turn out to be the only copy.
+  /// Queues strings that a document normally holds too, such as the ids in an index entry's key. If no
+  /// document in the file holds one, ``finish()`` emits it.
   mutating func queueIndexTexts(_ texts: [Bytes], state: DataState) { indexed += texts.map { ($0, state) } }
 
   /// Emits each queued index text once, unless a document in the file holds it. A live text is still emitted

@@ -31,8 +31,8 @@ struct FirestoreCarving {
     do {
       switch (key.table, write.value) {
       case ("remote_document", let value?):
-        // The first protobuf field (1, 2 or 3) says whether the document exists. Any other tag means an
-        // unknown version of the format.
+        // A cached value starts with protobuf field 1, 2 or 3, which says whether the document exists. Any
+        // other first byte means an unknown version of the format.
         guard [0x0A, 0x12, 0x1A].contains(value.first ?? 0) else { return false }
         try emit(FirestoreDocument(cached: value), at: key.path, isPending: false, state: state)
       case ("mutation", let value?):
@@ -61,8 +61,9 @@ struct FirestoreCarving {
     try emit(document, at: document.path, isPending: true, state: state)
   }
 
-  /// Emits a document, treating every second path segment as an id. A collection's name also counts as an id
-  /// if it looks like one, as in `inbox/mara/8fK2xQ9vLm3T`.
+  /// Emits a document. Its path alternates between collections and ids, as in `users/mara/orders/17`. A
+  /// collection's name also counts as an id if it looks like one, as the last does in
+  /// `inbox/mara/8fK2xQ9vLm3T`.
   private mutating func emit(
     _ document: FirestoreDocument, at path: [Bytes], isPending: Bool, state: DataState
   ) throws {

@@ -19,7 +19,8 @@ struct IsarCarver: Carver {
         try sink.recordingDamage { try schema.add(entry.value) }
       }
     }
-    // Free pages mostly hold copies of live objects. The hashes let those copies be skipped.
+    // The hashes of the objects seen so far. Free pages mostly hold copies of live objects, which are
+    // skipped.
     var seen = HashSet()
     for (name, root) in tables where name != "_info" {
       guard let collection = schema.collections[name] else {

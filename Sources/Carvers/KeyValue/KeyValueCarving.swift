@@ -22,7 +22,8 @@ extension RecordSink {
         encodings: [format]))
   }
 
-  /// Emits an append-only log. The last write to each key is live, and earlier writes are deleted data.
+  /// Emits an append-only log. The last write to each key is live, unless it removes the key. All other
+  /// writes are deleted data.
   func emitLog(_ log: KeyValueLog, format: String) throws {
     if log.isEncrypted { markEncrypted() }
     if let damage = log.damage { record(damage: damage) }

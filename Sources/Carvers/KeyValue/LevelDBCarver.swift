@@ -4,8 +4,10 @@ import ResidueModel
 /// Reads one log or table file of a LevelDB database.
 ///
 /// Entries of Firestore and Firebase's Realtime Database are rebuilt into rows of tables. Any other entry is
-/// emitted as a key and its value. `MANIFEST` is not read, so a value in an obsolete file counts as live
-/// unless a later write to its key survives.
+/// emitted as a key and its value.
+///
+/// `MANIFEST`, which lists the files in use, is not read. A value in a file that is no longer in use
+/// therefore counts as live, unless some file has a later write to its key.
 struct LevelDBCarver: Carver {
   let descriptor: CarverDescriptor = .keyValue(claims: [
     .path("*.ldb"), .path("0*.sst"), .content { head, _ in LevelDBFile.isLog(head) }.at("*.log"),
@@ -80,8 +82,9 @@ struct LevelDBCarver: Carver {
     return latest
   }
 
-  /// Returns a record for an entry whose key is not text. Such a key usually starts with a table's name, and
-  /// the rest may hold ids or a user's text. Only the first word therefore enters the fingerprint.
+  /// Returns a record for an entry whose key is binary, such as `\x01users\x00mara`. The first printable word
+  /// is usually a table's name, and enters the fingerprint. Later words may be ids or a user's text, and do
+  /// not.
   private func record(binaryKey key: Bytes, value: Value, state: DataState) -> Record {
     let words = key.slice(upTo: 256).split { !(0x20..<0x7F).contains($0) }.filter { $0.count > 1 }
       .map { Bytes($0).string }

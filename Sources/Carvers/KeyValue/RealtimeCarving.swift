@@ -5,10 +5,10 @@ import ResidueModel
 /// tree as a separate entry.
 ///
 /// For example, the leaves `users/42/name` and `users/42/phone` become one row of the table `users`, with the
-/// fields `name` and `phone`. A record is everything below the last id in a path. Leaves with no id above
-/// them go to the table `/`.
+/// fields `name` and `phone`. The last id in a leaf's path, here `42`, decides which row it joins. Leaves
+/// with no id in their path go to the table `/`.
 struct RealtimeCarving {
-  /// Groups leaves into records: leaves with the same record path and version belong together.
+  /// Identifies a record, such as the current version of `users/42`. Leaves with equal keys form one record.
   private struct Key: Hashable {
     let path: [Bytes]
     let version: Version
@@ -16,13 +16,14 @@ struct RealtimeCarving {
 
   private enum Version: Hashable {
     case current
-    /// An overwritten or deleted value. The number counts the leaf's old values in this file, from 1.
+    /// An overwritten or deleted value. A leaf's first old value in this file has the number 1, its second 2.
     case replaced(Int)
     /// A write that the server has not confirmed yet.
     case pending(sequence: UInt64, DataState)
   }
 
-  /// The most children that a record can have. A node with more is treated as a collection.
+  /// A node with more children than this is probably a collection, so its record gets no fields from other
+  /// files.
   private static let maxRecordFields: Int = 256
 
   private var tables: DocumentTables
@@ -75,8 +76,8 @@ struct RealtimeCarving {
       records[positions[key, default: 0]].leaves.append(leaf)
     }
     for (path, version, leaves) in records {
-      // A leaf directly under an id takes the last name in its path: the value at `tokens/k3Xq` is called
-      // `tokens`.
+      // A leaf whose own key is an id has no field name, so it takes the last key that is not an id. The
+      // value at `tokens/k3Xq` is called `tokens`.
       let name = path.last { !$0.isID }?.text ?? ""
       var fields = Self.members(of: leaves, depth: path.count, named: name).map {
         Field($0.key.string, $0.value)
@@ -109,8 +110,8 @@ struct RealtimeCarving {
     }.sorted { $0.name < $1.name }
   }
 
-  /// Nests `leaves` into map members by their paths, ignoring the first `depth` keys. A leaf with no further
-  /// keys is called `name`.
+  /// Rebuilds nested maps from the paths of `leaves`, ignoring the first `depth` keys. At depth 2,
+  /// `users/42/address/city` gives `address: {city: …}`. A leaf with no further keys is called `name`.
   private static func members(of leaves: [RealtimeLeaf], depth: Int, named name: Bytes) -> [Value.Member] {
     let deeper = Dictionary(grouping: leaves.filter { $0.path.count > depth }) { $0.path[depth] }
     return leaves.filter { $0.path.count == depth }.map { Value.Member(name, $0.value) }

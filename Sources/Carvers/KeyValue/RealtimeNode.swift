@@ -7,8 +7,8 @@ import ResidueModel
 /// `users/mara/{name,phone}` and `users/noor/{name,phone}`, the children of `users` have the same fields, so
 /// `mara` and `noor` are ids.
 final class RealtimeNode {
-  /// Words that name a secret. A key that contains one is kept as a field name, even if its siblings have the
-  /// same fields.
+  /// Words that name a secret. In `keys/apiToken/value`, `apiToken` stays a field name even if `keys` looks
+  /// like a collection, because rules need that name to recognise the secret.
   private static let secretWords: Tag = .credential + .keyMaterial + "pin"
 
   private(set) var children: [Bytes: RealtimeNode] = [:]
@@ -16,12 +16,12 @@ final class RealtimeNode {
   /// deleted the leaf.
   private(set) var latest: (sequence: UInt64, value: Value)?
 
-  /// The cached classification of this node's key, which is needed again for every leaf below the node. Nil
-  /// until first needed.
+  /// What this node's key looks like, cached because every leaf below the node needs it. Nil until first
+  /// needed.
   private var kindOfKey: (isGenerated: Bool, isID: Bool, namesSecret: Bool)?
 
-  /// The keys of this node's children that are not ids. If every key is an id, these are the first child's
-  /// field names with `/` in front, so that they differ from the names of direct fields.
+  /// The keys of this node's children that are not ids: `name` and `phone` for `{name, phone}`. If every key
+  /// is an id, the first child's names stand in, with a `/` in front: `{42: {text}}` gives `/text`.
   private lazy var fieldNames: Set<Bytes> = {
     let names = Set(children.keys.filter { !Self.isID($0) })
     guard names.isEmpty, let first = children.min(by: { $0.key.lexicographicallyPrecedes($1.key) }) else {
@@ -45,8 +45,8 @@ final class RealtimeNode {
     return alike * 2 > children.count && alike >= (common.count > 1 ? 2 : 3)
   }()
 
-  /// Returns whether `key` is clearly an id: it is generated, or has a character that a programmer would not
-  /// use in a field name.
+  /// Returns whether `key` is clearly an id: it is generated, such as `42`, or has a character that a
+  /// programmer would not use in a field name, such as the space in `Mara Lind`.
   static func isID(_ key: Bytes) -> Bool {
     isGenerated(key) || !key.allSatisfy { $0.isAlphanumeric || "_-.$".utf8.contains($0) }
   }
@@ -70,8 +70,8 @@ final class RealtimeNode {
 
   subscript(path: some Sequence<Bytes>) -> RealtimeNode? { path.reduce(Optional(self)) { $0?.children[$1] } }
 
-  /// Returns the path of the record that holds the leaf at `path`, which is the part up to the last id. The
-  /// result is empty if the path has no id. Call this on the root node.
+  /// Returns the path of the record that holds the leaf at `path`, which ends at the last id: `users/42` for
+  /// `users/42/address/city`. The result is empty if the path has no id. Call this on the root node.
   func recordPath(ofLeafAt path: [Bytes]) -> [DocumentTables.Segment] {
     var node: RealtimeNode? = self
     var segments: [DocumentTables.Segment] = []

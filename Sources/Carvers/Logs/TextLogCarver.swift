@@ -1,8 +1,8 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads text logs of any size. A log is recognised by its name, its folder, or first lines that look like
-/// console output.
+/// Reads text logs of any size. A log is recognised by its name, by its folder, or because its first lines
+/// look like console output.
 struct TextLogCarver: Carver {
   static let summary: String = "Text logs, syslog captures, the unified log and Apple System Log stores"
   private static let paths: [String] = [

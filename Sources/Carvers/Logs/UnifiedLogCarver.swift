@@ -32,8 +32,9 @@ struct UnifiedLogCarver: Carver {
       guard sink.wants(process.app) else { return }
       let messages = chunk.isFirehose ? LogMessage.all(inFirehose: chunk.data) : []
       sink.count(liveRecords: max(messages.count, 1))
-      // The format string and its arguments are stored apart, so they are joined to put a name such as
-      // `token=` beside its value. The chunk's raw bytes are searched too, for whatever was not parsed.
+      // The log stores a format string such as `token=%@` apart from its arguments. They are joined, so that
+      // rules see the name beside the value. The chunk's raw bytes are searched too, for whatever was not
+      // parsed.
       let lines = messages.flatMap { message in
         strings(of: chunk.image(withFormatOf: message))?.text(of: message).map { [$0] }
           ?? message.stringArguments

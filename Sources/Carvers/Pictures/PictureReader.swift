@@ -35,8 +35,8 @@ struct PictureReader {
     PictureReader(file: file, item: item, sink: sink, encodings: decoded, location: location)
   }
 
-  /// Looks for text and barcodes on the small `preview`. If there are any, and the limit on pictures allows,
-  /// reads them from the picture that `makeFullSize` returns. Both pictures must be grey.
+  /// Looks for text and barcodes on the small `preview`. If there are any, or with `--pictures all`, reads
+  /// the picture that `makeFullSize` returns, unless the limit on pictures is reached. Both must be grey.
   func read(_ preview: Bitmap, fullSize makeFullSize: () -> Bitmap) throws {
     let analysis = PictureAnalysis(of: preview)
     guard analysis.hasText || analysis.mayHaveBarcode || isForced, let language = file.options.ocrLanguage,

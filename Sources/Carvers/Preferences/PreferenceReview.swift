@@ -88,8 +88,8 @@ struct PreferenceReview {
     return hasCiphertext ? vector.key : nil
   }
 
-  /// Returns the first bytes of a binary value, decoded if it is hex or base64. Returns nil for prose, nested
-  /// property lists and values shorter than 8 bytes.
+  /// Returns the start of a value that could be an IV, a salt or a ciphertext, decoded if it is hex or
+  /// base64. Returns nil for other ASCII text, binary property lists and values shorter than 8 bytes.
   private static func binary(_ value: Bytes) -> Bytes? {
     let head = value.slice(upTo: 256).trimmed
     guard head.count >= 8, !head.hasPrefix(PropertyList.binaryMagic) else { return nil }

@@ -32,8 +32,9 @@ struct PreferencesCarver: Carver {
     PreferenceReview.facts(in: preferences).forEach(sink.note)
   }
 
-  /// Returns whether a value, or one nested up to three levels inside it, could be a secret whatever its key says.
-  /// `482913` and `Fake-Horse-7` could, but `17`, `system`, `4.2.1`, a UUID, a URL and a date could not.
+  /// Returns whether a value, or one nested up to three levels inside it, looks like a secret of `format`.
+  /// `482913` fits `.digits`, and `Fake-Horse-7` fits `.mixed`. `17`, `system`, `4.2.1`, a UUID, a URL and a
+  /// date fit neither.
   private static func value(_ value: Value, mayHold format: InventoryItem.SecretFormat, depth: Int = 0)
     -> Bool
   {

@@ -4,9 +4,9 @@ import ResidueModel
 
 /// Reads the app switcher's snapshots, which iOS takes when an app moves to the background.
 ///
-/// Each snapshot is classified (see `Screen.Kind`), and its text and barcodes are emitted. Two kinds are not
-/// read: launch images, which iOS draws before the app runs, and downscaled copies of another snapshot
-/// ("twins").
+/// Each snapshot is classified (see `Screen.Kind`), and its text and barcodes are emitted. That is skipped
+/// for a launch image, which iOS draws before the app runs, and for a "twin", a downscaled copy of another
+/// snapshot.
 struct SnapshotCarver: Carver {
   private static let folders: [String] = ["SplashBoard/Snapshots/**/", "Caches/Snapshots/**/"]
   /// The length in pixels of the shorter side of a report's preview image.
@@ -60,7 +60,8 @@ struct SnapshotCarver: Carver {
       try sink.recordingDamage {
         guard screen.mayHaveText else { return }
         try Tesseract(language: language).readScreen(screen, into: &text)
-        // EXIF orientations 6 and 8 are the two quarter turns. The turn with the most legible text wins.
+        // Sideways text is also read after a quarter turn each way (EXIF orientations 6 and 8). Of the three
+        // readings, the one with the most legible text is kept.
         for turned in analysis.isSideways ? [6, 8].map(bitmap.upright) : [] {
           let turnedScreen = Screen(turned)
           var turnedText = ScreenText()

@@ -13,8 +13,8 @@ struct BiomeCarver: Carver {
         + "records. Keep the value out of notification texts, intent parameters and NSUserActivity.",
       remnantFix: "iOS has marked the record as deleted, but has not erased it yet."))
 
-  /// Where each known stream stores an event's bundle id, as paths of protobuf field numbers: `[1, 8]` is
-  /// field 8 inside field 1. The key is the start of the stream's name, with its dots removed.
+  /// Maps the start of a stream's name, without its dots, to the protobuf fields that may hold an event's
+  /// bundle id. `[1, 8]` means field 8 inside field 1.
   private static let appFields: KeyValuePairs<String, [[Int]]> = [
     "Notification": [[14]], "AppIntent": [[2]], "userNotificationEvents": [[1, 8], [1, 12]],
     "_DKEventApp": [[4, 3]],
@@ -50,8 +50,8 @@ struct BiomeCarver: Carver {
     }
   }
 
-  /// Returns the bundle id at one of `fieldPaths`. Failing that, returns the outermost field that equals an
-  /// installed app's id, which covers streams with an unknown layout.
+  /// Returns the bundle id at one of `fieldPaths`. If there is none, as in a stream with an unknown layout,
+  /// returns the least deeply nested value that is an installed app's id.
   private static func owner(of event: Bytes, at fieldPaths: [[Int]], among apps: AppDirectory) -> String? {
     let named = fieldPaths.lazy.compactMap { path in
       AppDirectory.bundleID(path.reduce(Value.data(event)) { Protobuf.field($1, of: $0) }?.bytes)

@@ -1,8 +1,8 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads a copy of a Keychain database among an app's files. The secrets in such a copy are leaks like any
-/// others.
+/// Reads a copy of a Keychain database among an app's files. Its secrets are reported like those in any other
+/// file.
 ///
 /// The device's own Keychain never reaches this carver, because the scan audits it before reading the files.
 struct KeychainCarver: Carver {

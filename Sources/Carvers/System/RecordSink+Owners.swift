@@ -4,8 +4,8 @@ import ResidueModel
 extension RecordSink {
   /// Emits a whole file from a system store, as a database, a property list or plain bytes.
   ///
-  /// `owner` is the bundle id of the app that the file belongs to. If it is nil, the report gets a note that
-  /// names `store`.
+  /// `owner` is the bundle id of the app that the file belongs to. If it is nil, the report notes that some
+  /// files in `store`, such as `UserNotifications`, could not be attributed to an app.
   func emitSystemFile(_ file: Artifact, of owner: String?, in store: String) throws {
     self.owner = owner
     if owner == nil {

@@ -4,7 +4,7 @@ import ResidueModel
 /// One request and its response in a `URLCache`, put together from its rows in the cache's three tables. Any
 /// of the rows may be missing.
 struct CachedRequest {
-  /// The columns whose integer values are the cache's own bookkeeping, and are not emitted.
+  /// The columns that hold the cache's own bookkeeping. Their values are not emitted if they are integers.
   private static let bookkeeping: Set<String> = [
     "entry_ID", "version", "hash_value", "storage_policy", "isDataOnFS",
   ]
@@ -18,7 +18,7 @@ struct CachedRequest {
   private var responseHeaders: CachedHeaders = .init()
   private var mimeType: Value?
   private var time: Value?
-  /// The columns and archive items that have no property of their own, kept so that they are still searched.
+  /// The columns and archive items that no other property here holds, kept so that they are still searched.
   private var others: [Field] = []
   var responseBody: Value?
   /// The name of the response body's file in `fsCachedData`, or nil if the body is stored in the row.
@@ -57,8 +57,8 @@ struct CachedRequest {
   /// Returns the entry as one record, at a location such as `GET https://example.com/me`.
   func record(bodyFolder: String) -> Record {
     var fields: [Field] = []
-    func add(_ name: String, _ value: Value?, trail: [String] = []) {
-      if let value { fields.append(Field(name, value, role: .part, encodings: trail)) }
+    func add(_ name: String, _ value: Value?, encodings: [String] = []) {
+      if let value { fields.append(Field(name, value, role: .part, encodings: encodings)) }
     }
     func add(metadata name: String, _ value: Value?) {
       if let value { fields.append(Field(metadata: name, value)) }
@@ -74,7 +74,7 @@ struct CachedRequest {
       add(metadata: seen.count == 1 ? "URL" : url.name, .text(url.text))
     }
     add("request headers", headers: requestHeaders)
-    add("request body", requestBody, trail: ["plist"])
+    add("request body", requestBody, encodings: ["plist"])
     add(metadata: "status", status)
     add("response headers", headers: responseHeaders)
     add("response body", responseBody)

@@ -19,8 +19,8 @@ struct URLCacheCarver: Carver {
     try sink.recordingDamage {
       if let carving = try DatabaseCarving(file, of: .urlCache, into: sink) { try reader.read(carving) }
     }
-    // Orphaned bodies are emitted only for `Cache.db` itself. Beside a renamed copy, the body files may
-    // belong to another cache.
+    // Body files that no request refers to are emitted only for `Cache.db` itself. Beside a copy such as
+    // `Cache-old.db`, they may belong to another cache.
     if file.name == "Cache.db" { try reader.emitOrphanedBodies() }
   }
 }

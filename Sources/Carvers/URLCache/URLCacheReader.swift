@@ -67,8 +67,8 @@ final class URLCacheReader {
     }
   }
 
-  /// Holds back a recovered row until the rest of its request is found. The rows already held for the entry
-  /// are emitted first if they are from another version of it.
+  /// Holds back a recovered row until the other rows of its request are found. If a row with this id is
+  /// already held from the same table, or in another state, it is from another version and is emitted first.
   private func hold(_ row: SQLiteRow) throws {
     guard let id = row.id else { return try emit([row]) }
     if let held = recovered[id], held.contains(where: { $0.table === row.table || $0.state != row.state }) {
@@ -95,8 +95,8 @@ final class URLCacheReader {
     }
     var record = request.record(bodyFolder: Self.bodyFolder)
     record.state = rows[0].state
-    // A recovered row is counted only with its row of `cfurl_cache_response`, so that no request is counted
-    // twice.
+    // The recovered rows of one request may be emitted as several records. Only a record that has the row of
+    // `cfurl_cache_response` is counted, so that the request counts once.
     record.isCounted = rows[0].origin == nil || rows.contains { $0.table?.name == Self.tables[0] }
     try sink.emit(record)
   }

@@ -34,8 +34,8 @@ extension RecordSink {
 }
 
 extension Field {
-  /// Creates one field with all the words, one on each line. They stay together because a typed phrase can be
-  /// found only by seeing all of its words at once.
+  /// Creates one field with all the words, one on each line. The keyboard stores `correct horse` as two
+  /// separate words, so the phrase can be found only if both are in the same field.
   init(learnedWords words: [Bytes]) {
     self.init("learned words", .text(Bytes(joining: words.flatMap { [$0, "\n"] })), role: .words)
   }

@@ -1,8 +1,8 @@
 import ResidueFormats
 import ResidueModel
 
-/// Reads the keyboard's other stores in newer iOS versions: rejected corrections, learned spellings and text
-/// replacements.
+/// Reads what the keyboard of newer iOS versions keeps besides its lexicons: rejected corrections, learned
+/// spellings and text replacements.
 struct KeyboardStoreCarver: Carver {
   private static let databases: [String] = ["AutocorrectionRejections.db", "user_model_database.sqlite"]
 

@@ -2,7 +2,10 @@ import ResidueFormats
 import ResidueModel
 
 /// Reads the keyboard's learned words from the Biome stream `Keyboard.TokenFrequency`. On iOS 18 there may be
-/// no lexicon, and this stream is then where the words are.
+/// no lexicon file, and this stream is then where the words are.
+///
+/// The layout follows iLEAPP's description (https://github.com/abrignoni/iLEAPP), and was not tried on a real
+/// file.
 struct KeyboardStreamCarver: Carver {
   /// The stream's events name no app. `namesApps` is set anyway, so that a scan with `--app` opens the file
   /// like Biome's other streams and reports damage as a gap.
@@ -22,8 +25,8 @@ struct KeyboardStreamCarver: Carver {
     }
     guard sink.wants(nil) else { return }
     try sink.emit(learnedWords: live)
-    // Only some words of a typed phrase may have been deleted, so the deleted data includes the live words
-    // too.
+    // A typed phrase is found only if all its words are in one field. If `horse` was deleted and `correct` is
+    // still live, `correct horse` must still be found, so the deleted record includes the live words too.
     guard !deleted.isEmpty else { return }
     try sink.emit(Record(fields: [Field(learnedWords: deleted + live)], state: .remnant))
   }

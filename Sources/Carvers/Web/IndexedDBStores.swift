@@ -45,8 +45,8 @@ struct IndexedDBStores {
     let (value, damage) = SerializedScriptValue.salvage(stored)
     var fields: [Field]
     if case .text(let name) = key, value.members == nil {
-      // An object store with text keys and plain values acts as a key-value store, so the key becomes the
-      // value's name.
+      // An entry with a text key and a value that is not an object, such as `"token": "abc"`, is a key-value
+      // pair. The key becomes the value's name, so that rules can see it.
       fields = [Field("", .map([Value.Member(name, value)]), encodings: ["indexeddb"])]
     } else {
       fields = [Field("record key", key, role: .part), Field("", value, encodings: ["indexeddb"])]

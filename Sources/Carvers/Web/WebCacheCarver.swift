@@ -14,8 +14,8 @@ struct WebCacheCarver: Carver {
     companions: [.suffix(blobSuffix)])
 
   func carve(_ file: Artifact, into sink: RecordSink) throws {
-    // A `-blob` file is normally read as its record's companion. It arrives here alone only if the record was
-    // evicted, so it is deleted data.
+    // A `-blob` file holds a response body, and is normally read with the cache record of the same name. It
+    // arrives here alone only if that record was evicted, so it is deleted data.
     guard !file.name.hasSuffix(Self.blobSuffix) else {
       return try sink.emit(Record(fields: [body(.stream(Value.Stream(file.source)))], state: .remnant))
     }

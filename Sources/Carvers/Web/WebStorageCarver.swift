@@ -37,8 +37,8 @@ struct WebStorageCarver: Carver {
     return carving.record(for: row, in: nil, fields: [Field("", .map([item]), encodings: ["utf-16"])])
   }
 
-  /// Returns the web origin that owns the database. Since iOS 16 the folders have salted names, and the
-  /// origin is in a file named `origin`. Before that, it was part of a file's or folder's name.
+  /// Returns the web origin that owns the database. Since iOS 16 the folders are named by a salted hash, and
+  /// the origin is in a file named `origin`. Before that, it was in a name such as `https_example.com_0`.
   private static func origin(of file: Artifact) -> String? {
     for path in ["../origin", "../../origin"] {
       if let head = try? file.neighbours.open(path)?.read(at: 0, upTo: 4096),
