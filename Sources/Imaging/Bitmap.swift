@@ -25,8 +25,8 @@ package struct Bitmap {
 
   var area: Int { width * height }
   var bounds: PixelRect { PixelRect(left: 0, top: 0, right: width, bottom: height) }
-  /// The shorter dimension. Sizes on a screen are measured against it, so that they do not depend on the
-  /// screen's scale or orientation.
+  /// The shorter dimension. Sizes on a screen are given as fractions of it, such as `shortSide / 14`, so that
+  /// they do not depend on the screen's scale or orientation.
   var shortSide: Int { min(width, height) }
 
   func withSamples<Result>(_ body: (UnsafePointer<UInt8>) -> Result) -> Result {

@@ -5,8 +5,9 @@ enum BarcodeAreas {
   private static let cell: Int = 16
   private static let maxAreas: Int = 12
 
-  /// Returns the candidate areas, largest first, each with a margin for the barcode's quiet zone. The search
-  /// repeats on ever smaller copies of the picture, to find barcodes with large modules.
+  /// Returns the areas that may hold a barcode, largest first, each with a margin for the barcode's quiet
+  /// zone. The search repeats on ever smaller copies of the picture, to find barcodes whose bars or squares
+  /// are large.
   static func frames(in grey: Bitmap) -> [PixelRect] {
     var frames: [PixelRect] = []
     var smaller = grey
@@ -31,7 +32,8 @@ enum BarcodeAreas {
       zoom *= 2
     }
     let largest = frames.sorted { $0.width * $0.height > $1.width * $1.height }.prefix(maxAreas)
-    // Each area costs a run of the barcode reader, so one run on the whole picture stands in for the rest.
+    // Each area costs a run of the barcode reader, so the areas past `maxAreas` are replaced by the whole
+    // picture.
     return largest + (frames.count > maxAreas ? [grey.bounds] : [])
   }
 

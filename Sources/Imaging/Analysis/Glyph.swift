@@ -2,8 +2,8 @@
 struct Glyph {
   var frame: PixelRect
   let area: Int
-  /// Whether many pixel rows cross the glyph twice, as they cross `o` or `n`. This tells letters from solid
-  /// blobs such as pebbles.
+  /// Whether the glyph has strokes side by side with a gap between them, as `o` and `n` do. This tells
+  /// letters from solid blobs such as pebbles.
   let isForked: Bool
   /// The brightness of the glyph's highest-contrast pixel.
   let shade: Int

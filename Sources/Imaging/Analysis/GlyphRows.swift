@@ -1,5 +1,5 @@
-/// The horizontal or vertical rows that glyphs of similar height form, sorted by how much they look like
-/// text.
+/// The horizontal or vertical rows that glyphs of similar height form, divided into likely and doubtful lines
+/// of text.
 struct GlyphRows {
   /// The rows that are long, have letter-like glyphs, and are mostly on a plain background.
   private(set) var lines: [[Glyph]] = []
@@ -17,8 +17,8 @@ struct GlyphRows {
     if isSideways { for index in glyphs.indices { glyphs[index].frame = glyphs[index].frame.transposed } }
     for row in rows(of: glyphs.filter { $0.frame.height >= 5 && $0.frame.width <= $0.frame.height * 10 }) {
       hasBars = hasBars || row.count { $0.frame.height > $0.frame.width * 4 && !$0.isForked } >= 16
-      // In small print the letters of a word merge into one glyph, so the letters are estimated from its
-      // width.
+      // In small print the letters of a word merge into one glyph, so the number of letters is estimated from
+      // each glyph's width.
       let letters = row.reduce(0) { $0 + max($1.frame.width * 3 / 2 / $1.frame.height, 1) }
       let isLong = (row.count >= 4 || letters >= 12) && row.count(where: \.isForked) >= 2
       guard isLong || !isSideways && row[0].frame.height >= 9 && row.contains(where: \.isForked),

@@ -42,8 +42,9 @@ struct LocalBrightness {
     }
   }
 
-  /// Returns how far each pixel is darker (with `ofDark`) or lighter than the local average, minus `floor`.
-  /// Negative results become zero.
+  /// Returns by how much each pixel is darker (with `ofDark`) or lighter than the local average, minus
+  /// `floor`. With `ofDark`, an average of 200 and a floor of 50, a pixel of 120 gives 30, and one of 160
+  /// gives 0.
   func contrast(ofDark: Bool, floor: Int) -> Bitmap {
     // Inverting the brightness turns light-on-dark into dark-on-light, so one loop handles both.
     let flip: UInt8 = ofDark ? 0 : 255

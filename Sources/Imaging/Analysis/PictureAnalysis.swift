@@ -14,7 +14,8 @@ package struct PictureAnalysis {
   struct TextContrast {
     /// True for dark text on a light background, and false for light text on a dark one.
     let isDark: Bool
-    /// The smallest difference from the background's brightness that counts. 0 selects outlined text instead.
+    /// A pixel counts as text if it differs from the background's brightness by more than this. The special
+    /// value 0 means that the pass looks for outlined text instead.
     let floor: Int
     /// Whether this pass looks for captions: white letters with a dark outline, on any background.
     var isOutlined: Bool { floor == 0 }
@@ -72,7 +73,8 @@ package struct PictureAnalysis {
     barcodeAreas = BarcodeAreas.frames(in: grey) + (hasBarcodePattern ? [grey.bounds] : [])
 
     // Several passes can find the same line, so the longest rows go first, and a row that an earlier line
-    // covers is skipped. A caption's row (pass 0) counts double. Doubtful rows are used only beside other text.
+    // covers is skipped. An outlined caption (pass 0) is ranked as if it were twice as long. Doubtful rows
+    // are used only if the passes found at least two likely ones.
     var candidates = rows.sorted {
       $0.row.count * ($0.pass == 0 ? 2 : 1) > $1.row.count * ($1.pass == 0 ? 2 : 1)
     }
@@ -84,7 +86,7 @@ package struct PictureAnalysis {
     }
   }
 
-  /// Returns the connected regions of `contrast` that are large and strong enough to be letters.
+  /// Returns the connected regions of `contrast` that are large enough, and stand out enough, to be letters.
   private static func glyphs(in contrast: Bitmap, of grey: Bitmap) -> [Glyph] {
     var glyphs: [Glyph] = []
     contrast.withSamples { strength in

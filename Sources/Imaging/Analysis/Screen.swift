@@ -10,7 +10,7 @@ package struct Screen {
     case blank
     /// No sharp edges and no legible words.
     case blurred
-    /// A logo and a few centred lines, with no long number, amount or e-mail address.
+    /// A few centred items, such as a logo and a slogan, with no long number, amount or e-mail address.
     case splash
   }
 
@@ -54,7 +54,7 @@ package struct Screen {
   package var mayHaveText: Bool { !foreground.elements.isEmpty || !otherPages.isEmpty }
 
   /// Returns whether another OCR pass is worthwhile: no words were read, the screen has a photograph, or at
-  /// least three elements are outside the words. `words` are in the pixels of `original`.
+  /// least three letters or icons lie outside `words`. Those frames are in the pixels of `original`.
   func needsAnotherPass(after words: [PixelRect]) -> Bool {
     let unread = foreground.elements.lazy.filter { element in
       let x = (element.frame.left + element.frame.right) * original.width / grey.width / 2
@@ -64,14 +64,15 @@ package struct Screen {
     return words.isEmpty || !photographs.isEmpty || unread.prefix(3).count == 3
   }
 
-  /// The black-on-white images to run OCR on. A photograph has no smooth background, but text over it is
-  /// nearly always its darkest or lightest part, so an image is added for each of the two.
+  /// The black-on-white images for the second OCR pass: the foreground, and two more if the screen has
+  /// photographs. Text over a photograph is nearly always its darkest or lightest part, so one image keeps
+  /// only the darkest pixels and the other only the lightest.
   var pages: [Bitmap] {
     if photographs.isEmpty { return [foreground.page] }
     return [foreground.page] + [0, 255].map { grey.isolating(shade: $0, within: photographs) }
   }
 
-  /// The frames of the sharp elements that cover more than 2% of the screen.
+  /// The frames of the probable photographs: sharp elements that each cover more than 2% of the screen.
   private var photographs: [PixelRect] {
     foreground.elements.filter { $0.isSharp && $0.area * 50 > grey.area }.map(\.frame)
   }

@@ -26,8 +26,8 @@ struct ScreenBackground {
         // is solid like a button.
         let frame = region.frame
         let narrow = min(frame.width, frame.height)
-        // An underline joins its letters into one long, thin region. A badge is long and thin too, but only a
-        // badge has a wide top edge.
+        // An underlined word forms one long, thin region, and so does a badge. Only the badge is a surface,
+        // and it is told apart by its top edge, which runs along most of its width.
         let hasTop = {
           region.runs.contains {
             $0.count * 2 > frame.width && $0.lowerBound / grey.width < frame.top + narrow / 4
@@ -73,7 +73,8 @@ struct ScreenBackground {
   }
 
   /// Returns, for each pixel, how much lighter or darker it is than all of the nearest surfaces above, below
-  /// and beside it. The result is zero on a surface, and on the edge between two surfaces.
+  /// and beside it. Between surfaces of brightness 100 and 200, a pixel of 30 gives 70, and one of 150, as on
+  /// the edge where they meet, gives 0. A surface's own pixels give 0.
   func contrast() -> Bitmap {
     let width = grey.width
     let height = grey.height

@@ -14,8 +14,8 @@ struct ScreenForeground {
 
   /// The lowest contrast that counts as foreground. Anything fainter is noise.
   private static let faintest: UInt8 = 12
-  /// The contrast from which an element is drawn fully black. Fainter elements stay grey, so that specks of
-  /// noise do not look like text.
+  /// An element with at least this contrast is drawn fully black. Fainter elements stay grey, so that specks
+  /// of noise do not look like text.
   private static let fullStrength: Int = 40
 
   /// The foreground in black on white, at the size of the screen.

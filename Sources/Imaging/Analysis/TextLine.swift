@@ -7,8 +7,8 @@ struct TextLine {
   /// The widest gap within a line, as a multiple of the line's height. A wider gap ends the line.
   private static let widestGap: Double = 1.6
 
-  /// The smallest height, in pixels, at which a caption is isolated by its outline. Smaller letters have no
-  /// pure white pixels.
+  /// An outlined caption of at least this height, in pixels, has the photo behind it erased. Smaller letters
+  /// have no pure white pixels by which to tell them from the photo.
   private static let smallestCaption: Double = 20
 
   let contrast: PictureAnalysis.TextContrast
@@ -91,8 +91,8 @@ struct TextLine {
       && (baseline - height * 1.1...baseline + height * 0.2).contains(across)
   }
 
-  /// Converts a word's frame in `strip` to its frame on the picture, as if the picture were rotated to make
-  /// the slope `common` horizontal.
+  /// Converts a word's frame in `strip` to its frame on the picture, as if the picture had been straightened.
+  /// `common` is the slope that most of the picture's lines have.
   func frame(of word: PixelRect, in strip: Bitmap, levelledBy common: Double) -> PixelRect {
     let step = height / Self.capitalHeight
     let middle = (start + end) / 2
@@ -119,8 +119,8 @@ struct TextLine {
         return remaining < 0
       } ?? 255
     let darkest = Int(UInt8(shade) ^ flip)
-    // The background of outlined white letters is their dark outline, so a fixed threshold replaces the
-    // median.
+    // `lightest` is the shade that becomes white. It is normally close to the median, which is the
+    // background. Outlined white letters can be on any background, so they get a fixed value.
     let lightest = contrast.isOutlined ? 130 : max(median - (median - darkest) / 8, darkest + 1)
     let page = levelled.mapped {
       UInt8(clamping: (Int($0 ^ flip) - darkest) * 255 / max(lightest - darkest, 1))

@@ -15,8 +15,8 @@ package struct Texture {
   private(set) var isCutOff: Bool = false
   private(set) var payload: Bytes = .init()
 
-  /// Returns whether `head` looks like the start of an iOS snapshot. A game's textures are told apart by
-  /// their mipmaps or other pixel formats.
+  /// Returns whether `head` looks like the start of an iOS snapshot. A game's KTX textures usually do not,
+  /// because they have mipmaps or another pixel format.
   package static func resemblesSnapshot(_ head: Bytes) -> Bool {
     if head.hasPrefix(appleMagic) { return true }
     guard head.hasPrefix(ktxMagic),

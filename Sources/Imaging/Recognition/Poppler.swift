@@ -28,8 +28,8 @@ package struct Poppler {
     package let mayDrawBars: Bool
   }
 
-  /// Words in the names of barcode fonts. `pdf` is for PDF417, and `of` for "3 of 9". A false alarm only
-  /// costs the time to render the pages.
+  /// Words in the names of barcode fonts. `~` also matches inside a longer word. `pdf` is for PDF417, and
+  /// `of` for "3 of 9". A false alarm only costs the time to render the pages.
   private static let barcodeFonts: Tag = """
     ~barcode ~automation ~interleaved ~datamatrix ~aztec ~codabar code bar ean upc itf qr pdf of
     """
@@ -44,7 +44,7 @@ package struct Poppler {
   private let failure: FormatError
 
   /// Creates a reader for `pdf`. With `looksIntact`, a failure is blamed on poppler rather than on the PDF.
-  /// It is then a gap even where the bytes were only guessed to be a PDF, such as inside other data.
+  /// That makes it a gap even for a PDF found inside other data, where mere damage is not reported.
   package init(_ pdf: Bytes, looksIntact: Bool) {
     self.pdf = pdf
     failure =

@@ -41,8 +41,8 @@ package struct ScreenText {
 
   /// Returns corrected versions of the 16-digit card numbers in `line`.
   ///
-  /// Tesseract drops some spaces in a card number, or reads a digit as a letter, and then no rule matches it.
-  /// A correction is a guess, so it is added to the text and does not replace the original.
+  /// Tesseract may drop a space or read a digit as a letter, as in `4242 A242 42424242`, and then no rule
+  /// matches. A correction is a guess, so it is added to the text and does not replace the original.
   private static func repairedCardNumbers(in line: [Word]) -> [Word] {
     let lookalikes: [Character: Character] = ["A": "4", "O": "0", "I": "1", "l": "1"]
     return line.split { word in

@@ -17,6 +17,7 @@ package struct Tesseract {
   package init(language: String) { self.language = language }
 
   /// Reads a snapshot as rows of text. If that leaves something unread, reads it again as scattered text.
+  /// Last, reads any extra images of large or coloured letters.
   package func readScreen(_ screen: Screen, into text: inout ScreenText) throws(FormatError) {
     let rows = try words(on: screen.foreground.page, as: .rows, of: screen.original)
     text.add(rows)
@@ -76,8 +77,8 @@ package struct Tesseract {
     digest.update(page.samples)
     let key = digest.finish()
     if let known = Self.lock.withLock({ Self.cache[key] }) { return known }
-    // On an image smaller than a 2x screen, letters have too few pixels for Tesseract, so the image is
-    // doubled.
+    // On an image narrower than the smallest Retina iPhone's screen (640 pixels), letters have too few pixels
+    // for Tesseract, so the image is doubled.
     let page = page.shortSide < 640 && page.area < 1_000_000 ? page.scaled(by: 2) : page
     let words = try TesseractEngine.with(language: language) { engine throws(FormatError) in
       try engine.words(on: page, as: layout)

@@ -16,8 +16,8 @@ final class TesseractEngine: @unchecked Sendable {
   }
 
   private static let millisecondsAllowed: Int32 = 40_000
-  /// Tesseract's settings. Its dictionaries ("dawg") are off, because they would correct a token into a word
-  /// and take as long to load as the model.
+  /// Tesseract's settings. Its dictionaries ("dawg") are off, because they would "correct" a password or
+  /// token into a real word, and because they take as long to load as the model.
   private static let settings: [(name: String, value: String)] = [
     ("debug_file", "/dev/null"), ("load_system_dawg", "0"), ("load_freq_dawg", "0"),
     ("tessedit_do_invert", "0"),
@@ -34,8 +34,8 @@ final class TesseractEngine: @unchecked Sendable {
   static func with<Result>(language: String, _ body: (TesseractEngine) throws(FormatError) -> Result)
     throws(FormatError) -> Result
   {
-    // OpenMP's threads make Tesseract six times slower on one screen, and zero active levels turns them off.
-    // The setting is per thread, and is restored in case a host program uses OpenMP too.
+    // OpenMP's threads make Tesseract six times slower on one screen. Setting the maximum of active levels to
+    // 0 turns them off for this thread. The old value is restored, in case a host program uses OpenMP too.
     let levels = OptionalLibrary.openMP?.omp_get_max_active_levels()
     OptionalLibrary.openMP?.omp_set_max_active_levels(0)
     defer { if let levels { OptionalLibrary.openMP?.omp_set_max_active_levels(levels) } }

@@ -18,8 +18,8 @@ struct ColourLayout {
     modes = SIMD4(repeating: block.field(at: start - 4, count: 4))
     var end = 128 - grid.bitCount
 
-    // A non-zero selector means that the partitions have different modes. Each then has one bit that is added
-    // to a shared base class, and two bits for the mode within its class.
+    // A non-zero selector means that each partition has its own mode, in three bits. One bit is added to
+    // `selector - 1` to give the mode's class (its upper two bits), and the other two are its lower bits.
     let selector = partitions == 1 ? 0 : block.field(at: 23, count: 2)
     if selector != 0 {
       let overflow = 3 * partitions - 4

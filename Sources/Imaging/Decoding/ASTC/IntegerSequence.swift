@@ -50,9 +50,10 @@ struct IntegerSequence {
   }
 }
 
-/// The packing of several leading digits into one code: five trits in 8 bits, or three quints in 7 bits.
+/// The packing of several numbers' leading digits into one code: five trits in 8 bits, or three quints in 7
+/// bits.
 private struct DigitGroup {
-  /// For each number in the group, how many bits of the code follow its plain bits.
+  /// The code is stored in pieces, one after each number's plain bits. These are the pieces' lengths in bits.
   let shares: [Int]
   /// The unpacked digits for each possible code.
   let digits: [[Int]]

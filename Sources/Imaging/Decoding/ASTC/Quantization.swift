@@ -18,8 +18,8 @@ struct Quantization {
     return Quantization(sequence: range, lookupTable: widened.map { $0 > 32 ? $0 + 1 : $0 })
   }
 
-  /// ASTC's unquantisation constants for a range with a leading digit. `factor` multiplies the digit.
-  /// `layout` shows where the plain bits are copied, with `b` for bit 1, `c` for bit 2, and so on.
+  /// ASTC's unquantisation constants for a range with a trit or quint, which `factor` multiplies. `layout` is
+  /// a binary number to add, in which `b` stands for bit 1 of the stored number, `c` for bit 2, and so on.
   private typealias Scale = (factor: Int, layout: String)
 
   private static let colourScales: [Int: Scale] = [

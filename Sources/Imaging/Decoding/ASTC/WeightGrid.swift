@@ -24,7 +24,8 @@ final class WeightGrid {
     }
     let isCompact = mode.bits(0, 2) != 0
     let range = mode.bits(isCompact ? 0 : 2, 2) << 1 | mode.bits(4)
-    // One layout uses the dual-plane and precision bits for the grid's height instead.
+    // Bits 9 and 10 are normally flags for high precision and a second plane. One kind of block mode uses
+    // them for the grid's height instead.
     let hasFlags = isCompact || mode.bits(7, 2) != 2
     planes = hasFlags ? mode.bits(10) + 1 : 1
     quantization = Quantization.weights[range - 2 + (hasFlags ? 6 * mode.bits(9) : 0)]
