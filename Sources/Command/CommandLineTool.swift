@@ -3,7 +3,7 @@ import ResidueFormats
 import ResidueKit
 import ResiduePlatform
 
-/// The `residue` command, for a package that builds its own with more carvers.
+/// The entry point of the `residue` command. Call it from your own executable to add carvers.
 ///
 /// ```swift
 /// import ResidueCommand
@@ -39,8 +39,8 @@ public enum CommandLineTool {
     }
   }
 
-  /// Returns the error's message without whatever follows `=` in any argument. If a user types `pin=4821` where
-  /// a path belongs, "no such file" must not repeat the PIN.
+  /// Returns the error's message, with whatever follows `=` in any argument hidden. If a user types
+  /// `pin=4821` where a path belongs, the "no such file" error shows `pin=…`.
   private static func line(for error: any Error, arguments: [String]) -> String {
     let values = arguments.flatMap { argument in
       argument.indices.filter { argument[$0] == "=" }.map { String(argument[$0...]) }

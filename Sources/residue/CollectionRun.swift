@@ -47,7 +47,6 @@ struct CollectionRun {
     if !invocation.has(.quiet) { Console.remark(text.withVisibleControls) }
   }
 
-  /// Prints the first ten files or folders that could not be copied.
   func remarkOnFailures(in record: CollectionRecord) {
     for (path, reason) in record.failures.prefix(10) { remark("Not copied: \(path): \(reason).") }
   }

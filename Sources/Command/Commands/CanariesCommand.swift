@@ -46,8 +46,8 @@ extension Command {
       return sheet.lines
     })
 
-  /// Returns the values that the user fixed: those in files, then variables, then arguments. For a label that
-  /// appears twice, the later value wins.
+  /// Returns the canaries whose values the user chose: those in files, then in environment variables, then in
+  /// arguments. If two of these give the same label, the later value wins.
   private static func fixedValues(of invocation: Invocation) throws -> [Canary] {
     let stored = try invocation.values(fixedFile).flatMap { path in
       let canaries = try InputFile.parse(path, of: fixedFile.name, Canary.parse(file:))

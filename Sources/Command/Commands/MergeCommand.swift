@@ -17,14 +17,16 @@ extension Command {
     ]
   ) { invocation in
     let audit = try Audit(invocation, evidence: [], reports: invocation.operands)
-    // A report that is given twice counts once, or the duplicate could hide a missing shard.
+    // A file that is given twice counts once. Otherwise `merge a.json a.json` would count as two shards, and
+    // could hide that `b.json` is missing.
     var seen: Set<String> = []
     let shards = try invocation.operands.filter { seen.insert(ResolvedPath($0).path).inserted }.map {
       try audit.read($0)
     }
     try Audit.requireOneKind(areOfLogout: shards.map(\.isOfLogout))
     try audit.settings.configuration?.requireControls(in: shards)
-    // The configuration is applied after the merge, since an accepted entry is stale only if no shard matches it.
+    // The configuration is applied to the merged report, because an entry that accepts a finding is unused
+    // only if it matches in none of the shards.
     return try audit.conclude(with: audit.applyingConfiguration(to: ReportMerge.merge(shards)))
   }
 }

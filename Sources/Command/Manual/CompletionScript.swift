@@ -1,6 +1,6 @@
 import ResidueEssentials
 
-/// Renders the tab-completion script for bash, zsh or fish from the table of commands.
+/// Renders the tab-completion script for bash, zsh or fish from the program's commands and options.
 struct CompletionScript {
   enum Shell: String, CaseIterable { case bash, zsh, fish }
 

@@ -1,4 +1,4 @@
-/// The options that one job needs, which the help lists together under a heading.
+/// The options that the help lists together under one heading, such as "To compare builds".
 struct OptionGroup {
   let heading: String
   let options: [Option]
@@ -23,7 +23,8 @@ struct OptionGroup {
     OptionGroup(heading: "For any job", options: [.config, .jobs, .quiet, .help]),
   ]
 
-  /// Sorts the options of `command` into groups. Required options, and those of no shared group, come first.
+  /// Sorts the options of `command` under their headings. Required options, and those that `shared` does not
+  /// list, come first, under "Options".
   static func groups(of command: Command) -> [OptionGroup] {
     guard command.options.count > mostUngrouped else {
       return [OptionGroup(heading: "Options", options: command.options)]

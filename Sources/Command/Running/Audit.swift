@@ -9,8 +9,8 @@ import ResidueReporting
 /// return try audit.conclude(with: audit.scan(path))
 /// ```
 ///
-/// The initialiser reads and checks every input except the evidence. So `device pull --scan` reports a wrong
-/// option before it copies anything.
+/// The initialiser checks the options and output paths, and reads the configuration, canaries and baselines.
+/// So `device pull --scan` reports a wrong option before it copies anything.
 package struct Audit {
   let invocation: Invocation
   let settings: ScanSettings
@@ -39,7 +39,8 @@ package struct Audit {
       invocation, evidence: evidence + invocation.values(.valuesFrom), reports: reports)
     code = try invocation.value(.source).map(SourceLocator.init(folder:))
     let runs = try invocation.values(.baseline).map { try read($0, asBaseline: true) }
-    // A baseline of the wrong kind, such as a scan's for `logout`, is refused before the scan starts.
+    // A baseline that the wrong command wrote, such as a report of `scan` given to `logout`, is refused
+    // before the scan starts.
     let isLogout = invocation.command.options.contains(.fresh)
     let ownKind = reports.isEmpty ? [isLogout] : []
     try Self.requireOneKind(areOfLogout: runs.map(\.isOfLogout) + ownKind)
@@ -56,7 +57,8 @@ package struct Audit {
     )
   }
 
-  /// Scans `path`. A command that has already used `--app` to collect the evidence passes `apps` to replace it.
+  /// Scans `path`. If `apps` is not nil, it replaces the values of `--app`. `device pull` passes `[]`,
+  /// because its `--app` has already chosen what to copy.
   package func scan(_ path: String, apps: [String]? = nil) throws -> Report {
     try scan(path, apps: apps, command: invocation.words(scanning: path))
   }
@@ -70,18 +72,21 @@ package struct Audit {
     }
   }
 
-  /// Scans one side of a diff. `--app` may give either of the ids that `--map-app` joins.
+  /// Scans one side of a diff. With `--map-app a=b`, both `--app a` and `--app b` select `a` on the old side
+  /// and `b` on the new.
   ///
   /// - Parameter old: The report of the old side, or nil if this is the old side.
   func scan(_ path: String, following old: Report?) throws -> Report {
     let ids = old == nil ? Dictionary(appMap.map { ($1, $0) }, uniquingKeysWith: min) : appMap
-    // The old side's file name is taken from its report, because only that scan knew which values to mask in it.
+    // The new report records the command line, which names the old evidence. That name is copied from the old
+    // report, because only the old scan knew which values to mask in it.
     let oldPath = invocation.operands[0]
     let names = StoredReport.isReport(oldPath) ? nil : old?.sources.first.map { [oldPath: $0.name] }
     let report = try scan(
       path, apps: invocation.values(.app).map { ids[$0] ?? $0 },
       command: old == nil ? nil : invocation.words(scanning: path, names: names ?? [:]))
-    // A folder or archive that holds a report would be scanned as evidence, and the diff would wrongly pass.
+    // If the user gives a folder or zip that holds only a JSON report, it is scanned as evidence. It would
+    // have no findings, and the diff would wrongly pass.
     if report.apps.isEmpty, report.coverage.files <= 50, !report.sources.contains(where: \.encrypted),
       try Scan(path: path).containsStoredReport()
     {
@@ -94,7 +99,8 @@ package struct Audit {
     applyingConfiguration(to: try readAsWritten(path), asBaseline: asBaseline)
   }
 
-  /// Reads a report without applying this run's accepted entries, marks and severities to it.
+  /// Reads a report without applying this run's configuration (accepted findings, marks and severities) to
+  /// it.
   func readAsWritten(_ path: String) throws -> Report {
     try StoredReport.read(path, for: invocation, failOn: settings.failOn)
   }
@@ -109,8 +115,8 @@ package struct Audit {
     try conclude(comparing: baseline, with: report, jsonHoldsDiff: false)
   }
 
-  /// Compares `new` with `old`, writes the reports and returns the exit status. For a retest, `first` is the old
-  /// report as the client received it.
+  /// Compares `new` with `old`, if any, writes the reports and returns the exit status. For a retest, `first`
+  /// is the old report as it was written, before this run's configuration was applied to it.
   func conclude(
     comparing old: Report?, with new: consuming Report, retesting first: Report? = nil,
     jsonHoldsDiff: Bool = true
@@ -120,7 +126,8 @@ package struct Audit {
     new.options.partial = invocation.has(.partial) ? true : nil
     let report = new
     var diff = old.map { ReportDiff(old: $0, new: report, appMap: appMap, retesting: first) }
-    // A diff moves a finding's new occurrence to the front, so its line of source code is looked up again.
+    // When a finding grew, the diff puts its new occurrence first, so its line of source code is looked up
+    // again.
     if let code { diff?.locate(by: code.lines) }
     diff?.updatesBaseline = updater != nil
     let status = try writer.write(report, diff: diff, jsonHoldsDiff: jsonHoldsDiff)

@@ -12,7 +12,8 @@ extension Invocation {
   ///
   /// `scan /cases/bank.zip --json r.json --canary pin=4821` gives `residue scan bank.zip --canary pin=VALUE`.
   ///
-  /// - Parameter names: The names that reports have printed for other operands, by their paths.
+  /// - Parameter names: Maps the path of another operand, such as the old side of a diff, to the masked name
+  /// that its own scan gave it.
   func words(scanning evidence: String, names: [String: String] = [:]) -> [CommandWord] {
     let paths: [CommandWord] = operands.map {
       $0 == evidence ? .source : names[$0].map(CommandWord.plain) ?? Self.word(forFile: $0)

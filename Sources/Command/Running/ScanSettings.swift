@@ -66,7 +66,8 @@ struct ScanSettings {
     scan.canaries = canaries
     scan.options.controls = invocation.has(.control) ? invocation.values(.control) : nil
     scan.options.requiresControls = !invocation.has(.noControl)
-    // With `logout --no-control`, a control canary counts as an ordinary canary.
+    // A control canary is one that the app is expected to store. With `logout --no-control` it is an ordinary
+    // canary instead, so it is a finding if it survives the logout.
     if invocation.has(.noControl), invocation.command.options.contains(.fresh) { scan.options.controls = [] }
     scan.options.part = invocation.value(.part)
     scan.options.apps = invocation.values(.app)

@@ -28,7 +28,8 @@ enum StoredReport {
     } catch {
       throw CommandError("\(path): \(error)")
     }
-    // A logout fails from `low` up by default, also when `merge` or `diff` reads its report.
+    // Without `--fail-on`, a logout's report fails on findings of severity `low` or higher, even when `merge`
+    // or `diff` reads it.
     report.options.failOn = report.isOfLogout && !invocation.has(.failOn) ? .low : failOn
     report.options.allowGaps = invocation.has(.allowGaps)
     report.options.partial = invocation.has(.partial) ? true : nil
@@ -48,8 +49,8 @@ extension Report {
     }
     options.reveal = false
     findings = findings.map(\.withoutValues)
-    // The hash of a small file can reveal the PIN in it. Every hash is removed, because a finding may not list
-    // all of its files.
+    // If a small file holds only a PIN, its hash gives the PIN away. The hashes of all files are removed,
+    // because a finding may not list every file that holds its value.
     for index in artifacts.indices { artifacts[index].sha256 = nil }
   }
 }

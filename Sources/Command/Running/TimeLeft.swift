@@ -9,12 +9,13 @@ struct TimeLeft {
   /// There is no estimate until this much time has passed and this share of the work is done, because the
   /// pace at the start is unreliable.
   private static let warmUp: (seconds: Double, share: Double) = (3, 0.01)
-  /// A change of pace takes about this many seconds to show.
+  /// The estimate is smoothed, so that a change of pace takes up to about this many seconds to show.
   private static let longestLag: Double = 15
   /// The figure that is shown rises only once the estimate exceeds it by this factor.
   private static let tolerance: Double = 1.25
 
-  /// Where the current stage began. A new total starts a new stage, as when a scan turns from files to pictures.
+  /// The progress and time at which the current stage began. A new total starts a new stage, as when a scan
+  /// turns from files to pictures.
   private var start: (done: Double, total: Double, time: Double)?
   private var last: (left: Double, shown: Double, time: Double)?
 
@@ -32,7 +33,8 @@ struct TimeLeft {
     else { return nil }
     var left = elapsed * (total - done) / progress
     if let last {
-      // The earlier estimate counts down, and is drawn towards the new one. Near the end it has to follow faster.
+      // Blends the new estimate with the previous one, less the time that has passed since. Near the end,
+      // `lag` shrinks so that the new estimate weighs more.
       let step = time - last.time
       let lag = min(Self.longestLag, left / 4)
       left += (max(last.left - step, 0) - left) * lag / (lag + step)

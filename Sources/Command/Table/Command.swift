@@ -5,7 +5,7 @@
 ///   run: Command.printing { _ in "Hello" })
 /// ```
 package struct Command: Sendable {
-  /// The name is one word, or two words for a command in a group, such as `device pull`.
+  /// One word, such as `scan`, or two for a command in a group, such as `device pull`.
   package let name: String
   package let summary: String
   package let details: String

@@ -138,7 +138,7 @@ extension Option {
   ]
   static let gating: [Option] = [.config, .failOn, .allowGaps, .mapApp]
   static let baselines: [Option] = [.baseline, .updateBaseline]
-  /// Every option of `scan`.
+  /// Every option of `scan` except `--help`.
   package static let scanning: [Option] = searching + [.part, .noControl] + reporting + gating + baselines
 
   private static func report(_ name: String, _ what: String) -> Option {

@@ -10,7 +10,8 @@ struct Program {
   /// The first word of each command, such as `scan` or `device`, without duplicates.
   var firstWords: [String] { commands.map { $0.words[0] }.uniqued() }
 
-  /// Returns the commands of a group. For `device`, those are `device list`, `device pull` and so on.
+  /// Returns the two-word commands whose first word is `group`. For `device`, those are `device list`,
+  /// `device pull` and so on.
   func members(of group: String) -> [Command] { commands.filter { $0.words.dropLast() == [group] } }
 
   func command(startingWith arguments: [String]) -> Command? {

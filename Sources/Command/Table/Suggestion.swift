@@ -1,5 +1,6 @@
 package enum Suggestion {
-  /// Returns the candidate that the user probably meant, such as `--json` for `--jsno`, or nil if none is close.
+  /// Returns the name in `candidates` that the user probably meant, such as `--json` for `--jsno`, or nil if
+  /// none is close.
   package static func nearest(to typed: String, among candidates: [String]) -> String? {
     let word = letters(of: typed)
     let scored = candidates.map { (name: $0, distance: distance(word, letters(of: $0))) }

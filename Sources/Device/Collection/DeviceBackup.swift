@@ -23,8 +23,8 @@ package enum DeviceBackup {
     try MirrorFolder.claim(folder)
     let backup = "\(folder)/\(device.udid)"
     try MirrorFolder.claim(backup)
-    // An interrupted backup has no manifest, and would scan as an ordinary folder with nothing in it to
-    // report. This record marks it as incomplete, and is removed on success.
+    // An interrupted backup has no manifest, so a scan would take it for an ordinary folder and might pass.
+    // This record marks the backup as incomplete, and is removed on success.
     try CollectionRecord(scope: .container).write(in: backup)
     var isSuccessful = false
     var lastError = "it gave no reason"

@@ -23,7 +23,8 @@ struct LogFilter {
       return acceptedLast
     }
     let header = message.slice(upTo: end).slice(from: Self.timestampLength)
-    // The process name follows the device's name, which is either one word or the full name with its spaces.
+    // The process name follows the device's name, which is either one word (`Maras-iPhone Bank[412]`) or the
+    // full name with its spaces (`Mara's iPhone Bank[412]`). Both positions are tried.
     let senders = [
       header.find(byte: UInt8(ascii: " ")).map { $0 + 1 },
       header.hasPrefix(deviceName) ? deviceName.count : nil,

@@ -6,8 +6,8 @@ protocol LogRelay {
   /// from another process.
   mutating func nextMessage() throws(ServiceConnection.Lost) -> Bytes?
 
-  /// Returns the part received so far of a message from the app, or nil if there is none. Called when the
-  /// capture ends.
+  /// Returns the start of a message from the app whose end has not arrived, or nil if there is none. Called
+  /// when the capture ends.
   mutating func unfinishedMessage() -> Bytes?
 }
 

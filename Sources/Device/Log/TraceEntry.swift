@@ -1,8 +1,8 @@
 import ResidueEssentials
 import ResidueModel
 
-/// One message from the os_trace service. Its packet has a binary header with lengths, followed by the
-/// process path, the image path and the message text.
+/// One message from the os_trace service. Its packet has a binary header with lengths, followed by the path
+/// of the process, the path of the library that logged the message, and the text.
 struct TraceEntry {
   private static let levels: [UInt8: String] = [0: "Notice", 1: "Info", 2: "Debug", 16: "Error", 17: "Fault"]
 
@@ -37,7 +37,8 @@ struct TraceEntry {
     let processPath = try texts.take(field(UInt16.self, at: 37), for: "trace process")
     let imagePath = try texts.take(field(UInt16.self, at: 107), for: "trace image")
     let text = try texts.take(field(UInt32.self, at: 109), for: "trace message")
-    // Only the subsystem and the category may follow the message. Any other length means an unknown layout.
+    // Only the names of the log's subsystem and category may follow the message. If the remaining bytes
+    // differ from their lengths, the layout is unknown.
     let labels = Int(try field(UInt16.self, at: 117)) + Int(try field(UInt16.self, at: 121))
     guard texts.remaining == labels, processPath.hasSuffix("\0") else {
       throw .invalid("trace lengths", offset: 0)

@@ -3,7 +3,8 @@ import ResidueModel
 
 /// A stream of bytes to and from one of a device's services.
 final class ServiceConnection {
-  /// The error thrown when the device is disconnected, or stops in the middle of a message.
+  /// The error thrown when the device is disconnected, stops in the middle of a message, or sends an invalid
+  /// packet.
   struct Lost: Error {}
 
   private let library: MobileDevice

@@ -88,8 +88,8 @@ package struct Simulator {
     return false
   }
 
-  /// Returns the app's containers of one kind, which is simctl's word `app`, `data` or `groups`. simctl
-  /// answers only for a booted Simulator, so the folders of any other are searched directly.
+  /// Returns the app's containers of one kind: `app`, `data` or `groups`, as simctl calls them. simctl
+  /// answers only for a booted Simulator, so for one that is shut down, its data folder is searched instead.
   func containers(_ kind: String, of app: String) throws -> [(id: String, path: String)] {
     let notInstalled = DeviceError("\(app) is not installed on \(name)")
     guard isBooted else {

@@ -108,7 +108,7 @@ package struct SimulatorPull {
     copy(folder: path, to: Bytes(utf8: "data/Containers/\(subfolder)/\(name)"))
   }
 
-  /// Copies a folder recursively, and keeps the attribute that excludes files from backups.
+  /// Copies a folder recursively. Files and folders that are marked as excluded from backups keep that mark.
   ///
   /// Symbolic links are skipped, because a scan does not follow them. So is `uuidtext/dsc`, which is large
   /// and holds only the system's own log format strings.
