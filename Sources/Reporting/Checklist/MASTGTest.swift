@@ -26,11 +26,11 @@ struct MASTGTest {
   let subject: Subject
   let decidability: Decidability
 
-  private init(_ number: String, _ title: String, _ subject: Subject, _ reach: Decidability) {
+  private init(_ number: String, _ title: String, _ subject: Subject, _ decidability: Decidability) {
     id = "MASTG-TEST-" + number
     self.title = title
     self.subject = subject
-    self.decidability = reach
+    self.decidability = decidability
   }
 
   static let all: [MASTGTest] = {

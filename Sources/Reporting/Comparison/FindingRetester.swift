@@ -73,8 +73,8 @@ struct FindingRetester {
   /// control, since neither was a leak.
   func retest(of old: Finding) -> RetestedFinding? {
     guard old.canary.map((options.controls ?? []).contains) != true else { return nil }
-    let fate = evaluate(old.redacted(for: options))
-    return fate.before.isFalseAlarm ? nil : fate
+    let result = evaluate(old.redacted(for: options))
+    return result.before.isFalseAlarm ? nil : result
   }
 
   private func evaluate(_ old: Finding) -> RetestedFinding {

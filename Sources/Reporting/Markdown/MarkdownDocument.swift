@@ -6,13 +6,13 @@ import ResidueModel
 package struct MarkdownDocument {
   /// The number of issues that a survey of a device describes in full, and the number of items in each of its
   /// lists.
-  private static let limitsOfSurvey: (issues: Int, items: Int) = (10, 100)
+  private static let limitsForManyApps: (issues: Int, items: Int) = (10, 100)
 
   private let report: Report
   private let issues: [ReportIssue]
   private let shared: SharedValues
   private let apps: [AppSummary]
-  private let isSurvey: Bool
+  private let hasManyApps: Bool
 
   package static func render(_ report: Report) -> String {
     MarkdownText(joining: MarkdownDocument(report.withoutFalseAlarms).blocks, separator: "\n\n").source + "\n"
@@ -23,7 +23,7 @@ package struct MarkdownDocument {
     issues = report.openIssues
     shared = SharedValues(report)
     apps = AppSummary.all(in: report, issues: issues)
-    isSurvey = apps.count(where: \.isApp) > AppSummary.fewApps
+    hasManyApps = apps.count(where: \.isApp) > AppSummary.fewApps
   }
 
   /// The document's blocks in order. Empty sections are left out.
@@ -52,7 +52,7 @@ package struct MarkdownDocument {
   /// Returns a list of `items`. In a survey of a device, the list is shortened and ends with a count of the
   /// omitted items.
   private func list(_ items: [MarkdownText], of noun: String, isNumbered: Bool = false) -> MarkdownText {
-    let limit = isSurvey ? Self.limitsOfSurvey.items : .max
+    let limit = hasManyApps ? Self.limitsForManyApps.items : .max
     let rest = restInJSON(of: items.count, noun, after: limit)
     return MarkdownText(
       joining: [.list(Array(items.prefix(limit)), isNumbered: isNumbered), "\(rest)"], separator: "\n\n")
@@ -74,7 +74,7 @@ package struct MarkdownDocument {
   }
 
   private var descriptions: [MarkdownText] {
-    let described = issues.prefix(isSurvey ? Self.limitsOfSurvey.issues : .max)
+    let described = issues.prefix(hasManyApps ? Self.limitsForManyApps.issues : .max)
     let rest = restInJSON(of: issues.count, "issue", after: described.count)
     return described.enumerated().flatMap { describe($1, number: $0 + 1) }
       + (rest.isEmpty ? [] : ["\(rest) A scan with `--app` describes every issue of that app."])
@@ -137,7 +137,7 @@ package struct MarkdownDocument {
 
   private var inventory: [MarkdownText] {
     let containers = InventoryEntry.all(in: report).groups(by: \.app)
-    guard !isSurvey || containers.isEmpty else {
+    guard !hasManyApps || containers.isEmpty else {
       let items: [MarkdownText] = containers.map {
         "\(report.label(ofApp: $0[0].app)): \($0.map(\.kind).uniqued().joined(separator: ", "))"
       }

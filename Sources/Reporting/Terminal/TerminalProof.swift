@@ -29,20 +29,20 @@ enum TerminalProof {
       page.line(
         indent: 2, (issue.old.app.map { old.label(ofApp: $0) + "  " } ?? "", .dim), (issue.old.path, .plain))
       let proofs = issue.proofs(upTo: mostProofs)
-      for fate in proofs { show(fate, on: &page) }
+      for result in proofs { show(result, on: &page) }
       if issue.findings.count > proofs.count { page.more(issue.findings.count - proofs.count, indent: 2) }
     }
   }
 
-  private static func show(_ fate: FindingRetester.RetestedFinding, on page: inout TerminalPage) {
+  private static func show(_ result: FindingRetester.RetestedFinding, on page: inout TerminalPage) {
     page.line(
-      indent: 2, (fate.state.words, fate.state.color),
-      ("  \(fate.before.subject ?? fate.before.heading)", .plain),
-      ("  \(fate.before.fingerprint)", .dim))
-    show(fate.before, as: "Before: ", indent: 4, on: &page)
-    page.paragraph(fate.remark, indent: 4, label: "After:  ")
-    if let after = fate.after,
-      after.fullLocation != fate.before.fullLocation || after.shownExcerpt != fate.before.shownExcerpt
+      indent: 2, (result.state.words, result.state.color),
+      ("  \(result.before.subject ?? result.before.heading)", .plain),
+      ("  \(result.before.fingerprint)", .dim))
+    show(result.before, as: "Before: ", indent: 4, on: &page)
+    page.paragraph(result.remark, indent: 4, label: "After:  ")
+    if let after = result.after,
+      after.fullLocation != result.before.fullLocation || after.shownExcerpt != result.before.shownExcerpt
     {
       show(after, as: "        ", indent: 4, on: &page)
     }

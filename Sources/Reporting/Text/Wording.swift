@@ -159,9 +159,9 @@ extension Report {
       let names = paths.isEmpty ? "" : ": " + firstFew(of: paths, total: count)
       return "\(counted(count, noun)) (\(byteSize(entries.map(\.bytes).saturatingSum))\(names))"
     }
-    let locked = artifacts.filter { $0.status == .encrypted }.map(\.path)
+    let encrypted = artifacts.filter { $0.status == .encrypted }.map(\.path)
     let sentences = [
-      locked.isEmpty ? nil : "Encrypted, so not read: \(firstFew(of: locked)).",
+      encrypted.isEmpty ? nil : "Encrypted, so not read: \(firstFew(of: encrypted)).",
       parts.isEmpty ? nil : "Not read, only searched as bytes: \(parts.joined(separator: ", ")).",
     ].compactMap(\.self)
     return sentences.isEmpty ? nil : sentences.joined(separator: " ")
