@@ -8,20 +8,20 @@ extension Migration {
     [finding.fingerprint] + (finding.formerNames ?? []).map(\.fingerprint)
   }
 
-  /// Returns the reason of the entry that accepted `finding` by a former name, or nil if none did. A stored
-  /// report has no former names, so the reason is its only link to that entry.
+  /// Returns the reason in the accepted entry that matched `finding` by an earlier rule or fingerprint, or
+  /// nil if none did. A stored report omits those, so only the reason links the finding to its entry.
   package static func reasonOfEntry(for finding: Finding) -> String? {
     finding.accepted?.byFormerName == true ? finding.accepted?.reason : nil
   }
 
-  /// Returns `acceptance`, marked as matched by a former name, if its entry names `finding` as an earlier
-  /// release did. `isNamed` tests whether the entry selects a rule and fingerprint.
+  /// Returns `acceptance` with `byFormerName` set if its entry names a rule or fingerprint that an earlier
+  /// release gave `finding`, or else nil. `isNamed` tests whether the entry selects a rule and fingerprint.
   package static func acceptance(
     _ acceptance: Acceptance, of finding: Finding, if isNamed: (RuleID, String) -> Bool
   ) -> Acceptance? {
     var former = acceptance
     former.byFormerName = true
-    // A stored report has no former names, so rely on its record that this entry matched by one.
+    // A stored report has no former names, so check whether it already records this very acceptance.
     let matches =
       finding.formerNames?.contains { isNamed($0.rule, $0.fingerprint) } ?? (finding.accepted == former)
     return matches ? former : nil

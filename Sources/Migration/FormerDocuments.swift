@@ -9,7 +9,7 @@ import ResidueModel
 /// - `/server_cache//users/mara/password/` in the Realtime Database
 extension Migration {
   private static let documentFormats: Set<String> = ["firestore", "realtime-database", "isar"]
-  /// The protobuf field numbers that lead to a document's entries in each of Firestore's tables.
+  /// For each of Firestore's tables, the protobuf field numbers that lead to a document's keys and values.
   private static let firestoreEntries: [String: [String]] = [
     "remote_document": ["#2", "#2"], "mutation": ["#2", "#1", "#2"], "document_overlays": ["#1", "#2"],
   ]
@@ -17,18 +17,18 @@ extension Migration {
     "target_document", "document_target", "remote_document_read_time", "document_mutation", "index_entries",
   ]
 
-  /// Returns whether the release could not have reported `finding`, because detecting it needs a table or a
-  /// field name that the release did not parse.
+  /// Returns whether the old release could not have reported `finding`, because detecting it needs a table or
+  /// a field name that the old release did not parse.
   func wasUnable(toDetect finding: Finding) -> Bool {
     guard let format = documentFormat(of: finding), finding.canary == nil else { return false }
-    // In a Realtime Database write that is still pending, the value's name may appear only in the write's
-    // path.
+    // In a pending Realtime Database write, the name `password` may appear only in the path that is written
+    // to, such as `/users/mara/password`.
     let isPending = finding.occurrences.allSatisfy { $0.structuredLocation.words.contains("pending write") }
     return format == "isar" || format == "realtime-database" && isPending
       || Rule.builtIn(finding.ruleID)?.has(.isColumn) == true
   }
 
-  /// Returns every key path that the release may have given a location in one of Firebase's databases.
+  /// Returns every key path that the old release may have given a location in one of Firebase's databases.
   /// Returns nil for any other location.
   func documentSteps(of location: UnredactedLocation) -> [[LocationStep]]? {
     let decodings = location.provenance.decodings
@@ -47,7 +47,7 @@ extension Migration {
     return paths.map { $0.map(LocationStep.key) + inner }
   }
 
-  /// Returns the possible former key paths of a Firestore value. The release printed a key only if a rule
+  /// Returns the possible former key paths of a Firestore value. The old release printed a key only if a rule
   /// recognised it, and otherwise printed the field number `#2`.
   private static func firestoreSteps(to keys: [LocationStep]) -> [[String]] {
     guard keys.first?.kind != .part else {
@@ -88,9 +88,8 @@ extension Migration {
     }
   }
 
-  /// Pairs each new finding in a Firebase or Isar store with all the old findings that it replaces. The
-  /// release reported a column once for each document id that looked like a word, and an id again in every
-  /// index.
+  /// Pairs each new finding in a Firebase or Isar store with all the old findings that it replaces. The old
+  /// release reported `users/mara` and `users/noah` separately, and repeated a document's id for every index.
   func pairDocuments(_ pairs: inout FindingPairs, isSameFile: (Finding, Finding) -> Bool) {
     guard (pairs.all.map(\.new) + pairs.onlyNew).contains(where: { documentFormat(of: $0) != nil }) else {
       return

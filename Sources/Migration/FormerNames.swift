@@ -3,12 +3,12 @@ import ResidueModel
 
 /// Computes, during a scan, the rule and fingerprint that each earlier release would have given a finding.
 extension Migration {
-  /// The most trailing keys that a release could have seen in a document that it did not parse. It saw only
-  /// the keys of a document nested inside.
+  /// The most keys from the end of a key path that the old release is assumed to have seen in a format that
+  /// it did not parse. It could still read a nested document, such as JSON in a CSV cell.
   private static let mostInnerKeys: Int = 6
 
-  /// Returns the names that earlier releases gave a location, where they differ from today's. A name may hash
-  /// a value that is now masked, so it must never be printed.
+  /// Returns the rules and fingerprints that earlier releases gave a location, where they differ from
+  /// today's. Such a fingerprint may hash a value that is now masked, so it must never be printed.
   ///
   /// - Parameters:
   ///   - today: The text from which the location's current fingerprint is made.
@@ -46,13 +46,13 @@ extension Migration {
     return names
   }
 
-  /// Returns the former names of `finding` that a report of this release may contain.
+  /// Returns the earlier rules and fingerprints of `finding` that the old release's reports may contain.
   package func names(of finding: Finding) -> [FormerName] {
     (finding.formerNames ?? []).filter { $0.release >= release }
   }
 
-  /// Returns the match's current rule and, if it differs, the most specific fitting rule that the release
-  /// had.
+  /// Returns the match's current rule and, if it differs, the old release's most specific rule that fits the
+  /// value.
   private func rules(of location: UnredactedLocation) -> [RuleID] {
     guard let former = location.fittingRules.first(where: { !missingRules.contains($0) }),
       former != location.rule
@@ -60,7 +60,7 @@ extension Migration {
     return [location.rule, former]
   }
 
-  /// Returns the apps or containers to which the release may have attributed the location.
+  /// Returns the apps or containers to which the old release may have attributed the location.
   private func holders(of location: UnredactedLocation) -> [FormerName.Holder] {
     if location.isNamedOnlyByVendor, lacks(.vendorsNames) {
       return [location.sharedDocuments == nil ? .namelessContainer : .noContainer]
@@ -72,8 +72,8 @@ extension Migration {
       ? [.same, .file] : [.same]
   }
 
-  /// Returns every text from which the release may have made the location's fingerprint. `unmasked` is
-  /// today's text if nothing in it is masked, which lets most locations return early.
+  /// Returns every combination of path, key path and app that the old release may have hashed into the
+  /// location's fingerprint. `unmasked` is today's combination, or nil if anything in it is masked.
   private func spellings(
     of location: UnredactedLocation, heldBy holder: FormerName.Holder, by scrubbers: [Scrubber],
     unmasked: Fingerprint.Components?
@@ -96,8 +96,8 @@ extension Migration {
     let isUnparsedStore =
       location.provenance.decodings.first.map { unparsedFormats.contains($0.format) } == true
       && !location.provenance.identity.isEmpty
-    // The nil scrubber covers the case that the release did not find, and so did not mask, a value masked
-    // today.
+    // Also try without a scrubber: the old release may not have found, and so not masked, a value that is
+    // masked today.
     return (scrubbers + [nil]).flatMap { scrubber in
       keyPaths.flatMap { keyPath in
         let app =
@@ -125,7 +125,7 @@ extension Migration {
     }
   }
 
-  /// Returns a step's text as the release masked it, applying its kinds of mask in their original order.
+  /// Returns one step of a location as the old release masked it, applying ``masks`` in order.
   private func masked(_ step: LocationStep, after parent: LocationStep?, by scrubber: Scrubber?) -> String {
     masks.reduce(step.text) { text, kind in
       let name = Bytes(utf8: text)
@@ -137,7 +137,8 @@ extension Migration {
     }
   }
 
-  /// Widens the range of an escaped value to whole words, as earlier releases did when they masked one.
+  /// Widens the range of an escaped value, such as `mara%40mail.example`, to the nearest slash or space on
+  /// each side. Earlier releases masked that much.
   private static func widened(_ range: Range<Int>, in name: Bytes) -> Range<Int> {
     guard name[range].contains(where: "%\\".utf8.contains) || name.slice(range).holds(";") else {
       return range
@@ -146,8 +147,8 @@ extension Migration {
     return start..<(name[range.upperBound...].firstIndex(where: "/ ".utf8.contains) ?? name.count)
   }
 
-  /// Returns the key paths that the release may have reported. Inside a document that it did not parse, it
-  /// knew at most the last few keys.
+  /// Returns the key paths that the old release may have reported. Inside a document that it did not parse,
+  /// it knew at most the last few keys.
   private func keyPaths(of provenance: Provenance) -> [[LocationStep]] {
     let unparsed = provenance.decodings.first {
       unparsedFormats.contains($0.format) || $0.isInParts && lacks(.documentsInParts)

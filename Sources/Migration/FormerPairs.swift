@@ -3,8 +3,8 @@ import ResidueModel
 
 /// The extra rounds of a diff that pair today's findings with those of a release that named them differently.
 extension Migration {
-  /// Pairs each new finding with the old finding that has one of its former names. `old` and `former` must
-  /// return equal keys for the same name in the same container.
+  /// Pairs each new finding with the old finding that has one of its former fingerprints. `old` and `former`
+  /// must return equal values for the same fingerprint in the same container.
   package func pairByFormerNames<Key: Hashable>(
     _ pairs: inout FindingPairs, old: (Finding) -> Key, former: (FormerName, Finding) -> Key,
     wasSearchedFor: (Finding) -> Bool
@@ -14,8 +14,8 @@ extension Migration {
       let names = names(of: new).map { (rule: $0.rule, positions: positions[former($0, new)] ?? []) }
       var taken: [Finding] = []
       for name in names where taken.isEmpty || new.unprintedLabels != nil {
-        // Do not pair with a less severe rule if the old scan also had the new rule, since that is a real
-        // change.
+        // If the old scan had today's rule and still reported a less severe one, the value has really
+        // changed, so leave the two findings unpaired.
         guard let position = candidates.free(among: name.positions).first,
           new.severity <= candidates.findings[position].severity || !wasSearchedFor(new)
             || name.rule == new.ruleID
@@ -36,7 +36,8 @@ extension Migration {
     isSameApp: (Finding, Finding) -> Bool
   ) {
     pairDocuments(&pairs, isSameFile: isSameFile)
-    // A finding with unprinted labels takes every old finding that fits, so let the others choose first.
+    // A finding with masked row keys or event names pairs with every old finding that fits, so handle it
+    // last.
     pairs.onlyNew =
       pairs.onlyNew.filter { $0.unprintedLabels == nil } + pairs.onlyNew.filter { $0.unprintedLabels != nil }
     pairs.pair { new, candidates in
@@ -45,8 +46,8 @@ extension Migration {
         return (old.rule, old.canary) == (new.rule, new.canary)
           && isRespelling(new, of: old, isSameFile: isSameFile(old, new), isSameApp: isSameApp(old, new))
       }
-      // Locations that differed only by a label are now one, and one location in an unparsed document may now
-      // be several.
+      // Old findings that differed only by a row key or event name are now one finding. Conversely, one old
+      // finding in an unparsed document may now be several.
       let free = candidates.free(among: fitting).prefix(new.unprintedLabels == nil ? 1 : .max)
       return Self.joined(free.map { candidates.take($0) })
         ?? fitting.map { candidates.findings[$0] }.first { isNewlyParsed(new, since: $0) }
@@ -65,7 +66,7 @@ extension Migration {
     pairs.onlyOld = withoutRepeats(pairs.onlyOld, of: later)
   }
 
-  /// Returns whether `old` is the location of `new` as the release printed it. Both have the same rule.
+  /// Returns whether `old` is the location of `new` as the old release printed it. Both have the same rule.
   private func isRespelling(_ new: Finding, of old: Finding, isSameFile: Bool, isSameApp: Bool) -> Bool {
     if new.outsideContainer == true, old.outsideContainer != true, lacks(.recordOwners) { return isSameFile }
     guard isSameApp, let newOccurrence = new.occurrences.first, let oldOccurrence = old.occurrences.first,
@@ -77,7 +78,8 @@ extension Migration {
     {
       return true
     }
-    // A label that is masked today matches any one key of the old location. List indices are ignored.
+    // A row key that is masked today matches any one key of the old location, so `‹redacted› › token` matches
+    // `mara › token`. List indices and row numbers are ignored.
     let newSteps = newOccurrence.structuredLocation.steps.filter { $0.kind != .index }
     let oldSteps = oldOccurrence.structuredLocation.steps.filter { $0.kind != .index }
     if new.unprintedLabels != nil,
@@ -89,23 +91,23 @@ extension Migration {
     if lacks(.printableMessages), newOccurrence.location.hasPrefix(oldOccurrence.location + " › #") {
       return true
     }
-    // In a document that the release did not parse, a location was only the value's own key or its line
+    // In a document that the old release did not parse, a location was only the value's own key or its line
     // number.
     let name = oldOccurrence.structuredLocation.words.last { !$0.hasPrefix("line ") }
     return isNewlyParsed(new, since: old)
       && name.map { name in newOccurrence.structuredLocation.steps.contains { $0.text == name } } ?? true
   }
 
-  /// Returns whether `new` is in a format that the release did not parse when it reported `old`. If so, the
-  /// one location of `old` may be several now.
+  /// Returns whether `new` is in a format that the old release did not parse when it reported `old`. If so,
+  /// the one location of `old` may be several now.
   private func isNewlyParsed(_ new: Finding, since old: Finding) -> Bool {
     let formats = unparsedFormats.union(lacks(.documentsInParts) ? ["json", "xml", "multipart"] : [])
     return !Set(new.occurrences.first?.trail ?? []).subtracting(old.occurrences.first?.trail ?? [])
       .isDisjoint(with: formats)
   }
 
-  /// Removes from `gone` the release's duplicate reports of a cached web body. Their absence from `later` is
-  /// not a fix, as long as the body itself is still reported.
+  /// Removes from `gone` the old release's duplicate reports of a cached web body. Their absence from `later`
+  /// is not a fix, as long as the body itself is still reported.
   private func withoutRepeats(_ gone: [Finding], of later: Report) -> [Finding] {
     guard lacks(.singleWebBodies) else { return gone }
     let cached = Set(
@@ -118,7 +120,8 @@ extension Migration {
 }
 
 extension Finding {
-  /// The steps to the table, request or list that contains the finding's column, or else its parent keys.
+  /// The finding's location up to its first row or list index, such as `messages` for
+  /// `messages › row 3 › body`. If it has neither, only the last key is dropped.
   fileprivate var table: [String] {
     let steps = occurrences.first?.structuredLocation.steps ?? []
     let end = steps.firstIndex { $0.kind == .row || $0.kind == .index } ?? max(steps.count - 1, 0)

@@ -27,10 +27,11 @@ package struct Migration: Sendable {
     case pictureArtifacts
     /// Reporting a cached web body only once.
     case singleWebBodies
-    /// Keeping the user's text out of events, and values out of the hashes of log statements.
+    /// Keeping the user's text out of printed event names, and logged values out of the hashes of log
+    /// statements.
     case safeLabels
-    /// Using report fields, and not sentences, for a note's audience, for a report that `logout` wrote, and
-    /// for a value from reference evidence.
+    /// Storing three facts in report fields and not only in sentences: who a note is for, that `logout` wrote
+    /// the report, and that a value came from `--values-from`.
     case fieldsForSentences
     /// Finding personal data with the trained classifier, which picks other columns than the earlier scoring
     /// did.
@@ -43,15 +44,14 @@ package struct Migration: Sendable {
   }
 
   let release: Release
-  /// The kinds of text that the release masked in names, in order. Each mask was applied to the previous
-  /// result.
+  /// The kinds of text that the old release masked in paths and keys, in the order in which it masked them.
   let masks: [Disclosure.Kind]
-  /// The exemptions from masking that the release had.
+  /// The exemptions from masking that the old release had.
   var exemptions: Set<Disclosure.Exemption> = []
-  /// Today's built-in rules that the release did not have.
+  /// Today's built-in rules that the old release did not have.
   var missingRules: Set<RuleID> = []
-  /// The formats that the release searched as plain text, always or sometimes. Inside them, it knew only the
-  /// end of a key path.
+  /// The formats that the old release searched as plain text, always or sometimes. For a value inside one, it
+  /// reported at most the last few keys of the key path.
   var unparsedFormats: Set<String> = []
   var lacks: Set<Capability> = []
 
@@ -66,8 +66,8 @@ package struct Migration: Sendable {
     all.append(release)
   }
 
-  /// Returns the migration for the release that wrote `report`, or nil if that is the current or a later
-  /// release.
+  /// Returns the migration for the release that wrote `report`. Returns nil for the current release, a later
+  /// one, or a version that ``releases`` does not list.
   package static func of(_ report: Report) -> Migration? {
     let release = release(of: report)
     return all.first { $0.release == release }

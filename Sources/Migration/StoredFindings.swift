@@ -3,12 +3,12 @@ import ResidueModel
 
 /// Answers a diff's questions about a report from another release, other than how to pair its findings.
 extension Migration {
-  /// Returns a path from the release's report with the personal data masked that today's reports mask.
+  /// Masks personal data in a path from the old report, so that it equals the same path in today's reports.
   package func comparable(path: String) -> String {
     masks.contains(.respelling) ? path : PersonalText.masked(in: path)
   }
 
-  /// Returns whether the release listed files of this kind among its artifacts.
+  /// Returns whether the old release listed files of this kind among its artifacts.
   package func lists(_ artifact: ArtifactSummary) -> Bool {
     !lacks(.pictureArtifacts) || !(artifact.is(.picture) || artifact.is(.document))
   }
@@ -19,19 +19,19 @@ extension Migration {
     lacks(.columnClassifier) && Rule.builtIn(finding.ruleID)?.has(.isColumn) == true
   }
 
-  /// Returns a test of whether the release would have counted a new finding as one of the old findings in
-  /// `queue`, or nil if the release recorded events and needs no such test.
+  /// Returns a predicate for whether a finding matches the findings of an SDK's `queue`, or nil if the old
+  /// release recorded events, which are then compared instead.
   ///
-  /// A release without events knew only the last key of each value's key path, so the test compares those
-  /// keys.
+  /// Without events, only the last key of each location is known, so `Login › email` matches
+  /// `Purchase › email`.
   package func membershipTest(ofQueue queue: [Finding]) -> ((Finding) -> Bool)? {
     guard lacks(.events) else { return nil }
     let keys = Set(queue.flatMap(\.occurrences).map(Self.lastKey))
     return { keys.contains(nil) || $0.occurrences.compactMap(Self.lastKey).allSatisfy(keys.contains) }
   }
 
-  /// Returns the last key of an occurrence's location. Release 1.0 did not record which steps are keys, so a
-  /// step with a space, such as `row 3`, is assumed not to be one and gives nil.
+  /// Returns the last key of an occurrence's location. Release 1.0 did not record what is a key, so a
+  /// location that ends in text with a space, such as `row 3`, is assumed to have none and gives nil.
   private static func lastKey(of occurrence: Occurrence) -> String? {
     occurrence.structuredLocation.words.last.flatMap {
       $0.contains(" ") ? nil : LocationTemplate.of(String($0.prefix { $0 != "[" }))

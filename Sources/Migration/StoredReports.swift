@@ -37,14 +37,15 @@ extension Migration {
     var statements: [String: Int] = [:]
     finding.occurrences = stored.occurrences.map { old in
       var occurrence = old
-      // An event's first word is its label. The release also printed the label as a key of the location, so
-      // both must be masked.
+      // An event starts with its name, which may be the user's text. The old release also printed that name
+      // as a key of the location, so both must be masked.
       let event = old.event.map { Location(printed: $0).words } ?? []
       let label = stored.queue == nil ? event.first : nil
       func step(_ text: String, as kind: LocationStep.Kind) -> LocationStep {
         LocationStep(text == label ? .label : kind, text)
       }
-      // A label from a `{"name": …, "value": …}` pair has no event, so treat any key with a space as a label.
+      // The name in a `{"name": …, "value": …}` pair may be the user's text too, but was not recorded as an
+      // event. So treat any key that contains a space as such a name.
       let oldSteps = old.structuredLocation.steps.map {
         $0.kind == .key && $0.text.contains(" ") && $0.hostOfURL == nil
           ? LocationStep(.label, $0.text) : step($0.text, as: $0.kind)
@@ -84,16 +85,16 @@ extension Migration {
     return StatementWords(codes: StatementWords(words).codes, ids: StatementWords(printed: printed).ids)
   }
 
-  /// Returns whether `new` is the same log statement as the release's `old`, whose words still included those
-  /// of logged values. Leaving these out can bring in later words of the line, but most words must be the
-  /// same.
+  /// Returns whether `new` and `old` are the same log statement, given that the old release counted logged
+  /// values among a statement's words. Omitting them makes room for later words of the line, so less than a
+  /// third of the words in `new` may be missing from `old`.
   package func isSameStatement(_ new: StatementWords, as old: StatementWords) -> Bool {
     let added = new.count(missingFrom: old)
     return lacks(.safeLabels) && new.ids > old.ids && added < old.count(missingFrom: new)
       && added * 3 < new.codes.count
   }
 
-  /// Merges old findings that are a single finding today, because labels are no longer part of a location.
+  /// Merges old findings that differed only by a row key or event name, and so are a single finding today.
   /// The result has the highest severity among them. Returns nil if `findings` is empty.
   package static func joined(_ findings: [Finding]) -> Finding? {
     guard var joined = findings.max(by: { $0.severity < $1.severity }), findings.count > 1 else {

@@ -22,8 +22,8 @@ extension Migration {
     return upgraded(report)
   }
 
-  /// Converts an old note's text to a ``Note``. The version for a client omits sentences that mention an
-  /// option.
+  /// Converts an old note's text to a ``Note``. The version for a client omits sentences that mention a
+  /// command-line option.
   private static func note(_ text: String) -> Note {
     if ["The accepted finding at", "The configuration names containers"].contains(where: text.hasPrefix) {
       return Note(text, fromConfiguration: true)

@@ -10,7 +10,7 @@ package struct UnredactedLocation {
   let canary: String?
   let path: String
   let provenance: Provenance
-  /// The steps from the file to the record.
+  /// The record's location within its file, such as a table and a row.
   let label: [LocationStep]
   /// The id of the file's container, or nil if it has none.
   let container: String?
