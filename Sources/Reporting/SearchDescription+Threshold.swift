@@ -1,13 +1,13 @@
 import ResidueModel
 
 extension SearchDescription {
-  /// The lowest severity whose issues are shown in full: `medium`, or the threshold if that is lower.
+  /// The lowest severity whose issues are shown in full: `medium`, or `--fail-on` if that is lower.
   var detailedSeverity: Severity { min(failOn ?? .medium, .medium) }
 
   /// Returns whether a finding must be reviewed before the run can pass (`--allow-gaps` waives that).
   ///
-  /// A finding under review could turn out to be `medium`, so a threshold above `medium` needs no review.
-  /// With a threshold of `low`, the finding simply fails the run.
+  /// A finding under review may turn out to be `medium`, so `--fail-on high` needs no reviews. A finding that
+  /// already fails the run, as with `--fail-on low`, needs none either.
   func asksForReview(_ finding: Finding) -> Bool {
     guard let failOn else { return false }
     return finding.needsReview && failOn <= .medium && !fails(finding)

@@ -1,7 +1,7 @@
 import ResidueModel
 
-/// The result of a scan or a diff, with its explanation. Every output format and the exit status come from
-/// here.
+/// The result of a scan or a diff, with its explanation. It sets the exit status, and the terminal, HTML and
+/// Markdown reports print it.
 ///
 /// For example, a scan with one high finding and `--fail-on medium` has the summary "FAILED: 1 finding at
 /// medium or above." and the exit status 1.

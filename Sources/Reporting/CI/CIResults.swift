@@ -12,8 +12,8 @@ struct CIResults {
     let awaitsReview: Bool
   }
 
-  /// Something that makes the run incomplete: a gap, an unverified finding, a rule newer than the baseline, a
-  /// missing control canary or a missing part.
+  /// Something that can make the run incomplete: a gap, an unverified finding, a rule newer than the
+  /// baseline, a missing control canary, or a part of the run (such as a shard) that only the baseline has.
   struct Problem {
     let app: String?
     let path: String

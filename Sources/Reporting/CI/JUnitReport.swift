@@ -16,7 +16,7 @@ package enum JUnitReport {
 
   package static func render(_ report: Report, diff: ReportDiff? = nil) -> String {
     let run = CIResults(report, diff: diff)
-    // This test is always present, because CI systems treat a file without tests as a broken job.
+    // This test case is always present, because CI systems treat a file without test cases as a broken job.
     let scan = TestCase(
       suite: "Coverage", name: "Scan ran", outcome: .passed, message: "", lines: [report.extent] + run.notes)
     let problems = run.problems.map {
@@ -35,8 +35,8 @@ package enum JUnitReport {
     return document.source
   }
 
-  /// Returns a test for each canary that was not found and each control canary that was. A canary that leaked
-  /// is covered by its findings.
+  /// Returns a test case for each canary that was not found, and for each control canary that was found. A
+  /// canary that leaked already has test cases for its findings.
   private static func canaryCases(_ report: Report) -> [TestCase] {
     let untyped = report.untypedCanaries
     let absent = report.canariesNotFound.map { label in

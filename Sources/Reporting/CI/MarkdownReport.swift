@@ -1,7 +1,7 @@
 import ResidueModel
 
-/// Renders a diff as a pull request comment. The comment never contains a found value, and its lists are
-/// shortened to fit GitHub's size limit.
+/// Renders a diff as a pull request comment, or a retest as a document for the client. The text never
+/// contains a found value, and a comment's lists are shortened to fit GitHub's size limit.
 package enum MarkdownReport {
   private static let longestList: Int = 20
   private static let mostFindings: Int = 5

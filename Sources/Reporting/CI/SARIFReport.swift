@@ -158,8 +158,8 @@ package enum SARIFReport {
     return ["text": .string(escaped)]
   }
 
-  /// Returns a URI for a file in the evidence, with ids templated out so that dashboards see the same path in
-  /// every run.
+  /// Returns a URI for a file in the evidence. Ids in the path become `_`, so that dashboards see the same
+  /// path in every run.
   private static func uri(_ path: String, in app: String?) -> String {
     let folder = app.map { ($0.contains(".") ? $0 : LocationTemplate.of($0)) + "/" } ?? ""
     let template = folder + LocationTemplate.of(path: LocationTemplate.replacingMasksWithIDs(path), app: nil)

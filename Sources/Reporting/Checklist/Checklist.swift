@@ -49,7 +49,7 @@ struct Checklist {
   /// escape it.
   var rows: [[String]] { entries.map { [$0.id, $0.title, $0.result.label, $0.evidence] } }
 
-  /// Returns a test's result and evidence from its relevant findings, or nil if there are none.
+  /// Returns a MASTG test's result and the text that justifies it, or nil if it has no relevant findings.
   private static func outcome(of test: MASTGTest, with found: [TestFindings.RelevantFinding]) -> (
     TestOutcome, String
   )? {

@@ -3,7 +3,7 @@ import ResidueModel
 /// A test of the OWASP Mobile Application Security Testing Guide, and the extent to which an app's files can
 /// decide it.
 struct MASTGTest {
-  /// The part of the evidence that the test is about.
+  /// The files, or the property of files, that a MASTG test examines.
   enum Subject {
     case appData, protectionClasses, sharedDocuments, appGroups, backups, keys
     case store(StoreKind)

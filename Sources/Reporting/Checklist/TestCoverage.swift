@@ -3,8 +3,8 @@ import ResidueModel
 /// Decides a MASTG test that has no relevant finding. The test passes only if the stores that it covers were
 /// in the evidence and were read. Each `obstacle…` member gives the reason why a test cannot pass, or nil.
 struct TestCoverage {
-  /// The path components that identify each system store's folders, by carver. An unread file with such a
-  /// path may belong to the store.
+  /// For each system store, by carver id, the text that identifies its folders in a path. For example, an
+  /// unread file below `Keyboard` may belong to the keyboard's cache.
   private static let folders: [String: [String]] = [
     StoreKind.keyboard.id: ["Keyboard"], StoreKind.pasteboard.id: ["Pasteboard", "pboard"],
     StoreKind.log.id: ["diagnostics", ".logarchive"], StoreKind.snapshot.id: ["Snapshots"],

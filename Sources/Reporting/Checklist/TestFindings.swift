@@ -14,8 +14,8 @@ struct TestFindings {
   private static let unprotectedClass: Int = 4
 
   private let report: Report
-  /// The indices of the findings to consider, worst first. Findings in iOS's own stores are left out, except
-  /// in the stores that apps write to, such as the pasteboard, the keyboard and the log.
+  /// The indices of the findings to consider, worst first. Findings in an issue that no app is responsible
+  /// for (``ReportIssue/belongsToIOS``) are left out.
   private let positions: [Int]
   private let groups: Set<String?>
 

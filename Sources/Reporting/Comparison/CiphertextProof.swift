@@ -2,8 +2,8 @@ import ResidueModel
 
 /// Decides whether the ciphertext that held a finding may still be on disk.
 ///
-/// A key that the new scan does not find may only be better hidden. So a finding inside ciphertext, or about
-/// its key, is fixed only if the ciphertext is gone or its key is now in the Keychain.
+/// An encryption key that the new scan does not find may only be better hidden. So a finding inside
+/// ciphertext, or about its key, is fixed only if the ciphertext is gone or its key is now in the Keychain.
 struct CiphertextProof {
   private typealias LocationKey = DiffSide.LocationKey
 
@@ -15,8 +15,8 @@ struct CiphertextProof {
   ]
 
   private let after: DiffSide
-  /// The old report's ciphertexts by file. Nil if the report does not record ciphertexts; the same holds for
-  /// `new`.
+  /// The ciphertexts of the old report and of the new one, by file. Nil for a report that does not record
+  /// them.
   private let old: [LocationKey: [CiphertextLocations]]?
   private let new: [LocationKey: [CiphertextLocations]]?
   /// The files in which the old scan found a key that decrypts something.
@@ -77,9 +77,9 @@ struct CiphertextProof {
     return remains ? "Ciphertext is still there, and the new scan did not find its key in the Keychain." : nil
   }
 
-  /// Returns whether any of `entries` may be the ciphertext that the old scan decrypted in `file`, perhaps
-  /// under another name. Values that the old scan could not decrypt either are ruled out, as are new values
-  /// of a digest's size.
+  /// Returns whether any of `entries` may be the ciphertext that the old scan decrypted in `file`, perhaps at
+  /// a new location. Ciphertext that the old scan could not decrypt either does not count. Nor does a new
+  /// value that may be a hash, unless the decrypted one looked like a hash too.
   private func mayHold(_ entries: [CiphertextLocations], whatWasOpenedIn file: LocationKey) -> Bool {
     let opened = (old?[file] ?? []).filter(\.opened)
     guard !opened.isEmpty else { return !entries.isEmpty }

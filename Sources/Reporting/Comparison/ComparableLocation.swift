@@ -9,18 +9,18 @@ import ResidueModel
 struct ComparableLocation {
   let finding: Finding
   let pattern: NamePattern
-  /// The templated location, with and without the app's id replaced. Both forms are needed because a mask may
-  /// cover part of the id.
+  /// The location with its ids as `*`, twice: with the app's id replaced by `{app}`, and with it left in.
+  /// Both are needed because a mask may cover part of the app's id.
   private let templates: [Bytes]
   /// The request's host, or empty. Hosts must be equal even if they look like generated names.
   private let host: String
   private let file: String
   private let table: String?
-  /// The value's own key. Nil if there is none, as for a row recovered from a free page.
+  /// The last key of the key path. Nil if there is none, as for a row recovered from a free page.
   private let key: String?
 
-  /// Prepares a finding for comparison. `apps` has the app's id in both reports, because a debug build may
-  /// still use the release id in its keys.
+  /// Prepares a finding for comparison. `apps` has the app's bundle id from each report, because a build
+  /// named `com.example.bank.debug` may still write `com.example.bank` in its paths and keys.
   init(_ finding: Finding, apps: [String]) {
     let steps = finding.occurrences.first?.structuredLocation.steps ?? []
     // List indices are ignored, because a JSON Lines file is parsed as a list only once it has a second line.
@@ -37,8 +37,8 @@ struct ComparableLocation {
     key = steps.last { $0.kind == .key }.map { LocationTemplate.of($0.text) }
   }
 
-  /// What became of the finding that is being compared against: it has no pair, it was paired under another
-  /// name, or it is at the same location in both runs.
+  /// How the earlier rounds left the finding that is compared against: unpaired (`gone`), paired with a
+  /// finding at another location (`renamed`), or paired at the same location (`stayed`).
   enum PairingStatus { case gone, renamed, stayed }
 
   /// Returns why this location is equivalent to `known`, or nil if they are different locations.
@@ -89,8 +89,8 @@ struct ComparableLocation {
       : text.count >= 16 && parts.contains { $0.count >= 10 && isMixed($0) }
   }
 
-  /// Returns whether `masked` equals `text` when each mask is allowed to match one word of a longer name, a
-  /// common file name or a long id.
+  /// Returns whether `masked` equals `text` apart from its masks. A mask may stand for a long id, a word
+  /// within a name (`‹redacted›_cache` and `mara_cache`), or a common word that names a file or folder.
   private static func template(_ masked: Bytes, covers text: Bytes) -> Bool {
     let mask = Bytes(utf8: LocationTemplate.mask)
     guard let start = masked.find(mask) else { return masked == text }

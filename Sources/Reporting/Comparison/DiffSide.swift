@@ -1,10 +1,10 @@
 import ResidueMigration
 import ResidueModel
 
-/// One report of a diff, indexed by keys that are comparable between the two reports.
+/// One report of a diff, indexed so that its files and findings can be looked up from the other report.
 ///
-/// The keys leave out whatever changes between runs. Paths are templated, so UUIDs and dates play no part,
-/// and app ids are translated by `--map-app`.
+/// The lookup keys leave out whatever changes between runs. UUIDs and dates in paths become `*`, and app ids
+/// are translated by `--map-app`.
 struct DiffSide {
   /// The owner of a file: no container, any container whose app is unknown, or an app's bundle id.
   enum ContainerID: Hashable {
@@ -13,7 +13,8 @@ struct DiffSide {
     case app(String)
   }
 
-  /// A templated path or a location's fingerprint, within a container.
+  /// A container, with either a path whose ids are replaced by `*` or a finding's fingerprint without its
+  /// app.
   struct LocationKey: Hashable {
     let container: ContainerID
     let name: String
@@ -28,11 +29,12 @@ struct DiffSide {
   let report: Report
   /// The migration for a report that an earlier release wrote. Nil if the report needs none.
   let migration: Migration?
-  /// The number of the report's containers that have each id. Several can be unidentified.
+  /// How many of the report's containers have each ``ContainerID``. Several can be `unidentified`.
   let containers: [ContainerID: Int]
   private(set) var artifacts: [LocationKey: [ArtifactSummary]] = [:]
   private(set) var gaps: [LocationKey: Gap] = [:]
-  /// The container of each file that holds a record of another app, keyed by the file's path.
+  /// The container of each shared file, by path. A finding in such a file belongs to the app that its record
+  /// names, which need not be the app whose container has the file.
   private let holders: [String: String]
   private let unidentified: Set<String>
   private let appMap: [String: String]
@@ -116,15 +118,16 @@ struct DiffSide {
     finding.occurrences.map { locationKey("\($0.path)\0\($0.location)", in: finding.app) }
   }
 
-  /// Returns a key for the column that the classifier reported as free text, regardless of row and rule.
-  /// Returns nil for any other finding.
+  /// Returns the file, table and column of a finding about prose, such as messages or notes, without its row
+  /// or rule. Returns nil for any other finding.
   func column(of finding: Finding) -> LocationKey? {
     guard finding.traits.contains(.isProse), let first = finding.occurrences.first else { return nil }
     let names = first.structuredLocation.steps.filter { $0.kind != .row && $0.kind != .index }.map(\.text)
     return locationKey(([first.path] + names).joined(separator: "\0"), in: finding.app)
   }
 
-  /// Returns a finding's kind. `store` is its carver or its SDK queue, or nil to ignore the store.
+  /// Returns a finding's app, store, rule and canary as one value. `store` is its carver or its SDK queue, or
+  /// nil to ignore the store.
   func kind(of finding: Finding, in store: String?) -> Kind {
     Kind(container: container(finding.app), names: [store, finding.rule, finding.canary])
   }

@@ -21,8 +21,8 @@ package struct FindingChange: Sendable, Equatable, Encodable {
   var isUnderNewerRule: Bool = false
   /// The old report's finding at the same location. Nil unless both reports have one there.
   var previous: Finding?
-  /// One occurrence for each new event, key or log statement. Empty unless those are the only reason why the
-  /// finding is new or has grown.
+  /// One occurrence for each event, row key or log statement that the old report lacks. Empty if there is
+  /// none, or if a ``Regression``, such as a higher severity, decided the status.
   var newSublocations: [Occurrence] = []
   /// The old findings that have moved, wholly or in part, to this finding's location.
   var origins: [Finding] = []

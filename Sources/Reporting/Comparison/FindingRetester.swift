@@ -7,7 +7,8 @@ import ResidueModel
 struct FindingRetester {
   /// The state of one old finding in a retest, with the evidence for it.
   struct RetestedFinding: Sendable {
-    /// The old finding. While the leak is open, its acceptance is that of the new finding that continues it.
+    /// The old finding. If `after` continues the leak, `accepted` is copied from it, so that the current
+    /// configuration decides whether the leak is accepted.
     let before: Finding
     /// The finding that holds the leak now. Nil if the leak is gone, or if no single new finding corresponds
     /// to it.
@@ -30,12 +31,12 @@ struct FindingRetester {
   private var paired: [[String?]: FindingChange] = [:]
   /// The new report's first change for each combination of app, store, rule and canary.
   private var firstOfKind: [DiffSide.Kind: FindingChange] = [:]
-  /// The new findings that were not paired with an old one, keyed by their kind and file.
+  /// The new findings that were not paired with an old one, keyed by app, store, rule, canary and file.
   private var unpaired: [KindInFile: FindingChange] = [:]
   /// The containers that have a new store, table or key.
   private let changedApps: Set<DiffSide.ContainerID>
-  /// The stores that the new scan read. Empty if the old report has no marks, since only marked findings need
-  /// this.
+  /// The files that the new report lists. Left empty unless the old scan's configuration had `marks`, since
+  /// only their findings need it.
   private let remainingFiles: Set<DiffSide.LocationKey>
 
   init(
@@ -89,13 +90,13 @@ struct FindingRetester {
       return open(as: change, because: hasMoved ? "It has only moved to another location." : change.reason)
     }
     guard let absence = gone[old.key] else {
-      // The new finding is only of the same kind, so its acceptance is not copied to the old finding.
+      // The new finding shares only the app, store, rule and canary, so its acceptance is not copied.
       return RetestedFinding(
         before: old, after: firstOfKind[kind]?.finding, state: .open,
         reason: "The leak continues under another name.")
     }
-    // A key that was renamed and now holds more values is `new` rather than `moved`, but the old leak is
-    // still not fixed.
+    // If `token` was renamed to `auth` and now holds more values, the diff shows one `fixed` finding and one
+    // `new`. The old leak is still open.
     if let moved = unpaired[KindInFile(kind: kind, file: before.files(of: old).first)],
       !moved.finding.isFalseAlarm,
       moved.finding.severity >= min(old.severity, .medium), old.accepted == nil
@@ -112,9 +113,9 @@ struct FindingRetester {
       before: old, after: nil, state: absence.status == .fixed ? .fixed : .unverified, reason: absence.reason)
   }
 
-  /// Returns whether a marked leak could still exist under a new name, which no rule would match. A report
-  /// does not list columns or plain files, so the leak counts as fixed only if its whole store is gone and
-  /// the app has no new store, table or key.
+  /// Returns whether a finding from one of the configuration's `marks` could still exist under a new key or
+  /// column, which the mark would miss. A report does not list columns or plain files, so the leak counts as
+  /// fixed only if its whole store is gone and the app has no new store, table or key.
   private func mayBeRenamed(_ old: Finding) -> Bool {
     guard old.mark != nil else { return false }
     return old.isStored(in: .file) || !remainingFiles.isDisjoint(with: before.files(of: old))

@@ -24,8 +24,8 @@ struct FixProof {
   private let newData: Set<ContainerID>
   private let unreadPictures: Set<ContainerID>
   private let onlyInBackup: Set<ContainerID>
-  /// The files with bytes that no decoder recognised. A file is left out if the old scan also had it as
-  /// opaque and the app's opaque bytes have not grown.
+  /// The new scan's opaque files, which hold bytes that no decoder recognised. A file is left out if it was
+  /// opaque in the old scan too and the app's total of opaque bytes has not grown.
   private let opaqueFiles: Set<LocationKey>
   private let opaqueFolders: Set<LocationKey>
   /// The `Library/Caches` folders that the new evidence is known to include.
@@ -161,14 +161,15 @@ struct FixProof {
   }
 
   /// Returns whether the finding's file may still exist. A file that the new report does not list is gone,
-  /// unless no carver claims it or the report omits clean artifacts.
+  /// with two exceptions: clean files that no carver claims are never listed, and `--omit-clean` drops
+  /// others.
   private func mayStillBeThere(_ finding: Finding) -> Bool {
     finding.isStored(in: .file) || after.report.omittedArtifacts != nil
       || finding.occurrences.contains { after.artifacts[before.locationKey($0.path, in: finding.app)] != nil }
   }
 
-  /// Checks that a finding on the system volume was searched for again. Reports of release 1.2 do not record
-  /// the volume's roots, so the new report's roots are tested too.
+  /// Checks that the new scan searched iOS's system volume, if the finding was there. Release 1.2 did not
+  /// record which folders belong to that volume, so the path is also compared with the new report's folders.
   private func doubtAboutSystemVolume(for finding: Finding) -> String? {
     guard finding.app == nil || finding.outsideContainer == true else { return nil }
     func holdsIt(_ side: DiffSide) -> Bool {
@@ -182,8 +183,8 @@ struct FixProof {
 
   private func doubtAboutContainer(of finding: Finding) -> String? {
     let container = before.container(finding.app)
-    // A finding outside the old report's containers (such as in one of Apple's groups, or for an app that
-    // only a record names) was searched for again unless `--app` changed.
+    // The finding may be in no container that the old report lists, for example in one of Apple's app groups.
+    // The new scan then searched its location too, unless a different `--app` excluded it.
     guard container != .outside, before.containers[container] != nil else {
       let isAlwaysSearched = finding.canary != nil && before.report.storeKind(finding.carver).home == .device
       return options.apps.isEmpty || isAlwaysSearched || Set(options.apps) == Set(before.report.options.apps)
@@ -255,7 +256,8 @@ struct FixProof {
     {
       return "The new evidence is a backup, which may leave this store out."
     }
-    // In a merged report, one part may contain the file while another part's evidence cannot.
+    // Check a merged report even if it lists the file: one shard may have it while another, such as a backup,
+    // could not.
     return artifacts.isEmpty || sources.count > 1 ? doubtAboutEvidence(holding: file, of: finding) : nil
   }
 
@@ -313,7 +315,8 @@ struct FixProof {
       ?? after.gaps[LocationKey(container: .outside, name: ".")]
   }
 
-  /// Returns a gap at a folder outside every container that was above the file in the old evidence.
+  /// Returns a gap at a folder that held the file's container in the old evidence, such as an unreadable
+  /// `Containers/Data/`.
   private func gapAroundContainer(of file: LocationKey) -> Gap? {
     guard !after.gaps.isEmpty, let path = before.artifacts[file]?.first?.evidencePath else { return nil }
     return Self.folders(above: LocationTemplate.of(path)).lazy

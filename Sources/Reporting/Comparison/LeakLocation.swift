@@ -7,8 +7,8 @@ import ResiduePlatform
 /// ``MoveDetector`` compares each location that has appeared with those that have vanished. For example, the
 /// preference `account_holder` may be the renamed `lastSignedIn`, because both are in the same file.
 struct LeakLocation {
-  /// The kinds of store that a value may move into from another kind, because the app itself controls their
-  /// content and protection.
+  /// The kinds of store whose content and protection the app controls. A leak that turns up in another kind
+  /// of store counts as moved only if that kind is one of these: preferences to SQLite, but not to a log.
   private static let ownStores: Set<String> = Set(
     [StoreKind.file, .preferences, .propertyList, .sqlite, .realm, .keyValue].map(\.id))
 
@@ -21,7 +21,7 @@ struct LeakLocation {
   let file: DiffSide.LocationKey
   /// Whether the file's path has the word "log" or "cache" in it, regardless of the file's format.
   let pathMentions: (log: Bool, cache: Bool)
-  /// The new name of an old location's file, if the file was renamed. Otherwise nil.
+  /// For a location of the old report, the file's path in the new build if it was renamed. Otherwise nil.
   private var newFileName: String?
   /// The last key of the key path, in lower case and without separators. Nil if there is none, or if it is
   /// only an id or a mask.
@@ -112,8 +112,8 @@ struct LeakLocation {
     return domain != nil && domain == PublicSuffixList.registrableDomain(of: oldHost)
   }
 
-  /// Returns whether both locations are the same log statement, possibly in a renamed log. A statement
-  /// without constant words could be any statement, so then the file names must match.
+  /// Returns whether both locations are the same log statement, possibly in a renamed log. A statement that
+  /// logs only a value has no words to compare, so then the file names must match.
   private func hasStatement(of old: LeakLocation) -> Bool {
     guard let own = occurrence.statementWords.map(StatementWords.init(printed:)),
       let theirs = old.occurrence.statementWords.map(StatementWords.init(printed:))
@@ -121,8 +121,8 @@ struct LeakLocation {
     return own.isAlike(theirs) && (!own.codes.isEmpty || name == old.name)
   }
 
-  /// Returns the normalised last key of an occurrence. A generic key such as `value` is prefixed with its
-  /// parent's name, since it identifies nothing alone.
+  /// Returns the normalised last key of an occurrence. A generic key identifies nothing alone, so it gets its
+  /// parent as a prefix: `email › value` gives `emailvalue`.
   private static func key(of occurrence: Occurrence) -> String? {
     let event = occurrence.event.map { Location(printed: $0).words }
     guard let last = (event?.last ?? occurrence.key).flatMap(normalized) else { return nil }
@@ -142,8 +142,8 @@ struct LeakLocation {
     return normalized.contains(where: \.isLetter) ? normalized : nil
   }
 
-  /// Returns a request's path without ids and version: `me/orders/*` for `GET
-  /// https://api.shop.example/v2/me/orders/1042`. Returns nil for an origin, which has no path.
+  /// Returns a request's path without ids and version, such as `me/orders/*` for the URL
+  /// `https://api.shop.example/v2/me/orders/1042`. Returns nil for an origin, which has no path.
   private static func route(of request: String) -> String? {
     let parts = request.split(separator: "://", maxSplits: 1).last?.split(
       separator: "/", omittingEmptySubsequences: false)

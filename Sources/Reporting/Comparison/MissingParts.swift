@@ -1,7 +1,7 @@
 import ResidueDetection
 import ResidueModel
 
-/// The parts that a baseline has and a run lacks.
+/// The parts of a test run (its steps, tests or shards) that a baseline has and the new run lacks.
 ///
 /// If the baseline has `SignIn`, `Chat` and `Checkout` and the run has `SignIn` and `Checkout`, then `Chat`
 /// is missing. Parts with the same name are counted: with three named `pulled` in the baseline and two in the
@@ -34,8 +34,8 @@ struct MissingParts {
       guard !LocationTemplate.differOnlyByMasks(name, other.name) else { return true }
       guard !isNamed, !other.isNamed else { return false }
       let differing = words.count == other.words.count ? zip(words, other.words).filter { $0 != $1 } : []
-      // A single digit distinguishes `shard-2` from `shard-3`. Longer numbers are treated as counters or
-      // dates.
+      // `shard-2` and `shard-3` are different parts. A longer number may be a counter or a date, and so is
+      // not ruled out here.
       if differing.count == 1, differing[0].0.count == 1, differing[0].1.count == 1 { return false }
       // `mktemp` generates suffixes of a fixed length, so if one suffix is clearly random, the other is too.
       // A score below -4 bits means that text is far more likely random than a name.
@@ -60,8 +60,8 @@ struct MissingParts {
   init(of baseline: Report, in run: Report) {
     let expected = Part.all(in: baseline)
     var (left, spare) = Self.removingEqualNames(expected, Part.all(in: run))
-    // A baseline of a single scan matches a plain scan of any name. Baselines from before release 1.3 have no
-    // part names, so their parts are only counted.
+    // A baseline of one unnamed scan matches a run of any name, and one named scan matches one unnamed scan.
+    // Baselines from before release 1.3 have no part names, so only the numbers of parts are compared.
     let isWholeRun = expected.count == 1 && (!expected[0].isNamed || spare.map(\.isNamed) == [false])
     let areNamesIgnored = isWholeRun || Release(baseline.tool.version).map { $0 < Release(1, 3) } == true
     var missing: Set<Int> = []
@@ -110,8 +110,9 @@ struct MissingParts {
     return (surplus(of: old, over: new), surplus(of: new, over: old))
   }
 
-  /// Removes and returns the first old part together with all parts that are linked to it through `mayBeOne`,
-  /// directly or indirectly. Indirect links catch temporary names that happen to look like words.
+  /// Removes the first old part and all parts that `mayBeOne` links to it, directly or through other parts.
+  /// Returns the old ones and the number of new ones. Two random names may each resemble a third but not each
+  /// other.
   private static func takeGroup(
     from old: inout [Part], and new: inout [Part], where mayBeOne: (_ old: Part, _ new: Part) -> Bool
   ) -> (old: [Part], newCount: Int) {

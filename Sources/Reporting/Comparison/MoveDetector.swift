@@ -8,8 +8,8 @@ import ResidueModel
 /// at least as bad. A refactor therefore cannot hide a leak: if one key is renamed and another is added, one
 /// of the two stays `new`.
 struct MoveDetector {
-  /// A location that only the new report has, with the indices of its changes. There can be several, because
-  /// one event can be in several files of an SDK queue.
+  /// A location that only the new report has, with the indices of the ``FindingChange``s that have it. There
+  /// can be several, because one event can be in several files of an SDK queue.
   private typealias Arrival = (location: LeakLocation, changes: [Int])
   /// The locations that appeared and vanished for one rule and canary in one app.
   private typealias Group = (arrivals: [Arrival], vanished: [LeakLocation])
@@ -111,7 +111,7 @@ struct MoveDetector {
     return all.groups { Self.identity(of: $0.location) }.map { ($0[0].location, $0.map(\.change)) }
   }
 
-  /// Returns the old locations that are proven to be gone and were not accepted, grouped by kind.
+  /// Returns the old locations that are proven to be gone and were not accepted, by app, rule and canary.
   private func departures(in changes: [FindingChange], ofKinds kinds: Set<DiffSide.Kind>) -> [DiffSide.Kind:
     [LeakLocation]]
   {
@@ -155,8 +155,8 @@ struct MoveDetector {
         }
       }.sorted { $0.similarity > $1.similarity }
     }
-    // The most similar new location gets the old one. In a tie an accepted finding wins, so that the
-    // unaccepted one still fails the run.
+    // If two new locations could come from one old location, the more similar one is the move. In a tie the
+    // accepted finding is the move, so that the unaccepted one stays `new` and fails the run.
     func rank(_ index: Int) -> Int {
       (choices[index].first?.similarity ?? 0) * 2 + (locations[index].finding.accepted == nil ? 0 : 1)
     }

@@ -4,7 +4,7 @@ import ResidueModel
 /// A path, key or URL, split into segments so that generated ids can be recognised by comparing two runs.
 ///
 /// A fingerprint sees one name at a time, so it mistakes some ids for words. Comparing `upload-qxzkrw.json`
-/// with `upload-mbvtla.json` isolates the part that varies, and both spellings are evidence that it is an id.
+/// with `upload-mbvtla.json` isolates `qxzkrw` and `mbvtla`, and two random-looking texts are surer than one.
 struct NamePattern {
   private static let shortestID: Int = 5
 
@@ -17,8 +17,8 @@ struct NamePattern {
   /// Returns whether this name differs from `known`, the other run's name, only by generated ids. Equal names
   /// give false.
   ///
-  /// If `known` is present in both runs (`thatStayed`), this name is an addition, so both differing parts
-  /// must look like ids. Otherwise it is enough that they do not both look like words.
+  /// The texts that differ must both look like ids if `known` is in both runs (`thatStayed`), since this name
+  /// is then an addition. If `known` has gone, texts of equal length may look slightly like words.
   func differsByIDs(from known: NamePattern, thatStayed: Bool = false) -> Bool {
     guard segments.count == known.segments.count, segments != known.segments else { return false }
     return zip(segments, known.segments).allSatisfy { own, theirs in
@@ -31,8 +31,8 @@ struct NamePattern {
       else { return false }
       let bits = [one, two].map { $0.contains(where: \.isLetter) ? $0.bitsForName : -8 }
       if bits.allSatisfy({ $0 < -4 }) { return true }
-      // An id sometimes scores like a word. More of that is tolerated if both parts use the same character
-      // classes, as two ids from one generator would.
+      // A random id sometimes scores like a word. Allow a higher score if both texts have the same mix of
+      // digits, lower case and capitals, as two ids from one generator would.
       let isOneAlphabet = Self.alphabet(of: one) == Self.alphabet(of: two)
       return !thatStayed && one.count == two.count && bits[0] + bits[1] < 2
         && max(bits[0], bits[1]) < (isOneAlphabet ? 6 : 3)
@@ -50,8 +50,8 @@ struct NamePattern {
     let left = one.slice(from: start)
     let right = two.slice(from: start)
     let shared = left.suffix(zip(left.reversed(), right.reversed()).prefix { $0 == $1 }.count)
-    // Ids such as timestamps may share a prefix, but four shared characters at the end are almost never part
-    // of an id.
+    // Strip a shared ending of four or more characters even within a word, such as `Cache` in `qxzkrwCache`.
+    // Two ids may start alike, as timestamps do, but they rarely end alike.
     let tail = shared.count >= 4 ? shared : shared.drop(while: \.isAlphanumeric)
     return (left.slice(upTo: left.count - tail.count), right.slice(upTo: right.count - tail.count))
   }

@@ -10,8 +10,8 @@ enum Pairing {
   private typealias Round =
     @Sendable (_ pairs: inout FindingPairs, _ before: DiffSide, _ after: DiffSide) -> Void
 
-  /// The limit on pairwise comparisons in the slow rounds. Beyond it, findings are paired only by
-  /// fingerprint.
+  /// The limit on comparisons in each of the last two rounds, which compare findings pairwise. Findings that
+  /// are beyond it stay unpaired.
   private static let mostComparisons: Int = 250_000
 
   private static let rounds: [Round] = [
@@ -32,8 +32,8 @@ enum Pairing {
             ? after.valueLocations(of: $0).first : nil
         })
     },
-    // Pairs findings in the same column of text. The classifier may name another kind of data when the
-    // column's values differ.
+    // Pairs findings in the same column of prose. The classifier may call a column notes in one run and
+    // messages in the next, because its values differ.
     { pairs, before, after in pairs.pair(old: before.column(of:), new: after.column(of:)) },
     // Pairs findings whose location the old release wrote differently, because it masked or parsed less.
     { pairs, before, after in
@@ -47,8 +47,8 @@ enum Pairing {
   ]
 
   static func pairs(_ before: DiffSide, _ after: DiffSide) -> FindingPairs {
-    // Findings in different unidentified containers can have the same identity. Pairing them in order of size
-    // avoids reporting growth that did not happen.
+    // Findings in different unidentified containers can have the same fingerprint. Pairing the one with the
+    // most values first, on both sides, avoids reporting growth that did not happen.
     func largestFirst(_ findings: [Finding]) -> [Finding] {
       findings.sorted { $0.distinctValues > $1.distinctValues }
     }
@@ -81,8 +81,8 @@ enum Pairing {
     }
   }
 
-  /// Pairs the findings of one kind. Several new findings may pair with the same old one, because a run can
-  /// generate any number of names.
+  /// Pairs findings that share a rule, canary, app and carver. Several new findings may pair with the same
+  /// old one, because a run can generate any number of file names.
   private static func addEquivalentPairs(
     added: [Finding], removed: [Finding], paired: [FindingPairs.Pair], to pairs: inout FindingPairs
   ) {

@@ -20,8 +20,8 @@ struct Regression: Sendable {
     let isCustomRule: Bool
   }
 
-  /// The regressions of a finding at a location that both scans have. They do not compare numbers of values,
-  /// so they also apply in SDK queues, where those numbers depend on timing.
+  /// The regressions of a finding at a location that both scans have. None compares the number of values, so
+  /// all can be used in an SDK queue, where that number depends on timing.
   static let ofKnownLocation: [Regression] =
     [
       Regression(.new, "It was accepted and no longer is.") {
@@ -30,8 +30,8 @@ struct Regression: Sendable {
       Regression(.new, "It was a hash and is now the value itself.") {
         $0.old.isOnlyHashed && !$0.new.isOnlyHashed
       },
-      // The old finding had at least one record even if its report counted no labels, so a count of one is
-      // not growth.
+      // A finding without a count of row keys was still in one record, so a rise from none to one is not
+      // growth.
       Regression(
         .grew,
         "It appears under more row keys or event names, which are not printed because they may be the user's text."
@@ -79,8 +79,8 @@ struct Regression: Sendable {
 }
 
 extension Finding {
-  /// Whether every run of a test leaves the same number of values. False for tokens and columns, whose
-  /// numbers vary.
+  /// Whether every run of the user's test leaves the same number of values. False for tokens and for
+  /// classified columns, whose numbers vary.
   var hasSteadyCount: Bool { traits.isDisjoint(with: [.isColumn, .growsWithUse]) }
 
   var isOnlyHashed: Bool {

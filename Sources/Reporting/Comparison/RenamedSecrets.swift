@@ -8,7 +8,8 @@ import ResidueModel
 /// own, and whose value has the secret's format.
 struct RenamedSecrets {
   private let before: DiffSide
-  /// For each file of preferences, the formats of the possible secrets under its new keys.
+  /// For each preferences file, the secret formats (such as that of a PIN) that the values of its new keys
+  /// have. Keys that have a finding are left out.
   private var newFormats: [DiffSide.LocationKey: Set<String>] = [:]
 
   init(before: DiffSide, after: DiffSide) {

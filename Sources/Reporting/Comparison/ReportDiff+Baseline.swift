@@ -64,8 +64,8 @@ extension ReportDiff {
     )
   }
 
-  /// Returns whether this run may understate an unchanged finding: a part is missing, the value was deleted
-  /// before the evidence was copied, or the file could not be read in full.
+  /// Returns whether this run may understate an unchanged finding: a part of the run is missing, the value
+  /// was deleted before the evidence was copied, or ``FixProof`` doubts that the scan could see all of it.
   private func mayShowLess(_ change: FindingChange, isWholeRun: Bool, _ proof: FixProof) -> Bool {
     guard change.status == .unchanged, let previous = change.previous else { return false }
     return !isWholeRun || !change.finding.isLive && previous.isLive || proof.verify(previous).status != .fixed

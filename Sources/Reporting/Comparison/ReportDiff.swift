@@ -44,9 +44,8 @@ package struct ReportDiff: Sendable {
     self.after = after
     let pairs = Pairing.pairs(before, after)
     let byStatus = Dictionary(grouping: Self.compare(pairs, before, after), by: \.status)
-    // Each report numbers its shared values from 1. The old report's numbers are shifted past the new
-    // report's, so that they cannot collide and a title still counts a value once if several vanished
-    // findings held it.
+    // Each report numbers the values in `sharedValues` from 1. Shift the old report's numbers past the new
+    // report's, so that equal numbers still mean equal values when an issue's title counts them.
     let lastNumber = new.findings.lazy.flatMap { $0.sharedValues ?? [] }.max() ?? 0
     changes = FindingChange.Status.allCases
       .flatMap { byStatus[$0, default: []].sorted(byKey: { FindingRank($0.finding) }) }
@@ -131,8 +130,8 @@ package struct ReportDiff: Sendable {
       : "It passes because its severity is \(change.finding.severity.rawValue), and the run fails only at \(threshold.rawValue) or above."
   }
 
-  /// Advice on how to update the baseline. Nil if the run fails, because a reader would then mistake the
-  /// advice for the fix.
+  /// Advice on how to update the baseline, or nil if it needs no update. Also nil if a new or grown finding
+  /// fails the run, because a reader would then mistake the advice for the fix.
   var nextStep: String? {
     guard retest == nil, !updatesBaseline, !changes.contains(where: failsAsNew) else { return nil }
     guard missingParts.isEmpty else {

@@ -7,7 +7,8 @@ extension ReportMerge {
   package static func baseline(of runs: [Report]) -> Report {
     guard let first = runs.first, runs.count > 1 else { return runs.first ?? Report() }
     var joined = join(runs.map { $0.withUnidentifiedApp(of: first) })
-    // Every part of any run is expected, but only as many times as a single run has it.
+    // Expect every part that any run has, without adding them up: two runs that each have `SignIn` give one
+    // `SignIn`.
     joined.$sources = (runs.max { $0.sources.count < $1.sources.count } ?? first).$sources
     for run in runs {
       joined.$sources = Printable(joining: [joined.$sources, MissingParts(of: run, in: joined).sources])

@@ -5,8 +5,8 @@ extension ReportMerge {
   /// themselves be merged reports.
   package static func merge(_ reports: [Report]) -> Report { join(reports.map(\.asPart)) }
 
-  /// Returns the canaries that are missing from every part's capture, or nil if no part had a capture. An
-  /// empty list is kept distinct from nil so that a later merge knows that there were captures.
+  /// Returns the canaries that are in none of the parts' network captures, or nil if no part had a capture.
+  /// An empty list differs from nil, so that a later merge knows that there were captures.
   static func canariesNotInCapture(of reports: [Report]) -> [String]? {
     let lists = reports.compactMap(\.canariesNotInCapture)
     return lists.first?.filter { label in lists.allSatisfy { $0.contains(label) } }
@@ -14,8 +14,8 @@ extension ReportMerge {
 }
 
 extension Report {
-  /// This report with its part's name recorded on each finding, and its missing controls recorded on the
-  /// part. A merged report is returned unchanged.
+  /// This report, prepared as one part of a run: each finding's `seenIn` has the part's name, and the source
+  /// lists the missing control canaries. A merged report is returned unchanged.
   fileprivate var asPart: Report {
     guard sources.count == 1 else { return self }
     var report = self

@@ -102,8 +102,8 @@ package enum ReportMerge {
   private static func notes(_ shards: [SearchDescription], merged: SearchDescription) -> [Note] {
     let lists = [("Canaries", \SearchDescription.canaries), ("Rules", \.rules), ("Carvers", \.carvers)]
     return lists.compactMap { noun, list in
-      // A control canary of a later step is an ordinary canary in an earlier step, so it is not reported as a
-      // difference.
+      // A canary may be a control in one step of the test and an ordinary canary in another. Both steps
+      // searched for it, so it needs no note.
       let common = merged[keyPath: list] + (list == \.canaries ? merged.controls ?? [] : [])
       let partial = Set(shards.flatMap { $0[keyPath: list] }).subtracting(common).sorted()
       return partial.isEmpty ? nil : "\(noun) that only some shards used: \(partial.joined(separator: ", "))."
@@ -138,7 +138,8 @@ package enum ReportMerge {
 
   private static func finding(_ duplicates: [Finding]) -> Finding {
     var finding = duplicates.worstOfAll
-    // The maximum is used because each part logs in separately, so a sum would grow with the number of parts.
+    // Take the maximum, not the sum. Each part of the run logs in and gets its own token, so a sum would grow
+    // with the number of parts.
     finding.distinctValues = duplicates.filter { $0.guess == finding.guess }.map(\.distinctValues).max() ?? 0
     // Reports merged before release 1.3 do not record which of their parts had a finding.
     finding.seenIn =

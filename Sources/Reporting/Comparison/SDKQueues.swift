@@ -6,12 +6,12 @@ import ResidueModel
 /// In a queue, a file's name, whether the file is still open and whether a record is deleted all depend on
 /// timing. So findings are compared by event and key across the whole queue.
 struct SDKQueues {
-  /// The findings of one kind in one queue.
+  /// The findings of one rule and canary in one app's queue.
   private struct Queue {
     let sublocations: Sublocations
     let worst: Finding
-    /// A fallback test of whether the queue holds a finding, for an old report that records no events.
-    /// Otherwise nil.
+    /// A predicate that guesses from its keys whether the queue holds a finding. Nil unless the old report is
+    /// from a release that recorded no events.
     let mayHold: ((Finding) -> Bool)?
   }
 
@@ -46,8 +46,8 @@ struct SDKQueues {
       ?? FindingChange(finding: finding, status: .unchanged, reason: nil)
   }
 
-  /// Returns the old scan's worst finding of the same kind in the same queue. A finding in a new queue file
-  /// has no pair, so its severity is compared with that one.
+  /// Returns the old scan's worst finding with the same rule and canary in the same queue. A finding in a new
+  /// queue file has no pair, so it is compared with that one.
   func worst(before finding: Finding) -> Finding? { oldQueue(of: finding)?.worst }
 
   /// Returns whether a finding of the old scan is still in its queue, possibly in another file.

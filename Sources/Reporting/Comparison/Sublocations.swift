@@ -50,7 +50,8 @@ struct Sublocations {
     guard let own = new.statementWords.map(StatementWords.init(printed:)),
       let theirs = old.statementWords.map(StatementWords.init(printed:))
     else {
-      // Without the statements' words, only their numbers can be compared.
+      // The statements' words were not recorded, so assume a match unless there are more statements than
+      // before.
       return Set(finding.occurrences.map(\.statement)).count <= Set(known.map(\.statement)).count
     }
     return own.isAlike(theirs) || migration?.isSameStatement(own, as: theirs) == true
@@ -76,7 +77,7 @@ extension Finding {
 extension Occurrence {
   var hasSublocation: Bool { event != nil || statement != nil }
 
-  /// A key for the occurrence's event and log statement, with ids templated out.
+  /// A lookup key made of the occurrence's event, with its ids replaced by `*`, and its log statement.
   var sublocation: [String?] {
     [
       event.map { LocationTemplate.of(LocationTemplate.replacingMasksWithIDs($0)) },

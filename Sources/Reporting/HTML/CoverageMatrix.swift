@@ -39,7 +39,8 @@ struct CoverageMatrix {
   private let report: Report
   private let findings: [Cell: [Finding]]
   private let statuses: [Cell: Set<ArtifactStatus>]
-  /// The apps with a gap that belongs to no known artifact.
+  /// The apps with a gap at a path that is not among the report's artifacts, so that its kind of store is
+  /// unknown.
   private let appsWithLooseGaps: Set<String?>
   /// The apps with a gap that covers a whole folder.
   private let appsWithFolderGaps: Set<String?>
@@ -70,8 +71,8 @@ struct CoverageMatrix {
       })
     let others = report.apps.map(\.id) + report.artifacts.map(\.app) + gaps.map(\.app)
     apps = (report.findings.map(\.app) + others).uniqued()
-    // Absent system stores other than the Keychain get no column, since it would be empty. The notes list
-    // them.
+    // A system store that the evidence cannot contain, such as the pasteboard, gets no column: the notes list
+    // it instead. The Keychain is the exception.
     let missing = report.coverage.notInSource.filter {
       $0 == StoreKind.keychain.id || !report.storeKind($0).isOutsideContainers
     }
@@ -97,7 +98,7 @@ struct CoverageMatrix {
       ? nil : PageSection(id: "matrix", title: "Apps and artifacts", body: "\(tables(of: apps))\n\(legend)")
   }
 
-  /// Returns the table for one app's part of the report, without the ``legend``.
+  /// Returns the table for `share`, a report narrowed to one app, without the ``legend``.
   func section(of share: Report) -> PageSection {
     let others = share.apps.map(\.id) + share.artifacts.map(\.app) + share.coverage.gaps.compactMap(\.app)
     return PageSection(

@@ -80,8 +80,8 @@ struct FindingList {
       return PageSection(
         id: "findings", title: "Findings", body: "<p>Nothing was found in what was read.</p>")
     }
-    // Links elsewhere on the page select filter options, so the options must also cover findings that are not
-    // listed.
+    // A link elsewhere on the page, such as a cell of the coverage table, works by selecting a filter option.
+    // So the options must also cover the findings of iOS that the list omits.
     let findings = apps.isEmpty ? entries.map(\.finding) : apps.flatMap(\.report.findings)
     let rest = restInJSON(of: findings.count, "finding", after: entries.count)
     let statuses = entries.compactMap(\.change?.status.rawValue).uniqued()

@@ -7,7 +7,8 @@ extension HTMLReport {
       Overview.Tile(
         filter: "status", value: status.rawValue, count: list.entries.count { $0.change?.status == status })
     }
-    // A retest has no tiles: they count findings, which would be confusing beside its table of issues.
+    // A retest has no tiles with counts. They count findings, which would be confusing beside its table of
+    // issues.
     let overview = Overview(
       verdict: Verdict(diff), tiles: diff.retest == nil ? tiles : [], list: list,
       gaps: diff.newGaps + diff.knownGaps,

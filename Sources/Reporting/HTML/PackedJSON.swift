@@ -4,8 +4,9 @@ import ResidueModel
 /// often.
 ///
 /// The output is a list of entries, and the last entry is the whole value. Arrays and objects refer to
-/// earlier entries by index, so `[{"app": "a"}, "a"]` becomes `["app", [0], "a", {"k": 1, "v": [2]}, [3,
-/// 2]]`. `report.js` unpacks it.
+/// earlier entries by index. `report.js` unpacks it. For example, `[{"app": "a"}, "a"]` becomes this, where
+/// `k` and `v` point to an object's keys and values:
+/// `["app", [0], "a", {"k": 1, "v": [2]}, [3, 2]]`
 struct PackedJSON {
   private enum Entry: Hashable {
     case null

@@ -25,8 +25,8 @@ extension Markup {
     "<details class=\"folded\(style.isEmpty ? "" : " " + style)\"><summary>\(summary)</summary>\(content)</details>"
   }
 
-  /// Returns a preformatted excerpt. Line breaks within a line come from the evidence, and are made visible
-  /// as text.
+  /// Returns a preformatted excerpt. A line break inside one of `lines` comes from the evidence, so it is
+  /// shown as a visible escape and does not start a new line.
   static func excerpt(_ lines: [String]) -> Markup {
     "<pre class=\"excerpt\">\(each: lines.map { "\($0)\n" })</pre>"
   }

@@ -1,15 +1,15 @@
 import ResidueModel
 
-/// One app's part of a report of several apps, including its groups and extensions. Each finding belongs to
-/// exactly one summary.
+/// The findings and verdict of one app, including its app groups and extensions, in a report of several apps.
+/// Each finding belongs to exactly one summary.
 ///
 /// For example, a phone with two apps gives "Bank: failed, 1 high", "Notes: passed" and "iOS and Apple's
 /// apps: failed, 40 medium". The last covers all of iOS's own stores and Apple's containers.
 struct AppSummary {
   enum Owner: Hashable {
     case app(id: String)
-    /// Data that some app may have caused but that no container or record attributes, such as a password in
-    /// the keyboard's cache.
+    /// Data that may come from any app, because neither its container nor its record names one. A password in
+    /// the keyboard's cache is an example.
     case unknown
     case iOS
   }
@@ -17,7 +17,7 @@ struct AppSummary {
   /// The most findings, gaps or inventory rows that the HTML page lists for iOS itself. An app's lists have
   /// no limit.
   static let mostRowsOfIOS: Int = 1000
-  /// A report with more apps than this is treated as a survey of a device, and its lists are shortened.
+  /// A report with more apps than this probably covers a whole device, so its lists are shortened.
   static let fewApps: Int = 10
 
   let owner: Owner

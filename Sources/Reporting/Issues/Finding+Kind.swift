@@ -13,7 +13,7 @@ extension DataKind {
     if let label = finding.canary {
       return DataKind("the canary “\(label)”", "values of the canary “\(label)”")
     }
-    // A custom rule has no kind of data, so its title is used instead.
+    // A custom rule has no kind of data, so the finding's `subject` is used instead.
     return Rule.builtIn(finding.ruleID)?.kind
       ?? finding.subject.map { DataKind("a value of “\($0)”", "values of “\($0)”") }
   }
@@ -52,8 +52,8 @@ extension [Finding] {
   /// The number of different values in findings of one kind, counting a shared value once.
   var valueCount: Int {
     let most = Swift.max(map(\.distinctValues).max() ?? 0, 1)
-    // Shared values are not fully recorded for columns or very large findings. A sum could then count values
-    // twice (an index repeats its table), so the largest count is used.
+    // `sharedValues` is incomplete for classified columns and very large findings. A sum could then count a
+    // value twice, as when an SQL index repeats its table, so the largest count is used.
     guard first?.traits.contains(.isColumn) != true, most <= Finding.mostSharedValues else { return most }
     let shared = flatMap { $0.sharedValues ?? [] }
     return Swift.max(map(\.distinctValues).saturatingSum - (shared.count - Set(shared).count), most)

@@ -12,8 +12,8 @@ extension ReportIssue {
 }
 
 extension Finding {
-  /// The JSON member, with a trailing comma, that an accepted entry needs to cover a finding after a logout.
-  /// Empty for other findings.
+  /// The text `"afterLogout": true, `, which an accepted entry needs to cover a finding from
+  /// `residue logout`. Empty for other findings.
   var logoutMember: String { afterLogout == true ? #""afterLogout": true, "# : "" }
 
   /// Entries for the configuration's `accepted` list that cover this finding and little else, and that still

@@ -12,8 +12,8 @@ extension ReportIssue {
   /// Why each kind of data in the store matters.
   var reasons: [String] { kinds.map(\.why).filter { !$0.isEmpty } }
 
-  /// All paragraphs of advice, without duplicates. Advice about the store comes first, followed by the advice
-  /// for each kind of data, which is the last paragraph of a finding's `fix`.
+  /// All paragraphs of advice, without duplicates. A finding's `fix` has advice about its store and then one
+  /// paragraph about its kind of data. Here too, all advice about the store comes first.
   var fixes: [String] {
     guard !belongsToIOS else { return [Self.adviceForIOS] }
     let all = (findings.prefix(1) + kinds).map(\.fix)
@@ -76,8 +76,8 @@ extension ReportIssue {
 
   var fix: String { fixSteps.joined(separator: " ") }
 
-  /// The one instruction that the terminal prints. For a server's key that is to revoke it, because removing
-  /// the key from the app does not undo the leak.
+  /// The one instruction that the terminal prints. If a server's API key leaked, the instruction is to revoke
+  /// it, because removing the key from the app does not undo the leak.
   var shortFix: String {
     let serverKey = rated.first { $0.guess != true && $0.builtInRule?.findsServerKeys == true }
     return (belongsToIOS ? nil : serverKey?.stepForData) ?? fixSteps.first ?? ""

@@ -41,7 +41,7 @@ extension ReportIssue {
   }
 
   /// A sentence on when an extraction can read the data, given the weakest data protection class (4 is None,
-  /// 3 is CompleteUntilFirstUserAuthentication). Nil if no class is None and some file's class is unknown.
+  /// 3 is CompleteUntilFirstUserAuthentication). Nil if an unknown class could be weaker than the known ones.
   private var protection: String? {
     let classes = rated.map(\.protectionClass)
     if classes.contains(4) { return "The data is not protected by the device's passcode." }

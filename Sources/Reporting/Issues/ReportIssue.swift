@@ -8,11 +8,11 @@ import ResidueModel
 struct ReportIssue {
   private static let mostKindsInTitle: Int = 4
   private static let mostProofs: Int = 3
-  /// The system stores whose content always comes from an app, even if no record names that app.
+  /// The system stores whose content always comes from an app, even if no record says which app.
   private static let storesOfApps: [StoreKind] = [.keychain, .keyboard, .pasteboard, .log, .snapshot]
 
-  /// The findings, worst first, with accepted ones last. One finding of each kind comes before the second of
-  /// any kind. Never empty.
+  /// The findings: `medium` and above, then `low`, then `info`, with accepted ones last. Each band shows one
+  /// finding of each title before it repeats any, as in password, token, password. Never empty.
   let findings: [Finding]
   /// The findings that the impact, fix and exposure describe: the unaccepted ones above `info`. Accepted or
   /// `info` findings are used only if there are no others, and consecutive findings with the same advice
@@ -30,7 +30,7 @@ struct ReportIssue {
 
   var app: String? { findings[0].app }
   var severity: Severity { findings[0].severity }
-  /// One finding for each kind of data that is named in the title or is at least `medium`.
+  /// One finding for each kind of data: the first four kinds, and any others that are at least `medium`.
   var kinds: [Finding] {
     rated.firstOfEach(by: \.why).enumerated().filter {
       $0.offset < Self.mostKindsInTitle || $0.element.severity >= .medium

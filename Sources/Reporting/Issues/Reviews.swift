@@ -38,7 +38,7 @@ struct Reviews {
   static let introduction: String =
     "The scan cannot tell whether these are private, so a person has to look at each."
 
-  /// The sentences that introduce the example from ``entry(for:)``.
+  /// The sentences that are printed before the accepted entry from ``entry(for:)``.
   static let advice: String =
     "If it is private, fix the app. If it is harmless, add it to “accepted” in residue.json, and write the reason:"
 

@@ -17,7 +17,7 @@ struct SharedValues {
     }
   }
 
-  /// Returns the number of the finding's value that the most findings share, or nil if it shares none.
+  /// Returns the entry of `finding.sharedValues` that the most findings have, or nil if the list is empty.
   func mostSharedValue(of finding: Finding) -> Int? {
     finding.sharedValues?.max { counts[$0, default: 0] < counts[$1, default: 0] }
   }

@@ -5,7 +5,8 @@ import ResidueModel
 struct StoreKey: Hashable {
   private let app: String?
   private let carver: String?
-  /// The store's templated path, folder or SDK. Empty if the app has only one store of this kind.
+  /// The store's path or folder, with ids replaced by `*`, or its SDK. Empty if the app has only one store of
+  /// this kind, and for a finding in the app's bundle or outside its container.
   private let name: String
 
   init(_ finding: Finding) {
@@ -29,7 +30,7 @@ struct StoreKey: Hashable {
     }
   }
 
-  /// Returns the key of each finding. Keys are cached by file, because templating a path is slow.
+  /// Returns the key of each finding. Keys are cached by file, because replacing the ids in a path is slow.
   static func all(of findings: [Finding]) -> [StoreKey] {
     var known: [[String?]: StoreKey] = [:]
     return findings.map { finding in
@@ -43,8 +44,8 @@ struct StoreKey: Hashable {
     }
   }
 
-  /// Returns the top folder of whichever framework wrote a file. A framework usually takes one folder in
-  /// `Documents`, `tmp` or a subfolder of `Library`, and everything below that folder is one store.
+  /// Returns the folder that a framework probably took for itself, so that everything below it is one store.
+  /// For example, `Library/Caches/Sync/2/parts` gives `Library/Caches/Sync`, and `tmp/up/1` gives `tmp/up`.
   private static func topFolder(of folders: ArraySlice<Substring>) -> ArraySlice<Substring> {
     let own = folders.first == "Library" ? 2 : 1
     return folders.prefix(own + (folders.dropFirst(own).first == "{app}" ? 2 : 1))

@@ -35,8 +35,8 @@ struct StoreName {
     let isOnePerApp = finding.app != nil && StoreKind(id: kind.id).traits.contains(.isOnePerApp)
     let noun = storeNoun.hasPrefix("a ") ? String(storeNoun.dropFirst(2)) : nil
     let isSeveral = noun != nil && paths.count > 1
-    // A finding in a column lists only its first rows. If those span several similar files, there may be more
-    // files than `paths` has, so no count is given.
+    // A finding about a column lists only its first rows. If those are in several files, the unlisted rows
+    // may be in still more, so the name says "files" without a count.
     let isPartlyListed =
       finding.traits.contains(.isColumn) && finding.occurrenceCount > finding.occurrences.count
       && Set(finding.occurrences.map(\.path)).count > 1

@@ -4,8 +4,8 @@ extension Report {
   /// The report for `--omit-clean`: without most artifacts that were read in full and have no finding. On a
   /// whole phone, those make up most of the report.
   ///
-  /// The artifacts that a diff needs are kept: the Keychain, every file whose templated path has a finding,
-  /// and one store of each kind in each app's data and bundle.
+  /// The artifacts that a diff needs are kept: the Keychain, every file whose path equals a finding's apart
+  /// from ids, and one store of each kind in each app's data and bundle.
   package var withoutCleanArtifacts: Report {
     func template(_ path: String) -> String {
       LocationTemplate.of(path: LocationTemplate.replacingMasksWithIDs(path), app: nil)

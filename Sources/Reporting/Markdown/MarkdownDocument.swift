@@ -1,11 +1,10 @@
 import ResidueModel
 
 /// Renders a whole report as one Markdown file, which pandoc can convert to Word. Found values are never
-/// shown, even with `--reveal`. Lists are shortened only in a survey, which is a report of more than
-/// ``AppSummary/fewApps`` apps. For a diff, see ``MarkdownReport``.
+/// shown, even with `--reveal`. Lists are shortened only in a report of more than ``AppSummary/fewApps``
+/// apps. For a diff, see ``MarkdownReport``.
 package struct MarkdownDocument {
-  /// The number of issues that a survey of a device describes in full, and the number of items in each of its
-  /// lists.
+  /// In a report of many apps, the number of issues that are described in full and of items in each list.
   private static let limitsForManyApps: (issues: Int, items: Int) = (10, 100)
 
   private let report: Report
@@ -26,7 +25,7 @@ package struct MarkdownDocument {
     hasManyApps = apps.count(where: \.isApp) > AppSummary.fewApps
   }
 
-  /// The document's blocks in order. Empty sections are left out.
+  /// The document's headings, paragraphs and lists in order. Empty sections are left out.
   private var blocks: [MarkdownText] {
     let sections: [(title: String, content: [MarkdownText])] = [
       ("Summary", summary),
@@ -49,7 +48,7 @@ package struct MarkdownDocument {
     ]
   }
 
-  /// Returns a list of `items`. In a survey of a device, the list is shortened and ends with a count of the
+  /// Returns a list of `items`. In a report of many apps, the list is shortened and ends with a count of the
   /// omitted items.
   private func list(_ items: [MarkdownText], of noun: String, isNumbered: Bool = false) -> MarkdownText {
     let limit = hasManyApps ? Self.limitsForManyApps.items : .max
@@ -60,8 +59,8 @@ package struct MarkdownDocument {
 
   private var summary: [MarkdownText] {
     let verdict = Verdict(report)
-    // This list is never shortened, because the JSON report has no verdict for each app to refer the reader
-    // to.
+    // The list of apps is never shortened. Other lists refer the reader to the JSON report for the rest, but
+    // that has no verdict for each app.
     let rows: [MarkdownText] = apps.map { "**\($0.verdict.outcome.rawValue)** \($0.name): \($0.tally)" }
     let titles: [MarkdownText] = issues.map {
       "**\($0.severity.rawValue)** \($0.title)\(apps.isEmpty ? "" : " · " + report.label(ofApp: $0.app))"

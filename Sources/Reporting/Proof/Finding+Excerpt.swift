@@ -5,7 +5,7 @@ extension Finding {
   /// formats use ``excerpt``, which never contains a whole value.
   var shownExcerpt: [String] { occurrences.first?.shownExcerpt ?? [] }
 
-  /// The finding without the first and last characters of its values that `--partial` showed.
+  /// The finding with fully masked excerpts, without the first and last characters that `--partial` shows.
   package var withoutEnds: Finding {
     var finding = self
     for index in occurrences.indices where occurrences[index].shownExcerpt != nil {

@@ -11,7 +11,7 @@ package struct SearchResult {
   }
 
   private struct Document: Encodable {
-    /// The hits. The name is a key of the documented JSON output.
+    /// The hits. `places` is a key of the documented JSON output, so it must not be renamed.
     let places: [Hit]
     let gaps: [Gap]
     let notRead: [NotRead]
@@ -22,7 +22,7 @@ package struct SearchResult {
   private let hits: [Hit]
   private let report: Report
 
-  /// Collects the occurrences of the canary with `label`, which is how a search represents its value.
+  /// Collects the hits. `residue search` scans for its value as a canary, and `label` is that canary's label.
   package init(locationsOf label: String, in report: Report) {
     let found = report.findings.filter { $0.canary == label }.flatMap { finding in
       finding.occurrences.map {

@@ -8,13 +8,14 @@ enum NextStep {
     "Read the findings above. They do not fail the run, but they may still be worth a fix."
   private static let nothing: String = "There is nothing to do."
 
-  /// Returns the next step after a scan whose open issues are `issues`, with the worst one first. A command
-  /// in the result has a line of its own, so that wrapping does not split it.
+  /// Returns the advice after a scan whose open issues are `issues`, worst first. If it suggests a command
+  /// for the worst finding, that command is on a second line so that it can be copied.
   static func after(_ report: Report, issues: [ReportIssue]) -> String {
     switch Verdict(report).outcome {
     case .failed:
       let worst = issues.lazy.flatMap(\.findings).first(where: report.options.fails)
-      // `show` scans one copy of the app, so it cannot find what only the comparison of a logout reports.
+      // `residue show` scans one copy of the app, so it cannot reproduce a finding that `residue logout` made
+      // by comparing two.
       guard let worst, !report.isOfLogout else { return forFailedLogout }
       return """
         Read the advice in the HTML report, or run this with the same evidence, canaries and captures:
@@ -57,7 +58,8 @@ enum NextStep {
     guard report.missingControls == nil else {
       return "Check that the test ran to its end and typed the control canary, and copy the app again."
     }
-    // `--allow-gaps` never excuses a logout whose test did not sign in.
+    // Do not suggest `--allow-gaps` for a logout: it has no effect if the cause is that the test did not sign
+    // in.
     let canBeAllowed = !report.isOfLogout && !report.options.allowGaps
     return "Remove the causes that are listed above, and run again."
       + (canBeAllowed ? " To accept them instead, add --allow-gaps." : "")

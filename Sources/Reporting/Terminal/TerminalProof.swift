@@ -8,7 +8,8 @@ enum TerminalProof {
   /// Prints the excerpts of `issues`, but only with `--reveal` or `--partial`. Fully masked excerpts are left to
   /// the written reports.
   static func excerpts(of issues: [ReportIssue], in report: Report, on page: inout TerminalPage) {
-    // Each revealed value is already printed under its issue, so an excerpt that adds nothing is skipped.
+    // A revealed value is already printed under its issue, so skip a one-line excerpt that ends with it, such
+    // as `token: abc123`. A log statement is kept for its wording.
     let proofs = issues.flatMap(\.proofs).filter { finding in
       guard let value = finding.occurrences.first?.value, finding.shownExcerpt.count == 1 else { return true }
       return finding.occurrences[0].statement != nil || !finding.shownExcerpt[0].hasSuffix(value)

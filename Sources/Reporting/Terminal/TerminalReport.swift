@@ -8,7 +8,7 @@ package enum TerminalReport {
     page.line((report.title ?? report.sourceNames, .bold), ("  \(report.extent)", .dim))
     let all = report.openIssues
     let apps = AppSummary.all(in: report, issues: all)
-    // Among several apps, iOS's own issues get one line each.
+    // In a report of several apps, the issues in iOS's own stores get only one line each.
     let issues = apps.isEmpty ? all : all.filter { !$0.belongsToIOS }
     let systems = apps.isEmpty ? [] : all.filter(\.belongsToIOS)
     let detailed = report.options.detailedSeverity

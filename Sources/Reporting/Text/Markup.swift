@@ -11,8 +11,8 @@ struct Markup: ExpressibleByStringInterpolation {
 
   init(stringInterpolation: StringInterpolation) { source = stringInterpolation.source }
 
-  /// Wraps text without escaping it. Use this only for residue's own style sheet and script, and for data
-  /// that is already escaped.
+  /// Wraps text without escaping it. Use this only for residue's own style sheet, script and Content Security
+  /// Policy, and for data that is already escaped.
   init(trusted source: String) { self.source = source }
 
   struct StringInterpolation: StringInterpolationProtocol {

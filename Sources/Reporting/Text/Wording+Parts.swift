@@ -16,8 +16,8 @@ extension [String] {
 }
 
 extension Finding {
-  /// The parts that had the finding, as in `seen first in “SignIn” and then in “Chat”`. Nil unless the report
-  /// is merged.
+  /// The parts of the run that had the finding, as in `seen first in “SignIn” and then in “Chat”`. Nil unless
+  /// the report is merged.
   var partsRemark: String? {
     guard let seenIn, let first = seenIn.first else { return nil }
     let later = Array(seenIn.dropFirst())
@@ -26,8 +26,8 @@ extension Finding {
 }
 
 extension Report {
-  /// Returns a suffix that names the parts without a control canary, such as ` in the part “Chat”`. The
-  /// suffix is empty unless the report is merged.
+  /// Returns a suffix such as ` in the part “Chat”`, naming the parts of the run in which the control canary
+  /// `label` was not found. The suffix is empty unless the report is merged.
   func partsLacking(control label: String) -> String {
     let names = sources.filter { $0.missingControls?.contains(label) == true }.map(\.partName).uniqued()
     return names.isEmpty ? "" : " in \(names.asParts)"

@@ -11,8 +11,8 @@ func grouped(_ number: Int) -> String {
   return "\(grouped(number / 1000)),\(String(1000 + number % 1000).dropFirst())"
 }
 
-/// Lists the first three names and counts the rest, as in `a, b, c and 7 more`. Pass `total` if `names` is
-/// only a sample.
+/// Lists the first three names and counts the rest, as in `a, b, c and 7 more`. Pass `total` if there are
+/// more names than `names` holds.
 private func firstFew(of names: [String], total: Int? = nil) -> String {
   let shown = names.uniqued().prefix(3)
   let rest = max(total ?? names.count, shown.count) - shown.count
@@ -68,7 +68,7 @@ extension Finding {
 
   /// Short remarks to show beside the finding, such as "needs review" or "seen 3 times".
   var remarks: [String] {
-    // The detail of a finding in a column already starts with its number of values.
+    // The detail of a classified column, such as "43 messages, …", already gives the number of values.
     let isCounted = occurrences.first?.detail?.hasPrefix("\(distinctValues) ") == true
     return [
       needsReview ? "needs review" : nil, partsRemark,
@@ -140,8 +140,8 @@ extension Report {
   /// The carvers whose stores the evidence cannot contain.
   ///
   /// For a single container, a carver is left off the list if one of its files was found anyway, as when the
-  /// tester copied in the keyboard's files. One stray file does not make a backup or a merged report
-  /// complete.
+  /// tester copied in the keyboard's files. That does not apply to a backup or a merged report, where one
+  /// file does not show that the whole store is there.
   var carversNotChecked: [String] {
     guard sources.count == 1, sources[0].evidenceKind == .container else { return coverage.notInSource }
     return coverage.notInSource.filter { carver in !artifacts.contains { $0.carver == carver } }
