@@ -1,6 +1,7 @@
 extension Scan {
-  /// Records the scan's name as a part of a merged run. If the scan does not require its control canaries,
-  /// the report is also changed to list only the controls that were found.
+  /// Records the name, such as `Checkout`, that this scan has when it is merged with the other scans of a
+  /// test run. Unless ``ScanOptions/requiresControls`` is set, also removes the missing control canaries from
+  /// the report.
   func describePart(in report: inout Report, by printer: Printer) {
     // The name is masked, since a test may be named after a value that it types.
     let name = options.part.map(printer.text)?.wrappedValue
@@ -19,7 +20,7 @@ extension Scan {
 }
 
 extension Configuration {
-  /// Throws if the configuration has a control canary that none of the merged `parts` was scanned for.
+  /// Throws if the configuration has a control canary that none of the reports being merged searched for.
   ///
   /// A stored report cannot be searched again, so there would be no proof that the test ran.
   package func requireControls(in parts: [Report]) throws(UsageError) {

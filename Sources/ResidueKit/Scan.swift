@@ -89,8 +89,8 @@ public struct Scan {
     return (carvers + BuiltInCarvers.all).map(\.descriptor).filter { seen.insert($0.id).inserted }
   }
 
-  /// The built-in rules, the custom carvers' facts and the configuration's rules, at the configured
-  /// severities.
+  /// The built-in rules, the rules that custom carvers declare and the configuration's rules, at the
+  /// configured severities.
   package var allRules: [Rule] { (configuration?.rules ?? Rule.builtIn).adding(factsOf: carvers) }
 
   /// Decodes the contents of a Realm key file, which has 64 bytes in hex, in base64 or raw.

@@ -13,7 +13,8 @@ package struct ScanOptions: Codable {
   /// Whether a missing control canary makes the scan incomplete. False for a test step that runs before the
   /// app stores its ``controls``.
   package var requiresControls: Bool = true
-  /// The scan's name as a part of a merged run, such as `Checkout`. Nil uses the name of the evidence.
+  /// The name of this scan among those that `merge` combines, such as `Checkout`. Nil uses the evidence's
+  /// name.
   package var part: String?
   /// The bundle ids or globs of the apps to scan, along with their groups and plug-ins. Empty scans all apps.
   package var apps: [String] = []

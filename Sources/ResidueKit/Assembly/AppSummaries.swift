@@ -2,7 +2,8 @@ import ResidueEvidence
 
 /// Describes the containers of the evidence as the apps of a report.
 enum AppSummaries {
-  /// Returns one entry for each selected id. An app's bundle container and data container share an entry.
+  /// Returns one `App` for each selected bundle id or group id. An app's bundle and data containers share
+  /// one.
   static func all(_ evidence: Evidence, scope: ScanScope, printer: Printer) -> [App] {
     func id(_ container: Container) -> Printable<String> { container.reportedID(printer) }
     var files = [Int](repeating: 0, count: evidence.containers.count)

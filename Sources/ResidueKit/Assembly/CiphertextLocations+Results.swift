@@ -30,8 +30,8 @@ extension CiphertextLocations {
     return entries
   }
 
-  /// Returns a one-byte hash of the ciphertext's masked key path, or the marker for a whole file or an
-  /// unlisted value.
+  /// Returns a one-byte hash of the ciphertext's masked key path. Returns `wholeFile` if it has no key path,
+  /// and `unlisted` if it stands for values that did not fit in the key search's queue.
   private static func location(of ciphertext: Ciphertext, _ printer: Printer) -> String {
     guard !ciphertext.names.isEmpty else { return wholeFile }
     guard ciphertext.state != .overLimit else { return unlisted }
@@ -45,14 +45,15 @@ extension CiphertextLocations {
 }
 
 extension FileResult {
-  /// The file's ciphertexts whose key is not known to be in the Keychain. Of those that are still queued,
-  /// only the first in each column is kept. A store that could not be decrypted counts as one ciphertext.
+  /// The file's ciphertexts whose key is not known to be in the Keychain. Of those that were queued for the
+  /// key search but not decrypted, only the first in each column is kept. A store that could not be decrypted
+  /// counts as one ciphertext.
   fileprivate var ciphertextsOutsideKeychain: [Ciphertext] {
     if status == .encrypted, keys == nil { return keyIn == nil ? [Ciphertext(size: size)] : [] }
     let sealed = Set(sealedValues)
     var columns: Set<String> = []
     return ciphertexts.filter { ciphertext in
-      // A value as short as an id can only be a ciphertext if it is exactly one AES block.
+      // A value about as short as a binary UUID can only be a ciphertext if it is one 16-byte AES block.
       ciphertext.state != .representedByOthers && (!ciphertext.hasSizeOfID || ciphertext.size == 16)
         && ciphertext.bytes.map(sealed.contains) != true
         && (ciphertext.state != .queued || columns.insert(ciphertext.column).inserted)

@@ -27,8 +27,8 @@ extension Finding {
     afterLogout = true
     if !title.hasSuffix(Self.titleEnding) { title += " " + Self.titleEnding }
     if ruleID == .keptData {
-      // Count templated names, so that a diff notices a new kind of file in a folder but not one more cached
-      // picture.
+      // Count paths with their ids replaced by `*`, so that a diff notices a new kind of file in a folder but
+      // not one more cached picture.
       let names = occurrences.map { LocationTemplate.replacingMasksWithIDs($0.path + Self.request(of: $0)) }
       distinctValues = Set(names.map(ContainerContents.hash(ofPath:))).count
     }
@@ -45,8 +45,8 @@ extension Finding {
     fix = deletion + deletedDataFix + sdkFix
   }
 
-  /// Returns the cached request that an occurrence is in, without the generated file name of its body.
-  /// Returns an empty string if there is none.
+  /// Returns the cached request that an occurrence is in, such as `GET https://…/me`, or else an empty
+  /// string. The generated name of the body's file, which follows in parentheses, is left out.
   private static func request(of occurrence: Occurrence) -> String {
     let step = occurrence.structuredLocation.steps.first { $0.kind == .request }
     return step.map { String($0.text.prefix { $0 != "(" }).trimming(where: \.isBlank) } ?? ""

@@ -10,7 +10,8 @@ final class FindingDraft {
 
   /// The most live occurrences, and the most deleted ones, that a finding lists. The rest are only counted.
   private static let maxOccurrences: Int = 50
-  /// The most events and log statements whose first occurrence is listed even beyond ``maxOccurrences``.
+  /// The first occurrence in each analytics event or log statement is listed even beyond ``maxOccurrences``.
+  /// This is the most events and statements for which that is done.
   private static let maxEvents: Int = 1000
 
   /// The number of live occurrences, and of deleted ones, that get an excerpt.
@@ -27,9 +28,10 @@ final class FindingDraft {
   private(set) var firstValues: [Bytes] = []
   private let rule: Rule
   private let advice: StoreAdvice
-  /// The number of distinct values in matched columns beyond the samples in ``liveValues``.
+  /// The number of distinct values in matched columns that were only counted, and so are not in
+  /// ``liveValues``.
   private var otherValues: Int = 0
-  /// The highest severity that any of the finding's matches allows.
+  /// The cap on the finding's severity: the highest `ceiling` among its matches.
   private var ceiling: Severity = .info
   /// Whether any match above `info` is certain. One certain match means that the finding is not a guess.
   private var isSure: Bool = false
@@ -49,8 +51,8 @@ final class FindingDraft {
     self.advice = advice
   }
 
-  /// Whether the report points out values that this finding shares with others. Canary and Keychain findings
-  /// already say so in their own way.
+  /// Whether the report says when one of this finding's values is also in another finding. False for canary
+  /// and Keychain findings, whose label or item already identifies the value.
   var sharesValues: Bool { finding.canary == nil && !rule.has(.isAboutKeychain) }
 
   /// Counts a match, and lists it if the limits allow or `listsAll` is set. `occurrence` is called only for a
@@ -92,8 +94,8 @@ final class FindingDraft {
     if isLive { live.append(listed) } else { deleted.append(listed) }
   }
 
-  /// Records the most severe other rule that matches a canary's value, so that an entry which accepts all
-  /// canaries cannot hide it.
+  /// Records the most severe other rule that matches a canary's value. If a canary is also a password, for
+  /// example, an `accepted` entry for all canaries must not hide it.
   func add(otherRules rules: [Rule]) {
     for rule in rules where rule.severity > finding.otherRule?.severity ?? .info {
       finding.otherRule = OtherRule(rule: rule.id, severity: rule.severity)
@@ -127,8 +129,8 @@ final class FindingDraft {
     if finding.references == other.finding.references { finding.references = other.finding.references }
   }
 
-  /// Marks the finding as a guess if no match is certain. Otherwise takes the guessed values out of its
-  /// count.
+  /// Marks the finding as a guess if no match is certain. Otherwise counts only its certain values, so that 2
+  /// certain values and 5 guessed ones count as 2.
   private func resolveGuesses() {
     guard isGuess else { return }
     if !isSure {
@@ -140,7 +142,7 @@ final class FindingDraft {
   }
 
   /// The start of the title, which names what was found. A guess reads "Perhaps a message", unless the rule's
-  /// title already has a "may".
+  /// title already expresses doubt with the word "may".
   private var subject: String {
     if let canary = finding.canary { return "Canary “\(canary)”" }
     guard finding.guess == true, !rule.title.contains(" may "), let kind = rule.kind else {

@@ -81,8 +81,8 @@ struct FindingGrouper {
     link(file.matches, in: matchDrafts)
   }
 
-  /// Returns the finished findings, most severe first. A value that appears in several findings gets a
-  /// number, which each of them lists.
+  /// Returns the finished findings, most severe first. A value that appears in several findings is given a
+  /// number, and each of those findings lists that number in `sharedValues`.
   consuming func findings(rankingAppsBy rank: (String?) -> Int) -> [Finding] {
     let all = all
     drafts = [:]
@@ -156,8 +156,8 @@ struct FindingGrouper {
     return FindingDraft(finding, rule: rule, advice: isBundled ? .bundle : store.advice)
   }
 
-  /// Links each derived finding, such as a copied secret, to the findings in the same file that it builds on.
-  /// `drafts[i]` is the draft of `matches[i]`.
+  /// Records which findings in the same file a derived finding builds on. For example, a copied secret builds
+  /// on the finding for the token at the same key path. `drafts[i]` is the draft of `matches[i]`.
   private func link(_ matches: [Match], in drafts: [FindingDraft]) {
     let derived = Set(matches.indices.filter { plan.detector.rules[matches[$0].rule].has(.buildsOnOthers) })
     guard !derived.isEmpty else { return }

@@ -15,8 +15,8 @@ final class Redaction {
   private var valuesOfApps: [String?: [FoundValue]] = [:]
   private var scrubbersOfApps: [String?: Scrubber] = [:]
 
-  /// Collects the values of `files`. Pass the matches before the judge's app-wide steps, so that a value
-  /// which the judge drops, such as another app's, is still masked.
+  /// Collects the found values in `files`. Call this before ``WorkPlan/judge(_:controls:otherSources:)``, so
+  /// that the value of a match that the judge drops, such as another app's, is still masked.
   init(of files: [FileMatches], plan: WorkPlan) {
     let containers = plan.evidence.containers
     let owningApps = Dictionary(containers.map { ($0.id, $0.owner ?? $0.id) }) { first, _ in first }
@@ -26,8 +26,9 @@ final class Redaction {
         let values = Self.values(of: match, plan.detector.rules[match.rule])
         let app = match.owner ?? file.container.map { containers[$0].id }
         all += values
-        // Leave Keychain secrets out of the per-app values here. Other apps' secrets are searched for only
-        // without `--app`, and fingerprints must not depend on that option.
+        // A copy of a Keychain secret is not added to this app's values, since it may be another app's
+        // secret. Those are searched for only without `--app`, and fingerprints must not depend on that
+        // option.
         guard match.copy.flatMap({ plan.detector.known[$0].keychainItem(of: nil) }) == nil else { continue }
         valuesOfApps[app.map { owningApps[$0] ?? $0 }, default: []] += values
       }
@@ -43,7 +44,8 @@ final class Redaction {
 
   var printer: Printer { Printer(scrubber) }
 
-  /// Returns the values to mask for a match: its value, the other names in its column, and its encoded form.
+  /// Returns the values to mask for a match: its value, more values from its column, and the encoded text
+  /// that it was decoded from.
   private static func values(of match: Match, _ rule: Rule) -> [FoundValue] {
     guard !rule.has(.isNotDistinctive) else { return [] }
     let kind: FoundValue.Kind = rule.severity > .info ? .sensitive : .identifier
@@ -78,12 +80,14 @@ final class Redaction {
       path: printer.text(file.path), state: match.state, steps: printer.steps(match.label + match.keyPath),
       trail: match.encodings)
     let isKeychainRule = plan.detector.rules[match.rule].has(.isAboutKeychain)
-    // A Keychain rule's detail names the item's service, which may be a URL, so it is masked as a key.
+    // A Keychain rule's detail may contain a URL, so it is masked like a dictionary's key and not like plain
+    // text.
     occurrence.$detail = Printable(match.detail.map(isKeychainRule ? printer.key : printer.text))
     occurrence.knownValue = match.isFromReferenceEvidence ? true : nil
     occurrence.expires = match.annotations.expires
     occurrence.$flags = Printable(match.annotations.flags.map(printer.texts))
-    // Only a snapshot's box is usable, since other pictures are rotated and scaled before OCR.
+    // Keep the text's bounding box only for a snapshot, since other pictures are rotated and scaled before
+    // OCR.
     if file.carver == StoreKind.snapshot.id { occurrence.box = match.annotations.box }
     if plan.reveal, !match.value.isEmpty {
       occurrence.value = isKeychainRule ? match.value.textOrHex : match.value.string

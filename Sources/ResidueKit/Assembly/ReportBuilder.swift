@@ -3,8 +3,8 @@ import ResidueEvidence
 
 /// Builds the report from the workers' results.
 ///
-/// The initialiser collects the values to redact and applies the judge's app-wide steps. The report then
-/// contains no found value unless ``ScanOptions/reveal`` is set.
+/// The initialiser collects the values to redact, and applies the ``Judge``'s tests that need all of an app's
+/// files. The report contains no found value unless ``ScanOptions/reveal`` is set.
 struct ReportBuilder {
   private struct ArtifactOrder: Comparable {
     let app: Int
@@ -159,7 +159,8 @@ struct ReportBuilder {
         !plan.isFilteredByApp(result.file) || !result.matches.isEmpty || !result.damage.isEmpty
           || result.records > 0
       else { continue }
-      // A cache has thousands of pictures. Listing one for each templated path is enough for a diff.
+      // A cache has thousands of pictures. Listing one for each pattern, such as `images/*.jpg`, is enough
+      // for a diff.
       if result.is(.picture), result.matches.isEmpty, result.damage.isEmpty {
         let app = appID(of: result.file)?.wrappedValue
         let place = LocationTemplate.of(path: plan.path(of: result.file), app: app)
@@ -224,8 +225,9 @@ struct ReportBuilder {
           return entry
         }
       })
-    // A store counts as present if a file of its kind was read. A backup has only stray files of iOS's
-    // stores, so there only the keyboard cache counts, which a container may have of its own.
+    // One of iOS's own stores is not missing if any file of its kind was read. A backup has only stray files
+    // of those stores, so there this holds only for the keyboard cache, of which a container may have its
+    // own.
     let isBackup = plan.evidence.description.evidenceKind == .backup
     let carversUsed = Set(results.compactMap(\.carver)).filter { !isBackup || $0 == StoreKind.keyboard.id }
     coverage.notInSource = stores.filter { store in

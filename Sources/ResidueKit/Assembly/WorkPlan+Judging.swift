@@ -1,13 +1,13 @@
 import ResidueEvidence
 import ResidueFormats
 
-/// Prepares the scan's matches for the judge's app-wide steps, and applies those steps.
+/// Prepares the scan's matches for the ``Judge``'s tests that need all of an app's files, and applies them.
 extension WorkPlan {
   /// Returns the matches grouped by file, followed by the matches in the names of folders and links.
   func fileMatches(in results: [FileResult], stores: [StoreKind]) -> [FileMatches] {
     let systemStores = Set(stores.filter(\.isOutsideContainers).map(\.id))
-    // A file outside any container belongs to iOS only in a whole device's data. A loose file or folder is an
-    // app's.
+    // A file outside any container belongs to iOS if the evidence is a whole device. If the evidence is just
+    // a file or folder, it is taken to be an app's.
     let isOfDevice = evidence.description.isOfDevice
     return results.enumerated().filter { !$1.matches.isEmpty }.map { position, result in
       var file = FileMatches(
@@ -27,7 +27,7 @@ extension WorkPlan {
     } + NameSearch(self).results
   }
 
-  /// Applies the judge's app-wide steps to `files`, one container at a time.
+  /// Applies ``Judge/judgeApp(_:)``, which may drop, lower or add matches, to the files of each container.
   func judge(_ files: inout [FileMatches], controls: Set<String>, otherSources: ReferenceValues) {
     let shipped = files.filter(\.isInBundle)
     for (index, positions) in Dictionary(grouping: files.indices, by: { files[$0].container }) {
@@ -50,9 +50,9 @@ extension WorkPlan {
     }
   }
 
-  /// Calls `visit` with each file in the app's bundle, and with each value matched there, since a resource
-  /// may be compressed. Returns false if the bundle is missing or its executable is still encrypted. See
-  /// ``UnshippedKeys/BundleReader``.
+  /// Calls `visit` with each file in the app's bundle. It also passes each value that was matched in the
+  /// bundle, which a compressed file's bytes would not show. Returns false if the bundle is missing or its
+  /// executable is still encrypted. See ``UnshippedKeys/BundleReader``.
   private func readBundle(
     of app: String, withMatchesIn shipped: [FileMatches], _ visit: (any ByteSource) -> Void
   ) -> Bool {

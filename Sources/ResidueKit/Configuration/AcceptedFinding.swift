@@ -46,8 +46,9 @@ struct AcceptedFinding: Sendable {
 
   func covers(_ occurrence: Occurrence) -> Bool { selector.matchesOccurrence(occurrence) }
 
-  /// Returns whether the entry names no particular canary, while the finding's value would fail the run under
-  /// another rule too. Such an entry must not apply, or using canaries would let a stored password pass.
+  /// Returns whether the entry covers canaries in general, while this canary's value would also fail the run
+  /// under another rule. For example, an entry for every canary in `Cache.db` must not let a cached password
+  /// pass.
   ///
   /// A canary whose label calls it a password or a PIN counts as a password wherever it is stored.
   func isTooBroad(for finding: Finding, failingAt threshold: Severity) -> Bool {

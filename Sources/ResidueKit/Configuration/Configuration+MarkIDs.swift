@@ -1,6 +1,6 @@
 extension Configuration {
-  /// Records in the report which column marks the scan used. Otherwise a retest that lacks a mark would
-  /// report the mark's finding as fixed.
+  /// Records in the report the `marks` that turn a key or column into a finding. Without that record, a
+  /// retest whose configuration lacks one of them would report its finding as fixed.
   func recordMarks(in report: inout Report) {
     let places = marks.compactMap(\.markedLocation)
     let apps: [String?] = report.apps.map(\.id) + [nil]

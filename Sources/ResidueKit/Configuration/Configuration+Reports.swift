@@ -1,8 +1,8 @@
 extension Configuration {
-  /// Applies the current configuration to a stored report, as a scan would today. Without a configuration,
-  /// the only change is that acceptances expire.
+  /// Applies the current configuration to a stored report, as a scan would today. Without a configuration, it
+  /// only removes expired acceptances and those of single occurrences.
   ///
-  /// A baseline keeps its acceptances, so that a diff can tell when one has ended.
+  /// With `asBaseline`, no acceptance is removed, so that a diff can tell when one has ended.
   package static func reapply(_ report: inout Report, by configuration: Configuration?, asBaseline: Bool) {
     let today = Timestamp.today
     for (index, finding) in report.findings.enumerated() {
@@ -55,8 +55,8 @@ extension Configuration {
     if !report.isOfLogout { Self.addNotes(stale, forClient: "", in: &report) }
   }
 
-  /// Gives the report's containers their names from `appNames`, and adds a note about any name that is
-  /// unused.
+  /// Gives the report's containers their display names from `appNames`, and adds a note about any entry whose
+  /// container is not in the report.
   func nameApps(in report: inout Report) {
     var unused = Dictionary(appNames.map { ($0.lowercased(), $1) }, uniquingKeysWith: min)
     for index in report.apps.indices {

@@ -27,7 +27,8 @@ struct FindingIndex {
 
   func positions(atPath path: String) -> [Int] { byPath[path] ?? [] }
 
-  /// Returns the findings that a stored report had accepted for `reason` under an earlier release's name.
-  /// Only the reason still links them to their entry.
+  /// Returns the findings of a stored report that were accepted for `reason`, by an entry that gives an old
+  /// release's fingerprint or rule id. The report does not store those, so only the reason identifies the
+  /// entry.
   func positions(acceptedFor reason: String) -> [Int] { byReason[reason] ?? [] }
 }

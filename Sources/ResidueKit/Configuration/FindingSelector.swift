@@ -1,7 +1,8 @@
-/// The keys with which an entry of `accepted` or `marks` selects findings. Every key that is given must
-/// match.
+/// The JSON keys, such as `rule` and `path`, with which an entry of `accepted` or `marks` selects findings.
+/// Every key that is given must match.
 ///
-/// `fingerprint` matches as a prefix, and the other keys are globs. Nil matches anything.
+/// `fingerprint` matches as a prefix of at least 8 digits, and the other keys are globs. Nil matches
+/// anything.
 struct FindingSelector: Sendable {
   static let keys: [String] = ["fingerprint", "rule", "canary", "app", "path", "location", "event"]
 
@@ -36,8 +37,8 @@ struct FindingSelector: Sendable {
       ?? index.findings.indices.map(\.self)
   }
 
-  /// Returns whether the selector matches all of a finding, under its current rule and fingerprint or under
-  /// those of an earlier release.
+  /// Returns whether the selector matches a finding and every one of its occurrences. The rule and
+  /// fingerprint may be the current ones or those of an earlier release.
   func selects(_ finding: Finding) -> Bool {
     matchesOwner(of: finding) && finding.occurrences.allSatisfy(matchesOccurrence)
       && (matchesName(rule: finding.ruleID, fingerprint: finding.fingerprint)

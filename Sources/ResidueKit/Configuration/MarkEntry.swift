@@ -47,7 +47,7 @@ struct MarkEntry: Sendable {
     }
   }
 
-  /// Sets the finding's note and severity. Rating a finding also settles its review.
+  /// Sets the finding's note and severity. A finding that is given a severity no longer needs review.
   func apply(to finding: inout Finding) {
     finding.note = note ?? finding.note
     guard let severity else { return }

@@ -24,7 +24,7 @@ struct Setting {
       let setting = Setting(
         node: member.node, key: key.isEmpty ? member.key : "\(key).\(member.key)", file: file)
       if let keys, !keys.contains(member.key) {
-        // Only the list of rule ids is longer than 12 keys.
+        // More than 12 allowed keys means that they are rule ids, which are too many to print.
         let choices =
           keys.count > 12
           ? "`residue rules` lists the valid ids" : "the keys are \(keys.joined(separator: ", "))"

@@ -16,8 +16,8 @@ final class Extraction {
   private let findings: ViewerFindings
   private let checksums: ChecksumList
 
-  /// Prepares the pass. `scanned` is the scan's result, which says which files have matches and which keys
-  /// decrypt them.
+  /// Prepares the pass. `scanned` is the scan's result, which says which files have matches and has the keys
+  /// that decrypt encrypted files.
   init(
     _ plan: WorkPlan, scanned: BatchResult, findings: ViewerFindings, to extractor: RecordExporter,
     _ viewer: Viewer
@@ -41,8 +41,8 @@ final class Extraction {
     var bytes: Int = 0
     var waiting = Array(plan.units.reversed())
     while let id = waiting.popLast() {
-      // Skip an unselected file unless it has a match or is an input store, since it is mostly other apps'
-      // data.
+      // A file outside the selected containers is mostly other apps' data. Skip it unless it has a match, or
+      // is a keyboard cache or a pasteboard.
       guard
         plan.scope.includes(plan.container(of: id)) || leaking.contains(id)
           || ScanScope.isInputStore(plan.path(of: id))
@@ -115,7 +115,7 @@ final class Extraction {
         findings: findings.entries(for: id)))
     guard let stored = opened else { return [] }
     let source = decrypted ?? stored
-    // A snapshot has no values but its text, and extraction does not run OCR.
+    // A snapshot's only values come from OCR, which this pass does not run.
     if entry?.descriptor.kind != .snapshot {
       if FileType.isPicture(source.head), let picture = source.bytes(upTo: Limits.loadedBytes) {
         viewer.add(picture: picture)

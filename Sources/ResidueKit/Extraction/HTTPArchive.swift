@@ -6,7 +6,8 @@ import ResidueModel
 struct HTTPArchive {
   private let output: ArtifactOutput
   private var isEmpty: Bool = true
-  /// The last known time, in seconds since 1970. HAR requires a time, so a request without one uses this.
+  /// The time of the last request that had one, or else the cache file's, in seconds since 1970. HAR requires
+  /// a time, so a request without one uses this.
   private var latest: Int?
 
   /// Starts the archive. `modified` is the cache file's modification time, in seconds since 1970.

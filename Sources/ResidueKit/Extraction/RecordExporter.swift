@@ -24,12 +24,12 @@ package final class RecordExporter {
   let values: ValueDatabase
   let root: OutputFolder
   private let index: OutputFile
-  /// The sanitised name of each output folder, by the app's id followed by the folder's original path
-  /// components.
+  /// The sanitised name of each output folder, by its unsanitised path, such as
+  /// `[appID, "files", "Documents"]`.
   private var folderNames: [[String?]: String] = [:]
   private var current: Current?
-  /// The numbers written so far. The first three files are `README.txt`, `records.jsonl` and
-  /// `records.sqlite`.
+  /// The numbers of files and records written so far. The count of files starts at 3 for `README.txt`,
+  /// `records.jsonl` and `records.sqlite`.
   private var totals: (files: Int, records: Int) = (3, 0)
   private let printer: Printer = .revealing
   /// A gap for each artifact in which a value was left out or cut short.
@@ -114,7 +114,8 @@ package final class RecordExporter {
     } else {
       let row = Value.object(["place": place, "state": .string(record.state.rawValue), "fields": content])
       file = try output.append(row.json(), "\n", to: ".jsonl")
-      // Keep a URL cache's bookkeeping rows out of `records.jsonl`, where they would look like requests.
+      // Keep the rows of a URL cache's internal tables out of `records.jsonl`, where they would look like
+      // requests.
       if artifact.archive != nil, record.state == .live, !record.fields.contains(where: \.isBody) { return }
     }
     try addToIndex(content, at: place, state: record.state, in: file)

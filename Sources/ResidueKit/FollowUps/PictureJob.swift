@@ -16,8 +16,9 @@ struct PictureJob: Codable {
       notRead: NotRead.totals(of: picture.items.map { NotRead(kind: .picture, bytes: $0.size) }))
   }
 
-  /// Divides each container's limit on pictures among the jobs, and frees the bytes of jobs that get no
-  /// share. Adding jobs never raises an allowance, so this is safe to call before the list is complete.
+  /// Sets each job's ``allowance`` so that no container has more than `Limits.pictures` pictures read, and
+  /// frees the bytes of jobs that get none. Adding jobs never raises an allowance, so this is safe to call
+  /// before the list is complete.
   static func ration(_ jobs: inout [PictureJob], plan: WorkPlan) {
     // Pictures outside `Library/Caches` go first, since the user probably made them and the app downloaded
     // the rest.

@@ -3,8 +3,8 @@ import ResidueFormats
 
 /// Turns the Keychain's items into a report's matches, artifacts and notes.
 extension KeychainAudit {
-  /// Returns the Keychain rules' matches, with one entry for each Keychain file. A logout checks only whether
-  /// each item survived.
+  /// Returns the Keychain rules' matches, with one entry for each Keychain file. In a logout's scan, the only
+  /// check is whether an item survived the logout.
   func matches(by detector: Detector, known: ReferenceValues) -> [FileMatches] {
     let empty = files.map {
       FileMatches(path: $0.path, container: nil, carver: StoreKind.keychain.id, matches: [])

@@ -26,8 +26,8 @@ struct KeychainAudit: Sendable {
     /// Whether this is one of iOS's own items, of which there are thousands that no app developer can change.
     var isSystemOwned: Bool { !isInstalled && KeychainItem.split(accessGroup: item.accessGroup).team == nil }
 
-    /// Returns whether the app `family` could read the item. An access group with no installed owner could be
-    /// any app's.
+    /// Returns whether the app with the id `family` could read the item. An item whose access group belongs
+    /// to no installed app could be any app's.
     func mayBelong(to family: String?) -> Bool { !isInstalled || family == nil || family == app }
   }
 
@@ -36,8 +36,8 @@ struct KeychainAudit: Sendable {
 
   let files: [KeychainFile]
   private(set) var entries: [Entry] = []
-  /// The access groups that share a team with a selected app, but were left out because nothing ties them to
-  /// an app.
+  /// The access groups that have the same developer team as a selected app, but were left out because nothing
+  /// ties them to an installed app.
   private(set) var groupsLeftOut: [String] = []
   /// The values to search the files for: first the canaries, each with the items that contain it, and then
   /// the distinctive secrets.
@@ -78,8 +78,8 @@ struct KeychainAudit: Sendable {
     }
   }
 
-  /// Returns the secrets that could be encryption keys of the app `family`, with those of installed apps
-  /// first.
+  /// Returns the secrets that the app with the id `family` could use as encryption keys. Items of an
+  /// installed app come before those whose owner is unknown.
   func keys(for family: String?) -> [Bytes] {
     let usable = entries.filter { !$0.isSystemOwned && !$0.item.isPublic && $0.mayBelong(to: family) }
     return (usable.filter(\.isInstalled) + usable.filter { !$0.isInstalled }).compactMap(\.item.secret)

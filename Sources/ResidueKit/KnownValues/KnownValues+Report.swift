@@ -31,9 +31,8 @@ extension ReferenceValues {
     captures.isEmpty ? nil : labels.subtracting(captures.flatMap(\.canaries)).sorted()
   }
 
-  /// A gap for each capture if none of them contains a canary, since they and their tokens must then come
-  /// from another test run. One canary in any capture is enough, because a test may be recorded in several
-  /// files.
+  /// A gap for each network capture if none of them contains a canary, since they are then probably from
+  /// another test run. One canary in any capture is enough, because a test may be recorded in several files.
   var gapsOfCaptures: [Gap] {
     guard captures.allSatisfy(\.canaries.isEmpty) else { return [] }
     return captures.map {
@@ -83,8 +82,8 @@ extension ReferenceValues {
       }
   }
 
-  /// Returns the key under which a secret is stored if it should be searched for only in the Keychain. The
-  /// key is a hash, so that no file matches it by chance.
+  /// Returns the key in `matchesByValue` for a secret that should be searched for only in the Keychain, such
+  /// as `true`. It is a hash of the secret, so that no file matches it.
   static func keychainOnlyKey(_ secret: Bytes) -> Bytes {
     HashFunction.sha256.hash(Bytes(joining: ["Keychain item ", secret]))
   }

@@ -3,8 +3,8 @@ import ResidueFormats
 import ResiduePlatform
 
 extension Scan {
-  /// Scans this evidence as a reference, and adds its values to `known`: whatever the rules find at `low` or
-  /// above, and its Keychain secrets.
+  /// Scans reference evidence, such as a network capture or a signed-in copy of the app, and adds its values
+  /// to `known`: whatever the rules find at `low` or above, and its Keychain secrets.
   package func addValues(to known: inout ReferenceValues) throws {
     let (plan, builder) = try readEvidence()
     let source = builder.printer.text(plan.evidence.description.name)
@@ -99,7 +99,8 @@ extension Scan {
   package mutating func limit(toSurvivorsOf signedIn: ReferenceValues, except fresh: ReferenceValues) {
     options.known = signedIn.afterLogout(except: fresh)
     options.freshHashes = fresh.allHashes
-    // The controls have proved the sign-in. After the logout they are the user's data, like any other canary.
+    // The control canaries were only needed to prove the sign-in. After the logout they are the user's data,
+    // like any other canary.
     options.controls = []
     if signedIn.lacksControl { options.allowGaps = false }
     guard options.known.isEmpty else { return }

@@ -2,8 +2,8 @@ import ResidueEvidence
 
 /// Compares a logout's three copies of an app (fresh, signed in and signed out), container by container.
 extension WorkPlan {
-  /// Returns a recorder for a file's contents. Returns nil unless this is a logout's scan and the audited app
-  /// could delete the file.
+  /// Returns a reader that outlines a file's contents for a logout's comparison. Returns nil in any other
+  /// scan, and for a file that the audited app could not delete.
   func contentReader(for id: FileID, carver: String?) -> ContentReader? {
     guard detector.freshHashes != nil, !isInBundle(id), scope.includes(container(of: id)) else {
       return nil
@@ -38,8 +38,8 @@ extension WorkPlan {
     let reader = evidence.makeReader()
     var files: [FileMatches] = []
     for (app, positions) in byContainer {
-      // A container that is identified only from its files may be unidentified in another copy, so fall back
-      // to the key nil.
+      // A container whose app was inferred from its files may be unidentified in the fresh or signed-in copy.
+      // Its contents are then under nil, so fall back to those.
       func state(_ all: [String?: ContainerContents]) -> ContainerContents {
         all[app] ?? all[nil] ?? (app == nil && all.count == 1 ? all.first?.value : nil) ?? ContainerContents()
       }
@@ -61,7 +61,8 @@ extension WorkPlan {
         files.append(file)
       }
     }
-    // A finding lists only its first files, so put one file of each templated name before any repeats.
+    // A finding lists only its first files, so put one file of each pattern, such as `photo-*.jpg`, before
+    // the others with that pattern.
     var names: Set<Int> = []
     let ranked = files.sorted { $0.result ?? 0 < $1.result ?? 0 }.map {
       (file: $0, isFirst: names.insert(ContainerContents.hash(ofPath: $0.path)).inserted)

@@ -7,7 +7,8 @@ import ResidueReporting
 /// that it keeps only what it will print.
 struct ExcerptReader {
   private static let mostValues: Int = 40
-  /// The most steps by which a shown value may branch off from the match's key path.
+  /// The most levels by which a shown value may branch off from the match's key path. For a match at
+  /// `user › token`, `user › address › city` is shown, but nothing deeper.
   private static let deepestBranch: Int = 2
 
   private let match: Match
@@ -66,7 +67,7 @@ struct ExcerptReader {
         text: printer.text(of: value, standIn: standIn),
         isFound: isOwn)
     }
-    // OCR's text is searched in two variants, which can give the same line twice.
+    // Two variants of a picture's recognised text are searched, which can give the same line twice.
     var seen: Set<FindingProof.Line> = []
     excerpt.values.removeAll { !seen.insert($0).inserted }
     // A match in free space or binary data is not among the record's values, so add the passage that it was
@@ -81,9 +82,9 @@ struct ExcerptReader {
     return excerpt
   }
 
-  /// Returns `keyPath` with unsafe names masked. A scan of only a few files does not know the values in the
-  /// others, and one of those could be a key here. A name is therefore printed only if it is in the match's
-  /// key path, in the stored report, or a table's column.
+  /// Returns `keyPath` with any name masked that could be a secret. If only some files were scanned, a secret
+  /// from another file is unknown, and could be a dictionary key here. A name is then printed only if it is
+  /// in the match's key path, is in the stored report, or is a SQL table's column.
   private func printable(_ keyPath: [LocationStep], beside scene: Walker.ObservedMatch) -> [LocationStep] {
     guard let safeNames = located.safeNames, !located.plan.reveal else { return keyPath }
     let isRow = match.label.contains { $0.kind == .table }
@@ -107,19 +108,20 @@ struct ExcerptReader {
     scene.passage == nil && located.plan.detector.rules[match.rule].has(.isColumn)
   }
 
-  /// Returns the priority of a level. The top-level fields of a record come right after the matched value.
+  /// Returns the priority for showing the values at a ``level(of:around:)``, highest first. The top-level
+  /// fields of a record come right after the matched value.
   private func rank(_ level: Int) -> Int { level == 0 && !match.label.isEmpty ? .max - 1 : level }
 
   /// Scores how well a walked value corresponds to the match, with 0 for a different value. The locations
-  /// need not be equal, since reconciling may have given the match another match's key path.
+  /// need not be equal, since ``FileObservations`` may have given the match another match's key path.
   private func similarity(of other: LocatedValue) -> Int {
     guard other.value == match.value else { return 0 }
     return 1 + (other.label == match.label ? 4 : 0) + (other.provenance.keyPath == match.keyPath ? 2 : 0)
       + (other.provenance.state == match.state ? 1 : 0)
   }
 
-  /// Returns the number of steps that a leaf shares with the match's key path. Returns `.max` for the matched
-  /// value itself, and nil for a leaf that is too far away to show.
+  /// Returns the number of leading keys and indices that a leaf's key path shares with the match's. Returns
+  /// `.max` for the matched value itself, and nil for a leaf that is too far away to show.
   private static func level(of leaf: Walker.Leaf, around scene: Walker.ObservedMatch) -> Int? {
     let shared = zip(leaf.keyPath, scene.fullKeyPath).prefix { $0 == $1 }.count
     let branch = leaf.keyPath.dropFirst(shared)

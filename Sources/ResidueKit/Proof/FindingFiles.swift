@@ -4,7 +4,7 @@ import ResidueModel
 ///
 /// With the path `Documents/‹redacted›.json`, a scan reads `Documents/jo.json` and skips `Documents/a.pdf`.
 struct FindingFiles: Codable {
-  /// The id of the finding's container, or nil if the finding is in one of iOS's own files.
+  /// The id of the finding's container. Nil if the finding is in no container, or in one of iOS's own stores.
   private let app: String?
   private let paths: Set<String>
   private let globs: [String]

@@ -8,15 +8,16 @@ struct LocatedFinding {
   let printer: Printer
   let standIns: ValuePlaceholders
   let keys: [FileID: FileKeys]
-  /// The names that the stored report prints. Set only if this scan read less than the report's did, since
-  /// any other name could then be a secret from a file that was not read.
+  /// The keys and other names that the stored report prints, and that an excerpt may therefore print too. Set
+  /// only if this scan was narrowed, since any other name could then be a secret from a file that was not
+  /// read.
   private(set) var safeNames: Set<String>?
 
   /// Finds a finding by a prefix of its fingerprint, reading as little of the evidence as possible.
   ///
   /// Other files can affect a finding's rule, decryption key and masks, so without a `stored` report
   /// everything is scanned. With one, the finding's own files are tried first, then its app, and then
-  /// everything. `everyPlace` skips the first attempt if the report lists only some of the finding's
+  /// everything. `everyOccurrence` skips the first attempt if the report lists only some of the finding's
   /// occurrences.
   static func locate(
     _ fingerprint: String, in scan: Scan, listedIn stored: Report?, everyOccurrence: Bool = false
@@ -56,8 +57,8 @@ struct LocatedFinding {
     return located
   }
 
-  /// Runs `scan` and looks up the fingerprint. Fails if the finding is missing, or if its location would be
-  /// masked less than in the `listed` finding.
+  /// Runs `scan` and looks up the fingerprint. Returns nil if the finding is missing, or if its location
+  /// might show text that is masked in the `listed` finding.
   private init?(_ wanted: String, in scan: Scan, as listed: Finding?) throws {
     let (plan, order) = try scan.makePlanAndOrder()
     let results = try Schedule(plan, order: order, of: scan).run()
@@ -84,8 +85,8 @@ struct LocatedFinding {
 }
 
 extension Scan {
-  /// Returns the scans to try in order: one of the finding's own files, and one of its app if the app is
-  /// known.
+  /// Returns the scans to try, in order: a scan of only the finding's files, and then a scan of its app if
+  /// the app is known.
   fileprivate func narrowed(to finding: Finding, of report: Report) -> [Scan] {
     var ofFiles = self
     ofFiles.options.files = FindingFiles(of: finding)
@@ -124,7 +125,8 @@ extension Report {
 }
 
 extension Finding {
-  /// Returns whether the first occurrences keep every mask that `other` has in its paths and locations.
+  /// Returns whether each masked path and location of `other` is printed identically in this finding. Only
+  /// the occurrences that get an excerpt are compared.
   fileprivate func masksAtLeast(as other: Finding) -> Bool {
     zip(occurrences, other.occurrences).prefix(Scan.mostExcerpts).allSatisfy { own, listed in
       [(own.path, listed.path), (own.location, listed.location)].allSatisfy {

@@ -31,7 +31,8 @@ extension Scan {
     let located = try LocatedFinding.locate(fingerprint, in: scan, listedIn: report, everyOccurrence: true)
     let values = Set(located.matches.compactMap { String(data: Data($0.match.value), encoding: .utf8) })
       .sorted().map {
-        // Coordinates are stored as two separate numbers, and the first alone is distinctive enough.
+        // A found location reads `latitude,longitude`, but is stored as two numbers. Search for the first
+        // alone, which is distinctive enough.
         located.finding.ruleID == .location ? String($0.prefix { $0 != "," }) : $0
       }
     let canaries = values.compactMap { try? Canary(label: "value", value: $0) }

@@ -1,8 +1,9 @@
 import ResidueModel
 
 extension BatchResult {
-  /// Merges the results of pictures and recordings that have no matches, share a folder and have names that
-  /// differ only by an id. A report only counts these files, and a phone has hundreds of thousands of them.
+  /// Merges the results of pictures, and of files such as recordings that no carver claimed, if they have no
+  /// matches, share a folder and have names that differ only by an id. A report only counts these files, and
+  /// a phone has hundreds of thousands of them.
   mutating func mergeCleanMedia(plan: WorkPlan) {
     struct Kind: Hashable {
       let folder: Int

@@ -6,8 +6,8 @@ import ResidueFormats
 /// The file's carver runs first, and its records are matched as they arrive. A raw pass then searches the
 /// bytes for anything that the records do not explain, such as a token in a database's free pages.
 final class FileScanner {
-  /// How much of the usual work to attempt. Each time a file crashes a worker, it is retried at the next
-  /// level.
+  /// How much of the usual work to skip. Each time a file crashes or hangs a worker, it is retried with the
+  /// next case.
   enum Caution: Int, Codable { case none, rawOnly, canariesOnly }
 
   /// A file to scan, and how to scan it.
@@ -26,7 +26,7 @@ final class FileScanner {
     var result: FileResult
     let caution: Caution
     var matches: FileObservations
-    /// The kind of raw pass that is needed after the carver has run.
+    /// What the search of the raw bytes has to look for, once the carver has run.
     var pass: Walker.RawPass = .everything
     /// Whether a carver read all the live data, so that anything else the raw pass finds is deleted data.
     var isFullyCarved: Bool = false
@@ -34,15 +34,16 @@ final class FileScanner {
     var opened: [FileID: Int] = [:]
     /// The app that the whole file belongs to, if its carver named one.
     var owner: String?
-    /// The recorder of the file's contents in a logout's scans. Nil in any other scan.
+    /// Outlines the file's contents for a logout's comparison. Nil in any other scan.
     var contents: ContentReader?
     /// The file's bytes before any decryption, for its hash. Nil if the file could not be opened.
     var stored: (any ByteSource)?
     var isInBundle: Bool = false
-    /// What the walker looks for in the file. A selected app's records in a system store are always read in
-    /// full.
+    /// What the walker looks for in the file. In one of iOS's stores, a selected app's records are searched
+    /// for everything, whatever this is.
     var focus: Walker.Focus = .columns
-    /// Whether the file is classified together with similar files, as one row of their table.
+    /// Whether the file is classified together with files like it, such as `people/*.json`, as one row of a
+    /// table.
     var isGrouped: Bool = false
     /// The size of the file and of the companions that were read with it.
     var totalSize: Int = 0
@@ -69,7 +70,8 @@ final class FileScanner {
   var willRead: (Int) -> Void = { _ in }
   /// Called before each picture is read, since a picture gets the same time limit as a file.
   var willReadPicture: () -> Void = {}
-  /// The similar files that have been read, and are waiting for the rest of their run to be classified.
+  /// The files of a series such as `people/*.json` that have been read. They are classified together once the
+  /// series ends.
   private var similarFiles: [FileState] = []
   /// Cached lookups for the previous file's folder, since the next file is usually in the same one.
   private var folder: (index: Int, components: [Bytes], dispatch: CarverDispatch, notes: FolderCache)
@@ -131,8 +133,9 @@ final class FileScanner {
     return work.unclaimed
   }
 
-  /// Opens a file and walks it with its companions. `inFull` looks for everything, whatever the plan's focus
-  /// is. If the file ends a run of similar files, their results are added to `batch` first.
+  /// Opens a file and walks it with its companions. `inFull` looks for everything, even where
+  /// ``WorkPlan/focus(on:isInBundle:)`` asks for less. Unless the file joins the waiting ``similarFiles``,
+  /// their results are added to `batch` first.
   private func walk(_ request: Request, inFull: Bool, batch: inout BatchResult) -> FileState {
     let id = request.file
     var work = FileState(
@@ -166,7 +169,7 @@ final class FileScanner {
     return work
   }
 
-  /// Returns whether a file that was read with a narrow focus has to be read again in full.
+  /// Returns whether a file that was searched for only some kinds of data has to be searched again for all.
   ///
   /// Once a file has a match, the skipped values matter too. They show whether an e-mail address in a bundle
   /// is a business contact, and which names have to be masked in a canary's location.
@@ -375,7 +378,7 @@ final class FileScanner {
     }
   }
 
-  /// Applies the judge's steps for one file, and adds the result to `batch`.
+  /// Applies the ``Judge``'s tests that need only one file, and adds the result to `batch`.
   private func report(_ work: FileState, judgedAs columns: ClassifiedColumns, into batch: inout BatchResult) {
     var result = work.result
     // Only iOS's stores may attribute a record to an app. In an app's container, everything belongs to that

@@ -101,8 +101,8 @@ struct ScanScope: Sendable {
     return ids.contains(app) || patterns.contains { Glob.matches($0, app.lowercased()) }
   }
 
-  /// Returns whether `container` is Apple's, or nil. Only the stores there are trusted to say which app a
-  /// record belongs to.
+  /// Returns true for one of Apple's containers, and for nil, which means outside any container. Only the
+  /// stores there are trusted to say which app a record belongs to.
   func isSystemOwned(_ container: Int?) -> Bool { container.map(appleContainers.all.contains) ?? true }
 
   /// Returns whether an unselected folder may have records that name a selected app.
@@ -155,8 +155,8 @@ struct ScanScope: Sendable {
     holds(path, oneOf: storesNamingApps) || path.hasSuffix(".logarchive")
   }
 
-  /// Returns whether `path` is in an input store, a `Library` or a log folder, and is not one of iOS's
-  /// shipped files.
+  /// Returns whether `path` is in a keyboard cache, a pasteboard, a log folder, or a `Library` folder other
+  /// than those that ship with iOS.
   private static func isUsersSystemData(_ path: String) -> Bool {
     let enclosed = "/\(path)/"
     return isInputStore(path)

@@ -6,8 +6,8 @@ import ResidueEvidence
 /// One worker then reads them in a row, and the classifier sees them as the rows of one table. For example,
 /// `people/1.json` and `people/2.json` may be an address book with a file for each person.
 struct SimilarFiles {
-  /// The most files classified as one table. The classifier needs no more rows, and a longer run would keep
-  /// the other workers waiting.
+  /// The most files classified as one table. The classifier needs no more rows, and since one worker reads
+  /// them all, more would keep the other workers waiting.
   private static let longestRun: Int = 64
   /// The extensions of files that may be structured documents. A file with no extension also qualifies.
   private static let documentExtensions: Set<Substring> = [
@@ -48,8 +48,8 @@ struct SimilarFiles {
     var followers: Set<Int> = []
     for (file, position) in slots {
       let members = position.map { series[$0].sorted() } ?? [file]
-      // Split a long series into runs of equal length, since a short last run would give the classifier too
-      // few rows.
+      // Split a long series evenly, such as 70 files into 35 and 35. With 64 and 6, the second table would
+      // give the classifier too few rows.
       let runs = (members.count + Self.longestRun - 1) / Self.longestRun
       for index in members.indices.dropFirst()
       where index * runs / members.count == (index - 1) * runs / members.count {
@@ -61,7 +61,7 @@ struct SimilarFiles {
     self.groupedWithPrevious = followers
   }
 
-  /// Returns the folder's path with its ids templated out. Returns nil for a folder of a bundle or of iOS
+  /// Returns the folder's path with each id replaced by `*`. Returns nil for a folder of a bundle or of iOS
   /// itself, where an app stores no records.
   private static func template(of folder: EvidenceFolder, in evidence: Evidence) -> String? {
     guard folder.container != nil || !evidence.description.isOfDevice,

@@ -3,8 +3,8 @@ import ResidueFormats
 import ResidueModel
 
 extension WorkPlan {
-  /// Clears damage that cannot hide a selected app's data, so that the file counts as not read and not as a
-  /// gap.
+  /// Clears the damage of files that cannot hold a selected app's data. Coverage then counts them as "not
+  /// read", which unlike a gap does not fail the scan.
   func excuseHarmlessDamage(in results: inout [FileResult]) {
     for (index, result) in results.enumerated() where !result.damage.isEmpty && isRuledOut(result) {
       results[index].damage = []
@@ -12,8 +12,8 @@ extension WorkPlan {
     }
   }
 
-  /// Returns whether the file is a stream of device state that cannot concern the selected apps. A match that
-  /// names a selected app disproves that.
+  /// Returns whether the file only records the device's state, such as its battery level, and so cannot
+  /// concern the selected apps. Returns false if one of its matches belongs to a selected app after all.
   private func isRuledOut(_ result: FileResult) -> Bool {
     scope.isDeviceStateStream(path(of: result.file), in: container(of: result.file))
       && !result.matches.contains { scope.includes(app: $0.owner) }
@@ -29,8 +29,8 @@ extension WorkPlan {
     return [".bin", ".txt"].contains(FileType.suffix(of: head).description)
   }
 
-  /// Returns the scan's gaps: folders that could not be listed, damaged Keychains and files, containers with
-  /// damaged metadata, and a lone opaque file.
+  /// Returns the scan's gaps: folders that could not be listed, damaged Keychains and files, unselected
+  /// containers with damaged metadata, and evidence that is just one file of random-looking bytes.
   func gaps(among results: [FileResult], by printer: Printer) -> [Gap] {
     let unlisted = evidence.gaps.filter {
       $0.reason == Evidence.linkedContainerReason
@@ -52,8 +52,8 @@ extension WorkPlan {
         reason: "its metadata is damaged, so --app cannot tell whose it is"
       )
     }
-    // An opaque file is usually only counted. When it is the whole evidence, the scan would pass with nothing
-    // read, so it is a gap.
+    // A file of random-looking bytes is usually only counted. If it is the whole evidence, the scan would
+    // pass with nothing read, so it is a gap.
     let opaque = (isOneUnknownFile(results) ? results : []).filter { result in
       result.keyIn == nil
         && result.notRead.contains { $0.kind == NotRead.Kind.opaque.rawValue && $0.bytes > result.size / 2 }

@@ -129,11 +129,12 @@ final class WorkPlan: Sendable {
       && !(runner.options.isExtracting && Self.isInputStore(evidence.folders[id.folder]))
   }
 
-  /// Returns the least that the walker has to look for in a file.
+  /// Returns which kinds of data the walker has to look for in a file.
   ///
-  /// A bundle has no user data, so its columns are not classified. A store shared by all apps, such as the
-  /// unified log, is searched only for known values, except in a selected app's records. Other system files
-  /// are read in full, because their values must be masked in the location of any canary found there.
+  /// A bundle has no user data, so its columns are not classified. With `--app`, a store shared by all apps,
+  /// such as the unified log, is searched only for canaries and other known values, except in a selected
+  /// app's records. Other system files are searched for everything, because their values must be masked in
+  /// the location of any canary found there.
   func focus(on id: FileID, isInBundle: Bool) -> Walker.Focus {
     let isLeftOut = !scope.includes(container(of: id)) && detector.freshHashes == nil
     if isLeftOut, scope.mayNameApps(evidence.folders[id.folder]) { return .knownValues }

@@ -20,8 +20,8 @@ struct RequestPaths {
     }
   }
 
-  /// Words that make a literal without a slash count as a URL path, unless its line also has one of
-  /// ``fileHints``.
+  /// A literal without a slash, such as `"login"`, counts as a URL path if its line has one of these words
+  /// and none of ``fileHints``.
   private static let hints: Set<String> = [
     "path", "endpoint", "route", "url", "get", "post", "put", "request",
   ]
@@ -45,8 +45,8 @@ struct RequestPaths {
     self.entries = entries
   }
 
-  /// Returns the lines whose literals match the most segments at the end of a request's path. `request` is a
-  /// location step such as `GET https://…`.
+  /// Returns the lines whose literals match the most segments at the end of a request's path. For the
+  /// `request` `GET https://…/v1/users/me`, the literal `"users/me"` wins over `"/me"`.
   func literals(of request: String) -> [SourceIndex.CodeLine] {
     guard let address = request.split(separator: " ").first(where: { $0.contains("://") }),
       let (host, segments) = Self.parts(of: Bytes(utf8: String(address)))

@@ -32,8 +32,8 @@ struct SourceEntities {
     }
   }
 
-  /// Returns the lines that set the column's attribute on a new object. Falls back to the attribute's
-  /// declaration, and then to the entity's.
+  /// Returns the lines that set the column's attribute on a new object, such as `member.email = …`. If there
+  /// are none or too many, returns the attribute's declaration, or else the entity's.
   func lines(ofTable table: String, column: String?) -> [SourceIndex.CodeLine] {
     guard table.hasPrefix("Z"), let declared = declarations[Bytes(utf8: table).slice(from: 1).lowered] else {
       return []

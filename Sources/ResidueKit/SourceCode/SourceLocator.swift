@@ -7,7 +7,7 @@ import ResidueModel
 /// under the preference `auth_token` leads to `defaults.set(token, forKey: "auth_token")`. If the match is
 /// ambiguous, no line is given.
 package struct SourceLocator {
-  /// The most lines given for a finding. More candidates than this count as ambiguous.
+  /// The most lines given for a finding. If more lines match, the match is ambiguous and none is given.
   static let mostLines: Int = 3
   private static let loggers: [Bytes] = ["log", "Log", "print", "Print", "console."]
   private static let writers: [Bytes] = [
@@ -24,7 +24,8 @@ package struct SourceLocator {
   private let index: SourceIndex
   private let requests: RequestPaths
   private let entities: SourceEntities
-  /// The literals on logging lines with the hashes of their words, indexed by any one of those hashes.
+  /// The string literals on lines that log, each with the hashes of its words. A literal is filed under one
+  /// arbitrary hash of those, which is enough because a match must contain all its words.
   private let statements: [Int?: [(words: Set<Int>, literal: SourceIndex.CodeLine)]]
 
   package init(folder: String) throws {
@@ -53,7 +54,7 @@ package struct SourceLocator {
         LocationTemplate.masking((try? interpolation?.ranges(in: text)) ?? [], in: text) ?? text.string
       return LogLine.tokens(in: Bytes(utf8: constant.replacing(LocationTemplate.mask, with: " ")))
     }
-    // Hash each distinct word once, since deciding whether a word is constant is slow and most words repeat.
+    // Hash each distinct word once. Telling a fixed word from a logged value is slow, and most words repeat.
     let hashes = Dictionary(
       uniqueKeysWithValues: Set(tokens.joined()).map { ($0, StatementWords.Word($0)?.hash) })
     return tokens.map { Set($0.compactMap { hashes[$0] ?? nil }) }
@@ -128,7 +129,8 @@ package struct SourceLocator {
     return [SourceLine(path: paths[0], line: number)]
   }
 
-  /// Returns the lines whose literal has the most of a log statement's words, and at least half of them.
+  /// Returns the lines whose literal shares the most words with a logged message. The literal must have at
+  /// least half of the message's words, and no others.
   private func statement(with words: Set<Int>) -> [SourceLine] {
     let matching = words.flatMap { statements[$0] ?? [] }.filter {
       $0.words.isSubset(of: words) && $0.words.count * 2 >= words.count
@@ -137,7 +139,8 @@ package struct SourceLocator {
     return sortedLines(matching.filter { $0.words.count == most }.map(\.literal))
   }
 
-  /// Returns the lines that use the occurrence's key, preferring those that write to a store.
+  /// Returns the lines that use the occurrence's key in the preferences, a key-value store or the Keychain.
+  /// Lines that write, such as `set(token, forKey: "auth_token")`, are preferred.
   private func key(of occurrence: Occurrence, in finding: Finding) -> [SourceLine]? {
     guard Self.settings.contains(where: finding.isStored(in:)),
       let key = occurrence.structuredLocation.steps.first(where: { $0.kind == .key }).map({

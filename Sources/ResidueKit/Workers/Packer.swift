@@ -59,8 +59,8 @@ final class Packer: Encoder {
     if let value { try put(value) }
   }
 
-  /// Writes a location's steps directly. Steps make up most of a message, and an encoding container for each
-  /// would double the time.
+  /// Writes a location's steps without `Codable`. They make up most of a message, and an encoding container
+  /// for each would double the time.
   private func put(steps: [LocationStep]) {
     put(number: steps.count)
     for step in steps {

@@ -136,8 +136,9 @@ final class ProcessPool {
     }
   }
 
-  /// Stops a crashed or hung worker and queues its job again. The file that it was reading is retried alone,
-  /// at the next level of caution.
+  /// Stops a crashed or hung worker and queues its files again. The file that it was reading is retried
+  /// alone, with the next ``FileScanner/Caution``. A picture or a key search is not retried, and becomes a
+  /// gap.
   private func recover(from worker: Worker, _ reason: String) {
     stop(worker)
     guard let job = worker.job else { return }
@@ -178,7 +179,7 @@ final class ProcessPool {
       batch.results[index].status = .unreadable
     }
     for (file, reason) in failures {
-      // A successful retry counted the file as unremarkable, so take it out of that count.
+      // A retry that found nothing counted the file in `unremarkable`. It now gets a result, so undo that.
       if !abandoned.contains(file) { batch.unremarkable -= 1 }
       batch.results.append(FileResult(file: file, status: .unreadable, damage: [reason]))
     }

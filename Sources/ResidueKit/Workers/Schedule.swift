@@ -25,7 +25,7 @@ struct Schedule {
     let size = min(max(plan.units.count / (workers * 48), 1), 512)
     var ranges: [Range<Int>] = []
     while case let start = ranges.last?.upperBound ?? 0, start < plan.units.count {
-      // Extend the batch so that a run of similar files is not split.
+      // Extend the batch so that files which are classified together, such as `people/*.json`, stay in one.
       let end = (min(start + size, plan.units.count)...).first { !plan.groupedWithPrevious.contains($0) }
       ranges.append(start..<(end ?? plan.units.count))
     }

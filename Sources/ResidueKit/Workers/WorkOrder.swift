@@ -25,7 +25,8 @@ struct WorkOrder: Codable {
 }
 
 extension WorkPlan {
-  /// A hash that is equal for two plans if each index means the same file in both and the same carvers run.
+  /// A hash of the plan's files, their order and its custom carvers. Jobs refer to files by index, so a
+  /// worker's plan must have the same hash as the main process's.
   ///
   /// Two plans from one ``WorkOrder`` differ if the evidence changed in between, as a running app's container
   /// can.

@@ -10,7 +10,8 @@ enum StoredTime {
     ~date ~time ~stamp ~creat ~updat ~modif ~expir ~access ts at on exp iat nbf last seen sent received read delivered
     start started end ended since until when epoch added saved visited
     """
-  /// The last words of names for ids, durations and counts, whose values can be as large as a timestamp.
+  /// A key that ends in one of these words, such as `updateInterval`, holds no time, however large its
+  /// number.
   private static let otherNumbers: Tag = "id ids timeout duration interval count size"
   /// The years 1990 to 2099, in seconds since 1970. A date outside them usually means "never" or "always".
   private static let plausible: Range<Int> = 631_152_000..<4_102_444_800
@@ -21,8 +22,8 @@ enum StoredTime {
     return words.has(names) && !words.ends(with: otherNumbers)
   }
 
-  /// Returns a value's time in seconds since 1970, or nil if it is not a time. A number counts only if
-  /// `isNamed`, while a date or ISO 8601 text always does.
+  /// Returns a value's time in seconds since 1970, or nil if it is not a time. A date or ISO 8601 text needs
+  /// no hint, but a number counts only if `isNamed` says that its key suggests a time.
   static func seconds(of value: Value, isNamed: @autoclosure () -> Bool) -> Int? {
     var seconds: Int?
     if case .date(let since2001) = value {
@@ -36,7 +37,8 @@ enum StoredTime {
   }
 
   /// Converts a timestamp to seconds since 1970, inferring its unit (seconds to nanoseconds) and epoch from
-  /// its size. Under 10⁹ seconds it counts from 2001, which is right for Apple's timestamps until 2032.
+  /// its size. A time under 10⁹ seconds is taken to count from 2001, which fits Apple's timestamps until
+  /// 2032.
   static func seconds(ofNumber number: Double) -> Int? {
     let seconds = [1, 1e3, 1e6, 1e9].lazy.map { number / $0 }.first { (2e8..<2.2e9).contains($0) }
     return seconds.map { Int($0) + ($0 < 1e9 ? Timestamp.startOf2001 : 0) }

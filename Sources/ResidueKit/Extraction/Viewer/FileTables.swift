@@ -12,8 +12,8 @@ final class FileTables {
     let steps: ArraySlice<LocationStep>
   }
 
-  /// The most lists in a file that become tables. A document with more probably keys them by id, and reads
-  /// better as a tree.
+  /// The most lists in a file that become tables. A document with more probably has a list under each of many
+  /// ids, and reads better as a tree.
   private static let mostLists: Int = 64
   private static let deepestList: Int = 3
   private static let mostValuesInChunk: Int = 2000
@@ -58,8 +58,8 @@ final class FileTables {
         record: leaf.record)
       if key.layout != .list, let record = leaf.enclosingRecord { addUnwalkedValues(of: record) }
     }
-    // The walker emits a URL twice: as stored, and then the part that it could not split further. Skip the
-    // second.
+    // The walker emits a URL whole, and then again the part of it that it could not split further. Skip that
+    // part, which has the same key path.
     if let bytes = leaf.value.bytes {
       if let storedForm, storedForm.path == path, !leaf.isStoredForm, storedForm.bytes.find(bytes) != nil {
         return
@@ -81,7 +81,7 @@ final class FileTables {
     begin(row, in: position(of: TableKey(layout: .records, steps: [])), record: nil)
   }
 
-  /// Writes the last rows, and returns the tables' entries in the catalogue.
+  /// Writes the last rows, and returns each table's JSON entry for the app's catalogue. See ``Viewer``.
   func finish() throws(UsageError) -> [Value] {
     endRow()
     if let failure { throw failure }
@@ -188,8 +188,8 @@ final class FileTables {
     current = nil
   }
 
-  /// Collects the records in a chunk of the tree whose keys contain an id, such as `person:7f3a9c21`, to show
-  /// them as a table too.
+  /// Finds the maps in a chunk of the tree that are stored under a key with an id, such as `person:7f3a9c21`,
+  /// so that they are also shown as the rows of one table.
   private func addRecords(in chunk: ViewerRow) {
     if document == nil { document = chunk }
     var rest = chunk.cells[...]

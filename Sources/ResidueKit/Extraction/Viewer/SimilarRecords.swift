@@ -29,7 +29,7 @@ struct SimilarRecords {
     try tables[name]?.add(row, to: store)
   }
 
-  /// Writes the last rows, and returns the tables' entries in the catalogue.
+  /// Writes the last rows, and returns each table's JSON entry for the app's catalogue. See ``Viewer``.
   func finish(in store: ViewerStore) throws(UsageError) -> [Value] {
     var entries: [Value] = []
     for (_, table) in tables.sorted(by: { $0.key < $1.key }) { entries.append(try table.finish(in: store)) }

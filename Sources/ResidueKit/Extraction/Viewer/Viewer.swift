@@ -18,8 +18,8 @@ final class Viewer {
     var modified: Int?
     var isInBundle: Bool = false
     var findings: [Value] = []
-    /// For an entry that combines similar files, the path of one of them, which marks use. Nil for a real
-    /// file.
+    /// For an entry that combines similar files, such as `people/*.json`, the path of the first of them. The
+    /// viewer puts this path in a mark that the tester makes there. Nil for a real file.
     var example: String?
   }
 
@@ -31,7 +31,8 @@ final class Viewer {
   /// The finished files, each with its entry in the catalogue.
   private var files: [(origin: Timeline.Origin, entry: Value)] = []
   private var current: (file: File, tables: FileTables)?
-  /// The current run of files whose paths differ only by an id. The plan puts such files next to each other.
+  /// The latest series of files whose paths differ only by an id. The plan puts such files next to each
+  /// other.
   private var similarFiles: (first: File, pattern: String, records: SimilarRecords)?
   private var pictures: (shown: [Value], leftOut: Int) = ([], 0)
   private var failure: UsageError?
@@ -94,8 +95,8 @@ final class Viewer {
     try similarFiles?.records.add(named, to: pattern, isNamed: false, in: store)
   }
 
-  /// Adds one more entry for the run of similar files, such as `Documents/people/*.json`, with a row for each
-  /// file.
+  /// Adds a catalogue entry that combines the series of similar files, such as `Documents/people/*.json`,
+  /// into a table with a row for each file.
   private func endSimilarFiles() throws(UsageError) {
     guard let (first, pattern, records) = similarFiles, case let tables = try records.finish(in: store),
       !tables.isEmpty

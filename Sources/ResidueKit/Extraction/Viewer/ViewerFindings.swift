@@ -17,7 +17,8 @@ struct ViewerFindings {
     }
     report = builder.report(startedAt: Timestamp.now)
     let unidentified = Set(report.apps.filter { !$0.identified }.map(\.id))
-    // Unidentified containers share fingerprints, so a finding in one must not claim another's files.
+    // The fingerprint of a finding in an unidentified container names no app, so two such containers can have
+    // the same one. Keep each finding to the files of its own container.
     func isOwn(_ file: FileID, of finding: Finding) -> Bool {
       guard let app = finding.app, unidentified.contains(app), finding.outsideContainer != true else {
         return true
@@ -33,7 +34,7 @@ struct ViewerFindings {
     }
   }
 
-  /// Returns the catalogue entries of a file's findings, most severe first.
+  /// Returns a file's findings as JSON for the viewer, most severe first.
   func entries(for file: FileID) -> [Value] {
     (byFile[file] ?? []).map { finding, matches in
       let values = matches.map(\.value).filter { $0.isUTF8 && !$0.isEmpty && $0.count <= 4096 }.uniqued()

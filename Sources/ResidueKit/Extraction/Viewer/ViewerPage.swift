@@ -15,7 +15,7 @@ enum ViewerPage {
   ]
   static let fileCount: Int = scripts.count + 3
 
-  /// Writes the page and its assets. `index` lists the apps, each with the address of its catalogue.
+  /// Writes the page and its assets. `index` lists the apps, and says which data script has each app's files.
   static func write(index: Value, to root: OutputFolder, scriptsTo folder: OutputFolder) throws(UsageError) {
     func write(_ content: Bytes, _ name: String, _ suffix: StaticString, in folder: OutputFolder)
       throws(UsageError)
@@ -53,8 +53,8 @@ enum ViewerPage {
     """
   }
 
-  /// Returns the configuration as plain JSON without its comments. The viewer adds the tester's decisions to
-  /// it.
+  /// Returns the configuration as plain JSON without its comments. The viewer adds to it the findings that
+  /// the tester accepts or marks.
   static func settings(in configuration: Configuration?) throws -> Value {
     func value(_ node: HandwrittenJSON.Node) -> Value {
       if let members = node.members {

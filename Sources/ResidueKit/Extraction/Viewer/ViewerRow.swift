@@ -101,8 +101,8 @@ struct ViewerRow {
       cells in
       cells.contains { $0.time != nil } ? Self.message(of: cells) : nil
     }
-    // Equal times in one group make one event, as for a message that was sent and received in the same
-    // second.
+    // Equal times in one item, map or row make one event, as for a message that was sent and received in the
+    // same second.
     var times: [ArraySlice<LocationStep>: Set<Int>] = [:]
     let distinct = cells.filter { cell in
       cell.time.map { times[group(of: cell), default: []].insert($0).inserted } == true
@@ -147,8 +147,8 @@ struct ViewerRow {
 }
 
 extension LocationStep {
-  /// The step, cut to 100 characters if it is very long. Every event below a key repeats the key, so a long
-  /// one would make the timeline far larger than the evidence.
+  /// The step, with its text cut to 100 characters if it is over 200 bytes. Every event below a key repeats
+  /// that key, so a long one would make the timeline far larger than the evidence.
   fileprivate var shortened: LocationStep {
     text.utf8.count > 200 ? LocationStep(kind, String(text.unicodeScalars.prefix(100)) + "…") : self
   }

@@ -17,7 +17,7 @@ final class ViewerTable {
 
   private static let partSize: Int = 256 << 10
 
-  /// The steps from the file to the table, which are also the table's name.
+  /// The table's location in its file, such as the name of a SQL table. The viewer shows it as the title.
   let steps: [LocationStep]
   let layout: Layout
   private(set) var count: Int = 0
@@ -42,7 +42,7 @@ final class ViewerTable {
     if writer.output.count >= Self.partSize { try flush(to: store) }
   }
 
-  /// Writes the last rows, and returns the table's entry in the catalogue.
+  /// Writes the last rows, and returns the table's JSON entry for the app's catalogue. See ``Viewer``.
   func finish(in store: ViewerStore) throws(UsageError) -> Value {
     try flush(to: store)
     return .object([
@@ -62,7 +62,8 @@ final class ViewerTable {
 }
 
 extension [LocationStep] {
-  /// The names of the steps, without rows and list indices. The viewer identifies a column by these names.
+  /// The keys and other names in the location, without its rows and list indices: `users › [3] › email` gives
+  /// `["users", "email"]`. The viewer identifies a column by these names.
   var names: Value { .list(filter { $0.kind != .index && $0.kind != .row }.map { .string($0.text) }) }
 
   /// The steps of a record's label up to and including its database table, or nil if the record is not in a

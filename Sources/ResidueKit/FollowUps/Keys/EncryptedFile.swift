@@ -10,7 +10,8 @@ struct EncryptedFile: Codable {
 }
 
 extension FileResult {
-  /// Whether every long ciphertext in the file was decrypted with a key from the Keychain.
+  /// Whether a key from the Keychain decrypts the file's ciphertexts, apart from any that are shorter than
+  /// `NoiseRuns.minimumLength`.
   var isSealedByKeychain: Bool {
     guard keyIn != nil, case let sealed = Set(sealedValues) else { return false }
     return ciphertexts.allSatisfy {

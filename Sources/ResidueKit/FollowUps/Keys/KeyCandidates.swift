@@ -24,8 +24,8 @@ enum KeyCandidates {
       + runs.map { run in (Bytes((0..<size).map { run[$0 % run.count] }), "counting bytes") }
   }
 
-  /// Calls `visit` with each AES key that `value` could give: the raw bytes, or for text, the text cut or
-  /// zero-padded to a key size, its SHA-256, and its hex or base64 decoding.
+  /// Calls `visit` with each AES key that an app could make from `value`. Binary data is used as it is. Text
+  /// is cut or zero-padded to a key size, hashed with SHA-256, and decoded as hex or base64.
   static func forAES(from value: Bytes, _ visit: (Bytes) -> Void) {
     guard value.isPrintableUTF8 else {
       // A 48-byte value may be a raw SQLCipher key followed by its salt.
@@ -94,7 +94,8 @@ enum KeyCandidates {
       for word in bytes.split(whereSeparator: { $0.isSpace || "\"'`=:,<>".utf8.contains($0) })
       where word.count == size { visit(bytes.slice(word.indices)) }
     }
-    // Hex and base64 keys may have other strings joined to them, so try each alignment.
+    // A key in hex or base64 may be joined to other text. Try each offset in a run of hex digits, and the 86
+    // characters before each `==`.
     for run in bytes.split(whereSeparator: { !$0.isHexDigit }) where (size * 2...size * 3).contains(run.count)
     {
       for start in run.startIndex...run.endIndex - size * 2 {

@@ -7,9 +7,10 @@ enum KeyLikelihood: Comparable {
   /// The lengths, in bytes, of the values that are tried as keys or passphrases.
   static let lengths: ClosedRange<Int> = 4...256
 
-  /// Rates a value. `name` is the key or the small file that it is stored under, or nil for a string in code.
+  /// Rates a value. `name` is its dictionary key or column, or else its file's name. It is nil for a string
+  /// in code.
   init(of value: Bytes, named name: String?) {
-    // The walker also passes each name as a value, and a name such as `dbKey` is not itself a key.
+    // The walker also passes each dictionary key as a value, and the text `dbKey` is not itself a secret.
     if let name, value != Bytes(utf8: name), case let words = Lexicon.split(name), words.has(.keyMaterial) {
       self = words.has(.database) ? .namedForDatabase : .namedAsSecret
     } else if !value.isPrintableUTF8 {

@@ -1,8 +1,9 @@
 import ResidueFormats
 
 extension KeySearch {
-  /// Returns a result for each file: a full scan of its decrypted contents if a key was found, and otherwise
-  /// the notes and limits to add to its first result.
+  /// Returns a result for each file. If a key from outside the Keychain was found, it is a new scan of the
+  /// decrypted contents. Otherwise it has only the details, notes and limits to add to the file's earlier
+  /// result.
   func results() -> [FileResult] {
     let groups = Dictionary(grouping: trials.targets, by: \.group).mapValues {
       $0.contains { $0.foundKey != nil }
@@ -10,7 +11,7 @@ extension KeySearch {
     let byFile = Dictionary(grouping: trials.targets + leftOut, by: \.file).sorted { $0.key < $1.key }
     return byFile.map { file, targets in
       var result = result(for: file, targets) ?? FileResult(file: file)
-      // Once the whole file is decrypted, limits on its other targets do not matter.
+      // Once the whole file is decrypted, it does not matter which of its other ciphertexts were not tried.
       guard !targets.contains(where: { $0.foundKey != nil && $0.value == nil }) else { return result }
       for target in targets where target.foundKey == nil && target.ciphertext?.hasSizeOfID != true {
         addLimits(of: target, wasGroupOpened: groups[target.group], to: &result)
@@ -20,11 +21,11 @@ extension KeySearch {
     }
   }
 
-  /// Reports the limits that kept a target from being searched fully. `wasGroupOpened` is nil if no target of
-  /// its group was tried.
+  /// Reports the limits that kept a ciphertext from being searched fully. `wasGroupOpened` says whether a key
+  /// was found for any ciphertext in its ``KeyTarget/group``, and is nil if none of them was tried.
   ///
-  /// The limit is a gap if neither the target nor its group was tried, and its format or name says that it is
-  /// encrypted. Any other limit is only a note, since most random bytes are digests, ids or compressed data.
+  /// The limit is a gap if none was tried and the ciphertext's format or name says that it is encrypted. Any
+  /// other limit is only a note, since most random bytes are digests, ids or compressed data.
   private func addLimits(of target: KeyTarget, wasGroupOpened: Bool?, to result: inout FileResult) {
     let isNamed = target.ciphertext.map { $0.sign == .name && !$0.mayBeDigest } == true
     if !target.decryptors.isEmpty {
@@ -45,7 +46,7 @@ extension KeySearch {
     result.keySearchLimits.formUnion(target.limits)
   }
 
-  /// Returns the outcome for one file's targets, or nil if there is nothing to add to its first result.
+  /// Returns what the search learned about one file, or nil if there is nothing to add to its earlier result.
   private func result(for file: FileID, _ targets: [KeyTarget]) -> FileResult? {
     let opened = targets.filter { $0.foundKey != nil }
     let kept = opened.filter(\.isKeptInKeychain)

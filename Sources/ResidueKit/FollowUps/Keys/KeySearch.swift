@@ -7,7 +7,8 @@ import ResidueFormats
 /// `database.key-exposed` and scans the decrypted rows. Candidates come from the Keychain, then the app's
 /// data, then its bundle, and last from a list of weak keys. No password list or PIN is tried.
 final class KeySearch {
-  /// A candidate that is kept for the slow key derivations, which run after the app's files have been read.
+  /// A possible passphrase, kept for the slow key derivations, which run after the app's files have been
+  /// read.
   private struct Passphrase {
     let likelihood: KeyLikelihood
     let order: Int
@@ -21,8 +22,9 @@ final class KeySearch {
   /// out.
   private static let mostCiphertextBytes: Int = 128 << 20
   private static let mostBytesRead: (ofData: Int, ofBundle: Int) = (64 << 20, 512 << 20)
-  /// The largest data file that is read for candidates, by the confidence of the best target. Apps keep keys
-  /// in preferences and small files, so larger files are read only for a ciphertext of a known format.
+  /// The largest data file that is searched for keys, by the ``KeyTarget/Confidence`` of the app's most
+  /// certain ciphertext. Apps keep keys in small files. Preferences have no limit, nor has any file if a
+  /// ciphertext has a known format.
   private static let largestCandidateFile: (likely: Int, possible: Int) = (128 << 10, 4096)
   private static let mostPassphrases: Int = 4096
   private static let mostVectors: Int = 256
@@ -44,8 +46,8 @@ final class KeySearch {
   var plan: WorkPlan { scanner.plan }
   var wasCutShort: Bool { isPastLimit || trials.wasCutShort }
 
-  /// Prepares a search of `files`, which all belong to one app. `searches` is the number of searches in the
-  /// scan.
+  /// Prepares a search of `files`, which all belong to one app. `searches` is the number of apps in the scan
+  /// that get a key search.
   init(for files: [EncryptedFile], with scanner: FileScanner, searches: Int) {
     self.scanner = scanner
     self.files = files
@@ -69,8 +71,9 @@ final class KeySearch {
     trials = KeyTrials(taken.sorted { $0.confidence.rawValue < $1.confidence.rawValue }, searches: searches)
   }
 
-  /// Returns the files' targets in order of priority. The groups take turns, so that a large group cannot use
-  /// up the others' share, and in each turn the most certain ciphertexts come first.
+  /// Returns the files' ciphertexts in order of priority: the first of every ``KeyTarget/group``, then the
+  /// second of every group, and so on, so that one large column cannot crowd out the rest. In each round, the
+  /// most certain come first.
   private static func ranked(_ files: [EncryptedFile], plan: WorkPlan) -> [KeyTarget] {
     var turns: [String: Int] = [:]
     let targets = files.flatMap { file in
@@ -103,8 +106,8 @@ final class KeySearch {
     tryWeakRealmKeys(from: plan.detector.canaries.map { Bytes(utf8: $0.value) }, withPairs: true)
     trials.beginStage()
     tryValues(in: candidateFiles.filter { !plan.isInBundle($0.id) }, upTo: Self.mostBytesRead.ofData)
-    // A key may be stored beside its ciphertext in a file too large to read again, so try the short random
-    // values too.
+    // A key may be stored beside its ciphertext, in a file too large to read again. A random key looks like a
+    // short ciphertext, so try those as keys too.
     for file in files {
       for ciphertext in file.ciphertexts where ciphertext.bytes?.count ?? .max <= 32 {
         consider(ciphertext.bytes ?? Bytes(), isCode: false) { (file.file, ciphertext.keyPath) }
@@ -122,8 +125,8 @@ final class KeySearch {
     tryFoundKeysOnLeftOut()
   }
 
-  /// Tries each key that was found on the left-out targets of the same group. For example, the search takes
-  /// only 4,096 of 5,000 similar files, but their key opens the rest too.
+  /// Tries each found key on the ``leftOut`` ciphertexts of the same ``KeyTarget/group``. For example, the
+  /// search takes only 4,096 of 5,000 similar files, but their key opens the rest too.
   private func tryFoundKeysOnLeftOut() {
     let openings = Dictionary(
       trials.targets.compactMap { target in target.foundKey.map { (target.group, $0) } }
@@ -137,8 +140,9 @@ final class KeySearch {
     }
   }
 
-  /// Returns the files to read for candidates, from the app's data, bundle, groups and plug-ins. Preferences
-  /// come first, and then the smallest files. The more certain the `first` target is, the more files qualify.
+  /// Returns the files to search for keys, from the app's data, bundle, app groups and plug-ins. Preferences
+  /// come first, and then the smallest files. `first` is the most certain ciphertext: the higher its
+  /// confidence, the more files qualify.
   private func candidateFiles(of first: KeyTarget) -> [(id: FileID, size: Int)] {
     let selected = plan.owningApp(of: first.file).flatMap { try? plan.evidence.select(apps: [$0]).containers }
     let family = Set((selected ?? []).map(Optional.some) + files.map { plan.container(of: $0.file) })
@@ -186,7 +190,7 @@ final class KeySearch {
     trials.attemptSlowDecryptors(with: spelled.map { ($0, .keychain) })
   }
 
-  /// Walks files of up to `limit` bytes in all, and tries each value in them as a key.
+  /// Tries each value in the files as a key, and stops before their total size exceeds `limit` bytes.
   private func tryValues(in candidateFiles: [(id: FileID, size: Int)], upTo limit: Int) {
     var total = 0
     defer { scanner.walker.observer = nil }
@@ -229,7 +233,8 @@ final class KeySearch {
     }
   }
 
-  /// Rates a stored value as a key, tries it if it is new, and keeps it if it could be an IV or a passphrase.
+  /// Tries a stored value as a key, unless it was seen before, and keeps it if it could be an IV or a
+  /// passphrase.
   private func consider(
     _ stored: Bytes, isCode: Bool, location: () -> (file: FileID, keyPath: [LocationStep])
   ) {

@@ -21,8 +21,8 @@ final class KeyTarget {
   enum Confidence: Int {
     /// The data has the signature or structure of a known encrypted format.
     case knownFormat
-    /// The data is named like a secret. Or it is outside the caches, and is a whole file or not the size of a
-    /// digest.
+    /// The data is named like a secret. Outside the caches, a whole file also counts, and so does a value
+    /// that does not have the size of a digest.
     case likely
     /// The data only looks random, as a digest would too.
     case possible
@@ -83,7 +83,8 @@ final class KeyTarget {
     return bytes.map(Decryptors.all) ?? []
   }
 
-  /// Records that only other targets of this group were tried. An unnamed digest is not worth a note.
+  /// Records, for the report's note, that other ciphertexts of the same ``group`` were tried in place of this
+  /// one. Records nothing for a value that may be a digest, unless it is named like a secret.
   func skipInFavourOfGroup() {
     if ciphertext?.mayBeDigest != true || ciphertext?.sign == .name { limits.insert(.values) }
   }

@@ -3,22 +3,26 @@ import ResidueFormats
 
 /// Tries candidate keys on one app's ciphertexts, within a time budget.
 ///
-/// CBC and ECB have no tag, so a wrong key can give valid padding and plausible text by chance. The trials
-/// are therefore counted, and each later one demands more bits of evidence. Time is estimated from each
-/// decryptor's cost and never measured, so that every machine does the same work.
+/// CBC and ECB have no authentication tag, so a wrong key can give valid padding and plausible text by
+/// chance. The more keys have been tried, the less likely by chance a plaintext must be before its key is
+/// accepted. Time is estimated from each decryptor's cost and never measured, so that every machine does the
+/// same work.
 final class KeyTrials {
   private typealias Pair = (target: KeyTarget, lock: any Decryptor, cost: Int)
 
-  /// The most probes: targets, one from each group, on which every key is tried however unlikely it is.
+  /// The most probes. A probe is a ciphertext that stands for its ``KeyTarget/group``, and on which even
+  /// unlikely keys are always tried.
   private static let mostProbes: Int = 16
-  /// The most values of one group or size class in the sample. The rest are the surplus.
+  /// The most values of one ``KeyTarget/group`` or ``KeyTarget/sizeClass`` on which every likely key is
+  /// tried. These values are the *sample*, and the rest are the *surplus*.
   private static let mostValuesOfGroup: Int = 32
   /// The time budget of the fast trials. Keep `docs/limits.md` in step with these limits.
   private static let mostNanoseconds: Int = 20_000_000_000
   /// The least time for each stage of the search, such as the bundle, even if earlier stages used up the
   /// budget.
   private static let leastNanosecondsPerStage: Int = 2_000_000_000
-  /// The time in each stage during which unlikely keys are tried on more targets than the probes.
+  /// The time in each stage during which unlikely keys are tried on most of the sample. After that, they are
+  /// tried only on the probes.
   private static let wideNanoseconds: Int = 250_000_000
   /// The time in each stage for trying likely keys on the surplus. Unlikely keys get the same time again.
   private static let surplusNanoseconds: Int = 150_000_000
@@ -26,8 +30,9 @@ final class KeyTrials {
   /// passphrases.
   private static let slowCost: Int = 1_000_000
   private static let mostThoroughTrials: (ofDigests: Int, ofOthers: Int) = (500, 5_000)
-  /// The bits of evidence that a trial needs, before adding the bits of its number and of the number of
-  /// searches. This keeps the chance of any false key in a scan below 2⁻²⁰.
+  /// A key is accepted only if a wrong key would give such a plaintext with a chance below 2⁻ⁿ. n is this
+  /// number, plus log₂ of the trials so far and log₂ of the number of searches. That keeps the chance of any
+  /// false key in a scan below 2⁻²⁰.
   private static let baseBits: Double = 27
 
   let targets: [KeyTarget]
@@ -35,14 +40,16 @@ final class KeyTrials {
   /// Whether the time budget ran out, which limits the search for every target.
   private(set) var wasCutShort: Bool = false
   private let spareBits: Double
-  /// The fast decryptors that have no key yet, for each kind of key.
+  /// The fast decryptors whose key is still sought, in four sets for each `KeyKind`.
   ///
-  /// - `sample`: the first values of each group and size class.
-  /// - `surplus`: the values beyond the sample.
-  /// - `wide`: the sample, without unnamed values that are as short as an id.
-  /// - `probes`: one target from each of the first groups.
+  /// - `sample`: the first ``mostValuesOfGroup`` values of each group and size class, all whole files, and
+  ///   all ciphertexts of a known format.
+  /// - `surplus`: the other values.
+  /// - `wide`: the sample, without values that are as short as an id and only look random.
+  /// - `probes`: one ciphertext from each of up to ``mostProbes`` groups. For Realm keys, the whole sample.
   private var fastDecryptors: [(sample: [Pair], surplus: [Pair], wide: [Pair], probes: [Pair])] = []
-  /// The sample's targets that are not probes, and so miss the unlikely keys once time is short.
+  /// The ciphertexts in the sample that are not probes. Unlikely keys are no longer tried on them once a
+  /// stage has used up ``wideNanoseconds``.
   private var unprobed: [KeyTarget] = []
   private var spent: Int = 0
   private var spentWidely: Int = 0
@@ -50,8 +57,8 @@ final class KeyTrials {
   /// The time spent on the surplus in this stage, for likely keys (true) and for unlikely keys (false).
   private var spentOnSurplus: [Bool: Int] = [:]
   private var deadline: Int = KeyTrials.mostNanoseconds
-  /// The thorough trials that remain. Unnamed digests have their own share, so that they cannot use up the
-  /// others'.
+  /// The remaining number of thorough trials, which always verify the authentication tag. Values that are
+  /// probably digests have their own count, so that they cannot use up the trials of real ciphertexts.
   private var thoroughLeft: (ofDigests: Int, ofOthers: Int) = KeyTrials.mostThoroughTrials
 
   /// Prepares the trials. The allowed chance of a false key is divided among the scan's `searches`.
@@ -81,8 +88,8 @@ final class KeyTrials {
     deadline = max(deadline, spent + Self.leastNanosecondsPerStage)
   }
 
-  /// Makes this stage try unlikely keys only on the probes. That is reported as a limit only for a likely
-  /// ciphertext whose group has no probe.
+  /// Makes this stage try unlikely keys only on the probes. The report notes the skipped keys only for a
+  /// ciphertext that is more than `.possible` and whose group has no probe.
   func narrowToProbes() {
     spentWidely = Self.wideNanoseconds
     spentOnSurplus[false] = Self.surplusNanoseconds
@@ -90,9 +97,9 @@ final class KeyTrials {
     unprobed.removeAll { $0.confidence == .possible || probed.contains($0.group) }
   }
 
-  /// Tries a key on the fast decryptors. A likely key is tried on the whole sample. An unlikely key is tried on
-  /// the wide set early in a stage, and later only on the probes. A key that opens any target is then tried
-  /// on all the others.
+  /// Tries a key on the sets of ``fastDecryptors``. A likely key is tried on `sample`. An unlikely key is
+  /// tried on `wide` early in a stage, and later only on `probes`. Either is also tried on `surplus` while
+  /// there is time for that. A key that opens any ciphertext is then tried on all the others.
   func attempt(
     _ bytes: Bytes, as kind: KeyKind, madeFrom secret: Bytes, isLikely: Bool, origin: () -> KeyTarget.Origin
   ) {
@@ -146,8 +153,8 @@ final class KeyTrials {
     }
   }
 
-  /// Tries a key on each of `pairs` until one opens. A thorough trial checks a sealed box's tag even if its
-  /// first block decrypts to bytes that look random.
+  /// Tries a key on each of `pairs` until one opens. A thorough trial verifies the authentication tag even if
+  /// the first block decrypts to random-looking bytes, so it also finds the key of binary content.
   private func tryKey(
     _ bytes: Bytes, on pairs: [Pair], isThorough: Bool, madeFrom secret: Bytes, origin: () -> KeyTarget.Origin
   ) {
@@ -203,8 +210,8 @@ final class KeyTrials {
 
   /// Divides the targets that still need a key into the sets of ``fastDecryptors``.
   private func partitionDecryptors() {
-    // Every random token in a folder looks like both a ciphertext and a key. Sampling avoids trying each on
-    // all the others.
+    // A random token looks like both a ciphertext and a key, so 1,000 tokens would need a million trials.
+    // Taking only a sample of them as ciphertexts avoids that.
     var counts: (ofGroups: [String: Int], ofSizes: [String: Int]) = ([:], [:])
     var surplus: [KeyTarget] = []
     let sample = targets.filter { !$0.isSettled }.filter { target in
@@ -214,7 +221,8 @@ final class KeyTrials {
       if counts.ofGroups[target.group, default: 0] > Self.mostValuesOfGroup {
         target.skipInFavourOfGroup()
       } else if counts.ofSizes[target.sizeClass, default: 0] > Self.mostValuesOfGroup {
-        // This target's own group may have no value in the sample, so report the limit even for a digest.
+        // The limit on its size class may leave this value's whole group out of the sample, so report that
+        // even for a digest.
         target.limits.insert(.values)
       } else {
         return true
