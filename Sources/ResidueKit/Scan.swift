@@ -118,16 +118,16 @@ public struct Scan {
     carving.pictures = isExtracting ? .fullSize : options.reveal || options.embedSnapshots ? .preview : .none
     carving.isExtracting = isExtracting
     carving.pictureReading = options.pictures
-    let selection = try scope(in: evidence, withSystemVolume: options.readsSystemVolume)
-    carving.apps = evidence.appDirectory(selected: selection.ids)
+    let scope = try self.scope(in: evidence, withSystemVolume: options.readsSystemVolume)
+    carving.apps = evidence.appDirectory(selected: scope.ids)
     let detector = Detector(
       rules: allRules, canaries: canaries, carvers: carvers + BuiltInCarvers.all, options: carving,
       listsEveryLocation: options.listsEveryLocation, usesCaches: options.usesCaches,
       freshHashes: options.freshHashes, marks: configuration?.marks.compactMap(\.markedLocation) ?? [])
     let keychain = try KeychainAudit(
-      evidence, exports: options.keychains, scope: selection, detector: detector)
+      evidence, exports: options.keychains, scope: scope, detector: detector)
     return WorkPlan(
-      evidence: evidence, scope: selection, only: options.files,
+      evidence: evidence, scope: scope, only: options.files,
       detector: detector.searching(for: options.known.added(to: keychain.known, by: detector.rules)),
       keychain: keychain, reveal: options.reveal, realmKeys: options.realmKeys,
       customCarverIDs: Set(carvers.map(\.descriptor.id)))

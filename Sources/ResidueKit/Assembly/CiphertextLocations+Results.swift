@@ -23,8 +23,8 @@ extension CiphertextLocations {
           entries.append(kind)
           entries[position].$path = path
         }
-        let place = location(of: ciphertext, printer)
-        if !entries[position].places.contains(place) { entries[position].places.append(place) }
+        let hash = location(of: ciphertext, printer)
+        if !entries[position].places.contains(hash) { entries[position].places.append(hash) }
       }
     }
     return entries

@@ -14,7 +14,7 @@ struct FindingGrouper {
 
   private struct Key: Hashable {
     let app: String?
-    let place: String
+    let fingerprintWithoutApp: String
   }
 
   /// The sort key of a finding: highest severity first, then by app, live before deleted, and then by
@@ -120,9 +120,9 @@ struct FindingGrouper {
     }
     let id = container?.isIdentified == true ? container?.id : nil
     let scrubber = redaction.scrubber(ofApp: match.owner ?? container?.id)
-    let spelling = Fingerprint.Components(path: path, provenance: match.provenance, app: id, by: scrubber)
-    let fingerprint = Fingerprint(rule: rule.ruleID, canary: canary, spelling)
-    let key = Key(app: match.owner ?? container?.id, place: fingerprint.withoutApp)
+    let components = Fingerprint.Components(path: path, provenance: match.provenance, app: id, by: scrubber)
+    let fingerprint = Fingerprint(rule: rule.ruleID, canary: canary, components)
+    let key = Key(app: match.owner ?? container?.id, fingerprintWithoutApp: fingerprint.withoutApp)
     let draft = drafts[key] ?? makeDraft(rule, in: file, of: container)
     if drafts.updateValue(draft, forKey: key) == nil {
       all.append(draft)
@@ -135,13 +135,13 @@ struct FindingGrouper {
       }
     }
     draft.unprintedLabels.formUnion(scrubber.unprintedLabels(among: (match.event ?? []) + match.keyPath))
-    var place = UnredactedLocation(
+    var location = UnredactedLocation(
       of: match, at: path, in: id, isNamedOnlyByDevice: id != nil && container?.isNamedOnlyByDevice == true,
       by: plan.detector)
-    place.isNamedOnlyByVendor = container?.isNamedOnlyByVendor == true
-    place.sharedDocuments = container?.sharedDocuments
+    location.isNamedOnlyByVendor = container?.isNamedOnlyByVendor == true
+    location.sharedDocuments = container?.sharedDocuments
     draft.formerNames.formUnion(
-      Migration.formerNames(of: place, spelled: spelling, by: [redaction.scrubber, scrubber]))
+      Migration.formerNames(of: location, spelled: components, by: [redaction.scrubber, scrubber]))
     return draft
   }
 

@@ -142,11 +142,11 @@ struct ReportBuilder {
   }
 
   private var findings: [Finding] {
-    var identification = FindingGrouper(
+    var grouper = FindingGrouper(
       plan: plan, redaction: redaction, stores: stores, showsEnds: scan.options.partial)
-    identification.didAssign = didAssign.map { didPlace in { didPlace($0, results[$1].file, $2) } }
-    for file in files { identification.add(file) }
-    return identification.findings(rankingAppsBy: rank)
+    grouper.didAssign = didAssign.map { callback in { callback($0, results[$1].file, $2) } }
+    for file in files { grouper.add(file) }
+    return grouper.findings(rankingAppsBy: rank)
   }
 
   private var artifacts: [ArtifactSummary] {
@@ -163,8 +163,8 @@ struct ReportBuilder {
       // for a diff.
       if result.is(.picture), result.matches.isEmpty, result.damage.isEmpty {
         let app = appID(of: result.file)?.wrappedValue
-        let place = LocationTemplate.of(path: plan.path(of: result.file), app: app)
-        guard !plan.isInBundle(result.file), picturePaths.insert([app, place]).inserted else { continue }
+        let pattern = LocationTemplate.of(path: plan.path(of: result.file), app: app)
+        guard !plan.isInBundle(result.file), picturePaths.insert([app, pattern]).inserted else { continue }
       }
       let path = plan.path(of: result.file)
       var artifact = ArtifactSummary(

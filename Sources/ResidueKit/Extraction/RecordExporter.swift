@@ -95,14 +95,14 @@ package final class RecordExporter {
     var values = ReadableValues(savingTo: output, as: Self.stem(for: record, number: artifact.recordCount))
     var fields = try record.fields.map { Value.Member(Bytes(utf8: $0.name), try values.readable($0)) }
     if let cookie = record.cookie {
-      let terms = Value.object([
+      let attributes = Value.object([
         "expires": cookie.expires.map(Value.string), "flags": .list(cookie.flags.map(Value.string)),
       ])
-      fields += terms.members ?? []
+      fields += attributes.members ?? []
     }
     // A document's record has a single unnamed field, so write that field's value without a wrapper.
     let content = fields.count == 1 && fields[0].key.isEmpty ? fields[0].value : .map(fields)
-    let place = Value.list(record.label.map(Value.string))
+    let location = Value.list(record.label.map(Value.string))
 
     let file: String
     if let archive = try current?.archive?.add(record) {
@@ -112,13 +112,13 @@ package final class RecordExporter {
     } else if Self.isDocument(record, of: artifact.summary) {
       file = try output.write(content.json(isIndented: true), "\n", suffix: ".json")
     } else {
-      let row = Value.object(["place": place, "state": .string(record.state.rawValue), "fields": content])
+      let row = Value.object(["place": location, "state": .string(record.state.rawValue), "fields": content])
       file = try output.append(row.json(), "\n", to: ".jsonl")
       // Keep the rows of a URL cache's internal tables out of `records.jsonl`, where they would look like
       // requests.
       if artifact.archive != nil, record.state == .live, !record.fields.contains(where: \.isBody) { return }
     }
-    try addToIndex(content, at: place, state: record.state, in: file)
+    try addToIndex(content, at: location, state: record.state, in: file)
   }
 
   /// Finishes the current artifact. If it has a `picture`, writes that as a PNG and returns its path.
@@ -155,9 +155,9 @@ package final class RecordExporter {
   }
 
   /// Appends a line to `records.jsonl`. `file` is the extracted file that has the record.
-  private func addToIndex(_ content: Value, at place: Value, state: DataState, in file: String) throws {
+  private func addToIndex(_ content: Value, at location: Value, state: DataState, in file: String) throws {
     let rest = Value.object([
-      "state": .string(state.rawValue), "place": place, "file": .string(file),
+      "state": .string(state.rawValue), "place": location, "file": .string(file),
       "fields": content.members == nil ? .object(["value": content]) : content,
     ])
     try index.append(current?.origin ?? "{")

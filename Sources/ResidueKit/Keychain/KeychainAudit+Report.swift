@@ -25,15 +25,15 @@ extension KeychainAudit {
         ]
       for check in checks where check.applies {
         guard let rule = detector.index(of: check.rule) else { continue }
-        var site = Provenance()
-        site.identity = [entry.name]
-        site.owner = entry.app
+        var provenance = Provenance()
+        provenance.identity = [entry.name]
+        provenance.owner = entry.app
         let isDoubtful = item.mayBeInSecureEnclave && !known.isLogout
         let assessment = Assessment(
           rule: rule, ceiling: entry.isSystemOwned || isDoubtful ? .low : nil,
           detail: entry.description(canaries: detector.canaries))
         found[entry.file].matches.append(
-          Match(assessment, value: item.secret ?? Bytes(), label: [.key(entry.name)], provenance: site))
+          Match(assessment, value: item.secret ?? Bytes(), label: [.key(entry.name)], provenance: provenance))
       }
     }
   }

@@ -22,12 +22,12 @@ struct ExcerptReader {
   }
 
   func excerpt() -> FindingProof.Excerpt {
-    var scene: Walker.ObservedMatch?
+    var observed: Walker.ObservedMatch?
     var similarity: Int = 0
     let modified = walk { walker in
       walker.observer = .matches {
         if self.similarity(of: $0.located) > similarity {
-          scene = $0
+          observed = $0
           similarity = self.similarity(of: $0.located)
         }
       }
@@ -38,15 +38,15 @@ struct ExcerptReader {
       state: match.state, modified: modified.flatMap(Timestamp.iso8601))
     excerpt.expires = match.annotations.expires
     excerpt.flags = match.annotations.flags.map(printer.texts)?.wrappedValue
-    guard let scene, !match.value.isEmpty else { return excerpt }
+    guard let observed, !match.value.isEmpty else { return excerpt }
     let own = located.standIns.text(for: match)
     var levels: [Int: [(order: Int, leaf: Walker.Leaf)]] = [:]
     var total: Int = 0
     walk { walker in
       walker.observer = .leaves { leaf in
-        guard leaf.record == scene.record else { return }
+        guard leaf.record == observed.record else { return }
         total += 1
-        guard let level = Self.level(of: leaf, around: scene), levels[level]?.count ?? 0 < Self.mostValues
+        guard let level = Self.level(of: leaf, around: observed), levels[level]?.count ?? 0 < Self.mostValues
         else { return }
         levels[level, default: []].append((total, leaf))
       }
@@ -55,15 +55,15 @@ struct ExcerptReader {
     // nearest outward.
     let chosen = levels.sorted { rank($0.key) > rank($1.key) }.flatMap(\.value).prefix(Self.mostValues)
     excerpt.values = chosen.sorted { $0.order < $1.order }.map { _, leaf in
-      let isOwn = Self.level(of: leaf, around: scene) == .max
-      let passage = isOwn ? scene.passage.map { ExcerptValue.passage($0, isLog: leaf.isLog) } : nil
+      let isOwn = Self.level(of: leaf, around: observed) == .max
+      let passage = isOwn ? observed.passage.map { ExcerptValue.passage($0, isLog: leaf.isLog) } : nil
       let value = passage ?? (isOwn && !printer.isRevealing ? .withheld : Self.value(of: leaf))
       let standIn =
         isOwn ? own : located.standIns.text(forNeighbour: leaf.value.bytes?.slice(upTo: 1024).string ?? "")
       return FindingProof.Line(
         name: printer.location(
-          isOwn && scene.fullKeyPath.count > leaf.keyPath.count
-            ? scene.fullKeyPath : printable(leaf.keyPath, beside: scene)),
+          isOwn && observed.fullKeyPath.count > leaf.keyPath.count
+            ? observed.fullKeyPath : printable(leaf.keyPath, beside: observed)),
         text: printer.text(of: value, standIn: standIn),
         isFound: isOwn)
     }
@@ -72,9 +72,9 @@ struct ExcerptReader {
     excerpt.values.removeAll { !seen.insert($0).inserted }
     // A match in free space or binary data is not among the record's values, so add the passage that it was
     // found in.
-    if !excerpt.values.contains(where: \.isFound), !isCollection(scene) {
+    if !excerpt.values.contains(where: \.isFound), !isCollection(observed) {
       let text = printer.text(
-        of: .passage(scene.passage ?? (match.value, match.value.indices), isLog: false), standIn: own)
+        of: .passage(observed.passage ?? (match.value, match.value.indices), isLog: false), standIn: own)
       excerpt.values.append(
         FindingProof.Line(name: printer.location(match.keyPath), text: text, isFound: true))
     }
@@ -85,13 +85,13 @@ struct ExcerptReader {
   /// Returns `keyPath` with any name masked that could be a secret. If only some files were scanned, a secret
   /// from another file is unknown, and could be a dictionary key here. A name is then printed only if it is
   /// in the match's key path, is in the stored report, or is a SQL table's column.
-  private func printable(_ keyPath: [LocationStep], beside scene: Walker.ObservedMatch) -> [LocationStep] {
+  private func printable(_ keyPath: [LocationStep], beside observed: Walker.ObservedMatch) -> [LocationStep] {
     guard let safeNames = located.safeNames, !located.plan.reveal else { return keyPath }
     let isRow = match.label.contains { $0.kind == .table }
     return keyPath.enumerated().map { depth, step in
       let isSafe =
         !step.isName || isRow && depth == 0 || safeNames.contains(step.text)
-        || scene.fullKeyPath.contains(step)
+        || observed.fullKeyPath.contains(step)
       return isSafe ? step : .part(LocationTemplate.mask)
     }
   }
@@ -104,8 +104,8 @@ struct ExcerptReader {
   }
 
   /// Returns whether the matched value is a whole list or map, whose items the excerpt already shows.
-  private func isCollection(_ scene: Walker.ObservedMatch) -> Bool {
-    scene.passage == nil && located.plan.detector.rules[match.rule].has(.isColumn)
+  private func isCollection(_ observed: Walker.ObservedMatch) -> Bool {
+    observed.passage == nil && located.plan.detector.rules[match.rule].has(.isColumn)
   }
 
   /// Returns the priority for showing the values at a ``level(of:around:)``, highest first. The top-level
@@ -122,16 +122,16 @@ struct ExcerptReader {
 
   /// Returns the number of leading keys and indices that a leaf's key path shares with the match's. Returns
   /// `.max` for the matched value itself, and nil for a leaf that is too far away to show.
-  private static func level(of leaf: Walker.Leaf, around scene: Walker.ObservedMatch) -> Int? {
-    let shared = zip(leaf.keyPath, scene.fullKeyPath).prefix { $0 == $1 }.count
+  private static func level(of leaf: Walker.Leaf, around observed: Walker.ObservedMatch) -> Int? {
+    let shared = zip(leaf.keyPath, observed.fullKeyPath).prefix { $0 == $1 }.count
     let branch = leaf.keyPath.dropFirst(shared)
     guard let turn = branch.first else {
       // A long text is searched in pieces with one leaf each, so pick the piece that has the passage.
-      return (scene.passage.map { leaf.value.bytes?.find($0.text) != nil } ?? true) ? .max : nil
+      return (observed.passage.map { leaf.value.bytes?.find($0.text) != nil } ?? true) ? .max : nil
     }
     let isOtherItem =
-      turn.kind == .index && shared < scene.fullKeyPath.count
-      && (branch.count > 1 || shared + 1 < scene.fullKeyPath.count)
+      turn.kind == .index && shared < observed.fullKeyPath.count
+      && (branch.count > 1 || shared + 1 < observed.fullKeyPath.count)
     return isOtherItem || branch.count > deepestBranch ? nil : shared
   }
 

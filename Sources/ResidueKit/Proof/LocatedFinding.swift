@@ -103,13 +103,13 @@ extension Scan {
 extension Report {
   /// The names that the report prints in its locations and excerpts.
   fileprivate var printedNames: Set<String> {
-    let places = findings.flatMap(\.occurrences).flatMap { occurrence in
+    let locations = findings.flatMap(\.occurrences).flatMap { occurrence in
       [occurrence.location]
         + (occurrence.excerpt ?? []).compactMap {
           $0.dropFirst(2).split(separator: ": ").first.map(String.init)
         }
     }
-    return Set(Set(places).flatMap { $0.split(separator: " › ").map(String.init) })
+    return Set(Set(locations).flatMap { $0.split(separator: " › ").map(String.init) })
   }
 
   /// Returns the finding whose fingerprint has this prefix, or that had exactly this fingerprint in an

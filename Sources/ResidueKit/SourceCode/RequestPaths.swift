@@ -33,13 +33,13 @@ struct RequestPaths {
   init(_ index: SourceIndex) {
     var entries: [Bytes: [Entry]] = [:]
     let isRouter: [Bool] = index.texts.map { $0.find("var path:") != nil }
-    for (text, places) in index.literals where text.count <= 200 {
+    for (text, lines) in index.literals where text.count <= 200 {
       guard let (host, segments) = Self.parts(of: text), let last = segments.compactMap(\.self).last else {
         continue
       }
-      for place in places
-      where text.holds("/") || Self.namesPath(place.code, isInRouter: isRouter[place.file]) {
-        entries[last, default: []].append(Entry(segments: segments, host: host, literal: place))
+      for line in lines
+      where text.holds("/") || Self.namesPath(line.code, isInRouter: isRouter[line.file]) {
+        entries[last, default: []].append(Entry(segments: segments, host: host, literal: line))
       }
     }
     self.entries = entries

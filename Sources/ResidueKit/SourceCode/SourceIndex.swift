@@ -74,18 +74,18 @@ struct SourceIndex {
   /// Returns the string literals on a line, up to the start of any comment.
   private static func stringLiterals(in line: Bytes) -> [Bytes] {
     var texts: [Bytes] = []
-    var opening: Int?
+    var openingQuote: Int?
     var index: Int = 0
     while index < line.count {
       defer { index += 1 }
       let byte = line[index]
-      if let start = opening {
+      if let start = openingQuote {
         if byte.is("\\") { index += 1 }
         guard byte == line[start] else { continue }
         texts.append(line.slice(start + 1..<index))
-        opening = nil
+        openingQuote = nil
       } else if byte.is("\"") || byte.is("'") || byte.is("`") {
-        opening = index
+        openingQuote = index
       } else if byte.is("/") && (line.has("//", at: index) || line.has("/*", at: index))
         || byte.is("*") && line.slice(upTo: index).allSatisfy(\.isSpace)
       {

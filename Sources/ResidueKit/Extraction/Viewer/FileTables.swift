@@ -48,13 +48,13 @@ final class FileTables {
     if case .text(let text) = leaf.value, leaf.isRunningText { return add(lines: text, of: leaf) }
     // Skip a whole file of unknown format, which is not a decoded value.
     if case .data = leaf.value, leaf.label.isEmpty, leaf.keyPath.isEmpty, leaf.encodings.isEmpty { return }
-    let (key, place, path) = destination(of: leaf)
+    let (key, location, path) = destination(of: leaf)
     let table = position(of: key)
     let isFull = key.layout == .tree && current?.row.cells.count ?? 0 >= Self.mostValuesInChunk
-    let isSameItem = key.layout != .list || current?.row.place == place.first?.text
+    let isSameItem = key.layout != .list || current?.row.place == location.first?.text
     if current?.table != table || current?.record != leaf.record || !isSameItem || isFull {
       begin(
-        ViewerRow(place: Location(Array(place)).printed, isDeleted: leaf.state == .remnant), in: table,
+        ViewerRow(place: Location(Array(location)).printed, isDeleted: leaf.state == .remnant), in: table,
         record: leaf.record)
       if key.layout != .list, let record = leaf.enclosingRecord { addUnwalkedValues(of: record) }
     }
@@ -93,7 +93,7 @@ final class FileTables {
   /// Returns the table that a value belongs in, the location of its row, and the key path from the row to the
   /// value.
   private func destination(of leaf: Walker.Leaf) -> (
-    TableKey, place: ArraySlice<LocationStep>, path: ArraySlice<LocationStep>
+    TableKey, location: ArraySlice<LocationStep>, path: ArraySlice<LocationStep>
   ) {
     let label = leaf.label[...]
     let path = leaf.keyPath[...]
@@ -122,8 +122,8 @@ final class FileTables {
       ViewerRow.Cell(path: [.key($0.name)], value: $0.value)
     }
     if let cookie = record.cookie {
-      let terms = [("expires", cookie.expires ?? ""), ("flags", cookie.flags.joined(separator: ", "))]
-      cells += terms.filter { !$1.isEmpty }.map { name, text in
+      let attributes = [("expires", cookie.expires ?? ""), ("flags", cookie.flags.joined(separator: ", "))]
+      cells += attributes.filter { !$1.isEmpty }.map { name, text in
         ViewerRow.Cell(
           path: [.part(name)], value: .string(text),
           time: StoredTime.seconds(of: .string(text), isNamed: true))
@@ -141,17 +141,17 @@ final class FileTables {
     let position = position(of: TableKey(layout: .lines, steps: leaf.keyPath[...]))
     let table = tables[position]
     for (offset, line) in text.parts(separatedBy: "\n").enumerated() where !line.trimmed.isEmpty {
-      let place =
+      let location =
         leaf.enclosingRecord?.firstLine.map { LocationStep.line($0 + offset).text } ?? String(table.count + 1)
       if let time = StoredTime.seconds(startingText: line) {
         let link = ViewerLink(file: file, table: position, row: table.count)
         events.append(
           TimelineEvent(
-            time: time, name: "logged", message: line.slice(upTo: 400).detached, place: place, link: link))
+            time: time, name: "logged", message: line.slice(upTo: 400).detached, place: location, link: link))
       }
       let cell = ViewerRow.Cell(
         path: [], value: .text(line.hasSuffix("\r") ? line.slice(upTo: line.count - 1) : line))
-      write(ViewerRow(place: place, isDeleted: leaf.state == .remnant, cells: [cell]), to: table)
+      write(ViewerRow(place: location, isDeleted: leaf.state == .remnant, cells: [cell]), to: table)
     }
   }
 

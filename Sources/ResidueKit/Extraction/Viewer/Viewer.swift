@@ -63,19 +63,19 @@ final class Viewer {
 
   func add(_ record: Record) { current?.tables.add(record) }
 
-  func add(picture: Bytes, at place: String = "") {
+  func add(picture: Bytes, at location: String = "") {
     guard let file = current?.file, !file.isInBundle else { return }
     do {
       let path = gallery.hasRoom(for: file.app) ? try gallery.add(picture, of: file.app) : nil
-      if let path { add(pictureFile: path, at: place) } else { pictures.leftOut += 1 }
+      if let path { add(pictureFile: path, at: location) } else { pictures.leftOut += 1 }
     } catch {
       failure = failure ?? error
     }
   }
 
   /// Adds a picture that is already in the output folder, at `path`, to the current file.
-  func add(pictureFile path: String, at place: String = "") {
-    pictures.shown.append(.object(["file": .string(path), "place": .string(place)]))
+  func add(pictureFile path: String, at location: String = "") {
+    pictures.shown.append(.object(["file": .string(path), "place": .string(location)]))
   }
 
   func end(damage: [String] = []) throws(UsageError) {
@@ -156,8 +156,8 @@ final class Viewer {
       ]
       let cells = values.map { ViewerRow.Cell(path: [.part($0)], value: $1) }
       let time = Bytes(utf8: Timestamp.iso8601(event.time) ?? "")
-      let place = Bytes(joining: [time.slice(upTo: 10), " ", time.slice(from: 11).slice(upTo: 8)]).string
-      try table.add(ViewerRow(place: place, isDeleted: false, cells: cells, link: event.link), to: store)
+      let location = Bytes(joining: [time.slice(upTo: 10), " ", time.slice(from: 11).slice(upTo: 8)]).string
+      try table.add(ViewerRow(place: location, isDeleted: false, cells: cells, link: event.link), to: store)
     }
     let open = entries.flatMap { $0["findings"]?.items ?? [] }.filter {
       $0["accepted"] == nil && $0["severity"]?.string != "info"

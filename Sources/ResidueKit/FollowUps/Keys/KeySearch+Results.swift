@@ -98,9 +98,11 @@ extension KeySearch {
       result.add(damage: [damage.description])
       result.status = .partial
     }
-    if isStore, let lock = opened[0].foundKey?.decryptor, Self.rules(for: lock).exposed == .exposedKey {
+    if isStore, let decryptor = opened[0].foundKey?.decryptor,
+      Self.rules(for: decryptor).exposed == .exposedKey
+    {
       result.matches = result.matches.map {
-        $0.updatingProvenance { $0.decodings.insert(DecodedLayer(lock.format), at: 0) }
+        $0.updatingProvenance { $0.decodings.insert(DecodedLayer(decryptor.format), at: 0) }
       }
     }
     let keyMatches = firstForEachKey.compactMap(match)
@@ -118,21 +120,21 @@ extension KeySearch {
     return result
   }
 
-  private static func rules(for lock: any Decryptor) -> (exposed: RuleID, weak: RuleID) {
-    lock is RealmDecryptor
+  private static func rules(for decryptor: any Decryptor) -> (exposed: RuleID, weak: RuleID) {
+    decryptor is RealmDecryptor
       ? (.exposedRealmKey, .weakRealmKey)
-      : (lock is SQLCipherDecryptor ? .exposedDatabaseKey : .exposedKey, .weakKey)
+      : (decryptor is SQLCipherDecryptor ? .exposedDatabaseKey : .exposedKey, .weakKey)
   }
 
   /// Returns the match that reports a target's exposed or weak key, or nil if the key came from the user or
   /// the Keychain. The match carries the key only so that the report masks it.
   private func match(for target: KeyTarget) -> Match? {
-    guard let opening = target.foundKey else { return nil }
-    let rules = Self.rules(for: opening.decryptor)
+    guard let foundKey = target.foundKey else { return nil }
+    let rules = Self.rules(for: foundKey.decryptor)
     let id: RuleID
     let label: [LocationStep]
     let how: String
-    switch opening.origin {
+    switch foundKey.origin {
     case .given, .keychain: return nil
     case .weak(let description):
       id = rules.weak
@@ -143,7 +145,7 @@ extension KeySearch {
       let owner =
         container == plan.container(of: target.file)
         ? nil : container.map { plan.evidence.containers[$0].id + ": " }
-      let place =
+      let location =
         keyFile == target.file
         ? "beside it"
         : plan.isInBundle(keyFile)
@@ -151,18 +153,18 @@ extension KeySearch {
           : plan.isPreferences(keyFile) ? "in the preferences" : "in another of the app's files"
       id = rules.exposed
       label = [.part("the key lies in \(owner ?? "")\(plan.path(of: keyFile))")] + keyPath
-      how = "lies \(place)"
+      how = "lies \(location)"
     }
     guard let rule = plan.detector.index(of: id) else { return nil }
-    let value = opening.key.kind == .realm ? opening.secret.hex : opening.secret.textOrHex
+    let value = foundKey.key.kind == .realm ? foundKey.secret.hex : foundKey.secret.textOrHex
     let namesItsFile = plan.detector.rules[rule].has(.namesItsFile)
     let detail = "\(target.value == nil ? "is" : "holds a value that is") encrypted with a key that \(how)"
-    var site = Provenance()
-    site.storedForm = opening.secret
-    site.decodings = namesItsFile ? [DecodedLayer(opening.decryptor.format)] : []
+    var provenance = Provenance()
+    provenance.storedForm = foundKey.secret
+    provenance.decodings = namesItsFile ? [DecodedLayer(foundKey.decryptor.format)] : []
     return Match(
       Assessment(rule: rule, detail: namesItsFile ? detail : nil), value: Bytes(utf8: value), label: label,
-      provenance: site)
+      provenance: provenance)
   }
 
   /// Returns the artifact's detail for an encrypted store whose key was not found.

@@ -128,15 +128,15 @@ final class KeySearch {
   /// Tries each found key on the ``leftOut`` ciphertexts of the same ``KeyTarget/group``. For example, the
   /// search takes only 4,096 of 5,000 similar files, but their key opens the rest too.
   private func tryFoundKeysOnLeftOut() {
-    let openings = Dictionary(
+    let foundKeys = Dictionary(
       trials.targets.compactMap { target in target.foundKey.map { (target.group, $0) } }
     ) {
       first, _ in first
     }
     for target in leftOut {
-      guard let opening = openings[target.group] else { continue }
-      let keys = FileKeys(keys: [opening.key], vectors: trials.key.candidateIVs)
-      if keys.open(target.makeDecryptors(with: scanner)) != nil { target.foundKey = opening }
+      guard let foundKey = foundKeys[target.group] else { continue }
+      let keys = FileKeys(keys: [foundKey.key], vectors: trials.key.candidateIVs)
+      if keys.open(target.makeDecryptors(with: scanner)) != nil { target.foundKey = foundKey }
     }
   }
 
@@ -202,21 +202,21 @@ final class KeySearch {
       }
       let isCode = plan.isInBundle(file)
       let isHermes = plan.name(of: file).hasSuffix("bundle")
-      scanner.walker.observer = .values { [self] value, place in
+      scanner.walker.observer = .values { [self] value, keyPath in
         if trials.wants(.realm) {
           let isThorough = trials.budgetUsed < 0.02
           isPastLimit = isPastLimit || !isThorough
           KeyCandidates.forRealm(from: value, isThorough: isThorough) {
-            trials.attempt($0, as: .realm, madeFrom: $0, isLikely: true) { .exposed(file, place()) }
+            trials.attempt($0, as: .realm, madeFrom: $0, isLikely: true) { .exposed(file, keyPath()) }
           }
         }
         guard
           value.count > KeyLikelihood.lengths.upperBound || isCode && (value.holds("\"") || value.holds("'"))
         else {
-          return consider(value, isCode: isCode) { (file, place()) }
+          return consider(value, isCode: isCode) { (file, keyPath()) }
         }
         if isCode || PlainText.isText(value.slice(upTo: 256)) {
-          KeyCandidates.literals(in: value) { consider($0, isCode: true) { (file, place()) } }
+          KeyCandidates.literals(in: value) { consider($0, isCode: true) { (file, keyPath()) } }
         }
         guard isHermes, value.count > 1024, value.find(byte: 0) != nil else { return }
         KeyCandidates.windows(inHermes: value) {

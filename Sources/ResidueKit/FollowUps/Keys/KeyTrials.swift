@@ -8,7 +8,7 @@ import ResidueFormats
 /// accepted. Time is estimated from each decryptor's cost and never measured, so that every machine does the
 /// same work.
 final class KeyTrials {
-  private typealias Pair = (target: KeyTarget, lock: any Decryptor, cost: Int)
+  private typealias Pair = (target: KeyTarget, decryptor: any Decryptor, cost: Int)
 
   /// The most probes. A probe is a ciphertext that stands for its ``KeyTarget/group``, and on which even
   /// unlikely keys are always tried.
@@ -108,8 +108,8 @@ final class KeyTrials {
     guard hasTime else { return }
     let isWide = isLikely || spentWidely < Self.wideNanoseconds
     while !isWide, let target = unprobed.popLast() { target.limits.insert(.keys) }
-    let locks = fastDecryptors[kind.position]
-    let pairs = isLikely ? locks.sample : isWide ? locks.wide : locks.probes
+    let decryptors = fastDecryptors[kind.position]
+    let pairs = isLikely ? decryptors.sample : isWide ? decryptors.wide : decryptors.probes
     guard !pairs.isEmpty else { return }
     let before = spent
     tryKey(bytes, on: pairs, isThorough: isLikely && kind == .aes, madeFrom: secret, origin: origin)
@@ -168,11 +168,11 @@ final class KeyTrials {
       {
         pair.target.limits.insert(.keys)
       }
-      let plain = pair.lock.decrypt(with: key)
+      let plain = pair.decryptor.decrypt(with: key)
       spent += key.takeCostOfDecrypting()
       guard plain != nil else { continue }
       return tryOnAllTargets(
-        FileKeys.Key(bytes: bytes.detached, kind: pair.lock.keyKind), secret: secret.detached,
+        FileKeys.Key(bytes: bytes.detached, kind: pair.decryptor.keyKind), secret: secret.detached,
         origin: origin(),
         from: pair)
     }
@@ -194,11 +194,12 @@ final class KeyTrials {
     key.alwaysChecksTag = true
     key.requiredBits = spareBits
     for target in targets where !target.isSettled {
-      let lock =
+      let decryptor =
         target === first.target
-        ? first.lock : target.decryptors.first { $0.keyKind == found.kind && $0.decrypt(with: key) != nil }
-      if let lock {
-        target.foundKey = KeyTarget.FoundKey(key: found, secret: secret, origin: origin, decryptor: lock)
+        ? first.decryptor
+        : target.decryptors.first { $0.keyKind == found.kind && $0.decrypt(with: key) != nil }
+      if let decryptor {
+        target.foundKey = KeyTarget.FoundKey(key: found, secret: secret, origin: origin, decryptor: decryptor)
       }
     }
     partitionDecryptors()
@@ -245,7 +246,7 @@ final class KeyTrials {
     let wide = sample.filter { $0.confidence != .possible || $0.ciphertext?.hasSizeOfID != true }
     fastDecryptors = KeyKind.allCases.map { kind in
       func pairs(of targets: some Sequence<KeyTarget>) -> [Pair] {
-        targets.flatMap(Self.pairs).filter { $0.lock.keyKind == kind && $0.cost < Self.slowCost }
+        targets.flatMap(Self.pairs).filter { $0.decryptor.keyKind == kind && $0.cost < Self.slowCost }
       }
       return (
         pairs(of: sample), pairs(of: surplus), pairs(of: wide), pairs(of: kind == .realm ? sample : probes)
