@@ -60,7 +60,7 @@ extension ReportBuilder {
   private func note(about limit: KeySearchLimit) -> Note? {
     let files = results.filter { $0.keySearchLimits.contains(limit) }.map(\.file)
     guard !files.isEmpty else { return nil }
-    // Mask each path before it goes into the sentence. A found word such as `Anna` is masked where it is a
+    // Mask each path before it goes into the sentence. A found word such as `flu` is masked where it is a
     // whole file or folder name, but not in running text.
     let names = files.prefix(3).map { file in
       [appID(of: file), printer.text(plan.path(of: file))].compactMap { $0?.wrappedValue }

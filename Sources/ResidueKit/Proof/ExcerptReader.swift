@@ -113,7 +113,7 @@ struct ExcerptReader {
   private func rank(_ level: Int) -> Int { level == 0 && !match.label.isEmpty ? .max - 1 : level }
 
   /// Scores how well a walked value corresponds to the match, with 0 for a different value. The locations
-  /// need not be equal, since ``FileObservations`` may have given the match another match's key path.
+  /// need not be equal, since ``Reconciler`` may have given the match another match's key path.
   private func similarity(of other: LocatedValue) -> Int {
     guard other.value == match.value else { return 0 }
     return 1 + (other.label == match.label ? 4 : 0) + (other.provenance.keyPath == match.keyPath ? 2 : 0)
