@@ -30,7 +30,7 @@ struct CookieCarver: Carver {
     sink.list(.host, host)
     var record = Record(
       identity: [host], location: [LocationStep(.host, host)], fields: fields, encodings: ["binarycookies"])
-    record.cookie = cookie.terms
+    record.cookie = cookie.attributes
     try sink.emit(record)
   }
 }

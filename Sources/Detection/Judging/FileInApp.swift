@@ -53,7 +53,7 @@ struct FileInApp {
       let detail = "the same value as in \(find.evidenceName)"
       return match.restated(
         as: Assessment(rule: find.rule, ceiling: find.ceiling, detail: detail, needsReview: find.isGuess),
-        basis: .referenceEvidence)
+        origin: .referenceEvidence)
     }
   }
 

@@ -87,8 +87,8 @@ final class MarkReader {
       else { continue }
       column.add(text, isRemnant: context.isRemnant, listsHash: detector.freshHashes != nil) {
         var row = locator.location(ofRowAt: nil, context)
-        row.site.keyPath = keyPath(of: mark, renamed: renamed)
-        let sample = LocatedValue(value: text.detached, label: row.label, provenance: row.site)
+        row.provenance.keyPath = keyPath(of: mark, renamed: renamed)
+        let sample = LocatedValue(value: text.detached, label: row.label, provenance: row.provenance)
         position.observe(sample, in: nil)
         return sample
       }

@@ -136,7 +136,7 @@ final class Locator {
     let assessment = Assessment(
       rule: draft.rule, detail: draft.detail,
       needsReview: draft.needsReview || detector.rules[draft.rule].has(.needsReview))
-    var match = Match(located, as: assessment, basis: matchOrigin)
+    var match = Match(located, as: assessment, origin: matchOrigin)
       .withOtherRules(draft.otherRules)
     match.span = span(of: draft.passage)
     match.line = line(of: draft.passage)
@@ -174,7 +174,7 @@ final class Locator {
 
   /// Returns the location of the current row, so that a match can be made there once its column is
   /// classified.
-  func location(ofRowAt passage: Passage?, _ context: Context) -> (label: [LocationStep], site: Provenance) {
+  func location(ofRowAt passage: Passage?, _ context: Context) -> (label: [LocationStep], provenance: Provenance) {
     var provenance = makeProvenance(at: position.moves.map(\.columnStep), around: passage, context)
     provenance.storedForm = storedForm(of: Bytes(), writtenAs: nil)
     if hasRoomForOutline(at: provenance, for: []) {

@@ -51,7 +51,7 @@ final class NameCache {
   ///     for a review, but cannot make it a sign-in cookie.
   func meaning(
     ofCookie name: Bytes, host: @autoclosure () -> String?, header: [(name: Bytes, value: Bytes)] = [],
-    terms attributes: CookieAttributes? = nil, isCopy: Bool = false
+    attributes: CookieAttributes? = nil, isCopy: Bool = false
   ) -> NameMeaning {
     guard !SignInCookies.includes(name, host: host, header: header) else {
       return index.meaning(of: name, isCookie: true, signIn: .issued)

@@ -141,7 +141,7 @@ extension NameCache {
       domain != nil || !attributes.flags.isEmpty
     else { return .given(name, own) }
     return .given(
-      name, meaning(ofCookie: name, host: server.bytes?.string, terms: attributes, isCopy: true),
+      name, meaning(ofCookie: name, host: server.bytes?.string, attributes: attributes, isCopy: true),
       isLabel: name.holds(" "))
   }
 }

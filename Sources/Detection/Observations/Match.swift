@@ -14,7 +14,7 @@ package struct Match: Sendable {
   /// The parts of a match that do not depend on its value or row, which many matches can therefore share.
   fileprivate struct Description: Hashable, Codable, Sendable {
     let observed: Assessment
-    let basis: MatchOrigin
+    let origin: MatchOrigin
     /// The less specific rules that also match the value, the most specific first.
     var otherRules: [Int] = []
     var provenance: Provenance
@@ -42,7 +42,7 @@ package struct Match: Sendable {
   fileprivate var shared: Shared
 
   package var provenance: Provenance { shared.description.provenance }
-  var matchOrigin: MatchOrigin { shared.description.basis }
+  var matchOrigin: MatchOrigin { shared.description.origin }
 
   @inline(__always)
   package subscript<Member>(dynamicMember member: KeyPath<Provenance, Member>) -> Member {
@@ -93,8 +93,8 @@ package struct Match: Sendable {
   func withRuling(_ ruling: Assessment) -> Match { changing { $0.ruling = ruling } }
 
   /// Returns a new match of the same value at the same location, with a different assessment and origin.
-  func restated(as observed: Assessment, basis origin: MatchOrigin = .rule()) -> Match {
-    changing { $0 = Description(observed: observed, basis: origin, provenance: $0.provenance) }
+  func restated(as observed: Assessment, origin: MatchOrigin = .rule()) -> Match {
+    changing { $0 = Description(observed: observed, origin: origin, provenance: $0.provenance) }
   }
 
   /// Returns a copy of the match which records that the less specific rules in `others` also match the value.
@@ -119,8 +119,8 @@ package struct Match: Sendable {
 }
 
 extension Match {
-  init(_ located: LocatedValue, as observed: Assessment, basis origin: MatchOrigin) {
-    let description = Description(observed: observed, basis: origin, provenance: located.provenance)
+  init(_ located: LocatedValue, as observed: Assessment, origin: MatchOrigin) {
+    let description = Description(observed: observed, origin: origin, provenance: located.provenance)
     self.init(value: located.value.detached, label: located.label, shared: Shared(description))
   }
 
@@ -131,7 +131,7 @@ extension Match {
   ) {
     var provenance = provenance
     provenance.annotations.expires = Checksums.expiry(ofJWT: value)
-    self.init(LocatedValue(value: value, label: label, provenance: provenance), as: observed, basis: .rule())
+    self.init(LocatedValue(value: value, label: label, provenance: provenance), as: observed, origin: .rule())
   }
 }
 

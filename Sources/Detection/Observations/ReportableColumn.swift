@@ -28,7 +28,7 @@ struct ReportableColumn {
         facts.otherValues = rows.distinct - rows.samples.count
         facts.otherNames = rows.names
       }
-      var match = Match(sample, as: assessment, basis: .column(facts))
+      var match = Match(sample, as: assessment, origin: .column(facts))
       if isLast { match.count = rows.count - index }
       return match
     }

@@ -17,7 +17,7 @@ final class PatternSet: Sendable {
   /// The length of the shortest number that any pattern matches. Shorter texts are not searched for layouts.
   private static let shortestNumber: Int = 9
 
-  let entries: [(owner: Owner, shape: ValuePattern)]
+  let entries: [(owner: Owner, valuePattern: ValuePattern)]
   /// Whether the values of a document can be skipped if its raw text has no trigger word. False if the team
   /// has its own rules, since a pattern such as `^ACME-\d+$` may match a value but not the document around
   /// it.
@@ -31,13 +31,13 @@ final class PatternSet: Sendable {
   private let untriggered: [Int]
 
   init(_ rules: [Rule], wrappings: WrappingTable) {
-    let ofRules: [(owner: Owner, shape: ValuePattern)] = rules.enumerated().compactMap { index, rule in
+    let ofRules: [(owner: Owner, valuePattern: ValuePattern)] = rules.enumerated().compactMap { index, rule in
       if case .pattern(let pattern) = rule.test { (.rule(index), pattern) } else { nil }
     }
-    let ofPhrases: [(owner: Owner, shape: ValuePattern)] = SignInPhrase.allCases.map {
+    let ofPhrases: [(owner: Owner, valuePattern: ValuePattern)] = SignInPhrase.allCases.map {
       (.phrase($0), $0.pattern)
     }
-    entries = ofRules + ofPhrases + wrappings.patterns.map { (.wrapping($0.position), $0.shape) }
+    entries = ofRules + ofPhrases + wrappings.patterns.map { (.wrapping($0.position), $0.valuePattern) }
     isFoundInDocuments = !rules.contains { $0.origin == .team }
     var byWord: [String: [Int]] = [:]
     var byLayout: [String: [Int]] = [:]
@@ -104,7 +104,7 @@ final class PatternSet: Sendable {
     /// Returns the matches of one entry's pattern. A pattern that fails records a gap and has no matches.
     func ranges(of entry: Int, in text: Bytes) -> [Range<Int>] {
       do {
-        guard let pattern = patterns[entry] ?? CompiledRegex(set.entries[entry].shape.pattern) else {
+        guard let pattern = patterns[entry] ?? CompiledRegex(set.entries[entry].valuePattern.pattern) else {
           throw FormatError.because("a rule's pattern does not compile")
         }
         patterns[entry] = pattern

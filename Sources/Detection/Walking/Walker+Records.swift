@@ -72,7 +72,7 @@ extension Walker {
         searchKey(named: name, context)
           + walkValue(
             field.value,
-            context.named(names.meaning(ofCookie: name, host: locator.host, terms: record.cookie)))
+            context.named(names.meaning(ofCookie: name, host: locator.host, attributes: record.cookie)))
       }
     default: return position.at(.part(field.name)) { walkFieldContent(of: field, context) }
     }

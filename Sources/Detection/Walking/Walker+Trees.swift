@@ -161,7 +161,7 @@ extension Walker {
         locator.neighbours.first { $0.key == "Date" || $0.key == "date" }?.value.bytes
       }
       var inner = context.named(
-        names.meaning(ofCookie: cookie.name, host: locator.host, header: cookies, terms: attributes))
+        names.meaning(ofCookie: cookie.name, host: locator.host, header: cookies, attributes: attributes))
       inner.isInCookie = true
       return position.inCookie(attributes) {
         position.at(.key(cookie.name)) {

@@ -28,7 +28,7 @@ final class WrappingTable: Sendable {
 
   let wrappings: [any Wrapping]
   let guesses: Candidates
-  let patterns: [(position: Int, shape: ValuePattern)]
+  let patterns: [(position: Int, valuePattern: ValuePattern)]
   /// The signatures that are searched for inside other data. Signatures under four bytes would slow `matcher`
   /// down, so they are found by their first byte instead.
   private let embedded:

@@ -13,7 +13,7 @@ package enum CookieJar {
     package let comment: Bytes
     /// The bytes after the cookie's strings: a property list of newer attributes, or empty.
     package let extras: Bytes
-    package let terms: CookieAttributes
+    package let attributes: CookieAttributes
   }
 
   package static let magic: Bytes = "cook"
@@ -83,6 +83,6 @@ package enum CookieJar {
       flags: [(1, "Secure"), (4, "HttpOnly")].filter { flags & $0.0 != 0 }.map(\.1))
     return try Cookie(
       domain: string(at: 16), name: string(at: 20), path: string(at: 24), value: string(at: 28),
-      comment: (try? string(at: 32)) ?? Bytes(), extras: record.slice(from: end), terms: attributes)
+      comment: (try? string(at: 32)) ?? Bytes(), extras: record.slice(from: end), attributes: attributes)
   }
 }

@@ -20,7 +20,7 @@ final class Profiler {
     let isGroup: Bool
     let passage: Passage?
     let context: Context
-    var location: (label: [LocationStep], site: Provenance)?
+    var location: (label: [LocationStep], provenance: Provenance)?
     var isStudied: Bool = false
     var time: Bytes??
   }
@@ -311,11 +311,11 @@ final class Profiler {
     var location = rowState.location ?? locator.location(ofRowAt: rowState.passage, rowState.context)
     rowState.location = location
     if !cell.key.name.isEmpty {
-      location.site.keyPath.append(LocationStep(cell.isLabel ? .label : .key, cell.key.name.string))
+      location.provenance.keyPath.append(LocationStep(cell.isLabel ? .label : .key, cell.key.name.string))
     }
-    location.site.keyPath = location.site.keyPath.hidingData(
+    location.provenance.keyPath = location.provenance.keyPath.hidingData(
       isColumnOfList: rowState.table.address.isInList, names: names)
-    let sample = LocatedValue(value: text.detached, label: location.label, provenance: location.site)
+    let sample = LocatedValue(value: text.detached, label: location.label, provenance: location.provenance)
     position.observe(sample, in: rowState.passage)
     return sample
   }
