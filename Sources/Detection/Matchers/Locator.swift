@@ -174,7 +174,9 @@ final class Locator {
 
   /// Returns the location of the current row, so that a match can be made there once its column is
   /// classified.
-  func location(ofRowAt passage: Passage?, _ context: Context) -> (label: [LocationStep], provenance: Provenance) {
+  func location(ofRowAt passage: Passage?, _ context: Context) -> (
+    label: [LocationStep], provenance: Provenance
+  ) {
     var provenance = makeProvenance(at: position.moves.map(\.columnStep), around: passage, context)
     provenance.storedForm = storedForm(of: Bytes(), writtenAs: nil)
     if hasRoomForOutline(at: provenance, for: []) {

@@ -92,7 +92,8 @@ struct NameMatcher {
       let (name, value) = cookies[index]
       let attributes = CookieAttributes(attributes: cookies.dropFirst(index + 1).prefix(12))
       // No host is given, because the record that holds the log does not say where a logged request went.
-      let meaning = names.meaning(ofCookie: name, host: nil, header: cookies, attributes: attributes, isCopy: true)
+      let meaning = names.meaning(
+        ofCookie: name, host: nil, header: cookies, attributes: attributes, isCopy: true)
       return matches(value, meaning: meaning, under: name, at: (text, colon), context)
     }
   }

@@ -34,6 +34,7 @@ package enum StreamingProcess {
         }
       }
     }
+    if !line.isEmpty { receive(String(decoding: line, as: UTF8.self)) }
     return waitForExit(of: child)
   }
 }

@@ -113,7 +113,7 @@ extension ReportDiff {
         finding.placeFingerprint, finding.severity.rawValue, finding.backup.rawValue,
         finding.accepted?.summary,
         finding.guess?.description, finding.isOnlyHashed.description,
-        finding.hasSteadyCount ? "\(finding.distinctValues)" : nil,
+        finding.hasSteadyCount ? "\(finding.distinctValues)" : nil, finding.unprintedLabels?.description,
       ]
       return [facts] + finding.sublocations.map { facts + $0.sublocation }
     }

@@ -16,7 +16,7 @@ struct FindingIndex {
       for fingerprint in Migration.fingerprints(of: finding) {
         byFingerprint[fingerprint.prefix(Self.shortestFingerprint), default: []].append(position)
       }
-      byPath[finding.occurrences[0].path, default: []].append(position)
+      for path in Set(finding.occurrences.map(\.path)) { byPath[path, default: []].append(position) }
       if let reason = Migration.reasonOfEntry(for: finding) { byReason[reason, default: []].append(position) }
     }
   }

@@ -62,6 +62,22 @@ import Testing
     #expect(Set(ReportDiff(old: runs[0], new: runs[1]).changes.map(\.status)) == [.unchanged])
   }
 
+  @Test func anUpdateLocksInFewerLabels() {
+    let runs = [5, 2].map { count in Bank.report([Bank.finding { $0.unprintedLabels = count }]) }
+    #expect(ReportDiff(old: runs[0], new: runs[1]).tightenedBaseline?.findings[0].unprintedLabels == 2)
+  }
+
+  @Test func anEntryForEachFileOfAFindingAcceptsIt() throws {
+    let paths = ["tmp/upload-10231.json", "tmp/upload-10232.json"]
+    let entries = paths.map { #"{"rule": "password.plain", "path": "\#($0)", "reason": "Agreed"}"# }
+    let files = Dictionary(
+      uniqueKeysWithValues: paths.map { ($0, Bytes(utf8: #"{"password": "Fake-Horse-77"}"#)) })
+    let report = try scan(files) {
+      $0.configuration = try Configuration(json: #"{"accepted": [\#(entries.joined(separator: ","))]}"#)
+    }
+    #expect(report.findings.map { $0.accepted != nil } == [true])
+  }
+
   @Test func aMergeCountsLabelsWhateverTheOrderOfItsShards() {
     let shards = [1, 3].map { count in Bank.report([Bank.finding { $0.unprintedLabels = count }]) }
     #expect([shards, shards.reversed()].map { ReportMerge.merge($0).findings[0].unprintedLabels } == [3, 3])
