@@ -106,8 +106,9 @@ extension Migration {
       .isDisjoint(with: formats)
   }
 
-  /// Removes from `gone` the old release's duplicate reports of a cached web body. Their absence from `later`
-  /// is not a fix, as long as the body itself is still reported.
+  /// Returns `gone` without the findings in WebKit's second copy of a cached response body, which older
+  /// releases reported separately. Such a finding is not fixed if `later` still has a web cache finding for
+  /// the same app, rule and canary.
   private func withoutRepeats(_ gone: [Finding], of later: Report) -> [Finding] {
     guard lacks(.singleWebBodies) else { return gone }
     let cached = Set(

@@ -16,7 +16,8 @@ package struct Migration: Sendable {
     case recordOwners
     /// Reading a nested protobuf message whose bytes are all printable.
     case printableMessages
-    /// Naming a container by the device's list of apps.
+    /// Identifying a container's app from a forensic tool's output: either UFADE's list of apps, or the name
+    /// of the folder in which the tool saved the app's shared files.
     case deviceListOfApps
     /// Naming a container by the app list of the forensic tool UFADE, or by the folder in which a logical
     /// extraction keeps shared files.

@@ -50,9 +50,9 @@ package struct FreshCanaries<Generator: RandomNumberGenerator> {
       ("name", "\(name()) \(name())"),
       ("first_name", name()),
       ("last_name", name()),
-      // A day above 12 cannot be mistaken for a month. The year is before 1970, so that the date is a
-      // negative Unix time. A later date could match a recent Core Data time (seconds since 2001) that is
-      // read as a Unix time.
+      // A day above 12 cannot be mistaken for a month. The year is before 1970 to avoid matches with Core
+      // Data's timestamps: they count seconds from 2001, so one from 2024 looks like a date in 1993 when it
+      // is read as a Unix time.
       ("birth_date", "\(number(1951...1969))-0\(number(1...9))-\(number(13...28))"),
       ("address", "\(number(1000...9999)) \(name()) \(name()) Street"),
       ("card", card()),

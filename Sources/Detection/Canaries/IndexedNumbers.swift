@@ -16,8 +16,9 @@ struct IndexedNumbers {
     if let possible = Self.countOfPossibleNumbers(like: term) { numbers[possible, default: []].insert(term) }
   }
 
-  /// Returns whether `words` are several short numbers that the index may contain by chance. If it holds half
-  /// of all two-digit numbers, the chance that it has both `21` and `03` is one in four.
+  /// Returns whether `words` are two or more short numbers that could all be in the full-text index by
+  /// chance. For example, an index with half of all two-digit numbers has both `21` and `03` one time in
+  /// four.
   func mayHaveByChance(_ words: [Bytes]) -> Bool {
     let forms = words.compactMap(Self.countOfPossibleNumbers)
     guard words.count > 1, forms.count == words.count else { return false }

@@ -10,7 +10,8 @@ struct Surroundings {
   let value: Bytes
   /// The keys that lead to the value, outermost first. The last key is the value's own name.
   let keys: [Bytes]
-  /// The map or record that contains the value, if any.
+  /// The text that was searched, and the value's range in it. The range may cover the whole text. Nil if the
+  /// matcher did not supply a text.
   let group: Position.Group?
   /// The running text that contains the value, and the value's range in it. Nil if the match is a whole
   /// value.

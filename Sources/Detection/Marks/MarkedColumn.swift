@@ -3,8 +3,8 @@ import ResidueModel
 /// The marked values that share one rule and one key path in a file. All the values are counted, and the
 /// first few are kept as samples with their locations.
 final class MarkedColumn {
-  /// The length of the longest value that is kept for masking. A longer value is not expected in a file name
-  /// or key.
+  /// The length of the longest value that is remembered, so that it can be masked in the report's paths and
+  /// keys. An app is unlikely to use a longer value in a file name or key.
   private static let longestName: Int = 256
 
   /// The marks that have added values to this column. They all have the column's rule.

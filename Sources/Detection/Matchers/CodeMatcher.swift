@@ -2,9 +2,9 @@ import ResidueModel
 
 /// Finds a one-time sign-in code under the generic name `code`.
 ///
-/// A code beside a phone number or e-mail address in a small record is certain, as in
-/// `{"phone": "+12025550143", "code": "482913"}`. Six digits in any other sign-in request are a guess that
-/// needs review.
+/// A code beside a phone number or e-mail address in a small record matches the rule for one-time codes, as
+/// in `{"phone": "+12025550143", "code": "482913"}`. Six digits in any other sign-in request match the rule
+/// for possible codes. In a record, a six-digit code needs review under either rule.
 struct CodeMatcher: GroupMatcher {
   /// The most members that a record may have for its code to be certain. A larger record is probably an
   /// address or an order, whose code is not a secret.

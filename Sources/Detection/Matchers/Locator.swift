@@ -17,7 +17,7 @@ final class Locator {
     var matchOrigin: MatchOrigin?
     /// The less specific rules that also fit the value.
     var otherRules: [Int] = []
-    /// The text that was searched and the value's range in it, or nil if the value is not part of a text.
+    /// The text that was searched, which may be just the value, and the range of the value in it.
     var passage: Passage?
     /// Steps to append to the walker's key path, such as the name in `name=value`.
     var steps: [LocationStep] = []

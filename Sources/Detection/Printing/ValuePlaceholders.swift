@@ -48,8 +48,8 @@ package struct ValuePlaceholders {
 }
 
 extension Match {
-  /// Returns `text` with a note such as ", hashed with sha256" if only a canary's hash was found, so that an
-  /// excerpt does not claim that the value itself is on disk.
+  /// Appends a note such as ", hashed with sha256" to `text` if the match is a hash of the value. Without the
+  /// note, an excerpt would suggest that the value itself is on disk.
   func noting(hashOf text: String) -> String {
     encodings.first { HashFunction(rawValue: $0) != nil }.map { "\(text), hashed with \($0)" } ?? text
   }

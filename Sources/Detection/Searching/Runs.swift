@@ -134,7 +134,8 @@ enum Runs {
       var floor = 0
       while position &+ 8 <= bytes.count {
         let word = raw.loadUnaligned(fromByteOffset: position, as: UInt64.self)
-        // Requires eight ASCII bytes, which rejects all but one in 256 words of random data.
+        // Looks for a string only where all eight bytes are ASCII. Random data passes this test one time in
+        // 256.
         if word & 0x8080_8080_8080_8080 == 0, word != 0,
           let run = string(in: bytes, around: position, notBefore: floor)
         {

@@ -56,8 +56,9 @@ final class Budget {
     problems.add(problem)
   }
 
-  /// Records `problem` as a gap, unless it is damage in a speculative decoding, a fragment or deleted data,
-  /// where damage is expected. Reaching a limit is always a gap.
+  /// Records `problem` as a gap, but ignores damage where it is expected: in deleted data, in a value that
+  /// may have decoded by chance, and in a fragment cut out of unknown bytes. Reaching a limit is always a
+  /// gap.
   func giveUp(_ problem: FormatError, in context: Context) {
     if problem.isLimit || !(context.isGuess || context.isFragment) { giveUp(problem) }
   }

@@ -120,8 +120,9 @@ final class Position {
     return state[keyPath: member]
   }
 
-  /// The current nesting depth, for checking limits. Reading it does not raise ``accessCount``. Caching stays
-  /// safe, because reaching a limit records a gap, and that also keeps a value out of the cache.
+  /// The current nesting depth, for checking limits. Reading it does not raise ``accessCount``, so it does
+  /// not keep a value out of ``CleanValueCache``. That is safe, because a value that reaches a limit records
+  /// a gap, and such a value is never cached.
   var depth: Depth { (state.moves.count, state.formats.count) }
 
   func isDirectlyInside(_ format: LayerFormat) -> Bool { state.formats.last?.format == format }

@@ -8,8 +8,8 @@ extension Walker {
     case values((Bytes, _ keyPath: () -> [LocationStep]) -> Void)
     /// Called with each value that cannot be decoded any further. `show` prints these values.
     case leaves((Leaf) -> Void)
-    /// Like `leaves`, but also called with each URL and picture before it is decoded. `extract` shows these
-    /// values.
+    /// Called with each value that cannot be decoded any further, and also with each URL and picture before
+    /// it is decoded. `extract` uses this observer for its viewer.
     case leavesAndStoredForms((Leaf) -> Void)
     /// Called with each match and each sample of a column, while the walk is still at its location.
     case matches((ObservedMatch) -> Void)

@@ -122,8 +122,9 @@ extension Walker {
     return [1, members.count - 1].allSatisfy { members[$0].value[first[0].key] != nil }
   }
 
-  /// Walks `value` one step further down, under the name that `naming` gives it. A name that a sibling
-  /// supplies replaces `move` in the key path, so the value in `{"name": "pin", "value": 1234}` is at `pin`.
+  /// Walks a child value under the name in `naming`, and adds `move` to the key path while it does so. If a
+  /// sibling supplies the name, that name is added instead, so the 1234 in `{"name": "pin", "value": 1234}`
+  /// is at `pin`.
   @inline(__always)
   func walkNamedValue(_ value: Value, at move: Position.Move, _ naming: ResolvedName, _ context: Context)
     -> [Match]

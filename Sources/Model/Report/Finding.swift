@@ -20,7 +20,8 @@ public struct Finding: Codable, Sendable, Equatable {
   /// True if a person should check the ``guess``. Guesses about iOS's own stores or an app's bundle need no
   /// review.
   public package(set) var review: Bool?
-  /// The leak in plain words, such as "Password in the HTTP cache".
+  /// The kind of value without its location, such as "Password". Nil if the finding reports a fact, which is
+  /// a weakness of a store or of one of its settings.
   public package(set) var title: String = ""
   /// The kind of value without its location, such as "Password". Nil if the finding is about a whole store.
   package var subject: String?

@@ -132,7 +132,7 @@ public struct SearchDescription: Codable, Sendable, Equatable {
   /// The ids of the configuration's marks that the scan applied, whether or not they matched.
   /// `MarkedLocation.id` builds each id so that it reveals no masked text.
   package var marks: [String]?
-  /// The ids of the carvers that ran.
+  /// The ids of all the carvers that the scan could use, whether or not they claimed a file.
   public package(set) var carvers: [String] = []
   /// The `--app` selectors. Empty if every app was scanned.
   public package(set) var apps: [String] = []

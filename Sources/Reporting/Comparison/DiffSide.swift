@@ -126,8 +126,8 @@ struct DiffSide {
     return locationKey(([first.path] + names).joined(separator: "\0"), in: finding.app)
   }
 
-  /// Returns a finding's app, store, rule and canary as one value. `store` is its carver or its SDK queue, or
-  /// nil to ignore the store.
+  /// Returns a key that groups findings by app, store, rule and canary. For `store`, pass the id of the
+  /// finding's carver or the name of the SDK whose queue holds the finding. Pass nil to group across stores.
   func kind(of finding: Finding, in store: String?) -> Kind {
     Kind(container: container(finding.app), names: [store, finding.rule, finding.canary])
   }

@@ -19,8 +19,8 @@ package struct ReportDiff: Sendable {
   /// The stores, tables, preference keys and cached hosts that only the new build has, leak or not.
   package let newlyStored: [StoredItem]
   let detailedNotes: [Note]
-  /// The state of each old issue if this comparison is a retest, which also fails on leaks that remain. Nil
-  /// for a plain diff.
+  /// The state of each issue of the old report, or nil unless this comparison is a retest. Unlike a plain
+  /// diff, a retest also fails on old leaks that are still there.
   private(set) var retest: Retest?
   /// Whether this run rewrites the baseline, in which case the output omits the advice on how to do so.
   package var updatesBaseline: Bool = false

@@ -34,11 +34,11 @@ struct Reviews {
       : "residue show PATH \(finding.fingerprint.prefix(shortFingerprint)) --reveal"
   }
 
-  /// The sentence that introduces the list of findings to review.
   static let introduction: String =
     "The scan cannot tell whether these are private, so a person has to look at each."
 
-  /// The sentences that are printed before the accepted entry from ``entry(for:)``.
+  /// Tells the reviewer what to do with a finding. It ends in a colon because the JSON from ``entry(for:)``
+  /// is printed next.
   static let advice: String =
     "If it is private, fix the app. If it is harmless, add it to “accepted” in residue.json, and write the reason:"
 

@@ -3,8 +3,9 @@ import ResidueFormats
 import ResiduePlatform
 
 extension Scan {
-  /// Scans reference evidence, such as a network capture or a signed-in copy of the app, and adds its values
-  /// to `known`: whatever the rules find at `low` or above, and its Keychain secrets.
+  /// Scans reference evidence, such as a network capture or a copy of the app taken while signed in, and adds
+  /// the evidence's sensitive values to `known`. These are the app's Keychain secrets and whatever the rules
+  /// find at `low` or above, apart from canaries and matches in the app's bundle.
   package func addValues(to known: inout ReferenceValues) throws {
     let (plan, builder) = try readEvidence()
     let source = builder.printer.text(plan.evidence.description.name)

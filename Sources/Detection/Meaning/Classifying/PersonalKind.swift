@@ -41,7 +41,8 @@ package struct PersonalKind: Sendable, Equatable {
   /// The neighbouring columns that a finding's explanation mentions if the table has them. `.sender` and
   /// `.time` give "with a sender and a time".
   let hints: [ColumnTag]
-  /// The number of distinct values that a column needs to count as this kind.
+  /// Whether this kind has a severity of `medium` or higher, or is free text, which may contain anything. A
+  /// column with a borderline score is reported for review only if it resembles a sensitive kind.
   let fewestValues: Int
   /// Whether this kind's severity is `medium` or higher, or it is free text, which could be such data. A
   /// column with a borderline score is reported for review only as one of these kinds.

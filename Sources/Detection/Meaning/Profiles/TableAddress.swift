@@ -2,8 +2,8 @@ import ResidueModel
 
 /// The location of a table in its file, and the features that come from the names that lead to it.
 struct TableAddress {
-  /// A hash of each location on the way to the table. For `chats › messages` these are the hashes of the
-  /// store, of `chats` and of `chats › messages`.
+  /// The hashes of the store and of each prefix of the table's key path. For the path `chats › messages`,
+  /// these are the hashes of the store, of `chats` and of `chats › messages`.
   let locationHashes: [Int]
   /// The location hash of the nearest enclosing list item or database row, or of the table itself if there is
   /// none.

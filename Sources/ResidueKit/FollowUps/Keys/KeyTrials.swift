@@ -79,8 +79,9 @@ final class KeyTrials {
   /// Returns whether any fast decryptor that takes this kind of key is still without one.
   func wants(_ kind: KeyKind) -> Bool { !fastDecryptors[kind.position].sample.isEmpty }
 
-  /// Starts the next stage of the search, such as the bundle. Each of up to four stages counts its trials
-  /// from zero, and has its own share of the allowed chance of a false key.
+  /// Starts the next stage of the key search, such as trying the values in the app's bundle, and resets the
+  /// count of trials. A key needs stronger proof as that count grows. ``baseBits`` is high enough to allow
+  /// for four stages that each count from zero.
   func beginStage() {
     count = 0
     spentWidely = 0
