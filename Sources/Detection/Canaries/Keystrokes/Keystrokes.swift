@@ -14,7 +14,10 @@ final class Keystrokes: Sendable {
 
     /// Whether the keys rise or fall in equal steps, as in `1234` or `0000`. Counters and constants print
     /// these.
-    var isRegular: Bool { Set(zip(keys, keys.dropFirst()).map { ($1 &- $0 &+ 10) % 10 }).count == 1 }
+    var isRegular: Bool {
+      func step(from first: UInt8, to second: UInt8) -> UInt8 { (second &- first &+ 10) % 10 }
+      return Set(zip(keys, keys.dropFirst()).map(step)).count == 1
+    }
 
     /// Whether the keys could be logged flags or states: at most two distinct characters, as in `7177`, or
     /// only the digits 0 to 3.

@@ -22,8 +22,13 @@ struct Network: Sendable {
     /// Parses a layer. Each line has the weights of one input, and the last line has the biases. A number is
     /// two digits of base 64, from `0` to `o`.
     init(_ lines: Bytes) {
-      let rows = lines.parts(separatedBy: "\n").map { line in
-        (0..<line.count / 2).map { (Int16(line[2 * $0]) - 48) * 64 + Int16(line[2 * $0 + 1]) - 48 - 2048 }
+      func number(in line: Bytes, at offset: Int) -> Int16 {
+        let high: Int16 = Int16(line[offset]) - 48
+        let low: Int16 = Int16(line[offset + 1]) - 48
+        return high * 64 + low - 2048
+      }
+      let rows: [[Int16]] = lines.parts(separatedBy: "\n").map { line in
+        (0..<line.count / 2).map { number(in: line, at: 2 * $0) }
       }
       biases = rows.last ?? []
       weights = (0..<biases.count).flatMap { output in rows.dropLast().map { $0[output] } }
