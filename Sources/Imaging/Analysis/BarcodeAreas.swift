@@ -31,10 +31,7 @@ enum BarcodeAreas {
       smaller = smaller.halved(toAtMost: smaller.area - 1)
       zoom *= 2
     }
-    let largest = frames.sorted { $0.width * $0.height > $1.width * $1.height }.prefix(maxAreas)
-    // Each area costs a run of the barcode reader, so the areas past `maxAreas` are replaced by the whole
-    // picture.
-    return largest + (frames.count > maxAreas ? [grey.bounds] : [])
+    return Array(frames.sorted { $0.width * $0.height > $1.width * $1.height }.prefix(maxAreas))
   }
 
   /// Returns a mask with one pixel for each cell. It is 1 if the cell has a high contrast, many dark and many
