@@ -22,13 +22,14 @@ self_contained_options() {
   done
   # Nothing unwinds through the program's own frames, and the tables for that are 2.9 MB. Only lld can drop them.
   echo 'SECTIONS { /DISCARD/ : { *(.eh_frame) } } INSERT AFTER .text;' >"$folder/sections.ld"
+  # --icf=all merges identical functions, which is safe as long as our code compares no function pointers or key paths.
   # shellcheck disable=SC2016 # The loader expands it.
   printf '%s\n' --pkg-config-path "$folder" -Xswiftc -use-ld=lld -Xlinker "--script=$folder/sections.ld" \
-    -Xlinker --icf=safe -Xlinker --no-export-dynamic \
+    -Xlinker --icf=all -Xlinker --no-export-dynamic \
     -Xlinker '-rpath=$ORIGIN/../lib/residue'
 }
 
-# Prints the options that make allocation and reference counts cheaper, one a line. See docs/performance.md.
+# Prints the options that make allocation and reference counts cheaper, one a line. See ARCHITECTURE.md.
 speed_options() {
   local object=$PWD/.build/reference_counts.o name
   mkdir -p .build
