@@ -101,7 +101,8 @@ import Testing
     let index = try writer.logIndex()
     func isGap(_ log: Bytes, index: Bytes? = nil) throws -> Bool {
       var files = files
-      (files["tmp/db-wal"], files["tmp/db-shm"]) = (log, index)
+      files["tmp/db-wal"] = log
+      files["tmp/db-shm"] = index
       return try !scan(files).coverage.gaps.isEmpty
     }
     let atFrame = log.slice(upTo: log.count - 4120)
@@ -152,7 +153,8 @@ import Testing
     files["tmp/item250.jpg"] = Bytes([0xFF, 0xD8, 0xFF, 0xE0] + Array("\0Fake-Horse-7".utf8))
     let reports = try [1, 8].map { jobs in
       try scan(files) {
-        ($0.options.jobs, $0.canaries) = (jobs, [try Canary(label: "a", value: "Fake-Horse-7")])
+        $0.options.jobs = jobs
+        $0.canaries = [try Canary(label: "a", value: "Fake-Horse-7")]
       }
     }
     #expect(reports[0].coverage == reports[1].coverage)

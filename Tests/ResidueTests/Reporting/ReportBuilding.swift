@@ -63,8 +63,13 @@ enum Bank {
   /// ``hostile`` in every field that evidence or a configuration can reach, and one revealed value.
   static func hostileReport(value: String) -> Report {
     let leak = finding(app: hostile, path: hostile, location: hostile) {
-      ($0.title, $0.canary, $0.why, $0.fix, $0.references) = (hostile, hostile, hostile, [hostile], [hostile])
-      ($0.occurrences[0].$detail, $0.occurrences[0].value) = (printable(hostile), value)
+      $0.title = hostile
+      $0.canary = hostile
+      $0.why = hostile
+      $0.fix = [hostile]
+      $0.references = [hostile]
+      $0.occurrences[0].$detail = printable(hostile)
+      $0.occurrences[0].value = value
     }
     return report(
       [leak, finding { $0.accepted = Acceptance(reason: hostile, expires: hostile) }], app: hostile

@@ -100,7 +100,8 @@ import Testing
 
     #expect(try phone(files(Self.other)).findings.isEmpty)
     let searched = try phone(files(Self.other, Self.token + " fake-typed-value")) {
-      ($0.options.apps, $0.canaries) = ([Self.app], [try Canary(label: "typed", value: "fake-typed-value")])
+      $0.options.apps = [Self.app]
+      $0.canaries = [try Canary(label: "typed", value: "fake-typed-value")]
     }
     #expect(Set(searched.findings.map(\.rule)) == ["canary"])
     #expect(!searched.findings.contains { $0.app == Self.app })
@@ -247,7 +248,8 @@ import Testing
       ]),
     ]
     let report = try phone(files) {
-      ($0.options.apps, $0.canaries) = ([Self.app], [try Canary(label: "typed", value: typed.string)])
+      $0.options.apps = [Self.app]
+      $0.canaries = [try Canary(label: "typed", value: typed.string)]
     }
     #expect(
       report.findings.map { "\($0.app ?? "-") \($0.carver)" }.sorted() == [

@@ -62,7 +62,10 @@ import Testing
     let levels: [UInt8] = (1...60).flatMap { [0xA2, $0, $0] }
     let offsets: [UInt8] = (0...60).map { 8 + $0 * 3 }
     var trailer = [UInt8](repeating: 0, count: 32)
-    (trailer[6], trailer[7], trailer[15], trailer[31]) = (1, 1, 61, 189)
+    trailer[6] = 1
+    trailer[7] = 1
+    trailer[15] = 61
+    trailer[31] = 189
     var value = try PropertyList.parse(Bytes(Array("bplist00".utf8) + levels + [9] + offsets + trailer))
     while let first = value[0] { value = first }
     #expect(value == .bool(true))

@@ -54,7 +54,8 @@ import Testing
       $0.canaries = [
         try Canary(label: "email", value: email), try Canary(label: "nickname", value: "fakenickname"),
       ]
-      ($0.options.controls, $0.options.allowGaps) = (control ? ["nickname"] : [], true)
+      $0.options.controls = control ? ["nickname"] : []
+      $0.options.allowGaps = true
     }
   }
 

@@ -42,7 +42,9 @@ struct ReportMergeTests {
 
   @Test func theStrictestOptionsWin() {
     let lenient = Bank.report([Bank.finding { $0.occurrences[0].value = "fake-secret" }]) {
-      ($0.options.failOn, $0.options.allowGaps, $0.options.reveal) = (nil, true, true)
+      $0.options.failOn = nil
+      $0.options.allowGaps = true
+      $0.options.reveal = true
       $0.artifacts[0].sha256 = "fake-hash"
       $0.coverage.bytes = .max
     }

@@ -164,10 +164,8 @@ import Testing
     let report = try scan([
       "tmp/20260611.json": Bytes(utf8: #"{"who": "\#(Self.mail)", "adId": "\#(Self.mail)"}"#)
     ]) {
-      ($0.canaries, $0.configuration) = (
-        [try Canary(label: "email", value: Self.mail)],
-        try Configuration(json: #"{"accepted": [\#(entries)]}"#)
-      )
+      $0.canaries = [try Canary(label: "email", value: Self.mail)]
+      $0.configuration = try Configuration(json: #"{"accepted": [\#(entries)]}"#)
     }
     #expect(report.findings(atLeast: .low).map { $0.occurrences[0].location } == ["adId"])
   }

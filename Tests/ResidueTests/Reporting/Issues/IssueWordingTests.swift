@@ -49,7 +49,8 @@ import Testing
   @Test func everyRuleGivesShortTextsForAClient() {
     let findings = Rule.builtIn.map { rule in
       Bank.finding(rule.id, severity: rule.severity) {
-        ($0.why, $0.fix) = (rule.why, [StoreKind.urlCache.advice.fix ?? "", rule.fix])
+        $0.why = rule.why
+        $0.fix = [StoreKind.urlCache.advice.fix ?? "", rule.fix]
       }
     }
     for issue in findings.map({ issue($0) }) + Bank.report(findings).openIssues {
@@ -74,7 +75,8 @@ import Testing
 
   @Test func anSDKIsNamedInItsFix() {
     let finding = Bank.finding("token.access") {
-      ($0.sdk, $0.fix) = ("Sentry", ["Sentry wrote this. It keeps events. Strip the value.", "Revoke it."])
+      $0.sdk = "Sentry"
+      $0.fix = ["Sentry wrote this. It keeps events. Strip the value.", "Revoke it."]
     }
     #expect(issue(finding).fix.hasPrefix("In Sentry, strip the value. Keep tokens"))
   }

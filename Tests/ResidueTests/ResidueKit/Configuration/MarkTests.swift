@@ -115,7 +115,9 @@ import Testing
     var report = Bank.report([
       Bank.finding(),
       Bank.finding("email", severity: .low) {
-        ($0.fingerprint, $0.guess, $0.review) = ("0123456789", true, true)
+        $0.fingerprint = "0123456789"
+        $0.guess = true
+        $0.review = true
       },
     ])
     let settings = """
