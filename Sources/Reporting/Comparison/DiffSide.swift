@@ -163,3 +163,11 @@ struct DiffSide {
     return unidentified.contains(app) ? .unidentified : .app(app)
   }
 }
+
+extension ArtifactSummary {
+  /// Returns the key that matches a table, preference key or host of this store between reports. Ids in its
+  /// name become `*`, so that a generated name does not count as new.
+  func identity(of item: InventoryItem) -> [String] { [item.kind, LocationTemplate.of(item.name, app: app)] }
+
+  var inventoryIdentities: [[String]] { (inventory ?? []).map(identity) }
+}

@@ -24,11 +24,9 @@ struct RenamedSecrets {
     }
     for artifact in after.report.artifacts where artifact.is(.preferences) {
       let file = after.locationKey(artifact.path, in: artifact.app)
-      let oldKeys = Set(
-        (before.artifacts[file] ?? []).flatMap { $0.inventory ?? [] }.map { LocationTemplate.of($0.name) })
+      let oldKeys = Set((before.artifacts[file] ?? []).flatMap(\.inventoryIdentities))
       for key in artifact.inventory ?? []
-      where reportedKeys[file]?.contains(key.name) != true && !oldKeys.contains(LocationTemplate.of(key.name))
-      {
+      where reportedKeys[file]?.contains(key.name) != true && !oldKeys.contains(artifact.identity(of: key)) {
         newFormats[file, default: []].formUnion(key.secretFormats ?? [])
       }
     }

@@ -249,9 +249,6 @@ package struct ReportDiff: Sendable {
   }
 
   private static func storedItems(in after: DiffSide, butNotIn before: DiffSide) -> [StoredItem] {
-    func template(_ item: InventoryItem, of artifact: ArtifactSummary) -> [String] {
-      [item.kind, LocationTemplate.of(item.name, app: artifact.app)]
-    }
     // Files that no carver claims are listed only when they have a finding, so a file that the old report
     // does not list may still have existed.
     let stores = after.report.artifacts.filter {
@@ -266,9 +263,9 @@ package struct ReportDiff: Sendable {
       }
       let earlier = before.artifacts[after.locationKey(store.path, in: store.app)] ?? []
       guard earlier.allSatisfy({ $0.status == .read }) else { return [] }
-      var known = Set(earlier.flatMap { old in (old.inventory ?? []).map { template($0, of: old) } })
+      var known = Set(earlier.flatMap(\.inventoryIdentities))
       let items = artifacts.flatMap { $0.inventory ?? [] }.filter {
-        known.insert(template($0, of: store)).inserted
+        known.insert(store.identity(of: $0)).inserted
       }
       return (earlier.isEmpty ? [stored("store", nil)] : []) + items.map { stored($0.kind, $0.name) }
     }

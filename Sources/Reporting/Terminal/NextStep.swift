@@ -10,8 +10,8 @@ enum NextStep {
 
   /// Returns the advice after a scan whose open issues are `issues`, worst first. If it suggests a command
   /// for the worst finding, that command is on a second line so that it can be copied.
-  static func after(_ report: Report, issues: [ReportIssue]) -> String {
-    switch Verdict(report).outcome {
+  static func after(_ report: Report, issues: [ReportIssue], outcome: Verdict.Outcome) -> String {
+    switch outcome {
     case .failed:
       let worst = issues.lazy.flatMap(\.findings).first(where: report.options.fails)
       // `residue show` scans one copy of the app, so it cannot reproduce a finding that `residue logout` made
@@ -33,8 +33,8 @@ enum NextStep {
     }
   }
 
-  static func after(_ diff: ReportDiff) -> String {
-    switch Verdict(diff).outcome {
+  static func after(_ diff: ReportDiff, outcome: Verdict.Outcome) -> String {
+    switch outcome {
     case .failed where diff.retest != nil: "Fix the open issues and any new ones, and run the retest again."
     case .failed where diff.new.isOfLogout: forFailedLogout
     case .failed: "Fix each new or grown finding, or add it to “accepted” in residue.json with a reason."

@@ -30,11 +30,9 @@ package enum TerminalReport {
     let tally = all.map(\.severity).sorted(by: >).groups { $0 }.map {
       "\(grouped($0.count)) \($0[0].rawValue)"
     }
-    show(
-      Verdict(report), tally: tally.isEmpty ? "" : "Issues: " + tally.joined(separator: " · "), on: &page)
-    for (index, line) in NextStep.after(report, issues: all).split(separator: "\n").enumerated() {
-      page.paragraph(String(line), indent: 0, label: index == 0 ? "Next: " : "      ")
-    }
+    let verdict = Verdict(report)
+    show(verdict, tally: tally.isEmpty ? "" : "Issues: " + tally.joined(separator: " · "), on: &page)
+    show(nextStep: NextStep.after(report, issues: all, outcome: verdict.outcome), on: &page)
     return page.text
   }
 
@@ -62,8 +60,9 @@ package enum TerminalReport {
     gaps("Could not read, new in this run", diff.newGaps, on: &page)
     gaps("Could not read, as before", diff.knownGaps, on: &page)
     notes(diff.notes, on: &page)
-    show(Verdict(diff), tally: diff.retest.map { "Issues: \($0.tally)" } ?? diff.tally, on: &page)
-    page.paragraph(NextStep.after(diff), indent: 0, label: "Next: ")
+    let verdict = Verdict(diff)
+    show(verdict, tally: diff.retest.map { "Issues: \($0.tally)" } ?? diff.tally, on: &page)
+    show(nextStep: NextStep.after(diff, outcome: verdict.outcome), on: &page)
     return page.text
   }
 
@@ -139,6 +138,12 @@ package enum TerminalReport {
     guard !notes.isEmpty else { return }
     page.heading("Notes")
     page.list(notes, limit: 20, indent: 2) { $0.paragraph($1, indent: 2, label: "· ") }
+  }
+
+  private static func show(nextStep: String, on page: inout TerminalPage) {
+    for (index, line) in nextStep.split(separator: "\n").enumerated() {
+      page.paragraph(String(line), indent: 0, label: index == 0 ? "Next: " : "      ")
+    }
   }
 
   private static func show(_ verdict: Verdict, tally: String, on page: inout TerminalPage) {

@@ -20,8 +20,7 @@ struct GuideTests {
     let examples = try examples(in: Manual.page("docs/guides/\(guide).md"))
     try #require(examples.count >= 5)
     var residue = try CommandRunner()
-    let folder = URL(fileURLWithPath: CommandRunner.executable).deletingLastPathComponent().path
-    residue.environment["PATH"] = "\(folder):\(residue.environment["PATH"] ?? "")"
+    residue.putExecutableOnPath()
     try FileManager.default.copyItem(atPath: Repository.root + "/Samples", toPath: residue.scratch["Samples"])
 
     var status: Int32 = 0

@@ -48,6 +48,12 @@ struct CommandRunner {
     try #require(names(in: folder).first { !$0.contains(".") && !["SHA256SUMS", "viewer"].contains($0) })
   }
 
+  /// Lets a shell script call the built command as `residue`.
+  mutating func putExecutableOnPath() {
+    let folder = URL(fileURLWithPath: Self.executable).deletingLastPathComponent().path
+    environment["PATH"] = "\(folder):\(environment["PATH"] ?? "")"
+  }
+
   static func sample(_ name: String) -> String { "\(Repository.root)/Samples/\(name)" }
 
   static func isInstalled(_ program: String) -> Bool {

@@ -13,13 +13,12 @@ struct RecipeTests {
   init() throws {
     residue = try CommandRunner()
     try residue.installXcrun()
-    let folder = URL(fileURLWithPath: CommandRunner.executable).deletingLastPathComponent().path
-    residue.environment["PATH"] = "\(folder):\(residue.environment["PATH"] ?? "")"
+    residue.putExecutableOnPath()
     let apps = "device/data/Containers/Data/Application"
     let folders = try residue.names(in: apps)
     let own = try #require(folders.first { $0.hasPrefix("52") })
     container = "\(apps)/\(own)"
-    blocks = try String(contentsOfFile: Repository.root + "/docs/ci.md", encoding: .utf8)
+    blocks = try Manual.page("docs/ci.md")
       .components(separatedBy: "```sh\n").dropFirst().map { $0.components(separatedBy: "```")[0] }
     for script in ["ci/copy-step", "ci/check-run"] {
       chmod(try residue.scratch.write(script, text: block(holding: "#!/bin/sh\n# \(script)")), 0o755)
